@@ -1,0 +1,86 @@
+package pixel
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/x448/float16"
+)
+
+// Image is an RGBA picture in host memory: top row first, no padding, straight alpha, native byte order.
+type Image struct {
+	Size   Size
+	Format Format
+	Pix    []byte
+}
+
+// NewImage returns a transparent black picture.
+func NewImage(size Size, format Format) *Image {
+	return &Image{Size: size, Format: format, Pix: make([]byte, size.Pixels()*format.Bytes())}
+}
+
+// Row returns the bytes of row y.
+func (m *Image) Row(y int) []byte {
+	stride := m.Size.W * m.Format.Bytes()
+	return m.Pix[y*stride : (y+1)*stride]
+}
+
+// At returns a pixel as a kernel reads it.
+func (m *Image) At(x, y int) (rgba [4]float32) {
+	p := m.Pix[(y*m.Size.W+x)*m.Format.Bytes():]
+	for c := range rgba {
+		switch m.Format.Type {
+		case UNorm8:
+			rgba[c] = float32(p[c]) / math.MaxUint8
+		case UNorm16:
+			rgba[c] = float32(binary.NativeEndian.Uint16(p[2*c:])) / math.MaxUint16
+		case Half:
+			rgba[c] = float16.Frombits(binary.NativeEndian.Uint16(p[2*c:])).Float32()
+		default:
+			rgba[c] = math.Float32frombits(binary.NativeEndian.Uint32(p[4*c:]))
+		}
+	}
+	return rgba
+}
+
+// Set stores a pixel as a kernel writes it: normalised types clamp and round.
+func (m *Image) Set(x, y int, rgba [4]float32) {
+	p := m.Pix[(y*m.Size.W+x)*m.Format.Bytes():]
+	for c, v := range rgba {
+		switch m.Format.Type {
+		case UNorm8:
+			p[c] = uint8(min(max(v, 0), 1)*math.MaxUint8 + 0.5)
+		case UNorm16:
+			binary.NativeEndian.PutUint16(p[2*c:], uint16(min(max(v, 0), 1)*math.MaxUint16+0.5))
+		case Half:
+			binary.NativeEndian.PutUint16(p[2*c:], float16.Fromfloat32(v).Bits())
+		default:
+			binary.NativeEndian.PutUint32(p[4*c:], math.Float32bits(v))
+		}
+	}
+}
+
+// Every reports whether all pixels pass the test. It stops at the first that does not.
+func (m *Image) Every(test func(rgba [4]float32) bool) bool {
+	for y := range m.Size.H {
+		for x := range m.Size.W {
+			if !test(m.At(x, y)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Pattern returns a picture with no symmetry, so that a flip, a shift or swapped channels show.
+// Its values are multiples of 1/255, and different seeds change every pixel.
+func Pattern(size Size, format Format, seed int) *Image {
+	m := NewImage(size, format)
+	level := func(v int) float32 { return float32(v&0xff) / math.MaxUint8 }
+	for y := range size.H {
+		for x := range size.W {
+			m.Set(x, y, [4]float32{level(3*x + y + seed), level(5*y + x/7 + 40), level(x*y/3 + 11*seed + 90), level(255 - (x+2*y)%97)})
+		}
+	}
+	return m
+}

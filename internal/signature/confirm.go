@@ -1,0 +1,81 @@
+package signature
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// Reported is a driver's account of one kernel.
+type Reported struct {
+	Name          string
+	Count         int
+	Params        []ReportedParam // nil if the driver keeps no argument information
+	MaxGroup      int
+	RequiredGroup [2]int
+}
+
+// ReportedParam is a parameter's name, and its type with qualifiers as in source: "global const float4*".
+type ReportedParam struct{ Name, Type string }
+
+// Confirm joins the parsed and the reported view of a kernel. Where they differ the driver, which ran
+// the preprocessor, is right; annotations follow their parameters by name.
+func (p *Parsed) Confirm(r Reported) (Kernel, error) {
+	d := p.closest(r)
+	k := d.Kernel
+	k.MaxGroup, k.RequiredGroup = r.MaxGroup, r.RequiredGroup
+	k.Params = slices.Clone(k.Params)
+	if r.Params != nil {
+		k.Params = p.merge(d, r.Params)
+	}
+	if len(k.Params) != r.Count {
+		return k, fmt.Errorf("%s: kernel %s has %d parameters but %d could be read, and the driver does not name them; write them out without macros",
+			k.Place, k.Name, r.Count, len(k.Params))
+	}
+	code := follow(d.body, p.bodies)
+	k.Dims = dimensions(code)
+	for i, param := range k.Params {
+		switch {
+		case param.Type.Image():
+			k.Params[i].Texel = texel(code, param, k.Params)
+		case param.Type.Pointer:
+			k.Params[i].Factor = indexFactor(code, param.Name, p.bodies)
+		}
+	}
+	return k, nil
+}
+
+// closest picks among the declarations that #if branches give one name.
+func (p *Parsed) closest(r Reported) declaration {
+	best := -1
+	for i, d := range p.kernels {
+		if d.Name == r.Name && (best < 0 || len(d.Params) == r.Count) {
+			best = i
+		}
+	}
+	if best >= 0 {
+		return p.kernels[best]
+	}
+	// A macro wrote the kernel, so any code in the program may be its body.
+	d := declaration{Kernel: Kernel{Name: r.Name, Place: p.name}}
+	for _, name := range slices.Sorted(maps.Keys(p.bodies)) {
+		d.body = append(d.body, p.bodies[name]...)
+	}
+	return d
+}
+
+func (p *Parsed) merge(d declaration, reported []ReportedParam) []Param {
+	params := make([]Param, len(reported))
+	for i, r := range reported {
+		params[i] = Param{Name: r.Name, Place: d.Place}
+		if at := slices.IndexFunc(d.Params, func(p Param) bool { return p.Name == r.Name }); at >= 0 {
+			params[i] = d.Params[at]
+		}
+		code, _ := lex(r.Type)
+		if t := parseType(words(code), p.typedefs); t.understood() || !params[i].Type.understood() {
+			t.Const = t.Const || t.Pointer && params[i].Type.Const
+			params[i].Type = t
+		}
+	}
+	return params
+}

@@ -1,0 +1,164 @@
+package signature
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/source"
+)
+
+// Parsed is what the source says before a driver has seen it. No macro is expanded and every
+// branch of an #if is read, so Confirm settles each kernel against the driver's view.
+type Parsed struct {
+	name     string
+	kernels  []declaration
+	bodies   map[string][]token // of functions and macros, by name
+	typedefs map[string]Type
+}
+
+type declaration struct {
+	Kernel
+	body []token
+}
+
+// Parse reads the files of a program. It never fails: judging the source is the compiler's job.
+func Parse(src *source.Source) *Parsed {
+	p := &Parsed{name: src.Name(), bodies: map[string][]token{}, typedefs: map[string]Type{}}
+	// Headers first, so that their typedefs are known in the files that include them.
+	for _, file := range slices.Backward(src.Files) {
+		code, directives := lex(file.Text)
+		for _, d := range directives {
+			if len(d) > 2 && d[0].text == "define" {
+				p.bodies[d[1].text] = append(p.bodies[d[1].text], d[2:]...)
+			}
+		}
+		p.topLevel(file.Path, code)
+	}
+	return p
+}
+
+func (p *Parsed) topLevel(path string, code []token) {
+	start := 0
+	for i := 0; i < len(code); i++ {
+		switch code[i].text {
+		case ";":
+			p.typedef(words(code[start:i]))
+			start = i + 1
+		case "{":
+			end := closing(code, i)
+			p.function(path, code[start:i], code[i:min(end+1, len(code))])
+			i, start = end, end+1
+		}
+	}
+}
+
+func (p *Parsed) typedef(words []string) {
+	if len(words) < 3 || words[0] != "typedef" {
+		return
+	}
+	name, t := words[len(words)-1], parseType(words[1:len(words)-1], p.typedefs)
+	if old, ok := p.typedefs[name]; ok && old != t {
+		t = Type{Base: name, Width: 1} // an #if chooses, and we cannot tell which way
+	}
+	p.typedefs[name] = t
+}
+
+func (p *Parsed) function(path string, head, body []token) {
+	open, end := parameterList(head)
+	if open < 0 {
+		return
+	}
+	name := head[open-1]
+	p.bodies[name.text] = append(p.bodies[name.text], body...)
+	if !slices.ContainsFunc(head[:open], func(t token) bool { return t.text == "kernel" || t.text == "__kernel" }) {
+		return
+	}
+	k := Kernel{Name: name.text, Place: fmt.Sprintf("%s:%d", path, name.line), Notes: parseNotes(path, leadingComments(head[:open]))}
+	list := slices.Clone(head[open+1 : end])
+	for _, t := range slices.Concat(head[end+1:], body[:min(2, len(body))]) {
+		if t.comment && t.line == head[end].line {
+			list = append(list, t)
+		}
+	}
+	k.Params = p.parameters(path, list)
+	p.kernels = append(p.kernels, declaration{k, body})
+}
+
+// parameterList finds the last "name(...)" of a function's head that is not an attribute.
+func parameterList(head []token) (open, end int) {
+	open = -1
+	for i := 1; i < len(head); i++ {
+		if head[i].text != "(" {
+			continue
+		}
+		last := closing(head, i)
+		if last < len(head) && head[i-1].identifier() && head[i-1].text != "__attribute__" {
+			open, end = i, last
+		}
+		i = last
+	}
+	return open, end
+}
+
+// leadingComments returns the last unbroken run of comments before a function's name.
+func leadingComments(head []token) (run []token) {
+	for _, t := range head {
+		if !t.comment {
+			continue
+		}
+		if n := len(run); n > 0 && t.line > run[n-1].line+strings.Count(run[n-1].text, "\n")+1 {
+			run = nil
+		}
+		run = append(run, t)
+	}
+	return run
+}
+
+func (p *Parsed) parameters(path string, list []token) (params []Param) {
+	for _, group := range splitParameters(list) {
+		declared := words(group)
+		at := len(declared) - 1
+		if at >= 0 && declared[at] == "[" {
+			at--
+		}
+		if at < 1 {
+			continue // "void", or a macro that stands for parameters
+		}
+		name := declared[at]
+		line := group[slices.IndexFunc(group, func(t token) bool { return t.text == name })].line
+		params = append(params, Param{
+			Name:  name,
+			Place: fmt.Sprintf("%s:%d", path, line),
+			Type:  parseType(slices.Delete(declared, at, at+1), p.typedefs),
+			Notes: parseNotes(path, slices.DeleteFunc(group, func(t token) bool { return !t.comment })),
+		})
+	}
+	return params
+}
+
+// splitParameters cuts at commas. A comment that ends a comma's line goes with the parameter before it.
+func splitParameters(list []token) (groups [][]token) {
+	var group []token
+	for i := 0; i < len(list); i++ {
+		switch t := list[i]; t.text {
+		case "(":
+			end := min(closing(list, i), len(list)-1)
+			group = append(group, list[i:end+1]...)
+			i = end
+		case ",":
+			next := i + 1
+			for next < len(list) && list[next].comment && list[next].line == t.line {
+				next++
+			}
+			if next == len(list) || list[next].line > t.line {
+				group = append(group, list[i+1:next]...)
+				i = next - 1
+			}
+			groups, group = append(groups, group), nil
+		default:
+			group = append(group, t)
+		}
+	}
+	return append(groups, group)
+}

@@ -1,0 +1,136 @@
+// Package signature reads kernels' parameters and annotations from OpenCL C source.
+package signature
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Kernel is what is known of one kernel function.
+type Kernel struct {
+	Name   string
+	Place  string // file:line
+	Notes  Notes
+	Params []Param
+	Dims   int // 2 if it or anything it calls asks about a second dimension, else 1
+
+	// From the driver.
+	MaxGroup      int
+	RequiredGroup [2]int // zero without reqd_work_group_size
+}
+
+// Param is one parameter of a kernel.
+type Param struct {
+	Name  string
+	Place string
+	Type  Type
+	Notes Notes
+	// Texel is "f", "ui" or "i" for an image: the suffix of the calls that read or write it.
+	Texel string
+	// Factor is 3 or 4 if a pointer's index is scaled by that, as for interleaved channels; else 1.
+	Factor int
+}
+
+// Type is a parameter's type with typedefs resolved.
+type Type struct {
+	Base    string // float, uchar, image2d_t, sampler_t, or a name that is not understood
+	Width   int    // components; 1 for a scalar
+	Pointer bool
+	Const   bool
+	Space   string // global, constant or local, for a pointer
+	Access  string // read_only, write_only or read_write, for an image
+}
+
+var scalarBytes = map[string]int{
+	"char": 1, "uchar": 1, "short": 2, "ushort": 2, "int": 4, "uint": 4, "long": 8, "ulong": 8, "float": 4, "double": 8,
+}
+
+// Numeric reports whether the type, or what it points to, is a scalar or vector of numbers.
+func (t Type) Numeric() bool { return scalarBytes[t.Base] > 0 }
+
+// Floating reports whether the components are float or double.
+func (t Type) Floating() bool { return t.Base == "float" || t.Base == "double" }
+
+// ScalarBytes is the size of one component.
+func (t Type) ScalarBytes() int { return scalarBytes[t.Base] }
+
+// Bytes is the size of one value. Three components take the room of four.
+func (t Type) Bytes() int {
+	if t.Width == 3 {
+		return 4 * t.ScalarBytes()
+	}
+	return t.Width * t.ScalarBytes()
+}
+
+// Image reports whether the type is any kind of image.
+func (t Type) Image() bool { return strings.HasPrefix(t.Base, "image") && strings.HasSuffix(t.Base, "_t") }
+
+func (t Type) understood() bool { return t.Numeric() || t.Image() || t.Base == "sampler_t" }
+
+// Element is the type's name without pointer and qualifiers, such as float4.
+func (t Type) Element() string {
+	if t.Width > 1 {
+		return t.Base + strconv.Itoa(t.Width)
+	}
+	return t.Base
+}
+
+func (t Type) String() string {
+	if t.Pointer {
+		return strings.TrimSpace(fmt.Sprintf("%s %s*", t.Space, t.Element()))
+	}
+	return t.Element()
+}
+
+// parseType reads the words of a declaration, without the declared name.
+func parseType(words []string, typedefs map[string]Type) Type {
+	t := Type{Width: 1}
+	unsigned := false
+	for _, word := range words {
+		switch plain := strings.TrimPrefix(word, "__"); plain {
+		case "global", "constant", "local":
+			t.Space = plain
+		case "read_only", "write_only", "read_write":
+			t.Access = plain
+		case "const":
+			t.Const = t.Const || !t.Pointer // "float *const" is a constant pointer, not constant data
+		case "*", "[":
+			t.Pointer = true
+		case "unsigned":
+			unsigned = true
+		case "signed", "private", "restrict", "restrict__", "volatile", "struct", "union", "enum":
+		default:
+			if word == "int" && (t.Base == "short" || t.Base == "long") {
+				continue
+			}
+			t.Base, t.Width = splitWidth(word)
+			if alias, ok := typedefs[word]; ok {
+				t.Base, t.Width, t.Pointer = alias.Base, alias.Width, t.Pointer || alias.Pointer
+			}
+		}
+	}
+	if unsigned && t.Base == "" {
+		t.Base = "int"
+	}
+	if unsigned {
+		t.Base = "u" + t.Base
+	}
+	if t.Image() && t.Access == "" {
+		t.Access = "read_only"
+	}
+	t.Const = t.Pointer && (t.Const || t.Space == "constant")
+	return t
+}
+
+func splitWidth(word string) (base string, width int) {
+	base = strings.TrimRight(word, "0123456789")
+	width, _ = strconv.Atoi(word[len(base):])
+	switch width {
+	case 2, 3, 4, 8, 16:
+		if scalarBytes[base] > 0 {
+			return base, width
+		}
+	}
+	return word, 1
+}

@@ -1,0 +1,196 @@
+// Package source loads an OpenCL C file with its includes, and maps a compiler's log back to the user's files.
+package source
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"example.com/kernelscope/internal/files"
+)
+
+// Limits on one program, includes counted in.
+const (
+	maxBytes = 8 << 20
+	maxDepth = 32
+)
+
+// File is the text of one file, with its byte-order mark dropped and its line ends made LF.
+type File struct {
+	Path string
+	Text string
+}
+
+// Source is one program.
+type Source struct {
+	Files []File // the main file first
+	// Text is what the compiler gets: includes are in line, and #line names each file by its
+	// index, because compilers mangle some of the characters that paths hold.
+	Text string
+	// Depends lists the paths whose change calls for a reload, missing includes too.
+	Depends []string
+}
+
+// Name is the path of the main file.
+func (s *Source) Name() string { return s.Files[0].Path }
+
+// FromText makes a program of text that is not on disk.
+func FromText(name, text string) *Source {
+	return &Source{Files: []File{{name, text}}, Text: lineMarker(1, 0) + text}
+}
+
+// Load reads a file and the files that it includes.
+func Load(path string) (*Source, error) {
+	l := loader{once: map[string]bool{}}
+	if err := l.expand(path); err != nil {
+		return nil, err
+	}
+	l.source.Text = l.out.String()
+	return &l.source, nil
+}
+
+const markerPrefix = "kernelscope_file_"
+
+func lineMarker(line, file int) string {
+	return fmt.Sprintf("#line %d \"%s%d\"\n", line, markerPrefix, file)
+}
+
+var (
+	includeLine = regexp.MustCompile(`^\s*#\s*include\s*["<]([^">]+)[">](.*)`)
+	pragmaOnce  = regexp.MustCompile(`^\s*#\s*pragma\s+once\b`)
+	branchLine  = regexp.MustCompile(`^\s*#\s*(else|elif|endif)\b`)
+	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+)
+
+type loader struct {
+	source Source
+	out    strings.Builder
+	open   []string
+	once   map[string]bool
+}
+
+func (l *loader) expand(path string) error {
+	index, err := l.read(path)
+	if err != nil {
+		return err
+	}
+	id := filepath.Clean(path)
+	l.open = append(l.open, id)
+	defer func() { l.open = l.open[:len(l.open)-1] }()
+
+	l.out.WriteString(lineMarker(1, index))
+	inComment, included := false, false
+	for i, line := range strings.Split(l.source.Files[index].Text, "\n") {
+		live := !inComment && strings.Contains(line, "#")
+		inComment = endsInComment(line, inComment)
+		switch {
+		case live && pragmaOnce.MatchString(line):
+			l.once[id] = true
+			line = ""
+		case live && included && !inComment && branchLine.MatchString(line) && !strings.HasSuffix(line, `\`):
+			// A #line in a branch not taken is skipped with it, so the count is set again.
+			line += "\n" + strings.TrimSuffix(lineMarker(i+2, index), "\n")
+		case live && includeLine.MatchString(line):
+			match := includeLine.FindStringSubmatch(line)
+			found, err := l.include(path, match[1])
+			if err != nil {
+				return err
+			}
+			if found {
+				line, included = lineMarker(i+1, index)+match[2], true
+			}
+		}
+		l.out.WriteString(line + "\n")
+		if l.out.Len() > maxBytes {
+			return fmt.Errorf("%s:%d: with its includes the program is past the limit of %d MiB", path, i+1, maxBytes>>20)
+		}
+	}
+	return nil
+}
+
+// include expands a header. One that is not found is left to the compiler, which knows whether its branch is taken.
+func (l *loader) include(from, name string) (found bool, err error) {
+	candidates := []string{filepath.Join(filepath.Dir(from), name), filepath.Join(filepath.Dir(l.source.Name()), name)}
+	if filepath.IsAbs(name) {
+		candidates = []string{filepath.Clean(name)}
+	}
+	for _, path := range candidates {
+		l.depend(path)
+		if _, err := os.Stat(path); err != nil {
+			continue
+		}
+		if l.once[path] || slices.Contains(l.open, path) {
+			return true, nil
+		}
+		if len(l.open) > maxDepth {
+			return false, fmt.Errorf("%s: includes nest deeper than the limit of %d", from, maxDepth)
+		}
+		return true, l.expand(path)
+	}
+	return false, nil
+}
+
+func (l *loader) depend(path string) {
+	if !slices.Contains(l.source.Depends, path) {
+		l.source.Depends = append(l.source.Depends, path)
+	}
+}
+
+func (l *loader) read(path string) (index int, err error) {
+	if i := slices.IndexFunc(l.source.Files, func(f File) bool { return f.Path == path }); i >= 0 {
+		return i, nil
+	}
+	data, err := files.Read(path, maxBytes)
+	if err != nil {
+		return 0, err
+	}
+	text, _, err := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
+	if err != nil || strings.ContainsRune(text, 0) {
+		return 0, fmt.Errorf("%s is not text; a kernel is OpenCL C source saved as UTF-8", path)
+	}
+	l.depend(path)
+	l.source.Files = append(l.source.Files, File{path, lineEnds.Replace(text)})
+	return len(l.source.Files) - 1, nil
+}
+
+// endsInComment reports whether a block comment is open after the line.
+func endsInComment(line string, inComment bool) bool {
+	for i := 0; i < len(line); i++ {
+		switch rest := line[i:]; {
+		case inComment:
+			if strings.HasPrefix(rest, "*/") {
+				inComment = false
+				i++
+			}
+		case strings.HasPrefix(rest, "//"):
+			return false
+		case strings.HasPrefix(rest, "/*"):
+			inComment = true
+			i++
+		case rest[0] == '"' || rest[0] == '\'':
+			i += LiteralLength(rest) - 1
+		}
+	}
+	return inComment
+}
+
+// LiteralLength measures the string or character literal that starts text. An open one ends with its line.
+func LiteralLength(text string) int {
+	for i := 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '\n':
+			return i
+		case text[0]:
+			return i + 1
+		}
+	}
+	return len(text)
+}
