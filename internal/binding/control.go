@@ -1,0 +1,95 @@
+package binding
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/kernelscope/internal/signature"
+)
+
+// Control is a value that the user sets.
+type Control struct {
+	Name     string
+	Help     string
+	Type     signature.Type
+	Default  []float64
+	Min, Max float64 // the slider's ends; values outside them are allowed
+	Color    bool
+}
+
+// guesses leave a visible picture: the first row with a word of the name wins.
+var guesses = []struct {
+	words           []string
+	value, min, max float64
+}{
+	{[]string{"offset", "bias", "shift", "seed", "phase", "hue", "exposure", "mode", "dx", "dy"}, 0, -1, 1},
+	{[]string{"angle", "theta", "rotation"}, 0.5, -3.1416, 3.1416},
+	{[]string{"threshold", "thresh", "mix", "amount", "strength", "progress", "blend", "cutoff", "fraction"}, 0.5, 0, 1},
+	{[]string{"alpha", "opacity"}, 1, 0, 1},
+	{[]string{"iterations", "iteration", "iter", "iters", "steps", "samples"}, 64, 1, 256},
+	{[]string{"radius", "sigma"}, 2, 0, 16},
+	{[]string{"size", "levels", "block", "cell", "tile", "frequency", "freq"}, 8, 1, 64},
+	{nil, 1, 0, 4},
+}
+
+func newControl(param signature.Param) (Control, error) {
+	t := param.Type
+	c := Control{Name: param.Name, Help: param.Notes.Help, Type: t}
+	colorShaped := t.Floating() && (t.Width == 3 || t.Width == 4)
+	c.Color = colorShaped && hasWord(param.Name, colorWords...)
+	for _, name := range []string{"color", "colour"} {
+		if tag, ok := param.Notes.Tag(name); ok {
+			if c.Color = true; !colorShaped {
+				return c, tag.Wrap(fmt.Errorf("%s is %v, and a colour is float3 or float4", c.Name, t))
+			}
+		}
+	}
+	value := c.guess()
+	if tag, ok := param.Notes.Tag("range"); ok {
+		ends, err := parseNumbers(tag.Text)
+		if err == nil && (len(ends) != 2 || ends[0] >= ends[1]) {
+			err = errors.New("write the lowest value and then the highest, as in @range 0 1")
+		}
+		if err != nil {
+			return c, tag.Wrap(err)
+		}
+		c.Min, c.Max = ends[0], ends[1]
+		value = min(max(value, c.Min), c.Max)
+	}
+	low, high := limits(t)
+	c.Min, c.Max = min(max(c.Min, low), high), max(min(c.Max, high), low)
+	c.Default = c.Clamp(slices.Repeat([]float64{value}, t.Width))
+
+	if tag, ok := param.Notes.Tag("default"); ok {
+		var err error
+		if c.Default, err = c.Parse(tag.Text); err != nil {
+			return c, tag.Wrap(err)
+		}
+		if !param.Notes.Has("range") {
+			c.Min = max(min(c.Min, 2*slices.Min(c.Default)), low)
+			c.Max = min(max(c.Max, 2*slices.Max(c.Default)), high)
+		}
+	}
+	return c, nil
+}
+
+// guess sets the slider's ends from the name and returns a starting value.
+func (c *Control) guess() float64 {
+	for _, g := range guesses {
+		if g.words != nil && (c.Color || !hasWord(c.Name, g.words...)) {
+			continue
+		}
+		c.Min, c.Max = g.min, g.max
+		switch {
+		case c.Type.Floating():
+		case g.value == 0.5 && g.min == 0: // a level, which integer kernels count to 255
+			c.Max = 255
+			return 128
+		case g.max <= 4:
+			c.Min, c.Max = 16*min(g.min, 0), 16
+		}
+		return g.value
+	}
+	return 1
+}

@@ -1,0 +1,118 @@
+package binding
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"example.com/kernelscope/internal/signature"
+)
+
+// Values are kept as float64, which holds whole numbers exactly up to here.
+const maxWhole = 1<<53 - 1
+
+// limits returns the lowest and highest value of a type's component.
+func limits(t signature.Type) (low, high float64) {
+	bits := 8 * t.ScalarBytes()
+	switch {
+	case t.Base == "double":
+		return -math.MaxFloat64, math.MaxFloat64
+	case t.Base == "float":
+		return -math.MaxFloat32, math.MaxFloat32
+	case strings.HasPrefix(t.Base, "u"):
+		return 0, min(math.Ldexp(1, bits)-1, maxWhole)
+	}
+	return max(-math.Ldexp(1, bits-1), -maxWhole), min(math.Ldexp(1, bits-1)-1, maxWhole)
+}
+
+// Parse reads a value for the control: one number a component, or one for them all.
+func (c Control) Parse(text string) ([]float64, error) {
+	values, err := parseNumbers(text)
+	if err != nil {
+		return nil, err
+	}
+	switch n := len(values); {
+	case n == 1:
+		values = slices.Repeat(values, c.Type.Width)
+	case n == 3 && c.Color && c.Type.Width == 4:
+		values = append(values, 1)
+	case n > 1 && c.Type.Width == 1:
+		return nil, fmt.Errorf("%s is %v and takes one number, not %d; the decimal mark is a point", c.Name, c.Type, n)
+	case n != c.Type.Width:
+		return nil, fmt.Errorf("%s is %v and takes %d number(s), not %d", c.Name, c.Type, c.Type.Width, n)
+	}
+	low, high := limits(c.Type)
+	for _, v := range values {
+		if v < low || v > high {
+			return nil, fmt.Errorf("%s is %v and holds %.16g to %.16g, not %.16g", c.Name, c.Type, low, high, v)
+		}
+		if !c.Type.Floating() && v != math.Trunc(v) {
+			return nil, fmt.Errorf("%s is %v and takes whole numbers, not %g", c.Name, c.Type, v)
+		}
+	}
+	return values, nil
+}
+
+// Clamp brings values, in place, to the nearest that the type holds.
+func (c Control) Clamp(values []float64) []float64 {
+	low, high := limits(c.Type)
+	for i, v := range values {
+		if !c.Type.Floating() {
+			v = math.Round(v)
+		}
+		values[i] = min(max(v, low), high)
+	}
+	return values
+}
+
+// parseNumbers reads numbers as C writes them, apart by commas or spaces.
+func parseNumbers(text string) (values []float64, err error) {
+	separator := func(r rune) bool { return r == ',' || unicode.IsSpace(r) }
+	for _, field := range strings.FieldsFunc(strings.Trim(strings.TrimSpace(text), "()[]{}"), separator) {
+		v, ok := parseNumber(strings.ToLower(field))
+		if !ok {
+			return nil, fmt.Errorf("%q is not a finite number", field)
+		}
+		values = append(values, v)
+	}
+	return values, nil
+}
+
+func parseNumber(text string) (float64, bool) {
+	switch {
+	case text == "true":
+		return 1, true
+	case text == "false":
+		return 0, true
+	case strings.HasPrefix(text, "0x"):
+		v, err := strconv.ParseUint(strings.TrimSuffix(text[2:], "u"), 16, 64)
+		return float64(v), err == nil
+	}
+	v, err := strconv.ParseFloat(strings.TrimSuffix(strings.TrimSuffix(text, "f"), "u"), 64)
+	return v, err == nil && !math.IsInf(v, 0) && !math.IsNaN(v)
+}
+
+// Encode writes values as the bytes of a kernel argument. dst has t.Bytes() bytes; extra values are ignored.
+func Encode(dst []byte, t signature.Type, values []float64) {
+	size := t.ScalarBytes()
+	for i, v := range values[:min(len(values), t.Width)] {
+		switch out := dst[i*size:]; {
+		case t.Base == "float":
+			binary.NativeEndian.PutUint32(out, math.Float32bits(float32(v)))
+		case t.Base == "double":
+			binary.NativeEndian.PutUint64(out, math.Float64bits(v))
+		case size == 1:
+			out[0] = byte(int64(v))
+		case size == 2:
+			binary.NativeEndian.PutUint16(out, uint16(int64(v)))
+		case size == 4:
+			binary.NativeEndian.PutUint32(out, uint32(int64(v)))
+		default:
+			binary.NativeEndian.PutUint64(out, uint64(int64(v)))
+		}
+	}
+}

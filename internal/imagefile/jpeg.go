@@ -1,0 +1,53 @@
+package imagefile
+
+// #cgo LDFLAGS: -ljpeg
+// #include <stdlib.h>
+// #include "jpeg.h"
+import "C"
+
+import (
+	"errors"
+	"io"
+	"unsafe"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+const jpegQuality = 92
+
+func jpegError(result *C.ks_jpeg) error {
+	if result.error[0] == 0 {
+		return nil
+	}
+	return errors.New(C.GoString(&result.error[0]))
+}
+
+func decodeJPEG(data []byte) (*pixel.Image, error) {
+	var result C.ks_jpeg
+	C.ks_jpeg_decode(&result, (*C.uchar)(&data[0]), C.size_t(len(data)), nil)
+	if err := jpegError(&result); err != nil {
+		return nil, err
+	}
+	size := pixel.Size{W: int(result.width), H: int(result.height)}
+	if err := size.Check(); err != nil {
+		return nil, err
+	}
+	m := pixel.NewImage(size, pixel.RGBA8)
+	C.ks_jpeg_decode(&result, (*C.uchar)(&data[0]), C.size_t(len(data)), (*C.uchar)(&m.Pix[0]))
+	if err := jpegError(&result); err != nil {
+		return nil, err
+	}
+	return upright(m, orientation(data)), nil
+}
+
+// encodeJPEG drops alpha.
+func encodeJPEG(w io.Writer, m *pixel.Image) error {
+	var result C.ks_jpeg
+	C.ks_jpeg_encode(&result, (*C.uchar)(&m.Pix[0]), C.int(m.Size.W), C.int(m.Size.H), jpegQuality)
+	defer C.free(unsafe.Pointer(result.data))
+	if err := jpegError(&result); err != nil {
+		return err
+	}
+	_, err := w.Write(unsafe.Slice((*byte)(result.data), result.size))
+	return err
+}

@@ -1,0 +1,31 @@
+// Package kernels holds the built-in OpenCL C. Every .cl file in this folder is a built-in, named after the file.
+package kernels
+
+import (
+	"embed"
+	"io/fs"
+	"strings"
+)
+
+//go:embed *.cl
+var builtins embed.FS
+
+// Converter holds the kernels that the planner inserts between layouts.
+//
+//go:embed support/convert.cl
+var Converter string
+
+// Names lists the built-ins in order.
+func Names() []string {
+	names, _ := fs.Glob(builtins, "*.cl")
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(name, ".cl")
+	}
+	return names
+}
+
+// Source returns a built-in's text.
+func Source(name string) (text string, ok bool) {
+	data, err := builtins.ReadFile(name + ".cl")
+	return string(data), err == nil
+}
