@@ -8,3 +8,9 @@ require (
 	github.com/x448/float16 v0.8.4
 	golang.org/x/text v0.45.0
 )
+
+require (
+	github.com/go-gl/gl v0.0.0-20231021071112-07e5d0ea2e71 // indirect
+	github.com/go-gl/glfw/v3.3/glfw v0.0.0-20260823155953-d41da22a9587 // indirect
+	golang.org/x/sys v0.51.0 // indirect
+)

@@ -35,6 +35,8 @@ type Source struct {
 	Text string
 	// Depends lists the paths whose change calls for a reload, missing includes too.
 	Depends []string
+	// Incomplete means that an include was left to the compiler, so Text may not be all that it reads.
+	Incomplete bool
 }
 
 // Name is the path of the main file.
@@ -62,7 +64,7 @@ func lineMarker(line, file int) string {
 }
 
 var (
-	includeLine = regexp.MustCompile(`^\s*#\s*include\s*["<]([^">]+)[">](.*)`)
+	includeLine = regexp.MustCompile(`^\s*#\s*include\b\s*(?:["<]([^">]+)[">](.*))?`)
 	pragmaOnce  = regexp.MustCompile(`^\s*#\s*pragma\s+once\b`)
 	branchLine  = regexp.MustCompile(`^\s*#\s*(else|elif|endif)\b`)
 	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -105,6 +107,7 @@ func (l *loader) expand(path string) error {
 			if found {
 				line, included = lineMarker(i+1, index)+match[2], true
 			}
+			l.source.Incomplete = l.source.Incomplete || !found
 		}
 		l.out.WriteString(line + "\n")
 		if l.out.Len() > maxBytes {
@@ -116,6 +119,9 @@ func (l *loader) expand(path string) error {
 
 // include expands a header. One that is not found is left to the compiler, which knows whether its branch is taken.
 func (l *loader) include(from, name string) (found bool, err error) {
+	if name == "" {
+		return false, nil // a macro names it
+	}
 	candidates := []string{filepath.Join(filepath.Dir(from), name), filepath.Join(filepath.Dir(l.source.Name()), name)}
 	if filepath.IsAbs(name) {
 		candidates = []string{filepath.Clean(name)}

@@ -1,0 +1,82 @@
+package cl
+
+// #include "loader.h"
+import "C"
+
+import (
+	"slices"
+	"strings"
+	"unsafe"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+// Device is a device's handle and what it says of itself.
+type Device struct {
+	id         C.cl_device_id
+	Platform   Platform
+	Name       string
+	Vendor     string
+	Driver     string // the platform's name and the versions of driver and device
+	GPU, CPU   bool
+	Images     bool
+	HostMemory bool     // it works in the host's memory, so pinning gains nothing
+	UUID       [16]byte // zero without cl_khr_device_uuid
+	MaxImage   pixel.Size
+	MaxBytes   int // of one allocation
+	extensions []string
+}
+
+// Devices lists the platform's devices. One whose driver fails to start has none.
+func (p Platform) Devices() []Device {
+	defer C.ks_restore_signals()
+	var n C.cl_uint
+	if C.ks_clGetDeviceIDs(p.id, C.CL_DEVICE_TYPE_ALL, 0, nil, &n) != C.CL_SUCCESS || n == 0 {
+		return nil
+	}
+	ids := make([]C.cl_device_id, n)
+	if C.ks_clGetDeviceIDs(p.id, C.CL_DEVICE_TYPE_ALL, n, &ids[0], nil) != C.CL_SUCCESS {
+		return nil
+	}
+	devices := make([]Device, n)
+	for i, id := range ids {
+		devices[i] = describe(p, id)
+	}
+	return devices
+}
+
+func describe(p Platform, id C.cl_device_id) Device {
+	ask := func(key C.cl_uint) query {
+		return func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
+			return C.ks_clGetDeviceInfo(id, key, size, value, got)
+		}
+	}
+	kind := info[C.cl_device_type](ask(C.CL_DEVICE_TYPE))
+	d := Device{
+		id:         id,
+		Platform:   p,
+		Name:       infoString(ask(C.CL_DEVICE_NAME)),
+		Vendor:     infoString(ask(C.CL_DEVICE_VENDOR)),
+		Driver:     p.Name() + " " + infoString(ask(C.CL_DRIVER_VERSION)) + ", " + infoString(ask(C.CL_DEVICE_VERSION)),
+		GPU:        kind&C.CL_DEVICE_TYPE_GPU != 0,
+		CPU:        kind&C.CL_DEVICE_TYPE_CPU != 0,
+		Images:     info[C.cl_bool](ask(C.CL_DEVICE_IMAGE_SUPPORT)) != 0,
+		HostMemory: info[C.cl_bool](ask(C.CL_DEVICE_HOST_UNIFIED_MEMORY)) != 0,
+		MaxImage: pixel.Size{
+			W: int(info[C.size_t](ask(C.CL_DEVICE_IMAGE2D_MAX_WIDTH))),
+			H: int(info[C.size_t](ask(C.CL_DEVICE_IMAGE2D_MAX_HEIGHT))),
+		},
+		MaxBytes:   int(info[C.cl_ulong](ask(C.CL_DEVICE_MAX_MEM_ALLOC_SIZE))),
+		extensions: strings.Fields(infoString(ask(C.CL_DEVICE_EXTENSIONS))),
+	}
+	if d.Lists("cl_khr_device_uuid") {
+		d.UUID = info[[16]byte](ask(C.CL_DEVICE_UUID_KHR))
+	}
+	return d
+}
+
+// Lists reports whether the extension string has the name. That string errs both ways.
+func (d Device) Lists(extension string) bool { return slices.Contains(d.extensions, extension) }
+
+// Is reports whether two values describe one device.
+func (d Device) Is(other Device) bool { return d.id == other.id }

@@ -1,0 +1,130 @@
+package cl
+
+/*
+#include "loader.h"
+
+// Spelled out, since the headers of 2023 have the provisional extensions and later ones rename the types.
+enum { memory_fd = 0x2060, semaphore_type = 0x203D, semaphore_binary = 1, semaphore_fd = 0x2055 };
+
+typedef struct {
+    __typeof__(&clCreateImageWithProperties) image;
+    __typeof__(&clCreateBufferWithProperties) buffer;
+    cl_int (*acquire)(cl_command_queue, cl_uint, const cl_mem *, KS_WAIT);
+    cl_int (*release)(cl_command_queue, cl_uint, const cl_mem *, KS_WAIT);
+    void *(*semaphore)(cl_context, const cl_ulong *, cl_int *);
+    cl_int (*wait)(cl_command_queue, cl_uint, void *const *, const cl_ulong *, KS_WAIT);
+    cl_int (*signal)(cl_command_queue, cl_uint, void *const *, const cl_ulong *, KS_WAIT);
+    cl_int (*close)(void *);
+} external;
+
+static const char *find_external(external *x, cl_platform_id p) {
+#define FIND(field, name) if (!(x->field = ks_cl_find(p, name))) return name
+    FIND(image, "clCreateImageWithProperties");
+    FIND(buffer, "clCreateBufferWithProperties");
+    FIND(acquire, "clEnqueueAcquireExternalMemObjectsKHR");
+    FIND(release, "clEnqueueReleaseExternalMemObjectsKHR");
+    FIND(semaphore, "clCreateSemaphoreWithPropertiesKHR");
+    FIND(wait, "clEnqueueWaitSemaphoresKHR");
+    FIND(signal, "clEnqueueSignalSemaphoresKHR");
+    FIND(close, "clReleaseSemaphoreKHR");
+    return NULL;
+}
+
+static cl_mem import_image(external *x, cl_context c, int fd, cl_mem_flags flags, cl_image_format *format, cl_image_desc *desc, cl_int *err) {
+    return x->image(c, (cl_mem_properties[]){memory_fd, fd, 0}, flags, format, desc, NULL, err);
+}
+static cl_mem import_buffer(external *x, cl_context c, int fd, cl_mem_flags flags, size_t size, cl_int *err) {
+    return x->buffer(c, (cl_mem_properties[]){memory_fd, fd, 0}, flags, size, NULL, err);
+}
+// No device list: NVIDIA refuses one.
+static uintptr_t import_semaphore(external *x, cl_context c, int fd, cl_int *err) {
+    return (uintptr_t)x->semaphore(c, (cl_ulong[]){semaphore_type, semaphore_binary, semaphore_fd, fd, 0}, err);
+}
+static cl_int hand_over(external *x, _Bool acquire, cl_command_queue q, cl_uint n, const cl_mem *m, cl_event *event) {
+    return (acquire ? x->acquire : x->release)(q, n, m, 0, NULL, event);
+}
+static cl_int use_semaphore(external *x, _Bool wait, cl_command_queue q, uintptr_t s) {
+    return (wait ? x->wait : x->signal)(q, 1, (void *[]){(void *)s}, NULL, 0, NULL, NULL);
+}
+static void close_semaphore(external *x, uintptr_t s) { x->close((void *)s); }
+*/
+import "C"
+
+import (
+	"fmt"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+// External imports memory and semaphores from file descriptors. An import that succeeds takes its descriptor.
+type External struct{ table C.external }
+
+// External finds the extensions, or says which one the device lacks.
+func (d Device) External() (*External, error) {
+	for _, name := range []string{"cl_khr_external_memory_opaque_fd", "cl_khr_external_semaphore_opaque_fd"} {
+		if !d.Lists(name) {
+			return nil, fmt.Errorf("%s lacks %s", d.Name, name)
+		}
+	}
+	x := new(External)
+	if missing := C.find_external(&x.table, d.Platform.id); missing != nil {
+		return nil, fmt.Errorf("%s lacks %s", d.Name, C.GoString(missing))
+	}
+	return x, nil
+}
+
+// ImportImage makes a 2D image on the memory.
+func (x *External) ImportImage(c Context, fd int, size pixel.Size, f pixel.Format, access Access) (Mem, error) {
+	var code C.cl_int
+	format, desc := imageShape(size, f)
+	id := C.import_image(&x.table, c.id, C.int(fd), C.cl_mem_flags(access), format, desc, &code)
+	return Mem{id}, check("clCreateImageWithProperties", code)
+}
+
+// ImportBuffer makes a buffer on the memory.
+func (x *External) ImportBuffer(c Context, fd, bytes int, access Access) (Mem, error) {
+	var code C.cl_int
+	id := C.import_buffer(&x.table, c.id, C.int(fd), C.cl_mem_flags(access), C.size_t(bytes), &code)
+	return Mem{id}, check("clCreateBufferWithProperties", code)
+}
+
+// Acquire queues the handing of imported memory to OpenCL.
+func (x *External) Acquire(q Queue, mems []Mem, done *Event) error {
+	return done.received("clEnqueueAcquireExternalMemObjectsKHR", C.hand_over(&x.table, true, q.id, C.cl_uint(len(mems)), first(mems), done.slot()))
+}
+
+// Release queues the handing of imported memory back.
+func (x *External) Release(q Queue, mems []Mem, done *Event) error {
+	return done.received("clEnqueueReleaseExternalMemObjectsKHR", C.hand_over(&x.table, false, q.id, C.cl_uint(len(mems)), first(mems), done.slot()))
+}
+
+// Semaphore is an imported binary semaphore. Signals and waits must alternate.
+type Semaphore struct {
+	id C.uintptr_t
+	x  *External
+}
+
+// ImportSemaphore makes a semaphore of the descriptor.
+func (x *External) ImportSemaphore(c Context, fd int) (Semaphore, error) {
+	var code C.cl_int
+	id := C.import_semaphore(&x.table, c.id, C.int(fd), &code)
+	return Semaphore{id, x}, check("clCreateSemaphoreWithPropertiesKHR", code)
+}
+
+// Wait makes later commands of the queue wait for a signal.
+func (s Semaphore) Wait(q Queue) error {
+	return check("clEnqueueWaitSemaphoresKHR", C.use_semaphore(&s.x.table, true, q.id, s.id))
+}
+
+// Signal queues a signal.
+func (s Semaphore) Signal(q Queue) error {
+	return check("clEnqueueSignalSemaphoresKHR", C.use_semaphore(&s.x.table, false, q.id, s.id))
+}
+
+// Close frees the semaphore.
+func (s *Semaphore) Close() {
+	if s.id != 0 {
+		C.close_semaphore(&s.x.table, s.id)
+		s.id = 0
+	}
+}

@@ -1,0 +1,98 @@
+package cl
+
+/*
+#include "loader.h"
+
+static cl_int current_device(void *f, const cl_context_properties *p, cl_device_id *device) {
+    size_t size = 0;
+    cl_int code = ((__typeof__(&clGetGLContextInfoKHR))f)(p, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof *device, device, &size);
+    if (code != CL_SUCCESS || size == 0) *device = NULL;
+    return code;
+}
+
+static cl_int event_from_fence(void *f, cl_context c, uintptr_t fence, cl_event *event) {
+    cl_int code;
+    *event = ((__typeof__(&clCreateEventFromGLsyncKHR))f)(c, (cl_GLsync)fence, &code);
+    return code;
+}
+
+static cl_int acquire_gl(cl_command_queue q, cl_uint n, const cl_mem *m, cl_event after, cl_event *event) {
+    return ks_clEnqueueAcquireGLObjects(q, n, m, after != NULL, after ? &after : NULL, event);
+}
+*/
+import "C"
+
+import (
+	"errors"
+	"unsafe"
+)
+
+// GLContext names a GL context for cl_khr_gl_sharing. One of the two displays is set.
+type GLContext struct {
+	Context, EGLDisplay, GLXDisplay uintptr
+}
+
+func (gl GLContext) properties(p Platform) []C.cl_context_properties {
+	list := []C.cl_context_properties{C.CL_CONTEXT_PLATFORM, C.cl_context_properties(uintptr(unsafe.Pointer(p.id)))}
+	add := func(key C.cl_context_properties, value uintptr) {
+		if value != 0 {
+			list = append(list, key, C.cl_context_properties(value))
+		}
+	}
+	add(C.CL_GL_CONTEXT_KHR, gl.Context)
+	add(C.CL_EGL_DISPLAY_KHR, gl.EGLDisplay)
+	add(C.CL_GLX_DISPLAY_KHR, gl.GLXDisplay)
+	return append(list, 0)
+}
+
+// Runs asks the driver whether the GL context runs on this device.
+func (d Device) Runs(gl GLContext) (bool, error) {
+	f := d.Platform.find("clGetGLContextInfoKHR")
+	if f == nil {
+		return false, errors.New("it has no clGetGLContextInfoKHR")
+	}
+	var current C.cl_device_id
+	err := check("clGetGLContextInfoKHR", C.current_device(f, &gl.properties(d.Platform)[0], &current))
+	return current == d.id, err
+}
+
+// FromGLTexture shares level 0 of a complete 2D texture.
+func (c Context) FromGLTexture(name uint32, access Access) (Mem, error) {
+	const texture2D = 0x0DE1
+	var code C.cl_int
+	id := C.ks_clCreateFromGLTexture(c.id, C.cl_mem_flags(access), texture2D, C.cl_GLuint(name), &code)
+	return Mem{id}, check("clCreateFromGLTexture", code)
+}
+
+// FromGLBuffer shares a buffer that has storage.
+func (c Context) FromGLBuffer(name uint32, access Access) (Mem, error) {
+	var code C.cl_int
+	id := C.ks_clCreateFromGLBuffer(c.id, C.cl_mem_flags(access), C.cl_GLuint(name), &code)
+	return Mem{id}, check("clCreateFromGLBuffer", code)
+}
+
+func first(mems []Mem) *C.cl_mem { return (*C.cl_mem)(unsafe.Pointer(unsafe.SliceData(mems))) }
+
+// AcquireGL queues the handing of GL objects to OpenCL, behind an event unless that is zero.
+func (q Queue) AcquireGL(mems []Mem, after Event, done *Event) error {
+	return done.received("clEnqueueAcquireGLObjects", C.acquire_gl(q.id, C.cl_uint(len(mems)), first(mems), after.id, done.slot()))
+}
+
+// ReleaseGL queues the handing of GL objects back.
+func (q Queue) ReleaseGL(mems []Mem, done *Event) error {
+	return done.received("clEnqueueReleaseGLObjects", C.ks_clEnqueueReleaseGLObjects(q.id, C.cl_uint(len(mems)), first(mems), 0, nil, done.slot()))
+}
+
+// GLEvents is cl_khr_gl_event.
+type GLEvents struct{ fromFence unsafe.Pointer }
+
+// GLEvents finds the extension, if the device lists it.
+func (d Device) GLEvents() (x GLEvents, ok bool) {
+	x.fromFence = d.Platform.find("clCreateEventFromGLsyncKHR")
+	return x, x.fromFence != nil && d.Lists("cl_khr_gl_event")
+}
+
+// FromFence makes an event of a GL fence. Only an acquire can wait for it.
+func (x GLEvents) FromFence(c Context, fence uintptr, e *Event) error {
+	return e.received("clCreateEventFromGLsyncKHR", C.event_from_fence(x.fromFence, c.id, C.uintptr_t(fence), e.slot()))
+}

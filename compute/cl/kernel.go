@@ -1,0 +1,109 @@
+package cl
+
+/*
+#include "loader.h"
+
+static cl_int set_handle(cl_kernel k, cl_uint i, cl_mem m, cl_sampler s) {
+    return ks_clSetKernelArg(k, i, sizeof m, m ? (unsigned char *)&m : (unsigned char *)&s);
+}
+
+static cl_int launch(cl_command_queue q, cl_kernel k, cl_uint dims, size_t gx, size_t gy, size_t lx, size_t ly, cl_event *event) {
+    return ks_clEnqueueNDRangeKernel(q, k, dims, (size_t[]){gx, gy}, lx ? (size_t[]){lx, ly} : NULL, event);
+}
+*/
+import "C"
+
+import (
+	"unsafe"
+
+	"example.com/kernelscope/internal/signature"
+)
+
+// Kernel is a cl_kernel.
+type Kernel struct{ id C.cl_kernel }
+
+// NewKernel makes a kernel with arguments of its own.
+func (p Program) NewKernel(name string) (Kernel, error) {
+	text := C.CString(name)
+	defer C.free(unsafe.Pointer(text))
+	var code C.cl_int
+	id := C.ks_clCreateKernel(p.id, text, &code)
+	return Kernel{id}, check("clCreateKernel", code)
+}
+
+// Describe returns the driver's account of the kernel. Parameters need a build from source with -cl-kernel-arg-info.
+func (k Kernel) Describe(d Device) signature.Reported {
+	ask := func(key C.cl_uint) query {
+		return func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
+			return C.ks_clGetKernelInfo(k.id, key, size, value, got)
+		}
+	}
+	askGroup := func(key C.cl_uint) query {
+		return func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
+			return C.ks_clGetKernelWorkGroupInfo(k.id, d.id, key, size, value, got)
+		}
+	}
+	required := info[[3]C.size_t](askGroup(C.CL_KERNEL_COMPILE_WORK_GROUP_SIZE))
+	r := signature.Reported{
+		Name:          infoString(ask(C.CL_KERNEL_FUNCTION_NAME)),
+		Count:         int(info[C.cl_uint](ask(C.CL_KERNEL_NUM_ARGS))),
+		MaxGroup:      int(info[C.size_t](askGroup(C.CL_KERNEL_WORK_GROUP_SIZE))),
+		RequiredGroup: [2]int{int(required[0]), int(required[1])},
+	}
+	for i := range r.Count {
+		param := k.param(i)
+		if param.Name == "" {
+			r.Params = nil
+			break
+		}
+		r.Params = append(r.Params, param)
+	}
+	return r
+}
+
+var qualifiers = map[C.cl_uint]string{
+	C.CL_KERNEL_ARG_ADDRESS_GLOBAL: "global ", C.CL_KERNEL_ARG_ADDRESS_LOCAL: "local ", C.CL_KERNEL_ARG_ADDRESS_CONSTANT: "constant ",
+	C.CL_KERNEL_ARG_ACCESS_READ_ONLY: "read_only ", C.CL_KERNEL_ARG_ACCESS_WRITE_ONLY: "write_only ", C.CL_KERNEL_ARG_ACCESS_READ_WRITE: "read_write ",
+}
+
+func (k Kernel) param(i int) signature.ReportedParam {
+	ask := func(key C.cl_uint) query {
+		return func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
+			return C.ks_clGetKernelArgInfo(k.id, C.cl_uint(i), key, size, value, got)
+		}
+	}
+	declared := qualifiers[info[C.cl_uint](ask(C.CL_KERNEL_ARG_ADDRESS_QUALIFIER))] + qualifiers[info[C.cl_uint](ask(C.CL_KERNEL_ARG_ACCESS_QUALIFIER))]
+	if info[C.cl_bitfield](ask(C.CL_KERNEL_ARG_TYPE_QUALIFIER))&C.CL_KERNEL_ARG_TYPE_CONST != 0 {
+		declared += "const "
+	}
+	return signature.ReportedParam{Name: infoString(ask(C.CL_KERNEL_ARG_NAME)), Type: declared + infoString(ask(C.CL_KERNEL_ARG_TYPE_NAME))}
+}
+
+// SetBytes sets a scalar or vector argument.
+func (k Kernel) SetBytes(i int, value []byte) error {
+	return check("clSetKernelArg", C.ks_clSetKernelArg(k.id, C.cl_uint(i), C.size_t(len(value)), pointer(value)))
+}
+
+// SetMem sets an image or pointer argument.
+func (k Kernel) SetMem(i int, m Mem) error {
+	return check("clSetKernelArg", C.set_handle(k.id, C.cl_uint(i), m.id, nil))
+}
+
+// SetSampler sets a sampler argument.
+func (k Kernel) SetSampler(i int, s Sampler) error {
+	return check("clSetKernelArg", C.set_handle(k.id, C.cl_uint(i), nil, s.id))
+}
+
+// Launch queues a kernel. A zero local size is left to the driver.
+func (q Queue) Launch(k Kernel, dims int, global, local [2]int, done *Event) error {
+	return done.received("clEnqueueNDRangeKernel", C.launch(q.id, k.id, C.cl_uint(dims),
+		C.size_t(global[0]), C.size_t(global[1]), C.size_t(local[0]), C.size_t(local[1]), done.slot()))
+}
+
+// Close frees the kernel.
+func (k *Kernel) Close() {
+	if k.id != nil {
+		C.ks_clReleaseKernel(k.id)
+		k.id = nil
+	}
+}

@@ -1,0 +1,140 @@
+package cl
+
+// #include "loader.h"
+import "C"
+
+import (
+	"slices"
+	"unsafe"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+// Mem is a cl_mem.
+type Mem struct{ id C.cl_mem }
+
+// Access is what kernels may do with memory.
+type Access uint64
+
+// The kinds of access.
+const (
+	ReadWrite Access = C.CL_MEM_READ_WRITE
+	ReadOnly  Access = C.CL_MEM_READ_ONLY
+)
+
+var (
+	channelOrders = [...]C.cl_channel_order{1: C.CL_R, 2: C.CL_RG, 4: C.CL_RGBA}
+	channelTypes  = [...]C.cl_channel_type{
+		pixel.UNorm8: C.CL_UNORM_INT8, pixel.UNorm16: C.CL_UNORM_INT16, pixel.Half: C.CL_HALF_FLOAT,
+		pixel.Float: C.CL_FLOAT, pixel.Uint8: C.CL_UNSIGNED_INT8, pixel.Int16: C.CL_SIGNED_INT16,
+	}
+)
+
+func imageShape(size pixel.Size, f pixel.Format) (*C.cl_image_format, *C.cl_image_desc) {
+	return &C.cl_image_format{channelOrders[f.Channels], channelTypes[f.Type]},
+		&C.cl_image_desc{image_type: C.CL_MEM_OBJECT_IMAGE2D, image_width: C.size_t(size.W), image_height: C.size_t(size.H)}
+}
+
+// Formats lists the formats of 2D images that kernels can both read and write.
+func (c Context) Formats() (formats []pixel.Format) {
+	var n C.cl_uint
+	if C.ks_clGetSupportedImageFormats(c.id, 0, nil, &n) != C.CL_SUCCESS || n == 0 {
+		return nil
+	}
+	native := make([]C.cl_image_format, n)
+	C.ks_clGetSupportedImageFormats(c.id, n, &native[0], nil)
+	for _, f := range native {
+		channels := slices.Index(channelOrders[:], f.image_channel_order)
+		if t := slices.Index(channelTypes[:], f.image_channel_data_type); channels > 0 && t >= 0 {
+			formats = append(formats, pixel.Format{Channels: channels, Type: pixel.Type(t)})
+		}
+	}
+	return formats
+}
+
+// NewImage makes a 2D image with undefined contents.
+func (c Context) NewImage(size pixel.Size, f pixel.Format, access Access) (Mem, error) {
+	var code C.cl_int
+	format, desc := imageShape(size, f)
+	id := C.ks_clCreateImage(c.id, C.cl_mem_flags(access), format, desc, &code)
+	return Mem{id}, check("clCreateImage", code)
+}
+
+// NewBuffer makes a buffer with undefined contents.
+func (c Context) NewBuffer(bytes int, access Access) (Mem, error) {
+	var code C.cl_int
+	id := C.ks_clCreateBuffer(c.id, C.cl_mem_flags(access), C.size_t(bytes), &code)
+	return Mem{id}, check("clCreateBuffer", code)
+}
+
+// Close frees the memory.
+func (m *Mem) Close() {
+	if m.id != nil {
+		C.ks_clReleaseMemObject(m.id)
+		m.id = nil
+	}
+}
+
+func pointer(host []byte) *C.uchar { return (*C.uchar)(unsafe.SliceData(host)) }
+
+// ZeroImage queues the clearing of an image.
+func (q Queue) ZeroImage(m Mem, size pixel.Size) error {
+	return check("clEnqueueFillImage", C.ks_clEnqueueFillImage(q.id, m.id, C.size_t(size.W), C.size_t(size.H)))
+}
+
+// ZeroBuffer queues the clearing of a buffer.
+func (q Queue) ZeroBuffer(m Mem, bytes int) error {
+	return check("clEnqueueFillBuffer", C.ks_clEnqueueFillBuffer(q.id, m.id, C.size_t(bytes)))
+}
+
+// ReadImage copies a whole image to the host and waits for it.
+func (q Queue) ReadImage(m Mem, size pixel.Size, host []byte) error {
+	return check("clEnqueueReadImage", C.ks_clEnqueueReadImage(q.id, m.id, C.size_t(size.W), C.size_t(size.H), pointer(host)))
+}
+
+// WriteImage copies a whole image from the host and waits for it.
+func (q Queue) WriteImage(m Mem, size pixel.Size, host []byte) error {
+	return check("clEnqueueWriteImage", C.ks_clEnqueueWriteImage(q.id, m.id, C.size_t(size.W), C.size_t(size.H), pointer(host)))
+}
+
+// ReadBuffer fills host from a buffer and waits for it.
+func (q Queue) ReadBuffer(m Mem, host []byte) error {
+	return check("clEnqueueReadBuffer", C.ks_clEnqueueReadBuffer(q.id, m.id, C.size_t(len(host)), pointer(host)))
+}
+
+// WriteBuffer copies host into a buffer and waits for it.
+func (q Queue) WriteBuffer(m Mem, host []byte) error {
+	return check("clEnqueueWriteBuffer", C.ks_clEnqueueWriteBuffer(q.id, m.id, C.size_t(len(host)), pointer(host)))
+}
+
+// Pinned is host memory that the device reaches by DMA.
+type Pinned struct {
+	Bytes []byte
+	mem   Mem
+	queue Queue
+}
+
+// NewPinned allocates pinned memory.
+func (c Context) NewPinned(q Queue, bytes int) (Pinned, error) {
+	mem, err := c.NewBuffer(bytes, ReadWrite|C.CL_MEM_ALLOC_HOST_PTR)
+	if err != nil {
+		return Pinned{}, err
+	}
+	var code C.cl_int
+	host := C.ks_clEnqueueMapBuffer(q.id, mem.id, C.size_t(bytes), &code)
+	if err := check("clEnqueueMapBuffer", code); err != nil {
+		mem.Close()
+		return Pinned{}, err
+	}
+	return Pinned{unsafe.Slice((*byte)(host), bytes), mem, q}, nil
+}
+
+// Close frees the memory.
+func (p *Pinned) Close() {
+	if p.Bytes != nil {
+		C.ks_clEnqueueUnmapMemObject(p.queue.id, p.mem.id, pointer(p.Bytes))
+		C.ks_clFinish(p.queue.id)
+		p.mem.Close()
+		p.Bytes = nil
+	}
+}

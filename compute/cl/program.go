@@ -1,0 +1,86 @@
+package cl
+
+/*
+#include "loader.h"
+
+static cl_int get_binary(cl_program p, unsigned char *out) {
+    return ks_clGetProgramInfo(p, CL_PROGRAM_BINARIES, sizeof out, &out, NULL);
+}
+*/
+import "C"
+
+import (
+	"strings"
+	"unsafe"
+)
+
+// Program is a cl_program.
+type Program struct{ id C.cl_program }
+
+// BuildSource compiles text. If that fails, log is the compiler's.
+func (c Context) BuildSource(d Device, text, options string) (p Program, log string, err error) {
+	source := C.CString(text)
+	defer C.free(unsafe.Pointer(source))
+	var code C.cl_int
+	p.id = C.ks_clCreateProgramWithSource(c.id, source, &code)
+	if err := check("clCreateProgramWithSource", code); err != nil {
+		return p, "", err
+	}
+	return p.build(d, options)
+}
+
+// BuildBinary loads what Binary returned.
+func (c Context) BuildBinary(d Device, binary []byte, options string) (p Program, err error) {
+	var code C.cl_int
+	p.id = C.ks_clCreateProgramWithBinary(c.id, d.id, C.size_t(len(binary)), pointer(binary), &code)
+	if err := check("clCreateProgramWithBinary", code); err != nil {
+		return p, err
+	}
+	p, _, err = p.build(d, options)
+	return p, err
+}
+
+func (p Program) build(d Device, options string) (built Program, log string, err error) {
+	defer C.ks_restore_signals()
+	text := C.CString(options)
+	defer C.free(unsafe.Pointer(text))
+	if err = check("clBuildProgram", C.ks_clBuildProgram(p.id, d.id, text)); err != nil {
+		log = infoString(func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
+			return C.ks_clGetProgramBuildInfo(p.id, d.id, C.CL_PROGRAM_BUILD_LOG, size, value, got)
+		})
+		p.Close()
+	}
+	return p, log, err
+}
+
+func (p Program) ask(key C.cl_uint) query {
+	return func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
+		return C.ks_clGetProgramInfo(p.id, key, size, value, got)
+	}
+}
+
+// Binary returns the built program, or nil if the driver gives none.
+func (p Program) Binary() []byte {
+	defer C.ks_restore_signals()
+	binary := make([]byte, info[C.size_t](p.ask(C.CL_PROGRAM_BINARY_SIZES)))
+	if len(binary) == 0 || C.get_binary(p.id, pointer(binary)) != C.CL_SUCCESS {
+		return nil
+	}
+	return binary
+}
+
+// KernelNames lists the program's kernels.
+func (p Program) KernelNames() []string {
+	if info[C.size_t](p.ask(C.CL_PROGRAM_NUM_KERNELS)) == 0 {
+		return nil
+	}
+	return strings.FieldsFunc(infoString(p.ask(C.CL_PROGRAM_KERNEL_NAMES)), func(r rune) bool { return r == ';' })
+}
+
+// Close frees the program once its kernels are closed too.
+func (p *Program) Close() {
+	if p.id != nil {
+		C.ks_clReleaseProgram(p.id)
+		p.id = nil
+	}
+}

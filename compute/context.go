@@ -1,0 +1,46 @@
+package compute
+
+import (
+	"fmt"
+
+	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/plan"
+)
+
+// Context is one device, ready to run kernels in order.
+type Context struct {
+	Device    cl.Device
+	CL        cl.Context
+	Queue     cl.Queue
+	sampler   cl.Sampler
+	profiling bool
+	limits    plan.Device
+}
+
+// NewContext opens a device. It shares with GL unless gl is zero, and times its kernels if profiling.
+func NewContext(d cl.Device, gl cl.GLContext, profiling bool) (*Context, error) {
+	c := &Context{Device: d, profiling: profiling}
+	var err error
+	if c.CL, err = cl.NewContext(d, gl); err == nil {
+		c.Queue, err = c.CL.NewQueue(d, profiling)
+	}
+	if err == nil {
+		c.sampler, err = c.CL.NewSampler()
+	}
+	if err != nil {
+		c.Close()
+		return nil, fmt.Errorf("%s: %w", d.Name, err)
+	}
+	c.limits = plan.Device{Name: d.Name, GPU: d.GPU, Formats: c.CL.Formats(), MaxImage: d.MaxImage, MaxBytes: d.MaxBytes}
+	return c, nil
+}
+
+// Limits is the device as the planner sees it.
+func (c *Context) Limits() plan.Device { return c.limits }
+
+// Close frees the context. Its memory and programs go first.
+func (c *Context) Close() {
+	c.sampler.Close()
+	c.Queue.Close()
+	c.CL.Close()
+}

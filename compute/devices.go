@@ -1,0 +1,72 @@
+// Package compute runs OpenCL: it finds devices, builds programs and launches the steps of a plan.
+package compute
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+
+	"example.com/kernelscope/compute/cl"
+)
+
+const driverCure = "install your GPU's OpenCL driver, or for the CPU: sudo apt install ocl-icd-libopencl1 pocl-opencl-icd"
+
+var listDevices = sync.OnceValues(func() (devices []cl.Device, err error) {
+	platforms, err := cl.Platforms()
+	if err != nil {
+		return nil, fmt.Errorf("%w; %s", err, driverCure)
+	}
+	for _, p := range platforms {
+		for _, d := range p.Devices() {
+			if d.Images {
+				devices = append(devices, d)
+			}
+		}
+	}
+	switch {
+	case len(platforms) == 0:
+		return nil, errors.New("no OpenCL driver is installed; " + driverCure)
+	case len(devices) == 0:
+		return nil, errors.New("no OpenCL driver has a device that supports images; " + driverCure)
+	}
+	return devices, nil
+})
+
+// Devices lists the devices that match a choice: a number in the whole list, "cpu", "gpu", or part of a
+// device's or driver's name. An empty choice matches all. The list is never empty.
+func Devices(choice string) ([]cl.Device, error) {
+	all, err := listDevices()
+	if err != nil {
+		return nil, err
+	}
+	if n, err := strconv.Atoi(choice); err == nil && n >= 0 && n < len(all) {
+		return all[n : n+1], nil
+	}
+	var found []cl.Device
+	var list strings.Builder
+	for i, d := range all {
+		if matches(d, strings.ToLower(choice)) {
+			found = append(found, d)
+		}
+		fmt.Fprintf(&list, "\n  %d: %s (%s)", i, d.Name, d.Driver)
+	}
+	if len(found) == 0 {
+		return nil, fmt.Errorf("no OpenCL device matches %q; give --device a number or part of a name:%s", choice, &list)
+	}
+	return found, nil
+}
+
+func matches(d cl.Device, choice string) bool {
+	if n, err := strconv.Atoi(choice); err == nil && n < 100 { // a place in the list, not a model number
+		return false
+	}
+	switch choice {
+	case "cpu":
+		return d.CPU
+	case "gpu":
+		return d.GPU
+	}
+	return strings.Contains(strings.ToLower(d.Name+" "+d.Driver), choice)
+}

@@ -1,0 +1,52 @@
+package compute
+
+import (
+	"fmt"
+
+	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/custody"
+	"example.com/kernelscope/internal/plan"
+)
+
+// Memory is an image or buffer that kernels use. If it is shared with GL, every use checks that it is acquired.
+type Memory struct {
+	mem    cl.Mem
+	layout plan.Layout
+	token  *custody.Token
+}
+
+// Adopt takes over a handle. The token is nil for memory that is not shared.
+func Adopt(mem cl.Mem, layout plan.Layout, token *custody.Token) *Memory {
+	return &Memory{mem, layout, token}
+}
+
+// Allocate makes a handle with undefined contents.
+func (c *Context) Allocate(layout plan.Layout, access cl.Access) (mem cl.Mem, err error) {
+	if layout.Storage == plan.Image {
+		mem, err = c.CL.NewImage(layout.Size, layout.Format, access)
+	} else {
+		mem, err = c.CL.NewBuffer(layout.Bytes(), access)
+	}
+	if err != nil {
+		return mem, fmt.Errorf("cannot allocate %d MiB on %s: %w", layout.Bytes()>>20, c.Device.Name, err)
+	}
+	return mem, nil
+}
+
+// Handle returns the memory for use in a command.
+func (m *Memory) Handle() (cl.Mem, error) { return m.mem, m.token.UseInCL() }
+
+// Zero queues the clearing of the memory.
+func (c *Context) Zero(m *Memory) error {
+	mem, err := m.Handle()
+	switch {
+	case err != nil:
+		return err
+	case m.layout.Storage == plan.Image:
+		return c.Queue.ZeroImage(mem, m.layout.Size)
+	}
+	return c.Queue.ZeroBuffer(mem, m.layout.Bytes())
+}
+
+// Close frees the memory.
+func (m *Memory) Close() { m.mem.Close() }

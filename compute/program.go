@@ -1,0 +1,81 @@
+package compute
+
+import (
+	"cmp"
+	"fmt"
+
+	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/diskcache"
+	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/source"
+)
+
+const (
+	buildOptions = "-cl-kernel-arg-info"
+	programCache = "programs"
+)
+
+// Program is built source and the signatures of its kernels.
+type Program struct {
+	CL      cl.Program
+	Kernels []signature.Kernel
+}
+
+// cachedProgram holds the signatures too, since a binary need not keep argument names.
+type cachedProgram struct {
+	Binary  []byte
+	Kernels []signature.Kernel
+}
+
+// Build compiles a program or loads it from the disk cache. It is safe on any goroutine.
+// The error for a mistake in the source names the user's file and line.
+func (c *Context) Build(src *source.Source) (*Program, error) {
+	parts := []string{c.Device.Name, c.Device.Driver, buildOptions, src.Text}
+	for _, file := range src.Files {
+		parts = append(parts, file.Path) // signatures name their places
+	}
+	key := diskcache.Key(parts...)
+	if cached, ok := diskcache.Get[cachedProgram](programCache, key); ok {
+		if built, err := c.CL.BuildBinary(c.Device, cached.Binary, buildOptions); err == nil {
+			return &Program{built, cached.Kernels}, nil
+		}
+	}
+	p, err := c.compile(src)
+	if err != nil {
+		return nil, err
+	}
+	if len(p.Kernels) > 0 && !src.Incomplete {
+		if binary := p.CL.Binary(); binary != nil {
+			diskcache.Put(programCache, key, cachedProgram{binary, p.Kernels})
+		}
+	}
+	return p, nil
+}
+
+func (c *Context) compile(src *source.Source) (*Program, error) {
+	restore := hideErrorCounts()
+	built, log, err := c.CL.BuildSource(c.Device, src.Text, buildOptions)
+	restore()
+	if err != nil {
+		return nil, fmt.Errorf("%s does not build on %s:\n%s", src.Name(), c.Device.Name, cmp.Or(src.Explain(log), err.Error()))
+	}
+	p, parsed := &Program{CL: built}, signature.Parse(src)
+	for _, name := range built.KernelNames() {
+		kernel, err := built.NewKernel(name)
+		if err != nil {
+			p.Close()
+			return nil, fmt.Errorf("%s: kernel %s: %w", src.Name(), name, err)
+		}
+		confirmed, err := parsed.Confirm(kernel.Describe(c.Device))
+		kernel.Close()
+		if err != nil {
+			p.Close()
+			return nil, err
+		}
+		p.Kernels = append(p.Kernels, confirmed)
+	}
+	return p, nil
+}
+
+// Close frees the program once no runner uses it.
+func (p *Program) Close() { p.CL.Close() }

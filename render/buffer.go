@@ -1,0 +1,54 @@
+package render
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.5-core/gl"
+
+	"example.com/kernelscope/internal/custody"
+)
+
+// Buffer is a vertex buffer whose storage never moves.
+type Buffer struct {
+	name  uint32
+	bytes int
+	token *custody.Token
+}
+
+// NewBuffer makes a buffer with undefined contents. Every use asks the token, which is nil if it is not shared.
+func NewBuffer(bytes int, token *custody.Token) (*Buffer, error) {
+	return newBuffer(bytes, token, func(name uint32) { gl.NamedBufferData(name, bytes, nil, gl.DYNAMIC_COPY) })
+}
+
+func newBuffer(bytes int, token *custody.Token, store func(name uint32)) (*Buffer, error) {
+	b := &Buffer{bytes: bytes, token: token}
+	gl.CreateBuffers(1, &b.name)
+	store(b.name)
+	if err := check(fmt.Sprintf("make a buffer of %d bytes", bytes)); err != nil {
+		b.Close()
+		return nil, err
+	}
+	return b, nil
+}
+
+// Name is GL's name for the buffer.
+func (b *Buffer) Name() uint32 { return b.name }
+
+// Read returns the contents, and so waits for them.
+func (b *Buffer) Read() ([]byte, error) {
+	if err := b.token.ReadInGL(); err != nil {
+		return nil, err
+	}
+	data := make([]byte, b.bytes)
+	gl.GetNamedBufferSubData(b.name, 0, b.bytes, unsafe.Pointer(&data[0]))
+	return data, check("read a buffer")
+}
+
+// Close frees the buffer.
+func (b *Buffer) Close() {
+	if b != nil {
+		gl.DeleteBuffers(1, &b.name)
+		b.name = 0
+	}
+}

@@ -1,0 +1,36 @@
+package render
+
+import "math"
+
+// Camera orbits the origin, with y up. Angles are in radians.
+type Camera struct{ Yaw, Pitch, Distance float64 }
+
+// HomeCamera frames the cube from -1 to 1.
+func HomeCamera() Camera { return Camera{Yaw: 0.5, Pitch: 0.62, Distance: 3.3} }
+
+const fieldOfView = 40 * math.Pi / 180 // across the shorter side
+
+func (c Camera) eye() [3]float64 {
+	flat := c.Distance * math.Cos(c.Pitch)
+	return [3]float64{flat * math.Sin(c.Yaw), c.Distance * math.Sin(c.Pitch), flat * math.Cos(c.Yaw)}
+}
+
+// fill writes projection times view, by columns. It negates y, so that row 0 of the target is the top.
+func (c Camera) fill(matrix *[16]float32, aspect float64) {
+	sinYaw, cosYaw := math.Sincos(c.Yaw)
+	sinPitch, cosPitch := math.Sincos(c.Pitch)
+	right := [4]float64{cosYaw, 0, -sinYaw, 0}
+	up := [4]float64{-sinPitch * sinYaw, cosPitch, -sinPitch * cosYaw, 0}
+	depth := [4]float64{-cosPitch * sinYaw, -sinPitch, -cosPitch * cosYaw, c.Distance}
+
+	focal := min(aspect, 1) / math.Tan(fieldOfView/2)
+	near, far := c.Distance/100, c.Distance*100
+	for i := range 4 {
+		column := matrix[4*i:]
+		column[0] = float32(focal / aspect * right[i])
+		column[1] = float32(-focal * up[i])
+		column[2] = float32((far + near) / (far - near) * depth[i])
+		column[3] = float32(depth[i])
+	}
+	matrix[14] -= float32(2 * far * near / (far - near))
+}

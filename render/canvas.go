@@ -1,0 +1,83 @@
+package render
+
+import (
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.5-core/gl"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+// canvas is where geometry is drawn before it reaches its texture.
+type canvas struct {
+	size        pixel.Size
+	format      pixel.Format
+	light       *Texture  // for glowing points
+	framebuffer uint32    // multisampled, for all else
+	attachments [2]uint32 // colour and depth
+}
+
+// fit keeps what already suits the target.
+func (c *canvas) fit(target *Texture, glow bool) (err error) {
+	if c.size != target.size || c.format != target.format {
+		c.close()
+		c.size, c.format = target.size, target.format
+	}
+	switch {
+	case glow && c.light == nil:
+		c.light, err = NewTexture(c.size, pixel.RGBA16F, nil)
+	case !glow && c.framebuffer == 0:
+		samples := int32(min(4, integer(gl.MAX_SAMPLES)))
+		gl.CreateFramebuffers(1, &c.framebuffer)
+		gl.CreateRenderbuffers(2, &c.attachments[0])
+		for i, use := range [][2]uint32{{gl.COLOR_ATTACHMENT0, formats[c.format].internal}, {gl.DEPTH_ATTACHMENT, gl.DEPTH_COMPONENT24}} {
+			gl.NamedRenderbufferStorageMultisample(c.attachments[i], samples, use[1], int32(c.size.W), int32(c.size.H))
+			gl.NamedFramebufferRenderbuffer(c.framebuffer, use[0], gl.RENDERBUFFER, c.attachments[i])
+		}
+		if err = check("make a multisampled framebuffer"); err != nil {
+			c.close()
+		}
+	}
+	return err
+}
+
+func (c *canvas) close() {
+	c.light.Close()
+	gl.DeleteFramebuffers(1, &c.framebuffer)
+	gl.DeleteRenderbuffers(2, &c.attachments[0])
+	*c = canvas{}
+}
+
+// grid joins a grid of vertices into triangles.
+type grid struct {
+	size    pixel.Size
+	indices *Buffer
+	texture uint32 // lets the vertex shader read a vertex's neighbours
+}
+
+func (g *grid) fit(size pixel.Size) (err error) {
+	if g.size == size {
+		return nil
+	}
+	g.close()
+	indices := make([]uint32, 0, 6*size.Pixels())
+	for y := range size.H - 1 {
+		for x := range size.W - 1 {
+			i, below := uint32(y*size.W+x), uint32((y+1)*size.W+x)
+			indices = append(indices, i, below, i+1, i+1, below, below+1)
+		}
+	}
+	bytes := 4 * len(indices)
+	if g.indices, err = newBuffer(bytes, nil, func(name uint32) { gl.NamedBufferStorage(name, bytes, unsafe.Pointer(&indices[0]), 0) }); err != nil {
+		return err
+	}
+	gl.CreateTextures(gl.TEXTURE_BUFFER, 1, &g.texture)
+	g.size = size
+	return nil
+}
+
+func (g *grid) close() {
+	g.indices.Close()
+	gl.DeleteTextures(1, &g.texture)
+	*g = grid{}
+}

@@ -1,0 +1,94 @@
+// Package render is the GL side: contexts, textures, vertex buffers and drawing. It knows nothing of OpenCL.
+//
+// Everything here runs on the locked thread where the context is current. Row 0 of a texture is the top row.
+package render
+
+import (
+	"fmt"
+	"strings"
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.5-core/gl"
+)
+
+// Binding is the window-system interface that made a context.
+type Binding string
+
+// The bindings.
+const (
+	EGL Binding = "egl"
+	GLX Binding = "glx"
+)
+
+// Context is the current GL context.
+type Context struct {
+	Binding                   Binding
+	Handle, Display           uintptr
+	Vendor, Renderer, Version string
+	UUID                      [16]byte // of the device; zero if GL does not tell
+
+	extensions map[string]bool
+	destroy    func()
+}
+
+// load finds GL's functions and describes the context that is current.
+func (c *Context) load(find func(name string) unsafe.Pointer) error {
+	if err := gl.InitWithProcAddrFunc(find); err != nil {
+		return fmt.Errorf("the GL driver lacks %w; update it", err)
+	}
+	text := func(key uint32) string { return gl.GoStr(gl.GetString(key)) }
+	c.Vendor, c.Renderer, c.Version = text(gl.VENDOR), text(gl.RENDERER), text(gl.VERSION)
+	c.extensions = map[string]bool{}
+	for i := range integer(gl.NUM_EXTENSIONS) {
+		c.extensions[gl.GoStr(gl.GetStringi(gl.EXTENSIONS, uint32(i)))] = true
+	}
+	for _, name := range []string{"GL_ARB_direct_state_access", "GL_ARB_buffer_storage", "GL_ARB_texture_storage"} {
+		if !c.Has(name) {
+			return fmt.Errorf("%s (GL %s) lacks %s; update its driver, or set LIBGL_ALWAYS_SOFTWARE=1", c.Renderer, c.Version, name)
+		}
+	}
+	gl.PixelStorei(gl.PACK_ALIGNMENT, 1)
+	gl.PixelStorei(gl.UNPACK_ALIGNMENT, 1)
+	gl.Disable(gl.DITHER)
+	c.loadExternal(find)
+	return nil
+}
+
+// Has reports whether the context lists an extension.
+func (c *Context) Has(extension string) bool { return c.extensions[extension] }
+
+// Software reports whether GL runs on the CPU.
+func (c *Context) Software() bool {
+	return strings.Contains(c.Renderer, "llvmpipe") || strings.Contains(c.Renderer, "softpipe")
+}
+
+// Close destroys the context. OpenCL's objects and then GL's go first.
+func (c *Context) Close() {
+	if c.destroy != nil {
+		c.destroy()
+		c.destroy = nil
+	}
+}
+
+// Finish waits for all GL commands so far.
+func Finish() { gl.Finish() }
+
+func integer(key uint32) int {
+	var value int32
+	gl.GetIntegerv(key, &value)
+	return int(value)
+}
+
+var errorNames = map[uint32]string{
+	gl.INVALID_ENUM: "GL_INVALID_ENUM", gl.INVALID_VALUE: "GL_INVALID_VALUE", gl.INVALID_OPERATION: "GL_INVALID_OPERATION",
+	gl.OUT_OF_MEMORY: "GL_OUT_OF_MEMORY", gl.INVALID_FRAMEBUFFER_OPERATION: "GL_INVALID_FRAMEBUFFER_OPERATION", gl.CONTEXT_LOST: "GL_CONTEXT_LOST",
+}
+
+// check reports GL's pending error as a failure of the operation.
+func check(operation string) error {
+	code := gl.GetError()
+	if code == gl.NO_ERROR {
+		return nil
+	}
+	return fmt.Errorf("GL failed to %s: %s (%#x)", operation, errorNames[code], code)
+}

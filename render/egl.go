@@ -1,0 +1,30 @@
+package render
+
+// #cgo LDFLAGS: -ldl
+// #include "egl.h"
+import "C"
+
+import (
+	"fmt"
+	"unsafe"
+)
+
+// NewHeadless makes a context that needs no display, and makes it current.
+func NewHeadless() (*Context, error) {
+	egl := C.ks_egl_open()
+	if egl.error != nil {
+		return nil, fmt.Errorf("cannot start GL without a display: %s; install your GPU's driver, or for the CPU: sudo apt install libegl1 libegl-mesa0 libgl1-mesa-dri",
+			C.GoString(egl.error))
+	}
+	c := &Context{Binding: EGL, Handle: uintptr(egl.context), Display: uintptr(egl.display), destroy: func() { C.ks_egl_close(egl) }}
+	err := c.load(func(name string) unsafe.Pointer {
+		text := C.CString(name)
+		defer C.free(unsafe.Pointer(text))
+		return C.ks_egl_find(text)
+	})
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}

@@ -1,0 +1,146 @@
+package render
+
+/*
+#include <GL/gl.h>
+#include <GL/glext.h>
+
+// GL_EXT_memory_object_fd and GL_EXT_semaphore_fd, which go-gl leaves out.
+static void device_uuid(void *f, GLubyte *uuid) { ((PFNGLGETUNSIGNEDBYTEI_VEXTPROC)f)(GL_DEVICE_UUID_EXT, 0, uuid); }
+static GLuint make_name(void *f) {
+    GLuint name = 0;
+    ((PFNGLGENSEMAPHORESEXTPROC)f)(1, &name);
+    return name;
+}
+static void delete_name(void *f, GLuint name) { ((PFNGLDELETESEMAPHORESEXTPROC)f)(1, &name); }
+static void dedicate(void *f, GLuint memory) {
+    ((PFNGLMEMORYOBJECTPARAMETERIVEXTPROC)f)(memory, GL_DEDICATED_MEMORY_OBJECT_EXT, (GLint[]){GL_TRUE});
+}
+static void import_memory(void *f, GLuint memory, GLuint64 size, int fd) {
+    ((PFNGLIMPORTMEMORYFDEXTPROC)f)(memory, size, GL_HANDLE_TYPE_OPAQUE_FD_EXT, fd);
+}
+static void store_texture(void *f, GLuint texture, GLenum format, GLsizei w, GLsizei h, GLuint memory) {
+    ((PFNGLTEXTURESTORAGEMEM2DEXTPROC)f)(texture, 1, format, w, h, memory, 0);
+}
+static void store_buffer(void *f, GLuint buffer, GLsizeiptr size, GLuint memory) {
+    ((PFNGLNAMEDBUFFERSTORAGEMEMEXTPROC)f)(buffer, size, memory, 0);
+}
+static void import_semaphore(void *f, GLuint semaphore, int fd) {
+    ((PFNGLIMPORTSEMAPHOREFDEXTPROC)f)(semaphore, GL_HANDLE_TYPE_OPAQUE_FD_EXT, fd);
+}
+static void use_semaphore(void *f, GLuint semaphore, GLuint nb, GLuint *buffers, GLuint nt, GLuint *textures, GLenum *layouts) {
+    ((PFNGLSIGNALSEMAPHOREEXTPROC)f)(semaphore, nb, buffers, nt, textures, layouts);
+}
+*/
+import "C"
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.5-core/gl"
+
+	"example.com/kernelscope/internal/custody"
+	"example.com/kernelscope/internal/pixel"
+)
+
+// findExternal looks up an extension function, such as "ImportMemoryFd" for glImportMemoryFdEXT.
+var findExternal func(name string) unsafe.Pointer
+
+func (c *Context) loadExternal(find func(name string) unsafe.Pointer) {
+	findExternal = func(name string) unsafe.Pointer { return find("gl" + name + "EXT") }
+	if c.Has("GL_EXT_memory_object") {
+		C.device_uuid(findExternal("GetUnsignedBytei_v"), (*C.GLubyte)(&c.UUID[0]))
+	}
+}
+
+// CanImport says which extension is missing, if the context cannot import memory and semaphores.
+func (c *Context) CanImport() error {
+	for _, name := range []string{"GL_EXT_memory_object_fd", "GL_EXT_semaphore_fd"} {
+		if !c.Has(name) {
+			return fmt.Errorf("%s lacks %s", c.Renderer, name)
+		}
+	}
+	return nil
+}
+
+// Memory is another API's allocation. Its textures and buffers are closed before it.
+type Memory struct{ name C.GLuint }
+
+// ImportMemory takes the descriptor if it succeeds.
+func ImportMemory(fd, bytes int, dedicated bool) (*Memory, error) {
+	m := &Memory{C.make_name(findExternal("CreateMemoryObjects"))}
+	if dedicated {
+		C.dedicate(findExternal("MemoryObjectParameteriv"), m.name)
+	}
+	C.import_memory(findExternal("ImportMemoryFd"), m.name, C.GLuint64(bytes), C.int(fd))
+	if err := check("import memory"); err != nil {
+		m.Close()
+		return nil, err
+	}
+	return m, nil
+}
+
+// NewTexture makes a texture on memory that holds an image with optimal tiling, which is GL's default.
+func (m *Memory) NewTexture(size pixel.Size, format pixel.Format, token *custody.Token) (*Texture, error) {
+	return newTexture(size, format, token, func(name, internal uint32) {
+		C.store_texture(findExternal("TextureStorageMem2D"), C.GLuint(name), C.GLenum(internal), C.GLsizei(size.W), C.GLsizei(size.H), m.name)
+	})
+}
+
+// NewBuffer makes a buffer on the memory.
+func (m *Memory) NewBuffer(bytes int, token *custody.Token) (*Buffer, error) {
+	return newBuffer(bytes, token, func(name uint32) {
+		C.store_buffer(findExternal("NamedBufferStorageMem"), C.GLuint(name), C.GLsizeiptr(bytes), m.name)
+	})
+}
+
+// Close frees GL's hold on the memory.
+func (m *Memory) Close() {
+	if m != nil && m.name != 0 {
+		C.delete_name(findExternal("DeleteMemoryObjects"), m.name)
+		m.name = 0
+	}
+}
+
+// Semaphore is another API's binary semaphore. Signals and waits must alternate.
+type Semaphore struct {
+	name         C.GLuint
+	signal, wait unsafe.Pointer
+	layouts      []C.GLenum
+}
+
+// ImportSemaphore takes the descriptor if it succeeds.
+func ImportSemaphore(fd int) (*Semaphore, error) {
+	s := &Semaphore{name: C.make_name(findExternal("GenSemaphores")), signal: findExternal("SignalSemaphore"), wait: findExternal("WaitSemaphore")}
+	C.import_semaphore(findExternal("ImportSemaphoreFd"), s.name, C.int(fd))
+	if err := check("import a semaphore"); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Signal hands over the named buffers and textures once GL's commands so far are done.
+func (s *Semaphore) Signal(buffers, textures []uint32) {
+	s.use(s.signal, buffers, textures)
+	gl.Flush()
+}
+
+// Wait makes GL's later commands wait, on the device, for the named buffers and textures to come back.
+func (s *Semaphore) Wait(buffers, textures []uint32) { s.use(s.wait, buffers, textures) }
+
+func (s *Semaphore) use(function unsafe.Pointer, buffers, textures []uint32) {
+	for len(s.layouts) < len(textures) {
+		s.layouts = append(s.layouts, C.GL_LAYOUT_GENERAL_EXT) // the other side cannot name a layout
+	}
+	C.use_semaphore(function, s.name, C.GLuint(len(buffers)), (*C.GLuint)(unsafe.SliceData(buffers)),
+		C.GLuint(len(textures)), (*C.GLuint)(unsafe.SliceData(textures)), unsafe.SliceData(s.layouts))
+}
+
+// Close frees GL's hold on the semaphore.
+func (s *Semaphore) Close() {
+	if s != nil && s.name != 0 {
+		C.delete_name(findExternal("DeleteSemaphores"), s.name)
+		s.name = 0
+	}
+}

@@ -1,0 +1,75 @@
+package render
+
+import (
+	"time"
+
+	"github.com/go-gl/gl/v4.5-core/gl"
+)
+
+// Timer measures the device's time for GL commands without waiting for them.
+type Timer struct {
+	query            uint32
+	pending, running bool
+	answer           uint64
+	last             time.Duration
+}
+
+// Begin starts a measurement, unless the last one is still on its way.
+func (t *Timer) Begin() {
+	if t.query == 0 {
+		gl.GenQueries(1, &t.query)
+	}
+	if t.Last(); !t.pending {
+		gl.BeginQuery(gl.TIME_ELAPSED, t.query)
+		t.running = true
+	}
+}
+
+// End follows each Begin.
+func (t *Timer) End() {
+	if t.running {
+		gl.EndQuery(gl.TIME_ELAPSED)
+		t.running, t.pending = false, true
+	}
+}
+
+// Last is the newest measurement that has arrived, or zero.
+func (t *Timer) Last() time.Duration {
+	if t.pending {
+		if gl.GetQueryObjectui64v(t.query, gl.QUERY_RESULT_AVAILABLE, &t.answer); t.answer != 0 {
+			gl.GetQueryObjectui64v(t.query, gl.QUERY_RESULT, &t.answer)
+			t.pending, t.last = false, time.Duration(t.answer)
+		}
+	}
+	return t.last
+}
+
+// Close frees the timer.
+func (t *Timer) Close() {
+	gl.DeleteQueries(1, &t.query)
+	*t = Timer{}
+}
+
+// LiveObjects counts GL objects by asking the driver about each of the first 65536 names, which is slow.
+func LiveObjects() int {
+	n := liveFences
+	for _, is := range []func(uint32) bool{
+		gl.IsTexture, gl.IsBuffer, gl.IsFramebuffer, gl.IsRenderbuffer, gl.IsVertexArray, gl.IsProgram, gl.IsShader, gl.IsQuery,
+	} {
+		for name := range uint32(1 << 16) {
+			if is(name) {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// FreeDeviceMemory is the GPU's free memory in bytes, for all processes together, where the driver tells it.
+func (c *Context) FreeDeviceMemory() (bytes int, ok bool) {
+	const availableKiB = 0x9049
+	if !c.Has("GL_NVX_gpu_memory_info") || c.Software() {
+		return 0, false
+	}
+	return integer(availableKiB) << 10, true
+}

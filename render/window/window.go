@@ -1,0 +1,181 @@
+// Package window opens a GLFW window with a current GL context.
+package window
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"sync"
+	"time"
+	"unsafe"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/render"
+)
+
+// ErrNoDisplay means that there is no X server to open a window on.
+var ErrNoDisplay = errors.New("no display")
+
+// Window belongs to the locked thread that opened it; only Wake is safe elsewhere. Closing GL closes it.
+type Window struct {
+	GL     *render.Context
+	native *glfw.Window
+	events int
+	lock   sync.Mutex // keeps Wake from a terminated GLFW
+	closed bool
+}
+
+// Open opens a window. A hidden one serves only for its GLX context.
+func Open(title string, hidden bool) (*Window, error) {
+	if err := start(); err != nil {
+		return nil, err
+	}
+	glfw.WindowHint(glfw.ContextVersionMajor, 3)
+	glfw.WindowHint(glfw.ContextVersionMinor, 3)
+	glfw.WindowHint(glfw.OpenGLProfile, glfw.OpenGLCoreProfile)
+	glfw.WindowHint(glfw.Visible, glfw.False)
+	glfw.WindowHintString(glfw.X11ClassName, "Kernelscope")
+	glfw.WindowHintString(glfw.X11InstanceName, "kernelscope")
+	size := pixel.Size{W: 16, H: 16}
+	if !hidden {
+		size = firstSize()
+	}
+	w := new(Window)
+	err := quietly(func() (err error) {
+		w.native, err = glfw.CreateWindow(size.W, size.H, title, nil, nil)
+		return err
+	})
+	if err != nil || w.native == nil {
+		glfw.Terminate()
+		return nil, errors.Join(errors.New("the display gives no OpenGL 3.3 window; install your GPU's driver, or: sudo apt install libglx-mesa0 libgl1-mesa-dri"), err)
+	}
+	w.native.MakeContextCurrent()
+	if w.GL, err = render.CurrentGLX(w.close); err != nil {
+		w.close()
+		return nil, err
+	}
+	if !hidden {
+		glfw.SwapInterval(1)
+		w.countEvents()
+	}
+	return w, nil
+}
+
+func start() error {
+	display := os.Getenv("DISPLAY")
+	if display == "" {
+		return fmt.Errorf("%w: DISPLAY is not set", ErrNoDisplay)
+	}
+	err := quietly(func() error {
+		if err := glfw.Init(); err != nil {
+			return err
+		}
+		glfw.DefaultWindowHints() // panics if Init only logged its failure
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("%w: cannot open DISPLAY=%s", ErrNoDisplay, display)
+	}
+	return nil
+}
+
+// quietly turns into errors what go-gl/glfw would log or panic with.
+func quietly(call func() error) (err error) {
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(io.Discard)
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case *glfw.Error:
+			err = failure
+		default:
+			panic(failure)
+		}
+	}()
+	return call()
+}
+
+// firstSize is 1440x840 at the display's scale, or what fits.
+func firstSize() pixel.Size {
+	size := pixel.Size{W: 1440, H: 840}
+	if monitor := glfw.GetPrimaryMonitor(); monitor != nil {
+		scale, _ := monitor.GetContentScale()
+		_, _, w, h := monitor.GetWorkarea()
+		size = pixel.Size{W: min(int(float32(size.W)*scale), max(w, 320)), H: min(int(float32(size.H)*scale), max(h, 240))}
+	}
+	return size
+}
+
+// countEvents sets the callbacks that a user interface will chain its own to.
+func (w *Window) countEvents() {
+	n := w.native
+	n.SetCursorPosCallback(func(*glfw.Window, float64, float64) { w.events = max(w.events, 1) })
+	n.SetCursorEnterCallback(func(*glfw.Window, bool) { w.events++ })
+	n.SetMouseButtonCallback(func(*glfw.Window, glfw.MouseButton, glfw.Action, glfw.ModifierKey) { w.events++ })
+	n.SetScrollCallback(func(*glfw.Window, float64, float64) { w.events++ })
+	n.SetKeyCallback(func(*glfw.Window, glfw.Key, int, glfw.Action, glfw.ModifierKey) { w.events++ })
+	n.SetCharCallback(func(*glfw.Window, rune) { w.events++ })
+	n.SetFocusCallback(func(*glfw.Window, bool) { w.events++ })
+	n.SetFramebufferSizeCallback(func(*glfw.Window, int, int) { w.events++ })
+	n.SetRefreshCallback(func(*glfw.Window) { w.events++ })
+}
+
+// Show puts the window on the screen.
+func (w *Window) Show() { w.native.Show() }
+
+// Wait sleeps until an event, a Wake or the timeout, which is endless if negative.
+// It returns how many of the events call for drawing.
+func (w *Window) Wait(timeout time.Duration) (events int) {
+	switch {
+	case timeout < 0:
+		glfw.WaitEvents()
+	case timeout == 0:
+		glfw.PollEvents()
+	default:
+		glfw.WaitEventsTimeout(timeout.Seconds())
+	}
+	events, w.events = w.events, 0
+	return events
+}
+
+// Wake ends a Wait, from any goroutine.
+func (w *Window) Wake() {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	if !w.closed {
+		glfw.PostEmptyEvent()
+	}
+}
+
+// Size is the framebuffer's size in pixels.
+func (w *Window) Size() pixel.Size {
+	width, height := w.native.GetFramebufferSize()
+	return pixel.Size{W: width, H: height}
+}
+
+// Scale is how much larger than at 96 dots an inch the user wants things drawn.
+func (w *Window) Scale() float32 {
+	scale, _ := w.native.GetContentScale()
+	return scale
+}
+
+// Handle is the native GLFWwindow.
+func (w *Window) Handle() unsafe.Pointer { return w.native.Handle() }
+
+// Swap shows what was drawn.
+func (w *Window) Swap() { w.native.SwapBuffers() }
+
+// Dismissed reports whether the user has asked to close the window.
+func (w *Window) Dismissed() bool { return w.native.ShouldClose() }
+
+func (w *Window) close() {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	w.closed = true
+	w.native.Destroy()
+	glfw.Terminate()
+}

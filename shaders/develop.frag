@@ -1,0 +1,10 @@
+#version 330 core
+
+uniform sampler2D picture; // summed light
+uniform vec4 background;
+out vec4 color;
+
+void main() {
+    vec3 light = texelFetch(picture, ivec2(gl_FragCoord.xy), 0).rgb;
+    color = vec4(mix(background.rgb, vec3(1.0), pow(1.0 - exp(-max(light, 0.0)), vec3(0.75))), 1.0);
+}

@@ -1,0 +1,16 @@
+#version 330 core
+
+in vec3 world;
+in vec3 normal;
+in vec4 paint;
+uniform vec4 eye;
+out vec4 color;
+
+void main() {
+    vec3 view = normalize(eye.xyz - world);
+    vec3 n = normal / max(length(normal), 1e-20);
+    if (dot(n, view) < -0.2) n = -n; // the underside
+    vec3 light = normalize(vec3(-0.5, 0.8, -0.3));
+    float shine = pow(max(dot(n, normalize(light + view)), 0.0), 60.0);
+    color = vec4(paint.rgb * (0.35 + 0.7 * max(dot(n, light), 0.0)) + 0.3 * shine, 1.0);
+}

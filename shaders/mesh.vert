@@ -1,0 +1,23 @@
+#version 330 core
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec4 tint;
+uniform mat4 camera;
+uniform samplerBuffer positions; // the same buffer, for the neighbours
+uniform vec4 grid;               // columns, rows, and 1 if positions have a z
+out vec3 world;
+out vec3 normal;
+out vec4 paint;
+
+vec3 neighbour(int dx, int dy) {
+    ivec2 size = ivec2(grid.xy);
+    ivec2 p = clamp(ivec2(gl_VertexID % size.x + dx, gl_VertexID / size.x + dy), ivec2(0), size - 1);
+    return texelFetch(positions, p.y * size.x + p.x).xyz * vec3(1.0, 1.0, grid.z);
+}
+
+void main() {
+    world = position;
+    normal = cross(neighbour(0, 1) - neighbour(0, -1), neighbour(1, 0) - neighbour(-1, 0));
+    paint = tint;
+    gl_Position = camera * vec4(position, 1.0);
+}
