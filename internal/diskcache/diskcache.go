@@ -82,10 +82,11 @@ func Put[T any](kind, key string, value T) {
 		_, err := w.Write(append(sum[:], body...))
 		return err
 	})
-	prune(dir)
+	Prune(dir)
 }
 
-func prune(dir string) {
+// Prune drops the older half of a folder from Dir once it is past the limit.
+func Prune(dir string) {
 	entries, _ := os.ReadDir(dir)
 	if len(entries) <= maxEntries {
 		return

@@ -1,0 +1,144 @@
+package interop
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"example.com/kernelscope/compute"
+	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/custody"
+	"example.com/kernelscope/render"
+)
+
+// route is what the three ways differ in. The bridge has checked ownership before it calls.
+type route interface {
+	// create gives the object its GL half and its OpenCL handle.
+	create(o *Object) error
+	acquire(h *held) error
+	release(h *held) error
+	close()
+}
+
+// held is the objects between an acquire and its release, in the forms that the drivers take.
+type held struct {
+	objects           []*Object
+	mems              []cl.Mem
+	buffers, textures []uint32
+}
+
+func (h *held) set(objects []*Object) {
+	h.objects, h.mems, h.buffers, h.textures = append(h.objects[:0], objects...), h.mems[:0], h.buffers[:0], h.textures[:0]
+	for _, o := range objects {
+		h.mems = append(h.mems, o.mem)
+		if o.Texture != nil {
+			h.textures = append(h.textures, o.Texture.Name())
+		} else {
+			h.buffers = append(h.buffers, o.Buffer.Name())
+		}
+	}
+}
+
+// Bridge is an OpenCL context joined to a GL context by one route.
+type Bridge struct {
+	CL        *compute.Context
+	info      Info
+	route     route
+	held      held
+	handovers int
+}
+
+// connect opens one route on one device, unproven.
+func connect(gl *render.Context, device cl.Device, which Route, sync Sync, profile bool) (*Bridge, error) {
+	var sharing cl.GLContext
+	if which == Share {
+		sharing = glHandles(gl)
+		if err := checkSharing(device, sharing); err != nil {
+			return nil, err
+		}
+	}
+	context, err := compute.NewContext(device, sharing, profile)
+	if err != nil {
+		return nil, err
+	}
+	b := &Bridge{CL: context, info: Info{
+		Route: which, Sync: sync, Emulated: which == Share && emulated(device),
+		Device: device.Name, Driver: device.Driver, GL: gl.Renderer, Binding: string(gl.Binding), Reasons: []string{},
+	}}
+	switch which {
+	case Share:
+		b.route, err = newShare(gl, context, &b.info)
+	case External:
+		b.route, err = newExternal(gl, context, &b.info)
+	default:
+		b.route = newCopy(context, &b.info)
+	}
+	if err != nil {
+		context.Close()
+		return nil, err
+	}
+	return b, nil
+}
+
+// Info says what the bridge uses.
+func (b *Bridge) Info() Info { return b.info }
+
+// Handovers counts the acquires so far.
+func (b *Bridge) Handovers() int { return b.handovers }
+
+// Acquire hands objects to OpenCL, all in one call to the driver. GL may not use them until Release.
+func (b *Bridge) Acquire(objects []*Object) error {
+	if len(b.held.objects) > 0 {
+		return fmt.Errorf("cannot acquire while %s is held: %w", b.held.objects[0].token.Name, custody.ErrAcquired)
+	}
+	if len(objects) == 0 {
+		return errors.New("nothing to acquire")
+	}
+	b.held.set(objects)
+	if err := b.route.acquire(&b.held); err != nil {
+		b.held.set(nil)
+		return fmt.Errorf("cannot acquire on the %s route: %w", b.info.Route, err)
+	}
+	for _, o := range objects {
+		o.token.Acquired, o.token.Changed = true, false
+	}
+	b.handovers++
+	return nil
+}
+
+// Release hands back what Acquire took. It follows every Acquire that succeeded, even if the kernels failed,
+// and GL owns the objects afterwards whatever it returns. It may wait for the queued kernels.
+func (b *Bridge) Release() error {
+	if len(b.held.objects) == 0 {
+		return fmt.Errorf("nothing to release: %w", custody.ErrNotAcquired)
+	}
+	err := b.route.release(&b.held)
+	for _, o := range b.held.objects {
+		o.token.Acquired = false
+	}
+	b.held.set(nil)
+	if err != nil {
+		return fmt.Errorf("cannot release on the %s route: %w", b.info.Route, err)
+	}
+	return nil
+}
+
+// Drain takes back what is held and waits until both sides are idle.
+func (b *Bridge) Drain() (err error) {
+	if len(b.held.objects) > 0 {
+		err = b.Release()
+	}
+	err = cmp.Or(err, b.CL.Queue.Finish())
+	render.Finish()
+	return err
+}
+
+// Close frees the bridge. Its objects and programs go first, and the GL context after.
+func (b *Bridge) Close() {
+	if b.route != nil {
+		_ = b.Drain()
+		b.route.close()
+		b.route = nil
+		b.CL.Close()
+	}
+}

@@ -1,0 +1,65 @@
+package interop
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/compute"
+	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/render"
+)
+
+// pickDevice returns, of the devices that match the user's choice, the one that GL runs on, or else the best.
+func pickDevice(gl *render.Context, choice string) (device cl.Device, reason string, err error) {
+	devices, err := compute.Devices(choice)
+	if err != nil {
+		return device, "", err
+	}
+	unemulated := func(d cl.Device) bool { return d.Lists("cl_khr_gl_sharing") && !emulated(d) }
+	for _, rule := range []struct {
+		fits   func(cl.Device) bool
+		reason string
+	}{
+		{func(d cl.Device) bool { return d.UUID == gl.UUID && d.UUID != [16]byte{} }, "GL runs on it (same UUID)"},
+		{func(d cl.Device) bool { return unemulated(d) && runs(d, gl) }, "GL runs on it (says clGetGLContextInfoKHR)"},
+		{func(d cl.Device) bool { return d.GPU && !gl.Software() && sameMaker(d.Vendor, gl.Vendor) }, "it is a GPU of GL's maker"},
+		{func(d cl.Device) bool { return d.GPU }, "it is the first GPU; GL runs elsewhere"},
+		{func(cl.Device) bool { return gl.Software() }, "GL runs on the CPU too, and OpenCL has no GPU"},
+	} {
+		if i := slices.IndexFunc(devices, rule.fits); i >= 0 {
+			device, reason = devices[i], rule.reason
+			break
+		}
+	}
+	if reason == "" {
+		device, reason = devices[0], fmt.Sprintf("no OpenCL driver is installed for %s", gl.Renderer)
+	}
+	if choice != "" {
+		reason = fmt.Sprintf("it matches --device %s", choice)
+	}
+	return device, "this device: " + reason, nil
+}
+
+func runs(d cl.Device, gl *render.Context) bool {
+	ok, err := d.Runs(glHandles(gl))
+	return ok && err == nil
+}
+
+func sameMaker(a, b string) bool {
+	maker := func(vendor string) string {
+		vendor = strings.ToLower(vendor)
+		if strings.HasPrefix(vendor, "advanced micro") || strings.HasPrefix(vendor, "ati ") {
+			return "amd"
+		}
+		word, _, _ := strings.Cut(strings.ReplaceAll(vendor, "(", " "), " ")
+		return word
+	}
+	return maker(a) == maker(b)
+}
+
+// number is the device's place in the whole list, which a child process sees in the same order.
+func number(device cl.Device) int {
+	all, _ := compute.Devices("")
+	return slices.IndexFunc(all, device.Is)
+}

@@ -1,0 +1,163 @@
+package interop
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"syscall"
+
+	"example.com/kernelscope/compute"
+	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/interop/internal/vulkan"
+	"example.com/kernelscope/render"
+)
+
+// external has Vulkan allocate, and both GL and OpenCL import that memory.
+type external struct {
+	context         *compute.Context
+	imports         *cl.External
+	vulkan          *vulkan.Device
+	sync            Sync
+	drawn, computed semaphore
+}
+
+// semaphore is one Vulkan semaphore as each side knows it.
+type semaphore struct {
+	vulkan vulkan.Semaphore
+	gl     *render.Semaphore
+	cl     cl.Semaphore
+}
+
+// checkExternal says what is missing without calling anything that could abort.
+func checkExternal(gl *render.Context, device cl.Device) (*cl.External, error) {
+	imports, err := device.External()
+	if err = cmp.Or(err, gl.CanImport()); err != nil {
+		return nil, err
+	}
+	if device.UUID != gl.UUID {
+		return nil, fmt.Errorf("%s is not the device that GL runs on", device.Name)
+	}
+	return imports, nil
+}
+
+func newExternal(gl *render.Context, context *compute.Context, info *Info) (_ *external, err error) {
+	info.Sync = cmp.Or(info.Sync, Events)
+	x := &external{context: context, sync: info.Sync}
+	if x.imports, err = checkExternal(gl, context.Device); err != nil {
+		return nil, err
+	}
+	if x.vulkan, err = vulkan.Open(gl.UUID); err != nil {
+		return nil, err
+	}
+	if x.sync == Events {
+		err = cmp.Or(x.openSemaphore(&x.drawn), x.openSemaphore(&x.computed))
+	}
+	if err != nil {
+		x.close()
+		return nil, err
+	}
+	return x, nil
+}
+
+// hand exports a descriptor to an importer, which keeps it only if it succeeds.
+func hand(export func() (fd int, err error), importer func(fd int) error) error {
+	fd, err := export()
+	if err != nil {
+		return err
+	}
+	if err = importer(fd); err != nil {
+		_ = syscall.Close(fd)
+	}
+	return err
+}
+
+func (x *external) openSemaphore(s *semaphore) (err error) {
+	if s.vulkan, err = x.vulkan.NewSemaphore(); err != nil {
+		return err
+	}
+	return cmp.Or(
+		hand(s.vulkan.Export, func(fd int) (err error) {
+			s.gl, err = render.ImportSemaphore(fd)
+			return err
+		}),
+		hand(s.vulkan.Export, func(fd int) (err error) {
+			s.cl, err = x.imports.ImportSemaphore(x.context.CL, fd)
+			return err
+		}))
+}
+
+func (x *external) create(o *Object) (err error) {
+	var memory *vulkan.Memory
+	image := o.layout.Storage == plan.Image
+	if image {
+		memory, err = x.vulkan.NewImage(o.layout.Size, o.layout.Format)
+	} else {
+		memory, err = x.vulkan.NewBuffer(o.layout.Bytes())
+	}
+	if err != nil {
+		return err
+	}
+	var imported *render.Memory
+	o.backing = func() {
+		imported.Close()
+		memory.Close()
+	}
+	err = hand(memory.Export, func(fd int) (err error) {
+		imported, err = render.ImportMemory(fd, memory.Bytes(), memory.Dedicated())
+		return err
+	})
+	switch {
+	case err != nil:
+	case image:
+		o.Texture, err = imported.NewTexture(o.layout.Size, o.layout.Format, &o.token)
+	default:
+		o.Buffer, err = imported.NewBuffer(o.layout.Bytes(), &o.token)
+	}
+	if err != nil {
+		return err
+	}
+	return hand(memory.Export, func(fd int) (err error) {
+		if image {
+			o.mem, err = x.imports.ImportImage(x.context.CL, fd, o.layout.Size, o.layout.Format, o.access)
+		} else {
+			o.mem, err = x.imports.ImportBuffer(x.context.CL, fd, o.layout.Bytes(), o.access)
+		}
+		return err
+	})
+}
+
+func (x *external) acquire(h *held) error {
+	if x.sync == Finish {
+		render.Finish()
+	} else {
+		x.drawn.gl.Signal(h.buffers, h.textures)
+		if err := x.drawn.cl.Wait(x.context.Queue); err != nil {
+			return err
+		}
+	}
+	return x.imports.Acquire(x.context.Queue, h.mems, nil)
+}
+
+func (x *external) release(h *held) error {
+	queue := x.context.Queue
+	released := x.imports.Release(queue, h.mems, nil)
+	if x.sync == Finish {
+		return errors.Join(released, queue.Finish())
+	}
+	// GL would wait for ever on a signal that was never queued.
+	if err := cmp.Or(x.computed.cl.Signal(queue), queue.Flush()); err != nil {
+		return errors.Join(released, err)
+	}
+	x.computed.gl.Wait(h.buffers, h.textures)
+	return released
+}
+
+func (x *external) close() {
+	for _, s := range []*semaphore{&x.drawn, &x.computed} {
+		s.cl.Close()
+		s.gl.Close()
+		s.vulkan.Close()
+	}
+	x.vulkan.Close()
+}

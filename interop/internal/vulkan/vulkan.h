@@ -1,0 +1,43 @@
+#define VK_NO_PROTOTYPES
+#include <stdlib.h>
+#include <vulkan/vulkan_core.h>
+
+#define KS_VK_CALLS(X) \
+    X(vkDestroyInstance) X(vkEnumeratePhysicalDevices) X(vkGetPhysicalDeviceProperties2) X(vkGetPhysicalDeviceMemoryProperties) \
+    X(vkCreateDevice) X(vkDestroyDevice) X(vkCreateImage) X(vkDestroyImage) X(vkCreateBuffer) X(vkDestroyBuffer) \
+    X(vkGetImageMemoryRequirements2) X(vkGetBufferMemoryRequirements2) X(vkAllocateMemory) X(vkFreeMemory) \
+    X(vkCreateSemaphore) X(vkDestroySemaphore) X(vkGetMemoryFdKHR) X(vkGetSemaphoreFdKHR)
+
+typedef struct {
+    VkInstance instance;
+    VkDevice device;
+    VkPhysicalDeviceMemoryProperties heaps;
+#define KS_VK_FIELD(name) PFN_##name name;
+    KS_VK_CALLS(KS_VK_FIELD)
+} ks_vk;
+
+typedef struct {
+    VkDeviceMemory memory;
+    VkImage image;
+    VkBuffer buffer;
+    VkDeviceSize bytes;
+    VkBool32 dedicated;
+} ks_vk_memory;
+
+// What failed is NULL on success. A code of zero means that it was no call.
+typedef struct {
+    const char *what;
+    VkResult code;
+} ks_vk_failure;
+
+ks_vk_failure ks_vk_open(ks_vk *vk, const uint8_t *uuid);
+void ks_vk_close(ks_vk *vk);
+
+ks_vk_failure ks_vk_new_image(ks_vk *vk, uint32_t width, uint32_t height, VkFormat format, ks_vk_memory *m);
+ks_vk_failure ks_vk_new_buffer(ks_vk *vk, VkDeviceSize bytes, ks_vk_memory *m);
+ks_vk_failure ks_vk_export_memory(ks_vk *vk, ks_vk_memory *m, int *fd);
+void ks_vk_free(ks_vk *vk, ks_vk_memory *m);
+
+ks_vk_failure ks_vk_new_semaphore(ks_vk *vk, uint64_t *s);
+ks_vk_failure ks_vk_export_semaphore(ks_vk *vk, uint64_t s, int *fd);
+void ks_vk_destroy_semaphore(ks_vk *vk, uint64_t s);

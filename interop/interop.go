@@ -1,0 +1,85 @@
+// Package interop hands GL objects to OpenCL and back, by one of three routes, and tracks who owns each.
+//
+// Everything here runs on the thread where the GL context is current.
+package interop
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Route is a way to hand objects over.
+type Route string
+
+// The routes, best first after Auto.
+const (
+	Auto     Route = "auto"
+	Share    Route = "share"
+	External Route = "external"
+	Copy     Route = "copy"
+)
+
+// Sync is how one side learns that the other is done. The zero value is the route's fastest.
+type Sync string
+
+// The sync modes. On the external route, Events are semaphores.
+const (
+	Events   Sync = "events"
+	Implicit Sync = "implicit"
+	Finish   Sync = "finish"
+)
+
+// Options are the user's wishes.
+type Options struct {
+	Route   Route
+	Sync    Sync
+	Device  string // as compute.Devices takes it
+	Emulate bool   // load the layer that emulates cl_khr_gl_sharing
+	Profile bool   // time the kernels
+}
+
+// Check refuses wishes that contradict each other.
+func (o Options) Check() error {
+	if o.Emulate && o.Route != Share {
+		return fmt.Errorf("--emulate emulates the share route; add --route %s", Share)
+	}
+	return o.Route.takes(o.Sync)
+}
+
+func (r Route) takes(s Sync) error {
+	switch {
+	case r == External && s == Implicit:
+		return fmt.Errorf("the external route has no implicit sync; use --sync %s or %s", Events, Finish)
+	case r == Copy && s != "" && s != Finish:
+		return fmt.Errorf("the copy route always waits for both sides; drop --sync %s", s)
+	}
+	return nil
+}
+
+// Info is what a bridge really uses, and why.
+type Info struct {
+	Route    Route    `json:"route"`
+	Sync     Sync     `json:"sync"`
+	Emulated bool     `json:"emulated"`
+	Device   string   `json:"device"`
+	Driver   string   `json:"driver"`
+	GL       string   `json:"gl"`
+	Binding  string   `json:"binding"`
+	Reasons  []string `json:"reasons"`
+}
+
+// Label names the route and how it works, in a few words.
+func (i Info) Label() string {
+	switch {
+	case i.Emulated:
+		return fmt.Sprintf("%s (EMULATED by copying, sync %s)", i.Route, i.Sync)
+	case i.Route == Copy:
+		return fmt.Sprintf("%s (through host memory)", i.Route)
+	}
+	return fmt.Sprintf("%s (zero-copy, sync %s)", i.Route, i.Sync)
+}
+
+func (i Info) String() string {
+	head := fmt.Sprintf("route %s; OpenCL on %s; GL on %s through %s", i.Label(), i.Device, i.GL, strings.ToUpper(i.Binding))
+	return strings.Join(append([]string{head}, i.Reasons...), "\n  ")
+}

@@ -1,0 +1,62 @@
+package interop
+
+import (
+	"fmt"
+
+	"example.com/kernelscope/compute"
+	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/custody"
+	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/render"
+)
+
+// Object is a texture or vertex buffer that both sides use, in turn. Each half refuses use out of turn.
+type Object struct {
+	Texture *render.Texture // nil for a buffer
+	Buffer  *render.Buffer  // nil for a texture
+	Memory  *compute.Memory
+
+	layout  plan.Layout
+	access  cl.Access
+	token   custody.Token
+	mem     cl.Mem
+	staging *render.Staging // on the copy route
+	backing func()          // frees what the external route has allocated
+}
+
+// NewObject makes an object that GL owns, with undefined contents. Kernels may write it only if writes is set.
+func (b *Bridge) NewObject(name string, layout plan.Layout, writes bool) (*Object, error) {
+	o := &Object{layout: layout, access: cl.ReadOnly, token: custody.Token{Name: name}}
+	if writes {
+		o.access = cl.ReadWrite
+	}
+	err := b.route.create(o)
+	o.Memory = compute.Adopt(o.mem, layout, &o.token)
+	if err != nil {
+		o.Close()
+		return nil, fmt.Errorf("cannot make %s on the %s route: %w", name, b.info.Route, err)
+	}
+	return o, nil
+}
+
+// createInGL makes the GL half with storage of its own.
+func (o *Object) createInGL() (err error) {
+	if o.layout.Storage == plan.Image {
+		o.Texture, err = render.NewTexture(o.layout.Size, o.layout.Format, &o.token)
+	} else {
+		o.Buffer, err = render.NewBuffer(o.layout.Bytes(), &o.token)
+	}
+	return err
+}
+
+// Close frees OpenCL's half and then GL's. The bridge must be drained.
+func (o *Object) Close() {
+	o.Memory.Close()
+	o.staging.Close()
+	o.Texture.Close()
+	o.Buffer.Close()
+	if o.backing != nil {
+		o.backing()
+		o.backing = nil
+	}
+}
