@@ -3,20 +3,15 @@ module example.com/kernelscope
 go 1.26.8
 
 require (
+	github.com/AllenDang/cimgui-go v1.4.0
+	github.com/alecthomas/kong v1.17.0
 	github.com/bep/imagemeta v1.1.1
+	github.com/fsnotify/fsnotify v1.10.1
+	github.com/go-gl/gl v0.0.0-20231021071112-07e5d0ea2e71
+	github.com/go-gl/glfw/v3.3/glfw v0.0.0-20260823155953-d41da22a9587
 	github.com/klauspost/compress v1.21.0
 	github.com/x448/float16 v0.8.4
+	golang.org/x/image v0.49.0
+	golang.org/x/sys v0.51.0
 	golang.org/x/text v0.45.0
-)
-
-require (
-	github.com/AllenDang/cimgui-go v1.4.0 // indirect
-	github.com/alecthomas/kong v1.17.0 // indirect
-	github.com/fsnotify/fsnotify v1.10.1 // indirect
-	github.com/go-gl/gl v0.0.0-20231021071112-07e5d0ea2e71 // indirect
-	github.com/go-gl/glfw/v3.3/glfw v0.0.0-20260823155953-d41da22a9587 // indirect
-	github.com/google/go-cmp v0.7.0 // indirect
-	golang.org/x/image v0.49.0 // indirect
-	golang.org/x/sys v0.51.0 // indirect
-	pgregory.net/rapid v1.3.0 // indirect
 )

@@ -79,3 +79,13 @@ func (p *Parsed) merge(d declaration, reported []ReportedParam) []Param {
 	}
 	return params
 }
+
+// Unconfirmed returns the kernels as the source alone shows them, which is right for source without macros.
+func (p *Parsed) Unconfirmed() (kernels []Kernel) {
+	for _, d := range p.kernels {
+		if k, err := p.Confirm(Reported{Name: d.Name, Count: len(d.Params)}); err == nil {
+			kernels = append(kernels, k)
+		}
+	}
+	return kernels
+}

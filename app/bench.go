@@ -1,0 +1,228 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/interop"
+	"example.com/kernelscope/render"
+)
+
+const warmFrames = 10
+
+// BenchJob times one frame, of the invert kernel and an off-screen draw, on each route that is asked for and works.
+type BenchJob struct {
+	Size     pixel.Size
+	Format   pixel.Format
+	Frames   int
+	Soak     int // small frames over which leaks are counted
+	Route    interop.Options
+	Progress func(BenchRow)
+}
+
+// BenchRow is one route's figures. Times are milliseconds a frame.
+type BenchRow struct {
+	interop.Info
+	Skipped     string  `json:"skipped,omitempty"`
+	Median      float64 `json:"median_ms"` // each frame is waited for
+	P95         float64 `json:"p95_ms"`
+	BackToBack  float64 `json:"back_to_back_ms"`         // only the last frame is waited for
+	NewInput    float64 `json:"new_input_ms"`            // as Median, but GL draws the input anew each frame
+	Naive       float64 `json:"naive_copy_ms,omitempty"` // both ways through pageable memory, with no draw
+	Allocations float64 `json:"allocations_per_frame"`
+	Leaks       *Leaks  `json:"leaks,omitempty"`
+}
+
+// Bench runs the job. It fails if a route gives wrong pixels, or if none works.
+func Bench(ctx context.Context, job BenchJob) (rows []BenchRow, err error) {
+	if err := job.Route.Prepare(); err != nil {
+		return nil, err
+	}
+	var refusal error
+	for _, o := range everyRoute(job.Route) {
+		row := BenchRow{Info: interop.Info{Route: o.Route, Sync: o.Sync, Reasons: []string{}}}
+		d, err := openHeadless(ctx, o)
+		switch {
+		case err == nil:
+			row, err = d.bench(ctx, job)
+			d.close()
+		case errors.Is(err, interop.ErrRoute):
+			row.Skipped, refusal, err = err.Error(), err, ctx.Err()
+		}
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, row)
+		job.Progress(row)
+	}
+	if !slices.ContainsFunc(rows, func(r BenchRow) bool { return r.Skipped == "" }) {
+		return nil, refusal
+	}
+	return rows, nil
+}
+
+// everyRoute lists the routes and sync modes that the wishes leave open.
+func everyRoute(wish interop.Options) (all []interop.Options) {
+	for _, route := range []interop.Route{interop.Share, interop.External, interop.Copy} {
+		for _, sync := range []interop.Sync{interop.Events, interop.Implicit, interop.Finish} {
+			o := wish
+			o.Route, o.Sync = route, sync
+			if (wish.Route == interop.Auto || wish.Route == route) && cmp.Or(wish.Sync, sync) == sync && o.Check() == nil {
+				all = append(all, o)
+			}
+		}
+	}
+	return all
+}
+
+// rig is the benchmark's frame.
+type rig struct {
+	*device
+	workspace *Workspace
+	screen    *render.Texture
+}
+
+func (d *device) newRig(size pixel.Size, format pixel.Format) (*rig, error) {
+	w, err := NewWorkspace(Pipeline{Kernels: []string{"invert"}, FPS: 30})
+	if err != nil {
+		return nil, err
+	}
+	// Opaque, so that the draw's chequerboard does not show.
+	picture := pixel.Pattern(size, format, 0)
+	for y := range size.H {
+		for x := range size.W {
+			c := picture.At(x, y)
+			picture.Set(x, y, [4]float32{c[0], c[1], c[2], 1})
+		}
+	}
+	w.Inputs = []Input{{"a pattern", picture}}
+	if err := d.bindAll(w); err != nil {
+		return nil, err
+	}
+	if err := d.prepare(w, w.Inputs, size, format); err != nil {
+		return nil, err
+	}
+	screen, err := render.NewTexture(size, pixel.RGBA8, nil)
+	return &rig{d, w, screen}, err
+}
+
+func (r *rig) run() error {
+	if err := r.frame(r.workspace, false); err != nil {
+		return err
+	}
+	return r.painter.ShowOn(r.screen, r.result(), render.Placement{Zoom: 1})
+}
+
+func (r *rig) runAndWait() error {
+	err := r.run()
+	render.Finish()
+	return err
+}
+
+// verify checks every pixel that the last frame has drawn.
+func (r *rig) verify() error {
+	sent, drawn := r.workspace.Inputs[0].picture, pixel.NewImage(r.screen.Size(), pixel.RGBA8)
+	if err := r.screen.Read(drawn); err != nil {
+		return err
+	}
+	for y := range drawn.Size.H {
+		for x := range drawn.Size.W {
+			in, out := sent.At(x, y), drawn.At(x, y)
+			for c := range 3 {
+				if off := 1 - in[c] - out[c]; !(max(off, -off) < 0.5/255) {
+					return fmt.Errorf("the %s route drew pixel (%d, %d) wrong", r.bridge.Info().Route, x, y)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// timeEach returns sorted milliseconds. before is not timed, and may be nil.
+func timeEach(ctx context.Context, n int, before, frame func() error) ([]float64, error) {
+	times := make([]float64, 0, warmFrames+n)
+	for range cap(times) {
+		if before != nil {
+			if err := before(); err != nil {
+				return nil, err
+			}
+		}
+		start := time.Now()
+		if err := cmp.Or(frame(), ctx.Err()); err != nil {
+			return nil, err
+		}
+		times = append(times, milliseconds(time.Since(start)))
+	}
+	return slices.Sorted(slices.Values(times[warmFrames:])), nil
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Nanoseconds()) / 1e6 }
+
+func (d *device) bench(ctx context.Context, job BenchJob) (row BenchRow, err error) {
+	row.Info = d.bridge.Info()
+	r, err := d.newRig(job.Size, job.Format)
+	if err != nil {
+		return row, err
+	}
+	defer r.screen.Close()
+	times, err := timeEach(ctx, job.Frames, nil, r.runAndWait)
+	if err = cmp.Or(err, r.verify()); err != nil {
+		return row, err
+	}
+	row.Median, row.P95 = times[len(times)/2], times[len(times)*95/100]
+	if row.BackToBack, row.Allocations, err = r.backToBack(job.Frames); err != nil {
+		return row, err
+	}
+	if row.NewInput, err = r.withNewInput(ctx, job.Frames); err != nil {
+		return row, err
+	}
+	if row.Route == interop.Copy {
+		if row.Naive, err = r.naiveCopy(ctx, job.Frames); err != nil {
+			return row, err
+		}
+	}
+	if job.Soak > 0 {
+		row.Leaks, err = d.soak(ctx, job.Soak)
+	}
+	return row, err
+}
+
+func (r *rig) backToBack(frames int) (ms, allocations float64, err error) {
+	var before, after runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&before)
+	start := time.Now()
+	for i := 0; i < frames && err == nil; i++ {
+		err = r.run()
+	}
+	render.Finish()
+	took := time.Since(start)
+	runtime.ReadMemStats(&after)
+	return milliseconds(took) / float64(frames), float64(after.Mallocs-before.Mallocs) / float64(frames), err
+}
+
+func (r *rig) withNewInput(ctx context.Context, frames int) (ms float64, err error) {
+	input := r.slots[slices.IndexFunc(r.slots, func(s *slot) bool { return s.holds != nil })]
+	original, err := render.NewTexture(input.holds.Size, input.holds.Format, nil)
+	if err != nil {
+		return 0, err
+	}
+	defer original.Close()
+	if err := original.Write(input.holds); err != nil {
+		return 0, err
+	}
+	times, err := timeEach(ctx, frames, func() error {
+		defer render.Finish()
+		return r.painter.ShowOn(input.texture, original, render.Placement{Zoom: 1})
+	}, r.runAndWait)
+	if err = cmp.Or(err, r.verify()); err != nil {
+		return 0, err
+	}
+	return times[len(times)/2], nil
+}

@@ -1,0 +1,129 @@
+package app
+
+import (
+	"slices"
+	"time"
+
+	"example.com/kernelscope/compute"
+	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/interop"
+	"example.com/kernelscope/render"
+)
+
+// engine holds a plan's memory and kernels on a device. frame.go runs them.
+type engine struct {
+	bridge  *interop.Bridge
+	painter *render.Painter
+	plan    *plan.Plan
+	slots   []*slot // by resource
+	stages  []stage
+	front   *slot // the last finished result, where results alternate
+	// newState means that the plan has state that no frame has written, so the clock must start again.
+	newState bool
+
+	values  plan.Values
+	memory  []*compute.Memory
+	objects []*interop.Object
+}
+
+type stage struct {
+	*plan.Stage
+	runner           *compute.Runner
+	state            []int // the resources to zero at frame 0
+	acquire, release time.Duration
+	draw             render.Timer
+}
+
+// load takes on a plan, and keeps the memory that suits it, contents and all. If it fails, the old plan stays.
+func (e *engine) load(p *plan.Plan, inputs []Input, program func(node int) (*compute.Program, error)) (err error) {
+	if err := e.bridge.Drain(); err != nil {
+		return err
+	}
+	var slots []*slot
+	var stages []stage
+	newState := e.newState
+	defer func() {
+		if err == nil {
+			e.plan, e.newState = p, newState && p.Stateful
+			e.slots, slots = slots, e.slots
+			e.stages, stages = stages, e.stages
+		}
+		e.free(slots, stages)
+	}()
+	for _, r := range p.Resources {
+		var s *slot
+		if i := slices.IndexFunc(e.slots, func(old *slot) bool { return old != nil && old.resource == r && !slices.Contains(slots, old) }); i >= 0 {
+			s = e.slots[i]
+		} else if s, err = newSlot(e.bridge, r); err != nil {
+			return err
+		} else if r.Life == plan.State {
+			newState = true
+		}
+		slots = append(slots, s)
+	}
+	for i := range p.Stages {
+		runner, err := e.bridge.CL.NewRunner(p.Stages[i].Steps, program)
+		if err != nil {
+			return err
+		}
+		stages = append(stages, stage{Stage: &p.Stages[i], runner: runner, state: stateOf(p, &p.Stages[i])})
+	}
+	for _, s := range slots {
+		if s.resource.Life == plan.Input {
+			if err := s.fill(inputs[s.resource.Input].picture); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func stateOf(p *plan.Plan, s *plan.Stage) (state []int) {
+	for _, step := range s.Steps {
+		for _, arg := range step.Args {
+			if arg.Source == plan.FromResource && p.Resources[arg.Index].Life == plan.State {
+				state = append(state, arg.Index)
+			}
+		}
+	}
+	return state
+}
+
+// free closes the stages, and those of the slots that the engine does not hold.
+func (e *engine) free(slots []*slot, stages []stage) {
+	for i := range stages {
+		stages[i].runner.Close()
+		stages[i].draw.Close()
+	}
+	for _, s := range slots {
+		if !slices.Contains(e.slots, s) {
+			s.close()
+		}
+	}
+}
+
+func (e *engine) unload() {
+	_ = e.bridge.Drain()
+	slots, stages := append(e.slots, e.front), e.stages
+	e.plan, e.slots, e.stages, e.front = nil, nil, nil, nil
+	e.free(slots, stages)
+}
+
+// result is the texture that the running or last frame writes.
+func (e *engine) result() *render.Texture { return e.slots[e.plan.Result].texture }
+
+// flip makes the finished result the front one, which no frame touches. readyBack must precede the next frame.
+func (e *engine) flip() { e.front, e.slots[e.plan.Result] = e.slots[e.plan.Result], e.front }
+
+func (e *engine) readyBack() (err error) {
+	back, want := &e.slots[e.plan.Result], e.plan.Resources[e.plan.Result]
+	if *back != nil && (*back).resource == want {
+		return nil
+	}
+	if err := e.bridge.Drain(); err != nil {
+		return err
+	}
+	(*back).close()
+	*back, err = newSlot(e.bridge, want)
+	return err
+}

@@ -1,0 +1,22 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+
+	"example.com/kernelscope/compute/cl"
+)
+
+// faulted reports whether the error is one by which drivers tell of a kernel that has killed its context.
+func faulted(err error) bool {
+	const outOfResources, failedInWaitList, invalidQueue, nvidiaIllegalAccess = -5, -14, -36, -9999
+	e, ok := errors.AsType[*cl.Error](err)
+	return ok && (e.Code == outOfResources || e.Code == failedInWaitList || e.Code == invalidQueue || e.Code == nvidiaIllegalAccess)
+}
+
+func explainFault(err error) error {
+	if faulted(err) {
+		return fmt.Errorf("%w; most likely a kernel reached outside its memory, so check its indices", err)
+	}
+	return err
+}

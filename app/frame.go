@@ -1,0 +1,114 @@
+package app
+
+import (
+	"cmp"
+	"time"
+
+	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/render"
+)
+
+// A frame is begin, and then for each stage submit, collect and draw. The headless loop calls them back to back;
+// the window lets the kernels finish before it collects, because a release may wait.
+
+func (e *engine) begin(w *Workspace, again bool) {
+	w.values(&e.values, again)
+	e.newState = false
+	e.memory = e.memory[:0]
+	for _, s := range e.slots {
+		e.memory = append(e.memory, s.memory)
+	}
+}
+
+// submit acquires the stage's objects and queues its kernels. If it fails, nothing stays acquired.
+func (e *engine) submit(s *stage) error {
+	e.objects = e.objects[:0]
+	for _, resource := range s.Shared {
+		e.objects = append(e.objects, e.slots[resource].shared)
+	}
+	start := time.Now()
+	if err := e.bridge.Acquire(e.objects); err != nil {
+		return err
+	}
+	s.acquire = time.Since(start)
+	var err error
+	if e.values.Frame == 0 {
+		for _, resource := range s.state {
+			err = cmp.Or(err, e.bridge.CL.Zero(e.memory[resource]))
+		}
+	}
+	if err == nil {
+		err = s.runner.Run(e.memory, &e.values)
+	}
+	if err != nil {
+		_ = e.collect(s)
+	}
+	return err
+}
+
+func (e *engine) collect(s *stage) error {
+	start := time.Now()
+	err := e.bridge.Release()
+	s.release = time.Since(start)
+	return err
+}
+
+// draw turns the stage's geometry, if it has any, into a picture.
+func (e *engine) draw(s *stage, camera render.Camera) error {
+	d := s.Draw
+	if d == nil {
+		return nil
+	}
+	geometry := render.Geometry{Scene: d.Scene, Positions: e.slots[d.Positions].buffer, Components: d.Components}
+	if d.Colors >= 0 {
+		geometry.Colors = e.slots[d.Colors].buffer
+	}
+	return e.painter.Draw(e.slots[d.Target].texture, geometry, camera)
+}
+
+// frame queues the workspace's current frame, and waits only where the route must.
+func (e *engine) frame(w *Workspace, again bool) error {
+	e.begin(w, again)
+	for i := range e.stages {
+		s := &e.stages[i]
+		if err := e.submit(s); err != nil {
+			return err
+		}
+		if err := e.collect(s); err != nil {
+			return err
+		}
+		if err := e.draw(s, w.camera); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Time is what one part of a frame took.
+type Time struct {
+	Name     string
+	Duration time.Duration
+	Host     bool // measured around the call; the others are the device's own account
+}
+
+// times lists the parts of the last finished frame.
+func (e *engine) times() (times []Time) {
+	for i := range e.stages {
+		s := &e.stages[i]
+		times = append(times, Time{"acquire", s.acquire, true})
+		for n, step := range s.Steps {
+			name := step.Kernel
+			if step.Node == plan.Converter {
+				name = "convert"
+			}
+			if took, ok := s.runner.Duration(n); ok {
+				times = append(times, Time{Name: name, Duration: took})
+			}
+		}
+		times = append(times, Time{"release", s.release, true})
+		if s.Draw != nil {
+			times = append(times, Time{Name: "draw " + string(s.Draw.Style), Duration: s.draw.Last()})
+		}
+	}
+	return times
+}

@@ -1,0 +1,41 @@
+package app
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+
+	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/kernels"
+)
+
+var namedKernel = regexp.MustCompile(`^(.+):([A-Za-z_]\w*)$`)
+
+// splitRef returns the file and kernel that a reference names. The file is empty for a built-in.
+func splitRef(ref string) (file, kernel string) {
+	if _, ok := kernels.Source(strings.ToLower(ref)); ok {
+		return "", strings.ToLower(ref)
+	}
+	if m := namedKernel.FindStringSubmatch(ref); m != nil && !exists(ref) {
+		return m[1], m[2]
+	}
+	return ref, ""
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func loadKernel(ref string) (src *source.Source, kernel string, err error) {
+	file, kernel := splitRef(ref)
+	if text, ok := kernels.Source(kernel); ok && file == "" {
+		return source.FromText("built-in "+kernel, text), kernel, nil
+	}
+	if !strings.ContainsAny(file, "./") && !exists(file) {
+		return nil, "", fmt.Errorf("no built-in kernel is named %q; give a .cl file or one of: %s", file, strings.Join(kernels.Names(), ", "))
+	}
+	src, err = source.Load(file)
+	return src, kernel, err
+}

@@ -1,0 +1,62 @@
+package app
+
+import (
+	"example.com/kernelscope/compute"
+	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/interop"
+	"example.com/kernelscope/render"
+)
+
+// slot is the memory of one resource: GL's, OpenCL's, or shared.
+type slot struct {
+	resource plan.Resource
+	shared   *interop.Object
+	texture  *render.Texture
+	buffer   *render.Buffer
+	memory   *compute.Memory
+	holds    *pixel.Image // the picture in an input
+}
+
+func newSlot(bridge *interop.Bridge, r plan.Resource) (s *slot, err error) {
+	s = &slot{resource: r}
+	switch {
+	case r.GL && r.CL:
+		if s.shared, err = bridge.NewObject(r.Name, r.Layout, r.Writes); err == nil {
+			s.texture, s.buffer, s.memory = s.shared.Texture, s.shared.Buffer, s.shared.Memory
+		}
+	case r.GL:
+		s.texture, err = render.NewTexture(r.Layout.Size, r.Layout.Format, nil)
+	default:
+		var mem cl.Mem
+		mem, err = bridge.CL.Allocate(r.Layout, cl.ReadWrite)
+		s.memory = compute.Adopt(mem, r.Layout, nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// fill uploads a picture unless the slot holds it already.
+func (s *slot) fill(picture *pixel.Image) error {
+	if s.holds == picture {
+		return nil
+	}
+	s.holds = picture
+	return s.texture.Write(picture)
+}
+
+// close needs a drained bridge.
+func (s *slot) close() {
+	switch {
+	case s == nil:
+	case s.shared != nil:
+		s.shared.Close()
+	case s.texture != nil:
+		s.texture.Close()
+	default:
+		s.memory.Close()
+	}
+}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"regexp"
+
+	"example.com/kernelscope/app"
+	"example.com/kernelscope/interop"
+	"example.com/kernelscope/ui"
+)
+
+type viewCommand struct {
+	Files    []string      `arg:"" optional:"" name:"file" sep:"none" help:"Pictures and .cl files."`
+	Pipeline pipelineFlags `embed:""`
+	FPS      rateFlag      `default:"60" placeholder:"R" help:"Frames a second; time = frame / fps (default: 60)."`
+	Route    routeFlags    `embed:""`
+}
+
+var kernelFile = regexp.MustCompile(`(?i)\.(cl|ocl|opencl)(:\w+)?$`)
+
+func (c *viewCommand) Run(s *session) error {
+	var pictures, kernels []string
+	for _, file := range c.Files {
+		if kernelFile.MatchString(file) {
+			kernels = append(kernels, file)
+		} else {
+			pictures = append(pictures, file)
+		}
+	}
+	pipeline := c.Pipeline.pipeline(c.FPS)
+	pipeline.Inputs, pipeline.Kernels = append(pictures, pipeline.Inputs...), append(kernels, pipeline.Kernels...)
+	return app.RunWindow(s.ctx, app.WindowJob{
+		Pipeline: pipeline, Route: c.Route.options(), Overlay: ui.New,
+		Opened: sayRoute, Problem: func(err error) { say("%v", err) },
+	})
+}
+
+func sayRoute(info interop.Info) { say("%v", info) }
