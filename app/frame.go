@@ -84,6 +84,22 @@ func (e *engine) frame(w *Workspace, again bool) error {
 	return nil
 }
 
+// simulate moves the geometry on by a frame that nobody will see.
+func (e *engine) simulate(w *Workspace) error {
+	e.begin(w, false)
+	for i := range e.stages {
+		if s := &e.stages[i]; s.Draw != nil {
+			if err := e.submit(s); err != nil {
+				return err
+			}
+			if err := e.collect(s); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // Time is what one part of a frame took.
 type Time struct {
 	Name     string

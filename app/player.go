@@ -146,7 +146,7 @@ func (v *Viewer) runStage() {
 
 func (v *Viewer) endStage(s *stage) {
 	p, e := &v.player, &v.device.engine
-	s.draw.Begin()
+	s.draw.Begin(v.window.GL)
 	err := e.draw(s, v.workspace.camera)
 	s.draw.End()
 	switch p.stage++; {

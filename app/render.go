@@ -101,8 +101,14 @@ func (d *device) renderFrames(ctx context.Context, w *Workspace, job RenderJob, 
 	}
 	var blank blankFrames
 	for w.Frame = first; w.Frame <= job.Frames.Last; w.Frame++ {
+		var err error
+		if w.Frame < job.Frames.First {
+			err = d.simulate(w)
+		} else {
+			err = d.frame(w, false)
+		}
 		// Only the wait reports a kernel that has faulted.
-		if err := cmp.Or(d.frame(w, false), d.bridge.CL.Queue.Finish()); err != nil {
+		if err = cmp.Or(err, d.bridge.CL.Queue.Finish()); err != nil {
 			return fmt.Errorf("frame %d: %w", w.Frame, explainFault(err))
 		}
 		if err := ctx.Err(); err != nil {

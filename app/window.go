@@ -146,7 +146,7 @@ func (v *Viewer) show() error {
 	if v.device.front != nil {
 		picture, at = v.device.front.texture, v.placement()
 	}
-	v.view.timer.Begin()
+	v.view.timer.Begin(v.window.GL)
 	defer v.view.timer.End()
 	return v.device.painter.Show(v.window.Size(), picture, at)
 }

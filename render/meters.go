@@ -12,10 +12,16 @@ type Timer struct {
 	pending, running bool
 	answer           uint64
 	last             time.Duration
+	began            time.Time // on the host's clock, where that is the device
 }
 
 // Begin starts a measurement, unless the last one is still on its way.
-func (t *Timer) Begin() {
+func (t *Timer) Begin(c *Context) {
+	if c.Software() { // llvmpipe's queries leave out the rasterising
+		gl.Finish()
+		t.began = time.Now()
+		return
+	}
 	if t.query == 0 {
 		gl.GenQueries(1, &t.query)
 	}
@@ -27,6 +33,10 @@ func (t *Timer) Begin() {
 
 // End follows each Begin.
 func (t *Timer) End() {
+	if !t.began.IsZero() {
+		gl.Finish()
+		t.last = time.Since(t.began)
+	}
 	if t.running {
 		gl.EndQuery(gl.TIME_ELAPSED)
 		t.running, t.pending = false, true

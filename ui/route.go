@@ -20,7 +20,7 @@ func (o *overlay) route() {
 	tip(info.Driver)
 	o.label("GL (" + strings.ToUpper(info.Binding) + ")")
 	text(info.GL)
-	imgui.PushFont(nil, textSize-2)
+	imgui.PushFont(imgui.CurrentFont(), textSize-2)
 	for _, reason := range info.Reasons {
 		colored(dim, reason)
 	}

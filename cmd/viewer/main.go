@@ -28,6 +28,10 @@ const graceTime = 3 * time.Second
 
 func init() { runtime.LockOSThread() } // GLFW and GL need the main thread
 
+const examples = `    viewer                        a demo
+    viewer photo.jpg -k my.cl     a window that reloads my.cl when it is saved
+    viewer render -i in.png -k invert -k my.cl --set gain=2 -o out.png`
+
 type commands struct {
 	View   viewCommand   `cmd:"" default:"withargs" help:"Open the window; a demo without any files. The word view may be left out."`
 	Render renderCommand `cmd:"" help:"Render to files, without a display."`
@@ -49,7 +53,7 @@ func main() {
 
 func run(args []string) int {
 	parser := kong.Must(new(commands), kong.Name("viewer"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Description("Kernelscope runs OpenCL image and geometry kernels on GL's own textures and buffers."))
+		kong.Description("Kernelscope runs OpenCL image and geometry kernels on GL's own textures and buffers.\n\n"+examples))
 	command, err := parser.Parse(args)
 	if err != nil {
 		say("%v; see viewer --help", err)

@@ -22,8 +22,11 @@ import (
 )
 
 // Event is a cl_event. A call that takes a *Event closes the event there and puts a new one in its place;
-// with nil it makes none. Point it at a field: a local variable would escape to the heap.
-type Event struct{ id C.cl_event }
+// with nil it makes none. Only the first such call allocates.
+type Event struct {
+	id   C.cl_event
+	cell *C.cl_event // apart, since cgo refuses a pointer into a struct that holds Go pointers
+}
 
 var liveEvents atomic.Int64
 
@@ -35,13 +38,16 @@ func (e *Event) slot() *C.cl_event {
 	if e == nil {
 		return nil
 	}
-	e.Close()
-	return &e.id
+	if e.Close(); e.cell == nil {
+		e.cell = new(C.cl_event)
+	}
+	return e.cell
 }
 
 // received follows the call that was given e's slot.
 func (e *Event) received(call string, code C.cl_int) error {
-	if e != nil && e.id != nil {
+	if e != nil && *e.cell != nil {
+		e.id, *e.cell = *e.cell, nil
 		liveEvents.Add(1)
 	}
 	return check(call, code)
