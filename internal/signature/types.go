@@ -64,7 +64,9 @@ func (t Type) Bytes() int {
 }
 
 // Image reports whether the type is any kind of image.
-func (t Type) Image() bool { return strings.HasPrefix(t.Base, "image") && strings.HasSuffix(t.Base, "_t") }
+func (t Type) Image() bool {
+	return strings.HasPrefix(t.Base, "image") && strings.HasSuffix(t.Base, "_t")
+}
 
 func (t Type) understood() bool { return t.Numeric() || t.Image() || t.Base == "sampler_t" }
 

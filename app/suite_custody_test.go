@@ -1,0 +1,110 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"example.com/kernelscope/internal/custody"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/render"
+)
+
+func ownership(d *device) error {
+	picture := pixel.Pattern(oddSize, pixel.RGBA8, 8)
+	t := start(d, "invert", picture).run(0)
+	var failures []error
+	refuses := func(what string, err, want error) {
+		if !errors.Is(err, want) {
+			failures = append(failures, fmt.Errorf("%s gave %q, not %q", what, fmt.Sprint(err), fmt.Sprint(want)))
+		}
+	}
+	t.do(func() error {
+		s := &d.stages[0]
+		refuses("a launch outside acquire", s.runner.Run(d.memory, &d.values), custody.ErrNotAcquired)
+		refuses("a release without acquire", d.bridge.Release(), custody.ErrNotAcquired)
+		if err := d.submit(s); err != nil {
+			return err
+		}
+		refuses("a second acquire", d.bridge.Acquire(d.objects), custody.ErrAcquired)
+		refuses("a GL read", d.result().Read(picture), custody.ErrAcquired)
+		refuses("a GL write", d.result().Write(picture), custody.ErrAcquired)
+		refuses("a GL draw", d.painter.ShowOn(d.result(), nil, render.Placement{}), custody.ErrAcquired)
+		return d.collect(s)
+	}).expect(floatStep, testkit.Inverted(picture))
+
+	scene := start(d, "walk").output(oddSize, pixel.RGBA8).run(0)
+	scene.do(func() error {
+		s := &d.stages[0]
+		if err := d.submit(s); err != nil {
+			return err
+		}
+		refuses("drawing a held buffer", d.draw(s, scene.w.camera), custody.ErrAcquired)
+		return d.collect(s)
+	})
+	return errors.Join(append(failures, t.err, scene.err)...)
+}
+
+func failedFrame(d *device) error {
+	picture := pixel.Pattern(oddSize, pixel.RGBA8, 9)
+	t := start(d, "counter", picture)
+	return t.do(func() error {
+		step := &d.plan.Stages[0].Steps[0]
+		good := step.Local
+		step.Local = [2]int{1 << 20, 1}
+		defer func() { step.Local = good }()
+		if d.frame(t.w, false) == nil {
+			return errors.New("an impossible launch succeeded")
+		}
+		return nil
+	}).run(7).expect(floatStep, counted(picture, 7)).err
+}
+
+func noAllocations(d *device) error {
+	for _, chain := range []string{"counter gaussian swap_bytes", "walk invert"} {
+		t := start(d, chain, pixel.Pattern(oddSize, pixel.RGBA8, 0)).run(0)
+		// One run of many frames, since AllocsPerRun rounds its average down.
+		n := testing.AllocsPerRun(1, func() {
+			for frame := 0; frame < 50 && t.err == nil; frame++ {
+				t.w.Frame = frame
+				t.err = d.frame(t.w, false)
+			}
+		})
+		if t.err != nil {
+			return t.err
+		}
+		if n > 0 {
+			return fmt.Errorf("50 frames of %s made %v allocations", chain, n)
+		}
+	}
+	return nil
+}
+
+// noLeaks counts handles, which are exact; viewer bench reports bytes too.
+func noLeaks(d *device) error {
+	var counts [2]Leaks
+	for i := range counts {
+		for _, chain := range []string{"counter gaussian", "mesh invert"} {
+			t := start(d, chain)
+			for _, size := range []pixel.Size{{W: 1, H: 1}, oddSize} {
+				t.use(pixel.Pattern(size, pixel.RGBA8, i)).run(0).run(1)
+			}
+			if t.err != nil {
+				return t.err
+			}
+		}
+		t := start(d, "counter", pixel.Pattern(oddSize, pixel.RGBA8, i))
+		for frame := range 200 {
+			t.run(frame)
+		}
+		if t.do(d.bridge.Drain); t.err != nil {
+			return t.err
+		}
+		counts[i] = d.census()
+	}
+	if l := counts[1].since(counts[0]); l.GLObjects != 0 || l.CLEvents != 0 || l.Descriptors != 0 {
+		return fmt.Errorf("leaked %d GL objects, %d events and %d descriptors", l.GLObjects, l.CLEvents, l.Descriptors)
+	}
+	return nil
+}

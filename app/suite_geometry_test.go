@@ -1,0 +1,119 @@
+package app
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/render"
+)
+
+var sceneSize = pixel.Size{W: 481, H: 361}
+
+// vertices reads the positions through GL.
+func (t *trial) vertices(count int, check func(i int, got [4]float32) bool) *trial {
+	return t.do(func() error {
+		data, err := t.slots[t.stages[0].Draw.Positions].buffer.Read()
+		if err != nil {
+			return err
+		}
+		got := make([][4]float32, count)
+		if n, err := binary.Decode(data, binary.NativeEndian, got); err != nil || n != len(data) {
+			return fmt.Errorf("the buffer has %d bytes, which is not %d vertices", len(data), count)
+		}
+		for i, v := range got {
+			if !check(i, v) {
+				return fmt.Errorf("wrong vertex %d in frame %d: %v", i, t.w.Frame, v)
+			}
+		}
+		return nil
+	})
+}
+
+func near(got float32, want, tolerance float64) bool { return math.Abs(float64(got)-want) <= tolerance }
+
+func meshVertices(d *device) error {
+	t := start(d, "mesh amplitude=0.2 frequency=9").output(sceneSize, pixel.RGBA8)
+	for _, frame := range []int{0, 45} {
+		seconds := float64(frame) / 30
+		t.run(frame).vertices(256*256, func(i int, got [4]float32) bool {
+			x, z, level := float64(i%256)/127.5-1, float64(i/256)/127.5-1, 0.0
+			for _, side := range []float64{0.45, -0.45} {
+				r := math.Hypot(x-side*math.Cos(0.3*seconds), z-side*math.Sin(0.3*seconds))
+				level += math.Cos(9*r-3*seconds) / (1 + 5*r*r)
+			}
+			return near(got[0], x, 1e-5) && near(got[1], 0.2*level, 1e-4) && near(got[2], z, 1e-5)
+		})
+	}
+	return t.look(lit(0.1)).err
+}
+
+// lit wants at least a share of the picture to be well above the background.
+func lit(share float64) func(*pixel.Image) error {
+	return func(m *pixel.Image) error {
+		n := 0
+		m.Every(func(c [4]float32) bool {
+			if c[0]+c[1]+c[2] > 0.3 {
+				n++
+			}
+			return true
+		})
+		if float64(n) < share*float64(m.Size.Pixels()) {
+			return fmt.Errorf("only %d pixels of %v are lit", n, m.Size)
+		}
+		return nil
+	}
+}
+
+func geometryPersists(d *device) error {
+	t := start(d, "walk").output(sceneSize, pixel.RGBA8)
+	for _, frame := range []int{0, 1, 2, 3, 4, 0, 1} {
+		if frame == 3 {
+			t.output(oddSize, pixel.RGBA8) // a resize keeps it
+		}
+		t.run(frame).vertices(1001, func(i int, got [4]float32) bool {
+			return got == [4]float32{float32(frame + 1), float32(i * (frame + 1)), float32(frame * (frame + 1) / 2), 0}
+		})
+	}
+	return t.err
+}
+
+// sceneOrientation looks down the z axis at a red dot, up and to the right, and then inverts the picture.
+func sceneOrientation(d *device) error {
+	t := start(d, "dot_at invert place=0.5,0.25,0,1").output(sceneSize, pixel.RGBA8)
+	t.w.camera = render.Camera{Distance: 4}
+	scale := float64(sceneSize.H) / 2 / math.Tan(20*math.Pi/180) / 4
+	wantX, wantY := float64(sceneSize.W)/2+0.5*scale, float64(sceneSize.H)/2-0.25*scale
+	return t.run(0).look(func(m *pixel.Image) error {
+		var atX, atY int
+		for y := range m.Size.H {
+			for x := range m.Size.W {
+				if m.At(x, y)[0] < m.At(atX, atY)[0] {
+					atX, atY = x, y
+				}
+			}
+		}
+		if c := m.At(atX, atY); math.Hypot(float64(atX)+0.5-wantX, float64(atY)+0.5-wantY) > 1.5 || c[0] > 0.7 || c[2] < 0.9 {
+			return fmt.Errorf("the dot is %v at (%d, %d), not cyan at (%.1f, %.1f)", c, atX, atY, wantX, wantY)
+		}
+		return nil
+	}).err
+}
+
+// millionParticles switches the forces off, so that each star must move by the same step twice.
+func millionParticles(d *device) error {
+	const count = 1_000_000
+	var paths [2][][4]float32
+	t := start(d, "particles gravity=0 bar=0").output(sceneSize, pixel.RGBA8)
+	for frame := range paths {
+		t.run(frame).vertices(count, func(_ int, got [4]float32) bool {
+			paths[frame] = append(paths[frame], got)
+			return got[3] == 1
+		})
+	}
+	return t.run(2).vertices(count, func(i int, got [4]float32) bool {
+		a, b := paths[0][i], paths[1][i]
+		return a != b && near(got[0], 2*float64(b[0])-float64(a[0]), 2e-6) && near(got[2], 2*float64(b[2])-float64(a[2]), 2e-6)
+	}).look(lit(0.05)).err
+}

@@ -1,0 +1,162 @@
+package app
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"math"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/testkit"
+)
+
+func oddSizes(d *device) error {
+	t := start(d, "invert")
+	for format, tolerance := range map[pixel.Format]float32{pixel.RGBA8: floatStep, pixel.RGBA16: floatStep, pixel.RGBA16F: 1.0 / 2048, pixel.RGBA32F: floatStep} {
+		for _, size := range []pixel.Size{{W: 1, H: 1}, oddSize, {W: 1001, H: 333}} {
+			picture := pixel.Pattern(size, format, 1)
+			t.use(picture).run(0).expect(tolerance, testkit.Inverted(picture))
+		}
+	}
+	return t.err
+}
+
+// blurred is a plain two-dimensional sum, where the kernel takes two passes.
+func blurred(m *pixel.Image, sigma float64) func(x, y int) [4]float32 {
+	radius := int(math.Ceil(3 * sigma))
+	return func(x, y int) (rgba [4]float32) {
+		var sum [4]float64
+		var total float64
+		for dy := -radius; dy <= radius; dy++ {
+			for dx := -radius; dx <= radius; dx++ {
+				weight := math.Exp(-float64(dx*dx+dy*dy) / (2 * sigma * sigma))
+				for c, v := range m.At(min(max(x+dx, 0), m.Size.W-1), min(max(y+dy, 0), m.Size.H-1)) {
+					sum[c] += weight * float64(v)
+				}
+				total += weight
+			}
+		}
+		for c := range rgba {
+			rgba[c] = float32(sum[c] / total)
+		}
+		return rgba
+	}
+}
+
+func gaussian(d *device) error {
+	picture := pixel.Pattern(oddSize, pixel.RGBA32F, 2)
+	return cmp.Or(
+		start(d, "gaussian sigma=1.7", picture).run(0).expect(floatStep, blurred(picture, 1.7)).err,
+		start(d, "gaussian sigma=0", picture).run(0).expect(floatStep, picture.At).err)
+}
+
+func counted(picture *pixel.Image, frame int) func(x, y int) [4]float32 {
+	return func(x, y int) [4]float32 {
+		c := picture.At(x, y)
+		c[0] = float32((frame+x)%256) / 255
+		return c
+	}
+}
+
+// frameCounter shows stale data in either direction. Some frames are not read, so that several are in flight.
+func frameCounter(d *device) error {
+	size := pixel.Size{W: 1001, H: 333}
+	picture := pixel.Pattern(size, pixel.RGBA8, 0)
+	t := start(d, "counter", picture)
+	for frame := range 24 {
+		if frame%5 == 4 {
+			picture = pixel.Pattern(size, pixel.RGBA8, frame)
+			t.do(func() error { return t.slots[1-t.plan.Result].fill(picture) })
+		}
+		if t.run(frame); frame%8 < 5 {
+			t.expect(floatStep, counted(picture, frame))
+		}
+	}
+	return t.err
+}
+
+func resize(d *device) error {
+	t := start(d, "counter")
+	for frame, size := range []pixel.Size{oddSize, {W: 1001, H: 333}, {W: 1, H: 1}, oddSize} {
+		picture := pixel.Pattern(size, pixel.RGBA8, frame)
+		t.use(picture).run(frame).expect(floatStep, counted(picture, frame))
+	}
+	return t.err
+}
+
+func longChain(d *device) error {
+	picture, before := pixel.Pattern(oddSize, pixel.RGBA8, 3), d.bridge.Handovers()
+	t := start(d, "invert copy swap_bytes invert gaussian swap_bytes invert sigma=0", picture).run(0).run(1).expect(floatStep, testkit.Inverted(picture))
+	if n := d.bridge.Handovers() - before; t.err == nil && n != 2 {
+		return fmt.Errorf("two frames took %d acquires", n)
+	}
+	return t.err
+}
+
+func otherStorages(d *device) error {
+	picture := pixel.Pattern(oddSize, pixel.RGBA32F, 4)
+	return start(d, "swap_bytes mask_integers halve_floats", picture).run(0).run(1).expect(floatStep, func(x, y int) [4]float32 {
+		c := picture.At(x, y)
+		return [4]float32{float32(int(c[2]*255+0.5)&0xf0) / 255 / 2, c[1] / 2, c[0] / 2, c[3]}
+	}).err
+}
+
+func twoInputs(d *device) error {
+	a, b := pixel.Pattern(oddSize, pixel.RGBA8, 5), pixel.Pattern(oddSize, pixel.RGBA16, 77)
+	return start(d, "invert average", a, b).run(0).expect(byteStep, func(x, y int) (rgba [4]float32) {
+		for c := range rgba {
+			rgba[c] = 0.25*testkit.Inverted(a)(x, y)[c] + 0.75*b.At(x, y)[c]
+		}
+		return rgba
+	}).err
+}
+
+func unwrittenPixels(d *device) error {
+	t := start(d, "left_part span=30").output(oddSize, pixel.RGBA8).run(0)
+	return t.do(func() error { return t.w.set("span=4") }).run(1).expect(0, func(x, _ int) [4]float32 {
+		if x < 4 {
+			return [4]float32{1, 1, 1, 1}
+		}
+		return [4]float32{}
+	}).err
+}
+
+// frontResult takes the window's way: GL reads one result while OpenCL holds the other.
+func frontResult(d *device) error {
+	picture, shown := pixel.Pattern(oddSize, pixel.RGBA8, 6), pixel.NewImage(oddSize, pixel.RGBA8)
+	t := start(d, "counter", picture).run(0)
+	for frame := 1; frame < 5; frame++ {
+		t.do(func() error {
+			d.flip()
+			if err := d.readyBack(); err != nil {
+				return err
+			}
+			t.w.Frame = frame
+			d.begin(t.w, false)
+			return cmp.Or(d.submit(&d.stages[0]), d.front.texture.Read(shown), d.collect(&d.stages[0]),
+				testkit.Compare(shown, floatStep, counted(picture, frame-1)))
+		})
+	}
+	return t.err
+}
+
+// firstSums has, by device and chain, the digest from the first route that ran.
+var firstSums = map[string][sha256.Size]byte{}
+
+func samePixels(d *device) error {
+	for _, chain := range []string{"gaussian invert", "julia", "mesh gaussian"} {
+		t := start(d, chain, pixel.Pattern(pixel.Size{W: 321, H: 203}, pixel.RGBA16, 7)).run(0).run(1).look(func(got *pixel.Image) error {
+			info, sum := d.bridge.Info(), sha256.Sum256(got.Pix)
+			key := info.Device + info.GL + chain
+			if first, ok := firstSums[key]; ok && first != sum {
+				return fmt.Errorf("%s gives other pixels than on an earlier route", chain)
+			}
+			firstSums[key] = sum
+			return nil
+		})
+		if t.err != nil {
+			return t.err
+		}
+	}
+	return nil
+}

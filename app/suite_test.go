@@ -1,0 +1,114 @@
+package app
+
+import (
+	"cmp"
+	_ "embed"
+	"strings"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/testkit"
+)
+
+// suite runs on every route. Its cases return errors, since they run on GL's thread and not the test's.
+var suite = []struct {
+	name string
+	run  func(d *device) error
+}{
+	{"odd sizes in every format", oddSizes},
+	{"gaussian", gaussian},
+	{"frame counter", frameCounter},
+	{"resize", resize},
+	{"long chain takes one handover", longChain},
+	{"buffers and integer images", otherStorages},
+	{"two inputs", twoInputs},
+	{"unwritten pixels are zero", unwrittenPixels},
+	{"front result survives a frame", frontResult},
+	{"mesh vertices", meshVertices},
+	{"geometry persists", geometryPersists},
+	{"scene is upright and can be filtered", sceneOrientation},
+	{"a million particles", millionParticles},
+	{"same pixels as the other routes", samePixels},
+	{"use out of turn is an error", ownership},
+	{"failed frame releases", failedFrame},
+	{"steady frame allocates nothing", noAllocations},
+	{"frames and plans leak nothing", noLeaks},
+}
+
+//go:embed testdata/suite.cl
+var suiteText string
+
+var (
+	suiteSource = source.FromText("suite.cl", suiteText)
+	oddSize     = pixel.Size{W: 37, H: 19}
+)
+
+// Tolerances. OpenCL lets a conversion to a normalised integer err by 0.6 of a step.
+const (
+	byteStep  = 0.6 / 255
+	floatStep = 1e-5
+)
+
+// trial is a chain under test. After its first error every method does nothing.
+type trial struct {
+	*device
+	w   *Workspace
+	err error
+}
+
+// start binds a chain: built-ins, kernels of suite.cl, and settings, apart by spaces.
+func start(d *device, chain string, pictures ...*pixel.Image) *trial {
+	w, _ := NewWorkspace(Pipeline{FPS: 30})
+	for _, word := range strings.Fields(chain) {
+		if strings.Contains(word, "=") {
+			w.settings = append(w.settings, word)
+			continue
+		}
+		n := w.addNode(word)
+		if n.source, n.entry, _ = loadKernel(word); n.source == nil {
+			n.source, n.entry = suiteSource, word
+		}
+	}
+	t := &trial{device: d, w: w, err: d.bindAll(w)}
+	if len(pictures) > 0 {
+		t.use(pictures...)
+	}
+	return t
+}
+
+func (t *trial) do(step func() error) *trial {
+	if t.err == nil {
+		t.err = step()
+	}
+	return t
+}
+
+// use plans for new inputs, and a result like the first.
+func (t *trial) use(pictures ...*pixel.Image) *trial {
+	t.w.Inputs = nil
+	for _, p := range pictures {
+		t.w.Inputs = append(t.w.Inputs, Input{"a pattern", p})
+	}
+	return t.output(pictures[0].Size, pictures[0].Format)
+}
+
+func (t *trial) output(size pixel.Size, format pixel.Format) *trial {
+	return t.do(func() error { return t.prepare(t.w, t.w.Inputs, size, format) })
+}
+
+func (t *trial) run(frame int) *trial {
+	t.w.Frame = frame
+	return t.do(func() error { return t.frame(t.w, false) })
+}
+
+// look reads the result through GL, with no wait but the route's own.
+func (t *trial) look(check func(*pixel.Image) error) *trial {
+	return t.do(func() error {
+		got := pixel.NewImage(t.result().Size(), t.result().Format())
+		return cmp.Or(t.result().Read(got), check(got))
+	})
+}
+
+func (t *trial) expect(tolerance float32, want func(x, y int) [4]float32) *trial {
+	return t.look(func(got *pixel.Image) error { return testkit.Compare(got, tolerance, want) })
+}

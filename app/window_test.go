@@ -1,0 +1,267 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/internal/testkit/screen"
+	"example.com/kernelscope/interop"
+	"example.com/kernelscope/render/window"
+)
+
+// puppet is an overlay that counts draws, and lets a test reach the viewer on its own thread.
+type puppet struct {
+	t      *testing.T
+	v      *Viewer
+	ready  chan struct{}
+	port   image.Rectangle
+	paints int
+	slow   bool // it has been drawn during a long frame
+}
+
+func (p *puppet) Layout(v *Viewer) image.Rectangle {
+	if p.v == nil {
+		p.v = v
+		close(p.ready)
+	}
+	p.slow = p.slow || v.Status().Slow > 0
+	return p.port
+}
+func (p *puppet) Paint() { p.paints++ }
+func (p *puppet) Close() {}
+
+func openPuppet(t *testing.T, pipeline Pipeline) *puppet {
+	t.Helper()
+	screen.Start(t)
+	p := &puppet{t: t, ready: make(chan struct{}), port: image.Rect(0, 0, 200, 100)}
+	ctx, stop := context.WithCancel(context.Background())
+	ended := make(chan error, 1)
+	pipeline.FPS = 60
+	go func() {
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		ended <- RunWindow(ctx, WindowJob{
+			Pipeline: pipeline, Route: interop.Options{Route: interop.Auto}, Opened: func(interop.Info) {}, Problem: func(error) {},
+			Overlay: func(*window.Window) (Overlay, error) { return p, nil },
+		})
+	}()
+	select {
+	case <-p.ready:
+	case err := <-ended:
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		stop()
+		testkit.Must(t, <-ended)
+	})
+	return p
+}
+
+func (p *puppet) do(work func(v *Viewer)) {
+	done := make(chan struct{})
+	p.v.post(func() {
+		work(p.v)
+		close(done)
+	})
+	select {
+	case <-done:
+	case <-p.v.closing:
+		p.t.Fatal("the window has closed")
+	}
+}
+
+func (p *puppet) until(what string, done func(v *Viewer) bool) {
+	p.t.Helper()
+	testkit.Until(p.t, what, func() (ok bool) {
+		p.do(func(v *Viewer) { ok = done(v) })
+		return ok
+	})
+}
+
+func (p *puppet) settle() {
+	p.t.Helper()
+	p.until("the window is idle", func(v *Viewer) bool {
+		return v.sleep() < 0 && v.player.need == nothing && len(v.player.whenIdle) == 0 && !v.Status().Building
+	})
+}
+
+// shows waits until the top left pixel has that much red.
+func (p *puppet) shows(red uint8) {
+	p.t.Helper()
+	p.until(fmt.Sprintf("the picture's red is %d", red), func(v *Viewer) bool {
+		m := pixel.NewImage(v.pictureSize(), pixel.RGBA8)
+		return v.device.front != nil && v.device.front.texture.Read(m) == nil && m.Pix[0] == red
+	})
+}
+
+func (p *puppet) complains(words string) {
+	p.t.Helper()
+	p.until("the window shows "+words, func(v *Viewer) bool { return strings.Contains(strings.Join(v.Status().Problems, "\n"), words) })
+}
+
+func flat(parameters, red string) string {
+	return "#include \"level.h\"\nkernel void flat(write_only image2d_t dst" + parameters + ") {\n" +
+		"write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)((" + red + ") / 255.0f, 0, 0, 1));\n}\n"
+}
+
+func openFlat(t *testing.T, parameters, red string) (p *puppet, dir string) {
+	t.Helper()
+	dir = t.TempDir()
+	testkit.Write(t, dir, "level.h", "#define LEVEL 10\n")
+	return openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, dir, "my.cl", flat(parameters, red))}, Size: oddSize}), dir
+}
+
+func TestIdleWindowDrawsNothing(t *testing.T) {
+	p, dir := openFlat(t, ", int gain", "LEVEL * gain")
+	p.shows(10)
+	time.Sleep(300 * time.Millisecond) // for the X server's first events
+	p.settle()
+	var paints, frames int
+	p.do(func(v *Viewer) { paints, frames = p.paints, v.device.bridge.Handovers() })
+	testkit.Write(t, dir, "unrelated.txt", "")
+	time.Sleep(time.Second)
+	p.do(func(v *Viewer) {
+		if p.paints != paints || v.device.bridge.Handovers() != frames {
+			t.Errorf("%d draws and %d frames while nothing changed", p.paints-paints, v.device.bridge.Handovers()-frames)
+		}
+		v.Set(v.workspace.Nodes[0], 0, []float64{3})
+	})
+	p.shows(30)
+	p.until("the change is drawn", func(*Viewer) bool { return p.paints > paints })
+}
+
+func TestReload(t *testing.T) {
+	p, dir := openFlat(t, ", int gain", "LEVEL * gain")
+	p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{2}) })
+	p.shows(20)
+
+	path := testkit.Write(t, dir, "my.cl", flat(", int seed, int gain", "LEVEL * gain + 1"))
+	p.shows(21) // the user's value stays
+	testkit.Write(t, dir, "level.h", "#define LEVEL 40\n")
+	p.shows(81)
+	for _, red := range []uint8{5, 6} {
+		testkit.Must(t, os.Rename(testkit.Write(t, dir, ".my.cl.swp", flat("", fmt.Sprint(red))), path))
+		p.shows(red)
+	}
+
+	testkit.Write(t, dir, "my.cl", flat("", "oops"))
+	p.complains(path + ":3:")
+	p.shows(6)
+	testkit.Write(t, dir, "my.cl", flat(", read_only image2d_t a, read_only image2d_t b", "7"))
+	p.complains("needs picture 2")
+	p.shows(6)
+	testkit.Must(t, os.Remove(path))
+	p.complains("cannot read " + path)
+	testkit.Write(t, dir, "my.cl", flat("", "8"))
+	p.shows(8)
+	p.until("the problems are gone", func(v *Viewer) bool { return len(v.Status().Problems) == 0 })
+}
+
+func TestReloadThroughLink(t *testing.T) {
+	dir, elsewhere := t.TempDir(), t.TempDir()
+	testkit.Write(t, dir, "level.h", "")
+	testkit.Must(t, os.Symlink(testkit.Write(t, elsewhere, "real.cl", flat("", "1")), filepath.Join(dir, "my.cl")))
+	p := openPuppet(t, Pipeline{Kernels: []string{filepath.Join(dir, "my.cl")}, Size: oddSize})
+	p.shows(1)
+	testkit.Write(t, elsewhere, "real.cl", flat("", "2"))
+	p.shows(2)
+}
+
+func TestPlayPauseStep(t *testing.T) {
+	p, _ := openFlat(t, ", int frame", "frame % 256")
+	p.until("it plays", func(v *Viewer) bool { return v.workspace.Frame > 3 })
+	p.do(func(v *Viewer) {
+		v.Play(false)
+		v.Rewind()
+	})
+	p.settle()
+	p.shows(0)
+	for frame := range uint8(3) {
+		p.do((*Viewer).Step)
+		p.shows(frame + 1)
+	}
+	p.do(func(v *Viewer) { v.Play(true) })
+	p.until("it plays on", func(v *Viewer) bool { return v.workspace.Frame > 6 })
+}
+
+func TestEditChain(t *testing.T) {
+	p, _ := openFlat(t, "", "LEVEL")
+	p.do(func(v *Viewer) { v.Add("invert") })
+	p.shows(245)
+	p.do(func(v *Viewer) { v.Pick(v.workspace.Nodes[1], "copy") })
+	p.shows(10)
+	p.do(func(v *Viewer) { v.Remove(v.workspace.Nodes[0]) })
+	picture, err := sample()
+	testkit.Must(t, err)
+	p.shows(picture.Pix[0])
+	p.do(func(v *Viewer) { v.Remove(v.workspace.Nodes[0]) })
+	p.settle()
+	p.do(func(v *Viewer) {
+		if s := v.Status(); len(v.workspace.Nodes) != 1 || !slices.ContainsFunc(s.Choices, func(c string) bool { return strings.HasSuffix(c, "my.cl") }) {
+			t.Errorf("%d nodes are left, and the picker has %v", len(v.workspace.Nodes), s.Choices)
+		}
+	})
+}
+
+func TestCameraAndResizeLeaveGeometryAlone(t *testing.T) {
+	p := openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "suite.cl", suiteText) + ":walk"}})
+	p.until("it plays", func(v *Viewer) bool { return v.workspace.Frame > 2 })
+	p.do(func(v *Viewer) { v.Play(false) })
+	p.settle()
+	var frames int
+	p.do(func(v *Viewer) {
+		frames, p.port = v.device.bridge.Handovers(), image.Rect(10, 0, 333, 201)
+		v.Orbit(1, 0.1)
+	})
+	p.until("the scene fills the port", func(v *Viewer) bool { return v.pictureSize() == pixel.Size{W: 323, H: 201} })
+	p.do(func(v *Viewer) {
+		if n := v.device.bridge.Handovers() - frames; n != 0 {
+			t.Errorf("the kernel ran %d times", n)
+		}
+	})
+}
+
+func TestWindowDrawsDuringALongKernel(t *testing.T) {
+	const spin = `kernel void spin(write_only image2d_t dst, int rounds) {
+		float x = 0.5f;
+		for (int i = 0; i < rounds; i++) x = sin(x + i);
+		write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)(x));
+	}`
+	p := openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "spin.cl", spin)}, Size: pixel.Size{W: 1, H: 1}})
+	p.settle()
+	p.do(func(*Viewer) { p.slow = false }) // the first frame may have been slow to compile
+	for rounds, seen := 1<<16, false; !seen; rounds *= 2 {
+		if rounds > 1<<30 {
+			t.Fatal("the window was never drawn while a frame ran")
+		}
+		p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{float64(rounds)}) })
+		p.settle()
+		p.do(func(*Viewer) { seen = p.slow })
+	}
+}
+
+func TestZoomKeepsThePointUnderThePointer(t *testing.T) {
+	p, _ := openFlat(t, "", "LEVEL")
+	p.shows(10)
+	p.do(func(v *Viewer) {
+		under := func() float64 {
+			at := v.placement()
+			return (150 - at.X) / at.Zoom
+		}
+		before := under()
+		v.Zoom(4, 150, 30)
+		if moved := under() - before; max(moved, -moved) > 0.25 || v.placement().Zoom != 4*100.0/19 {
+			t.Errorf("the point moved by %g pixels, and the zoom is %g", moved, v.placement().Zoom)
+		}
+	})
+}

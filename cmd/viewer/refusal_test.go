@@ -1,0 +1,74 @@
+package main
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/kernelscope/internal/testkit"
+)
+
+func TestBadInput(t *testing.T) {
+	dir, _ := desk(t)
+	testkit.Write(t, dir, "out.png", "an earlier result")
+	testkit.Write(t, dir, "broken.cl", "\ufeff// A comment.\r\n\r\n"+generator("oops"))
+	testkit.Write(t, dir, "two.cl", gainKernel+generator("write_imagef(dst, p, (float4)(1))"))
+	testkit.Write(t, dir, "empty.cl", "")
+	whole, err := os.ReadFile(dir + "/in.png")
+	testkit.Must(t, err)
+	testkit.Write(t, dir, "cut.png", string(whole[:len(whole)/2]))
+	before := names(t, dir)
+
+	const out = " -o out.png"
+	for _, c := range []struct {
+		line   string
+		status int
+		words  []string
+	}{
+		{"render -i gone.png" + out, exitFailed, []string{"gone.png", "no such file", "check the name"}},
+		{"render -i cut.png" + out, exitFailed, []string{"cut.png", "bad PNG"}},
+		{"render -i my.cl" + out, exitFailed, []string{"my.cl", "not a PNG or JPEG"}},
+		{"render -k gone.cl" + out, exitFailed, []string{"gone.cl", "no such file"}},
+		{"render -k invrt" + out, exitFailed, []string{`"invrt"`, "invert"}},
+		{"render -k broken.cl" + out, exitFailed, []string{"broken.cl:5:", "oops"}},
+		{"render -k empty.cl" + out, exitFailed, []string{"empty.cl has no kernel"}},
+		{"render -k two.cl" + out, exitFailed, []string{"-k two.cl:"}},
+		{"render -k two.cl:nope" + out, exitFailed, []string{`"nope"`, "brighten"}},
+		{"render -k invert" + out, exitFailed, []string{"-i FILE"}},
+		{"render -i in.png -i in.png" + out, exitFailed, []string{"picture 2"}},
+		{"render -i in.png -k my.cl --set gian=2" + out, exitUsage, []string{`"gian"`, "brighten has gain"}},
+		{"render -i in.png -k my.cl --set 3.gain=2" + out, exitUsage, []string{`no node "3"`}},
+		{"render -i in.png -k my.cl --set gain=much" + out, exitUsage, []string{`"much"`}},
+		{"render -i in.png -k my.cl --set gain" + out, exitUsage, []string{"ARG=VALUE"}},
+		{"render -i in.png --frames 2" + out, exitUsage, []string{"out%04d.png"}},
+		{"render -i in.png --size 99999x2" + out, exitUsage, []string{"--size", "limit"}},
+		{"render -i in.png --fps 0" + out, exitUsage, []string{"--fps"}},
+		{"render -i in.png --route fast" + out, exitUsage, []string{"share, external, copy"}},
+		{"render -i in.png --route copy --sync events" + out, exitUsage, []string{"drop --sync"}},
+		{"render -i in.png --emulate" + out, exitUsage, []string{"--route share"}},
+		{"render -i in.png --device abacus" + out, exitFailed, []string{`"abacus"`, "0: "}},
+		{"render -i in.png -o out.xyz", exitUsage, []string{".png or .jpg"}},
+		{"render -i in.png -o nowhere/out.png", exitFailed, []string{"no folder nowhere"}},
+		{"render -i in.png", exitUsage, []string{"--output"}},
+		{"render" + out, exitUsage, []string{"-i", "-k"}},
+		{"OCL_ICD_VENDORS=/nowhere OCL_ICD_FILENAMES= render -i in.png" + out, exitFailed, []string{"no OpenCL driver", "pocl-opencl-icd"}},
+		{"__EGL_VENDOR_LIBRARY_FILENAMES=/nowhere render -i in.png" + out, exitFailed, []string{"cannot start GL", "libegl-mesa0"}},
+		{"render -i in.png --device cpu --route share" + out, exitFailed, []string{"cl_khr_gl_sharing", "drop --route"}},
+		{"render -i in.png --device cpu --route external" + out, exitFailed, []string{"external", "drop --route"}},
+		{"DISPLAY= in.png", exitFailed, []string{"no display", "viewer render"}},
+		{"DISPLAY=:4321 in.png", exitFailed, []string{"no display", ":4321"}},
+		{"gone.png", exitFailed, []string{"gone.png", "no such file"}},
+	} {
+		t.Run(c.line, func(t *testing.T) {
+			p := launch(t, dir, c.line).exits(t, c.status)
+			p.said(t, c.words...)
+			if said := p.stderr.String(); !strings.HasPrefix(said, "viewer: ") || strings.Count(said, "viewer: ") != 1 || p.stdout.String() != "" {
+				t.Errorf("want one message, got:\n%s%s", said, &p.stdout)
+			}
+			if kept, _ := os.ReadFile(dir + "/out.png"); string(kept) != "an earlier result" || !slices.Equal(names(t, dir), before) {
+				t.Errorf("the folder has changed: %v", names(t, dir))
+			}
+		})
+	}
+}

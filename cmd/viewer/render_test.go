@@ -1,0 +1,188 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/testkit"
+)
+
+// report is spelled out here, so that a renamed key fails.
+type report struct {
+	Route    string   `json:"route"`
+	Device   string   `json:"device"`
+	Frames   int      `json:"frames"`
+	Emulated bool     `json:"emulated"`
+	Reasons  []string `json:"reasons"`
+	Outputs  []string `json:"outputs"`
+	Warnings []string `json:"warnings"`
+}
+
+func renderJSON(t *testing.T, dir, line string, more ...string) (r report) {
+	t.Helper()
+	p := launch(t, dir, line, append(more, "--json")...).exits(t, 0)
+	testkit.Must(t, json.Unmarshal([]byte(p.stdout.String()), &r))
+	p.said(t, "route "+r.Route, r.Device)
+	return r
+}
+
+func TestRenderChain(t *testing.T) {
+	dir, picture := desk(t)
+	r := renderJSON(t, dir, "DISPLAY= render -i in.png -k invert -k my.cl --set gain=2 -o out.png")
+	if r.Frames != 1 || r.Device == "" || r.Emulated || len(r.Reasons) != 1+slices.Index([]string{"share", "external", "copy"}, r.Route) {
+		t.Errorf("want one frame, and a reason for the device and for each route passed over: %+v", r)
+	}
+	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-5, func(x, y int) [4]float32 {
+		c := testkit.Inverted(picture)(x, y)
+		return [4]float32{min(2*c[0], 1), min(2*c[1], 1), min(2*c[2], 1), c[3]}
+	}))
+}
+
+func TestRenderPhotograph(t *testing.T) {
+	photo, dir := testkit.Outside(t, "photos/rocket.jpg")[0], t.TempDir()
+	launch(t, dir, "render -k invert -o out.png -i", photo).exits(t, 0)
+	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-5, testkit.Inverted(read(t, photo))))
+}
+
+func TestSetByNode(t *testing.T) {
+	dir, picture := desk(t)
+	for settings, gain := range map[string]float32{
+		"--set gain=0.5": 0.25, "--set 2.gain=0.5": 0.5, "--set brighten.gain=0.5 --set 1.gain=1": 0.5, "--set my.cl.gain=0": 0,
+	} {
+		launch(t, dir, "render -i in.png -k my.cl -k my.cl:brighten -o out.png "+settings).exits(t, 0)
+		testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 0.6/255, func(x, y int) [4]float32 {
+			c := picture.At(x, y)
+			return [4]float32{gain * c[0], gain * c[1], gain * c[2], c[3]}
+		}))
+	}
+}
+
+func TestRenderFrames(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, dir, "clock.cl", generator("write_imagef(dst, p, (float4)(frame / 255.0f, time, 0, 1))"))
+	r := renderJSON(t, dir, "render -k clock.cl --size 5x3 --frames 9-11 --fps 255 -o f%03d.png")
+	if want := []string{"f009.png", "f010.png", "f011.png"}; r.Frames != 3 || !slices.Equal(r.Outputs, want) || len(names(t, dir)) != 4 {
+		t.Fatalf("%+v, and the files %v", r, names(t, dir))
+	}
+	for frame := byte(9); frame <= 11; frame++ {
+		if m := read(t, fmt.Sprintf("%s/f%03d.png", dir, frame)); !bytes.Equal(m.Pix, bytes.Repeat([]byte{frame, frame, 0, 255}, 15)) {
+			t.Errorf("frame %d is %v", frame, m.Pix)
+		}
+	}
+}
+
+func TestLateFrameOfASceneHasItsHistory(t *testing.T) {
+	dir := t.TempDir()
+	launch(t, dir, "render -k particles --size 161x91 --fps 2 --frames 3 -o all%d.png").exits(t, 0)
+	launch(t, dir, "render -k particles --size 161x91 --fps 2 --frames 2-2 -o last.png").exits(t, 0)
+	if last := read(t, dir+"/last.png").Pix; !bytes.Equal(last, read(t, dir+"/all2.png").Pix) || bytes.Equal(last, read(t, dir+"/all0.png").Pix) {
+		t.Error("frame 2 alone should equal frame 2 of a run, and differ from frame 0")
+	}
+}
+
+func TestConvertKeepsDepth(t *testing.T) {
+	dir, deep := t.TempDir(), pixel.NewImage(pixel.Size{W: 37, H: 19}, pixel.RGBA16)
+	for i := range deep.Pix {
+		deep.Pix[i] = byte(i * 7)
+	}
+	testkit.Must(t, imagefile.Write(dir+"/deep.png", deep))
+	launch(t, dir, "render -i deep.png -o", "a, 100% odd name.PNG").exits(t, 0)
+	if !bytes.Equal(read(t, dir+"/a, 100% odd name.PNG").Pix, deep.Pix) {
+		t.Error("16-bit pixels changed")
+	}
+	launch(t, dir, "render -i deep.png -o out.jpg").exits(t, 0)
+	if m := read(t, dir+"/out.jpg"); m.Size != deep.Size || m.Format != pixel.RGBA8 {
+		t.Errorf("the JPEG is %v %v", m.Size, m.Format)
+	}
+}
+
+func TestEmulationIsLabelledAndGivesTheSamePixels(t *testing.T) {
+	needCompiler(t)
+	dir, _ := desk(t)
+	const job = "render -i in.png -k gaussian -k my.cl --set gain=1.3 "
+	launch(t, dir, job+"--route copy -o copy.png").exits(t, 0)
+	launch(t, dir, job+"--route share --emulate -o share.png").exits(t, 0).said(t, "EMULATED")
+	if r := renderJSON(t, dir, job+"--route share --emulate -o share.png"); r.Route != "share" || !r.Emulated {
+		t.Errorf("%+v", r)
+	}
+	if !bytes.Equal(read(t, dir+"/copy.png").Pix, read(t, dir+"/share.png").Pix) {
+		t.Error("the routes differ")
+	}
+}
+
+func TestKernelOutputStaysOffStandardOutput(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, dir, "talk.cl", generator(`if (p.y == 0) printf("hello %d\n", p.x / frame * 0); write_imagef(dst, p, (float4)(1))`))
+	p := launch(t, dir, "render -k talk.cl --size 1x1 -o out.png --json").exits(t, 0)
+	if p.said(t, "hello"); !json.Valid([]byte(p.stdout.String())) {
+		t.Errorf("standard output is not one JSON document: %s", &p.stdout)
+	}
+}
+
+func TestDivisionByZeroInAKernelIsSurvived(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, dir, "zero.cl", generator("write_imagef(dst, p, (float4)((p.x + 7) / frame, 1, 1, 1))"))
+	launch(t, dir, "render -k zero.cl --size 3x1 -o out.png").exits(t, 0)
+	if c := read(t, dir+"/out.png").At(2, 0); c[1] != 1 {
+		t.Errorf("the pixel is %v", c)
+	}
+}
+
+func TestBlankResultsGetAWarning(t *testing.T) {
+	dir := t.TempDir()
+	for body, want := range map[string]string{
+		"write_imagef(dst, p, (float4)(1, 1, 1, 0))":                     "transparent",
+		"write_imagef(dst, p, (float4)((float3)(sqrt(time - 1.0f)), 1))": "NaN",
+		"write_imagef(dst, p, (float4)(0, 0, 0, 1))":                     "",
+	} {
+		testkit.Write(t, dir, "blank.cl", generator(body))
+		got := strings.Join(renderJSON(t, dir, "render -k blank.cl --size 5x3 -o out.png").Warnings, "")
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s: warned %q, want %q", body, got, want)
+		}
+	}
+}
+
+func TestInterruptLeavesWholeFiles(t *testing.T) {
+	dir := t.TempDir()
+	p := launch(t, dir, "render -k julia --size 321x203 --frames 1000000 -o f%07d.png")
+	testkit.Until(t, "frames appear", func() bool { return len(names(t, dir)) > 3 })
+	testkit.Must(t, p.Process.Signal(os.Interrupt))
+	p.exits(t, exitFailed).said(t, "interrupted")
+	for _, name := range names(t, dir) {
+		if read(t, dir+"/"+name); !strings.HasPrefix(name, "f0") {
+			t.Errorf("%s is left", name)
+		}
+	}
+}
+
+func TestList(t *testing.T) {
+	out := launch(t, t.TempDir(), "OCL_ICD_VENDORS=/nowhere list").exits(t, 0).stdout.String()
+	for _, want := range []string{"copy:", "invert:", "gaussian:", "sigma=2", "julia:", "mesh:", "particles:"} {
+		if !strings.Contains(out, want) {
+			t.Errorf("no %q in:\n%s", want, out)
+		}
+	}
+}
+
+func TestBench(t *testing.T) {
+	var got struct {
+		Routes []struct {
+			Route, Device string
+			Median        float64 `json:"median_ms"`
+			Leaks         struct{ Frames int }
+		}
+	}
+	out := launch(t, t.TempDir(), "bench --route copy --size 37x19 --frames 3 --soak 5 --json").exits(t, 0).stdout.String()
+	testkit.Must(t, json.Unmarshal([]byte(out), &got))
+	if r := got.Routes; len(r) != 1 || r[0].Route != "copy" || r[0].Device == "" || r[0].Median <= 0 || r[0].Leaks.Frames != 5 {
+		t.Error(out)
+	}
+}

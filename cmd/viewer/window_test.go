@@ -1,0 +1,175 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/internal/testkit/screen"
+)
+
+// Places in the window, as xdotool takes them.
+const (
+	onPicture   = "mousemove 890 420 "
+	onPicker    = "mousemove 150 110 "
+	onFirstItem = "mousemove 150 143 "
+	onSliderEnd = "mousemove 120 141 "
+	onPlay      = "mousemove 40 25 "
+)
+
+// user works a real window with a mouse and keyboard. KERNELSCOPE_TEST_SHOTS names a folder for the last screenshot.
+type user struct {
+	t *testing.T
+	*process
+	shot *pixel.Image
+}
+
+func openWindow(t *testing.T, dir, line string) *user {
+	t.Helper()
+	if _, err := exec.LookPath("xdotool"); err != nil {
+		t.Skip("xdotool is not installed; ./test installs it")
+	}
+	screen.Start(t)
+	u := &user{t: t, process: launch(t, dir, line)}
+	t.Cleanup(func() {
+		if folder := os.Getenv("KERNELSCOPE_TEST_SHOTS"); folder != "" && u.shot != nil {
+			testkit.Must(t, imagefile.Write(filepath.Join(folder, strings.ReplaceAll(t.Name(), "/", "-")+".png"), u.shot))
+		}
+		if t.Failed() {
+			t.Log(&u.stderr)
+		}
+	})
+	return u
+}
+
+func (u *user) does(actions string) {
+	u.t.Helper()
+	if out, err := exec.Command("xdotool", strings.Fields(actions)...).CombinedOutput(); err != nil {
+		u.t.Fatalf("xdotool %s: %v: %s", actions, err, out)
+	}
+}
+
+func (u *user) sees(what string, test func() bool) {
+	u.t.Helper()
+	testkit.Until(u.t, "the window shows "+what, func() bool {
+		u.shot = screen.Grab(u.t)
+		return test()
+	})
+}
+
+func (u *user) at(x, y int) [3]byte { return [3]byte(u.shot.Row(y)[4*x:]) }
+
+// seesQuarters looks at the middle of the picture's top left, top right and bottom left quarters.
+func (u *user) seesQuarters(what string, want ...[3]byte) {
+	u.t.Helper()
+	u.sees(what, func() bool {
+		return u.at(615, 280) == want[0] && u.at(1165, 280) == want[1] && u.at(615, 560) == want[2]
+	})
+}
+
+func (u *user) quits() {
+	u.t.Helper()
+	u.does(onPicture + "key ctrl+q")
+	u.exits(u.t, 0)
+}
+
+var red, green, blue, black = [3]byte{200, 0, 0}, [3]byte{0, 200, 0}, [3]byte{0, 0, 200}, [3]byte{}
+
+func quarters(t *testing.T) (dir string) {
+	t.Helper()
+	dir, _ = desk(t)
+	m := pixel.NewImage(pixel.Size{W: 110, H: 56}, pixel.RGBA8)
+	for i := range m.Size.Pixels() {
+		c := [][3]byte{red, green, blue, black}[i%110/55+2*(i/110/28)]
+		copy(m.Pix[4*i:], append(c[:], 255))
+	}
+	testkit.Must(t, imagefile.Write(dir+"/in.png", m))
+	return dir
+}
+
+func TestWindowReloads(t *testing.T) {
+	for name, flags := range map[string]string{"auto": "", "copy": "--route copy", "emulated": "--route share --emulate"} {
+		t.Run(name, func(t *testing.T) {
+			if name == "emulated" {
+				needCompiler(t)
+			}
+			dir := quarters(t)
+			u := openWindow(t, dir, "in.png -k my.cl "+flags)
+			u.seesQuarters("the picture upright", red, green, blue)
+
+			swapped := strings.Replace(gainKernel, "c.xyz", "c.zxy", 1)
+			testkit.Must(t, os.Rename(testkit.Write(t, dir, "my.cl~", swapped), dir+"/my.cl"))
+			u.seesQuarters("the saved kernel", green, blue, red)
+
+			errorPanel := [3]byte{0x33, 0x1a, 0x1d}
+			testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "c.xyz", "c.xyz %s%n", 1))
+			u.sees("an error", func() bool { return u.at(1430, 835) == errorPanel })
+			u.seesQuarters("the last good picture", green, blue, red)
+			u.quits()
+			u.said(t, "my.cl:5:")
+		})
+	}
+}
+
+func TestWindowControls(t *testing.T) {
+	u := openWindow(t, quarters(t), "in.png my.cl")
+	u.seesQuarters("the picture", red, green, blue)
+
+	u.does(onSliderEnd + "sleep 0.2 click 1")
+	u.seesQuarters("a gain of 0", black, black, black)
+	u.does(onPicker + "sleep 0.2 click 1 sleep 0.3 " + onFirstItem + "sleep 0.2 click 1")
+	u.seesQuarters("the copy kernel", red, green, blue)
+
+	u.does("mousemove 615 280 sleep 0.2 click --repeat 8 --delay 20 4")
+	u.seesQuarters("a zoom into the top left", red, red, red)
+	u.does("key f")
+	u.seesQuarters("the whole picture", red, green, blue)
+	u.does("mousemove 1200 300 sleep 0.2 mousedown 1 sleep 0.2 mousemove 700 300 sleep 0.2 mouseup 1")
+	u.sees("the picture moved left", func() bool { return u.at(615, 280) == green })
+	u.quits()
+}
+
+// picture is a strip across the middle of the picture.
+func (u *user) picture() []byte { return bytes.Clone(u.shot.Row(420)[4*400:]) }
+
+func (u *user) seesAChange(what string) {
+	u.t.Helper()
+	before := u.picture()
+	u.sees(what, func() bool { return !bytes.Equal(u.picture(), before) })
+}
+
+func (u *user) seesItRest() {
+	u.t.Helper()
+	before, since := u.picture(), time.Now()
+	u.sees("a still picture", func() bool {
+		if !bytes.Equal(u.picture(), before) {
+			before, since = u.picture(), time.Now()
+		}
+		return time.Since(since) > 1500*time.Millisecond
+	})
+}
+
+func TestWindowAnimates(t *testing.T) {
+	for name, line := range map[string]string{"demo": "", "mesh": "-k mesh", "particles": "-k particles"} {
+		t.Run(name, func(t *testing.T) {
+			u := openWindow(t, t.TempDir(), line)
+			u.sees("something bright", func() bool { return bytes.ContainsFunc(u.picture(), func(r rune) bool { return r > 100 && r < 128 }) })
+			u.seesAChange("the animation")
+			u.does(onPlay + "sleep 0.2 click 1")
+			u.seesItRest()
+			u.does(onPicture + "key Right")
+			u.seesAChange("the next frame")
+			u.seesItRest()
+			u.does("mousedown 1 sleep 0.3 mousemove 950 440 sleep 0.3 mouseup 1")
+			u.seesAChange("another view")
+			u.quits()
+		})
+	}
+}

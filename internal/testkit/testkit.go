@@ -1,0 +1,112 @@
+// Package testkit holds what the tests of several packages need.
+package testkit
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+// patience only ends a test that would hang.
+const patience = time.Minute
+
+// Main runs a package's tests with a fixed seed for properties, and a cache that is not the user's.
+func Main(m *testing.M) {
+	if f := flag.Lookup("rapid.seed"); f != nil {
+		_ = f.Value.Set("1")
+		_ = flag.Set("rapid.nofailfile", "true")
+	}
+	if cache, err := os.UserCacheDir(); err == nil && os.Getenv("KERNELSCOPE_TEST_CACHE") == "" {
+		_ = os.Setenv("KERNELSCOPE_TEST_CACHE", cache)
+		_ = os.Setenv("XDG_CACHE_HOME", filepath.Join(cache, "kernelscope", "tests"))
+	}
+	os.Exit(m.Run())
+}
+
+// Root returns the checkout, and skips the test where the binary runs without one.
+func Root(t *testing.T) string {
+	t.Helper()
+	for dir, _ := os.Getwd(); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	t.Skip("the test runs outside a checkout")
+	return ""
+}
+
+// Outside lists the files that match a pattern in ../shared/images, and skips the test if there are none.
+func Outside(t *testing.T, pattern string) []string {
+	t.Helper()
+	found, _ := filepath.Glob(filepath.Join(Root(t), "..", "shared", "images", pattern))
+	if len(found) == 0 {
+		t.Skipf("there is no ../shared/images/%s beside the checkout", pattern)
+	}
+	return found
+}
+
+// Write makes a file, and its folder, and returns its path.
+func Write(t *testing.T, dir, name, text string) string {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	Must(t, os.WriteFile(path, []byte(text), 0o644))
+	return path
+}
+
+// Must ends the test on an error.
+func Must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Refused fails the test unless there is an error with all of the words.
+func Refused(t *testing.T, err error, words ...string) {
+	t.Helper()
+	for _, word := range words {
+		if err == nil || !strings.Contains(err.Error(), word) {
+			t.Errorf("want an error with %q, got: %v", word, err)
+		}
+	}
+}
+
+// Until waits for something that another thread or process brings about.
+func Until(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for start := time.Now(); !done(); time.Sleep(20 * time.Millisecond) {
+		if time.Since(start) > patience {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
+// Compare names the first pixel that is further than the tolerance from the reference, or NaN.
+func Compare(got *pixel.Image, tolerance float32, want func(x, y int) [4]float32) error {
+	for y := range got.Size.H {
+		for x := range got.Size.W {
+			g, w := got.At(x, y), want(x, y)
+			for c := range g {
+				if near := max(g[c]-w[c], w[c]-g[c]) <= tolerance; !near {
+					return fmt.Errorf("wrong pixel (%d, %d) of %v %v: got %v, want %v", x, y, got.Size, got.Format, g, w)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// Inverted is the reference for the invert kernel.
+func Inverted(m *pixel.Image) func(x, y int) [4]float32 {
+	return func(x, y int) [4]float32 {
+		c := m.At(x, y)
+		return [4]float32{1 - c[0], 1 - c[1], 1 - c[2], c[3]}
+	}
+}
