@@ -14,6 +14,9 @@ const maxDiagnostics = 10
 var diagnostic = regexp.MustCompile(`^(?:(error|warning): )?\S*` + markerPrefix +
 	`(\d+):(\d+):(\d+)(?: <Spelling=[^ ]*>)?: (?:(?:fatal )?(error|warning|note): )?(.*)`)
 
+// unmapped matches NVIDIA's diagnostics, which count the lines of the whole text and take no notice of #line.
+var unmapped = regexp.MustCompile(`^<kernel>:(\d+):`)
+
 var marker = regexp.MustCompile(markerPrefix + `\d+`)
 
 // Explain rewrites a build log as "file:line:column: error: text" entries, each above its line of source.
@@ -21,7 +24,7 @@ var marker = regexp.MustCompile(markerPrefix + `\d+`)
 func (s *Source) Explain(log string) string {
 	var entries []string
 	for line := range strings.Lines(log) {
-		m := diagnostic.FindStringSubmatch(strings.TrimSpace(line))
+		m := diagnostic.FindStringSubmatch(unmapped.ReplaceAllStringFunc(strings.TrimSpace(line), s.applyMarkers))
 		if m == nil || cmp.Or(m[1], m[5]) != "error" {
 			continue
 		}
@@ -38,6 +41,19 @@ func (s *Source) Explain(log string) string {
 		return s.rename(strings.TrimSpace(log))
 	}
 	return strings.Join(entries, "\n")
+}
+
+// applyMarkers turns "<kernel>:12:" into the place that the #line above it gives.
+func (s *Source) applyMarkers(place string) string {
+	row, _ := strconv.Atoi(unmapped.FindStringSubmatch(place)[1])
+	lines := strings.Split(s.Text, "\n")
+	for i := min(row-1, len(lines)) - 1; i >= 0; i-- {
+		var first, file int
+		if n, _ := fmt.Sscanf(lines[i], `#line %d "`+markerPrefix+`%d"`, &first, &file); n == 2 {
+			return fmt.Sprintf("%s%d:%d:", markerPrefix, file, first+row-i-2)
+		}
+	}
+	return place
 }
 
 func (s *Source) rename(text string) string {
