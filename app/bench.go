@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -34,6 +34,7 @@ type BenchRow struct {
 	P95         float64 `json:"p95_ms"`
 	BackToBack  float64 `json:"back_to_back_ms"`         // only the last frame is waited for
 	NewInput    float64 `json:"new_input_ms"`            // as Median, but GL draws the input anew each frame
+	Rasterised  float64 `json:"rasterised_ms"`           // as Median, but drawn as a window is
 	Naive       float64 `json:"naive_copy_ms,omitempty"` // both ways through pageable memory, with no draw
 	Allocations float64 `json:"allocations_per_frame"`
 	Leaks       *Leaks  `json:"leaks,omitempty"`
@@ -81,69 +82,6 @@ func everyRoute(wish interop.Options) (all []interop.Options) {
 	return all
 }
 
-// rig is the benchmark's frame.
-type rig struct {
-	*device
-	workspace *Workspace
-	screen    *render.Texture
-}
-
-func (d *device) newRig(size pixel.Size, format pixel.Format) (*rig, error) {
-	w, err := NewWorkspace(Pipeline{Kernels: []string{"invert"}, FPS: 30})
-	if err != nil {
-		return nil, err
-	}
-	// Opaque, so that the draw's chequerboard does not show.
-	picture := pixel.Pattern(size, format, 0)
-	for y := range size.H {
-		for x := range size.W {
-			c := picture.At(x, y)
-			picture.Set(x, y, [4]float32{c[0], c[1], c[2], 1})
-		}
-	}
-	w.Inputs = []Input{{"a pattern", picture}}
-	if err := d.bindAll(w); err != nil {
-		return nil, err
-	}
-	if err := d.prepare(w, w.Inputs, size, format); err != nil {
-		return nil, err
-	}
-	screen, err := render.NewTexture(size, pixel.RGBA8, nil)
-	return &rig{d, w, screen}, err
-}
-
-func (r *rig) run() error {
-	if err := r.frame(r.workspace, false); err != nil {
-		return err
-	}
-	return r.painter.ShowOn(r.screen, r.result(), render.Placement{Zoom: 1})
-}
-
-func (r *rig) runAndWait() error {
-	err := r.run()
-	render.Finish()
-	return err
-}
-
-// verify checks every pixel that the last frame has drawn.
-func (r *rig) verify() error {
-	sent, drawn := r.workspace.Inputs[0].picture, pixel.NewImage(r.screen.Size(), pixel.RGBA8)
-	if err := r.screen.Read(drawn); err != nil {
-		return err
-	}
-	for y := range drawn.Size.H {
-		for x := range drawn.Size.W {
-			in, out := sent.At(x, y), drawn.At(x, y)
-			for c := range 3 {
-				if off := 1 - in[c] - out[c]; !(max(off, -off) < 0.5/255) {
-					return fmt.Errorf("the %s route drew pixel (%d, %d) wrong", r.bridge.Info().Route, x, y)
-				}
-			}
-		}
-	}
-	return nil
-}
-
 // timeEach returns sorted milliseconds. before is not timed, and may be nil.
 func timeEach(ctx context.Context, n int, before, frame func() error) ([]float64, error) {
 	times := make([]float64, 0, warmFrames+n)
@@ -182,6 +120,12 @@ func (d *device) bench(ctx context.Context, job BenchJob) (row BenchRow, err err
 	if row.NewInput, err = r.withNewInput(ctx, job.Frames); err != nil {
 		return row, err
 	}
+	r.rasterise = true
+	times, err = timeEach(ctx, job.Frames, nil, r.runAndWait)
+	if err = cmp.Or(err, r.verify()); err != nil {
+		return row, err
+	}
+	row.Rasterised = times[len(times)/2]
 	if row.Route == interop.Copy {
 		if row.Naive, err = r.naiveCopy(ctx, job.Frames); err != nil {
 			return row, err
@@ -195,7 +139,7 @@ func (d *device) bench(ctx context.Context, job BenchJob) (row BenchRow, err err
 
 func (r *rig) backToBack(frames int) (ms, allocations float64, err error) {
 	var before, after runtime.MemStats
-	runtime.GC()
+	debug.FreeOSMemory() // leaves the runtime no work of its own to allocate for
 	runtime.ReadMemStats(&before)
 	start := time.Now()
 	for i := 0; i < frames && err == nil; i++ {

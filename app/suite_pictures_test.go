@@ -8,6 +8,7 @@ import (
 
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/render"
 )
 
 func oddSizes(d *device) error {
@@ -136,6 +137,42 @@ func frontResult(d *device) error {
 			return cmp.Or(d.submit(&d.stages[0]), d.front.texture.Read(shown), d.collect(&d.stages[0]),
 				testkit.Compare(shown, floatStep, counted(picture, frame-1)))
 		})
+	}
+	return t.err
+}
+
+// drawnAtAnyZoom checks both ways of drawing, over the chequerboard and beside the background.
+func drawnAtAnyZoom(d *device) error {
+	picture, got := pixel.Pattern(pixel.Size{W: 40, H: 24}, pixel.RGBA8, 10), pixel.NewImage(pixel.Size{W: 101, H: 67}, pixel.RGBA8)
+	target, err := render.NewTexture(got.Size, got.Format, nil)
+	if err != nil {
+		return err
+	}
+	defer target.Close()
+	t := start(d, "copy", picture).run(0)
+	for _, zoom := range []float64{0.25, 1, 3} {
+		want := func(x, y int) [4]float32 {
+			left, top, side := int(math.Floor(float64(x-5)/zoom)), int(math.Floor(float64(y+2)/zoom)), int(max(1/zoom, 1))
+			if left < 0 || left >= picture.Size.W || top >= picture.Size.H {
+				return [4]float32{0.075, 0.078, 0.09, 1}
+			}
+			sum, checker := [4]float32{3: 1}, 0.4+0.2*float32((x/8+y/8)%2)
+			for i := range side * side {
+				c := picture.At(left+i%side, top+i/side)
+				for n := range 3 {
+					sum[n] += (c[n]*c[3] + checker*(1-c[3])) / float32(side*side)
+				}
+			}
+			return sum
+		}
+		for _, draw := range []func(_, _ *render.Texture, _ render.Placement) error{d.painter.ShowOn, d.painter.RasteriseOn} {
+			t.do(func() error {
+				// A tap weighs its four pixels before alpha is applied, which a shrunken picture shows where alpha jumps.
+				tolerance := map[bool]float32{false: 1.0 / 255, true: 0.02}[zoom < 1]
+				return cmp.Or(draw(target, nil, render.Placement{}), draw(target, d.result(), render.Placement{X: 5, Y: -2, Zoom: zoom}),
+					target.Read(got), testkit.Compare(got, tolerance, want))
+			})
+		}
 	}
 	return t.err
 }

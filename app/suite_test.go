@@ -24,6 +24,7 @@ var suite = []struct {
 	{"two inputs", twoInputs},
 	{"unwritten pixels are zero", unwrittenPixels},
 	{"front result survives a frame", frontResult},
+	{"drawn at any zoom", drawnAtAnyZoom},
 	{"mesh vertices", meshVertices},
 	{"geometry persists", geometryPersists},
 	{"scene is upright and can be filtered", sceneOrientation},

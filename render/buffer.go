@@ -40,8 +40,15 @@ func (b *Buffer) Read() ([]byte, error) {
 	if err := b.token.ReadInGL(); err != nil {
 		return nil, err
 	}
+	// Through a fresh buffer: NVIDIA answers a second read of imported memory from a stale copy on the host.
+	fresh, err := NewBuffer(b.bytes, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer fresh.Close()
 	data := make([]byte, b.bytes)
-	gl.GetNamedBufferSubData(b.name, 0, b.bytes, unsafe.Pointer(&data[0]))
+	gl.CopyNamedBufferSubData(b.name, fresh.name, 0, 0, b.bytes)
+	gl.GetNamedBufferSubData(fresh.name, 0, b.bytes, unsafe.Pointer(&data[0]))
 	return data, check("read a buffer")
 }
 

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/go-gl/gl/v4.5-core/gl"
@@ -9,11 +10,13 @@ import (
 	"example.com/kernelscope/shaders"
 )
 
-// program is a pair of shaders, linked on first use.
+var stages = map[string]uint32{".vert": gl.VERTEX_SHADER, ".frag": gl.FRAGMENT_SHADER, ".comp": gl.COMPUTE_SHADER}
+
+// program is linked on first use.
 type program struct {
-	vertex, fragment string
-	name             uint32
-	uniforms         map[string]int32
+	files    []string // for each shader, its file and those to append, apart by spaces
+	name     uint32
+	uniforms map[string]int32
 }
 
 func (p *program) use() error {
@@ -31,13 +34,18 @@ func (p *program) link() error {
 	log := make([]byte, 4096)
 	var logs strings.Builder
 	var n int32
-	for kind, file := range map[uint32]string{gl.VERTEX_SHADER: p.vertex, gl.FRAGMENT_SHADER: p.fragment} {
-		text, err := shaders.Files.ReadFile(file)
-		if err != nil {
-			p.close()
-			return err
+	for _, list := range p.files {
+		files := strings.Fields(list)
+		var text []byte
+		for _, file := range files {
+			part, err := shaders.Files.ReadFile(file)
+			if err != nil {
+				p.close()
+				return err
+			}
+			text = append(text, part...)
 		}
-		shader := gl.CreateShader(kind)
+		shader := gl.CreateShader(stages[path.Ext(files[0])])
 		source, free := gl.Strs(string(text) + "\x00")
 		gl.ShaderSource(shader, 1, source, nil)
 		free()
@@ -52,7 +60,7 @@ func (p *program) link() error {
 	if gl.GetProgramiv(p.name, gl.LINK_STATUS, &linked); linked == gl.FALSE {
 		gl.GetProgramInfoLog(p.name, int32(len(log)), &n, &log[0])
 		p.close()
-		return fmt.Errorf("GL cannot build %s with %s: %s%s", p.vertex, p.fragment, &logs, log[:n])
+		return fmt.Errorf("GL cannot build %v: %s%s", p.files, &logs, log[:n])
 	}
 	return nil
 }

@@ -40,6 +40,7 @@ func newTexture(size pixel.Size, format pixel.Format, token *custody.Token, stor
 	gl.CreateTextures(gl.TEXTURE_2D, 1, &t.name)
 	store(t.name, formats[format].internal)
 	gl.TextureParameteri(t.name, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
+	gl.TextureParameteri(t.name, gl.TEXTURE_MAG_FILTER, gl.NEAREST)
 	gl.TextureParameteri(t.name, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
 	gl.TextureParameteri(t.name, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
 	if err := check(fmt.Sprintf("make a %v %v texture", size, format)); err != nil {

@@ -3,7 +3,7 @@ package shaders
 
 import "embed"
 
-// Files has one shader a file, .vert or .frag.
+// Files has one shader a file, and .glsl files of functions that are appended to them.
 //
-//go:embed *.vert *.frag
+//go:embed *.vert *.frag *.comp *.glsl
 var Files embed.FS

@@ -63,8 +63,8 @@ func describeRow(page *strings.Builder, r app.BenchRow) {
 		return
 	}
 	fmt.Fprintf(page, "\n%s on %s; GL on %s through %s\n", r.Label(), r.Device, r.GL, strings.ToUpper(r.Binding))
-	fmt.Fprintf(page, "  median %.3f ms, p95 %.3f; back to back %.3f; with a new input %.3f; %g Go allocations a frame\n",
-		r.Median, r.P95, r.BackToBack, r.NewInput, r.Allocations)
+	fmt.Fprintf(page, "  median %.3f ms, p95 %.3f; back to back %.3f; new input %.3f; rasterised %.3f; %g Go allocations a frame\n",
+		r.Median, r.P95, r.BackToBack, r.NewInput, r.Rasterised, r.Allocations)
 	if r.Naive > 0 {
 		fmt.Fprintf(page, "  a naive copy both ways, with no draw: %.3f ms\n", r.Naive)
 	}

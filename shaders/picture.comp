@@ -1,0 +1,11 @@
+#version 430 core
+
+layout(local_size_x = 32, local_size_y = 8) in;
+layout(binding = 0, rgba8) writeonly uniform image2D target;
+uniform vec4 area; // left, top, right and bottom
+vec4 shade(vec2 at);
+
+void main() {
+    vec2 at = area.xy + vec2(gl_GlobalInvocationID.xy) + 0.5;
+    if (at.x < area.z && at.y < area.w) imageStore(target, ivec2(at), shade(at));
+}
