@@ -8,7 +8,7 @@ linters:
     presets: [std-error-handling]
   settings:
     gocritic:
-      disabled-checks: [dupSubExpr, underef, dupImport] # they misread cgo's output
+      disabled-checks: [dupSubExpr, underef] # they misread cgo's output
     # The arrows of docs/architecture.md.
     depguard:
       rules:
@@ -16,7 +16,7 @@ linters:
           files: ["!**/ui/*.go"]
           deny: [{pkg: github.com/AllenDang/cimgui-go, desc: only ui knows ImGui}]
         gl:
-          files: ["!**/render/*.go"]
+          files: ["!**/render/*.go", "!$test"]
           deny: [{pkg: github.com/go-gl/gl/, desc: only render calls GL}]
         glfw:
           files: ["!**/render/window/*.go"]

@@ -104,7 +104,7 @@ func (e *engine) free(slots []*slot, stages []stage) {
 
 func (e *engine) unload() {
 	_ = e.bridge.Drain()
-	slots, stages := append(e.slots, e.front), e.stages
+	slots, stages := append(slices.Clone(e.slots), e.front), e.stages
 	e.plan, e.slots, e.stages, e.front = nil, nil, nil, nil
 	e.free(slots, stages)
 }

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -41,7 +43,13 @@ func (w *watcher) run(changed func(paths []string)) {
 			if _, ok := w.wanted.Load(event.Name); ok {
 				paths, quiet = append(paths, event.Name), time.After(quietTime)
 			}
-		case <-w.events.Errors:
+		case err := <-w.events.Errors:
+			if errors.Is(err, fsnotify.ErrEventOverflow) { // any file may have changed
+				for path := range w.wanted.Range {
+					paths = append(paths, fmt.Sprint(path))
+				}
+				quiet = time.After(quietTime)
+			}
 		case <-quiet:
 			changed(paths)
 			paths, quiet = nil, nil

@@ -151,14 +151,12 @@ func (v *Viewer) show() error {
 	return v.device.painter.Show(v.window.Size(), picture, at)
 }
 
-// post runs work on the window's thread, from any other. It reports false if the window is closing.
-func (v *Viewer) post(work func()) bool {
+// post runs work on the window's thread, from any other.
+func (v *Viewer) post(work func()) {
 	select {
 	case v.inbox <- work:
 		v.window.Wake()
-		return true
 	case <-v.closing:
-		return false
 	}
 }
 

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -22,7 +23,8 @@ func (o *overlay) controls(n *app.Node) {
 		imgui.BeginGroup()
 		imgui.AlignTextToFramePadding()
 		o.label(c.Name)
-		values, changed := append([]float64(nil), n.Values[i]...), false
+		values := slices.Clone(n.Values[i])
+		var changed bool
 		if c.Color {
 			changed = colorEdit(values)
 		} else {

@@ -25,9 +25,9 @@ type report struct {
 	Warnings []string `json:"warnings"`
 }
 
-func renderJSON(t *testing.T, dir, line string, more ...string) (r report) {
+func renderJSON(t *testing.T, dir, line string) (r report) {
 	t.Helper()
-	p := launch(t, dir, line, append(more, "--json")...).exits(t, 0)
+	p := launch(t, dir, line, "--json").exits(t, 0)
 	testkit.Must(t, json.Unmarshal([]byte(p.stdout.String()), &r))
 	p.said(t, "route "+r.Route, r.Device)
 	return r

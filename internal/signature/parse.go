@@ -65,16 +65,16 @@ func (p *Parsed) typedef(words []string) {
 }
 
 func (p *Parsed) function(path string, head, body []token) {
-	open, end := parameterList(head)
+	named, open, end := parameterList(head)
 	if open < 0 {
 		return
 	}
-	name := head[open-1]
+	name := head[named]
 	p.bodies[name.text] = append(p.bodies[name.text], body...)
 	if !slices.ContainsFunc(head[:open], func(t token) bool { return t.text == "kernel" || t.text == "__kernel" }) {
 		return
 	}
-	k := Kernel{Name: name.text, Place: fmt.Sprintf("%s:%d", path, name.line), Notes: parseNotes(path, leadingComments(head[:open]))}
+	k := Kernel{Name: name.text, Place: fmt.Sprintf("%s:%d", path, name.line), Notes: parseNotes(path, leadingComments(head[:named]))}
 	list := slices.Clone(head[open+1 : end])
 	for _, t := range slices.Concat(head[end+1:], body[:min(2, len(body))]) {
 		if t.comment && t.line == head[end].line {
@@ -86,19 +86,21 @@ func (p *Parsed) function(path string, head, body []token) {
 }
 
 // parameterList finds the last "name(...)" of a function's head that is not an attribute.
-func parameterList(head []token) (open, end int) {
+func parameterList(head []token) (name, open, end int) {
 	open = -1
-	for i := 1; i < len(head); i++ {
-		if head[i].text != "(" {
-			continue
+	for i, before := 0, -1; i < len(head); i++ {
+		if head[i].text == "(" {
+			last := closing(head, i)
+			if last < len(head) && before >= 0 && head[before].identifier() && head[before].text != "__attribute__" {
+				name, open, end = before, i, last
+			}
+			i = last
 		}
-		last := closing(head, i)
-		if last < len(head) && head[i-1].identifier() && head[i-1].text != "__attribute__" {
-			open, end = i, last
+		if i < len(head) && !head[i].comment {
+			before = i
 		}
-		i = last
 	}
-	return open, end
+	return name, open, end
 }
 
 // leadingComments returns the last unbroken run of comments before a function's name.

@@ -1,0 +1,76 @@
+package compute
+
+import (
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/testkit"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+func open(t *testing.T) *Context {
+	t.Helper()
+	devices, err := Devices("cpu")
+	testkit.Must(t, err)
+	c, err := NewContext(devices[0], cl.GLContext{}, false)
+	testkit.Must(t, err)
+	t.Cleanup(c.Close)
+	return c
+}
+
+func TestErrorInAHeaderNamesTheHeader(t *testing.T) {
+	dir := t.TempDir()
+	header := testkit.Write(t, dir, "my headers/ü.h", "\n\nfloat f(void) { return oops; }\n")
+	src, err := source.Load(testkit.Write(t, dir, "k.cl", "#include \"my headers/ü.h\"\nkernel void k(void) {\n  nope();\n  nix = 1;\n}\n"))
+	testkit.Must(t, err)
+	_, err = open(t).Build(src)
+	testkit.Refused(t, err, header+":3:", "oops", "k.cl:4:", "nix")
+}
+
+func TestCachedProgramKeepsItsSignatures(t *testing.T) {
+	c := open(t)
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	src := source.FromText("k.cl", "#define T float2\n#define MORE , int extra\nkernel void k(global float *out, T shift MORE) { out[0] = shift.x; }")
+	var built [2]*Program
+	for i := range built {
+		var err error
+		built[i], err = c.Build(src)
+		testkit.Must(t, err)
+		defer built[i].Close()
+	}
+	if p := built[0].Kernels[0].Params; len(p) != 3 || p[1].Type.String() != "float2" || p[2].Name != "extra" {
+		t.Errorf("the driver's view is lost: %+v", p)
+	}
+	if diff := cmp.Diff(built[0].Kernels, built[1].Kernels); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// With PoCL's handlers in place, both of these would kill the process.
+func TestGoKeepsItsSignals(t *testing.T) {
+	p, err := open(t).Build(source.FromText("k.cl", "kernel void k(global int *out) { out[0] = 1; }"))
+	testkit.Must(t, err)
+	p.Close()
+
+	caught := make(chan os.Signal, 1)
+	signal.Notify(caught, syscall.SIGTERM)
+	defer signal.Stop(caught)
+	testkit.Must(t, syscall.Kill(os.Getpid(), syscall.SIGTERM))
+	<-caught
+
+	defer func() {
+		if _, ok := recover().(runtime.Error); !ok {
+			t.Error("a nil pointer did not panic")
+		}
+	}()
+	p = map[int]*Program{}[0]
+	t.Log(p.Kernels)
+}

@@ -1,0 +1,115 @@
+package binding
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/testkit"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+const images = "read_only image2d_t src, write_only image2d_t dst, "
+
+func bind(above, parameters string) (*Node, error) {
+	text := above + "\nkernel void k(" + parameters + "\n) {}"
+	return Bind("k.cl", signature.Parse(source.FromText("k.cl", text)).Unconfirmed(), "")
+}
+
+func TestRoles(t *testing.T) {
+	for parameters, want := range map[string]string{
+		images + "int p_Width, int imageHeight, int lineWidth, float time, float dt, float2 mouse, sampler_t s": "input output width height control time dt mouse sampler",
+		"write_only image2d_t dst, unsigned int anything, read_only image2d_t a":                                "output frame input",
+		"global float4 *result, global float4 *pInput0, int stride, int n":                                      "output input stride count",
+		"global uchar4 *pixels": "inplace",
+		"global float4 *pos, global float4 *vel, global float4 *colour": "positions state colors",
+		images + "float time // @default 1":                             "input output control",
+		images + "float t // @bind time":                                "input output time",
+	} {
+		node, err := bind("", parameters)
+		testkit.Must(t, err)
+		var got []string
+		for _, arg := range node.Passes[0].Args {
+			got = append(got, string(arg.Role))
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s\n got %v, want %s", parameters, got, want)
+		}
+	}
+}
+
+func TestRefusalsNameThePlace(t *testing.T) {
+	for _, c := range [][3]string{
+		{"", "read_only image2d_t src", "no output"},
+		{"", "global float *a, global float *b", "@bind input"},
+		{"", images + "local float *tile", "cannot bind tile"},
+		{"", images + "float x // @default 1,2", "one number"},
+		{"", images + "uchar x // @default 300", "0 to 255"},
+		{"", images + "float x // @range 2 1", "lowest"},
+		{"", images + "int x // @color", "float3 or float4"},
+		{"", images + "float x // @bind output", "cannot be"},
+		{"// @then k", images + "float x", "circle"},
+		{"// @count 99999999999", "global float4 *pos", "whole number"},
+		{"// @draw mesh", "global float4 *pos", "@grid"},
+	} {
+		_, err := bind(c[0], c[1])
+		testkit.Refused(t, err, "k.cl:", c[2])
+	}
+}
+
+func control(t *testing.T, declaration string) Control {
+	t.Helper()
+	node, err := bind("", images+declaration)
+	testkit.Must(t, err)
+	return node.Controls[0]
+}
+
+func TestControls(t *testing.T) {
+	for declaration, want := range map[string]string{
+		"float gain":                              "[1] 0 4 false",
+		"float x // @default 0.5f @range -1 1":    "[0.5] -1 1 false",
+		"float x // @default 50":                  "[50] 0 100 false",
+		"uchar threshold":                         "[128] 0 255 false",
+		"float4 x // @DEFAULT (1, 0.5, 0) @color": "[1 0.5 0 1] 0 4 true",
+	} {
+		if c := control(t, declaration); fmt.Sprint(c.Default, c.Min, c.Max, c.Color) != want {
+			t.Errorf("%s gave %+v, want %s", declaration, c, want)
+		}
+	}
+}
+
+func TestValuesReachTheKernelExactly(t *testing.T) {
+	floats, shorts := control(t, "float4 x"), control(t, "short2 x")
+	rapid.Check(t, func(t *rapid.T) {
+		check := func(c Control, text string, want []byte) {
+			values, err := c.Parse(text)
+			got := make([]byte, c.Type.Bytes())
+			if Encode(got, c.Type, values); err != nil || !bytes.Equal(got, want) {
+				t.Fatalf("%s gave %v, %v", text, values, err)
+			}
+		}
+		f, s := rapid.SliceOfN(rapid.Float32Range(-1e30, 1e30), 4, 4).Draw(t, "floats"), rapid.SliceOfN(rapid.Int16(), 2, 2).Draw(t, "shorts")
+		want, _ := binary.Append(nil, binary.NativeEndian, f)
+		check(floats, fmt.Sprintf("%v,%vf, %v %v", f[0], f[1], f[2], f[3]), want)
+		want, _ = binary.Append(nil, binary.NativeEndian, s)
+		check(shorts, fmt.Sprint(s), want)
+	})
+}
+
+func TestAnyAcceptedValueFitsItsType(t *testing.T) {
+	c := control(t, "uchar2 x")
+	rapid.Check(t, func(t *rapid.T) {
+		values, err := c.Parse(rapid.StringMatching(`([-0-9.,e ]|nan|inf|0x|true){0,6}`).Draw(t, "text"))
+		if err == nil && (len(values) != 2 || !slices.Equal(c.Clamp(slices.Clone(values)), values)) {
+			t.Fatal(values)
+		}
+	})
+}

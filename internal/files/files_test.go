@@ -1,0 +1,46 @@
+package files
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"example.com/kernelscope/internal/testkit"
+)
+
+func writeText(path string, failure error) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, "new")
+		return errors.Join(err, failure)
+	})
+}
+
+func TestFailedWriteLosesNothing(t *testing.T) {
+	dir := t.TempDir()
+	path := testkit.Write(t, dir, "out", "old")
+	testkit.Refused(t, writeText(path, errors.New("disk full")), path, "disk full")
+	entries, _ := os.ReadDir(dir)
+	if text, _ := os.ReadFile(path); string(text) != "old" || len(entries) != 1 {
+		t.Errorf("the file has %q, and the folder %v", text, entries)
+	}
+}
+
+func TestWriteKeepsLinkAndMode(t *testing.T) {
+	dir := t.TempDir()
+	target, link := testkit.Write(t, dir, "out", "old"), filepath.Join(dir, "link")
+	testkit.Must(t, errors.Join(os.Chmod(target, 0o600), os.Symlink(target, link), writeText(link, nil)))
+	info, _ := os.Stat(target)
+	if text, _ := os.ReadFile(target); string(text) != "new" || info.Mode() != 0o600 {
+		t.Errorf("the target has %q and mode %v", text, info.Mode())
+	}
+}
+
+func TestReadRefusals(t *testing.T) {
+	dir := t.TempDir()
+	for path, want := range map[string]string{dir: "folder", "/dev/zero": "device", testkit.Write(t, dir, "big", "12345"): "limit"} {
+		_, err := Read(path, 4)
+		testkit.Refused(t, err, path, want)
+	}
+}

@@ -1,0 +1,46 @@
+package frames
+
+import (
+	"fmt"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"example.com/kernelscope/internal/testkit"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+func TestParseRange(t *testing.T) {
+	for text, want := range map[string]Range{"1": {}, "60": {0, 59}, "10 - 19": {10, 19}, "0-0": {}} {
+		if got, err := ParseRange(text); err != nil || got != want {
+			t.Errorf("%q gave %v, %v", text, got, err)
+		}
+	}
+	for _, text := range []string{"", "0", "-3", "5-4", "1-2-3", "1.5", "99999999999", "0--0x"} {
+		_, err := ParseRange(text)
+		testkit.Refused(t, err, "10-19")
+	}
+}
+
+func TestAnyAcceptedRangeIsSound(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r, err := ParseRange(rapid.StringMatching(`[-+ ]?\d{0,11}[- ]{0,2}\d{0,11}`).Draw(t, "text"))
+		if err != nil {
+			return
+		}
+		if again, _ := ParseRange(fmt.Sprint(r.First, "-", r.Last)); r.First < 0 || r.Count() < 1 || r.Last > maxFrame || again != r {
+			t.Fatal(r, again)
+		}
+	})
+}
+
+func TestNames(t *testing.T) {
+	for pattern, want := range map[Pattern]string{
+		"f%d.png": "f7.png", "f%04d.png": "f0007.png", "%3d.png": "007.png", "100%%-%d.png": "100%-7.png", "100% %s.png": "100% %s.png", "a%%d.png": "a%%d.png",
+	} {
+		if got := pattern.Name(7); got != want {
+			t.Errorf("%s gave %s", pattern, got)
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package plan
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/testkit"
+)
+
+var kernels = signature.Parse(source.FromText("k.cl", `
+kernel void filter(read_only image2d_t src, write_only image2d_t dst) { get_global_id(1); }
+// @checks_bounds
+kernel void careful(read_only image2d_t src, write_only image2d_t dst) { get_global_id(1); }
+kernel void bytes(global const uchar4 *in, global uchar4 *out) { get_global_id(0); }
+kernel void scene(global float4 *pos) { get_global_id(0); }
+`)).Unconfirmed()
+
+func request(t *testing.T, chain string) Request {
+	t.Helper()
+	size := pixel.Size{W: 37, H: 19}
+	r := Request{
+		Inputs: []Layout{{Size: size, Format: pixel.RGBA8}}, Size: size, Format: pixel.RGBA32F, Result: pixel.RGBA8,
+		Device: Device{Name: "a GPU", GPU: true, Formats: []pixel.Format{pixel.RGBA8, pixel.RGBA16F, pixel.RGBA32F}, MaxImage: pixel.Size{W: 100, H: 100}, MaxBytes: 1 << 20},
+	}
+	for i, name := range strings.Fields(chain) {
+		node, err := binding.Bind("k.cl", kernels, name)
+		testkit.Must(t, err)
+		node.Passes[0].Kernel.MaxGroup = 256
+		r.Nodes = append(r.Nodes, Node{node, i})
+	}
+	return r
+}
+
+func mustMake(t *testing.T, r Request) *Plan {
+	t.Helper()
+	p, err := Make(r)
+	testkit.Must(t, err)
+	return p
+}
+
+func outline(p *Plan) string {
+	var words []string
+	for _, stage := range p.Stages {
+		for _, step := range stage.Steps {
+			words = append(words, step.Kernel)
+		}
+		words = append(words, "|")
+	}
+	return strings.Join(words, " ")
+}
+
+func TestStepsAndStages(t *testing.T) {
+	for chain, want := range map[string]string{
+		"filter":             "filter |",
+		"bytes bytes filter": "to_bytes bytes bytes from_bytes filter |",
+		"scene filter":       "scene | filter |",
+	} {
+		if got := outline(mustMake(t, request(t, chain))); got != want {
+			t.Errorf("%s became %s", chain, got)
+		}
+	}
+}
+
+func TestLongChainReusesTwoPicturesAndSharesItsEnds(t *testing.T) {
+	p := mustMake(t, request(t, strings.Repeat("filter ", 9)))
+	if len(p.Resources) != 4 || len(p.Stages) != 1 || len(p.Stages[0].Shared) != 2 {
+		t.Errorf("%+v", p.Resources)
+	}
+}
+
+func TestMissingFormatIsWidened(t *testing.T) {
+	r := request(t, "filter filter")
+	r.Format = pixel.Format{Channels: 2, Type: pixel.Half}
+	p := mustMake(t, r)
+	if outline(p) != "filter recode filter |" || slices.ContainsFunc(p.Resources, func(r Resource) bool { return r.Life == Scratch && r.Layout.Format != pixel.RGBA16F }) {
+		t.Errorf("%s %+v", outline(p), p.Resources)
+	}
+}
+
+func TestOnlyAKernelThatChecksBoundsIsRoundedUp(t *testing.T) {
+	steps := mustMake(t, request(t, "filter careful")).Stages[0].Steps
+	if steps[0].Global != [2]int{37, 19} || steps[0].Local != [2]int{} || steps[1].Global != [2]int{64, 24} {
+		t.Errorf("%+v", steps)
+	}
+}
+
+func TestPlanIsPlainData(t *testing.T) {
+	p, back := mustMake(t, request(t, "scene bytes careful")), new(Plan)
+	text, err := json.Marshal(p)
+	testkit.Must(t, err)
+	testkit.Must(t, json.Unmarshal(text, back))
+	if diff := cmp.Diff(p, back); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	r := request(t, "filter")
+	r.Size.W = 101
+	_, err := Make(r)
+	testkit.Refused(t, err, "101x19", "a GPU", "--size")
+}

@@ -1,0 +1,141 @@
+package layer
+
+import (
+	"bytes"
+	"errors"
+	"os/exec"
+	"runtime"
+	"testing"
+
+	"github.com/go-gl/gl/v4.5-core/gl"
+
+	"example.com/kernelscope/compute"
+	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/render"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+const invalidValue, invalidContext, invalidFormat, invalidOperation, invalidGLObject = -30, -34, -39, -59, -60
+
+var size = pixel.Size{W: 5, H: 3}
+
+// open goes round the bridge, whose own checks would catch every misuse first.
+func open(t *testing.T) *compute.Context {
+	t.Helper()
+	if _, err := exec.LookPath("clang"); err != nil {
+		t.Skip("clang is not installed")
+	}
+	runtime.LockOSThread()
+	t.Cleanup(runtime.UnlockOSThread)
+	testkit.Must(t, Install())
+	context, err := render.NewHeadless()
+	testkit.Must(t, err)
+	t.Cleanup(context.Close)
+	devices, err := compute.Devices("")
+	testkit.Must(t, err)
+	if !devices[0].Platform.Offers(Handshake) {
+		t.Fatal("the loader has skipped the layer")
+	}
+	c, err := compute.NewContext(devices[0], cl.GLContext{Context: context.Handle, EGLDisplay: context.Display}, false)
+	testkit.Must(t, err)
+	t.Cleanup(c.Close)
+	return c
+}
+
+func share(t *testing.T, c *compute.Context) (*render.Texture, []cl.Mem) {
+	t.Helper()
+	texture, err := render.NewTexture(size, pixel.RGBA8, nil)
+	testkit.Must(t, err)
+	mem, err := c.CL.FromGLTexture(texture.Name(), cl.ReadWrite)
+	testkit.Must(t, err)
+	t.Cleanup(mem.Close)
+	return texture, []cl.Mem{mem}
+}
+
+func fails(t *testing.T, what string, err error, code int) {
+	t.Helper()
+	if e, ok := errors.AsType[*cl.Error](err); !ok || e.Code != code {
+		t.Errorf("%s gave %v, want code %d", what, err, code)
+	}
+}
+
+func TestContentsMoveOnlyAtAcquireAndRelease(t *testing.T) {
+	c := open(t)
+	texture, mems := share(t, c)
+	first, late, computed, got := pixel.Pattern(size, pixel.RGBA8, 1), pixel.Pattern(size, pixel.RGBA8, 2), pixel.Pattern(size, pixel.RGBA8, 3), pixel.NewImage(size, pixel.RGBA8)
+	has := func(when string, err error, want *pixel.Image) {
+		t.Helper()
+		if testkit.Must(t, err); !bytes.Equal(got.Pix, want.Pix) {
+			t.Errorf("wrong contents %s", when)
+		}
+	}
+	testkit.Must(t, texture.Write(first))
+	testkit.Must(t, c.Queue.AcquireGL(mems, cl.Event{}, nil))
+	testkit.Must(t, texture.Write(late))
+	has("in OpenCL after the acquire", c.Queue.ReadImage(mems[0], size, got.Pix), first)
+	testkit.Must(t, c.Queue.WriteImage(mems[0], size, computed.Pix))
+	has("in GL before the release", texture.Read(got), late)
+	testkit.Must(t, c.Queue.ReleaseGL(mems, nil))
+	has("in GL after the release", texture.Read(got), computed)
+}
+
+func TestUseOutOfTurnFails(t *testing.T) {
+	c := open(t)
+	_, mems := share(t, c)
+	program, err := c.Build(source.FromText("fill", "kernel void fill(write_only image2d_t dst) { write_imagef(dst, (int2)(0), (float4)(1)); }"))
+	testkit.Must(t, err)
+	defer program.Close()
+	kernel, err := program.CL.NewKernel("fill")
+	testkit.Must(t, err)
+	defer kernel.Close()
+	testkit.Must(t, kernel.SetMem(0, mems[0]))
+	launch := func() error { return c.Queue.Launch(kernel, 1, [2]int{1, 1}, [2]int{}, nil) }
+
+	fails(t, "a launch before the acquire", launch(), invalidOperation)
+	fails(t, "a read before the acquire", c.Queue.ReadImage(mems[0], size, make([]byte, 60)), invalidOperation)
+	fails(t, "a fill before the acquire", c.Queue.ZeroImage(mems[0], size), invalidOperation)
+	fails(t, "a release before the acquire", c.Queue.ReleaseGL(mems, nil), invalidOperation)
+	testkit.Must(t, c.Queue.AcquireGL(mems, cl.Event{}, nil))
+	fails(t, "a second acquire", c.Queue.AcquireGL(mems, cl.Event{}, nil), invalidOperation)
+	testkit.Must(t, launch())
+	testkit.Must(t, c.Queue.ReleaseGL(mems, nil))
+	fails(t, "a launch after the release", launch(), invalidOperation)
+}
+
+func TestBadObjectsAreRefused(t *testing.T) {
+	c := open(t)
+	from := func(c *compute.Context, name uint32, access cl.Access) error {
+		mem, err := c.CL.FromGLTexture(name, access)
+		mem.Close()
+		return err
+	}
+	var name uint32
+	gl.GenTextures(1, &name)
+	gl.BindTexture(gl.TEXTURE_2D, name)
+	store := func(format, side int32) {
+		gl.TexImage2D(gl.TEXTURE_2D, 0, format, side, side, 0, gl.RGBA, gl.UNSIGNED_BYTE, nil)
+	}
+
+	fails(t, "no texture", from(c, name+1, cl.ReadWrite), invalidGLObject)
+	fails(t, "no storage", from(c, name, cl.ReadWrite), invalidGLObject)
+	store(gl.RGBA8, 4)
+	fails(t, "missing mipmaps", from(c, name, cl.ReadWrite), invalidGLObject)
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST)
+	fails(t, "two kinds of access", from(c, name, cl.ReadWrite|cl.ReadOnly), invalidValue)
+
+	plain, err := compute.NewContext(c.Device, cl.GLContext{}, false)
+	testkit.Must(t, err)
+	defer plain.Close()
+	fails(t, "a context without GL", from(plain, name, cl.ReadWrite), invalidContext)
+
+	mem, err := c.CL.FromGLTexture(name, cl.ReadWrite)
+	testkit.Must(t, err)
+	defer mem.Close()
+	store(gl.RGB8, 8)
+	fails(t, "an acquire after new storage", c.Queue.AcquireGL([]cl.Mem{mem}, cl.Event{}, nil), invalidGLObject)
+	fails(t, "three channels", from(c, name, cl.ReadWrite), invalidFormat)
+}
