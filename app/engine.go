@@ -20,6 +20,8 @@ type engine struct {
 	front   *slot // the last finished result, where results alternate
 	// newState means that the plan has state that no frame has written, so the clock must start again.
 	newState bool
+	// wary waits for the kernels before the release, so that one that faults is an error and not a hang.
+	wary bool
 
 	values  plan.Values
 	memory  []*compute.Memory

@@ -41,16 +41,33 @@ func (e *engine) submit(s *stage) error {
 		err = s.runner.Run(e.memory, &e.values)
 	}
 	if err != nil {
-		_ = e.collect(s)
+		return e.collect(s, err)
 	}
-	return err
+	return nil
 }
 
-func (e *engine) collect(s *stage) error {
+// collect gives the objects back to GL. ran is how the kernels have fared, as far as is known.
+func (e *engine) collect(s *stage, ran error) error {
+	if faulted(ran) {
+		e.bridge.Abandon()
+		return ran
+	}
 	start := time.Now()
 	err := e.bridge.Release()
 	s.release = time.Since(start)
-	return err
+	return cmp.Or(ran, err)
+}
+
+// compute is submit and collect.
+func (e *engine) compute(s *stage) error {
+	err := e.submit(s)
+	switch {
+	case err != nil:
+		return err
+	case e.wary:
+		err = e.bridge.CL.Queue.Finish()
+	}
+	return e.collect(s, err)
 }
 
 // draw turns the stage's geometry, if it has any, into a picture.
@@ -66,15 +83,12 @@ func (e *engine) draw(s *stage, camera render.Camera) error {
 	return e.painter.Draw(e.slots[d.Target].texture, geometry, camera)
 }
 
-// frame queues the workspace's current frame, and waits only where the route must.
+// frame queues the workspace's current frame, and unless it is wary waits only where the route must.
 func (e *engine) frame(w *Workspace, again bool) error {
 	e.begin(w, again)
 	for i := range e.stages {
 		s := &e.stages[i]
-		if err := e.submit(s); err != nil {
-			return err
-		}
-		if err := e.collect(s); err != nil {
+		if err := e.compute(s); err != nil {
 			return err
 		}
 		if err := e.draw(s, w.camera); err != nil {
@@ -89,10 +103,7 @@ func (e *engine) simulate(w *Workspace) error {
 	e.begin(w, false)
 	for i := range e.stages {
 		if s := &e.stages[i]; s.Draw != nil {
-			if err := e.submit(s); err != nil {
-				return err
-			}
-			if err := e.collect(s); err != nil {
+			if err := e.compute(s); err != nil {
 				return err
 			}
 		}

@@ -135,7 +135,7 @@ func (v *Viewer) runStage() {
 	p.waiting.Go(func() {
 		ran := cmp.Or(queued, marker.Wait())
 		v.post(func() {
-			if err := cmp.Or(ran, e.collect(s)); err != nil {
+			if err := e.collect(s, ran); err != nil {
 				v.fail(err)
 				return
 			}

@@ -55,6 +55,7 @@ func Render(ctx context.Context, job RenderJob) (Report, error) {
 		return Report{}, err
 	}
 	defer d.close()
+	d.wary = true
 	size := w.outputSize(w.Inputs)
 	format, _ := imagefile.Depth(string(job.Output), depth(w.Inputs))
 	if err := d.bindAll(w); err != nil {
@@ -107,8 +108,7 @@ func (d *device) renderFrames(ctx context.Context, w *Workspace, job RenderJob, 
 		} else {
 			err = d.frame(w, false)
 		}
-		// Only the wait reports a kernel that has faulted.
-		if err = cmp.Or(err, d.bridge.CL.Queue.Finish()); err != nil {
+		if err != nil {
 			return fmt.Errorf("frame %d: %w", w.Frame, explainFault(err))
 		}
 		if err := ctx.Err(); err != nil {

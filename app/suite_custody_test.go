@@ -31,7 +31,7 @@ func ownership(d *device) error {
 		refuses("a GL read", d.result().Read(picture), custody.ErrAcquired)
 		refuses("a GL write", d.result().Write(picture), custody.ErrAcquired)
 		refuses("a GL draw", d.painter.ShowOn(d.result(), nil, render.Placement{}), custody.ErrAcquired)
-		return d.collect(s)
+		return d.collect(s, nil)
 	}).expect(floatStep, testkit.Inverted(picture))
 
 	scene := start(d, "walk").output(oddSize, pixel.RGBA8).run(0)
@@ -41,7 +41,7 @@ func ownership(d *device) error {
 			return err
 		}
 		refuses("drawing a held buffer", d.draw(s, scene.w.camera), custody.ErrAcquired)
-		return d.collect(s)
+		return d.collect(s, nil)
 	})
 	return errors.Join(append(failures, t.err, scene.err)...)
 }

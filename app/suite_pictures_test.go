@@ -134,7 +134,7 @@ func frontResult(d *device) error {
 			}
 			t.w.Frame = frame
 			d.begin(t.w, false)
-			return cmp.Or(d.submit(&d.stages[0]), d.front.texture.Read(shown), d.collect(&d.stages[0]),
+			return cmp.Or(d.submit(&d.stages[0]), d.front.texture.Read(shown), d.collect(&d.stages[0], nil),
 				testkit.Compare(shown, floatStep, counted(picture, frame-1)))
 		})
 	}

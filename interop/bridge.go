@@ -113,14 +113,20 @@ func (b *Bridge) Release() error {
 		return fmt.Errorf("nothing to release: %w", custody.ErrNotAcquired)
 	}
 	err := b.route.release(&b.held)
-	for _, o := range b.held.objects {
-		o.token.Acquired = false
-	}
-	b.held.set(nil)
+	b.Abandon()
 	if err != nil {
 		return fmt.Errorf("cannot release on the %s route: %w", b.info.Route, err)
 	}
 	return nil
+}
+
+// Abandon gives the objects back to GL without telling the driver. It stands in for Release once a kernel has
+// killed the context, which will never send the signal that a release makes GL wait for.
+func (b *Bridge) Abandon() {
+	for _, o := range b.held.objects {
+		o.token.Acquired = false
+	}
+	b.held.set(nil)
 }
 
 // Drain takes back what is held and waits until both sides are idle.

@@ -12,14 +12,20 @@ static PFNEGLGETPROCADDRESSPROC find;
 
 void *ks_egl_find(const char *name) { return (void *)find(name); }
 
+static EGLContext create(EGLDisplay display, EGLint major, EGLint minor) {
+    const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,       major,
+                                 EGL_CONTEXT_MINOR_VERSION,       minor,
+                                 EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                 EGL_NONE};
+    return CALL(eglCreateContext)(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+}
+
 static int open_on(ks_egl *egl, EGLenum platform, void *native) {
     EGLDisplay display = ((PFNEGLGETPLATFORMDISPLAYEXTPROC)find("eglGetPlatformDisplayEXT"))(platform, native, NULL);
     if (!display || !CALL(eglInitialize)(display, NULL, NULL) || !CALL(eglBindAPI)(EGL_OPENGL_API)) return 0;
-    const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,       3,
-                                 EGL_CONTEXT_MINOR_VERSION,       3,
-                                 EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                 EGL_NONE};
-    EGLContext context = CALL(eglCreateContext)(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+    // NVIDIA gives just the version that is asked for.
+    EGLContext context = create(display, 4, 5);
+    if (!context) context = create(display, 3, 3);
     if (!context) return 0;
     if (!CALL(eglMakeCurrent)(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)) {
         CALL(eglDestroyContext)(display, context);

@@ -34,8 +34,6 @@ func Open(title string, hidden bool) (*Window, error) {
 	if err := start(); err != nil {
 		return nil, err
 	}
-	glfw.WindowHint(glfw.ContextVersionMajor, 3)
-	glfw.WindowHint(glfw.ContextVersionMinor, 3)
 	glfw.WindowHint(glfw.OpenGLProfile, glfw.OpenGLCoreProfile)
 	glfw.WindowHint(glfw.Visible, glfw.False)
 	glfw.WindowHintString(glfw.X11ClassName, "Kernelscope")
@@ -45,10 +43,18 @@ func Open(title string, hidden bool) (*Window, error) {
 		size = firstSize()
 	}
 	w := new(Window)
-	err := quietly(func() (err error) {
-		w.native, err = glfw.CreateWindow(size.W, size.H, title, nil, nil)
-		return err
-	})
+	var err error
+	for _, version := range [][2]int{{4, 5}, {3, 3}} { // NVIDIA gives just the version that is asked for
+		glfw.WindowHint(glfw.ContextVersionMajor, version[0])
+		glfw.WindowHint(glfw.ContextVersionMinor, version[1])
+		err = quietly(func() (err error) {
+			w.native, err = glfw.CreateWindow(size.W, size.H, title, nil, nil)
+			return err
+		})
+		if w.native != nil {
+			break
+		}
+	}
 	if err != nil || w.native == nil {
 		glfw.Terminate()
 		return nil, errors.Join(errors.New("the display gives no OpenGL 3.3 window; install your GPU's driver, or: sudo apt install libglx-mesa0 libgl1-mesa-dri"), err)
