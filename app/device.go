@@ -129,15 +129,13 @@ func (d *device) dropPrograms(unused func(*source.Source) bool) {
 	})
 }
 
-// detach frees everything but the GL context.
-func (d *device) detach() {
+func (d *device) close() {
+	if d.lost {
+		return
+	}
 	d.unload()
 	d.dropPrograms(func(*source.Source) bool { return true })
 	d.bridge.Close()
 	d.painter.Close()
-}
-
-func (d *device) close() {
-	d.detach()
 	d.gl.Close()
 }

@@ -22,6 +22,8 @@ type engine struct {
 	newState bool
 	// wary waits for the kernels before the release, so that one that faults is an error and not a hang.
 	wary bool
+	// lost means that a kernel has killed the context. Nothing is freed then: NVIDIA never returns from that.
+	lost bool
 
 	values  plan.Values
 	memory  []*compute.Memory

@@ -50,6 +50,7 @@ func (e *engine) submit(s *stage) error {
 func (e *engine) collect(s *stage, ran error) error {
 	if faulted(ran) {
 		e.bridge.Abandon()
+		e.lost = true
 		return ran
 	}
 	start := time.Now()

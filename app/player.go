@@ -13,6 +13,9 @@ import (
 // slowTick is how often the window is drawn while one frame keeps running.
 const slowTick = 500 * time.Millisecond
 
+// stuckAfter is how long after a fault GL may stay blocked before it counts as dead too.
+const stuckAfter = 3 * time.Second
+
 // need is how much of a frame a change calls for.
 type need int
 
@@ -29,7 +32,6 @@ type player struct {
 	need    need
 	rewind  bool
 	due     time.Time // of the next frame, while playing
-	lost    bool      // a kernel has killed the context
 
 	running  bool
 	work     need // what the running frame does
@@ -49,7 +51,7 @@ func (v *Viewer) want(n need) {
 }
 
 func (v *Viewer) animating() bool {
-	return v.player.playing && v.device.plan != nil && v.device.plan.Animated && !v.player.lost
+	return v.player.playing && v.device.plan != nil && v.device.plan.Animated && !v.device.lost
 }
 
 // advance starts a frame if one is called for and none is running. It fails only if the device cannot be opened again.
@@ -61,7 +63,7 @@ func (v *Viewer) advance(ctx context.Context) error {
 		}
 		return nil
 	}
-	if p.lost && (p.need > newDrawing || len(p.whenIdle) > 0) {
+	if v.device.lost && (p.need > newDrawing || len(p.whenIdle) > 0) {
 		if err := v.reopen(ctx); err != nil {
 			return err
 		}
@@ -71,7 +73,7 @@ func (v *Viewer) advance(ctx context.Context) error {
 		p.whenIdle = p.whenIdle[1:]
 		change()
 	}
-	if p.lost || v.device.plan == nil {
+	if v.device.lost || v.device.plan == nil {
 		return nil
 	}
 	if v.view.resized {
@@ -134,7 +136,14 @@ func (v *Viewer) runStage() {
 	marker := p.marker
 	p.waiting.Go(func() {
 		ran := cmp.Or(queued, marker.Wait())
+		var watchdog *time.Timer
+		if faulted(ran) {
+			watchdog = time.AfterFunc(stuckAfter, func() { v.job.Stuck(explainFault(ran)) })
+		}
 		v.post(func() {
+			if watchdog != nil {
+				watchdog.Stop()
+			}
 			if err := e.collect(s, ran); err != nil {
 				v.fail(err)
 				return
@@ -169,20 +178,17 @@ func (v *Viewer) endStage(s *stage) {
 
 // fail pauses, and keeps the last good picture.
 func (v *Viewer) fail(err error) {
-	v.player.running, v.player.playing, v.player.lost = false, false, faulted(err)
+	v.player.running, v.player.playing, v.device.lost = false, false, faulted(err)
 	v.report(fmt.Errorf("frame %d: %w", v.workspace.Frame, explainFault(err)))
 }
 
 // reopen rebuilds the device from the workspace.
 func (v *Viewer) reopen(ctx context.Context) error {
-	v.reloads.building.Wait()
-	v.player.marker.Close()
-	v.device.detach()
 	fresh, err := openDevice(ctx, v.window.GL, v.job.Route)
 	if err != nil {
 		return fmt.Errorf("cannot open the device again after a kernel's fault: %w", err)
 	}
-	v.device, v.player.lost = fresh, false
+	v.device, v.player.marker = fresh, cl.Event{}
 	v.report(v.replan())
 	return nil
 }

@@ -98,7 +98,7 @@ func (v *Viewer) rebuild(n *Node) {
 		return
 	}
 	r.busy, v.draws = true, max(v.draws, 1)
-	ref, on, running, lost := n.Ref, v.device, "", v.player.lost
+	ref, on, running, lost := n.Ref, v.device, "", v.device.lost
 	if n.Kernel != nil {
 		running = n.Kernel.Name
 	}

@@ -31,6 +31,7 @@ type WindowJob struct {
 	Overlay  func(*window.Window) (Overlay, error)
 	Opened   func(interop.Info) // called once the pipeline is ready to run
 	Problem  func(error)        // called for each failure that the window shows
+	Stuck    func(error)        // called on another goroutine if a fault has blocked the window for good; it should end the process
 }
 
 // Viewer is a workspace in a window. Its methods are for the overlay, on the window's thread.
@@ -172,7 +173,7 @@ func (v *Viewer) report(err error) {
 func (v *Viewer) close() {
 	close(v.closing)
 	v.reloads.watcher.close()
-	if !waitAWhile(&v.player.waiting) || !waitAWhile(&v.reloads.building) {
+	if v.device.lost || !waitAWhile(&v.player.waiting) || !waitAWhile(&v.reloads.building) {
 		return
 	}
 	v.player.marker.Close()

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/internal/testkit/screen"
@@ -51,7 +52,7 @@ func openPuppet(t *testing.T, pipeline Pipeline) *puppet {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		ended <- RunWindow(ctx, WindowJob{
-			Pipeline: pipeline, Route: interop.Options{Route: interop.Auto}, Opened: func(interop.Info) {}, Problem: func(error) {},
+			Pipeline: pipeline, Route: interop.Options{Route: interop.Auto}, Opened: func(interop.Info) {}, Problem: func(error) {}, Stuck: func(err error) { panic(err) },
 			Overlay: func(*window.Window) (Overlay, error) { return p, nil },
 		})
 	}()
@@ -248,6 +249,23 @@ func TestWindowDrawsDuringALongKernel(t *testing.T) {
 		p.settle()
 		p.do(func(*Viewer) { seen = p.slow })
 	}
+}
+
+// A real fault would take the test with it on a CPU, so this one is only announced.
+func TestLostDeviceIsRebuiltFromTheWorkspace(t *testing.T) {
+	p, dir := openFlat(t, ", int gain", "LEVEL * gain")
+	p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{2}) })
+	p.shows(20)
+	p.settle()
+	var dead *device
+	p.do(func(v *Viewer) {
+		dead = v.device
+		v.fail(&cl.Error{Call: "clWaitForEvents", Code: -5})
+	})
+	p.complains("outside its memory")
+	testkit.Write(t, dir, "level.h", "#define LEVEL 15\n")
+	p.shows(30)
+	p.until("a new device runs", func(v *Viewer) bool { return v.device != dead && len(v.Status().Problems) == 0 })
 }
 
 func TestZoomKeepsThePointUnderThePointer(t *testing.T) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"regexp"
 
 	"example.com/kernelscope/app"
@@ -31,6 +32,10 @@ func (c *viewCommand) Run(s *session) error {
 	return app.RunWindow(s.ctx, app.WindowJob{
 		Pipeline: pipeline, Route: c.Route.options(), Overlay: ui.New,
 		Opened: sayRoute, Problem: func(err error) { say("%v", err) },
+		Stuck: func(err error) {
+			say("%v\nThe fault has stopped GL too, so the window cannot go on.", err)
+			os.Exit(exitFailed)
+		},
 	})
 }
 
