@@ -72,8 +72,7 @@ func (v *Viewer) change(edit func() (undo func()), failed func(error)) {
 			failed(err)
 			return
 		}
-		v.want(sameFrame)
-		v.report(nil)
+		v.retry(sameFrame)
 	})
 }
 

@@ -1,13 +1,10 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"sync"
 	"time"
-
-	"example.com/kernelscope/compute/cl"
 )
 
 // slowTick is how often the window is drawn while one frame keeps running.
@@ -31,6 +28,7 @@ type player struct {
 	playing bool
 	need    need
 	rewind  bool
+	held    bool      // the chain has faulted, and must not run again before it changes
 	due     time.Time // of the next frame, while playing
 
 	running  bool
@@ -38,7 +36,6 @@ type player struct {
 	stage    int
 	started  time.Time
 	ticked   time.Time
-	marker   cl.Event
 	waiting  sync.WaitGroup
 	whenIdle []func() // changes to the chain, which must not meet a running frame
 
@@ -51,7 +48,7 @@ func (v *Viewer) want(n need) {
 }
 
 func (v *Viewer) animating() bool {
-	return v.player.playing && v.device.plan != nil && v.device.plan.Animated && !v.device.lost
+	return v.player.playing && v.device.plan != nil && v.device.plan.Animated && !v.device.lost && !v.player.held
 }
 
 // advance starts a frame if one is called for and none is running. It fails only if the device cannot be opened again.
@@ -73,7 +70,7 @@ func (v *Viewer) advance(ctx context.Context) error {
 		p.whenIdle = p.whenIdle[1:]
 		change()
 	}
-	if v.device.lost || v.device.plan == nil {
+	if v.device.lost || p.held || v.device.plan == nil {
 		return nil
 	}
 	if v.view.resized {
@@ -132,10 +129,8 @@ func (v *Viewer) runStage() {
 		v.fail(err)
 		return
 	}
-	queued := cmp.Or(e.bridge.CL.Queue.Mark(&p.marker), e.bridge.CL.Queue.Flush())
-	marker := p.marker
 	p.waiting.Go(func() {
-		ran := cmp.Or(queued, marker.Wait())
+		ran := e.bridge.CL.Queue.Finish() // after a fault NVIDIA's clWaitForEvents would never return
 		var watchdog *time.Timer
 		if faulted(ran) {
 			watchdog = time.AfterFunc(stuckAfter, func() { v.job.Stuck(explainFault(ran)) })
@@ -188,7 +183,7 @@ func (v *Viewer) reopen(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("cannot open the device again after a kernel's fault: %w", err)
 	}
-	v.device, v.player.marker = fresh, cl.Event{}
+	v.device, v.player.held = fresh, v.player.need <= newDrawing
 	v.report(v.replan())
 	return nil
 }

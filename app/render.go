@@ -92,6 +92,19 @@ func (job RenderJob) check() error {
 	if info, err := os.Stat(filepath.Dir(name)); err != nil || !info.IsDir() {
 		return fmt.Errorf("cannot write %s: there is no folder %s; make it first", name, filepath.Dir(name))
 	}
+	return job.checkInputsSurvive()
+}
+
+func (job RenderJob) checkInputsSurvive() error {
+	for _, input := range job.Pipeline.Inputs {
+		in, _ := os.Stat(input)
+		target, _ := filepath.EvalSymlinks(input)
+		for _, name := range job.Output.Like(job.Frames, input+" "+target) {
+			if out, _ := os.Stat(name); os.SameFile(in, out) {
+				return UsageError{fmt.Errorf("writing %s would replace the input %s; choose another name", name, input)}
+			}
+		}
+	}
 	return nil
 }
 

@@ -64,7 +64,7 @@ func (v *Viewer) Set(n *Node, control int, values []float64) {
 // Play starts or stops the clock.
 func (v *Viewer) Play(on bool) {
 	v.player.playing, v.player.due, v.player.finished = on, time.Now(), nil
-	if on && v.problem != nil {
+	if on && (v.problem != nil || v.player.held) {
 		v.retry(sameFrame)
 	}
 }
@@ -82,7 +82,7 @@ func (v *Viewer) Rewind() {
 }
 
 func (v *Viewer) retry(work need) {
-	v.problem = nil
+	v.problem, v.player.held = nil, false
 	v.want(work)
 }
 

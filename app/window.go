@@ -176,7 +176,6 @@ func (v *Viewer) close() {
 	if v.device.lost || !waitAWhile(&v.player.waiting) || !waitAWhile(&v.reloads.building) {
 		return
 	}
-	v.player.marker.Close()
 	v.view.timer.Close()
 	v.device.close()
 }

@@ -18,6 +18,7 @@ func TestBadInput(t *testing.T) {
 	whole, err := os.ReadFile(dir + "/in.png")
 	testkit.Must(t, err)
 	testkit.Write(t, dir, "cut.png", string(whole[:len(whole)/2]))
+	testkit.Write(t, dir, "v207.png", string(whole))
 	before := names(t, dir)
 
 	const out = " -o out.png"
@@ -48,6 +49,8 @@ func TestBadInput(t *testing.T) {
 		{"render -i in.png --route copy --sync events" + out, exitUsage, []string{"drop --sync"}},
 		{"render -i in.png --emulate" + out, exitUsage, []string{"--route share"}},
 		{"render -i in.png --device abacus" + out, exitFailed, []string{`"abacus"`, "0: "}},
+		{"render -i in.png -o ./in.png", exitUsage, []string{"would replace the input"}},
+		{"render -i v207.png --frames 9 -o v2%02d.png", exitUsage, []string{"would replace the input v207.png"}},
 		{"render -i in.png -o out.xyz", exitUsage, []string{".png or .jpg"}},
 		{"render -i in.png -o nowhere/out.png", exitFailed, []string{"no folder nowhere"}},
 		{"render -i in.png", exitUsage, []string{"--output"}},

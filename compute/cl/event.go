@@ -53,11 +53,6 @@ func (e *Event) received(call string, code C.cl_int) error {
 	return check(call, code)
 }
 
-// Mark makes an event that completes after everything queued so far.
-func (q Queue) Mark(e *Event) error {
-	return e.received("clEnqueueMarkerWithWaitList", C.ks_clEnqueueMarkerWithWaitList(q.id, e.slot()))
-}
-
 // Wait blocks until the command has run. It is safe on any goroutine, and returns at once for no event.
 func (e Event) Wait() error {
 	if e.id == nil {
