@@ -120,7 +120,11 @@ func buildKernel(context *compute.Context, ref, running string) (b build) {
 	if b.source, b.entry, b.err = loadKernel(ref); b.err != nil {
 		return b
 	}
-	if b.program, b.err = context.Build(b.source); b.err != nil {
+	compile := context.Build
+	if file, _ := splitRef(ref); file != "" {
+		compile = context.Compile
+	}
+	if b.program, b.err = compile(b.source); b.err != nil {
 		return b
 	}
 	if b.entry == "" && slices.Contains(binding.Entries(b.program.Kernels), running) {

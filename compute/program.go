@@ -40,7 +40,7 @@ func (c *Context) Build(src *source.Source) (*Program, error) {
 			return &Program{built, cached.Kernels}, nil
 		}
 	}
-	p, err := c.compile(src)
+	p, err := c.Compile(src)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,8 @@ func (c *Context) Build(src *source.Source) (*Program, error) {
 	return p, nil
 }
 
-func (c *Context) compile(src *source.Source) (*Program, error) {
+// Compile is Build without the cache, for source that is being edited: PoCL takes half a second to make a binary.
+func (c *Context) Compile(src *source.Source) (*Program, error) {
 	restore := hideErrorCounts()
 	built, log, err := c.CL.BuildSource(c.Device, src.Text, buildOptions)
 	restore()
