@@ -27,9 +27,7 @@ func TestRoutes(t *testing.T) {
 func TestEmulatedShare(t *testing.T) {
 	const inner = "KERNELSCOPE_TEST_EMULATING"
 	if os.Getenv(inner) == "" {
-		if _, err := exec.LookPath("clang"); err != nil {
-			t.Skip("the emulation is compiled on first use, and clang is not installed")
-		}
+		testkit.NeedEmulation(t)
 		cmd := exec.Command("/proc/self/exe", "-test.run=^TestEmulatedShare$", "-test.v")
 		cmd.Env = append(os.Environ(), inner+"=1")
 		out, err := cmd.CombinedOutput()
@@ -96,6 +94,7 @@ func glThread(t *testing.T) func(func() error) error {
 // TestSuiteFailsWithoutRelease builds the suite with the driver's release taken out, and the books kept as if it were there.
 func TestSuiteFailsWithoutRelease(t *testing.T) {
 	root := testkit.Root(t)
+	testkit.NeedEmulation(t)
 	if _, err := exec.LookPath("go"); err != nil {
 		t.Skip("the go command is not installed")
 	}

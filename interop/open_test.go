@@ -3,7 +3,6 @@ package interop
 import (
 	"context"
 	"errors"
-	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
@@ -27,9 +26,7 @@ type bench struct {
 // newBench loads the emulation, as a user might by OPENCL_LAYERS, so that the share route can open.
 func newBench(t *testing.T) *bench {
 	t.Helper()
-	if _, err := exec.LookPath("clang"); err != nil {
-		t.Skip("the emulation is compiled on first use, and clang is not installed")
-	}
+	testkit.NeedEmulation(t)
 	runtime.LockOSThread()
 	t.Cleanup(runtime.UnlockOSThread)
 	testkit.Must(t, Options{Emulate: true}.Prepare())

@@ -119,10 +119,3 @@ func names(t *testing.T, dir string) (names []string) {
 	}
 	return names
 }
-
-func needCompiler(t *testing.T) {
-	t.Helper()
-	if _, err := exec.LookPath("clang"); err != nil {
-		t.Skip("the emulation is compiled on first use, and clang is not installed")
-	}
-}

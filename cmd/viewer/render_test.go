@@ -104,7 +104,7 @@ func TestConvertKeepsDepth(t *testing.T) {
 }
 
 func TestEmulationIsLabelledAndGivesTheSamePixels(t *testing.T) {
-	needCompiler(t)
+	testkit.NeedEmulation(t)
 	dir, _ := desk(t)
 	const job = "render -i in.png -k gaussian -k my.cl --set gain=1.3 "
 	launch(t, dir, job+"--route copy -o copy.png").exits(t, 0)

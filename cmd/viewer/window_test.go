@@ -98,7 +98,7 @@ func TestWindowReloads(t *testing.T) {
 	for name, flags := range map[string]string{"auto": "", "copy": "--route copy", "emulated": "--route share --emulate"} {
 		t.Run(name, func(t *testing.T) {
 			if name == "emulated" {
-				needCompiler(t)
+				testkit.NeedEmulation(t)
 			}
 			dir := quarters(t)
 			u := openWindow(t, dir, "in.png -k my.cl "+flags)

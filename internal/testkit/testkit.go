@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -49,6 +50,18 @@ func Outside(t *testing.T, pattern string) []string {
 		t.Skipf("there is no ../shared/images/%s beside the checkout", pattern)
 	}
 	return found
+}
+
+// NeedEmulation skips the test where the layer cannot be compiled, or the loader knows no layers.
+func NeedEmulation(t *testing.T) {
+	t.Helper()
+	path, err := exec.Command("clang", "-print-file-name=libOpenCL.so.1").Output()
+	if err != nil {
+		t.Skip("the emulation is compiled on first use, and clang is not installed")
+	}
+	if loader, err := os.ReadFile(strings.TrimSpace(string(path))); err == nil && !strings.Contains(string(loader), "OPENCL_LAYERS") {
+		t.Skip("the OpenCL loader is older than ocl-icd 2.3, and loads no layers")
+	}
 }
 
 // Write makes a file, and its folder, and returns its path.

@@ -3,7 +3,6 @@ package layer
 import (
 	"bytes"
 	"errors"
-	"os/exec"
 	"runtime"
 	"testing"
 
@@ -26,9 +25,7 @@ var size = pixel.Size{W: 5, H: 3}
 // open goes round the bridge, whose own checks would catch every misuse first.
 func open(t *testing.T) *compute.Context {
 	t.Helper()
-	if _, err := exec.LookPath("clang"); err != nil {
-		t.Skip("clang is not installed")
-	}
+	testkit.NeedEmulation(t)
 	runtime.LockOSThread()
 	t.Cleanup(runtime.UnlockOSThread)
 	testkit.Must(t, Install())
