@@ -14,6 +14,7 @@ import (
 const driverCure = "install your GPU's OpenCL driver, or for the CPU: sudo apt install ocl-icd-libopencl1 pocl-opencl-icd"
 
 var listDevices = sync.OnceValues(func() (devices []cl.Device, err error) {
+	lendCacheFolder()
 	platforms, err := cl.Platforms()
 	if err != nil {
 		return nil, fmt.Errorf("%w; %s", err, driverCure)

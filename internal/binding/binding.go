@@ -23,6 +23,7 @@ const (
 	Height    Role = "height"
 	Count     Role = "count"
 	Stride    Role = "stride"
+	Channels  Role = "channels"
 	Frame     Role = "frame"
 	Time      Role = "time"
 	DT        Role = "dt"
@@ -41,6 +42,7 @@ type Node struct {
 	Help     string
 	Passes   []Pass
 	Controls []Control
+	Warnings []string
 }
 
 // Pass is one bound kernel.
@@ -56,7 +58,7 @@ type Pass struct {
 type Arg struct {
 	Role Role
 	// Index is the input's number from 0, the control's place in Node.Controls,
-	// or for Stride the elements that a pixel takes.
+	// for Stride the elements that a pixel takes, or for Channels its channels.
 	Index int
 	// Format is that of a pixel buffer or integer image; zero for an image that takes any float format.
 	Format pixel.Format

@@ -46,6 +46,33 @@ func TestRoles(t *testing.T) {
 	}
 }
 
+func TestChannelsOfAScalarBuffer(t *testing.T) {
+	for body, want := range map[string]int{
+		"out[i] = 0": 1, "out[i * 4 + 1] = 0": 4, "int j = i << 2; out[j] = 0": 4, "vstore4(v, i, out)": 4, "out[i * MACRO] = 0": 4,
+		"const int c = 4; int j = (y * w + x) * c; out[j] = 0": 4, "out[global_step * i] = 0": 4, "out[i * numChannels] = 0": 4,
+		"int channels = 1; out[i * channels] = 0": 1, "out[(x / 4) * 4] = 0": 1, "out[x / 3 * 3] = 0": 1, "out[(x >> 2) << 2] = 0": 1,
+		"out[(x / 4) * 4 * 4] = 0": 4,
+	} {
+		text := "#define MACRO (4)\nconstant int global_step = 4;\nkernel void k(global uchar *out, int numChannels) {" + body + ";}"
+		node, err := Bind("k.cl", signature.Parse(source.FromText("k.cl", text)).Unconfirmed(), "")
+		testkit.Must(t, err)
+		if args := node.Passes[0].Args; args[0].Format.Channels != want || args[1] != (Arg{Role: Channels, Index: want}) {
+			t.Errorf("%s gave %+v", body, args)
+		}
+	}
+	if node, err := bind("", "global float *out // @channels 4"); err != nil || node.Passes[0].Args[0].Format.Channels != 4 {
+		t.Error(node, err)
+	}
+}
+
+func TestMisspeltAnnotationsGetAWarning(t *testing.T) {
+	node, err := bind("// @brief Fine. @check_bounds", images+"float x // @defualt 0.3 @param x @rang 0 1")
+	testkit.Must(t, err)
+	if got := strings.Join(node.Warnings, "\n"); len(node.Warnings) != 3 || !strings.Contains(got, "k.cl:2: @defualt is ignored; did you mean @default?") {
+		t.Error(got)
+	}
+}
+
 func TestRefusalsNameThePlace(t *testing.T) {
 	for _, c := range [][3]string{
 		{"", "read_only image2d_t src", "no output"},

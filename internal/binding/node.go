@@ -89,7 +89,7 @@ func (n *Node) addPass(k signature.Kernel) error {
 			}
 		}
 	}
-	n.Passes = append(n.Passes, pass)
+	n.Passes, n.Warnings = append(n.Passes, pass), append(n.Warnings, misspellings(k)...)
 	return nil
 }
 

@@ -63,7 +63,7 @@ func rolesFor(t signature.Type) []Role {
 	case t.Pointer:
 		return []Role{Input, Output, InPlace, Positions, Colors, State}
 	case t.Width == 1:
-		return []Role{Setting, Width, Height, Count, Stride, Frame, Time, DT}
+		return []Role{Setting, Width, Height, Count, Stride, Channels, Frame, Time, DT}
 	case t.Width <= 4:
 		return []Role{Setting, Mouse}
 	}
@@ -82,6 +82,8 @@ func guess(k signature.Kernel, i int, geometry bool) Role {
 		return roles[0]
 	case i == 1 && ffmpegShaped(k):
 		return Frame
+	case signature.CountsChannels(param.Name) && slices.Contains(roles, Channels):
+		return Channels
 	}
 	for _, role := range roles {
 		if slices.Contains(automaticNames[role], coreName(param.Name)) {

@@ -26,6 +26,8 @@ func (p *Pass) bindScene() error {
 			return refuse(param, "a geometry kernel cannot take pictures; if this is a picture kernel, mark its pointers with \"// @bind input\" and \"// @bind output\"")
 		case arg.Role == Stride:
 			arg.Index = 1
+		case arg.Role == Channels:
+			arg.Index = 4
 		case arg.Role == Positions && seen[Positions], arg.Role == Colors && seen[Colors]:
 			return refuse(param, "the kernel has %s already; mark the one that is not drawn with \"// @bind state\"", arg.Role)
 		case arg.Role == Positions && (t.Base != "float" || t.Width < 2 || t.Width > 4):

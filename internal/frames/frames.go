@@ -60,20 +60,3 @@ func (p Pattern) Name(frame int) string {
 		return fmt.Sprintf("%0*d", width, frame)
 	})
 }
-
-var number = regexp.MustCompile(`\d+`)
-
-// Like returns the few names of the range that could be a file's: the first, and those whose number is within its path.
-func (p Pattern) Like(r Range, path string) []string {
-	names := []string{p.Name(r.First)}
-	for _, digits := range number.FindAllString(path, -1) {
-		for from := range len(digits) {
-			for to := from + 1; to <= min(len(digits), from+10); to++ {
-				if frame, _ := strconv.Atoi(digits[from:to]); frame > r.First && frame <= r.Last {
-					names = append(names, p.Name(frame))
-				}
-			}
-		}
-	}
-	return names
-}

@@ -24,6 +24,9 @@ func (s *Step) shape(pass binding.Pass, domain pixel.Size, device Device) error 
 	}
 	fits := pass.ChecksBounds || s.Global[0]%group[0] == 0 && s.Global[1]%group[1] == 0
 	switch {
+	case required && group[0]*group[1] > k.MaxGroup:
+		return fmt.Errorf("%s: %s requires work-groups of %dx%d = %d items, and %s allows it %d; make reqd_work_group_size smaller",
+			k.Place, k.Name, group[0], group[1], group[0]*group[1], device.Name, k.MaxGroup)
 	case required && !fits:
 		return fmt.Errorf("%s: %s requires work-groups of %dx%d, which do not divide its launch of %dx%d; "+
 			"choose a size that they divide, or check bounds and write \"// @checks_bounds\" above the kernel",

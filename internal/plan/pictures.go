@@ -21,7 +21,8 @@ func (p *planner) addPictures(node int, pass binding.Pass, to target) error {
 		param := pass.Kernel.Params[i]
 		want := Layout{Size: p.Size, Format: arg.Format}
 		if param.Type.Pointer {
-			want.Storage = Buffer
+			// Room for four channels even if one was guessed, so that a wrong guess spoils a picture and not memory.
+			want.Storage, want.Element = Buffer, pixel.Format{Channels: 4, Type: arg.Format.Type}.Bytes()
 		}
 		source := none
 		if arg.Role != binding.Output {
@@ -29,6 +30,9 @@ func (p *planner) addPictures(node int, pass binding.Pass, to target) error {
 		}
 		first := output == none && arg.Role != binding.Input
 		switch {
+		case arg.Role == binding.Input && source == none && p.picture != none:
+			return fmt.Errorf("%s: %s needs picture %d for %s, and %d were given; add -i FILE (picture 1 goes to the head of the chain)",
+				param.Place, pass.Kernel.Name, arg.Index+1, param.Name, len(p.Inputs))
 		case arg.Role == binding.Input && source == none:
 			return fmt.Errorf("%s: %s needs picture %d for %s; give it with -i FILE", param.Place, pass.Kernel.Name, arg.Index+1, param.Name)
 		case arg.Role == binding.Input:

@@ -34,7 +34,7 @@ type Layout struct {
 	Size    pixel.Size
 	Format  pixel.Format
 	Storage Storage
-	Element int // bytes a vertex, for geometry, which has no Format
+	Element int // bytes a pixel or vertex, in a buffer; geometry has no Format
 }
 
 // Bytes is the memory that the layout takes.

@@ -20,6 +20,7 @@ kernel void filter(read_only image2d_t src, write_only image2d_t dst) { get_glob
 // @checks_bounds
 kernel void careful(read_only image2d_t src, write_only image2d_t dst) { get_global_id(1); }
 kernel void bytes(global const uchar4 *in, global uchar4 *out) { get_global_id(0); }
+kernel void grey(global const uchar *in, global uchar *out) { get_global_id(0); }
 kernel void scene(global float4 *pos) { get_global_id(0); }
 `)).Unconfirmed()
 
@@ -90,6 +91,21 @@ func TestOnlyAKernelThatChecksBoundsIsRoundedUp(t *testing.T) {
 	if steps[0].Global != [2]int{37, 19} || steps[0].Local != [2]int{} || steps[1].Global != [2]int{64, 24} {
 		t.Errorf("%+v", steps)
 	}
+}
+
+func TestOneChannelBufferHasRoomForFour(t *testing.T) {
+	for _, r := range mustMake(t, request(t, "grey")).Resources {
+		if r.Layout.Bytes() != 37*19*4 {
+			t.Errorf("%+v", r)
+		}
+	}
+}
+
+func TestRequiredGroupPastTheDevicesLimit(t *testing.T) {
+	r := request(t, "careful")
+	r.Nodes[0].Passes[0].Kernel.RequiredGroup = [2]int{32, 16}
+	_, err := Make(r)
+	testkit.Refused(t, err, "k.cl:4", "32x16", "256")
 }
 
 func TestPlanIsPlainData(t *testing.T) {

@@ -200,6 +200,7 @@ func (p *planner) addStep(node int, pass binding.Pass, memory []int, domain pixe
 // sources omits the roles that take memory: FromResource is zero.
 var sources = map[binding.Role]Source{
 	binding.Width: FromConstant, binding.Height: FromConstant, binding.Count: FromConstant, binding.Stride: FromConstant,
-	binding.Setting: FromControl, binding.Sampler: FromSampler,
+	binding.Channels: FromConstant,
+	binding.Setting:  FromControl, binding.Sampler: FromSampler,
 	binding.Frame: FromFrame, binding.Time: FromTime, binding.DT: FromDT, binding.Mouse: FromMouse,
 }

@@ -2,6 +2,7 @@ package signature
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 type Parsed struct {
 	name     string
 	kernels  []declaration
-	bodies   map[string][]token // of functions and macros, by name
+	bodies   map[string][]token // of functions, macros and constants, by name
 	typedefs map[string]Type
 }
 
@@ -44,6 +45,7 @@ func (p *Parsed) topLevel(path string, code []token) {
 		switch code[i].text {
 		case ";":
 			p.typedef(words(code[start:i]))
+			maps.Copy(p.bodies, assignments(code[start:i+1]))
 			start = i + 1
 		case "{":
 			end := closing(code, i)
