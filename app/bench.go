@@ -34,7 +34,7 @@ type BenchRow struct {
 	P95         float64 `json:"p95_ms"`
 	BackToBack  float64 `json:"back_to_back_ms"`         // only the last frame is waited for
 	NewInput    float64 `json:"new_input_ms"`            // as Median, but GL draws the input anew each frame
-	Rasterised  float64 `json:"rasterised_ms"`           // as Median, but drawn as a window is
+	WindowWay   float64 `json:"window_way_ms"`           // as Median, but with clFinish before the release, and rasterised
 	Naive       float64 `json:"naive_copy_ms,omitempty"` // both ways through pageable memory, with no draw
 	Allocations float64 `json:"allocations_per_frame"`
 	Leaks       *Leaks  `json:"leaks,omitempty"`
@@ -120,12 +120,12 @@ func (d *device) bench(ctx context.Context, job BenchJob) (row BenchRow, err err
 	if row.NewInput, err = r.withNewInput(ctx, job.Frames); err != nil {
 		return row, err
 	}
-	r.rasterise = true
+	r.rasterise, d.wary = true, true
 	times, err = timeEach(ctx, job.Frames, nil, r.runAndWait)
 	if err = cmp.Or(err, r.verify()); err != nil {
 		return row, err
 	}
-	row.Rasterised = times[len(times)/2]
+	row.WindowWay, d.wary = times[len(times)/2], false
 	if row.Route == interop.Copy {
 		if row.Naive, err = r.naiveCopy(ctx, job.Frames); err != nil {
 			return row, err

@@ -7,7 +7,17 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/render"
 )
+
+const transparentWarning = "the result is wholly transparent; check that the kernel writes its output, with an alpha above 0"
+
+func noAlpha(c [4]float32) bool { return c[3] == 0 }
+
+func isTransparent(result *render.Texture) bool {
+	picture := pixel.NewImage(result.Size(), result.Format())
+	return result.Read(picture) == nil && picture.Every(noAlpha)
+}
 
 // blankFrames notices results that show nothing.
 type blankFrames struct {
@@ -16,7 +26,7 @@ type blankFrames struct {
 }
 
 func (b *blankFrames) see(picture *pixel.Image) {
-	transparent := picture.Every(func(c [4]float32) bool { return c[3] == 0 })
+	transparent := picture.Every(noAlpha)
 	b.transparent = b.transparent || transparent
 	b.dark = transparent || picture.Every(func(c [4]float32) bool { return c[0]+c[1]+c[2] == 0 })
 }
@@ -26,7 +36,7 @@ func (b *blankFrames) warnings(d *device, w *Workspace) []string {
 	case b.dark && d.allNaN(w):
 		return []string{"every pixel of the result is NaN; look for 0/0, or the root or logarithm of a negative number"}
 	case b.transparent:
-		return []string{"the result is wholly transparent; check that the kernel writes its output, with an alpha above 0"}
+		return []string{transparentWarning}
 	}
 	return nil
 }

@@ -72,6 +72,7 @@ func (v *Viewer) change(edit func() (undo func()), failed func(error)) {
 			failed(err)
 			return
 		}
+		v.player.inspect = true
 		v.retry(sameFrame)
 	})
 }

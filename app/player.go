@@ -28,7 +28,8 @@ type player struct {
 	playing bool
 	need    need
 	rewind  bool
-	held    bool      // the chain has faulted, and must not run again before it changes
+	steps   int       // asked for, and not yet taken
+	held    bool      // the chain has failed, and must not run again before something changes
 	due     time.Time // of the next frame, while playing
 
 	running  bool
@@ -39,8 +40,10 @@ type player struct {
 	waiting  sync.WaitGroup
 	whenIdle []func() // changes to the chain, which must not meet a running frame
 
-	times    []Time
-	finished []time.Time // within the last second
+	inspect     bool // reading a result back is slow, so only a new chain's first is looked at
+	transparent bool
+	times       []Time
+	finished    []time.Time // within the last second
 }
 
 func (v *Viewer) want(n need) {
@@ -48,8 +51,10 @@ func (v *Viewer) want(n need) {
 }
 
 func (v *Viewer) animating() bool {
-	return v.player.playing && v.device.plan != nil && v.device.plan.Animated && !v.device.lost && !v.player.held
+	return v.player.playing && v.device.plan != nil && v.device.plan.Animated && !v.player.held
 }
+
+func (v *Viewer) period() time.Duration { return time.Duration(float64(time.Second) / v.workspace.FPS) }
 
 // advance starts a frame if one is called for and none is running. It fails only if the device cannot be opened again.
 func (v *Viewer) advance(ctx context.Context) error {
@@ -60,7 +65,10 @@ func (v *Viewer) advance(ctx context.Context) error {
 		}
 		return nil
 	}
-	if v.device.lost && (p.need > newDrawing || len(p.whenIdle) > 0) {
+	if !v.animating() { // time spent still is not time to catch up on
+		p.due = time.Now().Add(v.period())
+	}
+	if v.device.lost && (!p.held || len(p.whenIdle) > 0) {
 		if err := v.reopen(ctx); err != nil {
 			return err
 		}
@@ -70,7 +78,7 @@ func (v *Viewer) advance(ctx context.Context) error {
 		p.whenIdle = p.whenIdle[1:]
 		change()
 	}
-	if v.device.lost || p.held || v.device.plan == nil {
+	if p.held || v.device.plan == nil {
 		return nil
 	}
 	if v.view.resized {
@@ -87,11 +95,13 @@ func (v *Viewer) advance(ctx context.Context) error {
 // tick moves the clock and says what is to be done. Late frames are skipped, unless later ones build on them.
 func (v *Viewer) tick() need {
 	p, w, now := &v.player, v.workspace, time.Now()
-	period, steps := time.Duration(float64(time.Second)/w.FPS), 1
+	period, steps := v.period(), 1
 	work := p.need
 	switch {
 	case p.rewind || v.device.newState:
 		w.Frame, work, p.due = 0, sameFrame, now.Add(period)
+	case p.steps > 0:
+		work, p.steps = nextFrame, p.steps-1
 	case v.animating() && !now.Before(p.due) && p.times != nil:
 		late := int(now.Sub(p.due) / period)
 		work, p.due = nextFrame, p.due.Add(time.Duration(late+1)*period)
@@ -160,6 +170,9 @@ func (v *Viewer) endStage(s *stage) {
 		v.runStage()
 	default:
 		e.flip()
+		if p.inspect || p.transparent {
+			p.inspect, p.transparent = false, isTransparent(e.front.texture)
+		}
 		now := time.Now()
 		if p.times == nil { // the first frame may have waited for the compiler
 			p.due = now
@@ -171,9 +184,9 @@ func (v *Viewer) endStage(s *stage) {
 	}
 }
 
-// fail pauses, and keeps the last good picture.
+// fail holds the clock, and keeps the last good picture.
 func (v *Viewer) fail(err error) {
-	v.player.running, v.player.playing, v.device.lost = false, false, faulted(err)
+	v.player.running, v.player.held, v.player.steps, v.device.lost = false, true, 0, faulted(err)
 	v.report(fmt.Errorf("frame %d: %w", v.workspace.Frame, explainFault(err)))
 }
 
@@ -183,7 +196,7 @@ func (v *Viewer) reopen(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("cannot open the device again after a kernel's fault: %w", err)
 	}
-	v.device, v.player.held = fresh, v.player.need <= newDrawing
+	v.device = fresh
 	v.report(v.replan())
 	return nil
 }

@@ -62,7 +62,10 @@ func (v *Viewer) follow(n *Node, src *source.Source, program *compute.Program) {
 	if src != nil {
 		paths, r.nodes[n].depends = src.Depends, nil
 	}
-	r.nodes[n].depends = append(r.nodes[n].depends, r.watcher.add(paths)...)
+	names, err := r.watcher.add(paths)
+	if r.nodes[n].depends = append(r.nodes[n].depends, names...); err != nil {
+		v.job.Problem(err)
+	}
 	if program == nil {
 		return
 	}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"time"
 
 	"example.com/kernelscope/internal/frames"
@@ -65,6 +63,7 @@ func Render(ctx context.Context, job RenderJob) (Report, error) {
 		return Report{}, err
 	}
 	report := Report{Info: d.bridge.Info(), Width: size.W, Height: size.H, Warnings: []string{}}
+	report.Warnings = append(report.Warnings, w.warnings()...)
 	job.Opened(report.Info)
 
 	out := newWriter(size, format, job.Files)
@@ -74,38 +73,6 @@ func Render(ctx context.Context, job RenderJob) (Report, error) {
 	}
 	report.Frames, report.Seconds = len(report.Outputs), time.Since(start).Seconds()
 	return report, nil
-}
-
-func (job RenderJob) check() error {
-	name := job.Output.Name(job.Frames.First)
-	if _, err := imagefile.Depth(name, depth(nil)); err != nil {
-		return UsageError{err}
-	}
-	if job.Frames.Count() > 1 && !job.Output.Numbered() {
-		ending := filepath.Ext(name)
-		return UsageError{fmt.Errorf("%d frames need a number in the output's name, as in -o %s%%04d%s",
-			job.Frames.Count(), name[:len(name)-len(ending)], ending)}
-	}
-	if len(job.Pipeline.Inputs)+len(job.Pipeline.Kernels) == 0 {
-		return UsageError{fmt.Errorf("there is nothing to render into %s; give a picture with -i or a kernel with -k", name)}
-	}
-	if info, err := os.Stat(filepath.Dir(name)); err != nil || !info.IsDir() {
-		return fmt.Errorf("cannot write %s: there is no folder %s; make it first", name, filepath.Dir(name))
-	}
-	return job.checkInputsSurvive()
-}
-
-func (job RenderJob) checkInputsSurvive() error {
-	for _, input := range job.Pipeline.Inputs {
-		in, _ := os.Stat(input)
-		target, _ := filepath.EvalSymlinks(input)
-		for _, name := range job.Output.Like(job.Frames, input+" "+target) {
-			if out, _ := os.Stat(name); os.SameFile(in, out) {
-				return UsageError{fmt.Errorf("writing %s would replace the input %s; choose another name", name, input)}
-			}
-		}
-	}
-	return nil
 }
 
 func (d *device) renderFrames(ctx context.Context, w *Workspace, job RenderJob, out *writer, report *Report) error {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -13,11 +14,13 @@ type Status struct {
 	Route    interop.Info
 	Choices  []string // for the kernel picker
 	Problems []string
+	Warnings []string
 	Building bool
 	Slow     time.Duration // how long the running frame has taken, once that is noticeable
 	Playing  bool
 	Animated bool
 	Scene    bool // a camera looks at geometry
+	Pointed  bool // a kernel takes the mouse
 	Size     pixel.Size
 	Zoom     float64
 	Times    []Time
@@ -31,8 +34,14 @@ func (v *Viewer) Workspace() *Workspace { return v.workspace }
 func (v *Viewer) Status() Status {
 	p := &v.player
 	s := Status{
-		Route: v.device.bridge.Info(), Choices: v.reloads.choices, Playing: p.playing, Animated: v.device.plan != nil && v.device.plan.Animated,
+		Route: v.device.bridge.Info(), Choices: v.reloads.choices, Playing: p.playing && !p.held, Warnings: v.workspace.warnings(),
 		Scene: hasScene(v.workspace.chain()), Size: v.pictureSize(), Zoom: v.placement().Zoom,
+	}
+	if plan := v.device.plan; plan != nil {
+		s.Animated, s.Pointed = plan.Animated, plan.Pointed
+	}
+	if p.transparent {
+		s.Warnings = append(s.Warnings, transparentWarning)
 	}
 	if p.times != nil {
 		s.Times = append(slices.Clone(p.times), Time{Name: "display", Duration: v.view.timer.Last()})
@@ -57,6 +66,9 @@ func (v *Viewer) Status() Status {
 
 // Set changes a control.
 func (v *Viewer) Set(n *Node, control int, values []float64) {
+	if slices.ContainsFunc(values, math.IsNaN) {
+		return
+	}
 	n.Values[control] = n.Kernel.Controls[control].Clamp(slices.Clone(values))
 	v.retry(sameFrame)
 }
@@ -64,7 +76,7 @@ func (v *Viewer) Set(n *Node, control int, values []float64) {
 // Play starts or stops the clock.
 func (v *Viewer) Play(on bool) {
 	v.player.playing, v.player.due, v.player.finished = on, time.Now(), nil
-	if on && (v.problem != nil || v.player.held) {
+	if on && v.player.held {
 		v.retry(sameFrame)
 	}
 }
@@ -72,12 +84,13 @@ func (v *Viewer) Play(on bool) {
 // Step pauses and goes to the next frame.
 func (v *Viewer) Step() {
 	v.player.playing = false
-	v.retry(nextFrame)
+	v.player.steps++
+	v.retry(nothing)
 }
 
 // Rewind goes to frame 0.
 func (v *Viewer) Rewind() {
-	v.player.rewind = true
+	v.player.rewind, v.player.steps = true, 0
 	v.retry(sameFrame)
 }
 

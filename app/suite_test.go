@@ -18,6 +18,7 @@ var suite = []struct {
 	{"odd sizes in every format", oddSizes},
 	{"gaussian", gaussian},
 	{"frame counter", frameCounter},
+	{"frame counter as render runs it", warily(frameCounter)},
 	{"resize", resize},
 	{"long chain takes one handover", longChain},
 	{"buffers and integer images", otherStorages},
@@ -33,7 +34,16 @@ var suite = []struct {
 	{"use out of turn is an error", ownership},
 	{"failed frame releases", failedFrame},
 	{"steady frame allocates nothing", noAllocations},
+	{"nor as render runs it", warily(noAllocations)},
 	{"frames and plans leak nothing", noLeaks},
+}
+
+func warily(run func(*device) error) func(*device) error {
+	return func(d *device) error {
+		d.wary = true
+		defer func() { d.wary = false }()
+		return run(d)
+	}
 }
 
 //go:embed testdata/suite.cl

@@ -3,8 +3,10 @@ package app
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -14,11 +16,12 @@ import (
 // quietTime lets an editor finish a save that takes several steps.
 const quietTime = 50 * time.Millisecond
 
-// watcher reports saved files. It watches their folders, since a save by rename replaces the file itself.
-// A nil watcher watches nothing.
+// watcher reports saved files. It watches their folders, since a save by rename replaces the file itself,
+// and for a folder that is missing the nearest one above. A nil watcher watches nothing.
 type watcher struct {
 	events *fsnotify.Watcher
-	wanted sync.Map // of absolute paths
+	lock   sync.Mutex
+	wanted []string // absolute paths
 }
 
 func newWatcher(changed func(paths []string)) (*watcher, error) {
@@ -35,49 +38,70 @@ func (w *watcher) run(changed func(paths []string)) {
 	var paths []string
 	var quiet <-chan time.Time
 	for {
+		var touched []string
 		select {
 		case event, open := <-w.events.Events:
 			if !open {
 				return
 			}
-			if _, ok := w.wanted.Load(event.Name); ok {
-				paths, quiet = append(paths, event.Name), time.After(quietTime)
-			}
+			touched = w.under(event.Name)
 		case err := <-w.events.Errors:
-			if errors.Is(err, fsnotify.ErrEventOverflow) { // any file may have changed
-				for path := range w.wanted.Range {
-					paths = append(paths, fmt.Sprint(path))
-				}
-				quiet = time.After(quietTime)
+			if errors.Is(err, fsnotify.ErrEventOverflow) {
+				touched = w.under("")
 			}
 		case <-quiet:
+			_ = w.watch(paths) // before they are read, in case their folders are new; add reports a failure
 			changed(paths)
 			paths, quiet = nil, nil
+		}
+		if len(touched) > 0 {
+			paths, quiet = append(paths, touched...), time.After(quietTime)
 		}
 	}
 }
 
+// under returns the wanted files that are the path or lie below it.
+func (w *watcher) under(path string) []string {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	return slices.DeleteFunc(slices.Clone(w.wanted), func(file string) bool { return !strings.HasPrefix(file+"/", path+"/") })
+}
+
 // add returns the names under which changes to the files will be reported: each one's own, and a link's target.
-func (w *watcher) add(files []string) (names []string) {
+func (w *watcher) add(files []string) (names []string, err error) {
 	if w == nil {
-		return nil
+		return nil, nil
 	}
 	for _, file := range files {
 		path, _ := filepath.Abs(file)
-		folder, err := filepath.EvalSymlinks(filepath.Dir(path))
+		names = append(names, filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path)), resolve(path))
+	}
+	w.lock.Lock()
+	w.wanted = slices.Compact(slices.Sorted(slices.Values(append(w.wanted, names...))))
+	w.lock.Unlock()
+	return names, w.watch(names)
+}
+
+// resolve follows the links in as much of a path as exists.
+func resolve(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
+		return target
+	}
+	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
+}
+
+func (w *watcher) watch(files []string) (failure error) {
+	for _, file := range files {
+		err := fs.ErrNotExist
+		for folder := file; errors.Is(err, fs.ErrNotExist) && folder != filepath.Dir(folder); {
+			folder = filepath.Dir(folder)
+			err = w.events.Add(folder)
+		}
 		if err != nil {
-			continue
-		}
-		names = append(names, filepath.Join(folder, filepath.Base(path)))
-		if target, err := filepath.EvalSymlinks(path); err == nil && !slices.Contains(names, target) {
-			names = append(names, target)
+			failure = fmt.Errorf("saving %s will not reload it: cannot watch its folder: %w", file, err)
 		}
 	}
-	for _, name := range names {
-		w.wanted.Store(name, true)
-		_ = w.events.Add(filepath.Dir(name))
-	}
-	return names
+	return failure
 }
 
 func (w *watcher) close() {

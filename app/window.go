@@ -67,7 +67,7 @@ func RunWindow(ctx context.Context, job WindowJob) error {
 	if err != nil {
 		return err
 	}
-	v := &Viewer{workspace: w, job: job, inbox: make(chan func(), 64), closing: make(chan struct{}), player: player{playing: true}}
+	v := &Viewer{workspace: w, job: job, inbox: make(chan func(), 64), closing: make(chan struct{}), player: player{playing: true, inspect: true}}
 	v.window, err = window.Open("Kernelscope", false)
 	if errors.Is(err, window.ErrNoDisplay) {
 		return fmt.Errorf("%w; open the viewer on a desktop, or write a file with: viewer render -i IN -k KERNEL -o OUT.png", err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -178,6 +179,45 @@ func TestReloadThroughLink(t *testing.T) {
 	p.shows(2)
 }
 
+func TestReloadAfterTheFolderIsReplaced(t *testing.T) {
+	p, dir := openFlat(t, "", "LEVEL")
+	p.shows(10)
+	testkit.Must(t, os.RemoveAll(dir))
+	p.complains("cannot read")
+	testkit.Write(t, dir, "level.h", "#include \"new/deep/level.h\"\n")
+	testkit.Write(t, dir, "my.cl", flat("", "LEVEL"))
+	p.complains("new/deep/level.h")
+	testkit.Write(t, dir, "new/deep/level.h", "#define LEVEL 33\n")
+	p.shows(33)
+}
+
+func TestClockStandsWhileThePictureIsStill(t *testing.T) {
+	p, _ := openFlat(t, "", "LEVEL")
+	p.settle()
+	p.do(func(v *Viewer) {
+		v.player.due = time.Now().Add(-time.Hour)
+		v.Add("julia")
+	})
+	p.until("it plays", func(v *Viewer) bool { return v.workspace.Frame > 0 })
+	p.do(func(v *Viewer) {
+		if v.workspace.Frame >= 60*3600 {
+			t.Errorf("the clock jumped to frame %d", v.workspace.Frame)
+		}
+	})
+}
+
+func TestWarningOfATransparentResultComesAndGoes(t *testing.T) {
+	const faint = "kernel void faint(write_only image2d_t dst, float seed) { write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)(seed)); }"
+	p := openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "faint.cl", faint)}, Size: oddSize})
+	p.until("it warns", func(v *Viewer) bool { return slices.Contains(v.Status().Warnings, transparentWarning) })
+	p.do(func(v *Viewer) {
+		v.Set(v.workspace.Nodes[0], 0, []float64{1})
+		v.Set(v.workspace.Nodes[0], 0, []float64{math.NaN()})
+	})
+	p.shows(255)
+	p.until("the warning is gone", func(v *Viewer) bool { return len(v.Status().Warnings) == 0 })
+}
+
 func TestPlayPauseStep(t *testing.T) {
 	p, _ := openFlat(t, ", int frame", "frame % 256")
 	p.until("it plays", func(v *Viewer) bool { return v.workspace.Frame > 3 })
@@ -187,10 +227,14 @@ func TestPlayPauseStep(t *testing.T) {
 	})
 	p.settle()
 	p.shows(0)
-	for frame := range uint8(3) {
-		p.do((*Viewer).Step)
-		p.shows(frame + 1)
-	}
+	p.do((*Viewer).Step)
+	p.shows(1)
+	p.do(func(v *Viewer) { // faster than frames finish
+		for range 3 {
+			v.Step()
+		}
+	})
+	p.shows(4)
 	p.do(func(v *Viewer) { v.Play(true) })
 	p.until("it plays on", func(v *Viewer) bool { return v.workspace.Frame > 6 })
 }

@@ -107,6 +107,13 @@ func (w *Workspace) chain() []*Node {
 	return slices.DeleteFunc(slices.Clone(w.Nodes), func(n *Node) bool { return n.Kernel == nil })
 }
 
+func (w *Workspace) warnings() (all []string) {
+	for _, n := range w.chain() {
+		all = append(all, n.Kernel.Warnings...)
+	}
+	return all
+}
+
 // depth is the format that keeps all of the inputs' bits.
 func depth(inputs []Input) pixel.Format {
 	if slices.ContainsFunc(inputs, func(in Input) bool { return in.picture.Format != pixel.RGBA8 }) {

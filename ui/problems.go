@@ -8,7 +8,7 @@ import (
 
 // problems shows failures along the bottom of the picture, which is the last good one.
 func (o *overlay) problems(port image.Rectangle) {
-	if len(o.status.Problems) == 0 {
+	if len(o.status.Problems)+len(o.status.Warnings) == 0 {
 		return
 	}
 	size := vec(port.Size())
@@ -20,6 +20,9 @@ func (o *overlay) problems(port image.Rectangle) {
 		imgui.PushTextWrapPos()
 		for _, problem := range o.status.Problems {
 			colored(alarm, problem)
+		}
+		for _, warning := range o.status.Warnings {
+			colored(caution, "warning: "+warning)
 		}
 		imgui.PopTextWrapPos()
 		imgui.PopFont()

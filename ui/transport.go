@@ -53,9 +53,9 @@ func (o *overlay) keys() {
 	}
 	once := func(key imgui.Key) bool { return imgui.IsKeyPressedBoolV(key, false) }
 	switch {
-	case once(imgui.KeySpace):
+	case once(imgui.KeySpace) && o.status.Animated:
 		v.Play(!o.status.Playing)
-	case once(imgui.KeyRightArrow):
+	case once(imgui.KeyRightArrow) && o.status.Animated:
 		v.Step()
 	case once(imgui.KeyHome):
 		v.Rewind()

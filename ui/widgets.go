@@ -47,6 +47,9 @@ func picker(id, shown string, choices []string, width float32) int {
 			caption(imgui.WindowDrawList(), row, room, choice)
 			imgui.PopID()
 		}
+		if imgui.IsKeyPressedBool(imgui.KeyEscape) {
+			imgui.CloseCurrentPopup()
+		}
 		imgui.EndCombo()
 	}
 	caption(list, at, width-imgui.FrameHeight()-2*padding.X, shown)

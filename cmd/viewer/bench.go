@@ -39,6 +39,18 @@ func (c *benchCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
+	if err := c.print(s, rows); err != nil {
+		return err
+	}
+	for _, row := range rows {
+		if l := row.Leaks; l != nil && max(l.GLObjects, l.CLEvents, l.Descriptors) > 0 {
+			return fmt.Errorf("%s leaks handles", row.Label())
+		}
+	}
+	return nil
+}
+
+func (c *benchCommand) print(s *session, rows []app.BenchRow) error {
 	if c.JSON {
 		return printJSON(s, struct {
 			Width  int            `json:"width"`
@@ -53,7 +65,7 @@ func (c *benchCommand) Run(s *session) error {
 	for _, row := range rows {
 		describeRow(&page, row)
 	}
-	_, err = s.out.WriteString(page.String())
+	_, err := s.out.WriteString(page.String())
 	return err
 }
 
@@ -63,8 +75,8 @@ func describeRow(page *strings.Builder, r app.BenchRow) {
 		return
 	}
 	fmt.Fprintf(page, "\n%s on %s; GL on %s through %s\n", r.Label(), r.Device, r.GL, strings.ToUpper(r.Binding))
-	fmt.Fprintf(page, "  median %.3f ms, p95 %.3f; back to back %.3f; new input %.3f; rasterised %.3f; %g Go allocations a frame\n",
-		r.Median, r.P95, r.BackToBack, r.NewInput, r.Rasterised, r.Allocations)
+	fmt.Fprintf(page, "  median %.3f ms, p95 %.3f; back to back %.3f; new input %.3f; the window's way %.3f; %g Go allocations a frame\n",
+		r.Median, r.P95, r.BackToBack, r.NewInput, r.WindowWay, r.Allocations)
 	if r.Naive > 0 {
 		fmt.Fprintf(page, "  a naive copy both ways, with no draw: %.3f ms\n", r.Naive)
 	}

@@ -2,11 +2,13 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"os/exec"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/internal/imagefile"
@@ -57,7 +59,9 @@ func launch(t *testing.T, dir, line string, more ...string) *process {
 	for len(args) > 0 && strings.Contains(args[0], "=") {
 		args, env = args[1:], append(env, args[0])
 	}
-	p := &process{Cmd: exec.CommandContext(t.Context(), self, append(args, more...)...)}
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute) // only against a hang
+	t.Cleanup(cancel)
+	p := &process{Cmd: exec.CommandContext(ctx, self, append(args, more...)...)}
 	p.Dir, p.Env, p.Stdout, p.Stderr = dir, env, &p.stdout, &p.stderr
 	testkit.Must(t, p.Start())
 	return p

@@ -19,6 +19,7 @@ func TestBadInput(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Write(t, dir, "cut.png", string(whole[:len(whole)/2]))
 	testkit.Write(t, dir, "v207.png", string(whole))
+	testkit.Must(t, os.Mkdir(dir+"/f2.png", 0o755))
 	before := names(t, dir)
 
 	const out = " -o out.png"
@@ -51,6 +52,9 @@ func TestBadInput(t *testing.T) {
 		{"render -i in.png --device abacus" + out, exitFailed, []string{`"abacus"`, "0: "}},
 		{"render -i in.png -o ./in.png", exitUsage, []string{"would replace the input"}},
 		{"render -i v207.png --frames 9 -o v2%02d.png", exitUsage, []string{"would replace the input v207.png"}},
+		{"render -i in.png --frames 4 -o f%d.png", exitFailed, []string{"f2.png", "folder"}},
+		{"render -i in.png --frames 2000000 -o g%d.png", exitUsage, []string{"limit", "A-B"}},
+		{"rendr -i in.png", exitUsage, []string{"neither a command nor a file"}},
 		{"render -i in.png -o out.xyz", exitUsage, []string{".png or .jpg"}},
 		{"render -i in.png -o nowhere/out.png", exitFailed, []string{"no folder nowhere"}},
 		{"render -i in.png", exitUsage, []string{"--output"}},

@@ -152,7 +152,7 @@ func TestBlankResultsGetAWarning(t *testing.T) {
 
 func TestInterruptLeavesWholeFiles(t *testing.T) {
 	dir := t.TempDir()
-	p := launch(t, dir, "render -k julia --size 321x203 --frames 1000000 -o f%07d.png")
+	p := launch(t, dir, "render -k julia --size 321x203 --frames 100000 -o f%07d.png")
 	testkit.Until(t, "frames appear", func() bool { return len(names(t, dir)) > 3 })
 	testkit.Must(t, p.Process.Signal(os.Interrupt))
 	p.exits(t, exitFailed).said(t, "interrupted")
@@ -161,6 +161,12 @@ func TestInterruptLeavesWholeFiles(t *testing.T) {
 			t.Errorf("%s is left", name)
 		}
 	}
+}
+
+func TestReadOnlyCacheCostsOnlyTime(t *testing.T) {
+	dir, picture := desk(t)
+	launch(t, dir, "XDG_CACHE_HOME=/proc/none POCL_CACHE_DIR= TMPDIR="+dir+" render -i in.png -k invert --device cpu -o out.png").exits(t, 0)
+	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-5, testkit.Inverted(picture)))
 }
 
 func TestList(t *testing.T) {

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"regexp"
+	"strings"
 
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/interop"
@@ -17,6 +19,16 @@ type viewCommand struct {
 }
 
 var kernelFile = regexp.MustCompile(`(?i)\.(cl|ocl|opencl)(:\w+)?$`)
+
+// Validate catches a misspelt command, which would otherwise be a missing file.
+func (c *viewCommand) Validate() error {
+	for _, file := range c.Files {
+		if _, err := os.Stat(file); err != nil && !strings.ContainsAny(file, "./") {
+			return fmt.Errorf("%q is neither a command nor a file; a built-in kernel goes after -k", file)
+		}
+	}
+	return nil
+}
 
 func (c *viewCommand) Run(s *session) error {
 	var pictures, kernels []string

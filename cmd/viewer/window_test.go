@@ -76,7 +76,8 @@ func (u *user) seesQuarters(what string, want ...[3]byte) {
 
 func (u *user) quits() {
 	u.t.Helper()
-	u.does(onPicture + "key ctrl+q")
+	u.does(onPicture + "keydown ctrl key q") // held, as by a hand, since a frame may be slow
+	defer u.does("keyup ctrl")
 	u.exits(u.t, 0)
 }
 
@@ -133,6 +134,23 @@ func TestWindowControls(t *testing.T) {
 	u.seesQuarters("the whole picture", red, green, blue)
 	u.does("mousemove 1200 300 sleep 0.2 mousedown 1 sleep 0.2 mousemove 700 300 sleep 0.2 mouseup 1")
 	u.sees("the picture moved left", func() bool { return u.at(615, 280) == green })
+	u.quits()
+}
+
+func TestKernelFollowsADrag(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, dir, "pen.cl", `kernel void pen(write_only image2d_t dst, float4 mouse) {
+		write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)(floor(mouse.xyz) / 255.0f, 1));
+	}`)
+	u := openWindow(t, dir, "pen.cl --size 110x84") // ten window pixels to one
+	pointer := func(want [3]byte) { u.sees("the pointer", func() bool { return u.at(900, 400) == want }) }
+	u.sees("the panel", func() bool { return u.at(5, 830) != black })
+	u.does("mousemove 545 305 sleep 0.2 mousedown 1")
+	pointer([3]byte{20, 30, 1})
+	u.does("mousemove 745 105")
+	pointer([3]byte{40, 10, 1})
+	u.does("mousemove 100 805 sleep 0.2 mouseup 1")
+	pointer([3]byte{0, 80, 0})
 	u.quits()
 }
 
