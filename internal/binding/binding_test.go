@@ -66,9 +66,9 @@ func TestChannelsOfAScalarBuffer(t *testing.T) {
 }
 
 func TestMisspeltAnnotationsGetAWarning(t *testing.T) {
-	node, err := bind("// @brief Fine. @check_bounds", images+"float x // @defualt 0.3 @param x @rang 0 1")
+	node, err := bind("// @brief Fine. @check_bounds", images+"float x // @dfeault 0.3 @param x @rang 0 1")
 	testkit.Must(t, err)
-	if got := strings.Join(node.Warnings, "\n"); len(node.Warnings) != 3 || !strings.Contains(got, "k.cl:2: @defualt is ignored; did you mean @default?") {
+	if got := strings.Join(node.Warnings, "\n"); len(node.Warnings) != 3 || !strings.Contains(got, "k.cl:2: @dfeault is ignored; did you mean @default?") {
 		t.Error(got)
 	}
 }

@@ -64,7 +64,7 @@ func CountsChannels(name string) bool { return channelCount.MatchString(name) }
 func constant(name string, definitions []map[string][]token) string {
 	for range 4 { // definitions may run in a circle
 		for _, known := range definitions {
-			value := slices.DeleteFunc(slices.Clone(known[name]), func(t token) bool { return t.comment || strings.Contains("();", t.text) })
+			value := slices.DeleteFunc(slices.Clone(known[name]), func(t token) bool { return t.comment || slices.Contains([]string{"(", ")", ";"}, t.text) })
 			if len(value) == 1 {
 				name = value[0].text
 			}
