@@ -100,6 +100,14 @@ func timeEach(ctx context.Context, n int, before, frame func() error) ([]float64
 	return slices.Sorted(slices.Values(times[warmFrames:])), nil
 }
 
+// timeVerified is timeEach for the rig's frame, and fails if that drew wrong pixels.
+func (r *rig) timeVerified(ctx context.Context, n int, before func() error) ([]float64, error) {
+	times, err := timeEach(ctx, n, before, r.runAndWait)
+	return times, cmp.Or(err, r.verify())
+}
+
+func median(sorted []float64) float64 { return sorted[len(sorted)/2] }
+
 func milliseconds(d time.Duration) float64 { return float64(d.Nanoseconds()) / 1e6 }
 
 func (d *device) bench(ctx context.Context, job BenchJob) (row BenchRow, err error) {
@@ -109,11 +117,11 @@ func (d *device) bench(ctx context.Context, job BenchJob) (row BenchRow, err err
 		return row, err
 	}
 	defer r.screen.Close()
-	times, err := timeEach(ctx, job.Frames, nil, r.runAndWait)
-	if err = cmp.Or(err, r.verify()); err != nil {
+	times, err := r.timeVerified(ctx, job.Frames, nil)
+	if err != nil {
 		return row, err
 	}
-	row.Median, row.P95 = times[len(times)/2], times[len(times)*95/100]
+	row.Median, row.P95 = median(times), times[len(times)*95/100]
 	if row.BackToBack, row.Allocations, err = r.backToBack(job.Frames); err != nil {
 		return row, err
 	}
@@ -121,11 +129,11 @@ func (d *device) bench(ctx context.Context, job BenchJob) (row BenchRow, err err
 		return row, err
 	}
 	r.rasterise, d.wary = true, true
-	times, err = timeEach(ctx, job.Frames, nil, r.runAndWait)
-	if err = cmp.Or(err, r.verify()); err != nil {
+	times, err = r.timeVerified(ctx, job.Frames, nil)
+	if err != nil {
 		return row, err
 	}
-	row.WindowWay, d.wary = times[len(times)/2], false
+	row.WindowWay, d.wary = median(times), false
 	if row.Route == interop.Copy {
 		if row.Naive, err = r.naiveCopy(ctx, job.Frames); err != nil {
 			return row, err
@@ -161,12 +169,12 @@ func (r *rig) withNewInput(ctx context.Context, frames int) (ms float64, err err
 	if err := original.Write(input.holds); err != nil {
 		return 0, err
 	}
-	times, err := timeEach(ctx, frames, func() error {
+	times, err := r.timeVerified(ctx, frames, func() error {
 		defer render.Finish()
 		return r.painter.ShowOn(input.texture, original, render.Placement{Zoom: 1})
-	}, r.runAndWait)
-	if err = cmp.Or(err, r.verify()); err != nil {
+	})
+	if err != nil {
 		return 0, err
 	}
-	return times[len(times)/2], nil
+	return median(times), nil
 }

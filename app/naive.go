@@ -40,5 +40,5 @@ func (r *rig) naiveCopy(ctx context.Context, frames int) (ms float64, err error)
 	if err != nil {
 		return 0, err
 	}
-	return times[len(times)/2], nil
+	return median(times), nil
 }

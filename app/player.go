@@ -160,9 +160,12 @@ func (v *Viewer) runStage() {
 
 func (v *Viewer) endStage(s *stage) {
 	p, e := &v.player, &v.device.engine
-	s.draw.Begin(v.window.GL)
-	err := e.draw(s, v.workspace.camera)
-	s.draw.End()
+	var err error
+	if s.Draw != nil { // timing waits for software GL
+		s.draw.Begin(v.window.GL)
+		err = e.draw(s, v.workspace.camera)
+		s.draw.End()
+	}
 	switch p.stage++; {
 	case err != nil:
 		v.fail(err)

@@ -18,7 +18,7 @@ type RenderJob struct {
 	Frames   frames.Range
 	Route    interop.Options
 	Opened   func(interop.Info) // called once the pipeline is ready to run
-	Files    *Gate              // may be nil
+	Files    *Gate
 }
 
 // Report is what a render did.
@@ -44,7 +44,7 @@ func Render(ctx context.Context, job RenderJob) (Report, error) {
 	if err := job.Route.Prepare(); err != nil {
 		return Report{}, err
 	}
-	w, err := NewWorkspace(job.Pipeline)
+	w, err := newWorkspace(job.Pipeline)
 	if err != nil {
 		return Report{}, err
 	}

@@ -16,7 +16,7 @@ type rig struct {
 }
 
 func (d *device) newRig(size pixel.Size, format pixel.Format) (*rig, error) {
-	w, err := NewWorkspace(Pipeline{Kernels: []string{"invert"}, FPS: 30})
+	w, err := newWorkspace(Pipeline{Kernels: []string{"invert"}, FPS: 30})
 	if err != nil {
 		return nil, err
 	}

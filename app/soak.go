@@ -31,8 +31,7 @@ type Leaks struct {
 // census counts what is alive. The bridge must be drained.
 func (d *device) census() Leaks {
 	descriptors, _ := os.ReadDir("/proc/self/fd")
-	free, _ := d.gl.FreeDeviceMemory()
-	count := Leaks{GLObjects: render.LiveObjects(), CLEvents: cl.LiveEvents(), Descriptors: len(descriptors), DeviceBytes: -free}
+	count := Leaks{GLObjects: render.LiveObjects(), CLEvents: cl.LiveEvents(), Descriptors: len(descriptors), DeviceBytes: -d.gl.FreeDeviceMemory()}
 	var stats runtime.MemStats
 	runtime.GC()
 	runtime.GC() // the second empties the pools
@@ -43,8 +42,8 @@ func (d *device) census() Leaks {
 
 func (after Leaks) since(before Leaks) Leaks {
 	return Leaks{
-		after.Frames - before.Frames, after.GLObjects - before.GLObjects, after.CLEvents - before.CLEvents, after.Descriptors - before.Descriptors,
-		after.GoBytes - before.GoBytes, after.CBytes - before.CBytes, after.DeviceBytes - before.DeviceBytes,
+		GLObjects: after.GLObjects - before.GLObjects, CLEvents: after.CLEvents - before.CLEvents, Descriptors: after.Descriptors - before.Descriptors,
+		GoBytes: after.GoBytes - before.GoBytes, CBytes: after.CBytes - before.CBytes, DeviceBytes: after.DeviceBytes - before.DeviceBytes,
 	}
 }
 

@@ -69,7 +69,7 @@ type trial struct {
 
 // start binds a chain: built-ins, kernels of suite.cl, and settings, apart by spaces.
 func start(d *device, chain string, pictures ...*pixel.Image) *trial {
-	w, _ := NewWorkspace(Pipeline{FPS: 30})
+	w, _ := newWorkspace(Pipeline{FPS: 30})
 	for _, word := range strings.Fields(chain) {
 		if strings.Contains(word, "=") {
 			w.settings = append(w.settings, word)

@@ -63,7 +63,7 @@ func RunWindow(ctx context.Context, job WindowJob) error {
 	if err := job.Route.Prepare(); err != nil {
 		return err
 	}
-	w, err := NewWorkspace(job.Pipeline)
+	w, err := newWorkspace(job.Pipeline)
 	if err != nil {
 		return err
 	}

@@ -59,8 +59,8 @@ type Node struct {
 	entry  string // the kernel that Ref names, if it names one
 }
 
-// NewWorkspace reads the pipeline's files. Its kernels are bound once a device has built them.
-func NewWorkspace(p Pipeline) (*Workspace, error) {
+// newWorkspace reads the pipeline's files. Its kernels are bound once a device has built them.
+func newWorkspace(p Pipeline) (*Workspace, error) {
 	w := &Workspace{FPS: p.FPS, size: p.Size, format: cmp.Or(p.Format, pixel.RGBA32F), settings: p.Settings, camera: render.HomeCamera()}
 	for _, ref := range p.Kernels {
 		node := w.addNode(ref)

@@ -29,9 +29,6 @@ type writer struct {
 }
 
 func newWriter(size pixel.Size, format pixel.Format, gate *Gate) *writer {
-	if gate == nil {
-		gate = new(Gate)
-	}
 	n := max(min(runtime.NumCPU()+1, writerBytes/(size.Pixels()*format.Bytes())), 1)
 	w := &writer{size: size, format: format, gate: gate, free: make(chan *pixel.Image, n)}
 	for range n {

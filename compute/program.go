@@ -52,7 +52,7 @@ func (c *Context) Build(src *source.Source) (*Program, error) {
 	return p, nil
 }
 
-// Compile is Build without the cache, for source that is being edited: PoCL takes half a second to make a binary.
+// Compile is Build without the cache, for source that will not be built again: PoCL takes half a second to make a binary.
 func (c *Context) Compile(src *source.Source) (*Program, error) {
 	restore := hideErrorCounts()
 	built, log, err := c.CL.BuildSource(c.Device, src.Text, buildOptions)

@@ -136,12 +136,12 @@ func (x *external) acquire(h *held) error {
 			return err
 		}
 	}
-	return x.imports.Acquire(x.context.Queue, h.mems, nil)
+	return x.imports.Acquire(x.context.Queue, h.mems)
 }
 
 func (x *external) release(h *held) error {
 	queue := x.context.Queue
-	released := x.imports.Release(queue, h.mems, nil)
+	released := x.imports.Release(queue, h.mems)
 	if x.sync == Finish {
 		return errors.Join(released, queue.Finish())
 	}

@@ -83,7 +83,7 @@ func (s *share) acquire(h *held) error {
 		}
 	default:
 	}
-	return s.context.Queue.AcquireGL(h.mems, s.ready, nil)
+	return s.context.Queue.AcquireGL(h.mems, s.ready)
 }
 
 func (s *share) release(h *held) error {

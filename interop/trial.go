@@ -60,7 +60,7 @@ func Try(gl *render.Context, t Trial) error {
 		}
 		trip.objects, trip.memory = append(trip.objects, o), append(trip.memory, o.Memory)
 	}
-	program, err := b.CL.Build(source.FromText("the trial kernel", trialKernel))
+	program, err := b.CL.Compile(source.FromText("the trial kernel", trialKernel)) // the verdict is what is cached
 	if err != nil {
 		return err
 	}

@@ -75,11 +75,11 @@ func LiveObjects() int {
 	return n
 }
 
-// FreeDeviceMemory is the GPU's free memory in bytes, for all processes together, where the driver tells it.
-func (c *Context) FreeDeviceMemory() (bytes int, ok bool) {
+// FreeDeviceMemory is the GPU's free memory in bytes, for all processes together, or zero if the driver does not tell.
+func (c *Context) FreeDeviceMemory() int {
 	const availableKiB = 0x9049
 	if !c.Has("GL_NVX_gpu_memory_info") || c.Software() {
-		return 0, false
+		return 0
 	}
-	return integer(availableKiB) << 10, true
+	return integer(availableKiB) << 10
 }

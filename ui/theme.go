@@ -37,7 +37,7 @@ func newTheme(scale float32) theme {
 		0x2a2e39: {imgui.ColFrameBg, imgui.ColButton},
 		0x353b4a: {imgui.ColFrameBgHovered, imgui.ColButtonHovered, imgui.ColHeader, imgui.ColSeparator, imgui.ColBorder},
 		0x404860: {imgui.ColFrameBgActive, imgui.ColButtonActive, imgui.ColHeaderHovered, imgui.ColHeaderActive},
-		0x3d74b8: {imgui.ColSliderGrab, imgui.ColSliderGrabActive, imgui.ColPlotHistogram},
+		0x3d74b8: {imgui.ColSliderGrab, imgui.ColSliderGrabActive},
 	} {
 		for _, use := range uses {
 			colors[use] = rgb(hex)

@@ -40,8 +40,8 @@ static cl_mem import_buffer(external *x, cl_context c, int fd, cl_mem_flags flag
 static uintptr_t import_semaphore(external *x, cl_context c, int fd, cl_int *err) {
     return (uintptr_t)x->semaphore(c, (cl_ulong[]){semaphore_type, semaphore_binary, semaphore_fd, fd, 0}, err);
 }
-static cl_int hand_over(external *x, _Bool acquire, cl_command_queue q, cl_uint n, const cl_mem *m, cl_event *event) {
-    return (acquire ? x->acquire : x->release)(q, n, m, 0, NULL, event);
+static cl_int hand_over(external *x, _Bool acquire, cl_command_queue q, cl_uint n, const cl_mem *m) {
+    return (acquire ? x->acquire : x->release)(q, n, m, 0, NULL, NULL);
 }
 static cl_int use_semaphore(external *x, _Bool wait, cl_command_queue q, uintptr_t s) {
     return (wait ? x->wait : x->signal)(q, 1, (void *[]){(void *)s}, NULL, 0, NULL, NULL);
@@ -89,13 +89,13 @@ func (x *External) ImportBuffer(c Context, fd, bytes int, access Access) (Mem, e
 }
 
 // Acquire queues the handing of imported memory to OpenCL.
-func (x *External) Acquire(q Queue, mems []Mem, done *Event) error {
-	return done.received("clEnqueueAcquireExternalMemObjectsKHR", C.hand_over(&x.table, true, q.id, C.cl_uint(len(mems)), first(mems), done.slot()))
+func (x *External) Acquire(q Queue, mems []Mem) error {
+	return check("clEnqueueAcquireExternalMemObjectsKHR", C.hand_over(&x.table, true, q.id, C.cl_uint(len(mems)), first(mems)))
 }
 
 // Release queues the handing of imported memory back.
-func (x *External) Release(q Queue, mems []Mem, done *Event) error {
-	return done.received("clEnqueueReleaseExternalMemObjectsKHR", C.hand_over(&x.table, false, q.id, C.cl_uint(len(mems)), first(mems), done.slot()))
+func (x *External) Release(q Queue, mems []Mem) error {
+	return check("clEnqueueReleaseExternalMemObjectsKHR", C.hand_over(&x.table, false, q.id, C.cl_uint(len(mems)), first(mems)))
 }
 
 // Semaphore is an imported binary semaphore. Signals and waits must alternate.

@@ -16,8 +16,8 @@ static cl_int event_from_fence(void *f, cl_context c, uintptr_t fence, cl_event 
     return code;
 }
 
-static cl_int acquire_gl(cl_command_queue q, cl_uint n, const cl_mem *m, cl_event after, cl_event *event) {
-    return ks_clEnqueueAcquireGLObjects(q, n, m, after != NULL, after ? &after : NULL, event);
+static cl_int acquire_gl(cl_command_queue q, cl_uint n, const cl_mem *m, cl_event after) {
+    return ks_clEnqueueAcquireGLObjects(q, n, m, after != NULL, after ? &after : NULL, NULL);
 }
 */
 import "C"
@@ -74,8 +74,8 @@ func (c Context) FromGLBuffer(name uint32, access Access) (Mem, error) {
 func first(mems []Mem) *C.cl_mem { return (*C.cl_mem)(unsafe.Pointer(unsafe.SliceData(mems))) }
 
 // AcquireGL queues the handing of GL objects to OpenCL, behind an event unless that is zero.
-func (q Queue) AcquireGL(mems []Mem, after Event, done *Event) error {
-	return done.received("clEnqueueAcquireGLObjects", C.acquire_gl(q.id, C.cl_uint(len(mems)), first(mems), after.id, done.slot()))
+func (q Queue) AcquireGL(mems []Mem, after Event) error {
+	return check("clEnqueueAcquireGLObjects", C.acquire_gl(q.id, C.cl_uint(len(mems)), first(mems), after.id))
 }
 
 // ReleaseGL queues the handing of GL objects back.

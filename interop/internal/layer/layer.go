@@ -25,7 +25,7 @@ var sources embed.FS
 
 // Install makes the loader of this process and its children load the layer. It must precede the loader's start.
 func Install() error {
-	library, err := Build()
+	library, err := build()
 	if err != nil {
 		return fmt.Errorf("cannot build the emulation: %w", err)
 	}
@@ -36,8 +36,8 @@ func Install() error {
 	return os.Setenv(variable, strings.Join(layers, ":"))
 }
 
-// Build compiles the layer into the cache, unless it is there, and returns its path.
-func Build() (string, error) {
+// build compiles the layer into the cache, unless it is there, and returns its path.
+func build() (string, error) {
 	dir, err := diskcache.Dir("layers")
 	if err != nil {
 		return "", fmt.Errorf("%w; set XDG_CACHE_HOME to a folder that can be written", err)

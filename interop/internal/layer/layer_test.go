@@ -71,7 +71,7 @@ func TestContentsMoveOnlyAtAcquireAndRelease(t *testing.T) {
 		}
 	}
 	testkit.Must(t, texture.Write(first))
-	testkit.Must(t, c.Queue.AcquireGL(mems, cl.Event{}, nil))
+	testkit.Must(t, c.Queue.AcquireGL(mems, cl.Event{}))
 	testkit.Must(t, texture.Write(late))
 	has("in OpenCL after the acquire", c.Queue.ReadImage(mems[0], size, got.Pix), first)
 	testkit.Must(t, c.Queue.WriteImage(mems[0], size, computed.Pix))
@@ -96,8 +96,8 @@ func TestUseOutOfTurnFails(t *testing.T) {
 	fails(t, "a read before the acquire", c.Queue.ReadImage(mems[0], size, make([]byte, 60)), invalidOperation)
 	fails(t, "a fill before the acquire", c.Queue.ZeroImage(mems[0], size), invalidOperation)
 	fails(t, "a release before the acquire", c.Queue.ReleaseGL(mems, nil), invalidOperation)
-	testkit.Must(t, c.Queue.AcquireGL(mems, cl.Event{}, nil))
-	fails(t, "a second acquire", c.Queue.AcquireGL(mems, cl.Event{}, nil), invalidOperation)
+	testkit.Must(t, c.Queue.AcquireGL(mems, cl.Event{}))
+	fails(t, "a second acquire", c.Queue.AcquireGL(mems, cl.Event{}), invalidOperation)
 	testkit.Must(t, launch())
 	testkit.Must(t, c.Queue.ReleaseGL(mems, nil))
 	fails(t, "a launch after the release", launch(), invalidOperation)
@@ -133,6 +133,6 @@ func TestBadObjectsAreRefused(t *testing.T) {
 	testkit.Must(t, err)
 	defer mem.Close()
 	store(gl.RGB8, 8)
-	fails(t, "an acquire after new storage", c.Queue.AcquireGL([]cl.Mem{mem}, cl.Event{}, nil), invalidGLObject)
+	fails(t, "an acquire after new storage", c.Queue.AcquireGL([]cl.Mem{mem}, cl.Event{}), invalidGLObject)
 	fails(t, "three channels", from(c, name, cl.ReadWrite), invalidFormat)
 }

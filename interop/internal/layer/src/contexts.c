@@ -32,6 +32,12 @@ static cl_context create_context(const cl_context_properties *list, cl_uint n, c
     return context;
 }
 
+cl_int check_context(const char *call, cl_context context) {
+    if (!gl_of(context)) return refuse(CL_INVALID_CONTEXT, call, "the context was made without CL_GL_CONTEXT_KHR");
+    if (!gl_is_current(gl_of(context))) return refuse(CL_INVALID_OPERATION, call, "the GL context is not current on this thread");
+    return CL_SUCCESS;
+}
+
 static cl_int gl_context_info(const cl_context_properties *list, cl_gl_context_info key, size_t room, void *out, size_t *got) {
     cl_context_properties plain[max_properties], gl = 0;
     cl_platform_id platform = NULL;

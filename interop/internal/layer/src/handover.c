@@ -6,8 +6,7 @@ static cl_int check_objects(const char *call, bool acquire, cl_command_queue que
     cl_int code = next->clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
     if (code) return code;
     if ((n == 0) != (mems == NULL)) return refuse(CL_INVALID_VALUE, call, "the count and the list disagree");
-    if (!gl_of(context)) return refuse(CL_INVALID_CONTEXT, call, "the context was made without CL_GL_CONTEXT_KHR");
-    if (!gl_is_current(gl_of(context))) return refuse(CL_INVALID_OPERATION, call, "the GL context is not current on this thread");
+    if ((code = check_context(call, context))) return code;
     for (cl_uint i = 0; i < n; i++) {
         shared *s = find_shared(mems[i]);
         storage now;

@@ -23,6 +23,11 @@ cl_int refuse(cl_int code, const char *call, const char *why);
 // Answers a clGet*Info query.
 cl_int answer(const void *value, size_t bytes, size_t room, void *out, size_t *got);
 
+// contexts.c
+
+// Refuses a context that does not share with the GL context of this thread.
+cl_int check_context(const char *call, cl_context context);
+
 // gl.c
 
 // What sharing depends on in a GL object. A buffer has a width alone.

@@ -13,8 +13,8 @@ static const struct {
 };
 
 static cl_int check_request(const char *call, shared *s) {
-    if (!gl_of(s->context)) return refuse(CL_INVALID_CONTEXT, call, "the context was made without CL_GL_CONTEXT_KHR");
-    if (!gl_is_current(gl_of(s->context))) return refuse(CL_INVALID_OPERATION, call, "the GL context is not current on this thread");
+    cl_int code = check_context(call, s->context);
+    if (code) return code;
     if (s->flags != CL_MEM_READ_ONLY && s->flags != CL_MEM_WRITE_ONLY && s->flags != CL_MEM_READ_WRITE)
         return refuse(CL_INVALID_VALUE, call, "the flags must be one kind of access and nothing else");
     return CL_SUCCESS;
