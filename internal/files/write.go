@@ -2,6 +2,7 @@
 package files
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -9,43 +10,89 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 )
 
-// Write makes path appear whole or not at all. An existing file keeps its permissions, and a link its target.
-func Write(path string, fill func(io.Writer) error) error {
-	if err := write(path, fill); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, cause(err))
+// Draft is a hidden file that takes its real name only once it is whole.
+type Draft struct {
+	*os.File
+	name   string // as the user gave it
+	target string // with links followed
+}
+
+var drafts = struct {
+	sync.Mutex
+	open map[*Draft]bool
+}{open: map[*Draft]bool{}}
+
+// NewDraft starts a file. An existing one will keep its permissions, and a link its target.
+func NewDraft(path string) (*Draft, error) {
+	d := &Draft{name: path, target: path}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		d.target = target
+	}
+	if old, err := os.Stat(d.target); err == nil && !old.Mode().IsRegular() {
+		return nil, d.failure(errNotAFile)
+	}
+	drafts.Lock()
+	defer drafts.Unlock()
+	var err error
+	d.File, err = os.OpenFile(filepath.Join(filepath.Dir(d.target), ".kernelscope-"+rand.Text()+".tmp"), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return nil, d.failure(err)
+	}
+	drafts.open[d] = true
+	return d, nil
+}
+
+func (d *Draft) failure(err error) error {
+	return fmt.Errorf("cannot write %s: %w", d.name, cause(err))
+}
+
+// Commit gives the file its name, or else removes it.
+func (d *Draft) Commit() error {
+	defer d.Discard()
+	var err error
+	if old, statErr := os.Stat(d.target); statErr == nil {
+		err = d.Chmod(old.Mode().Perm())
+	}
+	if err = cmp.Or(err, d.Close()); err == nil {
+		err = os.Rename(d.Name(), d.target)
+	}
+	if err != nil {
+		return d.failure(err)
 	}
 	return nil
 }
 
-func write(path string, fill func(io.Writer) error) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+// Discard removes the file unless it has been committed.
+func (d *Draft) Discard() {
+	_ = d.Close()
+	_ = os.Remove(d.Name())
+	drafts.Lock()
+	defer drafts.Unlock()
+	delete(drafts.open, d)
+}
+
+// Abandon removes every draft and blocks all later ones. It is the last call before a forced exit.
+func Abandon() {
+	drafts.Lock()
+	for d := range drafts.open {
+		_ = os.Remove(d.Name())
 	}
-	old, err := os.Stat(path)
-	exists := err == nil
-	if exists && !old.Mode().IsRegular() {
-		return errNotAFile
-	}
-	temp := filepath.Join(filepath.Dir(path), ".kernelscope-"+rand.Text()+".tmp")
-	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
+// Write makes path appear whole or not at all.
+func Write(path string, fill func(io.Writer) error) error {
+	d, err := NewDraft(path)
 	if err != nil {
 		return err
 	}
-	if err = fill(f); err == nil && exists {
-		err = f.Chmod(old.Mode().Perm())
+	if err := fill(d.File); err != nil {
+		d.Discard()
+		return d.failure(err)
 	}
-	if closeErr := f.Close(); err == nil {
-		err = closeErr
-	}
-	if err == nil {
-		err = os.Rename(temp, path)
-	}
-	if err != nil {
-		_ = os.Remove(temp)
-	}
-	return err
+	return d.Commit()
 }
 
 // cause strips the operation and path, which may be those of the temporary file.
