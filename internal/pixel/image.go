@@ -12,6 +12,14 @@ type Image struct {
 	Size   Size
 	Format Format
 	Pix    []byte
+	Origin Origin
+}
+
+// Origin is what a picture's file said beside its pixels.
+type Origin struct {
+	ICC  []byte // an RGB profile
+	Half bool   // the file held half floats, even if Format is wider
+	Data bool   // the values are not colours
 }
 
 // NewImage returns a transparent black picture.
