@@ -1,0 +1,205 @@
+package video
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// ErrNoFFmpeg means that ffmpeg or ffprobe is not on the PATH.
+var ErrNoFFmpeg = errors.New("video needs ffmpeg and ffprobe; install them, as with `sudo apt install ffmpeg`")
+
+const (
+	pipeBytes = 1 << 20 // the most that Linux gives an ordinary user by default
+	lastLines = 4
+)
+
+// harmless matches what ffmpeg logs as errors about files whose pictures are whole.
+var harmless = regexp.MustCompile(`mmco: unref short failure|number of reference frames .* exceeds max|` +
+	`SEI type \d+ size \d+ truncated|unable to decode APP fields|Referenced QT chapter track not found|` +
+	`timescale not set|Missing key frame while searching|Cannot find an index entry before|` +
+	`Error parsing Opus packet header|Invalid timestamps|no version information available`)
+
+var address = regexp.MustCompile(` @ 0x[0-9a-f]+`)
+
+// process is a running ffmpeg or ffprobe.
+type process struct {
+	name   string
+	ctx    context.Context
+	cancel context.CancelFunc
+	pipe   *os.File // our end of its standard input or output
+	done   chan struct{}
+	exit   error
+
+	// The log is a file, not a pipe, so that all said before a frame can be read once the frame has come.
+	log     *os.File
+	logRead int64
+	words   []string
+}
+
+type direction bool
+
+const (
+	fromChild direction = false
+	toChild   direction = true
+)
+
+// passed is the child's name for the nth file given to start. Users' own names never reach ffmpeg.
+func passed(n int) string { return fmt.Sprintf("file:/proc/self/fd/%d", 3+n) }
+
+func locate(name string) (string, error) {
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return "", fmt.Errorf("%s is not on the PATH: %w", name, ErrNoFFmpeg)
+	}
+	return path, nil
+}
+
+// start runs a program that dies with ctx or with this process. The caller must stop it.
+func start(ctx context.Context, name string, args []string, flow direction, files ...*os.File) (*process, error) {
+	path, err := locate(name)
+	if err != nil {
+		return nil, err
+	}
+	fd, err := unix.MemfdCreate(name, unix.MFD_CLOEXEC)
+	if err != nil {
+		return nil, fmt.Errorf("cannot start %s: %w", name, err)
+	}
+	log := os.NewFile(uintptr(fd), name)
+	ours, theirs, err := os.Pipe()
+	if err != nil {
+		_ = log.Close()
+		return nil, fmt.Errorf("cannot start %s: %w", name, err)
+	}
+
+	own, cancel := context.WithCancel(ctx)
+	cmd := exec.CommandContext(own, path, append([]string{"-hide_banner", "-v", "repeat+error"}, args...)...)
+	if flow == toChild {
+		ours, theirs = theirs, ours
+		cmd.Stdin = theirs
+	} else {
+		cmd.Stdout = theirs
+	}
+	defer theirs.Close()
+	_, _ = unix.FcntlInt(theirs.Fd(), unix.F_SETPIPE_SZ, pipeBytes)
+	cmd.Stderr, cmd.ExtraFiles = log, files
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "FFREPORT=") }), "AV_LOG_FORCE_NOCOLOR=1")
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+
+	p := &process{name: name, ctx: ctx, cancel: cancel, pipe: ours, log: log, done: make(chan struct{})}
+	started := make(chan error)
+	go func() {
+		// The death signal follows the starting thread, so that thread must outlive the child.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		defer close(p.done)
+		err := cmd.Start()
+		started <- err
+		if err == nil {
+			p.exit = cmd.Wait()
+		}
+	}()
+	if err := <-started; err != nil {
+		p.stop()
+		return nil, fmt.Errorf("cannot start %s: %w", name, err)
+	}
+	return p, nil
+}
+
+// complaint is the last errors logged so far. ffmpeg exits with 0 after many, a full disk among them.
+func (p *process) complaint() error {
+	if info, err := p.log.Stat(); err == nil && info.Size() > p.logRead {
+		p.hear(info.Size())
+	}
+	if len(p.words) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s said: %s", p.name, strings.Join(p.words, "; "))
+}
+
+func (p *process) hear(end int64) {
+	lines := bufio.NewReader(io.NewSectionReader(p.log, p.logRead, end-p.logRead))
+	for {
+		line, err := lines.ReadBytes('\n')
+		if err != nil && (len(line) == 0 || !p.ended()) {
+			return
+		}
+		p.logRead += int64(len(line))
+		text := strings.Join(strings.Fields(string(address.ReplaceAll(line, nil))), " ")
+		text = strings.NewReplacer(passed(0)+": ", "", " "+passed(0), "", " "+passed(1), "").Replace(text)
+		if text != "" && !harmless.MatchString(text) && !slices.Contains(p.words, text) {
+			p.words = append(p.words[max(0, len(p.words)+1-lastLines):], text)
+		}
+	}
+}
+
+func (p *process) ended() bool {
+	select {
+	case <-p.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// wait returns nil only if the program ends well and has logged no error.
+func (p *process) wait() error {
+	<-p.done
+	said := p.complaint()
+	switch {
+	case p.ctx.Err() != nil:
+		return p.ctx.Err()
+	case p.exit != nil && said != nil:
+		return fmt.Errorf("%w (%w)", said, p.exit)
+	case p.exit != nil:
+		return fmt.Errorf("%s died (%w)", p.name, p.exit)
+	}
+	return said
+}
+
+// stop kills the program if it still runs. It may be called again.
+func (p *process) stop() {
+	p.cancel()
+	<-p.done
+	_ = p.pipe.Close()
+	_ = p.log.Close()
+}
+
+// eachLine runs a program to its end.
+func eachLine(ctx context.Context, name string, args []string, use func(line []byte), files ...*os.File) error {
+	p, err := start(ctx, name, args, fromChild, files...)
+	if err != nil {
+		return err
+	}
+	defer p.stop()
+	lines := bufio.NewScanner(p.pipe)
+	for lines.Scan() {
+		use(bytes.TrimSpace(lines.Bytes()))
+	}
+	if err := lines.Err(); err != nil {
+		return fmt.Errorf("cannot understand %s: %w", name, err)
+	}
+	return p.wait()
+}
+
+// killed reports whether a signal has ended the program.
+func (p *process) killed() bool {
+	if !p.ended() {
+		return false
+	}
+	exit, ok := errors.AsType[*exec.ExitError](p.exit)
+	return ok && !exit.Exited()
+}
