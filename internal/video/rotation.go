@@ -1,0 +1,45 @@
+package video
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// turn makes stored frames upright. ffmpeg's own turning ignores flips before version 5.
+type turn struct {
+	filters  []string
+	sideways bool
+}
+
+// parseTurn reads a display matrix as ffprobe prints it: three rows, each after a label.
+func parseTurn(matrix string) (turn, error) {
+	var m []float64
+	for word := range strings.FieldsSeq(matrix) {
+		if v, err := strconv.ParseInt(word, 10, 32); err == nil {
+			m = append(m, float64(v))
+		}
+	}
+	if len(m) != 9 {
+		return turn{}, errors.New("its display matrix cannot be read")
+	}
+	// A stored (x, y) is shown at (a·x + c·y, b·x + d·y).
+	a, b, c, d := m[0], m[1], m[3], m[4]
+	straight, crossed := math.Abs(a)+math.Abs(d), math.Abs(b)+math.Abs(c)
+	if 100*min(straight, crossed) > max(straight, crossed) {
+		return turn{}, errors.New("it is rotated by an angle that is no multiple of 90 degrees")
+	}
+	var t turn
+	if crossed > straight {
+		t = turn{filters: []string{"transpose=cclock_flip"}, sideways: true}
+		a, d = c, b
+	}
+	if a < 0 {
+		t.filters = append(t.filters, "hflip")
+	}
+	if d < 0 {
+		t.filters = append(t.filters, "vflip")
+	}
+	return t, nil
+}
