@@ -1,0 +1,72 @@
+package video
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+// Raw frames go to ffmpeg in the least Matroska that gives each a time and a length, in nanoseconds.
+const (
+	idEBML            = 0x1A45DFA3
+	idDocType         = 0x4282
+	idSegment         = 0x18538067
+	idInfo            = 0x1549A966
+	idTimestampScale  = 0x2AD7B1
+	idTracks          = 0x1654AE6B
+	idTrackEntry      = 0xAE
+	idTrackNumber     = 0xD7
+	idTrackType       = 0x83
+	idLanguage        = 0x22B59C
+	idCodec           = 0x86
+	idDefaultDuration = 0x23E383
+	idVideo           = 0xE0
+	idWidth           = 0xB0
+	idHeight          = 0xBA
+	idFourCC          = 0x2EB524
+	idCluster         = 0x1F43B675
+	idTimestamp       = 0xE7
+	idBlockGroup      = 0xA0
+	idBlockDuration   = 0x9B
+	idBlock           = 0xA1
+
+	unknownSize   = 1<<56 - 1
+	maxFrameBytes = 1<<28 - 4 // ffmpeg refuses a larger block
+)
+
+// opening is an element of which the last `more` bytes are sent separately.
+func opening(id uint32, more int, parts ...[]byte) []byte {
+	body := slices.Concat(parts...)
+	head := binary.BigEndian.AppendUint32(nil, id)
+	for head[0] == 0 {
+		head = head[1:]
+	}
+	return append(binary.BigEndian.AppendUint64(head, 1<<56|uint64(len(body)+more)), body...)
+}
+
+func element(id uint32, parts ...[]byte) []byte { return opening(id, 0, parts...) }
+
+func number(id uint32, n int64) []byte {
+	return element(id, binary.BigEndian.AppendUint64(nil, uint64(n)))
+}
+
+func streamHeader(size pixel.Size, fourCC string, period int64) []byte {
+	return slices.Concat(
+		element(idEBML, element(idDocType, []byte("matroska"))),
+		opening(idSegment, unknownSize),
+		element(idInfo, number(idTimestampScale, 1)),
+		element(idTracks, element(idTrackEntry,
+			number(idTrackNumber, 1), number(idTrackType, 1), element(idLanguage, []byte("und")),
+			element(idCodec, []byte("V_UNCOMPRESSED")), number(idDefaultDuration, period),
+			element(idVideo, number(idWidth, int64(size.W)), number(idHeight, int64(size.H)), element(idFourCC, []byte(fourCC))),
+		)),
+	)
+}
+
+// frameHeader goes before a frame's bytes.
+func frameHeader(at, length int64, bytes int) []byte {
+	trackOneNoOffset := []byte{0x81, 0, 0, 0}
+	return opening(idCluster, bytes, number(idTimestamp, at),
+		opening(idBlockGroup, bytes, number(idBlockDuration, length), opening(idBlock, bytes, trackOneNoOffset)))
+}

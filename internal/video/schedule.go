@@ -1,0 +1,100 @@
+package video
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+)
+
+const minFPS, maxFPS = 0.001, 1000
+
+var nanosecond = big.NewRat(1, 1e9)
+
+// schedule is when the output shows each frame.
+type schedule struct {
+	at       func(frame int) *big.Rat
+	origin   *big.Rat // the source's time at the output's 0
+	tick     *big.Rat
+	rate     *big.Rat // the mean, if it varies
+	variable bool
+}
+
+func newSchedule(s Spec, c container) (schedule, error) {
+	var t schedule
+	if s.Source != nil && !s.Retime {
+		t = sourceSchedule(s, c)
+	} else {
+		if math.IsNaN(s.FPS) || s.FPS < minFPS || s.FPS > maxFPS {
+			return t, fmt.Errorf("%v frames a second is outside %v to %v", s.FPS, minFPS, maxFPS)
+		}
+		rate := exactRate(s.FPS)
+		period := inverse(rate)
+		t = schedule{at: func(i int) *big.Rat { return times(int64(i), period) }, tick: period, rate: rate}
+	}
+	if c.clock != 0 {
+		if t.tick = big.NewRat(1, c.clock); float(t.rate) > float64(c.clock) {
+			return t, fmt.Errorf("this kind of file holds at most %d frames a second, not %.6g", c.clock, float(t.rate))
+		}
+	}
+	return t, nil
+}
+
+func sourceSchedule(s Spec, c container) schedule {
+	source := &s.Source.time
+	at := source.exact
+	t := schedule{tick: source.tick, rate: source.meanRate(), variable: source.rate == nil}
+	switch {
+	case c.clock != 0:
+		at = source.stored
+	case !c.offsets && !t.variable:
+		t.tick = inverse(t.rate)
+	case !c.offsets && float(t.tick) < 0.001: // AVI stores something for every tick
+		t.tick = big.NewRat(1, 1000)
+	case !t.variable:
+		t.tick = commonTick(t.tick, inverse(t.rate))
+	}
+	if c.edits && float(t.tick) < 1e-6 { // MP4 counts a frame's ticks in 32 bits
+		t.tick = big.NewRat(1, 1e6)
+	}
+	t.origin = at(s.First)
+	if s.First == 0 && c.offsets {
+		t.origin = s.Source.origin()
+	}
+	origin := t.origin
+	t.at = func(i int) *big.Rat { return minus(at(s.First+i), origin) }
+	if t.variable {
+		t.rate = times(int64(s.Count), inverse(minus(t.at(s.Count), t.at(0))))
+	}
+	return t
+}
+
+// commonTick divides both a and b, or failing that b.
+func commonTick(a, b *big.Rat) *big.Rat {
+	x, y := a.Denom().Int64(), b.Denom().Int64()
+	if both := x / new(big.Int).GCD(nil, nil, a.Denom(), b.Denom()).Int64() * y; both <= 1e6 {
+		return big.NewRat(1, both)
+	}
+	return big.NewRat(1, y*max(1, 90000/y))
+}
+
+// origin is the time at which a player starts the clip. Broadcast formats start their clocks anywhere.
+func (c *Clip) origin() *big.Rat {
+	first := c.time.stored(0)
+	if c.demuxer != "mpegts" && c.demuxer != "mpeg" && first.Sign() >= 0 {
+		return new(big.Rat)
+	}
+	for _, s := range c.sounds {
+		if s.start.Cmp(first) < 0 {
+			first = s.start
+		}
+	}
+	return first
+}
+
+// span gives a frame's start and end in ticks. No frame starts before the last one's end, or is empty.
+func (t schedule) span(frame int, lastEnd int64) (from, to int64) {
+	from = max(ticks(t.at(frame), t.tick), lastEnd)
+	return from, max(ticks(t.at(frame+1), t.tick), from+1)
+}
+
+func (t schedule) nanoseconds(n int64) int64 { return ticks(times(n, t.tick), nanosecond) }

@@ -1,0 +1,176 @@
+package video
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/pixel"
+)
+
+// Writer makes a video that appears whole or not at all. Any error discards it.
+type Writer struct {
+	path    string
+	ctx     context.Context
+	job     *job
+	draft   *files.Draft
+	ffmpeg  *process
+	written int
+	end     int64 // of the last frame, in the schedule's ticks
+	lost    bool  // alpha
+	err     error
+}
+
+// Create starts a video of the kind that its name's ending says.
+func Create(ctx context.Context, path string, s Spec) (*Writer, error) {
+	w := &Writer{path: path, ctx: ctx}
+	var err error
+	if w.job, err = newJob(ctx, path, s); err != nil {
+		return nil, w.failure(err)
+	}
+	if w.draft, err = files.NewDraft(path); err != nil {
+		return nil, err
+	}
+	if err := w.start(); err != nil {
+		w.draft.Discard()
+		return nil, w.failure(err)
+	}
+	// GIF decodes with alpha, whether it uses any or not.
+	w.lost = w.job.opaque && s.Source != nil && s.Source.layout.alpha && s.Source.demuxer != "gif"
+	return w, nil
+}
+
+func (w *Writer) start() (err error) {
+	passing := []*os.File{w.draft.File}
+	if w.job.soundOffsets != nil {
+		source, err := w.job.Source.file()
+		if err != nil {
+			return fmt.Errorf("cannot read the sound of %s: %w", w.job.Source.Path, err)
+		}
+		defer source.Close()
+		passing = append(passing, source)
+	}
+	w.ffmpeg, err = start(w.ctx, "ffmpeg", w.job.arguments(), toChild, passing...)
+	return err
+}
+
+func (w *Writer) failure(err error) error { return fmt.Errorf("cannot write %s: %w", w.path, err) }
+
+// Warnings lists what the file does not keep. Alpha that the source did not have is noticed only by Write.
+func (w *Writer) Warnings() []string {
+	warnings := slices.Clone(w.job.warnings)
+	if w.lost {
+		warnings = append(warnings, "alpha is lost, as this video has no place for it")
+	}
+	return warnings
+}
+
+// Write adds a frame. The picture may be reused once it returns.
+func (w *Writer) Write(m *pixel.Image) error {
+	if w.err == nil {
+		if err := w.write(m); err != nil {
+			w.close(fmt.Errorf("cannot write frame %d of %s: %w", w.job.First+w.written, w.path, err))
+		}
+	}
+	return w.err
+}
+
+func (w *Writer) write(m *pixel.Image) error {
+	j := w.job
+	if err := cmp.Or(w.ctx.Err(), matches(m, j.Size, j.Format), w.ffmpeg.complaint()); err != nil {
+		return err
+	}
+	if j.Count > 0 && w.written == j.Count {
+		return fmt.Errorf("only %d frames were planned", j.Count)
+	}
+	w.lost = w.lost || j.opaque && translucent(m)
+	data := m.Pix
+	if j.planes != nil {
+		j.planes.fromRGB(m)
+		data = j.planes.data
+	}
+	var header []byte
+	if w.written == 0 {
+		header = streamHeader(j.Size, j.fourCC, ticks(inverse(j.schedule.rate), nanosecond))
+	}
+	from, to := j.schedule.span(w.written, w.end)
+	header = append(header, frameHeader(j.schedule.nanoseconds(from), j.schedule.nanoseconds(to-from), len(data))...)
+	for _, part := range [][]byte{header, data} {
+		if _, err := w.ffmpeg.pipe.Write(part); err != nil {
+			return cmp.Or(w.ffmpeg.wait(), errors.New("ffmpeg ended early"))
+		}
+	}
+	w.written, w.end = w.written+1, to
+	return nil
+}
+
+// translucent looks at the high byte of alpha, which is the last of a pixel.
+func translucent(m *pixel.Image) bool {
+	step := m.Format.Bytes()
+	for i := step - 1; i < len(m.Pix); i += step {
+		if m.Pix[i] != 0xff {
+			return true
+		}
+	}
+	return false
+}
+
+// Finish waits for ffmpeg, checks its work, and only then gives the file its name.
+func (w *Writer) Finish() error {
+	if w.err != nil {
+		return w.err
+	}
+	if err := w.finish(); err != nil {
+		w.close(w.failure(err))
+		return w.err
+	}
+	defer w.Abort()
+	return w.draft.Commit()
+}
+
+func (w *Writer) finish() error {
+	switch {
+	case w.ctx.Err() != nil:
+		return w.ctx.Err()
+	case w.written == 0:
+		return errors.New("there are no frames")
+	case w.written < w.job.Count:
+		return fmt.Errorf("only %d of its %d frames came", w.written, w.job.Count)
+	}
+	_ = w.ffmpeg.pipe.Close()
+	if err := w.ffmpeg.wait(); err != nil {
+		return err
+	}
+	// Some file systems report a full disk only now.
+	if err := w.draft.Sync(); err != nil {
+		return cmp.Or(errors.Unwrap(err), err)
+	}
+	stored := 0
+	err := list(w.ctx, w.draft.File, 0, func(e entry) {
+		if !e.hidden {
+			stored++
+		}
+	}, "-show_entries", "packet=flags")
+	switch {
+	case err != nil:
+		return fmt.Errorf("cannot check what ffmpeg wrote: %w", err)
+	case stored != w.written:
+		return fmt.Errorf("ffmpeg stored %d of the %d frames; the disk may be full", stored, w.written)
+	}
+	return nil
+}
+
+// Abort kills ffmpeg and discards the file. It does nothing after Finish.
+func (w *Writer) Abort() { w.close(w.failure(os.ErrClosed)) }
+
+func (w *Writer) close(why error) {
+	if w.err == nil {
+		w.err = why
+		w.ffmpeg.stop()
+		w.draft.Discard()
+	}
+}
