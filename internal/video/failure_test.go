@@ -1,0 +1,209 @@
+package video
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/testkit"
+)
+
+// mock puts a script in ffmpeg's place for all but questions about the build. $REAL is the real one.
+func mock(t *testing.T, script string) {
+	t.Helper()
+	b := *needFFmpeg(t)
+	genuine, _ := exec.LookPath("ffmpeg")
+	path := testkit.Write(t, t.TempDir(), "ffmpeg", "#!/bin/sh\n"+script+"\n")
+	testkit.Must(t, os.Chmod(path, 0o755))
+	builds.byPath[path] = &b
+	t.Setenv("REAL", genuine)
+	t.Setenv("PATH", filepath.Dir(path)+":"+os.Getenv("PATH"))
+}
+
+// overOld returns the name of an existing file, and checks at the end that it is alone and unharmed.
+func overOld(t *testing.T, name string) string {
+	t.Helper()
+	path := testkit.Write(t, t.TempDir(), name, "old")
+	t.Cleanup(func() {
+		left, _ := os.ReadDir(filepath.Dir(path))
+		same(t, "files", len(left), 1)
+		same(t, "the old file is unharmed", string(contents(t, path)) == "old", true)
+	})
+	return path
+}
+
+func attempt(ctx context.Context, path string, frames int) error {
+	w, err := Create(ctx, path, small)
+	for i := 0; i < frames && err == nil; i++ {
+		err = w.Write(pixel.Pattern(small.Size, small.Format, i))
+	}
+	if err != nil {
+		return err
+	}
+	return w.Finish()
+}
+
+func readAll(ctx context.Context, c *Clip) error {
+	r, err := c.Open(ctx, 0)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	for m := pixel.NewImage(c.Size, c.Format); err == nil; {
+		err = r.Read(m)
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+func TestWriterFailsWithFFmpeg(t *testing.T) {
+	for _, c := range []struct {
+		name, script, words string
+		frames              int
+	}{
+		{"dies early", "echo farewell >&2; exit 3", "farewell", 200},
+		{"leaves early", "exit 0", "ended early", 200},
+		{"killed at the end", "cat >/dev/null; kill -9 $$", "killed", 3},
+		{"complains with status 0", `"$REAL" "$@"; printf 'No space left on device' >&2`, "No space left", 3},
+		{"loses frames in silence", `"$REAL" "$@"; truncate -s -200 /proc/self/fd/3`, "check what ffmpeg wrote", 3},
+		{"finds the disk full", `exec "$REAL" "$@" 3>/dev/full`, "No space left", 3},
+		{"runs out of room", `trap '' XFSZ; ulimit -f 2; exec "$REAL" "$@"`, "File too large", 30},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			mock(t, c.script)
+			testkit.Refused(t, attempt(t.Context(), overOld(t, "b.mkv"), c.frames), "b.mkv", c.words)
+		})
+	}
+}
+
+func TestReaderFailsWithFFmpeg(t *testing.T) {
+	clip := probe(t, makeFile(t, "a.mp4", moving))
+	for script, words := range map[string][]string{
+		"head -c 30000 /dev/zero; kill -9 $$": {"frame 2 of", "a.mp4", "killed"},
+		"head -c 30000 /dev/zero":             {"frame 2 of", "ended early"},
+		"echo farewell >&2; exit 1":           {"frame 0 of", "farewell"},
+		"head -c 122880 /dev/zero; exit 1":    {"frame 9 of", "exit status 1"},
+		"head -c 130000 /dev/zero":            {"more frames"},
+	} {
+		t.Run(script, func(t *testing.T) {
+			mock(t, script)
+			testkit.Refused(t, readAll(t.Context(), clip), words...)
+		})
+	}
+}
+
+func TestCancelEndsAStuckFFmpeg(t *testing.T) {
+	note := filepath.Join(t.TempDir(), "pid")
+	t.Setenv("NOTE", note)
+	mock(t, `echo $$ >"$NOTE.new"; mv "$NOTE.new" "$NOTE"; sleep 600`)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	path, result := overOld(t, "b.mp4"), make(chan error)
+	go func() { result <- attempt(ctx, path, 200) }()
+	testkit.Until(t, "ffmpeg starts", func() bool { _, err := os.Stat(note); return err == nil })
+	pid, _ := strconv.Atoi(strings.TrimSpace(string(contents(t, note))))
+	group, _ := syscall.Getpgid(pid)
+	same(t, "process group", group, pid)
+	cancel()
+	same(t, "cancelled", errors.Is(<-result, context.Canceled), true)
+	same(t, "gone", syscall.Kill(pid, 0), error(syscall.ESRCH))
+}
+
+func TestMissingPrograms(t *testing.T) {
+	mock(t, "exit 1")
+	path, _ := exec.LookPath("ffmpeg")
+	builds.byPath[path].encoders = nil
+	out := overOld(t, "b.mp4")
+	testkit.Refused(t, attempt(t.Context(), out, 1), "no libx264 encoder")
+
+	t.Setenv("PATH", t.TempDir())
+	_, err := Probe(t.Context(), out)
+	same(t, "Probe", errors.Is(err, ErrNoFFmpeg), true)
+	same(t, "Create", errors.Is(attempt(t.Context(), out, 1), ErrNoFFmpeg), true)
+}
+
+func TestMisuseLeavesNothing(t *testing.T) {
+	t.Parallel()
+	needFFmpeg(t)
+	path, two := overOld(t, "b.mp4"), small
+	two.Count = 2
+	create := func() *Writer {
+		w, err := Create(t.Context(), path, two)
+		testkit.Must(t, err)
+		testkit.Must(t, w.Write(pixel.NewImage(small.Size, small.Format)))
+		return w
+	}
+	testkit.Refused(t, create().Finish(), "1 of its 2")
+	testkit.Refused(t, create().Write(pixel.NewImage(small.Size, pixel.RGBA16)), "rgba16")
+	aborted := create()
+	aborted.Abort()
+	testkit.Refused(t, aborted.Finish(), "closed")
+	testkit.Refused(t, attempt(t.Context(), path+".txt", 1), ".mkv")
+	_, err := Create(t.Context(), path, Spec{Size: small.Size, Format: small.Format})
+	testkit.Refused(t, err, "frames a second")
+}
+
+func TestDamageIsAnError(t *testing.T) {
+	t.Parallel()
+	for name, options := range map[string]string{"cut.mp4": "-movflags faststart", "cut.mkv": "", "cut.avi": "-g 1", "cut.gif": "", "cut.ts": "", "holed.mp4": ""} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			path := makeFile(t, name, ntsc+options)
+			data := contents(t, path)
+			if name == "holed.mp4" {
+				clear(data[len(data)/3 : len(data)/2])
+			} else {
+				data = data[:len(data)*3/4|1]
+			}
+			testkit.Must(t, os.WriteFile(path, data, 0o644))
+			clip, err := Probe(t.Context(), path)
+			if err == nil {
+				err = readAll(t.Context(), clip)
+			}
+			testkit.Refused(t, err, name)
+		})
+	}
+}
+
+func TestWhatIsNotVideo(t *testing.T) {
+	t.Parallel()
+	dir := filepath.Dir(makeFile(t, "a.mp4", moving))
+	pipe := filepath.Join(dir, "pipe.mp4")
+	testkit.Must(t, syscall.Mkfifo(pipe, 0o600))
+	for _, path := range []string{
+		dir, pipe,
+		testkit.Write(t, dir, "notes.txt", strings.Repeat("some words\n", 500)),
+		testkit.Write(t, dir, "list.mp4", "ffconcat version 1.0\nfile a.mp4\n"),
+		makeFile(t, "song.mp4", tone+moving+"-frames:v 1 -c:v png -disposition:v attached_pic"),
+	} {
+		if _, err := Probe(t.Context(), path); !errors.Is(err, ErrNotVideo) {
+			t.Errorf("%s: got %v", path, err)
+		}
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	in := makeFile(t, "a.mp4", moving+tone)
+	t.Chdir(t.TempDir())
+	const name = "-pipe:0 %03d\n'*.mp4"
+	testkit.Must(t, os.Rename(in, name))
+	clip := probe(t, name)
+	w, err := Create(t.Context(), name, part(clip, 0, 1))
+	testkit.Must(t, err)
+	testkit.Must(t, w.Write(readFrames(t, clip, 0, 1)[0]))
+	testkit.Must(t, w.Finish())
+	w.Abort()
+	got := judge(t, name)
+	same(t, "frames", len(got.times(0)), 1)
+	same(t, "streams", len(got.Streams), 2)
+}

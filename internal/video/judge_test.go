@@ -1,0 +1,199 @@
+package video
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/testkit"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+const (
+	moving = "-f lavfi -i testsrc2=s=64x48:r=25:d=0.4 "
+	tone   = "-f lavfi -i sine=d=0.4:r=48000 "
+)
+
+var small = Spec{Size: pixel.Size{W: 64, H: 48}, Format: pixel.RGBA8, FPS: 25}
+
+func needFFmpeg(t *testing.T) *build {
+	t.Helper()
+	for _, name := range []string{"ffmpeg", "ffprobe"} {
+		if _, err := exec.LookPath(name); err != nil {
+			t.Skip(name + " is not installed")
+		}
+	}
+	b, err := installed(t.Context())
+	testkit.Must(t, err)
+	return b
+}
+
+func needEncoders(t *testing.T, names ...string) {
+	t.Helper()
+	for _, name := range names {
+		if !needFFmpeg(t).encoders[name] {
+			t.Skipf("this ffmpeg has no %s encoder", name)
+		}
+	}
+}
+
+// run splits the options at spaces, and puts the files in place of each @.
+func run(t *testing.T, program, options string, paths ...string) []byte {
+	t.Helper()
+	args := strings.Fields("-v error " + strings.ReplaceAll(options, "PASS", strings.Join(needFFmpeg(t).everyFrame(), " ")))
+	for _, path := range paths {
+		args[slices.Index(args, "@")] = "file:" + path
+	}
+	var said bytes.Buffer
+	cmd := exec.Command(program, args...)
+	cmd.Stderr = &said
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%v: %v\n%s", cmd, err, &said)
+	}
+	return out
+}
+
+func makeFile(t *testing.T, name, options string, inputs ...string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	run(t, "ffmpeg", options+" @", append(inputs, path)...)
+	return path
+}
+
+func probe(t *testing.T, path string) *Clip {
+	t.Helper()
+	c, err := Probe(t.Context(), path)
+	testkit.Must(t, err)
+	return c
+}
+
+func readFrames(t *testing.T, c *Clip, first, count int) []*pixel.Image {
+	t.Helper()
+	r, err := c.Open(t.Context(), first)
+	testkit.Must(t, err)
+	defer r.Close()
+	frames := make([]*pixel.Image, count)
+	for i := range frames {
+		frames[i] = pixel.NewImage(c.Size, c.Format)
+		testkit.Must(t, r.Read(frames[i]))
+	}
+	return frames
+}
+
+func joined(frames []*pixel.Image) (all []byte) {
+	for _, m := range frames {
+		all = append(all, m.Pix...)
+	}
+	return all
+}
+
+func writeFrames(t *testing.T, name string, s Spec, frames []*pixel.Image) (path string, warnings string) {
+	t.Helper()
+	needFFmpeg(t)
+	path = filepath.Join(t.TempDir(), name)
+	w, err := Create(t.Context(), path, s)
+	testkit.Must(t, err)
+	defer w.Abort()
+	for _, m := range frames {
+		testkit.Must(t, w.Write(m))
+	}
+	testkit.Must(t, w.Finish())
+	return path, strings.Join(w.Warnings(), "\n")
+}
+
+func part(c *Clip, first, count int) Spec {
+	return Spec{Size: c.Size, Format: c.Format, FPS: c.FPS, Source: c, First: first, Count: count}
+}
+
+func copyClip(t *testing.T, c *Clip, name string) (path string, warnings string) {
+	t.Helper()
+	return writeFrames(t, name, part(c, 0, c.Frames), readFrames(t, c, 0, c.Frames))
+}
+
+func flat(size pixel.Size, format pixel.Format, rgba [4]float32) *pixel.Image {
+	m := pixel.NewImage(size, format)
+	for i := range size.Pixels() {
+		m.Set(i%size.W, i/size.W, rgba)
+	}
+	return m
+}
+
+// verdict is what ffprobe finds by decoding.
+type verdict struct {
+	Streams []struct {
+		Width, Height int
+		Codec         string `json:"codec_name"`
+		Format        string `json:"pix_fmt"`
+		Aspect        string `json:"sample_aspect_ratio"`
+		Rate          string `json:"avg_frame_rate"`
+		Space         string `json:"color_space"`
+		Levels        string `json:"color_range"`
+		Primaries     string `json:"color_primaries"`
+		Transfer      string `json:"color_transfer"`
+	}
+	Frames []struct {
+		Stream  int     `json:"stream_index"`
+		Time    float64 `json:"best_effort_timestamp_time,string"`
+		Samples int     `json:"nb_samples"`
+	}
+	Format struct {
+		Duration float64 `json:",string"`
+	}
+}
+
+func judge(t *testing.T, path string) (v verdict) {
+	t.Helper()
+	testkit.Must(t, json.Unmarshal(run(t, "ffprobe", "-of json -show_entries stream:format:frame=stream_index,best_effort_timestamp_time,nb_samples @", path), &v))
+	return v
+}
+
+func (v verdict) times(stream int) (all []float64) {
+	for _, f := range v.Frames {
+		if f.Stream == stream {
+			all = append(all, f.Time)
+		}
+	}
+	return all
+}
+
+func (v verdict) tags() string {
+	s := v.Streams[0]
+	return strings.Join([]string{s.Format, s.Space, s.Levels, s.Primaries, s.Transfer}, " ")
+}
+
+func near(t *testing.T, what string, got, want, slack float64) {
+	t.Helper()
+	if !(math.Abs(got-want) <= slack) {
+		t.Errorf("%s: got %v, want %v within %v", what, got, want, slack)
+	}
+}
+
+func same[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func sameTimes(t *testing.T, got, want []float64, origin, slack float64) {
+	t.Helper()
+	if !slices.EqualFunc(got, want, func(g, w float64) bool { return math.Abs(g+origin-w) <= slack }) {
+		t.Errorf("times from %v: got %v, want %v", origin, got, want)
+	}
+}
+
+func contents(t *testing.T, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	testkit.Must(t, err)
+	return data
+}

@@ -1,0 +1,92 @@
+package video
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"testing"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+const (
+	ntsc   = "-f lavfi -i testsrc2=s=64x48:r=30000/1001 -frames:v 30 "
+	uneven = "-f lavfi -i testsrc2=s=64x48:r=25:d=1 -vf settb=1/1000,setpts=N*30+N*N+7*mod(N\\,3) PASS -enc_time_base:v 1/1000 "
+)
+
+func TestFramesAndTimesAreKept(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		name, in, options, out string
+		slack                  float64
+		rate                   string
+	}{
+		{"open GOP", "a.mp4", ntsc + "-x264-params open-gop=1:keyint=8:b-adapt=0 -vf setsar=32/27", "b.mp4", 2e-6, "30000/1001"},
+		{"rounded clock", "a.mkv", ntsc + "-g 8", "b.mov", 0.0006, "30000/1001"},
+		{"variable", "a.mkv", uneven + "-g 8", "b.mp4", 2e-6, ""},
+		{"variable to Matroska", "a.mp4", uneven + "-g 8 -bf 0", "b.mkv", 2e-6, ""},
+		{"AVI", "a.avi", ntsc + "-c:v mpeg4", "b.avi", 2e-6, "30000/1001"},
+		{"GIF", "a.gif", moving + "-final_delay 70", "b.gif", 2e-6, ""},
+		{"edit list", "a.mp4", ntsc + "-g 10", "b.mp4", 2e-6, "30000/1001"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			in := makeFile(t, c.in, c.options)
+			if c.name == "edit list" {
+				in = makeFile(t, c.in, "-ss 0.1 -i @ -c copy", in)
+			}
+			clip, before := probe(t, in), judge(t, in)
+			same(t, "frames", clip.Frames, len(before.Frames))
+			frames := readFrames(t, clip, 0, clip.Frames)
+			for _, first := range []int{clip.Frames/2 - 1, clip.Frames - 1} {
+				if !bytes.Equal(joined(readFrames(t, clip, first, clip.Frames-first)), joined(frames[first:])) {
+					t.Errorf("the frames from %d on differ from those of a whole read", first)
+				}
+			}
+			out, _ := writeFrames(t, c.out, part(clip, 0, clip.Frames), frames)
+			after := judge(t, out)
+			sameTimes(t, after.times(0), before.times(0), 0, c.slack)
+			same(t, "aspect", after.Streams[0].Aspect, before.Streams[0].Aspect)
+			if c.rate != "" {
+				same(t, "rate", after.Streams[0].Rate, c.rate)
+			}
+			if c.rate != "" || needFFmpeg(t).version >= ffmpeg51 {
+				near(t, "duration", after.Format.Duration, before.Format.Duration, 0.0015)
+			}
+		})
+	}
+}
+
+func TestPartHasItsFramesTimes(t *testing.T) {
+	t.Parallel()
+	in := makeFile(t, "a.mkv", uneven)
+	clip, want := probe(t, in), judge(t, in).times(0)
+	out, _ := writeFrames(t, "b.mp4", part(clip, 7, 9), readFrames(t, clip, 7, 9))
+	got := judge(t, out)
+	sameTimes(t, got.times(0), want[7:16], want[7], 2e-6)
+	if needFFmpeg(t).version >= ffmpeg51 {
+		near(t, "duration", got.Format.Duration, want[16]-want[7], 0.001)
+	}
+}
+
+func TestFalseKeyFrameIsReadFromTheStart(t *testing.T) {
+	t.Parallel()
+	clip := probe(t, makeFile(t, "a.mp4", ntsc+"-x264-params intra-refresh=1:keyint=8:bframes=0"))
+	if !bytes.Equal(joined(readFrames(t, clip, 17, 2)), joined(readFrames(t, clip, 0, 19)[17:])) {
+		t.Error("the frames differ from those of a whole read")
+	}
+}
+
+func TestGeneratedFrames(t *testing.T) {
+	t.Parallel()
+	s := small
+	s.FPS = 60000.0 / 1001
+	out, warnings := writeFrames(t, "b.MP4", s, slices.Repeat([]*pixel.Image{flat(s.Size, s.Format, [4]float32{1, 0, 0, 1})}, 7))
+	got := judge(t, out)
+	same(t, "warnings", warnings, "")
+	same(t, "frames", len(got.Frames), 7)
+	same(t, "rate", got.Streams[0].Rate, "60000/1001")
+	same(t, "tags", got.tags(), "yuv420p bt709 tv bt709 bt709")
+	yuv, n := run(t, "ffmpeg", "-i @ -frames:v 1 -f rawvideo -", out), s.Size.Pixels()
+	same(t, "BT.709 red", fmt.Sprint(yuv[0], yuv[n], yuv[n+n/4]), "63 102 240")
+}
