@@ -1,0 +1,230 @@
+// Package cube reads colour lookup tables in the .cube format, in its Iridas and Resolve dialects.
+package cube
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"strconv"
+	"strings"
+
+	"example.com/kernelscope/internal/files"
+)
+
+// The largest sizes that the format allows. The smallest is 2.
+const (
+	MaxCurveSize = 65536
+	MaxCubeSize  = 256
+)
+
+const maxFileBytes = 1 << 30
+
+// Table is a 1D table, a 3D table, or both, in which case Curve is applied first.
+type Table struct{ Curve, Cube Grid }
+
+// Grid samples the inputs from Min to Max evenly.
+type Grid struct {
+	Size     int // entries along each axis; 0 if the file has no such table
+	Min, Max [3]float32
+	RGB      []float32 // three to an entry; red varies fastest
+}
+
+type lineError struct {
+	line  int
+	cause error
+}
+
+func (e *lineError) Error() string { return fmt.Sprintf("line %d: %v", e.line, e.cause) }
+
+// Read loads a file.
+func Read(path string) (*Table, error) {
+	data, err := files.Read(path, maxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	table, err := Parse(data)
+	if e, ok := errors.AsType[*lineError](err); ok {
+		return nil, fmt.Errorf("%s:%d: %w", path, e.line, e.cause)
+	}
+	return table, err
+}
+
+// Sniff reports whether a file that starts with these bytes is a table.
+func Sniff(head []byte) bool {
+	const enough = 4096
+	cut := len(head) >= enough
+	if cut {
+		head = head[:bytes.LastIndexAny(head[:enough], "\r\n")+1]
+	}
+	for _, words := range statements(head) {
+		return keywords[strings.ToUpper(words[0])] != nil
+	}
+	// A licence in comments can fill all that was read.
+	return cut && bytes.Contains(head, []byte("#"))
+}
+
+// statements yields the words of each line that has any outside a comment, with the line's number.
+func statements(data []byte) iter.Seq2[int, []string] {
+	return func(yield func(int, []string) bool) {
+		rest := strings.TrimPrefix(string(data), "\ufeff")
+		var words []string
+		for number := 1; rest != ""; number++ {
+			line := rest
+			if end := strings.IndexAny(rest, "\r\n"); end < 0 {
+				rest = ""
+			} else {
+				line, rest = rest[:end], strings.TrimPrefix(strings.TrimPrefix(rest[end:], "\r"), "\n")
+			}
+			line, _, _ = strings.Cut(line, "#")
+			words = words[:0]
+			for word := range strings.FieldsSeq(line) {
+				words = append(words, word)
+			}
+			if len(words) > 0 && !yield(number, words) {
+				return
+			}
+		}
+	}
+}
+
+type parser struct {
+	Table
+	domain Grid           // from DOMAIN_MIN and DOMAIN_MAX
+	lines  map[string]int // where each keyword was
+	values []float32
+}
+
+func ignore(*parser, []string) error { return nil }
+
+var keywords = map[string]func(p *parser, args []string) error{
+	"TITLE":               ignore,
+	"LUT_IN_VIDEO_RANGE":  ignore,
+	"LUT_OUT_VIDEO_RANGE": ignore,
+	"LUT_1D_SIZE":         func(p *parser, args []string) error { return p.Curve.setSize(args, MaxCurveSize) },
+	"LUT_3D_SIZE":         func(p *parser, args []string) error { return p.Cube.setSize(args, MaxCubeSize) },
+	"LUT_1D_INPUT_RANGE":  func(p *parser, args []string) error { return p.Curve.setRange(args) },
+	"LUT_3D_INPUT_RANGE":  func(p *parser, args []string) error { return p.Cube.setRange(args) },
+	"DOMAIN_MIN":          func(p *parser, args []string) error { return numbers(p.domain.Min[:], args) },
+	"DOMAIN_MAX":          func(p *parser, args []string) error { return numbers(p.domain.Max[:], args) },
+}
+
+// Parse reads the text of a file.
+func Parse(data []byte) (*Table, error) {
+	unit := Grid{Max: [3]float32{1, 1, 1}}
+	p, last := parser{Table: Table{unit, unit}, domain: unit, lines: map[string]int{}}, 1
+	for line, words := range statements(data) {
+		if err := p.statement(line, words); err != nil {
+			return nil, &lineError{line, err}
+		}
+		last = line
+	}
+	switch {
+	case p.entries() == 0:
+		return nil, &lineError{last, errors.New("there is no LUT_3D_SIZE or LUT_1D_SIZE")}
+	case len(p.values) < 3*p.entries():
+		return nil, &lineError{last, fmt.Errorf("the file ends after %d of its %d entries", len(p.values)/3, p.entries())}
+	}
+	if err := p.applyDomain(); err != nil {
+		return nil, err
+	}
+	split := 3 * p.Curve.Size
+	p.Curve.RGB, p.Cube.RGB = p.values[:split:split], p.values[split:]
+	for _, g := range []*Grid{&p.Curve, &p.Cube} {
+		if g.Size == 0 {
+			*g = Grid{}
+		}
+	}
+	return &p.Table, nil
+}
+
+func (p *parser) entries() int { return p.Curve.Size + p.Cube.Size*p.Cube.Size*p.Cube.Size }
+
+func (p *parser) statement(line int, words []string) error {
+	if strings.IndexByte("0123456789+-.", words[0][0]) >= 0 {
+		return p.entry(words)
+	}
+	name := strings.ToUpper(words[0])
+	apply, known := keywords[name]
+	switch {
+	case !known:
+		return fmt.Errorf("%.40q is not a keyword or a finite number", words[0])
+	case p.lines[name] != 0:
+		return fmt.Errorf("%s is already on line %d", name, p.lines[name])
+	case len(p.values) > 0:
+		return fmt.Errorf("%s must come before the entries", name)
+	}
+	p.lines[name] = line
+	if err := apply(p, words[1:]); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+func (p *parser) entry(words []string) error {
+	switch {
+	case p.entries() == 0:
+		return errors.New("LUT_3D_SIZE or LUT_1D_SIZE must come before the entries")
+	case len(p.values) == 3*p.entries():
+		return fmt.Errorf("there are more than the %d entries that the size calls for", p.entries())
+	}
+	p.values = append(p.values, 0, 0, 0)
+	return numbers(p.values[len(p.values)-3:], words)
+}
+
+// applyDomain gives the domain to the table that sees the input.
+func (p *parser) applyDomain() error {
+	line := max(p.lines["DOMAIN_MIN"], p.lines["DOMAIN_MAX"])
+	if line == 0 {
+		return nil
+	}
+	for c, low := range p.domain.Min {
+		if low >= p.domain.Max[c] {
+			return &lineError{line, fmt.Errorf("DOMAIN_MIN %v must be below DOMAIN_MAX %v", p.domain.Min, p.domain.Max)}
+		}
+	}
+	first := &p.Cube
+	if p.Curve.Size > 0 {
+		first = &p.Curve
+	}
+	first.Min, first.Max = p.domain.Min, p.domain.Max
+	return nil
+}
+
+func (g *Grid) setSize(args []string, limit int) error {
+	text := strings.Join(args, " ")
+	size, err := strconv.Atoi(text)
+	if err != nil || size < 2 || size > limit {
+		return fmt.Errorf("%.40q is not a whole number from 2 to %d", text, limit)
+	}
+	g.Size = size
+	return nil
+}
+
+func (g *Grid) setRange(args []string) error {
+	var ends [2]float32
+	if err := numbers(ends[:], args); err != nil {
+		return err
+	}
+	low, high := ends[0], ends[1]
+	if low >= high {
+		return fmt.Errorf("%v must be below %v", low, high)
+	}
+	g.Min, g.Max = [3]float32{low, low, low}, [3]float32{high, high, high}
+	return nil
+}
+
+func numbers(out []float32, words []string) error {
+	if len(words) != len(out) {
+		return fmt.Errorf("want %d numbers, found %d", len(out), len(words))
+	}
+	for i, word := range words {
+		v, err := strconv.ParseFloat(word, 32)
+		if err != nil || math.IsInf(v, 0) || math.IsNaN(v) {
+			return fmt.Errorf("%.40q is not a finite number", word)
+		}
+		out[i] = float32(v)
+	}
+	return nil
+}
