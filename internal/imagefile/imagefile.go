@@ -1,4 +1,5 @@
 // Package imagefile reads and writes picture files. Each format has a file of its own.
+// Everything here may be called from many goroutines at once.
 package imagefile
 
 import (
@@ -14,75 +15,180 @@ import (
 	"example.com/kernelscope/internal/pixel"
 )
 
-const maxFileBytes = 2 << 30
+const (
+	maxFileBytes = 2 << 30
+	maxICCBytes  = 255 * 65519 // what fits in a JPEG
+)
+
+// ErrUnknown says that a file is in none of the formats.
+var ErrUnknown = errors.New("its format is unknown")
+
+var errCut = errors.New("the file is cut short")
 
 type codec struct {
-	name       string
-	magic      string
-	extensions []string
-	deep       bool // it can hold 16 bits a channel
-	decode     func(data []byte) (*pixel.Image, error)
-	encode     func(w io.Writer, m *pixel.Image) error
+	name    string
+	endings []string
+	sniff   func(head []byte) bool
+	decode  func(r Reader, data []byte) (*pixel.Image, error)
+	encode  func(w io.Writer, m *pixel.Image) error
+	holds   []pixel.Format // what encode takes, the widest last
 }
 
 var codecs = []codec{
-	{"PNG", pngMagic, []string{".png"}, true, decodePNG, encodePNG},
-	{"JPEG", "\xff\xd8\xff", []string{".jpg", ".jpeg"}, false, decodeJPEG, encodeJPEG},
+	{"PNG", []string{".png"}, magic(pngMagic), decodePNG, encodePNG, []pixel.Format{pixel.RGBA8, pixel.RGBA16}},
+	{"JPEG", []string{".jpg", ".jpeg"}, magic("\xff\xd8\xff"), decodeJPEG, encodeJPEG, []pixel.Format{pixel.RGBA8}},
 }
 
+func magic(prefixes ...string) func([]byte) bool {
+	return func(head []byte) bool {
+		return slices.ContainsFunc(prefixes, func(p string) bool { return bytes.HasPrefix(head, []byte(p)) })
+	}
+}
+
+func byContent(head []byte) int {
+	return slices.IndexFunc(codecs, func(c codec) bool { return c.sniff(head) })
+}
+
+func byEnding(path string) int {
+	ending := strings.ToLower(filepath.Ext(path))
+	return slices.IndexFunc(codecs, func(c codec) bool { return slices.Contains(c.endings, ending) })
+}
+
+func oneOf(words []string) string {
+	return strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
+}
+
+// Sniff reports whether a file that starts with these bytes is in a format that is read here.
+func Sniff(head []byte) bool { return byContent(head) >= 0 }
+
+// Readable reports whether a name ends like a picture's.
+func Readable(path string) bool { return byEnding(path) >= 0 }
+
+// Reader reads pictures with options.
+type Reader struct {
+	// Data leaves associated alpha alone, and sets Origin.Data.
+	Data bool
+	// Alloc, if not nil, supplies pictures, whose contents do not matter. It is called at most once for a file.
+	Alloc func(pixel.Size, pixel.Format) *pixel.Image
+}
+
+// Read is Reader{}.Read.
+func Read(path string) (*pixel.Image, error) { return Reader{}.Read(path) }
+
+// Decode is Read for a file in memory.
+func Decode(data []byte) (*pixel.Image, error) { return Reader{}.decode(data) }
+
 // Read loads a picture, whose format is found by content.
-func Read(path string) (*pixel.Image, error) {
+// It is upright, in RGBA8, RGBA16, RGBA16F or RGBA32F, with the file's own values and straight alpha.
+func (r Reader) Read(path string) (*pixel.Image, error) {
 	data, err := files.Read(path, maxFileBytes)
 	if err != nil {
 		return nil, err
 	}
-	m, err := Decode(data)
+	m, err := r.decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
 	return m, nil
 }
 
-// Decode returns an upright RGBA8 or RGBA16 picture.
-func Decode(data []byte) (*pixel.Image, error) {
-	for _, c := range codecs {
-		if bytes.HasPrefix(data, []byte(c.magic)) {
-			m, err := c.decode(data)
-			if err != nil {
-				return nil, fmt.Errorf("bad %s: %w", c.name, err)
-			}
-			return m, nil
+func (r Reader) decode(data []byte) (*pixel.Image, error) {
+	i := byContent(data)
+	if i < 0 {
+		var names []string
+		for _, c := range codecs {
+			names = append(names, c.name)
 		}
+		return nil, fmt.Errorf("%w; convert it to %s", ErrUnknown, oneOf(names))
 	}
-	return nil, errors.New("it is not a PNG or JPEG picture; convert it to one")
+	m, err := codecs[i].decode(r, slices.Clip(data))
+	if err != nil {
+		return nil, fmt.Errorf("bad %s: %w", codecs[i].name, err)
+	}
+	m.Origin.ICC = rgbProfile(m.Origin.ICC)
+	m.Origin.Data = m.Origin.Data || r.Data
+	return m, nil
 }
 
-func codecFor(path string) (codec, error) {
+// alloc returns a picture of which every byte must be written. The size has been checked.
+func (r Reader) alloc(size pixel.Size, format pixel.Format) *pixel.Image {
+	if r.Alloc == nil {
+		return pixel.NewImage(size, format)
+	}
+	m := r.Alloc(size, format)
+	m.Origin = pixel.Origin{}
+	return m
+}
+
+// rgbProfile returns a copy of an ICC profile, or nil unless it describes RGB.
+func rgbProfile(icc []byte) []byte {
+	if len(icc) < 128 || len(icc) > maxICCBytes || string(icc[16:20]) != "RGB " || string(icc[36:40]) != "acsp" {
+		return nil
+	}
+	return bytes.Clone(icc)
+}
+
+func writerFor(path string) (codec, error) {
+	if i := byEnding(path); i >= 0 && codecs[i].encode != nil {
+		return codecs[i], nil
+	}
+	var endings []string
 	for _, c := range codecs {
-		if slices.Contains(c.extensions, strings.ToLower(filepath.Ext(path))) {
-			return c, nil
+		if c.encode != nil {
+			endings = append(endings, c.endings...)
 		}
 	}
-	return codec{}, fmt.Errorf("cannot tell the format of %s; end its name in .png or .jpg", path)
+	return codec{}, fmt.Errorf("cannot tell the format in which to write %s; end its name in %s", path, oneOf(endings))
 }
 
 // Depth returns the format in which a file of that name best keeps pixels that are now in format have.
 func Depth(path string, have pixel.Format) (pixel.Format, error) {
-	c, err := codecFor(path)
-	if c.deep && have != pixel.RGBA8 {
-		return pixel.RGBA16, nil
+	c, err := writerFor(path)
+	switch {
+	case err != nil:
+		return pixel.RGBA8, err
+	case slices.Contains(c.holds, have):
+		return have, nil
+	case have == pixel.RGBA8:
+		return c.holds[0], nil
 	}
-	return pixel.RGBA8, err
+	return c.holds[len(c.holds)-1], nil
+}
+
+func encoderFor(path string, m *pixel.Image) (func(io.Writer) error, error) {
+	c, err := writerFor(path)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Contains(c.holds, m.Format) {
+		return nil, fmt.Errorf("cannot write %s: %s does not hold %v pixels", path, c.name, m.Format)
+	}
+	if err := m.Size.Check(); err != nil {
+		return nil, fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	if len(m.Pix) != m.Size.Pixels()*m.Format.Bytes() {
+		return nil, fmt.Errorf("cannot write %s: %d bytes are not a picture of %v %v", path, len(m.Pix), m.Size, m.Format)
+	}
+	return func(w io.Writer) error { return c.encode(w, m) }, nil
 }
 
 // Write saves a picture, by rename, in the format that the name's ending says. Its pixels are in a format from Depth.
 func Write(path string, m *pixel.Image) error {
-	c, err := codecFor(path)
+	encode, err := encoderFor(path, m)
 	if err != nil {
 		return err
 	}
-	if depth, _ := Depth(path, m.Format); depth != m.Format {
-		return fmt.Errorf("cannot write %s: %s does not hold %v pixels", path, c.name, m.Format)
+	return files.Write(path, encode)
+}
+
+// Encode sends to w what Write would put in the file.
+func Encode(w io.Writer, path string, m *pixel.Image) error {
+	encode, err := encoderFor(path, m)
+	if err != nil {
+		return err
 	}
-	return files.Write(path, func(w io.Writer) error { return c.encode(w, m) })
+	if err := encode(w); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
 }

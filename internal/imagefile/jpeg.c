@@ -26,6 +26,15 @@ static void warn(j_common_ptr info, int level) {
         fail(info);
 }
 
+// Each scan passes over the whole picture, so a small file of very many would take hours.
+static void count_scans(j_common_ptr info) {
+    enum { most = 500 };
+    handler *h = (handler *)info->err;
+    if (((j_decompress_ptr)info)->input_scan_number <= most) return;
+    snprintf(h->message, JMSG_LENGTH_MAX, "it has more than %d scans", most);
+    longjmp(h->escape, 1);
+}
+
 static struct jpeg_error_mgr *install(handler *h, ks_jpeg *result) {
     jpeg_std_error(&h->base);
     h->base.error_exit = fail;
@@ -46,13 +55,19 @@ static void inks_to_rgba(unsigned char *p, size_t pixels, int inverted) {
 void ks_jpeg_decode(ks_jpeg *result, const unsigned char *data, size_t size, unsigned char *rgba) {
     handler h;
     struct jpeg_decompress_struct info = {.err = install(&h, result)};
+    struct jpeg_progress_mgr progress = {.progress_monitor = count_scans};
     if (!setjmp(h.escape)) {
         jpeg_create_decompress(&info);
+        info.progress = &progress;
         jpeg_mem_src(&info, data, size);
+        if (!rgba) jpeg_save_markers(&info, JPEG_APP0 + 2, 0xffff);
         jpeg_read_header(&info, TRUE);
         result->width = info.image_width;
         result->height = info.image_height;
-        if (rgba) {
+        if (!rgba) {
+            unsigned icc_size;
+            if (jpeg_read_icc_profile(&info, &result->data, &icc_size)) result->size = icc_size;
+        } else {
             int inks = info.out_color_space == JCS_CMYK;
             if (!inks) info.out_color_space = JCS_EXT_RGBA;
             jpeg_start_decompress(&info);
@@ -60,13 +75,15 @@ void ks_jpeg_decode(ks_jpeg *result, const unsigned char *data, size_t size, uns
                 JSAMPROW row = rgba + (size_t)info.output_scanline * info.output_width * 4;
                 jpeg_read_scanlines(&info, &row, 1);
                 if (inks) inks_to_rgba(row, info.output_width, info.saw_Adobe_marker);
+                result->row = info.output_scanline;
             }
         }
     }
     jpeg_destroy_decompress(&info);
 }
 
-void ks_jpeg_encode(ks_jpeg *result, const unsigned char *rgba, int width, int height, int quality) {
+void ks_jpeg_encode(ks_jpeg *result, const unsigned char *rgba, int width, int height, int quality,
+                    const unsigned char *icc, unsigned icc_size) {
     handler h;
     struct jpeg_compress_struct info = {.err = install(&h, result)};
     if (setjmp(h.escape)) {
@@ -83,6 +100,7 @@ void ks_jpeg_encode(ks_jpeg *result, const unsigned char *rgba, int width, int h
         jpeg_set_quality(&info, quality, TRUE);
         info.comp_info[0].h_samp_factor = info.comp_info[0].v_samp_factor = 1; // 4:4:4
         jpeg_start_compress(&info, TRUE);
+        if (icc_size) jpeg_write_icc_profile(&info, icc, icc_size);
         while (info.next_scanline < info.image_height) {
             JSAMPROW row = (JSAMPROW)rgba + (size_t)info.next_scanline * width * 4;
             jpeg_write_scanlines(&info, &row, 1);

@@ -7,8 +7,11 @@ import "C"
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"unsafe"
+
+	"github.com/bep/imagemeta"
 
 	"example.com/kernelscope/internal/pixel"
 )
@@ -22,28 +25,32 @@ func jpegError(result *C.ks_jpeg) error {
 	return errors.New(C.GoString(&result.error[0]))
 }
 
-func decodeJPEG(data []byte) (*pixel.Image, error) {
+func decodeJPEG(r Reader, data []byte) (*pixel.Image, error) {
 	var result C.ks_jpeg
 	C.ks_jpeg_decode(&result, (*C.uchar)(&data[0]), C.size_t(len(data)), nil)
+	defer C.free(unsafe.Pointer(result.data))
 	if err := jpegError(&result); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("in the header: %w", err)
 	}
 	size := pixel.Size{W: int(result.width), H: int(result.height)}
 	if err := size.Check(); err != nil {
 		return nil, err
 	}
-	m := pixel.NewImage(size, pixel.RGBA8)
+	orientation := orientationIn(data, imagemeta.JPEG)
+	m := r.before(orientation).alloc(size, pixel.RGBA8)
 	C.ks_jpeg_decode(&result, (*C.uchar)(&data[0]), C.size_t(len(data)), (*C.uchar)(&m.Pix[0]))
 	if err := jpegError(&result); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("at row %d: %w", result.row, err)
 	}
-	return upright(m, orientation(data)), nil
+	m.Origin.ICC = C.GoBytes(unsafe.Pointer(result.data), C.int(result.size))
+	return r.upright(m, orientation), nil
 }
 
 // encodeJPEG drops alpha.
 func encodeJPEG(w io.Writer, m *pixel.Image) error {
 	var result C.ks_jpeg
-	C.ks_jpeg_encode(&result, (*C.uchar)(&m.Pix[0]), C.int(m.Size.W), C.int(m.Size.H), jpegQuality)
+	C.ks_jpeg_encode(&result, (*C.uchar)(&m.Pix[0]), C.int(m.Size.W), C.int(m.Size.H), jpegQuality,
+		(*C.uchar)(unsafe.SliceData(m.Origin.ICC)), C.uint(len(m.Origin.ICC)))
 	defer C.free(unsafe.Pointer(result.data))
 	if err := jpegError(&result); err != nil {
 		return err

@@ -2,11 +2,13 @@
 
 typedef struct {
     int width, height;
-    unsigned char *data; // an encoded file, for the caller to free
+    int row;             // how far decoding came
+    unsigned char *data; // the profile read or the file written, for the caller to free
     unsigned long size;
     char error[200];     // empty on success
 } ks_jpeg;
 
-// Reads the size, and the pixels too unless rgba is NULL.
+// Reads the size and the profile if rgba is NULL, or else the pixels.
 void ks_jpeg_decode(ks_jpeg *result, const unsigned char *data, size_t size, unsigned char *rgba);
-void ks_jpeg_encode(ks_jpeg *result, const unsigned char *rgba, int width, int height, int quality);
+void ks_jpeg_encode(ks_jpeg *result, const unsigned char *rgba, int width, int height, int quality,
+                    const unsigned char *icc, unsigned icc_size);

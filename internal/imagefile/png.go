@@ -1,14 +1,15 @@
 package imagefile
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"hash/crc32"
 	"image"
 	"image/color"
 	"image/png"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/klauspost/compress/zlib"
@@ -18,7 +19,11 @@ import (
 
 const pngMagic = "\x89PNG\r\n\x1a\n"
 
-func decodePNG(data []byte) (*pixel.Image, error) {
+func decodePNG(r Reader, data []byte) (*pixel.Image, error) {
+	icc, exif, err := pngMetadata(data)
+	if err != nil {
+		return nil, err
+	}
 	config, err := png.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
@@ -27,40 +32,82 @@ func decodePNG(data []byte) (*pixel.Image, error) {
 	if err := size.Check(); err != nil {
 		return nil, err
 	}
-	decoded, err := png.Decode(bytes.NewReader(data))
+	file := bytes.NewReader(data)
+	decoded, err := png.Decode(file)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("before byte %d: %w", len(data)-file.Len(), err)
 	}
+	m := &pixel.Image{Size: size, Format: pixel.RGBA8}
 	// The decoder uses its premultiplied types only for opaque pictures, so their bytes are straight too.
-	switch m := decoded.(type) {
+	switch d := decoded.(type) {
 	case *image.NRGBA:
-		return &pixel.Image{Size: size, Format: pixel.RGBA8, Pix: m.Pix}, nil
+		m.Pix = d.Pix
 	case *image.RGBA:
-		return &pixel.Image{Size: size, Format: pixel.RGBA8, Pix: m.Pix}, nil
+		m.Pix = d.Pix
 	case *image.NRGBA64:
-		return &pixel.Image{Size: size, Format: pixel.RGBA16, Pix: swap16(m.Pix)}, nil
+		m.Format, m.Pix = pixel.RGBA16, swap16(d.Pix)
 	case *image.RGBA64:
-		return &pixel.Image{Size: size, Format: pixel.RGBA16, Pix: swap16(m.Pix)}, nil
+		m.Format, m.Pix = pixel.RGBA16, swap16(d.Pix)
+	case *image.Gray:
+		m = pixel.NewImage(size, pixel.RGBA8)
+		expand(m.Pix, d.Pix, 1, math.MaxUint8)
 	case *image.Gray16:
-		out := pixel.NewImage(size, pixel.RGBA16)
-		for i := range size.Pixels() {
-			hi, lo := m.Pix[2*i], m.Pix[2*i+1]
-			copy(out.Pix[8*i:], []byte{hi, lo, hi, lo, hi, lo, 0xff, 0xff})
+		m = pixel.NewImage(size, pixel.RGBA16)
+		expand(view[uint16](m.Pix), view[uint16](swap16(d.Pix)), 1, math.MaxUint16)
+	case *image.Paletted:
+		var palette [256][4]byte
+		for i, entry := range d.Palette {
+			c, _ := color.NRGBAModel.Convert(entry).(color.NRGBA)
+			palette[i] = [4]byte{c.R, c.G, c.B, c.A}
 		}
-		swap16(out.Pix)
-		return out, nil
+		m = pixel.NewImage(size, pixel.RGBA8)
+		for i, index := range d.Pix {
+			*(*[4]byte)(m.Pix[4*i:]) = palette[index]
+		}
+	default:
+		return nil, fmt.Errorf("pixels of type %T are not supported", d)
 	}
-	out := pixel.NewImage(size, pixel.RGBA8) // grey or palette
-	for i := range size.Pixels() {
-		c, _ := color.NRGBAModel.Convert(decoded.At(i%size.W, i/size.W)).(color.NRGBA)
-		copy(out.Pix[4*i:], []byte{c.R, c.G, c.B, c.A})
+	m.Origin.ICC = icc
+	return r.upright(m, exifOrientation(exif)), nil
+}
+
+// pngMetadata walks the chunks for those that image/png skips.
+func pngMetadata(data []byte) (icc, exif []byte, err error) {
+	const frame = 12 // length, kind and checksum
+	var compressed []byte
+	for at := len(pngMagic); ; {
+		if len(data)-at < frame || len(data)-at-frame < int(binary.BigEndian.Uint32(data[at:])) {
+			return nil, nil, fmt.Errorf("%w in the chunk at byte %d", errCut, at)
+		}
+		body := data[at+8:][:binary.BigEndian.Uint32(data[at:])]
+		switch string(data[at+4 : at+8]) {
+		case "iCCP":
+			_, compressed, _ = bytes.Cut(body, []byte{0, 0}) // the end of its name, and the only method
+		case "eXIf":
+			exif = body
+		case "IEND":
+			return inflateProfile(compressed), exif, nil
+		}
+		at += frame + len(body)
 	}
-	return out, nil
+}
+
+// inflateProfile returns nil for a damaged profile, which is no reason to refuse the picture.
+func inflateProfile(compressed []byte) []byte {
+	inflater, err := zlib.NewReader(bytes.NewReader(compressed))
+	if err != nil {
+		return nil
+	}
+	icc, err := io.ReadAll(io.LimitReader(inflater, maxICCBytes+1))
+	if err != nil {
+		return nil
+	}
+	return icc
 }
 
 // swap16 turns big-endian samples into native ones, or back, in place.
 func swap16(samples []byte) []byte {
-	for i := 0; i < len(samples); i += 2 {
+	for i := 0; i+1 < len(samples); i += 2 {
 		binary.NativeEndian.PutUint16(samples[i:], binary.BigEndian.Uint16(samples[i:]))
 	}
 	return samples
@@ -68,55 +115,56 @@ func swap16(samples []byte) []byte {
 
 // encodePNG uses the Up filter on every row and fast deflate: ten times the speed of image/png for a tenth more bytes.
 func encodePNG(w io.Writer, m *pixel.Image) error {
-	const colorRGBA, filterUp = 6, 2
+	const filterUp, colorRGB, colorRGBA = 2, 2, 6
+	channels, depth := channelsOf(m), m.Format.Bytes()/4
+	stride := 1 + m.Size.W*channels*depth
+	pieces := make([]deflated, stripCount(m))
+	inStrips(m, func(strip, top, bottom int) {
+		pieces[strip] = deflate((bottom-top)*stride, bottom == m.Size.H, func(raw []byte) {
+			for y := top; y < bottom; y++ {
+				line := raw[(y-top)*stride:][:stride]
+				line[0] = filterUp
+				filterPNGRow(line[1:], m, y, channels)
+			}
+		})
+	})
+
 	header := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(m.Size.W)), uint32(m.Size.H))
-	header = append(header, byte(2*m.Format.Bytes()), colorRGBA, 0, 0, 0)
-	if _, err := io.WriteString(w, pngMagic); err != nil {
-		return err
+	header = append(header, byte(8*depth), [...]byte{3: colorRGB, 4: colorRGBA}[channels], 0, 0, 0)
+	parts := append([][]byte{[]byte(pngMagic)}, pngChunk("IHDR", header)...)
+	if icc := m.Origin.ICC; len(icc) > 0 {
+		compressed := zlibStream(len(icc), func(raw []byte) { copy(raw, icc) })
+		parts = append(parts, pngChunk("iCCP", append([]byte("ICC profile\x00\x00"), compressed...))...)
 	}
-	if _, err := (chunks{w, "IHDR"}).Write(header); err != nil {
-		return err
+	pieces[0].data = slices.Concat([]byte(zlibHeader), pieces[0].data)
+	last := &pieces[len(pieces)-1]
+	last.data = append(last.data, zlibTrailer(pieces...)...)
+	for _, piece := range pieces {
+		parts = append(parts, pngChunk("IDAT", piece.data)...)
 	}
-	data := bufio.NewWriterSize(chunks{w, "IDAT"}, 1<<20)
-	deflate, err := zlib.NewWriterLevel(data, zlib.BestSpeed)
-	if err != nil {
-		return err
-	}
-	above := make([]byte, len(m.Row(0)))
-	line := append([]byte{filterUp}, above...)
-	for y := range m.Size.H {
-		row, filtered := m.Row(y), line[1:]
-		for i, v := range row {
-			filtered[i] = v - above[i]
-		}
-		if m.Format == pixel.RGBA16 {
-			swap16(filtered)
-		}
-		if _, err := deflate.Write(line); err != nil {
-			return err
-		}
-		above = row
-	}
-	if err := deflate.Close(); err != nil {
-		return err
-	}
-	if err := data.Flush(); err != nil {
-		return err
-	}
-	_, err = chunks{w, "IEND"}.Write(nil)
-	return err
+	return writeAll(w, append(parts, pngChunk("IEND", nil)...)...)
 }
 
-// chunks makes one PNG chunk of each write.
-type chunks struct {
-	w    io.Writer
-	kind string
+func filterPNGRow(out []byte, m *pixel.Image, y, channels int) {
+	row, above := m.Row(y), m.Row(max(y-1, 0))
+	if y == 0 {
+		above = make([]byte, len(row))
+	}
+	if m.Format == pixel.RGBA8 {
+		differences(out, row, above, channels)
+		return
+	}
+	// The filter works on bytes, with no borrow between those of a sample.
+	samples, base := view[uint16](row), view[uint16](above)
+	for i := 0; i < len(samples); i += 4 {
+		for c, v := range samples[i : i+channels] {
+			out[2*c], out[2*c+1] = byte(v>>8)-byte(base[i+c]>>8), byte(v)-byte(base[i+c])
+		}
+		out = out[2*channels:]
+	}
 }
 
-func (c chunks) Write(data []byte) (int, error) {
-	chunk := slices.Concat(binary.BigEndian.AppendUint32(nil, uint32(len(data))), []byte(c.kind), data)
-	if _, err := c.w.Write(binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:]))); err != nil {
-		return 0, err
-	}
-	return len(data), nil
+func pngChunk(kind string, body []byte) [][]byte {
+	sum := crc32.Update(crc32.ChecksumIEEE([]byte(kind)), crc32.IEEETable, body)
+	return [][]byte{append(binary.BigEndian.AppendUint32(nil, uint32(len(body))), kind...), body, binary.BigEndian.AppendUint32(nil, sum)}
 }

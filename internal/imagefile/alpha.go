@@ -1,0 +1,91 @@
+package imagefile
+
+import (
+	"math"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+// channelsOf is 3 for an opaque picture, which is written without alpha, and 4 for any other.
+func channelsOf(m *pixel.Image) int {
+	switch m.Format {
+	case pixel.RGBA8:
+		return channelsAt(m.Pix, math.MaxUint8)
+	case pixel.RGBA16:
+		return channelsAt(view[uint16](m.Pix), math.MaxUint16)
+	case pixel.RGBA16F:
+		return channelsAt(view[uint16](m.Pix), halfOne)
+	}
+	return channelsAt(view[uint32](m.Pix), floatOne)
+}
+
+func channelsAt[T sample](rgba []T, one T) int {
+	for i := 3; i < len(rgba); i += 4 {
+		if rgba[i] != one {
+			return 4
+		}
+	}
+	return 3
+}
+
+// straighten divides associated alpha out, in place where it can. Halves widen if they cannot hold the quotients.
+func straighten(m *pixel.Image) *pixel.Image {
+	switch m.Format {
+	case pixel.RGBA8:
+		divideIntegers(m.Pix)
+	case pixel.RGBA16:
+		divideIntegers(view[uint16](m.Pix))
+	case pixel.RGBA32F:
+		divide(view[float32](m.Pix))
+	default:
+		if channelsOf(m) == 3 {
+			return m
+		}
+		wide, table := convertFloats(m, pixel.RGBA32F, divide), halves()
+		for _, bits := range view[uint32](wide.Pix) {
+			if math.Float32bits(table[toHalf(math.Float32frombits(bits))]) != bits {
+				return wide
+			}
+		}
+		return convertFloats(wide, pixel.RGBA16F, nil)
+	}
+	return m
+}
+
+func divideIntegers[T uint8 | uint16](rgba []T) {
+	full := uint32(^T(0))
+	for ; len(rgba) > 0; rgba = rgba[4:] {
+		if a := uint32(rgba[3]); a != 0 && a != full {
+			for c, v := range rgba[:3] {
+				rgba[c] = T(min((uint32(v)*full+a/2)/a, full))
+			}
+		}
+	}
+}
+
+// scales reports whether multiplying by an alpha changes a colour and can be undone.
+func scales(a float32) bool { return a != 1 && a != 0 && a >= -math.MaxFloat32 && a <= math.MaxFloat32 }
+
+func divide(rgba []float32) {
+	for ; len(rgba) > 0; rgba = rgba[4:] {
+		if a := rgba[3]; scales(a) {
+			for c, v := range rgba[:3] {
+				if v == v { // arithmetic would change a NaN's bits
+					rgba[c] = v / a
+				}
+			}
+		}
+	}
+}
+
+func multiply(rgba []float32) {
+	for ; len(rgba) > 0; rgba = rgba[4:] {
+		if a := rgba[3]; scales(a) {
+			for c, v := range rgba[:3] {
+				if v == v {
+					rgba[c] = v * a
+				}
+			}
+		}
+	}
+}

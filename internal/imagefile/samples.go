@@ -1,0 +1,121 @@
+package imagefile
+
+import (
+	"math"
+	"sync"
+	"unsafe"
+
+	"github.com/x448/float16"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+// sample is the bits of one channel, whether they are an integer or a float.
+type sample interface{ uint8 | uint16 | uint32 }
+
+const (
+	halfOne  = 0x3c00
+	floatOne = 0x3f800000
+)
+
+// view sees bytes as wider values, in native order.
+func view[T sample | uint64 | float32 | float64 | [2]uint64](b []byte) []T {
+	var one T
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/int(unsafe.Sizeof(one)))
+}
+
+// expand makes RGBA of grey, grey and alpha, RGB, or RGBA.
+func expand[T sample](rgba, src []T, channels int, one T) {
+	if channels == 4 {
+		copy(rgba, src)
+		return
+	}
+	for i := range len(rgba) / 4 {
+		p, q := rgba[4*i:][:4], src[channels*i:]
+		switch channels {
+		case 1:
+			p[0], p[1], p[2], p[3] = q[0], q[0], q[0], one
+		case 2:
+			p[0], p[1], p[2], p[3] = q[0], q[0], q[0], q[1]
+		default:
+			p[0], p[1], p[2], p[3] = q[0], q[1], q[2], one
+		}
+	}
+}
+
+// differences stores the first 3 or 4 channels of each RGBA pixel, less those of the pixel at the same place in base.
+func differences[T sample](out, rgba, base []T, channels int) {
+	if channels == 4 {
+		out, base = out[:len(rgba)], base[:len(rgba)]
+		for i, v := range rgba {
+			out[i] = v - base[i]
+		}
+		return
+	}
+	for i := range len(rgba) / 4 {
+		d, p, q := out[3*i:][:3], rgba[4*i:][:4], base[4*i:][:4]
+		d[0], d[1], d[2] = p[0]-q[0], p[1]-q[1], p[2]-q[2]
+	}
+}
+
+// halves holds the value of every half. Unlike package float16, it keeps a signalling NaN as it is.
+var halves = sync.OnceValue(func() *[1 << 16]float32 {
+	var table [1 << 16]float32
+	for bits := range uint32(len(table)) {
+		h := float16.Frombits(uint16(bits))
+		table[bits] = h.Float32()
+		if h.IsNaN() {
+			table[bits] = math.Float32frombits(bits>>15<<31 | 0x7f800000 | bits&0x3ff<<13)
+		}
+	}
+	return &table
+})
+
+func toHalf(v float32) uint16 {
+	if v != v {
+		h, _ := float16.FromNaN32ps(v)
+		return h.Bits()
+	}
+	return float16.Fromfloat32(v).Bits()
+}
+
+// storedFormat is the format in which a picture goes into a file that can hold halves.
+func storedFormat(m *pixel.Image) pixel.Format {
+	if m.Format == pixel.RGBA32F && m.Origin.Half {
+		return pixel.RGBA16F
+	}
+	return m.Format
+}
+
+// convertFloats takes RGBA16F or RGBA32F to either, passing each row through change, if any. It leaves m as it is.
+func convertFloats(m *pixel.Image, format pixel.Format, change func(row []float32)) *pixel.Image {
+	if m.Format == format && change == nil {
+		return m
+	}
+	out, table := pixel.NewImage(m.Size, format), halves()
+	out.Origin = m.Origin
+	inStrips(m, func(_, top, bottom int) {
+		row := make([]float32, 4*m.Size.W)
+		for y := top; y < bottom; y++ {
+			if m.Format == pixel.RGBA32F {
+				copy(row, view[float32](m.Row(y)))
+			} else {
+				for i, h := range view[uint16](m.Row(y)) {
+					row[i] = table[h]
+				}
+			}
+			if change != nil {
+				change(row)
+			}
+			if format == pixel.RGBA32F {
+				copy(view[float32](out.Row(y)), row)
+				continue
+			}
+			narrow := view[uint16](out.Row(y))
+			for i, v := range row {
+				narrow[i] = toHalf(v)
+			}
+		}
+	})
+	return out
+}
