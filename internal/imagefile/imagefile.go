@@ -37,6 +37,8 @@ type codec struct {
 var codecs = []codec{
 	{"PNG", []string{".png"}, magic(pngMagic), decodePNG, encodePNG, []pixel.Format{pixel.RGBA8, pixel.RGBA16}},
 	{"JPEG", []string{".jpg", ".jpeg"}, magic("\xff\xd8\xff"), decodeJPEG, encodeJPEG, []pixel.Format{pixel.RGBA8}},
+	{"TIFF", []string{".tif", ".tiff"}, magic("II*\x00", "MM\x00*", "II+\x00", "MM\x00+"), decodeTIFF, encodeTIFF,
+		[]pixel.Format{pixel.RGBA8, pixel.RGBA16, pixel.RGBA16F, pixel.RGBA32F}},
 }
 
 func magic(prefixes ...string) func([]byte) bool {

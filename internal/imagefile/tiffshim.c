@@ -1,0 +1,152 @@
+#include "tiffshim.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static tmsize_t get(thandle_t handle, void *out, tmsize_t n) {
+    ks_tiff *f = handle;
+    uint64_t left = f->at < f->size ? f->size - f->at : 0;
+    if ((uint64_t)n > left) {
+        n = left;
+        // libtiff would only warn of a tag that is cut off.
+        if (!f->capacity && !f->failed++) snprintf(f->error, sizeof f->error, "the file is cut short at byte %llu", (unsigned long long)f->size);
+    }
+    if (n > 0) memcpy(out, f->data + f->at, n);
+    f->at += n;
+    return n;
+}
+
+static tmsize_t put(thandle_t handle, void *in, tmsize_t n) {
+    ks_tiff *f = handle;
+    if (f->at + n > f->capacity) return -1;
+    memcpy(f->data + f->at, in, n);
+    f->at += n;
+    if (f->at > f->size) f->size = f->at;
+    return n;
+}
+
+static toff_t seek(thandle_t handle, toff_t offset, int whence) {
+    ks_tiff *f = handle;
+    return f->at = offset + (whence == SEEK_CUR ? f->at : whence == SEEK_END ? f->size : 0);
+}
+
+static toff_t length(thandle_t handle) { return ((ks_tiff *)handle)->size; }
+
+static int keep_open(thandle_t handle) { return 0; }
+
+static int on_error(TIFF *tiff, void *handle, const char *module, const char *format, va_list args) {
+    ks_tiff *f = handle;
+    if (!f->error[0]) vsnprintf(f->error, sizeof f->error, format, args);
+    return 1;
+}
+
+// libjpeg only warns of missing or corrupt data, and goes on with grey.
+static int on_warning(TIFF *tiff, void *handle, const char *module, const char *format, va_list args) {
+    ks_tiff *f = handle;
+    char text[sizeof f->error];
+    vsnprintf(text, sizeof text, format, args);
+    if (module && !strcmp(module, "JPEGLib") && (strstr(text, "remature end") || strstr(text, "bad Huffman")) && !f->failed++)
+        strcpy(f->error, text);
+    return 1;
+}
+
+// Forgets the errors that libtiff got over.
+static int outcome(ks_tiff *f, int ok) {
+    if (!ok || f->failed) return 0;
+    f->error[0] = 0;
+    return 1;
+}
+
+static int start(ks_tiff *f, const char *mode) {
+    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+    if (!options) return 0;
+    TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, f);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, f);
+    TIFFOpenOptionsSetMaxSingleMemAlloc(options, INT32_MAX);
+    f->tiff = TIFFClientOpenExt("TIFF", mode, f, get, put, seek, keep_open, length, NULL, NULL, options);
+    TIFFOpenOptionsFree(options);
+    return f->tiff != NULL;
+}
+
+// A few messages bypass a file's own handlers.
+void ks_tiff_init(void) {
+    TIFFSetErrorHandler(NULL);
+    TIFFSetWarningHandler(NULL);
+}
+
+int ks_tiff_open(ks_tiff *f, const unsigned char *data, size_t size) {
+    f->data = (unsigned char *)data;
+    f->size = size;
+    if (!start(f, "rm")) return 0;
+    TIFF *t = f->tiff;
+    uint16_t compression = COMPRESSION_NONE;
+    TIFFGetField(t, TIFFTAG_IMAGEWIDTH, &f->width);
+    TIFFGetField(t, TIFFTAG_IMAGELENGTH, &f->height);
+    TIFFGetField(t, TIFFTAG_COMPRESSION, &compression);
+    TIFFGetField(t, TIFFTAG_ICCPROFILE, &f->icc_size, &f->icc);
+    TIFFGetField(t, TIFFTAG_COLORMAP, &f->palette[0], &f->palette[1], &f->palette[2]);
+    TIFFGetFieldDefaulted(t, TIFFTAG_BITSPERSAMPLE, &f->bits);
+    TIFFGetFieldDefaulted(t, TIFFTAG_SAMPLESPERPIXEL, &f->samples);
+    TIFFGetFieldDefaulted(t, TIFFTAG_SAMPLEFORMAT, &f->sample_format);
+    TIFFGetFieldDefaulted(t, TIFFTAG_PLANARCONFIG, &f->planar);
+    TIFFGetFieldDefaulted(t, TIFFTAG_ORIENTATION, &f->orientation);
+    TIFFGetFieldDefaulted(t, TIFFTAG_INKSET, &f->inks);
+    TIFFGetFieldDefaulted(t, TIFFTAG_EXTRASAMPLES, &f->extra_count, &f->extra);
+    if (!TIFFGetField(t, TIFFTAG_PHOTOMETRIC, &f->photometric)) f->photometric = f->samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
+    if (f->photometric == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG && f->planar == PLANARCONFIG_CONTIG &&
+        TIFFSetField(t, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB))
+        f->photometric = PHOTOMETRIC_RGB;
+    if (TIFFIsTiled(t)) {
+        TIFFGetField(t, TIFFTAG_TILEWIDTH, &f->chunk_width);
+        TIFFGetField(t, TIFFTAG_TILELENGTH, &f->chunk_height);
+    } else {
+        f->chunk_width = f->width;
+        TIFFGetFieldDefaulted(t, TIFFTAG_ROWSPERSTRIP, &f->chunk_height);
+        if (f->chunk_height > f->height) f->chunk_height = f->height;
+    }
+    return outcome(f, 1);
+}
+
+int ks_tiff_read(ks_tiff *f, uint32_t x, uint32_t y, uint16_t plane, void *out, int64_t size) {
+    TIFF *t = f->tiff;
+    return outcome(f, size == (TIFFIsTiled(t) ? TIFFReadEncodedTile(t, TIFFComputeTile(t, x, y, 0, plane), out, size)
+                                              : TIFFReadEncodedStrip(t, TIFFComputeStrip(t, y, plane), out, size)));
+}
+
+int ks_tiff_read_rgba(ks_tiff *f, uint32_t *out) {
+    return outcome(f, TIFFReadRGBAImageOriented(f->tiff, f->width, f->height, out, f->orientation, 1));
+}
+
+int ks_tiff_create(ks_tiff *f, uint64_t pixel_bytes, const void *icc, uint32_t icc_size) {
+    uint64_t capacity = pixel_bytes + icc_size + 16 * (uint64_t)f->height + 4096; // with the strips' offsets, and the tags
+    if (!(f->data = calloc(capacity, 1))) return 0;
+    f->capacity = capacity;
+    if (!start(f, capacity > UINT32_MAX ? "w8" : "w")) return 0;
+    TIFF *t = f->tiff;
+    const uint16_t alpha = EXTRASAMPLE_UNASSALPHA;
+    return outcome(f, TIFFSetField(t, TIFFTAG_IMAGEWIDTH, f->width) &&
+        TIFFSetField(t, TIFFTAG_IMAGELENGTH, f->height) &&
+        TIFFSetField(t, TIFFTAG_ROWSPERSTRIP, f->chunk_height) &&
+        TIFFSetField(t, TIFFTAG_BITSPERSAMPLE, f->bits) &&
+        TIFFSetField(t, TIFFTAG_SAMPLESPERPIXEL, f->samples) &&
+        TIFFSetField(t, TIFFTAG_SAMPLEFORMAT, f->sample_format) &&
+        TIFFSetField(t, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB) &&
+        TIFFSetField(t, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) &&
+        TIFFSetField(t, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE) &&
+        TIFFSetField(t, TIFFTAG_PREDICTOR, f->sample_format == SAMPLEFORMAT_IEEEFP ? PREDICTOR_FLOATINGPOINT : PREDICTOR_HORIZONTAL) &&
+        (f->samples == 3 || TIFFSetField(t, TIFFTAG_EXTRASAMPLES, 1, &alpha)) &&
+        (icc_size == 0 || TIFFSetField(t, TIFFTAG_ICCPROFILE, icc_size, icc)));
+}
+
+int ks_tiff_write(ks_tiff *f, uint32_t strip, void *data, int64_t size) {
+    return outcome(f, TIFFWriteRawStrip(f->tiff, strip, data, size) == size);
+}
+
+int ks_tiff_finish(ks_tiff *f) { return outcome(f, TIFFWriteDirectory(f->tiff)); }
+
+void ks_tiff_close(ks_tiff *f) {
+    if (f->tiff) TIFFClose(f->tiff);
+    if (f->capacity) free(f->data);
+    free(f);
+}
