@@ -39,6 +39,8 @@ var codecs = []codec{
 	{"JPEG", []string{".jpg", ".jpeg"}, magic("\xff\xd8\xff"), decodeJPEG, encodeJPEG, []pixel.Format{pixel.RGBA8}},
 	{"TIFF", []string{".tif", ".tiff"}, magic("II*\x00", "MM\x00*", "II+\x00", "MM\x00+"), decodeTIFF, encodeTIFF,
 		[]pixel.Format{pixel.RGBA8, pixel.RGBA16, pixel.RGBA16F, pixel.RGBA32F}},
+	{"WebP", []string{".webp"}, sniffWebP, decodeWebP, nil, nil},
+	{"BMP", []string{".bmp"}, sniffBMP, decodeBMP, nil, nil},
 }
 
 func magic(prefixes ...string) func([]byte) bool {
