@@ -41,6 +41,7 @@ var codecs = []codec{
 		[]pixel.Format{pixel.RGBA8, pixel.RGBA16, pixel.RGBA16F, pixel.RGBA32F}},
 	{"WebP", []string{".webp"}, sniffWebP, decodeWebP, nil, nil},
 	{"BMP", []string{".bmp"}, sniffBMP, decodeBMP, nil, nil},
+	{"OpenEXR", []string{".exr"}, magic("v/1\x01"), decodeEXR, encodeEXR, []pixel.Format{pixel.RGBA16F, pixel.RGBA32F}},
 }
 
 func magic(prefixes ...string) func([]byte) bool {
