@@ -42,6 +42,8 @@ var codecs = []codec{
 	{"WebP", []string{".webp"}, sniffWebP, decodeWebP, nil, nil},
 	{"BMP", []string{".bmp"}, sniffBMP, decodeBMP, nil, nil},
 	{"OpenEXR", []string{".exr"}, magic("v/1\x01"), decodeEXR, encodeEXR, []pixel.Format{pixel.RGBA16F, pixel.RGBA32F}},
+	{"Radiance HDR", []string{".hdr"}, sniffHDR, decodeHDR, encodeHDR, []pixel.Format{pixel.RGBA32F}},
+	{"PFM", []string{".pfm"}, pfmMagic.Match, decodePFM, encodePFM, []pixel.Format{pixel.RGBA32F}},
 }
 
 func magic(prefixes ...string) func([]byte) bool {
