@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kernelscope/internal/cube"
 	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/pixel"
 )
@@ -44,6 +45,7 @@ var codecs = []codec{
 	{"OpenEXR", []string{".exr"}, magic("v/1\x01"), decodeEXR, encodeEXR, []pixel.Format{pixel.RGBA16F, pixel.RGBA32F}},
 	{"Radiance HDR", []string{".hdr"}, sniffHDR, decodeHDR, encodeHDR, []pixel.Format{pixel.RGBA32F}},
 	{"PFM", []string{".pfm"}, pfmMagic.Match, decodePFM, encodePFM, []pixel.Format{pixel.RGBA32F}},
+	{".cube", nil, cube.Sniff, decodeCube, nil, nil},
 }
 
 func magic(prefixes ...string) func([]byte) bool {
