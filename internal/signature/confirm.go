@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Reported is a driver's account of one kernel.
@@ -13,6 +14,8 @@ type Reported struct {
 	Params        []ReportedParam // nil if the driver keeps no argument information
 	MaxGroup      int
 	RequiredGroup [2]int
+	RequiredDepth int
+	LocalBytes    int
 }
 
 // ReportedParam is a parameter's name, and its type with qualifiers as in source: "global const float4*".
@@ -23,7 +26,7 @@ type ReportedParam struct{ Name, Type string }
 func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 	d := p.closest(r)
 	k := d.Kernel
-	k.MaxGroup, k.RequiredGroup = r.MaxGroup, r.RequiredGroup
+	k.MaxGroup, k.RequiredGroup, k.RequiredDepth, k.LocalBytes = r.MaxGroup, r.RequiredGroup, r.RequiredDepth, r.LocalBytes
 	k.Params = slices.Clone(k.Params)
 	if r.Params != nil {
 		k.Params = p.merge(d, r.Params)
@@ -34,12 +37,16 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 	}
 	code := follow(d.body, p.bodies)
 	k.Dims = dimensions(code)
+	k.Teamed = slices.ContainsFunc(code, func(t token) bool { return slices.Contains(teamWords, t.text) }) ||
+		slices.ContainsFunc(k.Params, func(p Param) bool { return p.Type.Space == "local" })
 	for i, param := range k.Params {
 		switch {
 		case param.Type.Image():
 			k.Params[i].Texel = texel(code, param, k.Params)
 		case param.Type.Pointer:
-			k.Params[i].Factor = indexFactor(code, param.Name, p.bodies)
+			k.Params[i].Factor, k.Params[i].Square = indexFactor(code, param.Name, p.bodies), square(code, param.Name)
+		default:
+			k.Params[i].Reach = reaches(code, param.Name)
 		}
 	}
 	return k, nil
@@ -72,9 +79,17 @@ func (p *Parsed) merge(d declaration, reported []ReportedParam) []Param {
 			params[i] = d.Params[at]
 		}
 		code, _ := lex(r.Type)
-		if t := parseType(words(code), p.typedefs); t.understood() || !params[i].Type.understood() {
+		switch t := parseType(words(code), p.typedefs); {
+		case t.Base == BufferedImage:
+			params[i].Type, params[i].Buffered = Type{Base: "image2d_t", Width: 1, Access: "read_write"}, true
+		case t.understood() || !params[i].Type.understood():
 			t.Const = t.Const || t.Pointer && params[i].Type.Const
 			params[i].Type = t
+		}
+		if params[i].Type.Opaque() {
+			params[i].Spelling = strings.Join(slices.DeleteFunc(words(code), func(word string) bool {
+				return slices.Contains([]string{"global", "constant", "local", "const", "*"}, word)
+			}), " ")
 		}
 	}
 	return params

@@ -17,7 +17,33 @@ type Tag struct {
 	Name  string // in lower case
 	Text  string // up to the next tag or the end of the line
 	Place string
+	By    Author
 }
+
+// Author is where a tag was written.
+type Author string
+
+// The authors. Flags and pipeline files speak through tags too, which override the kernel's own.
+const (
+	Annotation Author = ""
+	Flag       Author = "flag"
+	Pipeline   Author = "pipeline"
+)
+
+// TagError is a mistake in a tag.
+type TagError struct {
+	Tag Tag
+	Err error
+}
+
+func (e *TagError) Error() string {
+	if e.Tag.By != Annotation {
+		return fmt.Sprintf("%s: %v", e.Tag.Place, e.Err)
+	}
+	return fmt.Sprintf("%s: @%s: %v", e.Tag.Place, e.Tag.Name, e.Err)
+}
+
+func (e *TagError) Unwrap() error { return e.Err }
 
 // Tag returns the last annotation with that name.
 func (n Notes) Tag(name string) (found Tag, ok bool) {
@@ -36,7 +62,7 @@ func (n Notes) Has(name string) bool {
 }
 
 // Wrap says where an annotation went wrong.
-func (t Tag) Wrap(err error) error { return fmt.Errorf("%s: @%s: %w", t.Place, t.Name, err) }
+func (t Tag) Wrap(err error) error { return &TagError{t, err} }
 
 var tagStart = regexp.MustCompile(`(?:^|\s)@([A-Za-z_]+)`)
 

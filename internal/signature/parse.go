@@ -49,6 +49,7 @@ func (p *Parsed) topLevel(path string, code []token) {
 			start = i + 1
 		case "{":
 			end := closing(code, i)
+			p.enum(words(code[start:i]), textAt(code, end+1))
 			p.function(path, code[start:i], code[i:min(end+1, len(code))])
 			i, start = end, end+1
 		}
@@ -64,6 +65,20 @@ func (p *Parsed) typedef(words []string) {
 		t = Type{Base: name, Width: 1} // an #if chooses, and we cannot tell which way
 	}
 	p.typedefs[name] = t
+}
+
+// enum makes an int of the enumeration's tag and of the name after its braces.
+func (p *Parsed) enum(head []string, after string) {
+	at := slices.Index(head, "enum")
+	if at < 0 || slices.Contains(head, "(") {
+		return
+	}
+	for _, name := range head[at+1:] {
+		p.typedefs[name] = Type{Base: "int", Width: 1}
+	}
+	if head[0] == "typedef" {
+		p.typedefs[after] = Type{Base: "int", Width: 1}
+	}
 }
 
 func (p *Parsed) function(path string, head, body []token) {

@@ -15,9 +15,13 @@ type Kernel struct {
 	Params []Param
 	Dims   int // 2 if it or anything it calls asks about a second dimension, else 1
 
+	Teamed bool // it has local memory or a barrier, so the size of its work-groups matters
+
 	// From the driver.
 	MaxGroup      int
 	RequiredGroup [2]int // zero without reqd_work_group_size
+	RequiredDepth int
+	LocalBytes    int // declared in the body
 }
 
 // Param is one parameter of a kernel.
@@ -30,7 +34,17 @@ type Param struct {
 	Texel string
 	// Factor is 3 or 4 if a pointer's index is scaled by that, as for interleaved channels; else 1.
 	Factor int
+	// Square is set for a pointer that is indexed in two dimensions, and Reach for a scalar used as a radius.
+	Square, Reach bool
+	// Buffered is set for a read_write image that the compiler has seen as a pointer to BufferedImage.
+	Buffered bool
+	// Spelling is the driver's name for a struct, or for what a pointer to one points to, and Bytes its size.
+	Spelling string
+	Bytes    int
 }
+
+// BufferedImage is the type that stands in for read_write image2d_t.
+const BufferedImage = "kernelscope_image"
 
 // Type is a parameter's type with typedefs resolved.
 type Type struct {
@@ -67,6 +81,9 @@ func (t Type) Bytes() int {
 func (t Type) Image() bool {
 	return strings.HasPrefix(t.Base, "image") && strings.HasSuffix(t.Base, "_t")
 }
+
+// Opaque reports whether the type, or what it points to, is a struct or something else known only as bytes.
+func (t Type) Opaque() bool { return !t.understood() }
 
 func (t Type) understood() bool { return t.Numeric() || t.Image() || t.Base == "sampler_t" }
 

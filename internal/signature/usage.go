@@ -11,6 +11,8 @@ var workItemFunctions = []string{
 	"get_enqueued_local_size", "get_group_id", "get_num_groups",
 }
 
+var teamWords = []string{"local", "__local", "barrier", "work_group_barrier"}
+
 // follow returns tokens and, transitively, the definition of every name in them, without comments.
 func follow(tokens []token, definitions map[string][]token) []token {
 	all, seen := slices.Clone(tokens), map[string]bool{}

@@ -9,9 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"example.com/kernelscope/internal/files"
 )
 
@@ -48,12 +45,19 @@ func FromText(name, text string) *Source {
 }
 
 // Load reads a file and the files that it includes.
-func Load(path string) (*Source, error) {
-	l := loader{once: map[string]bool{}}
+func Load(path string) (*Source, error) { return Options{}.Load(path) }
+
+// Load is the package's Load with the options, which have been checked.
+func (o Options) Load(path string) (*Source, error) {
+	macros, defines := o.macros()
+	l := loader{once: map[string]bool{}, folders: o.Includes, macros: macros}
 	if err := l.expand(path); err != nil {
 		return nil, err
 	}
-	l.source.Text = l.out.String()
+	if l.source.Text = l.out.String(); defines != "" {
+		l.source.Text = lineMarker(1, len(l.source.Files)) + defines + l.source.Text
+		l.source.Files = append(l.source.Files, File{"-D", defines})
+	}
 	return &l.source, nil
 }
 
@@ -67,14 +71,16 @@ var (
 	includeLine = regexp.MustCompile(`^\s*#\s*include\b\s*(?:["<]([^">]+)[">](.*))?`)
 	pragmaOnce  = regexp.MustCompile(`^\s*#\s*pragma\s+once\b`)
 	branchLine  = regexp.MustCompile(`^\s*#\s*(else|elif|endif)\b`)
-	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	includeName = regexp.MustCompile(`^\s*#\s*include\s+(\w+)`)
 )
 
 type loader struct {
-	source Source
-	out    strings.Builder
-	open   []string
-	once   map[string]bool
+	source  Source
+	out     strings.Builder
+	open    []string
+	once    map[string]bool
+	folders []string
+	macros  map[string]string
 }
 
 func (l *loader) expand(path string) error {
@@ -99,6 +105,9 @@ func (l *loader) expand(path string) error {
 			// A #line in a branch not taken is skipped with it, so the count is set again.
 			line += "\n" + strings.TrimSuffix(lineMarker(i+2, index), "\n")
 		case live && includeLine.MatchString(line):
+			if macro := includeName.FindStringSubmatch(line); macro != nil && l.macros[macro[1]] != "" {
+				line = "#include " + l.macros[macro[1]] + line[len(macro[0]):]
+			}
 			match := includeLine.FindStringSubmatch(line)
 			found, err := l.include(path, match[1])
 			if err != nil {
@@ -123,6 +132,9 @@ func (l *loader) include(from, name string) (found bool, err error) {
 		return false, nil // a macro names it
 	}
 	candidates := []string{filepath.Join(filepath.Dir(from), name), filepath.Join(filepath.Dir(l.source.Name()), name)}
+	for _, folder := range l.folders {
+		candidates = append(candidates, filepath.Join(folder, name))
+	}
 	if filepath.IsAbs(name) {
 		candidates = []string{filepath.Clean(name)}
 	}
@@ -156,12 +168,12 @@ func (l *loader) read(path string) (index int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	text, _, err := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
-	if err != nil || strings.ContainsRune(text, 0) {
+	text, ok := files.Text(data)
+	if !ok {
 		return 0, fmt.Errorf("%s is not text; a kernel is OpenCL C source saved as UTF-8", path)
 	}
 	l.depend(path)
-	l.source.Files = append(l.source.Files, File{path, lineEnds.Replace(text)})
+	l.source.Files = append(l.source.Files, File{path, text})
 	return len(l.source.Files) - 1, nil
 }
 

@@ -1,0 +1,29 @@
+package signature
+
+import "slices"
+
+// square reports whether a list is indexed as rows and columns, or by a counter that runs on through nested loops.
+func square(code []token, list string) bool {
+	var index []token
+	for i, t := range code {
+		if t.text == list && textAt(code, i+1) == "[" {
+			index = append(index, code[i+1:closing(code, i+1)]...)
+		}
+	}
+	for i, t := range index {
+		if t.text == "+" && textAt(index, i+1) == "+" {
+			return true
+		}
+	}
+	return slices.ContainsFunc(follow(index, assignments(code)), func(t token) bool { return t.text == "*" })
+}
+
+// reaches reports whether a loop starts at minus the name, as one over a radius does.
+func reaches(code []token, name string) bool {
+	for i, t := range code {
+		if t.text == name && textAt(code, i-1) == "-" && textAt(code, i-2) == "=" && textAt(code, i+1) == ";" {
+			return true
+		}
+	}
+	return false
+}
