@@ -1,4 +1,4 @@
-// Package binding decides what each parameter of a kernel receives: by annotation, then by type and name.
+// Package binding decides what each parameter of a kernel receives: by flag, by annotation, then by type and name.
 package binding
 
 import (
@@ -18,6 +18,10 @@ const (
 	Colors    Role = "colors"
 	State     Role = "state"
 	Sampler   Role = "sampler"
+	List      Role = "list"
+	Table     Role = "table"
+	Struct    Role = "struct"
+	Local     Role = "local"
 	Setting   Role = "control"
 	Width     Role = "width"
 	Height    Role = "height"
@@ -28,6 +32,10 @@ const (
 	Time      Role = "time"
 	DT        Role = "dt"
 	Mouse     Role = "mouse"
+
+	// These two are only spellings: a bound argument has another role, and a Past or a control that fades.
+	previous Role = "previous"
+	progress Role = "progress"
 )
 
 // Picture reports whether the argument holds pixels.
@@ -36,12 +44,20 @@ func (r Role) Picture() bool { return r == Input || r == Output || r == InPlace 
 // Geometry reports whether the argument is a buffer that persists from frame to frame.
 func (r Role) Geometry() bool { return r == Positions || r == Colors || r == State }
 
-// Node is one link of a chain: one kernel, or several that run as passes and share controls by name.
+// Option reports whether the argument takes a Datum.
+func (r Role) Option() bool {
+	return r == Sampler || r == List || r == Table || r == Struct || r == Local
+}
+
+// Node is one link of a chain: one kernel, or several that run as passes and share controls and state by name.
 type Node struct {
 	Name     string
 	Help     string
+	Init     *Pass // fills the state before frame 0
 	Passes   []Pass
 	Controls []Control
+	Options  []Option
+	Outputs  []string // the last pass's pictures, by parameter
 	Warnings []string
 }
 
@@ -51,18 +67,48 @@ type Pass struct {
 	Args         []Arg
 	ChecksBounds bool   // the launch may be rounded up
 	WritesAll    bool   // the output needs no clearing
-	Scene        *Scene // nil for a picture kernel
+	Scene        *Scene // nil for a picture kernel; passes that fill one scene share it
 }
 
 // Arg is one bound parameter.
 type Arg struct {
 	Role Role
-	// Index is the input's number from 0, the control's place in Node.Controls,
+	// Index is the input's number from 0, the place in Node.Controls or Node.Options,
 	// for Stride the elements that a pixel takes, or for Channels its channels.
 	Index int
 	// Format is that of a pixel buffer or integer image; zero for an image that takes any float format.
 	Format pixel.Format
+	Past   *Past
+	Seed   Seed
+	Why    string
+
+	// For geometry and state.
+	Buffer  string     // its name among the node's
+	Element int        // bytes
+	Grid    pixel.Size // zero for one element a pixel or vertex
+
+	numbered bool // the user chose Index
+	channels int  // the user's choice
+	fades    bool
+	tag      *signature.Tag
 }
+
+// Past makes an argument read what another held a frame ago.
+type Past struct {
+	Of     string
+	Output bool // Index counts the node's outputs rather than its inputs
+	Index  int
+}
+
+// Seed is what persistent memory starts from: an input's number from 1, or one of the constants.
+type Seed int
+
+// The seeds that are no input.
+const (
+	Unseeded Seed = -iota
+	Zeros
+	Random
+)
 
 // Style is how geometry is drawn.
 type Style string
@@ -71,6 +117,8 @@ type Style string
 const (
 	Points Style = "points"
 	Glow   Style = "glow"
+	Lines  Style = "lines"
+	Strip  Style = "strip"
 	Mesh   Style = "mesh"
 )
 
@@ -83,9 +131,24 @@ type Scene struct {
 // Inputs is how many pictures the pass reads.
 func (p Pass) Inputs() (n int) {
 	for _, arg := range p.Args {
-		if arg.Role == Input || arg.Role == InPlace {
+		if arg.Reads() {
 			n = max(n, arg.Index+1)
 		}
+		n = max(n, int(arg.Seed))
 	}
 	return n
+}
+
+// Reads reports whether the argument gets input number Index of this frame.
+func (a Arg) Reads() bool { return (a.Role == Input || a.Role == InPlace) && a.Past == nil }
+
+// Writes reports whether the argument is one of the pass's outputs.
+func (a Arg) Writes() bool { return a.Role == Output || a.Role == InPlace }
+
+// All returns the passes, with the init kernel first.
+func (n *Node) All() []Pass {
+	if n.Init == nil {
+		return n.Passes
+	}
+	return append([]Pass{*n.Init}, n.Passes...)
 }

@@ -56,7 +56,7 @@ func TestChannelsOfAScalarBuffer(t *testing.T) {
 		text := "#define MACRO (4)\nconstant int global_step = 4;\nkernel void k(global uchar *out, int numChannels) {" + body + ";}"
 		node, err := Bind("k.cl", signature.Parse(source.FromText("k.cl", text)).Unconfirmed(), "")
 		testkit.Must(t, err)
-		if args := node.Passes[0].Args; args[0].Format.Channels != want || args[1] != (Arg{Role: Channels, Index: want}) {
+		if args := node.Passes[0].Args; args[0].Format.Channels != want || args[1].Role != Channels || args[1].Index != want {
 			t.Errorf("%s gave %+v", body, args)
 		}
 	}
@@ -77,7 +77,7 @@ func TestRefusalsNameThePlace(t *testing.T) {
 	for _, c := range [][3]string{
 		{"", "read_only image2d_t src", "no output"},
 		{"", "global float *a, global float *b", "@bind input"},
-		{"", images + "local float *tile", "cannot bind tile"},
+		{"", images + "read_only image1d_t line", "cannot bind line"},
 		{"", images + "float x // @default 1,2", "one number"},
 		{"", images + "uchar x // @default 300", "0 to 255"},
 		{"", images + "float x // @range 2 1", "lowest"},

@@ -16,6 +16,8 @@ type Control struct {
 	Default  []float64
 	Min, Max float64 // the slider's ends; values outside them are allowed
 	Color    bool
+	Fades    bool // unless set, it runs from 1 towards 0 over the frames
+	Follows  *Follows
 }
 
 // guesses leave a visible picture: the first row with a word of the name wins.

@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,44 +10,23 @@ import (
 	"example.com/kernelscope/internal/signature"
 )
 
-// Entries lists the kernels of a file that can start a node: those that are not a later pass of another.
-func Entries(kernels []signature.Kernel) (names []string) {
-	for _, k := range kernels {
-		if !slices.ContainsFunc(kernels, func(other signature.Kernel) bool {
-			tag, _ := other.Notes.Tag("then")
-			return tag.Text == k.Name
-		}) {
-			names = append(names, k.Name)
-		}
-	}
-	return names
-}
-
-// Bind binds the named kernel of a file, and the passes that its @then names. A file with one entry needs no name.
-func Bind(file string, kernels []signature.Kernel, name string) (*Node, error) {
-	entries := Entries(kernels)
-	switch {
-	case len(kernels) == 0:
-		return nil, fmt.Errorf("%s has no kernel; start a function with \"kernel void\"", file)
-	case name == "" && len(entries) == 0:
-		name = kernels[0].Name // a circle of @then, reported below
-	case name == "" && len(entries) > 1:
-		return nil, fmt.Errorf("%s has several kernels (%s); name one, as in -k %s:%s", file, strings.Join(entries, ", "), file, entries[0])
-	case name == "":
-		name = entries[0]
-	}
-	k, err := find(file, kernels, name)
+// Bind binds the named kernel of a file, the passes that its @then names, and its init kernel.
+func Bind(file string, kernels []signature.Kernel, name string, wishes ...Wish) (*Node, error) {
+	entry, err := Entry(file, kernels, name, "")
 	if err != nil {
 		return nil, err
 	}
-	node := &Node{Name: name, Help: k.Notes.Help}
-	for {
-		if err := node.addPass(k); err != nil {
+	entry = withWishes(entry, wishes)
+	node := &Node{Name: entry.Name, Help: entry.Notes.Help}
+	for k := entry; ; k = withWishes(k, wishes) {
+		pass, err := node.bindPass(k, false)
+		if err != nil {
 			return nil, err
 		}
+		node.Passes = append(node.Passes, pass)
 		then, ok := k.Notes.Tag("then")
 		if !ok {
-			return node, nil
+			break
 		}
 		if k, err = find(file, kernels, then.Text); err != nil {
 			return nil, then.Wrap(err)
@@ -55,45 +35,79 @@ func Bind(file string, kernels []signature.Kernel, name string) (*Node, error) {
 			return nil, then.Wrap(errors.New("the passes run in a circle"))
 		}
 	}
-}
-
-func find(file string, kernels []signature.Kernel, name string) (signature.Kernel, error) {
-	var names []string
-	for _, k := range kernels {
-		if k.Name == name {
-			return k, nil
-		}
-		names = append(names, k.Name)
+	if err := node.bindInit(file, kernels, entry, wishes); err != nil {
+		return nil, err
 	}
-	return signature.Kernel{}, fmt.Errorf("%s has no kernel %q; it has %s", file, name, strings.Join(names, ", "))
+	return node, node.finish()
 }
 
-func (n *Node) addPass(k signature.Kernel) error {
-	args, err := assignRoles(k)
+func (n *Node) bindInit(file string, kernels []signature.Kernel, entry signature.Kernel, wishes []Wish) error {
+	tag, named := entry.Notes.Tag("init")
+	if !named {
+		tag.Text = guessInit(kernels, entry)
+	}
+	if tag.Text == "" || strings.EqualFold(tag.Text, "none") {
+		return nil
+	}
+	k, err := find(file, kernels, tag.Text)
 	if err != nil {
-		return err
+		return tag.Wrap(err)
+	}
+	pass, err := n.bindPass(withWishes(k, wishes), true)
+	n.Init = &pass
+	return err
+}
+
+func (n *Node) bindPass(k signature.Kernel, init bool) (Pass, error) {
+	args, geometry, err := assignRoles(k, init)
+	if err != nil {
+		return Pass{}, err
 	}
 	pass := Pass{Kernel: k, Args: args, ChecksBounds: k.Notes.Has("checks_bounds"), WritesAll: k.Notes.Has("writes_all")}
-	if slices.ContainsFunc(args, func(a Arg) bool { return a.Role.Geometry() }) {
-		err = pass.bindScene()
-	} else {
-		err = pass.bindPictures()
+	if err := cmp.Or(pass.bindPictures(), n.bindState(&pass)); err != nil {
+		return pass, err
 	}
-	if err != nil {
-		return err
+	switch last := len(n.Passes) - 1; {
+	case !geometry:
+		err = pass.checkOutputs()
+	case init:
+		pass.Scene = n.Passes[0].Scene
+	case last >= 0 && n.Passes[last].Scene != nil:
+		pass.Scene = n.Passes[last].Scene
+	default:
+		pass.Scene, err = pass.newScene()
 	}
-	for i, param := range k.Params {
-		if args[i].Role == Setting {
-			if args[i].Index, err = n.control(param); err != nil {
+	if err == nil && geometry {
+		err = pass.checkGeometry()
+	}
+	n.Warnings = append(n.Warnings, misspellings(k)...)
+	return pass, cmp.Or(err, n.bindValues(&pass))
+}
+
+// bindValues gives each control and option its place in the node.
+func (n *Node) bindValues(p *Pass) (err error) {
+	for i, param := range p.Kernel.Params {
+		if p.Args[i].Role.Option() {
+			if p.Args[i].Index, err = n.option(param, p.Args[i].Role); err != nil {
 				return err
 			}
 		}
 	}
-	n.Passes, n.Warnings = append(n.Passes, pass), append(n.Warnings, misspellings(k)...)
+	for i, param := range p.Kernel.Params {
+		arg, follows := &p.Args[i], p.listMeasuredBy(i)
+		if follows != nil {
+			arg.Role, arg.Why = Setting, byName
+		}
+		if arg.Role == Setting {
+			if arg.Index, err = n.control(param, arg.fades, follows); err != nil {
+				return err
+			}
+		}
+	}
 	return nil
 }
 
-func (n *Node) control(param signature.Param) (index int, err error) {
+func (n *Node) control(param signature.Param, fades bool, follows *Follows) (index int, err error) {
 	if i := slices.IndexFunc(n.Controls, func(c Control) bool { return c.Name == param.Name }); i >= 0 {
 		if n.Controls[i].Type != param.Type {
 			return 0, refuse(param, "an earlier pass has it as %v; give both one type", n.Controls[i].Type)
@@ -101,8 +115,48 @@ func (n *Node) control(param signature.Param) (index int, err error) {
 		return i, nil
 	}
 	control, err := newControl(param)
+	if control.Fades, control.Follows = fades, follows; fades && !param.Notes.Has("default") {
+		control.Default, control.Min, control.Max = []float64{0.5}, 0, 1
+	}
 	n.Controls = append(n.Controls, control)
 	return len(n.Controls) - 1, err
+}
+
+// finish settles what only the whole node can tell.
+func (n *Node) finish() error {
+	last := n.Passes[len(n.Passes)-1]
+	for i, arg := range last.Args {
+		if arg.Writes() {
+			n.Outputs = append(n.Outputs, last.Kernel.Params[i].Name)
+		}
+	}
+	if last.Scene != nil {
+		n.Outputs = []string{"scene"}
+	}
+	for _, pass := range n.All() {
+		drawn := func(p Pass) bool {
+			return p.Scene == pass.Scene && slices.ContainsFunc(p.Args, func(a Arg) bool { return a.Role == Positions })
+		}
+		if pass.Scene != nil && !slices.ContainsFunc(n.Passes, drawn) {
+			return fmt.Errorf("%s: kernel %s has no positions to draw; name them with --bind ARG=positions or \"// @bind positions\"", pass.Kernel.Place, pass.Kernel.Name)
+		}
+		if err := n.resolvePast(pass); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Params lists the names of all the node's parameters.
+func (n *Node) Params() (names []string) {
+	for _, pass := range n.All() {
+		for _, param := range pass.Kernel.Params {
+			if !slices.Contains(names, param.Name) {
+				names = append(names, param.Name)
+			}
+		}
+	}
+	return names
 }
 
 func refuse(param signature.Param, format string, values ...any) error {

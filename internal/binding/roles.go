@@ -3,7 +3,6 @@ package binding
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/kernelscope/internal/signature"
 )
@@ -11,7 +10,7 @@ import (
 var automaticNames = map[Role][]string{
 	Width:  {"width", "w", "cols", "columns", "frame width"},
 	Height: {"height", "h", "rows", "frame height"},
-	Count:  {"count", "n", "num pixels", "pixel count", "num particles", "particle count", "num elements", "num points", "num vertices"},
+	Count:  {"count", "n", "num pixels", "pixel count", "num particles", "particle count", "num elements", "num points", "num vertices", "num bodies"},
 	Stride: {"stride", "row stride"},
 	Frame:  {"frame", "index", "seq", "frame index", "frame number", "frame num"},
 	Time:   {"time", "seconds"},
@@ -27,102 +26,191 @@ var (
 	outputWords   = []string{"out", "dst", "output", "dest", "destination", "result"}
 )
 
+// The reasons that several rules give.
+const (
+	byName = "its name"
+	byType = "its type"
+)
+
 // assignRoles gives every parameter a role, or says why it can have none.
-func assignRoles(k signature.Kernel) ([]Arg, error) {
-	args := make([]Arg, len(k.Params))
-	geometry := false
-	for i, param := range k.Params {
-		if tag, ok := param.Notes.Tag("bind"); ok {
-			args[i].Role = Role(strings.ReplaceAll(strings.ToLower(tag.Text), "colour", "color"))
-			if roles := rolesFor(param.Type); len(roles) > 0 && !slices.Contains(roles, args[i].Role) {
-				return nil, tag.Wrap(fmt.Errorf("%s (%v) cannot be %q; it can be one of %v", param.Name, param.Type, tag.Text, roles))
-			}
-		}
-		geometry = geometry || args[i].Role.Geometry() ||
-			args[i].Role == "" && param.Type.Pointer && hasWord(param.Name, slices.Concat(positionWords, velocityWords)...)
-	}
+func assignRoles(k signature.Kernel, init bool) (args []Arg, geometry bool, err error) {
+	args = make([]Arg, len(k.Params))
 	for i, param := range k.Params {
 		if len(rolesFor(param.Type)) == 0 {
-			return nil, refuse(param, "arguments can be 2D images, samplers, global pointers to numbers, and scalars or vectors")
+			return nil, false, refuse(param, "images can be image2d_t, or a read_only image3d_t for a .cube table")
 		}
-		if args[i].Role == "" {
-			args[i].Role = guess(k, i, geometry)
+		if tag, ok := param.Notes.Tag("bind"); ok {
+			if args[i], err = chosen(param, tag); err != nil {
+				return nil, false, tag.Wrap(err)
+			}
 		}
 	}
-	return args, nil
+	geometry = init || makesGeometry(k, args)
+	for i := range args {
+		if args[i].Role == "" {
+			args[i] = guess(k, i, geometry)
+		}
+	}
+	settleFeedback(k, args, geometry)
+	return args, geometry, nil
 }
 
+func chosen(param signature.Param, tag signature.Tag) (Arg, error) {
+	arg, err := parseBind(tag.Text)
+	if roles := rolesFor(param.Type); arg.Role != "" && !slices.Contains(roles, arg.Role) {
+		return arg, fmt.Errorf("%s (%v) cannot be %q; it can be one of %v", param.Name, param.Type, arg.Role, roles)
+	}
+	if arg.Role == progress {
+		arg.Role, arg.fades = Setting, true
+	}
+	arg.tag = &tag
+	arg.Why = map[signature.Author]string{signature.Annotation: "@bind", signature.Flag: "--bind", signature.Pipeline: "the pipeline"}[tag.By]
+	return arg, err
+}
+
+// rolesFor lists what a type can be, the likeliest first.
 func rolesFor(t signature.Type) []Role {
 	switch {
 	case t.Base == "image2d_t":
-		return []Role{map[string]Role{"read_only": Input, "write_only": Output, "read_write": InPlace}[t.Access]}
+		return map[string][]Role{"read_only": {Input, previous}, "write_only": {Output}, "read_write": {InPlace, Input, Output, previous, State}}[t.Access]
+	case t.Base == "image3d_t" && t.Access == "read_only":
+		return []Role{Table}
+	case t.Image():
+		return nil
 	case t.Base == "sampler_t":
 		return []Role{Sampler}
-	case !t.Numeric() || t.Pointer && t.Space != "global":
-		return nil
+	case t.Space == "local":
+		return []Role{Local}
+	case t.Opaque() && t.Pointer:
+		return []Role{List, State}
+	case t.Opaque():
+		return []Role{Struct}
+	case t.Space == "constant":
+		return []Role{List, Table, Input}
 	case t.Pointer:
-		return []Role{Input, Output, InPlace, Positions, Colors, State}
+		return []Role{Input, Output, InPlace, previous, Positions, Colors, State, List, Table}
 	case t.Width == 1:
-		return []Role{Setting, Width, Height, Count, Stride, Channels, Frame, Time, DT}
+		return []Role{Setting, Width, Height, Count, Stride, Channels, Frame, Time, DT, progress}
 	case t.Width <= 4:
 		return []Role{Setting, Mouse}
 	}
 	return []Role{Setting}
 }
 
-func guess(k signature.Kernel, i int, geometry bool) Role {
+// makesGeometry tells a kernel whose result is drawn from one that writes a picture, and perhaps keeps particles on the side.
+func makesGeometry(k signature.Kernel, args []Arg) bool {
+	positions, velocities, written, named := false, false, false, false
+	for i, param := range k.Params {
+		free := args[i].Role == "" && param.Type.Space == "global" && !param.Notes.Has(Valued)
+		switch {
+		case args[i].Role == Positions || args[i].Role == Colors:
+			return true
+		case args[i].Writes() || param.Type.Image() && param.Type.Access != "read_only":
+			written = true
+		case free && hasWord(param.Name, positionWords...):
+			positions = true
+		case free && hasWord(param.Name, velocityWords...):
+			velocities = true
+		case free && hasWord(param.Name, outputWords...):
+			named = true
+		}
+	}
+	return !written && (positions || velocities && !named)
+}
+
+func guess(k signature.Kernel, i int, geometry bool) Arg {
 	param := k.Params[i]
 	roles := rolesFor(param.Type)
-	switch {
-	case param.Type.Pointer && geometry:
-		return guessGeometry(param)
-	case param.Type.Pointer:
+	switch t := param.Type; {
+	case t.Space == "global" && param.Notes.Has(Valued) && !(geometry && hasWord(param.Name, positionWords...)):
+		return Arg{Role: List, Why: "it was given a value"}
+	case t.Space == "global" && geometry:
+		return guessGeometry(k, param)
+	case t.Space == "global" && t.Opaque() && !t.Const:
+		return Arg{Role: State, Why: byType}
+	case t.Space == "global" && t.Numeric():
 		return guessPixelBuffer(k, param)
+	case t.Pointer || !t.Numeric():
+		return Arg{Role: roles[0], Why: byType}
 	case param.Notes.Has("default") || param.Notes.Has("range"):
-		return roles[0]
-	case i == 1 && ffmpegShaped(k):
-		return Frame
+		return Arg{Role: Setting, Why: "its annotation"}
+	case i == 1 && shapedLikeAProgram(k):
+		return Arg{Role: Frame, Why: "FFmpeg's shape"}
 	case signature.CountsChannels(param.Name) && slices.Contains(roles, Channels):
-		return Channels
+		return Arg{Role: Channels, Why: byName}
 	}
 	for _, role := range roles {
 		if slices.Contains(automaticNames[role], coreName(param.Name)) {
-			return role
+			return Arg{Role: role, Why: byName}
 		}
 	}
-	return roles[0]
+	if i == 3 && shapedLikeATransition(k) {
+		return Arg{Role: Setting, fades: true, Why: "FFmpeg's shape"}
+	}
+	return Arg{Role: Setting, Why: byType}
 }
 
-// ffmpegShaped recognises (output, uint, inputs...), whose uint is the frame's index under any name.
-func ffmpegShaped(k signature.Kernel) bool {
+// shapedLikeAProgram recognises (output, uint, inputs...), whose uint is the frame's index under any name.
+func shapedLikeAProgram(k signature.Kernel) bool {
 	p := k.Params
 	return p[0].Type.Access == "write_only" && p[1].Type.Element() == "uint" &&
 		!slices.ContainsFunc(p[2:], func(p signature.Param) bool { return p.Type.Access != "read_only" })
 }
 
-func guessGeometry(param signature.Param) Role {
-	switch {
-	case hasWord(param.Name, positionWords...) && !hasWord(param.Name, colorWords...):
-		return Positions
-	case hasWord(param.Name, colorWords...):
-		return Colors
-	}
-	return State
+// shapedLikeATransition recognises (output, input, input, float).
+func shapedLikeATransition(k signature.Kernel) bool {
+	p := k.Params
+	return len(p) == 4 && p[0].Type.Access == "write_only" && p[1].Type.Access == "read_only" && p[2].Type.Access == "read_only" &&
+		p[3].Type.Element() == "float"
 }
 
-func guessPixelBuffer(k signature.Kernel, param signature.Param) Role {
+func guessPixelBuffer(k signature.Kernel, param signature.Param) Arg {
 	alone := !slices.ContainsFunc(k.Params, func(p signature.Param) bool {
-		return p.Name != param.Name && (p.Type.Pointer || p.Type.Image())
+		return p.Name != param.Name && (p.Type.Base == "image2d_t" || couldHoldPixels(p))
 	})
+	_, plain := bufferTypes[param.Type.Base]
+	isInput, isOutput := hasWord(param.Name, inputWords...), hasWord(param.Name, outputWords...)
 	switch {
+	case param.Type.Const && !plain && !isInput:
+		return Arg{Role: List, Why: byType}
 	case param.Type.Const:
-		return Input
-	case hasWord(param.Name, outputWords...) && !hasWord(param.Name, inputWords...):
-		return Output
+		return Arg{Role: Input, Why: "it is const"}
+	case isOutput && !isInput:
+		return Arg{Role: Output, Why: byName}
 	case alone:
-		return InPlace
-	case hasWord(param.Name, inputWords...):
-		return Input
+		return Arg{Role: InPlace, Why: "it is the only picture"}
+	case isInput:
+		return Arg{Role: Input, Why: byName}
+	case hasWord(param.Name, slices.Concat(positionWords, velocityWords)...):
+		return Arg{Role: State, Why: byName}
 	}
-	return Output
+	return Arg{Role: Output, Why: "it is not const"}
+}
+
+func couldHoldPixels(p signature.Param) bool {
+	if tag, ok := p.Notes.Tag("bind"); ok {
+		arg, _ := parseBind(tag.Text)
+		return arg.Role.Picture() || arg.Role == previous
+	}
+	_, plain := bufferTypes[p.Type.Base]
+	return p.Type.Space == "global" && !p.Notes.Has(Valued) && (plain || p.Type.Numeric() && !p.Type.Const)
+}
+
+// settleFeedback gives a real role to each argument that was bound to a previous frame.
+// In a kernel with no other output, that argument, or the state, is changed in place and shown.
+func settleFeedback(k signature.Kernel, args []Arg, geometry bool) {
+	for i := range args {
+		arg, t := &args[i], k.Params[i].Type
+		shown := !geometry && !t.Const && t.Access != "read_only" && !slices.ContainsFunc(args, Arg.Writes)
+		switch {
+		case arg.Role == previous && geometry:
+			arg.Role = State
+		case arg.Role == previous && shown:
+			arg.Role = InPlace
+		case arg.Role == previous:
+			arg.Role = Input
+		case arg.Role == State && shown && arg.tag != nil:
+			arg.Role, arg.Past = InPlace, new(Past)
+		}
+	}
 }

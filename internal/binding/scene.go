@@ -4,66 +4,85 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/signature"
 )
 
 const (
-	defaultCount = 4096
+	// DefaultCount is the elements of geometry that says nothing of its size.
+	DefaultCount = 4096
 	defaultSide  = 256
 	maxVertices  = 1 << 26
 )
 
-// bindScene checks a geometry kernel's buffers and reads its size and style.
-func (p *Pass) bindScene() error {
+var (
+	olderWords = []string{"old", "prev", "previous", "last", "in", "input", "src"}
+	newerWords = []string{"new", "next", "out", "output", "dst"}
+)
+
+// ageless is a name without the words that tell a buffer from its double.
+func ageless(name string) string {
+	return strings.Join(slices.DeleteFunc(splitName(name), func(word string) bool {
+		return slices.Contains(olderWords, word) || slices.Contains(newerWords, word)
+	}), " ")
+}
+
+func guessGeometry(k signature.Kernel, param signature.Param) Arg {
+	newer := slices.IndexFunc(k.Params, func(p signature.Param) bool {
+		return p.Name != param.Name && p.Type.Pointer && !p.Type.Const && p.Type.Element() == param.Type.Element() && ageless(p.Name) == ageless(param.Name) &&
+			!hasWord(p.Name, olderWords...) && !hasWord(param.Name, newerWords...) && (hasWord(p.Name, newerWords...) || param.Type.Const || hasWord(param.Name, inputWords...))
+	})
+	switch {
+	case newer >= 0:
+		return Arg{Role: State, Past: &Past{Of: k.Params[newer].Name}, Why: byName}
+	case param.Type.Opaque():
+		return Arg{Role: State, Why: byType}
+	case hasWord(param.Name, colorWords...):
+		return Arg{Role: Colors, Why: byName}
+	case hasWord(param.Name, positionWords...):
+		return Arg{Role: Positions, Why: byName}
+	}
+	return Arg{Role: State, Why: "it stands beside geometry"}
+}
+
+// checkGeometry refuses buffers that cannot be drawn.
+func (p *Pass) checkGeometry() error {
 	seen := map[Role]bool{}
 	for i, param := range p.Kernel.Params {
-		arg, t := &p.Args[i], param.Type
-		switch {
-		case arg.Role.Picture():
-			return refuse(param, "a geometry kernel cannot take pictures; if this is a picture kernel, mark its pointers with \"// @bind input\" and \"// @bind output\"")
-		case arg.Role == Stride:
-			arg.Index = 1
-		case arg.Role == Channels:
-			arg.Index = 4
+		arg, t := p.Args[i], param.Type
+		switch parts := arg.Element / max(t.ScalarBytes(), 1); {
+		case arg.Writes():
+			return refuse(param, "a geometry kernel cannot write a picture; in a picture kernel, keep particles with --bind ARG=state")
 		case arg.Role == Positions && seen[Positions], arg.Role == Colors && seen[Colors]:
-			return refuse(param, "the kernel has %s already; mark the one that is not drawn with \"// @bind state\"", arg.Role)
-		case arg.Role == Positions && (t.Base != "float" || t.Width < 2 || t.Width > 4):
-			return refuse(param, "positions are float2, float3 or float4")
-		case arg.Role == Colors && (t.Element() != "float4" && t.Element() != "uchar4"):
-			return refuse(param, "colours are float4 or uchar4")
-		case arg.Role == State && t.Width == 1 && param.Factor > 1:
-			return refuse(param, "it has one element a vertex but is indexed as if it had %d; use a vector type", param.Factor)
+			return refuse(param, "the kernel has %s already; name the one that is not drawn with --bind %[2]s=state or --bind %[2]s=previous:OTHER", arg.Role, param.Name)
+		case arg.Role == Positions && (t.Base != "float" || parts < 2 || parts > 4):
+			return refuse(param, "positions are 2, 3 or 4 floats; for a float pointer say how many with --bind %s=positions,channels=3", param.Name)
+		case arg.Role == Colors && (parts != 4 || t.Base != "float" && t.Base != "uchar"):
+			return refuse(param, "colours are 4 floats or 4 uchars; if it is not drawn, use --bind %s=state", param.Name)
 		}
 		seen[arg.Role] = true
 	}
-	if !seen[Positions] {
-		return fmt.Errorf("%s: kernel %s has no positions to draw; mark them with \"// @bind positions\"", p.Kernel.Place, p.Kernel.Name)
-	}
-	p.Scene = &Scene{Points, pixel.Size{W: defaultCount, H: 1}}
-	if p.Kernel.Dims == 2 {
-		p.Scene.Grid = pixel.Size{W: defaultSide, H: defaultSide}
-	}
-	return p.readSceneTags()
+	return nil
 }
 
-func (p *Pass) readSceneTags() (err error) {
-	scene, notes := p.Scene, p.Kernel.Notes
-	if tag, ok := notes.Tag("count"); ok {
-		n, err := strconv.Atoi(tag.Text)
-		if err != nil || n < 1 || n > maxVertices {
-			return tag.Wrap(fmt.Errorf("%q is not a whole number from 1 to %d", tag.Text, maxVertices))
-		}
-		scene.Grid = pixel.Size{W: n, H: 1}
+// newScene reads a geometry kernel's size and style.
+func (p *Pass) newScene() (scene *Scene, err error) {
+	scene, notes := &Scene{Points, pixel.Size{W: DefaultCount, H: 1}}, p.Kernel.Notes
+	if p.Kernel.Dims == 2 {
+		scene.Grid = pixel.Size{W: defaultSide, H: defaultSide}
 	}
-	if tag, ok := notes.Tag("grid"); ok {
-		if scene.Grid, err = pixel.ParseSize(tag.Text); err != nil {
-			return tag.Wrap(err)
+	for _, name := range []string{"count", "grid"} {
+		if tag, ok := notes.Tag(name); ok {
+			if scene.Grid, err = parseGrid(tag.Text); err != nil {
+				return nil, tag.Wrap(err)
+			}
 		}
-		if scene.Grid.Pixels() > maxVertices {
-			return tag.Wrap(fmt.Errorf("%v is past the limit of %d vertices", scene.Grid, maxVertices))
+	}
+	for _, arg := range p.Args {
+		if arg.Role != State && arg.Grid != (pixel.Size{}) {
+			scene.Grid = arg.Grid
 		}
 	}
 	if scene.Grid.W > 1 && scene.Grid.H > 1 {
@@ -71,13 +90,13 @@ func (p *Pass) readSceneTags() (err error) {
 	}
 	if tag, ok := notes.Tag("draw"); ok {
 		style := Style(strings.ToLower(tag.Text))
-		if !slices.Contains([]Style{Points, Glow, Mesh}, style) {
-			return tag.Wrap(fmt.Errorf("%q is not points, glow or mesh", tag.Text))
+		if !slices.Contains([]Style{Points, Glow, Lines, Strip, Mesh}, style) {
+			return nil, tag.Wrap(fmt.Errorf("%q is not points, glow, lines, strip or mesh", tag.Text))
 		}
 		if style == Mesh && scene.Style != Mesh {
-			return tag.Wrap(errors.New("a mesh needs a @grid of at least 2x2"))
+			return nil, tag.Wrap(errors.New("a mesh needs at least 2x2 vertices; give them with @grid WxH or --bind ARG=positions,count=WxH"))
 		}
 		scene.Style = style
 	}
-	return nil
+	return scene, nil
 }

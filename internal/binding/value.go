@@ -45,16 +45,23 @@ func (c Control) Parse(text string) ([]float64, error) {
 	case n != c.Type.Width:
 		return nil, fmt.Errorf("%s is %v and takes %d number(s), not %d", c.Name, c.Type, c.Type.Width, n)
 	}
+	if err := c.check(values); err != nil {
+		return nil, err
+	}
+	return values, nil
+}
+
+func (c Control) check(values []float64) error {
 	low, high := limits(c.Type)
 	for _, v := range values {
 		if v < low || v > high {
-			return nil, fmt.Errorf("%s is %v and holds %.16g to %.16g, not %.16g", c.Name, c.Type, low, high, v)
+			return fmt.Errorf("%s is %v and holds %.16g to %.16g, not %.16g", c.Name, c.Type, low, high, v)
 		}
 		if !c.Type.Floating() && v != math.Trunc(v) {
-			return nil, fmt.Errorf("%s is %v and takes whole numbers, not %g", c.Name, c.Type, v)
+			return fmt.Errorf("%s is %v and takes whole numbers, not %g", c.Name, c.Type, v)
 		}
 	}
-	return values, nil
+	return nil
 }
 
 // Clamp brings values, in place, to the nearest that the type holds.
@@ -69,11 +76,17 @@ func (c Control) Clamp(values []float64) []float64 {
 	return values
 }
 
-// parseNumbers reads numbers as C writes them, apart by commas or spaces.
+// parseNumbers reads numbers as C writes them, or fractions, apart by commas or spaces.
 func parseNumbers(text string) (values []float64, err error) {
 	separator := func(r rune) bool { return r == ',' || unicode.IsSpace(r) }
 	for _, field := range strings.FieldsFunc(strings.Trim(strings.TrimSpace(text), "()[]{}"), separator) {
-		v, ok := parseNumber(strings.ToLower(field))
+		over, under, isFraction := strings.Cut(strings.ToLower(field), "/")
+		v, ok := parseNumber(over)
+		if isFraction {
+			divisor, valid := parseNumber(under)
+			v /= divisor
+			ok = ok && valid && !math.IsInf(v, 0) && !math.IsNaN(v)
+		}
 		if !ok {
 			return nil, fmt.Errorf("%q is not a finite number", field)
 		}

@@ -1,0 +1,91 @@
+package binding
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+// Spelling is the argument's role as --bind would take it.
+func (n *Node) Spelling(arg Arg) string {
+	switch {
+	case arg.Past != nil:
+		return string(previous) + ":" + arg.Past.Of
+	case arg.Reads():
+		return fmt.Sprintf("%s:%d", arg.Role, arg.Index+1)
+	case arg.Role == Setting && n.Controls[arg.Index].Fades:
+		return string(progress)
+	}
+	return string(arg.Role)
+}
+
+// Describe says in a few words what argument i of the pass gets.
+func (n *Node) Describe(p Pass, i int) string {
+	arg, param := p.Args[i], p.Kernel.Params[i]
+	var parts []string
+	switch {
+	case arg.Role == Setting:
+		return n.describeControl(n.Controls[arg.Index])
+	case arg.Role.Option():
+		return n.Options[arg.Index].describe()
+	case param.Buffered:
+		parts = append(parts, "rgba32f, kept in a buffer")
+	case arg.Format != pixel.Format{} && param.Type.Pointer:
+		parts = append(parts, fmt.Sprintf("%v buffer, %d channel(s)", arg.Format, arg.Format.Channels))
+	case arg.Format.Integer():
+		parts = append(parts, "integer image, 0 to 255")
+	case param.Type.Image():
+		parts = append(parts, "float image")
+	case arg.Role == State && arg.Grid != pixel.Size{}:
+		parts = append(parts, fmt.Sprintf("%d elements of %d bytes", arg.Grid.Pixels(), arg.Element))
+	case arg.Role.Geometry() && p.Scene != nil:
+		parts = append(parts, fmt.Sprintf("%d elements of %d bytes", p.Scene.Grid.Pixels(), arg.Element))
+	case arg.Role.Geometry():
+		parts = append(parts, fmt.Sprintf("%d bytes a pixel", arg.Element))
+	case arg.Role == Stride:
+		return fmt.Sprintf("%d x the width", arg.Index)
+	case arg.Role == Channels:
+		return fmt.Sprint(arg.Index)
+	}
+	switch {
+	case arg.Seed > 0:
+		parts = append(parts, fmt.Sprintf("seeded from input %d", arg.Seed))
+	case arg.Seed == Random:
+		parts = append(parts, "seeded at random")
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (n *Node) describeControl(c Control) string {
+	switch {
+	case c.Fades:
+		return "1 - frame / length, or 0.5 for a still"
+	case c.Follows != nil:
+		return fmt.Sprintf("the %s of %s, unless set", c.Follows.Measure, n.Options[c.Follows.Option].Param.Name)
+	}
+	values := c.Default
+	if slices.Min(values) == slices.Max(values) {
+		values = values[:1]
+	}
+	return fmt.Sprintf("default %s, range %g to %g", strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", ","), c.Min, c.Max)
+}
+
+func (o Option) describe() string {
+	switch {
+	case o.Role == Sampler:
+		return o.Default.Sampling.String()
+	case o.Role == Local && o.Default.Count == 0:
+		return "all that the device has, unless set"
+	case o.Role == Local:
+		return fmt.Sprintf("%d bytes, unless set", o.Default.Count)
+	case o.Default != nil:
+		return fmt.Sprintf("%d element(s), unless set", o.Default.Count)
+	case o.Role == Table:
+		return "needs -i FILE.cube"
+	case o.Param.Type.Opaque():
+		return fmt.Sprintf("needs --set %s=@FILE, %d bytes a struct", o.Param.Name, o.elementBytes())
+	}
+	return fmt.Sprintf("needs --set %s=LIST or @FILE", o.Param.Name)
+}

@@ -1,0 +1,70 @@
+package binding
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/signature"
+)
+
+var initWords = []string{"init", "initialize", "initialise", "setup", "seed", "reset"}
+
+func looksLikeGeometry(k signature.Kernel) bool { return makesGeometry(k, make([]Arg, len(k.Params))) }
+
+// guessInit returns the file's one geometry kernel that is named like init, if k is another.
+func guessInit(kernels []signature.Kernel, k signature.Kernel) string {
+	inits := slices.DeleteFunc(slices.Clone(kernels), func(other signature.Kernel) bool {
+		return !hasWord(other.Name, initWords...) || !looksLikeGeometry(other)
+	})
+	if len(inits) != 1 || inits[0].Name == k.Name || !looksLikeGeometry(k) {
+		return ""
+	}
+	return inits[0].Name
+}
+
+// Entries lists the kernels of a file that can start a node: those that are neither a later pass of another nor its init kernel.
+func Entries(kernels []signature.Kernel) (names []string) {
+	serves := map[string]bool{}
+	for _, k := range kernels {
+		then, _ := k.Notes.Tag("then")
+		init, ok := k.Notes.Tag("init")
+		if !ok {
+			init.Text = guessInit(kernels, k)
+		}
+		serves[then.Text], serves[init.Text] = true, true
+	}
+	for _, k := range kernels {
+		if !serves[k.Name] {
+			names = append(names, k.Name)
+		}
+	}
+	return names
+}
+
+// Entry returns the named kernel of a file. A file with one entry, beside an init kernel that the user has named, needs no name.
+func Entry(file string, kernels []signature.Kernel, name, init string) (signature.Kernel, error) {
+	entries := slices.DeleteFunc(Entries(kernels), func(entry string) bool { return entry == init })
+	switch {
+	case len(kernels) == 0:
+		return signature.Kernel{}, fmt.Errorf("%s has no kernel; start a function with \"kernel void\"", file)
+	case name == "" && len(entries) == 0:
+		name = kernels[0].Name // a circle of @then, which Bind reports
+	case name == "" && len(entries) > 1:
+		return signature.Kernel{}, fmt.Errorf("%s has several kernels (%s); name one, as in -k %s:%s", file, strings.Join(entries, ", "), file, entries[0])
+	case name == "":
+		name = entries[0]
+	}
+	return find(file, kernels, name)
+}
+
+func find(file string, kernels []signature.Kernel, name string) (signature.Kernel, error) {
+	var names []string
+	for _, k := range kernels {
+		if k.Name == name {
+			return k, nil
+		}
+		names = append(names, k.Name)
+	}
+	return signature.Kernel{}, fmt.Errorf("%s has no kernel %q; it has %s", file, name, strings.Join(names, ", "))
+}

@@ -1,0 +1,89 @@
+package binding
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/signature"
+)
+
+// Follows makes a control start out as a measure of a list, since a guess could send the kernel past its end.
+type Follows struct {
+	Option  int
+	Measure Measure
+	Square  bool // the list is read as rows and columns, if its length allows
+}
+
+// Measure is what a control says of a list.
+type Measure string
+
+// The measures.
+const (
+	Length Measure = "length"
+	Side   Measure = "side"
+	Radius Measure = "radius"
+)
+
+var (
+	lengthWords = []string{"n", "num", "count", "len", "length", "taps", "entries"}
+	sideWords   = []string{"size", "width", "height", "dim", "side", "level", "ksize"}
+	radiusWords = []string{"radius", "half", "r", "rad"}
+	listWords   = []string{"filter", "kernel", "mask", "weight", "weights", "lut", "table", "k"}
+)
+
+// listMeasuredBy finds the list whose size argument i is named for, or stands right after.
+func (p *Pass) listMeasuredBy(i int) *Follows {
+	param, arg := p.Kernel.Params[i], p.Args[i]
+	if arg.tag != nil || param.Notes.Has("default") || param.Type.Floating() || param.Type.Width != 1 || arg.Role != Setting && arg.Role != Count {
+		return nil
+	}
+	measure := Length
+	switch {
+	case hasWord(param.Name, radiusWords...), param.Reach && hasWord(param.Name, sideWords...):
+		measure = Radius
+	case hasWord(param.Name, sideWords...):
+		measure = Side
+	case !hasWord(param.Name, lengthWords...):
+		return nil
+	}
+	// Beside pixel buffers or geometry, a bare count is theirs.
+	if arg.Role == Count && p.Kernel.Dims == 1 {
+		return nil
+	}
+	own := slices.DeleteFunc(splitName(param.Name), func(word string) bool {
+		return slices.Contains(slices.Concat(lengthWords, sideWords, radiusWords, fillers), word)
+	})
+	generic := !slices.ContainsFunc(own, func(word string) bool { return !slices.Contains(listWords, word) })
+	for _, named := range []bool{true, false} {
+		for distance := range 2 * len(p.Args) {
+			j := (i - 1 - distance + 2*len(p.Args)) % len(p.Args) // the nearest before it first
+			list := p.Kernel.Params[j]
+			if p.Args[j].Role == List && (named && namedFor(own, list) || !named && generic && (arg.Role != Count || j == i-1)) {
+				return &Follows{p.Args[j].Index, measure, list.Square}
+			}
+		}
+	}
+	return nil
+}
+
+func namedFor(words []string, list signature.Param) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return hasWord(list.Name, word, word+"s", strings.TrimSuffix(word, "s")) })
+}
+
+// Of measures a list.
+func (f Follows) Of(list Datum) float64 {
+	side := list.Count
+	if root := int(math.Sqrt(float64(side))); f.Square && root*root == side {
+		side = root
+	}
+	switch {
+	case list.Side > 0:
+		return float64(list.Side)
+	case f.Measure == Side:
+		return float64(side)
+	case f.Measure == Radius:
+		return float64((side - 1) / 2)
+	}
+	return float64(list.Count)
+}

@@ -1,0 +1,112 @@
+package binding
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/signature"
+)
+
+// Option is a value that the user gives and no slider could: a list, a table, a struct, a size or a sampler.
+type Option struct {
+	Role    Role
+	Param   signature.Param
+	Default *Datum // nil if the user must give it
+}
+
+// Datum is an option's value.
+type Datum struct {
+	Bytes    []byte // of a list, table or struct
+	Count    int    // a list's elements, or the bytes of local memory, where zero is all that there is
+	Side     int    // of a table
+	Sampling pixel.Sampling
+}
+
+func (n *Node) option(param signature.Param, role Role) (index int, err error) {
+	if i := slices.IndexFunc(n.Options, func(o Option) bool { return o.Param.Name == param.Name }); i >= 0 {
+		if n.Options[i].Param.Type.Element() != param.Type.Element() || n.Options[i].Role != role {
+			return 0, refuse(param, "an earlier pass has it as %v; give both one type", n.Options[i].Param.Type)
+		}
+		return i, nil
+	}
+	if role == Table && param.Type.Pointer && param.Type.Element() != "float4" {
+		return 0, refuse(param, "a table is a float4 pointer; for the entries alone use --bind %s=list", param.Name)
+	}
+	o := Option{Role: role, Param: param}
+	if role == Sampler || role == Local {
+		o.Default = new(Datum)
+	}
+	if tag, ok := param.Notes.Tag("default"); ok {
+		value, err := o.Parse(tag.Text, filepath.Dir(tag.Place))
+		if err != nil {
+			return 0, tag.Wrap(err)
+		}
+		o.Default = &value
+	}
+	n.Options = append(n.Options, o)
+	return len(n.Options) - 1, nil
+}
+
+// elementBytes is the size of the value, or of one element of what it points to.
+func (o Option) elementBytes() int { return cmp.Or(o.Param.Bytes, o.Param.Type.Bytes(), 1) }
+
+// Parse reads a value for the option. Files are looked for from the folder.
+func (o Option) Parse(text, folder string) (d Datum, err error) {
+	text = strings.TrimSpace(text)
+	switch o.Role {
+	case Sampler:
+		d.Sampling, err = pixel.ParseSampling(text)
+		return d, err
+	case Local:
+		return o.parseLocal(text)
+	}
+	path, marked := strings.CutPrefix(text, "@")
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(folder, path)
+	}
+	if !marked && o.Role == List && !o.Param.Type.Opaque() {
+		if d, err = o.parseList(text); err == nil || !namesAFile(path) {
+			return d, err
+		}
+	}
+	return o.readFile(path)
+}
+
+func (o Option) parseLocal(text string) (Datum, error) {
+	const limit = 1 << 30
+	number, unit := strings.ToLower(text), o.elementBytes()
+	for _, u := range []struct {
+		suffix string
+		bytes  int
+	}{{"kib", 1024}, {"kb", 1024}, {"bytes", 1}, {"b", 1}} {
+		if rest, ok := strings.CutSuffix(number, u.suffix); ok {
+			number, unit = rest, u.bytes
+			break
+		}
+	}
+	for factor := range strings.SplitSeq(strings.ReplaceAll(number, "*", "x"), "x") {
+		n, err := strconv.Atoi(strings.TrimSpace(factor))
+		if err != nil || n < 1 || n > limit/unit {
+			return Datum{}, fmt.Errorf("%q is not a size up to 1 GiB; write elements, as in 256 or 18x18, or bytes, as in 4096b", text)
+		}
+		unit *= n
+	}
+	return Datum{Count: unit}, nil
+}
+
+// Missing is the error for an option that has no value.
+func (o Option) Missing() error {
+	name := o.Param.Name
+	switch {
+	case o.Role == Table:
+		return refuse(o.Param, "it takes a table; give one with -i FILE.cube or --set %s=FILE.cube", name)
+	case o.Param.Type.Opaque():
+		return refuse(o.Param, "it takes the raw bytes of a file, %d for each struct; give them with --set %s=@FILE", o.elementBytes(), name)
+	}
+	return refuse(o.Param, "it takes a list; give one with --set %[1]s=1,2,1 or --set %[1]s=@FILE", name)
+}

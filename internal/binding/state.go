@@ -1,0 +1,83 @@
+package binding
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/signature"
+)
+
+// bindState sizes the pass's persistent buffers, and joins each to the one that an earlier pass has for it.
+func (n *Node) bindState(p *Pass) error {
+	for i, param := range p.Kernel.Params {
+		arg := &p.Args[i]
+		if !arg.Role.Geometry() {
+			continue
+		}
+		channels, err := channelsOf(param, *arg)
+		if err != nil {
+			return err
+		}
+		arg.Buffer, arg.Element = param.Name, max(param.Bytes, channels/param.Type.Width*param.Type.Bytes())
+		if arg.Seed == Random && param.Type.Base != "float" && !param.Buffered {
+			return arg.tag.Wrap(errors.New("a random seed fills floats"))
+		}
+		if arg.Seed > 0 && (arg.Role != State || arg.Grid != pixel.Size{}) {
+			return arg.tag.Wrap(errors.New("a picture can seed only state with one element a pixel; use seed=random or an init kernel"))
+		}
+		if earlier, ok := n.sameBuffer(param, *arg); ok {
+			if earlier.Element != arg.Element {
+				return refuse(param, "another kernel has it with %d bytes an element, not %d; give both one type", earlier.Element, arg.Element)
+			}
+			arg.Role, arg.Buffer, arg.Grid, arg.Format = earlier.Role, earlier.Buffer, earlier.Grid, earlier.Format
+		}
+	}
+	for _, arg := range p.Args {
+		if arg.Past != nil && arg.Role == State {
+			if err := p.resolveDouble(arg); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// sameBuffer matches by name, or else by what is drawn, or else by name without old and new.
+func (n *Node) sameBuffer(param signature.Param, arg Arg) (Arg, bool) {
+	var known []Arg
+	for _, pass := range n.Passes {
+		known = append(known, slices.DeleteFunc(slices.Clone(pass.Args), func(a Arg) bool { return !a.Role.Geometry() || (a.Past == nil) != (arg.Past == nil) })...)
+	}
+	for _, same := range []func(Arg) bool{
+		func(a Arg) bool { return a.Buffer == param.Name },
+		func(a Arg) bool { return a.Role == arg.Role && a.Role != State },
+		func(a Arg) bool { return ageless(a.Buffer) == ageless(param.Name) && a.Buffer != ageless(param.Name) },
+		func(a Arg) bool {
+			return hasWord(a.Buffer, velocityWords...) && hasWord(param.Name, velocityWords...) && !hasWord(param.Name, newerWords...)
+		},
+	} {
+		if i := slices.IndexFunc(known, same); i >= 0 {
+			return known[i], true
+		}
+	}
+	return Arg{}, false
+}
+
+// resolveDouble finds the buffer, by its place among the arguments, that is copied into this one before each launch.
+func (p *Pass) resolveDouble(arg Arg) error {
+	past := arg.Past
+	if past.Index = slices.IndexFunc(p.Kernel.Params, func(param signature.Param) bool { return param.Name == past.Of }); past.Of == "" {
+		past.Index = slices.IndexFunc(p.Args, func(a Arg) bool { return a.Role == Positions })
+	}
+	if past.Index >= 0 && p.Args[past.Index].Role.Geometry() && p.Args[past.Index].Past == nil && p.Args[past.Index].Element == arg.Element {
+		past.Of = p.Kernel.Params[past.Index].Name
+		return nil
+	}
+	err := fmt.Errorf("%q is not a persistent buffer of %s with %d bytes an element", past.Of, p.Kernel.Name, arg.Element)
+	if arg.tag == nil {
+		return fmt.Errorf("%s: %s looks like the previous frame of another buffer, but %w; use --bind %[2]s=state", p.Kernel.Place, arg.Buffer, err)
+	}
+	return arg.tag.Wrap(err)
+}

@@ -1,0 +1,140 @@
+package binding
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/signature"
+)
+
+// Wish is an annotation from outside the source. It outranks those inside.
+type Wish struct {
+	Param string // empty for the kernel itself
+	Tag   signature.Tag
+}
+
+// Valued is the name of a tag which says that the user has a value for the parameter. A pointer then takes a list.
+const Valued = "--set"
+
+// withWishes applies the wishes to a copy of the kernel.
+func withWishes(k signature.Kernel, wishes []Wish) signature.Kernel {
+	k.Params = slices.Clone(k.Params)
+	for _, wish := range wishes {
+		notes := &k.Notes
+		if wish.Param != "" {
+			i := slices.IndexFunc(k.Params, func(p signature.Param) bool { return p.Name == wish.Param })
+			if i < 0 {
+				continue
+			}
+			notes = &k.Params[i].Notes
+		}
+		notes.Tags = append(slices.Clip(notes.Tags), wish.Tag)
+	}
+	return k
+}
+
+var (
+	roleSynonyms = map[Role]Role{
+		"in": Input, "out": Output, "in-place": InPlace, "in_place": InPlace, "prev": previous, "feedback": previous,
+		"position": Positions, "color": Colors, "colour": Colors, "colours": Colors, "index": Frame,
+	}
+	numberedRole = regexp.MustCompile(`^([a-z]+)([0-9]+)$`)
+	spacedEquals = regexp.MustCompile(`\s*=\s*`)
+)
+
+const maxInputs = 64
+
+// parseBind reads ROLE[:TARGET][,KEY=VALUE]... Spaces may stand for the colon and the commas.
+func parseBind(text string) (arg Arg, err error) {
+	words := strings.FieldsFunc(spacedEquals.ReplaceAllString(text, "="), func(r rune) bool { return strings.ContainsRune(",: \t", r) })
+	if len(words) == 0 {
+		return arg, errors.New("name a role")
+	}
+	first := strings.ToLower(words[0])
+	if m := numberedRole.FindStringSubmatch(first); m != nil {
+		first, words = m[1], append([]string{m[1], m[2]}, words[1:]...)
+	}
+	if arg.Role = Role(first); roleSynonyms[arg.Role] != "" {
+		arg.Role = roleSynonyms[arg.Role]
+	}
+	if arg.Role == previous {
+		arg.Past = new(Past)
+	}
+	for i, word := range words[1:] {
+		key, value, isOption := strings.Cut(strings.ToLower(word), "=")
+		switch {
+		case isOption:
+			err = arg.refine(key, value)
+		case i == 0 && arg.Role == previous:
+			arg.Past.Of = word
+		case i == 0 && (arg.Role == Input || arg.Role == InPlace):
+			arg.Index, err = inputNumber(word)
+			arg.Index, arg.numbered = arg.Index-1, true
+		default:
+			err = fmt.Errorf("%q is not channels=N, count=N or seed=S", word)
+		}
+		if err != nil {
+			return arg, err
+		}
+	}
+	return arg, nil
+}
+
+func inputNumber(text string) (int, error) {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 || n > maxInputs {
+		return 0, fmt.Errorf("%q is not an input's number, from 1 to %d", text, maxInputs)
+	}
+	return n, nil
+}
+
+func (a *Arg) refine(key, value string) (err error) {
+	persists := a.Role.Geometry() || a.Role == previous
+	switch {
+	case key == "channels" && (persists || a.Role.Picture()):
+		a.channels, err = parseChannels(value)
+	case key == "count" && a.Role.Geometry():
+		a.Grid, err = parseGrid(value)
+	case key == "seed" && persists:
+		var named bool
+		if a.Seed, named = map[string]Seed{"zero": Zeros, "random": Random}[value]; !named {
+			var n int
+			if n, err = inputNumber(strings.TrimPrefix(value, "input")); err != nil {
+				return fmt.Errorf("a seed is zero, random or an input's number from 1, not %q", value)
+			}
+			a.Seed = Seed(n)
+		}
+	default:
+		err = fmt.Errorf("%s takes no %s; pictures take channels, what persists a seed, and geometry and state a count", a.Role, key)
+	}
+	return err
+}
+
+func parseChannels(text string) (int, error) {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 || n > 4 {
+		return 0, fmt.Errorf("there are 1 to 4 channels, not %q", text)
+	}
+	return n, nil
+}
+
+// parseGrid reads N or WxH.
+func parseGrid(text string) (pixel.Size, error) {
+	if strings.ContainsAny(text, "xX×") {
+		grid, err := pixel.ParseSize(text)
+		if err == nil && grid.Pixels() > maxVertices {
+			err = fmt.Errorf("%v is past the limit of %d vertices", grid, maxVertices)
+		}
+		return grid, err
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 || n > maxVertices {
+		return pixel.Size{}, fmt.Errorf("%q is not a whole number from 1 to %d", text, maxVertices)
+	}
+	return pixel.Size{W: n, H: 1}, nil
+}
