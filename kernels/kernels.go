@@ -10,7 +10,12 @@ import (
 //go:embed *.cl
 var builtins embed.FS
 
-// Converter holds the kernels that the planner inserts between layouts.
+// ReadWrite stands before a program whose read_write images have been turned into buffers.
+//
+//go:embed support/readwrite.cl
+var ReadWrite string
+
+// Converter holds the makings of the kernels that the planner inserts between layouts.
 //
 //go:embed support/convert.cl
 var Converter string

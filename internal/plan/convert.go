@@ -1,55 +1,100 @@
 package plan
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/signature"
 )
 
-// floatImage reports whether read_imagef and write_imagef work on the layout.
-func (l Layout) floatImage() bool { return l.Storage == Image && !l.Format.Integer() }
+// Conversion is a kernel made of the parts in kernels/support/convert.cl. Only those that a plan needs are built.
+type Conversion struct {
+	From, To string
+	Transfer Transfer
+}
 
-// family names a layout in the converter's kernels, which are to_FAMILY and from_FAMILY.
+// Kernel is its name.
+func (c Conversion) Kernel() string {
+	if c.Transfer != Unchanged {
+		return fmt.Sprintf("%s_to_%s_%s", c.From, c.Transfer, c.To)
+	}
+	return c.From + "_to_" + c.To
+}
+
+// Text is the line that follows the parts.
+func (c Conversion) Text() string {
+	return fmt.Sprintf("CONVERSION(%s, %s, %s, %s)\n", c.Kernel(), c.From, c.To, cmp.Or(c.Transfer, "unchanged"))
+}
+
 func (l Layout) family() string {
 	switch {
+	case l.Storage == Buffered:
+		return "buffered"
 	case l.Storage == Buffer && l.Format.Type == pixel.Float:
 		return "floats"
 	case l.Storage == Buffer:
 		return "bytes"
-	case l.Format.Type == pixel.Uint8:
-		return "uints"
 	}
-	return "ints"
+	return map[string]string{"f": "image", "ui": "uints", "i": "ints"}[l.Format.Texel()]
 }
 
-// convert copies a picture between any two layouts. Every conversion has a float image on one side.
-func (p *planner) convert(from, to int) {
+func (l Layout) channels() int { return cmp.Or(l.Narrow, l.Format.Channels) }
+
+func constant(n int) Arg {
+	return Arg{Source: FromConstant, Index: n, Type: signature.Type{Base: "int", Width: 1}}
+}
+
+// conversion copies a picture between any two layouts.
+func (p *planner) conversion(from, to int, transfer Transfer) Step {
 	a, b := p.layout(from), p.layout(to)
+	c := Conversion{a.family(), b.family(), transfer}
 	switch {
-	case a.floatImage() && b.floatImage():
-		p.addConversion("recode", from, to, 4)
-	case a.floatImage():
-		p.addConversion("to_"+b.family(), from, to, b.Format.Channels)
-	case b.floatImage():
-		p.addConversion("from_"+a.family(), from, to, a.Format.Channels)
-	default:
-		between := p.scratch(Layout{Size: a.Size, Format: pixel.RGBA32F})
-		p.convert(from, between)
-		p.convert(between, to)
-		p.done(between)
+	case transfer != Unchanged:
+	case a == b && !p.plan.Resources[from].GL && !p.plan.Resources[to].GL:
+		return Step{Copy: &[2]int{from, to}}
+	case a.Format.Integer() && c.From == c.To:
+		c.From, c.To = "exact_"+c.From, "exact_"+c.To
 	}
+	return p.converting(c, Arg{Index: from, Type: signature.Type{Const: true}}, a, to, b)
 }
 
-func (p *planner) addConversion(kernel string, from, to, channels int) {
-	size, integer := p.layout(to).Size, signature.Type{Base: "int", Width: 1}
-	step := Step{Node: Converter, Kernel: kernel, Dims: 2, Global: [2]int{size.W, size.H}, Args: []Arg{
-		{FromResource, from, signature.Type{Const: true}},
-		{FromResource, to, signature.Type{}},
-		{FromConstant, size.W, integer},
-		{FromConstant, size.H, integer},
-		{FromConstant, channels, integer},
-	}}
+// filling writes a resource from one of the sources that read nothing. Geometry counts as floats.
+func (p *planner) filling(source string, resource int) Step {
+	layout := p.layout(resource)
+	if layout.Format == (pixel.Format{}) {
+		layout.Format = pixel.Format{Channels: layout.Element / 4, Type: pixel.Float}
+	}
+	if layout.Format.Channels > 4 {
+		layout.Size.H, layout.Format.Channels = layout.Size.H*layout.Format.Channels/4, 4
+	}
+	have := layout
+	have.Narrow = 0
+	return p.converting(Conversion{From: source, To: layout.family()}, constant(resource), have, resource, layout)
+}
+
+// clearing zeroes a resource.
+func (p *planner) clearing(resource int) Step {
+	if layout := p.layout(resource); layout.Storage == Buffered || layout.Narrow > 0 {
+		return p.filling("zero", resource)
+	}
+	return Step{Clear: []int{resource}}
+}
+
+func (p *planner) converting(c Conversion, source Arg, from Layout, target int, to Layout) Step {
+	if !slices.Contains(p.plan.Conversions, c) {
+		p.plan.Conversions = append(p.plan.Conversions, c)
+	}
+	step := Step{
+		Node: Converter - slices.Index(p.plan.Conversions, c), Kernel: c.Kernel(), Dims: 2, Global: [2]int{to.Size.W, to.Size.H},
+		Args: []Arg{
+			source, {Index: target}, constant(to.Size.W), constant(to.Size.H), constant(from.Size.W), constant(from.Size.H),
+			constant(from.channels()), constant(to.channels()),
+		},
+	}
 	if p.Device.GPU {
 		step.fit(gpuGroup)
 	}
-	p.stage().Steps = append(p.stage().Steps, step)
+	return step
 }

@@ -1,45 +1,171 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
+	"math"
+	"slices"
 
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/pixel"
 )
 
 // gpuGroup is up to twice as fast on float images as the size that NVIDIA's driver picks.
-var gpuGroup = [2]int{32, 8}
+var gpuGroup = Extent{32, 8}
+
+const maxWorkItems = 1 << 36
+
+// launcher works out one launch.
+type launcher struct {
+	binding.Pass
+	Shape
+	device        Device
+	global, local Extent // with one number each for a launch in one dimension
+	chooser       string // of the local size
+}
 
 // shape sets the launch size. The global size is rounded up only for a kernel that declares that it checks bounds.
-func (s *Step) shape(pass binding.Pass, domain pixel.Size, device Device) error {
+func (p *planner) shape(s *Step, v *vertex, pass binding.Pass, domain pixel.Size) error {
+	l := launcher{Pass: pass, device: p.Device}
+	if v.Init == nil || v.Init.Kernel.Name != pass.Kernel.Name {
+		l.Shape = v.Shape
+	}
 	k := pass.Kernel
-	s.Dims, s.Global = 2, [2]int{domain.W, domain.H}
-	group := gpuGroup
-	if k.Dims == 1 && k.RequiredGroup[1] <= 1 {
-		s.Dims, s.Global, group = 1, [2]int{domain.Pixels(), 1}, [2]int{gpuGroup[0] * gpuGroup[1], 1}
+	if err := l.settle(domain); err != nil {
+		return fmt.Errorf("%s: %s cannot launch: %w", k.Place, k.Name, err)
 	}
-	required := k.RequiredGroup[0] > 0
-	if required {
-		group = k.RequiredGroup
+	if !l.local.given() && k.Teamed {
+		l.local = l.team()
+		warning := fmt.Sprintf("%s: %s uses local memory or barriers, and runs in work-groups of %v; if it expects others, give --local", k.Place, k.Name, l.local)
+		if !slices.Contains(p.plan.Warnings, warning) {
+			p.plan.Warnings = append(p.plan.Warnings, warning)
+		}
 	}
-	fits := pass.ChecksBounds || s.Global[0]%group[0] == 0 && s.Global[1]%group[1] == 0
-	switch {
-	case required && group[0]*group[1] > k.MaxGroup:
-		return fmt.Errorf("%s: %s requires work-groups of %dx%d = %d items, and %s allows it %d; make reqd_work_group_size smaller",
-			k.Place, k.Name, group[0], group[1], group[0]*group[1], device.Name, k.MaxGroup)
-	case required && !fits:
-		return fmt.Errorf("%s: %s requires work-groups of %dx%d, which do not divide its launch of %dx%d; "+
-			"choose a size that they divide, or check bounds and write \"// @checks_bounds\" above the kernel",
-			k.Place, k.Name, group[0], group[1], s.Global[0], s.Global[1])
-	case required, fits && device.GPU && group[0]*group[1] <= k.MaxGroup:
-		s.fit(group)
+	if fast := l.inDims(gpuGroup); !l.local.given() && p.Device.GPU && fast.items() <= k.MaxGroup && (l.roundsUp() || l.dividedBy(fast)) {
+		l.local = fast
+	}
+	if s.Dims, s.Global = l.dims(), l.global.full(); l.local.given() {
+		s.fit(l.local.full())
 	}
 	return nil
 }
 
-func (s *Step) fit(group [2]int) {
+func (s *Step) fit(group Extent) {
 	s.Local = group
 	for i, n := range group {
 		s.Global[i] = (s.Global[i] + n - 1) / n * n
 	}
+}
+
+func (l *launcher) dims() int { return 1 + min(l.global[1], 1) }
+
+func (l *launcher) inDims(group Extent) Extent {
+	if l.dims() == 1 {
+		return Extent{group.items()}
+	}
+	return group
+}
+
+func (l *launcher) roundsUp() bool { return l.ChecksBounds && !l.Global.given() }
+
+func (l *launcher) dividedBy(group Extent) bool {
+	return l.global[0]%group[0] == 0 && l.global.full()[1]%group.full()[1] == 0
+}
+
+// settle takes what the user and the kernel ask for, and checks it against every limit.
+func (l *launcher) settle(domain pixel.Size) error {
+	k := l.Kernel
+	l.local, l.chooser = l.Local, "--local"
+	if l.Global.given() && l.Groups.given() && !l.local.given() {
+		if l.global = l.Global; !l.dividedBy(l.Groups) {
+			return fmt.Errorf("--groups %v does not divide --global %v", l.Groups, l.Global)
+		}
+		l.local, l.chooser = Extent{l.Global[0] / l.Groups[0], l.Global[1] / l.Groups.full()[1]}, "--global over --groups"
+	}
+	if required := Extent(k.RequiredGroup); required.given() {
+		switch {
+		case k.RequiredDepth > 1:
+			return fmt.Errorf("its reqd_work_group_size has a depth of %d, and launches have one or two dimensions", k.RequiredDepth)
+		case l.local.given() && l.local.full() != required:
+			return fmt.Errorf("%s is %v, and its reqd_work_group_size is %v", l.chooser, l.local, required)
+		case required[1] == 1:
+			required[1] = 0
+		}
+		l.local, l.chooser = required, "its reqd_work_group_size"
+	}
+	if err := l.settleGlobal(domain); err != nil || !l.local.given() {
+		return err
+	}
+	return l.checkLocal()
+}
+
+func (l *launcher) settleGlobal(domain pixel.Size) error {
+	switch {
+	case l.Groups.given() && !l.local.given():
+		return errors.New("--groups counts work-groups, whose size is not known; add --local")
+	case l.Groups.given():
+		l.global = Extent{l.Groups[0] * l.local[0]}
+		if l.Groups[1] > 0 || l.local[1] > 1 {
+			l.global[1] = l.Groups.full()[1] * l.local.full()[1]
+		}
+		if l.Global.given() && l.Global.full() != l.global.full() {
+			return fmt.Errorf("%v groups of %v are %v work-items, and --global is %v", l.Groups, l.local, l.global, l.Global)
+		}
+	case l.Global.given():
+		l.global = l.Global
+	case l.Kernel.Dims == 2 || l.Kernel.RequiredGroup[1] > 1:
+		l.global = Extent{domain.W, domain.H}
+	case l.local[1] > 1:
+		return fmt.Errorf("it asks only about dimension 0, so its launch is a row of %d, and --local %v has two dimensions; write --local %d, or add --global",
+			domain.Pixels(), l.local, l.local.items())
+	default:
+		l.global = Extent{domain.Pixels()}
+	}
+	if slices.Max(l.global[:]) > math.MaxInt32 || l.global.items() > maxWorkItems {
+		return fmt.Errorf("%v work-items are past the limit of %d along a side and 2^36 in all", l.global, math.MaxInt32)
+	}
+	return nil
+}
+
+func (l *launcher) checkLocal() error {
+	local, global := l.local.full(), l.global.full()
+	for i, side := range []string{"x", "y"} {
+		if most := l.device.MaxItems[i]; local[i] > most {
+			return fmt.Errorf("%s is %v, and %s allows %d along %s (CL_DEVICE_MAX_WORK_ITEM_SIZES)", l.chooser, l.local, l.device.Name, most, side)
+		}
+	}
+	if local.items() > l.Kernel.MaxGroup {
+		return fmt.Errorf("%s is %v = %d work-items, and %s allows this kernel %d (CL_KERNEL_WORK_GROUP_SIZE); make it smaller",
+			l.chooser, local, local.items(), l.device.Name, l.Kernel.MaxGroup)
+	}
+	if l.roundsUp() || l.dividedBy(local) {
+		return nil
+	}
+	rounded := Step{Global: global}
+	rounded.fit(local)
+	if l.dims() == 1 && local[1] == 1 {
+		rounded.Global[1] = 0
+	}
+	i := 0
+	if global[0]%local[0] == 0 {
+		i = 1
+	}
+	return fmt.Errorf("%s is %v, which does not divide the launch of %v (%d = %d x %d + %d); choose a size that does, "+
+		"or if the kernel checks bounds give --global %v or write \"// @checks_bounds\" above it",
+		l.chooser, l.local, l.global, global[i], global[i]/local[i], local[i], global[i]%local[i], Extent(rounded.Global))
+}
+
+// team picks work-groups for a kernel that shares memory within them: the same on every device, and 16x16 where that fits.
+func (l *launcher) team() Extent {
+	side := 16
+	for side > 1 && side*side > l.Kernel.MaxGroup {
+		side /= 2
+	}
+	team := l.inDims(Extent{side, side})
+	for i := range l.dims() {
+		for team[i] = min(team[i], l.device.MaxItems[i]); !l.roundsUp() && l.global[i]%team[i] != 0; {
+			team[i]--
+		}
+	}
+	return team
 }

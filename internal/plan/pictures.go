@@ -1,121 +1,144 @@
 package plan
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/signature"
 )
 
-// addPictures plans a picture kernel. Its first output becomes the chain's picture.
-func (p *planner) addPictures(node int, pass binding.Pass, to target) error {
-	memory := slices.Repeat([]int{none}, len(pass.Args))
-	var unwritten []int
-	output, narrow := none, 0
+// output is one picture of a pass: what the kernel writes, and where that must end up.
+type output struct{ written, home int }
+
+// addPictures plans a picture kernel and returns its outputs, each held once.
+// The node's last pass writes the node's format, and in the final round the node's own memory.
+func (p *planner) addPictures(v *vertex, pass binding.Pass, inputs []int, last, final bool) ([]int, error) {
+	memory, borrowed := p.readInputs(v, pass, inputs, v.size)
+	kept := final && p.keepsOutputs(v)
+	var outputs []output
 	for i, arg := range pass.Args {
-		if !arg.Role.Picture() {
+		if !arg.Writes() {
 			continue
 		}
-		param := pass.Kernel.Params[i]
-		want := Layout{Size: p.Size, Format: arg.Format}
-		if param.Type.Pointer {
-			// Room for four channels even if one was guessed, so that a wrong guess spoils a picture and not memory.
-			want.Storage, want.Element = Buffer, pixel.Format{Channels: 4, Type: arg.Format.Type}.Bytes()
+		param, format := pass.Kernel.Params[i], pixel.RGBA32F // between passes, whatever the format between nodes
+		if last {
+			format = p.formatOf(v)
 		}
-		source := none
-		if arg.Role != binding.Output {
-			source = p.input(arg.Index)
+		layout, source := p.argLayout(arg, param, v.size, format), p.source(v, arg, inputs)
+		handed, home := layout, none
+		if last {
+			handed = p.portLayout(v, len(outputs))
 		}
-		first := output == none && arg.Role != binding.Input
+		if final {
+			home = p.home(v, len(outputs), handed, kept)
+		}
 		switch {
-		case arg.Role == binding.Input && source == none && p.picture != none:
-			return fmt.Errorf("%s: %s needs picture %d for %s, and %d were given; add -i FILE (picture 1 goes to the head of the chain)",
-				param.Place, pass.Kernel.Name, arg.Index+1, param.Name, len(p.Inputs))
-		case arg.Role == binding.Input && source == none:
-			return fmt.Errorf("%s: %s needs picture %d for %s; give it with -i FILE", param.Place, pass.Kernel.Name, arg.Index+1, param.Name)
-		case arg.Role == binding.Input:
-			memory[i] = p.readable(source, want)
-		case first && arg.Role == binding.Output && want.Format == pixel.Format{} && to.result:
-			memory[i] = p.result()
+		case home != none && p.plan.Resources[home].Life == Result && param.Type.Access == "write_only" && !arg.Format.Integer(),
+			home != none && p.layout(home) == layout && p.plan.Resources[home].Life != Result:
+			memory[i] = home
+		case source == inputs[0] && source != none && p.holders[source] == 1 && p.reusable(source) && p.layout(source) == layout && !slices.Contains(memory, source):
+			memory[i] = p.hold(source)
 		default:
-			if want.Format == (pixel.Format{}) {
-				want.Format = p.widen(to.format)
-				if first && !to.result && want.Format.Channels != to.format.Channels {
-					narrow = to.format.Channels
-				}
-			}
-			memory[i] = p.writable(source, want)
+			memory[i] = p.scratch(layout)
 		}
-		if source == none && (!pass.WritesAll || arg.Role == binding.InPlace) {
-			unwritten = append(unwritten, memory[i])
+		switch {
+		case source == memory[i]:
+		case source != none:
+			p.addStep(p.conversion(source, memory[i], Unchanged))
+		case !pass.WritesAll || v.Shape.Global != Extent{} || v.Shape.Groups != Extent{} || param.Buffered:
+			p.addStep(p.clearing(memory[i]))
 		}
-		if first {
-			output = memory[i]
+		if home == none && handed != layout {
+			home = p.scratch(handed)
 		}
+		outputs = append(outputs, output{memory[i], home})
 	}
-	if err := p.addStep(node, pass, memory, p.Size, unwritten); err != nil {
-		return err
+	if err := p.launch(v, pass, memory, v.size, 0); err != nil {
+		return nil, err
 	}
-	p.done(slices.DeleteFunc(append(memory, p.picture), func(r int) bool { return r == output })...)
-	p.picture = output
-	p.deliver(to, narrow)
-	return nil
+	p.drop(borrowed...)
+	return p.deliver(outputs), nil
 }
 
-// deliver moves the picture into the result if it is not there, or drops the channels that widening added.
-func (p *planner) deliver(to target, narrow int) {
-	from := p.picture
+func (p *planner) deliver(outputs []output) (resources []int) {
+	for _, o := range outputs {
+		if o.home == none || o.home == o.written {
+			resources = append(resources, o.written)
+			continue
+		}
+		p.addStep(p.conversion(o.written, o.home, Unchanged))
+		p.drop(o.written)
+		resources = append(resources, o.home)
+	}
+	return resources
+}
+
+// keepsOutputs decides for all of a node's outputs at once, since its task is skipped or run as a whole.
+func (p *planner) keepsOutputs(v *vertex) bool {
+	t := p.task()
+	for port := range v.Outputs {
+		t.Kept = t.Kept || p.keeps(Wire{Node: v.index, Index: port}, p.portLayout(v, port))
+	}
+	return t.Kept
+}
+
+// home returns the memory of its own that a node's output has, held once, or none.
+func (p *planner) home(v *vertex, port int, layout Layout, kept bool) int {
+	w := Wire{Node: v.index, Index: port}
+	if pasts := p.pastsOf(w); len(pasts) > 0 && v.varies {
+		p.task().Clocked = true // the memory changes with each frame
+		return p.hold(pasts[0].latest)
+	}
+	if target := p.onlyTarget(w); target != none && v.Format == (pixel.Format{}) {
+		return p.result(target)
+	}
+	if kept {
+		return p.room(layout, true)
+	}
+	return none
+}
+
+// source is the picture that an argument starts out with, or none.
+func (p *planner) source(v *vertex, arg binding.Arg, inputs []int) int {
 	switch {
-	case to.result && p.plan.Resources[from].Life != Result:
-		p.picture = p.result()
-		p.convert(from, p.picture)
-	case narrow > 0:
-		p.picture = p.scratch(p.layout(from))
-		p.addConversion("recode", from, p.picture, narrow)
-	default:
-		return
+	case arg.Reads():
+		return inputs[arg.Index]
+	case arg.Past != nil && arg.Role.Picture():
+		return v.pastOfArg(arg.Past).current
 	}
-	p.done(from)
+	return none
 }
 
-// widen returns the nearest format that the device has.
-func (p *planner) widen(f pixel.Format) pixel.Format {
-	for _, candidate := range []pixel.Format{f, {Channels: 4, Type: f.Type}} {
-		if slices.Contains(p.Device.Formats, candidate) {
-			return candidate
+// readInputs returns the resource of each argument that the pass does not write, and the holds to drop after its launch.
+func (p *planner) readInputs(v *vertex, pass binding.Pass, inputs []int, size pixel.Size) (memory, borrowed []int) {
+	memory = slices.Repeat([]int{none}, len(pass.Args))
+	for i, arg := range pass.Args {
+		switch {
+		case arg.Role.Geometry():
+			memory[i] = p.state[v.stateName(arg)]
+		case arg.Role == binding.Input:
+			memory[i] = p.readable(p.source(v, arg, inputs), arg, pass.Kernel.Params[i], size)
+			borrowed = append(borrowed, memory[i])
 		}
 	}
-	return pixel.RGBA32F
+	return memory, borrowed
 }
 
-// readable returns source as a kernel wants to read it, converted only if need be.
+// readable returns source as a kernel wants to read it, held once more, and converted only if need be.
 // Images keep their own size; buffers have the output's, since that is all their kernel is told.
-func (p *planner) readable(source int, want Layout) int {
+func (p *planner) readable(source int, arg binding.Arg, param signature.Param, size pixel.Size) int {
 	have := p.layout(source)
-	if want.Storage == Image {
-		want.Size = have.Size
+	if param.Type.Image() {
+		size = have.Size
 	}
-	if want.Format == (pixel.Format{}) && have.floatImage() || have == want {
-		return source
+	want := p.argLayout(arg, param, size, pixel.RGBA32F)
+	// A kernel may scribble on an input that is not const, which must not reach its other readers.
+	private := param.Type.Const || param.Type.Access == "read_only" || p.holders[source] == 1 && p.reusable(source)
+	if private && (have == want || have.Storage == Image && want.Storage == Image && have.Format.Texel() == want.Format.Texel()) {
+		return p.hold(source)
 	}
-	want.Format = cmp.Or(want.Format, pixel.RGBA32F)
 	copied := p.scratch(want)
-	p.convert(source, copied)
+	p.addStep(p.conversion(source, copied, Unchanged))
 	return copied
-}
-
-// writable returns memory that a kernel may change, holding source unless that is none.
-func (p *planner) writable(source int, want Layout) int {
-	if source != none {
-		if r := p.plan.Resources[source]; r.Life == Scratch && !r.GL && r.Layout == want {
-			return source
-		}
-	}
-	memory := p.scratch(want)
-	if source != none {
-		p.convert(source, memory)
-	}
-	return memory
 }

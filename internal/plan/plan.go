@@ -1,4 +1,4 @@
-// Package plan turns a chain of bound kernels into the steps of one frame.
+// Package plan turns a graph of bound kernels into the steps of one frame.
 //
 // A Plan is plain data. It names memory by index and programs by node, and holds no handle,
 // so it survives the loss of a device and can be sent to another process.
@@ -12,12 +12,18 @@ import (
 
 // Plan is the memory and the work of one frame.
 type Plan struct {
-	Resources []Resource
-	Stages    []Stage
-	Result    int  // the resource that holds the finished picture
-	Animated  bool // the clock changes the result
-	Stateful  bool // a frame depends on the frames before it
-	Pointed   bool // the pointer changes the result
+	Resources   []Resource
+	Stages      []Stage
+	Tasks       []Task
+	Conversions []Conversion
+	Lists       [][]byte
+	Swaps       [][2]int // resources that trade contents when the clock moves on: this frame's, and the last's
+	Results     []int    // by target
+	Result      int      // the first of them
+	Animated    bool     // the clock changes the result
+	Stateful    bool     // a frame depends on the frames before it
+	Pointed     bool     // the pointer changes the result
+	Warnings    []string
 }
 
 // Storage is how OpenCL holds a picture.
@@ -27,6 +33,8 @@ type Storage uint8
 const (
 	Image Storage = iota
 	Buffer
+	Buffered // a read_write image in a buffer, after one element that holds its size
+	Cube     // a 3D image whose side is Size.W
 )
 
 // Layout is the shape of a resource.
@@ -35,10 +43,17 @@ type Layout struct {
 	Format  pixel.Format
 	Storage Storage
 	Element int // bytes a pixel or vertex, in a buffer; geometry has no Format
+	Narrow  int // the channels that count, if the format has been widened
 }
 
 // Bytes is the memory that the layout takes.
-func (l Layout) Bytes() int { return l.Size.Pixels() * max(l.Element, l.Format.Bytes()) }
+func (l Layout) Bytes() int {
+	elements := l.Size.Pixels()
+	if l.Storage == Buffered {
+		elements++
+	}
+	return elements * max(l.Element, l.Format.Bytes())
+}
 
 // Life says where a resource's contents come from and how long they last.
 type Life uint8
@@ -47,8 +62,10 @@ type Life uint8
 const (
 	Scratch Life = iota // written and read within a frame
 	Input               // a file's pixels
-	State               // zero at frame 0, then kept
-	Result              // doubled, so that one can be shown while the other is written
+	State               // seeded at frame 0, then carried from frame to frame
+	Result              // doubled in a window, so that one can be shown while the other is written
+	Kept                // a node's output, which later frames read without running the node
+	List                // one of Plan.Lists
 )
 
 // Resource is an image or buffer. One that both sides use is shared through the route.
@@ -56,7 +73,7 @@ type Resource struct {
 	Name   string // for State, the identity that carries it into the next plan
 	Life   Life
 	Layout Layout
-	Input  int // which input, for Life Input
+	Input  int // which input or list
 	GL, CL bool
 	Writes bool // OpenCL writes it
 }
@@ -68,14 +85,17 @@ type Stage struct {
 	Draw   *Draw
 }
 
-// Converter stands in Step.Node for the program that converts between layouts.
+// Converter is the Step.Node of the first of Plan.Conversions. The later ones count down from it.
 const Converter = -1
 
-// Step is one launch.
+// Step is a clearing, a copy and a launch, any of which may be missing.
 type Step struct {
+	Task   int
+	Every  int     // if not zero, it runs only on frames that are a multiple of this
+	Clear  []int   // resources to zero
+	Copy   *[2]int // from and to, of one layout
 	Node   int
 	Kernel string
-	Clear  []int // resources to zero first
 	Args   []Arg
 	Dims   int
 	Global [2]int
@@ -95,18 +115,24 @@ const (
 	FromTime
 	FromDT
 	FromMouse
+	FromBytes
+	FromLocal
+	FromPeriod
 )
 
 // Arg is one argument of a launch.
 type Arg struct {
-	Source Source
-	Index  int // the resource, the node's control, or the constant itself
-	Type   signature.Type
+	Source   Source
+	Index    int // the resource, the node's control, the bytes of local memory, or the constant itself
+	Type     signature.Type
+	Bytes    []byte
+	Sampling pixel.Sampling
 }
 
 // Draw turns geometry into a picture.
 type Draw struct {
 	binding.Scene
+	Task       int
 	Positions  int
 	Components int // floats in a position
 	Colors     int // -1 for none
@@ -117,6 +143,16 @@ type Draw struct {
 type Values struct {
 	Frame    int
 	Time, DT float64
+	Period   float64       // DT, even in a frame that runs again
 	Mouse    [4]float64    // x and y in pixels, and 1 while the button is down
 	Controls [][][]float64 // by node, then control
+	Skip     []bool        // by task; nil runs them all
+}
+
+// Skips reports whether the task is left out of this frame.
+func (v *Values) Skips(task int) bool { return v.Skip != nil && v.Skip[task] }
+
+// Runs reports whether the step is part of this frame.
+func (v *Values) Runs(s *Step) bool {
+	return !v.Skips(s.Task) && (s.Every == 0 || v.Frame%s.Every == 0)
 }

@@ -28,15 +28,19 @@ func request(t *testing.T, chain string) Request {
 	t.Helper()
 	size := pixel.Size{W: 37, H: 19}
 	r := Request{
-		Inputs: []Layout{{Size: size, Format: pixel.RGBA8}}, Size: size, Format: pixel.RGBA32F, Result: pixel.RGBA8,
-		Device: Device{Name: "a GPU", GPU: true, Formats: []pixel.Format{pixel.RGBA8, pixel.RGBA16F, pixel.RGBA32F}, MaxImage: pixel.Size{W: 100, H: 100}, MaxBytes: 1 << 20},
+		Files: []File{{Layout: Layout{Size: size, Format: pixel.RGBA8}}}, Size: size, Format: pixel.RGBA32F,
+		Device: Device{
+			Name: "a GPU", GPU: true, Formats: []pixel.Format{pixel.RGBA8, pixel.RGBA16F, pixel.RGBA32F}, MaxImage: pixel.Size{W: 100, H: 100},
+			MaxBytes: 1 << 20, MaxItems: [2]int{1024, 64}, LocalBytes: 48 << 10, ConstantBytes: 64 << 10,
+		},
 	}
 	for i, name := range strings.Fields(chain) {
 		node, err := binding.Bind("k.cl", kernels, name)
 		testkit.Must(t, err)
 		node.Passes[0].Kernel.MaxGroup = 256
-		r.Nodes = append(r.Nodes, Node{node, i})
+		r.Nodes = append(r.Nodes, Node{Node: node, ID: i, Data: make([]binding.Datum, len(node.Options))})
 	}
+	r.Targets = []Target{{Wire: Wire{Node: len(r.Nodes) - 1}, Format: pixel.RGBA8}}
 	return r
 }
 
@@ -51,17 +55,23 @@ func outline(p *Plan) string {
 	var words []string
 	for _, stage := range p.Stages {
 		for _, step := range stage.Steps {
-			words = append(words, step.Kernel)
+			if step.Kernel != "" {
+				words = append(words, step.Kernel)
+			}
 		}
 		words = append(words, "|")
 	}
 	return strings.Join(words, " ")
 }
 
+func launches(p *Plan) []Step {
+	return slices.DeleteFunc(slices.Clone(p.Stages[0].Steps), func(s Step) bool { return s.Kernel == "" || s.Node < 0 })
+}
+
 func TestStepsAndStages(t *testing.T) {
 	for chain, want := range map[string]string{
 		"filter":             "filter |",
-		"bytes bytes filter": "to_bytes bytes bytes from_bytes filter |",
+		"bytes bytes filter": "image_to_bytes bytes bytes bytes_to_image filter |",
 		"scene filter":       "scene | filter |",
 	} {
 		if got := outline(mustMake(t, request(t, chain))); got != want {
@@ -81,13 +91,13 @@ func TestMissingFormatIsWidened(t *testing.T) {
 	r := request(t, "filter filter")
 	r.Format = pixel.Format{Channels: 2, Type: pixel.Half}
 	p := mustMake(t, r)
-	if outline(p) != "filter recode filter |" || slices.ContainsFunc(p.Resources, func(r Resource) bool { return r.Life == Scratch && r.Layout.Format != pixel.RGBA16F }) {
+	if outline(p) != "filter image_to_image filter |" || slices.ContainsFunc(p.Resources, func(r Resource) bool { return r.Life == Scratch && r.Layout.Format != pixel.RGBA16F }) {
 		t.Errorf("%s %+v", outline(p), p.Resources)
 	}
 }
 
 func TestOnlyAKernelThatChecksBoundsIsRoundedUp(t *testing.T) {
-	steps := mustMake(t, request(t, "filter careful")).Stages[0].Steps
+	steps := launches(mustMake(t, request(t, "filter careful")))
 	if steps[0].Global != [2]int{37, 19} || steps[0].Local != [2]int{} || steps[1].Global != [2]int{64, 24} {
 		t.Errorf("%+v", steps)
 	}

@@ -1,44 +1,101 @@
-// Conversions between a float image and every other layout. All take the same arguments.
-// A source of another size is cropped, or its edge repeated. One channel is luma going in and grey coming out.
+// The makings of a conversion between any two layouts; the planner adds one CONVERSION line for each that it needs.
+// A source of another size is cropped, or its edge repeated. In a buffer, one channel is luma going in and grey coming out.
 
 constant sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
-#define CONVERSION(name, source, destination, statement)                          \
-    kernel void name(source src, destination dst, int width, int height, int channels) { \
-        int2 p = (int2)(get_global_id(0), get_global_id(1));                      \
-        size_t i = (size_t)p.y * width + p.x;                                     \
-        if (p.x < width && p.y < height) { statement; }                           \
+// have and keep are the channels of source and target.
+#define CONVERSION(name, from, to, transfer)                                                                     \
+    kernel void name(SOURCE_##from src, TARGET_##to dst, int width, int height, int columns, int rows, int have, int keep) { \
+        int2 p = (int2)(get_global_id(0), get_global_id(1)), q = min(p, (int2)(columns, rows) - 1);              \
+        size_t i = (size_t)q.y * columns + q.x, o = (size_t)p.y * width + p.x;                                   \
+        if (p.x < width && p.y < height) { STORE_##to(transfer(LOAD_##from)); }                                  \
     }
 
-float luma(float4 c) { return c.y + 0.2126f * (c.x - c.y) + 0.0722f * (c.z - c.y); }
-float4 grey(float v) { return (float4)(v, v, v, 1.0f); }
+#define unchanged(c) (c)
 
-// What reading an R or RG image gives.
-float4 narrow(float4 c, int channels) {
-    return channels == 4 ? c : (float4)(c.x, channels == 2 ? c.y : 0.0f, 0.0f, 1.0f);
+float4 decoded(float4 c) {
+    float3 v = fabs(c.xyz);
+    return (float4)(copysign(select(pow((v + 0.055f) / 1.055f, 2.4f), v / 12.92f, v <= 0.04045f), c.xyz), c.w);
 }
 
-#define LOAD read_imagef(src, edge, p)
+float4 encoded(float4 c) {
+    float3 v = fabs(c.xyz);
+    return (float4)(copysign(select(1.055f * pow(v, 1.0f / 2.4f) - 0.055f, v * 12.92f, v <= 0.0031308f), c.xyz), c.w);
+}
 
-CONVERSION(recode, read_only image2d_t, write_only image2d_t, write_imagef(dst, p, narrow(LOAD, channels)))
+// What reading an R or RG image gives.
+#define NARROW(type, c, channels) (channels == 4 ? c : (type)(c.x, channels == 2 ? c.y : 0, 0, 1))
+float4 narrow(float4 c, int channels) { return NARROW(float4, c, channels); }
+uint4 narrow_uints(uint4 c, int channels) { return NARROW(uint4, c, channels); }
+int4 narrow_ints(int4 c, int channels) { return NARROW(int4, c, channels); }
 
-CONVERSION(to_uints, read_only image2d_t, write_only image2d_t,
-           write_imageui(dst, p, convert_uint4(convert_uchar4_sat_rte(LOAD * 255.0f))))
-CONVERSION(from_uints, read_only image2d_t, write_only image2d_t,
-           write_imagef(dst, p, convert_float4(read_imageui(src, edge, p)) / 255.0f))
+#define SOURCE_image read_only image2d_t
+#define TARGET_image write_only image2d_t
+#define LOAD_image read_imagef(src, edge, q)
+#define STORE_image(c) write_imagef(dst, p, narrow(c, keep))
 
-CONVERSION(to_ints, read_only image2d_t, write_only image2d_t, write_imagei(dst, p, convert_int4_sat_rte(LOAD * 255.0f)))
-CONVERSION(from_ints, read_only image2d_t, write_only image2d_t,
-           write_imagef(dst, p, convert_float4(read_imagei(src, edge, p)) / 255.0f))
+#define SOURCE_uints SOURCE_image
+#define TARGET_uints TARGET_image
+#define LOAD_uints narrow(convert_float4(LOAD_exact_uints) / 255.0f, have)
+#define STORE_uints(c) STORE_exact_uints(convert_uint4_sat_rte(c * 255.0f))
 
-CONVERSION(to_bytes, read_only image2d_t, global uchar *,
-           if (channels == 4) vstore4(convert_uchar4_sat_rte(LOAD * 255.0f), i, dst);
-           else dst[i] = convert_uchar_sat_rte(luma(LOAD) * 255.0f))
-CONVERSION(from_bytes, global const uchar *, write_only image2d_t,
-           write_imagef(dst, p, channels == 4 ? convert_float4(vload4(i, src)) / 255.0f : grey(src[i] / 255.0f)))
+#define SOURCE_ints SOURCE_image
+#define TARGET_ints TARGET_image
+#define LOAD_ints narrow(convert_float4(LOAD_exact_ints) / 255.0f, have)
+#define STORE_ints(c) STORE_exact_ints(convert_int4_sat_rte(c * 255.0f))
 
-CONVERSION(to_floats, read_only image2d_t, global float *,
-           if (channels == 4) vstore4(LOAD, i, dst);
-           else dst[i] = luma(LOAD))
-CONVERSION(from_floats, global const float *, write_only image2d_t,
-           write_imagef(dst, p, channels == 4 ? vload4(i, src) : grey(src[i])))
+// Between two integer images of one sign, where a float would lose bits.
+#define SOURCE_exact_uints SOURCE_image
+#define TARGET_exact_uints TARGET_image
+#define LOAD_exact_uints read_imageui(src, edge, q)
+#define STORE_exact_uints(c) write_imageui(dst, p, narrow_uints(c, keep))
+
+#define SOURCE_exact_ints SOURCE_image
+#define TARGET_exact_ints TARGET_image
+#define LOAD_exact_ints read_imagei(src, edge, q)
+#define STORE_exact_ints(c) write_imagei(dst, p, narrow_ints(c, keep))
+
+float luma(float4 c) { return c.y + 0.2126f * (c.x - c.y) + 0.0722f * (c.z - c.y); }
+
+#define LOAD_BUFFER(white)                                                   \
+    (have == 4   ? convert_float4(vload4(i, src))                            \
+     : have == 3 ? (float4)(convert_float3(vload3(i, src)), white)           \
+     : have == 2 ? (float4)(convert_float2(vload2(i, src)), 0.0f, white)     \
+                 : (float4)((float3)(src[i]), white))
+#define STORE_BUFFER(c, type, pack)                                          \
+    float4 v = c;                                                            \
+    if (keep == 1 && have > 1) v.x = luma(v);                                \
+    type##4 packed = pack(v);                                                \
+    if (keep == 4) vstore4(packed, o, dst);                                  \
+    else if (keep == 3) vstore3(packed.xyz, o, dst);                         \
+    else if (keep == 2) vstore2(packed.xy, o, dst);                          \
+    else dst[o] = packed.x
+
+#define SOURCE_bytes global const uchar *
+#define TARGET_bytes global uchar *
+#define LOAD_bytes (LOAD_BUFFER(255.0f) / 255.0f)
+#define STORE_bytes(c) STORE_BUFFER(c * 255.0f, uchar, convert_uchar4_sat_rte)
+
+#define SOURCE_floats global const float *
+#define TARGET_floats global float *
+#define LOAD_floats LOAD_BUFFER(1.0f)
+#define STORE_floats(c) STORE_BUFFER(c, float, unchanged)
+
+// As in readwrite.cl.
+#define SOURCE_buffered global const float4 *
+#define TARGET_buffered global float4 *
+#define LOAD_buffered src[1 + i]
+#define STORE_buffered(c) dst[1 + o] = c; if (o == 0) dst[0] = as_float4((int4)(width, height, 0, 0))
+
+// Sources that read nothing. The random one is uniform from -1 to 1, and another for each src.
+#define SOURCE_zero int
+#define LOAD_zero (float4)(0.0f)
+
+#define SOURCE_random int
+#define LOAD_random scatter(4 * (uint)o + (uint4)(0, 1, 2, 3) + 0x9e3779b9u * (uint)(src + 1))
+
+float4 scatter(uint4 x) {
+    x = (x ^ (x >> 16)) * 0x85ebca6bu;
+    x = (x ^ (x >> 13)) * 0xc2b2ae35u;
+    return (float4)(convert_float4((x ^ (x >> 16)) >> 8).xyz / 8388608.0f - 1.0f, 1.0f);
+}

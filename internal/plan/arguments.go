@@ -1,0 +1,125 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/pixel"
+)
+
+const (
+	// listRoom is the least that a list takes, so that a radius a little too large reads zeros.
+	listRoom = 4096
+	// Local memory of no given size gets the device's, up to the first and less the second, which drivers keep.
+	localCap, localSlack = 256 << 10, 1024
+)
+
+var clockSources = map[binding.Role]Source{binding.Frame: FromFrame, binding.Time: FromTime, binding.DT: FromDT, binding.Mouse: FromMouse}
+
+// launch appends a kernel's step. memory has the resource of each picture or geometry argument.
+func (p *planner) launch(v *vertex, pass binding.Pass, memory []int, domain pixel.Size, every int) error {
+	step, t := Step{Every: every, Node: v.index, Kernel: pass.Kernel.Name}, p.task()
+	if err := p.shape(&step, v, pass, domain); err != nil {
+		return err
+	}
+	for i, arg := range pass.Args {
+		constants := map[binding.Role]int{
+			binding.Width: domain.W, binding.Height: domain.H, binding.Count: domain.Pixels(), binding.Stride: domain.W * arg.Index, binding.Channels: arg.Index,
+		}
+		a := Arg{Index: memory[i], Type: pass.Kernel.Params[i].Type}
+		value, isConstant := constants[arg.Role]
+		switch {
+		case isConstant:
+			a.Source, a.Index = FromConstant, value
+		case arg.Role == binding.Setting:
+			a.Source, a.Index = FromControl, arg.Index
+		case arg.Role.Option():
+			if err := p.option(&a, v, arg.Index); err != nil {
+				return err
+			}
+		case arg.Role.Geometry():
+			t.Clocked, t.Carried, t.Kept = true, true, true
+		case arg.Role == binding.DT && !v.impure: // feedback starts from the same frame again, so it needs the whole step
+			a.Source = FromPeriod
+		default:
+			a.Source = clockSources[arg.Role]
+		}
+		t.Clocked, t.Pointed = t.Clocked || a.Source == FromFrame || a.Source == FromTime, t.Pointed || a.Source == FromMouse
+		step.Args = append(step.Args, a)
+	}
+	if err := cmp.Or(p.shareLocal(&step, pass), p.checkReads(&step, pass)); err != nil {
+		return err
+	}
+	p.addStep(step)
+	return nil
+}
+
+func (p *planner) option(a *Arg, v *vertex, index int) error {
+	o, d := v.Options[index], v.Data[index]
+	switch {
+	case o.Role == binding.Sampler:
+		a.Source, a.Sampling = FromSampler, d.Sampling
+	case o.Role == binding.Local:
+		a.Source, a.Index = FromLocal, d.Count
+	case d.Bytes == nil:
+		return o.Missing()
+	case o.Role == binding.Struct:
+		a.Source, a.Bytes = FromBytes, d.Bytes
+	default:
+		name := fmt.Sprintf("%s.%s (#%d)", v.Name, o.Param.Name, v.ID)
+		if _, made := p.state[name]; !made {
+			layout := Layout{Size: pixel.Size{W: max(len(d.Bytes), listRoom), H: 1}, Storage: Buffer, Element: 1}
+			if o.Param.Type.Image() {
+				layout = Layout{Size: pixel.Size{W: d.Side, H: d.Side * d.Side}, Format: pixel.RGBA32F, Storage: Cube}
+			}
+			p.state[name] = p.add(Resource{Name: name, Life: List, Input: len(p.plan.Lists), Layout: layout})
+			p.plan.Lists = append(p.plan.Lists, slices.Concat(d.Bytes, make([]byte, layout.Bytes()-len(d.Bytes))))
+		}
+		a.Index = p.state[name]
+	}
+	return nil
+}
+
+// shareLocal divides what local memory is left among the pointers that have no size.
+func (p *planner) shareLocal(step *Step, pass binding.Pass) error {
+	k := pass.Kernel
+	total, sum := k.LocalBytes, fmt.Sprintf("%d in its body", k.LocalBytes)
+	var open []*Arg
+	for i := range step.Args {
+		if a := &step.Args[i]; a.Source == FromLocal && a.Index == 0 {
+			open = append(open, a)
+		} else if a.Source == FromLocal {
+			total, sum = total+a.Index, sum+fmt.Sprintf(" + %d for %s", a.Index, k.Params[i].Name)
+		}
+	}
+	const alignment = 128
+	for _, a := range open {
+		a.Index = max(min(p.Device.LocalBytes-total-localSlack, localCap)/len(open)/alignment*alignment, alignment)
+	}
+	if total > p.Device.LocalBytes {
+		return fmt.Errorf("%s: %s takes %s = %d bytes of local memory, and %s has %d; a size from --set counts elements unless it ends in b",
+			k.Place, k.Name, sum, total, p.Device.Name, p.Device.LocalBytes)
+	}
+	return nil
+}
+
+// checkReads refuses constant memory past the device's, and a linear sampler with nothing that it could filter.
+func (p *planner) checkReads(step *Step, pass binding.Pass) error {
+	floats, integers := false, false
+	for i, a := range step.Args {
+		param := pass.Kernel.Params[i]
+		if a.Type.Space == "constant" && p.layout(a.Index).Bytes() > p.Device.ConstantBytes {
+			return fmt.Errorf("%s: %s takes %d bytes, and %s has %d of constant memory; declare it global const",
+				param.Place, param.Name, p.layout(a.Index).Bytes(), p.Device.Name, p.Device.ConstantBytes)
+		}
+		if a.Type.Access == "read_only" {
+			floats, integers = floats || param.Texel == "f", integers || param.Texel != "f"
+		}
+	}
+	if i := slices.IndexFunc(step.Args, func(a Arg) bool { return a.Sampling.Linear }); i >= 0 && integers && !floats {
+		return fmt.Errorf("%s: %s is linear, and OpenCL does not filter integer images; use nearest, or read_imagef", pass.Kernel.Params[i].Place, pass.Kernel.Params[i].Name)
+	}
+	return nil
+}

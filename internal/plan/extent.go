@@ -1,0 +1,44 @@
+package plan
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Shape is the user's choice of launch. Any part may be zero.
+type Shape struct{ Local, Global, Groups Extent }
+
+// Extent is a count along one or two dimensions. The second is zero if only one was given.
+type Extent [2]int
+
+// ParseExtent reads X or XxY. A third number must be 1.
+func ParseExtent(text string) (e Extent, err error) {
+	parts := strings.Split(strings.NewReplacer("X", "x", "×", "x", ",", "x").Replace(text), "x")
+	if len(parts) == 3 && strings.TrimSpace(parts[2]) == "1" {
+		parts = parts[:2]
+	}
+	for i, part := range parts {
+		n, err := strconv.Atoi(strings.TrimSpace(part))
+		if err != nil || n < 1 || n > math.MaxInt32 || i > 1 {
+			return Extent{}, fmt.Errorf("%q is not one or two numbers from 1 to %d, as in 256 or 16x16", text, math.MaxInt32)
+		}
+		e[i] = n
+	}
+	return e, nil
+}
+
+func (e Extent) given() bool { return e[0] > 0 }
+
+// full has a 1 for a missing second number.
+func (e Extent) full() Extent { return Extent{e[0], max(e[1], 1)} }
+
+func (e Extent) items() int { return e[0] * max(e[1], 1) }
+
+func (e Extent) String() string {
+	if e[1] == 0 {
+		return strconv.Itoa(e[0])
+	}
+	return fmt.Sprintf("%dx%d", e[0], e[1])
+}

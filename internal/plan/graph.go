@@ -1,0 +1,186 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/pixel"
+)
+
+// Limits on one frame.
+const (
+	MaxRepeat = 10000
+	maxSteps  = 100000
+)
+
+// vertex is a node with its inputs resolved.
+type vertex struct {
+	Node
+	index  int
+	size   pixel.Size
+	pasts  []*past
+	needed bool // a target depends on it
+	varies bool // its output changes from frame to frame
+	impure bool // it has state of its own
+}
+
+// inputs is how many pictures the node is given. Later passes get their first from the pass before.
+func (v *vertex) inputs() (n int) {
+	for i, pass := range v.All() {
+		if count := pass.Inputs(); count > 1 || i == 0 || v.Init != nil && i == 1 {
+			n = max(n, count)
+		}
+	}
+	return n
+}
+
+// reads lists the wires that the node's frame depends on, seeds included.
+func (v *vertex) reads() []Wire {
+	wires := slices.DeleteFunc(slices.Clone(v.Wires), func(w Wire) bool { return w.Previous })
+	for _, past := range v.pasts {
+		if wires = append(wires, past.wire); past.seed != nil {
+			wires = append(wires, *past.seed)
+		}
+	}
+	return wires
+}
+
+func (v *vertex) fail(err error) error {
+	if err == nil || v.Place == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", v.Place, err)
+}
+
+// connect resolves every node's inputs and size, and finds which nodes matter and which change.
+func (p *planner) connect() error {
+	for i, node := range p.Nodes {
+		v := &vertex{Node: node, index: i}
+		p.vertices = append(p.vertices, v)
+		if err := v.fail(p.wire(v)); err != nil {
+			return err
+		}
+	}
+	for _, target := range p.Targets {
+		p.need(target.Wire)
+	}
+	for _, v := range p.vertices {
+		for _, pass := range v.Passes {
+			for _, arg := range pass.Args {
+				v.impure = v.impure || arg.Role.Geometry()
+				v.varies = v.varies || arg.Role == binding.Frame || arg.Role == binding.Time
+			}
+		}
+		v.varies = v.varies || v.impure || v.Keyed || slices.ContainsFunc(v.reads(), p.varies)
+	}
+	return p.checkFilesUsed()
+}
+
+func (p *planner) wire(v *vertex) error {
+	given, n := v.Wires, v.inputs()
+	if given == nil {
+		for file := range p.Files {
+			given = append(given, Wire{Node: FromFile, Index: file})
+		}
+		if v.index > 0 {
+			given = append([]Wire{{Node: v.index - 1}}, given[min(1, len(given)):]...)
+		}
+	} else if len(given) > max(n, 1) {
+		return fmt.Errorf("inputs: %d are listed, and %s reads %d", len(given), v.Name, n)
+	}
+	if len(given) < n {
+		return p.missing(v, len(given))
+	}
+	v.size = cmp.Or(v.Size, p.sizeOf(given))
+	v.Wires = given[:n]
+	p.findPasts(v, given)
+	return nil
+}
+
+func (p *planner) missing(v *vertex, given int) error {
+	for _, pass := range v.All() {
+		for i, arg := range pass.Args {
+			param, wanted := pass.Kernel.Params[i], int(arg.Seed)
+			if arg.Reads() {
+				wanted = arg.Index + 1
+			}
+			if wanted <= given {
+				continue
+			}
+			cure := "give it with -i FILE"
+			switch {
+			case v.Node.Wires != nil:
+				cure = "add it to the node's inputs"
+			case given > 0:
+				cure = fmt.Sprintf("add -i FILE (picture 1 goes to the head of the chain), or --bind %s=previous for feedback", param.Name)
+			}
+			if param.Type.Pointer && given > 0 {
+				cure += fmt.Sprintf(", or give a list with --set %s=1,2,1", param.Name)
+			}
+			return fmt.Errorf("%s: %s needs picture %d for %s; %s", param.Place, pass.Kernel.Name, wanted, param.Name, cure)
+		}
+	}
+	return nil
+}
+
+// sizeOf is the size of a node that has none of its own: that of its first input from this frame.
+func (p *planner) sizeOf(wires []Wire) pixel.Size {
+	i := slices.IndexFunc(wires, func(w Wire) bool { return !w.Previous })
+	switch {
+	case i < 0:
+		return cmp.Or(p.Size, p.Default)
+	case wires[i].Node == FromFile:
+		return cmp.Or(p.Size, p.Files[wires[i].Index].Layout.Size)
+	}
+	return p.vertices[wires[i].Node].size
+}
+
+func (p *planner) need(w Wire) {
+	if w.Node == FromFile || p.vertices[w.Node].needed {
+		return
+	}
+	p.vertices[w.Node].needed = true
+	for _, input := range p.vertices[w.Node].reads() {
+		p.need(input)
+	}
+}
+
+func (p *planner) varies(w Wire) bool {
+	if w.Previous {
+		return true
+	}
+	if w.Node == FromFile {
+		return p.Files[w.Index].Moves
+	}
+	return p.vertices[w.Node].varies
+}
+
+// readers counts the uses of a picture, in this frame or the next, and reports whether any of them changes with time.
+func (p *planner) readers(w Wire) (count int, varying bool) {
+	for _, v := range p.vertices {
+		for _, read := range v.reads() {
+			if v.needed && read.Node == w.Node && read.Index == w.Index {
+				count, varying = count+1, varying || v.varies
+			}
+		}
+	}
+	for _, target := range p.Targets {
+		if target.Wire == w {
+			count++
+		}
+	}
+	return count, varying
+}
+
+// checkFilesUsed refuses a further input that would be ignored. The first may be there for its size alone.
+func (p *planner) checkFilesUsed() error {
+	for n := 1; n < len(p.Files); n++ {
+		w := Wire{Node: FromFile, Index: n}
+		if !slices.ContainsFunc(p.vertices, func(v *vertex) bool { return v.Node.Place != "" || slices.Contains(v.reads(), w) }) {
+			return fmt.Errorf("%d pictures were given, but no kernel reads picture %d; drop it, or use a kernel with more inputs", len(p.Files), n+1)
+		}
+	}
+	return nil
+}

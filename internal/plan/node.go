@@ -1,0 +1,88 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// addNode plans every round of every pass.
+func (p *planner) addNode(v *vertex) error {
+	rounds, scene := max(v.Repeat, 1), v.Passes[0].Scene
+	if rounds > 1 && scene != v.Passes[len(v.Passes)-1].Scene {
+		return errors.New("repeat: the kernel's passes are not all pictures or all one scene")
+	}
+	p.begin(Task{Node: v.index, Clocked: v.Keyed || len(v.pasts) > 0, Kept: v.impure})
+	for _, past := range v.pasts {
+		p.seedPast(v, past)
+	}
+	inputs := slices.Repeat([]int{none}, max(len(v.Wires), 1)) // each is held once
+	for n, w := range v.Wires {
+		if w.Previous {
+			inputs[n] = p.hold(v.pastOfInput(n).current)
+		} else {
+			inputs[n] = p.read(w)
+		}
+	}
+	if err := p.startState(v, inputs); err != nil {
+		return err
+	}
+	var outputs []int
+	for round := range rounds {
+		final := round == rounds-1
+		if round > 0 && scene == nil {
+			p.feedBack(v, inputs, outputs)
+		}
+		own := slices.Clone(inputs)
+		if final || scene == nil && !v.feedsItself() {
+			inputs[0] = none // so that the first pass may change it in place
+		}
+		p.hold(inputs[0])
+		var err error
+		if outputs, err = p.addRound(v, own, final); err != nil {
+			return err
+		}
+		if p.steps > maxSteps {
+			return fmt.Errorf("a frame is past the limit of %d steps; lower repeat", maxSteps)
+		}
+	}
+	p.drop(inputs...)
+	for _, past := range v.pasts {
+		p.drop(past.current)
+	}
+	for port, resource := range outputs {
+		p.publish(Wire{Node: v.index, Index: port}, resource, len(p.plan.Tasks)-1)
+	}
+	for port := range outputs {
+		p.remember(Wire{Node: v.index, Index: port})
+	}
+	return nil
+}
+
+// addRound runs the passes once, and uses up a hold on the first input. It returns the last pass's outputs, each held once.
+func (p *planner) addRound(v *vertex, inputs []int, final bool) (outputs []int, err error) {
+	for i, pass := range v.Passes {
+		last := i == len(v.Passes)-1
+		if outputs != nil {
+			inputs[0] = outputs[0]
+			p.drop(outputs[1:]...)
+		}
+		switch {
+		case pass.Scene == nil:
+			outputs, err = p.addPictures(v, pass, inputs, last, last && final)
+		case final && (last || v.Passes[i+1].Scene != pass.Scene):
+			if err = p.addGeometry(v, pass, inputs, 0); err == nil {
+				outputs = []int{p.addDraw(v, pass.Scene, last)}
+			}
+		default:
+			outputs, err = nil, p.addGeometry(v, pass, inputs, 0)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if outputs != nil || last {
+			p.drop(inputs[0])
+		}
+	}
+	return outputs, nil
+}

@@ -1,0 +1,80 @@
+package plan
+
+import (
+	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/pixel"
+)
+
+// Request is a graph and the device that will run it. A node reads only earlier nodes, or any node's previous frame.
+type Request struct {
+	Files   []File
+	Nodes   []Node
+	Targets []Target
+	Size    pixel.Size   // of what has no node before it to follow; zero for its file's
+	Default pixel.Size   // of a generator, if Size is zero
+	Format  pixel.Format // of images between nodes
+	Live    bool         // any control may change at any time
+	Device  Device
+}
+
+// File is an input picture.
+type File struct {
+	Layout   Layout
+	Transfer Transfer
+	Moves    bool // its pixels change from frame to frame
+}
+
+// Target is a picture to deliver.
+type Target struct {
+	Wire     Wire
+	Format   pixel.Format
+	Transfer Transfer
+}
+
+// Transfer is a change between sRGB and linear light.
+type Transfer string
+
+// The transfers.
+const (
+	Unchanged Transfer = ""
+	Decoded   Transfer = "decoded"
+	Encoded   Transfer = "encoded"
+)
+
+// Wire names a picture: a node's output, or a file.
+type Wire struct {
+	Node     int // or FromFile
+	Index    int // which output, or which file
+	Previous bool
+}
+
+// FromFile stands in Wire.Node for the files.
+const FromFile = -1
+
+// Node is a bound node with an identity that outlasts reloads.
+type Node struct {
+	*binding.Node
+	ID     int
+	Place  string // of its entry in a pipeline file, if it has one
+	Wires  []Wire // its inputs; nil for the node before it and then the further files
+	Seed   *Wire  // what its previous frames start from
+	Data   []binding.Datum
+	Size   pixel.Size
+	Format pixel.Format
+	Shape  Shape
+	Repeat int  // runs a frame; zero is one
+	Reset  int  // frames after which feedback and state start again; zero for never
+	Keyed  bool // the clock changes its controls
+}
+
+// Device is what the planner must know of an OpenCL device.
+type Device struct {
+	Name          string
+	GPU           bool
+	Formats       []pixel.Format
+	MaxImage      pixel.Size
+	MaxBytes      int // of one allocation
+	MaxItems      [2]int
+	LocalBytes    int
+	ConstantBytes int
+}
