@@ -12,7 +12,6 @@ type Context struct {
 	Device    cl.Device
 	CL        cl.Context
 	Queue     cl.Queue
-	sampler   cl.Sampler
 	profiling bool
 	limits    plan.Device
 }
@@ -24,14 +23,14 @@ func NewContext(d cl.Device, gl cl.GLContext, profiling bool) (*Context, error) 
 	if c.CL, err = cl.NewContext(d, gl); err == nil {
 		c.Queue, err = c.CL.NewQueue(d, profiling)
 	}
-	if err == nil {
-		c.sampler, err = c.CL.NewSampler()
-	}
 	if err != nil {
 		c.Close()
 		return nil, fmt.Errorf("%s: %w", d.Name, err)
 	}
-	c.limits = plan.Device{Name: d.Name, GPU: d.GPU, Formats: c.CL.Formats(), MaxImage: d.MaxImage, MaxBytes: d.MaxBytes}
+	c.limits = plan.Device{
+		Name: d.Name, GPU: d.GPU, Formats: soundFormats(d, c.CL.Formats()), MaxImage: d.MaxImage, MaxBytes: d.MaxBytes,
+		MaxItems: d.MaxItems, LocalBytes: d.LocalBytes, ConstantBytes: d.ConstantBytes,
+	}
 	return c, nil
 }
 
@@ -40,7 +39,6 @@ func (c *Context) Limits() plan.Device { return c.limits }
 
 // Close frees the context. Its memory and programs go first.
 func (c *Context) Close() {
-	c.sampler.Close()
 	c.Queue.Close()
 	c.CL.Close()
 }

@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"fmt"
 
 	"example.com/kernelscope/compute/cl"
@@ -22,9 +23,12 @@ func Adopt(mem cl.Mem, layout plan.Layout, token *custody.Token) *Memory {
 
 // Allocate makes a handle with undefined contents.
 func (c *Context) Allocate(layout plan.Layout, access cl.Access) (mem cl.Mem, err error) {
-	if layout.Storage == plan.Image {
+	switch layout.Storage {
+	case plan.Image:
 		mem, err = c.CL.NewImage(layout.Size, layout.Format, access)
-	} else {
+	case plan.Cube:
+		mem, err = c.CL.NewCube(layout.Size.W)
+	default:
 		mem, err = c.CL.NewBuffer(layout.Bytes(), access)
 	}
 	if err != nil {
@@ -46,6 +50,25 @@ func (c *Context) Zero(m *Memory) error {
 		return c.Queue.ZeroImage(mem, m.layout.Size)
 	}
 	return c.Queue.ZeroBuffer(mem, m.layout.Bytes())
+}
+
+// copy queues a copy between memories of one layout.
+func (c *Context) copy(from, to *Memory) error {
+	if err := cmp.Or(from.token.UseInCL(), to.token.UseInCL()); err != nil {
+		return err
+	}
+	if from.layout.Storage == plan.Image {
+		return c.Queue.CopyImage(from.mem, to.mem, from.layout.Size)
+	}
+	return c.Queue.CopyBuffer(from.mem, to.mem, min(from.layout.Bytes(), to.layout.Bytes()))
+}
+
+// Fill writes the whole of a buffer or cube that is not shared, and waits for it.
+func (c *Context) Fill(m *Memory, data []byte) error {
+	if m.layout.Storage == plan.Cube {
+		return c.Queue.WriteCube(m.mem, m.layout.Size.W, data)
+	}
+	return c.Queue.WriteBuffer(m.mem, data)
 }
 
 // Close frees the memory.

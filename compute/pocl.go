@@ -4,10 +4,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
+	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/diskcache"
+	"example.com/kernelscope/internal/pixel"
 )
 
 // lendCacheFolder gives PoCL a private temporary folder if the user's cache is read-only, where it would list no device.
@@ -22,4 +26,14 @@ func lendCacheFolder() {
 	if unix.Lstat(dir, &info) == nil && info.Mode == unix.S_IFDIR|0o700 && int(info.Uid) == os.Getuid() {
 		_ = os.Setenv(variable, dir)
 	}
+}
+
+// renamedPrefix is what PoCL puts before a kernel that is named like a built-in function, such as rotate or step.
+const renamedPrefix = "_cl_"
+
+// soundFormats leaves out PoCL's formats of fewer than four channels: it reads R halves as their bits, and R integers with no alpha.
+func soundFormats(d cl.Device, formats []pixel.Format) []pixel.Format {
+	return slices.DeleteFunc(formats, func(f pixel.Format) bool {
+		return f.Channels < 4 && strings.HasPrefix(d.Driver, "Portable Computing Language")
+	})
 }

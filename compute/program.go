@@ -3,6 +3,7 @@ package compute
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/diskcache"
@@ -54,9 +55,8 @@ func (c *Context) Build(src *source.Source) (*Program, error) {
 
 // Compile is Build without the cache, for source that will not be built again: PoCL takes half a second to make a binary.
 func (c *Context) Compile(src *source.Source) (*Program, error) {
-	restore := hideErrorCounts()
-	built, log, err := c.CL.BuildSource(c.Device, src.Text, buildOptions)
-	restore()
+	src = withoutReadWrite(src)
+	built, log, err := c.buildQuietly(src.Text)
 	if err != nil {
 		return nil, fmt.Errorf("%s does not build on %s:\n%s", src.Name(), c.Device.Name, cmp.Or(src.Explain(log), err.Error()))
 	}
@@ -67,7 +67,9 @@ func (c *Context) Compile(src *source.Source) (*Program, error) {
 			p.Close()
 			return nil, fmt.Errorf("%s: kernel %s: %w", src.Name(), name, err)
 		}
-		confirmed, err := parsed.Confirm(kernel.Describe(c.Device))
+		reported := kernel.Describe(c.Device)
+		reported.Name = strings.TrimPrefix(reported.Name, renamedPrefix)
+		confirmed, err := parsed.Confirm(reported)
 		kernel.Close()
 		if err != nil {
 			p.Close()
@@ -75,7 +77,26 @@ func (c *Context) Compile(src *source.Source) (*Program, error) {
 		}
 		p.Kernels = append(p.Kernels, confirmed)
 	}
+	if err := c.measureStructs(src, p.Kernels); err != nil {
+		p.Close()
+		return nil, err
+	}
 	return p, nil
+}
+
+func (c *Context) buildQuietly(text string) (p cl.Program, log string, err error) {
+	defer hideErrorCounts()()
+	return c.CL.BuildSource(c.Device, text, buildOptions)
+}
+
+func (p *Program) newKernel(name string) (cl.Kernel, error) {
+	kernel, err := p.CL.NewKernel(name)
+	if err != nil {
+		if renamed, err := p.CL.NewKernel(renamedPrefix + name); err == nil {
+			return renamed, nil
+		}
+	}
+	return kernel, err
 }
 
 // Close frees the program once no runner uses it.

@@ -3,7 +3,11 @@ package cl
 // #include "loader.h"
 import "C"
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"example.com/kernelscope/internal/pixel"
+)
 
 // Context is a cl_context of one device.
 type Context struct{ id C.cl_context }
@@ -31,9 +35,24 @@ func (c *Context) Close() {
 type Sampler struct{ id C.cl_sampler }
 
 // NewSampler makes a sampler with pixel coordinates, clamping to the edge and no filtering.
-func (c Context) NewSampler() (Sampler, error) {
+func (c Context) NewSampler() (Sampler, error) { return c.NewSamplerFor(pixel.Sampling{}) }
+
+var addressModes = [...]C.cl_addressing_mode{
+	pixel.Edge: C.CL_ADDRESS_CLAMP_TO_EDGE, pixel.Border: C.CL_ADDRESS_CLAMP, pixel.Repeat: C.CL_ADDRESS_REPEAT,
+	pixel.Mirror: C.CL_ADDRESS_MIRRORED_REPEAT, pixel.Unchecked: C.CL_ADDRESS_NONE,
+}
+
+// NewSamplerFor makes any sampler.
+func (c Context) NewSamplerFor(s pixel.Sampling) (Sampler, error) {
+	normalized, filter := C.cl_bool(C.CL_FALSE), C.cl_filter_mode(C.CL_FILTER_NEAREST)
+	if s.Normalized {
+		normalized = C.CL_TRUE
+	}
+	if s.Linear {
+		filter = C.CL_FILTER_LINEAR
+	}
 	var code C.cl_int
-	id := C.ks_clCreateSampler(c.id, &code)
+	id := C.ks_clCreateSampler(c.id, normalized, addressModes[s.Outside], filter, &code)
 	return Sampler{id}, check("clCreateSampler", code)
 }
 

@@ -13,18 +13,21 @@ import (
 
 // Device is a device's handle and what it says of itself.
 type Device struct {
-	id         C.cl_device_id
-	Platform   Platform
-	Name       string
-	Vendor     string
-	Driver     string // the platform's name and the versions of driver and device
-	GPU, CPU   bool
-	Images     bool
-	HostMemory bool     // it works in the host's memory, so pinning gains nothing
-	UUID       [16]byte // zero without cl_khr_device_uuid
-	MaxImage   pixel.Size
-	MaxBytes   int // of one allocation
-	extensions []string
+	id            C.cl_device_id
+	Platform      Platform
+	Name          string
+	Vendor        string
+	Driver        string // the platform's name and the versions of driver and device
+	GPU, CPU      bool
+	Images        bool
+	HostMemory    bool     // it works in the host's memory, so pinning gains nothing
+	UUID          [16]byte // zero without cl_khr_device_uuid
+	MaxImage      pixel.Size
+	MaxBytes      int    // of one allocation
+	MaxItems      [2]int // along each side of a work-group
+	LocalBytes    int
+	ConstantBytes int
+	extensions    []string
 }
 
 // Devices lists the platform's devices. One whose driver fails to start has none.
@@ -52,6 +55,7 @@ func describe(p Platform, id C.cl_device_id) Device {
 		}
 	}
 	kind := info[C.cl_device_type](ask(C.CL_DEVICE_TYPE))
+	items := info[[3]C.size_t](ask(C.CL_DEVICE_MAX_WORK_ITEM_SIZES))
 	d := Device{
 		id:         id,
 		Platform:   p,
@@ -66,8 +70,11 @@ func describe(p Platform, id C.cl_device_id) Device {
 			W: int(info[C.size_t](ask(C.CL_DEVICE_IMAGE2D_MAX_WIDTH))),
 			H: int(info[C.size_t](ask(C.CL_DEVICE_IMAGE2D_MAX_HEIGHT))),
 		},
-		MaxBytes:   int(info[C.cl_ulong](ask(C.CL_DEVICE_MAX_MEM_ALLOC_SIZE))),
-		extensions: strings.Fields(infoString(ask(C.CL_DEVICE_EXTENSIONS))),
+		MaxBytes:      int(info[C.cl_ulong](ask(C.CL_DEVICE_MAX_MEM_ALLOC_SIZE))),
+		MaxItems:      [2]int{int(items[0]), int(items[1])},
+		LocalBytes:    int(info[C.cl_ulong](ask(C.CL_DEVICE_LOCAL_MEM_SIZE))),
+		ConstantBytes: int(info[C.cl_ulong](ask(C.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE))),
+		extensions:    strings.Fields(infoString(ask(C.CL_DEVICE_EXTENSIONS))),
 	}
 	if d.Lists("cl_khr_device_uuid") {
 		d.UUID = info[[16]byte](ask(C.CL_DEVICE_UUID_KHR))

@@ -49,6 +49,8 @@ func (k Kernel) Describe(d Device) signature.Reported {
 		Count:         int(info[C.cl_uint](ask(C.CL_KERNEL_NUM_ARGS))),
 		MaxGroup:      int(info[C.size_t](askGroup(C.CL_KERNEL_WORK_GROUP_SIZE))),
 		RequiredGroup: [2]int{int(required[0]), int(required[1])},
+		RequiredDepth: int(required[2]),
+		LocalBytes:    int(info[C.cl_ulong](askGroup(C.CL_KERNEL_LOCAL_MEM_SIZE))),
 	}
 	for i := range r.Count {
 		param := k.param(i)
@@ -82,6 +84,11 @@ func (k Kernel) param(i int) signature.ReportedParam {
 // SetBytes sets a scalar or vector argument.
 func (k Kernel) SetBytes(i int, value []byte) error {
 	return check("clSetKernelArg", C.ks_clSetKernelArg(k.id, C.cl_uint(i), C.size_t(len(value)), pointer(value)))
+}
+
+// SetLocal sets a pointer to that much local memory.
+func (k Kernel) SetLocal(i, bytes int) error {
+	return check("clSetKernelArg", C.ks_clSetKernelArg(k.id, C.cl_uint(i), C.size_t(bytes), nil))
 }
 
 // SetMem sets an image or pointer argument.

@@ -33,7 +33,7 @@
     X(cl_int, clWaitForEvents, (cl_uint n, const cl_event *events), (n, events)) \
     X(cl_context, clCreateContext, (const cl_context_properties *p, cl_device_id d, cl_int *err), (p, 1, &d, NULL, NULL, err)) \
     X(cl_command_queue, clCreateCommandQueue, (cl_context c, cl_device_id d, cl_command_queue_properties p, cl_int *err), (c, d, p, err)) \
-    X(cl_sampler, clCreateSampler, (cl_context c, cl_int *err), (c, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, err)) \
+    X(cl_sampler, clCreateSampler, (cl_context c, cl_bool n, cl_addressing_mode a, cl_filter_mode f, cl_int *err), (c, n, a, f, err)) \
     X(cl_mem, clCreateBuffer, (cl_context c, cl_mem_flags f, size_t size, cl_int *err), (c, f, size, NULL, err)) \
     X(cl_mem, clCreateImage, (cl_context c, cl_mem_flags f, const cl_image_format *format, const cl_image_desc *desc, cl_int *err), \
       (c, f, format, desc, NULL, err)) \
@@ -59,8 +59,11 @@
     X(cl_int, clEnqueueWriteBuffer, (cl_command_queue q, cl_mem m, size_t size, unsigned char *host), (q, m, CL_TRUE, 0, size, host, 0, NULL, NULL)) \
     X(cl_int, clEnqueueReadImage, (cl_command_queue q, cl_mem m, size_t w, size_t h, unsigned char *host), \
       (q, m, CL_TRUE, (size_t[3]){0}, (size_t[3]){w, h, 1}, 0, 0, host, 0, NULL, NULL)) \
-    X(cl_int, clEnqueueWriteImage, (cl_command_queue q, cl_mem m, size_t w, size_t h, unsigned char *host), \
-      (q, m, CL_TRUE, (size_t[3]){0}, (size_t[3]){w, h, 1}, 0, 0, host, 0, NULL, NULL)) \
+    X(cl_int, clEnqueueWriteImage, (cl_command_queue q, cl_mem m, size_t w, size_t h, size_t d, unsigned char *host), \
+      (q, m, CL_TRUE, (size_t[3]){0}, (size_t[3]){w, h, d}, 0, 0, host, 0, NULL, NULL)) \
+    X(cl_int, clEnqueueCopyBuffer, (cl_command_queue q, cl_mem from, cl_mem to, size_t size), (q, from, to, 0, 0, size, 0, NULL, NULL)) \
+    X(cl_int, clEnqueueCopyImage, (cl_command_queue q, cl_mem from, cl_mem to, size_t w, size_t h), \
+      (q, from, to, (size_t[3]){0}, (size_t[3]){0}, (size_t[3]){w, h, 1}, 0, NULL, NULL)) \
     X(void *, clEnqueueMapBuffer, (cl_command_queue q, cl_mem m, size_t size, cl_int *err), \
       (q, m, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, err)) \
     X(cl_int, clEnqueueUnmapMemObject, (cl_command_queue q, cl_mem m, unsigned char *host), (q, m, host, 0, NULL, NULL)) \

@@ -27,6 +27,8 @@ var (
 	channelTypes  = [...]C.cl_channel_type{
 		pixel.UNorm8: C.CL_UNORM_INT8, pixel.UNorm16: C.CL_UNORM_INT16, pixel.Half: C.CL_HALF_FLOAT,
 		pixel.Float: C.CL_FLOAT, pixel.Uint8: C.CL_UNSIGNED_INT8, pixel.Int16: C.CL_SIGNED_INT16,
+		pixel.Uint16: C.CL_UNSIGNED_INT16, pixel.Uint32: C.CL_UNSIGNED_INT32, pixel.Int8: C.CL_SIGNED_INT8, pixel.Int32: C.CL_SIGNED_INT32,
+		pixel.SNorm8: C.CL_SNORM_INT8, pixel.SNorm16: C.CL_SNORM_INT16,
 	}
 )
 
@@ -57,6 +59,15 @@ func (c Context) NewImage(size pixel.Size, f pixel.Format, access Access) (Mem, 
 	var code C.cl_int
 	format, desc := imageShape(size, f)
 	id := C.ks_clCreateImage(c.id, C.cl_mem_flags(access), format, desc, &code)
+	return Mem{id}, check("clCreateImage", code)
+}
+
+// NewCube makes a 3D image of RGBA floats with undefined contents.
+func (c Context) NewCube(side int) (Mem, error) {
+	var code C.cl_int
+	format, desc := imageShape(pixel.Size{W: side, H: side}, pixel.RGBA32F)
+	desc.image_type, desc.image_depth = C.CL_MEM_OBJECT_IMAGE3D, C.size_t(side)
+	id := C.ks_clCreateImage(c.id, C.CL_MEM_READ_ONLY, format, desc, &code)
 	return Mem{id}, check("clCreateImage", code)
 }
 
@@ -94,7 +105,22 @@ func (q Queue) ReadImage(m Mem, size pixel.Size, host []byte) error {
 
 // WriteImage copies a whole image from the host and waits for it.
 func (q Queue) WriteImage(m Mem, size pixel.Size, host []byte) error {
-	return check("clEnqueueWriteImage", C.ks_clEnqueueWriteImage(q.id, m.id, C.size_t(size.W), C.size_t(size.H), pointer(host)))
+	return check("clEnqueueWriteImage", C.ks_clEnqueueWriteImage(q.id, m.id, C.size_t(size.W), C.size_t(size.H), 1, pointer(host)))
+}
+
+// WriteCube copies a whole 3D image from the host and waits for it.
+func (q Queue) WriteCube(m Mem, side int, host []byte) error {
+	return check("clEnqueueWriteImage", C.ks_clEnqueueWriteImage(q.id, m.id, C.size_t(side), C.size_t(side), C.size_t(side), pointer(host)))
+}
+
+// CopyImage queues a copy between images of one size and format.
+func (q Queue) CopyImage(from, to Mem, size pixel.Size) error {
+	return check("clEnqueueCopyImage", C.ks_clEnqueueCopyImage(q.id, from.id, to.id, C.size_t(size.W), C.size_t(size.H)))
+}
+
+// CopyBuffer queues a copy between buffers.
+func (q Queue) CopyBuffer(from, to Mem, bytes int) error {
+	return check("clEnqueueCopyBuffer", C.ks_clEnqueueCopyBuffer(q.id, from.id, to.id, C.size_t(bytes)))
 }
 
 // ReadBuffer fills host from a buffer and waits for it.

@@ -1,0 +1,20 @@
+package compute
+
+import (
+	"regexp"
+
+	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/kernels"
+)
+
+var readWriteImage = regexp.MustCompile(`\b(?:__)?read_write(\s+)(?:const[ \t]+)?image2d_t\b|\bimage2d_t(\s+)(?:__)?read_write\b`)
+
+// withoutReadWrite turns read_write images into buffers that the image functions accept. It is done on every
+// device, since some lack such images and the rest want a newer language than the kernel may be written in.
+func withoutReadWrite(src *source.Source) *source.Source {
+	if !readWriteImage.MatchString(src.Text) {
+		return src
+	}
+	return src.Edited(kernels.ReadWrite + readWriteImage.ReplaceAllString(src.Text, "global "+signature.BufferedImage+" *${1}${2}"))
+}
