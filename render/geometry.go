@@ -12,7 +12,7 @@ import (
 // Geometry is a list or grid of vertices.
 type Geometry struct {
 	binding.Scene
-	Positions  *Buffer // two floats a vertex, or four of which three count
+	Positions  *Buffer // two to four floats a vertex, of which three count
 	Components int
 	Colors     *Buffer // four floats or four bytes a vertex; may be nil
 }
@@ -72,7 +72,7 @@ func (p *Painter) drawSolid(g Geometry, target uint32, camera Camera) error {
 	if g.Style == binding.Mesh {
 		err = p.drawMesh(g, camera)
 	} else {
-		err = p.drawPoints(g, max(3*float64(p.canvas.size.H)/referenceHeight, 1), 0)
+		err = p.drawUnlit(g, max(3*float64(p.canvas.size.H)/referenceHeight, 1), 0)
 	}
 	w, h := int32(p.canvas.size.W), int32(p.canvas.size.H)
 	gl.BlitNamedFramebuffer(p.canvas.framebuffer, target, 0, 0, w, h, 0, 0, w, h, gl.COLOR_BUFFER_BIT, gl.NEAREST)
@@ -84,8 +84,11 @@ func (p *Painter) drawMesh(g Geometry, camera Camera) error {
 		return err
 	}
 	format, hasZ := uint32(gl.RGBA32F), 1.0
-	if g.Components == 2 {
+	switch g.Positions.bytes / g.Grid.Pixels() / 4 {
+	case 2:
 		format, hasZ = gl.RG32F, 0
+	case 3:
+		format = gl.RGB32F
 	}
 	eye := camera.eye()
 	p.mesh.set("eye", eye[0], eye[1], eye[2], 1)
@@ -111,7 +114,7 @@ func (p *Painter) drawGlow(g Geometry, target uint32) error {
 	gl.BlendFunc(gl.ONE, gl.ONE)
 	scale := float64(p.canvas.size.H) / referenceHeight
 	size := max(math.Floor(scale), 1)
-	err := p.drawPoints(g, size, scale*scale/(size*size))
+	err := p.drawUnlit(g, size, scale*scale/(size*size))
 	gl.Disable(gl.BLEND)
 	if err = cmp.Or(err, p.develop.use()); err != nil {
 		return err
@@ -122,13 +125,22 @@ func (p *Painter) drawGlow(g Geometry, target uint32) error {
 	return nil
 }
 
-func (p *Painter) drawPoints(g Geometry, size, glow float64) error {
+func (p *Painter) drawUnlit(g Geometry, size, glow float64) error {
 	if err := p.points.use(); err != nil {
 		return err
 	}
 	p.points.set("glow", glow, 0, 0, 0)
 	gl.UniformMatrix4fv(p.points.uniform("camera"), 1, false, &p.matrix[0])
 	gl.PointSize(float32(size))
-	gl.DrawArrays(gl.POINTS, 0, int32(g.Grid.Pixels()))
+	switch g.Style {
+	case binding.Lines:
+		gl.DrawArrays(gl.LINES, 0, int32(g.Grid.Pixels()))
+	case binding.Strip:
+		for row := range g.Grid.H {
+			gl.DrawArrays(gl.LINE_STRIP, int32(row*g.Grid.W), int32(g.Grid.W))
+		}
+	default:
+		gl.DrawArrays(gl.POINTS, 0, int32(g.Grid.Pixels()))
+	}
 	return nil
 }
