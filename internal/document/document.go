@@ -1,0 +1,113 @@
+// Package document reads a pipeline file. Everything in it carries its place, so that later errors can name file, line and key.
+package document
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/frames"
+	"example.com/kernelscope/internal/pixel"
+)
+
+// Version is the newest that this program reads.
+const Version = 1
+
+const (
+	maxBytes = 1 << 20
+	maxNodes = 1000
+)
+
+// Document is a pipeline. Its paths work from the current folder.
+type Document struct {
+	Size    pixel.Size
+	Format  pixel.Format
+	FPS     float64
+	Frames  int
+	Linear  bool
+	Inputs  []Input
+	Nodes   []Node
+	Outputs []Ref
+}
+
+// Input is a named file.
+type Input struct {
+	Name, File, Place string
+	Data              bool
+}
+
+// Read loads a pipeline file and checks all that can be checked without its kernels.
+func Read(path string) (*Document, error) {
+	data, err := files.Read(path, maxBytes)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data)
+}
+
+// Parse is Read for the contents of the file at path.
+func Parse(path string, data []byte) (*Document, error) {
+	text, ok := files.Text(data)
+	if !ok {
+		return nil, fmt.Errorf("%s is not text; a pipeline is TOML saved as UTF-8", path)
+	}
+	root, err := parseTree(path, text)
+	if err != nil {
+		return nil, err
+	}
+	d, r := new(Document), &reader{folder: filepath.Dir(path)}
+	r.version(root)
+	r.fields(root, map[string]func(*value){
+		"version": func(*value) {},
+		"size":    func(v *value) { d.Size = parsed(r, v, pixel.ParseSize) },
+		"format":  func(v *value) { d.Format = parsed(r, v, pixel.ParseFormat) },
+		"fps":     func(v *value) { d.FPS = parsed(r, v, frames.ParseRate) },
+		"frames":  func(v *value) { d.Frames = r.whole(v, 1, math.MaxInt32) },
+		"linear":  func(v *value) { d.Linear = r.flag(v) },
+		"inputs":  func(v *value) { d.Inputs = r.inputs(v) },
+		"nodes":   func(v *value) { d.Nodes = r.nodes(v) },
+		"output":  func(v *value) { d.Outputs = r.refs(v) },
+	})
+	if len(d.Nodes) == 0 {
+		r.check(root, errors.New("nodes: there are none; start one with [[nodes]]"))
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	return d, d.checkNames()
+}
+
+// version is read first, since a newer file may have keys that this program does not know.
+func (r *reader) version(root *value) {
+	i := slices.IndexFunc(root.children, func(v *value) bool { return strings.EqualFold(v.name, "version") })
+	if i < 0 {
+		r.check(root, fmt.Errorf("version: it is missing; start the file with version = %d", Version))
+	} else if n := r.whole(root.children[i], 1, math.MaxInt32); n > Version {
+		r.check(root.children[i], fmt.Errorf("the file has version %d, and this program reads up to version %d; update Kernelscope", n, Version))
+	}
+}
+
+func (r *reader) inputs(table *value) (inputs []Input) {
+	if !r.want(table, `a table of names, as in [inputs] and then photo = "photo.png"`, unstable.Table) {
+		return nil
+	}
+	for _, v := range table.children {
+		in := Input{Name: v.name, Place: v.place()}
+		if v.kind != unstable.Table {
+			in.File = r.path(v)
+		} else {
+			r.fields(v, map[string]func(*value){
+				"file": func(v *value) { in.File = r.path(v) },
+				"data": func(v *value) { in.Data = r.flag(v) },
+			})
+		}
+		inputs = append(inputs, in)
+	}
+	return inputs
+}
