@@ -8,6 +8,7 @@ import (
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/imagefile"
 	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/plan"
 )
 
 var sample = sync.OnceValues(func() (*pixel.Image, error) { return imagefile.Decode(assets.Sample) })
@@ -20,15 +21,15 @@ func hasScene(chain []*Node) bool {
 
 // inputs returns as many of the pictures as the chain reads. The sample stands in if it needs one and none was given.
 func (v *Viewer) inputs(chain []*Node) ([]Input, error) {
-	inputs, reads := v.workspace.Inputs, 1
+	inputs, reads := v.workspace.Inputs, max(len(v.workspace.names), 1)
 	for _, n := range chain {
 		for _, pass := range n.Kernel.Passes {
 			reads = max(reads, pass.Inputs())
 		}
 	}
-	if len(inputs) == 0 && chain[0].Kernel.Passes[0].Inputs() > 0 {
+	if len(inputs) == 0 && chain[0].spec.Inputs == nil && chain[0].Kernel.Passes[0].Inputs() > 0 {
 		picture, err := sample()
-		return []Input{{"the sample picture", picture}}, err
+		return []Input{{Name: "the sample picture", picture: picture}}, err
 	}
 	return inputs[:min(reads, len(inputs))], nil
 }
@@ -44,11 +45,11 @@ func (v *Viewer) replan() error {
 	if err != nil {
 		return err
 	}
-	size, follows := w.outputSize(inputs), hasScene(chain) && w.size == pixel.Size{}
+	size, follows := w.size, hasScene(chain) && w.size == pixel.Size{}
 	if follows {
 		size = pixel.Size{W: v.view.port.Dx(), H: v.view.port.Dy()}
 	}
-	if err := v.device.prepare(w, inputs, size, depth(inputs)); err != nil {
+	if err := v.device.prepare(w, inputs, size, integerDepth(depth(inputs))); err != nil {
 		return err
 	}
 	if follows {
@@ -79,6 +80,9 @@ func (v *Viewer) change(edit func() (undo func()), failed func(error)) {
 
 // Pick gives a node another kernel, once that has built.
 func (v *Viewer) Pick(n *Node, ref string) {
+	if ref != n.Ref { // they were about another kernel
+		n.wishes, n.spec.Shape = nil, plan.Shape{}
+	}
 	n.Ref = ref
 	v.rebuild(n)
 }

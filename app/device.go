@@ -8,22 +8,22 @@ import (
 	"slices"
 
 	"example.com/kernelscope/compute"
-	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/signature"
 	"example.com/kernelscope/internal/source"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/kernels"
 	"example.com/kernelscope/render"
 )
 
-var converterSource = source.FromText("the converter", kernels.Converter)
-
 // device is every handle that a workspace needs: the bridge, the built programs and the engine.
 type device struct {
 	engine
-	gl       *render.Context
-	programs map[*source.Source]*compute.Program
+	gl         *render.Context
+	programs   map[*source.Source]*compute.Program
+	converters map[plan.Conversion]*source.Source
+	live       bool // controls may change between frames
 }
 
 func openDevice(ctx context.Context, gl *render.Context, o interop.Options) (*device, error) {
@@ -31,7 +31,10 @@ func openDevice(ctx context.Context, gl *render.Context, o interop.Options) (*de
 	if err != nil {
 		return nil, err
 	}
-	return &device{engine: engine{bridge: bridge, painter: render.NewPainter()}, gl: gl, programs: map[*source.Source]*compute.Program{}}, nil
+	return &device{
+		engine: engine{bridge: bridge, painter: render.NewPainter()}, gl: gl,
+		programs: map[*source.Source]*compute.Program{}, converters: map[plan.Conversion]*source.Source{},
+	}, nil
 }
 
 // openHeadless opens a device with a GL context of its own. That is EGL's, unless a forced route needs a hidden window.
@@ -69,51 +72,46 @@ func (d *device) program(src *source.Source) (p *compute.Program, err error) {
 	return p, err
 }
 
-// bindAll builds and binds a new workspace's kernels, and then applies its settings.
+// bindAll builds and binds a new workspace's kernels.
 func (d *device) bindAll(w *Workspace) error {
-	for _, n := range w.Nodes {
-		p, err := d.program(n.source)
+	return w.bindAll(func(src *source.Source) ([]signature.Kernel, error) {
+		p, err := d.program(src)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		kernel, err := binding.Bind(n.source.Name(), p.Kernels, n.entry)
-		if err != nil {
-			return err
-		}
-		n.bind(kernel)
-	}
-	for _, setting := range w.settings {
-		if err := w.set(setting); err != nil {
-			return err
-		}
-	}
-	w.settings = nil
-	return nil
+		return p.Kernels, nil
+	})
 }
 
-// prepare plans the workspace and readies the engine. If it fails, the engine is as it was.
-func (d *device) prepare(w *Workspace, inputs []Input, size pixel.Size, result pixel.Format) error {
+func (d *device) converter(c plan.Conversion) (*compute.Program, error) {
+	if d.converters[c] == nil {
+		d.converters[c] = source.FromText("the converter", kernels.Converter+c.Text())
+	}
+	return d.program(d.converters[c])
+}
+
+// prepare plans the workspace, with one result for each format, and readies the engine. If it fails, the engine is as it was.
+func (d *device) prepare(w *Workspace, inputs []Input, size pixel.Size, results ...pixel.Format) error {
 	chain := w.chain()
-	request := plan.Request{Size: size, Format: w.format, Result: result, Device: d.bridge.CL.Limits()}
-	for _, in := range inputs {
-		request.Inputs = append(request.Inputs, plan.Layout{Size: in.picture.Size, Format: in.picture.Format})
+	request, err := w.request(chain, inputs, size, results)
+	if err != nil {
+		return err
 	}
-	for _, n := range chain {
-		request.Nodes = append(request.Nodes, plan.Node{Node: n.Kernel, ID: n.id})
-	}
+	request.Device, request.Live = d.bridge.CL.Limits(), d.live
 	p, err := plan.Make(request)
 	if err != nil {
 		return err
 	}
 	err = d.load(p, inputs, func(node int) (*compute.Program, error) {
-		if node == plan.Converter {
-			return d.program(converterSource)
+		if node <= plan.Converter {
+			return d.converter(p.Conversions[plan.Converter-node])
 		}
 		return d.program(chain[node].source)
 	})
 	if err == nil {
+		used := slices.Collect(maps.Values(d.converters))
 		d.dropPrograms(func(src *source.Source) bool {
-			return src != converterSource && !slices.ContainsFunc(chain, func(n *Node) bool { return n.source == src })
+			return !slices.Contains(used, src) && !slices.ContainsFunc(chain, func(n *Node) bool { return n.source == src })
 		})
 	}
 	return err

@@ -12,12 +12,16 @@ import (
 
 // engine holds a plan's memory and kernels on a device. frame.go runs them.
 type engine struct {
-	bridge  *interop.Bridge
-	painter *render.Painter
-	plan    *plan.Plan
-	slots   []*slot // by resource
-	stages  []stage
-	front   *slot // the last finished result, where results alternate
+	bridge   *interop.Bridge
+	painter  *render.Painter
+	plan     *plan.Plan
+	slots    []*slot // by resource
+	schedule *plan.Schedule
+	camera   render.Camera // of the last frame
+	// lazy runs only the nodes whose inputs have changed.
+	lazy   bool
+	stages []stage
+	front  *slot // the last finished result, where results alternate
 	// newState means that the plan has state that no frame has written, so the clock must start again.
 	newState bool
 	// wary waits for the kernels before the release, so that one that faults is an error and not a hang.
@@ -33,7 +37,6 @@ type engine struct {
 type stage struct {
 	*plan.Stage
 	runner           *compute.Runner
-	state            []int // the resources to zero at frame 0
 	acquire, release time.Duration
 	draw             render.Timer
 }
@@ -48,7 +51,7 @@ func (e *engine) load(p *plan.Plan, inputs []Input, program func(node int) (*com
 	newState := e.newState
 	defer func() {
 		if err == nil {
-			e.plan, e.newState = p, newState && p.Stateful
+			e.plan, e.schedule, e.newState = p, plan.NewSchedule(p), newState && p.Stateful
 			e.slots, slots = slots, e.slots
 			e.stages, stages = stages, e.stages
 		}
@@ -70,27 +73,30 @@ func (e *engine) load(p *plan.Plan, inputs []Input, program func(node int) (*com
 		if err != nil {
 			return err
 		}
-		stages = append(stages, stage{Stage: &p.Stages[i], runner: runner, state: stateOf(p, &p.Stages[i])})
+		stages = append(stages, stage{Stage: &p.Stages[i], runner: runner})
 	}
 	for _, s := range slots {
-		if s.resource.Life == plan.Input {
-			if err := s.fill(inputs[s.resource.Input].picture); err != nil {
-				return err
-			}
+		switch r := s.resource; {
+		case r.Life == plan.Input && !inputs[r.Input].moves:
+			err = s.fill(inputs[r.Input].picture)
+		case r.Life == plan.List:
+			err = e.bridge.CL.Fill(s.memory, p.Lists[r.Input])
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func stateOf(p *plan.Plan, s *plan.Stage) (state []int) {
-	for _, step := range s.Steps {
-		for _, arg := range step.Args {
-			if arg.Source == plan.FromResource && p.Resources[arg.Index].Life == plan.State {
-				state = append(state, arg.Index)
-			}
+// input returns the texture of an input, or nil if nothing reads it.
+func (e *engine) input(n int) *render.Texture {
+	for i, r := range e.plan.Resources {
+		if r.Life == plan.Input && r.Input == n {
+			return e.slots[i].texture
 		}
 	}
-	return state
+	return nil
 }
 
 // free closes the stages, and those of the slots that the engine does not hold.
@@ -117,7 +123,10 @@ func (e *engine) unload() {
 func (e *engine) result() *render.Texture { return e.slots[e.plan.Result].texture }
 
 // flip makes the finished result the front one, which no frame touches. readyBack must precede the next frame.
-func (e *engine) flip() { e.front, e.slots[e.plan.Result] = e.slots[e.plan.Result], e.front }
+func (e *engine) flip() {
+	e.front, e.slots[e.plan.Result] = e.slots[e.plan.Result], e.front
+	e.schedule.ResultsTaken()
+}
 
 func (e *engine) readyBack() (err error) {
 	back, want := &e.slots[e.plan.Result], e.plan.Resources[e.plan.Result]

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"example.com/kernelscope/internal/plan"
@@ -11,13 +12,38 @@ import (
 // A frame is begin, and then for each stage submit, collect and draw. The headless loop calls them back to back;
 // the window lets the kernels finish before it collects, because a release may wait.
 
-func (e *engine) begin(w *Workspace, again bool) {
+func (e *engine) begin(w *Workspace, again bool, goal plan.Goal) {
 	w.values(&e.values, again)
+	if !again {
+		for _, pair := range e.plan.Swaps {
+			a, b := e.slots[pair[0]], e.slots[pair[1]]
+			a.memory, b.memory = b.memory, a.memory
+		}
+		e.schedule.Ticked()
+	}
+	if w.camera != e.camera {
+		e.camera = w.camera
+		e.schedule.NewCamera()
+	}
+	if !e.lazy {
+		e.schedule.Forget()
+	}
+	e.schedule.Choose(&e.values, goal)
 	e.newState = false
 	e.memory = e.memory[:0]
 	for _, s := range e.slots {
 		e.memory = append(e.memory, s.memory)
 	}
+}
+
+// computes reports whether any of the stage's steps is part of this frame.
+func (e *engine) computes(s *stage) bool {
+	for i := range s.Steps {
+		if e.values.Runs(&s.Steps[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // submit acquires the stage's objects and queues its kernels. If it fails, nothing stays acquired.
@@ -27,20 +53,13 @@ func (e *engine) submit(s *stage) error {
 		e.objects = append(e.objects, e.slots[resource].shared)
 	}
 	start := time.Now()
-	if err := e.bridge.Acquire(e.objects); err != nil {
-		return err
-	}
-	s.acquire = time.Since(start)
-	var err error
-	if e.values.Frame == 0 {
-		for _, resource := range s.state {
-			err = cmp.Or(err, e.bridge.CL.Zero(e.memory[resource]))
+	if len(e.objects) > 0 {
+		if err := e.bridge.Acquire(e.objects); err != nil {
+			return err
 		}
 	}
-	if err == nil {
-		err = s.runner.Run(e.memory, &e.values)
-	}
-	if err != nil {
+	s.acquire = time.Since(start)
+	if err := s.runner.Run(e.memory, &e.values); err != nil {
 		return e.collect(s, err)
 	}
 	return nil
@@ -48,9 +67,15 @@ func (e *engine) submit(s *stage) error {
 
 // collect gives the objects back to GL. ran is how the kernels have fared, as far as is known.
 func (e *engine) collect(s *stage, ran error) error {
+	if ran != nil {
+		e.schedule.Forget()
+	}
 	if faulted(ran) {
 		e.bridge.Abandon()
 		e.lost = true
+		return ran
+	}
+	if len(s.Shared) == 0 {
 		return ran
 	}
 	start := time.Now()
@@ -61,6 +86,9 @@ func (e *engine) collect(s *stage, ran error) error {
 
 // compute is submit and collect.
 func (e *engine) compute(s *stage) error {
+	if !e.computes(s) {
+		return nil
+	}
 	err := e.submit(s)
 	switch {
 	case err != nil:
@@ -74,7 +102,7 @@ func (e *engine) compute(s *stage) error {
 // draw turns the stage's geometry, if it has any, into a picture.
 func (e *engine) draw(s *stage, camera render.Camera) error {
 	d := s.Draw
-	if d == nil {
+	if d == nil || e.values.Skips(d.Task) {
 		return nil
 	}
 	geometry := render.Geometry{Scene: d.Scene, Positions: e.slots[d.Positions].buffer, Components: d.Components}
@@ -85,8 +113,10 @@ func (e *engine) draw(s *stage, camera render.Camera) error {
 }
 
 // frame queues the workspace's current frame, and unless it is wary waits only where the route must.
-func (e *engine) frame(w *Workspace, again bool) error {
-	e.begin(w, again)
+func (e *engine) frame(w *Workspace, again bool) error { return e.reach(plan.Show, w, again) }
+
+func (e *engine) reach(goal plan.Goal, w *Workspace, again bool) error {
+	e.begin(w, again, goal)
 	for i := range e.stages {
 		s := &e.stages[i]
 		if err := e.compute(s); err != nil {
@@ -94,19 +124,6 @@ func (e *engine) frame(w *Workspace, again bool) error {
 		}
 		if err := e.draw(s, w.camera); err != nil {
 			return err
-		}
-	}
-	return nil
-}
-
-// simulate moves the geometry on by a frame that nobody will see.
-func (e *engine) simulate(w *Workspace) error {
-	e.begin(w, false)
-	for i := range e.stages {
-		if s := &e.stages[i]; s.Draw != nil {
-			if err := e.compute(s); err != nil {
-				return err
-			}
 		}
 	}
 	return nil
@@ -124,13 +141,24 @@ func (e *engine) times() (times []Time) {
 	for i := range e.stages {
 		s := &e.stages[i]
 		times = append(times, Time{"acquire", s.acquire, true})
+		type part struct {
+			task int
+			name string
+		}
+		first, parts := len(times), []part{}
 		for n, step := range s.Steps {
 			name := step.Kernel
-			if step.Node == plan.Converter {
+			if step.Node <= plan.Converter {
 				name = "convert"
 			}
-			if took, ok := s.runner.Duration(n); ok {
-				times = append(times, Time{Name: name, Duration: took})
+			took, ok := s.runner.Duration(n)
+			// The rounds of a repeated node add up.
+			switch j := slices.Index(parts, part{step.Task, name}); {
+			case !ok:
+			case j >= 0:
+				times[first+j].Duration += took
+			default:
+				times, parts = append(times, Time{Name: name, Duration: took}), append(parts, part{step.Task, name})
 			}
 		}
 		times = append(times, Time{"release", s.release, true})

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"example.com/kernelscope/internal/plan"
 )
 
 // slowTick is how often the window is drawn while one frame keeps running.
@@ -33,7 +35,6 @@ type player struct {
 	due     time.Time // of the next frame, while playing
 
 	running  bool
-	work     need // what the running frame does
 	stage    int
 	started  time.Time
 	ticked   time.Time
@@ -122,8 +123,12 @@ func (v *Viewer) start(work need) {
 		v.fail(err)
 		return
 	}
-	p.running, p.work, p.stage, p.started, p.ticked = true, work, 0, time.Now(), time.Now()
-	v.device.begin(v.workspace, work != nextFrame)
+	p.running, p.stage, p.started, p.ticked = true, 0, time.Now(), time.Now()
+	goal := plan.Show
+	if work == newDrawing {
+		goal = plan.Redraw
+	}
+	v.device.begin(v.workspace, work != nextFrame, goal)
 	v.runStage()
 }
 
@@ -131,7 +136,7 @@ func (v *Viewer) start(work need) {
 func (v *Viewer) runStage() {
 	p, e := &v.player, &v.device.engine
 	s := &e.stages[p.stage]
-	if p.work == newDrawing && s.Draw != nil {
+	if !e.computes(s) {
 		v.endStage(s)
 		return
 	}
@@ -199,7 +204,7 @@ func (v *Viewer) reopen(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("cannot open the device again after a kernel's fault: %w", err)
 	}
-	v.device = fresh
+	v.adopt(fresh)
 	v.report(v.replan())
 	return nil
 }

@@ -1,62 +1,138 @@
 package app
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
-	"golang.org/x/sys/unix"
-
+	"example.com/kernelscope/internal/batch"
+	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/video"
 )
 
 const maxOutputs = 1_000_000
 
-// check refuses, before any work, a job whose outputs cannot all be written.
-func (job RenderJob) check() error {
-	name := job.Output.Name(job.Frames.First)
-	if _, err := imagefile.Depth(name, depth(nil)); err != nil {
-		return UsageError{err}
-	}
-	if job.Frames.Count() > 1 && !job.Output.Numbered() {
-		ending := filepath.Ext(name)
-		return UsageError{fmt.Errorf("%d frames need a number in the output's name, as in -o %s%%04d%s",
-			job.Frames.Count(), name[:len(name)-len(ending)], ending)}
-	}
-	if len(job.Pipeline.Inputs)+len(job.Pipeline.Kernels) == 0 {
-		return UsageError{fmt.Errorf("there is nothing to render into %s; give a picture with -i or a kernel with -k", name)}
-	}
-	if job.Frames.Count() > maxOutputs {
-		return UsageError{fmt.Errorf("%d frames are past the limit of %d a run; split them with --frames A-B", job.Frames.Count(), maxOutputs)}
-	}
-	var inputs []os.FileInfo
-	for _, input := range job.Pipeline.Inputs {
-		info, _ := os.Stat(input) // reading it will report a failure
-		inputs = append(inputs, info)
-	}
-	folder := ""
-	for frame := job.Frames.First; frame <= job.Frames.Last; frame++ {
-		name := job.Output.Name(frame)
-		if filepath.Dir(name) != folder {
-			folder = filepath.Dir(name)
-			if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-				return fmt.Errorf("cannot write %s: there is no folder %s; make it first", name, folder)
-			}
-			if err := unix.Access(folder, unix.W_OK); err != nil {
-				return fmt.Errorf("cannot write %s: %w; choose another folder", name, err)
+func (job *RenderJob) outputs() []frames.Pattern {
+	return slices.Concat([]frames.Pattern{job.Output}, job.More)
+}
+
+// check refuses what is wrong whatever the inputs hold.
+func (job *RenderJob) check() error {
+	for _, output := range job.outputs() {
+		if !strings.Contains(string(output), "{ext}") || len(job.Each) == 0 {
+			if err := job.checkEnding(output.Name(0)); err != nil {
+				return UsageError{err}
 			}
 		}
-		old, err := os.Stat(name)
-		if err != nil {
-			continue
+	}
+	if p := job.Pipeline; len(p.Inputs)+len(p.Kernels)+len(job.Each) == 0 && p.File == "" {
+		return UsageError{fmt.Errorf("there is nothing to render into %s; give a picture with -i, a kernel with -k, or a pipeline file", job.Output.Name(job.Frames.First))}
+	}
+	return nil
+}
+
+func (job *RenderJob) checkEnding(name string) error {
+	held, err := outputFormat(name, cmp.Or(job.Depth, pixel.RGBA8))
+	if err != nil {
+		return fmt.Errorf("%w, or for a video in .mp4, .mov, .mkv, .webm, .avi or .gif", err)
+	}
+	if job.Depth != (pixel.Format{}) && held != job.Depth {
+		return fmt.Errorf("%s cannot hold --depth %s", name, strings.TrimPrefix(job.Depth.String(), "rgba"))
+	}
+	return nil
+}
+
+// outputFormat is the format in which a file of that name best keeps pixels that are now in format have.
+func outputFormat(name string, have pixel.Format) (pixel.Format, error) {
+	if video.Named(name) {
+		return integerDepth(have), nil
+	}
+	return imagefile.Depth(name, have)
+}
+
+// checkCount refuses frames that the run's outputs cannot take.
+func (r *run) checkCount() error {
+	for _, o := range r.outputs {
+		name := o.Name(r.frames.First)
+		switch count, ending := r.frames.Count(), filepath.Ext(name); {
+		case o.Video() && o.Numbered():
+			return fmt.Errorf("a video takes all frames, so %s needs no number", o.Pattern)
+		case o.Video():
+		case count > 1 && !o.Numbered():
+			return fmt.Errorf("%d frames need a number in the output's name, as in -o %s%%04d%s, or a video's ending; --frames 1 renders the first alone",
+				count, strings.TrimSuffix(string(o.Pattern), ending), ending)
+		case count > maxOutputs:
+			return fmt.Errorf("%d frames are past the limit of %d a run; split them with --frames A-B", count, maxOutputs)
 		}
-		if !old.Mode().IsRegular() {
-			return fmt.Errorf("cannot write %s: it is a folder or a device; choose another name", name)
+	}
+	return nil
+}
+
+// claim refuses, before any work, outputs that cannot be written or would harm a file, and notes those that are there.
+func (e *errand) claim(w *Workspace, files []string) error {
+	claims := batch.NewClaims(len(e.job.Each) > 0)
+	claims.Protect(files...)
+	claims.Protect(e.job.Pipeline.File)
+	for _, n := range w.Nodes {
+		claims.Protect(n.source.Depends...)
+		for _, entry := range slices.Concat(n.spec.Set, n.tables) { // any value may name a list's file
+			claims.Protect(strings.TrimPrefix(entry.Text, "@"), filepath.Join(n.spec.Folder, strings.TrimPrefix(entry.Text, "@")))
 		}
-		if i := slices.IndexFunc(inputs, func(in os.FileInfo) bool { return os.SameFile(in, old) }); i >= 0 {
-			return UsageError{fmt.Errorf("writing %s would replace the input %s; choose another name", name, job.Pipeline.Inputs[i])}
+	}
+	for _, setting := range e.job.Pipeline.Settings {
+		_, value, _ := strings.Cut(setting, "=")
+		claims.Protect(strings.TrimPrefix(value, "@"))
+	}
+	for i, r := range e.runs {
+		for n, s := range r.sources {
+			if s != nil && (i == 0 || n == 0) {
+				claims.Protect(s.Files()...)
+			}
 		}
+	}
+	for _, r := range e.runs {
+		if err := r.claim(claims, e.job.SkipExisting); err != nil {
+			if _, clash := errors.AsType[batch.Clash](err); clash {
+				return UsageError{err}
+			}
+			return err
+		}
+	}
+	return claims.MakeFolders()
+}
+
+func (r *run) claim(claims *batch.Claims, skipping bool) error {
+	if r.err != nil && r.outputs[0].Numbered() {
+		return nil
+	}
+	done := true // as far as the videos go
+	missing := map[int]bool{}
+	for n, o := range r.outputs {
+		owner := r.file
+		if owner == "" {
+			owner = fmt.Sprintf("output %d", n+1)
+		}
+		for frame := r.frames.First; frame <= r.frames.Last; frame++ {
+			exists, err := claims.Claim(o.Name(frame), owner)
+			if err != nil {
+				return err
+			}
+			if o.Video() || r.err != nil {
+				done = done && exists
+				break
+			}
+			if !exists && skipping {
+				missing[frame] = true
+			}
+		}
+	}
+	if skipping && done && (r.err == nil || len(missing) == 0) {
+		r.only, r.err = missing, nil
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func loadKernel(ref string) (src *source.Source, kernel string, err error) {
+func loadKernel(ref string, build source.Options) (src *source.Source, kernel string, err error) {
 	file, kernel := splitRef(ref)
 	if text, ok := kernels.Source(kernel); ok && file == "" {
 		return source.FromText("built-in "+kernel, text), kernel, nil
@@ -36,6 +36,6 @@ func loadKernel(ref string) (src *source.Source, kernel string, err error) {
 	if !strings.ContainsAny(file, "./") && !exists(file) {
 		return nil, "", fmt.Errorf("no built-in kernel is named %q; give a .cl file or one of: %s", file, strings.Join(kernels.Names(), ", "))
 	}
-	src, err = source.Load(file)
+	src, err = build.Load(file)
 	return src, kernel, err
 }

@@ -112,15 +112,16 @@ func (v *Viewer) rebuild(n *Node) {
 		})
 		return
 	}
+	options, wishes := v.workspace.buildOptions(n), n.wishes
 	v.reloads.building.Go(func() {
-		b := buildKernel(on.bridge.CL, ref, running)
+		b := buildKernel(on.bridge.CL, ref, running, options, wishes)
 		go v.post(func() { v.built(n, on, b) })
 	})
 }
 
 // buildKernel prefers the kernel that is running, so that adding a second one to its file breaks nothing.
-func buildKernel(context *compute.Context, ref, running string) (b build) {
-	if b.source, b.entry, b.err = loadKernel(ref); b.err != nil {
+func buildKernel(context *compute.Context, ref, running string, options source.Options, wishes []binding.Wish) (b build) {
+	if b.source, b.entry, b.err = loadKernel(ref, options); b.err != nil {
 		return b
 	}
 	compile := context.Build
@@ -133,7 +134,7 @@ func buildKernel(context *compute.Context, ref, running string) (b build) {
 	if b.entry == "" && slices.Contains(binding.Entries(b.program.Kernels), running) {
 		b.entry = running
 	}
-	b.kernel, b.err = binding.Bind(b.source.Name(), b.program.Kernels, b.entry)
+	b.kernel, b.err = binding.Bind(b.source.Name(), b.program.Kernels, b.entry, wishes...)
 	return b
 }
 

@@ -4,112 +4,134 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/kernelscope/internal/frames"
-	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/interop"
 )
+
+const renderFPS = 30
 
 // RenderJob is a headless render.
 type RenderJob struct {
 	Pipeline Pipeline
 	Output   frames.Pattern
+	More     []frames.Pattern // for the pipeline's further outputs
+	Depth    pixel.Format     // of the outputs; zero for the inputs'
 	Frames   frames.Range
+	Whole    bool // ignore Frames, and render as many as the pipeline or a moving input has
+	Counted  bool // Frames is all that there are, and not a part of a longer run
+
+	Each         []string // globs, folders or files, each of which is the first input of a run
+	SkipExisting bool
+
 	Route    interop.Options
-	Opened   func(interop.Info) // called once the pipeline is ready to run
+	Opened   func(interop.Info)    // called once the pipeline is ready to run
+	Progress func(done, total int) // called, one at a time, as frames are written or given up; may be nil
+	Failed   func(Failure)         // likewise for each file of Each that fails
 	Files    *Gate
 }
 
 // Report is what a render did.
 type Report struct {
 	interop.Info
-	Frames   int      `json:"frames"`
-	Width    int      `json:"width"`
-	Height   int      `json:"height"`
-	Outputs  []string `json:"outputs"`
-	Warnings []string `json:"warnings"`
-	Seconds  float64  `json:"seconds"`
+	Frames   int            `json:"frames"`
+	Width    int            `json:"width"`
+	Height   int            `json:"height"`
+	Outputs  []string       `json:"outputs"`
+	Warnings []string       `json:"warnings"`
+	Seconds  float64        `json:"seconds"`
+	Skipped  int            `json:"skipped"`
+	Failures []Failure      `json:"failures"`
+	Runs     map[string]int `json:"runs"` // by node, the frames in which it ran
 }
 
-// Render runs the job. Every file that it leaves is whole.
+// Failure is a file of a folder job that gave no result.
+type Failure struct {
+	Input string `json:"input"`
+	Error string `json:"error"`
+}
+
+// Render runs the job. Every file that it leaves is whole. A file of Each that fails is in the report, and no error.
 func Render(ctx context.Context, job RenderJob) (Report, error) {
 	start := time.Now()
-	if err := job.check(); err != nil {
-		return Report{}, err
-	}
-	if len(job.Pipeline.Kernels) == 0 {
-		job.Pipeline.Kernels = []string{"copy"}
-	}
-	if err := job.Route.Prepare(); err != nil {
-		return Report{}, err
-	}
-	w, err := newWorkspace(job.Pipeline)
+	w, err := job.workspace()
 	if err != nil {
 		return Report{}, err
 	}
-	d, err := openHeadless(ctx, job.Route)
+	e, err := newErrand(ctx, job, w)
 	if err != nil {
 		return Report{}, err
 	}
-	defer d.close()
-	d.wary = true
-	size := w.outputSize(w.Inputs)
-	format, _ := imagefile.Depth(string(job.Output), depth(w.Inputs))
-	if err := d.bindAll(w); err != nil {
+	report := Report{Info: interop.Info{Reasons: []string{}}, Runs: map[string]int{}}
+	if e.total > 0 {
+		err = e.render(ctx, w, &report)
+	} else {
+		e.settleAll()
+	}
+	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return Report{}, err
 	}
-	if err := d.prepare(w, w.Inputs, size, format); err != nil {
-		return Report{}, err
-	}
-	report := Report{Info: d.bridge.Info(), Width: size.W, Height: size.H, Warnings: []string{}}
-	report.Warnings = append(report.Warnings, w.warnings()...)
-	job.Opened(report.Info)
-
-	out := newWriter(size, format, job.Files)
-	err = d.renderFrames(ctx, w, job, out, &report)
-	if err = cmp.Or(err, out.wait()); err != nil {
-		return Report{}, err
-	}
-	report.Frames, report.Seconds = len(report.Outputs), time.Since(start).Seconds()
+	e.fill(&report)
+	report.Seconds = time.Since(start).Seconds()
 	return report, nil
 }
 
-func (d *device) renderFrames(ctx context.Context, w *Workspace, job RenderJob, out *writer, report *Report) error {
-	first := job.Frames.First
-	if d.plan.Stateful {
-		first = 0
+func (job *RenderJob) workspace() (*Workspace, error) {
+	if err := cmp.Or(job.check(), job.Route.Prepare()); err != nil {
+		return nil, err
 	}
-	var blank blankFrames
-	for w.Frame = first; w.Frame <= job.Frames.Last; w.Frame++ {
-		var err error
-		if w.Frame < job.Frames.First {
-			err = d.simulate(w)
-		} else {
-			err = d.frame(w, false)
-		}
-		if err != nil {
-			return fmt.Errorf("frame %d: %w", w.Frame, explainFault(err))
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if w.Frame < job.Frames.First {
-			continue
-		}
-		picture, err := out.next()
-		if err == nil {
-			err = d.result().Read(picture)
-		}
-		if err != nil {
-			return err
-		}
-		blank.see(picture)
-		name := job.Output.Name(w.Frame)
-		out.write(name, picture)
-		report.Outputs = append(report.Outputs, name)
+	p := job.Pipeline
+	if len(job.Each) > 0 {
+		p.Inputs = slices.Concat([]string{"each file"}, p.Inputs)
 	}
-	w.Frame = job.Frames.Last
-	report.Warnings = append(report.Warnings, blank.warnings(d, w)...)
+	p.Kernels = p.defaultKernel()
+	return newWorkspace(p)
+}
+
+// render starts to decode, and only then opens the device, which takes as long as many pictures do.
+func (e *errand) render(ctx context.Context, w *Workspace, report *Report) error {
+	ctx, e.stop = context.WithCancelCause(ctx)
+	defer e.stop(nil)
+	f := e.startFeed(ctx, w)
+	out := newWriter(e)
+	err := e.shoot(ctx, w, f, out, report)
+	if err != nil {
+		e.stop(err)
+	}
+	f.drain()
+	out.wait()
+	for _, r := range e.runs {
+		r.abort()
+	}
+	return cmp.Or(context.Cause(ctx), err)
+}
+
+func (e *errand) shoot(ctx context.Context, w *Workspace, f *feed, out *writer, report *Report) error {
+	d, err := openHeadless(ctx, e.job.Route)
+	if err != nil {
+		return err
+	}
+	defer d.close()
+	d.wary, d.lazy = true, true
+	if err := d.bindAll(w); err != nil {
+		return err
+	}
+	f.bound(slices.ContainsFunc(w.Nodes, (*Node).remembers))
+	report.Info = d.bridge.Info()
+	s := newShooter(d, w, e, out, report)
+	defer s.close()
+	if err := s.loop(ctx, f.shots); err != nil {
+		return err
+	}
+	for i, n := range w.Nodes {
+		name := n.label()
+		if _, taken := report.Runs[name]; taken {
+			name = fmt.Sprintf("%s (%d)", name, i+1)
+		}
+		report.Runs[name] = s.runs[i]
+	}
 	return nil
 }

@@ -28,7 +28,7 @@ func (d *device) newRig(size pixel.Size, format pixel.Format) (*rig, error) {
 			picture.Set(x, y, [4]float32{c[0], c[1], c[2], 1})
 		}
 	}
-	w.Inputs = []Input{{"a pattern", picture}}
+	w.Inputs = []Input{{Name: "a pattern", picture: picture}}
 	if err := d.bindAll(w); err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ func failedFrame(d *device) error {
 	picture := pixel.Pattern(oddSize, pixel.RGBA8, 9)
 	t := start(d, "counter", picture)
 	return t.do(func() error {
-		step := &d.plan.Stages[0].Steps[0]
+		step := &d.plan.Stages[0].Steps[1] // after the clearing
 		good := step.Local
 		step.Local = [2]int{1 << 20, 1}
 		defer func() { step.Local = good }()

@@ -1,10 +1,12 @@
 package app
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
 
+	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/render"
 )
@@ -116,4 +118,52 @@ func millionParticles(d *device) error {
 		a, b := paths[0][i], paths[1][i]
 		return a != b && near(got[0], 2*float64(b[0])-float64(a[0]), 2e-6) && near(got[2], 2*float64(b[2])-float64(a[2]), 2e-6)
 	}).look(lit(0.05)).err
+}
+
+func textbookWave(d *device) error {
+	t := start(d, "sine_wave").output(sceneSize, pixel.RGBA8).run(15).vertices(256*256, func(i int, got [4]float32) bool {
+		u, v := float64(i%256)/128-1, float64(i/256)/128-1
+		return near(got[0], u, 1e-6) && near(got[1], 0.5*math.Sin(4*u+0.5)*math.Cos(4*v+0.5), 1e-5) && near(got[2], v, 1e-6)
+	}).look(lit(0.1))
+	if t.err == nil && d.stages[0].Draw.Style != binding.Mesh {
+		return fmt.Errorf("it is drawn as %s", d.stages[0].Draw.Style)
+	}
+	return t.err
+}
+
+func initKernel(d *device) error {
+	t := start(d, "pass_on init:scatter spread=2 bind:p=positions bind:newPos=positions,count=5").output(oddSize, pixel.RGBA8)
+	for _, frame := range []int{0, 1, 2, 0} {
+		t.run(frame).vertices(5, func(i int, got [4]float32) bool {
+			return got == [4]float32{float32(2 * ((i + frame + 1) % 5)), float32(frame + 1), 0, 1}
+		})
+	}
+	seen := map[[4]float32]bool{}
+	return cmp.Or(t.err, start(d, "idle bind:pos=positions,seed=random").output(oddSize, pixel.RGBA8).run(0).vertices(4096, func(_ int, got [4]float32) bool {
+		fresh := !seen[got]
+		seen[got] = true
+		return fresh && got[3] == 1 && near(got[0], 0, 1) && near(got[1], 0, 1) && near(got[2], 0, 1)
+	}).err)
+}
+
+// lines looks straight at the corners of a square, and sees which of its sides are drawn: top, right, bottom, left.
+func lines(d *device) (err error) {
+	reach := 0.5 * float64(sceneSize.H) / 2 / math.Tan(20*math.Pi/180) / 4
+	for style, want := range map[string][4]bool{"points": {}, "lines": {true, false, true, false}, "strip": {true, true, true, false}} {
+		t := start(d, "corners bind:vertices=positions,count=4 draw:"+style).output(sceneSize, pixel.RGBA8)
+		t.w.camera = render.Camera{Distance: 4}
+		err = cmp.Or(err, t.run(0).look(func(m *pixel.Image) error {
+			var got [4]bool
+			for i, side := range [4][2]float64{{0, -1}, {1, 0}, {0, 1}, {-1, 0}} {
+				for off := reach - 1; off <= reach+1; off++ {
+					got[i] = got[i] || m.At(int(float64(m.Size.W)/2+side[0]*off), int(float64(m.Size.H)/2+side[1]*off))[2] > 0.2
+				}
+			}
+			if got != want {
+				return fmt.Errorf("%s drew the sides %v", style, got)
+			}
+			return nil
+		}).err)
+	}
+	return err
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/render"
 )
@@ -133,7 +134,7 @@ func frontResult(d *device) error {
 				return err
 			}
 			t.w.Frame = frame
-			d.begin(t.w, false)
+			d.begin(t.w, false, plan.Show)
 			return cmp.Or(d.submit(&d.stages[0]), d.front.texture.Read(shown), d.collect(&d.stages[0], nil),
 				testkit.Compare(shown, floatStep, counted(picture, frame-1)))
 		})

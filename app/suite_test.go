@@ -23,12 +23,27 @@ var suite = []struct {
 	{"long chain takes one handover", longChain},
 	{"buffers and integer images", otherStorages},
 	{"two inputs", twoInputs},
+	{"pixel buffers in any order and stride", pixelBuffers},
+	{"weight lists", weightLists},
+	{"local memory", localMemory},
+	{"launch shapes", launchShapes},
+	{"structs", structs},
+	{"read-write images", readWriteImages},
+	{"samplers", samplers},
+	{"every image format, filtered", imageFormats},
+	{"tables", tables},
+	{"inputs by number", inputsByNumber},
+	{"feedback and state", feedback},
+	{"only what has changed runs", lazily},
 	{"unwritten pixels are zero", unwrittenPixels},
 	{"front result survives a frame", frontResult},
 	{"drawn at any zoom", drawnAtAnyZoom},
 	{"mesh vertices", meshVertices},
 	{"geometry persists", geometryPersists},
 	{"scene is upright and can be filtered", sceneOrientation},
+	{"textbook wave", textbookWave},
+	{"init kernel, double buffers and seeds", initKernel},
+	{"lines", lines},
 	{"a million particles", millionParticles},
 	{"same pixels as the other routes", samePixels},
 	{"use out of turn is an error", ownership},
@@ -49,7 +64,11 @@ func warily(run func(*device) error) func(*device) error {
 //go:embed testdata/suite.cl
 var suiteText string
 
+//go:embed testdata/rules.cl
+var rulesText string
+
 var (
+	rulesSource = source.FromText("rules.cl", rulesText)
 	suiteSource = source.FromText("suite.cl", suiteText)
 	oddSize     = pixel.Size{W: 37, H: 19}
 )
@@ -67,17 +86,27 @@ type trial struct {
 	err error
 }
 
-// start binds a chain: built-ins, kernels of suite.cl, and settings, apart by spaces.
+// start binds a chain: built-ins, kernels of testdata, settings, and other flags as NAME:VALUE, apart by spaces.
 func start(d *device, chain string, pictures ...*pixel.Image) *trial {
 	w, _ := newWorkspace(Pipeline{FPS: 30})
+	p := &w.asked
+	flags := map[string]*[]string{"bind": &p.Binds, "local": &p.Local, "global": &p.Global, "groups": &p.Groups, "draw": &p.Draw, "init": &p.Init}
 	for _, word := range strings.Fields(chain) {
-		if strings.Contains(word, "=") {
-			w.settings = append(w.settings, word)
-			continue
-		}
-		n := w.addNode(word)
-		if n.source, n.entry, _ = loadKernel(word); n.source == nil {
-			n.source, n.entry = suiteSource, word
+		switch flag, value, _ := strings.Cut(word, ":"); {
+		case flags[flag] != nil:
+			*flags[flag] = append(*flags[flag], value)
+		case flag == "format":
+			w.format, _ = pixel.ParseFormat(value)
+		case strings.Contains(word, "="):
+			p.Settings = append(p.Settings, word)
+		default:
+			n := w.addNode(word)
+			if n.source, n.entry, _ = loadKernel(word, source.Options{}); n.source == nil {
+				n.source, n.entry = suiteSource, word
+			}
+			if strings.Contains(rulesText, "kernel void "+word+"(") {
+				n.source = rulesSource
+			}
 		}
 	}
 	t := &trial{device: d, w: w, err: d.bindAll(w)}
@@ -98,7 +127,7 @@ func (t *trial) do(step func() error) *trial {
 func (t *trial) use(pictures ...*pixel.Image) *trial {
 	t.w.Inputs = nil
 	for _, p := range pictures {
-		t.w.Inputs = append(t.w.Inputs, Input{"a pattern", p})
+		t.w.Inputs = append(t.w.Inputs, Input{Name: "a pattern", picture: p})
 	}
 	return t.output(pictures[0].Size, pictures[0].Format)
 }

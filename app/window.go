@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 	"example.com/kernelscope/render"
 	"example.com/kernelscope/render/window"
 )
+
+const windowFPS = 60
 
 // settleDraws is how often an immediate-mode interface must be drawn after an event to come to rest.
 const settleDraws = 3
@@ -53,20 +56,22 @@ type Viewer struct {
 
 // RunWindow shows the pipeline until the window is closed or the context ends.
 func RunWindow(ctx context.Context, job WindowJob) error {
-	if len(job.Pipeline.Kernels) == 0 {
-		job.Pipeline.Kernels = []string{"copy"}
-		if len(job.Pipeline.Inputs) == 0 {
-			job.Pipeline.Kernels = []string{"julia"}
-		}
+	if p := &job.Pipeline; len(p.Kernels)+len(p.Inputs) == 0 && p.File == "" {
+		p.Kernels = []string{"julia"}
 	}
+	job.Pipeline.Kernels = job.Pipeline.defaultKernel()
 	job.Route.Profile = true
 	if err := job.Route.Prepare(); err != nil {
 		return err
 	}
 	w, err := newWorkspace(job.Pipeline)
+	if err == nil {
+		err = w.readInputs(ctx)
+	}
 	if err != nil {
 		return err
 	}
+	w.FPS = cmp.Or(w.FPS, windowFPS)
 	v := &Viewer{workspace: w, job: job, inbox: make(chan func(), 64), closing: make(chan struct{}), player: player{playing: true, inspect: true}}
 	v.window, err = window.Open("Kernelscope", false)
 	if errors.Is(err, window.ErrNoDisplay) {
@@ -74,10 +79,12 @@ func RunWindow(ctx context.Context, job WindowJob) error {
 	} else if err != nil {
 		return err
 	}
-	if v.device, err = openDevice(ctx, v.window.GL, job.Route); err != nil {
+	d, err := openDevice(ctx, v.window.GL, job.Route)
+	if err != nil {
 		v.window.GL.Close()
 		return err
 	}
+	v.adopt(d)
 	defer v.close()
 	v.view.port = image.Rect(0, 0, v.window.Size().W, v.window.Size().H)
 	if err := v.device.bindAll(w); err != nil {
@@ -97,6 +104,8 @@ func RunWindow(ctx context.Context, job WindowJob) error {
 	v.window.Show()
 	return v.loop(ctx, overlay)
 }
+
+func (v *Viewer) adopt(d *device) { v.device, d.lazy, d.live = d, true, true }
 
 func (v *Viewer) loop(ctx context.Context, overlay Overlay) error {
 	v.draws = settleDraws

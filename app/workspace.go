@@ -4,11 +4,11 @@
 package app
 
 import (
-	"cmp"
+	"context"
 	"slices"
 
-	"example.com/kernelscope/internal/binding"
-	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/document"
+	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/source"
@@ -17,16 +17,6 @@ import (
 
 var generatorSize = pixel.Size{W: 1280, H: 720}
 
-// Pipeline is what the user has asked for, as on the command line.
-type Pipeline struct {
-	Inputs   []string
-	Kernels  []string // NAME, FILE or FILE:KERNEL
-	Settings []string // [NODE.]ARG=VALUE
-	Size     pixel.Size
-	Format   pixel.Format
-	FPS      float64
-}
-
 // Workspace is the whole truth of what is shown. It holds no handle, so a lost device is rebuilt from it.
 type Workspace struct {
 	Inputs []Input
@@ -34,49 +24,41 @@ type Workspace struct {
 	Frame  int
 	FPS    float64
 
-	size     pixel.Size
-	format   pixel.Format
-	settings []string // until the nodes are first bound
-	camera   render.Camera
-	mouse    [4]float64
-	lastID   int
+	asked   Pipeline // its flags apply when the nodes are first bound
+	build   source.Options
+	size    pixel.Size
+	format  pixel.Format
+	linear  bool
+	length  int // of the whole run in frames, or zero
+	outputs []document.Ref
+	names   []string // of a pipeline file's inputs
+	camera  render.Camera
+	mouse   [4]float64
+	lastID  int
 }
 
 // Input is a picture and where it came from.
 type Input struct {
 	Name    string
-	picture *pixel.Image
+	picture *pixel.Image // without pixels if it moves
+	data    bool
+	moves   bool
+	place   string // in a pipeline file
 }
 
-// Node is a link of the chain.
-type Node struct {
-	Ref    string        // what the user chose; Kernel lags behind while that does not build
-	Kernel *binding.Node // the last that built; nil before the first
-	Values [][]float64   // by control
-
-	id     int
-	source *source.Source
-	entry  string // the kernel that Ref names, if it names one
-}
-
-// newWorkspace reads the pipeline's files. Its kernels are bound once a device has built them.
-func newWorkspace(p Pipeline) (*Workspace, error) {
-	w := &Workspace{FPS: p.FPS, size: p.Size, format: cmp.Or(p.Format, pixel.RGBA32F), settings: p.Settings, camera: render.HomeCamera()}
-	for _, ref := range p.Kernels {
-		node := w.addNode(ref)
-		var err error
-		if node.source, node.entry, err = loadKernel(ref); err != nil {
-			return nil, err
+// readInputs loads the first frame of each input.
+func (w *Workspace) readInputs(ctx context.Context) error {
+	for i := range w.Inputs {
+		in := &w.Inputs[i]
+		s, err := footage.Open(ctx, in.Name, in.data)
+		if err == nil {
+			in.picture, err = s.First(ctx)
 		}
-	}
-	for _, path := range p.Inputs {
-		picture, err := imagefile.Read(path)
 		if err != nil {
-			return nil, err
+			return at(in.place, err)
 		}
-		w.Inputs = append(w.Inputs, Input{path, picture})
 	}
-	return w, nil
+	return nil
 }
 
 func (w *Workspace) addNode(ref string) *Node {
@@ -85,60 +67,31 @@ func (w *Workspace) addNode(ref string) *Node {
 	return w.Nodes[len(w.Nodes)-1]
 }
 
-// bind gives the node a kernel. A value that the user has changed stays, if its control does.
-func (n *Node) bind(kernel *binding.Node) {
-	values := make([][]float64, len(kernel.Controls))
-	for i, c := range kernel.Controls {
-		values[i] = slices.Clone(c.Default)
-		if n.Kernel == nil || n.Kernel.Name != kernel.Name {
-			continue
-		}
-		for j, old := range n.Kernel.Controls {
-			if old.Name == c.Name && old.Type == c.Type && !slices.Equal(n.Values[j], old.Default) {
-				values[i] = n.Values[j]
-			}
-		}
-	}
-	n.Kernel, n.Values = kernel, values
-}
-
 // chain is the nodes that can run.
 func (w *Workspace) chain() []*Node {
 	return slices.DeleteFunc(slices.Clone(w.Nodes), func(n *Node) bool { return n.Kernel == nil })
 }
 
-func (w *Workspace) warnings() (all []string) {
+func (w *Workspace) warnings(inputs []Input, p *plan.Plan) (all []string) {
 	for _, n := range w.chain() {
 		all = append(all, n.Kernel.Warnings...)
 	}
-	return all
-}
-
-// depth is the format that keeps all of the inputs' bits.
-func depth(inputs []Input) pixel.Format {
-	if slices.ContainsFunc(inputs, func(in Input) bool { return in.picture.Format != pixel.RGBA8 }) {
-		return pixel.RGBA16
+	if p != nil {
+		all = append(all, p.Warnings...)
 	}
-	return pixel.RGBA8
-}
-
-// outputSize is the chosen size, or else the first input's.
-func (w *Workspace) outputSize(inputs []Input) pixel.Size {
-	if len(inputs) > 0 {
-		return cmp.Or(w.size, inputs[0].picture.Size)
-	}
-	return cmp.Or(w.size, generatorSize)
+	return append(all, w.colorWarnings(inputs)...)
 }
 
 // values fills in a frame's values without allocating. A frame that runs again lets no time pass.
 func (w *Workspace) values(v *plan.Values, again bool) {
-	v.Frame, v.Time, v.DT, v.Mouse = w.Frame, float64(w.Frame)/w.FPS, 1/w.FPS, w.mouse
+	v.Frame, v.Time, v.DT, v.Period, v.Mouse = w.Frame, float64(w.Frame)/w.FPS, 1/w.FPS, 1/w.FPS, w.mouse
 	if again && w.Frame > 0 {
 		v.DT = 0
 	}
 	v.Controls = v.Controls[:0]
 	for _, n := range w.Nodes {
 		if n.Kernel != nil {
+			n.animate(w.Frame, w.length)
 			v.Controls = append(v.Controls, n.Values)
 		}
 	}

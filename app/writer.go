@@ -1,69 +1,127 @@
 package app
 
 import (
-	"runtime"
+	"context"
 	"sync"
-	"sync/atomic"
 
+	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/imagefile"
 	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/video"
 )
-
-// writerBytes caps the pictures that wait to be encoded.
-const writerBytes = 1 << 30
 
 // Gate lets a program exit at any moment without leaving a file half written.
 type Gate struct{ lock sync.RWMutex }
 
-// Shut waits for the files that are being written, and lets no other start.
-func (g *Gate) Shut() { g.lock.Lock() }
+// Shut waits for the pictures that are being written, removes the videos, and lets no other file start.
+func (g *Gate) Shut() {
+	g.lock.Lock()
+	files.Abandon()
+}
+
+// result is one output of a shot in mapped memory. Without that memory it marks the end of the shot's run.
+type result struct {
+	shot   *shot
+	output int
+	head   pixel.Image // without pixels
+	from   *transfer
+}
 
 // writer encodes frames on other cores while the next ones render.
 type writer struct {
-	size    pixel.Size
-	format  pixel.Format
-	gate    *Gate
-	free    chan *pixel.Image // nil stands for one not yet allocated
+	*errand
 	busy    sync.WaitGroup
-	failure atomic.Pointer[error]
+	written chan int // the bytes of each picture that is done with
+	pending int
+	bytes   int
 }
 
-func newWriter(size pixel.Size, format pixel.Format, gate *Gate) *writer {
-	n := max(min(runtime.NumCPU()+1, writerBytes/(size.Pixels()*format.Bytes())), 1)
-	w := &writer{size: size, format: format, gate: gate, free: make(chan *pixel.Image, n)}
-	for range n {
-		w.free <- nil
-	}
-	return w
-}
+func newWriter(e *errand) *writer { return &writer{errand: e, written: make(chan int, cap(e.cores)+2)} }
 
-// next returns a picture to fill and pass to write, or the failure of an earlier write.
-func (w *writer) next() (*pixel.Image, error) {
-	picture := <-w.free
-	if err := w.failure.Load(); err != nil {
-		return nil, *err
+// write waits while too many pictures are waiting themselves.
+func (w *writer) write(res result) {
+	bytes := res.head.Size.Pixels() * res.head.Format.Bytes()
+	for len(w.written) > 0 || w.pending == cap(w.written) || w.pending > 0 && w.bytes+bytes > aheadBytes {
+		w.pending, w.bytes = w.pending-1, w.bytes-<-w.written
 	}
-	if picture == nil {
-		picture = pixel.NewImage(w.size, w.format)
-	}
-	return picture, nil
-}
+	w.pending, w.bytes = w.pending+1, w.bytes+bytes
 
-func (w *writer) write(path string, picture *pixel.Image) {
+	r, save := res.shot.run, w.saver(res)
+	r.writing.Add(1)
+	r.blank.looking.Add(1)
 	w.busy.Go(func() {
-		w.gate.lock.RLock()
-		defer w.gate.lock.RUnlock()
-		if err := imagefile.Write(path, picture); err != nil {
-			w.failure.CompareAndSwap(nil, &err)
+		defer r.writing.Done()
+		picture := w.pool.Get(res.head.Size, res.head.Format)
+		picture.Origin = res.head.Origin
+		copy(picture.Pix, res.from.Bytes)
+		if res.from.giveBack(); res.output == 0 {
+			r.blank.see(picture, res.shot.last)
 		}
-		w.free <- picture
+		r.blank.looking.Done()
+		save(picture)
+		w.pool.Put(picture)
+		if w.written <- bytes; res.output == 0 && r.failure() == nil {
+			w.progress(r, 1)
+		}
 	})
 }
 
-func (w *writer) wait() error {
-	w.busy.Wait()
-	if err := w.failure.Load(); err != nil {
-		return *err
+// saver is called in the order of the frames, and what it returns in any.
+func (w *writer) saver(res result) func(*pixel.Image) {
+	r, o := res.shot.run, res.shot.run.outputs[res.output]
+	if !o.Video() {
+		return func(picture *pixel.Image) {
+			w.work(func() {
+				if gate := w.job.Files; gate != nil {
+					gate.lock.RLock()
+					defer gate.lock.RUnlock()
+				}
+				w.fail(r, imagefile.Write(o.Name(res.shot.frame), picture))
+			})
+		}
 	}
+	f := r.videos[res.output]
+	before, done := f.last, make(chan struct{})
+	f.last = done
+	return func(picture *pixel.Image) {
+		defer close(done)
+		if <-before; r.failure() == nil {
+			w.fail(r, f.Write(picture))
+		}
+	}
+}
+
+// startVideo starts the encoder of an output that is a video, at its first frame.
+func (r *run) startVideo(ctx context.Context, output int, head pixel.Image) error {
+	if r.videos == nil {
+		r.videos = make([]*film, len(r.outputs))
+	}
+	name := r.outputs[output].Name(0)
+	if !r.outputs[output].Video() || r.videos[output] != nil {
+		return nil
+	}
+	encoder, err := video.Create(ctx, name, video.Spec{
+		Size: head.Size, Format: head.Format, FPS: r.fps, Source: r.clip(), First: r.frames.First, Count: r.frames.Count(), Retime: r.retimed,
+	})
+	if err != nil {
+		return err
+	}
+	r.videos[output] = &film{encoder, make(chan struct{})}
+	close(r.videos[output].last)
 	return nil
 }
+
+// finish closes a run once its frames are written.
+func (w *writer) finish(r *run) {
+	w.busy.Go(func() {
+		r.writing.Wait()
+		r.finish()
+		if err := r.failure(); err != nil {
+			w.fail(r, err)
+			w.announce(r)
+			w.progress(r, r.count()-r.counted)
+		}
+	})
+}
+
+func (w *writer) wait() { w.busy.Wait() }

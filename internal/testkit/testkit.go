@@ -31,7 +31,7 @@ func Main(m *testing.M) {
 }
 
 // Root returns the checkout, and skips the test where the binary runs without one.
-func Root(t *testing.T) string {
+func Root(t testing.TB) string {
 	t.Helper()
 	for dir, _ := os.Getwd(); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
@@ -43,7 +43,7 @@ func Root(t *testing.T) string {
 }
 
 // Outside lists the files that match a pattern in ../shared/images, and skips the test if there are none.
-func Outside(t *testing.T, pattern string) []string {
+func Outside(t testing.TB, pattern string) []string {
 	t.Helper()
 	found, _ := filepath.Glob(filepath.Join(Root(t), "..", "shared", "images", pattern))
 	if len(found) == 0 {
@@ -53,7 +53,7 @@ func Outside(t *testing.T, pattern string) []string {
 }
 
 // NeedEmulation skips the test where the layer cannot be compiled, or the loader knows no layers.
-func NeedEmulation(t *testing.T) {
+func NeedEmulation(t testing.TB) {
 	t.Helper()
 	path, err := exec.Command("clang", "-print-file-name=libOpenCL.so.1").Output()
 	if err != nil {
@@ -65,7 +65,7 @@ func NeedEmulation(t *testing.T) {
 }
 
 // Write makes a file, and its folder, and returns its path.
-func Write(t *testing.T, dir, name, text string) string {
+func Write(t testing.TB, dir, name, text string) string {
 	t.Helper()
 	path := filepath.Join(dir, name)
 	Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
@@ -74,7 +74,7 @@ func Write(t *testing.T, dir, name, text string) string {
 }
 
 // Must ends the test on an error.
-func Must(t *testing.T, err error) {
+func Must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -82,7 +82,7 @@ func Must(t *testing.T, err error) {
 }
 
 // Refused fails the test unless there is an error with all of the words.
-func Refused(t *testing.T, err error, words ...string) {
+func Refused(t testing.TB, err error, words ...string) {
 	t.Helper()
 	for _, word := range words {
 		if err == nil || !strings.Contains(err.Error(), word) {
@@ -92,7 +92,7 @@ func Refused(t *testing.T, err error, words ...string) {
 }
 
 // Until waits for something that another thread or process brings about.
-func Until(t *testing.T, what string, done func() bool) {
+func Until(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for start := time.Now(); !done(); time.Sleep(20 * time.Millisecond) {
 		if time.Since(start) > patience {

@@ -1,0 +1,160 @@
+package app
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/document"
+	"example.com/kernelscope/internal/keyframe"
+	"example.com/kernelscope/internal/source"
+)
+
+// Node is a link of the chain.
+type Node struct {
+	Ref    string        // what the user chose; Kernel lags behind while that does not build
+	Kernel *binding.Node // the last that built; nil before the first
+	Values [][]float64   // by control
+
+	id     int
+	source *source.Source
+	entry  string        // the kernel that Ref names, if it names one
+	title  string        // the kernel that was found for it at first
+	spec   document.Node // from a pipeline file, with the launch flags on top
+	wishes []binding.Wish
+	tables []document.Entry
+	data   []binding.Datum           // by option
+	chosen map[string]bool           // the controls and options that the user has set
+	tracks map[string]keyframe.Track // by control
+}
+
+// bind gives the node a kernel. A value that the user has changed stays, if its control or option does.
+func (n *Node) bind(kernel *binding.Node) {
+	old := *n
+	if n.Kernel == nil || n.Kernel.Name != kernel.Name {
+		old = Node{Kernel: new(binding.Node)}
+	}
+	n.Kernel, n.Values, n.data, n.chosen, n.tracks = kernel, nil, nil, map[string]bool{}, map[string]keyframe.Track{}
+	for _, o := range kernel.Options {
+		var value binding.Datum
+		j := slices.IndexFunc(old.Kernel.Options, func(p binding.Option) bool {
+			return p.Param.Name == o.Param.Name && p.Role == o.Role && p.Param.Type == o.Param.Type && p.Param.Bytes == o.Param.Bytes
+		})
+		if j >= 0 && old.chosen[o.Param.Name] {
+			value, n.chosen[o.Param.Name] = old.data[j], true
+		} else if o.Default != nil {
+			value = *o.Default
+		}
+		n.data = append(n.data, value)
+	}
+	for _, c := range kernel.Controls {
+		values := slices.Clone(c.Default)
+		j := slices.IndexFunc(old.Kernel.Controls, func(d binding.Control) bool { return d.Name == c.Name && d.Type == c.Type })
+		if j >= 0 && old.tracks[c.Name] != nil {
+			n.tracks[c.Name] = old.tracks[c.Name]
+		}
+		if j >= 0 && old.chosen[c.Name] && (c.Fades || !slices.Equal(old.Values[j], old.Kernel.Controls[j].Default)) {
+			values, n.chosen[c.Name] = old.Values[j], true
+		}
+		n.Values = append(n.Values, values)
+	}
+	n.measureLists()
+}
+
+func (n *Node) measureLists() {
+	for i := range n.Kernel.Controls {
+		c := &n.Kernel.Controls[i]
+		if c.Follows == nil || n.data[c.Follows.Option].Bytes == nil {
+			continue
+		}
+		c.Default = c.Clamp([]float64{c.Follows.Of(n.data[c.Follows.Option])})
+		if c.Min, c.Max = 0, c.Default[0]; !n.chosen[c.Name] {
+			n.Values[i] = slices.Clone(c.Default)
+		}
+	}
+}
+
+func (n *Node) setControl(control int, values []float64) {
+	name := n.Kernel.Controls[control].Name
+	n.Values[control], n.chosen[name] = values, true
+	delete(n.tracks, name)
+}
+
+var errNoSetting = errors.New("there is no such control")
+
+// set gives a control or an option its value. Files are looked for from the folder.
+func (n *Node) set(name, text, folder string) error {
+	for i, c := range n.Kernel.Controls {
+		if c.Name == name {
+			values, err := c.Parse(text)
+			if err == nil {
+				n.setControl(i, values)
+			}
+			return err
+		}
+	}
+	for i, o := range n.Kernel.Options {
+		if o.Param.Name == name {
+			value, err := o.Parse(text, folder)
+			if err == nil {
+				n.data[i], n.chosen[name] = value, true
+				n.measureLists()
+			}
+			return err
+		}
+	}
+	return errNoSetting
+}
+
+func (n *Node) fades(control int) bool {
+	c := &n.Kernel.Controls[control]
+	return c.Fades && !n.chosen[c.Name] && n.tracks[c.Name] == nil
+}
+
+func (n *Node) fading() bool {
+	for i := range n.Kernel.Controls {
+		if n.fades(i) {
+			return true
+		}
+	}
+	return false
+}
+
+// animate brings the controls that follow the clock to a frame.
+func (n *Node) animate(frame, length int) {
+	for i := range n.Kernel.Controls {
+		switch c := &n.Kernel.Controls[i]; {
+		case n.tracks[c.Name] != nil:
+			n.tracks[c.Name].At(frame, n.Values[i])
+			c.Clamp(n.Values[i])
+		case n.fades(i) && length > 1:
+			n.Values[i][0] = max(1-float64(frame)/float64(length), 0)
+		case n.fades(i):
+			n.Values[i][0] = c.Default[0]
+		}
+	}
+}
+
+// remembers reports whether one of its frames may depend on those before.
+func (n *Node) remembers() bool {
+	for _, pass := range n.Kernel.Passes {
+		if slices.ContainsFunc(pass.Args, func(a binding.Arg) bool { return a.Past != nil || a.Role.Geometry() }) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(n.spec.Inputs, func(ref document.Ref) bool { return ref.Previous })
+}
+
+// answersTo takes the node's place from 1, its name, its kernel's, or its file's with or without the ending.
+func (n *Node) answersTo(name string, place int) bool {
+	file := filepath.Base(n.source.Name())
+	return slices.Contains([]string{strconv.Itoa(place + 1), n.spec.Name, n.title, file, strings.TrimSuffix(file, filepath.Ext(file))}, name)
+}
+
+func (n *Node) builtIn() bool {
+	file, _ := splitRef(n.Ref)
+	return file == ""
+}

@@ -1,0 +1,150 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/document"
+	"example.com/kernelscope/internal/footage"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/render"
+)
+
+// Pipeline is what the user has asked for, as on the command line. The other fields override what File says.
+type Pipeline struct {
+	File     string   // a pipeline file, if there is one
+	Inputs   []string // they replace the file's, in order
+	Data     []string // the inputs that are not colours, by number from 1 or by name
+	Kernels  []string // NAME, FILE or FILE:KERNEL; they follow the file's
+	Settings []string // [NODE.]ARG=VALUE
+	Binds    []string // [NODE.]ARG=ROLE
+	Defines  []string
+	Includes []string
+	Size     pixel.Size
+	Format   pixel.Format
+	FPS      float64 // zero for the file's, a video's or the default
+	Linear   bool
+	Length   int // frames in the whole run, of which a transition takes its progress
+
+	Local, Global, Groups, Draw, Init []string // [NODE=]VALUE
+}
+
+// at puts a place in a pipeline file before an error.
+func at(place string, err error) error {
+	if err == nil || place == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", place, err)
+}
+
+// newWorkspace reads the pipeline file and the kernels. They are bound once a device has built them.
+func newWorkspace(p Pipeline) (*Workspace, error) {
+	d := new(document.Document)
+	err := p.check()
+	if err == nil && p.File != "" {
+		d, err = document.Read(p.File)
+	}
+	if err != nil {
+		return nil, err
+	}
+	w := &Workspace{
+		FPS: cmp.Or(p.FPS, d.FPS), asked: p, build: source.Options{Defines: p.Defines, Includes: p.Includes},
+		size: cmp.Or(p.Size, d.Size), format: cmp.Or(p.Format, d.Format, pixel.RGBA32F), linear: p.Linear || d.Linear,
+		length: cmp.Or(p.Length, d.Frames), outputs: d.Outputs, camera: render.HomeCamera(),
+	}
+	if err := w.addInputs(d.Inputs); err != nil {
+		return nil, err
+	}
+	for _, spec := range d.Nodes {
+		w.addNode(spec.Kernel.Text).spec = spec
+	}
+	for _, ref := range p.Kernels {
+		w.addNode(ref)
+	}
+	for _, n := range w.Nodes {
+		if n.source, n.entry, err = loadKernel(n.Ref, w.buildOptions(n)); err != nil {
+			return nil, at(n.spec.Kernel.Place, err)
+		}
+	}
+	w.handOutTables()
+	return w, nil
+}
+
+func (w *Workspace) buildOptions(n *Node) source.Options {
+	return source.Options{Defines: slices.Concat(n.spec.Build.Defines, w.build.Defines), Includes: slices.Concat(w.build.Includes, n.spec.Build.Includes)}
+}
+
+// defaultKernel is for a pipeline that names none.
+func (p Pipeline) defaultKernel() []string {
+	switch {
+	case len(p.Kernels) > 0 || p.File != "":
+		return p.Kernels
+	case len(p.Inputs) > 1 && slices.ContainsFunc(p.Inputs, footage.IsTable):
+		return []string{"lut"}
+	}
+	return []string{"copy"}
+}
+
+func (w *Workspace) addInputs(declared []document.Input) error {
+	given := w.asked.Inputs
+	if len(given) > len(declared) && len(declared) > 0 && len(w.asked.Kernels) == 0 {
+		return UsageError{fmt.Errorf("%d inputs were given, and %s has %d for them to replace", len(given), w.asked.File, len(declared))}
+	}
+	for _, in := range declared {
+		w.Inputs, w.names = append(w.Inputs, Input{Name: in.File, data: in.Data, place: in.Place}), append(w.names, in.Name)
+	}
+	for i, path := range given {
+		if i == len(w.Inputs) {
+			w.Inputs = append(w.Inputs, Input{})
+		}
+		w.Inputs[i].Name, w.Inputs[i].place = path, ""
+	}
+	for _, in := range w.Inputs {
+		if in.Name == "" && in.place != "" {
+			return fmt.Errorf("%s: it has no file; name one there, or give one with -i", in.place)
+		}
+	}
+	for _, name := range w.asked.Data {
+		i := slices.IndexFunc(w.Inputs, func(in Input) bool { return in.Name == name })
+		if n, err := strconv.Atoi(name); i < 0 && err == nil {
+			i = n - 1
+		} else if i < 0 {
+			i = slices.Index(w.names, name)
+		}
+		if i < 0 || i >= len(w.Inputs) {
+			return UsageError{fmt.Errorf("--data %s: there is no such input; give its number from 1, or its name as after -i", name)}
+		}
+		w.Inputs[i].data = true
+	}
+	return nil
+}
+
+// handOutTables gives the .cube files after -i to the arguments that take a table, in order. Any that is left is a picture.
+func (w *Workspace) handOutTables() {
+	for _, n := range w.Nodes {
+		for _, name := range tableParams(n) {
+			i := slices.IndexFunc(w.Inputs[len(w.names):], func(in Input) bool { return footage.IsTable(in.Name) }) + len(w.names)
+			if i < len(w.names) {
+				return
+			}
+			n.tables = append(n.tables, document.Entry{Name: name, Text: "@" + w.Inputs[i].Name})
+			w.Inputs = slices.Delete(w.Inputs, i, i+1)
+		}
+	}
+}
+
+func tableParams(n *Node) (names []string) {
+	if node, err := binding.Bind(n.source.Name(), signature.Parse(n.source).Unconfirmed(), n.entry); err == nil {
+		for _, o := range node.Options {
+			if o.Role == binding.Table {
+				names = append(names, o.Param.Name)
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,115 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/document"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/plan"
+)
+
+// request describes the chain to the planner, with one result for each format. A zero size follows the inputs.
+func (w *Workspace) request(chain []*Node, inputs []Input, size pixel.Size, results []pixel.Format) (r plan.Request, err error) {
+	r = plan.Request{Size: size, Default: generatorSize, Format: w.format}
+	for _, in := range inputs {
+		r.Files = append(r.Files, w.file(in))
+		r.Default = r.Files[0].Layout.Size
+	}
+	for i := range chain {
+		node, err := w.planNode(chain, i, len(inputs))
+		if err != nil {
+			return r, err
+		}
+		r.Nodes = append(r.Nodes, node)
+	}
+	wires, err := w.outputWires(chain)
+	if err != nil {
+		return r, err
+	}
+	if len(results) > len(wires) {
+		last := chain[len(chain)-1].Kernel
+		if w.outputs != nil {
+			return r, UsageError{fmt.Errorf("%d outputs were named, and the pipeline's output lists %d", len(results), len(wires))}
+		}
+		return r, UsageError{fmt.Errorf("%d outputs were named, and %s writes %d (%s)", len(results), last.Name, len(wires), strings.Join(last.Outputs, ", "))}
+	}
+	for i, format := range results {
+		r.Targets = append(r.Targets, plan.Target{Wire: wires[i], Format: format, Transfer: w.resultTransfer(inputs, format)})
+	}
+	return r, nil
+}
+
+func (w *Workspace) file(in Input) plan.File {
+	return plan.File{Layout: plan.Layout{Size: in.picture.Size, Format: in.picture.Format}, Transfer: w.inputTransfer(in), Moves: in.moves}
+}
+
+func (w *Workspace) planNode(chain []*Node, i, files int) (node plan.Node, err error) {
+	n, spec := chain[i], chain[i].spec
+	node = plan.Node{
+		Node: n.Kernel, ID: n.id, Place: spec.Place, Data: n.data, Size: spec.Size, Format: spec.Format, Shape: spec.Shape,
+		Repeat: spec.Repeat, Reset: spec.Reset, Keyed: len(n.tracks) > 0 || w.length > 1 && n.fading(),
+	}
+	if spec.Place == "" && i > 0 && chain[i-1].spec.Place != "" && len(w.outputs) > 0 {
+		// The first kernel after a pipeline file's takes that file's output, and the inputs beyond its own.
+		node.Wires, err = w.wires(chain, i, w.outputs[:1])
+		for file := len(w.names); file < files; file++ {
+			node.Wires = append(node.Wires, plan.Wire{Node: plan.FromFile, Index: file})
+		}
+		return node, err
+	}
+	if spec.Seed != nil {
+		seed, err := w.wire(chain, i, *spec.Seed)
+		if err != nil {
+			return node, err
+		}
+		node.Seed = &seed
+	}
+	if spec.Inputs != nil {
+		node.Wires, err = w.wires(chain, i, spec.Inputs)
+	}
+	return node, err
+}
+
+func (w *Workspace) outputWires(chain []*Node) (wires []plan.Wire, err error) {
+	last := len(chain) - 1
+	if len(w.outputs) > 0 && chain[last].spec.Place != "" {
+		return w.wires(chain, last, w.outputs)
+	}
+	for port := range chain[last].Kernel.Outputs {
+		wires = append(wires, plan.Wire{Node: last, Index: port})
+	}
+	return wires, nil
+}
+
+func (w *Workspace) wires(chain []*Node, reader int, refs []document.Ref) ([]plan.Wire, error) {
+	wires := []plan.Wire{}
+	for _, ref := range refs {
+		wire, err := w.wire(chain, reader, ref)
+		if err != nil {
+			return nil, err
+		}
+		wires = append(wires, wire)
+	}
+	return wires, nil
+}
+
+func (w *Workspace) wire(chain []*Node, reader int, ref document.Ref) (plan.Wire, error) {
+	wire := plan.Wire{Node: reader, Previous: ref.Previous}
+	if file := slices.Index(w.names, ref.Name); file >= 0 {
+		wire.Node, wire.Index = plan.FromFile, file
+		return wire, nil
+	}
+	if ref.Name != "" {
+		if wire.Node = slices.IndexFunc(chain, func(n *Node) bool { return n.spec.Name == ref.Name }); wire.Node < 0 {
+			return wire, fmt.Errorf("%s: it needs the node %q", ref.Place, ref.Name)
+		}
+	}
+	if kernel := chain[wire.Node].Kernel; ref.Port != "" {
+		if wire.Index = slices.Index(kernel.Outputs, ref.Port); wire.Index < 0 {
+			return wire, fmt.Errorf("%s: %s has no output %q; it has %s", ref.Place, kernel.Name, ref.Port, strings.Join(kernel.Outputs, ", "))
+		}
+	}
+	return wire, nil
+}

@@ -1,0 +1,108 @@
+package batch
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// Clash is an output that would replace an input or another output.
+type Clash struct{ error }
+
+type identity struct{ device, inode uint64 }
+
+func identify(info fs.FileInfo) identity {
+	stat, _ := info.Sys().(*syscall.Stat_t)
+	return identity{stat.Dev, stat.Ino}
+}
+
+// Claims checks outputs before any is written. Links and other spellings of one file count as that file.
+type Claims struct {
+	inputs  map[identity]string
+	owners  map[string]string // by resolved path
+	folders map[string]string // resolved, by spelling
+	missing []string
+	making  bool
+}
+
+// NewClaims starts with no files. If making is set, folders that are missing are left for MakeFolders.
+func NewClaims(making bool) *Claims {
+	return &Claims{inputs: map[identity]string{}, owners: map[string]string{}, folders: map[string]string{}, making: making}
+}
+
+// Protect notes files that are read. All of them come before the first Claim.
+func (c *Claims) Protect(paths ...string) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil { // reading it will report a failure
+			c.inputs[identify(info)] = path
+		}
+	}
+}
+
+// Claim reserves a name for the result of owner, and reports whether the file is there already.
+func (c *Claims) Claim(name, owner string) (exists bool, err error) {
+	folder, err := c.folder(name)
+	if err != nil {
+		return false, err
+	}
+	resolved := filepath.Join(folder, filepath.Base(name))
+	old, err := os.Stat(name)
+	switch exists = err == nil; {
+	case errors.Is(err, syscall.ENAMETOOLONG):
+		return false, fmt.Errorf("cannot write %s: the name is too long", name)
+	case !exists:
+	case !old.Mode().IsRegular():
+		return false, fmt.Errorf("cannot write %s: it is a folder or a device; choose another name", name)
+	case c.inputs[identify(old)] != "":
+		return false, Clash{fmt.Errorf("writing %s would replace the input %s; choose another name", name, c.inputs[identify(old)])}
+	default:
+		resolved, _ = filepath.EvalSymlinks(resolved)
+	}
+	if other, taken := c.owners[resolved]; taken {
+		return false, Clash{fmt.Errorf("%s and %s would both be written to %s; give each a name of its own", other, owner, name)}
+	}
+	c.owners[resolved] = owner
+	return exists, nil
+}
+
+func (c *Claims) folder(name string) (string, error) {
+	folder := filepath.Dir(name)
+	if resolved, known := c.folders[folder]; known {
+		return resolved, nil
+	}
+	resolved, err := filepath.Abs(folder)
+	if err != nil {
+		return "", err
+	}
+	info, err := os.Stat(folder)
+	switch {
+	case c.making && errors.Is(err, fs.ErrNotExist):
+		c.missing = append(c.missing, folder)
+	case err != nil || !info.IsDir():
+		return "", fmt.Errorf("cannot write %s: there is no folder %s; make it first", name, folder)
+	default:
+		if err := unix.Access(folder, unix.W_OK); err != nil {
+			return "", fmt.Errorf("cannot write %s: %w; choose another folder", name, err)
+		}
+		if resolved, err = filepath.EvalSymlinks(resolved); err != nil {
+			return "", err
+		}
+	}
+	c.folders[folder] = resolved
+	return resolved, nil
+}
+
+// MakeFolders makes those that the outputs lack.
+func (c *Claims) MakeFolders() error {
+	for _, folder := range c.missing {
+		if err := os.MkdirAll(folder, 0o777); err != nil {
+			return fmt.Errorf("cannot make the folder %s: %w", folder, errors.Unwrap(err))
+		}
+	}
+	return nil
+}
