@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/internal/pixel"
 )
 
 type benchCommand struct {
@@ -21,8 +22,8 @@ func (c *benchCommand) Validate() error {
 	switch {
 	case c.Frames < 1 || c.Frames > 1e6 || c.Soak < 0:
 		return errors.New("--frames must be from 1 to 1000000, and --soak at least 0")
-	case c.Format.Channels != 4:
-		return errors.New("--format must have four channels, as GL's textures do")
+	case c.Format.Channels != 4 || c.Format.Type > pixel.Float:
+		return errors.New("--format must be rgba8, rgba16, rgba16f or rgba32f, as the shared textures are")
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -12,16 +13,54 @@ import (
 )
 
 // Lists have sep:"none", since file names and vectors hold commas.
+type kernelFlags struct {
+	Set     []string `sep:"none" placeholder:"[NODE.]ARG=VALUE" help:"Set a control, list, sampler or local size. Vectors and lists take commas: tint=1,0.5,0,1. @FILE reads a list or struct."`
+	Bind    []string `sep:"none" placeholder:"[NODE.]ARG=ROLE" help:"Override what an argument gets, as in src=input:2, old=previous or pos=positions,count=1000."`
+	Define  []string `short:"D" sep:"none" placeholder:"NAME[=VALUE]" help:"Define a macro."`
+	Include []string `short:"I" sep:"none" placeholder:"DIR" help:"A folder to look in for #include."`
+	Draw    []string `sep:"none" placeholder:"[NODE=]STYLE" help:"Draw geometry as points, glow, lines, strip or mesh."`
+	Init    []string `sep:"none" placeholder:"[NODE=]KERNEL" help:"The kernel that fills geometry before frame 0, or none."`
+}
+
+func (f kernelFlags) pipeline() app.Pipeline {
+	return app.Pipeline{Settings: f.Set, Binds: f.Bind, Defines: f.Define, Includes: f.Include, Draw: f.Draw, Init: f.Init}
+}
+
 type pipelineFlags struct {
-	Kernel []string   `short:"k" sep:"none" placeholder:"NAME|FILE.cl[:KERNEL]" help:"A kernel; repeat to chain."`
-	Input  []string   `short:"i" sep:"none" placeholder:"FILE" help:"A PNG or JPEG picture; repeat for a kernel's further inputs."`
-	Set    []string   `sep:"none" placeholder:"[NODE.]ARG=VALUE" help:"Set a control. Vectors take commas: tint=1,0.5,0,1."`
-	Size   sizeFlag   `placeholder:"WxH" help:"The output's size (default: the first input's, or 1280x720)."`
-	Format formatFlag `placeholder:"F" help:"The format between kernels, such as rgba8 or rgba16f (default: rgba32f)."`
+	Kernel  []string    `short:"k" sep:"none" placeholder:"NAME|FILE.cl[:KERNEL]" help:"A kernel; repeat to chain."`
+	Input   []string    `short:"i" sep:"none" placeholder:"FILE" help:"A picture, a sequence such as in%04d.png, a video or a .cube table; repeat for a kernel's further inputs."`
+	Kernels kernelFlags `embed:""`
+	Size    sizeFlag    `placeholder:"WxH" help:"The output's size (default: the first input's, or 1280x720)."`
+	Format  formatFlag  `placeholder:"F" help:"The format between kernels, such as rgba8, rg16f or r32ui (default: rgba32f)."`
+	Linear  bool        `help:"Decode sRGB before the kernels, and encode after."`
+	Data    []string    `sep:"none" placeholder:"N|FILE" help:"Mark an input as data, which no colour conversion touches."`
+	Local   []string    `sep:"none" placeholder:"[NODE=]XxY" help:"The size of a work-group."`
+	Global  []string    `sep:"none" placeholder:"[NODE=]XxY" help:"The number of work-items (default: one a pixel or vertex)."`
+	Groups  []string    `sep:"none" placeholder:"[NODE=]XxY" help:"The number of work-groups."`
+	Length  countFlag   `placeholder:"N" help:"The frames of the whole run, over which a transition's progress falls from 1 to 0."`
 }
 
 func (f pipelineFlags) pipeline(fps rateFlag) app.Pipeline {
-	return app.Pipeline{Inputs: f.Input, Kernels: f.Kernel, Settings: f.Set, Size: f.Size.Size, Format: f.Format.Format, FPS: float64(fps)}
+	p := f.Kernels.pipeline()
+	p.Inputs, p.Kernels, p.Data, p.Linear = f.Input, f.Kernel, f.Data, f.Linear
+	p.Size, p.Format, p.FPS, p.Length = f.Size.Size, f.Format.Format, float64(fps), int(f.Length)
+	p.Local, p.Global, p.Groups = f.Local, f.Global, f.Groups
+	return p
+}
+
+// takePipelineFile moves the .toml among the files, if there is one, into the pipeline.
+func takePipelineFile(p *app.Pipeline, files []string) (rest []string, err error) {
+	for _, file := range files {
+		switch {
+		case !strings.EqualFold(filepath.Ext(file), ".toml"):
+			rest = append(rest, file)
+		case p.File != "":
+			return nil, fmt.Errorf("%s and %s are both pipeline files; give one", p.File, file)
+		default:
+			p.File = file
+		}
+	}
+	return rest, nil
 }
 
 type routeFlags struct {
@@ -40,7 +79,8 @@ func (f routeFlags) Validate() error { return f.options().Check() }
 type (
 	sizeFlag   struct{ pixel.Size }
 	formatFlag struct{ pixel.Format }
-	framesFlag struct{ frames.Range }
+	depthFlag  struct{ pixel.Format }
+	countFlag  int
 	rateFlag   float64
 	routeFlag  interop.Route
 	syncFlag   interop.Sync
@@ -56,25 +96,37 @@ func (f *formatFlag) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
+func (f *depthFlag) UnmarshalText(text []byte) (err error) {
+	var name string
+	if err = oneOf(&name, text, "8", "16", "16f", "32f"); err == nil {
+		f.Format, err = pixel.ParseFormat("rgba" + name)
+	}
+	return err
+}
+
+func (f *countFlag) UnmarshalText(text []byte) error {
+	n, err := strconv.ParseInt(string(text), 10, 32)
+	if *f = countFlag(n); err != nil || n < 1 {
+		return fmt.Errorf("%q is not a count from 1", text)
+	}
+	return nil
+}
+
+type framesFlag struct {
+	frames.Range
+	given, counted bool
+}
+
 func (f *framesFlag) UnmarshalText(text []byte) (err error) {
 	f.Range, err = frames.ParseRange(string(text))
+	f.given, f.counted = true, !strings.Contains(string(text), "-")
 	return err
 }
 
 func (f *rateFlag) UnmarshalText(text []byte) error {
-	const slowest, fastest = 0.001, 100000
-	over, under, isRatio := strings.Cut(string(text), "/")
-	rate, err := strconv.ParseFloat(strings.TrimSpace(over), 64)
-	if err == nil && isRatio {
-		var divisor float64
-		divisor, err = strconv.ParseFloat(strings.TrimSpace(under), 64)
-		rate /= divisor
-	}
-	if inRange := rate >= slowest && rate <= fastest; err != nil || !inRange {
-		return fmt.Errorf("%q is not a rate from %g to %d, such as 30 or 30000/1001", text, slowest, fastest)
-	}
+	rate, err := frames.ParseRate(string(text))
 	*f = rateFlag(rate)
-	return nil
+	return err
 }
 
 func (f *routeFlag) UnmarshalText(text []byte) error {

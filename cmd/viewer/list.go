@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"strings"
-	"text/tabwriter"
 
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/signature"
@@ -26,9 +25,5 @@ func (listCommand) Run(s *session) error {
 			fmt.Fprintf(&page, "    %s=%s\t%v, %g to %g\t%s\n", c.Name, strings.Trim(fmt.Sprint(c.Default), "[]"), c.Type, c.Min, c.Max, c.Help)
 		}
 	}
-	table := tabwriter.NewWriter(s.out, 0, 0, 2, ' ', 0)
-	if _, err := table.Write([]byte(page.String())); err != nil {
-		return err
-	}
-	return table.Flush()
+	return printTable(s, page.String())
 }

@@ -30,13 +30,16 @@ func init() { runtime.LockOSThread() } // GLFW and GL need the main thread
 
 const examples = `    viewer                        a demo
     viewer photo.jpg -k my.cl     a window that reloads my.cl when it is saved
-    viewer render -i in.png -k invert -k my.cl --set gain=2 -o out.png`
+    viewer render -i in.png -k invert -k my.cl --set gain=2 -o out.png
+    viewer render look.toml --each 'photos/*.jpg' -o 'out/{name}.jpg'`
 
 type commands struct {
-	View   viewCommand   `cmd:"" default:"withargs" help:"Open the window; a demo without any files. The word view may be left out."`
-	Render renderCommand `cmd:"" help:"Render to files, without a display."`
-	List   listCommand   `cmd:"" help:"List the built-in kernels and their controls."`
-	Bench  benchCommand  `cmd:"" help:"Time a frame on each route, and count leaks."`
+	View    viewCommand    `cmd:"" default:"withargs" help:"Open the window; a demo without any files. The word view may be left out."`
+	Render  renderCommand  `cmd:"" help:"Render to files, without a display."`
+	Inspect inspectCommand `cmd:"" help:"Show what each argument of a kernel would get."`
+	Diff    diffCommand    `cmd:"" help:"Measure how far two pictures are apart."`
+	List    listCommand    `cmd:"" help:"List the built-in kernels and their controls."`
+	Bench   benchCommand   `cmd:"" help:"Time a frame on each route, and count leaks."`
 }
 
 // session is what every command gets.

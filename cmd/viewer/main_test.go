@@ -51,7 +51,7 @@ func (b *liveBuffer) String() string {
 }
 
 // launch starts the viewer in a folder. Words at the start of the line that hold = are its environment.
-func launch(t *testing.T, dir, line string, more ...string) *process {
+func launch(t testing.TB, dir, line string, more ...string) *process {
 	t.Helper()
 	self, err := os.Executable()
 	testkit.Must(t, err)
@@ -67,7 +67,7 @@ func launch(t *testing.T, dir, line string, more ...string) *process {
 	return p
 }
 
-func (p *process) exits(t *testing.T, status int) *process {
+func (p *process) exits(t testing.TB, status int) *process {
 	t.Helper()
 	_ = p.Wait()
 	if got := p.ProcessState.ExitCode(); got != status || strings.Contains(p.stderr.String(), "goroutine ") {
@@ -76,7 +76,7 @@ func (p *process) exits(t *testing.T, status int) *process {
 	return p
 }
 
-func (p *process) said(t *testing.T, words ...string) {
+func (p *process) said(t testing.TB, words ...string) {
 	t.Helper()
 	for _, word := range words {
 		if !strings.Contains(p.stderr.String(), word) {
@@ -99,7 +99,7 @@ func generator(body string) string {
 }
 
 // desk returns a folder with in.png and my.cl.
-func desk(t *testing.T) (dir string, picture *pixel.Image) {
+func desk(t testing.TB) (dir string, picture *pixel.Image) {
 	t.Helper()
 	dir, picture = t.TempDir(), pixel.Pattern(pixel.Size{W: 37, H: 19}, pixel.RGBA8, 1)
 	testkit.Must(t, imagefile.Write(dir+"/in.png", picture))
@@ -107,14 +107,14 @@ func desk(t *testing.T) (dir string, picture *pixel.Image) {
 	return dir, picture
 }
 
-func read(t *testing.T, path string) *pixel.Image {
+func read(t testing.TB, path string) *pixel.Image {
 	t.Helper()
 	m, err := imagefile.Read(path)
 	testkit.Must(t, err)
 	return m
 }
 
-func names(t *testing.T, dir string) (names []string) {
+func names(t testing.TB, dir string) (names []string) {
 	t.Helper()
 	entries, err := os.ReadDir(dir)
 	testkit.Must(t, err)
@@ -123,3 +123,9 @@ func names(t *testing.T, dir string) (names []string) {
 	}
 	return names
 }
+
+const trailKernel = `kernel void trail(read_only image2d_t src, read_only image2d_t last, write_only image2d_t dst) {
+    int2 p = (int2)(get_global_id(0), get_global_id(1));
+    write_imagef(dst, p, mix(read_imagef(src, p), read_imagef(last, (p + 1) % get_image_dim(last)), 0.7f));
+}
+`

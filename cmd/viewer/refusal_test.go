@@ -30,7 +30,7 @@ func TestBadInput(t *testing.T) {
 	}{
 		{"render -i gone.png" + out, exitFailed, []string{"gone.png", "no such file", "check the name"}},
 		{"render -i cut.png" + out, exitFailed, []string{"cut.png", "bad PNG"}},
-		{"render -i my.cl" + out, exitFailed, []string{"my.cl", "not a PNG or JPEG"}},
+		{"render -i my.cl" + out, exitFailed, []string{"my.cl", "format is unknown", "PNG"}},
 		{"render -k gone.cl" + out, exitFailed, []string{"gone.cl", "no such file"}},
 		{"render -k invrt" + out, exitFailed, []string{`"invrt"`, "invert"}},
 		{"render -k broken.cl" + out, exitFailed, []string{"broken.cl:5:", "oops"}},
@@ -55,7 +55,7 @@ func TestBadInput(t *testing.T) {
 		{"render -i in.png --frames 4 -o f%d.png", exitFailed, []string{"f2.png", "folder"}},
 		{"render -i in.png --frames 2000000 -o g%d.png", exitUsage, []string{"limit", "A-B"}},
 		{"rendr -i in.png", exitUsage, []string{"neither a command nor a file"}},
-		{"render -i in.png -o out.xyz", exitUsage, []string{".png or .jpg"}},
+		{"render -i in.png -o out.xyz", exitUsage, []string{".png", ".mp4"}},
 		{"render -i in.png -o nowhere/out.png", exitFailed, []string{"no folder nowhere"}},
 		{"render -i in.png", exitUsage, []string{"--output"}},
 		{"render" + out, exitUsage, []string{"-i", "-k"}},

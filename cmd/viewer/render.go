@@ -1,37 +1,78 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/internal/frames"
 )
 
 type renderCommand struct {
-	Pipeline pipelineFlags `embed:""`
-	Output   string        `short:"o" required:"" placeholder:"FILE" help:"A .png or .jpg file; for several frames, a name such as out%04d.png."`
-	Frames   framesFlag    `placeholder:"N|A-B" help:"The first N frames, or frames A to B, counted from 0 (default: 1)."`
-	FPS      rateFlag      `default:"30" placeholder:"R" help:"Frames a second; time = frame / fps (default: 30)."`
-	Route    routeFlags    `embed:""`
-	JSON     bool          `help:"Print a report on standard output."`
+	Files        []string      `arg:"" optional:"" name:"pipeline" sep:"none" help:"A .toml pipeline file."`
+	Pipeline     pipelineFlags `embed:""`
+	Output       []string      `short:"o" required:"" sep:"none" placeholder:"FILE" help:"A picture, a video, or a name such as out%04d.png; repeat for a kernel's further outputs."`
+	Depth        depthFlag     `placeholder:"8|16|16f|32f" help:"The output's bits a channel (default: the input's)."`
+	Frames       framesFlag    `placeholder:"N|A-B" help:"The first N frames, or frames A to B, counted from 0 (default: all that the input or pipeline has, or 1)."`
+	FPS          rateFlag      `placeholder:"R" help:"Frames a second; time = frame / fps (default: the video's, or 30)."`
+	Each         []string      `sep:"none" placeholder:"GLOB" help:"One run for each file of a glob or folder, as the first input; name the outputs as in out/{name}.png."`
+	SkipExisting bool          `help:"Leave out the outputs that are there already."`
+	Route        routeFlags    `embed:""`
+	JSON         bool          `help:"Print a report on standard output."`
+}
+
+func (c *renderCommand) Validate() error {
+	rest, err := takePipelineFile(new(app.Pipeline), c.Files)
+	if len(rest) > 0 && len(c.Each) == 0 {
+		return fmt.Errorf("%s is not a .toml pipeline file; a picture goes after -i and a kernel after -k", rest[0])
+	}
+	return err
 }
 
 func (c *renderCommand) Run(s *session) error {
-	report, err := app.Render(s.ctx, app.RenderJob{
-		Pipeline: c.Pipeline.pipeline(c.FPS), Output: frames.Pattern(c.Output), Frames: c.Frames.Range,
-		Route: c.Route.options(), Opened: sayRoute, Files: &s.files,
-	})
-	if err != nil {
+	bar := newProgress()
+	job := app.RenderJob{
+		Pipeline: c.Pipeline.pipeline(c.FPS), Output: frames.Pattern(c.Output[0]), Depth: c.Depth.Format,
+		Frames: c.Frames.Range, Whole: !c.Frames.given, Counted: c.Frames.counted, SkipExisting: c.SkipExisting,
+		Route: c.Route.options(), Files: &s.files, Progress: bar.show, Opened: sayRoute,
+		Failed: func(f app.Failure) {
+			bar.clear()
+			say("%s", f.Error)
+		},
+	}
+	expanded, _ := takePipelineFile(&job.Pipeline, c.Files) // what the shell has made of a glob that was not quoted
+	job.Each = append(c.Each, expanded...)
+	for _, output := range c.Output[1:] {
+		job.More = append(job.More, frames.Pattern(output))
+	}
+	report, err := app.Render(s.ctx, job)
+	if bar.clear(); err != nil {
 		return err
 	}
+	summarise(report, len(job.Each) > 0)
+	if c.JSON {
+		err = printJSON(s, report)
+	}
+	if n := len(report.Failures); n > 0 {
+		return errors.Join(err, fmt.Errorf("%d file(s) failed", n))
+	}
+	return err
+}
+
+func summarise(report app.Report, each bool) {
 	for _, warning := range report.Warnings {
 		say("warning: %s", warning)
 	}
-	written := report.Outputs[0]
-	if report.Frames > 1 {
-		written += " to " + report.Outputs[report.Frames-1]
+	if report.Skipped > 0 {
+		say("skipped %d frame(s) that are there already", report.Skipped)
 	}
-	say("wrote %s (%dx%d) in %.2f s", written, report.Width, report.Height, report.Seconds)
-	if c.JSON {
-		return printJSON(s, report)
+	switch n := len(report.Outputs); {
+	case n == 0:
+	case each:
+		say("wrote %d file(s) in %.2f s", n, report.Seconds)
+	case n == 1:
+		say("wrote %s (%dx%d) in %.2f s", report.Outputs[0], report.Width, report.Height, report.Seconds)
+	default:
+		say("wrote %s to %s (%dx%d) in %.2f s", report.Outputs[0], report.Outputs[n-1], report.Width, report.Height, report.Seconds)
 	}
-	return nil
 }

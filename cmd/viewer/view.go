@@ -12,9 +12,9 @@ import (
 )
 
 type viewCommand struct {
-	Files    []string      `arg:"" optional:"" name:"file" sep:"none" help:"Pictures and .cl files."`
+	Files    []string      `arg:"" optional:"" name:"file" sep:"none" help:"Pictures, .cl files and a .toml pipeline."`
 	Pipeline pipelineFlags `embed:""`
-	FPS      rateFlag      `default:"60" placeholder:"R" help:"Frames a second; time = frame / fps (default: 60)."`
+	FPS      rateFlag      `placeholder:"R" help:"Frames a second; time = frame / fps (default: 60)."`
 	Route    routeFlags    `embed:""`
 }
 
@@ -27,19 +27,21 @@ func (c *viewCommand) Validate() error {
 			return fmt.Errorf("%q is neither a command nor a file; a built-in kernel goes after -k", file)
 		}
 	}
-	return nil
+	_, err := takePipelineFile(new(app.Pipeline), c.Files)
+	return err
 }
 
 func (c *viewCommand) Run(s *session) error {
 	var pictures, kernels []string
-	for _, file := range c.Files {
+	pipeline := c.Pipeline.pipeline(c.FPS)
+	files, _ := takePipelineFile(&pipeline, c.Files)
+	for _, file := range files {
 		if kernelFile.MatchString(file) {
 			kernels = append(kernels, file)
 		} else {
 			pictures = append(pictures, file)
 		}
 	}
-	pipeline := c.Pipeline.pipeline(c.FPS)
 	pipeline.Inputs, pipeline.Kernels = append(pictures, pipeline.Inputs...), append(kernels, pipeline.Kernels...)
 	return app.RunWindow(s.ctx, app.WindowJob{
 		Pipeline: pipeline, Route: c.Route.options(), Overlay: ui.New,

@@ -1,0 +1,158 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"example.com/kernelscope/assets"
+	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/testkit"
+)
+
+// mosaic fills a picture with the sample photograph at its own scale, so that it has a photograph's detail.
+func mosaic(b *testing.B, size pixel.Size, shift int) *pixel.Image {
+	sample, err := imagefile.Decode(assets.Sample)
+	testkit.Must(b, err)
+	m := pixel.NewImage(size, pixel.RGBA8)
+	for y := range size.H {
+		row, from := m.Row(y), sample.Row((y+shift)%sample.Size.H)
+		for len(row) > 0 {
+			row = row[copy(row, from):]
+		}
+	}
+	return m
+}
+
+// onAllCores does n jobs.
+func onAllCores(b *testing.B, n int, job func(i int) error) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+				if err := job(i); err != nil {
+					b.Error(err)
+				}
+			}
+		})
+	}
+	workers.Wait()
+}
+
+// race runs the two in turn, after once each to warm the caches, and reports their median seconds.
+func race(b *testing.B, peerName string, ours, peer func()) {
+	ours()
+	peer()
+	var times [2][]float64
+	for b.Loop() {
+		for i, run := range []func(){ours, peer} {
+			start := time.Now()
+			run()
+			times[i] = append(times[i], time.Since(start).Seconds())
+		}
+	}
+	b.Logf("viewer %.3f\n%s %.3f", times[0], peerName, times[1])
+	median := func(s []float64) float64 { return slices.Sorted(slices.Values(s))[len(s)/2] }
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(times[0]), "viewer-s")
+	b.ReportMetric(median(times[1]), peerName+"-s")
+	b.ReportMetric(median(times[0])/median(times[1]), "ratio")
+}
+
+func routeLine(p *process) string {
+	line, _, _ := strings.Cut(p.stderr.String(), "\n")
+	return line
+}
+
+// BenchmarkFolder times the whole process over 200 4K JPEGs, beside their decoding and encoding alone.
+func BenchmarkFolder(b *testing.B) {
+	const count = 200
+	dir, pool := b.TempDir(), pixel.Pool{Limit: runtime.GOMAXPROCS(0)}
+	name := func(folder string, i int) string { return filepath.Join(dir, folder, fmt.Sprintf("%03d.jpg", i)) }
+	for _, folder := range []string{"in", "plain"} {
+		testkit.Must(b, os.Mkdir(filepath.Join(dir, folder), 0o755))
+	}
+	onAllCores(b, count, func(i int) error { return imagefile.Write(name("in", i), mosaic(b, pixel.Size{W: 3840, H: 2160}, i)) })
+	var p *process
+	race(b, "codec", func() {
+		p = launch(b, dir, "render --each in -k gaussian -o out/{name}.jpg").exits(b, 0)
+	}, func() {
+		onAllCores(b, count, func(i int) error {
+			m, err := imagefile.Reader{Alloc: pool.Get}.Read(name("in", i))
+			if err != nil {
+				return err
+			}
+			defer pool.Put(m)
+			return imagefile.Write(name("plain", i), m)
+		})
+	})
+	info, err := os.Stat(name("in", 0))
+	testkit.Must(b, err)
+	b.Logf("%d cores; inputs of %d kB; %s", runtime.GOMAXPROCS(0), info.Size()/1000, routeLine(p))
+	if got := len(names(b, dir+"/out")); got != count {
+		b.Errorf("%d outputs", got)
+	}
+}
+
+// BenchmarkOnePicture times a warm render of one 1080p picture on the CPU, beside FFmpeg with the same kernel file.
+func BenchmarkOnePicture(b *testing.B) {
+	for _, ending := range []string{"png", "jpg"} {
+		b.Run(ending, func(b *testing.B) {
+			dir := ffmpegDesk(b)
+			testkit.Must(b, imagefile.Write(dir+"/big."+ending, mosaic(b, pixel.Size{W: 1920, H: 1080}, 0)))
+			var p *process
+			race(b, "ffmpeg", func() {
+				p = launch(b, dir, fmt.Sprintf("render --device cpu -i big.%s -k ffmpeg.cl:box -o ours.%[1]s", ending)).exits(b, 0)
+			}, func() {
+				ffmpegCL(b, dir, fmt.Sprintf("-i big.%s -vf format=rgba,hwupload,program_opencl=source=ffmpeg.cl:kernel=box,hwdownload,format=rgba theirs.%[1]s", ending))
+			})
+			b.Log(routeLine(p))
+		})
+	}
+}
+
+// BenchmarkMemory compares the peak resident memory of 100 frames and of 1,000. For video it is that of the largest process.
+func BenchmarkMemory(b *testing.B) {
+	for _, c := range [][2]string{
+		{"sequence", "-i in%04d.jpg -k invert -o out%04d.png"}, {"feedback", "-i in%04d.jpg -k trail.cl --bind last=previous -o out%04d.jpg"},
+		{"video", "-i in.mp4 -k invert -o out.mp4"},
+	} {
+		b.Run(c[0], func(b *testing.B) {
+			dir := b.TempDir()
+			testkit.Write(b, dir, "trail.cl", trailKernel)
+			testkit.Must(b, imagefile.Write(dir+"/in0000.jpg", mosaic(b, pixel.Size{W: 1280, H: 720}, 0)))
+			for i := 1; i < 1000; i++ {
+				testkit.Must(b, os.Link(dir+"/in0000.jpg", fmt.Sprintf("%s/in%04d.jpg", dir, i)))
+			}
+			if c[0] == "video" {
+				tool(b, dir, "ffmpeg", "-v error -i in%04d.jpg -preset ultrafast -pix_fmt yuv420p in.mp4")
+			}
+			var p *process
+			peak := func(frames int) float64 {
+				p = launch(b, dir, fmt.Sprintf("render %s --frames %d", c[1], frames)).exits(b, 0)
+				usage, _ := p.ProcessState.SysUsage().(*syscall.Rusage)
+				return float64(usage.Maxrss) / 1024
+			}
+			peak(2) // compiling takes memory too
+			var few, many float64
+			for b.Loop() {
+				few, many = max(few, peak(100)), max(many, peak(1000))
+			}
+			b.Log(routeLine(p))
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(few, "MiB-100")
+			b.ReportMetric(many, "MiB-1000")
+			b.ReportMetric(many/few, "ratio")
+		})
+	}
+}
