@@ -9,8 +9,11 @@ import (
 	"example.com/kernelscope/internal/pixel"
 )
 
-// aheadBytes caps the pictures that wait for the device, and again those that wait to be encoded.
-const aheadBytes = 2 << 30
+// Shots decoded ahead, for each core. While the device opens, a folder job has nothing to do but decode.
+const (
+	steadyAhead  = 2
+	openingAhead = 6
+)
 
 // shot is one frame of a run, with its inputs.
 type shot struct {
@@ -39,7 +42,7 @@ type feed struct {
 
 func (e *errand) startFeed(ctx context.Context, w *Workspace) *feed {
 	f := &feed{
-		errand: e, shots: make(chan *shot), queue: make(chan *shot, 2*cap(e.cores)),
+		errand: e, shots: make(chan *shot), queue: make(chan *shot, openingAhead*cap(e.cores)),
 		taken: make(chan struct{}, 1), known: make(chan struct{}),
 	}
 	for i := range w.Inputs {
@@ -133,8 +136,20 @@ func (f *feed) produceRun(ctx context.Context, r *run, stills []func() (*pixel.I
 	}
 }
 
+func (f *feed) full() bool {
+	ahead := steadyAhead
+	select {
+	case <-f.known:
+	default:
+		if len(f.runs) > 1 {
+			ahead = openingAhead
+		}
+	}
+	return len(f.queue) >= ahead*cap(f.cores) || len(f.queue)*int(f.shotBytes.Load()) > aheadBytes()
+}
+
 func (f *feed) makeRoom(ctx context.Context) bool {
-	for int64(len(f.queue))*f.shotBytes.Load() > aheadBytes && ctx.Err() == nil {
+	for f.full() && ctx.Err() == nil {
 		select {
 		case <-f.taken:
 		case <-ctx.Done():

@@ -41,7 +41,7 @@ func newWriter(e *errand) *writer { return &writer{errand: e, written: make(chan
 // write waits while too many pictures are waiting themselves.
 func (w *writer) write(res result) {
 	bytes := res.head.Size.Pixels() * res.head.Format.Bytes()
-	for len(w.written) > 0 || w.pending == cap(w.written) || w.pending > 0 && w.bytes+bytes > aheadBytes {
+	for len(w.written) > 0 || w.pending == cap(w.written) || w.pending > 0 && w.bytes+bytes > aheadBytes() {
 		w.pending, w.bytes = w.pending-1, w.bytes-<-w.written
 	}
 	w.pending, w.bytes = w.pending+1, w.bytes+bytes

@@ -3,6 +3,8 @@ package pixel
 import (
 	"slices"
 	"sync"
+
+	"golang.org/x/sys/unix"
 )
 
 // Pool recycles pictures' memory, which spares a run of frames the clearing and the page faults. It is safe on any goroutine.
@@ -20,12 +22,22 @@ func (p *Pool) Get(size Size, format Format) *Image {
 	if i < 0 {
 		p.free = slices.Delete(p.free, 0, min(len(p.free), 1)) // so that sizes that are gone do not stay for ever
 		p.lock.Unlock()
-		return NewImage(size, format)
+		return newLarge(size, format)
 	}
 	defer p.lock.Unlock()
 	pix := p.free[i]
 	p.free = slices.Delete(p.free, i, i+1)
 	return &Image{Size: size, Format: format, Pix: pix[:need]}
+}
+
+// newLarge asks for huge pages, which are several times as quick to fault in and to give back.
+func newLarge(size Size, format Format) *Image {
+	const hugePage = 2 << 20
+	m := NewImage(size, format)
+	if len(m.Pix) >= 2*hugePage {
+		_ = unix.Madvise(m.Pix, unix.MADV_HUGEPAGE)
+	}
+	return m
 }
 
 // Put takes the memory of a picture, whose other fields stay as they are.
