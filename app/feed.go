@@ -42,7 +42,7 @@ type feed struct {
 
 func (e *errand) startFeed(ctx context.Context, w *Workspace) *feed {
 	f := &feed{
-		errand: e, shots: make(chan *shot), queue: make(chan *shot, openingAhead*cap(e.cores)),
+		errand: e, shots: make(chan *shot, stagedShots), queue: make(chan *shot, openingAhead*cap(e.cores)),
 		taken: make(chan struct{}, 1), known: make(chan struct{}),
 	}
 	for i := range w.Inputs {
