@@ -9,8 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// aheadBytes caps the pictures that wait for the device, and again those that wait to be encoded:
-// an eighth of the machine's memory, or of its container's.
+// aheadBytes is an eighth of the machine's memory, or of its container's.
 var aheadBytes = sync.OnceValue(func() int {
 	total := 8 << 30
 	var info unix.Sysinfo_t
@@ -27,3 +26,49 @@ var aheadBytes = sync.OnceValue(func() int {
 	}
 	return total / 8
 })
+
+// budget limits the pictures in host memory, whether they wait for the device or for an encoder.
+//
+// A folder job has a long one. It is filled by decoders while the device opens, which takes as long as dozens of
+// pictures do, and emptied by encoders while the device closes.
+type budget struct {
+	shots int
+
+	lock  sync.Mutex
+	freed sync.Cond
+	held  int
+	bytes int // of a shot, as far as is known
+}
+
+func newBudget(cores int, folder bool) *budget {
+	b := &budget{shots: 3*cores + stagedShots}
+	if folder {
+		b.shots = max(b.shots, min(7*cores, 100))
+	}
+	b.freed.L = &b.lock
+	return b
+}
+
+// take waits for room for one more shot.
+func (b *budget) take() {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	for b.held >= b.shots || b.held > 0 && (b.held+1)*b.bytes > aheadBytes() {
+		b.freed.Wait()
+	}
+	b.held++
+}
+
+// weigh notes the size of a shot's inputs or outputs.
+func (b *budget) weigh(bytes int) {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	b.bytes = max(bytes, b.bytes-b.bytes/b.shots) // a large one is forgotten slowly
+}
+
+func (b *budget) giveBack() {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	b.held--
+	b.freed.Signal()
+}

@@ -17,12 +17,13 @@ import (
 //
 //	feed (decodes, on all cores) -> shooter (the GL thread) -> writer (encodes, on all cores)
 type errand struct {
-	job   *RenderJob
-	runs  []*run
-	total int // frames to write
-	stop  context.CancelCauseFunc
-	cores chan struct{} // a token for each decoder or encoder at work
-	pool  pixel.Pool
+	job                *RenderJob
+	runs               []*run
+	total              int // frames to write
+	stop               context.CancelCauseFunc
+	decoders, encoders chan struct{} // a token for each at work
+	budget             *budget
+	pool               pixel.Pool
 
 	lock sync.Mutex // for done and the job's callbacks
 	done int
@@ -30,7 +31,8 @@ type errand struct {
 
 func newErrand(ctx context.Context, job RenderJob, w *Workspace) (*errand, error) {
 	cores := runtime.GOMAXPROCS(0)
-	e := &errand{job: &job, cores: make(chan struct{}, cores), pool: pixel.Pool{Limit: 4 * cores}}
+	e := &errand{job: &job, decoders: make(chan struct{}, cores), encoders: make(chan struct{}, cores), budget: newBudget(cores, len(job.Each) > 0)}
+	e.pool.Limit = 2 * e.budget.shots
 	files, err := batch.Expand(job.Each)
 	if err != nil {
 		return nil, err
@@ -51,10 +53,10 @@ func newErrand(ctx context.Context, job RenderJob, w *Workspace) (*errand, error
 	var opening sync.WaitGroup
 	for _, file := range files {
 		r := e.addRun(file, slices.Clone(sources))
-		e.cores <- struct{}{}
+		e.decoders <- struct{}{}
 		opening.Go(func() {
 			r.open(ctx, &job, w)
-			<-e.cores
+			<-e.decoders
 		})
 	}
 	opening.Wait()
@@ -76,13 +78,6 @@ func (e *errand) addRun(file string, sources []*footage.Source) *run {
 	}
 	e.runs = append(e.runs, r)
 	return r
-}
-
-// work runs a decoder or an encoder once a core is free.
-func (e *errand) work(do func()) {
-	e.cores <- struct{}{}
-	defer func() { <-e.cores }()
-	do()
 }
 
 // fail ends a run, and with it the job unless that has others.

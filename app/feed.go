@@ -9,12 +9,6 @@ import (
 	"example.com/kernelscope/internal/pixel"
 )
 
-// Shots decoded ahead, for each core. While the device opens, a folder job has nothing to do but decode.
-const (
-	steadyAhead  = 2
-	openingAhead = 6
-)
-
 // shot is one frame of a run, with its inputs.
 type shot struct {
 	run      *run
@@ -26,6 +20,13 @@ type shot struct {
 
 	sending []*transfer // by input, for those that move
 	staging sync.WaitGroup
+	users   atomic.Int32 // the shooter and each encoder; the last gives its room back
+}
+
+func (s *shot) leave(b *budget) {
+	if s.users.Add(-1) == 0 {
+		b.giveBack()
+	}
 }
 
 // feed decodes ahead of the device, and delivers in order.
@@ -34,17 +35,12 @@ type feed struct {
 	moves     []bool // by input
 	shots     chan *shot
 	queue     chan *shot
-	shotBytes atomic.Int64 // of the latest that was decoded
-	taken     chan struct{}
 	known     chan struct{} // closed once remembers is
 	remembers bool
 }
 
 func (e *errand) startFeed(ctx context.Context, w *Workspace) *feed {
-	f := &feed{
-		errand: e, shots: make(chan *shot, stagedShots), queue: make(chan *shot, openingAhead*cap(e.cores)),
-		taken: make(chan struct{}, 1), known: make(chan struct{}),
-	}
+	f := &feed{errand: e, shots: make(chan *shot, stagedShots), queue: make(chan *shot, e.budget.shots), known: make(chan struct{})}
 	for i := range w.Inputs {
 		s := e.runs[0].sources[i]
 		w.Inputs[i].moves = i == 0 && e.runs[0].file != "" || s.Frames > 0
@@ -56,10 +52,6 @@ func (e *errand) startFeed(ctx context.Context, w *Workspace) *feed {
 		for s := range f.queue {
 			s.decoding.Wait()
 			f.shots <- s
-			select {
-			case f.taken <- struct{}{}:
-			default:
-			}
 		}
 	}()
 	return f
@@ -74,7 +66,7 @@ func (f *feed) bound(remembers bool) {
 // drain waits until the feed has stopped. Its context has ended, unless all shots have been taken.
 func (f *feed) drain() {
 	for s := range f.shots {
-		s.pictures = nil
+		s.leave(f.budget)
 	}
 }
 
@@ -115,16 +107,17 @@ func (f *feed) produceRun(ctx context.Context, r *run, stills []func() (*pixel.I
 			frame = 0
 		}
 	}
-	for left, first := r.count(), true; left > 0 && f.makeRoom(ctx); frame++ {
+	for left, first := r.count(), true; left > 0 && ctx.Err() == nil; frame++ {
 		if r.shows(frame) {
 			left--
 		} else if !f.remembers {
 			continue
 		}
-		if r.failure() != nil {
+		if f.budget.take(); r.failure() != nil {
 			left = 0
 		}
 		s := &shot{run: r, frame: frame, first: first, last: left == 0, pictures: make([]*pixel.Image, len(r.sources))}
+		s.users.Store(1)
 		for i, source := range r.sources {
 			if wanted := min(frame, max(source.Frames-1, 0)); wanted != held[i] && r.failure() == nil {
 				held[i] = wanted
@@ -134,28 +127,6 @@ func (f *feed) produceRun(ctx context.Context, r *run, stills []func() (*pixel.I
 		f.queue <- s
 		first = false
 	}
-}
-
-func (f *feed) full() bool {
-	ahead := steadyAhead
-	select {
-	case <-f.known:
-	default:
-		if len(f.runs) > 1 {
-			ahead = openingAhead
-		}
-	}
-	return len(f.queue) >= ahead*cap(f.cores) || len(f.queue)*int(f.shotBytes.Load()) > aheadBytes()
-}
-
-func (f *feed) makeRoom(ctx context.Context) bool {
-	for f.full() && ctx.Err() == nil {
-		select {
-		case <-f.taken:
-		case <-ctx.Done():
-		}
-	}
-	return ctx.Err() == nil
 }
 
 // decode reads a video here and now, and a file on another core.
@@ -168,16 +139,16 @@ func (f *feed) decode(ctx context.Context, s *shot, input, frame int, reel *foot
 			s.pictures[input] = m
 		}
 		if err == nil && still == nil {
-			f.shotBytes.Store(int64(len(m.Pix) * len(s.pictures)))
+			f.budget.weigh(len(m.Pix) * len(s.pictures))
 		}
 	}
 	if reel.Source.Clip != nil {
 		got(reel.Read(ctx, frame, &f.pool))
 		return
 	}
-	f.cores <- struct{}{}
+	f.decoders <- struct{}{}
 	s.decoding.Go(func() {
-		defer func() { <-f.cores }()
+		defer func() { <-f.decoders }()
 		if still != nil {
 			got(still())
 		} else {

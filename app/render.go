@@ -96,7 +96,7 @@ func (e *errand) render(ctx context.Context, w *Workspace, report *Report) error
 	ctx, e.stop = context.WithCancelCause(ctx)
 	defer e.stop(nil)
 	f := e.startFeed(ctx, w)
-	out := newWriter(e)
+	out := &writer{errand: e}
 	err := e.shoot(ctx, w, f, out, report)
 	if err != nil {
 		e.stop(err)

@@ -50,7 +50,7 @@ func newShooter(d *device, w *Workspace, e *errand, out *writer, report *Report)
 
 func (s *shooter) loop(ctx context.Context, shots <-chan *shot) error {
 	var last *shot
-	for s.stageAhead(shots); len(s.staged) > 0; s.stageAhead(shots) {
+	for s.stageAhead(ctx, shots); len(s.staged) > 0; s.stageAhead(ctx, shots) {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -72,7 +72,7 @@ func (s *shooter) loop(ctx context.Context, shots <-chan *shot) error {
 }
 
 // stageAhead takes the shots that are ready, and waits for one only if there is nothing else to do.
-func (s *shooter) stageAhead(shots <-chan *shot) {
+func (s *shooter) stageAhead(ctx context.Context, shots <-chan *shot) {
 	for len(s.staged) < stagedShots {
 		var next *shot
 		select {
@@ -83,7 +83,7 @@ func (s *shooter) stageAhead(shots <-chan *shot) {
 			}
 		}
 		if next == nil && len(s.staged) == 0 {
-			s.handOver()
+			s.handOver(ctx)
 			next = <-shots
 		}
 		if next == nil {
@@ -111,7 +111,8 @@ func (s *shooter) stage(next *shot) (err error) {
 	return nil
 }
 
-func (sh *shot) release() {
+func (s *shooter) release(sh *shot) {
+	defer sh.leave(s.errand.budget)
 	sh.staging.Wait()
 	for _, t := range sh.sending {
 		if t != nil {
@@ -122,7 +123,7 @@ func (sh *shot) release() {
 
 func (s *shooter) shoot(ctx context.Context, sh *shot) error {
 	sh.staging.Wait()
-	defer sh.release()
+	defer s.release(sh)
 	r := sh.run
 	if r.failure() != nil {
 		return nil
@@ -146,7 +147,7 @@ func (s *shooter) shoot(ctx context.Context, sh *shot) error {
 		return fmt.Errorf("frame %d: %w", sh.frame, explainFault(err))
 	}
 	s.countRuns()
-	if s.handOver(); goal == plan.Carry {
+	if s.handOver(ctx); goal == plan.Carry {
 		return nil
 	}
 	return s.fetch(ctx, sh)
@@ -224,10 +225,13 @@ func (s *shooter) fetch(ctx context.Context, sh *shot) error {
 		if err := sh.run.startVideo(ctx, n, head); err != nil {
 			return err
 		}
-		t, err := s.back.take(head.Size.Pixels() * head.Format.Bytes())
+		bytes := head.Size.Pixels() * head.Format.Bytes()
+		t, err := s.back.take(bytes)
 		if err != nil {
 			return err
 		}
+		s.errand.budget.weigh(bytes * len(s.plan.Results))
+		sh.users.Add(1)
 		s.fetching = append(s.fetching, result{shot: sh, output: n, head: head, from: t})
 		if err := t.Fetch(texture); err != nil {
 			return err
@@ -236,14 +240,14 @@ func (s *shooter) fetch(ctx context.Context, sh *shot) error {
 	return nil
 }
 
-func (s *shooter) handOver() {
+func (s *shooter) handOver(ctx context.Context) {
 	for _, r := range s.fetching {
 		if r.from == nil {
 			s.out.finish(r.shot.run)
 			continue
 		}
 		s.errand.fail(r.shot.run, r.from.Wait())
-		s.out.write(r)
+		s.out.write(ctx, r)
 	}
 	s.fetching = s.fetching[:0]
 }
@@ -251,11 +255,12 @@ func (s *shooter) handOver() {
 // close frees the mapped memory once nothing copies to or from it.
 func (s *shooter) close() {
 	for _, sh := range s.staged {
-		sh.release()
+		s.release(sh)
 	}
 	for _, r := range s.fetching {
 		if r.from != nil {
 			r.from.giveBack()
+			r.shot.leave(s.errand.budget)
 		}
 	}
 	for _, pool := range []*transfers{s.in, s.back} {

@@ -30,26 +30,15 @@ type result struct {
 // writer encodes frames on other cores while the next ones render.
 type writer struct {
 	*errand
-	busy    sync.WaitGroup
-	written chan int // the bytes of each picture that is done with
-	pending int
-	bytes   int
+	busy sync.WaitGroup
 }
 
-func newWriter(e *errand) *writer { return &writer{errand: e, written: make(chan int, cap(e.cores)+2)} }
-
-// write waits while too many pictures are waiting themselves.
-func (w *writer) write(res result) {
-	bytes := res.head.Size.Pixels() * res.head.Format.Bytes()
-	for len(w.written) > 0 || w.pending == cap(w.written) || w.pending > 0 && w.bytes+bytes > aheadBytes() {
-		w.pending, w.bytes = w.pending-1, w.bytes-<-w.written
-	}
-	w.pending, w.bytes = w.pending+1, w.bytes+bytes
-
-	r, save := res.shot.run, w.saver(res)
+func (w *writer) write(ctx context.Context, res result) {
+	r, save := res.shot.run, w.saver(ctx, res)
 	r.writing.Add(1)
 	r.blank.looking.Add(1)
 	w.busy.Go(func() {
+		defer res.shot.leave(w.budget)
 		defer r.writing.Done()
 		picture := w.pool.Get(res.head.Size, res.head.Format)
 		picture.Origin = res.head.Origin
@@ -60,24 +49,26 @@ func (w *writer) write(res result) {
 		r.blank.looking.Done()
 		save(picture)
 		w.pool.Put(picture)
-		if w.written <- bytes; res.output == 0 && r.failure() == nil {
+		if res.output == 0 && r.failure() == nil {
 			w.progress(r, 1)
 		}
 	})
 }
 
 // saver is called in the order of the frames, and what it returns in any.
-func (w *writer) saver(res result) func(*pixel.Image) {
+func (w *writer) saver(ctx context.Context, res result) func(*pixel.Image) {
 	r, o := res.shot.run, res.shot.run.outputs[res.output]
 	if !o.Video() {
 		return func(picture *pixel.Image) {
-			w.work(func() {
-				if gate := w.job.Files; gate != nil {
-					gate.lock.RLock()
-					defer gate.lock.RUnlock()
-				}
+			w.encoders <- struct{}{}
+			defer func() { <-w.encoders }()
+			if gate := w.job.Files; gate != nil {
+				gate.lock.RLock()
+				defer gate.lock.RUnlock()
+			}
+			if ctx.Err() == nil && r.failure() == nil {
 				w.fail(r, imagefile.Write(o.Name(res.shot.frame), picture))
-			})
+			}
 		}
 	}
 	f := r.videos[res.output]

@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/internal/frames"
@@ -30,6 +32,9 @@ func (c *renderCommand) Validate() error {
 }
 
 func (c *renderCommand) Run(s *session) error {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(10) // the heap is pixels, which take no time to mark, so garbage need not pile up beside them
+	}
 	bar := newProgress()
 	job := app.RenderJob{
 		Pipeline: c.Pipeline.pipeline(c.FPS), Output: frames.Pattern(c.Output[0]), Depth: c.Depth.Format,

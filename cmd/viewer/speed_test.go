@@ -125,7 +125,7 @@ func BenchmarkOnePicture(b *testing.B) {
 func BenchmarkMemory(b *testing.B) {
 	for _, c := range [][2]string{
 		{"sequence", "-i in%04d.jpg -k invert -o out%04d.png"}, {"feedback", "-i in%04d.jpg -k trail.cl --bind last=previous -o out%04d.jpg"},
-		{"video", "-i in.mp4 -k invert -o out.mp4"},
+		{"folder", "-k invert -o out/{name}.jpg"}, {"video", "-i in.mp4 -k invert -o out.mp4"},
 	} {
 		b.Run(c[0], func(b *testing.B) {
 			dir := b.TempDir()
@@ -139,7 +139,11 @@ func BenchmarkMemory(b *testing.B) {
 			}
 			var p *process
 			peak := func(frames int) float64 {
-				p = launch(b, dir, fmt.Sprintf("render %s --frames %d", c[1], frames)).exits(b, 0)
+				part := fmt.Sprint("--frames ", frames)
+				if c[0] == "folder" {
+					part = "--each " + map[int]string{2: "in000[01].jpg", 100: "in00??.jpg", 1000: "in0???.jpg"}[frames]
+				}
+				p = launch(b, dir, "render "+c[1]+" "+part).exits(b, 0)
 				usage, _ := p.ProcessState.SysUsage().(*syscall.Rusage)
 				return float64(usage.Maxrss) / 1024
 			}
