@@ -17,21 +17,21 @@ import (
 //
 //	feed (decodes, on all cores) -> shooter (the GL thread) -> writer (encodes, on all cores)
 type errand struct {
-	job                *RenderJob
-	runs               []*run
-	total              int // frames to write
-	stop               context.CancelCauseFunc
-	decoders, encoders chan struct{} // a token for each at work
-	budget             *budget
-	pool               pixel.Pool
+	job    *RenderJob
+	runs   []*run
+	total  int // frames to write
+	stop   context.CancelCauseFunc
+	cores  cores
+	budget *budget
+	pool   pixel.Pool
 
 	lock sync.Mutex // for done and the job's callbacks
 	done int
 }
 
 func newErrand(ctx context.Context, job RenderJob, w *Workspace) (*errand, error) {
-	cores := runtime.GOMAXPROCS(0)
-	e := &errand{job: &job, decoders: make(chan struct{}, cores), encoders: make(chan struct{}, cores), budget: newBudget(cores, len(job.Each) > 0)}
+	n := runtime.GOMAXPROCS(0)
+	e := &errand{job: &job, cores: cores{idle: n}, budget: newBudget(n, len(job.Each) > 0)}
 	e.pool.Limit = 2 * e.budget.shots
 	files, err := batch.Expand(job.Each)
 	if err != nil {
@@ -53,10 +53,10 @@ func newErrand(ctx context.Context, job RenderJob, w *Workspace) (*errand, error
 	var opening sync.WaitGroup
 	for _, file := range files {
 		r := e.addRun(file, slices.Clone(sources))
-		e.decoders <- struct{}{}
+		e.cores.takeToDecode()
 		opening.Go(func() {
 			r.open(ctx, &job, w)
-			<-e.decoders
+			e.cores.giveBack()
 		})
 	}
 	opening.Wait()

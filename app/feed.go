@@ -146,9 +146,9 @@ func (f *feed) decode(ctx context.Context, s *shot, input, frame int, reel *foot
 		got(reel.Read(ctx, frame, &f.pool))
 		return
 	}
-	f.decoders <- struct{}{}
+	f.cores.takeToDecode()
 	s.decoding.Go(func() {
-		defer func() { <-f.decoders }()
+		defer f.cores.giveBack()
 		if still != nil {
 			got(still())
 		} else {

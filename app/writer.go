@@ -60,8 +60,8 @@ func (w *writer) saver(ctx context.Context, res result) func(*pixel.Image) {
 	r, o := res.shot.run, res.shot.run.outputs[res.output]
 	if !o.Video() {
 		return func(picture *pixel.Image) {
-			w.encoders <- struct{}{}
-			defer func() { <-w.encoders }()
+			w.cores.takeToEncode()
+			defer w.cores.giveBack()
 			if gate := w.job.Files; gate != nil {
 				gate.lock.RLock()
 				defer gate.lock.RUnlock()
