@@ -11,15 +11,34 @@ import (
 	"example.com/kernelscope/internal/source"
 )
 
-// measureStructs sets Bytes on every parameter that is a struct or points to one. OpenCL has no query for that,
-// and drivers differ in whether they check an argument's size, so a kernel that is added to the source asks sizeof.
-func (c *Context) measureStructs(src *source.Source, kernels []signature.Kernel) error {
+// numberTypes is what a typedef may turn out to be.
+var numberTypes = func() (types []signature.Type) {
+	for _, base := range []string{"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float"} {
+		for _, width := range []int{1, 2, 3, 4, 8, 16} {
+			types = append(types, signature.Type{Base: base, Width: width})
+		}
+	}
+	return types
+}()
+
+// kindMacro gives a type's place in numberTypes from 1, or 0.
+func kindMacro() string {
+	var terms []string
+	for i, t := range numberTypes {
+		terms = append(terms, fmt.Sprintf("%d * __builtin_types_compatible_p(T, %s)", i+1, t.Element()))
+	}
+	return "\n#ifdef __clang__\n#define KERNELSCOPE_KIND(T) " + strings.Join(terms, " + ") + "\n#else\n#define KERNELSCOPE_KIND(T) 0\n#endif\n"
+}
+
+// settleOpaque learns the size of each struct that kernels take, and the meaning of each typedef that an #if chooses.
+// OpenCL has no query for either, so a kernel that is added to the source asks the compiler.
+func (c *Context) settleOpaque(src *source.Source, kernels []signature.Kernel) error {
 	var params []*signature.Param
 	var body strings.Builder
 	for _, k := range kernels {
 		for i := range k.Params {
 			if param := &k.Params[i]; param.Spelling != "" && param.Spelling != "void" {
-				fmt.Fprintf(&body, "kernelscope_out[%d] = sizeof(%s);\n", len(params), param.Spelling)
+				fmt.Fprintf(&body, "kernelscope_out[%d] = (uint2)(sizeof(%s), KERNELSCOPE_KIND(%[2]s));\n", len(params), param.Spelling)
 				params = append(params, param)
 			}
 		}
@@ -27,12 +46,16 @@ func (c *Context) measureStructs(src *source.Source, kernels []signature.Kernel)
 	if params == nil {
 		return nil
 	}
-	sizes := make([]byte, 4*len(params))
-	if err := c.ask(src.Text+"\nkernel void kernelscope_ask(global uint *kernelscope_out) {\n"+body.String()+"}\n", sizes); err != nil {
+	answers := make([]byte, 8*len(params))
+	if err := c.ask(src.Text+kindMacro()+"kernel void kernelscope_ask(global uint2 *kernelscope_out) {\n"+body.String()+"}\n", answers); err != nil {
 		return fmt.Errorf("%s: cannot find the size of %s (%s): %w", params[0].Place, params[0].Name, params[0].Spelling, err)
 	}
 	for i, param := range params {
-		param.Bytes = int(binary.NativeEndian.Uint32(sizes[4*i:]))
+		if kind := binary.NativeEndian.Uint32(answers[8*i+4:]); kind > 0 && int(kind) <= len(numberTypes) {
+			param.Type.Base, param.Type.Width = numberTypes[kind-1].Base, numberTypes[kind-1].Width
+		} else {
+			param.Bytes = int(binary.NativeEndian.Uint32(answers[8*i:]))
+		}
 	}
 	return nil
 }

@@ -37,7 +37,7 @@ func (c *Context) Build(src *source.Source) (*Program, error) {
 	}
 	key := diskcache.Key(parts...)
 	if cached, ok := diskcache.Get[cachedProgram](programCache, key); ok {
-		if built, err := c.CL.BuildBinary(c.Device, cached.Binary, buildOptions); err == nil {
+		if built, err := c.rebuild(src, cached.Binary); err == nil {
 			return &Program{built, cached.Kernels}, nil
 		}
 	}
@@ -46,11 +46,21 @@ func (c *Context) Build(src *source.Source) (*Program, error) {
 		return nil, err
 	}
 	if len(p.Kernels) > 0 && !src.Incomplete {
-		if binary := p.CL.Binary(); binary != nil {
-			diskcache.Put(programCache, key, cachedProgram{binary, p.Kernels})
+		cached := cachedProgram{Kernels: p.Kernels}
+		if !slowBinary(c.Device, len(p.Kernels)) {
+			cached.Binary = p.CL.Binary()
 		}
+		diskcache.Put(programCache, key, cached)
 	}
 	return p, nil
+}
+
+func (c *Context) rebuild(src *source.Source, binary []byte) (cl.Program, error) {
+	if binary != nil {
+		return c.CL.BuildBinary(c.Device, binary, buildOptions)
+	}
+	built, _, err := c.buildQuietly(withoutReadWrite(src).Text)
+	return built, err
 }
 
 // Compile is Build without the cache, for source that will not be built again: PoCL takes half a second to make a binary.
@@ -77,7 +87,7 @@ func (c *Context) Compile(src *source.Source) (*Program, error) {
 		}
 		p.Kernels = append(p.Kernels, confirmed)
 	}
-	if err := c.measureStructs(src, p.Kernels); err != nil {
+	if err := c.settleOpaque(src, p.Kernels); err != nil {
 		p.Close()
 		return nil, err
 	}
