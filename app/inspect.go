@@ -71,6 +71,16 @@ func Inspect(p Pipeline, device string) (Inspection, error) {
 		return result, err
 	}
 	for _, n := range w.Nodes {
+		for i, c := range n.Kernel.Controls {
+			if n.chosen[c.Name] {
+				n.Kernel.Controls[i] = binding.Control{Default: n.Values[i], Min: c.Min, Max: c.Max}
+			}
+		}
+		for i, o := range n.Kernel.Options {
+			if n.chosen[o.Param.Name] {
+				n.Kernel.Options[i].Default = &n.data[i]
+			}
+		}
 		result.add(n.Kernel)
 	}
 	return result, nil

@@ -16,13 +16,16 @@ import (
 
 // report is spelled out here, so that a renamed key fails.
 type report struct {
-	Route    string   `json:"route"`
-	Device   string   `json:"device"`
-	Frames   int      `json:"frames"`
-	Emulated bool     `json:"emulated"`
-	Reasons  []string `json:"reasons"`
-	Outputs  []string `json:"outputs"`
-	Warnings []string `json:"warnings"`
+	Route    string                          `json:"route"`
+	Device   string                          `json:"device"`
+	Frames   int                             `json:"frames"`
+	Emulated bool                            `json:"emulated"`
+	Reasons  []string                        `json:"reasons"`
+	Outputs  []string                        `json:"outputs"`
+	Warnings []string                        `json:"warnings"`
+	Skipped  int                             `json:"skipped"`
+	Runs     map[string]int                  `json:"runs"`
+	Failures []struct{ Input, Error string } `json:"failures"`
 }
 
 func renderJSON(t *testing.T, dir, line string) (r report) {

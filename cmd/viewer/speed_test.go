@@ -19,10 +19,14 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// mosaic fills a picture with the sample photograph at its own scale, so that it has a photograph's detail.
-func mosaic(b *testing.B, size pixel.Size, shift int) *pixel.Image {
+func fractal(b *testing.B) *pixel.Image {
 	sample, err := imagefile.Decode(assets.Sample)
 	testkit.Must(b, err)
+	return sample
+}
+
+// mosaic repeats a picture at its own scale, which keeps its detail.
+func mosaic(sample *pixel.Image, size pixel.Size, shift int) *pixel.Image {
 	m := pixel.NewImage(size, pixel.RGBA8)
 	for y := range size.H {
 		row, from := m.Row(y), sample.Row((y+shift)%sample.Size.H)
@@ -76,13 +80,20 @@ func routeLine(p *process) string {
 
 // BenchmarkFolder times the whole process over 200 4K JPEGs, beside their decoding and encoding alone.
 func BenchmarkFolder(b *testing.B) {
+	b.Run("photograph", func(b *testing.B) { benchmarkFolder(b, read(b, testkit.Outside(b, "photos/coffee.png")[0])) })
+	b.Run("fractal", func(b *testing.B) { benchmarkFolder(b, fractal(b)) })
+}
+
+func benchmarkFolder(b *testing.B, sample *pixel.Image) {
 	const count = 200
 	dir, pool := b.TempDir(), pixel.Pool{Limit: runtime.GOMAXPROCS(0)}
 	name := func(folder string, i int) string { return filepath.Join(dir, folder, fmt.Sprintf("%03d.jpg", i)) }
 	for _, folder := range []string{"in", "plain"} {
 		testkit.Must(b, os.Mkdir(filepath.Join(dir, folder), 0o755))
 	}
-	onAllCores(b, count, func(i int) error { return imagefile.Write(name("in", i), mosaic(b, pixel.Size{W: 3840, H: 2160}, i)) })
+	onAllCores(b, count, func(i int) error {
+		return imagefile.Write(name("in", i), mosaic(sample, pixel.Size{W: 3840, H: 2160}, i))
+	})
 	var p *process
 	race(b, "codec", func() {
 		p = launch(b, dir, "render --each in -k gaussian -o out/{name}.jpg").exits(b, 0)
@@ -109,7 +120,7 @@ func BenchmarkOnePicture(b *testing.B) {
 	for _, ending := range []string{"png", "jpg"} {
 		b.Run(ending, func(b *testing.B) {
 			dir := ffmpegDesk(b)
-			testkit.Must(b, imagefile.Write(dir+"/big."+ending, mosaic(b, pixel.Size{W: 1920, H: 1080}, 0)))
+			testkit.Must(b, imagefile.Write(dir+"/big."+ending, mosaic(fractal(b), pixel.Size{W: 1920, H: 1080}, 0)))
 			var p *process
 			race(b, "ffmpeg", func() {
 				p = launch(b, dir, fmt.Sprintf("render --device cpu -i big.%s -k ffmpeg.cl:box -o ours.%[1]s", ending)).exits(b, 0)
@@ -130,7 +141,7 @@ func BenchmarkMemory(b *testing.B) {
 		b.Run(c[0], func(b *testing.B) {
 			dir := b.TempDir()
 			testkit.Write(b, dir, "trail.cl", trailKernel)
-			testkit.Must(b, imagefile.Write(dir+"/in0000.jpg", mosaic(b, pixel.Size{W: 1280, H: 720}, 0)))
+			testkit.Must(b, imagefile.Write(dir+"/in0000.jpg", mosaic(fractal(b), pixel.Size{W: 1280, H: 720}, 0)))
 			for i := 1; i < 1000; i++ {
 				testkit.Must(b, os.Link(dir+"/in0000.jpg", fmt.Sprintf("%s/in%04d.jpg", dir, i)))
 			}

@@ -69,7 +69,7 @@ func (n *Node) describeControl(c Control) string {
 	if slices.Min(values) == slices.Max(values) {
 		values = values[:1]
 	}
-	return fmt.Sprintf("default %s, range %g to %g", strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", ","), c.Min, c.Max)
+	return fmt.Sprintf("%s, range %g to %g", strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", ","), c.Min, c.Max)
 }
 
 func (o Option) describe() string {
@@ -79,9 +79,9 @@ func (o Option) describe() string {
 	case o.Role == Local && o.Default.Count == 0:
 		return "all that the device has, unless set"
 	case o.Role == Local:
-		return fmt.Sprintf("%d bytes, unless set", o.Default.Count)
+		return fmt.Sprintf("%d bytes", o.Default.Count)
 	case o.Default != nil:
-		return fmt.Sprintf("%d element(s), unless set", o.Default.Count)
+		return fmt.Sprintf("%d element(s)", o.Default.Count)
 	case o.Role == Table:
 		return "needs -i FILE.cube"
 	case o.Param.Type.Opaque():

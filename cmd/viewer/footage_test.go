@@ -1,0 +1,104 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/testkit"
+)
+
+func TestSequenceInAndOut(t *testing.T) {
+	dir, frame := t.TempDir(), func(n int) *pixel.Image { return pixel.Pattern(pixel.Size{W: 9, H: 7}, pixel.RGBA8, n) }
+	for n := 8; n <= 11; n++ {
+		testkit.Must(t, imagefile.Write(fmt.Sprintf("%s/v2_%d.tif", dir, n), frame(n)))
+	}
+	if r := renderJSON(t, dir, "render -i v2_%d.tif -k invert -o out%02d.png"); r.Frames != 4 {
+		t.Fatalf("%+v", r)
+	}
+	for i := range 4 {
+		testkit.Must(t, testkit.Compare(read(t, fmt.Sprintf("%s/out%02d.png", dir, i)), 1e-5, testkit.Inverted(frame(8+i))))
+	}
+	launch(t, dir, "render -i v2_%d.tif -o x%d.png --frames 2-4").exits(t, exitUsage).said(t, "frames 0 to 3")
+	launch(t, dir, "render -i v2_%d.tif -o v2_%d.tif --frames 9-9").exits(t, exitUsage)
+	launch(t, dir, "render -i out%02d.png -o out%02d.png").exits(t, exitUsage).said(t, "would replace")
+	testkit.Must(t, os.Remove(dir+"/v2_10.tif"))
+	launch(t, dir, "render -i v2_%d.tif -o x%d.png").exits(t, exitFailed).said(t, "v2_10.tif is missing")
+}
+
+func clipDesk(t *testing.T) string {
+	dir := t.TempDir()
+	tool(t, dir, "ffmpeg", "-v error -f lavfi -i testsrc2=s=64x48:r=30000/1001 -f lavfi -i sine -frames:v 12 -t 0.4 -vf scale=out_color_matrix=bt709:out_range=pc "+
+		"-pix_fmt yuv444p -colorspace bt709 -color_range pc -crf 5 in.mp4")
+	return dir
+}
+
+func TestVideoKeepsItsFramesTimingSoundAndColour(t *testing.T) {
+	dir := clipDesk(t)
+	if r := renderJSON(t, dir, "render -i in.mp4 -k invert -k invert -o out.mp4"); r.Frames != 12 || !slices.Equal(r.Outputs, []string{"out.mp4"}) {
+		t.Errorf("%+v", r)
+	}
+	for _, ask := range []string{
+		"-show_entries stream=codec_type,nb_frames,width,height,r_frame_rate,color_space,color_range", "-select_streams v -show_entries frame=pts_time",
+	} {
+		digits := func(file string) string {
+			return strings.Join(strings.Fields(strings.ReplaceAll(tool(t, dir, "ffprobe", "-v error -of csv=p=0 "+ask, file), ",", " ")), " ")
+		}
+		if in, out := digits("in.mp4"), digits("out.mp4"); in != out {
+			t.Errorf("in:  %s\nout: %s", in, out)
+		}
+	}
+	launch(t, dir, "render -i in.mp4 -k invert -o all%d.png").exits(t, 0)
+	launch(t, dir, "render -i in.mp4 -k invert --frames 7-7 -o part.png").exits(t, 0)
+	tool(t, dir, "ffmpeg", "-v error -i in.mp4 -sws_flags accurate_rnd+full_chroma_int -pix_fmt rgba -start_number 0 theirs%d.png")
+	testkit.Must(t, testkit.Compare(read(t, dir+"/part.png"), 1.001/255, testkit.Inverted(read(t, dir+"/theirs7.png"))))
+	if !bytes.Equal(read(t, dir+"/part.png").Pix, read(t, dir+"/all7.png").Pix) {
+		t.Error("a part differs from the whole")
+	}
+}
+
+func TestGeneratedVideoIsInOrder(t *testing.T) {
+	dir := clipDesk(t)
+	testkit.Write(t, dir, "clock.cl", generator("write_imagef(dst, p, (float4)((float3)(12 * frame / 255.0f), 1))"))
+	launch(t, dir, "render -k clock.cl --size 6x4 --frames 20 -o out.mkv").exits(t, 0)
+	for i, c := range slices.Collect(slices.Chunk([]byte(tool(t, dir, "ffmpeg", "-v error -i out.mkv -vsync 0 -f rawvideo -pix_fmt rgba -")), 6*4*4)) {
+		if off := int(c[0]) - 12*i; max(off, -off) > 5 {
+			t.Fatalf("frame %d has red %d", i, c[0])
+		}
+	}
+	if got := tool(t, dir, "ffprobe", "-v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 out.mkv"); strings.TrimSpace(got) != "20" {
+		t.Errorf("there are %s frames", got)
+	}
+}
+
+func TestDeathOfFFmpegFailsTheRun(t *testing.T) {
+	dir := clipDesk(t)
+	ffmpeg, err := exec.LookPath("ffmpeg")
+	testkit.Must(t, err)
+	testkit.Write(t, dir, "out.mp4", "an earlier result")
+	mock := testkit.Write(t, dir, "bin/ffmpeg", fmt.Sprintf("#!/bin/sh\ncase \"$*\" in *pipe:*) head -c 20000 >/dev/null; kill -9 $$;; esac\nexec %s \"$@\"\n", ffmpeg))
+	testkit.Must(t, os.Chmod(mock, 0o755))
+	before := names(t, dir)
+	for _, job := range []string{"-k julia --size 64x48 --frames 9 -o out.mp4", "-i in.mp4 -o f%d.png"} {
+		launch(t, dir, "PATH="+dir+"/bin:/usr/bin:/bin render "+job).exits(t, exitFailed).said(t, "ffmpeg")
+		if kept, _ := os.ReadFile(dir + "/out.mp4"); string(kept) != "an earlier result" || !slices.Equal(names(t, dir), before) {
+			t.Errorf("%s left %v", job, names(t, dir))
+		}
+	}
+}
+
+func TestInterruptLeavesNoVideo(t *testing.T) {
+	dir := clipDesk(t)
+	p := launch(t, dir, "render -k julia --size 320x200 --frames 100000 -o out.mp4")
+	testkit.Until(t, "the draft appears", func() bool { return len(names(t, dir)) > 1 })
+	testkit.Must(t, p.Process.Signal(os.Interrupt))
+	if p.exits(t, exitFailed).said(t, "interrupted"); len(names(t, dir)) != 1 {
+		t.Errorf("%v is left", names(t, dir))
+	}
+}
