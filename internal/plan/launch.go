@@ -156,12 +156,20 @@ func (l *launcher) checkLocal() error {
 }
 
 // team picks work-groups for a kernel that shares memory within them: the same on every device, and 16x16 where that fits.
+// One that tells its work-items apart along one side alone gets a row or a column, since more would share their slots.
 func (l *launcher) team() Extent {
 	side := 16
 	for side > 1 && side*side > l.Kernel.MaxGroup {
 		side /= 2
 	}
 	team := l.inDims(Extent{side, side})
+	switch across := l.Kernel.Across; {
+	case l.dims() == 1 || across[0] == across[1]:
+	case across[0]:
+		team = Extent{side * side, 1}
+	default:
+		team = Extent{1, side * side}
+	}
 	for i := range l.dims() {
 		for team[i] = min(team[i], l.device.MaxItems[i]); !l.roundsUp() && l.global[i]%team[i] != 0; {
 			team[i]--

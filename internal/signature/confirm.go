@@ -36,7 +36,7 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 			k.Place, k.Name, r.Count, len(k.Params))
 	}
 	code := follow(d.body, p.bodies)
-	k.Dims = dimensions(code)
+	k.Dims, k.Across = dimensions(code), across(code)
 	k.Teamed = slices.ContainsFunc(code, func(t token) bool { return slices.Contains(teamWords, t.text) }) ||
 		slices.ContainsFunc(k.Params, func(p Param) bool { return p.Type.Space == "local" })
 	for i, param := range k.Params {

@@ -15,7 +15,8 @@ type Kernel struct {
 	Params []Param
 	Dims   int // 2 if it or anything it calls asks about a second dimension, else 1
 
-	Teamed bool // it has local memory or a barrier, so the size of its work-groups matters
+	Teamed bool    // it has local memory or a barrier, so the size of its work-groups matters
+	Across [2]bool // the dimensions in which it asks for its place in the work-group
 
 	// From the driver.
 	MaxGroup      int

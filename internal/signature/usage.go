@@ -34,6 +34,16 @@ func dimensions(code []token) int {
 	return 1
 }
 
+func across(code []token) (asked [2]bool) {
+	for i, t := range code {
+		if t.text == "get_local_id" {
+			asked[0] = asked[0] || !isNumber(textAt(code, i+2), "1")
+			asked[1] = asked[1] || !isNumber(textAt(code, i+2), "0")
+		}
+	}
+	return asked
+}
+
 func isNumber(text, digits string) bool { return strings.TrimRight(text, "uUlL") == digits }
 
 // texel finds which read_image or write_image family serves an image. Calls on a name that
