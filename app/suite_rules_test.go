@@ -56,6 +56,10 @@ func pixelBuffers(d *device) error {
 		once("strided", func(c rgba) rgba { return rgba{c[2], c[1], c[0], c[3]} }),
 		once("three_bytes", func(c rgba) rgba { return rgba{c[2], c[1], c[0], 1} }),
 		once("packed bind:in=input bind:out=output", func(c rgba) rgba { return rgba{1 - c[0], 1 - c[1], 1 - c[2], c[3]} }),
+		start(d, "diagonal bind:src_buf=input,border=2 gains=1,3", m).run(0).expect(floatStep, func(x, y int) rgba {
+			return sum(clamped(m, x-2, y-2), 3, clamped(m, x+2, y+2))
+		}).err,
+		start(d, "diagonal", m).refused("--set gains="),
 		start(d, "packed", m).refused("--bind in=input"))
 }
 

@@ -20,6 +20,12 @@ kernel void three_bytes(global const uchar *in, global uchar *out) {
     out[i] = in[i + 2], out[i + 1] = in[i + 1], out[i + 2] = in[i];
 }
 
+// Its input reaches two pixels beyond the output, as those of GEGL's area filters do.
+kernel void diagonal(global const float4 *src_buf, int src_width, global float4 *dst_buf, global float *gains) {
+    int x = get_global_id(0), y = get_global_id(1);
+    dst_buf[y * get_global_size(0) + x] = gains[0] * src_buf[y * src_width + x] + gains[1] * src_buf[(y + 4) * src_width + x + 4];
+}
+
 kernel void packed(global const uint *in, global uint *out) { out[get_global_id(0)] = in[get_global_id(0)] ^ 0x00ffffffu; }
 
 kernel void convolve(read_only image2d_t src, write_only image2d_t dst, constant float *filter, int filterWidth, sampler_t sampler) {

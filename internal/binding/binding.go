@@ -78,6 +78,8 @@ type Arg struct {
 	Index int
 	// Format is that of a pixel buffer or integer image; zero for an image that takes any float format.
 	Format pixel.Format
+	// Border is the pixels by which an input buffer reaches beyond each edge. Its own width, height and stride have it too.
+	Border int
 	Past   *Past
 	Seed   Seed
 	Why    string

@@ -30,9 +30,13 @@ func TestRoles(t *testing.T) {
 		"write_only image2d_t dst, unsigned int anything, read_only image2d_t a":                                "output frame input",
 		"global float4 *result, global float4 *pInput0, int stride, int n":                                      "output input stride count",
 		"global uchar4 *pixels": "inplace",
-		"global float4 *pos, global float4 *vel, global float4 *colour": "positions state colors",
-		images + "float time // @default 1":                             "input output control",
-		images + "float t // @bind time":                                "input output time",
+		images + "constant float *w, int n, local int *tile, struct s p, global const int *map": "input output list control local struct list",
+		"global float4 *pixels, constant float *w, int n":                                       "inplace list count",
+		"write_only image2d_t dst, global float2 *pos, global float4 *vel":                      "output state state",
+		"global float4 *posIn, global float4 *posOut":                                           "state positions",
+		"global float4 *pos, global float4 *vel, global float4 *colour":                         "positions state colors",
+		images + "float time // @default 1":                                                     "input output control",
+		images + "float t // @bind time":                                                        "input output time",
 	} {
 		node, err := bind("", parameters)
 		testkit.Must(t, err)
@@ -83,6 +87,12 @@ func TestRefusalsNameThePlace(t *testing.T) {
 		{"", images + "float x // @range 2 1", "lowest"},
 		{"", images + "int x // @color", "float3 or float4"},
 		{"", images + "float x // @bind output", "cannot be"},
+		{"", images + "global float *x // @bind input:0", "from 1"},
+		{"", images + "global float4 *x // @bind input, channels=3", "3 channel"},
+		{"", images + "global float *x // @bind input count=3", "takes no count"},
+		{"", images + "constant float2 *x // @default 1,2,3", "multiple of 2"},
+		{"", images + "local float *x // @default -1", "not a size"},
+		{"", images + "sampler_t x // @default cubic", "linear"},
 		{"// @then k", images + "float x", "circle"},
 		{"// @count 99999999999", "global float4 *pos", "whole number"},
 		{"// @draw mesh", "global float4 *pos", "@grid"},
@@ -137,6 +147,41 @@ func TestAnyAcceptedValueFitsItsType(t *testing.T) {
 		values, err := c.Parse(rapid.StringMatching(`([-0-9.,e ]|nan|inf|0x|true){0,6}`).Draw(t, "text"))
 		if err == nil && (len(values) != 2 || !slices.Equal(c.Clamp(slices.Clone(values)), values)) {
 			t.Fatal(values)
+		}
+	})
+}
+
+func TestListsReadAsPeopleSaveThem(t *testing.T) {
+	node, err := bind("", images+"constant float *w")
+	testkit.Must(t, err)
+	dir := t.TempDir()
+	want, _ := binary.Append(nil, binary.NativeEndian, []float32{0.25, -2, 30, 4})
+	for name, text := range map[string]string{
+		"plain.txt": "0.25 -2\n30 4", "sheet.CSV": "\ufeff1/4,-2\r\n\r\n3e1,4,\r\n", "source.h": "{0.25f, -2.0f, // first\n 30, 4};\n# done\n", "w.bin": string(want), "dump": string(want),
+	} {
+		testkit.Write(t, dir, name, text)
+		for _, spelling := range []string{name, "@" + name} {
+			if got, err := node.Options[0].Parse(spelling, dir); err != nil || got.Count != 4 || !bytes.Equal(got.Bytes, want) {
+				t.Errorf("%s gave %v, %v", spelling, got, err)
+			}
+		}
+	}
+	testkit.Write(t, dir, "bad.txt", "1 2\n3 four")
+	_, err = node.Options[0].Parse("bad.txt", dir)
+	testkit.Refused(t, err, "bad.txt: line 2", "four")
+}
+
+func TestAnyBindingIsRefusedOrWhole(t *testing.T) {
+	word := rapid.SampledFrom(strings.Fields("input output inplace previous state positions list table a b 2 0 channels=1 channels=3 count=5 count=2x2 seed=1 seed=random border=1 = x"))
+	types := rapid.SampledFrom([]string{"global float *", "global const float4 *", "global int *", "read_only image2d_t ", "read_write image2d_t ", "write_only image2d_t ", "int ", "constant float *"})
+	rapid.Check(t, func(t *rapid.T) {
+		var params []string
+		for _, name := range []string{"a", "b"} {
+			params = append(params, fmt.Sprintf("%s%s /* @bind %s */", types.Draw(t, "type"), name, strings.Join(rapid.SliceOfN(word, 0, 3).Draw(t, "words"), ",")))
+		}
+		node, err := bind("", strings.Join(params, ",\n"))
+		if err != nil && !strings.Contains(err.Error(), "k.cl:") || err == nil && len(node.Outputs) == 0 {
+			t.Fatal(node, err)
 		}
 	})
 }

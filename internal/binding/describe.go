@@ -50,6 +50,8 @@ func (n *Node) Describe(p Pass, i int) string {
 		return fmt.Sprint(arg.Index)
 	}
 	switch {
+	case arg.Border > 0:
+		parts = append(parts, fmt.Sprintf("with a border of %d", arg.Border))
 	case arg.Seed > 0:
 		parts = append(parts, fmt.Sprintf("seeded from input %d", arg.Seed))
 	case arg.Seed == Random:

@@ -47,8 +47,8 @@ func (p *Pass) listMeasuredBy(i int) *Follows {
 	case !hasWord(param.Name, lengthWords...):
 		return nil
 	}
-	// Beside pixel buffers or geometry, a bare count is theirs.
-	if arg.Role == Count && p.Kernel.Dims == 1 {
+	// In a 1D launch over buffers, a bare count is theirs.
+	if arg.Role == Count && p.Kernel.Dims == 1 && !slices.ContainsFunc(p.Kernel.Params, func(p signature.Param) bool { return p.Type.Image() }) {
 		return nil
 	}
 	own := slices.DeleteFunc(splitName(param.Name), func(word string) bool {

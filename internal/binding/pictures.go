@@ -13,12 +13,16 @@ var bufferTypes = map[string]pixel.Type{"uchar": pixel.UNorm8, "float": pixel.Fl
 
 // bindPictures numbers the inputs and settles each picture's format.
 func (p *Pass) bindPictures() (err error) {
-	next, elements, channels := 0, 1, 4
+	next, elements, channels, border := 0, 1, 4, 0
 	for i, param := range p.Kernel.Params {
 		arg := &p.Args[i]
 		switch {
 		case arg.Role == Stride:
-			arg.Index = elements
+			arg.Index, arg.Border = elements, border
+		case (arg.Role == Width || arg.Role == Height) && hasWord(param.Name, inputWords...):
+			arg.Border = p.Args[max(slices.IndexFunc(p.Args, func(a Arg) bool { return a.Role == Input }), 0)].Border
+		case arg.Border > 0 && !param.Type.Pointer:
+			return arg.tag.Wrap(fmt.Errorf("only a buffer has a border, and %s is an image", param.Name))
 		case arg.Role == Channels:
 			arg.Index = channels
 		case arg.Role.Picture(), arg.Role == State && (arg.Seed > 0 || param.Type.Image()):
@@ -26,7 +30,7 @@ func (p *Pass) bindPictures() (err error) {
 				return err
 			}
 			if param.Type.Pointer {
-				elements, channels = arg.Format.Bytes()/param.Type.Bytes(), arg.Format.Channels
+				elements, channels, border = arg.Format.Bytes()/param.Type.Bytes(), arg.Format.Channels, arg.Border
 			}
 		}
 		if arg.Reads() && !arg.numbered {

@@ -183,8 +183,14 @@ func guessPixelBuffer(k signature.Kernel, param signature.Param) Arg {
 		return Arg{Role: Input, Why: byName}
 	case hasWord(param.Name, slices.Concat(positionWords, velocityWords)...):
 		return Arg{Role: State, Why: byName}
+	case param.OnlyRead && slices.ContainsFunc(k.Params, namedOutput):
+		return Arg{Role: map[bool]Role{true: Input, false: List}[plain], Why: "it is only read"}
 	}
 	return Arg{Role: Output, Why: "it is not const"}
+}
+
+func namedOutput(p signature.Param) bool {
+	return p.Type.Access == "write_only" || p.Type.Pointer && hasWord(p.Name, outputWords...)
 }
 
 func couldHoldPixels(p signature.Param) bool {

@@ -47,7 +47,10 @@ var (
 	spacedEquals = regexp.MustCompile(`\s*=\s*`)
 )
 
-const maxInputs = 64
+const (
+	maxInputs = 64
+	maxBorder = 4096
+)
 
 // parseBind reads ROLE[:TARGET][,KEY=VALUE]... Spaces may stand for the colon and the commas.
 func parseBind(text string) (arg Arg, err error) {
@@ -76,7 +79,7 @@ func parseBind(text string) (arg Arg, err error) {
 			arg.Index, err = inputNumber(word)
 			arg.Index, arg.numbered = arg.Index-1, true
 		default:
-			err = fmt.Errorf("%q is not channels=N, count=N or seed=S", word)
+			err = fmt.Errorf("%q is not channels=N, border=N, count=N or seed=S", word)
 		}
 		if err != nil {
 			return arg, err
@@ -98,6 +101,10 @@ func (a *Arg) refine(key, value string) (err error) {
 	switch {
 	case key == "channels" && (persists || a.Role.Picture()):
 		a.channels, err = parseChannels(value)
+	case key == "border" && a.Role == Input:
+		if a.Border, err = strconv.Atoi(value); err != nil || a.Border < 0 || a.Border > maxBorder {
+			return fmt.Errorf("a border is from 0 to %d pixels, not %q", maxBorder, value)
+		}
 	case key == "count" && a.Role.Geometry():
 		a.Grid, err = parseGrid(value)
 	case key == "seed" && persists:
@@ -110,7 +117,7 @@ func (a *Arg) refine(key, value string) (err error) {
 			a.Seed = Seed(n)
 		}
 	default:
-		err = fmt.Errorf("%s takes no %s; pictures take channels, what persists a seed, and geometry and state a count", a.Role, key)
+		err = fmt.Errorf("%s takes no %s; pictures take channels, inputs a border, what persists a seed, and geometry and state a count", a.Role, key)
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package frames
 
 import (
 	"fmt"
+	"os"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -43,4 +44,22 @@ func TestNames(t *testing.T) {
 			t.Errorf("%s gave %s", pattern, got)
 		}
 	}
+}
+
+func TestExistingFindsAnyUnbrokenRun(t *testing.T) {
+	base := t.TempDir()
+	rapid.Check(t, func(r *rapid.T) {
+		dir, err := os.MkdirTemp(base, "")
+		testkit.Must(t, err)
+		p := Pattern(dir + "/" + rapid.SampledFrom([]string{"%d.png", "a2%03d.png", "100%%_%02d7.png", "take%d/a.png"}).Draw(r, "pattern"))
+		first := rapid.IntRange(0, 1100).Draw(r, "first")
+		want := Range{first, first + rapid.IntRange(0, 4).Draw(r, "more")}
+		testkit.Write(t, dir, "a1.jpg", "")
+		for n := want.First; n <= want.Last; n++ {
+			testkit.Write(t, "", p.Name(n), "")
+		}
+		if got, err := p.Existing(); err != nil || got != want {
+			r.Fatal(got, err)
+		}
+	})
 }

@@ -41,3 +41,16 @@ func TestEveryFormatHoldsThePattern(t *testing.T) {
 		testkit.Must(t, testkit.Compare(pixel.Pattern(size, f, 3), 1.0/4096, pixel.Pattern(size, pixel.RGBA32F, 3).At))
 	}
 }
+
+func TestEveryFormatAndSamplerReadsBack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		f := pixel.Format{Channels: rapid.SampledFrom([]int{1, 2, 4}).Draw(t, "channels"), Type: pixel.Type(rapid.IntRange(0, int(pixel.SNorm16)).Draw(t, "type"))}
+		if got, err := pixel.ParseFormat(strings.ToUpper(f.String())); err != nil || got != f {
+			t.Fatal(got, err)
+		}
+		s := pixel.Sampling{Normalized: true, Linear: rapid.Bool().Draw(t, "linear"), Outside: pixel.Outside(rapid.IntRange(0, int(pixel.Unchecked)).Draw(t, "outside"))}
+		if got, err := pixel.ParseSampling(s.String()); err != nil || got != s {
+			t.Fatal(got, err)
+		}
+	})
+}

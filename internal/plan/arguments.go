@@ -25,8 +25,9 @@ func (p *planner) launch(v *vertex, pass binding.Pass, memory []int, domain pixe
 		return err
 	}
 	for i, arg := range pass.Args {
+		size := bordered(domain, arg.Border)
 		constants := map[binding.Role]int{
-			binding.Width: domain.W, binding.Height: domain.H, binding.Count: domain.Pixels(), binding.Stride: domain.W * arg.Index, binding.Channels: arg.Index,
+			binding.Width: size.W, binding.Height: size.H, binding.Count: size.Pixels(), binding.Stride: size.W * arg.Index, binding.Channels: arg.Index,
 		}
 		a := Arg{Index: memory[i], Type: pass.Kernel.Params[i].Type}
 		value, isConstant := constants[arg.Role]

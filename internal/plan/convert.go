@@ -90,7 +90,7 @@ func (p *planner) converting(c Conversion, source Arg, from Layout, target int, 
 		Node: Converter - slices.Index(p.plan.Conversions, c), Kernel: c.Kernel(), Dims: 2, Global: [2]int{to.Size.W, to.Size.H},
 		Args: []Arg{
 			source, {Index: target}, constant(to.Size.W), constant(to.Size.H), constant(from.Size.W), constant(from.Size.H),
-			constant(from.channels()), constant(to.channels()),
+			constant(to.Border), constant(from.channels()), constant(to.channels()),
 		},
 	}
 	if p.Device.GPU {

@@ -132,7 +132,8 @@ func (p *planner) readable(source int, arg binding.Arg, param signature.Param, s
 	if param.Type.Image() {
 		size = have.Size
 	}
-	want := p.argLayout(arg, param, size, pixel.RGBA32F)
+	want := p.argLayout(arg, param, bordered(size, arg.Border), pixel.RGBA32F)
+	want.Border = arg.Border
 	// A kernel may scribble on an input that is not const, which must not reach its other readers.
 	private := param.Type.Const || param.Type.Access == "read_only" || p.holders[source] == 1 && p.reusable(source)
 	if private && (have == want || have.Storage == Image && want.Storage == Image && have.Format.Texel() == want.Format.Texel()) {
@@ -141,4 +142,8 @@ func (p *planner) readable(source int, arg binding.Arg, param signature.Param, s
 	copied := p.scratch(want)
 	p.addStep(p.conversion(source, copied, Unchanged))
 	return copied
+}
+
+func bordered(size pixel.Size, border int) pixel.Size {
+	return pixel.Size{W: size.W + 2*border, H: size.H + 2*border}
 }

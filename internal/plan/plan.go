@@ -44,6 +44,7 @@ type Layout struct {
 	Storage Storage
 	Element int // bytes a pixel or vertex, in a buffer; geometry has no Format
 	Narrow  int // the channels that count, if the format has been widened
+	Border  int // pixels within Size, on each side, that repeat the picture's edge
 }
 
 // Bytes is the memory that the layout takes.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
 
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/pixel"
@@ -15,12 +16,15 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
+func TestMain(m *testing.M) { testkit.Main(m) }
+
 var kernels = signature.Parse(source.FromText("k.cl", `
 kernel void filter(read_only image2d_t src, write_only image2d_t dst) { get_global_id(1); }
 // @checks_bounds
 kernel void careful(read_only image2d_t src, write_only image2d_t dst) { get_global_id(1); }
 kernel void bytes(global const uchar4 *in, global uchar4 *out) { get_global_id(0); }
 kernel void grey(global const uchar *in, global uchar *out) { get_global_id(0); }
+kernel void rows(read_only image2d_t src, write_only image2d_t dst, local float *row) { get_local_id(0); get_global_id(1); }
 kernel void scene(global float4 *pos) { get_global_id(0); }
 `)).Unconfirmed()
 
@@ -116,6 +120,45 @@ func TestRequiredGroupPastTheDevicesLimit(t *testing.T) {
 	r.Nodes[0].Passes[0].Kernel.RequiredGroup = [2]int{32, 16}
 	_, err := Make(r)
 	testkit.Refused(t, err, "k.cl:4", "32x16", "256")
+}
+
+func TestShapesThatCannotLaunchAreExplained(t *testing.T) {
+	for _, c := range []struct {
+		kernel string
+		shape  Shape
+		words  []string
+	}{
+		{"filter", Shape{Local: Extent{37, 2}}, []string{"k.cl:2", "19 = 9 x 2 + 1", "--global 37x20"}},
+		{"careful", Shape{Local: Extent{1, 128}}, []string{"64 along y"}},
+		{"careful", Shape{Local: Extent{8, 8}, Global: Extent{9, 8}}, []string{"9 = 1 x 8 + 1"}},
+		{"bytes", Shape{Local: Extent{64}}, []string{"703 = 10 x 64 + 63", "--global 704 "}},
+		{"bytes", Shape{Local: Extent{8, 8}}, []string{"--local 64"}},
+		{"filter", Shape{Local: Extent{4, 4}, Groups: Extent{2, 2}, Global: Extent{8, 12}}, []string{"8x8", "8x12"}},
+		{"filter", Shape{Groups: Extent{3, 2}, Global: Extent{8, 8}}, []string{"does not divide"}},
+		{"filter", Shape{Global: Extent{1 << 30, 1 << 30}}, []string{"limit"}},
+	} {
+		r := request(t, c.kernel)
+		r.Nodes[0].Shape = c.shape
+		_, err := Make(r)
+		testkit.Refused(t, err, c.words...)
+	}
+}
+
+func TestKernelThatSharesARowGetsOne(t *testing.T) {
+	r := request(t, "rows")
+	r.Size = pixel.Size{W: 40, H: 20}
+	if p := mustMake(t, r); launches(p)[0].Local != [2]int{40, 1} || len(p.Warnings) != 1 {
+		t.Errorf("%v %v", launches(p)[0].Local, p.Warnings)
+	}
+}
+
+func TestExtents(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		e, err := ParseExtent(rapid.StringMatching(`[-0-9x X,]{0,7}`).Draw(t, "text"))
+		if back, _ := ParseExtent(e.String()); err == nil && (e[0] < 1 || e[1] < 0 || back != e) {
+			t.Fatal(e, back)
+		}
+	})
 }
 
 func TestPlanIsPlainData(t *testing.T) {

@@ -45,6 +45,7 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 			k.Params[i].Texel = texel(code, param, k.Params)
 		case param.Type.Pointer:
 			k.Params[i].Factor, k.Params[i].Square = indexFactor(code, param.Name, p.bodies), square(code, param.Name)
+			k.Params[i].OnlyRead = onlyRead(code, param.Name)
 		default:
 			k.Params[i].Reach = reaches(code, param.Name)
 		}

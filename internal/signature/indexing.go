@@ -1,6 +1,9 @@
 package signature
 
-import "slices"
+import (
+	"regexp"
+	"slices"
+)
 
 // square reports whether a list is indexed as rows and columns, or by a counter that runs on through nested loops.
 func square(code []token, list string) bool {
@@ -27,3 +30,30 @@ func reaches(code []token, name string) bool {
 	}
 	return false
 }
+
+// onlyRead reports whether every use of a pointer is a plain read of an element, and there is one.
+func onlyRead(code []token, pointer string) (read bool) {
+	for i, t := range code {
+		if t.text != pointer {
+			continue
+		}
+		if textAt(code, i+1) != "[" {
+			return false
+		}
+		end := closing(code, i+1) + 1
+		for textAt(code, end) == "." {
+			end += 2
+		}
+		before, after := textAt(code, i-2)+" "+textAt(code, i-1), textAt(code, end)+textAt(code, end+1)+textAt(code, end+2)
+		if changesBefore.MatchString(before) || changesAfter.MatchString(after) {
+			return false
+		}
+		read = true
+	}
+	return read
+}
+
+var (
+	changesBefore = regexp.MustCompile(`(&|\+ \+|- -|& \()$`)
+	changesAfter  = regexp.MustCompile(`^(=[^=]|\+\+|--|([-+*/%&|^]|<<|>>)=|\)[.=])`)
+)

@@ -37,6 +37,7 @@ type Param struct {
 	Factor int
 	// Square is set for a pointer that is indexed in two dimensions, and Reach for a scalar used as a radius.
 	Square, Reach bool
+	OnlyRead      bool // a pointer that is seen to be read and never written
 	// Buffered is set for a read_write image that the compiler has seen as a pointer to BufferedImage.
 	Buffered bool
 	// Spelling is the driver's name for a struct, or for what a pointer to one points to, and Bytes its size.

@@ -4,11 +4,12 @@
 constant sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
 // have and keep are the channels of source and target.
-#define CONVERSION(name, from, to, transfer)                                                                     \
-    kernel void name(SOURCE_##from src, TARGET_##to dst, int width, int height, int columns, int rows, int have, int keep) { \
-        int2 p = (int2)(get_global_id(0), get_global_id(1)), q = min(p, (int2)(columns, rows) - 1);              \
-        size_t i = (size_t)q.y * columns + q.x, o = (size_t)p.y * width + p.x;                                   \
-        if (p.x < width && p.y < height) { STORE_##to(transfer(LOAD_##from)); }                                  \
+#define CONVERSION(name, from, to, transfer)                                                                          \
+    kernel void name(SOURCE_##from src, TARGET_##to dst, int width, int height, int columns, int rows, int border,    \
+                     int have, int keep) {                                                                            \
+        int2 p = (int2)(get_global_id(0), get_global_id(1)), q = clamp(p - border, (int2)(0), (int2)(columns, rows) - 1); \
+        size_t i = (size_t)q.y * columns + q.x, o = (size_t)p.y * width + p.x;                                        \
+        if (p.x < width && p.y < height) { STORE_##to(transfer(LOAD_##from)); }                                       \
     }
 
 #define unchanged(c) (c)
