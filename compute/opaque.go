@@ -67,14 +67,20 @@ func (c *Context) ask(text string, answer []byte) error {
 		return err
 	}
 	defer program.Close()
-	kernel, kernelErr := program.NewKernel("kernelscope_ask")
-	defer kernel.Close()
-	queue, queueErr := c.CL.NewQueue(c.Device, false)
-	defer queue.Close()
-	out, outErr := c.CL.NewBuffer(len(answer), cl.ReadWrite)
-	defer out.Close()
-	if err := cmp.Or(kernelErr, queueErr, outErr); err != nil {
+	kernel, err := program.NewKernel("kernelscope_ask")
+	if err != nil {
 		return err
 	}
+	defer kernel.Close()
+	queue, err := c.CL.NewQueue(c.Device, false)
+	if err != nil {
+		return err
+	}
+	defer queue.Close()
+	out, err := c.CL.NewBuffer(len(answer), cl.ReadWrite)
+	if err != nil {
+		return err
+	}
+	defer out.Close()
 	return cmp.Or(kernel.SetMem(0, out), queue.Launch(kernel, 1, [2]int{1, 1}, [2]int{}, nil), queue.ReadBuffer(out, answer))
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/internal/frames"
@@ -46,7 +47,7 @@ func (c *renderCommand) Run(s *session) error {
 		},
 	}
 	expanded, _ := takePipelineFile(&job.Pipeline, c.Files) // what the shell has made of a glob that was not quoted
-	job.Each = append(c.Each, expanded...)
+	job.Each = slices.Concat(c.Each, expanded)
 	for _, output := range c.Output[1:] {
 		job.More = append(job.More, frames.Pattern(output))
 	}

@@ -122,7 +122,7 @@ func guess(k signature.Kernel, i int, geometry bool) Arg {
 	param := k.Params[i]
 	roles := rolesFor(param.Type)
 	switch t := param.Type; {
-	case t.Space == "global" && param.Notes.Has(Valued) && !(geometry && hasWord(param.Name, positionWords...)):
+	case t.Space == "global" && param.Notes.Has(Valued) && (!geometry || !hasWord(param.Name, positionWords...)):
 		return Arg{Role: List, Why: "it was given a value"}
 	case t.Space == "global" && geometry:
 		return guessGeometry(k, param)

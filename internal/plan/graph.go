@@ -111,7 +111,7 @@ func (p *planner) missing(v *vertex, given int) error {
 			}
 			cure := "give it with -i FILE"
 			switch {
-			case v.Node.Wires != nil:
+			case v.Wires != nil:
 				cure = "add it to the node's inputs"
 			case given > 0:
 				cure = fmt.Sprintf("add -i FILE (picture 1 goes to the head of the chain), or --bind %s=previous for feedback", param.Name)
@@ -178,7 +178,7 @@ func (p *planner) readers(w Wire) (count int, varying bool) {
 func (p *planner) checkFilesUsed() error {
 	for n := 1; n < len(p.Files); n++ {
 		w := Wire{Node: FromFile, Index: n}
-		if !slices.ContainsFunc(p.vertices, func(v *vertex) bool { return v.Node.Place != "" || slices.Contains(v.reads(), w) }) {
+		if !slices.ContainsFunc(p.vertices, func(v *vertex) bool { return v.Place != "" || slices.Contains(v.reads(), w) }) {
 			return fmt.Errorf("%d pictures were given, but no kernel reads picture %d; drop it, or use a kernel with more inputs", len(p.Files), n+1)
 		}
 	}

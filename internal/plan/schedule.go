@@ -100,7 +100,8 @@ func (s *Schedule) Choose(v *Values, goal Goal) {
 		for _, before := range t.After {
 			s.stale[i] = s.stale[i] || s.stale[before]
 		}
-		s.skip[i] = !(t.Carried && s.stale[i] || t.Shown && goal != Carry && (s.stale[i] || s.lost[i]))
+		wanted := t.Carried && s.stale[i] || t.Shown && goal != Carry && (s.stale[i] || s.lost[i])
+		s.skip[i] = !wanted
 	}
 	for i := len(s.tasks) - 1; i >= 0; i-- {
 		t := &s.tasks[i]
