@@ -191,3 +191,31 @@ func TestWindowAnimates(t *testing.T) {
 		})
 	}
 }
+
+func TestWindowOpensAPipelineAndShowsLinearLightAsSRGB(t *testing.T) {
+	dir := quarters(t)
+	launch(t, dir, "render -i in.png -o in.exr").exits(t, 0)
+	testkit.Write(t, dir, "p.toml", "version = 1\ninputs.photo = 'in.exr'\nnodes = [{ kernel = 'my.cl', set.gain = 0.5 }]")
+	u := openWindow(t, dir, "p.toml")
+	half := byte(255*toSRGB(toLinear(200.0/255)/2) + 0.5)
+	u.seesQuarters("half the light", [3]byte{half, 0, 0}, [3]byte{0, half, 0}, [3]byte{0, 0, half})
+	u.quits()
+}
+
+func TestWindowDrawsATextbookWaveAsAMesh(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, dir, "wave.cl", `kernel void wave(global float4* pos, uint width, uint height, float time) {
+		float2 p = 2.0f * (float2)(get_global_id(0), get_global_id(1)) / (float2)(width, height) - 1.0f;
+		pos[get_global_id(1) * width + get_global_id(0)] = (float4)(p.x, 0.2f * sin(5.0f * length(p) - time), p.y, 1.0f);
+	}`)
+	u := openWindow(t, dir, "wave.cl")
+	u.sees("an unbroken surface", func() bool {
+		for x := 790; x < 990; x++ {
+			if c := u.at(x, 420); c[2] < 80 || c[2] <= c[0] {
+				return false
+			}
+		}
+		return true
+	})
+	u.quits()
+}

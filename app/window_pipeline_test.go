@@ -1,0 +1,36 @@
+package app
+
+import (
+	"testing"
+
+	"example.com/kernelscope/internal/testkit"
+)
+
+func TestFeedbackInTheWindow(t *testing.T) {
+	const kernel = `kernel void count(read_only image2d_t last, write_only image2d_t dst, constant int *steps, int pick) {
+		int2 p = (int2)(get_global_id(0), get_global_id(1));
+		write_imagef(dst, p, (float4)(read_imagef(last, p).x + (steps[pick] + EXTRA) / 255.0f, 0, 0, 1));
+	}`
+	dir := t.TempDir()
+	testkit.Write(t, dir, "count.cl", kernel)
+	p := openPuppet(t, Pipeline{Defines: []string{"EXTRA=0"}, File: testkit.Write(t, dir, "p.toml", `version = 1
+size = "9x5"
+nodes = [{ kernel = "count.cl", bind.last = "previous", set = { steps = [10, 3], pick = 0 } }, { kernel = "copy" }]`)})
+	p.do(func(v *Viewer) {
+		v.Play(false)
+		v.Rewind()
+	})
+	p.settle()
+	p.shows(10)
+	p.do(func(v *Viewer) {
+		v.Step()
+		v.Step()
+	})
+	p.shows(30)
+	p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{1}) })
+	p.shows(23) // the same frame again, from the same past
+	testkit.Write(t, dir, "count.cl", "#undef EXTRA\n#define EXTRA 1\n"+kernel)
+	p.shows(24) // with its binding, list and past
+	p.do(func(v *Viewer) { v.Rewind() })
+	p.shows(4)
+}
