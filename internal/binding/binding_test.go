@@ -157,7 +157,7 @@ func TestListsReadAsPeopleSaveThem(t *testing.T) {
 	dir := t.TempDir()
 	want, _ := binary.Append(nil, binary.NativeEndian, []float32{0.25, -2, 30, 4})
 	for name, text := range map[string]string{
-		"plain.txt": "0.25 -2\n30 4", "sheet.CSV": "\ufeff1/4,-2\r\n\r\n3e1,4,\r\n", "source.h": "{0.25f, -2.0f, // first\n 30, 4};\n# done\n", "w.bin": string(want), "dump": string(want),
+		"plain.txt": "0.25 -2\n30 4", "sheet.CSV": "\ufeff\"1/4\",-2\r\n\r\n3e1,4,\r\n", "source.h": "{0.25f, -2.0f, // first\n 30, 4};\n# done\n", "w.bin": string(want), "dump": string(want),
 	} {
 		testkit.Write(t, dir, name, text)
 		for _, spelling := range []string{name, "@" + name} {
@@ -166,9 +166,11 @@ func TestListsReadAsPeopleSaveThem(t *testing.T) {
 			}
 		}
 	}
-	testkit.Write(t, dir, "bad.txt", "1 2\n3 four")
-	_, err = node.Options[0].Parse("bad.txt", dir)
-	testkit.Refused(t, err, "bad.txt: line 2", "four")
+	for row, cause := range map[string]string{"3 four": "four", "3,,4": "missing", ",3": "missing", "3,#N/A": "#N/A", "#DIV/0!,3": "#DIV", "0,5;0,25": "decimal"} {
+		testkit.Write(t, dir, "bad.txt", "1 2\n"+row)
+		_, err = node.Options[0].Parse("bad.txt", dir)
+		testkit.Refused(t, err, "bad.txt: line 2", cause)
+	}
 }
 
 func TestAnyBindingIsRefusedOrWhole(t *testing.T) {

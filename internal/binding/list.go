@@ -18,9 +18,11 @@ import (
 const maxListBytes = 1 << 30
 
 var (
-	listComment = regexp.MustCompile(`(#|//).*`)
-	fileEnding  = regexp.MustCompile(`\.[A-Za-z]{2,}$`)
-	listMarks   = strings.NewReplacer(";", ",", "{", " ", "}", " ", "[", " ", "]", " ", "(", " ", ")", " ")
+	listComment   = regexp.MustCompile(`(^\s*#[^A-Z]|#\s|#$|//).*`) // not a spreadsheet's #N/A
+	emptyCell     = regexp.MustCompile(`(^|,)\s*,\s*[^,\s]`)
+	commaDecimals = regexp.MustCompile(`^\s*-?\d+(,\d+)?(\s*;\s*-?\d+(,\d+)?)+[\s;]*$`)
+	fileEnding    = regexp.MustCompile(`\.[A-Za-z]{2,}$`)
+	listMarks     = strings.NewReplacer(";", ",", `"`, " ", "{", " ", "}", " ", "[", " ", "]", " ", "(", " ", ")", " ")
 )
 
 func namesAFile(path string) bool {
@@ -34,7 +36,7 @@ func (o Option) parseList(text string) (Datum, error) {
 	scalar := Control{Name: o.Param.Name, Type: signature.Type{Base: t.Base, Width: 1}}
 	var all []float64
 	for i, line := range strings.Split(text, "\n") {
-		values, err := parseNumbers(listMarks.Replace(listComment.ReplaceAllString(line, "")))
+		values, err := parseRow(listComment.ReplaceAllString(line, ""))
 		if err == nil {
 			err = scalar.check(values)
 		}
@@ -53,6 +55,17 @@ func (o Option) parseList(text string) (Datum, error) {
 		return Datum{}, fmt.Errorf("%s holds %s, and %d numbers are no multiple of %d", o.Param.Name, t.Element(), len(all), t.Width)
 	}
 	return encodeList(t, all), nil
+}
+
+func parseRow(row string) ([]float64, error) {
+	switch plain := listMarks.Replace(row); {
+	case commaDecimals.MatchString(row) && strings.Contains(row, ","):
+		return nil, errors.New("its commas may be decimal marks; write those as points, or part all numbers with commas")
+	case emptyCell.MatchString(plain):
+		return nil, errors.New("a number is missing before a comma")
+	default:
+		return parseNumbers(plain)
+	}
 }
 
 func encodeList(t signature.Type, values []float64) Datum {
