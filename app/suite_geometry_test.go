@@ -138,6 +138,11 @@ func initKernel(d *device) error {
 			return got == [4]float32{float32(2 * ((i + frame + 1) % 5)), float32(frame + 1), 0, 1}
 		})
 	}
+	t.do(func() error { // two at a time
+		return start(d, "idle_pairs bind:pos=positions,seed=random").output(oddSize, pixel.RGBA8).run(0).vertices(2048, func(_ int, got [4]float32) bool {
+			return got[0] != got[1] && got[1] != got[3] && near(got[1], 0, 1)
+		}).err
+	})
 	seen := map[[4]float32]bool{}
 	return cmp.Or(t.err, start(d, "idle bind:pos=positions,seed=random").output(oddSize, pixel.RGBA8).run(0).vertices(4096, func(_ int, got [4]float32) bool {
 		fresh := !seen[got]

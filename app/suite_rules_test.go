@@ -55,6 +55,10 @@ func pixelBuffers(d *device) error {
 		once("plug_in p_Gain=0.5", func(c rgba) rgba { return rgba{c[0] / 2, c[1] / 2, c[2] / 2, c[3]} }),
 		once("strided", func(c rgba) rgba { return rgba{c[2], c[1], c[0], c[3]} }),
 		once("three_bytes", func(c rgba) rgba { return rgba{c[2], c[1], c[0], 1} }),
+		once("luma_and_alpha", func(c rgba) rgba {
+			y := 0.2126*c[0] + 0.7152*c[1] + 0.0722*c[2] + 0.25
+			return rgba{y, y, y, c[3] + 0.25}
+		}),
 		once("packed bind:in=input bind:out=output", func(c rgba) rgba { return rgba{1 - c[0], 1 - c[1], 1 - c[2], c[3]} }),
 		start(d, "diagonal bind:src_buf=input,border=2 gains=1,3", m).run(0).expect(floatStep, func(x, y int) rgba {
 			return sum(clamped(m, x-2, y-2), 3, clamped(m, x+2, y+2))

@@ -12,6 +12,7 @@ import (
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/diskcache"
 	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/signature"
 )
 
 // lendCacheFolder gives PoCL a private temporary folder if the user's cache is read-only, where it would list no device.
@@ -28,8 +29,16 @@ func lendCacheFolder() {
 	}
 }
 
-// renamedPrefix is what PoCL puts before a kernel that is named like a built-in function, such as rotate or step.
+// renamedPrefix is what PoCL puts before a kernel or parameter that is named like a built-in function, such as rotate or step.
 const renamedPrefix = "_cl_"
+
+func withOwnNames(r signature.Reported) signature.Reported {
+	r.Name = strings.TrimPrefix(r.Name, renamedPrefix)
+	for i := range r.Params {
+		r.Params[i].Name = strings.TrimPrefix(r.Params[i].Name, renamedPrefix)
+	}
+	return r
+}
 
 // soundFormats leaves out PoCL's formats of fewer than four channels: it reads R halves as their bits, and R integers with no alpha.
 func soundFormats(d cl.Device, formats []pixel.Format) []pixel.Format {

@@ -3,7 +3,6 @@ package compute
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/diskcache"
@@ -77,9 +76,7 @@ func (c *Context) Compile(src *source.Source) (*Program, error) {
 			p.Close()
 			return nil, fmt.Errorf("%s: kernel %s: %w", src.Name(), name, err)
 		}
-		reported := kernel.Describe(c.Device)
-		reported.Name = strings.TrimPrefix(reported.Name, renamedPrefix)
-		confirmed, err := parsed.Confirm(reported)
+		confirmed, err := parsed.Confirm(withOwnNames(kernel.Describe(c.Device)))
 		kernel.Close()
 		if err != nil {
 			p.Close()

@@ -26,6 +26,13 @@ kernel void diagonal(global const float4 *src_buf, int src_width, global float4 
     dst_buf[y * get_global_size(0) + x] = gains[0] * src_buf[y * src_width + x] + gains[1] * src_buf[(y + 4) * src_width + x + 4];
 }
 
+kernel void luma_and_alpha(global const float2 *in, global float2 *out, int2 size,
+                           float distance) // @default 0.25
+{
+    int x = get_global_id(0), y = get_global_id(1);
+    if (x < size.x && y < size.y) out[y * size.x + x] = in[y * size.x + x] + distance;
+}
+
 kernel void packed(global const uint *in, global uint *out) { out[get_global_id(0)] = in[get_global_id(0)] ^ 0x00ffffffu; }
 
 kernel void convolve(read_only image2d_t src, write_only image2d_t dst, constant float *filter, int filterWidth, sampler_t sampler) {
@@ -128,3 +135,4 @@ kernel void corners(global float *vertices) {
 }
 
 kernel void idle(global float4 *pos) {}
+kernel void idle_pairs(global float2 *pos) {}

@@ -25,6 +25,7 @@ const (
 	Setting   Role = "control"
 	Width     Role = "width"
 	Height    Role = "height"
+	Size      Role = "size"
 	Count     Role = "count"
 	Stride    Role = "stride"
 	Channels  Role = "channels"

@@ -33,7 +33,10 @@ func (n *Node) Describe(p Pass, i int) string {
 	case param.Buffered:
 		parts = append(parts, "rgba32f, kept in a buffer")
 	case arg.Format != pixel.Format{} && param.Type.Pointer:
-		parts = append(parts, fmt.Sprintf("%v buffer, %d channel(s)", arg.Format, arg.Format.Channels))
+		parts = append(parts, fmt.Sprintf("%d channel(s) of %d bits", arg.Format.Channels, 8*arg.Format.Bytes()/arg.Format.Channels))
+		if param.Type.Bytes() < 4*arg.Format.Bytes()/arg.Format.Channels && param.Type.Width == 1 && arg.channels == 0 && !param.Notes.Has("channels") {
+			parts = append(parts, "by its indexing; channels=N overrides")
+		}
 	case arg.Format.Integer():
 		parts = append(parts, "integer image, 0 to 255")
 	case param.Type.Image():

@@ -91,6 +91,8 @@ func rolesFor(t signature.Type) []Role {
 		return []Role{Input, Output, InPlace, previous, Positions, Colors, State, List, Table}
 	case t.Width == 1:
 		return []Role{Setting, Width, Height, Count, Stride, Channels, Frame, Time, DT, progress}
+	case t.Width == 2:
+		return []Role{Setting, Mouse, Size}
 	case t.Width <= 4:
 		return []Role{Setting, Mouse}
 	}
@@ -144,6 +146,9 @@ func guess(k signature.Kernel, i int, geometry bool) Arg {
 			return Arg{Role: role, Why: byName}
 		}
 	}
+	if arg, ok := guessExtent(param); ok {
+		return arg
+	}
 	if i == 3 && shapedLikeATransition(k) {
 		return Arg{Role: Setting, fades: true, Why: "FFmpeg's shape"}
 	}
@@ -183,14 +188,14 @@ func guessPixelBuffer(k signature.Kernel, param signature.Param) Arg {
 		return Arg{Role: Input, Why: byName}
 	case hasWord(param.Name, slices.Concat(positionWords, velocityWords)...):
 		return Arg{Role: State, Why: byName}
-	case param.OnlyRead && slices.ContainsFunc(k.Params, namedOutput):
+	case param.OnlyRead && slices.ContainsFunc(k.Params, mayWrite):
 		return Arg{Role: map[bool]Role{true: Input, false: List}[plain], Why: "it is only read"}
 	}
 	return Arg{Role: Output, Why: "it is not const"}
 }
 
-func namedOutput(p signature.Param) bool {
-	return p.Type.Access == "write_only" || p.Type.Pointer && hasWord(p.Name, outputWords...)
+func mayWrite(p signature.Param) bool {
+	return p.Type.Access == "write_only" || p.Type.Space == "global" && !p.Type.Const && !p.OnlyRead
 }
 
 func couldHoldPixels(p signature.Param) bool {

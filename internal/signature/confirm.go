@@ -44,10 +44,10 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 		case param.Type.Image():
 			k.Params[i].Texel = texel(code, param, k.Params)
 		case param.Type.Pointer:
-			k.Params[i].Factor, k.Params[i].Square = indexFactor(code, param.Name, p.bodies), square(code, param.Name)
+			k.Params[i].Factor, k.Params[i].Square = p.indexFactor(d.body, param), square(code, param.Name)
 			k.Params[i].OnlyRead = onlyRead(code, param.Name)
 		default:
-			k.Params[i].Reach = reaches(code, param.Name)
+			k.Params[i].Reach, k.Params[i].Bound = reaches(code, param.Name), bound(code, param.Name, k.Dims)
 		}
 	}
 	return k, nil

@@ -14,7 +14,9 @@ import (
 type Parsed struct {
 	name     string
 	kernels  []declaration
-	bodies   map[string][]token // of functions, macros and constants, by name
+	bodies   map[string][]token  // of functions, macros and constants, by name
+	scoped   map[string][]token  // as bodies, but each function's own names are its alone
+	formals  map[string][]string // their parameters
 	typedefs map[string]Type
 }
 
@@ -25,16 +27,24 @@ type declaration struct {
 
 // Parse reads the files of a program. It never fails: judging the source is the compiler's job.
 func Parse(src *source.Source) *Parsed {
-	p := &Parsed{name: src.Name(), bodies: map[string][]token{}, typedefs: map[string]Type{}}
+	p := &Parsed{name: src.Name(), bodies: map[string][]token{}, scoped: map[string][]token{}, formals: map[string][]string{}, typedefs: map[string]Type{}}
 	// Headers first, so that their typedefs are known in the files that include them.
 	for _, file := range slices.Backward(src.Files) {
 		code, directives := lex(file.Text)
 		for _, d := range directives {
 			if len(d) > 2 && d[0].text == "define" {
 				p.bodies[d[1].text] = append(p.bodies[d[1].text], d[2:]...)
+				if d[2].text == "(" {
+					p.formals[d[1].text] = formalNames(d[3:closing(d, 2)])
+				}
 			}
 		}
 		p.topLevel(file.Path, code)
+	}
+	for name, body := range p.bodies {
+		if p.scoped[name] == nil {
+			p.scoped[name] = body
+		}
 	}
 	return p
 }
@@ -88,6 +98,7 @@ func (p *Parsed) function(path string, head, body []token) {
 	}
 	name := head[named]
 	p.bodies[name.text] = append(p.bodies[name.text], body...)
+	p.scope(name.text, formalNames(head[open+1:end]), body)
 	if !slices.ContainsFunc(head[:open], func(t token) bool { return t.text == "kernel" || t.text == "__kernel" }) {
 		return
 	}

@@ -33,10 +33,11 @@ type Param struct {
 	Notes Notes
 	// Texel is "f", "ui" or "i" for an image: the suffix of the calls that read or write it.
 	Texel string
-	// Factor is 3 or 4 if a pointer's index is scaled by that, as for interleaved channels; else 1.
+	// Factor is up to 4 if a pointer's index is scaled by that, as for interleaved channels; else 1.
 	Factor int
 	// Square is set for a pointer that is indexed in two dimensions, and Reach for a scalar used as a radius.
 	Square, Reach bool
+	Bound         Bound
 	OnlyRead      bool // a pointer that is seen to be read and never written
 	// Buffered is set for a read_write image that the compiler has seen as a pointer to BufferedImage.
 	Buffered bool

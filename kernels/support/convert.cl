@@ -1,5 +1,6 @@
 // The makings of a conversion between any two layouts; the planner adds one CONVERSION line for each that it needs.
-// A source of another size is cropped, or its edge repeated. In a buffer, one channel is luma going in and grey coming out.
+// A source of another size is cropped, or its edge repeated. In a buffer, one channel is luma going in and grey coming out,
+// and a second is alpha.
 
 constant sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
@@ -61,15 +62,15 @@ float luma(float4 c) { return c.y + 0.2126f * (c.x - c.y) + 0.0722f * (c.z - c.y
 #define LOAD_BUFFER(white)                                                   \
     (have == 4   ? convert_float4(vload4(i, src))                            \
      : have == 3 ? (float4)(convert_float3(vload3(i, src)), white)           \
-     : have == 2 ? (float4)(convert_float2(vload2(i, src)), 0.0f, white)     \
+     : have == 2 ? convert_float2(vload2(i, src)).xxxy                       \
                  : (float4)((float3)(src[i]), white))
 #define STORE_BUFFER(c, type, pack)                                          \
     float4 v = c;                                                            \
-    if (keep == 1 && have > 1) v.x = luma(v);                                \
+    if (keep <= 2 && have > 1) v.x = luma(v);                                \
     type##4 packed = pack(v);                                                \
     if (keep == 4) vstore4(packed, o, dst);                                  \
     else if (keep == 3) vstore3(packed.xyz, o, dst);                         \
-    else if (keep == 2) vstore2(packed.xy, o, dst);                          \
+    else if (keep == 2) vstore2(packed.xw, o, dst);                          \
     else dst[o] = packed.x
 
 #define SOURCE_bytes global const uchar *
@@ -93,10 +94,11 @@ float luma(float4 c) { return c.y + 0.2126f * (c.x - c.y) + 0.0722f * (c.z - c.y
 #define LOAD_zero (float4)(0.0f)
 
 #define SOURCE_random int
-#define LOAD_random scatter(4 * (uint)o + (uint4)(0, 1, 2, 3) + 0x9e3779b9u * (uint)(src + 1))
+#define LOAD_random scatter(4 * (uint)o + (uint4)(0, 1, 2, 3) + 0x9e3779b9u * (uint)(src + 1), keep == 2)
 
-float4 scatter(uint4 x) {
+float4 scatter(uint4 x, bool pair) {
     x = (x ^ (x >> 16)) * 0x85ebca6bu;
     x = (x ^ (x >> 13)) * 0xc2b2ae35u;
-    return (float4)(convert_float4((x ^ (x >> 16)) >> 8).xyz / 8388608.0f - 1.0f, 1.0f);
+    float4 v = convert_float4((x ^ (x >> 16)) >> 8) / 8388608.0f - 1.0f;
+    return pair ? v.xxxy : (float4)(v.xyz, 1.0f);
 }

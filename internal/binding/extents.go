@@ -1,0 +1,49 @@
+package binding
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/signature"
+)
+
+// looseNames are further spellings, without underscores and in lower case, that count only for an integer that the user has not set.
+var looseNames = []struct {
+	role Role
+	name *regexp.Regexp
+}{
+	{Width, regexp.MustCompile(`^(ui|[iou]|im|img|image|in|out|src|dst)*(width|(n|num)(cols|columns))$`)},
+	{Height, regexp.MustCompile(`^(ui|[iou]|im|img|image|in|out|src|dst)*(height|(n|num)rows)$`)},
+	{Count, regexp.MustCompile(`^(ui|i)?(n|num|total)(pixels|pix|elements|elems)$`)},
+	{Stride, regexp.MustCompile(`^(ui|[iou]|in|out|src|dst|row)*pitch$`)},
+}
+
+var (
+	extentWords = []string{"size", "sz", "len", "length", "n", "num", "total", "dim", "dims", "nx", "ny", "sx", "sy", "elements", "pixels", "count"}
+	pairNames   = []string{"resolution", "dim", "dims", "dimensions"}
+)
+
+// guessExtent recognises the picture's size under a name that could also be a control's.
+func guessExtent(param signature.Param) (arg Arg, ok bool) {
+	t, tested := param.Type, param.Bound != signature.BoundsNothing && hasWord(param.Name, extentWords...)
+	const byTest = "the kernel tests its place against it"
+	switch {
+	case param.Notes.Has(Valued):
+	case t.Width == 2 && tested:
+		return Arg{Role: Size, Why: byTest}, true
+	case t.Width == 2:
+		name := coreName(param.Name)
+		return Arg{Role: Size, Why: byName}, slices.Contains(pairNames, name) || name == "size" && hasWord(param.Name, "image", "img", "screen")
+	case t.Width > 1 || t.Floating():
+	case tested:
+		return Arg{Role: map[signature.Bound]Role{signature.BoundsX: Width, signature.BoundsY: Height, signature.BoundsIndex: Count}[param.Bound], Why: byTest}, true
+	default:
+		for _, loose := range looseNames {
+			if loose.name.MatchString(strings.Join(splitName(param.Name), "")) {
+				return Arg{Role: loose.role, Why: byName}, true
+			}
+		}
+	}
+	return Arg{}, false
+}
