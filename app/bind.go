@@ -75,6 +75,9 @@ func (n *Node) label() string { return cmp.Or(n.spec.Name, n.title, n.Ref) }
 
 // applySpec gives a bound node the values and keyframes of its entry in the pipeline file, and its tables.
 func (n *Node) applySpec() error {
+	if place := cmp.Or(n.spec.Places["seed"], n.spec.Places["reset"]); place != "" && !n.remembers() {
+		return at(place, errors.New(`the node has no feedback or state; name "previous" among its inputs`))
+	}
 	for _, e := range n.spec.Set {
 		err := n.set(e.Name, e.Text, n.spec.Folder)
 		if errors.Is(err, errNoSetting) {
@@ -86,7 +89,7 @@ func (n *Node) applySpec() error {
 	}
 	for _, e := range n.tables {
 		if err := n.set(e.Name, e.Text, ""); err != nil {
-			return err
+			return at(e.Place, err)
 		}
 	}
 	for _, track := range n.spec.Keys {

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	transparentWarning = "the result is wholly transparent; check that the kernel writes its output, with an alpha above 0"
+	transparentWarning = "the result is wholly transparent; check that the input has an alpha above 0, and that the kernel writes one"
 	nanWarning         = "every pixel of the result is NaN; look for 0/0, or the root or logarithm of a negative number"
 )
 

@@ -22,6 +22,7 @@ type errand struct {
 	total  int // frames to write
 	stop   context.CancelCauseFunc
 	cores  cores
+	claims *batch.Claims
 	budget *budget
 	pool   pixel.Pool
 
@@ -64,8 +65,8 @@ func newErrand(ctx context.Context, job RenderJob, w *Workspace) (*errand, error
 		return nil, err
 	}
 	for _, r := range e.runs {
-		if r.err == nil {
-			e.total += r.count()
+		if r.failure() == nil {
+			e.total += r.count
 		}
 	}
 	return e, nil
@@ -85,7 +86,8 @@ func (e *errand) fail(r *run, err error) {
 	if err == nil {
 		return
 	}
-	if r.fail(err); r.file == "" {
+	r.fail(err)
+	if r.file == "" {
 		e.stop(err)
 	}
 }
@@ -138,7 +140,7 @@ func (e *errand) fill(report *Report) {
 			report.Failures = append(report.Failures, r.describeFailure())
 			continue
 		}
-		report.Frames, report.Skipped = report.Frames+r.count(), report.Skipped+r.frames.Count()-r.count()
+		report.Frames, report.Skipped = report.Frames+r.count, report.Skipped+r.frames.Count()-r.count
 		report.Outputs = append(report.Outputs, r.written()...)
 		for _, warning := range append(r.warnings, r.blank.warnings()...) {
 			if r.file != "" {

@@ -84,7 +84,7 @@ func (f *feed) produce(ctx context.Context) {
 			return
 		case r.failure() != nil:
 			f.announce(r)
-		case r.count() > 0:
+		case r.count > 0:
 			f.produceRun(ctx, r, stills)
 		}
 	}
@@ -97,7 +97,7 @@ func (f *feed) produceRun(ctx context.Context, r *run, stills []func() (*pixel.I
 		defer reels[i].Close()
 	}
 	frame := r.frames.First
-	if r.count() <= r.frames.Last { // some are left out
+	if r.count <= r.frames.Last { // some are left out
 		select {
 		case <-f.known:
 		case <-ctx.Done():
@@ -107,13 +107,14 @@ func (f *feed) produceRun(ctx context.Context, r *run, stills []func() (*pixel.I
 			frame = 0
 		}
 	}
-	for left, first := r.count(), true; left > 0 && ctx.Err() == nil; frame++ {
+	for left, first := r.count, true; left > 0 && ctx.Err() == nil; frame++ {
 		if r.shows(frame) {
 			left--
 		} else if !f.remembers {
 			continue
 		}
-		if f.budget.take(); r.failure() != nil {
+		f.budget.take()
+		if r.failure() != nil {
 			left = 0
 		}
 		s := &shot{run: r, frame: frame, first: first, last: left == 0, pictures: make([]*pixel.Image, len(r.sources))}
@@ -135,7 +136,8 @@ func (f *feed) decode(ctx context.Context, s *shot, input, frame int, reel *foot
 		if err != nil && still != nil {
 			f.stop(err) // no run can do without it
 		}
-		if f.fail(s.run, err); err == nil {
+		f.fail(s.run, err)
+		if err == nil {
 			s.pictures[input] = m
 		}
 		if err == nil && still == nil {

@@ -6,11 +6,9 @@ import (
 	"slices"
 	"strconv"
 
-	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/signature"
 	"example.com/kernelscope/internal/source"
 	"example.com/kernelscope/render"
 )
@@ -122,29 +120,4 @@ func (w *Workspace) addInputs(declared []document.Input) error {
 		w.Inputs[i].data = true
 	}
 	return nil
-}
-
-// handOutTables gives the .cube files after -i to the arguments that take a table, in order. Any that is left is a picture.
-func (w *Workspace) handOutTables() {
-	for _, n := range w.Nodes {
-		for _, name := range tableParams(n) {
-			i := slices.IndexFunc(w.Inputs[len(w.names):], func(in Input) bool { return footage.IsTable(in.Name) }) + len(w.names)
-			if i < len(w.names) {
-				return
-			}
-			n.tables = append(n.tables, document.Entry{Name: name, Text: "@" + w.Inputs[i].Name})
-			w.Inputs = slices.Delete(w.Inputs, i, i+1)
-		}
-	}
-}
-
-func tableParams(n *Node) (names []string) {
-	if node, err := binding.Bind(n.source.Name(), signature.Parse(n.source).Unconfirmed(), n.entry); err == nil {
-		for _, o := range node.Options {
-			if o.Role == binding.Table {
-				names = append(names, o.Param.Name)
-			}
-		}
-	}
-	return names
 }

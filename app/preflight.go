@@ -103,36 +103,32 @@ func (e *errand) claim(w *Workspace, files []string) error {
 			return err
 		}
 	}
+	e.claims = claims
 	return claims.MakeFolders()
 }
 
 func (r *run) claim(claims *batch.Claims, skipping bool) error {
-	if r.err != nil && r.outputs[0].Numbered() {
-		return nil
-	}
-	done := true // as far as the videos go
-	missing := map[int]bool{}
+	failed, existing := r.failure() != nil, map[string]bool{}
 	for n, o := range r.outputs {
-		owner := r.file
-		if owner == "" {
-			owner = fmt.Sprintf("output %d", n+1)
-		}
-		for frame := r.frames.First; frame <= r.frames.Last; frame++ {
+		owner := cmp.Or(r.file, fmt.Sprintf("output %d", n+1))
+		for frame := r.frames.First; frame <= r.frames.Last && (!failed || !o.Numbered()); frame++ {
 			exists, err := claims.Claim(o.Name(frame), owner)
 			if err != nil {
 				return err
 			}
-			if o.Video() || r.err != nil {
-				done = done && exists
-				break
+			if exists && skipping {
+				existing[o.Name(frame)] = true
 			}
-			if !exists && skipping {
-				missing[frame] = true
+			if !o.Numbered() {
+				break
 			}
 		}
 	}
-	if skipping && done && (r.err == nil || len(missing) == 0) {
-		r.only, r.err = missing, nil
+	r.existing, r.count = existing, r.frames.Count()
+	for frame := r.frames.First; frame <= r.frames.Last && len(existing) > 0; frame++ {
+		if !r.shows(frame) {
+			r.count--
+		}
 	}
 	return nil
 }

@@ -65,6 +65,7 @@ func Render(ctx context.Context, job RenderJob) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
+	defer e.claims.RemoveEmptyFolders()
 	report := Report{Info: interop.Info{Reasons: []string{}}, Runs: map[string]int{}}
 	if e.total > 0 {
 		err = e.render(ctx, w, &report)

@@ -35,6 +35,9 @@ func (w *Workspace) request(chain []*Node, inputs []Input, size pixel.Size, resu
 		}
 		return r, UsageError{fmt.Errorf("%d outputs were named, and %s writes %d (%s)", len(results), last.Name, len(wires), strings.Join(last.Outputs, ", "))}
 	}
+	if first := wires[0].Node; first != plan.FromFile && w.asked.Size != (pixel.Size{}) {
+		r.Nodes[first].Size = w.asked.Size
+	}
 	for i, format := range results {
 		r.Targets = append(r.Targets, plan.Target{Wire: wires[i], Format: format, Transfer: w.resultTransfer(inputs, format)})
 	}

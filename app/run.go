@@ -15,15 +15,16 @@ import (
 
 // run is one set of inputs taken through its frames: a whole job, or one file of a folder job.
 type run struct {
-	file    string // empty outside a folder job
-	sources []*footage.Source
-	outputs []batch.Output
-	frames  frames.Range
-	only    map[int]bool // the frames to write, where the rest exist; nil for all
-	length  int
-	guessed bool // nothing but the last frame tells the length
-	fps     float64
-	retimed bool
+	file     string // empty outside a folder job
+	sources  []*footage.Source
+	outputs  []batch.Output
+	frames   frames.Range
+	existing map[string]bool // the files to leave as they are
+	count    int             // of the frames that have a file to write
+	length   int
+	guessed  bool // nothing but the last frame tells the length
+	fps      float64
+	retimed  bool
 
 	writing sync.WaitGroup
 	blank   blankFrames
@@ -63,16 +64,17 @@ func (r *run) warn(warnings ...string) {
 	}
 }
 
-func (r *run) shows(frame int) bool {
-	return frame >= r.frames.First && (r.only == nil || r.only[frame])
+func (r *run) writes(output, frame int) bool {
+	return frame >= r.frames.First && (len(r.existing) == 0 || !r.existing[r.outputs[output].Name(frame)])
 }
 
-// count is how many frames it writes.
-func (r *run) count() int {
-	if r.only != nil {
-		return len(r.only)
+func (r *run) shows(frame int) bool {
+	for output := range r.outputs {
+		if r.writes(output, frame) {
+			return true
+		}
 	}
-	return r.frames.Count()
+	return false
 }
 
 // lead is the first input that moves, or nil.
@@ -123,9 +125,14 @@ func (r *run) time(job *RenderJob, w *Workspace) error {
 
 // open finds out what the file of a folder job is. A failure is the run's alone.
 func (r *run) open(ctx context.Context, job *RenderJob, w *Workspace) {
-	if r.sources[0], r.err = footage.Open(ctx, r.file, w.Inputs[0].data); r.err == nil {
-		r.err = cmp.Or(r.time(job, w), job.checkEnding(r.outputs[0].Name(0)))
+	var err error
+	if r.sources[0], err = footage.Open(ctx, r.file, w.Inputs[0].data); err == nil {
+		err = r.time(job, w)
 	}
+	for _, o := range r.outputs {
+		err = cmp.Or(err, job.checkEnding(o.Name(0)))
+	}
+	r.fail(err)
 }
 
 // finish names the videos, once all frames are in.
@@ -150,12 +157,12 @@ func (r *run) abort() {
 
 // written lists the files of a run that has succeeded.
 func (r *run) written() (names []string) {
-	for _, o := range r.outputs {
+	for n, o := range r.outputs {
 		for frame := r.frames.First; frame <= r.frames.Last; frame++ {
-			if !r.shows(frame) {
-				continue
+			if r.writes(n, frame) {
+				names = append(names, o.Name(frame))
 			}
-			if names = append(names, o.Name(frame)); o.Video() {
+			if o.Video() {
 				break
 			}
 		}

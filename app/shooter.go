@@ -45,7 +45,8 @@ func (s *shooter) loop(ctx context.Context, shots <-chan *shot) error {
 		if _, misused := errors.AsType[UsageError](err); s.lost || misused {
 			return err
 		}
-		if s.errand.fail(last.run, err); last.last {
+		s.errand.fail(last.run, err)
+		if last.last {
 			s.fetching = append(s.fetching, result{shot: last})
 		}
 	}
@@ -133,7 +134,8 @@ func (s *shooter) shoot(ctx context.Context, sh *shot) error {
 		return fmt.Errorf("frame %d: %w", sh.frame, explainFault(err))
 	}
 	s.countRuns()
-	if s.handOver(ctx); goal == plan.Carry {
+	s.handOver(ctx)
+	if goal == plan.Carry {
 		return nil
 	}
 	return s.fetch(ctx, sh)
@@ -151,7 +153,11 @@ func (s *shooter) countRuns() {
 
 // fetch starts to read the results back. They are handed over after the next shot, when that takes no waiting.
 func (s *shooter) fetch(ctx context.Context, sh *shot) error {
+	leads := true
 	for n, resource := range s.plan.Results {
+		if !sh.run.writes(n, sh.frame) {
+			continue
+		}
 		texture := s.slots[resource].texture
 		head := pixel.Image{Size: texture.Size(), Format: texture.Format(), Origin: origin(s.w.Inputs, texture.Format())}
 		head.Origin.Half = head.Origin.Half && s.errand.job.Depth == pixel.Format{}
@@ -165,7 +171,8 @@ func (s *shooter) fetch(ctx context.Context, sh *shot) error {
 		}
 		s.errand.budget.weigh(bytes * len(s.plan.Results))
 		sh.users.Add(1)
-		s.fetching = append(s.fetching, result{shot: sh, output: n, head: head, from: t})
+		s.fetching = append(s.fetching, result{shot: sh, output: n, leads: leads, head: head, from: t})
+		leads = false
 		if err := t.Fetch(texture); err != nil {
 			return err
 		}
@@ -197,7 +204,8 @@ func (s *shooter) close() {
 		}
 	}
 	for _, pool := range []*transfers{s.in, s.back} {
-		if pool.wait(); !s.lost {
+		pool.wait()
+		if !s.lost {
 			pool.close()
 		}
 	}

@@ -86,6 +86,7 @@ func (w *Workspace) shapeLaunches() error {
 			}
 			for _, n := range nodes {
 				*flag.field(&n.spec.Shape), _ = plan.ParseExtent(s.text)
+				n.spec.Shape.Place = ""
 			}
 		}
 	}

@@ -23,6 +23,7 @@ func (g *Gate) Shut() {
 type result struct {
 	shot   *shot
 	output int
+	leads  bool        // it is the first of its shot, and stands for it in the progress
 	head   pixel.Image // without pixels
 	from   *transfer
 }
@@ -43,13 +44,14 @@ func (w *writer) write(ctx context.Context, res result) {
 		picture := w.pool.Get(res.head.Size, res.head.Format)
 		picture.Origin = res.head.Origin
 		copy(picture.Pix, res.from.Bytes)
-		if res.from.giveBack(); res.output == 0 {
+		res.from.giveBack()
+		if res.output == 0 {
 			r.blank.see(picture, res.shot.last)
 		}
 		r.blank.looking.Done()
 		save(picture)
 		w.pool.Put(picture)
-		if res.output == 0 && r.failure() == nil {
+		if res.leads && r.failure() == nil {
 			w.progress(r, 1)
 		}
 	})
@@ -76,7 +78,8 @@ func (w *writer) saver(ctx context.Context, res result) func(*pixel.Image) {
 	f.last = done
 	return func(picture *pixel.Image) {
 		defer close(done)
-		if <-before; r.failure() == nil {
+		<-before
+		if r.failure() == nil {
 			w.fail(r, f.Write(picture))
 		}
 	}
@@ -110,7 +113,7 @@ func (w *writer) finish(r *run) {
 		if err := r.failure(); err != nil {
 			w.fail(r, err)
 			w.announce(r)
-			w.progress(r, r.count()-r.counted)
+			w.progress(r, r.count-r.counted)
 		}
 	})
 }

@@ -102,3 +102,24 @@ func TestInterruptLeavesNoVideo(t *testing.T) {
 		t.Errorf("%v is left", names(t, dir))
 	}
 }
+
+func TestSkipExistingLeavesEachFileAlone(t *testing.T) {
+	dir := clipDesk(t)
+	testkit.Write(t, dir, "parts.cl", partsKernels)
+	const job = "render -i in.mp4 -k parts.cl:split --frames 3 -o low.mp4 -o high%d.png --skip-existing"
+	testkit.Write(t, dir, "high1.png", "kept")
+	if r := renderJSON(t, dir, job); fmt.Sprint(r.Outputs) != "[low.mp4 high0.png high2.png]" {
+		t.Errorf("%+v", r)
+	}
+	testkit.Write(t, dir, "low.mp4", "kept")
+	testkit.Must(t, os.Remove(dir+"/high2.png"))
+	if r := renderJSON(t, dir, job); fmt.Sprint(r.Outputs) != "[high2.png]" || r.Skipped != 2 {
+		t.Errorf("%+v", r)
+	}
+	for _, name := range []string{"low.mp4", "high1.png"} {
+		if kept, _ := os.ReadFile(dir + "/" + name); string(kept) != "kept" {
+			t.Errorf("%s was replaced", name)
+		}
+	}
+	launch(t, dir, "render --each in.mp4 -o high1.png --skip-existing").exits(t, exitFailed).said(t, "need a number")
+}

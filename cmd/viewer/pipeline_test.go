@@ -107,6 +107,19 @@ other = { file = "../in.png" }
 	testkit.Must(t, testkit.Compare(read(t, dir+"/inverted.png"), 1e-5, testkit.Inverted(picture)))
 }
 
+func TestPipelineTakesTablesSequencesAndTheSizeFlag(t *testing.T) {
+	dir, picture := desk(t)
+	testkit.Must(t, os.Rename(dir+"/in.png", testkit.Write(t, dir, "100%d/f7.png", "")))
+	testkit.Write(t, dir, "100%d/turn.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")
+	for _, inputs := range []string{"", "inputs = ['clip', 'look'],"} {
+		testkit.Write(t, dir, "100%d/p.toml", "version = 1\ninputs = { look = 'turn.cube', clip = 'f%d.png' }\nnodes = [{ "+inputs+" kernel = 'lut', size = '3x3' }]")
+		launch(t, dir, "render 100%d/p.toml --size 20x10 -o out.png").exits(t, 0)
+		if got := read(t, dir+"/out.png"); got.Size != (pixel.Size{W: 20, H: 10}) || testkit.Compare(got, 1e-5, testkit.Inverted(picture)) != nil {
+			t.Errorf("%q gave other pixels, or %v", inputs, got.Size)
+		}
+	}
+}
+
 func TestPipelineErrorsNameFileLineAndKey(t *testing.T) {
 	for text, words := range map[string][]string{
 		node("level", "set.valu = 1"):                                {"p.toml:4: nodes[1].set.valu", "level has value"},
@@ -114,7 +127,8 @@ func TestPipelineErrorsNameFileLineAndKey(t *testing.T) {
 		node("level", "keys.value = [", "{frame = 0, value = 'x'}]"): {"p.toml:5: nodes[1].keys.value[1].value"},
 		node("level", "bind.dst = 'input'"):                          {"p.toml:4: nodes[1].bind.dst", "cannot be"},
 		node("level", "bind.nope = 'input'"):                         {"p.toml:4: nodes[1].bind.nope", "no argument"},
-		node("level", "local = '7x7'"):                               {"p.toml:2: nodes[1]", "does not divide"},
+		node("level", "local = '7x7'"):                               {"p.toml:4: nodes[1].local", "does not divide"},
+		node("level", "reset = 3"):                                   {"p.toml:4: nodes[1].reset", "no feedback"},
 		node("level") + node("sum"):                                  {"p.toml:5: nodes[2]", "picture 2"},
 		node("level") + node("plus", "inputs = 'level.out'"):         {"p.toml:7: nodes[2].inputs", "it has dst"},
 		node("nope"): {"p.toml:3: nodes[1].kernel", `"nope"`},

@@ -106,3 +106,10 @@ func (c *Claims) MakeFolders() error {
 	}
 	return nil
 }
+
+// RemoveEmptyFolders takes back those of MakeFolders into which nothing was written.
+func (c *Claims) RemoveEmptyFolders() {
+	for _, folder := range c.missing {
+		_ = syscall.Rmdir(folder)
+	}
+}

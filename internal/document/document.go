@@ -100,10 +100,10 @@ func (r *reader) inputs(table *value) (inputs []Input) {
 	for _, v := range table.children {
 		in := Input{Name: v.name, Place: v.place()}
 		if v.kind != unstable.Table {
-			in.File = r.path(v)
+			in.File = r.footage(v)
 		} else {
 			r.fields(v, map[string]func(*value){
-				"file": func(v *value) { in.File = r.path(v) },
+				"file": func(v *value) { in.File = r.footage(v) },
 				"data": func(v *value) { in.Data = r.flag(v) },
 			})
 		}

@@ -77,7 +77,7 @@ func TestVersionOne(t *testing.T) {
 			Keys: []Track{{Name: "gain", Keys: []Key{{4, Entry{Text: "1,2"}, keyframe.Smooth}}}},
 		}},
 	}
-	places := cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".Place" }, cmp.Ignore())
+	places := cmp.FilterPath(func(p cmp.Path) bool { return strings.HasPrefix(p.Last().String(), ".Place") }, cmp.Ignore())
 	for _, text := range []string{versionOne, "\ufeff" + strings.ReplaceAll(versionOne, "\n", "\r\n\r\n"), strings.Replace(versionOne, "version", "Version", 1)} {
 		got, err := Parse("job/p.toml", []byte(text))
 		testkit.Must(t, err)

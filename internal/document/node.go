@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -34,6 +35,7 @@ type Node struct {
 	Shape  plan.Shape
 	Repeat int
 	Reset  int
+	Places map[string]string // of its keys
 
 	named bool
 }
@@ -69,7 +71,10 @@ func (r *reader) nodes(list *value) (nodes []Node) {
 }
 
 func (r *reader) node(table *value) Node {
-	n := Node{Place: table.place(), Folder: r.folder}
+	n := Node{Place: table.place(), Folder: r.folder, Places: map[string]string{}}
+	for _, v := range table.children {
+		n.Places[strings.ToLower(v.name)] = v.place()
+	}
 	tag := func(v *value) { n.Tags = append(n.Tags, Entry{strings.ToLower(v.name), r.text(v), v.place()}) }
 	r.fields(table, map[string]func(*value){
 		"name":    func(v *value) { n.Name, n.named = r.text(v), true },
@@ -91,6 +96,7 @@ func (r *reader) node(table *value) Node {
 		"draw":    tag,
 		"init":    tag,
 	})
+	n.Shape.Place = cmp.Or(n.Places["local"], n.Places["groups"], n.Places["global"])
 	if n.Kernel.Text == "" {
 		r.check(table, errors.New(`kernel: it is missing; name a built-in or a file, as in kernel = "my.cl"`))
 	}

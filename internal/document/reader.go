@@ -4,12 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"example.com/kernelscope/internal/frames"
 )
 
 // reader turns values into settings. It keeps the first mistake, and after that its results mean nothing.
@@ -70,6 +73,14 @@ func (r *reader) path(v *value) string {
 		return path
 	}
 	return filepath.Join(r.folder, path)
+}
+
+// footage is path for a name that may hold a frame's number, beside which the folder's per cent signs must stay text.
+func (r *reader) footage(v *value) string {
+	if _, err := os.Stat(r.path(v)); err == nil || filepath.IsAbs(v.text) || !frames.Pattern(v.text).Numbered() {
+		return r.path(v)
+	}
+	return filepath.Join(strings.ReplaceAll(r.folder, "%", "%%"), v.text)
 }
 
 func (r *reader) flag(v *value) bool {

@@ -34,6 +34,9 @@ func (p *planner) launch(v *vertex, pass binding.Pass, memory []int, domain pixe
 		switch {
 		case isConstant:
 			a.Source, a.Index = FromConstant, value
+		case arg.Role == binding.Size:
+			a.Source, a.Bytes = FromBytes, make([]byte, a.Type.Bytes())
+			binding.Encode(a.Bytes, a.Type, []float64{float64(size.W), float64(size.H)})
 		case arg.Role == binding.Setting:
 			a.Source, a.Index = FromControl, arg.Index
 		case arg.Role.Option():

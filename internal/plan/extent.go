@@ -8,7 +8,10 @@ import (
 )
 
 // Shape is the user's choice of launch. Any part may be zero.
-type Shape struct{ Local, Global, Groups Extent }
+type Shape struct {
+	Local, Global, Groups Extent
+	Place                 string // in a pipeline file, if it was chosen there
+}
 
 // Extent is a count along one or two dimensions. The second is zero if only one was given.
 type Extent [2]int

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/pixel"
@@ -32,6 +33,9 @@ func (p *planner) shape(s *Step, v *vertex, pass binding.Pass, domain pixel.Size
 	}
 	k := pass.Kernel
 	if err := l.settle(domain); err != nil {
+		if l.Shape.Place != "" { // where the flags are keys
+			v.Place, err = l.Shape.Place, errors.New(strings.ReplaceAll(err.Error(), "--", ""))
+		}
 		return fmt.Errorf("%s: %s cannot launch: %w", k.Place, k.Name, err)
 	}
 	if !l.local.given() && k.Teamed {

@@ -1,0 +1,72 @@
+package app
+
+import (
+	"slices"
+
+	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/document"
+	"example.com/kernelscope/internal/footage"
+	"example.com/kernelscope/internal/signature"
+)
+
+// handOutTables gives the inputs that are .cube files to the arguments that take a table: those that a node lists,
+// or else the next that no node has. One that nothing takes is a picture.
+func (w *Workspace) handOutTables() {
+	taken := make([]bool, len(w.Inputs))
+	for _, n := range w.Nodes {
+		for _, name := range tableParams(n) {
+			if i := w.takeTable(n, taken); i >= 0 {
+				taken[i], n.tables = true, append(n.tables, document.Entry{Name: name, Text: "@" + w.Inputs[i].Name, Place: w.Inputs[i].place})
+			}
+		}
+	}
+	for i := len(w.Inputs) - 1; i >= 0; i-- {
+		named := i < len(w.names)
+		if !taken[i] || named && w.mentions(w.names[i]) {
+			continue
+		}
+		if w.Inputs = slices.Delete(w.Inputs, i, i+1); named {
+			w.names = slices.Delete(w.names, i, i+1)
+		}
+	}
+}
+
+func (w *Workspace) takeTable(n *Node, taken []bool) int {
+	for at, ref := range n.spec.Inputs {
+		if i := slices.Index(w.names, ref.Name); i >= 0 && footage.IsTable(w.Inputs[i].Name) {
+			n.spec.Inputs = slices.Delete(n.spec.Inputs, at, at+1)
+			return i
+		}
+	}
+	for i, in := range w.Inputs {
+		if !taken[i] && footage.IsTable(in.Name) {
+			return i
+		}
+	}
+	return -1
+}
+
+// mentions reports whether the pipeline file still refers to a name.
+func (w *Workspace) mentions(name string) bool {
+	refs := slices.Clone(w.outputs)
+	for _, n := range w.Nodes {
+		if refs = append(refs, n.spec.Inputs...); n.spec.Seed != nil {
+			refs = append(refs, *n.spec.Seed)
+		}
+	}
+	return slices.ContainsFunc(refs, func(ref document.Ref) bool { return ref.Name == name })
+}
+
+// tableParams leaves out those that the node's entry sets.
+func tableParams(n *Node) (names []string) {
+	node, err := binding.Bind(n.source.Name(), signature.Parse(n.source).Unconfirmed(), n.entry)
+	if err != nil {
+		return nil // binding it in earnest will say why
+	}
+	for _, o := range node.Options {
+		if o.Role == binding.Table && !slices.ContainsFunc(n.spec.Set, func(e document.Entry) bool { return e.Name == o.Param.Name }) {
+			names = append(names, o.Param.Name)
+		}
+	}
+	return names
+}
