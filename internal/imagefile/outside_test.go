@@ -146,7 +146,7 @@ func agree(t *testing.T, name string, got, want *pixel.Image, tolerance float32)
 }
 
 func TestEverySharedFile(t *testing.T) {
-	var integers, floats, tables []string
+	var integers, floats, tables, chromas []string
 	for _, path := range slices.Concat(testkit.Outside(t, "*/*"), testkit.Outside(t, "*/*/*")) {
 		switch name, ending := filepath.Base(path), filepath.Ext(path); {
 		case ending == "" || ending == ".md":
@@ -155,7 +155,7 @@ func TestEverySharedFile(t *testing.T) {
 		case name == "minisblack-2c-8b-alpha.tiff": // ImageMagick 6 takes its alpha for green
 			floats = append(floats, path)
 		case lumaChroma(name): // oiiotool 2.4 refuses them
-			integers = append(integers, path)
+			chromas = append(chromas, path)
 		case ending == ".exr" || ending == ".hdr" || strings.HasPrefix(ending, ".tif") && read(t, path).Format.Type >= pixel.Half:
 			floats = append(floats, path)
 		default:
@@ -167,18 +167,17 @@ func TestEverySharedFile(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("%d pictures for ImageMagick, %d for oiiotool, and %d tables", len(integers), len(floats), len(tables))
+	t.Logf("%d pictures for ImageMagick, %d for oiiotool, and %d tables", len(integers)+len(chromas), len(floats), len(tables))
 
-	t.Run("ImageMagick", func(t *testing.T) {
-		t.Parallel()
-		given := slices.Clone(integers)
+	againstMagick := func(t *testing.T, paths []string) {
+		given := slices.Clone(paths)
 		for i, path := range given {
 			if filepath.Base(path) == "yellow_rose-small.bmp" { // ImageMagick takes its padding for alpha
 				given[i] = strings.TrimSuffix(path, "bmp") + "png"
 			}
 		}
 		for i, want := range magick(t, given) {
-			path, tolerance := integers[i], float32(0)
+			path, tolerance := paths[i], float32(0)
 			got, err := Reader{Data: lumaChroma(path)}.Read(path)
 			testkit.Must(t, err)
 			switch {
@@ -193,6 +192,16 @@ func TestEverySharedFile(t *testing.T) {
 			}
 			agree(t, path, got, want, tolerance)
 		}
+	}
+	t.Run("ImageMagick", func(t *testing.T) {
+		t.Parallel()
+		againstMagick(t, integers)
+	})
+	t.Run("ImageMagick, luminance and chroma", func(t *testing.T) {
+		if !strings.Contains(run(t, t.TempDir(), "convert", "-list", "format").String(), " EXR ") {
+			t.Skip("ImageMagick lacks its OpenEXR coder; ./test installs it")
+		}
+		againstMagick(t, chromas)
 	})
 
 	t.Run("oiiotool", func(t *testing.T) {
