@@ -33,8 +33,8 @@ func (p *planner) shape(s *Step, v *vertex, pass binding.Pass, domain pixel.Size
 	}
 	k := pass.Kernel
 	if err := l.settle(domain); err != nil {
-		if l.Shape.Place != "" { // where the flags are keys
-			v.Place, err = l.Shape.Place, errors.New(strings.ReplaceAll(err.Error(), "--", ""))
+		if l.Place != "" { // where the flags are keys
+			v.Place, err = l.Place, errors.New(strings.ReplaceAll(err.Error(), "--", ""))
 		}
 		return fmt.Errorf("%s: %s cannot launch: %w", k.Place, k.Name, err)
 	}
