@@ -3,7 +3,6 @@ package main
 import (
 	_ "embed"
 	"fmt"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -15,20 +14,10 @@ import (
 //go:embed testdata/ffmpeg.cl
 var ffmpegKernels string
 
-// tool runs an outside program in a folder, or skips the test where there is none, and returns what it prints.
+// tool runs an outside program with the words of a line, and then more.
 func tool(t testing.TB, dir, program, line string, more ...string) string {
 	t.Helper()
-	if _, err := exec.LookPath(program); err != nil {
-		t.Skipf("%s is not installed", program)
-	}
-	var complaints strings.Builder
-	cmd := exec.CommandContext(t.Context(), program, append(strings.Fields(line), more...)...)
-	cmd.Dir, cmd.Stderr = dir, &complaints
-	out, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%s %s: %v\n%s", program, line, err, &complaints)
-	}
-	return string(out)
+	return testkit.Run(t, dir, program, append(strings.Fields(line), more...)...).String()
 }
 
 // ffmpegCL runs FFmpeg on PoCL.

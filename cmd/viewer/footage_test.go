@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -79,8 +78,7 @@ func TestGeneratedVideoIsInOrder(t *testing.T) {
 
 func TestDeathOfFFmpegFailsTheRun(t *testing.T) {
 	dir := clipDesk(t)
-	ffmpeg, err := exec.LookPath("ffmpeg")
-	testkit.Must(t, err)
+	ffmpeg := testkit.Need(t, "ffmpeg")
 	testkit.Write(t, dir, "out.mp4", "an earlier result")
 	mock := testkit.Write(t, dir, "bin/ffmpeg", fmt.Sprintf("#!/bin/sh\ncase \"$*\" in *pipe:*) head -c 20000 >/dev/null; kill -9 $$;; esac\nexec %s \"$@\"\n", ffmpeg))
 	testkit.Must(t, os.Chmod(mock, 0o755))

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -16,21 +15,6 @@ import (
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
-
-// run starts an outside program in dir, and skips the test if there is none.
-func run(t *testing.T, dir, program string, args ...string) *bytes.Buffer {
-	t.Helper()
-	if _, err := exec.LookPath(program); err != nil {
-		t.Skipf("%s is not installed", program)
-	}
-	var out, complaints bytes.Buffer
-	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &out, &complaints
-	if err := cmd.Run(); err != nil {
-		t.Fatalf("%s: %v\n%s", program, err, &complaints)
-	}
-	return &out
-}
 
 func contents(t *testing.T, path ...string) []byte {
 	t.Helper()
@@ -51,7 +35,7 @@ func magick(t *testing.T, paths []string) (pictures []*pixel.Image) {
 		args = append(args, "-set", "colorspace", "sRGB", "-depth", "16", "-endian", "MSB", "-define", "quantum:format=unsigned",
 			"-print", "%w %h\n", "-write", fmt.Sprint("rgba:", i), "+delete", ")")
 	}
-	sizes := run(t, dir, "convert", append(args, "xc:", "null:")...)
+	sizes := testkit.Run(t, dir, "convert", append(args, "xc:", "null:")...)
 	for i := range paths {
 		m := &pixel.Image{Format: pixel.RGBA16, Pix: swap16(contents(t, dir, fmt.Sprint(i)))}
 		_, err := fmt.Fscan(sizes, &m.Size.W, &m.Size.H)
@@ -70,7 +54,7 @@ func oiio(t *testing.T, paths []string) (pictures []*pixel.Image) {
 			"--attrib", "tiff:RowsPerStrip", "32768",
 			"--echo", "{TOP.width} {TOP.height} {TOP.nchannels}", "-o", fmt.Sprint(i, ".tif"), "--pop")
 	}
-	sizes := run(t, dir, "oiiotool", args...)
+	sizes := testkit.Run(t, dir, "oiiotool", args...)
 	for i := range paths {
 		var size pixel.Size
 		var channels int
@@ -198,7 +182,7 @@ func TestEverySharedFile(t *testing.T) {
 		againstMagick(t, integers)
 	})
 	t.Run("ImageMagick, luminance and chroma", func(t *testing.T) {
-		if !strings.Contains(run(t, t.TempDir(), "convert", "-list", "format").String(), " EXR ") {
+		if !strings.Contains(testkit.Run(t, t.TempDir(), "convert", "-list", "format").String(), " EXR ") {
 			t.Skip("ImageMagick lacks its OpenEXR coder; ./test installs it")
 		}
 		againstMagick(t, chromas)
@@ -311,7 +295,7 @@ func TestOthersReadWhatIsWritten(t *testing.T) {
 	all := slices.Concat(integers, floats)
 	for i, got := range slices.Concat(magick(t, integers), oiio(t, floats)) {
 		agree(t, all[i], got, wanted[all[i]], tolerances[all[i]])
-		if slices.Contains([]string{".png", ".jpg", ".tif"}, filepath.Ext(all[i])) && !bytes.Equal(run(t, dir, "convert", all[i], "icc:-").Bytes(), icc) {
+		if slices.Contains([]string{".png", ".jpg", ".tif"}, filepath.Ext(all[i])) && !bytes.Equal(testkit.Run(t, dir, "convert", all[i], "icc:-").Bytes(), icc) {
 			t.Errorf("%s lost its profile", all[i])
 		}
 	}
@@ -330,7 +314,7 @@ func variants(t *testing.T, icc []byte, lines ...string) (paths []string) {
 		args = slices.Concat(args, []string{"(", "in.png"}, words[:len(words)-1], []string{"-write", name, "+delete", ")"})
 		paths = append(paths, filepath.Join(dir, name[strings.IndexByte(name, ':')+1:]))
 	}
-	run(t, dir, "convert", append(args, "xc:", "null:")...)
+	testkit.Run(t, dir, "convert", append(args, "xc:", "null:")...)
 	return paths
 }
 
@@ -391,7 +375,7 @@ func TestEXRChannels(t *testing.T) {
 		args = append(args, "--pattern", fmt.Sprintf("constant:color=%v,%v,%v,%v,%v", a, b, c, d, e), "20x18", fmt.Sprint(strings.Count(names, ",")+1),
 			"--chnames", names, "-o:type=half", names+".exr")
 	}
-	run(t, dir, "oiiotool", append(args, "R,G.exr", "depth.exr", "--siappend", "-o", "parts.exr", "depth.exr", "--deepen", "-o", "deep.exr")...)
+	testkit.Run(t, dir, "oiiotool", append(args, "R,G.exr", "depth.exr", "--siappend", "-o", "parts.exr", "depth.exr", "--deepen", "-o", "deep.exr")...)
 	cases["parts"] = cases["R,G"]
 	for names, want := range cases {
 		m := read(t, filepath.Join(dir, names+".exr"))

@@ -2,6 +2,7 @@
 package testkit
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"os"
@@ -62,6 +63,28 @@ func NeedEmulation(t testing.TB) {
 	if loader, err := os.ReadFile(strings.TrimSpace(string(path))); err == nil && !strings.Contains(string(loader), "OPENCL_LAYERS") {
 		t.Skip("the OpenCL loader is older than ocl-icd 2.3, and loads no layers")
 	}
+}
+
+// Need returns the path of an outside program, and skips the test if there is none.
+func Need(t testing.TB, program string) string {
+	t.Helper()
+	path, err := exec.LookPath(program)
+	if err != nil {
+		t.Skipf("%s is not installed", program)
+	}
+	return path
+}
+
+// Run runs an outside program in a folder and returns what it prints. It skips the test if there is none.
+func Run(t testing.TB, dir, program string, args ...string) *bytes.Buffer {
+	t.Helper()
+	var out, complaints bytes.Buffer
+	cmd := exec.CommandContext(t.Context(), Need(t, program), args...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &out, &complaints
+	if err := cmd.Run(); err != nil {
+		t.Fatalf("%s %s: %v\n%s", program, strings.Join(args, " "), err, &complaints)
+	}
+	return &out
 }
 
 // Write makes a file, and its folder, and returns its path.

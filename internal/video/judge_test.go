@@ -26,11 +26,8 @@ var small = Spec{Size: pixel.Size{W: 64, H: 48}, Format: pixel.RGBA8, FPS: 25}
 
 func needFFmpeg(t *testing.T) *build {
 	t.Helper()
-	for _, name := range []string{"ffmpeg", "ffprobe"} {
-		if _, err := exec.LookPath(name); err != nil {
-			t.Skip(name + " is not installed")
-		}
-	}
+	testkit.Need(t, "ffmpeg")
+	testkit.Need(t, "ffprobe")
 	b, err := installed(t.Context())
 	testkit.Must(t, err)
 	return b
