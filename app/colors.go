@@ -8,14 +8,16 @@ import (
 	"example.com/kernelscope/internal/plan"
 )
 
+func (in Input) colorless() bool { return in.data || in.picture == nil || in.picture.Origin.Data }
+
 // colored leaves out the inputs that are data.
 func colored(inputs []Input) []Input {
-	return slices.DeleteFunc(slices.Clone(inputs), func(in Input) bool { return in.data || in.picture == nil || in.picture.Origin.Data })
+	return slices.DeleteFunc(slices.Clone(inputs), Input.colorless)
 }
 
 // inputTransfer is what happens to an input before the kernels.
 func (w *Workspace) inputTransfer(in Input) plan.Transfer {
-	if w.linear && !in.picture.Format.Floating() && len(colored([]Input{in})) > 0 {
+	if w.linear && !in.picture.Format.Floating() && !in.colorless() {
 		return plan.Decoded
 	}
 	return plan.Unchanged
@@ -34,8 +36,8 @@ func (w *Workspace) resultTransfer(inputs []Input, result pixel.Format) plan.Tra
 	return plan.Unchanged
 }
 
-func (w *Workspace) colorWarnings(inputs []Input) []string {
-	inputs = colored(inputs)
+func (w *Workspace) colorWarnings() []string {
+	inputs := colored(w.Inputs)
 	floats := slices.IndexFunc(inputs, func(in Input) bool { return in.picture.Format.Floating() })
 	integers := slices.IndexFunc(inputs, func(in Input) bool { return !in.picture.Format.Floating() })
 	if w.linear || floats < 0 || integers < 0 {

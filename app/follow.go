@@ -62,7 +62,7 @@ func (s *shooter) replan(sh *shot, want layouts) error {
 	if s.newState && !sh.first {
 		return fmt.Errorf("frame %d differs in size or depth from those before it, so their feedback cannot go on; give all frames one size and depth", sh.frame)
 	}
-	for _, warning := range s.w.warnings(s.w.Inputs, s.plan) {
+	for _, warning := range s.w.warnings(s.plan) {
 		if !slices.Contains(s.report.Warnings, warning) {
 			s.report.Warnings = append(s.report.Warnings, warning)
 		}

@@ -3,7 +3,6 @@ package app
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
@@ -100,19 +99,17 @@ func (in *Inspection) compiler(choice string) (build kernelsOf, done func(), err
 		return nil, nil, err
 	}
 	in.Device = context.Device.Name
-	built := map[*source.Source]func() ([]signature.Kernel, error){}
+	built := map[*source.Source][]signature.Kernel{}
 	return func(src *source.Source) ([]signature.Kernel, error) {
-		if built[src] == nil {
-			built[src] = sync.OnceValues(func() ([]signature.Kernel, error) {
-				p, err := context.Compile(src)
-				if err != nil {
-					return nil, err
-				}
-				p.Close()
-				return p.Kernels, nil
-			})
+		if _, known := built[src]; !known {
+			p, err := context.Compile(src)
+			if err != nil {
+				return nil, err
+			}
+			p.Close()
+			built[src] = p.Kernels
 		}
-		return built[src]()
+		return built[src], nil
 	}, context.Close, nil
 }
 

@@ -39,7 +39,7 @@ func (job *RenderJob) check() error {
 func (job *RenderJob) checkEnding(name string) error {
 	held, err := outputFormat(name, cmp.Or(job.Depth, pixel.RGBA8))
 	if err != nil {
-		return fmt.Errorf("%w, or for a video in .mp4, .mov, .mkv, .webm, .avi or .gif", err)
+		return fmt.Errorf("%w, or for a video in %s", err, video.Endings)
 	}
 	if job.Depth != (pixel.Format{}) && held != job.Depth {
 		return fmt.Errorf("%s cannot hold --depth %s", name, strings.TrimPrefix(job.Depth.String(), "rgba"))

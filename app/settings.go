@@ -105,7 +105,7 @@ func (w *Workspace) addressed(s setting) (nodes []*Node, err error) {
 	return nodes, nil
 }
 
-// launched is addressed for a flag that is about a whole kernel. Without a node it spares the built-ins beside the user's own.
+// launched is addressed for a flag that changes how a kernel is bound or launched. Without a node it spares the built-ins beside the user's own.
 func (w *Workspace) launched(s setting) ([]*Node, error) {
 	nodes, err := w.addressed(s)
 	if s.node == "" {

@@ -34,7 +34,7 @@ func (v *Viewer) Workspace() *Workspace { return v.workspace }
 func (v *Viewer) Status() Status {
 	p := &v.player
 	s := Status{
-		Route: v.device.bridge.Info(), Choices: v.reloads.choices, Playing: p.playing && !p.held, Warnings: v.workspace.warnings(v.workspace.Inputs, v.device.plan),
+		Route: v.device.bridge.Info(), Choices: v.reloads.choices, Playing: p.playing && !p.held, Warnings: v.workspace.warnings(v.device.plan),
 		Scene: hasScene(v.workspace.chain()), Size: v.pictureSize(), Zoom: v.placement().Zoom,
 	}
 	if plan := v.device.plan; plan != nil {

@@ -12,6 +12,9 @@ import (
 // handOutTables gives the inputs that are .cube files to the arguments that take a table: those that a node lists,
 // or else the next that no node has. One that nothing takes is a picture.
 func (w *Workspace) handOutTables() {
+	if !slices.ContainsFunc(w.Inputs, func(in Input) bool { return footage.IsTable(in.Name) }) {
+		return
+	}
 	taken := make([]bool, len(w.Inputs))
 	for _, n := range w.Nodes {
 		for _, name := range tableParams(n) {

@@ -36,12 +36,13 @@ func (n *Node) wishedInit() (kernel string) {
 }
 
 func (w *Workspace) wishForKernels(name string, texts []string) error {
+	choose := w.addressed
+	if name == "init" {
+		choose = w.launched
+	}
 	for _, text := range texts {
 		s := nodeSetting("--"+name, text)
-		nodes, err := w.addressed(s)
-		if name == "init" {
-			nodes, err = w.launched(s)
-		}
+		nodes, err := choose(s)
 		if err != nil {
 			return err
 		}
@@ -62,15 +63,12 @@ func (w *Workspace) wishForArgs() error {
 		if err != nil {
 			return err
 		}
-		nodes, err := w.addressed(s)
+		nodes, err := w.launched(s) // a built-in is bound rightly, and its src and dst are likely the user's names too
 		if err != nil {
 			return err
 		}
 		for _, n := range nodes {
-			// A built-in is bound rightly, and its src and dst are likely the user's names too.
-			if s.node != "" || !n.builtIn() || !slices.ContainsFunc(nodes, func(n *Node) bool { return !n.builtIn() }) {
-				n.wish(signature.Flag, s.place, s.arg, tag, s.text)
-			}
+			n.wish(signature.Flag, s.place, s.arg, tag, s.text)
 		}
 	}
 	return nil

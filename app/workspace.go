@@ -72,14 +72,14 @@ func (w *Workspace) chain() []*Node {
 	return slices.DeleteFunc(slices.Clone(w.Nodes), func(n *Node) bool { return n.Kernel == nil })
 }
 
-func (w *Workspace) warnings(inputs []Input, p *plan.Plan) (all []string) {
+func (w *Workspace) warnings(p *plan.Plan) (all []string) {
 	for _, n := range w.chain() {
 		all = append(all, n.Kernel.Warnings...)
 	}
 	if p != nil {
 		all = append(all, p.Warnings...)
 	}
-	return append(all, w.colorWarnings(inputs)...)
+	return append(all, w.colorWarnings()...)
 }
 
 // values fills in a frame's values without allocating. A frame that runs again lets no time pass.

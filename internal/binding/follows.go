@@ -56,8 +56,8 @@ func (p *Pass) listMeasuredBy(i int) *Follows {
 	})
 	generic := !slices.ContainsFunc(own, func(word string) bool { return !slices.Contains(listWords, word) })
 	for _, named := range []bool{true, false} {
-		for distance := range 2 * len(p.Args) {
-			j := (i - 1 - distance + 2*len(p.Args)) % len(p.Args) // the nearest before it first
+		for distance := range p.Args {
+			j := (i - 1 - distance + len(p.Args)) % len(p.Args) // the nearest before it first
 			list := p.Kernel.Params[j]
 			if p.Args[j].Role == List && (named && namedFor(own, list) || !named && generic && (arg.Role != Count || j == i-1)) {
 				return &Follows{p.Args[j].Index, measure, list.Square}

@@ -79,10 +79,6 @@ func encodeList(t signature.Type, values []float64) Datum {
 
 // readFile takes a .cube table, numbers as text, or else the bytes as they are.
 func (o Option) readFile(path string) (d Datum, err error) {
-	data, err := files.Read(path, maxListBytes)
-	if err != nil {
-		return d, err
-	}
 	ending := strings.ToLower(filepath.Ext(path))
 	if o.Role == Table || ending == ".cube" {
 		table, err := cube.Read(path)
@@ -93,6 +89,10 @@ func (o Option) readFile(path string) (d Datum, err error) {
 			return d, fmt.Errorf("%s: %w", path, err)
 		}
 		return d, nil
+	}
+	data, err := files.Read(path, maxListBytes)
+	if err != nil {
+		return d, err
 	}
 	text, isText := files.Text(data)
 	size := o.elementBytes()

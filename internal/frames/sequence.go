@@ -26,8 +26,9 @@ func (p Pattern) Existing() (Range, error) {
 		name := entry.Name()
 		run := digits.FindString(name[min(before, len(name)):])
 		for end := 1; end <= len(run); end++ {
-			if n, err := strconv.Atoi(run[:end]); err == nil && part.Name(n) == name && !slices.Contains(numbers[max(len(numbers)-1, 0):], n) {
+			if n, err := strconv.Atoi(run[:end]); err == nil && part.Name(n) == name {
 				numbers = append(numbers, n)
+				break
 			}
 		}
 	}

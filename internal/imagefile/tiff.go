@@ -276,7 +276,7 @@ func colourTIFF[T sample](p *tiffPicture, rgba, src []T, one T) {
 
 // encodeTIFF compresses the strips itself, because libtiff would do one at a time.
 func encodeTIFF(w io.Writer, m *pixel.Image) error {
-	float := m.Format == pixel.RGBA16F || m.Format == pixel.RGBA32F
+	float := m.Format.Floating()
 	m = convertFloats(m, storedFormat(m), nil)
 	channels, depth := channelsOf(m), m.Format.Bytes()/4
 	stride, strips := m.Size.W*channels*depth, make([][]byte, stripCount(m))

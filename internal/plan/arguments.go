@@ -72,7 +72,7 @@ func (p *planner) option(a *Arg, v *vertex, index int) error {
 	case o.Role == binding.Struct:
 		a.Source, a.Bytes = FromBytes, d.Bytes
 	default:
-		name := fmt.Sprintf("%s.%s (#%d)", v.Name, o.Param.Name, v.ID)
+		name := v.memoryName(o.Param.Name)
 		if _, made := p.state[name]; !made {
 			layout := Layout{Size: pixel.Size{W: max(len(d.Bytes), listRoom), H: 1}, Storage: Buffer, Element: 1}
 			if o.Param.Type.Image() {

@@ -71,10 +71,10 @@ func (v *vertex) restarts() int { return cmp.Or(v.Reset, math.MaxInt) }
 
 func (p *planner) allocatePasts() {
 	for _, v := range p.vertices {
+		if !v.needed {
+			continue
+		}
 		for i, past := range v.pasts {
-			if !v.needed {
-				break
-			}
 			r := Resource{Name: fmt.Sprintf("feedback %d of %s (#%d)", i+1, v.Name, v.ID), Life: State, Layout: p.wireLayout(past.wire), CL: true, Writes: true}
 			past.latest = p.add(r)
 			r.Name = "the earlier " + r.Name

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/kernelscope/internal/binding"
@@ -42,12 +43,7 @@ func (p *planner) argLayout(arg binding.Arg, param signature.Param, size pixel.S
 	return layout
 }
 
-func (p *planner) formatOf(v *vertex) pixel.Format {
-	if v.Format != (pixel.Format{}) {
-		return v.Format
-	}
-	return p.Format
-}
+func (p *planner) formatOf(v *vertex) pixel.Format { return cmp.Or(v.Format, p.Format) }
 
 // portLayout is how a node's output is handed on. The format for all nodes leaves buffers and integers as they are.
 func (p *planner) portLayout(v *vertex, port int) Layout {

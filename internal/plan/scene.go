@@ -9,9 +9,12 @@ import (
 	"example.com/kernelscope/internal/pixel"
 )
 
-func (v *vertex) stateName(arg binding.Arg) string {
-	return fmt.Sprintf("%s.%s (#%d)", v.Name, arg.Buffer, v.ID)
+// memoryName stays the same from plan to plan, so that what the memory holds can be kept.
+func (v *vertex) memoryName(part string) string {
+	return fmt.Sprintf("%s.%s (#%d)", v.Name, part, v.ID)
 }
+
+func (v *vertex) stateName(arg binding.Arg) string { return v.memoryName(arg.Buffer) }
 
 // domain is what a pass has one work-item for.
 func (v *vertex) domain(pass binding.Pass) pixel.Size {

@@ -14,8 +14,10 @@ func (p *Parsed) indexFactor(body []token, pointer Param) int {
 	names := p.aliases(code, pointer.Name)
 	for i, t := range code {
 		named := slices.Contains(names, t.text)
-		if n := p.castWidth(code, i, pointer.Type); named && n > 1 {
-			return n
+		if named {
+			if n := p.castWidth(code, i, pointer.Type); n > 1 {
+				return n
+			}
 		}
 		switch {
 		case named && textAt(code, i+1) == "[":

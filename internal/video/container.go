@@ -46,7 +46,8 @@ var containers = map[string]container{
 	".gif":  {muxer: "gif", clock: 100},
 }
 
-const endings = ".mp4, .m4v, .mov, .mkv, .webm, .avi or .gif"
+// Endings lists those that Create writes, for messages.
+const Endings = ".mp4, .m4v, .mov, .mkv, .webm, .avi or .gif"
 
 func containerOf(path string) (container, bool) {
 	c, ok := containers[strings.ToLower(filepath.Ext(path))]

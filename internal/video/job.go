@@ -37,7 +37,7 @@ type job struct {
 func newJob(ctx context.Context, path string, s Spec) (j *job, err error) {
 	c, ok := containerOf(path)
 	if !ok {
-		return nil, errors.New("a video's name ends in " + endings)
+		return nil, errors.New("a video's name ends in " + Endings)
 	}
 	if s.Source != nil && s.Count == 0 {
 		s.Count = s.Source.Frames - s.First
