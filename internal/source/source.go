@@ -2,6 +2,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -50,7 +51,7 @@ func Load(path string) (*Source, error) { return Options{}.Load(path) }
 // Load is the package's Load with the options, which have been checked.
 func (o Options) Load(path string) (*Source, error) {
 	macros, defines := o.macros()
-	l := loader{once: map[string]bool{}, folders: o.Includes, macros: macros}
+	l := loader{once: map[string]bool{}, folders: o.Includes, macros: macros, headers: map[string]string{}}
 	if err := l.expand(path); err != nil {
 		return nil, err
 	}
@@ -71,6 +72,7 @@ var (
 	includeLine = regexp.MustCompile(`^\s*#\s*include\b\s*(?:["<]([^">]+)[">](.*))?`)
 	pragmaOnce  = regexp.MustCompile(`^\s*#\s*pragma\s+once\b`)
 	branchLine  = regexp.MustCompile(`^\s*#\s*(else|elif|endif)\b`)
+	headerMacro = regexp.MustCompile(`^\s*#\s*define\s+(\w+)\s+(["<][^">]+[">])`)
 	includeName = regexp.MustCompile(`^\s*#\s*include\s+(\w+)`)
 )
 
@@ -80,7 +82,8 @@ type loader struct {
 	open    []string
 	once    map[string]bool
 	folders []string
-	macros  map[string]string
+	macros  map[string]string // from -D
+	headers map[string]string // macros of the source that name one; empty if they name several
 }
 
 func (l *loader) expand(path string) error {
@@ -104,10 +107,10 @@ func (l *loader) expand(path string) error {
 		case live && included && !inComment && branchLine.MatchString(line) && !strings.HasSuffix(line, `\`):
 			// A #line in a branch not taken is skipped with it, so the count is set again.
 			line += "\n" + strings.TrimSuffix(lineMarker(i+2, index), "\n")
+		case live && headerMacro.MatchString(line):
+			l.noteHeader(headerMacro.FindStringSubmatch(line))
 		case live && includeLine.MatchString(line):
-			if macro := includeName.FindStringSubmatch(line); macro != nil && l.macros[macro[1]] != "" {
-				line = "#include " + l.macros[macro[1]] + line[len(macro[0]):]
-			}
+			line = l.spellOut(line)
 			match := includeLine.FindStringSubmatch(line)
 			found, err := l.include(path, match[1])
 			if err != nil {
@@ -124,6 +127,24 @@ func (l *loader) expand(path string) error {
 		}
 	}
 	return nil
+}
+
+func (l *loader) noteHeader(match []string) {
+	name, header := match[1], match[2]
+	if old, known := l.headers[name]; known && old != header {
+		header = "" // an #if may choose, and we cannot tell which way
+	}
+	l.headers[name] = header
+}
+
+// spellOut replaces the macro in an #include, if its value is known.
+func (l *loader) spellOut(line string) string {
+	if macro := includeName.FindStringSubmatch(line); macro != nil {
+		if header := cmp.Or(l.macros[macro[1]], l.headers[macro[1]]); header != "" {
+			return "#include " + header + line[len(macro[0]):]
+		}
+	}
+	return line
 }
 
 // include expands a header. One that is not found is left to the compiler, which knows whether its branch is taken.

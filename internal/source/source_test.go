@@ -47,6 +47,12 @@ func TestIncludes(t *testing.T) {
 	if !s.Incomplete || !slices.Contains(s.Depends, filepath.Join(dir, "later.h")) {
 		t.Errorf("a missing header must be watched: %v", s.Depends)
 	}
+	if s := load(t, dir, "#define H \"c.h\"\n#include H\n"); !strings.Contains(s.Text, "CCC") {
+		t.Errorf("a macro names the header: %s", s.Text)
+	}
+	if s := load(t, dir, "#if A\n#define H \"sub/b.h\"\n#else\n#define H \"c.h\"\n#endif\n#include H\n"); !s.Incomplete {
+		t.Errorf("only the compiler knows which header: %s", s.Text)
+	}
 }
 
 func TestExplain(t *testing.T) {
