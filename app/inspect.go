@@ -140,6 +140,9 @@ func describeLaunch(pass binding.Pass) string {
 	if pass.Scene != nil {
 		text = fmt.Sprintf("%dD, a work-item for each of %v vertices, drawn as %s", k.Dims, pass.Scene.Grid, pass.Scene.Style)
 	}
+	if pass.Transposed() {
+		text += ", with rows along dimension 0"
+	}
 	if required := plan.Extent(k.RequiredGroup); required[0] > 0 {
 		text += fmt.Sprintf(", in groups of %v", required)
 	}

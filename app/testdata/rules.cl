@@ -136,3 +136,42 @@ kernel void corners(global float *vertices) {
 
 kernel void idle(global float4 *pos) {}
 kernel void idle_pairs(global float2 *pos) {}
+
+// Its input has more rows than the output, and no more columns.
+kernel void column_ends(global const float4 *in, global float4 *out, int reach) {
+    int x = get_global_id(0), y = get_global_id(1), row = get_global_size(0);
+    out[y * row + x] = 0.0f;
+    for (int i = 0; i < 2; i++) out[y * row + x] += (i + 1) * in[(y + 2 * reach * i) * row + x];
+}
+
+kernel void rows_first(global const float4 *in, global float4 *out, int width, int height) {
+    int row = get_global_id(0), column = get_global_id(1);
+    if (row < height && column < width) out[row * width + column] = in[row * width + width - 1 - column];
+}
+
+kernel void far_corner(read_only image2d_t in, write_only image2d_t out, int width, int height, int iwidth, int in_height) {
+    write_imagef(out, HERE, read_imagef(in, HERE + (int2)(iwidth - width, in_height - height)));
+}
+
+kernel void green(int src_step, int dst_step, int row, int channels, global const uchar *src, global uchar *dst) {
+    int x = get_global_id(0), y = get_global_id(1);
+    dst[y * dst_step + x] = src[y * (src_step + row) / 2 + x * channels + 1];
+}
+
+kernel void own_histogram(read_only image2d_t src, write_only image2d_t dst, int bins) {
+    float4 counts[1024], total = 0.0f, c = read_imagef(src, HERE);
+    for (int i = 0; i < bins; i++) counts[i] = 0.0f;
+    counts[(int)(c.x * (bins - 1))] = c;
+    for (int i = 0; i < bins; i++) total += counts[i];
+    write_imagef(dst, HERE, total);
+}
+
+#define I get_global_id(0)
+kernel void flip_ushorts(global const ushort4 *in, global ushort4 *out) { out[I] = (ushort4)(65535) - in[I]; }
+kernel void flip_shorts(global const short4 *in, global short4 *out) { out[I] = (short4)(255) - in[I]; }
+kernel void flip_uints(global const uint4 *in, global uint4 *out) { out[I] = 1023 - in[I]; }
+kernel void flip_chars(global const char4 *in, global char4 *out) { out[I] = (char4)(100) - in[I]; }
+kernel void flip_halves(global const half *in, global half *out) { vstore_half4(1.0f - vload_half4(I, in), I, out); }
+kernel void flip_triples(global const float3 *in, global float3 *out) { out[I] = 1.0f - in[I]; }
+kernel void flip_levels(global const int *in, global int *out) { out[I] = 255 - in[I]; }
+kernel void flip_deep(read_only image2d_t in, write_only image2d_t out) { write_imageui(out, HERE, 65535 - read_imageui(in, HERE)); }

@@ -50,6 +50,8 @@ func (r Role) Option() bool {
 	return r == Sampler || r == List || r == Table || r == Struct || r == Local
 }
 
+func (r Role) measures() bool { return r == Width || r == Height || r == Stride || r == Channels }
+
 // Node is one link of a chain: one kernel, or several that run as passes and share controls and state by name.
 type Node struct {
 	Name     string
@@ -79,11 +81,14 @@ type Arg struct {
 	Index int
 	// Format is that of a pixel buffer or integer image; zero for an image that takes any float format.
 	Format pixel.Format
-	// Border is the pixels by which an input buffer reaches beyond each edge. Its own width, height and stride have it too.
-	Border int
-	Past   *Past
-	Seed   Seed
-	Why    string
+	Border pixel.Size // by which an input buffer reaches beyond each edge
+	White  int        // of a picture of integers, if the user chose it
+	// Of names the picture that a size, stride or count of channels is taken from, and Owner is its place among the arguments.
+	Of    string
+	Owner int
+	Past  *Past
+	Seed  Seed
+	Why   string
 
 	// For geometry and state.
 	Buffer  string     // its name among the node's

@@ -57,11 +57,11 @@ func TestChannelsOfAScalarBuffer(t *testing.T) {
 		"int channels = 1; out[i * channels] = 0": 1, "out[(x / 4) * 4] = 0": 1, "out[x / 3 * 3] = 0": 1, "out[(x >> 2) << 2] = 0": 1,
 		"out[(x / 4) * 4 * 4] = 0": 4, "int j = y * w + x; j *= 4; out[j] = 0": 4, "put(1, out, i)": 4, "raw(out, 4 * i)": 4, "raw(out, i)": 1, "AT(out, i) = 0": 4,
 		"((global uchar4 *)out)[i] = 0": 4, "*(global uint *)(out + j) = 0": 4, "global uchar *row = out + y * s; row[4 * x] = 0": 4, "out[mad24(x, 4, y)] = 0": 4,
-		"out[y * w + x] = noise(4 * x)": 1, "out[place(x)] = 0": 4,
+		"out[y * w + x] = noise(4 * x)": 1, "out[place(x)] = 0": 4, "out[x] = HALF(4 * y)": 1,
 		"out += 3 * i; out[0] = 0": 3, "for (int k = 0; k < 9; k++) { int dy = k / 3, dx = k - dy * 3; out[(y + dy) * w + x + dx] = 0; }": 1,
 	} {
 		text := "void put(int v, global uchar *p, int n) { p[4 * n] = v; }\nvoid raw(global uchar *q, int m) { q[m] = 0; }\n#define AT(b, e) b[(e) << 2]\n" +
-			"int noise(int x) { x *= 4; return x; }\nint place(int x) { int at = x * 4; return at; }\n#define MACRO (4)\nconstant int global_step = 4;\nkernel void k(global uchar *out, int numChannels) {" + body + ";}"
+			"int noise(int x) { x *= 4; return x; }\nint place(int x) { int at = x * 4; return at; }\n#define HALF(x) ((x) / 2)\n#define MACRO (4)\nconstant int global_step = 4;\nkernel void k(global uchar *out, int numChannels) {" + body + ";}"
 		node, err := Bind("k.cl", signature.Parse(source.FromText("k.cl", text)).Unconfirmed(), "")
 		testkit.Must(t, err)
 		if args := node.Passes[0].Args; args[0].Format.Channels != want || args[1].Role != Channels || args[1].Index != want {
@@ -82,7 +82,7 @@ func TestRolesThatTheBodyShows(t *testing.T) {
 		{images + "int split", xy + "if (x < split) {}", "control"},
 		{images + "uint uiWidth, int oheight, int num_cols, int numRows, int npixels, int pitch, float yaw_pitch", "", "width height width height count stride control"},
 		{"int unused, int other, global float *Pin, global float *Pout", "Pout[i] = Pin[i] + Pin[i + 1];", "input output"},
-		{images + "global float *a, global float *b, global float *c", "a[i] += b[i] == 1; atomic(&c[i]);", "output input output"},
+		{images + "global float *a, global float *b, global float *c", "a[i] += b[i] == 1; atomic(&c[i]);", "output list output"},
 	} {
 		node, err := Bind("k.cl", signature.Parse(source.FromText("k.cl", "kernel void k("+c[0]+") {"+c[1]+"}")).Unconfirmed(), "")
 		testkit.Must(t, err)
@@ -201,7 +201,7 @@ func TestListsReadAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestAnyBindingIsRefusedOrWhole(t *testing.T) {
-	word := rapid.SampledFrom(strings.Fields("input output inplace previous state positions list table a b 2 0 channels=1 channels=3 count=5 count=2x2 seed=1 seed=random border=1 = x"))
+	word := rapid.SampledFrom(strings.Fields("input output inplace previous state positions list table a b 2 0 channels=1 channels=3 count=5 count=2x2 seed=1 seed=random border=1 border=0x2 white=300 stride width = x"))
 	types := rapid.SampledFrom([]string{"global float *", "global const float4 *", "global int *", "read_only image2d_t ", "read_write image2d_t ", "write_only image2d_t ", "int ", "constant float *"})
 	rapid.Check(t, func(t *rapid.T) {
 		var params []string

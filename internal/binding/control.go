@@ -48,6 +48,9 @@ func newControl(param signature.Param) (Control, error) {
 		}
 	}
 	value := c.guess()
+	if param.Added && t.Floating() && hasWord(param.Name, "brightness", "black", "lift") { // which other kernels multiply by
+		value, c.Min, c.Max = 0, -1, 1
+	}
 	if tag, ok := param.Notes.Tag("range"); ok {
 		ends, err := parseNumbers(tag.Text)
 		if err == nil && (len(ends) != 2 || ends[0] >= ends[1]) {

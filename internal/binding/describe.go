@@ -2,6 +2,7 @@ package binding
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ func (n *Node) Spelling(arg Arg) string {
 		return string(previous) + ":" + arg.Past.Of
 	case arg.Reads():
 		return fmt.Sprintf("%s:%d", arg.Role, arg.Index+1)
+	case arg.Of != "":
+		return string(arg.Role) + ":" + arg.Of
 	case arg.Role == Setting && n.Controls[arg.Index].Fades:
 		return string(progress)
 	}
@@ -34,11 +37,14 @@ func (n *Node) Describe(p Pass, i int) string {
 		parts = append(parts, "rgba32f, kept in a buffer")
 	case arg.Format != pixel.Format{} && param.Type.Pointer:
 		parts = append(parts, fmt.Sprintf("%d channel(s) of %d bits", arg.Format.Channels, 8*arg.Format.Bytes()/arg.Format.Channels))
-		if param.Type.Bytes() < 4*arg.Format.Bytes()/arg.Format.Channels && param.Type.Width == 1 && arg.channels == 0 && !param.Notes.Has("channels") {
+		if !arg.Format.Floating() && arg.Level() != math.MaxUint8 {
+			parts = append(parts, fmt.Sprintf("0 to %d", arg.Level()))
+		}
+		if packed := param.Type.Bytes() > arg.Format.Bytes()/arg.Format.Channels; !packed && param.Type.Width == 1 && arg.channels == 0 && !param.Notes.Has("channels") {
 			parts = append(parts, "by its indexing; channels=N overrides")
 		}
 	case arg.Format.Integer():
-		parts = append(parts, "integer image, 0 to 255")
+		parts = append(parts, fmt.Sprintf("integer image, 0 to %d", arg.Level()))
 	case param.Type.Image():
 		parts = append(parts, "float image")
 	case arg.Role == State && arg.Grid != pixel.Size{}:
@@ -53,8 +59,8 @@ func (n *Node) Describe(p Pass, i int) string {
 		return fmt.Sprint(arg.Index)
 	}
 	switch {
-	case arg.Border > 0:
-		parts = append(parts, fmt.Sprintf("with a border of %d", arg.Border))
+	case arg.Border != pixel.Size{}:
+		parts = append(parts, fmt.Sprintf("with a border of %v", arg.Border))
 	case arg.Seed > 0:
 		parts = append(parts, fmt.Sprintf("seeded from input %d", arg.Seed))
 	case arg.Seed == Random:

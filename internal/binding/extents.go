@@ -25,9 +25,10 @@ var (
 )
 
 // guessExtent recognises the picture's size under a name that could also be a control's.
-func guessExtent(param signature.Param) (arg Arg, ok bool) {
+func guessExtent(k signature.Kernel, param signature.Param) (arg Arg, ok bool) {
 	t, tested := param.Type, param.Bound != signature.BoundsNothing && hasWord(param.Name, extentWords...)
 	const byTest = "the kernel tests its place against it"
+	bytes := func(i int) bool { return k.Params[i].Type.Pointer && k.Params[i].Type.Element() == "uchar" }
 	switch {
 	case param.Notes.Has(Valued):
 	case t.Width == 2 && tested:
@@ -36,6 +37,8 @@ func guessExtent(param signature.Param) (arg Arg, ok bool) {
 		name := coreName(param.Name)
 		return Arg{Role: Size, Why: byName}, slices.Contains(pairNames, name) || name == "size" && hasWord(param.Name, "image", "img", "screen")
 	case t.Width > 1 || t.Floating():
+	case hasWord(param.Name, "step") && namedAfter(k, param, bytes) >= 0: // OpenCV's, which counts bytes
+		return Arg{Role: Stride, Why: byName}, true
 	case tested:
 		return Arg{Role: map[signature.Bound]Role{signature.BoundsX: Width, signature.BoundsY: Height, signature.BoundsIndex: Count}[param.Bound], Why: byTest}, true
 	default:

@@ -2,6 +2,7 @@ package binding
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,6 +30,7 @@ var (
 	lengthWords = []string{"n", "num", "count", "len", "length", "taps", "entries"}
 	sideWords   = []string{"size", "width", "height", "dim", "side", "level", "ksize"}
 	radiusWords = []string{"radius", "half", "r", "rad"}
+	tersely     = regexp.MustCompile(`^([a-z]+)(len|length)$`) // as clen after cmatrix
 	listWords   = []string{"filter", "kernel", "mask", "weight", "weights", "lut", "table", "k"}
 )
 
@@ -39,6 +41,9 @@ func (p *Pass) listMeasuredBy(i int) *Follows {
 		return nil
 	}
 	measure := Length
+	if m := tersely.FindStringSubmatch(param.Name); m != nil && i > 0 && p.Args[i-1].Role == List && strings.HasPrefix(p.Kernel.Params[i-1].Name, m[1]) {
+		return &Follows{Option: p.Args[i-1].Index, Measure: Length}
+	}
 	switch {
 	case hasWord(param.Name, radiusWords...), param.Reach && hasWord(param.Name, sideWords...):
 		measure = Radius

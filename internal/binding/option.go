@@ -108,5 +108,5 @@ func (o Option) Missing() error {
 	case o.Param.Type.Opaque():
 		return refuse(o.Param, "it takes the raw bytes of a file, %d for each struct; give them with --set %s=@FILE", o.elementBytes(), name)
 	}
-	return refuse(o.Param, "it takes a list; give one with --set %[1]s=1,2,1 or --set %[1]s=@FILE", name)
+	return refuse(o.Param, "it takes a list; give one with --set %[1]s=1,2,1 or --set %[1]s=@FILE, or if it is a picture use --bind %[1]s=input", name)
 }

@@ -9,29 +9,18 @@ import (
 	"example.com/kernelscope/internal/signature"
 )
 
-var bufferTypes = map[string]pixel.Type{"uchar": pixel.UNorm8, "float": pixel.Float}
-
 // bindPictures numbers the inputs and settles each picture's format.
 func (p *Pass) bindPictures() (err error) {
-	next, elements, channels, border := 0, 1, 4, 0
+	next := 0
 	for i, param := range p.Kernel.Params {
 		arg := &p.Args[i]
-		switch {
-		case arg.Role == Stride:
-			arg.Index, arg.Border = elements, border
-		case (arg.Role == Width || arg.Role == Height) && hasWord(param.Name, inputWords...):
-			arg.Border = p.Args[max(slices.IndexFunc(p.Args, func(a Arg) bool { return a.Role == Input }), 0)].Border
-		case arg.Border > 0 && !param.Type.Pointer:
-			return arg.tag.Wrap(fmt.Errorf("only a buffer has a border, and %s is an image", param.Name))
-		case arg.Role == Channels:
-			arg.Index = channels
-		case arg.Role.Picture(), arg.Role == State && (arg.Seed > 0 || param.Type.Image()):
+		if arg.Role.Picture() || arg.Role == State && (arg.Seed > 0 || param.Type.Image()) {
 			if arg.Format, err = pictureFormat(param, *arg); err != nil {
 				return err
 			}
-			if param.Type.Pointer {
-				elements, channels, border = arg.Format.Bytes()/param.Type.Bytes(), arg.Format.Channels, arg.Border
-			}
+		}
+		if err := cmp.Or(p.checkBorder(param, *arg), arg.checkWhite(param)); err != nil {
+			return err
 		}
 		if arg.Reads() && !arg.numbered {
 			for slices.ContainsFunc(p.Args, func(a Arg) bool { return a.numbered && a.Index == next }) {
@@ -40,6 +29,23 @@ func (p *Pass) bindPictures() (err error) {
 			arg.Index = next
 			next++
 		}
+	}
+	return p.bindOwners()
+}
+
+// checkBorder refuses a border where there can be none, and a guessed input that its kernel would read past the end of.
+func (p *Pass) checkBorder(param signature.Param, arg Arg) error {
+	knowsHeight := slices.ContainsFunc(p.Args, func(a Arg) bool { return a.Role == Height || a.Role == Count || a.Role == Size })
+	switch {
+	case arg.Border != pixel.Size{} && !param.Type.Pointer:
+		return arg.tag.Wrap(fmt.Errorf("only a buffer has a border, and %s is an image", param.Name))
+	case arg.Role != Input || arg.tag != nil:
+	case param.Margin.Row != "":
+		return refuse(param, "its rows are %s long, so it reaches beyond the output; say by how many pixels on each side with "+
+			"--bind %[2]s=input,border=N, or border=Nx0 if only left and right", param.Margin.Row, param.Name)
+	case param.Margin.Below && !knowsHeight:
+		return refuse(param, "it is read in other rows with no test for the edge; say how many lie above and below the output with "+
+			"--bind %s=input,border=0xN", param.Name)
 	}
 	return nil
 }
@@ -57,52 +63,6 @@ func (p *Pass) checkOutputs() error {
 		return refuse(param, "it could be an input or an output; say which with --bind %[1]s=input or --bind %[1]s=output, or \"// @bind input\"", param.Name)
 	}
 	return nil
-}
-
-// channelsOf is the user's count of channels, or else the guess.
-func channelsOf(param signature.Param, arg Arg) (int, error) {
-	tag, annotated := param.Notes.Tag("channels")
-	n, err := arg.channels, error(nil)
-	switch {
-	case n > 0:
-		tag = *arg.tag
-	case annotated:
-		n, err = parseChannels(tag.Text)
-	case param.Type.Width > 1:
-		return param.Type.Width, nil
-	default:
-		return max(param.Factor, 1), nil
-	}
-	if err == nil && (n%param.Type.Width != 0 || !param.Type.Pointer) {
-		err = fmt.Errorf("%s (%v) cannot have %d channel(s)", param.Name, param.Type, n)
-	}
-	if err != nil {
-		return 0, tag.Wrap(err)
-	}
-	return n, nil
-}
-
-func pictureFormat(param signature.Param, arg Arg) (pixel.Format, error) {
-	t := param.Type
-	channels, err := channelsOf(param, arg)
-	channel, plain := bufferTypes[t.Base]
-	switch {
-	case err != nil:
-		return pixel.Format{}, err
-	case param.Buffered:
-		return pixel.RGBA32F, nil
-	case t.Image():
-		return map[string]pixel.Format{"ui": {Channels: 4, Type: pixel.Uint8}, "i": {Channels: 4, Type: pixel.Int16}}[param.Texel], nil
-	case plain && t.Width != 3 && t.Width <= 4:
-		return pixel.Format{Channels: channels, Type: channel}, nil
-	case !t.Floating() && t.Bytes() == 4 && t.Width == 1 && arg.tag != nil:
-		return pixel.RGBA8, nil
-	case t.Element() == "uint" || t.Element() == "int":
-		return pixel.Format{}, refuse(param, "if it holds pixels of four bytes, say so with --bind %[1]s=%[2]s; else use --bind %[1]s=state, or give a list with --set %[1]s=@FILE",
-			param.Name, arg.Role)
-	}
-	return pixel.Format{}, refuse(param, "pixel buffers hold uchar or float, or vectors of 2 or 4; use --bind %[1]s=positions or --bind %[1]s=state, or give a list with --set %[1]s=@FILE",
-		param.Name)
 }
 
 // resolvePast finds the picture whose previous frame each such argument reads.

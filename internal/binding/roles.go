@@ -146,7 +146,7 @@ func guess(k signature.Kernel, i int, geometry bool) Arg {
 			return Arg{Role: role, Why: byName}
 		}
 	}
-	if arg, ok := guessExtent(param); ok {
+	if arg, ok := guessExtent(k, param); ok {
 		return arg
 	}
 	if i == 3 && shapedLikeATransition(k) {
@@ -173,7 +173,7 @@ func guessPixelBuffer(k signature.Kernel, param signature.Param) Arg {
 	alone := !slices.ContainsFunc(k.Params, func(p signature.Param) bool {
 		return p.Name != param.Name && (p.Type.Base == "image2d_t" || couldHoldPixels(p))
 	})
-	_, plain := bufferTypes[param.Type.Base]
+	plain := likelyPixels(param.Type)
 	isInput, isOutput := hasWord(param.Name, inputWords...), hasWord(param.Name, outputWords...)
 	switch {
 	case param.Type.Const && !plain && !isInput:
@@ -189,7 +189,8 @@ func guessPixelBuffer(k signature.Kernel, param signature.Param) Arg {
 	case hasWord(param.Name, slices.Concat(positionWords, velocityWords)...):
 		return Arg{Role: State, Why: byName}
 	case param.OnlyRead && slices.ContainsFunc(k.Params, mayWrite):
-		return Arg{Role: map[bool]Role{true: Input, false: List}[plain], Why: "it is only read"}
+		images := slices.ContainsFunc(k.Params, func(p signature.Param) bool { return p.Type.Access == "read_only" })
+		return Arg{Role: map[bool]Role{true: Input, false: List}[plain && !images], Why: "it is only read"}
 	}
 	return Arg{Role: Output, Why: "it is not const"}
 }
@@ -203,8 +204,7 @@ func couldHoldPixels(p signature.Param) bool {
 		arg, _ := parseBind(tag.Text)
 		return arg.Role.Picture() || arg.Role == previous
 	}
-	_, plain := bufferTypes[p.Type.Base]
-	return p.Type.Space == "global" && !p.Notes.Has(Valued) && (plain || p.Type.Numeric() && !p.Type.Const)
+	return p.Type.Space == "global" && !p.Notes.Has(Valued) && (likelyPixels(p.Type) || p.Type.Numeric() && !p.Type.Const)
 }
 
 // settleFeedback gives a real role to each argument that was bound to a previous frame.

@@ -9,11 +9,15 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/x448/float16"
+
 	"example.com/kernelscope/internal/signature"
 )
 
 // Values are kept as float64, which holds whole numbers exactly up to here.
 const maxWhole = 1<<53 - 1
+
+const maxHalf = 65504
 
 // limits returns the lowest and highest value of a type's component.
 func limits(t signature.Type) (low, high float64) {
@@ -23,6 +27,8 @@ func limits(t signature.Type) (low, high float64) {
 		return -math.MaxFloat64, math.MaxFloat64
 	case t.Base == "float":
 		return -math.MaxFloat32, math.MaxFloat32
+	case t.Base == "half":
+		return -maxHalf, maxHalf
 	case strings.HasPrefix(t.Base, "u"):
 		return 0, min(math.Ldexp(1, bits)-1, maxWhole)
 	}
@@ -118,6 +124,8 @@ func Encode(dst []byte, t signature.Type, values []float64) {
 			binary.NativeEndian.PutUint32(out, math.Float32bits(float32(v)))
 		case t.Base == "double":
 			binary.NativeEndian.PutUint64(out, math.Float64bits(v))
+		case t.Base == "half":
+			binary.NativeEndian.PutUint16(out, float16.Fromfloat32(float32(v)).Bits())
 		case size == 1:
 			out[0] = byte(int64(v))
 		case size == 2:

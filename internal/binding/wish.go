@@ -50,6 +50,7 @@ var (
 const (
 	maxInputs = 64
 	maxBorder = 4096
+	maxWhite  = 1 << 24 // conversions pass through floats
 )
 
 // parseBind reads ROLE[:TARGET][,KEY=VALUE]... Spaces may stand for the colon and the commas.
@@ -78,8 +79,10 @@ func parseBind(text string) (arg Arg, err error) {
 		case i == 0 && (arg.Role == Input || arg.Role == InPlace):
 			arg.Index, err = inputNumber(word)
 			arg.Index, arg.numbered = arg.Index-1, true
+		case i == 0 && arg.Role.measures():
+			arg.Of = word
 		default:
-			err = fmt.Errorf("%q is not channels=N, border=N, count=N or seed=S", word)
+			err = fmt.Errorf("%q is not channels=N, border=N, white=N, count=N or seed=S", word)
 		}
 		if err != nil {
 			return arg, err
@@ -102,8 +105,10 @@ func (a *Arg) refine(key, value string) (err error) {
 	case key == "channels" && (persists || a.Role.Picture()):
 		a.channels, err = parseChannels(value)
 	case key == "border" && a.Role == Input:
-		if a.Border, err = strconv.Atoi(value); err != nil || a.Border < 0 || a.Border > maxBorder {
-			return fmt.Errorf("a border is from 0 to %d pixels, not %q", maxBorder, value)
+		a.Border, err = parseBorder(value)
+	case key == "white" && (a.Role.Picture() || a.Role == previous):
+		if a.White, err = strconv.Atoi(value); err != nil || a.White < 1 || a.White > maxWhite {
+			return fmt.Errorf("white is from 1 to %d, not %q", maxWhite, value)
 		}
 	case key == "count" && a.Role.Geometry():
 		a.Grid, err = parseGrid(value)
@@ -117,9 +122,23 @@ func (a *Arg) refine(key, value string) (err error) {
 			a.Seed = Seed(n)
 		}
 	default:
-		err = fmt.Errorf("%s takes no %s; pictures take channels, inputs a border, what persists a seed, and geometry and state a count", a.Role, key)
+		err = fmt.Errorf("%s takes no %s; pictures take channels and white, inputs a border, what persists a seed, and geometry and state a count", a.Role, key)
 	}
 	return err
+}
+
+// parseBorder reads N for all sides, or XxY.
+func parseBorder(text string) (pixel.Size, error) {
+	across, down, both := strings.Cut(text, "x")
+	if !both {
+		down = across
+	}
+	w, errW := strconv.Atoi(across)
+	h, errH := strconv.Atoi(down)
+	if errW != nil || errH != nil || min(w, h) < 0 || max(w, h) > maxBorder {
+		return pixel.Size{}, fmt.Errorf("a border is N or XxY, from 0 to %d pixels, not %q", maxBorder, text)
+	}
+	return pixel.Size{W: w, H: h}, nil
 }
 
 func parseChannels(text string) (int, error) {

@@ -3,6 +3,7 @@ package pixel
 
 import (
 	"fmt"
+	"math"
 	"strings"
 )
 
@@ -63,6 +64,18 @@ func (f Format) Integer() bool { return f.Texel() != "f" }
 
 // Floating reports whether the channels are halves or floats, which in a file means linear light.
 func (f Format) Floating() bool { return f.Type == Half || f.Type == Float }
+
+// White is the stored value of white: 255 in integers, unless they are fractions of 65535.
+func (f Format) White() int {
+	switch f.Type {
+	case UNorm16:
+		return math.MaxUint16
+	case Half, Float:
+		return 1
+	default:
+		return math.MaxUint8
+	}
+}
 
 func (f Format) String() string { return prefixes[f.Channels] + types[f.Type].suffix }
 

@@ -68,6 +68,16 @@ func (m *Image) Set(x, y int, rgba [4]float32) {
 	}
 }
 
+// MakeOpaque sets every alpha to 1, and leaves the colours.
+func (m *Image) MakeOpaque() {
+	one := NewImage(Size{W: 1, H: 1}, m.Format)
+	one.Set(0, 0, [4]float32{3: 1})
+	step := len(one.Pix)
+	for at, alpha := step*3/4, one.Pix[step*3/4:]; at < len(m.Pix); at += step {
+		copy(m.Pix[at:], alpha)
+	}
+}
+
 // Every reports whether all pixels pass the test. It stops at the first that does not.
 func (m *Image) Every(test func(rgba [4]float32) bool) bool {
 	for y := range m.Size.H {

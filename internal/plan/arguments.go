@@ -25,7 +25,10 @@ func (p *planner) launch(v *vertex, pass binding.Pass, memory []int, domain pixe
 		return err
 	}
 	for i, arg := range pass.Args {
-		size := bordered(domain, arg.Border)
+		size := domain
+		if arg.Of != "" {
+			size = p.layout(memory[arg.Owner]).Size
+		}
 		constants := map[binding.Role]int{
 			binding.Width: size.W, binding.Height: size.H, binding.Count: size.Pixels(), binding.Stride: size.W * arg.Index, binding.Channels: arg.Index,
 		}

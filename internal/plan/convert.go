@@ -28,14 +28,21 @@ func (c Conversion) Text() string {
 	return fmt.Sprintf("CONVERSION(%s, %s, %s, %s)\n", c.Kernel(), c.From, c.To, cmp.Or(c.Transfer, "unchanged"))
 }
 
+var bufferFamilies = map[pixel.Type]string{
+	pixel.UNorm8: "bytes", pixel.UNorm16: "ushorts", pixel.Half: "halves", pixel.Float: "floats",
+	pixel.Int8: "chars", pixel.Int16: "shorts", pixel.Int32: "words", pixel.Uint32: "uwords",
+}
+
+func (l Layout) white() int { return cmp.Or(l.White, l.Format.White()) }
+
 func (l Layout) family() string {
 	switch {
 	case l.Storage == Buffered:
 		return "buffered"
-	case l.Storage == Buffer && l.Format.Type == pixel.Float:
-		return "floats"
+	case l.Triples:
+		return "triples"
 	case l.Storage == Buffer:
-		return "bytes"
+		return bufferFamilies[l.Format.Type]
 	}
 	return map[string]string{"f": "image", "ui": "uints", "i": "ints"}[l.Format.Texel()]
 }
@@ -54,7 +61,7 @@ func (p *planner) conversion(from, to int, transfer Transfer) Step {
 	case transfer != Unchanged:
 	case a == b && !p.plan.Resources[from].GL && !p.plan.Resources[to].GL:
 		return Step{Copy: &[2]int{from, to}}
-	case a.Format.Integer() && c.From == c.To:
+	case a.Storage == Image && a.Format.Integer() && c.From == c.To && a.white() == b.white():
 		c.From, c.To = "exact_"+c.From, "exact_"+c.To
 	}
 	return p.converting(c, Arg{Index: from, Type: signature.Type{Const: true}}, a, to, b)
@@ -90,7 +97,7 @@ func (p *planner) converting(c Conversion, source Arg, from Layout, target int, 
 		Node: Converter - slices.Index(p.plan.Conversions, c), Kernel: c.Kernel(), Dims: 2, Global: [2]int{to.Size.W, to.Size.H},
 		Args: []Arg{
 			source, {Index: target}, constant(to.Size.W), constant(to.Size.H), constant(from.Size.W), constant(from.Size.H),
-			constant(to.Border), constant(from.channels()), constant(to.channels()),
+			constant(to.Border.W), constant(to.Border.H), constant(from.channels()), constant(to.channels()), constant(from.white()), constant(to.white()),
 		},
 	}
 	if p.Device.GPU {

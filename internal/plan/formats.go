@@ -31,14 +31,16 @@ func (p *planner) argLayout(arg binding.Arg, param signature.Param, size pixel.S
 		return Layout{Size: size, Format: arg.Format, Storage: Buffered}
 	case param.Type.Pointer:
 		// Room for four channels even if one was guessed, so that a wrong guess spoils a picture and not memory.
-		return Layout{Size: size, Format: arg.Format, Storage: Buffer, Element: pixel.Format{Channels: 4, Type: arg.Format.Type}.Bytes()}
-	case wish.Texel() == arg.Format.Texel():
+		element := pixel.Format{Channels: 4, Type: arg.Format.Type}.Bytes()
+		return Layout{Size: size, Format: arg.Format, Storage: Buffer, Element: element, White: arg.White, Triples: param.Type.Width == 3}
+	case wish.Texel() == arg.Format.Texel() && arg.White == 0:
 	case arg.Format.Integer():
 		wish = arg.Format
 	default:
 		wish = pixel.RGBA32F
 	}
 	layout := p.image(size, wish)
+	layout.White = arg.White
 	layout.Narrow = 0 // the kernel may write any channel
 	return layout
 }
@@ -56,10 +58,14 @@ func (p *planner) portLayout(v *vertex, port int) Layout {
 	}
 	i := slices.IndexFunc(pass.Kernel.Params, func(param signature.Param) bool { return param.Name == v.Outputs[port] })
 	arg, param := pass.Args[i], pass.Kernel.Params[i]
-	if v.Format == (pixel.Format{}) && (param.Type.Pointer || format == pixel.RGBA32F || arg.Format.Integer() && !format.Integer()) {
+	if v.Format == (pixel.Format{}) && (param.Type.Pointer || format == pixel.RGBA32F || arg.Format.Integer() && !format.Integer() || arg.White > 0) {
 		return p.argLayout(arg, param, v.size, format)
 	}
-	return p.image(v.size, format)
+	layout := p.image(v.size, format)
+	if format.Integer() {
+		layout.White = arg.White
+	}
+	return layout
 }
 
 func (p *planner) fileLayout(file int) Layout {

@@ -14,6 +14,9 @@ import (
 // gpuGroup is up to twice as fast on float images as the size that NVIDIA's driver picks.
 var gpuGroup = Extent{32, 8}
 
+// bulkyGroup is small because a CPU driver keeps a whole group's private memory on one thread's stack.
+var bulkyGroup = Extent{16, 4}
+
 const maxWorkItems = 1 << 36
 
 // launcher works out one launch.
@@ -40,10 +43,10 @@ func (p *planner) shape(s *Step, v *vertex, pass binding.Pass, domain pixel.Size
 	}
 	if !l.local.given() && k.Teamed {
 		l.local = l.team()
-		warning := fmt.Sprintf("%s: %s uses local memory or barriers, and runs in work-groups of %v; if it expects others, give --local", k.Place, k.Name, l.local)
-		if !slices.Contains(p.plan.Warnings, warning) {
-			p.plan.Warnings = append(p.plan.Warnings, warning)
-		}
+		p.warn(fmt.Sprintf("%s: %s uses local memory or barriers, and runs in work-groups of %v; if it expects others, give --local", k.Place, k.Name, l.local))
+	}
+	if !l.local.given() && k.Bulky && !p.Device.GPU {
+		l.local = l.dividing(l.inDims(bulkyGroup))
 	}
 	if fast := l.inDims(gpuGroup); !l.local.given() && p.Device.GPU && fast.items() <= k.MaxGroup && (l.roundsUp() || l.dividedBy(fast)) {
 		l.local = fast
@@ -117,6 +120,8 @@ func (l *launcher) settleGlobal(domain pixel.Size) error {
 		}
 	case l.Global.given():
 		l.global = l.Global
+	case l.Transposed():
+		l.global = Extent{domain.H, domain.W}
 	case l.Kernel.Dims == 2 || l.Kernel.RequiredGroup[1] > 1:
 		l.global = Extent{domain.W, domain.H}
 	case l.local[1] > 1:
@@ -174,10 +179,15 @@ func (l *launcher) team() Extent {
 	default:
 		team = Extent{1, side * side}
 	}
+	return l.dividing(team)
+}
+
+// dividing shrinks a work-group until the launch can have it.
+func (l *launcher) dividing(group Extent) Extent {
 	for i := range l.dims() {
-		for team[i] = min(team[i], l.device.MaxItems[i]); !l.roundsUp() && l.global[i]%team[i] != 0; {
-			team[i]--
+		for group[i] = min(group[i], l.device.MaxItems[i]); !l.roundsUp() && l.global[i]%group[i] != 0; {
+			group[i]--
 		}
 	}
-	return team
+	return group
 }

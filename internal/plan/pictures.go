@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 
 	"example.com/kernelscope/internal/binding"
@@ -136,14 +137,18 @@ func (p *planner) readable(source int, arg binding.Arg, param signature.Param, s
 	want.Border = arg.Border
 	// A kernel may scribble on an input that is not const, which must not reach its other readers.
 	private := param.Type.Const || param.Type.Access == "read_only" || p.holders[source] == 1 && p.reusable(source)
-	if private && (have == want || have.Storage == Image && want.Storage == Image && have.Format.Texel() == want.Format.Texel()) {
+	if private && (have == want || have.Storage == Image && want.Storage == Image && have.Format.Texel() == want.Format.Texel() && have.White == want.White) {
 		return p.hold(source)
+	}
+	if p.plan.Resources[source].Life == Input && have.Format == pixel.RGBA16 && want.Storage == Image && want.Format.Integer() && arg.White == 0 {
+		p.warn(fmt.Sprintf("%s: %s gets 16-bit pixels as 0 to 255; to keep their bits, add white=65535 to the bindings of it and the output, as in --bind %[2]s=input,white=65535",
+			param.Place, param.Name))
 	}
 	copied := p.scratch(want)
 	p.addStep(p.conversion(source, copied, Unchanged))
 	return copied
 }
 
-func bordered(size pixel.Size, border int) pixel.Size {
-	return pixel.Size{W: size.W + 2*border, H: size.H + 2*border}
+func bordered(size, border pixel.Size) pixel.Size {
+	return pixel.Size{W: size.W + 2*border.W, H: size.H + 2*border.H}
 }

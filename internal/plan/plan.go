@@ -42,9 +42,11 @@ type Layout struct {
 	Size    pixel.Size
 	Format  pixel.Format
 	Storage Storage
-	Element int // bytes a pixel or vertex, in a buffer; geometry has no Format
-	Narrow  int // the channels that count, if the format has been widened
-	Border  int // pixels within Size, on each side, that repeat the picture's edge
+	Element int        // bytes a pixel or vertex, in a buffer; geometry has no Format
+	Narrow  int        // the channels that count, if the format has been widened
+	Border  pixel.Size // pixels within Size, on each side, that repeat the picture's edge
+	White   int        // if not the format's
+	Triples bool       // a buffer of float3, whose fourth float means nothing
 }
 
 // Bytes is the memory that the layout takes.

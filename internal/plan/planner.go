@@ -49,6 +49,12 @@ func Make(r Request) (*Plan, error) {
 
 func (p *planner) stage() *Stage { return &p.plan.Stages[len(p.plan.Stages)-1] }
 
+func (p *planner) warn(text string) {
+	if !slices.Contains(p.plan.Warnings, text) {
+		p.plan.Warnings = append(p.plan.Warnings, text)
+	}
+}
+
 // begin starts a task, to which the steps from here on belong.
 func (p *planner) begin(t Task) { p.plan.Tasks = append(p.plan.Tasks, t) }
 

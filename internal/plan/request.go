@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/pixel"
 )
@@ -15,6 +17,24 @@ type Request struct {
 	Format  pixel.Format // of images between nodes
 	Live    bool         // any control may change at any time
 	Device  Device
+}
+
+// Lead follows first inputs back from a picture, and returns the file that they end at, or else the first.
+func (r *Request) Lead(w Wire) (file int) {
+	for w.Node != FromFile {
+		node := r.Nodes[w.Node]
+		switch i := slices.IndexFunc(node.Wires, func(w Wire) bool { return !w.Previous }); {
+		case i >= 0:
+			w = node.Wires[i]
+		case node.Seed != nil && !node.Seed.Previous:
+			w = *node.Seed
+		case node.Wires == nil && w.Node > 0:
+			w = Wire{Node: w.Node - 1}
+		default:
+			return 0
+		}
+	}
+	return w.Index
 }
 
 // File is an input picture.

@@ -27,19 +27,27 @@ func (p *Parsed) receiver(code []token, at int) string {
 	if textAt(code, at-1) == "=" && at >= 2 && code[at-2].identifier() {
 		return code[at-2].text
 	}
-	if before := textAt(code, at-1); before != "(" && before != "," {
-		return ""
+	if callee, place := enclosingCall(code, at); place < len(p.formals[callee]) {
+		return p.formals[callee][place]
 	}
-	for i, depth, place := at-1, 0, 0; i > 0 && code[i].text != ";"; i-- {
+	return ""
+}
+
+// enclosingCall names the function that has an argument which starts at that token, and the argument's place.
+func enclosingCall(code []token, at int) (callee string, place int) {
+	if textAt(code, at-1) == "&" {
+		at--
+	}
+	if before := textAt(code, at-1); before != "(" && before != "," {
+		return "", 0
+	}
+	for i, depth := at-1, 0; i > 0 && code[i].text != ";"; i-- {
 		switch code[i].text {
 		case ")", "]":
 			depth++
 		case "(", "[":
 			if depth--; depth < 0 {
-				if formals := p.formals[code[i-1].text]; place < len(formals) {
-					return formals[place]
-				}
-				return ""
+				return code[i-1].text, place
 			}
 		case ",":
 			if depth == 0 {
@@ -47,7 +55,21 @@ func (p *Parsed) receiver(code []token, at int) string {
 			}
 		}
 	}
-	return ""
+	return "", 0
+}
+
+// values is the code's assignments. What a helper is given counts as assigned to its parameter.
+func (p *Parsed) values(code []token) map[string][]token {
+	values := assignments(code)
+	for i, t := range code {
+		if formals := p.formals[t.text]; textAt(code, i+1) == "(" {
+			for n, at := 0, i+2; n < len(formals); n++ {
+				given := expression(code, at)
+				values[formals[n]], at = append(append(values[formals[n]], given...), token{text: ";"}), at+len(given)+1
+			}
+		}
+	}
+	return values
 }
 
 // scope notes a function with its parameters and variables renamed, so that its x is not taken for its caller's.
@@ -63,6 +85,26 @@ func (p *Parsed) scope(function string, formals []string, body []token) {
 		formals[i] += "@" + function
 	}
 	p.scoped[function], p.formals[function] = append(p.scoped[function], body...), formals
+}
+
+// macroMark joins a macro's name to those of its parameters, as @ does a function's.
+const macroMark = "@_macro_"
+
+// scopeMacro renames only the parameters, since a macro's other names are its caller's.
+func (p *Parsed) scopeMacro(macro string, list, body []token) {
+	if slices.ContainsFunc(list, func(t token) bool { return !t.identifier() && t.text != "," }) {
+		return // the brackets are part of its value
+	}
+	formals, body := formalNames(list), slices.Clone(body)
+	for i, t := range body {
+		if slices.Contains(formals, t.text) {
+			body[i].text += macroMark + macro
+		}
+	}
+	for i := range formals {
+		formals[i] += macroMark + macro
+	}
+	p.scoped[macro], p.formals[macro] = append(p.scoped[macro], body...), formals
 }
 
 // formalNames returns the last word of each parameter.

@@ -33,15 +33,7 @@ func (p *Parsed) indexFactor(body []token, pointer Param) int {
 			}
 		}
 	}
-	values := assignments(code)
-	for i, t := range code { // what a helper is given counts as assigned to its parameter
-		if formals := p.formals[t.text]; textAt(code, i+1) == "(" {
-			for n, at := 0, i+2; n < len(formals); n++ {
-				given := expression(code, at)
-				values[formals[n]], at = append(append(values[formals[n]], given...), token{text: ";"}), at+len(given)+1
-			}
-		}
-	}
+	values := p.values(code)
 	index = follow(follow(index, values), p.scoped)
 	for _, factor := range []int{4, 3} {
 		if scaledBy(index, factor, values, p.scoped) {

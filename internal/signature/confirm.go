@@ -36,7 +36,7 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 			k.Place, k.Name, r.Count, len(k.Params))
 	}
 	code := follow(d.body, p.bodies)
-	k.Dims, k.Across = dimensions(code), across(code)
+	k.Dims, k.Across, k.Bulky = dimensions(code), across(code), bulky(code)
 	k.Teamed = slices.ContainsFunc(code, func(t token) bool { return slices.Contains(teamWords, t.text) }) ||
 		slices.ContainsFunc(k.Params, func(p Param) bool { return p.Type.Space == "local" })
 	for i, param := range k.Params {
@@ -45,9 +45,10 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 			k.Params[i].Texel = texel(code, param, k.Params)
 		case param.Type.Pointer:
 			k.Params[i].Factor, k.Params[i].Square = p.indexFactor(d.body, param), square(code, param.Name)
-			k.Params[i].OnlyRead = onlyRead(code, param.Name)
+			k.Params[i].OnlyRead, k.Params[i].Margin = p.onlyRead(d.body, param.Name), p.margin(d.body, param.Name)
 		default:
 			k.Params[i].Reach, k.Params[i].Bound = reaches(code, param.Name), bound(code, param.Name, k.Dims)
+			k.Params[i].Added = added(code, param.Name)
 		}
 	}
 	return k, nil

@@ -3,16 +3,22 @@ package signature
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
+
+// subscripts returns all that stands in square brackets after the pointers.
+func subscripts(code []token, pointers ...string) (index []token) {
+	for i, t := range code {
+		if slices.Contains(pointers, t.text) && textAt(code, i+1) == "[" {
+			index = append(append(index, code[i+1:closing(code, i+1)]...), token{text: "]"})
+		}
+	}
+	return index
+}
 
 // square reports whether a list is indexed as rows and columns, or by a counter that runs on through nested loops.
 func square(code []token, list string) bool {
-	var index []token
-	for i, t := range code {
-		if t.text == list && textAt(code, i+1) == "[" {
-			index = append(index, code[i+1:closing(code, i+1)]...)
-		}
-	}
+	index := subscripts(code, list)
 	for i, t := range index {
 		if t.text == "+" && textAt(index, i+1) == "+" {
 			return true
@@ -31,26 +37,72 @@ func reaches(code []token, name string) bool {
 	return false
 }
 
-// onlyRead reports whether every use of a pointer is a plain read of an element, and there is one.
-func onlyRead(code []token, pointer string) (read bool) {
+// added reports whether a scalar is used, and only as a term of sums.
+func added(code []token, name string) (used bool) {
 	for i, t := range code {
-		if t.text != pointer {
+		if t.text != name {
 			continue
 		}
-		if textAt(code, i+1) != "[" {
+		before := textAt(code, i-1)
+		if before == "=" {
+			before = textAt(code, i-2)
+		}
+		if used = true; before != "+" && before != "-" || textAt(code, i+1) == "*" || textAt(code, i+1) == "/" {
 			return false
 		}
-		end := closing(code, i+1) + 1
-		for textAt(code, end) == "." {
-			end += 2
+	}
+	return used
+}
+
+// onlyRead reports whether a pointer is read, and neither it nor an alias is used in any way that could write.
+func (p *Parsed) onlyRead(body []token, pointer string) (read bool) {
+	code := follow(body, p.scoped)
+	names := p.aliases(code, pointer)
+	for i, t := range code {
+		if !slices.Contains(names, t.text) {
+			continue
 		}
-		before, after := textAt(code, i-2)+" "+textAt(code, i-1), textAt(code, end)+textAt(code, end+1)+textAt(code, end+2)
-		if changesBefore.MatchString(before) || changesAfter.MatchString(after) {
+		callee, _ := enclosingCall(code, i)
+		switch {
+		case readsElement(code, i), strings.HasPrefix(callee, "vload"):
+			read = true
+		case moves(code, i):
+		case p.receiver(code, i) == "", strings.Contains(p.receiver(code, i), macroMark): // a macro may be assigned to
 			return false
 		}
-		read = true
 	}
 	return read
+}
+
+func dereferenced(code []token, at int) bool {
+	declared := at >= 2 && code[at-2].identifier() && code[at-2].text != "else" && code[at-2].text != "return"
+	return textAt(code, at-1) == "*" && !declared
+}
+
+func readsElement(code []token, at int) bool {
+	start, end := at, at+1
+	switch {
+	case textAt(code, end) == "[":
+		end = closing(code, end) + 1
+	case dereferenced(code, at):
+		start--
+	default:
+		return false
+	}
+	for textAt(code, end) == "." {
+		end += 2
+	}
+	return !changesBefore.MatchString(textAt(code, start-2)+" "+textAt(code, start-1)) && !changesAfter.MatchString(textsAt(code, end))
+}
+
+// moves reports whether the pointer itself is assigned to.
+func moves(code []token, at int) bool {
+	return !dereferenced(code, at) && !slices.Contains([]string{"(", "=", ","}, textAt(code, at-1)) && changesAfter.MatchString(textsAt(code, at+1))
+}
+
+// textsAt joins enough tokens to hold any operator.
+func textsAt(code []token, at int) string {
+	return textAt(code, at) + textAt(code, at+1) + textAt(code, at+2)
 }
 
 var (

@@ -34,8 +34,8 @@ func Parse(src *source.Source) *Parsed {
 		for _, d := range directives {
 			if len(d) > 2 && d[0].text == "define" {
 				p.bodies[d[1].text] = append(p.bodies[d[1].text], d[2:]...)
-				if d[2].text == "(" {
-					p.formals[d[1].text] = formalNames(d[3:closing(d, 2)])
+				if end := closing(d, 2); d[2].text == "(" && end+1 < len(d) {
+					p.scopeMacro(d[1].text, d[3:end], d[end+1:])
 				}
 			}
 		}

@@ -17,6 +17,7 @@ type Kernel struct {
 
 	Teamed bool    // it has local memory or a barrier, so the size of its work-groups matters
 	Across [2]bool // the dimensions in which it asks for its place in the work-group
+	Bulky  bool    // its arrays may take much private memory
 
 	// From the driver.
 	MaxGroup      int
@@ -38,6 +39,8 @@ type Param struct {
 	// Square is set for a pointer that is indexed in two dimensions, and Reach for a scalar used as a radius.
 	Square, Reach bool
 	Bound         Bound
+	Margin        Margin
+	Added         bool // a scalar that is only added or taken away
 	OnlyRead      bool // a pointer that is seen to be read and never written
 	// Buffered is set for a read_write image that the compiler has seen as a pointer to BufferedImage.
 	Buffered bool
@@ -60,14 +63,14 @@ type Type struct {
 }
 
 var scalarBytes = map[string]int{
-	"char": 1, "uchar": 1, "short": 2, "ushort": 2, "int": 4, "uint": 4, "long": 8, "ulong": 8, "float": 4, "double": 8,
+	"char": 1, "uchar": 1, "short": 2, "ushort": 2, "int": 4, "uint": 4, "long": 8, "ulong": 8, "half": 2, "float": 4, "double": 8,
 }
 
 // Numeric reports whether the type, or what it points to, is a scalar or vector of numbers.
 func (t Type) Numeric() bool { return scalarBytes[t.Base] > 0 }
 
-// Floating reports whether the components are float or double.
-func (t Type) Floating() bool { return t.Base == "float" || t.Base == "double" }
+// Floating reports whether the components are half, float or double.
+func (t Type) Floating() bool { return t.Base == "half" || t.Base == "float" || t.Base == "double" }
 
 // ScalarBytes is the size of one component.
 func (t Type) ScalarBytes() int { return scalarBytes[t.Base] }

@@ -3,6 +3,7 @@ package signature
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -42,6 +43,28 @@ func across(code []token) (asked [2]bool) {
 		}
 	}
 	return asked
+}
+
+// bulky reports whether the arrays that the code declares have many elements, or a number that is not written out.
+func bulky(code []token) bool {
+	const many = 64
+	total := 0
+	for i := 1; i < len(code); i++ {
+		if !code[i].identifier() || !code[i-1].identifier() || code[i-1].text == "return" || code[i-1].text == "else" {
+			continue
+		}
+		elements := 1
+		for at := i + 1; textAt(code, at) == "["; at += 3 {
+			n, err := strconv.Atoi(textAt(code, at+1))
+			if elements *= min(n, many); err != nil || textAt(code, at+2) != "]" || total+elements >= many {
+				return true
+			}
+		}
+		if elements > 1 {
+			total += elements
+		}
+	}
+	return false
 }
 
 func isNumber(text, digits string) bool { return strings.TrimRight(text, "uUlL") == digits }

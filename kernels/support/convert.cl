@@ -4,13 +4,14 @@
 
 constant sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
-// have and keep are the channels of source and target.
-#define CONVERSION(name, from, to, transfer)                                                                          \
-    kernel void name(SOURCE_##from src, TARGET_##to dst, int width, int height, int columns, int rows, int border,    \
-                     int have, int keep) {                                                                            \
-        int2 p = (int2)(get_global_id(0), get_global_id(1)), q = clamp(p - border, (int2)(0), (int2)(columns, rows) - 1); \
-        size_t i = (size_t)q.y * columns + q.x, o = (size_t)p.y * width + p.x;                                        \
-        if (p.x < width && p.y < height) { STORE_##to(transfer(LOAD_##from)); }                                       \
+// have and keep are the channels of source and target, and was and white their values of white.
+#define CONVERSION(name, from, to, transfer)                                                                      \
+    kernel void name(SOURCE_##from src, TARGET_##to dst, int width, int height, int columns, int rows,            \
+                     int left, int top, int have, int keep, int was, int white) {                                 \
+        int2 p = (int2)(get_global_id(0), get_global_id(1));                                                      \
+        int2 q = clamp(p - (int2)(left, top), (int2)(0), (int2)(columns, rows) - 1);                              \
+        size_t i = (size_t)q.y * columns + q.x, o = (size_t)p.y * width + p.x;                                    \
+        if (p.x < width && p.y < height) { STORE_##to(transfer(LOAD_##from)); }                                   \
     }
 
 #define unchanged(c) (c)
@@ -38,13 +39,13 @@ int4 narrow_ints(int4 c, int channels) { return NARROW(int4, c, channels); }
 
 #define SOURCE_uints SOURCE_image
 #define TARGET_uints TARGET_image
-#define LOAD_uints narrow(convert_float4(LOAD_exact_uints) / 255.0f, have)
-#define STORE_uints(c) STORE_exact_uints(convert_uint4_sat_rte(c * 255.0f))
+#define LOAD_uints narrow(convert_float4(LOAD_exact_uints) / (float)was, have)
+#define STORE_uints(c) STORE_exact_uints(convert_uint4_sat_rte(c * (float)white))
 
 #define SOURCE_ints SOURCE_image
 #define TARGET_ints TARGET_image
-#define LOAD_ints narrow(convert_float4(LOAD_exact_ints) / 255.0f, have)
-#define STORE_ints(c) STORE_exact_ints(convert_int4_sat_rte(c * 255.0f))
+#define LOAD_ints narrow(convert_float4(LOAD_exact_ints) / (float)was, have)
+#define STORE_ints(c) STORE_exact_ints(convert_int4_sat_rte(c * (float)white))
 
 // Between two integer images of one sign, where a float would lose bits.
 #define SOURCE_exact_uints SOURCE_image
@@ -59,29 +60,67 @@ int4 narrow_ints(int4 c, int channels) { return NARROW(int4, c, channels); }
 
 float luma(float4 c) { return c.y + 0.2126f * (c.x - c.y) + 0.0722f * (c.z - c.y); }
 
-#define LOAD_BUFFER(white)                                                   \
-    (have == 4   ? convert_float4(vload4(i, src))                            \
-     : have == 3 ? (float4)(convert_float3(vload3(i, src)), white)           \
-     : have == 2 ? convert_float2(vload2(i, src)).xxxy                       \
-                 : (float4)((float3)(src[i]), white))
-#define STORE_BUFFER(c, type, pack)                                          \
-    float4 v = c;                                                            \
-    if (keep <= 2 && have > 1) v.x = luma(v);                                \
-    type##4 packed = pack(v);                                                \
-    if (keep == 4) vstore4(packed, o, dst);                                  \
-    else if (keep == 3) vstore3(packed.xyz, o, dst);                         \
-    else if (keep == 2) vstore2(packed.xw, o, dst);                          \
-    else dst[o] = packed.x
+// load and store are the stems of vload and vstore or their kin, and ONE their form for a scalar.
+#define LOAD_BUFFER(load, ONE)                                           \
+    (have == 4   ? convert_float4(load##4(i, src))                       \
+     : have == 3 ? (float4)(convert_float3(load##3(i, src)), (float)was) \
+     : have == 2 ? convert_float2(load##2(i, src)).xxxy                  \
+                 : (float4)((float3)(ONE), (float)was))
+#define STORE_BUFFER(c, type, pack, store, ONE)                          \
+    float4 v = c;                                                        \
+    if (keep <= 2 && have > 1) v.x = luma(v);                            \
+    type##4 packed = pack(v);                                            \
+    if (keep == 4) store##4(packed, o, dst);                             \
+    else if (keep == 3) store##3(packed.xyz, o, dst);                    \
+    else if (keep == 2) store##2(packed.xw, o, dst);                     \
+    else ONE
+#define LOAD_WHOLE (LOAD_BUFFER(vload, src[i]) / (float)was)
+#define STORE_WHOLE(c, type) STORE_BUFFER(c * (float)white, type, convert_##type##4_sat_rte, vstore, dst[o] = packed.x)
 
 #define SOURCE_bytes global const uchar *
 #define TARGET_bytes global uchar *
-#define LOAD_bytes (LOAD_BUFFER(255.0f) / 255.0f)
-#define STORE_bytes(c) STORE_BUFFER(c * 255.0f, uchar, convert_uchar4_sat_rte)
+#define LOAD_bytes LOAD_WHOLE
+#define STORE_bytes(c) STORE_WHOLE(c, uchar)
+
+#define SOURCE_ushorts global const ushort *
+#define TARGET_ushorts global ushort *
+#define LOAD_ushorts LOAD_WHOLE
+#define STORE_ushorts(c) STORE_WHOLE(c, ushort)
+
+#define SOURCE_chars global const char *
+#define TARGET_chars global char *
+#define LOAD_chars LOAD_WHOLE
+#define STORE_chars(c) STORE_WHOLE(c, char)
+
+#define SOURCE_shorts global const short *
+#define TARGET_shorts global short *
+#define LOAD_shorts LOAD_WHOLE
+#define STORE_shorts(c) STORE_WHOLE(c, short)
+
+#define SOURCE_words global const int *
+#define TARGET_words global int *
+#define LOAD_words LOAD_WHOLE
+#define STORE_words(c) STORE_WHOLE(c, int)
+
+#define SOURCE_uwords global const uint *
+#define TARGET_uwords global uint *
+#define LOAD_uwords LOAD_WHOLE
+#define STORE_uwords(c) STORE_WHOLE(c, uint)
+
+#define SOURCE_halves global const half *
+#define TARGET_halves global half *
+#define LOAD_halves LOAD_BUFFER(vload_half, vload_half(i, src))
+#define STORE_halves(c) STORE_BUFFER(c, float, unchanged, vstore_half, vstore_half(packed.x, o, dst))
 
 #define SOURCE_floats global const float *
 #define TARGET_floats global float *
-#define LOAD_floats LOAD_BUFFER(1.0f)
-#define STORE_floats(c) STORE_BUFFER(c, float, unchanged)
+#define LOAD_floats LOAD_BUFFER(vload, src[i])
+#define STORE_floats(c) STORE_BUFFER(c, float, unchanged, vstore, dst[o] = packed.x)
+
+#define SOURCE_triples global const float4 *
+#define TARGET_triples global float4 *
+#define LOAD_triples (float4)(src[i].xyz, 1.0f)
+#define STORE_triples(c) dst[o] = c
 
 // As in readwrite.cl.
 #define SOURCE_buffered global const float4 *

@@ -1,0 +1,104 @@
+package binding
+
+import (
+	"cmp"
+	"fmt"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/signature"
+)
+
+var bufferTypes = map[string]pixel.Type{
+	"uchar": pixel.UNorm8, "ushort": pixel.UNorm16, "half": pixel.Half, "float": pixel.Float,
+	"char": pixel.Int8, "short": pixel.Int16, "int": pixel.Int32, "uint": pixel.Uint32,
+}
+
+// likelyPixels reports whether a pointer's type alone makes it a picture.
+func likelyPixels(t signature.Type) bool { return t.Base == "uchar" || t.Base == "float" }
+
+// channelsOf is the user's count of channels, or else the guess.
+func channelsOf(param signature.Param, arg Arg) (int, error) {
+	tag, annotated := param.Notes.Tag("channels")
+	n, err := arg.channels, error(nil)
+	switch {
+	case n > 0:
+		tag = *arg.tag
+	case annotated:
+		n, err = parseChannels(tag.Text)
+	case param.Type.Width > 1:
+		return param.Type.Width, nil
+	default:
+		return max(param.Factor, 1), nil
+	}
+	if err == nil && (n%param.Type.Width != 0 || !param.Type.Pointer) {
+		err = fmt.Errorf("%s (%v) cannot have %d channel(s)", param.Name, param.Type, n)
+	}
+	if err != nil {
+		return 0, tag.Wrap(err)
+	}
+	return n, nil
+}
+
+func pictureFormat(param signature.Param, arg Arg) (pixel.Format, error) {
+	t := param.Type
+	channels, err := channelsOf(param, arg)
+	channel, known := bufferTypes[t.Base]
+	format := pixel.Format{Channels: channels, Type: channel}
+	word := t.Element() == "uint" || t.Element() == "int"
+	switch {
+	case err != nil:
+		return pixel.Format{}, err
+	case param.Buffered:
+		return pixel.RGBA32F, nil
+	case t.Image():
+		return imageFormat(param.Texel, arg.White), nil
+	case t.Element() == "float3":
+		return pixel.RGBA32F, nil
+	case !known || t.Width == 3 || t.Width > 4:
+		return pixel.Format{}, refuse(param, "pixel buffers hold numbers of up to 32 bits, singly or in twos or fours, or float3; "+
+			"use --bind %[1]s=state, or give a list with --set %[1]s=@FILE", param.Name)
+	case format.Integer() && arg.tag == nil:
+		cure := "if it holds pixels of 0 to 255, say so with --bind %[1]s=%[2]s"
+		if word {
+			cure = "if it holds pixels of four bytes, say so with --bind %[1]s=%[2]s, or if grey levels with --bind %[1]s=%[2]s,channels=1"
+		}
+		return pixel.Format{}, refuse(param, cure+"; else use --bind %[1]s=state, or give a list with --set %[1]s=@FILE", param.Name, arg.Role)
+	case word && arg.channels+arg.White == 0 && !param.Notes.Has("channels"):
+		return pixel.RGBA8, nil
+	}
+	return format, nil
+}
+
+// imageFormat is zero for an image of floats, which takes any.
+func imageFormat(texel string, white int) pixel.Format {
+	types := map[string][]pixel.Type{"ui": {pixel.Uint8, pixel.Uint16, pixel.Uint32}, "i": {pixel.Int16, pixel.Int32}}[texel]
+	for _, t := range types {
+		if f := (pixel.Format{Channels: 4, Type: t}); white <= highest(f) {
+			return f
+		}
+	}
+	return pixel.Format{}
+}
+
+// highest is the largest value of a format's integers.
+func highest(f pixel.Format) int {
+	bits := 8 * f.Bytes() / f.Channels
+	if f.Texel() == "i" {
+		bits--
+	}
+	return 1<<bits - 1
+}
+
+func (a Arg) checkWhite(param signature.Param) error {
+	switch {
+	case a.White == 0:
+	case a.Format.Channels == 0 || a.Format.Floating():
+		return a.tag.Wrap(fmt.Errorf("only a picture of integers has a white, and %s is kept as floats", param.Name))
+	case a.White > highest(a.Format):
+		return a.tag.Wrap(fmt.Errorf("%s holds at most %d, not a white of %d", param.Name, highest(a.Format), a.White))
+	}
+	return nil
+}
+
+// Level is the value of white in a picture argument.
+func (a Arg) Level() int { return cmp.Or(a.White, a.Format.White()) }

@@ -1,0 +1,93 @@
+package binding
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/signature"
+)
+
+// pictureFillers say only that a parameter is a picture: src_buf goes with src_width.
+var pictureFillers = []string{"p", "buf", "buffer", "ptr", "data", "img", "image", "mat"}
+
+// namedAfter finds the parameter, of those that fit, whose name is part of the scalar's: pInput1 for inputStride1.
+func namedAfter(k signature.Kernel, scalar signature.Param, fits func(i int) bool) (owner int) {
+	owner, most := -1, 0
+	for i, param := range k.Params {
+		own := slices.DeleteFunc(splitName(param.Name), func(word string) bool { return slices.Contains(pictureFillers, word) })
+		if fits(i) && len(own) > most && !slices.ContainsFunc(own, func(word string) bool { return !hasWord(scalar.Name, word) }) {
+			owner, most = i, len(own)
+		}
+	}
+	return owner
+}
+
+// bindOwners ties each stride and count of channels to a pixel buffer, and a size to the picture that it is named for.
+func (p *Pass) bindOwners() error {
+	for i := range p.Args {
+		arg := &p.Args[i]
+		if !arg.Role.measures() {
+			continue
+		}
+		owner := p.ownerOf(i)
+		if arg.Of != "" {
+			owner = slices.IndexFunc(p.Kernel.Params, func(param signature.Param) bool { return param.Name == arg.Of })
+			if owner < 0 || !p.canOwn(owner, arg.Role) {
+				return arg.tag.Wrap(fmt.Errorf("%q is not a picture of %s that has a %s", arg.Of, p.Kernel.Name, arg.Role))
+			}
+		}
+		elements, channels := 1, 4
+		if owner >= 0 {
+			param, format := p.Kernel.Params[owner], p.Args[owner].Format
+			arg.Of, arg.Owner = param.Name, owner
+			elements, channels = format.Bytes()/max(param.Type.Bytes(), 1), format.Channels
+		}
+		arg.Index = map[Role]int{Stride: elements, Channels: channels}[arg.Role]
+	}
+	return nil
+}
+
+func (p *Pass) canOwn(i int, role Role) bool {
+	if role == Stride || role == Channels {
+		return p.Kernel.Params[i].Type.Pointer && p.Args[i].Format.Channels > 0
+	}
+	return p.Args[i].Role.Picture()
+}
+
+// ownerOf guesses, and returns -1 for a size that is the launch's.
+func (p *Pass) ownerOf(i int) int {
+	param, role := p.Kernel.Params[i], p.Args[i].Role
+	if role == Stride || role == Channels {
+		fits := func(j int) bool { return p.canOwn(j, role) }
+		order := []int{namedAfter(p.Kernel, param, fits)}
+		for j := range p.Args { // backwards from it, and then onwards
+			order = append(order, map[bool]int{true: i - j, false: j}[j <= i])
+		}
+		return order[max(slices.IndexFunc(order, func(j int) bool { return j >= 0 && fits(j) }), 0)]
+	}
+	isInput := func(j int) bool { return p.Args[j].Role == Input }
+	// Alone, iWidth is an integer. Beside another width it is the input's.
+	paired := slices.ContainsFunc(slices.Concat(p.Args[:i], p.Args[i+1:]), func(a Arg) bool { return a.Role == role })
+	if !hasWord(param.Name, inputWords...) && (!paired || !strings.EqualFold(param.Name, "i"+string(role))) {
+		return -1
+	}
+	if owner := namedAfter(p.Kernel, param, isInput); owner >= 0 {
+		return owner
+	}
+	return slices.IndexFunc(p.Args, func(a Arg) bool { return a.Role == Input })
+}
+
+// Transposed reports whether the kernel tests dimension 0 against the height or 1 against the width, and never the reverse.
+// One that writes an image does not count: it may be turning the picture, and would write outside it.
+func (p Pass) Transposed() (swapped bool) {
+	for i, arg := range p.Args {
+		switch bound := p.Kernel.Params[i].Bound; {
+		case arg.Role == Width && bound == signature.BoundsX, arg.Role == Height && bound == signature.BoundsY, arg.Writes() && p.Kernel.Params[i].Type.Image():
+			return false
+		case arg.Role == Width && bound == signature.BoundsY, arg.Role == Height && bound == signature.BoundsX:
+			swapped = true
+		}
+	}
+	return swapped
+}
