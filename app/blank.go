@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	transparentWarning = "the result is wholly transparent; check that the input has an alpha above 0, and that the kernel writes one"
+	transparentWarning = "the result is wholly transparent; check that the input has an alpha above 0, and that the kernel writes one, or render with --alpha drop"
 	nanWarning         = "every pixel of the result is NaN; look for 0/0, or the root or logarithm of a negative number"
 )
 

@@ -15,6 +15,14 @@ func colored(inputs []Input) []Input {
 	return slices.DeleteFunc(slices.Clone(inputs), Input.colorless)
 }
 
+// ledBy moves an input to the front, since an output takes after the first.
+func ledBy(inputs []Input, lead int) []Input {
+	if lead == 0 {
+		return inputs
+	}
+	return slices.Concat(inputs[lead:lead+1], inputs[:lead], inputs[lead+1:])
+}
+
 // inputTransfer is what happens to an input before the kernels.
 func (w *Workspace) inputTransfer(in Input) plan.Transfer {
 	if w.linear && !in.picture.Format.Floating() && !in.colorless() {

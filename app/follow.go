@@ -35,8 +35,8 @@ func (s *shooter) follow(sh *shot) (err error) {
 		want.inputs = append(want.inputs, w.file(*in))
 	}
 	want.colors = len(colored(w.Inputs))
-	for _, o := range r.outputs {
-		format, _ := outputFormat(o.Name(0), cmp.Or(s.errand.job.Depth, depth(w.Inputs)))
+	for n, o := range r.outputs {
+		format, _ := outputFormat(o.Name(0), cmp.Or(s.errand.job.Depth, depth(ledBy(w.Inputs, s.leads[n]))))
 		if format.Floating() && len(w.Inputs) == 0 { // there is no depth to keep, so none is lost
 			format = cmp.Or(s.errand.job.Depth, pixel.RGBA32F)
 		}

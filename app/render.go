@@ -9,6 +9,7 @@ import (
 
 	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/video"
 	"example.com/kernelscope/interop"
 )
 
@@ -20,6 +21,7 @@ type RenderJob struct {
 	Output   frames.Pattern
 	More     []frames.Pattern // for the pipeline's further outputs
 	Depth    pixel.Format     // of the outputs; zero for the inputs'
+	Alpha    video.Alpha      // of pictures too
 	Frames   frames.Range
 	Whole    bool // ignore Frames, and render as many as the pipeline or a moving input has
 	Counted  bool // Frames is all that there are, and not a part of a longer run

@@ -39,9 +39,23 @@ func (w *Workspace) request(chain []*Node, inputs []Input, size pixel.Size, resu
 		r.Nodes[first].Size = w.asked.Size
 	}
 	for i, format := range results {
-		r.Targets = append(r.Targets, plan.Target{Wire: wires[i], Format: format, Transfer: w.resultTransfer(inputs, format)})
+		r.Targets = append(r.Targets, plan.Target{Wire: wires[i], Format: format, Transfer: w.resultTransfer(ledBy(inputs, r.Lead(wires[i])), format)})
 	}
 	return r, nil
+}
+
+// leads returns, for each of that many outputs, the input that it takes after.
+func (w *Workspace) leads(outputs int) []int {
+	leads, chain, r := make([]int, outputs), w.chain(), plan.Request{}
+	wires, err := w.outputWires(chain)
+	for i := 0; i < len(chain) && err == nil; i++ {
+		r.Nodes = append(r.Nodes, plan.Node{})
+		r.Nodes[i], err = w.planNode(chain, i, len(w.Inputs))
+	}
+	for i := 0; i < min(outputs, len(wires)) && err == nil; i++ { // the request will report an error
+		leads[i] = r.Lead(wires[i])
+	}
+	return leads
 }
 
 func (w *Workspace) file(in Input) plan.File {

@@ -28,7 +28,7 @@ type run struct {
 
 	writing sync.WaitGroup
 	blank   blankFrames
-	videos  []*film // by output; nil for pictures
+	videos  []film // by output
 
 	lock     sync.Mutex
 	err      error
@@ -38,8 +38,8 @@ type run struct {
 
 // film is a video that is being written. Frames take turns through last.
 type film struct {
-	*video.Writer
-	last chan struct{} // closed once the frame before is in
+	*video.Writer               // nil before the first frame, and for pictures
+	last          chan struct{} // closed once the frame before is in
 }
 
 func (r *run) fail(err error) {
@@ -119,6 +119,9 @@ func (r *run) time(job *RenderJob, w *Workspace) error {
 		if s.Frames > 0 && s.Frames <= r.frames.Last {
 			r.warn(fmt.Sprintf("%s ends after %d frame(s); its last is held", s.Path, s.Frames))
 		}
+		if job.Whole && w.length == 0 && s.Frames > moving {
+			r.warn(fmt.Sprintf("the run ends with %s, so only %d of the %d frames of %s are used", lead.Path, moving, s.Frames, s.Path))
+		}
 	}
 	return r.checkCount()
 }
@@ -138,7 +141,7 @@ func (r *run) open(ctx context.Context, job *RenderJob, w *Workspace) {
 // finish names the videos, once all frames are in.
 func (r *run) finish() {
 	for _, f := range r.videos {
-		if f != nil && r.failure() == nil {
+		if f.Writer != nil && r.failure() == nil {
 			r.warn(f.Warnings()...)
 			r.fail(f.Finish())
 		}
@@ -148,7 +151,7 @@ func (r *run) finish() {
 
 func (r *run) abort() {
 	for _, f := range r.videos {
-		if f != nil {
+		if f.Writer != nil {
 			f.Abort()
 		}
 	}

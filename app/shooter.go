@@ -25,11 +25,12 @@ type shooter struct {
 	fetching []result // of the last shot, still on their way from the device
 	planned  layouts
 	runs     []int // by node
+	leads    []int // by output
 }
 
 func newShooter(d *device, w *Workspace, e *errand, out *writer, report *Report) *shooter {
 	return &shooter{
-		device: d, w: w, errand: e, out: out, report: report, runs: make([]int, len(w.Nodes)),
+		device: d, w: w, errand: e, out: out, report: report, runs: make([]int, len(w.Nodes)), leads: w.leads(len(e.job.outputs())),
 		in: newTransfers((stagedShots + 1) * max(len(w.Inputs), 1)), back: newTransfers(4 * len(e.job.outputs())),
 	}
 }
@@ -138,7 +139,7 @@ func (s *shooter) shoot(ctx context.Context, sh *shot) error {
 	if goal == plan.Carry {
 		return nil
 	}
-	return s.fetch(ctx, sh)
+	return s.fetch(sh)
 }
 
 func (s *shooter) countRuns() {
@@ -152,18 +153,15 @@ func (s *shooter) countRuns() {
 }
 
 // fetch starts to read the results back. They are handed over after the next shot, when that takes no waiting.
-func (s *shooter) fetch(ctx context.Context, sh *shot) error {
+func (s *shooter) fetch(sh *shot) error {
 	leads := true
 	for n, resource := range s.plan.Results {
 		if !sh.run.writes(n, sh.frame) {
 			continue
 		}
 		texture := s.slots[resource].texture
-		head := pixel.Image{Size: texture.Size(), Format: texture.Format(), Origin: origin(s.w.Inputs, texture.Format())}
+		head := pixel.Image{Size: texture.Size(), Format: texture.Format(), Origin: origin(ledBy(s.w.Inputs, s.leads[n]), texture.Format())}
 		head.Origin.Half = head.Origin.Half && s.errand.job.Depth == pixel.Format{}
-		if err := sh.run.startVideo(ctx, n, head); err != nil {
-			return err
-		}
 		bytes := head.Size.Pixels() * head.Format.Bytes()
 		t, err := s.back.take(bytes)
 		if err != nil {

@@ -10,16 +10,25 @@ import (
 )
 
 // handOutTables gives the inputs that are .cube files to the arguments that take a table: those that a node lists,
-// or else the next that no node has. One that nothing takes is a picture.
+// or else the next that no node has. Those left go to pointers to floats, and one that nothing takes is a picture.
 func (w *Workspace) handOutTables() {
 	if !slices.ContainsFunc(w.Inputs, func(in Input) bool { return footage.IsTable(in.Name) }) {
 		return
 	}
 	taken := make([]bool, len(w.Inputs))
-	for _, n := range w.Nodes {
-		for _, name := range tableParams(n) {
-			if i := w.takeTable(n, taken); i >= 0 {
-				taken[i], n.tables = true, append(n.tables, document.Entry{Name: name, Text: "@" + w.Inputs[i].Name, Place: w.Inputs[i].place})
+	for _, takers := range []func(*binding.Node) []string{tableParams, floatParams} {
+		for _, n := range w.Nodes {
+			kernel, err := binding.Bind(n.source.Name(), signature.Parse(n.source).Unconfirmed(), n.entry)
+			if err != nil {
+				continue // binding it in earnest will say why
+			}
+			for _, name := range takers(kernel) {
+				if w.spokenFor(n, name) {
+					continue
+				}
+				if i := w.takeTable(n, taken); i >= 0 {
+					taken[i], n.tables = true, append(n.tables, document.Entry{Name: name, Text: "@" + w.Inputs[i].Name, Place: w.Inputs[i].place})
+				}
 			}
 		}
 	}
@@ -60,15 +69,32 @@ func (w *Workspace) mentions(name string) bool {
 	return slices.ContainsFunc(refs, func(ref document.Ref) bool { return ref.Name == name })
 }
 
-// tableParams leaves out those that the node's entry sets.
-func tableParams(n *Node) (names []string) {
-	node, err := binding.Bind(n.source.Name(), signature.Parse(n.source).Unconfirmed(), n.entry)
-	if err != nil {
-		return nil // binding it in earnest will say why
-	}
-	for _, o := range node.Options {
-		if o.Role == binding.Table && !slices.ContainsFunc(n.spec.Set, func(e document.Entry) bool { return e.Name == o.Param.Name }) {
+// spokenFor reports whether the node's entry or a flag sets an argument of that name.
+func (w *Workspace) spokenFor(n *Node, name string) bool {
+	return slices.ContainsFunc(n.spec.Set, func(e document.Entry) bool { return e.Name == name }) ||
+		slices.ContainsFunc(w.asked.Settings, func(text string) bool {
+			s, err := argSetting("", text)
+			return err == nil && s.arg == name
+		})
+}
+
+func tableParams(kernel *binding.Node) (names []string) {
+	for _, o := range kernel.Options {
+		if o.Role == binding.Table {
 			names = append(names, o.Param.Name)
+		}
+	}
+	return names
+}
+
+// floatParams lists the pointers that could take a table's entries: lists with no value, and what was taken for a last, further input.
+func floatParams(kernel *binding.Node) (names []string) {
+	pass := kernel.Passes[0]
+	for i, arg := range pass.Args {
+		param := pass.Kernel.Params[i]
+		bare := arg.Role == binding.List && kernel.Options[arg.Index].Default == nil
+		if param.Type.Base == "float" && param.Type.Pointer && (bare || arg.Reads() && arg.Index > 0 && arg.Index == pass.Inputs()-1) {
+			names = append(names, param.Name)
 		}
 	}
 	return names

@@ -21,7 +21,7 @@ func (n *Node) wishFromSpec() {
 	for _, e := range n.spec.Bind {
 		n.wish(signature.Pipeline, e.Place, e.Name, "bind", e.Text)
 	}
-	for _, e := range n.spec.Set {
+	for _, e := range slices.Concat(n.spec.Set, n.tables) {
 		n.wish(signature.Pipeline, e.Place, e.Name, binding.Valued, "")
 	}
 }

@@ -45,6 +45,9 @@ func (w *writer) write(ctx context.Context, res result) {
 		picture.Origin = res.head.Origin
 		copy(picture.Pix, res.from.Bytes)
 		res.from.giveBack()
+		if w.job.Alpha == video.AlphaDrop {
+			picture.MakeOpaque()
+		}
 		if res.output == 0 {
 			r.blank.see(picture, res.shot.last)
 		}
@@ -73,36 +76,44 @@ func (w *writer) saver(ctx context.Context, res result) func(*pixel.Image) {
 			}
 		}
 	}
-	f := r.videos[res.output]
+	f := r.film(res.output)
 	before, done := f.last, make(chan struct{})
 	f.last = done
 	return func(picture *pixel.Image) {
 		defer close(done)
 		<-before
+		if r.failure() == nil && f.Writer == nil {
+			w.fail(r, w.startVideo(ctx, r, res.output, picture))
+		}
 		if r.failure() == nil {
 			w.fail(r, f.Write(picture))
 		}
 	}
 }
 
-// startVideo starts the encoder of an output that is a video, at its first frame.
-func (r *run) startVideo(ctx context.Context, output int, head pixel.Image) error {
+func (r *run) film(output int) *film {
 	if r.videos == nil {
-		r.videos = make([]*film, len(r.outputs))
+		r.videos = make([]film, len(r.outputs))
 	}
-	name := r.outputs[output].Name(0)
-	if !r.outputs[output].Video() || r.videos[output] != nil {
-		return nil
+	f := &r.videos[output]
+	if f.last == nil {
+		f.last = make(chan struct{})
+		close(f.last)
 	}
-	encoder, err := video.Create(ctx, name, video.Spec{
-		Size: head.Size, Format: head.Format, FPS: r.fps, Source: r.clip(), First: r.frames.First, Count: r.frames.Count(), Retime: r.retimed,
-	})
-	if err != nil {
-		return err
+	return f
+}
+
+// startVideo starts an encoder. Where no clip says whether there is alpha, the first frame does.
+func (w *writer) startVideo(ctx context.Context, r *run, output int, first *pixel.Image) (err error) {
+	spec := video.Spec{
+		Size: first.Size, Format: first.Format, FPS: r.fps, Source: r.clip(), First: r.frames.First, Count: r.frames.Count(), Retime: r.retimed,
+		Alpha: w.job.Alpha,
 	}
-	r.videos[output] = &film{encoder, make(chan struct{})}
-	close(r.videos[output].last)
-	return nil
+	if spec.Alpha == video.AlphaAuto && spec.Source == nil && !first.Every(func(c [4]float32) bool { return c[3] == 1 }) {
+		spec.Alpha = video.AlphaKeep
+	}
+	r.videos[output].Writer, err = video.Create(ctx, r.outputs[output].Name(0), spec)
+	return err
 }
 
 // finish closes a run once its frames are written.

@@ -81,3 +81,38 @@ func TestTablesAgreeWithFFmpeg(t *testing.T) {
 	tool(t, dir, "ffmpeg", "-v error -i in.png -vf lut3d=look.cube:interp=tetrahedral theirs.png")
 	testkit.Must(t, testkit.Compare(read(t, dir+"/ours.png"), 1.001/255, read(t, dir+"/theirs.png").At))
 }
+
+func TestAnOutputTakesAfterTheInputThatItComesFrom(t *testing.T) {
+	dir, picture := desk(t)
+	floats := pixel.Pattern(picture.Size, pixel.RGBA32F, 2)
+	testkit.Must(t, imagefile.Write(dir+"/in.tif", floats))
+	testkit.Write(t, dir, "two.toml", `version = 1
+output = ["x", "y"]
+inputs = { a = "in.png", b = "in.tif" }
+nodes = [{ name = "x", kernel = "copy" }, { kernel = "invert", inputs = ["b"] }, { name = "y", kernel = "copy" }]`)
+	launch(t, dir, "render two.toml -o x.png -o y.tif").exits(t, 0)
+	testkit.Must(t, testkit.Compare(read(t, dir+"/x.png"), 1e-5, picture.At))
+	testkit.Must(t, testkit.Compare(read(t, dir+"/y.tif"), 1e-6, testkit.Inverted(floats)))
+}
+
+func TestATableGoesToAPointerToFloats(t *testing.T) {
+	dir, _ := desk(t)
+	testkit.Write(t, dir, "t.cube", "LUT_1D_SIZE 2\n0 0 0\n0.2 0.4 0.6\n")
+	for _, qualifier := range []string{"global", "global const", "constant"} {
+		testkit.Write(t, dir, "k.cl", "kernel void k(read_only image2d_t src, write_only image2d_t dst, "+qualifier+` float *clut) {
+	write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)(vload3(1, clut), 1)); }`)
+		launch(t, dir, "render -i in.png -i t.cube -k k.cl -o out.png").exits(t, 0)
+		testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-5, func(int, int) [4]float32 { return [4]float32{0.2, 0.4, 0.6, 1} }))
+	}
+}
+
+func TestAlphaDropMakesPicturesOpaque(t *testing.T) {
+	dir, picture := desk(t)
+	for _, depth := range []string{"8", "16", "16f", "32f"} {
+		launch(t, dir, "render -i in.png --data 1 --alpha drop -o out.tif --depth "+depth).exits(t, 0)
+		testkit.Must(t, testkit.Compare(read(t, dir+"/out.tif"), 1.0/2048, func(x, y int) [4]float32 {
+			c := picture.At(x, y)
+			return [4]float32{c[0], c[1], c[2], 1}
+		}))
+	}
+}

@@ -9,6 +9,7 @@ import (
 
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/internal/frames"
+	"example.com/kernelscope/internal/video"
 )
 
 type renderCommand struct {
@@ -16,6 +17,7 @@ type renderCommand struct {
 	Pipeline     pipelineFlags `embed:""`
 	Output       []string      `short:"o" required:"" sep:"none" placeholder:"FILE" help:"A picture, a video, or a name such as out%04d.png; repeat for a kernel's further outputs."`
 	Depth        depthFlag     `placeholder:"8|16|16f|32f" help:"The output's bits a channel (default: the input's)."`
+	Alpha        string        `enum:"auto,keep,drop" default:"auto" placeholder:"auto|keep|drop" help:"Whether a video has alpha (default: if its source has). With drop, pictures are opaque too."`
 	Frames       framesFlag    `placeholder:"N|A-B" help:"The first N frames, or frames A to B, counted from 0 (default: all that the input or pipeline has, or 1)."`
 	FPS          rateFlag      `placeholder:"R" help:"Frames a second; time = frame / fps (default: the video's, or 30)."`
 	Each         []string      `sep:"none" placeholder:"GLOB" help:"One run for each file of a glob or folder, as the first input; name the outputs as in out/{name}.png."`
@@ -39,6 +41,7 @@ func (c *renderCommand) Run(s *session) error {
 	bar := newProgress()
 	job := app.RenderJob{
 		Pipeline: c.Pipeline.pipeline(c.FPS), Output: frames.Pattern(c.Output[0]), Depth: c.Depth.Format,
+		Alpha:  map[string]video.Alpha{"keep": video.AlphaKeep, "drop": video.AlphaDrop}[c.Alpha],
 		Frames: c.Frames.Range, Whole: !c.Frames.given, Counted: c.Frames.counted, SkipExisting: c.SkipExisting,
 		Route: c.Route.options(), Files: &s.files, Progress: bar.show, Opened: sayRoute,
 		Failed: func(f app.Failure) {

@@ -60,6 +60,10 @@ func Named(path string) bool {
 	return ok
 }
 
+func (c container) storesRGB() bool {
+	return c.muxer == "mov" || c.muxer == "matroska" || c.muxer == "avi"
+}
+
 func (c container) takes(soundCodec string) bool {
 	return soundCodec != "" && strings.Contains(c.copies, " "+soundCodec+" ")
 }

@@ -17,7 +17,18 @@ type Spec struct {
 	Source       *Clip        // nil for generated frames
 	First, Count int          // which of the source's frames; a Count of 0 is the rest, or any number without a source
 	Retime       bool         // the user chose FPS: constant rate, no sound
+	Alpha        Alpha
 }
+
+// Alpha says whether a video should have it, where its container can.
+type Alpha uint8
+
+// The choices.
+const (
+	AlphaAuto Alpha = iota // if its source has
+	AlphaKeep
+	AlphaDrop
+)
 
 // job is a Spec worked out for one kind of file and one ffmpeg.
 type job struct {

@@ -22,6 +22,12 @@ func (j *job) wanted() (layout, colour) {
 	if j.Source != nil {
 		l, c = j.Source.layout, j.Source.colour
 	}
+	if j.Alpha != AlphaAuto {
+		l.alpha = j.Alpha == AlphaKeep
+	}
+	if j.Source == nil && l.alpha && j.container.storesRGB() {
+		l.yuv = false
+	}
 	if j.Format == pixel.RGBA16 {
 		l.depth = max(l.depth, 10)
 	}
@@ -58,8 +64,8 @@ func (j *job) chooseCodec(l layout) codec {
 		out.chroma = j.fitChroma("420")
 	}
 	if muxer == "webm" {
-		if l.alpha && !deep {
-			out.alpha, out.chroma = true, "420"
+		if l.alpha && (!deep || j.Alpha == AlphaKeep) {
+			out.alpha, out.chroma, out.depth = true, "420", 8
 		}
 		return codec{"libvpx-vp9", strings.Fields("-crf 20 -b:v 0 -row-mt 1 -cpu-used 3"), out, out.planar()}
 	}

@@ -40,7 +40,7 @@ func Create(ctx context.Context, path string, s Spec) (*Writer, error) {
 		return nil, w.failure(err)
 	}
 	// GIF decodes with alpha, whether it uses any or not.
-	w.lost = w.job.opaque && s.Source != nil && s.Source.layout.alpha && s.Source.demuxer != "gif"
+	w.lost = w.job.opaque && s.Alpha != AlphaDrop && s.Source != nil && s.Source.layout.alpha && s.Source.demuxer != "gif"
 	return w, nil
 }
 
@@ -63,8 +63,12 @@ func (w *Writer) failure(err error) error { return fmt.Errorf("cannot write %s: 
 // Warnings lists what the file does not keep. Alpha that the source did not have is noticed only by Write.
 func (w *Writer) Warnings() []string {
 	warnings := slices.Clone(w.job.warnings)
-	if w.lost {
+	switch {
+	case !w.lost:
+	case w.job.container.muxer == "mp4":
 		warnings = append(warnings, "alpha is lost, as this video has no place for it")
+	default:
+		warnings = append(warnings, "alpha is lost; add --alpha keep")
 	}
 	return warnings
 }
