@@ -1,7 +1,9 @@
 package app
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/document"
@@ -16,14 +18,14 @@ func (w *Workspace) handOutTables() {
 		return
 	}
 	taken := make([]bool, len(w.Inputs))
-	for _, takers := range []func(*binding.Node) []string{tableParams, floatParams} {
-		for _, n := range w.Nodes {
+	for _, takers := range []func(*Node, *binding.Node) []string{tableParams, listParams, w.inputParams} {
+		for place, n := range w.Nodes {
 			kernel, err := binding.Bind(n.source.Name(), signature.Parse(n.source).Unconfirmed(), n.entry)
 			if err != nil {
 				continue // binding it in earnest will say why
 			}
-			for _, name := range takers(kernel) {
-				if w.spokenFor(n, name) {
+			for _, name := range takers(n, kernel) {
+				if w.spokenFor(place, kernel, name) {
 					continue
 				}
 				if i := w.takeTable(n, taken); i >= 0 {
@@ -69,16 +71,30 @@ func (w *Workspace) mentions(name string) bool {
 	return slices.ContainsFunc(refs, func(ref document.Ref) bool { return ref.Name == name })
 }
 
-// spokenFor reports whether the node's entry or a flag sets an argument of that name.
-func (w *Workspace) spokenFor(n *Node, name string) bool {
-	return slices.ContainsFunc(n.spec.Set, func(e document.Entry) bool { return e.Name == name }) ||
-		slices.ContainsFunc(w.asked.Settings, func(text string) bool {
-			s, err := argSetting("", text)
-			return err == nil && s.arg == name
-		})
+// spokenFor reports whether the node's entry or a flag sets the argument, or binds it as something that takes no table.
+func (w *Workspace) spokenFor(place int, kernel *binding.Node, name string) bool {
+	n := *w.Nodes[place]
+	n.title = kernel.Name
+	given := func(entries []document.Entry, flags []string) (texts []string) {
+		for _, e := range entries {
+			if e.Name == name {
+				texts = append(texts, e.Text)
+			}
+		}
+		for _, flag := range flags {
+			if s, err := argSetting("", flag); err == nil && s.arg == name && (s.node == "" || n.answersTo(s.node, place)) {
+				texts = append(texts, s.text)
+			}
+		}
+		return texts
+	}
+	return given(n.spec.Set, w.asked.Settings) != nil || slices.ContainsFunc(given(n.spec.Bind, w.asked.Binds), func(text string) bool {
+		role := binding.Role(strings.ToLower(strings.TrimSpace(text)))
+		return role != binding.Table && role != binding.List
+	})
 }
 
-func tableParams(kernel *binding.Node) (names []string) {
+func tableParams(_ *Node, kernel *binding.Node) (names []string) {
 	for _, o := range kernel.Options {
 		if o.Role == binding.Table {
 			names = append(names, o.Param.Name)
@@ -87,13 +103,32 @@ func tableParams(kernel *binding.Node) (names []string) {
 	return names
 }
 
-// floatParams lists the pointers that could take a table's entries: lists with no value, and what was taken for a last, further input.
-func floatParams(kernel *binding.Node) (names []string) {
+// listParams names the lists of floats that have no value.
+func listParams(_ *Node, kernel *binding.Node) (names []string) {
+	for _, o := range kernel.Options {
+		if o.Role == binding.List && o.Default == nil && o.Param.Type.Base == "float" {
+			names = append(names, o.Param.Name)
+		}
+	}
+	return names
+}
+
+var tableName = regexp.MustCompile(`(?i)lut|table|cube`)
+
+// inputParams names a pointer to floats that was taken for the last further picture, if it is named like a table or would be given one.
+func (w *Workspace) inputParams(n *Node, kernel *binding.Node) (names []string) {
 	pass := kernel.Passes[0]
+	last := pass.Inputs() - 1
+	file := last
+	if n.spec.Inputs != nil && last >= 0 {
+		if file = -1; last < len(n.spec.Inputs) {
+			file = slices.Index(w.names, n.spec.Inputs[last].Name)
+		}
+	}
+	given := file >= 0 && file < len(w.Inputs) && footage.IsTable(w.Inputs[file].Name)
 	for i, arg := range pass.Args {
 		param := pass.Kernel.Params[i]
-		bare := arg.Role == binding.List && kernel.Options[arg.Index].Default == nil
-		if param.Type.Base == "float" && param.Type.Pointer && (bare || arg.Reads() && arg.Index > 0 && arg.Index == pass.Inputs()-1) {
+		if last > 0 && arg.Reads() && arg.Index == last && param.Type.Base == "float" && (given || tableName.MatchString(param.Name)) {
 			names = append(names, param.Name)
 		}
 	}

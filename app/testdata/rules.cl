@@ -155,7 +155,7 @@ kernel void far_corner(read_only image2d_t in, write_only image2d_t out, int wid
 
 kernel void green(int src_step, int dst_step, int row, int channels, global const uchar *src, global uchar *dst) {
     int x = get_global_id(0), y = get_global_id(1);
-    dst[y * dst_step + x] = src[y * (src_step + row) / 2 + x * channels + 1];
+    dst[y * dst_step + x] = src[y * src_step + x * channels + 1] + row - src_step;
 }
 
 kernel void own_histogram(read_only image2d_t src, write_only image2d_t dst, int bins) {

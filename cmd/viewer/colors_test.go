@@ -116,3 +116,25 @@ func TestAlphaDropMakesPicturesOpaque(t *testing.T) {
 		}))
 	}
 }
+
+func TestEachTableFindsItsNode(t *testing.T) {
+	dir, picture := desk(t)
+	testkit.Write(t, dir, "turn.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")
+	testkit.Write(t, dir, "same.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n")
+	testkit.Write(t, dir, "k.cl", `#define I get_global_id(0)
+kernel void second(global const float4 *a, global const float4 *b, global float4 *out) { out[I] = b[I]; }
+kernel void ramp(global const float4 *in, global float4 *out, global const float *lut) {
+	out[I] = (float4)(mix(vload3(0, lut), vload3(1, lut), in[I].xyz), in[I].w); }`)
+	for _, flags := range []string{"-i turn.cube -k lut -k lut --set 2.table=same.cube", "-i in.png -i turn.cube -k k.cl:second -k k.cl:ramp"} {
+		launch(t, dir, "render -o out.png -i in.png "+flags).exits(t, 0)
+		testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-5, testkit.Inverted(picture)))
+	}
+}
+
+func TestANarrowFormatScalesWhiteDown(t *testing.T) {
+	dir, picture := desk(t)
+	testkit.Write(t, dir, "k.cl", "kernel void k(global const ushort4 *in, global ushort4 *out) { out[get_global_id(0)] = in[get_global_id(0)]; }")
+	testkit.Write(t, dir, "p.toml", "version = 1\nnodes = [{ kernel = 'k.cl', format = 'rgba8ui', bind = { in = 'input,white=4095', out = 'output,white=4095' } }]")
+	launch(t, dir, "render p.toml -i in.png -o out.png").exits(t, 0)
+	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-5, picture.At))
+}

@@ -54,6 +54,8 @@ func TestAnInputLargerThanTheOutputNeedsABorder(t *testing.T) {
 	}
 	for _, body := range []string{
 		"int i = y * width + x; v = in[(i + width) * 4]", "v = in[(y + r) * width + x]", loop + "v += in[y * width + (x + i + width) % width]",
+		"v = in[y * width + x / 8 * (r + 1)]", "int seed = y * (width + 7); v = in[clamp(x + seed % 3, 0, width - 1)]", loop + "v += in[(y / 8 * 8 + i) * width + x]",
+		"int row = width + r; out[y * row + x] = in[y * row + x]",
 		loop + "v += in[min(y + i, 99) * width + x]", loop + "if (y + i < 99) v += in[(y + i) * width + x]",
 		loop + "v += y + i < 99 ? in[(y + i) * width + x] : 0", "for (int i = 0; y + i < 99; i++) v += in[(y + i) * width + x]",
 	} {
@@ -64,7 +66,7 @@ func TestAnInputLargerThanTheOutputNeedsABorder(t *testing.T) {
 }
 
 func TestGuessesThatLeaveAPicture(t *testing.T) {
-	for body, want := range map[string]float64{"c = c * 2 + brightness": 0, "c += brightness": 0, "c = c * brightness": 1, "c = 1 - brightness * c": 1} {
+	for body, want := range map[string]float64{"c = c * 2 + brightness": 0, "c += brightness": 0, "c = c * brightness": 1, "c *= 1.0f + brightness": 1, "c = 1 - brightness * c": 1} {
 		node, err := bindBody(images+"float brightness", body)
 		testkit.Must(t, err)
 		if got := node.Controls[0].Default[0]; got != want {
@@ -86,4 +88,40 @@ func TestAnyBodyIsRead(t *testing.T) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestOnlyTheOutputsIndexTurnsTheLaunch(t *testing.T) {
+	for body, want := range map[string]bool{
+		"out[x * width + y] = 0": true, "out[mad24(x, width, y) * 4] = 0": true, "out[x * height + y] = 0": false,
+		"int sx = y, sy = x; if (sx < width && sy < height) out[y * width + x] = in[sy * width + sx]": false,
+	} {
+		node, err := bindBody("global const float *in, global float *out, int width, int height", body)
+		testkit.Must(t, err)
+		if node.Passes[0].Transposed() != want {
+			t.Errorf("%s: want %v", body, want)
+		}
+	}
+}
+
+func TestWhatBelongsToAPicture(t *testing.T) {
+	const buffers = "global const uchar *in, global uchar *out, "
+	for _, c := range [][3]string{
+		{"read_only image2d_t in, global float4 *out, int in_width", "", "width"},
+		{images + "int width, int src_width", "", "width:src"},
+		{buffers + "int in_step", "v = in[mad24(y, in_step, x)]", "stride:in"},
+		{buffers + "int in_step", "v = in[x] / in_step * in_step", "control"},
+		{images + "int w, global float4 *overlay", "v = overlay[y * w + x]", "input:2"},
+		{images + "global const ushort4 *image", "", "input:2"},
+	} {
+		node, err := bindBody(c[0], c[1])
+		testkit.Must(t, err)
+		if args := node.Passes[0].Args; node.Spelling(args[len(args)-1]) != c[2] {
+			t.Errorf("%s { %s }: got %s, want %s", c[0], c[1], node.Spelling(args[len(args)-1]), c[2])
+		}
+	}
+	node, err := bindBody("global const half *in, global half *out", "vstore_half_rte(vload_half(x * 4 + 1, in), x, out)")
+	testkit.Must(t, err)
+	if args := node.Passes[0].Args; args[0].Format.Channels != 4 || args[1].Format.Channels != 1 {
+		t.Errorf("halves have %v and %v", args[0].Format, args[1].Format)
+	}
 }

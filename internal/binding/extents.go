@@ -28,7 +28,9 @@ var (
 func guessExtent(k signature.Kernel, param signature.Param) (arg Arg, ok bool) {
 	t, tested := param.Type, param.Bound != signature.BoundsNothing && hasWord(param.Name, extentWords...)
 	const byTest = "the kernel tests its place against it"
-	bytes := func(i int) bool { return k.Params[i].Type.Pointer && k.Params[i].Type.Element() == "uchar" }
+	bytes := func(i int) bool {
+		return k.Params[i].Type.Element() == "uchar" && ownRow(k.Params[i], signature.BoundsY, func(term string) bool { return term == param.Name })
+	}
 	switch {
 	case param.Notes.Has(Valued):
 	case t.Width == 2 && tested:

@@ -3,6 +3,7 @@ package binding
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/signature"
@@ -14,7 +15,9 @@ var bufferTypes = map[string]pixel.Type{
 }
 
 // likelyPixels reports whether a pointer's type alone makes it a picture.
-func likelyPixels(t signature.Type) bool { return t.Base == "uchar" || t.Base == "float" }
+func likelyPixels(t signature.Type) bool {
+	return slices.Contains([]string{"uchar", "ushort", "half", "float"}, t.Base)
+}
 
 // channelsOf is the user's count of channels, or else the guess.
 func channelsOf(param signature.Param, arg Arg) (int, error) {
@@ -73,20 +76,11 @@ func pictureFormat(param signature.Param, arg Arg) (pixel.Format, error) {
 func imageFormat(texel string, white int) pixel.Format {
 	types := map[string][]pixel.Type{"ui": {pixel.Uint8, pixel.Uint16, pixel.Uint32}, "i": {pixel.Int16, pixel.Int32}}[texel]
 	for _, t := range types {
-		if f := (pixel.Format{Channels: 4, Type: t}); white <= highest(f) {
+		if f := (pixel.Format{Channels: 4, Type: t}); white <= f.Highest() {
 			return f
 		}
 	}
 	return pixel.Format{}
-}
-
-// highest is the largest value of a format's integers.
-func highest(f pixel.Format) int {
-	bits := 8 * f.Bytes() / f.Channels
-	if f.Texel() == "i" {
-		bits--
-	}
-	return 1<<bits - 1
 }
 
 func (a Arg) checkWhite(param signature.Param) error {
@@ -94,8 +88,8 @@ func (a Arg) checkWhite(param signature.Param) error {
 	case a.White == 0:
 	case a.Format.Channels == 0 || a.Format.Floating():
 		return a.tag.Wrap(fmt.Errorf("only a picture of integers has a white, and %s is kept as floats", param.Name))
-	case a.White > highest(a.Format):
-		return a.tag.Wrap(fmt.Errorf("%s holds at most %d, not a white of %d", param.Name, highest(a.Format), a.White))
+	case a.White > a.Format.Highest():
+		return a.tag.Wrap(fmt.Errorf("%s holds at most %d, not a white of %d", param.Name, a.Format.Highest(), a.White))
 	}
 	return nil
 }

@@ -72,22 +72,12 @@ func (p *Pass) ownerOf(i int) int {
 	if !hasWord(param.Name, inputWords...) && (!paired || !strings.EqualFold(param.Name, "i"+string(role))) {
 		return -1
 	}
-	if owner := namedAfter(p.Kernel, param, isInput); owner >= 0 {
-		return owner
+	owner := namedAfter(p.Kernel, param, isInput)
+	if owner < 0 {
+		owner = slices.IndexFunc(p.Args, func(a Arg) bool { return a.Role == Input })
 	}
-	return slices.IndexFunc(p.Args, func(a Arg) bool { return a.Role == Input })
-}
-
-// Transposed reports whether the kernel tests dimension 0 against the height or 1 against the width, and never the reverse.
-// One that writes an image does not count: it may be turning the picture, and would write outside it.
-func (p Pass) Transposed() (swapped bool) {
-	for i, arg := range p.Args {
-		switch bound := p.Kernel.Params[i].Bound; {
-		case arg.Role == Width && bound == signature.BoundsX, arg.Role == Height && bound == signature.BoundsY, arg.Writes() && p.Kernel.Params[i].Type.Image():
-			return false
-		case arg.Role == Width && bound == signature.BoundsY, arg.Role == Height && bound == signature.BoundsX:
-			swapped = true
-		}
+	if owner >= 0 && !paired && p.Kernel.Params[owner].Type.Image() {
+		return -1 // a kernel's only size serves for its output too
 	}
-	return swapped
+	return owner
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/signature"
 )
 
@@ -31,23 +30,6 @@ func (p *Pass) bindPictures() (err error) {
 		}
 	}
 	return p.bindOwners()
-}
-
-// checkBorder refuses a border where there can be none, and a guessed input that its kernel would read past the end of.
-func (p *Pass) checkBorder(param signature.Param, arg Arg) error {
-	knowsHeight := slices.ContainsFunc(p.Args, func(a Arg) bool { return a.Role == Height || a.Role == Count || a.Role == Size })
-	switch {
-	case arg.Border != pixel.Size{} && !param.Type.Pointer:
-		return arg.tag.Wrap(fmt.Errorf("only a buffer has a border, and %s is an image", param.Name))
-	case arg.Role != Input || arg.tag != nil:
-	case param.Margin.Row != "":
-		return refuse(param, "its rows are %s long, so it reaches beyond the output; say by how many pixels on each side with "+
-			"--bind %[2]s=input,border=N, or border=Nx0 if only left and right", param.Margin.Row, param.Name)
-	case param.Margin.Below && !knowsHeight:
-		return refuse(param, "it is read in other rows with no test for the edge; say how many lie above and below the output with "+
-			"--bind %s=input,border=0xN", param.Name)
-	}
-	return nil
 }
 
 // checkOutputs refuses a picture kernel that has none, or whose pointers could go either way.

@@ -190,7 +190,8 @@ func guessPixelBuffer(k signature.Kernel, param signature.Param) Arg {
 		return Arg{Role: State, Why: byName}
 	case param.OnlyRead && slices.ContainsFunc(k.Params, mayWrite):
 		images := slices.ContainsFunc(k.Params, func(p signature.Param) bool { return p.Type.Access == "read_only" })
-		return Arg{Role: map[bool]Role{true: Input, false: List}[plain && !images], Why: "it is only read"}
+		byRow := ownRow(param, signature.BoundsY, func(string) bool { return true })
+		return Arg{Role: map[bool]Role{true: Input, false: List}[plain && (byRow || !images)], Why: "it is only read"}
 	}
 	return Arg{Role: Output, Why: "it is not const"}
 }

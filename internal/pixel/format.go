@@ -77,6 +77,15 @@ func (f Format) White() int {
 	}
 }
 
+// Highest is the largest value that the bits of a channel hold as an integer.
+func (f Format) Highest() int {
+	bits := 8 * types[f.Type].bytes
+	if f.Texel() == "i" {
+		bits--
+	}
+	return 1<<bits - 1
+}
+
 func (f Format) String() string { return prefixes[f.Channels] + types[f.Type].suffix }
 
 var spellings = strings.NewReplacer("_", "", "-", "", "unorm", "", "snorm", "s")

@@ -62,7 +62,7 @@ func (p *planner) portLayout(v *vertex, port int) Layout {
 		return p.argLayout(arg, param, v.size, format)
 	}
 	layout := p.image(v.size, format)
-	if format.Integer() {
+	if format.Integer() && arg.White <= format.Highest() {
 		layout.White = arg.White
 	}
 	return layout

@@ -27,9 +27,17 @@ func (p *Parsed) indexFactor(body []token, pointer Param) int {
 		case named && textAt(code, i+1) == "+":
 			index = append(index, expression(code, i+2)...)
 		case (strings.HasPrefix(t.text, "vload") || strings.HasPrefix(t.text, "vstore")) && textAt(code, i+1) == "(":
-			width := t.text[len(t.text)-1]
-			if (width == '3' || width == '4') && slices.Contains(names, textAt(code, closing(code, i+1)-1)) {
-				return int(width - '0')
+			arguments := split(code[i+2:closing(code, i+1)], ",")
+			if len(arguments) < 2 || !holds(arguments[len(arguments)-1], names...) {
+				continue
+			}
+			switch stem, _, _ := strings.Cut(t.text, "_rt"); stem[len(stem)-1] {
+			case '3', '4':
+				if slices.Contains(names, textAt(code, closing(code, i+1)-1)) {
+					return int(stem[len(stem)-1] - '0')
+				}
+			case 'f': // one half
+				index = append(index, arguments[len(arguments)-2]...)
 			}
 		}
 	}

@@ -45,7 +45,8 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 			k.Params[i].Texel = texel(code, param, k.Params)
 		case param.Type.Pointer:
 			k.Params[i].Factor, k.Params[i].Square = p.indexFactor(d.body, param), square(code, param.Name)
-			k.Params[i].OnlyRead, k.Params[i].Margin = p.onlyRead(d.body, param.Name), p.margin(d.body, param.Name)
+			k.Params[i].OnlyRead = p.onlyRead(d.body, param.Name)
+			k.Params[i].Rows, k.Params[i].Unguarded = p.rows(d.body, param.Name)
 		default:
 			k.Params[i].Reach, k.Params[i].Bound = reaches(code, param.Name), bound(code, param.Name, k.Dims)
 			k.Params[i].Added = added(code, param.Name)

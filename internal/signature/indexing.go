@@ -10,7 +10,7 @@ import (
 func subscripts(code []token, pointers ...string) (index []token) {
 	for i, t := range code {
 		if slices.Contains(pointers, t.text) && textAt(code, i+1) == "[" {
-			index = append(append(index, code[i+1:closing(code, i+1)]...), token{text: "]"})
+			index = append(append(index, code[i+2:closing(code, i+1)]...), token{text: ";"})
 		}
 	}
 	return index
@@ -37,7 +37,7 @@ func reaches(code []token, name string) bool {
 	return false
 }
 
-// added reports whether a scalar is used, and only as a term of sums.
+// added reports whether a scalar is used, and only as a term of sums. As in 1 + gain, one with 1 may be a factor.
 func added(code []token, name string) (used bool) {
 	for i, t := range code {
 		if t.text != name {
@@ -47,7 +47,7 @@ func added(code []token, name string) (used bool) {
 		if before == "=" {
 			before = textAt(code, i-2)
 		}
-		if used = true; before != "+" && before != "-" || textAt(code, i+1) == "*" || textAt(code, i+1) == "/" {
+		if used = true; before != "+" && before != "-" || unity.MatchString(textAt(code, i-2)) || textAt(code, i+1) == "*" || textAt(code, i+1) == "/" {
 			return false
 		}
 	}
@@ -106,6 +106,7 @@ func textsAt(code []token, at int) string {
 }
 
 var (
+	unity         = regexp.MustCompile(`^1(\.0*)?[fF]?$`)
 	changesBefore = regexp.MustCompile(`(&|\+ \+|- -|& \()$`)
 	changesAfter  = regexp.MustCompile(`^(=[^=]|\+\+|--|([-+*/%&|^]|<<|>>)=|\)[.=])`)
 )

@@ -39,7 +39,8 @@ type Param struct {
 	// Square is set for a pointer that is indexed in two dimensions, and Reach for a scalar used as a radius.
 	Square, Reach bool
 	Bound         Bound
-	Margin        Margin
+	Rows          []Row
+	Unguarded     bool // a loop reads the pointer, and nothing tests or clamps its row
 	Added         bool // a scalar that is only added or taken away
 	OnlyRead      bool // a pointer that is seen to be read and never written
 	// Buffered is set for a read_write image that the compiler has seen as a pointer to BufferedImage.

@@ -1,0 +1,170 @@
+package signature
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Row is a part of a pointer's index that could be a row's number times its length.
+type Row struct {
+	Along   Bound    // BoundsX or BoundsY if the number is the work-item's own
+	Shifted bool     // or if it is that and something more
+	Length  string   // as written
+	Terms   []string // what the length is the sum of: names, LaunchWidth, or "" for anything else
+}
+
+// LaunchWidth is the term for the launch's size in dimension 0.
+const LaunchWidth = "get_global_size(0)"
+
+// indexWalk descends an index through sums, products and variables, but into no call, which might clamp.
+type indexWalk struct {
+	values map[string][]token
+	seen   map[string]bool
+	rows   []Row
+}
+
+// rows also reports whether a loop reads the pointer with nothing that could keep it inside the picture.
+func (p *Parsed) rows(body []token, pointer string) (rows []Row, unguarded bool) {
+	code := follow(body, p.scoped)
+	w, names := indexWalk{values: p.values(code), seen: map[string]bool{}}, p.aliases(code, pointer)
+	index := subscripts(code, names...)
+	for _, sum := range split(index, ";") {
+		w.sum(sum)
+	}
+	clamps := holds(follow(index, w.values), "?", "%", "&", "clamp", "min", "max", "select")
+	return w.rows, holds(code, "for") && !clamps && !guarded(code, names, w.values)
+}
+
+func (w *indexWalk) sum(sum []token) {
+	for _, term := range split(sum, "+", "-") {
+		factors := split(term, "*")
+		w.product(factors)
+		for _, factor := range factors {
+			w.factor(factor)
+		}
+	}
+}
+
+func (w *indexWalk) factor(factor []token) {
+	switch name := textAt(factor, 0); {
+	case len(factor) == 1 && !w.seen[name]:
+		w.seen[name] = true
+		for _, value := range split(w.values[name], ";") {
+			if len(value) > 2 && value[0].text == name && value[1].text == "+" { // it steps from row to row
+				w.note(Row{Shifted: true}, value[2:])
+			}
+			w.sum(value)
+		}
+	case name == "(" && closing(factor, 0) == len(factor)-1:
+		w.sum(unwrap(factor))
+	case (name == "mad24" || name == "mul24") && textAt(factor, 1) == "(" && closing(factor, 1) == len(factor)-1:
+		arguments := split(unwrap(factor[1:]), ",")
+		w.product(arguments[:min(2, len(arguments))])
+		for _, argument := range arguments {
+			w.sum(argument)
+		}
+	}
+}
+
+func (w *indexWalk) product(factors [][]token) {
+	for _, number := range factors {
+		if !w.placed(number) {
+			continue
+		}
+		var row Row
+		terms := split(unwrap(number), "+")
+		for _, term := range terms {
+			if along := slices.Index([]string{"get_global_id(0)", "get_global_id(1)"}, written(w.valueOf(term))); along >= 0 {
+				row = Row{Along: BoundsX + Bound(along), Shifted: len(terms) > 1}
+			}
+		}
+		for _, length := range factors {
+			w.note(row, length)
+		}
+	}
+}
+
+func (w *indexWalk) note(row Row, length []token) {
+	if length = w.valueOf(length); w.placed(length) {
+		return
+	}
+	row.Length = written(length)
+	for _, term := range split(length, "+") {
+		text := written(w.valueOf(term))
+		if text != LaunchWidth && len(w.valueOf(term)) != 1 {
+			text = ""
+		}
+		row.Terms = append(row.Terms, text)
+	}
+	w.rows = append(w.rows, row)
+}
+
+func (w *indexWalk) placed(code []token) bool { return holds(follow(code, w.values), "get_global_id") }
+
+// valueOf replaces a variable that only ever gets one expression with that expression.
+func (w *indexWalk) valueOf(operand []token) []token {
+	for range 4 { // assignments may run in a circle
+		if operand = unwrap(operand); len(operand) != 1 {
+			break
+		}
+		values := split(w.values[operand[0].text], ";")
+		if len(values) == 0 || slices.ContainsFunc(values, func(v []token) bool { return !slices.Equal(words(v), words(values[0])) }) {
+			break
+		}
+		operand = values[0]
+	}
+	return operand
+}
+
+// guarded reports whether the code could keep a row inside the picture. A plain test against the width cannot.
+func guarded(code []token, pointers []string, values map[string][]token) bool {
+	for i, t := range code {
+		switch {
+		case t.text == "get_global_size" && !isNumber(textAt(code, i+2), "0"), t.text == "?" && holds(expression(code, i+1), pointers...):
+			return true
+		case (t.text == "if" || t.text == "while" || t.text == "for") && textAt(code, i+1) == "(":
+			test := code[i+2 : closing(code, i+1)]
+			plain := strings.HasSuffix(strings.ToLower(written(test)), "width") && !holds(test, "&", "|")
+			if !plain && holds(follow(test, values), "get_global_id") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// split cuts code at the marks that stand outside brackets, and leaves out empty parts.
+func split(code []token, marks ...string) (parts [][]token) {
+	start := 0
+	for i := 0; i < len(code); i++ {
+		switch text := code[i].text; {
+		case text == "(" || text == "[":
+			i = closing(code, i)
+		case slices.Contains(marks, text):
+			parts, start = append(parts, code[start:i]), i+1
+		}
+	}
+	return slices.DeleteFunc(append(parts, code[start:]), func(part []token) bool { return len(part) == 0 })
+}
+
+func unwrap(code []token) []token {
+	if textAt(code, 0) == "(" && closing(code, 0) == len(code)-1 {
+		return code[1 : len(code)-1]
+	}
+	return code
+}
+
+func holds(code []token, texts ...string) bool {
+	return slices.ContainsFunc(code, func(t token) bool { return slices.Contains(texts, t.text) })
+}
+
+var (
+	scopeMark = regexp.MustCompile(`@\w+`)
+	tightener = strings.NewReplacer("size ( ", "size(", "id ( ", "id(", "( ", "(", " )", ")")
+)
+
+// written spells an expression as a person would.
+func written(code []token) string {
+	return tightener.Replace(scopeMark.ReplaceAllString(strings.Join(words(code), " "), ""))
+}
