@@ -133,12 +133,9 @@ func (in *Inspection) add(node *binding.Node) {
 
 func describeLaunch(pass binding.Pass) string {
 	k := pass.Kernel
-	if k.RequiredGroup[1] > 1 {
-		k.Dims = 2
-	}
-	text := fmt.Sprintf("%dD, a work-item a pixel", k.Dims)
+	text := fmt.Sprintf("%dD, a work-item a pixel", k.LaunchDims())
 	if pass.Scene != nil {
-		text = fmt.Sprintf("%dD, a work-item for each of %v vertices, drawn as %s", k.Dims, pass.Scene.Grid, pass.Scene.Style)
+		text = fmt.Sprintf("%dD, a work-item for each of %v vertices, drawn as %s", k.LaunchDims(), pass.Scene.Grid, pass.Scene.Style)
 	}
 	if pass.Transposed() {
 		text += ", with rows along dimension 0"

@@ -17,15 +17,8 @@ func (w *Workspace) request(chain []*Node, inputs []Input, size pixel.Size, resu
 		r.Files = append(r.Files, w.file(in))
 		r.Default = r.Files[0].Layout.Size
 	}
-	for i := range chain {
-		node, err := w.planNode(chain, i, len(inputs))
-		if err != nil {
-			return r, err
-		}
-		r.Nodes = append(r.Nodes, node)
-	}
-	wires, err := w.outputWires(chain)
-	if err != nil {
+	var wires []plan.Wire
+	if r.Nodes, wires, err = w.graph(chain, len(inputs)); err != nil {
 		return r, err
 	}
 	if len(results) > len(wires) {
@@ -44,15 +37,23 @@ func (w *Workspace) request(chain []*Node, inputs []Input, size pixel.Size, resu
 	return r, nil
 }
 
+func (w *Workspace) graph(chain []*Node, files int) (nodes []plan.Node, outputs []plan.Wire, err error) {
+	for i := range chain {
+		node, err := w.planNode(chain, i, files)
+		if err != nil {
+			return nil, nil, err
+		}
+		nodes = append(nodes, node)
+	}
+	outputs, err = w.outputWires(chain)
+	return nodes, outputs, err
+}
+
 // leads returns, for each of that many outputs, the input that it takes after.
 func (w *Workspace) leads(outputs int) []int {
-	leads, chain, r := make([]int, outputs), w.chain(), plan.Request{}
-	wires, err := w.outputWires(chain)
-	for i := 0; i < len(chain) && err == nil; i++ {
-		r.Nodes = append(r.Nodes, plan.Node{})
-		r.Nodes[i], err = w.planNode(chain, i, len(w.Inputs))
-	}
-	for i := 0; i < min(outputs, len(wires)) && err == nil; i++ { // the request will report an error
+	nodes, wires, _ := w.graph(w.chain(), len(w.Inputs)) // the request will report an error
+	leads, r := make([]int, outputs), plan.Request{Nodes: nodes}
+	for i := range min(outputs, len(wires)) {
 		leads[i] = r.Lead(wires[i])
 	}
 	return leads

@@ -18,14 +18,20 @@ func (w *Workspace) handOutTables() {
 		return
 	}
 	taken := make([]bool, len(w.Inputs))
+	kernels := make([]*binding.Node, len(w.Nodes))
+	for place, n := range w.Nodes {
+		// Binding it in earnest will report an error, and settle the title.
+		if kernel, err := binding.Bind(n.source.Name(), signature.Parse(n.source).Unconfirmed(), n.entry); err == nil {
+			kernels[place], n.title = kernel, kernel.Name
+		}
+	}
 	for _, takers := range []func(*Node, *binding.Node) []string{tableParams, listParams, w.inputParams} {
 		for place, n := range w.Nodes {
-			kernel, err := binding.Bind(n.source.Name(), signature.Parse(n.source).Unconfirmed(), n.entry)
-			if err != nil {
-				continue // binding it in earnest will say why
+			if kernels[place] == nil {
+				continue
 			}
-			for _, name := range takers(n, kernel) {
-				if w.spokenFor(place, kernel, name) {
+			for _, name := range takers(n, kernels[place]) {
+				if w.spokenFor(place, name) {
 					continue
 				}
 				if i := w.takeTable(n, taken); i >= 0 {
@@ -72,9 +78,8 @@ func (w *Workspace) mentions(name string) bool {
 }
 
 // spokenFor reports whether the node's entry or a flag sets the argument, or binds it as something that takes no table.
-func (w *Workspace) spokenFor(place int, kernel *binding.Node, name string) bool {
-	n := *w.Nodes[place]
-	n.title = kernel.Name
+func (w *Workspace) spokenFor(place int, name string) bool {
+	n := w.Nodes[place]
 	given := func(entries []document.Entry, flags []string) (texts []string) {
 		for _, e := range entries {
 			if e.Name == name {

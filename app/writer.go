@@ -109,7 +109,7 @@ func (w *writer) startVideo(ctx context.Context, r *run, output int, first *pixe
 		Size: first.Size, Format: first.Format, FPS: r.fps, Source: r.clip(), First: r.frames.First, Count: r.frames.Count(), Retime: r.retimed,
 		Alpha: w.job.Alpha,
 	}
-	if spec.Alpha == video.AlphaAuto && spec.Source == nil && !first.Every(func(c [4]float32) bool { return c[3] == 1 }) {
+	if spec.Alpha == video.AlphaAuto && spec.Source == nil && !imagefile.Opaque(first) {
 		spec.Alpha = video.AlphaKeep
 	}
 	r.videos[output].Writer, err = video.Create(ctx, r.outputs[output].Name(0), spec)

@@ -29,7 +29,7 @@ func open(t *testing.T) *Context {
 func TestErrorInAHeaderNamesTheHeader(t *testing.T) {
 	dir := t.TempDir()
 	header := testkit.Write(t, dir, "my headers/ü.h", "\n\nfloat f(void) { return oops; }\n")
-	src, err := source.Load(testkit.Write(t, dir, "k.cl", "#include \"my headers/ü.h\"\nkernel void k(void) {\n  nope();\n  nix = 1;\n}\n"))
+	src, err := source.Options{}.Load(testkit.Write(t, dir, "k.cl", "#include \"my headers/ü.h\"\nkernel void k(void) {\n  nope();\n  nix = 1;\n}\n"))
 	testkit.Must(t, err)
 	_, err = open(t).Build(src)
 	testkit.Refused(t, err, header+":3:", "oops", "k.cl:4:", "nix")

@@ -83,12 +83,10 @@ type Arg struct {
 	Format pixel.Format
 	Border pixel.Size // by which an input buffer reaches beyond each edge
 	White  int        // of a picture of integers, if the user chose it
-	// Of names the picture that a size, stride or count of channels is taken from, and Owner is its place among the arguments.
-	Of    string
-	Owner int
-	Past  *Past
-	Seed  Seed
-	Why   string
+	Of     string     // the picture that a size, stride or count of channels is taken from
+	Past   *Past
+	Seed   Seed
+	Why    string
 
 	// For geometry and state.
 	Buffer  string     // its name among the node's

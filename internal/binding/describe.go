@@ -37,14 +37,14 @@ func (n *Node) Describe(p Pass, i int) string {
 		parts = append(parts, "rgba32f, kept in a buffer")
 	case arg.Format != pixel.Format{} && param.Type.Pointer:
 		parts = append(parts, fmt.Sprintf("%d channel(s) of %d bits", arg.Format.Channels, 8*arg.Format.Bytes()/arg.Format.Channels))
-		if !arg.Format.Floating() && arg.Level() != math.MaxUint8 {
-			parts = append(parts, fmt.Sprintf("0 to %d", arg.Level()))
+		if !arg.Format.Floating() && arg.level() != math.MaxUint8 {
+			parts = append(parts, fmt.Sprintf("0 to %d", arg.level()))
 		}
 		if packed := param.Type.Bytes() > arg.Format.Bytes()/arg.Format.Channels; !packed && param.Type.Width == 1 && arg.channels == 0 && !param.Notes.Has("channels") {
 			parts = append(parts, "by its indexing; channels=N overrides")
 		}
 	case arg.Format.Integer():
-		parts = append(parts, fmt.Sprintf("integer image, 0 to %d", arg.Level()))
+		parts = append(parts, fmt.Sprintf("integer image, 0 to %d", arg.level()))
 	case param.Type.Image():
 		parts = append(parts, "float image")
 	case arg.Role == State && arg.Grid != pixel.Size{}:

@@ -94,5 +94,5 @@ func (a Arg) checkWhite(param signature.Param) error {
 	return nil
 }
 
-// Level is the value of white in a picture argument.
-func (a Arg) Level() int { return cmp.Or(a.White, a.Format.White()) }
+// level is the value of white in a picture argument.
+func (a Arg) level() int { return cmp.Or(a.White, a.Format.White()) }

@@ -32,7 +32,7 @@ func (p *Pass) bindOwners() error {
 		}
 		owner := p.ownerOf(i)
 		if arg.Of != "" {
-			owner = slices.IndexFunc(p.Kernel.Params, func(param signature.Param) bool { return param.Name == arg.Of })
+			owner = p.Kernel.Index(arg.Of)
 			if owner < 0 || !p.canOwn(owner, arg.Role) {
 				return arg.tag.Wrap(fmt.Errorf("%q is not a picture of %s that has a %s", arg.Of, p.Kernel.Name, arg.Role))
 			}
@@ -40,7 +40,7 @@ func (p *Pass) bindOwners() error {
 		elements, channels := 1, 4
 		if owner >= 0 {
 			param, format := p.Kernel.Params[owner], p.Args[owner].Format
-			arg.Of, arg.Owner = param.Name, owner
+			arg.Of = param.Name
 			elements, channels = format.Bytes()/max(param.Type.Bytes(), 1), format.Channels
 		}
 		arg.Index = map[Role]int{Stride: elements, Channels: channels}[arg.Role]
@@ -55,17 +55,36 @@ func (p *Pass) canOwn(i int, role Role) bool {
 	return p.Args[i].Role.Picture()
 }
 
-// ownerOf guesses, and returns -1 for a size that is the launch's.
+// ownerOf guesses, and returns -1 for none.
 func (p *Pass) ownerOf(i int) int {
-	param, role := p.Kernel.Params[i], p.Args[i].Role
-	if role == Stride || role == Channels {
-		fits := func(j int) bool { return p.canOwn(j, role) }
-		order := []int{namedAfter(p.Kernel, param, fits)}
-		for j := range p.Args { // backwards from it, and then onwards
-			order = append(order, map[bool]int{true: i - j, false: j}[j <= i])
-		}
-		return order[max(slices.IndexFunc(order, func(j int) bool { return j >= 0 && fits(j) }), 0)]
+	if role := p.Args[i].Role; role == Stride || role == Channels {
+		return p.bufferOf(i)
 	}
+	return p.inputOf(i)
+}
+
+// bufferOf is the buffer that an argument is named for, or else the nearest before it, or after it.
+func (p *Pass) bufferOf(i int) int {
+	fits := func(j int) bool { return p.canOwn(j, p.Args[i].Role) }
+	if owner := namedAfter(p.Kernel, p.Kernel.Params[i], fits); owner >= 0 {
+		return owner
+	}
+	for j := i - 1; j >= 0; j-- {
+		if fits(j) {
+			return j
+		}
+	}
+	for j := i + 1; j < len(p.Args); j++ {
+		if fits(j) {
+			return j
+		}
+	}
+	return -1
+}
+
+// inputOf is the input whose size an argument is named for. With none, the size is the launch's.
+func (p *Pass) inputOf(i int) int {
+	param, role := p.Kernel.Params[i], p.Args[i].Role
 	isInput := func(j int) bool { return p.Args[j].Role == Input }
 	// Alone, iWidth is an integer. Beside another width it is the input's.
 	paired := slices.ContainsFunc(slices.Concat(p.Args[:i], p.Args[i+1:]), func(a Arg) bool { return a.Role == role })

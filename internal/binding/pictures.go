@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-
-	"example.com/kernelscope/internal/signature"
 )
 
 // bindPictures numbers the inputs and settles each picture's format.
@@ -62,7 +60,7 @@ func (n *Node) resolvePast(p Pass) error {
 			past.Output = true
 			continue
 		}
-		other := slices.IndexFunc(p.Kernel.Params, func(param signature.Param) bool { return param.Name == past.Of })
+		other := p.Kernel.Index(past.Of)
 		if other < 0 || !p.Args[other].Reads() {
 			return arg.tag.Wrap(fmt.Errorf("%q is neither an input of %s nor one of the outputs %v", past.Of, p.Kernel.Name, n.Outputs))
 		}

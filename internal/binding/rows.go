@@ -14,7 +14,7 @@ func ownRow(pointer signature.Param, along signature.Bound, length func(term str
 }
 
 func (p Pass) widthArg(name string) bool {
-	i := slices.IndexFunc(p.Kernel.Params, func(param signature.Param) bool { return param.Name == name })
+	i := p.Kernel.Index(name)
 	return i >= 0 && p.Args[i].Role == Width
 }
 

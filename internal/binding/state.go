@@ -68,7 +68,7 @@ func (n *Node) sameBuffer(param signature.Param, arg Arg) (Arg, bool) {
 // resolveDouble finds the buffer, by its place among the arguments, that is copied into this one before each launch.
 func (p *Pass) resolveDouble(arg Arg) error {
 	past := arg.Past
-	if past.Index = slices.IndexFunc(p.Kernel.Params, func(param signature.Param) bool { return param.Name == past.Of }); past.Of == "" {
+	if past.Index = p.Kernel.Index(past.Of); past.Of == "" {
 		past.Index = slices.IndexFunc(p.Args, func(a Arg) bool { return a.Role == Positions })
 	}
 	if past.Index >= 0 && p.Args[past.Index].Role.Geometry() && p.Args[past.Index].Past == nil && p.Args[past.Index].Element == arg.Element {

@@ -27,7 +27,7 @@ func withWishes(k signature.Kernel, wishes []Wish) signature.Kernel {
 	for _, wish := range wishes {
 		notes := &k.Notes
 		if wish.Param != "" {
-			i := slices.IndexFunc(k.Params, func(p signature.Param) bool { return p.Name == wish.Param })
+			i := k.Index(wish.Param)
 			if i < 0 {
 				continue
 			}

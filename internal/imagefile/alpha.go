@@ -6,6 +6,9 @@ import (
 	"example.com/kernelscope/internal/pixel"
 )
 
+// Opaque reports whether every alpha is 1.
+func Opaque(m *pixel.Image) bool { return channelsOf(m) == 3 }
+
 // channelsOf is 3 for an opaque picture, which is written without alpha, and 4 for any other.
 func channelsOf(m *pixel.Image) int {
 	switch m.Format {

@@ -27,7 +27,7 @@ func (p *planner) launch(v *vertex, pass binding.Pass, memory []int, domain pixe
 	for i, arg := range pass.Args {
 		size := domain
 		if arg.Of != "" {
-			size = p.layout(memory[arg.Owner]).Size
+			size = p.layout(memory[pass.Kernel.Index(arg.Of)]).Size
 		}
 		constants := map[binding.Role]int{
 			binding.Width: size.W, binding.Height: size.H, binding.Count: size.Pixels(), binding.Stride: size.W * arg.Index, binding.Channels: arg.Index,

@@ -56,7 +56,7 @@ func (p *planner) portLayout(v *vertex, port int) Layout {
 		}
 		return p.image(v.size, format)
 	}
-	i := slices.IndexFunc(pass.Kernel.Params, func(param signature.Param) bool { return param.Name == v.Outputs[port] })
+	i := pass.Kernel.Index(v.Outputs[port])
 	arg, param := pass.Args[i], pass.Kernel.Params[i]
 	if v.Format == (pixel.Format{}) && (param.Type.Pointer || format == pixel.RGBA32F || arg.Format.Integer() && !format.Integer() || arg.White > 0) {
 		return p.argLayout(arg, param, v.size, format)

@@ -122,7 +122,7 @@ func (l *launcher) settleGlobal(domain pixel.Size) error {
 		l.global = l.Global
 	case l.Transposed():
 		l.global = Extent{domain.H, domain.W}
-	case l.Kernel.Dims == 2 || l.Kernel.RequiredGroup[1] > 1:
+	case l.Kernel.LaunchDims() == 2:
 		l.global = Extent{domain.W, domain.H}
 	case l.local[1] > 1:
 		return fmt.Errorf("it asks only about dimension 0, so its launch is a row of %d, and --local %v has two dimensions; write --local %d, or add --global",

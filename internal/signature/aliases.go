@@ -2,6 +2,13 @@ package signature
 
 import "slices"
 
+// pointerUse is a kernel's code with its helpers', and a pointer's names in it.
+type pointerUse struct {
+	code   []token
+	values map[string][]token
+	names  []string
+}
+
 // aliases returns a pointer's name and those under which it goes on: in variables, and as a parameter of helpers and macros.
 func (p *Parsed) aliases(code []token, pointer string) []string {
 	names := []string{pointer}
@@ -75,16 +82,20 @@ func (p *Parsed) values(code []token) map[string][]token {
 // scope notes a function with its parameters and variables renamed, so that its x is not taken for its caller's.
 func (p *Parsed) scope(function string, formals []string, body []token) {
 	body = slices.DeleteFunc(slices.Clone(body), func(t token) bool { return t.comment })
-	variables := assignments(body)
+	p.rename(function, "@", formals, body, assignments(body))
+}
+
+// rename notes a body, which it changes, with the mark and the owner's name after each of the formals and variables.
+func (p *Parsed) rename(owner, mark string, formals []string, body []token, variables map[string][]token) {
 	for i, t := range body {
 		if variables[t.text] != nil || slices.Contains(formals, t.text) {
-			body[i].text += "@" + function
+			body[i].text += mark + owner
 		}
 	}
 	for i := range formals {
-		formals[i] += "@" + function
+		formals[i] += mark + owner
 	}
-	p.scoped[function], p.formals[function] = append(p.scoped[function], body...), formals
+	p.scoped[owner], p.formals[owner] = append(p.scoped[owner], body...), formals
 }
 
 // macroMark joins a macro's name to those of its parameters, as @ does a function's.
@@ -95,16 +106,7 @@ func (p *Parsed) scopeMacro(macro string, list, body []token) {
 	if slices.ContainsFunc(list, func(t token) bool { return !t.identifier() && t.text != "," }) {
 		return // the brackets are part of its value
 	}
-	formals, body := formalNames(list), slices.Clone(body)
-	for i, t := range body {
-		if slices.Contains(formals, t.text) {
-			body[i].text += macroMark + macro
-		}
-	}
-	for i := range formals {
-		formals[i] += macroMark + macro
-	}
-	p.scoped[macro], p.formals[macro] = append(p.scoped[macro], body...), formals
+	p.rename(macro, macroMark, formalNames(list), slices.Clone(body), nil)
 }
 
 // formalNames returns the last word of each parameter.

@@ -8,14 +8,13 @@ import (
 )
 
 // indexFactor looks for a channel count in a cast of a pointer, or in what indexes it, through the variables used there.
-func (p *Parsed) indexFactor(body []token, pointer Param) int {
-	code := follow(body, p.scoped)
+func (p *Parsed) indexFactor(use pointerUse, pointer Type) int {
+	code, values, names := use.code, use.values, use.names
 	var index []token
-	names := p.aliases(code, pointer.Name)
 	for i, t := range code {
 		named := slices.Contains(names, t.text)
 		if named {
-			if n := p.castWidth(code, i, pointer.Type); n > 1 {
+			if n := p.castWidth(code, i, pointer); n > 1 {
 				return n
 			}
 		}
@@ -41,7 +40,6 @@ func (p *Parsed) indexFactor(body []token, pointer Param) int {
 			}
 		}
 	}
-	values := p.values(code)
 	index = follow(follow(index, values), p.scoped)
 	for _, factor := range []int{4, 3} {
 		if scaledBy(index, factor, values, p.scoped) {

@@ -37,16 +37,18 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 	}
 	code := follow(d.body, p.bodies)
 	k.Dims, k.Across, k.Bulky = dimensions(code), across(code), bulky(code)
-	k.Teamed = slices.ContainsFunc(code, func(t token) bool { return slices.Contains(teamWords, t.text) }) ||
-		slices.ContainsFunc(k.Params, func(p Param) bool { return p.Type.Space == "local" })
+	k.Teamed = holds(code, teamWords...) || slices.ContainsFunc(k.Params, func(p Param) bool { return p.Type.Space == "local" })
+	scoped := follow(d.body, p.scoped)
+	values := p.values(scoped)
 	for i, param := range k.Params {
 		switch {
 		case param.Type.Image():
 			k.Params[i].Texel = texel(code, param, k.Params)
 		case param.Type.Pointer:
-			k.Params[i].Factor, k.Params[i].Square = p.indexFactor(d.body, param), square(code, param.Name)
-			k.Params[i].OnlyRead = p.onlyRead(d.body, param.Name)
-			k.Params[i].Rows, k.Params[i].Unguarded = p.rows(d.body, param.Name)
+			use := pointerUse{scoped, values, p.aliases(scoped, param.Name)}
+			k.Params[i].Factor, k.Params[i].Square = p.indexFactor(use, param.Type), square(code, param.Name)
+			k.Params[i].OnlyRead = p.onlyRead(use)
+			k.Params[i].Rows, k.Params[i].Unguarded = use.rows()
 		default:
 			k.Params[i].Reach, k.Params[i].Bound = reaches(code, param.Name), bound(code, param.Name, k.Dims)
 			k.Params[i].Added = added(code, param.Name)
@@ -78,7 +80,7 @@ func (p *Parsed) merge(d declaration, reported []ReportedParam) []Param {
 	params := make([]Param, len(reported))
 	for i, r := range reported {
 		params[i] = Param{Name: r.Name, Place: d.Place}
-		if at := slices.IndexFunc(d.Params, func(p Param) bool { return p.Name == r.Name }); at >= 0 {
+		if at := d.Index(r.Name); at >= 0 {
 			params[i] = d.Params[at]
 		}
 		code, _ := lex(r.Type)

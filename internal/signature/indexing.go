@@ -55,19 +55,18 @@ func added(code []token, name string) (used bool) {
 }
 
 // onlyRead reports whether a pointer is read, and neither it nor an alias is used in any way that could write.
-func (p *Parsed) onlyRead(body []token, pointer string) (read bool) {
-	code := follow(body, p.scoped)
-	names := p.aliases(code, pointer)
+func (p *Parsed) onlyRead(use pointerUse) (read bool) {
+	code := use.code
 	for i, t := range code {
-		if !slices.Contains(names, t.text) {
+		if !slices.Contains(use.names, t.text) {
 			continue
 		}
 		callee, _ := enclosingCall(code, i)
-		switch {
+		switch receiver := p.receiver(code, i); {
 		case readsElement(code, i), strings.HasPrefix(callee, "vload"):
 			read = true
 		case moves(code, i):
-		case p.receiver(code, i) == "", strings.Contains(p.receiver(code, i), macroMark): // a macro may be assigned to
+		case receiver == "", strings.Contains(receiver, macroMark): // a macro may be assigned to
 			return false
 		}
 	}

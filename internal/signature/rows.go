@@ -25,15 +25,13 @@ type indexWalk struct {
 }
 
 // rows also reports whether a loop reads the pointer with nothing that could keep it inside the picture.
-func (p *Parsed) rows(body []token, pointer string) (rows []Row, unguarded bool) {
-	code := follow(body, p.scoped)
-	w, names := indexWalk{values: p.values(code), seen: map[string]bool{}}, p.aliases(code, pointer)
-	index := subscripts(code, names...)
+func (use pointerUse) rows() (rows []Row, unguarded bool) {
+	w, index := indexWalk{values: use.values, seen: map[string]bool{}}, subscripts(use.code, use.names...)
 	for _, sum := range split(index, ";") {
 		w.sum(sum)
 	}
 	clamps := holds(follow(index, w.values), "?", "%", "&", "clamp", "min", "max", "select")
-	return w.rows, holds(code, "for") && !clamps && !guarded(code, names, w.values)
+	return w.rows, holds(use.code, "for") && !clamps && !use.guarded()
 }
 
 func (w *indexWalk) sum(sum []token) {
@@ -118,15 +116,16 @@ func (w *indexWalk) valueOf(operand []token) []token {
 }
 
 // guarded reports whether the code could keep a row inside the picture. A plain test against the width cannot.
-func guarded(code []token, pointers []string, values map[string][]token) bool {
+func (use pointerUse) guarded() bool {
+	code := use.code
 	for i, t := range code {
 		switch {
-		case t.text == "get_global_size" && !isNumber(textAt(code, i+2), "0"), t.text == "?" && holds(expression(code, i+1), pointers...):
+		case t.text == "get_global_size" && !isNumber(textAt(code, i+2), "0"), t.text == "?" && holds(expression(code, i+1), use.names...):
 			return true
 		case (t.text == "if" || t.text == "while" || t.text == "for") && textAt(code, i+1) == "(":
 			test := code[i+2 : closing(code, i+1)]
 			plain := strings.HasSuffix(strings.ToLower(written(test)), "width") && !holds(test, "&", "|")
-			if !plain && holds(follow(test, values), "get_global_id") {
+			if !plain && holds(follow(test, use.values), "get_global_id") {
 				return true
 			}
 		}

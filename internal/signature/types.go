@@ -3,6 +3,7 @@ package signature
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -24,6 +25,19 @@ type Kernel struct {
 	RequiredGroup [2]int // zero without reqd_work_group_size
 	RequiredDepth int
 	LocalBytes    int // declared in the body
+}
+
+// Index is the place of the named parameter, or -1.
+func (k Kernel) Index(name string) int {
+	return slices.IndexFunc(k.Params, func(p Param) bool { return p.Name == name })
+}
+
+// LaunchDims is Dims, or 2 if the kernel's required work-groups have two.
+func (k Kernel) LaunchDims() int {
+	if k.RequiredGroup[1] > 1 {
+		return 2
+	}
+	return k.Dims
 }
 
 // Param is one parameter of a kernel.

@@ -45,10 +45,7 @@ func FromText(name, text string) *Source {
 	return &Source{Files: []File{{name, text}}, Text: lineMarker(1, 0) + text}
 }
 
-// Load reads a file and the files that it includes.
-func Load(path string) (*Source, error) { return Options{}.Load(path) }
-
-// Load is the package's Load with the options, which have been checked.
+// Load reads a file and the files that it includes. The options have been checked.
 func (o Options) Load(path string) (*Source, error) {
 	macros, defines := o.macros()
 	l := loader{once: map[string]bool{}, folders: o.Includes, macros: macros, headers: map[string]string{}}

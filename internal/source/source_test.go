@@ -17,7 +17,7 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 
 func load(t *testing.T, dir, text string) *Source {
 	t.Helper()
-	s, err := Load(testkit.Write(t, dir, "k.cl", text))
+	s, err := Options{}.Load(testkit.Write(t, dir, "k.cl", text))
 	testkit.Must(t, err)
 	return s
 }
@@ -31,7 +31,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("%q reads as %q", text, got)
 		}
 	}
-	_, err := Load(testkit.Write(t, dir, "a.out", "\x7fELF\x00"))
+	_, err := Options{}.Load(testkit.Write(t, dir, "a.out", "\x7fELF\x00"))
 	testkit.Refused(t, err, "a.out is not text")
 }
 
@@ -84,7 +84,7 @@ func TestEveryLineMapsBackToItsFile(t *testing.T) {
 		}
 		write("b.h")
 		write("a.h", `#include "b.h"`)
-		s, err := Load(write("k.cl", `#include "a.h"`, `#include "b.h" @`))
+		s, err := Options{}.Load(write("k.cl", `#include "a.h"`, `#include "b.h" @`))
 		if err != nil {
 			r.Fatal(err)
 		}
