@@ -70,7 +70,7 @@ func (e *engine) collect(s *stage, ran error) error {
 	if ran != nil {
 		e.schedule.Forget()
 	}
-	if faulted(ran) {
+	if compute.Faulted(ran) {
 		e.bridge.Abandon()
 		e.lost = true
 		return ran

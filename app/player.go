@@ -147,8 +147,8 @@ func (v *Viewer) runStage() {
 	p.waiting.Go(func() {
 		ran := e.bridge.CL.Queue.Finish() // after a fault NVIDIA's clWaitForEvents would never return
 		var watchdog *time.Timer
-		if faulted(ran) {
-			watchdog = time.AfterFunc(stuckAfter, func() { v.job.Stuck(explainFault(ran)) })
+		if compute.Faulted(ran) {
+			watchdog = time.AfterFunc(stuckAfter, func() { v.job.Stuck(compute.ExplainFault(ran)) })
 		}
 		v.post(func() {
 			if watchdog != nil {
@@ -194,8 +194,8 @@ func (v *Viewer) endStage(s *stage) {
 
 // fail holds the clock, and keeps the last good picture.
 func (v *Viewer) fail(err error) {
-	v.player.running, v.player.held, v.player.steps, v.device.lost = false, true, 0, faulted(err)
-	v.report(fmt.Errorf("frame %d: %w", v.workspace.Frame, explainFault(err)))
+	v.player.running, v.player.held, v.player.steps, v.device.lost = false, true, 0, compute.Faulted(err)
+	v.report(fmt.Errorf("frame %d: %w", v.workspace.Frame, compute.ExplainFault(err)))
 }
 
 // reopen rebuilds the device from the workspace.

@@ -132,7 +132,7 @@ func (s *shooter) shoot(ctx context.Context, sh *shot) error {
 		goal = plan.Carry
 	}
 	if err := s.reach(goal, s.w, false); err != nil {
-		return fmt.Errorf("frame %d: %w", sh.frame, explainFault(err))
+		return fmt.Errorf("frame %d: %w", sh.frame, compute.ExplainFault(err))
 	}
 	s.countRuns()
 	s.handOver(ctx)

@@ -4,6 +4,7 @@ package compute
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -57,6 +58,12 @@ func Devices(choice string) ([]cl.Device, error) {
 		return nil, fmt.Errorf("no OpenCL device matches %q; give --device a number or part of a name:%s", choice, &list)
 	}
 	return found, nil
+}
+
+// Number is a device's place in the whole list, which a child process sees in the same order.
+func Number(device cl.Device) int {
+	all, _ := listDevices()
+	return slices.IndexFunc(all, device.Is)
 }
 
 func matches(d cl.Device, choice string) bool {

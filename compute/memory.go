@@ -23,11 +23,15 @@ func Adopt(mem cl.Mem, layout plan.Layout, token *custody.Token) *Memory {
 
 // Allocate makes a handle with undefined contents.
 func (c *Context) Allocate(layout plan.Layout, access cl.Access) (mem cl.Mem, err error) {
-	switch layout.Storage {
-	case plan.Image:
-		mem, err = c.CL.NewImage(layout.Size, layout.Format, access)
-	case plan.Cube:
+	switch {
+	case layout.Storage == plan.Cube:
 		mem, err = c.CL.NewCube(layout.Size.W)
+	case layout.Storage == plan.Image && c.Device.CPU:
+		mem, err = c.CL.NewMoatedImage(layout.Size, layout.Format, access)
+	case layout.Storage == plan.Image:
+		mem, err = c.CL.NewImage(layout.Size, layout.Format, access)
+	case c.Device.CPU:
+		mem, err = c.CL.NewMoatedBuffer(layout.Bytes(), access)
 	default:
 		mem, err = c.CL.NewBuffer(layout.Bytes(), access)
 	}
@@ -64,11 +68,32 @@ func (c *Context) copy(from, to *Memory) error {
 }
 
 // Fill writes the whole of a buffer or cube that is not shared, and waits for it.
-func (c *Context) Fill(m *Memory, data []byte) error {
-	if m.layout.Storage == plan.Cube {
-		return c.Queue.WriteCube(m.mem, m.layout.Size.W, data)
+func (c *Context) Fill(m *Memory, data []byte) error { return c.Write(m, data) }
+
+// Write replaces an image, or the start of a buffer, and waits for it.
+func (c *Context) Write(m *Memory, data []byte) error {
+	mem, err := m.Handle()
+	switch {
+	case err != nil:
+		return err
+	case m.layout.Storage == plan.Cube:
+		return c.Queue.WriteCube(mem, m.layout.Size.W, data)
+	case m.layout.Storage == plan.Image:
+		return c.Queue.WriteImage(mem, m.layout.Size, data)
 	}
-	return c.Queue.WriteBuffer(m.mem, data)
+	return c.Queue.WriteBuffer(mem, data)
+}
+
+// Read copies a whole image, or a buffer from an offset, and waits for it.
+func (c *Context) Read(m *Memory, from int, data []byte) error {
+	mem, err := m.Handle()
+	switch {
+	case err != nil:
+		return err
+	case m.layout.Storage == plan.Image:
+		return c.Queue.ReadImage(mem, m.layout.Size, data)
+	}
+	return c.Queue.ReadBufferAt(mem, from, data)
 }
 
 // Close frees the memory.

@@ -17,8 +17,9 @@ const (
 
 // Program is built source and the signatures of its kernels.
 type Program struct {
-	CL      cl.Program
-	Kernels []signature.Kernel
+	CL       cl.Program
+	Kernels  []signature.Kernel
+	Warnings []string // the compiler's, unless it came from the cache
 }
 
 // cachedProgram holds the signatures too, since a binary need not keep argument names.
@@ -37,7 +38,7 @@ func (c *Context) Build(src *source.Source) (*Program, error) {
 	key := diskcache.Key(parts...)
 	if cached, ok := diskcache.Get[cachedProgram](programCache, key); ok {
 		if built, err := c.rebuild(src, cached.Binary); err == nil {
-			return &Program{built, cached.Kernels}, nil
+			return &Program{CL: built, Kernels: cached.Kernels}, nil
 		}
 	}
 	p, err := c.Compile(src)
@@ -62,6 +63,28 @@ func (c *Context) rebuild(src *source.Source, binary []byte) (cl.Program, error)
 	return built, err
 }
 
+// BuildLive is Build for a program that has no file, and Compile for one that the user may be editing.
+func (c *Context) BuildLive(src *source.Source) (*Program, error) {
+	if len(src.Depends) == 0 {
+		return c.Build(src)
+	}
+	return c.Compile(src)
+}
+
+// Adopt makes a program of what Binary gave in another process on the same device.
+func (c *Context) Adopt(src *source.Source, binary []byte, kernels []signature.Kernel) (*Program, error) {
+	built, err := c.rebuild(src, binary)
+	return &Program{CL: built, Kernels: kernels}, err
+}
+
+// Binary is what Adopt takes. It is nil where building the source again is quicker.
+func (c *Context) Binary(p *Program) []byte {
+	if isPoCL(c.Device) {
+		return nil
+	}
+	return p.CL.Binary()
+}
+
 // Compile is Build without the cache, for source that will not be built again: PoCL takes half a second to make a binary.
 func (c *Context) Compile(src *source.Source) (*Program, error) {
 	src = withoutReadWrite(src)
@@ -69,7 +92,7 @@ func (c *Context) Compile(src *source.Source) (*Program, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s does not build on %s:\n%s", src.Name(), c.Device.Name, cmp.Or(src.Explain(log), err.Error()))
 	}
-	p, parsed := &Program{CL: built}, signature.Parse(src)
+	p, parsed := &Program{CL: built, Warnings: src.Warnings(log)}, signature.Parse(src)
 	for _, name := range built.KernelNames() {
 		kernel, err := built.NewKernel(name)
 		if err != nil {

@@ -1,18 +1,28 @@
 package compute
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
 
 	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/audit"
 	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
 )
 
 // Runner launches the steps of one stage, frame after frame, without allocating.
 type Runner struct {
+	// Board, if there is one, is told which kernel runs, and its clock is started. That takes a wait between nodes.
+	Board *child.Board
+	// Found, if set, has the nodes' kernels checked, which is slow and waits for each.
+	Found func(audit.Finding)
+
+	entered  kernelName
+	launched map[kernelName]bool
 	context  *Context
 	steps    []plan.Step
 	kernels  map[kernelName]cl.Kernel // shared by the rounds of a repeated node
@@ -28,7 +38,10 @@ type kernelName struct {
 
 // NewRunner readies steps. program returns the program of a step's node.
 func (c *Context) NewRunner(steps []plan.Step, program func(node int) (*Program, error)) (*Runner, error) {
-	r := &Runner{context: c, steps: steps, kernels: map[kernelName]cl.Kernel{}, samplers: map[pixel.Sampling]cl.Sampler{}, events: make([]cl.Event, len(steps))}
+	r := &Runner{
+		context: c, steps: steps, events: make([]cl.Event, len(steps)),
+		kernels: map[kernelName]cl.Kernel{}, launched: map[kernelName]bool{}, samplers: map[pixel.Sampling]cl.Sampler{},
+	}
 	for _, step := range steps {
 		if err := r.ready(step, program); err != nil {
 			r.Close()
@@ -59,6 +72,7 @@ func (r *Runner) ready(step plan.Step, program func(node int) (*Program, error))
 
 // Run queues the frame's steps and does not wait. memory is indexed as the plan's resources are.
 func (r *Runner) Run(memory []*Memory, values *plan.Values) error {
+	r.entered = kernelName{}
 	for i := range r.steps {
 		step := &r.steps[i]
 		if !values.Runs(step) {
@@ -71,10 +85,44 @@ func (r *Runner) Run(memory []*Memory, values *plan.Values) error {
 		if step.Kernel == "" {
 			continue
 		}
-		if err := r.launch(i, memory, values); err != nil {
+		if err := r.enter(step); err != nil {
+			return err
+		}
+		launch := (*Runner).launch
+		if r.Found != nil && step.Node > plan.Converter {
+			launch = (*Runner).launchChecked
+		}
+		if err := launch(r, i, memory, values); err != nil {
 			return fmt.Errorf("kernel %s: %w", step.Kernel, explainLaunch(step, err))
 		}
 	}
+	return nil
+}
+
+// RunToEnd is Run and a wait, after which the board's clock stands and all that kernels have printed is out.
+func (r *Runner) RunToEnd(memory []*Memory, values *plan.Values) error {
+	defer cl.FlushPrints()
+	defer r.Board.Clock(false)
+	// After a fault NVIDIA's clWaitForEvents would never return.
+	return cmp.Or(r.Run(memory, values), r.context.Queue.Finish())
+}
+
+// enter waits for the kernel before, so that the board names the one to blame. On a GPU a node's passes count as one.
+func (r *Runner) enter(step *plan.Step) error {
+	name := kernelName{step.Node, step.Kernel}
+	if r.Board == nil || step.Node <= plan.Converter || name == r.entered {
+		return nil
+	}
+	if r.entered != (kernelName{}) {
+		if r.context.Device.GPU && r.entered.node == step.Node {
+			return nil
+		}
+		if err := r.context.Queue.Finish(); err != nil {
+			return err
+		}
+	}
+	r.entered = name
+	r.Board.Post("kernel " + step.Kernel + " (" + step.Place + ")")
 	return nil
 }
 
@@ -102,7 +150,8 @@ func explainLaunch(step *plan.Step, err error) error {
 
 func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {
 	step := &r.steps[i]
-	kernel := r.kernels[kernelName{step.Node, step.Kernel}]
+	name := kernelName{step.Node, step.Kernel}
+	kernel := r.kernels[name]
 	for n := range step.Args {
 		var err error
 		switch arg := &step.Args[n]; arg.Source {
@@ -124,11 +173,34 @@ func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {
 			return fmt.Errorf("argument %d: %w", n+1, err)
 		}
 	}
+	compiles := r.Board != nil && !r.launched[name] && isPoCL(r.context.Device)
 	var done *cl.Event
-	if r.context.profiling {
+	if r.context.profiling || compiles {
 		done = &r.events[i]
 	}
+	r.Board.Clock(true)
+	if compiles {
+		r.launched[name] = true
+		return r.launchFirst(kernel, step, done)
+	}
 	return r.context.Queue.Launch(kernel, step.Dims, step.Global, step.Local, done)
+}
+
+// launchFirst keeps off the board's clock the time that PoCL takes to finish compiling a kernel at its first launch.
+func (r *Runner) launchFirst(kernel cl.Kernel, step *plan.Step, done *cl.Event) error {
+	queue := r.context.Queue
+	if err := queue.Finish(); err != nil {
+		return err
+	}
+	r.Board.Clock(false)
+	defer r.Board.Clock(true)
+	if err := cmp.Or(queue.Launch(kernel, step.Dims, step.Global, step.Local, done), queue.Flush()); err != nil {
+		return err
+	}
+	for done.Waiting() {
+		time.Sleep(200 * time.Microsecond)
+	}
+	return nil
 }
 
 func (r *Runner) encode(node int, arg *plan.Arg, values *plan.Values) []byte {
@@ -155,6 +227,22 @@ func (r *Runner) encode(node int, arg *plan.Arg, values *plan.Values) []byte {
 
 // Duration is the device's time for a step of the last finished run, on a profiling context.
 func (r *Runner) Duration(step int) (time.Duration, bool) { return r.events[step].Duration() }
+
+// Span is when a step ran, on the device's clock.
+type Span struct {
+	Step            int
+	Start, Duration time.Duration
+}
+
+// Spans lists the launches of the last finished run, on a profiling context.
+func (r *Runner) Spans() (spans []Span) {
+	for step, event := range r.events {
+		if took, ok := event.Duration(); ok {
+			spans = append(spans, Span{step, event.Start(), took})
+		}
+	}
+	return spans
+}
 
 // Close frees the kernels, samplers and events.
 func (r *Runner) Close() {

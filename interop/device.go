@@ -57,9 +57,3 @@ func sameMaker(a, b string) bool {
 	}
 	return maker(a) == maker(b)
 }
-
-// number is the device's place in the whole list, which a child process sees in the same order.
-func number(device cl.Device) int {
-	all, _ := compute.Devices("")
-	return slices.IndexFunc(all, device.Is)
-}

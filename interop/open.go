@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/diskcache"
 	"example.com/kernelscope/interop/internal/layer"
@@ -97,7 +98,7 @@ func (c candidate) open(ctx context.Context, which Route, sync Sync) (*Bridge, e
 		_, err = checkExternal(c.gl, c.device)
 	}
 	if err == nil {
-		err = c.prove(ctx, Trial{c.gl.Binding, c.gl.Renderer, number(c.device), which, sync})
+		err = c.prove(ctx, Trial{c.gl.Binding, c.gl.Renderer, compute.Number(c.device), which, sync})
 	}
 	if err != nil {
 		return nil, err

@@ -36,19 +36,31 @@ func newBuffer(bytes int, token *custody.Token, store func(name uint32)) (*Buffe
 func (b *Buffer) Name() uint32 { return b.name }
 
 // Read returns the contents, and so waits for them.
-func (b *Buffer) Read() ([]byte, error) {
+func (b *Buffer) Read() ([]byte, error) { return b.ReadPart(0, b.bytes) }
+
+// Write replaces the contents.
+func (b *Buffer) Write(data []byte) error {
+	if err := b.token.WriteInGL(); err != nil {
+		return err
+	}
+	gl.NamedBufferSubData(b.name, 0, len(data), unsafe.Pointer(&data[0]))
+	return check("write a buffer")
+}
+
+// ReadPart is Read for a range of bytes that is not empty.
+func (b *Buffer) ReadPart(from, to int) ([]byte, error) {
 	if err := b.token.ReadInGL(); err != nil {
 		return nil, err
 	}
 	// Through a fresh buffer: NVIDIA answers a second read of imported memory from a stale copy on the host.
-	fresh, err := NewBuffer(b.bytes, nil)
+	fresh, err := NewBuffer(to-from, nil)
 	if err != nil {
 		return nil, err
 	}
 	defer fresh.Close()
-	data := make([]byte, b.bytes)
-	gl.CopyNamedBufferSubData(b.name, fresh.name, 0, 0, b.bytes)
-	gl.GetNamedBufferSubData(fresh.name, 0, b.bytes, unsafe.Pointer(&data[0]))
+	data := make([]byte, to-from)
+	gl.CopyNamedBufferSubData(b.name, fresh.name, from, 0, len(data))
+	gl.GetNamedBufferSubData(fresh.name, 0, len(data), unsafe.Pointer(&data[0]))
 	return data, check("read a buffer")
 }
 

@@ -54,6 +54,14 @@ func (f *Fence) Wait() error {
 	return nil
 }
 
+// Passed is Wait without the waiting.
+func (f *Fence) Passed() bool {
+	if f.sync != 0 && gl.ClientWaitSync(f.sync, 0, 0) != gl.TIMEOUT_EXPIRED {
+		f.Close()
+	}
+	return f.sync == 0
+}
+
 // Close frees the fence.
 func (f *Fence) Close() {
 	if f.sync != 0 {

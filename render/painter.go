@@ -8,6 +8,8 @@ import (
 type Painter struct {
 	rasterised, computed  [2]program // a picture enlarged, and shrunk
 	points, mesh, develop program
+	gauge                 program
+	looks                 map[[len(lookMacros)]bool]*program
 	hasCompute            bool
 	empty, vertices       uint32 // vertex arrays
 	matrix                [16]float32
@@ -21,6 +23,8 @@ func NewPainter() *Painter {
 		points:     program{files: []string{"points.vert", "points.frag"}},
 		mesh:       program{files: []string{"mesh.vert", "mesh.frag"}},
 		develop:    program{files: []string{"cover.vert", "develop.frag"}},
+		gauge:      program{files: []string{"gauge.comp values.glsl"}},
+		looks:      map[[len(lookMacros)]bool]*program{},
 		hasCompute: 10*integer(gl.MAJOR_VERSION)+integer(gl.MINOR_VERSION) >= 43,
 	}
 	for i, shading := range []string{"enlarge.glsl", "shrink.glsl"} {
@@ -43,7 +47,10 @@ func (p *Painter) cover(picture *Texture) {
 // Close frees what drawing has made.
 func (p *Painter) Close() {
 	gl.UseProgram(0)
-	for _, each := range []*program{&p.rasterised[0], &p.rasterised[1], &p.computed[0], &p.computed[1], &p.points, &p.mesh, &p.develop} {
+	for _, each := range []*program{&p.rasterised[0], &p.rasterised[1], &p.computed[0], &p.computed[1], &p.points, &p.mesh, &p.develop, &p.gauge} {
+		each.close()
+	}
+	for _, each := range p.looks {
 		each.close()
 	}
 	gl.DeleteVertexArrays(1, &p.empty)

@@ -15,6 +15,7 @@ var stages = map[string]uint32{".vert": gl.VERTEX_SHADER, ".frag": gl.FRAGMENT_S
 // program is linked on first use.
 type program struct {
 	files    []string // for each shader, its file and those to append, apart by spaces
+	macros   string   // lines that follow each shader's #version
 	name     uint32
 	uniforms map[string]int32
 }
@@ -46,7 +47,7 @@ func (p *program) link() error {
 			text = append(text, part...)
 		}
 		shader := gl.CreateShader(stages[path.Ext(files[0])])
-		source, free := gl.Strs(string(text) + "\x00")
+		source, free := gl.Strs(strings.Replace(string(text), "\n", "\n"+p.macros, 1) + "\x00")
 		gl.ShaderSource(shader, 1, source, nil)
 		free()
 		gl.CompileShader(shader)

@@ -103,12 +103,14 @@ func (t *Texture) pack(f pixel.Format, to unsafe.Pointer) {
 }
 
 // asTarget returns a framebuffer that draws into the texture.
-func (t *Texture) asTarget() (uint32, error) {
+func (t *Texture) asTarget() (uint32, error) { return t.attached(), t.token.WriteInGL() }
+
+func (t *Texture) attached() (framebuffer uint32) {
 	if t.framebuffer == 0 {
 		gl.CreateFramebuffers(1, &t.framebuffer)
 		gl.NamedFramebufferTexture(t.framebuffer, gl.COLOR_ATTACHMENT0, t.name, 0)
 	}
-	return t.framebuffer, t.token.WriteInGL()
+	return t.framebuffer
 }
 
 // Close frees the texture.

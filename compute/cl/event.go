@@ -12,6 +12,17 @@ static cl_long duration(cl_event e) {
         return -1;
     return end - start;
 }
+
+static cl_ulong start(cl_event e) {
+    cl_ulong ns = 0;
+    ks_clGetEventProfilingInfo(e, CL_PROFILING_COMMAND_START, sizeof ns, &ns, NULL);
+    return ns;
+}
+
+static int waiting(cl_event e) {
+    cl_int status;
+    return !ks_clGetEventInfo(e, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL) && status > CL_RUNNING;
+}
 */
 import "C"
 
@@ -69,6 +80,12 @@ func (e Event) Duration() (d time.Duration, ok bool) {
 	ns := C.duration(e.id)
 	return time.Duration(max(ns, 0)), ns >= 0
 }
+
+// Start is when a command that has a Duration began, on the device's own clock.
+func (e Event) Start() time.Duration { return time.Duration(C.start(e.id)) }
+
+// Waiting reports whether the command has yet to start.
+func (e Event) Waiting() bool { return e.id != nil && C.waiting(e.id) != 0 }
 
 // Pointer is the native handle.
 func (e Event) Pointer() unsafe.Pointer { return unsafe.Pointer(e.id) }

@@ -20,6 +20,7 @@
     KS_INFO(X, clGetDeviceInfo, cl_device_id) \
     KS_INFO(X, clGetProgramInfo, cl_program) \
     KS_INFO(X, clGetKernelInfo, cl_kernel) \
+    KS_INFO(X, clGetEventInfo, cl_event) \
     KS_INFO(X, clGetEventProfilingInfo, cl_event) \
     KS_HANDLE(X, clReleaseContext, cl_context) \
     KS_HANDLE(X, clReleaseCommandQueue, cl_command_queue) \
@@ -34,9 +35,10 @@
     X(cl_context, clCreateContext, (const cl_context_properties *p, cl_device_id d, cl_int *err), (p, 1, &d, NULL, NULL, err)) \
     X(cl_command_queue, clCreateCommandQueue, (cl_context c, cl_device_id d, cl_command_queue_properties p, cl_int *err), (c, d, p, err)) \
     X(cl_sampler, clCreateSampler, (cl_context c, cl_bool n, cl_addressing_mode a, cl_filter_mode f, cl_int *err), (c, n, a, f, err)) \
-    X(cl_mem, clCreateBuffer, (cl_context c, cl_mem_flags f, size_t size, cl_int *err), (c, f, size, NULL, err)) \
-    X(cl_mem, clCreateImage, (cl_context c, cl_mem_flags f, const cl_image_format *format, const cl_image_desc *desc, cl_int *err), \
-      (c, f, format, desc, NULL, err)) \
+    X(cl_mem, clCreateBuffer, (cl_context c, cl_mem_flags f, size_t size, void *host, cl_int *err), (c, f, size, host, err)) \
+    X(cl_mem, clCreateImage, (cl_context c, cl_mem_flags f, const cl_image_format *format, const cl_image_desc *desc, void *host, cl_int *err), \
+      (c, f, format, desc, host, err)) \
+    X(cl_int, clSetMemObjectDestructorCallback, (cl_mem m, void(CL_CALLBACK *call)(cl_mem, void *), void *data), (m, call, data)) \
     X(cl_int, clGetSupportedImageFormats, (cl_context c, cl_uint n, cl_image_format *formats, cl_uint *got), \
       (c, CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, n, formats, got)) \
     X(cl_program, clCreateProgramWithSource, (cl_context c, const char *text, cl_int *err), (c, 1, &text, NULL, err)) \
@@ -55,7 +57,8 @@
     X(cl_int, clEnqueueFillBuffer, (cl_command_queue q, cl_mem m, size_t size), (q, m, (cl_uint[1]){0}, size % 4 ? 1 : 4, 0, size, 0, NULL, NULL)) \
     X(cl_int, clEnqueueFillImage, (cl_command_queue q, cl_mem m, size_t w, size_t h), \
       (q, m, (cl_uint[4]){0}, (size_t[3]){0}, (size_t[3]){w, h, 1}, 0, NULL, NULL)) \
-    X(cl_int, clEnqueueReadBuffer, (cl_command_queue q, cl_mem m, size_t size, unsigned char *host), (q, m, CL_TRUE, 0, size, host, 0, NULL, NULL)) \
+    X(cl_int, clEnqueueReadBuffer, (cl_command_queue q, cl_mem m, size_t from, size_t size, unsigned char *host), \
+      (q, m, CL_TRUE, from, size, host, 0, NULL, NULL)) \
     X(cl_int, clEnqueueWriteBuffer, (cl_command_queue q, cl_mem m, size_t size, unsigned char *host), (q, m, CL_TRUE, 0, size, host, 0, NULL, NULL)) \
     X(cl_int, clEnqueueReadImage, (cl_command_queue q, cl_mem m, size_t w, size_t h, unsigned char *host), \
       (q, m, CL_TRUE, (size_t[3]){0}, (size_t[3]){w, h, 1}, 0, 0, host, 0, NULL, NULL)) \

@@ -58,7 +58,7 @@ func (c Context) Formats() (formats []pixel.Format) {
 func (c Context) NewImage(size pixel.Size, f pixel.Format, access Access) (Mem, error) {
 	var code C.cl_int
 	format, desc := imageShape(size, f)
-	id := C.ks_clCreateImage(c.id, C.cl_mem_flags(access), format, desc, &code)
+	id := C.ks_clCreateImage(c.id, C.cl_mem_flags(access), format, desc, nil, &code)
 	return Mem{id}, check("clCreateImage", code)
 }
 
@@ -67,14 +67,14 @@ func (c Context) NewCube(side int) (Mem, error) {
 	var code C.cl_int
 	format, desc := imageShape(pixel.Size{W: side, H: side}, pixel.RGBA32F)
 	desc.image_type, desc.image_depth = C.CL_MEM_OBJECT_IMAGE3D, C.size_t(side)
-	id := C.ks_clCreateImage(c.id, C.CL_MEM_READ_ONLY, format, desc, &code)
+	id := C.ks_clCreateImage(c.id, C.CL_MEM_READ_ONLY, format, desc, nil, &code)
 	return Mem{id}, check("clCreateImage", code)
 }
 
 // NewBuffer makes a buffer with undefined contents.
 func (c Context) NewBuffer(bytes int, access Access) (Mem, error) {
 	var code C.cl_int
-	id := C.ks_clCreateBuffer(c.id, C.cl_mem_flags(access), C.size_t(bytes), &code)
+	id := C.ks_clCreateBuffer(c.id, C.cl_mem_flags(access), C.size_t(bytes), nil, &code)
 	return Mem{id}, check("clCreateBuffer", code)
 }
 
@@ -124,8 +124,11 @@ func (q Queue) CopyBuffer(from, to Mem, bytes int) error {
 }
 
 // ReadBuffer fills host from a buffer and waits for it.
-func (q Queue) ReadBuffer(m Mem, host []byte) error {
-	return check("clEnqueueReadBuffer", C.ks_clEnqueueReadBuffer(q.id, m.id, C.size_t(len(host)), pointer(host)))
+func (q Queue) ReadBuffer(m Mem, host []byte) error { return q.ReadBufferAt(m, 0, host) }
+
+// ReadBufferAt is ReadBuffer from an offset in bytes.
+func (q Queue) ReadBufferAt(m Mem, from int, host []byte) error {
+	return check("clEnqueueReadBuffer", C.ks_clEnqueueReadBuffer(q.id, m.id, C.size_t(from), C.size_t(len(host)), pointer(host)))
 }
 
 // WriteBuffer copies host into a buffer and waits for it.

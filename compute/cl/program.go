@@ -17,7 +17,7 @@ import (
 // Program is a cl_program.
 type Program struct{ id C.cl_program }
 
-// BuildSource compiles text. If that fails, log is the compiler's.
+// BuildSource compiles text. The log is the compiler's.
 func (c Context) BuildSource(d Device, text, options string) (p Program, log string, err error) {
 	source := C.CString(text)
 	defer C.free(unsafe.Pointer(source))
@@ -44,10 +44,11 @@ func (p Program) build(d Device, options string) (built Program, log string, err
 	defer C.ks_restore_signals()
 	text := C.CString(options)
 	defer C.free(unsafe.Pointer(text))
-	if err = check("clBuildProgram", C.ks_clBuildProgram(p.id, d.id, text)); err != nil {
-		log = infoString(func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
-			return C.ks_clGetProgramBuildInfo(p.id, d.id, C.CL_PROGRAM_BUILD_LOG, size, value, got)
-		})
+	err = check("clBuildProgram", C.ks_clBuildProgram(p.id, d.id, text))
+	log = infoString(func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
+		return C.ks_clGetProgramBuildInfo(p.id, d.id, C.CL_PROGRAM_BUILD_LOG, size, value, got)
+	})
+	if err != nil {
 		p.Close()
 	}
 	return p, log, err

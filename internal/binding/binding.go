@@ -158,3 +158,25 @@ func (n *Node) All() []Pass {
 	}
 	return append([]Pass{*n.Init}, n.Passes...)
 }
+
+// Inputs is how many pictures the node is given. Later passes get their first from the pass before.
+func (n *Node) Inputs() (count int) {
+	for i, pass := range n.All() {
+		if reads := pass.Inputs(); reads > 1 || i == 0 || n.Init != nil && i == 1 {
+			count = max(count, reads)
+		}
+	}
+	return count
+}
+
+// InputName is the parameter that gets an input, or empty if it only seeds one.
+func (n *Node) InputName(input int) string {
+	for _, pass := range n.All() {
+		for i, arg := range pass.Args {
+			if arg.Reads() && arg.Index == input {
+				return pass.Kernel.Params[i].Name
+			}
+		}
+	}
+	return ""
+}

@@ -16,6 +16,9 @@ type Control struct {
 	Default  []float64
 	Min, Max float64 // the slider's ends; values outside them are allowed
 	Color    bool
+	Log      bool     // the slider moves by ratios
+	Menu     []string // the names of the values from 0 up
+	Point    Point
 	Fades    bool // unless set, it runs from 1 towards 0 over the frames
 	Follows  *Follows
 }
@@ -37,7 +40,7 @@ var guesses = []struct {
 
 func newControl(param signature.Param) (Control, error) {
 	t := param.Type
-	c := Control{Name: param.Name, Help: param.Notes.Help, Type: t}
+	c := Control{Name: param.Name, Help: param.Notes.Help, Type: t, Menu: menuOf(param)}
 	colorShaped := t.Floating() && (t.Width == 3 || t.Width == 4)
 	c.Color = colorShaped && hasWord(param.Name, colorWords...)
 	for _, name := range []string{"color", "colour"} {

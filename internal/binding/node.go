@@ -115,6 +115,9 @@ func (n *Node) control(param signature.Param, fades bool, follows *Follows) (ind
 		return i, nil
 	}
 	control, err := newControl(param)
+	if err == nil {
+		n.Warnings = append(n.Warnings, control.chooseWidget(param.Notes)...)
+	}
 	if control.Fades, control.Follows = fades, follows; fades && !param.Notes.Has("default") {
 		control.Default, control.Min, control.Max = []float64{0.5}, 0, 1
 	}

@@ -25,6 +25,7 @@ type Datum struct {
 	Count    int    // a list's elements, or the bytes of local memory, where zero is all that there is
 	Side     int    // of a table
 	Sampling pixel.Sampling
+	Text     string // what gives this value again from the current folder; a file is an @ and its path
 }
 
 func (n *Node) option(param signature.Param, role Role) (index int, err error) {
@@ -56,8 +57,14 @@ func (n *Node) option(param signature.Param, role Role) (index int, err error) {
 func (o Option) elementBytes() int { return cmp.Or(o.Param.Bytes, o.Param.Type.Bytes(), 1) }
 
 // Parse reads a value for the option. Files are looked for from the folder.
-func (o Option) Parse(text, folder string) (d Datum, err error) {
+func (o Option) Parse(text, folder string) (Datum, error) {
 	text = strings.TrimSpace(text)
+	d, err := o.parse(text, folder)
+	d.Text = cmp.Or(d.Text, text)
+	return d, err
+}
+
+func (o Option) parse(text, folder string) (d Datum, err error) {
 	switch o.Role {
 	case Sampler:
 		d.Sampling, err = pixel.ParseSampling(text)
@@ -74,7 +81,9 @@ func (o Option) Parse(text, folder string) (d Datum, err error) {
 			return d, err
 		}
 	}
-	return o.readFile(path)
+	d, err = o.readFile(path)
+	d.Text = "@" + path
+	return d, err
 }
 
 func (o Option) parseLocal(text string) (Datum, error) {

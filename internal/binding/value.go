@@ -38,6 +38,12 @@ func limits(t signature.Type) (low, high float64) {
 // Parse reads a value for the control: one number a component, or one for them all.
 func (c Control) Parse(text string) ([]float64, error) {
 	values, err := parseNumbers(text)
+	if err != nil && c.Menu != nil {
+		if i := slices.IndexFunc(c.Menu, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(text)) }); i >= 0 {
+			return []float64{float64(i)}, nil
+		}
+		return nil, fmt.Errorf("%q is neither a number nor one of: %s", text, strings.Join(c.Menu, ", "))
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-// Package child runs one job in a fresh copy of this program, where a driver may abort or hang without harm.
+// Package child runs work in a fresh copy of this program, where a driver or a kernel may crash or hang without harm.
 package child
 
 import (
@@ -29,7 +29,7 @@ type Job[Request, Reply any] struct {
 
 // Serve does the job and exits if this process was started for it; otherwise it returns.
 func (j Job[Request, Reply]) Serve() {
-	if os.Getenv(jobVariable) != j.Name {
+	if !Is(j.Name) {
 		return
 	}
 	syscall.CloseOnExec(replyFD)
@@ -63,7 +63,7 @@ func (j Job[Request, Reply]) Run(ctx context.Context, request Request, deadline 
 	limited, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	var output bytes.Buffer
-	cmd := exec.CommandContext(limited, "/proc/self/exe")
+	cmd := exec.CommandContext(limited, Self)
 	cmd.Env = append(os.Environ(), jobVariable+"="+j.Name)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &output, &output
 	cmd.ExtraFiles = []*os.File{childEnd}

@@ -1,4 +1,4 @@
-// Package document reads a pipeline file. Everything in it carries its place, so that later errors can name file, line and key.
+// Package document reads and writes pipeline files. Everything that is read carries its place, so that later errors can name file, line and key.
 package document
 
 import (
@@ -31,6 +31,8 @@ type Document struct {
 	FPS     float64
 	Frames  int
 	Linear  bool
+	Camera  []float64
+	Mouse   []float64
 	Inputs  []Input
 	Nodes   []Node
 	Outputs []Ref
@@ -70,6 +72,8 @@ func Parse(path string, data []byte) (*Document, error) {
 		"fps":     func(v *value) { d.FPS = parsed(r, v, frames.ParseRate) },
 		"frames":  func(v *value) { d.Frames = r.whole(v, 1, math.MaxInt32) },
 		"linear":  func(v *value) { d.Linear = r.flag(v) },
+		"camera":  func(v *value) { d.Camera = r.numbers(v, ParseCamera) },
+		"mouse":   func(v *value) { d.Mouse = r.numbers(v, ParseMouse) },
 		"inputs":  func(v *value) { d.Inputs = r.inputs(v) },
 		"nodes":   func(v *value) { d.Nodes = r.nodes(v) },
 		"output":  func(v *value) { d.Outputs = r.refs(v) },

@@ -35,6 +35,7 @@ type Node struct {
 	Shape  plan.Shape
 	Repeat int
 	Reset  int
+	Bypass bool
 	Places map[string]string // of its keys
 
 	named bool
@@ -91,6 +92,7 @@ func (r *reader) node(table *value) Node {
 		"groups":  func(v *value) { n.Shape.Groups = parsed(r, v, plan.ParseExtent) },
 		"repeat":  func(v *value) { n.Repeat = r.whole(v, 1, plan.MaxRepeat) },
 		"reset":   func(v *value) { n.Reset = r.whole(v, 1, math.MaxInt32) },
+		"bypass":  func(v *value) { n.Bypass = r.flag(v) },
 		"define":  func(v *value) { n.Build.Defines = r.defines(v) },
 		"include": func(v *value) { n.Build.Includes = r.includes(v) },
 		"draw":    tag,

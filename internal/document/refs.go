@@ -16,6 +16,25 @@ type Ref struct {
 
 const previous = "previous"
 
+func (r Ref) String() string {
+	text := r.Name
+	if r.Port != "" {
+		text += "." + r.Port
+	}
+	switch {
+	case !r.Previous:
+		return text
+	case r.Name == "":
+		return previous + text
+	}
+	return previous + ":" + text
+}
+
+// ValidName reports whether an input or node may be called that.
+func ValidName(name string) bool {
+	return name != "" && !strings.ContainsAny(name, ".:=") && !strings.EqualFold(name, previous)
+}
+
 func (r *reader) ref(v *value) Ref {
 	ref, text := Ref{Place: v.place()}, strings.TrimSpace(r.text(v))
 	if word := text[:strings.IndexAny(text+":", ":.")]; strings.EqualFold(word, previous) {
@@ -38,7 +57,7 @@ func (d *Document) checkNames() error {
 	var names []string // the inputs, then the nodes
 	claim := func(name, place string, chosen bool) error {
 		switch {
-		case chosen && (name == "" || strings.ContainsAny(name, ".:=") || strings.EqualFold(name, previous)):
+		case chosen && !ValidName(name):
 			return fmt.Errorf("%s: %q cannot be a name, which has no point, colon or equals sign and is not %q", place, name, previous)
 		case chosen && slices.Contains(names, name):
 			return fmt.Errorf("%s: the name %q is taken; give each input and node its own", place, name)

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 )
 
@@ -22,8 +23,27 @@ type Draft struct {
 
 var drafts = struct {
 	sync.Mutex
-	open map[*Draft]bool
-}{open: map[*Draft]bool{}}
+	open     map[*Draft]bool
+	folders  map[string]bool
+	announce func(prefix string)
+}{open: map[*Draft]bool{}, folders: map[string]bool{}}
+
+// draftName starts the name of every draft of this process, and of no other's.
+var draftName = ".kernelscope-" + rand.Text()[:12]
+
+// OnNewDraftFolder has announce called before the first draft in each folder, with what Sweep takes to remove them.
+func OnNewDraftFolder(announce func(prefix string)) { drafts.announce = announce }
+
+// Sweep removes the drafts that a process which has died left in a folder.
+func Sweep(prefix string) {
+	folder, start := filepath.Split(prefix)
+	entries, _ := os.ReadDir(cmp.Or(folder, "."))
+	for _, entry := range entries {
+		if start != "" && strings.HasPrefix(entry.Name(), start) {
+			_ = os.Remove(folder + entry.Name())
+		}
+	}
+}
 
 // NewDraft starts a file. An existing one will keep its permissions, and a link its target.
 func NewDraft(path string) (*Draft, error) {
@@ -36,8 +56,13 @@ func NewDraft(path string) (*Draft, error) {
 	}
 	drafts.Lock()
 	defer drafts.Unlock()
+	prefix := filepath.Join(filepath.Dir(d.target), draftName)
+	if drafts.announce != nil && !drafts.folders[prefix] {
+		drafts.folders[prefix] = true
+		drafts.announce(prefix)
+	}
 	var err error
-	d.File, err = os.OpenFile(filepath.Join(filepath.Dir(d.target), ".kernelscope-"+rand.Text()+".tmp"), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+	d.File, err = os.OpenFile(prefix+rand.Text()[:14]+".tmp", os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, d.failure(err)
 	}

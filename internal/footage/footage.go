@@ -85,7 +85,10 @@ func (s *Source) First(ctx context.Context) (*pixel.Image, error) {
 	return reel.Read(ctx, 0, new(pixel.Pool))
 }
 
-// Reel reads a video's frames in rising order.
+// longestSkip is the most frames that are quicker to decode and drop than to seek past.
+const longestSkip = 30
+
+// Reel reads a video's frames, most quickly in rising order.
 type Reel struct {
 	Source *Source
 	reader *video.Reader
@@ -108,9 +111,25 @@ func (r *Reel) Read(ctx context.Context, frame int, pool *pixel.Pool) (m *pixel.
 	return m, err
 }
 
+// Seek returns any frame of any source, as for a timeline.
+func (r *Reel) Seek(ctx context.Context, frame int, pool *pixel.Pool) (*pixel.Image, error) {
+	if r.Source.Clip == nil {
+		return r.Source.Decode(frame, pool)
+	}
+	if frame < r.next || frame > r.next+longestSkip {
+		r.Close()
+	}
+	m, err := r.Read(ctx, frame, pool)
+	if err != nil {
+		r.Close()
+	}
+	return m, err
+}
+
 // Close stops the decoder.
 func (r *Reel) Close() {
 	if r.reader != nil {
 		r.reader.Close()
+		r.reader = nil
 	}
 }

@@ -20,7 +20,7 @@ var clockSources = map[binding.Role]Source{binding.Frame: FromFrame, binding.Tim
 
 // launch appends a kernel's step. memory has the resource of each picture or geometry argument.
 func (p *planner) launch(v *vertex, pass binding.Pass, memory []int, domain pixel.Size, every int) error {
-	step, t := Step{Every: every, Node: v.index, Kernel: pass.Kernel.Name}, p.task()
+	step, t := Step{Every: every, Node: v.index, Kernel: pass.Kernel.Name, Place: pass.Kernel.Place}, p.task()
 	if err := p.shape(&step, v, pass, domain); err != nil {
 		return err
 	}
@@ -32,7 +32,8 @@ func (p *planner) launch(v *vertex, pass binding.Pass, memory []int, domain pixe
 		constants := map[binding.Role]int{
 			binding.Width: size.W, binding.Height: size.H, binding.Count: size.Pixels(), binding.Stride: size.W * arg.Index, binding.Channels: arg.Index,
 		}
-		a := Arg{Index: memory[i], Type: pass.Kernel.Params[i].Type}
+		param := pass.Kernel.Params[i]
+		a := Arg{Index: memory[i], Type: param.Type, Name: param.Name, Fresh: arg.Role == binding.Output && arg.Past == nil && !param.Buffered}
 		value, isConstant := constants[arg.Role]
 		switch {
 		case isConstant:
@@ -77,7 +78,7 @@ func (p *planner) option(a *Arg, v *vertex, index int) error {
 	default:
 		name := v.memoryName(o.Param.Name)
 		if _, made := p.state[name]; !made {
-			layout := Layout{Size: pixel.Size{W: max(len(d.Bytes), listRoom), H: 1}, Storage: Buffer, Element: 1}
+			layout := BytesLayout(max(len(d.Bytes), listRoom))
 			if o.Param.Type.Image() {
 				layout = Layout{Size: pixel.Size{W: d.Side, H: d.Side * d.Side}, Format: pixel.RGBA32F, Storage: Cube}
 			}

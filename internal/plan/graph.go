@@ -26,16 +26,6 @@ type vertex struct {
 	impure bool // it has state of its own
 }
 
-// inputs is how many pictures the node is given. Later passes get their first from the pass before.
-func (v *vertex) inputs() (n int) {
-	for i, pass := range v.All() {
-		if count := pass.Inputs(); count > 1 || i == 0 || v.Init != nil && i == 1 {
-			n = max(n, count)
-		}
-	}
-	return n
-}
-
 // reads lists the wires that the node's frame depends on, seeds included.
 func (v *vertex) reads() []Wire {
 	wires := slices.DeleteFunc(slices.Clone(v.Wires), func(w Wire) bool { return w.Previous })
@@ -78,15 +68,21 @@ func (p *planner) connect() error {
 	return p.checkFilesUsed()
 }
 
+// Chained is the inputs of a node that names none: the node before it, and then the further files.
+func Chained(node, files int) (wires []Wire) {
+	for file := range files {
+		wires = append(wires, Wire{Node: FromFile, Index: file})
+	}
+	if node > 0 {
+		return append([]Wire{{Node: node - 1}}, wires[min(1, files):]...)
+	}
+	return wires
+}
+
 func (p *planner) wire(v *vertex) error {
-	given, n := v.Wires, v.inputs()
+	given, n := v.Wires, v.Inputs()
 	if given == nil {
-		for file := range p.Files {
-			given = append(given, Wire{Node: FromFile, Index: file})
-		}
-		if v.index > 0 {
-			given = append([]Wire{{Node: v.index - 1}}, given[min(1, len(given)):]...)
-		}
+		given = Chained(v.index, len(p.Files))
 	} else if len(given) > max(n, 1) {
 		return fmt.Errorf("inputs: %d are listed, and %s reads %d", len(given), v.Name, n)
 	}
@@ -176,7 +172,7 @@ func (p *planner) readers(w Wire) (count int, varying bool) {
 
 // checkFilesUsed refuses a further input that would be ignored. The first may be there for its size alone.
 func (p *planner) checkFilesUsed() error {
-	for n := 1; n < len(p.Files); n++ {
+	for n := 1; n < len(p.Files) && !p.Spare; n++ {
 		w := Wire{Node: FromFile, Index: n}
 		if !slices.ContainsFunc(p.vertices, func(v *vertex) bool { return v.Place != "" || slices.Contains(v.reads(), w) }) {
 			return fmt.Errorf("%d pictures were given, but no kernel reads picture %d; drop it, or use a kernel with more inputs", len(p.Files), n+1)

@@ -88,7 +88,7 @@ func (p *planner) markUses() {
 			}
 			for _, arg := range step.Args {
 				if arg.Source == FromResource {
-					use(arg.Index, !arg.Type.Const && arg.Type.Access != "read_only")
+					use(arg.Index, arg.Written())
 				}
 			}
 		}

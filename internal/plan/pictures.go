@@ -34,9 +34,11 @@ func (p *planner) addPictures(v *vertex, pass binding.Pass, inputs []int, last, 
 		if final {
 			home = p.home(v, len(outputs), handed, kept)
 		}
+		direct := home != none && p.plan.Resources[home].Life == Result && param.Type.Access == "write_only" && !arg.Format.Integer()
 		switch {
-		case home != none && p.plan.Resources[home].Life == Result && param.Type.Access == "write_only" && !arg.Format.Integer(),
-			home != none && p.layout(home) == layout && p.plan.Resources[home].Life != Result:
+		case direct && p.Checked:
+			memory[i] = p.scratch(p.image(v.size, pixel.RGBA32F))
+		case direct, home != none && p.layout(home) == layout && p.plan.Resources[home].Life != Result:
 			memory[i] = home
 		case source == inputs[0] && source != none && p.holders[source] == 1 && p.reusable(source) && p.layout(source) == layout && !slices.Contains(memory, source):
 			memory[i] = p.hold(source)

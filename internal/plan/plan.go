@@ -5,6 +5,9 @@
 package plan
 
 import (
+	"cmp"
+	"slices"
+
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/signature"
@@ -17,12 +20,13 @@ type Plan struct {
 	Tasks       []Task
 	Conversions []Conversion
 	Lists       [][]byte
-	Swaps       [][2]int // resources that trade contents when the clock moves on: this frame's, and the last's
-	Results     []int    // by target
-	Result      int      // the first of them
-	Animated    bool     // the clock changes the result
-	Stateful    bool     // a frame depends on the frames before it
-	Pointed     bool     // the pointer changes the result
+	Swaps       [][2]int     // resources that trade contents when the clock moves on: this frame's, and the last's
+	Results     []int        // by target
+	Result      int          // the first of them
+	Sizes       []pixel.Size // of each node's output
+	Animated    bool         // the clock changes the result
+	Stateful    bool         // a frame depends on the frames before it
+	Pointed     bool         // the pointer changes the result
 	Warnings    []string
 }
 
@@ -56,6 +60,22 @@ func (l Layout) Bytes() int {
 		elements++
 	}
 	return elements * max(l.Element, l.Format.Bytes())
+}
+
+// Stride is the bytes from one pixel or element to the next.
+func (l Layout) Stride() int { return cmp.Or(l.Format.Bytes(), l.Element) }
+
+// Used is Bytes without the room that a buffer has for channels beyond its own.
+func (l Layout) Used() int {
+	if l.Storage == Buffer {
+		return l.Size.Pixels() * l.Stride()
+	}
+	return l.Bytes()
+}
+
+// BytesLayout is a buffer of plain bytes.
+func BytesLayout(n int) Layout {
+	return Layout{Size: pixel.Size{W: n, H: 1}, Storage: Buffer, Element: 1}
 }
 
 // Life says where a resource's contents come from and how long they last.
@@ -99,6 +119,7 @@ type Step struct {
 	Copy   *[2]int // from and to, of one layout
 	Node   int
 	Kernel string
+	Place  string // of a node's kernel in its source
 	Args   []Arg
 	Dims   int
 	Global [2]int
@@ -130,6 +151,13 @@ type Arg struct {
 	Type     signature.Type
 	Bytes    []byte
 	Sampling pixel.Sampling
+	Name     string
+	Fresh    bool // an output that starts with no picture in it
+}
+
+// Written reports whether the argument is memory that the kernel may write.
+func (a *Arg) Written() bool {
+	return a.Source == FromResource && !a.Type.Const && a.Type.Access != "read_only"
 }
 
 // Draw turns geometry into a picture.
@@ -150,6 +178,18 @@ type Values struct {
 	Mouse    [4]float64    // x and y in pixels, and 1 while the button is down
 	Controls [][][]float64 // by node, then control
 	Skip     []bool        // by task; nil runs them all
+}
+
+// Clone returns values that later changes to these do not reach.
+func (v *Values) Clone() Values {
+	c := *v
+	c.Skip, c.Controls = slices.Clone(v.Skip), make([][][]float64, len(v.Controls))
+	for node, controls := range v.Controls {
+		for _, values := range controls {
+			c.Controls[node] = append(c.Controls[node], slices.Clone(values))
+		}
+	}
+	return c
 }
 
 // Skips reports whether the task is left out of this frame.

@@ -19,7 +19,7 @@ type planner struct {
 // value is where a picture of this frame lies, and the task that writes it, if one does.
 type value struct{ resource, task int }
 
-// Make plans a frame. The request has at least one node and one target.
+// Make plans a frame. The request has at least one target.
 func Make(r Request) (*Plan, error) {
 	p := planner{Request: r, values: map[Wire]value{}, state: map[string]int{}}
 	p.plan.Stages, p.plan.Results = []Stage{{}}, slices.Repeat([]int{none}, len(r.Targets))
@@ -31,7 +31,7 @@ func Make(r Request) (*Plan, error) {
 		p.addFile(file)
 	}
 	for _, v := range p.vertices {
-		if !v.needed {
+		if p.plan.Sizes = append(p.plan.Sizes, v.size); !v.needed {
 			continue
 		}
 		if err := v.fail(p.addNode(v)); err != nil {

@@ -16,6 +16,8 @@ type Request struct {
 	Default pixel.Size   // of a generator, if Size is zero
 	Format  pixel.Format // of images between nodes
 	Live    bool         // any control may change at any time
+	Spare   bool         // files may go unused
+	Checked bool         // no kernel writes straight to a result, where integers would hide a NaN
 	Device  Device
 }
 

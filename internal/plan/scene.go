@@ -10,8 +10,11 @@ import (
 )
 
 // memoryName stays the same from plan to plan, so that what the memory holds can be kept.
-func (v *vertex) memoryName(part string) string {
-	return fmt.Sprintf("%s.%s (#%d)", v.Name, part, v.ID)
+func (v *vertex) memoryName(part string) string { return MemoryName(v.Name, v.ID, part) }
+
+// MemoryName is the name of the resource that holds a node's list or persistent buffer.
+func MemoryName(kernel string, id int, part string) string {
+	return fmt.Sprintf("%s.%s (#%d)", kernel, part, id)
 }
 
 func (v *vertex) stateName(arg binding.Arg) string { return v.memoryName(arg.Buffer) }

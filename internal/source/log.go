@@ -22,25 +22,35 @@ var marker = regexp.MustCompile(markerPrefix + `\d+`)
 // Explain rewrites a build log as "file:line:column: error: text" entries, each above its line of source.
 // A log with no error in a known form comes back whole.
 func (s *Source) Explain(log string) string {
-	var entries []string
-	for line := range strings.Lines(log) {
-		m := diagnostic.FindStringSubmatch(unmapped.ReplaceAllStringFunc(strings.TrimSpace(line), s.applyMarkers))
-		if m == nil || cmp.Or(m[1], m[5]) != "error" {
-			continue
-		}
-		if index, _ := strconv.Atoi(m[2]); index < len(s.Files) {
-			file := s.Files[index]
-			row, _ := strconv.Atoi(m[3])
-			entries = append(entries, fmt.Sprintf("%s:%d:%s: error: %s%s", file.Path, row, m[4], s.rename(m[6]), quote(file.Text, row)))
-		}
-	}
-	if extra := len(entries) - maxDiagnostics; extra > 0 {
-		entries = append(entries[:maxDiagnostics], fmt.Sprintf("and %d more errors", extra))
-	}
+	entries := s.diagnostics(log, "error", true)
 	if len(entries) == 0 {
 		return s.rename(strings.TrimSpace(log))
 	}
 	return strings.Join(entries, "\n")
+}
+
+// Warnings lists a build log's warnings as "file:line:column: text".
+func (s *Source) Warnings(log string) []string { return s.diagnostics(log, "warning", false) }
+
+func (s *Source) diagnostics(log, severity string, quoting bool) (entries []string) {
+	for line := range strings.Lines(log) {
+		m := diagnostic.FindStringSubmatch(unmapped.ReplaceAllStringFunc(strings.TrimSpace(line), s.applyMarkers))
+		if m == nil || cmp.Or(m[1], m[5]) != severity {
+			continue
+		}
+		if index, _ := strconv.Atoi(m[2]); index < len(s.Files) {
+			file, text := s.Files[index], s.rename(m[6])
+			row, _ := strconv.Atoi(m[3])
+			if quoting {
+				text = severity + ": " + text + quote(file.Text, row)
+			}
+			entries = append(entries, fmt.Sprintf("%s:%d:%s: %s", file.Path, row, m[4], text))
+		}
+	}
+	if extra := len(entries) - maxDiagnostics; extra > 0 {
+		entries = append(entries[:maxDiagnostics], fmt.Sprintf("and %d more %ss", extra, severity))
+	}
+	return entries
 }
 
 // applyMarkers turns "<kernel>:12:" into the place that the #line above it gives.

@@ -9,8 +9,9 @@ import (
 
 // Options are a compiler's -D and -I. They are applied to the text, so no driver has to parse them.
 type Options struct {
-	Defines  []string // NAME or NAME=VALUE
-	Includes []string // folders
+	Defines  []string          // NAME or NAME=VALUE
+	Includes []string          // folders
+	Unsaved  map[string]string // texts that stand in for files, by files.Canonical
 }
 
 var macroName = regexp.MustCompile(`^[A-Za-z_]\w*(\([\w, .]*\))?$`)

@@ -40,6 +40,19 @@ type Source struct {
 // Name is the path of the main file.
 func (s *Source) Name() string { return s.Files[0].Path }
 
+// DefinesFile is the path of the File that holds the macros of -D.
+const DefinesFile = "-D"
+
+// Same reports whether two programs are sure to build alike, messages and all.
+func (s *Source) Same(other *Source) bool {
+	return other != nil && !s.Incomplete && s.Text == other.Text && slices.Equal(s.Files, other.Files)
+}
+
+var markerLine = regexp.MustCompile(`(?m)^#line \d+ "` + markerPrefix + `\d+"\n`)
+
+// Flat is the program as one file, which needs no header and no -D.
+func (s *Source) Flat() string { return markerLine.ReplaceAllString(s.Text, "") }
+
 // FromText makes a program of text that is not on disk.
 func FromText(name, text string) *Source {
 	return &Source{Files: []File{{name, text}}, Text: lineMarker(1, 0) + text}
@@ -48,13 +61,13 @@ func FromText(name, text string) *Source {
 // Load reads a file and the files that it includes. The options have been checked.
 func (o Options) Load(path string) (*Source, error) {
 	macros, defines := o.macros()
-	l := loader{once: map[string]bool{}, folders: o.Includes, macros: macros, headers: map[string]string{}}
+	l := loader{once: map[string]bool{}, folders: o.Includes, unsaved: o.Unsaved, macros: macros, headers: map[string]string{}}
 	if err := l.expand(path); err != nil {
 		return nil, err
 	}
 	if l.source.Text = l.out.String(); defines != "" {
 		l.source.Text = lineMarker(1, len(l.source.Files)) + defines + l.source.Text
-		l.source.Files = append(l.source.Files, File{"-D", defines})
+		l.source.Files = append(l.source.Files, File{DefinesFile, defines})
 	}
 	return &l.source, nil
 }
@@ -79,6 +92,7 @@ type loader struct {
 	open    []string
 	once    map[string]bool
 	folders []string
+	unsaved map[string]string
 	macros  map[string]string // from -D
 	headers map[string]string // macros of the source that name one; empty if they name several
 }
@@ -158,7 +172,7 @@ func (l *loader) include(from, name string) (found bool, err error) {
 	}
 	for _, path := range candidates {
 		l.depend(path)
-		if _, err := os.Stat(path); err != nil {
+		if _, err := os.Stat(path); err != nil && l.unsaved[files.Canonical(path)] == "" {
 			continue
 		}
 		if l.once[path] || slices.Contains(l.open, path) {
@@ -182,17 +196,30 @@ func (l *loader) read(path string) (index int, err error) {
 	if i := slices.IndexFunc(l.source.Files, func(f File) bool { return f.Path == path }); i >= 0 {
 		return i, nil
 	}
-	data, err := files.Read(path, maxBytes)
-	if err != nil {
-		return 0, err
+	text, edited := "", false
+	if len(l.unsaved) > 0 {
+		text, edited = l.unsaved[files.Canonical(path)]
 	}
-	text, ok := files.Text(data)
-	if !ok {
-		return 0, fmt.Errorf("%s is not text; a kernel is OpenCL C source saved as UTF-8", path)
+	if !edited {
+		if _, text, err = Read(path); err != nil {
+			return 0, err
+		}
 	}
 	l.depend(path)
 	l.source.Files = append(l.source.Files, File{path, text})
 	return len(l.source.Files) - 1, nil
+}
+
+// Read returns a source file's bytes, and its text as a File has it.
+func Read(path string) (data []byte, text string, err error) {
+	if data, err = files.Read(path, maxBytes); err != nil {
+		return nil, "", err
+	}
+	text, ok := files.Text(data)
+	if !ok {
+		return data, "", fmt.Errorf("%s is not text; a kernel is OpenCL C source saved as UTF-8", path)
+	}
+	return data, text, nil
 }
 
 // endsInComment reports whether a block comment is open after the line.

@@ -22,11 +22,12 @@ var ErrNoDisplay = errors.New("no display")
 
 // Window belongs to the locked thread that opened it; only Wake is safe elsewhere. Closing GL closes it.
 type Window struct {
-	GL     *render.Context
-	native *glfw.Window
-	events int
-	lock   sync.Mutex // keeps Wake from a terminated GLFW
-	closed bool
+	GL      *render.Context
+	native  *glfw.Window
+	events  int
+	dropped []string
+	lock    sync.Mutex // keeps Wake from a terminated GLFW
+	closed  bool
 }
 
 // Open opens a window. A hidden one serves only for its GLX context.
@@ -107,13 +108,31 @@ func quietly(call func() error) (err error) {
 
 // firstSize is 1440x840 at the display's scale, or what fits.
 func firstSize() pixel.Size {
-	size := pixel.Size{W: 1440, H: 840}
+	scale := displayScale()
+	return fitting(pixel.Size{W: int(1440 * scale), H: int(840 * scale)})
+}
+
+func fitting(size pixel.Size) pixel.Size {
 	if monitor := glfw.GetPrimaryMonitor(); monitor != nil {
-		scale, _ := monitor.GetContentScale()
 		_, _, w, h := monitor.GetWorkarea()
-		size = pixel.Size{W: min(int(float32(size.W)*scale), max(w, 320)), H: min(int(float32(size.H)*scale), max(h, 240))}
+		size = pixel.Size{W: min(size.W, w), H: min(size.H, h)}
 	}
-	return size
+	return pixel.Size{W: max(size.W, leastSize.W), H: max(size.H, leastSize.H)}
+}
+
+var leastSize = pixel.Size{W: 320, H: 240}
+
+// displayScale is the desktop's, or 2 on a 4K screen whose desktop names none.
+func displayScale() float32 {
+	monitor := glfw.GetPrimaryMonitor()
+	if monitor == nil {
+		return 1
+	}
+	scale, _ := monitor.GetContentScale()
+	if _, _, _, h := monitor.GetWorkarea(); scale == 1 && h >= 2000 {
+		return 2
+	}
+	return scale
 }
 
 // countEvents sets the callbacks that a user interface will chain its own to.
@@ -127,6 +146,7 @@ func (w *Window) countEvents() {
 	n.SetCharCallback(func(*glfw.Window, rune) { w.events++ })
 	n.SetFocusCallback(func(*glfw.Window, bool) { w.events++ })
 	n.SetFramebufferSizeCallback(func(*glfw.Window, int, int) { w.events++ })
+	n.SetDropCallback(func(_ *glfw.Window, paths []string) { w.events, w.dropped = w.events+1, append(w.dropped, paths...) })
 	n.SetRefreshCallback(func(*glfw.Window) { w.events++ })
 }
 
@@ -164,9 +184,21 @@ func (w *Window) Size() pixel.Size {
 }
 
 // Scale is how much larger than at 96 dots an inch the user wants things drawn.
-func (w *Window) Scale() float32 {
-	scale, _ := w.native.GetContentScale()
-	return scale
+func (w *Window) Scale() float32 { return displayScale() }
+
+// Resize asks for another size, or as much of it as the screen has.
+func (w *Window) Resize(size pixel.Size) {
+	size = fitting(size)
+	w.native.SetSize(size.W, size.H)
+}
+
+// SetTitle changes the title.
+func (w *Window) SetTitle(title string) { w.native.SetTitle(title) }
+
+// Dropped returns the files that have been dropped on the window since the last call.
+func (w *Window) Dropped() (paths []string) {
+	paths, w.dropped = w.dropped, nil
+	return paths
 }
 
 // Handle is the native GLFWwindow.
@@ -177,6 +209,9 @@ func (w *Window) Swap() { w.native.SwapBuffers() }
 
 // Dismissed reports whether the user has asked to close the window.
 func (w *Window) Dismissed() bool { return w.native.ShouldClose() }
+
+// Stay takes that wish back.
+func (w *Window) Stay() { w.native.SetShouldClose(false) }
 
 func (w *Window) close() {
 	w.lock.Lock()

@@ -1,0 +1,7 @@
+package cl
+
+// #include <stdio.h>
+import "C"
+
+// FlushPrints passes on what finished kernels have printed. NVIDIA prints through C's standard output, which buffers for a pipe.
+func FlushPrints() { C.fflush(C.stdout) }

@@ -1,0 +1,109 @@
+package worker
+
+import (
+	"slices"
+
+	"example.com/kernelscope/compute"
+	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/audit"
+	"example.com/kernelscope/internal/plan"
+)
+
+// tenant is a plan's memory and kernels in the child.
+type tenant struct {
+	resources []plan.Resource
+	swaps     [][2]int
+	memory    []*compute.Memory // nil for what OpenCL does not use
+	runners   []*compute.Runner // by stage
+}
+
+// load keeps the old tenant if it fails.
+func (s *server) load(l *Load) (err error) {
+	old, t := s.tenants[l.Tenant], &tenant{resources: l.Plan.Resources, swaps: l.Plan.Swaps}
+	if old == nil {
+		old = new(tenant)
+	}
+	defer func() {
+		if err != nil {
+			old, t = t, old
+		}
+		s.tenants[l.Tenant] = t
+		old.closeAllBut(t.memory)
+	}()
+	for _, r := range t.resources {
+		m := old.spare(r, t.memory)
+		if m == nil && r.CL {
+			mem, err := s.context.Allocate(r.Layout, cl.ReadWrite)
+			if err != nil {
+				return err
+			}
+			m = compute.Adopt(mem, r.Layout, nil)
+		}
+		if t.memory = append(t.memory, m); r.Life == plan.List {
+			if err := s.context.Write(m, l.Plan.Lists[r.Input]); err != nil {
+				return err
+			}
+		}
+	}
+	for _, stage := range l.Plan.Stages {
+		runner, err := s.context.NewRunner(stage.Steps, func(node int) (*compute.Program, error) { return s.program(l.Sources[node]) })
+		if err != nil {
+			return err
+		}
+		runner.Board, t.runners = s.board, append(t.runners, runner)
+	}
+	return nil
+}
+
+func (t *tenant) spare(r plan.Resource, taken []*compute.Memory) *compute.Memory {
+	for i, m := range t.memory {
+		if t.resources[i] == r && !slices.Contains(taken, m) {
+			return m
+		}
+	}
+	return nil
+}
+
+func (t *tenant) closeAllBut(kept []*compute.Memory) {
+	for _, runner := range t.runners {
+		runner.Close()
+	}
+	for _, m := range t.memory {
+		if m != nil && !slices.Contains(kept, m) {
+			m.Close()
+		}
+	}
+}
+
+func (s *server) run(order *Stage) (o Outcome, err error) {
+	t := s.tenants[order.Tenant]
+	if order.Swap {
+		for _, pair := range t.swaps {
+			t.memory[pair[0]], t.memory[pair[1]] = t.memory[pair[1]], t.memory[pair[0]]
+		}
+	}
+	for _, m := range slices.Concat(order.In, order.Out) {
+		if err := s.room.reach(m.To); err != nil {
+			return o, err
+		}
+	}
+	for _, m := range order.In {
+		if err := s.context.Write(t.memory[m.Resource], s.room.bytes[m.From:m.To]); err != nil {
+			return o, err
+		}
+	}
+	runner := t.runners[order.Stage]
+	if runner.Found = nil; order.Check {
+		runner.Found = func(f audit.Finding) { o.Findings = audit.Add(o.Findings, f) }
+	}
+	if err := runner.RunToEnd(t.memory, &order.Values); err != nil {
+		return o, err
+	}
+	for _, m := range order.Out {
+		if err := s.context.Read(t.memory[m.Resource], 0, s.room.bytes[m.From:m.To]); err != nil {
+			return o, err
+		}
+	}
+	o.Spans = runner.Spans()
+	return o, nil
+}

@@ -1,0 +1,161 @@
+// Package audit finds a kernel's mistakes in the bytes that it has written.
+package audit
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/x448/float16"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/signature"
+)
+
+// Kind is a sort of mistake.
+type Kind string
+
+// The kinds.
+const (
+	NeverWritten Kind = "unwritten"
+	NaN          Kind = "nan"
+	Overrun      Kind = "overrun"
+)
+
+// Finding is one kind of mistake in one argument, and where it first shows. With a Count of zero it is none.
+type Finding struct {
+	Kind     Kind   `json:"kind"`
+	Kernel   string `json:"kernel"`
+	Place    string `json:"place"`
+	Argument string `json:"argument"`
+	Frame    int    `json:"frame"`
+	Count    int    `json:"count"`
+	Of       int    `json:"of"`    // the pixels or elements that there are
+	Index    int    `json:"index"` // of the first
+	Pixel    bool   `json:"pixel"` // whether it has an X and a Y
+	X        int    `json:"x"`
+	Y        int    `json:"y"`
+}
+
+func (f Finding) String() string {
+	unit, first := "elements", fmt.Sprintf("%s[%d]", f.Argument, f.Index)
+	if f.Pixel {
+		unit, first = "pixels", fmt.Sprintf("(%d, %d)", f.X, f.Y)
+	}
+	what := fmt.Sprintf("writes %d element(s) past the end of %s, which has %d", f.Count, f.Argument, f.Of)
+	switch f.Kind {
+	case NeverWritten:
+		what = fmt.Sprintf("never writes %d of the %d %s of %s", f.Count, f.Of, unit, f.Argument)
+	case NaN:
+		what = fmt.Sprintf("leaves NaN in %d of the %d %s of %s", f.Count, f.Of, unit, f.Argument)
+	default:
+	}
+	return fmt.Sprintf("%s: %s %s; the first is %s, in frame %d", f.Place, f.Kernel, what, first, f.Frame)
+}
+
+// Add appends a finding unless the list has that mistake already, from an earlier frame or round.
+func Add(list []Finding, f Finding) []Finding {
+	if slices.ContainsFunc(list, func(g Finding) bool {
+		return g.Kind == f.Kind && g.Kernel == f.Kernel && g.Place == f.Place && g.Argument == f.Argument
+	}) {
+		return list
+	}
+	return append(list, f)
+}
+
+// Pattern fills memory with bytes that are never zero, and that no kernel is likely to write.
+func Pattern(data []byte) {
+	const period = 251
+	for i := range min(len(data), period) {
+		data[i] = byte(i*89%period + 1)
+	}
+	for n := period; n < len(data); n *= 2 {
+		copy(data[n:], data[:n])
+	}
+}
+
+// scan tests each pixel or element, by its range of bytes.
+func scan(kind Kind, l plan.Layout, wrong func(from, to int) bool) Finding {
+	f := Finding{Kind: kind, Of: l.Size.Pixels(), Pixel: l.Format != pixel.Format{}}
+	step := l.Stride()
+	head, width := l.Used()-f.Of*step, step
+	if l.Triples {
+		width = step * 3 / 4
+	}
+	for i := range f.Of {
+		if at := head + i*step; wrong(at, at+width) {
+			if f.Count++; f.Count == 1 {
+				f.Index, f.X, f.Y = i, i%l.Size.W, i/l.Size.W
+			}
+		}
+	}
+	return f
+}
+
+func blank(data []byte) bool { return !slices.ContainsFunc(data, func(b byte) bool { return b != 0 }) }
+
+// HasBlank reports whether any pixel is all zeros.
+func HasBlank(data []byte, l plan.Layout) bool {
+	return scan(NeverWritten, l, func(from, to int) bool { return blank(data[from:to]) }).Count > 0
+}
+
+// Unwritten finds the pixels that stayed as they were both in a run from zeros and in one from a pattern.
+func Unwritten(fromZeros, pattern, fromPattern []byte, l plan.Layout) Finding {
+	return scan(NeverWritten, l, func(from, to int) bool {
+		return blank(fromZeros[from:to]) && bytes.Equal(pattern[from:to], fromPattern[from:to])
+	})
+}
+
+// NaNs finds the pixels or elements with a component that is not a number. t is the argument's type.
+func NaNs(data []byte, l plan.Layout, t signature.Type) Finding {
+	size := 0
+	switch {
+	case l.Format.Floating():
+		size = l.Format.Bytes() / l.Format.Channels
+	case l.Format == pixel.Format{} && t.Floating():
+		size, l.Triples = t.ScalarBytes(), t.Width == 3 && l.Stride() == t.Bytes()
+	default:
+		return Finding{}
+	}
+	return scan(NaN, l, func(from, to int) bool {
+		for ; from < to; from += size {
+			if isNaN(data[from : from+size]) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func isNaN(number []byte) bool {
+	switch len(number) {
+	case 2:
+		return float16.Frombits(binary.NativeEndian.Uint16(number)).IsNaN()
+	case 4:
+		return binary.NativeEndian.Uint32(number)&^(1<<31) > 0x7f800000
+	}
+	return math.IsNaN(math.Float64frombits(binary.NativeEndian.Uint64(number)))
+}
+
+// Overruns finds what has changed from byte end on, and counts it in the elements that the kernel indexes by.
+func Overruns(before, after []byte, end int, l plan.Layout, t signature.Type) Finding {
+	size := t.Bytes()
+	if size == 0 {
+		size = l.Stride()
+	}
+	f := Finding{Kind: Overrun, Of: end / size}
+	if bytes.Equal(before[end:], after[end:]) {
+		return f
+	}
+	for at, last := end, -1; at < len(after); at++ {
+		if element := at / size; before[at] != after[at] && element != last {
+			if f.Count, last = f.Count+1, element; f.Count == 1 {
+				f.Index = element
+			}
+		}
+	}
+	return f
+}

@@ -1,0 +1,64 @@
+package binding
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/signature"
+)
+
+// Point is the unit of a control that is a place on the picture.
+type Point uint8
+
+// The units.
+const (
+	NoPoint   Point = iota
+	Fractions       // of the picture's width and height
+	Pixels
+)
+
+// chooseWidget reads the annotations that only say how a control looks. One that does not fit is ignored, with a warning.
+func (c *Control) chooseWidget(notes signature.Notes) (warnings []string) {
+	fits := func(name string, ok bool, needs string) bool {
+		tag, given := notes.Tag(name)
+		if given && !ok {
+			warnings = append(warnings, fmt.Sprintf("%s: @%s is ignored; it needs %s", tag.Place, name, needs))
+		}
+		return given && ok
+	}
+	c.Log = fits("log", c.Min > 0, "a @range above 0") || c.Min > 0 && c.Max >= 1000*c.Min
+	point, _ := notes.Tag("point")
+	switch inUnit := c.Type.Floating() && slices.Min(c.Default) >= 0 && slices.Max(c.Default) <= 1; {
+	case fits("point", c.Type.Width == 2, "two components"):
+		if c.Point = Fractions; !c.Type.Floating() || strings.HasPrefix(strings.ToLower(point.Text), "pixel") {
+			c.Point = Pixels
+		}
+	case c.Type.Width == 2 && inUnit && notes.Has("default") && slices.Max(c.Default) > 0 && hasWord(c.Name, "center", "centre"):
+		c.Point = Fractions
+	}
+	if c.Point == Fractions && !notes.Has("range") {
+		if c.Min, c.Max = 0, 1; !notes.Has("default") {
+			c.Default = []float64{0.5, 0.5}
+		}
+	}
+	fits("menu", c.Menu != nil, "one integer, and names apart by commas")
+	if c.Menu != nil && !notes.Has("default") {
+		c.Default = []float64{0}
+	}
+	return warnings
+}
+
+// menuOf returns the names of the values from 0 up.
+func menuOf(param signature.Param) (names []string) {
+	tag, _ := param.Notes.Tag("menu")
+	if param.Type.Floating() || param.Type.Width != 1 {
+		return nil
+	}
+	for name := range strings.SplitSeq(tag.Text, ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,64 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Absolute returns the path as it is if the current folder is gone.
+func Absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil {
+		return whole
+	}
+	return path
+}
+
+// Canonical is the absolute path, with the links followed in as much of it as exists.
+func Canonical(path string) string {
+	path = Absolute(path)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	} else if path == filepath.Dir(path) {
+		return path
+	}
+	return filepath.Join(Canonical(filepath.Dir(path)), filepath.Base(path))
+}
+
+// Unused returns the path, or the first like it with a number before the ending that neither is on disk nor taken.
+func Unused(path string, taken func(string) bool) string {
+	ending := filepath.Ext(path)
+	for n, name := 2, path; ; n++ {
+		if _, err := os.Lstat(name); err != nil && (taken == nil || !taken(name)) {
+			return name
+		}
+		name = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, ending), n, ending)
+	}
+}
+
+// WriteBytes is Write for contents that are at hand.
+func WriteBytes(path string, data []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// WriteOwn is WriteBytes in a folder of this program's, which it makes if need be.
+func WriteOwn(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("cannot write %s: %w", path, cause(err))
+	}
+	return WriteBytes(path, data)
+}
+
+// KeepBeside saves a version of a file that is about to be given up, as NAME.LABEL.ENDING, and returns where.
+func KeepBeside(path, label string, data []byte) (string, error) {
+	ending := filepath.Ext(path)
+	kept := Unused(strings.TrimSuffix(path, ending)+"."+label+ending, nil)
+	return kept, WriteBytes(kept, data)
+}

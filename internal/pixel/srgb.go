@@ -1,0 +1,67 @@
+package pixel
+
+import "math"
+
+// Decoded takes a colour from sRGB to linear light. Alpha stays, and a negative value keeps its sign.
+func Decoded(c [4]float32) [4]float32 {
+	return transfer(c, func(v float64) float64 {
+		if v <= 0.04045 {
+			return v / 12.92
+		}
+		return math.Pow((v+0.055)/1.055, 2.4)
+	})
+}
+
+// Encoded undoes Decoded.
+func Encoded(c [4]float32) [4]float32 {
+	return transfer(c, func(v float64) float64 {
+		if v <= 0.0031308 {
+			return v * 12.92
+		}
+		return 1.055*math.Pow(v, 1/2.4) - 0.055
+	})
+}
+
+func transfer(c [4]float32, curve func(float64) float64) [4]float32 {
+	for i, v := range c[:3] {
+		c[i] = float32(math.Copysign(curve(math.Abs(float64(v))), float64(v)))
+	}
+	return c
+}
+
+// Converted returns the picture in another format, each pixel through change. Integers are rounded as write_imagef does it.
+func (m *Image) Converted(format Format, change func([4]float32) [4]float32) *Image {
+	out, white := NewImage(m.Size, format), float32(format.White())
+	for y := range m.Size.H {
+		for x := range m.Size.W {
+			c := change(m.At(x, y))
+			for i := 0; i < len(c) && !format.Floating(); i++ {
+				if c[i] = float32(math.RoundToEven(float64(c[i]*white))) / white; math.IsNaN(float64(c[i])) {
+					c[i] = 0
+				}
+			}
+			out.Set(x, y, c)
+		}
+	}
+	return out
+}
+
+// Thumbnail fills a size with the middle of the picture, from a few samples a pixel.
+func (m *Image) Thumbnail(size Size) *Image {
+	const taps = 3
+	out := NewImage(size, m.Format)
+	step := min(float64(m.Size.W)/float64(size.W), float64(m.Size.H)/float64(size.H))
+	at := func(i, tap, to, from int) int {
+		return min(max(int(float64(from)/2+step*(float64(i)+(float64(tap)+0.5)/taps-float64(to)/2)), 0), from-1)
+	}
+	for i := range size.Pixels() {
+		var sum [4]float32
+		for tap := range taps * taps {
+			for c, v := range m.At(at(i%size.W, tap%taps, size.W, m.Size.W), at(i/size.W, tap/taps, size.H, m.Size.H)) {
+				sum[c] += v / (taps * taps)
+			}
+		}
+		out.Set(i%size.W, i/size.W, sum)
+	}
+	return out
+}

@@ -1,0 +1,98 @@
+// A picture as the inspector shows it. Software GL pays for every branch, so the costly ones are chosen by macros:
+// SHRUNK, DIFFERENCE, LINEAR (the values are light), ADJUSTED (exposure, tone or gamma) and MAPPED (one channel, or false colour).
+uniform sampler2D reference;
+uniform vec4 taps;    // x is how many a side, y its reciprocal
+uniform vec4 adjust;  // the exposure's factor, 1 / gamma, and the tone curve
+uniform vec4 shown;   // whether NaN and infinity, negatives, alpha and false colour show
+uniform vec4 weights; // of the channels, or zeros for colour
+uniform vec4 compare; // the gain, and the way for gap
+
+const vec3 nan_mark = vec3(1.0, 0.0, 1.0), infinity_mark = vec3(1.0, 1.0, 0.0), negative_mark = vec3(0.0, 0.4, 1.0);
+
+vec4 value(vec2 uv, float level) {
+    vec4 c = textureLod(picture, uv, level);
+#ifdef DIFFERENCE
+    c = gap(c, textureLod(reference, uv, level), compare.y);
+    c = vec4(compare.x * (weights.a > 0.0 ? c.aaa : max(c.rgb, c.a)), 1.0);
+#endif
+    return c;
+}
+
+vec4 gather(vec2 at) {
+    vec2 centre = place.xy * at + place.zw;
+#ifdef SHRUNK
+    vec4 sum = vec4(0.0);
+    float total = 0.0;
+    for (float y = 0.5; y < taps.x; y++) {
+        for (float x = 0.5; x < taps.x; x++) {
+            vec4 c = value(centre + place.xy * (taps.y * vec2(x, y) - 0.5), 1.0); // above 0 selects the minifying filter
+            float weight = shown.z > 0.0 ? clamp(c.a, 1e-6, 1.0) : 1.0;
+            sum += vec4(c.rgb * weight, c.a);
+            total += weight;
+        }
+    }
+    sum /= vec4(vec3(total), taps.x * taps.x);
+    // Filtering makes NaN of infinity too, so look at the pixels themselves.
+    float side = any(nans(sum)) ? 2.0 * taps.x + 2.0 : 0.0;
+    bool met_nan = false;
+    for (float y = 0.5; y < side; y++) {
+        for (float x = 0.5; x < side; x++) {
+            vec4 c = value(centre + place.xy * 2.0 * (vec2(x, y) / side - 0.5), 0.0);
+            if (!met_nan && (any(nans(c)) || any(infinities(c)))) sum = c;
+            met_nan = met_nan || any(nans(c));
+        }
+    }
+    return sum;
+#else
+    return value(centre, 0.0);
+#endif
+}
+
+// From blue through green and yellow to red, with black below 0 and white above 1.
+vec3 false_colour(float v) {
+    vec3 ramp = clamp(1.5 - abs(4.0 * v - vec3(3.0, 2.0, 1.0)), 0.0, 1.0);
+    return v < 0.0 ? vec3(0.0) : v > 1.0 ? vec3(1.0) : ramp;
+}
+
+vec3 toned(vec3 c) {
+    c = max(c, 0.0);
+    if (adjust.z == 1.0) return c / (1.0 + c);
+    if (adjust.z == 2.0) return c * (2.51 * c + 0.03) / (c * (2.43 * c + 0.59) + 0.14); // Narkowicz's fit to ACES
+    return c;
+}
+
+vec4 shade(vec2 at) {
+    vec4 c = gather(at);
+    bool plain = false; // not a colour
+#ifdef MAPPED
+    if (weights != vec4(0.0)) {
+#ifndef DIFFERENCE
+        plain = weights.a > 0.0;
+        c = vec4(vec3(dot(mix(vec4(0.0), c, greaterThan(weights, vec4(0.0))), weights)), 1.0);
+#else
+        c = vec4(vec3(weights.a > 0.0 ? c.r : dot(c.rgb, weights.rgb)), 1.0);
+#endif
+    }
+#endif
+    bool nan = any(nans(c)), infinite = any(infinities(c)), negative = any(lessThan(c, vec4(0.0)));
+    c = clamp(mix(c, vec4(0.0), nans(c)), -1e18, 1e18);
+    vec3 rgb = c.rgb;
+#if defined(ADJUSTED) && defined(LINEAR)
+    rgb = plain ? rgb * adjust.x : encoded(toned(rgb * adjust.x));
+#elif defined(ADJUSTED)
+    rgb = plain ? rgb * adjust.x : encoded(toned(decoded(clamp(rgb, -1e6, 1e6)) * adjust.x));
+#elif defined(LINEAR)
+    if (!plain) rgb = encoded(rgb);
+#endif
+#ifdef ADJUSTED
+    rgb = pow(max(rgb, 0.0), vec3(adjust.y));
+#endif
+#ifdef MAPPED
+    if (shown.w > 0.0) rgb = false_colour(negative && rgb.r <= 0.0 ? -1.0 : rgb.r);
+#endif
+    rgb = clamp(rgb, 0.0, 1.0);
+    if (shown.z > 0.0 && c.a < 1.0) rgb = mix(vec3(checker(at)), rgb, max(c.a, 0.0));
+    if (shown.y > 0.0 && negative) rgb = negative_mark;
+    if (shown.x > 0.0 && (nan || infinite)) rgb = nan ? nan_mark : infinity_mark;
+    return vec4(rgb, 1.0);
+}
