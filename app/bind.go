@@ -28,6 +28,9 @@ func (w *Workspace) bindAll(build kernelsOf) error {
 		var entry signature.Kernel
 		var err error
 		if kernels[i], err = build(n.source); err == nil {
+			if entries := binding.Entries(kernels[i]); w.raw && len(entries) > 1 && n.wishedInit() == "" {
+				n.entry = cmp.Or(n.entry, entries[0]) // a window offers the others
+			}
 			entry, err = binding.Entry(n.source.Name(), kernels[i], n.entry, n.wishedInit())
 		}
 		if err != nil {
@@ -44,15 +47,15 @@ func (w *Workspace) bindAll(build kernelsOf) error {
 			return blame(n, err)
 		}
 		n.bind(kernel)
-		if err := n.applySpec(); err != nil {
+		if err := n.applySpec(w.lenient); err != nil && !w.lenient {
 			return err
 		}
 	}
-	if err := w.checkWishes(); err != nil {
+	if err := w.checkWishes(); err != nil && !w.lenient {
 		return err
 	}
 	for _, text := range w.asked.Settings {
-		if err := w.set(text); err != nil {
+		if err := w.set(text); err != nil && !w.lenient {
 			return err
 		}
 	}
@@ -74,8 +77,8 @@ func blame(n *Node, err error) error {
 func (n *Node) label() string { return cmp.Or(n.spec.Name, n.title, n.Ref) }
 
 // applySpec gives a bound node the values and keyframes of its entry in the pipeline file, and its tables.
-func (n *Node) applySpec() error {
-	if place := cmp.Or(n.spec.Places["seed"], n.spec.Places["reset"]); place != "" && !n.remembers() {
+func (n *Node) applySpec(lenient bool) error {
+	if place := cmp.Or(n.spec.Places["seed"], n.spec.Places["reset"]); place != "" && !n.remembers() && !lenient {
 		return at(place, errors.New(`the node has no feedback or state; name "previous" among its inputs`))
 	}
 	for _, e := range n.spec.Set {
@@ -83,7 +86,7 @@ func (n *Node) applySpec() error {
 		if errors.Is(err, errNoSetting) {
 			err = noControl(e.Name, n)
 		}
-		if err != nil {
+		if err != nil && !lenient {
 			return at(e.Place, err)
 		}
 	}

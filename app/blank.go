@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"image"
 	"math"
 	"slices"
 	"strings"
@@ -19,7 +20,11 @@ const (
 
 func noAlpha(c [4]float32) bool { return c[3] == 0 }
 
+// isTransparent reads one pixel first, which mostly settles it.
 func isTransparent(result *render.Texture) bool {
+	if corner, err := result.ReadArea(image.Rect(0, 0, 1, 1)); err != nil || !corner.Every(noAlpha) {
+		return false
+	}
 	picture := pixel.NewImage(result.Size(), result.Format())
 	return result.Read(picture) == nil && picture.Every(noAlpha)
 }

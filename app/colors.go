@@ -44,6 +44,11 @@ func (w *Workspace) resultTransfer(inputs []Input, result pixel.Format) plan.Tra
 	return plan.Unchanged
 }
 
+// linearResult reports whether the kernels' values, in a result that takes after that input, are linear light.
+func (w *Workspace) linearResult(lead int) bool {
+	return w.resultTransfer(ledBy(w.Inputs, lead), pixel.RGBA8) == plan.Encoded
+}
+
 func (w *Workspace) colorWarnings() []string {
 	inputs := colored(w.Inputs)
 	floats := slices.IndexFunc(inputs, func(in Input) bool { return in.picture.Format.Floating() })

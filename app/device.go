@@ -23,7 +23,12 @@ type device struct {
 	gl         *render.Context
 	programs   map[*source.Source]*compute.Program
 	converters map[plan.Conversion]*source.Source
-	live       bool // controls may change between frames
+	chain      []*Node  // of the plan
+	labels     []string // of the chain
+	lead       int      // the input that the first result takes after
+
+	build  func(*source.Source) (*compute.Program, error)
+	revise func(n *Node, size pixel.Size) *source.Source // gives what runs in place of a node's source; may be nil
 }
 
 func openDevice(ctx context.Context, gl *render.Context, o interop.Options) (*device, error) {
@@ -31,10 +36,14 @@ func openDevice(ctx context.Context, gl *render.Context, o interop.Options) (*de
 	if err != nil {
 		return nil, err
 	}
+	return newDevice(bridge, gl), nil
+}
+
+func newDevice(bridge *interop.Bridge, gl *render.Context) *device {
 	return &device{
-		engine: engine{bridge: bridge, painter: render.NewPainter()}, gl: gl,
+		engine: engine{bridge: bridge, painter: render.NewPainter()}, gl: gl, build: bridge.CL.Build,
 		programs: map[*source.Source]*compute.Program{}, converters: map[plan.Conversion]*source.Source{},
-	}, nil
+	}
 }
 
 // openHeadless opens a device with a GL context of its own. That is EGL's, unless a forced route needs a hidden window.
@@ -65,7 +74,7 @@ func openHidden(ctx context.Context, binding render.Binding, o interop.Options) 
 // program builds the source on first use.
 func (d *device) program(src *source.Source) (p *compute.Program, err error) {
 	if p = d.programs[src]; p == nil {
-		if p, err = d.bridge.CL.Build(src); err == nil {
+		if p, err = d.build(src); err == nil {
 			d.programs[src] = p
 		}
 	}
@@ -83,11 +92,21 @@ func (d *device) bindAll(w *Workspace) error {
 	})
 }
 
-func (d *device) converter(c plan.Conversion) (*compute.Program, error) {
-	if d.converters[c] == nil {
-		d.converters[c] = source.FromText("the converter", kernels.Converter+c.Text())
+// sourcesOf lists what the plan's steps run.
+func (d *device) sourcesOf(p *plan.Plan, chain []*Node) map[int]*source.Source {
+	sources := map[int]*source.Source{}
+	for i, c := range p.Conversions {
+		if d.converters[c] == nil {
+			d.converters[c] = source.FromText("the converter", kernels.Converter+c.Text())
+		}
+		sources[plan.Converter-i] = d.converters[c]
 	}
-	return d.program(d.converters[c])
+	for i, n := range chain {
+		if sources[i] = n.source; d.revise != nil {
+			sources[i] = d.revise(n, p.Sizes[i])
+		}
+	}
+	return sources
 }
 
 // prepare plans the workspace, with one result for each format, and readies the engine. If it fails, the engine is as it was.
@@ -97,24 +116,23 @@ func (d *device) prepare(w *Workspace, inputs []Input, size pixel.Size, results 
 	if err != nil {
 		return err
 	}
-	request.Device, request.Live = d.bridge.CL.Limits(), d.live
+	request.Device, request.Live, request.Checked = d.bridge.CL.Limits(), d.live, d.found != nil
 	p, err := plan.Make(request)
 	if err != nil {
 		return err
 	}
-	err = d.load(p, inputs, func(node int) (*compute.Program, error) {
-		if node <= plan.Converter {
-			return d.converter(p.Conversions[plan.Converter-node])
-		}
-		return d.program(chain[node].source)
-	})
-	if err == nil {
-		used := slices.Collect(maps.Values(d.converters))
-		d.dropPrograms(func(src *source.Source) bool {
-			return !slices.Contains(used, src) && !slices.ContainsFunc(chain, func(n *Node) bool { return n.source == src })
-		})
+	sources := d.sourcesOf(p, chain)
+	if err := d.load(p, inputs, func(node int) (*compute.Program, error) { return d.program(sources[node]) }); err != nil {
+		return err
 	}
-	return err
+	d.sources, d.chain, d.lead = sources, chain, request.Lead(request.Targets[0].Wire)
+	d.labels = nil
+	for _, n := range chain {
+		d.labels = append(d.labels, n.label())
+	}
+	used := slices.AppendSeq(slices.Collect(maps.Values(d.converters)), maps.Values(sources))
+	d.dropPrograms(func(src *source.Source) bool { return !slices.Contains(used, src) })
+	return nil
 }
 
 func (d *device) dropPrograms(unused func(*source.Source) bool) {

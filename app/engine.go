@@ -2,10 +2,12 @@ package app
 
 import (
 	"slices"
-	"time"
 
 	"example.com/kernelscope/compute"
+	"example.com/kernelscope/internal/audit"
+	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/source"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/render"
 )
@@ -28,6 +30,14 @@ type engine struct {
 	wary bool
 	// lost means that a kernel has killed the context. Nothing is freed then: NVIDIA never returns from that.
 	lost bool
+	// live is for a window: controls may change between frames, and runners are made off its thread.
+	live   bool
+	remote *remote             // if the kernels run in a worker
+	board  *child.Board        // told of the kernels that run here; may be nil
+	found  func(audit.Finding) // if set, the kernels are checked
+
+	sources map[int]*source.Source // by Step.Node
+	swapped bool                   // the clock has moved on since a worker was last told
 
 	values  plan.Values
 	memory  []*compute.Memory
@@ -36,14 +46,13 @@ type engine struct {
 
 type stage struct {
 	*plan.Stage
-	runner           *compute.Runner
-	acquire, release time.Duration
-	draw             render.Timer
+	runner *compute.Runner
+	draw   render.Timer
 }
 
 // load takes on a plan, and keeps the memory that suits it, contents and all. If it fails, the old plan stays.
 func (e *engine) load(p *plan.Plan, inputs []Input, program func(node int) (*compute.Program, error)) (err error) {
-	if err := e.bridge.Drain(); err != nil {
+	if err := e.drain(); err != nil {
 		return err
 	}
 	var slots []*slot
@@ -61,7 +70,7 @@ func (e *engine) load(p *plan.Plan, inputs []Input, program func(node int) (*com
 		var s *slot
 		if i := slices.IndexFunc(e.slots, func(old *slot) bool { return old != nil && old.resource == r && !slices.Contains(slots, old) }); i >= 0 {
 			s = e.slots[i]
-		} else if s, err = newSlot(e.bridge, r); err != nil {
+		} else if s, err = e.newSlot(r); err != nil {
 			return err
 		} else if r.Life == plan.State {
 			newState = true
@@ -69,17 +78,17 @@ func (e *engine) load(p *plan.Plan, inputs []Input, program func(node int) (*com
 		slots = append(slots, s)
 	}
 	for i := range p.Stages {
-		runner, err := e.bridge.CL.NewRunner(p.Stages[i].Steps, program)
-		if err != nil {
-			return err
+		if stages = append(stages, stage{Stage: &p.Stages[i]}); !e.live {
+			if err := e.readyRunner(&stages[i], program); err != nil {
+				return err
+			}
 		}
-		stages = append(stages, stage{Stage: &p.Stages[i], runner: runner})
 	}
 	for _, s := range slots {
 		switch r := s.resource; {
-		case r.Life == plan.Input && !inputs[r.Input].moves:
+		case r.Life == plan.Input && (e.live || !inputs[r.Input].moves):
 			err = s.fill(inputs[r.Input].picture)
-		case r.Life == plan.List:
+		case r.Life == plan.List && e.remote == nil:
 			err = e.bridge.CL.Fill(s.memory, p.Lists[r.Input])
 		}
 		if err != nil {
@@ -87,6 +96,22 @@ func (e *engine) load(p *plan.Plan, inputs []Input, program func(node int) (*com
 		}
 	}
 	return nil
+}
+
+func (e *engine) readyRunner(s *stage, program func(node int) (*compute.Program, error)) (err error) {
+	if s.runner == nil {
+		if s.runner, err = e.bridge.CL.NewRunner(s.Steps, program); err == nil {
+			s.runner.Board, s.runner.Found = e.board, e.found
+		}
+	}
+	return err
+}
+
+func (e *engine) drain() error {
+	if e.remote != nil {
+		return nil
+	}
+	return e.bridge.Drain()
 }
 
 // input returns the texture of an input, or nil if nothing reads it.
@@ -102,7 +127,9 @@ func (e *engine) input(n int) *render.Texture {
 // free closes the stages, and those of the slots that the engine does not hold.
 func (e *engine) free(slots []*slot, stages []stage) {
 	for i := range stages {
-		stages[i].runner.Close()
+		if stages[i].runner != nil {
+			stages[i].runner.Close()
+		}
 		stages[i].draw.Close()
 	}
 	for _, s := range slots {
@@ -113,7 +140,7 @@ func (e *engine) free(slots []*slot, stages []stage) {
 }
 
 func (e *engine) unload() {
-	_ = e.bridge.Drain()
+	_ = e.drain()
 	slots, stages := append(slices.Clone(e.slots), e.front), e.stages
 	e.plan, e.slots, e.stages, e.front = nil, nil, nil, nil
 	e.free(slots, stages)
@@ -133,10 +160,10 @@ func (e *engine) readyBack() (err error) {
 	if *back != nil && (*back).resource == want {
 		return nil
 	}
-	if err := e.bridge.Drain(); err != nil {
+	if err := e.drain(); err != nil {
 		return err
 	}
 	(*back).close()
-	*back, err = newSlot(e.bridge, want)
+	*back, err = e.newSlot(want)
 	return err
 }

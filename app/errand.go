@@ -96,7 +96,7 @@ func (e *errand) progress(r *run, frames int) {
 	e.lock.Lock()
 	defer e.lock.Unlock()
 	r.counted, e.done = r.counted+frames, e.done+frames
-	if e.job.Progress != nil && frames > 0 {
+	if e.job.Board.SetProgress(e.done, e.total); e.job.Progress != nil && frames > 0 {
 		e.job.Progress(e.done, e.total)
 	}
 }

@@ -32,7 +32,7 @@ func (s *shooter) follow(sh *shot) (err error) {
 	for i, picture := range sh.pictures {
 		in := &w.Inputs[i]
 		in.Name, in.picture = r.sources[i].Path, cmp.Or(picture, in.picture)
-		want.inputs = append(want.inputs, w.file(*in))
+		want.inputs = append(want.inputs, w.planFile(*in))
 	}
 	want.colors = len(colored(w.Inputs))
 	for n, o := range r.outputs {

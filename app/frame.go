@@ -2,19 +2,21 @@ package app
 
 import (
 	"cmp"
-	"slices"
-	"time"
+	"fmt"
 
+	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/render"
 )
 
-// A frame is begin, and then for each stage submit, collect and draw. The headless loop calls them back to back;
-// the window lets the kernels finish before it collects, because a release may wait.
+// A frame is begin, and then for each stage acquire, the kernels, collect and draw. Here they come back to back;
+// a window's flight lets the kernels finish on another goroutine before it collects, because a release may wait.
 
 func (e *engine) begin(w *Workspace, again bool, goal plan.Goal) {
-	w.values(&e.values, again)
+	w.values(&e.values, again && e.plan.Stateful)
+	e.board.Begin(w.Frame)
 	if !again {
+		e.swapped = !e.swapped
 		for _, pair := range e.plan.Swaps {
 			a, b := e.slots[pair[0]], e.slots[pair[1]]
 			a.memory, b.memory = b.memory, a.memory
@@ -46,23 +48,16 @@ func (e *engine) computes(s *stage) bool {
 	return false
 }
 
-// submit acquires the stage's objects and queues its kernels. If it fails, nothing stays acquired.
-func (e *engine) submit(s *stage) error {
+// acquire hands the stage's objects to OpenCL.
+func (e *engine) acquire(s *stage) error {
 	e.objects = e.objects[:0]
 	for _, resource := range s.Shared {
 		e.objects = append(e.objects, e.slots[resource].shared)
 	}
-	start := time.Now()
-	if len(e.objects) > 0 {
-		if err := e.bridge.Acquire(e.objects); err != nil {
-			return err
-		}
+	if len(e.objects) == 0 {
+		return nil
 	}
-	s.acquire = time.Since(start)
-	if err := s.runner.Run(e.memory, &e.values); err != nil {
-		return e.collect(s, err)
-	}
-	return nil
+	return e.bridge.Acquire(e.objects)
 }
 
 // collect gives the objects back to GL. ran is how the kernels have fared, as far as is known.
@@ -78,25 +73,28 @@ func (e *engine) collect(s *stage, ran error) error {
 	if len(s.Shared) == 0 {
 		return ran
 	}
-	start := time.Now()
-	err := e.bridge.Release()
-	s.release = time.Since(start)
-	return cmp.Or(ran, err)
+	return cmp.Or(ran, e.bridge.Release())
 }
 
-// compute is submit and collect.
 func (e *engine) compute(s *stage) error {
 	if !e.computes(s) {
 		return nil
 	}
-	err := e.submit(s)
-	switch {
-	case err != nil:
+	if err := e.acquire(s); err != nil {
 		return err
-	case e.wary:
-		err = e.bridge.CL.Queue.Finish()
 	}
-	return e.collect(s, err)
+	if e.wary {
+		return e.collect(s, s.runner.RunToEnd(e.memory, &e.values))
+	}
+	return e.collect(s, s.runner.Run(e.memory, &e.values))
+}
+
+// explain names the kernel, and the likely cause, of a fault in this process.
+func (e *engine) explain(err error) error {
+	if e.board != nil && compute.Faulted(err) {
+		err = fmt.Errorf("%s: %w", e.board.Culprit(), err)
+	}
+	return compute.ExplainFault(err)
 }
 
 // draw turns the stage's geometry, if it has any, into a picture.
@@ -109,6 +107,7 @@ func (e *engine) draw(s *stage, camera render.Camera) error {
 	if d.Colors >= 0 {
 		geometry.Colors = e.slots[d.Colors].buffer
 	}
+	e.slots[d.Target].drawn = true
 	return e.painter.Draw(e.slots[d.Target].texture, geometry, camera)
 }
 
@@ -127,44 +126,4 @@ func (e *engine) reach(goal plan.Goal, w *Workspace, again bool) error {
 		}
 	}
 	return nil
-}
-
-// Time is what one part of a frame took.
-type Time struct {
-	Name     string
-	Duration time.Duration
-	Host     bool // measured around the call; the others are the device's own account
-}
-
-// times lists the parts of the last finished frame.
-func (e *engine) times() (times []Time) {
-	for i := range e.stages {
-		s := &e.stages[i]
-		times = append(times, Time{"acquire", s.acquire, true})
-		type part struct {
-			task int
-			name string
-		}
-		first, parts := len(times), []part{}
-		for n, step := range s.Steps {
-			name := step.Kernel
-			if step.Node <= plan.Converter {
-				name = "convert"
-			}
-			took, ok := s.runner.Duration(n)
-			// The rounds of a repeated node add up.
-			switch j := slices.Index(parts, part{step.Task, name}); {
-			case !ok:
-			case j >= 0:
-				times[first+j].Duration += took
-			default:
-				times, parts = append(times, Time{Name: name, Duration: took}), append(parts, part{step.Task, name})
-			}
-		}
-		times = append(times, Time{"release", s.release, true})
-		if s.Draw != nil {
-			times = append(times, Time{Name: "draw " + string(s.Draw.Style), Duration: s.draw.Last()})
-		}
-	}
-	return times
 }

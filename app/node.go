@@ -158,3 +158,5 @@ func (n *Node) builtIn() bool {
 	file, _ := splitRef(n.Ref)
 	return file == ""
 }
+
+func (n *Node) runs() bool { return n.Kernel != nil && !n.spec.Bypass }

@@ -27,7 +27,9 @@ type Pipeline struct {
 	Format   pixel.Format
 	FPS      float64 // zero for the file's, a video's or the default
 	Linear   bool
-	Length   int // frames in the whole run, of which a transition takes its progress
+	Length   int       // frames in the whole run, of which a transition takes its progress
+	Camera   []float64 // yaw, pitch and distance
+	Mouse    []float64 // x, y, and 1 for a button that is down
 
 	Local, Global, Groups, Draw, Init []string // [NODE=]VALUE
 }
@@ -41,19 +43,48 @@ func at(place string, err error) error {
 }
 
 // newWorkspace reads the pipeline file and the kernels. They are bound once a device has built them.
-func newWorkspace(p Pipeline) (*Workspace, error) {
-	d := new(document.Document)
-	err := p.check()
-	if err == nil && p.File != "" {
-		d, err = document.Read(p.File)
+func newWorkspace(p Pipeline) (*Workspace, error) { return origins{Pipeline: p}.load() }
+
+// origins is all that a new workspace is made from, but for the files that it names.
+type origins struct {
+	Pipeline
+	Text    string            // stands in for the pipeline file
+	unsaved map[string]string // as source.Options has it
+	lastID  int
+}
+
+func (o origins) document() (*document.Document, error) {
+	switch err := o.check(); {
+	case err != nil:
+		return nil, err
+	case o.Text != "":
+		return document.Parse("the restored pipeline", []byte(o.Text))
+	case o.File != "":
+		return document.Read(o.File)
 	}
+	return new(document.Document), nil
+}
+
+func (o origins) load() (*Workspace, error) {
+	p := o.Pipeline
+	d, err := o.document()
 	if err != nil {
 		return nil, err
 	}
 	w := &Workspace{
-		FPS: cmp.Or(p.FPS, d.FPS), asked: p, build: source.Options{Defines: p.Defines, Includes: p.Includes},
+		FPS: cmp.Or(p.FPS, d.FPS), asked: p, build: source.Options{Defines: p.Defines, Includes: p.Includes, Unsaved: o.unsaved},
 		size: cmp.Or(p.Size, d.Size), format: cmp.Or(p.Format, d.Format, pixel.RGBA32F), linear: p.Linear || d.Linear,
-		length: cmp.Or(p.Length, d.Frames), outputs: d.Outputs, camera: render.HomeCamera(),
+		length: cmp.Or(p.Length, d.Frames), outputs: d.Outputs, camera: render.HomeCamera(), lastID: o.lastID,
+	}
+	for _, c := range [][]float64{d.Camera, p.Camera} {
+		if c != nil {
+			w.camera = render.Camera{Yaw: c[0], Pitch: c[1], Distance: c[2]}
+		}
+	}
+	for _, m := range [][]float64{d.Mouse, p.Mouse} {
+		if m != nil {
+			w.mouse = [4]float64{m[0], m[1], m[2], m[2]}
+		}
 	}
 	if err := w.addInputs(d.Inputs); err != nil {
 		return nil, err
@@ -74,7 +105,10 @@ func newWorkspace(p Pipeline) (*Workspace, error) {
 }
 
 func (w *Workspace) buildOptions(n *Node) source.Options {
-	return source.Options{Defines: slices.Concat(n.spec.Build.Defines, w.build.Defines), Includes: slices.Concat(w.build.Includes, n.spec.Build.Includes)}
+	return source.Options{
+		Defines: slices.Concat(n.spec.Build.Defines, w.build.Defines), Includes: slices.Concat(w.build.Includes, n.spec.Build.Includes),
+		Unsaved: w.build.Unsaved,
+	}
 }
 
 // defaultKernel is for a pipeline that names none.

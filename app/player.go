@@ -1,19 +1,24 @@
 package app
 
 import (
-	"context"
+	"errors"
 	"fmt"
-	"sync"
 	"time"
 
+	"example.com/kernelscope/compute/worker"
+	"example.com/kernelscope/internal/audit"
+	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/plan"
 )
 
-// slowTick is how often the window is drawn while one frame keeps running.
-const slowTick = 500 * time.Millisecond
+const (
+	// slowTick is how often the window is drawn while one frame keeps running.
+	slowTick = 500 * time.Millisecond
+	// patience is the least that a frame may take before a change gives it up.
+	patience = 2 * time.Second
+)
 
-// stuckAfter is how long after a fault GL may stay blocked before it counts as dead too.
-const stuckAfter = 3 * time.Second
+var errSuperseded = errors.New("a newer frame is wanted")
 
 // need is how much of a frame a change calls for.
 type need int
@@ -27,184 +32,208 @@ const (
 
 // player runs frames for the window without ever waiting for a kernel.
 type player struct {
-	playing bool
-	need    need
-	rewind  bool
-	steps   int       // asked for, and not yet taken
-	held    bool      // the chain has failed, and must not run again before something changes
-	due     time.Time // of the next frame, while playing
+	playing  bool
+	need     need
+	seek     *int      // a frame to go to
+	steps    int       // asked for, and not yet taken
+	outdated bool      // the plan is
+	held     bool      // the graph has failed, and must not run again before something changes
+	due      time.Time // of the next frame, while playing
 
-	running  bool
-	stage    int
-	started  time.Time
-	ticked   time.Time
-	waiting  sync.WaitGroup
-	whenIdle []func() // changes to the chain, which must not meet a running frame
+	flight   *flight
+	fetching bool
+	reels    map[*footage.Source]*footage.Reel
+	tried    rehearsal
+	checking bool
+	found    []audit.Finding // by the flight
 
-	inspect     bool // reading a result back is slow, so only a new chain's first is looked at
+	last        landing
 	transparent bool
-	times       []Time
+	findings    []audit.Finding
 	finished    []time.Time // within the last second
 }
 
+// landing is the frame that is on the screen.
+type landing struct {
+	serial int
+	frame  int
+	plan   *plan.Plan
+	linear bool
+	input  Input // that it takes after, if any
+	took   time.Duration
+	times  []Time
+}
+
+func (p *player) busy() bool { return p.flight != nil || p.fetching }
+
 func (v *Viewer) want(n need) {
-	v.player.need, v.draws = max(v.player.need, n), max(v.draws, 1)
+	v.player.need = max(v.player.need, n)
+	v.drawOnce()
+}
+
+// retry follows a change, after which what has failed may work.
+func (v *Viewer) retry(work need) {
+	v.problem, v.player.held, v.player.findings = nil, false, nil
+	v.want(work)
+}
+
+func (v *Viewer) animated() bool {
+	return v.device.plan != nil && v.device.plan.Animated || v.workspace.moving() != nil
 }
 
 func (v *Viewer) animating() bool {
-	return v.player.playing && v.device.plan != nil && v.device.plan.Animated && !v.player.held
+	return v.player.playing && !v.player.held && v.workspace.spelled && v.device.plan != nil && v.animated()
 }
 
 func (v *Viewer) period() time.Duration { return time.Duration(float64(time.Second) / v.workspace.FPS) }
 
-// advance starts a frame if one is called for and none is running. It fails only if the device cannot be opened again.
-func (v *Viewer) advance(ctx context.Context) error {
+// advance starts a frame if one is called for and none is running.
+func (v *Viewer) advance() {
 	p := &v.player
-	if p.running {
-		if time.Since(p.ticked) >= slowTick {
-			p.ticked, v.draws = time.Now(), max(v.draws, 1)
-		}
-		return nil
+	v.inspect()
+	v.advanceGallery()
+	if p.busy() {
+		v.hurry()
+		return
 	}
 	if !v.animating() { // time spent still is not time to catch up on
 		p.due = time.Now().Add(v.period())
 	}
-	if v.device.lost && (!p.held || len(p.whenIdle) > 0) {
-		if err := v.reopen(ctx); err != nil {
-			return err
+	v.readTable()
+	if !p.held && v.workspace.spelled && v.ready() {
+		if work := v.tick(); work != nothing {
+			v.fetch(work)
 		}
 	}
-	for len(p.whenIdle) > 0 {
-		change := p.whenIdle[0]
-		p.whenIdle = p.whenIdle[1:]
-		change()
-	}
-	if p.held || v.device.plan == nil {
-		return nil
-	}
-	if v.view.resized {
+}
+
+// ready brings the plan and the worker up to date.
+func (v *Viewer) ready() bool {
+	if v.player.outdated || v.view.resized {
 		if err := v.replan(); err != nil {
-			v.report(err)
+			v.hold(err)
+			return false
 		}
 	}
-	if work := v.tick(); work != nothing {
-		v.start(work)
+	if d := v.device; d.remote != nil {
+		lost, err := d.remote.attach()
+		if err != nil {
+			v.hold(err)
+			return false
+		}
+		if lost {
+			d.schedule.Forget()
+			d.newState = d.plan.Stateful
+		}
 	}
-	return nil
+	return true
+}
+
+// hurry keeps the window alive during a slow frame, and gives up one that seems endless once something has changed.
+func (v *Viewer) hurry() {
+	p := &v.player
+	v.within("slow", slowTick, v.drawOnce)
+	if f := p.flight; f != nil && f.away() != nil && (p.outdated || p.need >= sameFrame) && f.spent() > max(patience, 3*p.last.took) {
+		f.away().worker.Stop(errSuperseded)
+	}
 }
 
 // tick moves the clock and says what is to be done. Late frames are skipped, unless later ones build on them.
 func (v *Viewer) tick() need {
 	p, w, now := &v.player, v.workspace, time.Now()
-	period, steps := v.period(), 1
-	work := p.need
+	work, steps, period, stateful := p.need, 1, v.period(), v.device.plan.Stateful
+	if v.device.newState && p.seek == nil {
+		p.seek = new(int)
+	}
 	switch {
-	case p.rewind || v.device.newState:
-		w.Frame, work, p.due = 0, sameFrame, now.Add(period)
+	case p.seek != nil && !stateful:
+		w.Frame, work, p.due = *p.seek, sameFrame, now.Add(period)
+	case p.seek != nil && (*p.seek < w.Frame || *p.seek == 0 || v.device.newState):
+		w.Frame, work, p.due, p.steps = 0, sameFrame, now.Add(period), p.steps+*p.seek
+	case p.seek != nil:
+		p.steps, p.seek = p.steps+*p.seek-w.Frame, nil
+		return v.tick()
 	case p.steps > 0:
 		work, p.steps = nextFrame, p.steps-1
-	case v.animating() && !now.Before(p.due) && p.times != nil:
+	case v.animating() && !now.Before(p.due) && p.last.plan == v.device.plan:
 		late := int(now.Sub(p.due) / period)
-		work, p.due = nextFrame, p.due.Add(time.Duration(late+1)*period)
-		if !v.device.plan.Stateful {
+		if work, p.due = nextFrame, p.due.Add(time.Duration(late+1)*period); !stateful {
 			steps += late
 		}
 	}
 	if work == nextFrame {
 		w.Frame += steps
 	}
-	p.need, p.rewind = nothing, false
+	if length := w.frames(); length > 1 && w.Frame >= length {
+		w.Frame, work = 0, sameFrame
+	}
+	p.need, p.seek = nothing, nil
 	return work
 }
 
 func (v *Viewer) start(work need) {
-	p := &v.player
-	if err := v.device.readyBack(); err != nil {
-		v.fail(err)
-		return
+	p, w, d := &v.player, v.workspace, v.device
+	f := &flight{device: d, crew: v.crew, timeout: v.job.Timeout, grave: v.startAgain}
+	this := landing{serial: p.last.serial + 1, frame: w.Frame, plan: d.plan, linear: w.linearResult(d.lead)}
+	if d.lead < len(w.Inputs) {
+		this.input = w.Inputs[d.lead]
 	}
-	p.running, p.stage, p.started, p.ticked = true, 0, time.Now(), time.Now()
+	f.landed = func(err error) { v.land(f, this, err) }
+	if v.sentry != nil && p.tried.lacks(d, w) {
+		if _, err := v.sentry.attach(); err != nil {
+			v.hold(err)
+			return
+		}
+		f.sentry = v.sentry
+	}
 	goal := plan.Show
 	if work == newDrawing {
 		goal = plan.Redraw
 	}
-	v.device.begin(v.workspace, work != nextFrame, goal)
-	v.runStage()
+	p.flight, p.found = f, nil
+	v.markConsole()
+	f.takeOff(w, work != nextFrame, goal)
 }
 
-// runStage queues the current stage, and has another goroutine wait for it.
-func (v *Viewer) runStage() {
-	p, e := &v.player, &v.device.engine
-	s := &e.stages[p.stage]
-	if !e.computes(s) {
-		v.endStage(s)
-		return
-	}
-	if err := e.submit(s); err != nil {
-		v.fail(err)
-		return
-	}
-	p.waiting.Go(func() {
-		ran := e.bridge.CL.Queue.Finish() // after a fault NVIDIA's clWaitForEvents would never return
-		var watchdog *time.Timer
-		if compute.Faulted(ran) {
-			watchdog = time.AfterFunc(stuckAfter, func() { v.job.Stuck(compute.ExplainFault(ran)) })
-		}
-		v.post(func() {
-			if watchdog != nil {
-				watchdog.Stop()
-			}
-			if err := e.collect(s, ran); err != nil {
-				v.fail(err)
-				return
-			}
-			v.endStage(s)
-		})
-	})
-}
-
-func (v *Viewer) endStage(s *stage) {
-	p, e := &v.player, &v.device.engine
-	var err error
-	if s.Draw != nil { // timing waits for software GL
-		s.draw.Begin(v.window.GL)
-		err = e.draw(s, v.workspace.camera)
-		s.draw.End()
-	}
-	switch p.stage++; {
-	case err != nil:
-		v.fail(err)
-	case p.stage < len(e.stages):
-		v.runStage()
-	default:
-		e.flip()
-		if p.inspect || p.transparent {
-			p.inspect, p.transparent = false, isTransparent(e.front.texture)
-		}
-		now := time.Now()
-		if p.times == nil { // the first frame may have waited for the compiler
-			p.due = now
-		}
-		p.running, p.times, v.draws = false, e.times(), max(v.draws, 1)
-		for p.finished = append(p.finished, now); len(p.finished) > 2 && now.Sub(p.finished[0]) > time.Second; {
-			p.finished = p.finished[1:]
-		}
-	}
-}
-
-// fail holds the clock, and keeps the last good picture.
-func (v *Viewer) fail(err error) {
-	v.player.running, v.player.held, v.player.steps, v.device.lost = false, true, 0, compute.Faulted(err)
-	v.report(fmt.Errorf("frame %d: %w", v.workspace.Frame, compute.ExplainFault(err)))
-}
-
-// reopen rebuilds the device from the workspace.
-func (v *Viewer) reopen(ctx context.Context) error {
-	fresh, err := openDevice(ctx, v.window.GL, v.job.Route)
+func (v *Viewer) land(f *flight, this landing, err error) {
+	p, now := &v.player, time.Now()
+	p.flight = nil
+	delete(v.alarms, "slow")
 	if err != nil {
-		return fmt.Errorf("cannot open the device again after a kernel's fault: %w", err)
+		v.crashed(this.frame, err)
+		return
 	}
-	v.adopt(fresh)
-	v.report(v.replan())
-	return nil
+	if p.last.plan != this.plan || p.transparent {
+		p.transparent = isTransparent(f.front.texture)
+	}
+	if p.last.plan != this.plan { // its first frame has waited for the compiler
+		p.due = now
+	}
+	this.took, this.times = f.spent(), f.times
+	p.last = this
+	for _, finding := range p.found {
+		p.findings = audit.Add(p.findings, finding)
+	}
+	for p.finished = append(p.finished, now); len(p.finished) > 2 && now.Sub(p.finished[0]) > time.Second; {
+		p.finished = p.finished[1:]
+	}
+	v.drawOnce()
+}
+
+// crashed keeps the last good picture. A failure that a change has overtaken holds nothing up.
+func (v *Viewer) crashed(frame int, err error) {
+	p := &v.player
+	p.tried = rehearsal{}
+	_, _ = v.keeper.get() // warm for the next frame
+	switch {
+	case errors.Is(err, errSuperseded) || errors.Is(err, worker.ErrGone) || p.outdated || p.need >= sameFrame:
+		v.want(sameFrame)
+	default:
+		v.hold(fmt.Errorf("frame %d: %w", frame, err))
+	}
+}
+
+func (v *Viewer) hold(err error) {
+	v.player.held, v.player.steps = true, 0
+	v.report(err)
 }

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"time"
 
+	"example.com/kernelscope/compute/worker"
 	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/render"
@@ -26,8 +27,11 @@ var trialJob = child.Job[interop.Trial, string]{Name: "trial", Do: func(t intero
 	return ""
 }}
 
-// ServeChild is the first call of main. If this process was started to try a route, it does that and exits.
-func ServeChild() { trialJob.Serve() }
+// ServeChild is the first call of main. If this process was started to try a route or to run kernels, it does that and exits.
+func ServeChild() {
+	trialJob.Serve()
+	worker.Serve()
+}
 
 func probe(ctx context.Context, t interop.Trial) (string, error) {
 	return trialJob.Run(ctx, t, trialDeadline)

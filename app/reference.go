@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/source"
 	"example.com/kernelscope/kernels"
 )
@@ -31,11 +32,21 @@ func exists(path string) bool {
 func loadKernel(ref string, build source.Options) (src *source.Source, kernel string, err error) {
 	file, kernel := splitRef(ref)
 	if text, ok := kernels.Source(kernel); ok && file == "" {
-		return source.FromText("built-in "+kernel, text), kernel, nil
+		return source.FromText(builtInPrefix+kernel, text), kernel, nil
 	}
 	if !strings.ContainsAny(file, "./") && !exists(file) {
 		return nil, "", fmt.Errorf("no built-in kernel is named %q; give a .cl file or one of: %s", file, strings.Join(kernels.Names(), ", "))
 	}
 	src, err = build.Load(file)
 	return src, kernel, err
+}
+
+// builtInPrefix comes before a built-in's name where a path would stand.
+const builtInPrefix = "built-in "
+
+func absoluteRef(ref string) string {
+	if file, _ := splitRef(ref); file != "" {
+		return files.Absolute(ref)
+	}
+	return ref
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"example.com/kernelscope/internal/audit"
+	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/video"
@@ -29,6 +31,11 @@ type RenderJob struct {
 	Each         []string // globs, folders or files, each of which is the first input of a run
 	SkipExisting bool
 
+	Check   bool          // report pixels never written, NaN and writes past a buffer's end
+	Timeout time.Duration // for the kernels of one frame; zero for none
+	Late    func(error)   // called on another goroutine past the timeout; it must end the process, since a kernel cannot be stopped
+	Board   *child.Board  // on which a ward tells its parent what runs; may be nil
+
 	Route    interop.Options
 	Opened   func(interop.Info)    // called once the pipeline is ready to run
 	Progress func(done, total int) // called, one at a time, as frames are written or given up; may be nil
@@ -39,15 +46,16 @@ type RenderJob struct {
 // Report is what a render did.
 type Report struct {
 	interop.Info
-	Frames   int            `json:"frames"`
-	Width    int            `json:"width"`
-	Height   int            `json:"height"`
-	Outputs  []string       `json:"outputs"`
-	Warnings []string       `json:"warnings"`
-	Seconds  float64        `json:"seconds"`
-	Skipped  int            `json:"skipped"`
-	Failures []Failure      `json:"failures"`
-	Runs     map[string]int `json:"runs"` // by node, the frames in which it ran
+	Frames   int             `json:"frames"`
+	Width    int             `json:"width"`
+	Height   int             `json:"height"`
+	Outputs  []string        `json:"outputs"`
+	Warnings []string        `json:"warnings"`
+	Seconds  float64         `json:"seconds"`
+	Skipped  int             `json:"skipped"`
+	Failures []Failure       `json:"failures"`
+	Runs     map[string]int  `json:"runs"`     // by node, the frames in which it ran
+	Findings []audit.Finding `json:"findings"` // of a check
 }
 
 // Failure is a file of a folder job that gave no result.
@@ -68,7 +76,7 @@ func Render(ctx context.Context, job RenderJob) (Report, error) {
 		return Report{}, err
 	}
 	defer e.claims.RemoveEmptyFolders()
-	report := Report{Info: interop.Info{Reasons: []string{}}, Runs: map[string]int{}}
+	report := Report{Info: interop.Info{Reasons: []string{}}, Runs: map[string]int{}, Findings: []audit.Finding{}}
 	if e.total > 0 {
 		err = e.render(ctx, w, &report)
 	} else {
@@ -122,7 +130,17 @@ func (e *errand) shoot(ctx context.Context, w *Workspace, f *feed, out *writer, 
 	if err := d.bindAll(w); err != nil {
 		return err
 	}
-	f.bound(slices.ContainsFunc(w.Nodes, (*Node).remembers))
+	if slices.ContainsFunc(w.Nodes, func(n *Node) bool { return n.spec.Bypass }) {
+		if err := w.spellOut(); err != nil {
+			return err
+		}
+	}
+	stop, err := e.job.supervise(d, report)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	f.bound(slices.ContainsFunc(w.chain(), (*Node).remembers))
 	report.Info = d.bridge.Info()
 	s := newShooter(d, w, e, out, report)
 	defer s.close()
@@ -134,7 +152,34 @@ func (e *errand) shoot(ctx context.Context, w *Workspace, f *feed, out *writer, 
 		if _, taken := report.Runs[name]; taken {
 			name = fmt.Sprintf("%s (%d)", name, i+1)
 		}
-		report.Runs[name] = s.runs[i]
+		if report.Runs[name] = 0; n.runs() {
+			report.Runs[name] = s.runs[slices.Index(w.chain(), n)]
+		}
 	}
 	return nil
+}
+
+// supervise has the device's kernels named, timed and checked as the job asks.
+func (job *RenderJob) supervise(d *device, report *Report) (stop func(), err error) {
+	if job.Check {
+		d.found = func(f audit.Finding) { report.Findings = audit.Add(report.Findings, f) }
+	}
+	if d.board = job.Board; d.board == nil && job.Timeout > 0 {
+		if d.board, err = child.NewBoard(); err != nil {
+			return nil, err
+		}
+	}
+	unwatch := d.board.Watch(job.Timeout, func() {
+		job.Late(fmt.Errorf("frame %d: %w", d.board.Frame(), overdue(d.board, job.Timeout)))
+	})
+	return func() {
+		if unwatch(); d.board != job.Board {
+			d.board.Close()
+		}
+		d.board = nil
+	}, nil
+}
+
+func overdue(b *child.Board, limit time.Duration) error {
+	return fmt.Errorf("%s has not ended in %v; look for a loop that cannot end, or raise --timeout", b.Culprit(), limit)
 }

@@ -12,9 +12,9 @@ import (
 
 // request describes the chain to the planner, with one result for each format. A zero size follows the inputs.
 func (w *Workspace) request(chain []*Node, inputs []Input, size pixel.Size, results []pixel.Format) (r plan.Request, err error) {
-	r = plan.Request{Size: size, Default: generatorSize, Format: w.format}
+	r = plan.Request{Size: size, Default: generatorSize, Format: w.format, Spare: w.spelled}
 	for _, in := range inputs {
-		r.Files = append(r.Files, w.file(in))
+		r.Files = append(r.Files, w.planFile(in))
 		r.Default = r.Files[0].Layout.Size
 	}
 	var wires []plan.Wire
@@ -22,17 +22,21 @@ func (w *Workspace) request(chain []*Node, inputs []Input, size pixel.Size, resu
 		return r, err
 	}
 	if len(results) > len(wires) {
-		last := chain[len(chain)-1].Kernel
 		if w.outputs != nil {
 			return r, UsageError{fmt.Errorf("%d outputs were named, and the pipeline's output lists %d", len(results), len(wires))}
 		}
+		last := chain[len(chain)-1].Kernel
 		return r, UsageError{fmt.Errorf("%d outputs were named, and %s writes %d (%s)", len(results), last.Name, len(wires), strings.Join(last.Outputs, ", "))}
 	}
 	if first := wires[0].Node; first != plan.FromFile && w.asked.Size != (pixel.Size{}) {
 		r.Nodes[first].Size = w.asked.Size
 	}
 	for i, format := range results {
-		r.Targets = append(r.Targets, plan.Target{Wire: wires[i], Format: format, Transfer: w.resultTransfer(ledBy(inputs, r.Lead(wires[i])), format)})
+		target := plan.Target{Wire: wires[i], Format: format}
+		if !w.raw {
+			target.Transfer = w.resultTransfer(ledBy(inputs, r.Lead(wires[i])), format)
+		}
+		r.Targets = append(r.Targets, target)
 	}
 	return r, nil
 }
@@ -59,7 +63,7 @@ func (w *Workspace) leads(outputs int) []int {
 	return leads
 }
 
-func (w *Workspace) file(in Input) plan.File {
+func (w *Workspace) planFile(in Input) plan.File {
 	return plan.File{Layout: plan.Layout{Size: in.picture.Size, Format: in.picture.Format}, Transfer: w.inputTransfer(in), Moves: in.moves}
 }
 
@@ -67,9 +71,9 @@ func (w *Workspace) planNode(chain []*Node, i, files int) (node plan.Node, err e
 	n, spec := chain[i], chain[i].spec
 	node = plan.Node{
 		Node: n.Kernel, ID: n.id, Place: spec.Place, Data: n.data, Size: spec.Size, Format: spec.Format, Shape: spec.Shape,
-		Repeat: spec.Repeat, Reset: spec.Reset, Keyed: len(n.tracks) > 0 || w.length > 1 && n.fading(),
+		Repeat: spec.Repeat, Reset: spec.Reset, Keyed: len(n.tracks) > 0 || w.span() > 1 && n.fading(),
 	}
-	if spec.Place == "" && i > 0 && chain[i-1].spec.Place != "" && len(w.outputs) > 0 {
+	if !w.spelled && spec.Place == "" && i > 0 && chain[i-1].spec.Place != "" && len(w.outputs) > 0 {
 		// The first kernel after a pipeline file's takes that file's output, and the inputs beyond its own.
 		node.Wires, err = w.wires(chain, i, w.outputs[:1])
 		for file := len(w.names); file < files; file++ {
@@ -84,6 +88,9 @@ func (w *Workspace) planNode(chain []*Node, i, files int) (node plan.Node, err e
 		}
 		node.Seed = &seed
 	}
+	if w.spelled {
+		spec.Inputs = n.wired()
+	}
 	if spec.Inputs != nil {
 		node.Wires, err = w.wires(chain, i, spec.Inputs)
 	}
@@ -92,7 +99,10 @@ func (w *Workspace) planNode(chain []*Node, i, files int) (node plan.Node, err e
 
 func (w *Workspace) outputWires(chain []*Node) (wires []plan.Wire, err error) {
 	last := len(chain) - 1
-	if len(w.outputs) > 0 && chain[last].spec.Place != "" {
+	if w.shown != nil {
+		return w.wires(chain, last, []document.Ref{*w.shown})
+	}
+	if w.spelled || len(w.outputs) > 0 && chain[last].spec.Place != "" {
 		return w.wires(chain, last, w.outputs)
 	}
 	for port := range chain[last].Kernel.Outputs {
@@ -114,6 +124,10 @@ func (w *Workspace) wires(chain []*Node, reader int, refs []document.Ref) ([]pla
 }
 
 func (w *Workspace) wire(chain []*Node, reader int, ref document.Ref) (plan.Wire, error) {
+	ref, err := w.pastBypasses(ref)
+	if err != nil {
+		return plan.Wire{}, err
+	}
 	wire := plan.Wire{Node: reader, Previous: ref.Previous}
 	if file := slices.Index(w.names, ref.Name); file >= 0 {
 		wire.Node, wire.Index = plan.FromFile, file
@@ -130,4 +144,16 @@ func (w *Workspace) wire(chain []*Node, reader int, ref document.Ref) (plan.Wire
 		}
 	}
 	return wire, nil
+}
+
+// pastBypasses follows a reference through the nodes that do not run, each of which passes on its first input.
+func (w *Workspace) pastBypasses(ref document.Ref) (document.Ref, error) {
+	for n := w.node(ref.Name); w.spelled && n != nil && !n.runs(); n = w.node(ref.Name) {
+		i := slices.IndexFunc(n.spec.Inputs, func(in document.Ref) bool { return !in.Previous })
+		if i < 0 {
+			return ref, at(n.spec.Places["bypass"], fmt.Errorf("%s does not run, and has no input to pass on in its place", n.label()))
+		}
+		ref.Name, ref.Port = n.spec.Inputs[i].Name, n.spec.Inputs[i].Port
+	}
+	return ref, nil
 }

@@ -24,7 +24,7 @@ type shooter struct {
 	staged   []*shot
 	fetching []result // of the last shot, still on their way from the device
 	planned  layouts
-	runs     []int // by node
+	runs     []int // by place in the chain
 	leads    []int // by output
 }
 
@@ -54,7 +54,7 @@ func (s *shooter) loop(ctx context.Context, shots <-chan *shot) error {
 	if last != nil && last.run.failure() == nil && ctx.Err() == nil {
 		blank := &last.run.blank
 		blank.looking.Wait()
-		blank.nan.Store(blank.dark.Load() && s.allNaN(s.w))
+		blank.nan.Store(blank.dark.Load() && s.found == nil && s.allNaN(s.w))
 	}
 	return nil
 }
@@ -132,7 +132,7 @@ func (s *shooter) shoot(ctx context.Context, sh *shot) error {
 		goal = plan.Carry
 	}
 	if err := s.reach(goal, s.w, false); err != nil {
-		return fmt.Errorf("frame %d: %w", sh.frame, compute.ExplainFault(err))
+		return fmt.Errorf("frame %d: %w", sh.frame, s.explain(err))
 	}
 	s.countRuns()
 	s.handOver(ctx)

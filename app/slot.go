@@ -17,12 +17,16 @@ type slot struct {
 	buffer   *render.Buffer
 	memory   *compute.Memory
 	holds    *pixel.Image // the picture in an input
+	drawn    bool         // since a worker last got it
 }
 
-func newSlot(bridge *interop.Bridge, r plan.Resource) (s *slot, err error) {
-	s = &slot{resource: r}
+func (e *engine) newSlot(r plan.Resource) (s *slot, err error) {
+	s, bridge := &slot{resource: r}, e.bridge
 	switch {
-	case r.GL && r.CL:
+	case e.remote != nil && (!r.GL || r.Life == plan.Input): // the worker has it
+	case e.remote != nil && r.Layout.Storage != plan.Image:
+		s.buffer, err = render.NewBuffer(r.Layout.Bytes(), nil)
+	case r.GL && r.CL && e.remote == nil:
 		if s.shared, err = bridge.NewObject(r.Name, r.Layout, r.Writes); err == nil {
 			s.texture, s.buffer, s.memory = s.shared.Texture, s.shared.Buffer, s.shared.Memory
 		}
@@ -44,7 +48,9 @@ func (s *slot) fill(picture *pixel.Image) error {
 	if s.holds == picture {
 		return nil
 	}
-	s.holds = picture
+	if s.holds = picture; s.texture == nil {
+		return nil
+	}
 	return s.texture.Write(picture)
 }
 
@@ -56,7 +62,9 @@ func (s *slot) close() {
 		s.shared.Close()
 	case s.texture != nil:
 		s.texture.Close()
-	default:
+	case s.buffer != nil:
+		s.buffer.Close()
+	case s.memory != nil:
 		s.memory.Close()
 	}
 }

@@ -13,19 +13,30 @@ const minZoom, maxZoom = 1.0 / 256, 256.0
 // view is how the picture sits in the window.
 type view struct {
 	port    image.Rectangle
-	zoom    float64    // zero fits the picture into the port
-	offset  [2]float64 // of the picture's centre from the port's, in window pixels
-	follows bool       // the output has the port's size
+	pane    image.Point // its size at the last draw
+	zoom    float64     // zero fits the picture into the port
+	offset  [2]float64  // of the picture's centre from the port's, in window pixels
+	follows bool        // the output has the port's size
 	resized bool
 	timer   render.Timer
 }
 
 func (v *Viewer) setViewport(port image.Rectangle) {
-	if port.Empty() || port == v.view.port {
-		return
+	if !port.Empty() {
+		v.view.port = port
 	}
-	v.view.resized = v.view.resized || v.view.follows && port.Size() != v.view.port.Size()
-	v.view.port = port
+	size := v.pane().Size()
+	v.view.resized = v.view.resized || v.view.follows && size != v.view.pane
+	v.view.pane = size
+}
+
+// pane is the result's part of the port.
+func (v *Viewer) pane() image.Rectangle {
+	pane := v.view.port
+	if v.inspector.comparing() == SideBySide {
+		pane.Min.X += pane.Dx() / 2
+	}
+	return pane
 }
 
 func (v *Viewer) pictureSize() pixel.Size {
@@ -36,7 +47,7 @@ func (v *Viewer) pictureSize() pixel.Size {
 }
 
 func (v *Viewer) placement() render.Placement {
-	size, port, zoom := v.pictureSize(), v.view.port, v.view.zoom
+	size, port, zoom := v.pictureSize(), v.pane(), v.view.zoom
 	if zoom == 0 {
 		zoom = min(float64(port.Dx())/float64(size.W), float64(port.Dy())/float64(size.H))
 	}
@@ -56,7 +67,7 @@ func (v *Viewer) Pan(dx, dy float64) {
 
 // Zoom scales the picture about a point of the window.
 func (v *Viewer) Zoom(factor, x, y float64) {
-	old, port := v.placement().Zoom, v.view.port
+	old, port := v.placement().Zoom, v.pane()
 	v.view.zoom = min(max(old*factor, minZoom), maxZoom)
 	for i, from := range []float64{x - float64(port.Min.X+port.Max.X)/2, y - float64(port.Min.Y+port.Max.Y)/2} {
 		v.view.offset[i] = from + (v.view.offset[i]-from)*v.view.zoom/old
@@ -86,7 +97,7 @@ func (v *Viewer) Dolly(factor float64) {
 }
 
 func (v *Viewer) moveCamera(c render.Camera) {
-	if c != v.workspace.camera && hasScene(v.workspace.chain()) {
+	if c != v.workspace.camera && v.workspace.showsScene() {
 		v.workspace.camera = c
 		v.want(newDrawing)
 	}
@@ -101,6 +112,6 @@ func (v *Viewer) Point(x, y float64, down bool) {
 	}
 	if plan := v.device.plan; plan != nil && plan.Pointed && mouse != v.workspace.mouse {
 		v.workspace.mouse = mouse
-		v.want(sameFrame)
+		v.retry(sameFrame)
 	}
 }

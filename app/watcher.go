@@ -11,10 +11,12 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"example.com/kernelscope/internal/files"
 )
 
 // quietTime lets an editor finish a save that takes several steps.
-const quietTime = 50 * time.Millisecond
+const quietTime = 20 * time.Millisecond
 
 // watcher reports saved files. It watches their folders, since a save by rename replaces the file itself,
 // and for a folder that is missing the nearest one above. A nil watcher watches nothing.
@@ -68,13 +70,12 @@ func (w *watcher) under(path string) []string {
 }
 
 // add returns the names under which changes to the files will be reported: each one's own, and a link's target.
-func (w *watcher) add(files []string) (names []string, err error) {
+func (w *watcher) add(paths []string) (names []string, err error) {
 	if w == nil {
 		return nil, nil
 	}
-	for _, file := range files {
-		path, _ := filepath.Abs(file)
-		names = append(names, filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path)), resolve(path))
+	for _, path := range paths {
+		names = append(names, filepath.Join(files.Canonical(filepath.Dir(path)), filepath.Base(path)), files.Canonical(path))
 	}
 	w.lock.Lock()
 	w.wanted = slices.Compact(slices.Sorted(slices.Values(append(w.wanted, names...))))
@@ -82,16 +83,8 @@ func (w *watcher) add(files []string) (names []string, err error) {
 	return names, w.watch(names)
 }
 
-// resolve follows the links in as much of a path as exists.
-func resolve(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
-		return target
-	}
-	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
-}
-
-func (w *watcher) watch(files []string) (failure error) {
-	for _, file := range files {
+func (w *watcher) watch(paths []string) (failure error) {
+	for _, file := range paths {
 		err := fs.ErrNotExist
 		for folder := file; errors.Is(err, fs.ErrNotExist) && folder != filepath.Dir(folder); {
 			folder = filepath.Dir(folder)

@@ -1,20 +1,18 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"image"
-	"sync"
 	"time"
 
+	"example.com/kernelscope/compute"
+	"example.com/kernelscope/internal/child"
+	"example.com/kernelscope/internal/source"
 	"example.com/kernelscope/interop"
-	"example.com/kernelscope/render"
 	"example.com/kernelscope/render/window"
 )
-
-const windowFPS = 60
 
 // settleDraws is how often an immediate-mode interface must be drawn after an event to come to rest.
 const settleDraws = 3
@@ -32,173 +30,210 @@ type WindowJob struct {
 	Pipeline Pipeline
 	Route    interop.Options
 	Overlay  func(*window.Window) (Overlay, error)
-	Opened   func(interop.Info) // called once the pipeline is ready to run
+	Opened   func(interop.Info) // called once the device is open
 	Problem  func(error)        // called for each failure that the window shows
 	Stuck    func(error)        // called on another goroutine if a fault has blocked the window for good; it should end the process
+
+	Check   bool          // start with the kernels checked
+	Timeout time.Duration // for the kernels of one frame; zero for none
+	// Restart is for the viewer command, and replaces the process with a new one. With it the window takes
+	// standard output for its console, keeps work in the user's folders, asks before it loses any, and exports sequences.
+	Restart func() error
 }
 
 // Viewer is a workspace in a window. Its methods are for the overlay, on the window's thread.
 type Viewer struct {
+	*crew
+	ctx       context.Context
 	workspace *Workspace
 	job       WindowJob
 	window    *window.Window
 	device    *device
+	keeper    *keeper
+	sentry    *remote // tries frames first, where the kernels run in this process
 
-	inbox   chan func() // work that other goroutines hand to the window's thread
-	closing chan struct{}
-	player  player
-	view    view
-	reloads reloads
-	problem error // of the chain as a whole
-	draws   int   // how many are owed
+	player    player
+	view      view
+	opening   opening
+	reloads   reloads
+	sheets    []*Sheet
+	history   history
+	browser   browser
+	inspector inspector
+	table     table
+	console   console
+	gallery   gallery
+	journal   journal
+	export    *export
+
+	problem error // of the graph as a whole
+	notice  Notice
+	draws   int // how many are owed
+	leaving bool
 	quit    bool
+	fatal   error
 }
 
 // RunWindow shows the pipeline until the window is closed or the context ends.
 func RunWindow(ctx context.Context, job WindowJob) error {
-	if p := &job.Pipeline; len(p.Kernels)+len(p.Inputs) == 0 && p.File == "" {
-		p.Kernels = []string{"julia"}
-	}
-	job.Pipeline.Kernels = job.Pipeline.defaultKernel()
 	job.Route.Profile = true
 	if err := job.Route.Prepare(); err != nil {
 		return err
 	}
-	w, err := newWorkspace(job.Pipeline)
-	if err == nil {
-		err = w.readInputs(ctx)
-	}
+	life, end := context.WithCancel(ctx)
+	defer end()
+	v := &Viewer{ctx: life, job: job, player: player{playing: true}, inspector: newInspector()}
+	defer v.journal.close()
+	first, err := v.firstOrigins()
 	if err != nil {
 		return err
 	}
-	w.FPS = cmp.Or(w.FPS, windowFPS)
-	v := &Viewer{workspace: w, job: job, inbox: make(chan func(), 64), closing: make(chan struct{}), player: player{playing: true, inspect: true}}
+	if err := v.openWindow(); err != nil {
+		return err
+	}
+	defer v.close()
+	defer end()
+	v.Check(job.Check)
+	v.startReloads()
+	v.begin(first)
+	overlay, err := job.Overlay(v.window)
+	if err != nil {
+		return err
+	}
+	defer overlay.Close()
+	job.Opened(v.device.bridge.Info())
+	defer context.AfterFunc(ctx, v.window.Wake)()
+	if v.awaitOpening(); v.fatal == nil {
+		v.window.Show()
+	}
+	return v.loop(overlay)
+}
+
+func (v *Viewer) standalone() bool { return v.job.Restart != nil }
+
+func (v *Viewer) openWindow() (err error) {
 	v.window, err = window.Open("Kernelscope", false)
 	if errors.Is(err, window.ErrNoDisplay) {
 		return fmt.Errorf("%w; open the viewer on a desktop, or write a file with: viewer render -i IN -k KERNEL -o OUT.png", err)
 	} else if err != nil {
 		return err
 	}
-	d, err := openDevice(ctx, v.window.GL, job.Route)
+	v.crew, v.view.port = newCrew(v.window.Wake), image.Rect(0, 0, v.window.Size().W, v.window.Size().H)
+	if v.device, err = openDevice(v.ctx, v.window.GL, v.job.Route); err == nil {
+		err = v.employWorker()
+	}
 	if err != nil {
 		v.window.GL.Close()
-		return err
 	}
-	v.adopt(d)
-	defer v.close()
-	v.view.port = image.Rect(0, 0, v.window.Size().W, v.window.Size().H)
-	if err := v.device.bindAll(w); err != nil {
-		return err
-	}
-	if err := v.replan(); err != nil {
-		return err
-	}
-	overlay, err := job.Overlay(v.window)
-	if err != nil {
-		return err
-	}
-	defer overlay.Close()
-	v.startReloads()
-	job.Opened(v.device.bridge.Info())
-	defer context.AfterFunc(ctx, v.window.Wake)()
-	v.window.Show()
-	return v.loop(ctx, overlay)
+	return err
 }
 
-func (v *Viewer) adopt(d *device) { v.device, d.lazy, d.live = d, true, true }
+// employWorker has a child build the user's kernels, and run them too where their crash would be this process's.
+func (v *Viewer) employWorker() (err error) {
+	d, cl := v.device, v.device.bridge.CL
+	d.lazy, d.live, d.revise = true, true, v.revise
+	v.keeper = &keeper{device: compute.Number(cl.Device)}
+	away := !cl.Device.GPU && d.bridge.Info().Route == interop.Copy
+	if err := v.openConsole(!away); err != nil {
+		return err
+	}
+	if away {
+		v.keeper.prints, d.remote = v.console.in, &remote{keeper: v.keeper}
+		return nil
+	}
+	v.sentry = &remote{keeper: v.keeper}
+	d.build = func(src *source.Source) (*compute.Program, error) {
+		if len(src.Depends) == 0 {
+			return cl.Build(src)
+		}
+		built, err := v.keeper.build(src, true)
+		if err != nil {
+			return nil, err
+		}
+		return cl.Adopt(src, built.Binary, built.Kernels)
+	}
+	d.board, err = child.NewBoard()
+	return err
+}
 
-func (v *Viewer) loop(ctx context.Context, overlay Overlay) error {
-	v.draws = settleDraws
-	for !v.quit && !v.window.Dismissed() && ctx.Err() == nil {
+func (v *Viewer) loop(overlay Overlay) error {
+	v.redraw()
+	for !v.quit && v.fatal == nil && v.ctx.Err() == nil {
 		// An interface takes one event a draw, so that quick clicks are not lost.
 		if events := v.window.Wait(v.sleep()); events > 0 {
 			v.draws = max(v.draws, settleDraws) + events - 1
 		}
-		for len(v.inbox) > 0 {
-			(<-v.inbox)()
+		if v.window.Dismissed() {
+			v.window.Stay()
+			v.Leave()
 		}
-		if err := v.advance(ctx); err != nil {
-			return err
-		}
-		if v.draws == 0 {
+		v.Open(v.window.Dropped()...)
+		v.serve()
+		if v.advance(); v.draws == 0 {
 			continue
 		}
 		v.draws--
+		v.gallery.shown, v.table.wanted = false, Excerpt{}
 		v.setViewport(overlay.Layout(v))
-		if err := v.advance(ctx); err != nil {
-			return err
-		}
+		v.advance()
 		if err := v.show(); err != nil {
 			return err
 		}
 		overlay.Paint()
 		v.window.Swap()
 	}
-	return nil
+	v.signOff()
+	return v.fatal
 }
 
 // sleep is how long nothing is due. Negative means until an event.
 func (v *Viewer) sleep() time.Duration {
 	switch {
-	case v.draws > 0:
+	case v.draws > 0 || len(v.inbox) > 0:
 		return 0
-	case v.player.running:
-		return slowTick
-	case v.animating():
-		return max(time.Until(v.player.due), 0)
+	case v.animating() && !v.player.busy():
+		return v.quiet(max(time.Until(v.player.due), 0))
 	}
-	return -1
+	return v.quiet(-1)
 }
 
-func (v *Viewer) show() error {
-	var picture *render.Texture
-	var at render.Placement
-	if v.device.front != nil {
-		picture, at = v.device.front.texture, v.placement()
-	}
-	v.view.timer.Begin(v.window.GL)
-	defer v.view.timer.End()
-	return v.device.painter.Show(v.window.Size(), picture, at)
+func (v *Viewer) redraw() { v.draws = max(v.draws, settleDraws) }
+
+func (v *Viewer) drawOnce() { v.draws = max(v.draws, 1) }
+
+// DrawIn has the window drawn again within that time, since otherwise nothing is drawn between events.
+func (v *Viewer) DrawIn(delay time.Duration) { v.within("draw", delay, v.drawOnce) }
+
+// Leave closes the window, or if that would lose work sets Status.Leaving until Quit or Stay.
+func (v *Viewer) Leave() {
+	v.leaving = v.standalone() && v.unsavedWork()
+	v.quit = !v.leaving
+	v.redraw()
 }
 
-// post runs work on the window's thread, from any other.
-func (v *Viewer) post(work func()) {
-	select {
-	case v.inbox <- work:
-		v.window.Wake()
-	case <-v.closing:
-	}
-}
+// Stay takes back a Leave.
+func (v *Viewer) Stay() { v.leaving = false }
 
-// report shows a failure of the chain as a whole, or with nil clears it.
-func (v *Viewer) report(err error) {
-	if err != nil && (v.problem == nil || v.problem.Error() != err.Error()) {
-		v.job.Problem(err)
-	}
-	v.problem, v.draws = err, max(v.draws, settleDraws)
-}
+// Quit closes the window.
+func (v *Viewer) Quit() { v.quit = true }
 
 // close leaves the handles to the system if a kernel or a build does not end, since freeing them would wait for it.
 func (v *Viewer) close() {
-	close(v.closing)
 	v.reloads.watcher.close()
-	if v.device.lost || !waitAWhile(&v.player.waiting) || !waitAWhile(&v.reloads.building) {
+	v.keeper.dismiss()
+	v.gallery.keeper.dismiss()
+	v.CancelExport()
+	if !v.disband() || v.device.lost {
 		return
 	}
+	v.keeper.sweep()
+	v.player.closeReels()
+	v.console.close()
+	v.gallery.close()
+	v.inspector.close()
 	v.view.timer.Close()
-	v.device.close()
-}
-
-func waitAWhile(group *sync.WaitGroup) (done bool) {
-	ended := make(chan struct{})
-	go func() {
-		group.Wait()
-		close(ended)
-	}()
-	select {
-	case <-ended:
-		return true
-	case <-time.After(time.Second):
-		return false
+	if v.device.board != nil {
+		v.device.board.Close()
 	}
+	v.device.close()
 }

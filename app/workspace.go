@@ -35,6 +35,13 @@ type Workspace struct {
 	camera  render.Camera
 	mouse   [4]float64
 	lastID  int
+
+	spelled bool          // every node has a name and lists its inputs
+	lenient bool          // what no longer fits the kernels is dropped, and no error
+	raw     bool          // results keep the kernels' values, with no change to or from sRGB
+	shown   *document.Ref // in place of the outputs
+	file    string        // where the pipeline is saved
+	rate    float64       // the FPS that the user has chosen, if any
 }
 
 // Input is a picture and where it came from.
@@ -44,21 +51,35 @@ type Input struct {
 	data    bool
 	moves   bool
 	place   string // in a pipeline file
+
+	footage *footage.Source // in a window; nil for the sample
+	frame   int             // that picture is of
 }
 
-// readInputs loads the first frame of each input.
-func (w *Workspace) readInputs(ctx context.Context) error {
+// readInputs loads the first frame of each input that is not among the known ones.
+func (w *Workspace) readInputs(ctx context.Context, known []Input) error {
 	for i := range w.Inputs {
 		in := &w.Inputs[i]
-		s, err := footage.Open(ctx, in.Name, in.data)
-		if err == nil {
-			in.picture, err = s.First(ctx)
-		}
-		if err != nil {
+		if j := slices.IndexFunc(known, func(k Input) bool { return k.Name == in.Name && k.data == in.data }); j >= 0 {
+			*in = known[j]
+		} else if err := in.read(ctx); err != nil {
 			return at(in.place, err)
 		}
 	}
 	return nil
+}
+
+func (in *Input) read(ctx context.Context) (err error) {
+	if in.Name == sampleFile(samplePicture) {
+		*in, err = sampleInput()
+		return err
+	}
+	if in.footage, err = footage.Open(ctx, in.Name, in.data); err != nil {
+		return err
+	}
+	in.moves = in.footage.Frames > 1
+	in.picture, err = in.footage.First(ctx)
+	return err
 }
 
 func (w *Workspace) addNode(ref string) *Node {
@@ -69,7 +90,7 @@ func (w *Workspace) addNode(ref string) *Node {
 
 // chain is the nodes that can run.
 func (w *Workspace) chain() []*Node {
-	return slices.DeleteFunc(slices.Clone(w.Nodes), func(n *Node) bool { return n.Kernel == nil })
+	return slices.DeleteFunc(slices.Clone(w.Nodes), func(n *Node) bool { return !n.runs() })
 }
 
 func (w *Workspace) warnings(p *plan.Plan) (all []string) {
@@ -90,8 +111,8 @@ func (w *Workspace) values(v *plan.Values, again bool) {
 	}
 	v.Controls = v.Controls[:0]
 	for _, n := range w.Nodes {
-		if n.Kernel != nil {
-			n.animate(w.Frame, w.length)
+		if n.runs() {
+			n.animate(w.Frame, w.span())
 			v.Controls = append(v.Controls, n.Values)
 		}
 	}

@@ -20,6 +20,11 @@ var ReadWrite string
 //go:embed support/convert.cl
 var Converter string
 
+// Starter is what a new kernel begins as.
+//
+//go:embed support/starter.cl
+var Starter string
+
 // Names lists the built-ins in order.
 func Names() []string {
 	names, _ := fs.Glob(builtins, "*.cl")

@@ -2,45 +2,63 @@ package ui
 
 import (
 	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/app"
 )
 
+// chain is the panel of every node's kernel and controls.
 func (o *overlay) chain() {
-	v, w, choices := o.viewer, o.viewer.Workspace(), o.status.Choices
-	full := imgui.ContentRegionAvail().X
-	o.section("Kernels")
-	if len(w.Inputs) > 1 {
-		var names []string
-		for _, in := range w.Inputs {
-			names = append(names, in.Name)
-		}
-		if i := picker("input", names[0], names, full); i >= 0 {
-			v.Promote(i)
-		}
-		tip("The first picture")
+	boxes := o.viewer.Graph()
+	if len(boxes) == 0 {
+		wrapped(dim, "The controls come once the kernels have built.")
+		return
 	}
-	for place, n := range w.Nodes {
-		imgui.PushIDInt(int32(place))
-		square := imgui.FrameHeight()
-		if i := picker("kernel", n.Ref, choices, full-square-imgui.CurrentStyle().ItemSpacing().X); i >= 0 {
-			v.Pick(n, choices[i])
+	for place, box := range boxes {
+		if box.Node != nil {
+			imgui.PushIDInt(int32(place))
+			o.nodeControls(box)
+			imgui.PopID()
 		}
-		imgui.SameLine()
-		imgui.BeginDisabledV(len(w.Nodes) == 1)
-		if imgui.ButtonV("×", imgui.Vec2{X: square}) {
-			v.Remove(n)
-		}
-		tip("Take this kernel out of the chain")
-		imgui.EndDisabled()
-		if n.Kernel != nil {
-			if n.Kernel.Help != "" {
-				colored(dim, n.Kernel.Help)
-			}
-			o.controls(n)
-		}
-		imgui.Spacing()
-		imgui.PopID()
 	}
-	if i := picker("add", "Add a kernel…", choices, full); i >= 0 {
-		v.Add(choices[i])
+	if imgui.ButtonV("Add a node…", imgui.Vec2{X: -1}) {
+		imgui.OpenPopupStr("add")
 	}
+	popup("add", o.additions)
+}
+
+func popup(id string, draw func()) {
+	if imgui.BeginPopup(id) {
+		draw()
+		closeOnEscape()
+		imgui.EndPopup()
+	}
+}
+
+func (o *overlay) nodeControls(box app.Box) {
+	v, n, running := o.viewer, box.Node, !box.Bypassed
+	if imgui.Checkbox("##runs", &running) {
+		v.Bypass(n, !running)
+	}
+	tip("Untick to bypass this node")
+	imgui.SameLine()
+	choices := append(o.status.Choices[:len(o.status.Choices):len(o.status.Choices)], "From a file…")
+	imgui.PushFont(o.heading, 0)
+	switch i := picker("kernel", n.Ref, choices, besideIcons(1)); {
+	case i == len(choices)-1:
+		o.askForKernel(func(ref string) { v.Pick(n, ref) })
+	case i >= 0:
+		v.Pick(n, choices[i])
+	}
+	if imgui.PopFont(); n.Kernel != nil {
+		tip(n.Kernel.Help)
+	}
+	if imgui.SameLine(); iconButton("remove", closeIcon, "Take this node out of the graph") {
+		v.Remove(n)
+	}
+	if n.Kernel != nil && running {
+		o.controls(n)
+		o.options(n)
+	}
+	imgui.Spacing()
+	imgui.Separator()
 }

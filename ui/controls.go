@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unsafe"
@@ -21,32 +22,65 @@ func (o *overlay) controls(n *app.Node) {
 	for i, c := range n.Kernel.Controls {
 		imgui.PushIDInt(int32(i))
 		imgui.BeginGroup()
-		imgui.AlignTextToFramePadding()
 		o.label(c.Name)
-		values := slices.Clone(n.Values[i])
+		tip(strings.TrimSpace(c.Help + "\n" + c.Type.String() + ". Ctrl-click a slider to type a value."))
+		values, width := slices.Clone(n.Values[i]), besideIcons(1)
 		var changed bool
-		if c.Color {
-			changed = colorEdit(values)
-		} else {
-			changed = o.sliders(c, values)
+		switch {
+		case c.Color:
+			changed = colorEdit(values, width)
+		case c.Menu != nil:
+			changed = menuEdit(c.Menu, values, width)
+		default:
+			changed = o.sliders(c, values, width)
 		}
 		imgui.EndGroup()
-		if !c.Color && !imgui.IsAnyItemActive() {
-			tip(strings.TrimSpace(c.Help + "\n" + c.Type.String() + ". Ctrl-click to type; right-click to reset."))
-		}
-		if imgui.IsItemClickedV(imgui.MouseButtonRight) {
-			values, changed = c.Default, true
-		}
-		if changed {
+		reset := imgui.IsItemClickedV(imgui.MouseButtonRight) && !c.Color
+		imgui.SameLine()
+		imgui.BeginDisabledV(slices.Equal(values, c.Default))
+		reset = iconButton("reset", resetIcon, "Back to its default") || reset
+		if imgui.EndDisabled(); reset {
+			o.viewer.Reset(n, i)
+		} else if changed {
 			o.viewer.Set(n, i, values)
 		}
 		imgui.PopID()
 	}
 }
 
+func menuEdit(names []string, values []float64, width float32) (changed bool) {
+	shown := fmt.Sprint(values[0])
+	if values[0] >= 0 && values[0] < float64(len(names)) {
+		shown = names[int(values[0])]
+	}
+	picked := picker("menu", shown, names, width)
+	if picked >= 0 {
+		values[0] = float64(picked)
+	}
+	return picked >= 0
+}
+
+// slide is a slider for one number of the interface's own.
+func (o *overlay) slide(name string, value *float64, c binding.Control) {
+	imgui.PushIDStr(name)
+	defer imgui.PopID()
+	o.label(name)
+	values := []float64{*value}
+	c.Type.Base = "double"
+	if o.sliders(c, values, -1) && (!c.Log || values[0] > 0) {
+		*value = values[0]
+	}
+	if imgui.IsItemClickedV(imgui.MouseButtonRight) {
+		*value = c.Default[0]
+	}
+}
+
 // sliders shows up to four components a row.
-func (o *overlay) sliders(c binding.Control, values []float64) (changed bool) {
-	m, format, left := &o.slider, "%.0f", imgui.CursorPosX()
+func (o *overlay) sliders(c binding.Control, values []float64, width float32) (changed bool) {
+	m, format, left, flags := &o.slider, "%.0f", imgui.CursorPosX(), imgui.SliderFlagsNone
+	if c.Log {
+		flags = imgui.SliderFlagsLogarithmic
+	}
 	if c.Type.Floating() {
 		format = "%.4g"
 	}
@@ -56,8 +90,8 @@ func (o *overlay) sliders(c binding.Control, values []float64) (changed bool) {
 		count := copy(m.values[:], values[first:])
 		imgui.PushIDInt(int32(first))
 		imgui.SetCursorPosX(left)
-		imgui.SetNextItemWidth(-1)
-		if imgui.SliderScalarNV("##value", imgui.DataTypeDouble, address(&m.values[0]), int32(count), address(&m.min), address(&m.max), format, 0) {
+		imgui.SetNextItemWidth(width)
+		if imgui.SliderScalarNV("##value", imgui.DataTypeDouble, address(&m.values[0]), int32(count), address(&m.min), address(&m.max), format, flags) {
 			copy(values[first:], m.values[:count])
 			changed = true
 		}
@@ -66,7 +100,7 @@ func (o *overlay) sliders(c binding.Control, values []float64) (changed bool) {
 	return changed
 }
 
-func colorEdit(values []float64) (changed bool) {
+func colorEdit(values []float64, width float32) (changed bool) {
 	flags := imgui.ColorEditFlagsFloat | imgui.ColorEditFlagsHDR | imgui.ColorEditFlagsNoOptions
 	if len(values) == 3 {
 		flags |= imgui.ColorEditFlagsNoAlpha
@@ -75,8 +109,13 @@ func colorEdit(values []float64) (changed bool) {
 	for i, v := range values {
 		color[i] = float32(v)
 	}
-	imgui.SetNextItemWidth(-1)
-	if !imgui.ColorEdit4V("##color", &color, flags) {
+	if imgui.ColorButtonV("##swatch", imgui.Vec4{X: color[0], Y: color[1], Z: color[2], W: color[3]}, flags|imgui.ColorEditFlagsAlphaPreviewHalf, imgui.Vec2{X: width}) {
+		imgui.OpenPopupStr("picker")
+	}
+	popup("picker", func() {
+		changed = imgui.ColorPicker4V("##color", &color, flags|imgui.ColorEditFlagsAlphaBar|imgui.ColorEditFlagsNoSidePreview, nil)
+	})
+	if !changed {
 		return false
 	}
 	for i := range values {

@@ -1,32 +1,127 @@
 package ui
 
 import (
+	"fmt"
 	"image"
+	"strings"
+	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/internal/source"
 )
 
-// problems shows failures along the bottom of the picture, which is the last good one.
-func (o *overlay) problems(port image.Rectangle) {
-	if len(o.status.Problems)+len(o.status.Warnings) == 0 {
+// message is a problem, a finding or a warning.
+type message struct {
+	text  string
+	color imgui.Vec4
+}
+
+func (o *overlay) messages() (all []message) {
+	for _, texts := range [][]string{o.status.Problems, o.status.Findings} {
+		for _, text := range texts {
+			all = append(all, message{text, alarm})
+		}
+	}
+	for _, text := range o.status.Warnings {
+		all = append(all, message{text, caution})
+	}
+	return all
+}
+
+// badge follows the name on a panel's tab.
+func (o *overlay) badge(panel string) string {
+	count := 0
+	switch s := o.status; panel {
+	case "Problems":
+		count = len(s.Problems) + len(s.Findings) + len(s.Warnings)
+	case "Console":
+		count = len(o.viewer.Console().Lines)
+	}
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (%d)", count)
+}
+
+func (o *overlay) problems() {
+	checking, all := o.status.Checking, o.messages()
+	if imgui.Checkbox("Check for unwritten pixels, NaN and writes past a buffer's end", &checking) {
+		o.viewer.Check(checking)
+	}
+	if len(all) == 0 && checking && !o.status.Building {
+		colored(good, "The check has found nothing.")
+	} else if len(all) == 0 {
+		colored(dim, "There are no errors or warnings.")
+	}
+	o.inCode()
+	defer imgui.PopFont()
+	for _, m := range all {
+		for line := range strings.SplitSeq(m.text, "\n") {
+			if wrapped(m.color, line); imgui.IsItemHovered() {
+				o.link(line)
+			}
+		}
+	}
+}
+
+// link makes the item under the pointer lead to the place that its text names, and reports whether it does.
+func (o *overlay) link(text string) bool {
+	for _, s := range o.viewer.Sheets() {
+		if marks := source.Marks(text, s.Path); len(marks) > 0 {
+			if imgui.SetMouseCursor(imgui.MouseCursorHand); imgui.IsItemClicked() {
+				o.goTo(s, marks[0].Line, marks[0].Column)
+			}
+			return true
+		}
+	}
+	return false
+}
+
+// banners tells, along the bottom of the picture, why that is the last good one, and what else cannot wait.
+func (o *overlay) banners(port image.Rectangle) {
+	s := o.status
+	var lines []string
+	for _, texts := range [][]string{s.Problems, s.Findings} {
+		if len(texts) > 0 {
+			first, _, _ := strings.Cut(texts[0], "\n")
+			lines = append(lines, first)
+		}
+	}
+	if left := noticeTime - time.Since(s.Notice.At); s.Notice.Bad && left > 0 {
+		lines = append(lines, s.Notice.Text)
+		o.viewer.DrawIn(left)
+	}
+	if len(lines) == 0 && !s.Leftover || port.Empty() {
 		return
 	}
-	size := vec(port.Size())
+	size, fill := vec(port.Size()), rgb(0x331a1d)
+	if len(lines) == 0 {
+		fill = rgb(0x33301a)
+	}
 	imgui.SetNextWindowPosV(vec(port.Max), imgui.CondAlways, imgui.Vec2{X: 1, Y: 1})
 	imgui.SetNextWindowSizeConstraints(imgui.Vec2{X: size.X}, imgui.Vec2{X: size.X, Y: size.Y * 0.4})
-	imgui.PushStyleColorVec4(imgui.ColWindowBg, rgb(0x331a1d))
-	if imgui.BeginV("problems", nil, fixed|imgui.WindowFlagsAlwaysAutoResize|imgui.WindowFlagsNoFocusOnAppearing) {
-		imgui.PushFont(o.code, textSize-1)
-		imgui.PushTextWrapPos()
-		for _, problem := range o.status.Problems {
-			colored(alarm, problem)
+	imgui.PushStyleColorVec4(imgui.ColWindowBg, fill)
+	if imgui.BeginV("banner", nil, fixed|imgui.WindowFlagsAlwaysAutoResize) {
+		for _, line := range lines {
+			if wrapped(alarm, line); imgui.IsItemHovered() && !o.link(line) && imgui.IsItemClicked() {
+				o.show("Problems")
+			}
 		}
-		for _, warning := range o.status.Warnings {
-			colored(caution, "warning: "+warning)
+		if s.Leftover {
+			o.offerLeftover()
 		}
-		imgui.PopTextWrapPos()
-		imgui.PopFont()
 	}
 	imgui.End()
 	imgui.PopStyleColor()
+}
+
+func (o *overlay) offerLeftover() {
+	wrapped(caution, "An earlier run did not end well, and has left unsaved work.")
+	if imgui.Button("Restore it") {
+		o.viewer.Restore(true)
+	}
+	if imgui.SameLine(); imgui.Button("Throw it away") {
+		o.viewer.Restore(false)
+	}
 }

@@ -9,20 +9,28 @@ import (
 )
 
 func (o *overlay) route() {
-	info, color := o.status.Route, good
-	if info.Emulated || info.Route == interop.Copy {
-		color = caution
-	}
-	o.section("Route")
-	colored(color, info.Label())
+	info := o.status.Route
+	imgui.PushTextWrapPos()
+	defer imgui.PopTextWrapPos()
+	colored(routeColor(info), info.Label())
 	o.label("OpenCL")
 	text(info.Device)
 	tip(info.Driver)
 	o.label("GL (" + strings.ToUpper(info.Binding) + ")")
 	text(info.GL)
-	imgui.PushFont(imgui.CurrentFont(), textSize-2)
+	if o.label("Kernels"); o.status.Isolated {
+		text("run in a child process")
+	} else {
+		text("are tried in a child process after each change, and then run in this one")
+	}
 	for _, reason := range info.Reasons {
 		colored(dim, reason)
 	}
-	imgui.PopFont()
+}
+
+func routeColor(info interop.Info) imgui.Vec4 {
+	if info.Emulated || info.Route == interop.Copy {
+		return caution
+	}
+	return good
 }

@@ -1,69 +1,57 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
+	"image"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 )
 
-func (o *overlay) transport() {
-	v, s := o.viewer, o.status
-	width := (imgui.ContentRegionAvail().X - 4*imgui.CurrentStyle().ItemSpacing().X) / 5
-	button := func(label, help string, press func()) {
-		if imgui.ButtonV(label, imgui.Vec2{X: width}) {
-			press()
-		}
-		tip(help)
-		imgui.SameLine()
+// transport puts a timeline along the bottom of the port, if anything moves, and returns the rest.
+func (o *overlay) transport(port image.Rectangle) image.Rectangle {
+	v, s, w := o.viewer, o.status, o.viewer.Workspace()
+	height := imgui.FrameHeight() + 2*o.px(5)
+	if !s.Animated || port.Dy() < 2*int(height) {
+		return port
 	}
-	play := "Play###play"
-	if s.Playing && s.Animated {
-		play = "Pause###play"
-	}
-	imgui.BeginDisabledV(!s.Animated)
-	button(play, "Space", func() { v.Play(!s.Playing) })
-	button("Step", "Right arrow", v.Step)
-	button("Reset", "Back to frame 0: Home", v.Rewind)
-	imgui.EndDisabled()
-	button("Fit", "F, or double-click the picture", v.Fit)
-	button("1:1", "1", v.ActualSize)
-	imgui.NewLine()
+	port.Max.Y -= int(height)
+	imgui.SetNextWindowPos(vec(image.Pt(port.Min.X, port.Max.Y)))
+	imgui.SetNextWindowSize(imgui.Vec2{X: float32(port.Dx()), Y: height})
+	imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, o.xy(6, 5))
+	imgui.BeginV("transport", nil, fixed|imgui.WindowFlagsNoBringToFrontOnFocus)
+	imgui.PopStyleVar()
+	defer imgui.End()
 
-	line := fmt.Sprintf("%v at %.0f%%", s.Size, 100*s.Zoom)
-	if w := v.Workspace(); s.Animated {
-		line += fmt.Sprintf("  ·  frame %d  ·  %.2f s", w.Frame, float64(w.Frame)/w.FPS)
-	}
-	switch {
-	case s.Slow > 0:
-		colored(caution, fmt.Sprintf("This frame has run for %.0f s…", s.Slow.Seconds()))
-	case s.Building:
-		colored(caution, "Building…")
-	default:
-		colored(dim, line)
-	}
-}
-
-func (o *overlay) keys() {
-	v := o.viewer
-	if imgui.IsKeyChordPressed(imgui.KeyChord(imgui.ModCtrl | imgui.KeyQ)) {
-		v.Quit()
-	}
-	if imgui.CurrentIO().WantTextInput() {
-		return
-	}
-	once := func(key imgui.Key) bool { return imgui.IsKeyPressedBoolV(key, false) }
-	switch {
-	case once(imgui.KeySpace) && o.status.Animated:
-		v.Play(!o.status.Playing)
-	case once(imgui.KeyRightArrow) && o.status.Animated:
-		v.Step()
-	case once(imgui.KeyHome):
+	if iconButton("rewind", rewindIcon, "First frame: Home") {
 		v.Rewind()
-	case once(imgui.KeyF):
-		v.Fit()
-	case once(imgui.Key1):
-		v.ActualSize()
-	case once(imgui.KeyH):
-		o.hidden = !o.hidden
 	}
+	icon := playIcon
+	if s.Playing {
+		icon = pauseIcon
+	}
+	if imgui.SameLine(); iconButton("play", icon, "Play or pause: Space") {
+		v.Play(!s.Playing)
+	}
+	if imgui.SameLine(); iconButton("step", stepIcon, "Next frame: Right") {
+		v.Step()
+	}
+	imgui.SameLine()
+	imgui.SetNextItemWidth(-o.px(62))
+	frame, format := int32(w.Frame), "frame %d"
+	if s.Frames > 0 {
+		format += fmt.Sprint(" of ", s.Frames)
+	}
+	if !imgui.IsAnyItemActive() { // a timeline with no end grows by doubling, but not under the pointer
+		for o.pointer.horizon = max(int(10*w.FPS), 2); o.pointer.horizon <= w.Frame; {
+			o.pointer.horizon *= 2
+		}
+	}
+	if imgui.SliderIntV("##frame", &frame, 0, int32(cmp.Or(s.Frames, o.pointer.horizon)-1), format, 0) {
+		v.Play(false)
+		v.Seek(int(frame))
+	}
+	imgui.SameLine()
+	colored(dim, fmt.Sprintf("%.2f s", float64(w.Frame)/w.FPS))
+	return port
 }

@@ -22,30 +22,53 @@ import (
 	"image"
 
 	"github.com/AllenDang/cimgui-go/imgui"
+	"github.com/AllenDang/cimgui-go/imnodes"
 	imglfw "github.com/AllenDang/cimgui-go/impl/glfw"
 	"github.com/AllenDang/cimgui-go/impl/opengl3"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/render"
 	"example.com/kernelscope/render/window"
 )
 
-const panelWidth = 340
-
 type overlay struct {
 	theme
-	viewer *app.Viewer
-	status app.Status
-	hidden bool // the side panel
-	slider sliderMemory
+	window   *window.Window
+	prefs    prefs
+	commands []menu
+
+	viewer   *app.Viewer
+	status   app.Status
+	scrutiny app.Scrutiny
+	readings app.Readings
+	title    string
+
+	dock    dock
+	editor  editor
+	graph   graph
+	pointer pointer
+	dialog  dialog
+	prompt  string // the popup to open
+	hovered string // in the gallery
+	listing listing
+	printed int // lines that the console has shown
+	against referent
+	fields  fields
+	slider  sliderMemory
 }
 
 // New puts the interface on a window.
 func New(w *window.Window) (app.Overlay, error) {
-	imgui.CreateContext()
+	imnodes.SetImGuiContext(imgui.CreateContext())
+	imnodes.CreateContext()
 	io := imgui.CurrentIO()
 	io.SetIniFilename("")
+	io.SetConfigFlags(imgui.ConfigFlagsDockingEnable)
 	io.SetConfigInputTextCursorBlink(false) // nothing is drawn between events
-	o := &overlay{theme: newTheme(w.Scale())}
+	io.SetConfigWindowsMoveFromTitleBarOnly(true)
+	o := &overlay{theme: newTheme(), window: w, scrutiny: app.Scrutiny{Look: render.PlainLook(), Wipe: 0.5, Gain: 1}}
+	o.commands = o.menus()
+	o.loadPrefs()
 	if !imglfw.InitForOpenGL(imglfw.NewGLFWwindowFromC(w.Handle()), true) || !opengl3.InitV("#version 330 core") {
 		return nil, errors.New("cannot start ImGui on this window")
 	}
@@ -53,44 +76,38 @@ func New(w *window.Window) (app.Overlay, error) {
 }
 
 func (o *overlay) Layout(v *app.Viewer) image.Rectangle {
+	if scale := o.dock.display * o.prefs.Zoom; scale != o.scale {
+		o.rescale(scale)
+	}
 	opengl3.NewFrame()
 	imglfw.NewFrame()
 	imgui.NewFrame()
 	o.viewer, o.status = v, v.Status()
-
-	size := imgui.CurrentIO().DisplaySize()
-	port := image.Rect(0, 0, int(size.X), int(size.Y))
-	o.keys()
-	if !o.hidden {
-		port.Min.X = int(min(panelWidth*o.scale, size.X/2))
-		o.sidePanel(imgui.Vec2{X: float32(port.Min.X), Y: size.Y})
-	}
+	o.scrutiny.Measure = false
+	o.nameWindow()
+	o.menuBar()
+	o.statusBar()
+	port := o.transport(o.panels())
 	o.canvas(port)
-	o.problems(port)
+	o.banners(port)
+	o.keys()
+	o.prompts()
+	if !imgui.IsAnyMouseDown() && !imgui.IsAnyItemActive() {
+		v.EndGesture()
+	}
+	o.readings = v.Inspect(o.scrutiny)
+	o.keepPrefs()
 	imgui.Render()
 	return port
-}
-
-const fixed = imgui.WindowFlagsNoTitleBar | imgui.WindowFlagsNoResize | imgui.WindowFlagsNoMove | imgui.WindowFlagsNoSavedSettings
-
-func (o *overlay) sidePanel(size imgui.Vec2) {
-	imgui.SetNextWindowPos(imgui.Vec2{})
-	imgui.SetNextWindowSize(size)
-	if imgui.BeginV("panel", nil, fixed) {
-		imgui.PushTextWrapPos()
-		o.transport()
-		o.chain()
-		o.times()
-		o.route()
-		imgui.PopTextWrapPos()
-	}
-	imgui.End()
 }
 
 func (o *overlay) Paint() { opengl3.RenderDrawData(imgui.CurrentDrawData()) }
 
 func (o *overlay) Close() {
+	o.savePrefs()
+	o.editor.sweep(nil)
 	opengl3.Shutdown()
 	imglfw.Shutdown()
+	imnodes.DestroyContext()
 	imgui.DestroyContext()
 }

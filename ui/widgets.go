@@ -39,13 +39,9 @@ func picker(id, shown string, choices []string, width float32) int {
 	imgui.SetNextItemWidth(width)
 	if imgui.BeginComboV("##"+id, "", imgui.ComboFlagsHeightLarge) {
 		for i, choice := range choices {
-			imgui.PushIDInt(int32(i))
-			row, room := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X
-			if imgui.SelectableBoolV("", choice == shown, 0, imgui.Vec2{}) {
+			if row(i, choice, choice == shown, 0) {
 				picked = i
 			}
-			caption(imgui.WindowDrawList(), row, room, choice)
-			imgui.PopID()
 		}
 		if imgui.IsKeyPressedBool(imgui.KeyEscape) {
 			imgui.CloseCurrentPopup()
@@ -56,7 +52,100 @@ func picker(id, shown string, choices []string, width float32) int {
 	return picked
 }
 
-func (t theme) section(title string) {
+// row is a line of a list or menu, which it makes wide enough for a text of usual length.
+func row(id int, s string, selected bool, flags imgui.SelectableFlags) bool {
+	imgui.PushIDInt(int32(id))
+	defer imgui.PopID()
+	at := imgui.CursorScreenPos()
+	imgui.Dummy(imgui.Vec2{X: min(widthOf(s), 30*imgui.FontSize())})
+	imgui.SetCursorScreenPos(at)
+	room, clicked := imgui.ContentRegionAvail().X, imgui.SelectableBoolV("", selected, flags, imgui.Vec2{})
+	caption(imgui.WindowDrawList(), at, room, s)
+	return clicked
+}
+
+func widthOf(s string) float32 { return imgui.CalcTextSizeV(s, false, -1).X }
+
+func wrapped(color imgui.Vec4, s string) {
+	imgui.PushTextWrapPos()
+	colored(color, s)
+	imgui.PopTextWrapPos()
+}
+
+// figure is a row with its value at the right edge.
+func figure(name, value string) {
+	text(name)
+	imgui.SameLine()
+	alignRight(widthOf(value) + 1)
+	text(value)
+}
+
+func alignRight(width float32) {
+	imgui.SetCursorPosX(imgui.CursorPosX() + max(imgui.ContentRegionAvail().X-width, 0))
+}
+
+func button(label, help string) bool {
+	defer tip(help)
+	return imgui.Button(label)
+}
+
+// choose is a row of buttons, of which one is down.
+func choose[T ~int](value *T, labels ...string) (changed bool) {
+	gap, spare := imgui.CurrentStyle().ItemInnerSpacing().X/2, imgui.ContentRegionAvail().X
+	for _, label := range labels {
+		spare -= widthOf(label) + gap
+	}
+	imgui.PushStyleVarX(imgui.StyleVarFramePadding, 0)
+	defer imgui.PopStyleVar()
+	for i, label := range labels {
+		fill := imgui.ColButton
+		if i > 0 {
+			imgui.SameLineV(0, gap)
+		}
+		hover := imgui.ColButtonHovered
+		if T(i) == *value {
+			fill, hover = imgui.ColSliderGrab, imgui.ColSliderGrab
+		}
+		imgui.PushStyleColorU32(imgui.ColButtonHovered, imgui.ColorU32Col(hover))
+		imgui.PushStyleColorU32(imgui.ColButton, imgui.ColorU32Col(fill))
+		if imgui.ButtonV(label, imgui.Vec2{X: widthOf(label) + max(spare+gap, 0)/float32(len(labels))}) {
+			*value, changed = T(i), true
+		}
+		imgui.PopStyleColorV(2)
+	}
+	return changed
+}
+
+// fields holds the text that is being typed, of which there is one at a time.
+type fields struct {
+	id    imgui.ID
+	typed string
+}
+
+// edit is a line of text that counts once the user leaves it.
+func (f *fields) edit(id, hint, value string, width float32) (typed string, done bool) {
+	if typed = value; f.id == imgui.IDStr(id) {
+		typed = f.typed
+	}
+	imgui.SetNextItemWidth(width)
+	if imgui.InputTextWithHint(id, hint, &typed, imgui.InputTextFlagsAutoSelectAll, nil); imgui.IsItemActive() {
+		f.id, f.typed = imgui.IDStr(id), typed
+	} else if f.id == imgui.IDStr(id) {
+		f.id = 0
+	}
+	return typed, imgui.IsItemDeactivatedAfterEdit() && typed != value
+}
+
+// visible calls show for the rows of a long list that are in sight.
+func visible(rows int, show func(from, to int)) {
+	clipper := imgui.NewListClipper()
+	defer clipper.Destroy()
+	for clipper.Begin(int32(rows)); clipper.Step(); {
+		show(int(clipper.DisplayStart()), int(clipper.DisplayEnd()))
+	}
+}
+
+func (t *theme) section(title string) {
 	imgui.PushFont(t.heading, 0)
 	imgui.PushStyleColorVec4(imgui.ColText, accent)
 	imgui.SeparatorText(title)
@@ -65,10 +154,13 @@ func (t theme) section(title string) {
 }
 
 // label starts a row with a dim name, and leaves the cursor in the second column.
-func (t theme) label(name string) {
-	const column = 104
+func (t *theme) label(name string) {
+	const column = 78
+	left := imgui.CursorPosX()
+	imgui.AlignTextToFramePadding()
 	colored(dim, name)
-	if imgui.ItemRectSize().X < (column-18)*t.scale {
-		imgui.SameLineV(column*t.scale, 0)
+	if imgui.ItemRectSize().X < t.px(column-4) {
+		imgui.SameLine()
+		imgui.SetCursorPosX(left + t.px(column))
 	}
 }

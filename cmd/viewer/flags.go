@@ -5,8 +5,10 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/interop"
@@ -38,13 +40,15 @@ type pipelineFlags struct {
 	Global  []string    `sep:"none" placeholder:"[NODE=]XxY" help:"The number of work-items (default: one a pixel or vertex)."`
 	Groups  []string    `sep:"none" placeholder:"[NODE=]XxY" help:"The number of work-groups."`
 	Length  countFlag   `placeholder:"N" help:"The frames of the whole run, over which a transition's progress falls from 1 to 0."`
+	Camera  cameraFlag  `placeholder:"YAW,PITCH,DISTANCE" help:"From where geometry is seen, in radians."`
+	Mouse   mouseFlag   `placeholder:"X,Y[,1]" help:"The pointer that kernels get, in pixels; with 1 its button is down."`
 }
 
 func (f pipelineFlags) pipeline(fps rateFlag) app.Pipeline {
 	p := f.Kernels.pipeline()
 	p.Inputs, p.Kernels, p.Data, p.Linear = f.Input, f.Kernel, f.Data, f.Linear
 	p.Size, p.Format, p.FPS, p.Length = f.Size.Size, f.Format.Format, float64(fps), int(f.Length)
-	p.Local, p.Global, p.Groups = f.Local, f.Global, f.Groups
+	p.Local, p.Global, p.Groups, p.Camera, p.Mouse = f.Local, f.Global, f.Groups, f.Camera.values, f.Mouse.values
 	return p
 }
 
@@ -80,6 +84,9 @@ type (
 	sizeFlag   struct{ pixel.Size }
 	formatFlag struct{ pixel.Format }
 	depthFlag  struct{ pixel.Format }
+	cameraFlag struct{ values []float64 }
+	mouseFlag  struct{ values []float64 }
+	timeFlag   time.Duration
 	countFlag  int
 	rateFlag   float64
 	routeFlag  interop.Route
@@ -102,6 +109,28 @@ func (f *depthFlag) UnmarshalText(text []byte) (err error) {
 		f.Format, err = pixel.ParseFormat("rgba" + name)
 	}
 	return err
+}
+
+func (f *cameraFlag) UnmarshalText(text []byte) (err error) {
+	f.values, err = document.ParseCamera(string(text))
+	return err
+}
+
+func (f *mouseFlag) UnmarshalText(text []byte) (err error) {
+	f.values, err = document.ParseMouse(string(text))
+	return err
+}
+
+// UnmarshalText takes a bare number for seconds.
+func (f *timeFlag) UnmarshalText(text []byte) error {
+	d, err := time.ParseDuration(strings.ToLower(string(text)))
+	if err != nil {
+		d, err = time.ParseDuration(string(text) + "s")
+	}
+	if *f = timeFlag(d); err != nil || d < 0 {
+		return fmt.Errorf("%q is not a time such as 10s, 500ms or 2m, or 0 for no limit", text)
+	}
+	return nil
 }
 
 func (f *countFlag) UnmarshalText(text []byte) error {

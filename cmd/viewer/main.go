@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/internal/child"
 )
 
 const (
@@ -47,29 +48,47 @@ type session struct {
 	ctx   context.Context
 	out   *os.File // the real standard output
 	files app.Gate
+	board *child.Board // nil unless this process is a ward
+}
+
+// abort ends the process from any goroutine, and leaves no file half written.
+func (s *session) abort(err error) {
+	s.files.Shut()
+	say("%v", err)
+	s.board.End()
+	os.Exit(exitFailed)
 }
 
 func main() {
 	app.ServeChild()
-	os.Exit(run(os.Args[1:]))
+	board := child.AsWard()
+	status := run(os.Args[1:], board)
+	board.End()
+	os.Exit(status)
 }
 
-func run(args []string) int {
-	parser := kong.Must(new(commands), kong.Name("viewer"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+var stopSignals = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
+
+func run(args []string, board *child.Board) int {
+	all := new(commands)
+	parser := kong.Must(all, kong.Name("viewer"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Description("Kernelscope runs OpenCL image and geometry kernels on GL's own textures and buffers.\n\n"+examples))
 	command, err := parser.Parse(args)
 	if err != nil {
 		say("%v; see viewer --help", err)
 		return exitUsage
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	if board == nil && command.Selected().Name == "render" && all.Render.foreign() {
+		if status, ran := runAsWard(args); ran {
+			return status
+		}
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals...)
 	defer stop()
-	s := &session{ctx: ctx, out: claimStdout()}
+	s := &session{ctx: ctx, out: claimStdout(), board: board}
 	defer context.AfterFunc(ctx, func() {
 		time.Sleep(graceTime)
-		s.files.Shut()
-		say("interrupted")
-		os.Exit(exitFailed)
+		s.abort(errors.New("interrupted"))
 	})()
 
 	err = command.Run(s)

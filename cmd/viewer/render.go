@@ -6,10 +6,12 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/video"
+	"example.com/kernelscope/kernels"
 )
 
 type renderCommand struct {
@@ -22,6 +24,8 @@ type renderCommand struct {
 	FPS          rateFlag      `placeholder:"R" help:"Frames a second; time = frame / fps (default: the video's, or 30)."`
 	Each         []string      `sep:"none" placeholder:"GLOB" help:"One run for each file of a glob or folder, as the first input; name the outputs as in out/{name}.png."`
 	SkipExisting bool          `help:"Leave out the outputs that are there already."`
+	Check        bool          `help:"Report pixels never written, NaN results and writes past a buffer's end, with status 1."`
+	Timeout      timeFlag      `placeholder:"DURATION" help:"Give up if the kernels of one frame take longer, as in 10s."`
 	Route        routeFlags    `embed:""`
 	JSON         bool          `help:"Print a report on standard output."`
 }
@@ -44,6 +48,8 @@ func (c *renderCommand) Run(s *session) error {
 		Alpha:  map[string]video.Alpha{"keep": video.AlphaKeep, "drop": video.AlphaDrop}[c.Alpha],
 		Frames: c.Frames.Range, Whole: !c.Frames.given, Counted: c.Frames.counted, SkipExisting: c.SkipExisting,
 		Route: c.Route.options(), Files: &s.files, Progress: bar.show, Opened: sayRoute,
+		Check: c.Check, Timeout: time.Duration(c.Timeout), Board: s.board,
+		Late: s.abort,
 		Failed: func(f app.Failure) {
 			bar.clear()
 			say("%s", f.Error)
@@ -65,10 +71,26 @@ func (c *renderCommand) Run(s *session) error {
 	if n := len(report.Failures); n > 0 {
 		return errors.Join(err, fmt.Errorf("%d file(s) failed", n))
 	}
+	if n := len(report.Findings); n > 0 {
+		return errors.Join(err, fmt.Errorf("the check found %d mistake(s)", n))
+	}
+	if c.Check {
+		say("the check found nothing")
+	}
 	return err
 }
 
+// foreign reports whether any kernel may be other than a built-in.
+func (c *renderCommand) foreign() bool {
+	var p app.Pipeline
+	_, _ = takePipelineFile(&p, c.Files)
+	return p.File != "" || slices.ContainsFunc(c.Pipeline.Kernel, func(ref string) bool { return !slices.Contains(kernels.Names(), ref) })
+}
+
 func summarise(report app.Report, each bool) {
+	for _, finding := range report.Findings {
+		say("%v", finding)
+	}
 	for _, warning := range report.Warnings {
 		say("warning: %s", warning)
 	}

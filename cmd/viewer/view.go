@@ -3,10 +3,11 @@ package main
 import (
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
+	"time"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/internal/source"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/ui"
 )
@@ -15,10 +16,10 @@ type viewCommand struct {
 	Files    []string      `arg:"" optional:"" name:"file" sep:"none" help:"Pictures, .cl files and a .toml pipeline."`
 	Pipeline pipelineFlags `embed:""`
 	FPS      rateFlag      `placeholder:"R" help:"Frames a second; time = frame / fps (default: 60)."`
+	Check    bool          `help:"Start with the check for unwritten pixels, NaN and writes past a buffer's end switched on."`
+	Timeout  timeFlag      `default:"10s" placeholder:"DURATION" help:"Stop the kernels of a frame that take longer (default: 10s)."`
 	Route    routeFlags    `embed:""`
 }
-
-var kernelFile = regexp.MustCompile(`(?i)\.(cl|ocl|opencl)(:\w+)?$`)
 
 // Validate catches a misspelt command, which would otherwise be a missing file.
 func (c *viewCommand) Validate() error {
@@ -36,7 +37,7 @@ func (c *viewCommand) Run(s *session) error {
 	pipeline := c.Pipeline.pipeline(c.FPS)
 	files, _ := takePipelineFile(&pipeline, c.Files)
 	for _, file := range files {
-		if kernelFile.MatchString(file) {
+		if source.Named(file) {
 			kernels = append(kernels, file)
 		} else {
 			pictures = append(pictures, file)
@@ -46,6 +47,7 @@ func (c *viewCommand) Run(s *session) error {
 	return app.RunWindow(s.ctx, app.WindowJob{
 		Pipeline: pipeline, Route: c.Route.options(), Overlay: ui.New,
 		Opened: sayRoute, Problem: func(err error) { say("%v", err) },
+		Check: c.Check, Timeout: time.Duration(c.Timeout), Restart: s.restart,
 		Stuck: func(err error) {
 			say("%v\nThe fault has stopped GL too, so the window cannot go on.", err)
 			os.Exit(exitFailed)

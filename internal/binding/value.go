@@ -143,3 +143,24 @@ func Encode(dst []byte, t signature.Type, values []float64) {
 		}
 	}
 }
+
+// Spell writes out the number that starts the bytes, exactly and no longer than need be.
+func Spell(data []byte, t signature.Type) string {
+	var bits uint64
+	size := t.ScalarBytes()
+	for _, b := range slices.Backward(data[:size]) {
+		bits = bits<<8 | uint64(b)
+	}
+	switch unused := 64 - 8*size; {
+	case t.Base == "float":
+		return strconv.FormatFloat(float64(math.Float32frombits(uint32(bits))), 'g', -1, 32)
+	case t.Base == "double":
+		return strconv.FormatFloat(math.Float64frombits(bits), 'g', -1, 64)
+	case t.Base == "half":
+		return strconv.FormatFloat(float64(float16.Frombits(uint16(bits)).Float32()), 'g', 5, 32)
+	case t.Base[0] == 'u':
+		return strconv.FormatUint(bits, 10)
+	default:
+		return strconv.FormatInt(int64(bits<<unused)>>unused, 10)
+	}
+}

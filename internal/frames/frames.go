@@ -3,6 +3,7 @@ package frames
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -59,4 +60,21 @@ func (p Pattern) Name(frame int) string {
 		width, _ := strconv.Atoi(d[1 : len(d)-1])
 		return fmt.Sprintf("%0*d", width, frame)
 	})
+}
+
+var lastNumber = regexp.MustCompile(`(\d{1,9})(\D*)$`)
+
+// PatternOf turns the last number in a file's name, before its ending, into a directive.
+func PatternOf(path string) (Pattern, bool) {
+	folder, name := filepath.Split(path)
+	ending := filepath.Ext(name)
+	m := lastNumber.FindStringSubmatchIndex(strings.TrimSuffix(name, ending))
+	if m == nil {
+		return "", false
+	}
+	number, plain := "%d", strings.NewReplacer("%", "%%").Replace
+	if digits := m[3] - m[2]; digits > 1 && name[m[2]] == '0' {
+		number = fmt.Sprintf("%%0%dd", digits)
+	}
+	return Pattern(plain(folder+name[:m[2]]) + number + plain(name[m[3]:])), true
 }

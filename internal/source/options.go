@@ -53,3 +53,8 @@ func (s *Source) Edited(text string) *Source {
 	edited.Text = text
 	return &edited
 }
+
+var fileName = regexp.MustCompile(`(?i)\.(cl|ocl|opencl)(:\w+)?$`)
+
+// Named reports whether the name is that of a kernel's file, with or without a :KERNEL.
+func Named(name string) bool { return fileName.MatchString(name) }

@@ -48,6 +48,17 @@ func (s *Source) Same(other *Source) bool {
 	return other != nil && !s.Incomplete && s.Text == other.Text && slices.Equal(s.Files, other.Files)
 }
 
+// Current reports whether the program's files still hold what was loaded. unsaved is as in Options.
+func (s *Source) Current(unsaved map[string]string) bool {
+	return len(s.Depends) == 0 || !slices.ContainsFunc(s.Files, func(f File) bool {
+		text, edited := unsaved[files.Canonical(f.Path)]
+		if !edited {
+			_, text, _ = Read(f.Path)
+		}
+		return f.Path != DefinesFile && text != f.Text
+	})
+}
+
 var markerLine = regexp.MustCompile(`(?m)^#line \d+ "` + markerPrefix + `\d+"\n`)
 
 // Flat is the program as one file, which needs no header and no -D.

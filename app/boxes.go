@@ -1,0 +1,74 @@
+package app
+
+import (
+	"cmp"
+	"time"
+
+	"example.com/kernelscope/internal/document"
+	"example.com/kernelscope/internal/pixel"
+)
+
+// Box is an input or a node, as a drawing of the graph needs it.
+type Box struct {
+	Name      string
+	Node      *Node // nil for an input
+	Input     int
+	Ins, Outs []Pin
+	Size      pixel.Size // of an input
+	Took      time.Duration
+	Bypassed  bool
+	Broken    bool
+	Viewed    bool
+	Output    bool
+}
+
+// Pin is a picture that a box reads or writes. An input that nothing feeds has no Ref.Name.
+type Pin struct {
+	Name string
+	Ref  document.Ref
+}
+
+// Graph lists the inputs, and then each node after those that it reads in the same frame.
+func (v *Viewer) Graph() (boxes []Box) {
+	w := v.workspace
+	if !w.spelled {
+		return nil
+	}
+	for i, name := range w.names {
+		boxes = append(boxes, Box{Name: name, Input: i, Size: w.Inputs[i].picture.Size, Outs: []Pin{{Ref: *refTo(name)}}})
+	}
+	for _, n := range w.Nodes {
+		box := Box{Name: n.spec.Name, Node: n, Bypassed: n.spec.Bypass, Broken: v.reloadOf(n).problem != nil}
+		box.Ins, box.Outs = n.pins()
+		for _, t := range v.player.last.times {
+			if t.Node == box.Name {
+				box.Took += t.Duration
+			}
+		}
+		boxes = append(boxes, box)
+	}
+	for i := range boxes {
+		boxes[i].Viewed, boxes[i].Output = boxes[i].Name == w.viewed().Name, boxes[i].Name == w.outputs[0].Name
+	}
+	return boxes
+}
+
+func (n *Node) pins() (ins, outs []Pin) {
+	for _, ref := range n.wired() {
+		ref.Name = cmp.Or(ref.Name, n.spec.Name)
+		ins = append(ins, Pin{Ref: ref})
+	}
+	if n.Kernel == nil {
+		return ins, []Pin{{Ref: n.output(0)}}
+	}
+	for i := range n.Kernel.Inputs() {
+		if i == len(ins) {
+			ins = append(ins, Pin{})
+		}
+		ins[i].Name = n.Kernel.InputName(i)
+	}
+	for port, name := range n.Kernel.Outputs {
+		outs = append(outs, Pin{name, n.output(port)})
+	}
+	return ins, outs
+}

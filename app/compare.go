@@ -1,0 +1,154 @@
+package app
+
+import (
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/render"
+)
+
+const flickerTime = 500 * time.Millisecond
+
+// Comparison is a way to show the result with a reference.
+type Comparison int
+
+// The comparisons.
+const (
+	NoComparison Comparison = iota
+	Wipe
+	SideBySide
+	Flicker
+	Difference
+)
+
+// reference is what the result is compared with.
+type reference struct {
+	render.Layer
+	serial int
+	fixed  bool         // a file or a pinned result, and else the input
+	holds  *pixel.Image // of the input
+}
+
+func (r *reference) drop() {
+	if r.Texture != nil {
+		r.Texture.Close()
+	}
+	*r = reference{serial: r.serial + 1}
+}
+
+func (in *inspector) comparing() Comparison {
+	if in.reference.Texture == nil {
+		return NoComparison
+	}
+	return in.wish.Compare
+}
+
+func (v *Viewer) refer(name string, layer render.Layer, fixed bool) {
+	in := &v.inspector
+	in.reference.drop()
+	in.reference.Layer, in.reference.fixed, in.readings.Reference, in.readings.Size = layer, fixed, name, pixel.Size{}
+	if layer.Texture != nil {
+		in.readings.Size = layer.Texture.Size()
+	}
+	v.drawOnce()
+}
+
+func (v *Viewer) referTo(input Input, fixed bool) {
+	picture := input.picture
+	t, err := render.NewTexture(picture.Size, picture.Format, nil)
+	if err == nil {
+		if err = t.Write(picture); err != nil {
+			t.Close()
+		}
+	}
+	if err != nil {
+		t = nil
+		v.warn(err)
+	}
+	linear := picture.Format.Floating()
+	if input.colorless() {
+		linear = v.player.last.linear
+	}
+	v.refer(filepath.Base(input.Name), render.Layer{Texture: t, Linear: linear}, fixed)
+	v.inspector.reference.holds = picture
+}
+
+func (v *Viewer) followInput() {
+	in, input := &v.inspector, v.player.last.input
+	switch {
+	case in.wish.Compare == NoComparison || in.reference.fixed || in.reference.holds == input.picture:
+	case input.picture == nil:
+		v.refer("", render.Layer{}, false)
+	default:
+		v.referTo(input, false)
+	}
+}
+
+// CompareWithInput makes the reference the input that the result takes after.
+func (v *Viewer) CompareWithInput() { v.refer("", render.Layer{}, false) }
+
+// CompareWithFile makes it a picture.
+func (v *Viewer) CompareWithFile(path string) {
+	v.browser.loading++
+	v.aside(func() func() {
+		input := Input{Name: path}
+		err := input.read(v.ctx)
+		return func() {
+			if v.browser.loading--; err != nil {
+				v.warn(err)
+			} else {
+				v.referTo(input, true)
+			}
+		}
+	})
+}
+
+// Pin makes it the result as it is now.
+func (v *Viewer) Pin() {
+	if v.device.front == nil {
+		v.warn(errNoPicture)
+		return
+	}
+	t, err := v.device.front.texture.Copy()
+	if err != nil {
+		v.warn(err)
+		return
+	}
+	v.refer(fmt.Sprint("pinned at ", time.Now().Format(time.TimeOnly)), render.Layer{Texture: t, Linear: v.player.last.linear}, true)
+	v.tell("Pinned this result to compare with.")
+}
+
+// show draws the picture, and the reference as the inspection says.
+func (v *Viewer) show() error {
+	painter, size, in := v.device.painter, v.window.Size(), &v.inspector
+	v.view.timer.Begin(v.window.GL)
+	defer v.view.timer.End()
+	if err := painter.Show(size, nil, render.Placement{}); err != nil || v.device.front == nil {
+		return err
+	}
+	after := render.Pane{Layer: v.result(), Size: v.pictureSize(), At: v.placement(), Clip: v.pane()}
+	before := after
+	before.Layer, before.Clip.Max.X, in.readings.Flipped = in.reference.Layer, before.Clip.Min.X, false
+	switch port := v.view.port; in.comparing() {
+	case NoComparison:
+	case Wipe:
+		after.Clip.Min.X += int(in.wish.Wipe * float64(port.Dx()))
+		before.Clip.Max.X = after.Clip.Min.X
+	case SideBySide:
+		before.Clip.Min.X, before.At.X = port.Min.X, before.At.X-float64(port.Dx()/2)
+	case Flicker:
+		now := time.Duration(time.Now().UnixNano())
+		if in.readings.Flipped = now/flickerTime%2 == 1; in.readings.Flipped {
+			after.Layer = before.Layer
+		}
+		v.within("flicker", flickerTime-now%flickerTime, v.redraw)
+	case Difference:
+		after.Minus, after.Gain = before.Layer, in.wish.Gain
+	}
+	if err := painter.ShowPane(size, after, in.wish.Look); err != nil || before.Clip.Empty() {
+		return err
+	}
+	return painter.ShowPane(size, before, in.wish.Look)
+}

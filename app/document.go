@@ -1,0 +1,123 @@
+package app
+
+import (
+	"slices"
+	"strconv"
+
+	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/document"
+	"example.com/kernelscope/internal/pixel"
+)
+
+// document is a spelled workspace as a pipeline file has it, without camera and pointer.
+func (w *Workspace) document() *document.Document {
+	d := &document.Document{Size: w.size, FPS: w.rate, Frames: w.length, Linear: w.linear, Outputs: w.outputs}
+	if w.format != pixel.RGBA32F {
+		d.Format = w.format
+	}
+	for i, in := range w.Inputs {
+		if d.Inputs = append(d.Inputs, document.Input{Name: w.names[i], File: in.Name, Data: in.data}); in.footage == nil {
+			d.Inputs[i].File = sampleFile(samplePicture)
+		}
+	}
+	for _, n := range w.Nodes {
+		d.Nodes = append(d.Nodes, w.describe(n))
+	}
+	return d
+}
+
+func (w *Workspace) fingerprint() string { return w.document().Text("") }
+
+func (w *Workspace) describe(n *Node) document.Node {
+	spec := n.spec
+	spec.Kernel.Text, spec.Inputs = n.Ref, append([]document.Ref{}, n.wired()...)
+	spec.Set, spec.Bind, spec.Tags, spec.Keys = nil, nil, nil, nil
+	if file, kernel := splitRef(n.Ref); file != "" {
+		if spec.Build = w.buildOptions(n); kernel == "" && n.entry != "" {
+			spec.Kernel.Text += ":" + n.entry
+		}
+	}
+	if n.Kernel == nil {
+		return spec
+	}
+	if !n.remembers() {
+		spec.Seed, spec.Reset = nil, 0
+	}
+	spec.Set = n.settings()
+	spec.Keys = slices.DeleteFunc(slices.Clone(n.spec.Keys), func(t document.Track) bool { return n.tracks[t.Name] == nil })
+	for _, wish := range n.wishes {
+		switch tag := wish.Tag; {
+		case tag.Name == "bind" && slices.Contains(n.Kernel.Params(), wish.Param):
+			spec.Bind = withEntry(spec.Bind, wish.Param, tag.Text)
+		case tag.Name == "init", tag.Name == "draw" && n.Kernel.Passes[len(n.Kernel.Passes)-1].Scene != nil:
+			spec.Tags = withEntry(spec.Tags, tag.Name, tag.Text)
+		}
+	}
+	return spec
+}
+
+func withEntry(entries []document.Entry, name, text string) []document.Entry {
+	return append(slices.DeleteFunc(entries, func(e document.Entry) bool { return e.Name == name }), document.Entry{Name: name, Text: text})
+}
+
+// settings lists what the user has chosen. Lists come first, since controls may follow them.
+func (n *Node) settings() (entries []document.Entry) {
+	for i, o := range n.Kernel.Options {
+		if n.chosen[o.Param.Name] {
+			entries = withEntry(entries, o.Param.Name, n.data[i].Text)
+		}
+	}
+	for i, c := range n.Kernel.Controls {
+		if n.chosen[c.Name] && n.tracks[c.Name] == nil {
+			entries = withEntry(entries, c.Name, spell(c, n.Values[i]))
+		}
+	}
+	return entries
+}
+
+// spell uses no more digits than the control's type holds.
+func spell(c binding.Control, values []float64) string {
+	if c.Type.Base == "float" {
+		values = slices.Clone(values)
+		for i, x := range values {
+			values[i], _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', -1, 32), 64)
+		}
+	}
+	return document.Numbers(values)
+}
+
+// standpoint adds what the window supplies and a render would not have.
+func (v *Viewer) standpoint(d *document.Document) *document.Document {
+	w, p := v.workspace, v.device.plan
+	if hasScene(w.Nodes) {
+		d.Camera = []float64{w.camera.Yaw, w.camera.Pitch, w.camera.Distance}
+	}
+	if p != nil && p.Pointed {
+		d.Mouse = slices.Clone(w.mouse[:3])
+	}
+	if v.animated() && w.clipRate() == 0 {
+		d.FPS = w.FPS
+	}
+	if v.view.follows && v.device.front != nil {
+		d.Size = v.pictureSize()
+	}
+	return d
+}
+
+// bringSamples puts the samples that a document names into a folder.
+func bringSamples(d *document.Document, folder string) (err error) {
+	for i := range d.Inputs {
+		if in := &d.Inputs[i]; in.File == sampleFile(samplePicture) && err == nil {
+			in.File, err = writeSample(samplePicture, folder)
+		}
+	}
+	for _, n := range d.Nodes {
+		for i, e := range n.Set {
+			if e.Text == "@"+sampleFile(sampleTable) && err == nil {
+				e.Text, err = writeSample(sampleTable, folder)
+				n.Set[i].Text = "@" + e.Text
+			}
+		}
+	}
+	return err
+}

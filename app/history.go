@@ -1,0 +1,89 @@
+package app
+
+import (
+	"slices"
+
+	"example.com/kernelscope/internal/document"
+)
+
+const maxUndos = 200
+
+// history undoes changes to the graph and its controls. Source has its editor's own, and pictures have none.
+type history struct {
+	undos, redos []snapshot
+	gesture      string           // changes of one gesture are one step
+	retired      map[string]Input // by name, those that a step may bring back
+}
+
+type snapshot struct {
+	nodes   []*Node
+	states  []Node
+	names   []string
+	outputs []document.Ref
+	shown   *document.Ref
+	setup   Setup
+}
+
+func (w *Workspace) snapshot() snapshot {
+	s := snapshot{nodes: slices.Clone(w.Nodes), names: w.names, outputs: w.outputs, shown: w.shown, setup: w.Setup()}
+	for _, n := range w.Nodes {
+		s.states = append(s.states, n.clone())
+	}
+	return s
+}
+
+func (h *history) retire(name string, in Input) {
+	if h.retired == nil {
+		h.retired = map[string]Input{}
+	}
+	h.retired[name] = in
+}
+
+// record comes before a change.
+func (v *Viewer) record(gesture string) {
+	h := &v.history
+	if gesture == "" || gesture != h.gesture {
+		h.undos, h.redos = append(h.undos[max(len(h.undos)-maxUndos+1, 0):], v.workspace.snapshot()), nil
+	}
+	h.gesture, v.opening.demo = gesture, false
+	v.changed()
+}
+
+// EndGesture makes the next Set a step of its own.
+func (v *Viewer) EndGesture() { v.history.gesture = "" }
+
+// Undo takes back the last change to the graph or a control.
+func (v *Viewer) Undo() { v.travel(&v.history.undos, &v.history.redos) }
+
+// Redo takes back an Undo.
+func (v *Viewer) Redo() { v.travel(&v.history.redos, &v.history.undos) }
+
+func (v *Viewer) travel(from, to *[]snapshot) {
+	if len(*from) == 0 {
+		return
+	}
+	w, h, s := v.workspace, &v.history, (*from)[len(*from)-1]
+	*from, *to, h.gesture = (*from)[:len(*from)-1], append(*to, w.snapshot()), ""
+	for i, name := range w.names {
+		h.retire(name, w.Inputs[i])
+	}
+	before := w.Nodes
+	w.Nodes, w.names, w.outputs, w.shown, w.Inputs = s.nodes, s.names, s.outputs, s.shown, nil
+	w.setUp(s.setup)
+	for _, name := range s.names {
+		w.Inputs = append(w.Inputs, h.retired[name])
+	}
+	for i, n := range w.Nodes {
+		now := *n
+		if *n = s.states[i]; now.Ref == n.Ref && now.Kernel != nil && slices.Contains(before, n) {
+			n.source, n.entry = now.source, now.entry
+			n.bind(now.Kernel)
+		} else {
+			v.reloadOf(n).picked = true
+			v.rebuild(n)
+		}
+	}
+	v.tidySheets()
+	v.changed()
+	v.outdate()
+}

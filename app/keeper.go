@@ -1,0 +1,77 @@
+package app
+
+import (
+	"errors"
+	"io"
+	"sync"
+
+	"example.com/kernelscope/compute/worker"
+	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/source"
+)
+
+// keeper has a worker ready, and replaces one that has died. It is safe on any goroutine.
+type keeper struct {
+	device int
+	prints io.Writer
+
+	lock    sync.Mutex
+	current *worker.Worker
+	dead    []*worker.Worker
+	closed  bool
+}
+
+func (k *keeper) get() (w *worker.Worker, err error) {
+	k.lock.Lock()
+	defer k.lock.Unlock()
+	if k.closed {
+		return nil, worker.ErrGone
+	}
+	if k.current != nil && k.current.Dead() {
+		k.dead, k.current = append(k.dead, k.current), nil
+	}
+	if k.current == nil {
+		k.current, err = worker.Start(k.device, k.prints)
+	}
+	return k.current, err
+}
+
+// build tries again if a kernel takes the worker's life meanwhile.
+func (k *keeper) build(src *source.Source, binary bool) (built worker.Built, err error) {
+	const tries = 5
+	for range tries {
+		var w *worker.Worker
+		if w, err = k.get(); err != nil {
+			break
+		}
+		if built, err = w.Build(src, binary); !errors.Is(err, worker.ErrGone) {
+			break
+		}
+	}
+	return built, err
+}
+
+func (k *keeper) kernelsOf(src *source.Source) ([]signature.Kernel, error) {
+	built, err := k.build(src, false)
+	return built.Kernels, err
+}
+
+// sweep frees the dead workers. No frame may be running.
+func (k *keeper) sweep() {
+	k.lock.Lock()
+	defer k.lock.Unlock()
+	for _, w := range k.dead {
+		w.Close()
+	}
+	k.dead = nil
+}
+
+// dismiss ends the worker, and with it any call that waits for it. sweep must follow.
+func (k *keeper) dismiss() {
+	k.lock.Lock()
+	defer k.lock.Unlock()
+	if k.closed = true; k.current != nil {
+		k.current.Stop(worker.ErrGone)
+		k.dead, k.current = append(k.dead, k.current), nil
+	}
+}

@@ -1,0 +1,82 @@
+package app
+
+import (
+	"time"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/stats"
+	"example.com/kernelscope/render"
+)
+
+// meterRest is the least time between two measurements, since no eye reads figures faster.
+const meterRest = 100 * time.Millisecond
+
+// meter keeps one set of statistics up to date.
+type meter struct {
+	gauge     render.Gauge
+	of        subject
+	busy      bool
+	next      time.Time
+	low, high float64 // the histograms' ends, from the last measurement
+}
+
+func (v *Viewer) measure(m *meter, layer, minus render.Layer, of subject, into **stats.Stats) {
+	if s := m.gauge.Take(); s != nil {
+		if m.low, m.high = s.Range(); minus.Texture == nil && (m.low != s.Low || m.high != s.High) && m.of == of {
+			m.of, m.next = subject{}, time.Time{} // again, now that its range is known
+		} else {
+			*into = s
+			v.drawOnce()
+		}
+		m.busy = false
+	}
+	switch wait := time.Until(m.next); {
+	case m.busy && v.onDevice():
+		v.within("poll", pollTime, func() {})
+	case m.busy || of == m.of:
+	case wait > 0:
+		v.within("poll", wait, func() {})
+	case v.onDevice():
+		m.of, m.next = of, time.Now().Add(meterRest)
+		err := v.device.painter.Measure(&m.gauge, layer, minus, of.area, m.low, max(m.high, 1))
+		if m.busy = err == nil; err != nil {
+			v.warn(err)
+		}
+		v.within("poll", pollTime, func() {})
+	default:
+		m.of = of
+		v.measureAside(m, layer, minus, into)
+	}
+}
+
+// onDevice reports whether GL can take statistics. One that runs on the CPU would do so on the window's thread.
+func (v *Viewer) onDevice() bool { return v.device.painter.Measures() && !v.window.GL.Software() }
+
+func (v *Viewer) measureAside(m *meter, layer, minus render.Layer, into **stats.Stats) {
+	start, way := time.Now(), plan.Unchanged
+	var other *pixel.Image
+	picture, err := layer.Texture.ReadArea(m.of.area)
+	if err == nil && minus.Texture != nil {
+		other, err = minus.Texture.ReadArea(m.of.area)
+	}
+	switch {
+	case err != nil:
+		v.warn(err)
+		return
+	case layer.Linear && !minus.Linear:
+		way = plan.Decoded
+	case minus.Linear && !layer.Linear:
+		way = plan.Encoded
+	}
+	m.busy = true
+	v.aside(func() func() {
+		s := stats.Measure(picture, other, converter(way))
+		return func() {
+			*into, m.busy, m.next = s, false, time.Now().Add(meterRest)
+			if v.drawOnce(); v.animating() { // the kernels need these cores
+				m.next = m.next.Add(5 * time.Since(start))
+			}
+		}
+	})
+}

@@ -1,0 +1,104 @@
+package app
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"example.com/kernelscope/internal/footage"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/plan"
+)
+
+// moving is the first input that has several frames, or nil.
+func (w *Workspace) moving() *footage.Source {
+	if i := slices.IndexFunc(w.Inputs, func(in Input) bool { return in.moves }); i >= 0 {
+		return w.Inputs[i].footage
+	}
+	return nil
+}
+
+// frames is the length of the timeline, or zero if it has no end.
+func (w *Workspace) frames() int {
+	if lead := w.moving(); lead != nil && (w.length == 0 || lead.Frames < w.length) {
+		return lead.Frames
+	}
+	return w.length
+}
+
+// span is the frames over which a transition runs, or zero.
+func (w *Workspace) span() int { return cmp.Or(w.length, w.frames()) }
+
+func (w *Workspace) clipRate() float64 {
+	for _, in := range w.Inputs {
+		if in.moves && in.footage.Clip != nil {
+			return in.footage.Clip.FPS
+		}
+	}
+	return 0
+}
+
+// fetch brings the moving inputs to the workspace's frame, one by one, and then starts that.
+func (v *Viewer) fetch(work need) {
+	p, w := &v.player, v.workspace
+	p.dropReels(w)
+	i := slices.IndexFunc(w.Inputs, func(in Input) bool { return in.moves && in.frame != min(w.Frame, in.footage.Frames-1) })
+	if i < 0 {
+		v.start(work)
+		return
+	}
+	from, frame := w.Inputs[i].footage, min(w.Frame, w.Inputs[i].footage.Frames-1)
+	if p.reels[from] == nil {
+		p.reels[from] = &footage.Reel{Source: from}
+	}
+	reel := p.reels[from]
+	p.fetching = true
+	v.aside(func() func() {
+		picture, err := reel.Seek(v.ctx, frame, new(pixel.Pool))
+		return func() {
+			p.fetching = false
+			if v.workspace != w || p.outdated {
+				v.want(sameFrame)
+			} else if err == nil {
+				err = v.fetched(i, frame, picture, work)
+			}
+			if err != nil && !p.outdated {
+				v.hold(err)
+			}
+		}
+	})
+}
+
+func (v *Viewer) fetched(input, frame int, picture *pixel.Image, work need) error {
+	in, d := &v.workspace.Inputs[input], v.device
+	before := in.picture
+	if in.picture, in.frame = picture, frame; before.Size != picture.Size || before.Format != picture.Format {
+		v.outdate()
+		return nil
+	}
+	for _, s := range d.slots {
+		if s != nil && s.resource.Life == plan.Input && s.resource.Input == input {
+			if err := s.fill(picture); err != nil {
+				return err
+			}
+		}
+	}
+	d.schedule.NewPixels(input)
+	v.fetch(max(work, sameFrame))
+	return nil
+}
+
+func (p *player) dropReels(w *Workspace) {
+	if p.reels == nil {
+		p.reels = map[*footage.Source]*footage.Reel{}
+	}
+	maps.DeleteFunc(p.reels, func(from *footage.Source, reel *footage.Reel) bool {
+		gone := !slices.ContainsFunc(w.Inputs, func(in Input) bool { return in.footage == from })
+		if gone {
+			reel.Close()
+		}
+		return gone
+	})
+}
+
+func (p *player) closeReels() { p.dropReels(new(Workspace)) }

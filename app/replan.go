@@ -1,0 +1,72 @@
+package app
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/kernelscope/internal/audit"
+	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/pixel"
+)
+
+const windowFPS = 60
+
+func hasScene(chain []*Node) bool {
+	return slices.ContainsFunc(chain, func(n *Node) bool {
+		return n.runs() && slices.ContainsFunc(n.Kernel.Passes, func(p binding.Pass) bool { return p.Scene != nil })
+	})
+}
+
+// viewedNode is the node whose picture the window shows, or nil for an input.
+func (w *Workspace) viewedNode() *Node {
+	if !w.spelled {
+		return nil
+	}
+	ref, _ := w.pastBypasses(w.viewed())
+	return w.node(ref.Name)
+}
+
+// showsScene reports whether the picture depends on the camera.
+func (w *Workspace) showsScene() bool {
+	n := w.viewedNode()
+	return n != nil && hasScene(w.upstream(n))
+}
+
+// outdate follows a change to the workspace that the plan must follow.
+func (v *Viewer) outdate() {
+	v.player.outdated = true
+	v.retry(nothing)
+	v.redraw()
+}
+
+// replan needs the device idle. If it fails, the old plan stays, and must not run.
+func (v *Viewer) replan() error {
+	w, d, p, work := v.workspace, v.device, &v.player, newDrawing
+	if p.outdated {
+		work = sameFrame
+	}
+	if err := w.mend(); err != nil {
+		return err
+	}
+	w.FPS = cmp.Or(w.rate, w.clipRate(), windowFPS)
+	size, follows, format := w.size, w.showsScene() && w.size == pixel.Size{}, pixel.RGBA32F
+	if follows {
+		size = pixel.Size{W: v.pane().Dx(), H: v.pane().Dy()}
+	}
+	if n := w.viewedNode(); n != nil && hasScene([]*Node{n}) && !w.linear {
+		format = pixel.RGBA8 // GL draws straight into it
+	}
+	if d.found, d.lazy = nil, !p.checking; p.checking {
+		d.found = func(f audit.Finding) { p.found = audit.Add(p.found, f) }
+	}
+	v.console.sweep(w)
+	if err := d.prepare(w, w.Inputs, size, format); err != nil {
+		return err
+	}
+	if follows {
+		v.view.zoom, v.view.offset = 0, [2]float64{}
+	}
+	v.view.follows, v.view.resized, p.outdated = follows, false, false
+	v.want(work)
+	return nil
+}

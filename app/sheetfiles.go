@@ -1,0 +1,169 @@
+package app
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/kernels"
+)
+
+// Save writes a sheet with the file's own line ends and byte-order mark, and reports whether it has.
+func (v *Viewer) Save(s *Sheet) bool {
+	if old := s.reread(); s.Conflict {
+		v.warn(fmt.Errorf("%s has changed on disk; choose which version to keep", s.Path))
+	} else if !s.Dirty() && (old != nil || s.ReadOnly) {
+		return true
+	} else if v.write(s, s.key, old) {
+		v.tell("Saved " + s.Path)
+		return true
+	}
+	return false
+}
+
+func (v *Viewer) write(s *Sheet, path string, like []byte) bool {
+	if err := files.WriteBytes(path, styled(s.Text, like)); err != nil {
+		v.warn(err)
+		return false
+	}
+	if path == s.key {
+		s.base, s.Untitled, s.Conflict = s.Text, false, false
+	}
+	v.changed()
+	return true
+}
+
+func styled(text string, like []byte) []byte {
+	const mark = "\ufeff"
+	if 2*bytes.Count(like, []byte("\r\n")) > bytes.Count(like, []byte("\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if bytes.HasPrefix(like, []byte(mark)) {
+		text = mark + text
+	}
+	return []byte(text)
+}
+
+// SaveAs writes a sheet to another file, which the nodes that ran it then run.
+func (v *Viewer) SaveAs(s *Sheet, path string) bool {
+	key := files.Canonical(path)
+	if other := v.sheet(key); other != nil && other != s && other.Dirty() {
+		v.warn(fmt.Errorf("%s has unsaved changes in another tab", path))
+		return false
+	}
+	if !v.write(s, key, nil) {
+		return false
+	}
+	if key != s.key && v.workspace.spelled && v.moveNodes(s, path) {
+		s.replace(s.base)
+		v.filesChanged([]string{s.key})
+	}
+	v.remember(path)
+	v.tell("Saved " + path)
+	return true
+}
+
+// moveNodes has the nodes whose main file a sheet is run another file, with all their settings.
+func (v *Viewer) moveNodes(s *Sheet, path string) (moved bool) {
+	for _, n := range v.workspace.Nodes {
+		if v.SheetOf(n) != s {
+			continue
+		}
+		if file, kernel := splitRef(n.Ref); file != "" && kernel != "" {
+			n.Ref = path + ":" + kernel
+		} else {
+			n.Ref = path
+		}
+		v.rebuild(n)
+		moved = true
+	}
+	return moved
+}
+
+// Resolve ends a conflict. The version that loses is saved beside the file.
+func (v *Viewer) Resolve(s *Sheet, keepEditors bool) {
+	data, text, unread := source.Read(s.key)
+	label, loser := "editor", styled(s.Text, data)
+	if keepEditors {
+		label, loser = "disk", data
+	}
+	if errors.Is(unread, fs.ErrNotExist) {
+		s.Conflict = false
+		return
+	}
+	if unread != nil && (data == nil || !keepEditors) {
+		v.warn(unread)
+		return
+	}
+	kept, err := files.KeepBeside(s.key, label, loser)
+	switch {
+	case err != nil:
+		v.warn(err)
+		return
+	case !keepEditors:
+		s.replace(text)
+		v.filesChanged([]string{s.key})
+		v.changed()
+	case !v.write(s, s.key, data):
+		return
+	}
+	v.tell("The other version is in " + kept)
+}
+
+// Revert gives up a sheet's unsaved text. An untitled one that a node runs stays.
+func (v *Viewer) Revert(s *Sheet) {
+	if s.Untitled && slices.ContainsFunc(v.workspace.Nodes, func(n *Node) bool { return v.SheetOf(n) == s }) {
+		v.warn(fmt.Errorf("%s has no saved version; remove its node first", s.Path))
+		return
+	}
+	s.replace(s.base)
+	s.reread()
+	v.filesChanged([]string{s.key})
+	v.tidySheets()
+	v.changed()
+}
+
+// draft makes an untitled sheet in the current folder, and returns its path.
+func (v *Viewer) draft(name, text string) string {
+	path := files.Unused(name+".cl", func(path string) bool { return v.sheet(files.Canonical(path)) != nil })
+	v.sheets = append(slices.Clip(v.sheets), &Sheet{Path: path, Text: text, Untitled: true, key: files.Canonical(path)})
+	return path
+}
+
+// EditCopy has a node run a copy of its built-in, which can be changed.
+func (v *Viewer) EditCopy(n *Node) {
+	if s := v.SheetOf(n); s != nil && s.ReadOnly && v.workspace.spelled {
+		v.edit(func(*Workspace) { v.moveNodes(s, v.draft("my_"+strings.TrimPrefix(s.Path, builtInPrefix), s.Text)) })
+	}
+}
+
+// NewKernel starts from a built-in, or with no name from a small kernel that works.
+func (v *Viewer) NewKernel(from string) {
+	text, _ := kernels.Source(from)
+	v.Use(v.draft("my_"+cmp.Or(from, "kernel"), cmp.Or(text, kernels.Starter)))
+}
+
+// saveSheets saves all that is unsaved, and the untitled into a folder.
+func (v *Viewer) saveSheets(folder string) bool {
+	for _, s := range slices.Clone(v.sheets) {
+		if s.Untitled && !v.SaveAs(s, files.Unused(filepath.Join(folder, filepath.Base(s.Path)), nil)) || s.Dirty() && !v.Save(s) {
+			return false
+		}
+	}
+	return true
+}
+
+// SaveAll saves the sheets, and the pipeline if it has a file, and reports whether it has.
+func (v *Viewer) SaveAll() bool {
+	if file := v.workspace.file; file != "" && v.workspace.spelled && v.journal.modified {
+		return v.SavePipeline(file)
+	}
+	return v.saveSheets(filepath.Dir(v.workspace.file))
+}

@@ -1,0 +1,91 @@
+package app
+
+import (
+	"slices"
+
+	"example.com/kernelscope/compute/worker"
+	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/signature"
+)
+
+// Array is a buffer of geometry or state.
+type Array struct {
+	Name    string // NODE.PARAMETER
+	Type    signature.Type
+	Element int // bytes
+	Count   int
+	VBO     bool
+
+	resource int
+}
+
+// Excerpt is a range of an array's elements.
+type Excerpt struct {
+	Array    string
+	From, To int
+}
+
+// table reads an excerpt between frames.
+type table struct {
+	wanted, read Excerpt
+	serial       int
+	data         []byte
+}
+
+// Arrays lists those of the running graph.
+func (v *Viewer) Arrays() (arrays []Array) {
+	d := v.device
+	for place, n := range d.chain {
+		for _, pass := range n.Kernel.All() {
+			for i, arg := range pass.Args {
+				if !arg.Role.Geometry() {
+					continue
+				}
+				name, param := plan.MemoryName(n.Kernel.Name, n.id, arg.Buffer), pass.Kernel.Params[i]
+				r := slices.IndexFunc(d.plan.Resources, func(r plan.Resource) bool { return r.Name == name && r.Layout.Storage == plan.Buffer })
+				if r >= 0 && !slices.ContainsFunc(arrays, func(a Array) bool { return a.resource == r }) {
+					layout := d.plan.Resources[r].Layout
+					arrays = append(arrays, Array{d.labels[place] + "." + param.Name, param.Type, layout.Stride(), layout.Size.Pixels(), d.plan.Resources[r].GL, r})
+				}
+			}
+		}
+	}
+	return arrays
+}
+
+// Elements asks for an excerpt, for this draw, and returns the last that was read.
+func (v *Viewer) Elements(wanted Excerpt) (Excerpt, []byte) {
+	v.table.wanted = wanted
+	return v.table.read, v.table.data
+}
+
+// readTable needs the device idle.
+func (v *Viewer) readTable() {
+	t, d, last := &v.table, v.device, v.player.last
+	if t.wanted.To <= t.wanted.From || t.wanted == t.read && t.serial == last.serial || last.plan != d.plan {
+		return
+	}
+	arrays := v.Arrays()
+	i := slices.IndexFunc(arrays, func(a Array) bool { return a.Name == t.wanted.Array })
+	if i < 0 || t.wanted.To > arrays[i].Count {
+		return
+	}
+	a := arrays[i]
+	from, to := t.wanted.From*a.Element, t.wanted.To*a.Element
+	var err error
+	switch s := d.slots[a.resource]; {
+	case s.buffer != nil:
+		t.data, err = s.buffer.ReadPart(from, to)
+	case d.remote != nil && d.remote.loaded == d.plan:
+		t.data, err = d.remote.worker.Read(worker.Excerpt{Resource: a.resource, From: from, To: to})
+	case d.remote != nil:
+		t.data = nil
+	default:
+		t.data = make([]byte, to-from)
+		err = d.bridge.CL.Read(s.memory, from, t.data)
+	}
+	if t.read, t.serial = t.wanted, last.serial; err != nil { // the worker has died, which the frame reports
+		t.data = nil
+	}
+	v.drawOnce()
+}

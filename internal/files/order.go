@@ -1,0 +1,35 @@
+package files
+
+import (
+	"cmp"
+	"strings"
+)
+
+// Natural orders names as people do: letter case aside, and 2 before 10.
+func Natural(a, b string) int {
+	for x, y := strings.ToLower(a), strings.ToLower(b); x != "" || y != ""; {
+		p, q := leadingRun(x), leadingRun(y)
+		x, y = x[len(p):], y[len(q):]
+		if isDigit(p) && isDigit(q) {
+			p, q = strings.TrimLeft(p, "0"), strings.TrimLeft(q, "0")
+			if len(p) != len(q) {
+				return cmp.Compare(len(p), len(q))
+			}
+		}
+		if p != q {
+			return cmp.Compare(p, q)
+		}
+	}
+	return cmp.Compare(a, b)
+}
+
+func isDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
+
+// leadingRun is a whole number, or else one byte.
+func leadingRun(text string) string {
+	n := 0
+	for isDigit(text[n:]) {
+		n++
+	}
+	return text[:min(max(n, 1), len(text))]
+}

@@ -1,0 +1,36 @@
+package footage
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/video"
+)
+
+// Named reports whether a name ends like a picture's or a video's.
+func Named(path string) bool {
+	return !IsTable(path) && (imagefile.Readable(path) || video.Named(path))
+}
+
+// InFolder lists a folder's pictures and videos in natural order. None is an error.
+func InFolder(folder string) (paths []string, err error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); !entry.IsDir() && !strings.HasPrefix(name, ".") && Named(name) {
+			paths = append(paths, filepath.Join(folder, name))
+		}
+	}
+	if paths == nil {
+		return nil, fmt.Errorf("the folder %s has no picture or video", folder)
+	}
+	slices.SortFunc(paths, files.Natural)
+	return paths, nil
+}

@@ -1,0 +1,125 @@
+package ui
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/app"
+	"example.com/kernelscope/internal/footage"
+	"example.com/kernelscope/internal/frames"
+	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/video"
+)
+
+func isPipeline(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }
+
+// beside is a name in the folder of the first input, if that is a file.
+func (o *overlay) beside(name string) string {
+	if inputs := o.viewer.Workspace().Inputs; len(inputs) > 0 {
+		return filepath.Dir(inputs[0].Name) + "/" + name
+	}
+	return name
+}
+
+func (o *overlay) askToOpen() {
+	o.ask(question{title: "Open a picture, video, kernel, table or pipeline", verb: "Open", start: o.beside(""), footage: true, answer: func(path string) { o.viewer.Open(path) },
+		wanted: func(name string) bool {
+			return footage.Named(name) || footage.IsTable(name) || source.Named(name) || isPipeline(name)
+		}})
+}
+
+func (o *overlay) askForKernel(use func(ref string)) {
+	o.ask(question{title: "Choose a kernel", verb: "Open", wanted: source.Named, answer: use})
+}
+
+func (o *overlay) askForInput(input int) {
+	o.ask(question{title: "Choose a picture or video", verb: "Open", start: o.beside(""), footage: true, wanted: footage.Named,
+		answer: func(path string) { o.viewer.LoadInput(input, path) }})
+}
+
+func (o *overlay) newKernel(from string) {
+	o.viewer.NewKernel(from)
+	sheets := o.viewer.Sheets()
+	o.goTo(sheets[len(sheets)-1], 0, 0)
+}
+
+func (o *overlay) saveSource() {
+	switch s := o.editor.sheet; {
+	case s == nil:
+	case s.Untitled || s.ReadOnly:
+		o.askToSaveSource(s)
+	default:
+		o.viewer.Save(s)
+	}
+}
+
+func (o *overlay) askToSaveSource(s *app.Sheet) {
+	start := s.Path
+	if s.ReadOnly {
+		start = s.Path[strings.LastIndex(s.Path, " ")+1:]
+	}
+	o.ask(question{title: "Save the source", verb: "Save", start: start, ending: ".cl", wanted: source.Named, answer: func(path string) { o.viewer.SaveAs(s, path) }})
+}
+
+func (o *overlay) savePipeline() {
+	if o.status.File == "" {
+		o.askToSavePipeline()
+	} else {
+		o.viewer.SavePipeline(o.status.File)
+	}
+}
+
+func (o *overlay) askToSavePipeline() {
+	o.ask(question{title: "Save the pipeline", verb: "Save", start: cmp.Or(o.status.File, "pipeline"), ending: ".toml", wanted: isPipeline,
+		answer: func(path string) { o.viewer.SavePipeline(path) }})
+}
+
+func (o *overlay) askToExport() {
+	o.ask(question{title: "Export the picture; the ending chooses the format", verb: "Export", start: "out", ending: ".png", wanted: footage.Named,
+		answer: func(path string) { o.viewer.ExportPicture(path) }})
+}
+
+func (o *overlay) askToExportFrames() {
+	ends := [2]int32{0, int32(cmp.Or(o.status.Frames, int(5*o.viewer.Workspace().FPS), 1) - 1)}
+	o.ask(question{
+		title: "Export a video, or pictures with a number as in out%04d.png", verb: "Export", start: "out", ending: ".mp4", wanted: footage.Named,
+		more: func() {
+			o.label("Frames")
+			imgui.SetNextItemWidth(o.px(200))
+			imgui.InputInt2("first and last", &ends)
+		},
+		answer: func(path string) {
+			if ending := filepath.Ext(path); !video.Named(path) && !frames.Pattern(path).Numbered() {
+				path = strings.ReplaceAll(strings.TrimSuffix(path, ending), "%", "%%") + "%04d" + ending
+			}
+			o.viewer.ExportFrames(path, frames.Range{First: int(max(ends[0], 0)), Last: int(max(ends[0], ends[1], 0))})
+		},
+	})
+}
+
+func (o *overlay) copyCommand() {
+	if command, ok := o.viewer.Command(); ok {
+		imgui.SetClipboardText(command)
+	}
+}
+
+func (o *overlay) zoom(factor float64) {
+	middle := o.status.Pane.Min.Add(o.status.Pane.Max).Div(2)
+	o.viewer.Zoom(factor, float64(middle.X), float64(middle.Y))
+}
+
+// step moves through time if there is any, and else through the folder.
+func (o *overlay) step(by int) {
+	switch v := o.viewer; {
+	case !o.status.Animated:
+		v.StepFolder(by)
+	case by > 0:
+		v.Step()
+	default:
+		v.Play(false)
+		v.Seek(v.Workspace().Frame - 1)
+	}
+}

@@ -1,0 +1,72 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/app"
+	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/footage"
+)
+
+// referent is the kind of what the result is compared with.
+type referent int
+
+const (
+	theInput referent = iota
+	aFile
+	pinned
+)
+
+func (o *overlay) refer(to referent) {
+	settle := func() { o.against, o.scrutiny.Compare = to, cmp.Or(o.scrutiny.Compare, app.Wipe) }
+	switch o.show("Compare"); to {
+	case theInput:
+		o.viewer.CompareWithInput()
+		settle()
+	case pinned:
+		o.viewer.Pin()
+		settle()
+	case aFile:
+		o.ask(question{title: "Compare with a picture", verb: "Open", start: o.beside(""), wanted: footage.Named, answer: func(path string) {
+			o.viewer.CompareWithFile(path)
+			settle()
+		}})
+	}
+}
+
+func (o *overlay) compare() {
+	r, against := o.readings, o.against
+	choose(&o.scrutiny.Compare, "Off", "Wipe", "Beside", "Flicker", "Diff")
+	if o.label("Against"); choose(&against, "Input", "File…", "Pin") {
+		o.refer(against)
+	}
+	if o.scrutiny.Compare == app.Difference {
+		o.slide("Gain", &o.scrutiny.Gain, binding.Control{Min: 1, Max: 1e6, Log: true, Default: []float64{1}})
+	}
+	switch {
+	case o.scrutiny.Compare == app.NoComparison:
+		wrapped(dim, "Show the result with its input, a file, or a result that you pin before a change.")
+	case r.Reference == "":
+		wrapped(dim, "This graph has no input. Choose a file, or pin the result.")
+	case r.Size != o.status.Size:
+		wrapped(caution, fmt.Sprintf("%s is %v and the result %v, so it is stretched, and there are no error figures.", r.Reference, r.Size, o.status.Size))
+	case r.Errors != nil:
+		wrapped(dim, r.Reference)
+		if region := o.scrutiny.Region; !region.Empty() {
+			wrapped(dim, fmt.Sprintf("within %dx%d at %d,%d", region.Dx(), region.Dy(), region.Min.X, region.Min.Y))
+		}
+		if imgui.Separator(); r.Errors.NonZero == 0 {
+			colored(good, "Every pixel is the same.")
+			return
+		}
+		largest, rmse := r.Errors.Errors()
+		figure("Pixels that differ", fmt.Sprintf("%d (%.3g%%)", r.Errors.NonZero, 100*float64(r.Errors.NonZero)/float64(r.Errors.Pixels)))
+		figure("Largest error", fmt.Sprintf("%.6g", largest))
+		figure("RMSE", fmt.Sprintf("%.6g", rmse))
+		figure("PSNR", fmt.Sprintf("%.2f dB", -20*math.Log10(rmse)))
+	}
+}

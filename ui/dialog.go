@@ -1,0 +1,187 @@
+package ui
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/frames"
+)
+
+const dialogTitle = "###file"
+
+// question is a wish for a path.
+type question struct {
+	title, verb string
+	start       string // a path, or a folder with its slash
+	ending      string // for a name that has none; only a file to be written has one
+	footage     bool   // a sequence or a folder will do
+	wanted      func(name string) bool
+	more        func()
+	answer      func(path string)
+}
+
+// dialog chooses a file.
+type dialog struct {
+	question
+	folder, name string
+	entries      []string // folders first, each with its slash
+	problem      string
+	warned       string // the path that the user knows to exist
+	all          bool
+	sequence     bool
+	focus        bool
+}
+
+func (o *overlay) ask(q question) {
+	folder, name := filepath.Split(q.start)
+	if name != "" && filepath.Ext(name) == "" {
+		name += q.ending
+	}
+	o.dialog, o.prompt = dialog{question: q, name: name}, dialogTitle
+	o.dialog.enter(files.Absolute(cmp.Or(folder, ".")))
+}
+
+func (d *dialog) enter(folder string) {
+	entries, err := os.ReadDir(folder)
+	if d.folder, d.entries, d.problem, d.focus = folder, nil, "", true; err != nil {
+		d.problem = err.Error()
+	}
+	var names []string
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case !d.all && strings.HasPrefix(name, "."):
+		case entry.IsDir() || entry.Type()&os.ModeSymlink != 0 && isFolder(filepath.Join(folder, name)):
+			d.entries = append(d.entries, name+"/")
+		case d.all || d.wanted(name):
+			names = append(names, name)
+		}
+	}
+	slices.SortFunc(d.entries, files.Natural)
+	slices.SortFunc(names, files.Natural)
+	d.entries = append(d.entries, names...)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func (o *overlay) chooseFile() {
+	d := &o.dialog
+	if button("Up", "") {
+		d.enter(filepath.Dir(d.folder))
+	}
+	imgui.SameLine()
+	if home, err := os.UserHomeDir(); button("Home", "") && err == nil {
+		d.enter(home)
+	}
+	if imgui.SameLine(); button("Here", "The folder that the viewer was started in") {
+		d.enter(files.Absolute("."))
+	}
+	imgui.SameLine()
+	caption(imgui.WindowDrawList(), imgui.CursorScreenPos().Add(imgui.CurrentStyle().FramePadding()), imgui.ContentRegionAvail().X-o.px(8), d.folder)
+	imgui.NewLine()
+	rows := float32(3)
+	if d.more != nil {
+		rows++
+	}
+	accepted := d.list(rows * imgui.FrameHeightWithSpacing())
+	if o.label("Name"); d.focus {
+		imgui.SetKeyboardFocusHere()
+		d.focus = false
+	}
+	imgui.SetNextItemWidth(-1)
+	accepted = imgui.InputTextWithHint("##name", "or type a whole path", &d.name, imgui.InputTextFlagsEnterReturnsTrue|imgui.InputTextFlagsAutoSelectAll, nil) || accepted
+	if d.more != nil {
+		d.more()
+	}
+	imgui.AlignTextToFramePadding()
+	colored(caution, d.problem)
+	if o.dialogButtons() || accepted {
+		d.accept()
+	}
+}
+
+func (d *dialog) list(footer float32) (accepted bool) {
+	imgui.BeginChildStrV("entries", imgui.Vec2{Y: -footer}, imgui.ChildFlagsFrameStyle, 0)
+	defer imgui.EndChild()
+	entries := d.entries
+	visible(len(entries), func(from, to int) {
+		for i, name := range entries[from:to] {
+			switch {
+			case !row(from+i, name, name == d.name, imgui.SelectableFlagsNoAutoClosePopups|imgui.SelectableFlagsAllowDoubleClick):
+			case !strings.HasSuffix(name, "/"):
+				d.name, accepted = name, imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft)
+			case imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft):
+				d.enter(filepath.Join(d.folder, name))
+			}
+		}
+	})
+	return accepted
+}
+
+func (o *overlay) dialogButtons() (accepted bool) {
+	d := &o.dialog
+	if imgui.Checkbox("All files", &d.all) {
+		d.enter(d.folder)
+	}
+	if d.footage {
+		imgui.SameLine()
+		imgui.Checkbox("As a sequence", &d.sequence)
+		tip("Play all the files whose names differ from this one in its last number alone")
+	}
+	imgui.SameLine()
+	alignRight(2*o.px(90) + imgui.CurrentStyle().ItemSpacing().X)
+	if imgui.ButtonV("Cancel", o.xy(90, 0)) {
+		imgui.CloseCurrentPopup()
+	}
+	imgui.SameLine()
+	return imgui.ButtonV(d.verb, o.xy(90, 0))
+}
+
+func (d *dialog) accept() {
+	path := filepath.Join(d.folder, d.name)
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(d.name+"/", "~/") {
+		path = filepath.Join(home, d.name[1:])
+	} else if filepath.IsAbs(d.name) {
+		path = filepath.Clean(d.name)
+	}
+	if isFolder(path) && (d.name != "" || !d.footage) {
+		d.name = ""
+		d.enter(path)
+		return
+	}
+	if filepath.Ext(path) == "" {
+		path += d.ending
+	}
+	_, err := os.Stat(path)
+	pattern, numbered := frames.PatternOf(path)
+	switch d.focus = true; {
+	case d.ending != "" && err == nil && d.warned != path:
+		d.warned, d.problem = path, filepath.Base(path)+" is there already. "+d.verb+" once more to replace it."
+	case d.ending == "" && err != nil && !frames.Pattern(path).Numbered():
+		d.problem = "There is no " + filepath.Base(path) + "."
+	case d.sequence && err == nil && !numbered:
+		d.problem = "That name has no number."
+	case d.sequence && err == nil:
+		path = string(pattern)
+		fallthrough
+	default:
+		imgui.CloseCurrentPopup()
+		d.answer(nearby(path))
+	}
+}
+
+// nearby shortens a path below the current folder, since messages name it.
+func nearby(path string) string {
+	if near, err := filepath.Rel(files.Absolute("."), path); err == nil && filepath.IsLocal(near) && strings.Contains(near, ".") {
+		return near
+	}
+	return path
+}

@@ -1,0 +1,228 @@
+package ui
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/app"
+	"example.com/kernelscope/internal/source"
+)
+
+// editor has a tab for each sheet.
+type editor struct {
+	pages   map[*app.Sheet]*page
+	sheet   *app.Sheet // in front
+	wanted  *app.Sheet // to be brought there
+	ofNode  *app.Sheet // the viewed node's, at the last draw
+	focus   bool       // is to get the keyboard
+	focused bool
+
+	finding, findFocus bool
+	sought             string
+}
+
+func (e *editor) page(s *app.Sheet) *page {
+	if e.pages == nil {
+		e.pages = map[*app.Sheet]*page{}
+	}
+	if e.pages[s] == nil {
+		e.pages[s] = newPage(s)
+	}
+	return e.pages[s]
+}
+
+func (e *editor) sweep(sheets []*app.Sheet) {
+	for s, p := range e.pages {
+		if !slices.Contains(sheets, s) {
+			p.Destroy()
+			delete(e.pages, s)
+		}
+	}
+	if !slices.Contains(sheets, e.sheet) {
+		e.sheet = nil
+	}
+	if !slices.Contains(sheets, e.wanted) {
+		e.wanted = nil
+	}
+}
+
+// goTo gives the keyboard to a sheet, at a line and column from 1 unless the line is zero.
+func (o *overlay) goTo(s *app.Sheet, line, column int) {
+	if s == nil {
+		return
+	}
+	o.show("Source")
+	if o.editor.wanted, o.editor.focus = s, true; line > 0 {
+		o.editor.page(s).moveTo(line, column)
+	}
+}
+
+func (o *overlay) find() {
+	o.show("Source")
+	o.editor.finding, o.editor.findFocus = true, true
+}
+
+// mark is a message at its line.
+type mark struct {
+	source.Mark
+	color imgui.Vec4
+}
+
+func (o *overlay) marks(s *app.Sheet) (marks []mark) {
+	for _, m := range o.messages() {
+		for _, found := range source.Marks(m.text, s.Path) {
+			marks = append(marks, mark{found, m.color})
+		}
+	}
+	return marks
+}
+
+// nextMark goes on from the cursor, through all sheets and round again.
+func (o *overlay) nextMark() {
+	sheets := o.viewer.Sheets()
+	first := max(slices.Index(sheets, o.editor.sheet), 0)
+	for i := 0; i <= len(sheets) && len(sheets) > 0; i++ {
+		s := sheets[(first+i)%len(sheets)]
+		marks := o.marks(s)
+		slices.SortStableFunc(marks, func(a, b mark) int { return a.Line - b.Line })
+		line, _ := o.editor.page(s).cursor()
+		if j := slices.IndexFunc(marks, func(m mark) bool { return i > 0 || m.Line > line+1 }); j >= 0 {
+			o.goTo(s, marks[j].Line, marks[j].Column)
+			return
+		}
+	}
+}
+
+func (o *overlay) source() {
+	e, sheets := &o.editor, o.viewer.Sheets()
+	for _, box := range o.viewer.Graph() {
+		if box.Viewed && box.Node != nil && o.viewer.SheetOf(box.Node) != e.ofNode {
+			e.ofNode = o.viewer.SheetOf(box.Node)
+			e.wanted = e.ofNode
+		}
+	}
+	e.sweep(sheets)
+	if imgui.BeginTabBarV("sheets", imgui.TabBarFlagsFittingPolicyShrink) {
+		for _, s := range sheets {
+			o.tab(s)
+		}
+		imgui.EndTabBar()
+	}
+	s := e.sheet
+	if s == nil {
+		return
+	}
+	imgui.SetCursorPosY(imgui.CursorPosY() - imgui.CurrentStyle().ItemSpacing().Y)
+	o.sheetNotice(s)
+	if e.finding {
+		o.strip("find", rgb(0x252934), o.findField)
+	}
+	if e.focus && e.wanted == nil {
+		e.focus = false
+		imgui.SetNextWindowFocus()
+	}
+	p := e.page(s)
+	if e.focused = p.draw(&o.theme, s, o.marks(s)); e.focused {
+		imgui.CurrentContext().SetWantTextInputNextFrame(1) // or keys and letters of one draw lose their order
+		o.pointer.focus = pressed(imgui.KeyEscape)
+	}
+	if text, typed := p.typed(); typed {
+		o.viewer.Edit(s, text)
+	}
+}
+
+func (o *overlay) tab(s *app.Sheet) {
+	e, name, flags, color := &o.editor, filepath.Base(s.Path), imgui.TabItemFlagsNoTooltip, ink
+	if s.Dirty() {
+		name += " •"
+	}
+	if s == e.wanted {
+		flags |= imgui.TabItemFlagsSetSelected
+	}
+	if marks := o.marks(s); len(marks) > 0 {
+		color = marks[0].color
+	} else if s != e.sheet {
+		color = dim
+	}
+	padding := imgui.CurrentStyle().FramePadding()
+	imgui.SetNextItemWidth(widthOf(name) + 2*padding.X)
+	imgui.PushStyleColorVec4(imgui.ColTabSelected, paper)
+	open := imgui.BeginTabItemV(fmt.Sprintf("###%p", s), nil, flags)
+	imgui.PushStyleColorVec4(imgui.ColText, color)
+	caption(imgui.WindowDrawList(), imgui.ItemRectMin().Add(padding), imgui.ItemRectSize().X-2*padding.X+1, name)
+	imgui.PopStyleColorV(2)
+	if name != s.Path {
+		tip(s.Path)
+	}
+	if !open {
+		return
+	}
+	if e.sheet = s; s == e.wanted {
+		e.wanted = nil
+	}
+	imgui.EndTabItem()
+}
+
+// strip is a band across a panel that has no margin.
+func (o *overlay) strip(id string, fill imgui.Vec4, draw func()) {
+	imgui.PushStyleColorVec4(imgui.ColChildBg, fill)
+	imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, o.xy(8, 5))
+	if imgui.BeginChildStrV(id, imgui.Vec2{}, imgui.ChildFlagsAutoResizeY|imgui.ChildFlagsAlwaysUseWindowPadding, 0) {
+		draw()
+	}
+	imgui.EndChild()
+	imgui.PopStyleVar()
+	imgui.PopStyleColor()
+	imgui.SetCursorPosY(imgui.CursorPosY() - imgui.CurrentStyle().ItemSpacing().Y)
+}
+
+func (o *overlay) sheetNotice(s *app.Sheet) {
+	switch v := o.viewer; {
+	case s.Conflict:
+		o.strip("conflict", rgb(0x33301a), func() {
+			wrapped(caution, "This file has changed on disk too. The version that you do not choose is saved beside it.")
+			if imgui.Button("Keep this one") {
+				v.Resolve(s, true)
+			}
+			if imgui.SameLine(); imgui.Button("Load the disk's") {
+				v.Resolve(s, false)
+			}
+		})
+	case s.ReadOnly:
+		o.strip("built-in", rgb(0x252934), func() {
+			nodes := v.Workspace().Nodes
+			if i := slices.IndexFunc(nodes, func(n *app.Node) bool { return v.SheetOf(n) == s }); imgui.Button("Edit a copy") && i >= 0 {
+				v.EditCopy(nodes[i])
+				o.goTo(v.Sheets()[len(v.Sheets())-1], 0, 0)
+			}
+			if imgui.SameLine(); imgui.Button("New kernel") {
+				o.newKernel("")
+			}
+			if imgui.SameLine(); imgui.Button("Gallery…") {
+				o.prompt = galleryTitle
+			}
+			imgui.SameLine()
+			colored(dim, "A built-in is read-only.")
+		})
+	}
+}
+
+func (o *overlay) findField() {
+	e := &o.editor
+	if e.findFocus {
+		e.findFocus = false
+		imgui.SetKeyboardFocusHere()
+	}
+	imgui.SetNextItemWidth(besideIcons(1))
+	if imgui.InputTextWithHint("##find", "Find; Enter goes to the next", &e.sought, imgui.InputTextFlagsEnterReturnsTrue|imgui.InputTextFlagsAutoSelectAll, nil) {
+		e.page(e.sheet).seek(e.sought)
+		e.findFocus = true
+	}
+	escaped := imgui.IsItemDeactivated() && pressed(imgui.KeyEscape)
+	if imgui.SameLine(); iconButton("close", closeIcon, "") || escaped {
+		e.finding, e.focus = false, true
+	}
+}

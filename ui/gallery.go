@@ -1,0 +1,66 @@
+package ui
+
+import (
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/app"
+)
+
+const galleryTitle = "Gallery"
+
+func (o *overlay) gallery() {
+	tiles := o.viewer.Gallery(o.hovered)
+	o.hovered = ""
+	colored(dim, "Each runs on your picture. Click one to use it.")
+	columns := max(int32(imgui.ContentRegionAvail().X/o.px(215)), 1)
+	if !imgui.BeginTableV("tiles", columns, imgui.TableFlagsSizingStretchSame, imgui.Vec2{}, 0) {
+		return
+	}
+	for _, t := range tiles {
+		imgui.TableNextColumn()
+		imgui.PushIDStr(t.Name)
+		if o.tile(t) {
+			imgui.CloseCurrentPopup()
+		}
+		imgui.PopID()
+	}
+	imgui.EndTable()
+}
+
+func (o *overlay) tile(t app.Tile) (chosen bool) {
+	at, width, list := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X, imgui.WindowDrawList()
+	size := imgui.Vec2{X: width, Y: width / 1.6}
+	if chosen = imgui.ButtonV("##use", size); chosen {
+		o.viewer.Use(t.Name)
+	}
+	if t.Texture != 0 {
+		texture := imgui.NewTextureRefTextureID(imgui.TextureID(t.Texture))
+		list.AddImage(*texture, at, at.Add(size))
+		texture.Destroy()
+	}
+	if imgui.IsItemHovered() {
+		o.hovered = t.Name
+		list.AddRectV(at, at.Add(size), packed(accent, 1), 0, 0, o.px(2))
+	}
+	imgui.PushFont(o.heading, 0)
+	text(t.Name)
+	imgui.PopFont()
+	imgui.SameLine()
+	alignRight(widthOf("AddEdit a copy") + 4*imgui.CurrentStyle().FramePadding().X + imgui.CurrentStyle().ItemSpacing().X)
+	if imgui.SmallButton("Add") {
+		o.viewer.Add(t.Name)
+		chosen = true
+	}
+	tip("Put it after the picture that is shown")
+	if imgui.SameLine(); imgui.SmallButton("Edit a copy") {
+		o.newKernel(t.Name)
+		chosen = true
+	}
+	if t.Problem != "" {
+		wrapped(alarm, t.Problem)
+	} else {
+		wrapped(dim, t.Help)
+	}
+	imgui.Spacing()
+	return chosen
+}

@@ -1,0 +1,252 @@
+package ui
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+	"github.com/AllenDang/cimgui-go/imnodes"
+
+	"example.com/kernelscope/app"
+)
+
+// A pin's id is its box's place times pinsPerBox, plus its own; outputs take the upper half.
+const pinsPerBox = 1 << 10
+
+type graph struct {
+	shape   string // of the boxes and wires that were last arranged
+	settled bool   // the boxes' sizes were known then
+	menuOf  string // the box whose menu is open
+	pressed int32  // the box that the left button went down on, from 1
+}
+
+func (t *theme) styleGraph() {
+	style := imnodes.GetStyle()
+	style.SetNodePadding(t.xy(9, 4))
+	style.SetNodeCornerRounding(t.px(4))
+	style.SetNodeBorderThickness(t.px(1))
+	style.SetLinkThickness(t.px(2))
+	style.SetPinCircleRadius(t.px(4.5))
+	style.SetPinHoverRadius(t.px(9))
+	style.SetGridSpacing(t.px(24))
+	colors := style.Colors()
+	for hex, uses := range map[int][]imnodes.Col{
+		0x191b21: {imnodes.ColGridBackground},
+		0x1f222a: {imnodes.ColGridLine},
+		0x2c313d: {imnodes.ColNodeBackground, imnodes.ColNodeBackgroundHovered, imnodes.ColNodeBackgroundSelected},
+		0x4a5268: {imnodes.ColNodeOutline},
+		0x8d94a5: {imnodes.ColPin},
+		0x5aa9ff: {imnodes.ColLink, imnodes.ColLinkHovered, imnodes.ColLinkSelected, imnodes.ColPinHovered},
+	} {
+		for _, use := range uses {
+			colors[use] = packed(rgb(hex), 1)
+		}
+	}
+	style.SetColors(&colors)
+}
+
+func (o *overlay) nodes() {
+	boxes, room := o.viewer.Graph(), imgui.ContentRegionAvail()
+	imnodes.BeginNodeEditor()
+	for i, box := range boxes {
+		o.box(int32(i), box)
+	}
+	shape := fmt.Sprint(o.scale, room, wires(boxes))
+	hovered := imnodes.IsEditorHovered()
+	const hint = "Click to view  ·  drag a pin to wire  ·  right-click for more"
+	imgui.WindowDrawList().AddTextVec2(imgui.WindowPos().Add(room).Sub(o.xy(10, 22)).Sub(imgui.Vec2{X: widthOf(hint)}), packed(dim, 0.7), hint)
+	imnodes.EndNodeEditor()
+	if g := &o.graph; shape != g.shape || !g.settled {
+		g.shape, g.settled = shape, shape == g.shape
+		o.placeBoxes(boxes, room)
+	}
+	var from, to int32
+	if imnodes.IsLinkCreatedBoolPtr(&from, &to) && int(max(from, to)/pinsPerBox) < len(boxes) {
+		o.viewer.Wire(boxes[from/pinsPerBox].Outs[from%pinsPerBox-pinsPerBox/2].Ref, boxes[to/pinsPerBox].Node, int(to%pinsPerBox))
+	}
+	if hovered {
+		o.graphMouse(boxes)
+	}
+	imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, o.xy(10, 8))
+	defer imgui.PopStyleVar()
+	popup("add", o.additions)
+	popup("box", func() {
+		if i := slices.IndexFunc(boxes, func(b app.Box) bool { return b.Name == o.graph.menuOf }); i >= 0 {
+			o.boxMenu(boxes[i])
+		}
+	})
+}
+
+// wires draws the links, and returns a text that differs for graphs that must be arranged differently.
+func wires(boxes []app.Box) string {
+	var shape strings.Builder
+	for i, box := range boxes {
+		shape.WriteString("\n" + box.Name)
+		for k, in := range box.Ins {
+			from := slices.IndexFunc(boxes, func(b app.Box) bool { return b.Name == in.Ref.Name })
+			if from < 0 {
+				continue
+			}
+			port, color := slices.IndexFunc(boxes[from].Outs, func(out app.Pin) bool { return out.Name == in.Ref.Port }), accent
+			if shape.WriteString(" " + in.Ref.String()); in.Ref.Previous {
+				color = caution
+			}
+			imnodes.PushColorStyle(imnodes.ColLink, packed(color, 0.85))
+			imnodes.Link(int32(i*pinsPerBox+k), int32(from*pinsPerBox+pinsPerBox/2+max(port, 0)), int32(i*pinsPerBox+k))
+			imnodes.PopColorStyle()
+		}
+	}
+	return shape.String()
+}
+
+func (o *overlay) box(id int32, box app.Box) {
+	title, note, fill := box.Name, milliseconds(box.Took), rgb(0x3a4152)
+	switch {
+	case box.Node == nil:
+		title, note, fill = filepath.Base(o.viewer.Workspace().Inputs[box.Input].Name), box.Size.String(), rgb(0x2f4a40)
+	case box.Broken:
+		note, fill = "does not build", rgb(0x7a3036)
+	case box.Bypassed:
+		note, fill = "bypassed", rgb(0x24272f)
+	case box.Took == 0:
+		note = ""
+	}
+	if box.Viewed && !box.Broken {
+		fill = rgb(0x2f64a8)
+	}
+	if box.Output {
+		title += "  →"
+	}
+	for _, use := range []imnodes.Col{imnodes.ColTitleBar, imnodes.ColTitleBarHovered, imnodes.ColTitleBarSelected} {
+		imnodes.PushColorStyle(use, packed(fill, 1))
+		defer imnodes.PopColorStyle()
+	}
+	width := max(widthOf(title), o.px(84))
+	for i := range max(len(box.Ins), len(box.Outs)) {
+		width = max(width, widthOf(pinName(box.Ins, i)+pinName(box.Outs, i))+o.px(20))
+	}
+	imnodes.BeginNode(id)
+	imnodes.BeginNodeTitleBar()
+	text(title)
+	imnodes.EndNodeTitleBar()
+	pins(id, box, width)
+	colored(dim, note)
+	imnodes.EndNode()
+}
+
+func pinName(pins []app.Pin, i int) string {
+	switch {
+	case i >= len(pins):
+		return ""
+	case pins[i].Ref.Previous:
+		return pins[i].Name + " (last frame)"
+	}
+	return pins[i].Name
+}
+
+func pins(id int32, box app.Box, width float32) {
+	left := imgui.CursorPosX()
+	for i := range max(len(box.Ins), len(box.Outs)) {
+		if i < len(box.Ins) {
+			imnodes.BeginInputAttributeV(id*pinsPerBox+int32(i), imnodes.PinShapeCircleFilled)
+			text(pinName(box.Ins, i))
+			if imnodes.EndInputAttribute(); i < len(box.Outs) {
+				imgui.SameLine()
+			}
+		}
+		if i < len(box.Outs) {
+			imgui.SetCursorPosX(left + width - widthOf(box.Outs[i].Name))
+			imnodes.BeginOutputAttributeV(id*pinsPerBox+pinsPerBox/2+int32(i), imnodes.PinShapeCircleFilled)
+			text(box.Outs[i].Name)
+			imnodes.EndOutputAttribute()
+		}
+	}
+}
+
+// placeBoxes puts each box one column after the last that it reads, and brings the viewed one into sight.
+func (o *overlay) placeBoxes(boxes []app.Box, room imgui.Vec2) {
+	column := map[string]int{}
+	var columns [][]int32
+	for i, box := range boxes {
+		c := 0
+		for _, in := range box.Ins {
+			if before, placed := column[in.Ref.Name]; placed && !in.Ref.Previous {
+				c = max(c, before+1)
+			}
+		}
+		if column[box.Name] = c; c == len(columns) {
+			columns = append(columns, nil)
+		}
+		columns[c] = append(columns[c], int32(i))
+	}
+	gap, pan := o.xy(44, 8), imgui.Vec2{}
+	at := imgui.Vec2{X: gap.X / 2}
+	for _, ids := range columns {
+		var size imgui.Vec2
+		for _, id := range ids {
+			own := imnodes.GetNodeDimensions(id)
+			size = imgui.Vec2{X: max(size.X, own.X), Y: size.Y + own.Y + gap.Y}
+		}
+		at.Y = float32(int(max(room.Y-size.Y, 0)/2 + gap.Y/2))
+		for _, id := range ids {
+			imnodes.SetNodeGridSpacePos(id, at)
+			if at.Y += imnodes.GetNodeDimensions(id).Y + gap.Y; boxes[id].Viewed {
+				pan.X = min(room.X-at.X-size.X-gap.X/2, 0)
+			}
+		}
+		at.X += size.X + gap.X
+	}
+	imnodes.EditorContextResetPanning(pan)
+}
+
+func (o *overlay) graphMouse(boxes []app.Box) {
+	g, io := &o.graph, imgui.CurrentIO()
+	var id int32
+	onBox := imnodes.IsNodeHovered(&id) && int(id) < len(boxes)
+	switch {
+	case imgui.IsMouseClickedBool(imgui.MouseButtonLeft):
+		if g.pressed = 0; onBox {
+			g.pressed = id + 1
+		}
+	case imgui.IsMouseReleased(imgui.MouseButtonLeft) && !dragged() && g.pressed > 0 && int(g.pressed) <= len(boxes):
+		o.viewer.View(boxes[g.pressed-1].Outs[0].Ref)
+	case imgui.IsMouseReleased(imgui.MouseButtonRight) && onBox:
+		g.menuOf = boxes[id].Name
+		imgui.OpenPopupStr("box")
+	case imgui.IsMouseReleased(imgui.MouseButtonRight):
+		imgui.OpenPopupStr("add")
+	}
+	if wheel := (imgui.Vec2{X: io.MouseWheelH(), Y: io.MouseWheel()}); wheel != (imgui.Vec2{}) {
+		if io.KeyShift() {
+			wheel.X, wheel.Y = wheel.Y, wheel.X
+		}
+		imnodes.EditorContextResetPanning(imnodes.EditorContextGetPanning().Add(wheel.Mul(o.px(32))))
+	}
+}
+
+func (o *overlay) boxMenu(box app.Box) {
+	v := o.viewer
+	for i, out := range box.Outs {
+		if row(i, strings.TrimSpace("View "+out.Name), false, 0) {
+			v.View(out.Ref)
+		}
+	}
+	if imgui.MenuItemBoolV("Make it the pipeline's output", "", box.Output, true) {
+		v.SetOutput(box.Outs[0].Ref)
+	}
+	switch {
+	case box.Node == nil && imgui.MenuItemBool("Choose another file…"):
+		o.askForInput(box.Input)
+	case box.Node != nil && imgui.MenuItemBoolV("Bypass", "", box.Bypassed, true):
+		v.Bypass(box.Node, !box.Bypassed)
+	}
+	switch {
+	case !imgui.MenuItemBool("Remove"):
+	case box.Node == nil:
+		v.RemoveInput(box.Input)
+	default:
+		v.Remove(box.Node)
+	}
+}

@@ -1,0 +1,117 @@
+package ui
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+)
+
+func (o *overlay) menuBar() {
+	if !imgui.BeginMainMenuBar() {
+		return
+	}
+	imgui.PushStyleVarX(imgui.StyleVarItemSpacing, o.px(12))
+	for _, m := range o.commands {
+		if imgui.BeginMenu(m.name) {
+			for _, c := range m.commands {
+				c.entry()
+			}
+			closeOnEscape()
+			imgui.EndMenu()
+		}
+	}
+	imgui.PopStyleVar()
+	o.routeBadge()
+	imgui.EndMainMenuBar()
+}
+
+func (c command) enabled() bool { return c.can == nil || c.can() }
+
+func (c command) entry() {
+	switch {
+	case c.name == "":
+		imgui.Separator()
+	case c.more == nil:
+		if imgui.MenuItemBoolV(c.name, c.keys, c.checked != nil && c.checked(), c.enabled()) {
+			c.run()
+		}
+	case imgui.BeginMenu(c.name):
+		c.more()
+		imgui.EndMenu()
+	}
+}
+
+func pressed(key imgui.Key) bool { return imgui.IsKeyPressedBoolV(key, false) }
+
+func closeOnEscape() {
+	if pressed(imgui.KeyEscape) {
+		imgui.CloseCurrentPopup()
+	}
+}
+
+// keys runs the shortcuts. Those that would be typed wait until no text has the keyboard.
+func (o *overlay) keys() {
+	io := imgui.CurrentIO()
+	if imgui.IsPopupOpenStrV("", imgui.PopupFlagsAnyPopup) {
+		return
+	}
+	typing, held := o.editor.focused || io.WantTextInput(), imgui.Key(io.KeyMods())
+	if typed := io.InputQueueCharacters(); !typing && typed.Size > 0 && slices.Contains(typed.Slice(), '?') {
+		o.prompt = shortcuts
+	}
+	for _, m := range o.commands {
+		for _, c := range m.commands {
+			key := c.chord &^ imgui.ModMask
+			textual := c.yields || held&ctrl == 0 && (key < imgui.KeyF1 || key > imgui.KeyF12)
+			if key != 0 && c.chord&imgui.ModMask == held && (!typing || !textual) && imgui.IsKeyPressedBoolV(key, c.repeats) && c.enabled() {
+				c.run()
+			}
+		}
+	}
+}
+
+func (o *overlay) recentFiles() {
+	for i, path := range o.status.Recent {
+		if row(i, path, false, 0) {
+			o.viewer.Open(path)
+		}
+	}
+	if len(o.status.Recent) > 0 {
+		imgui.Separator()
+	}
+	if imgui.MenuItemBool("The last pipeline, saved or not") {
+		o.viewer.OpenLast()
+	}
+}
+
+// additions is the menu of what can join the graph.
+func (o *overlay) additions() {
+	for i, ref := range o.status.Choices {
+		if row(i, ref, false, 0) {
+			o.viewer.Add(ref)
+		}
+	}
+	if imgui.Separator(); imgui.MenuItemBool("A kernel from a file…") {
+		o.askForKernel(o.viewer.Add)
+	}
+	if imgui.MenuItemBool("A picture or video…") {
+		o.askForInput(len(o.viewer.Workspace().Inputs))
+	}
+}
+
+func (o *overlay) nameWindow() {
+	title, w := "Kernelscope", o.viewer.Workspace()
+	if len(w.Inputs) > 0 {
+		title = filepath.Base(w.Inputs[0].Name) + " – " + title
+	}
+	if file := o.status.File; file != "" && o.status.Modified {
+		title = filepath.Base(file) + "* – " + title
+	} else if file != "" {
+		title = filepath.Base(file) + " – " + title
+	}
+	if title != o.title {
+		o.title = title
+		o.window.SetTitle(title)
+	}
+}

@@ -1,0 +1,93 @@
+package ui
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/app"
+	"example.com/kernelscope/internal/frames"
+	"example.com/kernelscope/internal/pixel"
+)
+
+// pipeline is the panel of the inputs, and of what holds for all nodes.
+func (o *overlay) pipeline() {
+	v, w := o.viewer, o.viewer.Workspace()
+	for i, in := range w.Inputs {
+		imgui.PushIDInt(int32(i))
+		padding, width := imgui.CurrentStyle().FramePadding(), besideIcons(1)
+		if imgui.ButtonV("##input", imgui.Vec2{X: width}) {
+			o.askForInput(i)
+		}
+		caption(imgui.WindowDrawList(), imgui.ItemRectMin().Add(padding), width-2*padding.X, in.Name)
+		tip("Choose another file for this input")
+		if imgui.SameLine(); iconButton("remove", closeIcon, "Take this input out of the graph") {
+			defer v.RemoveInput(i)
+		}
+		imgui.PopID()
+	}
+	if imgui.ButtonV("Add a picture or video…", imgui.Vec2{X: -1}) {
+		o.askForInput(len(w.Inputs))
+	}
+	imgui.Separator()
+	s := w.Setup()
+	setting(o, "Size", "the first input's", &s.Size, pixel.ParseSize)
+	setting(o, "Rate", fmt.Sprintf("%g frames a second", w.FPS), &s.FPS, frames.ParseRate)
+	setting(o, "Length", "in frames", &s.Frames, func(text string) (int, error) {
+		n, err := strconv.ParseUint(text, 10, 31)
+		if err != nil {
+			return 0, fmt.Errorf("%q is not a number of frames", text)
+		}
+		return int(n), nil
+	})
+	imgui.Checkbox("Work in linear light", &s.Linear)
+	tip("Decode sRGB before the kernels, and encode after")
+	if s != w.Setup() {
+		v.SetUp(s)
+	}
+}
+
+// setting is a field that is empty for the zero value.
+func setting[T comparable](o *overlay, name, hint string, value *T, parse func(string) (T, error)) {
+	var zero T
+	shown := ""
+	if o.label(name); *value != zero {
+		shown = fmt.Sprint(*value)
+	}
+	typed, done := o.fields.edit("##"+name, hint, shown, -1)
+	switch typed = strings.TrimSpace(typed); {
+	case !done:
+	case typed == "":
+		*value = zero
+	default:
+		if parsed, err := parse(typed); err != nil {
+			o.viewer.Warn(err)
+		} else {
+			*value = parsed
+		}
+	}
+}
+
+// options are a node's lists, tables, structs and samplers, spelled as for --set.
+func (o *overlay) options(n *app.Node) {
+	for i, option := range n.Kernel.Options {
+		imgui.PushIDInt(int32(-1 - i))
+		o.label(option.Param.Name)
+		if typed, done := o.fields.edit("##option", string(option.Role), n.Option(i), besideIcons(1)); done {
+			o.viewer.SetOption(n, i, typed)
+		}
+		tip("A " + string(option.Role) + ", written as after --set")
+		if imgui.SameLine(); imgui.ButtonV("…", imgui.Vec2{X: imgui.FrameHeight()}) {
+			kernel := n.Kernel
+			o.ask(question{title: "Choose a file of values", verb: "Open", wanted: func(string) bool { return true }, answer: func(path string) {
+				if n.Kernel == kernel {
+					o.viewer.SetOption(n, i, "@"+path)
+				}
+			}})
+		}
+		tip("Read it from a file")
+		imgui.PopID()
+	}
+}

@@ -1,0 +1,82 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/app"
+)
+
+var lanes = []struct {
+	name  string
+	color imgui.Vec4
+}{{"acquire", caution}, {"kernels", accent}, {"release", rgb(0xf09a60)}, {"GL", good}}
+
+func laneOf(t app.Time) int {
+	switch {
+	case t.Node != "" || t.Name == "convert":
+		return 1
+	case t.Name == "acquire":
+		return 0
+	case t.Name == "release":
+		return 2
+	}
+	return 3
+}
+
+func milliseconds(d time.Duration) string { return fmt.Sprintf("%.3f ms", d.Seconds()*1e3) }
+
+func (o *overlay) profile() {
+	times := o.status.Times
+	var end time.Duration
+	for _, t := range times {
+		end = max(end, t.Start+t.Duration)
+	}
+	o.timeline(times, max(end, 1))
+	imgui.Separator()
+	for _, t := range times {
+		name := t.Name
+		if t.Node != "" && !strings.HasPrefix(t.Name, t.Node) {
+			name = t.Node + ": " + name
+		}
+		imgui.BeginGroup()
+		colored(lanes[laneOf(t)].color, "■")
+		imgui.SameLine()
+		figure(name, milliseconds(t.Duration))
+		if imgui.EndGroup(); t.Host {
+			tip("Time spent in the call, on the host")
+		} else {
+			tip("Time on the device, as its driver reports it")
+		}
+	}
+	imgui.PushStyleColorVec4(imgui.ColText, dim)
+	defer imgui.PopStyleColor()
+	if figure("from start to end", milliseconds(end)); o.status.Rate > 0 {
+		figure("frames a second", fmt.Sprintf("%.1f of %g", o.status.Rate, o.viewer.Workspace().FPS))
+	}
+	wrapped(dim, "A node whose inputs and controls have not changed does not run again.")
+}
+
+func (o *overlay) timeline(times []app.Time, end time.Duration) {
+	list := imgui.WindowDrawList()
+	for i, lane := range lanes {
+		colored(dim, lane.name)
+		imgui.SameLineV(o.px(66), 0)
+		at, size := imgui.CursorScreenPos(), imgui.Vec2{X: imgui.ContentRegionAvail().X, Y: imgui.TextLineHeight()}
+		imgui.Dummy(size)
+		list.AddRectFilled(at, at.Add(size), packed(night, 1))
+		for _, t := range times {
+			if laneOf(t) != i {
+				continue
+			}
+			from := at.Add(imgui.Vec2{X: (size.X - 1) * float32(t.Start) / float32(end)})
+			to := from.Add(imgui.Vec2{X: max(size.X*float32(t.Duration)/float32(end)-1, 1), Y: size.Y})
+			if list.AddRectFilled(from, to, packed(lane.color, 1)); imgui.IsMouseHoveringRect(from.Sub(o.xy(2, 0)), to.Add(o.xy(2, 0))) {
+				tip(t.Name + ": " + milliseconds(t.Duration) + ", from " + milliseconds(t.Start))
+			}
+		}
+	}
+}

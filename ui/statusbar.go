@@ -1,0 +1,67 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+)
+
+const noticeTime = 8 * time.Second
+
+// routeBadge ends the menu bar, so that the route and the device are always in sight.
+func (o *overlay) routeBadge() {
+	info := o.status.Route
+	label, device := info.Label(), "  ·  "+info.Device
+	alignRight(widthOf(label+device) + o.px(4))
+	imgui.BeginGroup()
+	colored(routeColor(info), label)
+	imgui.SameLineV(0, 0)
+	colored(dim, device)
+	imgui.EndGroup()
+	if imgui.IsItemClicked() {
+		o.show("Route")
+	}
+}
+
+func (o *overlay) statusBar() {
+	if imgui.InternalBeginViewportSideBar("##status", imgui.MainViewport(), imgui.DirDown, imgui.FrameHeight(), fixed|imgui.WindowFlagsMenuBar) && imgui.BeginMenuBar() {
+		if s := o.status; s.Pictured {
+			colored(dim, fmt.Sprintf("%v at %.0f%%", s.Size, 100*s.Zoom))
+			o.pixelValues()
+		}
+		o.activity()
+		imgui.EndMenuBar()
+	}
+	imgui.End()
+}
+
+func (o *overlay) activity() {
+	s, color, line := o.status, caution, ""
+	var stop func()
+	switch left := noticeTime - time.Since(s.Notice.At); {
+	case s.Slow > 0:
+		line, stop = fmt.Sprintf("This frame has run for %.0f s", s.Slow.Seconds()), o.viewer.Stop
+	case s.Exported[1] > 0:
+		line, stop = fmt.Sprintf("Exported %d of %d frames", s.Exported[0], s.Exported[1]), o.viewer.CancelExport
+	case s.Building:
+		line = "Building…"
+	case s.Loading:
+		line = "Loading…"
+	case left > 0 && !s.Notice.Bad:
+		color, line = good, s.Notice.Text
+		o.viewer.DrawIn(left)
+	default:
+		color, line = dim, "? lists the shortcuts"
+	}
+	room := widthOf(line) + o.px(4)
+	if stop != nil {
+		room += o.px(52)
+	}
+	alignRight(room)
+	colored(color, strings.ReplaceAll(line, "\n", " "))
+	if stop != nil && imgui.Button("Stop") {
+		stop()
+	}
+}

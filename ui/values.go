@@ -1,0 +1,99 @@
+package ui
+
+import (
+	"fmt"
+	"image"
+	"strconv"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/app"
+	"example.com/kernelscope/render"
+)
+
+// legibleZoom is the least at which a pixel has room for its values.
+const legibleZoom = 56
+
+var (
+	channelNames  = [4]string{"R", "G", "B", "A"}
+	channelColors = [4]imgui.Vec4{rgb(0xff8a80), rgb(0x8be39c), rgb(0x8ab8ff), rgb(0xd5d9e3)}
+)
+
+// exact is the shortest spelling that reads back as the same float.
+func exact(value float32) string { return strconv.FormatFloat(float64(value), 'g', -1, 32) }
+
+// pixelValues tells of the pixel under the pointer.
+func (o *overlay) pixelValues() {
+	p := o.pointer
+	if !p.over {
+		return
+	}
+	o.inCode()
+	defer imgui.PopFont()
+	text(fmt.Sprintf("  %4d,%-4d", p.pixel.X, p.pixel.Y))
+	if rgba, known := o.readings.Values.At(p.pixel); known {
+		for c, value := range rgba {
+			colored(channelColors[c], fmt.Sprintf("%s %-11s", channelNames[c], exact(value)))
+		}
+	}
+	if rgba, known := o.readings.Before.At(p.pixel); known {
+		colored(dim, fmt.Sprintf("  was %.4g %.4g %.4g %.4g", rgba[0], rgba[1], rgba[2], rgba[3]))
+	}
+}
+
+// writeValues writes into each pixel, at a high zoom.
+func (o *overlay) writeValues() {
+	s := o.status
+	if s.Zoom < legibleZoom*float64(o.scale) {
+		return
+	}
+	seen := cell(o.pixelAt(vec(s.Pane.Min))).Union(cell(o.pixelAt(vec(s.Pane.Max)))).Intersect(o.picture())
+	o.scrutiny.Probe = seen
+	size := min(float32(s.Zoom)/5.2/o.scale, codeSize)
+	imgui.PushFont(o.code, float32(int(size)))
+	defer imgui.PopFont()
+	list, height, digit := imgui.WindowDrawList(), imgui.TextLineHeight(), widthOf("0")
+	list.PushClipRectV(vec(s.Pane.Min), vec(s.Pane.Max), true)
+	defer list.PopClipRect()
+	room := int((float32(s.Zoom) - o.px(6)) / digit)
+	for y := seen.Min.Y; y < seen.Max.Y; y++ {
+		for x := seen.Min.X; x < seen.Max.X; x++ {
+			middle := o.onScreen(float64(x)+0.5, float64(y)+0.5)
+			lines, longest := o.cellLines(image.Pt(x, y), middle.X, room)
+			if longest == 0 {
+				continue
+			}
+			at := middle.Sub(imgui.Vec2{X: float32(longest) * digit / 2, Y: 2 * height})
+			list.AddRectFilled(at.Sub(o.xy(2, 0)), at.Add(imgui.Vec2{X: float32(longest)*digit + o.px(2), Y: 4 * height}), packed(night, 0.62))
+			for c, line := range lines {
+				if shown := o.scrutiny.Look.Channel; shown == render.Color || shown == render.Luma || int(shown-render.Red) == c {
+					list.AddTextVec2(at.Add(imgui.Vec2{Y: float32(c) * height}), packed(channelColors[c], 1), line)
+				}
+			}
+		}
+	}
+}
+
+// cellLines spells what is shown in a pixel, whose middle is at that column of the window, in so many characters a line.
+func (o *overlay) cellLines(p image.Point, column float32, room int) (lines [4]string, longest int) {
+	rgba, known := o.readings.Values.At(p)
+	before, compared := o.readings.Before.At(p)
+	switch mode, pane := o.scrutiny.Compare, o.status.Pane; {
+	case o.readings.Reference == "":
+	case mode == app.Flicker && o.readings.Flipped, mode == app.Wipe && float64(column) < float64(pane.Min.X)+o.scrutiny.Wipe*float64(pane.Dx()):
+		rgba, known = before, compared
+	case mode == app.Difference:
+		for c := range rgba {
+			rgba[c] -= before[c]
+		}
+		known = known && compared
+	}
+	for c := 0; c < len(rgba) && known; c++ {
+		lines[c] = exact(rgba[c])
+		for digits := 7; len(lines[c]) > room && digits > 0; digits-- {
+			lines[c] = strconv.FormatFloat(float64(rgba[c]), 'g', digits, 32)
+		}
+		longest = max(longest, len(lines[c]))
+	}
+	return lines, longest
+}
