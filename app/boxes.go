@@ -40,11 +40,7 @@ func (v *Viewer) Graph() (boxes []Box) {
 	for _, n := range w.Nodes {
 		box := Box{Name: n.spec.Name, Node: n, Bypassed: n.spec.Bypass, Broken: v.reloadOf(n).problem != nil}
 		box.Ins, box.Outs = n.pins()
-		for _, t := range v.player.last.times {
-			if t.Node == box.Name {
-				box.Took += t.Duration
-			}
-		}
+		box.Took = v.player.took[box.Name]
 		boxes = append(boxes, box)
 	}
 	for i := range boxes {

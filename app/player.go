@@ -48,6 +48,7 @@ type player struct {
 	found    []audit.Finding // by the flight
 
 	last        landing
+	took        map[string]time.Duration // by node, when it last ran
 	transparent bool
 	findings    []audit.Finding
 	finished    []time.Time // within the last second
@@ -210,6 +211,15 @@ func (v *Viewer) land(f *flight, this landing, err error) {
 		p.due = now
 	}
 	this.took, this.times = f.spent(), f.times
+	if p.last.plan != this.plan {
+		p.took = map[string]time.Duration{}
+	}
+	for _, t := range this.times {
+		p.took[t.Node] = 0
+	}
+	for _, t := range this.times {
+		p.took[t.Node] += t.Duration
+	}
 	p.last = this
 	for _, finding := range p.found {
 		p.findings = audit.Add(p.findings, finding)

@@ -134,6 +134,7 @@ func (o *overlay) arrange(id imgui.ID, size imgui.Vec2) {
 	for _, p := range allPanels {
 		imgui.InternalDockBuilderDockWindow("###"+p.name, places[p.place])
 	}
+	imgui.InternalDockBuilderGetNode(places[left]).InternalSetLocalFlags(imgui.DockNodeFlagsAutoHideTabBar) // its files have tabs
 	imgui.InternalDockBuilderFinish(id)
 	clear(o.prefs.Closed)
 	o.dock.reset, o.dock.raise = false, []string{"Controls", "Inspect", "Graph"}

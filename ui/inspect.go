@@ -63,7 +63,7 @@ func (o *overlay) histogram(s *stats.Stats) {
 			height := float32(math.Sqrt(float64(count)/float64(tallest))) * (size.Y - o.px(4))
 			outline[bin] = at.Add(imgui.Vec2{X: (float32(bin) + 0.5) * size.X / stats.Bins, Y: size.Y - height - 1})
 		}
-		list.AddPolyline(&outline[0], stats.Bins, packed(channelColors[c], 0.9), 0, o.px(1))
+		polyline(list, outline[:], packed(channelColors[c], 0.9), o.px(1))
 	}
 	high := fmt.Sprintf("%.4g", s.High)
 	list.AddTextVec2(at.Add(o.xy(4, 1)), packed(dim, 1), fmt.Sprintf("%.4g", s.Low))

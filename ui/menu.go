@@ -44,6 +44,17 @@ func (c command) entry() {
 
 func pressed(key imgui.Key) bool { return imgui.IsKeyPressedBoolV(key, false) }
 
+func eventsWait() bool { return imgui.CurrentContext().InputEventsQueue().Size > 0 }
+
+// keepApart leaves the next event to a later draw than those that wait, by the rule that no key changes twice in one.
+// ImGui would merge them, and a slow draw would then turn a quick Ctrl+S into an S.
+func keepApart() {
+	if io := imgui.CurrentIO(); eventsWait() {
+		io.AddKeyEvent(imgui.KeyF24, true)
+		io.AddKeyEvent(imgui.KeyF24, false)
+	}
+}
+
 func closeOnEscape() {
 	if pressed(imgui.KeyEscape) {
 		imgui.CloseCurrentPopup()

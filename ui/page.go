@@ -31,7 +31,7 @@ func newPage(s *app.Sheet) *page {
 	p.SetPalette(textedit.Dark)
 	p.SetShowWhitespacesEnabled(false)
 	p.SetTabSize(tabSize)
-	p.SetLineSpacing(1.15)
+	p.SetLineSpacing(1.2)
 	p.SetReadOnlyEnabled(s.ReadOnly)
 	p.load(s)
 	return p

@@ -84,7 +84,10 @@ func (o *overlay) banners(port image.Rectangle) {
 	var lines []string
 	for _, texts := range [][]string{s.Problems, s.Findings} {
 		if len(texts) > 0 {
-			first, _, _ := strings.Cut(texts[0], "\n")
+			first, rest, _ := strings.Cut(texts[0], "\n")
+			if strings.HasSuffix(first, ":") { // the heading of a compiler's log
+				first, _, _ = strings.Cut(rest, "\n")
+			}
 			lines = append(lines, first)
 		}
 	}

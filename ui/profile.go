@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,7 +58,11 @@ func (o *overlay) profile() {
 	if figure("from start to end", milliseconds(end)); o.status.Rate > 0 {
 		figure("frames a second", fmt.Sprintf("%.1f of %g", o.status.Rate, o.viewer.Workspace().FPS))
 	}
-	wrapped(dim, "A node whose inputs and controls have not changed does not run again.")
+	for _, box := range o.viewer.Graph() {
+		if box.Took > 0 && !slices.ContainsFunc(times, func(t app.Time) bool { return t.Node == box.Name }) {
+			figure(box.Name+", when it last ran", milliseconds(box.Took))
+		}
+	}
 }
 
 func (o *overlay) timeline(times []app.Time, end time.Duration) {

@@ -19,8 +19,8 @@ func (o *overlay) prompts() {
 		o.prompt = ""
 	}
 	o.modal(o.dialog.title+dialogTitle, o.xy(680, 480), o.chooseFile)
-	o.modal(galleryTitle, o.xy(940, 620), o.gallery)
-	o.modal(shortcuts, o.xy(1060, 620), o.shortcuts)
+	o.modal(galleryTitle, o.xy(940, 0), o.gallery)
+	o.modal(shortcuts, o.xy(1060, 0), o.shortcuts)
 	o.modal(leaving, o.xy(440, 0), o.askBeforeLeaving)
 }
 
@@ -30,7 +30,8 @@ func (o *overlay) modal(title string, size imgui.Vec2, draw func()) {
 	}
 	view, open := imgui.MainViewport(), true
 	imgui.SetNextWindowPosV(view.Center(), imgui.CondAlways, imgui.Vec2{X: 0.5, Y: 0.5})
-	imgui.SetNextWindowSize(imgui.Vec2{X: min(size.X, 0.96*view.Size().X), Y: min(size.Y, 0.94*view.Size().Y)})
+	imgui.SetNextWindowSize(size)
+	imgui.SetNextWindowSizeConstraints(imgui.Vec2{}, view.Size().Mul(0.96))
 	imgui.PushStyleVarFloat(imgui.StyleVarWindowBorderSize, 1)
 	defer imgui.PopStyleVar()
 	if imgui.BeginPopupModalV(title, &open, imgui.WindowFlagsNoResize|imgui.WindowFlagsNoMove|imgui.WindowFlagsNoSavedSettings) {

@@ -9,7 +9,7 @@ import (
 	"example.com/kernelscope/assets"
 )
 
-const textSize, codeSize = 15, 15
+const textSize, codeSize = 15, 14
 
 var (
 	ink     = rgb(0xe4e7ee)

@@ -1,22 +1,6 @@
 // Package ui is the ImGui interface, one panel a file. It reads a viewer and sends it commands.
 package ui
 
-/*
-#include <stdarg.h>
-#include <stdio.h>
-
-// cimgui-go's prebuilt archive wants this name from glibc 2.38. The label keeps newer headers from renaming vsscanf.
-int plain_vsscanf(const char *, const char *, va_list) __asm__("vsscanf");
-__attribute__((weak)) int __isoc23_sscanf(const char *text, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    int n = plain_vsscanf(text, format, values);
-    va_end(values);
-    return n;
-}
-*/
-import "C"
-
 import (
 	"errors"
 	"image"
@@ -69,6 +53,7 @@ func New(w *window.Window) (app.Overlay, error) {
 	o := &overlay{theme: newTheme(), window: w, scrutiny: app.Scrutiny{Look: render.PlainLook(), Wipe: 0.5, Gain: 1}}
 	o.commands = o.menus()
 	o.loadPrefs()
+	w.BeforeControlKey(keepApart)
 	if !imglfw.InitForOpenGL(imglfw.NewGLFWwindowFromC(w.Handle()), true) || !opengl3.InitV("#version 330 core") {
 		return nil, errors.New("cannot start ImGui on this window")
 	}
@@ -82,7 +67,7 @@ func (o *overlay) Layout(v *app.Viewer) image.Rectangle {
 	opengl3.NewFrame()
 	imglfw.NewFrame()
 	imgui.NewFrame()
-	o.viewer, o.status = v, v.Status()
+	o.viewer, o.status, o.readings = v, v.Status(), v.Inspect(o.scrutiny)
 	o.scrutiny.Measure = false
 	o.nameWindow()
 	o.menuBar()
@@ -95,8 +80,10 @@ func (o *overlay) Layout(v *app.Viewer) image.Rectangle {
 	if !imgui.IsAnyMouseDown() && !imgui.IsAnyItemActive() {
 		v.EndGesture()
 	}
-	o.readings = v.Inspect(o.scrutiny)
-	o.keepPrefs()
+	v.Inspect(o.scrutiny)
+	if o.keepPrefs(); eventsWait() {
+		v.DrawIn(0)
+	}
 	imgui.Render()
 	return port
 }

@@ -26,6 +26,7 @@ type Window struct {
 	native  *glfw.Window
 	events  int
 	dropped []string
+beforeKey func()
 	lock    sync.Mutex // keeps Wake from a terminated GLFW
 	closed  bool
 }
@@ -142,13 +143,21 @@ func (w *Window) countEvents() {
 	n.SetCursorEnterCallback(func(*glfw.Window, bool) { w.events++ })
 	n.SetMouseButtonCallback(func(*glfw.Window, glfw.MouseButton, glfw.Action, glfw.ModifierKey) { w.events++ })
 	n.SetScrollCallback(func(*glfw.Window, float64, float64) { w.events++ })
-	n.SetKeyCallback(func(*glfw.Window, glfw.Key, int, glfw.Action, glfw.ModifierKey) { w.events++ })
+	n.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
+		modifier := key >= glfw.KeyLeftShift && key <= glfw.KeyRightSuper
+		if w.events++; w.beforeKey != nil && (modifier || key >= glfw.KeyEscape && action == glfw.Press) {
+			w.beforeKey()
+		}
+	})
 	n.SetCharCallback(func(*glfw.Window, rune) { w.events++ })
 	n.SetFocusCallback(func(*glfw.Window, bool) { w.events++ })
 	n.SetFramebufferSizeCallback(func(*glfw.Window, int, int) { w.events++ })
 	n.SetDropCallback(func(_ *glfw.Window, paths []string) { w.events, w.dropped = w.events+1, append(w.dropped, paths...) })
 	n.SetRefreshCallback(func(*glfw.Window) { w.events++ })
 }
+
+// BeforeControlKey has call run before the interface hears of a modifier, or of the press of a key that types nothing.
+func (w *Window) BeforeControlKey(call func()) { w.beforeKey = call }
 
 // Show puts the window on the screen.
 func (w *Window) Show() { w.native.Show() }
