@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 	"github.com/AllenDang/cimgui-go/imnodes"
@@ -102,14 +103,17 @@ func wires(boxes []app.Box) string {
 }
 
 func (o *overlay) box(id int32, box app.Box) {
-	title, note, fill := box.Name, milliseconds(box.Took), rgb(0x3a4152)
+	title, note, fill := box.Name, fmt.Sprintf("%.3g ms", box.Took.Seconds()*1e3), rgb(0x3a4152)
 	switch {
 	case box.Node == nil:
-		title, note, fill = filepath.Base(o.viewer.Workspace().Inputs[box.Input].Name), box.Size.String(), rgb(0x2f4a40)
+		title, note, fill = filepath.Base(o.viewer.Workspace().Inputs[box.Input].Name), "", rgb(0x2f4a40)
+		box.Outs = []app.Pin{{Name: box.Size.String()}}
 	case box.Broken:
-		note, fill = "does not build", rgb(0x7a3036)
+		note, fill = "error", rgb(0x7a3036)
 	case box.Bypassed:
 		note, fill = "bypassed", rgb(0x24272f)
+	case box.Took >= time.Second:
+		note = fmt.Sprintf("%.3g s", box.Took.Seconds())
 	case box.Took == 0:
 		note = ""
 	}
@@ -123,16 +127,22 @@ func (o *overlay) box(id int32, box app.Box) {
 		imnodes.PushColorStyle(use, packed(fill, 1))
 		defer imnodes.PopColorStyle()
 	}
-	width := max(widthOf(title), o.px(84))
+	width := widthOf(title)
+	if box.Node != nil {
+		width += widthOf("  0.0123 ms")
+	}
 	for i := range max(len(box.Ins), len(box.Outs)) {
 		width = max(width, widthOf(pinName(box.Ins, i)+pinName(box.Outs, i))+o.px(20))
 	}
 	imnodes.BeginNode(id)
 	imnodes.BeginNodeTitleBar()
+	left := imgui.CursorPosX()
 	text(title)
+	imgui.SameLineV(0, 0)
+	imgui.SetCursorPosX(left + width - widthOf(note))
+	colored(rgb(0xb9c2d4), note)
 	imnodes.EndNodeTitleBar()
 	pins(id, box, width)
-	colored(dim, note)
 	imnodes.EndNode()
 }
 

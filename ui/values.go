@@ -56,7 +56,11 @@ func (o *overlay) writeValues() {
 	list.PushClipRectV(vec(s.Pane.Min), vec(s.Pane.Max), true)
 	defer list.PopClipRect()
 	room := int((float32(s.Zoom) - o.px(6)) / digit)
+	for x := seen.Min.X; x < seen.Max.X; x++ {
+		list.AddLine(o.onScreen(float64(x), float64(seen.Min.Y)), o.onScreen(float64(x), float64(seen.Max.Y)), packed(dim, 0.3))
+	}
 	for y := seen.Min.Y; y < seen.Max.Y; y++ {
+		list.AddLine(o.onScreen(float64(seen.Min.X), float64(y)), o.onScreen(float64(seen.Max.X), float64(y)), packed(dim, 0.3))
 		for x := seen.Min.X; x < seen.Max.X; x++ {
 			middle := o.onScreen(float64(x)+0.5, float64(y)+0.5)
 			lines, longest := o.cellLines(image.Pt(x, y), middle.X, room)
@@ -64,7 +68,7 @@ func (o *overlay) writeValues() {
 				continue
 			}
 			at := middle.Sub(imgui.Vec2{X: float32(longest) * digit / 2, Y: 2 * height})
-			list.AddRectFilled(at.Sub(o.xy(2, 0)), at.Add(imgui.Vec2{X: float32(longest)*digit + o.px(2), Y: 4 * height}), packed(night, 0.62))
+			list.AddRectFilled(at.Sub(o.xy(2, 0)), at.Add(imgui.Vec2{X: float32(longest)*digit + o.px(2), Y: 4 * height}), packed(night, 0.8))
 			for c, line := range lines {
 				if shown := o.scrutiny.Look.Channel; shown == render.Color || shown == render.Luma || int(shown-render.Red) == c {
 					list.AddTextVec2(at.Add(imgui.Vec2{Y: float32(c) * height}), packed(channelColors[c], 1), line)

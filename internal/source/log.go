@@ -109,6 +109,8 @@ func Marks(message, path string) (marks []Mark) {
 			mark.Line, _ = strconv.Atoi(m[1])
 			if mark.Column, _ = strconv.Atoi(m[2]); m[3] != "" {
 				mark.Text = strings.TrimPrefix(strings.TrimSpace(line[from+len(m[0]):]), "error: ")
+			} else if rest, named := strings.CutPrefix(line[from+len(m[0]):], ") "); named { // as in "kernel k (my.cl:3) crashed"
+				mark.Text = strings.TrimSpace(rest)
 			}
 			marks = append(marks, mark)
 			break
