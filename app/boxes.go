@@ -52,7 +52,7 @@ func (v *Viewer) Graph() (boxes []Box) {
 func (n *Node) pins() (ins, outs []Pin) {
 	for _, ref := range n.wired() {
 		ref.Name = cmp.Or(ref.Name, n.spec.Name)
-		ins = append(ins, Pin{Ref: ref})
+		ins = append(ins, Pin{"size", ref})
 	}
 	if n.Kernel == nil {
 		return ins, []Pin{{Ref: n.output(0)}}
@@ -61,7 +61,7 @@ func (n *Node) pins() (ins, outs []Pin) {
 		if i == len(ins) {
 			ins = append(ins, Pin{})
 		}
-		ins[i].Name = n.Kernel.InputName(i)
+		ins[i].Name = cmp.Or(n.Kernel.InputName(i), "seed")
 	}
 	for port, name := range n.Kernel.Outputs {
 		outs = append(outs, Pin{name, n.output(port)})

@@ -89,10 +89,16 @@ func (v *Viewer) begin(first origins) {
 
 // awaitOpening spares a quick start the sight of an empty window.
 func (v *Viewer) awaitOpening() {
-	for limit := time.After(time.Second); v.opening.busy; {
+	var limit <-chan time.Time // another program's overlay starts with a bound workspace
+	if v.standalone() {
+		limit = time.After(time.Second)
+	}
+	for v.opening.busy {
 		select {
 		case work := <-v.inbox:
 			work()
+		case <-v.ctx.Done():
+			return
 		case <-limit:
 			return
 		}

@@ -24,7 +24,7 @@ func ownership(d *device) error {
 		s := &d.stages[0]
 		refuses("a launch outside acquire", s.runner.Run(d.memory, &d.values), custody.ErrNotAcquired)
 		refuses("a release without acquire", d.bridge.Release(), custody.ErrNotAcquired)
-		if err := d.submit(s); err != nil {
+		if err := submit(d, s); err != nil {
 			return err
 		}
 		refuses("a second acquire", d.bridge.Acquire(d.objects), custody.ErrAcquired)
@@ -37,7 +37,7 @@ func ownership(d *device) error {
 	scene := start(d, "walk").output(oddSize, pixel.RGBA8).run(0)
 	scene.do(func() error {
 		s := &d.stages[0]
-		if err := d.submit(s); err != nil {
+		if err := submit(d, s); err != nil {
 			return err
 		}
 		refuses("drawing a held buffer", d.draw(s, scene.w.camera), custody.ErrAcquired)
@@ -107,4 +107,12 @@ func noLeaks(d *device) error {
 		return fmt.Errorf("leaked %d GL objects, %d events and %d descriptors", l.GLObjects, l.CLEvents, l.Descriptors)
 	}
 	return nil
+}
+
+// submit queues a stage's kernels, and leaves its objects acquired.
+func submit(d *device, s *stage) error {
+	if err := d.acquire(s); err != nil {
+		return err
+	}
+	return s.runner.Run(d.memory, &d.values)
 }

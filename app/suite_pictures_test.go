@@ -135,7 +135,7 @@ func frontResult(d *device) error {
 			}
 			t.w.Frame = frame
 			d.begin(t.w, false, plan.Show)
-			return cmp.Or(d.submit(&d.stages[0]), d.front.texture.Read(shown), d.collect(&d.stages[0], nil),
+			return cmp.Or(submit(d, &d.stages[0]), d.front.texture.Read(shown), d.collect(&d.stages[0], nil),
 				testkit.Compare(shown, floatStep, counted(picture, frame-1)))
 		})
 	}

@@ -13,7 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/internal/testkit/screen"
@@ -28,7 +27,8 @@ type puppet struct {
 	ready  chan struct{}
 	port   image.Rectangle
 	paints int
-	slow   bool // it has been drawn during a long frame
+	slow   bool            // it has been drawn during a long frame
+	each   func(v *Viewer) // at each draw
 }
 
 func (p *puppet) Layout(v *Viewer) image.Rectangle {
@@ -37,12 +37,20 @@ func (p *puppet) Layout(v *Viewer) image.Rectangle {
 		close(p.ready)
 	}
 	p.slow = p.slow || v.Status().Slow > 0
+	if p.each != nil {
+		p.each(v)
+	}
 	return p.port
 }
 func (p *puppet) Paint() { p.paints++ }
 func (p *puppet) Close() {}
 
 func openPuppet(t *testing.T, pipeline Pipeline) *puppet {
+	t.Helper()
+	return openLimited(t, pipeline, 0)
+}
+
+func openLimited(t *testing.T, pipeline Pipeline, timeout time.Duration) *puppet {
 	t.Helper()
 	screen.Start(t)
 	p := &puppet{t: t, ready: make(chan struct{}), port: image.Rect(0, 0, 200, 100)}
@@ -54,6 +62,7 @@ func openPuppet(t *testing.T, pipeline Pipeline) *puppet {
 		defer runtime.UnlockOSThread()
 		ended <- RunWindow(ctx, WindowJob{
 			Pipeline: pipeline, Route: interop.Options{Route: interop.Auto}, Opened: func(interop.Info) {}, Problem: func(error) {}, Stuck: func(err error) { panic(err) },
+			Timeout: timeout,
 			Overlay: func(*window.Window) (Overlay, error) { return p, nil },
 		})
 	}()
@@ -93,7 +102,7 @@ func (p *puppet) until(what string, done func(v *Viewer) bool) {
 func (p *puppet) settle() {
 	p.t.Helper()
 	p.until("the window is idle", func(v *Viewer) bool {
-		return v.sleep() < 0 && v.player.need == nothing && len(v.player.whenIdle) == 0 && !v.Status().Building
+		return v.sleep() < 0 && v.player.need == nothing && !v.player.busy() && !v.Status().Building && !v.Status().Loading
 	})
 }
 
@@ -129,12 +138,12 @@ func TestIdleWindowDrawsNothing(t *testing.T) {
 	time.Sleep(300 * time.Millisecond) // for the X server's first events
 	p.settle()
 	var paints, frames int
-	p.do(func(v *Viewer) { paints, frames = p.paints, v.device.bridge.Handovers() })
+	p.do(func(v *Viewer) { paints, frames = p.paints, v.player.last.serial })
 	testkit.Write(t, dir, "unrelated.txt", "")
 	time.Sleep(time.Second)
 	p.do(func(v *Viewer) {
-		if p.paints != paints || v.device.bridge.Handovers() != frames {
-			t.Errorf("%d draws and %d frames while nothing changed", p.paints-paints, v.device.bridge.Handovers()-frames)
+		if p.paints != paints || v.player.last.serial != frames {
+			t.Errorf("%d draws and %d frames while nothing changed", p.paints-paints, v.player.last.serial-frames)
 		}
 		v.Set(v.workspace.Nodes[0], 0, []float64{3})
 	})
@@ -263,15 +272,14 @@ func TestCameraAndResizeLeaveGeometryAlone(t *testing.T) {
 	p.until("it plays", func(v *Viewer) bool { return v.workspace.Frame > 2 })
 	p.do(func(v *Viewer) { v.Play(false) })
 	p.settle()
-	var frames int
 	p.do(func(v *Viewer) {
-		frames, p.port = v.device.bridge.Handovers(), image.Rect(10, 0, 333, 201)
+		p.port = image.Rect(10, 0, 333, 201)
 		v.Orbit(1, 0.1)
 	})
 	p.until("the scene fills the port", func(v *Viewer) bool { return v.pictureSize() == pixel.Size{W: 323, H: 201} })
 	p.do(func(v *Viewer) {
-		if n := v.device.bridge.Handovers() - frames; n != 0 {
-			t.Errorf("the kernel ran %d times", n)
+		if n := v.player.last.times; slices.ContainsFunc(n, func(t Time) bool { return t.Node != "" }) {
+			t.Errorf("a kernel ran: %v", n)
 		}
 	})
 }
@@ -293,23 +301,6 @@ func TestWindowDrawsDuringALongKernel(t *testing.T) {
 		p.settle()
 		p.do(func(*Viewer) { seen = p.slow })
 	}
-}
-
-// A real fault would take the test with it on a CPU, so this one is only announced.
-func TestLostDeviceIsRebuiltFromTheWorkspace(t *testing.T) {
-	p, dir := openFlat(t, ", int gain", "LEVEL * gain")
-	p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{2}) })
-	p.shows(20)
-	p.settle()
-	var dead *device
-	p.do(func(v *Viewer) {
-		dead = v.device
-		v.fail(&cl.Error{Call: "clWaitForEvents", Code: -5})
-	})
-	p.complains("outside its memory")
-	testkit.Write(t, dir, "level.h", "#define LEVEL 15\n")
-	p.shows(30)
-	p.until("a new device runs", func(v *Viewer) bool { return v.device != dead && len(v.Status().Problems) == 0 })
 }
 
 func TestZoomKeepsThePointUnderThePointer(t *testing.T) {

@@ -101,7 +101,9 @@ func (o *overlay) source() {
 	for _, box := range o.viewer.Graph() {
 		if box.Viewed && box.Node != nil && o.viewer.SheetOf(box.Node) != e.ofNode {
 			e.ofNode = o.viewer.SheetOf(box.Node)
-			e.wanted = e.ofNode
+			if e.sheet != nil || e.ofNode == nil || !e.ofNode.ReadOnly || sheets[0].ReadOnly { // at first, the user's own file
+				e.wanted = e.ofNode
+			}
 		}
 	}
 	e.sweep(sheets)

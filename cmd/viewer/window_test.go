@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,11 +18,13 @@ import (
 
 // Places in the window, as xdotool takes them.
 const (
-	onPicture   = "mousemove 890 420 "
-	onPicker    = "mousemove 150 110 "
-	onFirstItem = "mousemove 150 143 "
-	onSliderEnd = "mousemove 120 141 "
-	onPlay      = "mousemove 40 25 "
+	onPicture   = "mousemove 844 322 "
+	onPicker    = "mousemove 1280 66 "
+	onFirstItem = "mousemove 1280 93 "
+	onSliderEnd = "mousemove 1240 94 "
+	onPlay      = "mousemove 587 606 "
+	onSource    = "mousemove 300 500 "
+	click       = "sleep 0.2 click 1 sleep 0.2 "
 )
 
 // user works a real window with a mouse and keyboard. KERNELSCOPE_TEST_SHOTS names a folder for the last screenshot.
@@ -70,14 +73,38 @@ func (u *user) at(x, y int) [3]byte { return [3]byte(u.shot.Row(y)[4*x:]) }
 func (u *user) seesQuarters(what string, want ...[3]byte) {
 	u.t.Helper()
 	u.sees(what, func() bool {
-		return u.at(615, 280) == want[0] && u.at(1165, 280) == want[1] && u.at(615, 560) == want[2]
+		return u.at(690, 245) == want[0] && u.at(1000, 245) == want[1] && u.at(690, 400) == want[2]
 	})
+}
+
+func (u *user) seesAnError(shown bool) {
+	u.t.Helper()
+	banner := [3]byte{0x33, 0x1a, 0x1d}
+	u.sees(fmt.Sprint("an error: ", shown), func() bool { return (u.at(1144, 586) == banner || u.at(1144, 619) == banner) == shown })
+}
+
+func (u *user) hears(words string) {
+	u.t.Helper()
+	testkit.Until(u.t, "the viewer says "+words, func() bool { return strings.Contains(u.stderr.String(), words) })
+}
+
+func (u *user) types(text string) {
+	u.t.Helper()
+	testkit.Run(u.t, "", "xdotool", "type", "--", text)
+}
+
+// answers gives a name to the file dialog that the keys open.
+func (u *user) answers(keys, name string) {
+	u.t.Helper()
+	u.does("key " + keys)
+	u.sees("the file dialog", func() bool { return u.at(720, 500) == [3]byte{0x2c, 0x31, 0x3d} })
+	u.does("sleep 0.3")
+	u.types(name + "\n")
 }
 
 func (u *user) quits() {
 	u.t.Helper()
-	u.does(onPicture + "keydown ctrl key q") // held, as by a hand, since a frame may be slow
-	defer u.does("keyup ctrl")
+	u.does(onPicture + "key ctrl+q")
 	u.exits(u.t, 0)
 }
 
@@ -109,10 +136,12 @@ func TestWindowReloads(t *testing.T) {
 			testkit.Must(t, os.Rename(testkit.Write(t, dir, "my.cl~", swapped), dir+"/my.cl"))
 			u.seesQuarters("the saved kernel", green, blue, red)
 
-			errorPanel := [3]byte{0x33, 0x1a, 0x1d}
 			testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "c.xyz", "c.xyz %s%n", 1))
-			u.sees("an error", func() bool { return u.at(1430, 835) == errorPanel })
+			u.seesAnError(true)
 			u.seesQuarters("the last good picture", green, blue, red)
+			testkit.Write(t, dir, "my.cl", gainKernel)
+			u.seesAnError(false)
+			u.seesQuarters("the mended kernel", red, green, blue)
 			u.quits()
 			u.said(t, "my.cl:5:")
 		})
@@ -125,15 +154,19 @@ func TestWindowControls(t *testing.T) {
 
 	u.does(onSliderEnd + "sleep 0.2 click 1")
 	u.seesQuarters("a gain of 0", black, black, black)
+	u.does("key ctrl+z")
+	u.seesQuarters("the step undone", red, green, blue)
+	u.does("key ctrl+shift+z")
+	u.seesQuarters("the step redone", black, black, black)
 	u.does(onPicker + "sleep 0.2 click 1 sleep 0.3 " + onFirstItem + "sleep 0.2 click 1")
 	u.seesQuarters("the copy kernel", red, green, blue)
 
-	u.does("mousemove 615 280 sleep 0.2 click --repeat 8 --delay 20 4")
+	u.does("mousemove 690 245 sleep 0.2 click --repeat 8 --delay 20 4")
 	u.seesQuarters("a zoom into the top left", red, red, red)
 	u.does("key f")
 	u.seesQuarters("the whole picture", red, green, blue)
-	u.does("mousemove 1200 300 sleep 0.2 mousedown 1 sleep 0.2 mousemove 700 300 sleep 0.2 mouseup 1")
-	u.sees("the picture moved left", func() bool { return u.at(615, 280) == green })
+	u.does("mousemove 1000 300 sleep 0.2 mousedown 1 sleep 0.2 mousemove 700 300 sleep 0.2 mouseup 1")
+	u.sees("the picture moved left", func() bool { return u.at(690, 245) == green })
 	u.quits()
 }
 
@@ -142,20 +175,20 @@ func TestKernelFollowsADrag(t *testing.T) {
 	testkit.Write(t, dir, "pen.cl", `kernel void pen(write_only image2d_t dst, float4 mouse) {
 		write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)(floor(mouse.xyz) / 255.0f, 1));
 	}`)
-	u := openWindow(t, dir, "pen.cl --size 110x84") // ten window pixels to one
+	u := openWindow(t, dir, "pen.cl --size 76x50") // eight window pixels to one, from 540,122
 	pointer := func(want [3]byte) { u.sees("the pointer", func() bool { return u.at(900, 400) == want }) }
-	u.sees("the panel", func() bool { return u.at(5, 830) != black })
-	u.does("mousemove 545 305 sleep 0.2 mousedown 1")
+	u.sees("the picture", func() bool { return u.at(5, 830) != black && u.at(900, 400) == black })
+	u.does("mousemove 704 366 sleep 0.2 mousedown 1")
 	pointer([3]byte{20, 30, 1})
-	u.does("mousemove 745 105")
+	u.does("mousemove 864 206")
 	pointer([3]byte{40, 10, 1})
-	u.does("mousemove 100 805 sleep 0.2 mouseup 1")
+	u.does("mousemove 100 766 sleep 0.2 mouseup 1")
 	pointer([3]byte{0, 80, 0})
 	u.quits()
 }
 
 // picture is a strip across the middle of the picture.
-func (u *user) picture() []byte { return bytes.Clone(u.shot.Row(420)[4*400:]) }
+func (u *user) picture() []byte { return bytes.Clone(u.shot.Row(306)[4*545 : 4*1145]) }
 
 func (u *user) seesAChange(what string) {
 	u.t.Helper()
@@ -178,6 +211,7 @@ func TestWindowAnimates(t *testing.T) {
 	for name, line := range map[string]string{"demo": "", "mesh": "-k mesh", "particles": "-k particles"} {
 		t.Run(name, func(t *testing.T) {
 			u := openWindow(t, t.TempDir(), line)
+			u.shot = screen.Grab(t)
 			u.sees("something bright", func() bool { return bytes.ContainsFunc(u.picture(), func(r rune) bool { return r > 100 && r < 128 }) })
 			u.seesAChange("the animation")
 			u.does(onPlay + "sleep 0.2 click 1")
@@ -185,7 +219,7 @@ func TestWindowAnimates(t *testing.T) {
 			u.does(onPicture + "key Right")
 			u.seesAChange("the next frame")
 			u.seesItRest()
-			u.does("mousedown 1 sleep 0.3 mousemove 950 440 sleep 0.3 mouseup 1")
+			u.does("mousedown 1 sleep 0.3 mousemove 950 340 sleep 0.3 mouseup 1")
 			u.seesAChange("another view")
 			u.quits()
 		})
@@ -210,8 +244,8 @@ func TestWindowDrawsATextbookWaveAsAMesh(t *testing.T) {
 	}`)
 	u := openWindow(t, dir, "wave.cl")
 	u.sees("an unbroken surface", func() bool {
-		for x := 790; x < 990; x++ {
-			if c := u.at(x, 420); c[2] < 80 || c[2] <= c[0] {
+		for x := 780; x < 900; x++ {
+			if c := u.at(x, 306); c[2] < 80 || c[2] <= c[0] {
 				return false
 			}
 		}

@@ -153,7 +153,7 @@ func drawGraph(t *rapid.T) Request {
 	for i := range r.Nodes {
 		n := &r.Nodes[i]
 		above := rapid.SampledFrom(slices.DeleteFunc(slices.Clone(all), func(w Wire) bool { return w.Node >= i }))
-		for range (&vertex{Node: *n}).inputs() {
+		for range (&vertex{Node: *n}).Inputs() {
 			w := above.Draw(t, "input")
 			if rapid.IntRange(0, 4).Draw(t, "now") == 4 {
 				w = rapid.SampledFrom(all).Draw(t, "past")

@@ -6,23 +6,20 @@ package screen
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 
-static int grab(int width, int height, unsigned char *rgba) {
-    Display *display = XOpenDisplay(NULL);
-    if (!display) return 0;
-    XImage *image = XGetImage(display, DefaultRootWindow(display), 0, 0, width, height, AllPlanes, ZPixmap);
+static int grab(Display *display, int left, int top, int width, int height, unsigned char *rgba) {
+    XImage *image = XGetImage(display, DefaultRootWindow(display), left, top, width, height, AllPlanes, ZPixmap);
     for (int i = 0; i < width * height; i++, rgba += 4) {
         unsigned long rgb = XGetPixel(image, i % width, i / width);
         rgba[0] = rgb >> 16, rgba[1] = rgb >> 8, rgba[2] = rgb, rgba[3] = 255;
     }
-    XDestroyImage(image);
-    XCloseDisplay(display);
-    return 1;
+    return XDestroyImage(image);
 }
 */
 import "C"
 
 import (
 	"bufio"
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -37,12 +34,26 @@ import (
 var Size = pixel.Size{W: 1440, H: 840}
 
 // Start points DISPLAY at a new Xvfb, or at KERNELSCOPE_TEST_DISPLAY, which must have no window manager.
-func Start(t *testing.T) {
+// The user's folders are new ones, in which the window has that Size and a scale of 1.
+func Start(t testing.TB) {
 	t.Helper()
 	if display := os.Getenv("KERNELSCOPE_TEST_DISPLAY"); display != "" {
 		t.Setenv("DISPLAY", display)
-		return
+	} else {
+		serve(t)
 	}
+	display, config, zoom := open(t), t.TempDir(), 1.0
+	defer C.XCloseDisplay(display)
+	if C.XDisplayHeight(display, 0) >= 2000 {
+		zoom = 0.5
+	}
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	t.Setenv("XDG_CONFIG_HOME", config)
+	testkit.Write(t, config, "kernelscope/window.json", fmt.Sprintf(`{"width": %d, "height": %d, "zoom": %g}`, Size.W, Size.H, zoom))
+}
+
+func serve(t testing.TB) {
+	t.Helper()
 	if _, err := exec.LookPath("Xvfb"); err != nil {
 		t.Skip("Xvfb is not installed; ./test installs it")
 	}
@@ -59,12 +70,32 @@ func Start(t *testing.T) {
 	t.Setenv("DISPLAY", ":"+strings.TrimSpace(number))
 }
 
-// Grab returns what the display shows where the window is.
-func Grab(t *testing.T) *pixel.Image {
+func open(t testing.TB) *C.Display {
 	t.Helper()
-	m := pixel.NewImage(Size, pixel.RGBA8)
-	if C.grab(C.int(Size.W), C.int(Size.H), (*C.uchar)(&m.Pix[0])) == 0 {
+	display := C.XOpenDisplay(nil)
+	if display == nil {
 		t.Fatal("cannot open the display")
 	}
+	return display
+}
+
+// Grab returns what the display shows where the window is.
+func Grab(t testing.TB) *pixel.Image {
+	t.Helper()
+	m, display := pixel.NewImage(Size, pixel.RGBA8), open(t)
+	defer C.XCloseDisplay(display)
+	C.grab(display, 0, 0, C.int(Size.W), C.int(Size.H), (*C.uchar)(&m.Pix[0]))
 	return m
+}
+
+// Watch returns a quick way to read one pixel, again and again.
+func Watch(t testing.TB, x, y int) func() [3]byte {
+	t.Helper()
+	display := open(t)
+	t.Cleanup(func() { C.XCloseDisplay(display) })
+	return func() [3]byte {
+		var rgba [4]byte
+		C.grab(display, C.int(x), C.int(y), 1, 1, (*C.uchar)(&rgba[0]))
+		return [3]byte(rgba[:3])
+	}
 }

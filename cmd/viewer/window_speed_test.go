@@ -1,0 +1,170 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/kernelscope/app"
+	"example.com/kernelscope/compute"
+	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/internal/testkit/screen"
+	"example.com/kernelscope/interop"
+	"example.com/kernelscope/render/window"
+	"example.com/kernelscope/ui"
+)
+
+// deskOf4K has a picture of that size, and my.cl.
+func deskOf4K(b *testing.B) (dir string) {
+	dir, _ = desk(b)
+	testkit.Must(b, imagefile.Write(dir+"/in.png", mosaic(fractal(b), pixel.Size{W: 3840, H: 2160}, 0)))
+	screen.Start(b)
+	return dir
+}
+
+func medianMilliseconds(times []time.Duration) float64 {
+	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1e3
+}
+
+// paintsRed is a kernel that no cache has seen.
+func paintsRed(red byte) string {
+	return strings.Replace(gainKernel, "gain * c.xyz", fmt.Sprintf("%d / 255.0f + (gain == %d), c.yz", red, time.Now().UnixNano()%1e7+2), 1)
+}
+
+// BenchmarkWindowSave times from the write of a kernel's file to its pixel on the X server, beside the driver's build of a like one.
+func BenchmarkWindowSave(b *testing.B) {
+	dir := deskOf4K(b)
+	devices, err := compute.Devices("")
+	testkit.Must(b, err)
+	driver, err := compute.NewContext(devices[0], cl.GLContext{}, false)
+	testkit.Must(b, err)
+	defer driver.Close()
+	shown, red := screen.Watch(b, 844, 322), byte(100)
+	save := func() (whole, build time.Duration) {
+		red++
+		start := time.Now()
+		program, err := driver.Compile(source.FromText("like.cl", paintsRed(red)))
+		testkit.Must(b, err)
+		build = time.Since(start)
+		program.Close()
+		start = time.Now()
+		for testkit.Write(b, dir, "my.cl", paintsRed(red)); shown()[0] != red; time.Sleep(500 * time.Microsecond) {
+			if time.Since(start) > time.Minute {
+				b.Fatal("the picture has not changed")
+			}
+		}
+		return time.Since(start), build
+	}
+	launch(b, dir, "in.png my.cl")
+	save()
+	var wholes, builds []time.Duration
+	for b.Loop() {
+		time.Sleep(300 * time.Millisecond)
+		whole, build := save()
+		wholes, builds = append(wholes, whole), append(builds, build)
+	}
+	b.ReportMetric(medianMilliseconds(wholes), "ms/save")
+	b.ReportMetric(medianMilliseconds(builds), "ms/build")
+	b.ReportMetric(0, "ns/op")
+}
+
+// spentBy is the CPU time of a process and its living children, in the kernel's ticks of 10 ms.
+func spentBy(pid int) (spent time.Duration) {
+	stats, _ := filepath.Glob("/proc/[0-9]*/stat")
+	for _, path := range stats {
+		data, _ := os.ReadFile(path)
+		fields := strings.Fields(string(data[strings.LastIndexByte(string(data), ')')+1:]))
+		if len(fields) > 12 && (path == fmt.Sprintf("/proc/%d/stat", pid) || fields[1] == fmt.Sprint(pid)) {
+			var user, system time.Duration
+			_, _ = fmt.Sscan(fields[11]+" "+fields[12], &user, &system)
+			spent += (user + system) * 10 * time.Millisecond
+		}
+	}
+	return spent
+}
+
+// BenchmarkWindowIdle counts the viewer and its worker, one second a round.
+func BenchmarkWindowIdle(b *testing.B) {
+	dir := deskOf4K(b)
+	testkit.Write(b, dir, "my.cl", paintsRed(99))
+	p, shown := launch(b, dir, "in.png my.cl"), screen.Watch(b, 844, 322)
+	testkit.Until(b, "there is a picture", func() bool { return shown()[0] == 99 })
+	time.Sleep(3 * time.Second)
+	before := spentBy(p.Process.Pid)
+	for b.Loop() {
+		time.Sleep(time.Second)
+	}
+	b.ReportMetric(100*(spentBy(p.Process.Pid)-before).Seconds()/b.Elapsed().Seconds(), "%core")
+	b.ReportMetric(0, "ns/op")
+}
+
+// stopwatch times an overlay by the clock, which is no less than its CPU time, and has it drawn without a pause.
+type stopwatch struct {
+	app.Overlay
+	layout time.Duration
+	ready  bool
+	draws  chan time.Duration
+}
+
+func (s *stopwatch) Layout(v *app.Viewer) image.Rectangle {
+	v.DrawIn(0)
+	s.ready = v.Status().Pictured
+	start := time.Now()
+	defer func() { s.layout = time.Since(start) }()
+	return s.Overlay.Layout(v)
+}
+
+func (s *stopwatch) Paint() {
+	start := time.Now()
+	if s.Overlay.Paint(); s.ready {
+		select {
+		case s.draws <- s.layout + time.Since(start):
+		default:
+		}
+	}
+}
+
+// BenchmarkWindowInterface times the layout and painting of all panels, in a window as large as the screen, over a moving 4K picture.
+func BenchmarkWindowInterface(b *testing.B) {
+	dir := deskOf4K(b)
+	testkit.Write(b, os.Getenv("XDG_CONFIG_HOME"), "kernelscope/window.json", `{"width": 3840, "height": 2160}`)
+	pipeline := app.Pipeline{Inputs: []string{dir + "/in.png"}, Kernels: []string{"gaussian", "invert", "julia"}}
+	ctx, stop := context.WithCancel(b.Context())
+	watch, ended := &stopwatch{draws: make(chan time.Duration, 1)}, make(chan error)
+	go func() {
+		runtime.LockOSThread()
+		ended <- app.RunWindow(ctx, app.WindowJob{
+			Pipeline: pipeline, Route: interop.Options{Route: interop.Auto}, Opened: sayRoute, Problem: func(err error) { b.Error(err) },
+			Overlay: func(w *window.Window) (_ app.Overlay, err error) {
+				watch.Overlay, err = ui.New(w)
+				return watch, err
+			},
+		})
+	}()
+	for range 30 {
+		select {
+		case <-watch.draws:
+		case err := <-ended:
+			b.Fatal(err)
+		}
+	}
+	var draws []time.Duration
+	for b.Loop() {
+		draws = append(draws, <-watch.draws)
+	}
+	stop()
+	testkit.Must(b, <-ended)
+	b.ReportMetric(medianMilliseconds(draws), "ms/draw")
+	b.ReportMetric(0, "ns/op")
+}

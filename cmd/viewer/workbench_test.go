@@ -1,0 +1,257 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"example.com/kernelscope/internal/testkit"
+)
+
+const (
+	endlessLoop = "for (volatile int i = 0; i >= 0; i = 1) c.x += i;"
+	wildWrite   = "*(volatile global int *)(16L * p.x + 8) = 1;"
+	// beforeTheWrite puts the cursor at the end of gainKernel's fourth line.
+	beforeTheWrite = onSource + click + "key ctrl+Home Down Down Down End"
+)
+
+func contents(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	testkit.Must(t, err)
+	return string(data)
+}
+
+func (u *user) awaits(path string) {
+	u.t.Helper()
+	testkit.Until(u.t, path+" is written", func() bool {
+		_, err := os.Stat(path)
+		return err == nil
+	})
+}
+
+// rubsOut removes that text from before the cursor.
+func (u *user) rubsOut(text string) { u.does("key" + strings.Repeat(" BackSpace", len(text))) }
+
+func TestTypedMistakesBecomeMessages(t *testing.T) {
+	dir := quarters(t)
+	u := openWindow(t, dir, "in.png my.cl --timeout 2s")
+	u.seesQuarters("the picture", red, green, blue)
+	u.does(beforeTheWrite)
+	u.types("c = c.zxyw;")
+	u.seesQuarters("what was typed", green, blue, red)
+	for typed, message := range map[string]string{endlessLoop: "has not ended in 2s", wildWrite: "outside its memory"} {
+		u.types(typed)
+		u.hears(message)
+		u.seesAnError(true)
+		u.seesQuarters("the last good picture", green, blue, red)
+		u.rubsOut(typed)
+		u.seesAnError(false)
+	}
+	u.types("c = c.zxyw;")
+	u.seesQuarters("a kernel that works again", blue, red, green)
+	if contents(t, dir+"/my.cl") != gainKernel {
+		t.Error("typing has changed the file")
+	}
+	u.does("key ctrl+s")
+	u.quits()
+	u.said(t, "kernel brighten (my.cl:1)")
+	if want := strings.Replace(gainKernel, "(src, p);", "(src, p);c = c.zxyw;c = c.zxyw;", 1); contents(t, dir+"/my.cl") != want {
+		t.Errorf("the saved file is:\n%s", contents(t, dir+"/my.cl"))
+	}
+}
+
+func TestSliderThatCrashesTheKernel(t *testing.T) {
+	dir := quarters(t)
+	testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "    write_", "if (gain == 0) "+wildWrite+"\nwrite_", 1))
+	u := openWindow(t, dir, "in.png my.cl")
+	u.seesQuarters("the picture", red, green, blue)
+	u.does(onSliderEnd + click)
+	u.seesAnError(true)
+	u.seesQuarters("the last good picture", red, green, blue)
+	u.does("mousemove 1398 94 " + click)
+	u.seesQuarters("a gain of 2", [3]byte{255, 0, 0}, [3]byte{0, 255, 0}, [3]byte{0, 0, 255})
+	u.seesAnError(false)
+	u.quits()
+}
+
+// On a GPU no child has tried that frame, so the fault or hang is the window's own.
+func TestMistakeInALaterFrame(t *testing.T) {
+	for name, mistake := range map[string]string{"crash": wildWrite, "hang": endlessLoop} {
+		t.Run(name, func(t *testing.T) {
+			dir := quarters(t)
+			late := strings.NewReplacer("float gain", "int frame, float gain", "    write_", "if (frame > 90) "+mistake+"\nwrite_").Replace(gainKernel)
+			testkit.Write(t, dir, "my.cl", late)
+			u := openWindow(t, dir, "in.png my.cl --timeout 2s")
+			u.hears("kernel brighten (my.cl:1)")
+			u.seesAnError(true)
+			u.seesQuarters("the last good picture", red, green, blue)
+			testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "c.xyz", "c.zxy", 1))
+			u.seesQuarters("the mended kernel", green, blue, red)
+			u.seesAnError(false)
+			u.quits()
+		})
+	}
+}
+
+func TestKilledViewerComesBackWithItsWork(t *testing.T) {
+	dir := quarters(t)
+	u := openWindow(t, dir, "in.png my.cl")
+	u.seesQuarters("the picture", red, green, blue)
+	u.does("mousemove 1398 94 " + click + beforeTheWrite)
+	u.types("c = c.zxyw;")
+	bright := [][3]byte{{0, 255, 0}, {0, 0, 255}, {255, 0, 0}}
+	u.seesQuarters("the slider and the edit", bright...)
+	testkit.Until(t, "the work is kept", func() bool {
+		kept, _ := filepath.Glob(os.Getenv("XDG_STATE_HOME") + "/kernelscope/recovery/*.json")
+		return len(kept) == 1 && strings.Contains(contents(t, kept[0]), "c = c.zxyw;")
+	})
+	testkit.Must(t, u.Process.Kill())
+	_ = u.Wait()
+	u.seesQuarters("no window", black, black, black)
+
+	u.process = launch(t, dir, "in.png my.cl")
+	u.seesQuarters("the restored work", bright...)
+	u.does(onPicture + "key ctrl+q")
+	u.sees("a question", func() bool { return u.at(690, 245) != bright[0] })
+	u.does("key Return")
+	u.exits(t, 0)
+	if !strings.Contains(contents(t, dir+"/my.cl"), "c = c.zxyw;") {
+		t.Error("the restored source was not saved")
+	}
+	u.process = launch(t, dir, "in.png my.cl")
+	u.seesQuarters("a fresh start", green, blue, red)
+	u.quits()
+}
+
+func TestSavedPipelineAndExportsGiveTheSamePixels(t *testing.T) {
+	dir, _ := desk(t)
+	u := openWindow(t, dir, "in.png my.cl -k gaussian")
+	u.sees("the picture", func() bool { return u.at(844, 322)[0] > 40 })
+	u.does("mousemove 1291 94 " + click + "mousemove 1250 160 " + click)
+	u.seesItRest()
+	u.answers("ctrl+shift+s", "it's a graph")
+	u.awaits(dir + "/it's a graph.toml")
+	u.answers("ctrl+e", "shown.png")
+	u.awaits(dir + "/shown.png")
+	u.quits()
+
+	if saved := contents(t, dir+"/it's a graph.toml"); !strings.Contains(saved, "set.gain = 0.6") || !strings.Contains(saved, "set.sigma = ") {
+		t.Errorf("the sliders are not in the file:\n%s", saved)
+	}
+	launch(t, dir, "render -o rendered.png", "it's a graph.toml").exits(t, 0)
+	shown := read(t, dir+"/shown.png")
+	if !bytes.Equal(shown.Pix, read(t, dir+"/rendered.png").Pix) {
+		t.Error("the render differs from the exported picture")
+	}
+	u.process = launch(t, dir, "", "it's a graph.toml")
+	middle := shown.Row(9)[4*18:]
+	u.sees("the same pixel", func() bool { return u.at(844, 322) == [3]byte(middle) })
+	u.quits()
+}
+
+func TestWindowExportsASequence(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, dir, "make.cl", generator("write_imagef(dst, p, (float4)(frame / 255.0f, 1, time, 1))"))
+	u := openWindow(t, dir, "make.cl --size 8x8 --length 3")
+	u.sees("the picture", func() bool { return u.at(844, 322)[1] == 255 })
+	u.answers("ctrl+shift+e", "f.png")
+	u.awaits(dir + "/f0002.png")
+	if got := read(t, dir+"/f0002.png").Pix[:3]; !bytes.Equal(got, []byte{2, 255, 9}) && !bytes.Equal(got, []byte{2, 255, 8}) { // 255 * 2/60 lies between
+		t.Errorf("frame 2 is %v", got)
+	}
+}
+
+func TestResizedWindowKeepsItsLayout(t *testing.T) {
+	u := openWindow(t, quarters(t), "in.png")
+	u.seesQuarters("the picture", red, green, blue)
+	u.does("mousemove 539 300 sleep 0.3 mousedown 1 sleep 0.2 mousemove 400 300 sleep 0.2 mousemove 240 300 sleep 0.2 mouseup 1")
+	u.sees("a wider picture", func() bool { return u.at(260, 245) == red })
+	u.does("search --name Kernelscope windowsize 720 420")
+	halved := func() bool {
+		return u.at(140, 130) == red && u.at(550, 130) == green && u.at(140, 220) == blue && u.at(1000, 245) == black
+	}
+	u.sees("it all at half the size", halved)
+	u.does("mousemove 300 200 key ctrl+q")
+	u.exits(t, 0)
+	u.process = launch(t, u.Dir, "in.png")
+	u.sees("the same layout", halved)
+}
+
+func TestOpenAndStepThroughAFolder(t *testing.T) {
+	dir := quarters(t)
+	for name, order := range map[string]string{"p2.png": "c.zxy", "p10.png": "c.yzx"} {
+		testkit.Write(t, dir, "swap.cl", strings.Replace(gainKernel, "c.xyz", order, 1))
+		launch(t, dir, "render -i in.png -k swap.cl -o "+name).exits(t, 0)
+	}
+	u := openWindow(t, dir, "")
+	u.sees("the demo", func() bool { return u.at(844, 306)[2] > 40 })
+	u.answers("ctrl+o", "in.png")
+	u.seesQuarters("the opened picture", red, green, blue)
+	u.does(onPicture + "key Right")
+	u.seesQuarters("p2", green, blue, red)
+	u.does("key Right")
+	u.seesQuarters("p10", blue, red, green)
+	u.does("key Left Left")
+	u.seesQuarters("the first again", red, green, blue)
+	u.quits()
+	if recent := contents(t, os.Getenv("XDG_CONFIG_HOME")+"/kernelscope/recent.json"); !strings.Contains(recent, "/in.png") {
+		t.Errorf("the recent files are %s", recent)
+	}
+}
+
+func TestGraphIsViewedAndWiredWithTheMouse(t *testing.T) {
+	u := openWindow(t, quarters(t), "in.png -k invert -k copy")
+	cyan, magenta, yellow := [3]byte{55, 255, 255}, [3]byte{255, 55, 255}, [3]byte{255, 255, 55}
+	u.seesQuarters("the negative", cyan, magenta, yellow)
+	u.does("mousemove 45 721 " + click)
+	u.seesQuarters("the input", red, green, blue)
+	u.does("mousemove 170 721 " + click)
+	u.seesQuarters("the first node", cyan, magenta, yellow)
+	u.does("key ctrl+b")
+	u.seesQuarters("it bypassed", red, green, blue)
+	u.does("key ctrl+z mousemove 340 721 " + click)
+	u.seesQuarters("the last node", cyan, magenta, yellow)
+	u.does("mousemove 88 744 sleep 0.3 mousedown 1 sleep 0.3 mousemove 200 780 sleep 0.3 mousemove 292 744 sleep 0.3 mouseup 1")
+	u.seesQuarters("the input wired past the first node", red, green, blue)
+	u.quits()
+}
+
+func TestLooksAndComparisons(t *testing.T) {
+	dir := quarters(t)
+	testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "c.xyz", "(c.z > 0 ? (float3)(NAN) : c.zxy)", 1))
+	u := openWindow(t, dir, "in.png my.cl")
+	marked, grey := [3]byte{255, 0, 255}, [3]byte{200, 200, 200}
+	u.seesQuarters("NaN marked", green, blue, marked)
+	for _, step := range []struct {
+		key  string
+		want [3][3]byte
+	}{
+		{"g", [3][3]byte{grey, black, marked}},
+		{"0 w", [3][3]byte{red, blue, blue}},
+		{"d", [3][3]byte{{200, 200, 0}, {0, 200, 200}, {255, 255, 0}}},
+		{"p", [3][3]byte{black, black, black}},
+	} {
+		u.does(onPicture + "key " + step.key)
+		u.seesQuarters("the look of "+step.key, step.want[:]...)
+	}
+	u.quits()
+}
+
+func TestClickedPixelAlonePrints(t *testing.T) {
+	dir := quarters(t)
+	testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "    write_", `printf("at %d,%d green %.0f\n", p.x, p.y, 255 * c.y);`+"\nwrite_", 1))
+	u := openWindow(t, dir, "in.png my.cl")
+	u.hears("at 55,28 green 0") // the middle, once all have flooded the console
+	u.seesQuarters("the picture", red, green, blue)
+	u.seesItRest()
+	before := len(u.stderr.String())
+	u.does("mousemove 1000 250 " + click)
+	testkit.Until(t, "it prints", func() bool { return len(u.stderr.String()) > before })
+	u.quits()
+	if printed := u.stderr.String()[before:]; printed != "at 83,15 green 200\n" {
+		t.Errorf("it printed %q", printed)
+	}
+}
