@@ -30,8 +30,10 @@ type engine struct {
 	wary bool
 	// lost means that a kernel has killed the context. Nothing is freed then: NVIDIA never returns from that.
 	lost bool
-	// live is for a window: controls may change between frames, and runners are made off its thread.
-	live   bool
+	// live means that controls may change between frames.
+	live bool
+	// flown means that flights run the frames, and make the runners off the window's thread.
+	flown  bool
 	remote *remote             // if the kernels run in a worker
 	board  *child.Board        // told of the kernels that run here; may be nil
 	found  func(audit.Finding) // if set, the kernels are checked
@@ -78,7 +80,7 @@ func (e *engine) load(p *plan.Plan, inputs []Input, program func(node int) (*com
 		slots = append(slots, s)
 	}
 	for i := range p.Stages {
-		if stages = append(stages, stage{Stage: &p.Stages[i]}); !e.live {
+		if stages = append(stages, stage{Stage: &p.Stages[i]}); !e.flown {
 			if err := e.readyRunner(&stages[i], program); err != nil {
 				return err
 			}

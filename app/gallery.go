@@ -50,7 +50,7 @@ func (v *Viewer) Gallery(hovered string) (tiles []Tile) {
 		g.keeper.device = v.keeper.device
 		for tenant, name := range kernels.Names() {
 			d := newDevice(v.device.bridge, v.device.gl)
-			d.live, d.lazy, d.remote = true, true, &remote{keeper: &g.keeper, tenant: tenant}
+			d.live, d.lazy, d.flown, d.remote = true, true, true, &remote{keeper: &g.keeper, tenant: tenant}
 			g.tiles = append(g.tiles, &tile{Tile: Tile{Name: name}, device: d})
 		}
 	}

@@ -131,7 +131,7 @@ func (v *Viewer) openWindow() (err error) {
 // employWorker has a child build the user's kernels, and run them too where their crash would be this process's.
 func (v *Viewer) employWorker() (err error) {
 	d, cl := v.device, v.device.bridge.CL
-	d.lazy, d.live, d.revise = true, true, v.revise
+	d.lazy, d.live, d.flown, d.revise = true, true, true, v.revise
 	v.keeper = &keeper{device: compute.Number(cl.Device)}
 	away := !cl.Device.GPU && d.bridge.Info().Route == interop.Copy
 	if err := v.openConsole(!away); err != nil {

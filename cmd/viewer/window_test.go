@@ -99,7 +99,8 @@ func (u *user) answers(keys, name string) {
 	u.does("key " + keys)
 	u.sees("the file dialog", func() bool { return u.at(720, 500) == [3]byte{0x2c, 0x31, 0x3d} })
 	u.does("sleep 0.3")
-	u.types(name + "\n")
+	u.types(name)
+	u.does("key Return")
 }
 
 func (u *user) quits() {

@@ -127,10 +127,10 @@ func TestKilledViewerComesBackWithItsWork(t *testing.T) {
 }
 
 func TestSavedPipelineAndExportsGiveTheSamePixels(t *testing.T) {
-	dir, _ := desk(t)
+	dir := quarters(t)
 	u := openWindow(t, dir, "in.png my.cl -k gaussian")
-	u.sees("the picture", func() bool { return u.at(844, 322)[0] > 40 })
-	u.does("mousemove 1291 94 " + click + "mousemove 1250 160 " + click)
+	u.seesQuarters("the picture", red, green, blue)
+	u.does("mousemove 1291 94 " + click + "mousemove 1300 160 " + click)
 	u.seesItRest()
 	u.answers("ctrl+shift+s", "it's a graph")
 	u.awaits(dir + "/it's a graph.toml")
@@ -147,15 +147,15 @@ func TestSavedPipelineAndExportsGiveTheSamePixels(t *testing.T) {
 		t.Error("the render differs from the exported picture")
 	}
 	u.process = launch(t, dir, "", "it's a graph.toml")
-	middle := shown.Row(9)[4*18:]
-	u.sees("the same pixel", func() bool { return u.at(844, 322) == [3]byte(middle) })
+	middle := shown.Row(27)[4*54:]
+	u.sees("the same pixel", func() bool { return u.at(841, 319) == [3]byte(middle) })
 	u.quits()
 }
 
 func TestWindowExportsASequence(t *testing.T) {
 	dir := t.TempDir()
 	testkit.Write(t, dir, "make.cl", generator("write_imagef(dst, p, (float4)(frame / 255.0f, 1, time, 1))"))
-	u := openWindow(t, dir, "make.cl --size 8x8 --length 3")
+	u := openWindow(t, dir, "make.cl --size 64x64 --length 3")
 	u.sees("the picture", func() bool { return u.at(844, 322)[1] == 255 })
 	u.answers("ctrl+shift+e", "f.png")
 	u.awaits(dir + "/f0002.png")
@@ -214,7 +214,7 @@ func TestGraphIsViewedAndWiredWithTheMouse(t *testing.T) {
 	u.seesQuarters("it bypassed", red, green, blue)
 	u.does("key ctrl+z mousemove 340 721 " + click)
 	u.seesQuarters("the last node", cyan, magenta, yellow)
-	u.does("mousemove 88 744 sleep 0.3 mousedown 1 sleep 0.3 mousemove 200 780 sleep 0.3 mousemove 292 744 sleep 0.3 mouseup 1")
+	u.does("mousemove 102 744 sleep 0.3 mousedown 1 sleep 0.3 mousemove 200 780 sleep 0.3 mousemove 306 744 sleep 0.3 mouseup 1")
 	u.seesQuarters("the input wired past the first node", red, green, blue)
 	u.quits()
 }

@@ -1,0 +1,134 @@
+package app
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/kernelscope/internal/testkit"
+)
+
+func onDisk(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	testkit.Must(t, err)
+	return string(data)
+}
+
+func TestEditedIncludeRunsUnsavedAndSavesInItsOwnStyle(t *testing.T) {
+	p, dir := openFlat(t, "", "LEVEL")
+	header := testkit.Write(t, dir, "level.h", "\ufeff// café\r\n#define LEVEL 11\r\n")
+	p.shows(11)
+	p.do(func(v *Viewer) { v.Edit(v.Sheets()[1], strings.Replace(v.Sheets()[1].Text, "11", "12", 1)) })
+	p.shows(12)
+	if !strings.Contains(onDisk(t, header), "11") {
+		t.Error("typing has changed the file")
+	}
+	p.do(func(v *Viewer) { v.Save(v.Sheets()[1]) })
+	if got := onDisk(t, header); got != "\ufeff// café\r\n#define LEVEL 12\r\n" {
+		t.Errorf("it was saved as %q", got)
+	}
+	testkit.Write(t, dir, "level.h", "#define LEVEL 13\n")
+	p.shows(13)
+	p.until("the editor follows the file", func(v *Viewer) bool { return v.Sheets()[1].Text == "#define LEVEL 13\n" && !v.Sheets()[1].Dirty() })
+}
+
+func TestConflictLosesNeitherVersion(t *testing.T) {
+	mine, theirs := flat("", "21"), flat("", "22")
+	for _, c := range []struct {
+		keepEditors         bool
+		red                 uint8
+		winner, kept, loser string
+	}{{true, 21, mine, "my.disk.cl", theirs}, {false, 22, theirs, "my.editor.cl", mine}} {
+		t.Run(c.kept, func(t *testing.T) {
+			p, dir := openFlat(t, "", "LEVEL")
+			p.do(func(v *Viewer) { v.Edit(v.Sheets()[0], mine) })
+			path := testkit.Write(t, dir, "my.cl", theirs)
+			p.until("it is a conflict", func(v *Viewer) bool { return v.Sheets()[0].Conflict })
+			p.shows(21)
+			p.do(func(v *Viewer) {
+				if v.Save(v.Sheets()[0]) || onDisk(t, path) != theirs {
+					t.Error("the file was overwritten")
+				}
+				v.Resolve(v.Sheets()[0], c.keepEditors)
+			})
+			p.shows(c.red)
+			if onDisk(t, path) != c.winner || onDisk(t, filepath.Join(dir, c.kept)) != c.loser {
+				t.Error("a version is not where it should be")
+			}
+		})
+	}
+}
+
+func TestCopyOfABuiltInKeepsItsSettingsAndIsSavedWithThePipeline(t *testing.T) {
+	t.Chdir(t.TempDir())
+	p, elsewhere := openPuppet(t, Pipeline{Kernels: []string{"gaussian"}, Settings: []string{"sigma=0.5"}, Size: oddSize}), t.TempDir()
+	p.do(func(v *Viewer) { v.EditCopy(v.workspace.Nodes[0]) })
+	p.settle()
+	p.do(func(v *Viewer) { v.SavePipeline(elsewhere + "/p.toml") })
+	if text := onDisk(t, elsewhere+"/p.toml"); !strings.Contains(text, `kernel = "my_gaussian.cl"`) || !strings.Contains(text, "set.sigma = 0.5") {
+		t.Errorf("the pipeline is:\n%s", text)
+	}
+	if !exists(elsewhere+"/my_gaussian.cl") || !exists(elsewhere+"/sample.jpg") || exists("my_gaussian.cl") {
+		t.Error("the source and the sample picture are not beside the pipeline alone")
+	}
+}
+
+func TestSavingKeepsAHandWrittenPipeline(t *testing.T) {
+	const written = "version = 1 # mine\nsize = '9x5'\nnodes = [{ kernel = 'julia' }]"
+	dir := t.TempDir()
+	p := openPuppet(t, Pipeline{File: testkit.Write(t, dir, "p.toml", written)})
+	p.do(func(v *Viewer) {
+		v.SavePipeline(dir + "/p.toml")
+		v.SavePipeline(dir + "/p.toml")
+	})
+	if all, _ := filepath.Glob(dir + "/*"); len(all) != 2 || onDisk(t, dir+"/p.before.toml") != written {
+		t.Errorf("the folder has %v", all)
+	}
+}
+
+func TestUndoAndRedo(t *testing.T) {
+	p, _ := openFlat(t, ", int gain", "LEVEL * gain")
+	steps := []func(v *Viewer){
+		func(v *Viewer) { // one drag
+			v.Set(v.workspace.Nodes[0], 0, []float64{2})
+			v.Set(v.workspace.Nodes[0], 0, []float64{3})
+		},
+		func(v *Viewer) { v.Add("invert") },
+		func(v *Viewer) { v.Bypass(v.workspace.Nodes[1], true) },
+		func(v *Viewer) { v.Reset(v.workspace.Nodes[0], 0) },
+		func(v *Viewer) { v.Bypass(v.workspace.Nodes[1], false) },
+		func(v *Viewer) { v.Remove(v.workspace.Nodes[1]) },
+	}
+	reds := []uint8{10, 30, 225, 30, 10, 245, 10}
+	for i, step := range steps {
+		p.do(step)
+		p.shows(reds[i+1])
+	}
+	for _, red := range slices.Backward(reds[:len(steps)]) {
+		p.do((*Viewer).Undo)
+		p.shows(red)
+	}
+	for _, red := range reds[1:] {
+		p.do((*Viewer).Redo)
+		p.shows(red)
+	}
+}
+
+func TestGraphWithEveryNodeBypassedShowsItsInput(t *testing.T) {
+	picture, err := sample()
+	testkit.Must(t, err)
+	p := openPuppet(t, Pipeline{Kernels: []string{"invert"}})
+	p.shows(255 - picture.Pix[0])
+	p.do(func(v *Viewer) { v.Bypass(v.workspace.Nodes[0], true) })
+	p.shows(picture.Pix[0])
+}
+
+func TestKernelThatIsBrokenFromTheStartIsMendedInTheEditor(t *testing.T) {
+	p, _ := openFlat(t, "", "oops")
+	p.complains("my.cl:3:")
+	p.do(func(v *Viewer) { v.Edit(v.Sheets()[0], flat("", "9")) })
+	p.shows(9)
+}

@@ -1,0 +1,181 @@
+package app
+
+import (
+	"encoding/binary"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/stats"
+	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/kernels"
+	"example.com/kernelscope/render"
+)
+
+const rampKernel = `kernel void ramp(write_only image2d_t dst, int shift) { // @default 0
+	int x = get_global_id(0), y = get_global_id(1);
+	write_imagef(dst, (int2)(x, y), (float4)(x - 4 + (y == 2) * shift, y / 8.0f, x == y ? NAN : x == 0 ? INFINITY : 0.5f, 1));
+}`
+
+func (p *puppet) reads(what string, wish Scrutiny, right func(Readings) bool) {
+	p.t.Helper()
+	wish.Look = render.PlainLook()
+	p.until("it reads "+what, func(v *Viewer) bool { return right(v.Inspect(wish)) })
+}
+
+func openRamp(t *testing.T) *puppet {
+	t.Helper()
+	return openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "ramp.cl", rampKernel)}, Size: oddSize})
+}
+
+func TestValuesAndStatistics(t *testing.T) {
+	p := openRamp(t)
+	p.reads("a pixel", Scrutiny{Probe: image.Rect(30, 3, 99, 5)}, func(r Readings) bool {
+		rgba, _ := r.Values.At(image.Pt(36, 4))
+		return rgba == [4]float32{32, 0.5, 0.5, 1}
+	})
+	p.reads("a region", Scrutiny{Measure: true, Region: image.Rect(0, 1, 10, 4)}, func(r Readings) bool {
+		if r.Stats == nil {
+			return false
+		}
+		red, green, blue := &r.Stats.Channels[0], &r.Stats.Channels[1], &r.Stats.Channels[2]
+		return red.Min == -4 && red.Max == 5 && red.Mean() == 0.5 && red.Negative == 12 && red.Histogram[0] == 3 && red.Histogram[stats.Bins-1] == 3 &&
+			math.Abs(green.Deviation()-math.Sqrt(2.0/3)/8) < 1e-6 && blue.NaN == 3 && blue.Infinite == 3 && blue.Finite == 24
+	})
+}
+
+// The window uses one of the two, by its GL.
+func TestGaugeAgreesWithTheHost(t *testing.T) {
+	p, area := openRamp(t), image.Rect(0, 1, 33, 18)
+	p.settle()
+	var gauge render.Gauge
+	var got, want *stats.Stats
+	p.do(func(v *Viewer) {
+		picture, err := v.result().Texture.ReadArea(area)
+		want = stats.Measure(picture, nil, nil)
+		if err != nil || v.device.painter.Measure(&gauge, v.result(), render.Layer{}, area, want.Low, want.High) != nil {
+			t.Error("cannot measure")
+		}
+		render.Finish()
+		got = gauge.Take()
+		gauge.Close()
+	})
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(stats.Channel{}, "Shift", "Sum", "Squares")); diff != "" {
+		t.Fatal(diff)
+	}
+	for c := range want.Channels {
+		if g, w := &got.Channels[c], &want.Channels[c]; math.Abs(g.Mean()-w.Mean())+math.Abs(g.Deviation()-w.Deviation()) > 1e-5 {
+			t.Errorf("channel %d: %g ± %g, want %g ± %g", c, g.Mean(), g.Deviation(), w.Mean(), w.Deviation())
+		}
+	}
+}
+
+func TestErrorFigures(t *testing.T) {
+	figures := func(differ int, largest, rmse float64) func(Readings) bool {
+		return func(r Readings) bool {
+			if r.Errors == nil {
+				return false
+			}
+			l, e := r.Errors.Errors()
+			return r.Errors.NonZero == differ && math.Abs(l-largest)+math.Abs(e-rmse) < 1e-5
+		}
+	}
+	t.Run("pinned", func(t *testing.T) {
+		p := openRamp(t)
+		p.settle()
+		p.do((*Viewer).Pin)
+		p.reads("no difference", Scrutiny{Compare: Difference}, figures(0, 0, 0))
+		p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{3}) })
+		p.reads("one row's", Scrutiny{Compare: Difference}, figures(oddSize.W, 3, math.Sqrt(9.0/3/float64(oddSize.H))))
+	})
+	t.Run("input and file", func(t *testing.T) {
+		dir := t.TempDir()
+		p := openPuppet(t, Pipeline{Inputs: []string{writeGrey(t, dir+"/a.png", 51)}, Kernels: []string{"invert"}})
+		p.reads("the input's", Scrutiny{Compare: Wipe}, figures(oddSize.Pixels(), 0.6, 0.6))
+		file := writeGrey(t, dir+"/b.png", 255)
+		p.do(func(v *Viewer) { v.CompareWithFile(file) })
+		p.reads("the file's", Scrutiny{Compare: SideBySide}, figures(oddSize.Pixels(), 0.2, 0.2))
+	})
+}
+
+func writeGrey(t *testing.T, path string, level byte) string {
+	t.Helper()
+	m := pixel.NewImage(oddSize, pixel.RGBA8)
+	copy(m.Pix, slices.Repeat([]byte{level, level, level, 255}, oddSize.Pixels()))
+	testkit.Must(t, imagefile.Write(path, m))
+	return path
+}
+
+func TestTimelineScrubsASequenceAndAVideo(t *testing.T) {
+	dir := t.TempDir()
+	for frame := range 50 {
+		writeGrey(t, fmt.Sprintf("%s/f%02d.png", dir, frame), byte(5*frame))
+	}
+	for _, name := range []string{"f%02d.png", "clip.mkv"} {
+		t.Run(name, func(t *testing.T) {
+			if name == "clip.mkv" {
+				testkit.Run(t, dir, "ffmpeg", "-v", "error", "-i", "f%02d.png", "-c:v", "ffv1", name)
+			}
+			p := openPuppet(t, Pipeline{Inputs: []string{dir + "/" + name}})
+			for _, frame := range []int{45, 3, 4, 0, 99} {
+				p.do(func(v *Viewer) {
+					v.Play(false)
+					v.Seek(frame)
+				})
+				p.shows(byte(5 * min(frame, 49)))
+			}
+		})
+	}
+}
+
+func TestTableOfVerticesAndState(t *testing.T) {
+	const dots = `// @count 500
+	kernel void dots(global float4 *positions, global int *tally) { // @bind state
+		int i = get_global_id(0);
+		positions[i] = (float4)(i / 4.0f, 0, 0, 1);
+		tally[i] = -i;
+	}`
+	p := openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "dots.cl", dots)}})
+	for array, want := range map[string]uint32{"dots.positions": math.Float32bits(100), "dots.tally": 1<<32 - 400} {
+		wanted := Excerpt{array, 400, 410}
+		p.do(func(*Viewer) { p.each = func(v *Viewer) { v.Elements(wanted) } })
+		p.until("the table has "+array, func(v *Viewer) bool {
+			have, data := v.Elements(wanted)
+			return have == wanted && len(data) > 0 && binary.NativeEndian.Uint32(data) == want
+		})
+	}
+}
+
+func TestCheckInTheWindow(t *testing.T) {
+	p := openRamp(t)
+	p.do(func(v *Viewer) { v.Check(true) })
+	p.until("it finds the NaN", func(v *Viewer) bool { return strings.Contains(strings.Join(v.Status().Findings, ""), "NaN") })
+	p.do(func(v *Viewer) { v.Edit(v.Sheets()[0], strings.Replace(rampKernel, "NAN", "0", 1)) })
+	p.shows(0)
+	p.until("the finding is gone", func(v *Viewer) bool { return len(v.Status().Findings) == 0 && !v.Status().Building })
+}
+
+func TestGalleryRunsEveryBuiltIn(t *testing.T) {
+	p, _ := openFlat(t, "", "LEVEL")
+	p.do(func(v *Viewer) {
+		p.each = func(v *Viewer) { v.Gallery("julia") }
+		v.redraw()
+	})
+	for i, name := range kernels.Names() {
+		p.until(name+" has a picture", func(v *Viewer) bool {
+			tile := v.Gallery("julia")[i]
+			if tile.Problem != "" {
+				t.Errorf("%s: %s", name, tile.Problem)
+			}
+			return tile.Problem != "" || tile.Texture != 0 && (name != "julia" || v.gallery.tiles[i].workspace.Frame > 2)
+		})
+	}
+}
