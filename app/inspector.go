@@ -55,6 +55,7 @@ type inspector struct {
 	reference reference
 	probes    [2]peeker
 	meters    [2]meter
+	noGauge   bool // GL has refused it
 }
 
 // subject tells apart the things that can be read.

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"time"
 
 	"example.com/kernelscope/internal/pixel"
@@ -41,7 +42,8 @@ func (v *Viewer) measure(m *meter, layer, minus render.Layer, of subject, into *
 		m.of, m.next = of, time.Now().Add(meterRest)
 		err := v.device.painter.Measure(&m.gauge, layer, minus, of.area, m.low, max(m.high, 1))
 		if m.busy = err == nil; err != nil {
-			v.warn(err)
+			v.inspector.noGauge, m.of = true, subject{}
+			v.warn(fmt.Errorf("statistics are taken on the host from now on: %w", err))
 		}
 		v.within("poll", pollTime, func() {})
 	default:
@@ -51,7 +53,9 @@ func (v *Viewer) measure(m *meter, layer, minus render.Layer, of subject, into *
 }
 
 // onDevice reports whether GL can take statistics. One that runs on the CPU would do so on the window's thread.
-func (v *Viewer) onDevice() bool { return v.device.painter.Measures() && !v.window.GL.Software() }
+func (v *Viewer) onDevice() bool {
+	return !v.inspector.noGauge && v.device.painter.Measures() && !v.window.GL.Software()
+}
 
 func (v *Viewer) measureAside(m *meter, layer, minus render.Layer, into **stats.Stats) {
 	start, way := time.Now(), plan.Unchanged

@@ -53,7 +53,7 @@ void main() {
         seen[2] += uvec4(infinities(c));
         seen[3] += uvec4(finite) * uvec4(lessThan(c, vec4(0.0)));
         seen[4].xy += uvec2(!all(finite) || c != vec4(0.0), !opaque);
-        uvec4 bin = uvec4(clamp((c - range.x) * range.y, 0.0, bins - 1));
+        uvec4 bin = uvec4(clamp((c - range.x) * range.y, 0.0, float(bins - 1)));
         for (uint k = 0; k < 4; k++) if (finite[k]) atomicAdd(tally[k * bins + bin[k]], 1);
     }
     for (uint i = 0; i < 20; i++) atomicAdd(counts[i], seen[i / 4][i % 4]);

@@ -27,10 +27,10 @@ func (o *overlay) inspect() {
 		name, help string
 		on         *bool
 	}{
-		{"False colour", "One channel, or luma, from dark blue at 0 to yellow at 1", &look.FalseColor},
+		{"False colour", "One channel, or luma, from blue at 0 through green to red at 1; black below, and white above", &look.FalseColor},
 		{"Checkerboard", "Under alpha; without it, alpha is ignored", &look.Checker},
 		{"Mark NaN, inf", "NaN is magenta, and infinity yellow", &look.MarkInvalid},
-		{"Mark negatives", "In cyan", &look.MarkBelow},
+		{"Mark negatives", "In blue", &look.MarkBelow},
 	}
 	half := imgui.CursorPosX() + imgui.ContentRegionAvail().X/2
 	for i, s := range switches {
