@@ -4,6 +4,7 @@ package ui
 import (
 	"errors"
 	"image"
+	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 	"github.com/AllenDang/cimgui-go/imnodes"
@@ -26,6 +27,8 @@ type overlay struct {
 	scrutiny app.Scrutiny
 	readings app.Readings
 	title    string
+	cursor   imgui.MouseCursor
+	drawn    time.Time
 
 	dock    dock
 	editor  editor
@@ -64,9 +67,7 @@ func (o *overlay) Layout(v *app.Viewer) image.Rectangle {
 	if scale := o.dock.display * o.prefs.Zoom; scale != o.scale {
 		o.rescale(scale)
 	}
-	opengl3.NewFrame()
-	imglfw.NewFrame()
-	imgui.NewFrame()
+	o.newFrame()
 	o.viewer, o.status, o.readings = v, v.Status(), v.Inspect(o.scrutiny)
 	o.scrutiny.Measure = false
 	o.nameWindow()
@@ -86,6 +87,20 @@ func (o *overlay) Layout(v *app.Viewer) image.Rectangle {
 	}
 	imgui.Render()
 	return port
+}
+
+// newFrame calls on ImGui's GLFW backend only for a new cursor. Its trips to the X server take longer than all the rest.
+func (o *overlay) newFrame() {
+	opengl3.NewFrame()
+	if cursor := imgui.CurrentMouseCursor(); cursor != o.cursor || o.drawn.IsZero() {
+		o.cursor = cursor
+		imglfw.NewFrame()
+	}
+	io, size, now := imgui.CurrentIO(), o.window.Size(), time.Now()
+	io.SetDisplaySize(vec(image.Pt(size.W, size.H)))
+	io.SetDeltaTime(float32(min(max(now.Sub(o.drawn), time.Microsecond), time.Minute).Seconds()))
+	o.drawn = now
+	imgui.NewFrame()
 }
 
 func (o *overlay) Paint() { opengl3.RenderDrawData(imgui.CurrentDrawData()) }

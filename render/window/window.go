@@ -22,13 +22,14 @@ var ErrNoDisplay = errors.New("no display")
 
 // Window belongs to the locked thread that opened it; only Wake is safe elsewhere. Closing GL closes it.
 type Window struct {
-	GL      *render.Context
-	native  *glfw.Window
-	events  int
-	dropped []string
-beforeKey func()
-	lock    sync.Mutex // keeps Wake from a terminated GLFW
-	closed  bool
+	GL        *render.Context
+	native    *glfw.Window
+	size      pixel.Size // kept, since asking takes a trip to the X server
+	events    int
+	dropped   []string
+	beforeKey func()
+	lock      sync.Mutex // keeps Wake from a terminated GLFW
+	closed    bool
 }
 
 // Open opens a window. A hidden one serves only for its GLX context.
@@ -61,6 +62,7 @@ func Open(title string, hidden bool) (*Window, error) {
 		glfw.Terminate()
 		return nil, errors.Join(errors.New("the display gives no OpenGL 3.3 window; install your GPU's driver, or: sudo apt install libglx-mesa0 libgl1-mesa-dri"), err)
 	}
+	w.size.W, w.size.H = w.native.GetFramebufferSize()
 	w.native.MakeContextCurrent()
 	if w.GL, err = render.CurrentGLX(w.close); err != nil {
 		w.close()
@@ -151,7 +153,9 @@ func (w *Window) countEvents() {
 	})
 	n.SetCharCallback(func(*glfw.Window, rune) { w.events++ })
 	n.SetFocusCallback(func(*glfw.Window, bool) { w.events++ })
-	n.SetFramebufferSizeCallback(func(*glfw.Window, int, int) { w.events++ })
+	n.SetFramebufferSizeCallback(func(_ *glfw.Window, width, height int) {
+		w.events, w.size = w.events+1, pixel.Size{W: width, H: height}
+	})
 	n.SetDropCallback(func(_ *glfw.Window, paths []string) { w.events, w.dropped = w.events+1, append(w.dropped, paths...) })
 	n.SetRefreshCallback(func(*glfw.Window) { w.events++ })
 }
@@ -187,10 +191,7 @@ func (w *Window) Wake() {
 }
 
 // Size is the framebuffer's size in pixels.
-func (w *Window) Size() pixel.Size {
-	width, height := w.native.GetFramebufferSize()
-	return pixel.Size{W: width, H: height}
-}
+func (w *Window) Size() pixel.Size { return w.size }
 
 // Scale is how much larger than at 96 dots an inch the user wants things drawn.
 func (w *Window) Scale() float32 { return displayScale() }
@@ -199,6 +200,7 @@ func (w *Window) Scale() float32 { return displayScale() }
 func (w *Window) Resize(size pixel.Size) {
 	size = fitting(size)
 	w.native.SetSize(size.W, size.H)
+	w.size.W, w.size.H = w.native.GetFramebufferSize()
 }
 
 // SetTitle changes the title.
