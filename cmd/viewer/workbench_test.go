@@ -35,31 +35,35 @@ func (u *user) awaits(path string) {
 // rubsOut removes that text from before the cursor.
 func (u *user) rubsOut(text string) { u.does("key" + strings.Repeat(" BackSpace", len(text))) }
 
-func TestTypedMistakesBecomeMessages(t *testing.T) {
-	dir := quarters(t)
-	u := openWindow(t, dir, "in.png my.cl --timeout 2s")
-	u.seesQuarters("the picture", red, green, blue)
-	u.does(beforeTheWrite)
-	u.types("c = c.zxyw;")
-	u.seesQuarters("what was typed", green, blue, red)
-	for typed, message := range map[string]string{endlessLoop: "has not ended in 2s", wildWrite: "outside its memory"} {
-		u.types(typed)
-		u.hears(message)
-		u.seesAnError(true)
-		u.seesQuarters("the last good picture", green, blue, red)
-		u.rubsOut(typed)
-		u.seesAnError(false)
-	}
-	u.types("c = c.zxyw;")
-	u.seesQuarters("a kernel that works again", blue, red, green)
-	if contents(t, dir+"/my.cl") != gainKernel {
-		t.Error("typing has changed the file")
-	}
-	u.does("key ctrl+s")
-	u.quits()
-	u.said(t, "kernel brighten (my.cl:1)")
-	if want := strings.Replace(gainKernel, "(src, p);", "(src, p);c = c.zxyw;c = c.zxyw;", 1); contents(t, dir+"/my.cl") != want {
-		t.Errorf("the saved file is:\n%s", contents(t, dir+"/my.cl"))
+var mistakes = []struct{ name, text, message string }{{"hang", endlessLoop, "has not ended in 2s"}, {"crash", wildWrite, "outside its memory"}}
+
+func TestTypedMistakeBecomesAMessage(t *testing.T) {
+	for _, mistake := range mistakes {
+		t.Run(mistake.name, func(t *testing.T) {
+			dir := quarters(t)
+			u := openWindow(t, dir, "in.png my.cl --timeout 2s")
+			u.seesQuarters("the picture", red, green, blue)
+			u.does(beforeTheWrite)
+			u.types("c = c.zxyw;")
+			u.seesQuarters("what was typed", green, blue, red)
+			u.types(mistake.text)
+			u.hears(mistake.message)
+			u.seesAnError(true)
+			u.seesQuarters("the last good picture", green, blue, red)
+			u.rubsOut(mistake.text)
+			u.types("c = c.zxyw;")
+			u.seesQuarters("a kernel that works again", blue, red, green)
+			u.seesAnError(false)
+			if contents(t, dir+"/my.cl") != gainKernel {
+				t.Error("typing has changed the file")
+			}
+			u.does("key ctrl+s")
+			u.quits()
+			u.said(t, "kernel brighten (my.cl:1)")
+			if want := strings.Replace(gainKernel, "(src, p);", "(src, p);c = c.zxyw;c = c.zxyw;", 1); contents(t, dir+"/my.cl") != want {
+				t.Errorf("the saved file is:\n%s", contents(t, dir+"/my.cl"))
+			}
+		})
 	}
 }
 
@@ -79,10 +83,10 @@ func TestSliderThatCrashesTheKernel(t *testing.T) {
 
 // On a GPU no child has tried that frame, so the fault or hang is the window's own.
 func TestMistakeInALaterFrame(t *testing.T) {
-	for name, mistake := range map[string]string{"crash": wildWrite, "hang": endlessLoop} {
-		t.Run(name, func(t *testing.T) {
+	for _, mistake := range mistakes {
+		t.Run(mistake.name, func(t *testing.T) {
 			dir := quarters(t)
-			late := strings.NewReplacer("float gain", "int frame, float gain", "    write_", "if (frame > 90) "+mistake+"\nwrite_").Replace(gainKernel)
+			late := strings.NewReplacer("float gain", "int frame, float gain", "    write_", "if (frame > 90) "+mistake.text+"\nwrite_").Replace(gainKernel)
 			testkit.Write(t, dir, "my.cl", late)
 			u := openWindow(t, dir, "in.png my.cl --timeout 2s")
 			u.hears("kernel brighten (my.cl:1)")
