@@ -120,7 +120,7 @@ func (w *writer) value(text string) string {
 	}
 	parts := strings.Split(text, ",")
 	for _, part := range parts {
-		if !tomlNumber.MatchString(part) {
+		if !tomlNumber.MatchString(part) || part == "-0" { // an integer has no sign at zero
 			return quote(text)
 		}
 	}

@@ -63,3 +63,11 @@ func TestExistingFindsAnyUnbrokenRun(t *testing.T) {
 		}
 	})
 }
+
+func TestPatternOfAFile(t *testing.T) {
+	for path, want := range map[string]Pattern{"v2/f0012.png": "v2/f%04d.png", "100%/a1_20b.jp2": "100%%/a1_%db.jp2", "v2/a.mp4": ""} {
+		if got, ok := PatternOf(path); got != want || ok != (want != "") {
+			t.Errorf("%s gave %q", path, got)
+		}
+	}
+}

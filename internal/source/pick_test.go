@@ -1,0 +1,45 @@
+package source
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestOnlyCallsOfPrintfAreGuarded(t *testing.T) {
+	for text, want := range map[string]string{
+		`printf("(%d\n", f(x)); g();`:         `(!KERNELSCOPE_PICKED ? 0 : printf("(%d\n", f(x))); g();`,
+		"if (a) printf (\")\",\n b); else c;": "if (a) (!KERNELSCOPE_PICKED ? 0 : printf (\")\",\n b)); else c;",
+		`// printf("a")`:                      "",
+		`s = "printf(1)"; my_printf(2);`:      "",
+		`int printf(constant char *, ...);`:   "",
+	} {
+		if got := guardPrints(text); got != want && (want != "" || got != text) {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
+}
+
+func TestPiecesMakeUpTheTextAndGuardsKeepItsLines(t *testing.T) {
+	part := rapid.SampledFrom([]string{"printf", "(", ")", `"`, "'", `\`, "\n", "//", "/*", "*/", " ", "x", "1", "é"})
+	rapid.Check(t, func(t *rapid.T) {
+		text, whole := strings.Join(rapid.SliceOf(part).Draw(t, "parts"), ""), ""
+		for at, piece := range Pieces(text) {
+			if whole += piece; piece == "" || at+len(piece) != len(whole) {
+				t.Fatalf("the piece %q is at %d", piece, at)
+			}
+		}
+		if whole != text || strings.Count(guardPrints(text), "\n") != strings.Count(text, "\n") {
+			t.Fatalf("the pieces give %q, and the guards %q", whole, guardPrints(text))
+		}
+	})
+}
+
+func TestMarks(t *testing.T) {
+	const message = "p.toml:4: kernel: a b.cl does not build:\na b.cl:3:5: error: no ';'\n    x\nlib/a b.cl:9:1: other\nkernel k (a b.cl:1) crashed\np.toml:7: a b.cl:2: odd"
+	if got, want := Marks(message, "a b.cl"), []Mark{{3, 5, "no ';'"}, {1, 0, "crashed"}, {2, 0, "odd"}}; !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
