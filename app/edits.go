@@ -67,7 +67,7 @@ func (v *Viewer) SetOption(n *Node, option int, text string) {
 
 // Pick gives a node another kernel, once that has built.
 func (v *Viewer) Pick(n *Node, ref string) {
-	v.edit(func(w *Workspace) {
+	v.edit(func(*Workspace) {
 		if ref != n.Ref { // they were about another kernel
 			n.wishes, n.tables = nil, nil
 			n.spec = document.Node{Name: n.spec.Name, Inputs: n.spec.Inputs, Size: n.spec.Size, Format: n.spec.Format, Bypass: n.spec.Bypass, Build: n.spec.Build}
@@ -157,14 +157,6 @@ func (v *Viewer) RemoveInput(input int) {
 			return ref, ref.Name != name
 		})
 	})
-}
-
-// Promote makes a picture the first input.
-func (v *Viewer) Promote(input int) {
-	w := v.workspace
-	w.Inputs[0], w.Inputs[input] = w.Inputs[input], w.Inputs[0]
-	v.changed()
-	v.outdate()
 }
 
 // Bypass has a node pass on its first input, or run again.

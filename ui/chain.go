@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"slices"
+
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app"
@@ -41,9 +43,9 @@ func (o *overlay) nodeControls(box app.Box) {
 	}
 	tip("Untick to bypass this node")
 	imgui.SameLine()
-	choices := append(o.status.Choices[:len(o.status.Choices):len(o.status.Choices)], "From a file…")
+	choices := slices.Concat(o.status.Choices, []string{"From a file…"})
 	imgui.PushFont(o.heading, 0)
-	switch i := picker("kernel", n.Ref, choices, besideIcons(1)); {
+	switch i := picker("kernel", n.Ref, choices, besideIcon()); {
 	case i == len(choices)-1:
 		o.askForKernel(func(ref string) { v.Pick(n, ref) })
 	case i >= 0:

@@ -24,7 +24,7 @@ func (o *overlay) controls(n *app.Node) {
 		imgui.BeginGroup()
 		o.label(c.Name)
 		tip(strings.TrimSpace(c.Help + "\n" + c.Type.String() + ". Ctrl-click a slider to type a value."))
-		values, width := slices.Clone(n.Values[i]), besideIcons(1)
+		values, width := slices.Clone(n.Values[i]), besideIcon()
 		var changed bool
 		switch {
 		case c.Color:

@@ -218,7 +218,7 @@ func (o *overlay) findField() {
 		e.findFocus = false
 		imgui.SetKeyboardFocusHere()
 	}
-	imgui.SetNextItemWidth(besideIcons(1))
+	imgui.SetNextItemWidth(besideIcon())
 	if imgui.InputTextWithHint("##find", "Find; Enter goes to the next", &e.sought, imgui.InputTextFlagsEnterReturnsTrue|imgui.InputTextFlagsAutoSelectAll, nil) {
 		e.page(e.sheet).seek(e.sought)
 		e.findFocus = true

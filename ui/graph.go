@@ -2,10 +2,8 @@ package ui
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 	"github.com/AllenDang/cimgui-go/imnodes"
@@ -100,115 +98,6 @@ func wires(boxes []app.Box) string {
 		}
 	}
 	return shape.String()
-}
-
-func (o *overlay) box(id int32, box app.Box) {
-	title, note, fill := box.Name, fmt.Sprintf("%.3g ms", box.Took.Seconds()*1e3), rgb(0x3a4152)
-	switch {
-	case box.Node == nil:
-		title, note, fill = filepath.Base(o.viewer.Workspace().Inputs[box.Input].Name), "", rgb(0x2f4a40)
-		box.Outs = []app.Pin{{Name: box.Size.String()}}
-	case box.Broken:
-		note, fill = "error", rgb(0x7a3036)
-	case box.Bypassed:
-		note, fill = "bypassed", rgb(0x24272f)
-	case box.Took >= time.Second:
-		note = fmt.Sprintf("%.3g s", box.Took.Seconds())
-	case box.Took == 0:
-		note = ""
-	}
-	if box.Viewed && !box.Broken {
-		fill = rgb(0x2f64a8)
-	}
-	if box.Output {
-		title += "  →"
-	}
-	for _, use := range []imnodes.Col{imnodes.ColTitleBar, imnodes.ColTitleBarHovered, imnodes.ColTitleBarSelected} {
-		imnodes.PushColorStyle(use, packed(fill, 1))
-		defer imnodes.PopColorStyle()
-	}
-	width := widthOf(title)
-	if box.Node != nil {
-		width += widthOf("  0.0123 ms")
-	}
-	for i := range max(len(box.Ins), len(box.Outs)) {
-		width = max(width, widthOf(pinName(box.Ins, i)+pinName(box.Outs, i))+o.px(20))
-	}
-	imnodes.BeginNode(id)
-	imnodes.BeginNodeTitleBar()
-	left := imgui.CursorPosX()
-	text(title)
-	imgui.SameLineV(0, 0)
-	imgui.SetCursorPosX(left + width - widthOf(note))
-	colored(rgb(0xb9c2d4), note)
-	imnodes.EndNodeTitleBar()
-	pins(id, box, width)
-	imnodes.EndNode()
-}
-
-func pinName(pins []app.Pin, i int) string {
-	switch {
-	case i >= len(pins):
-		return ""
-	case pins[i].Ref.Previous:
-		return pins[i].Name + " (last frame)"
-	}
-	return pins[i].Name
-}
-
-func pins(id int32, box app.Box, width float32) {
-	left := imgui.CursorPosX()
-	for i := range max(len(box.Ins), len(box.Outs)) {
-		if i < len(box.Ins) {
-			imnodes.BeginInputAttributeV(id*pinsPerBox+int32(i), imnodes.PinShapeCircleFilled)
-			text(pinName(box.Ins, i))
-			if imnodes.EndInputAttribute(); i < len(box.Outs) {
-				imgui.SameLine()
-			}
-		}
-		if i < len(box.Outs) {
-			imgui.SetCursorPosX(left + width - widthOf(box.Outs[i].Name))
-			imnodes.BeginOutputAttributeV(id*pinsPerBox+pinsPerBox/2+int32(i), imnodes.PinShapeCircleFilled)
-			text(box.Outs[i].Name)
-			imnodes.EndOutputAttribute()
-		}
-	}
-}
-
-// placeBoxes puts each box one column after the last that it reads, and brings the viewed one into sight.
-func (o *overlay) placeBoxes(boxes []app.Box, room imgui.Vec2) {
-	column := map[string]int{}
-	var columns [][]int32
-	for i, box := range boxes {
-		c := 0
-		for _, in := range box.Ins {
-			if before, placed := column[in.Ref.Name]; placed && !in.Ref.Previous {
-				c = max(c, before+1)
-			}
-		}
-		if column[box.Name] = c; c == len(columns) {
-			columns = append(columns, nil)
-		}
-		columns[c] = append(columns[c], int32(i))
-	}
-	gap, pan := o.xy(44, 8), imgui.Vec2{}
-	at := imgui.Vec2{X: gap.X / 2}
-	for _, ids := range columns {
-		var size imgui.Vec2
-		for _, id := range ids {
-			own := imnodes.GetNodeDimensions(id)
-			size = imgui.Vec2{X: max(size.X, own.X), Y: size.Y + own.Y + gap.Y}
-		}
-		at.Y = float32(int(max(room.Y-size.Y, 0)/2 + gap.Y/2))
-		for _, id := range ids {
-			imnodes.SetNodeGridSpacePos(id, at)
-			if at.Y += imnodes.GetNodeDimensions(id).Y + gap.Y; boxes[id].Viewed {
-				pan.X = min(room.X-at.X-size.X-gap.X/2, 0)
-			}
-		}
-		at.X += size.X + gap.X
-	}
-	imnodes.EditorContextResetPanning(pan)
 }
 
 func (o *overlay) graphMouse(boxes []app.Box) {

@@ -62,7 +62,7 @@ func iconButton(id string, icon func(pen), help string) bool {
 	return pressed
 }
 
-// besideIcons is the width of an item that leaves room for that many.
-func besideIcons(icons float32) float32 {
-	return imgui.ContentRegionAvail().X - icons*(imgui.FrameHeight()+imgui.CurrentStyle().ItemSpacing().X)
+// besideIcon is the width of an item that leaves room for one.
+func besideIcon() float32 {
+	return imgui.ContentRegionAvail().X - imgui.FrameHeight() - imgui.CurrentStyle().ItemSpacing().X
 }

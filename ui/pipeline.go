@@ -17,7 +17,7 @@ func (o *overlay) pipeline() {
 	v, w := o.viewer, o.viewer.Workspace()
 	for i, in := range w.Inputs {
 		imgui.PushIDInt(int32(i))
-		padding, width := imgui.CurrentStyle().FramePadding(), besideIcons(1)
+		padding, width := imgui.CurrentStyle().FramePadding(), besideIcon()
 		if imgui.ButtonV("##input", imgui.Vec2{X: width}) {
 			o.askForInput(i)
 		}
@@ -75,7 +75,7 @@ func (o *overlay) options(n *app.Node) {
 	for i, option := range n.Kernel.Options {
 		imgui.PushIDInt(int32(-1 - i))
 		o.label(option.Param.Name)
-		if typed, done := o.fields.edit("##option", string(option.Role), n.Option(i), besideIcons(1)); done {
+		if typed, done := o.fields.edit("##option", string(option.Role), n.Option(i), besideIcon()); done {
 			o.viewer.SetOption(n, i, typed)
 		}
 		tip("A " + string(option.Role) + ", written as after --set")

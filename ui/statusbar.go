@@ -38,7 +38,8 @@ func (o *overlay) statusBar() {
 }
 
 func (o *overlay) activity() {
-	s, color, line := o.status, caution, ""
+	s, color := o.status, caution
+	var line string
 	var stop func()
 	switch left := noticeTime - time.Since(s.Notice.At); {
 	case s.Slow > 0:

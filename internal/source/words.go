@@ -3,9 +3,10 @@ package source
 import (
 	"iter"
 	"strings"
+	"unicode/utf8"
 )
 
-// pieceLength measures the comment, literal, word or other single byte that starts text.
+// pieceLength measures the comment, literal, word or other character that starts text.
 func pieceLength(text string) (n int) {
 	switch {
 	case strings.HasPrefix(text, "//"):
@@ -20,12 +21,13 @@ func pieceLength(text string) (n int) {
 	for n < len(text) && inWord(text[n]) {
 		n++
 	}
-	return max(n, 1)
+	_, first := utf8.DecodeRuneInString(text)
+	return max(n, first)
 }
 
 func inWord(c byte) bool { return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' }
 
-// Pieces yields, with its offset, each comment, literal, word and other byte of OpenCL C.
+// Pieces yields, with its offset, each comment, literal, word and other character of OpenCL C.
 func Pieces(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for at := 0; at < len(text); {

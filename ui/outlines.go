@@ -1,0 +1,73 @@
+package ui
+
+import (
+	"image"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/app"
+)
+
+// outlines marks the measured region and the pixel that prints.
+func (o *overlay) outlines() {
+	outline := func(r image.Rectangle, margin float32, color imgui.Vec4) {
+		around := imgui.Vec2{X: margin, Y: margin}
+		from, to := o.onScreen(float64(r.Min.X), float64(r.Min.Y)).Sub(around), o.onScreen(float64(r.Max.X), float64(r.Max.Y)).Add(around)
+		imgui.WindowDrawList().AddRectV(from, to, packed(night, 1), 0, 0, o.px(3))
+		imgui.WindowDrawList().AddRectV(from, to, packed(color, 1), 0, 0, o.px(1))
+	}
+	if region := o.scrutiny.Region; !region.Empty() {
+		outline(region, 0, ink)
+	}
+	if c := o.viewer.Console(); c.Prints && c.Pixel != nil && !o.status.Scene {
+		outline(cell(*c.Pixel), max(o.px(5)-float32(o.status.Zoom)/2, 0), caution)
+	}
+}
+
+// chip is a label over the picture. align is 0 for one that starts at the place, and 1 for one that ends there.
+func (o *overlay) chip(at imgui.Vec2, align float32, s string) {
+	padding := o.xy(6, 2)
+	size := imgui.Vec2{X: widthOf(s), Y: imgui.TextLineHeight()}.Add(padding.Mul(2))
+	at.X -= align * size.X
+	imgui.WindowDrawList().AddRectFilledV(at, at.Add(size), packed(night, 0.8), o.px(3), 0)
+	imgui.WindowDrawList().AddTextVec2(at.Add(padding), packed(ink, 1), s)
+}
+
+func (o *overlay) comparisonMarks(port image.Rectangle) {
+	name, margin, corner := o.readings.Reference, o.xy(8, 8), vec(port.Min)
+	if name == "" {
+		return
+	}
+	switch o.scrutiny.Compare {
+	case app.NoComparison:
+	case app.Difference:
+		o.chip(corner.Add(margin), 0, "difference from "+name)
+	case app.Flicker:
+		if !o.readings.Flipped {
+			name = "result"
+		}
+		o.chip(corner.Add(margin), 0, name)
+	case app.SideBySide:
+		o.chip(corner.Add(margin), 0, name)
+		o.chip(vec(o.status.Pane.Min).Add(margin), 0, "result")
+	case app.Wipe:
+		corner.X += float32(int(o.scrutiny.Wipe * float64(port.Dx())))
+		o.chip(corner.Add(o.xy(-8, 8)), 1, name)
+		o.chip(corner.Add(margin), 0, "result")
+		o.wipeHandle(corner, port)
+	}
+}
+
+func (o *overlay) wipeHandle(top imgui.Vec2, port image.Rectangle) {
+	list, height := imgui.WindowDrawList(), float32(port.Dy())
+	list.AddRectFilled(top.Sub(o.xy(1, 0)), top.Add(imgui.Vec2{X: o.px(1), Y: height}), packed(ink, 1))
+	middle := top.Add(imgui.Vec2{Y: height / 2})
+	list.AddRectFilledV(middle.Sub(o.xy(4, 16)), middle.Add(o.xy(4, 16)), packed(ink, 1), o.px(4), 0)
+	imgui.SetCursorScreenPos(top.Sub(o.xy(8, 0)))
+	if imgui.InvisibleButton("wipe", imgui.Vec2{X: o.px(16), Y: height}); imgui.IsItemHovered() || imgui.IsItemActive() {
+		imgui.SetMouseCursor(imgui.MouseCursorResizeEW)
+	}
+	if imgui.IsItemActive() {
+		o.scrutiny.Wipe = min(max(float64(imgui.MousePos().X-float32(port.Min.X))/float64(port.Dx()), 0), 1)
+	}
+}
