@@ -19,6 +19,7 @@ import (
 type overlay struct {
 	theme
 	window   *window.Window
+	flats    render.Flats
 	prefs    prefs
 	commands []menu
 
@@ -103,11 +104,10 @@ func (o *overlay) newFrame() {
 	imgui.NewFrame()
 }
 
-func (o *overlay) Paint() { opengl3.RenderDrawData(imgui.CurrentDrawData()) }
-
 func (o *overlay) Close() {
 	o.savePrefs()
 	o.editor.sweep(nil)
+	o.flats.Close()
 	opengl3.Shutdown()
 	imglfw.Shutdown()
 	imnodes.DestroyContext()

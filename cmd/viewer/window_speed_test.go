@@ -116,7 +116,7 @@ type stopwatch struct {
 	app.Overlay
 	layout time.Duration
 	ready  bool
-	draws  chan time.Duration
+	draws  chan [2]time.Duration // the layout, and both
 }
 
 func (s *stopwatch) Layout(v *app.Viewer) image.Rectangle {
@@ -131,7 +131,7 @@ func (s *stopwatch) Paint() {
 	start := time.Now()
 	if s.Overlay.Paint(); s.ready {
 		select {
-		case s.draws <- s.layout + time.Since(start):
+		case s.draws <- [2]time.Duration{s.layout, s.layout + time.Since(start)}:
 		default:
 		}
 	}
@@ -143,7 +143,7 @@ func BenchmarkWindowInterface(b *testing.B) {
 	testkit.Write(b, os.Getenv("XDG_CONFIG_HOME"), "kernelscope/window.json", `{"width": 3840, "height": 2160}`)
 	pipeline := app.Pipeline{Inputs: []string{dir + "/in.png"}, Kernels: []string{"gaussian", "invert", "julia"}}
 	ctx, stop := context.WithCancel(b.Context())
-	watch, ended := &stopwatch{draws: make(chan time.Duration, 1)}, make(chan error)
+	watch, ended := &stopwatch{draws: make(chan [2]time.Duration, 1)}, make(chan error)
 	go func() {
 		runtime.LockOSThread()
 		ended <- app.RunWindow(ctx, app.WindowJob{
@@ -161,12 +161,14 @@ func BenchmarkWindowInterface(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
-	var draws []time.Duration
+	var layouts, draws []time.Duration
 	for b.Loop() {
-		draws = append(draws, <-watch.draws)
+		took := <-watch.draws
+		layouts, draws = append(layouts, took[0]), append(draws, took[1])
 	}
 	stop()
 	testkit.Must(b, <-ended)
 	b.ReportMetric(medianMilliseconds(draws), "ms/draw")
+	b.ReportMetric(medianMilliseconds(layouts), "ms/layout")
 	b.ReportMetric(0, "ns/op")
 }

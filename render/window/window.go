@@ -4,8 +4,6 @@ package window
 import (
 	"errors"
 	"fmt"
-	"io"
-	"log"
 	"os"
 	"sync"
 	"time"
@@ -28,6 +26,7 @@ type Window struct {
 	events    int
 	dropped   []string
 	beforeKey func()
+	unhush func()
 	lock      sync.Mutex // keeps Wake from a terminated GLFW
 	closed    bool
 }
@@ -71,6 +70,7 @@ func Open(title string, hidden bool) (*Window, error) {
 	if !hidden {
 		glfw.SwapInterval(1)
 		w.countEvents()
+		w.unhush = hush()
 	}
 	return w, nil
 }
@@ -91,22 +91,6 @@ func start() error {
 		return fmt.Errorf("%w: cannot open DISPLAY=%s", ErrNoDisplay, display)
 	}
 	return nil
-}
-
-// quietly turns into errors what go-gl/glfw would log or panic with.
-func quietly(call func() error) (err error) {
-	defer log.SetOutput(log.Writer())
-	log.SetOutput(io.Discard)
-	defer func() {
-		switch failure := recover().(type) {
-		case nil:
-		case *glfw.Error:
-			err = failure
-		default:
-			panic(failure)
-		}
-	}()
-	return call()
 }
 
 // firstSize is 1440x840 at the display's scale, or what fits.
@@ -229,5 +213,7 @@ func (w *Window) close() {
 	defer w.lock.Unlock()
 	w.closed = true
 	w.native.Destroy()
-	glfw.Terminate()
+	if glfw.Terminate(); w.unhush != nil {
+ w.unhush()
+}
 }

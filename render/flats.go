@@ -1,0 +1,97 @@
+package render
+
+import (
+	"image"
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.5-core/gl"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+const flatVertexBytes = 20 // x, y, u and v as floats, and RGBA as bytes
+
+// Flats gathers an interface's textured triangles and draws them from one upload, without asking GL anything.
+type Flats struct {
+	vertices, indices []byte
+	patches           []patch
+	firstVertex       int
+	firstIndex        int // in bytes
+	program           program
+	array, buffer     uint32
+}
+
+type patch struct {
+	clip                 image.Rectangle
+	texture              uint32
+	vertex, index, count int
+}
+
+// Add starts a list of vertices and their 16-bit indices.
+func (f *Flats) Add(vertices, indices []byte) {
+	f.firstVertex, f.firstIndex = len(f.vertices)/flatVertexBytes, len(f.indices)
+	f.vertices, f.indices = append(f.vertices, vertices...), append(f.indices, indices...)
+}
+
+// Use has count indices of the last list drawn, from index on, and counted from vertex.
+func (f *Flats) Use(texture uint32, clip image.Rectangle, vertex, index, count int) {
+	if count > 0 && !clip.Empty() {
+		f.patches = append(f.patches, patch{clip, texture, f.firstVertex + vertex, f.firstIndex + 2*index, count})
+	}
+}
+
+// Draw blends what has been gathered over the bound framebuffer, and forgets it.
+func (f *Flats) Draw(size pixel.Size) error {
+	patches, indicesAt, data := f.patches, len(f.vertices), f.vertices
+	data = append(data, f.indices...)
+	if f.patches, f.vertices, f.indices = patches[:0], data[:0], f.indices[:0]; len(patches) == 0 {
+		return nil
+	}
+	if f.array == 0 {
+		f.create()
+	}
+	if err := f.program.use(); err != nil {
+		return err
+	}
+	f.program.set("screen", float64(size.W), float64(size.H), 0, 0)
+	gl.NamedBufferData(f.buffer, len(data), unsafe.Pointer(&data[0]), gl.STREAM_DRAW)
+	gl.BindVertexArray(f.array)
+	gl.Viewport(0, 0, int32(size.W), int32(size.H))
+	gl.Enable(gl.BLEND)
+	gl.BlendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
+	gl.Enable(gl.SCISSOR_TEST)
+	for i, p := range patches {
+		if i == 0 || p.texture != patches[i-1].texture {
+			gl.BindTextureUnit(0, p.texture)
+		}
+		gl.Scissor(int32(p.clip.Min.X), int32(size.H-p.clip.Max.Y), int32(p.clip.Dx()), int32(p.clip.Dy()))
+		gl.DrawElementsBaseVertexWithOffset(gl.TRIANGLES, int32(p.count), gl.UNSIGNED_SHORT, uintptr(indicesAt+p.index), int32(p.vertex))
+	}
+	gl.BindTextureUnit(0, 0)
+	gl.Disable(gl.SCISSOR_TEST)
+	gl.Disable(gl.BLEND)
+	return nil
+}
+
+func (f *Flats) create() {
+	f.program.files = []string{"flat.vert", "flat.frag"}
+	gl.CreateVertexArrays(1, &f.array)
+	gl.CreateBuffers(1, &f.buffer)
+	gl.VertexArrayVertexBuffer(f.array, 0, f.buffer, 0, flatVertexBytes)
+	gl.VertexArrayElementBuffer(f.array, f.buffer)
+	gl.VertexArrayAttribFormat(f.array, 0, 2, gl.FLOAT, false, 0)
+	gl.VertexArrayAttribFormat(f.array, 1, 2, gl.FLOAT, false, 8)
+	gl.VertexArrayAttribFormat(f.array, 2, 4, gl.UNSIGNED_BYTE, true, 16)
+	for index := range uint32(3) {
+		gl.VertexArrayAttribBinding(f.array, index, 0)
+		gl.EnableVertexArrayAttrib(f.array, index)
+	}
+}
+
+// Close frees what drawing has made.
+func (f *Flats) Close() {
+	f.program.close()
+	gl.DeleteVertexArrays(1, &f.array)
+	gl.DeleteBuffers(1, &f.buffer)
+	*f = Flats{}
+}
