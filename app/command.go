@@ -28,6 +28,8 @@ func (v *Viewer) Command() (string, bool) {
 	case err != nil:
 		v.warn(err)
 		return "", false
+	case v.player.held:
+		v.tell("Copied the command. It has the graph that failed, not that of the picture.")
 	case v.device.plan.Stateful && frame > 0:
 		v.tell("Copied the command. It runs from frame 0 with the controls as they are now.")
 	default:

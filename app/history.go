@@ -39,6 +39,17 @@ func (h *history) retire(name string, in Input) {
 	h.retired[name] = in
 }
 
+// move follows a source file to its new name, which no step takes back.
+func (h *history) move(key, path string) {
+	for _, s := range slices.Concat(h.undos, h.redos) {
+		for i := range s.states {
+			if file, _ := splitRef(s.states[i].Ref); file != "" && sheetKey(file) == key {
+				s.states[i].Ref = inFile(s.states[i].Ref, path)
+			}
+		}
+	}
+}
+
 // record comes before a change.
 func (v *Viewer) record(gesture string) {
 	h := &v.history

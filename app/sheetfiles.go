@@ -62,6 +62,7 @@ func (v *Viewer) SaveAs(s *Sheet, path string) bool {
 		return false
 	}
 	if key != s.key && v.workspace.spelled && v.moveNodes(s, path) {
+		v.history.move(s.key, path)
 		s.replace(s.base)
 		v.filesChanged([]string{s.key})
 	}
@@ -76,15 +77,19 @@ func (v *Viewer) moveNodes(s *Sheet, path string) (moved bool) {
 		if v.SheetOf(n) != s {
 			continue
 		}
-		if file, kernel := splitRef(n.Ref); file != "" && kernel != "" {
-			n.Ref = path + ":" + kernel
-		} else {
-			n.Ref = path
-		}
+		n.Ref = inFile(n.Ref, path)
 		v.rebuild(n)
 		moved = true
 	}
 	return moved
+}
+
+// inFile names the same kernel in another file.
+func inFile(ref, path string) string {
+	if file, kernel := splitRef(ref); file != "" && kernel != "" {
+		return path + ":" + kernel
+	}
+	return path
 }
 
 // Resolve ends a conflict. The version that loses is saved beside the file.

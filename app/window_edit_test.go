@@ -132,3 +132,18 @@ func TestKernelThatIsBrokenFromTheStartIsMendedInTheEditor(t *testing.T) {
 	p.do(func(v *Viewer) { v.Edit(v.Sheets()[0], flat("", "9")) })
 	p.shows(9)
 }
+
+func TestUndoKeepsTheNameThatASourceWasSavedAs(t *testing.T) {
+	p, dir := openFlat(t, ", int gain", "LEVEL * gain")
+	p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{2}) })
+	p.shows(20)
+	p.do(func(v *Viewer) { v.SaveAs(v.Sheets()[0], dir+"/other.cl") })
+	p.settle()
+	p.do((*Viewer).Undo)
+	p.shows(10)
+	p.do(func(v *Viewer) {
+		if ref := v.workspace.Nodes[0].Ref; ref != dir+"/other.cl" {
+			t.Errorf("the node runs %s", ref)
+		}
+	})
+}

@@ -96,6 +96,9 @@ func TestErrorFigures(t *testing.T) {
 		p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{3}) })
 		p.reads("one row's", Scrutiny{Compare: Difference}, figures(oddSize.W, 3, math.Sqrt(9.0/3/float64(oddSize.H))))
 	})
+	t.Run("a copy", func(t *testing.T) {
+		openPuppet(t, Pipeline{Kernels: []string{"copy"}}).reads("no difference", Scrutiny{Compare: Difference}, figures(0, 0, 0))
+	})
 	t.Run("input and file", func(t *testing.T) {
 		dir := t.TempDir()
 		p := openPuppet(t, Pipeline{Inputs: []string{writeGrey(t, dir+"/a.png", 51)}, Kernels: []string{"invert"}})

@@ -52,8 +52,9 @@ func (p *Painter) Measure(g *Gauge, layer, minus Layer, area image.Rectangle, lo
 	}
 	p.gauge.set("region", float64(area.Min.X), float64(area.Min.Y), float64(area.Dx()), float64(area.Dy()))
 	p.gauge.set("range", low, stats.Bins/(high-low), 0, 0)
-	p.gauge.set("compare", truth(minus.Texture != nil), layer.way(minus), 0, 0)
-	for unit, t := range []*Texture{layer.Texture, cmp.Or(minus.Texture, layer.Texture)} {
+	other := cmp.Or(minus.Texture, layer.Texture)
+	p.gauge.set("compare", truth(minus.Texture != nil), layer.way(minus), float64(stats.Slack(layer.Texture.Format(), other.Format())), 0)
+	for unit, t := range []*Texture{layer.Texture, other} {
 		gl.BindTextureUnit(uint32(unit), t.name)
 		defer gl.BindTextureUnit(uint32(unit), 0)
 	}

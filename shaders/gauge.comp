@@ -8,7 +8,7 @@ layout(binding = 0) uniform sampler2D picture;
 layout(binding = 1) uniform sampler2D reference;
 uniform vec4 region;  // left, top, width and height
 uniform vec4 range;   // the histogram's low end, and its bins a unit
-uniform vec4 compare; // whether to, and the way for gap
+uniform vec4 compare; // whether to, the way for gap, and the gap that counts as none
 
 struct Part { vec4 low, high, sum, squares; uint counts[20]; }; // finite, NaN, infinite, negative; non-zero and translucent pixels
 layout(std430, binding = 0) buffer Results { vec4 shift; uint histogram[4 * bins]; Part parts[]; };
@@ -24,7 +24,9 @@ vec4 value(ivec2 p, out bool opaque) {
     p += ivec2(region.xy);
     vec4 a = texelFetch(picture, p, 0), b = compare.x > 0.0 ? texelFetch(reference, p, 0) : a;
     opaque = a.a == 1.0 && b.a == 1.0;
-    return compare.x > 0.0 ? gap(a, b, compare.y) : a;
+    if (compare.x == 0.0) return a;
+    vec4 d = gap(a, b, compare.y);
+    return mix(d, vec4(0.0), lessThanEqual(d, compare.zzzz));
 }
 
 bvec4 finites(vec4 c) { return equal(uvec4(nans(c)) + uvec4(infinities(c)), uvec4(0)); }

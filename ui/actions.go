@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -84,6 +85,9 @@ func (o *overlay) askToExport() {
 
 func (o *overlay) askToExportFrames() {
 	ends := [2]int32{0, int32(cmp.Or(o.status.Frames, int(5*o.viewer.Workspace().FPS), 1) - 1)}
+	span := func() frames.Range {
+		return frames.Range{First: int(max(ends[0], 0)), Last: int(max(ends[0], ends[1], 0))}
+	}
 	o.ask(question{
 		title: "Export a video, or pictures with a number as in out%04d.png", verb: "Export", start: "out", ending: ".mp4", wanted: footage.Named,
 		more: func() {
@@ -91,13 +95,27 @@ func (o *overlay) askToExportFrames() {
 			imgui.SetNextItemWidth(o.px(200))
 			imgui.InputInt2("first and last", &ends)
 		},
-		answer: func(path string) {
-			if ending := filepath.Ext(path); !video.Named(path) && !frames.Pattern(path).Numbered() {
-				path = strings.ReplaceAll(strings.TrimSuffix(path, ending), "%", "%%") + "%04d" + ending
-			}
-			o.viewer.ExportFrames(path, frames.Range{First: int(max(ends[0], 0)), Last: int(max(ends[0], ends[1], 0))})
-		},
+		spell:  func(path string) (string, string) { return numbered(path, span()) },
+		answer: func(path string) { o.viewer.ExportFrames(path, span()) },
 	})
+}
+
+// numbered gives a picture's name a number if it has none, and finds a file that writing those frames would replace.
+func numbered(path string, r frames.Range) (pattern, taken string) {
+	p := frames.Pattern(path)
+	if ending := filepath.Ext(path); !video.Named(path) && !p.Numbered() {
+		p = frames.Pattern(strings.ReplaceAll(strings.TrimSuffix(path, ending), "%", "%%") + "%04d" + ending)
+	}
+	if !p.Numbered() {
+		r.Last = r.First
+	}
+	const mostLooks = 100_000
+	for frame := r.First; frame <= min(r.Last, r.First+mostLooks); frame++ {
+		if _, err := os.Stat(p.Name(frame)); err == nil {
+			return string(p), p.Name(frame)
+		}
+	}
+	return string(p), ""
 }
 
 func (o *overlay) copyCommand() {

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unsafe"
@@ -84,7 +85,7 @@ func (o *overlay) sliders(c binding.Control, values []float64, width float32) (c
 	if c.Type.Floating() {
 		format = "%.4g"
 	}
-	m.min, m.max = c.Min, c.Max
+	m.min, m.max = max(c.Min, -math.MaxFloat64/2), min(c.Max, math.MaxFloat64/2) // as far as ImGui goes
 	address := func(p *float64) uintptr { return uintptr(unsafe.Pointer(p)) }
 	for first := 0; first < len(values); first += len(m.values) {
 		count := copy(m.values[:], values[first:])

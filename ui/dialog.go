@@ -23,6 +23,7 @@ type question struct {
 	footage     bool   // a sequence or a folder will do
 	wanted      func(name string) bool
 	more        func()
+	spell       func(path string) (answer, taken string) // for a name that stands for many files; taken is one that is there
 	answer      func(path string)
 }
 
@@ -162,9 +163,15 @@ func (d *dialog) accept() {
 	}
 	_, err := os.Stat(path)
 	pattern, numbered := frames.PatternOf(path)
+	var taken string
+	if d.spell != nil {
+		path, taken = d.spell(path)
+	} else if d.ending != "" && err == nil {
+		taken = path
+	}
 	switch d.focus = true; {
-	case d.ending != "" && err == nil && d.warned != path:
-		d.warned, d.problem = path, filepath.Base(path)+" is there already. "+d.verb+" once more to replace it."
+	case taken != "" && d.warned != path:
+		d.warned, d.problem = path, filepath.Base(taken)+" is there already. "+d.verb+" once more to replace it."
 	case d.ending == "" && err != nil && !frames.Pattern(path).Numbered():
 		d.problem = "There is no " + filepath.Base(path) + "."
 	case d.sequence && err == nil && !numbered:

@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
@@ -107,14 +108,29 @@ func (o *overlay) statistics(s *stats.Stats) {
 			imgui.TableNextColumn()
 			switch value := r.of(&s.Channels[c]); {
 			case r.count:
-				colored(caution, fmt.Sprintf("%.0f", value))
+				colored(caution, fitted(value, imgui.ContentRegionAvail().X))
+				tip(fmt.Sprintf("%.0f", value))
 			case s.Channels[c].Finite > 0:
-				text(brief(value))
+				text(fitted(value, imgui.ContentRegionAvail().X))
 				tip(exact(float32(value)))
 			}
 		}
 	}
 }
+
+// fitted gives up digits rather than have its end cut off.
+func fitted(value float64, room float32) string {
+	s := brief(value)
+	if value == math.Trunc(value) && math.Abs(value) < 1e9 {
+		s = fmt.Sprintf("%.0f", value)
+	}
+	for digits := 3; digits > 0 && widthOf(s) > room; digits-- {
+		s = shortExponent.Replace(fmt.Sprintf("%.*g", digits, value))
+	}
+	return s
+}
+
+var shortExponent = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
 
 // brief fits a number into about six characters.
 func brief(value float64) string {

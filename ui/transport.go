@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"math"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 )
@@ -47,7 +48,7 @@ func (o *overlay) transport(port image.Rectangle) image.Rectangle {
 			o.pointer.horizon *= 2
 		}
 	}
-	if imgui.SliderIntV("##frame", &frame, 0, int32(cmp.Or(s.Frames, o.pointer.horizon)-1), format, 0) {
+	if imgui.SliderIntV("##frame", &frame, 0, int32(min(cmp.Or(s.Frames, o.pointer.horizon)-1, math.MaxInt32/2)), format, 0) {
 		v.Play(false)
 		v.Seek(int(frame))
 	}

@@ -3,7 +3,9 @@ package ui
 
 import (
 	"errors"
+	"fmt"
 	"image"
+	"path/filepath"
 	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -28,6 +30,7 @@ type overlay struct {
 	scrutiny app.Scrutiny
 	readings app.Readings
 	title    string
+	stumbled string // the last of ImGui's assertions that failed
 	cursor   imgui.MouseCursor
 	drawn    time.Time
 
@@ -55,6 +58,7 @@ func New(w *window.Window) (app.Overlay, error) {
 	io.SetConfigInputTextCursorBlink(false) // nothing is drawn between events
 	io.SetConfigWindowsMoveFromTitleBarOnly(true)
 	o := &overlay{theme: newTheme(), window: w, scrutiny: app.Scrutiny{Look: render.PlainLook(), Wipe: 0.5, Gain: 1}}
+	imgui.SetAssertHandler(o.stumble)
 	o.commands = o.menus()
 	o.loadPrefs()
 	w.BeforeControlKey(keepApart)
@@ -62,6 +66,14 @@ func New(w *window.Window) (app.Overlay, error) {
 		return nil, errors.New("cannot start ImGui on this window")
 	}
 	return o, nil
+}
+
+// stumble takes the place of a panic, which would come again with the restored work.
+func (o *overlay) stumble(expression, file string, line int) {
+	if o.viewer != nil && o.stumbled != expression {
+		o.stumbled = expression
+		o.viewer.Warn(fmt.Errorf("a fault in the interface: %s:%d wants %s", filepath.Base(file), line, expression))
+	}
 }
 
 func (o *overlay) Layout(v *app.Viewer) image.Rectangle {

@@ -45,8 +45,8 @@ func openWindow(t *testing.T, dir, line string) *user {
 		if folder := os.Getenv("KERNELSCOPE_TEST_SHOTS"); folder != "" && u.shot != nil {
 			testkit.Must(t, imagefile.Write(filepath.Join(folder, strings.ReplaceAll(t.Name(), "/", "-")+".png"), u.shot))
 		}
-		if t.Failed() {
-			t.Log(&u.stderr)
+		if t.Failed() || strings.Contains(u.stderr.String(), "a fault in the interface") {
+			t.Error(&u.stderr)
 		}
 	})
 	return u

@@ -259,3 +259,15 @@ func TestClickedPixelAlonePrints(t *testing.T) {
 		t.Errorf("it printed %q", printed)
 	}
 }
+
+func TestEmptyClipboardAndEndlessRanges(t *testing.T) {
+	dir := quarters(t)
+	testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "float gain", "int frame, float gain", 1))
+	u := openWindow(t, dir, "in.png my.cl --length 2000000000")
+	u.seesQuarters("the picture", red, green, blue)
+	u.does(beforeTheWrite + " ctrl+v")
+	u.types("c = c.zxyw;")
+	u.seesQuarters("what was typed after the paste", green, blue, red)
+	u.does("key ctrl+s")
+	u.quits()
+}

@@ -2,6 +2,7 @@
 package stats
 
 import (
+	"cmp"
 	"math"
 
 	"example.com/kernelscope/internal/pixel"
@@ -9,6 +10,14 @@ import (
 
 // Bins is the length of a histogram.
 const Bins = 256
+
+// Slack is the difference that counts as none. Devices round an integer's value to a float in their own ways.
+func Slack(a, b pixel.Format) float32 {
+	if a.Floating() && b.Floating() {
+		return 0
+	}
+	return 0x1p-22
+}
 
 // Stats is of one region.
 type Stats struct {
@@ -82,14 +91,14 @@ func Measure(a, b *pixel.Image, convert func([4]float32) [4]float32) *Stats {
 func measure(a, b *pixel.Image, convert func([4]float32) [4]float32, low, high float64) *Stats {
 	s := New(low, high)
 	s.Pixels = a.Size.Pixels()
-	scale := Bins / (high - low)
+	scale, slack := Bins/(high-low), Slack(a.Format, cmp.Or(b, a).Format)
 	for y := range a.Size.H {
 		for x := range a.Size.W {
 			p := a.At(x, y)
 			opaque := p[3] == 1
 			if b != nil {
 				q := convert(b.At(x, y))
-				p, opaque = gap(p, q), opaque && q[3] == 1
+				p, opaque = gap(p, q, slack), opaque && q[3] == 1
 			}
 			if !opaque {
 				s.Translucent++
@@ -105,10 +114,10 @@ func measure(a, b *pixel.Image, convert func([4]float32) [4]float32, low, high f
 	return s
 }
 
-func gap(p, q [4]float32) (d [4]float32) {
+func gap(p, q [4]float32, slack float32) (d [4]float32) {
 	for c := range d {
 		switch a, b := float64(p[c]), float64(q[c]); {
-		case a == b || math.IsNaN(a) && math.IsNaN(b):
+		case a == b || math.Abs(a-b) <= float64(slack) || math.IsNaN(a) && math.IsNaN(b):
 		case math.IsNaN(a - b):
 			d[c] = float32(math.Inf(1))
 		default:
