@@ -63,6 +63,9 @@ func (n *Node) pins() (ins, outs []Pin) {
 		}
 		ins[i].Name = cmp.Or(n.Kernel.InputName(i), "seed")
 	}
+	if n.spec.Seed != nil {
+		ins = append(ins, Pin{"seed", *n.spec.Seed})
+	}
 	for port, name := range n.Kernel.Outputs {
 		outs = append(outs, Pin{name, n.output(port)})
 	}

@@ -165,8 +165,13 @@ func (v *Viewer) Bypass(n *Node, on bool) { v.edit(func(*Workspace) { n.spec.Byp
 // Wire has a node read a picture. A wire that closes a circle carries the previous frame.
 func (v *Viewer) Wire(from document.Ref, to *Node, input int) {
 	v.edit(func(w *Workspace) {
-		if n := w.node(from.Name); n != nil && slices.Contains(w.upstream(n), to) {
-			from.Previous = true
+		n := w.node(from.Name)
+		from.Previous = n != nil && slices.Contains(w.upstream(n), to)
+		if ins, _ := to.pins(); to.spec.Seed != nil && to.Kernel != nil && input == len(ins)-1 {
+			if !from.Previous { // frame 0 has none before it
+				to.spec.Seed = &from
+			}
+			return
 		}
 		inputs := slices.Clone(to.spec.Inputs)
 		for len(inputs) <= input {

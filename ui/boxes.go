@@ -51,7 +51,7 @@ func (o *overlay) box(id int32, box app.Box) {
 	imgui.SetCursorPosX(left + width - widthOf(note))
 	colored(rgb(0xb9c2d4), note)
 	imnodes.EndNodeTitleBar()
-	pins(id, box, width)
+	o.pins(id, box, width)
 	imnodes.EndNode()
 }
 
@@ -65,11 +65,12 @@ func pinName(pins []app.Pin, i int) string {
 	return pins[i].Name
 }
 
-func pins(id int32, box app.Box, width float32) {
+func (o *overlay) pins(id int32, box app.Box, width float32) {
 	left := imgui.CursorPosX()
 	for i := range max(len(box.Ins), len(box.Outs)) {
-		if i < len(box.Ins) {
-			imnodes.BeginInputAttributeV(id*pinsPerBox+int32(i), imnodes.PinShapeCircleFilled)
+		pin, row := id*pinsPerBox+int32(i), imgui.CursorScreenPos().Y+imgui.TextLineHeight()/2
+		if o.graph.pinRows[pin], o.graph.pinRows[pin+pinsPerBox/2] = row, row; i < len(box.Ins) {
+			imnodes.BeginInputAttributeV(pin, imnodes.PinShapeCircleFilled)
 			text(pinName(box.Ins, i))
 			if imnodes.EndInputAttribute(); i < len(box.Outs) {
 				imgui.SameLine()
@@ -77,7 +78,7 @@ func pins(id int32, box app.Box, width float32) {
 		}
 		if i < len(box.Outs) {
 			imgui.SetCursorPosX(left + width - widthOf(box.Outs[i].Name))
-			imnodes.BeginOutputAttributeV(id*pinsPerBox+pinsPerBox/2+int32(i), imnodes.PinShapeCircleFilled)
+			imnodes.BeginOutputAttributeV(pin+pinsPerBox/2, imnodes.PinShapeCircleFilled)
 			text(box.Outs[i].Name)
 			imnodes.EndOutputAttribute()
 		}

@@ -15,10 +15,11 @@ import (
 const pinsPerBox = 1 << 10
 
 type graph struct {
-	shape   string // of the boxes and wires that were last arranged
-	settled bool   // the boxes' sizes were known then
-	menuOf  string // the box whose menu is open
-	pressed int32  // the box that the left button went down on, from 1
+	shape   string            // of the boxes and wires that were last arranged
+	settled bool              // the boxes' sizes were known then
+	menuOf  string            // the box whose menu is open
+	pressed int32             // the box that the left button went down on, from 1
+	pinRows map[int32]float32 // on the screen
 }
 
 func (t *theme) styleGraph() {
@@ -49,10 +50,11 @@ func (t *theme) styleGraph() {
 func (o *overlay) nodes() {
 	boxes, room := o.viewer.Graph(), imgui.ContentRegionAvail()
 	imnodes.BeginNodeEditor()
+	o.graph.pinRows = map[int32]float32{}
 	for i, box := range boxes {
 		o.box(int32(i), box)
 	}
-	shape := fmt.Sprint(o.scale, room, wires(boxes))
+	shape := fmt.Sprint(o.scale, room, o.wires(boxes))
 	hovered := imnodes.IsEditorHovered()
 	const hint = "Click to view  ·  drag a pin to wire  ·  right-click for more"
 	imgui.WindowDrawList().AddTextVec2(imgui.WindowPos().Add(room).Sub(o.xy(10, 22)).Sub(imgui.Vec2{X: widthOf(hint)}), packed(dim, 0.7), hint)
@@ -76,28 +78,6 @@ func (o *overlay) nodes() {
 			o.boxMenu(boxes[i])
 		}
 	})
-}
-
-// wires draws the links, and returns a text that differs for graphs that must be arranged differently.
-func wires(boxes []app.Box) string {
-	var shape strings.Builder
-	for i, box := range boxes {
-		shape.WriteString("\n" + box.Name)
-		for k, in := range box.Ins {
-			from := slices.IndexFunc(boxes, func(b app.Box) bool { return b.Name == in.Ref.Name })
-			if from < 0 {
-				continue
-			}
-			port, color := slices.IndexFunc(boxes[from].Outs, func(out app.Pin) bool { return out.Name == in.Ref.Port }), accent
-			if shape.WriteString(" " + in.Ref.String()); in.Ref.Previous {
-				color = caution
-			}
-			imnodes.PushColorStyle(imnodes.ColLink, packed(color, 0.85))
-			imnodes.Link(int32(i*pinsPerBox+k), int32(from*pinsPerBox+pinsPerBox/2+max(port, 0)), int32(i*pinsPerBox+k))
-			imnodes.PopColorStyle()
-		}
-	}
-	return shape.String()
 }
 
 func (o *overlay) graphMouse(boxes []app.Box) {
