@@ -77,6 +77,9 @@ func (v *Viewer) referTo(input Input, fixed bool) {
 
 func (v *Viewer) followInput() {
 	in, input := &v.inspector, v.player.last.input
+	if in.clip != nil {
+		input = v.player.last.clip
+	}
 	switch {
 	case in.wish.Compare == NoComparison || in.reference.fixed || in.reference.holds == input.picture:
 	case input.picture == nil:
@@ -87,18 +90,27 @@ func (v *Viewer) followInput() {
 }
 
 // CompareWithInput makes the reference the input that the result takes after.
-func (v *Viewer) CompareWithInput() { v.refer("", render.Layer{}, false) }
+func (v *Viewer) CompareWithInput() {
+	v.inspector.clip = nil
+	v.refer("", render.Layer{}, false)
+}
 
-// CompareWithFile makes it a picture.
+// CompareWithFile makes it a picture, or the frame of a video or sequence that has the result's number.
 func (v *Viewer) CompareWithFile(path string) {
 	v.browser.loading++
 	v.aside(func() func() {
 		input := Input{Name: path}
 		err := input.read(v.ctx)
 		return func() {
-			if v.browser.loading--; err != nil {
+			switch v.browser.loading--; {
+			case err != nil:
 				v.warn(err)
-			} else {
+			case input.moves:
+				v.CompareWithInput()
+				v.inspector.clip, v.player.last.clip = &input, Input{}
+				v.want(sameFrame)
+			default:
+				v.inspector.clip = nil
 				v.referTo(input, true)
 			}
 		}
@@ -116,6 +128,7 @@ func (v *Viewer) Pin() {
 		v.warn(err)
 		return
 	}
+	v.inspector.clip = nil
 	v.refer(fmt.Sprint("pinned at ", time.Now().Format(time.TimeOnly)), render.Layer{Texture: t, Linear: v.player.last.linear}, true)
 	v.tell("Pinned this result to compare with.")
 }

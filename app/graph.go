@@ -134,8 +134,8 @@ func (w *Workspace) rewire(change func(document.Ref) (to document.Ref, kept bool
 // mend follows a change to the graph or a kernel, so that as much as can be runs.
 func (w *Workspace) mend() error {
 	w.rewire(func(ref document.Ref) (document.Ref, bool) {
-		if n := w.node(ref.Name); n != nil && n.Kernel != nil && !slices.Contains(n.Kernel.Outputs, ref.Port) {
-			ref.Port = ""
+		if n := w.node(ref.Name); n != nil && n.Kernel != nil {
+			ref.Port = n.port(ref.Port)
 		}
 		return ref, true
 	})

@@ -50,6 +50,7 @@ func (p Patch) At(place image.Point) (rgba [4]float32, known bool) {
 }
 
 type inspector struct {
+	clip      *Input // a reference that moves
 	wish      Scrutiny
 	readings  Readings
 	reference reference

@@ -1,8 +1,10 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -102,7 +104,7 @@ func (j *journal) close() {
 
 func (v *Viewer) unsavedWork() bool {
 	w := v.workspace
-	return len(v.unsaved()) > 0 || v.export != nil || w.file != "" && w.spelled && w.fingerprint() != v.journal.saved
+	return slices.ContainsFunc(v.sheets, (*Sheet).Unsaved) || v.export != nil || w.file != "" && w.spelled && w.fingerprint() != v.journal.saved
 }
 
 // signOff ends the journal. Unsaved source stays in it unless the user has chosen to give that up.
@@ -124,6 +126,18 @@ func lastPipeline() string { return filepath.Join(stateFolder(), "last.toml") }
 func (v *Viewer) keepLast() {
 	if w := v.workspace; v.standalone() && w.spelled && !v.opening.demo {
 		_ = files.WriteOwn(lastPipeline(), []byte(w.document().Text(""))) // a convenience
+	}
+}
+
+// setAside comes before another workspace takes this one's place. Unsaved changes must outlast the next keepLast.
+func (v *Viewer) setAside() {
+	w := v.workspace
+	if v.keepLast(); !v.standalone() || !w.spelled || w.fingerprint() == v.journal.saved {
+		return
+	}
+	kept, err := keepSnapshot(filepath.Base(cmp.Or(w.file, "pipeline.toml")), w.document().Text(""))
+	if v.conclude(err, "The graph that you had changed is under Open recent."); err == nil {
+		v.remember(kept)
 	}
 }
 

@@ -29,39 +29,7 @@ type Node struct {
 	data   []binding.Datum           // by option
 	chosen map[string]bool           // the controls and options that the user has set
 	tracks map[string]keyframe.Track // by control
-}
-
-// bind gives the node a kernel. A value that the user has changed stays, if its control or option does.
-func (n *Node) bind(kernel *binding.Node) {
-	old := *n
-	if n.Kernel == nil || n.Kernel.Name != kernel.Name {
-		old = Node{Kernel: new(binding.Node)}
-	}
-	n.Kernel, n.Values, n.data, n.chosen, n.tracks = kernel, nil, nil, map[string]bool{}, map[string]keyframe.Track{}
-	for _, o := range kernel.Options {
-		var value binding.Datum
-		j := slices.IndexFunc(old.Kernel.Options, func(p binding.Option) bool {
-			return p.Param.Name == o.Param.Name && p.Role == o.Role && p.Param.Type == o.Param.Type && p.Param.Bytes == o.Param.Bytes
-		})
-		if j >= 0 && old.chosen[o.Param.Name] {
-			value, n.chosen[o.Param.Name] = old.data[j], true
-		} else if o.Default != nil {
-			value = *o.Default
-		}
-		n.data = append(n.data, value)
-	}
-	for _, c := range kernel.Controls {
-		values := slices.Clone(c.Default)
-		j := slices.IndexFunc(old.Kernel.Controls, func(d binding.Control) bool { return d.Name == c.Name && d.Type == c.Type })
-		if j >= 0 && old.tracks[c.Name] != nil {
-			n.tracks[c.Name] = old.tracks[c.Name]
-		}
-		if j >= 0 && old.chosen[c.Name] && (c.Fades || !slices.Equal(old.Values[j], old.Kernel.Controls[j].Default)) {
-			values, n.chosen[c.Name] = old.Values[j], true
-		}
-		n.Values = append(n.Values, values)
-	}
-	n.measureLists()
+	shelf  shelf
 }
 
 func (n *Node) measureLists() {

@@ -204,7 +204,7 @@ func (v *Viewer) openPipeline(p Pipeline) {
 	}
 	v.attemptOpening(origins{Pipeline: p}, false, nil, func(got opened) {
 		if got.workspace != nil {
-			v.keepLast()
+			v.setAside()
 			v.opening.demo, v.opening.resume, v.view.zoom, v.view.offset = false, nil, 0, [2]float64{}
 			v.remember(slices.Concat(p.Inputs, p.Kernels, []string{p.File})...)
 		}

@@ -61,6 +61,7 @@ type landing struct {
 	plan   *plan.Plan
 	linear bool
 	input  Input // that it takes after, if any
+	clip   Input // its reference, if that moves
 	took   time.Duration
 	times  []Time
 }
@@ -174,10 +175,13 @@ func (v *Viewer) tick() need {
 
 func (v *Viewer) start(work need) {
 	p, w, d := &v.player, v.workspace, v.device
-	f := &flight{device: d, crew: v.crew, timeout: v.job.Timeout, grave: v.startAgain}
+	f := &flight{device: d, crew: v.crew, timeout: v.job.Timeout, grave: v.grave()}
 	this := landing{serial: p.last.serial + 1, frame: w.Frame, plan: d.plan, linear: w.linearResult(d.lead)}
 	if d.lead < len(w.Inputs) {
 		this.input = w.Inputs[d.lead]
+	}
+	if clip := v.inspector.clip; clip != nil {
+		this.clip = *clip
 	}
 	f.landed = func(err error) { v.land(f, this, err) }
 	if v.sentry != nil && p.tried.lacks(d, w) {

@@ -85,7 +85,7 @@ func (v *Viewer) Restore(wanted bool) {
 	}):
 		v.warn(errors.New("that would replace unsaved source; save it first"))
 	default:
-		v.keepLast()
+		v.setAside()
 		v.journal.leftover = nil
 		v.attemptOpening(v.recall(m, Pipeline{}), true, nil, func(got opened) {
 			if got.workspace == nil {
@@ -95,8 +95,16 @@ func (v *Viewer) Restore(wanted bool) {
 	}
 }
 
+// grave returns what to call if the frame that is about to run faults or hangs in this process.
+func (v *Viewer) grave() func(error) {
+	last := v.player.last
+	held := last.plan != v.device.plan || v.workspace.Frame == last.frame
+	return func(fault error) { v.startAgain(fault, last.frame, held) }
+}
+
 // startAgain replaces the process, since no driver gives a faulted context's thread back. It is for any goroutine but the window's.
-func (v *Viewer) startAgain(fault error) {
+// The new one goes to that frame, and runs it unless held.
+func (v *Viewer) startAgain(fault error, frame int, held bool) {
 	if !v.standalone() {
 		if v.job.Stuck != nil {
 			v.job.Stuck(fault)
@@ -104,11 +112,7 @@ func (v *Viewer) startAgain(fault error) {
 		return
 	}
 	j, fresh := &v.journal, make(chan *memento, 1)
-	go v.post(func() {
-		m := v.memento()
-		m.Held = v.player.last.plan != v.device.plan || v.workspace.Frame == m.Frame
-		fresh <- m
-	})
+	go v.post(func() { fresh <- v.memento() })
 	var m memento
 	select {
 	case got := <-fresh:
@@ -119,9 +123,8 @@ func (v *Viewer) startAgain(fault error) {
 			m = *j.latest
 		}
 		j.lock.Unlock()
-		m.Held = true
 	}
-	m.Fault, m.Paused = fault.Error(), true
+	m.Fault, m.Paused, m.Frame, m.Held = fault.Error(), true, frame, held
 	v.job.Problem(fault)
 	v.keeper.dismiss()
 	err := j.seal(&m)

@@ -38,16 +38,20 @@ func (w *Workspace) clipRate() float64 {
 	return 0
 }
 
-// fetch brings the moving inputs to the workspace's frame, one by one, and then starts that.
+// fetch brings the moving inputs and reference to the workspace's frame, one by one, and then starts that.
 func (v *Viewer) fetch(work need) {
-	p, w := &v.player, v.workspace
-	p.dropReels(w)
-	i := slices.IndexFunc(w.Inputs, func(in Input) bool { return in.moves && in.frame != min(w.Frame, in.footage.Frames-1) })
+	p, w, clip := &v.player, v.workspace, v.inspector.clip
+	wanted := w.Inputs
+	if clip != nil {
+		wanted = append(slices.Clip(wanted), *clip)
+	}
+	p.dropReels(wanted)
+	i := slices.IndexFunc(wanted, func(in Input) bool { return in.moves && in.frame != min(w.Frame, in.footage.Frames-1) })
 	if i < 0 {
 		v.start(work)
 		return
 	}
-	from, frame := w.Inputs[i].footage, min(w.Frame, w.Inputs[i].footage.Frames-1)
+	from, frame, isInput := wanted[i].footage, min(w.Frame, wanted[i].footage.Frames-1), i < len(w.Inputs)
 	if p.reels[from] == nil {
 		p.reels[from] = &footage.Reel{Source: from}
 	}
@@ -56,11 +60,15 @@ func (v *Viewer) fetch(work need) {
 	v.aside(func() func() {
 		picture, err := reel.Seek(v.ctx, frame, new(pixel.Pool))
 		return func() {
-			p.fetching = false
-			if v.workspace != w || p.outdated {
+			switch p.fetching = false; {
+			case v.workspace != w || p.outdated:
 				v.want(sameFrame)
-			} else if err == nil {
+			case err != nil:
+			case isInput:
 				err = v.fetched(i, frame, picture, work)
+			default:
+				clip.picture, clip.frame = picture, frame
+				v.fetch(work)
 			}
 			if err != nil && !p.outdated {
 				v.hold(err)
@@ -88,12 +96,12 @@ func (v *Viewer) fetched(input, frame int, picture *pixel.Image, work need) erro
 	return nil
 }
 
-func (p *player) dropReels(w *Workspace) {
+func (p *player) dropReels(wanted []Input) {
 	if p.reels == nil {
 		p.reels = map[*footage.Source]*footage.Reel{}
 	}
 	maps.DeleteFunc(p.reels, func(from *footage.Source, reel *footage.Reel) bool {
-		gone := !slices.ContainsFunc(w.Inputs, func(in Input) bool { return in.footage == from })
+		gone := !slices.ContainsFunc(wanted, func(in Input) bool { return in.footage == from })
 		if gone {
 			reel.Close()
 		}
@@ -101,4 +109,4 @@ func (p *player) dropReels(w *Workspace) {
 	})
 }
 
-func (p *player) closeReels() { p.dropReels(new(Workspace)) }
+func (p *player) closeReels() { p.dropReels(nil) }

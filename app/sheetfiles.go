@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/source"
@@ -21,11 +22,22 @@ func (v *Viewer) Save(s *Sheet) bool {
 		v.warn(fmt.Errorf("%s has changed on disk; choose which version to keep", s.Path))
 	} else if !s.Dirty() && (old != nil || s.ReadOnly) {
 		return true
+	} else if note, err := keepForeign(s.key, old); err != nil {
+		v.warn(err)
 	} else if v.write(s, s.key, old) {
-		v.tell("Saved " + s.Path)
+		v.tell("Saved " + s.Path + note)
 		return true
 	}
 	return false
+}
+
+// keepForeign copies a file whose bytes would not all come back from the editor.
+func keepForeign(path string, data []byte) (note string, err error) {
+	if utf8.Valid(data) {
+		return "", nil
+	}
+	kept, err := files.KeepBeside(path, "before", data)
+	return " as UTF-8; the file as it was is in " + kept, err
 }
 
 func (v *Viewer) write(s *Sheet, path string, like []byte) bool {
@@ -34,7 +46,7 @@ func (v *Viewer) write(s *Sheet, path string, like []byte) bool {
 		return false
 	}
 	if path == s.key {
-		s.base, s.Untitled, s.Conflict = s.Text, false, false
+		s.base, s.Untitled, s.Conflict, s.Gone = s.Text, false, false, false
 	}
 	v.changed()
 	return true
@@ -122,12 +134,19 @@ func (v *Viewer) Resolve(s *Sheet, keepEditors bool) {
 	v.tell("The other version is in " + kept)
 }
 
-// Revert gives up a sheet's unsaved text. An untitled one that a node runs stays.
+// Revert gives up a sheet's unsaved text for a snapshot of it. An untitled one that a node runs stays.
 func (v *Viewer) Revert(s *Sheet) {
 	if s.Untitled && slices.ContainsFunc(v.workspace.Nodes, func(n *Node) bool { return v.SheetOf(n) == s }) {
 		v.warn(fmt.Errorf("%s has no saved version; remove its node first", s.Path))
 		return
 	}
+	kept, err := keepSnapshot(filepath.Base(s.Path), s.Text)
+	if err != nil {
+		v.warn(err)
+		return
+	}
+	v.remember(kept)
+	v.tell("The text that you gave up is under Open recent.")
 	s.replace(s.base)
 	s.reread()
 	v.filesChanged([]string{s.key})
@@ -158,7 +177,7 @@ func (v *Viewer) NewKernel(from string) {
 // saveSheets saves all that is unsaved, and the untitled into a folder.
 func (v *Viewer) saveSheets(folder string) bool {
 	for _, s := range slices.Clone(v.sheets) {
-		if s.Untitled && !v.SaveAs(s, files.Unused(filepath.Join(folder, filepath.Base(s.Path)), nil)) || s.Dirty() && !v.Save(s) {
+		if s.Untitled && !v.SaveAs(s, files.Unused(filepath.Join(folder, filepath.Base(s.Path)), nil)) || s.Unsaved() && !v.Save(s) {
 			return false
 		}
 	}

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +23,7 @@ type Sheet struct {
 	ReadOnly bool // a built-in
 	Untitled bool // it has never been on disk
 	Conflict bool // the file has changed too
+	Gone     bool // the file has been deleted
 
 	key  string // the canonical path
 	base string // the file's text when the two were last in step
@@ -28,6 +31,9 @@ type Sheet struct {
 
 // Dirty reports whether the file lacks something of the sheet's.
 func (s *Sheet) Dirty() bool { return s.Untitled || s.Text != s.base }
+
+// Unsaved reports whether the text is nowhere but here.
+func (s *Sheet) Unsaved() bool { return s.Dirty() || s.Gone }
 
 // Sheets lists the files of the graph's kernels, and any other with unsaved text.
 func (v *Viewer) Sheets() []*Sheet { return v.sheets }
@@ -92,7 +98,7 @@ func (s *Sheet) reread() []byte {
 		return nil
 	}
 	data, text, err := source.Read(s.key)
-	switch {
+	switch s.Gone = errors.Is(err, fs.ErrNotExist); {
 	case err != nil:
 		s.Conflict = data != nil && s.Dirty()
 	case text == s.Text:

@@ -39,7 +39,7 @@ func (v *Viewer) Stop() {
 		w := f.away().worker
 		w.Stop(fmt.Errorf("%s was stopped after %.0f s", w.Board.Culprit(), f.spent().Seconds()))
 	default:
-		go v.startAgain(fmt.Errorf("%s was stopped after %.0f s", f.board.Culprit(), f.spent().Seconds()))
+		go f.grave(fmt.Errorf("%s was stopped after %.0f s", f.board.Culprit(), f.spent().Seconds()))
 	}
 }
 

@@ -147,3 +147,51 @@ func TestUndoKeepsTheNameThatASourceWasSavedAs(t *testing.T) {
 		}
 	})
 }
+
+func TestValuesAndWiresOutlastTheTypingOfAName(t *testing.T) {
+	const pair = `kernel void pair(write_only image2d_t dst, write_only image2d_t aux, int gain) {
+		int2 p = (int2)(get_global_id(0), get_global_id(1));
+		write_imagef(dst, p, (float4)(1)); write_imagef(aux, p, (float4)((gain + LEVEL) / 255.0f, 0, 0, 1));
+	}`
+	path := testkit.Write(t, t.TempDir(), "my.cl", strings.Replace(pair, "LEVEL", "0", 1))
+	p := openPuppet(t, Pipeline{Kernels: []string{path, "invert"}, Size: oddSize})
+	p.do(func(v *Viewer) {
+		nodes := v.workspace.Nodes
+		v.Set(nodes[0], 0, []float64{7})
+		v.Wire(nodes[0].output(1), nodes[1], 0)
+	})
+	p.shows(255 - 7)
+	for _, step := range []struct {
+		old, name, level string
+		red              uint8
+	}{{"gain", "gai", "10", 11}, {"gain", "gain", "20", 27}, {"pair", "both", "30", 37}, {"aux", "au", "40", 47}, {"aux", "aux", "50", 57}} {
+		p.do(func(v *Viewer) {
+			v.Edit(v.Sheets()[0], strings.NewReplacer(step.old, step.name, "LEVEL", step.level).Replace(pair))
+		})
+		p.shows(255 - step.red)
+	}
+}
+
+func TestNoTextIsLostToAnEncodingADeletionOrARevert(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	p, dir := openFlat(t, "", "LEVEL")
+	latin := flat("", "31") + "// caf\xe9\n"
+	path := testkit.Write(t, dir, "my.cl", latin)
+	p.shows(31)
+	p.do(func(v *Viewer) {
+		v.Edit(v.Sheets()[0], flat("", "32"))
+		v.Save(v.Sheets()[0])
+		v.Edit(v.Sheets()[0], flat("", "33"))
+		v.Revert(v.Sheets()[0])
+	})
+	p.shows(32)
+	if kept, _ := filepath.Glob(stateFolder() + "/snapshots/*"); len(kept) != 1 || onDisk(t, kept[0]) != flat("", "33") || onDisk(t, dir+"/my.before.cl") != latin {
+		t.Errorf("a version is lost; the snapshots are %v", kept)
+	}
+	testkit.Must(t, os.Remove(path))
+	p.until("the deleted file is unsaved work", (*Viewer).unsavedWork)
+	p.do(func(v *Viewer) { v.SaveAll() })
+	if onDisk(t, path) != flat("", "32") {
+		t.Error("the deleted file has not come back")
+	}
+}

@@ -99,6 +99,22 @@ func TestErrorFigures(t *testing.T) {
 	t.Run("a copy", func(t *testing.T) {
 		openPuppet(t, Pipeline{Kernels: []string{"copy"}}).reads("no difference", Scrutiny{Compare: Difference}, figures(0, 0, 0))
 	})
+	t.Run("a sequence", func(t *testing.T) {
+		dir := t.TempDir()
+		for frame := range 4 {
+			writeGrey(t, fmt.Sprintf("%s/a%d.png", dir, frame), 0)
+			writeGrey(t, fmt.Sprintf("%s/b%d.png", dir, frame), byte(51*frame))
+		}
+		p := openPuppet(t, Pipeline{Inputs: []string{dir + "/a%d.png"}})
+		p.do(func(v *Viewer) {
+			v.Play(false)
+			v.CompareWithFile(dir + "/b%d.png")
+		})
+		for _, frame := range []int{3, 1} {
+			p.do(func(v *Viewer) { v.Seek(frame) })
+			p.reads("that frame's", Scrutiny{Compare: Wipe}, figures(oddSize.Pixels(), 0.2*float64(frame), 0.2*float64(frame)))
+		}
+	})
 	t.Run("input and file", func(t *testing.T) {
 		dir := t.TempDir()
 		p := openPuppet(t, Pipeline{Inputs: []string{writeGrey(t, dir+"/a.png", 51)}, Kernels: []string{"invert"}})

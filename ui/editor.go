@@ -138,7 +138,7 @@ func (o *overlay) source() {
 
 func (o *overlay) tab(s *app.Sheet) {
 	e, name, flags, color := &o.editor, filepath.Base(s.Path), imgui.TabItemFlagsNoTooltip, ink
-	if s.Dirty() {
+	if s.Unsaved() {
 		name += " •"
 	}
 	if s == e.wanted {

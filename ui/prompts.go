@@ -57,7 +57,7 @@ func shade(list *imgui.DrawList, all, from, to imgui.Vec2) {
 
 func (o *overlay) askBeforeLeaving() {
 	for _, s := range o.viewer.Sheets() {
-		if s.Dirty() {
+		if s.Unsaved() {
 			wrapped(ink, s.Path+" is not saved.")
 		}
 	}

@@ -4,15 +4,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 )
 
-// ImGui reads % in most of its text and ## in labels, so the user's text goes only through the functions here.
-
-func text(s string) { imgui.TextUnformatted(s) }
-
-func colored(color imgui.Vec4, s string) {
-	imgui.PushStyleColorVec4(imgui.ColText, color)
-	text(s)
-	imgui.PopStyleColor()
-}
+// ImGui reads % in most of its text and ## in labels, so the user's text goes only through the functions here and in native.go.
 
 // tip explains the last item while the pointer is on it.
 func tip(s string) {
@@ -26,7 +18,7 @@ func tip(s string) {
 
 // caption draws text over the place of an item, and cuts off its start if it is too long.
 func caption(list *imgui.DrawList, at imgui.Vec2, width float32, s string) {
-	wide := imgui.CalcTextSizeV(s, false, -1).X
+	wide := widthOf(s)
 	list.PushClipRectV(at, at.Add(imgui.Vec2{X: width, Y: imgui.FrameHeight()}), true)
 	list.AddTextVec2(at.Add(imgui.Vec2{X: min(width-wide, 0)}), imgui.ColorU32Col(imgui.ColText), s)
 	list.PopClipRect()
@@ -64,8 +56,6 @@ func row(id int, s string, selected bool, flags imgui.SelectableFlags) bool {
 	return clicked
 }
 
-func widthOf(s string) float32 { return imgui.CalcTextSizeV(s, false, -1).X }
-
 func wrapped(color imgui.Vec4, s string) {
 	imgui.PushTextWrapPos()
 	colored(color, s)
@@ -98,20 +88,21 @@ func choose[T ~int](value *T, labels ...string) (changed bool) {
 	imgui.PushStyleVarX(imgui.StyleVarFramePadding, 0)
 	defer imgui.PopStyleVar()
 	for i, label := range labels {
-		fill := imgui.ColButton
 		if i > 0 {
 			imgui.SameLineV(0, gap)
 		}
-		hover := imgui.ColButtonHovered
-		if T(i) == *value {
-			fill, hover = imgui.ColSliderGrab, imgui.ColSliderGrab
+		down := T(i) == *value
+		if down {
+			fill := imgui.ColorU32Col(imgui.ColSliderGrab)
+			imgui.PushStyleColorU32(imgui.ColButtonHovered, fill)
+			imgui.PushStyleColorU32(imgui.ColButton, fill)
 		}
-		imgui.PushStyleColorU32(imgui.ColButtonHovered, imgui.ColorU32Col(hover))
-		imgui.PushStyleColorU32(imgui.ColButton, imgui.ColorU32Col(fill))
 		if imgui.ButtonV(label, imgui.Vec2{X: widthOf(label) + max(spare+gap, 0)/float32(len(labels))}) {
 			*value, changed = T(i), true
 		}
-		imgui.PopStyleColorV(2)
+		if down {
+			imgui.PopStyleColorV(2)
+		}
 	}
 	return changed
 }
@@ -159,7 +150,7 @@ func (t *theme) label(name string) {
 	left := imgui.CursorPosX()
 	imgui.AlignTextToFramePadding()
 	colored(dim, name)
-	if imgui.ItemRectSize().X < t.px(column-4) {
+	if imgui.ItemRectSize().X < t.px(column-4) && imgui.ContentRegionAvail().X > t.px(2*column+20) {
 		imgui.SameLine()
 		imgui.SetCursorPosX(left + t.px(column))
 	}
