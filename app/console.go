@@ -125,7 +125,18 @@ func (v *Viewer) markConsole() {
 }
 
 // Console is for reading.
-func (v *Viewer) Console() Console { return v.console.Console }
+func (v *Viewer) Console() Console {
+	c := v.console.Console
+	if c.Pixel != nil {
+		c.Pixel = new(image.Pt(v.console.placeIn(v.pictureSize())))
+	}
+	return c
+}
+
+// placeIn finds the picked pixel in a picture of another size.
+func (c *console) placeIn(size pixel.Size) (x, y int) {
+	return (2*c.Pixel.X + 1) * size.W / max(2*c.of.W, 1), (2*c.Pixel.Y + 1) * size.H / max(2*c.of.H, 1)
+}
 
 // ClearConsole drops the lines.
 func (v *Viewer) ClearConsole() { v.console.Lines = nil }
@@ -135,7 +146,7 @@ func (v *Viewer) PickPixel(p *image.Point) { v.pick(p, v.pictureSize(), v.consol
 
 // PickElement has it work for one element of a geometry kernel alone.
 func (v *Viewer) PickElement(element int) {
-	p := v.console.Pixel
+	p := v.Console().Pixel
 	if p == nil {
 		p = new(image.Point)
 	}
@@ -178,7 +189,7 @@ func (v *Viewer) revise(n *Node, size pixel.Size) *source.Source {
 // condition is true in the work-item that makes the picked pixel or element.
 func (c *console) condition(n *Node, size pixel.Size) string {
 	pass := n.Kernel.Passes[0]
-	x, y := (2*c.Pixel.X+1)*size.W/(2*c.of.W), (2*c.Pixel.Y+1)*size.H/(2*c.of.H)
+	x, y := c.placeIn(size)
 	if pass.Scene != nil {
 		size = pass.Scene.Grid
 		x, y = c.Element%size.W, c.Element/size.W

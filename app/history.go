@@ -43,7 +43,7 @@ func (h *history) retire(name string, in Input) {
 func (h *history) move(key, path string) {
 	for _, s := range slices.Concat(h.undos, h.redos) {
 		for i := range s.states {
-			if file, _ := splitRef(s.states[i].Ref); file != "" && sheetKey(file) == key {
+			if runsFile(s.states[i].Ref, key) {
 				s.states[i].Ref = inFile(s.states[i].Ref, path)
 			}
 		}

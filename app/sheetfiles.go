@@ -78,6 +78,10 @@ func (v *Viewer) SaveAs(s *Sheet, path string) bool {
 		s.replace(s.base)
 		v.filesChanged([]string{s.key})
 	}
+	if key != s.key && !v.workspace.spelled && v.opening.origins.move(s.key, path) {
+		s.replace(s.base)
+		v.tryOpeningAgain()
+	}
 	v.remember(path)
 	v.tell("Saved " + path)
 	return true
@@ -94,6 +98,31 @@ func (v *Viewer) moveNodes(s *Sheet, path string) (moved bool) {
 		moved = true
 	}
 	return moved
+}
+
+// move does the same for a workspace that has not bound. The user's own pipeline file is left as it is.
+func (o *origins) move(key, path string) (moved bool) {
+	follow := func(ref *string) {
+		if runsFile(*ref, key) {
+			*ref, moved = inFile(*ref, files.Absolute(path)), true
+		}
+	}
+	o.Kernels = slices.Clone(o.Kernels)
+	for i := range o.Kernels {
+		follow(&o.Kernels[i])
+	}
+	if d, err := o.document(); o.Text != "" && err == nil {
+		for i := range d.Nodes {
+			follow(&d.Nodes[i].Kernel.Text)
+		}
+		o.Text = d.Text("")
+	}
+	return moved
+}
+
+func runsFile(ref, key string) bool {
+	file, _ := splitRef(ref)
+	return file != "" && sheetKey(file) == key
 }
 
 // inFile names the same kernel in another file.

@@ -195,3 +195,10 @@ func TestNoTextIsLostToAnEncodingADeletionOrARevert(t *testing.T) {
 		t.Error("the deleted file has not come back")
 	}
 }
+
+func TestBrokenKernelIsSavedUnderAnotherName(t *testing.T) {
+	p, dir := openFlat(t, "", "oops")
+	p.complains("my.cl:3:")
+	p.do(func(v *Viewer) { v.SaveAs(v.Sheets()[0], dir+"/other.cl") })
+	p.complains("other.cl:3:")
+}

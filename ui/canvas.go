@@ -41,6 +41,7 @@ func (o *overlay) canvas(port image.Rectangle) {
 	if !o.status.Pictured {
 		return
 	}
+	seen := o.writeValues(port)
 	o.pointHandles() // the first item under the pointer gets it
 	o.comparisonMarks(port)
 	imgui.SetCursorScreenPos(vec(port.Min))
@@ -48,10 +49,12 @@ func (o *overlay) canvas(port image.Rectangle) {
 	if (imgui.IsItemHovered() || imgui.IsItemActive() || imgui.IsItemDeactivated()) && imgui.IsMousePosValid() {
 		o.followMouse(port)
 	}
+	if !seen.Empty() {
+		o.scrutiny.Probe = seen
+	}
 	if imgui.IsWindowFocused() && pressed(imgui.KeyEscape) {
 		o.scrutiny.Region = image.Rectangle{}
 	}
-	o.writeValues()
 	o.outlines()
 }
 

@@ -31,7 +31,7 @@ func (o *overlay) refer(to referent) {
 		o.viewer.Pin()
 		settle()
 	case aFile:
-		o.ask(question{title: "Compare with a picture", verb: "Open", start: o.beside(""), wanted: footage.Named, answer: func(path string) {
+		o.ask(question{title: "Compare with a picture or video", footage: true, verb: "Open", start: o.beside(""), wanted: footage.Named, answer: func(path string) {
 			o.viewer.CompareWithFile(path)
 			settle()
 		}})

@@ -41,14 +41,24 @@ func (o *overlay) pixelValues() {
 	}
 }
 
-// writeValues writes into each pixel, at a high zoom.
-func (o *overlay) writeValues() {
+// writeValues writes into each pixel, at a high zoom, and returns those that it needs.
+func (o *overlay) writeValues(port image.Rectangle) (seen image.Rectangle) {
 	s := o.status
 	if s.Zoom < legibleZoom*float64(o.scale) {
-		return
+		return seen
 	}
-	seen := cell(o.pixelAt(vec(s.Pane.Min))).Union(cell(o.pixelAt(vec(s.Pane.Max)))).Intersect(o.picture())
-	o.scrutiny.Probe = seen
+	seen = cell(o.pixelAt(vec(s.Pane.Min))).Union(cell(o.pixelAt(vec(s.Pane.Max)))).Intersect(o.picture())
+	if o.writeCells(seen, 0); s.Pane.Min.X > port.Min.X { // side by side
+		o.writeCells(seen, port.Min.X-s.Pane.Min.X)
+	}
+	return seen
+}
+
+// writeCells takes a shift to the left for the reference's pane.
+func (o *overlay) writeCells(seen image.Rectangle, shift int) {
+	s := o.status
+	place := func(x, y float64) imgui.Vec2 { return o.onScreen(x, y).Add(vec(image.Pt(shift, 0))) }
+	s.Pane = s.Pane.Add(image.Pt(shift, 0))
 	size := min(float32(s.Zoom)/5.2/o.scale, codeSize)
 	imgui.PushFont(o.code, float32(int(size)))
 	defer imgui.PopFont()
@@ -57,12 +67,12 @@ func (o *overlay) writeValues() {
 	defer list.PopClipRect()
 	room := int((float32(s.Zoom) - o.px(6)) / digit)
 	for x := seen.Min.X; x < seen.Max.X; x++ {
-		list.AddLine(o.onScreen(float64(x), float64(seen.Min.Y)), o.onScreen(float64(x), float64(seen.Max.Y)), packed(dim, 0.3))
+		list.AddLine(place(float64(x), float64(seen.Min.Y)), place(float64(x), float64(seen.Max.Y)), packed(dim, 0.3))
 	}
 	for y := seen.Min.Y; y < seen.Max.Y; y++ {
-		list.AddLine(o.onScreen(float64(seen.Min.X), float64(y)), o.onScreen(float64(seen.Max.X), float64(y)), packed(dim, 0.3))
+		list.AddLine(place(float64(seen.Min.X), float64(y)), place(float64(seen.Max.X), float64(y)), packed(dim, 0.3))
 		for x := seen.Min.X; x < seen.Max.X; x++ {
-			middle := o.onScreen(float64(x)+0.5, float64(y)+0.5)
+			middle := place(float64(x)+0.5, float64(y)+0.5)
 			lines, longest := o.cellLines(image.Pt(x, y), middle.X, room)
 			if longest == 0 {
 				continue
@@ -84,7 +94,7 @@ func (o *overlay) cellLines(p image.Point, column float32, room int) (lines [4]s
 	before, compared := o.readings.Before.At(p)
 	switch mode, pane := o.scrutiny.Compare, o.status.Pane; {
 	case o.readings.Reference == "":
-	case mode == app.Flicker && o.readings.Flipped, mode == app.Wipe && float64(column) < float64(pane.Min.X)+o.scrutiny.Wipe*float64(pane.Dx()):
+	case column < float32(pane.Min.X) && mode == app.SideBySide, mode == app.Flicker && o.readings.Flipped, mode == app.Wipe && float64(column) < float64(pane.Min.X)+o.scrutiny.Wipe*float64(pane.Dx()):
 		rgba, known = before, compared
 	case mode == app.Difference:
 		for c := range rgba {
