@@ -49,7 +49,9 @@ func (o *overlay) comparisonMarks(port image.Rectangle) {
 		o.chip(corner.Add(margin), 0, name)
 	case app.SideBySide:
 		o.chip(corner.Add(margin), 0, name)
-		o.chip(vec(o.status.Pane.Min).Add(margin), 0, "result")
+		middle := vec(o.status.Pane.Min)
+		o.chip(middle.Add(margin), 0, "result")
+		imgui.WindowDrawList().AddRectFilled(middle.Sub(o.xy(1, 0)), middle.Add(imgui.Vec2{X: o.px(1), Y: float32(port.Dy())}), packed(night, 1))
 	case app.Wipe:
 		corner.X += float32(int(o.scrutiny.Wipe * float64(port.Dx())))
 		o.chip(corner.Add(o.xy(-8, 8)), 1, name)

@@ -73,7 +73,7 @@ func (o *overlay) writeCells(seen image.Rectangle, shift int) {
 		list.AddLine(place(float64(seen.Min.X), float64(y)), place(float64(seen.Max.X), float64(y)), packed(dim, 0.3))
 		for x := seen.Min.X; x < seen.Max.X; x++ {
 			middle := place(float64(x)+0.5, float64(y)+0.5)
-			lines, longest := o.cellLines(image.Pt(x, y), middle.X, room)
+			lines, longest := o.cellLines(image.Pt(x, y), middle.X, shift != 0, room)
 			if longest == 0 {
 				continue
 			}
@@ -89,12 +89,12 @@ func (o *overlay) writeCells(seen image.Rectangle, shift int) {
 }
 
 // cellLines spells what is shown in a pixel, whose middle is at that column of the window, in so many characters a line.
-func (o *overlay) cellLines(p image.Point, column float32, room int) (lines [4]string, longest int) {
+func (o *overlay) cellLines(p image.Point, column float32, beside bool, room int) (lines [4]string, longest int) {
 	rgba, known := o.readings.Values.At(p)
 	before, compared := o.readings.Before.At(p)
 	switch mode, pane := o.scrutiny.Compare, o.status.Pane; {
 	case o.readings.Reference == "":
-	case column < float32(pane.Min.X) && mode == app.SideBySide, mode == app.Flicker && o.readings.Flipped, mode == app.Wipe && float64(column) < float64(pane.Min.X)+o.scrutiny.Wipe*float64(pane.Dx()):
+	case beside, mode == app.Flicker && o.readings.Flipped, mode == app.Wipe && float64(column) < float64(pane.Min.X)+o.scrutiny.Wipe*float64(pane.Dx()):
 		rgba, known = before, compared
 	case mode == app.Difference:
 		for c := range rgba {
