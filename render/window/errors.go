@@ -32,4 +32,3 @@ func quietly(call func() error) (err error) {
 	}()
 	return call()
 }
-

@@ -26,7 +26,7 @@ type Window struct {
 	events    int
 	dropped   []string
 	beforeKey func()
-	unhush func()
+	unhush    func()
 	lock      sync.Mutex // keeps Wake from a terminated GLFW
 	closed    bool
 }
@@ -214,6 +214,6 @@ func (w *Window) close() {
 	w.closed = true
 	w.native.Destroy()
 	if glfw.Terminate(); w.unhush != nil {
- w.unhush()
-}
+		w.unhush()
+	}
 }
