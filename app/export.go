@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/files"
@@ -84,12 +85,14 @@ func (v *Viewer) ExportPicture(path string) {
 		v.warn(err)
 		return
 	}
-	change, inherited := converter(w.resultTransfer(inputs, format)), origin(inputs, format)
+	device, transfer, inherited := v.device.bridge.CL.Device, w.resultTransfer(inputs, format), origin(inputs, format)
 	v.tell("Writing " + path)
 	v.asideToEnd(func() func() {
-		picture = picture.Converted(format, change)
-		picture.Origin = inherited
-		err := imagefile.Write(path, picture)
+		out, err := compute.Convert(device, picture.Converted(pixel.RGBA32F, converter(plan.Unchanged)), format, transfer)
+		if err == nil {
+			out.Origin = inherited
+			err = imagefile.Write(path, out)
+		}
 		return func() { v.conclude(err, fmt.Sprintf("Wrote %s (%v)", path, picture.Size)) }
 	})
 }

@@ -173,6 +173,7 @@ func (v *Viewer) loop(overlay Overlay) error {
 			continue
 		}
 		v.draws--
+		delete(v.alarms, "draw")
 		v.gallery.shown, v.table.wanted = false, Excerpt{}
 		v.setViewport(overlay.Layout(v))
 		v.advance()

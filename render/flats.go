@@ -17,6 +17,7 @@ type Flats struct {
 	patches           []patch
 	firstVertex       int
 	firstIndex        int // in bytes
+	uploaded          bool
 	program           program
 	array, buffer     uint32
 }
@@ -40,11 +41,17 @@ func (f *Flats) Use(texture uint32, clip image.Rectangle, vertex, index, count i
 	}
 }
 
-// Draw blends what has been gathered over the bound framebuffer, and forgets it.
+// Clear forgets what has been gathered.
+func (f *Flats) Clear() {
+	f.patches, f.vertices, f.indices, f.uploaded = f.patches[:0], f.vertices[:0], f.indices[:0], false
+}
+
+// Empty reports whether there is nothing to draw.
+func (f *Flats) Empty() bool { return len(f.patches) == 0 }
+
+// Draw blends the triangles over the bound framebuffer. None may be added between that and a Clear.
 func (f *Flats) Draw(size pixel.Size) error {
-	patches, indicesAt, data := f.patches, len(f.vertices), f.vertices
-	data = append(data, f.indices...)
-	if f.patches, f.vertices, f.indices = patches[:0], data[:0], f.indices[:0]; len(patches) == 0 {
+	if f.Empty() {
 		return nil
 	}
 	if f.array == 0 {
@@ -54,14 +61,19 @@ func (f *Flats) Draw(size pixel.Size) error {
 		return err
 	}
 	f.program.set("screen", float64(size.W), float64(size.H), 0, 0)
-	gl.NamedBufferData(f.buffer, len(data), unsafe.Pointer(&data[0]), gl.STREAM_DRAW)
+	indicesAt := len(f.vertices)
+	if !f.uploaded {
+		f.vertices = append(f.vertices, f.indices...)
+		gl.NamedBufferData(f.buffer, len(f.vertices), unsafe.Pointer(&f.vertices[0]), gl.STREAM_DRAW)
+		f.vertices, f.uploaded = f.vertices[:indicesAt], true
+	}
 	gl.BindVertexArray(f.array)
 	gl.Viewport(0, 0, int32(size.W), int32(size.H))
 	gl.Enable(gl.BLEND)
 	gl.BlendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
 	gl.Enable(gl.SCISSOR_TEST)
-	for i, p := range patches {
-		if i == 0 || p.texture != patches[i-1].texture {
+	for i, p := range f.patches {
+		if i == 0 || p.texture != f.patches[i-1].texture {
 			gl.BindTextureUnit(0, p.texture)
 		}
 		gl.Scissor(int32(p.clip.Min.X), int32(size.H-p.clip.Max.Y), int32(p.clip.Dx()), int32(p.clip.Dy()))

@@ -9,6 +9,7 @@ import (
 const galleryTitle = "Gallery"
 
 func (o *overlay) gallery() {
+	o.pace.hurry()
 	tiles := o.viewer.Gallery(o.hovered)
 	o.hovered = ""
 	colored(dim, "Each runs on your picture. Click one to use it.")

@@ -15,6 +15,15 @@ func (o *overlay) Paint() {
 		opengl3.RenderDrawData(data)
 		return
 	}
+	if o.flats.Empty() {
+		o.gather(data)
+	}
+	if o.flats.Draw(o.window.Size()) != nil {
+		opengl3.RenderDrawData(data)
+	}
+}
+
+func (o *overlay) gather(data *imgui.DrawData) {
 	for _, list := range data.CommandLists() {
 		o.flats.Add(bytesAt(list.GetVertexBuffer()), bytesAt(list.GetIndexBuffer()))
 		for _, command := range list.Commands() {
@@ -22,9 +31,6 @@ func (o *overlay) Paint() {
 			o.flats.Use(uint32(command.TexID()), image.Rectangle{Min: image.Pt(int(clip.X), int(clip.Y)), Max: image.Pt(int(clip.Z), int(clip.W))},
 				int(command.VtxOffset()), int(command.IdxOffset()), int(command.ElemCount()))
 		}
-	}
-	if o.flats.Draw(o.window.Size()) != nil {
-		opengl3.RenderDrawData(data)
 	}
 }
 

@@ -75,6 +75,7 @@ func (o *overlay) elements(a app.Array) {
 	imgui.TableHeadersRow()
 	first, console := int(o.listing.first), o.viewer.Console()
 	visible(min(a.Count-first, pageRows), func(from, to int) {
+		o.pace.hurry()
 		have, data := o.viewer.Elements(app.Excerpt{Array: a.Name, From: first + max(from-1, 0), To: first + to})
 		for i := first + from; i < first+to; i++ {
 			imgui.TableNextRow()

@@ -34,6 +34,7 @@ type overlay struct {
 	cursor   imgui.MouseCursor
 	drawn    time.Time
 
+	pace    pace
 	dock    dock
 	editor  editor
 	graph   graph
@@ -77,6 +78,10 @@ func (o *overlay) stumble(expression, file string, line int) {
 }
 
 func (o *overlay) Layout(v *app.Viewer) image.Rectangle {
+	if o.pace.rests(o) {
+		v.DrawIn(playingPeriod) // in case no frame follows
+		return o.pace.port
+	}
 	if scale := o.dock.display * o.prefs.Zoom; scale != o.scale {
 		o.rescale(scale)
 	}
@@ -99,6 +104,8 @@ func (o *overlay) Layout(v *app.Viewer) image.Rectangle {
 		v.DrawIn(0)
 	}
 	imgui.Render()
+	o.pace.port = port
+	o.flats.Clear()
 	return port
 }
 

@@ -111,41 +111,56 @@ func BenchmarkWindowIdle(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
-// stopwatch times an overlay by the clock, which is no less than its CPU time, and has it drawn without a pause.
+// stopwatch times an overlay by the clock, which is no less than its CPU time. For each frame it sends what all its draws took.
 type stopwatch struct {
 	app.Overlay
-	layout time.Duration
-	ready  bool
-	draws  chan [2]time.Duration // the layout, and both
+	paused bool // then each draw counts as a frame
+	frame  int
+	ended  bool
+	spent  time.Duration
+	frames chan time.Duration
 }
 
 func (s *stopwatch) Layout(v *app.Viewer) image.Rectangle {
-	v.DrawIn(0)
-	s.ready = v.Status().Pictured
-	start := time.Now()
-	defer func() { s.layout = time.Since(start) }()
+	if s.paused {
+		v.Play(false)
+		v.DrawIn(0)
+	}
+	s.ended, s.frame = v.Status().Pictured && (s.paused || s.frame != v.Workspace().Frame), v.Workspace().Frame
+	defer s.time(time.Now())
 	return s.Overlay.Layout(v)
 }
 
+func (s *stopwatch) time(start time.Time) { s.spent += time.Since(start) }
+
 func (s *stopwatch) Paint() {
 	start := time.Now()
-	if s.Overlay.Paint(); s.ready {
+	s.Overlay.Paint()
+	if s.time(start); s.ended {
 		select {
-		case s.draws <- [2]time.Duration{s.layout, s.layout + time.Since(start)}:
+		case s.frames <- s.spent:
 		default:
 		}
+		s.spent = 0
 	}
 }
 
-// BenchmarkWindowInterface times the layout and painting of all panels, in a window as large as the screen, over a moving 4K picture.
+// BenchmarkWindowInterface times the layout and painting of all panels, in a window as large as the screen, over a 4K picture.
+// A paused one lays them out in every draw, as does any while the mouse moves.
 func BenchmarkWindowInterface(b *testing.B) {
+	b.Run("playing", func(b *testing.B) { timeInterface(b, false) })
+	b.Run("paused", func(b *testing.B) { timeInterface(b, true) })
+}
+
+func timeInterface(b *testing.B, paused bool) {
 	dir := deskOf4K(b)
 	testkit.Write(b, os.Getenv("XDG_CONFIG_HOME"), "kernelscope/window.json", `{"width": 3840, "height": 2160}`)
 	pipeline := app.Pipeline{Inputs: []string{dir + "/in.png"}, Kernels: []string{"gaussian", "invert", "julia"}}
 	ctx, stop := context.WithCancel(b.Context())
-	watch, ended := &stopwatch{draws: make(chan [2]time.Duration, 1)}, make(chan error)
+	watch, ended := &stopwatch{paused: paused, frames: make(chan time.Duration, 1)}, make(chan error)
 	go func() {
 		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
 		ended <- app.RunWindow(ctx, app.WindowJob{
 			Pipeline: pipeline, Route: interop.Options{Route: interop.Auto}, Opened: sayRoute, Problem: func(err error) { b.Error(err) },
 			Overlay: func(w *window.Window) (_ app.Overlay, err error) {
@@ -156,19 +171,18 @@ func BenchmarkWindowInterface(b *testing.B) {
 	}()
 	for range 30 {
 		select {
-		case <-watch.draws:
+		case <-watch.frames:
 		case err := <-ended:
 			b.Fatal(err)
 		}
 	}
-	var layouts, draws []time.Duration
+	var spent time.Duration
 	for b.Loop() {
-		took := <-watch.draws
-		layouts, draws = append(layouts, took[0]), append(draws, took[1])
+		spent += <-watch.frames
 	}
 	stop()
 	testkit.Must(b, <-ended)
-	b.ReportMetric(medianMilliseconds(draws), "ms/draw")
-	b.ReportMetric(medianMilliseconds(layouts), "ms/layout")
+	b.ReportMetric(spent.Seconds()*1e3/float64(b.N), "ms/frame")
+	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "frames/s")
 	b.ReportMetric(0, "ns/op")
 }
