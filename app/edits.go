@@ -159,6 +159,14 @@ func (v *Viewer) RemoveInput(input int) {
 	})
 }
 
+// Promote makes a picture the first input.
+func (v *Viewer) Promote(input int) {
+	w := v.workspace
+	w.Inputs[0], w.Inputs[input] = w.Inputs[input], w.Inputs[0]
+	v.changed()
+	v.outdate()
+}
+
 // Bypass has a node pass on its first input, or run again.
 func (v *Viewer) Bypass(n *Node, on bool) { v.edit(func(*Workspace) { n.spec.Bypass = on }) }
 

@@ -202,3 +202,11 @@ func TestBrokenKernelIsSavedUnderAnotherName(t *testing.T) {
 	p.do(func(v *Viewer) { v.SaveAs(v.Sheets()[0], dir+"/other.cl") })
 	p.complains("other.cl:3:")
 }
+
+func TestPromotedPictureIsTheFirstInput(t *testing.T) {
+	dir := t.TempDir()
+	p := openPuppet(t, Pipeline{Inputs: []string{writeGrey(t, dir+"/a.png", 10), writeGrey(t, dir+"/b.png", 20)}, Kernels: []string{"invert"}})
+	p.shows(245)
+	p.do(func(v *Viewer) { v.Promote(1) })
+	p.shows(235)
+}
