@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/files"
@@ -30,7 +29,7 @@ func (v *Viewer) Open(paths ...string) {
 	var tables []string
 	for _, path := range paths {
 		switch {
-		case strings.EqualFold(filepath.Ext(path), ".toml"):
+		case document.Named(path):
 			p.File = path
 		case source.Named(path):
 			p.Kernels = append(p.Kernels, path)

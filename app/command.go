@@ -23,7 +23,7 @@ var errNoPicture = errors.New("there is no picture yet")
 // Command returns the viewer render command that writes what is on the screen, from any folder.
 func (v *Viewer) Command() (string, bool) {
 	frame := v.player.last.frame
-	args, err := v.renderArgs(frames.Range{First: frame, Last: frame}, "out.png")
+	args, err := v.renderArgs(frames.Range{First: frame, Last: frame}, v.animated() || v.workspace.length > 0, "out.png")
 	switch {
 	case err != nil:
 		v.warn(err)
@@ -38,7 +38,7 @@ func (v *Viewer) Command() (string, bool) {
 	return shell.Join(append([]string{"viewer"}, args...)), true
 }
 
-func (v *Viewer) renderArgs(r frames.Range, output string) ([]string, error) {
+func (v *Viewer) renderArgs(r frames.Range, nameFrames bool, output string) ([]string, error) {
 	w := v.workspace
 	if !w.spelled || v.device.front == nil {
 		return nil, errNoPicture
@@ -58,7 +58,7 @@ func (v *Viewer) renderArgs(r frames.Range, output string) ([]string, error) {
 			return nil, err
 		}
 	}
-	if v.animated() || w.length > 0 {
+	if nameFrames {
 		args = append(args, "--frames", fmt.Sprintf("%d-%d", r.First, r.Last))
 	}
 	if w.span() == 0 && r.Last > 0 && slices.ContainsFunc(w.chain(), (*Node).fading) {

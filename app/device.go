@@ -13,7 +13,6 @@ import (
 	"example.com/kernelscope/internal/signature"
 	"example.com/kernelscope/internal/source"
 	"example.com/kernelscope/interop"
-	"example.com/kernelscope/kernels"
 	"example.com/kernelscope/render"
 )
 
@@ -97,7 +96,7 @@ func (d *device) sourcesOf(p *plan.Plan, chain []*Node) map[int]*source.Source {
 	sources := map[int]*source.Source{}
 	for i, c := range p.Conversions {
 		if d.converters[c] == nil {
-			d.converters[c] = source.FromText("the converter", kernels.Converter+c.Text())
+			d.converters[c] = compute.Converter(c)
 		}
 		sources[plan.Converter-i] = d.converters[c]
 	}

@@ -130,15 +130,11 @@ func (v *Viewer) Remove(n *Node) {
 	}
 	v.edit(func(w *Workspace) {
 		w.Nodes = slices.DeleteFunc(slices.Clone(w.Nodes), func(other *Node) bool { return other == n })
-		first := slices.IndexFunc(n.spec.Inputs, func(in document.Ref) bool { return !in.Previous })
 		w.rewire(func(ref document.Ref) (document.Ref, bool) {
 			if ref.Name != n.spec.Name {
 				return ref, true
 			}
-			if first >= 0 {
-				ref.Name, ref.Port = n.spec.Inputs[first].Name, n.spec.Inputs[first].Port
-			}
-			return ref, first >= 0
+			return n.passOn(ref)
 		})
 		delete(v.reloads.nodes, n)
 	})

@@ -16,7 +16,6 @@ import (
 	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/imagefile"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 )
 
 // SavePipeline saves the graph, and with it any unsaved source. It reports whether it has.
@@ -88,24 +87,13 @@ func (v *Viewer) ExportPicture(path string) {
 	device, transfer, inherited := v.device.bridge.CL.Device, w.resultTransfer(inputs, format), origin(inputs, format)
 	v.tell("Writing " + path)
 	v.asideToEnd(func() func() {
-		out, err := compute.Convert(device, picture.Converted(pixel.RGBA32F, converter(plan.Unchanged)), format, transfer)
+		out, err := compute.Convert(device, picture.InFloats(), format, transfer)
 		if err == nil {
 			out.Origin = inherited
 			err = imagefile.Write(path, out)
 		}
 		return func() { v.conclude(err, fmt.Sprintf("Wrote %s (%v)", path, picture.Size)) }
 	})
-}
-
-func converter(t plan.Transfer) func([4]float32) [4]float32 {
-	switch t {
-	case plan.Encoded:
-		return pixel.Encoded
-	case plan.Decoded:
-		return pixel.Decoded
-	default:
-		return func(c [4]float32) [4]float32 { return c }
-	}
 }
 
 // export is a render of its own, which the window outlives and does not wait for.
@@ -125,10 +113,7 @@ func (e *export) progress() [2]int {
 
 // ExportFrames writes a video, or pictures whose name has a number such as %04d.
 func (v *Viewer) ExportFrames(path string, r frames.Range) {
-	args, err := v.renderArgs(r, files.Absolute(path))
-	if !v.animated() && v.workspace.length == 0 {
-		args = append(args, "--frames", fmt.Sprintf("%d-%d", r.First, r.Last))
-	}
+	args, err := v.renderArgs(r, true, files.Absolute(path))
 	if err == nil && (!v.standalone() || v.export != nil) {
 		err = errors.New("another export cannot start now")
 	}

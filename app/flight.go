@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/compute"
+	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/render"
 )
@@ -66,13 +67,16 @@ func (f *flight) away() *remote {
 	return f.remote
 }
 
-// spent is how long the kernels have run.
-func (f *flight) spent() time.Duration {
+// running is the board of the process whose kernels the frame is waiting for.
+func (f *flight) running() *child.Board {
 	if r := f.away(); r != nil {
-		return r.worker.Board.Spent()
+		return r.worker.Board
 	}
-	return f.board.Spent()
+	return f.board
 }
+
+// spent is how long the kernels have run.
+func (f *flight) spent() time.Duration { return f.running().Spent() }
 
 func (f *flight) watched(r *remote, run func() error) error {
 	defer r.worker.Board.Watch(f.timeout, func() { r.worker.Stop(overdue(r.worker.Board, f.timeout)) })()

@@ -35,7 +35,7 @@ func (v *Viewer) changed() {
 	j := &v.journal
 	j.fault = nil
 	v.within("journal", journalDelay, func() {
-		if modified := v.workspace.spelled && v.workspace.fingerprint() != j.saved; modified != j.modified {
+		if modified := v.graphChanged(); modified != j.modified {
 			j.modified = modified
 			v.drawOnce()
 		}
@@ -102,9 +102,13 @@ func (j *journal) close() {
 	j.claim.release()
 }
 
+// graphChanged is journal.modified without its delay.
+func (v *Viewer) graphChanged() bool {
+	return v.workspace.spelled && v.workspace.fingerprint() != v.journal.saved
+}
+
 func (v *Viewer) unsavedWork() bool {
-	w := v.workspace
-	return slices.ContainsFunc(v.sheets, (*Sheet).Unsaved) || v.export != nil || w.file != "" && w.spelled && w.fingerprint() != v.journal.saved
+	return slices.ContainsFunc(v.sheets, (*Sheet).Unsaved) || v.export != nil || v.workspace.file != "" && v.graphChanged()
 }
 
 // signOff ends the journal. Unsaved source stays in it unless the user has chosen to give that up.
@@ -132,7 +136,7 @@ func (v *Viewer) keepLast() {
 // setAside comes before another workspace takes this one's place. Unsaved changes must outlast the next keepLast.
 func (v *Viewer) setAside() {
 	w := v.workspace
-	if v.keepLast(); !v.standalone() || !w.spelled || w.fingerprint() == v.journal.saved {
+	if v.keepLast(); !v.standalone() || !v.graphChanged() {
 		return
 	}
 	kept, err := keepSnapshot(filepath.Base(cmp.Or(w.file, "pipeline.toml")), w.document().Text(""))

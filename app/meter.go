@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/stats"
 	"example.com/kernelscope/render"
 )
@@ -58,7 +57,7 @@ func (v *Viewer) onDevice() bool {
 }
 
 func (v *Viewer) measureAside(m *meter, layer, minus render.Layer, into **stats.Stats) {
-	start, way := time.Now(), plan.Unchanged
+	start, convert := time.Now(), func(c [4]float32) [4]float32 { return c }
 	var other *pixel.Image
 	picture, err := layer.Texture.ReadArea(m.of.area)
 	if err == nil && minus.Texture != nil {
@@ -69,13 +68,13 @@ func (v *Viewer) measureAside(m *meter, layer, minus render.Layer, into **stats.
 		v.warn(err)
 		return
 	case layer.Linear && !minus.Linear:
-		way = plan.Decoded
+		convert = pixel.Decoded
 	case minus.Linear && !layer.Linear:
-		way = plan.Encoded
+		convert = pixel.Encoded
 	}
 	m.busy = true
 	v.aside(func() func() {
-		s := stats.Measure(picture, other, converter(way))
+		s := stats.Measure(picture, other, convert)
 		return func() {
 			*into, m.busy, m.next = s, false, time.Now().Add(meterRest)
 			if v.drawOnce(); v.animating() { // the kernels need these cores

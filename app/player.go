@@ -212,12 +212,9 @@ func (v *Viewer) land(f *flight, this landing, err error) {
 		p.transparent = isTransparent(f.front.texture)
 	}
 	if p.last.plan != this.plan { // its first frame has waited for the compiler
-		p.due = now
+		p.due, p.took = now, map[string]time.Duration{}
 	}
 	this.took, this.times = f.spent(), f.times
-	if p.last.plan != this.plan {
-		p.took = map[string]time.Duration{}
-	}
 	for _, t := range this.times {
 		p.took[t.Node] = 0
 	}

@@ -149,11 +149,21 @@ func (w *Workspace) wire(chain []*Node, reader int, ref document.Ref) (plan.Wire
 // pastBypasses follows a reference through the nodes that do not run, each of which passes on its first input.
 func (w *Workspace) pastBypasses(ref document.Ref) (document.Ref, error) {
 	for n := w.node(ref.Name); w.spelled && n != nil && !n.runs(); n = w.node(ref.Name) {
-		i := slices.IndexFunc(n.spec.Inputs, func(in document.Ref) bool { return !in.Previous })
-		if i < 0 {
+		var ok bool
+		if ref, ok = n.passOn(ref); !ok {
 			return ref, at(n.spec.Places["bypass"], fmt.Errorf("%s does not run, and has no input to pass on in its place", n.label()))
 		}
-		ref.Name, ref.Port = n.spec.Inputs[i].Name, n.spec.Inputs[i].Port
 	}
 	return ref, nil
+}
+
+// passOn turns a reference to the node into one to its first input of the same frame, if it has any.
+func (n *Node) passOn(ref document.Ref) (to document.Ref, ok bool) {
+	for _, in := range n.spec.Inputs {
+		if !in.Previous {
+			ref.Name, ref.Port = in.Name, in.Port
+			return ref, true
+		}
+	}
+	return ref, false
 }

@@ -33,13 +33,15 @@ func (v *Viewer) Seek(frame int) {
 
 // Stop gives up the running frame.
 func (v *Viewer) Stop() {
-	switch f := v.player.flight; {
-	case f == nil:
-	case f.away() != nil:
-		w := f.away().worker
-		w.Stop(fmt.Errorf("%s was stopped after %.0f s", w.Board.Culprit(), f.spent().Seconds()))
-	default:
-		go f.grave(fmt.Errorf("%s was stopped after %.0f s", f.board.Culprit(), f.spent().Seconds()))
+	f := v.player.flight
+	if f == nil {
+		return
+	}
+	err := fmt.Errorf("%s was stopped after %.0f s", f.running().Culprit(), f.spent().Seconds())
+	if r := f.away(); r != nil {
+		r.worker.Stop(err)
+	} else {
+		go f.grave(err)
 	}
 }
 

@@ -10,24 +10,17 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-func onDisk(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	testkit.Must(t, err)
-	return string(data)
-}
-
 func TestEditedIncludeRunsUnsavedAndSavesInItsOwnStyle(t *testing.T) {
 	p, dir := openFlat(t, "", "LEVEL")
 	header := testkit.Write(t, dir, "level.h", "\ufeff// café\r\n#define LEVEL 11\r\n")
 	p.shows(11)
 	p.do(func(v *Viewer) { v.Edit(v.Sheets()[1], strings.Replace(v.Sheets()[1].Text, "11", "12", 1)) })
 	p.shows(12)
-	if !strings.Contains(onDisk(t, header), "11") {
+	if !strings.Contains(testkit.Read(t, header), "11") {
 		t.Error("typing has changed the file")
 	}
 	p.do(func(v *Viewer) { v.Save(v.Sheets()[1]) })
-	if got := onDisk(t, header); got != "\ufeff// café\r\n#define LEVEL 12\r\n" {
+	if got := testkit.Read(t, header); got != "\ufeff// café\r\n#define LEVEL 12\r\n" {
 		t.Errorf("it was saved as %q", got)
 	}
 	testkit.Write(t, dir, "level.h", "#define LEVEL 13\n")
@@ -49,13 +42,13 @@ func TestConflictLosesNeitherVersion(t *testing.T) {
 			p.until("it is a conflict", func(v *Viewer) bool { return v.Sheets()[0].Conflict })
 			p.shows(21)
 			p.do(func(v *Viewer) {
-				if v.Save(v.Sheets()[0]) || onDisk(t, path) != theirs {
+				if v.Save(v.Sheets()[0]) || testkit.Read(t, path) != theirs {
 					t.Error("the file was overwritten")
 				}
 				v.Resolve(v.Sheets()[0], c.keepEditors)
 			})
 			p.shows(c.red)
-			if onDisk(t, path) != c.winner || onDisk(t, filepath.Join(dir, c.kept)) != c.loser {
+			if testkit.Read(t, path) != c.winner || testkit.Read(t, filepath.Join(dir, c.kept)) != c.loser {
 				t.Error("a version is not where it should be")
 			}
 		})
@@ -68,7 +61,7 @@ func TestCopyOfABuiltInKeepsItsSettingsAndIsSavedWithThePipeline(t *testing.T) {
 	p.do(func(v *Viewer) { v.EditCopy(v.workspace.Nodes[0]) })
 	p.settle()
 	p.do(func(v *Viewer) { v.SavePipeline(elsewhere + "/p.toml") })
-	if text := onDisk(t, elsewhere+"/p.toml"); !strings.Contains(text, `kernel = "my_gaussian.cl"`) || !strings.Contains(text, "set.sigma = 0.5") {
+	if text := testkit.Read(t, elsewhere+"/p.toml"); !strings.Contains(text, `kernel = "my_gaussian.cl"`) || !strings.Contains(text, "set.sigma = 0.5") {
 		t.Errorf("the pipeline is:\n%s", text)
 	}
 	if !exists(elsewhere+"/my_gaussian.cl") || !exists(elsewhere+"/sample.jpg") || exists("my_gaussian.cl") {
@@ -84,7 +77,7 @@ func TestSavingKeepsAHandWrittenPipeline(t *testing.T) {
 		v.SavePipeline(dir + "/p.toml")
 		v.SavePipeline(dir + "/p.toml")
 	})
-	if all, _ := filepath.Glob(dir + "/*"); len(all) != 2 || onDisk(t, dir+"/p.before.toml") != written {
+	if all, _ := filepath.Glob(dir + "/*"); len(all) != 2 || testkit.Read(t, dir+"/p.before.toml") != written {
 		t.Errorf("the folder has %v", all)
 	}
 }
@@ -173,7 +166,6 @@ func TestValuesAndWiresOutlastTheTypingOfAName(t *testing.T) {
 }
 
 func TestNoTextIsLostToAnEncodingADeletionOrARevert(t *testing.T) {
-	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	p, dir := openFlat(t, "", "LEVEL")
 	latin := flat("", "31") + "// caf\xe9\n"
 	path := testkit.Write(t, dir, "my.cl", latin)
@@ -185,13 +177,13 @@ func TestNoTextIsLostToAnEncodingADeletionOrARevert(t *testing.T) {
 		v.Revert(v.Sheets()[0])
 	})
 	p.shows(32)
-	if kept, _ := filepath.Glob(stateFolder() + "/snapshots/*"); len(kept) != 1 || onDisk(t, kept[0]) != flat("", "33") || onDisk(t, dir+"/my.before.cl") != latin {
+	if kept, _ := filepath.Glob(stateFolder() + "/snapshots/*"); len(kept) != 1 || testkit.Read(t, kept[0]) != flat("", "33") || testkit.Read(t, dir+"/my.before.cl") != latin {
 		t.Errorf("a version is lost; the snapshots are %v", kept)
 	}
 	testkit.Must(t, os.Remove(path))
 	p.until("the deleted file is unsaved work", (*Viewer).unsavedWork)
 	p.do(func(v *Viewer) { v.SaveAll() })
-	if onDisk(t, path) != flat("", "32") {
+	if testkit.Read(t, path) != flat("", "32") {
 		t.Error("the deleted file has not come back")
 	}
 }

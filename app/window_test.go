@@ -47,11 +47,6 @@ func (p *puppet) Close() {}
 
 func openPuppet(t *testing.T, pipeline Pipeline) *puppet {
 	t.Helper()
-	return openLimited(t, pipeline, 0)
-}
-
-func openLimited(t *testing.T, pipeline Pipeline, timeout time.Duration) *puppet {
-	t.Helper()
 	screen.Start(t)
 	p := &puppet{t: t, ready: make(chan struct{}), port: image.Rect(0, 0, 200, 100)}
 	ctx, stop := context.WithCancel(context.Background())
@@ -62,7 +57,6 @@ func openLimited(t *testing.T, pipeline Pipeline, timeout time.Duration) *puppet
 		defer runtime.UnlockOSThread()
 		ended <- RunWindow(ctx, WindowJob{
 			Pipeline: pipeline, Route: interop.Options{Route: interop.Auto}, Opened: func(interop.Info) {}, Problem: func(error) {}, Stuck: func(err error) { panic(err) },
-			Timeout: timeout,
 			Overlay: func(*window.Window) (Overlay, error) { return p, nil },
 		})
 	}()
@@ -272,13 +266,20 @@ func TestCameraAndResizeLeaveGeometryAlone(t *testing.T) {
 	p.until("it plays", func(v *Viewer) bool { return v.workspace.Frame > 2 })
 	p.do(func(v *Viewer) { v.Play(false) })
 	p.settle()
+	var times []Time // of every frame from here on
 	p.do(func(v *Viewer) {
+		settled := v.player.last.serial
+		p.each = func(v *Viewer) {
+			if v.player.last.serial != settled {
+				times = append(times, v.player.last.times...)
+			}
+		}
 		p.port = image.Rect(10, 0, 333, 201)
 		v.Orbit(1, 0.1)
 	})
 	p.until("the scene fills the port", func(v *Viewer) bool { return v.pictureSize() == pixel.Size{W: 323, H: 201} })
 	p.do(func(v *Viewer) {
-		if n := v.player.last.times; slices.ContainsFunc(n, func(t Time) bool { return t.Node != "" }) {
+		if n := slices.Concat(times, v.player.last.times); slices.ContainsFunc(n, func(t Time) bool { return t.Node != "" }) {
 			t.Errorf("a kernel ran: %v", n)
 		}
 	})
@@ -301,6 +302,14 @@ func TestWindowDrawsDuringALongKernel(t *testing.T) {
 		p.settle()
 		p.do(func(*Viewer) { seen = p.slow })
 	}
+}
+
+func TestEndlessFrameIsStopped(t *testing.T) {
+	const endless = "kernel void k(write_only image2d_t dst) { for (volatile int i = 0; i >= 0; i = 1) {} }"
+	p := openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "k.cl", endless)}, Size: oddSize})
+	p.until("the frame is slow", func(v *Viewer) bool { return v.Status().Slow > 0 })
+	p.do((*Viewer).Stop)
+	p.complains("k.cl:1) was stopped after")
 }
 
 func TestZoomKeepsThePointUnderThePointer(t *testing.T) {

@@ -11,6 +11,11 @@ import (
 	"example.com/kernelscope/kernels"
 )
 
+// Converter is the program of one conversion.
+func Converter(c plan.Conversion) *source.Source {
+	return source.FromText("the converter", kernels.Converter+c.Text())
+}
+
 // Convert ends a picture's way to a file as a plan does, with the device's own rounding. It opens a context for that alone.
 func Convert(device cl.Device, picture *pixel.Image, format pixel.Format, transfer plan.Transfer) (*pixel.Image, error) {
 	c, err := NewContext(device, cl.GLContext{}, false)
@@ -19,7 +24,7 @@ func Convert(device cl.Device, picture *pixel.Image, format pixel.Format, transf
 	}
 	defer c.Close()
 	conversion := plan.Conversion{From: "image", To: "image", Transfer: transfer}
-	program, err := c.Build(source.FromText("the converter", kernels.Converter+conversion.Text()))
+	program, err := c.Build(Converter(conversion))
 	if err != nil {
 		return nil, err
 	}

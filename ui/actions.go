@@ -9,13 +9,12 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/source"
 	"example.com/kernelscope/internal/video"
 )
-
-func isPipeline(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }
 
 // beside is a name in the folder of the first input, if that is a file.
 func (o *overlay) beside(name string) string {
@@ -28,7 +27,7 @@ func (o *overlay) beside(name string) string {
 func (o *overlay) askToOpen() {
 	o.ask(question{title: "Open a picture, video, kernel, table or pipeline", verb: "Open", start: o.beside(""), footage: true, answer: func(path string) { o.viewer.Open(path) },
 		wanted: func(name string) bool {
-			return footage.Named(name) || footage.IsTable(name) || source.Named(name) || isPipeline(name)
+			return footage.Named(name) || footage.IsTable(name) || source.Named(name) || document.Named(name)
 		}})
 }
 
@@ -74,7 +73,7 @@ func (o *overlay) savePipeline() {
 }
 
 func (o *overlay) askToSavePipeline() {
-	o.ask(question{title: "Save the pipeline", verb: "Save", start: cmp.Or(o.status.File, "pipeline"), ending: ".toml", wanted: isPipeline,
+	o.ask(question{title: "Save the pipeline", verb: "Save", start: cmp.Or(o.status.File, "pipeline"), ending: ".toml", wanted: document.Named,
 		answer: func(path string) { o.viewer.SavePipeline(path) }})
 }
 
@@ -104,7 +103,7 @@ func (o *overlay) askToExportFrames() {
 func numbered(path string, r frames.Range) (pattern, taken string) {
 	p := frames.Pattern(path)
 	if ending := filepath.Ext(path); !video.Named(path) && !p.Numbered() {
-		p = frames.Pattern(strings.ReplaceAll(strings.TrimSuffix(path, ending), "%", "%%") + "%04d" + ending)
+		p = frames.Pattern(frames.Literal(strings.TrimSuffix(path, ending)) + "%04d" + ending)
 	}
 	if !p.Numbered() {
 		r.Last = r.First

@@ -57,7 +57,7 @@ func (d *dialog) enter(folder string) {
 	for _, entry := range entries {
 		switch name := entry.Name(); {
 		case !d.all && strings.HasPrefix(name, "."):
-		case entry.IsDir() || entry.Type()&os.ModeSymlink != 0 && isFolder(filepath.Join(folder, name)):
+		case entry.IsDir() || entry.Type()&os.ModeSymlink != 0 && files.IsFolder(filepath.Join(folder, name)):
 			d.entries = append(d.entries, name+"/")
 		case d.all || d.wanted(name):
 			names = append(names, name)
@@ -66,11 +66,6 @@ func (d *dialog) enter(folder string) {
 	slices.SortFunc(d.entries, files.Natural)
 	slices.SortFunc(names, files.Natural)
 	d.entries = append(d.entries, names...)
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 func (o *overlay) chooseFile() {
@@ -153,7 +148,7 @@ func (d *dialog) accept() {
 	} else if filepath.IsAbs(d.name) {
 		path = filepath.Clean(d.name)
 	}
-	if isFolder(path) && (d.name != "" || !d.footage) {
+	if files.IsFolder(path) && (d.name != "" || !d.footage) {
 		d.name = ""
 		d.enter(path)
 		return

@@ -3,6 +3,7 @@ package ui
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"example.com/kernelscope/internal/source"
 )
@@ -39,26 +40,29 @@ func anyOf(patterns string) *regexp.Regexp {
 	return regexp.MustCompile(`^(` + strings.Join(strings.Fields(patterns), "|") + `)$`)
 }
 
-var wordKinds = []struct {
+type wordKind struct {
 	tint
 	*regexp.Regexp
-}{
-	{keyword, anyOf(`(__)?(kernel|global|local|constant|private|generic|read_only|write_only|read_write) __attribute__ if else for while do switch
+}
+
+// wordKinds waits for its first use, since renders and workers start this package too.
+var wordKinds = sync.OnceValue(func() []wordKind {
+	return []wordKind{
+		{keyword, anyOf(`(__)?(kernel|global|local|constant|private|generic|read_only|write_only|read_write) __attribute__ if else for while do switch
 		case default break continue return goto const static inline extern volatile restrict typedef struct union enum sizeof vec_step`)},
-	{typeName, anyOf(`(u?(char|short|int|long)|half|float|double)(2|3|4|8|16)? void bool signed unsigned
+		{typeName, anyOf(`(u?(char|short|int|long)|half|float|double)(2|3|4|8|16)? void bool signed unsigned
 		(size|ptrdiff|u?intptr|sampler|event|image[123]d(_array|_buffer)?(_depth)?)_t`)},
-	{number, anyOf(`true false NULL NAN INFINITY MAXFLOAT (CLK|M|FLT|DBL|HALF)_[A-Z0-9_]+ U?(CHAR|SHRT|INT|LONG)_(MAX|MIN)`)},
-	{builtIn, anyOf(`get_(global|local|group|num|work|image|sub_group)_\w+ (read|write)_image(f|i|ui|h) (convert|as)_(u?(char|short|int|long)|half|float|double)\w*
+		{number, anyOf(`true false NULL NAN INFINITY MAXFLOAT (CLK|M|FLT|DBL|HALF)_[A-Z0-9_]+ U?(CHAR|SHRT|INT|LONG)_(MAX|MIN)`)},
+		{builtIn, anyOf(`get_(global|local|group|num|work|image|sub_group)_\w+ (read|write)_image(f|i|ui|h) (convert|as)_(u?(char|short|int|long)|half|float|double)\w*
 		(native|half|fast|atomic|atom|work_group|sub_group|async_work_group)_\w+ v(load|store)\w+ barrier (read_|write_)?mem_fence printf
 		a?(sin|cos|tan)(h|pi)? atan2(pi)? sincos (exp|log)(2|10)? expm1 log1p pow[nr]? r?sqrt cbrt rootn hypot f?(abs|min|max) abs_diff clamp mix
 		(smooth)?step sign copysign floor ceil round rint trunc fract fmod modf remainder fdim fma mad(24|_hi|_sat)? mul(24|_hi) r?hadd (add|sub)_sat
 		dot cross length distance normalize degrees radians (bit)?select any all is(nan|inf|finite|normal|(not)?equal) signbit nan
 		shuffle2? rotate clz popcount upsample ldexp frexp erfc? [tl]gamma nextafter`)},
-}
+	}
+})
 
 var tag = regexp.MustCompile(`@\w+`)
-
-func inWord(r rune) bool { return r == '_' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z' }
 
 // columns is where a text without line ends stops if it starts at that column.
 func columns(text string, column int) int {
@@ -123,10 +127,10 @@ func tintOf(piece string) tint {
 		return number
 	case first == '#':
 		return directive
-	case !inWord(rune(first)):
+	case !source.InWord(rune(first)):
 		return punctuation
 	}
-	for _, kind := range wordKinds {
+	for _, kind := range wordKinds() {
 		if kind.MatchString(piece) {
 			return kind.tint
 		}

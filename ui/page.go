@@ -9,6 +9,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/internal/source"
 )
 
 // What ImGuiColorTextEdit does not tell.
@@ -152,7 +153,7 @@ func (p *page) drawMark(t *theme, g grid, m mark, withText bool) {
 	}
 	if text := p.line(m.Line); m.Column > 0 {
 		start := min(m.Column-1, len(text))
-		column, length := columns(text[:start], 0), max(len(text[start:])-len(strings.TrimLeftFunc(text[start:], inWord)), 1)
+		column, length := columns(text[:start], 0), max(len(text[start:])-len(strings.TrimLeftFunc(text[start:], source.InWord)), 1)
 		list.AddRectFilled(g.at(line+1, column).Sub(t.xy(0, 2)), g.at(line+1, column+length), packed(m.color, 1))
 	}
 	if imgui.IsWindowHovered() && imgui.IsMouseHoveringRect(from, to) && imgui.BeginTooltip() {

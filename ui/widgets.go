@@ -35,9 +35,7 @@ func picker(id, shown string, choices []string, width float32) int {
 				picked = i
 			}
 		}
-		if imgui.IsKeyPressedBool(imgui.KeyEscape) {
-			imgui.CloseCurrentPopup()
-		}
+		closeOnEscape()
 		imgui.EndCombo()
 	}
 	caption(list, at, width-imgui.FrameHeight()-2*padding.X, shown)

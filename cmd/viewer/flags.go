@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -56,7 +55,7 @@ func (f pipelineFlags) pipeline(fps rateFlag) app.Pipeline {
 func takePipelineFile(p *app.Pipeline, files []string) (rest []string, err error) {
 	for _, file := range files {
 		switch {
-		case !strings.EqualFold(filepath.Ext(file), ".toml"):
+		case !document.Named(file):
 			rest = append(rest, file)
 		case p.File != "":
 			return nil, fmt.Errorf("%s and %s are both pipeline files; give one", p.File, file)

@@ -17,13 +17,6 @@ const (
 	beforeTheWrite = onSource + click + "key ctrl+Home Down Down Down End"
 )
 
-func contents(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	testkit.Must(t, err)
-	return string(data)
-}
-
 func (u *user) awaits(path string) {
 	u.t.Helper()
 	testkit.Until(u.t, path+" is written", func() bool {
@@ -54,14 +47,14 @@ func TestTypedMistakeBecomesAMessage(t *testing.T) {
 			u.types("c = c.zxyw;")
 			u.seesQuarters("a kernel that works again", blue, red, green)
 			u.seesAnError(false)
-			if contents(t, dir+"/my.cl") != gainKernel {
+			if testkit.Read(t, dir+"/my.cl") != gainKernel {
 				t.Error("typing has changed the file")
 			}
 			u.does("key ctrl+s")
 			u.quits()
 			u.said(t, "kernel brighten (my.cl:1)")
-			if want := strings.Replace(gainKernel, "(src, p);", "(src, p);c = c.zxyw;c = c.zxyw;", 1); contents(t, dir+"/my.cl") != want {
-				t.Errorf("the saved file is:\n%s", contents(t, dir+"/my.cl"))
+			if want := strings.Replace(gainKernel, "(src, p);", "(src, p);c = c.zxyw;c = c.zxyw;", 1); testkit.Read(t, dir+"/my.cl") != want {
+				t.Errorf("the saved file is:\n%s", testkit.Read(t, dir+"/my.cl"))
 			}
 		})
 	}
@@ -110,7 +103,7 @@ func TestKilledViewerComesBackWithItsWork(t *testing.T) {
 	u.seesQuarters("the slider and the edit", bright...)
 	testkit.Until(t, "the work is kept", func() bool {
 		kept, _ := filepath.Glob(os.Getenv("XDG_STATE_HOME") + "/kernelscope/recovery/*.json")
-		return len(kept) == 1 && strings.Contains(contents(t, kept[0]), "c = c.zxyw;")
+		return len(kept) == 1 && strings.Contains(testkit.Read(t, kept[0]), "c = c.zxyw;")
 	})
 	testkit.Must(t, u.Process.Kill())
 	_ = u.Wait()
@@ -122,7 +115,7 @@ func TestKilledViewerComesBackWithItsWork(t *testing.T) {
 	u.sees("a question", func() bool { return u.at(690, 245) != bright[0] })
 	u.does("key Return")
 	u.exits(t, 0)
-	if !strings.Contains(contents(t, dir+"/my.cl"), "c = c.zxyw;") {
+	if !strings.Contains(testkit.Read(t, dir+"/my.cl"), "c = c.zxyw;") {
 		t.Error("the restored source was not saved")
 	}
 	u.process = launch(t, dir, "in.png my.cl")
@@ -142,7 +135,7 @@ func TestSavedPipelineAndExportsGiveTheSamePixels(t *testing.T) {
 	u.awaits(dir + "/shown.png")
 	u.quits()
 
-	if saved := contents(t, dir+"/it's a graph.toml"); !strings.Contains(saved, "set.gain = 0.6") || !strings.Contains(saved, "set.sigma = ") {
+	if saved := testkit.Read(t, dir+"/it's a graph.toml"); !strings.Contains(saved, "set.gain = 0.6") || !strings.Contains(saved, "set.sigma = ") {
 		t.Errorf("the sliders are not in the file:\n%s", saved)
 	}
 	launch(t, dir, "render -o rendered.png", "it's a graph.toml").exits(t, 0)
@@ -201,7 +194,7 @@ func TestOpenAndStepThroughAFolder(t *testing.T) {
 	u.does("key Left Left")
 	u.seesQuarters("the first again", red, green, blue)
 	u.quits()
-	if recent := contents(t, os.Getenv("XDG_CONFIG_HOME")+"/kernelscope/recent.json"); !strings.Contains(recent, "/in.png") {
+	if recent := testkit.Read(t, os.Getenv("XDG_CONFIG_HOME")+"/kernelscope/recent.json"); !strings.Contains(recent, "/in.png") {
 		t.Errorf("the recent files are %s", recent)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/imagefile"
 	"example.com/kernelscope/internal/video"
@@ -52,8 +53,7 @@ func expand(pattern string) (paths []string, err error) {
 		pattern = "*"
 	}
 	return slices.DeleteFunc(paths, func(path string) bool {
-		info, err := os.Stat(path)
-		return err == nil && info.IsDir() || filepath.Base(path)[0] == '.' && filepath.Base(pattern)[0] != '.'
+		return files.IsFolder(path) || filepath.Base(path)[0] == '.' && filepath.Base(pattern)[0] != '.'
 	}), err
 }
 

@@ -115,3 +115,6 @@ func (r *reader) inputs(table *value) (inputs []Input) {
 	}
 	return inputs
 }
+
+// Named reports whether a name ends like a pipeline file's.
+func Named(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }

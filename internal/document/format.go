@@ -174,7 +174,7 @@ func (w *writer) path(path string) string {
 
 func (w *writer) footage(name string) string {
 	if isSequence(name) {
-		return w.relative(strings.ReplaceAll(files.Absolute(w.folder), "%", "%%"), AbsoluteFootage(name))
+		return w.relative(frames.Literal(files.Absolute(w.folder)), AbsoluteFootage(name))
 	}
 	return w.path(name)
 }
@@ -196,7 +196,7 @@ func isSequence(name string) bool {
 // AbsoluteFootage makes an input's name absolute. In that of a sequence, the current folder's per cent signs stay text.
 func AbsoluteFootage(name string) string {
 	if isSequence(name) && !filepath.IsAbs(name) {
-		return filepath.Join(strings.ReplaceAll(files.Absolute("."), "%", "%%"), name)
+		return filepath.Join(frames.Literal(files.Absolute(".")), name)
 	}
 	return files.Absolute(name)
 }

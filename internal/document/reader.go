@@ -80,7 +80,7 @@ func (r *reader) footage(v *value) string {
 	if _, err := os.Stat(r.path(v)); err == nil || filepath.IsAbs(v.text) || !frames.Pattern(v.text).Numbered() {
 		return r.path(v)
 	}
-	return filepath.Join(strings.ReplaceAll(r.folder, "%", "%%"), v.text)
+	return filepath.Join(frames.Literal(r.folder), v.text)
 }
 
 func (r *reader) flag(v *value) bool {

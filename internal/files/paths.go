@@ -62,3 +62,9 @@ func KeepBeside(path, label string, data []byte) (string, error) {
 	kept := Unused(strings.TrimSuffix(path, ending)+"."+label+ending, nil)
 	return kept, WriteBytes(kept, data)
 }
+
+// IsFolder follows links.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

@@ -62,6 +62,9 @@ func (p Pattern) Name(frame int) string {
 	})
 }
 
+// Literal is the part of a pattern that stands for that very text.
+func Literal(text string) string { return strings.ReplaceAll(text, "%", "%%") }
+
 var lastNumber = regexp.MustCompile(`(\d{1,9})(\D*)$`)
 
 // PatternOf turns the last number in a file's name, before its ending, into a directive.
@@ -72,9 +75,9 @@ func PatternOf(path string) (Pattern, bool) {
 	if m == nil {
 		return "", false
 	}
-	number, plain := "%d", strings.NewReplacer("%", "%%").Replace
+	number := "%d"
 	if digits := m[3] - m[2]; digits > 1 && name[m[2]] == '0' {
 		number = fmt.Sprintf("%%0%dd", digits)
 	}
-	return Pattern(plain(folder+name[:m[2]]) + number + plain(name[m[3]:])), true
+	return Pattern(Literal(folder+name[:m[2]]) + number + Literal(name[m[3]:])), true
 }

@@ -29,18 +29,15 @@ func transfer(c [4]float32, curve func(float64) float64) [4]float32 {
 	return c
 }
 
-// Converted returns the picture in another format, each pixel through change. Integers are rounded as write_imagef does it.
-func (m *Image) Converted(format Format, change func([4]float32) [4]float32) *Image {
-	out, white := NewImage(m.Size, format), float32(format.White())
+// InFloats returns the picture as RGBA32F, which may be the picture itself.
+func (m *Image) InFloats() *Image {
+	if m.Format == RGBA32F {
+		return m
+	}
+	out := NewImage(m.Size, RGBA32F)
 	for y := range m.Size.H {
 		for x := range m.Size.W {
-			c := change(m.At(x, y))
-			for i := 0; i < len(c) && !format.Floating(); i++ {
-				if c[i] = float32(math.RoundToEven(float64(c[i]*white))) / white; math.IsNaN(float64(c[i])) {
-					c[i] = 0
-				}
-			}
-			out.Set(x, y, c)
+			out.Set(x, y, m.At(x, y))
 		}
 	}
 	return out

@@ -2,9 +2,10 @@ package source
 
 import (
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
+
+	"example.com/kernelscope/internal/files"
 )
 
 // Options are a compiler's -D and -I. They are applied to the text, so no driver has to parse them.
@@ -27,7 +28,7 @@ func CheckDefine(define string) error {
 
 // CheckInclude refuses a folder that is not there.
 func CheckInclude(folder string) error {
-	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+	if !files.IsFolder(folder) {
 		return fmt.Errorf("there is no folder %s", folder)
 	}
 	return nil

@@ -18,14 +18,15 @@ func pieceLength(text string) (n int) {
 	case text[0] == '"' || text[0] == '\'':
 		return LiteralLength(text)
 	}
-	for n < len(text) && inWord(text[n]) {
+	for n < len(text) && InWord(rune(text[n])) {
 		n++
 	}
 	_, first := utf8.DecodeRuneInString(text)
 	return max(n, first)
 }
 
-func inWord(c byte) bool { return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' }
+// InWord reports whether a character may be part of a name or a number.
+func InWord(r rune) bool { return r == '_' || r >= '0' && r <= '9' || r|0x20 >= 'a' && r|0x20 <= 'z' }
 
 // Pieces yields, with its offset, each comment, literal, word and other character of OpenCL C.
 func Pieces(text string) iter.Seq2[int, string] {

@@ -146,3 +146,11 @@ func Inverted(m *pixel.Image) func(x, y int) [4]float32 {
 		return [4]float32{1 - c[0], 1 - c[1], 1 - c[2], c[3]}
 	}
 }
+
+// Read returns a file's text.
+func Read(t testing.TB, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	Must(t, err)
+	return string(data)
+}
