@@ -78,7 +78,7 @@ func (v *Viewer) freezeSources(d *document.Document) error {
 		case n.Kernel == nil:
 			spec.Kernel.Text, spec.Bypass = "copy", true
 		case isBuiltInFile(n.source.Name()):
-			spec.Kernel.Text = strings.TrimPrefix(n.source.Name(), builtInPrefix)
+			spec.Kernel.Text = strings.TrimPrefix(n.source.Name(), source.BuiltInPrefix)
 		case file != n.source.Name() || !n.source.Current(nil):
 			path, err := keepSnapshot(filepath.Base(n.source.Name()), n.source.Flat())
 			if err != nil {

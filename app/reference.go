@@ -31,18 +31,17 @@ func exists(path string) bool {
 
 func loadKernel(ref string, build source.Options) (src *source.Source, kernel string, err error) {
 	file, kernel := splitRef(ref)
-	if text, ok := kernels.Source(kernel); ok && file == "" {
-		return source.FromText(builtInPrefix+kernel, text), kernel, nil
+	if file == "" && kernel != "" {
+		src, err = kernels.Load(kernel)
+		return src, kernel, err
 	}
 	if !strings.ContainsAny(file, "./") && !exists(file) {
 		return nil, "", fmt.Errorf("no built-in kernel is named %q; give a .cl file or one of: %s", file, strings.Join(kernels.Names(), ", "))
 	}
+	build.Headers = kernels.Headers
 	src, err = build.Load(file)
 	return src, kernel, err
 }
-
-// builtInPrefix comes before a built-in's name where a path would stand.
-const builtInPrefix = "built-in "
 
 func absoluteRef(ref string) string {
 	if file, _ := splitRef(ref); file != "" {

@@ -193,7 +193,9 @@ func (v *Viewer) draft(name, text string) string {
 // EditCopy has a node run a copy of its built-in, which can be changed.
 func (v *Viewer) EditCopy(n *Node) {
 	if s := v.SheetOf(n); s != nil && s.ReadOnly && v.workspace.spelled {
-		v.edit(func(*Workspace) { v.moveNodes(s, v.draft("my_"+strings.TrimPrefix(s.Path, builtInPrefix), s.Text)) })
+		v.edit(func(*Workspace) {
+			v.moveNodes(s, v.draft("my_"+strings.TrimPrefix(s.Path, source.BuiltInPrefix), s.Text))
+		})
 	}
 }
 

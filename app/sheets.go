@@ -49,8 +49,12 @@ func (v *Viewer) sheet(key string) *Sheet {
 }
 
 func isBuiltInFile(path string) bool {
-	name, marked := strings.CutPrefix(path, builtInPrefix)
-	return marked && slices.Contains(kernels.Names(), name)
+	name, marked := strings.CutPrefix(path, source.BuiltInPrefix)
+	if !marked {
+		return false
+	}
+	_, err := fs.Stat(kernels.Headers, name)
+	return err == nil || slices.Contains(kernels.Names(), name)
 }
 
 func sheetKey(path string) string {

@@ -13,6 +13,7 @@ type Context struct {
 	CL        cl.Context
 	Queue     cl.Queue
 	profiling bool
+	tuner     tuner
 	limits    plan.Device
 }
 
@@ -39,6 +40,7 @@ func (c *Context) Limits() plan.Device { return c.limits }
 
 // Close frees the context. Its memory and programs go first.
 func (c *Context) Close() {
+	c.tuner.close()
 	c.Queue.Close()
 	c.CL.Close()
 }

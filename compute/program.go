@@ -10,16 +10,21 @@ import (
 	"example.com/kernelscope/internal/source"
 )
 
-const (
-	buildOptions = "-cl-kernel-arg-info"
-	programCache = "programs"
-)
+const programCache = "programs"
+
+func (c *Context) buildOptions() string {
+	if c.Device.CPU && !c.Device.GPU {
+		return "-cl-kernel-arg-info -DKERNELSCOPE_CPU"
+	}
+	return "-cl-kernel-arg-info"
+}
 
 // Program is built source and the signatures of its kernels.
 type Program struct {
 	CL       cl.Program
 	Kernels  []signature.Kernel
 	Warnings []string // the compiler's, unless it came from the cache
+	text     string   // as it was given
 }
 
 // cachedProgram holds the signatures too, since a binary need not keep argument names.
@@ -31,14 +36,14 @@ type cachedProgram struct {
 // Build compiles a program or loads it from the disk cache. It is safe on any goroutine.
 // The error for a mistake in the source names the user's file and line.
 func (c *Context) Build(src *source.Source) (*Program, error) {
-	parts := []string{c.Device.Name, c.Device.Driver, buildOptions, src.Text}
+	parts := []string{c.Device.Name, c.Device.Driver, c.buildOptions(), src.Text}
 	for _, file := range src.Files {
 		parts = append(parts, file.Path) // signatures name their places
 	}
 	key := diskcache.Key(parts...)
 	if cached, ok := diskcache.Get[cachedProgram](programCache, key); ok {
 		if built, err := c.rebuild(src, cached.Binary); err == nil {
-			return &Program{CL: built, Kernels: cached.Kernels}, nil
+			return &Program{CL: built, Kernels: cached.Kernels, text: src.Text}, nil
 		}
 	}
 	p, err := c.Compile(src)
@@ -57,7 +62,7 @@ func (c *Context) Build(src *source.Source) (*Program, error) {
 
 func (c *Context) rebuild(src *source.Source, binary []byte) (cl.Program, error) {
 	if binary != nil {
-		return c.CL.BuildBinary(c.Device, binary, buildOptions)
+		return c.CL.BuildBinary(c.Device, binary, c.buildOptions())
 	}
 	built, _, err := c.buildQuietly(withoutReadWrite(src).Text)
 	return built, err
@@ -74,7 +79,7 @@ func (c *Context) BuildLive(src *source.Source) (*Program, error) {
 // Adopt makes a program of what Binary gave in another process on the same device.
 func (c *Context) Adopt(src *source.Source, binary []byte, kernels []signature.Kernel) (*Program, error) {
 	built, err := c.rebuild(src, binary)
-	return &Program{CL: built, Kernels: kernels}, err
+	return &Program{CL: built, Kernels: kernels, text: src.Text}, err
 }
 
 // Binary is what Adopt takes. It is nil where building the source again is quicker.
@@ -87,12 +92,13 @@ func (c *Context) Binary(p *Program) []byte {
 
 // Compile is Build without the cache, for source that will not be built again: PoCL takes half a second to make a binary.
 func (c *Context) Compile(src *source.Source) (*Program, error) {
+	given := src.Text
 	src = withoutReadWrite(src)
 	built, log, err := c.buildQuietly(src.Text)
 	if err != nil {
 		return nil, fmt.Errorf("%s does not build on %s:\n%s", src.Name(), c.Device.Name, cmp.Or(src.Explain(log), err.Error()))
 	}
-	p, parsed := &Program{CL: built, Warnings: src.Warnings(log)}, signature.Parse(src)
+	p, parsed := &Program{CL: built, Warnings: src.Warnings(log), text: given}, signature.Parse(src)
 	for _, name := range built.KernelNames() {
 		kernel, err := built.NewKernel(name)
 		if err != nil {
@@ -116,7 +122,7 @@ func (c *Context) Compile(src *source.Source) (*Program, error) {
 
 func (c *Context) buildQuietly(text string) (p cl.Program, log string, err error) {
 	defer hideErrorCounts()()
-	return c.CL.BuildSource(c.Device, text, buildOptions)
+	return c.CL.BuildSource(c.Device, text, c.buildOptions())
 }
 
 func (p *Program) newKernel(name string) (cl.Kernel, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/kernelscope/compute/cl"
@@ -27,9 +28,11 @@ type Runner struct {
 	context  *Context
 	steps    []plan.Step
 	kernels  map[kernelName]cl.Kernel // shared by the rounds of a repeated node
+	programs map[int]*Program         // by Step.Node
 	samplers map[pixel.Sampling]cl.Sampler
 	events   []cl.Event
 	queued   []time.Duration // by step, on the host's clock
+	tuned    []bool          // by step
 	value    [128]byte       // room for a double16
 }
 
@@ -41,8 +44,8 @@ type kernelName struct {
 // NewRunner readies steps. program returns the program of a step's node.
 func (c *Context) NewRunner(steps []plan.Step, program func(node int) (*Program, error)) (*Runner, error) {
 	r := &Runner{
-		context: c, steps: steps, events: make([]cl.Event, len(steps)), queued: make([]time.Duration, len(steps)),
-		kernels: map[kernelName]cl.Kernel{}, launched: map[kernelName]bool{}, samplers: map[pixel.Sampling]cl.Sampler{},
+		context: c, steps: slices.Clone(steps), tuned: make([]bool, len(steps)), events: make([]cl.Event, len(steps)), queued: make([]time.Duration, len(steps)),
+		kernels: map[kernelName]cl.Kernel{}, programs: map[int]*Program{}, launched: map[kernelName]bool{}, samplers: map[pixel.Sampling]cl.Sampler{},
 	}
 	for _, step := range steps {
 		if err := r.ready(step, program); err != nil {
@@ -67,6 +70,7 @@ func (r *Runner) ready(step plan.Step, program func(node int) (*Program, error))
 	}
 	p, err := program(step.Node)
 	if err == nil {
+		r.programs[step.Node] = p
 		r.kernels[name], err = p.newKernel(step.Kernel)
 	}
 	return err
@@ -89,6 +93,9 @@ func (r *Runner) Run(memory []*Memory, values *plan.Values) error {
 		}
 		if err := r.enter(step); err != nil {
 			return err
+		}
+		if err := r.tune(i, memory, values); err != nil {
+			return fmt.Errorf("kernel %s: %w", step.Kernel, err)
 		}
 		launch := (*Runner).launch
 		if r.Found != nil && step.Node > plan.Converter {
@@ -154,6 +161,23 @@ func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {
 	step := &r.steps[i]
 	name := kernelName{step.Node, step.Kernel}
 	kernel := r.kernels[name]
+	if err := r.setArgs(kernel, step, memory, values); err != nil {
+		return err
+	}
+	compiles := r.Board != nil && !r.launched[name] && r.context.Device.IsPoCL()
+	var done *cl.Event
+	if r.context.profiling || compiles {
+		done = &r.events[i]
+	}
+	r.Board.Clock(true)
+	if compiles {
+		r.launched[name] = true
+		return r.launchFirst(i, kernel, done)
+	}
+	return r.queue(i, kernel, done)
+}
+
+func (r *Runner) setArgs(kernel cl.Kernel, step *plan.Step, memory []*Memory, values *plan.Values) error {
 	for n := range step.Args {
 		var err error
 		switch arg := &step.Args[n]; arg.Source {
@@ -169,23 +193,13 @@ func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {
 		case plan.FromBytes:
 			err = kernel.SetBytes(n, arg.Bytes)
 		default:
-			err = kernel.SetBytes(n, r.encode(step.Node, arg, values))
+			err = kernel.SetBytes(n, r.encode(arg, values))
 		}
 		if err != nil {
 			return fmt.Errorf("argument %d: %w", n+1, err)
 		}
 	}
-	compiles := r.Board != nil && !r.launched[name] && r.context.Device.IsPoCL()
-	var done *cl.Event
-	if r.context.profiling || compiles {
-		done = &r.events[i]
-	}
-	r.Board.Clock(true)
-	if compiles {
-		r.launched[name] = true
-		return r.launchFirst(i, kernel, done)
-	}
-	return r.queue(i, kernel, done)
+	return nil
 }
 
 func (r *Runner) queue(i int, kernel cl.Kernel, done *cl.Event) error {
@@ -213,11 +227,11 @@ func (r *Runner) launchFirst(i int, kernel cl.Kernel, done *cl.Event) error {
 	return nil
 }
 
-func (r *Runner) encode(node int, arg *plan.Arg, values *plan.Values) []byte {
+func (r *Runner) encode(arg *plan.Arg, values *plan.Values) []byte {
 	numbers := []float64{float64(arg.Index)}
 	switch arg.Source {
 	case plan.FromControl:
-		numbers = values.Controls[node][arg.Index]
+		numbers = values.Controls[arg.Node][arg.Index]
 	case plan.FromFrame:
 		numbers[0] = float64(values.Frame)
 	case plan.FromTime:

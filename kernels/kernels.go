@@ -3,12 +3,18 @@ package kernels
 
 import (
 	"embed"
+	"fmt"
 	"io/fs"
 	"strings"
+
+	"example.com/kernelscope/internal/source"
 )
 
-//go:embed *.cl
+//go:embed *.cl */*
 var builtins embed.FS
+
+// Headers holds what any program may #include.
+var Headers, _ = fs.Sub(builtins, "include")
 
 // ReadWrite stands before a program whose read_write images have been turned into buffers.
 //
@@ -32,6 +38,15 @@ func Names() []string {
 		names[i] = strings.TrimSuffix(name, ".cl")
 	}
 	return names
+}
+
+// Load returns a built-in as a program.
+func Load(name string) (*source.Source, error) {
+	text, ok := Source(name)
+	if !ok {
+		return nil, fmt.Errorf("no built-in kernel is named %q", name)
+	}
+	return source.Options{Headers: Headers}.LoadText(source.BuiltInPrefix+name, text)
 }
 
 // Source returns a built-in's text.

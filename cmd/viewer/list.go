@@ -6,7 +6,6 @@ import (
 
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
 	"example.com/kernelscope/kernels"
 )
 
@@ -15,8 +14,11 @@ type listCommand struct{}
 func (listCommand) Run(s *session) error {
 	var page strings.Builder
 	for _, name := range kernels.Names() {
-		text, _ := kernels.Source(name)
-		node, err := binding.Bind(name, signature.Parse(source.FromText(name, text)).Unconfirmed(), name)
+		src, err := kernels.Load(name)
+		if err != nil {
+			return err
+		}
+		node, err := binding.Bind(name, signature.Parse(src).Unconfirmed(), name)
 		if err != nil {
 			return err
 		}

@@ -17,6 +17,7 @@ const (
 	Positions Role = "positions"
 	Colors    Role = "colors"
 	State     Role = "state"
+	Scratch   Role = "scratch"
 	Sampler   Role = "sampler"
 	List      Role = "list"
 	Table     Role = "table"
@@ -34,7 +35,8 @@ const (
 	DT        Role = "dt"
 	Mouse     Role = "mouse"
 
-	// These two are only spellings: a bound argument has another role, and a Past or a control that fades.
+	// These are only spellings: a bound argument has another role, and an Earlier, a Past or a control that fades.
+	earlier  Role = "earlier"
 	previous Role = "previous"
 	progress Role = "progress"
 )
@@ -61,6 +63,7 @@ type Node struct {
 	Controls []Control
 	Options  []Option
 	Outputs  []string // the last pass's pictures, by parameter
+	Resizes  bool     // it scales its input to its own size
 	Warnings []string
 }
 
@@ -68,9 +71,12 @@ type Node struct {
 type Pass struct {
 	Kernel       signature.Kernel
 	Args         []Arg
-	ChecksBounds bool   // the launch may be rounded up
-	WritesAll    bool   // the output needs no clearing
-	Scene        *Scene // nil for a picture kernel; passes that fill one scene share it
+	ChecksBounds bool       // the launch may be rounded up
+	WritesAll    bool       // the output needs no clearing
+	Scene        *Scene     // nil for a picture kernel; passes that fill one scene share it
+	Tile         pixel.Size // the pixels that one work-item makes; zero for one
+	Sides        [2]Span
+	Repeat       int // zero is one
 }
 
 // Arg is one bound parameter.
@@ -80,15 +86,16 @@ type Arg struct {
 	// for Stride the elements that a pixel takes, or for Channels its channels.
 	Index int
 	// Format is that of a pixel buffer or integer image; zero for an image that takes any float format.
-	Format pixel.Format
-	Border pixel.Size // by which an input buffer reaches beyond each edge
-	White  int        // of a picture of integers, if the user chose it
-	Of     string     // the picture that a size, stride or count of channels is taken from
-	Past   *Past
-	Seed   Seed
-	Why    string
+	Format  pixel.Format
+	Border  pixel.Size // by which an input buffer reaches beyond each edge
+	White   int        // of a picture of integers, if the user chose it
+	Of      string     // the picture that a size, stride or count of channels is taken from
+	Past    *Past
+	Earlier *Earlier
+	Seed    Seed
+	Why     string
 
-	// For geometry and state.
+	// For geometry, state and scratch.
 	Buffer  string     // its name among the node's
 	Element int        // bytes
 	Grid    pixel.Size // zero for one element a pixel or vertex
@@ -146,7 +153,9 @@ func (p Pass) Inputs() (n int) {
 }
 
 // Reads reports whether the argument gets input number Index of this frame.
-func (a Arg) Reads() bool { return (a.Role == Input || a.Role == InPlace) && a.Past == nil }
+func (a Arg) Reads() bool {
+	return (a.Role == Input || a.Role == InPlace) && a.Past == nil && a.Earlier == nil
+}
 
 // Writes reports whether the argument is one of the pass's outputs.
 func (a Arg) Writes() bool { return a.Role == Output || a.Role == InPlace }
@@ -161,10 +170,12 @@ func (n *Node) All() []Pass {
 
 // Inputs is how many pictures the node is given. Later passes get their first from the pass before.
 func (n *Node) Inputs() (count int) {
+	first := true
 	for i, pass := range n.All() {
-		if reads := pass.Inputs(); reads > 1 || i == 0 || n.Init != nil && i == 1 {
+		if reads := pass.Inputs(); reads > 1 || first {
 			count = max(count, reads)
 		}
+		first = first && (pass.prepares() || n.Init != nil && i == 0)
 	}
 	return count
 }

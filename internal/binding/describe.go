@@ -14,6 +14,8 @@ func (n *Node) Spelling(arg Arg) string {
 	switch {
 	case arg.Past != nil:
 		return string(previous) + ":" + arg.Past.Of
+	case arg.Earlier != nil:
+		return string(earlier) + ":" + arg.Earlier.Of
 	case arg.Reads():
 		return fmt.Sprintf("%s:%d", arg.Role, arg.Index+1)
 	case arg.Of != "":
@@ -47,11 +49,11 @@ func (n *Node) Describe(p Pass, i int) string {
 		parts = append(parts, fmt.Sprintf("integer image, 0 to %d", arg.level()))
 	case param.Type.Image():
 		parts = append(parts, "float image")
-	case arg.Role == State && arg.Grid != pixel.Size{}:
+	case (arg.Role == State || arg.Role == Scratch) && arg.Grid != pixel.Size{}:
 		parts = append(parts, fmt.Sprintf("%d elements of %d bytes", arg.Grid.Pixels(), arg.Element))
 	case arg.Role.Geometry() && p.Scene != nil:
 		parts = append(parts, fmt.Sprintf("%d elements of %d bytes", p.Scene.Grid.Pixels(), arg.Element))
-	case arg.Role.Geometry():
+	case arg.Role.Geometry() || arg.Role == Scratch:
 		parts = append(parts, fmt.Sprintf("%d bytes a pixel", arg.Element))
 	case arg.Role == Stride:
 		return fmt.Sprintf("%d x the width", arg.Index)

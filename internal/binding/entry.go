@@ -23,7 +23,7 @@ func guessInit(kernels []signature.Kernel, k signature.Kernel) string {
 	return inits[0].Name
 }
 
-// Entries lists the kernels of a file that can start a node: those that are neither a later pass of another nor its init kernel.
+// Entries lists the kernels of a file that can start a node: those that are not a later pass of another, its stand-in or its init kernel.
 func Entries(kernels []signature.Kernel) (names []string) {
 	serves := map[string]bool{}
 	for _, k := range kernels {
@@ -32,7 +32,8 @@ func Entries(kernels []signature.Kernel) (names []string) {
 		if !ok {
 			init.Text = guessInit(kernels, k)
 		}
-		serves[then.Text], serves[init.Text] = true, true
+		prefer, _ := k.Notes.Tag("prefer")
+		serves[then.Text], serves[init.Text], serves[prefer.Text] = true, true, true
 	}
 	for _, k := range kernels {
 		if !serves[k.Name] {

@@ -16,8 +16,8 @@ func Bind(file string, kernels []signature.Kernel, name string, wishes ...Wish) 
 	if err != nil {
 		return nil, err
 	}
-	entry = withWishes(entry, wishes)
-	node := &Node{Name: entry.Name, Help: entry.Notes.Help}
+	node := &Node{Name: entry.Name, Help: entry.Notes.Help, Resizes: entry.Notes.Has("resizes")}
+	entry = withWishes(preferred(kernels, entry), wishes)
 	for k := entry; ; k = withWishes(k, wishes) {
 		pass, err := node.bindPass(k, false)
 		if err != nil {
@@ -64,12 +64,14 @@ func (n *Node) bindPass(k signature.Kernel, init bool) (Pass, error) {
 		return Pass{}, err
 	}
 	pass := Pass{Kernel: k, Args: args, ChecksBounds: k.Notes.Has("checks_bounds"), WritesAll: k.Notes.Has("writes_all")}
-	if err := cmp.Or(pass.bindPictures(), n.bindState(&pass)); err != nil {
+	if err := cmp.Or(pass.bindPictures(), n.bindState(&pass), n.bindAcross(&pass)); err != nil {
 		return pass, err
 	}
 	switch last := len(n.Passes) - 1; {
 	case !geometry:
-		err = pass.checkOutputs()
+		if n.Warnings = append(n.Warnings, pass.readShape()...); !pass.prepares() {
+			err = pass.checkOutputs()
+		}
 	case init:
 		pass.Scene = n.Passes[0].Scene
 	case last >= 0 && n.Passes[last].Scene != nil:

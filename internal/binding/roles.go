@@ -63,6 +63,9 @@ func chosen(param signature.Param, tag signature.Tag) (Arg, error) {
 	if arg.Role == progress {
 		arg.Role, arg.fades = Setting, true
 	}
+	if arg.Role == earlier {
+		arg.Role = Input
+	}
 	arg.tag = &tag
 	arg.Why = map[signature.Author]string{signature.Annotation: "@bind", signature.Flag: "--bind", signature.Pipeline: "the pipeline"}[tag.By]
 	return arg, err
@@ -72,7 +75,7 @@ func chosen(param signature.Param, tag signature.Tag) (Arg, error) {
 func rolesFor(t signature.Type) []Role {
 	switch {
 	case t.Base == "image2d_t":
-		return map[string][]Role{"read_only": {Input, previous}, "write_only": {Output}, "read_write": {InPlace, Input, Output, previous, State}}[t.Access]
+		return map[string][]Role{"read_only": {Input, previous, earlier}, "write_only": {Output}, "read_write": {InPlace, Input, Output, previous, State}}[t.Access]
 	case t.Base == "image3d_t" && t.Access == "read_only":
 		return []Role{Table}
 	case t.Image():
@@ -82,13 +85,13 @@ func rolesFor(t signature.Type) []Role {
 	case t.Space == "local":
 		return []Role{Local}
 	case t.Opaque() && t.Pointer:
-		return []Role{List, State}
+		return []Role{List, State, Scratch}
 	case t.Opaque():
 		return []Role{Struct}
 	case t.Space == "constant":
 		return []Role{List, Table, Input}
 	case t.Pointer:
-		return []Role{Input, Output, InPlace, previous, Positions, Colors, State, List, Table}
+		return []Role{Input, Output, InPlace, previous, Positions, Colors, State, List, Table, Scratch}
 	case t.Width == 1:
 		return []Role{Setting, Width, Height, Count, Stride, Channels, Frame, Time, DT, progress}
 	case t.Width == 2:

@@ -69,6 +69,9 @@ func parseBind(text string) (arg Arg, err error) {
 	if arg.Role == previous {
 		arg.Past = new(Past)
 	}
+	if arg.Role == earlier {
+		arg.Earlier = new(Earlier)
+	}
 	for i, word := range words[1:] {
 		key, value, isOption := strings.Cut(strings.ToLower(word), "=")
 		switch {
@@ -76,6 +79,8 @@ func parseBind(text string) (arg Arg, err error) {
 			err = arg.refine(key, value)
 		case i == 0 && arg.Role == previous:
 			arg.Past.Of = word
+		case i == 0 && arg.Role == earlier:
+			arg.Earlier.Of = word
 		case i == 0 && (arg.Role == Input || arg.Role == InPlace):
 			arg.Index, err = inputNumber(word)
 			arg.Index, arg.numbered = arg.Index-1, true
@@ -110,7 +115,7 @@ func (a *Arg) refine(key, value string) (err error) {
 		if a.White, err = strconv.Atoi(value); err != nil || a.White < 1 || a.White > maxWhite {
 			return fmt.Errorf("white is from 1 to %d, not %q", maxWhite, value)
 		}
-	case key == "count" && a.Role.Geometry():
+	case key == "count" && (a.Role.Geometry() || a.Role == Scratch):
 		a.Grid, err = parseGrid(value)
 	case key == "seed" && persists:
 		var named bool
@@ -122,7 +127,7 @@ func (a *Arg) refine(key, value string) (err error) {
 			a.Seed = Seed(n)
 		}
 	default:
-		err = fmt.Errorf("%s takes no %s; pictures take channels and white, inputs a border, what persists a seed, and geometry and state a count", a.Role, key)
+		err = fmt.Errorf("%s takes no %s; pictures take channels and white, inputs a border, what persists a seed, and geometry, state and scratch a count", a.Role, key)
 	}
 	return err
 }

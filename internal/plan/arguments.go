@@ -42,7 +42,7 @@ func (p *planner) launch(v *vertex, pass binding.Pass, memory []int, domain pixe
 			a.Source, a.Bytes = FromBytes, make([]byte, a.Type.Bytes())
 			binding.Encode(a.Bytes, a.Type, []float64{float64(size.W), float64(size.H)})
 		case arg.Role == binding.Setting:
-			a.Source, a.Index = FromControl, arg.Index
+			a.Source, a.Node, a.Index = FromControl, v.index, arg.Index
 		case arg.Role.Option():
 			if err := p.option(&a, v, arg.Index); err != nil {
 				return err

@@ -101,6 +101,7 @@ func (p *planner) converting(c Conversion, source Arg, from Layout, target int, 
 		},
 	}
 	if p.Device.GPU {
+		step.Tuning = Tuning{Items: step.Global, RoundsUp: true}
 		step.fit(gpuGroup)
 	}
 	return step

@@ -50,7 +50,7 @@ func (p *planner) findPasts(v *vertex, given []Wire) {
 		}
 	}
 	if v.Seed != nil && !slices.ContainsFunc(v.Wires, func(w Wire) bool { return !w.Previous }) {
-		v.size = cmp.Or(v.Size, p.sizeOf([]Wire{*v.Seed}))
+		v.size = p.sizeOf(v, []Wire{*v.Seed})
 	}
 }
 

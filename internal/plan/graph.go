@@ -18,12 +18,14 @@ const (
 // vertex is a node with its inputs resolved.
 type vertex struct {
 	Node
-	index  int
-	size   pixel.Size
-	pasts  []*past
-	needed bool // a target depends on it
-	varies bool // its output changes from frame to frame
-	impure bool // it has state of its own
+	index   int
+	size    pixel.Size
+	pasts   []*past
+	relay   relay
+	needed  bool // a target depends on it
+	varies  bool // its output changes from frame to frame
+	impure  bool // it has state of its own
+	unsized bool // a later node scales it to the request's size
 }
 
 // reads lists the wires that the node's frame depends on, seeds included.
@@ -46,8 +48,9 @@ func (v *vertex) fail(err error) error {
 
 // connect resolves every node's inputs and size, and finds which nodes matter and which change.
 func (p *planner) connect() error {
+	unsized := p.unsized()
 	for i, node := range p.Nodes {
-		v := &vertex{Node: node, index: i}
+		v := &vertex{Node: node, index: i, unsized: unsized[i], relay: relay{pictures: map[[2]int]int{}, buffers: map[string]int{}}}
 		p.vertices = append(p.vertices, v)
 		if err := v.fail(p.wire(v)); err != nil {
 			return err
@@ -89,7 +92,7 @@ func (p *planner) wire(v *vertex) error {
 	if len(given) < n {
 		return p.missing(v, len(given))
 	}
-	v.size = cmp.Or(v.Size, p.sizeOf(given))
+	v.size = p.sizeOf(v, given)
 	v.Wires = given[:n]
 	p.findPasts(v, given)
 	return nil
@@ -121,16 +124,39 @@ func (p *planner) missing(v *vertex, given int) error {
 	return nil
 }
 
-// sizeOf is the size of a node that has none of its own: that of its first input from this frame.
-func (p *planner) sizeOf(wires []Wire) pixel.Size {
+// unsized marks the nodes that lead to one which scales to the request's size, and would otherwise crop to it.
+func (p *planner) unsized() []bool {
+	marks := make([]bool, len(p.Nodes))
+	for i, node := range slices.Backward(p.Nodes) {
+		wires := node.Wires
+		if wires == nil {
+			wires = Chained(i, len(p.Files))
+		}
+		for _, w := range wires {
+			if w.Node != FromFile && !w.Previous && (marks[i] || node.Resizes && cmp.Or(node.Size, p.Size) == p.Size) {
+				marks[w.Node] = true
+			}
+		}
+	}
+	return marks
+}
+
+// sizeOf is a node's own size, or else that of the first of the wires that is from this frame.
+func (p *planner) sizeOf(v *vertex, wires []Wire) pixel.Size {
+	asked := p.Size
+	if v.unsized {
+		asked = pixel.Size{}
+	}
 	i := slices.IndexFunc(wires, func(w Wire) bool { return !w.Previous })
 	switch {
 	case i < 0:
-		return cmp.Or(p.Size, p.Default)
+		return cmp.Or(v.Size, asked, p.Default)
 	case wires[i].Node == FromFile:
-		return cmp.Or(p.Size, p.Files[wires[i].Index].Layout.Size)
+		return cmp.Or(v.Size, asked, p.Files[wires[i].Index].Layout.Size)
+	case v.Resizes:
+		return cmp.Or(v.Size, asked, p.vertices[wires[i].Node].size)
 	}
-	return p.vertices[wires[i].Node].size
+	return cmp.Or(v.Size, p.vertices[wires[i].Node].size)
 }
 
 func (p *planner) need(w Wire) {

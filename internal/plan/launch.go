@@ -34,6 +34,9 @@ func (p *planner) shape(s *Step, v *vertex, pass binding.Pass, domain pixel.Size
 	if v.Init == nil || v.Init.Kernel.Name != pass.Kernel.Name {
 		l.Shape = v.Shape
 	}
+	if tile := pass.Tile; tile.W > 0 {
+		domain = pixel.Size{W: (domain.W + tile.W - 1) / tile.W, H: (domain.H + tile.H - 1) / tile.H}
+	}
 	k := pass.Kernel
 	if err := l.settle(domain); err != nil {
 		if l.Place != "" { // where the flags are keys
@@ -45,6 +48,7 @@ func (p *planner) shape(s *Step, v *vertex, pass binding.Pass, domain pixel.Size
 		p.warn(fmt.Sprintf("%s: %s may return at line %d, before a barrier; if only some of a group do, a GPU can hang, so skip the work and not the barrier",
 			k.Place, k.Name, k.Deserts))
 	}
+	tunable := p.Device.GPU && !l.local.given() && !k.Teamed && !k.Grouped
 	if !l.local.given() && k.Teamed {
 		l.local = l.team()
 		p.warn(fmt.Sprintf("%s: %s uses local memory or barriers, and runs in work-groups of %v; if it expects others, give --local", k.Place, k.Name, l.local))
@@ -54,6 +58,9 @@ func (p *planner) shape(s *Step, v *vertex, pass binding.Pass, domain pixel.Size
 	}
 	if fast := l.inDims(gpuGroup); !l.local.given() && p.Device.GPU && fast.items() <= k.MaxGroup && (l.roundsUp() || l.dividedBy(fast)) {
 		l.local = fast
+	}
+	if tunable {
+		s.Tuning = Tuning{Items: l.global.full(), RoundsUp: l.roundsUp()}
 	}
 	if s.Dims, s.Global = l.dims(), l.global.full(); l.local.given() {
 		s.fit(l.local.full())

@@ -63,27 +63,37 @@ func (p *planner) addNode(v *vertex) error {
 // addRound runs the passes once, and uses up a hold on the first input. It returns the last pass's outputs, each held once.
 func (p *planner) addRound(v *vertex, inputs []int, final bool) (outputs []int, err error) {
 	for i, pass := range v.Passes {
-		last := i == len(v.Passes)-1
-		if outputs != nil {
-			inputs[0] = outputs[0]
-			p.drop(outputs[1:]...)
-		}
-		switch {
-		case pass.Scene == nil:
-			outputs, err = p.addPictures(v, pass, inputs, last, last && final)
-		case final && (last || v.Passes[i+1].Scene != pass.Scene):
-			if err = p.addGeometry(v, pass, inputs, 0); err == nil {
-				outputs = []int{p.addDraw(v, pass.Scene, last)}
+		v.relay.pass = i
+		for range max(pass.Repeat, 1) {
+			if outputs != nil {
+				inputs[0] = outputs[0]
+				p.drop(outputs[1:]...)
 			}
-		default:
-			outputs, err = nil, p.addGeometry(v, pass, inputs, 0)
+			if outputs, err = p.addPass(v, inputs, final); err != nil {
+				return nil, err
+			}
 		}
-		if err != nil {
-			return nil, err
-		}
-		if outputs != nil || last {
-			p.drop(inputs[0])
-		}
+		p.letGo(v)
 	}
 	return outputs, nil
+}
+
+// addPass plans the current pass. If that gives a picture or ends the round, it uses up a hold on the first input.
+func (p *planner) addPass(v *vertex, inputs []int, final bool) (outputs []int, err error) {
+	i := v.relay.pass
+	pass, last := v.Passes[i], i == len(v.Passes)-1
+	switch {
+	case pass.Scene == nil:
+		outputs, err = p.addPictures(v, pass, inputs, last, last && final)
+	case final && (last || v.Passes[i+1].Scene != pass.Scene):
+		if err = p.addGeometry(v, pass, inputs, 0); err == nil {
+			outputs = []int{p.addDraw(v, pass.Scene, last)}
+		}
+	default:
+		err = p.addGeometry(v, pass, inputs, 0)
+	}
+	if outputs != nil || last {
+		p.drop(inputs[0])
+	}
+	return outputs, err
 }

@@ -15,7 +15,8 @@ type output struct{ written, home int }
 // addPictures plans a picture kernel and returns its outputs, each held once.
 // The node's last pass writes the node's format, and in the final round the node's own memory.
 func (p *planner) addPictures(v *vertex, pass binding.Pass, inputs []int, last, final bool) ([]int, error) {
-	memory, borrowed := p.readInputs(v, pass, inputs, v.size)
+	size := p.passSize(v, pass)
+	memory, borrowed := p.readInputs(v, pass, inputs, size)
 	kept := final && p.keepsOutputs(v)
 	var outputs []output
 	for i, arg := range pass.Args {
@@ -26,7 +27,7 @@ func (p *planner) addPictures(v *vertex, pass binding.Pass, inputs []int, last, 
 		if last {
 			format = p.formatOf(v)
 		}
-		layout, source := p.argLayout(arg, param, v.size, format), p.source(v, arg, inputs)
+		layout, source := p.argLayout(arg, param, size, format), p.source(v, arg, inputs)
 		handed, home := layout, none
 		if last {
 			handed = p.portLayout(v, len(outputs))
@@ -57,9 +58,10 @@ func (p *planner) addPictures(v *vertex, pass binding.Pass, inputs []int, last, 
 		}
 		outputs = append(outputs, output{memory[i], home})
 	}
-	if err := p.launch(v, pass, memory, v.size, 0); err != nil {
+	if err := p.launch(v, pass, memory, size, 0); err != nil {
 		return nil, err
 	}
+	p.handOn(v, memory)
 	p.drop(borrowed...)
 	return p.deliver(outputs), nil
 }
@@ -107,6 +109,8 @@ func (p *planner) source(v *vertex, arg binding.Arg, inputs []int) int {
 	switch {
 	case arg.Reads():
 		return inputs[arg.Index]
+	case arg.Earlier != nil:
+		return v.relay.pictures[[2]int{arg.Earlier.Pass, arg.Earlier.Arg}]
 	case arg.Past != nil && arg.Role.Picture():
 		return v.pastOfArg(arg.Past).current
 	}
@@ -120,6 +124,8 @@ func (p *planner) readInputs(v *vertex, pass binding.Pass, inputs []int, size pi
 		switch {
 		case arg.Role.Geometry():
 			memory[i] = p.state[v.stateName(arg)]
+		case arg.Role == binding.Scratch:
+			memory[i] = p.scratchBuffer(v, arg.Buffer)
 		case arg.Role == binding.Input:
 			memory[i] = p.readable(p.source(v, arg, inputs), arg, pass.Kernel.Params[i], size)
 			borrowed = append(borrowed, memory[i])

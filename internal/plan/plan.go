@@ -124,6 +124,13 @@ type Step struct {
 	Dims   int
 	Global [2]int
 	Local  [2]int // zero leaves it to the driver
+	Tuning Tuning
+}
+
+// Tuning says which other work-groups give a launch the same result. It is zero if none may be tried.
+type Tuning struct {
+	Items    [2]int // Step.Global before any rounding
+	RoundsUp bool
 }
 
 // Source is where an argument's value comes from.
@@ -148,6 +155,7 @@ const (
 type Arg struct {
 	Source   Source
 	Index    int // the resource, the node's control, the bytes of local memory, or the constant itself
+	Node     int // whose control it is
 	Type     signature.Type
 	Bytes    []byte
 	Sampling pixel.Sampling

@@ -38,6 +38,7 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 	code := follow(d.body, p.bodies)
 	k.Dims, k.Across, k.Bulky = dimensions(code), across(code), bulky(code)
 	k.Teamed = holds(code, teamWords...) || slices.ContainsFunc(k.Params, func(p Param) bool { return p.Type.Space == "local" })
+	k.Grouped = grouped(code)
 	k.Deserts = desertion(d.body, p.bodies)
 	scoped := follow(d.body, p.scoped)
 	values := p.values(scoped)

@@ -16,9 +16,10 @@ type Kernel struct {
 	Params []Param
 	Dims   int // 2 if it or anything it calls asks about a second dimension, else 1
 
-	Teamed bool    // it has local memory or a barrier, so the size of its work-groups matters
-	Across [2]bool // the dimensions in which it asks for its place in the work-group
-	Bulky  bool    // its arrays may take much private memory
+	Teamed  bool    // it has local memory or a barrier, so the size of its work-groups matters
+	Grouped bool    // it may tell one work-group from another, or depend on the order of work-items
+	Across  [2]bool // the dimensions in which it asks for its place in the work-group
+	Bulky   bool    // its arrays may take much private memory
 	// Deserts is the line at which some work-items may return before a barrier, or 0.
 	Deserts int
 

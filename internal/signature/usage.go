@@ -35,6 +35,18 @@ func dimensions(code []token) int {
 	return 1
 }
 
+// groupPrefixes start the names of the functions whose results depend on the work-group, or on who comes first.
+var groupPrefixes = []string{
+	"get_local_", "get_enqueued_", "get_group_id", "get_num_", "get_sub_group_", "get_max_sub_group_", "sub_group_", "intel_sub_group_", "work_group_",
+	"atomic_", "atom_", "printf", "__asm",
+}
+
+func grouped(code []token) bool {
+	return slices.ContainsFunc(code, func(t token) bool {
+		return t.text == "asm" || slices.ContainsFunc(groupPrefixes, func(prefix string) bool { return strings.HasPrefix(t.text, prefix) })
+	})
+}
+
 func across(code []token) (asked [2]bool) {
 	for i, t := range code {
 		if t.text == "get_local_id" {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"io/fs"
 	"regexp"
 	"strings"
 
@@ -13,6 +14,7 @@ type Options struct {
 	Defines  []string          // NAME or NAME=VALUE
 	Includes []string          // folders
 	Unsaved  map[string]string // texts that stand in for files, by files.Canonical
+	Headers  fs.FS             // built-in ones, which come after all folders; may be nil
 }
 
 var macroName = regexp.MustCompile(`^[A-Za-z_]\w*(\([\w, .]*\))?$`)

@@ -2,10 +2,7 @@
 package source
 
 import (
-	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,9 +18,13 @@ const (
 
 // File is the text of one file, with its byte-order mark dropped and its line ends made LF.
 type File struct {
-	Path string
-	Text string
+	Path  string
+	Fixed bool // it is not on disk
+	Text  string
 }
+
+// BuiltInPrefix comes before a built-in's name where a path would stand.
+const BuiltInPrefix = "built-in "
 
 // Source is one program.
 type Source struct {
@@ -55,7 +56,7 @@ func (s *Source) Current(unsaved map[string]string) bool {
 		if !edited {
 			_, text, _ = Read(f.Path)
 		}
-		return f.Path != DefinesFile && text != f.Text
+		return !f.Fixed && text != f.Text
 	})
 }
 
@@ -66,159 +67,13 @@ func (s *Source) Flat() string { return markerLine.ReplaceAllString(s.Text, "") 
 
 // FromText makes a program of text that is not on disk.
 func FromText(name, text string) *Source {
-	return &Source{Files: []File{{name, text}}, Text: lineMarker(1, 0) + text}
-}
-
-// Load reads a file and the files that it includes. The options have been checked.
-func (o Options) Load(path string) (*Source, error) {
-	macros, defines := o.macros()
-	l := loader{once: map[string]bool{}, folders: o.Includes, unsaved: o.Unsaved, macros: macros, headers: map[string]string{}}
-	if err := l.expand(path); err != nil {
-		return nil, err
-	}
-	if l.source.Text = l.out.String(); defines != "" {
-		l.source.Text = lineMarker(1, len(l.source.Files)) + defines + l.source.Text
-		l.source.Files = append(l.source.Files, File{DefinesFile, defines})
-	}
-	return &l.source, nil
+	return &Source{Files: []File{{Path: name, Text: text, Fixed: true}}, Text: lineMarker(1, 0) + text}
 }
 
 const markerPrefix = "kernelscope_file_"
 
 func lineMarker(line, file int) string {
 	return fmt.Sprintf("#line %d \"%s%d\"\n", line, markerPrefix, file)
-}
-
-var (
-	includeLine = regexp.MustCompile(`^\s*#\s*include\b\s*(?:["<]([^">]+)[">](.*))?`)
-	pragmaOnce  = regexp.MustCompile(`^\s*#\s*pragma\s+once\b`)
-	branchLine  = regexp.MustCompile(`^\s*#\s*(else|elif|endif)\b`)
-	headerMacro = regexp.MustCompile(`^\s*#\s*define\s+(\w+)\s+(["<][^">]+[">])`)
-	includeName = regexp.MustCompile(`^\s*#\s*include\s+(\w+)`)
-)
-
-type loader struct {
-	source  Source
-	out     strings.Builder
-	open    []string
-	once    map[string]bool
-	folders []string
-	unsaved map[string]string
-	macros  map[string]string // from -D
-	headers map[string]string // macros of the source that name one; empty if they name several
-}
-
-func (l *loader) expand(path string) error {
-	index, err := l.read(path)
-	if err != nil {
-		return err
-	}
-	id := filepath.Clean(path)
-	l.open = append(l.open, id)
-	defer func() { l.open = l.open[:len(l.open)-1] }()
-
-	l.out.WriteString(lineMarker(1, index))
-	inComment, included := false, false
-	for i, line := range strings.Split(l.source.Files[index].Text, "\n") {
-		live := !inComment && strings.Contains(line, "#")
-		inComment = endsInComment(line, inComment)
-		switch {
-		case live && pragmaOnce.MatchString(line):
-			l.once[id] = true
-			line = ""
-		case live && included && !inComment && branchLine.MatchString(line) && !strings.HasSuffix(line, `\`):
-			// A #line in a branch not taken is skipped with it, so the count is set again.
-			line += "\n" + strings.TrimSuffix(lineMarker(i+2, index), "\n")
-		case live && headerMacro.MatchString(line):
-			l.noteHeader(headerMacro.FindStringSubmatch(line))
-		case live && includeLine.MatchString(line):
-			line = l.spellOut(line)
-			match := includeLine.FindStringSubmatch(line)
-			found, err := l.include(path, match[1])
-			if err != nil {
-				return err
-			}
-			if found {
-				line, included = lineMarker(i+1, index)+match[2], true
-			}
-			l.source.Incomplete = l.source.Incomplete || !found
-		}
-		l.out.WriteString(line + "\n")
-		if l.out.Len() > maxBytes {
-			return fmt.Errorf("%s:%d: with its includes the program is past the limit of %d MiB", path, i+1, maxBytes>>20)
-		}
-	}
-	return nil
-}
-
-func (l *loader) noteHeader(match []string) {
-	name, header := match[1], match[2]
-	if old, known := l.headers[name]; known && old != header {
-		header = "" // an #if may choose, and we cannot tell which way
-	}
-	l.headers[name] = header
-}
-
-// spellOut replaces the macro in an #include, if its value is known.
-func (l *loader) spellOut(line string) string {
-	if macro := includeName.FindStringSubmatch(line); macro != nil {
-		if header := cmp.Or(l.macros[macro[1]], l.headers[macro[1]]); header != "" {
-			return "#include " + header + line[len(macro[0]):]
-		}
-	}
-	return line
-}
-
-// include expands a header. One that is not found is left to the compiler, which knows whether its branch is taken.
-func (l *loader) include(from, name string) (found bool, err error) {
-	if name == "" {
-		return false, nil // a macro names it
-	}
-	candidates := []string{filepath.Join(filepath.Dir(from), name), filepath.Join(filepath.Dir(l.source.Name()), name)}
-	for _, folder := range l.folders {
-		candidates = append(candidates, filepath.Join(folder, name))
-	}
-	if filepath.IsAbs(name) {
-		candidates = []string{filepath.Clean(name)}
-	}
-	for _, path := range candidates {
-		l.depend(path)
-		if _, err := os.Stat(path); err != nil && l.unsaved[files.Canonical(path)] == "" {
-			continue
-		}
-		if l.once[path] || slices.Contains(l.open, path) {
-			return true, nil
-		}
-		if len(l.open) > maxDepth {
-			return false, fmt.Errorf("%s: includes nest deeper than the limit of %d", from, maxDepth)
-		}
-		return true, l.expand(path)
-	}
-	return false, nil
-}
-
-func (l *loader) depend(path string) {
-	if !slices.Contains(l.source.Depends, path) {
-		l.source.Depends = append(l.source.Depends, path)
-	}
-}
-
-func (l *loader) read(path string) (index int, err error) {
-	if i := slices.IndexFunc(l.source.Files, func(f File) bool { return f.Path == path }); i >= 0 {
-		return i, nil
-	}
-	text, edited := "", false
-	if len(l.unsaved) > 0 {
-		text, edited = l.unsaved[files.Canonical(path)]
-	}
-	if !edited {
-		if _, text, err = Read(path); err != nil {
-			return 0, err
-		}
-	}
-	l.depend(path)
-	l.source.Files = append(l.source.Files, File{path, text})
-	return len(l.source.Files) - 1, nil
 }
 
 // Read returns a source file's bytes, and its text as a File has it.

@@ -1,0 +1,264 @@
+// Package builtins_test holds the built-in kernels against independent references. It needs no GL.
+package builtins_test
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"sync"
+	"testing"
+
+	"example.com/kernelscope/compute"
+	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/kernels"
+)
+
+const fps = 30
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+var sharedContext = sync.OnceValues(func() (*compute.Context, error) {
+	devices, err := compute.Devices(os.Getenv("KERNELSCOPE_TEST_DEVICE"))
+	if err != nil {
+		return nil, err
+	}
+	return compute.NewContext(devices[0], cl.GLContext{}, false)
+})
+
+// device is the one that KERNELSCOPE_TEST_DEVICE names as --device would, or else the first.
+func device(t *testing.T) *compute.Context {
+	t.Helper()
+	c, err := sharedContext()
+	testkit.Must(t, err)
+	return c
+}
+
+var programs = map[string]*compute.Program{}
+
+func build(t *testing.T, src *source.Source) (p *compute.Program, err error) {
+	if p = programs[src.Text]; p == nil {
+		if p, err = device(t).BuildLive(src); err == nil {
+			programs[src.Text] = p
+		}
+	}
+	return p, err
+}
+
+// set is values as --set takes them.
+type set map[string]string
+
+// job is one node and its inputs.
+type job struct {
+	kernel  string // a built-in, or with text the kernel in it, if it has several
+	text    string
+	defines []string
+	set     set
+	inputs  []*pixel.Image
+	size    pixel.Size // zero for the first input's
+	local   plan.Extent
+	mouse   [4]float64
+}
+
+// session is a job on the device, whose clock stands before frame 0. Geometry is computed and not drawn.
+type session struct {
+	t      *testing.T
+	node   *binding.Node
+	plan   *plan.Plan
+	memory []*compute.Memory
+	stages []*compute.Runner
+	values plan.Values
+}
+
+// run returns a job's frame 0.
+func run(t *testing.T, j job) *pixel.Image {
+	t.Helper()
+	return start(t, j).advance(1).picture()
+}
+
+func start(t *testing.T, j job) *session {
+	t.Helper()
+	c := device(t)
+	src, err := kernels.Load(j.kernel)
+	if j.text != "" {
+		src, err = source.Options{Defines: j.defines, Headers: kernels.Headers}.LoadText("test.cl", j.text)
+	}
+	testkit.Must(t, err)
+	program, err := build(t, src)
+	testkit.Must(t, err)
+	s := &session{t: t, values: plan.Values{Frame: -1, DT: 1.0 / fps, Period: 1.0 / fps, Mouse: j.mouse, Controls: make([][][]float64, 1)}}
+	s.node, err = binding.Bind(src.Name(), program.Kernels, j.kernel)
+	testkit.Must(t, err)
+	request := plan.Request{
+		Nodes: []plan.Node{{Node: s.node, Data: s.settle(j.set), Shape: plan.Shape{Local: j.local}}}, Targets: []plan.Target{{Format: pixel.RGBA32F}},
+		Size: j.size, Default: pixel.Size{W: 64, H: 48}, Format: pixel.RGBA32F, Spare: true, Device: c.Limits(),
+	}
+	for _, in := range j.inputs {
+		request.Files = append(request.Files, plan.File{Layout: plan.Layout{Size: in.Size, Format: in.Format}})
+	}
+	s.plan, err = plan.Make(request)
+	testkit.Must(t, err)
+	if warnings := slices.Concat(program.Warnings, s.node.Warnings, s.plan.Warnings); len(warnings) > 0 {
+		t.Errorf("warnings: %q", warnings)
+	}
+	s.allocate(j.inputs)
+	for _, stage := range s.plan.Stages {
+		runner, err := c.NewRunner(stage.Steps, func(node int) (*compute.Program, error) {
+			if node <= plan.Converter {
+				return build(t, compute.Converter(s.plan.Conversions[plan.Converter-node]))
+			}
+			return program, nil
+		})
+		testkit.Must(t, err)
+		t.Cleanup(runner.Close)
+		s.stages = append(s.stages, runner)
+	}
+	return s
+}
+
+// settle gives the controls their values, and returns those of the options.
+func (s *session) settle(values set) (data []binding.Datum) {
+	s.t.Helper()
+	for _, c := range s.node.Controls {
+		s.values.Controls[0] = append(s.values.Controls[0], c.Default)
+	}
+	for _, o := range s.node.Options {
+		data = append(data, *cmp.Or(o.Default, new(binding.Datum)))
+	}
+	for name, text := range values {
+		i := slices.IndexFunc(s.node.Options, func(o binding.Option) bool { return o.Param.Name == name })
+		if i < 0 {
+			s.change(name, text)
+			continue
+		}
+		var err error
+		data[i], err = s.node.Options[i].Parse(text, "")
+		testkit.Must(s.t, err)
+	}
+	return data
+}
+
+// control returns a control's values, which may be written, even with what --set refuses.
+func (s *session) control(name string) *[]float64 {
+	s.t.Helper()
+	return &s.values.Controls[0][s.controlIndex(name)]
+}
+
+func (s *session) controlIndex(name string) int {
+	s.t.Helper()
+	i := slices.IndexFunc(s.node.Controls, func(c binding.Control) bool { return c.Name == name })
+	if i < 0 {
+		s.t.Fatalf("%s has no control %s", s.node.Name, name)
+	}
+	return i
+}
+
+func (s *session) change(name, text string) {
+	s.t.Helper()
+	values, err := s.node.Controls[s.controlIndex(name)].Parse(text)
+	testkit.Must(s.t, err)
+	*s.control(name) = values
+}
+
+func (s *session) allocate(inputs []*pixel.Image) {
+	c := device(s.t)
+	for _, r := range s.plan.Resources {
+		mem, err := c.Allocate(r.Layout, cl.ReadWrite)
+		testkit.Must(s.t, err)
+		m := compute.Adopt(mem, r.Layout, nil)
+		s.t.Cleanup(m.Close)
+		switch s.memory = append(s.memory, m); r.Life {
+		case plan.Input:
+			testkit.Must(s.t, c.Write(m, inputs[r.Input].Pix))
+		case plan.List:
+			testkit.Must(s.t, c.Write(m, s.plan.Lists[r.Input]))
+		default:
+		}
+	}
+}
+
+// advance runs the next frames.
+func (s *session) advance(frames int) *session {
+	s.t.Helper()
+	for range frames {
+		for _, pair := range s.plan.Swaps {
+			s.memory[pair[0]], s.memory[pair[1]] = s.memory[pair[1]], s.memory[pair[0]]
+		}
+		s.values.Frame++
+		s.values.Time = float64(s.values.Frame) / fps
+		s.again()
+	}
+	return s
+}
+
+// again runs the current frame once more, as a window does when a control changes.
+func (s *session) again() *session {
+	s.t.Helper()
+	for _, runner := range s.stages {
+		testkit.Must(s.t, runner.RunToEnd(s.memory, &s.values))
+	}
+	return s
+}
+
+func (s *session) read(resource int) *pixel.Image {
+	s.t.Helper()
+	layout := s.plan.Resources[resource].Layout
+	m := &pixel.Image{Size: layout.Size, Format: cmp.Or(layout.Format, pixel.RGBA32F), Pix: make([]byte, layout.Bytes())}
+	testkit.Must(s.t, device(s.t).Read(s.memory[resource], 0, m.Pix))
+	return m
+}
+
+// picture is the node's first output.
+func (s *session) picture() *pixel.Image { return s.read(s.plan.Result) }
+
+// feedback is this frame's picture for the node's nth argument that reads a previous frame, from 0.
+func (s *session) feedback(n int) *pixel.Image { return s.read(s.plan.Swaps[n][0]) }
+
+// state is a persistent buffer, whose float4 elements read as pixels.
+func (s *session) state(name string) *pixel.Image {
+	s.t.Helper()
+	i := slices.IndexFunc(s.plan.Resources, func(r plan.Resource) bool { return r.Name == plan.MemoryName(s.node.Name, 0, name) })
+	if i < 0 {
+		s.t.Fatalf("%s has no buffer %s", s.node.Name, name)
+	}
+	return s.read(i)
+}
+
+// painted is a float picture.
+func painted(w, h int, at func(x, y int) [4]float32) *pixel.Image {
+	m := pixel.NewImage(pixel.Size{W: w, H: h}, pixel.RGBA32F)
+	for y := range h {
+		for x := range w {
+			m.Set(x, y, at(x, y))
+		}
+	}
+	return m
+}
+
+// speckled has random values from 0 to 1 in every channel.
+func speckled(w, h int, seed uint64) *pixel.Image {
+	r := rand.New(rand.NewPCG(seed, 1))
+	return painted(w, h, func(int, int) [4]float32 { return [4]float32{r.Float32(), r.Float32(), r.Float32(), r.Float32()} })
+}
+
+// clamped reads a picture whose edge repeats.
+func clamped(m *pixel.Image, x, y int) (c [4]float64) {
+	for i, v := range m.At(min(max(x, 0), m.Size.W-1), min(max(y, 0), m.Size.H-1)) {
+		c[i] = float64(v)
+	}
+	return c
+}
+
+// expect fails the test at the first pixel that is further than the tolerance from the reference.
+func expect(t *testing.T, got *pixel.Image, tolerance float32, want func(x, y int) [4]float64) {
+	t.Helper()
+	testkit.Must(t, testkit.Compare(got, tolerance, func(x, y int) [4]float32 {
+		c := want(x, y)
+		return [4]float32{float32(c[0]), float32(c[1]), float32(c[2]), float32(c[3])}
+	}))
+}

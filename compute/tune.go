@@ -1,0 +1,211 @@
+package compute
+
+import (
+	"cmp"
+	"fmt"
+	"math/bits"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/diskcache"
+	"example.com/kernelscope/internal/plan"
+)
+
+// A launch is tuned before it first runs. Trials write copies of its memory, on a queue of their own, so they leave
+// no trace; and the planner offers only kernels that cannot tell one work-group from another.
+
+const (
+	tuningCache = "work-groups"
+	// tuningVariable set to off leaves every launch as planned.
+	tuningVariable = "KERNELSCOPE_TUNE"
+	// leastTuned is the work-items below which the cost of a launch hides that of its work-groups.
+	leastTuned   = 1 << 16
+	tuningRounds = 3
+	// tuningBudget is the device time after which no further trial starts.
+	tuningBudget = 60 * time.Millisecond
+	// worthwhile is the share of the planned group's time that another must beat, so that noise picks nothing.
+	worthwhile = 0.98
+)
+
+// The candidates, the likeliest first, since a slow kernel gets to try only a few.
+var (
+	groups1D = [][2]int{{256, 1}, {128, 1}, {64, 1}, {512, 1}, {32, 1}, {1024, 1}}
+	groups2D = [][2]int{
+		{32, 8}, {16, 8}, {8, 16}, {32, 4}, {16, 16}, {8, 8}, {4, 32}, {64, 4}, {8, 32}, {32, 2}, {4, 16}, {16, 4}, {2, 32}, {64, 2}, {128, 1}, {2, 64}, {4, 64}, {32, 16},
+	}
+)
+
+// tuner remembers a context's choices, which a cache that cannot be written would not.
+type tuner struct {
+	lock   sync.Mutex
+	queue  cl.Queue
+	opened bool
+	chosen map[string][2]int
+	trials int
+}
+
+func (t *tuner) close() { t.queue.Close() }
+
+// shaped is the step in work-groups of that size, if its result is then the same. Zero leaves them to the driver.
+func shaped(step plan.Step, group [2]int) (plan.Step, bool) {
+	step.Global, step.Local = step.Tuning.Items, group
+	if group == [2]int{} {
+		return step, true
+	}
+	for i, n := range group {
+		if n < 1 || step.Global[i]%n != 0 && !step.Tuning.RoundsUp {
+			return step, false
+		}
+		step.Global[i] = (step.Global[i] + n - 1) / n * n
+	}
+	return step, true
+}
+
+// candidates lists the shapes that a step may take, the planned one first.
+func candidates(step plan.Step, device cl.Device) []plan.Step {
+	steps, groups := []plan.Step{step}, groups2D
+	if step.Dims == 1 {
+		groups = groups1D
+	}
+	for _, group := range groups {
+		if s, ok := shaped(step, group); ok && group != step.Local && group[0] <= device.MaxItems[0] && group[1] <= device.MaxItems[1] {
+			steps = append(steps, s)
+		}
+	}
+	return steps
+}
+
+// tuningKey names a kernel, a device and a class of sizes: within a factor of two, in the same formats, and with the same candidates.
+func (r *Runner) tuningKey(step *plan.Step, shapes []plan.Step, memory []*Memory) string {
+	items := step.Tuning.Items
+	class := fmt.Sprint(bits.Len(uint(items[0] * items[1])))
+	for _, s := range shapes {
+		class += fmt.Sprint(s.Local)
+	}
+	for _, arg := range step.Args {
+		if arg.Source == plan.FromResource {
+			class += memory[arg.Index].layout.Format.String()
+		}
+	}
+	return diskcache.Key(r.context.Device.Name, r.context.Device.Driver, r.programs[step.Node].text, step.Kernel, class)
+}
+
+// tune gives a step its fastest work-groups, once.
+func (r *Runner) tune(i int, memory []*Memory, values *plan.Values) error {
+	step, t := &r.steps[i], &r.context.tuner
+	if r.tuned[i] || r.Found != nil {
+		return nil
+	}
+	r.tuned[i] = true
+	if items := step.Tuning.Items; items[0]*items[1] < leastTuned || step.Every != 0 || os.Getenv(tuningVariable) == "off" {
+		return nil
+	}
+	shapes := candidates(*step, r.context.Device)
+	key := r.tuningKey(step, shapes, memory)
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	group, known := t.chosen[key]
+	if !known {
+		group, known = diskcache.Get[[2]int](tuningCache, key)
+	}
+	if !known && len(shapes) > 1 {
+		times, err := r.try(shapes, memory, values)
+		if err != nil || times == nil {
+			return err
+		}
+		group = shapes[fastest(times)].Local
+		diskcache.Put(tuningCache, key, group)
+	}
+	if t.chosen == nil {
+		t.chosen = map[string][2]int{}
+	}
+	if at := slices.IndexFunc(shapes, func(s plan.Step) bool { return s.Local == group }); at >= 0 {
+		t.chosen[key], *step = group, shapes[at]
+	}
+	return nil
+}
+
+// fastest picks among times, where zero is a shape that was not tried.
+func fastest(times []time.Duration) (best int) {
+	limit := time.Duration(float64(times[0]) * worthwhile)
+	for i, took := range times {
+		if took > 0 && took < limit {
+			best, limit = i, took
+		}
+	}
+	return best
+}
+
+// try returns each shape's best time, or nil if there is no room for the copies.
+func (r *Runner) try(shapes []plan.Step, memory []*Memory, values *plan.Values) (times []time.Duration, err error) {
+	c, step := r.context, &shapes[0]
+	if !c.tuner.opened {
+		if c.tuner.queue, err = c.CL.NewQueue(c.Device, true); err != nil {
+			return nil, err
+		}
+		c.tuner.opened = true
+	}
+	stand := slices.Clone(memory)
+	defer func() {
+		for n, m := range stand {
+			if m != memory[n] && !Faulted(err) {
+				m.Close()
+			}
+		}
+	}()
+	for _, arg := range step.Args {
+		if arg.Written() && stand[arg.Index] == memory[arg.Index] {
+			mem, noRoom := c.Allocate(memory[arg.Index].layout, cl.ReadWrite)
+			if noRoom != nil {
+				return nil, nil //nolint:nilerr // the launch itself may still fit
+			}
+			stand[arg.Index] = Adopt(mem, memory[arg.Index].layout, nil)
+		}
+	}
+	kernel := r.kernels[kernelName{step.Node, step.Kernel}]
+	if err := r.setArgs(kernel, step, stand, values); err != nil {
+		return nil, err
+	}
+	times = make([]time.Duration, len(shapes))
+	for n, spent := 0, time.Duration(0); n < tuningRounds*len(shapes) && spent < tuningBudget; n++ {
+		at := n % len(shapes)
+		took, err := r.trial(kernel, &shapes[at], memory, stand, n == 0)
+		if err != nil {
+			return nil, err
+		}
+		if spent += took; took > 0 {
+			times[at] = min(cmp.Or(times[at], took), took)
+		}
+	}
+	return times, nil
+}
+
+// trial times one launch, from the contents that the real one will find. A shape that the driver refuses takes no time.
+func (r *Runner) trial(kernel cl.Kernel, step *plan.Step, memory, stand []*Memory, first bool) (time.Duration, error) {
+	c := r.context
+	for _, arg := range step.Args {
+		if arg.Written() && (first || arg.Type.Pointer) {
+			if err := c.copy(memory[arg.Index], stand[arg.Index]); err != nil {
+				return 0, err
+			}
+		}
+	}
+	if err := c.Queue.Finish(); err != nil {
+		return 0, err
+	}
+	var done cl.Event
+	defer done.Close()
+	r.Board.Clock(true)
+	c.tuner.trials++
+	if refused := c.tuner.queue.Launch(kernel, step.Dims, step.Global, step.Local, &done); refused != nil {
+		return 0, nil //nolint:nilerr // if it is the planned shape, the real launch will say so
+	}
+	if err := c.tuner.queue.Finish(); err != nil {
+		return 0, err
+	}
+	took, _ := done.Duration()
+	return took, nil
+}

@@ -1,0 +1,167 @@
+package binding
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/signature"
+)
+
+const (
+	maxTile       = 1 << 16
+	maxPassRepeat = 1000
+)
+
+// Earlier makes an argument read a picture of a pass before its own.
+type Earlier struct {
+	Of        string
+	Pass, Arg int
+}
+
+// Span is the width or height of a pass. Its zero value is the output's.
+type Span struct {
+	Input    bool
+	Pixels   int
+	Fraction [2]int // of the output's
+}
+
+// Length is the side in pixels, rounded up.
+func (s Span) Length(input, output int) int {
+	switch {
+	case s.Input:
+		return input
+	case s.Pixels > 0:
+		return s.Pixels
+	case s.Fraction[1] > 0:
+		return (output*s.Fraction[0] + s.Fraction[1] - 1) / s.Fraction[1]
+	}
+	return output
+}
+
+func parseSpan(text string) (Span, bool) {
+	if text == "input" || text == "output" {
+		return Span{Input: text == "input"}, true
+	}
+	over, under, fraction := strings.Cut(text, "/")
+	a, errA := strconv.ParseUint(over, 10, 16)
+	b, errB := strconv.ParseUint(under, 10, 16)
+	if fraction {
+		return Span{Fraction: [2]int{int(a), int(b)}}, errA == nil && errB == nil && min(a, b) > 0
+	}
+	return Span{Pixels: int(a)}, errA == nil && a > 0
+}
+
+func (p *Pass) readSize(text string) error {
+	words := strings.Fields(strings.NewReplacer("x", " ", ",", " ").Replace(strings.ToLower(text)))
+	if len(words) == 1 || len(words) == 2 {
+		across, okW := parseSpan(words[0])
+		down, okH := parseSpan(words[len(words)-1])
+		if okW && okH {
+			p.Sides = [2]Span{across, down}
+			return nil
+		}
+	}
+	return fmt.Errorf("%q is not one or two of input, output, a fraction such as 1/4, or a number", text)
+}
+
+func (p *Pass) readGrid(text string) error {
+	grid, err := parseGrid(text)
+	if err == nil {
+		p.Sides = [2]Span{{Pixels: grid.W}, {Pixels: grid.H}}
+	}
+	return err
+}
+
+func (p *Pass) readTile(text string) error {
+	tile, err := pixel.ParseSize(text)
+	if err != nil || max(tile.W, tile.H) > maxTile {
+		return fmt.Errorf("%q is not WxH, each from 1 to %d", text, maxTile)
+	}
+	p.Tile, p.ChecksBounds = tile, true
+	return nil
+}
+
+func (p *Pass) readRepeat(text string) error {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 || n > maxPassRepeat {
+		return fmt.Errorf("%q is not a count from 1 to %d", text, maxPassRepeat)
+	}
+	p.Repeat = n
+	return nil
+}
+
+// readShape takes the annotations that shape a picture kernel's launch. One that cannot apply is only
+// a warning, since comments in the kernel-doc style describe a parameter as "@size: ...".
+func (p *Pass) readShape() (warnings []string) {
+	readers := map[string]func(string) error{"tile": p.readTile, "size": p.readSize, "repeat": p.readRepeat}
+	if !slices.ContainsFunc(p.Args, Arg.Writes) {
+		readers["count"], readers["grid"] = p.readGrid, p.readGrid
+	}
+	for _, tag := range p.Kernel.Notes.Tags {
+		read := readers[tag.Name]
+		if read == nil || p.Kernel.Index(tag.Name) >= 0 {
+			continue
+		}
+		err := errors.New("it is for a pass that has a @then")
+		if tag.Name == "tile" || p.Kernel.Notes.Has("then") {
+			err = read(tag.Text)
+		}
+		if err != nil {
+			warnings = append(warnings, fmt.Sprintf("%s: @%s is ignored: %v", tag.Place, tag.Name, err))
+		}
+	}
+	return warnings
+}
+
+// prepares reports whether the pass only fills scratch memory for later ones.
+func (p *Pass) prepares() bool {
+	return p.Kernel.Notes.Has("then") && !slices.ContainsFunc(p.Args, Arg.Writes) && slices.ContainsFunc(p.Args, func(a Arg) bool { return a.Role == Scratch })
+}
+
+// bindAcross joins a pass's arguments to the pictures and scratch buffers of the passes before it.
+func (n *Node) bindAcross(p *Pass) error {
+	for i, param := range p.Kernel.Params {
+		switch arg := &p.Args[i]; {
+		case arg.Role == Scratch:
+			arg.Buffer, arg.Element = param.Name, max(param.Bytes, param.Type.Bytes())
+		case arg.Earlier != nil:
+			if arg.Earlier.Of == "" {
+				arg.Earlier.Of = param.Name
+			}
+			if !n.findEarlier(arg.Earlier) {
+				return arg.tag.Wrap(fmt.Errorf("no pass before %s has a picture named %q", p.Kernel.Name, arg.Earlier.Of))
+			}
+		}
+	}
+	return nil
+}
+
+func (n *Node) findEarlier(e *Earlier) bool {
+	for i, pass := range slices.Backward(n.Passes) {
+		if at := pass.Kernel.Index(e.Of); at >= 0 && pass.Scene == nil && pass.Args[at].Role.Picture() {
+			e.Pass, e.Arg = i, at
+			return true
+		}
+	}
+	return false
+}
+
+// preferred is the kernel that k's @prefer names, if the program has it, with k's annotations of their common parameters.
+func preferred(kernels []signature.Kernel, k signature.Kernel) signature.Kernel {
+	tag, _ := k.Notes.Tag("prefer")
+	other, err := find("", kernels, tag.Text)
+	if err != nil {
+		return k
+	}
+	other.Params = slices.Clone(other.Params)
+	for i, param := range other.Params {
+		if at := k.Index(param.Name); at >= 0 && len(param.Notes.Tags) == 0 {
+			other.Params[i].Notes = k.Params[at].Notes
+		}
+	}
+	return other
+}
