@@ -16,6 +16,7 @@ import (
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/shell"
+	"example.com/kernelscope/internal/source"
 )
 
 var errNoPicture = errors.New("there is no picture yet")

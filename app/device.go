@@ -24,7 +24,8 @@ type device struct {
 	converters map[plan.Conversion]*source.Source
 	chain      []*Node  // of the plan
 	labels     []string // of the chain
-	lead       int      // the input that the first result takes after
+	unfusable  []*source.Source
+	lead       int // the input that the first result takes after
 
 	build  func(*source.Source) (*compute.Program, error)
 	revise func(n *Node, size pixel.Size) *source.Source // gives what runs in place of a node's source; may be nil
@@ -105,6 +106,9 @@ func (d *device) sourcesOf(p *plan.Plan, chain []*Node) map[int]*source.Source {
 			sources[i] = d.revise(n, p.Sizes[i])
 		}
 	}
+	for _, f := range p.Fusions {
+		sources[f.Node()] = d.fusedSource(f, chain)
+	}
 	return sources
 }
 
@@ -116,12 +120,15 @@ func (d *device) prepare(w *Workspace, inputs []Input, size pixel.Size, results 
 		return err
 	}
 	request.Device, request.Live, request.Checked = d.bridge.CL.Limits(), d.live, d.found != nil
-	p, err := plan.Make(request)
+	p, err := d.makePlan(request, chain)
 	if err != nil {
 		return err
 	}
 	sources := d.sourcesOf(p, chain)
 	if err := d.load(p, inputs, func(node int) (*compute.Program, error) { return d.program(sources[node]) }); err != nil {
+		if d.unfuse(p, sources) {
+			return d.prepare(w, inputs, size, results...)
+		}
 		return err
 	}
 	d.sources, d.chain, d.lead = sources, chain, request.Lead(request.Targets[0].Wire)
@@ -130,6 +137,9 @@ func (d *device) prepare(w *Workspace, inputs []Input, size pixel.Size, results 
 		d.labels = append(d.labels, n.label())
 	}
 	used := slices.AppendSeq(slices.Collect(maps.Values(d.converters)), maps.Values(sources))
+	for _, n := range chain {
+		used = append(used, n.source)
+	}
 	d.dropPrograms(func(src *source.Source) bool { return !slices.Contains(used, src) })
 	return nil
 }

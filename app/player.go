@@ -244,6 +244,8 @@ func (v *Viewer) crashed(frame int, err error) {
 	switch {
 	case errors.Is(err, errSuperseded) || errors.Is(err, worker.ErrGone) || p.outdated || p.need >= sameFrame:
 		v.want(sameFrame)
+	case v.device.unfuse(v.device.plan, v.device.sources):
+		v.outdate()
 	default:
 		v.hold(fmt.Errorf("frame %d: %w", frame, err))
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/perpixel"
 	"example.com/kernelscope/internal/source"
 	"example.com/kernelscope/kernels"
 )
@@ -39,7 +40,10 @@ func loadKernel(ref string, build source.Options) (src *source.Source, kernel st
 		return nil, "", fmt.Errorf("no built-in kernel is named %q; give a .cl file or one of: %s", file, strings.Join(kernels.Names(), ", "))
 	}
 	build.Headers = kernels.Headers
-	src, err = build.Load(file)
+	if src, err = build.Load(file); err != nil {
+		return nil, kernel, err
+	}
+	src, err = perpixel.Wrap(src, kernel)
 	return src, kernel, err
 }
 

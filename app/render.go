@@ -56,6 +56,7 @@ type Report struct {
 	Skipped  int             `json:"skipped"`
 	Failures []Failure       `json:"failures"`
 	Runs     map[string]int  `json:"runs"`     // by node, the frames in which it ran
+	Fused    [][]string      `json:"fused"`    // the nodes of each launch that did the work of several
 	Findings []audit.Finding `json:"findings"` // of a check
 }
 
@@ -77,7 +78,7 @@ func Render(ctx context.Context, job RenderJob) (Report, error) {
 		return Report{}, err
 	}
 	defer e.claims.RemoveEmptyFolders()
-	report := Report{Info: interop.Info{Reasons: []string{}}, Runs: map[string]int{}, Findings: []audit.Finding{}}
+	report := Report{Info: interop.Info{Reasons: []string{}}, Runs: map[string]int{}, Fused: [][]string{}, Findings: []audit.Finding{}}
 	if e.total > 0 {
 		err = e.render(ctx, w, &report)
 	} else {
@@ -154,6 +155,9 @@ func (e *errand) shoot(ctx context.Context, w *Workspace, f *feed, out *writer, 
 	defer s.close()
 	if err := s.loop(ctx, f.shots); err != nil {
 		return err
+	}
+	if d.plan != nil {
+		report.Fused = d.fusedLabels()
 	}
 	for i, n := range w.Nodes {
 		name := n.label()

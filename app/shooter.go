@@ -148,6 +148,9 @@ func (s *shooter) countRuns() {
 	for i, t := range s.plan.Tasks {
 		if t.Node > counted && !s.values.Skips(i) {
 			s.runs[t.Node]++
+			for _, node := range t.Fused {
+				s.runs[node]++
+			}
 			counted = t.Node
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"example.com/kernelscope/internal/perpixel"
 	"example.com/kernelscope/internal/source"
 )
 
@@ -46,7 +47,11 @@ func Load(name string) (*source.Source, error) {
 	if !ok {
 		return nil, fmt.Errorf("no built-in kernel is named %q", name)
 	}
-	return source.Options{Headers: Headers}.LoadText(source.BuiltInPrefix+name, text)
+	src, err := source.Options{Headers: Headers}.LoadText(source.BuiltInPrefix+name, text)
+	if err != nil {
+		return nil, err
+	}
+	return perpixel.Wrap(src, name)
 }
 
 // Source returns a built-in's text.

@@ -24,18 +24,13 @@ float3 through_cube(global const float4 *cube, int size, float3 at) {
 }
 
 // Applies a .cube table, given with -i or --set table=FILE: its curve, and then its cube, tetrahedrally.
-// @checks_bounds @writes_all
-kernel void lut(read_only image2d_t src, write_only image2d_t dst,
-                global const float4 *table, // @bind table
-                float amount)               // @default 1 @range 0 1
+float3 lut(float3 src,
+           global const float4 *table, // @bind table
+           float amount)               // @default 1 @range 0 1
 {
-    int2 p = (int2)(get_global_id(0), get_global_id(1));
-    if (p.x >= get_image_width(dst) || p.y >= get_image_height(dst)) return;
-
-    float4 c = read_imagef(src, min(p, get_image_dim(src) - 1));
     int curve = table[0].x, cube = table[0].y;
-    float3 v = c.xyz;
+    float3 v = src;
     if (curve > 0) v = through_curve(table + HEAD, curve, position(v, table[1].xyz, table[2].xyz, curve));
     if (cube > 0) v = through_cube(table + HEAD + curve, cube, position(v, table[3].xyz, table[4].xyz, cube));
-    write_imagef(dst, p, (float4)(amount == 1.0f ? v : mix(c.xyz, v, amount), c.w));
+    return amount == 1.0f ? v : mix(src, v, amount);
 }

@@ -16,15 +16,16 @@ import (
 
 // report is spelled out here, so that a renamed key fails.
 type report struct {
-	Route    string                          `json:"route"`
-	Device   string                          `json:"device"`
-	Frames   int                             `json:"frames"`
-	Emulated bool                            `json:"emulated"`
-	Reasons  []string                        `json:"reasons"`
-	Outputs  []string                        `json:"outputs"`
-	Warnings []string                        `json:"warnings"`
-	Skipped  int                             `json:"skipped"`
-	Runs     map[string]int                  `json:"runs"`
+	Route    string         `json:"route"`
+	Device   string         `json:"device"`
+	Frames   int            `json:"frames"`
+	Emulated bool           `json:"emulated"`
+	Reasons  []string       `json:"reasons"`
+	Outputs  []string       `json:"outputs"`
+	Warnings []string       `json:"warnings"`
+	Skipped  int            `json:"skipped"`
+	Runs     map[string]int `json:"runs"`
+	Fused    [][]string
 	Failures []struct{ Input, Error string } `json:"failures"`
 }
 

@@ -12,6 +12,7 @@ import (
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/perpixel"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/source"
@@ -87,6 +88,8 @@ func start(t *testing.T, j job) *session {
 	src, err := kernels.Load(j.kernel)
 	if j.text != "" {
 		src, err = source.Options{Defines: j.defines, Headers: kernels.Headers}.LoadText("test.cl", j.text)
+		testkit.Must(t, err)
+		src, err = perpixel.Wrap(src, j.kernel)
 	}
 	testkit.Must(t, err)
 	program, err := build(t, src)

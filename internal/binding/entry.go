@@ -48,7 +48,7 @@ func Entry(file string, kernels []signature.Kernel, name, init string) (signatur
 	entries := slices.DeleteFunc(Entries(kernels), func(entry string) bool { return entry == init })
 	switch {
 	case len(kernels) == 0:
-		return signature.Kernel{}, fmt.Errorf("%s has no kernel; start a function with \"kernel void\"", file)
+		return signature.Kernel{}, fmt.Errorf("%s has no kernel; start a function with \"kernel void\", or write one that returns a pixel's float4", file)
 	case name == "" && len(entries) == 0:
 		name = kernels[0].Name // a circle of @then, which Bind reports
 	case name == "" && len(entries) > 1:

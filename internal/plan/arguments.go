@@ -25,7 +25,10 @@ func (p *planner) launch(v *vertex, pass binding.Pass, memory []int, domain pixe
 		return err
 	}
 	for i, arg := range pass.Args {
-		size := domain
+		size, owner := domain, v
+		if v.owners != nil {
+			owner = v.owners[i]
+		}
 		if arg.Of != "" {
 			size = p.layout(memory[pass.Kernel.Index(arg.Of)]).Size
 		}
@@ -42,9 +45,9 @@ func (p *planner) launch(v *vertex, pass binding.Pass, memory []int, domain pixe
 			a.Source, a.Bytes = FromBytes, make([]byte, a.Type.Bytes())
 			binding.Encode(a.Bytes, a.Type, []float64{float64(size.W), float64(size.H)})
 		case arg.Role == binding.Setting:
-			a.Source, a.Node, a.Index = FromControl, v.index, arg.Index
+			a.Source, a.Node, a.Index = FromControl, owner.index, arg.Index
 		case arg.Role.Option():
-			if err := p.option(&a, v, arg.Index); err != nil {
+			if err := p.option(&a, owner, arg.Index); err != nil {
 				return err
 			}
 		case arg.Role.Geometry():

@@ -22,10 +22,12 @@ type vertex struct {
 	size    pixel.Size
 	pasts   []*past
 	relay   relay
-	needed  bool // a target depends on it
-	varies  bool // its output changes from frame to frame
-	impure  bool // it has state of its own
-	unsized bool // a later node scales it to the request's size
+	fused   []int     // the nodes that have become part of it
+	owners  []*vertex // by argument, if there are such
+	needed  bool      // a target depends on it
+	varies  bool      // its output changes from frame to frame
+	impure  bool      // it has state of its own
+	unsized bool      // a later node scales it to the request's size
 }
 
 // reads lists the wires that the node's frame depends on, seeds included.

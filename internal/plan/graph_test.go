@@ -26,6 +26,19 @@ kernel void blend(global float4 *a /* @bind inplace */, global const float4 *b) 
 kernel void passes(read_only image2d_t a, write_only image2d_t dst) {}
 `)).Unconfirmed()
 
+var graphFunctions = func() (kernels []signature.Kernel) {
+	src := source.FromText("f.cl", `
+float4 paint(float gain) {}
+float4 flicker(float4 a, int frame) {}
+float4 tone(float4 a, float gain) {}
+float4 over(float4 a, float4 b, float gain) {}
+float4 smear(float4 a, read_only image2d_t b) {}`)
+	for _, src.Function = range []string{"paint", "flicker", "tone", "over", "smear"} {
+		kernels = append(kernels, signature.Parse(src).Unconfirmed()...)
+	}
+	return kernels
+}()
+
 // A picture is a digest of all that went into it, and zero when cleared.
 func digest(parts ...int) int {
 	h := fnv.New32a()
@@ -92,6 +105,35 @@ func meaning(r Request, m moment, last map[Wire]int) map[Wire]int {
 	return now
 }
 
+// performFused runs each member on the arguments that perpixel.Fuse would give it.
+func performFused(t *rapid.T, r Request, f Fusion, s Step, memory []int, m moment) {
+	args, results := s.Args[1:], []int{}
+	for _, member := range f.Members {
+		k, parts := r.Nodes[member.Node].Passes[0].Kernel, []int{member.Node}
+		for i := range len(k.Params) - 1 {
+			if from, linked := member.From[i]; linked {
+				if parts = append(parts, results[from]); k.Function.Passes(i) {
+					t.Fatalf("%s needs a whole image", k.Name)
+				}
+				continue
+			}
+			switch a := args[0]; {
+			case a.Source == FromControl:
+				parts = append(parts, m.gains[a.Node])
+			case a.Source == FromFrame:
+				parts = append(parts, m.frame)
+			case a.Index == s.Args[0].Index:
+				t.Fatalf("%s reads what it writes", s.Kernel)
+			default:
+				parts = append(parts, memory[a.Index])
+			}
+			args = args[1:]
+		}
+		results = append(results, digest(append(parts, 0)...))
+	}
+	memory[s.Args[0].Index] = results[len(results)-1]
+}
+
 // perform runs a step on memory that holds digests.
 func perform(t *rapid.T, s Step, memory []int, m moment) {
 	for _, resource := range s.Clear {
@@ -130,7 +172,7 @@ func perform(t *rapid.T, s Step, memory []int, m moment) {
 	}
 }
 
-func drawGraph(t *rapid.T) Request {
+func drawGraph(t *rapid.T, kernels []signature.Kernel) Request {
 	size := pixel.Size{W: 4, H: 4}
 	r := Request{Size: size, Format: pixel.RGBA32F, Live: rapid.Bool().Draw(t, "live"), Device: Device{
 		Formats: []pixel.Format{pixel.RGBA8, pixel.RGBA32F}, MaxImage: size, MaxBytes: 1 << 20,
@@ -140,8 +182,8 @@ func drawGraph(t *rapid.T) Request {
 		r.Files = append(r.Files, File{Layout{Size: size, Format: pixel.RGBA8}, rapid.SampledFrom([]Transfer{Unchanged, Decoded}).Draw(t, "transfer"), rapid.Bool().Draw(t, "moves")})
 		all = append(all, Wire{Node: FromFile, Index: i})
 	}
-	for i, k := range rapid.SliceOfN(rapid.SampledFrom(graphKernels), 1, 7).Draw(t, "kernels") {
-		bound, err := binding.Bind("g.cl", graphKernels, k.Name)
+	for i, k := range rapid.SliceOfN(rapid.SampledFrom(kernels), 1, 7).Draw(t, "kernels") {
+		bound, err := binding.Bind("g.cl", kernels, k.Name)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -155,6 +197,9 @@ func drawGraph(t *rapid.T) Request {
 		above := rapid.SampledFrom(slices.DeleteFunc(slices.Clone(all), func(w Wire) bool { return w.Node >= i }))
 		for range (&vertex{Node: *n}).Inputs() {
 			w := above.Draw(t, "input")
+			if i > 0 && rapid.Bool().Draw(t, "chained") {
+				w = Wire{Node: i - 1}
+			}
 			if rapid.IntRange(0, 4).Draw(t, "now") == 4 {
 				w = rapid.SampledFrom(all).Draw(t, "past")
 				w.Previous = true
@@ -165,22 +210,33 @@ func drawGraph(t *rapid.T) Request {
 			n.Seed = new(above.Draw(t, "seed"))
 		}
 		n.Format = rapid.SampledFrom([]pixel.Format{{}, pixel.RGBA8}).Draw(t, "format")
+		if n.Passes[0].Kernel.Function != nil && rapid.IntRange(0, 4).Draw(t, "plain") < 4 {
+			n.Format, n.Repeat = pixel.Format{}, 1
+		}
 	}
 	for _, w := range rapid.SliceOfN(rapid.SampledFrom(all), 1, 3).Draw(t, "targets") {
 		r.Targets = append(r.Targets, Target{Wire: w, Format: pixel.RGBA8})
+	}
+	if rapid.Bool().Draw(t, "last shown") {
+		r.Targets[0].Wire = Wire{Node: len(r.Nodes) - 1}
 	}
 	return r
 }
 
 // However memory is reused and nodes are skipped, every frame must be what running everything would give.
 func TestAnyGraphKeepsItsMeaning(t *testing.T) {
+	fusions := 0
 	for range 10 {
-		rapid.Check(t, checkGraph)
+		rapid.Check(t, func(t *rapid.T) { checkGraph(t, drawGraph(t, slices.Concat(graphKernels, graphFunctions))) })
+		rapid.Check(t, func(t *rapid.T) { fusions += len(checkGraph(t, drawGraph(t, graphFunctions)).Fusions) })
 	}
+	if fusions == 0 {
+		t.Error("no graph was fused")
+	}
+	t.Logf("%d fusions", fusions)
 }
 
-func checkGraph(t *rapid.T) {
-	r := drawGraph(t)
+func checkGraph(t *rapid.T, r Request) *Plan {
 	p, err := Make(r)
 	if err != nil {
 		t.Fatal(err)
@@ -214,7 +270,11 @@ func checkGraph(t *rapid.T) {
 		schedule.Choose(&values, goal)
 		for _, stage := range p.Stages {
 			for _, step := range stage.Steps {
-				if values.Runs(&step) {
+				switch i := slices.IndexFunc(p.Fusions, func(f Fusion) bool { return f.Kernel == step.Kernel && f.Node() == step.Node }); {
+				case !values.Runs(&step):
+				case i >= 0:
+					performFused(t, r, p.Fusions[i], step, memory, m)
+				default:
 					perform(t, step, memory, m)
 				}
 			}
@@ -232,4 +292,5 @@ func checkGraph(t *rapid.T) {
 			schedule.ResultsTaken()
 		}
 	}
+	return p
 }

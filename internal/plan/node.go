@@ -12,7 +12,7 @@ func (p *planner) addNode(v *vertex) error {
 	if rounds > 1 && scene != v.Passes[len(v.Passes)-1].Scene {
 		return errors.New("repeat: the kernel's passes are not all pictures or all one scene")
 	}
-	p.begin(Task{Node: v.index, Clocked: len(v.pasts) > 0, Kept: v.impure})
+	p.begin(Task{Node: v.index, Fused: v.fused, Clocked: len(v.pasts) > 0, Kept: v.impure})
 	p.plan.Animated = p.plan.Animated || v.Keyed
 	for _, past := range v.pasts {
 		p.seedPast(v, past)

@@ -19,6 +19,7 @@ type Plan struct {
 	Stages      []Stage
 	Tasks       []Task
 	Conversions []Conversion
+	Fusions     []Fusion
 	Lists       [][]byte
 	Swaps       [][2]int     // resources that trade contents when the clock moves on: this frame's, and the last's
 	Results     []int        // by target

@@ -26,6 +26,7 @@ func Make(r Request) (*Plan, error) {
 	if err := p.connect(); err != nil {
 		return nil, err
 	}
+	p.fuse()
 	p.allocatePasts()
 	for file := range p.Files {
 		p.addFile(file)

@@ -18,6 +18,7 @@ type Request struct {
 	Live    bool         // any control may change at any time
 	Spare   bool         // files may go unused
 	Checked bool         // no kernel writes straight to a result, where integers would hide a NaN
+	Apart   bool         // no nodes are fused
 	Device  Device
 }
 

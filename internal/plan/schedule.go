@@ -5,6 +5,7 @@ import "slices"
 // Task is a run of steps that is skipped or done as a whole: a node, or a conversion on its own.
 type Task struct {
 	Node    int   // whose controls it reads; -1 for none
+	Fused   []int // the other nodes whose work it does
 	After   []int // the tasks whose output it reads
 	Files   []int
 	Clocked bool
@@ -88,7 +89,7 @@ func (s *Schedule) compare(v *Values) {
 		}
 		if !slices.Equal(s.flat, s.controls[node]) {
 			s.controls[node] = append(s.controls[node][:0], s.flat...)
-			s.touch(func(t *Task) bool { return t.Node == node })
+			s.touch(func(t *Task) bool { return t.Node == node || slices.Contains(t.Fused, node) })
 		}
 	}
 }

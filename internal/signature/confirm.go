@@ -37,6 +37,9 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 	}
 	code := follow(d.body, p.bodies)
 	k.Dims, k.Across, k.Bulky = dimensions(code), across(code), bulky(code)
+	if k.Function != nil {
+		k.Dims = 2
+	}
 	k.Teamed = holds(code, teamWords...) || slices.ContainsFunc(k.Params, func(p Param) bool { return p.Type.Space == "local" })
 	k.Grouped = grouped(code)
 	k.Deserts = desertion(d.body, p.bodies)
@@ -44,6 +47,8 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 	values := p.values(scoped)
 	for i, param := range k.Params {
 		switch {
+		case param.Type.Image() && k.Function != nil && !k.Function.Passes(i):
+			k.Params[i].Texel = "f"
 		case param.Type.Image():
 			k.Params[i].Texel = texel(code, param, k.Params)
 		case param.Type.Pointer:

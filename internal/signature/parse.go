@@ -18,6 +18,10 @@ type Parsed struct {
 	scoped   map[string][]token  // as bodies, but each function's own names are its alone
 	formals  map[string][]string // their parameters
 	typedefs map[string]Type
+
+	functions     []declaration // that could run for each pixel, as their kernels would be
+	hasKernel     bool          // the word is there, if only in a macro
+	names, macros []string
 }
 
 type declaration struct {
@@ -31,7 +35,11 @@ func Parse(src *source.Source) *Parsed {
 	// Headers first, so that their typedefs are known in the files that include them.
 	for _, file := range slices.Backward(src.Files) {
 		code, directives := lex(file.Text)
+		p.hasKernel = p.hasKernel || slices.ContainsFunc(slices.Concat(code, slices.Concat(directives...)), isKernelWord)
 		for _, d := range directives {
+			if len(d) > 1 && (d[0].text == "define" || d[0].text == "undef") {
+				p.macros = append(p.macros, d[1].text)
+			}
 			if len(d) > 2 && d[0].text == "define" {
 				p.bodies[d[1].text] = append(p.bodies[d[1].text], d[2:]...)
 				if end := closing(d, 2); d[2].text == "(" && end+1 < len(d) {
@@ -46,8 +54,15 @@ func Parse(src *source.Source) *Parsed {
 			p.scoped[name] = body
 		}
 	}
+	for _, d := range p.functions {
+		if d.Name == src.Function {
+			p.kernels = []declaration{d}
+		}
+	}
 	return p
 }
+
+func isKernelWord(t token) bool { return t.text == "kernel" || t.text == "__kernel" }
 
 func (p *Parsed) topLevel(path string, code []token) {
 	start := 0
@@ -55,11 +70,13 @@ func (p *Parsed) topLevel(path string, code []token) {
 		switch code[i].text {
 		case ";":
 			p.typedef(words(code[start:i]))
+			p.names = append(p.names, declaredNames(code[start:i])...)
 			maps.Copy(p.bodies, assignments(code[start:i+1]))
 			start = i + 1
 		case "{":
 			end := closing(code, i)
-			p.enum(words(code[start:i]), textAt(code, end+1))
+			p.names = append(p.names, declaredNames(code[start:i])...)
+			p.enum(words(code[start:i]), code[i+1:max(end, i+1)], textAt(code, end+1))
 			p.function(path, code[start:i], code[i:min(end+1, len(code))])
 			i, start = end, end+1
 		}
@@ -78,11 +95,12 @@ func (p *Parsed) typedef(words []string) {
 }
 
 // enum makes an int of the enumeration's tag and of the name after its braces.
-func (p *Parsed) enum(head []string, after string) {
+func (p *Parsed) enum(head []string, members []token, after string) {
 	at := slices.Index(head, "enum")
 	if at < 0 || slices.Contains(head, "(") {
 		return
 	}
+	p.names = append(p.names, declaredNames(members)...)
 	for _, name := range head[at+1:] {
 		p.typedefs[name] = Type{Base: "int", Width: 1}
 	}
@@ -99,7 +117,9 @@ func (p *Parsed) function(path string, head, body []token) {
 	name := head[named]
 	p.bodies[name.text] = append(p.bodies[name.text], body...)
 	p.scope(name.text, formalNames(head[open+1:end]), body)
-	if !slices.ContainsFunc(head[:open], func(t token) bool { return t.text == "kernel" || t.text == "__kernel" }) {
+	kernel := slices.ContainsFunc(head[:open], isKernelWord)
+	result := parseType(words(head[:named]), p.typedefs)
+	if !kernel && (path != p.name || !isColour(result)) {
 		return
 	}
 	k := Kernel{Name: name.text, Place: fmt.Sprintf("%s:%d", path, name.line), Notes: parseNotes(path, leadingComments(head[:named]))}
@@ -109,8 +129,12 @@ func (p *Parsed) function(path string, head, body []token) {
 			list = append(list, t)
 		}
 	}
-	k.Params = p.parameters(path, list)
-	p.kernels = append(p.kernels, declaration{k, body})
+	var groups [][]token
+	if k.Params, groups = p.parameters(path, list); kernel {
+		p.kernels = append(p.kernels, declaration{k, body})
+	} else {
+		p.functions = append(p.functions, asKernel(declaration{k, body}, name.line, result, groups))
+	}
 }
 
 // parameterList finds the last "name(...)" of a function's head that is not an attribute.
@@ -145,7 +169,7 @@ func leadingComments(head []token) (run []token) {
 	return run
 }
 
-func (p *Parsed) parameters(path string, list []token) (params []Param) {
+func (p *Parsed) parameters(path string, list []token) (params []Param, groups [][]token) {
 	for _, group := range splitParameters(list) {
 		declared := words(group)
 		at := len(declared) - 1
@@ -157,6 +181,7 @@ func (p *Parsed) parameters(path string, list []token) (params []Param) {
 		}
 		name := declared[at]
 		line := group[slices.IndexFunc(group, func(t token) bool { return t.text == name })].line
+		groups = append(groups, slices.Clone(group))
 		params = append(params, Param{
 			Name:  name,
 			Place: fmt.Sprintf("%s:%d", path, line),
@@ -164,7 +189,7 @@ func (p *Parsed) parameters(path string, list []token) (params []Param) {
 			Notes: parseNotes(path, slices.DeleteFunc(group, func(t token) bool { return !t.comment })),
 		})
 	}
-	return params
+	return params, groups
 }
 
 // splitParameters cuts at commas. A comment that ends a comma's line goes with the parameter before it.

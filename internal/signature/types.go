@@ -15,6 +15,8 @@ type Kernel struct {
 	Notes  Notes
 	Params []Param
 	Dims   int // 2 if it or anything it calls asks about a second dimension, else 1
+	// Function is set if the kernel was generated to call one for each pixel.
+	Function *Function
 
 	Teamed  bool    // it has local memory or a barrier, so the size of its work-groups matters
 	Grouped bool    // it may tell one work-group from another, or depend on the order of work-items

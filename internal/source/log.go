@@ -66,7 +66,11 @@ func (s *Source) applyMarkers(place string) string {
 	return place
 }
 
+// Renamed comes before the name of a per-pixel function, whose own name its kernel has.
+const Renamed = "kernelscope_pixel_"
+
 func (s *Source) rename(text string) string {
+	text = strings.ReplaceAll(text, Renamed, "")
 	return marker.ReplaceAllStringFunc(text, func(name string) string {
 		if index, _ := strconv.Atoi(strings.TrimPrefix(name, markerPrefix)); index < len(s.Files) {
 			return s.Files[index].Path

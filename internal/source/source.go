@@ -2,9 +2,11 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/kernelscope/internal/files"
@@ -36,6 +38,8 @@ type Source struct {
 	Depends []string
 	// Incomplete means that an include was left to the compiler, so Text may not be all that it reads.
 	Incomplete bool
+	// Function names the per-pixel function for which Text has been given a kernel, and Plain is Text without that.
+	Function, Plain string
 }
 
 // Name is the path of the main file.
@@ -63,7 +67,7 @@ func (s *Source) Current(unsaved map[string]string) bool {
 var markerLine = regexp.MustCompile(`(?m)^#line \d+ "` + markerPrefix + `\d+"\n`)
 
 // Flat is the program as one file, which needs no header and no -D.
-func (s *Source) Flat() string { return markerLine.ReplaceAllString(s.Text, "") }
+func (s *Source) Flat() string { return markerLine.ReplaceAllString(cmp.Or(s.Plain, s.Text), "") }
 
 // FromText makes a program of text that is not on disk.
 func FromText(name, text string) *Source {
@@ -74,6 +78,19 @@ const markerPrefix = "kernelscope_file_"
 
 func lineMarker(line, file int) string {
 	return fmt.Sprintf("#line %d \"%s%d\"\n", line, markerPrefix, file)
+}
+
+// AtLine is the directive under which text counts as that line of the main file.
+func AtLine(line int) string { return lineMarker(line, 0) }
+
+// Append adds the files of another program, and returns a text of that one with its #line directives made to match.
+func (s *Source) Append(other *Source, text string) string {
+	first := len(s.Files)
+	s.Files, s.Depends = append(s.Files, other.Files...), append(s.Depends, other.Depends...)
+	return marker.ReplaceAllStringFunc(text, func(name string) string {
+		index, _ := strconv.Atoi(strings.TrimPrefix(name, markerPrefix))
+		return markerPrefix + strconv.Itoa(first+index)
+	})
 }
 
 // Read returns a source file's bytes, and its text as a File has it.

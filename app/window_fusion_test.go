@@ -1,0 +1,34 @@
+package app
+
+import (
+	"testing"
+
+	"example.com/kernelscope/internal/testkit"
+)
+
+func TestWindowFusesAndFallsBack(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, dir, "level.h", "#define LEVEL 10\n")
+	add := func(text string) string { return testkit.Write(t, dir, "add.cl", text) }
+	p := openPuppet(t, Pipeline{Size: oddSize, Kernels: []string{
+		testkit.Write(t, dir, "my.cl", flat("", "LEVEL")), add("float3 add(float3 c, int by /* @default 5 */) { return c + by / 255.0f; }"), "invert",
+	}})
+	fusions := func(want int) {
+		t.Helper()
+		p.do(func(v *Viewer) {
+			if got := len(v.device.plan.Fusions); got != want || len(v.Status().Problems) > 0 {
+				t.Errorf("%d fusions, want %d; problems %q", got, want, v.Status().Problems)
+			}
+		})
+	}
+	p.shows(240)
+	fusions(1)
+	p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[1], 0, []float64{20}) })
+	p.shows(225)
+	add("constant float x = 2;\nfloat3 add(float3 c, int by) { return c.x + x * by / 255.0f; }")
+	p.shows(205)
+	fusions(0)
+	add("float3 add(float3 c, int by) { return c + 3 * by / 255.0f; }")
+	p.shows(185)
+	fusions(1)
+}

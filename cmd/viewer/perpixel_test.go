@@ -1,0 +1,93 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/kernelscope/internal/testkit"
+)
+
+// Two files that take the same names for other things.
+const (
+	liftFunction = `#define AMOUNT 0.25f
+typedef struct { float by; } step_t;
+enum { TWICE = 2, OTHER };
+constant float weights[2] = {0.5f, 1.0f}, spare = 0;
+float helper(float v, step_t s) { return v * weights[0] + s.by; }
+
+float4 shade(float4 c, float shade /* @default 1 */) {
+    step_t s = {AMOUNT * shade + spare};
+    return (float4)(helper(c.x, s), c.y * TWICE, c.zw);
+}`
+	dropFunction = `#ifndef AMOUNT
+#define AMOUNT 0.125f
+#endif
+typedef float step_t;
+enum { TWICE = 3 };
+constant float weights[1] = {-1.0f};
+static inline float3 helper(float3 v) { return v + weights[0] * AMOUNT; }
+
+float3 shade(float3 rgb, step_t by /* @default 1 */, constant float *list /* @default 0,0.5 */) { return helper(rgb) * by / TWICE + list[1]; }`
+)
+
+func TestPerPixelFunctionsGetWhatTheyName(t *testing.T) {
+	dir, in := desk(t)
+	testkit.Write(t, dir, "f.cl", `
+float4 where(int2 p, float2 uv, int2 size, int x, int y, int frame) { return (float4)(p.x + y, uv.y, size.x - x, frame + 1); }
+float3 beside(float4 a, float3 b, float4 tint, bool swap) { return (swap ? b : a.xyz) + 0 * tint.xyz; }
+float4 mirror(read_only image2d_t dst, int2 p, int width) { return read_imagef(dst, (int2)(width - 1 - p.x, p.y)); }`)
+	for flags, want := range map[string]func(x, y int) [4]float32{
+		"-k f.cl:where": func(x, y int) [4]float32 {
+			return [4]float32{float32(x + y), (float32(y) + 0.5) / 19, float32(37 - x), 1}
+		},
+		"-k f.cl": func(x, y int) [4]float32 { return in.At(36-x, y) },
+		"-i in.png -k invert -k f.cl:beside --set swap=1": in.At,
+	} {
+		renderJSON(t, dir, "render -i in.png --data 1 --depth 32f -o out.tif "+flags)
+		if err := testkit.Compare(read(t, dir+"/out.tif"), 1e-6, want); err != nil {
+			t.Errorf("%s: %v", flags, err)
+		}
+	}
+	launch(t, dir, "render -i in.png -k f.cl:other -o out.tif").exits(t, 1).said(t, `no per-pixel function "other"; it has where, beside, mirror`)
+	testkit.Write(t, dir, "f.cl", "\ufefffloat4 f(float4 c) {\r\n\r\n    return f(c, 1);\r\n}")
+	launch(t, dir, "render -i in.png -k f.cl -o out.tif").exits(t, 1).said(t, "f.cl:3:")
+}
+
+func TestChainsOfFunctionsFuse(t *testing.T) {
+	dir, in := desk(t)
+	testkit.Write(t, dir, "lift.cl", liftFunction)
+	testkit.Write(t, dir, "drop.cl", dropFunction)
+	const line = "render -i in.png --data 1 --depth 32f -o out.tif --trace t.json -k lift.cl -k invert -k drop.cl -k lift.cl -k my.cl -k invert --set 4.shade=2 --set by=6"
+	for prefix, fused := range map[string]string{"": "[[shade invert shade shade]]", "KERNELSCOPE_FUSE=off ": "[]"} {
+		r := renderJSON(t, dir, prefix+line)
+		if got := fmt.Sprint(r.Fused); got != fused || len(r.Warnings) > 0 {
+			t.Errorf("%sfused %s, want %s; warnings %q", prefix, got, fused, r.Warnings)
+		}
+		for node, runs := range r.Runs {
+			if runs != 1 {
+				t.Errorf("%s ran %d times", node, runs)
+			}
+		}
+		if trace := testkit.Read(t, dir+"/t.json"); strings.Contains(trace, `"shade"`) == strings.Contains(trace, `"fused_shade_invert_shade_shade"`) {
+			t.Errorf("%sthe launches are\n%s", prefix, trace)
+		}
+		testkit.Must(t, testkit.Compare(read(t, dir+"/out.tif"), 1e-5, func(x, y int) [4]float32 {
+			c := in.At(x, y)
+			c[0], c[1] = c[0]/2+0.25, 2*c[1]
+			for i := range 3 {
+				c[i] = (1-c[i]-0.125)*2 + 0.5
+			}
+			return [4]float32{1 - (c[0]/2 + 0.5), 1 - 2*c[1], 1 - c[2], c[3]}
+		}))
+	}
+}
+
+func TestFunctionsThatClashRunApart(t *testing.T) {
+	dir, in := desk(t)
+	testkit.Write(t, dir, "odd.cl", "constant float x = 1;\nfloat4 odd(float4 c) { c.x *= x; return c; }")
+	if r := renderJSON(t, dir, "render -i in.png -k invert -k odd.cl -k invert -o out.png"); len(r.Fused) > 0 {
+		t.Errorf("fused %v", r.Fused)
+	}
+	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 0, in.At))
+}

@@ -1,0 +1,73 @@
+package perpixel
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/source"
+)
+
+// Link is one function of a fused kernel.
+type Link struct {
+	Source *source.Source // as Wrap gave it
+	Kernel signature.Kernel
+	From   map[int]int // by parameter of Kernel, the earlier link whose result it gets
+}
+
+// Fuse returns a program whose one kernel does the work of all links, and writes the last one's result. That kernel
+// takes the output, and then link by link each parameter that is not an output and has no From.
+func Fuse(name string, links []Link) *source.Source {
+	fused := source.FromText(source.BuiltInPrefix+name, "")
+	var text, body strings.Builder
+	var parts []string
+	params := []string{"write_only image2d_t kernelscope_out"}
+	for i, link := range links {
+		part := slices.Index(parts, link.Source.Plain)
+		if part < 0 {
+			part, parts = len(parts), append(parts, link.Source.Plain)
+			text.WriteString(apart(link.Source, part, fused.Append(link.Source, link.Source.Plain)))
+		}
+		var names []string
+		ready := map[int]bool{}
+		for at, param := range link.Kernel.Params[:len(link.Kernel.Params)-1] {
+			if from, linked := link.From[at]; linked {
+				names, ready[at] = append(names, result(from)), true
+				continue
+			}
+			names = append(names, fmt.Sprintf("kernelscope_%d_%s", i, param.Name))
+			params = append(params, declare(param.Type, names[at]))
+		}
+		f := link.Kernel.Function
+		body.WriteString(call(result(i), private(f.Name, part), f, names, ready))
+	}
+	fused.Text = text.String() + source.AtLine(1) + kernel(name, params, "kernelscope_out", body.String(), result(len(links)-1))
+	return fused
+}
+
+func result(link int) string { return fmt.Sprintf("kernelscope_c%d", link) }
+
+func private(name string, part int) string { return fmt.Sprintf("%s%s_%d", source.Renamed, name, part) }
+
+func declare(t signature.Type, name string) string {
+	if t.Const {
+		return fmt.Sprintf("const %v %s", t, name)
+	}
+	return fmt.Sprintf("%s %v %s", t.Access, t, name)
+}
+
+// apart keeps a program's names and macros from those of the others.
+func apart(src *source.Source, part int, text string) string {
+	names, macros := signature.Parse(src).Declared()
+	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(macros, name) })
+	var before, after strings.Builder
+	for _, name := range slices.Concat(names, macros) {
+		fmt.Fprintf(&before, "#pragma push_macro(%q)\n", name)
+		fmt.Fprintf(&after, "#undef %s\n#pragma pop_macro(%[1]q)\n", name)
+	}
+	for _, name := range names {
+		fmt.Fprintf(&before, "#undef %s\n#define %[1]s %s\n", name, private(name, part))
+	}
+	return before.String() + text + "\n" + after.String()
+}

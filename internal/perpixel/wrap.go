@@ -1,0 +1,73 @@
+// Package perpixel writes the kernels that call per-pixel functions: one for a function, and one for a chain of them.
+package perpixel
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/source"
+)
+
+// Wrap gives a program that has no kernel one for the named function, or for its last if the name is empty.
+// Any other program comes back as it is.
+func Wrap(src *source.Source, name string) (*source.Source, error) {
+	if src.Incomplete {
+		return src, nil
+	}
+	f, err := signature.Parse(src).Function(name)
+	if f == nil {
+		return src, err
+	}
+	body := call("kernelscope_c", source.Renamed+f.Name, f, f.Names, nil)
+	wrapped := src.Edited(fmt.Sprintf("#undef %s\n#define %[1]s %s%[1]s\n%[3]s\n#undef %[1]s\n%[4]s%s", f.Name, source.Renamed, src.Text, source.AtLine(f.Line),
+		kernel(f.Name, f.Declared, f.Names[len(f.Names)-1], body, "kernelscope_c")))
+	wrapped.Function, wrapped.Plain = f.Name, src.Text
+	return wrapped, nil
+}
+
+// kernel is all on one line, so that a message about any of it names the function's.
+func kernel(name string, params []string, output, body, result string) string {
+	return fmt.Sprintf("kernel void %s(%s) { "+
+		"const sampler_t kernelscope_edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST; (void)kernelscope_edge; "+
+		"int2 kernelscope_p = (int2)(get_global_id(0), get_global_id(1)), kernelscope_size = get_image_dim(%s); "+
+		"if (kernelscope_p.x >= kernelscope_size.x || kernelscope_p.y >= kernelscope_size.y) return; "+
+		"%swrite_imagef(%[3]s, kernelscope_p, %[5]s); }\n", name, strings.Join(params, ", "), output, body, result)
+}
+
+var supplied = map[signature.Supply]string{
+	signature.Place: "kernelscope_p", signature.PlaceX: "kernelscope_p.x", signature.PlaceY: "kernelscope_p.y", signature.Extent: "kernelscope_size",
+	signature.Centre: "(convert_float2(kernelscope_p) + 0.5f) / convert_float2(kernelscope_size)",
+}
+
+// call declares a variable with a function's result. names has the name of each of its kernel's parameters;
+// those that are ready name a pixel, and not an image to read it from.
+func call(variable, callee string, f *signature.Function, names []string, ready map[int]bool) string {
+	var text strings.Builder
+	var args []string
+	alpha, param := "", 0
+	for _, gets := range f.Gets {
+		if !gets.FromKernel() {
+			args = append(args, supplied[gets])
+			continue
+		}
+		arg := names[param]
+		if gets != signature.Passed && !ready[param] {
+			arg = fmt.Sprintf("%s_%d", variable, param)
+			fmt.Fprintf(&text, "float4 %s = read_imagef(%s, kernelscope_edge, kernelscope_p); ", arg, names[param])
+		}
+		if gets != signature.Passed && alpha == "" {
+			alpha = arg + ".w"
+		}
+		if gets == signature.RGB {
+			arg += ".xyz"
+		}
+		args, param = append(args, arg), param+1
+	}
+	value := fmt.Sprintf("%s(%s)", callee, strings.Join(args, ", "))
+	if !f.Alpha {
+		value = fmt.Sprintf("(float4)(%s, %s)", value, cmp.Or(alpha, "1.0f"))
+	}
+	return fmt.Sprintf("%sfloat4 %s = %s; ", &text, variable, value)
+}

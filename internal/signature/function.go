@@ -1,0 +1,156 @@
+package signature
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Supply is what a parameter of a per-pixel function gets.
+type Supply uint8
+
+// The supplies. The first three are parameters of the function's kernel too, in the same order; its output comes last.
+const (
+	Passed Supply = iota
+	Pixel         // of an input
+	RGB           // the same without alpha
+	Place
+	PlaceX
+	PlaceY
+	Centre // of the pixel, from 0 to 1
+	Extent
+)
+
+// FromKernel reports whether the kernel has a parameter for it.
+func (s Supply) FromKernel() bool { return s <= RGB }
+
+// Function is a per-pixel function, which a generated kernel of the same name calls.
+type Function struct {
+	Name     string
+	Line     int
+	Alpha    bool // it returns a float4
+	Gets     []Supply
+	Declared []string // the kernel's parameters, as source
+	Names    []string // of those
+}
+
+// Passes reports whether the function gets that parameter of its kernel as it is.
+func (f *Function) Passes(param int) bool {
+	gets := slices.DeleteFunc(slices.Clone(f.Gets), func(s Supply) bool { return !s.FromKernel() })
+	return param < len(gets) && gets[param] == Passed
+}
+
+var supplies = map[string]Supply{
+	"int2 p": Place, "int2 pos": Place, "int2 xy": Place, "int2 coord": Place, "int x": PlaceX, "int y": PlaceY,
+	"float2 uv": Centre, "int2 size": Extent,
+}
+
+// Function returns the named per-pixel function of the main file, or the last if the name is empty.
+// It is nil for a program that has kernels of its own or no such function at all.
+func (p *Parsed) Function(name string) (*Function, error) {
+	var names []string
+	for _, d := range slices.Backward(p.functions) {
+		if names = append(names, d.Name); !p.hasKernel && (name == "" || name == d.Name) {
+			return d.Function, nil
+		}
+	}
+	if p.hasKernel || names == nil {
+		return nil, nil
+	}
+	slices.Reverse(names)
+	return nil, fmt.Errorf("%s has no per-pixel function %q; it has %s", p.name, name, strings.Join(names, ", "))
+}
+
+// Declared lists the names that the program takes at its top level, and those of its macros.
+func (p *Parsed) Declared() (names, macros []string) {
+	return slices.Compact(slices.Sorted(slices.Values(p.names))), slices.Compact(slices.Sorted(slices.Values(p.macros)))
+}
+
+func isColour(t Type) bool { return t.Base == "float" && !t.Pointer && (t.Width == 3 || t.Width == 4) }
+
+// asKernel describes the kernel that will call a function. groups has the source of each parameter.
+func asKernel(d declaration, line int, result Type, groups [][]token) declaration {
+	f := &Function{Name: d.Name, Line: line, Alpha: result.Width == 4}
+	var params []Param
+	for i, param := range d.Params {
+		gets, declared := supply(param, f), spell(groups[i])
+		switch f.Gets = append(f.Gets, gets); {
+		case !gets.FromKernel():
+			continue
+		case gets != Passed:
+			param.Type, declared = Type{Base: "image2d_t", Width: 1, Access: "read_only"}, "read_only image2d_t "+param.Name
+		case param.Type.Base == "bool": // which no kernel can take
+			param.Type, declared = Type{Base: "int", Width: 1}, "int "+param.Name
+			param.Notes.Tags = slices.Insert(param.Notes.Tags, 0, Tag{Name: "menu", Text: "Off, On", Place: param.Place}, Tag{Name: "default", Text: "0", Place: param.Place})
+		}
+		params, f.Declared, f.Names = append(params, param), append(f.Declared, declared), append(f.Names, param.Name)
+	}
+	output := "dst"
+	for slices.Contains(f.Names, output) {
+		output += "_out"
+	}
+	d.Params = append(params, Param{Name: output, Place: d.Place, Type: Type{Base: "image2d_t", Width: 1, Access: "write_only"}})
+	f.Declared, f.Names = append(f.Declared, "write_only image2d_t "+output), append(f.Names, output)
+	d.Notes.Tags = append(d.Notes.Tags, Tag{Name: "checks_bounds", Place: d.Place}, Tag{Name: "writes_all", Place: d.Place})
+	d.Function = f
+	return d
+}
+
+// supply decides for the parameter that follows those which f has so far.
+func supply(param Param, f *Function) Supply {
+	bind, bound := param.Notes.Tag("bind")
+	role := strings.ToLower(bind.Text)
+	input := map[int]Supply{3: RGB, 4: Pixel}[param.Type.Width]
+	switch {
+	case isColour(param.Type) && (strings.HasPrefix(role, "input") || strings.HasPrefix(role, "previous")):
+		return input
+	case bound || slices.ContainsFunc([]string{"default", "range", "color", "colour", "point"}, param.Notes.Has):
+		return Passed
+	case !isColour(param.Type) || param.Name == "mouse" || slices.Contains(f.Gets, Passed):
+		return cmp.Or(supplies[param.Type.String()+" "+strings.ToLower(param.Name)], Passed)
+	case len(f.Names) > 0 && namesPaint(param.Name) && !namesPaint(f.Names[0]):
+		return Passed
+	}
+	return input
+}
+
+func namesPaint(name string) bool {
+	name = strings.ToLower(name)
+	return strings.Contains(name, "tint") || strings.Contains(name, "colo")
+}
+
+// spell writes tokens on one line, without their comments.
+func spell(tokens []token) string {
+	var texts []string
+	for _, t := range tokens {
+		if !t.comment {
+			texts = append(texts, t.text)
+		}
+	}
+	return strings.Join(texts, " ")
+}
+
+// declaredNames finds what a top-level declaration names: the word before each initialiser, bracket or comma, and a last one.
+func declaredNames(code []token) (names []string) {
+	code = slices.DeleteFunc(slices.Clone(code), func(t token) bool { return t.comment })
+	for i := 0; i < len(code); i++ {
+		switch t := code[i]; {
+		case t.text == "=":
+			for ; i < len(code) && code[i].text != ","; i++ {
+				if strings.Contains("([{", code[i].text) {
+					i = closing(code, i)
+				}
+			}
+		case t.text == "(" || t.text == "[":
+			i = closing(code, i)
+		case t.identifier() && !reserved(t.text) && slices.Contains([]string{"", "=", "(", "[", ","}, textAt(code, i+1)):
+			names = append(names, t.text)
+		}
+	}
+	return names
+}
+
+func reserved(word string) bool {
+	return slices.Contains([]string{"__attribute__", "struct", "union", "enum"}, word)
+}
