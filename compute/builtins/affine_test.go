@@ -1,0 +1,67 @@
+package builtins_test
+
+import (
+	"math"
+	"testing"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+// keysCubic is the cubic convolution kernel with a = -1/2.
+func keysCubic(d float64) float64 {
+	if d = math.Abs(d); d < 1 {
+		return 1.5*d*d*d - 2.5*d*d + 1
+	}
+	return -0.5*d*d*d + 2.5*d*d - 4*d + 2
+}
+
+func wrapped(i, n int) int { return (i%n + n) % n }
+
+func (f field) extended(edges string) func(x, y int) rgba {
+	fold := func(i, n int) int {
+		switch {
+		case edges == "repeat":
+			return wrapped(i, n)
+		case edges == "mirror":
+			return min(wrapped(i, 2*n), wrapped(-1-i, 2*n))
+		}
+		return i
+	}
+	return func(x, y int) rgba {
+		c := f.at(fold(x, f.size.W), fold(y, f.size.H))
+		if edges == "transparent" && (x != wrapped(x, f.size.W) || y != wrapped(y, f.size.H)) {
+			c[3] = 0
+		}
+		return c
+	}
+}
+
+func TestAffineInvertsItsMatrix(t *testing.T) {
+	sin, cos := math.Sincos(25 * math.Pi / 180)
+	a, b, c, d := 0.4*cos, -1.3*(0.3*cos-sin), 0.4*sin, -1.3*(0.3*sin+cos) // turn x shear x scale
+	for filter, weight := range map[string]func(float64) float64{
+		"nearest":  func(d float64) float64 { return math.Round(tent(d)) },
+		"bilinear": tent,
+		"bicubic":  keysCubic,
+	} {
+		for _, edges := range []string{"transparent", "clamp", "repeat", "mirror"} {
+			values := set{"scale": "0.4,-1.3", "shear": "0.3", "angle": "25", "shift": "2.5,-1", "pivot": "0.25,0.625", "filter": filter, "edges": edges}
+			expectFilter(t, "affine", values, 1e-4, func(in field) field {
+				px, py := 0.25*float64(in.size.W)-0.5, 0.625*float64(in.size.H)-0.5
+				return tabulate(in.size, func(x, y int) rgba {
+					u, v := float64(x)-px-2.5, float64(y)-py+1
+					got := interpolate(in.extended(edges), px+(d*u-b*v)/(a*d-b*c), py+(a*v-c*u)/(a*d-b*c), weight)
+					got[3] = saturate(got[3])
+					return got
+				})
+			})
+		}
+	}
+}
+
+func TestAffineLosesNothingAtRestOrInAQuarterTurn(t *testing.T) {
+	expectFilter(t, "affine", nil, 0, func(in field) field { return in })
+	in := speckled(37, 19, 1)
+	turned := run(t, job{kernel: "affine", set: set{"angle": "90"}, inputs: []*pixel.Image{in}, size: pixel.Size{W: 19, H: 37}, local: oneGroup})
+	expect(t, turned, 1e-5, func(x, y int) rgba { return clamped(in, y, 18-x) })
+}

@@ -1,0 +1,45 @@
+// The glow has no fine detail, so it is made at a quarter of the size.
+
+#include <blur.h>
+
+// Makes bright parts glow: blurs the light above a threshold and adds it back. Alpha stays.
+// @then bloom_across @size 1/4 @checks_bounds @writes_all
+kernel void bloom(read_only image2d_t photo, write_only image2d_t dst,
+                  float threshold) // @default 0.5 @range 0 2
+{
+    int2 p = here();
+    if (beyond(p, get_image_dim(dst))) return;
+
+    float4 sum = 0.0f;
+    for (int i = 0; i < 16; i++) {
+        float4 c = read_imagef(photo, nearest, 4 * p + (int2)(i % 4, i / 4));
+        sum += c.w * fmax(c - threshold, 0.0f);
+    }
+    write_imagef(dst, p, sum / 16.0f);
+}
+
+// @then bloom_down @size 1/4 @checks_bounds @writes_all
+kernel void bloom_across(read_only image2d_t src, write_only image2d_t dst,
+                         float sigma) // How far the glow spreads, in pixels. @default 20 @range 4 128 @log
+{
+    int2 p = here();
+    if (!beyond(p, get_image_dim(dst))) write_imagef(dst, p, blurred(src, p, ACROSS, sigma / 4.0f));
+}
+
+// @then bloom_add @size 1/4 @checks_bounds @writes_all
+kernel void bloom_down(read_only image2d_t src, write_only image2d_t dst, float sigma) {
+    int2 p = here();
+    if (!beyond(p, get_image_dim(dst))) write_imagef(dst, p, blurred(src, p, DOWN, sigma / 4.0f));
+}
+
+// @checks_bounds @writes_all
+kernel void bloom_add(read_only image2d_t glow, write_only image2d_t dst,
+                      read_only image2d_t photo, // @bind earlier
+                      float amount)              // @default 1.2 @range 0 4
+{
+    int2 p = here();
+    if (beyond(p, get_image_dim(dst))) return;
+
+    float4 c = read_imagef(photo, nearest, p), light = bilinear(glow, (convert_float2(p) - 1.5f) / 4.0f);
+    write_imagef(dst, p, (float4)(c.xyz + amount * light.xyz, c.w));
+}

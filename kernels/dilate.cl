@@ -1,0 +1,14 @@
+#include <window.h>
+
+// Gives each channel its greatest value in a square, so that bright shapes grow.
+// @then dilate_down @tile 4x1 @writes_all
+kernel void dilate(read_only image2d_t src, write_only image2d_t dst,
+                   int radius) // The square's side is 2 radius + 1. @default 2 @range 0 32
+{
+    write_windows(GREATEST, src, dst, ACROSS, radius);
+}
+
+// @tile 1x4 @writes_all
+kernel void dilate_down(read_only image2d_t src, write_only image2d_t dst, int radius) {
+    write_windows(GREATEST, src, dst, DOWN, radius);
+}

@@ -1,0 +1,14 @@
+#include <window.h>
+
+// Gives each channel its least value in a square, so that bright shapes shrink.
+// @then erode_down @tile 4x1 @writes_all
+kernel void erode(read_only image2d_t src, write_only image2d_t dst,
+                  int radius) // The square's side is 2 radius + 1. @default 2 @range 0 32
+{
+    write_windows(LEAST, src, dst, ACROSS, radius);
+}
+
+// @tile 1x4 @writes_all
+kernel void erode_down(read_only image2d_t src, write_only image2d_t dst, int radius) {
+    write_windows(LEAST, src, dst, DOWN, radius);
+}
