@@ -14,12 +14,13 @@ type Context struct {
 	Queue     cl.Queue
 	profiling bool
 	tuner     tuner
+	lowering  string // as loweringVariable gives it
 	limits    plan.Device
 }
 
 // NewContext opens a device. It shares with GL unless gl is zero, and times its kernels if profiling.
 func NewContext(d cl.Device, gl cl.GLContext, profiling bool) (*Context, error) {
-	c := &Context{Device: d, profiling: profiling}
+	c := &Context{Device: d, profiling: profiling, lowering: loweringOn(d)}
 	var err error
 	if c.CL, err = cl.NewContext(d, gl); err == nil {
 		c.Queue, err = c.CL.NewQueue(d, profiling)

@@ -14,11 +14,14 @@ type Memory struct {
 	mem    cl.Mem
 	layout plan.Layout
 	token  *custody.Token
+
+	host  []byte // see inHost
+	asked bool
 }
 
 // Adopt takes over a handle. The token is nil for memory that is not shared.
 func Adopt(mem cl.Mem, layout plan.Layout, token *custody.Token) *Memory {
-	return &Memory{mem, layout, token}
+	return &Memory{mem: mem, layout: layout, token: token}
 }
 
 // Allocate makes a handle with undefined contents.
@@ -44,12 +47,25 @@ func (c *Context) Allocate(layout plan.Layout, access cl.Access) (mem cl.Mem, er
 // Handle returns the memory for use in a command.
 func (m *Memory) Handle() (cl.Mem, error) { return m.mem, m.token.UseInCL() }
 
+// inHost returns the host memory that the handle was made over, or nil.
+func (m *Memory) inHost() []byte {
+	if !m.asked {
+		m.host, m.asked = m.mem.Host(m.layout.Bytes()), true
+	}
+	return m.host
+}
+
 // Zero queues the clearing of the memory.
 func (c *Context) Zero(m *Memory) error {
 	mem, err := m.Handle()
 	switch {
 	case err != nil:
 		return err
+	case m.layout.Storage == plan.Image && c.lowering != "off" && m.inHost() != nil: // PoCL fills an image by a call for each pixel
+		if mem, err = c.CL.NewBufferOver(m.inHost()); err != nil {
+			return err
+		}
+		defer mem.Close()
 	case m.layout.Storage == plan.Image:
 		return c.Queue.ZeroImage(mem, m.layout.Size)
 	}
@@ -96,5 +112,5 @@ func (c *Context) Read(m *Memory, from int, data []byte) error {
 	return c.Queue.ReadBufferAt(mem, from, data)
 }
 
-// Close frees the memory.
+// Close frees the memory. No queued command may use it, since the driver does not see a lowered kernel do so.
 func (m *Memory) Close() { m.mem.Close() }

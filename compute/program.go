@@ -25,6 +25,8 @@ type Program struct {
 	Kernels  []signature.Kernel
 	Warnings []string // the compiler's, unless it came from the cache
 	text     string   // as it was given
+	lasting  bool     // it goes through the disk cache
+	lowered  variants
 }
 
 // cachedProgram holds the signatures too, since a binary need not keep argument names.
@@ -43,14 +45,14 @@ func (c *Context) Build(src *source.Source) (*Program, error) {
 	key := diskcache.Key(parts...)
 	if cached, ok := diskcache.Get[cachedProgram](programCache, key); ok {
 		if built, err := c.rebuild(src, cached.Binary); err == nil {
-			return &Program{CL: built, Kernels: cached.Kernels, text: src.Text}, nil
+			return &Program{CL: built, Kernels: cached.Kernels, text: src.Text, lasting: true}, nil
 		}
 	}
 	p, err := c.Compile(src)
 	if err != nil {
 		return nil, err
 	}
-	if len(p.Kernels) > 0 && !src.Incomplete {
+	if p.lasting = len(p.Kernels) > 0 && !src.Incomplete; p.lasting {
 		cached := cachedProgram{Kernels: p.Kernels}
 		if !slowBinary(c.Device, len(p.Kernels)) {
 			cached.Binary = p.CL.Binary()
@@ -151,4 +153,7 @@ func (p *Program) NewKernels() ([]cl.Kernel, error) {
 }
 
 // Close frees the program once no runner uses it.
-func (p *Program) Close() { p.CL.Close() }
+func (p *Program) Close() {
+	p.lowered.close()
+	p.CL.Close()
+}

@@ -24,7 +24,7 @@ type Runner struct {
 	Found func(audit.Finding)
 
 	entered  kernelName
-	launched map[kernelName]bool
+	launched map[cl.Kernel]bool
 	context  *Context
 	steps    []plan.Step
 	kernels  map[kernelName]cl.Kernel // shared by the rounds of a repeated node
@@ -34,6 +34,10 @@ type Runner struct {
 	queued   []time.Duration // by step, on the host's clock
 	tuned    []bool          // by step
 	value    [128]byte       // room for a double16
+
+	flat        []flatStep // by step
+	flatKernels map[flatName]cl.Kernel
+	spent       time.Duration // in runs that compiled nothing
 }
 
 type kernelName struct {
@@ -45,7 +49,8 @@ type kernelName struct {
 func (c *Context) NewRunner(steps []plan.Step, program func(node int) (*Program, error)) (*Runner, error) {
 	r := &Runner{
 		context: c, steps: slices.Clone(steps), tuned: make([]bool, len(steps)), events: make([]cl.Event, len(steps)), queued: make([]time.Duration, len(steps)),
-		kernels: map[kernelName]cl.Kernel{}, programs: map[int]*Program{}, launched: map[kernelName]bool{}, samplers: map[pixel.Sampling]cl.Sampler{},
+		kernels: map[kernelName]cl.Kernel{}, programs: map[int]*Program{}, launched: map[cl.Kernel]bool{}, samplers: map[pixel.Sampling]cl.Sampler{},
+		flat: make([]flatStep, len(steps)), flatKernels: map[flatName]cl.Kernel{},
 	}
 	for _, step := range steps {
 		if err := r.ready(step, program); err != nil {
@@ -112,8 +117,13 @@ func (r *Runner) Run(memory []*Memory, values *plan.Values) error {
 func (r *Runner) RunToEnd(memory []*Memory, values *plan.Values) error {
 	defer cl.FlushPrints()
 	defer r.Board.Clock(false)
+	start, known := time.Now(), len(r.launched)
 	// After a fault NVIDIA's clWaitForEvents would never return.
-	return cmp.Or(r.Run(memory, values), r.context.Queue.Finish())
+	err := cmp.Or(r.Run(memory, values), r.context.Queue.Finish())
+	if len(r.launched) == known {
+		r.spent += time.Since(start)
+	}
+	return err
 }
 
 // enter waits for the kernel before, so that the board names the one to blame. On a GPU a node's passes count as one.
@@ -159,31 +169,40 @@ func explainLaunch(step *plan.Step, err error) error {
 
 func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {
 	step := &r.steps[i]
-	name := kernelName{step.Node, step.Kernel}
-	kernel := r.kernels[name]
-	if err := r.setArgs(kernel, step, memory, values); err != nil {
+	kernel, lowered, err := r.kernelFor(i, memory)
+	if err != nil {
 		return err
 	}
-	compiles := r.Board != nil && !r.launched[name] && r.context.Device.IsPoCL()
+	if err := r.bind(kernel, lowered, step, memory, values); err != nil {
+		return err
+	}
+	compiles := r.Board != nil && !r.launched[kernel] && r.context.Device.IsPoCL()
+	r.launched[kernel] = true
 	var done *cl.Event
 	if r.context.profiling || compiles {
 		done = &r.events[i]
 	}
 	r.Board.Clock(true)
 	if compiles {
-		r.launched[name] = true
 		return r.launchFirst(i, kernel, done)
 	}
 	return r.queue(i, kernel, done)
 }
 
 func (r *Runner) setArgs(kernel cl.Kernel, step *plan.Step, memory []*Memory, values *plan.Values) error {
+	return r.bind(kernel, false, step, memory, values)
+}
+
+func (r *Runner) bind(kernel cl.Kernel, lowered bool, step *plan.Step, memory []*Memory, values *plan.Values) error {
 	for n := range step.Args {
 		var err error
 		switch arg := &step.Args[n]; arg.Source {
 		case plan.FromResource:
 			var mem cl.Mem
-			if mem, err = memory[arg.Index].Handle(); err == nil {
+			m := memory[arg.Index]
+			if mem, err = m.Handle(); err == nil && lowered && m.layout.Storage == plan.Image {
+				err = kernel.SetBytes(n, flatImage(r.value[:], m))
+			} else if err == nil {
 				err = kernel.SetMem(n, mem)
 			}
 		case plan.FromSampler:
@@ -257,6 +276,10 @@ func (r *Runner) Close() {
 	for _, sampler := range r.samplers {
 		sampler.Close()
 	}
+	for _, kernel := range r.flatKernels {
+		kernel.Close()
+	}
+	clear(r.flatKernels)
 	clear(r.kernels)
 	clear(r.samplers)
 	for i := range r.events {

@@ -9,6 +9,7 @@ func (r *Runner) Duration(step int) (time.Duration, bool) { return r.events[step
 type Span struct {
 	Step            int
 	Local           [2]int // the work-group; zero if the driver chose it
+	Lowered         bool
 	Start, Duration time.Duration
 	Began           time.Duration // Start on the clock of trace.Now, by way of the moment at which it was queued
 }
@@ -17,7 +18,7 @@ type Span struct {
 func (r *Runner) Spans() (spans []Span) {
 	for step, event := range r.events {
 		if took, ok := event.Duration(); ok {
-			spans = append(spans, Span{step, r.steps[step].Local, event.Start(), took, r.queued[step] + max(event.Start()-event.Queued(), 0)})
+			spans = append(spans, Span{step, r.steps[step].Local, r.Lowered(step), event.Start(), took, r.queued[step] + max(event.Start()-event.Queued(), 0)})
 		}
 	}
 	return spans

@@ -1,0 +1,40 @@
+package cl
+
+// #include "loader.h"
+import "C"
+
+import (
+	"unsafe"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+// WorksInPlace reports whether kernels work on the very host memory that an image or buffer is made over, with no copy
+// of their own. OpenCL does not promise that, but PoCL's CPU devices do it.
+func (d Device) WorksInPlace() bool { return d.CPU && d.IsPoCL() }
+
+// NewImageOver makes an image that lives in the caller's memory, which must outlast it and not move.
+func (c Context) NewImageOver(host []byte, size pixel.Size, f pixel.Format, access Access) (Mem, error) {
+	var code C.cl_int
+	format, desc := imageShape(size, f)
+	id := C.ks_clCreateImage(c.id, C.cl_mem_flags(access)|C.CL_MEM_USE_HOST_PTR, format, desc, unsafe.Pointer(&host[0]), &code)
+	return Mem{id}, check("clCreateImage", code)
+}
+
+// NewBufferOver is NewImageOver for a buffer.
+func (c Context) NewBufferOver(host []byte) (Mem, error) {
+	var code C.cl_int
+	id := C.ks_clCreateBuffer(c.id, C.CL_MEM_READ_WRITE|C.CL_MEM_USE_HOST_PTR, C.size_t(len(host)), unsafe.Pointer(&host[0]), &code)
+	return Mem{id}, check("clCreateBuffer", code)
+}
+
+// Host returns the start of the host memory that the object was made over, or nil.
+func (m Mem) Host(bytes int) []byte {
+	host := info[*byte](func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
+		return C.ks_clGetMemObjectInfo(m.id, C.CL_MEM_HOST_PTR, size, value, got)
+	})
+	if host == nil {
+		return nil
+	}
+	return unsafe.Slice(host, bytes)
+}
