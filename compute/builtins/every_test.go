@@ -1,0 +1,125 @@
+package builtins_test
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"testing"
+	"time"
+
+	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/kernels"
+)
+
+const smallCube = "LUT_3D_SIZE 2\n0 0 0\n1 0 0.2\n0 1 0\n1 1 0\n0 0.1 1\n1 0 1\n0 1 1\n1 1 0.9\n"
+
+var geometrySize = regexp.MustCompile(`@(count|grid) [\dx]+`)
+
+// smallJob gives any built-in what it needs, and shrinks its geometry.
+func smallJob(t *testing.T, name string, size pixel.Size) job {
+	t.Helper()
+	src, err := kernels.Load(name)
+	testkit.Must(t, err)
+	node, err := binding.Bind(name, signature.Parse(src).Unconfirmed(), name)
+	testkit.Must(t, err)
+	j := job{kernel: name, set: set{}, size: size, mouse: [4]float64{2, 1, 1, 1}}
+	for i := range node.Inputs() {
+		j.inputs = append(j.inputs, speckled(size.W, size.H, uint64(i)))
+	}
+	for _, o := range node.Options {
+		if o.Role == binding.Table {
+			j.set[o.Param.Name] = testkit.Write(t, t.TempDir(), "small.cube", smallCube)
+		}
+	}
+	if text, _ := kernels.Source(name); node.Passes[0].Scene != nil {
+		j.text = geometrySize.ReplaceAllStringFunc(text, func(tag string) string {
+			return map[string]string{"count": "@count 67", "grid": "@grid 9x7"}[geometrySize.FindStringSubmatch(tag)[1]]
+		})
+	}
+	return j
+}
+
+// outcome is the bytes of the picture, or of the positions that would be drawn, after the first two frames.
+func (s *session) outcome() []byte {
+	s.values.Frame = -1
+	if s.advance(2); s.node.Passes[0].Scene != nil {
+		return s.state("positions").Pix
+	}
+	return s.picture().Pix
+}
+
+// extremeFloats has values that --set refuses, since another host need not.
+var extremeFloats = []float64{math.NaN(), math.Inf(1), math.Inf(-1), 1e30, -1, 0, 1e-30}
+
+func extremesOf(c binding.Control) []float64 {
+	if c.Type.Floating() {
+		return extremeFloats
+	}
+	return c.Clamp([]float64{math.MaxInt64, math.MinInt64, -1, 0})
+}
+
+// try runs the controls as they stand, and then gives them their defaults.
+func (s *session) try() {
+	hung := fmt.Sprintf("%s hangs with its controls at %v and the pointer at %v", s.node.Name, s.values.Controls[0], s.values.Mouse)
+	defer time.AfterFunc(2*time.Minute, func() { panic(hung) }).Stop()
+	s.outcome()
+	for i, c := range s.node.Controls {
+		s.values.Controls[0][i] = c.Default
+	}
+}
+
+func (s *session) setAll(control int, v float64) {
+	s.values.Controls[0][control] = slices.Repeat([]float64{v}, s.node.Controls[control].Type.Width)
+}
+
+func (s *session) tryEachExtreme() {
+	for i, c := range s.node.Controls {
+		for _, v := range extremesOf(c) {
+			s.setAll(i, v)
+			s.try()
+		}
+	}
+}
+
+// tryAllExtremes gives every control and the pointer an extreme at once, under each item of the menus.
+func (s *session) tryAllExtremes() {
+	items, mouse := 1, s.values.Mouse
+	for _, c := range s.node.Controls {
+		items *= max(len(c.Menu), 1)
+	}
+	for item := range items {
+		for n, v := range extremeFloats {
+			rest := item
+			for i, c := range s.node.Controls {
+				if s.setAll(i, extremesOf(c)[n%len(extremesOf(c))]); c.Menu != nil {
+					s.setAll(i, float64(rest%len(c.Menu)))
+					rest /= len(c.Menu)
+				}
+			}
+			s.values.Mouse = [4]float64{v, v, 1, 1}
+			s.try()
+		}
+	}
+	s.values.Mouse = mouse
+}
+
+func TestEveryBuiltInSurvivesExtremeControls(t *testing.T) {
+	for _, name := range kernels.Names() {
+		t.Run(name, func(t *testing.T) {
+			s := start(t, smallJob(t, name, pixel.Size{W: 5, H: 3}))
+			if s.node.Help == "" {
+				t.Error("it has no help")
+			}
+			before := s.outcome()
+			s.tryEachExtreme()
+			if s.tryAllExtremes(); !bytes.Equal(s.outcome(), before) {
+				t.Error("afterwards its defaults give another result")
+			}
+		})
+	}
+}

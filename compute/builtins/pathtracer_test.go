@@ -1,0 +1,134 @@
+package builtins_test
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+type ball struct {
+	centre vector
+	radius float64
+	colour vector
+	finish string
+}
+
+var balls = []ball{
+	{vector{0, 1, 0}, 1, vector{1, 1, 1}, "glass"},
+	{vector{-2.15, 1, -0.7}, 1, vector{0.8, 0.06, 0.04}, "matte"},
+	{vector{2.15, 1, -0.7}, 1, vector{0.95, 0.72, 0.35}, "metal"},
+	{vector{-1.2, 0.35, 1.5}, 0.35, vector{0.9, 0.9, 0.92}, "metal"},
+	{vector{1.25, 0.4, 1.4}, 0.4, vector{0.04, 0.18, 0.8}, "matte"},
+	{vector{0.9, 0.6, -3.2}, 0.6, vector{0.08, 0.5, 0.14}, "matte"},
+}
+
+// strike returns the nearest surface along a ray, which has no finish if it is the sky.
+func strike(from, to vector) (hit ball, at, normal vector) {
+	nearest := math.Inf(1)
+	if to[1] < 0 {
+		nearest, normal = -from[1]/to[1], vector{0, 1, 0}
+		at = from.plus(to.times(nearest))
+		hit = ball{colour: vector{1, 1, 1}.times([]float64{0.5, 0.14}[int(math.Floor(at[0])+math.Floor(at[2]))&1]), finish: "matte"}
+	}
+	for _, b := range balls {
+		o := from.minus(b.centre)
+		root := math.Sqrt(o.dot(to)*o.dot(to) - o.dot(o) + b.radius*b.radius)
+		for _, t := range [2]float64{-o.dot(to) - root, -o.dot(to) + root} {
+			if t > 1e-6 && t < nearest {
+				nearest, hit, at = t, b, from.plus(to.times(t))
+				normal = at.minus(b.centre).unit()
+			}
+		}
+	}
+	return hit, at, normal
+}
+
+// blindPath finds the sun only by chance, and so shares no weights with the kernel.
+func blindPath(r *rand.Rand, from, to vector, bounces int) vector {
+	hit, at, normal := strike(from, to)
+	anywhere := vector{r.NormFloat64(), r.NormFloat64(), r.NormFloat64()}.unit()
+	onward := to.minus(normal.times(2 * to.dot(normal)))
+	switch {
+	case hit.finish == "":
+		sky := vector{0.7, 0.7, 0.7}.times(1 - math.Sqrt(to[1])).plus(vector{0.08, 0.22, 0.65}.times(math.Sqrt(to[1])))
+		if to.dot(vector{-0.64, 0.6, 0.48}) > 0.98 {
+			return sky.plus(vector{36, 31, 24})
+		}
+		return sky
+	case bounces == 0:
+		return vector{}
+	case hit.finish == "matte":
+		onward = normal.plus(anywhere).unit()
+	case hit.finish == "metal":
+		if onward = onward.plus(anywhere.times(0.3)).unit(); onward.dot(normal) <= 0 {
+			return vector{}
+		}
+	default:
+		index := 1.5
+		if to.dot(normal) > 0 {
+			index, normal = 1/index, normal.times(-1)
+		}
+		in := math.Acos(-to.dot(normal))
+		out := math.Asin(math.Sin(in) / index) // NaN where all is reflected
+		if r.Float64() > (math.Pow(math.Sin(in-out)/math.Sin(in+out), 2)+math.Pow(math.Tan(in-out)/math.Tan(in+out), 2))/2 {
+			onward = to.minus(normal.times(to.dot(normal))).unit().times(math.Sin(out)).minus(normal.times(math.Cos(out)))
+		}
+	}
+	light := blindPath(r, at, onward, bounces-1)
+	return vector{light[0] * hit.colour[0], light[1] * hit.colour[1], light[2] * hit.colour[2]}
+}
+
+func TestPathTracerAgreesWithABlindOne(t *testing.T) {
+	const paths = 40000
+	r := rand.New(rand.NewPCG(1, 2))
+	target, back := vector{0, 0.8, 0}, vector{math.Sqrt(3) / 4, 0.5, 0.75}
+	right := vector{0, 1, 0}.cross(back).unit()
+	for _, size := range []pixel.Size{{W: 7, H: 5}, {W: 1, H: 1}} {
+		s := generator(t, "pathtracer", size, set{"orbit": "30", "elevation": "30", "aperture": "0", "roughness": "0.3", "bounces": "4", "samples": "64"})
+		means := fieldOf(s.advance(paths / 64).feedback(0))
+		for i, got := range means.pixels {
+			var mean vector
+			var squares float64
+			for range paths {
+				u, v := float64(i%size.W)+r.Float64()-float64(size.W)/2, float64(size.H)/2-float64(i/size.W)-r.Float64()
+				aim := right.times(u).plus(back.cross(right).times(v)).times(4.4 / float64(size.H)).minus(back.times(8))
+				light := blindPath(r, target.plus(back.times(8)), aim.unit(), 4)
+				mean, squares = mean.plus(light.times(1.0/paths)), squares+light.dot(light)/paths
+			}
+			// Each side's standard error is at most the blind one's.
+			if sigma := math.Sqrt(2 * (squares - mean.dot(mean)) / paths); got[3] != paths || !(vector(got[:3]).minus(mean).length() < 4*sigma) {
+				t.Errorf("pixel %d of %v: got %.4f, want %.4f within 4 x %.4f", i, size, got, mean, sigma)
+			}
+		}
+		expect(t, s.picture(), 1e-5, tabulate(size, func(int, int) rgba { return grey(0) }).colours(func(x, y, c int) float64 {
+			return math.Pow(-math.Expm1(-means.at(x, y)[c]), 1/2.2)
+		}).at)
+	}
+}
+
+func TestPathTracerConverges(t *testing.T) {
+	s := generator(t, "pathtracer", oddSizes[0], set{"sun": "0"})
+	early, later := fieldOf(s.advance(4).picture()), fieldOf(s.advance(60).picture())
+	settled := fieldOf(s.advance(500).picture())
+	if gain := rmsApart(early, settled) / rmsApart(later, settled); !(gain > 3) {
+		t.Errorf("sixteen times the paths left 1/%.1f of the error, and not about 1/4", gain)
+	}
+}
+
+func TestPathTracerStartsAgainWhenTheSceneChanges(t *testing.T) {
+	for name, value := range (set{"orbit": "16", "elevation": "40", "aperture": "0.2", "roughness": "0.5", "sky": "0.08,0.22,0.6", "sun": "2", "bounces": "3"}) {
+		s := generator(t, "pathtracer", oddSizes[0], nil).advance(3)
+		s.change(name, value)
+		if !bytes.Equal(s.again().picture().Pix, generator(t, "pathtracer", oddSizes[0], set{name: value}).advance(1).picture().Pix) {
+			t.Errorf("paths from before a change of %s still count", name)
+		}
+	}
+	s := generator(t, "pathtracer", oddSizes[0], nil).advance(3)
+	s.change("stops", "1")
+	if paths := clamped(s.advance(1).feedback(0), 0, 0)[3]; paths != 8 {
+		t.Errorf("a change of exposure left %g paths of 8", paths)
+	}
+}

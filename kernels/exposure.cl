@@ -1,0 +1,6 @@
+// Multiplies the colour by 2 for each stop. With --linear it acts as a camera's exposure does.
+float3 exposure(float3 src,
+                float stops) // @default 0 @range -5 5
+{
+    return stops == 0.0f ? src : src * native_exp2(stops);
+}

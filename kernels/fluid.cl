@@ -1,0 +1,157 @@
+// Stam's stable fluids, in a closed box:
+//
+//   carry the flow along itself -> stir -> relax the pressure -> take away its slope -> carry the dye
+//
+// The flow has a cell for each 4x4 pixels. A cell holds the speeds through its left and top sides, in cells a second,
+// its pressure, and where the pointer was. Between frames it lies in the top left of a buffer, which stays in floats
+// whatever the format between nodes.
+
+#include <picture.h>
+
+#define CELL 4.0f
+#define JETS 3
+#define MAX_STEP 0.1f // seconds
+
+// Something that pushes the fluid and colours it. Lengths are in heights of the picture.
+typedef struct {
+    float2 at, velocity;
+    float3 color;
+} Jet;
+
+float3 rainbow(float turn) { return 0.5f + 0.5f * cospi(2.0f * turn + (float3)(0.0f, 0.667f, 1.333f)); }
+
+// The jets wander about, and aim at the middle with a sway.
+Jet jet(int n, float time, float aspect) {
+    float turn = 2.0f * n / JETS + 0.06f * time, aim = turn + 1.0f + 0.2f * sinpi(0.45f * time + 0.7f * n);
+    Jet j = {0.5f * (float2)(aspect, 1.0f) * (1.0f + 0.68f * (float2)(cospi(turn), sinpi(turn))),
+             0.9f * (float2)(cospi(aim), sinpi(aim)), rainbow((float)n / JETS + 0.03f * time + 0.05f)};
+    return j;
+}
+
+// How firmly a stirrer at that offset holds the fluid, from 0 to 1.
+float grip(float2 offset, float radius) {
+    float near = fmax(1.0f - dot(offset, offset) / fmax(radius * radius, 1e-12f), 0.0f);
+    return near * near;
+}
+
+// The pointer's place in the picture fits in one float, at 12 bits a side. It is 0 while the button is up.
+float pack(float2 fraction) {
+    float2 steps = round(4095.0f * clamp(fraction, 0.0f, 1.0f));
+    return 1.0f + steps.x + 4096.0f * steps.y;
+}
+
+float2 unpack(float packed) { return (float2)((int)(packed - 1.0f) % 4096, (int)(packed - 1.0f) / 4096) / 4095.0f; }
+
+// The bilinear of picture.h, for a buffer.
+float4 between(global const float4 *src, int2 size, float2 at) {
+    at = fmin(fmax(at, 0.0f), convert_float2(size - 1));
+    int2 p = convert_int2(at), q = min(p + 1, size - 1);
+    float2 f = at - convert_float2(p);
+    return mix(mix(src[p.y * size.x + p.x], src[p.y * size.x + q.x], f.x), mix(src[q.y * size.x + p.x], src[q.y * size.x + q.x], f.x), f.y);
+}
+
+// Cell centres are at whole numbers.
+float2 velocity(global const float4 *flow, int2 size, float2 at) {
+    return (float2)(between(flow, size, at + (float2)(0.5f, 0.0f)).x, between(flow, size, at + (float2)(0.0f, 0.5f)).y);
+}
+
+// Coloured smoke in a closed box. Drag the pointer to stir it.
+// @then fluid_stir @size 1/4 @checks_bounds @writes_all
+kernel void fluid(write_only image2d_t dst, float dt,
+                  global const float4 *flow_before, // @bind previous:flow,seed=zero
+                  float drag)                       // How fast motion dies away. @default 0.15 @range 0 4
+{
+    int2 p = here(), size = get_image_dim(dst);
+    if (beyond(p, size)) return;
+
+    dt = fmin(dt, MAX_STEP);
+    float2 left = convert_float2(p) - (float2)(0.5f, 0.0f), top = convert_float2(p) - (float2)(0.0f, 0.5f);
+    float2 v = (float2)(velocity(flow_before, size, left - dt * velocity(flow_before, size, left)).x,
+                        velocity(flow_before, size, top - dt * velocity(flow_before, size, top)).y);
+    write_imagef(dst, p, (float4)(v * exp(-dt * fmax(drag, 0.0f)), flow_before[p.y * size.x + p.x].zw));
+}
+
+float curl(read_only image2d_t src, int2 p) {
+    return 0.5f * (read_imagef(src, nearest, p + ACROSS).y - read_imagef(src, nearest, p - ACROSS).y -
+                   read_imagef(src, nearest, p + DOWN).x + read_imagef(src, nearest, p - DOWN).x);
+}
+
+// Fedkiw's vorticity confinement, which gives back the eddies that interpolation smooths away.
+float2 confinement(read_only image2d_t src, int2 p) {
+    float2 inwards = (float2)(fabs(curl(src, p + ACROSS)) - fabs(curl(src, p - ACROSS)), fabs(curl(src, p + DOWN)) - fabs(curl(src, p - DOWN)));
+    return curl(src, p) * (float2)(inwards.y, -inwards.x) / (length(inwards) + 1e-3f);
+}
+
+// @then fluid_press @size 1/4 @checks_bounds @writes_all
+kernel void fluid_stir(read_only image2d_t src, write_only image2d_t dst, float time, float dt, float4 mouse,
+                       float jets,  // The strength of three that stir by themselves. @default 1 @range 0 1
+                       float brush, // The radius of the pointer and jets, in heights of the picture. @default 0.06 @range 0.01 0.2
+                       float swirl) // Keeps small eddies alive. @default 3 @range 0 10
+{
+    int2 p = here(), size = get_image_dim(dst);
+    if (beyond(p, size)) return;
+
+    dt = fmin(dt, MAX_STEP);
+    float2 extent = convert_float2(size), at = (convert_float2(p) + 0.5f) / extent.y;
+    float4 c = read_imagef(src, nearest, p);
+    float2 v = c.xy + dt * clamp(swirl, 0.0f, 20.0f) * confinement(src, p);
+    for (int n = 0; n < JETS; n++) {
+        Jet j = jet(n, time, extent.x / extent.y);
+        v = mix(v, extent.y * j.velocity, clamp(jets, 0.0f, 1.0f) * grip(at - j.at, brush));
+    }
+
+    float pointer = mouse.z > 0.0f ? pack(mouse.xy / (CELL * extent)) : 0.0f;
+    if (pointer > 0.0f && c.w > 0.0f && dt > 0.0f)
+        v = mix(v, (unpack(pointer) - unpack(c.w)) * extent / dt, grip(at - unpack(pointer) * extent / extent.y, brush));
+
+    v = clamp(v, -8.0f * extent.y, 8.0f * extent.y);
+    write_imagef(dst, p, (float4)(select(v, (float2)0.0f, p == 0), c.z, pointer));
+}
+
+// One round of damped Jacobi, which goes on from the last frame's pressure. Clamped reads make the walls.
+// @then fluid_project @size 1/4 @repeat 40 @checks_bounds @writes_all
+kernel void fluid_press(read_only image2d_t src, write_only image2d_t dst) {
+    int2 p = here(), size = get_image_dim(dst);
+    if (beyond(p, size)) return;
+
+    float4 c = read_imagef(src, nearest, p), right = read_imagef(src, nearest, p + ACROSS), below = read_imagef(src, nearest, p + DOWN);
+    float outflow = (p.x + 1 < size.x ? right.x : 0.0f) - c.x + (p.y + 1 < size.y ? below.y : 0.0f) - c.y;
+    float around = right.z + below.z + read_imagef(src, nearest, p - ACROSS).z + read_imagef(src, nearest, p - DOWN).z;
+    c.z = mix(c.z, 0.25f * (around - outflow), 0.95f);
+    write_imagef(dst, p, c);
+}
+
+// @then fluid_dye @size 1/4 @checks_bounds @writes_all
+kernel void fluid_project(read_only image2d_t src, write_only image2d_t dst) {
+    int2 p = here();
+    if (beyond(p, get_image_dim(dst))) return;
+
+    float4 c = read_imagef(src, nearest, p);
+    c.xy -= c.z - (float2)(read_imagef(src, nearest, p - ACROSS).z, read_imagef(src, nearest, p - DOWN).z);
+    c.z *= 0.9f; // all of it would overshoot, and the box would ring
+    write_imagef(dst, p, c);
+}
+
+// @checks_bounds @writes_all
+kernel void fluid_dye(read_only image2d_t src, write_only image2d_t dst, global float4 *flow, global float4 *dye,
+                      float time, float dt, float4 mouse, float jets, float brush,
+                      global const float4 *dye_before, // @bind previous:dye,seed=zero
+                      float fade)                      // How fast the colour dies away. @default 0.25 @range 0 4
+{
+    int2 p = here(), size = get_image_dim(dst);
+    if (beyond(p, size)) return;
+
+    dt = fmin(dt, MAX_STEP);
+    float2 extent = convert_float2(get_image_dim(src)), cell = (convert_float2(p) + 0.5f) / CELL, at = cell / extent.y;
+    float2 v = (float2)(bilinear(src, cell - (float2)(0.0f, 0.5f)).x, bilinear(src, cell - (float2)(0.5f, 0.0f)).y);
+    float3 color = between(dye_before, size, convert_float2(p) - dt * CELL * v).xyz * exp(-dt * fmax(fade, 0.0f));
+    for (int n = 0; n < JETS; n++) {
+        Jet j = jet(n, time, extent.x / extent.y);
+        color = mix(color, j.color, clamp(jets, 0.0f, 1.0f) * grip(at - j.at, brush));
+    }
+    if (mouse.z > 0.0f) color = mix(color, rainbow(0.2f * time), grip(at - mouse.xy / (CELL * extent.y), brush));
+
+    flow[p.y * size.x + p.x] = read_imagef(src, nearest, p);
+    dye[p.y * size.x + p.x] = (float4)(color, 1.0f);
+    write_imagef(dst, p, (float4)(color, 1.0f));
+}

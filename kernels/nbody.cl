@@ -1,0 +1,71 @@
+// Leapfrog: velocities are half a step behind positions. The constant of gravity is 1.
+
+#include <random.h>
+
+#define CORE_MASS 0.05f // bodies 0 and 1, one in each galaxy
+#define DISC_MASS 0.02f // of a galaxy's other massive bodies together
+#define RADIUS 0.4f
+#define MAX_STEP 0.1f
+
+float softened(float softening) { return fmax(softening * softening, 1e-8f); }
+
+// Even bodies make one galaxy and odd ones the other.
+kernel void nbody_seed(global float4 *positions, global float4 *velocities, global uchar4 *colors, int count, float softening,
+                       uint seed) // @default 0 @range 0 100
+{
+    int i = get_global_id(0);
+    if (i >= count) return;
+
+    uint state = scramble(scramble(seed) + i);
+    float side = i & 1 ? 1.0f : -1.0f, share = draw(&state), turn = 2.0f * draw(&state);
+    float r = i < 2 ? 0.0f : -0.5f * RADIUS * log(1.0f - 0.96f * share);
+    float3 u = (float3)(1.0f, 0.0f, 0.0f), v = i & 1 ? (float3)(0.0f, 0.96f, 0.28f) : (float3)(0.0f, 0.8f, -0.6f);
+    float speed = r * sqrt((CORE_MASS + DISC_MASS * share) / pown(sqrt(r * r + softened(softening)), 3));
+    float3 lift = 0.04f * r * (draw(&state) - 0.5f) * cross(u, v);
+
+    positions[i] = (float4)(side * (float3)(0.8f, 0.25f, 0.0f) + r * (cospi(turn) * u + sinpi(turn) * v) + lift, 1.0f);
+    velocities[i] = (float4)(side * (float3)(-0.07f, 0.062f, 0.0f) + speed * (cospi(turn) * v - sinpi(turn) * u), 0.0f);
+    float3 rim = i & 1 ? (float3)(0.3f, 0.6f, 1.0f) : (float3)(1.0f, 0.42f, 0.25f);
+    colors[i] = convert_uchar4_sat_rte(255.0f * (float4)(mix((float3)(1.0f, 0.9f, 0.7f), rim, sqrt(share)), 0.3f + 0.7f * share));
+}
+
+// The pull of a range of bodies of mass 1. It takes four at a time, which a CPU does in one instruction.
+float3 pull(float3 p, global const float4 *positions, int from, int to, float softness) {
+    float4 sum_x = 0.0f, sum_y = 0.0f, sum_z = 0.0f;
+    for (int j = from; j < to; j += 4) {
+        int4 n = j + (int4)(0, 1, 2, 3), at = min(n, to - 1);
+        float16 four = (float16)(positions[at.x], positions[at.y], positions[at.z], positions[at.w]);
+        float4 dx = four.s048c - p.x, dy = four.s159d - p.y, dz = four.s26ae - p.z;
+        float4 near = native_rsqrt(dx * dx + dy * dy + dz * dz + softness);
+        float4 strength = select((float4)0.0f, near * near * near, n < to);
+        sum_x += strength * dx;
+        sum_y += strength * dy;
+        sum_z += strength * dz;
+    }
+    return (float3)(dot(sum_x, (float4)1.0f), dot(sum_y, (float4)1.0f), dot(sum_z, (float4)1.0f));
+}
+
+// Frame 0 shows the start, and a frame that runs again has a dt of 0.
+float step_of(int frame, float dt, float speed) { return frame == 0 ? 0.0f : fmin(dt * fmax(speed, 0.0f), MAX_STEP); }
+
+// Two galaxies of 65536 stars in all collide. Each star feels every massive one, by direct summation.
+// @then nbody_move @init nbody_seed @count 65536 @draw glow @checks_bounds
+kernel void nbody(global const float4 *positions, global float4 *velocities, int count, int frame, float dt,
+                  int massive,     // How many stars share the mass. The cost grows with it. @default 512 @range 2 65536
+                  float softening, // Within this distance gravity eases off. @default 0.05 @range 0.01 0.3
+                  float speed)     // @default 1 @range 0 3
+{
+    int i = get_global_id(0);
+    float h = step_of(frame, dt, speed), softness = softened(softening);
+    if (i >= count || h == 0.0f) return;
+
+    massive = min(max(massive, 2), count);
+    float3 p = positions[i].xyz, cores = pull(p, positions, 0, min(massive, 2), softness), discs = pull(p, positions, 2, massive, softness);
+    velocities[i] += (float4)(h * (CORE_MASS * cores + 2.0f * DISC_MASS / max(massive - 2, 1) * discs), 0.0f);
+}
+
+// @checks_bounds
+kernel void nbody_move(global float4 *positions, global const float4 *velocities, global uchar4 *colors, int count, int frame, float dt, float speed) {
+    int i = get_global_id(0);
+    if (i < count) positions[i] += step_of(frame, dt, speed) * velocities[i];
+}

@@ -1,0 +1,43 @@
+#include <luma.h>
+#include <random.h>
+
+enum Kind { FADE, FADE_BLACK, FADE_WHITE, WIPE_LEFT, WIPE_RIGHT, WIPE_UP, WIPE_DOWN, CIRCLE_OPEN, CIRCLE_CLOSE, CLOCK, BLINDS, DISSOLVE, LUMA };
+
+// When a pixel changes over, from 0 for the first to 1 for the last.
+float turn_of(int kind, float4 first, int2 p, float2 uv, int2 size) {
+    float2 extent = convert_float2(size), d = (uv - 0.5f) * extent;
+    switch (kind) {
+    case WIPE_LEFT: return 1.0f - uv.x;
+    case WIPE_RIGHT: return uv.x;
+    case WIPE_UP: return 1.0f - uv.y;
+    case WIPE_DOWN: return uv.y;
+    case CIRCLE_OPEN: return 2.0f * native_sqrt(dot(d, d) / dot(extent, extent));
+    case CIRCLE_CLOSE: return 1.0f - 2.0f * native_sqrt(dot(d, d) / dot(extent, extent));
+    case CLOCK: return 0.5f - 0.5f * M_1_PI_F * atan2(d.x, d.y);
+    case BLINDS: return 10.0f * uv.x - floor(10.0f * uv.x);
+    case DISSOLVE: return fraction_of(hash_at(p, 0));
+    }
+    return clamp(luma(first.xyz), 0.0f, 1.0f);
+}
+
+// Goes from the first picture to the second over the frames.
+float4 transition(float4 first, float4 second, int2 p, float2 uv, int2 size,
+                  // @menu Fade, FadeBlack, FadeWhite, WipeLeft, WipeRight, WipeUp, WipeDown, CircleOpen, CircleClose, Clock, Blinds, Dissolve, Luma
+                  int kind,
+                  float progress, // As in FFmpeg's xfade, 1 is the first picture and 0 the second. @bind progress
+                  float softness) // The width of a wipe's edge, as a part of its way. @default 0.05 @range 0 1
+{
+    if (progress >= 1.0f) return first;
+    if (progress <= 0.0f) return second;
+
+    float done = 1.0f - progress;
+    if (kind == FADE_BLACK || kind == FADE_WHITE) {
+        float4 between = (float4)((float3)(kind == FADE_WHITE ? 1.0f : 0.0f), 1.0f);
+        return mix(between, done < 0.5f ? first : second, fabs(2.0f * done - 1.0f));
+    }
+    if (kind != FADE) {
+        softness = clamp(softness, 1e-6f, 1e6f);
+        done = clamp(native_divide(done * (1.0f + softness) - turn_of(kind, first, p, uv, size), softness), 0.0f, 1.0f);
+    }
+    return (1.0f - done) * first + done * second;
+}
