@@ -33,7 +33,7 @@ kernel void nbody_seed(global float4 *positions, global float4 *velocities, glob
 float3 pull(float3 p, global const float4 *positions, int from, int to, float softness) {
     float4 sum_x = 0.0f, sum_y = 0.0f, sum_z = 0.0f;
     for (int j = from; j < to; j += 4) {
-        int4 n = j + (int4)(0, 1, 2, 3), at = min(n, to - 1);
+        int4 n = j + (int4)(0, 1, 2, 3), at = min(n, (int4)(to - 1));
         float16 four = (float16)(positions[at.x], positions[at.y], positions[at.z], positions[at.w]);
         float4 dx = four.s048c - p.x, dy = four.s159d - p.y, dz = four.s26ae - p.z;
         float4 near = native_rsqrt(dx * dx + dy * dy + dz * dz + softness);

@@ -16,7 +16,7 @@ kernel void reaction(write_only image2d_t dst, float4 mouse,
     float4 c = before[p.y * size.x + p.x];
     bool drop = mouse.z > 0.0f && distance(convert_float2(p) + 0.5f, 0.5f * mouse.xy) < 4.0f;
     if (c.w == 0.0f) {
-        int2 plot = min(size, 32), margin = plot / 8; // each plot gets one drop
+        int2 plot = min(size, (int2)32), margin = plot / 8; // each plot gets one drop
         uint hash = hash_at(p / plot, seed);
         int2 d = p % plot - margin - (int2)(hash & 0xffff, hash >> 16) % (plot - 2 * margin);
         drop = drop || d.x * d.x + d.y * d.y <= 12;

@@ -11,6 +11,7 @@ import (
 
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/signature"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/kernels"
@@ -44,10 +45,13 @@ func smallJob(t *testing.T, name string, size pixel.Size) job {
 	return j
 }
 
-// outcome is the bytes of the picture, or of the positions that would be drawn, after the first two frames.
+// outcome is the bytes of the picture, or of the positions that would be drawn, in frame 1, or in frame 0 if that is the same.
 func (s *session) outcome() []byte {
 	s.values.Frame = -1
-	if s.advance(2); s.node.Passes[0].Scene != nil {
+	if s.advance(1); s.plan.Animated {
+		s.advance(1)
+	}
+	if s.node.Passes[0].Scene != nil {
 		return s.state("positions").Pix
 	}
 	return s.picture().Pix
@@ -119,6 +123,27 @@ func TestEveryBuiltInSurvivesExtremeControls(t *testing.T) {
 			s.tryEachExtreme()
 			if s.tryAllExtremes(); !bytes.Equal(s.outcome(), before) {
 				t.Error("afterwards its defaults give another result")
+			}
+		})
+	}
+}
+
+// soiled fills all memory but the inputs and lists with one byte, as if another node had used it.
+func (s *session) soiled(with byte) *session {
+	for i, r := range s.plan.Resources {
+		if r.Life != plan.Input && r.Life != plan.List {
+			testkit.Must(s.t, device(s.t).Write(s.memory[i], bytes.Repeat([]byte{with}, r.Layout.Bytes())))
+		}
+	}
+	return s
+}
+
+func TestNoBuiltInDependsOnWhatItsMemoryHeld(t *testing.T) {
+	for _, name := range kernels.Names() {
+		t.Run(name, func(t *testing.T) {
+			s := start(t, smallJob(t, name, pixel.Size{W: 5, H: 3}))
+			if !bytes.Equal(s.soiled(0xff).outcome(), s.soiled(0x3f).outcome()) {
+				t.Error("it reads memory that nothing wrote, or leaves a pixel unwritten")
 			}
 		})
 	}
