@@ -19,7 +19,6 @@ import (
 // device is every handle that a workspace needs: the bridge, the built programs and the engine.
 type device struct {
 	engine
-	gl         *render.Context
 	programs   map[*source.Source]*compute.Program
 	converters map[plan.Conversion]*source.Source
 	chain      []*Node  // of the plan
@@ -41,7 +40,7 @@ func openDevice(ctx context.Context, gl *render.Context, o interop.Options) (*de
 
 func newDevice(bridge *interop.Bridge, gl *render.Context) *device {
 	return &device{
-		engine: engine{bridge: bridge, painter: render.NewPainter()}, gl: gl, build: bridge.CL.Build,
+		engine: engine{gl: gl, bridge: bridge, painter: render.NewPainter()}, build: bridge.CL.Build,
 		programs: map[*source.Source]*compute.Program{}, converters: map[plan.Conversion]*source.Source{},
 	}
 }
@@ -84,6 +83,9 @@ func (d *device) program(src *source.Source) (p *compute.Program, err error) {
 // bindAll builds and binds a new workspace's kernels.
 func (d *device) bindAll(w *Workspace) error {
 	return w.bindAll(func(src *source.Source) ([]signature.Kernel, error) {
+		if src.Shader {
+			return d.reflect(src)
+		}
 		p, err := d.program(src)
 		if err != nil {
 			return nil, err
@@ -125,6 +127,9 @@ func (d *device) prepare(w *Workspace, inputs []Input, size pixel.Size, results 
 		return err
 	}
 	sources := d.sourcesOf(p, chain)
+	if err := d.buildShaders(p, sources); err != nil {
+		return err
+	}
 	if err := d.load(p, inputs, func(node int) (*compute.Program, error) { return d.program(sources[node]) }); err != nil {
 		if d.unfuse(p, sources) {
 			return d.prepare(w, inputs, size, results...)
@@ -147,6 +152,7 @@ func (d *device) prepare(w *Workspace, inputs []Input, size pixel.Size, results 
 func everyProgram(*source.Source) bool { return true }
 
 func (d *device) dropPrograms(unused func(*source.Source) bool) {
+	d.dropShaders(unused)
 	maps.DeleteFunc(d.programs, func(src *source.Source, p *compute.Program) bool {
 		if !unused(src) {
 			return false

@@ -11,7 +11,7 @@ import (
 func (v *Viewer) employWorker() error {
 	d := v.device
 	d.lazy, d.live, d.flown, d.revise = true, true, true, v.revise
-	v.keeper = &keeper{device: compute.Number(d.bridge.CL.Device)}
+	v.keeper = &keeper{device: compute.Number(d.bridge.CL.Device), binding: d.gl.Binding}
 	v.console.revisions = map[*source.Source]revision{}
 	if d.bridge.CL.Device.GPU || d.bridge.Info().Route != interop.Copy {
 		return v.runHere()

@@ -14,6 +14,8 @@ import (
 
 // engine holds a plan's memory and kernels on a device. frame.go runs them.
 type engine struct {
+	shading
+	gl       *render.Context
 	bridge   *interop.Bridge
 	painter  *render.Painter
 	plan     *plan.Plan

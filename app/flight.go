@@ -17,6 +17,7 @@ type Time struct {
 	Host     bool          // measured around the call; the others are the device's own account
 	Start    time.Duration // from the frame's; the device's clock is set by the moment at which a stage was queued
 	Node     string        // whose kernel it is, if any's
+	GL       bool          // GL ran it, for a shader
 }
 
 // flight is a frame that runs while the window goes on. Until it lands, its device must be left alone.
@@ -180,20 +181,28 @@ func (f *flight) note(s *stage, queued time.Duration, spans []compute.Span) {
 	f.tracer.ran(s, spans)
 	first := len(f.times)
 	for _, span := range spans {
-		t := Time{Name: "convert", Duration: span.Duration, Start: queued + span.Start - spans[0].Start}
+		t := Time{Name: convertEvent, Duration: span.Duration, Start: queued + span.Start - spans[0].Start}
 		if step := s.Steps[span.Step]; step.Node > plan.Converter {
 			t.Name, t.Node = step.Kernel, f.labels[step.Node]
 		}
-		if i := slices.IndexFunc(f.times[first:], func(u Time) bool { return t.Node != "" && u.Node == t.Node && u.Name == t.Name }); i >= 0 {
-			f.times[first+i].Duration += t.Duration
-		} else {
-			f.times = append(f.times, t)
-		}
+		f.addTime(first, t)
+	}
+}
+
+// addTime adds to the same node's time, if there is one from first on.
+func (f *flight) addTime(first int, t Time) {
+	if i := slices.IndexFunc(f.times[first:], func(u Time) bool { return t.Node != "" && u.Node == t.Node && u.Name == t.Name }); i >= 0 {
+		f.times[first+i].Duration += t.Duration
+	} else {
+		f.times = append(f.times, t)
 	}
 }
 
 func (f *flight) endStage(s *stage) {
 	if s.Draw != nil && !f.given.Skips(s.Draw.Task) && f.failed(f.drawTimed(s, f.camera)) {
+		return
+	}
+	if len(s.Shaders) > 0 && f.failed(f.shadeTimed(s)) {
 		return
 	}
 	if f.stage++; f.stage < len(f.stages) {

@@ -9,7 +9,7 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// A frame is begin, and then for each stage acquire, the kernels, collect and draw. Here they come back to back;
+// A frame is begin, and then for each stage acquire, the kernels, collect, draw and shade. Here they come back to back;
 // a window's flight lets the kernels finish on another goroutine before it collects, because a release may wait.
 
 func (e *engine) begin(w *Workspace, again bool, goal plan.Goal) {
@@ -135,6 +135,9 @@ func (e *engine) reach(goal plan.Goal, w *Workspace, again bool) error {
 			return err
 		}
 		if err := e.draw(s, w.camera); err != nil {
+			return err
+		}
+		if err := e.shade(s); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -49,6 +50,7 @@ func Inspect(p Pipeline, device string) (Inspection, error) {
 		return result, err
 	}
 	defer done()
+	build = withShaders(build)
 	if n := w.Nodes[0]; p.File == "" && n.entry == "" && len(p.Binds)+len(p.Settings)+len(p.Init)+len(p.Draw) == 0 {
 		kernels, err := build(n.source)
 		if err != nil {
@@ -92,7 +94,9 @@ func (in *Inspection) compiler(choice string) (build kernelsOf, done func(), err
 	}
 	if err != nil {
 		in.Warnings = append(in.Warnings, fmt.Sprintf("only the source was read, with no macro expanded and no mistake found: %v", err))
-		return func(src *source.Source) ([]signature.Kernel, error) { return signature.Parse(src).Unconfirmed(), nil }, func() {}, nil
+		return func(src *source.Source) ([]signature.Kernel, error) {
+			return append(signature.Parse(src).Unconfirmed(), signature.InModule(src)...), nil
+		}, func() {}, nil
 	}
 	context, err := compute.NewContext(devices[max(slices.IndexFunc(devices, func(d cl.Device) bool { return d.GPU }), 0)], cl.GLContext{}, false)
 	if err != nil {
@@ -124,7 +128,7 @@ func (in *Inspection) add(node *binding.Node) {
 			if param.Type.Image() {
 				t = param.Type.Access + " " + t
 			}
-			k.Args = append(k.Args, InspectedArg{param.Name, t, node.Spelling(pass.Args[j]), node.Describe(pass, j), pass.Args[j].Why})
+			k.Args = append(k.Args, InspectedArg{param.Name, cmp.Or(param.Declared, t), node.Spelling(pass.Args[j]), node.Describe(pass, j), pass.Args[j].Why})
 		}
 		in.Kernels = append(in.Kernels, k)
 	}
@@ -136,6 +140,9 @@ func describeLaunch(pass binding.Pass) string {
 	text := fmt.Sprintf("%dD, a work-item a pixel", k.LaunchDims())
 	if pass.Scene != nil {
 		text = fmt.Sprintf("%dD, a work-item for each of %v vertices, drawn as %s", k.LaunchDims(), pass.Scene.Grid, pass.Scene.Style)
+	}
+	if k.Shader {
+		text = fmt.Sprintf("a shader that GL runs; %dD, an invocation a pixel", k.LaunchDims())
 	}
 	if pass.Transposed() {
 		text += ", with rows along dimension 0"

@@ -8,12 +8,14 @@ import (
 	"example.com/kernelscope/compute/worker"
 	"example.com/kernelscope/internal/signature"
 	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/render"
 )
 
 // keeper has a worker ready, and replaces one that has died. It is safe on any goroutine.
 type keeper struct {
-	device int
-	prints io.Writer
+	device  int
+	binding render.Binding // of the contexts that try shaders
+	prints  io.Writer
 
 	lock    sync.Mutex
 	current *worker.Worker
@@ -38,6 +40,9 @@ func (k *keeper) get() (w *worker.Worker, err error) {
 
 // build tries again if a kernel takes the worker's life meanwhile.
 func (k *keeper) build(src *source.Source, binary bool) (built worker.Built, err error) {
+	if src.Shader {
+		return tryShader(src, k.binding)
+	}
 	const tries = 5
 	for range tries {
 		var w *worker.Worker

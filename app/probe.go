@@ -32,6 +32,7 @@ var trialJob = child.Job[interop.Trial, string]{Name: "trial", Do: func(t intero
 // ServeChild is the first call of main. If this process was started to try a driver or to run kernels, it does that and exits.
 func ServeChild() {
 	trialJob.Serve()
+	shaderJob.Serve()
 	worker.Serve()
 	doctor.Serve(openGL)
 	lab.Serve(openGL)

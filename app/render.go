@@ -55,8 +55,9 @@ type Report struct {
 	Seconds  float64         `json:"seconds"`
 	Skipped  int             `json:"skipped"`
 	Failures []Failure       `json:"failures"`
-	Runs     map[string]int  `json:"runs"`     // by node, the frames in which it ran
-	Fused    [][]string      `json:"fused"`    // the nodes of each launch that did the work of several
+	Runs     map[string]int  `json:"runs"`  // by node, the frames in which it ran
+	Fused    [][]string      `json:"fused"` // the nodes of each launch that did the work of several
+	Shaders  []ShaderTime    `json:"shaders"`
 	Findings []audit.Finding `json:"findings"` // of a check
 }
 
@@ -78,7 +79,7 @@ func Render(ctx context.Context, job RenderJob) (Report, error) {
 		return Report{}, err
 	}
 	defer e.claims.RemoveEmptyFolders()
-	report := Report{Info: interop.Info{Reasons: []string{}}, Runs: map[string]int{}, Fused: [][]string{}, Findings: []audit.Finding{}}
+	report := Report{Info: interop.Info{Reasons: []string{}}, Runs: map[string]int{}, Fused: [][]string{}, Shaders: []ShaderTime{}, Findings: []audit.Finding{}}
 	if e.total > 0 {
 		err = e.render(ctx, w, &report)
 	} else {
@@ -151,6 +152,7 @@ func (e *errand) shoot(ctx context.Context, w *Workspace, f *feed, out *writer, 
 	defer stop()
 	f.bound(slices.ContainsFunc(w.chain(), (*Node).remembers))
 	report.Info = d.bridge.Info()
+	d.timeShaders(report)
 	s := newShooter(d, w, e, out, report)
 	defer s.close()
 	if err := s.loop(ctx, f.shots); err != nil {

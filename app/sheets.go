@@ -79,7 +79,7 @@ func (v *Viewer) tidySheets() {
 	for _, n := range v.workspace.Nodes {
 		r := v.reloadOf(n)
 		for i, file := range r.files {
-			if file.Path == source.DefinesFile {
+			if file.Path == source.DefinesFile || source.IsModule(file.Path) {
 				continue
 			}
 			s := v.sheet(sheetKey(file.Path))

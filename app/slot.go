@@ -25,7 +25,7 @@ type slot struct {
 func (e *engine) newSlot(r plan.Resource) (s *slot, err error) {
 	s, bridge := &slot{resource: r}, e.bridge
 	switch {
-	case e.remote != nil && (!r.GL || r.Life == plan.Input): // the worker has it
+	case e.remote != nil && (!r.GL || r.Life == plan.Input && !r.Shaded): // the worker has it
 	case e.remote != nil && r.Layout.Storage != plan.Image:
 		s.buffer, err = render.NewBuffer(r.Layout.Bytes(), nil)
 	case r.GL && r.CL && e.remote == nil:

@@ -85,7 +85,7 @@ func noAllocations(d *device) error {
 func noLeaks(d *device) error {
 	var counts [2]Leaks
 	for i := range counts {
-		for _, chain := range []string{"counter gaussian", "mesh invert"} {
+		for _, chain := range []string{"counter gaussian", "mesh invert", "mesh scale.comp pair.spv bind:image2=input:1 bind:sampler1=input:1", "uniforms.comp"} {
 			t := start(d, chain)
 			for _, size := range []pixel.Size{{W: 1, H: 1}, oddSize} {
 				t.use(pixel.Pattern(size, pixel.RGBA8, i)).run(0).run(1)

@@ -48,6 +48,16 @@ var suite = []struct {
 	{"init kernel, double buffers and seeds", initKernel},
 	{"lines", lines},
 	{"a million particles", millionParticles},
+	{"shaders among kernels", shadersAmongKernels},
+	{"shaders among kernels as render runs them", warily(shadersAmongKernels)},
+	{"shaders run only after a change", shadersRunLazily},
+	{"shaders with every image format", shaderFormats},
+	{"shader uniforms from GLSL", shaderUniforms("uniforms.comp")},
+	{"shader uniforms from SPIR-V", shaderUniforms("uniforms.spv")},
+	{"shader from stripped SPIR-V", strippedModule},
+	{"shader samplers", shaderSamplers},
+	{"shaders in place, with feedback and with state", shaderMemory},
+	{"shader mistakes name their line", shaderMistakes},
 	{"same pixels as the other routes", samePixels},
 	{"use out of turn is an error", ownership},
 	{"failed frame releases", failedFrame},
@@ -91,6 +101,11 @@ type trial struct {
 
 // start binds a chain: built-ins, kernels of testdata, settings, and other flags as NAME:VALUE, apart by spaces.
 func start(d *device, chain string, pictures ...*pixel.Image) *trial {
+	return startWith(d, nil, chain, pictures...)
+}
+
+// startWith is start with further sources, by name.
+func startWith(d *device, own map[string]*source.Source, chain string, pictures ...*pixel.Image) *trial {
 	w, _ := newWorkspace(Pipeline{FPS: 30})
 	p := &w.asked
 	flags := map[string]*[]string{"bind": &p.Binds, "local": &p.Local, "global": &p.Global, "groups": &p.Groups, "draw": &p.Draw, "init": &p.Init}
@@ -109,6 +124,9 @@ func start(d *device, chain string, pictures ...*pixel.Image) *trial {
 			}
 			if strings.Contains(rulesText, "kernel void "+word+"(") {
 				n.source = rulesSource
+			}
+			if src := cmp.Or(own[word], suiteFile(word)); src != nil {
+				n.source, n.entry = src, ""
 			}
 		}
 	}

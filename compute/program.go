@@ -38,6 +38,9 @@ type cachedProgram struct {
 // Build compiles a program or loads it from the disk cache. It is safe on any goroutine.
 // The error for a mistake in the source names the user's file and line.
 func (c *Context) Build(src *source.Source) (*Program, error) {
+	if src.Module != nil {
+		return c.compileIL(src)
+	}
 	parts := []string{c.Device.Name, c.Device.Driver, c.buildOptions(), src.Text}
 	for _, file := range src.Files {
 		parts = append(parts, file.Path) // signatures name their places
@@ -80,6 +83,9 @@ func (c *Context) BuildLive(src *source.Source) (*Program, error) {
 
 // Adopt makes a program of what Binary gave in another process on the same device.
 func (c *Context) Adopt(src *source.Source, binary []byte, kernels []signature.Kernel) (*Program, error) {
+	if src.Module != nil {
+		return c.compileIL(src)
+	}
 	built, err := c.rebuild(src, binary)
 	return &Program{CL: built, Kernels: kernels, text: src.Text}, err
 }
@@ -94,6 +100,9 @@ func (c *Context) Binary(p *Program) []byte {
 
 // Compile is Build without the cache, for source that will not be built again: PoCL takes half a second to make a binary.
 func (c *Context) Compile(src *source.Source) (*Program, error) {
+	if src.Module != nil {
+		return c.compileIL(src)
+	}
 	given := src.Text
 	src = withoutReadWrite(src)
 	built, log, err := c.buildQuietly(src.Text)

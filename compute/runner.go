@@ -9,7 +9,6 @@ import (
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/audit"
-	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
@@ -212,7 +211,7 @@ func (r *Runner) bind(kernel cl.Kernel, lowered bool, step *plan.Step, memory []
 		case plan.FromBytes:
 			err = kernel.SetBytes(n, arg.Bytes)
 		default:
-			err = kernel.SetBytes(n, r.encode(arg, values))
+			err = kernel.SetBytes(n, values.Encode(arg, r.value[:]))
 		}
 		if err != nil {
 			return fmt.Errorf("argument %d: %w", n+1, err)
@@ -244,28 +243,6 @@ func (r *Runner) launchFirst(i int, kernel cl.Kernel, done *cl.Event) error {
 		time.Sleep(200 * time.Microsecond)
 	}
 	return nil
-}
-
-func (r *Runner) encode(arg *plan.Arg, values *plan.Values) []byte {
-	numbers := []float64{float64(arg.Index)}
-	switch arg.Source {
-	case plan.FromControl:
-		numbers = values.Controls[arg.Node][arg.Index]
-	case plan.FromFrame:
-		numbers[0] = float64(values.Frame)
-	case plan.FromTime:
-		numbers[0] = values.Time
-	case plan.FromDT:
-		numbers[0] = values.DT
-	case plan.FromPeriod:
-		numbers[0] = values.Period
-	case plan.FromMouse:
-		numbers = values.Mouse[:]
-	default:
-	}
-	bytes := r.value[:arg.Type.Bytes()]
-	binding.Encode(bytes, arg.Type, numbers)
-	return bytes
 }
 
 // Close frees the kernels, samplers and events.

@@ -15,6 +15,7 @@ var lanes = []lane{{"acquire", caution}, {"kernels", accent}, {"release", rgb(0x
 
 func laneOf(t app.Time) int {
 	switch {
+	case t.GL:
 	case t.Node != "" || t.Name == "convert":
 		return 1
 	case t.Name == "acquire":
@@ -39,6 +40,9 @@ func (o *overlay) profile() {
 		name := t.Name
 		if t.Node != "" && !strings.HasPrefix(t.Name, t.Node) {
 			name = t.Node + ": " + name
+		}
+		if t.GL {
+			name += " (GL)"
 		}
 		imgui.BeginGroup()
 		colored(lanes[laneOf(t)].color, "■")

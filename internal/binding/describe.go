@@ -35,6 +35,8 @@ func (n *Node) Describe(p Pass, i int) string {
 		return n.describeControl(n.Controls[arg.Index])
 	case arg.Role.Option():
 		return n.Options[arg.Index].describe()
+	case p.Kernel.Shader && param.Type.Image():
+		parts = append(parts, "texture")
 	case param.Buffered:
 		parts = append(parts, "rgba32f, kept in a buffer")
 	case arg.Format != pixel.Format{} && param.Type.Pointer:

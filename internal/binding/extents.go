@@ -35,6 +35,8 @@ func guessExtent(k signature.Kernel, param signature.Param) (arg Arg, ok bool) {
 	case param.Notes.Has(Valued):
 	case t.Width == 2 && tested:
 		return Arg{Role: Size, Why: byTest}, true
+	case k.Shader && t.Width == 3 && coreName(param.Name) == "resolution": // Shadertoy's
+		return Arg{Role: Size, Why: byName}, true
 	case t.Width == 2:
 		name := coreName(param.Name)
 		return Arg{Role: Size, Why: byName}, slices.Contains(pairNames, name) || name == "size" && hasWord(param.Name, "image", "img", "screen")

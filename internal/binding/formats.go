@@ -51,7 +51,7 @@ func pictureFormat(param signature.Param, arg Arg) (pixel.Format, error) {
 	switch {
 	case err != nil:
 		return pixel.Format{}, err
-	case param.Buffered:
+	case t.Access == "read_write":
 		return pixel.RGBA32F, nil
 	case t.Image():
 		return imageFormat(param.Texel, arg.White), nil

@@ -165,5 +165,5 @@ func (n *Node) Params() (names []string) {
 }
 
 func refuse(param signature.Param, format string, values ...any) error {
-	return fmt.Errorf("%s: cannot bind %s (%v): %s", param.Place, param.Name, param.Type, fmt.Sprintf(format, values...))
+	return fmt.Errorf("%s: cannot bind %s (%v): %s", param.Place, param.Name, cmp.Or(param.Declared, param.Type.String()), fmt.Sprintf(format, values...))
 }

@@ -137,9 +137,9 @@ func guess(k signature.Kernel, i int, geometry bool) Arg {
 		return guessPixelBuffer(k, param)
 	case t.Pointer || !t.Numeric():
 		return Arg{Role: roles[0], Why: byType}
-	case param.Notes.Has("default") || param.Notes.Has("range"):
+	case param.Notes.Has("default") && !param.Zeroed || param.Notes.Has("range"):
 		return Arg{Role: Setting, Why: "its annotation"}
-	case i == 1 && shapedLikeAProgram(k):
+	case i == 1 && !k.Shader && shapedLikeAProgram(k):
 		return Arg{Role: Frame, Why: "FFmpeg's shape"}
 	case signature.CountsChannels(param.Name) && slices.Contains(roles, Channels):
 		return Arg{Role: Channels, Why: byName}
@@ -152,7 +152,7 @@ func guess(k signature.Kernel, i int, geometry bool) Arg {
 	if arg, ok := guessExtent(k, param); ok {
 		return arg
 	}
-	if i == 3 && shapedLikeATransition(k) {
+	if i == 3 && !k.Shader && shapedLikeATransition(k) {
 		return Arg{Role: Setting, fades: true, Why: "FFmpeg's shape"}
 	}
 	return Arg{Role: Setting, Why: byType}

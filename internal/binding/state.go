@@ -21,7 +21,7 @@ func (n *Node) bindState(p *Pass) error {
 			return err
 		}
 		arg.Buffer, arg.Element = param.Name, max(param.Bytes, channels/param.Type.Width*param.Type.Bytes())
-		if arg.Seed == Random && param.Type.Base != "float" && !param.Buffered {
+		if arg.Seed == Random && param.Type.Base != "float" && !param.Type.Image() {
 			return arg.tag.Wrap(errors.New("a random seed fills floats"))
 		}
 		if arg.Seed > 0 && (arg.Role != State || arg.Grid != pixel.Size{}) {

@@ -20,9 +20,17 @@ var clockSources = map[binding.Role]Source{binding.Frame: FromFrame, binding.Tim
 
 // launch appends a kernel's step. memory has the resource of each picture or geometry argument.
 func (p *planner) launch(v *vertex, pass binding.Pass, memory []int, domain pixel.Size, every int) error {
-	step, t := Step{Every: every, Node: v.index, Kernel: pass.Kernel.Name, Place: pass.Kernel.Place}, p.task()
+	step, err := p.step(v, pass, memory, domain)
+	if step.Every = every; err == nil {
+		p.addStep(step)
+	}
+	return err
+}
+
+func (p *planner) step(v *vertex, pass binding.Pass, memory []int, domain pixel.Size) (Step, error) {
+	step, t := Step{Node: v.index, Kernel: pass.Kernel.Name, Place: pass.Kernel.Place}, p.task()
 	if err := p.shape(&step, v, pass, domain); err != nil {
-		return err
+		return step, err
 	}
 	for i, arg := range pass.Args {
 		size, owner := domain, v
@@ -48,7 +56,7 @@ func (p *planner) launch(v *vertex, pass binding.Pass, memory []int, domain pixe
 			a.Source, a.Node, a.Index = FromControl, owner.index, arg.Index
 		case arg.Role.Option():
 			if err := p.option(&a, owner, arg.Index); err != nil {
-				return err
+				return step, err
 			}
 		case arg.Role.Geometry():
 			t.Clocked, t.Carried, t.Kept = true, true, true
@@ -60,11 +68,8 @@ func (p *planner) launch(v *vertex, pass binding.Pass, memory []int, domain pixe
 		t.Clocked, t.Pointed = t.Clocked || a.Source == FromFrame || a.Source == FromTime, t.Pointed || a.Source == FromMouse
 		step.Args = append(step.Args, a)
 	}
-	if err := cmp.Or(p.shareLocal(&step, pass), p.checkReads(&step, pass)); err != nil {
-		return err
-	}
-	p.addStep(step)
-	return nil
+	err := cmp.Or(p.shareLocal(&step, pass), p.checkReads(&step, pass))
+	return step, err
 }
 
 func (p *planner) option(a *Arg, v *vertex, index int) error {

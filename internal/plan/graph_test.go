@@ -278,6 +278,11 @@ func checkGraph(t *rapid.T, r Request) *Plan {
 					perform(t, step, memory, m)
 				}
 			}
+			for _, d := range stage.Shaders {
+				if values.Runs(&d.Step) {
+					performShader(t, p, d, memory, m)
+				}
+			}
 		}
 		if now = meaning(r, m, last); goal == Carry {
 			continue

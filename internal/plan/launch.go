@@ -101,15 +101,16 @@ func (l *launcher) settle(domain pixel.Size) error {
 		l.local, l.chooser = Extent{l.Global[0] / l.Groups[0], l.Global[1] / l.Groups.full()[1]}, "--global over --groups"
 	}
 	if required := Extent(k.RequiredGroup); required.given() {
+		says := map[bool]string{false: "its reqd_work_group_size", true: "its local_size"}[k.Shader]
 		switch {
 		case k.RequiredDepth > 1:
 			return fmt.Errorf("its reqd_work_group_size has a depth of %d, and launches have one or two dimensions", k.RequiredDepth)
 		case l.local.given() && l.local.full() != required:
-			return fmt.Errorf("%s is %v, and its reqd_work_group_size is %v", l.chooser, l.local, required)
+			return fmt.Errorf("%s is %v, and %s is %v", l.chooser, l.local, says, required)
 		case required[1] == 1:
 			required[1] = 0
 		}
-		l.local, l.chooser = required, "its reqd_work_group_size"
+		l.local, l.chooser = required, says
 	}
 	if err := l.settleGlobal(domain); err != nil || !l.local.given() {
 		return err

@@ -83,6 +83,8 @@ func (p *planner) addPass(v *vertex, inputs []int, final bool) (outputs []int, e
 	i := v.relay.pass
 	pass, last := v.Passes[i], i == len(v.Passes)-1
 	switch {
+	case pass.Kernel.Shader:
+		outputs, err = p.addShader(v, pass, inputs, final)
 	case pass.Scene == nil:
 		outputs, err = p.addPictures(v, pass, inputs, last, last && final)
 	case final && (last || v.Passes[i+1].Scene != pass.Scene):

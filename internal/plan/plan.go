@@ -100,13 +100,15 @@ type Resource struct {
 	Input  int // which input or list
 	GL, CL bool
 	Writes bool // OpenCL writes it
+	Shaded bool // a shader uses it
 }
 
-// Stage is a run of OpenCL steps under one acquire and one release, and then perhaps a GL draw.
+// Stage is a run of OpenCL steps under one acquire and one release, and then perhaps GL's work: a draw, and shaders.
 type Stage struct {
-	Shared []int // the resources to acquire
-	Steps  []Step
-	Draw   *Draw
+	Shared  []int // the resources to acquire
+	Steps   []Step
+	Draw    *Draw
+	Shaders []Dispatch
 }
 
 // Converter is the Step.Node of the first of Plan.Conversions. The later ones count down from it.

@@ -14,6 +14,7 @@ type planner struct {
 	keptBytes int
 	steps     int
 	state     map[string]int // persistent buffers, by name
+	textures  []int          // the scratch that has been made for shaders
 }
 
 // value is where a picture of this frame lies, and the task that writes it, if one does.
@@ -40,7 +41,7 @@ func Make(r Request) (*Plan, error) {
 		}
 	}
 	p.addTargets()
-	p.plan.Stages = slices.DeleteFunc(p.plan.Stages, func(s Stage) bool { return len(s.Steps) == 0 })
+	p.plan.Stages = slices.DeleteFunc(p.plan.Stages, func(s Stage) bool { return len(s.Steps)+len(s.Shaders) == 0 })
 	p.markUses()
 	for _, t := range p.plan.Tasks {
 		p.plan.Animated, p.plan.Stateful, p.plan.Pointed = p.plan.Animated || t.Clocked, p.plan.Stateful || t.Carried, p.plan.Pointed || t.Pointed

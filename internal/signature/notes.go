@@ -64,26 +64,37 @@ func (n Notes) Has(name string) bool {
 // Wrap says where an annotation went wrong.
 func (t Tag) Wrap(err error) error { return &TagError{t, err} }
 
+// maxHelp is the length past which further comments add no help.
+const maxHelp = 1 << 14
+
 var tagStart = regexp.MustCompile(`(?:^|\s)@([A-Za-z_]+)`)
 
 func parseNotes(path string, comments []token) (notes Notes) {
-	var help []string
 	for _, comment := range comments {
-		for i, line := range strings.Split(strings.TrimSuffix(comment.text, "*/"), "\n") {
-			line = strings.TrimLeft(line, "/*!< \t")
-			starts := append(tagStart.FindAllStringSubmatchIndex(line, -1), []int{len(line)})
-			if len(notes.Tags) == 0 {
-				help = append(help, strings.Fields(line[:starts[0][0]])...)
-			}
-			for j, at := range starts[:len(starts)-1] {
-				notes.Tags = append(notes.Tags, Tag{
-					Name:  strings.ToLower(line[at[2]:at[3]]),
-					Text:  strings.TrimSpace(strings.TrimLeft(line[at[3]:starts[j+1][0]], "=: \t")),
-					Place: fmt.Sprintf("%s:%d", path, comment.line+i),
-				})
-			}
+		notes = notes.With(path, comment.line, comment.text)
+	}
+	return notes
+}
+
+// With returns the notes followed by those of a comment, which starts on that line of the file.
+func (n Notes) With(path string, row int, comment string) Notes {
+	var help []string
+	for i, line := range strings.Split(strings.TrimSuffix(comment, "*/"), "\n") {
+		line = strings.TrimLeft(line, "/*!< \t")
+		starts := append(tagStart.FindAllStringSubmatchIndex(line, -1), []int{len(line)})
+		if len(n.Tags) == 0 {
+			help = append(help, strings.Fields(line[:starts[0][0]])...)
+		}
+		for j, at := range starts[:len(starts)-1] {
+			n.Tags = append(n.Tags, Tag{
+				Name:  strings.ToLower(line[at[2]:at[3]]),
+				Text:  strings.TrimSpace(strings.TrimLeft(line[at[3]:starts[j+1][0]], "=: \t")),
+				Place: fmt.Sprintf("%s:%d", path, row+i),
+			})
 		}
 	}
-	notes.Help = strings.Join(help, " ")
-	return notes
+	if len(n.Help) < maxHelp {
+		n.Help = strings.TrimSpace(n.Help + " " + strings.Join(help, " "))
+	}
+	return n
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/kernelscope/internal/pixel"
 )
 
 // Kernel is what is known of one kernel function.
@@ -24,6 +26,8 @@ type Kernel struct {
 	Bulky   bool    // its arrays may take much private memory
 	// Deserts is the line at which some work-items may return before a barrier, or 0.
 	Deserts int
+
+	Shader bool // it is a compute shader, which GL runs
 
 	// From the driver.
 	MaxGroup      int
@@ -67,6 +71,11 @@ type Param struct {
 	// Spelling is the driver's name for a struct, or for what a pointer to one points to, and Bytes its size.
 	Spelling string
 	Bytes    int
+
+	// Of a shader's uniform.
+	Declared string       // its type in GLSL
+	Format   pixel.Format // that an image declares, if there is a name for it
+	Zeroed   bool         // its @default is only an initialiser of zeros, which does not make it a control
 }
 
 // BufferedImage is the type that stands in for read_write image2d_t.

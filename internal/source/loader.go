@@ -14,7 +14,12 @@ import (
 )
 
 // Load reads a file and the files that it includes. The options have been checked.
-func (o Options) Load(path string) (*Source, error) { return o.load(path, nil) }
+func (o Options) Load(path string) (*Source, error) {
+	if IsModule(path) {
+		return loadModule(path)
+	}
+	return o.load(path, nil)
+}
 
 // LoadText is Load for a text that is not on disk, and that includes only built-in headers.
 func (o Options) LoadText(name, text string) (*Source, error) {
@@ -23,7 +28,7 @@ func (o Options) LoadText(name, text string) (*Source, error) {
 
 func (o Options) load(path string, given []File) (*Source, error) {
 	macros, defines := o.macros()
-	l := loader{Options: o, source: Source{Files: given}, once: map[string]bool{}, macros: macros, named: map[string]string{}}
+	l := loader{Options: o, source: Source{Files: given, Shader: IsGLSL(path)}, once: map[string]bool{}, macros: macros, named: map[string]string{}}
 	if err := l.expand(path); err != nil {
 		return nil, err
 	}

@@ -38,6 +38,8 @@ type Source struct {
 	Depends []string
 	// Incomplete means that an include was left to the compiler, so Text may not be all that it reads.
 	Incomplete bool
+	Shader     bool   // it is for GL
+	Module     []byte // SPIR-V, for which Text has only a digest, and the one File no text
 	// Function names the per-pixel function for which Text has been given a kernel, and Plain is Text without that.
 	Function, Plain string
 }
@@ -100,7 +102,7 @@ func Read(path string) (data []byte, text string, err error) {
 	}
 	text, ok := files.Text(data)
 	if !ok {
-		return data, "", fmt.Errorf("%s is not text; a kernel is OpenCL C source saved as UTF-8", path)
+		return data, "", fmt.Errorf("%s is not text; a kernel is OpenCL C or GLSL saved as UTF-8, or SPIR-V in a .spv file", path)
 	}
 	return data, text, nil
 }

@@ -1,0 +1,78 @@
+package app
+
+import (
+	"time"
+
+	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/trace"
+)
+
+// lap is the time that GL's device took for a shader, or for a conversion beside it. Start is on the clock of trace.Now.
+type lap struct {
+	*plan.Dispatch
+	converts        bool
+	start, duration time.Duration
+}
+
+func (e *engine) timeIf(worthIt bool, l lap, commands func() error) error {
+	tracer, tell := e.tracer, e.tell
+	if !worthIt || tracer == nil && tell == nil {
+		return commands()
+	}
+	var event Event
+	if tracer != nil {
+		if event = tracer.event(GLTrack, convertEvent); !l.converts {
+			event.Name = l.Kernel
+		}
+	}
+	return e.stopwatch.Time(e.gl, commands, func(start, duration time.Duration) {
+		if event.Start, event.Duration = start, duration; tracer != nil {
+			tracer.add(event)
+		}
+		if l.start, l.duration = start, duration; tell != nil {
+			tell(l)
+		}
+	})
+}
+
+// shadeTimed waits for the shaders, as the window's own drawing would have to.
+func (f *flight) shadeTimed(s *stage) error {
+	if f.board != nil {
+		defer f.board.Watch(f.timeout, func() { f.grave(overdue(f.board, f.timeout)) })()
+	}
+	first, began := len(f.times), trace.Now()-time.Since(f.started)
+	f.tell = func(l lap) {
+		t := Time{Name: l.Kernel, Node: f.labels[l.Node], Start: l.start - began, Duration: l.duration, GL: true}
+		if l.converts {
+			t.Name = convertEvent
+		}
+		f.addTime(first, t)
+	}
+	defer func() { f.tell = nil }()
+	return f.shade(s)
+}
+
+// ShaderTime is what GL took for a shader node, over all frames of a render.
+type ShaderTime struct {
+	Node       string  `json:"node"`
+	GL         string  `json:"gl"` // the device that ran it
+	Dispatches int     `json:"dispatches"`
+	Time       float64 `json:"ms"`
+	Converting float64 `json:"convert_ms"` // to and from the formats that it declares
+}
+
+// timeShaders has the report's Shaders kept up to date.
+func (d *device) timeShaders(report *Report) {
+	places := map[*Node]int{}
+	d.tell = func(l lap) {
+		n := d.chain[l.Node]
+		if _, known := places[n]; !known {
+			places[n], report.Shaders = len(report.Shaders), append(report.Shaders, ShaderTime{Node: n.label(), GL: d.gl.Renderer})
+		}
+		if t, ms := &report.Shaders[places[n]], l.duration.Seconds()*1e3; l.converts {
+			t.Converting += ms
+		} else {
+			t.Dispatches, t.Time = t.Dispatches+1, t.Time+ms
+		}
+	}
+}

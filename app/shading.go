@@ -1,0 +1,135 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+
+	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/render"
+)
+
+// convertEvent names the copying of a picture to another format.
+const convertEvent = "convert"
+
+// shading is a device's shaders. They run on the GL thread, after their stage's kernels.
+type shading struct {
+	shaders   map[*source.Source]*render.Shader
+	stopwatch render.Stopwatch
+	tell      func(lap) // may be nil
+	args      []render.Argument
+	room      [][]byte // by argument
+}
+
+// shader builds the source on first use.
+func (d *device) shader(src *source.Source) (s *render.Shader, err error) {
+	if s = d.shaders[src]; s == nil {
+		if s, err = d.gl.NewShader(src); err == nil {
+			if d.shaders == nil {
+				d.shaders = map[*source.Source]*render.Shader{}
+			}
+			d.shaders[src] = s
+		}
+	}
+	return s, err
+}
+
+// reflect has a child try SPIR-V first, since drivers take a module on trust, and crash on a bad one.
+func (d *device) reflect(src *source.Source) ([]signature.Kernel, error) {
+	if src.Module != nil && d.shaders[src] == nil {
+		if _, err := tryShader(src, d.gl.Binding); err != nil {
+			return nil, err
+		}
+	}
+	s, err := d.shader(src)
+	if err != nil {
+		return nil, err
+	}
+	return []signature.Kernel{s.Kernel()}, nil
+}
+
+// buildShaders readies those of a plan.
+func (d *device) buildShaders(p *plan.Plan, sources map[int]*source.Source) error {
+	for _, s := range p.Stages {
+		for _, dispatch := range s.Shaders {
+			built, err := d.shader(sources[dispatch.Node])
+			if err != nil {
+				return err
+			}
+			if len(built.Uniforms) != len(dispatch.Args) {
+				return fmt.Errorf("%s: the shader has other uniforms in this GL context than in the one that checked it", dispatch.Place)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *shading) dropShaders(unused func(*source.Source) bool) {
+	s.stopwatch.Collect(true)
+	maps.DeleteFunc(s.shaders, func(src *source.Source, built *render.Shader) bool {
+		if !unused(src) {
+			return false
+		}
+		built.Close()
+		return true
+	})
+}
+
+// shade runs those of the stage's shaders that are part of this frame.
+func (e *engine) shade(s *stage) error {
+	for i := range s.Shaders {
+		if d := &s.Shaders[i]; e.values.Runs(&d.Step) {
+			if err := e.dispatch(d); err != nil {
+				e.schedule.Forget()
+				return err
+			}
+		}
+	}
+	if len(s.Shaders) > 0 {
+		e.stopwatch.Collect(e.wary || e.flown)
+	}
+	return nil
+}
+
+func (e *engine) dispatch(d *plan.Dispatch) error {
+	shader, args := e.shaders[e.sources[d.Node]], e.arguments(d)
+	before, after := shader.Converts(args)
+	if e.board != nil {
+		e.board.Post("shader " + d.Kernel + " (" + d.Place + ")")
+		e.board.Clock(true)
+		defer e.board.Clock(false)
+		defer render.Finish() // so that the board names the one to blame
+	}
+	if err := e.timeIf(before, lap{Dispatch: d, converts: true}, func() error { return shader.Ready(args) }); err != nil {
+		return err
+	}
+	return cmp.Or(
+		e.timeIf(true, lap{Dispatch: d}, func() error { return shader.Dispatch(args, d.Groups()) }),
+		e.timeIf(after, lap{Dispatch: d, converts: true}, func() error { return shader.Deliver(args) }))
+}
+
+func (e *engine) arguments(d *plan.Dispatch) []render.Argument {
+	e.args = e.args[:0]
+	for i := range d.Args {
+		arg, given := &d.Args[i], render.Argument{Dirty: !d.Clears}
+		if i == len(e.room) {
+			e.room = append(e.room, nil)
+		}
+		if arg.Source != plan.FromResource {
+			if len(e.room[i]) < arg.Type.Bytes() {
+				e.room[i] = make([]byte, arg.Type.Bytes())
+			}
+			given.Value = e.values.Encode(arg, e.room[i])
+		} else {
+			slot := e.slots[arg.Index]
+			given.Picture, slot.drawn = slot.texture, slot.drawn || arg.Written()
+		}
+		if start := d.Starts[i]; start >= 0 {
+			given.Start = e.slots[start].texture
+		}
+		e.args = append(e.args, given)
+	}
+	return e.args
+}

@@ -1,0 +1,194 @@
+package shader
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/signature"
+)
+
+// maxUniforms is more than any driver allows, and keeps structs of structs from growing without end.
+const maxUniforms = 4096
+
+var qualifiers = []string{
+	"uniform", "const", "buffer", "shared", "in", "readonly", "writeonly", "coherent", "volatile", "restrict", "highp", "mediump", "lowp", "precise",
+}
+
+// declaration is one name that a statement declares.
+type declaration struct {
+	name, kind  string
+	words       []string // its qualifiers, those in a layout too
+	first, last int      // the statement's lines, or for one of several names its own
+	line        int
+	lengths     []int // of arrays, the outermost first
+	value       tokens
+	members     []declaration // of a struct or block
+}
+
+func (d declaration) is(word string) bool { return slices.Contains(d.words, word) }
+
+// parser reads what stands outside functions.
+type parser struct {
+	*preprocessor
+	text      *Text
+	structs   map[string][]declaration
+	constants map[string]int
+	uses      map[string][]int // where each name is in the code
+	declared  []declaration    // the uniforms and buffers
+	main      int              // its line
+	depth     int
+}
+
+func parse(text *Text, has func(extension string) bool) *parser {
+	p := &parser{preprocessor: preprocess(text, has), text: text, structs: map[string][]declaration{}, constants: map[string]int{}, uses: map[string][]int{}}
+	for i, t := range p.code {
+		p.uses[t.text] = append(p.uses[t.text], i)
+	}
+	for start, i := 0, 0; i < len(p.code); i++ {
+		switch p.code.at(i) {
+		case "(", "[":
+			if p.code.at(i-1) == "main" {
+				p.main = p.code[start].line
+			}
+			i = p.code.closing(i)
+		case "{":
+			function := p.code.at(i-1) == ")"
+			if i = p.code.closing(i); function {
+				start = i + 1
+			}
+		case ";":
+			for _, d := range p.statement(p.code[start:i]) {
+				if d.is("uniform") || d.is("buffer") {
+					p.declared = append(p.declared, d)
+				} else if d.is("const") && (d.kind == "int" || d.kind == "uint") {
+					p.constants[d.name] = p.number(d.value)
+				}
+			}
+			start = i + 1
+		}
+	}
+	return p
+}
+
+func (p *parser) number(code tokens) int {
+	return evaluate(code, func(name string) int { return p.constants[name] })
+}
+
+// statement reads QUALIFIERS TYPE NAME, NAME..., where the type may be a struct or a block. A block's name is the block's own.
+func (p *parser) statement(code tokens) (declared []declaration) {
+	var common declaration
+	i := 0
+	for ; code.at(i) == "layout" || code.at(i) == "struct" || slices.Contains(qualifiers, code.at(i)); i++ {
+		if common.words = append(common.words, code.at(i)); code.at(i) == "layout" {
+			end := code.closing(i + 1)
+			for _, part := range code[min(i+2, end):end].split(",") {
+				common.words = append(common.words, strings.ToLower(part.at(0)))
+			}
+			i = end
+		}
+	}
+	if i >= len(code) {
+		return nil
+	}
+	common.first, common.line, common.last = code[0].line, code[i].line, code[len(code)-1].line
+	if code.at(i) != "{" {
+		common.kind, i = code.at(i), i+1
+	}
+	if common.members = p.structs[common.kind]; code.at(i) == "{" {
+		end := code.closing(i)
+		common.members, i = p.members(code[i+1:end]), min(end+1, len(code))
+		if !common.is("struct") {
+			if i < len(code) {
+				common.name = common.kind
+				common.lengths, _ = p.lengths(code[i+1:])
+			}
+			return []declaration{common}
+		}
+		p.structs[common.kind] = common.members
+	}
+	inner, rest := p.lengths(code[i:])
+	parts := rest.split(",")
+	for n, part := range parts {
+		if len(part) == 0 || !part[0].name() || part.at(1) == "(" {
+			continue
+		}
+		d := common
+		if d.name, d.line, d.last = part[0].text, part[0].line, part[len(part)-1].line; n > 0 {
+			d.first = d.line
+		}
+		outer, after := p.lengths(part[1:])
+		if d.lengths = append(outer, inner...); after.at(0) == "=" {
+			d.value = after[1:]
+		}
+		declared = append(declared, d)
+	}
+	return declared
+}
+
+func (p *parser) members(code tokens) (members []declaration) {
+	if p.depth++; p.depth < maxNesting {
+		for _, statement := range code.split(";") {
+			members = append(members, p.statement(statement)...)
+		}
+	}
+	p.depth--
+	return members
+}
+
+// lengths reads the square brackets that start the code. A length that is not written out is 1 here, until the driver tells it.
+func (p *parser) lengths(code tokens) (lengths []int, rest tokens) {
+	for code.at(0) == "[" {
+		end := code.closing(0)
+		lengths, code = append(lengths, min(max(p.number(code[1:end]), 1), 1<<24)), code[min(end+1, len(code)):]
+	}
+	return lengths, code
+}
+
+// leaves lists the images and values that a declaration holds, under the paths that GL gives them.
+func (p *parser) leaves(d declaration, path string, budget *int, yield func(declaration, string)) {
+	switch *budget--; {
+	case *budget < 0:
+	case len(d.lengths) > 1 || len(d.lengths) == 1 && d.members != nil:
+		element := d
+		element.lengths = d.lengths[1:]
+		for i := 0; i < d.lengths[0] && *budget > 0; i++ {
+			p.leaves(element, fmt.Sprintf("%s[%d]", path, i), budget, yield)
+		}
+	case d.members == nil:
+		yield(d, path)
+	default:
+		for _, member := range d.members {
+			if d.value != nil {
+				member.value = d.value
+			}
+			p.leaves(member, strings.TrimPrefix(path+"."+member.name, "."), budget, yield)
+		}
+	}
+}
+
+// notes reads the comments on some lines, and the unbroken run of those that have the lines above to themselves.
+func (p *parser) notes(first, last int) signature.Notes {
+	from, _ := slices.BinarySearchFunc(p.comments, first, func(c token, line int) int { return c.line - line })
+	to := from
+	for to < len(p.comments) && p.comments[to].line <= last {
+		to++
+	}
+	for ; from > 0; from-- {
+		c := p.comments[from-1]
+		_, trails := slices.BinarySearchFunc(p.code, c.line, func(t token, line int) int { return t.line - line })
+		if trails || c.line+strings.Count(c.text, "\n") < first-1 || strings.HasPrefix(strings.TrimSpace(p.text.lines[c.line-1].Text), "#") {
+			break
+		}
+		first = c.line
+	}
+	return p.read(p.comments[from:to])
+}
+
+func (p *parser) read(comments []token) (notes signature.Notes) {
+	for _, c := range comments {
+		file, row := p.text.origin(c.line)
+		notes = notes.With(file.Path, row, c.text)
+	}
+	return notes
+}

@@ -1,0 +1,203 @@
+package shader
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/kernelscope/internal/source"
+)
+
+// maxExpansion is how many tokens macros may give in all. Past it they stay as they are, and the driver's account still holds.
+const maxExpansion = 1 << 20
+
+type token struct {
+	text string
+	line int // in the Text, from 1
+}
+
+func (t token) name() bool { return source.InWord(rune(t.text[0])) && t.text[0] > '9' }
+
+type tokens []token
+
+// at returns a token's text, or "" outside the list.
+func (ts tokens) at(i int) string {
+	if i < 0 || i >= len(ts) {
+		return ""
+	}
+	return ts[i].text
+}
+
+// closing returns the index of the bracket that closes the one at open, or the length.
+func (ts tokens) closing(open int) int {
+	depth := 0
+	for i := open; i < len(ts); i++ {
+		switch ts[i].text {
+		case "(", "[", "{":
+			depth++
+		case ")", "]", "}":
+			if depth--; depth == 0 {
+				return i
+			}
+		}
+	}
+	return len(ts)
+}
+
+// split cuts at a mark that is outside all brackets.
+func (ts tokens) split(mark string) (parts []tokens) {
+	start := 0
+	for i := 0; i < len(ts); i++ {
+		switch ts[i].text {
+		case "(", "[", "{":
+			i = ts.closing(i)
+		case mark:
+			parts, start = append(parts, ts[start:i]), i+1
+		}
+	}
+	return append(parts, ts[start:])
+}
+
+func (ts tokens) index(text string) int {
+	return slices.IndexFunc(ts, func(t token) bool { return t.text == text })
+}
+
+type macro struct {
+	formals []tokens // nil unless it is called like a function
+	body    tokens
+}
+
+// preprocessor gives the code that a compiler would parse, since GL has no query for an image's qualifiers, and an #if often chooses them.
+type preprocessor struct {
+	code     tokens
+	comments []token
+
+	macros   map[string]macro
+	has      func(extension string) bool
+	branches []branch
+	budget   int
+}
+
+type branch struct{ live, taken bool }
+
+func preprocess(t *Text, has func(extension string) bool) *preprocessor {
+	p := &preprocessor{has: has, budget: maxExpansion, macros: map[string]macro{"__VERSION__": {body: tokens{{text: strconv.Itoa(t.Version())}}}}}
+	p.macros["GL_core_profile"] = macro{body: tokens{{text: "1"}}}
+	if strings.HasSuffix(t.lines[0].Text, " es") {
+		p.macros["GL_ES"] = p.macros["GL_core_profile"]
+	}
+	var code, current tokens // since the last directive, and in this line
+	text, line, called := t.String(), 1, false
+	for at, piece := range source.Pieces(text) {
+		switch {
+		case strings.HasPrefix(piece, "//") || strings.HasPrefix(piece, "/*"):
+			if p.live() {
+				p.comments = append(p.comments, token{piece, line})
+			}
+		case piece == "\n" && strings.HasSuffix(text[:at], `\`):
+		case piece == "\n" && current.at(0) == "#":
+			p.code, code = append(p.code, p.expand(code, nil)...), nil
+			p.directive(current.at(1), current[min(2, len(current)):], called)
+			current = nil
+		case piece == "\n":
+			if p.live() {
+				code = append(code, current...)
+			}
+			current = nil
+		case piece[0] > ' ' && piece != `\`:
+			if current = append(current, token{piece, line}); len(current) == 3 {
+				called = strings.HasPrefix(text[at+len(piece):], "(")
+			}
+		}
+		line += strings.Count(piece, "\n")
+	}
+	p.code = append(p.code, p.expand(code, nil)...)
+	return p
+}
+
+func (p *preprocessor) live() bool { return len(p.branches) == 0 || p.branches[len(p.branches)-1].live }
+
+func (p *preprocessor) defined(name string) bool {
+	_, ok := p.macros[name]
+	return ok || p.has(name)
+}
+
+// directive obeys one. called means that a bracket follows its first word with no space.
+func (p *preprocessor) directive(name string, rest tokens, called bool) {
+	switch last := len(p.branches) - 1; {
+	case name == "if" || name == "ifdef" || name == "ifndef":
+		live := p.live() && (name == "if" && p.holds(rest) || name != "if" && p.defined(rest.at(0)) == (name == "ifdef"))
+		p.branches = append(p.branches, branch{live, live || !p.live()})
+	case (name == "elif" || name == "else") && last >= 0:
+		b := &p.branches[last]
+		b.live = !b.taken && (name == "else" || p.holds(rest))
+		b.taken = b.taken || b.live
+	case name == "endif" && last >= 0:
+		p.branches = p.branches[:last]
+	case !p.live() || len(rest) == 0:
+	case name == "undef":
+		delete(p.macros, rest.at(0))
+	case name == "define" && called:
+		end := rest.closing(1)
+		p.macros[rest.at(0)] = macro{rest[2:end].split(","), rest[min(end+1, len(rest)):]}
+	case name == "define":
+		p.macros[rest.at(0)] = macro{body: rest[1:]}
+	}
+}
+
+func (p *preprocessor) holds(condition tokens) bool {
+	var settled tokens
+	for i := 0; i < len(condition); i++ {
+		t := condition[i]
+		if t.text == "defined" {
+			name := condition.at(i + 1)
+			if i++; name == "(" {
+				name, i = condition.at(i+1), i+2
+			}
+			t.text = strconv.Itoa(truth(p.defined(name)))
+		}
+		settled = append(settled, t)
+	}
+	return evaluate(p.expand(settled, nil), func(name string) int { return truth(p.has(name)) }) != 0
+}
+
+// expand replaces macros, but for those that are open. What one gives is on the line where it is used.
+func (p *preprocessor) expand(code tokens, open []string) (out tokens) {
+	for i := 0; i < len(code); i++ {
+		t := code[i]
+		m, known := p.macros[t.text]
+		if !known || p.budget <= 0 || len(open) > maxNesting || slices.Contains(open, t.text) || m.formals != nil && code.at(i+1) != "(" {
+			out = append(out, t)
+			continue
+		}
+		var actuals []tokens
+		if m.formals != nil {
+			end := code.closing(i + 1)
+			actuals, i = code[i+2:end].split(","), end
+		}
+		out = append(out, p.expand(p.substitute(m, actuals, t.line, open), append(slices.Clip(open), t.text))...)
+	}
+	return out
+}
+
+func (p *preprocessor) substitute(m macro, actuals []tokens, line int, open []string) (out tokens) {
+	for i, t := range m.body {
+		with, joined := tokens{t}, m.body.at(i-1) == "#" && len(out) > 0
+		if n := slices.IndexFunc(m.formals, func(f tokens) bool { return f.at(0) == t.text }); n >= 0 && n < len(actuals) {
+			if with = actuals[n]; !joined && m.body.at(i+1) != "#" {
+				with = p.expand(with, append(slices.Clip(open), ""))
+			}
+		}
+		if p.budget -= 1 + len(with); t.text == "#" || p.budget <= 0 {
+			continue
+		}
+		if joined && len(with) > 0 { // by ##
+			p.budget -= len(with[0].text) + len(out[len(out)-1].text)
+			out[len(out)-1].text, with = out[len(out)-1].text+with[0].text, with[1:]
+		}
+		for _, w := range with {
+			out = append(out, token{w.text, line})
+		}
+	}
+	return out
+}

@@ -1,0 +1,175 @@
+// Package shader finds what a GL compute shader takes, from GLSL or SPIR-V, and puts it as a kernel's signature. It calls no GL.
+package shader
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/signature"
+)
+
+// MaxNumbers bounds one uniform, since each of its numbers has a slider.
+const MaxNumbers = 1024
+
+// Shader is what one program takes.
+type Shader struct {
+	File, Place string // Place is that of main
+	Notes       signature.Notes
+	Uniforms    []Uniform
+	Blocks      []Block
+	Dims        int
+	Group       [3]int
+}
+
+// Block is a uniform block.
+type Block struct{ Binding, Bytes int }
+
+// Uniform is an image, a sampler or a value, on its own or in a struct or block.
+type Uniform struct {
+	Path    string // as GL spells it, such as Params.gain
+	Place   string
+	Notes   signature.Notes
+	Type    Type
+	Initial []float64 // nil without an initialiser
+	Bound   signature.Bound
+
+	Reads, Writes bool   // of an image or sampler
+	Format        string // an image's qualifier, if it has one
+
+	Slot
+}
+
+// Slot is where a uniform's value goes. Its zero value is nowhere, as for a uniform that the driver has dropped.
+type Slot struct {
+	Located  bool
+	Location int
+	Unit     int // of an image or sampler
+
+	Block                             int // its place in Blocks, from 1
+	Offset, ArrayStride, MatrixStride int
+	RowMajor                          bool
+}
+
+func (u Uniform) unsupported(what string) error {
+	return fmt.Errorf("%s: %s is %s, which a node cannot supply; it takes image2D and sampler2D, and uniforms of numbers, vectors and matrices",
+		u.Place, u.Path, what)
+}
+
+func (u Uniform) check() error {
+	switch t := u.Type; {
+	case t.Opaque != "" && t.Length > 0:
+		return u.unsupported("an array of " + t.Opaque)
+	case t.Opaque != "" && t.Opaque != Image && t.Opaque != Sampler:
+		return u.unsupported("of type " + t.String())
+	case t.Numbers() > MaxNumbers:
+		return fmt.Errorf("%s: %s has %d numbers, and the limit for one uniform is %d; pass them as a picture", u.Place, u.Path, t.Numbers(), MaxNumbers)
+	}
+	return nil
+}
+
+// Sampling is how a sampler reads: as its @sampler says, or else linearly, with the edge repeated. Integers are never filtered.
+func (u Uniform) Sampling() (pixel.Sampling, error) {
+	tag, given := u.Notes.Tag("sampler")
+	s, err := pixel.ParseSampling("linear,normalized," + tag.Text)
+	switch {
+	case given && u.Type.Opaque != Sampler:
+		return s, tag.Wrap(fmt.Errorf("%s is %v, not a sampler2D", u.Path, u.Type))
+	case err != nil || !s.Normalized:
+		return s, tag.Wrap(fmt.Errorf("%q is not made of: nearest, linear; clamp_to_edge, clamp, repeat, mirrored_repeat", tag.Text))
+	}
+	s.Linear = s.Linear && u.Type.Scalar == "float"
+	return s, nil
+}
+
+var notWord = regexp.MustCompile(`\W+`)
+
+// Kernel has a parameter for each of Uniforms, in order. It is named after the file, since every shader's function is main.
+func (s *Shader) Kernel() signature.Kernel {
+	file := filepath.Base(s.File)
+	k := signature.Kernel{
+		Name: cmp.Or(notWord.ReplaceAllString(strings.TrimSuffix(file, filepath.Ext(file)), "_"), "shader"), Place: s.Place, Notes: s.Notes,
+		Shader: true, Dims: s.Dims, Grouped: true, MaxGroup: s.Group[0] * s.Group[1], RequiredGroup: [2]int(s.Group[:2]),
+	}
+	// GL drops a store outside the image, so any shader can be rounded up to whole groups.
+	k.Notes.Tags = append(slices.Clip(k.Notes.Tags), signature.Tag{Name: "checks_bounds", Place: s.Place})
+	ends := map[string]int{}
+	for _, u := range s.Uniforms {
+		ends[lastName(u.Path)]++
+	}
+	for _, u := range s.Uniforms {
+		name := lastName(u.Path)
+		if ends[name] > 1 || strings.Contains(u.Path, "[") {
+			name = strings.Trim(notWord.ReplaceAllString(u.Path, "_"), "_")
+		}
+		k.Params = append(k.Params, u.param(name))
+	}
+	return k
+}
+
+func lastName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
+
+func (u Uniform) param(name string) signature.Param {
+	p := signature.Param{Name: name, Place: u.Place, Notes: u.Notes, Bound: u.Bound, Declared: strings.TrimSpace(u.Format + " " + u.Type.String())}
+	if u.Type.Opaque != "" {
+		p.Type, p.Texel = signature.Type{Base: "image2d_t", Width: 1, Access: "read_only"}, "f"
+		if p.Format, _ = pixel.ParseFormat(u.Format); u.Writes && u.Reads {
+			p.Type.Access = "read_write"
+		} else if u.Writes {
+			p.Type.Access = "write_only"
+		}
+		return p
+	}
+	p.Type = signature.Type{Base: u.Type.Scalar, Width: u.Type.Numbers()}
+	var implied []signature.Tag // the file's own come after these, and so win
+	imply := func(name, text string) {
+		implied = append(implied, signature.Tag{Name: name, Text: text, Place: u.Place})
+	}
+	if u.Type.Scalar == "bool" {
+		p.Type.Base = "int"
+		if imply("range", "0 1"); p.Type.Width == 1 {
+			imply("menu", "Off, On")
+		}
+	}
+	if start := u.start(); start != nil {
+		imply("default", u.Type.spell(start))
+		p.Zeroed = !u.Notes.Has("default") && slices.Max(start) == 0 && slices.Min(start) == 0
+	}
+	p.Notes.Tags = append(implied, u.Notes.Tags...)
+	return p
+}
+
+// start is the initialiser, or else what no name can suggest: a matrix that changes nothing, and false.
+func (u Uniform) start() []float64 {
+	t := u.Type
+	start := make([]float64, t.Numbers())
+	switch {
+	case u.Initial != nil:
+		copy(start, u.Initial)
+	case t.Columns > 1:
+		for i := range start {
+			if i%t.Rows == i/t.Rows%t.Columns {
+				start[i] = 1
+			}
+		}
+	case t.Scalar != "bool":
+		return nil
+	}
+	return start
+}
+
+func (t Type) spell(numbers []float64) string {
+	words := make([]string, len(numbers))
+	for i, n := range numbers {
+		words[i] = strconv.FormatFloat(n, 'g', -1, 64)
+		if t.Scalar == "float" {
+			words[i] = strconv.FormatFloat(n, 'g', -1, 32)
+		}
+	}
+	return strings.Join(words, ",")
+}

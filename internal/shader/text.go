@@ -1,0 +1,108 @@
+package shader
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"example.com/kernelscope/internal/source"
+)
+
+const maxDiagnostics = 10
+
+// Text is GLSL as a driver gets it. It has no #line, which drivers count in different ways, so their line numbers are its own.
+type Text struct {
+	src   *source.Source
+	lines []source.Line
+}
+
+var (
+	versionLine = regexp.MustCompile(`^\s*(?:/\*.*\*/\s*)?#\s*version\s+(\d+)\s*([a-z]*)`)
+	// The loader has done what the extensions for #include would.
+	servedLine = regexp.MustCompile(`^\s*#\s*(?:line\s+\d+.*|extension\s+GL_(?:GOOGLE_include_directive|GOOGLE_cpp_style_line_directive|ARB_shading_language_include)\s*:\s*\w+)`)
+)
+
+// NewText puts the #version first, before the macros of -D.
+func NewText(src *source.Source) *Text {
+	t := &Text{src: src, lines: []source.Line{{Row: 1}}}
+	found := false
+	for line := range src.Lines() {
+		if m := versionLine.FindStringSubmatch(line.Text); m != nil && !line.Commented && line.File == 0 && !found {
+			found, t.lines[0] = true, line
+			t.lines[0].Text, line.Text = "#version "+m[1]+" "+m[2], line.Text[len(m[0]):]
+		} else if !line.Commented {
+			line.Text = servedLine.ReplaceAllString(line.Text, "")
+		}
+		t.lines = append(t.lines, line)
+	}
+	return t
+}
+
+// Version is the number after #version, or zero.
+func (t *Text) Version() (version int) {
+	_, _ = fmt.Sscanf(t.lines[0].Text, "#version %d", &version)
+	return version
+}
+
+// SetVersion has the text ask for another version.
+func (t *Text) SetVersion(version int) { t.lines[0].Text = fmt.Sprintf("#version %d", version) }
+
+func (t *Text) String() string {
+	var text strings.Builder
+	for _, line := range t.lines {
+		text.WriteString(line.Text + "\n")
+	}
+	return text.String()
+}
+
+// origin takes a line's number from 1.
+func (t *Text) origin(line int) (source.File, int) {
+	l := t.lines[min(max(line, 1), len(t.lines))-1]
+	return t.src.Files[l.File], l.Row
+}
+
+func (t *Text) place(line int) string {
+	file, row := t.origin(line)
+	return fmt.Sprintf("%s:%d", file.Path, row)
+}
+
+// diagnostics match Mesa's "0:12(5): error: text", NVIDIA's "0(12) : error C1008: text", and "ERROR: 0:12: text" of drivers built on glslang.
+var diagnostics = []*regexp.Regexp{
+	regexp.MustCompile(`^\d+:(?P<line>\d+)\((?P<column>\d+)\): (?:preprocessor )?(?P<kind>error|warning): (?P<text>.*)`),
+	regexp.MustCompile(`^\d*\((?P<line>\d+)\) : (?:fatal )?(?P<kind>error|warning) \w+: (?P<text>.*)`),
+	regexp.MustCompile(`^(?P<kind>ERROR|WARNING): \d+:(?P<line>\d+): (?P<text>.*)`),
+}
+
+// Explain rewrites a log as source.Explain does. A log with no error in a known form, such as a linker's, comes back whole.
+func (t *Text) Explain(log string) string {
+	return cmp.Or(strings.Join(t.entries(log, "error"), "\n"), strings.TrimSpace(log))
+}
+
+// Warnings lists a log's warnings as "file:line: text".
+func (t *Text) Warnings(log string) []string { return t.entries(log, "warning") }
+
+func (t *Text) entries(log, kind string) (entries []string) {
+	for line := range strings.Lines(log) {
+		for _, form := range diagnostics {
+			m := form.FindStringSubmatch(strings.TrimSpace(line))
+			if m == nil || !strings.EqualFold(m[form.SubexpIndex("kind")], kind) {
+				continue
+			}
+			number, _ := strconv.Atoi(m[form.SubexpIndex("line")])
+			place, text := t.place(number), m[form.SubexpIndex("text")]
+			if i := form.SubexpIndex("column"); i >= 0 && m[i] != "0" {
+				place += ":" + m[i]
+			}
+			if file, row := t.origin(number); kind == "error" {
+				text = "error: " + text + file.Quote(row)
+			}
+			entries = append(entries, place+": "+text)
+		}
+	}
+	if extra := len(entries) - maxDiagnostics; extra > 0 {
+		entries = append(entries[:maxDiagnostics], fmt.Sprintf("and %d more %ss", extra, kind))
+	}
+	return entries
+}

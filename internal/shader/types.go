@@ -1,0 +1,111 @@
+package shader
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+)
+
+// The opaque types that a node can supply, without the i or u of those that hold integers.
+const (
+	Image   = "image2D"
+	Sampler = "sampler2D"
+)
+
+// Type is that of a uniform.
+type Type struct {
+	Scalar        string // float, double, int, uint or bool
+	Rows, Columns int    // a vector is one column
+	Length        int    // of an array, or zero
+	Opaque        string // the name of any type that is not made of numbers
+}
+
+var (
+	prefixes   = map[string]string{"float": "", "double": "d", "int": "i", "uint": "u", "bool": "b"}
+	typeName   = regexp.MustCompile(`^([diub]?)(?:vec([2-4])|mat([2-4])(?:x([2-4]))?|((?:image|sampler)\w+))$`)
+	formatName = regexp.MustCompile(`^(r|rg|rgba)(8|16|32)(f|i|ui|_snorm)?$|^r11f_g11f_b10f$|^rgb10_a2(ui)?$`)
+)
+
+// ParseType reads the name of a GLSL type. One that it does not know is Opaque.
+func ParseType(name string) Type {
+	t := Type{Scalar: name, Rows: 1, Columns: 1}
+	if _, scalar := prefixes[name]; scalar {
+		return t
+	}
+	m := typeName.FindStringSubmatch(name)
+	if m == nil {
+		t.Scalar, t.Opaque = "float", name
+		return t
+	}
+	for scalar, prefix := range prefixes {
+		if prefix == m[1] {
+			t.Scalar = scalar
+		}
+	}
+	if t.Opaque = m[5]; t.Opaque == "" {
+		sides := m[2] + m[3] + m[4]
+		t.Rows = int(sides[len(sides)-1] - '0')
+	}
+	if m[3] != "" {
+		t.Columns = int(m[3][0] - '0')
+	}
+	return t
+}
+
+// Numbers is how many scalars a value has.
+func (t Type) Numbers() int { return t.Rows * t.Columns * max(t.Length, 1) }
+
+// ScalarBytes is the size of one of them.
+func (t Type) ScalarBytes() int {
+	if t.Scalar == "double" {
+		return 8
+	}
+	return 4
+}
+
+// Prefix is what the names of its vectors, images and samplers start with.
+func (t Type) Prefix() string { return prefixes[t.Scalar] }
+
+func (t Type) String() string {
+	name := t.Scalar
+	switch {
+	case t.Opaque != "":
+		name = t.Prefix() + t.Opaque
+	case t.Columns > 1 && t.Columns == t.Rows:
+		name = fmt.Sprintf("%smat%d", t.Prefix(), t.Columns)
+	case t.Columns > 1:
+		name = fmt.Sprintf("%smat%dx%d", t.Prefix(), t.Columns, t.Rows)
+	case t.Rows > 1:
+		name = fmt.Sprintf("%svec%d", t.Prefix(), t.Rows)
+	}
+	if t.Length > 0 {
+		return fmt.Sprintf("%s[%d]", name, t.Length)
+	}
+	return name
+}
+
+// Lay copies a value, whose scalars come end to end and column by column, to its place in a block's bytes.
+func (u *Uniform) Lay(block, value []byte) {
+	size := u.Type.ScalarBytes()
+	for i := range u.Type.Numbers() {
+		copy(block[min(u.offset(i), len(block)):], value[i*size:(i+1)*size])
+	}
+}
+
+// end is the offset after a block member's last byte.
+func (u *Uniform) end() int {
+	ends := make([]int, u.Type.Numbers())
+	for i := range ends {
+		ends[i] = u.offset(i) + u.Type.ScalarBytes()
+	}
+	return slices.Max(ends)
+}
+
+func (u *Uniform) offset(number int) int {
+	t := u.Type
+	element, major, minor := number/(t.Rows*t.Columns), number/t.Rows%t.Columns, number%t.Rows
+	if u.RowMajor && t.Columns > 1 {
+		major, minor = minor, major
+	}
+	return u.Offset + element*u.ArrayStride + major*u.MatrixStride + minor*t.ScalarBytes()
+}

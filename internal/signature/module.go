@@ -1,0 +1,35 @@
+package signature
+
+import (
+	"cmp"
+	"fmt"
+
+	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/spirv"
+)
+
+// InModule returns the OpenCL kernels of a program in SPIR-V, but for what only a driver can tell. They have no annotations.
+func InModule(src *source.Source) (kernels []Kernel) {
+	m, err := spirv.Parse(src.Module)
+	if err != nil {
+		return nil
+	}
+	for _, e := range m.Entries {
+		if e.Model != spirv.Kernel {
+			continue
+		}
+		k := Kernel{
+			Name: e.Name, Place: src.Name(), Dims: m.Dimensions(e), Teamed: m.Teamed(e), Grouped: true,
+			RequiredGroup: [2]int(e.Group[:2]), RequiredDepth: e.Group[2],
+		}
+		for i, p := range m.Parameters(e) {
+			param := Param{Name: cmp.Or(p.Name, fmt.Sprintf("arg%d", i+1)), Place: src.Name(), Type: parseType(p.Words, nil), Factor: 1, Bytes: p.Bytes}
+			if param.Type.Image() {
+				param.Texel = map[bool]string{false: "f", true: "ui"}[p.Integer]
+			}
+			k.Teamed, k.Params = k.Teamed || param.Type.Space == "local", append(k.Params, param)
+		}
+		kernels = append(kernels, k)
+	}
+	return kernels
+}

@@ -1,0 +1,74 @@
+package source
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"iter"
+	"strings"
+
+	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/spirv"
+)
+
+func hasEnding(path, ending string) bool {
+	return len(path) >= len(ending) && strings.EqualFold(path[len(path)-len(ending):], ending)
+}
+
+// IsGLSL reports whether the name is that of a compute shader's text.
+func IsGLSL(path string) bool { return hasEnding(path, ".comp") || hasEnding(path, ".comp.glsl") }
+
+// IsModule reports whether it is that of SPIR-V.
+func IsModule(path string) bool { return hasEnding(path, ".spv") }
+
+func loadModule(path string) (*Source, error) {
+	data, err := files.Read(path, maxBytes)
+	if err != nil {
+		return nil, err
+	}
+	return FromModule(path, data)
+}
+
+// FromModule makes a program of a file's SPIR-V, whose entry points tell whether it is GL's or OpenCL's.
+func FromModule(path string, data []byte) (*Source, error) {
+	m, err := spirv.Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	if !m.Has(spirv.GLCompute) && !m.Has(spirv.Kernel) {
+		return nil, fmt.Errorf("%s has neither a compute shader nor an OpenCL kernel, and no other entry point can be a node", path)
+	}
+	return &Source{
+		Files: []File{{Path: path}}, Depends: []string{path}, Module: data, Shader: m.Has(spirv.GLCompute),
+		Text: fmt.Sprintf("// SPIR-V %x\n", sha256.Sum256(data)),
+	}, nil
+}
+
+// Line is a line of a program's Text, and where it comes from.
+type Line struct {
+	Text      string
+	File, Row int
+	Commented bool // it starts inside a comment
+}
+
+// Lines yields the Text without its own #line directives.
+func (s *Source) Lines() iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		var next Line
+		for text := range strings.Lines(s.Text) {
+			var row, file int
+			if strings.HasPrefix(text, "#line ") {
+				if n, _ := fmt.Sscanf(text, `#line %d "`+markerPrefix+`%d"`, &row, &file); n == 2 && file >= 0 && file < len(s.Files) {
+					next.Row, next.File = row, file
+					continue
+				}
+			}
+			if next.Text = strings.TrimSuffix(text, "\n"); !yield(next) {
+				return
+			}
+			next.Row, next.Commented = next.Row+1, endsInComment(next.Text, next.Commented)
+		}
+	}
+}
+
+// Quote is a line of the file as it follows an error.
+func (f File) Quote(row int) string { return quote(f.Text, row) }

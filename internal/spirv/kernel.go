@@ -1,0 +1,184 @@
+package spirv
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// maxDepth bounds types within types.
+const maxDepth = 32
+
+// Parameter is one of an OpenCL kernel's.
+type Parameter struct {
+	Name    string   // empty if the module has been stripped
+	Words   []string // its type as OpenCL C would declare it
+	Bytes   int      // of a struct, or of one that it points to
+	Integer bool     // an image whose pixels are read or written as integers
+}
+
+// Parameters describes those of a kernel. SPIR-V's integers have no sign, so that is a guess unless the module records the types' names.
+func (m *Module) Parameters(e Entry) (params []Parameter) {
+	var recorded []string
+	for _, text := range m.Strings {
+		if list, ok := strings.CutPrefix(text, "kernel_arg_type."+e.Name+"."); ok {
+			recorded = strings.Split(list, ",")
+		}
+	}
+	code := m.code(e.Function)
+	for i, in := range m.parameters(e.Function) {
+		aliases := m.aliases(code, in.Word(1))
+		p := Parameter{Integer: m.holdsIntegers(code, aliases)}
+		attributes := map[uint32]bool{}
+		for _, id := range aliases {
+			p.Name = cmp.Or(p.Name, m.Name(id, Whole))
+		}
+		for _, id := range aliases[:min(len(aliases), 2)] { // a translator may wrap the kernel in an entry point that only calls it
+			for _, d := range m.decorations[target{id, Whole}] {
+				attributes[d.Word(0)] = attributes[d.Word(0)] || d.Op == Op(attribute)
+			}
+			if !m.wraps(e.Function) {
+				break
+			}
+		}
+		unsigned := attributes[attributeZext] || i < len(recorded) && strings.HasPrefix(recorded[i], "u")
+		signed := attributes[attributeSext] || i < len(recorded) && !unsigned
+		m.declare(&p, m.definitions[in.Word(0)], attributes, signed, unsigned)
+		params = append(params, p)
+	}
+	return params
+}
+
+func (m *Module) parameters(function ID) []Instruction {
+	code := m.functions[function]
+	if end := slices.IndexFunc(code, func(in Instruction) bool { return in.Op != opFunctionParameter }); end >= 0 {
+		return code[:end]
+	}
+	return code
+}
+
+// wraps reports whether a function has nothing but a label, a call and a return.
+func (m *Module) wraps(function ID) bool {
+	body := m.functions[function][len(m.parameters(function)):]
+	return len(body) == 3 && body[1].Op == opFunctionCall
+}
+
+// aliases lists a parameter, and what stands for it in calls, in variables and beside samplers.
+func (m *Module) aliases(code []Instruction, param ID) []ID {
+	list, known := []ID{param}, map[ID]bool{param: true}
+	add := func(from, to ID) {
+		if known[from] && !known[to] {
+			list, known[to] = append(list, to), true
+		}
+	}
+	for _, in := range code {
+		switch in.Op {
+		case opLoad, opSampledImage:
+			add(in.Word(2), in.Word(1))
+		case opStore:
+			add(in.Word(1), in.Word(0))
+		case opFunctionCall:
+			for i, formal := range m.parameters(in.Word(2)) {
+				add(in.Word(3+i), formal.Word(1))
+			}
+		default:
+		}
+	}
+	return list
+}
+
+func (m *Module) holdsIntegers(code []Instruction, image []ID) bool {
+	integers := func(kind ID) bool {
+		vector := m.definitions[kind]
+		return vector.Op == OpTypeVector && m.definitions[vector.Word(1)].Op == OpTypeInt
+	}
+	whole := map[ID]bool{} // the values that are vectors of integers
+	for _, in := range code {
+		switch {
+		case (in.Op == opImageRead || in.Op == opImageSampleExplicitLod) && slices.Contains(image, in.Word(2)):
+			return integers(in.Word(0))
+		case in.Op == opImageWrite && slices.Contains(image, in.Word(0)):
+			return whole[in.Word(2)] || integers(m.definitions[in.Word(2)].Word(0))
+		case integers(in.Word(0)):
+			whole[in.Word(1)] = true
+		}
+	}
+	return false
+}
+
+func (m *Module) declare(p *Parameter, t Instruction, attributes map[uint32]bool, signed, unsigned bool) {
+	pointer := t.Op == OpTypePointer && !attributes[attributeByValue]
+	if pointer {
+		p.Words = []string{map[uint32]string{UniformConstant: "constant", workgroup: "local", crossWorkgroup: "global"}[t.Word(1)]}
+		if attributes[attributeNoWrite] {
+			p.Words = append(p.Words, "const")
+		}
+	}
+	if t.Op == OpTypePointer {
+		t = m.definitions[t.Word(2)]
+	}
+	whole, width := t, ""
+	if t.Op == OpTypeVector {
+		t, width = m.definitions[t.Word(1)], fmt.Sprint(t.Word(2))
+	}
+	switch bits := t.Word(1); t.Op {
+	case OpTypeImage:
+		shape := []string{"1d", "2d", "3d", "", "", "1d_buffer"}[min(t.Word(2), 5)] + strings.Repeat("_array", int(min(t.Word(4), 1)))
+		p.Words = append(p.Words, []string{"read_only", "write_only", "read_write"}[min(t.Word(8), 2)], "image"+shape+"_t")
+	case OpTypeSampler:
+		p.Words = append(p.Words, "sampler_t")
+	case OpTypeFloat:
+		p.Words = append(p.Words, cmp.Or(map[uint32]string{16: "half", 64: "double"}[bits], "float")+width)
+	case OpTypeInt:
+		if unsigned || !signed && pointer && bits < 32 { // as pixels are
+			p.Words = append(p.Words, "unsigned")
+		}
+		p.Words = append(p.Words, cmp.Or(map[uint32]string{8: "char", 16: "short", 64: "long"}[bits], "int")+width)
+	default:
+		p.Words = append(p.Words, "structure")
+		p.Bytes, _ = m.measure(whole, map[ID][2]int{}, 0)
+	}
+	if pointer {
+		p.Words = append(p.Words, "*")
+	}
+}
+
+// measure lays a type out as OpenCL C does.
+func (m *Module) measure(t Instruction, known map[ID][2]int, depth int) (bytes, alignment int) {
+	if done, ok := known[t.Word(0)]; ok || depth > maxDepth {
+		return done[0], max(done[1], 1)
+	}
+	part := func(i int) (int, int) { return m.measure(m.definitions[t.Word(i)], known, depth+1) }
+	switch bytes, alignment = 8, 8; t.Op {
+	case OpTypeInt, OpTypeFloat:
+		bytes = max(int(t.Word(1)/8), 1)
+		alignment = bytes
+	case OpTypeVector:
+		bytes, _ = part(1)
+		bytes *= int(min(t.Word(2), 16)+1) &^ 1 // three components take the room of four
+		alignment = max(bytes, 1)
+	case OpTypeArray:
+		bytes, alignment = part(1)
+		bytes *= m.Length(t)
+	case OpTypeStruct:
+		bytes, alignment = 0, 1
+		for i := 1; i < len(t.Words); i++ {
+			size, aligned := part(i)
+			if m.Is(t.Word(0), Whole, packed) {
+				aligned = 1
+			}
+			bytes, alignment = (bytes+aligned-1)/aligned*aligned+size, max(alignment, aligned)
+		}
+		bytes = (bytes + alignment - 1) / alignment * alignment
+	default:
+	}
+	bytes = min(bytes, 1<<30)
+	known[t.Word(0)] = [2]int{bytes, min(alignment, 1<<10)}
+	return bytes, min(alignment, 1<<10)
+}
+
+// Teamed reports whether a kernel has a barrier.
+func (m *Module) Teamed(e Entry) bool {
+	return slices.ContainsFunc(m.code(e.Function), func(in Instruction) bool { return in.Op == opControlBarrier })
+}
