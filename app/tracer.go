@@ -30,6 +30,7 @@ const (
 type Event struct {
 	Track, Name     string
 	Objects         string // that it hands over
+	Group           string // of a launch, unless the driver chose it
 	Frame           int
 	Start, Duration time.Duration
 
@@ -43,6 +44,7 @@ type tick struct{ frame, serial int }
 type tracer struct {
 	gl        *render.Context
 	file      *trace.Trace // may be nil
+	tell      func(Event)  // may be nil
 	facts     map[string]string
 	route     string
 	stopwatch render.Stopwatch
@@ -84,6 +86,12 @@ func (t *tracer) add(e Event) {
 	notes := map[string]string{"frame": strconv.Itoa(e.Frame)}
 	if e.Objects != "" {
 		notes["objects"], notes["route"] = e.Objects, t.route
+	}
+	if e.Group != "" {
+		notes["work-group"] = e.Group
+	}
+	if t.tell != nil {
+		t.tell(e)
 	}
 	t.file.Add(trace.Span{Track: e.Track, Name: e.Name, Start: e.Start, Duration: e.Duration, Notes: notes})
 	if e.Track != OpenCLTrack && (e.Name == displayEvent || e.Name == swapEvent) &&
@@ -151,6 +159,9 @@ func (t *tracer) ran(s *stage, spans []compute.Span) {
 	for _, span := range spans {
 		e := t.event(OpenCLTrack, s.Steps[span.Step].Kernel)
 		e.Start, e.Duration = max(span.Began, free), span.Duration // an in-order queue's overlaps are the conversion's error
+		if span.Local != [2]int{} {
+			e.Group = plan.Extent(span.Local).String()
+		}
 		free = e.Start + e.Duration
 		t.add(e)
 	}

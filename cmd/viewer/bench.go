@@ -1,36 +1,54 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/pixel"
 )
 
 type benchCommand struct {
-	Size   sizeFlag   `default:"3840x2160" placeholder:"WxH" help:"The picture's size (default: 3840x2160)."`
-	Format formatFlag `default:"rgba8" placeholder:"F" help:"rgba8, rgba16, rgba16f or rgba32f (default: rgba8)."`
-	Frames int        `default:"200" placeholder:"N" help:"Frames for each figure (default: 200)."`
-	Soak   int        `default:"10000" placeholder:"N" help:"Small frames over which leaks are counted; 0 for none (default: 10000)."`
-	Route  routeFlags `embed:""`
-	JSON   bool       `help:"Print the figures as JSON."`
+	File     string        `arg:"" optional:"" name:"pipeline" help:"A .toml pipeline file, whose kernels are timed."`
+	Pipeline pipelineFlags `embed:""`
+	Output   string        `short:"o" placeholder:"FILE" help:"With kernels: write the last frame that was timed."`
+	Frames   int           `default:"200" placeholder:"N" help:"Frames for each figure (default: 200)."`
+	Soak     int           `default:"10000" placeholder:"N" help:"Small frames over which leaks are counted; 0 for none (default: 10000)."`
+	Route    routeFlags    `embed:""`
+	JSON     bool          `help:"Print the figures as JSON."`
 }
 
+var benchSize = pixel.Size{W: 3840, H: 2160}
+
+func (c *benchCommand) timesKernels() bool { return len(c.Pipeline.Kernel) > 0 || c.File != "" }
+
 func (c *benchCommand) Validate() error {
-	switch {
+	switch format := c.Pipeline.Format; {
 	case c.Frames < 1 || c.Frames > 1e6 || c.Soak < 0:
 		return errors.New("--frames must be from 1 to 1000000, and --soak at least 0")
-	case c.Format.Channels != 4 || c.Format.Type > pixel.Float:
+	case c.File != "" && !document.Named(c.File):
+		return fmt.Errorf("%s is not a .toml pipeline file; a picture goes after -i and a kernel after -k", c.File)
+	case !c.timesKernels() && (len(c.Pipeline.Input) > 0 || c.Output != ""):
+		return errors.New("-i and -o are for timing kernels; name one with -k")
+	case format.Channels > 0 && len(c.Pipeline.Input) == 0 && (format.Channels != 4 || format.Type > pixel.Float):
 		return errors.New("--format must be rgba8, rgba16, rgba16f or rgba32f, as the shared textures are")
 	}
 	return nil
 }
 
 func (c *benchCommand) Run(s *session) error {
+	if len(c.Pipeline.Input) == 0 && c.File == "" {
+		c.Pipeline.Size.Size = cmp.Or(c.Pipeline.Size.Size, benchSize)
+	}
+	if c.timesKernels() {
+		return c.timeKernels(s)
+	}
+	c.Pipeline.Format.Format = cmp.Or(c.Pipeline.Format.Format, pixel.RGBA8)
 	rows, err := app.Bench(s.ctx, app.BenchJob{
-		Size: c.Size.Size, Format: c.Format.Format, Frames: c.Frames, Soak: c.Soak, Route: c.Route.options(),
+		Size: c.Pipeline.Size.Size, Format: c.Pipeline.Format.Format, Frames: c.Frames, Soak: c.Soak, Route: c.Route.options(),
 		Progress: func(row app.BenchRow) {
 			if row.Skipped == "" {
 				say("timed %s", row.Label())
@@ -51,6 +69,30 @@ func (c *benchCommand) Run(s *session) error {
 	return nil
 }
 
+func (c *benchCommand) timeKernels(s *session) error {
+	job := app.TimingJob{Pipeline: c.Pipeline.pipeline(0), Frames: c.Frames, Output: c.Output, Route: c.Route.options()}
+	job.Pipeline.File = c.File
+	t, err := app.TimeKernels(s.ctx, job)
+	if err != nil {
+		return err
+	}
+	sayRoute(t.Info)
+	for _, warning := range t.Warnings {
+		say("warning: %s", warning)
+	}
+	if c.JSON {
+		return printJSON(s, t)
+	}
+	var page strings.Builder
+	fmt.Fprintf(&page, "%dx%d on %s; device time, the median of %d frames\n", t.Width, t.Height, t.Device, t.Frames)
+	for _, l := range t.Launches {
+		fmt.Fprintf(&page, "%10.3f ms  %s (%s; work-group %s)\n", l.Time, l.Kernel, l.Track, cmp.Or(l.Group, "not set"))
+	}
+	fmt.Fprintf(&page, "%10.3f ms  from the first start to the last end\n", t.Total)
+	_, err = s.out.WriteString(page.String())
+	return err
+}
+
 func (c *benchCommand) print(s *session, rows []app.BenchRow) error {
 	if c.JSON {
 		return printJSON(s, struct {
@@ -59,10 +101,10 @@ func (c *benchCommand) print(s *session, rows []app.BenchRow) error {
 			Format string         `json:"format"`
 			Frames int            `json:"frames"`
 			Routes []app.BenchRow `json:"routes"`
-		}{c.Size.W, c.Size.H, c.Format.String(), c.Frames, rows})
+		}{c.Pipeline.Size.W, c.Pipeline.Size.H, c.Pipeline.Format.String(), c.Frames, rows})
 	}
 	var page strings.Builder
-	fmt.Fprintf(&page, "One %v %v frame: acquire, invert, release, off-screen draw. %d frames for each figure.\n", c.Size, c.Format, c.Frames)
+	fmt.Fprintf(&page, "One %v %v frame: acquire, invert, release, off-screen draw. %d frames for each figure.\n", c.Pipeline.Size, c.Pipeline.Format, c.Frames)
 	for _, row := range rows {
 		describeRow(&page, row)
 	}

@@ -42,7 +42,7 @@ type commands struct {
 	Inspect inspectCommand `cmd:"" help:"Show what each argument of a kernel would get."`
 	Diff    diffCommand    `cmd:"" help:"Measure how far two pictures are apart."`
 	List    listCommand    `cmd:"" help:"List the built-in kernels and their controls."`
-	Bench   benchCommand   `cmd:"" help:"Time a frame on each route, and count leaks."`
+	Bench   benchCommand   `cmd:"" help:"Time a frame on each route (3840x2160 rgba8 by default) and count leaks; or with -k, time kernels."`
 }
 
 // session is what every command gets.

@@ -12,7 +12,7 @@ const maxDiagnostics = 10
 
 // diagnostic matches clang's "FILE:3:5: error: text" and PoCL's "error: FILE:3:5 <Spelling=...>: text".
 var diagnostic = regexp.MustCompile(`^(?:(error|warning): )?\S*` + markerPrefix +
-	`(\d+):(\d+):(\d+)(?: <Spelling=[^ ]*>)?: (?:(?:fatal )?(error|warning|note): )?(.*)`)
+	`(\d+):(\d+):(\d+)(?: <Spelling=.*?:\d+>)?: (?:(?:fatal )?(error|warning|note): )?(.*)`)
 
 // unmapped matches NVIDIA's diagnostics, which count the lines of the whole text and take no notice of #line.
 var unmapped = regexp.MustCompile(`^<kernel>:(\d+):`)

@@ -59,7 +59,7 @@ func TestExplain(t *testing.T) {
 	s := FromText("my.cl", "one\ntwo\n")
 	for _, log := range []string{
 		"kernelscope_file_0:2:5: error: bad",
-		"error: /tmp/x/kernelscope_file_0:2:5 <Spelling=/a.h:1:2>: bad\nwarning: kernelscope_file_0:1:1: meh",
+		"error: /tmp/x/kernelscope_file_0:2:5 <Spelling=<scratch space>:1:2>: bad\nwarning: kernelscope_file_0:1:1: meh",
 		"<kernel>:3:5: error: bad\ntwo\n    ^",
 	} {
 		if got := s.Explain(log); got != "my.cl:2:5: error: bad\n    two" {

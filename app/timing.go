@@ -1,0 +1,135 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/interop"
+)
+
+// TimingJob times a pipeline's kernels on the device. Without inputs, they get patterns of the pipeline's size and format.
+type TimingJob struct {
+	Pipeline Pipeline
+	Frames   int
+	Output   string // a picture file for the last frame; may be empty
+	Route    interop.Options
+}
+
+// Timing is in milliseconds of the device's own clock. Each figure is a median over the frames.
+type Timing struct {
+	interop.Info
+	Width    int           `json:"width"`
+	Height   int           `json:"height"`
+	Frames   int           `json:"frames"`
+	Total    float64       `json:"device_ms"` // from the start of the first launch to the end of the last
+	Launches []TimedLaunch `json:"launches"`
+	Warnings []string      `json:"warnings"`
+}
+
+// TimedLaunch is all the launches of one kernel in a frame.
+type TimedLaunch struct {
+	Kernel string  `json:"kernel"`
+	Track  string  `json:"track"`
+	Group  string  `json:"work_group,omitempty"`
+	Time   float64 `json:"ms"`
+}
+
+// TimeKernels runs every node in every frame, whether or not its inputs have changed.
+func TimeKernels(ctx context.Context, job TimingJob) (Timing, error) {
+	w, err := newWorkspace(job.Pipeline)
+	if err != nil {
+		return Timing{}, err
+	}
+	if err := cmp.Or(job.Route.Prepare(), w.readInputs(ctx, nil)); err != nil {
+		return Timing{}, err
+	}
+	job.Route.Profile, w.FPS = true, cmp.Or(w.FPS, renderFPS)
+	d, err := openHeadless(ctx, job.Route)
+	if err != nil {
+		return Timing{}, err
+	}
+	defer d.close()
+	d.wary = true
+	if err := d.bindAll(w); err != nil {
+		return Timing{}, err
+	}
+	format, err := job.supply(w)
+	if err != nil {
+		return Timing{}, err
+	}
+	if err := d.prepare(w, w.Inputs, w.size, format); err != nil {
+		return Timing{}, err
+	}
+	timing, err := d.timeFrames(ctx, w, job.Frames)
+	if err != nil || job.Output == "" {
+		return timing, err
+	}
+	picture := pixel.NewImage(d.result().Size(), format)
+	picture.Origin = origin(w.Inputs, format)
+	if err := d.result().Read(picture); err != nil {
+		return timing, err
+	}
+	return timing, imagefile.Write(job.Output, picture)
+}
+
+// supply makes up the inputs that are missing, holds a video's first frame, and returns the result's format.
+func (job TimingJob) supply(w *Workspace) (pixel.Format, error) {
+	format := depth(w.Inputs)
+	if len(w.Inputs) == 0 {
+		format = w.format
+		for i := range slices.MaxFunc(w.Nodes, func(a, b *Node) int { return a.Kernel.Inputs() - b.Kernel.Inputs() }).Kernel.Inputs() {
+			w.Inputs = append(w.Inputs, Input{Name: "a pattern", picture: pixel.Pattern(cmp.Or(w.size, generatorSize), format, i)})
+		}
+	}
+	for i := range w.Inputs {
+		w.Inputs[i].moves = false
+	}
+	if job.Output == "" {
+		return format, nil
+	}
+	return imagefile.Depth(job.Output, format)
+}
+
+func (d *device) timeFrames(ctx context.Context, w *Workspace, frames int) (Timing, error) {
+	size := d.result().Size()
+	timing := Timing{Info: d.bridge.Info(), Width: size.W, Height: size.H, Frames: frames, Warnings: append([]string{}, w.warnings(d.plan)...)}
+	var events []Event
+	d.tracer = &tracer{gl: d.gl, tell: func(e Event) {
+		if e.Track == OpenCLTrack || e.Track == GLTrack {
+			events = append(events, e)
+		}
+	}}
+	var totals []float64
+	times := map[TimedLaunch][]float64{}
+	for w.Frame = 0; w.Frame < warmFrames+frames; w.Frame++ {
+		events = events[:0]
+		if err := cmp.Or(d.explain(d.frame(w, false)), ctx.Err()); err != nil {
+			return timing, err
+		}
+		if d.tracer.stopwatch.Collect(true); w.Frame < warmFrames {
+			continue
+		}
+		slices.SortFunc(events, func(a, b Event) int { return cmp.Compare(a.Start, b.Start) })
+		sums, total := map[TimedLaunch]time.Duration{}, time.Duration(0)
+		for _, e := range events {
+			launch := TimedLaunch{Kernel: e.Name, Track: e.Track, Group: e.Group}
+			if sums[launch] += e.Duration; !slices.Contains(timing.Launches, launch) {
+				timing.Launches = append(timing.Launches, launch)
+			}
+			total = max(total, e.Start+e.Duration-events[0].Start)
+		}
+		for launch, sum := range sums {
+			times[launch] = append(times[launch], milliseconds(sum))
+		}
+		totals = append(totals, milliseconds(total))
+	}
+	for i, launch := range timing.Launches {
+		timing.Launches[i].Time = median(slices.Sorted(slices.Values(times[launch])))
+	}
+	timing.Total = median(slices.Sorted(slices.Values(totals)))
+	return timing, nil
+}

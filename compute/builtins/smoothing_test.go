@@ -1,0 +1,118 @@
+package builtins_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+// awkward sizes are smaller than a tile, or end within one.
+var awkward = []pixel.Size{{W: 1, H: 1}, {W: 3, H: 70}, {W: 83, H: 37}}
+
+func exactGaussian(in *pixel.Image, sigma float64) func(x, y int) [4]float64 {
+	radius, weights, total := int(math.Ceil(3*sigma)), []float64{}, 0.0
+	for i := -radius; i <= radius; i++ {
+		weights = append(weights, math.Exp(-float64(i*i)/(2*max(sigma*sigma, 1e-30))))
+		total += weights[i+radius]
+	}
+	along := func(at func(i int) [4]float64) (sum [4]float64) {
+		for i, weight := range weights {
+			for c, v := range at(i - radius) {
+				sum[c] += weight / total * v
+			}
+		}
+		return sum
+	}
+	var rows [][4]float64
+	for i := range in.Size.Pixels() {
+		rows = append(rows, along(func(d int) [4]float64 { return clamped(in, i%in.Size.W+d, i/in.Size.W) }))
+	}
+	return func(x, y int) [4]float64 {
+		return along(func(d int) [4]float64 { return rows[min(max(y+d, 0), in.Size.H-1)*in.Size.W+x] })
+	}
+}
+
+func TestGaussian(t *testing.T) {
+	for _, size := range append(slices.Clone(awkward), pixel.Size{W: 300, H: 270}) {
+		in := speckled(size.W, size.H, 1)
+		s := start(t, job{kernel: "gaussian", inputs: []*pixel.Image{in}})
+		for _, sigma := range []float64{0, 0.3, 1.25, 2, 8, 32} {
+			t.Run(fmt.Sprint(size, " ", sigma), func(t *testing.T) {
+				s.change("sigma", fmt.Sprint(sigma))
+				expect(t, s.advance(1).picture(), 1e-5, exactGaussian(in, sigma))
+			})
+		}
+	}
+}
+
+func TestGaussianSpreadsNaNOverItsRadiusAlone(t *testing.T) {
+	in := painted(40, 40, func(int, int) [4]float32 { return [4]float32{0.25, 0.5, 0.75, 1} })
+	in.Set(20, 17, [4]float32{float32(math.NaN()), 0.5, 0.75, 1})
+	out := run(t, job{kernel: "gaussian", inputs: []*pixel.Image{in}})
+	for i := range in.Size.Pixels() {
+		x, y := i%40, i/40
+		if c := out.At(x, y); math.IsNaN(float64(c[0])) != (max(x-20, 20-x, y-17, 17-y) <= 6) || c[3] != 1 {
+			t.Fatalf("(%d, %d) is %v", x, y, c)
+		}
+	}
+}
+
+func TestMedian(t *testing.T) {
+	for _, size := range awkward {
+		noise := speckled(size.W, size.H, 2)
+		in := painted(size.W, size.H, func(x, y int) [4]float32 { // signs, ties and two levels
+			c := noise.At(x, y)
+			return [4]float32{c[0], 8*c[1] - 4, float32(int(c[2] * 5)), float32(int(c[3] * 2))}
+		})
+		s := start(t, job{kernel: "median", inputs: []*pixel.Image{in}})
+		for radius := range 5 {
+			s.change("radius", fmt.Sprint(radius))
+			expect(t, s.advance(1).picture(), 0, func(x, y int) (median [4]float64) {
+				side := 2*radius + 1
+				for c := range median {
+					var values []float64
+					for i := range side * side {
+						values = append(values, clamped(in, x+i%side-radius, y+i/side-radius)[c])
+					}
+					slices.Sort(values)
+					median[c] = values[len(values)/2]
+				}
+				return median
+			})
+		}
+	}
+}
+
+func TestBilateral(t *testing.T) {
+	for _, size := range awkward {
+		in := speckled(size.W, size.H, 3)
+		s := start(t, job{kernel: "bilateral", inputs: []*pixel.Image{in}})
+		for _, c := range []struct{ sigma, tolerance float64 }{{0.4, 2}, {2, 0.2}, {3.3, 0.7}} {
+			s.change("sigma", fmt.Sprint(c.sigma))
+			s.change("tolerance", fmt.Sprint(c.tolerance))
+			radius := int(math.Ceil(2 * c.sigma))
+			expect(t, s.advance(1).picture(), 2e-5, func(x, y int) (mean [4]float64) {
+				centre, total := clamped(in, x, y), 0.0
+				for i := range (2*radius + 1) * (2*radius + 1) {
+					dx, dy := i%(2*radius+1)-radius, i/(2*radius+1)-radius
+					if dx*dx+dy*dy > radius*radius {
+						continue
+					}
+					other, apart := clamped(in, x+dx, y+dy), 0.0
+					for k := range other {
+						apart += math.Abs(other[k] - centre[k])
+					}
+					weight := math.Exp(-float64(dx*dx+dy*dy)/(2*c.sigma*c.sigma) - apart*apart/(2*c.tolerance*c.tolerance))
+					for k := range other {
+						mean[k] += weight * other[k]
+					}
+					total += weight
+				}
+				return [4]float64{mean[0] / total, mean[1] / total, mean[2] / total, mean[3] / total}
+			})
+		}
+	}
+}

@@ -1,0 +1,47 @@
+#include <bins.h>
+
+#define CHANNELS 1
+
+// Equalises the histogram: spreads the values from 0 to 1 so that each level is about as common as any other. Alpha stays.
+// @then equalize_sum @size input input @tile 8x8
+__attribute__((reqd_work_group_size(SIDE, SIDE, 1)))
+kernel void equalize(read_only image2d_t src,
+                     global uint *counts) // @bind scratch,count=1024
+{
+    local uint bins[4 * BINS];
+    count_values(src, counts, bins, 0.0f, 1.0f, true);
+}
+
+// A group turns one run of counts into a curve, from 0 at the first bin that is used to 1 at the last.
+// @then equalize_apply @count 1024
+__attribute__((reqd_work_group_size(BINS, 1, 1)))
+kernel void equalize_sum(global const uint *counts, // @bind scratch,count=1024
+                         global float *curves)      // @bind scratch,count=1024
+{
+    SUBGROUP(team, BINS);
+    uint sum = workgroup_scan_add(team, counts[get_global_id(0)]);
+    uint total = workgroup_reduce_max(team, sum), first = workgroup_reduce_min(team, sum > 0 ? sum : UINT_MAX);
+    curves[get_global_id(0)] = total > first ? (float)sub_sat(sum, first) / (total - first) : get_local_id(0) / (BINS - 1.0f);
+}
+
+// Each 8-bit level falls on a point of the curve, and finer values between two.
+float along(global const float *curve, float v) {
+    float at = fmin(fmax(v, 0.0f), 1.0f) * (BINS - 1);
+    int i = min((int)at, BINS - 2);
+    return mix(curve[i], curve[i + 1], at - i);
+}
+
+// @checks_bounds @writes_all
+kernel void equalize_apply(read_only image2d_t src, write_only image2d_t dst,
+                           global const float *curves, // @bind scratch,count=1024
+                           int by,                     // Luma keeps the colours; Channels also takes out a cast. @menu Luma, Channels @default 0
+                           float amount)               // @default 1 @range 0 1
+{
+    int2 p = (int2)(get_global_id(0), get_global_id(1));
+    if (p.x >= get_image_width(dst) || p.y >= get_image_height(dst)) return;
+
+    float4 c = read_imagef(src, min(p, get_image_dim(src) - 1));
+    float3 even = by == CHANNELS ? (float3)(along(curves, c.x), along(curves + BINS, c.y), along(curves + 2 * BINS, c.z))
+                                 : c.xyz + (along(curves + 3 * BINS, luma(c)) - luma(c));
+    write_imagef(dst, p, (float4)(mix(c.xyz, even, amount), c.w));
+}

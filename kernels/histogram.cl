@@ -1,0 +1,51 @@
+#include <bins.h>
+
+constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+
+#define PEAK (4 * BINS) // where the tallest bar's count follows the four channels' bins
+#define CHART 1
+#define COUNTS 2
+
+// Counts each channel's values in 256 bins, and draws red, green and blue. The end bins take what lies beyond them; NaN is not counted.
+// @resizes @then histogram_peak @size input input @tile 8x8 @checks_bounds
+__attribute__((reqd_work_group_size(SIDE, SIDE, 1)))
+kernel void histogram(read_only image2d_t src,
+                      global uint *counts, // @bind scratch,count=1025
+                      float low,           // Where the first bin starts. @default 0 @range -1 1
+                      float high)          // Where the last bin ends. @default 1 @range 0 16
+{
+    local uint bins[4 * BINS];
+    count_values(src, counts, bins, low, high, false);
+}
+
+// The end bins are left out of the peak, since what is clipped would dwarf the rest.
+// @then histogram_draw @count 256
+__attribute__((reqd_work_group_size(BINS, 1, 1)))
+kernel void histogram_peak(global uint *counts) // @bind scratch,count=1025
+{
+    SUBGROUP(team, BINS);
+    int bin = get_local_id(0);
+    uint tallest = max(max(counts[bin], counts[BINS + bin]), counts[2 * BINS + bin]);
+    tallest = workgroup_reduce_max(team, bin > 0 && bin < BINS - 1 ? tallest : 1u);
+    if (bin == 0) counts[PEAK] = tallest;
+}
+
+// @checks_bounds @writes_all
+kernel void histogram_draw(read_only image2d_t src, write_only image2d_t dst,
+                           global const uint *counts, // @bind scratch,count=1025
+                           int show) // Counts gives the numbers themselves, a column a bin: use --size 256x1. @menu Overlay, Chart, Counts @default 0
+{
+    int2 size = get_image_dim(dst), p = (int2)(get_global_id(0), get_global_id(1));
+    if (p.x >= size.x || p.y >= size.y) return;
+
+    int bin = (2 * p.x + 1) * BINS / (2 * size.x);
+    float4 count = (float4)(counts[bin], counts[BINS + bin], counts[2 * BINS + bin], counts[3 * BINS + bin]);
+    float height = (size.y - p.y - 0.5f) / size.y * (show == CHART ? 1.0f : 3.0f); // an overlay takes the lowest third
+    float4 bars = (float4)(count.xyz > height * counts[PEAK] ? (float3)(0.9f) : (float3)(0.0f), 1.0f);
+    if (show == COUNTS || show == CHART) {
+        write_imagef(dst, p, show == COUNTS ? count : bars);
+        return;
+    }
+    float4 c = read_imagef(src, nearest, (2 * p + 1) * get_image_dim(src) / (2 * size));
+    write_imagef(dst, p, height < 1.0f ? mix(c, bars, 0.75f) : c);
+}
