@@ -3,10 +3,13 @@ package app
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"testing"
 
+	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/custody"
 	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/render"
 )
@@ -50,10 +53,15 @@ func failedFrame(d *device) error {
 	picture := pixel.Pattern(oddSize, pixel.RGBA8, 9)
 	t := start(d, "counter", picture)
 	return t.do(func() error {
-		step := &d.plan.Stages[0].Steps[1] // after the clearing
-		good := step.Local
-		step.Local = [2]int{1 << 20, 1}
-		defer func() { step.Local = good }()
+		steps, good := slices.Clone(d.stages[0].Steps), d.stages[0].runner
+		steps[1].Local, steps[1].Tuning = [2]int{1 << 20, 1}, plan.Tuning{} // after the clearing
+		bad, err := d.bridge.CL.NewRunner(steps, func(node int) (*compute.Program, error) { return d.program(d.sources[node]) })
+		if err != nil {
+			return err
+		}
+		defer bad.Close()
+		d.stages[0].runner = bad
+		defer func() { d.stages[0].runner = good }()
 		if d.frame(t.w, false) == nil {
 			return errors.New("an impossible launch succeeded")
 		}

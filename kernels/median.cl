@@ -3,7 +3,7 @@ constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_
 #define MAX_RADIUS 16
 
 // A work-item makes a column of RUN pixels, as @tile says.
-#define RUN 8
+#define RUN 4
 
 // Once these functions are inlined, every index is a constant: the arrays are registers, and comparisons that cannot affect a median are dropped.
 #define INLINE __attribute__((always_inline))
@@ -97,7 +97,7 @@ float4 by_bisection(read_only image2d_t src, int2 p, int radius) {
 }
 
 // Gives each channel its median over a square of side 2 radius + 1. Edges are clamped.
-// @tile 1x8 @checks_bounds @writes_all
+// @tile 1x4 @checks_bounds @writes_all
 kernel void median(read_only image2d_t src, write_only image2d_t dst,
                    int radius) // In pixels, up to 16. 1 and 2 are by far the fastest. @default 1 @range 0 8
 {

@@ -86,7 +86,11 @@ def measure(row: Row, viewer: Viewer, picture: Picture) -> tuple[str, bool]:
         return f"| {row.name} | WRONG by {off:.2g} | | | |", False
     times: dict[str, float] = {}
     for peer in row.offers(picture):
-        off = 0 if row.offers is peers.copy else distance(result, peer.result())
+        try:
+            off = 0 if row.offers is peers.copy else distance(result, peer.result())
+        except (RuntimeError, cv2.error) as refusal:
+            print(f"{row.name}: {peer.name} fails: {refusal}")
+            continue
         took = peer.milliseconds()
         print(f"{row.name}: {peer.name} takes {took:.4f} ms and differs by {off:.2g}", flush=True)
         if off <= row.tolerance:

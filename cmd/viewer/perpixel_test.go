@@ -42,7 +42,7 @@ float4 mirror(read_only image2d_t dst, int2 p, int width) { return read_imagef(d
 			return [4]float32{float32(x + y), (float32(y) + 0.5) / 19, float32(37 - x), 1}
 		},
 		"-k f.cl": func(x, y int) [4]float32 { return in.At(36-x, y) },
-		"-i in.png -k invert -k f.cl:beside --set swap=1": in.At,
+		"-i in.png --data 2 -k invert -k f.cl:beside --set swap=1": in.At,
 	} {
 		renderJSON(t, dir, "render -i in.png --data 1 --depth 32f -o out.tif "+flags)
 		if err := testkit.Compare(read(t, dir+"/out.tif"), 1e-6, want); err != nil {
