@@ -44,10 +44,11 @@ var containers = map[string]container{
 	".webm": {muxer: "webm", options: unshifted, clock: 1000, offsets: true, copies: " opus vorbis ", sound: "libopus"},
 	".avi":  {muxer: "avi", copies: pcmSound + "aac mp3 mp2 ac3 ", sound: "pcm_s16le"},
 	".gif":  {muxer: "gif", clock: 100},
+	".y4m":  {muxer: y4mMuxer},
 }
 
 // Endings lists those that Create writes, for messages.
-const Endings = ".mp4, .m4v, .mov, .mkv, .webm, .avi or .gif"
+const Endings = ".mp4, .m4v, .mov, .mkv, .webm, .avi, .gif or .y4m"
 
 func containerOf(path string) (container, bool) {
 	c, ok := containers[strings.ToLower(filepath.Ext(path))]

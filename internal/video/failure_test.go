@@ -89,11 +89,11 @@ func TestWriterFailsWithFFmpeg(t *testing.T) {
 func TestReaderFailsWithFFmpeg(t *testing.T) {
 	clip := probe(t, makeFile(t, "a.mp4", moving))
 	for script, words := range map[string][]string{
-		"head -c 30000 /dev/zero; kill -9 $$": {"frame 2 of", "a.mp4", "killed"},
-		"head -c 30000 /dev/zero":             {"frame 2 of", "ended early"},
+		"head -c 11000 /dev/zero; kill -9 $$": {"frame 2 of", "a.mp4", "killed"},
+		"head -c 11000 /dev/zero":             {"frame 2 of", "ended early"},
 		"echo farewell >&2; exit 1":           {"frame 0 of", "farewell"},
-		"head -c 122880 /dev/zero; exit 1":    {"frame 9 of", "exit status 1"},
-		"head -c 130000 /dev/zero":            {"more frames"},
+		"head -c 46080 /dev/zero; exit 1":     {"frame 9 of", "exit status 1"},
+		"head -c 50000 /dev/zero":             {"more frames"},
 	} {
 		t.Run(script, func(t *testing.T) {
 			mock(t, script)

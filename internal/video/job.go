@@ -37,9 +37,10 @@ type job struct {
 	build     *build
 	schedule  schedule
 
-	fourCC       string  // of the frames on the pipe
-	planes       *planes // nil if they are RGBA
-	opaque       bool    // the file has no alpha
+	fourCC       string    // of the frames on the pipe
+	converter    converter // nil if they are RGBA
+	opening      string    // of a Y4M file
+	opaque       bool      // the file has no alpha
 	soundOffsets []string
 	output       []string
 	warnings     []string
@@ -63,7 +64,9 @@ func newJob(ctx context.Context, path string, s Spec) (j *job, err error) {
 	if j.build, err = installed(ctx); err != nil {
 		return nil, err
 	}
-	if err := j.addPicture(); err != nil {
+	if j.bare() {
+		j.addY4M()
+	} else if err := j.addPicture(); err != nil {
 		return nil, err
 	}
 	j.addTiming()

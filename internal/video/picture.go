@@ -3,6 +3,7 @@ package video
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/kernelscope/internal/pixel"
@@ -117,10 +118,12 @@ func (j *job) addPicture() error {
 
 	j.fourCC = "RGBA"
 	scale := "scale=flags=lanczos" + accurately
-	switch deep := j.Format == pixel.RGBA16; {
+	switch deep, own := j.Format == pixel.RGBA16, newSubsampled(j.Size, c.layout, tags, j.build.siting(tags)); {
+	case own != nil && !deep:
+		j.converter, j.fourCC = own, "I420"
 	case c.layout.yuv && (deep || tags.levels == "pc"):
-		j.planes = newPlanes(j.Size, c.layout, tags)
-		j.fourCC = j.planes.fourCC()
+		planes := newPlanes(j.Size, c.layout, tags)
+		j.converter, j.fourCC = planes, planes.fourCC()
 		scale += ":" + tags.side("in")
 	case deep:
 		j.fourCC = "RBA@"
@@ -141,6 +144,9 @@ func (j *job) addPicture() error {
 		}
 	}
 	filters := []string{"settb=" + j.schedule.tick.String(), scale, "format=" + c.format, tags.label(), "setsar=" + aspect + ":max=65535"}
+	if j.fourCC == "I420" {
+		filters = slices.Delete(filters, 1, 2)
+	}
 	if c.encoder == "gif" { // one palette for all would hold every frame in memory
 		filters = append(filters, "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1")
 	}

@@ -49,6 +49,8 @@ func (p *planes) fourCC() string {
 	return string([]byte{'Y', '3', 0, byte(p.depth)})
 }
 
+func (p *planes) bytes() []byte { return p.data }
+
 func (p *planes) split(pixels int) (y, u, v, a []byte) {
 	n := pixels * ((p.depth + 7) / 8)
 	return p.data[:n], p.data[n : 2*n], p.data[2*n : 3*n], p.data[3*n:]

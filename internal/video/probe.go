@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 
 	"example.com/kernelscope/internal/pixel"
@@ -118,6 +119,9 @@ func (f pixelFormat) layout() layout {
 // Probe judges a file by its content, and lists its frames.
 func Probe(ctx context.Context, path string) (*Clip, error) {
 	c := &Clip{Path: path}
+	var learning sync.WaitGroup // for the reader, while ffprobe leaves a core idle
+	defer learning.Wait()
+	learning.Go(func() { _, _ = installed(ctx) })
 	if err := c.probe(ctx); err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}

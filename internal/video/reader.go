@@ -19,7 +19,8 @@ type Reader struct {
 	clip   *Clip
 	ctx    context.Context
 	ffmpeg *process
-	planes *planes // nil if ffmpeg sends RGBA
+	planes converter // nil if ffmpeg sends RGBA
+	planar string    // the format that it sends then
 	next   int
 	sought bool // ffmpeg skipped ahead, and has yet to show that it landed well
 	err    error
@@ -31,8 +32,16 @@ func (c *Clip) Open(ctx context.Context, first int) (*Reader, error) {
 		return nil, fmt.Errorf("%s has no frame %d; its frames are 0 to %d", c.Path, first, c.Frames-1)
 	}
 	r := &Reader{clip: c, ctx: ctx, next: first}
-	if c.layout.yuv && c.layout.depth > 8 {
-		r.planes = newPlanes(c.Size, c.layout, c.colour)
+	b, err := installed(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", c.Path, err)
+	}
+	// Where chroma is not in the centre, a turn would move it.
+	if s := newSubsampled(c.Size, c.layout, c.colour, b.siting(c.colour)); s != nil && (c.turn.filters == nil || b.siting(c.colour) == "") {
+		r.planes, r.planar = s, c.layout.planar()
+	} else if c.layout.yuv && c.layout.depth > 8 {
+		planes := newPlanes(c.Size, c.layout, c.colour)
+		r.planes, r.planar = planes, planes.planar()
 	}
 	if err := r.start(true); err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", c.Path, err)
@@ -85,7 +94,7 @@ func (r *Reader) conversion() string {
 	}
 	switch {
 	case r.planes != nil:
-		scale, format = scale+":"+c.colour.side("out"), r.planes.planar()
+		scale, format = scale+":"+c.colour.side("out"), r.planar
 	case c.Format == pixel.RGBA16:
 		format = "rgba64le"
 	}
@@ -115,7 +124,7 @@ func (r *Reader) read(into *pixel.Image) error {
 	}
 	data := into.Pix
 	if r.planes != nil {
-		data = r.planes.data
+		data = r.planes.bytes()
 	}
 	err := r.receive(data)
 	if err != nil && r.sought && !r.ffmpeg.killed() {

@@ -3,6 +3,7 @@ package video
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -18,7 +19,7 @@ type Writer struct {
 	ctx     context.Context
 	job     *job
 	draft   *files.Draft
-	ffmpeg  *process
+	ffmpeg  *process // nil for Y4M
 	written int
 	end     int64 // of the last frame, in the schedule's ticks
 	lost    bool  // alpha
@@ -45,6 +46,9 @@ func Create(ctx context.Context, path string, s Spec) (*Writer, error) {
 }
 
 func (w *Writer) start() (err error) {
+	if w.job.bare() {
+		return nil
+	}
 	passing := []*os.File{w.draft.File}
 	if w.job.soundOffsets != nil {
 		source, err := w.job.Source.file()
@@ -65,7 +69,7 @@ func (w *Writer) Warnings() []string {
 	warnings := slices.Clone(w.job.warnings)
 	switch {
 	case !w.lost:
-	case w.job.container.muxer == "mp4":
+	case w.job.container.muxer == "mp4" || w.job.bare():
 		warnings = append(warnings, "alpha is lost, as this video has no place for it")
 	default:
 		warnings = append(warnings, "alpha is lost; add --alpha keep")
@@ -85,7 +89,7 @@ func (w *Writer) Write(m *pixel.Image) error {
 
 func (w *Writer) write(m *pixel.Image) error {
 	j := w.job
-	if err := cmp.Or(w.ctx.Err(), matches(m, j.Size, j.Format), w.ffmpeg.complaint()); err != nil {
+	if err := cmp.Or(w.ctx.Err(), matches(m, j.Size, j.Format)); err != nil {
 		return err
 	}
 	if j.Count > 0 && w.written == j.Count {
@@ -93,9 +97,15 @@ func (w *Writer) write(m *pixel.Image) error {
 	}
 	w.lost = w.lost || j.opaque && translucent(m)
 	data := m.Pix
-	if j.planes != nil {
-		j.planes.fromRGB(m)
-		data = j.planes.data
+	if j.converter != nil {
+		j.converter.fromRGB(m)
+		data = j.converter.bytes()
+	}
+	if j.bare() {
+		return w.writeY4M(data)
+	}
+	if err := w.ffmpeg.complaint(); err != nil {
+		return err
 	}
 	var header []byte
 	if w.written == 0 {
@@ -114,13 +124,19 @@ func (w *Writer) write(m *pixel.Image) error {
 
 // translucent looks at the high byte of alpha, which is the last of a pixel.
 func translucent(m *pixel.Image) bool {
-	step := m.Format.Bytes()
-	for i := step - 1; i < len(m.Pix); i += step {
-		if m.Pix[i] != 0xff {
+	alphas, all, rest := uint64(0xff<<56), ^uint64(0), m.Pix
+	if m.Format == pixel.RGBA8 {
+		alphas |= 0xff << 24
+	}
+	for le := binary.LittleEndian; len(rest) >= 32; rest = rest[32:] {
+		all &= le.Uint64(rest) & le.Uint64(rest[8:]) & le.Uint64(rest[16:]) & le.Uint64(rest[24:])
+	}
+	for step := m.Format.Bytes(); len(rest) > 0; rest = rest[step:] {
+		if rest[step-1] != 0xff {
 			return true
 		}
 	}
-	return false
+	return all&alphas != alphas
 }
 
 // Finish waits for ffmpeg, checks its work, and only then gives the file its name.
@@ -144,6 +160,8 @@ func (w *Writer) finish() error {
 		return errors.New("there are no frames")
 	case w.written < w.job.Count:
 		return fmt.Errorf("only %d of its %d frames came", w.written, w.job.Count)
+	case w.job.bare():
+		return nil
 	}
 	_ = w.ffmpeg.pipe.Close()
 	if err := w.ffmpeg.wait(); err != nil {
@@ -174,7 +192,9 @@ func (w *Writer) Abort() { w.close(w.failure(os.ErrClosed)) }
 func (w *Writer) close(why error) {
 	if w.err == nil {
 		w.err = why
-		w.ffmpeg.stop()
+		if w.ffmpeg != nil {
+			w.ffmpeg.stop()
+		}
 		w.draft.Discard()
 	}
 }
