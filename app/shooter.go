@@ -7,6 +7,7 @@ import (
 
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/interop"
 )
 
 // stagedShots is how many shots are being copied into mapped memory, or lie there, while one is on the device.
@@ -26,10 +27,16 @@ type shooter struct {
 	planned  layouts
 	runs     []int // by place in the chain
 	leads    []int // by output
+
+	lends bool           // see loans.go
+	lent  []*pixel.Image // by input
 }
 
 func newShooter(d *device, w *Workspace, e *errand, out *writer, report *Report) *shooter {
+	lends := d.bridge.InPlace() && e.job.Route.Route != interop.Copy
+	report.Direct = lends
 	return &shooter{
+		lends: lends, lent: make([]*pixel.Image, len(w.Inputs)),
 		device: d, w: w, errand: e, out: out, report: report, runs: make([]int, len(w.Nodes)), leads: w.leads(len(e.job.outputs())),
 		in: newTransfers((stagedShots + 1) * max(len(w.Inputs), 1)), back: newTransfers(4 * len(e.job.outputs())),
 	}
@@ -85,7 +92,7 @@ func (s *shooter) stageAhead(ctx context.Context, shots <-chan *shot) {
 func (s *shooter) stage(next *shot) (err error) {
 	next.sending = make([]*transfer, len(next.pictures))
 	for i, picture := range next.pictures {
-		if picture == nil || !s.w.Inputs[i].moves {
+		if picture == nil || !s.w.Inputs[i].moves || s.lends {
 			continue
 		}
 		if next.sending[i], err = s.in.take(len(picture.Pix)); err != nil {
@@ -128,11 +135,18 @@ func (s *shooter) shoot(ctx context.Context, sh *shot) error {
 			s.schedule.NewPixels(i)
 		}
 	}
+	if s.lends {
+		if err := s.lendInputs(sh); err != nil {
+			return err
+		}
+	}
 	goal := plan.Show
 	if !r.shows(sh.frame) {
 		goal = plan.Carry
 	}
-	if err := s.reach(goal, s.w, false); err != nil {
+	pictures := s.lendResults(sh)
+	err := s.reach(goal, s.w, false)
+	if s.reclaimResults(pictures); err != nil {
 		return fmt.Errorf("frame %d: %w", sh.frame, s.explain(err))
 	}
 	s.countRuns()
@@ -140,7 +154,7 @@ func (s *shooter) shoot(ctx context.Context, sh *shot) error {
 	if goal == plan.Carry {
 		return nil
 	}
-	return s.fetch(sh)
+	return s.fetch(sh, pictures)
 }
 
 func (s *shooter) countRuns() {
@@ -157,7 +171,7 @@ func (s *shooter) countRuns() {
 }
 
 // fetch starts to read the results back. They are handed over after the next shot, when that takes no waiting.
-func (s *shooter) fetch(sh *shot) error {
+func (s *shooter) fetch(sh *shot, written []*pixel.Image) error {
 	leads := true
 	for n, resource := range s.plan.Results {
 		if !sh.run.writes(n, sh.frame) {
@@ -167,14 +181,19 @@ func (s *shooter) fetch(sh *shot) error {
 		head := pixel.Image{Size: texture.Size(), Format: texture.Format(), Origin: origin(ledBy(s.w.Inputs, s.leads[n]), texture.Format())}
 		head.Origin.Half = head.Origin.Half && s.errand.job.Depth == pixel.Format{}
 		bytes := head.Size.Pixels() * head.Format.Bytes()
-		t, err := s.back.take(bytes)
-		if err != nil {
-			return err
+		var t *transfer
+		if written[n] == nil {
+			var err error
+			if t, err = s.back.take(bytes); err != nil {
+				return err
+			}
 		}
 		s.errand.budget.weigh(bytes * len(s.plan.Results))
 		sh.users.Add(1)
-		s.fetching = append(s.fetching, result{shot: sh, output: n, leads: leads, head: head, from: t})
-		leads = false
+		s.fetching = append(s.fetching, result{shot: sh, output: n, leads: leads, head: head, from: t, picture: written[n]})
+		if leads = false; t == nil {
+			continue
+		}
 		if err := s.tracer.onGL("read back", func() error { return t.Fetch(texture) }); err != nil {
 			return err
 		}
@@ -184,11 +203,13 @@ func (s *shooter) fetch(sh *shot) error {
 
 func (s *shooter) handOver(ctx context.Context) {
 	for _, r := range s.fetching {
-		if r.from == nil {
+		if r.ends() {
 			s.out.finish(r.shot.run)
 			continue
 		}
-		s.errand.fail(r.shot.run, s.tracer.onHost("wait for the read back", r.from.Wait))
+		if r.from != nil {
+			s.errand.fail(r.shot.run, s.tracer.onHost("wait for the read back", r.from.Wait))
+		}
 		s.out.write(ctx, r)
 	}
 	s.fetching = s.fetching[:0]
@@ -202,6 +223,8 @@ func (s *shooter) close() {
 	for _, r := range s.fetching {
 		if r.from != nil {
 			r.from.giveBack()
+		}
+		if !r.ends() {
 			r.shot.leave(s.errand.budget)
 		}
 	}

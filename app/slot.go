@@ -56,6 +56,13 @@ func (s *slot) fill(picture *pixel.Image) error {
 	return s.texture.Write(picture)
 }
 
+// reclaim ends the loan of host memory to the slot, if there is one.
+func (s *slot) reclaim() {
+	if s.shared != nil {
+		s.shared.Reclaim()
+	}
+}
+
 // close needs a drained bridge.
 func (s *slot) close() {
 	switch {

@@ -19,14 +19,17 @@ func (g *Gate) Shut() {
 	files.Abandon()
 }
 
-// result is one output of a shot in mapped memory. Without that memory it marks the end of the shot's run.
+// result is one output of a shot in mapped memory or in a picture. With neither it marks the end of the shot's run.
 type result struct {
-	shot   *shot
-	output int
-	leads  bool        // it is the first of its shot, and stands for it in the progress
-	head   pixel.Image // without pixels
-	from   *transfer
+	shot    *shot
+	output  int
+	leads   bool        // it is the first of its shot, and stands for it in the progress
+	head    pixel.Image // without pixels
+	from    *transfer
+	picture *pixel.Image
 }
+
+func (r *result) ends() bool { return r.from == nil && r.picture == nil }
 
 // writer encodes frames on other cores while the next ones render.
 type writer struct {
@@ -41,10 +44,13 @@ func (w *writer) write(ctx context.Context, res result) {
 	w.busy.Go(func() {
 		defer res.shot.leave(w.budget)
 		defer r.writing.Done()
-		picture := w.pool.Get(res.head.Size, res.head.Format)
+		picture := res.picture
+		if picture == nil {
+			picture = w.pool.Get(res.head.Size, res.head.Format)
+			copy(picture.Pix, res.from.Bytes)
+			res.from.giveBack()
+		}
 		picture.Origin = res.head.Origin
-		copy(picture.Pix, res.from.Bytes)
-		res.from.giveBack()
 		if w.job.Alpha == video.AlphaDrop {
 			picture.MakeOpaque()
 		}

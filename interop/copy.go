@@ -12,6 +12,7 @@ import (
 //	texture or VBO <-> mapped pixel buffer <-> [pinned memory] <-> image or buffer
 //
 // OpenCL cannot tell that GL's mapping is pinned, so a device with memory of its own takes the bracketed step.
+// On a CPU an image lies in the mapping itself. A buffer does not, since it needs its moat.
 type copier struct {
 	context *compute.Context
 	pinned  cl.Pinned
@@ -35,6 +36,13 @@ func (c *copier) create(o *Object) (err error) {
 			return err
 		}
 	}
+	if o.Texture != nil && c.context.Device.WorksInPlace() {
+		if mapped, err := o.staging.Bytes(); err == nil && aligned(mapped) {
+			o.inPlace = true
+			o.mem, err = c.context.CL.NewImageOver(mapped, o.layout.Size, o.layout.Format, o.access)
+			return err
+		}
+	}
 	o.mem, err = c.context.Allocate(o.layout, o.access)
 	return err
 }
@@ -49,12 +57,12 @@ func (c *copier) near(mapped []byte) (host []byte, direct bool) {
 
 func (c *copier) acquire(h *held) error {
 	for _, o := range h.objects {
-		if o.token.Changed {
+		if o.token.Changed && !o.onLoan() {
 			o.staging.Download()
 		}
 	}
 	for _, o := range h.objects {
-		if o.token.Changed {
+		if o.token.Changed || o.inPlace {
 			if err := c.toOpenCL(o); err != nil {
 				return err
 			}
@@ -65,7 +73,7 @@ func (c *copier) acquire(h *held) error {
 
 func (c *copier) toOpenCL(o *Object) error {
 	mapped, err := o.staging.Bytes()
-	if err != nil {
+	if err != nil || o.inPlace {
 		return err
 	}
 	host, direct := c.near(mapped)
@@ -79,8 +87,17 @@ func (c *copier) toOpenCL(o *Object) error {
 }
 
 func (c *copier) release(h *held) error {
+	if c.context.Device.WorksInPlace() {
+		if err := c.context.Queue.Finish(); err != nil {
+			return err
+		}
+	}
 	for _, o := range h.objects {
-		if o.access != cl.ReadOnly {
+		switch {
+		case o.access == cl.ReadOnly || o.onLoan():
+		case o.inPlace:
+			o.staging.Upload()
+		default:
 			if err := c.toGL(o); err != nil {
 				return err
 			}

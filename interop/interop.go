@@ -66,6 +66,7 @@ type Info struct {
 	GL       string   `json:"gl"`
 	Binding  string   `json:"binding"`
 	Reasons  []string `json:"reasons"`
+	Direct   bool     `json:"direct"` // frames that GL does not use may pass its textures by; see Bridge.Lend
 }
 
 // Label names the route and how it works, in a few words.
@@ -81,5 +82,9 @@ func (i Info) Label() string {
 
 func (i Info) String() string {
 	head := fmt.Sprintf("route %s; OpenCL on %s; GL on %s through %s", i.Label(), i.Device, i.GL, strings.ToUpper(i.Binding))
-	return strings.Join(append([]string{head}, i.Reasons...), "\n  ")
+	lines := append([]string{head}, i.Reasons...)
+	if i.Direct {
+		lines = append(lines, "no textures where GL has no use for a frame: kernels work on the codecs' own memory, unless --route copy is given")
+	}
+	return strings.Join(lines, "\n  ")
 }

@@ -2,6 +2,7 @@ package interop
 
 import (
 	"fmt"
+	"runtime"
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
@@ -23,6 +24,10 @@ type Object struct {
 	staging  *render.Staging // on the copy route
 	backing  func()          // frees what the external route has allocated
 	original *Object         // the borrowed GL half that this object mirrors, on a route that cannot take it
+
+	inPlace bool   // mem lies in the staging memory
+	lent    cl.Mem // stands in for mem; see Lend
+	pinner  runtime.Pinner
 }
 
 // NewObject makes an object that GL owns, with undefined contents. Kernels may write it only if writes is set.
@@ -58,6 +63,7 @@ func (o *Object) createInGL() (err error) {
 
 // Close frees OpenCL's half and then GL's. The bridge must be drained.
 func (o *Object) Close() {
+	o.Reclaim()
 	o.Memory.Close()
 	o.staging.Close()
 	o.Texture.Close()

@@ -1,6 +1,17 @@
 package cl
 
-// #include "loader.h"
+/*
+#include "loader.h"
+
+// The code comes back by value, since a pointer to it would be allocated in every frame.
+typedef struct { cl_mem id; cl_int code; } made;
+
+static made buffer_over(cl_context c, unsigned char *host, size_t bytes) {
+    made m;
+    m.id = ks_clCreateBuffer(c, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, host, &m.code);
+    return m;
+}
+*/
 import "C"
 
 import (
@@ -23,9 +34,8 @@ func (c Context) NewImageOver(host []byte, size pixel.Size, f pixel.Format, acce
 
 // NewBufferOver is NewImageOver for a buffer.
 func (c Context) NewBufferOver(host []byte) (Mem, error) {
-	var code C.cl_int
-	id := C.ks_clCreateBuffer(c.id, C.CL_MEM_READ_WRITE|C.CL_MEM_USE_HOST_PTR, C.size_t(len(host)), unsafe.Pointer(&host[0]), &code)
-	return Mem{id}, check("clCreateBuffer", code)
+	made := C.buffer_over(c.id, pointer(host), C.size_t(len(host)))
+	return Mem{made.id}, check("clCreateBuffer", made.code)
 }
 
 // Host returns the start of the host memory that the object was made over, or nil.
