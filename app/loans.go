@@ -13,7 +13,7 @@ import (
 
 // lendable returns a resource's shared object, or nil if GL needs its pixels.
 func (s *shooter) lendable(resource int) *interop.Object {
-	if !s.lends || slices.ContainsFunc(s.stages, func(st stage) bool { return st.Draw != nil && st.Draw.Target == resource }) {
+	if !s.lends || s.plan.Resources[resource].Shaded || slices.ContainsFunc(s.stages, func(st stage) bool { return st.Draw != nil && st.Draw.Target == resource }) {
 		return nil
 	}
 	return s.slots[resource].shared

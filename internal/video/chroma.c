@@ -30,10 +30,11 @@ ROW rise(float *restrict out, const uint8_t *plane, int n, int count, int first,
     for (int x = 0; x < n; x++) out[x] = w0 * a[x] + w1 * b[x] + w2 * c[x] + w3 * d[x] - grey;
 }
 
-ROW widen(float *restrict out, const float *restrict in, int n, const float *restrict even, const float *restrict odd) {
+// A filter along x takes a pointer for each tap. Given one, clang carries each sample on to the next round, and does not vectorise.
+ROW widen(float *restrict out, const float *const *restrict r, int n, const float *restrict even, const float *restrict odd) {
     for (long x = 0; x < n; x++) {
-        out[2 * x] = even[0] * in[x - 2] + even[1] * in[x - 1] + even[2] * in[x] + even[3] * in[x + 1];
-        out[2 * x + 1] = odd[0] * in[x - 1] + odd[1] * in[x] + odd[2] * in[x + 1] + odd[3] * in[x + 2];
+        out[2 * x] = even[0] * r[0][x] + even[1] * r[1][x] + even[2] * r[2][x] + even[3] * r[3][x];
+        out[2 * x + 1] = odd[0] * r[1][x] + odd[1] * r[2][x] + odd[2] * r[3][x] + odd[3] * r[4][x];
     }
 }
 
@@ -54,7 +55,7 @@ void ks_chroma_to_rgba(const ks_chroma *c, const uint8_t *yuv, uint8_t *rgba, fl
         for (int p = 0; p < 2; p++) {
             rise(narrow, yuv + pixels + p * pixels / 4, n, c->height / 2, y / 2 - 2 + y % 2, c->up[1][y % 2], p ? c->red_gain : c->blue_gain);
             extend(narrow, n, narrow[0], narrow[n - 1]);
-            widen(rows + p * width, narrow, n, c->up[0][0], c->up[0][1]);
+            widen(rows + p * width, (const float *[]){narrow - 2, narrow - 1, narrow, narrow + 1, narrow + 2}, n, c->up[0][0], c->up[0][1]);
         }
         mix(rgba + 4 * width * y, yuv + width * y, rows, rows + width, c);
     }
@@ -76,10 +77,10 @@ ROW unzip(float *restrict even, float *restrict odd, const float *in, int n) {
     for (long x = 0; x < n; x++) even[x] = in[2 * x], odd[x] = in[2 * x + 1];
 }
 
-ROW halve(float *restrict out, const float *e, const float *o, int n, const float *restrict w) {
+ROW halve(float *restrict out, const float *const *restrict r, int n, const float *restrict w) {
     for (long x = 0; x < n; x++)
-        out[x] = (w[0] * o[x - 3] + w[1] * e[x - 2] + w[2] * o[x - 2] + w[3] * e[x - 1] + w[4] * o[x - 1] + w[5] * e[x]) +
-                 (w[6] * o[x] + w[7] * e[x + 1] + w[8] * o[x + 1] + w[9] * e[x + 2] + w[10] * o[x + 2] + w[11] * e[x + 3]);
+        out[x] = (w[0] * r[0][x] + w[1] * r[1][x] + w[2] * r[2][x] + w[3] * r[3][x] + w[4] * r[4][x] + w[5] * r[5][x]) +
+                 (w[6] * r[6][x] + w[7] * r[7][x] + w[8] * r[8][x] + w[9] * r[9][x] + w[10] * r[10][x] + w[11] * r[11][x]);
 }
 
 // The filter down a column is symmetric.
@@ -94,6 +95,7 @@ void ks_chroma_from_rgba(const ks_chroma *c, const uint8_t *rgba, uint8_t *yuv, 
     size_t width = c->width, pixels = width * c->height;
     int n = c->width / 2, next = 0;
     float *wide = rows + ks_down_taps * width, *even = wide + 2 * width + margin, *odd = even + n + 2 * margin;
+    const float *across[] = {odd - 3, even - 2, odd - 2, even - 1, odd - 1, even, odd, even + 1, odd + 1, even + 2, odd + 2, even + 3};
     for (int y = 0; y < c->height / 2; y++) {
         for (; next <= 2 * y + margin && next < c->height; next++) {
             split(yuv + width * next, wide, wide + width, rgba + 4 * width * next, c);
@@ -101,7 +103,7 @@ void ks_chroma_from_rgba(const ks_chroma *c, const uint8_t *rgba, uint8_t *yuv, 
                 unzip(even, odd, wide + p * width, n);
                 extend(even, n, even[0], odd[n - 1]);
                 extend(odd, n, even[0], odd[n - 1]);
-                halve(rows + next % ks_down_taps * width + p * n, even, odd, n, c->down[0]);
+                halve(rows + next % ks_down_taps * width + p * n, across, n, c->down[0]);
             }
         }
         for (int p = 0; p < 2; p++) {
