@@ -5,7 +5,7 @@
 // Makes bright parts glow: blurs the light above a threshold and adds it back. Alpha stays.
 // @then bloom_across @size 1/4 @checks_bounds @writes_all
 kernel void bloom(read_only image2d_t photo, write_only image2d_t dst,
-                  float threshold) // @default 0.5 @range 0 2
+                  float threshold) // @default 0.65 @range 0 2
 {
     int2 p = here();
     if (beyond(p, get_image_dim(dst))) return;
@@ -35,7 +35,7 @@ kernel void bloom_down(read_only image2d_t src, write_only image2d_t dst, float 
 // @checks_bounds @writes_all
 kernel void bloom_add(read_only image2d_t glow, write_only image2d_t dst,
                       read_only image2d_t photo, // @bind earlier
-                      float amount)              // @default 1.2 @range 0 4
+                      float amount)              // @default 1 @range 0 4
 {
     int2 p = here();
     if (beyond(p, get_image_dim(dst))) return;

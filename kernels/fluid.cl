@@ -40,7 +40,7 @@ float pack(float2 fraction) {
     return 1.0f + steps.x + 4096.0f * steps.y;
 }
 
-float2 unpack(float packed) { return (float2)((int)(packed - 1.0f) % 4096, (int)(packed - 1.0f) / 4096) / 4095.0f; }
+float2 steps_of(float packed) { return (float2)((int)(packed - 1.0f) % 4096, (int)(packed - 1.0f) / 4096); }
 
 // The bilinear of picture.h, for a buffer.
 float4 between(global const float4 *src, int2 size, float2 at) {
@@ -101,8 +101,10 @@ kernel void fluid_stir(read_only image2d_t src, write_only image2d_t dst, float 
     }
 
     float pointer = mouse.z > 0.0f ? pack(mouse.xy / (CELL * extent)) : 0.0f;
-    if (pointer > 0.0f && c.w > 0.0f && dt > 0.0f)
-        v = mix(v, (unpack(pointer) - unpack(c.w)) * extent / dt, grip(at - unpack(pointer) * extent / extent.y, brush));
+    if (pointer > 0.0f && c.w > 0.0f && dt > 0.0f) {
+        float2 cells = extent / 4095.0f; // in a step
+        v = mix(v, (steps_of(pointer) - steps_of(c.w)) * cells / dt, grip(at - steps_of(pointer) * cells / extent.y, brush));
+    }
 
     v = clamp(v, -8.0f * extent.y, 8.0f * extent.y);
     write_imagef(dst, p, (float4)(select(v, (float2)0.0f, p == 0), c.z, pointer));

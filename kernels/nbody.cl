@@ -26,7 +26,7 @@ kernel void nbody_seed(global float4 *positions, global float4 *velocities, glob
     positions[i] = (float4)(side * (float3)(0.8f, 0.25f, 0.0f) + r * (cospi(turn) * u + sinpi(turn) * v) + lift, 1.0f);
     velocities[i] = (float4)(side * (float3)(-0.07f, 0.062f, 0.0f) + speed * (cospi(turn) * v - sinpi(turn) * u), 0.0f);
     float3 rim = i & 1 ? (float3)(0.3f, 0.6f, 1.0f) : (float3)(1.0f, 0.42f, 0.25f);
-    colors[i] = convert_uchar4_sat_rte(255.0f * (float4)(mix((float3)(1.0f, 0.9f, 0.7f), rim, sqrt(share)), 0.3f + 0.7f * share));
+    colors[i] = convert_uchar4_sat_rte(255.0f * (float4)(mix((float3)(1.0f, 0.9f, 0.7f), rim, sqrt(share)), 0.5f + 0.5f * share));
 }
 
 // The pull of a range of bodies of mass 1. It takes four at a time, which a CPU does in one instruction.
@@ -48,10 +48,10 @@ float3 pull(float3 p, global const float4 *positions, int from, int to, float so
 // Frame 0 shows the start, and a frame that runs again has a dt of 0.
 float step_of(int frame, float dt, float speed) { return frame == 0 ? 0.0f : fmin(dt * fmax(speed, 0.0f), MAX_STEP); }
 
-// Two galaxies of 65536 stars in all collide. Each star feels every massive one, by direct summation.
-// @then nbody_move @init nbody_seed @count 65536 @draw glow @checks_bounds
+// Two galaxies of 131072 stars in all collide. Each star feels every massive one, by direct summation.
+// @then nbody_move @init nbody_seed @count 131072 @draw glow @checks_bounds
 kernel void nbody(global const float4 *positions, global float4 *velocities, int count, int frame, float dt,
-                  int massive,     // How many stars share the mass. The cost grows with it. @default 512 @range 2 65536
+                  int massive,     // How many stars share the mass. The cost grows with it. @default 256 @range 2 131072
                   float softening, // Within this distance gravity eases off. @default 0.05 @range 0.01 0.3
                   float speed)     // @default 1 @range 0 3
 {

@@ -5,7 +5,7 @@ enum Kind { FADE, FADE_BLACK, FADE_WHITE, WIPE_LEFT, WIPE_RIGHT, WIPE_UP, WIPE_D
 
 // When a pixel changes over, from 0 for the first to 1 for the last.
 float turn_of(int kind, float4 first, int2 p, float2 uv, int2 size) {
-    float2 extent = convert_float2(size), d = (uv - 0.5f) * extent;
+    float2 extent = convert_float2(size), d = convert_float2(p) + 0.5f - 0.5f * extent;
     switch (kind) {
     case WIPE_LEFT: return 1.0f - uv.x;
     case WIPE_RIGHT: return uv.x;
@@ -14,7 +14,7 @@ float turn_of(int kind, float4 first, int2 p, float2 uv, int2 size) {
     case CIRCLE_OPEN: return 2.0f * native_sqrt(dot(d, d) / dot(extent, extent));
     case CIRCLE_CLOSE: return 1.0f - 2.0f * native_sqrt(dot(d, d) / dot(extent, extent));
     case CLOCK: return 0.5f - 0.5f * M_1_PI_F * atan2(d.x, d.y);
-    case BLINDS: return 10.0f * uv.x - floor(10.0f * uv.x);
+    case BLINDS: return (10 * p.x + 5) % size.x / extent.x;
     case DISSOLVE: return fraction_of(hash_at(p, 0));
     }
     return clamp(luma(first.xyz), 0.0f, 1.0f);

@@ -76,7 +76,9 @@ func setSat(c, from rgba) rgba {
 	if low == high {
 		return rgba{}
 	}
-	return channels(func(i int) float64 { return (c[i] - low) * (slices.Max(from[:3]) - slices.Min(from[:3])) / (high - low) })
+	return channels(func(i int) float64 {
+		return (c[i] - low) * (slices.Max(from[:3]) - slices.Min(from[:3])) / (high - low)
+	})
 }
 
 func blendModes() map[string]func(b, s rgba) rgba {
