@@ -1,16 +1,11 @@
 // The harmonic mean of the rises on both sides of a knot, or 0 at a peak or a dip, so that the curve never overshoots.
-float knot_slope(float before, float after) {
-    return before * after > 0.0f ? native_divide(2.0f * before * after, before + after) : 0.0f;
+float3 knot_slope(float3 before, float3 after) {
+    return select((float3)0.0f, native_divide(2.0f * before * after, before + after), before * after > 0.0f);
 }
 
-// Cubic Hermite pieces. Beyond the end knots it goes on straight, which keeps values above 1.
-float through_knots(float v, float k0, float k1, float k2, float k3, float k4) {
-    float at = 4.0f * v, piece = clamp(floor(at), 0.0f, 3.0f), t = at - piece;
-    float4 rises = (float4)(k1 - k0, k2 - k1, k3 - k2, k4 - k3);
-    float4 near = piece < 1.0f ? (float4)(rises.xxy, k0) : piece < 2.0f ? (float4)(rises.xyz, k1) : piece < 3.0f ? (float4)(rises.yzw, k2) : (float4)(rises.zww, k3);
-    float rise = near.y, inner = clamp(t, 0.0f, 1.0f);
-    float bend = mix(knot_slope(near.x, rise) - rise, rise - knot_slope(rise, near.z), inner);
-    return near.w + rise * t + inner * (1.0f - inner) * bend;
+// For each colour, the value for the quarter that it is in.
+float3 by_piece(float3 piece, float3 first, float3 second, float3 third, float3 fourth) {
+    return select(select(fourth, third, piece < 3.0f), select(second, first, piece < 1.0f), piece < 2.0f);
 }
 
 // Passes each colour through a smooth curve with five knots. A knot takes one number, or one each for red, green and blue.
@@ -21,7 +16,10 @@ float3 curves(float3 src,
               float3 highlights, // What 0.75 becomes. @default 0.75 @range 0 1
               float3 whites)     // What 1 becomes. @default 1 @range 0 1
 {
-    return (float3)(through_knots(src.x, blacks.x, shadows.x, midtones.x, highlights.x, whites.x),
-                    through_knots(src.y, blacks.y, shadows.y, midtones.y, highlights.y, whites.y),
-                    through_knots(src.z, blacks.z, shadows.z, midtones.z, highlights.z, whites.z));
+    // Cubic Hermite pieces. Beyond the end knots it goes on straight, which keeps values above 1.
+    float3 piece = clamp(floor(4.0f * src), 0.0f, 3.0f), t = 4.0f * src - piece, inner = clamp(t, 0.0f, 1.0f);
+    float3 a = shadows - blacks, b = midtones - shadows, c = highlights - midtones, d = whites - highlights;
+    float3 rise = by_piece(piece, a, b, c, d);
+    float3 bend = mix(knot_slope(by_piece(piece, a, a, b, c), rise) - rise, rise - knot_slope(rise, by_piece(piece, b, c, d, d)), inner);
+    return by_piece(piece, blacks, shadows, midtones, highlights) + rise * t + inner * (1.0f - inner) * bend;
 }

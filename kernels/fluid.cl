@@ -12,21 +12,19 @@
 #define JETS 3
 #define MAX_STEP 0.1f // seconds
 
-// Something that pushes the fluid and colours it. Lengths are in heights of the picture.
-typedef struct {
-    float2 at, velocity;
-    float3 color;
-} Jet;
-
 float3 rainbow(float turn) { return 0.5f + 0.5f * cospi(2.0f * turn + (float3)(0.0f, 0.667f, 1.333f)); }
 
-// The jets wander about, and aim at the middle with a sway.
-Jet jet(int n, float time, float aspect) {
-    float turn = 2.0f * n / JETS + 0.06f * time, aim = turn + 1.0f + 0.2f * sinpi(0.45f * time + 0.7f * n);
-    Jet j = {0.5f * (float2)(aspect, 1.0f) * (1.0f + 0.68f * (float2)(cospi(turn), sinpi(turn))),
-             0.9f * (float2)(cospi(aim), sinpi(aim)), rainbow((float)n / JETS + 0.03f * time + 0.05f)};
-    return j;
+float2 heading(float turn) {
+    float angle = 2.0f * M_PI_F * (turn - floor(turn));
+    return (float2)(native_cos(angle), native_sin(angle));
 }
+
+// The jets circle the middle, and aim at it with a sway. Lengths are in heights of the picture.
+float jet_turn(int n, float time) { return (float)n / JETS + 0.03f * time; }
+
+float2 jet_place(int n, float time, float2 extent) { return 0.5f * extent / extent.y * (1.0f + 0.68f * heading(jet_turn(n, time))); }
+
+float2 jet_velocity(int n, float time) { return -0.9f * heading(jet_turn(n, time) + 0.1f * heading(0.225f * time + 0.35f * n).y); }
 
 // How firmly a stirrer at that offset holds the fluid, from 0 to 1.
 float grip(float2 offset, float radius) {
@@ -96,8 +94,8 @@ kernel void fluid_stir(read_only image2d_t src, write_only image2d_t dst, float 
     float4 c = read_imagef(src, nearest, p);
     float2 v = c.xy + dt * clamp(swirl, 0.0f, 20.0f) * confinement(src, p);
     for (int n = 0; n < JETS; n++) {
-        Jet j = jet(n, time, extent.x / extent.y);
-        v = mix(v, extent.y * j.velocity, clamp(jets, 0.0f, 1.0f) * grip(at - j.at, brush));
+        float hold = clamp(jets, 0.0f, 1.0f) * grip(at - jet_place(n, time, extent), brush);
+        if (hold > 0.0f) v = mix(v, extent.y * jet_velocity(n, time), hold);
     }
 
     float pointer = mouse.z > 0.0f ? pack(mouse.xy / (CELL * extent)) : 0.0f;
@@ -146,12 +144,14 @@ kernel void fluid_dye(read_only image2d_t src, write_only image2d_t dst, global 
     dt = fmin(dt, MAX_STEP);
     float2 extent = convert_float2(get_image_dim(src)), cell = (convert_float2(p) + 0.5f) / CELL, at = cell / extent.y;
     float2 v = (float2)(bilinear(src, cell - (float2)(0.0f, 0.5f)).x, bilinear(src, cell - (float2)(0.5f, 0.0f)).y);
-    float3 color = between(dye_before, size, convert_float2(p) - dt * CELL * v).xyz * exp(-dt * fmax(fade, 0.0f));
+    float3 color = between(dye_before, size, convert_float2(p) - dt * CELL * v).xyz * native_exp(-dt * fmax(fade, 0.0f));
     for (int n = 0; n < JETS; n++) {
-        Jet j = jet(n, time, extent.x / extent.y);
-        color = mix(color, j.color, clamp(jets, 0.0f, 1.0f) * grip(at - j.at, brush));
+        float hold = clamp(jets, 0.0f, 1.0f) * grip(at - jet_place(n, time, extent), brush);
+        if (hold > 0.0f) color = mix(color, rainbow(jet_turn(n, time) + 0.05f), hold);
     }
-    if (mouse.z > 0.0f) color = mix(color, rainbow(0.2f * time), grip(at - mouse.xy / (CELL * extent.y), brush));
+    float touch = mouse.z > 0.0f ? grip(at - mouse.xy / (CELL * extent.y), brush) : 0.0f;
+    if (touch > 0.0f) color = mix(color, rainbow(0.2f * time), touch);
+    color = select((float3)0.0f, color, color > 1e-12f); // denormal floats are slow on a CPU
 
     flow[p.y * size.x + p.x] = read_imagef(src, nearest, p);
     dye[p.y * size.x + p.x] = (float4)(color, 1.0f);

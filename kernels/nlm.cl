@@ -44,7 +44,7 @@ kernel void nlm(read_only image2d_t src, write_only image2d_t dst,
             for (int j = 0; j < 4; j++) {
                 int2 p = corner + (int2)(dx, dy + j);
                 // The floor keeps weights from being denormal, which is slow on a CPU.
-                float4 weight = exp(fmax(falloff * difference[j], -60.0f));
+                float4 weight = native_exp(fmax(falloff * difference[j], -60.0f));
                 sum[4 * j] += weight.x * read_imagef(src, nearest, p);
                 sum[4 * j + 1] += weight.y * read_imagef(src, nearest, p + ACROSS);
                 sum[4 * j + 2] += weight.z * read_imagef(src, nearest, p + 2 * ACROSS);

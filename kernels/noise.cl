@@ -5,17 +5,12 @@
 
 enum Kind { CLOUDS, TURBULENCE, RIDGES, WHITE };
 
-// A corner's slope is one of the twelve from a cube's centre to the middles of its edges.
-float slope(int3 cell, float3 f, int3 corner, uint seed) {
-    uint pick = hash_at(cell.xy + corner.xy, scramble(seed) + cell.z + corner.z) % 12;
-    float3 d = f - convert_float3(corner);
-    float a = pick < 8 ? d.x : d.y, b = pick < 4 ? d.y : d.z;
-    return (pick & 1 ? -a : a) + (pick & 2 ? -b : b);
-}
-
-float slice(int3 cell, float3 f, float3 ease, int z, uint seed) {
-    return mix(mix(slope(cell, f, (int3)(0, 0, z), seed), slope(cell, f, (int3)(1, 0, z), seed), ease.x),
-               mix(slope(cell, f, (int3)(0, 1, z), seed), slope(cell, f, (int3)(1, 1, z), seed), ease.x), ease.y);
+// The ramps of four corners of a cell, in reading order. Each slopes from a cube's centre to the middle of one of its twelve edges.
+float4 ramps(int2 cell, float3 f, uint plane) {
+    int4 pick = convert_int4((uint4)(hash_at(cell, plane), hash_at(cell + ACROSS, plane), hash_at(cell + DOWN, plane), hash_at(cell + 1, plane)) % 12);
+    float4 dx = f.x - (float4)(0.0f, 1.0f, 0.0f, 1.0f), dy = f.y - (float4)(0.0f, 0.0f, 1.0f, 1.0f);
+    float4 a = select(dy, dx, pick < 8), b = select((float4)f.z, dy, pick < 4);
+    return select(a, -a, (pick & 1) != 0) + select(b, -b, (pick & 2) != 0);
 }
 
 // Perlin's gradient noise, from about -1 to 1.
@@ -23,7 +18,10 @@ float perlin(float3 at, uint seed) {
     at = fmin(fmax(at, -1e9f), 1e9f);
     int3 cell = convert_int3(floor(at));
     float3 f = at - floor(at), ease = f * f * f * (f * (6.0f * f - 15.0f) + 10.0f);
-    return mix(slice(cell, f, ease, 0, seed), slice(cell, f, ease, 1, seed), ease.z);
+    uint plane = scramble(seed) + cell.z;
+    float4 corners = mix(ramps(cell.xy, f, plane), ramps(cell.xy, f - (float3)(0.0f, 0.0f, 1.0f), plane + 1), ease.z);
+    float2 sides = mix(corners.xy, corners.zw, ease.y);
+    return mix(sides.x, sides.y, ease.x);
 }
 
 // Grey noise that drifts with time: octaves of Perlin's, or white noise that is new in each frame.

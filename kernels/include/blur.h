@@ -9,7 +9,7 @@
 // The radius is ceil(3 sigma). Each weight is the last times a ratio that itself falls by a constant ratio.
 float4 blurred(read_only image2d_t src, int2 p, int2 along, float sigma) {
     sigma = fmin(fmax(sigma, 0.0f), MAX_BLUR_SIGMA);
-    float ratio = exp(-0.5f / fmax(sigma * sigma, 1e-4f)), fall = ratio * ratio, weight = 1.0f, total = 1.0f;
+    float ratio = exp(-0.5f / fmax(sigma * sigma, 0.02f)), fall = ratio * ratio, weight = 1.0f, total = 1.0f;
     float4 sum = read_imagef(src, nearest, p);
     for (int i = 1, radius = (int)ceil(3.0f * sigma); i <= radius; i++) {
         weight *= ratio;
