@@ -15,6 +15,7 @@ import (
 	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/shader"
 	"example.com/kernelscope/internal/shell"
 	"example.com/kernelscope/internal/source"
 )
@@ -81,14 +82,27 @@ func (v *Viewer) freezeSources(d *document.Document) error {
 		case isBuiltInFile(n.source.Name()):
 			spec.Kernel.Text = strings.TrimPrefix(n.source.Name(), source.BuiltInPrefix)
 		case file != n.source.Name() || !n.source.Current(nil):
-			path, err := keepSnapshot(filepath.Base(n.source.Name()), n.source.Flat())
+			path, err := keepSnapshot(filepath.Base(n.source.Name()), oneFile(n.source))
 			if err != nil {
 				return err
 			}
-			spec.Kernel.Text, spec.Build.Defines = path+":"+n.Kernel.Name, nil
+			if spec.Kernel.Text, spec.Build.Defines = path, nil; !n.source.Shader { // which is named after its file
+				spec.Kernel.Text += ":" + n.Kernel.Name
+			}
 		}
 	}
 	return nil
+}
+
+// oneFile is the contents of a file that builds as the program does, with no header and no -D.
+func oneFile(src *source.Source) string {
+	switch {
+	case src.Module != nil:
+		return string(src.Module)
+	case src.Shader:
+		return shader.NewText(src).String()
+	}
+	return src.Flat()
 }
 
 // keepSnapshot saves a text under a name that no other text gets.

@@ -15,7 +15,8 @@ import (
 
 // Inspection is how the kernels of a file would bind.
 type Inspection struct {
-	Device   string            `json:"device"` // empty if only the source could be read
+	Device   string            `json:"device"`       // empty if only the source could be read
+	GL       string            `json:"gl,omitempty"` // the device that built the shaders
 	Kernels  []InspectedKernel `json:"kernels"`
 	Warnings []string          `json:"warnings"`
 }
@@ -25,6 +26,7 @@ type InspectedKernel struct {
 	Name   string         `json:"name"`
 	Place  string         `json:"place,omitempty"`
 	Launch string         `json:"launch,omitempty"`
+	Shader bool           `json:"shader,omitempty"`
 	Args   []InspectedArg `json:"args"`
 	Error  string         `json:"error,omitempty"`
 }
@@ -38,7 +40,7 @@ type InspectedArg struct {
 	Why    string `json:"why"`
 }
 
-// Inspect binds the pipeline's kernels, or every one of a file that has several. It needs no GL, and makes do without OpenCL.
+// Inspect binds the pipeline's kernels, or every one of a file that has several. It needs GL only for shaders, and makes do without OpenCL.
 func Inspect(p Pipeline, device string) (Inspection, error) {
 	w, err := newWorkspace(p)
 	if err != nil {
@@ -50,7 +52,7 @@ func Inspect(p Pipeline, device string) (Inspection, error) {
 		return result, err
 	}
 	defer done()
-	build = withShaders(build)
+	build = result.withShaders(build)
 	if n := w.Nodes[0]; p.File == "" && n.entry == "" && len(p.Binds)+len(p.Settings)+len(p.Init)+len(p.Draw) == 0 {
 		kernels, err := build(n.source)
 		if err != nil {
@@ -119,7 +121,7 @@ func (in *Inspection) compiler(choice string) (build kernelsOf, done func(), err
 
 func (in *Inspection) add(node *binding.Node) {
 	for i, pass := range node.All() {
-		k := InspectedKernel{Name: pass.Kernel.Name, Place: pass.Kernel.Place, Launch: describeLaunch(pass), Args: []InspectedArg{}}
+		k := InspectedKernel{Name: pass.Kernel.Name, Place: pass.Kernel.Place, Launch: describeLaunch(pass), Shader: pass.Kernel.Shader, Args: []InspectedArg{}}
 		if i == 0 && node.Init != nil {
 			k.Launch = "before frame 0 of " + node.Name + "; " + k.Launch
 		}

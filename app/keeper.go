@@ -41,7 +41,8 @@ func (k *keeper) get() (w *worker.Worker, err error) {
 // build tries again if a kernel takes the worker's life meanwhile.
 func (k *keeper) build(src *source.Source, binary bool) (built worker.Built, err error) {
 	if src.Shader {
-		return tryShader(src, k.binding)
+		reply, err := tryShader(src, k.binding)
+		return reply.Built, err
 	}
 	const tries = 5
 	for range tries {

@@ -17,6 +17,9 @@ type rehearsal struct {
 func (t *rehearsal) lacks(d *device, w *Workspace) bool {
 	var values []float64
 	for _, n := range d.chain {
+		if n.source.Shader { // which the sentry cannot run
+			continue
+		}
 		for i, c := range n.Kernel.Controls {
 			wild := slices.ContainsFunc(n.Values[i], func(x float64) bool { return x < c.Min || x > c.Max })
 			if (wild || !n.builtIn()) && n.tracks[c.Name] == nil && !n.fades(i) {

@@ -20,6 +20,7 @@ type shaderOrder struct {
 
 type shaderReply struct {
 	worker.Built
+	GL    string // the device
 	Error string
 }
 
@@ -34,31 +35,32 @@ var shaderJob = child.Job[shaderOrder, shaderReply]{Name: "shader", Do: func(o s
 	if err != nil {
 		return shaderReply{Error: err.Error()}
 	}
-	return shaderReply{Built: worker.Built{Kernels: []signature.Kernel{s.Kernel()}, Warnings: s.Warnings}}
+	return shaderReply{Built: worker.Built{Kernels: []signature.Kernel{s.Kernel()}, Warnings: s.Warnings}, GL: gl.Renderer}
 }}
 
 // withShaders makes a builder for OpenCL take shaders too, with no GL in this process.
-func withShaders(build kernelsOf) kernelsOf {
-	tried := map[*source.Source]worker.Built{}
+func (in *Inspection) withShaders(build kernelsOf) kernelsOf {
+	tried := map[*source.Source]shaderReply{}
 	return func(src *source.Source) (kernels []signature.Kernel, err error) {
 		if !src.Shader {
 			return build(src)
 		}
 		if tried[src].Kernels == nil {
 			tried[src], err = tryShader(src, render.EGL)
+			in.GL = tried[src].GL
 		}
 		return tried[src].Kernels, err
 	}
 }
 
 // tryShader builds a shader in a child, where the compiler holds up no window and its crash does no harm. It is safe on any goroutine.
-func tryShader(src *source.Source, binding render.Binding) (worker.Built, error) {
+func tryShader(src *source.Source, binding render.Binding) (shaderReply, error) {
 	reply, err := shaderJob.Run(context.Background(), shaderOrder{src, binding}, trialDeadline)
 	switch {
 	case err != nil:
-		return reply.Built, fmt.Errorf("%s: GL's compiler has failed on it: %w", src.Name(), err)
+		return reply, fmt.Errorf("%s: GL's compiler has failed on it: %w", src.Name(), err)
 	case reply.Error != "":
-		return reply.Built, errors.New(reply.Error)
+		return reply, errors.New(reply.Error)
 	}
-	return reply.Built, nil
+	return reply, nil
 }

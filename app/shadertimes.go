@@ -22,7 +22,7 @@ func (e *engine) timeIf(worthIt bool, l lap, commands func() error) error {
 	var event Event
 	if tracer != nil {
 		if event = tracer.event(GLTrack, convertEvent); !l.converts {
-			event.Name = l.Kernel
+			event.Name, event.Group = l.Kernel, plan.Extent(l.Local).String()
 		}
 	}
 	return e.stopwatch.Time(e.gl, commands, func(start, duration time.Duration) {

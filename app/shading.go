@@ -78,30 +78,40 @@ func (s *shading) dropShaders(unused func(*source.Source) bool) {
 }
 
 // shade runs those of the stage's shaders that are part of this frame.
-func (e *engine) shade(s *stage) error {
-	for i := range s.Shaders {
+func (e *engine) shade(s *stage) (err error) {
+	var entered *plan.Dispatch
+	for i := 0; i < len(s.Shaders) && err == nil; i++ {
 		if d := &s.Shaders[i]; e.values.Runs(&d.Step) {
-			if err := e.dispatch(d); err != nil {
-				e.schedule.Forget()
-				return err
-			}
+			e.enter(entered, d)
+			entered, err = d, e.dispatch(d)
 		}
 	}
-	if len(s.Shaders) > 0 {
+	if err != nil {
+		e.schedule.Forget()
+	}
+	if entered != nil {
+		e.enter(entered, nil)
 		e.stopwatch.Collect(e.wary || e.flown)
 	}
-	return nil
+	return err
+}
+
+// enter waits between one node's shader and the next, so that the board names the one to blame. Either may be nil.
+func (e *engine) enter(last, next *plan.Dispatch) {
+	if e.board == nil || last != nil && next != nil && last.Node == next.Node {
+		return
+	}
+	if last != nil {
+		render.Finish()
+	}
+	if e.board.Clock(next != nil); next != nil {
+		e.board.Post("shader " + next.Kernel + " (" + next.Place + ")")
+	}
 }
 
 func (e *engine) dispatch(d *plan.Dispatch) error {
 	shader, args := e.shaders[e.sources[d.Node]], e.arguments(d)
 	before, after := shader.Converts(args)
-	if e.board != nil {
-		e.board.Post("shader " + d.Kernel + " (" + d.Place + ")")
-		e.board.Clock(true)
-		defer e.board.Clock(false)
-		defer render.Finish() // so that the board names the one to blame
-	}
 	if err := e.timeIf(before, lap{Dispatch: d, converts: true}, func() error { return shader.Ready(args) }); err != nil {
 		return err
 	}

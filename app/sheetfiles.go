@@ -93,7 +93,9 @@ func (v *Viewer) moveNodes(s *Sheet, path string) (moved bool) {
 		if v.SheetOf(n) != s {
 			continue
 		}
-		n.Ref = inFile(n.Ref, path)
+		if n.Ref = inFile(n.Ref, path); source.IsGLSL(path) {
+			n.Ref, n.shelf.ref = path, path // a shader takes its file's name, and is still the same
+		}
 		v.rebuild(n)
 		moved = true
 	}

@@ -241,3 +241,16 @@ func shaderMistakes(d *device) error {
 	}
 	return nil
 }
+
+// openCLModule runs where the device takes IL, and elsewhere wants to be told why not.
+func openCLModule(d *device) error {
+	m := pixel.Pattern(oddSize, pixel.RGBA8, 8)
+	t := start(d, "kernels.spv:brighten scale.comp kernels.spv:reorder gain=0.5 factor=1", m)
+	if device := d.bridge.CL.Device; device.ILVersions() == "" {
+		if t.err == nil || !strings.Contains(t.err.Error(), "kernels.spv is an OpenCL kernel in SPIR-V 1.0, and "+device.Name+" takes no SPIR-V") {
+			return fmt.Errorf("without IL, got: %w", t.err)
+		}
+		return nil
+	}
+	return t.run(0).expect(byteStep, mapped(m, func(c rgba) rgba { return rgba{c[2], c[1], c[0] / 2, c[3]} })).err
+}

@@ -58,6 +58,7 @@ var suite = []struct {
 	{"shader samplers", shaderSamplers},
 	{"shaders in place, with feedback and with state", shaderMemory},
 	{"shader mistakes name their line", shaderMistakes},
+	{"OpenCL SPIR-V runs, or is refused for want of IL", openCLModule},
 	{"same pixels as the other routes", samePixels},
 	{"use out of turn is an error", ownership},
 	{"failed frame releases", failedFrame},
@@ -125,8 +126,8 @@ func startWith(d *device, own map[string]*source.Source, chain string, pictures 
 			if strings.Contains(rulesText, "kernel void "+word+"(") {
 				n.source = rulesSource
 			}
-			if src := cmp.Or(own[word], suiteFile(word)); src != nil {
-				n.source, n.entry = src, ""
+			if src := cmp.Or(own[word], suiteFile(flag)); src != nil {
+				n.source, n.entry = src, value
 			}
 		}
 	}

@@ -91,6 +91,9 @@ func (s *Shader) value(t shader.Type, location int32) []float64 {
 	default:
 		readUniform(gl.GetUniformiv, s.name, location, numbers)
 	}
+	for i := 0; i < len(numbers) && t.Scalar == "bool"; i++ {
+		numbers[i] = truth(numbers[i] != 0)
+	}
 	return numbers
 }
 

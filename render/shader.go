@@ -53,7 +53,7 @@ func (s *Shader) compile(c *Context, src *source.Source) (err error) {
 	switch version := text.Version(); {
 	case version == 0:
 		return fmt.Errorf("%s:1: a shader needs a version; start it with \"#version 430\"", src.Name())
-	case version == 460 && !compiles("#version 460\nvoid main() {}\n"):
+	case version == 460 && !compiles("#version 460\nlayout(local_size_x = 1) in;\nvoid main() {}\n"):
 		text.SetVersion(450) // which lacks only a few functions
 	}
 	log, ok := s.link(newCompiled(text.String()))

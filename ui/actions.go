@@ -61,7 +61,7 @@ func (o *overlay) askToSaveSource(s *app.Sheet) {
 	if s.ReadOnly {
 		start = s.Path[strings.LastIndex(s.Path, " ")+1:]
 	}
-	o.ask(question{title: "Save the source", verb: "Save", start: start, ending: ".cl", wanted: source.Named, answer: func(path string) { o.viewer.SaveAs(s, path) }})
+	o.ask(question{title: "Save the source", verb: "Save", start: start, ending: cmp.Or(filepath.Ext(start), ".cl"), wanted: source.Named, answer: func(path string) { o.viewer.SaveAs(s, path) }})
 }
 
 func (o *overlay) savePipeline() {

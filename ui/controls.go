@@ -87,8 +87,12 @@ func (o *overlay) sliders(c binding.Control, values []float64, width float32) (c
 	}
 	m.min, m.max = max(c.Min, -math.MaxFloat64/2), min(c.Max, math.MaxFloat64/2) // as far as ImGui goes
 	address := func(p *float64) uintptr { return uintptr(unsafe.Pointer(p)) }
-	for first := 0; first < len(values); first += len(m.values) {
-		count := copy(m.values[:], values[first:])
+	row := m.values[:]
+	if len(values) == 9 { // a mat3
+		row = row[:3]
+	}
+	for first := 0; first < len(values); first += len(row) {
+		count := copy(row, values[first:])
 		imgui.PushIDInt(int32(first))
 		imgui.SetCursorPosX(left)
 		imgui.SetNextItemWidth(width)

@@ -10,7 +10,7 @@ import (
 
 const tabSize = 4
 
-// tint is the kind of a piece of OpenCL C.
+// tint is the kind of a piece of OpenCL C or GLSL.
 type tint uint8
 
 const (
@@ -62,6 +62,19 @@ var wordKinds = sync.OnceValue(func() []wordKind {
 	}
 })
 
+var shaderWordKinds = sync.OnceValue(func() []wordKind {
+	return []wordKind{
+		{keyword, anyOf(`layout uniform buffer shared in out inout readonly writeonly coherent volatile restrict precise precision (high|medium|low)p
+		if else for while do switch case default break continue return const struct`)},
+		{typeName, anyOf(`void bool u?int float double [diub]?vec[234] d?mat[234](x[234])? [iu]?(image|sampler)([123]D|Cube|Buffer)\w* atomic_uint`)},
+		{number, anyOf(`true false gl_\w+`)},
+		{builtIn, anyOf(`image(Load|Store|Size|Atomic\w+) texture\w* texelFetch\w* atomic[A-Z]\w+ barrier (groupM|m)emoryBarrier\w* subgroup\w+
+		a?(sin|cos|tan)h? (exp|log)2? pow (inverse)?sqrt abs sign floor ceil round(Even)? trunc fract modf? min max clamp mix (smooth)?step fma
+		ldexp frexp is(nan|inf) degrees radians dot cross length distance normalize reflect refract faceforward transpose inverse determinant
+		outerProduct matrixCompMult (less|greater)Than(Equal)? (notE|e)qual any all not (un)?pack\w+ \w+BitsTo\w+ bitfield\w+ bitCount find[LM]SB`)},
+	}
+})
+
 var tag = regexp.MustCompile(`@\w+`)
 
 // columns is where a text without line ends stops if it starts at that column.
@@ -75,7 +88,11 @@ func columns(text string, column int) int {
 }
 
 // highlight returns the tint of each column of each line.
-func highlight(text string) [][]tint {
+func highlight(path, text string) [][]tint {
+	kinds := wordKinds
+	if source.IsGLSL(path) {
+		kinds = shaderWordKinds
+	}
 	lines, known := [][]tint{nil}, map[string]tint{}
 	paint := func(piece string, t tint) {
 		for _, r := range piece {
@@ -92,7 +109,7 @@ func highlight(text string) [][]tint {
 	for at, piece := range source.Pieces(text) {
 		t, seen := known[piece]
 		if !seen {
-			t = tintOf(piece)
+			t = tintOf(piece, kinds())
 			known[piece] = t
 		}
 		switch next := text[at+len(piece):]; {
@@ -117,7 +134,7 @@ func highlight(text string) [][]tint {
 	return lines
 }
 
-func tintOf(piece string) tint {
+func tintOf(piece string, kinds []wordKind) tint {
 	switch first := piece[0]; {
 	case strings.HasPrefix(piece, "//") || strings.HasPrefix(piece, "/*"):
 		return comment
@@ -130,7 +147,7 @@ func tintOf(piece string) tint {
 	case !source.InWord(rune(first)):
 		return punctuation
 	}
-	for _, kind := range wordKinds() {
+	for _, kind := range kinds {
 		if kind.MatchString(piece) {
 			return kind.tint
 		}

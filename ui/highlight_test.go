@@ -13,25 +13,28 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 
 func TestHighlight(t *testing.T) {
 	const letters = "vktbnlcad." // by tint
-	text := "#if 1\n\t__global uint4 min = min(1.5f, M_PI); /* é\n@range */ \"x\""
-	want := "ddd.n\n....kkkkkkkk.ttttt.vvv...bbb.nnnn..nnnn...cccc\naaaaaaccc.lll"
-	var lines []string
-	for _, tints := range highlight(text) {
-		line := ""
-		for _, tint := range tints {
-			line += letters[tint : tint+1]
+	for _, c := range []struct{ path, text, want string }{
+		{"k.cl", "#if 1\n\t__global uint4 min = min(1.5f, M_PI); /* é\n@range */ \"x\"", "ddd.n\n....kkkkkkkk.ttttt.vvv...bbb.nnnn..nnnn...cccc\naaaaaaccc.lll"},
+		{"k.comp", "uniform vec2 local = fract(gl_X);", "kkkkkkk.tttt.vvvvv...bbbbb.nnnn.."},
+	} {
+		var lines []string
+		for _, tints := range highlight(c.path, c.text) {
+			line := ""
+			for _, tint := range tints {
+				line += letters[tint : tint+1]
+			}
+			lines = append(lines, line)
 		}
-		lines = append(lines, line)
-	}
-	if got := strings.Join(lines, "\n"); got != want {
-		t.Errorf("got\n%s\nwant\n%s", got, want)
+		if got := strings.Join(lines, "\n"); got != c.want {
+			t.Errorf("got\n%s\nwant\n%s", got, c.want)
+		}
 	}
 }
 
 func TestEveryColumnHasATint(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringOf(rapid.RuneFrom([]rune("a1.#@/*\"'\\\n\t é€"))).Draw(t, "text")
-		tints := highlight(text)
+		tints := highlight("k.cl", text)
 		for i, line := range strings.Split(text, "\n") {
 			if len(tints[i]) != columns(line, 0) {
 				t.Fatalf("line %d has %d tints", i, len(tints[i]))

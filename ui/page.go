@@ -20,6 +20,7 @@ var paper = rgb(0x282c34)
 // page is one sheet's text widget. The widget knows neither OpenCL nor messages, so both are painted over what it draws.
 type page struct {
 	*textedit.TextEditor
+	path     string
 	revision int
 	undo     int32
 	text     string
@@ -40,7 +41,7 @@ func newPage(s *app.Sheet) *page {
 
 func (p *page) load(s *app.Sheet) {
 	p.SetText(s.Text)
-	p.revision, p.undo, p.text, p.tints = s.Revision, 0, s.Text, highlight(s.Text)
+	p.path, p.revision, p.undo, p.text, p.tints = s.Path, s.Revision, 0, s.Text, highlight(s.Path, s.Text)
 }
 
 func (p *page) cursor() (line, column int) {
@@ -73,7 +74,7 @@ func (p *page) seek(text string) {
 func (p *page) typed() (text string, changed bool) {
 	if changed = p.UndoIndex() != p.undo; changed {
 		p.undo, p.text = p.UndoIndex(), p.Text()
-		p.tints = highlight(p.text)
+		p.tints = highlight(p.path, p.text)
 	}
 	return p.text, changed
 }

@@ -28,7 +28,7 @@ func (f kernelFlags) pipeline() app.Pipeline {
 }
 
 type pipelineFlags struct {
-	Kernel  []string    `short:"k" sep:"none" placeholder:"NAME|FILE.cl[:KERNEL]" help:"A kernel; repeat to chain."`
+	Kernel  []string    `short:"k" sep:"none" placeholder:"NAME|FILE.cl[:KERNEL]" help:"A kernel, a .comp shader, or either as .spv; repeat to chain."`
 	Input   []string    `short:"i" sep:"none" placeholder:"FILE" help:"A picture, a sequence such as in%04d.png, a video or a .cube table; repeat for a kernel's further inputs."`
 	Kernels kernelFlags `embed:""`
 	Size    sizeFlag    `placeholder:"WxH" help:"The output's size (default: the first input's, or 1280x720)."`

@@ -11,7 +11,7 @@ import (
 )
 
 type inspectCommand struct {
-	File    string      `arg:"" help:"FILE.cl[:KERNEL], a built-in's name, or a .toml pipeline."`
+	File    string      `arg:"" help:"FILE.cl[:KERNEL], a .comp or .spv file, a built-in's name, or a .toml pipeline."`
 	Kernels kernelFlags `embed:""`
 	Device  string      `placeholder:"N|NAME|cpu|gpu" help:"The OpenCL device whose compiler reads it (default: a GPU if there is one)."`
 	JSON    bool        `help:"Print the bindings as JSON."`
@@ -51,7 +51,10 @@ func printInspection(s *session, found app.Inspection) error {
 		}
 		page.WriteString("\n")
 	}
-	if found.Device != "" {
+	if found.GL != "" {
+		fmt.Fprintf(&page, "Shaders were built on %s. ", found.GL)
+	}
+	if found.Device != "" && slices.ContainsFunc(found.Kernels, func(k app.InspectedKernel) bool { return !k.Shader }) {
 		fmt.Fprintf(&page, "Built on %s. ", found.Device)
 	}
 	page.WriteString("--bind ARGUMENT=ROLE overrides a role.\n")

@@ -13,7 +13,7 @@ import (
 )
 
 type viewCommand struct {
-	Files    []string      `arg:"" optional:"" name:"file" sep:"none" help:"Pictures, .cl files and a .toml pipeline."`
+	Files    []string      `arg:"" optional:"" name:"file" sep:"none" help:"Pictures, .cl, .comp and .spv files, and a .toml pipeline."`
 	Pipeline pipelineFlags `embed:""`
 	FPS      rateFlag      `placeholder:"R" help:"Frames a second; time = frame / fps (default: 60)."`
 	Check    bool          `help:"Start with the check for unwritten pixels, NaN and writes past a buffer's end switched on."`

@@ -42,7 +42,7 @@ func (t *Text) Reflect(linked Linked) (*Shader, error) {
 			s.Uniforms = append(s.Uniforms, u)
 		})
 	}
-	if budget < 0 {
+	if budget <= 0 {
 		return nil, fmt.Errorf("%s: its uniforms are past the limit of %d", s.File, maxUniforms)
 	}
 	for _, u := range active { // the text was misread

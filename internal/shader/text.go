@@ -69,8 +69,9 @@ func (t *Text) place(line int) string {
 }
 
 // diagnostics match Mesa's "0:12(5): error: text", NVIDIA's "0(12) : error C1008: text", and "ERROR: 0:12: text" of drivers built on glslang.
+// Mesa's column is of no use, since it counts after its preprocessor has squeezed the spaces.
 var diagnostics = []*regexp.Regexp{
-	regexp.MustCompile(`^\d+:(?P<line>\d+)\((?P<column>\d+)\): (?:preprocessor )?(?P<kind>error|warning): (?P<text>.*)`),
+	regexp.MustCompile(`^\d+:(?P<line>\d+)\(\d+\): (?:preprocessor )?(?P<kind>error|warning): (?P<text>.*)`),
 	regexp.MustCompile(`^\d*\((?P<line>\d+)\) : (?:fatal )?(?P<kind>error|warning) \w+: (?P<text>.*)`),
 	regexp.MustCompile(`^(?P<kind>ERROR|WARNING): \d+:(?P<line>\d+): (?P<text>.*)`),
 }
@@ -92,9 +93,6 @@ func (t *Text) entries(log, kind string) (entries []string) {
 			}
 			number, _ := strconv.Atoi(m[form.SubexpIndex("line")])
 			place, text := t.place(number), m[form.SubexpIndex("text")]
-			if i := form.SubexpIndex("column"); i >= 0 && m[i] != "0" {
-				place += ":" + m[i]
-			}
 			if file, row := t.origin(number); kind == "error" {
 				text = "error: " + text + file.Quote(row)
 			}

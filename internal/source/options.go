@@ -57,7 +57,7 @@ func (s *Source) Edited(text string) *Source {
 	return &edited
 }
 
-var fileName = regexp.MustCompile(`(?i)\.(cl|ocl|opencl|comp|comp\.glsl|spv)(:\w+)?$`)
+var fileName = regexp.MustCompile(`(?i)\.(cl|ocl|opencl|comp|glsl|spv)(:\w+)?$`)
 
 // Named reports whether the name is that of a kernel's or a shader's file, with or without a :KERNEL.
 func Named(name string) bool { return fileName.MatchString(name) }

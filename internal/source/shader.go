@@ -15,7 +15,7 @@ func hasEnding(path, ending string) bool {
 }
 
 // IsGLSL reports whether the name is that of a compute shader's text.
-func IsGLSL(path string) bool { return hasEnding(path, ".comp") || hasEnding(path, ".comp.glsl") }
+func IsGLSL(path string) bool { return hasEnding(path, ".comp") || hasEnding(path, ".glsl") }
 
 // IsModule reports whether it is that of SPIR-V.
 func IsModule(path string) bool { return hasEnding(path, ".spv") }

@@ -57,6 +57,10 @@ func (s *Source) Same(other *Source) bool {
 
 // Current reports whether the program's files still hold what was loaded. unsaved is as in Options.
 func (s *Source) Current(unsaved map[string]string) bool {
+	if s.Module != nil {
+		data, _ := files.Read(s.Name(), maxBytes)
+		return slices.Equal(data, s.Module)
+	}
 	return len(s.Depends) == 0 || !slices.ContainsFunc(s.Files, func(f File) bool {
 		text, edited := unsaved[files.Canonical(f.Path)]
 		if !edited {

@@ -30,9 +30,9 @@ layout(std140, binding = 1) uniform More { mat3 warp; };
 
 void main() {
     int x = int(gl_GlobalInvocationID.x);
-    vec4 all[] = vec4[](
+    vec4 row[] = vec4[](
         vec4(third, shift, mask), vec4(flip, turn[1]), vec4(taps[0], taps[1], taps[2], fine), vec4(lamp.color, lamp.power),
         vec4(grade.lift, grade.slope), vec4(grade.mixer[1], grade.mixer[0].y), vec4(grade.knots[0], grade.knots[1]),
         vec4(warp[2], warp[0].x), vec4(time, grade.frame, resolution));
-    if (x < all.length()) imageStore(dst, ivec2(x, 0), all[x]);
+    if (x < row.length()) imageStore(dst, ivec2(x, 0), row[x]);
 }

@@ -1,0 +1,47 @@
+package compute
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/testkit"
+)
+
+func TestILVersionsAreHeldToTheDevices(t *testing.T) {
+	testkit.Must(t, takesIL("dev", "SPIR-V_1.0 SPIR-V_1.2 ", "1.1"))
+	testkit.Refused(t, takesIL("dev", "SPIR-V_1.0 SPIR-V_1.2 ", "1.4"), "dev takes only SPIR-V_1.0 SPIR-V_1.2;")
+	testkit.Refused(t, takesIL("dev", "", "1.0"), "dev takes no SPIR-V")
+}
+
+// The driver's account of the source is the reference for what is read from the module.
+func TestModuleHasTheSignaturesOfItsSource(t *testing.T) {
+	describe := func(kernels []signature.Kernel) map[string][]string {
+		all := map[string][]string{}
+		for _, k := range kernels {
+			all[k.Name] = []string{fmt.Sprint(k.Dims, k.Teamed, k.RequiredGroup)}
+			for _, p := range k.Params {
+				if p.Type.Opaque() {
+					p.Type.Base = ""
+				}
+				all[k.Name] = append(all[k.Name], fmt.Sprintf("%s %+v %v %v %s %d", p.Name, p.Type, p.Type.Const, p.Type.Access, p.Texel, p.Bytes))
+			}
+		}
+		return all
+	}
+	load := func(name string) *source.Source {
+		src, err := source.Options{}.Load(filepath.Join(testkit.Root(t), "app", "testdata", "shaders", name))
+		testkit.Must(t, err)
+		return src
+	}
+	p, err := open(t).Compile(load("kernels.cl"))
+	testkit.Must(t, err)
+	defer p.Close()
+	if diff := cmp.Diff(describe(p.Kernels), describe(signature.InModule(load("kernels.spv")))); diff != "" {
+		t.Error(diff)
+	}
+}
