@@ -59,7 +59,7 @@ __attribute__((always_inline)) void blur(read_only image2d_t src, write_only ima
 }
 
 // Blurs each channel with a Gaussian of radius ceil(3 sigma). Edges are clamped.
-// @then gaussian_down @tile 16x1 @checks_bounds @writes_all
+// @prefer gaussian_tiled @then gaussian_down @tile 16x1 @checks_bounds @writes_all
 kernel void gaussian(read_only image2d_t src, write_only image2d_t dst,
                      float sigma) // Standard deviation in pixels. @default 2 @range 0 32
 {
@@ -70,3 +70,66 @@ kernel void gaussian(read_only image2d_t src, write_only image2d_t dst,
 kernel void gaussian_down(read_only image2d_t src, write_only image2d_t dst, float sigma) {
     blur(src, dst, sigma, (int2)(0, 1));
 }
+
+#ifdef KERNELSCOPE_CPU
+#include <rows.h>
+
+// On a CPU one work-item takes a tile through both directions, so that the picture in between never leaves the cache.
+// Rows that are blurred across wait in a ring. If the radius leaves that too little room, the tile is done in narrower strips.
+#define TILE_WIDTH 128
+#define TILE_HEIGHT 360
+#define MAX_RADIUS 3000
+#define RING_PIXELS ((2 * MAX_RADIUS + 1) * 8)
+
+// Fills weights from the centre outwards, and returns the radius. They add up to exactly 1 in the order of their use, so opaque stays so.
+int weigh(float sigma, float *weights) {
+    sigma = sigma > 0.0f ? min(sigma, MAX_SIGMA) : 0.0f;
+    int radius = (int)ceil(3.0f * sigma);
+    float falloff = -0.5f * M_LOG2E_F / max(sigma * sigma, 1e-6f), total = 1.0f, sides = 0.0f;
+    for (int k = radius; k > 0; k--) total += 2.0f * (weights[k] = exp2(falloff * (k * k)));
+    for (int k = radius; k > 0; k--) sides += 2.0f * (weights[k] /= total);
+    weights[0] = 1.0f - sides;
+    while (radius > 0 && weights[radius] == 0.0f) radius--;
+    return radius;
+}
+
+// Filters count pixels, eight at a time. taps[k] is where the first one's neighbour at a distance of k lies.
+void convolve(float4 *out, int count, const float4 *const *taps, const float *weights, int radius) {
+    for (int x = 0; x < count; x += 8) {
+        float16 near = 0.0f, far = 0.0f;
+        for (int k = radius; k > 0; k--) {
+            const float4 *before = taps[-k] + x, *after = taps[k] + x;
+            near += weights[k] * (FOUR(before) + FOUR(after));
+            far += weights[k] * (FOUR(before + 4) + FOUR(after + 4));
+        }
+        FOUR(out + x) = near + weights[0] * FOUR(taps[0] + x);
+        FOUR(out + x + 4) = far + weights[0] * FOUR(taps[0] + x + 4);
+    }
+}
+
+// @tile 128x360 @checks_bounds @writes_all
+__attribute__((reqd_work_group_size(1, 1, 1)))
+kernel void gaussian_tiled(read_only image2d_t src, write_only image2d_t dst, float sigma) {
+    float4 ring[RING_PIXELS] __attribute__((aligned(64))), line[TILE_WIDTH + 2 * MAX_RADIUS] __attribute__((aligned(64)));
+    const float4 *across[2 * MAX_RADIUS + 1], *down[TILE_HEIGHT + 2 * MAX_RADIUS];
+    float weights[MAX_RADIUS + 1];
+
+    int2 tile = (int2)(TILE_WIDTH, TILE_HEIGHT), first = (int2)(get_global_id(0), get_global_id(1)) * tile, end = min(first + tile, get_image_dim(dst));
+    int radius = weigh(sigma, weights), last_row = get_image_height(dst) - 1;
+    int slots = min(2 * radius, last_row) + 1, strip = min(RING_PIXELS / slots / 8 * 8, TILE_WIDTH);
+    for (int k = 0; k <= 2 * radius; k++) across[k] = line + k;
+    for (int k = 0; k < TILE_HEIGHT + 2 * radius; k++) down[k] = ring + clamp(first.y - radius + k, 0, last_row) % slots * strip;
+
+    for (int x = first.x; x < end.x; x += strip) {
+        int count = min(strip, end.x - x), next = max(first.y - radius, 0);
+        for (int y = first.y; y < end.y; y++) {
+            for (; next <= min(y + radius, last_row); next++) {
+                read_row(src, (int2)(x - radius, next), strip + 2 * radius, line);
+                convolve(ring + next % slots * strip, count, across + radius, weights, radius);
+            }
+            convolve(line, count, down + radius + y - first.y, weights, radius);
+            write_row(dst, (int2)(x, y), count, line);
+        }
+    }
+}
+#endif

@@ -46,7 +46,7 @@ float4 area_mean(read_only image2d_t src, int2 p, int2 to) {
 }
 
 // Scales the picture to --size, without aliasing.
-// @resizes @then resize_down @size output input @tile 1x8 @checks_bounds @writes_all
+// @prefer resize_tiled @resizes @then resize_down @size output input @tile 1x8 @checks_bounds @writes_all
 kernel void resize(read_only image2d_t src, write_only image2d_t dst,
                    int filter) // Lanczos, of three lobes, is the sharper. Area takes the mean of what a pixel covers. @menu Lanczos, Area @default 0
 {
@@ -97,3 +97,120 @@ kernel void resize_down(read_only image2d_t across, write_only image2d_t dst,
     for (int i = 0; i < COLUMNS; i++)
         if (p.x + i < size.x) write_imagef(dst, p + (int2)(i, 0), straight(sums[i] / total));
 }
+
+#ifdef KERNELSCOPE_CPU
+#include <rows.h>
+
+// On a CPU one work-item takes a tile through both directions, so that the picture in between never leaves the cache.
+// It reads what the tile reaches in blocks, whatever the scale: down each into columns, and then across those into sums.
+#define TILE_WIDTH 128
+#define TILE_HEIGHT 64
+#define BLOCK_WIDTH 96
+#define BLOCK_HEIGHT 16
+
+int2 span_of(int filter, int p, int from, int to) {
+    return filter == AREA ? (int2)(p * from / to, ((p + 1) * from - 1) / to) : lanczos_span(p, from, to);
+}
+
+// Fills the weights in pixel p of the pixels of a span, sixteen at a time, and adds them to the total.
+float weigh(float *weights, int2 span, int filter, int p, int from, int to, float total) {
+    for (int first = span.x; first <= span.y; first += 16) {
+        int16 i = first + (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), apart = 2 * (i * to - p * from) + to - from;
+        float16 x = convert_float16(apart) * (0.5f / max(from, to)), w;
+        if (filter == AREA) {
+            w = convert_float16(min((i + 1) * to, (p + 1) * from) - max(i * to, p * from));
+        } else {
+            float16 s = sinpi(x * (1.0f / LOBES));
+            w = apart == 0 ? 1.0f : s * s * (3.0f - 4.0f * s * s) * (LOBES / (M_PI_F * M_PI_F)) / (x * x);
+        }
+        vstore16(w, 0, weights + first - span.x);
+    }
+    for (int i = 0; i <= span.y - span.x; i++) total += weights[i];
+    return total;
+}
+
+void premultiply(float4 *pixels, int count) {
+    for (int x = 0; x < count; x += 4) {
+        float16 c = FOUR(pixels + x), scale = c.s33337777bbbbffff;
+        scale.s37bf = 1.0f;
+        FOUR(pixels + x) = c * scale;
+    }
+}
+
+void add_down(float4 *column, int count, const float4 *block, const float *weights, int taps) {
+    for (int x = 0; x < count; x += 16) {
+        float16 sums[4];
+        #pragma unroll
+        for (int n = 0; n < 4; n++) sums[n] = FOUR(column + x + 4 * n);
+        for (int k = 0; k < taps; k++)
+            #pragma unroll
+            for (int n = 0; n < 4; n++) sums[n] += weights[k] * FOUR(block + k * BLOCK_WIDTH + x + 4 * n);
+        #pragma unroll
+        for (int n = 0; n < 4; n++) FOUR(column + x + 4 * n) = sums[n];
+    }
+}
+
+// Eight rows lie side by side in both, as two sets of four.
+void add_across(float4 *sum, const float4 *turned, const float *weights, int taps) {
+    float16 upper = FOUR(sum), lower = FOUR(sum + 4);
+    for (int k = 0; k < taps; k++) {
+        upper += weights[k] * FOUR(turned + k * TILE_HEIGHT);
+        lower += weights[k] * FOUR(turned + k * TILE_HEIGHT + 4);
+    }
+    FOUR(sum) = upper;
+    FOUR(sum + 4) = lower;
+}
+
+// @resizes @tile 128x64 @checks_bounds @writes_all
+__attribute__((reqd_work_group_size(1, 1, 1)))
+kernel void resize_tiled(read_only image2d_t src, write_only image2d_t dst, int filter) {
+    float4 block[BLOCK_HEIGHT][BLOCK_WIDTH] __attribute__((aligned(64))), columns[TILE_HEIGHT][BLOCK_WIDTH] __attribute__((aligned(64)));
+    float4 turned[BLOCK_WIDTH][TILE_HEIGHT] __attribute__((aligned(64))), sums[TILE_WIDTH][TILE_HEIGHT] __attribute__((aligned(64)));
+    float4 line[TILE_WIDTH];
+    float weights[BLOCK_WIDTH], totals_across[TILE_WIDTH], totals_down[TILE_HEIGHT];
+    int2 spans_across[TILE_WIDTH], spans_down[TILE_HEIGHT];
+
+    int2 from = get_image_dim(src), to = get_image_dim(dst), tile = (int2)(TILE_WIDTH, TILE_HEIGHT);
+    int2 first = (int2)(get_global_id(0), get_global_id(1)) * tile, count = min(tile, to - first);
+    if (count.x <= 0 || count.y <= 0) return;
+    for (int i = 0; i < count.x; i++) {
+        spans_across[i] = span_of(filter, first.x + i, from.x, to.x);
+        totals_across[i] = 0.0f;
+        for (int j = 0; j < TILE_HEIGHT; j += 4) FOUR(sums[i] + j) = 0.0f;
+    }
+    for (int j = 0; j < count.y; j++) spans_down[j] = span_of(filter, first.y + j, from.y, to.y);
+    int2 last = (int2)(spans_across[count.x - 1].y, spans_down[count.y - 1].y);
+
+    for (int left = spans_across[0].x; left <= last.x; left += BLOCK_WIDTH) {
+        int width = min(BLOCK_WIDTH, (last.x - left) / 16 * 16 + 16), rows = (count.y + 7) / 8 * 8;
+        for (int j = 0; j < rows; j++) {
+            totals_down[j] = j < count.y ? 0.0f : 1.0f;
+            for (int x = 0; x < width; x += 4) FOUR(columns[j] + x) = 0.0f;
+        }
+        for (int top = spans_down[0].x; top <= last.y; top += BLOCK_HEIGHT) {
+            for (int k = 0; k < BLOCK_HEIGHT && top + k <= last.y; k++) {
+                read_row(src, (int2)(left, top + k), width, block[k]);
+                premultiply(block[k], width);
+            }
+            for (int j = 0; j < count.y; j++) {
+                int2 span = (int2)(max(spans_down[j].x, top), min(spans_down[j].y, top + BLOCK_HEIGHT - 1));
+                if (span.x > span.y) continue;
+                totals_down[j] = weigh(weights, span, filter, first.y + j, from.y, to.y, totals_down[j]);
+                add_down(columns[j], width, block[span.x - top], weights, span.y - span.x + 1);
+            }
+        }
+        for (int x = 0; x < width; x++)
+            for (int j = 0; j < rows; j += 2) *(float8 *)&turned[x][j] = (float8)(columns[j][x], columns[j + 1][x]) / vload2(0, totals_down + j).s00001111;
+        for (int i = 0; i < count.x; i++) {
+            int2 span = (int2)(max(spans_across[i].x, left), min(spans_across[i].y, left + BLOCK_WIDTH - 1));
+            if (span.x > span.y) continue;
+            totals_across[i] = weigh(weights, span, filter, first.x + i, from.x, to.x, totals_across[i]);
+            for (int j = 0; j < rows; j += 8) add_across(sums[i] + j, turned[span.x - left] + j, weights, span.y - span.x + 1);
+        }
+    }
+    for (int j = 0; j < count.y; j++) {
+        for (int i = 0; i < count.x; i++) line[i] = straight(sums[i][j] / totals_across[i]);
+        write_row(dst, first + (int2)(0, j), count.x, line);
+    }
+}
+#endif

@@ -4,6 +4,8 @@
 // The host defines KERNELSCOPE_READ(type) and KERNELSCOPE_WRITTEN(type), which give their argument but show the compiler
 // which channel types it can be. Only those branches remain, and only those of a constant sampler.
 
+#define KERNELSCOPE_LOWERED 1
+
 // A kernel's parameter may not hold a pointer, so the addresses are numbers. Writes outside the image go to the sink.
 typedef struct { ulong address, sink; int width, height, type, spare; } kernelscope_flat;
 
@@ -14,7 +16,7 @@ typedef struct { ulong address, sink; int width, height, type, spare; } kernelsc
 // These give lo for NaN. Unlike the driver's clamp, each is two instructions.
 #define KERNELSCOPE_LIMIT(type) \
     KERNELSCOPE_INLINE type kernelscope_limit(type v, type lo, type hi) { v = v > lo ? v : lo; return v < hi ? v : hi; }
-KERNELSCOPE_LIMIT(int) KERNELSCOPE_LIMIT(int4) KERNELSCOPE_LIMIT(uint4) KERNELSCOPE_LIMIT(float4)
+KERNELSCOPE_LIMIT(int) KERNELSCOPE_LIMIT(int4) KERNELSCOPE_LIMIT(uint4) KERNELSCOPE_LIMIT(float4) KERNELSCOPE_LIMIT(float8)
 
 #define KERNELSCOPE_ROUNDING(name, each) \
     KERNELSCOPE_INLINE float4 name(float4 v) { return (float4)(each(v.x), each(v.y), each(v.z), each(v.w)); }
@@ -145,6 +147,38 @@ KERNELSCOPE_INLINE int get_image_height(kernelscope_flat m) { return m.height; }
 KERNELSCOPE_INLINE int2 get_image_dim(kernelscope_flat m) { return (int2)(m.width, m.height); }
 KERNELSCOPE_INLINE int get_image_channel_order(kernelscope_flat m) { return CLK_RGBA; }
 KERNELSCOPE_INLINE int get_image_channel_data_type(kernelscope_flat m) { return m.type; }
+
+// For rows.h. These move 8-bit pixels several at a time, as far as they can, and return how many. x is not negative.
+// A tile's rows are too short for the processor to foresee the next, so a later one is asked for.
+typedef uchar8 kernelscope_pair __attribute__((aligned(4)));
+#define KERNELSCOPE_AHEAD(writes) __builtin_prefetch((void *)(ulong)(row + i + 4 * (size_t)m.width), writes)
+
+KERNELSCOPE_INLINE int kernelscope_read_run(kernelscope_flat m, int x, int y, int count, float4 *pixels) {
+    if (KERNELSCOPE_READ(m.type) != CLK_UNORM_INT8 || (uint)y >= (uint)m.height) return 0;
+    global uchar4 *row = &KERNELSCOPE_TEXEL(uchar4);
+    long i = 0;
+    for (count = count < m.width - x ? count : m.width - x; i + 4 <= count; i += 4) {
+        KERNELSCOPE_AHEAD(0);
+        #pragma unroll
+        for (int k = 0; k < 4; k += 2) vstore8(KERNELSCOPE_CAST(KERNELSCOPE_CAST(*(global kernelscope_pair *)(row + i + k), int8), float8) * (1.0f / UCHAR_MAX), 0, (float *)(pixels + i + k));
+    }
+    return i;
+}
+
+KERNELSCOPE_INLINE int kernelscope_write_run(kernelscope_flat m, int x, int y, int count, const float4 *pixels) {
+    if (KERNELSCOPE_WRITTEN(m.type) != CLK_UNORM_INT8 || !kernelscope_inside(m, x, y) || count > m.width - x) return 0;
+    global uchar4 *row = &KERNELSCOPE_TEXEL(uchar4);
+    long i = 0;
+    for (; i + 4 <= count; i += 4) {
+        KERNELSCOPE_AHEAD(1);
+        #pragma unroll
+        for (int k = 0; k < 4; k += 2) {
+            float8 c = kernelscope_limit(vload8(0, (const float *)(pixels + i + k)) * (float)UCHAR_MAX, (float8)(0.0f), (float8)(UCHAR_MAX));
+            *(global kernelscope_pair *)(row + i + k) = KERNELSCOPE_CAST(as_int8(c + 0x1.8p23f), uchar8);
+        }
+    }
+    return i;
+}
 
 // Inlined, these use private memory, and so run for each work-item even on an angle that all share. As calls they are hoisted.
 #define KERNELSCOPE_CALLED(f, type) static __attribute__((noinline, const, overloadable)) type kernelscope_##f(type v) { return _cl_##f(v); }

@@ -1,0 +1,31 @@
+// Runs of pixels between an image and private memory, for kernels that work as a CPU likes to: a large tile to a work-item.
+#ifndef KERNELSCOPE_ROWS_H
+#define KERNELSCOPE_ROWS_H
+
+#pragma clang diagnostic ignored "-Wpsabi" // of vectors wider than a register, which is harmless within one program
+
+// Four pixels of a float4 array, from any of them.
+typedef float16 four_pixels __attribute__((aligned(16)));
+#define FOUR(pixels) (*(four_pixels *)(pixels))
+
+// Reads count pixels from p to the right. Edges are clamped.
+void read_row(read_only image2d_t src, int2 p, int count, float4 *pixels) {
+    const sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+    int i = 0;
+#ifdef KERNELSCOPE_LOWERED
+    for (; i < count && p.x + i < 0; i++) pixels[i] = read_imagef(src, edge, (int2)(0, p.y));
+    i += kernelscope_read_run(src, p.x + i, p.y, count - i, pixels + i);
+#endif
+    for (; i < count; i++) pixels[i] = read_imagef(src, edge, (int2)(p.x + i, p.y));
+}
+
+// Writes count pixels from p to the right. All are inside the image.
+void write_row(write_only image2d_t dst, int2 p, int count, const float4 *pixels) {
+    int i = 0;
+#ifdef KERNELSCOPE_LOWERED
+    i = kernelscope_write_run(dst, p.x, p.y, count, pixels);
+#endif
+    for (; i < count; i++) write_imagef(dst, (int2)(p.x + i, p.y), pixels[i]);
+}
+
+#endif
