@@ -55,8 +55,9 @@ type Report struct {
 	Seconds  float64         `json:"seconds"`
 	Skipped  int             `json:"skipped"`
 	Failures []Failure       `json:"failures"`
-	Runs     map[string]int  `json:"runs"`  // by node, the frames in which it ran
-	Fused    [][]string      `json:"fused"` // the nodes of each launch that did the work of several
+	Runs     map[string]int  `json:"runs"`    // by node, the frames in which it ran
+	Fused    [][]string      `json:"fused"`   // the nodes of each launch that did the work of several
+	Lowered  []string        `json:"lowered"` // the kernels that ran, in any frame, with their images lowered to buffers
 	Shaders  []ShaderTime    `json:"shaders"`
 	Findings []audit.Finding `json:"findings"` // of a check
 }
@@ -79,7 +80,7 @@ func Render(ctx context.Context, job RenderJob) (Report, error) {
 		return Report{}, err
 	}
 	defer e.claims.RemoveEmptyFolders()
-	report := Report{Info: interop.Info{Reasons: []string{}}, Runs: map[string]int{}, Fused: [][]string{}, Shaders: []ShaderTime{}, Findings: []audit.Finding{}}
+	report := Report{Info: interop.Info{Reasons: []string{}}, Runs: map[string]int{}, Fused: [][]string{}, Lowered: []string{}, Shaders: []ShaderTime{}, Findings: []audit.Finding{}}
 	if e.total > 0 {
 		err = e.render(ctx, w, &report)
 	} else {

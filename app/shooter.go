@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
@@ -150,6 +151,7 @@ func (s *shooter) shoot(ctx context.Context, sh *shot) error {
 		return fmt.Errorf("frame %d: %w", sh.frame, s.explain(err))
 	}
 	s.countRuns()
+	s.noteLowered()
 	s.handOver(ctx)
 	if goal == plan.Carry {
 		return nil
@@ -166,6 +168,16 @@ func (s *shooter) countRuns() {
 				s.runs[node]++
 			}
 			counted = t.Node
+		}
+	}
+}
+
+func (s *shooter) noteLowered() {
+	for _, st := range s.stages {
+		for i := range st.Steps {
+			if name := st.Steps[i].Kernel; st.runner.Lowered(i) && !slices.Contains(s.report.Lowered, name) {
+				s.report.Lowered = append(s.report.Lowered, name)
+			}
 		}
 	}
 }

@@ -32,10 +32,11 @@ type Timing struct {
 
 // TimedLaunch is all the launches of one kernel in a frame.
 type TimedLaunch struct {
-	Kernel string  `json:"kernel"`
-	Track  string  `json:"track"`
-	Group  string  `json:"work_group,omitempty"`
-	Time   float64 `json:"ms"`
+	Kernel  string  `json:"kernel"`
+	Track   string  `json:"track"`
+	Group   string  `json:"work_group,omitempty"`
+	Lowered bool    `json:"lowered"`
+	Time    float64 `json:"ms"`
 }
 
 // TimeKernels runs every node in every frame, whether or not its inputs have changed.
@@ -116,7 +117,7 @@ func (d *device) timeFrames(ctx context.Context, w *Workspace, frames int) (Timi
 		slices.SortFunc(events, func(a, b Event) int { return cmp.Compare(a.Start, b.Start) })
 		sums, total := map[TimedLaunch]time.Duration{}, time.Duration(0)
 		for _, e := range events {
-			launch := TimedLaunch{Kernel: e.Name, Track: e.Track, Group: e.Group}
+			launch := TimedLaunch{Kernel: e.Name, Track: e.Track, Group: e.Group, Lowered: e.Lowered}
 			if sums[launch] += e.Duration; !slices.Contains(timing.Launches, launch) {
 				timing.Launches = append(timing.Launches, launch)
 			}

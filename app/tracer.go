@@ -31,6 +31,7 @@ type Event struct {
 	Track, Name     string
 	Objects         string // that it hands over
 	Group           string // of a launch, unless the driver chose it
+	Lowered         bool   // a launch whose images were lowered to buffers
 	Frame           int
 	Start, Duration time.Duration
 
@@ -89,6 +90,9 @@ func (t *tracer) add(e Event) {
 	}
 	if e.Group != "" {
 		notes["work-group"] = e.Group
+	}
+	if e.Lowered {
+		notes["lowered"] = "true"
 	}
 	if t.tell != nil {
 		t.tell(e)
@@ -162,7 +166,7 @@ func (t *tracer) ran(s *stage, spans []compute.Span) {
 		if span.Local != [2]int{} {
 			e.Group = plan.Extent(span.Local).String()
 		}
-		free = e.Start + e.Duration
+		e.Lowered, free = span.Lowered, e.Start+e.Duration
 		t.add(e)
 	}
 }
