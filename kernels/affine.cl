@@ -6,17 +6,22 @@ enum Edges { TRANSPARENT, CLAMP, REPEAT, MIRROR };
 // Beyond this a float cannot tell pixels apart.
 #define FAR 16777216.0f
 
-float4 tap(read_only image2d_t src, int2 p, int edges) {
-    int2 size = get_image_dim(src);
-    bool outside = p.x < 0 || p.y < 0 || beyond(p, size);
-    if (outside && edges == REPEAT) p = (p % size + size) % size;
-    if (outside && edges == MIRROR) {
-        p = max(p, -1 - p) % (2 * size);
-        p = min(p, 2 * size - 1 - p);
+float4 fetch(read_only image2d_t src, int2 size, int edges, int2 p) {
+    if (p.x < 0 || p.y < 0 || beyond(p, size)) {
+        if (edges == TRANSPARENT) return 0.0f;
+        if (edges == REPEAT) p = (p % size + size) % size;
+        if (edges == MIRROR) {
+            p = max(p, -1 - p) % (2 * size);
+            p = min(p, 2 * size - 1 - p);
+        }
     }
-    // Transparent pixels keep the edge's colour, so that it fades without a dark fringe.
-    float4 c = read_imagef(src, nearest, p);
-    return (float4)(c.xyz, outside && edges == TRANSPARENT ? 0.0f : c.w);
+    return read_imagef(src, nearest, p);
+}
+
+// Colours are mixed by their alpha, so that what is transparent does not bleed.
+float4 tap(read_only image2d_t src, int2 size, int edges, int2 p) {
+    float4 c = fetch(src, size, edges, p);
+    return (float4)(c.w * c.xyz, c.w);
 }
 
 // The Catmull-Rom spline, from b to c.
@@ -24,42 +29,43 @@ float4 spline(float4 a, float4 b, float4 c, float4 d, float t) {
     return b + 0.5f * t * (c - a + t * (2.0f * a - 5.0f * b + 4.0f * c - d + t * (3.0f * (b - c) + d - a)));
 }
 
-float4 spline_row(read_only image2d_t src, int2 p, int edges, float t) {
-    return spline(tap(src, p - ACROSS, edges), tap(src, p, edges), tap(src, p + ACROSS, edges), tap(src, p + 2 * ACROSS, edges), t);
+// Interpolates from p towards the pixel on its right.
+float4 row(read_only image2d_t src, int2 size, int edges, int filter, int2 p, float t) {
+    float4 b = tap(src, size, edges, p), c = tap(src, size, edges, p + ACROSS);
+    return filter == BICUBIC ? spline(tap(src, size, edges, p - ACROSS), b, c, tap(src, size, edges, p + 2 * ACROSS), t) : mix(b, c, t);
 }
 
 // Pixel centres are at whole numbers.
-float4 resample(read_only image2d_t src, float2 at, int filter, int edges) {
-    at = fmin(fmax(at, -FAR), FAR);
-    if (filter == NEAREST) return tap(src, convert_int2(floor(at + 0.5f)), edges);
-
+float4 resample(read_only image2d_t src, int2 size, int edges, int filter, float2 at) {
+    at = fmin(fmax(filter == NEAREST ? floor(at + 0.5f) : at, -FAR), FAR);
     int2 p = convert_int2(floor(at));
     float2 f = at - floor(at);
-    if (filter != BICUBIC)
-        return mix(mix(tap(src, p, edges), tap(src, p + ACROSS, edges), f.x), mix(tap(src, p + DOWN, edges), tap(src, p + 1, edges), f.x), f.y);
+    if (f.x == 0.0f && f.y == 0.0f) return fetch(src, size, edges, p);
 
-    float4 c = spline(spline_row(src, p - DOWN, edges, f.x), spline_row(src, p, edges, f.x),
-                      spline_row(src, p + DOWN, edges, f.x), spline_row(src, p + 2 * DOWN, edges, f.x), f.y);
-    return (float4)(c.xyz, clamp(c.w, 0.0f, 1.0f));
+    float4 b = row(src, size, edges, filter, p, f.x), c = row(src, size, edges, filter, p + DOWN, f.x);
+    c = filter == BICUBIC ? spline(row(src, size, edges, filter, p - DOWN, f.x), b, c, row(src, size, edges, filter, p + 2 * DOWN, f.x), f.y) : mix(b, c, f.y);
+    return c.w > 1e-6f ? (float4)(c.xyz / c.w, fmin(c.w, 1.0f)) : (float4)0.0f;
 }
 
 // Scales, shears and turns the picture about a pivot, in that order, and then shifts it.
 // @checks_bounds @writes_all
-kernel void affine(read_only image2d_t src, write_only image2d_t dst,
-                   float2 scale, // Below 0 flips. @default 1 @range -4 4
-                   float shear,  // Pixels to the right for each pixel down. @default 0 @range -2 2
-                   float angle,  // Degrees, clockwise. @default 0 @range -180 180
-                   float2 shift, // In pixels. @default 0 @range -1000 1000
-                   float2 pivot, // @default 0.5,0.5 @point
-                   int filter,   // @menu Nearest, Bilinear, Bicubic @default 1
-                   int edges)    // @menu Transparent, Clamp, Repeat, Mirror
+kernel void affine(read_only image2d_t src, write_only image2d_t dst, int2 dims,
+                   int src_width,  // @bind width:src
+                   int src_height, // @bind height:src
+                   float2 scale,   // Below 0 flips. @default 1 @range -4 4
+                   float shear,    // Pixels to the right for each pixel down. @default 0 @range -2 2
+                   float angle,    // Degrees, clockwise. @default 0 @range -180 180
+                   float2 shift,   // In pixels. @default 0 @range -1000 1000
+                   float2 pivot,   // @default 0.5,0.5 @point
+                   int filter,     // @menu Nearest, Bilinear, Bicubic @default 1
+                   int edges)      // @menu Transparent, Clamp, Repeat, Mirror
 {
-    int2 p = here(), size = get_image_dim(dst);
-    if (beyond(p, size)) return;
+    int2 p = here(), src_dims = (int2)(src_width, src_height);
+    if (beyond(p, dims)) return;
 
-    float2 d = convert_float2(p) + 0.5f - pivot * convert_float2(size) - shift;
+    float2 d = convert_float2(p) + 0.5f - pivot * convert_float2(dims) - shift;
     float c = cospi(angle / 180.0f), s = sinpi(angle / 180.0f);
     d = (float2)(c * d.x + s * d.y, c * d.y - s * d.x);
     d.x -= shear * d.y;
-    write_imagef(dst, p, resample(src, d / scale + pivot * convert_float2(get_image_dim(src)) - 0.5f, filter, edges));
+    write_imagef(dst, p, resample(src, src_dims, edges, filter, d / scale + pivot * convert_float2(src_dims) - 0.5f));
 }

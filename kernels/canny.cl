@@ -12,23 +12,23 @@
 
 // Finds thin edges in the luma, by Canny's method: white on black.
 // @then canny_down @checks_bounds @writes_all
-kernel void canny(read_only image2d_t src, write_only image2d_t dst,
+kernel void canny(read_only image2d_t src, write_only image2d_t dst, int2 dims,
                   float sigma) // Of the blur that comes first. @default 1.4 @range 0 8
 {
     int2 p = here();
-    if (!beyond(p, get_image_dim(dst))) write_imagef(dst, p, blurred(src, p, ACROSS, sigma));
+    if (!beyond(p, dims)) write_imagef(dst, p, blurred(src, p, ACROSS, sigma));
 }
 
 // @then canny_gradient @checks_bounds @writes_all
-kernel void canny_down(read_only image2d_t src, write_only image2d_t dst, float sigma) {
+kernel void canny_down(read_only image2d_t src, write_only image2d_t dst, int2 dims, float sigma) {
     int2 p = here();
-    if (!beyond(p, get_image_dim(dst))) write_imagef(dst, p, (float4)luma(blurred(src, p, DOWN, sigma).xyz));
+    if (!beyond(p, dims)) write_imagef(dst, p, (float4)luma(blurred(src, p, DOWN, sigma).xyz));
 }
 
 // @then canny_thin @checks_bounds @writes_all
-kernel void canny_gradient(read_only image2d_t src, write_only image2d_t dst) {
+kernel void canny_gradient(read_only image2d_t src, write_only image2d_t dst, int2 dims) {
     int2 p = here();
-    if (beyond(p, get_image_dim(dst))) return;
+    if (beyond(p, dims)) return;
 
     float4 dx, dy;
     gradient(src, p, &dx, &dy);
@@ -36,13 +36,13 @@ kernel void canny_gradient(read_only image2d_t src, write_only image2d_t dst) {
 }
 
 // @then canny_link @checks_bounds
-kernel void canny_thin(read_only image2d_t src, int width, int height,
+kernel void canny_thin(read_only image2d_t src, int2 dims,
                        global int *links, // @bind scratch
                        float low,         // An edge goes on while its Sobel magnitude is above this. @default 0.1 @range 0 1
                        float high)        // It must be above this somewhere. @default 0.25 @range 0 1
 {
     int2 p = here();
-    if (beyond(p, (int2)(width, height))) return;
+    if (beyond(p, dims)) return;
 
     const float tan_22_5 = 0.41421356f;
     float4 g = read_imagef(src, nearest, p);
@@ -52,7 +52,7 @@ kernel void canny_thin(read_only image2d_t src, int width, int height,
 
     // Of two equal pixels the first is the ridge.
     bool ridge = g.z > read_imagef(src, nearest, p - normal).z && g.z >= read_imagef(src, nearest, p + normal).z;
-    int i = p.y * width + p.x;
+    int i = p.y * dims.x + p.x;
     links[i] = !ridge || g.z <= low ? FLAT : g.z > high ? STRONG : i;
 }
 
@@ -79,27 +79,27 @@ void unite(global int *links, int a, int b) {
 
 // @then canny_show @checks_bounds
 kernel void canny_link(global int *links, // @bind scratch
-                       int width, int height)
+                       int2 dims)
 {
     int2 p = here();
-    int i = p.y * width + p.x;
-    if (beyond(p, (int2)(width, height)) || link_of(links, i) == FLAT) return;
+    int i = p.y * dims.x + p.x;
+    if (beyond(p, dims) || link_of(links, i) == FLAT) return;
 
     for (int n = 0; n < 4; n++) { // the neighbours that come before it
         int2 q = p + (int2)(n % 3 - 1, n / 3 - 1);
-        int j = q.y * width + q.x;
-        if (q.x >= 0 && q.y >= 0 && q.x < width && link_of(links, j) != FLAT) unite(links, i, j);
+        int j = q.y * dims.x + q.x;
+        if (q.x >= 0 && q.y >= 0 && q.x < dims.x && link_of(links, j) != FLAT) unite(links, i, j);
     }
 }
 
 // @checks_bounds @writes_all
-kernel void canny_show(write_only image2d_t dst,
+kernel void canny_show(write_only image2d_t dst, int2 dims,
                        global int *links) // @bind scratch
 {
-    int2 p = here(), size = get_image_dim(dst);
-    if (beyond(p, size)) return;
+    int2 p = here();
+    if (beyond(p, dims)) return;
 
-    int i = p.y * size.x + p.x;
+    int i = p.y * dims.x + p.x;
     float edge = link_of(links, i) != FLAT && root_of(links, i) == STRONG ? 1.0f : 0.0f;
     write_imagef(dst, p, (float4)(edge, edge, edge, 1.0f));
 }

@@ -2,13 +2,13 @@
 
 // Gives each channel its greatest value in a square, so that bright shapes grow.
 // @then dilate_down @tile 4x1 @writes_all
-kernel void dilate(read_only image2d_t src, write_only image2d_t dst,
+kernel void dilate(read_only image2d_t src, write_only image2d_t dst, int2 dims,
                    int radius) // The square's side is 2 radius + 1. @default 2 @range 0 32
 {
-    write_windows(GREATEST, src, dst, ACROSS, radius);
+    write_windows(GREATEST, src, dst, dims, ACROSS, radius);
 }
 
 // @tile 1x4 @writes_all
-kernel void dilate_down(read_only image2d_t src, write_only image2d_t dst, int radius) {
-    write_windows(GREATEST, src, dst, DOWN, radius);
+kernel void dilate_down(read_only image2d_t src, write_only image2d_t dst, int2 dims, int radius) {
+    write_windows(GREATEST, src, dst, dims, DOWN, radius);
 }

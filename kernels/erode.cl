@@ -2,13 +2,13 @@
 
 // Gives each channel its least value in a square, so that bright shapes shrink.
 // @then erode_down @tile 4x1 @writes_all
-kernel void erode(read_only image2d_t src, write_only image2d_t dst,
+kernel void erode(read_only image2d_t src, write_only image2d_t dst, int2 dims,
                   int radius) // The square's side is 2 radius + 1. @default 2 @range 0 32
 {
-    write_windows(LEAST, src, dst, ACROSS, radius);
+    write_windows(LEAST, src, dst, dims, ACROSS, radius);
 }
 
 // @tile 1x4 @writes_all
-kernel void erode_down(read_only image2d_t src, write_only image2d_t dst, int radius) {
-    write_windows(LEAST, src, dst, DOWN, radius);
+kernel void erode_down(read_only image2d_t src, write_only image2d_t dst, int2 dims, int radius) {
+    write_windows(LEAST, src, dst, dims, DOWN, radius);
 }

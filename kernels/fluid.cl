@@ -41,32 +41,32 @@ float pack(float2 fraction) {
 float2 steps_of(float packed) { return (float2)((int)(packed - 1.0f) % 4096, (int)(packed - 1.0f) / 4096); }
 
 // The bilinear of picture.h, for a buffer.
-float4 between(global const float4 *src, int2 size, float2 at) {
-    at = fmin(fmax(at, 0.0f), convert_float2(size - 1));
-    int2 p = convert_int2(at), q = min(p + 1, size - 1);
+float4 between(global const float4 *src, int2 dims, float2 at) {
+    at = fmin(fmax(at, 0.0f), convert_float2(dims - 1));
+    int2 p = convert_int2(at), q = min(p + 1, dims - 1);
     float2 f = at - convert_float2(p);
-    return mix(mix(src[p.y * size.x + p.x], src[p.y * size.x + q.x], f.x), mix(src[q.y * size.x + p.x], src[q.y * size.x + q.x], f.x), f.y);
+    return mix(mix(src[p.y * dims.x + p.x], src[p.y * dims.x + q.x], f.x), mix(src[q.y * dims.x + p.x], src[q.y * dims.x + q.x], f.x), f.y);
 }
 
 // Cell centres are at whole numbers.
-float2 velocity(global const float4 *flow, int2 size, float2 at) {
-    return (float2)(between(flow, size, at + (float2)(0.5f, 0.0f)).x, between(flow, size, at + (float2)(0.0f, 0.5f)).y);
+float2 velocity(global const float4 *flow, int2 dims, float2 at) {
+    return (float2)(between(flow, dims, at + (float2)(0.5f, 0.0f)).x, between(flow, dims, at + (float2)(0.0f, 0.5f)).y);
 }
 
 // Coloured smoke in a closed box. Drag the pointer to stir it.
 // @then fluid_stir @size 1/4 @checks_bounds @writes_all
-kernel void fluid(write_only image2d_t dst, float dt,
+kernel void fluid(write_only image2d_t dst, int2 dims, float dt,
                   global const float4 *flow_before, // @bind previous:flow,seed=zero
                   float drag)                       // How fast motion dies away. @default 0.15 @range 0 4
 {
-    int2 p = here(), size = get_image_dim(dst);
-    if (beyond(p, size)) return;
+    int2 p = here();
+    if (beyond(p, dims)) return;
 
     dt = fmin(dt, MAX_STEP);
     float2 left = convert_float2(p) - (float2)(0.5f, 0.0f), top = convert_float2(p) - (float2)(0.0f, 0.5f);
-    float2 v = (float2)(velocity(flow_before, size, left - dt * velocity(flow_before, size, left)).x,
-                        velocity(flow_before, size, top - dt * velocity(flow_before, size, top)).y);
-    write_imagef(dst, p, (float4)(v * exp(-dt * fmax(drag, 0.0f)), flow_before[p.y * size.x + p.x].zw));
+    float2 v = (float2)(velocity(flow_before, dims, left - dt * velocity(flow_before, dims, left)).x,
+                        velocity(flow_before, dims, top - dt * velocity(flow_before, dims, top)).y);
+    write_imagef(dst, p, (float4)(v * exp(-dt * fmax(drag, 0.0f)), flow_before[p.y * dims.x + p.x].zw));
 }
 
 float curl(read_only image2d_t src, int2 p) {
@@ -81,16 +81,16 @@ float2 confinement(read_only image2d_t src, int2 p) {
 }
 
 // @then fluid_press @size 1/4 @checks_bounds @writes_all
-kernel void fluid_stir(read_only image2d_t src, write_only image2d_t dst, float time, float dt, float4 mouse,
+kernel void fluid_stir(read_only image2d_t src, write_only image2d_t dst, int2 dims, float time, float dt, float4 mouse,
                        float jets,  // The strength of three that stir by themselves. @default 1 @range 0 1
                        float brush, // The radius of the pointer and jets, in heights of the picture. @default 0.06 @range 0.01 0.2
                        float swirl) // Keeps small eddies alive. @default 3 @range 0 10
 {
-    int2 p = here(), size = get_image_dim(dst);
-    if (beyond(p, size)) return;
+    int2 p = here();
+    if (beyond(p, dims)) return;
 
     dt = fmin(dt, MAX_STEP);
-    float2 extent = convert_float2(size), at = (convert_float2(p) + 0.5f) / extent.y;
+    float2 extent = convert_float2(dims), at = (convert_float2(p) + 0.5f) / extent.y;
     float4 c = read_imagef(src, nearest, p);
     float2 v = c.xy + dt * clamp(swirl, 0.0f, 20.0f) * confinement(src, p);
     for (int n = 0; n < JETS; n++) {
@@ -110,21 +110,21 @@ kernel void fluid_stir(read_only image2d_t src, write_only image2d_t dst, float 
 
 // One round of damped Jacobi, which goes on from the last frame's pressure. Clamped reads make the walls.
 // @then fluid_project @size 1/4 @repeat 40 @checks_bounds @writes_all
-kernel void fluid_press(read_only image2d_t src, write_only image2d_t dst) {
-    int2 p = here(), size = get_image_dim(dst);
-    if (beyond(p, size)) return;
+kernel void fluid_press(read_only image2d_t src, write_only image2d_t dst, int2 dims) {
+    int2 p = here();
+    if (beyond(p, dims)) return;
 
     float4 c = read_imagef(src, nearest, p), right = read_imagef(src, nearest, p + ACROSS), below = read_imagef(src, nearest, p + DOWN);
-    float outflow = (p.x + 1 < size.x ? right.x : 0.0f) - c.x + (p.y + 1 < size.y ? below.y : 0.0f) - c.y;
+    float outflow = (p.x + 1 < dims.x ? right.x : 0.0f) - c.x + (p.y + 1 < dims.y ? below.y : 0.0f) - c.y;
     float around = right.z + below.z + read_imagef(src, nearest, p - ACROSS).z + read_imagef(src, nearest, p - DOWN).z;
     c.z = mix(c.z, 0.25f * (around - outflow), 0.95f);
     write_imagef(dst, p, c);
 }
 
 // @then fluid_dye @size 1/4 @checks_bounds @writes_all
-kernel void fluid_project(read_only image2d_t src, write_only image2d_t dst) {
+kernel void fluid_project(read_only image2d_t src, write_only image2d_t dst, int2 dims) {
     int2 p = here();
-    if (beyond(p, get_image_dim(dst))) return;
+    if (beyond(p, dims)) return;
 
     float4 c = read_imagef(src, nearest, p);
     c.xy -= c.z - (float2)(read_imagef(src, nearest, p - ACROSS).z, read_imagef(src, nearest, p - DOWN).z);
@@ -133,18 +133,19 @@ kernel void fluid_project(read_only image2d_t src, write_only image2d_t dst) {
 }
 
 // @checks_bounds @writes_all
-kernel void fluid_dye(read_only image2d_t src, write_only image2d_t dst, global float4 *flow, global float4 *dye,
+kernel void fluid_dye(read_only image2d_t src, write_only image2d_t dst, int2 dims, global float4 *flow, global float4 *dye,
                       float time, float dt, float4 mouse, float jets, float brush,
                       global const float4 *dye_before, // @bind previous:dye,seed=zero
                       float fade)                      // How fast the colour dies away. @default 0.25 @range 0 4
 {
-    int2 p = here(), size = get_image_dim(dst);
-    if (beyond(p, size)) return;
+    int2 p = here();
+    if (beyond(p, dims)) return;
 
     dt = fmin(dt, MAX_STEP);
-    float2 extent = convert_float2(get_image_dim(src)), cell = (convert_float2(p) + 0.5f) / CELL, at = cell / extent.y;
-    float2 v = (float2)(bilinear(src, cell - (float2)(0.0f, 0.5f)).x, bilinear(src, cell - (float2)(0.5f, 0.0f)).y);
-    float3 color = between(dye_before, size, convert_float2(p) - dt * CELL * v).xyz * native_exp(-dt * fmax(fade, 0.0f));
+    int2 grid = (dims + 3) / 4;
+    float2 extent = convert_float2(grid), cell = (convert_float2(p) + 0.5f) / CELL, at = cell / extent.y;
+    float2 v = (float2)(bilinear(src, grid, cell - (float2)(0.0f, 0.5f)).x, bilinear(src, grid, cell - (float2)(0.5f, 0.0f)).y);
+    float3 color = between(dye_before, dims, convert_float2(p) - dt * CELL * v).xyz * native_exp(-dt * fmax(fade, 0.0f));
     for (int n = 0; n < JETS; n++) {
         float hold = clamp(jets, 0.0f, 1.0f) * grip(at - jet_place(n, time, extent), brush);
         if (hold > 0.0f) color = mix(color, rainbow(jet_turn(n, time) + 0.05f), hold);
@@ -153,7 +154,7 @@ kernel void fluid_dye(read_only image2d_t src, write_only image2d_t dst, global 
     if (touch > 0.0f) color = mix(color, rainbow(0.2f * time), touch);
     color = select((float3)0.0f, color, color > 1e-12f); // denormal floats are slow on a CPU
 
-    flow[p.y * size.x + p.x] = read_imagef(src, nearest, p);
-    dye[p.y * size.x + p.x] = (float4)(color, 1.0f);
+    flow[p.y * dims.x + p.x] = read_imagef(src, nearest, p);
+    dye[p.y * dims.x + p.x] = (float4)(color, 1.0f);
     write_imagef(dst, p, (float4)(color, 1.0f));
 }

@@ -6,19 +6,19 @@
 
 // Conway's Life on a torus, from a random soup. The pointer sows more.
 // @checks_bounds @writes_all
-kernel void life(write_only image2d_t dst, global float4 *cells, float4 mouse, int frame,
+kernel void life(write_only image2d_t dst, int2 dims, global float4 *cells, float4 mouse, int frame,
                  global const float4 *before, // @bind previous:cells,seed=zero
                  int cell,                    // A cell's side in pixels. @default 4 @range 1 16
                  float density,               // Of the soup. @default 0.3 @range 0 1
                  uint seed)                   // @default 0 @range 0 100
 {
-    int2 p = here(), size = get_image_dim(dst);
-    if (beyond(p, size)) return;
+    int2 p = here();
+    if (beyond(p, dims)) return;
 
     cell = clamp(cell, 1, 4096);
-    int2 at = p / cell, board = (size + cell - 1) / cell;
+    int2 at = p / cell, board = (dims + cell - 1) / cell;
     int3 columns = cell * (int3)(at.x > 0 ? at.x - 1 : board.x - 1, at.x, at.x + 1 < board.x ? at.x + 1 : 0);
-    int3 rows = cell * size.x * (int3)(at.y > 0 ? at.y - 1 : board.y - 1, at.y, at.y + 1 < board.y ? at.y + 1 : 0);
+    int3 rows = cell * dims.x * (int3)(at.y > 0 ? at.y - 1 : board.y - 1, at.y, at.y + 1 < board.y ? at.y + 1 : 0);
     int crowd = 0; // itself included
     for (int i = 0; i < 3; i++) {
         global const float4 *row = before + (i == 0 ? rows.x : i == 1 ? rows.y : rows.z);
@@ -32,7 +32,7 @@ kernel void life(write_only image2d_t dst, global float4 *cells, float4 mouse, i
     else if (mouse.z > 0.0f && dot(reach, reach) < 25.0f) lives = hash_at(at, frame) & 1;
 
     float age = lives && lived ? mix(was.y, 1.0f, 0.12f) : 0.0f, glow = lives ? 1.0f : fmax(0.9f * was.z - 0.004f, 0.0f);
-    cells[p.y * size.x + p.x] = (float4)(lives ? 1.0f : 0.0f, age, glow, 1.0f);
+    cells[p.y * dims.x + p.x] = (float4)(lives ? 1.0f : 0.0f, age, glow, 1.0f);
 
     float3 color = lives ? mix((float3)(0.75f, 1.0f, 0.95f), (float3)(1.0f, 0.62f, 0.2f), age)
                          : mix((float3)(0.02f, 0.03f, 0.07f), (float3)(0.08f, 0.26f, 0.55f), glow);

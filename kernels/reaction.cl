@@ -6,17 +6,17 @@
 
 // Gray-Scott reaction and diffusion on a torus, growing from scattered drops. The pointer adds more.
 // @then reaction_step @size 1/2 @checks_bounds @writes_all
-kernel void reaction(write_only image2d_t dst, float4 mouse,
+kernel void reaction(write_only image2d_t dst, int2 dims, float4 mouse,
                      global const float4 *before, // @bind previous:dish,seed=zero
                      uint seed)                   // @default 0 @range 0 100
 {
-    int2 p = here(), size = get_image_dim(dst);
-    if (beyond(p, size)) return;
+    int2 p = here();
+    if (beyond(p, dims)) return;
 
-    float4 c = before[p.y * size.x + p.x];
+    float4 c = before[p.y * dims.x + p.x];
     bool drop = mouse.z > 0.0f && distance(convert_float2(p) + 0.5f, 0.5f * mouse.xy) < 4.0f;
     if (c.w == 0.0f) {
-        int2 plot = min(size, (int2)32), margin = plot / 8; // each plot gets one drop
+        int2 plot = min(dims, (int2)32), margin = plot / 8; // each plot gets one drop
         uint hash = hash_at(p / plot, seed);
         int2 d = p % plot - margin - (int2)(hash & 0xffff, hash >> 16) % (plot - 2 * margin);
         drop = drop || d.x * d.x + d.y * d.y <= 12;
@@ -28,14 +28,14 @@ kernel void reaction(write_only image2d_t dst, float4 mouse,
 float2 chemicals(read_only image2d_t src, int x, int y) { return read_imagef(src, nearest, (int2)(x, y)).xy; }
 
 // @then reaction_paint @size 1/2 @repeat 24 @checks_bounds @writes_all
-kernel void reaction_step(read_only image2d_t src, write_only image2d_t dst,
+kernel void reaction_step(read_only image2d_t src, write_only image2d_t dst, int2 dims,
                           float feed, // How fast the first chemical is added. @default 0.037 @range 0.01 0.08
                           float kill) // How fast the second is removed. @default 0.06 @range 0.045 0.07
 {
-    int2 p = here(), size = get_image_dim(dst);
-    if (beyond(p, size)) return;
+    int2 p = here();
+    if (beyond(p, dims)) return;
 
-    int2 less = select(p, size, p == 0) - 1, more = select(p + 1, (int2)0, p + 1 == size);
+    int2 less = select(p, dims, p == 0) - 1, more = select(p + 1, (int2)0, p + 1 == dims);
     float2 c = chemicals(src, p.x, p.y);
     float2 spread = chemicals(src, less.x, p.y) + chemicals(src, more.x, p.y) + chemicals(src, p.x, less.y) + chemicals(src, p.x, more.y) - 4.0f * c;
     float eaten = c.x * c.y * c.y;
@@ -45,15 +45,15 @@ kernel void reaction_step(read_only image2d_t src, write_only image2d_t dst,
 }
 
 // @checks_bounds @writes_all
-kernel void reaction_paint(read_only image2d_t src, write_only image2d_t dst, global float4 *dish,
+kernel void reaction_paint(read_only image2d_t src, write_only image2d_t dst, int2 dims, global float4 *dish,
                            float3 ground, // @default 0.04,0.06,0.14 @color
                            float3 ink)    // @default 1,0.68,0.28 @color
 {
-    int2 p = here(), size = get_image_dim(dst);
-    if (beyond(p, size)) return;
+    int2 p = here();
+    if (beyond(p, dims)) return;
 
-    dish[p.y * size.x + p.x] = read_imagef(src, nearest, p);
+    dish[p.y * dims.x + p.x] = read_imagef(src, nearest, p);
     float2 at = 0.5f * convert_float2(p) - 0.25f;
-    float level = bilinear(src, at).y, light = 1.0f + 4.0f * (level - bilinear(src, at - 0.7f).y);
+    float level = bilinear(src, (dims + 1) / 2, at).y, light = 1.0f + 4.0f * (level - bilinear(src, (dims + 1) / 2, at - 0.7f).y);
     write_imagef(dst, p, (float4)(clamp(mix(ground, ink, smoothstep(0.06f, 0.32f, level)) * light, 0.0f, 1.0f), 1.0f));
 }

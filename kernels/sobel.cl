@@ -2,12 +2,12 @@
 
 // Shows how steeply each colour changes, by Sobel's 3x3 operator. Alpha stays.
 // @checks_bounds @writes_all
-kernel void sobel(read_only image2d_t src, write_only image2d_t dst,
+kernel void sobel(read_only image2d_t src, write_only image2d_t dst, int2 dims,
                   int part,   // Across and Down have signs. @menu Magnitude, Across, Down
                   float gain) // At 0.25, a step from black to white gives white. @default 1 @range 0 4
 {
     int2 p = here();
-    if (beyond(p, get_image_dim(dst))) return;
+    if (beyond(p, dims)) return;
 
     float4 dx, dy;
     gradient(src, p, &dx, &dy);

@@ -30,10 +30,14 @@ func (f field) extended(edges string) func(x, y int) rgba {
 	return func(x, y int) rgba {
 		c := f.at(fold(x, f.size.W), fold(y, f.size.H))
 		if edges == "transparent" && (x != wrapped(x, f.size.W) || y != wrapped(y, f.size.H)) {
-			c[3] = 0
+			return rgba{}
 		}
 		return c
 	}
+}
+
+func (f field) timesAlpha() field {
+	return f.colours(func(x, y, c int) float64 { return f.at(x, y)[c] * f.at(x, y)[3] })
 }
 
 func TestAffineInvertsItsMatrix(t *testing.T) {
@@ -46,15 +50,21 @@ func TestAffineInvertsItsMatrix(t *testing.T) {
 	} {
 		for _, edges := range []string{"transparent", "clamp", "repeat", "mirror"} {
 			values := set{"scale": "0.4,-1.3", "shear": "0.3", "angle": "25", "shift": "2.5,-1", "pivot": "0.25,0.625", "filter": filter, "edges": edges}
-			expectFilter(t, "affine", values, 1e-4, func(in field) field {
-				px, py := 0.25*float64(in.size.W)-0.5, 0.625*float64(in.size.H)-0.5
-				return tabulate(in.size, func(x, y int) rgba {
-					u, v := float64(x)-px-2.5, float64(y)-py+1
-					got := interpolate(in.extended(edges), px+(d*u-b*v)/(a*d-b*c), py+(a*v-c*u)/(a*d-b*c), weight)
-					got[3] = saturate(got[3])
-					return got
+			for _, size := range oddSizes {
+				t.Run(filter+"/"+edges+"/"+size.String(), func(t *testing.T) {
+					in := fieldOf(speckled(size.W, size.H, 7))
+					source := in.timesAlpha().extended(edges)
+					px, py := 0.25*float64(size.W)-0.5, 0.625*float64(size.H)-0.5
+					expect(t, fieldOf(filtered(t, "affine", values, in)).timesAlpha().image(), 1e-4, func(x, y int) rgba {
+						u, v := float64(x)-px-2.5, float64(y)-py+1
+						mixed := interpolate(source, px+(d*u-b*v)/(a*d-b*c), py+(a*v-c*u)/(a*d-b*c), weight)
+						if mixed[3] <= 0 {
+							return rgba{}
+						}
+						return between(rgba{}, mixed, min(1/mixed[3], 1))
+					})
 				})
-			})
+			}
 		}
 	}
 }
@@ -63,5 +73,5 @@ func TestAffineLosesNothingAtRestOrInAQuarterTurn(t *testing.T) {
 	expectFilter(t, "affine", nil, 0, func(in field) field { return in })
 	in := speckled(37, 19, 1)
 	turned := run(t, job{kernel: "affine", set: set{"angle": "90"}, inputs: []*pixel.Image{in}, size: pixel.Size{W: 19, H: 37}, local: oneGroup})
-	expect(t, turned, 1e-5, func(x, y int) rgba { return clamped(in, y, 18-x) })
+	expect(t, turned, 0, func(x, y int) rgba { return clamped(in, y, 18-x) })
 }

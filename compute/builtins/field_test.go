@@ -1,6 +1,7 @@
 package builtins_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -145,7 +146,6 @@ func expectFilter(t *testing.T, kernel string, values set, tolerance float32, wa
 	t.Helper()
 	for _, size := range oddSizes {
 		in := fieldOf(speckled(size.W, size.H, 7))
-		t.Logf("%s %v at %v", kernel, values, size)
-		expect(t, filtered(t, kernel, values, in), tolerance, want(in).at)
+		t.Run(fmt.Sprint(kernel, values, size), func(t *testing.T) { expect(t, filtered(t, kernel, values, in), tolerance, want(in).at) })
 	}
 }

@@ -36,9 +36,8 @@ func TestFluidIsIncompressibleAndLosesEnergyWhenLeftAlone(t *testing.T) {
 	s := generator(t, "fluid", tank, nil).advance(40)
 	speed, outflow := currents(s)
 	dye, _, _ := dyeOf(s.picture())
-	t.Logf("speed %.3f, outflow %.4f, dye %.0f", speed, outflow, dye)
 	if !(speed > 1 && outflow < 0.01*speed && dye > 0.05*float64(tank.Pixels())) {
-		t.Error("the jets should make a coloured flow that neither gathers nor spreads")
+		t.Errorf("the jets made a speed of %.3f, an outflow of %.4f and %.0f of dye", speed, outflow, dye)
 	}
 	for _, name := range []string{"jets", "swirl", "drag", "fade"} {
 		s.change(name, "0")

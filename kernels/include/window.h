@@ -38,8 +38,8 @@ void four_windows(enum Fold how, read_only image2d_t src, int2 along, int radius
     folded[3] = scale * fold(how, shared, fold(how, after2, term(how, src, p + (r + 3) * along)));
 }
 
-void write_windows(enum Fold how, read_only image2d_t src, write_only image2d_t dst, int2 along, int radius) {
-    int2 p = first_of_four(along), size = get_image_dim(dst);
+void write_windows(enum Fold how, read_only image2d_t src, write_only image2d_t dst, int2 size, int2 along, int radius) {
+    int2 p = first_of_four(along);
     if (beyond(p, size)) return;
 
     float4 folded[4];
