@@ -118,7 +118,7 @@ func (p *parser) statement(code tokens) (declared []declaration) {
 			d.first = d.line
 		}
 		outer, after := p.lengths(part[1:])
-		if d.lengths = append(outer, inner...); after.at(0) == "=" {
+		if d.lengths = slices.Concat(outer, inner); after.at(0) == "=" {
 			d.value = after[1:]
 		}
 		declared = append(declared, d)

@@ -158,7 +158,7 @@ func TestLogsNameTheUsersFileAndLine(t *testing.T) {
 	if !strings.HasPrefix(given, "#version 430 core\n") || strings.Contains(given, "#line") || strings.Contains(given, "#extension") || !strings.Contains(given, "#define A 1") {
 		t.Fatalf("the driver would get:\n%s", given)
 	}
-	line := func(word string) int { return 1 + strings.Count(given[:strings.Index(given, word)], "\n") }
+	line := func(word string) int { return 1 + strings.Count(strings.Split(given, word)[0], "\n") }
 	for _, form := range []string{
 		"0:%d(7): error: bad\n0:%d(7): warning: odd\n", "0(%d) : error C1503: bad\n0(%d) : warning C7050: odd\n", "ERROR: 0:%d: bad\nWARNING: 0:%d: odd\n",
 	} {

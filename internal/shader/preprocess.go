@@ -58,10 +58,6 @@ func (ts tokens) split(mark string) (parts []tokens) {
 	return append(parts, ts[start:])
 }
 
-func (ts tokens) index(text string) int {
-	return slices.IndexFunc(ts, func(t token) bool { return t.text == text })
-}
-
 type macro struct {
 	formals []tokens // nil unless it is called like a function
 	body    tokens

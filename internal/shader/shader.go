@@ -140,7 +140,7 @@ func (u Uniform) param(name string) signature.Param {
 		imply("default", u.Type.spell(start))
 		p.Zeroed = !u.Notes.Has("default") && slices.Max(start) == 0 && slices.Min(start) == 0
 	}
-	p.Notes.Tags = append(implied, u.Notes.Tags...)
+	p.Notes.Tags = slices.Concat(implied, u.Notes.Tags)
 	return p
 }
 
