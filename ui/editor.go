@@ -106,7 +106,10 @@ func (o *overlay) source() {
 			}
 		}
 	}
-	e.sweep(sheets)
+	if e.sweep(sheets); len(sheets) == 0 && slices.ContainsFunc(o.viewer.Workspace().Nodes, func(n *app.Node) bool { return n.Kernel != nil }) {
+		o.strip("compiled", rgb(0x252934), func() { wrapped(dim, "SPIR-V has no text to edit. It reloads when its file changes.") })
+		return
+	}
 	if imgui.BeginTabBarV("sheets", imgui.TabBarFlagsFittingPolicyShrink) {
 		for _, s := range sheets {
 			o.tab(s)
