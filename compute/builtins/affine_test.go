@@ -19,10 +19,10 @@ func wrapped(i, n int) int { return (i%n + n) % n }
 
 func (f field) extended(edges string) func(x, y int) rgba {
 	fold := func(i, n int) int {
-		switch {
-		case edges == "repeat":
+		switch edges {
+		case "repeat":
 			return wrapped(i, n)
-		case edges == "mirror":
+		case "mirror":
 			return min(wrapped(i, 2*n), wrapped(-1-i, 2*n))
 		}
 		return i

@@ -69,7 +69,7 @@ func TestCannyFollowsAFaintEdgeToAnyLength(t *testing.T) {
 		}
 		got := fieldOf(filtered(t, "canny", set{"sigma": "0", "low": "0.1", "high": "0.6"}, in))
 		// Among so many pixels, rounding may move a few to the other side of their ridge.
-		if wrong := math.Pow(rmsApart(got, want), 2) * float64(size.Pixels()); wrong > 8.5 {
+		if wrong := squared(rmsApart(got, want)) * float64(size.Pixels()); wrong > 8.5 {
 			t.Errorf("with a spark of %g, %.0f pixels are wrong", spark, wrong)
 		}
 	}

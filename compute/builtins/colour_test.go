@@ -13,7 +13,7 @@ func expectCurve(t *testing.T, kernel string, values set, top float64, curve fun
 	t.Helper()
 	for _, size := range oddSizes {
 		random := fieldOf(speckled(size.W, size.H, 5))
-		in := random.colours(func(x, y, c int) float64 { return (top+0.25)*math.Pow(random.at(x, y)[c], 2) - 0.25 })
+		in := random.colours(func(x, y, c int) float64 { return (top+0.25)*squared(random.at(x, y)[c]) - 0.25 })
 		want := in.colours(func(x, y, c int) float64 { return curve(in.at(x, y)[c], c) })
 		t.Run(fmt.Sprint(kernel, values, size), func(t *testing.T) { expect(t, filtered(t, kernel, values, in), 1e-5, want.at) })
 	}

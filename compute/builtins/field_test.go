@@ -112,6 +112,8 @@ func interpolate(at func(x, y int) rgba, x, y float64, weight func(float64) floa
 	return sum
 }
 
+func squared(v float64) float64 { return v * v }
+
 func tent(d float64) float64 { return max(1-math.Abs(d), 0) }
 
 func rec709(c rgba) float64 { return 0.2126*c[0] + 0.7152*c[1] + 0.0722*c[2] }
@@ -125,7 +127,7 @@ func rmsApart(a, b field) float64 {
 	var sum float64
 	for i, p := range a.pixels {
 		for c := range 3 {
-			sum += math.Pow(p[c]-b.pixels[i][c], 2)
+			sum += squared(p[c] - b.pixels[i][c])
 		}
 	}
 	return math.Sqrt(sum / float64(3*len(a.pixels)))

@@ -44,7 +44,7 @@ func TestGuidedFollowsItsDefinition(t *testing.T) {
 			mean := in.boxed(radius)
 			a := in.each(func(x, y, c int) float64 {
 				var variance float64
-				square(radius, func(dx, dy int) { variance += math.Pow((in.at(x+dx, y+dy)[c]-mean.at(x, y)[c])/float64(2*radius+1), 2) })
+				square(radius, func(dx, dy int) { variance += squared((in.at(x+dx, y+dy)[c] - mean.at(x, y)[c]) / float64(2*radius+1)) })
 				return variance / (variance + epsilon)
 			})
 			b := in.each(func(x, y, c int) float64 { return (1 - a.at(x, y)[c]) * mean.at(x, y)[c] })
@@ -65,7 +65,7 @@ func TestNonLocalMeansFollowsItsDefinition(t *testing.T) {
 					var distance, terms float64
 					square(patch, func(i, j int) {
 						for c := range 3 {
-							distance, terms = distance+math.Pow(in.at(x+i, y+j)[c]-in.at(x+dx+i, y+dy+j)[c], 2), terms+1
+							distance, terms = distance+squared(in.at(x+i, y+j)[c]-in.at(x+dx+i, y+dy+j)[c]), terms+1
 						}
 					})
 					weight := math.Exp(-distance / terms / (strength * strength))

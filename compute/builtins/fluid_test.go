@@ -18,7 +18,7 @@ func currents(s *session) (speed, outflow float64) {
 		if x == 0 && c[0] != 0 || y == 0 && c[1] != 0 {
 			s.t.Fatalf("cell (%d, %d) flows through the wall: %v", x, y, c)
 		}
-		speed, outflow = speed+c[0]*c[0]+c[1]*c[1], outflow+math.Pow(torus(x+1, y)[0]-c[0]+torus(x, y+1)[1]-c[1], 2)
+		speed, outflow = speed+c[0]*c[0]+c[1]*c[1], outflow+squared(torus(x+1, y)[0]-c[0]+torus(x, y+1)[1]-c[1])
 	}
 	return math.Sqrt(speed / float64(len(flow.pixels))), math.Sqrt(outflow / float64(len(flow.pixels)))
 }
@@ -57,7 +57,7 @@ func TestFluidIsIncompressibleAndLosesEnergyWhenLeftAlone(t *testing.T) {
 func TestFluidCarriesDyeAlongItsFlow(t *testing.T) {
 	for _, size := range oddSizes {
 		s := generator(t, "fluid", size, set{"brush": "0.3", "fade": "2"}).advance(8)
-		before := fieldOf(s.picture())
+		before := fieldOf(s.feedback(1))
 		s.change("jets", "0")
 		flow := corner(s.advance(1).feedback(0), 4)
 		expect(t, s.picture(), 1e-5, func(x, y int) rgba {

@@ -46,7 +46,7 @@ func TestMandelbrotHasItsKnownArea(t *testing.T) {
 			black++
 		}
 	}
-	if area := black * math.Pow(2.5/float64(size.H), 2); math.Abs(area-1.5066) > 0.02 {
+	if area := black * squared(2.5/float64(size.H)); math.Abs(area-1.5066) > 0.02 {
 		t.Errorf("the area is %.4f", area)
 	}
 }
@@ -70,7 +70,7 @@ func perlin(at [3]float64, seed uint32) (sum float64) {
 			lattice := math.Floor(v) + float64(corner>>axis&1)
 			hash, offset[axis] = scramble(hash+uint32(lattice)), v-lattice
 			s := tent(offset[axis])
-			window *= 6*math.Pow(s, 5) - 15*math.Pow(s, 4) + 10*math.Pow(s, 3)
+			window *= (6*s*s - 15*s + 10) * s * s * s
 		}
 		for axis, g := range gradients[hash%12] {
 			ramp += g * offset[axis]
@@ -84,7 +84,7 @@ func TestNoiseSumsOctavesOfPerlins(t *testing.T) {
 	for kind, shape := range map[string]func(float64) float64{
 		"clouds":     func(n float64) float64 { return 0.5 + n },
 		"turbulence": func(n float64) float64 { return 2 * math.Abs(n) },
-		"ridges":     func(n float64) float64 { return math.Pow(1-math.Abs(n), 3) },
+		"ridges":     func(n float64) float64 { return squared(1-math.Abs(n)) * (1 - math.Abs(n)) },
 	} {
 		for _, size := range oddSizes {
 			s := generator(t, "noise", size, set{"kind": kind, "scale": "11", "octaves": "3", "roughness": "0.6", "speed": "2", "seed": "5"})

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 )
 
@@ -86,9 +87,9 @@ func TestNBodyKeepsEnergyAndMomentaThroughTheCollision(t *testing.T) {
 func TestNBodyStandsStillInAFrameThatRunsAgain(t *testing.T) {
 	s := galaxies(t)
 	for range 2 {
-		before := append(s.state("positions").Pix, s.state("velocities").Pix...)
+		before := slices.Concat(s.state("positions").Pix, s.state("velocities").Pix)
 		s.values.DT = 0 // as the window gives it
-		if s.again(); !bytes.Equal(before, append(s.state("positions").Pix, s.state("velocities").Pix...)) {
+		if s.again(); !bytes.Equal(before, slices.Concat(s.state("positions").Pix, s.state("velocities").Pix)) {
 			t.Errorf("frame %d moved", s.values.Frame)
 		}
 		s.values.DT = 1.0 / fps

@@ -96,6 +96,8 @@ func TestBuiltInsRunCleanUnderOclgrind(t *testing.T) {
 					return j
 				}
 				examine(t, sized(35, 9)) // several work-groups each way, the last of them partly empty
+				// Pictures this small fit in one group, and a launch of fixed size takes seconds unless only its first and last run.
+				t.Setenv("OCLGRIND_QUICK", "1")
 				start(t, sized(1, 1)).outcome()
 				start(t, sized(3, 2)).tryAllExtremes()
 			}

@@ -73,7 +73,7 @@ func blindPath(r *rand.Rand, from, to vector, bounces int) vector {
 		}
 		in := math.Acos(-to.dot(normal))
 		out := math.Asin(math.Sin(in) / index) // NaN where all is reflected
-		if r.Float64() > (math.Pow(math.Sin(in-out)/math.Sin(in+out), 2)+math.Pow(math.Tan(in-out)/math.Tan(in+out), 2))/2 {
+		if r.Float64() > (squared(math.Sin(in-out)/math.Sin(in+out))+squared(math.Tan(in-out)/math.Tan(in+out)))/2 {
 			onward = to.minus(normal.times(to.dot(normal))).unit().times(math.Sin(out)).minus(normal.times(math.Cos(out)))
 		}
 	}
@@ -89,6 +89,8 @@ func TestPathTracerAgreesWithABlindOne(t *testing.T) {
 	for _, size := range []pixel.Size{{W: 7, H: 5}, {W: 1, H: 1}} {
 		s := generator(t, "pathtracer", size, set{"orbit": "30", "elevation": "30", "aperture": "0", "roughness": "0.3", "bounces": "4", "samples": "64"})
 		means := fieldOf(s.advance(paths / 64).feedback(0))
+		var bias vector
+		var variance float64
 		for i, got := range means.pixels {
 			var mean vector
 			var squares float64
@@ -99,9 +101,14 @@ func TestPathTracerAgreesWithABlindOne(t *testing.T) {
 				mean, squares = mean.plus(light.times(1.0/paths)), squares+light.dot(light)/paths
 			}
 			// Each side's standard error is at most the blind one's.
-			if sigma := math.Sqrt(2 * (squares - mean.dot(mean)) / paths); got[3] != paths || !(vector(got[:3]).minus(mean).length() < 4*sigma) {
+			sigma := math.Sqrt(2 * (squares - mean.dot(mean)) / paths)
+			bias, variance = bias.plus(vector(got[:3]).minus(mean)), variance+sigma*sigma
+			if got[3] != paths || !(vector(got[:3]).minus(mean).length() < 4*sigma) {
 				t.Errorf("pixel %d of %v: got %.4f, want %.4f within 4 x %.4f", i, size, got, mean, sigma)
 			}
+		}
+		if !(bias.length() < 3*math.Sqrt(variance)) {
+			t.Errorf("over all of %v the errors add up to %.4f, and chance would give about %.4f", size, bias, math.Sqrt(variance))
 		}
 		expect(t, s.picture(), 1e-5, tabulate(size, func(int, int) rgba { return grey(0) }).colours(func(x, y, c int) float64 {
 			return math.Pow(-math.Expm1(-means.at(x, y)[c]), 1/2.2)

@@ -37,7 +37,7 @@ func TestLifeKeepsConwaysRules(t *testing.T) {
 			s := generator(t, "life", size, set{"cell": fmt.Sprint(cell), "density": "0.4"}).advance(1)
 			soup := fieldOf(s.feedback(0))
 			board := tabulate(corner(s.feedback(0), cell).size, func(x, y int) rgba { return grey(soup.at(cell*x, cell*y)[0]) })
-			if share := math.Pow(rmsApart(board, flat(board.size, grey(0))), 2); board.size.Pixels() > 500 && math.Abs(share-0.4) > 0.06 {
+			if share := squared(rmsApart(board, flat(board.size, grey(0)))); board.size.Pixels() > 500 && math.Abs(share-0.4) > 0.06 {
 				t.Errorf("%.2f of the soup is alive", share)
 			}
 			for range 12 {

@@ -80,7 +80,7 @@ func TestDissolveTurnsItsShareOfPixelsForGood(t *testing.T) {
 	before := black
 	for _, done := range []float64{0.2, 0.5, 0.9} {
 		now := fieldOf(filtered(t, "transition", set{"kind": "dissolve", "softness": "0", "progress": fmt.Sprint(1 - done)}, black, flat(size, grey(1))))
-		if share := math.Pow(rmsApart(now, black), 2); math.Abs(share-done) > 0.02 {
+		if share := squared(rmsApart(now, black)); math.Abs(share-done) > 0.02 {
 			t.Errorf("%g of the way, %.3f of the pixels have turned", done, share)
 		}
 		expect(t, now.image(), 0, now.each(func(x, y, c int) float64 { return max(now.at(x, y)[c], before.at(x, y)[c]) }).at)
