@@ -17,7 +17,8 @@ import (
 const (
 	// loweringVariable is off, always, or anything else for the rule above.
 	loweringVariable = "KERNELSCOPE_LOWER"
-	// worthLowering is pixels over all of a step's launches. A program that is being edited has no cache to repay, and waits longer.
+	// worthLowering is pixels over all of a step's launches. A program that is being edited waits longer,
+	// and counts only launches that are done, so that an edit's first picture never waits for a second build.
 	worthLowering, worthLoweringLive = 1 << 20, 1 << 22
 	// slowRuns is the time after which a stage is lowered however small its pictures are.
 	slowRuns = 300 * time.Millisecond
@@ -84,18 +85,19 @@ func (r *Runner) kernelFor(i int, memory []*Memory) (kernel cl.Kernel, lowered b
 	}
 	p := r.programs[step.Node]
 	v, pixels := imagesOf(step, p, memory)
-	if flat.pixels += pixels; pixels > 0 && !flat.settled && r.repays(flat, p, v) {
+	if pixels > 0 && !flat.settled && r.repays(p, v, flat.pixels, pixels) {
 		flat.settled = true
 		flat.kernel, err = r.lower(flatName{name, v})
 	}
+	flat.pixels += pixels
 	if flat.ran = pixels > 0 && flat.kernel != (cl.Kernel{}); flat.ran {
 		return flat.kernel, true, err
 	}
 	return r.kernels[name], false, err
 }
 
-func (r *Runner) repays(flat *flatStep, p *Program, v variant) bool {
-	return r.context.lowering == "always" || flat.pixels >= worthLoweringLive || p.lasting && flat.pixels >= worthLowering ||
+func (r *Runner) repays(p *Program, v variant, done, next int) bool {
+	return r.context.lowering == "always" || done >= worthLoweringLive || p.lasting && done+next >= worthLowering ||
 		r.spent >= slowRuns || p.lowered.has(v)
 }
 

@@ -55,17 +55,17 @@ func (m *Memory) inHost() []byte {
 	return m.host
 }
 
-// Zero queues the clearing of the memory.
+// Zero queues the clearing of the memory, or on a CPU may wait and do it.
 func (c *Context) Zero(m *Memory) error {
 	mem, err := m.Handle()
 	switch {
 	case err != nil:
 		return err
 	case m.layout.Storage == plan.Image && c.lowering != "off" && m.inHost() != nil: // PoCL fills an image by a call for each pixel
-		if mem, err = c.CL.NewBufferOver(m.inHost()); err != nil {
-			return err
+		if err = c.Queue.Finish(); err == nil {
+			clear(m.inHost())
 		}
-		defer mem.Close()
+		return err
 	case m.layout.Storage == plan.Image:
 		return c.Queue.ZeroImage(mem, m.layout.Size)
 	}

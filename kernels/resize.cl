@@ -105,8 +105,9 @@ kernel void resize_down(read_only image2d_t across, write_only image2d_t dst,
 // It reads what the tile reaches in blocks, whatever the scale: down each into columns, and then across those into sums.
 #define TILE_WIDTH 128
 #define TILE_HEIGHT 64
-#define BLOCK_WIDTH 96
+#define BLOCK_WIDTH 144
 #define BLOCK_HEIGHT 16
+#define PITCH (TILE_HEIGHT + 4) // of a column, so that neighbours do not fight for one set of the cache
 
 int2 span_of(int filter, int p, int from, int to) {
     return filter == AREA ? (int2)(p * from / to, ((p + 1) * from - 1) / to) : lanczos_span(p, from, to);
@@ -154,8 +155,8 @@ void add_down(float4 *column, int count, const float4 *block, const float *weigh
 void add_across(float4 *sum, const float4 *turned, const float *weights, int taps) {
     float16 upper = FOUR(sum), lower = FOUR(sum + 4);
     for (int k = 0; k < taps; k++) {
-        upper += weights[k] * FOUR(turned + k * TILE_HEIGHT);
-        lower += weights[k] * FOUR(turned + k * TILE_HEIGHT + 4);
+        upper += weights[k] * FOUR(turned + k * PITCH);
+        lower += weights[k] * FOUR(turned + k * PITCH + 4);
     }
     FOUR(sum) = upper;
     FOUR(sum + 4) = lower;
@@ -165,7 +166,7 @@ void add_across(float4 *sum, const float4 *turned, const float *weights, int tap
 __attribute__((reqd_work_group_size(1, 1, 1)))
 kernel void resize_tiled(read_only image2d_t src, write_only image2d_t dst, int filter) {
     float4 block[BLOCK_HEIGHT][BLOCK_WIDTH] __attribute__((aligned(64))), columns[TILE_HEIGHT][BLOCK_WIDTH] __attribute__((aligned(64)));
-    float4 turned[BLOCK_WIDTH][TILE_HEIGHT] __attribute__((aligned(64))), sums[TILE_WIDTH][TILE_HEIGHT] __attribute__((aligned(64)));
+    float4 turned[BLOCK_WIDTH][PITCH] __attribute__((aligned(64))), sums[TILE_WIDTH][PITCH] __attribute__((aligned(64)));
     float4 line[TILE_WIDTH];
     float weights[BLOCK_WIDTH], totals_across[TILE_WIDTH], totals_down[TILE_HEIGHT];
     int2 spans_across[TILE_WIDTH], spans_down[TILE_HEIGHT];
@@ -199,8 +200,10 @@ kernel void resize_tiled(read_only image2d_t src, write_only image2d_t dst, int 
                 add_down(columns[j], width, block[span.x - top], weights, span.y - span.x + 1);
             }
         }
-        for (int x = 0; x < width; x++)
-            for (int j = 0; j < rows; j += 2) *(float8 *)&turned[x][j] = (float8)(columns[j][x], columns[j + 1][x]) / vload2(0, totals_down + j).s00001111;
+        for (int j = 0; j < rows; j += 4) {
+            float16 totals = vload4(0, totals_down + j).s0000111122223333;
+            for (int x = 0; x < width; x++) FOUR(turned[x] + j) = (float16)(columns[j][x], columns[j + 1][x], columns[j + 2][x], columns[j + 3][x]) / totals;
+        }
         for (int i = 0; i < count.x; i++) {
             int2 span = (int2)(max(spans_across[i].x, left), min(spans_across[i].y, left + BLOCK_WIDTH - 1));
             if (span.x > span.y) continue;
@@ -209,7 +212,11 @@ kernel void resize_tiled(read_only image2d_t src, write_only image2d_t dst, int 
         }
     }
     for (int j = 0; j < count.y; j++) {
-        for (int i = 0; i < count.x; i++) line[i] = straight(sums[i][j] / totals_across[i]);
+        for (int i = 0; i < count.x; i++) {
+            float4 mean = sums[i][j] / totals_across[i];
+            if (sums[i][j].w == totals_across[i]) line[i] = mean;
+            else line[i] = straight(mean);
+        }
         write_row(dst, first + (int2)(0, j), count.x, line);
     }
 }

@@ -1,17 +1,6 @@
 package cl
 
-/*
-#include "loader.h"
-
-// The code comes back by value, since a pointer to it would be allocated in every frame.
-typedef struct { cl_mem id; cl_int code; } made;
-
-static made buffer_over(cl_context c, unsigned char *host, size_t bytes) {
-    made m;
-    m.id = ks_clCreateBuffer(c, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, host, &m.code);
-    return m;
-}
-*/
+// #include "loader.h"
 import "C"
 
 import (
@@ -30,12 +19,6 @@ func (c Context) NewImageOver(host []byte, size pixel.Size, f pixel.Format, acce
 	format, desc := imageShape(size, f)
 	id := C.ks_clCreateImage(c.id, C.cl_mem_flags(access)|C.CL_MEM_USE_HOST_PTR, format, desc, unsafe.Pointer(&host[0]), &code)
 	return Mem{id}, check("clCreateImage", code)
-}
-
-// NewBufferOver is NewImageOver for a buffer.
-func (c Context) NewBufferOver(host []byte) (Mem, error) {
-	made := C.buffer_over(c.id, pointer(host), C.size_t(len(host)))
-	return Mem{made.id}, check("clCreateBuffer", made.code)
 }
 
 // Host returns the start of the host memory that the object was made over, or nil.

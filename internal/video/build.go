@@ -3,9 +3,14 @@ package video
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
+
+	"example.com/kernelscope/internal/diskcache"
+	"example.com/kernelscope/internal/files"
 )
 
 // Releases of ffmpeg by their libavcodec version, which builds from git have too.
@@ -14,6 +19,8 @@ const (
 	ffmpeg60 = 60_003
 	ffmpeg71 = 61_019
 )
+
+const buildCache = "ffmpeg"
 
 // build is what the installed ffmpeg can do.
 type build struct {
@@ -43,17 +50,42 @@ func installed(ctx context.Context) (*build, error) {
 		return b, nil
 	}
 	b := &build{encoders: map[string]bool{}, decodes: map[string]bool{}}
-	for _, option := range []string{"-version", "-codecs"} {
-		if err := eachLine(ctx, "ffmpeg", []string{option}, b.learn); err != nil {
-			return nil, err
+	key := buildKey(path)
+	lines, known := diskcache.Get[[]string](buildCache, key)
+	if !known {
+		for _, option := range []string{"-version", "-codecs"} {
+			if err := eachLine(ctx, "ffmpeg", []string{option}, func(line []byte) { lines = append(lines, string(line)) }); err != nil {
+				return nil, err
+			}
 		}
+		if key != "" {
+			diskcache.Put(buildCache, key, lines)
+		}
+	}
+	for _, line := range lines {
+		b.learn(line)
 	}
 	builds.byPath[path] = b
 	return b, nil
 }
 
-func (b *build) learn(text []byte) {
-	line := string(text)
+// buildKey changes with the program, or with any library that is installed. Each start of ffmpeg takes a tenth of a second.
+// It is empty for a script or a link to a launcher, which may start any ffmpeg.
+func buildKey(path string) string {
+	target, _ := filepath.EvalSymlinks(path)
+	if head, _ := files.Head(path, 4); string(head) != "\x7fELF" || filepath.Base(target) != "ffmpeg" {
+		return ""
+	}
+	parts := []string{target, os.Getenv("LD_LIBRARY_PATH")}
+	for _, file := range []string{target, "/etc/ld.so.cache"} {
+		if info, err := os.Stat(file); err == nil {
+			parts = append(parts, fmt.Sprint(info.Size(), info.ModTime().UnixNano()))
+		}
+	}
+	return diskcache.Key(parts...)
+}
+
+func (b *build) learn(line string) {
 	var major, minor int
 	if _, err := fmt.Sscanf(line, "libavcodec %d.%d", &major, &minor); err == nil {
 		b.version = major*1000 + minor

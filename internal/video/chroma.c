@@ -61,8 +61,9 @@ void ks_chroma_to_rgba(const ks_chroma *c, const uint8_t *yuv, uint8_t *rgba, fl
     }
 }
 
-ROW split(uint8_t *restrict luma, float *restrict blue, float *restrict red, const uint8_t *rgba, const ks_chroma *c) {
+ROW split(int32_t *restrict common, uint8_t *restrict luma, float *restrict blue, float *restrict red, const uint8_t *rgba, const ks_chroma *c) {
     float kr = c->kr, kb = c->kb, kg = 1.0f - kr - kb, gain = 1.0f / c->luma_gain, offset = c->black + 0.5f;
+    int32_t bits = *common;
     for (long x = 0, n = c->width; x < n; x++) {
         int32_t pixel;
         memcpy(&pixel, rgba + 4 * x, 4);
@@ -70,7 +71,9 @@ ROW split(uint8_t *restrict luma, float *restrict blue, float *restrict red, con
         luma[x] = (int32_t)(y * gain + offset);
         blue[x] = b - y;
         red[x] = r - y;
+        bits &= pixel;
     }
+    *common = bits;
 }
 
 ROW unzip(float *restrict even, float *restrict odd, const float *in, int n) {
@@ -91,14 +94,15 @@ ROW sink(uint8_t *restrict out, const float *const *restrict r, int n, const flo
 }
 
 // A ring holds the last rows of chroma, already halved along x.
-void ks_chroma_from_rgba(const ks_chroma *c, const uint8_t *rgba, uint8_t *yuv, float *rows) {
+int ks_chroma_from_rgba(const ks_chroma *c, const uint8_t *rgba, uint8_t *yuv, float *rows) {
     size_t width = c->width, pixels = width * c->height;
     int n = c->width / 2, next = 0;
+    int32_t common = -1;
     float *wide = rows + ks_down_taps * width, *even = wide + 2 * width + margin, *odd = even + n + 2 * margin;
     const float *across[] = {odd - 3, even - 2, odd - 2, even - 1, odd - 1, even, odd, even + 1, odd + 1, even + 2, odd + 2, even + 3};
     for (int y = 0; y < c->height / 2; y++) {
         for (; next <= 2 * y + margin && next < c->height; next++) {
-            split(yuv + width * next, wide, wide + width, rgba + 4 * width * next, c);
+            split(&common, yuv + width * next, wide, wide + width, rgba + 4 * width * next, c);
             for (int p = 0; p < 2; p++) {
                 unzip(even, odd, wide + p * width, n);
                 extend(even, n, even[0], odd[n - 1]);
@@ -112,4 +116,5 @@ void ks_chroma_from_rgba(const ks_chroma *c, const uint8_t *rgba, uint8_t *yuv, 
             sink(yuv + pixels + p * pixels / 4 + (size_t)n * y, taps, n, c->down[1], 1.0f / (p ? c->red_gain : c->blue_gain));
         }
     }
+    return (uint32_t)common >> 24 != 0xff;
 }

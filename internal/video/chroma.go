@@ -23,6 +23,8 @@ type subsampled struct {
 	shape C.ks_chroma
 	data  []byte
 	rows  []C.float
+
+	translucent bool // the last picture that was converted
 }
 
 // newSubsampled returns nil for any other kind. The siting is that of colour, or "" for the centre.
@@ -90,7 +92,7 @@ func (s *subsampled) toRGB(m *pixel.Image) {
 
 func (s *subsampled) fromRGB(m *pixel.Image) {
 	shape := s.shape
-	C.ks_chroma_from_rgba(&shape, (*C.uint8_t)(&m.Pix[0]), (*C.uint8_t)(&s.data[0]), &s.rows[0])
+	s.translucent = C.ks_chroma_from_rgba(&shape, (*C.uint8_t)(&m.Pix[0]), (*C.uint8_t)(&s.data[0]), &s.rows[0]) != 0
 }
 
 // siting is where this ffmpeg takes the chroma of a stream to lie. Before 7.1 that is the centre, whatever the tag.

@@ -13,4 +13,5 @@ typedef struct {
 
 // rows has room for ks_down_taps + 4 rows of width + 2 * ks_down_taps.
 void ks_chroma_to_rgba(const ks_chroma *c, const uint8_t *yuv, uint8_t *rgba, float *rows);
-void ks_chroma_from_rgba(const ks_chroma *c, const uint8_t *rgba, uint8_t *yuv, float *rows);
+// Returns whether any pixel is translucent.
+int ks_chroma_from_rgba(const ks_chroma *c, const uint8_t *rgba, uint8_t *yuv, float *rows);

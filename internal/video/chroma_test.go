@@ -57,6 +57,10 @@ func TestTheSmallestFramesKeepAColour(t *testing.T) {
 		back := pixel.NewImage(size, pixel.RGBA8)
 		s.fromRGB(m)
 		s.toRGB(back)
+		same(t, "translucent", s.translucent, false)
+		m.Pix[len(m.Pix)-1] = 254
+		s.fromRGB(m)
+		same(t, "translucent", s.translucent, true)
 		within(t, size.String(), back.Pix, m.Pix, 1)
 	}
 }

@@ -73,7 +73,7 @@ func (r *Reader) start(seek bool) error {
 	filters := slices.Concat([]string{pick, "settb=1/25,setpts=N", r.conversion()}, c.turn.filters)
 	args = slices.Concat(args, input(0), b.everyFrame(), []string{
 		"-map", "0:" + strconv.Itoa(c.stream), "-vf", strings.Join(filters, ","), "-enc_time_base", "1/25",
-		"-c:v", "rawvideo", "-threads", "1", "-f", "rawvideo", "pipe:1",
+		"-c:v", "rawvideo", "-threads", "1", "-f", "rawvideo", "-avioflags", "direct", "pipe:1",
 	})
 	p, err := start(r.ctx, "ffmpeg", args, fromChild, f)
 	if err == nil {

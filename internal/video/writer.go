@@ -3,7 +3,6 @@ package video
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -95,11 +94,15 @@ func (w *Writer) write(m *pixel.Image) error {
 	if j.Count > 0 && w.written == j.Count {
 		return fmt.Errorf("only %d frames were planned", j.Count)
 	}
-	w.lost = w.lost || j.opaque && translucent(m)
 	data := m.Pix
 	if j.converter != nil {
 		j.converter.fromRGB(m)
 		data = j.converter.bytes()
+	}
+	if s, seen := j.converter.(*subsampled); seen {
+		w.lost = w.lost || s.translucent
+	} else {
+		w.lost = w.lost || j.opaque && translucent(m)
 	}
 	if j.bare() {
 		return w.writeY4M(data)
@@ -124,19 +127,13 @@ func (w *Writer) write(m *pixel.Image) error {
 
 // translucent looks at the high byte of alpha, which is the last of a pixel.
 func translucent(m *pixel.Image) bool {
-	alphas, all, rest := uint64(0xff<<56), ^uint64(0), m.Pix
-	if m.Format == pixel.RGBA8 {
-		alphas |= 0xff << 24
-	}
-	for le := binary.LittleEndian; len(rest) >= 32; rest = rest[32:] {
-		all &= le.Uint64(rest) & le.Uint64(rest[8:]) & le.Uint64(rest[16:]) & le.Uint64(rest[24:])
-	}
-	for step := m.Format.Bytes(); len(rest) > 0; rest = rest[step:] {
-		if rest[step-1] != 0xff {
+	step := m.Format.Bytes()
+	for i := step - 1; i < len(m.Pix); i += step {
+		if m.Pix[i] != 0xff {
 			return true
 		}
 	}
-	return all&alphas != alphas
+	return false
 }
 
 // Finish waits for ffmpeg, checks its work, and only then gives the file its name.
