@@ -1,4 +1,4 @@
-constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+#include <picture.h>
 
 // The cost grows with the square of sigma.
 #define MAX_SIGMA 32.0f
@@ -15,8 +15,8 @@ kernel void bilateral(read_only image2d_t src, write_only image2d_t dst,
                       float sigma,     // Standard deviation in pixels, up to 32. @default 2 @range 0 8
                       float tolerance) // Standard deviation in colour, where the channels' differences add up. @default 0.2 @range 0.01 2 @log
 {
-    int2 size = get_image_dim(dst), p = (int2)(get_global_id(0), get_global_id(1) * RUN);
-    if (p.x >= size.x || p.y >= size.y) return;
+    int2 size = get_image_dim(dst), p = here() * (int2)(1, RUN);
+    if (beyond(p, size)) return;
 
     sigma = sigma > 0.0f ? min(sigma, MAX_SIGMA) : 0.0f;
     int radius = (int)ceil(2.0f * sigma);

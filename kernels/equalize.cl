@@ -37,11 +37,11 @@ kernel void equalize_apply(read_only image2d_t src, write_only image2d_t dst,
                            int by,                     // Luma keeps the colours; Channels also takes out a cast. @menu Luma, Channels @default 0
                            float amount)               // @default 1 @range 0 1
 {
-    int2 p = (int2)(get_global_id(0), get_global_id(1));
-    if (p.x >= get_image_width(dst) || p.y >= get_image_height(dst)) return;
+    int2 p = here();
+    if (beyond(p, get_image_dim(dst))) return;
 
-    float4 c = read_imagef(src, min(p, get_image_dim(src) - 1));
+    float4 c = read_imagef(src, nearest, p);
     float3 even = by == CHANNELS ? (float3)(along(curves, c.x), along(curves + BINS, c.y), along(curves + 2 * BINS, c.z))
-                                 : c.xyz + (along(curves + 3 * BINS, luma(c)) - luma(c));
+                                 : c.xyz + (along(curves + 3 * BINS, luma(c.xyz)) - luma(c.xyz));
     write_imagef(dst, p, (float4)(mix(c.xyz, even, amount), c.w));
 }

@@ -1,7 +1,5 @@
 #include <bins.h>
 
-constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
-
 #define PEAK (4 * BINS) // where the tallest bar's count follows the four channels' bins
 #define CHART 1
 #define COUNTS 2
@@ -35,8 +33,8 @@ kernel void histogram_draw(read_only image2d_t src, write_only image2d_t dst,
                            global const uint *counts, // @bind scratch,count=1025
                            int show) // Counts gives the numbers themselves, a column a bin: use --size 256x1. @menu Overlay, Chart, Counts @default 0
 {
-    int2 size = get_image_dim(dst), p = (int2)(get_global_id(0), get_global_id(1));
-    if (p.x >= size.x || p.y >= size.y) return;
+    int2 size = get_image_dim(dst), p = here();
+    if (beyond(p, size)) return;
 
     int bin = (2 * p.x + 1) * BINS / (2 * size.x);
     float4 count = (float4)(counts[bin], counts[BINS + bin], counts[2 * BINS + bin], counts[3 * BINS + bin]);

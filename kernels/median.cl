@@ -1,4 +1,4 @@
-constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+#include <picture.h>
 
 #define MAX_RADIUS 16
 
@@ -101,8 +101,8 @@ float4 by_bisection(read_only image2d_t src, int2 p, int radius) {
 kernel void median(read_only image2d_t src, write_only image2d_t dst,
                    int radius) // In pixels, up to 16. 1 and 2 are by far the fastest. @default 1 @range 0 8
 {
-    int2 size = get_image_dim(dst), p = (int2)(get_global_id(0), get_global_id(1) * RUN);
-    if (p.x >= size.x || p.y >= size.y) return;
+    int2 size = get_image_dim(dst), p = here() * (int2)(1, RUN);
+    if (beyond(p, size)) return;
 
     if (radius == 1) by_network(src, dst, p, 3);
     else if (radius == 2) by_network(src, dst, p, 5);

@@ -1,6 +1,5 @@
 #include <subgroup.h>
-
-constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+#include <picture.h>
 
 // Each of GROUPS work-groups takes every GROUPSth row, and then one group pools their results.
 #define GROUPS 256
@@ -75,8 +74,8 @@ kernel void statistics_show(read_only image2d_t src, write_only image2d_t dst,
                             // @menu Stretch, Standardize, Values @default 0
                             int show)
 {
-    int2 size = get_image_dim(dst), p = (int2)(get_global_id(0), get_global_id(1));
-    if (p.x >= size.x || p.y >= size.y) return;
+    int2 size = get_image_dim(dst), p = here();
+    if (beyond(p, size)) return;
 
     int4 some = whole[0] > 0.0f;
     float4 low = some ? whole[1] : 0.0f, high = some ? whole[2] : 0.0f, mean = whole[3], deviation = sqrt(whole[4] / max(whole[0], 1.0f));

@@ -14,9 +14,10 @@ import gpu_peers as peers
 import numpy as np
 from gpu_peers import Peer, Picture
 
+# No node is at a neutral value, where it would skip its work.
 CHAIN = (
     "-k exposure -k white_balance -k saturation -k levels -k curves -k tonemap -k invert -k exposure"
-    " --set 1.stops=0.5 --set 8.stops=-0.25"
+    " --set 1.stops=0.5 --set temperature=5000 --set amount=1.2 --set gamma=1.1 --set midtones=0.55 --set 8.stops=-0.25"
 )
 
 

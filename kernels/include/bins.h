@@ -2,6 +2,8 @@
 #ifndef KERNELSCOPE_BINS_H
 #define KERNELSCOPE_BINS_H
 
+#include <luma.h>
+#include <picture.h>
 #include <subgroup.h>
 
 #define BINS 256
@@ -10,12 +12,9 @@
 #define SIDE 16
 #define TILE 8
 
-float luma(float4 c) { return dot(c.xyz, (float3)(0.2126f, 0.7152f, 0.0722f)); }
-
 // Adds to four runs of counts: of red, green, blue, and alpha or luma. The end bins take what lies beyond them; NaN is not counted.
 // bins is room for as many.
 __attribute__((always_inline)) void count_values(read_only image2d_t src, global uint *counts, local uint *bins, float low, float high, bool by_luma) {
-    const sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
     for (int i = 0; i < 4; i++) bins[i * BINS + workgroup_item()] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -25,11 +24,11 @@ __attribute__((always_inline)) void count_values(read_only image2d_t src, global
     for (int y = first.y; y < min(first.y + SIDE * TILE, size.y); y += SIDE) {
         float4 row[TILE];
         #pragma unroll
-        for (int i = 0; i < TILE; i++) row[i] = read_imagef(src, edge, (int2)(first.x + i * SIDE, y));
+        for (int i = 0; i < TILE; i++) row[i] = read_imagef(src, nearest, (int2)(first.x + i * SIDE, y));
         #pragma unroll
         for (int i = 0; i < TILE; i++) {
             if (first.x + i * SIDE >= size.x) continue;
-            float4 c = (float4)(row[i].xyz, by_luma ? luma(row[i]) : row[i].w);
+            float4 c = (float4)(row[i].xyz, by_luma ? luma(row[i].xyz) : row[i].w);
             int4 bin = convert_int4(fmin(fmax((c - low) * scale, 0.0f), BINS - 1.0f));
             if (!isnan(c.x)) atomic_inc(bins + bin.x);
             if (!isnan(c.y)) atomic_inc(bins + bin.y + BINS);
