@@ -34,11 +34,12 @@ float along(global const float *curve, float v) {
 // @checks_bounds @writes_all
 kernel void equalize_apply(read_only image2d_t src, write_only image2d_t dst,
                            global const float *curves, // @bind scratch,count=1024
+                           int2 size,                  // @bind size
                            int by,                     // Luma keeps the colours; Channels also takes out a cast. @menu Luma, Channels @default 0
                            float amount)               // @default 1 @range 0 1
 {
     int2 p = here();
-    if (beyond(p, get_image_dim(dst))) return;
+    if (beyond(p, size)) return;
 
     float4 c = read_imagef(src, nearest, p);
     float3 even = by == CHANNELS ? (float3)(along(curves, c.x), along(curves + BINS, c.y), along(curves + 2 * BINS, c.z))

@@ -31,9 +31,11 @@ kernel void histogram_peak(global uint *counts) // @bind scratch,count=1025
 // @checks_bounds @writes_all
 kernel void histogram_draw(read_only image2d_t src, write_only image2d_t dst,
                            global const uint *counts, // @bind scratch,count=1025
+                           int2 size,                 // @bind size
+                           int2 from,                 // @bind size:src
                            int show) // Counts gives the numbers themselves, a column a bin: use --size 256x1. @menu Overlay, Chart, Counts @default 0
 {
-    int2 size = get_image_dim(dst), p = here();
+    int2 p = here();
     if (beyond(p, size)) return;
 
     int bin = (2 * p.x + 1) * BINS / (2 * size.x);
@@ -44,6 +46,6 @@ kernel void histogram_draw(read_only image2d_t src, write_only image2d_t dst,
         write_imagef(dst, p, show == COUNTS ? count : bars);
         return;
     }
-    float4 c = read_imagef(src, nearest, (2 * p + 1) * get_image_dim(src) / (2 * size));
+    float4 c = read_imagef(src, nearest, (2 * p + 1) * from / (2 * size));
     write_imagef(dst, p, height < 1.0f ? mix(c, bars, 0.75f) : c);
 }

@@ -2,7 +2,7 @@
 
 #define MAX_RADIUS 16
 
-// A work-item makes a column of RUN pixels, as @tile says.
+// A work-item makes a row of RUN pixels, as @tile says.
 #define RUN 4
 
 // Once these functions are inlined, every index is a constant: the arrays are registers, and comparisons that cannot affect a median are dropped.
@@ -35,40 +35,40 @@ INLINE void join(float4 *to, const float4 *a, int in_a, const float4 *b, int in_
     merge(to + in_a, in_a, in_b);
 }
 
-// Reads the 3 or 5 pixels around p, in order of value.
-INLINE void sorted_row(float4 *row, read_only image2d_t src, int2 p, int side) {
+// Reads a column of 3 or 5 pixels around p, in order of value.
+INLINE void sorted_column(float4 *v, read_only image2d_t src, int2 p, int side) {
     #pragma unroll
     for (int i = 0; i < 5; i++)
-        if (i < side) row[i] = read_imagef(src, nearest, p + (int2)(i - side / 2, 0));
-    merge(row + 1, 1, 1);
-    merge(row + 2, 2, 1);
+        if (i < side) v[i] = read_imagef(src, nearest, p + (i - side / 2) * DOWN);
+    merge(v + 1, 1, 1);
+    merge(v + 2, 2, 1);
     if (side == 3) return;
-    merge(row + 4, 1, 1);
-    merge(row + 3, 3, 2);
+    merge(v + 4, 1, 1);
+    merge(v + 3, 3, 2);
 }
 
-// Windows of side 3 or 5. Each row is sorted once. Two pixels, one above the other, share all rows but one, and of those
-// only the side + 1 middle values can be a median. Each pixel merges these with the row that is its own.
-INLINE void by_network(read_only image2d_t src, write_only image2d_t dst, int2 p, int side) {
-    float4 rows[RUN + 4][5], pairs[RUN / 2 + 1][10], four[20], last[11];
+// Windows of side 3 or 5. Each column is sorted once. Two pixels side by side share all columns but one, and of those
+// only the side + 1 middle values can be a median. Each pixel merges these with the column that is its own.
+INLINE void by_network(read_only image2d_t src, write_only image2d_t dst, int2 p, int width, int side) {
+    float4 columns[RUN + 4][5], pairs[RUN / 2 + 1][10], four[20], last[11];
     int radius = side / 2;
     #pragma unroll
     for (int i = 0; i < 4; i++)
-        if (i < side - 1) sorted_row(rows[i], src, p + (int2)(0, i - radius), side);
-    if (side == 5) join(pairs[0], rows[1], 5, rows[2], 5);
+        if (i < side - 1) sorted_column(columns[i], src, p + (i - radius) * ACROSS, side);
+    if (side == 5) join(pairs[0], columns[1], 5, columns[2], 5);
 
     #pragma unroll
-    for (int y = 0; y < RUN; y += 2) {
-        int low = y + side - 1;
-        sorted_row(rows[low], src, p + (int2)(0, y + radius), side);
-        sorted_row(rows[low + 1], src, p + (int2)(0, y + radius + 1), side);
-        join(pairs[y / 2 + 1], rows[low - 1], side, rows[low], side);
-        if (side == 5) join(four, pairs[y / 2], 10, pairs[y / 2 + 1], 10);
-        else put(four, pairs[y / 2 + 1], 6);
+    for (int x = 0; x < RUN; x += 2) {
+        int next = x + side - 1;
+        sorted_column(columns[next], src, p + (x + radius) * ACROSS, side);
+        sorted_column(columns[next + 1], src, p + (x + radius + 1) * ACROSS, side);
+        join(pairs[x / 2 + 1], columns[next - 1], side, columns[next], side);
+        if (side == 5) join(four, pairs[x / 2], 10, pairs[x / 2 + 1], 10);
+        else put(four, pairs[x / 2 + 1], 6);
         #pragma unroll
         for (int i = 0; i < 2; i++) {
-            join(last, four + side * side / 2 - side, side + 1, rows[y + i * side], side);
-            if (p.y + y + i < get_image_height(dst)) write_imagef(dst, p + (int2)(0, y + i), last[side]);
+            join(last, four + side * side / 2 - side, side + 1, columns[x + i * side], side);
+            if (p.x + x + i < width) write_imagef(dst, p + (x + i) * ACROSS, last[side]);
         }
     }
 }
@@ -97,15 +97,16 @@ float4 by_bisection(read_only image2d_t src, int2 p, int radius) {
 }
 
 // Gives each channel its median over a square of side 2 radius + 1. Edges are clamped.
-// @tile 1x4 @checks_bounds @writes_all
+// @tile 4x1 @writes_all
 kernel void median(read_only image2d_t src, write_only image2d_t dst,
+                   int2 size,  // @bind size
                    int radius) // In pixels, up to 16. 1 and 2 are by far the fastest. @default 1 @range 0 8
 {
-    int2 size = get_image_dim(dst), p = here() * (int2)(1, RUN);
+    int2 p = here() * (int2)(RUN, 1);
     if (beyond(p, size)) return;
 
-    if (radius == 1) by_network(src, dst, p, 3);
-    else if (radius == 2) by_network(src, dst, p, 5);
+    if (radius == 1) by_network(src, dst, p, size.x, 3);
+    else if (radius == 2) by_network(src, dst, p, size.x, 5);
     else
-        for (int end = min(p.y + RUN, size.y); p.y < end; p.y++) write_imagef(dst, p, by_bisection(src, p, clamp(radius, 0, MAX_RADIUS)));
+        for (int end = min(p.x + RUN, size.x); p.x < end; p.x++) write_imagef(dst, p, by_bisection(src, p, clamp(radius, 0, MAX_RADIUS)));
 }

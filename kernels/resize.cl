@@ -13,7 +13,7 @@ float4 premultiplied(float4 c) { return (float4)(c.xyz * c.w, c.w); }
 
 float4 straight(float4 c) {
     const float rounding = 1e-6f;
-    return c.w <= rounding ? (float4)(0.0f) : (float4)(c.xyz / c.w, c.w >= 1.0f - rounding ? 1.0f : c.w);
+    return c.w <= rounding ? (float4)(0.0f) : (float4)(c.xyz * (1.0f / c.w), c.w >= 1.0f - rounding ? 1.0f : c.w);
 }
 
 // The first and last of `from` pixels that the filter reaches from pixel p of `to`. It widens as the picture shrinks.
@@ -33,8 +33,8 @@ float lanczos(int i, int p, int from, int to) {
 // How much of pixel p lies in pixel i, times `from`.
 float overlap(int i, int p, int from, int to) { return min((i + 1) * to, (p + 1) * from) - max(i * to, p * from); }
 
-float4 area_mean(read_only image2d_t src, int2 p, int2 to) {
-    int2 from = get_image_dim(src), first = p * from / to;
+float4 area_mean(read_only image2d_t src, int2 p, int2 from, int2 to) {
+    int2 first = p * from / to;
     float4 sum = 0.0f;
     for (int y = first.y; y * to.y < (p.y + 1) * from.y; y++) {
         float4 row = 0.0f;
@@ -42,18 +42,20 @@ float4 area_mean(read_only image2d_t src, int2 p, int2 to) {
             row += overlap(x, p.x, from.x, to.x) * premultiplied(read_imagef(src, nearest, (int2)(x, y)));
         sum += overlap(y, p.y, from.y, to.y) * row;
     }
-    return sum / ((float)from.x * from.y);
+    return sum * (1.0f / ((float)from.x * from.y));
 }
 
 // Scales the picture to --size, without aliasing.
 // @prefer resize_tiled @resizes @then resize_down @size output input @tile 1x8 @checks_bounds @writes_all
 kernel void resize(read_only image2d_t src, write_only image2d_t dst,
+                   int2 size,  // @bind size
+                   int from,   // @bind width:src
                    int filter) // Lanczos, of three lobes, is the sharper. Area takes the mean of what a pixel covers. @menu Lanczos, Area @default 0
 {
-    int2 size = get_image_dim(dst), p = (int2)(get_global_id(0), get_global_id(1) * ROWS);
-    if (filter == AREA || p.x >= size.x || p.y >= size.y) return;
+    int2 p = (int2)(get_global_id(0), get_global_id(1));
+    int apart = (size.y + ROWS - 1) / ROWS; // so that neighbouring work-items have neighbouring rows, which a GPU stores together
+    if (filter == AREA || p.x >= size.x || p.y >= apart) return;
 
-    int from = get_image_width(src);
     int2 span = lanczos_span(p.x, from, size.x);
     float4 sums[ROWS];
     float total = 0.0f;
@@ -63,25 +65,27 @@ kernel void resize(read_only image2d_t src, write_only image2d_t dst,
         float weight = lanczos(x, p.x, from, size.x);
         total += weight;
         #pragma unroll
-        for (int i = 0; i < ROWS; i++) sums[i] += weight * premultiplied(read_imagef(src, nearest, (int2)(x, p.y + i)));
+        for (int i = 0; i < ROWS; i++) sums[i] += weight * premultiplied(read_imagef(src, nearest, (int2)(x, p.y + i * apart)));
     }
     #pragma unroll
     for (int i = 0; i < ROWS; i++)
-        if (p.y + i < size.y) write_imagef(dst, p + (int2)(0, i), sums[i] / total);
+        if (p.y + i * apart < size.y) write_imagef(dst, p + (int2)(0, i * apart), sums[i] / total);
 }
 
 // @tile 2x1 @checks_bounds @writes_all
 kernel void resize_down(read_only image2d_t across, write_only image2d_t dst,
                         read_only image2d_t src, // @bind earlier
+                        int2 size,               // @bind size
+                        int2 whole,              // @bind size:src
                         int filter) {
-    int2 size = get_image_dim(dst), p = (int2)(get_global_id(0) * COLUMNS, get_global_id(1));
+    int2 p = (int2)(get_global_id(0) * COLUMNS, get_global_id(1));
     if (p.x >= size.x || p.y >= size.y) return;
 
     if (filter == AREA) {
-        for (int end = min(p.x + COLUMNS, size.x); p.x < end; p.x++) write_imagef(dst, p, straight(area_mean(src, p, size)));
+        for (int end = min(p.x + COLUMNS, size.x); p.x < end; p.x++) write_imagef(dst, p, straight(area_mean(src, p, whole, size)));
         return;
     }
-    int from = get_image_height(across);
+    int from = whole.y;
     int2 span = lanczos_span(p.y, from, size.y);
     float4 sums[COLUMNS];
     float total = 0.0f;

@@ -70,11 +70,13 @@ kernel void statistics_pool(global const float4 *parts, // @bind scratch,count=1
 // @checks_bounds @writes_all
 kernel void statistics_show(read_only image2d_t src, write_only image2d_t dst,
                             global const float4 *whole, // @bind scratch,count=5
+                            int2 size,                  // @bind size
+                            int2 from,                  // @bind size:src
                             // Stretch fills 0 to 1. Standardize gives a mean of 0.5 and a deviation of 0.2. Values gives the four numbers, a column each: use --size 4x1.
                             // @menu Stretch, Standardize, Values @default 0
                             int show)
 {
-    int2 size = get_image_dim(dst), p = here();
+    int2 p = here();
     if (beyond(p, size)) return;
 
     int4 some = whole[0] > 0.0f;
@@ -84,7 +86,7 @@ kernel void statistics_show(read_only image2d_t src, write_only image2d_t dst,
         write_imagef(dst, p, column == 0 ? low : column == 1 ? high : column == 2 ? mean : deviation);
         return;
     }
-    float4 c = read_imagef(src, nearest, (2 * p + 1) * get_image_dim(src) / (2 * size));
+    float4 c = read_imagef(src, nearest, (2 * p + 1) * from / (2 * size));
     float4 levelled = show == STANDARDIZE ? 0.5f + 0.2f * (c - mean) / deviation : (c - low) / (high - low);
     write_imagef(dst, p, (float4)((high > low ? levelled : c).xyz, c.w));
 }

@@ -1,6 +1,7 @@
 """The GPU table of scripts/peers."""
 
 import json
+import os
 import re
 import subprocess
 import tempfile
@@ -40,7 +41,8 @@ class Viewer:
 
     def bench(self, flags: str, *settings: str) -> float:
         command = ["env", *settings, str(self.program), "bench", "--json", "--device", "gpu", *flags.split()]
-        ran = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False, timeout=120)
+        # env, since Khronos's loader cuts OCL_ICD_FILENAMES short in the process's own
+        ran = subprocess.run(command, cwd=self.folder, env=os.environ, capture_output=True, text=True, check=False, timeout=120)
         if ran.returncode != 0:
             raise SystemExit(ran.stderr)
         report = json.loads(ran.stdout)

@@ -90,7 +90,7 @@ func TestBilateral(t *testing.T) {
 	for _, size := range awkward {
 		in := speckled(size.W, size.H, 3)
 		s := start(t, job{kernel: "bilateral", inputs: []*pixel.Image{in}})
-		for _, c := range []struct{ sigma, tolerance float64 }{{0.4, 2}, {2, 0.2}, {3.3, 0.7}} {
+		for _, c := range []struct{ sigma, tolerance float64 }{{0.4, 2}, {1.3, 1}, {2, 0.2}, {3.3, 0.7}} {
 			s.change("sigma", fmt.Sprint(c.sigma))
 			s.change("tolerance", fmt.Sprint(c.tolerance))
 			radius := int(math.Ceil(2 * c.sigma))

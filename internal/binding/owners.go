@@ -27,7 +27,7 @@ func namedAfter(k signature.Kernel, scalar signature.Param, fits func(i int) boo
 func (p *Pass) bindOwners() error {
 	for i := range p.Args {
 		arg := &p.Args[i]
-		if !arg.Role.measures() {
+		if !arg.Role.measures() && arg.Of == "" {
 			continue
 		}
 		owner := p.ownerOf(i)

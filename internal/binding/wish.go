@@ -84,7 +84,7 @@ func parseBind(text string) (arg Arg, err error) {
 		case i == 0 && (arg.Role == Input || arg.Role == InPlace):
 			arg.Index, err = inputNumber(word)
 			arg.Index, arg.numbered = arg.Index-1, true
-		case i == 0 && arg.Role.measures():
+		case i == 0 && (arg.Role.measures() || arg.Role == Size):
 			arg.Of = word
 		default:
 			err = fmt.Errorf("%q is not channels=N, border=N, white=N, count=N or seed=S", word)

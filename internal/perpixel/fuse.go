@@ -17,12 +17,12 @@ type Link struct {
 }
 
 // Fuse returns a program whose one kernel does the work of all links, and writes the last one's result. That kernel
-// takes the output, and then link by link each parameter that is not an output and has no From.
+// takes the output and its size, and then link by link each parameter that is the function's own and has no From.
 func Fuse(name string, links []Link) *source.Source {
 	fused := source.FromText(source.BuiltInPrefix+name, "")
 	var text, body strings.Builder
 	var parts []string
-	params := []string{"write_only image2d_t kernelscope_out"}
+	params := []string{"write_only image2d_t kernelscope_out", "int2 kernelscope_sides"}
 	for i, link := range links {
 		part := slices.Index(parts, link.Source.Plain)
 		if part < 0 {
@@ -31,7 +31,7 @@ func Fuse(name string, links []Link) *source.Source {
 		}
 		var names []string
 		ready := map[int]bool{}
-		for at, param := range link.Kernel.Params[:len(link.Kernel.Params)-1] {
+		for at, param := range link.Kernel.Params[:link.Kernel.Function.Own()] {
 			if from, linked := link.From[at]; linked {
 				names, ready[at] = append(names, result(from)), true
 				continue
@@ -42,7 +42,7 @@ func Fuse(name string, links []Link) *source.Source {
 		f := link.Kernel.Function
 		body.WriteString(call(result(i), private(f.Name, part), f, names, ready))
 	}
-	fused.Text = text.String() + source.AtLine(1) + kernel(name, params, "kernelscope_out", body.String(), result(len(links)-1))
+	fused.Text = text.String() + source.AtLine(1) + kernel(name, params, "kernelscope_sides", "kernelscope_out", body.String(), result(len(links)-1))
 	return fused
 }
 

@@ -108,13 +108,13 @@ func (p *planner) merge(tree []*vertex) {
 	tail, fusion := tree[len(tree)-1], Fusion{Kernel: "fused"}
 	own := tail.Passes[0]
 	out := len(own.Args) - 1
-	pass := binding.Pass{Kernel: own.Kernel, Args: []binding.Arg{own.Args[out]}, ChecksBounds: true, WritesAll: true}
-	pass.Kernel.Params = []signature.Param{own.Kernel.Params[out]}
-	wires, owners := []Wire{}, []*vertex{tail}
+	pass := binding.Pass{Kernel: own.Kernel, Args: []binding.Arg{own.Args[out], own.Args[out-1]}, ChecksBounds: true, WritesAll: true}
+	pass.Kernel.Params = []signature.Param{own.Kernel.Params[out], own.Kernel.Params[out-1]}
+	wires, owners := []Wire{}, []*vertex{tail, tail}
 	var places []string
 	for _, v := range tree {
 		member, k := Member{Node: v.index, From: map[int]int{}}, v.Passes[0].Kernel
-		for i, arg := range v.Passes[0].Args[:len(k.Params)-1] {
+		for i, arg := range v.Passes[0].Args[:k.Function.Own()] {
 			if arg.Reads() {
 				w := v.Wires[arg.Index]
 				if from := slices.IndexFunc(tree, func(u *vertex) bool { return u.index == w.Node }); from >= 0 {

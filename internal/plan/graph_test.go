@@ -107,10 +107,10 @@ func meaning(r Request, m moment, last map[Wire]int) map[Wire]int {
 
 // performFused runs each member on the arguments that perpixel.Fuse would give it.
 func performFused(t *rapid.T, r Request, f Fusion, s Step, memory []int, m moment) {
-	args, results := s.Args[1:], []int{}
+	args, results := s.Args[2:], []int{}
 	for _, member := range f.Members {
 		k, parts := r.Nodes[member.Node].Passes[0].Kernel, []int{member.Node}
-		for i := range len(k.Params) - 1 {
+		for i := range k.Function.Own() {
 			if from, linked := member.From[i]; linked {
 				if parts = append(parts, results[from]); k.Function.Passes(i) {
 					t.Fatalf("%s needs a whole image", k.Name)
@@ -151,6 +151,7 @@ func perform(t *rapid.T, s Step, memory []int, m moment) {
 		for i, a := range s.Args {
 			reading := a.Type.Const || a.Type.Access == "read_only"
 			switch {
+			case a.Source == FromBytes: // a size
 			case a.Source == FromControl:
 				parts = append(parts, m.gains[s.Node])
 			case a.Source == FromFrame:

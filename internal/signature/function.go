@@ -10,7 +10,7 @@ import (
 // Supply is what a parameter of a per-pixel function gets.
 type Supply uint8
 
-// The supplies. The first three are parameters of the function's kernel too, in the same order; its output comes last.
+// The supplies. The first three are parameters of the function's kernel too, in the same order; the last two are its size and output.
 const (
 	Passed Supply = iota
 	Pixel         // of an input
@@ -34,6 +34,9 @@ type Function struct {
 	Declared []string // the kernel's parameters, as source
 	Names    []string // of those
 }
+
+// Own is how many of its kernel's parameters are the function's.
+func (f *Function) Own() int { return len(f.Names) - 2 }
 
 // Passes reports whether the function gets that parameter of its kernel as it is.
 func (f *Function) Passes(param int) bool {
@@ -87,11 +90,13 @@ func asKernel(d declaration, line int, result Type, groups [][]token) declaratio
 		params, f.Declared, f.Names = append(params, param), append(f.Declared, declared), append(f.Names, param.Name)
 	}
 	output := "dst"
-	for slices.Contains(f.Names, output) {
+	for slices.Contains(f.Names, output) || slices.Contains(f.Names, output+"_size") {
 		output += "_out"
 	}
-	d.Params = append(params, Param{Name: output, Place: d.Place, Type: Type{Base: "image2d_t", Width: 1, Access: "write_only"}})
-	f.Declared, f.Names = append(f.Declared, "write_only image2d_t "+output), append(f.Names, output)
+	// To ask an image for its size would cost a light kernel a third more on an NVIDIA GPU.
+	size := Param{Name: output + "_size", Place: d.Place, Type: Type{Base: "int", Width: 2}, Notes: Notes{Tags: []Tag{{Name: "bind", Text: "size", Place: d.Place}}}}
+	d.Params = append(params, size, Param{Name: output, Place: d.Place, Type: Type{Base: "image2d_t", Width: 1, Access: "write_only"}})
+	f.Declared, f.Names = append(f.Declared, "int2 "+size.Name, "write_only image2d_t "+output), append(f.Names, size.Name, output)
 	d.Notes.Tags = append(d.Notes.Tags, Tag{Name: "checks_bounds", Place: d.Place}, Tag{Name: "writes_all", Place: d.Place})
 	d.Function = f
 	return d
