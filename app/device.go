@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/compute"
+	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/signature"
@@ -21,8 +22,9 @@ type device struct {
 	engine
 	programs   map[*source.Source]*compute.Program
 	converters map[plan.Conversion]*source.Source
-	chain      []*Node  // of the plan
-	labels     []string // of the chain
+	chain      []*Node         // of the plan
+	labels     []string        // of the chain
+	running    []*binding.Node // by place in it
 	unfusable  []*source.Source
 	lead       int // the input that the first result takes after
 
@@ -137,9 +139,9 @@ func (d *device) prepare(w *Workspace, inputs []Input, size pixel.Size, results 
 		return err
 	}
 	d.sources, d.chain, d.lead = sources, chain, request.Lead(request.Targets[0].Wire)
-	d.labels = nil
+	d.labels, d.running = nil, nil
 	for _, n := range chain {
-		d.labels = append(d.labels, n.label())
+		d.labels, d.running = append(d.labels, n.label()), append(d.running, n.running())
 	}
 	used := slices.AppendSeq(slices.Collect(maps.Values(d.converters)), maps.Values(sources))
 	for _, n := range chain {
@@ -147,6 +149,11 @@ func (d *device) prepare(w *Workspace, inputs []Input, size pixel.Size, results 
 	}
 	d.dropPrograms(func(src *source.Source) bool { return !slices.Contains(used, src) })
 	return nil
+}
+
+// overtaken reports whether a control has crossed the edge of a shortcut since the plan was made.
+func (d *device) overtaken() bool {
+	return !slices.EqualFunc(d.chain, d.running, func(n *Node, planned *binding.Node) bool { return n.running() == planned })
 }
 
 func everyProgram(*source.Source) bool { return true }

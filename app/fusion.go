@@ -17,7 +17,7 @@ func (d *device) fusedSource(f plan.Fusion, chain []*Node) *source.Source {
 		n := chain[m.Node]
 		links = append(links, perpixel.Link{Source: n.source, Kernel: n.Kernel.Passes[0].Kernel, From: m.From})
 	}
-	fused := perpixel.Fuse(f.Kernel, links)
+	fused := perpixel.Fuse(f.Kernel, links, f.Strides)
 	for old := range maps.Values(d.sources) {
 		if fused.Same(old) {
 			return old

@@ -119,8 +119,22 @@ func (g *gallery) workspaceFor(name string, input Input) (w *Workspace, err erro
 	if err := w.bindAll(g.keeper.kernelsOf); err != nil {
 		return nil, err
 	}
+	for len(w.Inputs) < w.Nodes[0].Kernel.Inputs() {
+		w.Inputs = append(w.Inputs, Input{Name: "a pattern", picture: stripes(w.Inputs[0].picture)})
+	}
 	w.Nodes[0].lendTables()
 	return w, cmp.Or(w.spellOut(), w.mend())
+}
+
+// stripes is a picture to mix with another.
+func stripes(like *pixel.Image) *pixel.Image {
+	m := pixel.NewImage(like.Size, like.Format)
+	for y := range m.Size.H {
+		for x := range m.Size.W {
+			m.Set(x, y, [][4]float32{{0.9, 0.5, 0.1, 1}, {0.1, 0.4, 0.8, 1}}[(x+y)/16%2])
+		}
+	}
+	return m
 }
 
 func (v *Viewer) runTile(t *tile, first bool) {

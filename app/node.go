@@ -10,6 +10,7 @@ import (
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/keyframe"
+	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/source"
 )
 
@@ -120,6 +121,14 @@ func (n *Node) remembers() bool {
 func (n *Node) answersTo(name string, place int) bool {
 	file := filepath.Base(n.source.Name())
 	return slices.Contains([]string{strconv.Itoa(place + 1), n.spec.Name, n.title, file, strings.TrimSuffix(file, filepath.Ext(file))}, name)
+}
+
+// running is the kernel, or its shortcut if that suits controls which the clock leaves alone, in a launch that the user does.
+func (n *Node) running() *binding.Node {
+	if shape := n.spec.Shape; len(n.tracks) > 0 || n.fading() || shape != (plan.Shape{Place: shape.Place}) {
+		return n.Kernel
+	}
+	return n.Kernel.For(n.Values)
 }
 
 func (n *Node) builtIn() bool {

@@ -113,7 +113,7 @@ func (v *Viewer) advance() {
 
 // ready brings the plan and the worker up to date.
 func (v *Viewer) ready() bool {
-	if v.player.outdated || v.view.resized {
+	if v.player.outdated = v.player.outdated || v.device.overtaken(); v.player.outdated || v.view.resized {
 		if err := v.replan(); err != nil {
 			v.hold(err)
 			return false

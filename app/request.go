@@ -70,7 +70,7 @@ func (w *Workspace) planFile(in Input) plan.File {
 func (w *Workspace) planNode(chain []*Node, i, files int) (node plan.Node, err error) {
 	n, spec := chain[i], chain[i].spec
 	node = plan.Node{
-		Node: n.Kernel, ID: n.id, Place: spec.Place, Data: n.data, Size: spec.Size, Format: spec.Format, Shape: spec.Shape,
+		Node: n.running(), ID: n.id, Place: spec.Place, Data: n.data, Size: spec.Size, Format: spec.Format, Shape: spec.Shape,
 		Repeat: spec.Repeat, Reset: spec.Reset, Keyed: len(n.tracks) > 0 || w.span() > 1 && n.fading(),
 	}
 	if !w.spelled && spec.Place == "" && i > 0 && chain[i-1].spec.Place != "" && len(w.outputs) > 0 {

@@ -3,6 +3,7 @@ package compute
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/diskcache"
@@ -13,10 +14,15 @@ import (
 const programCache = "programs"
 
 func (c *Context) buildOptions() string {
+	options := "-cl-kernel-arg-info"
 	if c.Device.CPU && !c.Device.GPU {
-		return "-cl-kernel-arg-info -DKERNELSCOPE_CPU"
+		options += " -DKERNELSCOPE_CPU"
 	}
-	return "-cl-kernel-arg-info"
+	// The compiler's own macros will not do: Oclgrind's promise what it cannot run.
+	if offered := c.Device.Extensions(); slices.Contains(offered, "cl_khr_subgroups") || slices.Contains(offered, "cl_intel_subgroups") {
+		options += " -DKERNELSCOPE_SUBGROUPS"
+	}
+	return options
 }
 
 // Program is built source and the signatures of its kernels.

@@ -6,9 +6,6 @@
 // A work-item makes a row of RUN pixels, as @tile says, so a pixel that it reads serves up to RUN sums.
 #define RUN 2
 
-// The radius up to which a GPU runs the window as straight code. That is quicker than the loop even where it does twice the work.
-#define UNROLLED 4
-
 typedef struct { float4 centre, sum; float total; } mean;
 
 // What multiplies a squared distance, for exp2 to give a Gaussian.
@@ -41,22 +38,6 @@ kernel void bilateral(read_only image2d_t src, write_only image2d_t dst,
     #pragma unroll
     for (int i = 0; i < RUN; i++) means[i] = (mean){read_imagef(src, nearest, p + i * ACROSS), (float4)(0.0f), 0.0f};
 
-#ifndef KERNELSCOPE_CPU
-    if (radius > 2 && radius <= UNROLLED) {
-        #pragma unroll
-        for (int y = -UNROLLED; y <= UNROLLED; y++) {
-            #pragma unroll
-            for (int x = -UNROLLED; x < UNROLLED + RUN; x++) {
-                float4 c = read_imagef(src, nearest, p + (int2)(x, y));
-                #pragma unroll
-                for (int i = 0; i < RUN; i++) {
-                    int far = (x - i) * (x - i) + y * y;
-                    if (far <= UNROLLED * UNROLLED) add(means + i, c, far <= radius * radius ? by_place * far : -INFINITY, by_colour);
-                }
-            }
-        }
-    } else
-#endif
     for (int y = -radius; y <= radius; y++) {
         int reach = (int)native_sqrt(radius * radius - y * y + 0.5f);
         float4 c[RUN];

@@ -59,19 +59,78 @@ __attribute__((always_inline)) void blur(read_only image2d_t src, write_only ima
 }
 
 // Blurs each channel with a Gaussian of radius ceil(3 sigma). Edges are clamped.
-// @prefer gaussian_tiled @then gaussian_down @tile 16x1 @checks_bounds @writes_all
+// @prefer gaussian_tiled @shortcut gaussian_near sigma 0 2.66
+// @then gaussian_down @tile 16x1 @writes_all
 kernel void gaussian(read_only image2d_t src, write_only image2d_t dst,
                      float sigma) // Standard deviation in pixels. @default 2 @range 0 32
 {
     blur(src, dst, sigma, (int2)(1, 0));
 }
 
-// @tile 1x16 @checks_bounds @writes_all
+// @tile 1x16 @writes_all
 kernel void gaussian_down(read_only image2d_t src, write_only image2d_t dst, float sigma) {
     blur(src, dst, sigma, (int2)(0, 1));
 }
 
-#ifdef KERNELSCOPE_CPU
+#ifndef KERNELSCOPE_CPU
+
+// A short filter waits on memory alone, so one work-group takes a band of the picture through both directions:
+// it blurs COLUMNS down into local memory, and from there all but REACH at each side across.
+#define REACH 8
+#define COLUMNS 64
+#define ROWS 16
+#define DOWN_RUN 8
+#define ACROSS_RUN 6
+
+// Filters the count pixels in the middle of a line that has REACH more at each end.
+__attribute__((always_inline)) void smooth(float4 *sums, const float4 *line, int count, int radius, float falloff) {
+    float total = 1.0f;
+    #pragma unroll
+    for (int i = 0; i < count; i++) sums[i] = line[REACH + i];
+    #pragma unroll
+    for (int k = 1; k <= REACH; k++) {
+        if (k > radius) break;
+        float weight = native_exp2(falloff * (k * k));
+        total += 2.0f * weight;
+        #pragma unroll
+        for (int i = 0; i < count; i++) sums[i] += weight * (line[REACH + i - k] + line[REACH + i + k]);
+    }
+    #pragma unroll
+    for (int i = 0; i < count; i++) sums[i] = (float4)(sums[i].xyz * (1.0f / total), sums[i].w == total ? 1.0f : sums[i].w * (1.0f / total));
+}
+
+// @tile 6x1 @writes_all
+__attribute__((reqd_work_group_size(8, ROWS, 1)))
+kernel void gaussian_near(read_only image2d_t src, write_only image2d_t dst, float sigma,
+                          int2 size) // @bind size
+{
+    local float4 band[ROWS][COLUMNS + 1]; // the spare column keeps rows in different banks
+    int2 corner = (int2)(get_group_id(0) * (COLUMNS - 2 * REACH), get_group_id(1) * ROWS);
+    int item = get_local_id(0) + 8 * get_local_id(1), radius = (int)ceil(3.0f * sigma);
+    float falloff = -0.5f * M_LOG2E_F / max(sigma * sigma, 1e-6f);
+    float4 line[DOWN_RUN + 2 * REACH], sums[DOWN_RUN];
+
+    int2 own = (int2)(item % COLUMNS, item / COLUMNS * DOWN_RUN), p = corner + own - (int2)(REACH, 0);
+    if (own.x >= REACH - radius && own.x < COLUMNS - REACH + radius) {
+        int top = p.y - radius, bottom = min(p.y + DOWN_RUN + radius, size.y) - 1;
+        #pragma unroll
+        for (int i = 0; i < DOWN_RUN + 2 * REACH; i++) line[i] = read_imagef(src, nearest, (int2)(p.x, min(max(p.y + i - REACH, top), bottom)));
+        smooth(sums, line, DOWN_RUN, radius, falloff);
+        #pragma unroll
+        for (int i = 0; i < DOWN_RUN; i++) band[own.y + i][own.x] = sums[i];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    own = (int2)(item / ROWS * ACROSS_RUN, item % ROWS), p = corner + own;
+    #pragma unroll
+    for (int i = 0; i < ACROSS_RUN + 2 * REACH; i++) line[i] = band[own.y][own.x + i];
+    smooth(sums, line, ACROSS_RUN, radius, falloff);
+    #pragma unroll
+    for (int i = 0; i < ACROSS_RUN; i++)
+        if (p.x + i < size.x && p.y < size.y) write_imagef(dst, p + (int2)(i, 0), sums[i]);
+}
+
+#else
 #include <rows.h>
 
 // On a CPU one work-item takes a tile through both directions, so that the picture in between never leaves the cache.
@@ -107,7 +166,7 @@ void convolve(float4 *out, int count, const float4 *const *taps, const float *we
     }
 }
 
-// @tile 128x360 @checks_bounds @writes_all
+// @tile 128x360 @writes_all
 __attribute__((reqd_work_group_size(1, 1, 1)))
 kernel void gaussian_tiled(read_only image2d_t src, write_only image2d_t dst, float sigma) {
     float4 ring[RING_PIXELS] __attribute__((aligned(64))), line[TILE_WIDTH + 2 * MAX_RADIUS] __attribute__((aligned(64)));

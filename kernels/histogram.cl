@@ -5,7 +5,7 @@
 #define COUNTS 2
 
 // Counts each channel's values in 256 bins, and draws red, green and blue. The end bins take what lies beyond them; NaN is not counted.
-// @resizes @then histogram_peak @size input input @tile 8x8 @checks_bounds
+// @resizes @then histogram_peak @size input input @tile 8x8
 __attribute__((reqd_work_group_size(SIDE, SIDE, 1)))
 kernel void histogram(read_only image2d_t src,
                       global uint *counts, // @bind scratch,count=1025

@@ -46,7 +46,8 @@ float4 area_mean(read_only image2d_t src, int2 p, int2 from, int2 to) {
 }
 
 // Scales the picture to --size, without aliasing.
-// @prefer resize_tiled @resizes @then resize_down @size output input @tile 1x8 @checks_bounds @writes_all
+// @prefer resize_tiled @shortcut resize_area filter 1 1
+// @resizes @then resize_down @size output input @tile 1x8 @writes_all
 kernel void resize(read_only image2d_t src, write_only image2d_t dst,
                    int2 size,  // @bind size
                    int from,   // @bind width:src
@@ -72,7 +73,7 @@ kernel void resize(read_only image2d_t src, write_only image2d_t dst,
         if (p.y + i * apart < size.y) write_imagef(dst, p + (int2)(0, i * apart), sums[i] / total);
 }
 
-// @tile 2x1 @checks_bounds @writes_all
+// @tile 2x1 @writes_all
 kernel void resize_down(read_only image2d_t across, write_only image2d_t dst,
                         read_only image2d_t src, // @bind earlier
                         int2 size,               // @bind size
@@ -102,7 +103,18 @@ kernel void resize_down(read_only image2d_t across, write_only image2d_t dst,
         if (p.x + i < size.x) write_imagef(dst, p + (int2)(i, 0), straight(sums[i] / total));
 }
 
-#ifdef KERNELSCOPE_CPU
+#ifndef KERNELSCOPE_CPU
+
+// @checks_bounds @writes_all
+kernel void resize_area(read_only image2d_t src, write_only image2d_t dst,
+                        int2 size,  // @bind size
+                        int2 whole) // @bind size:src
+{
+    int2 p = (int2)(get_global_id(0), get_global_id(1));
+    if (p.x < size.x && p.y < size.y) write_imagef(dst, p, straight(area_mean(src, p, whole, size)));
+}
+
+#else
 #include <rows.h>
 
 // On a CPU one work-item takes a tile through both directions, so that the picture in between never leaves the cache.
@@ -166,7 +178,7 @@ void add_across(float4 *sum, const float4 *turned, const float *weights, int tap
     FOUR(sum + 4) = lower;
 }
 
-// @resizes @tile 128x64 @checks_bounds @writes_all
+// @resizes @tile 128x64 @writes_all
 __attribute__((reqd_work_group_size(1, 1, 1)))
 kernel void resize_tiled(read_only image2d_t src, write_only image2d_t dst, int filter) {
     float4 block[BLOCK_HEIGHT][BLOCK_WIDTH] __attribute__((aligned(64))), columns[TILE_HEIGHT][BLOCK_WIDTH] __attribute__((aligned(64)));

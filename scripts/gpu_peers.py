@@ -33,7 +33,16 @@ class Peer:
         return np.asarray(held.get() if isinstance(held, cupy.ndarray | cv2.UMat) else held, np.float32) / self.white
 
     def milliseconds(self) -> float:
-        """Calls run back to back, so that launching and waiting cost the peer nothing."""
+        """The better of two ways, in neither of which launching and waiting count: back to back, and for CUDA one call between events."""
+
+        def alone() -> float:
+            start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+            torch.cuda._sleep(2_000_000)  # cycles, in which the host queues the call
+            start.record()
+            self.call()
+            end.record()
+            end.synchronize()
+            return start.elapsed_time(end)
 
         def batch(calls: int) -> float:
             start = time.perf_counter()
@@ -45,7 +54,8 @@ class Peer:
 
         batch(1)
         calls = min(math.ceil(30 / batch(1)), 200)
-        return statistics.median(batch(calls) for _ in range(5))
+        steady = statistics.median(batch(calls) for _ in range(5))
+        return steady if isinstance(self.call(), cv2.UMat) else min(steady, statistics.median(alone() for _ in range(15)))
 
 
 def on_torch(picture: Picture) -> Iterator[tuple[str, torch.Tensor]]:

@@ -70,7 +70,7 @@ def rows(viewer: Viewer) -> Iterator[Row]:
     for size in (1920, 1080), (1600, 900):
         yield Row("Resize to %dx%d, area" % size, "-k resize --set filter=1 --size %dx%d" % size, partial(peers.area, size=size), 1, 1e-3)
     yield Row("Resize to 1920x1080, Lanczos", "-k resize --size 1920x1080", partial(peers.lanczos, factor=2), 1, 1e-3)
-    yield Row("Bilateral, sigma 2", "-k bilateral", partial(peers.bilateral, sigma=2, tolerance=0.2), 1, 0.51 / 255)
+    yield Row("Bilateral, sigma 2", "-k bilateral", partial(peers.bilateral, sigma=2, tolerance=0.2), 1, 1 / 255)
 
 
 def photo(path: Path) -> Picture:

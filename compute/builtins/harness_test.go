@@ -70,6 +70,8 @@ type job struct {
 type session struct {
 	t      *testing.T
 	node   *binding.Node
+	load   func() // plans, and drops what memory held
+	chosen *binding.Node
 	plan   *plan.Plan
 	memory []*compute.Memory
 	stages []*compute.Runner
@@ -104,12 +106,23 @@ func start(t *testing.T, j job) *session {
 	for _, in := range j.inputs {
 		request.Files = append(request.Files, plan.File{Layout: plan.Layout{Size: in.Size, Format: in.Format}})
 	}
+	s.load = func() { s.prepare(request, program, j.inputs) }
+	s.load()
+	return s
+}
+
+func (s *session) prepare(request plan.Request, program *compute.Program, inputs []*pixel.Image) {
+	t, c := s.t, device(s.t)
+	t.Helper()
+	s.chosen, s.memory, s.stages = s.node.For(s.values.Controls[0]), nil, nil
+	request.Nodes[0].Node = s.chosen
+	var err error
 	s.plan, err = plan.Make(request)
 	testkit.Must(t, err)
 	if warnings := slices.Concat(program.Warnings, s.node.Warnings, s.plan.Warnings); len(warnings) > 0 {
 		t.Errorf("warnings: %q", warnings)
 	}
-	s.allocate(j.inputs)
+	s.allocate(inputs)
 	for _, stage := range s.plan.Stages {
 		runner, err := c.NewRunner(stage.Steps, func(node int) (*compute.Program, error) {
 			if node <= plan.Converter {
@@ -121,7 +134,6 @@ func start(t *testing.T, j job) *session {
 		t.Cleanup(runner.Close)
 		s.stages = append(s.stages, runner)
 	}
-	return s
 }
 
 // settle gives the controls their values, and returns those of the options.
@@ -202,6 +214,9 @@ func (s *session) advance(frames int) *session {
 // again runs the current frame once more, as a window does when a control changes.
 func (s *session) again() *session {
 	s.t.Helper()
+	if s.node.For(s.values.Controls[0]) != s.chosen {
+		s.load()
+	}
 	for _, runner := range s.stages {
 		testkit.Must(s.t, runner.RunToEnd(s.memory, &s.values))
 	}

@@ -40,14 +40,17 @@ func resampled(in *pixel.Image, size pixel.Size, weight resampling) func(x, y in
 	}
 }
 
-func TestResize(t *testing.T) {
+func TestResize(t *testing.T) { eachForm(t, "resize", checkResize) }
+
+func checkResize(t *testing.T, j job) {
 	noise := speckled(62, 46, 4)
 	in := painted(62, 46, func(x, y int) [4]float32 {
 		c := noise.At(x, y)
 		return [4]float32{c[0], c[1], c[2], 0.5 + c[3]/4}
 	})
 	for _, size := range []pixel.Size{{W: 1, H: 1}, {W: 31, H: 23}, {W: 62, H: 46}, {W: 17, H: 61}, {W: 101, H: 9}} {
-		s := start(t, job{kernel: "resize", inputs: []*pixel.Image{in}, size: size})
+		j.inputs, j.size = []*pixel.Image{in}, size
+		s := start(t, j)
 		for filter, weight := range []resampling{lanczosWeight, areaWeight} {
 			t.Run(fmt.Sprint(size, " ", filter), func(t *testing.T) {
 				s.change("filter", fmt.Sprint(filter))

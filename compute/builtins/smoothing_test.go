@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/kernels"
 )
 
 // awkward sizes are smaller than a tile, or end within one.
@@ -35,11 +36,22 @@ func exactGaussian(in *pixel.Image, sigma float64) func(x, y int) [4]float64 {
 	}
 }
 
-func TestGaussian(t *testing.T) {
+// eachForm runs a test on a built-in as the device takes it, and on a CPU as a GPU would too.
+func eachForm(t *testing.T, kernel string, test func(t *testing.T, j job)) {
+	t.Run("own", func(t *testing.T) { test(t, job{kernel: kernel}) })
+	if text, _ := kernels.Source(kernel); !device(t).Device.GPU {
+		t.Run("a GPU's", func(t *testing.T) { test(t, job{kernel: kernel, text: "#undef KERNELSCOPE_CPU\n" + text}) })
+	}
+}
+
+func TestGaussian(t *testing.T) { eachForm(t, "gaussian", checkGaussian) }
+
+func checkGaussian(t *testing.T, j job) {
 	for _, size := range append(slices.Clone(awkward), pixel.Size{W: 300, H: 270}) {
 		in := speckled(size.W, size.H, 1)
-		s := start(t, job{kernel: "gaussian", inputs: []*pixel.Image{in}})
-		for _, sigma := range []float64{0, 0.3, 1.25, 2, 8, 32} {
+		j.inputs = []*pixel.Image{in}
+		s := start(t, j)
+		for _, sigma := range []float64{0, 0.3, 1.25, 2, 2.66, 2.67, 8, 32} {
 			t.Run(fmt.Sprint(size, " ", sigma), func(t *testing.T) {
 				s.change("sigma", fmt.Sprint(sigma))
 				expect(t, s.advance(1).picture(), 1e-5, exactGaussian(in, sigma))
@@ -48,14 +60,19 @@ func TestGaussian(t *testing.T) {
 	}
 }
 
-func TestGaussianSpreadsNaNOverItsRadiusAlone(t *testing.T) {
+func TestGaussianSpreadsNaNOverItsRadiusAlone(t *testing.T) { eachForm(t, "gaussian", checkGaussianNaN) }
+
+func checkGaussianNaN(t *testing.T, j job) {
 	in := painted(40, 40, func(int, int) [4]float32 { return [4]float32{0.25, 0.5, 0.75, 1} })
 	in.Set(20, 17, [4]float32{float32(math.NaN()), 0.5, 0.75, 1})
-	out := run(t, job{kernel: "gaussian", inputs: []*pixel.Image{in}})
-	for i := range in.Size.Pixels() {
-		x, y := i%40, i/40
-		if c := out.At(x, y); math.IsNaN(float64(c[0])) != (max(x-20, 20-x, y-17, 17-y) <= 6) || c[3] != 1 {
-			t.Fatalf("(%d, %d) is %v", x, y, c)
+	for sigma := 2; sigma <= 3; sigma++ {
+		j.inputs, j.set = []*pixel.Image{in}, set{"sigma": fmt.Sprint(sigma)}
+		out := run(t, j)
+		for i := range in.Size.Pixels() {
+			x, y := i%40, i/40
+			if c := out.At(x, y); math.IsNaN(float64(c[0])) != (max(x-20, 20-x, y-17, 17-y) <= 3*sigma) || c[3] != 1 {
+				t.Fatalf("sigma %d: (%d, %d) is %v", sigma, x, y, c)
+			}
 		}
 	}
 }

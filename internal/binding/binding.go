@@ -65,6 +65,8 @@ type Node struct {
 	Outputs  []string // the last pass's pictures, by parameter
 	Resizes  bool     // it scales its input to its own size
 	Warnings []string
+
+	shortcut *shortcut
 }
 
 // Pass is one bound kernel.

@@ -33,7 +33,7 @@ func Entries(kernels []signature.Kernel) (names []string) {
 			init.Text = guessInit(kernels, k)
 		}
 		prefer, _ := k.Notes.Tag("prefer")
-		serves[then.Text], serves[init.Text], serves[prefer.Text] = true, true, true
+		serves[then.Text], serves[init.Text], serves[prefer.Text], serves[shortcutKernel(k)] = true, true, true, true
 	}
 	for _, k := range kernels {
 		if !serves[k.Name] {

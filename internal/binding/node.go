@@ -38,7 +38,11 @@ func Bind(file string, kernels []signature.Kernel, name string, wishes ...Wish) 
 	if err := node.bindInit(file, kernels, entry, wishes); err != nil {
 		return nil, err
 	}
-	return node, node.finish()
+	if err := node.finish(); err != nil {
+		return node, err
+	}
+	node.bindShortcut(kernels, entry, wishes)
+	return node, nil
 }
 
 func (n *Node) bindInit(file string, kernels []signature.Kernel, entry signature.Kernel, wishes []Wish) error {

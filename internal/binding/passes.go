@@ -103,14 +103,14 @@ func (p *Pass) readShape() (warnings []string) {
 	}
 	for _, tag := range p.Kernel.Notes.Tags {
 		read := readers[tag.Name]
-		if read == nil || p.Kernel.Index(tag.Name) >= 0 {
+		if read == nil {
 			continue
 		}
 		err := errors.New("it is for a pass that has a @then")
 		if tag.Name == "tile" || p.Kernel.Notes.Has("then") {
 			err = read(tag.Text)
 		}
-		if err != nil {
+		if err != nil && p.Kernel.Index(tag.Name) < 0 {
 			warnings = append(warnings, fmt.Sprintf("%s: @%s is ignored: %v", tag.Place, tag.Name, err))
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 var annotations = []string{
 	"default", "range", "color", "colour", "bind", "channels", "then", "checks_bounds", "writes_all", "count", "grid", "draw", "init",
-	"log", "menu", "point", "resizes", "prefer", "repeat", "sampler",
+	"log", "menu", "point", "resizes", "prefer", "repeat", "shortcut", "sampler",
 }
 
 // misspellings finds annotations that are one slip from ours. Others, such as Doxygen's, are none of our business.

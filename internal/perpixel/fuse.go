@@ -18,7 +18,8 @@ type Link struct {
 
 // Fuse returns a program whose one kernel does the work of all links, and writes the last one's result. That kernel
 // takes the output and its size, and then link by link each parameter that is the function's own and has no From.
-func Fuse(name string, links []Link) *source.Source {
+// If it strides, a launch of any width covers the picture.
+func Fuse(name string, links []Link, strides bool) *source.Source {
 	fused := source.FromText(source.BuiltInPrefix+name, "")
 	var text, body strings.Builder
 	var parts []string
@@ -42,7 +43,11 @@ func Fuse(name string, links []Link) *source.Source {
 		f := link.Kernel.Function
 		body.WriteString(call(result(i), private(f.Name, part), f, names, ready))
 	}
-	fused.Text = text.String() + source.AtLine(1) + kernel(name, params, "kernelscope_sides", "kernelscope_out", body.String(), result(len(links)-1))
+	walk := once
+	if strides {
+		walk = strided
+	}
+	fused.Text = text.String() + source.AtLine(1) + kernel(name, params, "kernelscope_sides", "kernelscope_out", body.String(), result(len(links)-1), walk)
 	return fused
 }
 

@@ -22,18 +22,23 @@ func Wrap(src *source.Source, name string) (*source.Source, error) {
 	}
 	body := call("kernelscope_c", source.Renamed+f.Name, f, f.Names, nil)
 	wrapped := src.Edited(fmt.Sprintf("#undef %s\n#define %[1]s %s%[1]s\n%[3]s\n#undef %[1]s\n%[4]s%s", f.Name, source.Renamed, src.Text, source.AtLine(f.Line),
-		kernel(f.Name, f.Declared, f.Names[f.Own()], f.Names[f.Own()+1], body, "kernelscope_c")))
+		kernel(f.Name, f.Declared, f.Names[f.Own()], f.Names[f.Own()+1], body, "kernelscope_c", once)))
 	wrapped.Function, wrapped.Plain = f.Name, src.Text
 	return wrapped, nil
 }
 
+// What a work-item makes: its pixel, or each of its row that is a whole launch further on.
+const (
+	once    = "if (kernelscope_p.x < kernelscope_size.x)"
+	strided = "for (; kernelscope_p.x < kernelscope_size.x; kernelscope_p.x += get_global_size(0))"
+)
+
 // kernel is all on one line, so that a message about any of it names the function's.
-func kernel(name string, params []string, size, output, body, result string) string {
+func kernel(name string, params []string, size, output, body, result, walk string) string {
 	return fmt.Sprintf("kernel void %s(%s) { "+
 		"const sampler_t kernelscope_edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST; (void)kernelscope_edge; "+
 		"int2 kernelscope_p = (int2)(get_global_id(0), get_global_id(1)), kernelscope_size = %s; "+
-		"if (kernelscope_p.x >= kernelscope_size.x || kernelscope_p.y >= kernelscope_size.y) return; "+
-		"%swrite_imagef(%s, kernelscope_p, %s); }\n", name, strings.Join(params, ", "), size, body, output, result)
+		"if (kernelscope_p.y < kernelscope_size.y) %s { %swrite_imagef(%s, kernelscope_p, %s); } }\n", name, strings.Join(params, ", "), size, walk, body, output, result)
 }
 
 var supplied = map[signature.Supply]string{

@@ -16,10 +16,14 @@ const (
 	maxConstants, maxSamplers, maxArgRoom = 8, 8, 1024
 )
 
+// fusedRun is the pixels of one work-item on a GPU, over which what depends on controls alone is worked out once.
+const fusedRun = 8
+
 // Fusion is per-pixel nodes that run as one launch. Its step has the last one's Node, and the kernel that perpixel.Fuse writes.
 type Fusion struct {
 	Kernel  string
 	Members []Member
+	Strides bool // a work-item makes several pixels
 }
 
 // Member is one node of a fusion.
@@ -105,11 +109,14 @@ func fits(tree []*vertex) bool {
 
 // merge turns the tree's last vertex into one that reads all that the tree reads.
 func (p *planner) merge(tree []*vertex) {
-	tail, fusion := tree[len(tree)-1], Fusion{Kernel: "fused"}
+	tail, fusion := tree[len(tree)-1], Fusion{Kernel: "fused", Strides: p.Device.GPU}
 	own := tail.Passes[0]
 	out := len(own.Args) - 1
 	pass := binding.Pass{Kernel: own.Kernel, Args: []binding.Arg{own.Args[out], own.Args[out-1]}, ChecksBounds: true, WritesAll: true}
 	pass.Kernel.Params = []signature.Param{own.Kernel.Params[out], own.Kernel.Params[out-1]}
+	if fusion.Strides {
+		pass.Tile = pixel.Size{W: fusedRun, H: 1}
+	}
 	wires, owners := []Wire{}, []*vertex{tail, tail}
 	var places []string
 	for _, v := range tree {

@@ -34,6 +34,10 @@ func (p *planner) shape(s *Step, v *vertex, pass binding.Pass, domain pixel.Size
 	if v.Init == nil || v.Init.Kernel.Name != pass.Kernel.Name {
 		l.Shape = v.Shape
 	}
+	if solo := pass.Tile.W > 0 && pass.Kernel.RequiredGroup == [2]int{1, 1}; solo && l.Shape != (Shape{Place: l.Place}) {
+		l.Shape = Shape{}
+		p.warn(fmt.Sprintf("%s: on %s, %s makes a tile in each work-group of one, whatever launch is asked for", pass.Kernel.Place, p.Device.Name, v.Name))
+	}
 	if tile := pass.Tile; tile.W > 0 {
 		domain = pixel.Size{W: (domain.W + tile.W - 1) / tile.W, H: (domain.H + tile.H - 1) / tile.H}
 	}

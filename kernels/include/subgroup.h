@@ -7,7 +7,7 @@
 #if !defined(SUBGROUP_NATIVE) && !defined(SUBGROUP_PTX) && !defined(SUBGROUP_LOCAL)
 #if defined(cl_nv_pragma_unroll) || defined(__NVPTX__)
 #define SUBGROUP_PTX
-#elif defined(cl_khr_subgroups) || defined(cl_intel_subgroups) || defined(__opencl_c_subgroups)
+#elif defined(KERNELSCOPE_SUBGROUPS) && (defined(cl_khr_subgroups) || defined(cl_intel_subgroups))
 #define SUBGROUP_NATIVE
 #else
 #define SUBGROUP_LOCAL
