@@ -78,7 +78,7 @@ kernel void gaussian_down(read_only image2d_t src, write_only image2d_t dst, flo
 // it blurs COLUMNS down into local memory, and from there all but REACH at each side across.
 #define REACH 8
 #define COLUMNS 64
-#define ROWS 16
+#define ROWS 32
 #define DOWN_RUN 8
 #define ACROSS_RUN 6
 
@@ -86,17 +86,20 @@ kernel void gaussian_down(read_only image2d_t src, write_only image2d_t dst, flo
 __attribute__((always_inline)) void smooth(float4 *sums, const float4 *line, int count, int radius, float falloff) {
     float total = 1.0f;
     #pragma unroll
-    for (int i = 0; i < count; i++) sums[i] = line[REACH + i];
+    for (int i = 0; i < DOWN_RUN; i++)
+        if (i < count) sums[i] = line[REACH + i];
     #pragma unroll
     for (int k = 1; k <= REACH; k++) {
-        if (k > radius) break;
+        if (k > radius) continue;
         float weight = native_exp2(falloff * (k * k));
         total += 2.0f * weight;
         #pragma unroll
-        for (int i = 0; i < count; i++) sums[i] += weight * (line[REACH + i - k] + line[REACH + i + k]);
+        for (int i = 0; i < DOWN_RUN; i++)
+            if (i < count) sums[i] += weight * (line[REACH + i - k] + line[REACH + i + k]);
     }
     #pragma unroll
-    for (int i = 0; i < count; i++) sums[i] = (float4)(sums[i].xyz * (1.0f / total), sums[i].w == total ? 1.0f : sums[i].w * (1.0f / total));
+    for (int i = 0; i < DOWN_RUN; i++)
+        if (i < count) sums[i] = (float4)(sums[i].xyz * (1.0f / total), sums[i].w == total ? 1.0f : sums[i].w * (1.0f / total));
 }
 
 // @tile 6x1 @writes_all
