@@ -11,7 +11,7 @@ import (
 	"example.com/kernelscope/internal/source"
 )
 
-//go:embed *.cl */*
+//go:embed *.cl include
 var builtins embed.FS
 
 // Headers holds what any program may #include.

@@ -24,7 +24,11 @@ func (listCommand) Run(s *session) error {
 		}
 		fmt.Fprintf(&page, "%s: %s\n", name, node.Help)
 		for _, c := range node.Controls {
-			fmt.Fprintf(&page, "    %s=%s\t%v, %g to %g\t%s\n", c.Name, strings.Trim(fmt.Sprint(c.Default), "[]"), c.Type, c.Min, c.Max, c.Help)
+			help := c.Help
+			if c.Menu != nil {
+				help = strings.TrimSpace(fmt.Sprintf("From 0: %s. %s", strings.Join(c.Menu, ", "), help))
+			}
+			fmt.Fprintf(&page, "    %s=%s\t%v, %g to %g\t%s\n", c.Name, strings.Trim(fmt.Sprint(c.Default), "[]"), c.Type, c.Min, c.Max, help)
 		}
 	}
 	return printTable(s, page.String())

@@ -59,10 +59,10 @@ func TestChainsOfFunctionsFuse(t *testing.T) {
 	testkit.Write(t, dir, "lift.cl", liftFunction)
 	testkit.Write(t, dir, "drop.cl", dropFunction)
 	const line = "render -i in.png --data 1 --depth 32f -o out.tif --trace t.json -k lift.cl -k invert -k drop.cl -k lift.cl -k my.cl -k invert --set 4.shade=2 --set by=6"
-	for prefix, fused := range map[string]string{"": "[[shade invert shade shade]]", "KERNELSCOPE_FUSE=off ": "[]"} {
-		r := renderJSON(t, dir, prefix+line)
+	for prefix, fused := range map[string]string{"": "[[shade invert shade shade]]", "KERNELSCOPE_FUSE=off": "[]"} {
+		r := renderJSON(t, dir, prefix+" "+line)
 		if got := fmt.Sprint(r.Fused); got != fused || len(r.Warnings) > 0 {
-			t.Errorf("%sfused %s, want %s; warnings %q", prefix, got, fused, r.Warnings)
+			t.Errorf("%s fused %s, want %s; warnings %q", prefix, got, fused, r.Warnings)
 		}
 		for node, runs := range r.Runs {
 			if runs != 1 {
@@ -70,7 +70,7 @@ func TestChainsOfFunctionsFuse(t *testing.T) {
 			}
 		}
 		if trace := testkit.Read(t, dir+"/t.json"); strings.Contains(trace, `"shade"`) == strings.Contains(trace, `"fused_shade_invert_shade_shade"`) {
-			t.Errorf("%sthe launches are\n%s", prefix, trace)
+			t.Errorf("%s the launches are\n%s", prefix, trace)
 		}
 		testkit.Must(t, testkit.Compare(read(t, dir+"/out.tif"), 1e-5, func(x, y int) [4]float32 {
 			c := in.At(x, y)

@@ -60,7 +60,9 @@ func checkGaussian(t *testing.T, j job) {
 	}
 }
 
-func TestGaussianSpreadsNaNOverItsRadiusAlone(t *testing.T) { eachForm(t, "gaussian", checkGaussianNaN) }
+func TestGaussianSpreadsNaNOverItsRadiusAlone(t *testing.T) {
+	eachForm(t, "gaussian", checkGaussianNaN)
+}
 
 func checkGaussianNaN(t *testing.T, j job) {
 	in := painted(40, 40, func(int, int) [4]float32 { return [4]float32{0.25, 0.5, 0.75, 1} })

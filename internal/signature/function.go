@@ -95,7 +95,7 @@ func asKernel(d declaration, line int, result Type, groups [][]token) declaratio
 	}
 	// To ask an image for its size would cost a light kernel a third more on an NVIDIA GPU.
 	size := Param{Name: output + "_size", Place: d.Place, Type: Type{Base: "int", Width: 2}, Notes: Notes{Tags: []Tag{{Name: "bind", Text: "size", Place: d.Place}}}}
-	d.Params = append(params, size, Param{Name: output, Place: d.Place, Type: Type{Base: "image2d_t", Width: 1, Access: "write_only"}})
+	d.Params = slices.Concat(params, []Param{size, {Name: output, Place: d.Place, Type: Type{Base: "image2d_t", Width: 1, Access: "write_only"}}})
 	f.Declared, f.Names = append(f.Declared, "int2 "+size.Name, "write_only image2d_t "+output), append(f.Names, size.Name, output)
 	d.Notes.Tags = append(d.Notes.Tags, Tag{Name: "checks_bounds", Place: d.Place}, Tag{Name: "writes_all", Place: d.Place})
 	d.Function = f
@@ -143,7 +143,7 @@ func declaredNames(code []token) (names []string) {
 		switch t := code[i]; {
 		case t.text == "=":
 			for ; i < len(code) && code[i].text != ","; i++ {
-				if strings.Contains("([{", code[i].text) {
+				if slices.Contains([]string{"(", "[", "{"}, code[i].text) {
 					i = closing(code, i)
 				}
 			}

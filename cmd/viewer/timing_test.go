@@ -1,0 +1,50 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"testing"
+
+	"example.com/kernelscope/internal/testkit"
+)
+
+const shortcutKernels = `#define PUT(v) write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), v)
+// @shortcut quick level 0 0.5
+kernel void slow(write_only image2d_t dst, float level) { PUT(level); }
+kernel void quick(write_only image2d_t dst, float level) { PUT(level); }
+`
+
+func TestBenchNamesWhatItTimes(t *testing.T) {
+	dir, picture := desk(t)
+	testkit.Write(t, dir, "two.cl", shortcutKernels)
+	testkit.Write(t, dir, "keyed.toml", "version = 1\nsize = '8x8'\n[[nodes]]\nkernel = 'two.cl'\nkeys.level = [{frame = 0, value = 0}, {frame = 5, value = 1}]")
+	for flags, want := range map[string]string{
+		"-i in.png -k invert -k my.cl -o out.png":          "[invert brighten]",
+		"--size 8x8 -k invert -k invert":                   "[fused_invert_invert]",
+		"--size 8x8 -k two.cl --set level=0.5":             "[quick]",
+		"--size 8x8 -k two.cl --set level=0.6":             "[slow]",
+		"--size 8x8 -k two.cl --set level=0.5 --local 4x4": "[slow]",
+		"keyed.toml": "[slow]",
+	} {
+		var report struct {
+			Device   string  `json:"device"`
+			Total    float64 `json:"device_ms"`
+			Launches []struct {
+				Kernel string  `json:"kernel"`
+				Time   float64 `json:"ms"`
+			} `json:"launches"`
+		}
+		testkit.Must(t, json.Unmarshal([]byte(launch(t, dir, "bench --frames 1 --json "+flags).exits(t, 0).stdout.String()), &report))
+		var names []string
+		for _, l := range report.Launches {
+			if names = append(names, l.Kernel); l.Time <= 0 || l.Time > report.Total {
+				t.Errorf("%s: %+v", flags, report)
+			}
+		}
+		if fmt.Sprint(names) != want || report.Device == "" {
+			t.Errorf("%s: %+v, want %s", flags, report, want)
+		}
+	}
+	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-6, testkit.Inverted(picture)))
+	launch(t, dir, "bench -i in.png").exits(t, 2).said(t, "name one with -k")
+}
