@@ -105,9 +105,9 @@ func BenchmarkPeersVideo(b *testing.B) {
 					return []byte(tool(b, dir, "ffmpeg", fmt.Sprintf("-v error -i %s.%s -f rawvideo -", name, out.ending)))
 				}
 				compete(b, 3, frames, func() {
-					launch(b, dir, viewer+" -i still.png -o ours.bmp").exits(b, 0)
-					ffmpegCL(b, dir, "-i still.png "+filter+" theirs.bmp")
-					alike(b, "an RGBA picture", read(b, dir+"/ours.bmp").Pix, read(b, dir+"/theirs.bmp").Pix, 0)
+					launch(b, dir, viewer+" -i still.png -o ours.png").exits(b, 0)
+					ffmpegCL(b, dir, "-i still.png "+filter+" theirs.png")
+					alike(b, "an RGBA picture", read(b, dir+"/ours.png").Pix, read(b, dir+"/theirs.png").Pix, 0)
 					alike(b, "the video", samples("ours"), samples("theirs"), 1.5)
 				}, entrant{"viewer", func(n int) {
 					launch(b, dir, fmt.Sprintf("%s -i in.mp4 --frames %d -o ours.%s", viewer, n, out.ending)).exits(b, 0)

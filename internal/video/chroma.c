@@ -10,97 +10,112 @@
 #define ROW static void
 #endif
 
-enum { margin = ks_down_taps / 2 };
+// Chroma is filtered in 16 bits, as this many steps to a level.
+enum { steps = 64, margin = ks_down_taps / 2 };
+
+// This rounds down, so a sum of n starts from n / 2.
+static inline int16_t part(int16_t v, int16_t weight) { return v * weight >> ks_weight_bits; }
 
 static inline int within(int i, int count) { return i < 0 ? 0 : i >= count ? count - 1 : i; }
 
 static inline uint32_t level(float v) {
-    v = v > 0.0f ? v : 0.0f;
-    return (int32_t)(v < 255.0f ? v : 255.0f);
+    int32_t n = v;
+    n = n > 0 ? n : 0;
+    return n < 255 ? n : 255;
 }
 
-static void extend(float *row, int n, float first, float last) {
+static void extend(int16_t *row, int n, int16_t first, int16_t last) {
     for (int i = 1; i <= margin; i++) row[-i] = first, row[n - 1 + i] = last;
 }
 
-ROW rise(float *restrict out, const uint8_t *plane, int n, int count, int first, const float *w, float gain) {
-    const uint8_t *a = plane + (size_t)n * within(first, count), *b = plane + (size_t)n * within(first + 1, count);
-    const uint8_t *c = plane + (size_t)n * within(first + 2, count), *d = plane + (size_t)n * within(first + 3, count);
-    float w0 = w[0] * gain, w1 = w[1] * gain, w2 = w[2] * gain, w3 = w[3] * gain, grey = 128.0f * gain;
-    for (int x = 0; x < n; x++) out[x] = w0 * a[x] + w1 * b[x] + w2 * c[x] + w3 * d[x] - grey;
+// It mixes differences, so a flat colour is exact.
+static inline int16_t cubic(int16_t nearest, int16_t a, int16_t b, int16_t c, int16_t d, const int16_t *w) {
+    return nearest + 2 * (part(a - nearest, w[0]) + part(b - nearest, w[1]) + part(c - nearest, w[2]) + part(d - nearest, w[3]));
+}
+
+static inline int16_t centred(uint8_t v) { return (v - 128) * steps; }
+
+ROW rise(int16_t *restrict out, const uint8_t *const *restrict r, const uint8_t *nearest, int n, const int16_t *restrict w) {
+    for (long x = 0; x < n; x++) out[x] = cubic(centred(nearest[x]), centred(r[0][x]), centred(r[1][x]), centred(r[2][x]), centred(r[3][x]), w);
 }
 
 // A filter along x takes a pointer for each tap. Given one, clang carries each sample on to the next round, and does not vectorise.
-ROW widen(float *restrict out, const float *const *restrict r, int n, const float *restrict even, const float *restrict odd) {
+ROW widen(int16_t *restrict out, const int16_t *const *restrict r, int n, const int16_t *restrict even, const int16_t *restrict odd) {
     for (long x = 0; x < n; x++) {
-        out[2 * x] = even[0] * r[0][x] + even[1] * r[1][x] + even[2] * r[2][x] + even[3] * r[3][x];
-        out[2 * x + 1] = odd[0] * r[1][x] + odd[1] * r[2][x] + odd[2] * r[3][x] + odd[3] * r[4][x];
+        out[2 * x] = cubic(r[2][x], r[0][x], r[1][x], r[2][x], r[3][x], even);
+        out[2 * x + 1] = cubic(r[2][x], r[1][x], r[2][x], r[3][x], r[4][x], odd);
     }
 }
 
-ROW mix(uint8_t *restrict rgba, const uint8_t *luma, const float *blue, const float *red, const ks_chroma *c) {
+ROW mix(uint8_t *restrict rgba, const uint8_t *luma, const int16_t *u, const int16_t *v, const ks_chroma *c) {
     float kg = 1.0f - c->kr - c->kb, red_share = c->kr / kg, blue_share = c->kb / kg, gain = c->luma_gain, offset = 0.5f - c->black * gain;
+    float red_gain = c->red_gain / steps, blue_gain = c->blue_gain / steps;
     for (long x = 0, n = c->width; x < n; x++) {
-        float y = luma[x] * gain + offset;
-        uint32_t pixel = level(y + red[x]) | level(y - red[x] * red_share - blue[x] * blue_share) << 8 | level(y + blue[x]) << 16 | 0xffu << 24;
+        float y = luma[x] * gain + offset, red = v[x] * red_gain, blue = u[x] * blue_gain;
+        uint32_t pixel = level(y + red) | level(y - red * red_share - blue * blue_share) << 8 | level(y + blue) << 16 | 0xffu << 24;
         memcpy(rgba + 4 * x, &pixel, 4);
     }
 }
 
-void ks_chroma_to_rgba(const ks_chroma *c, const uint8_t *yuv, uint8_t *rgba, float *rows) {
-    size_t width = c->width, pixels = width * c->height;
-    int n = c->width / 2;
-    float *narrow = rows + 2 * width + margin;
+void ks_chroma_to_rgba(const ks_chroma *c, const uint8_t *yuv, uint8_t *rgba, int16_t *rows) {
+    size_t width = c->width, pixels = width * c->height, n = width / 2;
+    int16_t *narrow = rows + 2 * width + margin;
     for (int y = 0; y < c->height; y++) {
         for (int p = 0; p < 2; p++) {
-            rise(narrow, yuv + pixels + p * pixels / 4, n, c->height / 2, y / 2 - 2 + y % 2, c->up[1][y % 2], p ? c->red_gain : c->blue_gain);
+            const uint8_t *plane = yuv + pixels + p * pixels / 4, *taps[ks_up_taps];
+            for (int i = 0; i < ks_up_taps; i++) taps[i] = plane + n * within(y / 2 - 2 + y % 2 + i, c->height / 2);
+            rise(narrow, taps, plane + n * (y / 2), n, c->up[1][y % 2]);
             extend(narrow, n, narrow[0], narrow[n - 1]);
-            widen(rows + p * width, (const float *[]){narrow - 2, narrow - 1, narrow, narrow + 1, narrow + 2}, n, c->up[0][0], c->up[0][1]);
+            widen(rows + p * width, (const int16_t *[]){narrow - 2, narrow - 1, narrow, narrow + 1, narrow + 2}, n, c->up[0][0], c->up[0][1]);
         }
         mix(rgba + 4 * width * y, yuv + width * y, rows, rows + width, c);
     }
 }
 
-ROW split(int32_t *restrict common, uint8_t *restrict luma, float *restrict blue, float *restrict red, const uint8_t *rgba, const ks_chroma *c) {
+ROW split(int32_t *restrict common, uint8_t *restrict luma, int16_t *restrict u, int16_t *restrict v, const uint8_t *rgba, const ks_chroma *c) {
     float kr = c->kr, kb = c->kb, kg = 1.0f - kr - kb, gain = 1.0f / c->luma_gain, offset = c->black + 0.5f;
+    float red_gain = steps / c->red_gain, blue_gain = steps / c->blue_gain;
     int32_t bits = *common;
     for (long x = 0, n = c->width; x < n; x++) {
         int32_t pixel;
         memcpy(&pixel, rgba + 4 * x, 4);
         float r = pixel & 0xff, g = pixel >> 8 & 0xff, b = pixel >> 16 & 0xff, y = kr * r + kg * g + kb * b;
         luma[x] = (int32_t)(y * gain + offset);
-        blue[x] = b - y;
-        red[x] = r - y;
+        u[x] = (int32_t)((b - y) * blue_gain);
+        v[x] = (int32_t)((r - y) * red_gain);
         bits &= pixel;
     }
     *common = bits;
 }
 
-ROW unzip(float *restrict even, float *restrict odd, const float *in, int n) {
+ROW unzip(int16_t *restrict even, int16_t *restrict odd, const int16_t *in, int n) {
     for (long x = 0; x < n; x++) even[x] = in[2 * x], odd[x] = in[2 * x + 1];
 }
 
-ROW halve(float *restrict out, const float *const *restrict r, int n, const float *restrict w) {
+ROW halve(int16_t *restrict out, const int16_t *const *restrict r, int n, const int16_t *restrict w) {
     for (long x = 0; x < n; x++)
-        out[x] = (w[0] * r[0][x] + w[1] * r[1][x] + w[2] * r[2][x] + w[3] * r[3][x] + w[4] * r[4][x] + w[5] * r[5][x]) +
-                 (w[6] * r[6][x] + w[7] * r[7][x] + w[8] * r[8][x] + w[9] * r[9][x] + w[10] * r[10][x] + w[11] * r[11][x]);
+        out[x] = 6 + part(r[0][x], w[0]) + part(r[1][x], w[1]) + part(r[2][x], w[2]) + part(r[3][x], w[3]) + part(r[4][x], w[4]) + part(r[5][x], w[5]) +
+                 part(r[6][x], w[6]) + part(r[7][x], w[7]) + part(r[8][x], w[8]) + part(r[9][x], w[9]) + part(r[10][x], w[10]) + part(r[11][x], w[11]);
 }
 
 // The filter down a column is symmetric.
-ROW sink(uint8_t *restrict out, const float *const *restrict r, int n, const float *restrict w, float gain) {
-    for (long x = 0; x < n; x++)
-        out[x] = level(128.5f + gain * (w[0] * (r[0][x] + r[11][x]) + w[1] * (r[1][x] + r[10][x]) + w[2] * (r[2][x] + r[9][x]) +
-                                        w[3] * (r[3][x] + r[8][x]) + w[4] * (r[4][x] + r[7][x]) + w[5] * (r[5][x] + r[6][x])));
+ROW sink(uint8_t *restrict out, const int16_t *const *restrict r, int n, const int16_t *restrict w) {
+    for (long x = 0; x < n; x++) {
+        int16_t sum = 3 + 128 * steps + steps / 2 + part(r[0][x] + r[11][x], w[0]) + part(r[1][x] + r[10][x], w[1]) + part(r[2][x] + r[9][x], w[2]) +
+                      part(r[3][x] + r[8][x], w[3]) + part(r[4][x] + r[7][x], w[4]) + part(r[5][x] + r[6][x], w[5]);
+        sum = sum > 0 ? sum : 0;
+        sum = sum < 255 * steps ? sum : 255 * steps;
+        out[x] = (uint16_t)sum / steps;
+    }
 }
 
 // A ring holds the last rows of chroma, already halved along x.
-int ks_chroma_from_rgba(const ks_chroma *c, const uint8_t *rgba, uint8_t *yuv, float *rows) {
-    size_t width = c->width, pixels = width * c->height;
-    int n = c->width / 2, next = 0;
+int ks_chroma_from_rgba(const ks_chroma *c, const uint8_t *rgba, uint8_t *yuv, int16_t *rows) {
+    size_t width = c->width, pixels = width * c->height, n = width / 2;
     int32_t common = -1;
-    float *wide = rows + ks_down_taps * width, *even = wide + 2 * width + margin, *odd = even + n + 2 * margin;
-    const float *across[] = {odd - 3, even - 2, odd - 2, even - 1, odd - 1, even, odd, even + 1, odd + 1, even + 2, odd + 2, even + 3};
-    for (int y = 0; y < c->height / 2; y++) {
+    int16_t *wide = rows + ks_down_taps * width, *even = wide + 2 * width + margin, *odd = even + n + 2 * margin;
+    const int16_t *across[] = {odd - 3, even - 2, odd - 2, even - 1, odd - 1, even, odd, even + 1, odd + 1, even + 2, odd + 2, even + 3};
+    for (int y = 0, next = 0; y < c->height / 2; y++) {
         for (; next <= 2 * y + margin && next < c->height; next++) {
             split(&common, yuv + width * next, wide, wide + width, rgba + 4 * width * next, c);
             for (int p = 0; p < 2; p++) {
@@ -111,9 +126,9 @@ int ks_chroma_from_rgba(const ks_chroma *c, const uint8_t *rgba, uint8_t *yuv, f
             }
         }
         for (int p = 0; p < 2; p++) {
-            const float *taps[ks_down_taps];
+            const int16_t *taps[ks_down_taps];
             for (int i = 0; i < ks_down_taps; i++) taps[i] = rows + within(2 * y + 1 - margin + i, c->height) % ks_down_taps * width + p * n;
-            sink(yuv + pixels + p * pixels / 4 + (size_t)n * y, taps, n, c->down[1], 1.0f / (p ? c->red_gain : c->blue_gain));
+            sink(yuv + pixels + p * pixels / 4 + n * y, taps, n, c->down[1]);
         }
     }
     return (uint32_t)common >> 24 != 0xff;

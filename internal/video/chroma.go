@@ -22,7 +22,7 @@ type converter interface {
 type subsampled struct {
 	shape C.ks_chroma
 	data  []byte
-	rows  []C.float
+	rows  []C.int16_t
 
 	translucent bool // the last picture that was converted
 }
@@ -38,7 +38,7 @@ func newSubsampled(size pixel.Size, l layout, c colour, siting string) *subsampl
 		black, luma, chroma = 0, math.MaxUint8, math.MaxUint8
 	}
 	s := &subsampled{
-		data: make([]byte, size.Pixels()*3/2), rows: make([]C.float, (C.ks_down_taps+4)*(size.W+2*C.ks_down_taps)),
+		data: make([]byte, size.Pixels()*3/2), rows: make([]C.int16_t, (C.ks_down_taps+4)*(size.W+2*C.ks_down_taps)),
 		shape: C.ks_chroma{
 			width: C.int(size.W), height: C.int(size.H), black: C.float(black), kr: C.float(m.kr), kb: C.float(m.kb), luma_gain: C.float(math.MaxUint8 / luma),
 			red_gain: C.float(math.MaxUint8 * 2 * (1 - m.kr) / chroma), blue_gain: C.float(math.MaxUint8 * 2 * (1 - m.kb) / chroma),
@@ -47,21 +47,21 @@ func newSubsampled(size pixel.Size, l layout, c colour, siting string) *subsampl
 	// A sample of chroma lies that far past its first pixel.
 	for side, past := range []float64{across, 0.5} {
 		for odd := range 2 {
-			weigh(s.shape.up[side][odd][:], func(i float64) float64 { return bicubic(i + float64(odd-2) - (float64(odd)-past)/2) })
+			weigh(s.shape.up[side][odd][:], 0.5, func(i float64) float64 { return bicubic(i + float64(odd-2) - (float64(odd)-past)/2) })
 		}
-		weigh(s.shape.down[side][:], func(i float64) float64 { return lanczos((i + 1 - C.ks_down_taps/2 - past) / 2) })
+		weigh(s.shape.down[side][:], 1, func(i float64) float64 { return lanczos((i + 1 - C.ks_down_taps/2 - past) / 2) })
 	}
 	return s
 }
 
-// weigh fills taps that add up to 1.
-func weigh(taps []C.float, filter func(i float64) float64) {
+// weigh fills taps that add up to sum. None can be more than a half.
+func weigh(taps []C.int16_t, sum float64, filter func(i float64) float64) {
 	total := 0.0
 	for i := range taps {
 		total += filter(float64(i))
 	}
 	for i := range taps {
-		taps[i] = C.float(filter(float64(i)) / total)
+		taps[i] = C.int16_t(min(math.Round(math.Ldexp(sum*filter(float64(i))/total, C.ks_weight_bits)), math.MaxInt16))
 	}
 }
 

@@ -16,7 +16,7 @@ func within(t *testing.T, what string, got, want []byte, levels int) {
 	same(t, what+": length", len(got), len(want))
 	for i := range min(len(got), len(want)) {
 		if off := int(got[i]) - int(want[i]); max(off, -off) > levels {
-			t.Fatalf("%s: byte %d is %d, and ffmpeg has %d", what, i, got[i], want[i])
+			t.Fatalf("%s: byte %d is %d, and should be %d", what, i, got[i], want[i])
 		}
 	}
 }

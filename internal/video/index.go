@@ -20,6 +20,7 @@ var framePerPacket = strings.Fields("h264 hevc vp9 av1 prores dnxhd ffv1 mjpeg p
 
 // entry is a packet or a frame as ffprobe lists it.
 type entry struct {
+	stream      int
 	pts, length int64
 	key, hidden bool // an edit list hides frames
 }
@@ -35,6 +36,8 @@ func parseEntry(line string) (e entry, ok bool) {
 		case name == "flags":
 			e.key, e.hidden = strings.Contains(value, "K"), strings.Contains(value, "D")
 		case err != nil:
+		case name == "stream_index":
+			e.stream = int(n)
 		case name == "pts" || name == "best_effort_timestamp":
 			e.pts = n
 		case name == "duration" || name == "pkt_duration":
@@ -44,16 +47,16 @@ func parseEntry(line string) (e entry, ok bool) {
 	return e, section == "packet" || section == "frame"
 }
 
-func list(ctx context.Context, f *os.File, stream int, use func(entry), args ...string) error {
+func list(ctx context.Context, f *os.File, stream string, use func(entry), args ...string) error {
 	return ffprobe(ctx, f, func(line []byte) {
 		if e, ok := parseEntry(string(line)); ok {
 			use(e)
 		}
-	}, append(args, "-select_streams", strconv.Itoa(stream), "-of", "compact")...)
+	}, append(args, "-select_streams", stream, "-of", "compact")...)
 }
 
 // index finds every frame's time: from the packets where they can be trusted, or else by decoding.
-func index(ctx context.Context, f *os.File, demuxer string, s stream) (timeline, error) {
+func index(ctx context.Context, f *os.File, demuxer string, s stream, early *listing) (timeline, error) {
 	t := timeline{tick: parseRatio(s.Tick)}
 	if t.tick == nil {
 		return t, errors.New("its video has no time base")
@@ -65,14 +68,16 @@ func index(ctx context.Context, f *os.File, demuxer string, s stream) (timeline,
 	keep := func(e entry) { entries = append(entries, e) }
 	progressive := s.Codec != "h264" || s.Fields == "" || s.Fields == "progressive" || s.Fields == "unknown" // or a packet may be a field
 	if (demuxer == "mov" || demuxer == "matroska") && progressive && slices.Contains(framePerPacket, s.Codec) {
-		if err := list(ctx, f, s.Index, keep, "-show_entries", "packet=pts,duration,flags"); err != nil {
-			return t, damaged(ctx, err)
+		if entries = early.of(s.Index); entries == nil {
+			if err := list(ctx, f, strconv.Itoa(s.Index), keep, "-show_entries", packetFields); err != nil {
+				return t, damaged(ctx, err)
+			}
 		}
 		t.trimmed = slices.ContainsFunc(entries, func(e entry) bool { return e.hidden })
 		entries, t.keys = shown(entries)
 	}
 	if len(entries) == 0 {
-		err := list(ctx, f, s.Index, keep, "-threads", "0", "-skip_loop_filter", "all", "-show_entries", "frame=best_effort_timestamp,duration,pkt_duration")
+		err := list(ctx, f, strconv.Itoa(s.Index), keep, "-threads", "0", "-skip_loop_filter", "all", "-show_entries", "frame=best_effort_timestamp,duration,pkt_duration")
 		if err != nil {
 			return t, damaged(ctx, err)
 		}

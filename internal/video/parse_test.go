@@ -49,7 +49,7 @@ func TestParsersTakeAnyText(t *testing.T) {
 		if _, ok := parseEntry(text); ok {
 			t.Fatal("it is taken for a packet")
 		}
-		want := entry{rapid.Int64().Draw(t, "pts"), rapid.Int64().Draw(t, "length"), true, false}
+		want := entry{0, rapid.Int64().Draw(t, "pts"), rapid.Int64().Draw(t, "length"), true, false}
 		if got, ok := parseEntry(fmt.Sprintf("packet|pts=%d|duration=%d|flags=K__|side_data|", want.pts, want.length)); !ok || got != want {
 			t.Fatalf("got %v", got)
 		}

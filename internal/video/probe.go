@@ -134,6 +134,8 @@ func (c *Clip) probe(ctx context.Context) error {
 		return err
 	}
 	defer f.Close()
+	early := listEarly(ctx, c)
+	defer early.stop()
 	var text []byte
 	complaint := ffprobe(ctx, f, func(line []byte) { text = append(text, line...) }, "-of", "json", "-show_pixel_formats", "-show_entries",
 		"stream=index,width,height,channels,codec_type,codec_name,pix_fmt,sample_aspect_ratio,color_space,color_range,"+
@@ -164,7 +166,7 @@ func (c *Clip) probe(ctx context.Context) error {
 			c.sounds = append(c.sounds, sound{other.Index, other.Codec, other.Channels, times(other.Start, tick)})
 		}
 	}
-	if c.time, err = index(ctx, f, c.demuxer, s); err != nil {
+	if c.time, err = index(ctx, f, c.demuxer, s, early); err != nil {
 		return err
 	}
 	c.Frames, c.FPS = len(c.time.pts), float(c.time.meanRate())

@@ -169,7 +169,7 @@ func (w *Writer) finish() error {
 		return cmp.Or(errors.Unwrap(err), err)
 	}
 	stored := 0
-	err := list(w.ctx, w.draft.File, 0, func(e entry) {
+	err := list(w.ctx, w.draft.File, "0", func(e entry) {
 		if !e.hidden {
 			stored++
 		}
