@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -30,8 +31,9 @@ var (
 
 // entrant does the first n frames or files of a job.
 type entrant struct {
-	name string
-	run  func(n int)
+	name   string
+	writes string // a glob
+	run    func(n int)
 }
 
 func childSeconds() float64 {
@@ -51,7 +53,11 @@ func compete(b *testing.B, few, all int, check func(), entrants ...entrant) {
 	wall, busy := make([][]float64, len(entrants)), make([][]float64, len(entrants))
 	for b.Loop() {
 		for i, e := range entrants {
-			syscall.Sync() // so that none pays for writing out another's files
+			old, _ := filepath.Glob(e.writes)
+			for _, file := range old {
+				testkit.Must(b, os.Remove(file))
+			}
+			syscall.Sync() // so that none pays for the files of an earlier run
 			start, before := time.Now(), childSeconds()
 			e.run(all)
 			wall[i], busy[i] = append(wall[i], time.Since(start).Seconds()), append(busy[i], childSeconds()-before)
@@ -109,9 +115,9 @@ func BenchmarkPeersVideo(b *testing.B) {
 					ffmpegCL(b, dir, "-i still.png "+filter+" theirs.png")
 					alike(b, "an RGBA picture", read(b, dir+"/ours.png").Pix, read(b, dir+"/theirs.png").Pix, 0)
 					alike(b, "the video", samples("ours"), samples("theirs"), 1.5)
-				}, entrant{"viewer", func(n int) {
+				}, entrant{"viewer", dir + "/ours.*", func(n int) {
 					launch(b, dir, fmt.Sprintf("%s -i in.mp4 --frames %d -o ours.%s", viewer, n, out.ending)).exits(b, 0)
-				}}, entrant{"ffmpeg", func(n int) {
+				}}, entrant{"ffmpeg", dir + "/theirs.*", func(n int) {
 					ffmpegCL(b, dir, fmt.Sprintf("-i in.mp4 %s,format=yuv420p -frames:v %d %s theirs.%s", filter, n, out.options, out.ending))
 				}})
 			})
@@ -146,14 +152,14 @@ func BenchmarkPeersFolder(b *testing.B) {
 				for _, peer := range []string{"vips", "magick"} {
 					alike(b, peer, read(b, dir+"/ours/01.jpg").Pix, read(b, dir+"/"+peer+"/01.jpg").Pix, 1.5)
 				}
-			}, entrant{"viewer", func(n int) {
+			}, entrant{"viewer", dir + "/ours/*", func(n int) {
 				launch(b, dir, fmt.Sprintf("render --device cpu -k %s -o ours/{name}.jpg --each", c.ours), files[:n]...).exits(b, 0)
-			}}, entrant{"vips", func(n int) {
+			}}, entrant{"vips", dir + "/vips/*", func(n int) {
 				onAllCores(b, n, func(i int) error {
 					tool(b, dir, "vips", fmt.Sprintf("%s %s[access=sequential] vips/%02d.jpg[Q=92,subsample_mode=off] %s", c.operation, files[i], i, c.vips))
 					return nil
 				})
-			}}, entrant{"magick", func(n int) {
+			}}, entrant{"magick", dir + "/magick/*", func(n int) {
 				shares := slices.Collect(slices.Chunk(files[:n], (n+runtime.GOMAXPROCS(0)-1)/runtime.GOMAXPROCS(0)))
 				onAllCores(b, len(shares), func(i int) error {
 					tool(b, dir, "mogrify", "-path magick -quality 92 -sampling-factor 1x1 -define jpeg:optimize-coding=false "+c.magick, shares[i]...)
