@@ -82,24 +82,24 @@ kernel void gaussian_down(read_only image2d_t src, write_only image2d_t dst, flo
 #define DOWN_RUN 8
 #define ACROSS_RUN 6
 
+// Some compilers do not unroll a loop that breaks, and warn. With continue, an H100 takes a third longer.
+#pragma clang diagnostic ignored "-Wpass-failed"
+
 // Filters the count pixels in the middle of a line that has REACH more at each end.
 __attribute__((always_inline)) void smooth(float4 *sums, const float4 *line, int count, int radius, float falloff) {
     float total = 1.0f;
     #pragma unroll
-    for (int i = 0; i < DOWN_RUN; i++)
-        if (i < count) sums[i] = line[REACH + i];
+    for (int i = 0; i < count; i++) sums[i] = line[REACH + i];
     #pragma unroll
     for (int k = 1; k <= REACH; k++) {
-        if (k > radius) continue;
+        if (k > radius) break;
         float weight = native_exp2(falloff * (k * k));
         total += 2.0f * weight;
         #pragma unroll
-        for (int i = 0; i < DOWN_RUN; i++)
-            if (i < count) sums[i] += weight * (line[REACH + i - k] + line[REACH + i + k]);
+        for (int i = 0; i < count; i++) sums[i] += weight * (line[REACH + i - k] + line[REACH + i + k]);
     }
     #pragma unroll
-    for (int i = 0; i < DOWN_RUN; i++)
-        if (i < count) sums[i] = (float4)(sums[i].xyz * (1.0f / total), sums[i].w == total ? 1.0f : sums[i].w * (1.0f / total));
+    for (int i = 0; i < count; i++) sums[i] = (float4)(sums[i].xyz * (1.0f / total), sums[i].w == total ? 1.0f : sums[i].w * (1.0f / total));
 }
 
 // @tile 6x1 @writes_all
