@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"example.com/kernelscope/internal/document"
@@ -16,6 +17,7 @@ type Box struct {
 	Ins, Outs []Pin
 	Size      pixel.Size // of an input
 	Took      time.Duration
+	Fused     bool // it shares a launch, whose last node has the time of all
 	Bypassed  bool
 	Broken    bool
 	Viewed    bool
@@ -37,10 +39,11 @@ func (v *Viewer) Graph() (boxes []Box) {
 	for i, name := range w.names {
 		boxes = append(boxes, Box{Name: name, Input: i, Size: w.Inputs[i].picture.Size, Outs: []Pin{{Ref: *refTo(name)}}})
 	}
+	fused := v.device.fusedLabels()
 	for _, n := range w.Nodes {
 		box := Box{Name: n.spec.Name, Node: n, Bypassed: n.spec.Bypass, Broken: v.reloadOf(n).problem != nil}
 		box.Ins, box.Outs = n.pins()
-		box.Took = v.player.took[box.Name]
+		box.Took, box.Fused = v.player.took[box.Name], slices.ContainsFunc(fused, func(labels []string) bool { return slices.Contains(labels, box.Name) })
 		boxes = append(boxes, box)
 	}
 	for i := range boxes {

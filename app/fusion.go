@@ -53,6 +53,9 @@ func (d *device) unfuse(p *plan.Plan, sources map[int]*source.Source) bool {
 // fusedLabels lists the nodes of each launch that does the work of several.
 func (d *device) fusedLabels() [][]string {
 	launches := [][]string{}
+	if d.plan == nil {
+		return launches
+	}
 	for _, f := range d.plan.Fusions {
 		var labels []string
 		for _, m := range f.Members {

@@ -131,7 +131,7 @@ func stripes(like *pixel.Image) *pixel.Image {
 	m := pixel.NewImage(like.Size, like.Format)
 	for y := range m.Size.H {
 		for x := range m.Size.W {
-			m.Set(x, y, [][4]float32{{0.9, 0.5, 0.1, 1}, {0.1, 0.4, 0.8, 1}}[(x+y)/16%2])
+			m.Set(x, y, [][4]float32{{0.9, 0.5, 0.1, 0.7}, {0.1, 0.4, 0.8, 0.2}}[(x+y)/16%2])
 		}
 	}
 	return m

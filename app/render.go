@@ -159,9 +159,7 @@ func (e *errand) shoot(ctx context.Context, w *Workspace, f *feed, out *writer, 
 	if err := s.loop(ctx, f.shots); err != nil {
 		return err
 	}
-	if d.plan != nil {
-		report.Fused = d.fusedLabels()
-	}
+	report.Fused = d.fusedLabels()
 	for i, n := range w.Nodes {
 		name := n.label()
 		if _, taken := report.Runs[name]; taken {

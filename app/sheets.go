@@ -79,7 +79,7 @@ func (v *Viewer) tidySheets() {
 	for _, n := range v.workspace.Nodes {
 		r := v.reloadOf(n)
 		for i, file := range r.files {
-			if file.Path == source.DefinesFile || source.IsModule(file.Path) {
+			if file.Path == source.DefinesFile || source.IsModule(file.Path) || i > 0 && n.builtIn() { // a built-in's headers would crowd the tabs
 				continue
 			}
 			s := v.sheet(sheetKey(file.Path))

@@ -17,7 +17,7 @@ func TestWindowFusesAndFallsBack(t *testing.T) {
 	fusions := func(want int) {
 		t.Helper()
 		p.do(func(v *Viewer) {
-			if got := len(v.device.plan.Fusions); got != want || len(v.Status().Problems) > 0 {
+			if got := len(v.device.plan.Fusions); got != want || v.Graph()[1].Fused != (want > 0) || len(v.Status().Problems) > 0 {
 				t.Errorf("%d fusions, want %d; problems %q", got, want, v.Status().Problems)
 			}
 		})

@@ -23,6 +23,8 @@ func (o *overlay) box(id int32, box app.Box) {
 		note, fill = "bypassed", rgb(0x24272f)
 	case box.Took >= time.Second:
 		note = fmt.Sprintf("%.3g s", box.Took.Seconds())
+	case box.Took == 0 && box.Fused:
+		note = "fused"
 	case box.Took == 0:
 		note = ""
 	}
