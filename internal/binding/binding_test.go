@@ -104,6 +104,19 @@ func TestMisspeltAnnotationsGetAWarning(t *testing.T) {
 	}
 }
 
+func TestTheDescriptionOfAParameterIsNoAnnotation(t *testing.T) {
+	const parameters = images + "int TILE, int sample, int shortcut, int resizes"
+	node, err := bind("/**\n * @TILE: 16x16\n * @sample: which\n * @shortcut: whether\n * @resizes: how often\n */", parameters)
+	testkit.Must(t, err)
+	if pass := node.Passes[0]; pass.Tile.W != 0 || pass.ChecksBounds || node.Resizes || len(node.Warnings) > 0 {
+		t.Errorf("tile %v, resizes %v, warnings %q", pass.Tile, node.Resizes, node.Warnings)
+	}
+	node, err = bind("// @tile 4x1", parameters)
+	if testkit.Must(t, err); node.Passes[0].Tile.W != 4 {
+		t.Errorf("tile %v", node.Passes[0].Tile)
+	}
+}
+
 func TestRefusalsNameThePlace(t *testing.T) {
 	for _, c := range [][3]string{
 		{"", "read_only image2d_t src", "no output"},

@@ -12,6 +12,7 @@ import (
 
 // Bind binds the named kernel of a file, the passes that its @then names, and its init kernel.
 func Bind(file string, kernels []signature.Kernel, name string, wishes ...Wish) (*Node, error) {
+	kernels = withoutKernelDoc(kernels)
 	entry, err := Entry(file, kernels, name, "")
 	if err != nil {
 		return nil, err

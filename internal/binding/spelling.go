@@ -3,6 +3,7 @@ package binding
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/kernelscope/internal/signature"
 )
@@ -10,6 +11,21 @@ import (
 var annotations = []string{
 	"default", "range", "color", "colour", "bind", "channels", "then", "checks_bounds", "writes_all", "count", "grid", "draw", "init",
 	"log", "menu", "point", "resizes", "prefer", "repeat", "shortcut", "sampler",
+}
+
+// evenWithColon are the annotations that hold even where they are written like the description of a parameter.
+var evenWithColon = []string{"then", "count", "grid", "draw", "init"}
+
+// withoutKernelDoc drops each "@name: text" above a kernel that has a parameter of that name.
+func withoutKernelDoc(kernels []signature.Kernel) []signature.Kernel {
+	kernels = slices.Clone(kernels)
+	for i, k := range kernels {
+		kernels[i].Notes.Tags = slices.DeleteFunc(slices.Clone(k.Notes.Tags), func(tag signature.Tag) bool {
+			return tag.Colon && !slices.Contains(evenWithColon, tag.Name) &&
+				slices.ContainsFunc(k.Params, func(p signature.Param) bool { return strings.EqualFold(p.Name, tag.Name) })
+		})
+	}
+	return kernels
 }
 
 // misspellings finds annotations that are one slip from ours. Others, such as Doxygen's, are none of our business.

@@ -18,6 +18,7 @@ type Tag struct {
 	Text  string // up to the next tag or the end of the line
 	Place string
 	By    Author
+	Colon bool // one follows the name, as where kernel-doc describes a parameter
 }
 
 // Author is where a tag was written.
@@ -90,6 +91,7 @@ func (n Notes) With(path string, row int, comment string) Notes {
 				Name:  strings.ToLower(line[at[2]:at[3]]),
 				Text:  strings.TrimSpace(strings.TrimLeft(line[at[3]:starts[j+1][0]], "=: \t")),
 				Place: fmt.Sprintf("%s:%d", path, row+i),
+				Colon: strings.HasPrefix(line[at[3]:], ":"),
 			})
 		}
 	}
