@@ -54,6 +54,42 @@ float4 mirror(read_only image2d_t dst, int2 p, int width) { return read_imagef(d
 	launch(t, dir, "render -i in.png -k f.cl -o out.tif").exits(t, 1).said(t, "f.cl:3:")
 }
 
+func TestTheCompilerChoosesAmongFunctionsUnderAnIf(t *testing.T) {
+	dir, in := desk(t)
+	testkit.Write(t, dir, "f.cl", `float4 plain(float4 c) { return c; }
+#if LEVEL == 1
+float4 f(float4 c, float k /* @default 0.25 */) { return (float4)(c.xyz * k, c.w); }
+#elif LEVEL == 2
+float3 f(float3 c, float k /* @default 0.5 */) {
+#ifdef WRONG
+    return wrong;
+#endif
+    return c * k;
+}
+#elif LEVEL == 3
+float4 f(float4 c
+#ifdef MORE
+    , float more
+#endif
+) { return c; }
+#endif
+#if 0
+float4 draft(float4 c) { return 0; }
+#endif`)
+	const line = "render -i in.png --data 1 --depth 32f -o out.tif -k f.cl -k invert -D LEVEL="
+	for level, gain := range []float32{1, 0.25, 0.5} {
+		if r := renderJSON(t, dir, fmt.Sprint(line, level)); len(r.Fused) != 1 {
+			t.Errorf("level %d fused %v", level, r.Fused)
+		}
+		testkit.Must(t, testkit.Compare(read(t, dir+"/out.tif"), 1e-6, func(x, y int) [4]float32 {
+			c := in.At(x, y)
+			return [4]float32{1 - gain*c[0], 1 - gain*c[1], 1 - gain*c[2], c[3]}
+		}))
+	}
+	launch(t, dir, line+"2 -D WRONG").exits(t, 1).said(t, "f.cl:7:")
+	launch(t, dir, line+"3").exits(t, 1).said(t, "f.cl:12:", "around the whole function")
+}
+
 func TestChainsOfFunctionsFuse(t *testing.T) {
 	dir, in := desk(t)
 	testkit.Write(t, dir, "lift.cl", liftFunction)

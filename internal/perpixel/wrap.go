@@ -16,15 +16,31 @@ func Wrap(src *source.Source, name string) (*source.Source, error) {
 	if src.Incomplete || src.Shader {
 		return src, nil
 	}
-	f, err := signature.Parse(src).Function(name)
-	if f == nil {
+	functions, err := signature.Parse(src).Functions(name)
+	if functions == nil {
 		return src, err
 	}
-	body := call("kernelscope_c", source.Renamed+f.Name, f, f.Names, nil)
-	wrapped := src.Edited(fmt.Sprintf("#undef %s\n#define %[1]s %s%[1]s\n%[3]s\n#undef %[1]s\n%[4]s%s", f.Name, source.Renamed, src.Text, source.AtLine(f.Line),
-		kernel(f.Name, f.Declared, f.Names[f.Own()], f.Names[f.Own()+1], body, "kernelscope_c", once)))
-	wrapped.Function, wrapped.Plain = f.Name, src.Text
+	var before, after, choice strings.Builder
+	for _, f := range functions {
+		fmt.Fprintf(&before, "#undef %s\n#define %[1]s %s%[1]s\n", f.Name, source.Renamed)
+		fmt.Fprintf(&after, "#undef %s\n", f.Name)
+		taken := "1"
+		if f.Until > 0 {
+			taken = "defined " + source.Taken(f.Until)
+		}
+		fmt.Fprintf(&choice, "#elif %s\n%s%s", taken, source.AtLine(f.Line), caller(f))
+	}
+	wrapped := src.Edited(fmt.Sprintf("%s%s\n%s#if 0\n%s#endif\n", &before, src.Marked(), &after, &choice))
+	wrapped.Function, wrapped.Plain = name, src.Text
 	return wrapped, nil
+}
+
+func caller(f *signature.Function) string {
+	if f.Split {
+		return "#error an #if cannot choose among the parameters of a per-pixel function; put it around the whole function\n"
+	}
+	body := call("kernelscope_c", source.Renamed+f.Name, f, f.Names, nil)
+	return kernel(f.Name, f.Declared, f.Names[f.Own()], f.Names[f.Own()+1], body, "kernelscope_c", once)
 }
 
 // What a work-item makes: its pixel, or each of its row that is a whole launch further on.

@@ -33,6 +33,7 @@ float4 flicker(float4 a, int frame) {}
 float4 tone(float4 a, float gain) {}
 float4 over(float4 a, float4 b, float gain) {}
 float4 smear(float4 a, read_only image2d_t b) {}`)
+	src.Plain = src.Text
 	for _, src.Function = range []string{"paint", "flicker", "tone", "over", "smear"} {
 		kernels = append(kernels, signature.Parse(src).Unconfirmed()...)
 	}

@@ -68,7 +68,7 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 func (p *Parsed) closest(r Reported) declaration {
 	best := -1
 	for i, d := range p.kernels {
-		if d.Name == r.Name && (best < 0 || len(d.Params) == r.Count) {
+		if d.Name == r.Name && (best < 0 || len(d.Params) == r.Count && (d.named(r) || !p.kernels[best].named(r))) {
 			best = i
 		}
 	}
@@ -81,6 +81,11 @@ func (p *Parsed) closest(r Reported) declaration {
 		d.body = append(d.body, p.bodies[name]...)
 	}
 	return d
+}
+
+// named reports whether the parameters have the names that the driver gives.
+func (d declaration) named(r Reported) bool {
+	return slices.EqualFunc(d.Params, r.Params, func(a Param, b ReportedParam) bool { return a.Name == b.Name })
 }
 
 func (p *Parsed) merge(d declaration, reported []ReportedParam) []Param {

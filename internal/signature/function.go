@@ -29,6 +29,8 @@ func (s Supply) FromKernel() bool { return s <= RGB }
 type Function struct {
 	Name     string
 	Line     int
+	Until    int  // the line that ends the branch of an #if in which it stands, or 0
+	Split    bool // an #if chooses among its parameters
 	Alpha    bool // it returns a float4
 	Gets     []Supply
 	Declared []string // the kernel's parameters, as source
@@ -49,20 +51,35 @@ var supplies = map[string]Supply{
 	"float2 uv": Centre, "int2 size": Extent,
 }
 
-// Function returns the named per-pixel function of the main file, or the last if the name is empty.
-// It is nil for a program that has kernels of its own or no such function at all.
-func (p *Parsed) Function(name string) (*Function, error) {
-	var names []string
-	for _, d := range slices.Backward(p.functions) {
-		if names = append(names, d.Name); !p.hasKernel && (name == "" || name == d.Name) {
-			return d.Function, nil
-		}
-	}
-	if p.hasKernel || names == nil {
+// Functions returns those of the main file, last first, that are the last per-pixel function of that name, or of any if it
+// is empty, for some outcome of the file's #ifs. It has none for a program with kernels of its own or no such function at all.
+func (p *Parsed) Functions(name string) (functions []*Function, err error) {
+	if p.hasKernel || p.functions == nil {
 		return nil, nil
 	}
-	slices.Reverse(names)
-	return nil, fmt.Errorf("%s has no per-pixel function %q; it has %s", p.name, name, strings.Join(names, ", "))
+	for _, d := range p.candidates(name) {
+		functions = append(functions, d.Function)
+	}
+	if functions != nil {
+		return functions, nil
+	}
+	var names []string
+	for _, d := range p.functions {
+		names = append(names, d.Name)
+	}
+	return nil, fmt.Errorf("%s has no per-pixel function %q; it has %s", p.name, name, strings.Join(slices.Compact(names), ", "))
+}
+
+func (p *Parsed) candidates(name string) (found []declaration) {
+	for _, d := range slices.Backward(p.functions) {
+		if name != "" && name != d.Name {
+			continue
+		}
+		if found = append(found, d); d.Function.Until == 0 {
+			break
+		}
+	}
+	return found
 }
 
 // Declared lists the names that the program takes at its top level, and those of its macros.
@@ -73,8 +90,9 @@ func (p *Parsed) Declared() (names, macros []string) {
 func isColour(t Type) bool { return t.Base == "float" && !t.Pointer && (t.Width == 3 || t.Width == 4) }
 
 // asKernel describes the kernel that will call a function. groups has the source of each parameter.
-func asKernel(d declaration, line int, result Type, groups [][]token) declaration {
+func (p *Parsed) asKernel(d declaration, line int, result Type, groups [][]token) declaration {
 	f := &Function{Name: d.Name, Line: line, Alpha: result.Width == 4}
+	f.place(p.branches, d.body[0].line)
 	var params []Param
 	for i, param := range d.Params {
 		gets, declared := supply(param, f), spell(groups[i])
@@ -95,6 +113,9 @@ func asKernel(d declaration, line int, result Type, groups [][]token) declaratio
 	}
 	// To ask an image for its size would cost a light kernel a third more on an NVIDIA GPU.
 	size := Param{Name: output + "_size", Place: d.Place, Type: Type{Base: "int", Width: 2}, Notes: Notes{Tags: []Tag{{Name: "bind", Text: "size", Place: d.Place}}}}
+	if f.Until > 0 { // so that the driver's account tells which branch was taken
+		size.Name += fmt.Sprint("_", line)
+	}
 	d.Params = slices.Concat(params, []Param{size, {Name: output, Place: d.Place, Type: Type{Base: "image2d_t", Width: 1, Access: "write_only"}}})
 	f.Declared, f.Names = append(f.Declared, "int2 "+size.Name, "write_only image2d_t "+output), append(f.Names, size.Name, output)
 	d.Notes.Tags = append(d.Notes.Tags, Tag{Name: "checks_bounds", Place: d.Place}, Tag{Name: "writes_all", Place: d.Place})

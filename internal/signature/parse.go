@@ -21,6 +21,7 @@ type Parsed struct {
 
 	functions     []declaration // that could run for each pixel, as their kernels would be
 	hasKernel     bool          // the word is there, if only in a macro
+	branches      []branch      // of the main file
 	names, macros []string
 }
 
@@ -47,6 +48,9 @@ func Parse(src *source.Source) *Parsed {
 				}
 			}
 		}
+		if file.Path == p.name {
+			p.branches = branchesOf(directives)
+		}
 		p.topLevel(file.Path, code)
 	}
 	for name, body := range p.bodies {
@@ -54,10 +58,8 @@ func Parse(src *source.Source) *Parsed {
 			p.scoped[name] = body
 		}
 	}
-	for _, d := range p.functions {
-		if d.Name == src.Function {
-			p.kernels = []declaration{d}
-		}
+	if src.Plain != "" {
+		p.kernels = p.candidates(src.Function)
 	}
 	return p
 }
@@ -133,7 +135,7 @@ func (p *Parsed) function(path string, head, body []token) {
 	if k.Params, groups = p.parameters(path, list); kernel {
 		p.kernels = append(p.kernels, declaration{k, body})
 	} else {
-		p.functions = append(p.functions, asKernel(declaration{k, body}, name.line, result, groups))
+		p.functions = append(p.functions, p.asKernel(declaration{k, body}, name.line, result, groups))
 	}
 }
 

@@ -40,7 +40,7 @@ type Source struct {
 	Incomplete bool
 	Shader     bool   // it is for GL
 	Module     []byte // SPIR-V, for which Text has only a digest, and the one File no text
-	// Function names the per-pixel function for which Text has been given a kernel, and Plain is Text without that.
+	// Plain is set if Text has been given a kernel for a per-pixel function, and is Text without that. Function is its name, or empty for the last.
 	Function, Plain string
 }
 

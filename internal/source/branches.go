@@ -1,0 +1,34 @@
+package source
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var markerParts = regexp.MustCompile(`^#line (\d+) "` + markerPrefix + `(\d+)"\n`)
+
+// Taken names the macro which Marked defines if the compiler takes the branch that ends on that line of the main file.
+func Taken(end int) string { return fmt.Sprintf("kernelscope_taken_%d", end) }
+
+// Marked is Text with a #define at the end of each branch of an #if in the main file.
+func (s *Source) Marked() string {
+	var out strings.Builder
+	row, inMain, inComment := 0, false, false
+	for line := range strings.Lines(s.Text) {
+		ends := inMain && !inComment && branchLine.MatchString(line)
+		if inComment = endsInComment(line, inComment); ends {
+			out.WriteString("#define " + Taken(row) + "\n")
+		}
+		out.WriteString(line)
+		if row++; ends && !inComment && !strings.HasSuffix(line, "\\\n") {
+			out.WriteString(AtLine(row))
+		}
+		if m := markerParts.FindStringSubmatch(line); m != nil {
+			row, _ = strconv.Atoi(m[1])
+			inMain = m[2] == "0"
+		}
+	}
+	return out.String()
+}
