@@ -2,6 +2,7 @@ package app
 
 import (
 	"os"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -35,6 +36,7 @@ type budget struct {
 	shots int
 
 	lock  sync.Mutex
+	limit int // shots, or fewer
 	freed sync.Cond
 	held  int
 	bytes int // of a shot, as far as is known
@@ -45,15 +47,22 @@ func newBudget(cores int, folder bool) *budget {
 	if folder {
 		b.shots = max(b.shots, min(7*cores, 100))
 	}
-	b.freed.L = &b.lock
+	b.limit, b.freed.L = b.shots, &b.lock
 	return b
+}
+
+// tighten is for kernels that share the cores with the codecs. Working far ahead then only touches more memory.
+func (b *budget) tighten() {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	b.limit = min(b.limit, runtime.GOMAXPROCS(0)+2)
 }
 
 // take waits for room for one more shot.
 func (b *budget) take() {
 	b.lock.Lock()
 	defer b.lock.Unlock()
-	for b.held >= b.shots || b.held > 0 && (b.held+1)*b.bytes > aheadBytes() {
+	for b.held >= b.limit || b.held > 0 && (b.held+1)*b.bytes > aheadBytes() {
 		b.freed.Wait()
 	}
 	b.held++

@@ -35,7 +35,9 @@ type shooter struct {
 
 func newShooter(d *device, w *Workspace, e *errand, out *writer, report *Report) *shooter {
 	lends := d.bridge.InPlace() && e.job.Route.Route != interop.Copy
-	report.Direct = lends
+	if report.Direct = lends; lends {
+		e.budget.tighten()
+	}
 	return &shooter{
 		lends: lends, lent: make([]*pixel.Image, len(w.Inputs)),
 		device: d, w: w, errand: e, out: out, report: report, runs: make([]int, len(w.Nodes)), leads: w.leads(len(e.job.outputs())),

@@ -148,24 +148,30 @@ func BenchmarkPeersFolder(b *testing.B) {
 		{"resize", "resize --size 1920x1080", "resize", "0.5 --kernel lanczos3", "-filter Lanczos -resize 1920x1080"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			compete(b, 2, count, func() {
-				for _, peer := range []string{"vips", "magick"} {
-					alike(b, peer, read(b, dir+"/ours/01.jpg").Pix, read(b, dir+"/"+peer+"/01.jpg").Pix, 1.5)
+			entrants := func(ending, options string) []entrant {
+				return []entrant{{"viewer", dir + "/ours/*", func(n int) {
+					launch(b, dir, fmt.Sprintf("render --device cpu -k %s -o ours/{name}.%s --each", c.ours, ending), files[:n]...).exits(b, 0)
+				}}, {"vips", dir + "/vips/*", func(n int) {
+					onAllCores(b, n, func(i int) error {
+						tool(b, dir, "vips", fmt.Sprintf("%s %s[access=sequential] vips/%02d.%s%s %s", c.operation, files[i], i, ending, options, c.vips))
+						return nil
+					})
+				}}, {"magick", dir + "/magick/*", func(n int) {
+					shares := slices.Collect(slices.Chunk(files[:n], (n+runtime.GOMAXPROCS(0)-1)/runtime.GOMAXPROCS(0)))
+					onAllCores(b, len(shares), func(i int) error {
+						tool(b, dir, "mogrify", "-path magick -format "+ending+" -quality 92 -sampling-factor 1x1 -define jpeg:optimize-coding=false "+c.magick, shares[i]...)
+						return nil
+					})
+				}}}
+			}
+			compete(b, 1, count, func() {
+				for _, e := range entrants("png", "") { // JPEG would add its own noise
+					e.run(1)
 				}
-			}, entrant{"viewer", dir + "/ours/*", func(n int) {
-				launch(b, dir, fmt.Sprintf("render --device cpu -k %s -o ours/{name}.jpg --each", c.ours), files[:n]...).exits(b, 0)
-			}}, entrant{"vips", dir + "/vips/*", func(n int) {
-				onAllCores(b, n, func(i int) error {
-					tool(b, dir, "vips", fmt.Sprintf("%s %s[access=sequential] vips/%02d.jpg[Q=92,subsample_mode=off] %s", c.operation, files[i], i, c.vips))
-					return nil
-				})
-			}}, entrant{"magick", dir + "/magick/*", func(n int) {
-				shares := slices.Collect(slices.Chunk(files[:n], (n+runtime.GOMAXPROCS(0)-1)/runtime.GOMAXPROCS(0)))
-				onAllCores(b, len(shares), func(i int) error {
-					tool(b, dir, "mogrify", "-path magick -quality 92 -sampling-factor 1x1 -define jpeg:optimize-coding=false "+c.magick, shares[i]...)
-					return nil
-				})
-			}})
+				for _, peer := range []string{"vips", "magick"} {
+					alike(b, peer, read(b, dir+"/ours/00.png").Pix, read(b, dir+"/"+peer+"/00.png").Pix, 1.5)
+				}
+			}, entrants("jpg", "[Q=92,subsample_mode=off]")...)
 		})
 	}
 }
