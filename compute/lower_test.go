@@ -131,6 +131,12 @@ func TestWhatCanBeLoweredAndWhatCannot(t *testing.T) {
 			const sampler_t s = CLK_ADDRESS_CLAMP | CLK_FILTER_LINEAR; float4 c = 0;
 			for (int y = -1; y <= 1; y++) for (int x = 0; x < 3; ++x) c += read_imagef(a, s, p + (int2)(x, y)) * sin((float4)(x, y, p.x, 1)) * cos(0.3f * p.y);
 			write_imagef(dst, p, c + tap(b, s, 0.7f * convert_float2(p))); }`, true},
+		"a choice of samplers": {`constant sampler_t smooth = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR, sharp = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+			float4 any_kind(read_only image2d_t m, sampler_t s, float2 q) {
+				return get_image_channel_data_type(m) == CLK_UNSIGNED_INT8 ? convert_float4(read_imageui(m, s, q)) : read_imagef(m, s, q);
+			}` + head + `float2 q = 0.7f * convert_float2(p); float4 c;
+			if (p.y < 9) c = any_kind(a, smooth, q); else c = any_kind(a, sharp, q);
+			write_imagef(dst, p, c); }`, true},
 		"local memory": {head + `local float4 tile[64]; int i = get_local_id(0) + 8 * get_local_id(1); tile[i] = read_imagef(a, p);
 			barrier(CLK_LOCAL_MEM_FENCE); write_imagef(dst, p, tile[63 - i]); }`, true},
 		"undefined samplers": {head + `const sampler_t s = CLK_ADDRESS_CLAMP, r = CLK_ADDRESS_REPEAT | CLK_FILTER_NEAREST;

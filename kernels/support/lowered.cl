@@ -76,7 +76,9 @@ KERNELSCOPE_INLINE void kernelscope_store(kernelscope_flat m, int x, int y, uint
     }
 }
 
-// PoCL keeps a sampler's CLK_ flags in place of a pointer.
+// PoCL keeps a sampler's CLK_ flags in place of a pointer. Clang calls this for each constant sampler. Left to PoCL,
+// the calls of two branches are merged into one whose argument is no constant, on which its compiler crashes.
+__attribute__((always_inline)) constant void *__translate_sampler_initializer(int flags) { return (constant void *)(uintptr_t)flags; }
 KERNELSCOPE_INLINE uint kernelscope_flags(sampler_t s) { return (uint)__builtin_astype(s, uintptr_t); }
 KERNELSCOPE_INLINE uint kernelscope_mode(uint flags) { return flags & (CLK_ADDRESS_REPEAT | CLK_ADDRESS_MIRRORED_REPEAT); }
 KERNELSCOPE_INLINE bool kernelscope_repeats(uint flags) {
