@@ -36,6 +36,7 @@ func TestPerPixelFunctionsGetWhatTheyName(t *testing.T) {
 	testkit.Write(t, dir, "f.cl", `
 float4 where(int2 p, float2 uv, int2 size, int x, int y, int frame) { return (float4)(p.x + y, uv.y, size.x - x, frame + 1); }
 float3 beside(float4 a, float3 b, float4 tint, bool swap) { return (swap ? b : a.xyz) + 0 * tint.xyz; }
+// @tile 4x1
 float4 mirror(read_only image2d_t dst, int2 p, int width) { return read_imagef(dst, (int2)(width - 1 - p.x, p.y)); }`)
 	for flags, want := range map[string]func(x, y int) [4]float32{
 		"-k f.cl:where": func(x, y int) [4]float32 {

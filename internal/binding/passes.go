@@ -11,10 +11,7 @@ import (
 	"example.com/kernelscope/internal/signature"
 )
 
-const (
-	maxTile       = 1 << 16
-	maxPassRepeat = 1000
-)
+const maxPassRepeat = 1000
 
 // Earlier makes an argument read a picture of a pass before its own.
 type Earlier struct {
@@ -77,9 +74,12 @@ func (p *Pass) readGrid(text string) error {
 }
 
 func (p *Pass) readTile(text string) error {
+	if p.Kernel.Function != nil {
+		return errors.New("a per-pixel function makes one pixel")
+	}
 	tile, err := pixel.ParseSize(text)
-	if err != nil || max(tile.W, tile.H) > maxTile {
-		return fmt.Errorf("%q is not WxH, each from 1 to %d", text, maxTile)
+	if err != nil {
+		return err
 	}
 	p.Tile, p.ChecksBounds = tile, true
 	return nil
