@@ -33,7 +33,7 @@ func (p *planner) scratchBuffer(v *vertex, name string) int {
 		for _, arg := range pass.Args {
 			if arg.Role == binding.Scratch && arg.Buffer == name {
 				counted = max(counted, arg.Element*arg.Grid.Pixels())
-				perPixel = max(perPixel, arg.Element*max(p.passSize(v, pass).Pixels(), v.size.Pixels()))
+				perPixel = max(perPixel, arg.Element*max(p.passSize(v, pass).Pixels(), v.domain(pass).Pixels(), v.size.Pixels()))
 			}
 		}
 	}
