@@ -189,13 +189,16 @@ func (v *Viewer) revise(n *Node, size pixel.Size) *source.Source {
 
 // condition is true in the work-item that makes the picked pixel or element.
 func (c *console) condition(n *Node, size pixel.Size) string {
-	pass := n.Kernel.Passes[0]
+	pass := n.running().Passes[0]
 	x, y := c.placeIn(size)
 	if pass.Scene != nil {
 		size = pass.Scene.Grid
 		x, y = c.Element%size.W, c.Element/size.W
 	}
 	flat := y*size.W + x
+	if tile := pass.Tile; tile.W > 0 {
+		x, y, flat = x/tile.W, y/tile.H, flat/tile.Pixels()
+	}
 	if pass.Transposed() {
 		x, y = y, x
 	}
