@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"example.com/kernelscope/app"
@@ -31,8 +32,8 @@ func (c *benchCommand) Validate() error {
 		return errors.New("--frames must be from 1 to 1000000, and --soak at least 0")
 	case c.File != "" && !document.Named(c.File):
 		return fmt.Errorf("%s is not a .toml pipeline file; a picture goes after -i and a kernel after -k", c.File)
-	case !c.timesKernels() && (len(c.Pipeline.Input) > 0 || c.Output != ""):
-		return errors.New("-i and -o are for timing kernels; name one with -k")
+	case !c.timesKernels() && (c.Output != "" || !reflect.DeepEqual(c.Pipeline, pipelineFlags{Size: c.Pipeline.Size, Format: format})):
+		return errors.New("-o, and all of a pipeline's flags but --size and --format, are for timing kernels; name one with -k")
 	case format.Channels > 0 && len(c.Pipeline.Input) == 0 && (format.Channels != 4 || format.Type > pixel.Float):
 		return errors.New("--format must be rgba8, rgba16, rgba16f or rgba32f, as the shared textures are")
 	}
@@ -86,7 +87,11 @@ func (c *benchCommand) timeKernels(s *session) error {
 	var page strings.Builder
 	fmt.Fprintf(&page, "%dx%d on %s; device time, the median of %d frames\n", t.Width, t.Height, t.Device, t.Frames)
 	for _, l := range t.Launches {
-		fmt.Fprintf(&page, "%10.3f ms  %s (%s; work-group %s)\n", l.Time, l.Kernel, l.Track, cmp.Or(l.Group, "not set"))
+		where := l.Track
+		if l.Lowered {
+			where += ", lowered"
+		}
+		fmt.Fprintf(&page, "%10.3f ms  %s (%s; work-group %s)\n", l.Time, l.Kernel, where, cmp.Or(l.Group, "not set"))
 	}
 	fmt.Fprintf(&page, "%10.3f ms  from the first start to the last end\n", t.Total)
 	_, err = s.out.WriteString(page.String())

@@ -46,5 +46,7 @@ func TestBenchNamesWhatItTimes(t *testing.T) {
 		}
 	}
 	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-6, testkit.Inverted(picture)))
-	launch(t, dir, "bench -i in.png").exits(t, 2).said(t, "name one with -k")
+	for _, flags := range []string{"-i in.png", "--size 8x8 --set level=1", "--size 8x8 --local 4x4"} {
+		launch(t, dir, "bench --frames 1 --soak 0 "+flags).exits(t, 2).said(t, "name one with -k")
+	}
 }
