@@ -68,8 +68,8 @@ kernel void gaussian(read_only image2d_t src, write_only image2d_t dst,
 }
 
 // @tile 1x16 @writes_all
-kernel void gaussian_down(read_only image2d_t src, write_only image2d_t dst, float sigma) {
-    blur(src, dst, sigma, (int2)(0, 1));
+kernel void gaussian_down(read_only image2d_t across, write_only image2d_t dst, float sigma) {
+    blur(across, dst, sigma, (int2)(0, 1));
 }
 
 #ifndef KERNELSCOPE_CPU
