@@ -181,7 +181,7 @@ func BenchmarkPeersScaling(b *testing.B) {
 	dir, sample, names := b.TempDir(), photograph(b), []string{"1080p", "4K", "8K"}
 	testkit.Write(b, dir, "peers.cl", peerKernels)
 	sizes := []pixel.Size{fullHD, fourK, {W: 7680, H: 4320}}
-	pixels := 8 * sizes[2].Pixels()
+	pixels := 24 * sizes[2].Pixels() // enough frames of 8K to keep all cores busy
 	for i, size := range sizes {
 		first := fmt.Sprintf("%s/%s-0.jpg", dir, names[i])
 		testkit.Must(b, imagefile.Write(first, mosaic(sample, size, 0)))
