@@ -78,7 +78,7 @@ kernel void gaussian_down(read_only image2d_t across, write_only image2d_t dst, 
 // it blurs COLUMNS down into local memory, and from there all but REACH at each side across.
 #define REACH 8
 #define COLUMNS 64
-#define ROWS 32
+#define ROWS 16
 #define DOWN_RUN 8
 #define ACROSS_RUN 6
 

@@ -178,7 +178,7 @@ func TestKernelFollowsADrag(t *testing.T) {
 	}`)
 	u := openWindow(t, dir, "pen.cl --size 76x50") // eight window pixels to one, from 540,122
 	pointer := func(want [3]byte) { u.sees("the pointer", func() bool { return u.at(900, 400) == want }) }
-	u.sees("the picture", func() bool { return u.at(5, 830) != black && u.at(900, 400) == black })
+	u.sees("the picture", func() bool { return u.at(5, 830) != black && u.at(900, 400)[2] == 0 }) // the pointer may rest on it already
 	u.does("mousemove 704 366 sleep 0.2 mousedown 1")
 	pointer([3]byte{20, 30, 1})
 	u.does("mousemove 864 206")
