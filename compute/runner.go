@@ -99,7 +99,7 @@ func (r *Runner) Run(memory []*Memory, values *plan.Values) error {
 			return err
 		}
 		if err := r.tune(i, memory, values); err != nil {
-			return fmt.Errorf("kernel %s: %w", step.Kernel, err)
+			return fmt.Errorf("trying work-groups for %s: %w", step.Kernel, err)
 		}
 		launch := (*Runner).launch
 		if r.Found != nil && step.Node > plan.Converter {

@@ -28,13 +28,14 @@ func (u *user) awaits(path string) {
 // rubsOut removes that text from before the cursor.
 func (u *user) rubsOut(text string) { u.does("key" + strings.Repeat(" BackSpace", len(text))) }
 
-var mistakes = []struct{ name, text, message string }{{"hang", endlessLoop, "has not ended in 2s"}, {"crash", wildWrite, "outside its memory"}}
+// A crash gets no timeout, since NVIDIA's driver can then hold up a sound kernel for many seconds.
+var mistakes = []struct{ name, text, timeout, message string }{{"hang", endlessLoop, "2s", "has not ended in 2s"}, {"crash", wildWrite, "0", "outside its memory"}}
 
 func TestTypedMistakeBecomesAMessage(t *testing.T) {
 	for _, mistake := range mistakes {
 		t.Run(mistake.name, func(t *testing.T) {
 			dir := quarters(t)
-			u := openWindow(t, dir, "in.png my.cl --timeout 2s")
+			u := openWindow(t, dir, "in.png my.cl --timeout "+mistake.timeout)
 			u.seesQuarters("the picture", red, green, blue)
 			u.does(beforeTheWrite)
 			u.types("c = c.zxyw;")
@@ -81,7 +82,7 @@ func TestMistakeInALaterFrame(t *testing.T) {
 			dir := quarters(t)
 			late := strings.NewReplacer("float gain", "int frame, float gain", "    write_", "if (frame > 90) "+mistake.text+"\nwrite_").Replace(gainKernel)
 			testkit.Write(t, dir, "my.cl", late)
-			u := openWindow(t, dir, "in.png my.cl --timeout 2s")
+			u := openWindow(t, dir, "in.png my.cl --timeout "+mistake.timeout)
 			u.hears("kernel brighten (my.cl:1)")
 			u.seesAnError(true)
 			u.seesQuarters("the last good picture", red, green, blue)
