@@ -107,7 +107,7 @@ func RunWindow(ctx context.Context, job WindowJob) (err error) {
 	}
 	defer overlay.Close()
 	job.Opened(v.device.bridge.Info())
-	defer context.AfterFunc(ctx, v.window.Wake)()
+	defer context.AfterFunc(life, v.window.Wake)() // not ctx, which ends a moment before the loop can see it
 	if v.awaitOpening(); v.fatal == nil {
 		v.window.Show()
 	}
