@@ -10,7 +10,6 @@ import (
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/keyframe"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/source"
 )
 
@@ -125,7 +124,7 @@ func (n *Node) answersTo(name string, place int) bool {
 
 // running is the kernel, or its shortcut if that suits controls which the clock leaves alone, in a launch that the user does.
 func (n *Node) running() *binding.Node {
-	if shape := n.spec.Shape; len(n.tracks) > 0 || n.fading() || shape != (plan.Shape{Place: shape.Place}) {
+	if len(n.tracks) > 0 || n.fading() || n.spec.Shape.Chosen() {
 		return n.Kernel
 	}
 	return n.Kernel.For(n.Values)

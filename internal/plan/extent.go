@@ -13,6 +13,9 @@ type Shape struct {
 	Place                 string // in a pipeline file, if it was chosen there
 }
 
+// Chosen reports whether the user has chosen any part.
+func (s Shape) Chosen() bool { return s.Local.given() || s.Global.given() || s.Groups.given() }
+
 // Extent is a count along one or two dimensions. The second is zero if only one was given.
 type Extent [2]int
 

@@ -64,7 +64,7 @@ func (v *vertex) fusable() bool {
 	pass := v.Passes[0]
 	k := pass.Kernel
 	if !v.needed || k.Function == nil || len(v.Passes) > 1 || k.Teamed || k.Grouped || len(v.pasts) > 0 || v.Repeat > 1 ||
-		v.Shape.Local.given() || v.Shape.Global.given() || v.Shape.Groups.given() || pass.Tile.W > 0 || len(v.Outputs) > 1 {
+		v.Shape.Chosen() || len(v.Outputs) > 1 {
 		return false
 	}
 	for i, arg := range pass.Args {

@@ -34,7 +34,7 @@ func (p *planner) shape(s *Step, v *vertex, pass binding.Pass, domain pixel.Size
 	if v.Init == nil || v.Init.Kernel.Name != pass.Kernel.Name {
 		l.Shape = v.Shape
 	}
-	if solo := pass.Tile.W > 0 && pass.Kernel.RequiredGroup == [2]int{1, 1}; solo && l.Shape != (Shape{Place: l.Place}) {
+	if solo := pass.Tile.W > 0 && pass.Kernel.RequiredGroup == [2]int{1, 1}; solo && l.Chosen() {
 		l.Shape = Shape{}
 		p.warn(fmt.Sprintf("%s: on %s, %s makes a tile in each work-group of one, whatever launch is asked for", pass.Kernel.Place, p.Device.Name, v.Name))
 	}
