@@ -10,8 +10,6 @@ import (
 	"example.com/kernelscope/internal/source"
 )
 
-const maxDiagnostics = 10
-
 // Text is GLSL as a driver gets it. It has no #line, which drivers count in different ways, so their line numbers are its own.
 type Text struct {
 	src   *source.Source
@@ -99,8 +97,5 @@ func (t *Text) entries(log, kind string) (entries []string) {
 			entries = append(entries, place+": "+text)
 		}
 	}
-	if extra := len(entries) - maxDiagnostics; extra > 0 {
-		entries = append(entries[:maxDiagnostics], fmt.Sprintf("and %d more %ss", extra, kind))
-	}
-	return entries
+	return source.Abridged(entries, kind)
 }

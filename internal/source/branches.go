@@ -2,12 +2,8 @@ package source
 
 import (
 	"fmt"
-	"regexp"
-	"strconv"
 	"strings"
 )
-
-var markerParts = regexp.MustCompile(`^#line (\d+) "` + markerPrefix + `(\d+)"\n`)
 
 // Taken names the macro which Marked defines if the compiler takes the branch that ends on that line of the main file.
 func Taken(end int) string { return fmt.Sprintf("kernelscope_taken_%d", end) }
@@ -25,9 +21,8 @@ func (s *Source) Marked() string {
 		if row++; ends && !inComment && !strings.HasSuffix(line, "\\\n") {
 			out.WriteString(AtLine(row))
 		}
-		if m := markerParts.FindStringSubmatch(line); m != nil {
-			row, _ = strconv.Atoi(m[1])
-			inMain = m[2] == "0"
+		if first, file, ok := parseMarker(line); ok {
+			row, inMain = first, file == 0
 		}
 	}
 	return out.String()

@@ -42,11 +42,16 @@ func (s *Source) diagnostics(log, severity string, quoting bool) (entries []stri
 			file, text := s.Files[index], s.rename(m[6])
 			row, _ := strconv.Atoi(m[3])
 			if quoting {
-				text = severity + ": " + text + quote(file.Text, row)
+				text = severity + ": " + text + file.Quote(row)
 			}
 			entries = append(entries, fmt.Sprintf("%s:%d:%s: %s", file.Path, row, m[4], text))
 		}
 	}
+	return Abridged(entries, severity)
+}
+
+// Abridged keeps a compiler's first messages of a severity, and counts the rest.
+func Abridged(entries []string, severity string) []string {
 	if extra := len(entries) - maxDiagnostics; extra > 0 {
 		entries = append(entries[:maxDiagnostics], fmt.Sprintf("and %d more %ss", extra, severity))
 	}
@@ -58,8 +63,7 @@ func (s *Source) applyMarkers(place string) string {
 	row, _ := strconv.Atoi(unmapped.FindStringSubmatch(place)[1])
 	lines := strings.Split(s.Text, "\n")
 	for i := min(row-1, len(lines)) - 1; i >= 0; i-- {
-		var first, file int
-		if n, _ := fmt.Sscanf(lines[i], `#line %d "`+markerPrefix+`%d"`, &first, &file); n == 2 {
+		if first, file, ok := parseMarker(lines[i]); ok {
 			return fmt.Sprintf("%s%d:%d:", markerPrefix, file, first+row-i-2)
 		}
 	}
@@ -79,8 +83,9 @@ func (s *Source) rename(text string) string {
 	})
 }
 
-func quote(text string, row int) string {
-	lines := strings.Split(text, "\n")
+// Quote is a line of the file as it follows an error.
+func (f File) Quote(row int) string {
+	lines := strings.Split(f.Text, "\n")
 	if row < 1 || row > len(lines) {
 		return ""
 	}

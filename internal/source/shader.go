@@ -55,12 +55,9 @@ func (s *Source) Lines() iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		var next Line
 		for text := range strings.Lines(s.Text) {
-			var row, file int
-			if strings.HasPrefix(text, "#line ") {
-				if n, _ := fmt.Sscanf(text, `#line %d "`+markerPrefix+`%d"`, &row, &file); n == 2 && file >= 0 && file < len(s.Files) {
-					next.Row, next.File = row, file
-					continue
-				}
+			if row, file, ok := parseMarker(text); ok && file >= 0 && file < len(s.Files) {
+				next.Row, next.File = row, file
+				continue
 			}
 			if next.Text = strings.TrimSuffix(text, "\n"); !yield(next) {
 				return
@@ -69,6 +66,3 @@ func (s *Source) Lines() iter.Seq[Line] {
 		}
 	}
 }
-
-// Quote is a line of the file as it follows an error.
-func (f File) Quote(row int) string { return quote(f.Text, row) }

@@ -86,6 +86,15 @@ func lineMarker(line, file int) string {
 	return fmt.Sprintf("#line %d \"%s%d\"\n", line, markerPrefix, file)
 }
 
+// parseMarker reads a line that lineMarker wrote.
+func parseMarker(text string) (line, file int, ok bool) {
+	if !strings.HasPrefix(text, "#line ") {
+		return 0, 0, false
+	}
+	n, _ := fmt.Sscanf(text, `#line %d "`+markerPrefix+`%d"`, &line, &file)
+	return line, file, n == 2
+}
+
 // AtLine is the directive under which text counts as that line of the main file.
 func AtLine(line int) string { return lineMarker(line, 0) }
 
