@@ -32,9 +32,7 @@ func (p *program) use() error {
 
 func (p *program) link() error {
 	p.name, p.uniforms = gl.CreateProgram(), map[string]int32{}
-	log := make([]byte, 4096)
 	var logs strings.Builder
-	var n int32
 	for _, list := range p.files {
 		files := strings.Fields(list)
 		var text []byte
@@ -46,24 +44,36 @@ func (p *program) link() error {
 			}
 			text = append(text, part...)
 		}
-		shader := gl.CreateShader(stages[path.Ext(files[0])])
-		source, free := gl.Strs(strings.Replace(string(text), "\n", "\n"+p.macros, 1) + "\x00")
-		gl.ShaderSource(shader, 1, source, nil)
-		free()
-		gl.CompileShader(shader)
-		gl.GetShaderInfoLog(shader, int32(len(log)), &n, &log[0])
-		logs.Write(log[:n])
+		shader := newCompiled(stages[path.Ext(files[0])], strings.Replace(string(text), "\n", "\n"+p.macros, 1))
+		log, _ := outcome(shader, gl.COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog)
+		logs.WriteString(log)
 		gl.AttachShader(p.name, shader)
 		gl.DeleteShader(shader)
 	}
 	gl.LinkProgram(p.name)
-	var linked int32
-	if gl.GetProgramiv(p.name, gl.LINK_STATUS, &linked); linked == gl.FALSE {
-		gl.GetProgramInfoLog(p.name, int32(len(log)), &n, &log[0])
+	if log, linked := outcome(p.name, gl.LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog); !linked {
 		p.close()
-		return fmt.Errorf("GL cannot build %v: %s%s", p.files, &logs, log[:n])
+		return fmt.Errorf("GL cannot build %v: %s%s", p.files, &logs, log)
 	}
 	return nil
+}
+
+func newCompiled(kind uint32, text string) (stage uint32) {
+	stage = gl.CreateShader(kind)
+	texts, free := gl.Strs(text + "\x00")
+	defer free()
+	gl.ShaderSource(stage, 1, texts, nil)
+	gl.CompileShader(stage)
+	return stage
+}
+
+func outcome(name, status uint32, ask func(name, key uint32, value *int32), read func(name uint32, room int32, length *int32, log *uint8)) (log string, ok bool) {
+	var passed, length int32
+	ask(name, status, &passed)
+	ask(name, gl.INFO_LOG_LENGTH, &length)
+	text := make([]byte, length+1)
+	read(name, int32(len(text)), &length, &text[0])
+	return string(text[:length]), passed != gl.FALSE
 }
 
 func (p *program) uniform(name string) int32 {

@@ -56,7 +56,7 @@ func (s *Shader) compile(c *Context, src *source.Source) (err error) {
 	case version == 460 && !compiles("#version 460\nlayout(local_size_x = 1) in;\nvoid main() {}\n"):
 		text.SetVersion(450) // which lacks only a few functions
 	}
-	log, ok := s.link(newCompiled(text.String()))
+	log, ok := s.link(newCompiled(gl.COMPUTE_SHADER, text.String()))
 	if !ok {
 		return fmt.Errorf("%s does not build on %s:\n%s", src.Name(), c.Renderer, text.Explain(log))
 	}
@@ -89,29 +89,11 @@ func (s *Shader) specialize(c *Context, src *source.Source) (err error) {
 	return nil
 }
 
-func newCompiled(text string) (stage uint32) {
-	stage = gl.CreateShader(gl.COMPUTE_SHADER)
-	texts, free := gl.Strs(text + "\x00")
-	defer free()
-	gl.ShaderSource(stage, 1, texts, nil)
-	gl.CompileShader(stage)
-	return stage
-}
-
 func compiles(text string) bool {
-	stage := newCompiled(text)
+	stage := newCompiled(gl.COMPUTE_SHADER, text)
 	defer gl.DeleteShader(stage)
 	_, ok := outcome(stage, gl.COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog)
 	return ok
-}
-
-func outcome(name, status uint32, ask func(name, key uint32, value *int32), read func(name uint32, room int32, length *int32, log *uint8)) (log string, ok bool) {
-	var passed, length int32
-	ask(name, status, &passed)
-	ask(name, gl.INFO_LOG_LENGTH, &length)
-	text := make([]byte, length+1)
-	read(name, int32(len(text)), &length, &text[0])
-	return string(text[:length]), passed != gl.FALSE
 }
 
 // link takes over a stage.
