@@ -172,7 +172,7 @@ func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {
 	if err != nil {
 		return err
 	}
-	if err := r.bind(kernel, lowered, step, memory, values); err != nil {
+	if err := r.setArgs(kernel, lowered, step, memory, values); err != nil {
 		return err
 	}
 	compiles := r.Board != nil && !r.launched[kernel] && r.context.Device.IsPoCL()
@@ -188,11 +188,7 @@ func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {
 	return r.queue(i, kernel, done)
 }
 
-func (r *Runner) setArgs(kernel cl.Kernel, step *plan.Step, memory []*Memory, values *plan.Values) error {
-	return r.bind(kernel, false, step, memory, values)
-}
-
-func (r *Runner) bind(kernel cl.Kernel, lowered bool, step *plan.Step, memory []*Memory, values *plan.Values) error {
+func (r *Runner) setArgs(kernel cl.Kernel, lowered bool, step *plan.Step, memory []*Memory, values *plan.Values) error {
 	for n := range step.Args {
 		var err error
 		switch arg := &step.Args[n]; arg.Source {

@@ -42,21 +42,17 @@ var (
 type tuner struct {
 	lock   sync.Mutex
 	queue  cl.Queue
-	opened bool
 	chosen map[string][2]int
 	trials int
 }
 
 func (t *tuner) close() { t.queue.Close() }
 
-// shaped is the step in work-groups of that size, if its result is then the same. Zero leaves them to the driver.
+// shaped is the step in work-groups of that size, if its result is then the same.
 func shaped(step plan.Step, group [2]int) (plan.Step, bool) {
 	step.Global, step.Local = step.Tuning.Items, group
-	if group == [2]int{} {
-		return step, true
-	}
 	for i, n := range group {
-		if n < 1 || step.Global[i]%n != 0 && !step.Tuning.RoundsUp {
+		if step.Global[i]%n != 0 && !step.Tuning.RoundsUp {
 			return step, false
 		}
 		step.Global[i] = (step.Global[i] + n - 1) / n * n
@@ -142,11 +138,10 @@ func fastest(times []time.Duration) (best int) {
 // try returns each shape's best time, or nil if there is no room for the copies.
 func (r *Runner) try(shapes []plan.Step, memory []*Memory, values *plan.Values) (times []time.Duration, err error) {
 	c, step := r.context, &shapes[0]
-	if !c.tuner.opened {
+	if c.tuner.queue == (cl.Queue{}) {
 		if c.tuner.queue, err = c.CL.NewQueue(c.Device, true); err != nil {
 			return nil, err
 		}
-		c.tuner.opened = true
 	}
 	stand := slices.Clone(memory)
 	defer func() {
@@ -166,7 +161,7 @@ func (r *Runner) try(shapes []plan.Step, memory []*Memory, values *plan.Values) 
 		}
 	}
 	kernel := r.kernels[kernelName{step.Node, step.Kernel}]
-	if err := r.setArgs(kernel, step, stand, values); err != nil {
+	if err := r.setArgs(kernel, false, step, stand, values); err != nil {
 		return nil, err
 	}
 	times = make([]time.Duration, len(shapes))
