@@ -30,7 +30,8 @@ func (d *device) fusedSource(f plan.Fusion, chain []*Node) *source.Source {
 func (d *device) makePlan(r plan.Request, chain []*Node) (*plan.Plan, error) {
 	r.Apart = os.Getenv("KERNELSCOPE_FUSE") == "off"
 	p, err := plan.Make(r)
-	if err != nil || !slices.ContainsFunc(p.Fusions, func(f plan.Fusion) bool { return slices.ContainsFunc(d.unfusable, d.fusedSource(f, chain).Same) }) {
+	failed := func(f plan.Fusion) bool { return slices.ContainsFunc(d.unfusable, d.fusedSource(f, chain).Same) }
+	if err != nil || d.unfusable == nil || !slices.ContainsFunc(p.Fusions, failed) {
 		return p, err
 	}
 	r.Apart = true

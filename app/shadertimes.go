@@ -69,7 +69,7 @@ func (d *device) timeShaders(report *Report) {
 		if _, known := places[n]; !known {
 			places[n], report.Shaders = len(report.Shaders), append(report.Shaders, ShaderTime{Node: n.label(), GL: d.gl.Renderer})
 		}
-		if t, ms := &report.Shaders[places[n]], l.duration.Seconds()*1e3; l.converts {
+		if t, ms := &report.Shaders[places[n]], milliseconds(l.duration); l.converts {
 			t.Converting += ms
 		} else {
 			t.Dispatches, t.Time = t.Dispatches+1, t.Time+ms

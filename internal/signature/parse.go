@@ -36,8 +36,9 @@ func Parse(src *source.Source) *Parsed {
 	// Headers first, so that their typedefs are known in the files that include them.
 	for _, file := range slices.Backward(src.Files) {
 		code, directives := lex(file.Text)
-		p.hasKernel = p.hasKernel || slices.ContainsFunc(slices.Concat(code, slices.Concat(directives...)), isKernelWord)
+		p.hasKernel = p.hasKernel || slices.ContainsFunc(code, isKernelWord)
 		for _, d := range directives {
+			p.hasKernel = p.hasKernel || slices.ContainsFunc(d, isKernelWord)
 			if len(d) > 1 && (d[0].text == "define" || d[0].text == "undef") {
 				p.macros = append(p.macros, d[1].text)
 			}
