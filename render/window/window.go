@@ -38,7 +38,7 @@ func Open(title string, hidden bool) (*Window, error) {
 	}
 	glfw.WindowHint(glfw.OpenGLProfile, glfw.OpenGLCoreProfile)
 	glfw.WindowHint(glfw.Visible, glfw.False)
-	glfw.WindowHintString(glfw.X11ClassName, "Kernelscope")
+	glfw.WindowHintString(glfw.X11ClassName, "kernelscope")
 	glfw.WindowHintString(glfw.X11InstanceName, "kernelscope")
 	size := pixel.Size{W: 16, H: 16}
 	if !hidden {
