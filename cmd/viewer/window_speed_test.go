@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"image"
@@ -51,11 +52,11 @@ func BenchmarkWindowSave(b *testing.B) {
 	driver, err := compute.NewContext(devices[0], cl.GLContext{}, false)
 	testkit.Must(b, err)
 	defer driver.Close()
-	shown := screen.Watch(b, 844, 322)
+	shown := screen.Watch(b)
 	save := func(text string, red byte) time.Duration {
 		time.Sleep(200 * time.Millisecond)
 		start := time.Now()
-		for testkit.Write(b, dir, "my.cl", text); shown()[0] != red; time.Sleep(500 * time.Microsecond) {
+		for testkit.Write(b, dir, "my.cl", text); shown(844, 322)[0] != red; time.Sleep(500 * time.Microsecond) {
 			if time.Since(start) > time.Minute {
 				b.Fatal("the picture has not changed")
 			}
@@ -81,17 +82,33 @@ func BenchmarkWindowSave(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
-// spentBy is the CPU time of a process and its living children, in the kernel's ticks of 10 ms.
-func spentBy(pid int) (spent time.Duration) {
-	stats, _ := filepath.Glob("/proc/[0-9]*/stat")
-	for _, path := range stats {
-		data, _ := os.ReadFile(path)
-		fields := strings.Fields(string(data[strings.LastIndexByte(string(data), ')')+1:]))
-		if len(fields) > 12 && (path == fmt.Sprintf("/proc/%d/stat", pid) || fields[1] == fmt.Sprint(pid)) {
-			var user, system time.Duration
-			_, _ = fmt.Sscan(fields[11]+" "+fields[12], &user, &system)
-			spent += (user + system) * 10 * time.Millisecond
+// relative is a process as /proc tells of it.
+type relative struct {
+	folder, name string
+	child        bool
+	fields       []string // of its stat file, from the state on
+}
+
+// family is a process and its living children.
+func family(pid int) (all []relative) {
+	folders, _ := filepath.Glob("/proc/[0-9]*")
+	for _, folder := range folders {
+		data, _ := os.ReadFile(folder + "/stat")
+		from, to := bytes.IndexByte(data, '(')+1, bytes.LastIndexByte(data, ')')
+		fields := strings.Fields(string(data[to+1:]))
+		if len(fields) > 21 && (folder == fmt.Sprint("/proc/", pid) || fields[1] == fmt.Sprint(pid)) {
+			all = append(all, relative{folder, string(data[from:to]), fields[1] == fmt.Sprint(pid), fields})
 		}
+	}
+	return all
+}
+
+// spentBy is the CPU time of a family, in the kernel's ticks of 10 ms.
+func spentBy(pid int) (spent time.Duration) {
+	for _, p := range family(pid) {
+		var user, system time.Duration
+		_, _ = fmt.Sscan(p.fields[11]+" "+p.fields[12], &user, &system)
+		spent += (user + system) * 10 * time.Millisecond
 	}
 	return spent
 }
@@ -100,8 +117,8 @@ func spentBy(pid int) (spent time.Duration) {
 func BenchmarkWindowIdle(b *testing.B) {
 	dir := deskOf4K(b)
 	testkit.Write(b, dir, "my.cl", paintsRed(99))
-	p, shown := launch(b, dir, "in.png my.cl"), screen.Watch(b, 844, 322)
-	testkit.Until(b, "there is a picture", func() bool { return shown()[0] == 99 })
+	p, shown := launch(b, dir, "in.png my.cl"), screen.Watch(b)
+	testkit.Until(b, "there is a picture", func() bool { return shown(844, 322)[0] == 99 })
 	time.Sleep(3 * time.Second)
 	before := spentBy(p.Process.Pid)
 	for b.Loop() {

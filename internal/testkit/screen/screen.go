@@ -89,11 +89,11 @@ func Grab(t testing.TB) *pixel.Image {
 }
 
 // Watch returns a quick way to read one pixel, again and again.
-func Watch(t testing.TB, x, y int) func() [3]byte {
+func Watch(t testing.TB) func(x, y int) [3]byte {
 	t.Helper()
 	display := open(t)
 	t.Cleanup(func() { C.XCloseDisplay(display) })
-	return func() [3]byte {
+	return func(x, y int) [3]byte {
 		var rgba [4]byte
 		C.grab(display, C.int(x), C.int(y), 1, 1, (*C.uchar)(&rgba[0]))
 		return [3]byte(rgba[:3])
