@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// aheadBytes is an eighth of the machine's memory, or of its container's.
-var aheadBytes = sync.OnceValue(func() int {
+// hostBytes is the machine's memory, or its container's.
+var hostBytes = sync.OnceValue(func() int {
 	total := 8 << 30
 	var info unix.Sysinfo_t
 	if unix.Sysinfo(&info) == nil {
@@ -25,7 +25,7 @@ var aheadBytes = sync.OnceValue(func() int {
 			total = min(total, limit)
 		}
 	}
-	return total / 8
+	return total
 })
 
 // budget limits the pictures in host memory, whether they wait for the device or for an encoder.
@@ -62,7 +62,7 @@ func (b *budget) tighten() {
 func (b *budget) take() {
 	b.lock.Lock()
 	defer b.lock.Unlock()
-	for b.held >= b.limit || b.held > 0 && (b.held+1)*b.bytes > aheadBytes() {
+	for b.held >= b.limit || b.held > 0 && (b.held+1)*b.bytes > hostBytes()/8 {
 		b.freed.Wait()
 	}
 	b.held++

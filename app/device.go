@@ -124,6 +124,9 @@ func (d *device) prepare(w *Workspace, inputs []Input, size pixel.Size, results 
 		return err
 	}
 	request.Device, request.Live, request.Checked = d.bridge.CL.Limits(), d.live, d.found != nil
+	if d.bridge.CL.Device.CPU { // PoCL knows nothing of containers
+		request.Device.Memory = min(request.Device.Memory, hostBytes())
+	}
 	p, err := d.makePlan(request, chain)
 	if err != nil {
 		return err

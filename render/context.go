@@ -118,6 +118,8 @@ func check(operation string) error {
 	code := gl.GetError()
 	if code == gl.NO_ERROR {
 		return nil
+	} else if code == gl.OUT_OF_MEMORY {
+		return fmt.Errorf("GL failed to %s: %s (%#x): the device is out of memory", operation, errorNames[code], code)
 	}
 	return fmt.Errorf("GL failed to %s: %s (%#x)", operation, errorNames[code], code)
 }

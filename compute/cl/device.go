@@ -24,6 +24,7 @@ type Device struct {
 	UUID          [16]byte // zero without cl_khr_device_uuid
 	MaxImage      pixel.Size
 	MaxBytes      int    // of one allocation
+	Memory        int    // bytes in all
 	MaxItems      [2]int // along each side of a work-group
 	LocalBytes    int
 	ConstantBytes int
@@ -71,6 +72,7 @@ func describe(p Platform, id C.cl_device_id) Device {
 			H: int(info[C.size_t](ask(C.CL_DEVICE_IMAGE2D_MAX_HEIGHT))),
 		},
 		MaxBytes:      int(info[C.cl_ulong](ask(C.CL_DEVICE_MAX_MEM_ALLOC_SIZE))),
+		Memory:        int(info[C.cl_ulong](ask(C.CL_DEVICE_GLOBAL_MEM_SIZE))),
 		MaxItems:      [2]int{int(items[0]), int(items[1])},
 		LocalBytes:    int(info[C.cl_ulong](ask(C.CL_DEVICE_LOCAL_MEM_SIZE))),
 		ConstantBytes: int(info[C.cl_ulong](ask(C.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE))),

@@ -13,7 +13,7 @@ type Error struct {
 
 func (e *Error) Error() string {
 	if name, ok := codeNames[e.Code]; ok {
-		return fmt.Sprintf("%s failed with CL_%s (%d)", e.Call, name, e.Code)
+		return fmt.Sprintf("%s failed with CL_%s (%d)%s", e.Call, name, e.Code, shortages[e.Code])
 	}
 	return fmt.Sprintf("%s failed with the vendor's code %d", e.Call, e.Code)
 }
@@ -23,6 +23,11 @@ func check(call string, code C.cl_int) error {
 		return nil
 	}
 	return &Error{call, int(code)}
+}
+
+var shortages = map[int]string{
+	C.CL_MEM_OBJECT_ALLOCATION_FAILURE: ": the device is out of memory",
+	C.CL_OUT_OF_HOST_MEMORY:            ": the machine is out of memory",
 }
 
 var codeNames = map[int]string{

@@ -96,17 +96,22 @@ func (p *planner) markUses() {
 }
 
 func (p *planner) checkLimits() error {
-	d := p.Device
+	d, total := p.Device, 0
 	for _, r := range p.plan.Resources {
+		if !r.CL {
+			continue
+		}
 		size := r.Layout.Size
-		switch {
-		case !r.CL:
+		switch total += r.Layout.Bytes(); {
 		case r.Layout.Storage == Image && (size.W > d.MaxImage.W || size.H > d.MaxImage.H):
 			return fmt.Errorf("%s is %v, and the largest image on %s is %v; use a smaller picture or --size", r.Name, size, d.Name, d.MaxImage)
 		case r.Layout.Bytes() > d.MaxBytes:
 			return fmt.Errorf("%s takes %d MiB, and the largest allocation on %s is %d MiB; use a smaller --size or --format",
 				r.Name, r.Layout.Bytes()>>20, d.Name, d.MaxBytes>>20)
 		}
+	}
+	if d.Memory > 0 && total > d.Memory {
+		return fmt.Errorf("the pipeline takes %d MiB, and %s has %d MiB of memory; use a smaller --size or --format", total>>20, d.Name, d.Memory>>20)
 	}
 	return nil
 }

@@ -97,6 +97,7 @@ type Device struct {
 	Formats       []pixel.Format
 	MaxImage      pixel.Size
 	MaxBytes      int // of one allocation
+	Memory        int // bytes in all; zero if that is not known
 	MaxItems      [2]int
 	LocalBytes    int
 	ConstantBytes int
