@@ -2,21 +2,16 @@
 package layer
 
 import (
-	"crypto/rand"
 	"crypto/sha256"
 	"embed"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
-
-	"example.com/kernelscope/internal/diskcache"
 )
 
 // Handshake is an extension function that only the emulation offers. The loader skips a bad layer without a word.
@@ -59,14 +54,28 @@ func fileName(name string) string {
 }
 
 func find(name string) (string, error) {
-	path, err := prebuilt(fileName(name))
-	if err != nil {
-		path, err = cached(name)
+	file := fileName(name)
+	if path, ok := inherited(file); ok {
+		return path, nil
 	}
+	if path, err := prebuilt(file); err == nil {
+		return listable(path)
+	}
+	path, err := cached(name)
 	if err != nil {
 		return "", fmt.Errorf("cannot build the %s: %w", name, err)
 	}
 	return listable(path)
+}
+
+// inherited finds the library that a parent holds open. A second copy of it would be loaded as a second layer.
+func inherited(file string) (path string, ok bool) {
+	for _, path := range filepath.SplitList(os.Getenv(Variable)) {
+		if target, _ := os.Readlink(path); strings.HasPrefix(path, "/proc/") && strings.Contains(target, file) {
+			return path, true
+		}
+	}
+	return "", false
 }
 
 func prebuilt(file string) (string, error) {
@@ -83,7 +92,7 @@ func prebuilt(file string) (string, error) {
 	return "", err
 }
 
-// held keeps the files of listable open for as long as this process lives.
+// held keeps the files of hold open for as long as this process lives.
 var held sync.Map
 
 // listable gives another name to a path that a list would split, since neither variable has an escape.
@@ -95,49 +104,10 @@ func listable(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return hold(file), nil
+}
+
+func hold(file *os.File) (path string) {
 	held.Store(file, nil)
-	return fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), file.Fd()), nil
-}
-
-// cached compiles a library into the cache, unless it is there.
-func cached(name string) (string, error) {
-	dir, err := diskcache.Dir("layers")
-	if err != nil {
-		return "", fmt.Errorf("%w; set XDG_CACHE_HOME to a folder that can be written", err)
-	}
-	library := filepath.Join(dir, fileName(name))
-	if _, err := os.Stat(library); err == nil {
-		return library, nil
-	}
-	work := filepath.Join(dir, rand.Text())
-	defer os.RemoveAll(work)
-	if err := os.CopyFS(work, sources); err != nil {
-		return "", err
-	}
-	if err := compile(work, name); err != nil {
-		return "", err
-	}
-	diskcache.Prune(dir)
-	return library, os.Rename(filepath.Join(work, name), library)
-}
-
-func compile(dir, name string) error {
-	const cure = "sudo apt install clang opencl-c-headers libgl-dev libegl-dev libx11-dev"
-	common, _ := fs.Glob(sources, "src/common/*.c")
-	own, _ := fs.Glob(sources, "src/"+name+"/*.c")
-	args := slices.Concat([]string{"-shared", "-fPIC", "-O2", "-fvisibility=hidden", "-Wl,-z,nodelete", "-o", name}, common, own,
-		[]string{"-ldl", "-lpthread", "-lm"})
-	for _, compiler := range []string{"clang", "cc"} {
-		cmd := exec.Command(compiler, args...)
-		cmd.Dir = dir
-		log, err := cmd.CombinedOutput()
-		switch {
-		case err == nil:
-			return nil
-		case !errors.Is(err, exec.ErrNotFound):
-			line, _, _ := strings.Cut(string(log[max(strings.Index(string(log), "error"), 0):]), "\n")
-			return fmt.Errorf("%s: %s; %s", compiler, line, cure)
-		}
-	}
-	return errors.New("there is no C compiler; " + cure)
+	return fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), file.Fd())
 }
