@@ -29,12 +29,18 @@ const graceTime = 3 * time.Second
 
 func init() { runtime.LockOSThread() } // GLFW and GL need the main thread
 
+const summary = "Kernelscope runs OpenCL image and geometry kernels on GL's own textures and buffers."
+
 const examples = `    viewer                        a demo
     viewer photo.jpg -k my.cl     a window that reloads my.cl when it is saved
     viewer render -i in.png -k invert -k my.cl --set gain=2 -o out.png
     viewer render look.toml --each 'photos/*.jpg' -o 'out/{name}.jpg'`
 
 type commands struct {
+	Version    kong.VersionFlag `help:"Print the version."`
+	Completion completionFlag   `placeholder:"bash|zsh|fish" help:"Print the completion script for a shell."`
+	Man        manFlag          `hidden:"" help:"Print the manual page."`
+
 	View    viewCommand    `cmd:"" default:"withargs" help:"Open the window; a demo without any files. The word view may be left out."`
 	Render  renderCommand  `cmd:"" help:"Render to files, without a display."`
 	Doctor  doctorCommand  `cmd:"" help:"Say what shares on this machine, and why not."`
@@ -71,10 +77,18 @@ func main() {
 
 var stopSignals = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 
+func grammar(all *commands) *kong.Kong {
+	return kong.Must(all, kong.Name("viewer"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Vars{"version": version()},
+		kong.Description(summary+"\n\n"+examples))
+}
+
 func run(args []string, board *child.Board) int {
 	all := new(commands)
-	parser := kong.Must(all, kong.Name("viewer"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Description("Kernelscope runs OpenCL image and geometry kernels on GL's own textures and buffers.\n\n"+examples))
+	parser := grammar(all)
+	if len(args) > 1 && args[0] == completeWord {
+		fmt.Print(complete(parser.Model.Node, args[1:]))
+		return 0
+	}
 	command, err := parser.Parse(args)
 	if err != nil {
 		say("%v; see viewer --help", err)
