@@ -1,27 +1,54 @@
 package files
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+
+	"example.com/kernelscope/internal/memory"
 )
 
 var errNotAFile = errors.New("it is a folder or a device; name a file")
 
 // Read returns the contents of a file or pipe of at most limit bytes.
-func Read(path string, limit int64) ([]byte, error) {
+func Read(path string, limit int64) ([]byte, error) { return ReadIf(path, limit, nil) }
+
+// HeadBytes is enough of a file's start to tell its format.
+const HeadBytes = 4096
+
+// ReadIf is Read, but returns no more than the start of a file that is not wanted.
+func ReadIf(path string, limit int64, wanted func(head []byte) bool) ([]byte, error) {
 	return read(path, func(f *os.File, size int64) ([]byte, error) {
-		if size <= limit {
-			data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-			if n, err := data.ReadFrom(io.LimitReader(f, limit+1)); err != nil || n <= limit {
-				return data.Bytes(), err
+		data, err := fill(f, make([]byte, 0, HeadBytes))
+		if wanted != nil && !wanted(data) {
+			return data, err
+		}
+		// A pipe has no size, and a file may grow.
+		for err == nil && len(data) == cap(data) && max(size, int64(len(data))) <= limit {
+			room := int(size) + 1
+			if room <= len(data) {
+				room = min(2*len(data), int(limit)+1)
+			}
+			if err = memory.Check(room); err == nil {
+				data, err = fill(f, append(make([]byte, 0, room), data...))
 			}
 		}
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
+		if err == nil && max(size, int64(len(data))) > limit {
+			return nil, fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
+		}
+		return data, err
 	})
+}
+
+// fill reads until the slice is at its capacity, or the file at its end.
+func fill(f *os.File, data []byte) ([]byte, error) {
+	n, err := io.ReadFull(f, data[len(data):cap(data)])
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = nil
+	}
+	return data[:len(data)+n], err
 }
 
 // Head returns up to n bytes from the start of a file.

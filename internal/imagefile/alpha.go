@@ -31,6 +31,9 @@ func channelsAt[T sample](rgba []T, one T) int {
 	return 3
 }
 
+// widening is how many times its own bytes straighten may add to a picture of halves.
+const widening = 3
+
 // straighten divides associated alpha out, in place where it can. Halves widen if they cannot hold the quotients.
 func straighten(m *pixel.Image) *pixel.Image {
 	switch m.Format {

@@ -37,7 +37,16 @@ func decodeBMP(r Reader, data []byte) (*pixel.Image, error) {
 		return nil, err
 	}
 	stride := (f.size.W*f.bits + 31) / 32 * 4
+	format := pixel.RGBA8
+	if slices.ContainsFunc(f.masks[:], func(mask uint32) bool { return bits.OnesCount32(mask) > 8 }) {
+		format = pixel.RGBA16
+	}
 	if f.compression == bmpRLE8 || f.compression == bmpRLE4 {
+		// A run is two bytes for up to 255 pixels. A file may skip pixels instead, but not a whole huge picture.
+		c := claim{size: f.size, memory: f.size.Pixels(), stored: len(f.body), fewest: (f.size.Pixels() - 1<<24) / 128}
+		if err := c.check(); err != nil {
+			return nil, err
+		}
 		if f.body, err = f.expandRuns(); err != nil {
 			return nil, err
 		}
@@ -46,9 +55,8 @@ func decodeBMP(r Reader, data []byte) (*pixel.Image, error) {
 	if len(f.body) < stride*f.size.H {
 		return nil, fmt.Errorf("%w after %d of %d rows", errCut, len(f.body)/stride, f.size.H)
 	}
-	format := pixel.RGBA8
-	if slices.ContainsFunc(f.masks[:], func(mask uint32) bool { return bits.OnesCount32(mask) > 8 }) {
-		format = pixel.RGBA16
+	if err := (claim{size: f.size, memory: f.size.Pixels() * format.Bytes()}).check(); err != nil {
+		return nil, err
 	}
 	m := r.alloc(f.size, format)
 	m.Origin.ICC = f.icc

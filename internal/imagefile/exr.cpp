@@ -63,8 +63,10 @@ template <typename Work> void guarded(ks_exr *f, Work work) {
     try {
         if (!f->state) f->state = new State;
         work(state(f));
+    } catch (const std::bad_alloc &) {
+        snprintf(f->error, sizeof f->error, "there is not enough memory");
     } catch (const std::exception &e) {
-        snprintf(f->error, sizeof f->error, "%s", e.what());
+        snprintf(f->error, sizeof f->error, "%s", *e.what() ? e.what() : "OpenEXR failed without a reason");
     } catch (...) {
         snprintf(f->error, sizeof f->error, "OpenEXR failed without a reason");
     }
@@ -96,12 +98,12 @@ void read_last_level(State &s) {
 } // namespace
 
 void ks_exr_init(int threads, int max_side) {
-    Imf::staticInitialize();
     Imf::Header::setMaxImageSize(max_side, max_side);
     Imf::Header::setMaxTileSize(max_side / 4, max_side / 4);
     try {
+        Imf::staticInitialize();
         Imf::setGlobalThreadCount(threads);
-    } catch (...) { // it works without threads too
+    } catch (...) { // it works without threads too, and each header tries the rest again
     }
 }
 
@@ -113,6 +115,7 @@ void ks_exr_open(ks_exr *f, const char *data, size_t size) {
         const Imf::Header &header = s.file->header();
         for (auto c = header.channels().begin(); c != header.channels().end(); ++c) s.names.push_back(c.name());
         f->channels = s.names.size();
+        f->boundless = header.compression() >= Imf::DWAA_COMPRESSION;
         f->data = window(header.dataWindow());
         f->display = window(header.displayWindow());
     });
@@ -120,7 +123,8 @@ void ks_exr_open(ks_exr *f, const char *data, size_t size) {
 
 const char *ks_exr_channel(const ks_exr *f, int index, int *half) {
     const std::string &name = state(f).names[index];
-    *half = state(f).file->header().channels()[name].type == Imf::HALF;
+    const Imf::Channel *channel = state(f).file->header().channels().findChannel(name);
+    *half = channel && channel->type == Imf::HALF;
     return name.c_str();
 }
 

@@ -78,6 +78,20 @@ func decodeEXR(r Reader, data []byte) (*pixel.Image, error) {
 			format = pixel.RGBA32F
 		}
 	}
+	hasAlpha := layer.rgba[3] != absent
+	c := claim{size: stored, memory: stored.Pixels() * format.Bytes(), stored: len(data)}
+	if f.data != f.display {
+		c.memory += size.Pixels() * format.Bytes()
+	}
+	if hasAlpha && format == pixel.RGBA16F && !r.Data {
+		c.memory += widening * size.Pixels() * format.Bytes()
+	}
+	if f.boundless == 0 {
+		c.fewest = stored.Pixels() / deflateRatio // half of what one channel of halves takes in ZIP
+	}
+	if err := c.check(); err != nil {
+		return nil, err
+	}
 	m := pixel.NewImage(stored, format)
 	if layer.chroma {
 		name := C.CString(layer.name)
@@ -96,7 +110,6 @@ func decodeEXR(r Reader, data []byte) (*pixel.Image, error) {
 	case layer.grey:
 		spreadRed(view[uint32](m.Pix))
 	}
-	hasAlpha := layer.rgba[3] != absent
 	if f.data != f.display {
 		m = reframe(m, int(f.data.x)-int(f.display.x), int(f.data.y)-int(f.display.y), size, hasAlpha)
 	}

@@ -13,6 +13,7 @@ typedef struct {
     void *state;
     ks_exr_window data, display;
     int channels;
+    int boundless;   // its compression is DWA or later, and may shrink a picture to nearly nothing
     char error[400]; // empty on success
 } ks_exr;
 

@@ -29,11 +29,21 @@ func decodeHDR(r Reader, data []byte) (*pixel.Image, error) {
 	if err != nil {
 		return nil, err
 	}
+	rgbe := make([][4]byte, size.W)
+	// The old runs can make a row of a few bytes, so only a trial tells a flat picture from a false header.
+	for y, rest := 0, body; y < size.H && len(body) < size.Pixels()/8; y++ {
+		if rest, err = readHDRRow(rgbe, rest); err != nil {
+			return nil, fmt.Errorf("at row %d: %w", y, err)
+		}
+	}
+	if err := (claim{size: size, memory: copies(orientation) * size.Pixels() * pixel.RGBA32F.Bytes()}).check(); err != nil {
+		return nil, err
+	}
 	var scales [256]float32
 	for e := 1; e < len(scales); e++ {
 		scales[e] = float32(math.Ldexp(1, e-136))
 	}
-	m, rgbe := r.before(orientation).alloc(size, pixel.RGBA32F), make([][4]byte, size.W)
+	m := r.before(orientation).alloc(size, pixel.RGBA32F)
 	for y := range size.H {
 		if body, err = readHDRRow(rgbe, body); err != nil {
 			return nil, fmt.Errorf("at row %d: %w", y, err)

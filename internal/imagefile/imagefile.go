@@ -90,7 +90,7 @@ func Decode(data []byte) (*pixel.Image, error) { return Reader{}.decode(data) }
 // Read loads a picture, whose format is found by content.
 // It is upright, in RGBA8, RGBA16, RGBA16F or RGBA32F, with the file's own values and straight alpha.
 func (r Reader) Read(path string) (*pixel.Image, error) {
-	data, err := files.Read(path, maxFileBytes)
+	data, err := files.ReadIf(path, maxFileBytes, Sniff)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +111,9 @@ func (r Reader) decode(data []byte) (*pixel.Image, error) {
 		return nil, fmt.Errorf("%w; convert it to %s", ErrUnknown, oneOf(names))
 	}
 	m, err := codecs[i].decode(r, slices.Clip(data))
-	if err != nil {
+	if _, ok := errors.AsType[tooLarge](err); ok {
+		return nil, err
+	} else if err != nil {
 		return nil, fmt.Errorf("bad %s: %w", codecs[i].name, err)
 	}
 	m.Origin.ICC = rgbProfile(m.Origin.ICC)

@@ -3,8 +3,9 @@
 #include <setjmp.h>
 #include <stdio.h>
 
-#include <jerror.h>
 #include <jpeglib.h>
+// The numbers of its messages depend on the version, so this comes second.
+#include <jerror.h>
 
 // libjpeg's own handler would exit the process.
 typedef struct {
@@ -24,6 +25,9 @@ static void warn(j_common_ptr info, int level) {
     int code = info->err->msg_code;
     if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
         fail(info);
+#ifdef D_ARITH_CODING_SUPPORTED
+    if (level < 0 && code == JWRN_ARITH_BAD_CODE) fail(info);
+#endif
 }
 
 // Each scan passes over the whole picture, so a small file of very many would take hours.
@@ -64,6 +68,7 @@ void ks_jpeg_decode(ks_jpeg *result, const unsigned char *data, size_t size, uns
         jpeg_read_header(&info, TRUE);
         result->width = info.image_width;
         result->height = info.image_height;
+        result->arithmetic = info.arith_code;
         if (!rgba) {
             unsigned icc_size;
             if (jpeg_read_icc_profile(&info, &result->data, &icc_size)) result->size = icc_size;

@@ -37,6 +37,13 @@ func decodeJPEG(r Reader, data []byte) (*pixel.Image, error) {
 		return nil, err
 	}
 	orientation := orientationIn(data, imagemeta.JPEG)
+	c := claim{size: size, memory: copies(orientation) * 4 * size.Pixels(), stored: len(data)}
+	if result.arithmetic == 0 {
+		c.fewest = size.Pixels() / (8 * 8 * 4) / 8 // a bit for each block, of a plane that may be subsampled
+	}
+	if err := c.check(); err != nil {
+		return nil, err
+	}
 	m := r.before(orientation).alloc(size, pixel.RGBA8)
 	C.ks_jpeg_decode(&result, (*C.uchar)(&data[0]), C.size_t(len(data)), (*C.uchar)(&m.Pix[0]))
 	if err := jpegError(&result); err != nil {

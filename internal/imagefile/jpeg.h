@@ -2,6 +2,7 @@
 
 typedef struct {
     int width, height;
+    int arithmetic;      // it is not Huffman-coded
     int row;             // how far decoding came
     unsigned char *data; // the profile read or the file written, for the caller to free
     unsigned long size;

@@ -38,6 +38,14 @@ func orientationIn(data []byte, format imagemeta.ImageFormat) int {
 
 func turned(orientation int) bool { return orientation >= 2 && orientation <= 8 }
 
+// copies is how many pictures are in memory while one is read.
+func copies(orientation int) int {
+	if turned(orientation) {
+		return 2
+	}
+	return 1
+}
+
 // before returns the reader for a picture as stored, since only the upright one may come from Alloc.
 func (r Reader) before(orientation int) Reader {
 	if turned(orientation) {

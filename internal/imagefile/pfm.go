@@ -41,6 +41,9 @@ func decodePFM(r Reader, data []byte) (*pixel.Image, error) {
 	if len(body) < stride*size.H {
 		return nil, fmt.Errorf("%w after %d of %d rows", errCut, len(body)/stride, size.H)
 	}
+	if err := (claim{size: size, memory: size.Pixels() * pixel.RGBA32F.Bytes()}).check(); err != nil {
+		return nil, err
+	}
 	m := r.alloc(size, pixel.RGBA32F)
 	inStrips(m, func(_, top, bottom int) {
 		samples := make([]uint32, channels*size.W)

@@ -32,6 +32,10 @@ func decodePNG(r Reader, data []byte) (*pixel.Image, error) {
 	if err := size.Check(); err != nil {
 		return nil, err
 	}
+	orientation := exifOrientation(exif)
+	if err := pngClaim(size, data, orientation).check(); err != nil {
+		return nil, err
+	}
 	file := bytes.NewReader(data)
 	decoded, err := png.Decode(file)
 	if err != nil {
@@ -68,7 +72,20 @@ func decodePNG(r Reader, data []byte) (*pixel.Image, error) {
 		return nil, fmt.Errorf("pixels of type %T are not supported", d)
 	}
 	m.Origin.ICC = icc
-	return r.upright(m, exifOrientation(exif)), nil
+	return r.upright(m, orientation), nil
+}
+
+// pngClaim takes a file whose header has been checked.
+func pngClaim(size pixel.Size, data []byte, orientation int) claim {
+	depth, channels, interlaced := int(data[24]), [...]int{1, 1, 3, 1, 2, 1, 4, 1}[data[25]&7], data[28] != 0
+	kept := size.Pixels() * max(depth/2, 4)
+	if channels == 1 { // it is decoded narrow, and then expanded
+		kept += kept / 4
+	}
+	if interlaced { // each pass is a picture too
+		kept *= 2
+	}
+	return claim{size: size, memory: copies(orientation) * kept, stored: len(data), fewest: size.Pixels() * channels * depth / 8 / deflateRatio}
 }
 
 // pngMetadata walks the chunks for those that image/png skips.
@@ -80,7 +97,11 @@ func pngMetadata(data []byte) (icc, exif []byte, err error) {
 			return nil, nil, fmt.Errorf("%w in the chunk at byte %d", errCut, at)
 		}
 		body := data[at+8:][:binary.BigEndian.Uint32(data[at:])]
-		switch string(data[at+4 : at+8]) {
+		kind := string(data[at+4 : at+8])
+		if at == len(pngMagic) && kind != "IHDR" {
+			return nil, nil, fmt.Errorf("its first chunk is %q, not IHDR", kind)
+		}
+		switch kind {
 		case "iCCP":
 			_, compressed, _ = bytes.Cut(body, []byte{0, 0}) // the end of its name, and the only method
 		case "eXIf":

@@ -57,7 +57,7 @@ func decodeTIFF(r Reader, data []byte) (*pixel.Image, error) {
 		return nil, fmt.Errorf("in the header: %w", tiffError(f))
 	}
 	p := tiffPicture{f: f, size: pixel.Size{W: int(f.width), H: int(f.height)}, chunk: pixel.Size{W: int(f.chunk_width), H: int(f.chunk_height)}}
-	for _, step := range []func() error{p.size.Check, p.findFormat, p.findChannels, p.checkChunk} {
+	for _, step := range []func() error{p.size.Check, p.findFormat, p.findChannels, p.checkChunk, p.checkClaim} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -161,6 +161,25 @@ func (p *tiffPicture) checkChunk() error {
 		return fmt.Errorf("strips or tiles of %v with %d samples a pixel are too large or empty", p.chunk, p.f.samples)
 	}
 	return nil
+}
+
+// tiffRatios has the most by which a compression can shrink anything. The others have no bound.
+var tiffRatios = map[C.uint16_t]int{
+	C.COMPRESSION_NONE: 1, C.COMPRESSION_PACKBITS: 64, C.COMPRESSION_DEFLATE: deflateRatio, C.COMPRESSION_ADOBE_DEFLATE: deflateRatio,
+	C.COMPRESSION_LZW: 4096, C.COMPRESSION_JPEG: 8192, C.COMPRESSION_LZMA: 8192, C.COMPRESSION_ZSTD: 32768,
+}
+
+func (p *tiffPicture) checkClaim() error {
+	picture := p.size.Pixels() * p.format.Bytes()
+	band := p.size.W * min(p.chunk.H, p.size.H) * len(p.kept) * p.format.Bytes() / 4
+	c := claim{size: p.size, memory: copies(int(p.f.orientation))*picture + band + p.stride()*p.chunk.H, stored: int(p.f.stored)}
+	if p.associated && p.format == pixel.RGBA16F {
+		c.memory += widening * picture
+	}
+	if ratio := tiffRatios[p.f.compression]; ratio > 0 {
+		c.fewest = p.size.Pixels() * int(p.f.bits) / 8 / ratio // of one sample, since the others may be subsampled
+	}
+	return c.check()
 }
 
 func (p *tiffPicture) readYCbCr(m *pixel.Image) error {

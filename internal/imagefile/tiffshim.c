@@ -80,10 +80,10 @@ int ks_tiff_open(ks_tiff *f, const unsigned char *data, size_t size) {
     f->size = size;
     if (!start(f, "rm")) return 0;
     TIFF *t = f->tiff;
-    uint16_t compression = COMPRESSION_NONE;
+    f->compression = COMPRESSION_NONE;
     TIFFGetField(t, TIFFTAG_IMAGEWIDTH, &f->width);
     TIFFGetField(t, TIFFTAG_IMAGELENGTH, &f->height);
-    TIFFGetField(t, TIFFTAG_COMPRESSION, &compression);
+    TIFFGetField(t, TIFFTAG_COMPRESSION, &f->compression);
     TIFFGetField(t, TIFFTAG_ICCPROFILE, &f->icc_size, &f->icc);
     TIFFGetField(t, TIFFTAG_COLORMAP, &f->palette[0], &f->palette[1], &f->palette[2]);
     TIFFGetFieldDefaulted(t, TIFFTAG_BITSPERSAMPLE, &f->bits);
@@ -94,7 +94,7 @@ int ks_tiff_open(ks_tiff *f, const unsigned char *data, size_t size) {
     TIFFGetFieldDefaulted(t, TIFFTAG_INKSET, &f->inks);
     TIFFGetFieldDefaulted(t, TIFFTAG_EXTRASAMPLES, &f->extra_count, &f->extra);
     if (!TIFFGetField(t, TIFFTAG_PHOTOMETRIC, &f->photometric)) f->photometric = f->samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
-    if (f->photometric == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG && f->planar == PLANARCONFIG_CONTIG &&
+    if (f->photometric == PHOTOMETRIC_YCBCR && f->compression == COMPRESSION_JPEG && f->planar == PLANARCONFIG_CONTIG &&
         TIFFSetField(t, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB))
         f->photometric = PHOTOMETRIC_RGB;
     if (TIFFIsTiled(t)) {
@@ -104,6 +104,12 @@ int ks_tiff_open(ks_tiff *f, const unsigned char *data, size_t size) {
         f->chunk_width = f->width;
         TIFFGetFieldDefaulted(t, TIFFTAG_ROWSPERSTRIP, &f->chunk_height);
         if (f->chunk_height > f->height) f->chunk_height = f->height;
+    }
+    // The list of chunks takes bytes itself, which bounds their number.
+    uint32_t chunks = TIFFIsTiled(t) ? TIFFNumberOfTiles(t) : TIFFNumberOfStrips(t);
+    for (uint32_t i = 0; i < chunks && i < size; i++) {
+        uint64_t at = TIFFGetStrileOffset(t, i), count = TIFFGetStrileByteCount(t, i);
+        if (at < size) f->stored += count < size - at ? count : size - at;
     }
     return outcome(f, 1);
 }

@@ -10,7 +10,8 @@ typedef struct {
     char error[300];
 
     uint32_t width, height, chunk_width, chunk_height; // a chunk is a strip or a tile
-    uint16_t bits, samples, sample_format, photometric, planar, orientation, inks, extra_count;
+    uint16_t compression, bits, samples, sample_format, photometric, planar, orientation, inks, extra_count;
+    uint64_t stored; // the bytes of all chunks, as far as they lie within the file
     uint16_t *extra, *palette[3];
     void *icc;
     uint32_t icc_size;

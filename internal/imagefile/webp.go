@@ -17,7 +17,7 @@ func sniffWebP(head []byte) bool {
 }
 
 func decodeWebP(r Reader, data []byte) (*pixel.Image, error) {
-	icc, exif, err := webpMetadata(data)
+	meta, err := webpMetadata(data)
 	if err != nil {
 		return nil, err
 	}
@@ -27,6 +27,14 @@ func decodeWebP(r Reader, data []byte) (*pixel.Image, error) {
 	}
 	size := pixel.Size{W: config.Width, H: config.Height}
 	if err := size.Check(); err != nil {
+		return nil, err
+	}
+	orientation := exifOrientation(meta.exif)
+	c := claim{size: size, memory: (4*copies(orientation) + 3) * size.Pixels(), stored: len(data)}
+	if meta.lossy {
+		c.fewest = size.Pixels() / (16 * 16) / 8 // each macroblock's modes take more than a bit
+	}
+	if err := c.check(); err != nil {
 		return nil, err
 	}
 	decoded, err := webp.Decode(bytes.NewReader(data))
@@ -53,32 +61,39 @@ func decodeWebP(r Reader, data []byte) (*pixel.Image, error) {
 	default:
 		return nil, fmt.Errorf("pixels of type %T are not supported", d)
 	}
-	m.Origin.ICC = icc
-	return r.upright(m, exifOrientation(exif)), nil
+	m.Origin.ICC = meta.icc
+	return r.upright(m, orientation), nil
+}
+
+type webpChunks struct {
+	icc, exif []byte
+	lossy     bool
 }
 
 // webpMetadata walks the chunks for those that package webp skips.
-func webpMetadata(data []byte) (icc, exif []byte, err error) {
+func webpMetadata(data []byte) (meta webpChunks, err error) {
 	end := 8 + int(binary.LittleEndian.Uint32(data[4:]))
 	if end > len(data) {
-		return nil, nil, fmt.Errorf("%w at byte %d of %d", errCut, len(data), end)
+		return meta, fmt.Errorf("%w at byte %d of %d", errCut, len(data), end)
 	}
 	for at := 12; at+8 <= end; {
 		length := int(binary.LittleEndian.Uint32(data[at+4:]))
 		if length > end-at-8 {
-			return nil, nil, fmt.Errorf("%w in the chunk at byte %d", errCut, at)
+			return meta, fmt.Errorf("%w in the chunk at byte %d", errCut, at)
 		}
 		switch body := data[at+8:][:length]; string(data[at : at+4]) {
 		case "ICCP":
-			icc = body
+			meta.icc = body
 		case "EXIF":
-			exif = body
+			meta.exif = body
+		case "VP8 ":
+			meta.lossy = true
 		case "ANIM":
-			return nil, nil, errors.New("animation is not supported; save one frame, or convert it to a video")
+			return meta, errors.New("animation is not supported; save one frame, or convert it to a video")
 		}
 		at += 8 + length + length%2
 	}
-	return icc, exif, nil
+	return meta, nil
 }
 
 // fromVP8 converts limited-range BT.601, which Go would take for full range.
