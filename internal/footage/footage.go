@@ -37,13 +37,13 @@ func Open(ctx context.Context, path string, data bool) (*Source, error) {
 	if err == nil && info.Mode()&os.ModeNamedPipe != 0 {
 		return s, nil // a look at it would use it up
 	}
-	head, err := files.Head(path, 4096)
+	head, err := files.Head(path, files.HeadBytes)
 	if err != nil || imagefile.Sniff(head) || IsTable(path) {
 		return s, err
 	}
 	if s.Clip, err = video.Probe(ctx, path); err == nil {
 		s.Frames = s.Clip.Frames
-	} else if errors.Is(err, video.ErrNotVideo) || errors.Is(err, video.ErrNoFFmpeg) && !video.Named(path) {
+	} else if (errors.Is(err, video.ErrNotVideo) || errors.Is(err, video.ErrNoFFmpeg)) && !video.Named(path) {
 		_, unknown := imagefile.Decode(head)
 		err = fmt.Errorf("cannot read %s: %w, or to a video that ffmpeg reads", path, unknown)
 	}

@@ -2,24 +2,93 @@ package video
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"io"
 	"math"
-	"os"
 )
 
-// cutShort finds the truncated files that ffmpeg reads without a word.
-func cutShort(f *os.File, demuxer string) bool {
-	switch demuxer {
+// cutShort finds the truncated files that ffmpeg reads without a word. frameBytes is the size of an uncompressed frame.
+// A stream that states neither its length nor its end cannot tell of a cut between two frames.
+func cutShort(f *io.SectionReader, demuxer string, frameBytes int64) bool {
+	switch size := f.Size(); demuxer {
 	case "avi":
 		return riffCutShort(f)
 	case "gif":
-		return gifCutShort(io.NewSectionReader(f, 0, math.MaxInt64))
-	case "mpegts":
-		info, err := f.Stat()
-		return err == nil && info.Size()%188 != 0 && info.Size()%192 != 0 && info.Size()%204 != 0
+		return gifCutShort(io.NewSectionReader(f, 0, size))
+	case y4mMuxer:
+		return y4mCutShort(f, frameBytes)
+	case "ogg":
+		return oggCutShort(f)
+	case "mpegts": // packets
+		return size%188 != 0 && size%192 != 0 && size%204 != 0
+	case "dv": // frames of 525 or 625 lines
+		return size%120000 != 0 && size%144000 != 0
+	default:
+		return size < statedLength(bytesAt(f, 0, 64<<10), demuxer)
 	}
-	return false
+}
+
+// bytesAt returns up to n.
+func bytesAt(f io.ReaderAt, at int64, n int) []byte {
+	data := make([]byte, n)
+	n, _ = f.ReadAt(data, at)
+	return data[:n]
+}
+
+// statedLength is the least that a file which starts so must have, or zero if it does not say.
+func statedLength(head []byte, demuxer string) int64 {
+	after := func(mark string, n int) []byte {
+		if _, rest, _ := bytes.Cut(head, []byte(mark)); len(rest) >= n {
+			return rest
+		}
+		return make([]byte, n)
+	}
+	switch demuxer {
+	case "flv": // in onMetaData
+		return int64(math.Float64frombits(binary.BigEndian.Uint64(after("\x00\x08filesize\x00", 8))))
+	case "asf": // in the File Properties Object, unless it is a broadcast
+		if properties := after("\xa1\xdc\xab\x8c\x47\xa9\xcf\x11\x8e\xe4\x00\xc0\x0c\x20\x53\x65", 73); properties[72]&1 == 0 {
+			return int64(binary.LittleEndian.Uint64(properties[24:]))
+		}
+	case "mxf": // the header partition says where the footer is
+		pack := after("\x06\x0e\x2b\x34\x02\x05\x01\x01\x0d\x01\x02\x01\x01\x02", 64)[2:]
+		lengthBytes := 1 + int(pack[0]>>7)*int(pack[0]&15)
+		return int64(binary.BigEndian.Uint64(pack[lengthBytes+24:]))
+	case "rm": // the size of the DATA chunk
+		if chunk := after("DATA", 6); chunk[4]|chunk[5] == 0 { // its version, and so no word of the title
+			return int64(binary.BigEndian.Uint32(chunk))
+		}
+	}
+	return 0
+}
+
+// y4mCutShort walks the frames, each of which is a line and then its planes.
+func y4mCutShort(f *io.SectionReader, frameBytes int64) bool {
+	at := int64(0)
+	for planes := int64(0); at < f.Size(); planes = frameBytes {
+		end := bytes.IndexByte(bytesAt(f, at, 512), '\n')
+		if end < 0 {
+			return true
+		}
+		at += int64(end) + 1 + planes
+	}
+	return at > f.Size()
+}
+
+// oggCutShort walks the pages, the last of which must end a stream.
+func oggCutShort(f *io.SectionReader) bool {
+	const fixed, endOfStream = 27, 4
+	for at, ended := int64(0), true; ; {
+		page := bytesAt(f, at, fixed+255)
+		if len(page) < fixed || string(page[:4]) != "OggS" || len(page) < fixed+int(page[fixed-1]) {
+			return at > f.Size() || !ended
+		}
+		at, ended = at+fixed, page[5]&endOfStream != 0
+		for _, segment := range page[fixed:][:page[fixed-1]] {
+			at += 1 + int64(segment)
+		}
+	}
 }
 
 func riffCutShort(f io.ReaderAt) bool {

@@ -61,9 +61,6 @@ func index(ctx context.Context, f *os.File, demuxer string, s stream, early *lis
 	if t.tick == nil {
 		return t, errors.New("its video has no time base")
 	}
-	if cutShort(f, demuxer) {
-		return t, errors.New("it is cut short")
-	}
 	var entries []entry
 	keep := func(e entry) { entries = append(entries, e) }
 	progressive := s.Codec != "h264" || s.Fields == "" || s.Fields == "progressive" || s.Fields == "unknown" // or a packet may be a field

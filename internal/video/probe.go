@@ -7,10 +7,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/big"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +27,9 @@ var ErrNotVideo = errors.New("it holds no video")
 
 // demuxers leaves out stills, text, and playlists, which would open other files.
 const demuxers = "mov,matroska,avi,gif,apng,mpegts,mpeg,flv,ogg,asf,nut,mxf,rm,dv,ivf,yuv4mpegpipe,h264,hevc,m4v,mpegvideo,obu"
+
+// invalidSize is ffmpeg's word for a size past its own limit, which is near ours.
+var invalidSize = regexp.MustCompile(`Picture size (\d+x\d+) is invalid`)
 
 // Clip is a video file. It does not change, so goroutines may share it.
 type Clip struct {
@@ -54,68 +59,6 @@ type sound struct {
 	start    *big.Rat
 }
 
-type report struct {
-	Streams []stream
-	Format  struct {
-		Name string `json:"format_name"`
-	}
-	PixelFormats []pixelFormat `json:"pixel_formats"`
-}
-
-type stream struct {
-	Index, Width, Height, Channels int
-
-	Kind        string `json:"codec_type"`
-	Codec       string `json:"codec_name"`
-	PixelFormat string `json:"pix_fmt"`
-	Aspect      string `json:"sample_aspect_ratio"`
-	Space       string `json:"color_space"`
-	Levels      string `json:"color_range"`
-	Primaries   string `json:"color_primaries"`
-	Transfer    string `json:"color_transfer"`
-	Siting      string `json:"chroma_location"`
-	Fields      string `json:"field_order"`
-	BaseRate    string `json:"r_frame_rate"`
-	MeanRate    string `json:"avg_frame_rate"`
-	Tick        string `json:"time_base"`
-	Start       int64  `json:"start_pts"`
-	Length      int64  `json:"duration_ts"`
-	Disposition struct {
-		Cover int `json:"attached_pic"`
-	}
-	Tags struct {
-		Alpha string `json:"alpha_mode"`
-	}
-	SideData []struct {
-		Kind   string `json:"side_data_type"`
-		Matrix string `json:"displaymatrix"`
-	} `json:"side_data_list"`
-}
-
-type pixelFormat struct {
-	Name       string
-	ShiftX     int `json:"log2_chroma_w"`
-	ShiftY     int `json:"log2_chroma_h"`
-	Flags      struct{ RGB, Alpha int }
-	Components []struct {
-		Depth int `json:"bit_depth"`
-	}
-}
-
-func (f pixelFormat) layout() layout {
-	l := layout{yuv: f.Flags.RGB == 0 && len(f.Components) >= 3, alpha: f.Flags.Alpha != 0, depth: 8, chroma: "444"}
-	for _, c := range f.Components {
-		l.depth = max(l.depth, roundDepth(c.Depth))
-	}
-	switch {
-	case f.ShiftX > 0 && f.ShiftY > 0:
-		l.chroma = "420"
-	case f.ShiftX > 0:
-		l.chroma = "422"
-	}
-	return l
-}
-
 // Probe judges a file by its content, and lists its frames.
 func Probe(ctx context.Context, path string) (*Clip, error) {
 	c := &Clip{Path: path}
@@ -141,6 +84,11 @@ func (c *Clip) probe(ctx context.Context) error {
 		"stream=index,width,height,channels,codec_type,codec_name,pix_fmt,sample_aspect_ratio,color_space,color_range,"+
 			"color_primaries,color_transfer,chroma_location,field_order,r_frame_rate,avg_frame_rate,time_base,start_pts,"+
 			"duration_ts:stream_disposition=attached_pic:stream_tags=alpha_mode:stream_side_data_list:format=format_name")
+	if m := invalidSize.FindStringSubmatch(fmt.Sprint(complaint)); m != nil {
+		if _, err := pixel.ParseSize(m[1]); err != nil {
+			return err
+		}
+	}
 	if exit, ok := errors.AsType[*exec.ExitError](complaint); ok && exit.ExitCode() == 1 {
 		return fmt.Errorf("%w, or is damaged: %w", ErrNotVideo, complaint)
 	}
@@ -157,8 +105,15 @@ func (c *Clip) probe(ctx context.Context) error {
 	}
 	s := r.Streams[at]
 	c.demuxer, _, _ = strings.Cut(r.Format.Name, ",")
-	if err := c.describe(s, r.PixelFormats); err != nil {
+	at = slices.IndexFunc(r.PixelFormats, func(f pixelFormat) bool { return f.Name == s.PixelFormat })
+	if at < 0 {
+		return fmt.Errorf("ffmpeg cannot decode its %s video", cmp.Or(s.Codec, "unknown"))
+	}
+	if err := c.describe(s, r.PixelFormats[at]); err != nil {
 		return err
+	}
+	if info, err := f.Stat(); err == nil && cutShort(io.NewSectionReader(f, 0, info.Size()), c.demuxer, r.PixelFormats[at].frameBytes(c.Size)) {
+		return fmt.Errorf("it is cut short at byte %d", info.Size())
 	}
 	for _, other := range r.Streams {
 		c.subtitles = c.subtitles || other.Kind == "subtitle"
@@ -173,13 +128,9 @@ func (c *Clip) probe(ctx context.Context) error {
 	return nil
 }
 
-func (c *Clip) describe(s stream, formats []pixelFormat) (err error) {
-	at := slices.IndexFunc(formats, func(f pixelFormat) bool { return f.Name == s.PixelFormat })
-	if at < 0 {
-		return fmt.Errorf("ffmpeg cannot decode its %s video", cmp.Or(s.Codec, "unknown"))
-	}
+func (c *Clip) describe(s stream, format pixelFormat) (err error) {
 	c.stream, c.Size, c.aspect = s.Index, pixel.Size{W: s.Width, H: s.Height}, parseRatio(s.Aspect)
-	c.layout, c.Format = formats[at].layout(), pixel.RGBA8
+	c.layout, c.Format = format.layout(), pixel.RGBA8
 	if c.layout.depth > 8 {
 		c.Format = pixel.RGBA16
 	}
