@@ -167,12 +167,6 @@ func TestInterruptLeavesWholeFiles(t *testing.T) {
 	}
 }
 
-func TestReadOnlyCacheCostsOnlyTime(t *testing.T) {
-	dir, picture := desk(t)
-	launch(t, dir, "XDG_CACHE_HOME=/proc/none POCL_CACHE_DIR= TMPDIR="+dir+" render -i in.png -k invert --device cpu -o out.png").exits(t, 0)
-	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-5, testkit.Inverted(picture)))
-}
-
 func TestList(t *testing.T) {
 	out := launch(t, t.TempDir(), "OCL_ICD_VENDORS=/nowhere list").exits(t, 0).stdout.String()
 	for _, want := range []string{"copy:", "invert:", "gaussian:", "sigma=2", "From 0: Lanczos, Area", "julia:", "mesh:", "particles:"} {

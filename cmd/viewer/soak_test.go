@@ -174,6 +174,16 @@ func TestShortSoakLeaksNoHandle(t *testing.T) {
 	}
 	s := startSoak(t, soakRoutes(t), 1)
 	s.cycles(1, 5, new(s.cycles(1, 5, nil)))
+
+	// By now the driver has compiled and launched in this process, and has had every chance to take Go's signals.
+	s.do(func(*app.Viewer) {
+		defer func() {
+			if _, panicked := recover().(runtime.Error); !panicked {
+				t.Error("a nil pointer did not panic")
+			}
+		}()
+		t.Log(map[int]*soak{}[0].frames)
+	})
 }
 
 // BenchmarkSoak takes a round of 100 frames for each iteration: -benchtime 1000x. With KERNELSCOPE_TEST_ROUTES=copy, a CPU's kernels stay in the worker.

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -112,8 +111,7 @@ func (w *Worker) Build(src *source.Source, binary bool) (Built, error) {
 }
 
 func (w *Worker) compilerDeath(what string) error {
-	how, _, _ := strings.Cut(w.process.Death(), ";")
-	return fmt.Errorf("%s: the compiler %s", what, how)
+	return fmt.Errorf("%s: the compiler %s", what, w.process.DriversDeath())
 }
 
 // Load readies a plan, and builds the programs that the worker lacks.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"strings"
 	"syscall"
 	"unsafe"
 
@@ -71,6 +72,15 @@ func (p *Process) Death() string {
 		return fmt.Sprintf("crashed (%v); look for a loop that cannot end, a null pointer, or a function that returns no value", status.Signal())
 	}
 	return fmt.Sprintf("crashed (%v); most likely it reached outside its memory, so check its indices", status.Signal())
+}
+
+// DriversDeath is Death for a process in which no kernel was running.
+func (p *Process) DriversDeath() string {
+	how, _, _ := strings.Cut(p.Death(), "; ")
+	if strings.HasPrefix(how, "crashed") {
+		return how + "; if it does so with kernels that have run before, delete its cache, such as ~/.cache/pocl"
+	}
+	return p.Death()
 }
 
 // DieQuietly makes a crash leave neither a core file nor, after a driver's abort, Go's stack trace. The parent tells of it.

@@ -50,6 +50,11 @@ func Key(parts ...string) string {
 	return hex.EncodeToString(h.Sum(nil)[:16])
 }
 
+// seal covers the key too, so that an entry under another's name is a miss.
+func seal(key string, body []byte) [sha256.Size]byte {
+	return sha256.Sum256(append([]byte(key), body...))
+}
+
 // Get returns the entry stored under key.
 func Get[T any](kind, key string) (value T, ok bool) {
 	dir, err := Dir(kind)
@@ -61,7 +66,7 @@ func Get[T any](kind, key string) (value T, ok bool) {
 		return value, false
 	}
 	body := data[sha256.Size:]
-	if sum := sha256.Sum256(body); !bytes.Equal(sum[:], data[:sha256.Size]) {
+	if sum := seal(key, body); !bytes.Equal(sum[:], data[:sha256.Size]) {
 		return value, false
 	}
 	return value, json.Unmarshal(body, &value) == nil
@@ -78,7 +83,7 @@ func Put[T any](kind, key string, value T) {
 		return
 	}
 	_ = files.Write(filepath.Join(dir, key), func(w io.Writer) error {
-		sum := sha256.Sum256(body)
+		sum := seal(key, body)
 		_, err := w.Write(append(sum[:], body...))
 		return err
 	})

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"example.com/kernelscope/internal/testkit"
+)
+
+const cachedRender = "render -i in.png -k my.cl -k invert --set gain=1 --device cpu -o "
+
+func TestReadOnlyCacheCostsOnlyTime(t *testing.T) {
+	dir, picture := desk(t)
+	launch(t, dir, "XDG_CACHE_HOME=/proc/none POCL_CACHE_DIR= TMPDIR="+dir+" render -i in.png -k invert --device cpu -o out.png").exits(t, 0)
+	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-5, testkit.Inverted(picture)))
+}
+
+func TestSharedAndDamagedCacheChangeNoResult(t *testing.T) {
+	dir, picture := desk(t)
+	cache := "XDG_CACHE_HOME=" + t.TempDir()
+	check := func(p *process, out string) {
+		t.Helper()
+		p.exits(t, 0)
+		testkit.Must(t, testkit.Compare(read(t, filepath.Join(dir, out)), 1e-5, testkit.Inverted(picture)))
+	}
+	var crowd []*process // meets an empty cache, and all of it writes one file too
+	for i := range 8 {
+		crowd = append(crowd, launch(t, dir, fmt.Sprintf("%s %s%d.png", cache, cachedRender, i/2)))
+	}
+	for i, p := range crowd {
+		check(p, fmt.Sprintf("%d.png", i/2))
+	}
+
+	entries, _ := filepath.Glob(cache[len("XDG_CACHE_HOME="):] + "/kernelscope/*/*")
+	if len(entries) < 4 {
+		t.Fatalf("the cache has only %v", entries)
+	}
+	var sound []string
+	for _, path := range entries {
+		sound = append(sound, testkit.Read(t, path))
+	}
+	write := func(path, text string) error { return os.WriteFile(path, []byte(text), 0o600) }
+	for _, damage := range []struct {
+		name string
+		do   func(i int, path string) error
+	}{
+		{"cut", func(i int, path string) error { return write(path, sound[i][:len(sound[i])/2]) }},
+		{"swapped", func(i int, path string) error { return write(path, sound[(i+1)%len(sound)]) }},
+		{"reversed", func(i int, path string) error {
+			data := []byte(sound[i])
+			slices.Reverse(data[len(data)/2 : len(data)*3/4])
+			return write(path, string(data))
+		}},
+		{"folders", func(_ int, path string) error { return os.Mkdir(path, 0o700) }},
+	} {
+		for i, path := range entries {
+			testkit.Must(t, os.Remove(path))
+			testkit.Must(t, damage.do(i, path))
+		}
+		check(launch(t, dir, cache+" "+cachedRender+damage.name+".png"), damage.name+".png")
+	}
+}
