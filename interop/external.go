@@ -46,7 +46,7 @@ func newExternal(gl *render.Context, context *compute.Context, info *Info) (_ *e
 	if x.imports, err = checkExternal(gl, context.Device); err != nil {
 		return nil, err
 	}
-	if x.vulkan, err = vulkan.Open(gl.UUID); err != nil {
+	if x.vulkan, err = vulkan.Open(gl.UUID, gl.DriverUUID); err != nil {
 		return nil, err
 	}
 	if x.sync == Events {

@@ -26,7 +26,7 @@ type Context struct {
 	Binding                   Binding
 	Handle, Display           uintptr
 	Vendor, Renderer, Version string
-	UUID                      [16]byte // of the device; zero if GL does not tell
+	UUID, DriverUUID          [16]byte // of the device and its driver; zero if GL does not tell
 
 	extensions map[string]bool
 	destroy    func()

@@ -6,6 +6,7 @@ package render
 
 // GL_EXT_memory_object_fd and GL_EXT_semaphore_fd, which go-gl leaves out.
 static void device_uuid(void *f, GLubyte *uuid) { ((PFNGLGETUNSIGNEDBYTEI_VEXTPROC)f)(GL_DEVICE_UUID_EXT, 0, uuid); }
+static void driver_uuid(void *f, GLubyte *uuid) { ((PFNGLGETUNSIGNEDBYTEVEXTPROC)f)(GL_DRIVER_UUID_EXT, uuid); }
 static GLuint make_name(void *f) {
     GLuint name = 0;
     ((PFNGLGENSEMAPHORESEXTPROC)f)(1, &name);
@@ -51,6 +52,7 @@ var findExternal func(name string) unsafe.Pointer
 func (c *Context) loadUUID() {
 	if c.Has("GL_EXT_memory_object") {
 		C.device_uuid(findExternal("GetUnsignedBytei_v"), (*C.GLubyte)(&c.UUID[0]))
+		C.driver_uuid(findExternal("GetUnsignedBytev"), (*C.GLubyte)(&c.DriverUUID[0]))
 	}
 }
 

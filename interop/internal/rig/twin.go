@@ -121,7 +121,7 @@ func (w *Twin) importBoth(t specimen.Target, f specimen.Format) error {
 	r, bytes := w.rig, (&specimen.Specimen{Target: t, Format: f}).Bytes()
 	imports, err := r.Device.External()
 	if err == nil && r.vulkan == nil {
-		r.vulkan, err = vulkan.Open(r.GL.UUID)
+		r.vulkan, err = vulkan.Open(r.GL.UUID, r.GL.DriverUUID)
 	}
 	if err != nil {
 		return err

@@ -21,6 +21,10 @@ func check(f C.ks_vk_failure) error {
 		return fmt.Errorf("cannot use Vulkan: %s", C.GoString(f.what))
 	case f.code == C.VK_ERROR_OUT_OF_DEVICE_MEMORY:
 		return fmt.Errorf("%s: the GPU is out of memory", C.GoString(f.what))
+	case f.code == C.VK_ERROR_OUT_OF_HOST_MEMORY:
+		return fmt.Errorf("%s: the machine is out of memory", C.GoString(f.what))
+	case f.code == C.VK_ERROR_TOO_MANY_OBJECTS:
+		return fmt.Errorf("%s: there are too many allocations or open files", C.GoString(f.what))
 	case f.code == C.VK_ERROR_INCOMPATIBLE_DRIVER:
 		return fmt.Errorf("%s: no Vulkan driver is installed", C.GoString(f.what))
 	}
@@ -54,10 +58,10 @@ func List() (devices []Description, err error) {
 // Device is an open GPU. Its memory and semaphores are closed before it.
 type Device struct{ vk C.ks_vk }
 
-// Open opens the device that has this UUID.
-func Open(uuid [16]byte) (*Device, error) {
+// Open opens a device through a driver, by their UUIDs. A GPU may have two drivers, and GL can import only from its own.
+func Open(uuid, driver [16]byte) (*Device, error) {
 	d := new(Device)
-	if err := check(C.ks_vk_open(&d.vk, (*C.uint8_t)(&uuid[0]))); err != nil {
+	if err := check(C.ks_vk_open(&d.vk, (*C.uint8_t)(&uuid[0]), (*C.uint8_t)(&driver[0]))); err != nil {
 		d.Close()
 		return nil, err
 	}
@@ -120,6 +124,9 @@ func (d *Device) NewBuffer(bytes int) (*Memory, error) {
 
 func (m *Memory) made(f C.ks_vk_failure) (*Memory, error) {
 	if err := check(f); err != nil {
+		if most := m.native.most; most.width > 0 {
+			err = fmt.Errorf("%w, which is %dx%d", err, most.width, most.height)
+		}
 		m.Close()
 		return nil, err
 	}

@@ -7,7 +7,8 @@
     X(vkCreateDevice) X(vkDestroyDevice) X(vkCreateImage) X(vkDestroyImage) X(vkCreateBuffer) X(vkDestroyBuffer) \
     X(vkGetImageMemoryRequirements2) X(vkGetBufferMemoryRequirements2) X(vkAllocateMemory) X(vkFreeMemory) \
     X(vkGetPhysicalDeviceFormatProperties) X(vkEnumerateDeviceExtensionProperties) \
-    X(vkCreateSemaphore) X(vkDestroySemaphore)
+    X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceImageFormatProperties2) X(vkGetPhysicalDeviceExternalBufferProperties) \
+    X(vkGetPhysicalDeviceExternalSemaphoreProperties) X(vkCreateSemaphore) X(vkDestroySemaphore)
 #define KS_VK_EXPORTS(X) X(vkGetMemoryFdKHR) X(vkGetSemaphoreFdKHR)
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
     VkBuffer buffer;
     VkDeviceSize bytes;
     VkBool32 dedicated;
+    VkExtent3D most; // the limit that an image was refused for
 } ks_vk_memory;
 
 // What failed is NULL on success. A code of zero means that it was no call.
@@ -36,7 +38,7 @@ typedef struct {
 
 typedef struct {
     char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE], driver[VK_MAX_DRIVER_NAME_SIZE], version[VK_MAX_DRIVER_INFO_SIZE];
-    uint8_t uuid[VK_UUID_SIZE];
+    uint8_t uuid[VK_UUID_SIZE], driver_uuid[VK_UUID_SIZE];
     VkBool32 cpu, exports;
 } ks_vk_description;
 
@@ -44,7 +46,7 @@ enum { ks_vk_most_devices = 64 };
 
 // Both need ks_vk_close, even after a failure.
 ks_vk_failure ks_vk_list(ks_vk *vk, ks_vk_description *list, uint32_t *count);
-ks_vk_failure ks_vk_open(ks_vk *vk, const uint8_t *uuid);
+ks_vk_failure ks_vk_open(ks_vk *vk, const uint8_t *uuid, const uint8_t *driver_uuid);
 void ks_vk_close(ks_vk *vk);
 
 ks_vk_failure ks_vk_new_image(ks_vk *vk, VkImageType type, VkExtent3D extent, uint32_t layers, VkFormat format, ks_vk_memory *m);

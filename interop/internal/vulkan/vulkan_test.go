@@ -1,0 +1,49 @@
+package vulkan
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/testkit"
+)
+
+// No software driver exports semaphores, so this runs on testdata/loader.c, in a process that finds that first.
+func TestOnlyWhatTheDriverOffersIsAskedFor(t *testing.T) {
+	const marker = "KERNELSCOPE_TEST_VULKAN"
+	if os.Getenv(marker) == "" {
+		dir := t.TempDir()
+		testkit.Run(t, "testdata", "clang", "-shared", "-fPIC", "-o", filepath.Join(dir, "libvulkan.so.1"), "loader.c")
+		t.Setenv("LD_LIBRARY_PATH", dir)
+		t.Setenv(marker, "1")
+		if out, err := exec.Command("/proc/self/exe", "-test.run=^"+t.Name()+"$").CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		return
+	}
+	all, err := List()
+	if testkit.Must(t, err); len(all) != 3 || all[0].Exports || all[1].Exports || !all[2].Exports {
+		t.Errorf("only the last of these exports: %+v", all)
+	}
+	gpu := [16]byte{7}
+	testkit.Refused(t, refused(Open([16]byte{8}, [16]byte{3})), "none of its devices")
+	testkit.Refused(t, refused(Open(gpu, [16]byte{4})), "not the one that GL uses")
+	testkit.Refused(t, refused(Open(gpu, [16]byte{2})), "cannot export")
+	d, err := Open(gpu, [16]byte{3})
+	testkit.Must(t, err)
+	defer d.Close()
+
+	image, err := d.NewImage(pixel.Size{W: 64, H: 2}, pixel.RGBA8)
+	if testkit.Must(t, err); !image.Dedicated() || image.Bytes() != 512 {
+		t.Errorf("the image has %d bytes, and dedicated is %v", image.Bytes(), image.Dedicated())
+	}
+	image.Close()
+	testkit.Refused(t, refused(d.NewImage(pixel.Size{W: 65, H: 2}, pixel.RGBA8)), "larger than the device allows", "64x64")
+	testkit.Refused(t, refused(d.NewImage(pixel.Size{W: 2, H: 2}, pixel.RGBA32F)), "cannot export such an image")
+	testkit.Refused(t, refused(d.NewBuffer(1<<17)), "the GPU is out of memory")
+	testkit.Refused(t, refused(d.NewBuffer(1<<21)), "no memory of its own that can hold")
+}
+
+func refused[T any](_ T, err error) error { return err }
