@@ -45,8 +45,11 @@ func Platforms() ([]Platform, error) {
 	defer C.ks_restore_signals()
 	var n C.cl_uint
 	code := C.ks_clGetPlatformIDs(0, nil, &n)
-	if code == C.CL_PLATFORM_NOT_FOUND_KHR || n == 0 {
+	if code == C.CL_PLATFORM_NOT_FOUND_KHR {
 		return nil, nil
+	}
+	if code != C.CL_SUCCESS || n == 0 {
+		return nil, check("clGetPlatformIDs", code)
 	}
 	platforms := make([]Platform, n)
 	return platforms, check("clGetPlatformIDs", C.ks_clGetPlatformIDs(n, &platforms[0].id, nil))

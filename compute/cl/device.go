@@ -49,14 +49,16 @@ func (p Platform) Devices() []Device {
 	return devices
 }
 
-func describe(p Platform, id C.cl_device_id) Device {
-	ask := func(key C.cl_uint) query {
-		return func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
-			return C.ks_clGetDeviceInfo(id, key, size, value, got)
-		}
+func (d Device) ask(key C.cl_uint) query {
+	return func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
+		return C.ks_clGetDeviceInfo(d.id, key, size, value, got)
 	}
+}
+
+func describe(p Platform, id C.cl_device_id) Device {
+	ask := Device{id: id}.ask
 	kind := info[C.cl_device_type](ask(C.CL_DEVICE_TYPE))
-	items := info[[3]C.size_t](ask(C.CL_DEVICE_MAX_WORK_ITEM_SIZES))
+	items := info[[16]C.size_t](ask(C.CL_DEVICE_MAX_WORK_ITEM_SIZES)) // one for each dimension, of which there may be more than three
 	d := Device{
 		id:         id,
 		Platform:   p,

@@ -23,9 +23,7 @@ func (c Context) NewImageOver(host []byte, size pixel.Size, f pixel.Format, acce
 
 // Host returns the start of the host memory that the object was made over, or nil.
 func (m Mem) Host(bytes int) []byte {
-	host := info[*byte](func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
-		return C.ks_clGetMemObjectInfo(m.id, C.CL_MEM_HOST_PTR, size, value, got)
-	})
+	host := info[*byte](m.ask(C.CL_MEM_HOST_PTR))
 	if host == nil {
 		return nil
 	}

@@ -39,6 +39,8 @@
     X(cl_command_queue, clCreateCommandQueue, (cl_context c, cl_device_id d, cl_command_queue_properties p, cl_int *err), (c, d, p, err)) \
     X(cl_sampler, clCreateSampler, (cl_context c, cl_bool n, cl_addressing_mode a, cl_filter_mode f, cl_int *err), (c, n, a, f, err)) \
     X(cl_mem, clCreateBuffer, (cl_context c, cl_mem_flags f, size_t size, void *host, cl_int *err), (c, f, size, host, err)) \
+    X(cl_mem, clCreateSubBuffer, (cl_mem m, cl_mem_flags f, size_t from, size_t size, cl_int *err), \
+      (m, f, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){from, size}, err)) \
     X(cl_mem, clCreateImage, (cl_context c, cl_mem_flags f, const cl_image_format *format, const cl_image_desc *desc, void *host, cl_int *err), \
       (c, f, format, desc, host, err)) \
     X(cl_int, clSetMemObjectDestructorCallback, (cl_mem m, void(CL_CALLBACK *call)(cl_mem, void *), void *data), (m, call, data)) \

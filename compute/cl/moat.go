@@ -20,10 +20,11 @@ static cl_mem moated(cl_context c, cl_mem_flags flags, size_t bytes, const cl_im
     size_t whole = (bytes + page - 1) / page * page;
     size_t slack = whole < least_slack ? least_slack : whole > most_slack ? most_slack : whole;
     mapping *m = malloc(sizeof *m);
+    *err = CL_OUT_OF_HOST_MEMORY;
+    if (!m) return NULL;
     m->size = whole + 2 * (slack + moat);
     m->start = mmap(NULL, m->size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     cl_mem mem = NULL;
-    *err = CL_OUT_OF_HOST_MEMORY;
     if (m->start != MAP_FAILED && mprotect(m->start + moat, whole + 2 * slack, PROT_READ | PROT_WRITE) == 0) {
         void *host = m->start + moat + slack;
         flags |= CL_MEM_USE_HOST_PTR;

@@ -75,21 +75,28 @@ const (
 	MemImage2D = C.CL_MEM_OBJECT_IMAGE2D
 )
 
+func (m Mem) ask(key C.cl_uint) query {
+	return func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
+		if key >= C.CL_IMAGE_FORMAT {
+			return C.ks_clGetImageInfo(m.id, key, size, value, got)
+		}
+		return C.ks_clGetMemObjectInfo(m.id, key, size, value, got)
+	}
+}
+
 // Describe asks the driver.
 func (m Mem) Describe() MemInfo {
-	ask := func(key C.cl_uint) query {
-		return func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
-			if key >= C.CL_IMAGE_FORMAT {
-				return C.ks_clGetImageInfo(m.id, key, size, value, got)
-			}
-			return C.ks_clGetMemObjectInfo(m.id, key, size, value, got)
-		}
-	}
-	count := func(key C.cl_uint) int { return int(info[C.size_t](ask(key))) }
-	d := MemInfo{Type: info[uint32](ask(C.CL_MEM_TYPE)), Context: unsafe.Pointer(info[C.cl_context](ask(C.CL_MEM_CONTEXT))), Bytes: count(C.CL_MEM_SIZE)}
+	count := func(key C.cl_uint) int { return int(info[C.size_t](m.ask(key))) }
+	d := MemInfo{Type: info[uint32](m.ask(C.CL_MEM_TYPE)), Context: unsafe.Pointer(info[C.cl_context](m.ask(C.CL_MEM_CONTEXT))), Bytes: count(C.CL_MEM_SIZE)}
 	if d.Type != MemBuffer {
-		d.Format = info[ImageFormat](ask(C.CL_IMAGE_FORMAT))
+		d.Format = info[ImageFormat](m.ask(C.CL_IMAGE_FORMAT))
 		d.Width, d.Height, d.Depth, d.Layers = count(C.CL_IMAGE_WIDTH), count(C.CL_IMAGE_HEIGHT), count(C.CL_IMAGE_DEPTH), count(C.CL_IMAGE_ARRAY_SIZE)
 	}
 	return d
+}
+
+// Access is what the memory was made for.
+func (m Mem) Access() (reads, writes bool) {
+	flags := info[C.cl_mem_flags](m.ask(C.CL_MEM_FLAGS))
+	return flags&C.CL_MEM_WRITE_ONLY == 0, flags&C.CL_MEM_READ_ONLY == 0
 }

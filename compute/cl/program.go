@@ -47,11 +47,7 @@ func (c Context) BuildBinary(d Device, binary []byte, options string) (p Program
 }
 
 // ILVersions is what the device says that BuildIL takes, such as "SPIR-V_1.0". It may be empty.
-func (d Device) ILVersions() string {
-	return infoString(func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
-		return C.ks_clGetDeviceInfo(d.id, C.CL_DEVICE_IL_VERSION, size, value, got)
-	})
-}
+func (d Device) ILVersions() string { return infoString(d.ask(C.CL_DEVICE_IL_VERSION)) }
 
 // BuildIL compiles a module in an intermediate language. A driver older than OpenCL 2.1 may crash in it.
 func (c Context) BuildIL(d Device, il []byte) (p Program, log string, err error) {

@@ -112,4 +112,12 @@ func wrappedTensors(t *testing.T, r rig) {
 		t.Errorf("the deleters ran %d times before Close and %d in all, want 0 and 2", before, deletions)
 	}
 	equal(t, r.memValues(mem, skipped+4)[skipped-1:], 0, 11, 12, 13, 14)
+
+	longer := r.newMem(make([]int32, 2*skipped+4)...)
+	defer longer.Close()
+	part := must(longer.From(r.inner.CL.Device, 4*skipped, 4*skipped+16))(t)
+	defer part.Close()
+	inner := must(r.WrapTensor(tensor(func(t *dlpack.Tensor) { t.Data, t.Offset = part.Pointer(), 4*skipped })))(t)
+	testkit.Must(t, errors.Join(r.program.Run("step", 4, 1, inner, 5), inner.Close()))
+	equal(t, r.memValues(longer, 2*skipped+4)[2*skipped-1:], 0, 5, 5, 5, 5)
 }
