@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/audit"
 	"example.com/kernelscope/internal/plan"
 )
@@ -84,8 +83,8 @@ func (c *Context) newTwin(arg *plan.Arg, original *Memory) (*twin, error) {
 			return nil, err
 		}
 	}
-	mem, err := c.Allocate(layout, cl.ReadWrite)
-	t.memory = Adopt(mem, layout, nil)
+	var err error
+	t.memory, err = c.standIn(original, layout)
 	return t, err
 }
 

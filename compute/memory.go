@@ -44,6 +44,19 @@ func (c *Context) Allocate(layout plan.Layout, access cl.Access) (mem cl.Mem, er
 	return mem, nil
 }
 
+// standIn is Allocate for memory that takes copies of m. A driver may show GL's RGBA8 as CL_BGRA,
+// and copies neither convert nor allow a change of format.
+func (c *Context) standIn(m *Memory, l plan.Layout) (*Memory, error) {
+	if l.Storage == plan.Image {
+		if native := m.mem.Describe().Format; native != cl.FormatOf(l.Format) {
+			mem, err := c.CL.NewShaped(cl.Shape{Type: cl.MemImage2D, Format: native, Size: [3]int{l.Size.W, l.Size.H, 1}})
+			return Adopt(mem, l, nil), err
+		}
+	}
+	mem, err := c.Allocate(l, cl.ReadWrite)
+	return Adopt(mem, l, nil), err
+}
+
 // Handle returns the memory for use in a command.
 func (m *Memory) Handle() (cl.Mem, error) { return m.mem, m.token.UseInCL() }
 

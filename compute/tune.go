@@ -153,11 +153,11 @@ func (r *Runner) try(shapes []plan.Step, memory []*Memory, values *plan.Values) 
 	}()
 	for _, arg := range step.Args {
 		if arg.Written() && stand[arg.Index] == memory[arg.Index] {
-			mem, noRoom := c.Allocate(memory[arg.Index].layout, cl.ReadWrite)
+			m, noRoom := c.standIn(memory[arg.Index], memory[arg.Index].layout)
 			if noRoom != nil {
 				return nil, nil //nolint:nilerr // the launch itself may still fit
 			}
-			stand[arg.Index] = Adopt(mem, memory[arg.Index].layout, nil)
+			stand[arg.Index] = m
 		}
 	}
 	kernel := r.kernels[kernelName{step.Node, step.Kernel}]

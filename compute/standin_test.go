@@ -1,0 +1,51 @@
+package compute
+
+import (
+	"bytes"
+	"os"
+	"slices"
+	"testing"
+
+	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/audit"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/testkit"
+)
+
+// cl_khr_gl_sharing lets a driver show a GL_RGBA8 texture as CL_BGRA.
+func TestTuningAndCheckingWorkOnBGRA(t *testing.T) {
+	devices, err := Devices(os.Getenv("KERNELSCOPE_TEST_DEVICE"))
+	testkit.Must(t, err)
+	c, err := NewContext(devices[0], cl.GLContext{}, false)
+	testkit.Must(t, err)
+	defer c.Close()
+	t.Setenv("XDG_CACHE_HOME", t.TempDir()) // once PoCL has chosen its own cache, which must outlast the test
+	program, err := c.Compile(source.FromText("k.cl",
+		"kernel void red(write_only image2d_t dst) { write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)(1, 0, 0, 1)); }"))
+	testkit.Must(t, err)
+	defer program.Close()
+
+	const side, bgra = 256, 0x10B6
+	layout, items := plan.Layout{Size: pixel.Size{W: side, H: side}, Format: pixel.RGBA8}, [2]int{side, side}
+	for name, found := range map[string]func(audit.Finding){"tuned": nil, "checked": func(f audit.Finding) { t.Error(f) }} {
+		mem, err := c.CL.NewShaped(cl.Shape{Type: cl.MemImage2D, Format: cl.ImageFormat{Order: bgra, Type: cl.FormatOf(pixel.RGBA8).Type}, Size: [3]int{side, side, 1}})
+		testkit.Must(t, err)
+		defer mem.Close()
+		r, err := c.NewRunner([]plan.Step{{
+			Kernel: "red", Dims: 2, Global: items, Tuning: plan.Tuning{Items: items},
+			Args: []plan.Arg{{Type: signature.Type{Base: "image2d_t", Access: "write_only"}, Fresh: true}},
+		}}, func(int) (*Program, error) { return program, nil })
+		testkit.Must(t, err)
+		defer r.Close()
+		r.Found = found
+		image, got := Adopt(mem, layout, nil), make([]byte, layout.Bytes())
+		if err := r.RunToEnd([]*Memory{image}, new(plan.Values)); err != nil {
+			t.Errorf("%s: %v", name, err)
+		} else if testkit.Must(t, c.Read(image, 0, got)); !bytes.Equal(got, slices.Repeat([]byte{0, 0, 255, 255}, side*side)) {
+			t.Errorf("%s: red is stored as %v", name, got[:4])
+		}
+	}
+}
