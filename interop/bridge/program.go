@@ -72,10 +72,17 @@ func (p *Program) Run(name string, width, height int, args ...any) error {
 		case len(args) != len(k.Params):
 			return fmt.Errorf("it takes %d arguments, not %d", len(k.Params), len(args))
 		}
+		local := k.LocalBytes
 		for i, param := range k.Params {
 			if err := p.bridge.setArgument(k.cl, i, param, args); err != nil {
 				return fmt.Errorf("argument %d (%v %s): %w", i, param.Type, param.Name, err)
 			}
+			if bytes, ok := args[i].(Local); ok && param.Type.Space == "local" {
+				local += int(bytes)
+			}
+		}
+		if device := p.bridge.inner.CL.Device; local > device.LocalBytes {
+			return fmt.Errorf("it takes %d bytes of local memory in all, and %s has %d", local, device.Name, device.LocalBytes)
 		}
 		queue := p.bridge.inner.CL.Queue
 		return compute.ExplainFault(cmp.Or(queue.Launch(k.cl, max(k.LaunchDims(), min(height, 2)), [2]int{width, height}, group, nil), queue.Flush()))

@@ -73,6 +73,8 @@ func TestPrograms(t *testing.T) {
 
 	p := must(b.Build("kernel void k(read_write image2d_t picture) {}"))(t)
 	testkit.Refused(t, p.Run("k", 1, 1, must(b.NewTexture(1, 1, RGBA8, ReadWrite))(t)), "read_write")
+	pair, all := must(b.Build("kernel void k(local int *a, local int *b) { a[0] = b[0]; }"))(t), Local(b.inner.CL.Device.LocalBytes)
+	testkit.Refused(t, pair.Run("k", 1, 1, all, all), "bytes of local memory in all")
 	testkit.Must(t, errors.Join(p.Close(), p.Close()))
 	is(t, p.Run("k", 1, 1), ErrClosed)
 }
