@@ -50,7 +50,7 @@ func TestStridesSurviveAnExchange(t *testing.T) {
 			testkit.Must(t, err)
 			taken, err := f.take(managed)
 			testkit.Must(t, err)
-			if got, err := Values[int16](taken); err != nil || !slices.Equal(got, c.want) || taken.Compact() != c.compact {
+			if got, err := Values[int16](taken); err != nil || !slices.Equal(got, c.want) || taken.Compact() != c.compact || (taken.Data == nil) != (c.want == nil) {
 				t.Errorf("%s, %s: got %v, %v from %+v", name, form, got, err, taken)
 			}
 			taken.Close()

@@ -42,8 +42,12 @@ type exported struct {
 }
 
 func (t *Tensor) export(allocate func(C.ks_tensor, C.uintptr_t) (unsafe.Pointer, *C.ks_tensor)) (unsafe.Pointer, error) {
-	if _, err := t.Bytes(); err != nil {
+	bytes, err := t.Bytes()
+	if err != nil {
 		return nil, err
+	}
+	if bytes == 0 { // as DLPack asks
+		t.Data, t.Offset = nil, 0
 	}
 	kept := &exported{deleter: t.Deleter}
 	kept.data.Pin(t.Data)
