@@ -107,19 +107,3 @@ func integer(key uint32) int {
 	gl.GetIntegerv(key, &value)
 	return int(value)
 }
-
-var errorNames = map[uint32]string{
-	gl.INVALID_ENUM: "GL_INVALID_ENUM", gl.INVALID_VALUE: "GL_INVALID_VALUE", gl.INVALID_OPERATION: "GL_INVALID_OPERATION",
-	gl.OUT_OF_MEMORY: "GL_OUT_OF_MEMORY", gl.INVALID_FRAMEBUFFER_OPERATION: "GL_INVALID_FRAMEBUFFER_OPERATION", gl.CONTEXT_LOST: "GL_CONTEXT_LOST",
-}
-
-// check reports GL's pending error as a failure of the operation.
-func check(operation string) error {
-	code := gl.GetError()
-	if code == gl.NO_ERROR {
-		return nil
-	} else if code == gl.OUT_OF_MEMORY {
-		return fmt.Errorf("GL failed to %s: %s (%#x): the device is out of memory", operation, errorNames[code], code)
-	}
-	return fmt.Errorf("GL failed to %s: %s (%#x)", operation, errorNames[code], code)
-}

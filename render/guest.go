@@ -86,29 +86,3 @@ func rebindTexture(name uint32) {
 		gl.BindTexture(gl.TEXTURE_2D, name)
 	}
 }
-
-// takeErrors empties GL's error flags, of which a driver may have one for each code.
-func takeErrors() (codes []uint32) {
-	for range errorNames {
-		code := gl.GetError()
-		if code == gl.NO_ERROR {
-			break
-		}
-		codes = append(codes, code)
-	}
-	return codes
-}
-
-// raise sets error flags again in the only way there is: by calls that fail, and so do nothing else.
-func raise(codes []uint32) {
-	for _, code := range codes {
-		switch code {
-		case gl.INVALID_ENUM:
-			gl.Enable(0)
-		case gl.INVALID_VALUE:
-			gl.PixelStorei(gl.PACK_ROW_LENGTH, -1)
-		case gl.INVALID_OPERATION:
-			gl.UnmapNamedBuffer(0)
-		}
-	}
-}

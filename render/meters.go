@@ -64,7 +64,7 @@ func (t *Timer) Close() {
 func LiveObjects() int {
 	n := int(liveFences.Load())
 	for _, is := range []func(uint32) bool{
-		gl.IsTexture, gl.IsBuffer, gl.IsFramebuffer, gl.IsRenderbuffer, gl.IsVertexArray, gl.IsProgram, gl.IsShader, gl.IsQuery,
+		gl.IsTexture, gl.IsBuffer, gl.IsFramebuffer, gl.IsRenderbuffer, gl.IsVertexArray, gl.IsProgram, gl.IsShader, gl.IsQuery, gl.IsSampler,
 	} {
 		for name := range uint32(1 << 16) {
 			if is(name) {

@@ -96,6 +96,6 @@ func dispatch(shader *program, target, picture *Texture, area image.Rectangle) {
 	gl.BindTextureUnit(0, picture.name)
 	gl.BindImageTexture(0, target.name, 0, false, 0, gl.WRITE_ONLY, gl.RGBA8)
 	gl.DispatchCompute(uint32(area.Dx()+groupW-1)/groupW, uint32(area.Dy()+groupH-1)/groupH, 1)
-	gl.MemoryBarrier(gl.TEXTURE_UPDATE_BARRIER_BIT | gl.TEXTURE_FETCH_BARRIER_BIT | gl.FRAMEBUFFER_BARRIER_BIT)
+	gl.MemoryBarrier(gl.TEXTURE_UPDATE_BARRIER_BIT | gl.TEXTURE_FETCH_BARRIER_BIT | gl.FRAMEBUFFER_BARRIER_BIT | gl.SHADER_IMAGE_ACCESS_BARRIER_BIT)
 	gl.BindTextureUnit(0, 0)
 }
