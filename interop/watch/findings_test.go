@@ -140,3 +140,10 @@ func TestAHangOnAFenceIsBlamedUnlessThatWasFlushed(t *testing.T) {
 		watched(t, Job{Emulate: true}, "lonely_fence").finds(t, "unflushed-fence", "clCreateEventFromGLsyncKHR")
 	})
 }
+
+func TestOnlyAnAcquireMayWaitForAFence(t *testing.T) {
+	const invalidEvent = "-58\n"
+	if o := watched(t, Job{Emulate: true}, "fence_for_kernel"); o.stdout != invalidEvent || !strings.Contains(o.stderr, "only an acquire may wait") {
+		t.Errorf("got %+v", o)
+	}
+}

@@ -47,6 +47,14 @@ CASE(lonely_fence) {
     alarm(4), on_worker(await_lonely);
 }
 
+CASE(fence_for_kernel) {
+    __typeof__(&clCreateEventFromGLsyncKHR) from_fence = clGetExtensionFunctionAddressForPlatform(platform, "clCreateEventFromGLsyncKHR");
+    cl_event fenced = from_fence(context, (cl_GLsync)glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), NULL);
+    OK(clEnqueueAcquireGLObjects(queue, 1, &image, 1, &fenced, NULL));
+    printf("%d\n", clEnqueueNDRangeKernel(queue, kernel_on("fill", image), 2, NULL, (size_t[]){side, side}, NULL, 1, &fenced, NULL));
+    release(image), clFinish(queue), clReleaseEvent(fenced);
+}
+
 CASE(no_wait) { on_worker(frame), show(), clFinish(queue); }
 
 CASE(gl_out_of_turn) {

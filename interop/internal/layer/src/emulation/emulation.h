@@ -80,6 +80,8 @@ void transfer(const shared *s, void *host, bool to_gl);
 
 // Makes an event answer with another command type.
 void relabel(cl_event event, cl_command_type type);
+// Refuses an event of a fence, for which only an acquire may wait.
+cl_int check_waits(const char *call, cl_uint waits, const cl_event *wait);
 
 // Each file puts its calls into the layer's table.
 void add_contexts(cl_icd_dispatch *table);

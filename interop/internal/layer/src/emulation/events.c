@@ -13,6 +13,14 @@ void relabel(cl_event event, cl_command_type type) {
     if (l) *l = (label){type, 1};
 }
 
+cl_int check_waits(const char *call, cl_uint waits, const cl_event *wait) {
+    for (cl_uint i = 0; wait && i < waits; i++) {
+        label *l = map_find(&labels, wait[i]);
+        if (l && l->type == CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR) return refuse(CL_INVALID_EVENT, call, "only an acquire may wait for the event of a GL fence");
+    }
+    return CL_SUCCESS;
+}
+
 static cl_int retain_event(cl_event event) {
     label *l = map_find(&labels, event);
     if (l) l->holders++;

@@ -23,9 +23,9 @@ static cl_int check_memory(const char *call, cl_mem mem) {
     return check_turn(call, s);
 }
 
-static cl_int check_kernel(const char *call, cl_kernel kernel) {
+static cl_int check_kernel(const char *call, cl_kernel kernel, cl_uint waits, const cl_event *wait) {
     arguments *a = map_find(&kernels, kernel);
-    cl_int code = CL_SUCCESS;
+    cl_int code = check_waits(call, waits, wait);
     for (size_t i = 0; a && !code && i < COUNT(a->at); i++)
         if (a->at[i]) code = check_turn(call, find_shared(a->at[i]));
     return code;
@@ -58,23 +58,23 @@ static cl_kernel create_kernel(cl_program program, const char *name, cl_int *err
 }
 
 static cl_int launch(cl_command_queue queue, cl_kernel k, cl_uint dims, const size_t *offset, const size_t *global, const size_t *local, WAIT_LIST) {
-    return check_kernel("clEnqueueNDRangeKernel", k) ?: next->clEnqueueNDRangeKernel(queue, k, dims, offset, global, local, waits, wait, event);
+    return check_kernel("clEnqueueNDRangeKernel", k, waits, wait) ?: next->clEnqueueNDRangeKernel(queue, k, dims, offset, global, local, waits, wait, event);
 }
 
 static cl_int task(cl_command_queue queue, cl_kernel k, WAIT_LIST) {
-    return check_kernel("clEnqueueTask", k) ?: next->clEnqueueTask(queue, k, waits, wait, event);
+    return check_kernel("clEnqueueTask", k, waits, wait) ?: next->clEnqueueTask(queue, k, waits, wait, event);
 }
 
 #define GUARD(name, blocks, a, b, parameters, arguments) \
     static cl_int guard_##name(cl_command_queue queue, SPREAD parameters, WAIT_LIST) { \
-        cl_int code = check_memory("clEnqueue" #name, a) ?: check_memory("clEnqueue" #name, b); \
+        cl_int code = check_memory("clEnqueue" #name, a) ?: check_memory("clEnqueue" #name, b) ?: check_waits("clEnqueue" #name, waits, wait); \
         return code ?: next->clEnqueue##name(queue, SPREAD arguments, waits, wait, event); \
     }
 COMMANDS(GUARD)
 
 #define GUARD_MAP(name, blocks, a, b, parameters, arguments) \
     static void *guard_##name(cl_command_queue queue, SPREAD parameters, WAIT_LIST, cl_int *error) { \
-        cl_int code = check_memory("clEnqueue" #name, a); \
+        cl_int code = check_memory("clEnqueue" #name, a) ?: check_waits("clEnqueue" #name, waits, wait); \
         if (error) *error = code; \
         return code ? NULL : next->clEnqueue##name(queue, SPREAD arguments, waits, wait, event, error); \
     }
@@ -82,7 +82,8 @@ MAPS(GUARD_MAP)
 
 // Reads or writes a widened image through a copy on the host. It always blocks.
 static cl_int convert(bool write, cl_command_queue queue, const shared *s, BOX, size_t row, size_t slice, char *host, WAIT_LIST) {
-    cl_int code = check_turn(write ? "clEnqueueWriteImage" : "clEnqueueReadImage", s);
+    const char *call = write ? "clEnqueueWriteImage" : "clEnqueueReadImage";
+    cl_int code = check_turn(call, s) ?: check_waits(call, waits, wait);
     if (code) return code;
     if (!host || !region || region[0] > s->region[0] || region[1] > s->region[1] || region[2] > s->region[2]) return CL_INVALID_VALUE;
     size_t rows = region[1] * region[2], n = region[0] * rows, packed = region[0] * s->format.offered_bytes;

@@ -70,6 +70,7 @@ static cl_int hand_over(const char *call, bool acquire, cl_command_queue queue, 
     if (code) return code;
     if ((n == 0) != (mems == NULL)) return refuse(CL_INVALID_VALUE, call, "the count and the list disagree");
     if ((waits == 0) != (wait == NULL)) return refuse(CL_INVALID_EVENT_WAIT_LIST, call, "the count of events and their list disagree");
+    if (!acquire && (code = check_waits(call, waits, wait))) return code;
     courier *c = courier_of(call, context);
     if (!c) return CL_INVALID_CONTEXT;
     for (cl_uint i = 0; i < n && !code; i++) code = check_object(call, acquire, c, context, mems[i]);
