@@ -2,7 +2,6 @@ package compute
 
 import (
 	"cmp"
-	"encoding/binary"
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/pixel"
@@ -23,29 +22,35 @@ func Convert(device cl.Device, picture *pixel.Image, format pixel.Format, transf
 		return nil, err
 	}
 	defer c.Close()
-	conversion := plan.Conversion{From: "image", To: "image", Transfer: transfer}
-	program, err := c.Build(Converter(conversion))
+	p, err := plan.Make(plan.Request{
+		Files:   []plan.File{{Layout: plan.Layout{Size: picture.Size, Format: picture.Format}}},
+		Targets: []plan.Target{{Wire: plan.Wire{Node: plan.FromFile}, Format: format, Transfer: transfer}},
+		Device:  c.Limits(),
+	})
+	if err != nil {
+		return nil, err
+	}
+	program, err := c.Build(Converter(p.Conversions[0]))
 	if err != nil {
 		return nil, err
 	}
 	defer program.Close()
-	kernel, err := program.CL.NewKernel(conversion.Kernel())
+	step := p.Stages[0].Steps[0]
+	step.Tuning = plan.Tuning{} // one launch does not repay trials
+	runner, err := c.NewRunner([]plan.Step{step}, func(int) (*Program, error) { return program, nil })
 	if err != nil {
 		return nil, err
 	}
-	defer kernel.Close()
-	size, out := picture.Size, pixel.NewImage(picture.Size, format)
-	var images [2]cl.Mem
-	for i, m := range []*pixel.Image{picture, out} {
-		if images[i], err = c.CL.NewImage(size, m.Format, cl.ReadWrite); err != nil {
+	defer runner.Close()
+	memory := make([]*Memory, len(p.Resources))
+	for i, r := range p.Resources {
+		mem, err := c.Allocate(r.Layout, cl.ReadWrite)
+		if err != nil {
 			return nil, err
 		}
-		defer images[i].Close()
+		memory[i] = Adopt(mem, r.Layout, nil)
+		defer memory[i].Close()
 	}
-	err = cmp.Or(kernel.SetMem(0, images[0]), kernel.SetMem(1, images[1]))
-	for i, n := range []int{size.W, size.H, size.W, size.H, 0, 0, 4, 4, 1, 1} {
-		err = cmp.Or(err, kernel.SetBytes(len(images)+i, binary.NativeEndian.AppendUint32(nil, uint32(n))))
-	}
-	return out, cmp.Or(err, c.Queue.WriteImage(images[0], size, picture.Pix), c.Queue.Launch(kernel, 2, [2]int{size.W, size.H}, [2]int{}, nil),
-		c.Queue.ReadImage(images[1], size, out.Pix), c.Queue.Finish())
+	out := pixel.NewImage(picture.Size, format)
+	return out, cmp.Or(c.Write(memory[step.Args[0].Index], picture.Pix), runner.RunToEnd(memory, new(plan.Values)), c.Read(memory[p.Result], 0, out.Pix))
 }

@@ -50,7 +50,7 @@ func (c *Context) compileIL(src *source.Source) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{CL: built, Kernels: kernels} // with no text, it is never lowered
+	p := &Program{CL: built, Kernels: kernels}
 	for i := range kernels {
 		k := &kernels[i]
 		made, err := built.NewKernel(k.Name)

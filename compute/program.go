@@ -30,7 +30,7 @@ type Program struct {
 	CL       cl.Program
 	Kernels  []signature.Kernel
 	Warnings []string // the compiler's, unless it came from the cache
-	text     string   // as it was given
+	text     string   // as it was given; empty for SPIR-V, which is neither cached nor lowered
 	lasting  bool     // it goes through the disk cache
 	lowered  variants
 }
@@ -44,24 +44,22 @@ type cachedProgram struct {
 // Build compiles a program or loads it from the disk cache. It is safe on any goroutine.
 // The error for a mistake in the source names the user's file and line.
 func (c *Context) Build(src *source.Source) (*Program, error) {
-	if src.Module != nil {
-		return c.compileIL(src)
-	}
 	parts := []string{c.Device.Name, c.Device.Driver, c.buildOptions(), src.Text}
 	for _, file := range src.Files {
 		parts = append(parts, file.Path) // signatures name their places
 	}
 	key := diskcache.Key(parts...)
 	if cached, ok := diskcache.Get[cachedProgram](programCache, key); ok {
-		if built, err := c.rebuild(src, cached.Binary); err == nil {
-			return &Program{CL: built, Kernels: cached.Kernels, text: src.Text, lasting: true}, nil
+		if p, err := c.Adopt(src, cached.Binary, cached.Kernels); err == nil {
+			p.lasting = true
+			return p, nil
 		}
 	}
 	p, err := c.Compile(src)
 	if err != nil {
 		return nil, err
 	}
-	if p.lasting = len(p.Kernels) > 0 && !src.Incomplete; p.lasting {
+	if p.lasting = len(p.Kernels) > 0 && p.text != "" && !src.Incomplete; p.lasting {
 		cached := cachedProgram{Kernels: p.Kernels}
 		if !slowBinary(c.Device, len(p.Kernels)) {
 			cached.Binary = p.CL.Binary()
@@ -69,14 +67,6 @@ func (c *Context) Build(src *source.Source) (*Program, error) {
 		diskcache.Put(programCache, key, cached)
 	}
 	return p, nil
-}
-
-func (c *Context) rebuild(src *source.Source, binary []byte) (cl.Program, error) {
-	if binary != nil {
-		return c.CL.BuildBinary(c.Device, binary, c.buildOptions())
-	}
-	built, _, err := c.buildQuietly(withoutReadWrite(src).Text)
-	return built, err
 }
 
 // BuildLive is Build for a program that has no file, and Compile for one that the user may be editing.
@@ -88,12 +78,17 @@ func (c *Context) BuildLive(src *source.Source) (*Program, error) {
 }
 
 // Adopt makes a program of what Binary gave in another process on the same device.
-func (c *Context) Adopt(src *source.Source, binary []byte, kernels []signature.Kernel) (*Program, error) {
+func (c *Context) Adopt(src *source.Source, binary []byte, kernels []signature.Kernel) (p *Program, err error) {
 	if src.Module != nil {
 		return c.compileIL(src)
 	}
-	built, err := c.rebuild(src, binary)
-	return &Program{CL: built, Kernels: kernels, text: src.Text}, err
+	p = &Program{Kernels: kernels, text: src.Text}
+	if binary != nil {
+		p.CL, err = c.CL.BuildBinary(c.Device, binary, c.buildOptions())
+	} else {
+		p.CL, _, err = c.buildQuietly(withoutReadWrite(src).Text)
+	}
+	return p, err
 }
 
 // Binary is what Adopt takes. It is nil where building the source again is quicker.

@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"cmp"
 	"fmt"
 	"math/bits"
 	"os"
@@ -22,10 +21,7 @@ const (
 	// tuningVariable set to off leaves every launch as planned.
 	tuningVariable = "KERNELSCOPE_TUNE"
 	// leastTuned is the work-items below which the cost of a launch hides that of its work-groups.
-	leastTuned   = 1 << 16
-	tuningRounds = 3
-	// tuningBudget is the device time after which no further trial starts.
-	tuningBudget = 60 * time.Millisecond
+	leastTuned = 1 << 16
 	// worthwhile is the share of the planned group's time that another must beat, so that noise picks nothing.
 	worthwhile = 0.98
 )
@@ -48,18 +44,6 @@ type tuner struct {
 
 func (t *tuner) close() { t.queue.Close() }
 
-// shaped is the step in work-groups of that size, if its result is then the same.
-func shaped(step plan.Step, group [2]int) (plan.Step, bool) {
-	step.Global, step.Local = step.Tuning.Items, group
-	for i, n := range group {
-		if step.Global[i]%n != 0 && !step.Tuning.RoundsUp {
-			return step, false
-		}
-		step.Global[i] = (step.Global[i] + n - 1) / n * n
-	}
-	return step, true
-}
-
 // candidates lists the shapes that a step may take, the planned one first.
 func candidates(step plan.Step, device cl.Device) []plan.Step {
 	steps, groups := []plan.Step{step}, groups2D
@@ -67,7 +51,7 @@ func candidates(step plan.Step, device cl.Device) []plan.Step {
 		groups = groups1D
 	}
 	for _, group := range groups {
-		if s, ok := shaped(step, group); ok && group != step.Local && group[0] <= device.MaxItems[0] && group[1] <= device.MaxItems[1] {
+		if s, ok := step.InGroups(group); ok && group != step.Local && group[0] <= device.MaxItems[0] && group[1] <= device.MaxItems[1] {
 			steps = append(steps, s)
 		}
 	}
@@ -133,74 +117,4 @@ func fastest(times []time.Duration) (best int) {
 		}
 	}
 	return best
-}
-
-// try returns each shape's best time, or nil if there is no room for the copies.
-func (r *Runner) try(shapes []plan.Step, memory []*Memory, values *plan.Values) (times []time.Duration, err error) {
-	c, step := r.context, &shapes[0]
-	if c.tuner.queue == (cl.Queue{}) {
-		if c.tuner.queue, err = c.CL.NewQueue(c.Device, true); err != nil {
-			return nil, err
-		}
-	}
-	stand := slices.Clone(memory)
-	defer func() {
-		for n, m := range stand {
-			if m != memory[n] && !Faulted(err) {
-				m.Close()
-			}
-		}
-	}()
-	for _, arg := range step.Args {
-		if arg.Written() && stand[arg.Index] == memory[arg.Index] {
-			m, noRoom := c.standIn(memory[arg.Index], memory[arg.Index].layout)
-			if noRoom != nil {
-				return nil, nil //nolint:nilerr // the launch itself may still fit
-			}
-			stand[arg.Index] = m
-		}
-	}
-	kernel := r.kernels[kernelName{step.Node, step.Kernel}]
-	if err := r.setArgs(kernel, false, step, stand, values); err != nil {
-		return nil, err
-	}
-	times = make([]time.Duration, len(shapes))
-	for n, spent := 0, time.Duration(0); n < tuningRounds*len(shapes) && spent < tuningBudget; n++ {
-		at := n % len(shapes)
-		took, err := r.trial(kernel, &shapes[at], memory, stand, n == 0)
-		if err != nil {
-			return nil, err
-		}
-		if spent += took; took > 0 {
-			times[at] = min(cmp.Or(times[at], took), took)
-		}
-	}
-	return times, nil
-}
-
-// trial times one launch, from the contents that the real one will find. A shape that the driver refuses takes no time.
-func (r *Runner) trial(kernel cl.Kernel, step *plan.Step, memory, stand []*Memory, first bool) (time.Duration, error) {
-	c := r.context
-	for _, arg := range step.Args {
-		if arg.Written() && (first || arg.Type.Pointer) {
-			if err := c.copy(memory[arg.Index], stand[arg.Index]); err != nil {
-				return 0, err
-			}
-		}
-	}
-	if err := c.Queue.Finish(); err != nil {
-		return 0, err
-	}
-	var done cl.Event
-	defer done.Close()
-	r.Board.Clock(true)
-	c.tuner.trials++
-	if refused := c.tuner.queue.Launch(kernel, step.Dims, step.Global, step.Local, &done); refused != nil {
-		return 0, nil //nolint:nilerr // if it is the planned shape, the real launch will say so
-	}
-	if err := c.tuner.queue.Finish(); err != nil {
-		return 0, err
-	}
-	took, _ := done.Duration()
-	return took, nil
 }

@@ -22,6 +22,11 @@ var Headers, _ = fs.Sub(builtins, "include")
 //go:embed support/readwrite.cl
 var ReadWrite string
 
+// Lowered stands before a program whose 2D images have been turned into buffers.
+//
+//go:embed support/lowered.cl
+var Lowered string
+
 // Converter holds the makings of the kernels that the planner inserts between layouts.
 //
 //go:embed support/convert.cl

@@ -79,6 +79,13 @@ func (s *Step) fit(group Extent) {
 	}
 }
 
+// InGroups is a step that may be tuned in work-groups of that size, if its result is then the same.
+func (s Step) InGroups(group [2]int) (Step, bool) {
+	s.Global = s.Tuning.Items
+	s.fit(group)
+	return s, s.Tuning.RoundsUp || s.Global == s.Tuning.Items
+}
+
 func (l *launcher) dims() int { return 1 + min(l.global[1], 1) }
 
 func (l *launcher) inDims(group Extent) Extent {
