@@ -3,7 +3,6 @@ package interop
 import (
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/custody"
-	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/render"
 )
@@ -24,7 +23,7 @@ func (b *Bridge) BorrowBuffer(name string, buffer uint32, writes bool) (_ *Objec
 	if o.Buffer, err = render.BorrowBuffer(buffer, &o.token); err != nil {
 		return nil, err
 	}
-	o.layout = plan.Layout{Size: pixel.Size{W: o.Buffer.Bytes(), H: 1}, Storage: plan.Buffer, Element: 1}
+	o.layout = plan.BytesLayout(o.Buffer.Bytes())
 	return b.borrow(o, writes)
 }
 

@@ -52,7 +52,7 @@ type Bridge struct {
 func connect(gl *render.Context, device cl.Device, which Route, sync Sync, profile bool) (*Bridge, error) {
 	var sharing cl.GLContext
 	if which == Share {
-		sharing = glHandles(gl)
+		sharing = Sharing(gl)
 		if err := checkSharing(device, sharing); err != nil {
 			return nil, err
 		}

@@ -10,8 +10,8 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// pickDevice returns, of the devices that match the user's choice, the one that GL runs on, or else the best.
-func pickDevice(gl *render.Context, choice string) (device cl.Device, reason string, err error) {
+// Pick returns, of the devices that match the user's choice, the one that GL runs on, or else the best, and why.
+func Pick(gl *render.Context, choice string) (device cl.Device, reason string, err error) {
 	devices, err := compute.Devices(choice)
 	if err != nil {
 		return device, "", err
@@ -42,7 +42,7 @@ func pickDevice(gl *render.Context, choice string) (device cl.Device, reason str
 }
 
 func runs(d cl.Device, gl *render.Context) bool {
-	ok, err := d.Runs(glHandles(gl))
+	ok, err := d.Runs(Sharing(gl))
 	return ok && err == nil
 }
 

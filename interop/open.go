@@ -34,7 +34,7 @@ func emulated(d cl.Device) bool { return d.Platform.Offers(layer.Handshake) }
 // Open joins OpenCL to the GL context by the forced route, or by the first that passes a pixel round trip.
 // With no prober the trial runs in this process, on the bridge that is returned.
 func Open(ctx context.Context, gl *render.Context, o Options, probe Prober) (*Bridge, error) {
-	device, reason, err := pickDevice(gl, o.Device)
+	device, reason, err := Pick(gl, o.Device)
 	if err != nil {
 		return nil, err
 	}

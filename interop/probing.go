@@ -14,16 +14,8 @@ func Connect(gl *render.Context, device cl.Device, which Route, sync Sync) (*Bri
 	return connect(gl, device, which, sync, false)
 }
 
-// Pick returns the device that Open takes for a choice, and why.
-func Pick(gl *render.Context, choice string) (device cl.Device, reason string, err error) {
-	return pickDevice(gl, choice)
-}
-
 // SameMaker reports whether the device and GL have one vendor.
 func SameMaker(d cl.Device, gl *render.Context) bool { return sameMaker(d.Vendor, gl.Vendor) }
-
-// Sharing names a GL context for cl_khr_gl_sharing.
-func Sharing(gl *render.Context) cl.GLContext { return glHandles(gl) }
 
 // Around runs work between the route's acquire and release of memory that the caller has shared or imported, with no books kept.
 // The names are those of GL's halves. On the copy route, copying is the caller's job.

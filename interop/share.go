@@ -20,7 +20,8 @@ type share struct {
 	ready, released cl.Event
 }
 
-func glHandles(gl *render.Context) cl.GLContext {
+// Sharing names a GL context for cl_khr_gl_sharing.
+func Sharing(gl *render.Context) cl.GLContext {
 	if gl.Binding == render.EGL {
 		return cl.GLContext{Context: gl.Handle, EGLDisplay: gl.Display}
 	}
@@ -81,7 +82,6 @@ func (s *share) acquire(h *held) error {
 		if err := s.events.FromFence(s.context.CL, s.drawn.Handle(), &s.ready); err != nil {
 			return err
 		}
-	default:
 	}
 	return s.context.Queue.AcquireGL(h.mems, s.ready)
 }
@@ -93,7 +93,6 @@ func (s *share) release(h *held) error {
 		return errors.Join(queue.ReleaseGL(h.mems, nil), queue.Finish())
 	case Implicit:
 		return errors.Join(queue.ReleaseGL(h.mems, nil), queue.Flush())
-	default:
 	}
 	s.computed.Close()
 	if err := errors.Join(queue.ReleaseGL(h.mems, &s.released), queue.Flush()); err != nil {

@@ -53,11 +53,9 @@ func (t *Texture) learnFormat() error {
 	if internal == gl.RGBA && t.levelParameter(0, gl.TEXTURE_RED_SIZE) == 8 {
 		internal, t.unsized = gl.RGBA8, true
 	}
-	for format, known := range formats {
-		if known.internal == internal {
-			t.format = format
-			return nil
-		}
+	if format, known := formatOf(internal); known {
+		t.format = format
+		return nil
 	}
 	const cure = "use GL_RGBA8, GL_RGBA16, GL_RGBA16F or GL_RGBA32F"
 	if t.levelParameter(0, gl.TEXTURE_BLUE_SIZE) > 0 && t.levelParameter(0, gl.TEXTURE_ALPHA_SIZE) == 0 {

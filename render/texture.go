@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"strings"
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.5-core/gl"
@@ -25,6 +26,15 @@ var formats = map[pixel.Format]struct{ internal, channel uint32 }{
 	pixel.RGBA16:  {gl.RGBA16, gl.UNSIGNED_SHORT},
 	pixel.RGBA16F: {gl.RGBA16F, gl.HALF_FLOAT},
 	pixel.RGBA32F: {gl.RGBA32F, gl.FLOAT},
+}
+
+func formatOf(internal uint32) (pixel.Format, bool) {
+	for format, native := range formats {
+		if native.internal == internal {
+			return format, true
+		}
+	}
+	return pixel.Format{}, false
 }
 
 // NewTexture makes a texture with undefined contents. Every use asks the token, which is nil if it is not shared.
@@ -60,6 +70,15 @@ func (t *Texture) Size() pixel.Size { return t.size }
 
 // Format is the texture's format.
 func (t *Texture) Format() pixel.Format { return t.format }
+
+// InternalFormat names the format that the driver says the texture has.
+func (t *Texture) InternalFormat() string {
+	internal := uint32(t.levelParameter(0, gl.TEXTURE_INTERNAL_FORMAT))
+	if format, known := formatOf(internal); known {
+		return "GL_" + strings.ToUpper(format.String())
+	}
+	return fmt.Sprintf("%#x", internal)
+}
 
 func (t *Texture) fits(m *pixel.Image) error {
 	if m.Size != t.size || len(m.Pix) != m.Size.Pixels()*m.Format.Bytes() {

@@ -34,7 +34,7 @@ func (b *Bridge) NewBuffer(bytes int, access Access) (*Object, error) {
 		if bytes < 1 {
 			return nil, fmt.Errorf("its size is %d bytes, and must be at least 1", bytes)
 		}
-		return b.zeroed("the buffer", bufferLayout(bytes), writes)
+		return b.zeroed("the buffer", plan.BytesLayout(bytes), writes)
 	})
 }
 
@@ -57,10 +57,6 @@ func (b *Bridge) WrapBuffer(name uint32, access Access) (*Object, error) {
 		}
 		return b.inner.BorrowBuffer("its OpenCL buffer", name, writes)
 	})
-}
-
-func bufferLayout(bytes int) plan.Layout {
-	return plan.Layout{Size: pixel.Size{W: bytes, H: 1}, Storage: plan.Buffer, Element: 1}
 }
 
 // unknown refuses a second object for one handle, since each would keep its own turns.
@@ -99,7 +95,7 @@ func (b *Bridge) share(what string, access Access, create func(writes bool) (*in
 			o.name, o.layout = texture.Name(), plan.Layout{Size: texture.Size(), Format: texture.Format()}
 			o.label = fmt.Sprint("texture ", o.name)
 		} else {
-			o.name, o.layout = buffer.Name(), bufferLayout(buffer.Bytes())
+			o.name, o.layout = buffer.Name(), plan.BytesLayout(buffer.Bytes())
 			o.label = fmt.Sprint("buffer ", o.name)
 		}
 		return nil
@@ -149,7 +145,7 @@ func (b *Bridge) retain(native unsafe.Pointer) (mem cl.Mem, layout plan.Layout, 
 	case info.Context != b.inner.CL.CL.Pointer():
 		err = errors.New("it belongs to another cl_context; make it in the one from Bridge.Native")
 	case info.Type == cl.MemBuffer:
-		return mem, bufferLayout(info.Bytes), nil
+		return mem, plan.BytesLayout(info.Bytes), nil
 	case info.Type != cl.MemImage2D:
 		err = errors.New("it is neither a buffer nor a 2D image")
 	case !known:

@@ -8,6 +8,7 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/interop/dlpack"
 )
 
@@ -67,7 +68,7 @@ func (b *Bridge) WrapTensor(t *dlpack.Tensor) (*Object, error) {
 		if err != nil {
 			return err
 		}
-		if o.adopt(part, bufferLayout(bytes)); t.ReadOnly {
+		if o.adopt(part, plan.BytesLayout(bytes)); t.ReadOnly {
 			o.access = ReadOnly
 		}
 		o.source = new(*t)

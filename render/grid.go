@@ -1,0 +1,43 @@
+package render
+
+import (
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.5-core/gl"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+// grid joins a grid of vertices into triangles.
+type grid struct {
+	size    pixel.Size
+	indices *Buffer
+	texture uint32 // lets the vertex shader read a vertex's neighbours
+}
+
+func (g *grid) fit(size pixel.Size) (err error) {
+	if g.size == size {
+		return nil
+	}
+	g.close()
+	indices := make([]uint32, 0, 6*size.Pixels())
+	for y := range size.H - 1 {
+		for x := range size.W - 1 {
+			i, below := uint32(y*size.W+x), uint32((y+1)*size.W+x)
+			indices = append(indices, i, below, i+1, i+1, below, below+1)
+		}
+	}
+	bytes := 4 * len(indices)
+	if g.indices, err = newBuffer(bytes, nil, func(name uint32) { gl.NamedBufferStorage(name, bytes, unsafe.Pointer(&indices[0]), 0) }); err != nil {
+		return err
+	}
+	gl.CreateTextures(gl.TEXTURE_BUFFER, 1, &g.texture)
+	g.size = size
+	return nil
+}
+
+func (g *grid) close() {
+	g.indices.Close()
+	gl.DeleteTextures(1, &g.texture)
+	*g = grid{}
+}
