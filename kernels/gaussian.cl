@@ -1,4 +1,4 @@
-constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+#include <picture.h>
 
 // Sigma is capped so that a slip of the keyboard cannot keep the device busy for hours.
 #define MAX_SIGMA 1000.0f
@@ -23,7 +23,7 @@ __attribute__((always_inline)) void gather(float4 *sums, const float4 *batch, co
 }
 
 __attribute__((always_inline)) void blur(read_only image2d_t src, write_only image2d_t dst, float sigma, int2 along) {
-    int2 size = get_image_dim(dst), first = (int2)(get_global_id(0), get_global_id(1)) * (1 + (RUN - 1) * along);
+    int2 size = get_image_dim(dst), first = here() * (1 + (RUN - 1) * along);
     if (first.x >= size.x || first.y >= size.y) return;
 
     sigma = sigma > 0.0f ? min(sigma, MAX_SIGMA) : 0.0f;
@@ -64,12 +64,12 @@ __attribute__((always_inline)) void blur(read_only image2d_t src, write_only ima
 kernel void gaussian(read_only image2d_t src, write_only image2d_t dst,
                      float sigma) // Standard deviation in pixels. @default 2 @range 0 32
 {
-    blur(src, dst, sigma, (int2)(1, 0));
+    blur(src, dst, sigma, ACROSS);
 }
 
 // @tile 1x16 @writes_all
 kernel void gaussian_down(read_only image2d_t across, write_only image2d_t dst, float sigma) {
-    blur(across, dst, sigma, (int2)(0, 1));
+    blur(across, dst, sigma, DOWN);
 }
 
 #ifndef KERNELSCOPE_CPU
@@ -176,7 +176,7 @@ kernel void gaussian_tiled(read_only image2d_t src, write_only image2d_t dst, fl
     const float4 *across[2 * MAX_RADIUS + 1], *down[TILE_HEIGHT + 2 * MAX_RADIUS];
     float weights[MAX_RADIUS + 1];
 
-    int2 tile = (int2)(TILE_WIDTH, TILE_HEIGHT), first = (int2)(get_global_id(0), get_global_id(1)) * tile, end = min(first + tile, get_image_dim(dst));
+    int2 tile = (int2)(TILE_WIDTH, TILE_HEIGHT), first = here() * tile, end = min(first + tile, get_image_dim(dst));
     int radius = weigh(sigma, weights), last_row = get_image_height(dst) - 1;
     int slots = min(2 * radius, last_row) + 1, strip = min(RING_PIXELS / slots / 8 * 8, TILE_WIDTH);
     for (int k = 0; k <= 2 * radius; k++) across[k] = line + k;

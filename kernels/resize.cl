@@ -1,4 +1,4 @@
-constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+#include <picture.h>
 
 #define AREA 1
 #define LOBES 3
@@ -53,7 +53,7 @@ kernel void resize(read_only image2d_t src, write_only image2d_t dst,
                    int from,   // @bind width:src
                    int filter) // Lanczos, of three lobes, is the sharper. Area takes the mean of what a pixel covers. @menu Lanczos, Area @default 0
 {
-    int2 p = (int2)(get_global_id(0), get_global_id(1));
+    int2 p = here();
     int apart = (size.y + ROWS - 1) / ROWS; // so that neighbouring work-items have neighbouring rows, which a GPU stores together
     if (filter == AREA || p.x >= size.x || p.y >= apart) return;
 
@@ -110,7 +110,7 @@ kernel void resize_area(read_only image2d_t src, write_only image2d_t dst,
                         int2 size,  // @bind size
                         int2 whole) // @bind size:src
 {
-    int2 p = (int2)(get_global_id(0), get_global_id(1));
+    int2 p = here();
     if (p.x < size.x && p.y < size.y) write_imagef(dst, p, straight(area_mean(src, p, whole, size)));
 }
 
@@ -188,7 +188,7 @@ kernel void resize_tiled(read_only image2d_t src, write_only image2d_t dst, int 
     int2 spans_across[TILE_WIDTH], spans_down[TILE_HEIGHT];
 
     int2 from = get_image_dim(src), to = get_image_dim(dst), tile = (int2)(TILE_WIDTH, TILE_HEIGHT);
-    int2 first = (int2)(get_global_id(0), get_global_id(1)) * tile, count = min(tile, to - first);
+    int2 first = here() * tile, count = min(tile, to - first);
     if (count.x <= 0 || count.y <= 0) return;
     for (int i = 0; i < count.x; i++) {
         spans_across[i] = span_of(filter, first.x + i, from.x, to.x);
