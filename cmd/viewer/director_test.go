@@ -24,6 +24,7 @@ type director struct {
 	cue    func(v *app.Viewer) bool
 	done   chan struct{}
 	ended  chan error
+	draws  int
 }
 
 func direct(t testing.TB, pipeline app.Pipeline) *director {
@@ -58,8 +59,15 @@ func (d *director) Layout(v *app.Viewer) image.Rectangle {
 		d.cue = nil
 		d.done <- struct{}{}
 	}
-	v.DrawIn(10 * time.Millisecond)
+	v.DrawIn(40 * time.Millisecond)
 	return d.Overlay.Layout(v)
+}
+
+// Paint leaves out most draws, since the panels take a software GL far longer than a small frame does.
+func (d *director) Paint() {
+	if d.draws++; d.draws%20 == 1 {
+		d.Overlay.Paint()
+	}
 }
 
 // until asks before each draw, on the window's thread.

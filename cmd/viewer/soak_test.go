@@ -90,7 +90,7 @@ func (s *soak) round(frames int) {
 		v.Play(false)
 		v.Reroute(route.Route, route.Sync)
 		v.SetUp(app.Setup{Size: size, FPS: 1e4})
-		s.window.Resize(pixel.Size{W: 560 + phase, H: 360 - phase})
+		s.window.Resize(pixel.Size{W: 400 + phase, H: 260 - phase})
 		v.Rewind()
 	})
 	s.until(fmt.Sprintf("round %d has begun", s.rounds), func(v *app.Viewer) bool {

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/kernelscope/internal/difference"
+	"example.com/kernelscope/internal/testkit"
+)
+
+func TestFlagsAreAsRecorded(t *testing.T) {
+	root := grammar(new(commands)).Model.Node
+	var lines []string
+	for _, command := range append([]*kong.Node{root}, root.Children...) {
+		lines = append(lines, command.Name)
+		for i, value := range command.Positional {
+			lines = append(lines, fmt.Sprintf("%s argument %d%s", command.Name, i+1, manner(value)))
+		}
+		for _, flag := range command.Flags {
+			if lines = append(lines, fmt.Sprintf("%s --%s%s", command.Name, flag.Name, manner(flag.Value))); flag.Short != 0 {
+				lines = append(lines, fmt.Sprintf("%s -%c is --%s", command.Name, flag.Short, flag.Name))
+			}
+		}
+	}
+	testkit.Recorded(t, "flags.txt", lines)
+}
+
+// The pictures beside the file were drawn by the first release. Lines are the driver's to smooth, so they get more room.
+func TestPipelineOfVersion1DrawsWhatItDid(t *testing.T) {
+	dir, kept := t.TempDir(), filepath.Join(testkit.Root(t), "api", "version1")
+	launch(t, dir, "render --frames 7-7 -o picture.png -o scene.png", filepath.Join(kept, "pipeline.toml")).exits(t, 0)
+	testkit.Must(t, testkit.Compare(read(t, dir+"/picture.png"), 1.01/255, read(t, kept+"/picture.png").At))
+	gap, err := difference.Measure(read(t, dir+"/scene.png"), read(t, kept+"/scene.png"))
+	if testkit.Must(t, err); gap.RMSE > 0.03 {
+		t.Errorf("the scene is off by %+v", gap)
+	}
+}
+
+func manner(v *kong.Value) (text string) {
+	if !v.IsBool() {
+		text += " VALUE"
+	}
+	if v.IsCumulative() {
+		text += "..."
+	}
+	if v.Required {
+		text += " required"
+	}
+	if v.HasDefault {
+		text += " default " + v.Default
+	}
+	return text
+}
