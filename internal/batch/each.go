@@ -53,7 +53,7 @@ func expand(pattern string) (paths []string, err error) {
 		pattern = "*"
 	}
 	return slices.DeleteFunc(paths, func(path string) bool {
-		return files.IsFolder(path) || filepath.Base(path)[0] == '.' && filepath.Base(pattern)[0] != '.'
+		return files.IsSpecial(path) || filepath.Base(path)[0] == '.' && filepath.Base(pattern)[0] != '.'
 	}), err
 }
 

@@ -1,26 +1,32 @@
 package binding
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"example.com/kernelscope/internal/cube"
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/signature"
 )
 
-const maxListBytes = 1 << 30
+const (
+	maxListBytes = 1 << 30
+	maxNumbers   = 1 << 26 // in a list that is text
+)
+
+var (
+	errTooMany       = fmt.Errorf("the list is past the limit of %d numbers; save a longer one as raw bytes, in a .bin file", maxNumbers)
+	errDecimalCommas = errors.New("its commas may be decimal marks; write those as points, or part all numbers with a comma and a space")
+)
 
 var (
 	listComment   = regexp.MustCompile(`(^\s*#[^A-Z]|#\s|#$|//).*`) // not a spreadsheet's #N/A
 	emptyCell     = regexp.MustCompile(`(^|,)\s*,\s*[^,\s]`)
 	commaDecimals = regexp.MustCompile(`^\s*-?\d+(,\d+)?(\s*;\s*-?\d+(,\d+)?)+[\s;]*$`)
+	commaCells    = regexp.MustCompile(`^(?:(?:-?\d+(?:,\d+)?(?:[eE][-+]?\d+)?(?:[ \t;]+|$))+|[-\d,]*(?:"-?\d+,\d+"[-\d,]*)+)$`)
+	surelyDecimal = regexp.MustCompile(`,0\d|(^|\s)-0,|\d[ \t]+-?\d|"-?\d+,\d+"`)
 	fileEnding    = regexp.MustCompile(`\.[A-Za-z]{2,}$`)
 	listMarks     = strings.NewReplacer(";", ",", `"`, " ", "{", " ", "}", " ", "[", " ", "]", " ", "(", " ", ")", " ")
 )
@@ -35,13 +41,23 @@ func (o Option) parseList(text string) (Datum, error) {
 	t := o.Param.Type
 	scalar := Control{Name: o.Param.Name, Type: signature.Type{Base: t.Base, Width: 1}}
 	var all []float64
-	for i, line := range strings.Split(text, "\n") {
-		values, err := parseRow(listComment.ReplaceAllString(line, ""))
-		if err == nil {
+	number, suspect := 0, 0
+	if t.Floating() && t.Width != 2 && strings.Contains(text, "\n") {
+		suspect = decimalCommaLine(text)
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		values, err := parseRow(withoutComment(line))
+		switch number++; {
+		case number == suspect:
+			err = errDecimalCommas
+		case err != nil:
+		case len(all)+len(values) > maxNumbers:
+			err = errTooMany
+		default:
 			err = scalar.check(values)
 		}
 		if err != nil && strings.Contains(text, "\n") {
-			err = fmt.Errorf("line %d: %w", i+1, err)
+			err = fmt.Errorf("line %d: %w", number, err)
 		}
 		if err != nil {
 			return Datum{}, err
@@ -57,11 +73,41 @@ func (o Option) parseList(text string) (Datum, error) {
 	return encodeList(t, all), nil
 }
 
+func withoutComment(line string) string {
+	if !strings.ContainsAny(line, "#/") {
+		return line
+	}
+	return listComment.ReplaceAllString(line, "")
+}
+
+// decimalCommaLine finds, in a file with no decimal point, a comma that is hardly one between two whole numbers, or returns 0.
+func decimalCommaLine(text string) (found int) {
+	number, first, paired, lone, large := 0, 0, 0, 0, false
+	for line := range strings.SplitSeq(text, "\n") {
+		number, line = number+1, strings.TrimSpace(withoutComment(line))
+		switch before, _, comma := strings.Cut(line, ","); {
+		case line == "":
+		case !commaCells.MatchString(line):
+			return 0
+		case !comma:
+			lone++
+		case found == 0 && surelyDecimal.MatchString(line):
+			found = number
+		default:
+			first, paired, large = cmp.Or(first, number), paired+1, large || strings.TrimPrefix(before, "-") != "0"
+		}
+	}
+	if lone > 0 || paired > 1 && !large { // a column in which some are whole, or all below 1
+		return cmp.Or(first, found)
+	}
+	return found
+}
+
 func parseRow(row string) ([]float64, error) {
 	switch plain := listMarks.Replace(row); {
-	case commaDecimals.MatchString(row) && strings.Contains(row, ","):
-		return nil, errors.New("its commas may be decimal marks; write those as points, or part all numbers with commas")
-	case emptyCell.MatchString(plain):
+	case strings.Contains(row, ",") && strings.Contains(row, ";") && commaDecimals.MatchString(row):
+		return nil, errDecimalCommas
+	case strings.Contains(plain, ",") && emptyCell.MatchString(plain):
 		return nil, errors.New("a number is missing before a comma")
 	default:
 		return parseNumbers(plain)
@@ -75,72 +121,4 @@ func encodeList(t signature.Type, values []float64) Datum {
 		Encode(d.Bytes[i*t.Bytes():], t, values[i*t.Width:])
 	}
 	return d
-}
-
-// readFile takes a .cube table, numbers as text, or else the bytes as they are.
-func (o Option) readFile(path string) (d Datum, err error) {
-	ending := strings.ToLower(filepath.Ext(path))
-	if o.Role == Table || ending == ".cube" {
-		table, err := cube.Read(path)
-		if err != nil {
-			return d, err
-		}
-		if d, err = o.fromTable(table); err != nil {
-			return d, fmt.Errorf("%s: %w", path, err)
-		}
-		return d, nil
-	}
-	data, err := files.Read(path, maxListBytes)
-	if err != nil {
-		return d, err
-	}
-	text, isText := files.Text(data)
-	size := o.elementBytes()
-	switch raw := o.Param.Type.Opaque() || ending == ".bin" || ending == ".raw" || !isText || strings.ContainsRune(text, utf8.RuneError) && ending != ".txt"; {
-	case !raw:
-		if d, err = o.parseList(text + "\n"); err != nil {
-			return d, fmt.Errorf("%s: %w", path, err)
-		}
-		return d, nil
-	case o.Role == Struct && len(data) != size:
-		return d, fmt.Errorf("%s has %d bytes, and %s takes %d on this device, padding included", path, len(data), o.Param.Type, size)
-	case len(data) == 0 || len(data)%size != 0:
-		return d, fmt.Errorf("%s has %d bytes, which is no whole number of %s of %d bytes", path, len(data), o.Param.Type.Element(), size)
-	}
-	return Datum{Bytes: data, Count: len(data) / size}, nil
-}
-
-// fromTable lays a table out whole for a Table pointer, as kernels/lut.cl reads it. Other arguments get one grid's entries.
-func (o Option) fromTable(table *cube.Table) (Datum, error) {
-	t, grid := o.Param.Type, table.Cube
-	if grid.Size == 0 {
-		grid = table.Curve
-	}
-	vector := signature.Type{Base: "float", Width: 4}
-	switch {
-	case o.Role == Table && t.Pointer:
-		curve, cube := table.Curve, table.Cube
-		head := []float32{float32(curve.Size), float32(cube.Size), 0}
-		return encodeList(vector, widen(slices.Concat(head, curve.Min[:], curve.Max[:], cube.Min[:], cube.Max[:], curve.RGB, cube.RGB), 4)), nil
-	case table.Cube.Size > 0 && table.Curve.Size > 0, grid.Min != [3]float32{}, grid.Max != [3]float32{1, 1, 1}:
-		return Datum{}, fmt.Errorf("it has a shaper or a domain other than 0 to 1, which %s cannot carry; use -k lut", o.Param.Name)
-	case t.Image() && table.Cube.Size == 0:
-		return Datum{}, fmt.Errorf("it is a 1D table, and %s is a 3D image; use -k lut", o.Param.Name)
-	case t.Image():
-		t = vector
-	case t.Base != "float" || t.Width == 2 || t.Width > 4:
-		return Datum{}, fmt.Errorf("a table's entries are float, float3 or float4, and %s is %v", o.Param.Name, t)
-	}
-	d := encodeList(t, widen(grid.RGB, max(t.Width, 3)))
-	d.Side = grid.Size
-	return d, nil
-}
-
-// widen gives each triple that many components.
-func widen(rgb []float32, components int) []float64 {
-	values := make([]float64, 0, len(rgb)/3*components)
-	for c := range slices.Chunk(rgb, 3) {
-		values = append(values, []float64{float64(c[0]), float64(c[1]), float64(c[2]), 1}[:components]...)
-	}
-	return values
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/x448/float16"
 
+	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/signature"
 )
 
@@ -91,7 +92,7 @@ func (c Control) Clamp(values []float64) []float64 {
 // parseNumbers reads numbers as C writes them, or fractions, apart by commas or spaces.
 func parseNumbers(text string) (values []float64, err error) {
 	separator := func(r rune) bool { return r == ',' || unicode.IsSpace(r) }
-	for _, field := range strings.FieldsFunc(strings.Trim(strings.TrimSpace(text), "()[]{}"), separator) {
+	for field := range strings.FieldsFuncSeq(strings.Trim(strings.TrimSpace(text), "()[]{}"), separator) {
 		over, under, isFraction := strings.Cut(strings.ToLower(field), "/")
 		v, ok := parseNumber(over)
 		if isFraction {
@@ -100,9 +101,11 @@ func parseNumbers(text string) (values []float64, err error) {
 			ok = ok && valid && !math.IsInf(v, 0) && !math.IsNaN(v)
 		}
 		if !ok {
-			return nil, fmt.Errorf("%q is not a finite number", field)
+			return nil, fmt.Errorf("%.40q is not a finite number%s", field, files.Lookalike(field))
 		}
-		values = append(values, v)
+		if values = append(values, v); len(values) > maxNumbers {
+			return nil, errTooMany
+		}
 	}
 	return values, nil
 }

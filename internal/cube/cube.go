@@ -2,10 +2,8 @@
 package cube
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"iter"
 	"math"
 	"strconv"
 	"strings"
@@ -15,8 +13,8 @@ import (
 
 // The largest sizes that the format allows. The smallest is 2.
 const (
-	MaxCurveSize = 65536
-	MaxCubeSize  = 256
+	maxCurveSize = 65536
+	maxCubeSize  = 256
 )
 
 const maxFileBytes = 1 << 30
@@ -51,44 +49,6 @@ func Read(path string) (*Table, error) {
 	return table, err
 }
 
-// Sniff reports whether a file that starts with these bytes is a table.
-func Sniff(head []byte) bool {
-	const enough = 4096
-	cut := len(head) >= enough
-	if cut {
-		head = head[:bytes.LastIndexAny(head[:enough], "\r\n")+1]
-	}
-	for _, words := range statements(head) {
-		return keywords[strings.ToUpper(words[0])] != nil
-	}
-	// A licence in comments can fill all that was read.
-	return cut && bytes.Contains(head, []byte("#"))
-}
-
-// statements yields the words of each line that has any outside a comment, with the line's number.
-func statements(data []byte) iter.Seq2[int, []string] {
-	return func(yield func(int, []string) bool) {
-		rest := strings.TrimPrefix(string(data), "\ufeff")
-		var words []string
-		for number := 1; rest != ""; number++ {
-			line := rest
-			if end := strings.IndexAny(rest, "\r\n"); end < 0 {
-				rest = ""
-			} else {
-				line, rest = rest[:end], strings.TrimPrefix(strings.TrimPrefix(rest[end:], "\r"), "\n")
-			}
-			line, _, _ = strings.Cut(line, "#")
-			words = words[:0]
-			for word := range strings.FieldsSeq(line) {
-				words = append(words, word)
-			}
-			if len(words) > 0 && !yield(number, words) {
-				return
-			}
-		}
-	}
-}
-
 type parser struct {
 	Table
 	domain Grid           // from DOMAIN_MIN and DOMAIN_MAX
@@ -102,8 +62,8 @@ var keywords = map[string]func(p *parser, args []string) error{
 	"TITLE":               ignore,
 	"LUT_IN_VIDEO_RANGE":  ignore,
 	"LUT_OUT_VIDEO_RANGE": ignore,
-	"LUT_1D_SIZE":         func(p *parser, args []string) error { return p.Curve.setSize(args, MaxCurveSize) },
-	"LUT_3D_SIZE":         func(p *parser, args []string) error { return p.Cube.setSize(args, MaxCubeSize) },
+	"LUT_1D_SIZE":         func(p *parser, args []string) error { return p.Curve.setSize(args, maxCurveSize) },
+	"LUT_3D_SIZE":         func(p *parser, args []string) error { return p.Cube.setSize(args, maxCubeSize) },
 	"LUT_1D_INPUT_RANGE":  func(p *parser, args []string) error { return p.Curve.setRange(args) },
 	"LUT_3D_INPUT_RANGE":  func(p *parser, args []string) error { return p.Cube.setRange(args) },
 	"DOMAIN_MIN":          func(p *parser, args []string) error { return numbers(p.domain.Min[:], args) },
@@ -114,7 +74,8 @@ var keywords = map[string]func(p *parser, args []string) error{
 func Parse(data []byte) (*Table, error) {
 	unit := Grid{Max: [3]float32{1, 1, 1}}
 	p, last := parser{Table: Table{unit, unit}, domain: unit, lines: map[string]int{}}, 1
-	for line, words := range statements(data) {
+	text, _ := files.Text(data) // what is not text is no keyword either
+	for line, words := range statements(text) {
 		if err := p.statement(line, words); err != nil {
 			return nil, &lineError{line, err}
 		}
@@ -149,7 +110,7 @@ func (p *parser) statement(line int, words []string) error {
 	apply, known := keywords[name]
 	switch {
 	case !known:
-		return fmt.Errorf("%.40q is not a keyword or a finite number", words[0])
+		return fmt.Errorf("%.40q is not a keyword or a finite number%s", words[0], hint(words[0]))
 	case p.lines[name] != 0:
 		return fmt.Errorf("%s is already on line %d", name, p.lines[name])
 	case len(p.values) > 0:
@@ -217,12 +178,12 @@ func (g *Grid) setRange(args []string) error {
 
 func numbers(out []float32, words []string) error {
 	if len(words) != len(out) {
-		return fmt.Errorf("want %d numbers, found %d", len(out), len(words))
+		return fmt.Errorf("want %d numbers, found %d%s", len(out), len(words), hint(words...))
 	}
 	for i, word := range words {
 		v, err := strconv.ParseFloat(word, 32)
 		if err != nil || math.IsInf(v, 0) || math.IsNaN(v) {
-			return fmt.Errorf("%.40q is not a finite number", word)
+			return fmt.Errorf("%.40q is not a finite number%s", word, hint(word))
 		}
 		out[i] = float32(v)
 	}

@@ -64,9 +64,7 @@ func (w *writer) node(n Node) {
 	w.line("name", quote(n.Name), true)
 	kernel := n.Kernel.Text
 	if strings.ContainsAny(kernel, "./") {
-		if kernel = w.path(kernel); !strings.ContainsAny(kernel, "./") {
-			kernel = "./" + kernel
-		}
+		kernel = asPath(w.path(kernel))
 	}
 	w.line("kernel", quote(kernel), true)
 	w.line("inputs", list(n.Inputs, Ref.quoted), n.Inputs != nil)

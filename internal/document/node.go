@@ -114,9 +114,17 @@ func (r *reader) node(table *value) Node {
 func (r *reader) kernel(v *value) Entry {
 	e := Entry{Text: r.text(v), Place: v.place()}
 	if strings.ContainsAny(e.Text, "./") {
-		e.Text = r.path(v)
+		e.Text = asPath(r.path(v))
 	}
 	return e
+}
+
+// asPath keeps a file in the current folder from being taken for a built-in.
+func asPath(file string) string {
+	if strings.ContainsAny(file, "./") {
+		return file
+	}
+	return "./" + file
 }
 
 func (r *reader) settings(table *value) (entries []Entry) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
@@ -36,11 +37,16 @@ func (r *reader) want(v *value, what string, kinds ...unstable.Kind) bool {
 
 // fields calls the reader of each key that the table has. Keys may be in any letter case.
 func (r *reader) fields(table *value, readers map[string]func(*value)) {
+	seen := map[string]*value{}
 	for _, v := range r.entries(table) {
-		if read, ok := readers[strings.ToLower(v.name)]; ok {
-			read(v)
-		} else {
+		switch name := strings.ToLower(v.name); {
+		case readers[name] == nil:
 			r.check(v, fmt.Errorf("there is no such key here; there are: %s", strings.Join(slices.Sorted(maps.Keys(readers)), ", ")))
+		case seen[name] != nil:
+			r.check(v, fmt.Errorf("it is spelled %s on line %d; spell both alike", seen[name].name, seen[name].line))
+		default:
+			seen[name] = v
+			readers[name](v)
 		}
 	}
 }
@@ -69,10 +75,15 @@ func (r *reader) text(v *value) string {
 
 func (r *reader) path(v *value) string {
 	path := r.text(v)
-	if filepath.IsAbs(path) {
-		return path
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(r.folder, path)
 	}
-	return filepath.Join(r.folder, path)
+	if strings.ContainsRune(v.text, utf8.RuneError) {
+		if _, err := os.Stat(path); err != nil {
+			r.check(v, errors.New("it has letters in an old encoding; save the file as UTF-8"))
+		}
+	}
+	return path
 }
 
 // footage is path for a name that may hold a frame's number, beside which the folder's per cent signs must stay text.

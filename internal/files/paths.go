@@ -68,3 +68,9 @@ func IsFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
 }
+
+// IsSpecial reports whether there is a folder, a device or a pipe at the path. Opening a pipe waits for its writer.
+func IsSpecial(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular()
+}

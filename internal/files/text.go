@@ -1,9 +1,12 @@
 package files
 
 import (
+	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
+	encodings "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
@@ -11,6 +14,31 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // Text returns a file's contents as UTF-8 with no byte-order mark and LF line ends, unless they are not text.
 func Text(data []byte) (text string, ok bool) {
-	text, _, err := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
-	return lineEnds.Replace(text), err == nil && !strings.ContainsRune(text, 0)
+	var err error
+	if text = strings.TrimPrefix(string(data), "\ufeff"); !utf8.ValidString(text) {
+		text, _, err = transform.String(encodings.BOMOverride(encodings.UTF8.NewDecoder()), text)
+	}
+	if strings.Contains(text, "\r") {
+		text = lineEnds.Replace(text)
+	}
+	return text, err == nil && !strings.ContainsRune(text, 0)
+}
+
+// Lookalike names the first character that a word processor or a web page puts for a plain one, as a clause to end an error with.
+// It is empty if there is none.
+func Lookalike(text string) string {
+	for _, r := range text {
+		switch {
+		case r < utf8.RuneSelf:
+		case unicode.In(r, unicode.Pi, unicode.Pf) || r == '„':
+			return fmt.Sprintf("; %c is a typographic quote, so type a straight one", r)
+		case unicode.Is(unicode.Pd, r) || r == '−':
+			return fmt.Sprintf("; %c is a typographic dash, so type a hyphen", r)
+		case unicode.Is(unicode.Zs, r):
+			return fmt.Sprintf("; %U is a no-break or other special space, so type a plain one", r)
+		case unicode.Is(unicode.Cf, r):
+			return fmt.Sprintf("; %U is an invisible character, so delete it", r)
+		}
+	}
+	return ""
 }

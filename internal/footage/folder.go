@@ -24,7 +24,7 @@ func InFolder(folder string) (paths []string, err error) {
 		return nil, err
 	}
 	for _, entry := range entries {
-		if name := entry.Name(); !entry.IsDir() && !strings.HasPrefix(name, ".") && Named(name) {
+		if name := entry.Name(); !strings.HasPrefix(name, ".") && Named(name) && !files.IsSpecial(filepath.Join(folder, name)) {
 			paths = append(paths, filepath.Join(folder, name))
 		}
 	}

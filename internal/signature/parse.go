@@ -35,7 +35,7 @@ func Parse(src *source.Source) *Parsed {
 	p := &Parsed{name: src.Name(), bodies: map[string][]token{}, scoped: map[string][]token{}, formals: map[string][]string{}, typedefs: map[string]Type{}}
 	// Headers first, so that their typedefs are known in the files that include them.
 	for _, file := range slices.Backward(src.Files) {
-		code, directives := lex(file.Text)
+		code, directives := lex(source.PlainSpaces(file.Text))
 		p.hasKernel = p.hasKernel || slices.ContainsFunc(code, isKernelWord)
 		for _, d := range directives {
 			p.hasKernel = p.hasKernel || slices.ContainsFunc(d, isKernelWord)

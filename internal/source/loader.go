@@ -3,8 +3,6 @@ package source
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -36,6 +34,9 @@ func (o Options) load(path string, given []File) (*Source, error) {
 		l.source.Text = lineMarker(1, len(l.source.Files)) + defines + l.source.Text
 		l.source.Files = append(l.source.Files, File{Path: DefinesFile, Text: defines, Fixed: true})
 	}
+	if err := l.source.checkGrowth(); err != nil {
+		return nil, err
+	}
 	return &l.source, nil
 }
 
@@ -49,12 +50,13 @@ var (
 
 type loader struct {
 	Options
-	source Source
-	out    strings.Builder
-	open   []string
-	once   map[string]bool
-	macros map[string]string // from -D
-	named  map[string]string // macros of the source that name one; empty if they name several
+	source   Source
+	out      strings.Builder
+	open     []string
+	includes int
+	once     map[string]bool
+	macros   map[string]string // from -D
+	named    map[string]string // macros of the source that name one; empty if they name several
 }
 
 func (l *loader) expand(path string) error {
@@ -68,7 +70,7 @@ func (l *loader) expand(path string) error {
 
 	l.out.WriteString(lineMarker(1, index))
 	inComment, included := false, false
-	for i, line := range strings.Split(l.source.Files[index].Text, "\n") {
+	for i, line := range strings.Split(PlainSpaces(l.source.Files[index].Text), "\n") {
 		live := !inComment && strings.Contains(line, "#")
 		inComment = endsInComment(line, inComment)
 		switch {
@@ -83,7 +85,7 @@ func (l *loader) expand(path string) error {
 		case live && includeLine.MatchString(line):
 			line = l.spellOut(line)
 			match := includeLine.FindStringSubmatch(line)
-			found, err := l.include(l.source.Files[index], match[1])
+			found, err := l.include(l.source.Files[index], i+1, match[1])
 			if err != nil {
 				return err
 			}
@@ -116,61 +118,6 @@ func (l *loader) spellOut(line string) string {
 		}
 	}
 	return line
-}
-
-// include expands a header. One that is not found is left to the compiler, which knows whether its branch is taken.
-func (l *loader) include(from File, name string) (found bool, err error) {
-	if name == "" {
-		return false, nil // a macro names it
-	}
-	path := ""
-	if !from.Fixed {
-		path = l.onDisk(from.Path, name)
-	}
-	if path == "" {
-		path = l.builtIn(name)
-	}
-	switch {
-	case path == "":
-		return false, nil
-	case l.once[path] || slices.Contains(l.open, path):
-		return true, nil
-	case len(l.open) > maxDepth:
-		return false, fmt.Errorf("%s: includes nest deeper than the limit of %d", from.Path, maxDepth)
-	}
-	return true, l.expand(path)
-}
-
-func (l *loader) onDisk(from, name string) string {
-	candidates := []string{filepath.Join(filepath.Dir(from), name), filepath.Join(filepath.Dir(l.source.Name()), name)}
-	for _, folder := range l.Includes {
-		candidates = append(candidates, filepath.Join(folder, name))
-	}
-	if filepath.IsAbs(name) {
-		candidates = []string{filepath.Clean(name)}
-	}
-	for _, path := range candidates {
-		l.depend(path)
-		if _, err := os.Stat(path); err == nil || l.Unsaved[files.Canonical(path)] != "" {
-			return path
-		}
-	}
-	return ""
-}
-
-func (l *loader) builtIn(name string) string {
-	if l.Headers == nil {
-		return ""
-	}
-	text, err := fs.ReadFile(l.Headers, name)
-	if err != nil {
-		return ""
-	}
-	header := File{Path: BuiltInPrefix + name, Text: string(text), Fixed: true}
-	if !slices.Contains(l.source.Files, header) {
-		l.source.Files = append(l.source.Files, header)
-	}
-	return header.Path
 }
 
 func (l *loader) depend(path string) {

@@ -14,8 +14,9 @@ import (
 
 // Limits on one program, includes counted in.
 const (
-	maxBytes = 8 << 20
-	maxDepth = 32
+	maxBytes    = 8 << 20
+	maxDepth    = 32
+	maxIncludes = 10000
 )
 
 // File is the text of one file, with its byte-order mark dropped and its line ends made LF.

@@ -3,6 +3,7 @@ package source
 import (
 	"iter"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -39,4 +40,22 @@ func Pieces(text string) iter.Seq2[int, string] {
 			at += n
 		}
 	}
+}
+
+// PlainSpaces replaces, outside literals, the no-break and other spaces that code brings from a web page.
+func PlainSpaces(text string) string {
+	special := func(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Zs, r) }
+	if !strings.ContainsFunc(text, special) {
+		return text
+	}
+	var out strings.Builder
+	for _, piece := range Pieces(text) {
+		for _, r := range piece {
+			if special(r) && piece[0] != '"' && piece[0] != '\'' {
+				r = ' '
+			}
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
 }

@@ -1,0 +1,86 @@
+package binding
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/kernelscope/internal/cube"
+	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/signature"
+)
+
+// readFile takes a .cube table, numbers as text, or else the bytes as they are.
+func (o Option) readFile(path string) (d Datum, err error) {
+	ending := strings.ToLower(filepath.Ext(path))
+	if o.Role == Table || ending == ".cube" {
+		table, err := cube.Read(path)
+		if err != nil {
+			return d, err
+		}
+		if d, err = o.fromTable(table); err != nil {
+			return d, fmt.Errorf("%s: %w", path, err)
+		}
+		return d, nil
+	}
+	data, err := files.Read(path, maxListBytes)
+	if err != nil {
+		return d, err
+	}
+	text, isText := "", false
+	if !o.Param.Type.Opaque() && ending != ".bin" && ending != ".raw" {
+		text, isText = files.Text(data)
+	}
+	size, saysText := o.elementBytes(), !o.Param.Type.Opaque() && slices.Contains([]string{".txt", ".csv", ".tsv"}, ending)
+	switch {
+	case saysText && !isText:
+		return d, fmt.Errorf("%s is not text; save it as UTF-8, or give raw bytes the ending .bin", path)
+	case saysText || isText && !strings.ContainsRune(text, utf8.RuneError):
+		if d, err = o.parseList(text + "\n"); err != nil {
+			return d, fmt.Errorf("%s: %w", path, err)
+		}
+		return d, nil
+	case o.Role == Struct && len(data) != size:
+		return d, fmt.Errorf("%s has %d bytes, and %s takes %d on this device, padding included", path, len(data), o.Param.Type, size)
+	case len(data) == 0 || len(data)%size != 0:
+		return d, fmt.Errorf("%s has %d bytes, which is no whole number of %s of %d bytes", path, len(data), o.Param.Type.Element(), size)
+	}
+	return Datum{Bytes: data, Count: len(data) / size}, nil
+}
+
+// fromTable lays a table out whole for a Table pointer, as kernels/lut.cl reads it. Other arguments get one grid's entries.
+func (o Option) fromTable(table *cube.Table) (Datum, error) {
+	t, grid := o.Param.Type, table.Cube
+	if grid.Size == 0 {
+		grid = table.Curve
+	}
+	vector := signature.Type{Base: "float", Width: 4}
+	switch {
+	case o.Role == Table && t.Pointer:
+		curve, cube := table.Curve, table.Cube
+		head := []float32{float32(curve.Size), float32(cube.Size), 0}
+		return encodeList(vector, widen(slices.Concat(head, curve.Min[:], curve.Max[:], cube.Min[:], cube.Max[:], curve.RGB, cube.RGB), 4)), nil
+	case table.Cube.Size > 0 && table.Curve.Size > 0, grid.Min != [3]float32{}, grid.Max != [3]float32{1, 1, 1}:
+		return Datum{}, fmt.Errorf("it has a shaper or a domain other than 0 to 1, which %s cannot carry; use -k lut", o.Param.Name)
+	case t.Image() && table.Cube.Size == 0:
+		return Datum{}, fmt.Errorf("it is a 1D table, and %s is a 3D image; use -k lut", o.Param.Name)
+	case t.Image():
+		t = vector
+	case t.Base != "float" || t.Width == 2 || t.Width > 4:
+		return Datum{}, fmt.Errorf("a table's entries are float, float3 or float4, and %s is %v", o.Param.Name, t)
+	}
+	d := encodeList(t, widen(grid.RGB, max(t.Width, 3)))
+	d.Side = grid.Size
+	return d, nil
+}
+
+// widen gives each triple that many components.
+func widen(rgb []float32, components int) []float64 {
+	values := make([]float64, 0, len(rgb)/3*components)
+	for c := range slices.Chunk(rgb, 3) {
+		values = append(values, []float64{float64(c[0]), float64(c[1]), float64(c[2]), 1}[:components]...)
+	}
+	return values
+}

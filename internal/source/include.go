@@ -1,0 +1,72 @@
+package source
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"example.com/kernelscope/internal/files"
+)
+
+// include expands a header. One that is not found is left to the compiler, which knows whether its branch is taken.
+func (l *loader) include(from File, line int, name string) (found bool, err error) {
+	if l.includes++; l.includes > maxIncludes {
+		return false, fmt.Errorf("%s:%d: the program is past the limit of %d includes", from.Path, line, maxIncludes)
+	}
+	if name == "" {
+		return false, nil // a macro names it
+	}
+	path := ""
+	if !from.Fixed {
+		path = l.onDisk(from.Path, name)
+	}
+	if path == "" {
+		path = l.builtIn(name)
+	}
+	switch {
+	case path == "":
+		return false, nil
+	case l.once[path] || slices.Contains(l.open, path):
+		return true, nil
+	case len(l.open) > maxDepth:
+		return false, fmt.Errorf("%s:%d: includes nest deeper than the limit of %d", from.Path, line, maxDepth)
+	}
+	if files.IsSpecial(path) {
+		return false, fmt.Errorf("%s:%d: cannot include %s: it is a folder, a pipe or a device", from.Path, line, path)
+	}
+	return true, l.expand(path)
+}
+
+func (l *loader) onDisk(from, name string) string {
+	candidates := []string{filepath.Join(filepath.Dir(from), name), filepath.Join(filepath.Dir(l.source.Name()), name)}
+	for _, folder := range l.Includes {
+		candidates = append(candidates, filepath.Join(folder, name))
+	}
+	if filepath.IsAbs(name) {
+		candidates = []string{filepath.Clean(name)}
+	}
+	for _, path := range candidates {
+		l.depend(path)
+		if _, err := os.Stat(path); err == nil || l.Unsaved[files.Canonical(path)] != "" {
+			return path
+		}
+	}
+	return ""
+}
+
+func (l *loader) builtIn(name string) string {
+	if l.Headers == nil {
+		return ""
+	}
+	text, err := fs.ReadFile(l.Headers, name)
+	if err != nil {
+		return ""
+	}
+	header := File{Path: BuiltInPrefix + name, Text: string(text), Fixed: true}
+	if !slices.Contains(l.source.Files, header) {
+		l.source.Files = append(l.source.Files, header)
+	}
+	return header.Path
+}
