@@ -6,6 +6,7 @@ import "slices"
 type pointerUse struct {
 	code   []token
 	values map[string][]token
+	placed nameSet // what depends on the work-item's place
 	names  []string
 }
 

@@ -1,12 +1,20 @@
 package signature
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // desertion finds the line of a return that depends on a work-item's own place and has a barrier after it, or 0.
 func desertion(body []token, definitions map[string][]token) int {
 	code := follow(body, nil)
-	values := assignments(code)
-	for i, t := range code {
+	waits := leadingTo(definitions, "barrier", "work_group_barrier")
+	placed := leadingTo(assignments(code), slices.Collect(maps.Keys(leadingTo(definitions, "get_global_id", "get_local_id")))...)
+	lastWait := len(code) - 1
+	for lastWait >= 0 && !waits[code[lastWait].text] {
+		lastWait--
+	}
+	for i, t := range code[:lastWait+1] {
 		if t.text != "if" || textAt(code, i+1) != "(" {
 			continue
 		}
@@ -19,8 +27,7 @@ func desertion(body []token, definitions map[string][]token) int {
 			end = min(closing(code, start), len(code))
 		}
 		leaves := slices.IndexFunc(code[start:end], func(t token) bool { return t.text == "return" })
-		if leaves >= 0 && holds(follow(follow(code[i+1:start], values), definitions), "get_global_id", "get_local_id") &&
-			holds(follow(code[end:], definitions), "barrier", "work_group_barrier") {
+		if leaves >= 0 && placed.in(code[i+1:start]) && end <= lastWait {
 			return code[start+leaves].line
 		}
 	}

@@ -111,9 +111,9 @@ func CountsChannels(name string) bool { return channelCount.MatchString(name) }
 func constant(name string, definitions []map[string][]token) string {
 	for range 4 { // definitions may run in a circle
 		for _, known := range definitions {
-			value := slices.DeleteFunc(slices.Clone(known[name]), func(t token) bool { return t.comment || slices.Contains([]string{"(", ")", ";"}, t.text) })
-			if len(value) == 1 {
-				name = value[0].text
+			counts := func(t token) bool { return !t.comment && t.text != "(" && t.text != ")" && t.text != ";" }
+			if at := slices.IndexFunc(known[name], counts); at >= 0 && !slices.ContainsFunc(known[name][at+1:], counts) {
+				name = known[name][at].text
 			}
 		}
 	}
@@ -130,7 +130,7 @@ func assignments(code []token) map[string][]token {
 			values[t.text] = append(append(values[t.text], expression(code, i+2)...), token{text: ";"})
 		}
 		if op := textAt(code, i+1); t.identifier() && (op == "*" || op == "<<" || op == "+") && textAt(code, i+2) == "=" {
-			values[t.text] = slices.Concat(values[t.text], code[i:i+2], expression(code, i+3), []token{{text: ";"}})
+			values[t.text] = append(values[t.text], slices.Concat(code[i:i+2], expression(code, i+3), []token{{text: ";"}})...)
 		}
 	}
 	return values

@@ -45,6 +45,7 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 	k.Deserts = desertion(d.body, p.bodies)
 	scoped := follow(d.body, p.scoped)
 	values := p.values(scoped)
+	placed := leadingTo(values, "get_global_id")
 	for i, param := range k.Params {
 		switch {
 		case param.Type.Image() && k.Function != nil && !k.Function.Passes(i):
@@ -52,7 +53,7 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 		case param.Type.Image():
 			k.Params[i].Texel = texel(code, param, k.Params)
 		case param.Type.Pointer:
-			use := pointerUse{scoped, values, p.aliases(scoped, param.Name)}
+			use := pointerUse{scoped, values, placed, p.aliases(scoped, param.Name)}
 			k.Params[i].Factor, k.Params[i].Square = p.indexFactor(use, param.Type), square(code, param.Name)
 			k.Params[i].OnlyRead = p.onlyRead(use)
 			k.Params[i].Rows, k.Params[i].Unguarded = use.rows()

@@ -20,13 +20,15 @@ const LaunchWidth = "get_global_size(0)"
 // indexWalk descends an index through sums, products and variables, but into no call, which might clamp.
 type indexWalk struct {
 	values map[string][]token
+	placed nameSet
+	sole   map[string][]token // see soleValue
 	seen   map[string]bool
 	rows   []Row
 }
 
 // rows also reports whether a loop reads the pointer with nothing that could keep it inside the picture.
 func (use pointerUse) rows() (rows []Row, unguarded bool) {
-	w, index := indexWalk{values: use.values, seen: map[string]bool{}}, subscripts(use.code, use.names...)
+	w, index := indexWalk{values: use.values, placed: use.placed, sole: map[string][]token{}, seen: map[string]bool{}}, subscripts(use.code, use.names...)
 	for _, sum := range split(index, ";") {
 		w.sum(sum)
 	}
@@ -67,7 +69,7 @@ func (w *indexWalk) factor(factor []token) {
 
 func (w *indexWalk) product(factors [][]token) {
 	for _, number := range factors {
-		if !w.placed(number) {
+		if !w.placed.in(number) {
 			continue
 		}
 		var row Row
@@ -84,7 +86,7 @@ func (w *indexWalk) product(factors [][]token) {
 }
 
 func (w *indexWalk) note(row Row, length []token) {
-	if length = w.valueOf(length); w.placed(length) {
+	if length = w.valueOf(length); w.placed.in(length) {
 		return
 	}
 	row.Length = written(length)
@@ -98,21 +100,30 @@ func (w *indexWalk) note(row Row, length []token) {
 	w.rows = append(w.rows, row)
 }
 
-func (w *indexWalk) placed(code []token) bool { return holds(follow(code, w.values), "get_global_id") }
-
 // valueOf replaces a variable that only ever gets one expression with that expression.
 func (w *indexWalk) valueOf(operand []token) []token {
 	for range 4 { // assignments may run in a circle
 		if operand = unwrap(operand); len(operand) != 1 {
 			break
 		}
-		values := split(w.values[operand[0].text], ";")
-		if len(values) == 0 || slices.ContainsFunc(values, func(v []token) bool { return !slices.Equal(words(v), words(values[0])) }) {
+		value := w.soleValue(operand[0].text)
+		if value == nil {
 			break
 		}
-		operand = values[0]
+		operand = value
 	}
 	return operand
+}
+
+// soleValue is nil unless all that a variable gets is one expression.
+func (w *indexWalk) soleValue(name string) []token {
+	if _, known := w.sole[name]; !known {
+		values := split(w.values[name], ";")
+		if w.sole[name] = nil; len(values) > 0 && !slices.ContainsFunc(values, func(v []token) bool { return !slices.Equal(words(v), words(values[0])) }) {
+			w.sole[name] = values[0]
+		}
+	}
+	return w.sole[name]
 }
 
 // guarded reports whether the code could keep a row inside the picture. A plain test against the width cannot.
@@ -125,7 +136,7 @@ func (use pointerUse) guarded() bool {
 		case (t.text == "if" || t.text == "while" || t.text == "for") && textAt(code, i+1) == "(":
 			test := code[i+2 : closing(code, i+1)]
 			plain := strings.HasSuffix(strings.ToLower(written(test)), "width") && !holds(test, "&", "|")
-			if !plain && holds(follow(test, use.values), "get_global_id") {
+			if !plain && use.placed.in(test) {
 				return true
 			}
 		}

@@ -26,6 +26,30 @@ func follow(tokens []token, definitions map[string][]token) []token {
 	return slices.DeleteFunc(all, func(t token) bool { return t.comment })
 }
 
+// leadingTo lists the words, and every name from whose definition follow would come to one of them.
+// Asking it spares a long unrolled kernel a walk for each statement.
+func leadingTo(definitions map[string][]token, words ...string) nameSet {
+	users := map[string][]string{}
+	for name, definition := range definitions {
+		for _, t := range definition {
+			users[t.text] = append(users[t.text], name)
+		}
+	}
+	found := nameSet{}
+	for pending := slices.Clone(words); len(pending) > 0; pending = pending[1:] {
+		if name := pending[0]; !found[name] {
+			found[name], pending = true, append(pending, users[name]...)
+		}
+	}
+	return found
+}
+
+type nameSet map[string]bool
+
+func (s nameSet) in(code []token) bool {
+	return slices.ContainsFunc(code, func(t token) bool { return s[t.text] })
+}
+
 func dimensions(code []token) int {
 	for i, t := range code {
 		if slices.Contains(workItemFunctions, t.text) && (textAt(code, i+1) != "(" || !isNumber(textAt(code, i+2), "0")) {
