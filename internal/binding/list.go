@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/source"
 )
 
 const (
@@ -17,16 +18,9 @@ const (
 )
 
 var (
-	errTooMany       = fmt.Errorf("the list is past the limit of %d numbers; save a longer one as raw bytes, in a .bin file", maxNumbers)
-	errDecimalCommas = errors.New("its commas may be decimal marks; write those as points, or part all numbers with a comma and a space")
-)
-
-var (
 	listComment   = regexp.MustCompile(`(^\s*#[^A-Z]|#\s|#$|//).*`) // not a spreadsheet's #N/A
 	emptyCell     = regexp.MustCompile(`(^|,)\s*,\s*[^,\s]`)
 	commaDecimals = regexp.MustCompile(`^\s*-?\d+(,\d+)?(\s*;\s*-?\d+(,\d+)?)+[\s;]*$`)
-	commaCells    = regexp.MustCompile(`^(?:(?:-?\d+(?:,\d+)?(?:[eE][-+]?\d+)?(?:[ \t;]+|$))+|[-\d,]*(?:"-?\d+,\d+"[-\d,]*)+)$`)
-	surelyDecimal = regexp.MustCompile(`,0\d|(^|\s)-0,|\d[ \t]+-?\d|"-?\d+,\d+"`)
 	fileEnding    = regexp.MustCompile(`\.[A-Za-z]{2,}$`)
 	listMarks     = strings.NewReplacer(";", ",", `"`, " ", "{", " ", "}", " ", "[", " ", "]", " ", "(", " ", ")", " ")
 )
@@ -38,25 +32,29 @@ func namesAFile(path string) bool {
 
 // parseList reads numbers in any rows. An error in text of several lines starts with the line's number.
 func (o Option) parseList(text string) (Datum, error) {
+	if len(text) > 2*maxNumbers && countNumbers(text) > maxNumbers {
+		return Datum{}, fmt.Errorf("the list is past the limit of %d numbers; save a longer one as raw bytes, in a .bin file", maxNumbers)
+	}
 	t := o.Param.Type
 	scalar := Control{Name: o.Param.Name, Type: signature.Type{Base: t.Base, Width: 1}}
 	var all []float64
-	number, suspect := 0, 0
-	if t.Floating() && t.Width != 2 && strings.Contains(text, "\n") {
+	number, suspect, rows := 0, 0, strings.Contains(text, "\n")
+	if t.Floating() && t.Width != 2 && rows {
 		suspect = decimalCommaLine(text)
 	}
 	for line := range strings.SplitSeq(text, "\n") {
-		values, err := parseRow(withoutComment(line))
+		line = withoutComment(line)
+		values, err := parseRow(line)
 		switch number++; {
 		case number == suspect:
 			err = errDecimalCommas
 		case err != nil:
-		case len(all)+len(values) > maxNumbers:
-			err = errTooMany
+		case rows:
+			err = cmp.Or(checkCells(line), scalar.check(values))
 		default:
 			err = scalar.check(values)
 		}
-		if err != nil && strings.Contains(text, "\n") {
+		if err != nil && rows {
 			err = fmt.Errorf("line %d: %w", number, err)
 		}
 		if err != nil {
@@ -73,34 +71,26 @@ func (o Option) parseList(text string) (Datum, error) {
 	return encodeList(t, all), nil
 }
 
+// countNumbers counts the words outside comments, without making any.
+func countNumbers(text string) (n int) {
+	for line := range strings.Lines(text) {
+		within := false
+		for _, c := range []byte(withoutComment(line)) {
+			inWord := c == '.' || c == '-' || c == '+' || c == '/' || source.InWord(rune(c))
+			if inWord && !within {
+				n++
+			}
+			within = inWord
+		}
+	}
+	return n
+}
+
 func withoutComment(line string) string {
 	if !strings.ContainsAny(line, "#/") {
 		return line
 	}
 	return listComment.ReplaceAllString(line, "")
-}
-
-// decimalCommaLine finds, in a file with no decimal point, a comma that is hardly one between two whole numbers, or returns 0.
-func decimalCommaLine(text string) (found int) {
-	number, first, paired, lone, large := 0, 0, 0, 0, false
-	for line := range strings.SplitSeq(text, "\n") {
-		number, line = number+1, strings.TrimSpace(withoutComment(line))
-		switch before, _, comma := strings.Cut(line, ","); {
-		case line == "":
-		case !commaCells.MatchString(line):
-			return 0
-		case !comma:
-			lone++
-		case found == 0 && surelyDecimal.MatchString(line):
-			found = number
-		default:
-			first, paired, large = cmp.Or(first, number), paired+1, large || strings.TrimPrefix(before, "-") != "0"
-		}
-	}
-	if lone > 0 || paired > 1 && !large { // a column in which some are whole, or all below 1
-		return cmp.Or(first, found)
-	}
-	return found
 }
 
 func parseRow(row string) ([]float64, error) {

@@ -103,9 +103,7 @@ func parseNumbers(text string) (values []float64, err error) {
 		if !ok {
 			return nil, fmt.Errorf("%.40q is not a finite number%s", field, files.Lookalike(field))
 		}
-		if values = append(values, v); len(values) > maxNumbers {
-			return nil, errTooMany
-		}
+		values = append(values, v)
 	}
 	return values, nil
 }

@@ -93,19 +93,20 @@ func TestDomainBelongsToTheFirstTable(t *testing.T) {
 
 func TestMistakesNameFileAndLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                     ":1: there is no LUT_3D_SIZE",
-		"0 0 0":                                ":1: LUT_3D_SIZE or LUT_1D_SIZE must come before",
-		"\r\n\r\nLUT_3D_SIZE 257":              `:3: LUT_3D_SIZE: "257" is not a whole number from 2 to 256`,
-		"\r\rLUT_1D_SIZE 1":                    `:3: LUT_1D_SIZE: "1" is not a whole number from 2 to 65536`,
-		"LUT_2D_SIZE 2":                        `:1: "LUT_2D_SIZE" is not a keyword`,
-		"LUT_1D_SIZE 2\nLUT_1D_SIZE 2":         ":2: LUT_1D_SIZE is already on line 1",
-		"LUT_1D_INPUT_RANGE 1 1":               ":1: LUT_1D_INPUT_RANGE: 1 must be below 1",
-		"LUT_3D_SIZE 256\n0 0 0":               ":2: the file ends after 1 of its 16777216 entries",
-		"LUT_1D_SIZE 2\n0 0":                   ":2: want 3 numbers, found 2",
-		"LUT_1D_SIZE 2\n0 nan 0":               `:2: "nan" is not a finite number`,
-		"LUT_1D_SIZE 2\n0 0,5 1e99":            `:2: "0,5" is not a finite number`,
-		"LUT_1D_SIZE 2\n0 0 0\nLUT_3D_SIZE 2":  ":3: LUT_3D_SIZE must come before",
-		"LUT_1D_SIZE 2\n0 0 0\n0 0 0\n0 0 0\n": ":4: there are more than the 2 entries",
+		"":                                              ":1: there is no LUT_3D_SIZE",
+		"0 0 0":                                         ":1: LUT_3D_SIZE or LUT_1D_SIZE must come before",
+		"\r\n\r\nLUT_3D_SIZE 257":                       `:3: LUT_3D_SIZE: "257" is not a whole number from 2 to 256`,
+		"\r\rLUT_1D_SIZE 1":                             `:3: LUT_1D_SIZE: "1" is not a whole number from 2 to 65536`,
+		"LUT_2D_SIZE 2":                                 `:1: "LUT_2D_SIZE" is not a keyword`,
+		"LUT_1D_SIZE 2\nLUT_1D_SIZE 2":                  ":2: LUT_1D_SIZE is already on line 1",
+		"LUT_1D_INPUT_RANGE 1 1":                        ":1: LUT_1D_INPUT_RANGE: 1 must be below 1",
+		"LUT_3D_SIZE 256\n0 0 0":                        ":2: the file ends after 1 of its 16777216 entries",
+		"LUT_1D_SIZE 2\n0 0":                            ":2: want 3 numbers, found 2",
+		"LUT_1D_SIZE 2\n0 nan 0":                        `:2: "nan" is not a finite number`,
+		"LUT_1D_SIZE 2\n0 0,5 1e99":                     `:2: "0,5" is not a finite number; the decimal mark is a point`,
+		"LUT_1D_SIZE 2\n0 −1 0":                         `:2: "−1" is not a finite number; − is a typographic dash`,
+		"LUT_1D_SIZE 2\n0 0 0\nLUT_3D_SIZE 2":           ":3: LUT_3D_SIZE must come before",
+		"LUT_1D_SIZE 2\n0 0 0\n0 0 0\n0 0 0\n":          ":4: there are more than the 2 entries",
 		"LUT_1D_SIZE 2\nDOMAIN_MIN 0 1 0\n0 0 0\n0 0 0": ":2: DOMAIN_MIN [0 1 0] must be below",
 	} {
 		path := testkit.Write(t, t.TempDir(), "a.cube", text)

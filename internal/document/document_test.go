@@ -1,6 +1,7 @@
 package document
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -87,7 +88,18 @@ func TestVersionOne(t *testing.T) {
 	}
 }
 
+func TestAKernelFileIsNotTakenForABuiltIn(t *testing.T) {
+	d, err := Parse("p.toml", []byte("version = 1\n[[nodes]]\nkernel = './invert'"))
+	if testkit.Must(t, err); d.Nodes[0].Kernel.Text != "./invert" {
+		t.Error(d.Nodes[0].Kernel.Text)
+	}
+}
+
 func TestMistakesNameFileLineAndKey(t *testing.T) {
+	var manyKeys strings.Builder
+	for i := range 5000 {
+		fmt.Fprintf(&manyKeys, "k%d = 1\n", i)
+	}
 	for _, c := range [][3]string{
 		{"version = 1", "version = 2\nnovelty = 1", "p.toml:1: version: the file has version 2"},
 		{"version = 1", "", "p.toml:1: version: it is missing"},
@@ -104,6 +116,17 @@ func TestMistakesNameFileLineAndKey(t *testing.T) {
 		{`seed = "photo"`, `seed = "previous"`, "p.toml:20: nodes[2].seed"},
 		{`"Smooth"`, "'bouncy'", "p.toml:41: nodes[2].keys.gain[1].ease"},
 		{`"Smooth"`, "'step'\n[[nodes.keys.gain]]\nframe = 4\nvalue = 1", "p.toml:42: nodes[2].keys.gain[2]: frame 4 follows frame 4"},
+		{`"64x48"`, "“64x48”", "“ is a typographic quote"},
+		{"linear = true", "linear =\u00a0true", "U+00A0 is a no-break"},
+		{"on = true", "on = 0,5", "the decimal mark is a point"},
+		{"in/photo", `in\photo`, "part a path's folders with /"},
+		{"in/photo", "caf\xe9", "p.toml:10: inputs.photo: it has letters in an old encoding"},
+		{"[[nodes]]\nname", "[[Nodes]]\nname", "p.toml:16: Nodes: it is spelled nodes on line 13"},
+		{"on = true", "on = " + strings.Repeat("[", 9000) + strings.Repeat("]", 9000), "p.toml:36: tables and lists nest deeper than the limit of 32"},
+		{"on = true", strings.Repeat("a.", 9000) + "on = 1", "p.toml:36: tables and lists nest deeper than the limit of 32"},
+		{"on = true", strings.Repeat("a", 256) + " = 1", "p.toml:36: a key is longer than the limit of 255 bytes"},
+		{"on = true", manyKeys.String(), "p.toml:4131: nodes[2].set.k4095: its table is past the limit of 4096 keys"},
+		{"[inputs]", strings.Repeat("[[nodes]]\n", 999) + "[inputs]", "p.toml:9: nodes: 1001 are past the limit of 1000"},
 		{"on = true", "on = 1979-05-27", "p.toml:36: nodes[2].set.on"},
 	} {
 		_, err := Parse("p.toml", []byte(strings.Replace(versionOne, c[0], c[1], 1)))

@@ -38,7 +38,7 @@ func Open(ctx context.Context, path string, data bool) (*Source, error) {
 		return s, nil // a look at it would use it up
 	}
 	head, err := files.Head(path, files.HeadBytes)
-	if err != nil || imagefile.Sniff(head) || IsTable(path) {
+	if err != nil || len(head) == 0 || imagefile.Sniff(head) || IsTable(path) {
 		return s, err
 	}
 	if s.Clip, err = video.Probe(ctx, path); err == nil {

@@ -21,9 +21,6 @@ const (
 	maxICCBytes  = 255 * 65519 // what fits in a JPEG
 )
 
-// ErrUnknown says that a file is in none of the formats.
-var ErrUnknown = errors.New("its format is unknown")
-
 var errCut = errors.New("the file is cut short")
 
 type codec struct {
@@ -103,12 +100,15 @@ func (r Reader) Read(path string) (*pixel.Image, error) {
 
 func (r Reader) decode(data []byte) (*pixel.Image, error) {
 	i := byContent(data)
+	if len(data) == 0 {
+		return nil, errors.New("it is empty")
+	}
 	if i < 0 {
 		var names []string
 		for _, c := range codecs {
 			names = append(names, c.name)
 		}
-		return nil, fmt.Errorf("%w; convert it to %s", ErrUnknown, oneOf(names))
+		return nil, fmt.Errorf("its format is unknown; convert it to %s", oneOf(names))
 	}
 	m, err := codecs[i].decode(r, slices.Clip(data))
 	if _, ok := errors.AsType[tooLarge](err); ok {

@@ -1,0 +1,66 @@
+package imagefile
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"example.com/kernelscope/internal/pixel"
+)
+
+// fuzzDecoder wants an error that names the format, or a picture of which every byte is written and which a lossless file keeps.
+func fuzzDecoder(f *testing.F, seeds ...[]byte) {
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		dirty := func(fill byte) Reader {
+			return Reader{Data: true, Alloc: func(size pixel.Size, format pixel.Format) *pixel.Image {
+				return &pixel.Image{Size: size, Format: format, Pix: bytes.Repeat([]byte{fill}, size.Pixels()*format.Bytes())}
+			}}
+		}
+		m, err := dirty(0x55).decode(data)
+		if err != nil {
+			if i := byContent(data); i >= 0 && !strings.HasPrefix(err.Error(), "bad "+codecs[i].name+": ") && !strings.Contains(err.Error(), "memory") {
+				t.Fatal(err)
+			}
+			return
+		}
+		if m.Size.Check() != nil || len(m.Pix) != m.Size.Pixels()*m.Format.Bytes() {
+			t.Fatalf("%v %v has %d bytes", m.Size, m.Format, len(m.Pix))
+		}
+		if m.Size.Pixels() > 1<<16 {
+			return
+		}
+		if !bytes.Equal(decoded(t, dirty(0xaa), data).Pix, m.Pix) {
+			t.Fatal("a second reading differs")
+		}
+		if m.Origin.Half = false; !bytes.Equal(decoded(t, Reader{Data: true}, encoded(t, "a.tif", m)).Pix, m.Pix) {
+			t.Fatal("a TIFF does not keep it")
+		}
+	})
+}
+
+func written(f *testing.F, name string, format pixel.Format) []byte {
+	return encoded(f, name, pixel.Pattern(pixel.Size{W: 9, H: 3}, format, 0))
+}
+
+func FuzzHDR(f *testing.F) {
+	fuzzDecoder(f, written(f, "a.hdr", pixel.RGBA32F), []byte("#?RGBE\r\nEXPOSURE=1\r\n\r\n+X 2 +Y 3\r\nabcd\x01\x01\x01\x02efghijklmnop"))
+}
+
+func FuzzPFM(f *testing.F) {
+	fuzzDecoder(f, written(f, "a.pfm", pixel.RGBA32F), []byte("Pf\r\n# a note\r\n2 1\r\n1.0\r\nabcdefgh"))
+}
+
+func FuzzBMP(f *testing.F) {
+	fuzzDecoder(f, bmp(1, -2, 24, bmpPlain, "", "abc.def."), bmp(4, 1, 2, bmpPlain, "abc.def.", "\x1b..."),
+		bmp(1, 1, 32, bmpMasks, "\xff\x03\x00\x00\x00\xfc\x0f\x00\x00\x00\xf0\x3f", "abcd"),
+		bmp(4, 2, 4, bmpRLE4, "abc.def.", "\x03\x12\x00\x00\x00\x02\x01\x00\x00\x03\x32\x10\x00\x01"))
+}
+
+// FuzzLibraries shows that no error or exception of theirs gets past the shims.
+func FuzzLibraries(f *testing.F) {
+	fuzzDecoder(f, written(f, "a.png", pixel.RGBA16), written(f, "a.jpg", pixel.RGBA8), written(f, "a.tif", pixel.RGBA8), written(f, "a.tif", pixel.RGBA16F),
+		greyTIFF(2, 1, []byte("abcdefghijklmnop")), written(f, "a.exr", pixel.RGBA16F), webpOf("VP8L", "\x2f\x01\x40\x00\x00\x88\x88\x08"))
+}
