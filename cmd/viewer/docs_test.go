@@ -1,0 +1,164 @@
+package main
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/kernelscope/internal/testkit"
+)
+
+// page is the README or a page of the manual.
+type page struct {
+	path   string
+	prose  string // without the blocks
+	blocks []block
+}
+
+type block struct{ language, text string }
+
+var (
+	fenced   = regexp.MustCompile("(?ms)^ *```(.*?)\n(.*?)^ *```$")
+	codeSpan = regexp.MustCompile("`([^`]+)`")
+	heading  = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	flagWord = regexp.MustCompile(`(?:^| )(--[a-z][a-z-]*|-[a-zA-Z]\b)`)
+)
+
+func manual(t *testing.T) (pages []page) {
+	t.Helper()
+	root := testkit.Root(t)
+	paths, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
+	for _, path := range append(paths, filepath.Join(root, "README.md")) {
+		text := testkit.Read(t, path)
+		p := page{path: path, prose: fenced.ReplaceAllString(text, "")}
+		for _, match := range fenced.FindAllStringSubmatch(text, -1) {
+			p.blocks = append(p.blocks, block{match[1], match[2]})
+		}
+		pages = append(pages, p)
+	}
+	return pages
+}
+
+func (p page) String() string { return filepath.Base(p.path) }
+
+func captures(pattern *regexp.Regexp, text string) (found []string) {
+	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
+		found = append(found, match[1])
+	}
+	return found
+}
+
+func TestDocsLinksLeadSomewhere(t *testing.T) {
+	link, punctuation := regexp.MustCompile(`\]\(([^)]+)\)`), regexp.MustCompile(`[^\pL\pN _-]`)
+	pages, anchors, linked := manual(t), map[string]bool{}, map[string]bool{}
+	for _, p := range pages {
+		for _, title := range captures(heading, p.prose) {
+			anchors[p.path+"#"+strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(title), ""), " ", "-")] = true
+		}
+	}
+	for _, p := range pages {
+		for _, target := range captures(link, codeSpan.ReplaceAllString(p.prose, "")) {
+			file, anchor, _ := strings.Cut(target, "#")
+			path := p.path
+			if file != "" {
+				path = filepath.Join(filepath.Dir(p.path), file)
+			}
+			if _, err := os.Stat(path); !strings.Contains(file, "://") && (err != nil || anchor != "" && !anchors[path+"#"+anchor]) {
+				t.Errorf("%v: there is no %s", p, target)
+			}
+			linked[path] = linked[path] || p.String() == "README.md"
+		}
+	}
+	for _, p := range pages[:len(pages)-1] {
+		if !linked[p.path] {
+			t.Errorf("the README does not lead to %v", p)
+		}
+	}
+}
+
+func flagsOf(node *kong.Node) (names []string) {
+	for _, f := range node.Flags {
+		if names = append(names, "--"+f.Name); f.Short != 0 {
+			names = append(names, "-"+string(f.Short))
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// A heading "Flags of" names commands, and the first column of its table their flags.
+func TestDocsHaveEveryFlagOfEveryCommand(t *testing.T) {
+	text, listed := testkit.Read(t, filepath.Join(testkit.Root(t), "docs", "viewer.md")), map[string][]string{}
+	for _, section := range strings.Split(text, "\n## ") {
+		title, body, _ := strings.Cut(section, "\n")
+		if !strings.HasPrefix(title, "Flags of ") {
+			continue
+		}
+		cells := strings.Join(captures(regexp.MustCompile(`(?m)^\|(.*?)\|`), body), " ")
+		for _, command := range captures(codeSpan, title) {
+			listed[command] = append(listed[command], captures(flagWord, strings.Join(captures(codeSpan, cells), " "))...)
+		}
+	}
+	root := grammar(new(commands)).Model.Node
+	for _, command := range append([]*kong.Node{root}, root.Children...) {
+		if got := slices.Compact(slices.Sorted(slices.Values(listed[command.Name]))); !slices.Equal(got, flagsOf(command)) {
+			t.Errorf("%s has\n%v, but viewer.md lists\n%v", command.Name, flagsOf(command), got)
+		}
+		if command != root && !strings.Contains(text, "| `viewer "+command.Name) {
+			t.Errorf("viewer.md does not list the command %s", command.Name)
+		}
+	}
+}
+
+// othersFlags are those that the manual names of other programs.
+var othersFlags = []string{"--uninitialized", "-g"}
+
+// Code within a sentence is not run, but the flags, files, tests and variables that it names must exist.
+func TestDocsNameWhatExists(t *testing.T) {
+	root, model := testkit.Root(t), grammar(new(commands)).Model.Node
+	var code strings.Builder
+	testkit.Must(t, filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
+		if slices.Contains([]string{".go", ".c", ".h"}, filepath.Ext(path)) {
+			code.WriteString(testkit.Read(t, path))
+		}
+		return err
+	}))
+	identifier := regexp.MustCompile(`\b(Test[A-Z]\w+|KERNELSCOPE_[A-Z_]+)`)
+	file := regexp.MustCompile(`(?:^| |\./)((?:app|assets|cmd|compute|docs|examples|internal|interop|kernels|packaging|render|scripts|shaders|ui)/[\w./-]*\w)`)
+	for _, p := range manual(t) {
+		for _, span := range captures(codeSpan, p.prose) {
+			var missing []string
+			words := strings.Fields(strings.TrimPrefix(span, "viewer "))
+			var flags []string
+			for _, command := range model.Children {
+				if len(words) > 0 && (words[0] == command.Name || words[0][0] == '-') {
+					flags = slices.Concat(flags, flagsOf(command), flagsOf(model), othersFlags)
+				}
+			}
+			for _, flag := range captures(flagWord, span) {
+				if flags != nil && !slices.Contains(flags, flag) {
+					missing = append(missing, flag)
+				}
+			}
+			for _, name := range captures(identifier, span) {
+				if !strings.Contains(code.String(), name) {
+					missing = append(missing, name)
+				}
+			}
+			for _, name := range captures(file, span) {
+				if _, err := os.Stat(filepath.Join(root, name)); err != nil {
+					missing = append(missing, name)
+				}
+			}
+			if missing != nil {
+				t.Errorf("%v: `%s`: there is no %s", p, span, strings.Join(missing, " or "))
+			}
+		}
+	}
+}
