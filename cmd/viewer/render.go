@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/kernelscope/app"
@@ -32,6 +33,9 @@ type renderCommand struct {
 }
 
 func (c *renderCommand) Validate() error {
+	if strings.HasPrefix(c.Trace, "--") {
+		return fmt.Errorf("--trace takes a file's name, and %s looks like a flag; for a file of that name write ./%[1]s", c.Trace)
+	}
 	rest, err := takePipelineFile(new(app.Pipeline), c.Files)
 	if len(rest) > 0 && len(c.Each) == 0 {
 		return fmt.Errorf("%s is not a .toml pipeline file; a picture goes after -i and a kernel after -k", rest[0])
@@ -45,7 +49,7 @@ func (c *renderCommand) Run(s *session) error {
 	}
 	bar := newProgress("frames")
 	job := app.RenderJob{
-		Pipeline: c.Pipeline.pipeline(c.FPS), Output: frames.Pattern(c.Output[0]), Depth: c.Depth.Format,
+		Pipeline: c.Pipeline.pipeline(c.FPS), Output: frames.Typed(c.Output[0]), Depth: c.Depth.Format,
 		Alpha:  map[string]video.Alpha{"keep": video.AlphaKeep, "drop": video.AlphaDrop}[c.Alpha],
 		Frames: c.Frames.Range, Whole: !c.Frames.given, Counted: c.Frames.counted, SkipExisting: c.SkipExisting,
 		Route: c.Route.options(), Files: &s.files, Progress: bar.show, Opened: sayRoute,
@@ -59,7 +63,7 @@ func (c *renderCommand) Run(s *session) error {
 	expanded, _ := takePipelineFile(&job.Pipeline, c.Files) // what the shell has made of a glob that was not quoted
 	job.Each = slices.Concat(c.Each, expanded)
 	for _, output := range c.Output[1:] {
-		job.More = append(job.More, frames.Pattern(output))
+		job.More = append(job.More, frames.Typed(output))
 	}
 	report, err := app.Render(s.ctx, job)
 	if bar.clear(); err != nil {

@@ -39,7 +39,7 @@ func expand(pattern string) (paths []string, err error) {
 	info, err := os.Stat(pattern)
 	switch {
 	case err != nil:
-		paths, err = filepath.Glob(pattern)
+		paths, err = glob(pattern)
 	case !info.IsDir():
 		return []string{pattern}, nil
 	default:
@@ -55,6 +55,19 @@ func expand(pattern string) (paths []string, err error) {
 	return slices.DeleteFunc(paths, func(path string) bool {
 		return files.IsSpecial(path) || filepath.Base(path)[0] == '.' && filepath.Base(pattern)[0] != '.'
 	}), err
+}
+
+var globMarks = strings.NewReplacer(`\`, `\\`, "[", `\[`, "*", `\*`, "?", `\?`)
+
+// glob takes a folder such as "Trip [2024]" for its very name, if the pattern matches nothing otherwise.
+func glob(pattern string) ([]string, error) {
+	paths, err := filepath.Glob(pattern)
+	for end := strings.LastIndexByte(pattern, '/'); len(paths) == 0 && end > 0; end = strings.LastIndexByte(pattern[:end], '/') {
+		if files.IsFolder(pattern[:end]) {
+			return filepath.Glob(globMarks.Replace(pattern[:end]) + pattern[end:])
+		}
+	}
+	return paths, err
 }
 
 // Output is a name that may hold a frame's number and, for one file of many, {name} and {ext}.

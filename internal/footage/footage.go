@@ -22,6 +22,7 @@ type Source struct {
 	Clip   *video.Clip // nil unless it is a video
 	Data   bool        // its values are not colours
 
+	pattern frames.Pattern
 	numbers *frames.Range // of a sequence's files
 }
 
@@ -29,9 +30,9 @@ type Source struct {
 func Open(ctx context.Context, path string, data bool) (*Source, error) {
 	s := &Source{Path: path, Data: data}
 	info, err := os.Stat(path)
-	if pattern := frames.Pattern(path); err != nil && pattern.Numbered() {
+	if pattern := frames.Typed(path); err != nil && pattern.Numbered() {
 		numbers, err := pattern.Existing()
-		s.numbers, s.Frames = &numbers, numbers.Count()
+		s.pattern, s.numbers, s.Frames = pattern, &numbers, numbers.Count()
 		return s, err
 	}
 	if err == nil && info.Mode()&os.ModeNamedPipe != 0 {
@@ -67,7 +68,7 @@ func (s *Source) file(frame int) string {
 	if s.numbers == nil {
 		return s.Path
 	}
-	return frames.Pattern(s.Path).Name(s.numbers.First + frame)
+	return s.pattern.Name(s.numbers.First + frame)
 }
 
 // Decode reads a frame of a still or a sequence. It is safe on many goroutines at once.

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"example.com/kernelscope/internal/files"
 )
 
 const maxFrame = 1<<31 - 1 // kernels get the number as an int
@@ -33,10 +35,13 @@ func ParseRange(text string) (Range, error) {
 }
 
 // Pattern is a file name that may hold one frame number, as %d or %04d. In such a name %% is a
-// per cent sign; any other name is taken as it is.
+// per cent sign; any other name is taken as it is, but for a folder that Typed has made text.
 type Pattern string
 
-var directive = regexp.MustCompile(`%%|%0?[1-9]?d`)
+var (
+	directive     = regexp.MustCompile(`%%|%0?[1-9]?d`)
+	escapedNumber = regexp.MustCompile(`%%0?[1-9]?d`)
+)
 
 // Numbered reports whether each frame gets a name of its own.
 func (p Pattern) Numbered() bool {
@@ -51,6 +56,9 @@ func (p Pattern) Numbered() bool {
 // Name is the file of one frame.
 func (p Pattern) Name(frame int) string {
 	if !p.Numbered() {
+		if folder, name := filepath.Split(string(p)); escapedNumber.MatchString(folder) {
+			return strings.ReplaceAll(folder, "%%", "%") + name
+		}
 		return string(p)
 	}
 	return directive.ReplaceAllStringFunc(string(p), func(d string) string {
@@ -60,6 +68,16 @@ func (p Pattern) Name(frame int) string {
 		width, _ := strconv.Atoi(d[1 : len(d)-1])
 		return fmt.Sprintf("%0*d", width, frame)
 	})
+}
+
+// Typed is the pattern for a name from the user. A folder that is there under its very name, such as 50%done, holds no number.
+func Typed(path string) Pattern {
+	for end := strings.LastIndexByte(path, '/'); end > 0; end = strings.LastIndexByte(path[:end], '/') {
+		if folder := path[:end]; escapedNumber.MatchString(Literal(folder)) && files.IsFolder(folder) {
+			return Pattern(Literal(folder) + path[end:])
+		}
+	}
+	return Pattern(path)
 }
 
 // Literal is the part of a pattern that stands for that very text.

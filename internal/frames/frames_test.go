@@ -46,6 +46,21 @@ func TestNames(t *testing.T) {
 	}
 }
 
+func TestAFolderThatIsThereHoldsNoNumber(t *testing.T) {
+	dir := t.TempDir()
+	for _, folder := range []string{"/50%done", "/50%done/1%%d"} {
+		testkit.Must(t, os.Mkdir(dir+folder, 0o755))
+	}
+	for typed, want := range map[string]string{
+		"/50%done/a%%.png": "/50%done/a%%.png", "/50%done/%d.png": "/50%done/7.png", "/50%%done/%d.png": "/50%done/7.png",
+		"/50%done/1%%d/a.png": "/50%done/1%%d/a.png", "/50%done/take%d/a.png": "/50%done/take7/a.png",
+	} {
+		if got := Typed(dir + typed).Name(7); got != dir+want {
+			t.Errorf("%s gave %s", typed, got)
+		}
+	}
+}
+
 func TestExistingFindsAnyUnbrokenRun(t *testing.T) {
 	base := t.TempDir()
 	rapid.Check(t, func(r *rapid.T) {

@@ -41,7 +41,7 @@ func (o Options) load(path string, given []File) (*Source, error) {
 }
 
 var (
-	includeLine = regexp.MustCompile(`^\s*#\s*include\b\s*(?:["<]([^">]+)[">](.*))?`)
+	includeLine = regexp.MustCompile(`^\s*#\s*include\b\s*(?:(?:"([^"]+)"|<([^>]+)>)(.*))?`)
 	pragmaOnce  = regexp.MustCompile(`^\s*#\s*pragma\s+once\b`)
 	branchLine  = regexp.MustCompile(`^\s*#\s*(else|elif|endif)\b`)
 	headerMacro = regexp.MustCompile(`^\s*#\s*define\s+(\w+)\s+(["<][^">]+[">])`)
@@ -85,12 +85,12 @@ func (l *loader) expand(path string) error {
 		case live && includeLine.MatchString(line):
 			line = l.spellOut(line)
 			match := includeLine.FindStringSubmatch(line)
-			found, err := l.include(l.source.Files[index], i+1, match[1])
+			found, err := l.include(l.source.Files[index], i+1, match[1]+match[2])
 			if err != nil {
 				return err
 			}
 			if found {
-				line, included = lineMarker(i+1, index)+match[2], true
+				line, included = lineMarker(i+1, index)+match[3], true
 			}
 			l.source.Incomplete = l.source.Incomplete || !found
 		}

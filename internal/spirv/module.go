@@ -59,11 +59,12 @@ type target struct {
 
 // Module is a parsed module.
 type Module struct {
-	Version   string // such as 1.0
-	Entries   []Entry
-	Variables []Instruction // outside functions
-	Strings   []string
-	Source    string // the text that it was compiled from, if it carries that
+	Version     string // such as 1.0
+	AddressBits int    // 32 or 64; 0 for a shader, which has no addresses
+	Entries     []Entry
+	Variables   []Instruction // outside functions
+	Strings     []string
+	Source      string // the text that it was compiled from, if it carries that
 
 	definitions map[ID]Instruction // of types, constants and variables
 	functions   map[ID][]Instruction
@@ -115,6 +116,8 @@ func Parse(data []byte) (*Module, error) {
 func (m *Module) note(in Instruction) {
 	whole, member := target{in.Word(0), Whole}, target{in.Word(0), int(in.Word(1))}
 	switch op := in.Op; {
+	case op == opMemoryModel && in.Word(0) <= 2:
+		m.AddressBits = 32 * int(in.Word(0))
 	case op == opEntryPoint:
 		m.Entries = append(m.Entries, Entry{Name: in.Text(2), Model: Model(in.Word(0)), Function: in.Word(1)})
 	case op == opExecutionMode && in.Word(1) == modeLocalSize:

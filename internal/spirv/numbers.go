@@ -27,6 +27,7 @@ const (
 	opMemberName             Op = 6
 	opString                 Op = 7
 	opLine                   Op = 8
+	opMemoryModel            Op = 14
 	opEntryPoint             Op = 15
 	opExecutionMode          Op = 16
 	opTypePipe               Op = 38
