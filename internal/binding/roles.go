@@ -60,6 +60,9 @@ func chosen(param signature.Param, tag signature.Tag) (Arg, error) {
 	if roles := rolesFor(param.Type); arg.Role != "" && !slices.Contains(roles, arg.Role) {
 		return arg, fmt.Errorf("%s (%v) cannot be %q; it can be one of %v", param.Name, param.Type, arg.Role, roles)
 	}
+	if arg.Role == progress && !param.Type.Floating() {
+		return arg, fmt.Errorf("%s is %v, and progress is a fraction from 1 to 0", param.Name, param.Type)
+	}
 	if arg.Role == progress {
 		arg.Role, arg.fades = Setting, true
 	}
