@@ -50,42 +50,26 @@ var choices = map[string][]string{
 }
 
 func complete(root *kong.Node, words []string) offer {
-	before, typed := words[:len(words)-1], words[len(words)-1]
-	command := root.DefaultCmd
-	if len(before) > 0 {
-		if i := slices.IndexFunc(root.Children, func(c *kong.Node) bool { return c.Name == before[0] }); i >= 0 {
-			command, before = root.Children[i], before[1:]
-		}
-	}
-	flags := slices.Concat(command.Flags, root.Flags)
-	taking := func(word string) *kong.Flag {
-		for _, f := range flags {
-			if !f.IsBool() && (word == "--"+f.Name || word == "-"+string(f.Short)) {
-				return f
-			}
-		}
-		return nil
-	}
-	var awaited *kong.Flag
+	typed := words[len(words)-1]
+	r, before := startReading(root, words[:len(words)-1])
 	for _, word := range before {
-		if command.Name == "watch" && awaited == nil && !strings.HasPrefix(word, "-") {
-			return offer{shellAdds: "files"} // the watched program's own arguments
-		}
-		awaited = taking(word)
+		r.take(word)
 	}
 	name, value, joined := strings.Cut(typed, "=")
 	switch {
-	case slices.Contains(before, "--"): // no flag follows
-	case joined && taking(name) != nil:
-		return values(taking(name)).starting(value)
+	case r.program:
+		return offer{shellAdds: "files"}
+	case r.dashes: // no flag follows
+	case joined && r.flag(name) != nil:
+		return values(r.flag(name)).starting(value)
 	case strings.HasPrefix(typed, "-"):
-		return flagNames(flags).starting(typed)
-	case awaited != nil:
-		return values(awaited).starting(typed)
+		return flagNames(r.flags).starting(typed)
+	case r.awaited != nil:
+		return values(r.awaited).starting(typed)
 	case len(words) == 1:
 		return commandNames(root).starting(typed)
 	}
-	return arguments(command).starting(typed)
+	return arguments(r.command).starting(typed)
 }
 
 func (o offer) starting(typed string) offer {

@@ -89,7 +89,7 @@ func run(args []string, board *child.Board) int {
 		fmt.Print(complete(parser.Model.Node, args[1:]))
 		return 0
 	}
-	command, err := parser.Parse(args)
+	command, err := parser.Parse(joinDashed(parser.Model.Node, args))
 	if err != nil {
 		say("%v; see viewer --help", err)
 		return exitUsage
