@@ -23,6 +23,7 @@ var notRun = map[string]string{
 	"./install":                           "it installs packages; scripts/bare tries it",
 	"sudo apt install":                    "it installs a package; scripts/bare tries it",
 	"scripts/":                            "it installs packages, or needs root or a GPU",
+	"go test":                             "it fuzzes or measures for minutes",
 	"go mod edit":                         "interop/bridge builds its examples as such modules",
 	"clang -c -target spir64":             "Debian's PoCL takes no SPIR-V",
 	"llvm-spirv":                          "Debian's PoCL takes no SPIR-V",
