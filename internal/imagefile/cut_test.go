@@ -1,0 +1,41 @@
+package imagefile
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/testkit"
+)
+
+// layouts returns small files in each compression, in tiles, with levels, and in several scans.
+func layouts(t *testing.T) []string {
+	dir := t.TempDir()
+	testkit.Must(t, Write(dir+"/in.png", pixel.Pattern(pixel.Size{W: 24, H: 18}, pixel.RGBA8, 0)))
+	line := "in.png --compression lzw -o lzw.tif --compression packbits -o packbits.tif --attrib jpeg:progressive 1 -o progressive.jpg -d half"
+	for method := range strings.FieldsSeq("none rle zips piz pxr24 b44a dwaa") {
+		line += " --compression " + method + " -o " + method + ".exr"
+	}
+	line += " --tile 16 16 --compression zip -o tiles.exr -o tiles.tif -otex levels.exr"
+	testkit.Run(t, dir, "oiiotool", strings.Fields(line)...)
+	paths, err := filepath.Glob(dir + "/*")
+	testkit.Must(t, err)
+	return paths
+}
+
+func TestCutsInEveryLayoutAreRefused(t *testing.T) {
+	mustBeQuiet(t)
+	files := map[string][]byte{"a TIFF whose tags come first": greyTIFF(8, 1, make([]byte, 8*8*4))}
+	for _, path := range layouts(t) {
+		files[filepath.Base(path)] = contents(t, path)
+	}
+	for name, file := range files {
+		whole := decoded(t, Reader{}, file)
+		for at := len(file) - 1; at >= 0; at -= 1 + min((len(file)-at)/16, 22) {
+			if m, err := Decode(file[:at]); err == nil && (at < len(file)-2 || string(m.Pix) != string(whole.Pix)) { // a JPEG's end marker holds no pixels
+				t.Fatalf("%s was read though cut at %d of %d", name, at, len(file))
+			}
+		}
+	}
+}
