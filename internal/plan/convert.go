@@ -15,8 +15,7 @@ type Conversion struct {
 	Transfer Transfer
 }
 
-// Kernel is its name.
-func (c Conversion) Kernel() string {
+func (c Conversion) kernel() string {
 	if c.Transfer != Unchanged {
 		return fmt.Sprintf("%s_to_%s_%s", c.From, c.Transfer, c.To)
 	}
@@ -25,7 +24,7 @@ func (c Conversion) Kernel() string {
 
 // Text is the line that follows the parts.
 func (c Conversion) Text() string {
-	return fmt.Sprintf("CONVERSION(%s, %s, %s, %s)\n", c.Kernel(), c.From, c.To, cmp.Or(c.Transfer, "unchanged"))
+	return fmt.Sprintf("CONVERSION(%s, %s, %s, %s)\n", c.kernel(), c.From, c.To, cmp.Or(c.Transfer, "unchanged"))
 }
 
 var bufferFamilies = map[pixel.Type]string{
@@ -67,6 +66,19 @@ func (p *planner) conversion(from, to int, transfer Transfer) Step {
 	return p.converting(c, Arg{Index: from, Type: signature.Type{Const: true}}, a, to, b)
 }
 
+// convertSharedCopies plans again the copies of RGBA8 images that a later shader has made GL's.
+// OpenCL may see those as BGRA, and copies only between images of one format.
+func (p *planner) convertSharedCopies() {
+	for _, stage := range p.plan.Stages {
+		for i, old := range stage.Steps {
+			if old.Copy != nil && isTexture(p.layout(old.Copy[0])) && p.layout(old.Copy[0]).Format == pixel.RGBA8 {
+				stage.Steps[i] = p.conversion(old.Copy[0], old.Copy[1], Unchanged)
+				stage.Steps[i].Task, stage.Steps[i].Every = old.Task, old.Every
+			}
+		}
+	}
+}
+
 // filling writes a resource from one of the sources that read nothing. Geometry counts as floats.
 func (p *planner) filling(source string, resource int) Step {
 	layout := p.layout(resource)
@@ -94,7 +106,7 @@ func (p *planner) converting(c Conversion, source Arg, from Layout, target int, 
 		p.plan.Conversions = append(p.plan.Conversions, c)
 	}
 	step := Step{
-		Node: Converter - slices.Index(p.plan.Conversions, c), Kernel: c.Kernel(), Dims: 2, Global: [2]int{to.Size.W, to.Size.H},
+		Node: Converter - slices.Index(p.plan.Conversions, c), Kernel: c.kernel(), Dims: 2, Global: [2]int{to.Size.W, to.Size.H},
 		Args: []Arg{
 			source, {Index: target}, constant(to.Size.W), constant(to.Size.H), constant(from.Size.W), constant(from.Size.H),
 			constant(to.Border.W), constant(to.Border.H), constant(from.channels()), constant(to.channels()), constant(from.white()), constant(to.white()),

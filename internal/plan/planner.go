@@ -42,6 +42,7 @@ func Make(r Request) (*Plan, error) {
 	}
 	p.addTargets()
 	p.plan.Stages = slices.DeleteFunc(p.plan.Stages, func(s Stage) bool { return len(s.Steps)+len(s.Shaders) == 0 })
+	p.convertSharedCopies()
 	p.markUses()
 	for _, t := range p.plan.Tasks {
 		p.plan.Animated, p.plan.Stateful, p.plan.Pointed = p.plan.Animated || t.Clocked, p.plan.Stateful || t.Carried, p.plan.Pointed || t.Pointed

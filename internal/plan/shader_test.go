@@ -86,3 +86,19 @@ func TestShadersWorkOnTheKernelsOwnMemory(t *testing.T) {
 		t.Errorf("there are %d conversions, and by stage %v shaders, in\n%+v", len(p.Conversions), shaders, p)
 	}
 }
+
+// OpenCL may see a shared RGBA8 image as BGRA, and copies only between images of one format.
+func TestWhatAShaderReadsIsNeverCopiedPlainly(t *testing.T) {
+	r := request(t, "filter filter")
+	split, err := binding.Bind("g", graphShaders, "split")
+	testkit.Must(t, err)
+	r.Nodes[1].Wires = []Wire{{Node: 0, Previous: true}}
+	r.Nodes = append(r.Nodes, Node{Node: split, ID: 2, Wires: []Wire{{Node: 0}, {Node: 1}}})
+	r.Format, r.Size, r.Targets[0].Wire.Node = pixel.RGBA8, pixel.Size{W: 4, H: 4}, 2
+	p := mustMake(t, r)
+	for _, step := range p.Stages[0].Steps {
+		if step.Copy != nil && (p.Resources[step.Copy[0]].GL || p.Resources[step.Copy[1]].GL) {
+			t.Errorf("%s is copied to %s", p.Resources[step.Copy[0]].Name, p.Resources[step.Copy[1]].Name)
+		}
+	}
+}
