@@ -17,6 +17,10 @@ func (c *Context) buildIL(src *source.Source) (cl.Program, error) {
 	if err != nil {
 		return cl.Program{}, fmt.Errorf("%s: %w", src.Name(), err)
 	}
+	if bits := c.Device.AddressBits(); m.AddressBits != bits {
+		return cl.Program{}, fmt.Errorf("%s has addresses of %d bits, and %s has %d; compile it with -target %s",
+			src.Name(), m.AddressBits, c.Device.Name, bits, map[int]string{32: "spir", 64: "spir64"}[bits])
+	}
 	if err := takesIL(c.Device.Name, c.Device.ILVersions(), m.Version); err != nil {
 		return cl.Program{}, fmt.Errorf("%s is an OpenCL kernel in SPIR-V %s, and %w", src.Name(), m.Version, err)
 	}

@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
 	"testing"
@@ -16,6 +17,15 @@ func TestILVersionsAreHeldToTheDevices(t *testing.T) {
 	testkit.Must(t, takesIL("dev", "SPIR-V_1.0 SPIR-V_1.2 ", "1.1"))
 	testkit.Refused(t, takesIL("dev", "SPIR-V_1.0 SPIR-V_1.2 ", "1.4"), "dev takes only SPIR-V_1.0 SPIR-V_1.2;")
 	testkit.Refused(t, takesIL("dev", "", "1.0"), "dev takes no SPIR-V")
+}
+
+func TestModuleOfAnotherAddressWidthIsRefused(t *testing.T) {
+	src, err := source.Options{}.Load(filepath.Join(testkit.Root(t), "app", "testdata", "shaders", "kernels.spv"))
+	testkit.Must(t, err)
+	const physical64 = "\x0e\x00\x03\x00\x02" // the start of OpMemoryModel
+	src.Module = bytes.Replace(src.Module, []byte(physical64), []byte(physical64[:4]+"\x01"), 1)
+	_, err = open(t).Build(src)
+	testkit.Refused(t, err, "kernels.spv has addresses of 32 bits", "has 64", "-target spir64")
 }
 
 // The driver's account of the source is the reference for what is read from the module.

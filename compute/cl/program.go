@@ -49,6 +49,9 @@ func (c Context) BuildBinary(d Device, binary []byte, options string) (p Program
 // ILVersions is what the device says that BuildIL takes, such as "SPIR-V_1.0". It may be empty.
 func (d Device) ILVersions() string { return infoString(d.ask(C.CL_DEVICE_IL_VERSION)) }
 
+// AddressBits is the width of the device's pointers, which a module for BuildIL must have too.
+func (d Device) AddressBits() int { return int(info[C.cl_uint](d.ask(C.CL_DEVICE_ADDRESS_BITS))) }
+
 // BuildIL compiles a module in an intermediate language. A driver older than OpenCL 2.1 may crash in it.
 func (c Context) BuildIL(d Device, il []byte) (p Program, log string, err error) {
 	f := d.Platform.find("clCreateProgramWithILKHR")
