@@ -66,6 +66,15 @@ func (c *Context) CanImport() error {
 	return nil
 }
 
+// taking makes a call that takes a descriptor. An earlier error would pass for its failure, and the descriptor be closed twice.
+func taking(operation string, call func()) error {
+	if err := check(operation); err != nil {
+		return err
+	}
+	call()
+	return check(operation)
+}
+
 // Memory is another API's allocation. Its textures and buffers are closed before it.
 type Memory struct{ name C.GLuint }
 
@@ -75,8 +84,8 @@ func ImportMemory(fd, bytes int, dedicated bool) (*Memory, error) {
 	if dedicated {
 		C.dedicate(findExternal("MemoryObjectParameteriv"), m.name)
 	}
-	C.import_memory(findExternal("ImportMemoryFd"), m.name, C.GLuint64(bytes), C.int(fd))
-	if err := check("import memory"); err != nil {
+	err := taking("import memory", func() { C.import_memory(findExternal("ImportMemoryFd"), m.name, C.GLuint64(bytes), C.int(fd)) })
+	if err != nil {
 		m.Close()
 		return nil, err
 	}
@@ -123,8 +132,7 @@ type Semaphore struct {
 // ImportSemaphore takes the descriptor if it succeeds.
 func ImportSemaphore(fd int) (*Semaphore, error) {
 	s := &Semaphore{name: C.make_name(findExternal("GenSemaphores")), signal: findExternal("SignalSemaphore"), wait: findExternal("WaitSemaphore")}
-	C.import_semaphore(findExternal("ImportSemaphoreFd"), s.name, C.int(fd))
-	if err := check("import a semaphore"); err != nil {
+	if err := taking("import a semaphore", func() { C.import_semaphore(findExternal("ImportSemaphoreFd"), s.name, C.int(fd)) }); err != nil {
 		s.Close()
 		return nil, err
 	}
