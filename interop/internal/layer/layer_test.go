@@ -103,6 +103,27 @@ func TestUseOutOfTurnFails(t *testing.T) {
 	fails(t, "a launch after the release", launch(), invalidOperation)
 }
 
+func TestLevelsAreCountedAsGLDoes(t *testing.T) {
+	const invalidLevel = -62
+	c := open(t)
+	from := func(name uint32, level int) error {
+		mem, err := c.CL.FromGLLevel(name, gl.TEXTURE_2D, level, cl.ReadWrite)
+		mem.Close()
+		return err
+	}
+	immutable, _ := share(t, c)
+	fails(t, "a level past an immutable texture's", from(immutable.Name(), 1), invalidLevel)
+
+	var name uint32
+	gl.GenTextures(1, &name)
+	gl.BindTexture(gl.TEXTURE_2D, name)
+	gl.TexImage2D(gl.TEXTURE_2D, 1, gl.RGBA8, 1, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, nil)
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, 1)
+	testkit.Must(t, from(name, 1))
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAX_LEVEL, 0)
+	fails(t, "a top level below the base", from(name, 1), invalidGLObject)
+}
+
 func TestBadObjectsAreRefused(t *testing.T) {
 	c := open(t)
 	from := func(c *compute.Context, name uint32, access cl.Access) error {

@@ -83,12 +83,21 @@ static void check_level(description *d, const target_info *t, GLint level, stora
 }
 
 static void check_texture(description *d, const target_info *t, GLint level) {
-    GLint base = texture_value(t, GL_TEXTURE_BASE_LEVEL), limit = texture_value(t, GL_TEXTURE_MAX_LEVEL), last = base;
+    GLint base = texture_value(t, GL_TEXTURE_BASE_LEVEL), limit = texture_value(t, GL_TEXTURE_MAX_LEVEL);
+    bool immutable = texture_value(t, GL_TEXTURE_IMMUTABLE_FORMAT);
+    if (immutable) { // both are clamped to the levels that it has
+        GLint top = texture_value(t, GL_TEXTURE_IMMUTABLE_LEVELS) - 1;
+        if (top >= 0 && base > top) base = top;
+        if (top >= 0 && limit > top) limit = top;
+    }
+    GLint last = base;
     GLint min = texture_value(t, GL_TEXTURE_MIN_FILTER), mag = texture_value(t, GL_TEXTURE_MAG_FILTER);
     storage size = level_storage(t->target, base);
     if (!size.width) return blame(d, incomplete, "its base level, %d, has no storage", base);
     check_level(d, t, base, size, 0);
-    bool mipmapped = min != GL_NEAREST && min != GL_LINEAR && !texture_value(t, GL_TEXTURE_IMMUTABLE_FORMAT);
+    bool mipmapped = min != GL_NEAREST && min != GL_LINEAR && !immutable;
+    if (mipmapped && base > limit)
+        blame(d, incomplete, "GL_TEXTURE_MIN_FILTER is %s, which needs mipmaps, but GL_TEXTURE_MAX_LEVEL is below the base level", filter_name(min));
     while (last < limit && t->target != GL_TEXTURE_RECTANGLE && halve(t->target, &size)) {
         last++;
         if (mipmapped) check_level(d, t, last, size, min);
