@@ -35,6 +35,8 @@ func (c *Context) Close() {
 type Sampler struct{ id C.cl_sampler }
 
 // NewSampler makes a sampler with pixel coordinates, clamping to the edge and no filtering.
+//
+// Deprecated: it is NewSamplerFor of the zero value.
 func (c Context) NewSampler() (Sampler, error) { return c.NewSamplerFor(pixel.Sampling{}) }
 
 var addressModes = [...]C.cl_addressing_mode{

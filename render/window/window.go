@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"sync"
-	"time"
 	"unsafe"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -93,86 +92,8 @@ func start() error {
 	return nil
 }
 
-// firstSize is 1440x840 at the display's scale, or what fits.
-func firstSize() pixel.Size {
-	scale := displayScale()
-	return fitting(pixel.Size{W: int(1440 * scale), H: int(840 * scale)})
-}
-
-func fitting(size pixel.Size) pixel.Size {
-	if monitor := glfw.GetPrimaryMonitor(); monitor != nil {
-		_, _, w, h := monitor.GetWorkarea()
-		size = pixel.Size{W: min(size.W, w), H: min(size.H, h)}
-	}
-	return pixel.Size{W: max(size.W, leastSize.W), H: max(size.H, leastSize.H)}
-}
-
-var leastSize = pixel.Size{W: 320, H: 240}
-
-// displayScale is the desktop's, or 2 on a 4K screen whose desktop names none.
-func displayScale() float32 {
-	monitor := glfw.GetPrimaryMonitor()
-	if monitor == nil {
-		return 1
-	}
-	scale, _ := monitor.GetContentScale()
-	if _, _, _, h := monitor.GetWorkarea(); scale == 1 && h >= 2000 {
-		return 2
-	}
-	return scale
-}
-
-// countEvents sets the callbacks that a user interface will chain its own to.
-func (w *Window) countEvents() {
-	n := w.native
-	n.SetCursorPosCallback(func(*glfw.Window, float64, float64) { w.events = max(w.events, 1) })
-	n.SetCursorEnterCallback(func(*glfw.Window, bool) { w.events++ })
-	n.SetMouseButtonCallback(func(*glfw.Window, glfw.MouseButton, glfw.Action, glfw.ModifierKey) { w.events++ })
-	n.SetScrollCallback(func(*glfw.Window, float64, float64) { w.events++ })
-	n.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
-		modifier := key >= glfw.KeyLeftShift && key <= glfw.KeyRightSuper
-		if w.events++; w.beforeKey != nil && (modifier || key >= glfw.KeyEscape && action == glfw.Press) {
-			w.beforeKey()
-		}
-	})
-	n.SetCharCallback(func(*glfw.Window, rune) { w.events++ })
-	n.SetFocusCallback(func(*glfw.Window, bool) { w.events++ })
-	n.SetFramebufferSizeCallback(func(_ *glfw.Window, width, height int) {
-		w.events, w.size = w.events+1, pixel.Size{W: width, H: height}
-	})
-	n.SetDropCallback(func(_ *glfw.Window, paths []string) { w.events, w.dropped = w.events+1, append(w.dropped, paths...) })
-	n.SetRefreshCallback(func(*glfw.Window) { w.events++ })
-}
-
-// BeforeControlKey has call run before the interface hears of a modifier, or of the press of a key that types nothing.
-func (w *Window) BeforeControlKey(call func()) { w.beforeKey = call }
-
 // Show puts the window on the screen.
 func (w *Window) Show() { w.native.Show() }
-
-// Wait sleeps until an event, a Wake or the timeout, which is endless if negative.
-// It returns how many of the events call for drawing.
-func (w *Window) Wait(timeout time.Duration) (events int) {
-	switch {
-	case timeout < 0:
-		glfw.WaitEvents()
-	case timeout == 0:
-		glfw.PollEvents()
-	default:
-		glfw.WaitEventsTimeout(timeout.Seconds())
-	}
-	events, w.events = w.events, 0
-	return events
-}
-
-// Wake ends a Wait, from any goroutine.
-func (w *Window) Wake() {
-	w.lock.Lock()
-	defer w.lock.Unlock()
-	if !w.closed {
-		glfw.PostEmptyEvent()
-	}
-}
 
 // Size is the framebuffer's size in pixels.
 func (w *Window) Size() pixel.Size { return w.size }
@@ -189,12 +110,6 @@ func (w *Window) Resize(size pixel.Size) {
 
 // SetTitle changes the title.
 func (w *Window) SetTitle(title string) { w.native.SetTitle(title) }
-
-// Dropped returns the files that have been dropped on the window since the last call.
-func (w *Window) Dropped() (paths []string) {
-	paths, w.dropped = w.dropped, nil
-	return paths
-}
 
 // Handle is the native GLFWwindow.
 func (w *Window) Handle() unsafe.Pointer { return w.native.Handle() }
