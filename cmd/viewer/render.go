@@ -6,7 +6,6 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/kernelscope/app"
@@ -33,9 +32,6 @@ type renderCommand struct {
 }
 
 func (c *renderCommand) Validate() error {
-	if strings.HasPrefix(c.Trace, "--") {
-		return fmt.Errorf("--trace takes a file's name, and %s looks like a flag; for a file of that name write ./%[1]s", c.Trace)
-	}
 	rest, err := takePipelineFile(new(app.Pipeline), c.Files)
 	if len(rest) > 0 && len(c.Each) == 0 {
 		return fmt.Errorf("%s is not a .toml pipeline file; a picture goes after -i and a kernel after -k", rest[0])
