@@ -4,9 +4,27 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"math"
+	"os"
 )
+
+// checkLength refuses a file that is too short for what it says of itself, before any frame is decoded.
+func (c *Clip) checkLength(f *os.File, format pixelFormat) error {
+	// Codecs have no bound on how far they shrink a frame, so this holds only for frames far past 8K.
+	const trusted, pixelsPerByte = 1 << 26, 8192
+	info, err := f.Stat()
+	switch {
+	case err != nil:
+		return err
+	case int64(c.Size.Pixels()-trusted) > info.Size()*pixelsPerByte:
+		return fmt.Errorf("it seems damaged: its header says %v, and it has only %d bytes", c.Size, info.Size())
+	case cutShort(io.NewSectionReader(f, 0, info.Size()), c.demuxer, format.frameBytes(c.Size)):
+		return fmt.Errorf("it is cut short at byte %d", info.Size())
+	}
+	return nil
+}
 
 // cutShort finds the truncated files that ffmpeg reads without a word. frameBytes is the size of an uncompressed frame.
 // A stream that states neither its length nor its end cannot tell of a cut between two frames.

@@ -63,6 +63,12 @@ func TestTinyVideosThatClaimHugeFrames(t *testing.T) {
 		_, err := Probe(t.Context(), testkit.Write(t, t.TempDir(), "boast.y4m", fmt.Sprintf("YUV4MPEG2 W%d H%[1]d F25:1 C444p16\nFRAME\nabcd", side)))
 		testkit.Refused(t, err, "boast.y4m", cause)
 	}
+	path := makeFile(t, "boast.mov", "-f lavfi -i color=s=96x64:d=0.04 -c:v qtrle")
+	data := contents(t, path)
+	copy(data[bytes.Index(data, []byte("stsd"))+44:], "\x3e\x80\x3e\x80")
+	testkit.Must(t, os.WriteFile(path, data, 0o644))
+	_, err := Probe(t.Context(), path)
+	testkit.Refused(t, err, "boast.mov", "its header says 16000x16000")
 }
 
 func TestNamesAndPlaylistsOpenNothingElse(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"math/big"
 	"os"
@@ -112,8 +111,8 @@ func (c *Clip) probe(ctx context.Context) error {
 	if err := c.describe(s, r.PixelFormats[at]); err != nil {
 		return err
 	}
-	if info, err := f.Stat(); err == nil && cutShort(io.NewSectionReader(f, 0, info.Size()), c.demuxer, r.PixelFormats[at].frameBytes(c.Size)) {
-		return fmt.Errorf("it is cut short at byte %d", info.Size())
+	if err := c.checkLength(f, r.PixelFormats[at]); err != nil {
+		return err
 	}
 	for _, other := range r.Streams {
 		c.subtitles = c.subtitles || other.Kind == "subtitle"
