@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/child"
@@ -30,12 +31,16 @@ func (v *Viewer) SavePipeline(path string) bool {
 	}
 	d, kept := v.standpoint(w.document()), ""
 	err := bringSamples(d, folder)
+	text := d.Text(folder)
+	if err == nil && strings.ContainsRune(text, utf8.RuneError) {
+		err = fmt.Errorf("cannot save %s: the name of a file in it is not UTF-8, which TOML cannot hold; rename that file", path)
+	}
 	if old, _ := files.Read(path, 1<<20); err == nil && handWritten(path, old) {
 		kept, err = files.KeepBeside(path, "before", old)
 		kept = "; the hand-written version is in " + kept
 	}
 	if err == nil {
-		err = files.WriteBytes(path, []byte(d.Text(folder)))
+		err = files.WriteBytes(path, []byte(text))
 	}
 	if err != nil {
 		v.warn(err)

@@ -12,7 +12,7 @@ import (
 	"example.com/kernelscope/kernels"
 )
 
-var namedKernel = regexp.MustCompile(`^(.+):([A-Za-z_]\w*)$`)
+var namedKernel = regexp.MustCompile(`(?s)^(.+):([A-Za-z_]\w*)$`)
 
 // splitRef returns the file and kernel that a reference names. The file is empty for a built-in.
 func splitRef(ref string) (file, kernel string) {

@@ -8,6 +8,7 @@ import (
 	"image"
 	"time"
 
+	"example.com/kernelscope/internal/nativeheap"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/interop/lab"
 	"example.com/kernelscope/render/window"
@@ -80,6 +81,7 @@ type Viewer struct {
 // RunWindow shows the pipeline until the window is closed or the context ends.
 func RunWindow(ctx context.Context, job WindowJob) (err error) {
 	job.Route.Profile = true
+	nativeheap.Gather()
 	tracer, err := newTracer(job.Trace)
 	if err = cmp.Or(err, job.Route.Prepare()); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"strings"
 	"testing"
 
 	"example.com/kernelscope/internal/testkit"
@@ -33,4 +34,16 @@ nodes = [{ kernel = "count.cl", bind.last = "previous", set = { steps = [10, 3],
 	p.shows(24) // with its binding, list and past
 	p.do(func(v *Viewer) { v.Rewind() })
 	p.shows(4)
+}
+
+func TestPipelineThatCouldNotBeReopenedIsNotSaved(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, dir, "level.h", "")
+	p := openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, dir, "caf\xe9.cl", flat("", "7"))}, Size: oddSize})
+	p.shows(7)
+	p.do(func(v *Viewer) {
+		if v.SavePipeline(dir+"/p.toml") || exists(dir+"/p.toml") || !strings.Contains(v.notice.Text, "not UTF-8") {
+			t.Errorf("the window says %q", v.notice.Text)
+		}
+	})
 }

@@ -14,6 +14,12 @@ func Faulted(err error) bool {
 	return ok && (e.Code == outOfResources || e.Code == failedInWaitList || e.Code == invalidQueue || e.Code == nvidiaIllegalAccess)
 }
 
+func outOfMemory(err error) bool {
+	const allocationFailure = -4
+	e, ok := errors.AsType[*cl.Error](err)
+	return ok && e.Code == allocationFailure
+}
+
 // ExplainFault adds the likely cause to an error that is Faulted.
 func ExplainFault(err error) error {
 	if Faulted(err) {

@@ -48,7 +48,9 @@ func (r *Runner) try(shapes []plan.Step, memory []*Memory, values *plan.Values) 
 	for n, spent := 0, time.Duration(0); n < tuningRounds*len(shapes) && spent < tuningBudget; n++ {
 		at := n % len(shapes)
 		took, err := r.trial(kernel, &shapes[at], memory, stand, n == 0)
-		if err != nil {
+		if outOfMemory(err) { // NVIDIA allocates on first use
+			return nil, nil
+		} else if err != nil {
 			return nil, err
 		}
 		if spent += took; took > 0 {

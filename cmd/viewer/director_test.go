@@ -25,10 +25,11 @@ type director struct {
 	done   chan struct{}
 	ended  chan error
 	draws  int
+	moved  time.Time // when a cue last came or went
 }
 
 func direct(t testing.TB, pipeline app.Pipeline) *director {
-	d := &director{t: t, cues: make(chan func(*app.Viewer) bool, 1), done: make(chan struct{}, 1), ended: make(chan error, 1)}
+	d := &director{t: t, cues: make(chan func(*app.Viewer) bool, 1), done: make(chan struct{}, 1), ended: make(chan error, 1), moved: time.Now()}
 	ctx, stop := context.WithCancel(context.Background())
 	go func() {
 		runtime.LockOSThread()
@@ -53,13 +54,13 @@ func direct(t testing.TB, pipeline app.Pipeline) *director {
 
 func (d *director) Layout(v *app.Viewer) image.Rectangle {
 	if len(d.cues) > 0 {
-		d.cue = <-d.cues
+		d.cue, d.moved = <-d.cues, time.Now()
 	}
 	if d.cue != nil && d.cue(v) {
-		d.cue = nil
+		d.cue, d.moved = nil, time.Now()
 		d.done <- struct{}{}
 	}
-	v.DrawIn(40 * time.Millisecond)
+	v.DrawIn(time.Millisecond + time.Since(d.moved)/8) // a long wait is a build's, which needs the cores
 	return d.Overlay.Layout(v)
 }
 

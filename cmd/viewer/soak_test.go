@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"image"
 	"os"
@@ -186,15 +187,19 @@ func TestShortSoakLeaksNoHandle(t *testing.T) {
 	})
 }
 
-// BenchmarkSoak takes a round of 100 frames for each iteration: -benchtime 1000x. With KERNELSCOPE_TEST_ROUTES=copy, a CPU's kernels stay in the worker.
+var soakRounds = flag.Int("soak.rounds", 1000, "the rounds among which BenchmarkSoak divides its frames")
+
+// BenchmarkSoak reports what has grown since the warm-up. With KERNELSCOPE_TEST_ROUTES=copy, a CPU's kernels stay in the worker.
 func BenchmarkSoak(b *testing.B) {
-	const frames, warmUp, every = 100, 60, 84 // in rounds, which any cycle divides
+	const allFrames, warmUp, counts = 100_000, 60, 12
 	s := startSoak(b, soakRoutes(b), int(time.Now().Unix()%1e6)*1000)
-	first := s.cycles(warmUp/s.cycle(), frames, nil)
-	last, rounds, began := first, 0, s.frames
+	cycles := 1 + (*soakRounds-1)/(counts*s.cycle())
+	frames := 1 + allFrames/(counts*cycles*s.cycle())
+	first := s.cycles(warmUp/s.cycle(), 10, nil)
+	last, began := first, s.frames
 	for b.Loop() {
-		if rounds++; s.rounds < warmUp+rounds {
-			last = s.cycles(every/s.cycle(), frames, &first)
+		for range counts {
+			last = s.cycles(cycles, frames, &first)
 		}
 	}
 	s.do(func(v *app.Viewer) { b.Log(v.Status().Route) })

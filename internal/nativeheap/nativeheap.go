@@ -1,8 +1,12 @@
-// Package nativeheap measures the C heap, where drivers allocate.
+// Package nativeheap measures and tends the C heap, where drivers allocate.
 package nativeheap
 
 // #include <malloc.h>
 import "C"
+
+// Gather keeps threads to a few arenas, and must come before most of them start. A goroutine moves from thread to thread,
+// and each arena that a compiler has run in keeps tens of megabytes.
+func Gather() { C.mallopt(C.M_ARENA_MAX, 2) }
 
 // InUse is the bytes that malloc has given out and not got back.
 func InUse() int {
