@@ -51,10 +51,10 @@ func (s *Source) checkGrowth() error {
 			line = line[:0]
 		case piece[0] <= ' ' || piece == `\` || strings.HasPrefix(piece, "//") || strings.HasPrefix(piece, "/*"):
 		default:
-			line = append(line, word{piece, at})
-			if piece == ")" || piece == "]" {
+			switch line = append(line, word{piece, at}); piece {
+			case ")", "]":
 				depth = max(depth-1, 0)
-			} else if piece == "(" || piece == "[" {
+			case "(", "[":
 				if depth++; depth > maxBrackets {
 					return fmt.Errorf("%s: brackets nest deeper than the limit of %d", s.placeOf(at), maxBrackets)
 				}
