@@ -95,7 +95,7 @@ func (e *engine) load(p *plan.Plan, inputs []Input, program func(node int) (*com
 		case r.Life == plan.Input && (e.live || !inputs[r.Input].moves):
 			err = s.fill(inputs[r.Input].picture)
 		case r.Life == plan.List && e.remote == nil:
-			err = e.bridge.CL.Fill(s.memory, p.Lists[r.Input])
+			err = e.bridge.CL.Write(s.memory, p.Lists[r.Input])
 		}
 		if err != nil {
 			return err

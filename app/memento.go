@@ -135,8 +135,8 @@ func (v *Viewer) memento() *memento {
 		m.File = files.Absolute(w.file)
 	}
 	for _, s := range v.sheets {
-		if s.Dirty() {
-			m.Sheets = append(m.Sheets, keptSheet{s.key, s.Text, s.base, s.Untitled})
+		if s.Unsaved() {
+			m.Sheets = append(m.Sheets, keptSheet{s.key, s.Text, s.base, s.Untitled || s.Gone})
 		}
 	}
 	if w.spelled {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -46,4 +47,17 @@ func TestPipelineThatCouldNotBeReopenedIsNotSaved(t *testing.T) {
 			t.Errorf("the window says %q", v.notice.Text)
 		}
 	})
+}
+
+func TestSourceWhoseFileIsGoneOutlastsACrash(t *testing.T) {
+	p, dir := openFlat(t, "", "LEVEL")
+	p.shows(10)
+	testkit.Must(t, os.Remove(dir+"/my.cl"))
+	p.complains("cannot read")
+	var m *memento
+	p.do(func(v *Viewer) { m = v.memento() })
+	w, err := new(Viewer).recall(m, Pipeline{}).load()
+	if testkit.Must(t, err); w.Nodes[0].source.Files[0].Text != flat("", "LEVEL") {
+		t.Errorf("the source is %q", w.Nodes[0].source.Files[0].Text)
+	}
 }
