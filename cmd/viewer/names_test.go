@@ -25,13 +25,13 @@ func TestAwkwardNamesWorkEverywhere(t *testing.T) {
 	testkit.Write(t, dir, name+".cl", "#include \"é > 'h'.h\"\nfloat3 flip(float3 c, constant float *w) { return ONE + w[1] * c; }\n")
 	testkit.Write(t, dir, name+".txt", "0 -1")
 	testkit.Write(t, dir, name+"/"+name+".toml", fmt.Sprintf("version = 1\ninputs.a = %q\n[[nodes]]\nkernel = %q\ninclude = '.'\nset.w = %q\n",
-		name+".png", "../"+name+".cl", "@../"+name+".txt"))
+		name+".png", "../"+name+".cl:flip", "@../"+name+".txt"))
 	for _, path := range []string{name, name + "/" + name} {
 		testkit.Must(t, imagefile.Write(dir+"/"+path+".png", picture))
 	}
 	testkit.Must(t, syscall.Mkfifo(dir+"/"+name+"/pipe.png", 0o600)) // which --each must not wait for
 	for output, args := range map[string][]string{
-		name + "/out.tif":          {"-i", name + ".png", "-k", name + ".cl", "-I", name, "--set", "w=@" + name + ".txt", "--trace", name + ".json", "-o", name + "/out.tif"},
+		name + "/out.tif":          {"-i", name + ".png", "-k", name + ".cl:flip", "-I", name, "--set", "w=@" + name + ".txt", "--trace", name + ".json", "-o", name + "/out.tif"},
 		name + "/f00.tif":          {"-o", name + "/f%02d.tif", "--", name + "/" + name + ".toml"},
 		name + "/" + name + ".tif": {"--each", name + "/*.png", "-k", "invert", "-o", name + "/{name}.tif"},
 	} {

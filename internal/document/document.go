@@ -16,8 +16,8 @@ import (
 	"example.com/kernelscope/internal/pixel"
 )
 
-// Version is the newest that this program reads.
-const Version = 1
+// newestVersion is the newest that this program reads.
+const newestVersion = 1
 
 const (
 	maxBytes = 1 << 20
@@ -91,9 +91,9 @@ func Parse(path string, data []byte) (*Document, error) {
 func (r *reader) version(root *value) {
 	i := slices.IndexFunc(root.children, func(v *value) bool { return strings.EqualFold(v.name, "version") })
 	if i < 0 {
-		r.check(root, fmt.Errorf("version: it is missing; start the file with version = %d", Version))
-	} else if n := r.whole(root.children[i], 1, math.MaxInt32); n > Version {
-		r.check(root.children[i], fmt.Errorf("the file has version %d, and this program reads up to version %d; update Kernelscope", n, Version))
+		r.check(root, fmt.Errorf("version: it is missing; start the file with version = %d", newestVersion))
+	} else if n := r.whole(root.children[i], 1, math.MaxInt32); n > newestVersion {
+		r.check(root.children[i], fmt.Errorf("the file has version %d, and this program reads up to version %d; update Kernelscope", n, newestVersion))
 	}
 }
 

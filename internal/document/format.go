@@ -19,7 +19,7 @@ import (
 // A setting that names a file must be an @ and a path that works from the current folder.
 func (d *Document) Text(folder string) string {
 	w := writer{folder: folder}
-	w.line("version", strconv.Itoa(Version), true)
+	w.line("version", strconv.Itoa(newestVersion), true)
 	w.shape(d.Size, d.Format)
 	w.line("fps", numbers(d.FPS), d.FPS > 0)
 	w.line("frames", strconv.Itoa(d.Frames), d.Frames > 0)

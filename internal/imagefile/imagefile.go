@@ -191,15 +191,3 @@ func Write(path string, m *pixel.Image) error {
 	}
 	return files.Write(path, encode)
 }
-
-// Encode sends to w what Write would put in the file.
-func Encode(w io.Writer, path string, m *pixel.Image) error {
-	encode, err := encoderFor(path, m)
-	if err != nil {
-		return err
-	}
-	if err := encode(w); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return nil
-}

@@ -32,10 +32,19 @@ func read(t *testing.T, path string) *pixel.Image {
 	return m
 }
 
+// encodeTo sends to w what Write would put in the file.
+func encodeTo(w io.Writer, path string, m *pixel.Image) error {
+	encode, err := encoderFor(path, m)
+	if err != nil {
+		return err
+	}
+	return encode(w)
+}
+
 func encoded(t rapid.TB, name string, m *pixel.Image) []byte {
 	t.Helper()
 	var file bytes.Buffer
-	if err := Encode(&file, name, m); err != nil {
+	if err := encodeTo(&file, name, m); err != nil {
 		t.Fatal(err)
 	}
 	return file.Bytes()
@@ -386,8 +395,8 @@ func TestEndings(t *testing.T) {
 			t.Error(name, "readable:", !readable)
 		}
 	}
-	testkit.Refused(t, Encode(io.Discard, "a.exr", pixel.NewImage(pixel.Size{W: 1, H: 1}, pixel.RGBA8)), "a.exr", "does not hold rgba8")
-	testkit.Refused(t, Encode(io.Discard, "a.png", &pixel.Image{Format: pixel.RGBA8}), "a.png", "empty")
+	testkit.Refused(t, encodeTo(io.Discard, "a.exr", pixel.NewImage(pixel.Size{W: 1, H: 1}, pixel.RGBA8)), "a.exr", "does not hold rgba8")
+	testkit.Refused(t, encodeTo(io.Discard, "a.png", &pixel.Image{Format: pixel.RGBA8}), "a.png", "empty")
 }
 
 func TestWritersReportAFailedWrite(t *testing.T) {
@@ -395,7 +404,7 @@ func TestWritersReportAFailedWrite(t *testing.T) {
 	testkit.Must(t, gone.Close())
 	for _, c := range codecs {
 		for _, format := range c.holds {
-			if err := Encode(w, c.endings[0], pixel.NewImage(pixel.Size{W: 1, H: 1}, format)); !errors.Is(err, io.ErrClosedPipe) {
+			if err := encodeTo(w, c.endings[0], pixel.NewImage(pixel.Size{W: 1, H: 1}, format)); !errors.Is(err, io.ErrClosedPipe) {
 				t.Error(c.name, err)
 			}
 		}
@@ -412,7 +421,7 @@ func TestManyGoroutinesAtOnce(t *testing.T) {
 			for range 4 {
 				all.Go(func() {
 					var again bytes.Buffer
-					err := Encode(&again, c.endings[0], m)
+					err := encodeTo(&again, c.endings[0], m)
 					if got, failure := Decode(file); err != nil || failure != nil || !bytes.Equal(again.Bytes(), file) || !bytes.Equal(got.Pix, want.Pix) {
 						t.Error(c.name, format, err, failure)
 					}
@@ -434,7 +443,7 @@ func Benchmark4K(b *testing.B) {
 			}
 			b.Run(fmt.Sprint("write/", c.name, "/", format), func(b *testing.B) {
 				for b.Loop() {
-					if err := Encode(io.Discard, c.endings[0], m); err != nil {
+					if err := encodeTo(io.Discard, c.endings[0], m); err != nil {
 						b.Fatal(err)
 					}
 				}

@@ -19,7 +19,7 @@ func checkShader(t *testing.T, file string, s *Shader, err error) {
 		return
 	}
 	for _, u := range s.Uniforms {
-		if u.Type.Opaque == "" && u.Type.Numbers() > MaxNumbers || len(s.Uniforms) > maxUniforms {
+		if u.Type.Opaque == "" && u.Type.Numbers() > maxNumbers || len(s.Uniforms) > maxUniforms {
 			t.Fatalf("%+v, one of %d", u, len(s.Uniforms))
 		}
 		if u.Block > 0 && u.Type.Opaque == "" {

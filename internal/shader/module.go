@@ -128,7 +128,7 @@ func (r *moduleReader) leaves(u Uniform, kind, initial spirv.ID) (err error) {
 func (r *moduleReader) leaf(u Uniform, t spirv.Instruction, initial spirv.ID) error {
 	length := u.Type.Length
 	u.Type, u.Format = r.typeOf(t)
-	u.Type.Length, u.Reads, u.Initial = length, u.Type.Opaque != "", r.Numbers(initial, MaxNumbers)
+	u.Type.Length, u.Reads, u.Initial = length, u.Type.Opaque != "", r.Numbers(initial, maxNumbers)
 	if lastName(u.Path) == "" || u.Path[0] == '[' {
 		u.Path = u.standIn()
 	}

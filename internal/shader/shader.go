@@ -14,8 +14,8 @@ import (
 	"example.com/kernelscope/internal/signature"
 )
 
-// MaxNumbers bounds one uniform, since each of its numbers has a slider.
-const MaxNumbers = 1024
+// maxNumbers bounds one uniform, since each of its numbers has a slider.
+const maxNumbers = 1024
 
 // Shader is what one program takes.
 type Shader struct {
@@ -67,8 +67,8 @@ func (u Uniform) check() error {
 		return u.unsupported("an array of " + t.Opaque)
 	case t.Opaque != "" && t.Opaque != Image && t.Opaque != Sampler:
 		return u.unsupported("of type " + t.String())
-	case t.Numbers() > MaxNumbers:
-		return fmt.Errorf("%s: %s has %d numbers, and the limit for one uniform is %d; pass them as a picture", u.Place, u.Path, t.Numbers(), MaxNumbers)
+	case t.Numbers() > maxNumbers:
+		return fmt.Errorf("%s: %s has %d numbers, and the limit for one uniform is %d; pass them as a picture", u.Place, u.Path, t.Numbers(), maxNumbers)
 	}
 	return nil
 }

@@ -108,14 +108,14 @@ func (m *Module) holdsIntegers(code []Instruction, image []ID) bool {
 }
 
 func (m *Module) declare(p *Parameter, t Instruction, attributes map[uint32]bool, signed, unsigned bool) {
-	pointer := t.Op == OpTypePointer && !attributes[attributeByValue]
+	pointer := t.Op == opTypePointer && !attributes[attributeByValue]
 	if pointer {
 		p.Words = []string{map[uint32]string{UniformConstant: "constant", workgroup: "local", crossWorkgroup: "global"}[t.Word(1)]}
 		if attributes[attributeNoWrite] {
 			p.Words = append(p.Words, "const")
 		}
 	}
-	if t.Op == OpTypePointer {
+	if t.Op == opTypePointer {
 		t = m.definitions[t.Word(2)]
 	}
 	whole, width := t, ""

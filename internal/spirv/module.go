@@ -136,7 +136,7 @@ func (m *Module) note(in Instruction) {
 		m.decorations[whole] = append(m.decorations[whole], Instruction{Op(in.Word(1)), in.From(2)})
 	case op == opMemberDecorate:
 		m.decorations[member] = append(m.decorations[member], Instruction{Op(in.Word(2)), in.From(3)})
-	case op >= OpTypeVoid && op <= opTypePipe:
+	case op >= opTypeVoid && op <= opTypePipe:
 		m.definitions[in.Word(0)] = in
 	case op >= opConstantTrue && op <= opSpecConstantComposite:
 		m.definitions[in.Word(1)] = in

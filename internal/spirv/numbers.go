@@ -5,7 +5,7 @@ type Op uint32
 
 // The opcodes of types.
 const (
-	OpTypeVoid Op = 19 + iota
+	opTypeVoid Op = 19 + iota
 	OpTypeBool
 	OpTypeInt
 	OpTypeFloat
@@ -18,7 +18,7 @@ const (
 	_
 	OpTypeStruct
 	_
-	OpTypePointer
+	opTypePointer
 )
 
 const (
