@@ -54,7 +54,7 @@ func (h *history) move(key, path string) {
 func (v *Viewer) record(gesture string) {
 	h := &v.history
 	if gesture == "" || gesture != h.gesture {
-		h.undos, h.redos = append(h.undos[max(len(h.undos)-maxUndos+1, 0):], v.workspace.snapshot()), nil
+		h.undos, h.redos = append(slices.Delete(h.undos, 0, max(len(h.undos)-maxUndos+1, 0)), v.workspace.snapshot()), nil
 	}
 	h.gesture, v.opening.demo = gesture, false
 	v.changed()

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kernelscope/internal/nativeheap"
 	"example.com/kernelscope/interop"
 )
 
@@ -105,6 +106,7 @@ func (v *Viewer) changeBridge(bridge *interop.Bridge) (err error) {
 		front.close()
 	}
 	d.bridge.Close()
+	nativeheap.Trim() // a context leaves holes that the next does not fit
 	if d.bridge = bridge; d.tracer != nil {
 		d.tracer.route = bridge.Info().Label()
 	}

@@ -8,6 +8,9 @@ import "C"
 // and each arena that a compiler has run in keeps tens of megabytes.
 func Gather() { C.mallopt(C.M_ARENA_MAX, 2) }
 
+// Trim gives free pages back to the system, also those that lie between blocks in use.
+func Trim() { C.malloc_trim(0) }
+
 // InUse is the bytes that malloc has given out and not got back.
 func InUse() int {
 	info := C.mallinfo2()
