@@ -97,6 +97,8 @@ func (c *Context) copy(from, to *Memory) error {
 }
 
 // Fill writes the whole of a buffer or cube that is not shared, and waits for it.
+//
+// Deprecated: Use Write.
 func (c *Context) Fill(m *Memory, data []byte) error { return c.Write(m, data) }
 
 // Write replaces an image, or the start of a buffer, and waits for it.
