@@ -39,3 +39,15 @@ func TestCutsInEveryLayoutAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestJPEGThatEndsInZerosIsRefused(t *testing.T) {
+	path := t.TempDir() + "/a.jpg"
+	testkit.Must(t, Write(path, pixel.Pattern(pixel.Size{W: 64, H: 48}, pixel.RGBA8, 0)))
+	file := contents(t, path)
+	decoded(t, Reader{}, append(file[:len(file):len(file)], make([]byte, 9999)...))
+	for at := len(file) / 2; at < len(file)-16; at += 37 {
+		if _, err := Decode(append(file[:at:at], make([]byte, 9999)...)); err == nil {
+			t.Fatalf("it was read though zero from %d of %d", at, len(file))
+		}
+	}
+}

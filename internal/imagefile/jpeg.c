@@ -2,6 +2,7 @@
 
 #include <setjmp.h>
 #include <stdio.h>
+#include <string.h>
 
 #include <jpeglib.h>
 // The numbers of its messages depend on the version, so this comes second.
@@ -56,6 +57,12 @@ static void inks_to_rgba(unsigned char *p, size_t pixels, int inverted) {
     }
 }
 
+// The zeros of an unfinished download decode as well as any bits, so only the lack of a marker after them tells.
+static int has_end(j_decompress_ptr info) {
+    size_t left = info->src->bytes_in_buffer;
+    return !left || jpeg_input_complete(info) || info->unread_marker || memchr(info->src->next_input_byte, 0xff, left);
+}
+
 void ks_jpeg_decode(ks_jpeg *result, const unsigned char *data, size_t size, unsigned char *rgba) {
     handler h;
     struct jpeg_decompress_struct info = {.err = install(&h, result)};
@@ -82,6 +89,7 @@ void ks_jpeg_decode(ks_jpeg *result, const unsigned char *data, size_t size, uns
                 if (inks) inks_to_rgba(row, info.output_width, info.saw_Adobe_marker);
                 result->row = info.output_scanline;
             }
+            if (!has_end(&info)) ERREXIT(&info, JWRN_JPEG_EOF);
         }
     }
     jpeg_destroy_decompress(&info);
