@@ -103,6 +103,9 @@ func (j *job) addTiming() {
 		scale := t.tick.Denom().Int64()
 		j.output = append(j.output, "-movie_timescale", itoa(scale*max(1, 10000/scale)))
 	}
+	if !t.variable && j.container.edits && float(t.rate) >= 1000 && j.build.version >= ffmpeg51 { // ffmpeg gives such frames no length, which hides the last
+		j.output = append(j.output, "-bsf:v", `setts=pts=PTS:dts=DTS:duration=if(N\,DTS-PREV_INDTS\,1)`)
+	}
 	if j.Count < 1 {
 		return
 	}

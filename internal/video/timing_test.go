@@ -90,3 +90,15 @@ func TestGeneratedFrames(t *testing.T) {
 	yuv, n := run(t, "ffmpeg", "-i @ -frames:v 1 -f rawvideo -", out), s.Size.Pixels()
 	same(t, "BT.709 red", fmt.Sprint(yuv[0], yuv[n], yuv[n+n/4]), "63 102 240")
 }
+
+func TestFastestRateKeepsItsLastFrame(t *testing.T) {
+	t.Parallel()
+	s := small
+	s.FPS = maxFPS
+	for _, name := range []string{"b.mp4", "b.mov", "b.mkv"} {
+		for _, count := range []int{1, 2, 9} {
+			out, _ := writeFrames(t, name, s, slices.Repeat([]*pixel.Image{flat(s.Size, s.Format, [4]float32{1, 0, 0, 1})}, count))
+			same(t, name, len(judge(t, out).Frames), count)
+		}
+	}
+}
