@@ -62,7 +62,7 @@ func handWritten(path string, data []byte) bool {
 	for _, n := range d.Nodes {
 		for i, e := range n.Set {
 			if file, isFile := strings.CutPrefix(e.Text, "@"); isFile && !filepath.IsAbs(file) {
-				n.Set[i].Text = "@" + filepath.Join(n.Folder, file)
+				n.Set[i].Text = "@" + files.Join(n.Folder, file)
 			}
 		}
 	}

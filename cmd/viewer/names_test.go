@@ -121,3 +121,13 @@ func TestAPipelineReachesNothingButItsFiles(t *testing.T) {
 		t.Errorf("the server was called, or the folder has changed: %q", names(t, dir))
 	}
 }
+
+func TestIncludeLeadsUpFromALinksTarget(t *testing.T) {
+	dir, picture := desk(t)
+	testkit.Write(t, dir, "real/job/k.cl", "#include \"../g.h\"\nfloat3 f(float3 c) { return G; }\n")
+	testkit.Write(t, dir, "real/g.h", "#define G 1 - c\n")
+	testkit.Write(t, dir, "g.h", "#define G c\n")
+	testkit.Must(t, os.Symlink("real/job", dir+"/link"))
+	launch(t, dir, "render -i in.png -k link/k.cl -o link/../out.png").exits(t, 0)
+	testkit.Must(t, testkit.Compare(read(t, dir+"/real/out.png"), 1e-5, testkit.Inverted(picture)))
+}

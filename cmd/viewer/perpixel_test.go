@@ -128,3 +128,13 @@ func TestFunctionsThatClashRunApart(t *testing.T) {
 	}
 	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 0, in.At))
 }
+
+func TestFunctionRunsBesideAnIncludeForTheHost(t *testing.T) {
+	dir, picture := desk(t)
+	const function = "float3 f(float3 c) { return 1 - c; }\n"
+	testkit.Write(t, dir, "my.cl", "#ifndef __OPENCL_VERSION__\n#include <math.h>\n#endif\n"+function)
+	launch(t, dir, "render -i in.png -k my.cl -k my.cl -k my.cl -o out.png").exits(t, 0)
+	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-5, testkit.Inverted(picture)))
+	testkit.Write(t, dir, "my.cl", "#include \"gone.h\"\n"+function)
+	launch(t, dir, "render -i in.png -k my.cl -o out.png").exits(t, 1).said(t, "my.cl:1", "gone.h")
+}

@@ -9,6 +9,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"example.com/kernelscope/internal/files"
 )
 
 // Clash is an output that would replace an input or another output.
@@ -71,14 +73,11 @@ func (c *Claims) Claim(name, owner string) (exists bool, err error) {
 }
 
 func (c *Claims) folder(name string) (string, error) {
-	folder := filepath.Dir(name)
+	folder := files.Dir(name)
 	if resolved, known := c.folders[folder]; known {
 		return resolved, nil
 	}
-	resolved, err := filepath.Abs(folder)
-	if err != nil {
-		return "", err
-	}
+	resolved := files.Absolute(folder)
 	info, err := os.Stat(folder)
 	switch {
 	case c.making && errors.Is(err, fs.ErrNotExist):

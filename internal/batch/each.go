@@ -27,7 +27,7 @@ func Expand(patterns []string) (paths []string, err error) {
 			return nil, fmt.Errorf("--each %s: it matches no file; check the pattern and the current folder", pattern)
 		}
 		for _, path := range found {
-			if clean := filepath.Clean(path); !seen[clean] {
+			if clean := files.Clean(path); !seen[clean] {
 				seen[clean], paths = true, append(paths, path)
 			}
 		}
@@ -47,7 +47,7 @@ func expand(pattern string) (paths []string, err error) {
 		entries, err = os.ReadDir(pattern)
 		for _, entry := range entries {
 			if imagefile.Readable(entry.Name()) || video.Named(entry.Name()) {
-				paths = append(paths, filepath.Join(pattern, entry.Name()))
+				paths = append(paths, files.Join(pattern, entry.Name()))
 			}
 		}
 		pattern = "*"

@@ -3,11 +3,11 @@ package binding
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/signature"
 )
@@ -43,7 +43,7 @@ func (n *Node) option(param signature.Param, role Role) (index int, err error) {
 		o.Default = new(Datum)
 	}
 	if tag, ok := param.Notes.Tag("default"); ok {
-		value, err := o.Parse(tag.Text, filepath.Dir(tag.Place))
+		value, err := o.Parse(tag.Text, files.Dir(tag.Place))
 		if err != nil {
 			return 0, tag.Wrap(err)
 		}
@@ -73,9 +73,7 @@ func (o Option) parse(text, folder string) (d Datum, err error) {
 		return o.parseLocal(text)
 	}
 	path, marked := strings.CutPrefix(text, "@")
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(folder, path)
-	}
+	path = files.Join(folder, path)
 	if !marked && o.Role == List && !o.Param.Type.Opaque() {
 		if d, err = o.parseList(text); err == nil || !namesAFile(path) {
 			return d, err

@@ -13,7 +13,7 @@ import (
 var (
 	errDecimalCommas = errors.New("its commas may be decimal marks; write those as points, or part all numbers with a comma and a space")
 
-	commaCells    = regexp.MustCompile(`^(?:(?:-?\d+(?:,\d+)?(?:[eE][-+]?\d+)?(?:[ \t;]+|$))+|[-\d,]*(?:"-?\d+,\d+"[-\d,]*)+)$`)
+	commaCells    = regexp.MustCompile(`^(?:(?:[-+]?\d+(?:,\d+)?(?:[eE][-+]?\d+)?(?:[ \t;]+|$))+|[-\d,]*(?:"-?\d+,\d+"[-\d,]*)+)$`)
 	surelyDecimal = regexp.MustCompile(`,0\d|(^|\s)-0,|\d[ \t]+-?\d|"-?\d+,\d+"`)
 	thousands     = regexp.MustCompile(`"-?\d{1,3}(,\d{3})+(\.\d+)?"`)
 	bracketed     = regexp.MustCompile(`\([\d.]+\)`)
@@ -47,7 +47,7 @@ func decimalCommaLine(text string) (found int) {
 		case found == 0 && surelyDecimal.MatchString(line):
 			found = number
 		default:
-			first, paired, large = cmp.Or(first, number), paired+1, large || strings.TrimPrefix(before, "-") != "0"
+			first, paired, large = cmp.Or(first, number), paired+1, large || strings.TrimLeft(before, "+-") != "0"
 		}
 	}
 	if lone > 0 || paired > 1 && !large { // a column in which some are whole, or all below 1

@@ -17,6 +17,7 @@ func TestNumbersFormattedForDisplayAreNotMisread(t *testing.T) {
 	float := signature.Type{Base: "float", Width: 1}
 	for text, cause := range map[string]string{
 		"0,5\n0,25":                 "line 1: its commas may be decimal marks",
+		"+0,5\n+0,25":               "line 1: its commas may be decimal marks",
 		"2\n1,5":                    "line 2: its commas may be decimal marks",
 		"1,5\n1,05":                 "line 2: its commas may be decimal marks",
 		"1,5\t2,5":                  "line 1: its commas may be decimal marks",

@@ -63,7 +63,7 @@ func Parse(path string, data []byte) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d, r := new(Document), &reader{folder: filepath.Dir(path)}
+	d, r := new(Document), &reader{folder: files.Dir(path)}
 	r.version(root)
 	r.fields(root, map[string]func(*value){
 		"version": func(*value) {},

@@ -180,6 +180,9 @@ func (w *writer) footage(name string) string {
 // relative leaves a path absolute if it shares no folder with the file's, since the two will not move together.
 func (w *writer) relative(folder, path string) string {
 	top := func(path string) string { return strings.Split(path+"/", "/")[1] }
+	if near, _ := filepath.Rel(folder, path); !filepath.IsLocal(near) && files.Canonical(folder) != folder { // ".." leads up from a link's target
+		folder, path = files.Canonical(folder), filepath.Join(files.Canonical(filepath.Dir(path)), filepath.Base(path))
+	}
 	if near, err := filepath.Rel(folder, path); err == nil && w.folder != "" && top(folder) == top(path) {
 		return near
 	}
@@ -194,7 +197,7 @@ func isSequence(name string) bool {
 // AbsoluteFootage makes an input's name absolute. In that of a sequence, the current folder's per cent signs stay text.
 func AbsoluteFootage(name string) string {
 	if isSequence(name) && !filepath.IsAbs(name) {
-		return filepath.Join(frames.Literal(files.Absolute(".")), name)
+		return string(frames.Pattern(name).From(files.Absolute(".")))
 	}
 	return files.Absolute(name)
 }

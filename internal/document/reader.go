@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/frames"
 )
 
@@ -74,24 +74,23 @@ func (r *reader) text(v *value) string {
 }
 
 func (r *reader) path(v *value) string {
-	path := r.text(v)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(r.folder, path)
-	}
-	if strings.ContainsRune(v.text, utf8.RuneError) {
-		if _, err := os.Stat(path); err != nil {
-			r.check(v, errors.New("it has letters in an old encoding; save the file as UTF-8"))
-		}
+	path := files.Join(r.folder, r.text(v))
+	switch {
+	case files.Exists(path):
+	case strings.ContainsRune(v.text, utf8.RuneError):
+		r.check(v, errors.New("it has letters in an old encoding; save the file as UTF-8"))
+	case strings.Contains(v.text, `\`) && files.Exists(strings.ReplaceAll(path, `\`, "/")):
+		r.check(v, errors.New("there is no such file; part its folders with / and not with a backslash"))
 	}
 	return path
 }
 
 // footage is path for a name that may hold a frame's number, beside which the folder's per cent signs must stay text.
 func (r *reader) footage(v *value) string {
-	if _, err := os.Stat(r.path(v)); err == nil || filepath.IsAbs(v.text) || !frames.Pattern(v.text).Numbered() {
+	if files.Exists(r.path(v)) || filepath.IsAbs(v.text) || !frames.Pattern(v.text).Numbered() {
 		return r.path(v)
 	}
-	return filepath.Join(frames.Literal(r.folder), v.text)
+	return string(frames.Pattern(v.text).From(r.folder))
 }
 
 func (r *reader) flag(v *value) bool {

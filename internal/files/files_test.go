@@ -37,6 +37,16 @@ func TestWriteKeepsLinkAndMode(t *testing.T) {
 	}
 }
 
+func TestWriteFollowsALinkToNothing(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Must(t, errors.Join(os.Symlink("out", dir+"/link"), writeText(dir+"/link", nil)))
+	if text := testkit.Read(t, dir+"/out"); text != "new" {
+		t.Errorf("the target has %q", text)
+	}
+	testkit.Must(t, os.Symlink("loop", dir+"/loop"))
+	testkit.Refused(t, writeText(dir+"/loop", nil), "loop", "links")
+}
+
 func TestReadRefusals(t *testing.T) {
 	dir := t.TempDir()
 	for path, want := range map[string]string{dir: "folder", "/dev/zero": "device", testkit.Write(t, dir, "big", "12345"): "limit"} {

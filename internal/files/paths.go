@@ -10,12 +10,48 @@ import (
 	"strings"
 )
 
-// Absolute returns the path as it is if the current folder is gone.
-func Absolute(path string) string {
-	if whole, err := filepath.Abs(path); err == nil {
-		return whole
+// Clean is filepath.Clean, but ".." leads up from a link's target, as it does for the system.
+// If the file is only where the spelling leads, that is taken: saved pipelines may mean it so.
+func Clean(path string) string {
+	spelled := filepath.Clean(path)
+	end := strings.LastIndex(path+"/", "/../") + len("/..")
+	if end < len("/..") {
+		return spelled
 	}
-	return path
+	above, err := filepath.EvalSymlinks(path[:end])
+	if err != nil || same(above, filepath.Clean(path[:end])) || !Exists(path) && Exists(spelled) {
+		return spelled
+	}
+	return filepath.Join(above, path[end:])
+}
+
+// Join is the Clean path of a name as seen from a folder. The name may be absolute.
+func Join(folder, name string) string {
+	if folder == "" || filepath.IsAbs(name) {
+		return Clean(name)
+	}
+	return Clean(folder + "/" + name)
+}
+
+// Dir is the folder of the Clean path.
+func Dir(path string) string { return filepath.Dir(Clean(path)) }
+
+// Exists follows links.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func same(a, b string) bool {
+	x, errA := os.Stat(a)
+	y, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(x, y)
+}
+
+// Absolute leaves the path relative if the current folder is gone.
+func Absolute(path string) string {
+	current, _ := os.Getwd()
+	return Join(current, path)
 }
 
 // Canonical is the absolute path, with the links followed in as much of it as exists.

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 )
 
 // Draft is a hidden file that takes its real name only once it is whole.
@@ -47,16 +48,16 @@ func Sweep(prefix string) {
 
 // NewDraft starts a file. An existing one will keep its permissions, and a link its target.
 func NewDraft(path string) (*Draft, error) {
-	d := &Draft{name: path, target: path}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		d.target = target
-	}
+	d := &Draft{name: path, target: linkTarget(path)}
 	if old, err := os.Stat(d.target); err == nil && !old.Mode().IsRegular() {
 		return nil, d.failure(errNotAFile)
+	} else if errors.Is(err, syscall.ELOOP) {
+		return nil, d.failure(err)
 	}
 	drafts.Lock()
 	defer drafts.Unlock()
-	prefix := filepath.Join(filepath.Dir(d.target), draftName)
+	folder, _ := filepath.Split(d.target)
+	prefix := folder + draftName
 	if drafts.announce != nil && !drafts.folders[prefix] {
 		drafts.folders[prefix] = true
 		drafts.announce(prefix)
@@ -68,6 +69,22 @@ func NewDraft(path string) (*Draft, error) {
 	}
 	drafts.open[d] = true
 	return d, nil
+}
+
+// linkTarget follows links to their end, which need not exist.
+func linkTarget(path string) string {
+	const mostLinks = 40 // as in Linux
+	for range mostLinks {
+		next, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if folder, _ := filepath.Split(path); !filepath.IsAbs(next) {
+			next = folder + next
+		}
+		path = next
+	}
+	return path
 }
 
 func (d *Draft) failure(err error) error {

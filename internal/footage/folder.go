@@ -3,7 +3,6 @@ package footage
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,8 +23,8 @@ func InFolder(folder string) (paths []string, err error) {
 		return nil, err
 	}
 	for _, entry := range entries {
-		if name := entry.Name(); !strings.HasPrefix(name, ".") && Named(name) && !files.IsSpecial(filepath.Join(folder, name)) {
-			paths = append(paths, filepath.Join(folder, name))
+		if name := entry.Name(); !strings.HasPrefix(name, ".") && Named(name) && !files.IsSpecial(files.Join(folder, name)) {
+			paths = append(paths, files.Join(folder, name))
 		}
 	}
 	if paths == nil {

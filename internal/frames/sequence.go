@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/kernelscope/internal/files"
 )
 
 var digits = regexp.MustCompile(`[0-9]+`)
@@ -44,6 +46,22 @@ func (p Pattern) Existing() (Range, error) {
 	return Range{numbers[0], numbers[len(numbers)-1]}, nil
 }
 
+// From is a numbered pattern as seen from a folder, whose per cent signs stay text. It reads ".." as files.Clean does.
+func (p Pattern) From(folder string) Pattern {
+	text := string(p)
+	start := strings.LastIndex(text[:numberAt(text)], "/") + 1
+	followed := Pattern(filepath.Join(Literal(files.Join(folder, strings.ReplaceAll(text[:start], "%%", "%"))), text[start:]))
+	if spelled := Pattern(filepath.Join(Literal(folder), text)); spelled != followed && !followed.exists() && spelled.exists() {
+		return spelled
+	}
+	return followed
+}
+
+func (p Pattern) exists() bool {
+	_, err := p.Existing()
+	return err == nil
+}
+
 func numberAt(text string) int {
 	for _, at := range directive.FindAllStringIndex(text, -1) {
 		if text[at[0]:at[1]] != "%%" {
@@ -58,5 +76,5 @@ func (p Pattern) numberedPart() (folder string, part Pattern) {
 	text := string(p)
 	start := strings.LastIndex(text[:numberAt(text)], "/") + 1
 	element, _, _ := strings.Cut(text[start:], "/")
-	return filepath.Clean(strings.ReplaceAll(text[:start], "%%", "%")), Pattern(element)
+	return files.Clean(strings.ReplaceAll(text[:start], "%%", "%")), Pattern(element)
 }

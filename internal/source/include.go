@@ -3,8 +3,6 @@ package source
 import (
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"example.com/kernelscope/internal/files"
@@ -40,16 +38,10 @@ func (l *loader) include(from File, line int, name string) (found bool, err erro
 }
 
 func (l *loader) onDisk(from, name string) string {
-	candidates := []string{filepath.Join(filepath.Dir(from), name), filepath.Join(filepath.Dir(l.source.Name()), name)}
-	for _, folder := range l.Includes {
-		candidates = append(candidates, filepath.Join(folder, name))
-	}
-	if filepath.IsAbs(name) {
-		candidates = []string{filepath.Clean(name)}
-	}
-	for _, path := range candidates {
+	for _, folder := range append([]string{files.Dir(from), files.Dir(l.source.Name())}, l.Includes...) {
+		path := files.Join(folder, name)
 		l.depend(path)
-		if _, err := os.Stat(path); err == nil || l.Unsaved[files.Canonical(path)] != "" {
+		if files.Exists(path) || l.Unsaved[files.Canonical(path)] != "" {
 			return path
 		}
 	}

@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -64,7 +63,7 @@ func (l *loader) expand(path string) error {
 	if err != nil {
 		return err
 	}
-	id := filepath.Clean(path)
+	id := files.Clean(path)
 	l.open = append(l.open, id)
 	defer func() { l.open = l.open[:len(l.open)-1] }()
 
@@ -92,7 +91,10 @@ func (l *loader) expand(path string) error {
 			if found {
 				line, included = lineMarker(i+1, index)+match[3], true
 			}
-			l.source.Incomplete = l.source.Incomplete || !found
+			if !found {
+				name := match[1] + match[2]
+				l.source.Incomplete, l.source.Hidden = true, l.source.Hidden || name == "" || files.Exists(name)
+			}
 		}
 		l.out.WriteString(line + "\n")
 		if l.out.Len() > maxBytes {
