@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/batch"
+	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/imagefile"
 	"example.com/kernelscope/internal/pixel"
@@ -73,21 +74,26 @@ func (r *run) checkCount() error {
 	return nil
 }
 
-// claim refuses, before any work, outputs that cannot be written or would harm a file, and notes those that are there.
-func (e *errand) claim(w *Workspace, files []string) error {
-	claims := batch.NewClaims(len(e.job.Each) > 0)
-	claims.Protect(files...)
-	claims.Protect(e.job.Pipeline.File)
+// protect notes the files that a pipeline reads, but for its pictures.
+func protect(claims *batch.Claims, p Pipeline, w *Workspace) {
+	claims.Protect(p.File)
 	for _, n := range w.Nodes {
 		claims.Protect(n.source.Depends...)
 		for _, entry := range slices.Concat(n.spec.Set, n.tables) { // any value may name a list's file
-			claims.Protect(strings.TrimPrefix(entry.Text, "@"), filepath.Join(n.spec.Folder, strings.TrimPrefix(entry.Text, "@")))
+			claims.Protect(strings.TrimPrefix(entry.Text, "@"), files.Join(n.spec.Folder, strings.TrimPrefix(entry.Text, "@")))
 		}
 	}
-	for _, setting := range e.job.Pipeline.Settings {
+	for _, setting := range p.Settings {
 		_, value, _ := strings.Cut(setting, "=")
 		claims.Protect(strings.TrimPrefix(value, "@"))
 	}
+}
+
+// claim refuses, before any work, outputs that cannot be written or would harm a file, and notes those that are there.
+func (e *errand) claim(w *Workspace, each []string) error {
+	claims := batch.NewClaims(len(e.job.Each) > 0)
+	claims.Protect(each...)
+	protect(claims, e.job.Pipeline, w)
 	for i, r := range e.runs {
 		for n, s := range r.sources {
 			if s != nil && (i == 0 || n == 0) {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"example.com/kernelscope/internal/batch"
+	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/imagefile"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/interop"
@@ -17,6 +19,7 @@ type TimingJob struct {
 	Frames   int
 	Output   string // a picture file for the last frame; may be empty
 	Route    interop.Options
+	Board    *child.Board // on which a ward tells its parent that kernels run; may be nil
 }
 
 // Timing is in milliseconds of the device's own clock. Each figure is a median over the frames.
@@ -48,6 +51,9 @@ func TimeKernels(ctx context.Context, job TimingJob) (Timing, error) {
 	if err := cmp.Or(job.Route.Prepare(), w.readInputs(ctx, nil)); err != nil {
 		return Timing{}, err
 	}
+	if err := job.claim(w); err != nil {
+		return Timing{}, err
+	}
 	job.Route.Profile, w.FPS = true, cmp.Or(w.FPS, renderFPS)
 	d, err := openHeadless(ctx, job.Route)
 	if err != nil {
@@ -65,7 +71,8 @@ func TimeKernels(ctx context.Context, job TimingJob) (Timing, error) {
 	if err := d.prepare(w, w.Inputs, w.size, format); err != nil {
 		return Timing{}, err
 	}
-	timing, err := d.timeFrames(ctx, w, job.Frames)
+	job.Board.Post("a kernel") // to name each would take a wait between them
+	timing, err := d.timeFrames(ctx, w, job.Frames, job.Board)
 	if err != nil || job.Output == "" {
 		return timing, err
 	}
@@ -75,6 +82,21 @@ func TimeKernels(ctx context.Context, job TimingJob) (Timing, error) {
 		return timing, err
 	}
 	return timing, imagefile.Write(job.Output, picture)
+}
+
+func (job TimingJob) claim(w *Workspace) error {
+	if job.Output == "" {
+		return nil
+	}
+	claims := batch.NewClaims(false)
+	protect(claims, job.Pipeline, w)
+	for _, in := range w.Inputs {
+		if in.footage != nil {
+			claims.Protect(in.footage.Files()...)
+		}
+	}
+	_, err := claims.Claim(job.Output, "")
+	return clashAsMisuse(err)
 }
 
 // supply makes up the inputs that are missing, holds a video's first frame, and returns the result's format.
@@ -95,7 +117,7 @@ func (job TimingJob) supply(w *Workspace) (pixel.Format, error) {
 	return imagefile.Depth(job.Output, format)
 }
 
-func (d *device) timeFrames(ctx context.Context, w *Workspace, frames int) (Timing, error) {
+func (d *device) timeFrames(ctx context.Context, w *Workspace, frames int, board *child.Board) (Timing, error) {
 	size := d.result().Size()
 	timing := Timing{Info: d.bridge.Info(), Width: size.W, Height: size.H, Frames: frames, Warnings: append([]string{}, w.warnings(d.plan)...)}
 	var events []Event
@@ -108,6 +130,7 @@ func (d *device) timeFrames(ctx context.Context, w *Workspace, frames int) (Timi
 	times := map[TimedLaunch][]float64{}
 	for w.Frame = 0; w.Frame < warmFrames+frames; w.Frame++ {
 		events = events[:0]
+		board.Begin(w.Frame)
 		if err := cmp.Or(d.explain(d.frame(w, false)), ctx.Err()); err != nil {
 			return timing, err
 		}

@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,7 +11,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/diskcache"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/signature"
 )
@@ -18,7 +18,11 @@ import (
 // lendCacheFolder gives PoCL a private temporary folder if the user's cache is read-only, where it would list no device.
 func lendCacheFolder() {
 	const variable = "POCL_CACHE_DIR"
-	if dir, err := diskcache.Dir(programCache); os.Getenv(variable) != "" || err == nil && unix.Access(dir, unix.W_OK) == nil {
+	if os.Getenv(variable) != "" {
+		return
+	}
+	_ = os.Unsetenv(variable) // PoCL aborts on an empty one
+	if root, err := os.UserCacheDir(); err == nil && os.MkdirAll(root, 0o700) == nil && canFill(filepath.Join(root, "pocl", "kcache")) {
 		return
 	}
 	dir := filepath.Join(os.TempDir(), fmt.Sprint("kernelscope-pocl-", os.Getuid()))
@@ -27,6 +31,14 @@ func lendCacheFolder() {
 	if unix.Lstat(dir, &info) == nil && info.Mode == unix.S_IFDIR|0o700 && int(info.Uid) == os.Getuid() {
 		_ = os.Setenv(variable, dir)
 	}
+}
+
+func canFill(folder string) bool {
+	err := unix.Access(folder+"/", unix.W_OK|unix.X_OK)
+	if errors.Is(err, unix.ENOENT) && folder != filepath.Dir(folder) {
+		return canFill(filepath.Dir(folder))
+	}
+	return err == nil
 }
 
 // renamedPrefix is what PoCL puts before a kernel or parameter that is named like a built-in function, such as rotate or step.

@@ -56,7 +56,7 @@ func Open(ctx context.Context, gl *render.Context, o Options, probe Prober) (*Br
 func cure(gl *render.Context, which Route) string {
 	switch {
 	case which == Copy:
-		return "update the drivers, or try another --device"
+		return "if the driver has worked before, delete its cache, such as ~/.cache/pocl; or update it, or try another --device"
 	case which == Share && gl.Binding == render.EGL && !gl.Software():
 		return "some drivers share only under GLX, so set DISPLAY; or drop --route to take the best that works"
 	}

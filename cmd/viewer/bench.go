@@ -71,7 +71,7 @@ func (c *benchCommand) Run(s *session) error {
 }
 
 func (c *benchCommand) timeKernels(s *session) error {
-	job := app.TimingJob{Pipeline: c.Pipeline.pipeline(0), Frames: c.Frames, Output: c.Output, Route: c.Route.options()}
+	job := app.TimingJob{Pipeline: c.Pipeline.pipeline(0), Frames: c.Frames, Output: c.Output, Route: c.Route.options(), Board: s.board}
 	job.Pipeline.File = c.File
 	t, err := app.TimeKernels(s.ctx, job)
 	if err != nil {

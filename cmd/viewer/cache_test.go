@@ -14,7 +14,30 @@ const cachedRender = "render -i in.png -k my.cl -k invert --set gain=1 --device 
 
 func TestReadOnlyCacheCostsOnlyTime(t *testing.T) {
 	dir, picture := desk(t)
-	launch(t, dir, "XDG_CACHE_HOME=/proc/none POCL_CACHE_DIR= TMPDIR="+dir+" render -i in.png -k invert --device cpu -o out.png").exits(t, 0)
+	testkit.Write(t, dir, "cache/pocl", "a file, which stops root too")
+	for i, cache := range []string{"/proc/none", dir + "/cache"} {
+		out := fmt.Sprintf("%s/%d.png", dir, i)
+		launch(t, dir, "XDG_CACHE_HOME="+cache+" POCL_CACHE_DIR= TMPDIR="+dir+" render -i in.png -k invert --device cpu -o", out).exits(t, 0)
+		testkit.Must(t, testkit.Compare(read(t, out), 1e-5, testkit.Inverted(picture)))
+	}
+}
+
+func TestDamageToPoCLsCacheIsNamed(t *testing.T) {
+	dir, picture := desk(t)
+	cache := "XDG_CACHE_HOME=" + dir + "/cache POCL_CACHE_DIR= "
+	launch(t, dir, cache+"render -i in.png -k invert --device cpu -o first.png").exits(t, 0)
+	programs, _ := filepath.Glob(dir + "/cache/pocl/kcache/*/*/program.bc")
+	if len(programs) == 0 {
+		t.Skip("the CPU's driver keeps no cache like PoCL's")
+	}
+	testkit.Must(t, os.RemoveAll(dir+"/cache/kernelscope"))
+	for _, path := range programs {
+		testkit.Must(t, os.Truncate(path, 500))
+	}
+	launch(t, dir, cache+"inspect invert --device cpu").exits(t, 1).said(t, "delete its cache")
+	launch(t, dir, cache+"render -i in.png -k invert --device cpu -o out.png").exits(t, 1).said(t, "delete its cache")
+	testkit.Must(t, os.RemoveAll(dir+"/cache/pocl"))
+	launch(t, dir, cache+"render -i in.png -k invert --device cpu -o out.png").exits(t, 0)
 	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-5, testkit.Inverted(picture)))
 }
 

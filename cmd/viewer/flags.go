@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -135,7 +136,7 @@ func (f *timeFlag) UnmarshalText(text []byte) error {
 func (f *countFlag) UnmarshalText(text []byte) error {
 	n, err := strconv.ParseInt(string(text), 10, 32)
 	if *f = countFlag(n); err != nil || n < 1 {
-		return fmt.Errorf("%q is not a count from 1", text)
+		return fmt.Errorf("%q is not a count from 1 to %d", text, math.MaxInt32)
 	}
 	return nil
 }

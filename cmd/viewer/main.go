@@ -39,7 +39,7 @@ const examples = `    viewer                        a demo
 type commands struct {
 	Version    kong.VersionFlag `help:"Print the version."`
 	Completion completionFlag   `placeholder:"bash|zsh|fish" help:"Print the completion script for a shell."`
-	Man        manFlag          `hidden:"" help:"Print the manual page."`
+	Man        manFlag          `help:"Print the manual page."`
 
 	View    viewCommand    `cmd:"" default:"withargs" help:"Open the window; a demo without any files. The word view may be left out."`
 	Render  renderCommand  `cmd:"" help:"Render to files, without a display."`
@@ -97,7 +97,7 @@ func run(args []string, board *child.Board) int {
 	if command.Selected().Name == "watch" {
 		return all.Watch.run()
 	}
-	if board == nil && command.Selected().Name == "render" && all.Render.foreign() {
+	if name := command.Selected().Name; board == nil && (name == "render" || name == "inspect" || name == "bench" && all.Bench.timesKernels()) {
 		if status, ran := runAsWard(args); ran {
 			return status
 		}

@@ -19,6 +19,12 @@ func TestCrashAndTimeoutLeaveAMessageAndNoFile(t *testing.T) {
 	}
 }
 
+func TestCrashOutsideARenderLeavesAMessage(t *testing.T) {
+	dir, _ := desk(t)
+	testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "    write_", wildWrite+"write_", 1))
+	launch(t, dir, "bench --device cpu --frames 1 -i in.png -k my.cl").exits(t, 1).said(t, "frame 0: a kernel", "outside its memory")
+}
+
 func TestCheck(t *testing.T) {
 	const buffers = "kernel void k(global const float4 *in, global float4 *out, int width, int height) {\nint i = get_global_id(1) * width + get_global_id(0);\n"
 	for text, words := range map[string][]string{

@@ -11,7 +11,6 @@ import (
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/video"
-	"example.com/kernelscope/kernels"
 )
 
 type renderCommand struct {
@@ -79,13 +78,6 @@ func (c *renderCommand) Run(s *session) error {
 		say("the check found nothing")
 	}
 	return err
-}
-
-// foreign reports whether any kernel may be other than a built-in.
-func (c *renderCommand) foreign() bool {
-	var p app.Pipeline
-	_, _ = takePipelineFile(&p, c.Files)
-	return p.File != "" || slices.ContainsFunc(c.Pipeline.Kernel, func(ref string) bool { return !slices.Contains(kernels.Names(), ref) })
 }
 
 func summarise(report app.Report, each bool) {

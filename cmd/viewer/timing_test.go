@@ -50,3 +50,12 @@ func TestBenchNamesWhatItTimes(t *testing.T) {
 		launch(t, dir, "bench --frames 1 --soak 0 "+flags).exits(t, 2).said(t, "name one with -k")
 	}
 }
+
+func TestBenchReplacesNoInput(t *testing.T) {
+	dir, _ := desk(t)
+	before := testkit.Read(t, dir+"/in.png")
+	launch(t, dir, "bench --frames 1 -i in.png -k invert -o ./in.png").exits(t, 2).said(t, "would replace the input in.png")
+	if testkit.Read(t, dir+"/in.png") != before {
+		t.Error("the input has changed")
+	}
+}
