@@ -242,7 +242,10 @@ func TestClickedPixelAlonePrints(t *testing.T) {
 	dir := quarters(t)
 	testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "    write_", `printf("at %d,%d green %.0f\n", p.x, p.y, 255 * c.y);`+"\nwrite_", 1))
 	u := openWindow(t, dir, "in.png my.cl")
-	u.hears("at 55,28 green 0") // the middle, once all have flooded the console
+	testkit.Until(t, "the middle prints alone, once all have flooded the console", func() bool {
+		flood, last := strings.CutSuffix(u.stderr.String(), "at 55,28 green 0\n")
+		return last && !strings.HasSuffix(flood, "at 54,28 green 0\n")
+	})
 	u.seesQuarters("the picture", red, green, blue)
 	u.seesItRest()
 	before := len(u.stderr.String())
