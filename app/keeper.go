@@ -11,6 +11,9 @@ import (
 	"example.com/kernelscope/render"
 )
 
+// wornAfter bounds what a worker's compiler keeps, which on PoCL is some 80 kB a build.
+const wornAfter = 100
+
 // keeper has a worker ready, and replaces one that has died. It is safe on any goroutine.
 type keeper struct {
 	device  int
@@ -19,6 +22,7 @@ type keeper struct {
 
 	lock    sync.Mutex
 	current *worker.Worker
+	builds  int // by current
 	dead    []*worker.Worker
 	closed  bool
 }
@@ -33,6 +37,7 @@ func (k *keeper) get() (w *worker.Worker, err error) {
 		k.dead, k.current = append(k.dead, k.current), nil
 	}
 	if k.current == nil {
+		k.builds = 0
 		k.current, err = worker.Start(k.device, k.prints)
 	}
 	return k.current, err
@@ -68,6 +73,17 @@ func (k *keeper) silence() {
 	defer k.lock.Unlock()
 	k.prints = nil
 	k.retire()
+}
+
+// wear counts a reload, and reports whether it has ended a worn worker. One that is needed is spared.
+func (k *keeper) wear(needed bool) (retired bool) {
+	k.lock.Lock()
+	defer k.lock.Unlock()
+	if k.builds++; k.builds <= wornAfter || needed {
+		return false
+	}
+	k.retire()
+	return true
 }
 
 func (k *keeper) retire() {

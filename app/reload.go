@@ -116,6 +116,11 @@ func (v *Viewer) rebuild(n *Node) {
 	}
 	r.busy = true
 	v.drawOnce()
+	d := v.device
+	holdsState := d.remote != nil && d.plan != nil && d.plan.Stateful && v.workspace.Frame > 0
+	if v.keeper.wear(holdsState) && d.remote != nil {
+		v.want(sameFrame) // its buffers are gone, and the build may fail
+	}
 	ref, running, options, wishes := n.Ref, "", v.workspace.buildOptions(n), n.wishes
 	if options.Unsaved = v.unsaved(); n.Kernel != nil {
 		running = n.Kernel.Name

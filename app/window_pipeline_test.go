@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kernelscope/compute/worker"
 	"example.com/kernelscope/internal/testkit"
 )
 
@@ -31,10 +32,21 @@ nodes = [{ kernel = "count.cl", bind.last = "previous", set = { steps = [10, 3],
 	p.shows(30)
 	p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{1}) })
 	p.shows(23) // the same frame again, from the same past
+	var worn *worker.Worker
+	p.do(func(v *Viewer) {
+		worn, _ = v.keeper.get()
+		for range wornAfter {
+			v.keeper.wear(true)
+		}
+	})
 	testkit.Write(t, dir, "count.cl", "#undef EXTRA\n#define EXTRA 1\n"+kernel)
-	p.shows(24) // with its binding, list and past
+	p.shows(24) // with its binding, list and past, though the worker is worn
 	p.do(func(v *Viewer) { v.Rewind() })
 	p.shows(4)
+	testkit.Write(t, dir, "count.cl", "#undef EXTRA\n#define EXTRA 2\n"+kernel)
+	if p.shows(5); !worn.Dead() {
+		t.Error("the worn worker is still at work")
+	}
 }
 
 func TestPipelineThatCouldNotBeReopenedIsNotSaved(t *testing.T) {
