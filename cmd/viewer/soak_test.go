@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -123,6 +122,17 @@ type census struct {
 type handles struct{ GLObjects, Events, Descriptors, Children int }
 
 func (s *soak) census() (c census) {
+	for range 2 { // each of the two results gets its framebuffer when it is first measured
+		var next int
+		s.do(func(v *app.Viewer) {
+			next = v.Workspace().Frame + 1
+			v.Step()
+		})
+		s.until("the frame is measured", func(v *app.Viewer) bool {
+			measured := v.Inspect(app.Scrutiny{}).Stats
+			return measured != nil && byte(measured.Channels[1].Max*255+0.5) == byte(next)
+		})
+	}
 	time.Sleep(500 * time.Millisecond) // for the journal
 	s.do(func(*app.Viewer) {
 		var stats runtime.MemStats
@@ -137,7 +147,10 @@ func (s *soak) census() (c census) {
 			continue
 		}
 		descriptors, _ := os.ReadDir(p.folder + "/fd")
-		pages, _ := strconv.Atoi(p.fields[21])
+		var size, resident, ofFiles int // the system may take back the last at any time
+		statm, _ := os.ReadFile(p.folder + "/statm")
+		_, _ = fmt.Sscan(string(statm), &size, &resident, &ofFiles)
+		pages := resident - ofFiles
 		if c.Handles.Descriptors += len(descriptors); p.child {
 			c.Handles.Children, c.Children = c.Handles.Children+1, c.Children+pages*os.Getpagesize()>>10
 		} else {
