@@ -129,7 +129,7 @@ func (s *soak) census() (c census) {
 			v.Step()
 		})
 		s.until("the frame is measured", func(v *app.Viewer) bool {
-			measured := v.Inspect(app.Scrutiny{}).Stats
+			measured := v.Inspect(app.Scrutiny{Look: render.PlainLook(), Measure: true}).Stats // another look would link a shader
 			return measured != nil && byte(measured.Channels[1].Max*255+0.5) == byte(next)
 		})
 	}
