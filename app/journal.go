@@ -147,7 +147,7 @@ func (v *Viewer) setAside() {
 
 // OpenLast brings back the pipeline that was last closed, saved or not.
 func (v *Viewer) OpenLast() {
-	if exists(lastPipeline()) {
+	if files.Exists(lastPipeline()) {
 		v.openPipeline(Pipeline{File: lastPipeline()})
 	} else {
 		v.tell("No pipeline has been closed yet.")

@@ -3,6 +3,7 @@ package app
 import (
 	"testing"
 
+	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/testkit"
 )
 
@@ -14,7 +15,7 @@ func TestRecoveryFileOfVersion1IsRead(t *testing.T) {
 	later := testkit.Write(t, mementoFolder(), "3.json", `{"version": 2}`)
 	testkit.Write(t, mementoFolder(), "4.json", `{"vers`)
 	found := orphans()
-	if len(found) != 1 || found[0].Frame != 4 || !found[0].Paused || !exists(later) {
+	if len(found) != 1 || found[0].Frame != 4 || !found[0].Paused || !files.Exists(later) {
 		t.Fatalf("found %+v", found)
 	}
 	defer found[0].claim.release()

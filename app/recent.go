@@ -25,7 +25,7 @@ func readRecent() (paths []string) {
 func (v *Viewer) remember(paths ...string) {
 	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 		file, _ := splitRef(path)
-		return file == "" || path == lastPipeline() || v.unsaved()[files.Canonical(file)] != "" && !exists(file)
+		return file == "" || path == lastPipeline() || v.unsaved()[files.Canonical(file)] != "" && !files.Exists(file)
 	})
 	if !v.standalone() || userdir.Config() == "" || len(paths) == 0 {
 		return

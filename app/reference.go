@@ -2,7 +2,6 @@ package app
 
 import (
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 
@@ -19,15 +18,10 @@ func splitRef(ref string) (file, kernel string) {
 	if _, ok := kernels.Source(strings.ToLower(ref)); ok {
 		return "", strings.ToLower(ref)
 	}
-	if m := namedKernel.FindStringSubmatch(ref); m != nil && !exists(ref) {
+	if m := namedKernel.FindStringSubmatch(ref); m != nil && !files.Exists(ref) {
 		return m[1], m[2]
 	}
 	return ref, ""
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 func loadKernel(ref string, build source.Options) (src *source.Source, kernel string, err error) {
@@ -36,7 +30,7 @@ func loadKernel(ref string, build source.Options) (src *source.Source, kernel st
 		src, err = kernels.Load(kernel)
 		return src, kernel, err
 	}
-	if !strings.ContainsAny(file, "./") && !exists(file) {
+	if !strings.ContainsAny(file, "./") && !files.Exists(file) {
 		return nil, "", fmt.Errorf("no built-in kernel is named %q; give a .cl file or one of: %s", file, strings.Join(kernels.Names(), ", "))
 	}
 	build.Headers = kernels.Headers

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/testkit"
 )
 
@@ -64,7 +65,7 @@ func TestCopyOfABuiltInKeepsItsSettingsAndIsSavedWithThePipeline(t *testing.T) {
 	if text := testkit.Read(t, elsewhere+"/p.toml"); !strings.Contains(text, `kernel = "my_gaussian.cl"`) || !strings.Contains(text, "set.sigma = 0.5") {
 		t.Errorf("the pipeline is:\n%s", text)
 	}
-	if !exists(elsewhere+"/my_gaussian.cl") || !exists(elsewhere+"/sample.jpg") || exists("my_gaussian.cl") {
+	if !files.Exists(elsewhere+"/my_gaussian.cl") || !files.Exists(elsewhere+"/sample.jpg") || files.Exists("my_gaussian.cl") {
 		t.Error("the source and the sample picture are not beside the pipeline alone")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/kernelscope/compute/worker"
+	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/testkit"
 )
 
@@ -55,7 +56,7 @@ func TestPipelineThatCouldNotBeReopenedIsNotSaved(t *testing.T) {
 	p := openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, dir, "caf\xe9.cl", flat("", "7"))}, Size: oddSize})
 	p.shows(7)
 	p.do(func(v *Viewer) {
-		if v.SavePipeline(dir+"/p.toml") || exists(dir+"/p.toml") || !strings.Contains(v.notice.Text, "not UTF-8") {
+		if v.SavePipeline(dir+"/p.toml") || files.Exists(dir+"/p.toml") || !strings.Contains(v.notice.Text, "not UTF-8") {
 			t.Errorf("the window says %q", v.notice.Text)
 		}
 	})

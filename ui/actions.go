@@ -2,7 +2,6 @@ package ui
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/internal/document"
+	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/source"
@@ -110,7 +110,7 @@ func numbered(path string, r frames.Range) (pattern, taken string) {
 	}
 	const mostLooks = 100_000
 	for frame := r.First; frame <= min(r.Last, r.First+mostLooks); frame++ {
-		if _, err := os.Stat(p.Name(frame)); err == nil {
+		if files.Exists(p.Name(frame)) {
 			return string(p), p.Name(frame)
 		}
 	}

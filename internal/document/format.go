@@ -2,7 +2,6 @@ package document
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -190,8 +189,7 @@ func (w *writer) relative(folder, path string) string {
 }
 
 func isSequence(name string) bool {
-	_, err := os.Stat(name)
-	return err != nil && frames.Pattern(name).Numbered()
+	return !files.Exists(name) && frames.Pattern(name).Numbered()
 }
 
 // AbsoluteFootage makes an input's name absolute. In that of a sequence, the current folder's per cent signs stay text.

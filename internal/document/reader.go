@@ -87,8 +87,8 @@ func (r *reader) path(v *value) string {
 
 // footage is path for a name that may hold a frame's number, beside which the folder's per cent signs must stay text.
 func (r *reader) footage(v *value) string {
-	if files.Exists(r.path(v)) || filepath.IsAbs(v.text) || !frames.Pattern(v.text).Numbered() {
-		return r.path(v)
+	if path := r.path(v); files.Exists(path) || filepath.IsAbs(v.text) || !frames.Pattern(v.text).Numbered() {
+		return path
 	}
 	return string(frames.Pattern(v.text).From(r.folder))
 }

@@ -23,8 +23,9 @@ func InFolder(folder string) (paths []string, err error) {
 		return nil, err
 	}
 	for _, entry := range entries {
-		if name := entry.Name(); !strings.HasPrefix(name, ".") && Named(name) && !files.IsSpecial(files.Join(folder, name)) {
-			paths = append(paths, files.Join(folder, name))
+		name := entry.Name()
+		if path := files.Join(folder, name); !strings.HasPrefix(name, ".") && Named(name) && !files.IsSpecial(path) {
+			paths = append(paths, path)
 		}
 	}
 	if paths == nil {

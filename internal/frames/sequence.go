@@ -48,10 +48,9 @@ func (p Pattern) Existing() (Range, error) {
 
 // From is a numbered pattern as seen from a folder, whose per cent signs stay text. It reads ".." as files.Clean does.
 func (p Pattern) From(folder string) Pattern {
-	text := string(p)
-	start := strings.LastIndex(text[:numberAt(text)], "/") + 1
-	followed := Pattern(filepath.Join(Literal(files.Join(folder, strings.ReplaceAll(text[:start], "%%", "%"))), text[start:]))
-	if spelled := Pattern(filepath.Join(Literal(folder), text)); spelled != followed && !followed.exists() && spelled.exists() {
+	fixed, rest := p.split()
+	followed := Pattern(filepath.Join(Literal(files.Join(folder, fixed)), rest))
+	if spelled := Pattern(filepath.Join(Literal(folder), string(p))); spelled != followed && !followed.exists() && spelled.exists() {
 		return spelled
 	}
 	return followed
@@ -73,8 +72,14 @@ func numberAt(text string) int {
 
 // numberedPart returns the first element of the path that holds the number, and the folder that it is in.
 func (p Pattern) numberedPart() (folder string, part Pattern) {
+	folder, rest := p.split()
+	element, _, _ := strings.Cut(rest, "/")
+	return files.Clean(folder), Pattern(element)
+}
+
+// split returns the folders before the number as a plain path, and the rest still as a pattern.
+func (p Pattern) split() (folder, rest string) {
 	text := string(p)
 	start := strings.LastIndex(text[:numberAt(text)], "/") + 1
-	element, _, _ := strings.Cut(text[start:], "/")
-	return files.Clean(strings.ReplaceAll(text[:start], "%%", "%")), Pattern(element)
+	return strings.ReplaceAll(text[:start], "%%", "%"), text[start:]
 }
