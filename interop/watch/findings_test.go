@@ -20,6 +20,11 @@ var faults = []struct {
 	{"no_release _exit", "still-acquired", []string{"at exit"}},
 	{"no_release free", "still-acquired", []string{"clReleaseMemObject, texture 1"}},
 	{"flush_for_finish", "acquire-without-sync", []string{"texture 1", "glTexSubImage2D", "not current"}},
+	{"no_real_wait pack", "acquire-without-sync", []string{"texture 1", "glGetTexImage"}},
+	{"no_real_wait map", "acquire-without-sync", []string{"texture 1", "glTexSubImage2D"}},
+	{"no_real_wait server", "acquire-without-sync", []string{"texture 1", "glTexSubImage2D"}},
+	{"early_callback", "gl-use-without-sync", []string{"glReadPixels, texture 1"}},
+	{"unpack_out_of_turn", "gl-use-while-acquired", []string{"glTexImage2D, buffer 1"}},
 	{"no_wait", "gl-use-without-sync", []string{"glReadPixels, texture 1"}},
 	{"gl_out_of_turn upload", "gl-use-while-acquired", []string{"glTexSubImage2D, texture 1"}},
 	{"gl_out_of_turn mipmap", "gl-use-while-acquired", []string{"glGenerateMipmap, texture 1"}},
@@ -67,7 +72,7 @@ func TestEachFaultIsFound(t *testing.T) {
 
 func TestCorrectProgramsGetNoReport(t *testing.T) {
 	everyDriver(t, func(t *testing.T, job Job) {
-		for _, line := range []string{"plain", "plain by-type", "plain gles", "worker", "reshare", "bystanders", "two_queues", "probing", "unchanged", "busy 100000"} {
+		for _, line := range []string{"plain", "plain by-type", "plain gles", "worker", "relay", "reshare", "bystanders", "two_queues", "probing", "unchanged", "busy 100000"} {
 			t.Run(line, func(t *testing.T) {
 				t.Parallel()
 				o := watched(t, job, line)
@@ -129,12 +134,14 @@ func TestTheEmulationLetsMisuseShow(t *testing.T) {
 }
 
 func TestAHangOnAFenceIsBlamedUnlessThatWasFlushed(t *testing.T) {
-	t.Run("flushed", func(t *testing.T) {
-		t.Parallel()
-		if o := watched(t, Job{Emulate: true}, "lonely_fence flushed"); len(o.Findings) > 0 || o.Signal != "SIGALRM" {
-			t.Errorf("got %+v", o)
-		}
-	})
+	for _, way := range []string{"flushed", "unbound", "polled"} {
+		t.Run(way, func(t *testing.T) {
+			t.Parallel()
+			if o := watched(t, Job{Emulate: true}, "lonely_fence "+way); len(o.Findings) > 0 || o.Signal != "SIGALRM" {
+				t.Errorf("got %+v", o)
+			}
+		})
+	}
 	t.Run("not flushed", func(t *testing.T) {
 		t.Parallel()
 		watched(t, Job{Emulate: true}, "lonely_fence").finds(t, "unflushed-fence", "clCreateEventFromGLsyncKHR")

@@ -18,6 +18,8 @@ type glContext struct {
 	group    *shareGroup
 	seen     bool // the hooks saw it made
 	finished int  // the time on the process's GL clock up to which its commands are known to be done
+
+	follows map[*glContext]int // the times of other contexts that glWaitSync has put before its commands
 }
 
 type glCommand struct {
@@ -33,12 +35,21 @@ type fence struct {
 func (f fence) pass() {
 	if f.context != nil {
 		f.context.finished = max(f.context.finished, f.time)
+		f.context.passFollowed()
+	}
+}
+
+// passFollowed takes any wait for a context to come after its calls of glWaitSync, which can only hide a fault.
+func (c *glContext) passFollowed() {
+	for other, time := range c.follows {
+		delete(c.follows, other)
+		fence{other, time}.pass()
 	}
 }
 
 func (p *process) glContext(h handle) *glContext {
 	if p.glContexts[h] == nil {
-		p.glContexts[h] = &glContext{handle: h, group: &shareGroup{map[glName][]*shared{}}}
+		p.glContexts[h] = &glContext{handle: h, group: &shareGroup{map[glName][]*shared{}}, follows: map[*glContext]int{}}
 	}
 	return p.glContexts[h]
 }
@@ -103,6 +114,9 @@ func (p *process) onGLUse(r *record) {
 
 // checkGLFinished is for an acquire on a thread where that GL context is current.
 func (p *process) checkGLFinished(s *shared, call string, current handle) {
+	if s.context.implicit {
+		p.glContext(current).passFollowed()
+	}
 	for c, use := range s.unfinished {
 		if !s.gated && use.time > c.finished && (!s.context.implicit || current != c.handle) {
 			p.find("acquire-without-sync", call, s.label,
@@ -127,6 +141,11 @@ func (p *process) onGLFinish(r *record) {
 func (p *process) onGLPassed(r *record) {
 	p.fences[r.number(0)].pass()
 	delete(p.unflushed, r.number(0))
+}
+
+func (p *process) onGLFollows(r *record) {
+	c, f := p.glContext(r.number(0)), p.fences[r.number(1)]
+	c.follows[f.context] = max(c.follows[f.context], f.time)
 }
 
 func (p *process) onGLFinishAll(*record) {

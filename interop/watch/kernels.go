@@ -119,9 +119,12 @@ func (p *process) onLaunch(r *record) {
 }
 
 // channelKind returns the suffix of the functions that fit a cl_channel_type, and what its values are.
+// Both are empty for the type of an extension.
 func channelKind(channel uint64) (suffix, values string) {
-	const firstSigned, firstUnsigned, half, float = 0x10D7, 0x10DA, 0x10DD, 0x10DE
+	const first, firstSigned, firstUnsigned, half, float, last = 0x10D0, 0x10D7, 0x10DA, 0x10DD, 0x10DE, 0x10E0
 	switch {
+	case channel < first || channel > last:
+		return "", ""
 	case channel >= firstSigned && channel < firstUnsigned:
 		return "i", "signed integers"
 	case channel >= firstUnsigned && channel < half:
@@ -140,7 +143,7 @@ func (p *process) checkImage(k *kernel, i int, call string) {
 	}
 	suffix, values := channelKind(channel)
 	fits := func(a access) bool { return a.suffix == suffix }
-	if at := slices.IndexFunc(param.accesses, func(a access) bool { return a.certain }); at >= 0 && channel != 0 && !param.unread && !slices.ContainsFunc(param.accesses, fits) {
+	if at := slices.IndexFunc(param.accesses, func(a access) bool { return a.certain }); at >= 0 && suffix != "" && !param.unread && !slices.ContainsFunc(param.accesses, fits) {
 		a := param.accesses[at]
 		p.find("wrong-image-access", call, k.holding(i), fmt.Sprintf("the kernel calls %s on an image of %s, which needs %s_image%s", a.function, values, a.verb, suffix))
 	}

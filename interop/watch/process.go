@@ -68,7 +68,7 @@ var rules = map[string]func(*process, *record){
 
 	"gl-context": (*process).onGLContext, "gl-use": (*process).onGLUse, "gl-store": (*process).onGLStore, "gl-delete": (*process).onGLDelete,
 	"gl-finish": (*process).onGLFinish, "gl-fence": (*process).onGLFence, "gl-passed": (*process).onGLPassed,
-	"gl-finish-all": (*process).onGLFinishAll, "gl-flush": (*process).onGLFlush, "fencing": (*process).onFencing,
+	"gl-finish-all": (*process).onGLFinishAll, "gl-flush": (*process).onGLFlush, "gl-follows": (*process).onGLFollows, "fencing": (*process).onFencing,
 	"gl-skips": func(p *process, r *record) {
 		p.skip("what some draws use", fmt.Sprintf("only the first %d after each acquire or release are looked at", r.number(0)))
 	},

@@ -66,6 +66,16 @@ func TestOtherWaysToWaitForGLAreNotBlamed(t *testing.T) {
 	s.report().skips(t, "user event")
 }
 
+func TestAnImplicitWaitReachesTheContextThatGLWaitsFor(t *testing.T) {
+	const second, aFence = 8, 9
+	relayed := func(extensions string) script {
+		return sharing(extensions).play("gl-context", 0, []uint64{second, aGL}).play("gl-use", 0, []uint64{second, glTexture, 1}).
+			play("gl-fence", 0, []uint64{second, aFence}).play("gl-follows", 0, []uint64{aGL, aFence}).handOver("acquire", 0).handOver("handback", 0)
+	}
+	relayed("cl_khr_gl_event").passes(t)
+	relayed("").report().finds(t, "acquire-without-sync", "card lacks cl_khr_gl_event")
+}
+
 func TestARefusedContextNamesGLsDevice(t *testing.T) {
 	refused := func(other, renderer string) script {
 		return newScript().play("context", -1000, []uint64{0, aGL, 1, 0, 0, 1}, "first card", "", other, renderer)
@@ -78,6 +88,16 @@ func TestARefusedContextNamesGLsDevice(t *testing.T) {
 func withKernel(text string) script {
 	return sharing("").play("program", 0, []uint64{aProgram}, text).play("kernel", 0, []uint64{aKernel, aProgram, 1}, "k").
 		play("argument", 0, []uint64{aKernel, 0, aMemory})
+}
+
+func TestAnExtensionsChannelTypeIsNotTakenForNormalised(t *testing.T) {
+	const unsignedRaw10 = 0x10E3
+	reads := func(channel uint64) script {
+		return withKernel("kernel void k(image2d_t a) { read_imageui(a, (int2)(0, 0)); }").play("memory", 0, []uint64{aMemory, 0, 1, channel}).
+			play("argument", 0, []uint64{aKernel, 0, aMemory}).play("launching", 0, []uint64{aKernel})
+	}
+	reads(unsignedRaw10).passes(t)
+	reads(unorm8).report().finds(t, "wrong-image-access", "normalised values")
 }
 
 func TestTheFirstFailureIsBlamed(t *testing.T) {
@@ -110,6 +130,7 @@ func TestTheLimitThatIsBrokenIsNamed(t *testing.T) {
 		"576 work-items, and this kernel takes at most 256": misfit([]uint64{144, 4}, []uint64{144, 4}, nil, sides, 256, 1024),
 		"at most 64 along axis 2":                           misfit([]uint64{1, 1, 128}, []uint64{1, 1, 128}, nil, sides, 256, 1024),
 		"reqd_work_group_size is 8x8x1":                     misfit([]uint64{16, 16}, []uint64{4, 4}, []uint64{8, 8, 1}, sides, 256, 1024),
+		"reqd_work_group_size is 8x8x2":                     misfit([]uint64{16, 16}, []uint64{8, 8}, []uint64{8, 8, 2}, sides, 256, 1024),
 		"has a zero":                                        misfit([]uint64{16}, []uint64{0}, nil, sides, 256, 1024),
 	} {
 		if !strings.Contains(got, want) {

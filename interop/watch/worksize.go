@@ -15,7 +15,7 @@ func (p *process) onMisfit(r *record) {
 
 // misfit does the arithmetic of a launch that was refused.
 func misfit(global, local, required, sides []uint64, kernelMost, deviceMost uint64) string {
-	if nth(required, 0) != 0 && (len(local) == 0 || len(local) > len(required) || !slices.Equal(local, required[:len(local)])) {
+	if nth(required, 0) != 0 && (len(local) == 0 || !slices.Equal(required, slices.Concat(local, []uint64{1, 1})[:3])) {
 		return fmt.Sprintf(": the kernel's reqd_work_group_size is %s, and the local size is not", sizeText(required))
 	}
 	items := uint64(1)

@@ -44,6 +44,15 @@ CASE(worker) {
     show(), close_all();
 }
 
+// A second GL context queues a wait for the first, and then finishes.
+CASE(relay) {
+    void *first = eglGetCurrentContext() ?: glXGetCurrentContext();
+    upload();
+    GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    open_gl(first), glWaitSync(fence, 0, GL_TIMEOUT_IGNORED), glFinish();
+    on_worker(frame), clFinish(queue), show();
+}
+
 // New storage, and then a new cl_mem, which is likely to get the old one's handle.
 CASE(reshare) {
     for (int i = 0; i < 3; i++) {

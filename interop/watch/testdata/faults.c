@@ -35,6 +35,16 @@ CASE(no_release) {
 }
 
 CASE(flush_for_finish) { upload(), glFlush(), on_worker(frame), clFinish(queue); }
+
+// None of these makes the host wait for GL.
+CASE(no_real_wait) {
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, new_buffer()), upload();
+    if (by("pack")) glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    if (by("map")) MUST(glMapBufferRange(GL_ARRAY_BUFFER, 0, 4, GL_MAP_WRITE_BIT | GL_MAP_UNSYNCHRONIZED_BIT));
+    if (by("server")) glWaitSync(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), 0, GL_TIMEOUT_IGNORED);
+    glFlush(), on_worker(frame), clFinish(queue);
+}
+
 // The pause stands for a driver that never starts on the fence.
 static GLsync lonely;
 static void await_lonely(void) {
@@ -44,6 +54,8 @@ static void await_lonely(void) {
 CASE(lonely_fence) {
     upload(), lonely = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     if (by("flushed")) glFlush();
+    if (by("unbound")) make_current(NULL);
+    if (by("polled")) glClientWaitSync(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), GL_SYNC_FLUSH_COMMANDS_BIT, 0);
     alarm(4), on_worker(await_lonely);
 }
 
@@ -56,6 +68,22 @@ CASE(fence_for_kernel) {
 }
 
 CASE(no_wait) { on_worker(frame), show(), clFinish(queue); }
+
+static void CL_CALLBACK ignore(cl_event event, cl_int status, void *data) {}
+static void frame_with_callback(void) {
+    cl_event released;
+    OK(acquire(image) | clEnqueueReleaseGLObjects(queue, 1, &image, 0, NULL, &released));
+    OK(clSetEventCallback(released, CL_SUBMITTED, ignore, NULL) | clReleaseEvent(released));
+}
+CASE(early_callback) { on_worker(frame_with_callback), show(), clFinish(queue); }
+
+CASE(unpack_out_of_turn) {
+    GLuint pixels = new_buffer();
+    cl_mem held = share(GL_ARRAY_BUFFER, pixels);
+    new_texture(GL_RGBA8, GL_NEAREST), acquire(held), glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixels);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    release(held), clFinish(queue);
+}
 
 CASE(gl_out_of_turn) {
     GLuint vertices = new_buffer(), other = new_texture(GL_RGBA8, GL_NEAREST);

@@ -91,9 +91,9 @@ static cl_int event_info(cl_event event, cl_event_info key, size_t room, void *o
     return code;
 }
 
-// A callback counts as a wait from the start: what the program does with it cannot be seen.
+// A callback for the end counts as a wait from the start: what the program does with it cannot be seen.
 static cl_int set_callback(cl_event event, cl_int status, void(CL_CALLBACK *notify)(cl_event, cl_int, void *), void *data) {
-    tell(&(call){"clSetEventCallback"}, "waited", CL_SUCCESS, "l", 1, &event);
+    if (status == CL_COMPLETE) tell(&(call){"clSetEventCallback"}, "waited", CL_SUCCESS, "l", 1, &event);
     return next->clSetEventCallback(event, status, notify, data);
 }
 

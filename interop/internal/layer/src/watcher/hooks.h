@@ -11,11 +11,12 @@ typedef word function(WORDS(PARAMETER));
 
 // What a call does, where a[0] is the target or name of its object unless it says otherwise.
 typedef enum {
-    stores, stores_named, stores_buffer, stores_named_buffer, stores_named_renderbuffer, sets_parameter, sets_named_parameter,
+    stores, stores_pixels, stores_named, stores_buffer, stores_named_buffer, stores_named_renderbuffer, sets_parameter, sets_named_parameter,
     deletes_textures, deletes_buffers, deletes_renderbuffers,
     // a[1] is the level of these, and a pixel buffer may take part in an upload
     uploads, uploads_named, writes, writes_named, downloads, downloads_named,
     writes_buffer, writes_named_buffer, copies_buffers, copies_named_buffers, copies_images, reads_buffer, reads_named_buffer,
+    maps_range, maps_named_range,
     draws, draws_pixels, clears, clears_buffer, mipmaps, mipmaps_named, blits, reads_pixels,
     finishes, finishes_some, fences, awaits_fence, queues_fence, polls_fence, follows_event, flushes,
     // These need no current context.
@@ -24,8 +25,8 @@ typedef enum {
 
 #define SHAPES(X, name, meaning) X(name##1D, meaning) X(name##2D, meaning) X(name##3D, meaning)
 #define HOOKS(X) \
-    SHAPES(X, glTexImage, stores) SHAPES(X, glTexStorage, stores) X(glCopyTexImage1D, stores) X(glCopyTexImage2D, stores) \
-    X(glCompressedTexImage2D, stores) X(glTexImage2DMultisample, stores) X(glTexBuffer, stores) X(glTexBufferRange, stores) \
+    SHAPES(X, glTexImage, stores_pixels) SHAPES(X, glTexStorage, stores) X(glCopyTexImage1D, stores) X(glCopyTexImage2D, stores) \
+    X(glCompressedTexImage2D, stores_pixels) X(glTexImage2DMultisample, stores) X(glTexBuffer, stores) X(glTexBufferRange, stores) \
     X(glRenderbufferStorage, stores) X(glRenderbufferStorageEXT, stores) X(glRenderbufferStorageMultisample, stores) \
     SHAPES(X, glTextureStorage, stores_named) X(glTextureBuffer, stores_named) X(glTextureBufferRange, stores_named) \
     X(glBufferData, stores_buffer) X(glBufferDataARB, stores_buffer) X(glBufferStorage, stores_buffer) \
@@ -40,8 +41,8 @@ typedef enum {
     X(glBufferSubData, writes_buffer) X(glBufferSubDataARB, writes_buffer) X(glClearBufferData, writes_buffer) \
     X(glNamedBufferSubData, writes_named_buffer) X(glClearNamedBufferData, writes_named_buffer) \
     X(glCopyBufferSubData, copies_buffers) X(glCopyNamedBufferSubData, copies_named_buffers) X(glCopyImageSubData, copies_images) \
-    X(glGetBufferSubData, reads_buffer) X(glMapBuffer, reads_buffer) X(glMapBufferARB, reads_buffer) X(glMapBufferRange, reads_buffer) \
-    X(glGetNamedBufferSubData, reads_named_buffer) X(glMapNamedBuffer, reads_named_buffer) X(glMapNamedBufferRange, reads_named_buffer) \
+    X(glGetBufferSubData, reads_buffer) X(glMapBuffer, reads_buffer) X(glMapBufferARB, reads_buffer) X(glMapBufferRange, maps_range) \
+    X(glGetNamedBufferSubData, reads_named_buffer) X(glMapNamedBuffer, reads_named_buffer) X(glMapNamedBufferRange, maps_named_range) \
     X(glBegin, draws) X(glDrawArrays, draws) X(glDrawArraysInstanced, draws) X(glDrawArraysIndirect, draws) X(glMultiDrawArrays, draws) \
     X(glDrawElements, draws) X(glDrawElementsInstanced, draws) X(glDrawElementsIndirect, draws) X(glMultiDrawElements, draws) \
     X(glDrawRangeElements, draws) X(glDrawElementsBaseVertex, draws) X(glDispatchCompute, draws) \
@@ -53,6 +54,7 @@ typedef enum {
     X(glClear, clears) X(glBlitFramebuffer, blits) X(glReadPixels, reads_pixels) \
     X(glFinish, finishes) X(glFenceSync, fences) X(glClientWaitSync, awaits_fence) X(glWaitSync, queues_fence) X(glGetSynciv, polls_fence) \
     X(glCreateSyncFromCLeventARB, follows_event) X(glFlush, flushes) X(glXSwapBuffers, flushes) X(eglSwapBuffers, flushes) \
+    X(glXMakeCurrent, flushes) X(glXMakeContextCurrent, flushes) X(eglMakeCurrent, flushes) \
     X(glXWaitGL, finishes) X(eglWaitGL, finishes) X(eglWaitClient, finishes) X(glFinishFenceNV, finishes) \
     X(eglClientWaitSync, finishes_some) X(eglClientWaitSyncKHR, finishes_some) \
     X(glXCreateContext, creates_context) X(glXCreateContextAttribsARB, creates_context) \
