@@ -110,6 +110,14 @@ func TestUnderGLX(t *testing.T) {
 	watched(t, job, "flush_for_finish").finds(t, "acquire-without-sync")
 }
 
+func TestContextsThatHaveGoneHoldNoMemory(t *testing.T) {
+	if binding() != nil {
+		t.Skip("only Mesa's own heap is known to stay flat")
+	}
+	screen.Start(t)
+	watched(t, Job{Emulate: true, Env: []string{"TEST_GLX=1"}}, "many_contexts").clean(t)
+}
+
 // NVIDIA shares GL_RGB8, so this is for the emulation alone.
 func TestThreeChannels(t *testing.T) {
 	watched(t, Job{Emulate: true}, "three_channels").finds(t, "unshareable-format", "texture 2", "GL_RGB8", "(-39)")

@@ -176,3 +176,21 @@ CASE(depth_and_stencil) {
     MUST(pair[0].depth == 1 && pair[1].depth > 0.1249 && pair[1].depth < 0.1251 && (pair[1].stencil & 255) == 9);
     frame(), show();
 }
+
+// Sharing contexts come and go, and leave nothing on the heap.
+BARE_CASE(many_contexts) {
+    enum { turns = 100 };
+    open_gl(NULL), open_cl(CL_DEVICE_TYPE_CPU), share_texture();
+    cl_context_properties list[16];
+    OK(clGetContextInfo(context, CL_CONTEXT_PROPERTIES, sizeof list, list, NULL));
+    __typeof__(&clGetGLContextInfoKHR) ask = clGetExtensionFunctionAddressForPlatform(platform, "clGetGLContextInfoKHR");
+    long before = 0;
+    for (int i = -turns; i < turns; i++) {
+        if (i == 0) before = mallinfo2().uordblks;
+        OK(ask(list, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof device, &device, NULL));
+        OK(clReleaseContext(clCreateContext(list, 1, &device, NULL, NULL, NULL)));
+    }
+    long each = ((long)mallinfo2().uordblks - before) / turns;
+    if (each > 100) printf("%ld bytes a turn\n", each);
+    frame(), show(), close_all();
+}

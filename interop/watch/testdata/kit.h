@@ -9,6 +9,7 @@
 #include <EGL/eglext.h>
 #include <GL/glx.h>
 #include <dlfcn.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>

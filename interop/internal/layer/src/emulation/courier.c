@@ -16,7 +16,7 @@ struct courier {
     void (*job)(void *), *data; // no job ends the thread
 };
 
-// They are never freed, since shared objects may outlive their context.
+// They are used again but never freed, since shared objects may outlive their context.
 static courier *_Atomic newest;
 
 static void await(sem_t *s) {
@@ -53,17 +53,30 @@ static bool wake(courier *c) {
     return c->context != NULL;
 }
 
+// One at rest holds nothing of the GL context that had the address before.
+static courier *wake_like(const courier *wanted) {
+    for (courier *c = newest; c; c = c->older) {
+        if (c->binding != wanted->binding || c->shared_with != wanted->shared_with || pthread_mutex_trylock(&c->turn)) continue;
+        bool woken = !c->context && c->display == wanted->display && wake(c);
+        pthread_mutex_unlock(&c->turn);
+        if (woken) return c;
+    }
+    return NULL;
+}
+
 courier *courier_open(const cl_context_properties *list) {
     void *egl_display = property(list, CL_EGL_DISPLAY_KHR);
-    courier *c = malloc(sizeof *c);
-    if (!c) return NULL;
-    *c = (courier){.binding = egl_display ? &egl : &glx,
-                   .display = egl_display ?: property(list, CL_GLX_DISPLAY_KHR),
-                   .shared_with = property(list, CL_GL_CONTEXT_KHR),
-                   .turn = PTHREAD_MUTEX_INITIALIZER};
+    courier wanted = {.binding = egl_display ? &egl : &glx,
+                      .display = egl_display ?: property(list, CL_GLX_DISPLAY_KHR),
+                      .shared_with = property(list, CL_GL_CONTEXT_KHR),
+                      .turn = PTHREAD_MUTEX_INITIALIZER};
+    gl_rescan();
+    courier *c = wake_like(&wanted);
+    if (c) return c;
+    if (!(c = malloc(sizeof *c))) return NULL;
+    *c = wanted;
     sem_init(&c->asked, 0, 0);
     sem_init(&c->done, 0, 0);
-    gl_rescan();
     if (!c->shared_with || !wake(c)) return free(c), NULL;
     static pthread_mutex_t listing = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&listing);

@@ -16,9 +16,20 @@ static void *find(const char *name) {
 
 static int ignore(Display *display, XErrorEvent *error) { return 0; }
 
+static map heeded; // the displays that will call closing
+
 static int closing(Display *display, XExtCodes *codes) {
     display_closes(display);
+    map_drop(&heeded, display);
     return 0;
+}
+
+// Programs often close the display before they release OpenCL. Xlib calls the newest of these first, so before GLX's.
+static void heed(Display *display) {
+    XExtCodes *codes = map_find(&heeded, display) ? NULL : X11(AddExtension)(display);
+    if (!codes) return;
+    X11(ESetCloseDisplay)(display, codes->extension, closing);
+    map_add(&heeded, display, 0);
 }
 
 static void leave(void *display, void *context) {
@@ -52,9 +63,7 @@ static void *join(void *display, void *shared_with) {
     }
     X11(Sync)(display, False);
     X11(SetErrorHandler)(programs);
-    // Programs often close the display before they release OpenCL. Xlib calls the newest of these first, so before GLX's.
-    XExtCodes *codes = context ? X11(AddExtension)(display) : NULL;
-    if (codes) X11(ESetCloseDisplay)(display, codes->extension, closing);
+    if (context) heed(display);
     return context;
 }
 
