@@ -8,7 +8,6 @@ import (
 	"image"
 	"time"
 
-	"example.com/kernelscope/internal/nativeheap"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/interop/lab"
 	"example.com/kernelscope/render/window"
@@ -81,7 +80,6 @@ type Viewer struct {
 // RunWindow shows the pipeline until the window is closed or the context ends.
 func RunWindow(ctx context.Context, job WindowJob) (err error) {
 	job.Route.Profile = true
-	nativeheap.Gather()
 	tracer, err := newTracer(job.Trace)
 	if err = cmp.Or(err, job.Route.Prepare()); err != nil {
 		return err

@@ -11,7 +11,6 @@ import (
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/child"
-	"example.com/kernelscope/internal/nativeheap"
 	"example.com/kernelscope/internal/source"
 )
 
@@ -39,7 +38,6 @@ func Serve() {
 		return
 	}
 	child.DieQuietly()
-	nativeheap.Gather()
 	signal.Ignore(os.Interrupt) // a terminal sends it to both, and the parent decides
 	for fd := buildsFD; fd <= roomFD; fd++ {
 		syscall.CloseOnExec(fd)
