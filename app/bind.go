@@ -7,8 +7,8 @@ import (
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/keyframe"
-	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // kernelsOf builds a program and returns its kernels.

@@ -11,7 +11,7 @@ import (
 	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/footage"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // browser loads pictures in the background.

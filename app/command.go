@@ -13,11 +13,11 @@ import (
 	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/frames"
+	"example.com/kernelscope/internal/lang/shader"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
-	"example.com/kernelscope/internal/shader"
 	"example.com/kernelscope/internal/shell"
-	"example.com/kernelscope/internal/source"
 )
 
 var errNoPicture = errors.New("there is no picture yet")

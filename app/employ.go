@@ -3,7 +3,7 @@ package app
 import (
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/child"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/interop"
 )
 

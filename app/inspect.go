@@ -8,9 +8,9 @@ import (
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/plan"
-	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
 )
 
 // Inspection is how the kernels of a file would bind.

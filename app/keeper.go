@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"example.com/kernelscope/compute/worker"
-	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/render"
 )
 

@@ -10,7 +10,7 @@ import (
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/keyframe"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // Node is a link of the chain.

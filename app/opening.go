@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"example.com/kernelscope/internal/document"
-	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // opening is a workspace on its way into the window. One whose kernels do not bind stays unspelled, to be mended there.

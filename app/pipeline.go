@@ -9,8 +9,8 @@ import (
 
 	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/footage"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/source"
 	"example.com/kernelscope/render"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/perpixel"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/perpixel"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/kernels"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/plan"
-	"example.com/kernelscope/internal/source"
 )
 
 // UsageError is a mistake in what was asked for, rather than a failure to do it.

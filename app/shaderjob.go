@@ -8,8 +8,8 @@ import (
 
 	"example.com/kernelscope/compute/worker"
 	"example.com/kernelscope/internal/child"
-	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/render"
 )
 

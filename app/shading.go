@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"maps"
 
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/plan"
-	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
 	"example.com/kernelscope/render"
 )
 

@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/kernels"
 )
 

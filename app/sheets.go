@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/kernels"
 )
 

@@ -8,7 +8,7 @@ import (
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/footage"
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // handOutTables gives the inputs that are .cube files to the arguments that take a table: those that a node lists,

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
 )
 

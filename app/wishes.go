@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/plan"
-	"example.com/kernelscope/internal/signature"
 )
 
 func (n *Node) wish(by signature.Author, place, param, name, text string) {

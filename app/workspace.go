@@ -10,9 +10,9 @@ import (
 	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
-	"example.com/kernelscope/internal/source"
 	"example.com/kernelscope/internal/video"
 	"example.com/kernelscope/render"
 )

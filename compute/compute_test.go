@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
-	"example.com/kernelscope/internal/spirv"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/lang/spirv"
 )
 
 // buildIL builds OpenCL SPIR-V, on a device that says that it takes the module's version. Others may crash in the call.

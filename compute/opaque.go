@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // numberTypes is what a typedef may turn out to be.

@@ -3,8 +3,8 @@ package compute
 import (
 	"regexp"
 
-	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/kernels"
 )
 

@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"strings"
 
-	"example.com/kernelscope/internal/perpixel"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/perpixel"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 //go:embed *.cl include

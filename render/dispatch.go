@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
-	"example.com/kernelscope/internal/shader"
+	"example.com/kernelscope/internal/lang/shader"
 )
 
 // Argument is what one of a shader's uniforms gets.

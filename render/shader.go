@@ -8,9 +8,9 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
-	"example.com/kernelscope/internal/shader"
-	"example.com/kernelscope/internal/source"
-	"example.com/kernelscope/internal/spirv"
+	"example.com/kernelscope/internal/lang/shader"
+	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/lang/spirv"
 )
 
 // Shader is a compute shader of the user's.

@@ -12,7 +12,7 @@ import (
 	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/frames"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/video"
 )
 

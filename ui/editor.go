@@ -8,7 +8,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // editor has a tab for each sheet.

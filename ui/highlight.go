@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 const tabSize = 4

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/binding"
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/kernels"
 )
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/app"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/ui"
 )

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
-	"example.com/kernelscope/internal/signature"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/kernels"
 )

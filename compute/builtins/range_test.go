@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/signature"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/kernels"
 )

@@ -16,7 +16,7 @@ import "C"
 import (
 	"unsafe"
 
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // Kernel is a cl_kernel.

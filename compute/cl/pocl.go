@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/internal/diskcache"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 const buildPatience = 10 * time.Second

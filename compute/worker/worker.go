@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/kernelscope/internal/child"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // buildLimit ends a compiler that hangs.

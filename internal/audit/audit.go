@@ -10,9 +10,9 @@ import (
 
 	"github.com/x448/float16"
 
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
-	"example.com/kernelscope/internal/signature"
 )
 
 // Kind is a sort of mistake.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // Control is a value that the user sets.

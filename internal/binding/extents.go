@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // looseNames are further spellings, without underscores and in lower case, that count only for an integer that the user has not set.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // Follows makes a control start out as a measure of a list, since a guess could send the kernel past its end.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/signature"
 )
 
 var bufferTypes = map[string]pixel.Type{

@@ -3,7 +3,7 @@ package binding
 import (
 	"errors"
 
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // readGroup takes @group: the work-group that the kernel runs in, or a smaller one where the device allows no more.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // Limit is the values that a control may have, ends included. An end that is infinite is open.

@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"strings"
 
-	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 const (

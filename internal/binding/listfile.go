@@ -9,7 +9,7 @@ import (
 
 	"example.com/kernelscope/internal/cube"
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // readFile takes a .cube table, numbers as text, or else the bytes as they are.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // Bind binds the named kernel of a file, the passes that its @then names, and its init kernel.

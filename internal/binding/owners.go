@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // pictureFillers say only that a parameter is a picture: src_buf goes with src_width.

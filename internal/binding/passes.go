@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/signature"
 )
 
 const maxPassRepeat = 1000

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 var automaticNames = map[Role][]string{

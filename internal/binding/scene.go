@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/signature"
 )
 
 const (

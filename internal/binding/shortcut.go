@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // shortcut is one kernel that does the work of all passes while a control is within a range.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/testkit"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/x448/float16"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // Values are kept as float64, which holds whole numbers exactly up to here.

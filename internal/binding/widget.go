@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // Point is the unit of a control that is a place on the picture.

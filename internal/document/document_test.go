@@ -11,9 +11,9 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/kernelscope/internal/keyframe"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
-	"example.com/kernelscope/internal/source"
 	"example.com/kernelscope/internal/testkit"
 )
 

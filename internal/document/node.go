@@ -12,9 +12,9 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"example.com/kernelscope/internal/keyframe"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/plan"
-	"example.com/kernelscope/internal/source"
 )
 
 // Node is a kernel and all that is said about it.

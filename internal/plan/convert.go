@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/signature"
 )
 
 // Conversion is a kernel made of the parts in kernels/support/convert.cl. Only those that a plan needs are built.

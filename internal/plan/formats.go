@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/signature"
 )
 
 // image is the layout of the nearest format that the device has.

@@ -7,8 +7,8 @@ import (
 
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/colorspace"
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/signature"
 )
 
 // What one launch may take. The last three are the least that OpenCL lets a device offer.

@@ -10,9 +10,9 @@ import (
 
 	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/colorspace"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
 )
 
 var graphKernels = signature.Parse(source.FromText("g.cl", `

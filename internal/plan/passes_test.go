@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"example.com/kernelscope/internal/binding"
-	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
 )
 

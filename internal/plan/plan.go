@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/signature"
 )
 
 // Plan is the memory and the work of one frame.

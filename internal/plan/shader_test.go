@@ -7,9 +7,9 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
 	"example.com/kernelscope/internal/testkit"
 )
 

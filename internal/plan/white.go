@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/signature"
 )
 
 // chooseWhite settles the value of white in a node's integer images. That is 255, unless the node's pictures come from a deeper file.

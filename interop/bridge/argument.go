@@ -11,7 +11,7 @@ import (
 	"github.com/x448/float16"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // Local is the argument for a local pointer: the bytes that each work-group gets.

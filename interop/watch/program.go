@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // program is OpenCL C as a driver was given it. Nothing is expanded, so whatever a macro or an #if could change is left open.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // arrange orders a module's uniforms, which come in the order of their first use: pictures by binding, and then values by location and offset.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // maxExpansion is how many tokens macros may give in all. Past it they stay as they are, and the driver's account still holds.

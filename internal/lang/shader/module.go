@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/source"
-	"example.com/kernelscope/internal/spirv"
+	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/lang/spirv"
 )
 
 // maxBlockBytes is more than any driver allows.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // Linked is a driver's account of a program from GLSL.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // Parsed is what the source says before a driver has seen it. No macro is expanded and every

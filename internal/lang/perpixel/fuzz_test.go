@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 func FuzzWrap(f *testing.F) {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // Text is GLSL as a driver gets it. It has no #line, which drivers count in different ways, so their line numbers are its own.

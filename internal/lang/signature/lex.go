@@ -3,7 +3,7 @@ package signature
 import (
 	"strings"
 
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 type token struct {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // Link is one function of a fused kernel.

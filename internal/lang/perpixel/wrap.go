@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/kernelscope/internal/signature"
-	"example.com/kernelscope/internal/source"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // Wrap gives a program that has no kernel one for the named function, or for its last if the name is empty.

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/signature"
 )
 
 // maxNumbers bounds one uniform, since each of its numbers has a slider.

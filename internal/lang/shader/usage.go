@@ -3,7 +3,7 @@ package shader
 import (
 	"slices"
 
-	"example.com/kernelscope/internal/signature"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 const globalID = "gl_GlobalInvocationID"

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"example.com/kernelscope/internal/source"
-	"example.com/kernelscope/internal/spirv"
+	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/lang/spirv"
 )
 
 // InModule returns the OpenCL kernels of a program in SPIR-V, but for what only a driver can tell. They have no annotations.

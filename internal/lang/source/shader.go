@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/spirv"
+	"example.com/kernelscope/internal/lang/spirv"
 )
 
 func hasEnding(path, ending string) bool {
