@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/graph/plan"
 )
 
 // weighAlpha is the name of the control by which a kernel weighs colours by alpha.

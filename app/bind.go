@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 
-	"example.com/kernelscope/internal/binding"
-	"example.com/kernelscope/internal/document"
-	"example.com/kernelscope/internal/keyframe"
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/keyframe"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 )
@@ -130,7 +130,7 @@ func (n *Node) applySpec(how invalidValuePolicy) error {
 			if past, ok := errors.AsType[*binding.LimitError](err); ok && how != refuseAll {
 				values = past.Nearest
 				n.noteClampedValue(key.Value.Place, past)
-				n.spec.Keys[t].Keys[k].Value.Text = document.Numbers(values) // which is what gets saved
+				n.spec.Keys[t].Keys[k].Value.Text = pipelinefile.Numbers(values) // which is what gets saved
 			} else if err != nil {
 				return at(key.Value.Place, err)
 			}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/kernelscope/internal/document"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/pixel"
 )
 
@@ -27,7 +27,7 @@ type Box struct {
 // Pin is a picture that a box reads or writes. An input that nothing feeds has no Ref.Name.
 type Pin struct {
 	Name string
-	Ref  document.Ref
+	Ref  pipelinefile.Ref
 }
 
 // Graph lists the inputs, and then each node after those that it reads in the same frame.

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/footage"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/lang/source"
 )
 
@@ -29,7 +29,7 @@ func (v *Viewer) Open(paths ...string) {
 	var tables []string
 	for _, path := range paths {
 		switch {
-		case document.Named(path):
+		case pipelinefile.Named(path):
 			p.File = path
 		case source.Named(path):
 			p.Kernels = append(p.Kernels, path)
@@ -61,7 +61,7 @@ func (v *Viewer) Open(paths ...string) {
 			}
 		}
 		for _, path := range tables {
-			v.add("lut", []document.Entry{{Name: "table", Text: "@" + path}})
+			v.add("lut", []pipelinefile.Entry{{Name: "table", Text: "@" + path}})
 		}
 		v.remember(slices.Concat(p.Kernels, tables)...)
 	}
@@ -164,7 +164,7 @@ func (v *Viewer) place(name string, in Input) {
 }
 
 func (n *Node) reads(name string) bool {
-	return (n.Kernel == nil || n.Kernel.Inputs() > 0) && slices.ContainsFunc(n.wired(), func(ref document.Ref) bool { return ref.Name == name })
+	return (n.Kernel == nil || n.Kernel.Inputs() > 0) && slices.ContainsFunc(n.wired(), func(ref pipelinefile.Ref) bool { return ref.Name == name })
 }
 
 // StepFolder moves the first input through the pictures and videos of its folder, and round from the last to the first.

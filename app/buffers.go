@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 )
 
 // kernelBuffer is a pointer argument that a render can write as numbers: geometry, state, or one of a node's outputs.

@@ -4,15 +4,15 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/kernelscope/internal/binding"
-	"example.com/kernelscope/internal/document"
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 )
 
 // clampedValue is a stored value that the window has replaced by its control's @limit. The warning stays until the control is set.
 type clampedValue struct{ control, warning string }
 
 func (n *Node) noteClampedValue(place string, past *binding.LimitError) {
-	warning := fmt.Sprintf("%s: %v; the window uses %s", place, past, document.Numbers(past.Nearest))
+	warning := fmt.Sprintf("%s: %v; the window uses %s", place, past, pipelinefile.Numbers(past.Nearest))
 	n.clampedValues = append(slices.Clip(n.clampedValues), clampedValue{control: past.Control, warning: warning})
 }
 

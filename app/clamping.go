@@ -3,7 +3,7 @@ package app
 import (
 	"slices"
 
-	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/graph/plan"
 )
 
 // A video can hold values outside 0..1. They are kept for the built-ins, and clamped for users' kernels, which are promised 0..1.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/colorspace"
-	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/graph/plan"
 )
 
 func (in Input) colorless() bool { return in.data || in.picture == nil || in.picture.SourceInfo.Data }

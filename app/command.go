@@ -10,13 +10,13 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/frames"
+	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/shader"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/shell"
 )
 
@@ -46,7 +46,7 @@ func (v *Viewer) renderArgs(r frames.Range, nameFrames bool, output string) ([]s
 		return nil, errNoPicture
 	}
 	d := v.standpoint(w.document())
-	d.Outputs = []document.Ref{w.viewed()}
+	d.Outputs = []pipelinefile.Ref{w.viewed()}
 	if err := bringSamples(d, stateFolder()); err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func (v *Viewer) renderArgs(r frames.Range, nameFrames bool, output string) ([]s
 }
 
 // freezeSources points the nodes whose running source is not on disk, or needs the current folder, at a copy of it, and leaves out those that have none.
-func (v *Viewer) freezeSources(d *document.Document) error {
+func (v *Viewer) freezeSources(d *pipelinefile.Document) error {
 	for i, n := range v.workspace.Nodes {
 		spec := &d.Nodes[i]
 		switch file, _ := splitRef(n.Ref); {
@@ -113,7 +113,7 @@ func keepSnapshot(name, text string) (string, error) {
 }
 
 // plainChain returns the nodes that lead to the output, if flags can say all about them, and how many inputs they take.
-func (w *Workspace) plainChain(d *document.Document) (chain []document.Node, inputs int) {
+func (w *Workspace) plainChain(d *pipelinefile.Document) (chain []pipelinefile.Node, inputs int) {
 	last := w.node(d.Outputs[0].Name)
 	if last == nil || d.Outputs[0].Port != "" {
 		return nil, 0
@@ -121,7 +121,7 @@ func (w *Workspace) plainChain(d *document.Document) (chain []document.Node, inp
 	nodes, feed := w.upstream(last), slices.Clone(w.names)
 	for place, n := range nodes {
 		spec := d.Nodes[slices.Index(w.Nodes, n)]
-		fed := slices.EqualFunc(spec.Inputs, feed[:min(len(feed), len(spec.Inputs))], func(ref document.Ref, name string) bool { return ref.String() == name })
+		fed := slices.EqualFunc(spec.Inputs, feed[:min(len(feed), len(spec.Inputs))], func(ref pipelinefile.Ref, name string) bool { return ref.String() == name })
 		if !fed || len(spec.Inputs) == 0 && len(feed) > 0 || spec.Bypass || spec.Seed != nil || len(spec.Keys) > 0 || spec.Repeat+spec.Reset > 0 ||
 			n.sized() || spec.Format != (pixel.Format{}) || len(n.spec.Build.Defines)+len(n.spec.Build.Includes) > 0 {
 			return nil, 0
@@ -138,7 +138,7 @@ func (w *Workspace) plainChain(d *document.Document) (chain []document.Node, inp
 }
 
 // asFlags spells a document of the workspace's without a pipeline file, if that can be done.
-func (w *Workspace) asFlags(d *document.Document) (args []string, ok bool) {
+func (w *Workspace) asFlags(d *pipelinefile.Document) (args []string, ok bool) {
 	chain, inputs := w.plainChain(d)
 	flag := func(name, value string, wanted bool) {
 		if wanted && strings.HasPrefix(value, "-") {
@@ -148,7 +148,7 @@ func (w *Workspace) asFlags(d *document.Document) (args []string, ok bool) {
 		}
 	}
 	for i, in := range d.Inputs[:inputs] {
-		flag("-i", document.AbsoluteFootage(in.File), true)
+		flag("-i", pipelinefile.AbsoluteFootage(in.File), true)
 		flag("--data", strconv.Itoa(i+1), in.Data)
 		flag("--layer", fmt.Sprintf("%d=%s", i+1, in.Layer), in.Layer != "")
 	}
@@ -163,10 +163,10 @@ func (w *Workspace) asFlags(d *document.Document) (args []string, ok bool) {
 	}
 	flag("--size", d.Size.String(), d.Size != pixel.Size{})
 	flag("--format", cmp.Or(d.Format, pixel.RGBA32F).String(), d.Format != pixel.Format{})
-	flag("--fps", document.Numbers([]float64{d.FPS}), d.FPS > 0)
+	flag("--fps", pipelinefile.Numbers([]float64{d.FPS}), d.FPS > 0)
 	flag("--length", strconv.Itoa(d.Frames), d.Frames > 0)
-	flag("--camera", document.Numbers(d.Camera), d.Camera != nil)
-	if flag("--mouse", document.Numbers(d.Mouse), d.Mouse != nil); d.Linear {
+	flag("--camera", pipelinefile.Numbers(d.Camera), d.Camera != nil)
+	if flag("--mouse", pipelinefile.Numbers(d.Mouse), d.Mouse != nil); d.Linear {
 		args = append(args, "--linear")
 	}
 	if d.Unclamped {
@@ -175,7 +175,7 @@ func (w *Workspace) asFlags(d *document.Document) (args []string, ok bool) {
 	return args, chain != nil
 }
 
-func nodeFlags(n document.Node, place string, flag func(name, value string, wanted bool)) {
+func nodeFlags(n pipelinefile.Node, place string, flag func(name, value string, wanted bool)) {
 	flag("-k", absoluteRef(n.Kernel.Text), true)
 	for _, e := range n.Tags {
 		flag("--"+e.Name, place+"="+e.Text, true)

@@ -4,19 +4,19 @@ import (
 	"slices"
 	"strconv"
 
-	"example.com/kernelscope/internal/binding"
-	"example.com/kernelscope/internal/document"
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/pixel"
 )
 
 // document is a spelled workspace as a pipeline file has it, without camera and pointer.
-func (w *Workspace) document() *document.Document {
-	d := &document.Document{Size: w.size, FPS: w.rate, Frames: w.length, Linear: w.linear, Unclamped: w.unclamped, Outputs: w.outputs}
+func (w *Workspace) document() *pipelinefile.Document {
+	d := &pipelinefile.Document{Size: w.size, FPS: w.rate, Frames: w.length, Linear: w.linear, Unclamped: w.unclamped, Outputs: w.outputs}
 	if w.format != pixel.RGBA32F {
 		d.Format = w.format
 	}
 	for i, in := range w.Inputs {
-		if d.Inputs = append(d.Inputs, document.Input{Name: w.names[i], File: in.Name, Data: in.data, Layer: in.layer}); in.footage == nil {
+		if d.Inputs = append(d.Inputs, pipelinefile.Input{Name: w.names[i], File: in.Name, Data: in.data, Layer: in.layer}); in.footage == nil {
 			d.Inputs[i].File = sampleFile(samplePicture)
 		}
 	}
@@ -28,9 +28,9 @@ func (w *Workspace) document() *document.Document {
 
 func (w *Workspace) fingerprint() string { return w.document().Text("") }
 
-func (w *Workspace) describe(n *Node) document.Node {
+func (w *Workspace) describe(n *Node) pipelinefile.Node {
 	spec := n.spec
-	spec.Kernel.Text, spec.Inputs = n.Ref, append([]document.Ref{}, n.wired()...)
+	spec.Kernel.Text, spec.Inputs = n.Ref, append([]pipelinefile.Ref{}, n.wired()...)
 	spec.Set, spec.Bind, spec.Tags, spec.Keys = nil, nil, nil, nil
 	if file, kernel := splitRef(n.Ref); file != "" {
 		if spec.Build = w.buildOptions(n); kernel == "" && n.entry != "" {
@@ -44,7 +44,7 @@ func (w *Workspace) describe(n *Node) document.Node {
 		spec.Seed, spec.Reset = nil, 0
 	}
 	spec.Set = n.settings()
-	spec.Keys = slices.DeleteFunc(slices.Clone(n.spec.Keys), func(t document.Track) bool { return n.tracks[t.Name] == nil })
+	spec.Keys = slices.DeleteFunc(slices.Clone(n.spec.Keys), func(t pipelinefile.Track) bool { return n.tracks[t.Name] == nil })
 	for _, wish := range n.wishes {
 		switch tag := wish.Tag; {
 		case tag.Name == "bind" && slices.Contains(n.Kernel.Params(), wish.Param):
@@ -56,12 +56,12 @@ func (w *Workspace) describe(n *Node) document.Node {
 	return spec
 }
 
-func withEntry(entries []document.Entry, name, text string) []document.Entry {
-	return append(slices.DeleteFunc(entries, func(e document.Entry) bool { return e.Name == name }), document.Entry{Name: name, Text: text})
+func withEntry(entries []pipelinefile.Entry, name, text string) []pipelinefile.Entry {
+	return append(slices.DeleteFunc(entries, func(e pipelinefile.Entry) bool { return e.Name == name }), pipelinefile.Entry{Name: name, Text: text})
 }
 
 // settings lists what the user has chosen. Lists come first, since controls may follow them.
-func (n *Node) settings() (entries []document.Entry) {
+func (n *Node) settings() (entries []pipelinefile.Entry) {
 	for i, o := range n.Kernel.Options {
 		if n.chosen[o.Param.Name] {
 			entries = withEntry(entries, o.Param.Name, n.data[i].Text)
@@ -83,11 +83,11 @@ func spell(c binding.Control, values []float64) string {
 			values[i], _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', -1, 32), 64)
 		}
 	}
-	return document.Numbers(values)
+	return pipelinefile.Numbers(values)
 }
 
 // standpoint adds what the window supplies and a render would not have.
-func (v *Viewer) standpoint(d *document.Document) *document.Document {
+func (v *Viewer) standpoint(d *pipelinefile.Document) *pipelinefile.Document {
 	w, p := v.workspace, v.device.plan
 	if hasScene(w.Nodes) {
 		d.Camera = []float64{w.camera.Yaw, w.camera.Pitch, w.camera.Distance}
@@ -102,7 +102,7 @@ func (v *Viewer) standpoint(d *document.Document) *document.Document {
 }
 
 // bringSamples puts the samples that a document names into a folder.
-func bringSamples(d *document.Document, folder string) (err error) {
+func bringSamples(d *pipelinefile.Document, folder string) (err error) {
 	for i := range d.Inputs {
 		if in := &d.Inputs[i]; in.File == sampleFile(samplePicture) && err == nil {
 			in.File, err = writeSample(samplePicture, folder)

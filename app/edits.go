@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/kernelscope/internal/document"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/pixel"
 )
 
@@ -74,7 +74,7 @@ func (v *Viewer) Pick(n *Node, ref string) {
 	v.edit(func(*Workspace) {
 		if ref != n.Ref { // they were about another kernel
 			n.wishes, n.tables = nil, nil
-			n.spec = document.Node{Name: n.spec.Name, Inputs: n.spec.Inputs, Size: n.spec.Size, Format: n.spec.Format, Bypass: n.spec.Bypass, Build: n.spec.Build}
+			n.spec = pipelinefile.Node{Name: n.spec.Name, Inputs: n.spec.Inputs, Size: n.spec.Size, Format: n.spec.Format, Bypass: n.spec.Bypass, Build: n.spec.Build}
 		}
 		v.repoint(n, ref)
 	})
@@ -84,7 +84,7 @@ func (v *Viewer) repoint(n *Node, ref string) {
 	w, old := v.workspace, n.spec.Name
 	n.Ref, n.spec.Name, v.reloadOf(n).picked = ref, "", true
 	n.spec.Name = w.freshName(ref)
-	w.rewire(func(r document.Ref) (document.Ref, bool) {
+	w.rewire(func(r pipelinefile.Ref) (pipelinefile.Ref, bool) {
 		if r.Name == old {
 			r.Name = n.spec.Name
 		}
@@ -96,13 +96,13 @@ func (v *Viewer) repoint(n *Node, ref string) {
 // Add puts a kernel after the picture that is shown.
 func (v *Viewer) Add(ref string) { v.add(ref, nil) }
 
-func (v *Viewer) add(ref string, tables []document.Entry) {
+func (v *Viewer) add(ref string, tables []pipelinefile.Entry) {
 	v.edit(func(w *Workspace) {
 		after, name := w.viewed(), w.freshName(ref)
 		n := w.addNode(ref)
-		n.spec, n.tables = document.Node{Name: name, Inputs: []document.Ref{after}}, tables
+		n.spec, n.tables = pipelinefile.Node{Name: name, Inputs: []pipelinefile.Ref{after}}, tables
 		if w.shown = refTo(name); after.String() == w.outputs[0].String() {
-			w.shown, w.outputs = nil, []document.Ref{n.output(0)}
+			w.shown, w.outputs = nil, []pipelinefile.Ref{n.output(0)}
 		}
 		v.reloadOf(n).picked = true
 		v.rebuild(n)
@@ -134,7 +134,7 @@ func (v *Viewer) Remove(n *Node) {
 	}
 	v.edit(func(w *Workspace) {
 		w.Nodes = slices.DeleteFunc(slices.Clone(w.Nodes), func(other *Node) bool { return other == n })
-		w.rewire(func(ref document.Ref) (document.Ref, bool) {
+		w.rewire(func(ref pipelinefile.Ref) (pipelinefile.Ref, bool) {
 			if ref.Name != n.spec.Name {
 				return ref, true
 			}
@@ -150,7 +150,7 @@ func (v *Viewer) RemoveInput(input int) {
 		name := w.names[input]
 		v.history.retire(name, w.Inputs[input])
 		w.Inputs, w.names = slices.Delete(slices.Clone(w.Inputs), input, input+1), slices.Delete(slices.Clone(w.names), input, input+1)
-		w.rewire(func(ref document.Ref) (document.Ref, bool) {
+		w.rewire(func(ref pipelinefile.Ref) (pipelinefile.Ref, bool) {
 			if ref.Name == name && len(w.names) > 0 {
 				ref.Name = w.names[0]
 			}
@@ -171,7 +171,7 @@ func (v *Viewer) Promote(input int) {
 func (v *Viewer) Bypass(n *Node, on bool) { v.edit(func(*Workspace) { n.spec.Bypass = on }) }
 
 // Wire has a node read a picture. A wire that closes a circle carries the previous frame.
-func (v *Viewer) Wire(from document.Ref, to *Node, input int) {
+func (v *Viewer) Wire(from pipelinefile.Ref, to *Node, input int) {
 	v.edit(func(w *Workspace) {
 		n := w.node(from.Name)
 		from.Previous = n != nil && slices.Contains(w.upstream(n), to)
@@ -190,7 +190,7 @@ func (v *Viewer) Wire(from document.Ref, to *Node, input int) {
 }
 
 // View shows a picture of the graph, and leaves the pipeline's output as it is.
-func (v *Viewer) View(ref document.Ref) {
+func (v *Viewer) View(ref pipelinefile.Ref) {
 	if w := v.workspace; w.spelled && ref.String() != w.viewed().String() {
 		if w.shown = &ref; ref.String() == w.outputs[0].String() {
 			w.shown = nil
@@ -200,8 +200,8 @@ func (v *Viewer) View(ref document.Ref) {
 }
 
 // SetOutput makes a picture the pipeline's output, and shows it.
-func (v *Viewer) SetOutput(ref document.Ref) {
-	v.edit(func(w *Workspace) { w.shown, w.outputs = nil, []document.Ref{ref} })
+func (v *Viewer) SetOutput(ref pipelinefile.Ref) {
+	v.edit(func(w *Workspace) { w.shown, w.outputs = nil, []pipelinefile.Ref{ref} })
 }
 
 // Setup is what holds for the whole pipeline. A zero leaves the matter to the inputs.

@@ -6,8 +6,8 @@ import (
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/audit"
 	"example.com/kernelscope/internal/child"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/render"
 )

@@ -3,8 +3,8 @@ package app
 import (
 	"slices"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 )
 
 // heirloom is the contents of a resource with state, on their way to another bridge.

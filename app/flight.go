@@ -6,7 +6,7 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/child"
-	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/render"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/graph/plan"
 )
 
 // layouts is all that a plan depends on and that can differ between shots.

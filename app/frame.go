@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"example.com/kernelscope/compute"
-	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/render"
 )
 

@@ -5,9 +5,9 @@ import (
 	"os"
 	"slices"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/perpixel"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/plan"
 )
 
 // fusedSource is the one that is loaded, if that is the same, so that its program is not built again.

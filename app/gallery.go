@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/kernels"
 )
 

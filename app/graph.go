@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/document"
+	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 )
 
 // node returns the node of that name, or nil.
@@ -28,19 +28,19 @@ func (w *Workspace) freshName(from string) string {
 	stem := cmp.Or(kernel, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
 	stem = cmp.Or(unfitForNames.Replace(strings.TrimSpace(strings.ToValidUTF8(stem, "_"))), "unnamed")
 	name := stem
-	for n := 2; !document.ValidName(name) || slices.Contains(w.names, name) || w.node(name) != nil; n++ {
+	for n := 2; !pipelinefile.ValidName(name) || slices.Contains(w.names, name) || w.node(name) != nil; n++ {
 		name = fmt.Sprint(stem, n)
 	}
 	return name
 }
 
-func (w *Workspace) addInput(in Input) document.Ref {
+func (w *Workspace) addInput(in Input) pipelinefile.Ref {
 	stem := "input"
 	if in.footage == nil && in.picture != nil {
 		stem = "sample"
 	}
 	w.Inputs, w.names = append(slices.Clip(w.Inputs), in), append(slices.Clip(w.names), w.freshName(stem))
-	return document.Ref{Name: w.names[len(w.names)-1]}
+	return pipelinefile.Ref{Name: w.names[len(w.names)-1]}
 }
 
 // spellOut names every input and node of a bound workspace, and writes down the wires that their order implies.
@@ -53,7 +53,7 @@ func (w *Workspace) spellOut() error {
 		w.names = append(w.names, w.freshName("input"))
 	}
 	for _, n := range w.Nodes {
-		if name := n.spec.Name; !document.ValidName(name) || w.node(name) != n || slices.Contains(w.names, name) {
+		if name := n.spec.Name; !pipelinefile.ValidName(name) || w.node(name) != n || slices.Contains(w.names, name) {
 			n.spec.Name = ""
 			n.spec.Name = w.freshName(n.title)
 		}
@@ -77,11 +77,11 @@ func (w *Workspace) spellOut() error {
 
 func (n *Node) sized() bool { return n.spec.Size != pixel.Size{} }
 
-func (w *Workspace) refs(wires []plan.Wire) []document.Ref {
-	refs := []document.Ref{}
+func (w *Workspace) refs(wires []plan.Wire) []pipelinefile.Ref {
+	refs := []pipelinefile.Ref{}
 	for _, wire := range wires {
 		if wire.Node == plan.FromFile {
-			refs = append(refs, document.Ref{Name: w.names[wire.Index], Previous: wire.Previous})
+			refs = append(refs, pipelinefile.Ref{Name: w.names[wire.Index], Previous: wire.Previous})
 			continue
 		}
 		ref := w.Nodes[wire.Node].output(wire.Index)
@@ -91,15 +91,15 @@ func (w *Workspace) refs(wires []plan.Wire) []document.Ref {
 	return refs
 }
 
-func (n *Node) output(port int) document.Ref {
+func (n *Node) output(port int) pipelinefile.Ref {
 	if port == 0 {
-		return document.Ref{Name: n.spec.Name}
+		return pipelinefile.Ref{Name: n.spec.Name}
 	}
-	return document.Ref{Name: n.spec.Name, Port: n.Kernel.Outputs[port]}
+	return pipelinefile.Ref{Name: n.spec.Name, Port: n.Kernel.Outputs[port]}
 }
 
 // wired is the inputs that the kernel takes now. The rest stay listed, for when a half-typed parameter is back.
-func (n *Node) wired() []document.Ref {
+func (n *Node) wired() []pipelinefile.Ref {
 	if n.Kernel == nil {
 		return n.spec.Inputs
 	}
@@ -107,9 +107,9 @@ func (n *Node) wired() []document.Ref {
 }
 
 // rewire changes every reference to a picture. No list is changed in place, since the history shares them.
-func (w *Workspace) rewire(change func(document.Ref) (to document.Ref, kept bool)) {
-	all := func(refs []document.Ref) []document.Ref {
-		changed := []document.Ref{}
+func (w *Workspace) rewire(change func(pipelinefile.Ref) (to pipelinefile.Ref, kept bool)) {
+	all := func(refs []pipelinefile.Ref) []pipelinefile.Ref {
+		changed := []pipelinefile.Ref{}
 		for _, ref := range refs {
 			if to, kept := change(ref); kept {
 				changed = append(changed, to)
@@ -117,7 +117,7 @@ func (w *Workspace) rewire(change func(document.Ref) (to document.Ref, kept bool
 		}
 		return changed
 	}
-	one := func(ref *document.Ref) *document.Ref {
+	one := func(ref *pipelinefile.Ref) *pipelinefile.Ref {
 		if ref != nil {
 			if to, kept := change(*ref); kept {
 				return &to
@@ -133,7 +133,7 @@ func (w *Workspace) rewire(change func(document.Ref) (to document.Ref, kept bool
 
 // mend follows a change to the graph or a kernel, so that as much as can be runs.
 func (w *Workspace) mend() error {
-	w.rewire(func(ref document.Ref) (document.Ref, bool) {
+	w.rewire(func(ref pipelinefile.Ref) (pipelinefile.Ref, bool) {
 		if n := w.node(ref.Name); n != nil && n.Kernel != nil {
 			ref.Port = n.port(ref.Port)
 		}
@@ -145,27 +145,27 @@ func (w *Workspace) mend() error {
 			if err != nil {
 				return err
 			}
-			n.spec.Inputs = []document.Ref{first}
+			n.spec.Inputs = []pipelinefile.Ref{first}
 		}
 		for k := len(n.spec.Inputs); k > 0 && k < min(n.Kernel.Inputs(), len(w.names)); k++ {
-			n.spec.Inputs = append(n.spec.Inputs, document.Ref{Name: w.names[k]})
+			n.spec.Inputs = append(n.spec.Inputs, pipelinefile.Ref{Name: w.names[k]})
 		}
 	}
 	if len(w.outputs) == 0 {
-		w.outputs = []document.Ref{w.Nodes[len(w.Nodes)-1].output(0)}
+		w.outputs = []pipelinefile.Ref{w.Nodes[len(w.Nodes)-1].output(0)}
 	}
 	w.order()
 	return nil
 }
 
 // firstInput adds the sample picture if there is no other.
-func (w *Workspace) firstInput() (document.Ref, error) {
+func (w *Workspace) firstInput() (pipelinefile.Ref, error) {
 	if len(w.Inputs) > 0 {
-		return document.Ref{Name: w.names[0]}, nil
+		return pipelinefile.Ref{Name: w.names[0]}, nil
 	}
 	in, err := sampleInput()
 	if err != nil {
-		return document.Ref{}, err
+		return pipelinefile.Ref{}, err
 	}
 	return w.addInput(in), nil
 }
@@ -204,7 +204,7 @@ func (w *Workspace) upstream(nodes ...*Node) (sorted []*Node) {
 func (w *Workspace) order() { w.Nodes = w.upstream(w.Nodes...) }
 
 // viewed is the picture that the window shows.
-func (w *Workspace) viewed() document.Ref {
+func (w *Workspace) viewed() pipelinefile.Ref {
 	if w.shown != nil {
 		return *w.shown
 	}

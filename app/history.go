@@ -3,7 +3,7 @@ package app
 import (
 	"slices"
 
-	"example.com/kernelscope/internal/document"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 )
 
 const maxUndos = 200
@@ -19,8 +19,8 @@ type snapshot struct {
 	nodes   []*Node
 	states  []Node
 	names   []string
-	outputs []document.Ref
-	shown   *document.Ref
+	outputs []pipelinefile.Ref
+	shown   *pipelinefile.Ref
 	setup   Setup
 }
 

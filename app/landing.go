@@ -8,7 +8,7 @@ import (
 	"example.com/kernelscope/compute/worker"
 	"example.com/kernelscope/internal/audit"
 	"example.com/kernelscope/internal/colorspace"
-	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/graph/plan"
 )
 
 // landing is the frame that is on the screen.

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 )
 
 const (
@@ -148,7 +148,7 @@ func (v *Viewer) memento() *memento {
 		return m
 	}
 	for _, in := range w.asked.Inputs {
-		m.Inputs = append(m.Inputs, document.AbsoluteFootage(in))
+		m.Inputs = append(m.Inputs, pipelinefile.AbsoluteFootage(in))
 	}
 	for _, ref := range w.asked.Kernels {
 		m.Kernels = append(m.Kernels, absoluteRef(ref))

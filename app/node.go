@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/binding"
-	"example.com/kernelscope/internal/document"
-	"example.com/kernelscope/internal/keyframe"
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/keyframe"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/lang/source"
 )
 
@@ -21,11 +21,11 @@ type Node struct {
 
 	id     int
 	source *source.Source
-	entry  string        // the kernel that Ref names, if it names one
-	title  string        // the kernel that was found for it at first
-	spec   document.Node // from a pipeline file, with the launch flags on top
+	entry  string            // the kernel that Ref names, if it names one
+	title  string            // the kernel that was found for it at first
+	spec   pipelinefile.Node // from a pipeline file, with the launch flags on top
 	wishes []binding.Wish
-	tables []document.Entry
+	tables []pipelinefile.Entry
 	data   []binding.Datum           // by option
 	chosen map[string]bool           // the controls and options that the user has set
 	tracks map[string]keyframe.Track // by control
@@ -121,7 +121,7 @@ func (n *Node) remembers() bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(n.spec.Inputs, func(ref document.Ref) bool { return ref.Previous })
+	return slices.ContainsFunc(n.spec.Inputs, func(ref pipelinefile.Ref) bool { return ref.Previous })
 }
 
 // answersTo takes the node's place from 1, its name, its kernel's, or its file's with or without the ending.

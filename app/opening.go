@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/kernelscope/internal/document"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 )
@@ -223,4 +223,4 @@ func (v *Viewer) openPipeline(p Pipeline) {
 	})
 }
 
-func refTo(name string) *document.Ref { return &document.Ref{Name: name} }
+func refTo(name string) *pipelinefile.Ref { return &pipelinefile.Ref{Name: name} }

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/footage"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/render"
@@ -56,16 +56,16 @@ type origins struct {
 	lastID  int
 }
 
-func (o origins) document() (*document.Document, error) {
+func (o origins) document() (*pipelinefile.Document, error) {
 	switch err := o.check(); {
 	case err != nil:
 		return nil, err
 	case o.Text != "":
-		return document.Parse("the restored pipeline", []byte(o.Text))
+		return pipelinefile.Parse("the restored pipeline", []byte(o.Text))
 	case o.File != "":
-		return document.Read(o.File)
+		return pipelinefile.Read(o.File)
 	}
-	return new(document.Document), nil
+	return new(pipelinefile.Document), nil
 }
 
 func (o origins) load() (*Workspace, error) {
@@ -126,7 +126,7 @@ func (p Pipeline) defaultKernel() []string {
 	return []string{"copy"}
 }
 
-func (w *Workspace) addInputs(declared []document.Input) error {
+func (w *Workspace) addInputs(declared []pipelinefile.Input) error {
 	given := w.asked.Inputs
 	if len(given) > len(declared) && len(declared) > 0 && len(w.asked.Kernels) == 0 {
 		return UsageError{fmt.Errorf("%d inputs were given, and %s has %d for them to replace", len(given), w.asked.File, len(declared))}

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/userdir"
 )
 
@@ -32,7 +32,7 @@ func (v *Viewer) remember(paths ...string) {
 	}
 	recent := readRecent()
 	for _, path := range paths {
-		path = document.AbsoluteFootage(path)
+		path = pipelinefile.AbsoluteFootage(path)
 		recent = slices.Insert(slices.DeleteFunc(recent, func(old string) bool { return old == path }), 0, path)
 	}
 	v.journal.recent = recent[:min(len(recent), maxRecent)]

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 )
 
 // findLeftovers returns the work of a dead run that this one takes up. Other work is put on offer.
@@ -54,7 +54,7 @@ func (v *Viewer) recall(m *memento, asked Pipeline) origins {
 func (v *Viewer) resume(m *memento) {
 	w, j := v.workspace, &v.journal
 	if w.spelled {
-		if shown := (document.Ref{Name: m.Shown[0], Port: m.Shown[1]}); w.node(shown.Name) != nil || slices.Contains(w.names, shown.Name) {
+		if shown := (pipelinefile.Ref{Name: m.Shown[0], Port: m.Shown[1]}); w.node(shown.Name) != nil || slices.Contains(w.names, shown.Name) {
 			v.View(shown)
 		}
 		v.Seek(m.Frame)

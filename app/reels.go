@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/footage"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 )
 
 // moving is the first input that has several frames, or nil.

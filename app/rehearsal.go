@@ -3,7 +3,7 @@ package app
 import (
 	"slices"
 
-	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/graph/plan"
 )
 
 // rehearsal is what a sentry has last been through.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/compute/worker"
-	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/kernels"

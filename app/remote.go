@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"example.com/kernelscope/compute/worker"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 )
 
 // remote is an engine's twin in a worker. One goroutine at a time uses it.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/audit"
-	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/pixel"
 )
 

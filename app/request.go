@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/colorspace"
-	"example.com/kernelscope/internal/document"
+	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 )
 
 // resultFormat is the form in which the device hands over one result.
@@ -134,7 +134,7 @@ func (w *Workspace) planNode(chain []*Node, i, files int) (node plan.Node, err e
 func (w *Workspace) outputWires(chain []*Node) (wires []plan.Wire, err error) {
 	last := len(chain) - 1
 	if w.shown != nil {
-		return w.wires(chain, last, []document.Ref{*w.shown})
+		return w.wires(chain, last, []pipelinefile.Ref{*w.shown})
 	}
 	if w.spelled || len(w.outputs) > 0 && chain[last].spec.Place != "" {
 		return w.wires(chain, last, w.outputs)
@@ -145,7 +145,7 @@ func (w *Workspace) outputWires(chain []*Node) (wires []plan.Wire, err error) {
 	return wires, nil
 }
 
-func (w *Workspace) wires(chain []*Node, reader int, refs []document.Ref) ([]plan.Wire, error) {
+func (w *Workspace) wires(chain []*Node, reader int, refs []pipelinefile.Ref) ([]plan.Wire, error) {
 	wires := []plan.Wire{}
 	for _, ref := range refs {
 		wire, err := w.wire(chain, reader, ref)
@@ -157,7 +157,7 @@ func (w *Workspace) wires(chain []*Node, reader int, refs []document.Ref) ([]pla
 	return wires, nil
 }
 
-func (w *Workspace) wire(chain []*Node, reader int, ref document.Ref) (plan.Wire, error) {
+func (w *Workspace) wire(chain []*Node, reader int, ref pipelinefile.Ref) (plan.Wire, error) {
 	ref, err := w.pastBypasses(ref)
 	if err != nil {
 		return plan.Wire{}, err
@@ -189,7 +189,7 @@ func (w *Workspace) resolveBypasses() error {
 }
 
 // pastBypasses follows a reference through the nodes that do not run, each of which passes on its first input.
-func (w *Workspace) pastBypasses(ref document.Ref) (document.Ref, error) {
+func (w *Workspace) pastBypasses(ref pipelinefile.Ref) (pipelinefile.Ref, error) {
 	for n := w.node(ref.Name); w.spelled && n != nil && !n.runs(); n = w.node(ref.Name) {
 		var ok bool
 		if ref, ok = n.passOn(ref); !ok {
@@ -200,7 +200,7 @@ func (w *Workspace) pastBypasses(ref document.Ref) (document.Ref, error) {
 }
 
 // passOn turns a reference to the node into one to its first input of the same frame, if it has any.
-func (n *Node) passOn(ref document.Ref) (to document.Ref, ok bool) {
+func (n *Node) passOn(ref pipelinefile.Ref) (to pipelinefile.Ref, ok bool) {
 	for _, in := range n.spec.Inputs {
 		if !in.Previous {
 			ref.Name, ref.Port = in.Name, in.Port

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"example.com/kernelscope/assets"
-	"example.com/kernelscope/internal/binding"
 	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/imagefile"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/userdir"

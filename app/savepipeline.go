@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 )
 
 // SavePipeline saves the graph, and with it any unsaved source. It reports whether it has.
@@ -79,7 +79,7 @@ func (v *Viewer) pipelineText(path string) ([]byte, error) {
 
 // handWritten reports whether a file has something, such as a comment, that saving would not put back.
 func handWritten(path string, data []byte) bool {
-	d, err := document.Parse(path, data)
+	d, err := pipelinefile.Parse(path, data)
 	if err != nil {
 		return len(data) > 0
 	}

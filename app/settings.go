@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/plan"
 )
 
 // UsageError is a mistake in what was asked for, rather than a failure to do it.

@@ -3,7 +3,7 @@ package app
 import (
 	"time"
 
-	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/trace"
 )
 

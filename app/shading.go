@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"maps"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/render"
 )
 

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/kernelscope/internal/binding"
-	"example.com/kernelscope/internal/keyframe"
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/keyframe"
 )
 
 // shelf is what a node knows of its earlier builds, since a name that is being typed builds under many spellings.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math"
 
-	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/render"
 )

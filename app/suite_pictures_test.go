@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"math"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/render"
 )

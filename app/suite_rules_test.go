@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 )
 
 type rgba = [4]float32

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"example.com/kernelscope/compute/worker"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/plan"
 )
 
 // Array is a buffer of geometry or state.

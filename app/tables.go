@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/binding"
-	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/footage"
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/lang/signature"
 )
 
@@ -35,7 +35,7 @@ func (w *Workspace) handOutTables() {
 					continue
 				}
 				if i := w.takeTable(n, taken); i >= 0 {
-					taken[i], n.tables = true, append(n.tables, document.Entry{Name: name, Text: "@" + w.Inputs[i].Name, Place: w.Inputs[i].place})
+					taken[i], n.tables = true, append(n.tables, pipelinefile.Entry{Name: name, Text: "@" + w.Inputs[i].Name, Place: w.Inputs[i].place})
 				}
 			}
 		}
@@ -74,13 +74,13 @@ func (w *Workspace) mentions(name string) bool {
 			refs = append(refs, *n.spec.Seed)
 		}
 	}
-	return slices.ContainsFunc(refs, func(ref document.Ref) bool { return ref.Name == name })
+	return slices.ContainsFunc(refs, func(ref pipelinefile.Ref) bool { return ref.Name == name })
 }
 
 // spokenFor reports whether the node's entry or a flag sets the argument, or binds it as something that takes no table.
 func (w *Workspace) spokenFor(place int, name string) bool {
 	n := w.Nodes[place]
-	given := func(entries []document.Entry, flags []string) (texts []string) {
+	given := func(entries []pipelinefile.Entry, flags []string) (texts []string) {
 		for _, e := range entries {
 			if e.Name == name {
 				texts = append(texts, e.Text)

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/compute"
-	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/trace"
 	"example.com/kernelscope/render"
 )

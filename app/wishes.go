@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/plan"
 )
 
 func (n *Node) wish(by signature.Author, place, param, name, text string) {

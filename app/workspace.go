@@ -7,12 +7,12 @@ import (
 	"context"
 	"slices"
 
-	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/footage"
+	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/imagefile"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/video"
 	"example.com/kernelscope/render"
 )
@@ -33,18 +33,18 @@ type Workspace struct {
 	linear    bool
 	unclamped bool // users' kernels too get a video's values outside 0..1
 	length    int  // of the whole run in frames, or zero
-	outputs   []document.Ref
+	outputs   []pipelinefile.Ref
 	names     []string // of a pipeline file's inputs
 	camera    render.Camera
 	mouse     [4]float64
 	lastID    int
 
-	spelled bool          // every node has a name and lists its inputs
-	lenient bool          // what no longer fits the kernels is dropped, and no error
-	raw     bool          // results keep the kernels' values, with no change to or from sRGB
-	shown   *document.Ref // in place of the outputs
-	file    string        // where the pipeline is saved
-	rate    float64       // the FPS that the user has chosen, if any
+	spelled bool              // every node has a name and lists its inputs
+	lenient bool              // what no longer fits the kernels is dropped, and no error
+	raw     bool              // results keep the kernels' values, with no change to or from sRGB
+	shown   *pipelinefile.Ref // in place of the outputs
+	file    string            // where the pipeline is saved
+	rate    float64           // the FPS that the user has chosen, if any
 }
 
 // Input is a picture and where it came from.

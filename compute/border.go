@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/kernels"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/testkit"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/audit"
-	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/graph/plan"
 )
 
 // A checked kernel writes twins of its memory, with a guard behind each buffer, and the host looks at them:

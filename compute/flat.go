@@ -9,8 +9,8 @@ import (
 	"unsafe"
 
 	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/plan"
 )
 
 // Lowering costs a second build, so a step runs as written until it has enough work to repay that. The results are the same.

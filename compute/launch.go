@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/trace"
 )
 

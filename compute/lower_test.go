@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/testkit"
 )
 

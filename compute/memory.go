@@ -6,7 +6,7 @@ import (
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/custody"
-	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/graph/plan"
 )
 
 // Memory is an image or buffer that kernels use. If it is shared with GL, every use checks that it is acquired.

@@ -11,8 +11,8 @@ import (
 	"github.com/x448/float16"
 	"pgregory.net/rapid"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 )
 
 var everyType = []pixel.Type{

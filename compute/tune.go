@@ -10,7 +10,7 @@ import (
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/diskcache"
-	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/graph/plan"
 )
 
 // A launch is tuned before it first runs. Trials write copies of its memory, on a queue of their own, so they leave

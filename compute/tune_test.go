@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/testkit"
 )
 

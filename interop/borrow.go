@@ -3,7 +3,7 @@ package interop
 import (
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/custody"
-	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/render"
 )
 

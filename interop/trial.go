@@ -8,9 +8,9 @@ import (
 	"strconv"
 
 	"example.com/kernelscope/compute"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/render"
 )
 

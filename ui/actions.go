@@ -8,10 +8,10 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app"
-	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/frames"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/video"
 )
@@ -27,7 +27,7 @@ func (o *overlay) beside(name string) string {
 func (o *overlay) askToOpen() {
 	o.ask(question{title: "Open a picture, video, kernel, table or pipeline", verb: "Open", start: o.beside(""), footage: true, answer: func(path string) { o.viewer.Open(path) },
 		wanted: func(name string) bool {
-			return footage.Named(name) || footage.IsTable(name) || source.Named(name) || document.Named(name)
+			return footage.Named(name) || footage.IsTable(name) || source.Named(name) || pipelinefile.Named(name)
 		}})
 }
 
@@ -73,7 +73,7 @@ func (o *overlay) savePipeline() {
 }
 
 func (o *overlay) askToSavePipeline() {
-	o.ask(question{title: "Save the pipeline", verb: "Save", start: cmp.Or(o.status.File, "pipeline"), ending: ".toml", wanted: document.Named,
+	o.ask(question{title: "Save the pipeline", verb: "Save", start: cmp.Or(o.status.File, "pipeline"), ending: ".toml", wanted: pipelinefile.Named,
 		answer: func(path string) { o.viewer.SavePipeline(path) }})
 }
 

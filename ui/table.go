@@ -8,7 +8,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app"
-	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/lang/signature"
 )
 

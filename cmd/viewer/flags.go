@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"example.com/kernelscope/app"
-	"example.com/kernelscope/internal/document"
 	"example.com/kernelscope/internal/frames"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/interop"
 )
@@ -59,7 +59,7 @@ func (f pipelineFlags) pipeline(fps rateFlag) app.Pipeline {
 func takePipelineFile(p *app.Pipeline, files []string) (rest []string, err error) {
 	for _, file := range files {
 		switch {
-		case !document.Named(file):
+		case !pipelinefile.Named(file):
 			rest = append(rest, file)
 		case p.File != "":
 			return nil, fmt.Errorf("%s and %s are both pipeline files; give one", p.File, file)
@@ -112,12 +112,12 @@ func (f *depthFlag) UnmarshalText(text []byte) (err error) {
 }
 
 func (f *cameraFlag) UnmarshalText(text []byte) (err error) {
-	f.values, err = document.ParseCamera(string(text))
+	f.values, err = pipelinefile.ParseCamera(string(text))
 	return err
 }
 
 func (f *mouseFlag) UnmarshalText(text []byte) (err error) {
-	f.values, err = document.ParseMouse(string(text))
+	f.values, err = pipelinefile.ParseMouse(string(text))
 	return err
 }
 

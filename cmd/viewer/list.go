@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/kernels"
 )

@@ -5,8 +5,8 @@ import (
 	"math"
 	"testing"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 )
 
 // oddSizes divide into no tile or work-group.

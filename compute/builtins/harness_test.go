@@ -11,11 +11,11 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/perpixel"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/kernels"
 )

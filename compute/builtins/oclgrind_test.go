@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/kernels"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/kernelscope/internal/binding"
+	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/testkit"

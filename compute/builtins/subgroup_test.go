@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 )
 
 // subgroupKernel writes nine pixels of results for each of its input.

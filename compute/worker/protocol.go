@@ -12,9 +12,9 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/audit"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/plan"
 )
 
 const job = "worker"

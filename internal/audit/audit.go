@@ -10,9 +10,9 @@ import (
 
 	"github.com/x448/float16"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 )
 
 // Kind is a sort of mistake.

@@ -7,7 +7,7 @@ import (
 	"unsafe"
 
 	"example.com/kernelscope/compute"
-	"example.com/kernelscope/internal/plan"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/interop/dlpack"
 	"example.com/kernelscope/render"

@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"example.com/kernelscope/compute"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/interop/dlpack"
 )
 

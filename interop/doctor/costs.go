@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"example.com/kernelscope/internal/checkup"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/plan"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/interop/internal/rig"
 	"example.com/kernelscope/interop/internal/specimen"

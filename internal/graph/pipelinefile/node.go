@@ -1,0 +1,201 @@
+package pipelinefile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"example.com/kernelscope/internal/graph/keyframe"
+	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/pixel"
+)
+
+// Node is a kernel and all that is said about it.
+type Node struct {
+	Name   string
+	Place  string
+	Kernel Entry // its Text is as -k takes it
+	Folder string
+	Build  source.Options
+	Inputs []Ref // nil for the node before it and then the further inputs
+	Seed   *Ref
+	Set    []Entry
+	Bind   []Entry
+	Tags   []Entry // draw and init
+	Keys   []Track
+	Size   pixel.Size
+	Format pixel.Format
+	Shape  plan.Shape
+	Repeat int
+	Reset  int
+	Bypass bool
+	Places map[string]string // of its keys
+
+	named bool
+}
+
+// Entry is a value as the command line would spell it.
+type Entry struct{ Name, Text, Place string }
+
+// Track is the keyframes of one control, in order.
+type Track struct {
+	Name, Place string
+	Keys        []Key
+}
+
+// Key is a keyframe whose value is yet to be read, since that takes the control's type.
+type Key struct {
+	Frame int
+	Value Entry
+	Ease  keyframe.Ease
+}
+
+func (r *reader) nodes(list *value) (nodes []Node) {
+	if !r.want(list, "a list of tables, each under [[nodes]]", unstable.Array) {
+		return nil
+	}
+	if len(list.children) > maxNodes {
+		r.check(list, fmt.Errorf("%d are past the limit of %d", len(list.children), maxNodes))
+		return nil
+	}
+	for _, v := range list.children {
+		nodes = append(nodes, r.node(v))
+	}
+	return nodes
+}
+
+func (r *reader) node(table *value) Node {
+	n := Node{Place: table.place(), Folder: r.folder, Places: map[string]string{}}
+	for _, v := range table.children {
+		n.Places[strings.ToLower(v.name)] = v.place()
+	}
+	tag := func(v *value) { n.Tags = append(n.Tags, Entry{strings.ToLower(v.name), r.text(v), v.place()}) }
+	r.fields(table, map[string]func(*value){
+		"name":    func(v *value) { n.Name, n.named = r.text(v), true },
+		"kernel":  func(v *value) { n.Kernel = r.kernel(v) },
+		"inputs":  func(v *value) { n.Inputs = r.refs(v) },
+		"seed":    func(v *value) { n.Seed = new(r.ref(v)) },
+		"set":     func(v *value) { n.Set = r.settings(v) },
+		"bind":    func(v *value) { n.Bind = r.settings(v) },
+		"keys":    func(v *value) { n.Keys = r.tracks(v) },
+		"size":    func(v *value) { n.Size = parsed(r, v, pixel.ParseSize) },
+		"format":  func(v *value) { n.Format = parsed(r, v, pixel.ParseFormat) },
+		"local":   func(v *value) { n.Shape.Local = parsed(r, v, plan.ParseExtent) },
+		"global":  func(v *value) { n.Shape.Global = parsed(r, v, plan.ParseExtent) },
+		"groups":  func(v *value) { n.Shape.Groups = parsed(r, v, plan.ParseExtent) },
+		"repeat":  func(v *value) { n.Repeat = r.whole(v, 1, plan.MaxRepeat) },
+		"reset":   func(v *value) { n.Reset = r.whole(v, 1, math.MaxInt32) },
+		"bypass":  func(v *value) { n.Bypass = r.flag(v) },
+		"define":  func(v *value) { n.Build.Defines = r.defines(v) },
+		"include": func(v *value) { n.Build.Includes = r.includes(v) },
+		"draw":    tag,
+		"init":    tag,
+	})
+	n.Shape.Place = cmp.Or(n.Places["local"], n.Places["groups"], n.Places["global"])
+	if n.Kernel.Text == "" {
+		r.check(table, errors.New(`kernel: it is missing; name a built-in or a file, as in kernel = "my.cl"`))
+	}
+	if !n.named {
+		file, kernel, named := strings.Cut(filepath.Base(n.Kernel.Text), ":")
+		if n.Name = kernel; !named {
+			n.Name = strings.TrimSuffix(file, filepath.Ext(file))
+		}
+	}
+	return n
+}
+
+func (r *reader) kernel(v *value) Entry {
+	e := Entry{Text: r.text(v), Place: v.place()}
+	if strings.ContainsAny(e.Text, "./") {
+		e.Text = asPath(r.path(v))
+	}
+	return e
+}
+
+// asPath keeps a file in the current folder from being taken for a built-in.
+func asPath(file string) string {
+	if strings.ContainsAny(file, "./") {
+		return file
+	}
+	return "./" + file
+}
+
+func (r *reader) settings(table *value) (entries []Entry) {
+	for _, v := range r.entries(table) {
+		entries = append(entries, Entry{v.name, r.words(v), v.place()})
+	}
+	return entries
+}
+
+func (r *reader) defines(v *value) (defines []string) {
+	if v.kind == unstable.Table {
+		for _, field := range v.children {
+			text := r.words(field)
+			if field.kind == unstable.Bool {
+				text = map[string]string{"false": "0", "true": "1"}[text]
+			}
+			defines = append(defines, field.name+"="+text)
+			r.check(field, source.CheckDefine(defines[len(defines)-1]))
+		}
+		return defines
+	}
+	for _, item := range items(v) {
+		defines = append(defines, r.text(item))
+		r.check(item, source.CheckDefine(item.text))
+	}
+	return defines
+}
+
+func (r *reader) includes(v *value) (folders []string) {
+	for _, item := range items(v) {
+		folders = append(folders, r.path(item))
+		r.check(item, source.CheckInclude(r.path(item)))
+	}
+	return folders
+}
+
+func (r *reader) tracks(table *value) (tracks []Track) {
+	for _, list := range r.entries(table) {
+		track := Track{Name: list.name, Place: list.place()}
+		if !r.want(list, "a list, as in [{ frame = 0, value = 1 }, { frame = 30, value = 8 }]", unstable.Array) {
+			return nil
+		}
+		for _, v := range list.children {
+			key := r.key(v)
+			if n := len(track.Keys); n > 0 && key.Frame <= track.Keys[n-1].Frame {
+				r.check(v, fmt.Errorf("frame %d follows frame %d; keys go in rising order", key.Frame, track.Keys[n-1].Frame))
+			}
+			track.Keys = append(track.Keys, key)
+		}
+		if track.Keys == nil {
+			r.check(list, errors.New("there are no keys in it"))
+		}
+		tracks = append(tracks, track)
+	}
+	return tracks
+}
+
+func (r *reader) key(table *value) Key {
+	key := Key{Frame: -1, Ease: keyframe.Linear}
+	r.fields(table, map[string]func(*value){
+		"frame": func(v *value) { key.Frame = r.whole(v, 0, math.MaxInt32) },
+		"value": func(v *value) { key.Value = Entry{Text: r.words(v), Place: v.place()} },
+		"ease": func(v *value) {
+			key.Ease = keyframe.Ease(strings.ToLower(r.text(v)))
+			if !slices.Contains([]keyframe.Ease{keyframe.Linear, keyframe.Smooth, keyframe.Step}, key.Ease) {
+				r.check(v, fmt.Errorf("%q is not linear, smooth or step", v.text))
+			}
+		},
+	})
+	if key.Frame < 0 || key.Value.Place == "" {
+		r.check(table, errors.New("a key needs a frame and a value"))
+	}
+	return key
+}

@@ -1,0 +1,143 @@
+package pipelinefile
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"example.com/kernelscope/internal/files"
+)
+
+// Limits on a file's shape, past which reading it would take time or memory out of all proportion.
+const (
+	maxNesting  = 32
+	maxKeys     = 4096 // in one table
+	maxKeyBytes = 255
+)
+
+type builder struct {
+	parser unstable.Parser
+	breaks []int // the offsets of the line ends
+	err    error // the first limit that was passed
+}
+
+func parseTree(file, text string) (*value, error) {
+	var b builder
+	for offset, c := range []byte(text) {
+		if c == '\n' {
+			b.breaks = append(b.breaks, offset)
+		}
+	}
+	root := &value{kind: unstable.Table, file: file, line: 1}
+	b.parser.Reset([]byte(text))
+	for table := root; b.err == nil && b.parser.NextExpression(); {
+		switch e := b.parser.Expression(); e.Kind {
+		case unstable.Table:
+			table = b.descend(root, e, unstable.Table)
+		case unstable.ArrayTable:
+			keys := e.Key()
+			keys.Next()
+			table = b.add(b.descend(root, e, unstable.Array), "", unstable.Table, b.line(keys.Node(), 1))
+		default:
+			b.fill(b.descend(table, e, unstable.Invalid), e.Value())
+		}
+	}
+	if b.err != nil {
+		return nil, b.err
+	}
+	// Only the decoder finds keys that are defined twice, and numbers that are malformed.
+	var checked map[string]any
+	if err := toml.Unmarshal([]byte(text), &checked); err != nil {
+		return nil, syntaxError(file, text, err)
+	}
+	return root, b.parser.Error()
+}
+
+var (
+	decimalComma = regexp.MustCompile(`=\s*-?\d+,\d`)
+	windowsPath  = regexp.MustCompile(`"[^"]*\\`)
+)
+
+// syntaxError adds the place, and the likely cause.
+func syntaxError(file, text string, err error) error {
+	cause := strings.TrimPrefix(err.Error(), "toml: ")
+	e, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return fmt.Errorf("%s: %s", file, cause)
+	}
+	row, column := e.Position()
+	lines := strings.Split(text, "\n")
+	line := lines[min(row, len(lines))-1]
+	switch hint := files.Lookalike(line[min(column-1, len(line)):min(column+3, len(line))]); {
+	case hint != "":
+		cause += hint
+	case decimalComma.MatchString(line):
+		cause += "; the decimal mark is a point, and a list goes in square brackets"
+	case windowsPath.MatchString(line):
+		cause += "; part a path's folders with /"
+	}
+	return fmt.Errorf("%s: %s", strings.TrimSuffix(fmt.Sprintf("%s:%d:%d: %s", file, row, column, strings.Join(e.Key(), ".")), ": "), cause)
+}
+
+func (b *builder) add(to *value, name string, kind unstable.Kind, line int) *value {
+	child := &value{kind: kind, parent: to, name: name, depth: to.depth + 1, file: to.file, line: line}
+	if to.children = append(to.children, child); to.kind == unstable.Array {
+		child.number = len(to.children)
+	}
+	switch {
+	case b.err != nil:
+	case child.depth > maxNesting:
+		b.err = fmt.Errorf("%s:%d: tables and lists nest deeper than the limit of %d", to.file, line, maxNesting)
+	case len(name) > maxKeyBytes:
+		b.err = fmt.Errorf("%s:%d: a key is longer than the limit of %d bytes", to.file, line, maxKeyBytes)
+	case child.number == 0 && len(to.children) > maxKeys:
+		b.err = fmt.Errorf("%s: its table is past the limit of %d keys", child.place(), maxKeys)
+	}
+	return child
+}
+
+func (b *builder) line(n *unstable.Node, otherwise int) int {
+	if n.Raw.Length == 0 {
+		return otherwise
+	}
+	before, _ := slices.BinarySearch(b.breaks, int(n.Raw.Offset))
+	return before + 1
+}
+
+// descend follows an expression's dotted key, and makes what is missing. The last part is of that kind.
+func (b *builder) descend(at *value, e *unstable.Node, kind unstable.Kind) *value {
+	for keys := e.Key(); b.err == nil && keys.Next(); {
+		if at.kind == unstable.Array && len(at.children) > 0 {
+			at = at.children[len(at.children)-1]
+		}
+		next := at.field(string(keys.Node().Data))
+		if next == nil {
+			if next = b.add(at, string(keys.Node().Data), unstable.Table, b.line(keys.Node(), at.line)); keys.IsLast() {
+				next.kind = kind
+			}
+		}
+		at = next
+	}
+	return at
+}
+
+func (b *builder) fill(v *value, n *unstable.Node) {
+	switch v.kind = n.Kind; n.Kind {
+	case unstable.InlineTable:
+		v.kind = unstable.Table
+		for fields := n.Children(); b.err == nil && fields.Next(); {
+			b.fill(b.descend(v, fields.Node(), unstable.Invalid), fields.Node().Value())
+		}
+	case unstable.Array:
+		for items := n.Children(); b.err == nil && items.Next(); {
+			b.fill(b.add(v, "", unstable.Invalid, b.line(items.Node(), v.line)), items.Node())
+		}
+	default:
+		v.text = string(n.Data)
+	}
+}

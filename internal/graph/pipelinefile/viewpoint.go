@@ -1,0 +1,46 @@
+package pipelinefile
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// ParseCamera reads YAW,PITCH,DISTANCE, with the angles in radians.
+func ParseCamera(text string) ([]float64, error) {
+	v := finiteNumbers(text)
+	if len(v) != 3 || v[2] <= 0 {
+		return nil, fmt.Errorf("%q is not a yaw and a pitch in radians and a distance above 0, as in 0.5,0.62,3.7", text)
+	}
+	return v, nil
+}
+
+// ParseMouse reads X,Y in pixels, and then perhaps 1 for a button that is down.
+func ParseMouse(text string) ([]float64, error) {
+	v := finiteNumbers(text)
+	if len(v) == 2 {
+		v = append(v, 0)
+	}
+	if len(v) != 3 || v[2] != 0 && v[2] != 1 {
+		return nil, fmt.Errorf("%q is not X,Y in pixels, or X,Y,1 with the button down", text)
+	}
+	return v, nil
+}
+
+func finiteNumbers(text string) (values []float64) {
+	for part := range strings.SplitSeq(text, ",") {
+		v, err := strconv.ParseFloat(strings.TrimSpace(part), 64)
+		if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
+			return nil
+		}
+		values = append(values, v)
+	}
+	return values
+}
+
+func (r *reader) numbers(v *value, parse func(string) ([]float64, error)) []float64 {
+	values, err := parse(r.words(v))
+	r.check(v, err)
+	return values
+}

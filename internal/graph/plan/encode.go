@@ -1,0 +1,28 @@
+package plan
+
+import "example.com/kernelscope/internal/graph/binding"
+
+// Encode writes the bytes of an argument that is a number or a vector at the start of room, and returns them.
+func (v *Values) Encode(arg *Arg, room []byte) []byte {
+	numbers := []float64{float64(arg.Index)}
+	switch arg.Source {
+	case FromBytes:
+		return arg.Bytes
+	case FromControl:
+		numbers = v.Controls[arg.Node][arg.Index]
+	case FromFrame:
+		numbers[0] = float64(v.Frame)
+	case FromTime:
+		numbers[0] = v.Time
+	case FromDT:
+		numbers[0] = v.DT
+	case FromPeriod:
+		numbers[0] = v.Period
+	case FromMouse:
+		numbers = v.Mouse[:]
+	default:
+	}
+	bytes := room[:arg.Type.Bytes()]
+	binding.Encode(bytes, arg.Type, numbers)
+	return bytes
+}

@@ -1,0 +1,104 @@
+package plan
+
+import (
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/testkit"
+)
+
+var graphShaders = func() []signature.Kernel {
+	kernels := signature.Parse(source.FromText("s.comp", `
+kernel void glow(write_only image2d_t dst, int frame) {}
+kernel void shade(read_only image2d_t a, write_only image2d_t dst, float gain) {}
+kernel void split(read_only image2d_t a, read_only image2d_t b, write_only image2d_t dst, write_only image2d_t more) {}
+kernel void touch(read_write image2d_t a, float gain) {}
+`)).Unconfirmed()
+	for i := range kernels {
+		k := &kernels[i]
+		k.Shader, k.Dims, k.RequiredGroup, k.MaxGroup = true, 2, [2]int{2, 2}, 4
+	}
+	kernels[1].Params[1].Format = pixel.RGBA8
+	return kernels
+}()
+
+// performShader is perform for a dispatch, whose pictures must all be GL's.
+func performShader(t *rapid.T, p *Plan, d Dispatch, memory []int, m moment) {
+	parts := []int{d.Node}
+	var writes []int
+	for i, a := range d.Args {
+		switch start := d.Starts[i]; {
+		case a.Source == FromControl:
+			parts = append(parts, m.gains[d.Node])
+		case a.Source == FromFrame:
+			parts = append(parts, m.frame)
+		case start != none:
+			if parts = append(parts, memory[start]); !p.Resources[start].Shaded {
+				t.Fatalf("%s starts from memory that GL lacks", d.Kernel)
+			}
+		}
+		if a.Written() {
+			writes = append(writes, a.Index)
+		}
+	}
+	for port, resource := range writes {
+		if r := p.Resources[resource]; slices.Contains(d.Starts, resource) || !r.GL || !isTexture(r.Layout) {
+			t.Fatalf("%s cannot write %+v", d.Kernel, r)
+		}
+		memory[resource] = digest(append(parts, port)...)
+	}
+}
+
+func TestAnyGraphWithShadersKeepsItsMeaning(t *testing.T) {
+	for range 10 {
+		rapid.Check(t, func(t *rapid.T) {
+			r := drawGraph(t, slices.Concat(graphShaders, graphKernels, graphShaders, graphFunctions))
+			r.Device.MaxItems = [2]int{2, 2}
+			checkGraph(t, r)
+		})
+	}
+}
+
+func TestShadersWorkOnTheKernelsOwnMemory(t *testing.T) {
+	size := pixel.Size{W: 4, H: 4}
+	r := Request{
+		Files: []File{{Layout: Layout{Size: size, Format: pixel.RGBA8}}}, Format: pixel.RGBA32F, Targets: []Target{{Wire: Wire{Node: 4}, Format: pixel.RGBA8}},
+		Device: Device{Formats: []pixel.Format{pixel.RGBA8, pixel.RGBA32F}, MaxImage: size, MaxBytes: 1 << 20, MaxItems: [2]int{2, 2}},
+	}
+	for _, name := range []string{"shade", "filter", "shade", "shade", "filter"} {
+		bound, err := binding.Bind("g", slices.Concat(graphKernels, graphShaders), name)
+		testkit.Must(t, err)
+		r.Nodes = append(r.Nodes, Node{Node: bound})
+	}
+	p, err := Make(r)
+	testkit.Must(t, err)
+	var shaders []int
+	for _, stage := range p.Stages {
+		shaders = append(shaders, len(stage.Shaders))
+	}
+	if len(p.Conversions) > 0 || !slices.Equal(shaders, []int{1, 2, 0}) || p.Resources[0].CL {
+		t.Errorf("there are %d conversions, and by stage %v shaders, in\n%+v", len(p.Conversions), shaders, p)
+	}
+}
+
+// OpenCL may see a shared RGBA8 image as BGRA, and copies only between images of one format.
+func TestWhatAShaderReadsIsNeverCopiedPlainly(t *testing.T) {
+	r := request(t, "filter filter")
+	split, err := binding.Bind("g", graphShaders, "split")
+	testkit.Must(t, err)
+	r.Nodes[1].Wires = []Wire{{Node: 0, Previous: true}}
+	r.Nodes = append(r.Nodes, Node{Node: split, ID: 2, Wires: []Wire{{Node: 0}, {Node: 1}}})
+	r.Format, r.Size, r.Targets[0].Wire.Node = pixel.RGBA8, pixel.Size{W: 4, H: 4}, 2
+	p := mustMake(t, r)
+	for _, step := range p.Stages[0].Steps {
+		if step.Copy != nil && (p.Resources[step.Copy[0]].GL || p.Resources[step.Copy[1]].GL) {
+			t.Errorf("%s is copied to %s", p.Resources[step.Copy[0]].Name, p.Resources[step.Copy[1]].Name)
+		}
+	}
+}

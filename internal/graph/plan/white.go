@@ -1,0 +1,90 @@
+package plan
+
+import (
+	"fmt"
+	"math"
+
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/pixel"
+)
+
+// chooseWhite settles the value of white in a node's integer images. That is 255, unless the node's pictures come from a deeper file.
+// Then the format must say whether the kernel expects the file's own numbers, or 0 to 255.
+func (p *planner) chooseWhite(v *vertex) error {
+	file, deep := p.deepestBehind(Wire{Node: v.index})
+	format := p.formatOf(v)
+	if !deep || isEightBit(format) && !file.Whole {
+		return nil
+	}
+	if format.Integer() {
+		v.white = min(file.white(), format.Highest())
+	}
+	for _, pass := range v.Passes {
+		for i, arg := range pass.Args {
+			param := pass.Kernel.Params[i]
+			texel := texelOf(arg, param)
+			if !arg.Reads() || arg.White > 0 || texel == "f" {
+				continue
+			}
+			file, deep := p.deepestBehind(v.Wires[arg.Index])
+			if deep && (texel != format.Texel() || format.Highest() < file.Samples.Largest() && !file.Whole) {
+				return unknownWhite(pass.Kernel, param, texel, file)
+			}
+			if deep && texel == "ui" && file.Samples.Signed() {
+				p.warn(fmt.Sprintf("%s: %s reads unsigned numbers, so the negative values of %s become 0; read_imagei gets them", param.Place, param.Name, file.Name))
+			}
+		}
+	}
+	return nil
+}
+
+// white is the integer that a kernel of floats gets as 1.
+func (f File) white() int {
+	if f.Whole {
+		return 1
+	}
+	return f.Samples.Largest()
+}
+
+// deepestBehind returns the file with the largest integers that a picture comes from, and whether their white is other than 255.
+func (p *planner) deepestBehind(w Wire) (deepest File, deep bool) {
+	for _, i := range p.FilesBehind(w) {
+		file := p.Files[i]
+		unusual := file.Whole || file.Samples != 0 && file.Samples.Largest() > math.MaxUint8
+		if unusual && (!deep || file.Samples.Largest() > deepest.Samples.Largest()) {
+			deepest, deep = file, true
+		}
+	}
+	return deepest, deep
+}
+
+func isEightBit(f pixel.Format) bool { return f.Channels > 0 && f.Bytes() == f.Channels }
+
+// texelOf is "ui" or "i" for an image of integers that could hold more than 8 bits, and "f" for any other argument.
+func texelOf(arg binding.Arg, param signature.Param) string {
+	switch {
+	case !param.Type.Image() || isEightBit(param.Format):
+		return "f"
+	case param.Format.Integer(): // as a shader declares it
+		return param.Format.Texel()
+	}
+	return arg.Format.Texel()
+}
+
+func unknownWhite(kernel signature.Kernel, param signature.Param, texel string, file File) error {
+	wide := pixel.Format{Channels: 4, Type: pixel.Uint16}
+	if texel == "i" {
+		wide.Type = pixel.Int16
+	}
+	if file.Samples.Largest() > wide.Highest() {
+		wide.Type = map[string]pixel.Type{"ui": pixel.Uint32, "i": pixel.Int32}[texel]
+	}
+	narrow := fmt.Sprintf("--bind %s=input,white=255", param.Name)
+	if kernel.Shader {
+		narrow = "--format rgba8"
+	}
+	return fmt.Errorf("%s: %s reads whole numbers, and those of %s go up to %d, where such kernels often expect 255; "+
+		"keep the file's numbers with --format %v, or make white 255 with %s",
+		param.Place, param.Name, file.Name, file.Samples.Largest(), wide, narrow)
+}
