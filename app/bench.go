@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/render"
 )

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/internal/graph/pipelinefile"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Box is an input or a node, as a drawing of the graph needs it.

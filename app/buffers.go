@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 )
 
 // kernelBuffer is a pointer argument that a render can write as numbers: geometry, state, or one of a node's outputs.

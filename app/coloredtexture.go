@@ -1,7 +1,7 @@
 package app
 
 import (
-	"example.com/kernelscope/internal/colorspace"
+	"example.com/kernelscope/internal/image/colorspace"
 	"example.com/kernelscope/render"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/kernelscope/internal/colorspace"
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/image/colorspace"
 )
 
 func (in Input) colorless() bool { return in.data || in.picture == nil || in.picture.SourceInfo.Data }

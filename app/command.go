@@ -14,9 +14,9 @@ import (
 	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/shader"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/shell"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/pixel"
 )
 
 const (

@@ -8,12 +8,12 @@ import (
 	"slices"
 
 	"example.com/kernelscope/compute"
-	"example.com/kernelscope/internal/colorspace"
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/render"
 )

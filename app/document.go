@@ -6,7 +6,7 @@ import (
 
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/graph/pipelinefile"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // document is a spelled workspace as a pipeline file has it, without camera and pointer.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/graph/pipelinefile"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // edit changes the graph as one step of the history. A workspace that has not bound has no graph yet.

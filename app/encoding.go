@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/colorspace"
-	"example.com/kernelscope/internal/imagefile"
-	"example.com/kernelscope/internal/metadata"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/image/metadata"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/video"
 )
 

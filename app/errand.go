@@ -9,7 +9,7 @@ import (
 
 	"example.com/kernelscope/internal/batch"
 	"example.com/kernelscope/internal/footage"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/interop"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // heirloom is the contents of a resource with state, on their way to another bridge.

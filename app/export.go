@@ -14,7 +14,7 @@ import (
 	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/frames"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // ExportPicture saves the picture on the screen as a render would, without the Look.

@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 
 	"example.com/kernelscope/internal/footage"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // shot is one frame of a run, with its inputs.

@@ -2,7 +2,7 @@ package app
 
 import (
 	"example.com/kernelscope/compute"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/interop/lab"
 	"example.com/kernelscope/render"

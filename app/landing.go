@@ -7,8 +7,8 @@ import (
 
 	"example.com/kernelscope/compute/worker"
 	"example.com/kernelscope/internal/audit"
-	"example.com/kernelscope/internal/colorspace"
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/image/colorspace"
 )
 
 // landing is the frame that is on the screen.

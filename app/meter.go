@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/stats"
+	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/image/stats"
 	"example.com/kernelscope/render"
 )
 

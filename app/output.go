@@ -7,7 +7,7 @@ import (
 
 	"example.com/kernelscope/internal/batch"
 	"example.com/kernelscope/internal/frames"
-	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/image/imagefile"
 )
 
 // BufferOutput asks for a kernel's buffer to be written as numbers.

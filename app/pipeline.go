@@ -9,8 +9,8 @@ import (
 
 	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/render"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"example.com/kernelscope/internal/batch"
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/image/imagefile"
 )
 
 const maxOutputs = 1_000_000

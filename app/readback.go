@@ -3,7 +3,7 @@ package app
 import (
 	"context"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // fetch starts to read the results back. They are handed over after the next shot, when that takes no waiting.

@@ -7,7 +7,7 @@ import (
 
 	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // moving is the first input that has several frames, or nil.

@@ -6,7 +6,7 @@ import (
 
 	"example.com/kernelscope/compute/worker"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // remote is an engine's twin in a worker. One goroutine at a time uses it.

@@ -6,7 +6,7 @@ import (
 
 	"example.com/kernelscope/internal/audit"
 	"example.com/kernelscope/internal/graph/binding"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 func hasScene(chain []*Node) bool {

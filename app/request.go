@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/colorspace"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // resultFormat is the form in which the device hands over one result.

@@ -3,7 +3,7 @@ package app
 import (
 	"fmt"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/render"
 )
 

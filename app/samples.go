@@ -11,8 +11,8 @@ import (
 	"example.com/kernelscope/assets"
 	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/graph/binding"
-	"example.com/kernelscope/internal/imagefile"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/userdir"
 )
 

@@ -7,8 +7,8 @@ import (
 	"runtime"
 
 	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/nativeheap"
-	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/render"
 )
 

@@ -9,7 +9,7 @@ import (
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/custody"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/render"
 )

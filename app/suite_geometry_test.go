@@ -7,7 +7,7 @@ import (
 	"math"
 
 	"example.com/kernelscope/internal/graph/binding"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/render"
 )
 

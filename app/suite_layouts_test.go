@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 func bufferShapes(d *device) error {

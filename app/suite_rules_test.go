@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 type rgba = [4]float32

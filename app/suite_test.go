@@ -5,8 +5,8 @@ import (
 	_ "embed"
 	"strings"
 
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
 

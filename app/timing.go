@@ -8,8 +8,8 @@ import (
 
 	"example.com/kernelscope/internal/batch"
 	"example.com/kernelscope/internal/child"
-	"example.com/kernelscope/internal/imagefile"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/interop"
 )
 

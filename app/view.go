@@ -4,7 +4,7 @@ import (
 	"image"
 	"math"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/render"
 )
 

@@ -12,9 +12,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"example.com/kernelscope/internal/imagefile"
-	"example.com/kernelscope/internal/pixel"
-	"example.com/kernelscope/internal/stats"
+	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/image/stats"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/kernels"
 	"example.com/kernelscope/render"

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/interop/lab"

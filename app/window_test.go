@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/internal/testkit/screen"
 	"example.com/kernelscope/interop"

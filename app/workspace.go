@@ -10,9 +10,9 @@ import (
 	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/video"
 	"example.com/kernelscope/render"
 )

@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/imagefile"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/video"
 )
 

@@ -4,10 +4,10 @@ import (
 	"cmp"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/colorspace"
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/kernels"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/kernelscope/internal/colorspace"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
 

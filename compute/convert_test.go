@@ -3,8 +3,8 @@ package compute
 import (
 	"testing"
 
-	"example.com/kernelscope/internal/colorspace"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
 

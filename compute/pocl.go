@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 )
 
 // lendCacheFolder gives PoCL a private temporary folder if the user's cache is read-only, where it would list no device.

@@ -10,7 +10,7 @@ import (
 	"example.com/kernelscope/internal/audit"
 	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Runner launches the steps of one stage, frame after frame, without allocating.

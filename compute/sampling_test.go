@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 var everyType = []pixel.Type{

@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/gl/v4.5-core/gl"
 
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/render"
 )

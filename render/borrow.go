@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/gl/v4.5-core/gl"
 
 	"example.com/kernelscope/internal/custody"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Everything here belongs inside a Visit.

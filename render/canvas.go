@@ -3,7 +3,7 @@ package render
 import (
 	"github.com/go-gl/gl/v4.5-core/gl"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // canvas is where geometry is drawn before it reaches its texture.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 const flatVertexBytes = 20 // x, y, u and v as floats, and RGBA as bytes

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
-	"example.com/kernelscope/internal/stats"
+	"example.com/kernelscope/internal/image/stats"
 )
 
 const gaugeGroups = 256

@@ -3,7 +3,7 @@ package render
 import (
 	"github.com/go-gl/gl/v4.5-core/gl"
 
-	"example.com/kernelscope/internal/colorspace"
+	"example.com/kernelscope/internal/image/colorspace"
 )
 
 // Painter draws pictures and geometry. A steady draw allocates nothing.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Peek reads a part of a texture as floats, and never waits for the device. The zero value is ready.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Placement puts a picture's top left corner at X, Y from the target's top left, with Zoom target pixels to each of its own.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
-	"example.com/kernelscope/internal/colorspace"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // ConvertedTexture is a copy of a picture in another colour space. It keeps its memory from one picture to the next. The zero value is ready.

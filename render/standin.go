@@ -6,8 +6,8 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/shader"
-	"example.com/kernelscope/internal/pixel"
 )
 
 var imageFormats = map[string]uint32{

@@ -8,7 +8,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/internal/graph/binding"
-	"example.com/kernelscope/internal/stats"
+	"example.com/kernelscope/internal/image/stats"
 	"example.com/kernelscope/render"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/internal/frames"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // pipeline is the panel of the inputs, and of what holds for all nodes.

@@ -9,7 +9,7 @@ import (
 
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/internal/graph/pipelinefile"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 type benchCommand struct {

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/kernelscope/internal/colorspace"
-	"example.com/kernelscope/internal/icc"
-	"example.com/kernelscope/internal/imagefile"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/icc"
+	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"example.com/kernelscope/app"
-	"example.com/kernelscope/internal/colorspace"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/batch"
-	"example.com/kernelscope/internal/difference"
-	"example.com/kernelscope/internal/imagefile"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/difference"
+	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 type diffCommand struct {

@@ -10,7 +10,7 @@ import (
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/graph/pipelinefile"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/interop"
 )
 

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"example.com/kernelscope/internal/frames"
-	"example.com/kernelscope/internal/imagefile"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
 

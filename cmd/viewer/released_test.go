@@ -7,7 +7,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"example.com/kernelscope/internal/difference"
+	"example.com/kernelscope/internal/image/difference"
 	"example.com/kernelscope/internal/testkit"
 )
 

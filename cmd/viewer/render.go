@@ -13,7 +13,7 @@ import (
 
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/internal/frames"
-	"example.com/kernelscope/internal/metadata"
+	"example.com/kernelscope/internal/image/metadata"
 	"example.com/kernelscope/internal/video"
 )
 

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"example.com/kernelscope/assets"
-	"example.com/kernelscope/internal/imagefile"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
 

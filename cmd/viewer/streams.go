@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/image/imagefile"
 )
 
 // takeStandardInput gives each - among the inputs the name by which standard input is read.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // keysCubic is the cubic convolution kernel with a = -1/2.

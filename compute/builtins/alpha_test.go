@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // mixers are the built-ins that combine pixels, with values that take each of their paths.

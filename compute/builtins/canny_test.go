@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // cannyEdges follows edges by a flood fill, and returns how many steps the furthest pixel is from a strong one.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // expectCurve holds a built-in against a function of each colour, on values from -0.25 to top.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // countedSizes include one of several work-groups each way, and with more rows than statistics has groups.

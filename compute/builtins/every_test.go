@@ -11,8 +11,8 @@ import (
 
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/kernels"
 )

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // oddSizes divide into no tile or work-group.

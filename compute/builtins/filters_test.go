@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // windowRadii take each path of window.h, and reach past the picture.

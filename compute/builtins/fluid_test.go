@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 var tank = pixel.Size{W: 131, H: 97}

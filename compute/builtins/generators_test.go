@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // generator readies a built-in that has no input.

@@ -3,7 +3,7 @@ package builtins_test
 import (
 	"testing"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 const relayKernels = `

@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // resampling gives the weight of each of from pixels in pixel p of to, before they are made to add up to 1.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"testing"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // corner is the top left of a state buffer, where a simulation with cells of that many pixels keeps them.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/kernels"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // subgroupKernel writes nine pixels of results for each of its input.

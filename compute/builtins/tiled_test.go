@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // The forms for a CPU work in tiles, strips and blocks, which small pictures do not fill.

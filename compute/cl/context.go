@@ -6,7 +6,7 @@ import "C"
 import (
 	"unsafe"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Context is a cl_context of one device.

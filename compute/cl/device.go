@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Device is a device's handle and what it says of itself.

@@ -54,7 +54,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // External imports memory and semaphores from file descriptors. An import that succeeds takes its descriptor.

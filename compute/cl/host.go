@@ -6,7 +6,7 @@ import "C"
 import (
 	"unsafe"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // WorksInPlace reports whether kernels work on the very host memory that an image or buffer is made over, with no copy

@@ -37,7 +37,7 @@ static cl_mem moated(cl_context c, cl_mem_flags flags, size_t bytes, const cl_im
 */
 import "C"
 
-import "example.com/kernelscope/internal/pixel"
+import "example.com/kernelscope/internal/image/pixel"
 
 // On a CPU, a kernel that leaves its memory would write over the heap, and the process would die later and elsewhere.
 // So that memory lies between unused pages, where a small slip harms nothing, and those between pages that fault at once.

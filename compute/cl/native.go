@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"unsafe"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // RetainMem adds a reference to a native cl_mem, which Close takes away again.

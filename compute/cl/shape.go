@@ -7,7 +7,7 @@ static void lay_over(cl_image_desc *desc, cl_mem buffer) { desc->buffer = buffer
 */
 import "C"
 
-import "example.com/kernelscope/internal/pixel"
+import "example.com/kernelscope/internal/image/pixel"
 
 // The further types of image.
 const (

@@ -11,8 +11,8 @@ import (
 	"github.com/x448/float16"
 
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 )
 
 // Kind is a sort of mistake.

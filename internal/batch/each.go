@@ -10,7 +10,7 @@ import (
 
 	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/frames"
-	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/video"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/imagefile"
+	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/video"
 )
 

@@ -3,8 +3,8 @@ package footage
 import (
 	"context"
 
-	"example.com/kernelscope/internal/imagefile"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/video"
 )
 

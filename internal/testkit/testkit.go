@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // patience only ends a test that would hang.

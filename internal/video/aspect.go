@@ -6,7 +6,7 @@ import (
 	"math"
 	"math/big"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 var square = big.NewRat(1, 1)

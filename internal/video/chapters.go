@@ -6,7 +6,7 @@ import (
 	"math/big"
 	"slices"
 
-	"example.com/kernelscope/internal/metadata"
+	"example.com/kernelscope/internal/image/metadata"
 )
 
 var millisecond = big.NewRat(1, 1000)

@@ -6,8 +6,8 @@ import (
 	"math/big"
 	"time"
 
-	"example.com/kernelscope/internal/colorspace"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/remark"
 )
 

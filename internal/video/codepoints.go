@@ -3,7 +3,7 @@ package video
 import (
 	"cmp"
 
-	"example.com/kernelscope/internal/colorspace"
+	"example.com/kernelscope/internal/image/colorspace"
 )
 
 // primariesCodes and transferCodes give the H.273 number for each of ffprobe's names.

@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"sync"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 const (

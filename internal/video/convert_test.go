@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
 

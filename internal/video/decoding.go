@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 const accurately = "+accurate_rnd+full_chroma_int+full_chroma_inp"

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/remark"
 )
 

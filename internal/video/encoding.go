@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // encoderSettings is how a job stores its frames.

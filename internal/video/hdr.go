@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/kernelscope/internal/colorspace"
+	"example.com/kernelscope/internal/image/colorspace"
 )
 
 // staticHDR is what HDR10 says of the display that a clip was graded on, and of its brightest light. Light is in cd/m².

@@ -6,7 +6,7 @@ import (
 	"math/big"
 	"slices"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // The files that ffmpeg is passed, by their place in the list.

@@ -3,7 +3,7 @@ package video
 import (
 	"fmt"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // subsampling is how much chroma a YUV frame has. A greater value has more.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Raw frames go to ffmpeg in the least Matroska that gives each a time and a length, in nanoseconds.

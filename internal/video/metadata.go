@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/metadata"
+	"example.com/kernelscope/internal/image/metadata"
 )
 
 // mayCarryLocation reports whether something that says where the clip was made goes to the output. If not, the user will be told.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/kernelscope/internal/metadata"
+	"example.com/kernelscope/internal/image/metadata"
 	"example.com/kernelscope/internal/testkit"
 )
 

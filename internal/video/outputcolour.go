@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/kernelscope/internal/colorspace"
+	"example.com/kernelscope/internal/image/colorspace"
 )
 
 // Tags is the kind of colour description that a video can carry: code points, or none. source may be nil, and codec may be "".

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // addPicture chooses how the frames are stored, and what goes down the pipe.

@@ -16,7 +16,7 @@ import (
 	"sync"
 	"syscall"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/remark"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Reader gives a clip's frames in order.

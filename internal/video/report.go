@@ -3,7 +3,7 @@ package video
 import (
 	"strings"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // report is what ffprobe says of a file.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"example.com/kernelscope/internal/colorspace"
-	"example.com/kernelscope/internal/metadata"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/metadata"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // OutputSpec describes a video to write.

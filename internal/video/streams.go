@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/metadata"
+	"example.com/kernelscope/internal/image/metadata"
 )
 
 var fontName = regexp.MustCompile(`(?i)\.(ttf|otf|ttc|woff2?)$`)

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/metadata"
+	"example.com/kernelscope/internal/image/metadata"
 )
 
 // textFormats gives the file format in which a track of text subtitles is looked at and cut, by codec.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"example.com/kernelscope/internal/metadata"
+	"example.com/kernelscope/internal/image/metadata"
 )
 
 const timecodeTag = "timecode"

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Writer makes a video that appears whole or not at all. Any error discards it.

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"example.com/kernelscope/internal/metadata"
+	"example.com/kernelscope/internal/image/metadata"
 )
 
 // xmpTag is where ffprobe puts the XMP packet of an MP4 or QuickTime file.

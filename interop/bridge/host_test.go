@@ -9,7 +9,7 @@ import (
 	"github.com/go-gl/gl/v3.3-core/gl" // not the version that the bridge uses
 	"github.com/go-gl/glfw/v3.3/glfw"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/internal/testkit/screen"
 )

@@ -9,7 +9,7 @@ import (
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/interop"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-gl/gl/v3.3-core/gl"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/interop"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/interop/dlpack"
 )

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unsafe"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/interop/dlpack"
 )

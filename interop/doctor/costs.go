@@ -10,7 +10,7 @@ import (
 
 	"example.com/kernelscope/internal/checkup"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/interop/internal/rig"
 	"example.com/kernelscope/interop/internal/specimen"

@@ -18,7 +18,7 @@ import (
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/child"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/interop/internal/layer"
 	"example.com/kernelscope/interop/watch"
 	"example.com/kernelscope/render"

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"example.com/kernelscope/compute"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/interop/watch"
 	"example.com/kernelscope/render"

@@ -3,7 +3,7 @@ package window
 import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // firstSize is 1440x840 at the display's scale, or what fits.

@@ -2,8 +2,8 @@
 package binding
 
 import (
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 )
 
 // Role is what an argument receives.

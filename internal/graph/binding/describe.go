@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Spelling is the argument's role as --bind would take it.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 )
 
 var bufferTypes = map[string]pixel.Type{

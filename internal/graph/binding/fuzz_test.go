@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.com/kernelscope/internal/cube"
 	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/image/cube"
 	"example.com/kernelscope/internal/lang/signature"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 )
 
 const maxPassRepeat = 1000

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 )
 
 // ownRow reports whether a pointer is indexed by the work-item's place in that dimension, times a length that passes the test.

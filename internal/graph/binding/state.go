@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 )
 
 // bindState sizes the pass's persistent buffers, and joins each to the one that an earlier pass has for it.

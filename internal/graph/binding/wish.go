@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 )
 
 // Wish is an annotation from outside the source. It outranks those inside.

@@ -13,7 +13,7 @@ import (
 
 	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/frames"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // newestVersion is the newest that this program reads.

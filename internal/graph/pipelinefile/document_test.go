@@ -12,8 +12,8 @@ import (
 
 	"example.com/kernelscope/internal/graph/keyframe"
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
 

@@ -11,7 +11,7 @@ import (
 	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/graph/keyframe"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Text writes the document for a file in the folder, with paths relative to that. With no folder they are absolute.

@@ -13,8 +13,8 @@ import (
 
 	"example.com/kernelscope/internal/graph/keyframe"
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/pixel"
 )
 
 // Node is a kernel and all that is said about it.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/graph/binding"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/kernelscope/internal/colorspace"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // SpaceOf returns the resolved space of a picture's values as kernels see them. It is zero if they are not colours.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 )
 
 // Conversion is a kernel made of the parts in kernels/support/convert.cl. Only those that a plan needs are built.

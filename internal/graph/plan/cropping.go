@@ -3,7 +3,7 @@ package plan
 import (
 	"fmt"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // warnOfCropping names each further input of a per-pixel function, such as blend, that has another size than its first.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 )
 
 // image is the layout of the nearest format that the device has.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/colorspace"
 	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 )
 
 // What one launch may take. The last three are the least that OpenCL lets a device offer.

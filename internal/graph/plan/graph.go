@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/kernelscope/internal/colorspace"
 	"example.com/kernelscope/internal/graph/binding"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Limits on one frame.

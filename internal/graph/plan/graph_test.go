@@ -8,11 +8,11 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/kernelscope/internal/colorspace"
 	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/pixel"
 )
 
 var graphKernels = signature.Parse(source.FromText("g.cl", `

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/graph/binding"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // gpuGroup is up to twice as fast on float images as the size that NVIDIA's driver picks.

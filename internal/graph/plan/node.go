@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // addNode plans every round of every pass.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/graph/binding"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // relay is what the passes of one round hand to later ones. Each resource is held once.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 )
 
 // output is one picture of a pass: what the kernel writes, and where that must end up.

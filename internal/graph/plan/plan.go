@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 )
 
 // Plan is the memory and the work of one frame.

@@ -10,9 +10,9 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
 

@@ -1,9 +1,9 @@
 package plan
 
 import (
-	"example.com/kernelscope/internal/colorspace"
 	"example.com/kernelscope/internal/graph/binding"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Request is a graph and the device that will run it. A node reads only earlier nodes, or any node's previous frame.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/graph/binding"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // memoryName stays the same from plan to plan, so that what the memory holds can be kept.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/graph/binding"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Dispatch is the step of a shader, which GL runs. Its pictures are textures.

@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 )
 
 // chooseWhite settles the value of white in a node's integer images. That is 255, unless the node's pictures come from a deeper file.

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/pixel"
 )
 
 // maxNumbers bounds one uniform, since each of its numbers has a slider.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Kernel is what is known of one kernel function.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/interop/internal/specimen"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/go-gl/gl/v4.5-core/gl"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/interop/internal/vulkan"
 )
 

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"unsafe"
 
-	"example.com/kernelscope/internal/pixel"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 func check(f C.ks_vk_failure) error {

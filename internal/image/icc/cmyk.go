@@ -1,0 +1,55 @@
+package icc
+
+// #include <lcms2.h>
+import "C"
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+	"unsafe"
+
+	"example.com/kernelscope/internal/image/pixel"
+)
+
+// IsCMYK reports whether a profile describes four inks.
+func IsCMYK(data []byte) bool { return model(data) == "CMYK" }
+
+// CMYKToSRGB converts a picture in place. Its four channels hold cyan, magenta, yellow and black, with 0 as no ink. The result is opaque.
+func CMYKToSRGB(data []byte, m *pixel.Image) error {
+	var from, to C.cmsUInt32Number
+	switch m.Format {
+	case pixel.RGBA8:
+		from, to = cmyk8, rgba8
+	case pixel.RGBA16:
+		from, to = cmyk16, rgba16
+	default:
+		return fmt.Errorf("CMYK cannot be converted as %v", m.Format)
+	}
+	inks, err := openProfile(data)
+	if err != nil {
+		return err
+	}
+	defer inks.close()
+	screen := profile{C.cmsCreate_sRGBProfile()}
+	defer screen.close()
+	t, err := newTransform(inks, from, screen, to, C.INTENT_PERCEPTUAL)
+	if err != nil {
+		return err
+	}
+	defer t.close()
+
+	var workers sync.WaitGroup
+	count := runtime.GOMAXPROCS(0)
+	for first := range count {
+		workers.Go(func() {
+			for y := first; y < m.Size.H; y += count {
+				row := unsafe.Pointer(&m.Row(y)[0])
+				C.cmsDoTransform(t.handle, row, row, C.cmsUInt32Number(m.Size.W))
+			}
+		})
+	}
+	workers.Wait()
+	m.MakeOpaque()
+	return nil
+}

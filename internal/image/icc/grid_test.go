@@ -1,0 +1,61 @@
+package icc
+
+import (
+	"encoding/binary"
+	"math"
+	"testing"
+
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/testkit"
+)
+
+// scannerProfile has one lookup table, to XYZ, and no way back. Its light is the square of a value, in sRGB's primaries.
+func scannerProfile() []byte {
+	const entries, xyzOne = 256, 0x8000
+	order := binary.BigEndian
+	table := append([]byte("mft2\x00\x00\x00\x00"), 3, 3, 2, 0)
+	for i := range 9 { // an identity matrix
+		table = order.AppendUint32(table, map[bool]uint32{true: 1 << 16}[i%4 == 0])
+	}
+	table = order.AppendUint16(order.AppendUint16(table, entries), 2)
+	for i := range 3 * entries {
+		value := float64(i%entries) / (entries - 1)
+		table = order.AppendUint16(table, uint16(math.Round(value*value*math.MaxUint16)))
+	}
+	toXYZ := colorspace.Adaptation(colorspace.Rec709.White, d50).Times(colorspace.Rec709.ToXYZ())
+	for corner := range 8 {
+		for _, value := range toXYZ.Apply([3]float64{float64(corner >> 2), float64(corner >> 1 & 1), float64(corner & 1)}) {
+			table = order.AppendUint16(table, uint16(math.Round(value*xyzOne)))
+		}
+	}
+	for range 3 {
+		table = append(table, 0, 0, 0xff, 0xff)
+	}
+
+	const tableAt = 144
+	data := make([]byte, tableAt)
+	order.PutUint32(data, uint32(tableAt+len(table)))
+	copy(data[8:], "\x02\x10\x00\x00scnrRGB XYZ ")
+	copy(data[36:], "acsp")
+	copy(data[128:], "\x00\x00\x00\x01A2B0")
+	order.PutUint32(data[136:], tableAt)
+	order.PutUint32(data[140:], uint32(len(table)))
+	return append(data, table...)
+}
+
+func TestALookupTableIsSampledAsAGrid(t *testing.T) {
+	space, err := Parse(scannerProfile())
+	testkit.Must(t, err)
+	if space.Transfer != colorspace.ProfileGrid || space.Writable() {
+		t.Fatalf("it was read as transfer %d, writable: %v", space.Transfer, space.Writable())
+	}
+	const side = colorspace.GridSize
+	r, g, b := 8, 16, 28
+	square := func(step int) float64 { return float64(step*step) / ((side - 1) * (side - 1)) }
+	light := colorspace.Rec709.To(space.Primaries).Apply([3]float64{square(r), square(g), square(b)})
+	for channel, got := range space.Profile.ToLight[3*(r+side*(g+side*b)):][:3] {
+		if want := colorspace.EncodeSRGB(light[channel]); math.Abs(float64(got)-want) > 5e-4 {
+			t.Errorf("channel %d is %v, want %v", channel, got, want)
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package imagefile
+
+import (
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/icc"
+	"example.com/kernelscope/internal/image/pixel"
+)
+
+const maxICCBytes = 255 * 65519 // what fits in a JPEG
+
+// adobeRGB is the colour space of the specification "Adobe RGB (1998)".
+var adobeRGB = colorspace.Space{
+	Primaries: colorspace.Primaries{
+		Red:   colorspace.Rec709.Red,
+		Green: colorspace.Chromaticity{X: 0.21, Y: 0.71},
+		Blue:  colorspace.Rec709.Blue,
+		White: colorspace.Rec709.White,
+	},
+	Transfer: colorspace.Power,
+	Gamma:    563.0 / 256,
+}
+
+// setProfile describes a picture by an ICC profile, and reports whether there is one that fits. SourceInfo.Grey has been set.
+func setProfile(m *pixel.Image, profile []byte) bool {
+	if len(profile) == 0 {
+		return false
+	}
+	space, err := icc.Parse(profile)
+	switch {
+	case err != nil:
+		extrasOf(m).note("its colour profile is ignored: %v", err)
+	case space.Profile.Grey && !m.SourceInfo.Grey && !isGrey(m):
+		extrasOf(m).note("its colour profile is ignored: it describes grey, and the picture is in colour")
+	default:
+		m.SourceInfo.Space = space
+		return true
+	}
+	return false
+}
+
+// setProfileOrEXIF is setProfile for the formats that cameras write. The metadata has been read.
+func setProfileOrEXIF(m *pixel.Image, profile []byte) {
+	if !setProfile(m, profile) && sourceOf(m).metadata.AdobeRGB() {
+		m.SourceInfo.Space = adobeRGB
+	}
+}
+
+// setPrimaries takes the x and y of red, green, blue and white, and reports whether they are valid.
+func setPrimaries(m *pixel.Image, xy []float64) bool {
+	var p colorspace.Primaries
+	if len(xy) == 8 {
+		for i, point := range []*colorspace.Chromaticity{&p.Red, &p.Green, &p.Blue, &p.White} {
+			*point = colorspace.Chromaticity{X: xy[2*i], Y: xy[2*i+1]}
+		}
+	}
+	if p == (colorspace.Primaries{}) || !p.Valid() {
+		extrasOf(m).note("its primaries are not valid, so sRGB's are assumed")
+		return false
+	}
+	m.SourceInfo.Space.Primaries = p
+	return true
+}
+
+// coordinates undoes setPrimaries.
+func coordinates(p colorspace.Primaries) []float64 {
+	return []float64{p.Red.X, p.Red.Y, p.Green.X, p.Green.Y, p.Blue.X, p.Blue.Y, p.White.X, p.White.Y}
+}
+
+// convertInks turns a picture whose four channels hold cyan, magenta, yellow and black into opaque RGB.
+func (r Reader) convertInks(m *pixel.Image, profile []byte) {
+	e := extrasOf(m)
+	e.inks = true
+	switch {
+	case r.Data:
+	case !icc.IsCMYK(profile):
+		e.note("it is CMYK without a CMYK profile, so its colours are a plain formula's and not a printer's")
+	default:
+		err := icc.CMYKToSRGB(profile, m)
+		if err == nil {
+			m.SourceInfo.Space = colorspace.Space{Transfer: colorspace.SRGB}
+			return
+		}
+		e.note("its CMYK profile is ignored, so its colours are a plain formula's: %v", err)
+	}
+	if m.Format == pixel.RGBA8 {
+		subtractInks(m.Pix)
+	} else {
+		subtractInks(view[uint16](m.Pix))
+	}
+}
+
+func subtractInks[T uint8 | uint16](cmyk []T) {
+	full := uint32(^T(0))
+	for ; len(cmyk) > 0; cmyk = cmyk[4:] {
+		for c := range 3 {
+			cmyk[c] = T((uint32(^cmyk[c])*uint32(^cmyk[3]) + full/2) / full)
+		}
+		cmyk[3] = ^T(0)
+	}
+}
+
+// profile returns the ICC profile to embed in an RGB or a grey file, or nil.
+func (o *encodeJob) profile(grey bool) ([]byte, error) {
+	if !o.space.Tagged() {
+		return nil, nil
+	}
+	space := o.space
+	if space.Transfer == colorspace.Unspecified {
+		space = space.Resolved(o.samples.Floating())
+	}
+	profile, err := icc.Profile(space, grey)
+	if profile != nil || err != nil || !o.samples.Floating() {
+		return profile, err
+	}
+
+	// Floats without a profile are linear light, so sRGB's curve must be spelled out.
+	curves := make([]float32, 3*colorspace.CurveSize)
+	for i := range curves {
+		curves[i] = float32(colorspace.DecodeSRGB(float64(i%colorspace.CurveSize) / (colorspace.CurveSize - 1)))
+	}
+	return icc.Profile(colorspace.Space{Transfer: colorspace.ProfileCurves, Profile: &colorspace.Profile{Curves: curves, Grey: !grey}}, grey)
+}
+
+// isGrey reports whether red, green and blue are the same in every pixel.
+func isGrey(m *pixel.Image) bool {
+	switch m.Format {
+	case pixel.RGBA8:
+		return greySamples(m.Pix)
+	case pixel.RGBA32F:
+		return greySamples(view[uint32](m.Pix))
+	}
+	return greySamples(view[uint16](m.Pix))
+}
+
+func greySamples[T sample](rgba []T) bool {
+	for ; len(rgba) >= 4; rgba = rgba[4:] {
+		if rgba[0] != rgba[1] || rgba[0] != rgba[2] {
+			return false
+		}
+	}
+	return true
+}

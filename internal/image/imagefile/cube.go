@@ -1,0 +1,32 @@
+package imagefile
+
+import (
+	"fmt"
+
+	"example.com/kernelscope/internal/image/cube"
+	"example.com/kernelscope/internal/image/pixel"
+)
+
+// decodeCube lays a 3D table out as one tile for each blue, side by side, and a 1D table as a row.
+func decodeCube(r Reader, data []byte) (*pixel.Image, error) {
+	table, err := cube.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	grid, n := table.Cube, table.Cube.Size
+	size := pixel.Size{W: n * n, H: n}
+	if n == 0 {
+		grid, n = table.Curve, table.Curve.Size
+		size = pixel.Size{W: n, H: 1}
+	}
+	if err := size.Check(); err != nil {
+		return nil, fmt.Errorf("a table of size %d is too large to be a picture: %w", n, err)
+	}
+	m := r.alloc(size, pixel.RGBA32F)
+	m.SourceInfo.Data = true
+	for i := range size.Pixels() {
+		red, green, blue, v := i%n, i/n%n, i/n/n, grid.RGB[3*i:]
+		m.Set(red+n*blue, green, [4]float32{v[0], v[1], v[2], 1})
+	}
+	return m, nil
+}

@@ -1,0 +1,197 @@
+package imagefile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"sync/atomic"
+
+	"example.com/kernelscope/internal/image/pixel"
+)
+
+var errRun = errors.New("a run does not fit its row")
+
+func decodeHDR(r Reader, data []byte) (*pixel.Image, error) {
+	header, body, err := readHDRHeader(data)
+	if err != nil {
+		return nil, err
+	}
+	size, orientation := header.size, header.orientation
+	rgbe := make([][4]byte, size.W)
+	// The old runs can make a row of a few bytes, so only a trial tells a flat picture from a false header.
+	for y, rest := 0, body; y < size.H && len(body) < size.Pixels()/8; y++ {
+		if rest, err = readHDRRow(rgbe, rest); err != nil {
+			return nil, fmt.Errorf("at row %d: %w", y, err)
+		}
+	}
+	if err := (claim{size: size, memory: copies(orientation) * size.Pixels() * pixel.RGBA32F.Bytes()}).check(); err != nil {
+		return nil, err
+	}
+	var scales [256]float32
+	for e := 1; e < len(scales); e++ {
+		scales[e] = float32(math.Ldexp(1, e-136))
+	}
+	m := r.before(orientation).alloc(size, pixel.RGBA32F)
+	for y := range size.H {
+		if body, err = readHDRRow(rgbe, body); err != nil {
+			return nil, fmt.Errorf("at row %d: %w", y, err)
+		}
+		// Radiance adds half a step. Other programs do not, and so keep 0 and 1 exact.
+		row := view[float32](m.Row(y))
+		for x, p := range rgbe {
+			scale := scales[p[3]]
+			*(*[4]float32)(row[4*x:]) = [4]float32{float32(p[0]) * scale, float32(p[1]) * scale, float32(p[2]) * scale, 1}
+		}
+	}
+	return header.describe(r, r.upright(m, orientation)), nil
+}
+
+// hdrPacks reports whether rows of this width may be packed one channel at a time.
+func hdrPacks(width int) bool { return width >= 8 && width < 1<<15 }
+
+func readHDRRow(rgbe [][4]byte, data []byte) (rest []byte, err error) {
+	if !hdrPacks(len(rgbe)) || len(data) < 4 || data[0] != 2 || data[1] != 2 || data[2] >= 128 {
+		return readOldHDRRow(rgbe, data)
+	}
+	if width := int(data[2])<<8 | int(data[3]); width != len(rgbe) {
+		return nil, fmt.Errorf("the row has %d pixels, not %d", width, len(rgbe))
+	}
+	data = data[4:]
+	for c := range 4 {
+		for row := rgbe; len(row) > 0; {
+			if len(data) == 0 {
+				return nil, errCut
+			}
+			count := int(data[0])
+			stored := int(data[0])
+			step := 1
+			if count > 128 {
+				count, stored, step = count-128, 1, 0
+			}
+			if count > len(row) {
+				return nil, errRun
+			}
+			if len(data) <= stored {
+				return nil, errCut
+			}
+			for i := range count {
+				row[i][c] = data[1+i*step]
+			}
+			row, data = row[count:], data[1+stored:]
+		}
+	}
+	return data, nil
+}
+
+// readOldHDRRow reads whole pixels. (1, 1, 1, n) repeats the last one; several together are the digits of one count.
+func readOldHDRRow(rgbe [][4]byte, data []byte) (rest []byte, err error) {
+	for x, shift := 0, 0; x < len(rgbe); data = data[4:] {
+		if len(data) < 4 {
+			return nil, errCut
+		}
+		if data[0] != 1 || data[1] != 1 || data[2] != 1 {
+			rgbe[x], x, shift = [4]byte(data), x+1, 0
+			continue
+		}
+		end := x + int(data[3])<<shift
+		if x == 0 || shift > 8 || end > len(rgbe) {
+			return nil, errRun
+		}
+		for ; x < end; x++ {
+			rgbe[x] = rgbe[x-1]
+		}
+		shift += 8
+	}
+	return data, nil
+}
+
+// encodeHDR drops alpha.
+func encodeHDR(w io.Writer, o *encodeJob) error {
+	m := o.picture
+	width, strips := m.Size.W, make([][]byte, pictureStrips(m).count())
+	var clips atomic.Bool
+	inStrips(m, func(strip, top, bottom int) {
+		out, planes := make([]byte, 0, (bottom-top)*(4*width+width/32+8)), make([]byte, 4*width)
+		for y := top; y < bottom; y++ {
+			row := view[float32](m.Row(y))
+			if !clips.Load() && !fitsRGBE(row) {
+				clips.Store(true)
+			}
+			if !hdrPacks(width) {
+				for x := range width {
+					r, g, b, e := toRGBE(row[4*x:])
+					out = append(out, r, g, b, e)
+				}
+				continue
+			}
+			for x := range width {
+				planes[x], planes[width+x], planes[2*width+x], planes[3*width+x] = toRGBE(row[4*x:])
+			}
+			out = append(out, 2, 2, byte(width>>8), byte(width))
+			for c := range 4 {
+				out = appendRuns(out, planes[c*width:][:width])
+			}
+		}
+		strips[strip] = out
+	})
+	if clips.Load() {
+		o.note("Radiance HDR holds no values that are negative, infinite or NaN, so those are clipped; an .exr or .tif output keeps them")
+	}
+	return writeAll(w, append([][]byte{writeHDRHeader(o)}, strips...)...)
+}
+
+// fitsRGBE allows a negative value that is lost in the rounding of its pixel anyway.
+func fitsRGBE(rgba []float32) bool {
+	for ; len(rgba) >= 4; rgba = rgba[4:] {
+		brightest := max(rgba[0], rgba[1], rgba[2])
+		if fits := brightest <= math.MaxFloat32 && min(rgba[0], rgba[1], rgba[2]) >= -brightest/512; !fits {
+			return false
+		}
+	}
+	return true
+}
+
+// toRGBE rounds to the nearest. What is negative or NaN becomes 0, and what is too large the largest value.
+func toRGBE(rgb []float32) (r, g, b, e byte) {
+	// Positive floats are in the order of their bits, and all the others lie above infinity.
+	clamp := func(v float32) uint32 {
+		if bits := math.Float32bits(v); bits <= 0x7f800000 {
+			return min(bits, math.Float32bits(255*0x1p119))
+		}
+		return 0
+	}
+	red := clamp(rgb[0])
+	green := clamp(rgb[1])
+	blue := clamp(rgb[2])
+	// The exponent of the brightest, once it is rounded to 8 bits.
+	exponent := (max(red, green, blue) + 1<<15) >> 23
+	if exponent < 7 {
+		return 0, 0, 0, 0
+	}
+	scale := math.Float32frombits((127 + 134 - exponent) << 23)
+	round := func(bits uint32) byte { return byte(min(int32(math.Float32frombits(bits)*scale+0.5), 255)) }
+	return round(red), round(green), round(blue), byte(exponent + 2)
+}
+
+func appendRuns(out, plane []byte) []byte {
+	runAt := func(i int) bool {
+		return i+3 < len(plane) && (plane[i]^plane[i+1])|(plane[i]^plane[i+2])|(plane[i]^plane[i+3]) == 0
+	}
+	for len(plane) > 0 {
+		n := 1
+		if runAt(0) {
+			for n < min(len(plane), 127) && plane[n] == plane[0] {
+				n++
+			}
+			out = append(out, byte(128+n), plane[0])
+		} else {
+			for n < min(len(plane), 128) && !runAt(n) {
+				n++
+			}
+			out = append(append(out, byte(n)), plane[:n]...)
+		}
+		plane = plane[n:]
+	}
+	return out
+}

@@ -1,0 +1,90 @@
+package imagefile
+
+// #cgo LDFLAGS: -ljpeg
+// #include <stdlib.h>
+// #include "jpeg.h"
+import "C"
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"unsafe"
+
+	"example.com/kernelscope/internal/image/pixel"
+)
+
+const jpegQuality = 92
+
+func jpegError(result *C.ks_jpeg) error {
+	if result.error[0] == 0 {
+		return nil
+	}
+	return errors.New(C.GoString(&result.error[0]))
+}
+
+func decodeJPEG(r Reader, data []byte) (*pixel.Image, error) {
+	var result C.ks_jpeg
+	C.ks_jpeg_decode(&result, (*C.uchar)(&data[0]), C.size_t(len(data)), nil)
+	defer C.free(unsafe.Pointer(result.data))
+	if err := jpegError(&result); err != nil {
+		return nil, fmt.Errorf("in the header: %w", err)
+	}
+	size := pixel.Size{W: int(result.width), H: int(result.height)}
+	if err := size.Check(); err != nil {
+		return nil, err
+	}
+	set := readJPEGMetadata(data)
+	orientation := set.Orientation
+	c := claim{size: size, memory: copies(orientation) * 4 * size.Pixels(), stored: len(data)}
+	if result.arithmetic == 0 {
+		c.fewest = size.Pixels() / (8 * 8 * 4) / 8 // a bit for each block, of a plane that may be subsampled
+	}
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	m := r.before(orientation).alloc(size, pixel.RGBA8)
+	C.ks_jpeg_decode(&result, (*C.uchar)(&data[0]), C.size_t(len(data)), (*C.uchar)(&m.Pix[0]))
+	if err := jpegError(&result); err != nil {
+		return nil, fmt.Errorf("at row %d: %w", result.row, err)
+	}
+
+	extrasOf(m).metadata = set
+	extrasOf(m).lossy = true
+	m.SourceInfo.Grey = result.components == 1
+	if profile := unsafe.Slice((*byte)(result.data), result.size); result.components == 4 {
+		r.convertInks(m, profile)
+	} else {
+		setProfileOrEXIF(m, profile)
+	}
+	return r.upright(m, orientation), nil
+}
+
+// encodeJPEG drops alpha.
+func encodeJPEG(w io.Writer, o *encodeJob) error {
+	profile, err := o.profile(o.grey)
+	if err != nil {
+		return err
+	}
+	if len(profile) > maxICCBytes {
+		return fmt.Errorf("JPEG cannot hold a colour profile of %d bytes; write a .tif", len(profile))
+	}
+	m := o.picture
+	var result C.ks_jpeg
+	C.ks_jpeg_encode(&result, (*C.uchar)(&m.Pix[0]), C.int(m.Size.W), C.int(m.Size.H), cBool(o.grey), C.int(cmp.Or(o.Quality, jpegQuality)),
+		(*C.uchar)(unsafe.SliceData(profile)), C.uint(len(profile)))
+	defer C.free(unsafe.Pointer(result.data))
+	if err := jpegError(&result); err != nil {
+		return err
+	}
+	const startOfImage = 2
+	return writeAll(w, jpegStart(o), unsafe.Slice((*byte)(result.data), result.size)[startOfImage:])
+}
+
+func cBool(b bool) C.int {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,91 @@
+package imagefile
+
+import (
+	"fmt"
+	"io"
+	"math"
+
+	"example.com/kernelscope/internal/image/pixel"
+)
+
+func encodePGM(w io.Writer, o *encodeJob) error {
+	if !isGrey(o.picture) {
+		o.note("PGM holds only grey, so the colours become their luma; a .ppm output keeps them")
+		o.picture = luma(o.picture)
+	}
+	return writeNetpbm(w, o, slotsOf(true, true), "P5\n%d %d\n%d\n")
+}
+
+func encodePPM(w io.Writer, o *encodeJob) error {
+	return writeNetpbm(w, o, slotsOf(false, true), "P6\n%d %d\n%d\n")
+}
+
+func encodePNM(w io.Writer, o *encodeJob) error {
+	if o.grey {
+		return encodePGM(w, o)
+	}
+	return encodePPM(w, o)
+}
+
+func encodePAM(w io.Writer, o *encodeJob) error {
+	slots := o.slots()
+	kind := [...]string{1: "GRAYSCALE", 2: "GRAYSCALE_ALPHA", 3: "RGB", 4: "RGB_ALPHA"}[len(slots)]
+	return writeNetpbm(w, o, slots, fmt.Sprintf("P7\nWIDTH %%d\nHEIGHT %%d\nDEPTH %d\nMAXVAL %%d\nTUPLTYPE %s\nENDHDR\n", len(slots), kind))
+}
+
+// luma weighs the colours as BT.709 does.
+func luma(m *pixel.Image) *pixel.Image {
+	out := pixel.NewImage(m.Size, m.Format)
+	inRows(bounds(m.Size), func(y int) {
+		for x := range m.Size.W {
+			rgba := m.At(x, y)
+			level := 0.2126*rgba[0] + 0.7152*rgba[1] + 0.0722*rgba[2]
+			out.Set(x, y, [4]float32{level, level, level, 1})
+		}
+	})
+	return out
+}
+
+// writeNetpbm takes a header with places for the width, the height and the largest value.
+func writeNetpbm(w io.Writer, o *encodeJob, slots []int, header string) error {
+	m, maxValue := o.picture, netpbmMaxValue(o)
+	views := pictureChannels(m)
+	var channels []Channel
+	for _, slot := range slots {
+		channels = append(channels, views[slot])
+	}
+	rowBytes := m.Size.W * len(slots) * m.Format.Bytes() / 4
+	return writeRows(w, fmt.Appendf(nil, header, m.Size.W, m.Size.H, maxValue), m.Size.H, rowBytes, func(row []byte, y int) {
+		interleaveRow(row, channels, y)
+		if m.Format == pixel.RGBA8 {
+			rescaleRow(row, maxValue)
+			return
+		}
+		rescaleRow(view[uint16](row), maxValue)
+		swap16(row)
+	})
+}
+
+func rescaleRow[T uint8 | uint16](row []T, maxValue int) {
+	white := int(^T(0))
+	for i := 0; i < len(row) && maxValue != white; i++ {
+		row[i] = T(rescale(int(row[i]), white, maxValue))
+	}
+}
+
+// netpbmMaxValue is the source's own largest value if every sample is still one of its levels, so that its numbers come back.
+func netpbmMaxValue(o *encodeJob) int {
+	m := o.picture
+	own := o.source.maxValue
+	white := o.picture.Format.White()
+	if own == 0 || o.ExactDepth || (own > math.MaxUint8) != (white > math.MaxUint8) {
+		return white
+	}
+	for i := range 4 * m.Size.Pixels() {
+		level := int(loadSample(m.Pix, i, m.Format.Bytes()/4))
+		if rescale(rescale(level, white, own), own, white) != level {
+			return white
+		}
+	}
+	return own
+}

@@ -1,0 +1,184 @@
+package imagefile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/kernelscope/internal/image/pixel"
+)
+
+const npyMagic = "\x93NUMPY"
+
+// npyTypes are NumPy's codes for the types of samples.
+var npyTypes = [...]string{
+	pixel.SamplesUint8: "u1", pixel.SamplesUint16: "u2", pixel.SamplesUint32: "u4", pixel.SamplesUint64: "u8",
+	pixel.SamplesInt8: "i1", pixel.SamplesInt16: "i2", pixel.SamplesInt32: "i4", pixel.SamplesInt64: "i8",
+	pixel.SamplesHalf: "f2", pixel.SamplesFloat: "f4", pixel.SamplesDouble: "f8",
+}
+
+// npyTraits is what a NumPy file said beyond the type and the number of its channels.
+type npyTraits struct {
+	channelAxis bool // its shape has three numbers
+	boolean     bool // true is read as white
+	complex     bool // the real part is read as red, and the imaginary part as green
+}
+
+// The header is a Python dictionary.
+var (
+	npyDescr   = regexp.MustCompile(`['"]descr['"]\s*:\s*['"]([<>|=]?)([^'"]*)['"]`)
+	npyFortran = regexp.MustCompile(`['"]fortran_order['"]\s*:\s*(True|False)`)
+	npyShape   = regexp.MustCompile(`['"]shape['"]\s*:\s*\(([^)]*)\)`)
+)
+
+type npyFile struct {
+	npyTraits
+	samples          pixel.SampleType
+	size             pixel.Size
+	channels         int
+	swapped, fortran bool
+	body             []byte
+}
+
+func parseNPY(data []byte) (*npyFile, error) {
+	lengthAt, lengthBytes := len(npyMagic)+2, 2
+	if len(data) > len(npyMagic) && data[len(npyMagic)] > 1 { // Later versions allow a longer header.
+		lengthBytes = 4
+	}
+	start := lengthAt + lengthBytes
+	if len(data) < start || len(data)-start < littleNumber(data[lengthAt:start]) {
+		return nil, fmt.Errorf("%w in the header", errCut)
+	}
+	end := start + littleNumber(data[lengthAt:start])
+	header := string(data[start:end])
+
+	descr := npyDescr.FindStringSubmatch(header)
+	fortran := npyFortran.FindStringSubmatch(header)
+	shape := npyShape.FindStringSubmatch(header)
+	if descr == nil || fortran == nil || shape == nil {
+		return nil, errors.New("the header does not give a plain dtype, an order and a shape; save an array of numbers")
+	}
+	f := &npyFile{fortran: fortran[1] == "True", body: data[end:]}
+	f.swapped = descr[1] == ">" && !nativeBigEndian || descr[1] == "<" && nativeBigEndian
+	if err := f.setType(descr[2]); err != nil {
+		return nil, err
+	}
+	return f, f.setShape(shape[1])
+}
+
+func (f *npyFile) setType(code string) error {
+	switch index := slices.Index(npyTypes[:], code); {
+	case index > 0:
+		f.samples = pixel.SampleType(index)
+	case code == "b1":
+		f.samples = pixel.SamplesUint8
+		f.boolean = true
+	case code == "c8":
+		f.samples = pixel.SamplesFloat
+		f.complex = true
+	case code == "c16":
+		f.samples = pixel.SamplesDouble
+		f.complex = true
+	default:
+		return fmt.Errorf("dtype %.20q is not supported; convert it with astype(float)", code)
+	}
+	return nil
+}
+
+func (f *npyFile) setShape(text string) error {
+	var shape []int
+	for _, word := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+		length, err := strconv.Atoi(strings.TrimSuffix(word, "L")) // Python 2 marked long integers.
+		if err != nil {
+			return fmt.Errorf("shape (%.40s) is not of whole numbers", text)
+		}
+		shape = append(shape, length)
+	}
+	f.channelAxis = len(shape) == 3
+	switch {
+	case len(shape) == 2 && f.complex:
+		f.channels = 2
+	case len(shape) == 2:
+		f.channels = 1
+	case f.complex:
+		return fmt.Errorf("shape (%.40s) is not (height, width), as complex numbers need", text)
+	case len(shape) == 3 && shape[2] >= 1 && shape[2] <= 4:
+		f.channels = shape[2]
+	default:
+		return fmt.Errorf("shape (%.40s) is not (height, width), or that with 1 to 4 channels last; reshape or transpose it", text)
+	}
+	f.size = pixel.Size{W: shape[1], H: shape[0]}
+	return f.size.Check()
+}
+
+// holdsWholeNumbers is true for the integer types that pictures do not use. Such arrays hold counts or labels, which mean nothing as fractions.
+func (f *npyFile) holdsWholeNumbers() bool { return isWide(f.samples) && !f.samples.Floating() }
+
+// contents returns views of samples in native byte order.
+func (f *npyFile) contents(body []byte) *fileChannels {
+	channels := interleaved(body, f.size, f.samples, f.channels)
+	for i := range channels {
+		c := &channels[i]
+		c.whole = f.holdsWholeNumbers()
+		switch {
+		case f.fortran && f.complex:
+			c.stride = 2
+			c.step = 2 * f.size.H
+		case f.fortran:
+			c.data = body[i*f.size.Pixels()*f.samples.Bytes():]
+			c.stride = 1
+			c.step = f.size.H
+		}
+	}
+	if f.complex {
+		channels[0].Name = "R"
+		channels[1].Name = "G"
+		c := &fileChannels{size: f.size, parts: []part{{window: bounds(f.size), channels: channels}}}
+		c.findLayers()
+		return c
+	}
+	colours := [...]int{1: 1, 2: 1, 3: 3, 4: 3}[f.channels]
+	if colours == f.channels {
+		return bandChannels(f.size, channels, colours, absent)
+	}
+	return bandChannels(f.size, channels, colours, colours)
+}
+
+func decodeNPY(r Reader, data []byte) (*pixel.Image, error) {
+	f, err := parseNPY(data)
+	if err != nil {
+		return nil, err
+	}
+	length := f.size.Pixels() * f.channels * f.samples.Bytes()
+	c := claim{size: f.size, memory: length + f.size.Pixels()*f.samples.Format().Bytes(), stored: len(f.body), fewest: length}
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+
+	body := f.body[:length]
+	switch {
+	case f.boolean:
+		body = bytes.Clone(body)
+		for i, b := range body {
+			body[i] = 255 * min(b, 1)
+		}
+	case f.swapped:
+		body = bytes.Clone(body)
+		swapBytes(body, f.samples.Bytes())
+	}
+	bands := f.contents(body)
+	if err := bands.choose(r.Layer); err != nil {
+		return nil, err
+	}
+	m := r.describe(bands.compose(), bands)
+	if bands.isPlain() {
+		bands.dropSamples()
+	}
+	m.SourceInfo.Data, m.SourceInfo.Whole = true, f.holdsWholeNumbers()
+	extrasOf(m).array = f.npyTraits
+	return m, nil
+}

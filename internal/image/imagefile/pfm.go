@@ -1,0 +1,85 @@
+package imagefile
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"strconv"
+
+	"example.com/kernelscope/internal/image/pixel"
+)
+
+var (
+	pfmMagic  = regexp.MustCompile(`^P[Ff]\s+[-#\d]`)
+	pfmHeader = regexp.MustCompile(`^P([Ff])\s+(?:#.*\s+)*(\d{1,9})\s+(\d{1,9})\s+(\S+)(\s)`)
+)
+
+func decodePFM(r Reader, data []byte) (*pixel.Image, error) {
+	header := pfmHeader.FindStringSubmatch(string(data[:min(len(data), 4096)]))
+	if header == nil {
+		return nil, errors.New("the header does not give a width, a height and a scale")
+	}
+	size, err := pixel.ParseSize(header[2] + "x" + header[3])
+	if err != nil {
+		return nil, err
+	}
+	scale, err := strconv.ParseFloat(header[4], 64)
+	if err != nil || scale == 0 || math.IsNaN(scale) {
+		return nil, fmt.Errorf("the header's scale %.20q is not a number with a sign", header[4])
+	}
+	channels := 3
+	if header[1] == "f" {
+		channels = 1
+	}
+	body, stride := data[len(header[0]):], 4*channels*size.W
+	if header[5] == "\r" && len(body) > stride*size.H && body[0] == '\n' {
+		body = body[1:]
+	}
+	if len(body) < stride*size.H {
+		return nil, fmt.Errorf("%w after %d of %d rows", errCut, len(body)/stride, size.H)
+	}
+	if err := (claim{size: size, memory: size.Pixels() * pixel.RGBA32F.Bytes()}).check(); err != nil {
+		return nil, err
+	}
+	m := r.alloc(size, pixel.RGBA32F)
+	inStrips(m, func(_, top, bottom int) {
+		samples := make([]uint32, channels*size.W)
+		for y := top; y < bottom; y++ {
+			row := body[(size.H-1-y)*stride:]
+			for i := range samples {
+				if scale < 0 {
+					samples[i] = binary.LittleEndian.Uint32(row[4*i:])
+				} else {
+					samples[i] = binary.BigEndian.Uint32(row[4*i:])
+				}
+			}
+			expand(view[uint32](m.Row(y)), samples, channels, floatOne)
+		}
+	})
+	m.SourceInfo.Grey = channels == 1
+	if size := math.Abs(scale); size != 1 {
+		extrasOf(m).scale = size
+		extrasOf(m).note("its scale of %g is not applied, since some programs multiply by it and others divide; only a .pfm output keeps it", size)
+	}
+	return m, nil
+}
+
+// encodePFM drops alpha.
+func encodePFM(w io.Writer, o *encodeJob) error {
+	size, channels := o.picture.Size, o.bands(unassociated)
+	kind, scale := 'F', "1.0"
+	if o.grey {
+		kind = 'f'
+	}
+	if o.source.scale != 0 {
+		scale = fmt.Sprint(o.source.scale)
+	}
+	if !nativeBigEndian {
+		scale = "-" + scale
+	}
+	header := fmt.Appendf(nil, "P%c\n%d %d\n%s\n", kind, size.W, size.H, scale)
+	return writeRows(w, header, size.H, 4*len(channels)*size.W, func(row []byte, y int) { interleaveRow(row, channels, size.H-1-y) })
+}

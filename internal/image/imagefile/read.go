@@ -1,0 +1,188 @@
+package imagefile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/image/pixel"
+)
+
+const maxFileBytes = 2 << 30
+
+var errCut = errors.New("the file is cut short")
+
+// Reader reads pictures with options.
+type Reader struct {
+	// Data leaves associated alpha alone, converts CMYK without its profile, and sets SourceInfo.Data.
+	Data bool
+	// KeepAssociated leaves associated alpha alone, and changes nothing else.
+	KeepAssociated bool
+	// Layer is one of the names that Layers gives, or up to four channels by name or by number from 1, with commas between them.
+	// A file with one layer ignores a Layer that it lacks.
+	Layer string
+	// Alloc, if not nil, supplies pictures, whose contents do not matter. It is called at most once for a frame.
+	Alloc func(pixel.Size, pixel.Format) *pixel.Image
+}
+
+// FrameInfo is what a file says of its frames.
+type FrameInfo struct {
+	Frames    int             // 1 for a still
+	Durations []time.Duration // one a frame, and possibly zero; nil if the format has none
+	Plays     int             // 0 stands for ever
+}
+
+// frameDecoder decodes one of a file's frames. It is safe on many goroutines.
+type frameDecoder func(frame int) (*pixel.Image, error)
+
+// still adapts the decoder of a format that holds one picture.
+func still(decode func(Reader, []byte) (*pixel.Image, error)) func(Reader, []byte) (FrameInfo, frameDecoder, error) {
+	return func(r Reader, data []byte) (FrameInfo, frameDecoder, error) {
+		return FrameInfo{Frames: 1}, func(int) (*pixel.Image, error) { return decode(r, data) }, nil
+	}
+}
+
+// File is a picture file in memory. It needs no closing.
+type File struct {
+	FrameInfo
+	path   string // empty for bytes that came from no file
+	reader Reader
+	codec  *codec
+	decode frameDecoder
+}
+
+// Read is Reader{}.Read.
+func Read(path string) (*pixel.Image, error) { return Reader{}.Read(path) }
+
+// Decode is Read for a file in memory.
+func Decode(data []byte) (*pixel.Image, error) { return Reader{}.decode(data) }
+
+// Read loads a file's first frame.
+func (r Reader) Read(path string) (*pixel.Image, error) {
+	f, err := r.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return f.Frame(0)
+}
+
+func (r Reader) decode(data []byte) (*pixel.Image, error) {
+	f, err := r.open("", data)
+	if err != nil {
+		return nil, err
+	}
+	return f.Frame(0)
+}
+
+// Open loads a file, whose format is found by content. Its frames are decoded on demand.
+func (r Reader) Open(path string) (*File, error) {
+	data, err := files.ReadIf(path, maxFileBytes, Sniff)
+	if err != nil {
+		return nil, err
+	}
+	return r.open(path, data)
+}
+
+func (r Reader) open(path string, data []byte) (*File, error) {
+	f := &File{path: path, reader: r, codec: byContent(data)}
+	if f.codec == nil {
+		return nil, f.failure(unknownFormat(data))
+	}
+	var err error
+	f.FrameInfo, f.decode, err = f.codec.open(r, slices.Clip(data))
+	if err != nil {
+		return nil, f.failure(err)
+	}
+	return f, nil
+}
+
+func unknownFormat(head []byte) error {
+	if len(head) == 0 {
+		return errors.New("it is empty")
+	}
+	var names []string
+	for _, c := range codecs {
+		if c.sniff != nil {
+			names = append(names, c.Name)
+		}
+	}
+	return fmt.Errorf("its format is unknown; convert it to %s", oneOf(names))
+}
+
+func (f *File) failure(err error) error {
+	if _, valid := errors.AsType[notCorruptError](err); f.codec != nil && !valid {
+		err = fmt.Errorf("bad %s: %w", f.codec.Name, err)
+	}
+	if f.path == "" {
+		return err
+	}
+	return fmt.Errorf("cannot read %s: %w", f.path, err)
+}
+
+// Frame decodes a frame, counted from 0. The picture is upright, in RGBA8, RGBA16, RGBA16F or RGBA32F, with the file's own values
+// and straight alpha. Reading all frames in about rising order takes linear time, from any number of goroutines.
+func (f *File) Frame(n int) (*pixel.Image, error) {
+	if n < 0 || n >= f.Frames {
+		return nil, f.failure(notCorruptError{fmt.Errorf("it has no frame %d; its last is %d", n, f.Frames-1)})
+	}
+	m, err := f.decode(n)
+	if err != nil && f.Frames > 1 {
+		err = fmt.Errorf("in frame %d: %w", n, err)
+	}
+	if err != nil {
+		return nil, f.failure(err)
+	}
+	m.SourceInfo.Data = m.SourceInfo.Data || f.reader.Data
+	finishExtras(m, f.codec.Name, f.Frames)
+	return m, nil
+}
+
+// Probe counts a file's frames from its headers. A pipe counts as a still, since it can be read only once.
+func Probe(path string) (FrameInfo, error) {
+	if stat, err := os.Stat(path); err == nil && stat.Mode()&os.ModeNamedPipe != 0 {
+		return FrameInfo{Frames: 1}, nil
+	}
+	head, err := files.Head(path, files.HeadBytes)
+	if err != nil {
+		return FrameInfo{}, err
+	}
+	f := &File{path: path, codec: byContent(head)}
+	if f.codec == nil {
+		return FrameInfo{}, f.failure(unknownFormat(head))
+	}
+	if f.codec.probe == nil {
+		return FrameInfo{Frames: 1}, nil
+	}
+
+	file, err := os.Open(path)
+	if err != nil {
+		return FrameInfo{}, err
+	}
+	defer file.Close()
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return FrameInfo{}, err
+	}
+	info, err := f.codec.probe(io.NewSectionReader(file, 0, size))
+	if err != nil {
+		return FrameInfo{}, f.failure(err)
+	}
+	return info, nil
+}
+
+// alloc returns a picture of which every byte must be written. The size has been checked.
+func (r Reader) alloc(size pixel.Size, format pixel.Format) *pixel.Image {
+	if r.Alloc == nil {
+		return pixel.NewImage(size, format)
+	}
+	m := r.Alloc(size, format)
+	m.SourceInfo = pixel.SourceInfo{}
+	return m
+}
+
+// straightens reports whether associated alpha is divided out.
+func (r Reader) straightens() bool { return !r.Data && !r.KeepAssociated }
