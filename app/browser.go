@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/media/footage"
 )
 
 // browser loads pictures in the background.

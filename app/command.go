@@ -11,12 +11,12 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/shader"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/internal/shell"
 )
 

@@ -10,7 +10,7 @@ import (
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/metadata"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/video"
+	"example.com/kernelscope/internal/media/video"
 )
 
 // OutputOptions are the user's choices for the files that are written. The zero value keeps what the inputs had.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync"
 
-	"example.com/kernelscope/internal/batch"
-	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/batch"
+	"example.com/kernelscope/internal/media/footage"
 	"example.com/kernelscope/interop"
 )
 

@@ -13,8 +13,8 @@ import (
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/frames"
 )
 
 // ExportPicture saves the picture on the screen as a render would, without the Look.

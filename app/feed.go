@@ -5,8 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/footage"
 )
 
 // shot is one frame of a run, with its inputs.

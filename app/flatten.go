@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/video"
+	"example.com/kernelscope/internal/media/video"
 )
 
 // showsThroughAlpha reports whether a picture must be laid over a background, for an output that has no alpha.

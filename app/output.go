@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"example.com/kernelscope/internal/batch"
-	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/media/batch"
+	"example.com/kernelscope/internal/media/frames"
 )
 
 // BufferOutput asks for a kernel's buffer to be written as numbers.

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/media/footage"
 	"example.com/kernelscope/render"
 )
 

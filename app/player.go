@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/internal/audit"
-	"example.com/kernelscope/internal/footage"
+	"example.com/kernelscope/internal/media/footage"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/batch"
 	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/media/batch"
 )
 
 const maxOutputs = 1_000_000

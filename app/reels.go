@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/footage"
 )
 
 // moving is the first input that has several frames, or nil.

@@ -9,7 +9,7 @@ import (
 
 	"example.com/kernelscope/internal/audit"
 	"example.com/kernelscope/internal/child"
-	"example.com/kernelscope/internal/frames"
+	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/interop"
 )
 

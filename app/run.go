@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/footage"
-	"example.com/kernelscope/internal/frames"
-	"example.com/kernelscope/internal/video"
+	"example.com/kernelscope/internal/media/footage"
+	"example.com/kernelscope/internal/media/frames"
+	"example.com/kernelscope/internal/media/video"
 )
 
 // run is one set of inputs taken through its frames: a whole job, or one file of a folder job.

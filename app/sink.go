@@ -7,7 +7,7 @@ import (
 
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/video"
+	"example.com/kernelscope/internal/media/video"
 )
 
 // frameSink is one file that takes all of a run's frames, in order.

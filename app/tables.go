@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/media/footage"
 )
 
 // handOutTables gives the inputs that are .cube files to the arguments that take a table: those that a node lists,

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/frames"
+	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/internal/testkit"
 )
 

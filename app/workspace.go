@@ -7,13 +7,13 @@ import (
 	"context"
 	"slices"
 
-	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/video"
+	"example.com/kernelscope/internal/media/footage"
+	"example.com/kernelscope/internal/media/video"
 	"example.com/kernelscope/render"
 )
 

@@ -7,7 +7,7 @@ import (
 	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/video"
+	"example.com/kernelscope/internal/media/video"
 )
 
 // Gate lets a program exit at any moment without leaving a file half written.

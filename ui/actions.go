@@ -9,11 +9,11 @@ import (
 
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/footage"
-	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/internal/video"
+	"example.com/kernelscope/internal/media/footage"
+	"example.com/kernelscope/internal/media/frames"
+	"example.com/kernelscope/internal/media/video"
 )
 
 // beside is a name in the folder of the first input, if that is a file.

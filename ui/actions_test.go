@@ -3,7 +3,7 @@ package ui
 import (
 	"testing"
 
-	"example.com/kernelscope/internal/frames"
+	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/internal/testkit"
 )
 

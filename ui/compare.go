@@ -8,8 +8,8 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app"
-	"example.com/kernelscope/internal/footage"
 	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/media/footage"
 )
 
 // referent is the kind of what the result is compared with.

@@ -10,7 +10,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/frames"
+	"example.com/kernelscope/internal/media/frames"
 )
 
 const dialogTitle = "###file"

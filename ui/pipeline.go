@@ -8,8 +8,8 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app"
-	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/frames"
 )
 
 // pipeline is the panel of the inputs, and of what holds for all nodes.

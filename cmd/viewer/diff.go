@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/batch"
 	"example.com/kernelscope/internal/image/difference"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/batch"
 )
 
 type diffCommand struct {

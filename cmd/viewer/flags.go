@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"example.com/kernelscope/app"
-	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/interop"
 )
 

@@ -19,7 +19,7 @@ import (
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/video"
+	"example.com/kernelscope/internal/media/video"
 )
 
 const (

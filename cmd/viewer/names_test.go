@@ -11,9 +11,9 @@ import (
 	"syscall"
 	"testing"
 
-	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/internal/testkit"
 )
 

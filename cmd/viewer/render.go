@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"example.com/kernelscope/app"
-	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/image/metadata"
-	"example.com/kernelscope/internal/video"
+	"example.com/kernelscope/internal/media/frames"
+	"example.com/kernelscope/internal/media/video"
 )
 
 type renderCommand struct {

@@ -12,8 +12,8 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/frames"
 )
 
 // newestVersion is the newest that this program reads.

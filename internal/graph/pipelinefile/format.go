@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/graph/keyframe"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/frames"
 )
 
 // Text writes the document for a file in the folder, with paths relative to that. With no folder they are absolute.

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/image/imagefile"
-	"example.com/kernelscope/internal/video"
+	"example.com/kernelscope/internal/media/frames"
+	"example.com/kernelscope/internal/media/video"
 )
 
 // Expand lists, once each, the files that globs, folders and plain names stand for. A folder gives its pictures and videos.

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/frames"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/frames"
+	"example.com/kernelscope/internal/media/video"
 	"example.com/kernelscope/internal/remark"
-	"example.com/kernelscope/internal/video"
 )
 
 // Options say how an input is to be read.

@@ -8,7 +8,7 @@ import (
 
 	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/imagefile"
-	"example.com/kernelscope/internal/video"
+	"example.com/kernelscope/internal/media/video"
 )
 
 // Named reports whether a name ends like a picture's or a video's.

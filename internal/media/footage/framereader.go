@@ -5,7 +5,7 @@ import (
 
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/video"
+	"example.com/kernelscope/internal/media/video"
 )
 
 // longestSkip is the most frames that are quicker to decode and drop than to seek past.
