@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/media/footage"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // browser loads pictures in the background.

@@ -10,14 +10,14 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/shader"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/media/frames"
-	"example.com/kernelscope/internal/shell"
+	"example.com/kernelscope/internal/sys/files"
+	"example.com/kernelscope/internal/sys/shell"
 )
 
 var errNoPicture = errors.New("there is no picture yet")

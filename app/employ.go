@@ -2,8 +2,8 @@ package app
 
 import (
 	"example.com/kernelscope/compute"
-	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/interop"
 )
 

@@ -5,9 +5,9 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/audit"
-	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/render"
 )

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"example.com/kernelscope/compute"
-	"example.com/kernelscope/internal/child"
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/media/frames"
+	"example.com/kernelscope/internal/sys/child"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // ExportPicture saves the picture on the screen as a render would, without the Look.

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"example.com/kernelscope/compute"
-	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/render"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // journalDelay is shorter than typingPause, so that text is safe before it runs.

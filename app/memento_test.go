@@ -3,7 +3,7 @@ package app
 import (
 	"testing"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/internal/testkit"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // writtenFile is one file of a run. That of a video or an animation has the run's first frame.

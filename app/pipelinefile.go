@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // maxPipelineFileBytes is far more than a pipeline may have, so that a file which has outgrown that limit is still kept.

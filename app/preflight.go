@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/media/batch"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 const maxOutputs = 1_000_000

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/compute/worker"
-	"example.com/kernelscope/internal/child"
+	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/interop/doctor"
 	"example.com/kernelscope/interop/lab"

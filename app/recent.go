@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/graph/pipelinefile"
-	"example.com/kernelscope/internal/userdir"
+	"example.com/kernelscope/internal/sys/files"
+	"example.com/kernelscope/internal/sys/userdir"
 )
 
 const maxRecent = 12

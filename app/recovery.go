@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // findLeftovers returns the work of a dead run that this one takes up. Other work is put on offer.

@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/lang/perpixel"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/kernels"
 )
 

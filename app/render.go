@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"example.com/kernelscope/internal/audit"
-	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/media/frames"
+	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/interop"
 )
 

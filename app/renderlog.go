@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/kernelscope/internal/child"
+	"example.com/kernelscope/internal/sys/child"
 )
 
 // renderLog records a render's progress in memory that outlives the process. A kernel that crashes takes the frames with it that were

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/nativeheap"
+	"example.com/kernelscope/internal/sys/nativeheap"
 	"example.com/kernelscope/interop"
 )
 

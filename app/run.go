@@ -8,10 +8,10 @@ import (
 	"slices"
 	"sync"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/media/footage"
 	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/internal/media/video"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // run is one set of inputs taken through its frames: a whole job, or one file of a folder job.

@@ -9,11 +9,11 @@ import (
 	"sync"
 
 	"example.com/kernelscope/assets"
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/userdir"
+	"example.com/kernelscope/internal/sys/files"
+	"example.com/kernelscope/internal/sys/userdir"
 )
 
 // What stands in for a picture or a table that the user has not given.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // SavePipeline saves the graph, and with it any unsaved source. It reports whether it has.

@@ -7,9 +7,9 @@ import (
 	"runtime"
 
 	"example.com/kernelscope/compute/worker"
-	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/render"
 )
 

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/trace"
+	"example.com/kernelscope/internal/sys/trace"
 )
 
 // lap is the time that GL's device took for a shader, or for a conversion beside it. Start is on the clock of trace.Now.

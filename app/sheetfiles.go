@@ -11,8 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/kernels"
 )
 

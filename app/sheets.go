@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/kernels"
 )
 

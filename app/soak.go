@@ -8,7 +8,7 @@ import (
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/nativeheap"
+	"example.com/kernelscope/internal/sys/nativeheap"
 	"example.com/kernelscope/render"
 )
 

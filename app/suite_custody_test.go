@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"example.com/kernelscope/compute"
-	"example.com/kernelscope/internal/custody"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/sys/ownership"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/render"
 )
@@ -25,15 +25,15 @@ func ownership(d *device) error {
 	}
 	t.do(func() error {
 		s := &d.stages[0]
-		refuses("a launch outside acquire", s.runner.Run(d.memory, &d.values), custody.ErrNotAcquired)
-		refuses("a release without acquire", d.bridge.Release(), custody.ErrNotAcquired)
+		refuses("a launch outside acquire", s.runner.Run(d.memory, &d.values), ownership.ErrNotAcquired)
+		refuses("a release without acquire", d.bridge.Release(), ownership.ErrNotAcquired)
 		if err := submit(d, s); err != nil {
 			return err
 		}
-		refuses("a second acquire", d.bridge.Acquire(d.objects), custody.ErrAcquired)
-		refuses("a GL read", d.result().Read(picture), custody.ErrAcquired)
-		refuses("a GL write", d.result().Write(picture), custody.ErrAcquired)
-		refuses("a GL draw", d.painter.ShowOn(d.result(), nil, render.Placement{}), custody.ErrAcquired)
+		refuses("a second acquire", d.bridge.Acquire(d.objects), ownership.ErrAcquired)
+		refuses("a GL read", d.result().Read(picture), ownership.ErrAcquired)
+		refuses("a GL write", d.result().Write(picture), ownership.ErrAcquired)
+		refuses("a GL draw", d.painter.ShowOn(d.result(), nil, render.Placement{}), ownership.ErrAcquired)
 		return d.collect(s, nil)
 	}).expect(floatStep, testkit.Inverted(picture))
 
@@ -43,7 +43,7 @@ func ownership(d *device) error {
 		if err := submit(d, s); err != nil {
 			return err
 		}
-		refuses("drawing a held buffer", d.draw(s, scene.w.camera), custody.ErrAcquired)
+		refuses("drawing a held buffer", d.draw(s, scene.w.camera), ownership.ErrAcquired)
 		return d.collect(s, nil)
 	})
 	return errors.Join(append(failures, t.err, scene.err)...)

@@ -6,7 +6,7 @@ import (
 	"os/exec"
 	"sync"
 
-	"example.com/kernelscope/internal/child"
+	"example.com/kernelscope/internal/sys/child"
 )
 
 // ErrCrashLogged ends a supervised render whose kernel has faulted or timed out. It needs no message, since the next process gives one.

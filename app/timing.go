@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/media/batch"
+	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/interop"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/trace"
+	"example.com/kernelscope/internal/sys/trace"
 	"example.com/kernelscope/render"
 )
 

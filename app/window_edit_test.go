@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/internal/testkit"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"example.com/kernelscope/compute/worker"
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/internal/testkit"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/media/frames"
+	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/internal/testkit"
 )
 

@@ -4,10 +4,10 @@ import (
 	"context"
 	"sync"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/media/video"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // Gate lets a program exit at any moment without leaving a file half written.

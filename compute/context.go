@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/sys/child"
 )
 
 // Context is one device, ready to run kernels in order.

@@ -8,7 +8,7 @@ import (
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/trace"
+	"example.com/kernelscope/internal/sys/trace"
 )
 
 func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {

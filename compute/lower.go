@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/diskcache"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/sys/diskcache"
 	"example.com/kernelscope/kernels"
 )
 

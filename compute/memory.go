@@ -5,22 +5,22 @@ import (
 	"fmt"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/custody"
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/sys/ownership"
 )
 
 // Memory is an image or buffer that kernels use. If it is shared with GL, every use checks that it is acquired.
 type Memory struct {
 	mem    cl.Mem
 	layout plan.Layout
-	token  *custody.Token
+	token  *ownership.Token
 
 	host  []byte // see inHost
 	asked bool
 }
 
 // Adopt takes over a handle. The token is nil for memory that is not shared.
-func Adopt(mem cl.Mem, layout plan.Layout, token *custody.Token) *Memory {
+func Adopt(mem cl.Mem, layout plan.Layout, token *ownership.Token) *Memory {
 	return &Memory{mem: mem, layout: layout, token: token}
 }
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/diskcache"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/sys/diskcache"
 )
 
 const programCache = "programs"

@@ -8,9 +8,9 @@ import (
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/audit"
-	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/sys/child"
 )
 
 // Runner launches the steps of one stage, frame after frame, without allocating.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/diskcache"
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/sys/diskcache"
 )
 
 // A launch is tuned before it first runs. Trials write copies of its memory, on a queue of their own, so they leave

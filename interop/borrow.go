@@ -2,14 +2,14 @@ package interop
 
 import (
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/custody"
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/sys/ownership"
 	"example.com/kernelscope/render"
 )
 
 // BorrowTexture is NewObject around another program's texture, which Close leaves alive.
 func (b *Bridge) BorrowTexture(name string, texture uint32, writes bool) (_ *Object, err error) {
-	o := &Object{token: custody.Token{Name: name, Changed: true}}
+	o := &Object{token: ownership.Token{Name: name, Changed: true}}
 	if o.Texture, err = render.BorrowTexture(texture, &o.token); err != nil {
 		return nil, err
 	}
@@ -19,7 +19,7 @@ func (b *Bridge) BorrowTexture(name string, texture uint32, writes bool) (_ *Obj
 
 // BorrowBuffer is BorrowTexture for a buffer.
 func (b *Bridge) BorrowBuffer(name string, buffer uint32, writes bool) (_ *Object, err error) {
-	o := &Object{token: custody.Token{Name: name, Changed: true}}
+	o := &Object{token: ownership.Token{Name: name, Changed: true}}
 	if o.Buffer, err = render.BorrowBuffer(buffer, &o.token); err != nil {
 		return nil, err
 	}

@@ -7,7 +7,7 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/custody"
+	"example.com/kernelscope/internal/sys/ownership"
 	"example.com/kernelscope/render"
 )
 
@@ -89,7 +89,7 @@ func (b *Bridge) Handovers() int { return b.handovers }
 // Acquire hands objects to OpenCL, all in one call to the driver. GL may not use them until Release.
 func (b *Bridge) Acquire(objects []*Object) error {
 	if len(b.held.objects) > 0 {
-		return fmt.Errorf("cannot acquire while %s is held: %w", b.held.objects[0].token.Name, custody.ErrAcquired)
+		return fmt.Errorf("cannot acquire while %s is held: %w", b.held.objects[0].token.Name, ownership.ErrAcquired)
 	}
 	if len(objects) == 0 {
 		return errors.New("nothing to acquire")
@@ -111,7 +111,7 @@ func (b *Bridge) Acquire(objects []*Object) error {
 // and GL owns the objects afterwards whatever it returns. It may wait for the queued kernels.
 func (b *Bridge) Release() error {
 	if len(b.held.objects) == 0 {
-		return fmt.Errorf("nothing to release: %w", custody.ErrNotAcquired)
+		return fmt.Errorf("nothing to release: %w", ownership.ErrNotAcquired)
 	}
 	err := b.route.release(&b.held)
 	if err == nil {

@@ -6,8 +6,8 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/custody"
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/sys/ownership"
 	"example.com/kernelscope/render"
 )
 
@@ -19,7 +19,7 @@ type Object struct {
 
 	layout   plan.Layout
 	access   cl.Access
-	token    custody.Token
+	token    ownership.Token
 	mem      cl.Mem
 	staging  *render.Staging // on the copy route
 	backing  func()          // frees what the external route has allocated
@@ -32,7 +32,7 @@ type Object struct {
 
 // NewObject makes an object that GL owns, with undefined contents. Kernels may write it only if writes is set.
 func (b *Bridge) NewObject(name string, layout plan.Layout, writes bool) (*Object, error) {
-	return b.complete(&Object{layout: layout, token: custody.Token{Name: name}}, writes)
+	return b.complete(&Object{layout: layout, token: ownership.Token{Name: name}}, writes)
 }
 
 // complete has the route give the object the halves that it lacks.

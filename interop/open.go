@@ -7,7 +7,7 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/diskcache"
+	"example.com/kernelscope/internal/sys/diskcache"
 	"example.com/kernelscope/interop/internal/layer"
 	"example.com/kernelscope/render"
 )

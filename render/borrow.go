@@ -7,14 +7,14 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
-	"example.com/kernelscope/internal/custody"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/sys/ownership"
 )
 
 // Everything here belongs inside a Visit.
 
 // BorrowTexture describes level 0 of another program's texture, or says why it cannot be shared.
-func BorrowTexture(name uint32, token *custody.Token) (*Texture, error) {
+func BorrowTexture(name uint32, token *ownership.Token) (*Texture, error) {
 	if !gl.IsTexture(name) {
 		return nil, errors.New("GL knows no such texture; it was deleted or never bound, or belongs to another context")
 	}
@@ -108,7 +108,7 @@ func (t *Texture) CopyFrom(from *Texture) {
 }
 
 // BorrowBuffer describes another program's buffer, or says why it cannot be shared.
-func BorrowBuffer(name uint32, token *custody.Token) (*Buffer, error) {
+func BorrowBuffer(name uint32, token *ownership.Token) (*Buffer, error) {
 	if !gl.IsBuffer(name) {
 		return nil, errors.New("GL knows no such buffer; it was deleted or never bound, or belongs to another context")
 	}

@@ -6,23 +6,23 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
-	"example.com/kernelscope/internal/custody"
+	"example.com/kernelscope/internal/sys/ownership"
 )
 
 // Buffer is a vertex buffer whose storage never moves.
 type Buffer struct {
 	name     uint32
 	bytes    int
-	token    *custody.Token
+	token    *ownership.Token
 	borrowed bool
 }
 
 // NewBuffer makes a buffer with undefined contents. Every use asks the token, which is nil if it is not shared.
-func NewBuffer(bytes int, token *custody.Token) (*Buffer, error) {
+func NewBuffer(bytes int, token *ownership.Token) (*Buffer, error) {
 	return newBuffer(bytes, token, func(name uint32) { gl.NamedBufferData(name, bytes, nil, gl.DYNAMIC_COPY) })
 }
 
-func newBuffer(bytes int, token *custody.Token, store func(name uint32)) (*Buffer, error) {
+func newBuffer(bytes int, token *ownership.Token, store func(name uint32)) (*Buffer, error) {
 	b := &Buffer{bytes: bytes, token: token}
 	gl.CreateBuffers(1, &b.name)
 	store(b.name)

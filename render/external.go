@@ -42,8 +42,8 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
-	"example.com/kernelscope/internal/custody"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/sys/ownership"
 )
 
 // findExternal looks up an extension function, such as "ImportMemoryFd" for glImportMemoryFdEXT.
@@ -96,7 +96,7 @@ func ImportMemory(fd, bytes int, dedicated bool) (*Memory, error) {
 }
 
 // NewTexture makes a texture on memory that holds an image.
-func (m *Memory) NewTexture(size pixel.Size, format pixel.Format, token *custody.Token) (*Texture, error) {
+func (m *Memory) NewTexture(size pixel.Size, format pixel.Format, token *ownership.Token) (*Texture, error) {
 	t, err := newTexture(size, format, token, func(name, internal uint32) { m.Store(name, internal, 2, [3]int{size.W, size.H}) })
 	if err == nil {
 		t.imported = true
@@ -114,7 +114,7 @@ func (m *Memory) Store(texture, internal uint32, dims int, size [3]int) {
 }
 
 // NewBuffer makes a buffer on the memory.
-func (m *Memory) NewBuffer(bytes int, token *custody.Token) (*Buffer, error) {
+func (m *Memory) NewBuffer(bytes int, token *ownership.Token) (*Buffer, error) {
 	return newBuffer(bytes, token, func(name uint32) {
 		C.store_buffer(findExternal("NamedBufferStorageMem"), C.GLuint(name), C.GLsizeiptr(bytes), m.name)
 	})

@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
-	"example.com/kernelscope/internal/trace"
+	"example.com/kernelscope/internal/sys/trace"
 )
 
 // Stopwatch finds when the device ran GL commands, on the clock of trace.Now, without waiting for them.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
-	"example.com/kernelscope/internal/custody"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/sys/ownership"
 )
 
 // Texture is a 2D RGBA texture with one level and storage that never moves, as sharing needs.
@@ -16,7 +16,7 @@ type Texture struct {
 	name, framebuffer uint32
 	size              pixel.Size
 	format            pixel.Format
-	token             *custody.Token
+	token             *ownership.Token
 	borrowed, unsized bool // another program's; made as GL_RGBA
 	imported          bool // its memory is another API's
 }
@@ -38,13 +38,13 @@ func formatOf(internal uint32) (pixel.Format, bool) {
 }
 
 // NewTexture makes a texture with undefined contents. Every use asks the token, which is nil if it is not shared.
-func NewTexture(size pixel.Size, format pixel.Format, token *custody.Token) (*Texture, error) {
+func NewTexture(size pixel.Size, format pixel.Format, token *ownership.Token) (*Texture, error) {
 	return newTexture(size, format, token, func(name, internal uint32) {
 		gl.TextureStorage2D(name, 1, internal, int32(size.W), int32(size.H))
 	})
 }
 
-func newTexture(size pixel.Size, format pixel.Format, token *custody.Token, store func(name, internal uint32)) (*Texture, error) {
+func newTexture(size pixel.Size, format pixel.Format, token *ownership.Token, store func(name, internal uint32)) (*Texture, error) {
 	if most := integer(gl.MAX_TEXTURE_SIZE); size.W > most || size.H > most {
 		return nil, fmt.Errorf("a picture of %v is past GL's limit of %d pixels a side; use a smaller one", size, most)
 	}

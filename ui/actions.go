@@ -8,12 +8,12 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app"
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/media/footage"
 	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/internal/media/video"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // beside is a name in the folder of the first input, if that is a file.

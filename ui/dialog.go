@@ -9,8 +9,8 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/media/frames"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 const dialogTitle = "###file"

@@ -7,9 +7,9 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/userdir"
+	"example.com/kernelscope/internal/sys/files"
+	"example.com/kernelscope/internal/sys/userdir"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"example.com/kernelscope/internal/checkup"
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/interop/doctor"
 )
 

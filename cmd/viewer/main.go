@@ -17,9 +17,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/kernelscope/app"
-	"example.com/kernelscope/internal/child"
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/media/video"
+	"example.com/kernelscope/internal/sys/child"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/kernelscope/app"
-	"example.com/kernelscope/internal/child"
+	"example.com/kernelscope/internal/sys/child"
 )
 
 // runAsWard runs the command in a child, and outlives a kernel that kills that.

@@ -14,7 +14,7 @@ import (
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/nativeheap"
+	"example.com/kernelscope/internal/sys/nativeheap"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/internal/testkit/screen"
 	"example.com/kernelscope/interop"

@@ -3,8 +3,8 @@ package main
 import (
 	"strings"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // takeStandardInput gives each - among the inputs the name by which standard input is read.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/kernelscope/internal/diskcache"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/sys/diskcache"
 )
 
 const buildPatience = 10 * time.Second

@@ -10,8 +10,8 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/sys/child"
 )
 
 // keptPrograms covers the kernels of a long pipeline, or some minutes of typing and undoing.

@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/sys/child"
 )
 
 // buildLimit ends a compiler that hangs.

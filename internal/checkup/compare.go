@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/nativeheap"
+	"example.com/kernelscope/internal/sys/nativeheap"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/interop/dlpack"
 )

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"example.com/kernelscope/internal/nativeheap"
+	"example.com/kernelscope/internal/sys/nativeheap"
 	"example.com/kernelscope/internal/testkit"
 )
 

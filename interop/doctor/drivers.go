@@ -27,8 +27,8 @@ import (
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/checkup"
-	"example.com/kernelscope/internal/child"
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/child"
+	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/interop/internal/layer"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/checkup"
-	"example.com/kernelscope/internal/child"
+	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/interop/internal/rig"
 	"example.com/kernelscope/render"

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/checkup"
-	"example.com/kernelscope/internal/child"
+	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/interop/internal/specimen"
 	"example.com/kernelscope/interop/internal/vulkan"
 	"example.com/kernelscope/render"

@@ -17,8 +17,8 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/child"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/interop/internal/layer"
 	"example.com/kernelscope/interop/watch"
 	"example.com/kernelscope/render"

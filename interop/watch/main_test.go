@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"example.com/kernelscope/internal/diskcache"
+	"example.com/kernelscope/internal/sys/diskcache"
 	"example.com/kernelscope/internal/testkit"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/trace"
+	"example.com/kernelscope/internal/sys/trace"
 )
 
 // Report is what a run showed.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/kernelscope/internal/trace"
+	"example.com/kernelscope/internal/sys/trace"
 )
 
 func (p *process) traceCall(r *record) {

@@ -18,8 +18,8 @@ import (
 	"syscall"
 	"time"
 
-	"example.com/kernelscope/internal/files"
-	"example.com/kernelscope/internal/trace"
+	"example.com/kernelscope/internal/sys/files"
+	"example.com/kernelscope/internal/sys/trace"
 	"example.com/kernelscope/interop/internal/layer"
 )
 

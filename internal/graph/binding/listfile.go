@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/cube"
 	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // readFile takes a .cube table, numbers as text, or else the bytes as they are.

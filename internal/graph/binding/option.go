@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // Option is a value that the user gives and no slider could: a list, a table, a struct, a size or a sampler.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/x448/float16"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // Values are kept as float64, which holds whole numbers exactly up to here.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/media/frames"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // newestVersion is the newest that this program reads.

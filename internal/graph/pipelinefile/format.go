@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/graph/keyframe"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/media/frames"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // Text writes the document for a file in the folder, with paths relative to that. With no folder they are absolute.

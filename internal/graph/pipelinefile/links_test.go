@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/internal/testkit"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/media/frames"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // reader turns values into settings. It keeps the first mistake, and after that its results mean nothing.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // The largest sizes that the format allows. The smallest is 2.

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // maxWords is more than a statement takes. A line's further words are not looked at.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/remark"
+	"example.com/kernelscope/internal/sys/files"
+	"example.com/kernelscope/internal/sys/remark"
 )
 
 // frameEncoder writes a file of two or more frames.

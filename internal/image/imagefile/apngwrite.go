@@ -6,8 +6,8 @@ import (
 	"math"
 	"time"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // apngEncoder first writes each frame to a temporary file, as a PNG in its own layout. All frames must have one layout in the end,

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // WriteArray saves a buffer of samples in native byte order, by rename, as .npy or .csv. One column makes an array of one dimension.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/memory"
+	"example.com/kernelscope/internal/sys/memory"
 )
 
 // deflateRatio is the most by which deflate can shrink anything.

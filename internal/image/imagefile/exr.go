@@ -13,7 +13,7 @@ import (
 
 	"example.com/kernelscope/internal/image/colorspace"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/remark"
+	"example.com/kernelscope/internal/sys/remark"
 )
 
 // exrReader reads the parts of a file that are not deep.

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/colorspace"
 	"example.com/kernelscope/internal/image/cube"
 	"example.com/kernelscope/internal/image/metadata"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // Format is what a kind of file can hold.

@@ -13,7 +13,7 @@ import (
 	"example.com/kernelscope/internal/image/colorspace"
 	"example.com/kernelscope/internal/image/metadata"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/remark"
+	"example.com/kernelscope/internal/sys/remark"
 )
 
 const (

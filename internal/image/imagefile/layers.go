@@ -11,7 +11,7 @@ import (
 
 	"example.com/kernelscope/internal/image/metadata"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/remark"
+	"example.com/kernelscope/internal/sys/remark"
 )
 
 // fileChannels is the channels of a file, and which of them make the picture.

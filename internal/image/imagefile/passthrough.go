@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/remark"
+	"example.com/kernelscope/internal/sys/remark"
 )
 
 // mostNamed is how many layers a note names.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 const maxFileBytes = 2 << 30

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/metadata"
 	"example.com/kernelscope/internal/image/metadata/ifd"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // A file is laid out as its header, any maker note that must not move, the strips of all pages, and then all directories.

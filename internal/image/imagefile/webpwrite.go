@@ -13,8 +13,8 @@ import (
 	"time"
 	"unsafe"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/metadata"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // webpQuality is for an input that was lossy itself.

@@ -6,11 +6,11 @@ import (
 	"io"
 	"slices"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/colorspace"
 	"example.com/kernelscope/internal/image/metadata"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/remark"
+	"example.com/kernelscope/internal/sys/files"
+	"example.com/kernelscope/internal/sys/remark"
 )
 
 // Writer writes pictures with options.

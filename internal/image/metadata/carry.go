@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/remark"
+	"example.com/kernelscope/internal/sys/remark"
 )
 
 // Destination describes the file that metadata is carried to.

@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"slices"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // include expands a header. The current folder comes last, where compilers look too.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // Load reads a file and the files that it includes. The options have been checked.

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // Options are a compiler's -D and -I. They are applied to the text, so no driver has to parse them.

@@ -6,8 +6,8 @@ import (
 	"iter"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/lang/spirv"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 func hasEnding(path, ending string) bool {

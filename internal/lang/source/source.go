@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // Limits on one program, includes counted in.

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // Clash is an output that would replace an input or another output.

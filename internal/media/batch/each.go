@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/internal/media/video"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // Expand lists, once each, the files that globs, folders and plain names stand for. A folder gives its pictures and videos.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/media/video"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // Named reports whether a name ends like a picture's or a video's.

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/internal/media/video"
-	"example.com/kernelscope/internal/remark"
+	"example.com/kernelscope/internal/sys/files"
+	"example.com/kernelscope/internal/sys/remark"
 )
 
 // Options say how an input is to be read.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 const maxFrame = 1<<31 - 1 // kernels get the number as an int

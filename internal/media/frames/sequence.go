@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 var digits = regexp.MustCompile(`[0-9]+`)

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/kernelscope/internal/diskcache"
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/diskcache"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // Releases of ffmpeg by their libavcodec version, which builds from git have too.

@@ -8,7 +8,7 @@ import (
 
 	"example.com/kernelscope/internal/image/colorspace"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/remark"
+	"example.com/kernelscope/internal/sys/remark"
 )
 
 // Clip is a video file. Goroutines may share it.

@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/remark"
+	"example.com/kernelscope/internal/sys/remark"
 	"example.com/kernelscope/internal/testkit"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/remark"
+	"example.com/kernelscope/internal/sys/remark"
 )
 
 // describePicture fills in what the picture's stream and its first frame say. The frame may be zero.

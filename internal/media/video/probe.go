@@ -17,7 +17,7 @@ import (
 	"syscall"
 
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/remark"
+	"example.com/kernelscope/internal/sys/remark"
 )
 
 // ErrNotVideo means that ffprobe finds no moving pictures in a file.

@@ -8,8 +8,8 @@ import (
 	"os"
 	"slices"
 
-	"example.com/kernelscope/internal/files"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // Writer makes a video that appears whole or not at all. Any error discards it.

@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"example.com/kernelscope/internal/diskcache"
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/diskcache"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // MaxSpans bounds a trace's memory. Past it the oldest spans go.

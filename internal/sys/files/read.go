@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"os"
 
-	"example.com/kernelscope/internal/memory"
+	"example.com/kernelscope/internal/sys/memory"
 )
 
 var errNotAFile = errors.New("it is a folder or a device; name a file")

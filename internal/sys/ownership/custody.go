@@ -1,6 +1,6 @@
-// Package custody records which side may touch an object that GL and OpenCL share.
+// Package ownership records which side may touch an object that GL and OpenCL share.
 // Drivers have no error code for use at the wrong time, so both sides ask here first.
-package custody
+package ownership
 
 import (
 	"errors"

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"sync"
 
-	"example.com/kernelscope/internal/files"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 const (
