@@ -16,7 +16,7 @@ linters:
           files: ["!**/ui/*.go"]
           deny: [{pkg: github.com/AllenDang/cimgui-go, desc: only ui knows ImGui}]
         gl:
-          files: ["!**/render/*.go", "!**/interop/internal/specimen/*.go", "!**/examples/**", "!$test"]
+          files: ["!**/render/*.go", "!**/interop/internal/rawgl/*.go", "!**/examples/**", "!$test"]
           deny: [{pkg: github.com/go-gl/gl/, desc: only render calls GL}]
         glfw:
           files: ["!**/render/window/*.go", "!**/examples/**", "!**/interop/bridge/*_test.go"]

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/compute"
-	"example.com/kernelscope/internal/audit"
+	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/sys/child"
@@ -36,9 +36,9 @@ type engine struct {
 	live bool
 	// flown means that flights run the frames, and make the runners off the window's thread.
 	flown  bool
-	remote *remote             // if the kernels run in a worker
-	board  *child.Board        // told of the kernels that run here; may be nil
-	found  func(audit.Finding) // if set, the kernels are checked
+	remote *remote                   // if the kernels run in a worker
+	board  *child.Board              // told of the kernels that run here; may be nil
+	found  func(kernelcheck.Finding) // if set, the kernels are checked
 	tracer *tracer
 	estate []heirloom
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/compute/worker"
-	"example.com/kernelscope/internal/audit"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/colorspace"
 )
@@ -77,7 +77,7 @@ func (v *Viewer) land(f *flight, this landing, err error) {
 	}
 	p.last = this
 	for _, finding := range p.found {
-		p.findings = audit.Add(p.findings, finding)
+		p.findings = kernelcheck.Add(p.findings, finding)
 	}
 	for p.finished = append(p.finished, now); len(p.finished) > 2 && now.Sub(p.finished[0]) > time.Second; {
 		p.finished = p.finished[1:]

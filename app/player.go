@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"example.com/kernelscope/internal/audit"
+	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/media/footage"
 )
 
@@ -42,12 +42,12 @@ type player struct {
 	reels    map[*footage.Source]*footage.FrameReader
 	tried    rehearsal
 	checking bool
-	found    []audit.Finding // by the flight
+	found    []kernelcheck.Finding // by the flight
 
 	last        landing
 	took        map[string]time.Duration // by node, when it last ran
 	transparent bool
-	findings    []audit.Finding
+	findings    []kernelcheck.Finding
 	finished    []time.Time // within the last second
 }
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/kernelscope/internal/audit"
+	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/interop"
@@ -44,19 +44,19 @@ type RenderJob struct {
 // Report is what a render did.
 type Report struct {
 	interop.Info
-	Frames   int             `json:"frames"`
-	Width    int             `json:"width"`
-	Height   int             `json:"height"`
-	Outputs  []string        `json:"outputs"`
-	Warnings []string        `json:"warnings"`
-	Seconds  float64         `json:"seconds"`
-	Skipped  int             `json:"skipped"`
-	Failures []Failure       `json:"failures"`
-	Runs     map[string]int  `json:"runs"`    // by node, the frames in which it ran
-	Fused    [][]string      `json:"fused"`   // the nodes of each launch that did the work of several
-	Lowered  []string        `json:"lowered"` // the kernels that ran, in any frame, with their images lowered to buffers
-	Shaders  []ShaderTime    `json:"shaders"`
-	Findings []audit.Finding `json:"findings"` // of a check
+	Frames   int                   `json:"frames"`
+	Width    int                   `json:"width"`
+	Height   int                   `json:"height"`
+	Outputs  []string              `json:"outputs"`
+	Warnings []string              `json:"warnings"`
+	Seconds  float64               `json:"seconds"`
+	Skipped  int                   `json:"skipped"`
+	Failures []Failure             `json:"failures"`
+	Runs     map[string]int        `json:"runs"`    // by node, the frames in which it ran
+	Fused    [][]string            `json:"fused"`   // the nodes of each launch that did the work of several
+	Lowered  []string              `json:"lowered"` // the kernels that ran, in any frame, with their images lowered to buffers
+	Shaders  []ShaderTime          `json:"shaders"`
+	Findings []kernelcheck.Finding `json:"findings"` // of a check
 }
 
 // Failure is a run that has not come to its end. Input is its file, in a folder job.
@@ -68,7 +68,7 @@ type Failure struct {
 func newReport() Report {
 	return Report{
 		Info: interop.Info{Reasons: []string{}}, Outputs: []string{}, Warnings: []string{}, Failures: []Failure{},
-		Runs: map[string]int{}, Fused: [][]string{}, Lowered: []string{}, Shaders: []ShaderTime{}, Findings: []audit.Finding{},
+		Runs: map[string]int{}, Fused: [][]string{}, Lowered: []string{}, Shaders: []ShaderTime{}, Findings: []kernelcheck.Finding{},
 	}
 }
 
@@ -174,9 +174,9 @@ func (e *errand) shoot(ctx context.Context, w *Workspace, f *feed, out *writer, 
 func (e *errand) watch(d *device, report *Report) (stop func(), err error) {
 	job := e.job
 	if job.Check {
-		d.found = func(f audit.Finding) {
+		d.found = func(f kernelcheck.Finding) {
 			known := len(report.Findings)
-			report.Findings = audit.Add(report.Findings, f)
+			report.Findings = kernelcheck.Add(report.Findings, f)
 			if len(report.Findings) > known {
 				e.log.add(logRecord{Report: report})
 			}

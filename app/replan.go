@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/kernelscope/internal/audit"
+	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/image/pixel"
 )
@@ -55,7 +55,7 @@ func (v *Viewer) replan() error {
 		format = pixel.RGBA8 // GL draws straight into it
 	}
 	if d.found, d.lazy = nil, !p.checking; p.checking {
-		d.found = func(f audit.Finding) { p.found = audit.Add(p.found, f) }
+		d.found = func(f kernelcheck.Finding) { p.found = kernelcheck.Add(p.found, f) }
 	}
 	v.console.sweep(w)
 	w.followClamping()

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/kernelscope/internal/audit"
+	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/plan"
 )
 
@@ -44,12 +44,12 @@ func (r *Runner) launchChecked(i int, memory []*Memory, values *plan.Values) err
 	results, again := make([][]byte, len(twins)), false
 	for n, t := range twins {
 		results[n] = t.got[:t.used]
-		r.report(step, t, values, audit.Overruns(t.start, t.got, t.used, t.real.layout, t.arg.Type))
-		if nan := audit.NaNs(results[n], t.real.layout, t.arg.Type); nan.Count > 0 && nan.Count > audit.NaNs(t.start, t.real.layout, t.arg.Type).Count {
+		r.report(step, t, values, kernelcheck.Overruns(t.start, t.got, t.used, t.real.layout, t.arg.Type))
+		if nan := kernelcheck.NaNs(results[n], t.real.layout, t.arg.Type); nan.Count > 0 && nan.Count > kernelcheck.NaNs(t.start, t.real.layout, t.arg.Type).Count {
 			r.report(step, t, values, nan)
 		}
-		if t.arg.Fresh && audit.HasBlank(results[n], t.real.layout) {
-			audit.Pattern(t.start[:t.used])
+		if t.arg.Fresh && kernelcheck.HasBlank(results[n], t.real.layout) {
+			kernelcheck.Pattern(t.start[:t.used])
 			again = true
 		}
 	}
@@ -60,7 +60,7 @@ func (r *Runner) launchChecked(i int, memory []*Memory, values *plan.Values) err
 	}
 	for n, t := range twins {
 		if again && t.arg.Fresh {
-			r.report(step, t, values, audit.Unwritten(results[n], t.start, t.got, t.real.layout))
+			r.report(step, t, values, kernelcheck.Unwritten(results[n], t.start, t.got, t.real.layout))
 		}
 		if err := r.context.Write(t.real, results[n]); err != nil {
 			return err
@@ -77,7 +77,7 @@ func (c *Context) newTwin(arg *plan.Arg, original *Memory) (*twin, error) {
 		layout = plan.BytesLayout(max(min(layout.Bytes()+guard, c.Device.MaxBytes), layout.Bytes()))
 	}
 	t.start = make([]byte, layout.Bytes())
-	audit.Pattern(t.start[t.used:])
+	kernelcheck.Pattern(t.start[t.used:])
 	if !arg.Fresh {
 		if err := c.Read(original, 0, t.start[:t.used]); err != nil {
 			return nil, err
@@ -107,7 +107,7 @@ func (r *Runner) runTwins(i int, twins []*twin, memory []*Memory, values *plan.V
 	return err
 }
 
-func (r *Runner) report(step *plan.Step, t *twin, values *plan.Values, f audit.Finding) {
+func (r *Runner) report(step *plan.Step, t *twin, values *plan.Values, f kernelcheck.Finding) {
 	if f.Count > 0 {
 		f.Kernel, f.Place, f.Argument, f.Frame = step.Kernel, step.Place, t.arg.Name, values.Frame
 		r.Found(f)

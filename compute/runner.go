@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/audit"
+	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/sys/child"
@@ -18,7 +18,7 @@ type Runner struct {
 	// Board, if there is one, is told which kernel runs, and its clock is started. That takes a wait between nodes.
 	Board *child.Board
 	// Found, if set, has the nodes' kernels checked, which is slow and waits for each.
-	Found func(audit.Finding)
+	Found func(kernelcheck.Finding)
 
 	entered  kernelName
 	launched map[cl.Kernel]bool

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/audit"
+	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
@@ -30,7 +30,7 @@ func TestTuningAndCheckingWorkOnBGRA(t *testing.T) {
 
 	const side, bgra = 256, 0x10B6
 	layout, items := plan.Layout{Size: pixel.Size{W: side, H: side}, Format: pixel.RGBA8}, [2]int{side, side}
-	for name, found := range map[string]func(audit.Finding){"tuned": nil, "checked": func(f audit.Finding) { t.Error(f) }} {
+	for name, found := range map[string]func(kernelcheck.Finding){"tuned": nil, "checked": func(f kernelcheck.Finding) { t.Error(f) }} {
 		mem, err := c.CL.NewShaped(cl.Shape{Type: cl.MemImage2D, Format: cl.ImageFormat{Order: bgra, Type: cl.FormatOf(pixel.RGBA8).Type}, Size: [3]int{side, side, 1}})
 		testkit.Must(t, err)
 		defer mem.Close()

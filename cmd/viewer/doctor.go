@@ -8,9 +8,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"example.com/kernelscope/internal/checkup"
 	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/interop/doctor"
+	"example.com/kernelscope/interop/doctor/diagnosis"
 )
 
 const forEver = 1e6 * time.Hour
@@ -50,9 +50,9 @@ func (c *doctorCommand) Validate() error {
 }
 
 func (c *doctorCommand) Run(s *session) (err error) {
-	var old *checkup.Report
+	var old *diagnosis.Report
 	if c.Compare != "" {
-		if old, err = checkup.Load(c.Compare); err != nil {
+		if old, err = diagnosis.Load(c.Compare); err != nil {
 			return err
 		}
 		c.Full = c.Full || old.Full
@@ -75,9 +75,9 @@ func (c *doctorCommand) Run(s *session) (err error) {
 	switch err := c.write(s, report); {
 	case err != nil:
 		return err
-	case report.Verdict.Outcome == checkup.Unchecked:
+	case report.Verdict.Outcome == diagnosis.Unchecked:
 		return errors.New("not all could be checked; see the verdict")
-	case report.Verdict.Outcome != checkup.Pass:
+	case report.Verdict.Outcome != diagnosis.Pass:
 		return errors.New("the viewer cannot work here; see the verdict")
 	case old != nil && report.Comparison.Regressions() > 0:
 		return fmt.Errorf("%d thing(s) that worked in %s no longer do, or could not be checked", report.Comparison.Regressions(), c.Compare)
@@ -85,7 +85,7 @@ func (c *doctorCommand) Run(s *session) (err error) {
 	return nil
 }
 
-func (c *doctorCommand) write(s *session, report *checkup.Report) (err error) {
+func (c *doctorCommand) write(s *session, report *diagnosis.Report) (err error) {
 	switch {
 	case c.JSON:
 		err = printJSON(s, report)

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/kernelscope/internal/checkup"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/internal/testkit/screen"
+	"example.com/kernelscope/interop/doctor/diagnosis"
 )
 
 type examined struct {
-	checkup.Report
+	diagnosis.Report
 	t *testing.T
 }
 
@@ -29,10 +29,10 @@ func examine(t *testing.T, dir, line string, status int) examined {
 }
 
 // found wants a check of the first pair, named as route/sync/name, to have an outcome and words in its detail or format.
-func (e examined) found(name string, outcome checkup.Outcome, words string) {
+func (e examined) found(name string, outcome diagnosis.Outcome, words string) {
 	e.t.Helper()
 	checks := slices.Concat(e.Pairs[0].Checks, e.Device(e.Pairs[0].Device).Checks)
-	i := slices.IndexFunc(checks, func(c checkup.Check) bool { return strings.TrimLeft(c.Route+"/"+c.Sync+"/"+c.Name, "/") == name })
+	i := slices.IndexFunc(checks, func(c diagnosis.Check) bool { return strings.TrimLeft(c.Route+"/"+c.Sync+"/"+c.Name, "/") == name })
 	if i < 0 {
 		e.t.Errorf("there is no check %s", name)
 	} else if c := checks[i]; c.Outcome != outcome || !strings.Contains(c.Detail+c.Format, words) {
@@ -64,10 +64,10 @@ func TestDoctorAgreesWithTheViewer(t *testing.T) {
 	if headless.Route != rendered.Route || headless.Sync != rendered.Sync || headless.Device != rendered.Device || window.Route == "" {
 		t.Errorf("the verdict is %+v, and render took %+v", e.Verdict, rendered)
 	}
-	if len(headless.Reasons) != slices.Index(checkup.Routes, headless.Route) || e.GL[0].XServer == "" {
+	if len(headless.Reasons) != slices.Index(diagnosis.Routes, headless.Route) || e.GL[0].XServer == "" {
 		t.Errorf("not every better route has its reason, or the X server no name: %+v, %+v", headless, e.GL[0])
 	}
-	if !slices.ContainsFunc(e.OpenCL.Drivers, func(d checkup.Driver) bool { return slices.Contains(d.Signals, "SIGSEGV") }) {
+	if !slices.ContainsFunc(e.OpenCL.Drivers, func(d diagnosis.Driver) bool { return slices.Contains(d.Signals, "SIGSEGV") }) {
 		t.Errorf("PoCL's signal handlers went unnoticed: %+v", e.OpenCL.Drivers)
 	}
 	text := launch(t, dir, "doctor --compare last.json").exits(t, 0).stdout.String()
@@ -84,22 +84,22 @@ func TestDoctorAgreesWithTheViewer(t *testing.T) {
 func TestDoctorWithNothing(t *testing.T) {
 	dir := t.TempDir()
 	e := examine(t, dir, "DISPLAY= OCL_ICD_FILENAMES= OCL_ICD_VENDORS="+dir+" __EGL_VENDOR_LIBRARY_FILENAMES=/none VK_DRIVER_FILES=/none doctor --full", 1)
-	got := []checkup.Outcome{e.GL[0].Outcome, e.GL[1].Outcome, e.OpenCL.Outcome, e.Vulkan.Outcome, e.Verdict.Outcome}
-	if want := []checkup.Outcome{checkup.Unchecked, checkup.Absent, checkup.Absent, checkup.Absent, checkup.Fail}; !slices.Equal(got, want) {
+	got := []diagnosis.Outcome{e.GL[0].Outcome, e.GL[1].Outcome, e.OpenCL.Outcome, e.Vulkan.Outcome, e.Verdict.Outcome}
+	if want := []diagnosis.Outcome{diagnosis.Unchecked, diagnosis.Absent, diagnosis.Absent, diagnosis.Absent, diagnosis.Fail}; !slices.Equal(got, want) {
 		t.Errorf("GLX, EGL, OpenCL, Vulkan and the verdict are %v, want %v", got, want)
 	}
 	for _, cure := range []string{"pocl-opencl-icd", "DISPLAY", "libegl-mesa0"} {
 		e.advises(cure)
 	}
 	// With OpenCL, the window might work, and nobody knows.
-	if e = examine(t, dir, "DISPLAY= __EGL_VENDOR_LIBRARY_FILENAMES=/none doctor", 1); e.Verdict.Outcome != checkup.Unchecked {
+	if e = examine(t, dir, "DISPLAY= __EGL_VENDOR_LIBRARY_FILENAMES=/none doctor", 1); e.Verdict.Outcome != diagnosis.Unchecked {
 		t.Errorf("the verdict is %+v", e.Verdict)
 	}
 }
 
 func TestDoctorOutlivesADriver(t *testing.T) {
-	for fault, want := range map[string]checkup.Result{
-		"ABORTS": {Outcome: checkup.Fail, Detail: "two copies of <LLVM>"}, "HANGS": {Outcome: checkup.Unchecked, Detail: "no answer"},
+	for fault, want := range map[string]diagnosis.Result{
+		"ABORTS": {Outcome: diagnosis.Fail, Detail: "two copies of <LLVM>"}, "HANGS": {Outcome: diagnosis.Unchecked, Detail: "no answer"},
 	} {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
@@ -111,11 +111,11 @@ func TestDoctorOutlivesADriver(t *testing.T) {
 			e := examine(t, dir, "DISPLAY= OCL_ICD_FILENAMES= OCL_ICD_VENDORS="+dir+" doctor --html page.html", 1)
 			d := e.OpenCL.Drivers
 			if d[0].Outcome != want.Outcome || !strings.Contains(d[0].Detail, want.Detail) || !strings.Contains(d[1].Detail, "libgone.so") ||
-				d[2].Outcome != checkup.Pass || !strings.Contains(d[3].Detail, `"libpocl.so.2\r"`) {
+				d[2].Outcome != diagnosis.Pass || !strings.Contains(d[3].Detail, `"libpocl.so.2\r"`) {
 				t.Errorf("the drivers are %+v", d)
 			}
-			e.found("copy/finish/round trip", checkup.Pass, "")
-			if e.advises("a.icd"); e.Verdict.Outcome == checkup.Pass || strings.Contains(testkit.Read(t, dir+"/page.html"), "<LLVM>") {
+			e.found("copy/finish/round trip", diagnosis.Pass, "")
+			if e.advises("a.icd"); e.Verdict.Outcome == diagnosis.Pass || strings.Contains(testkit.Read(t, dir+"/page.html"), "<LLVM>") {
 				t.Errorf("the verdict is a pass, or the driver's words became markup: %+v", e.Verdict)
 			}
 		})
@@ -141,26 +141,26 @@ func TestDoctorsMatrixFindsFaults(t *testing.T) {
 	sound := examine(t, dir, settings+"doctor --full --device cpu", 0)
 	broken := []string{"3D", "1D array", "GL_R8_SNORM", "descriptors given back", "frame counters under load"}
 	for _, name := range append(broken, "buffer", "renderbuffer", "cube face -Z", "mip level 2", "GL_RGBA32UI", "1080p frame") {
-		sound.found("copy/finish/"+name, checkup.Pass, "")
+		sound.found("copy/finish/"+name, diagnosis.Pass, "")
 	}
-	sound.found("copy/finish/GL_BGRA, 8_8_8_8_REV", checkup.Pass, "CL_BGRA")
-	sound.found("share/finish/round trip", checkup.Absent, "lacks cl_khr_gl_sharing")
-	sound.found(checkup.Literal, checkup.Pass, "")
+	sound.found("copy/finish/GL_BGRA, 8_8_8_8_REV", diagnosis.Pass, "CL_BGRA")
+	sound.found("share/finish/round trip", diagnosis.Absent, "lacks cl_khr_gl_sharing")
+	sound.found(diagnosis.Literal, diagnosis.Pass, "")
 
 	e := examine(t, dir, settings+"OPENCL_LAYERS="+sharedLibrary(t, dir, "lying")+" doctor --device cpu --compare last.json", 1)
-	e.found("share/finish/round trip", checkup.Fail, "-9999")
-	e.found("copy/finish/3D", checkup.Fail, "from GL to OpenCL")
-	e.found("copy/finish/1D array", checkup.Fail, "SIGSEGV")
-	e.found("copy/finish/GL_R8_SNORM", checkup.Unchecked, "no answer")
-	e.found("copy/finish/descriptors given back", checkup.Fail, "1 file descriptor")
-	e.found("copy/finish/frame counters under load", checkup.Fail, "2 of 96")
-	e.found("copy/finish/cube face -Z", checkup.Pass, "")
-	e.found(checkup.Literal, checkup.Fail, "read 0.5f as 0")
-	if e.advises("LC_NUMERIC=C"); len(e.Claims) != 1 || e.Claims[0].Extension != "cl_khr_gl_sharing" || e.Claims[0].Kind != checkup.Broken {
+	e.found("share/finish/round trip", diagnosis.Fail, "-9999")
+	e.found("copy/finish/3D", diagnosis.Fail, "from GL to OpenCL")
+	e.found("copy/finish/1D array", diagnosis.Fail, "SIGSEGV")
+	e.found("copy/finish/GL_R8_SNORM", diagnosis.Unchecked, "no answer")
+	e.found("copy/finish/descriptors given back", diagnosis.Fail, "1 file descriptor")
+	e.found("copy/finish/frame counters under load", diagnosis.Fail, "2 of 96")
+	e.found("copy/finish/cube face -Z", diagnosis.Pass, "")
+	e.found(diagnosis.Literal, diagnosis.Fail, "read 0.5f as 0")
+	if e.advises("LC_NUMERIC=C"); len(e.Claims) != 1 || e.Claims[0].Extension != "cl_khr_gl_sharing" || e.Claims[0].Kind != diagnosis.Broken {
 		t.Errorf("the flags are %+v", e.Claims)
 	}
 	for _, name := range broken {
-		if !slices.ContainsFunc(e.Comparison.Changes, func(c checkup.Change) bool { return c.Worse && strings.HasSuffix(c.What, ", "+name) }) {
+		if !slices.ContainsFunc(e.Comparison.Changes, func(c diagnosis.Change) bool { return c.Worse && strings.HasSuffix(c.What, ", "+name) }) {
 			t.Errorf("the comparison misses %s: %+v", name, e.Comparison.Changes)
 		}
 	}
@@ -178,14 +178,14 @@ func TestDoctorProvesTheEmulation(t *testing.T) {
 	}
 	for _, sync := range []string{"finish", "implicit", "events"} {
 		for _, c := range e.Pairs[0].Checks {
-			if c.Route == "copy" && c.Outcome == checkup.Pass && (c.Group != checkup.SyncGroup || sync != "implicit") {
-				e.found("share/"+sync+"/"+c.Name, checkup.Pass, "")
+			if c.Route == "copy" && c.Outcome == diagnosis.Pass && (c.Group != diagnosis.SyncGroup || sync != "implicit") {
+				e.found("share/"+sync+"/"+c.Name, diagnosis.Pass, "")
 			}
 		}
-		e.found("share/"+sync+"/object queries", checkup.Pass, "")
-		e.found("share/"+sync+"/context made with none current", checkup.Pass, "")
+		e.found("share/"+sync+"/object queries", diagnosis.Pass, "")
+		e.found("share/"+sync+"/context made with none current", diagnosis.Pass, "")
 	}
-	e.found("share/finish/"+checkup.FenceToEvent, checkup.Pass, "")
+	e.found("share/finish/"+diagnosis.FenceToEvent, diagnosis.Pass, "")
 }
 
 func TestDoctorRefusesBadWishes(t *testing.T) {

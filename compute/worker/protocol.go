@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/kernelscope/compute"
-	"example.com/kernelscope/internal/audit"
+	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
@@ -56,7 +56,7 @@ type Move struct{ Resource, From, To int }
 // Outcome is what a stage did.
 type Outcome struct {
 	Spans    []compute.Span
-	Findings []audit.Finding
+	Findings []kernelcheck.Finding
 }
 
 // Excerpt is a range of bytes of a tenant's buffer.

@@ -5,7 +5,7 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/audit"
+	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/plan"
 )
 
@@ -94,7 +94,7 @@ func (s *server) run(order *Stage) (o Outcome, err error) {
 	}
 	runner := t.runners[order.Stage]
 	if runner.Found = nil; order.Check {
-		runner.Found = func(f audit.Finding) { o.Findings = audit.Add(o.Findings, f) }
+		runner.Found = func(f kernelcheck.Finding) { o.Findings = kernelcheck.Add(o.Findings, f) }
 	}
 	if err := runner.RunToEnd(t.memory, &order.Values); err != nil {
 		return o, err

@@ -11,8 +11,8 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/checkup"
-	"example.com/kernelscope/interop/internal/rig"
+	"example.com/kernelscope/interop/doctor/diagnosis"
+	"example.com/kernelscope/interop/internal/rawroute"
 )
 
 // ilModule is SPIR-V 1.0 for: kernel void run(global uint *out) { *out = ilAnswer; }
@@ -53,7 +53,7 @@ func (b bench) firstWord(build func(cl.Context) (cl.Program, string, error)) (ui
 	defer c.Close()
 	program, log, err := build(c.CL)
 	if err != nil {
-		return 0, rig.WithLog(err, log)
+		return 0, rawroute.WithLog(err, log)
 	}
 	defer program.Close()
 	kernel, err := program.NewKernel("run")
@@ -71,9 +71,9 @@ func (b bench) firstWord(build func(cl.Context) (cl.Program, string, error)) (ui
 	return binary.NativeEndian.Uint32(word), err
 }
 
-func (b bench) ilProgram(c *checkup.Check) error {
+func (b bench) ilProgram(c *diagnosis.Check) error {
 	versions := b.Device.ILVersions()
-	listed, absent := strings.Contains(versions, "SPIR-V") || b.Device.Lists("cl_khr_il_program"), rig.Absent(errors.New("the device takes no SPIR-V"))
+	listed, absent := strings.Contains(versions, "SPIR-V") || b.Device.Lists("cl_khr_il_program"), rawroute.Absent(errors.New("the device takes no SPIR-V"))
 	if !listed && strings.Contains(b.Device.Driver, "OpenCL 1.") { // its table of calls ends before this one
 		return absent
 	}
@@ -84,14 +84,14 @@ func (b bench) ilProgram(c *checkup.Check) error {
 	case err == nil && word != ilAnswer:
 		return fmt.Errorf("the kernel wrote %#x for %#x", word, ilAnswer)
 	}
-	c.Detail = cmp.Or(versions, checkup.NoILVersion)
+	c.Detail = cmp.Or(versions, diagnosis.NoILVersion)
 	return err
 }
 
 // literal builds under the user's locale, with a text that no cache has seen.
-func (b bench) literal(*checkup.Check) error {
+func (b bench) literal(*diagnosis.Check) error {
 	if !takeLocale() {
-		return rig.Absent(errors.New("the locale has no decimal comma that could be misread"))
+		return rawroute.Absent(errors.New("the locale has no decimal comma that could be misread"))
 	}
 	text := fmt.Sprintf("kernel void run(global float *out%s) { *out%[1]s = 0.5f; }", rand.Text())
 	word, err := b.firstWord(func(context cl.Context) (cl.Program, string, error) { return context.BuildSource(b.Device, text, "") })

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"time"
 
-	"example.com/kernelscope/internal/checkup"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/interop"
-	"example.com/kernelscope/interop/internal/rig"
-	"example.com/kernelscope/interop/internal/specimen"
+	"example.com/kernelscope/interop/doctor/diagnosis"
+	"example.com/kernelscope/interop/internal/rawgl"
+	"example.com/kernelscope/interop/internal/rawroute"
 	"example.com/kernelscope/render"
 )
 
@@ -23,7 +23,7 @@ const paint = `kernel void run(write_only image2d_t dst) {
 
 // timing is the median of frames in which a kernel writes an RGBA8 texture of the viewer's own kind, GL draws it, and both are waited for.
 // The child's end frees what this makes.
-func (b bench) timing(c *checkup.Check) error {
+func (b bench) timing(c *diagnosis.Check) error {
 	const warm, frames = 3, 21
 	size := pixel.Size{W: 1920, H: 1080}
 	o, err := b.Bridge.NewObject("the timed texture", plan.Layout{Size: size, Format: pixel.RGBA8}, true)
@@ -57,15 +57,15 @@ func (b bench) timing(c *checkup.Check) error {
 }
 
 // descriptors opens and closes the route, with an object. A driver may keep what the first time opened.
-func (b bench) descriptors(c *checkup.Check) error {
+func (b bench) descriptors(c *diagnosis.Check) error {
 	const rounds = 4
 	var counts []int
 	for range rounds {
-		again := &rig.Rig{GL: b.GL, Device: b.Device}
+		again := &rawroute.Rig{GL: b.GL, Device: b.Device}
 		if err := again.Connect(interop.Route(c.Route), interop.Sync(c.Sync)); err != nil {
 			return err
 		}
-		twin, err := again.Share(specimen.Flat, rgba8)
+		twin, err := again.Share(rawgl.Flat, rgba8)
 		if err == nil {
 			twin.Close()
 		}
@@ -75,7 +75,7 @@ func (b bench) descriptors(c *checkup.Check) error {
 		render.Finish()
 		open, err := os.ReadDir("/proc/self/fd")
 		if err != nil {
-			return rig.Absent(err)
+			return rawroute.Absent(err)
 		}
 		counts = append(counts, len(open))
 	}

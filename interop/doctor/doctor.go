@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"example.com/kernelscope/internal/checkup"
 	"example.com/kernelscope/interop"
+	"example.com/kernelscope/interop/doctor/diagnosis"
 	"example.com/kernelscope/render"
 )
 
@@ -46,13 +46,13 @@ func Serve(open func(render.Binding) (*render.Context, error)) {
 type visit struct {
 	Job
 	ctx    context.Context
-	report *checkup.Report
+	report *diagnosis.Report
 	env    []string // that hides the drivers which cannot be loaded
 	wanted []int    // the devices' numbers
 }
 
 // Run examines the machine. What is wrong with that is in the report; an error is a mistake in the job.
-func Run(ctx context.Context, job Job) (*checkup.Report, error) {
+func Run(ctx context.Context, job Job) (*diagnosis.Report, error) {
 	if err := (interop.Options{Emulate: job.Emulate}).Prepare(); err != nil {
 		return nil, err
 	}
@@ -61,9 +61,9 @@ func Run(ctx context.Context, job Job) (*checkup.Report, error) {
 		return nil, fmt.Errorf("%w; set TMPDIR to a folder that can be written", err)
 	}
 	defer os.RemoveAll(scratch)
-	r := &checkup.Report{
-		Version: checkup.Version, Time: time.Now().Truncate(time.Second), System: system(), Full: job.Full,
-		Environment: environment(), GL: make([]checkup.GL, 2), Pairs: []checkup.Pair{},
+	r := &diagnosis.Report{
+		Version: diagnosis.Version, Time: time.Now().Truncate(time.Second), System: system(), Full: job.Full,
+		Environment: environment(), GL: make([]diagnosis.GL, 2), Pairs: []diagnosis.Pair{},
 	}
 	v := &visit{Job: job, ctx: ctx, report: r}
 	var surveys sync.WaitGroup
@@ -75,7 +75,7 @@ func Run(ctx context.Context, job Job) (*checkup.Report, error) {
 	if surveys.Wait(); err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	if job.Emulate && len(r.OpenCL.Devices) > 0 && !slices.ContainsFunc(r.OpenCL.Devices, func(d checkup.Device) bool { return d.Emulated }) {
+	if job.Emulate && len(r.OpenCL.Devices) > 0 && !slices.ContainsFunc(r.OpenCL.Devices, func(d diagnosis.Device) bool { return d.Emulated }) {
 		return nil, errors.New("the OpenCL loader did not load the emulation; it needs ocl-icd 2.3 or later: sudo apt install ocl-icd-libopencl1")
 	}
 	if v.tryRoutes(); job.Full {
@@ -88,11 +88,11 @@ func Run(ctx context.Context, job Job) (*checkup.Report, error) {
 // errand is an order and where its checks go.
 type errand struct {
 	order
-	pair   *checkup.Pair // to be told whether its two belong together; may be nil
-	checks *[]checkup.Check
+	pair   *diagnosis.Pair // to be told whether its two belong together; may be nil
+	checks *[]diagnosis.Check
 }
 
-func (v *visit) errand(p *checkup.Pair, s suite, route, sync string) errand {
+func (v *visit) errand(p *diagnosis.Pair, s suite, route, sync string) errand {
 	device := v.report.Device(p.Device).Number
 	return errand{order: order{s, render.Binding(p.Binding), device, v.Device, interop.Route(route), interop.Sync(sync), 0}, checks: &p.Checks}
 }
@@ -101,14 +101,14 @@ func (v *visit) tryRoutes() {
 	r := v.report
 	for _, g := range r.GL {
 		for _, d := range r.OpenCL.Devices {
-			if g.Outcome == checkup.Pass && slices.Contains(v.wanted, d.Number) {
-				r.Pairs = append(r.Pairs, checkup.Pair{Binding: g.Binding, Device: d.ID, Evidence: "could not check", Vulkan: vulkanOf(g, r.Vulkan)})
+			if g.Outcome == diagnosis.Pass && slices.Contains(v.wanted, d.Number) {
+				r.Pairs = append(r.Pairs, diagnosis.Pair{Binding: g.Binding, Device: d.ID, Evidence: "could not check", Vulkan: vulkanOf(g, r.Vulkan)})
 			}
 		}
 	}
 	var errands []errand
 	for i := range r.Pairs {
-		for _, route := range checkup.Routes {
+		for _, route := range diagnosis.Routes {
 			errands = append(errands, v.errand(&r.Pairs[i], routeSuite, route, ""))
 		}
 		errands[len(errands)-1].pair = &r.Pairs[i]
@@ -121,8 +121,8 @@ func (v *visit) tryRoutes() {
 	v.runAll(errands, max(runtime.NumCPU(), 2), func() {})
 }
 
-func vulkanOf(g checkup.GL, all checkup.Vulkan) string {
-	if i := slices.IndexFunc(all.Devices, func(d checkup.VulkanDevice) bool { return d.UUID == g.UUID && g.UUID != "" || g.Software && !d.GPU }); i >= 0 {
+func vulkanOf(g diagnosis.GL, all diagnosis.Vulkan) string {
+	if i := slices.IndexFunc(all.Devices, func(d diagnosis.VulkanDevice) bool { return d.UUID == g.UUID && g.UUID != "" || g.Software && !d.GPU }); i >= 0 {
 		return all.Devices[i].Name
 	}
 	return ""
@@ -134,7 +134,7 @@ func (v *visit) proveMatrix() {
 	total, done := 0, 0
 	for i, p := range v.report.Pairs {
 		for _, c := range p.Checks {
-			if c.Outcome == checkup.Pass {
+			if c.Outcome == diagnosis.Pass {
 				e := v.errand(&v.report.Pairs[i], matrixSuite, c.Route, c.Sync)
 				matrices, total = append(matrices, e), total+len(e.probes())+1
 				timings = append(timings, v.errand(&v.report.Pairs[i], timingSuite, c.Route, c.Sync))
@@ -155,7 +155,7 @@ func (v *visit) proveMatrix() {
 
 func (v *visit) runAll(errands []errand, atOnce int, step func()) {
 	var running sync.WaitGroup
-	places, found := make(chan struct{}, atOnce), make([][]checkup.Check, len(errands))
+	places, found := make(chan struct{}, atOnce), make([][]diagnosis.Check, len(errands))
 	for i, e := range errands {
 		places <- struct{}{}
 		running.Go(func() {

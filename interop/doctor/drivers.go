@@ -26,9 +26,9 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/checkup"
 	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/internal/sys/files"
+	"example.com/kernelscope/interop/doctor/diagnosis"
 	"example.com/kernelscope/interop/internal/layer"
 )
 
@@ -41,7 +41,7 @@ type listingOrder struct {
 }
 
 type listing struct {
-	checkup.OpenCL
+	diagnosis.OpenCL
 	Wanted        []int
 	Mismatch      string // why no device is wanted
 	Signals, LLVM []string
@@ -56,7 +56,7 @@ var openCLSurvey = child.Series[listingOrder, listing]{Name: "doctor's OpenCL", 
 	l.Result, l.Devices = passed, listDevices()
 	if _, none := compute.Devices(""); none != nil {
 		cause, _, _ := strings.Cut(none.Error(), "; ")
-		l.Result = checkup.Result{Outcome: checkup.Absent, Detail: cause}
+		l.Result = diagnosis.Result{Outcome: diagnosis.Absent, Detail: cause}
 	} else if err != nil {
 		l.Mismatch = err.Error()
 	}
@@ -78,12 +78,12 @@ var openCLSurvey = child.Series[listingOrder, listing]{Name: "doctor's OpenCL", 
 	answer(l)
 }}
 
-func listDevices() (devices []checkup.Device) {
+func listDevices() (devices []diagnosis.Device) {
 	platforms, _ := cl.Platforms()
 	seen := map[string]int{}
 	for _, p := range platforms {
 		for _, d := range p.Devices() {
-			devices = append(devices, checkup.Device{
+			devices = append(devices, diagnosis.Device{
 				ID: fmt.Sprintf("%s #%d", p.Name(), seen[p.Name()]), Number: compute.Number(d), Name: d.Name, Driver: d.Driver,
 				GPU: d.GPU, UUID: uuid(d.UUID), Emulated: p.Offers(layer.Handshake), Extensions: d.Extensions(),
 			})
@@ -94,8 +94,8 @@ func listDevices() (devices []checkup.Device) {
 }
 
 // installedDrivers looks where the loaders do.
-func installedDrivers() []checkup.Driver {
-	drivers := []checkup.Driver{}
+func installedDrivers() []diagnosis.Driver {
+	drivers := []diagnosis.Driver{}
 	folder := cmp.Or(os.Getenv("OPENCL_VENDOR_PATH"), "/etc/OpenCL/vendors")
 	named := cmp.Or(os.Getenv("OCL_ICD_VENDORS"), folder)
 	entries, err := os.ReadDir(named)
@@ -106,7 +106,7 @@ func installedDrivers() []checkup.Driver {
 	switch {
 	case err == nil || named == folder:
 	case !strings.HasSuffix(named, ".icd"):
-		drivers = append(drivers, checkup.Driver{File: "OCL_ICD_VENDORS", Library: named})
+		drivers = append(drivers, diagnosis.Driver{File: "OCL_ICD_VENDORS", Library: named})
 	case strings.Contains(named, "/"):
 		paths = []string{named}
 	default:
@@ -115,17 +115,17 @@ func installedDrivers() []checkup.Driver {
 	for _, path := range paths {
 		if data, err := files.Head(path, unix.PathMax); err == nil && strings.HasSuffix(path, ".icd") {
 			library, _, _ := strings.Cut(string(data), "\n") // a loader keeps a CR or a BOM too
-			drivers = append(drivers, checkup.Driver{File: path, Library: library})
+			drivers = append(drivers, diagnosis.Driver{File: path, Library: library})
 		}
 	}
 	for _, library := range filepath.SplitList(os.Getenv("OCL_ICD_FILENAMES")) {
-		drivers = append(drivers, checkup.Driver{File: "OCL_ICD_FILENAMES", Library: library})
+		drivers = append(drivers, diagnosis.Driver{File: "OCL_ICD_FILENAMES", Library: library})
 	}
 	return drivers
 }
 
 // only returns the settings under which a loader sees just these drivers.
-func only(scratch string, drivers ...checkup.Driver) (env []string, err error) {
+func only(scratch string, drivers ...diagnosis.Driver) (env []string, err error) {
 	folder, err := os.MkdirTemp(scratch, "")
 	for i := 0; i < len(drivers) && err == nil; i++ {
 		err = os.WriteFile(filepath.Join(folder, fmt.Sprint(i, ".icd")), []byte(drivers[i].Library+"\n"), 0o600)
@@ -151,7 +151,7 @@ func (v *visit) surveyOpenCL(scratch string) error {
 	}
 	l, lost := ask(v, openCLSurvey, listingOrder{Choice: v.Device}, nil)
 	surveys.Wait()
-	if sound := slices.DeleteFunc(slices.Clone(drivers), func(d checkup.Driver) bool { return d.Outcome != checkup.Pass }); lost.Outcome != "" {
+	if sound := slices.DeleteFunc(slices.Clone(drivers), func(d diagnosis.Driver) bool { return d.Outcome != diagnosis.Pass }); lost.Outcome != "" {
 		var err error
 		if len(sound) == len(drivers) && len(sound) > 0 {
 			sound = sound[:1]
@@ -162,7 +162,7 @@ func (v *visit) surveyOpenCL(scratch string) error {
 		l, _ = ask(v, openCLSurvey, listingOrder{Choice: v.Device}, v.env)
 		l.Result = lost
 	}
-	l.Drivers, l.Devices = drivers, append([]checkup.Device{}, l.Devices...)
+	l.Drivers, l.Devices = drivers, append([]diagnosis.Device{}, l.Devices...)
 	if v.report.OpenCL, v.wanted = l.OpenCL, l.Wanted; l.Mismatch != "" {
 		return errors.New(l.Mismatch)
 	}

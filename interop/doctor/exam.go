@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"example.com/kernelscope/compute"
-	"example.com/kernelscope/internal/checkup"
 	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/interop"
-	"example.com/kernelscope/interop/internal/rig"
+	"example.com/kernelscope/interop/doctor/diagnosis"
+	"example.com/kernelscope/interop/internal/rawroute"
 	"example.com/kernelscope/render"
 )
 
@@ -31,15 +31,15 @@ type order struct {
 
 // answer is first the pair or why it cannot be opened, and then each check.
 type answer struct {
-	Pair    *checkup.Pair
+	Pair    *diagnosis.Pair
 	Refusal string
-	Check   *checkup.Check
+	Check   *diagnosis.Check
 }
 
 // examine returns a check for every probe of the errand.
-func (v *visit) examine(e errand, step func()) (checks []checkup.Check) {
+func (v *visit) examine(e errand, step func()) (checks []diagnosis.Check) {
 	probes := e.probes()
-	settle := func(r checkup.Result) {
+	settle := func(r diagnosis.Result) {
 		c := probes[len(checks)].Check
 		c.Result = r
 		checks = append(checks, c)
@@ -73,7 +73,7 @@ func (v *visit) examine(e errand, step func()) (checks []checkup.Check) {
 		}
 	}
 	for len(checks) < len(probes) {
-		settle(checkup.Result{Outcome: checkup.Unchecked, Detail: stop})
+		settle(diagnosis.Result{Outcome: diagnosis.Unchecked, Detail: stop})
 	}
 	return checks
 }
@@ -87,12 +87,12 @@ var exam = child.Series[order, answer]{Name: "doctor's exam", Do: func(o order, 
 	reply(answer{Pair: pair})
 	for _, p := range o.probes()[o.From:] {
 		err := p.run(b, &p.Check)
-		p.Outcome = checkup.Pass
+		p.Outcome = diagnosis.Pass
 		if err != nil {
-			p.Result = checkup.Result{Outcome: checkup.Fail, Detail: strings.ReplaceAll(err.Error(), b.Device.Name, "the device")}
+			p.Result = diagnosis.Result{Outcome: diagnosis.Fail, Detail: strings.ReplaceAll(err.Error(), b.Device.Name, "the device")}
 		}
-		if errors.Is(err, rig.ErrAbsent) {
-			p.Outcome = checkup.Absent
+		if errors.Is(err, rawroute.ErrAbsent) {
+			p.Outcome = diagnosis.Absent
 		}
 		reply(answer{Check: &p.Check})
 	}
@@ -100,11 +100,11 @@ var exam = child.Series[order, answer]{Name: "doctor's exam", Do: func(o order, 
 
 // bench is what a child's probes work with.
 type bench struct {
-	*rig.Rig
+	*rawroute.Rig
 	together bool
 }
 
-func (o order) open() (b bench, pair *checkup.Pair, err error) {
+func (o order) open() (b bench, pair *diagnosis.Pair, err error) {
 	var gl *render.Context
 	if o.Suite != driverSuite {
 		// An X server resets when its last client leaves, as another child may just have done.
@@ -122,10 +122,10 @@ func (o order) open() (b bench, pair *checkup.Pair, err error) {
 	if err != nil {
 		return b, nil, err
 	}
-	b.Rig = &rig.Rig{GL: gl, Device: devices[0]}
+	b.Rig = &rawroute.Rig{GL: gl, Device: devices[0]}
 	switch o.Suite {
 	case routeSuite:
-		pair = new(checkup.Pair)
+		pair = new(diagnosis.Pair)
 		pair.Together, pair.Evidence = b.kinship()
 		chosen, _, _ := interop.Pick(gl, o.Choice)
 		b.together, pair.Chosen = pair.Together, chosen.Is(b.Device)

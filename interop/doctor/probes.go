@@ -8,10 +8,10 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
-	"example.com/kernelscope/internal/checkup"
 	"example.com/kernelscope/interop"
-	"example.com/kernelscope/interop/internal/rig"
-	"example.com/kernelscope/interop/internal/specimen"
+	"example.com/kernelscope/interop/doctor/diagnosis"
+	"example.com/kernelscope/interop/internal/rawgl"
+	"example.com/kernelscope/interop/internal/rawroute"
 	"example.com/kernelscope/interop/internal/vulkan"
 )
 
@@ -24,64 +24,64 @@ const (
 	driverSuite
 )
 
-// probe is a check and the way to make it. Its error is a failure unless it is rig.ErrAbsent.
+// probe is a check and the way to make it. Its error is a failure unless it is rawroute.ErrAbsent.
 type probe struct {
-	checkup.Check
-	run func(b bench, c *checkup.Check) error
+	diagnosis.Check
+	run func(b bench, c *diagnosis.Check) error
 }
 
 // probes is the same list in the parent and in the child.
 func (o order) probes() (all []probe) {
-	add := func(group, name string, run func(bench, *checkup.Check) error) {
-		all = append(all, probe{checkup.Check{Route: string(o.Route), Sync: string(o.Sync), Group: group, Name: name}, run})
+	add := func(group, name string, run func(bench, *diagnosis.Check) error) {
+		all = append(all, probe{diagnosis.Check{Route: string(o.Route), Sync: string(o.Sync), Group: group, Name: name}, run})
 	}
 	switch o.Suite {
 	case routeSuite:
 		for _, o.Sync = range []interop.Sync{interop.Finish, interop.Implicit, interop.Events} {
 			if (interop.Options{Route: o.Route, Sync: o.Sync}).Check() == nil {
-				add(checkup.RouteGroup, checkup.Trial, bench.trial)
+				add(diagnosis.RouteGroup, diagnosis.Trial, bench.trial)
 			}
 		}
 	case timingSuite:
-		add(checkup.RouteGroup, checkup.Timing, bench.timing)
+		add(diagnosis.RouteGroup, diagnosis.Timing, bench.timing)
 	case driverSuite:
-		add(checkup.DriverGroup, checkup.IL, bench.ilProgram)
-		add(checkup.DriverGroup, checkup.Literal, bench.literal)
+		add(diagnosis.DriverGroup, diagnosis.IL, bench.ilProgram)
+		add(diagnosis.DriverGroup, diagnosis.Literal, bench.literal)
 	case matrixSuite:
-		for _, f := range specimen.Formats {
-			add(checkup.FormatGroup, f.Name, func(b bench, c *checkup.Check) error { return b.roundTrip(specimen.Flat, f, c) })
+		for _, f := range rawgl.Formats {
+			add(diagnosis.FormatGroup, f.Name, func(b bench, c *diagnosis.Check) error { return b.roundTrip(rawgl.Flat, f, c) })
 		}
-		add(checkup.SyncGroup, "frame counters under load", bench.underLoad)
-		add(checkup.SyncGroup, "from a worker thread", bench.fromWorker)
-		add(checkup.SyncGroup, "with no context current", bench.uncurrent)
+		add(diagnosis.SyncGroup, "frame counters under load", bench.underLoad)
+		add(diagnosis.SyncGroup, "from a worker thread", bench.fromWorker)
+		add(diagnosis.SyncGroup, "with no context current", bench.uncurrent)
 		switch o.Route {
 		case interop.Share:
-			add(checkup.SyncGroup, "context made with none current", bench.madeUncurrent)
+			add(diagnosis.SyncGroup, "context made with none current", bench.madeUncurrent)
 		case interop.External:
-			add(checkup.SyncGroup, "read straight back by GL", bench.readStraight)
+			add(diagnosis.SyncGroup, "read straight back by GL", bench.readStraight)
 		default:
 		}
 		if o.Route == interop.Share && o.Sync == interop.Finish {
-			add(checkup.SyncGroup, checkup.FenceToEvent, bench.fenceToEvent)
-			add(checkup.SyncGroup, checkup.EventToSync, bench.eventToSync)
+			add(diagnosis.SyncGroup, diagnosis.FenceToEvent, bench.fenceToEvent)
+			add(diagnosis.SyncGroup, diagnosis.EventToSync, bench.eventToSync)
 		}
 		if o.Route == interop.Share {
-			add(checkup.RouteGroup, "object queries", bench.queries)
+			add(diagnosis.RouteGroup, "object queries", bench.queries)
 		}
-		add(checkup.RouteGroup, "descriptors given back", bench.descriptors)
-		for _, t := range specimen.Targets { // last, since the rare ones may spoil the context
-			add(checkup.TargetGroup, t.Name, func(b bench, c *checkup.Check) error { return b.target(t, c) })
+		add(diagnosis.RouteGroup, "descriptors given back", bench.descriptors)
+		for _, t := range rawgl.Targets { // last, since the rare ones may spoil the context
+			add(diagnosis.TargetGroup, t.Name, func(b bench, c *diagnosis.Check) error { return b.target(t, c) })
 		}
 	}
 	return all
 }
 
 // trial is the one that --route auto makes.
-func (b bench) trial(c *checkup.Check) error {
+func (b bench) trial(c *diagnosis.Check) error {
 	route, sync := interop.Route(c.Route), interop.Sync(c.Sync)
 	err := interop.Try(b.GL, interop.Trial{Binding: b.GL.Binding, Renderer: b.GL.Renderer, Device: compute.Number(b.Device), Route: route, Sync: sync})
 	if err != nil && !b.offers(route, sync) {
-		return rig.Absent(err)
+		return rawroute.Absent(err)
 	}
 	return err
 }
@@ -103,13 +103,13 @@ func (b bench) offers(route interop.Route, sync interop.Sync) bool {
 	}
 }
 
-func (b bench) target(t specimen.Target, c *checkup.Check) error {
+func (b bench) target(t rawgl.Target, c *diagnosis.Check) error {
 	for _, name := range t.Formats {
-		err := b.roundTrip(t, specimen.Named(name), c)
+		err := b.roundTrip(t, rawgl.Named(name), c)
 		c.Format = ""
-		if _, refused := errors.AsType[*cl.Error](err); refused && c.Route == string(interop.External) && t.Type != cl.MemBuffer && t.Name != specimen.Flat.Name {
-			return rig.Absent(err) // no specification promises it
-		} else if errors.Is(err, rig.ErrAbsent) && name == t.Formats[0] {
+		if _, refused := errors.AsType[*cl.Error](err); refused && c.Route == string(interop.External) && t.Type != cl.MemBuffer && t.Name != rawgl.Flat.Name {
+			return rawroute.Absent(err) // no specification promises it
+		} else if errors.Is(err, rawroute.ErrAbsent) && name == t.Formats[0] {
 			return err
 		} else if err != nil {
 			return fmt.Errorf("as %s: %w", name, err)
@@ -118,7 +118,7 @@ func (b bench) target(t specimen.Target, c *checkup.Check) error {
 	return nil
 }
 
-func (b bench) roundTrip(t specimen.Target, f specimen.Format, c *checkup.Check) error {
+func (b bench) roundTrip(t rawgl.Target, f rawgl.Format, c *diagnosis.Check) error {
 	twin, err := b.Share(t, f)
 	if err != nil {
 		return err
@@ -135,11 +135,11 @@ func (b bench) roundTrip(t specimen.Target, f specimen.Format, c *checkup.Check)
 }
 
 // queries asks OpenCL about every kind of object that shares.
-func (b bench) queries(*checkup.Check) error {
+func (b bench) queries(*diagnosis.Check) error {
 	var wrong []string
-	for _, t := range specimen.Targets {
-		twin, err := b.Share(t, specimen.Named(t.Formats[0]))
-		if err != nil && t.Name == specimen.Flat.Name {
+	for _, t := range rawgl.Targets {
+		twin, err := b.Share(t, rawgl.Named(t.Formats[0]))
+		if err != nil && t.Name == rawgl.Flat.Name {
 			return err
 		} else if err != nil {
 			continue

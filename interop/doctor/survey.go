@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/checkup"
 	"example.com/kernelscope/internal/sys/child"
-	"example.com/kernelscope/interop/internal/specimen"
+	"example.com/kernelscope/interop/doctor/diagnosis"
+	"example.com/kernelscope/interop/internal/rawgl"
 	"example.com/kernelscope/interop/internal/vulkan"
 	"example.com/kernelscope/render"
 )
@@ -18,7 +18,7 @@ import (
 // Each API is listed in a process of its own, so that one's crash hides nothing of another.
 
 // ask runs a survey. The result is zero if the child has answered.
-func ask[Request, Reply any](v *visit, job child.Series[Request, Reply], request Request, env []string) (reply Reply, lost checkup.Result) {
+func ask[Request, Reply any](v *visit, job child.Series[Request, Reply], request Request, env []string) (reply Reply, lost diagnosis.Result) {
 	answered := false
 	err := job.Run(v.ctx, request, env, v.Patience, func(r Reply) { reply, answered = r, true })
 	if !answered {
@@ -28,17 +28,17 @@ func ask[Request, Reply any](v *visit, job child.Series[Request, Reply], request
 }
 
 // loss is the result of a step that its child did not outlive. A hang proves nothing, since the machine may be slow.
-func loss(err error) checkup.Result {
+func loss(err error) diagnosis.Result {
 	switch {
 	case err == nil:
-		return checkup.Result{Outcome: checkup.Fail, Detail: "the process died: the driver called exit"}
+		return diagnosis.Result{Outcome: diagnosis.Fail, Detail: "the process died: the driver called exit"}
 	case errors.Is(err, child.ErrSilent):
-		return checkup.Result{Outcome: checkup.Unchecked, Detail: err.Error() + "; the driver hangs, or needs a longer --timeout"}
+		return diagnosis.Result{Outcome: diagnosis.Unchecked, Detail: err.Error() + "; the driver hangs, or needs a longer --timeout"}
 	}
-	return checkup.Result{Outcome: checkup.Fail, Detail: err.Error()}
+	return diagnosis.Result{Outcome: diagnosis.Fail, Detail: err.Error()}
 }
 
-var passed = checkup.Result{Outcome: checkup.Pass}
+var passed = diagnosis.Result{Outcome: diagnosis.Pass}
 
 func uuid(id [16]byte) string {
 	if id == [16]byte{} {
@@ -61,26 +61,26 @@ func loaded(prefix string) (paths []string) {
 
 func loadedLLVM() []string { return loaded("libLLVM") }
 
-var glSurvey = child.Series[render.Binding, checkup.GL]{Name: "doctor's GL", Do: func(binding render.Binding, answer func(checkup.GL)) {
+var glSurvey = child.Series[render.Binding, diagnosis.GL]{Name: "doctor's GL", Do: func(binding render.Binding, answer func(diagnosis.GL)) {
 	gl, err := openGL(binding)
 	if err != nil {
 		cause, _, _ := strings.Cut(err.Error(), "; ") // the cure is the verdict's to give
-		g := checkup.GL{Result: checkup.Result{Outcome: checkup.Absent, Detail: cause}}
+		g := diagnosis.GL{Result: diagnosis.Result{Outcome: diagnosis.Absent, Detail: cause}}
 		if strings.Contains(cause, "DISPLAY") {
-			g.Outcome = checkup.Unchecked
+			g.Outcome = diagnosis.Unchecked
 		}
 		answer(g)
 		return
 	}
-	g := checkup.GL{Result: passed, Vendor: gl.Vendor, Renderer: gl.Renderer, Version: gl.Version, UUID: uuid(gl.UUID), Software: gl.Software(), LLVM: loadedLLVM()}
+	g := diagnosis.GL{Result: passed, Vendor: gl.Vendor, Renderer: gl.Renderer, Version: gl.Version, UUID: uuid(gl.UUID), Software: gl.Software(), LLVM: loadedLLVM()}
 	g.Extensions = slices.DeleteFunc([]string{"GL_ARB_cl_event", "GL_EXT_memory_object_fd", "GL_EXT_semaphore_fd"}, func(e string) bool { return !gl.Has(e) })
 	if binding == render.GLX {
-		g.XServer, g.GLXServer, g.GLXClient = specimen.GLXVendors()
+		g.XServer, g.GLXServer, g.GLXClient = rawgl.GLXVendors()
 	}
 	answer(g)
 }}
 
-func (v *visit) surveyGL(binding render.Binding) checkup.GL {
+func (v *visit) surveyGL(binding render.Binding) diagnosis.GL {
 	g, lost := ask(v, glSurvey, binding, nil)
 	if g.Binding = string(binding); lost.Outcome != "" {
 		g.Result = lost
@@ -88,23 +88,23 @@ func (v *visit) surveyGL(binding render.Binding) checkup.GL {
 	return g
 }
 
-var vulkanSurvey = child.Series[struct{}, checkup.Vulkan]{Name: "doctor's Vulkan", Do: func(_ struct{}, answer func(checkup.Vulkan)) {
+var vulkanSurvey = child.Series[struct{}, diagnosis.Vulkan]{Name: "doctor's Vulkan", Do: func(_ struct{}, answer func(diagnosis.Vulkan)) {
 	devices, err := vulkan.List()
-	all := checkup.Vulkan{Result: passed}
+	all := diagnosis.Vulkan{Result: passed}
 	if err != nil {
-		all.Result = checkup.Result{Outcome: checkup.Absent, Detail: err.Error()}
+		all.Result = diagnosis.Result{Outcome: diagnosis.Absent, Detail: err.Error()}
 	} else if len(devices) == 0 {
-		all.Result = checkup.Result{Outcome: checkup.Absent, Detail: "no Vulkan driver has a device"}
+		all.Result = diagnosis.Result{Outcome: diagnosis.Absent, Detail: "no Vulkan driver has a device"}
 	}
 	for _, d := range devices {
-		all.Devices = append(all.Devices, checkup.VulkanDevice{Name: d.Name, Driver: d.Driver, UUID: uuid(d.UUID), GPU: !d.CPU, Exports: d.Exports})
+		all.Devices = append(all.Devices, diagnosis.VulkanDevice{Name: d.Name, Driver: d.Driver, UUID: uuid(d.UUID), GPU: !d.CPU, Exports: d.Exports})
 	}
 	answer(all)
 }}
 
-func (v *visit) surveyVulkan() checkup.Vulkan {
+func (v *visit) surveyVulkan() diagnosis.Vulkan {
 	all, lost := ask(v, vulkanSurvey, struct{}{}, nil)
-	if all.Devices = append([]checkup.VulkanDevice{}, all.Devices...); lost.Outcome != "" {
+	if all.Devices = append([]diagnosis.VulkanDevice{}, all.Devices...); lost.Outcome != "" {
 		all.Result = lost
 	}
 	return all

@@ -5,46 +5,46 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/kernelscope/internal/checkup"
 	"example.com/kernelscope/interop"
-	"example.com/kernelscope/interop/internal/rig"
-	"example.com/kernelscope/interop/internal/specimen"
+	"example.com/kernelscope/interop/doctor/diagnosis"
+	"example.com/kernelscope/interop/internal/rawgl"
+	"example.com/kernelscope/interop/internal/rawroute"
 )
 
-var rgba8 = specimen.Named("GL_RGBA8")
+var rgba8 = rawgl.Named("GL_RGBA8")
 
 // inManner makes the plain round trip with the handing over done by hand.
-func (b bench) inManner(m rig.Manner) error {
+func (b bench) inManner(m rawroute.Manner) error {
 	b.Manner = &m
 	defer func() { b.Manner = nil }()
-	return b.roundTrip(specimen.Flat, rgba8, new(checkup.Check))
+	return b.roundTrip(rawgl.Flat, rgba8, new(diagnosis.Check))
 }
 
-func (b bench) elsewhere(c *checkup.Check, aside func(func() error) error) error {
+func (b bench) elsewhere(c *diagnosis.Check, aside func(func() error) error) error {
 	if c.Sync == string(interop.Implicit) {
-		return rig.Absent(errors.New("implicit sync needs GL current on the calling thread"))
+		return rawroute.Absent(errors.New("implicit sync needs GL current on the calling thread"))
 	}
-	return b.inManner(rig.Manner{Aside: aside, Fence: c.Sync == string(interop.Events)})
+	return b.inManner(rawroute.Manner{Aside: aside, Fence: c.Sync == string(interop.Events)})
 }
 
-func (b bench) fromWorker(c *checkup.Check) error { return b.elsewhere(c, rig.OnWorker) }
+func (b bench) fromWorker(c *diagnosis.Check) error { return b.elsewhere(c, rawroute.OnWorker) }
 
-func (b bench) uncurrent(c *checkup.Check) error {
-	return b.elsewhere(c, func(work func() error) error { return specimen.Uncurrent(b.GL, work) })
+func (b bench) uncurrent(c *diagnosis.Check) error {
+	return b.elsewhere(c, func(work func() error) error { return rawgl.Uncurrent(b.GL, work) })
 }
 
-func (b bench) madeUncurrent(c *checkup.Check) error {
-	b.Rig = &rig.Rig{GL: b.GL, Device: b.Device}
-	if err := specimen.Uncurrent(b.GL, func() error { return b.Connect(interop.Share, interop.Sync(c.Sync)) }); err != nil {
+func (b bench) madeUncurrent(c *diagnosis.Check) error {
+	b.Rig = &rawroute.Rig{GL: b.GL, Device: b.Device}
+	if err := rawgl.Uncurrent(b.GL, func() error { return b.Connect(interop.Share, interop.Sync(c.Sync)) }); err != nil {
 		return err
 	}
 	defer b.Close()
-	return b.roundTrip(specimen.Flat, rgba8, new(checkup.Check))
+	return b.roundTrip(rawgl.Flat, rgba8, new(diagnosis.Check))
 }
 
 // readStraight leaves out the copy through which the other checks read imported memory.
-func (b bench) readStraight(*checkup.Check) error {
-	twin, err := b.Share(specimen.Flat, rgba8)
+func (b bench) readStraight(*diagnosis.Check) error {
+	twin, err := b.Share(rawgl.Flat, rgba8)
 	if err != nil {
 		return err
 	}
@@ -56,23 +56,23 @@ func (b bench) readStraight(*checkup.Check) error {
 	return nil
 }
 
-func (b bench) fenceToEvent(*checkup.Check) error {
-	err := b.inManner(rig.Manner{Fence: true})
+func (b bench) fenceToEvent(*diagnosis.Check) error {
+	err := b.inManner(rawroute.Manner{Fence: true})
 	if err != nil && !b.Device.Lists("cl_khr_gl_event") {
-		return rig.Absent(errors.New("the device lacks cl_khr_gl_event"))
+		return rawroute.Absent(errors.New("the device lacks cl_khr_gl_event"))
 	}
 	return err
 }
 
 // eventToSync is tried only where it is listed, since GL gives an address for any name and the call may then crash.
-func (b bench) eventToSync(*checkup.Check) error {
+func (b bench) eventToSync(*diagnosis.Check) error {
 	switch {
 	case !b.GL.Has("GL_ARB_cl_event"):
-		return rig.Absent(errors.New("GL lacks GL_ARB_cl_event"))
+		return rawroute.Absent(errors.New("GL lacks GL_ARB_cl_event"))
 	case b.Emulated():
-		return rig.Absent(errors.New("GL cannot wait for an event of the emulation"))
+		return rawroute.Absent(errors.New("GL cannot wait for an event of the emulation"))
 	}
-	return b.inManner(rig.Manner{Follow: true})
+	return b.inManner(rawroute.Manner{Follow: true})
 }
 
 const passOn = `kernel void run(read_only image2d_t src, write_only image2d_t dst) {
@@ -81,11 +81,11 @@ const passOn = `kernel void run(read_only image2d_t src, write_only image2d_t ds
 }`
 
 // underLoad sends a new colour through in each frame and looks only at the end, so that a side which runs ahead shows.
-func (b bench) underLoad(*checkup.Check) error {
+func (b bench) underLoad(*diagnosis.Check) error {
 	const side, frames, busywork = 512, 48, 8
-	big, strip := specimen.Flat, specimen.Flat
+	big, strip := rawgl.Flat, rawgl.Flat
 	big.Size, strip.Size = [3]int{side, side, 1}, [3]int{2, frames, 1}
-	var twins [2]*rig.Twin
+	var twins [2]*rawroute.Twin
 	for i := range twins {
 		twin, err := b.Share(big, rgba8)
 		if err != nil {
@@ -94,12 +94,12 @@ func (b bench) underLoad(*checkup.Check) error {
 		defer twin.Close()
 		twins[i] = twin
 	}
-	log, err := specimen.New(strip, rgba8)
+	log, err := rawgl.New(strip, rgba8)
 	if err != nil {
 		return err
 	}
 	defer log.Close()
-	var want specimen.Texels
+	var want rawgl.Texels
 	for frame, colour := range rgba8.Pattern(frames, 1) {
 		for _, junk := range rgba8.Pattern(busywork, frame+2) {
 			twins[0].Fill(junk)

@@ -15,8 +15,8 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/interop"
-	"example.com/kernelscope/interop/internal/rig"
-	"example.com/kernelscope/interop/internal/specimen"
+	"example.com/kernelscope/interop/internal/rawgl"
+	"example.com/kernelscope/interop/internal/rawroute"
 	"example.com/kernelscope/render"
 )
 
@@ -69,7 +69,7 @@ type pupil struct {
 	task
 	gl             *render.Context
 	context        *compute.Context
-	source, result *specimen.Specimen
+	source, result *rawgl.Specimen
 	mems           []cl.Mem
 	ignored        error // GL's first, past which it goes on as most programs do
 	remark         string
@@ -91,7 +91,7 @@ func (p *pupil) run() error {
 		return err
 	}
 	render.Finish()
-	for _, s := range []*specimen.Specimen{p.source, p.result} {
+	for _, s := range []*rawgl.Specimen{p.source, p.result} {
 		mem, err := p.context.CL.FromGLTexture(s.Name, cl.ReadWrite)
 		if p.mems = append(p.mems, mem); err != nil {
 			return err
@@ -100,7 +100,7 @@ func (p *pupil) run() error {
 	if p.Mistake == Respecified {
 		p.source.Target.Size = p.result.Target.Size
 		p.source.Store()
-		p.ignored = specimen.Failure("give the shared texture new storage")
+		p.ignored = rawgl.Failure("give the shared texture new storage")
 	}
 	if p.Mistake == RGBFormat {
 		p.remark = fmt.Sprintf("This driver shares GL_RGB8 as %v, whose fourth channel GL never writes. That is no error, so viewer watch is silent.", p.mems[0].Describe().Format)
@@ -111,25 +111,25 @@ func (p *pupil) run() error {
 	}
 	p.ignored = cmp.Or(p.ignored, p.draw())
 	if p.Worker {
-		return rig.OnWorker(func() error { return p.compute(kernel) })
+		return rawroute.OnWorker(func() error { return p.compute(kernel) })
 	}
 	return p.compute(kernel)
 }
 
 func (p *pupil) makeTextures() (err error) {
-	size, target, format := p.Picture.Size, specimen.Flat, specimen.Named("GL_RGBA8")
+	size, target, format := p.Picture.Size, rawgl.Flat, rawgl.Named("GL_RGBA8")
 	target.Size = [3]int{size.W, size.H, 1}
-	if p.result, err = specimen.New(target, format); err != nil {
+	if p.result, err = rawgl.New(target, format); err != nil {
 		return err
 	}
 	switch p.Mistake {
 	case RGBFormat:
-		format = specimen.Named("GL_RGB8")
+		format = rawgl.Named("GL_RGB8")
 	case Respecified:
 		target.Size = [3]int{size.W / 2, size.H / 2, 1}
 	default:
 	}
-	if p.source, err = specimen.New(target, format); err == nil && p.Mistake == IncompleteTexture {
+	if p.source, err = rawgl.New(target, format); err == nil && p.Mistake == IncompleteTexture {
 		p.source.WantMipmaps()
 	}
 	return err
@@ -142,7 +142,7 @@ func (p *pupil) build() (cl.Kernel, error) {
 	}
 	program, log, err := p.context.CL.BuildSource(p.context.Device, fmt.Sprintf(negative, read), "")
 	if err != nil {
-		return cl.Kernel{}, rig.WithLog(err, log)
+		return cl.Kernel{}, rawroute.WithLog(err, log)
 	}
 	kernel, err := program.NewKernel("negative")
 	if err != nil {
@@ -153,19 +153,19 @@ func (p *pupil) build() (cl.Kernel, error) {
 
 // draw fills the source. For a worker it first gives GL enough to do that a race can be lost.
 func (p *pupil) draw() error {
-	texels := make(specimen.Texels, p.source.Target.Count())
+	texels := make(rawgl.Texels, p.source.Target.Count())
 	copy(texels.AsBytes(), p.Picture.InFloats().Pix)
 	if !p.Worker {
 		defer render.Finish()
 		return p.source.Write(texels)
 	}
 	const side = 2048
-	big := specimen.Flat
+	big := rawgl.Flat
 	big.Size = [3]int{side, side, 1}
-	var textures [3]*specimen.Specimen
-	for i, target := range []specimen.Target{big, big, p.source.Target} {
+	var textures [3]*rawgl.Specimen
+	for i, target := range []rawgl.Target{big, big, p.source.Target} {
 		var err error
-		if textures[i], err = specimen.New(target, p.source.Format); err != nil {
+		if textures[i], err = rawgl.New(target, p.source.Format); err != nil {
 			return err
 		}
 	}
@@ -175,7 +175,7 @@ func (p *pupil) draw() error {
 		textures[i%2].CopyFrom(textures[1-i%2], [2]int{}, [2]int{}, [2]int{side, side})
 	}
 	if p.source.CopyFrom(textures[2], [2]int{}, [2]int{}, [2]int{p.Picture.Size.W, p.Picture.Size.H}); p.Mistake == NoSync {
-		specimen.Flush()
+		rawgl.Flush()
 	} else {
 		render.Finish()
 	}

@@ -1,4 +1,4 @@
-package specimen
+package rawgl
 
 /*
 #cgo pkg-config: gl

@@ -1,5 +1,5 @@
-// Package rig carries specimens over a route with none of the bridge's safeguards. A broken driver may abort or hang in here.
-package rig
+// Package rawroute carries specimens over a route with none of the bridge's safeguards. A broken driver may abort or hang in here.
+package rawroute
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package rig
+package rawroute
 
 import (
 	"errors"
@@ -7,14 +7,14 @@ import (
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/interop"
-	"example.com/kernelscope/interop/internal/specimen"
+	"example.com/kernelscope/interop/internal/rawgl"
 	"example.com/kernelscope/interop/internal/vulkan"
 	"example.com/kernelscope/render"
 )
 
 // Twin is a specimen and its OpenCL half.
 type Twin struct {
-	*specimen.Specimen
+	*rawgl.Specimen
 	Mem cl.Mem
 
 	rig      *Rig
@@ -25,7 +25,7 @@ type Twin struct {
 }
 
 // Share makes both halves of an object, in the way of the route.
-func (r *Rig) Share(t specimen.Target, f specimen.Format) (_ *Twin, err error) {
+func (r *Rig) Share(t rawgl.Target, f rawgl.Format) (_ *Twin, err error) {
 	w := &Twin{rig: r, shape: cl.Shape{Type: t.Type, Size: t.Size}, readOnly: t.Multisample() || f.Stencil}
 	if f.Mapped != nil {
 		w.shape.Format = f.Mapped[0]
@@ -53,9 +53,9 @@ func (r *Rig) supports(f cl.ImageFormat) bool {
 	return slices.Contains(r.Bridge.CL.CL.ImageFormats(), f)
 }
 
-func (w *Twin) share(t specimen.Target, f specimen.Format) (err error) {
+func (w *Twin) share(t rawgl.Target, f rawgl.Format) (err error) {
 	r := w.rig
-	if w.Specimen, err = specimen.New(t, f); err != nil {
+	if w.Specimen, err = rawgl.New(t, f); err != nil {
 		return Absent(err)
 	}
 	render.Finish()
@@ -63,12 +63,12 @@ func (w *Twin) share(t specimen.Target, f specimen.Format) (err error) {
 	switch {
 	case err == nil:
 		return nil
-	case t.Multisample() && !r.Device.Lists(specimen.MultisampleExtension):
-		return Absent(errors.New("the device lacks " + specimen.MultisampleExtension))
+	case t.Multisample() && !r.Device.Lists(rawgl.MultisampleExtension):
+		return Absent(errors.New("the device lacks " + rawgl.MultisampleExtension))
 	case f.Mapped == nil:
 		return Absent(fmt.Errorf("the specification maps no such format, and %w", err))
-	case f.Depth && !r.Device.Lists(specimen.DepthExtension):
-		return Absent(errors.New("the device lacks " + specimen.DepthExtension))
+	case f.Depth && !r.Device.Lists(rawgl.DepthExtension):
+		return Absent(errors.New("the device lacks " + rawgl.DepthExtension))
 	case t.Level > 0:
 		return Absent(fmt.Errorf("a driver may refuse levels above 0, and %w", err))
 	case !t.Multisample() && !f.Stencil && !slices.ContainsFunc(f.Mapped, r.supports):
@@ -93,8 +93,8 @@ func (w *Twin) fromGL() (err error) {
 	return err
 }
 
-func (w *Twin) allocateBoth(t specimen.Target, f specimen.Format) (err error) {
-	if w.Specimen, err = specimen.New(t, f); err != nil {
+func (w *Twin) allocateBoth(t rawgl.Target, f rawgl.Format) (err error) {
+	if w.Specimen, err = rawgl.New(t, f); err != nil {
 		return Absent(err)
 	}
 	context := w.rig.Bridge.CL.CL
@@ -117,8 +117,8 @@ func (w *Twin) layOver() (err error) {
 	return err
 }
 
-func (w *Twin) importBoth(t specimen.Target, f specimen.Format) error {
-	r, bytes := w.rig, (&specimen.Specimen{Target: t, Format: f}).Bytes()
+func (w *Twin) importBoth(t rawgl.Target, f rawgl.Format) error {
+	r, bytes := w.rig, (&rawgl.Specimen{Target: t, Format: f}).Bytes()
 	imports, err := r.Device.External()
 	if err == nil && r.vulkan == nil {
 		r.vulkan, err = vulkan.Open(r.GL.UUID, r.GL.DriverUUID)
@@ -153,7 +153,7 @@ func (w *Twin) importBoth(t specimen.Target, f specimen.Format) error {
 	if err == nil {
 		w.imported.Linear = linearImage
 		w.shape.RowPitch = w.memory.RowPitch()
-		w.Specimen, err = specimen.Import(t, f, w.imported)
+		w.Specimen, err = rawgl.Import(t, f, w.imported)
 	}
 	if err != nil {
 		return err

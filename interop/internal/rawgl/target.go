@@ -1,4 +1,4 @@
-package specimen
+package rawgl
 
 import (
 	"github.com/go-gl/gl/v4.5-core/gl"

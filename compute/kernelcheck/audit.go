@@ -1,5 +1,5 @@
-// Package audit finds a kernel's mistakes in the bytes that it has written.
-package audit
+// Package kernelcheck finds a kernel's mistakes in the bytes that it has written.
+package kernelcheck
 
 import (
 	"bytes"

@@ -1,5 +1,5 @@
-// Package checkup is the doctor's report: what was found, what follows from that, and its three forms. It calls no driver.
-package checkup
+// Package diagnosis is the doctor's report: what was found, what follows from that, and its three forms. It calls no driver.
+package diagnosis
 
 import (
 	"slices"

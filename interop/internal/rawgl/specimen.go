@@ -1,7 +1,7 @@
-// Package specimen makes GL objects of every target and format, and the mistakes that package render refuses to make.
+// Package rawgl makes GL objects of every target and format, and the mistakes that package render refuses to make.
 //
 // Everything here runs on the thread where the GL context is current, and changes that context's bindings.
-package specimen
+package rawgl
 
 import (
 	"fmt"

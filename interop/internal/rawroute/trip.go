@@ -1,4 +1,4 @@
-package rig
+package rawroute
 
 import (
 	"cmp"
@@ -7,7 +7,7 @@ import (
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/interop/internal/specimen"
+	"example.com/kernelscope/interop/internal/rawgl"
 )
 
 var coordinates = map[string]string{
@@ -23,7 +23,7 @@ func (w *Twin) kernels() (take, give string) {
 	read, value, extension := fmt.Sprintf("read_image%s(object, %s)", f.Texel, at), "list[i]", ""
 	switch {
 	case t.Multisample():
-		read, extension = fmt.Sprintf("read_image%s(object, %s, i %% %d)", f.Texel, at, specimen.Samples), specimen.MultisampleExtension
+		read, extension = fmt.Sprintf("read_image%s(object, %s, i %% %d)", f.Texel, at, rawgl.Samples), rawgl.MultisampleExtension
 	case f.Depth:
 		image, read, value, extension = image+"_depth", "(float4)("+read+", 0, 0, 1)", "list[i].x", "cl_khr_depth_images"
 	case t.Type == cl.MemImage3D && w.writable():
@@ -67,7 +67,7 @@ func (r *Rig) RoundTrip(w *Twin) (note string, err error) {
 	take, give := w.kernels()
 	first := make([]byte, 16*t.Count()) // what the host read in the first round, for an image that no kernel may write
 	for round := range 2 {
-		sent, want, got := f.Pattern(t.Count(), round), f.Pattern(t.Count(), round+2), make(specimen.Texels, t.Count())
+		sent, want, got := f.Pattern(t.Count(), round), f.Pattern(t.Count(), round+2), make(rawgl.Texels, t.Count())
 		back := func() error { return r.runSized(give, t.Size, w.Mem, given) }
 		switch {
 		case w.writable():
