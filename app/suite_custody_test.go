@@ -14,7 +14,7 @@ import (
 	"example.com/kernelscope/render"
 )
 
-func ownership(d *device) error {
+func ownershipRules(d *device) error {
 	picture := pixel.Pattern(oddSize, pixel.RGBA8, 8)
 	t := start(d, "invert", picture).run(0)
 	var failures []error

@@ -60,7 +60,7 @@ var suite = []struct {
 	{"shader mistakes name their line", shaderMistakes},
 	{"OpenCL SPIR-V runs, or is refused for want of IL", openCLModule},
 	{"same pixels as the other routes", samePixels},
-	{"use out of turn is an error", ownership},
+	{"use out of turn is an error", ownershipRules},
 	{"failed frame releases", failedFrame},
 	{"steady frame allocates nothing", noAllocations},
 	{"nor as render runs it", warily(noAllocations)},
