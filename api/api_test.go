@@ -39,7 +39,8 @@ func list(t *testing.T, flags ...string) (packages []listed) {
 }
 
 func TestGoAPI(t *testing.T) {
-	packages, compiled := list(t, "-export", "-deps"), map[string]string{}
+	packages := list(t, "-export", "-deps")
+	compiled := map[string]string{}
 	for _, p := range packages {
 		compiled[p.ImportPath] = p.Export
 	}

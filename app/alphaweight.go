@@ -35,7 +35,8 @@ func defaultAlphaWeights(chain []*Node, request *plan.Request) {
 		if !n.weighsByDefault() {
 			continue
 		}
-		i, result := n.controlIndex(weighAlpha), plan.Wire{Node: place}
+		i := n.controlIndex(weighAlpha)
+		result := plan.Wire{Node: place}
 		n.Values[i] = slices.Clone(n.Kernel.Controls[i].Default)
 		if request.IsData(result) || request.DoubtsAlpha(result) {
 			clear(n.Values[i])
@@ -46,7 +47,8 @@ func defaultAlphaWeights(chain []*Node, request *plan.Request) {
 // noteOnUnweighted is for a result whose alpha turns out to be a mask. It names the first node that did not take it for one, or is empty.
 func noteOnUnweighted(chain []*Node, request *plan.Request) string {
 	for place := range request.Nodes {
-		n, result := chain[place], plan.Wire{Node: place}
+		n := chain[place]
+		result := plan.Wire{Node: place}
 		if n.weighsByDefault() && !request.IsData(result) && request.DoubtsAlpha(result) {
 			return fmt.Sprintf("no input has alpha, so %s did not weigh colours by the alpha that a kernel made; if that is transparency, give --set %s=on", n.label(), weighAlpha)
 		}

@@ -54,7 +54,9 @@ func Bench(ctx context.Context, job BenchJob) (rows []BenchRow, err error) {
 			row, err = d.bench(ctx, job)
 			d.close()
 		case errors.Is(err, interop.ErrRoute):
-			row.Skipped, refusal, err = err.Error(), err, ctx.Err()
+			row.Skipped = err.Error()
+			refusal = err
+			err = ctx.Err()
 		}
 		if err != nil {
 			return nil, err
@@ -73,7 +75,8 @@ func everyRoute(wish interop.Options) (all []interop.Options) {
 	for _, route := range []interop.Route{interop.Share, interop.External, interop.Copy} {
 		for _, sync := range []interop.Sync{interop.Events, interop.Implicit, interop.Finish} {
 			o := wish
-			o.Route, o.Sync = route, sync
+			o.Route = route
+			o.Sync = sync
 			if (wish.Route == interop.Auto || wish.Route == route) && cmp.Or(wish.Sync, sync) == sync && o.Check() == nil {
 				all = append(all, o)
 			}
@@ -121,21 +124,27 @@ func (d *device) bench(ctx context.Context, job BenchJob) (row BenchRow, err err
 	if err != nil {
 		return row, err
 	}
-	row.Median, row.P95 = median(times), times[len(times)*95/100]
-	if row.BackToBack, row.Allocations, err = r.backToBack(job.Frames); err != nil {
+	row.Median = median(times)
+	row.P95 = times[len(times)*95/100]
+	row.BackToBack, row.Allocations, err = r.backToBack(job.Frames)
+	if err != nil {
 		return row, err
 	}
-	if row.NewInput, err = r.withNewInput(ctx, job.Frames); err != nil {
+	row.NewInput, err = r.withNewInput(ctx, job.Frames)
+	if err != nil {
 		return row, err
 	}
-	r.rasterise, d.wary = true, true
+	r.rasterise = true
+	d.wary = true
 	times, err = r.timeVerified(ctx, job.Frames, nil)
 	if err != nil {
 		return row, err
 	}
-	row.WindowWay, d.wary = median(times), false
+	row.WindowWay = median(times)
+	d.wary = false
 	if row.Route == interop.Copy {
-		if row.Naive, err = r.naiveCopy(ctx, job.Frames); err != nil {
+		row.Naive, err = r.naiveCopy(ctx, job.Frames)
+		if err != nil {
 			return row, err
 		}
 	}

@@ -46,7 +46,8 @@ func (w *Workspace) bindAll(build kernelsOf) error {
 	for i, n := range w.Nodes {
 		var entry signature.Kernel
 		var err error
-		if kernels[i], err = build(n.source); err == nil {
+		kernels[i], err = build(n.source)
+		if err == nil {
 			if entries := binding.Entries(kernels[i]); w.raw && len(entries) > 1 && n.wishedInit() == "" {
 				n.entry = cmp.Or(n.entry, entries[0]) // a window offers the others
 			}

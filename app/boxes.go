@@ -43,7 +43,8 @@ func (v *Viewer) Graph() (boxes []Box) {
 	for _, n := range w.Nodes {
 		box := Box{Name: n.spec.Name, Node: n, Bypassed: n.spec.Bypass, Broken: v.reloadOf(n).problem != nil}
 		box.Ins, box.Outs = n.pins()
-		box.Took, box.Fused = v.player.took[box.Name], slices.ContainsFunc(fused, func(labels []string) bool { return slices.Contains(labels, box.Name) })
+		box.Took = v.player.took[box.Name]
+		box.Fused = slices.ContainsFunc(fused, func(labels []string) bool { return slices.Contains(labels, box.Name) })
 		boxes = append(boxes, box)
 	}
 	for i := range boxes {

@@ -100,7 +100,8 @@ func (v *Viewer) Use(ref string) {
 // LoadInput replaces an input, or with a number past the last adds one.
 func (v *Viewer) LoadInput(input int, path string) {
 	v.load(input, "", func() (string, error) { return firstInFolder(path) }, func(path string, err error) {
-		if v.browser.at = ""; err == nil {
+		v.browser.at = ""
+		if err == nil {
 			v.remember(path)
 		}
 	})
@@ -113,14 +114,16 @@ func (v *Viewer) SetLayer(input int, layer string) {
 }
 
 func (v *Viewer) load(input int, layer string, find func() (string, error), done func(path string, err error)) {
-	w, b := v.workspace, &v.browser
+	w := v.workspace
+	b := &v.browser
 	in := Input{layer: layer}
 	name := ""
 	if b.latest == nil {
 		b.latest = map[string]int{}
 	}
 	if input < len(w.names) {
-		name, in.data = w.names[input], w.Inputs[input].data
+		name = w.names[input]
+		in.data = w.Inputs[input].data
 	}
 	b.latest[name]++
 	b.loading++
@@ -128,12 +131,14 @@ func (v *Viewer) load(input int, layer string, find func() (string, error), done
 	v.drawOnce()
 	v.aside(func() func() {
 		var err error
-		if in.Name, err = find(); err == nil {
+		in.Name, err = find()
+		if err == nil {
 			err = in.read(v.ctx)
 		}
 		return func() {
 			b.loading--
-			if v.redraw(); err != nil {
+			v.redraw()
+			if err != nil {
 				v.warn(err)
 			} else if v.workspace == w && w.spelled && (name == "" || turn == b.latest[name]) {
 				v.place(name, in)
@@ -150,7 +155,8 @@ func (v *Viewer) place(name string, in Input) {
 		v.edit(func(w *Workspace) { name = w.addInput(in).Name })
 	} else {
 		w.Inputs = slices.Clone(w.Inputs)
-		w.Inputs[i], v.opening.demo = in, false
+		w.Inputs[i] = in
+		v.opening.demo = false
 		v.changed()
 		v.outdate()
 	}
@@ -169,16 +175,21 @@ func (n *Node) reads(name string) bool {
 
 // StepFolder moves the first input through the pictures and videos of its folder, and round from the last to the first.
 func (v *Viewer) StepFolder(by int) {
-	w, b := v.workspace, &v.browser
+	w := v.workspace
+	b := &v.browser
 	if len(w.Inputs) == 0 || w.Inputs[0].footage == nil || !w.spelled {
 		b.steps = 0
 		return
 	}
-	if b.steps += by; b.stepping || b.steps == 0 {
+	b.steps += by
+	if b.stepping || b.steps == 0 {
 		return
 	}
-	from, steps, place := cmp.Or(b.at, w.Inputs[0].Name), b.steps, ""
-	b.stepping, b.steps = true, 0
+	from := cmp.Or(b.at, w.Inputs[0].Name)
+	steps := b.steps
+	place := ""
+	b.stepping = true
+	b.steps = 0
 	v.load(0, w.Inputs[0].layer, func() (string, error) {
 		paths, err := footage.InFolder(filepath.Dir(from))
 		if err != nil {
@@ -192,7 +203,9 @@ func (v *Viewer) StepFolder(by int) {
 		place = fmt.Sprintf("%s (%d of %d)", filepath.Base(paths[i]), i+1, len(paths))
 		return paths[i], nil
 	}, func(path string, err error) {
-		if b.stepping, b.at = false, path; err == nil {
+		b.stepping = false
+		b.at = path
+		if err == nil {
 			b.at = ""
 			v.tell(place)
 		}

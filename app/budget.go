@@ -47,7 +47,8 @@ func newBudget(cores int, folder bool) *budget {
 	if folder {
 		b.shots = max(b.shots, min(7*cores, 100))
 	}
-	b.limit, b.freed.L = b.shots, &b.lock
+	b.limit = b.shots
+	b.freed.L = &b.lock
 	return b
 }
 

@@ -57,9 +57,11 @@ func buffersOf(n *Node, place int) (buffers []kernelBuffer) {
 
 // findBuffer looks up the name of a BufferOutput in a bound workspace.
 func (w *Workspace) findBuffer(name string) (kernelBuffer, error) {
-	node, arg := "", name
+	node := ""
+	arg := name
 	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
-		node, arg = name[:dot], name[dot+1:]
+		node = name[:dot]
+		arg = name[dot+1:]
 	}
 	var found []kernelBuffer
 	var names []string

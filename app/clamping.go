@@ -51,7 +51,8 @@ func (w *Workspace) followClamping() {
 			continue
 		}
 		if source := in.footage.Unclamped(unclamped); source != in.footage {
-			in.footage, in.frame = source, noFrame
+			in.footage = source
+			in.frame = noFrame
 		}
 	}
 }

@@ -36,7 +36,8 @@ func (r *colorConversionCache) convert(painter *render.Painter, t coloredTexture
 		if err := painter.Recolor(&r.copy, t.texture, conversion); err != nil {
 			return render.Layer{}, err
 		}
-		r.of, r.to = t, to
+		r.of = t
+		r.to = to
 	}
 	return coloredTexture{texture: r.copy.Texture, space: to}.layer(), nil
 }

@@ -49,9 +49,11 @@ func (w *Workspace) colorWarnings() []string {
 		if other.picture.SourceInfo.Space.Tagged() || isLinear(other) == isLinear(inputs[0]) {
 			continue
 		}
-		linear, encoded := inputs[0], other
+		linear := inputs[0]
+		encoded := other
 		if isLinear(other) {
-			linear, encoded = other, inputs[0]
+			linear = other
+			encoded = inputs[0]
 		}
 		return []string{fmt.Sprintf("%s is linear and %s is sRGB, and kernels get each as it is; add --linear to match them, or --data for one that is not colours",
 			linear.Name, encoded.Name)}

@@ -56,7 +56,8 @@ func (v *Viewer) renderArgs(r frames.Range, nameFrames bool, output string) ([]s
 	args, plain := w.asFlags(d)
 	if !plain {
 		path, err := keepSnapshot("pipeline.toml", d.Text(""))
-		if args = []string{path}; err != nil {
+		args = []string{path}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -76,9 +77,11 @@ func (v *Viewer) renderArgs(r frames.Range, nameFrames bool, output string) ([]s
 func (v *Viewer) freezeSources(d *pipelinefile.Document) error {
 	for i, n := range v.workspace.Nodes {
 		spec := &d.Nodes[i]
-		switch file, _ := splitRef(n.Ref); {
+		file, _ := splitRef(n.Ref)
+		switch {
 		case n.Kernel == nil:
-			spec.Kernel.Text, spec.Bypass = "copy", true
+			spec.Kernel.Text = "copy"
+			spec.Bypass = true
 		case isBuiltInFile(n.source.Name()):
 			spec.Kernel.Text = strings.TrimPrefix(n.source.Name(), source.BuiltInPrefix)
 		case file != n.source.Name() || !n.source.Current(nil) || n.source.FromCurrentFolder:
@@ -86,7 +89,9 @@ func (v *Viewer) freezeSources(d *pipelinefile.Document) error {
 			if err != nil {
 				return err
 			}
-			if spec.Kernel.Text, spec.Build.Defines = path, nil; !n.source.Shader { // which is named after its file
+			spec.Kernel.Text = path
+			spec.Build.Defines = nil
+			if !n.source.Shader { // which is named after its file
 				spec.Kernel.Text += ":" + n.Kernel.Name
 			}
 		}
@@ -118,7 +123,8 @@ func (w *Workspace) plainChain(d *pipelinefile.Document) (chain []pipelinefile.N
 	if last == nil || d.Outputs[0].Port != "" {
 		return nil, 0
 	}
-	nodes, feed := w.upstream(last), slices.Clone(w.names)
+	nodes := w.upstream(last)
+	feed := slices.Clone(w.names)
 	for place, n := range nodes {
 		spec := d.Nodes[slices.Index(w.Nodes, n)]
 		fed := slices.EqualFunc(spec.Inputs, feed[:min(len(feed), len(spec.Inputs))], func(ref pipelinefile.Ref, name string) bool { return ref.String() == name })
@@ -131,7 +137,8 @@ func (w *Workspace) plainChain(d *pipelinefile.Document) (chain []pipelinefile.N
 				return nil, 0
 			}
 		}
-		chain, inputs = append(chain, spec), max(inputs, len(spec.Inputs))
+		chain = append(chain, spec)
+		inputs = max(inputs, len(spec.Inputs))
 		feed = append([]string{spec.Name}, feed[min(len(feed), 1):]...)
 	}
 	return chain, min(inputs, len(w.Inputs))
@@ -166,7 +173,8 @@ func (w *Workspace) asFlags(d *pipelinefile.Document) (args []string, ok bool) {
 	flag("--fps", pipelinefile.Numbers([]float64{d.FPS}), d.FPS > 0)
 	flag("--length", strconv.Itoa(d.Frames), d.Frames > 0)
 	flag("--camera", pipelinefile.Numbers(d.Camera), d.Camera != nil)
-	if flag("--mouse", pipelinefile.Numbers(d.Mouse), d.Mouse != nil); d.Linear {
+	flag("--mouse", pipelinefile.Numbers(d.Mouse), d.Mouse != nil)
+	if d.Linear {
 		args = append(args, "--linear")
 	}
 	if d.Unclamped {

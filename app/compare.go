@@ -51,9 +51,11 @@ func (in *inspector) comparing() Comparison {
 func (v *Viewer) refer(name string, texture *render.Texture, space colorspace.Space, fixed bool) {
 	in := &v.inspector
 	in.reference.drop()
-	in.reference.texture, in.reference.space = texture, space
+	in.reference.texture = texture
+	in.reference.space = space
 	in.reference.fixed = fixed
-	in.readings.Reference, in.readings.Size = name, pixel.Size{}
+	in.readings.Reference = name
+	in.readings.Size = pixel.Size{}
 	if texture != nil {
 		in.readings.Size = texture.Size()
 	}
@@ -64,7 +66,8 @@ func (v *Viewer) referTo(input Input, fixed bool) {
 	picture := input.picture
 	t, err := render.NewTexture(picture.Size, picture.Format, nil)
 	if err == nil {
-		if err = t.Write(picture); err != nil {
+		err = t.Write(picture)
+		if err != nil {
 			t.Close()
 		}
 	}
@@ -77,7 +80,8 @@ func (v *Viewer) referTo(input Input, fixed bool) {
 }
 
 func (v *Viewer) followInput() {
-	in, input := &v.inspector, v.player.last.input
+	in := &v.inspector
+	input := v.player.last.input
 	if in.clip != nil {
 		input = v.player.last.clip
 	}
@@ -103,7 +107,8 @@ func (v *Viewer) CompareWithFile(path string) {
 		input := Input{Name: path}
 		err := input.read(v.ctx)
 		return func() {
-			switch v.browser.loading--; {
+			v.browser.loading--
+			switch {
 			case err != nil:
 				v.warn(err)
 			case input.moves:
@@ -136,7 +141,8 @@ func (v *Viewer) Pin() {
 
 // shownLayers returns the result and the reference as they are drawn: through their colour descriptions, or for a difference both in the result's space.
 func (v *Viewer) shownLayers() (result, reference render.Layer, err error) {
-	painter, in := v.device.painter, &v.inspector
+	painter := v.device.painter
+	in := &v.inspector
 	if in.comparing() == Difference {
 		reference, err = v.matchedReference()
 		return v.result().layer(), reference, err
@@ -155,7 +161,9 @@ func (v *Viewer) matchedReference() (render.Layer, error) {
 
 // show draws the picture, and the reference as the inspection says.
 func (v *Viewer) show() error {
-	painter, size, in := v.device.painter, v.window.Size(), &v.inspector
+	painter := v.device.painter
+	size := v.window.Size()
+	in := &v.inspector
 	v.view.timer.Begin(v.window.GL)
 	defer v.view.timer.End()
 	if err := painter.Show(size, nil, render.Placement{}); err != nil || v.device.front == nil {
@@ -167,9 +175,11 @@ func (v *Viewer) show() error {
 	}
 	after := render.Pane{Layer: shown, Size: v.pictureSize(), At: v.placement(), Clip: v.pane()}
 	before := after
-	before.Layer, before.Clip.Max.X = reference, before.Clip.Min.X
+	before.Layer = reference
+	before.Clip.Max.X = before.Clip.Min.X
 	in.readings.Flipped = false
-	switch port := v.view.port; in.comparing() {
+	port := v.view.port
+	switch in.comparing() {
 	case NoComparison:
 	case Wipe:
 		after.Clip.Min.X += int(in.wish.Wipe * float64(port.Dx()))
@@ -178,12 +188,14 @@ func (v *Viewer) show() error {
 		before.Clip.Min.X, before.At.X = port.Min.X, before.At.X-float64(port.Dx()/2)
 	case Flicker:
 		now := time.Duration(time.Now().UnixNano())
-		if in.readings.Flipped = now/flickerTime%2 == 1; in.readings.Flipped {
+		in.readings.Flipped = now/flickerTime%2 == 1
+		if in.readings.Flipped {
 			after.Layer = before.Layer
 		}
 		v.within("flicker", flickerTime-now%flickerTime, v.redraw)
 	case Difference:
-		after.Minus, after.Gain = before.Layer, in.wish.Gain
+		after.Minus = before.Layer
+		after.Gain = in.wish.Gain
 	}
 	if err := painter.ShowPane(size, after, in.wish.Look); err != nil || before.Clip.Empty() {
 		return err

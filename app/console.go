@@ -60,7 +60,8 @@ func (v *Viewer) openConsole(local bool) (err error) {
 	}
 	if c.in == nil {
 		var out *os.File
-		if out, c.in, err = os.Pipe(); err != nil {
+		out, c.in, err = os.Pipe()
+		if err != nil {
 			return err
 		}
 		go func() {
@@ -69,7 +70,8 @@ func (v *Viewer) openConsole(local bool) (err error) {
 		}()
 	}
 	if local {
-		if c.stdout, err = unix.FcntlInt(uintptr(unix.Stdout), unix.F_DUPFD_CLOEXEC, 3); err == nil {
+		c.stdout, err = unix.FcntlInt(uintptr(unix.Stdout), unix.F_DUPFD_CLOEXEC, 3)
+		if err == nil {
 			err = unix.Dup2(int(c.in.Fd()), unix.Stdout)
 		}
 	}
@@ -78,7 +80,9 @@ func (v *Viewer) openConsole(local bool) (err error) {
 
 // readPrints hands on lines in batches, and of one frame no more than maxLines.
 func readPrints(from io.Reader, deliver func(lines []Line, flooded bool)) {
-	in, frame, count := bufio.NewReaderSize(from, maxLineBytes), 0, 0
+	in := bufio.NewReaderSize(from, maxLineBytes)
+	frame := 0
+	count := 0
 	var lines []Line
 	for {
 		data, _, err := in.ReadLine()
@@ -88,7 +92,8 @@ func readPrints(from io.Reader, deliver func(lines []Line, flooded bool)) {
 		text, number, marked := strings.Cut(string(data), frameMarker)
 		flooded := false
 		if text != "" || !marked {
-			if count++; count <= maxLines {
+			count++
+			if count <= maxLines {
 				lines = append(lines, Line{frame, strings.ToValidUTF8(text, "?")})
 			}
 			flooded = count == maxLines+1
@@ -111,8 +116,10 @@ func (v *Viewer) printed(lines []Line, flooded bool) {
 		echo.WriteString(line.Text + "\n")
 	}
 	_, _ = os.Stderr.WriteString(echo.String())
-	c.Lines, c.Total = append(c.Lines[max(len(c.Lines)+len(lines)-2*maxLines, 0):], lines...), c.Total+len(lines)
-	if v.redraw(); flooded && c.Pixel == nil && v.device.plan != nil {
+	c.Lines = append(c.Lines[max(len(c.Lines)+len(lines)-2*maxLines, 0):], lines...)
+	c.Total = c.Total + len(lines)
+	v.redraw()
+	if flooded && c.Pixel == nil && v.device.plan != nil {
 		size := v.device.plan.Resources[v.device.plan.Result].Layout.Size
 		v.pick(&image.Point{X: size.W / 2, Y: size.H / 2}, size, 0)
 		v.tell(fmt.Sprintf("A frame printed over %d lines, so now the middle pixel alone prints. Click another.", maxLines))
@@ -156,7 +163,10 @@ func (v *Viewer) PickElement(element int) {
 
 func (v *Viewer) pick(p *image.Point, of pixel.Size, element int) {
 	c := &v.console
-	if c.Pixel, c.of, c.Element = p, of, element; c.Prints {
+	c.Pixel = p
+	c.of = of
+	c.Element = element
+	if c.Prints {
 		c.Lines = nil
 		v.outdate()
 	}
@@ -177,7 +187,9 @@ func (v *Viewer) revise(n *Node, size pixel.Size) *source.Source {
 	if !known {
 		r.prints = n.source.Prints()
 	}
-	if c.Prints, c.revisions[n.source] = c.Prints || r.prints, r; !r.prints || c.Pixel == nil {
+	c.Prints = c.Prints || r.prints
+	c.revisions[n.source] = r
+	if !r.prints || c.Pixel == nil {
 		return n.source
 	}
 	if condition := c.condition(n, size); condition != r.condition {
@@ -193,11 +205,14 @@ func (c *console) condition(n *Node, size pixel.Size) string {
 	x, y := c.placeIn(size)
 	if pass.Scene != nil {
 		size = pass.Scene.Grid
-		x, y = c.Element%size.W, c.Element/size.W
+		x = c.Element % size.W
+		y = c.Element / size.W
 	}
 	flat := y*size.W + x
 	if tile := pass.Tile; tile.W > 0 {
-		x, y, flat = x/tile.W, y/tile.H, flat/tile.Pixels()
+		x = x / tile.W
+		y = y / tile.H
+		flat = flat / tile.Pixels()
 	}
 	if pass.Transposed() {
 		x, y = y, x

@@ -17,7 +17,8 @@ func TestPrintsAreSortedIntoFramesAndCapped(t *testing.T) {
 	floods := 0
 	text := frameMarker + "3\nno end" + frameMarker + "4\n" + strings.Repeat("x\n", 2*maxLines) + frameMarker + "5\n\xff\n"
 	readPrints(strings.NewReader(text), func(more []Line, flooded bool) {
-		if lines = append(lines, more...); flooded {
+		lines = append(lines, more...)
+		if flooded {
 			floods++
 		}
 	})

@@ -76,8 +76,10 @@ func openHidden(ctx context.Context, binding render.Binding, o interop.Options) 
 
 // program builds the source on first use.
 func (d *device) program(src *source.Source) (p *compute.Program, err error) {
-	if p = d.programs[src]; p == nil {
-		if p, err = d.build(src); err == nil {
+	p = d.programs[src]
+	if p == nil {
+		p, err = d.build(src)
+		if err == nil {
 			d.programs[src] = p
 		}
 	}
@@ -108,7 +110,8 @@ func (d *device) sourcesOf(p *plan.Plan, chain []*Node) map[int]*source.Source {
 		sources[plan.Converter-i] = d.converters[c]
 	}
 	for i, n := range chain {
-		if sources[i] = n.source; d.revise != nil {
+		sources[i] = n.source
+		if d.revise != nil {
 			sources[i] = d.revise(n, p.Sizes[i])
 		}
 	}
@@ -131,7 +134,9 @@ func (d *device) prepareFor(w *Workspace, inputs []Input, size pixel.Size, resul
 		return err
 	}
 	defaultAlphaWeights(chain, &request)
-	request.Device, request.Live, request.Checked = d.bridge.CL.Limits(), d.live, d.found != nil
+	request.Device = d.bridge.CL.Limits()
+	request.Live = d.live
+	request.Checked = d.found != nil
 	if d.bridge.CL.Device.CPU { // PoCL knows nothing of containers
 		request.Device.Memory = min(request.Device.Memory, hostBytes())
 	}
@@ -151,7 +156,8 @@ func (d *device) prepareFor(w *Workspace, inputs []Input, size pixel.Size, resul
 	}
 	d.sources, d.chain, d.lead = sources, chain, sourceOfResult(&request, request.Targets[0].Wire)
 	d.space = request.SpaceOf(request.Targets[0].Wire)
-	d.labels, d.running = nil, nil
+	d.labels = nil
+	d.running = nil
 	for _, n := range chain {
 		d.labels, d.running = append(d.labels, n.label()), append(d.running, n.running())
 	}

@@ -16,7 +16,8 @@ func (w *Workspace) document() *pipelinefile.Document {
 		d.Format = w.format
 	}
 	for i, in := range w.Inputs {
-		if d.Inputs = append(d.Inputs, pipelinefile.Input{Name: w.names[i], File: in.Name, Data: in.data, Layer: in.layer}); in.footage == nil {
+		d.Inputs = append(d.Inputs, pipelinefile.Input{Name: w.names[i], File: in.Name, Data: in.data, Layer: in.layer})
+		if in.footage == nil {
 			d.Inputs[i].File = sampleFile(samplePicture)
 		}
 	}
@@ -31,9 +32,13 @@ func (w *Workspace) fingerprint() string { return w.document().Text("") }
 func (w *Workspace) describe(n *Node) pipelinefile.Node {
 	spec := n.spec
 	spec.Kernel.Text, spec.Inputs = n.Ref, append([]pipelinefile.Ref{}, n.wired()...)
-	spec.Set, spec.Bind, spec.Tags, spec.Keys = nil, nil, nil, nil
+	spec.Set = nil
+	spec.Bind = nil
+	spec.Tags = nil
+	spec.Keys = nil
 	if file, kernel := splitRef(n.Ref); file != "" {
-		if spec.Build = w.buildOptions(n); kernel == "" && n.entry != "" {
+		spec.Build = w.buildOptions(n)
+		if kernel == "" && n.entry != "" {
 			spec.Kernel.Text += ":" + n.entry
 		}
 	}
@@ -41,12 +46,14 @@ func (w *Workspace) describe(n *Node) pipelinefile.Node {
 		return spec
 	}
 	if !n.remembers() {
-		spec.Seed, spec.Reset = nil, 0
+		spec.Seed = nil
+		spec.Reset = 0
 	}
 	spec.Set = n.settings()
 	spec.Keys = slices.DeleteFunc(slices.Clone(n.spec.Keys), func(t pipelinefile.Track) bool { return n.tracks[t.Name] == nil })
 	for _, wish := range n.wishes {
-		switch tag := wish.Tag; {
+		tag := wish.Tag
+		switch {
 		case tag.Name == "bind" && slices.Contains(n.Kernel.Params(), wish.Param):
 			spec.Bind = withEntry(spec.Bind, wish.Param, tag.Text)
 		case tag.Name == "init", tag.Name == "draw" && n.Kernel.Passes[len(n.Kernel.Passes)-1].Scene != nil:
@@ -88,7 +95,8 @@ func spell(c binding.Control, values []float64) string {
 
 // standpoint adds what the window supplies and a render would not have.
 func (v *Viewer) standpoint(d *pipelinefile.Document) *pipelinefile.Document {
-	w, p := v.workspace, v.device.plan
+	w := v.workspace
+	p := v.device.plan
 	if hasScene(w.Nodes) {
 		d.Camera = []float64{w.camera.Yaw, w.camera.Pitch, w.camera.Distance}
 	}

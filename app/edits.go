@@ -64,7 +64,8 @@ func (v *Viewer) SetOption(n *Node, option int, text string) {
 		return
 	}
 	v.edit(func(*Workspace) {
-		n.data[option], n.chosen[o.Param.Name] = value, true
+		n.data[option] = value
+		n.chosen[o.Param.Name] = true
 		n.measureLists()
 	})
 }
@@ -73,7 +74,8 @@ func (v *Viewer) SetOption(n *Node, option int, text string) {
 func (v *Viewer) Pick(n *Node, ref string) {
 	v.edit(func(*Workspace) {
 		if ref != n.Ref { // they were about another kernel
-			n.wishes, n.tables = nil, nil
+			n.wishes = nil
+			n.tables = nil
 			n.spec = pipelinefile.Node{Name: n.spec.Name, Inputs: n.spec.Inputs, Size: n.spec.Size, Format: n.spec.Format, Bypass: n.spec.Bypass, Build: n.spec.Build}
 		}
 		v.repoint(n, ref)
@@ -81,7 +83,8 @@ func (v *Viewer) Pick(n *Node, ref string) {
 }
 
 func (v *Viewer) repoint(n *Node, ref string) {
-	w, old := v.workspace, n.spec.Name
+	w := v.workspace
+	old := n.spec.Name
 	n.Ref, n.spec.Name, v.reloadOf(n).picked = ref, "", true
 	n.spec.Name = w.freshName(ref)
 	w.rewire(func(r pipelinefile.Ref) (pipelinefile.Ref, bool) {
@@ -98,10 +101,13 @@ func (v *Viewer) Add(ref string) { v.add(ref, nil) }
 
 func (v *Viewer) add(ref string, tables []pipelinefile.Entry) {
 	v.edit(func(w *Workspace) {
-		after, name := w.viewed(), w.freshName(ref)
+		after := w.viewed()
+		name := w.freshName(ref)
 		n := w.addNode(ref)
-		n.spec, n.tables = pipelinefile.Node{Name: name, Inputs: []pipelinefile.Ref{after}}, tables
-		if w.shown = refTo(name); after.String() == w.outputs[0].String() {
+		n.spec = pipelinefile.Node{Name: name, Inputs: []pipelinefile.Ref{after}}
+		n.tables = tables
+		w.shown = refTo(name)
+		if after.String() == w.outputs[0].String() {
 			w.shown, w.outputs = nil, []pipelinefile.Ref{n.output(0)}
 		}
 		v.reloadOf(n).picked = true
@@ -149,7 +155,8 @@ func (v *Viewer) RemoveInput(input int) {
 	v.edit(func(w *Workspace) {
 		name := w.names[input]
 		v.history.retire(name, w.Inputs[input])
-		w.Inputs, w.names = slices.Delete(slices.Clone(w.Inputs), input, input+1), slices.Delete(slices.Clone(w.names), input, input+1)
+		w.Inputs = slices.Delete(slices.Clone(w.Inputs), input, input+1)
+		w.names = slices.Delete(slices.Clone(w.names), input, input+1)
 		w.rewire(func(ref pipelinefile.Ref) (pipelinefile.Ref, bool) {
 			if ref.Name == name && len(w.names) > 0 {
 				ref.Name = w.names[0]
@@ -192,7 +199,8 @@ func (v *Viewer) Wire(from pipelinefile.Ref, to *Node, input int) {
 // View shows a picture of the graph, and leaves the pipeline's output as it is.
 func (v *Viewer) View(ref pipelinefile.Ref) {
 	if w := v.workspace; w.spelled && ref.String() != w.viewed().String() {
-		if w.shown = &ref; ref.String() == w.outputs[0].String() {
+		w.shown = &ref
+		if ref.String() == w.outputs[0].String() {
 			w.shown = nil
 		}
 		v.outdate()
@@ -201,7 +209,10 @@ func (v *Viewer) View(ref pipelinefile.Ref) {
 
 // SetOutput makes a picture the pipeline's output, and shows it.
 func (v *Viewer) SetOutput(ref pipelinefile.Ref) {
-	v.edit(func(w *Workspace) { w.shown, w.outputs = nil, []pipelinefile.Ref{ref} })
+	v.edit(func(w *Workspace) {
+		w.shown = nil
+		w.outputs = []pipelinefile.Ref{ref}
+	})
 }
 
 // Setup is what holds for the whole pipeline. A zero leaves the matter to the inputs.
@@ -217,7 +228,10 @@ type Setup struct {
 func (w *Workspace) Setup() Setup { return Setup{w.size, w.linear, w.rate, w.length, w.unclamped} }
 
 func (w *Workspace) setUp(s Setup) {
-	w.size, w.linear, w.rate, w.length = s.Size, s.Linear, s.FPS, s.Frames
+	w.size = s.Size
+	w.linear = s.Linear
+	w.rate = s.FPS
+	w.length = s.Frames
 	w.unclamped = s.Unclamped
 }
 
@@ -226,7 +240,10 @@ func (v *Viewer) SetUp(s Setup) { v.edit(func(w *Workspace) { w.setUp(s) }) }
 
 func (n *Node) clone() Node {
 	c := *n
-	c.Values, c.data, c.chosen, c.tracks = nil, slices.Clone(n.data), maps.Clone(n.chosen), maps.Clone(n.tracks)
+	c.Values = nil
+	c.data = slices.Clone(n.data)
+	c.chosen = maps.Clone(n.chosen)
+	c.tracks = maps.Clone(n.tracks)
 	for _, values := range n.Values {
 		c.Values = append(c.Values, slices.Clone(values))
 	}

@@ -10,7 +10,10 @@ import (
 // employWorker has a child build the user's kernels, and run them too where their crash would be this process's.
 func (v *Viewer) employWorker() error {
 	d := v.device
-	d.lazy, d.live, d.flown, d.revise = true, true, true, v.revise
+	d.lazy = true
+	d.live = true
+	d.flown = true
+	d.revise = v.revise
 	v.keeper = &keeper{device: compute.Number(d.bridge.CL.Device), binding: d.gl.Binding}
 	v.console.revisions = map[*source.Source]revision{}
 	if d.bridge.CL.Device.GPU || d.bridge.Info().Route != interop.Copy {
@@ -27,11 +30,13 @@ func (v *Viewer) runHere() (err error) {
 	if err := v.openConsole(true); err != nil {
 		return err
 	}
-	if d.board, err = child.NewBoard(); err != nil {
+	d.board, err = child.NewBoard()
+	if err != nil {
 		return err
 	}
 	v.keeper.silence()
-	v.sentry, d.remote = &remote{keeper: v.keeper}, nil
+	v.sentry = &remote{keeper: v.keeper}
+	d.remote = nil
 	d.build = func(src *source.Source) (*compute.Program, error) {
 		if len(src.Depends) == 0 {
 			return d.bridge.CL.Build(src)

@@ -61,7 +61,8 @@ func (w *Workspace) encodingFor(name string, from resultSource, options OutputOp
 	e := outputEncoding{sourceInfo: in.picture.SourceInfo, translucent: slices.ContainsFunc(w.Inputs, func(in Input) bool { return in.translucent })}
 	e.sourceInfo.Samples = cmp.Or(options.Depth, format.Nearest(w.depth(in)))
 	e.sourceInfo.Data = in.colorless()
-	e.sourceSize, e.ifMasked = in.picture.Size, from.ifMasked
+	e.sourceSize = in.picture.Size
+	e.ifMasked = from.ifMasked
 	e.source, e.scaled = in.clip(), slices.ContainsFunc(w.Nodes, (*Node).scales)
 	e.format = deliveryFormat(e.sourceInfo.Samples)
 	if video.Named(name) && in.clip() != nil && in.picture.Format.Floating() { // so that values outside 0..1 reach the encoder
@@ -131,8 +132,11 @@ func deliveryFormat(samples pixel.SampleType) pixel.Format {
 
 // outputSpace is the description that an output is tagged with.
 func (w *Workspace) outputSpace(name string, in Input, tags colorspace.TagKinds, samples pixel.SampleType, options OutputOptions) colorspace.Space {
-	own, stored := in.picture.SourceInfo.Space, in.picture.Samples()
-	switch fromClip, toVideo := in.clip() != nil, video.Named(name); {
+	own := in.picture.SourceInfo.Space
+	stored := in.picture.Samples()
+	fromClip := in.clip() != nil
+	toVideo := video.Named(name)
+	switch {
 	case toVideo && !fromClip && !own.HighRange(): // Few players heed unusual tags, so pictures become sRGB.
 		tags = 0
 	case !toVideo && fromClip && own.HighRange() && options.Depth != pixel.SamplesUint16: // Few viewers show a still in PQ or HLG.
@@ -151,7 +155,8 @@ func (w *Workspace) outputSpace(name string, in Input, tags colorspace.TagKinds,
 
 // depth is the type of samples, of the lead input's kind, that keeps the bits of all inputs that are colours.
 func (w *Workspace) depth(lead Input) pixel.SampleType {
-	samples, others := lead.picture.Samples(), colored(w.Inputs)
+	samples := lead.picture.Samples()
+	others := colored(w.Inputs)
 	if len(others) == 0 {
 		others = w.Inputs
 	}
@@ -234,7 +239,8 @@ func (e outputEncoding) noteOnTracks(format string, options OutputOptions) strin
 func (e outputEncoding) following(later outputEncoding) outputEncoding {
 	if e.space.Writable() {
 		later.resultFormat = e.resultFormat
-		later.sourceInfo.Space, later.sourceInfo.Samples = e.sourceInfo.Space, e.sourceInfo.Samples
+		later.sourceInfo.Space = e.sourceInfo.Space
+		later.sourceInfo.Samples = e.sourceInfo.Samples
 	}
 	return later
 }

@@ -84,14 +84,16 @@ func (e *engine) load(p *plan.Plan, inputs []Input, program func(node int) (*com
 		slots = append(slots, s)
 	}
 	for i := range p.Stages {
-		if stages = append(stages, stage{Stage: &p.Stages[i]}); !e.flown {
+		stages = append(stages, stage{Stage: &p.Stages[i]})
+		if !e.flown {
 			if err := e.readyRunner(&stages[i], program); err != nil {
 				return err
 			}
 		}
 	}
 	for _, s := range slots {
-		switch r := s.resource; {
+		r := s.resource
+		switch {
 		case r.Life == plan.Input && (e.live || !inputs[r.Input].moves):
 			err = s.fill(inputs[r.Input].picture)
 		case r.Life == plan.List && e.remote == nil:
@@ -106,8 +108,10 @@ func (e *engine) load(p *plan.Plan, inputs []Input, program func(node int) (*com
 
 func (e *engine) readyRunner(s *stage, program func(node int) (*compute.Program, error)) (err error) {
 	if s.runner == nil {
-		if s.runner, err = e.bridge.CL.NewRunner(s.Steps, program); err == nil {
-			s.runner.Board, s.runner.Found = e.board, e.found
+		s.runner, err = e.bridge.CL.NewRunner(s.Steps, program)
+		if err == nil {
+			s.runner.Board = e.board
+			s.runner.Found = e.found
 		}
 	}
 	return err
@@ -147,8 +151,12 @@ func (e *engine) free(slots []*slot, stages []stage) {
 
 func (e *engine) unload() {
 	_ = e.drain()
-	slots, stages := append(slices.Clone(e.slots), e.front), e.stages
-	e.plan, e.slots, e.stages, e.front = nil, nil, nil, nil
+	slots := append(slices.Clone(e.slots), e.front)
+	stages := e.stages
+	e.plan = nil
+	e.slots = nil
+	e.stages = nil
+	e.front = nil
 	e.free(slots, stages)
 }
 
@@ -162,7 +170,8 @@ func (e *engine) flip() {
 }
 
 func (e *engine) readyBack() (err error) {
-	back, want := &e.slots[e.plan.Result], e.plan.Resources[e.plan.Result]
+	back := &e.slots[e.plan.Result]
+	want := e.plan.Resources[e.plan.Result]
 	if *back != nil && (*back).resource == want {
 		return nil
 	}

@@ -36,7 +36,8 @@ func newErrand(ctx context.Context, job RenderJob, w *Workspace) (e *errand, err
 	n := runtime.GOMAXPROCS(0)
 	e = &errand{job: &job, cores: cores{idle: n}, budget: newBudget(n, len(job.Each) > 0), log: newRenderLog(job.Board)}
 	e.pool.Limit = 2 * e.budget.shots
-	if e.history, err = e.log.read(); err != nil {
+	e.history, err = e.log.read()
+	if err != nil {
 		return nil, err
 	}
 	files, err := e.eachFile()
@@ -75,7 +76,8 @@ func (e *errand) openRuns(ctx context.Context, w *Workspace, files []string) (er
 	sources := make([]*footage.Source, len(w.Inputs))
 	for i, in := range w.Inputs {
 		if i > 0 || files == nil {
-			if sources[i], err = footage.Open(ctx, in.Name, in.options()); err != nil {
+			sources[i], err = footage.Open(ctx, in.Name, in.options())
+			if err != nil {
 				return at(in.place, err)
 			}
 		}
@@ -124,7 +126,8 @@ func (e *errand) addRun(file string, sources []*footage.Source) *run {
 	r := &run{index: len(e.runs), file: file, sources: sources, outputs: e.job.outputsFor(file), log: e.log}
 	if earlier := e.history.runs[r.index]; earlier != nil {
 		r.earlier = *earlier
-		r.warnings, r.outcome = earlier.warnings, earlier.outcome
+		r.warnings = earlier.warnings
+		r.outcome = earlier.outcome
 	}
 	e.runs = append(e.runs, r)
 	return r

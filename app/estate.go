@@ -23,7 +23,8 @@ func (e *engine) bequeath() (err error) {
 		if s == nil || s.resource.Life != plan.State {
 			continue
 		}
-		h, layout := heirloom{s.resource, make([]byte, s.resource.Layout.Bytes())}, s.resource.Layout
+		h := heirloom{s.resource, make([]byte, s.resource.Layout.Bytes())}
+		layout := s.resource.Layout
 		switch {
 		case s.buffer != nil:
 			h.data, err = s.buffer.Read()
@@ -32,7 +33,8 @@ func (e *engine) bequeath() (err error) {
 		default:
 			err = e.bridge.CL.Read(s.memory, 0, h.data)
 		}
-		if estate = append(estate, h); err != nil {
+		estate = append(estate, h)
+		if err != nil {
 			return err
 		}
 	}
@@ -46,7 +48,8 @@ func (e *engine) inherit(s *slot) bool {
 	if i < 0 {
 		return false
 	}
-	data, layout := e.estate[i].data, s.resource.Layout
+	data := e.estate[i].data
+	layout := s.resource.Layout
 	e.estate = slices.Delete(e.estate, i, i+1)
 	switch {
 	case s.buffer != nil:

@@ -23,7 +23,8 @@ func (v *Viewer) ExportPicture(path string) {
 		v.warn(errNoPicture)
 		return
 	}
-	w, front := v.workspace, v.device.front.texture
+	w := v.workspace
+	front := v.device.front.texture
 	from := v.device.lead
 	from.input = min(from.input, max(len(w.Inputs)-1, 0))
 	e, err := w.encodingFor(path, from, OutputOptions{})
@@ -35,7 +36,8 @@ func (v *Viewer) ExportPicture(path string) {
 		v.warn(err)
 		return
 	}
-	device, space := v.device.bridge.CL.Device, v.player.last.space
+	device := v.device.bridge.CL.Device
+	space := v.player.last.space
 	v.tell("Writing " + path)
 	v.asideToEnd(func() func() {
 		var notes []string
@@ -111,7 +113,8 @@ func (v *Viewer) ExportFrames(path string, r frames.Range) {
 			v.export = nil
 			e.render.Board.Close()
 			if e.cancelled {
-				err, last = nil, "The export was stopped."
+				err = nil
+				last = "The export was stopped."
 			}
 			v.concludeExport(err, last, notes)
 		}
@@ -119,7 +122,8 @@ func (v *Viewer) ExportFrames(path string, r frames.Range) {
 }
 
 func (v *Viewer) watchExport() {
-	if v.drawOnce(); v.export != nil {
+	v.drawOnce()
+	if v.export != nil {
 		v.after("export", 200*time.Millisecond, v.watchExport)
 	}
 }

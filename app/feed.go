@@ -64,7 +64,8 @@ func (e *errand) startFeed(ctx context.Context, w *Workspace) *feed {
 
 // bound tells whether frames build on those before, which must then run too, and which inputs keep a video's values outside 0..1.
 func (f *feed) bound(remembers bool, unclamped []bool) {
-	f.remembers, f.unclamped = remembers, unclamped
+	f.remembers = remembers
+	f.unclamped = unclamped
 	close(f.known)
 }
 
@@ -115,9 +116,11 @@ func (f *feed) produce(ctx context.Context) {
 }
 
 func (f *feed) produceRun(ctx context.Context, r *run, stills []func() (*pixel.Image, error)) {
-	reels, held := make([]footage.FrameReader, len(r.sources)), make([]int, len(r.sources))
+	reels := make([]footage.FrameReader, len(r.sources))
+	held := make([]int, len(r.sources))
 	for i, s := range r.sources {
-		reels[i].Source, held[i] = f.clamping(ctx, i, s), noFrame
+		reels[i].Source = f.clamping(ctx, i, s)
+		held[i] = noFrame
 		defer reels[i].Close()
 	}
 	frame := r.frames.First

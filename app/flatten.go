@@ -26,9 +26,11 @@ func (e outputEncoding) noteOnMask(picture *pixel.Image) string {
 
 // flatten lays a picture over white or black, and returns the note that says so.
 func flatten(picture *pixel.Image, output string, white bool) (note string) {
-	background, level := "black", float32(0)
+	background := "black"
+	level := float32(0)
 	if white {
-		background, level = "white", 1
+		background = "white"
+		level = 1
 	}
 	picture.Flatten(level)
 	return fmt.Sprintf("%s has no alpha, so the picture is laid over %s; --alpha drop keeps the colours that alpha hides", output, background)

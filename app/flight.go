@@ -54,7 +54,9 @@ func (f *flight) takeOff(w *Workspace, again bool, goal plan.Goal) {
 	f.crew.aside(func() func() {
 		err := f.watched(f.sentry, func() error { return f.sentry.rehearse(&f.engine, f.given) })
 		return func() {
-			if f.sentry, f.started = nil, time.Now(); !f.failed(err) {
+			f.sentry = nil
+			f.started = time.Now()
+			if !f.failed(err) {
 				f.runStage()
 			}
 		}
@@ -101,7 +103,8 @@ func (f *flight) timed(name string, work func() error) error {
 }
 
 func (f *flight) runStage() {
-	switch s := &f.stages[f.stage]; {
+	s := &f.stages[f.stage]
+	switch {
 	case !f.computes(s):
 		f.endStage(s)
 	case f.remote != nil:
@@ -135,7 +138,8 @@ func (f *flight) runAway(s *stage) {
 		return func() {
 			f.packed = false
 			unpack := func() error { return f.tracer.releasing(func() error { return f.unpack(p) }) }
-			if f.note(s, queued, spans); !f.failed(err) && !f.failed(f.timed("release", unpack)) {
+			f.note(s, queued, spans)
+			if !f.failed(err) && !f.failed(f.timed("release", unpack)) {
 				f.endStage(s)
 			}
 		}
@@ -147,7 +151,8 @@ func (f *flight) runHere(s *stage) {
 		f.crew.aside(func() func() {
 			err := f.readyRunner(s, func(node int) (*compute.Program, error) { return f.program(f.sources[node]) })
 			return func() {
-				if f.started = time.Now(); !f.failed(err) {
+				f.started = time.Now()
+				if !f.failed(err) {
 					f.runHere(s)
 				}
 			}
@@ -162,7 +167,8 @@ func (f *flight) runHere(s *stage) {
 		unwatch := f.board.Watch(f.timeout, func() { f.grave(overdue(f.board, f.timeout)) })
 		ran := s.runner.RunToEnd(f.memory, &f.given)
 		var spans []compute.Span
-		if unwatch(); compute.Faulted(ran) {
+		unwatch()
+		if compute.Faulted(ran) {
 			f.grave(f.explain(ran))
 		} else if ran == nil {
 			spans = s.runner.Spans()
@@ -183,7 +189,8 @@ func (f *flight) note(s *stage, queued time.Duration, spans []compute.Span) {
 	for _, span := range spans {
 		t := Time{Name: convertEvent, Duration: span.Duration, Start: queued + span.Start - spans[0].Start}
 		if step := s.Steps[span.Step]; step.Node > plan.Converter {
-			t.Name, t.Node = step.Kernel, f.labels[step.Node]
+			t.Name = step.Kernel
+			t.Node = f.labels[step.Node]
 		}
 		f.addTime(first, t)
 	}
@@ -205,7 +212,8 @@ func (f *flight) endStage(s *stage) {
 	if len(s.Shaders) > 0 && f.failed(f.shadeTimed(s)) {
 		return
 	}
-	if f.stage++; f.stage < len(f.stages) {
+	f.stage++
+	if f.stage < len(f.stages) {
 		f.runStage()
 		return
 	}

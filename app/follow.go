@@ -20,25 +20,30 @@ func (a layouts) equal(b layouts) bool {
 
 // follow brings the workspace to the shot, and the plan if need be.
 func (s *shooter) follow(sh *shot) (err error) {
-	r, w := sh.run, s.w
+	r := sh.run
+	w := s.w
 	if sh.first && s.schedule != nil && r.fps != w.FPS {
 		s.schedule.Forget()
 	}
-	w.Frame, w.FPS = sh.frame, r.fps
+	w.Frame = sh.frame
+	w.FPS = r.fps
 	w.length = r.length
 	want := layouts{long: r.length > 1}
 	for i, picture := range sh.pictures {
 		in := &w.Inputs[i]
 		if picture != nil {
-			in.footage, in.picture = r.sources[i], picture
+			in.footage = r.sources[i]
+			in.picture = picture
 			in.translucent = sh.translucent[i]
 		}
 		want.inputs = append(want.inputs, in.planFile())
 	}
 	if !slices.Equal(want.inputs, s.leadsOf) || s.leads == nil {
-		s.leads, s.leadsOf = w.leads(len(r.outputs)), want.inputs
+		s.leads = w.leads(len(r.outputs))
+		s.leadsOf = want.inputs
 	}
-	if want.results, err = s.chooseEncodings(r); err != nil {
+	want.results, err = s.chooseEncodings(r)
+	if err != nil {
 		return err
 	}
 	if s.plan == nil || !want.equal(s.planned) {
@@ -86,8 +91,10 @@ func (s *shooter) replan(sh *shot, want layouts) error {
 		}
 	}
 	s.report.Fused = s.fusedLabels()
-	if size := s.plan.Resources[s.plan.Result].Layout.Size; s.report.Width == 0 {
-		s.report.Width, s.report.Height = size.W, size.H
+	size := s.plan.Resources[s.plan.Result].Layout.Size
+	if s.report.Width == 0 {
+		s.report.Width = size.W
+		s.report.Height = size.H
 	}
 	if opening {
 		s.errand.opened(s.report.Info)

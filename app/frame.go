@@ -19,7 +19,8 @@ func (e *engine) begin(w *Workspace, again bool, goal plan.Goal) {
 	if !again {
 		e.swapped = !e.swapped
 		for _, pair := range e.plan.Swaps {
-			a, b := e.slots[pair[0]], e.slots[pair[1]]
+			a := e.slots[pair[0]]
+			b := e.slots[pair[1]]
 			a.memory, b.memory = b.memory, a.memory
 		}
 		e.schedule.Ticked()

@@ -46,16 +46,22 @@ type tile struct {
 // Gallery returns the built-ins, and keeps them running for as long as each draw calls it.
 func (v *Viewer) Gallery(hovered string) (tiles []Tile) {
 	g := &v.gallery
-	if g.shown, g.hovered = true, hovered; g.tiles == nil {
+	g.shown = true
+	g.hovered = hovered
+	if g.tiles == nil {
 		g.keeper.device = v.keeper.device
 		for tenant, name := range kernels.Names() {
 			d := newDevice(v.device.bridge, v.device.gl)
-			d.live, d.lazy, d.flown, d.remote = true, true, true, &remote{keeper: &g.keeper, tenant: tenant}
+			d.live = true
+			d.lazy = true
+			d.flown = true
+			d.remote = &remote{keeper: &g.keeper, tenant: tenant}
 			g.tiles = append(g.tiles, &tile{Tile: Tile{Name: name}, device: d})
 		}
 	}
 	for _, t := range g.tiles {
-		if tiles = append(tiles, t.Tile); t.device.front != nil {
+		tiles = append(tiles, t.Tile)
+		if t.device.front != nil {
 			tiles[len(tiles)-1].Texture = t.device.front.texture.Name()
 		}
 	}
@@ -63,7 +69,8 @@ func (v *Viewer) Gallery(hovered string) (tiles []Tile) {
 }
 
 func (v *Viewer) advanceGallery() {
-	g, input := &v.gallery, Input{}
+	g := &v.gallery
+	input := Input{}
 	if !g.shown || g.busy {
 		return
 	}
@@ -95,10 +102,13 @@ func (v *Viewer) openTile(t *tile, input Input) {
 		w, err := v.gallery.workspaceFor(t.Name, input)
 		return func() {
 			if err == nil {
-				t.workspace, t.of, t.Help = w, input.Name, w.Nodes[0].Kernel.Help
+				t.workspace = w
+				t.of = input.Name
+				t.Help = w.Nodes[0].Kernel.Help
 				err = t.device.prepare(w, w.Inputs, tileSize, pixel.RGBA8)
 			}
-			if v.landTile(t, err); err == nil {
+			v.landTile(t, err)
+			if err == nil {
 				v.runTile(t, true)
 			}
 		}
@@ -112,7 +122,8 @@ func (g *gallery) workspaceFor(name string, input Input) (w *Workspace, err erro
 	if err != nil {
 		return nil, err
 	}
-	if w, err = newWorkspace(Pipeline{Kernels: []string{name}, FPS: tileFPS}); err != nil {
+	w, err = newWorkspace(Pipeline{Kernels: []string{name}, FPS: tileFPS})
+	if err != nil {
 		return nil, err
 	}
 	w.Inputs = []Input{{Name: input.Name, picture: input.picture.Thumbnail(tileSize)}}
@@ -138,7 +149,8 @@ func stripes(like *pixel.Image) *pixel.Image {
 }
 
 func (v *Viewer) runTile(t *tile, first bool) {
-	v.gallery.busy, t.due = true, time.Now().Add(time.Second/tileFPS)
+	v.gallery.busy = true
+	t.due = time.Now().Add(time.Second / tileFPS)
 	if _, err := t.device.remote.attach(); err != nil {
 		v.landTile(t, err)
 		return
@@ -152,7 +164,8 @@ func (v *Viewer) runTile(t *tile, first bool) {
 }
 
 func (v *Viewer) landTile(t *tile, err error) {
-	if v.gallery.busy = false; err != nil {
+	v.gallery.busy = false
+	if err != nil {
 		t.Problem = err.Error()
 	}
 	v.drawOnce()

@@ -64,14 +64,17 @@ func (w *Workspace) spellOut() error {
 			wires = plan.Chained(i, len(w.Inputs))
 			wires = wires[:min(len(wires), max(n.Kernel.Inputs(), 1))]
 		}
-		if n.spec.Inputs = w.refs(wires); nodes[i].Seed != nil {
+		n.spec.Inputs = w.refs(wires)
+		if nodes[i].Seed != nil {
 			n.spec.Seed = &w.refs([]plan.Wire{*nodes[i].Seed})[0]
 		}
 	}
 	if last := outputs[0].Node; last != plan.FromFile && slices.ContainsFunc(w.Nodes, (*Node).sized) {
 		w.Nodes[last].spec.Size = cmp.Or(w.asked.Size, w.Nodes[last].spec.Size)
 	}
-	w.outputs, w.spelled, w.asked.Size = w.refs(outputs), true, pixel.Size{}
+	w.outputs = w.refs(outputs)
+	w.spelled = true
+	w.asked.Size = pixel.Size{}
 	return nil
 }
 

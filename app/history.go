@@ -54,9 +54,11 @@ func (h *history) move(key, path string) {
 func (v *Viewer) record(gesture string) {
 	h := &v.history
 	if gesture == "" || gesture != h.gesture {
-		h.undos, h.redos = append(slices.Delete(h.undos, 0, max(len(h.undos)-maxUndos+1, 0)), v.workspace.snapshot()), nil
+		h.undos = append(slices.Delete(h.undos, 0, max(len(h.undos)-maxUndos+1, 0)), v.workspace.snapshot())
+		h.redos = nil
 	}
-	h.gesture, v.opening.demo = gesture, false
+	h.gesture = gesture
+	v.opening.demo = false
 	v.changed()
 }
 
@@ -73,21 +75,29 @@ func (v *Viewer) travel(from, to *[]snapshot) {
 	if len(*from) == 0 {
 		return
 	}
-	w, h, s := v.workspace, &v.history, (*from)[len(*from)-1]
+	w := v.workspace
+	h := &v.history
+	s := (*from)[len(*from)-1]
 	*from, *to, h.gesture = (*from)[:len(*from)-1], append(*to, w.snapshot()), ""
 	for i, name := range w.names {
 		h.retire(name, w.Inputs[i])
 	}
 	before := w.Nodes
-	w.Nodes, w.names, w.outputs, w.shown, w.Inputs = s.nodes, s.names, s.outputs, s.shown, nil
+	w.Nodes = s.nodes
+	w.names = s.names
+	w.outputs = s.outputs
+	w.shown = s.shown
+	w.Inputs = nil
 	w.setUp(s.setup)
 	for _, name := range s.names {
 		w.Inputs = append(w.Inputs, h.retired[name])
 	}
 	for i, n := range w.Nodes {
 		now := *n
-		if *n = s.states[i]; now.Ref == n.Ref && now.Kernel != nil && slices.Contains(before, n) {
-			n.source, n.entry = now.source, now.entry
+		*n = s.states[i]
+		if now.Ref == n.Ref && now.Kernel != nil && slices.Contains(before, n) {
+			n.source = now.source
+			n.entry = now.entry
 			n.bind(now.Kernel)
 		} else {
 			v.reloadOf(n).picked = true

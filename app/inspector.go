@@ -86,8 +86,11 @@ func (v *Viewer) inspect() {
 		return
 	}
 	v.followInput()
-	in, result := &v.inspector, v.result().layer()
-	r, serial, before := &in.readings, v.player.last.serial, in.reference.layer()
+	in := &v.inspector
+	result := v.result().layer()
+	r := &in.readings
+	serial := v.player.last.serial
+	before := in.reference.layer()
 	region := in.wish.Region.Intersect(bounds(result.Texture))
 	if region.Empty() {
 		region = bounds(result.Texture)
@@ -118,7 +121,9 @@ func (v *Viewer) peek(p *peeker, t *render.Texture, of subject, into *Patch) {
 		v.drawOnce()
 	}
 	if !p.Busy() && of != p.of {
-		if p.of, p.area = of, of.area; of.area.Empty() || p.Start(t, of.area) != nil {
+		p.of = of
+		p.area = of.area
+		if of.area.Empty() || p.Start(t, of.area) != nil {
 			*into = Patch{}
 		}
 	}

@@ -63,8 +63,11 @@ func (j *journal) write(m *memento, serial int) (err error) {
 	if j.closed || serial < j.written {
 		return nil
 	}
-	if j.latest, j.written = m, serial; j.claim == nil {
-		if j.claim, err = newClaim(); err != nil {
+	j.latest = m
+	j.written = serial
+	if j.claim == nil {
+		j.claim, err = newClaim()
+		if err != nil {
 			return err
 		}
 	}
@@ -96,7 +99,8 @@ func (j *journal) seal(m *memento) (err error) {
 func (j *journal) close() {
 	j.lock.Lock()
 	defer j.lock.Unlock()
-	if j.closed = true; j.leftover != nil {
+	j.closed = true
+	if j.leftover != nil {
 		j.leftover.claim.release()
 	}
 	j.claim.release()
@@ -117,7 +121,8 @@ func (v *Viewer) signOff() {
 		return
 	}
 	var m *memento
-	if v.keepLast(); !v.quit && v.unsavedWork() {
+	v.keepLast()
+	if !v.quit && v.unsavedWork() {
 		m = v.memento()
 	}
 	if err := v.journal.seal(m); err != nil {
@@ -136,11 +141,13 @@ func (v *Viewer) keepLast() {
 // setAside comes before another workspace takes this one's place. Unsaved changes must outlast the next keepLast.
 func (v *Viewer) setAside() {
 	w := v.workspace
-	if v.keepLast(); !v.standalone() || !v.graphChanged() {
+	v.keepLast()
+	if !v.standalone() || !v.graphChanged() {
 		return
 	}
 	kept, err := keepSnapshot(filepath.Base(cmp.Or(w.file, "pipeline.toml")), w.document().Text(""))
-	if v.conclude(err, "The graph that you had changed is under Open recent."); err == nil {
+	v.conclude(err, "The graph that you had changed is under Open recent.")
+	if err == nil {
 		v.remember(kept)
 	}
 }

@@ -34,7 +34,8 @@ func (k *keeper) get() (w *worker.Worker, err error) {
 		return nil, worker.ErrGone
 	}
 	if k.current != nil && k.current.Dead() {
-		k.dead, k.current = append(k.dead, k.current), nil
+		k.dead = append(k.dead, k.current)
+		k.current = nil
 	}
 	if k.current == nil {
 		k.builds = 0
@@ -52,10 +53,12 @@ func (k *keeper) build(src *source.Source, binary bool) (built worker.Built, err
 	const tries = 5
 	for range tries {
 		var w *worker.Worker
-		if w, err = k.get(); err != nil {
+		w, err = k.get()
+		if err != nil {
 			break
 		}
-		if built, err = w.Build(src, binary); !errors.Is(err, worker.ErrGone) {
+		built, err = w.Build(src, binary)
+		if !errors.Is(err, worker.ErrGone) {
 			break
 		}
 	}
@@ -79,7 +82,8 @@ func (k *keeper) silence() {
 func (k *keeper) wear(needed bool) (retired bool) {
 	k.lock.Lock()
 	defer k.lock.Unlock()
-	if k.builds++; k.builds <= wornAfter || needed {
+	k.builds++
+	if k.builds <= wornAfter || needed {
 		return false
 	}
 	k.retire()
@@ -89,7 +93,8 @@ func (k *keeper) wear(needed bool) (retired bool) {
 func (k *keeper) retire() {
 	if k.current != nil {
 		k.current.Stop(worker.ErrGone)
-		k.dead, k.current = append(k.dead, k.current), nil
+		k.dead = append(k.dead, k.current)
+		k.current = nil
 	}
 }
 

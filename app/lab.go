@@ -37,7 +37,8 @@ func (v *Viewer) Experiment(m lab.Mistake, again bool) Experiment {
 	e.close()
 	e = &experiment{Experiment: Experiment{Running: true}}
 	v.experiments[m] = e
-	gl, device := v.window.GL, v.device.bridge.CL.Device
+	gl := v.window.GL
+	device := v.device.bridge.CL.Device
 	trial := interop.Trial{Binding: gl.Binding, Renderer: gl.Renderer, Device: compute.Number(device), Route: interop.Share, Sync: interop.Finish}
 	proven := v.device.bridge.Info().Route == interop.Share
 	v.aside(func() func() {
@@ -52,7 +53,8 @@ func (v *Viewer) Experiment(m lab.Mistake, again bool) Experiment {
 			attempts[0], attempts[1], err = lab.Run(v.ctx, setting, m)
 		}
 		return func() {
-			if e.Running = false; err != nil {
+			e.Running = false
+			if err != nil {
 				e.Problem = err.Error()
 			} else {
 				e.Wrong, e.Fixed = e.show(attempts[0]), e.show(attempts[1])
@@ -73,7 +75,8 @@ func (e *experiment) show(a lab.Attempt) Shown {
 		return Shown{Attempt: a}
 	}
 	a.Picture.MakeOpaque()
-	if e.textures = append(e.textures, t); t.Write(a.Picture) != nil {
+	e.textures = append(e.textures, t)
+	if t.Write(a.Picture) != nil {
 		return Shown{Attempt: a}
 	}
 	return Shown{a, t.Name()}

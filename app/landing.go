@@ -25,7 +25,9 @@ type landing struct {
 }
 
 func (v *Viewer) start(work need) {
-	p, w, d := &v.player, v.workspace, v.device
+	p := &v.player
+	w := v.workspace
+	d := v.device
 	f := &flight{device: d, crew: v.crew, timeout: v.job.Timeout, grave: v.grave()}
 	this := landing{serial: p.last.serial + 1, frame: w.Frame, plan: d.plan, space: d.space}
 	if d.lead.input < len(w.Inputs) {
@@ -46,14 +48,16 @@ func (v *Viewer) start(work need) {
 	if work == newDrawing {
 		goal = plan.Redraw
 	}
-	p.flight, p.found = f, nil
+	p.flight = f
+	p.found = nil
 	v.markConsole()
 	v.stopRecording()
 	f.takeOff(w, work != nextFrame, goal)
 }
 
 func (v *Viewer) land(f *flight, this landing, err error) {
-	p, now := &v.player, time.Now()
+	p := &v.player
+	now := time.Now()
 	p.flight = nil
 	delete(v.alarms, "slow")
 	if err != nil {
@@ -64,9 +68,12 @@ func (v *Viewer) land(f *flight, this landing, err error) {
 		p.transparent = isTransparent(f.front.texture)
 	}
 	if p.last.plan != this.plan { // its first frame has waited for the compiler
-		p.due, p.took = now, map[string]time.Duration{}
+		p.due = now
+		p.took = map[string]time.Duration{}
 	}
-	if this.took, this.times = f.spent(), f.times; f.tracer != nil {
+	this.took = f.spent()
+	this.times = f.times
+	if f.tracer != nil {
 		this.tick = f.tracer.tick
 	}
 	for _, t := range this.times {

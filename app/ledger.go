@@ -32,17 +32,21 @@ const ledgerLinger = 2 * time.Second
 
 // Ledger has events recorded for as long as it is called.
 func (v *Viewer) Ledger() Ledger {
-	d, frames := v.device, 1
+	d := v.device
+	frames := 1
 	if d.tracer == nil {
-		if d.tracer = (&tracer{gl: d.gl, tick: v.player.last.tick}); !v.player.held && !v.animating() && !v.player.busy() && d.plan != nil {
+		d.tracer = (&tracer{gl: d.gl, tick: v.player.last.tick})
+		if !v.player.held && !v.animating() && !v.player.busy() && d.plan != nil {
 			d.schedule.Forget()
 			v.want(sameFrame)
 		}
 	}
-	if d.tracer.asked = time.Now(); v.animating() {
+	d.tracer.asked = time.Now()
+	if v.animating() {
 		frames = 3
 	}
-	if d.tracer.stopwatch.Collect(false); d.tracer.displayed() < v.player.last.tick.serial {
+	d.tracer.stopwatch.Collect(false)
+	if d.tracer.displayed() < v.player.last.tick.serial {
 		v.DrawIn(pollTime)
 	}
 	l := Ledger{Events: d.tracer.last(frames), Switching: v.routing.wish != nil, Refusal: v.routing.refusal}
@@ -74,7 +78,8 @@ func (s *slot) describe() Shared {
 	if s.described == nil {
 		layout := s.resource.Layout
 		o := Shared{Name: s.resource.Name, Size: layout.Size.String(), GL: "none", Writes: s.resource.Writes}
-		if o.OpenCL = cl.FormatOf(layout.Format).String(); layout.Storage != plan.Image {
+		o.OpenCL = cl.FormatOf(layout.Format).String()
+		if layout.Storage != plan.Image {
 			o.Size, o.OpenCL = fmt.Sprintf("%d bytes", layout.Bytes()), fmt.Sprintf("buffer of %d × %d bytes", layout.Size.Pixels(), layout.Stride())
 		}
 		switch {

@@ -27,7 +27,8 @@ func (s *shooter) lendInputs(sh *shot) error {
 		}
 		if at := slices.IndexFunc(s.plan.Resources, func(r plan.Resource) bool { return r.Life == plan.Input && r.Input == i }); at >= 0 {
 			if o := s.lendable(at); o == nil || !s.bridge.Lend(o, picture.Pix) {
-				if s.slots[at].reclaim(); s.slots[at].texture != nil {
+				s.slots[at].reclaim()
+				if s.slots[at].texture != nil {
 					if err := s.tracer.onGL("upload", func() error { return s.slots[at].texture.Write(picture) }); err != nil {
 						return err
 					}

@@ -23,25 +23,32 @@ type meter struct {
 
 func (v *Viewer) measure(m *meter, layer, minus render.Layer, of subject, into **stats.Stats) {
 	if s := m.gauge.Take(); s != nil {
-		if m.low, m.high = s.Range(); minus.Texture == nil && (m.low != s.Low || m.high != s.High) && m.of == of {
-			m.of, m.next = subject{}, time.Time{} // again, now that its range is known
+		m.low, m.high = s.Range()
+		if minus.Texture == nil && (m.low != s.Low || m.high != s.High) && m.of == of {
+			// again, now that its range is known
+			m.of = subject{}
+			m.next = time.Time{}
 		} else {
 			*into = s
 			v.drawOnce()
 		}
 		m.busy = false
 	}
-	switch wait := time.Until(m.next); {
+	wait := time.Until(m.next)
+	switch {
 	case m.busy && v.onDevice():
 		v.within("poll", pollTime, func() {})
 	case m.busy || of == m.of:
 	case wait > 0:
 		v.within("poll", wait, func() {})
 	case v.onDevice():
-		m.of, m.next = of, time.Now().Add(meterRest)
+		m.of = of
+		m.next = time.Now().Add(meterRest)
 		err := v.device.painter.Measure(&m.gauge, layer, minus, of.area, m.low, max(m.high, 1))
-		if m.busy = err == nil; err != nil {
-			v.inspector.noGauge, m.of = true, subject{}
+		m.busy = err == nil
+		if err != nil {
+			v.inspector.noGauge = true
+			m.of = subject{}
 			v.warn(fmt.Errorf("statistics are taken on the host from now on: %w", err))
 		}
 		v.within("poll", pollTime, func() {})
@@ -57,7 +64,8 @@ func (v *Viewer) onDevice() bool {
 }
 
 func (v *Viewer) measureAside(m *meter, layer, minus render.Layer, into **stats.Stats) {
-	start, convert := time.Now(), func(c [4]float32) [4]float32 { return c }
+	start := time.Now()
+	convert := func(c [4]float32) [4]float32 { return c }
 	var other *pixel.Image
 	picture, err := layer.Texture.ReadArea(m.of.area)
 	if err == nil && minus.Texture != nil {
@@ -77,7 +85,8 @@ func (v *Viewer) measureAside(m *meter, layer, minus render.Layer, into **stats.
 		s := stats.Measure(picture, other, convert)
 		return func() {
 			*into, m.busy, m.next = s, false, time.Now().Add(meterRest)
-			if v.drawOnce(); v.animating() { // the kernels need these cores
+			v.drawOnce()
+			if v.animating() { // the kernels need these cores
 				m.next = m.next.Add(5 * time.Since(start))
 			}
 		}

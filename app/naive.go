@@ -12,23 +12,27 @@ import (
 
 // naiveCopy times the copy route's peer: the same kernel with the textures read and written the obvious way.
 func (r *rig) naiveCopy(ctx context.Context, frames int) (ms float64, err error) {
-	picture, queue := r.workspace.Inputs[0].picture, r.bridge.CL.Queue
+	picture := r.workspace.Inputs[0].picture
+	queue := r.bridge.CL.Queue
 	host := pixel.NewImage(picture.Size, picture.Format)
 	var textures [2]*render.Texture // the plan's two resources: the input and the result
 	var mems [2]cl.Mem
 	memory := make([]*compute.Memory, 2)
 	for i, resource := range r.plan.Resources {
-		if textures[i], err = render.NewTexture(picture.Size, picture.Format, nil); err != nil {
+		textures[i], err = render.NewTexture(picture.Size, picture.Format, nil)
+		if err != nil {
 			return 0, err
 		}
 		defer textures[i].Close()
-		if mems[i], err = r.bridge.CL.Allocate(resource.Layout, cl.ReadWrite); err != nil {
+		mems[i], err = r.bridge.CL.Allocate(resource.Layout, cl.ReadWrite)
+		if err != nil {
 			return 0, err
 		}
 		memory[i] = compute.Adopt(mems[i], resource.Layout, nil)
 		defer memory[i].Close()
 	}
-	in, out := 1-r.plan.Result, r.plan.Result
+	in := 1 - r.plan.Result
+	out := r.plan.Result
 	if err := textures[in].Write(picture); err != nil {
 		return 0, err
 	}

@@ -41,7 +41,9 @@ func (n *Node) measureLists() {
 			continue
 		}
 		c.Default = c.Clamp([]float64{c.Follows.Of(n.data[c.Follows.Option])})
-		if c.Min, c.Max = 0, c.Default[0]; !n.chosen[c.Name] {
+		c.Min = 0
+		c.Max = c.Default[0]
+		if !n.chosen[c.Name] {
 			n.Values[i] = slices.Clone(c.Default)
 		}
 	}
@@ -49,7 +51,8 @@ func (n *Node) measureLists() {
 
 func (n *Node) setControl(control int, values []float64) {
 	name := n.Kernel.Controls[control].Name
-	n.Values[control], n.chosen[name] = values, true
+	n.Values[control] = values
+	n.chosen[name] = true
 	delete(n.tracks, name)
 	n.forgetClampedValues(name)
 }
@@ -76,7 +79,8 @@ func (n *Node) set(name, text, folder string) error {
 		if o.Param.Name == name {
 			value, err := o.Parse(text, folder)
 			if err == nil {
-				n.data[i], n.chosen[name] = value, true
+				n.data[i] = value
+				n.chosen[name] = true
 				n.measureLists()
 			}
 			return err
@@ -102,7 +106,8 @@ func (n *Node) fading() bool {
 // animate brings the controls that follow the clock to a frame.
 func (n *Node) animate(frame, length int) {
 	for i := range n.Kernel.Controls {
-		switch c := &n.Kernel.Controls[i]; {
+		c := &n.Kernel.Controls[i]
+		switch {
 		case n.tracks[c.Name] != nil:
 			n.tracks[c.Name].At(frame, n.Values[i])
 			c.Clamp(n.Values[i])

@@ -36,7 +36,10 @@ func (o origins) read(ctx context.Context, known []Input) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	if w.raw, w.file, w.rate = true, o.File, w.FPS; w.FPS == 0 {
+	w.raw = true
+	w.file = o.File
+	w.rate = w.FPS
+	if w.FPS == 0 {
 		w.FPS = renderFPS
 	}
 	if w.file == lastPipeline() {
@@ -48,22 +51,27 @@ func (o origins) read(ctx context.Context, known []Input) (*Workspace, error) {
 // firstOrigins reads what the window starts with, so that a missing file is an error before there is a window.
 func (v *Viewer) firstOrigins() (first origins, err error) {
 	p := v.job.Pipeline
-	if v.opening.demo = len(p.Kernels)+len(p.Inputs) == 0 && p.File == ""; v.opening.demo {
+	v.opening.demo = len(p.Kernels)+len(p.Inputs) == 0 && p.File == ""
+	if v.opening.demo {
 		p.Kernels = []string{"julia"}
 	}
-	if p, err = p.forWindow(); err != nil {
+	p, err = p.forWindow()
+	if err != nil {
 		return first, err
 	}
 	if m := v.findLeftovers(); m != nil {
 		first = v.recall(m, p)
-		if v.workspace, err = first.read(v.ctx, nil); err == nil {
+		v.workspace, err = first.read(v.ctx, nil)
+		if err == nil {
 			return first, nil
 		}
-		v.journal.leftover, v.opening.resume = m, nil
+		v.journal.leftover = m
+		v.opening.resume = nil
 		v.job.Problem(fmt.Errorf("cannot restore the last run's work: %w", err))
 	}
 	first = origins{Pipeline: p, unsaved: v.unsaved()}
-	if v.workspace, err = first.read(v.ctx, nil); err == nil {
+	v.workspace, err = first.read(v.ctx, nil)
+	if err == nil {
 		v.remember(slices.Concat(p.Inputs, p.Kernels, []string{p.File})...)
 	}
 	return first, err
@@ -110,7 +118,10 @@ func (v *Viewer) awaitOpening() {
 func (v *Viewer) attemptOpening(o origins, lenient bool, known []Input, first func(opened)) {
 	v.opening.attempt++
 	attempt := v.opening.attempt
-	o.unsaved, o.lastID, v.opening.busy, known = v.unsaved(), v.workspace.lastID, true, slices.Clone(known)
+	o.unsaved = v.unsaved()
+	o.lastID = v.workspace.lastID
+	v.opening.busy = true
+	known = slices.Clone(known)
 	v.aside(func() func() {
 		got := v.bindAside(o, lenient, known)
 		return func() {
@@ -118,7 +129,8 @@ func (v *Viewer) attemptOpening(o origins, lenient bool, known []Input, first fu
 				return
 			}
 			v.opening.busy = false
-			switch first(got); {
+			first(got)
+			switch {
 			case v.fatal != nil:
 			case got.workspace != nil:
 				v.adopt(o, got)
@@ -141,11 +153,12 @@ func (v *Viewer) bindAside(o origins, lenient bool, known []Input) opened {
 	}
 	got := opened{workspace: w, fileSum: fileSum, warnings: map[*source.Source][]string{}}
 	w.lenient = lenient
-	if got.err = w.bindAll(func(src *source.Source) ([]signature.Kernel, error) {
+	got.err = w.bindAll(func(src *source.Source) ([]signature.Kernel, error) {
 		built, err := v.keeper.build(src, false)
 		got.warnings[src] = built.Warnings
 		return built.Kernels, err
-	}); got.err == nil {
+	})
+	if got.err == nil {
 		got.err = w.spellOut()
 	}
 	return got
@@ -159,7 +172,9 @@ func (v *Viewer) tryOpeningAgain() {
 func (v *Viewer) adopt(o origins, got opened) {
 	w := got.workspace
 	v.workspace, v.history, v.reloads.nodes = w, history{}, map[*Node]*reload{}
-	v.opening.origins, v.opening.problem, v.opening.watched = o, got.err, nil
+	v.opening.origins = o
+	v.opening.problem = got.err
+	v.opening.watched = nil
 	for _, n := range w.Nodes {
 		v.reloads.nodes[n] = &reload{warnings: got.warnings[n.source]}
 		v.follow(n, n.source, signature.Parse(n.source).Unconfirmed())
@@ -176,7 +191,8 @@ func (v *Viewer) adopt(o origins, got opened) {
 	if !w.spelled && o.File != "" {
 		v.opening.watched, _ = v.reloads.watcher.add([]string{o.File})
 	}
-	if v.outdate(); w.spelled {
+	v.outdate()
+	if w.spelled {
 		v.settleIn(o)
 	}
 	if m := v.opening.resume; m != nil && !v.opening.busy && (w.spelled || got.err != nil) {
@@ -199,7 +215,8 @@ func (v *Viewer) settleIn(o origins) {
 		}
 	}
 	_ = w.mend() // the plan will report it
-	v.journal.saved, v.journal.modified = w.fingerprint(), false
+	v.journal.saved = w.fingerprint()
+	v.journal.modified = false
 	v.Rewind()
 	v.pauseOnPages()
 	if v.standalone() { // for a fault that blocks this thread
@@ -217,7 +234,10 @@ func (v *Viewer) openPipeline(p Pipeline) {
 	v.attemptOpening(origins{Pipeline: p}, false, nil, func(got opened) {
 		if got.workspace != nil {
 			v.setAside()
-			v.opening.demo, v.opening.resume, v.view.zoom, v.view.offset = false, nil, 0, [2]float64{}
+			v.opening.demo = false
+			v.opening.resume = nil
+			v.view.zoom = 0
+			v.view.offset = [2]float64{}
 			v.remember(slices.Concat(p.Inputs, p.Kernels, []string{p.File})...)
 		}
 	})

@@ -57,7 +57,8 @@ type origins struct {
 }
 
 func (o origins) document() (*pipelinefile.Document, error) {
-	switch err := o.check(); {
+	err := o.check()
+	switch {
 	case err != nil:
 		return nil, err
 	case o.Text != "":
@@ -100,7 +101,8 @@ func (o origins) load() (*Workspace, error) {
 		w.addNode(ref)
 	}
 	for _, n := range w.Nodes {
-		if n.source, n.entry, err = loadKernel(n.Ref, w.buildOptions(n)); err != nil {
+		n.source, n.entry, err = loadKernel(n.Ref, w.buildOptions(n))
+		if err != nil {
 			return nil, at(n.spec.Kernel.Place, err)
 		}
 	}
@@ -132,7 +134,8 @@ func (w *Workspace) addInputs(declared []pipelinefile.Input) error {
 		return UsageError{fmt.Errorf("%d inputs were given, and %s has %d for them to replace", len(given), w.asked.File, len(declared))}
 	}
 	for _, in := range declared {
-		w.Inputs, w.names = append(w.Inputs, Input{Name: in.File, data: in.Data, layer: in.Layer, place: in.Place}), append(w.names, in.Name)
+		w.Inputs = append(w.Inputs, Input{Name: in.File, data: in.Data, layer: in.Layer, place: in.Place})
+		w.names = append(w.names, in.Name)
 	}
 	for i, path := range given {
 		if i == len(w.Inputs) {
@@ -174,7 +177,8 @@ func (w *Workspace) chooseLayers() error {
 	for _, choice := range w.asked.Layers {
 		input, layer, named := strings.Cut(choice, "=")
 		if !named {
-			input, layer = "1", choice
+			input = "1"
+			layer = choice
 		}
 		i := w.findInput(input)
 		if i < 0 {

@@ -75,7 +75,8 @@ func (v *Viewer) rereadPipeline(changed []string) {
 
 // reloadPipeline reads the file again, under the flags that it was opened with. If that fails, the workspace stays.
 func (v *Viewer) reloadPipeline(success string) {
-	asked, before := v.opening.origins.Pipeline, v.workspace.fingerprint()
+	asked := v.opening.origins.Pipeline
+	before := v.workspace.fingerprint()
 	asked.File = v.workspace.file
 	v.attemptOpening(origins{Pipeline: asked}, false, v.workspace.Inputs, func(got opened) {
 		if got.workspace == nil {

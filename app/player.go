@@ -60,7 +60,9 @@ func (v *Viewer) want(n need) {
 
 // retry follows a change, after which what has failed may work.
 func (v *Viewer) retry(work need) {
-	v.problem, v.player.held, v.player.findings = nil, false, nil
+	v.problem = nil
+	v.player.held = false
+	v.player.findings = nil
 	v.want(work)
 }
 
@@ -97,7 +99,8 @@ func (v *Viewer) advance() {
 
 // ready brings the plan and the worker up to date.
 func (v *Viewer) ready() bool {
-	if v.player.outdated = v.player.outdated || v.device.overtaken(); v.player.outdated || v.view.resized {
+	v.player.outdated = v.player.outdated || v.device.overtaken()
+	if v.player.outdated || v.view.resized {
 		if err := v.replan(); err != nil {
 			v.hold(err)
 			return false
@@ -128,24 +131,35 @@ func (v *Viewer) hurry() {
 
 // tick moves the clock and says what is to be done. Late frames are skipped, unless later ones build on them.
 func (v *Viewer) tick() need {
-	p, w, now := &v.player, v.workspace, time.Now()
-	work, steps, period, stateful := p.need, 1, v.period(), v.device.plan.Stateful
+	p := &v.player
+	w := v.workspace
+	now := time.Now()
+	work := p.need
+	steps := 1
+	period := v.period()
+	stateful := v.device.plan.Stateful
 	if v.device.newState && p.seek == nil {
 		p.seek = new(int)
 	}
 	switch {
 	case p.seek != nil && !stateful:
-		w.Frame, work, p.due = *p.seek, sameFrame, now.Add(period)
+		w.Frame = *p.seek
+		work = sameFrame
+		p.due = now.Add(period)
 	case p.seek != nil && (*p.seek < w.Frame || *p.seek == 0 || v.device.newState):
 		w.Frame, work, p.due, p.steps = 0, sameFrame, now.Add(period), p.steps+*p.seek
 	case p.seek != nil:
-		p.steps, p.seek = p.steps+*p.seek-w.Frame, nil
+		p.steps = p.steps + *p.seek - w.Frame
+		p.seek = nil
 		return v.tick()
 	case p.steps > 0:
-		work, p.steps = nextFrame, p.steps-1
+		work = nextFrame
+		p.steps = p.steps - 1
 	case v.animating() && !now.Before(p.due) && p.last.plan == v.device.plan:
 		late := int(now.Sub(p.due) / period)
-		if work, p.due = nextFrame, p.due.Add(time.Duration(late+1)*period); !stateful {
+		work = nextFrame
+		p.due = p.due.Add(time.Duration(late+1) * period)
+		if !stateful {
 			steps += late
 		}
 	}
@@ -153,13 +167,16 @@ func (v *Viewer) tick() need {
 		w.Frame += steps
 	}
 	if length := w.frames(); length > 1 && w.Frame >= length {
-		w.Frame, work = 0, sameFrame
+		w.Frame = 0
+		work = sameFrame
 	}
-	p.need, p.seek = nothing, nil
+	p.need = nothing
+	p.seek = nil
 	return work
 }
 
 func (v *Viewer) hold(err error) {
-	v.player.held, v.player.steps = true, 0
+	v.player.held = true
+	v.player.steps = 0
 	v.report(err)
 }

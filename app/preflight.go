@@ -54,7 +54,8 @@ func (o *output) followsInput(job *RenderJob) bool {
 
 // checkOptionsApply refuses a codec or a quality that would do nothing.
 func (job *RenderJob) checkOptionsApply(outputs []*output) error {
-	takesCodec, takesQuality := false, false
+	takesCodec := false
+	takesQuality := false
 	for _, o := range outputs {
 		format, _ := imagefile.Describe(o.Name(0))
 		takesCodec = takesCodec || o.Video() || o.followsInput(job)
@@ -132,7 +133,8 @@ func clashAsMisuse(err error) error {
 }
 
 func (r *run) claim(claims *batch.Claims, skipping bool) error {
-	failed, existing := r.failed(), map[string]bool{}
+	failed := r.failed()
+	existing := map[string]bool{}
 	for n, o := range r.outputs {
 		owner := cmp.Or(r.file, fmt.Sprintf("output %d", n+1))
 		for frame := r.frames.First; frame <= r.frames.Last && (!failed || !o.Numbered()); frame++ {

@@ -46,20 +46,24 @@ func (v *Viewer) recall(m *memento, asked Pipeline) origins {
 	if m.Text == "" && m.sameCommand() && (m.File == "") == (asked.File == "") && len(m.Kernels) == len(asked.Kernels) {
 		o.Pipeline = asked
 	}
-	v.opening.resume, v.opening.demo = m, false
+	v.opening.resume = m
+	v.opening.demo = false
 	return o
 }
 
 // resume follows the opening of a memento's workspace. The memento goes once this run's own is written.
 func (v *Viewer) resume(m *memento) {
-	w, j := v.workspace, &v.journal
+	w := v.workspace
+	j := &v.journal
 	if w.spelled {
 		if shown := (pipelinefile.Ref{Name: m.Shown[0], Port: m.Shown[1]}); w.node(shown.Name) != nil || slices.Contains(w.names, shown.Name) {
 			v.View(shown)
 		}
 		v.Seek(m.Frame)
 	}
-	if v.player.playing, j.modified = !m.Paused, m.Modified; m.Modified {
+	v.player.playing = !m.Paused
+	j.modified = m.Modified
+	if m.Modified {
 		j.saved = ""
 	}
 	j.serial++
@@ -70,7 +74,8 @@ func (v *Viewer) resume(m *memento) {
 		v.tell("Restored the work of a run that did not end well.")
 		return
 	}
-	j.fault, v.player.held = errors.New(m.Fault), m.Held
+	j.fault = errors.New(m.Fault)
+	v.player.held = m.Held
 	v.tell("The device was opened again after a fault.")
 }
 
@@ -92,7 +97,8 @@ func (v *Viewer) Restore(wanted bool) {
 		v.journal.leftover = nil
 		v.attemptOpening(v.recall(m, Pipeline{}), true, nil, func(got opened) {
 			if got.workspace == nil {
-				v.journal.leftover, v.opening.resume = m, nil
+				v.journal.leftover = m
+				v.opening.resume = nil
 			}
 		})
 	}
@@ -114,7 +120,8 @@ func (v *Viewer) startAgain(fault error, frame int, held bool) {
 		}
 		return
 	}
-	j, fresh := &v.journal, make(chan *memento, 1)
+	j := &v.journal
+	fresh := make(chan *memento, 1)
 	go v.post(func() { fresh <- v.memento() })
 	var m memento
 	select {
@@ -122,12 +129,16 @@ func (v *Viewer) startAgain(fault error, frame int, held bool) {
 		m = *got
 	case <-time.After(time.Second): // the window's thread is caught in the driver
 		j.lock.Lock()
-		if m = (memento{Version: mementoVersion}); j.latest != nil {
+		m = (memento{Version: mementoVersion})
+		if j.latest != nil {
 			m = *j.latest
 		}
 		j.lock.Unlock()
 	}
-	m.Fault, m.Paused, m.Frame, m.Held = fault.Error(), true, frame, held
+	m.Fault = fault.Error()
+	m.Paused = true
+	m.Frame = frame
+	m.Held = held
 	v.job.Problem(fault)
 	v.keeper.dismiss()
 	v.saveTraceOfFault()
@@ -141,7 +152,8 @@ func (v *Viewer) startAgain(fault error, frame int, held bool) {
 // saveTraceOfFault takes another name, since the new process will write its own trace.
 func (v *Viewer) saveTraceOfFault() {
 	if path := v.job.Trace; path != "" {
-		ending, t := filepath.Ext(path), v.device.tracer
+		ending := filepath.Ext(path)
+		t := v.device.tracer
 		if err := t.file.Save(files.Unused(strings.TrimSuffix(path, ending)+".fault"+ending, nil), "viewer", t.facts); err != nil {
 			v.job.Problem(err)
 		}

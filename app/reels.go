@@ -47,7 +47,9 @@ func (w *Workspace) clipRate() float64 {
 
 // fetch brings the moving inputs and reference to the workspace's frame, one by one, and then starts that.
 func (v *Viewer) fetch(work need) {
-	p, w, clip := &v.player, v.workspace, v.inspector.clip
+	p := &v.player
+	w := v.workspace
+	clip := v.inspector.clip
 	wanted := w.Inputs
 	if clip != nil {
 		wanted = append(slices.Clip(wanted), *clip)
@@ -60,7 +62,9 @@ func (v *Viewer) fetch(work need) {
 		v.start(work)
 		return
 	}
-	from, frame, isInput := wanted[i].footage, min(w.Frame, wanted[i].footage.Frames-1), i < len(w.Inputs)
+	from := wanted[i].footage
+	frame := min(w.Frame, wanted[i].footage.Frames-1)
+	isInput := i < len(w.Inputs)
 	if p.reels[from] == nil {
 		p.reels[from] = &footage.FrameReader{Source: from}
 	}
@@ -69,14 +73,16 @@ func (v *Viewer) fetch(work need) {
 	v.aside(func() func() {
 		picture, err := reel.Seek(v.ctx, frame, new(pixel.Pool))
 		return func() {
-			switch p.fetching = false; {
+			p.fetching = false
+			switch {
 			case v.workspace != w || p.outdated:
 				v.want(sameFrame)
 			case err != nil:
 			case isInput:
 				err = v.fetched(i, frame, picture, work)
 			default:
-				clip.picture, clip.frame = picture, frame
+				clip.picture = picture
+				clip.frame = frame
 				v.fetch(work)
 			}
 			if err != nil && !p.outdated {
@@ -87,9 +93,11 @@ func (v *Viewer) fetch(work need) {
 }
 
 func (v *Viewer) fetched(input, frame int, picture *pixel.Image, work need) error {
-	in, d := &v.workspace.Inputs[input], v.device
+	in := &v.workspace.Inputs[input]
+	d := v.device
 	before := in.planFile()
-	in.picture, in.frame = picture, frame
+	in.picture = picture
+	in.frame = frame
 	if in.planFile() != before {
 		v.outdate()
 		return nil

@@ -34,7 +34,8 @@ func loadKernel(ref string, build source.Options) (src *source.Source, kernel st
 		return nil, "", fmt.Errorf("no built-in kernel is named %q; give a .cl file or one of: %s", file, strings.Join(kernels.Names(), ", "))
 	}
 	build.Headers = kernels.Headers
-	if src, err = build.Load(file); err != nil {
+	src, err = build.Load(file)
+	if err != nil {
 		return nil, kernel, err
 	}
 	src, err = perpixel.Wrap(src, kernel)

@@ -69,13 +69,16 @@ func (v *Viewer) follow(n *Node, src *source.Source, found []signature.Kernel) {
 	file, _ := splitRef(n.Ref)
 	paths := []string{file}
 	if src != nil {
-		paths, r.depends, r.files = src.Depends, nil, src.Files
+		paths = src.Depends
+		r.depends = nil
+		r.files = src.Files
 	}
 	if file == "" {
 		return
 	}
 	names, err := v.reloads.watcher.add(paths)
-	if r.depends = append(r.depends, names...); err != nil {
+	r.depends = append(r.depends, names...)
+	if err != nil {
 		v.job.Problem(err)
 	}
 	if found == nil {
@@ -112,7 +115,8 @@ func (v *Viewer) filesChanged(paths []string) {
 
 func (v *Viewer) rebuild(n *Node) {
 	r := v.reloadOf(n)
-	if r.stale = r.busy; r.busy {
+	r.stale = r.busy
+	if r.busy {
 		return
 	}
 	r.busy = true
@@ -122,8 +126,12 @@ func (v *Viewer) rebuild(n *Node) {
 	if v.keeper.wear(holdsState) && d.remote != nil {
 		v.want(sameFrame) // its buffers are gone, and the build may fail
 	}
-	ref, running, options, wishes := n.Ref, "", v.workspace.buildOptions(n), n.wishes
-	if options.Unsaved = v.unsaved(); n.Kernel != nil {
+	ref := n.Ref
+	running := ""
+	options := v.workspace.buildOptions(n)
+	wishes := n.wishes
+	options.Unsaved = v.unsaved()
+	if n.Kernel != nil {
 		running = n.Kernel.Name
 	}
 	v.aside(func() func() {
@@ -134,13 +142,16 @@ func (v *Viewer) rebuild(n *Node) {
 
 // buildKernel prefers the kernel that is running, so that adding a second one to its file breaks nothing.
 func (k *keeper) buildKernel(ref, running string, options source.Options, wishes []binding.Wish) (b build) {
-	if b.source, b.entry, b.err = loadKernel(ref, options); b.err != nil {
+	b.source, b.entry, b.err = loadKernel(ref, options)
+	if b.err != nil {
 		return b
 	}
-	if b.Built, b.err = k.build(b.source, false); b.err != nil {
+	b.Built, b.err = k.build(b.source, false)
+	if b.err != nil {
 		return b
 	}
-	switch entries := binding.Entries(b.Kernels); {
+	entries := binding.Entries(b.Kernels)
+	switch {
 	case b.entry != "" || len(entries) < 2:
 	case slices.Contains(entries, running):
 		b.entry = running
@@ -152,7 +163,8 @@ func (k *keeper) buildKernel(ref, running string, options source.Options, wishes
 }
 
 func (v *Viewer) built(n *Node, r *reload, b build) {
-	if r.busy = false; v.reloads.nodes[n] != r {
+	r.busy = false
+	if v.reloads.nodes[n] != r {
 		return
 	}
 	v.redraw()
@@ -160,15 +172,19 @@ func (v *Viewer) built(n *Node, r *reload, b build) {
 		v.rebuild(n)
 		return
 	}
-	r.problem, r.warnings = b.err, b.Warnings
+	r.problem = b.err
+	r.warnings = b.Warnings
 	v.follow(n, b.source, b.Kernels)
 	switch {
 	case b.err != nil:
 		v.job.Problem(b.err)
 	case !r.picked && n.Kernel != nil && n.source.Same(b.source):
 	default:
-		n.source, n.entry, n.title = b.source, b.entry, b.kernel.Name
-		if n.bind(b.kernel); r.picked {
+		n.source = b.source
+		n.entry = b.entry
+		n.title = b.kernel.Name
+		n.bind(b.kernel)
+		if r.picked {
 			r.picked, r.problem = false, v.workspace.equip(n)
 		}
 		v.changed()

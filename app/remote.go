@@ -45,7 +45,8 @@ func (p *parcel) move(resource, bytes int) worker.Move {
 }
 
 func (p *parcel) carry(resource int, data []byte) {
-	p.In, p.data = append(p.In, p.move(resource, len(data))), append(p.data, data)
+	p.In = append(p.In, p.move(resource, len(data)))
+	p.data = append(p.data, data)
 }
 
 // run blocks. What the order's Out asks for is then in room.
@@ -63,24 +64,28 @@ func (r *remote) run(e *engine, p *parcel) (o worker.Outcome, err error) {
 			p.carry(i, s.holds.Pix)
 		}
 	}
-	if r.room, err = r.worker.Room(p.size); err != nil {
+	r.room, err = r.worker.Room(p.size)
+	if err != nil {
 		clear(r.sent)
 		return o, err
 	}
 	for i, m := range p.In {
 		copy(r.room[m.From:m.To], p.data[i])
 	}
-	p.Tenant, p.Check = r.tenant, e.found != nil
+	p.Tenant = r.tenant
+	p.Check = e.found != nil
 	return r.worker.Run(p.Stage)
 }
 
 // pack readies a stage's order on the GL thread: what GL has drawn goes in, and what GL will read comes out.
 func (e *engine) pack(stage int, values plan.Values) (*parcel, error) {
-	p, s := &parcel{Stage: worker.Stage{Stage: stage, Values: values, Swap: e.swapped}}, &e.stages[stage]
+	p := &parcel{Stage: worker.Stage{Stage: stage, Values: values, Swap: e.swapped}}
+	s := &e.stages[stage]
 	e.swapped = false
 	for _, resource := range s.Shared {
 		slot := e.slots[resource]
-		if layout := slot.resource.Layout; slot.drawn {
+		layout := slot.resource.Layout
+		if slot.drawn {
 			picture := pixel.NewImage(layout.Size, layout.Format)
 			if err := slot.texture.Read(picture); err != nil {
 				return nil, err
@@ -102,7 +107,9 @@ func writes(step plan.Step, resource int) bool {
 
 func (e *engine) unpack(p *parcel) (err error) {
 	for _, m := range p.Out {
-		switch s, data := e.slots[m.Resource], e.remote.room[m.From:m.To]; {
+		s := e.slots[m.Resource]
+		data := e.remote.room[m.From:m.To]
+		switch {
 		case s.buffer != nil:
 			err = s.buffer.Write(data)
 		case s.texture != nil:

@@ -92,7 +92,8 @@ func Render(ctx context.Context, job RenderJob) (Report, error) {
 	if e.total > 0 {
 		err = e.render(ctx, w, &report)
 	}
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	err = cmp.Or(ctx.Err(), err)
+	if err != nil {
 		return Report{}, err
 	}
 
@@ -147,7 +148,8 @@ func (e *errand) shoot(ctx context.Context, w *Workspace, f *feed, out *writer, 
 	}
 	defer d.close()
 	defer d.trace(tracer, e.job.Trace, &err)()
-	d.wary, d.lazy = true, true
+	d.wary = true
+	d.lazy = true
 	if err := d.bindAll(w); err != nil {
 		return err
 	}
@@ -184,7 +186,8 @@ func (e *errand) watch(d *device, report *Report) (stop func(), err error) {
 	}
 	d.board = job.Board
 	if d.board == nil && job.Timeout > 0 {
-		if d.board, err = child.NewBoard(); err != nil {
+		d.board, err = child.NewBoard()
+		if err != nil {
 			return nil, err
 		}
 	}

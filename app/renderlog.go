@@ -99,7 +99,8 @@ func (h *renderHistory) run(index int) *runHistory {
 }
 
 func (h *renderHistory) replay(record logRecord) {
-	switch run := h.run(record.Run); {
+	run := h.run(record.Run)
+	switch {
 	case record.Files != nil:
 		for _, file := range record.Files {
 			h.files = append(h.files, string(file))
@@ -127,6 +128,7 @@ func (h *renderHistory) replay(record logRecord) {
 	case record.Outcome != nil:
 		run.outcome = record.Outcome
 	case record.Restart:
-		h.began, h.crashed = false, false
+		h.began = false
+		h.crashed = false
 	}
 }

@@ -39,7 +39,10 @@ func (v *Viewer) outdate() {
 
 // replan needs the device idle. If it fails, the old plan stays, and must not run.
 func (v *Viewer) replan() error {
-	w, d, p, work := v.workspace, v.device, &v.player, newDrawing
+	w := v.workspace
+	d := v.device
+	p := &v.player
+	work := newDrawing
 	if p.outdated {
 		work = sameFrame
 	}
@@ -47,14 +50,18 @@ func (v *Viewer) replan() error {
 		return err
 	}
 	w.FPS = cmp.Or(w.rate, w.clipRate(), renderFPS)
-	size, follows, format := w.size, w.showsScene() && w.size == pixel.Size{}, pixel.RGBA32F
+	size := w.size
+	follows := w.showsScene() && w.size == pixel.Size{}
+	format := pixel.RGBA32F
 	if follows {
 		size = pixel.Size{W: v.pane().Dx(), H: v.pane().Dy()}
 	}
 	if n := w.viewedNode(); n != nil && hasScene([]*Node{n}) && !w.linear {
 		format = pixel.RGBA8 // GL draws straight into it
 	}
-	if d.found, d.lazy = nil, !p.checking; p.checking {
+	d.found = nil
+	d.lazy = !p.checking
+	if p.checking {
 		d.found = func(f kernelcheck.Finding) { p.found = kernelcheck.Add(p.found, f) }
 	}
 	v.console.sweep(w)
@@ -63,9 +70,12 @@ func (v *Viewer) replan() error {
 		return err
 	}
 	if follows {
-		v.view.zoom, v.view.offset = 0, [2]float64{}
+		v.view.zoom = 0
+		v.view.offset = [2]float64{}
 	}
-	v.view.follows, v.view.resized, p.outdated = follows, false, false
+	v.view.follows = follows
+	v.view.resized = false
+	p.outdated = false
 	v.want(work)
 	return nil
 }

@@ -38,7 +38,8 @@ func (w *Workspace) request(chain []*Node, inputs []Input, size pixel.Size, resu
 		pictures--
 	}
 	var wires []plan.Wire
-	if r.Nodes, wires, err = w.graph(chain, len(inputs)); err != nil {
+	r.Nodes, wires, err = w.graph(chain, len(inputs))
+	if err != nil {
 		return r, err
 	}
 	if pictures > len(wires) {
@@ -88,7 +89,8 @@ func sourceOfResult(r *plan.Request, result plan.Wire) resultSource {
 func (w *Workspace) leads(outputs int) []resultSource {
 	chain := w.chain()
 	nodes, wires, _ := w.graph(chain, len(w.Inputs)) // the request will report an error
-	leads, r := make([]resultSource, outputs), plan.Request{Nodes: nodes}
+	leads := make([]resultSource, outputs)
+	r := plan.Request{Nodes: nodes}
 	for _, in := range w.Inputs {
 		r.Files = append(r.Files, in.planFile())
 	}
@@ -101,7 +103,8 @@ func (w *Workspace) leads(outputs int) []resultSource {
 }
 
 func (w *Workspace) planNode(chain []*Node, i, files int) (node plan.Node, err error) {
-	n, spec := chain[i], chain[i].spec
+	n := chain[i]
+	spec := chain[i].spec
 	node = plan.Node{
 		Node: n.running(), ID: n.id, Place: spec.Place, Data: n.data, Size: spec.Size, Format: spec.Format, Shape: spec.Shape,
 		Repeat: spec.Repeat, Reset: spec.Reset, Keyed: len(n.tracks) > 0 || w.span() > 1 && n.fading(),
@@ -164,16 +167,20 @@ func (w *Workspace) wire(chain []*Node, reader int, ref pipelinefile.Ref) (plan.
 	}
 	wire := plan.Wire{Node: reader, Previous: ref.Previous}
 	if file := slices.Index(w.names, ref.Name); file >= 0 {
-		wire.Node, wire.Index = plan.FromFile, file
+		wire.Node = plan.FromFile
+		wire.Index = file
 		return wire, nil
 	}
 	if ref.Name != "" {
-		if wire.Node = slices.IndexFunc(chain, func(n *Node) bool { return n.spec.Name == ref.Name }); wire.Node < 0 {
+		wire.Node = slices.IndexFunc(chain, func(n *Node) bool { return n.spec.Name == ref.Name })
+		if wire.Node < 0 {
 			return wire, fmt.Errorf("%s: it needs the node %q", ref.Place, ref.Name)
 		}
 	}
-	if kernel := chain[wire.Node].Kernel; ref.Port != "" {
-		if wire.Index = slices.Index(kernel.Outputs, ref.Port); wire.Index < 0 {
+	kernel := chain[wire.Node].Kernel
+	if ref.Port != "" {
+		wire.Index = slices.Index(kernel.Outputs, ref.Port)
+		if wire.Index < 0 {
 			return wire, fmt.Errorf("%s: %s has no output %q; it has %s", ref.Place, kernel.Name, ref.Port, strings.Join(kernel.Outputs, ", "))
 		}
 	}
@@ -192,7 +199,8 @@ func (w *Workspace) resolveBypasses() error {
 func (w *Workspace) pastBypasses(ref pipelinefile.Ref) (pipelinefile.Ref, error) {
 	for n := w.node(ref.Name); w.spelled && n != nil && !n.runs(); n = w.node(ref.Name) {
 		var ok bool
-		if ref, ok = n.passOn(ref); !ok {
+		ref, ok = n.passOn(ref)
+		if !ok {
 			return ref, at(n.spec.Places["bypass"], fmt.Errorf("%s does not run, and has no input to pass on in its place", n.label()))
 		}
 	}
@@ -203,7 +211,8 @@ func (w *Workspace) pastBypasses(ref pipelinefile.Ref) (pipelinefile.Ref, error)
 func (n *Node) passOn(ref pipelinefile.Ref) (to pipelinefile.Ref, ok bool) {
 	for _, in := range n.spec.Inputs {
 		if !in.Previous {
-			ref.Name, ref.Port = in.Name, in.Port
+			ref.Name = in.Name
+			ref.Port = in.Port
 			return ref, true
 		}
 	}

@@ -28,8 +28,13 @@ type verdict struct {
 // Reroute changes the route and the sync mode, once they have passed their trial. If they fail, the old ones stay.
 func (v *Viewer) Reroute(route interop.Route, sync interop.Sync) {
 	o := v.job.Route
-	o.Route, o.Sync, o.Emulate = route, sync, false // a layer that is loaded stays so
-	v.routing.wish, v.routing.verdicts, v.routing.refusal = &o, map[interop.Trial]verdict{}, ""
+	// a layer that is loaded stays so
+	o.Route = route
+	o.Sync = sync
+	o.Emulate = false
+	v.routing.wish = &o
+	v.routing.verdicts = map[interop.Trial]verdict{}
+	v.routing.refusal = ""
 	v.redraw()
 }
 
@@ -60,7 +65,10 @@ func (v *Viewer) reroute() {
 		r.trying = true
 		v.aside(func() func() {
 			text, err := probe(v.ctx, t)
-			return func() { verdicts[t], r.trying = verdict{text, err}, false }
+			return func() {
+				verdicts[t] = verdict{text, err}
+				r.trying = false
+			}
 		})
 		breakOff()
 		return "", ctx.Err()
@@ -68,10 +76,12 @@ func (v *Viewer) reroute() {
 	if r.trying {
 		return
 	}
-	if r.wish = nil; err == nil {
+	r.wish = nil
+	if err == nil {
 		err = v.changeBridge(bridge)
 	}
-	if v.redraw(); err != nil {
+	v.redraw()
+	if err != nil {
 		r.refusal, _, _ = strings.Cut(err.Error(), "; drop --route")
 		r.refusal = fmt.Sprintf("%s; the route stays %s", r.refusal, v.device.bridge.Info().Route)
 		v.job.Problem(errors.New(r.refusal))
@@ -90,7 +100,8 @@ func (v *Viewer) changeBridge(bridge *interop.Bridge) (err error) {
 		front = new(slot)
 		front.texture, err = d.front.texture.Copy()
 	}
-	if err = errors.Join(err, d.bequeath()); err == nil && d.remote != nil && bridge.Info().Route != interop.Copy {
+	err = errors.Join(err, d.bequeath())
+	if err == nil && d.remote != nil && bridge.Info().Route != interop.Copy {
 		err = v.runHere()
 	}
 	if err != nil {
@@ -101,13 +112,16 @@ func (v *Viewer) changeBridge(bridge *interop.Bridge) (err error) {
 	if d.remote == nil { // or else the bridge holds nothing
 		d.unload()
 		d.dropPrograms(everyProgram)
-		d.front, d.chain, d.labels = front, nil, nil
+		d.front = front
+		d.chain = nil
+		d.labels = nil
 	} else {
 		front.close()
 	}
 	d.bridge.Close()
 	nativeheap.Trim() // a context leaves holes that the next does not fit
-	if d.bridge = bridge; d.tracer != nil {
+	d.bridge = bridge
+	if d.tracer != nil {
 		d.tracer.route = bridge.Info().Label()
 	}
 	for _, t := range v.gallery.tiles {

@@ -56,13 +56,15 @@ func (r *rig) runAndWait() error {
 
 // verify checks every pixel that the last frame has drawn, and then wipes them, so that they cannot pass for a later frame's.
 func (r *rig) verify() error {
-	sent, drawn := r.workspace.Inputs[0].picture, pixel.NewImage(r.screen.Size(), pixel.RGBA8)
+	sent := r.workspace.Inputs[0].picture
+	drawn := pixel.NewImage(r.screen.Size(), pixel.RGBA8)
 	if err := r.screen.Read(drawn); err != nil {
 		return err
 	}
 	for y := range drawn.Size.H {
 		for x := range drawn.Size.W {
-			in, out := sent.At(x, y), drawn.At(x, y)
+			in := sent.At(x, y)
+			out := drawn.At(x, y)
 			for c := range 3 {
 				if off := 1 - in[c] - out[c]; !(max(off, -off) < 0.5/255) {
 					return fmt.Errorf("the %s route drew pixel (%d, %d) wrong", r.bridge.Info().Route, x, y)

@@ -70,7 +70,8 @@ func runSuite(t *testing.T, o interop.Options, required bool) {
 
 // glThread returns a way to run work on one locked thread, since each subtest has a goroutine of its own.
 func glThread(t *testing.T) func(func() error) error {
-	work, done := make(chan func() error), make(chan error)
+	work := make(chan func() error)
+	done := make(chan error)
 	go func() {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()

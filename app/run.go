@@ -51,7 +51,8 @@ func (r *run) fail(frame int, err error) {
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	if err != nil && (r.err == nil || frame < r.failedAt) {
-		r.err, r.failedAt = err, frame
+		r.err = err
+		r.failedAt = frame
 	}
 }
 
@@ -120,7 +121,8 @@ func (r *run) countFrames() {
 		return
 	}
 	for frame := r.frames.First; frame <= r.frames.Last; frame++ {
-		asked, wanted := false, false
+		asked := false
+		wanted := false
 		for n, o := range r.outputs {
 			asked = asked || o.wants(frame, r.frames)
 			wanted = wanted || r.wants(n, frame)
@@ -164,8 +166,10 @@ func (r *run) clip() *video.Clip {
 
 // time settles the run's frames, length and rate from the job, the workspace and the inputs.
 func (r *run) time(job *RenderJob, w *Workspace) error {
-	lead, moving := r.firstMoving(), 0
-	r.frames, r.fps = job.Frames, cmp.Or(w.FPS, renderFPS)
+	lead := r.firstMoving()
+	moving := 0
+	r.frames = job.Frames
+	r.fps = cmp.Or(w.FPS, renderFPS)
 	if lead != nil {
 		moving = lead.Frames
 	}
@@ -217,7 +221,8 @@ func (r *run) chooseFrames(job *RenderJob) error {
 // open finds out what the file of a folder job is. A failure is the run's alone.
 func (r *run) open(ctx context.Context, job *RenderJob, w *Workspace) {
 	var err error
-	if r.sources[0], err = footage.Open(ctx, r.file, w.Inputs[0].options()); err == nil {
+	r.sources[0], err = footage.Open(ctx, r.file, w.Inputs[0].options())
+	if err == nil {
 		err = r.time(job, w)
 	}
 	for _, o := range r.outputs {

@@ -46,7 +46,8 @@ func sampleBytes(name string) []byte {
 
 // writeSample puts a sample into a folder, and never over another file.
 func writeSample(name, folder string) (string, error) {
-	path, data := filepath.Join(folder, name), sampleBytes(name)
+	path := filepath.Join(folder, name)
+	data := sampleBytes(name)
 	if old, err := files.Read(path, int64(len(data))); err == nil && bytes.Equal(old, data) {
 		return path, nil
 	}

@@ -32,7 +32,8 @@ func argSetting(flag, text string) (s setting, err error) {
 	target, value, ok := strings.Cut(text, "=")
 	s = setting{place: flag + " " + text, arg: strings.TrimSpace(target), text: value}
 	if dot := strings.LastIndex(s.arg, "."); dot >= 0 {
-		s.node, s.arg = s.arg[:dot], s.arg[dot+1:]
+		s.node = s.arg[:dot]
+		s.arg = s.arg[dot+1:]
 	}
 	switch {
 	case ok && s.arg != "":
@@ -46,7 +47,8 @@ func argSetting(flag, text string) (s setting, err error) {
 func nodeSetting(flag, text string) setting {
 	s := setting{place: flag + " " + text, text: text}
 	if node, value, ok := strings.Cut(text, "="); ok {
-		s.node, s.text = strings.TrimSpace(node), value
+		s.node = strings.TrimSpace(node)
+		s.text = value
 	}
 	return s
 }
@@ -92,7 +94,8 @@ func (p Pipeline) check() error {
 func (w *Workspace) addressed(s setting) (nodes []*Node, err error) {
 	var names []string
 	for place, n := range w.Nodes {
-		if names = append(names, fmt.Sprintf("%d (%s)", place+1, n.label())); s.node == "" || n.answersTo(s.node, place) {
+		names = append(names, fmt.Sprintf("%d (%s)", place+1, n.label()))
+		if s.node == "" || n.answersTo(s.node, place) {
 			nodes = append(nodes, n)
 		}
 	}

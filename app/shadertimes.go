@@ -15,21 +15,27 @@ type lap struct {
 }
 
 func (e *engine) timeIf(worthIt bool, l lap, commands func() error) error {
-	tracer, tell := e.tracer, e.tell
+	tracer := e.tracer
+	tell := e.tell
 	if !worthIt || tracer == nil && tell == nil {
 		return commands()
 	}
 	var event Event
 	if tracer != nil {
-		if event = tracer.event(GLTrack, convertEvent); !l.converts {
+		event = tracer.event(GLTrack, convertEvent)
+		if !l.converts {
 			event.Name, event.Group = l.Kernel, plan.Extent(l.Local).String()
 		}
 	}
 	return e.stopwatch.Time(e.gl, commands, func(start, duration time.Duration) {
-		if event.Start, event.Duration = start, duration; tracer != nil {
+		event.Start = start
+		event.Duration = duration
+		if tracer != nil {
 			tracer.add(event)
 		}
-		if l.start, l.duration = start, duration; tell != nil {
+		l.start = start
+		l.duration = duration
+		if tell != nil {
 			tell(l)
 		}
 	})
@@ -40,7 +46,8 @@ func (f *flight) shadeTimed(s *stage) error {
 	if f.board != nil {
 		defer f.board.Watch(f.timeout, func() { f.grave(overdue(f.board, f.timeout)) })()
 	}
-	first, began := len(f.times), trace.Now()-time.Since(f.started)
+	first := len(f.times)
+	began := trace.Now() - time.Since(f.started)
 	f.tell = func(l lap) {
 		t := Time{Name: l.Kernel, Node: f.labels[l.Node], Start: l.start - began, Duration: l.duration, GL: true}
 		if l.converts {
@@ -69,10 +76,13 @@ func (d *device) timeShaders(report *Report) {
 		if _, known := places[n]; !known {
 			places[n], report.Shaders = len(report.Shaders), append(report.Shaders, ShaderTime{Node: n.label(), GL: d.gl.Renderer})
 		}
-		if t, ms := &report.Shaders[places[n]], milliseconds(l.duration); l.converts {
+		t := &report.Shaders[places[n]]
+		ms := milliseconds(l.duration)
+		if l.converts {
 			t.Converting += ms
 		} else {
-			t.Dispatches, t.Time = t.Dispatches+1, t.Time+ms
+			t.Dispatches = t.Dispatches + 1
+			t.Time = t.Time + ms
 		}
 	}
 }

@@ -25,8 +25,10 @@ type shading struct {
 
 // shader builds the source on first use.
 func (d *device) shader(src *source.Source) (s *render.Shader, err error) {
-	if s = d.shaders[src]; s == nil {
-		if s, err = d.gl.NewShader(src); err == nil {
+	s = d.shaders[src]
+	if s == nil {
+		s, err = d.gl.NewShader(src)
+		if err == nil {
 			if d.shaders == nil {
 				d.shaders = map[*source.Source]*render.Shader{}
 			}
@@ -83,7 +85,8 @@ func (e *engine) shade(s *stage) (err error) {
 	for i := 0; i < len(s.Shaders) && err == nil; i++ {
 		if d := &s.Shaders[i]; e.values.Runs(&d.Step) {
 			e.enter(entered, d)
-			entered, err = d, e.dispatch(d)
+			entered = d
+			err = e.dispatch(d)
 		}
 	}
 	if err != nil {
@@ -104,13 +107,15 @@ func (e *engine) enter(last, next *plan.Dispatch) {
 	if last != nil {
 		render.Finish()
 	}
-	if e.board.Clock(next != nil); next != nil {
+	e.board.Clock(next != nil)
+	if next != nil {
 		e.board.Post("shader " + next.Kernel + " (" + next.Place + ")")
 	}
 }
 
 func (e *engine) dispatch(d *plan.Dispatch) error {
-	shader, args := e.shaders[e.sources[d.Node]], e.arguments(d)
+	shader := e.shaders[e.sources[d.Node]]
+	args := e.arguments(d)
 	before, after := shader.Converts(args)
 	if err := e.timeIf(before, lap{Dispatch: d, converts: true}, func() error { return shader.Ready(args) }); err != nil {
 		return err
@@ -123,7 +128,8 @@ func (e *engine) dispatch(d *plan.Dispatch) error {
 func (e *engine) arguments(d *plan.Dispatch) []render.Argument {
 	e.args = e.args[:0]
 	for i := range d.Args {
-		arg, given := &d.Args[i], render.Argument{Dirty: !d.Clears, White: d.White}
+		arg := &d.Args[i]
+		given := render.Argument{Dirty: !d.Clears, White: d.White}
 		if i == len(e.room) {
 			e.room = append(e.room, nil)
 		}

@@ -18,7 +18,8 @@ import (
 
 // Save writes a sheet with the file's own line ends and byte-order mark, and reports whether it has.
 func (v *Viewer) Save(s *Sheet) bool {
-	if old := s.reread(); s.Conflict {
+	old := s.reread()
+	if s.Conflict {
 		v.warn(fmt.Errorf("%s has changed on disk; choose which version to keep", s.Path))
 	} else if !s.Dirty() && (old != nil || s.ReadOnly) {
 		return true
@@ -46,7 +47,10 @@ func (v *Viewer) write(s *Sheet, path string, like []byte) bool {
 		return false
 	}
 	if path == s.key {
-		s.base, s.Untitled, s.Conflict, s.Gone = s.Text, false, false, false
+		s.base = s.Text
+		s.Untitled = false
+		s.Conflict = false
+		s.Gone = false
 	}
 	v.changed()
 	return true
@@ -93,8 +97,11 @@ func (v *Viewer) moveNodes(s *Sheet, path string) (moved bool) {
 		if v.SheetOf(n) != s {
 			continue
 		}
-		if n.Ref = inFile(n.Ref, path); source.IsGLSL(path) {
-			n.Ref, n.shelf.ref = path, path // a shader takes its file's name, and is still the same
+		n.Ref = inFile(n.Ref, path)
+		if source.IsGLSL(path) {
+			// a shader takes its file's name, and is still the same
+			n.Ref = path
+			n.shelf.ref = path
 		}
 		v.rebuild(n)
 		moved = true
@@ -106,7 +113,8 @@ func (v *Viewer) moveNodes(s *Sheet, path string) (moved bool) {
 func (o *origins) move(key, path string) (moved bool) {
 	follow := func(ref *string) {
 		if runsFile(*ref, key) {
-			*ref, moved = inFile(*ref, files.Absolute(path)), true
+			*ref = inFile(*ref, files.Absolute(path))
+			moved = true
 		}
 	}
 	o.Kernels = slices.Clone(o.Kernels)
@@ -138,9 +146,11 @@ func inFile(ref, path string) string {
 // Resolve ends a conflict. The version that loses is saved beside the file.
 func (v *Viewer) Resolve(s *Sheet, keepEditors bool) {
 	data, text, unread := source.Read(s.key)
-	label, loser := "editor", styled(s.Text, data)
+	label := "editor"
+	loser := styled(s.Text, data)
 	if keepEditors {
-		label, loser = "disk", data
+		label = "disk"
+		loser = data
 	}
 	if errors.Is(unread, fs.ErrNotExist) {
 		s.Conflict = false

@@ -88,7 +88,8 @@ func (v *Viewer) tidySheets() {
 				v.sheets = append(v.sheets, s)
 				s.reread()
 			}
-			if s.Path, used = file.Path, append(used, s); i == 0 {
+			s.Path, used = file.Path, append(used, s)
+			if i == 0 {
 				r.sheet = s
 			}
 		}
@@ -102,11 +103,14 @@ func (s *Sheet) reread() []byte {
 		return nil
 	}
 	data, text, err := source.Read(s.key)
-	switch s.Gone = errors.Is(err, fs.ErrNotExist); {
+	s.Gone = errors.Is(err, fs.ErrNotExist)
+	switch {
 	case err != nil:
 		s.Conflict = data != nil && s.Dirty()
 	case text == s.Text:
-		s.base, s.Untitled, s.Conflict = text, false, false
+		s.base = text
+		s.Untitled = false
+		s.Conflict = false
 	case !s.Dirty():
 		s.replace(text)
 	default:
@@ -116,7 +120,10 @@ func (s *Sheet) reread() []byte {
 }
 
 func (s *Sheet) replace(text string) {
-	s.Text, s.base, s.Untitled, s.Conflict = text, text, false, false
+	s.Text = text
+	s.base = text
+	s.Untitled = false
+	s.Conflict = false
 	s.Revision++
 }
 
@@ -135,7 +142,9 @@ func (v *Viewer) Edit(s *Sheet, text string) {
 	if s.ReadOnly || text == s.Text {
 		return
 	}
-	if s.Text, v.opening.demo = text, false; s.Conflict {
+	s.Text = text
+	v.opening.demo = false
+	if s.Conflict {
 		s.reread()
 	}
 	v.changed()

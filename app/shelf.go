@@ -36,7 +36,8 @@ func (n *Node) shelve() shelf {
 	maps.Copy(s.settings, n.shelf.settings)
 	maps.Copy(s.ports, n.shelf.ports)
 	for i, o := range n.Kernel.Options {
-		if delete(s.settings, optionKey(o)); n.chosen[o.Param.Name] {
+		delete(s.settings, optionKey(o))
+		if n.chosen[o.Param.Name] {
 			s.settings[optionKey(o)] = shelved{datum: new(n.data[i])}
 		}
 	}
@@ -45,7 +46,8 @@ func (n *Node) shelve() shelf {
 		if n.chosen[c.Name] && (c.Fades || !slices.Equal(n.Values[i], c.Default)) {
 			kept.values = slices.Clone(n.Values[i])
 		}
-		if delete(s.settings, controlKey(c)); kept.values != nil || kept.track != nil {
+		delete(s.settings, controlKey(c))
+		if kept.values != nil || kept.track != nil {
 			s.settings[controlKey(c)] = kept
 		}
 	}
@@ -62,23 +64,30 @@ func (n *Node) bind(kernel *binding.Node) {
 	} else {
 		n.shelf = shelf{ref: n.Ref}
 	}
-	n.Kernel, n.Values, n.data, n.chosen, n.tracks = kernel, nil, nil, map[string]bool{}, map[string]keyframe.Track{}
+	n.Kernel = kernel
+	n.Values = nil
+	n.data = nil
+	n.chosen = map[string]bool{}
+	n.tracks = map[string]keyframe.Track{}
 	for _, o := range kernel.Options {
 		var value binding.Datum
 		if kept := n.shelf.settings[optionKey(o)]; kept.datum != nil {
-			value, n.chosen[o.Param.Name] = *kept.datum, true
+			value = *kept.datum
+			n.chosen[o.Param.Name] = true
 		} else if o.Default != nil {
 			value = *o.Default
 		}
 		n.data = append(n.data, value)
 	}
 	for _, c := range kernel.Controls {
-		values, kept := c.Default, n.shelf.settings[controlKey(c)]
+		values := c.Default
+		kept := n.shelf.settings[controlKey(c)]
 		if kept.track != nil {
 			n.tracks[c.Name] = kept.track
 		}
 		if kept.values != nil {
-			values, n.chosen[c.Name] = kept.values, true
+			values = kept.values
+			n.chosen[c.Name] = true
 		}
 		n.forgetClampedValues(c.Name)
 		if past, ok := errors.AsType[*binding.LimitError](c.CheckLimit(values)); ok {

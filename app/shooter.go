@@ -46,7 +46,8 @@ func newShooter(d *device, w *Workspace, e *errand, out *writer, report *Report)
 		in: newTransfers((stagedShots + 1) * max(len(w.Inputs), 1)), back: newTransfers(4 * outputs),
 	}
 	for i, buffer := range e.job.Buffers {
-		if s.buffers[len(e.job.Outputs)+i], err = w.findBuffer(buffer.Name); err != nil {
+		s.buffers[len(e.job.Outputs)+i], err = w.findBuffer(buffer.Name)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -84,7 +85,8 @@ func (s *shooter) loop(ctx context.Context, shots <-chan *shot) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		last, s.staged = s.staged[0], s.staged[1:]
+		last = s.staged[0]
+		s.staged = s.staged[1:]
 		err := s.shoot(ctx, last)
 		if s.lost {
 			return s.errand.crashed(last.frame, err)
@@ -134,7 +136,8 @@ func (s *shooter) stage(next *shot) (err error) {
 		if picture == nil || !s.w.Inputs[i].moves || s.lends {
 			continue
 		}
-		if next.sending[i], err = s.in.take(len(picture.Pix)); err != nil {
+		next.sending[i], err = s.in.take(len(picture.Pix))
+		if err != nil {
 			return err
 		}
 		next.staging.Go(func() {
@@ -189,7 +192,8 @@ func (s *shooter) shoot(ctx context.Context, sh *shot) error {
 	}
 	pictures := s.lendResults(sh)
 	err := s.reach(goal, s.w, false)
-	if s.reclaimResults(pictures); err != nil {
+	s.reclaimResults(pictures)
+	if err != nil {
 		return fmt.Errorf("frame %d: %w", sh.frame, s.explain(err))
 	}
 	s.countRuns()

@@ -23,14 +23,18 @@ type slot struct {
 }
 
 func (e *engine) newSlot(r plan.Resource) (s *slot, err error) {
-	s, bridge := &slot{resource: r}, e.bridge
+	s = &slot{resource: r}
+	bridge := e.bridge
 	switch {
 	case e.remote != nil && (!r.GL || r.Life == plan.Input && !r.Shaded): // the worker has it
 	case e.remote != nil && r.Layout.Storage != plan.Image:
 		s.buffer, err = render.NewBuffer(r.Layout.Bytes(), nil)
 	case r.GL && r.CL && e.remote == nil:
-		if s.shared, err = bridge.NewObject(r.Name, r.Layout, r.Writes); err == nil {
-			s.texture, s.buffer, s.memory = s.shared.Texture, s.shared.Buffer, s.shared.Memory
+		s.shared, err = bridge.NewObject(r.Name, r.Layout, r.Writes)
+		if err == nil {
+			s.texture = s.shared.Texture
+			s.buffer = s.shared.Buffer
+			s.memory = s.shared.Memory
 		}
 	case r.GL:
 		s.texture, err = render.NewTexture(r.Layout.Size, r.Layout.Format, nil)
@@ -50,7 +54,8 @@ func (s *slot) fill(picture *pixel.Image) error {
 	if s.holds == picture {
 		return nil
 	}
-	if s.holds = picture; s.texture == nil {
+	s.holds = picture
+	if s.texture == nil {
 		return nil
 	}
 	return s.texture.Write(picture)

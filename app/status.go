@@ -90,7 +90,9 @@ func (v *Viewer) Workspace() *Workspace { return v.workspace }
 
 // Status describes this moment.
 func (v *Viewer) Status() Status {
-	p, w, at := &v.player, v.workspace, v.placement()
+	p := &v.player
+	w := v.workspace
+	at := v.placement()
 	s := Status{
 		Route: v.routeInfo(), Choices: v.reloads.choices, Playing: p.playing && !p.held, Animated: v.animated(),
 		Scene: w.showsScene(), Size: v.pictureSize(), Zoom: at.Zoom, At: at, Pane: v.pane(), Pictured: v.device.front != nil,
@@ -126,7 +128,8 @@ func (v *Viewer) complain(s *Status) {
 	problems := []error{v.opening.problem}
 	for _, n := range v.workspace.Nodes {
 		r := v.reloadOf(n)
-		s.Building, problems = s.Building || r.busy, append(problems, r.problem)
+		s.Building = s.Building || r.busy
+		problems = append(problems, r.problem)
 		once(&s.Warnings, r.warnings...)
 		once(&s.Warnings, n.limitWarnings()...)
 	}
@@ -137,7 +140,8 @@ func (v *Viewer) complain(s *Status) {
 	}
 	once(&s.Warnings, v.workspace.inputNotes()...)
 	once(&s.Warnings, v.exportNotes...)
-	if once(&s.Warnings, v.workspace.warnings(v.device.plan)...); v.player.transparent {
+	once(&s.Warnings, v.workspace.warnings(v.device.plan)...)
+	if v.player.transparent {
 		once(&s.Warnings, transparentWarning)
 	}
 	for _, finding := range v.player.findings {

@@ -53,7 +53,8 @@ func failedFrame(d *device) error {
 	picture := pixel.Pattern(oddSize, pixel.RGBA8, 9)
 	t := start(d, "counter", picture)
 	return t.do(func() error {
-		steps, good := slices.Clone(d.stages[0].Steps), d.stages[0].runner
+		steps := slices.Clone(d.stages[0].Steps)
+		good := d.stages[0].runner
 		steps[1].Local, steps[1].Tuning = [2]int{1 << 20, 1}, plan.Tuning{} // after the clearing
 		bad, err := d.bridge.CL.NewRunner(steps, func(node int) (*compute.Program, error) { return d.program(d.sources[node]) })
 		if err != nil {
@@ -106,7 +107,8 @@ func noLeaks(d *device) error {
 		for frame := range 200 {
 			t.run(frame)
 		}
-		if t.do(d.bridge.Drain); t.err != nil {
+		t.do(d.bridge.Drain)
+		if t.err != nil {
 			return t.err
 		}
 		counts[i] = d.census()

@@ -40,7 +40,9 @@ func meshVertices(d *device) error {
 	for _, frame := range []int{0, 45} {
 		seconds := float64(frame) / 30
 		t.run(frame).vertices(256*256, func(i int, got [4]float32) bool {
-			x, z, level := float64(i%256)/127.5-1, float64(i/256)/127.5-1, 0.0
+			x := float64(i%256)/127.5 - 1
+			z := float64(i/256)/127.5 - 1
+			level := 0.0
 			for _, side := range []float64{0.45, -0.45} {
 				r := math.Hypot(x-side*math.Cos(0.3*seconds), z-side*math.Sin(0.3*seconds))
 				level += math.Cos(9*r-3*seconds) / (1 + 5*r*r)
@@ -86,13 +88,15 @@ func sceneOrientation(d *device) error {
 	t := start(d, "dot_at invert place=0.5,0.25,0,1").output(sceneSize, pixel.RGBA8)
 	t.w.camera = render.Camera{Distance: 4}
 	scale := float64(sceneSize.H) / 2 / math.Tan(20*math.Pi/180) / 4
-	wantX, wantY := float64(sceneSize.W)/2+0.5*scale, float64(sceneSize.H)/2-0.25*scale
+	wantX := float64(sceneSize.W)/2 + 0.5*scale
+	wantY := float64(sceneSize.H)/2 - 0.25*scale
 	return t.run(0).look(func(m *pixel.Image) error {
 		var atX, atY int
 		for y := range m.Size.H {
 			for x := range m.Size.W {
 				if m.At(x, y)[0] < m.At(atX, atY)[0] {
-					atX, atY = x, y
+					atX = x
+					atY = y
 				}
 			}
 		}
@@ -115,14 +119,16 @@ func millionParticles(d *device) error {
 		})
 	}
 	return t.run(2).vertices(count, func(i int, got [4]float32) bool {
-		a, b := paths[0][i], paths[1][i]
+		a := paths[0][i]
+		b := paths[1][i]
 		return a != b && near(got[0], 2*float64(b[0])-float64(a[0]), 2e-6) && near(got[2], 2*float64(b[2])-float64(a[2]), 2e-6)
 	}).look(lit(0.05)).err
 }
 
 func textbookWave(d *device) error {
 	t := start(d, "sine_wave").output(sceneSize, pixel.RGBA8).run(15).vertices(256*256, func(i int, got [4]float32) bool {
-		u, v := float64(i%256)/128-1, float64(i/256)/128-1
+		u := float64(i%256)/128 - 1
+		v := float64(i/256)/128 - 1
 		return near(got[0], u, 1e-6) && near(got[1], 0.5*math.Sin(4*u+0.5)*math.Cos(4*v+0.5), 1e-5) && near(got[2], v, 1e-6)
 	}).look(lit(0.1))
 	if t.err == nil && d.stages[0].Draw.Style != binding.Mesh {

@@ -8,7 +8,8 @@ import (
 )
 
 func bufferShapes(d *device) error {
-	m, small := pixel.Pattern(oddSize, pixel.RGBA32F, 12), pixel.Size{W: 11, H: 5}
+	m := pixel.Pattern(oddSize, pixel.RGBA32F, 12)
+	small := pixel.Size{W: 11, H: 5}
 	green := mapped(m, func(c rgba) rgba { return rgba{c[1], c[1], c[1], 1} })
 	return errors.Join(
 		start(d, "column_ends reach=3 bind:in=input,border=0x3", m).run(0).expect(floatStep, func(x, y int) rgba {

@@ -70,7 +70,8 @@ func frameCounter(d *device) error {
 			picture = pixel.Pattern(size, pixel.RGBA8, frame)
 			t.do(func() error { return t.slots[1-t.plan.Result].fill(picture) })
 		}
-		if t.run(frame); frame%8 < 5 {
+		t.run(frame)
+		if frame%8 < 5 {
 			t.expect(floatStep, counted(picture, frame))
 		}
 	}
@@ -87,7 +88,8 @@ func resize(d *device) error {
 }
 
 func longChain(d *device) error {
-	picture, before := pixel.Pattern(oddSize, pixel.RGBA8, 3), d.bridge.Handovers()
+	picture := pixel.Pattern(oddSize, pixel.RGBA8, 3)
+	before := d.bridge.Handovers()
 	t := start(d, "invert copy swap_bytes invert gaussian swap_bytes invert sigma=0", picture).run(0).run(1).expect(floatStep, testkit.Inverted(picture))
 	if n := d.bridge.Handovers() - before; t.err == nil && n != 2 {
 		return fmt.Errorf("two frames took %d acquires", n)
@@ -104,7 +106,8 @@ func otherStorages(d *device) error {
 }
 
 func twoInputs(d *device) error {
-	a, b := pixel.Pattern(oddSize, pixel.RGBA8, 5), pixel.Pattern(oddSize, pixel.RGBA16, 77)
+	a := pixel.Pattern(oddSize, pixel.RGBA8, 5)
+	b := pixel.Pattern(oddSize, pixel.RGBA16, 77)
 	return start(d, "invert average", a, b).run(0).expect(byteStep, func(x, y int) (rgba [4]float32) {
 		for c := range rgba {
 			rgba[c] = 0.25*testkit.Inverted(a)(x, y)[c] + 0.75*b.At(x, y)[c]
@@ -125,7 +128,8 @@ func unwrittenPixels(d *device) error {
 
 // frontResult takes the window's way: GL reads one result while OpenCL holds the other.
 func frontResult(d *device) error {
-	picture, shown := pixel.Pattern(oddSize, pixel.RGBA8, 6), pixel.NewImage(oddSize, pixel.RGBA8)
+	picture := pixel.Pattern(oddSize, pixel.RGBA8, 6)
+	shown := pixel.NewImage(oddSize, pixel.RGBA8)
 	t := start(d, "counter", picture).run(0)
 	for frame := 1; frame < 5; frame++ {
 		t.do(func() error {
@@ -144,7 +148,8 @@ func frontResult(d *device) error {
 
 // drawnAtAnyZoom checks both ways of drawing, over the chequerboard and beside the background.
 func drawnAtAnyZoom(d *device) error {
-	picture, got := pixel.Pattern(pixel.Size{W: 40, H: 24}, pixel.RGBA8, 10), pixel.NewImage(pixel.Size{W: 101, H: 67}, pixel.RGBA8)
+	picture := pixel.Pattern(pixel.Size{W: 40, H: 24}, pixel.RGBA8, 10)
+	got := pixel.NewImage(pixel.Size{W: 101, H: 67}, pixel.RGBA8)
 	target, err := render.NewTexture(got.Size, got.Format, nil)
 	if err != nil {
 		return err
@@ -153,11 +158,14 @@ func drawnAtAnyZoom(d *device) error {
 	t := start(d, "copy", picture).run(0)
 	for _, zoom := range []float64{0.25, 1, 3} {
 		want := func(x, y int) [4]float32 {
-			left, top, side := int(math.Floor(float64(x-5)/zoom)), int(math.Floor(float64(y+2)/zoom)), int(max(1/zoom, 1))
+			left := int(math.Floor(float64(x-5) / zoom))
+			top := int(math.Floor(float64(y+2) / zoom))
+			side := int(max(1/zoom, 1))
 			if left < 0 || left >= picture.Size.W || top >= picture.Size.H {
 				return [4]float32{0.075, 0.078, 0.09, 1}
 			}
-			sum, checker := [4]float32{3: 1}, 0.4+0.2*float32((x/8+y/8)%2)
+			sum := [4]float32{3: 1}
+			checker := 0.4 + 0.2*float32((x/8+y/8)%2)
 			for i := range side * side {
 				c := picture.At(left+i%side, top+i/side)
 				for n := range 3 {
@@ -184,7 +192,8 @@ var firstSums = map[string][sha256.Size]byte{}
 func samePixels(d *device) error {
 	for _, chain := range []string{"gaussian invert", "julia", "mesh gaussian"} {
 		t := start(d, chain, pixel.Pattern(pixel.Size{W: 321, H: 203}, pixel.RGBA16, 7)).run(0).run(1).look(func(got *pixel.Image) error {
-			info, sum := d.bridge.Info(), sha256.Sum256(got.Pix)
+			info := d.bridge.Info()
+			sum := sha256.Sum256(got.Pix)
 			key := info.Device + info.GL + chain
 			if first, ok := firstSums[key]; ok && first != sum {
 				return fmt.Errorf("%s gives other pixels than on an earlier route", chain)

@@ -212,7 +212,8 @@ func tables(d *device) error {
 }
 
 func inputsByNumber(d *device) error {
-	a, b := pixel.Pattern(oddSize, pixel.RGBA32F, 9), pixel.Pattern(oddSize, pixel.RGBA32F, 50)
+	a := pixel.Pattern(oddSize, pixel.RGBA32F, 9)
+	b := pixel.Pattern(oddSize, pixel.RGBA32F, 50)
 	return start(d, "average bind:a=input:2", a, b).run(0).expect(floatStep, func(x, y int) rgba { return sum(sum(rgba{}, 0.25, b.At(x, y)), 0.75, a.At(x, y)) }).err
 }
 
@@ -245,8 +246,12 @@ func feedback(d *device) error {
 
 // lazily checks that the results of skipped nodes are still there, and that a change reaches the result.
 func lazily(d *device) error {
-	d.lazy, d.live = true, true
-	defer func() { d.lazy, d.live = false, false }()
+	d.lazy = true
+	d.live = true
+	defer func() {
+		d.lazy = false
+		d.live = false
+	}()
 	m := pixel.Pattern(oddSize, pixel.RGBA32F, 11)
 	ran := func(want int) func() error {
 		return func() error {

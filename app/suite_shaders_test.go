@@ -63,7 +63,8 @@ func shadersAmongKernels(d *device) error {
 		{"counter swap_bytes swap_bytes scale.comp swap_bytes swap_bytes factor=1", 2, 1},
 		{"counter scale.comp scale.comp format:rgba8ui 2.factor=1 3.factor=1", 2, 1},
 	} {
-		picture, before := pixel.Pattern(pixel.Size{W: 301, H: 97}, pixel.RGBA8, 2), d.bridge.Handovers()
+		picture := pixel.Pattern(pixel.Size{W: 301, H: 97}, pixel.RGBA8, 2)
+		before := d.bridge.Handovers()
 		t := start(d, c.chain, picture)
 		const frames = 9
 		for frame := range frames {
@@ -71,7 +72,8 @@ func shadersAmongKernels(d *device) error {
 				picture = pixel.Pattern(picture.Size, pixel.RGBA8, frame)
 				t.do(func() error { return t.input(0).Write(picture) })
 			}
-			if t.run(frame); frame%3 != 1 {
+			t.run(frame)
+			if frame%3 != 1 {
 				t.expect(byteStep, scaled(c.scale, counted(picture, frame)))
 			}
 		}
@@ -83,14 +85,20 @@ func shadersAmongKernels(d *device) error {
 }
 
 func shadersRunLazily(d *device) error {
-	d.lazy, d.live = true, true
-	defer func() { d.lazy, d.live, d.tell = false, false, nil }()
+	d.lazy = true
+	d.live = true
+	defer func() {
+		d.lazy = false
+		d.live = false
+		d.tell = nil
+	}()
 	runs := map[int]int{}
 	d.tell = func(l lap) { runs[l.Node]++ }
 	m := pixel.Pattern(oddSize, pixel.RGBA32F, 3)
 	t := start(d, "scale.comp copy scale.comp", m).run(0).run(1).expect(floatStep, scaled(0.25, m.At))
 	t.do(func() error { return t.w.set("3.factor=4") }).run(2).expect(floatStep, scaled(2, m.At))
-	if d.stopwatch.Collect(true); t.err == nil && (runs[0] != 1 || runs[2] != 2) {
+	d.stopwatch.Collect(true)
+	if t.err == nil && (runs[0] != 1 || runs[2] != 2) {
 		return fmt.Errorf("by node, the shaders ran %v times", runs)
 	}
 	return t.err
@@ -105,22 +113,28 @@ func shaderFormats(d *device) error {
 		for suffix, step := range map[string]float32{
 			"32f": 0, "16f": 1.0 / 2048, "16": 0, "8": 0, "16_snorm": 1.0 / 32767, "8_snorm": 1.0 / 127, "32ui": 0, "16ui": 0, "8ui": 0, "32i": 0, "16i": 0, "8i": 0,
 		} {
-			steps[prefix+suffix], channels[prefix+suffix] = rgba{step, step, step, step}, n
+			steps[prefix+suffix] = rgba{step, step, step, step}
+			channels[prefix+suffix] = n
 		}
 	}
 	for format, step := range steps {
-		kind, white := "", 1
+		kind := ""
+		white := 1
 		if strings.HasSuffix(format, "ui") {
-			kind, white = "u", 255
+			kind = "u"
+			white = 255
 		} else if strings.HasSuffix(format, "i") {
-			kind, white = "i", 255
+			kind = "i"
+			white = 255
 		}
 		// Red is inverted, which comes out right only if white is what it should be.
 		t := startShader(d, fmt.Sprintf("layout(%s) uniform %simage2D src, dst;", format, kind),
 			fmt.Sprintf("%svec4 c = imageLoad(src, p); if (p.x == 0) c.r = %d - c.r; imageStore(dst, p, c);", kind, white), "", m)
 		t.inFloats().run(0).look(func(got *pixel.Image) error {
 			for i := range oddSize.Pixels() * 4 {
-				x, y, c := i/4%oddSize.W, i/4/oddSize.W, i%4
+				x := i / 4 % oddSize.W
+				y := i / 4 / oddSize.W
+				c := i % 4
 				want := m.At(x, y)[c]
 				if strings.HasSuffix(format, "8i") {
 					want = min(want, 127.0/255)
@@ -163,7 +177,8 @@ func shaderUniforms(name string) func(d *device) error {
 }
 
 func strippedModule(d *device) error {
-	a, b := pixel.Pattern(oddSize, pixel.RGBA8, 5), pixel.Pattern(oddSize, pixel.RGBA16, 77)
+	a := pixel.Pattern(oddSize, pixel.RGBA8, 5)
+	b := pixel.Pattern(oddSize, pixel.RGBA16, 77)
 	return start(d, "invert pair.spv location3=0.25", a, b).inFloats().run(0).expect(1.0/4096, func(x, y int) (want rgba) {
 		for c := range want {
 			want[c] = 0.75*testkit.Inverted(a)(x, y)[c] + 0.25*b.At(x, y)[c]
@@ -186,7 +201,8 @@ func shaderSamplers(d *device) error {
 	} {
 		const weightStep = 1.0 / 256 // a GPU filters with 8 bits
 		t := startShader(d, "uniform sampler2D src; // "+how+"\nwriteonly uniform image2D dst;", "imageStore(dst, p, texture(src, (p + vec2(3.25, 0.5)) / imageSize(dst)));", "", m)
-		if t.run(0).expect(weightStep, want); t.err != nil {
+		t.run(0).expect(weightStep, want)
+		if t.err != nil {
 			return fmt.Errorf("%q: %w", how, t.err)
 		}
 	}

@@ -111,7 +111,8 @@ func startWith(d *device, own map[string]*source.Source, chain string, pictures 
 	p := &w.asked
 	flags := map[string]*[]string{"bind": &p.Binds, "local": &p.Local, "global": &p.Global, "groups": &p.Groups, "draw": &p.Draw, "init": &p.Init}
 	for _, word := range strings.Fields(chain) {
-		switch flag, value, _ := strings.Cut(word, ":"); {
+		flag, value, _ := strings.Cut(word, ":")
+		switch {
 		case flags[flag] != nil:
 			*flags[flag] = append(*flags[flag], value)
 		case flag == "format":
@@ -120,14 +121,17 @@ func startWith(d *device, own map[string]*source.Source, chain string, pictures 
 			p.Settings = append(p.Settings, word)
 		default:
 			n := w.addNode(word)
-			if n.source, n.entry, _ = loadKernel(word, source.Options{}); n.source == nil {
-				n.source, n.entry = suiteSource, word
+			n.source, n.entry, _ = loadKernel(word, source.Options{})
+			if n.source == nil {
+				n.source = suiteSource
+				n.entry = word
 			}
 			if strings.Contains(rulesText, "kernel void "+word+"(") {
 				n.source = rulesSource
 			}
 			if src := cmp.Or(own[word], suiteFile(flag)); src != nil {
-				n.source, n.entry = src, value
+				n.source = src
+				n.entry = value
 			}
 		}
 	}

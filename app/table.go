@@ -41,7 +41,8 @@ func (v *Viewer) Arrays() (arrays []Array) {
 				if !arg.Role.Geometry() {
 					continue
 				}
-				name, param := plan.MemoryName(n.Kernel.Name, n.id, arg.Buffer), pass.Kernel.Params[i]
+				name := plan.MemoryName(n.Kernel.Name, n.id, arg.Buffer)
+				param := pass.Kernel.Params[i]
 				r := slices.IndexFunc(d.plan.Resources, func(r plan.Resource) bool { return r.Name == name && r.Layout.Storage == plan.Buffer })
 				if r >= 0 && !slices.ContainsFunc(arrays, func(a Array) bool { return a.resource == r }) {
 					layout := d.plan.Resources[r].Layout
@@ -61,7 +62,9 @@ func (v *Viewer) Elements(wanted Excerpt) (Excerpt, []byte) {
 
 // readTable needs the device idle.
 func (v *Viewer) readTable() {
-	t, d, last := &v.table, v.device, v.player.last
+	t := &v.table
+	d := v.device
+	last := v.player.last
 	if t.wanted.To <= t.wanted.From || t.wanted == t.read && t.serial == last.serial || last.plan != d.plan {
 		return
 	}
@@ -71,9 +74,11 @@ func (v *Viewer) readTable() {
 		return
 	}
 	a := arrays[i]
-	from, to := t.wanted.From*a.Element, t.wanted.To*a.Element
+	from := t.wanted.From * a.Element
+	to := t.wanted.To * a.Element
 	var err error
-	switch s := d.slots[a.resource]; {
+	s := d.slots[a.resource]
+	switch {
 	case s.buffer != nil || d.remote == nil:
 		t.data, err = d.readSlot(s, from, to)
 	case d.remote.loaded == d.plan:
@@ -81,7 +86,9 @@ func (v *Viewer) readTable() {
 	default:
 		t.data = nil
 	}
-	if t.read, t.serial = t.wanted, last.serial; err != nil { // the worker has died, which the frame reports
+	t.read = t.wanted
+	t.serial = last.serial
+	if err != nil { // the worker has died, which the frame reports
 		t.data = nil
 	}
 	v.drawOnce()

@@ -22,7 +22,8 @@ func (w *Workspace) handOutTables() {
 	for place, n := range w.Nodes {
 		// Binding it in earnest will report an error, and settle the title.
 		if kernel, err := binding.Bind(n.source.Name(), signature.Parse(n.source).Unconfirmed(), n.entry); err == nil {
-			kernels[place], n.title = kernel, kernel.Name
+			kernels[place] = kernel
+			n.title = kernel.Name
 		}
 	}
 	for _, takers := range []func(*Node, *binding.Node) []string{tableParams, listParams, w.inputParams} {
@@ -45,7 +46,8 @@ func (w *Workspace) handOutTables() {
 		if !taken[i] || named && w.mentions(w.names[i]) {
 			continue
 		}
-		if w.Inputs = slices.Delete(w.Inputs, i, i+1); named {
+		w.Inputs = slices.Delete(w.Inputs, i, i+1)
+		if named {
 			w.names = slices.Delete(w.names, i, i+1)
 		}
 	}
@@ -70,7 +72,8 @@ func (w *Workspace) takeTable(n *Node, taken []bool) int {
 func (w *Workspace) mentions(name string) bool {
 	refs := slices.Clone(w.outputs)
 	for _, n := range w.Nodes {
-		if refs = append(refs, n.spec.Inputs...); n.spec.Seed != nil {
+		refs = append(refs, n.spec.Inputs...)
+		if n.spec.Seed != nil {
 			refs = append(refs, *n.spec.Seed)
 		}
 	}
@@ -126,7 +129,8 @@ func (w *Workspace) inputParams(n *Node, kernel *binding.Node) (names []string) 
 	last := pass.Inputs() - 1
 	file := last
 	if n.spec.Inputs != nil && last >= 0 {
-		if file = -1; last < len(n.spec.Inputs) {
+		file = -1
+		if last < len(n.spec.Inputs) {
 			file = slices.Index(w.names, n.spec.Inputs[last].Name)
 		}
 	}

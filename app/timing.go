@@ -54,7 +54,8 @@ func TimeKernels(ctx context.Context, job TimingJob) (Timing, error) {
 	if err := job.claim(w); err != nil {
 		return Timing{}, err
 	}
-	job.Route.Profile, w.FPS = true, cmp.Or(w.FPS, renderFPS)
+	job.Route.Profile = true
+	w.FPS = cmp.Or(w.FPS, renderFPS)
 	d, err := openHeadless(ctx, job.Route)
 	if err != nil {
 		return Timing{}, err
@@ -152,14 +153,17 @@ func (d *device) timeFrames(ctx context.Context, w *Workspace, frames int, board
 		if err := cmp.Or(d.explain(d.frame(w, false)), ctx.Err()); err != nil {
 			return timing, err
 		}
-		if d.tracer.stopwatch.Collect(true); w.Frame < warmFrames {
+		d.tracer.stopwatch.Collect(true)
+		if w.Frame < warmFrames {
 			continue
 		}
 		slices.SortFunc(events, func(a, b Event) int { return cmp.Compare(a.Start, b.Start) })
-		sums, total := map[TimedLaunch]time.Duration{}, time.Duration(0)
+		sums := map[TimedLaunch]time.Duration{}
+		total := time.Duration(0)
 		for _, e := range events {
 			launch := TimedLaunch{Kernel: e.Name, Track: e.Track, Group: e.Group, Lowered: e.Lowered}
-			if sums[launch] += e.Duration; !slices.Contains(timing.Launches, launch) {
+			sums[launch] += e.Duration
+			if !slices.Contains(timing.Launches, launch) {
 				timing.Launches = append(timing.Launches, launch)
 			}
 			total = max(total, e.Start+e.Duration-events[0].Start)

@@ -66,14 +66,16 @@ func newTracer(path string) (*tracer, error) {
 func (t *tracer) begin(frame int) {
 	if t != nil {
 		t.stopwatch.Collect(false)
-		t.frame, t.serial = frame, t.serial+1
+		t.frame = frame
+		t.serial = t.serial + 1
 	}
 }
 
 // about has the next events belong to another frame, and returns the one that they would have.
 func (t *tracer) about(other tick) (was tick) {
 	if t != nil {
-		was, t.tick = t.tick, other
+		was = t.tick
+		t.tick = other
 	}
 	return was
 }
@@ -86,7 +88,8 @@ func (t *tracer) event(track, name string) Event {
 func (t *tracer) add(e Event) {
 	notes := map[string]string{"frame": strconv.Itoa(e.Frame)}
 	if e.Objects != "" {
-		notes["objects"], notes["route"] = e.Objects, t.route
+		notes["objects"] = e.Objects
+		notes["route"] = t.route
 	}
 	if e.Group != "" {
 		notes["work-group"] = e.Group
@@ -123,7 +126,8 @@ func (t *tracer) onGL(name string, commands func() error) error {
 	}
 	e := t.event(GLTrack, name)
 	return t.stopwatch.Time(t.gl, commands, func(start, duration time.Duration) {
-		e.Start, e.Duration = start, duration
+		e.Start = start
+		e.Duration = duration
 		t.add(e)
 	})
 }
@@ -148,8 +152,10 @@ func (t *tracer) releasing(work func() error) error {
 	if t == nil || t.acquired.Track == "" { // it was switched on in mid-frame
 		return work()
 	}
-	owned, call := t.acquired, t.event(HostTrack, "release")
-	call.Objects, t.acquired = owned.Name, Event{}
+	owned := t.acquired
+	call := t.event(HostTrack, "release")
+	call.Objects = owned.Name
+	t.acquired = Event{}
 	defer t.end(owned)
 	defer t.end(call)
 	return work()
@@ -162,11 +168,14 @@ func (t *tracer) ran(s *stage, spans []compute.Span) {
 	var free time.Duration
 	for _, span := range spans {
 		e := t.event(OpenCLTrack, s.Steps[span.Step].Kernel)
-		e.Start, e.Duration = max(span.Began, free), span.Duration // an in-order queue's overlaps are the conversion's error
+		// an in-order queue's overlaps are the conversion's error
+		e.Start = max(span.Began, free)
+		e.Duration = span.Duration
 		if span.Local != [2]int{} {
 			e.Group = plan.Extent(span.Local).String()
 		}
-		e.Lowered, free = span.Lowered, e.Start+e.Duration
+		e.Lowered = span.Lowered
+		free = e.Start + e.Duration
 		t.add(e)
 	}
 }

@@ -39,7 +39,8 @@ func (p *transfers) take(bytes int) (*transfer, error) {
 	}
 	if len(p.free) > 0 {
 		p.free[0].Close()
-		p.free, p.made = p.free[1:], p.made-1
+		p.free = p.free[1:]
+		p.made = p.made - 1
 	}
 	t, err := render.NewTransfer(bytes)
 	if err != nil {

@@ -8,7 +8,9 @@ import (
 
 // Play starts or stops the clock.
 func (v *Viewer) Play(on bool) {
-	v.player.playing, v.player.due, v.player.finished = on, time.Now(), nil
+	v.player.playing = on
+	v.player.due = time.Now()
+	v.player.finished = nil
 	if on && v.player.held {
 		v.retry(sameFrame)
 	}
@@ -27,7 +29,8 @@ func (v *Viewer) Rewind() { v.Seek(0) }
 // Seek goes to a frame. A graph with state runs through those before it.
 func (v *Viewer) Seek(frame int) {
 	frame = min(max(frame, 0), cmp.Or(v.workspace.frames(), frame+1)-1)
-	v.player.seek, v.player.steps = new(max(frame, 0)), 0
+	v.player.seek = new(max(frame, 0))
+	v.player.steps = 0
 	v.retry(nothing)
 }
 

@@ -47,7 +47,9 @@ func (v *Viewer) pictureSize() pixel.Size {
 }
 
 func (v *Viewer) placement() render.Placement {
-	size, port, zoom := v.pictureSize(), v.pane(), v.view.zoom
+	size := v.pictureSize()
+	port := v.pane()
+	zoom := v.view.zoom
 	if zoom == 0 {
 		zoom = min(float64(port.Dx())/float64(size.W), float64(port.Dy())/float64(size.H))
 	}
@@ -67,7 +69,8 @@ func (v *Viewer) Pan(dx, dy float64) {
 
 // Zoom scales the picture about a point of the window.
 func (v *Viewer) Zoom(factor, x, y float64) {
-	old, port := v.placement().Zoom, v.pane()
+	old := v.placement().Zoom
+	port := v.pane()
 	v.view.zoom = min(max(old*factor, minZoom), maxZoom)
 	for i, from := range []float64{x - float64(port.Min.X+port.Max.X)/2, y - float64(port.Min.Y+port.Max.Y)/2} {
 		v.view.offset[i] = from + (v.view.offset[i]-from)*v.view.zoom/old
@@ -75,11 +78,15 @@ func (v *Viewer) Zoom(factor, x, y float64) {
 }
 
 // ActualSize centres the picture at one window pixel to each of its own.
-func (v *Viewer) ActualSize() { v.view.zoom, v.view.offset = 1, [2]float64{} }
+func (v *Viewer) ActualSize() {
+	v.view.zoom = 1
+	v.view.offset = [2]float64{}
+}
 
 // Fit shows the whole picture, and puts the camera back.
 func (v *Viewer) Fit() {
-	v.view.zoom, v.view.offset = 0, [2]float64{}
+	v.view.zoom = 0
+	v.view.offset = [2]float64{}
 	v.moveCamera(render.HomeCamera())
 }
 
@@ -108,7 +115,8 @@ func (v *Viewer) Point(x, y float64, down bool) {
 	at := v.placement()
 	mouse := [4]float64{(x - at.X) / at.Zoom, (y - at.Y) / at.Zoom}
 	if down {
-		mouse[2], mouse[3] = 1, 1
+		mouse[2] = 1
+		mouse[3] = 1
 	}
 	if plan := v.device.plan; plan != nil && plan.Pointed && mouse != v.workspace.mouse {
 		v.workspace.mouse = mouse

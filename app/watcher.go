@@ -54,10 +54,12 @@ func (w *watcher) run(changed func(paths []string)) {
 		case <-quiet:
 			_ = w.watch(paths) // before they are read, in case their folders are new; add reports a failure
 			changed(paths)
-			paths, quiet = nil, nil
+			paths = nil
+			quiet = nil
 		}
 		if len(touched) > 0 {
-			paths, quiet = append(paths, touched...), time.After(quietTime)
+			paths = append(paths, touched...)
+			quiet = time.After(quietTime)
 		}
 	}
 }

@@ -83,7 +83,8 @@ type Viewer struct {
 func RunWindow(ctx context.Context, job WindowJob) (err error) {
 	job.Route.Profile = true
 	tracer, err := newTracer(job.Trace)
-	if err = cmp.Or(err, job.Route.Prepare()); err != nil {
+	err = cmp.Or(err, job.Route.Prepare())
+	if err != nil {
 		return err
 	}
 	life, end := context.WithCancel(ctx)
@@ -110,7 +111,8 @@ func RunWindow(ctx context.Context, job WindowJob) (err error) {
 	defer overlay.Close()
 	job.Opened(v.device.bridge.Info())
 	defer context.AfterFunc(life, v.window.Wake)() // not ctx, which ends a moment before the loop can see it
-	if v.awaitOpening(); v.fatal == nil {
+	v.awaitOpening()
+	if v.fatal == nil {
 		v.window.Show()
 	}
 	return v.loop(overlay)
@@ -126,7 +128,8 @@ func (v *Viewer) openWindow() (err error) {
 		return err
 	}
 	v.crew, v.view.port = newCrew(v.window.Wake), image.Rect(0, 0, v.window.Size().W, v.window.Size().H)
-	if v.device, err = openDevice(v.ctx, v.window.GL, v.job.Route); err == nil {
+	v.device, err = openDevice(v.ctx, v.window.GL, v.job.Route)
+	if err == nil {
 		err = v.employWorker()
 	}
 	if err != nil {
@@ -148,12 +151,14 @@ func (v *Viewer) loop(overlay Overlay) error {
 		}
 		v.Open(v.window.Dropped()...)
 		v.serve()
-		if v.advance(); v.draws == 0 {
+		v.advance()
+		if v.draws == 0 {
 			continue
 		}
 		v.draws--
 		delete(v.alarms, "draw")
-		v.gallery.shown, v.table.wanted = false, Excerpt{}
+		v.gallery.shown = false
+		v.table.wanted = Excerpt{}
 		v.setViewport(overlay.Layout(v))
 		v.advance()
 		if err := v.present(overlay); err != nil {

@@ -30,7 +30,8 @@ func TestEditedIncludeRunsUnsavedAndSavesInItsOwnStyle(t *testing.T) {
 }
 
 func TestConflictLosesNeitherVersion(t *testing.T) {
-	mine, theirs := flat("", "21"), flat("", "22")
+	mine := flat("", "21")
+	theirs := flat("", "22")
 	for _, c := range []struct {
 		keepEditors         bool
 		red                 uint8
@@ -58,7 +59,8 @@ func TestConflictLosesNeitherVersion(t *testing.T) {
 
 func TestCopyOfABuiltInKeepsItsSettingsAndIsSavedWithThePipeline(t *testing.T) {
 	t.Chdir(t.TempDir())
-	p, elsewhere := openPuppet(t, Pipeline{Kernels: []string{"gaussian"}, Settings: []string{"sigma=0.5"}, Size: oddSize}), t.TempDir()
+	p := openPuppet(t, Pipeline{Kernels: []string{"gaussian"}, Settings: []string{"sigma=0.5"}, Size: oddSize})
+	elsewhere := t.TempDir()
 	p.do(func(v *Viewer) { v.EditCopy(v.workspace.Nodes[0]) })
 	p.settle()
 	p.do(func(v *Viewer) { v.SavePipeline(elsewhere + "/p.toml") })

@@ -46,7 +46,9 @@ func TestValuesAndStatistics(t *testing.T) {
 		if r.Stats == nil {
 			return false
 		}
-		red, green, blue := &r.Stats.Channels[0], &r.Stats.Channels[1], &r.Stats.Channels[2]
+		red := &r.Stats.Channels[0]
+		green := &r.Stats.Channels[1]
+		blue := &r.Stats.Channels[2]
 		return red.Min == -4 && red.Max == 5 && red.Mean() == 0.5 && red.Negative == 12 && red.Histogram[0] == 3 && red.Histogram[stats.Bins-1] == 3 &&
 			math.Abs(green.Deviation()-math.Sqrt(2.0/3)/8) < 1e-6 && blue.NaN == 3 && blue.Infinite == 3 && blue.Finite == 24
 	})
@@ -54,7 +56,8 @@ func TestValuesAndStatistics(t *testing.T) {
 
 // The window uses one of the two, by its GL.
 func TestGaugeAgreesWithTheHost(t *testing.T) {
-	p, area := openRamp(t), image.Rect(0, 1, 33, 18)
+	p := openRamp(t)
+	area := image.Rect(0, 1, 33, 18)
 	p.settle()
 	var gauge render.Gauge
 	var got, want *stats.Stats
@@ -72,7 +75,9 @@ func TestGaugeAgreesWithTheHost(t *testing.T) {
 		t.Fatal(diff)
 	}
 	for c := range want.Channels {
-		if g, w := &got.Channels[c], &want.Channels[c]; math.Abs(g.Mean()-w.Mean())+math.Abs(g.Deviation()-w.Deviation()) > 1e-5 {
+		g := &got.Channels[c]
+		w := &want.Channels[c]
+		if math.Abs(g.Mean()-w.Mean())+math.Abs(g.Deviation()-w.Deviation()) > 1e-5 {
 			t.Errorf("channel %d: %g ± %g, want %g ± %g", c, g.Mean(), g.Deviation(), w.Mean(), w.Deviation())
 		}
 	}

@@ -21,7 +21,8 @@ const tally = `kernel void tally(read_only image2d_t last, write_only image2d_t 
 func (p *puppet) ledger() (l Ledger, info interop.Info) {
 	p.t.Helper()
 	p.until("the last frame's events are in", func(v *Viewer) bool {
-		l, info = v.Ledger(), v.Status().Route
+		l = v.Ledger()
+		info = v.Status().Route
 		return !l.Switching && !v.player.busy() && v.player.need == nothing && !v.player.outdated &&
 			slices.ContainsFunc(l.Events, func(e Event) bool { return e.serial == v.player.last.tick.serial && e.Track == OpenCLTrack })
 	})
@@ -64,7 +65,8 @@ func TestRouteIsSwitchedLive(t *testing.T) {
 	p.shows(1)
 	l, _ := p.ledger()
 	p.checkLedger(l)
-	red, switched := uint8(1), 0
+	red := uint8(1)
+	switched := 0
 	for _, o := range append(everyRoute(interop.Options{Route: interop.Auto}), interop.Options{Route: interop.Share, Sync: interop.Finish}) {
 		_, before := p.ledger()
 		p.do(func(v *Viewer) { v.Reroute(o.Route, o.Sync) })

@@ -45,7 +45,8 @@ nodes = [{ kernel = "count.cl", bind.last = "previous", set = { steps = [10, 3],
 	p.do(func(v *Viewer) { v.Rewind() })
 	p.shows(4)
 	testkit.Write(t, dir, "count.cl", "#undef EXTRA\n#define EXTRA 2\n"+kernel)
-	if p.shows(5); !worn.Dead() {
+	p.shows(5)
+	if !worn.Dead() {
 		t.Error("the worn worker is still at work")
 	}
 }
@@ -70,7 +71,8 @@ func TestSourceWhoseFileIsGoneOutlastsACrash(t *testing.T) {
 	var m *memento
 	p.do(func(v *Viewer) { m = v.memento() })
 	w, err := new(Viewer).recall(m, Pipeline{}).load()
-	if testkit.Must(t, err); w.Nodes[0].source.Files[0].Text != flat("", "LEVEL") {
+	testkit.Must(t, err)
+	if w.Nodes[0].source.Files[0].Text != flat("", "LEVEL") {
 		t.Errorf("the source is %q", w.Nodes[0].source.Files[0].Text)
 	}
 }

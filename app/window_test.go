@@ -132,7 +132,10 @@ func TestIdleWindowDrawsNothing(t *testing.T) {
 	time.Sleep(300 * time.Millisecond) // for the X server's first events
 	p.settle()
 	var paints, frames int
-	p.do(func(v *Viewer) { paints, frames = p.paints, v.player.last.serial })
+	p.do(func(v *Viewer) {
+		paints = p.paints
+		frames = v.player.last.serial
+	})
 	testkit.Write(t, dir, "unrelated.txt", "")
 	time.Sleep(time.Second)
 	p.do(func(v *Viewer) {
@@ -173,7 +176,8 @@ func TestReload(t *testing.T) {
 }
 
 func TestReloadThroughLink(t *testing.T) {
-	dir, elsewhere := t.TempDir(), t.TempDir()
+	dir := t.TempDir()
+	elsewhere := t.TempDir()
 	testkit.Write(t, dir, "level.h", "")
 	testkit.Must(t, os.Symlink(testkit.Write(t, elsewhere, "real.cl", flat("", "1")), filepath.Join(dir, "my.cl")))
 	p := openPuppet(t, Pipeline{Kernels: []string{filepath.Join(dir, "my.cl")}, Size: oddSize})

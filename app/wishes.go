@@ -55,9 +55,11 @@ func (w *Workspace) wishForKernels(name string, texts []string) error {
 
 func (w *Workspace) wishForArgs() error {
 	for i, text := range slices.Concat(w.asked.Binds, w.asked.Settings) {
-		flag, tag := "--bind", "bind"
+		flag := "--bind"
+		tag := "bind"
 		if i >= len(w.asked.Binds) {
-			flag, tag = "--set", binding.Valued
+			flag = "--set"
+			tag = binding.Valued
 		}
 		s, err := argSetting(flag, text)
 		if err != nil {

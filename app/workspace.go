@@ -100,7 +100,8 @@ func (in *Input) read(ctx context.Context) (err error) {
 		*in, err = sampleInput()
 		return err
 	}
-	if in.footage, err = footage.Open(ctx, in.Name, in.options()); err != nil {
+	in.footage, err = footage.Open(ctx, in.Name, in.options())
+	if err != nil {
 		return err
 	}
 	in.moves = in.footage.Frames > 1
@@ -112,7 +113,8 @@ func (in *Input) readFirstFrame(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	in.picture, in.frame = picture, 0
+	in.picture = picture
+	in.frame = 0
 	in.translucent = hasAlpha(in.footage, picture)
 	return nil
 }

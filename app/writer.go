@@ -41,9 +41,11 @@ type writer struct {
 
 // write is called in the order of the frames.
 func (w *writer) write(ctx context.Context, res result) {
-	r, frame := res.shot.run, res.shot.frame
+	r := res.shot.run
+	frame := res.shot.frame
 	o := r.outputs[res.output]
-	previous, done := o.previous, make(chan struct{})
+	previous := o.previous
+	done := make(chan struct{})
 	o.previous = done
 	r.writing.Add(1)
 	r.blank.looking.Add(1)
@@ -96,7 +98,8 @@ func (w *writer) saveFile(ctx context.Context, res result, picture *pixel.Image)
 		gate.lock.RLock()
 		defer gate.lock.RUnlock()
 	}
-	r, frame := res.shot.run, res.shot.frame
+	r := res.shot.run
+	frame := res.shot.frame
 	if !r.reaches(frame) {
 		return nil
 	}
@@ -105,7 +108,8 @@ func (w *writer) saveFile(ctx context.Context, res result, picture *pixel.Image)
 	}
 
 	var notes []string
-	if name := r.outputs[res.output].Name(frame); res.numbers != nil {
+	name := r.outputs[res.output].Name(frame)
+	if res.numbers != nil {
 		err = imagefile.WriteArray(name, res.numbers.columns, res.numbers.samples, res.numbers.data)
 	} else {
 		notes, err = res.encoding.savePicture(name, picture, w.job.Options)
@@ -132,7 +136,8 @@ func (w *writer) addToSink(ctx context.Context, res result, picture *pixel.Image
 		return nil
 	}
 	if o.sink == nil {
-		if o.sink, err = r.openSink(ctx, o, picture, res.encoding, w.job.Options); err != nil {
+		o.sink, err = r.openSink(ctx, o, picture, res.encoding, w.job.Options)
+		if err != nil {
 			return err
 		}
 	}

@@ -74,7 +74,8 @@ type borderKernelKey struct {
 
 // opaqueBorderKernel returns the step's kernel with the borders of its widened images opaque. The build is kept off the board's clock.
 func (r *Runner) opaqueBorderKernel(i int, memory []*Memory) (cl.Kernel, error) {
-	step, state := &r.steps[i], &r.flat[i]
+	step := &r.steps[i]
+	state := &r.flat[i]
 	if state.opaqueBorder != (cl.Kernel{}) {
 		return state.opaqueBorder, nil
 	}

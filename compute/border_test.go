@@ -31,7 +31,8 @@ func TestAWidenedImageHasAnOpaqueBorder(t *testing.T) {
 	t.Cleanup(p.Close)
 
 	one := pixel.Size{W: 1, H: 1}
-	red, counts := imageOf(one, pixel.UNorm8), imageOf(one, pixel.Uint8)
+	red := imageOf(one, pixel.UNorm8)
+	counts := imageOf(one, pixel.Uint8)
 	red.Narrow = 1
 	counts.Narrow = 2
 	// By lowering, the type of the true RGBA image. Only a lowered kernel can tell two images of one size and type apart.

@@ -26,7 +26,8 @@ type twin struct {
 }
 
 func (r *Runner) launchChecked(i int, memory []*Memory, values *plan.Values) error {
-	step, stand := &r.steps[i], slices.Clone(memory)
+	step := &r.steps[i]
+	stand := slices.Clone(memory)
 	var twins []*twin
 	for n := range step.Args {
 		if arg := &step.Args[n]; arg.Written() && stand[arg.Index] == memory[arg.Index] {
@@ -35,13 +36,15 @@ func (r *Runner) launchChecked(i int, memory []*Memory, values *plan.Values) err
 				return err
 			}
 			defer t.memory.Close()
-			twins, stand[arg.Index] = append(twins, t), t.memory
+			twins = append(twins, t)
+			stand[arg.Index] = t.memory
 		}
 	}
 	if err := r.runTwins(i, twins, stand, values); err != nil {
 		return err
 	}
-	results, again := make([][]byte, len(twins)), false
+	results := make([][]byte, len(twins))
+	again := false
 	for n, t := range twins {
 		results[n] = t.got[:t.used]
 		r.report(step, t, values, kernelcheck.Overruns(t.start, t.got, t.used, t.real.layout, t.arg.Type))
@@ -100,7 +103,8 @@ func (r *Runner) runTwins(i int, twins []*twin, memory []*Memory, values *plan.V
 	}
 	r.Board.Clock(false) // the host's share is no kernel's fault
 	for _, t := range twins {
-		if t.got = make([]byte, len(t.start)); err == nil {
+		t.got = make([]byte, len(t.start))
+		if err == nil {
 			err = r.context.Read(t.memory, 0, t.got)
 		}
 	}
@@ -109,7 +113,10 @@ func (r *Runner) runTwins(i int, twins []*twin, memory []*Memory, values *plan.V
 
 func (r *Runner) report(step *plan.Step, t *twin, values *plan.Values, f kernelcheck.Finding) {
 	if f.Count > 0 {
-		f.Kernel, f.Place, f.Argument, f.Frame = step.Kernel, step.Place, t.arg.Name, values.Frame
+		f.Kernel = step.Kernel
+		f.Place = step.Place
+		f.Argument = t.arg.Name
+		f.Frame = values.Frame
 		r.Found(f)
 	}
 }

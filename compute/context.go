@@ -24,7 +24,8 @@ func NewContext(d cl.Device, gl cl.GLContext, profiling bool) (*Context, error) 
 	child.NoteDriverCache(DriverCache(d))
 	c := &Context{Device: d, profiling: profiling, lowering: loweringOn(d)}
 	var err error
-	if c.CL, err = cl.NewContext(d, gl); err == nil {
+	c.CL, err = cl.NewContext(d, gl)
+	if err == nil {
 		c.Queue, err = c.CL.NewQueue(d, profiling)
 	}
 	if err != nil {

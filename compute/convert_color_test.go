@@ -35,7 +35,9 @@ func rotatingGrid() colorspace.Space {
 	const side = colorspace.GridSize
 	profile := new(colorspace.Profile)
 	for i := range side * side * side {
-		r, g, b := float32(i%side)/(side-1), float32(i/side%side)/(side-1), float32(i/side/side)/(side-1)
+		r := float32(i%side) / (side - 1)
+		g := float32(i/side%side) / (side - 1)
+		b := float32(i/side/side) / (side - 1)
 		profile.ToLight = append(profile.ToLight, g, b, r)
 		profile.FromLight = append(profile.FromLight, b, r, g)
 	}

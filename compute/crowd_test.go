@@ -40,12 +40,14 @@ func TestProcessesThatBuildAtOnceStoreEachProgramOnce(t *testing.T) {
 			cmd := exec.CommandContext(t.Context(), self, "-test.run", t.Name())
 			cmd.Env = append(os.Environ(), fmt.Sprintf("%s=k%d.cl", inCrowd, i), "POCL_DEBUG=llvm")
 			out, err := cmd.CombinedOutput()
-			if stores.Add(int64(bytes.Count(out, []byte("Writing program.bc")))); err != nil {
+			stores.Add(int64(bytes.Count(out, []byte("Writing program.bc"))))
+			if err != nil {
 				t.Errorf("%v: %s", err, out)
 			}
 		})
 	}
-	if crowd.Wait(); stores.Load() != programs {
+	crowd.Wait()
+	if stores.Load() != programs {
 		t.Errorf("%d programs were stored %d times", programs, stores.Load())
 	}
 }

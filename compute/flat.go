@@ -46,7 +46,8 @@ var sink [8]uint64
 // flatImage is a kernelscope_flat.
 func flatImage(into []byte, m *Memory) []byte {
 	const pixelBytes = 16
-	order, layout := binary.NativeEndian, m.layout
+	order := binary.NativeEndian
+	layout := m.layout
 	into = order.AppendUint64(into[:0], uint64(uintptr(unsafe.Pointer(&m.inHost()[0]))))
 	into = order.AppendUint64(into, uint64(uintptr(unsafe.Pointer(&sink))+pixelBytes)&^(pixelBytes-1))
 	for _, n := range [...]int{layout.Size.W, layout.Size.H, int(cl.FormatOf(layout.Format).Type), layout.Narrow} {
@@ -70,7 +71,8 @@ func imagesOf(step *plan.Step, p *Program, memory []*Memory) (v variant, pixels 
 		if m.inHost() == nil || m.layout.Format.Channels != 4 {
 			return v, 0
 		}
-		if pixels = max(pixels, m.layout.Size.Pixels()); p.Kernels[k].Params[n].Type.Access == "write_only" {
+		pixels = max(pixels, m.layout.Size.Pixels())
+		if p.Kernels[k].Params[n].Type.Access == "write_only" {
 			v.written |= 1 << m.layout.Format.Type
 		} else {
 			v.read |= 1 << m.layout.Format.Type
@@ -81,7 +83,8 @@ func imagesOf(step *plan.Step, p *Program, memory []*Memory) (v variant, pixels 
 
 // kernelFor returns the kernel for a step's next launch, and whether that is lowered.
 func (r *Runner) kernelFor(i int, memory []*Memory) (kernel cl.Kernel, lowered bool, err error) {
-	step, flat := &r.steps[i], &r.flat[i]
+	step := &r.steps[i]
+	flat := &r.flat[i]
 	name := kernelName{step.Node, step.Kernel}
 	widenedBorder := flat.mayReadBorder && readsWidened(step, memory)
 	flat.ran = false

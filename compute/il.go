@@ -64,7 +64,8 @@ func (c *Context) compileIL(src *source.Source) (*Program, error) {
 		}
 		r := made.Describe(c.Device)
 		made.Close()
-		k.MaxGroup, k.LocalBytes = r.MaxGroup, r.LocalBytes
+		k.MaxGroup = r.MaxGroup
+		k.LocalBytes = r.LocalBytes
 	}
 	return p, nil
 }

@@ -40,7 +40,8 @@ func (r *Runner) setArgs(kernel cl.Kernel, lowered bool, step *plan.Step, memory
 		case plan.FromResource:
 			var mem cl.Mem
 			m := memory[arg.Index]
-			if mem, err = m.Handle(); err == nil && lowered && m.layout.Storage == plan.Image {
+			mem, err = m.Handle()
+			if err == nil && lowered && m.layout.Storage == plan.Image {
 				err = kernel.SetBytes(n, flatImage(r.value[:], m))
 			} else if err == nil {
 				err = kernel.SetMem(n, mem)

@@ -26,7 +26,8 @@ type typeSet uint16
 func (s typeSet) macro() string {
 	text := ""
 	for t := pixel.Type(0); s>>t != 0; t++ {
-		switch native := cl.FormatOf(pixel.Format{Channels: 4, Type: t}).Type; {
+		native := cl.FormatOf(pixel.Format{Channels: 4, Type: t}).Type
+		switch {
 		case s>>t&1 == 0:
 		case text == "":
 			text = fmt.Sprint(native)
@@ -63,7 +64,8 @@ func (v *variants) close() {
 	for _, p := range v.built {
 		p.Close()
 	}
-	v.built, v.closed = nil, true
+	v.built = nil
+	v.closed = true
 }
 
 // loweredKernel returns false for a program that does not build lowered. The program may have been closed.

@@ -74,7 +74,9 @@ func (w twoWays) launch(t fataler, lowering string, step plan.Step, operands []o
 			must(err)
 			m := Adopt(mem, o.layout, nil)
 			defer m.Close()
-			if o.Index, memory = len(memory), append(memory, m); o.data != nil {
+			o.Index = len(memory)
+			memory = append(memory, m)
+			if o.data != nil {
 				must(w.Write(m, o.data))
 			} else {
 				must(w.Write(m, bytes.Repeat([]byte{0x5a}, o.layout.Bytes())))
@@ -104,7 +106,8 @@ func (w twoWays) agree(t fataler, wantLowered bool, step plan.Step, operands ...
 		t.Fatalf("%s: lowered is %v when off and %v when on", step.Kernel, offLowered, lowered)
 	}
 	for i := range want {
-		if at := i &^ 15; got[i] != want[i] {
+		at := i &^ 15
+		if got[i] != want[i] {
 			t.Fatalf("%s: from byte %d it writes % x, and as written % x", step.Kernel, at, got[at:min(at+16, len(got))], want[at:min(at+16, len(got))])
 		}
 	}
@@ -147,7 +150,8 @@ func TestWhatCanBeLoweredAndWhatCannot(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			size := pixel.Size{W: 64, H: 40}
-			a, b := imageOf(size, pixel.UNorm8), imageOf(size, pixel.Half)
+			a := imageOf(size, pixel.UNorm8)
+			b := imageOf(size, pixel.Half)
 			got := newTwoWays(t, c.text).agree(t, c.lowered, plan.Step{Kernel: "k", Dims: 2, Global: [2]int{size.W, size.H}, Local: [2]int{8, 8}},
 				writing(imageOf(size, pixel.Float)), reading(a, noise(a, 1)), reading(b, noise(b, 2)))
 			if slices.Max(got) == 0 {
@@ -164,8 +168,10 @@ func TestOnlyEnoughWorkIsLowered(t *testing.T) {
 		want    []bool // by launch
 	}{{64, true, []bool{false, false}}, {800, true, []bool{false, true}}, {1024, true, []bool{true}}, {2048, false, []bool{false, true}}} {
 		w := newTwoWays(t, "kernel void k(write_only image2d_t dst) { write_imagef(dst, (int2)(get_global_id(0), 0), (float4)(1)); }")
-		w.lowering, w.program.lasting = "", c.lasting
-		layout, step := imageOf(pixel.Size{W: c.side, H: c.side}, pixel.UNorm8), row("k", 4)
+		w.lowering = ""
+		w.program.lasting = c.lasting
+		layout := imageOf(pixel.Size{W: c.side, H: c.side}, pixel.UNorm8)
+		step := row("k", 4)
 		mem, err := w.Allocate(layout, cl.ReadWrite)
 		testkit.Must(t, err)
 		t.Cleanup(mem.Close)
@@ -174,7 +180,8 @@ func TestOnlyEnoughWorkIsLowered(t *testing.T) {
 		testkit.Must(t, err)
 		t.Cleanup(r.Close)
 		for n, want := range c.want {
-			if testkit.Must(t, r.RunToEnd([]*Memory{Adopt(mem, layout, nil)}, new(plan.Values))); r.Lowered(0) != want {
+			testkit.Must(t, r.RunToEnd([]*Memory{Adopt(mem, layout, nil)}, new(plan.Values)))
+			if r.Lowered(0) != want {
 				t.Errorf("%+v: launch %d is wrong", c, n)
 			}
 		}

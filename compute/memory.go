@@ -63,7 +63,8 @@ func (m *Memory) Handle() (cl.Mem, error) { return m.mem, m.token.UseInCL() }
 // inHost returns the host memory that the handle was made over, or nil.
 func (m *Memory) inHost() []byte {
 	if !m.asked {
-		m.host, m.asked = m.mem.Host(m.layout.Bytes()), true
+		m.host = m.mem.Host(m.layout.Bytes())
+		m.asked = true
 	}
 	return m.host
 }
@@ -75,7 +76,8 @@ func (c *Context) Zero(m *Memory) error {
 	case err != nil:
 		return err
 	case m.layout.Storage == plan.Image && c.lowering != "off" && m.inHost() != nil: // PoCL fills an image by a call for each pixel
-		if err = c.Queue.Finish(); err == nil {
+		err = c.Queue.Finish()
+		if err == nil {
 			clear(m.inHost())
 		}
 		return err

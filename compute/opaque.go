@@ -52,7 +52,8 @@ func (c *Context) settleOpaque(src *source.Source, kernels []signature.Kernel) e
 	}
 	for i, param := range params {
 		if kind := binary.NativeEndian.Uint32(answers[8*i+4:]); kind > 0 && int(kind) <= len(numberTypes) {
-			param.Type.Base, param.Type.Width = numberTypes[kind-1].Base, numberTypes[kind-1].Width
+			param.Type.Base = numberTypes[kind-1].Base
+			param.Type.Width = numberTypes[kind-1].Width
 		} else {
 			param.Bytes = int(binary.NativeEndian.Uint32(answers[8*i:]))
 		}

@@ -62,7 +62,8 @@ func (c *Context) Build(src *source.Source) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.lasting = len(p.Kernels) > 0 && p.text != "" && !src.Incomplete; p.lasting {
+	p.lasting = len(p.Kernels) > 0 && p.text != "" && !src.Incomplete
+	if p.lasting {
 		cached := cachedProgram{Kernels: p.Kernels}
 		if !slowBinary(c.Device, len(p.Kernels)) {
 			cached.Binary = p.CL.Binary()
@@ -113,7 +114,8 @@ func (c *Context) Compile(src *source.Source) (*Program, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s does not build on %s:\n%s", src.Name(), c.Device.Name, cmp.Or(src.Explain(log), err.Error()))
 	}
-	p, parsed := &Program{CL: built, Warnings: src.Warnings(log), text: given}, signature.Parse(src)
+	p := &Program{CL: built, Warnings: src.Warnings(log), text: given}
+	parsed := signature.Parse(src)
 	for _, name := range built.KernelNames() {
 		kernel, err := built.NewKernel(name)
 		if err != nil {
@@ -155,7 +157,8 @@ func (p *Program) NewKernels() ([]cl.Kernel, error) {
 	made := make([]cl.Kernel, len(p.Kernels))
 	for i, k := range p.Kernels {
 		var err error
-		if made[i], err = p.newKernel(k.Name); err != nil {
+		made[i], err = p.newKernel(k.Name)
+		if err != nil {
 			for _, kernel := range made[:i] {
 				kernel.Close()
 			}

@@ -64,7 +64,8 @@ func (c *Context) NewRunner(steps []plan.Step, program func(node int) (*Program,
 func (r *Runner) ready(step plan.Step, program func(node int) (*Program, error)) (err error) {
 	for _, arg := range step.Args {
 		if _, made := r.samplers[arg.Sampling]; arg.Source == plan.FromSampler && !made {
-			if r.samplers[arg.Sampling], err = r.context.CL.NewSamplerFor(arg.Sampling); err != nil {
+			r.samplers[arg.Sampling], err = r.context.CL.NewSamplerFor(arg.Sampling)
+			if err != nil {
 				return err
 			}
 		}
@@ -117,7 +118,8 @@ func (r *Runner) Run(memory []*Memory, values *plan.Values) error {
 func (r *Runner) RunToEnd(memory []*Memory, values *plan.Values) error {
 	defer cl.FlushPrints()
 	defer r.Board.Clock(false)
-	start, known := time.Now(), len(r.launched)
+	start := time.Now()
+	known := len(r.launched)
 	// After a fault NVIDIA's clWaitForEvents would never return.
 	err := cmp.Or(r.Run(memory, values), r.context.Queue.Finish())
 	if len(r.launched) == known {

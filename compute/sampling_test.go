@@ -21,7 +21,8 @@ var everyType = []pixel.Type{
 
 // noise is any finite pixels. Wide integers stay where a float holds them, since a filter's sum past their range is undefined.
 func noise(layout plan.Layout, seed uint64) (data []byte) {
-	r, order := rand.New(rand.NewPCG(seed, 0)), binary.NativeEndian
+	r := rand.New(rand.NewPCG(seed, 0))
+	order := binary.NativeEndian
 	for len(data) < layout.Bytes() {
 		switch layout.Format.Type {
 		case pixel.Half:
@@ -88,7 +89,8 @@ func TestLoweredSamplersKeepTheirMeaning(t *testing.T) {
 					at = append(at, coordinate(layout.Size.W).Draw(t, "x"), coordinate(layout.Size.H).Draw(t, "y"))
 				}
 				out := func(reads int) operand { return writing(plan.BytesLayout(16 * reads * places)) }
-				picture, s := reading(layout, noise(layout, rapid.Uint64().Draw(t, "seed"))), rapid.SampledFrom(everySampling()).Draw(t, "sampler")
+				picture := reading(layout, noise(layout, rapid.Uint64().Draw(t, "seed")))
+				s := rapid.SampledFrom(everySampling()).Draw(t, "sampler")
 				normalized := plan.Arg{Source: plan.FromBytes, Bytes: make([]byte, 4)}
 				if s.Normalized {
 					normalized.Bytes[0] = 1

@@ -29,7 +29,8 @@ func TestTuningAndCheckingWorkOnBGRA(t *testing.T) {
 	defer program.Close()
 
 	const side, bgra = 256, 0x10B6
-	layout, items := plan.Layout{Size: pixel.Size{W: side, H: side}, Format: pixel.RGBA8}, [2]int{side, side}
+	layout := plan.Layout{Size: pixel.Size{W: side, H: side}, Format: pixel.RGBA8}
+	items := [2]int{side, side}
 	for name, found := range map[string]func(kernelcheck.Finding){"tuned": nil, "checked": func(f kernelcheck.Finding) { t.Error(f) }} {
 		mem, err := c.CL.NewShaped(cl.Shape{Type: cl.MemImage2D, Format: cl.ImageFormat{Order: bgra, Type: cl.FormatOf(pixel.RGBA8).Type}, Size: [3]int{side, side, 1}})
 		testkit.Must(t, err)
@@ -41,7 +42,8 @@ func TestTuningAndCheckingWorkOnBGRA(t *testing.T) {
 		testkit.Must(t, err)
 		defer r.Close()
 		r.Found = found
-		image, got := Adopt(mem, layout, nil), make([]byte, layout.Bytes())
+		image := Adopt(mem, layout, nil)
+		got := make([]byte, layout.Bytes())
 		if err := r.RunToEnd([]*Memory{image}, new(plan.Values)); err != nil {
 			t.Errorf("%s: %v", name, err)
 		} else if testkit.Must(t, c.Read(image, 0, got)); !bytes.Equal(got, slices.Repeat([]byte{0, 0, 255, 255}, side*side)) {

@@ -17,9 +17,11 @@ const (
 
 // try returns each shape's best time, or nil if there is no room for the copies.
 func (r *Runner) try(shapes []plan.Step, memory []*Memory, values *plan.Values) (times []time.Duration, err error) {
-	c, step := r.context, &shapes[0]
+	c := r.context
+	step := &shapes[0]
 	if c.tuner.queue == (cl.Queue{}) {
-		if c.tuner.queue, err = c.CL.NewQueue(c.Device, true); err != nil {
+		c.tuner.queue, err = c.CL.NewQueue(c.Device, true)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -53,7 +55,8 @@ func (r *Runner) try(shapes []plan.Step, memory []*Memory, values *plan.Values) 
 		} else if err != nil {
 			return nil, err
 		}
-		if spent += took; took > 0 {
+		spent += took
+		if took > 0 {
 			times[at] = min(cmp.Or(times[at], took), took)
 		}
 	}

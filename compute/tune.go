@@ -46,7 +46,8 @@ func (t *tuner) close() { t.queue.Close() }
 
 // candidates lists the shapes that a step may take, the planned one first.
 func candidates(step plan.Step, device cl.Device) []plan.Step {
-	steps, groups := []plan.Step{step}, groups2D
+	steps := []plan.Step{step}
+	groups := groups2D
 	if step.Dims == 1 {
 		groups = groups1D
 	}
@@ -75,7 +76,8 @@ func (r *Runner) tuningKey(step *plan.Step, shapes []plan.Step, memory []*Memory
 
 // tune gives a step its fastest work-groups, once.
 func (r *Runner) tune(i int, memory []*Memory, values *plan.Values) error {
-	step, t := &r.steps[i], &r.context.tuner
+	step := &r.steps[i]
+	t := &r.context.tuner
 	if r.tuned[i] || r.Found != nil {
 		return nil
 	}
@@ -113,7 +115,8 @@ func fastest(times []time.Duration) (best int) {
 	limit := time.Duration(float64(times[0]) * worthwhile)
 	for i, took := range times {
 		if took > 0 && took < limit {
-			best, limit = i, took
+			best = i
+			limit = took
 		}
 	}
 	return best

@@ -28,7 +28,8 @@ func countTwice(t *testing.T, items int) (trials int) {
 	layout := plan.BytesLayout(4 * (items + 1024)) // so that a launch which is rounded up shows
 	mem, err := c.Allocate(layout, cl.ReadWrite)
 	testkit.Must(t, err)
-	state, bytes := Adopt(mem, layout, nil), make([]byte, layout.Bytes())
+	state := Adopt(mem, layout, nil)
+	bytes := make([]byte, layout.Bytes())
 	defer state.Close()
 	testkit.Must(t, c.Write(state, bytes))
 	r, err := c.NewRunner([]plan.Step{{

@@ -10,7 +10,8 @@ import (
 // BorrowTexture is NewObject around another program's texture, which Close leaves alive.
 func (b *Bridge) BorrowTexture(name string, texture uint32, writes bool) (_ *Object, err error) {
 	o := &Object{token: ownership.Token{Name: name, Changed: true}}
-	if o.Texture, err = render.BorrowTexture(texture, &o.token); err != nil {
+	o.Texture, err = render.BorrowTexture(texture, &o.token)
+	if err != nil {
 		return nil, err
 	}
 	o.layout = plan.Layout{Size: o.Texture.Size(), Format: o.Texture.Format()}
@@ -20,7 +21,8 @@ func (b *Bridge) BorrowTexture(name string, texture uint32, writes bool) (_ *Obj
 // BorrowBuffer is BorrowTexture for a buffer.
 func (b *Bridge) BorrowBuffer(name string, buffer uint32, writes bool) (_ *Object, err error) {
 	o := &Object{token: ownership.Token{Name: name, Changed: true}}
-	if o.Buffer, err = render.BorrowBuffer(buffer, &o.token); err != nil {
+	o.Buffer, err = render.BorrowBuffer(buffer, &o.token)
+	if err != nil {
 		return nil, err
 	}
 	o.layout = plan.BytesLayout(o.Buffer.Bytes())
@@ -36,7 +38,9 @@ func (b *Bridge) borrow(o *Object, writes bool) (*Object, error) {
 }
 
 func (o *Object) mirror() {
-	o.original, o.Texture, o.Buffer = &Object{Texture: o.Texture, Buffer: o.Buffer}, nil, nil
+	o.original = &Object{Texture: o.Texture, Buffer: o.Buffer}
+	o.Texture = nil
+	o.Buffer = nil
 }
 
 // Mirrored reports whether each handover copies the object on the device, beside what its route does.

@@ -37,7 +37,9 @@ func TestMirrors(t *testing.T) {
 		o.mirror()
 		_, err := b.complete(o, true)
 		testkit.Must(t, err)
-		sent, answer, got := pixel.Pattern(trialSize, pixel.RGBA8, 1), pixel.Pattern(trialSize, pixel.RGBA8, 2), pixel.NewImage(trialSize, pixel.RGBA8)
+		sent := pixel.Pattern(trialSize, pixel.RGBA8, 1)
+		answer := pixel.Pattern(trialSize, pixel.RGBA8, 2)
+		got := pixel.NewImage(trialSize, pixel.RGBA8)
 		texture, buffer := o.Front()
 		if texture != nil {
 			testkit.Must(t, texture.Write(sent))
@@ -53,7 +55,8 @@ func TestMirrors(t *testing.T) {
 		} else {
 			got.Pix, err = buffer.Read()
 		}
-		if testkit.Must(t, err); !slices.Equal(got.Pix, answer.Pix) {
+		testkit.Must(t, err)
+		if !slices.Equal(got.Pix, answer.Pix) {
 			t.Errorf("the original of %+v lacks what OpenCL wrote", o.layout)
 		}
 		o.Close()

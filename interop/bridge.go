@@ -28,7 +28,10 @@ type held struct {
 }
 
 func (h *held) set(objects []*Object) {
-	h.objects, h.mems, h.buffers, h.textures = append(h.objects[:0], objects...), h.mems[:0], h.buffers[:0], h.textures[:0]
+	h.objects = append(h.objects[:0], objects...)
+	h.mems = h.mems[:0]
+	h.buffers = h.buffers[:0]
+	h.textures = h.textures[:0]
 	for _, o := range objects {
 		h.mems = append(h.mems, o.mem)
 		if o.Texture != nil {
@@ -101,7 +104,8 @@ func (b *Bridge) Acquire(objects []*Object) error {
 		return fmt.Errorf("cannot acquire on the %s route: %w", b.info.Route, err)
 	}
 	for _, o := range objects {
-		o.token.Acquired, o.token.Changed = true, false
+		o.token.Acquired = true
+		o.token.Changed = false
 	}
 	b.handovers++
 	return nil

@@ -24,15 +24,18 @@ func newCopy(context *compute.Context, info *Info) *copier {
 }
 
 func (c *copier) create(o *Object) (err error) {
-	if err = o.createInGL(); err != nil {
+	err = o.createInGL()
+	if err != nil {
 		return err
 	}
-	if o.staging, err = render.NewStaging(o.Texture, o.Buffer); err != nil {
+	o.staging, err = render.NewStaging(o.Texture, o.Buffer)
+	if err != nil {
 		return err
 	}
 	if bytes := o.layout.Bytes(); !c.context.Device.HostMemory && bytes > len(c.pinned.Bytes) {
 		c.pinned.Close()
-		if c.pinned, err = c.context.CL.NewPinned(c.context.Queue, bytes); err != nil {
+		c.pinned, err = c.context.CL.NewPinned(c.context.Queue, bytes)
+		if err != nil {
 			return err
 		}
 	}

@@ -28,12 +28,14 @@ func Pick(gl *render.Context, choice string) (device cl.Device, reason string, e
 		{func(cl.Device) bool { return gl.Software() }, "GL runs on the CPU too, and OpenCL has no GPU"},
 	} {
 		if i := slices.IndexFunc(devices, rule.fits); i >= 0 {
-			device, reason = devices[i], rule.reason
+			device = devices[i]
+			reason = rule.reason
 			break
 		}
 	}
 	if reason == "" {
-		device, reason = devices[0], fmt.Sprintf("no OpenCL driver is installed for %s", gl.Renderer)
+		device = devices[0]
+		reason = fmt.Sprintf("no OpenCL driver is installed for %s", gl.Renderer)
 	}
 	if choice != "" {
 		reason = fmt.Sprintf("it matches --device %s", choice)

@@ -31,7 +31,8 @@ type semaphore struct {
 // checkExternal says what is missing without calling anything that could abort.
 func checkExternal(gl *render.Context, device cl.Device) (*cl.External, error) {
 	imports, err := device.External()
-	if err = cmp.Or(err, gl.CanImport()); err != nil {
+	err = cmp.Or(err, gl.CanImport())
+	if err != nil {
 		return nil, err
 	}
 	if device.UUID != gl.UUID {
@@ -43,10 +44,12 @@ func checkExternal(gl *render.Context, device cl.Device) (*cl.External, error) {
 func newExternal(gl *render.Context, context *compute.Context, info *Info) (_ *external, err error) {
 	info.Sync = cmp.Or(info.Sync, Events)
 	x := &external{context: context, sync: info.Sync}
-	if x.imports, err = checkExternal(gl, context.Device); err != nil {
+	x.imports, err = checkExternal(gl, context.Device)
+	if err != nil {
 		return nil, err
 	}
-	if x.vulkan, err = vulkan.Open(gl.UUID, gl.DriverUUID); err != nil {
+	x.vulkan, err = vulkan.Open(gl.UUID, gl.DriverUUID)
+	if err != nil {
 		return nil, err
 	}
 	if x.imports.AssumesLinear() {
@@ -64,7 +67,8 @@ func newExternal(gl *render.Context, context *compute.Context, info *Info) (_ *e
 }
 
 func (x *external) openSemaphore(s *semaphore) (err error) {
-	if s.vulkan, err = x.vulkan.NewSemaphore(); err != nil {
+	s.vulkan, err = x.vulkan.NewSemaphore()
+	if err != nil {
 		return err
 	}
 	return cmp.Or(
@@ -110,7 +114,8 @@ func (x *external) create(o *Object) (err error) {
 		return err
 	}
 	return vulkan.Hand(memory.Export, func(fd int) (err error) {
-		switch size := o.layout.Size; {
+		size := o.layout.Size
+		switch {
 		case imported.Linear:
 			shape := cl.Shape{Type: cl.MemImage2D, Format: cl.FormatOf(o.layout.Format), Size: [3]int{size.W, size.H, 1}, RowPitch: memory.RowPitch()}
 			o.mem, err = x.imports.ImportShaped(x.context.CL, fd, shape)

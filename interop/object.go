@@ -37,7 +37,8 @@ func (b *Bridge) NewObject(name string, layout plan.Layout, writes bool) (*Objec
 
 // complete has the route give the object the halves that it lacks.
 func (b *Bridge) complete(o *Object, writes bool) (*Object, error) {
-	if o.access = cl.ReadOnly; writes {
+	o.access = cl.ReadOnly
+	if writes {
 		o.access = cl.ReadWrite
 	}
 	err := b.route.create(o)

@@ -54,7 +54,8 @@ func Open(ctx context.Context, gl *render.Context, o Options, probe Prober) (*Br
 }
 
 func (c candidate) cure(which Route) string {
-	switch cache := compute.DriverCache(c.device); {
+	cache := compute.DriverCache(c.device)
+	switch {
 	case which == Copy && cache != "":
 		return "if the driver has worked before, delete its cache, " + cache + "; or update it, or try another --device"
 	case which == Copy:
@@ -79,7 +80,8 @@ func (c candidate) first(ctx context.Context, reasons []string) (b *Bridge, err 
 			reasons = append(reasons, fmt.Sprintf("not --sync %s: the copy route always waits for both sides", sync))
 			sync = ""
 		}
-		if b, err = c.open(ctx, which, sync); err == nil {
+		b, err = c.open(ctx, which, sync)
+		if err == nil {
 			b.info.Reasons = append(reasons, b.info.Reasons...)
 			return b, nil
 		}
@@ -118,7 +120,8 @@ func (c candidate) openAndTry(which Route, sync Sync) (b *Bridge, err error) {
 		return nil, fmt.Errorf("%s lacks cl_khr_gl_sharing", c.device.Name)
 	}
 	err = c.gl.Visit(func() (err error) {
-		if b, err = connect(c.gl, c.device, which, sync, c.options.Profile); err != nil {
+		b, err = connect(c.gl, c.device, which, sync, c.options.Profile)
+		if err != nil {
 			return err
 		}
 		return b.try()
@@ -140,7 +143,8 @@ func (c candidate) prove(ctx context.Context, trial Trial) error {
 	verdict, known := diskcache.Get[string](verdictCache, key)
 	if !known || verdict != "" && c.options.Route != Auto {
 		var err error
-		if verdict, err = c.probe(ctx, trial); err != nil {
+		verdict, err = c.probe(ctx, trial)
+		if err != nil {
 			return fmt.Errorf("its trial failed: %w", err)
 		}
 		if verdict == "" || trial.Route == Share {

@@ -69,7 +69,8 @@ func TestAutoPassesOverEmulationAndSaysWhy(t *testing.T) {
 
 func TestEmulationIsLabelledWithoutTheFlag(t *testing.T) {
 	info, err := newBench(t).open(Share, Share)
-	if testkit.Must(t, err); !info.Emulated || !strings.Contains(info.Label(), "EMULATED") {
+	testkit.Must(t, err)
+	if !info.Emulated || !strings.Contains(info.Label(), "EMULATED") {
 		t.Errorf("%+v", info)
 	}
 }

@@ -61,7 +61,8 @@ func (b *Bridge) try() error {
 		if err != nil {
 			return err
 		}
-		trip.objects, trip.memory = append(trip.objects, o), append(trip.memory, o.Memory)
+		trip.objects = append(trip.objects, o)
+		trip.memory = append(trip.memory, o.Memory)
 	}
 	program, err := b.CL.Compile(source.FromText("the trial kernel", trialKernel)) // the verdict is what is cached
 	if err != nil {
@@ -69,7 +70,8 @@ func (b *Bridge) try() error {
 	}
 	defer program.Close()
 	step := plan.Step{Kernel: "trial", Args: []plan.Arg{{Index: 0}, {Index: 1}, {Index: 2}}, Dims: 2, Global: [2]int{trialSize.W, trialSize.H}}
-	if trip.runner, err = b.CL.NewRunner([]plan.Step{step}, func(int) (*compute.Program, error) { return program, nil }); err != nil {
+	trip.runner, err = b.CL.NewRunner([]plan.Step{step}, func(int) (*compute.Program, error) { return program, nil })
+	if err != nil {
 		return err
 	}
 	defer trip.runner.Close()
@@ -85,7 +87,8 @@ type roundTrip struct {
 }
 
 func (r *roundTrip) run(seed int) error {
-	sent, got := pixel.Pattern(trialSize, pixel.RGBA8, seed), pixel.NewImage(trialSize, pixel.RGBA8)
+	sent := pixel.Pattern(trialSize, pixel.RGBA8, seed)
+	got := pixel.NewImage(trialSize, pixel.RGBA8)
 	if err := r.objects[0].Texture.Write(sent); err != nil {
 		return err
 	}

@@ -19,11 +19,13 @@ func BorrowTexture(name uint32, token *ownership.Token) (*Texture, error) {
 		return nil, errors.New("GL knows no such texture; it was deleted or never bound, or belongs to another context")
 	}
 	// Mesa answers GL_TEXTURE_TARGET only in a core profile.
-	if gl.BindTexture(gl.TEXTURE_2D, name); gl.GetError() != gl.NO_ERROR {
+	gl.BindTexture(gl.TEXTURE_2D, name)
+	if gl.GetError() != gl.NO_ERROR {
 		return nil, errors.New("it is not a GL_TEXTURE_2D")
 	}
 	t := &Texture{name: name, token: token, borrowed: true}
-	if t.size = t.levelSize(0); t.size.Pixels() == 0 {
+	t.size = t.levelSize(0)
+	if t.size.Pixels() == 0 {
 		return nil, errors.New("it has no storage; call glTexImage2D or glTexStorage2D first")
 	}
 	if err := t.learnFormat(); err != nil {
@@ -51,7 +53,8 @@ func (t *Texture) levelSize(level int) pixel.Size {
 func (t *Texture) learnFormat() error {
 	internal := uint32(t.levelParameter(0, gl.TEXTURE_INTERNAL_FORMAT))
 	if internal == gl.RGBA && t.levelParameter(0, gl.TEXTURE_RED_SIZE) == 8 {
-		internal, t.unsized = gl.RGBA8, true
+		internal = gl.RGBA8
+		t.unsized = true
 	}
 	if format, known := formatOf(internal); known {
 		t.format = format
@@ -72,7 +75,8 @@ func (t *Texture) complete() error {
 	if filter := t.parameter(gl.TEXTURE_MIN_FILTER); filter == gl.NEAREST || filter == gl.LINEAR || t.parameter(gl.TEXTURE_IMMUTABLE_FORMAT) != 0 {
 		return nil
 	}
-	last, internal := t.parameter(gl.TEXTURE_MAX_LEVEL), t.levelParameter(0, gl.TEXTURE_INTERNAL_FORMAT)
+	last := t.parameter(gl.TEXTURE_MAX_LEVEL)
+	internal := t.levelParameter(0, gl.TEXTURE_INTERNAL_FORMAT)
 	for level := 1; level <= last && (t.size.W|t.size.H)>>level > 0; level++ {
 		want := pixel.Size{W: max(t.size.W>>level, 1), H: max(t.size.H>>level, 1)}
 		if t.levelSize(level) != want || t.levelParameter(level, gl.TEXTURE_INTERNAL_FORMAT) != internal {
@@ -96,7 +100,8 @@ func (t *Texture) Intact() error {
 
 // CopyFrom queues a copy on the device between textures of one size and format. It does not ask who owns them.
 func (t *Texture) CopyFrom(from *Texture) {
-	w, h := int32(t.size.W), int32(t.size.H)
+	w := int32(t.size.W)
+	h := int32(t.size.H)
 	if !t.unsized && !from.unsized {
 		gl.CopyImageSubData(from.name, gl.TEXTURE_2D, 0, 0, 0, 0, t.name, gl.TEXTURE_2D, 0, 0, 0, 0, w, h, 1)
 		return

@@ -24,7 +24,8 @@ func (c Camera) fill(matrix *[16]float32, aspect float64) {
 	depth := [4]float64{-cosPitch * sinYaw, -sinPitch, -cosPitch * cosYaw, c.Distance}
 
 	focal := min(aspect, 1) / math.Tan(fieldOfView/2)
-	near, far := c.Distance/100, c.Distance*100
+	near := c.Distance / 100
+	far := c.Distance * 100
 	for i := range 4 {
 		column := matrix[4*i:]
 		column[0] = float32(focal / aspect * right[i])

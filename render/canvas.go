@@ -19,7 +19,8 @@ type canvas struct {
 func (c *canvas) fit(target *Texture, glow bool) (err error) {
 	if c.size != target.size || c.format != target.format {
 		c.close()
-		c.size, c.format = target.size, target.format
+		c.size = target.size
+		c.format = target.format
 	}
 	switch {
 	case glow && c.light == nil:
@@ -32,7 +33,8 @@ func (c *canvas) fit(target *Texture, glow bool) (err error) {
 			gl.NamedRenderbufferStorageMultisample(c.attachments[i], samples, use[1], int32(c.size.W), int32(c.size.H))
 			gl.NamedFramebufferRenderbuffer(c.framebuffer, use[0], gl.RENDERBUFFER, c.attachments[i])
 		}
-		if err = check("make a multisampled framebuffer"); err != nil {
+		err = check("make a multisampled framebuffer")
+		if err != nil {
 			c.close()
 		}
 	}

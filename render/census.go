@@ -24,7 +24,8 @@ func LiveObjects() int {
 	} {
 		for name, last := uint32(1), kind.next; name < last+1<<16; name++ {
 			if kind.is(name) {
-				n, last = n+1, max(last, name)
+				n = n + 1
+				last = max(last, name)
 			}
 		}
 	}

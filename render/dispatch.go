@@ -26,7 +26,8 @@ func (s *Shader) Converts(args []Argument) (before, after bool) {
 	for i, a := range args {
 		if u := &s.Uniforms[i]; a.Picture != nil && u.Unit != unused {
 			other := wanted(u, a.Picture) != formats[a.Picture.format].internal
-			before, after = before || a.Start != nil && (other || a.Start != a.Picture), after || other && u.Writes
+			before = before || a.Start != nil && (other || a.Start != a.Picture)
+			after = after || other && u.Writes
 		}
 	}
 	return before, after
@@ -35,7 +36,8 @@ func (s *Shader) Converts(args []Argument) (before, after bool) {
 // Ready sets the values, and brings the pictures to what the shader starts from.
 func (s *Shader) Ready(args []Argument) error {
 	for i, a := range args {
-		if u := &s.Uniforms[i]; a.Picture == nil {
+		u := &s.Uniforms[i]
+		if a.Picture == nil {
 			s.set(u, a.Value)
 		} else if err := s.readyPicture(i, a); err != nil {
 			return err
@@ -50,14 +52,16 @@ func (s *Shader) Ready(args []Argument) error {
 }
 
 func (s *Shader) readyPicture(i int, a Argument) error {
-	u, use := &s.Uniforms[i], a.Picture.token.ReadInGL
+	u := &s.Uniforms[i]
+	use := a.Picture.token.ReadInGL
 	if u.Writes {
 		use = a.Picture.token.WriteInGL
 	}
 	if err := use(); err != nil || u.Unit == unused && !u.Writes {
 		return err
 	}
-	switch target := s.surfaceFor(i, a.Picture); {
+	target := s.surfaceFor(i, a.Picture)
+	switch {
 	case a.Start == nil && !a.Dirty:
 		target.clear()
 	case a.Start != nil && a.Start.name != target.name:
@@ -105,7 +109,8 @@ func (s *Shader) bind(args []Argument, on bool) {
 		if a.Picture == nil || u.Unit == unused {
 			continue
 		}
-		unit, t := uint32(u.Unit), s.surfaceFor(i, a.Picture)
+		unit := uint32(u.Unit)
+		t := s.surfaceFor(i, a.Picture)
 		if u.Type.Opaque == shader.Sampler {
 			gl.BindTextureUnit(unit, keep*t.name)
 			gl.BindSampler(unit, keep*s.samplers[i])

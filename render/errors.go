@@ -15,7 +15,8 @@ var errorNames = map[uint32]string{
 
 // check reports GL's pending errors as a failure of the operation, and leaves none to be blamed on the next.
 func check(operation string) error {
-	switch codes := takeErrors(); {
+	codes := takeErrors()
+	switch {
 	case codes == nil:
 		return nil
 	case slices.Contains(codes, gl.OUT_OF_MEMORY):

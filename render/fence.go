@@ -23,7 +23,8 @@ func (f *Fence) Set() {
 // Follow closes the fence and makes later GL commands wait, on the device, for another API's event.
 // It needs GL_ARB_cl_event, whose two handles these are.
 func (f *Fence) Follow(context, event unsafe.Pointer) error {
-	if f.adopt(gl.CreateSyncFromCLeventARB(context, event, 0)); f.sync == 0 {
+	f.adopt(gl.CreateSyncFromCLeventARB(context, event, 0))
+	if f.sync == 0 {
 		return errors.Join(errors.New("glCreateSyncFromCLeventARB made no fence"), check("make a fence of an event"))
 	}
 	gl.WaitSync(f.sync, 0, gl.TIMEOUT_IGNORED)
@@ -32,7 +33,8 @@ func (f *Fence) Follow(context, event unsafe.Pointer) error {
 
 func (f *Fence) adopt(sync uintptr) {
 	f.Close()
-	if f.sync = sync; sync != 0 {
+	f.sync = sync
+	if sync != 0 {
 		liveFences.Add(1)
 	}
 }

@@ -30,8 +30,10 @@ type patch struct {
 
 // Add starts a list of vertices and their 16-bit indices.
 func (f *Flats) Add(vertices, indices []byte) {
-	f.firstVertex, f.firstIndex = len(f.vertices)/flatVertexBytes, len(f.indices)
-	f.vertices, f.indices = append(f.vertices, vertices...), append(f.indices, indices...)
+	f.firstVertex = len(f.vertices) / flatVertexBytes
+	f.firstIndex = len(f.indices)
+	f.vertices = append(f.vertices, vertices...)
+	f.indices = append(f.indices, indices...)
 }
 
 // Use has count indices of the last list drawn, from index on, and counted from vertex.
@@ -43,7 +45,10 @@ func (f *Flats) Use(texture uint32, clip image.Rectangle, vertex, index, count i
 
 // Clear forgets what has been gathered.
 func (f *Flats) Clear() {
-	f.patches, f.vertices, f.indices, f.uploaded = f.patches[:0], f.vertices[:0], f.indices[:0], false
+	f.patches = f.patches[:0]
+	f.vertices = f.vertices[:0]
+	f.indices = f.indices[:0]
+	f.uploaded = false
 }
 
 // Empty reports whether there is nothing to draw.
@@ -65,7 +70,8 @@ func (f *Flats) Draw(size pixel.Size) error {
 	if !f.uploaded {
 		f.vertices = append(f.vertices, f.indices...)
 		gl.NamedBufferData(f.buffer, len(f.vertices), unsafe.Pointer(&f.vertices[0]), gl.STREAM_DRAW)
-		f.vertices, f.uploaded = f.vertices[:indicesAt], true
+		f.vertices = f.vertices[:indicesAt]
+		f.uploaded = true
 	}
 	gl.BindVertexArray(f.array)
 	gl.Viewport(0, 0, int32(size.W), int32(size.H))

@@ -39,10 +39,12 @@ func (p *Painter) Measures() bool { return p.hasCompute }
 // The histograms run from low to high.
 func (p *Painter) Measure(g *Gauge, layer, minus Layer, area image.Rectangle, low, high float64) (err error) {
 	if g.results == nil {
-		if g.back, err = NewTransfer(gaugeBytes); err != nil {
+		g.back, err = NewTransfer(gaugeBytes)
+		if err != nil {
 			return err
 		}
-		if g.results, err = NewBuffer(gaugeBytes, nil); err != nil {
+		g.results, err = NewBuffer(gaugeBytes, nil)
+		if err != nil {
 			g.Close()
 			return err
 		}
@@ -74,16 +76,22 @@ func (g *Gauge) Take() *stats.Stats {
 	if g.pending == nil || !g.back.copied.Passed() {
 		return nil
 	}
-	s, r := g.pending, (*gaugeResults)(unsafe.Pointer(&g.back.Bytes[0]))
+	s := g.pending
+	r := (*gaugeResults)(unsafe.Pointer(&g.back.Bytes[0]))
 	for i := range r.parts {
 		part := &r.parts[i]
-		s.NonZero, s.Translucent = s.NonZero+int(part.nonZero), s.Translucent+int(part.translucent)
+		s.NonZero = s.NonZero + int(part.nonZero)
+		s.Translucent = s.Translucent + int(part.translucent)
 		for k := range s.Channels {
 			c := &s.Channels[k]
-			c.Min, c.Max = min(c.Min, float64(part.low[k])), max(c.Max, float64(part.high[k]))
-			c.Sum, c.Squares = c.Sum+float64(part.sum[k]), c.Squares+float64(part.squares[k])
-			c.Finite, c.NaN = c.Finite+int(part.finite[k]), c.NaN+int(part.nan[k])
-			c.Infinite, c.Negative = c.Infinite+int(part.infinite[k]), c.Negative+int(part.negative[k])
+			c.Min = min(c.Min, float64(part.low[k]))
+			c.Max = max(c.Max, float64(part.high[k]))
+			c.Sum = c.Sum + float64(part.sum[k])
+			c.Squares = c.Squares + float64(part.squares[k])
+			c.Finite = c.Finite + int(part.finite[k])
+			c.NaN = c.NaN + int(part.nan[k])
+			c.Infinite = c.Infinite + int(part.infinite[k])
+			c.Negative = c.Negative + int(part.negative[k])
 		}
 	}
 	for k := range s.Channels {

@@ -25,7 +25,8 @@ const referenceHeight = 720
 // Draw replaces the target's contents with a view of the geometry.
 func (p *Painter) Draw(target *Texture, g Geometry, camera Camera) error {
 	framebuffer, err := target.asTarget()
-	if err = cmp.Or(err, p.bindVertices(g), p.canvas.fit(target, g.Style == binding.Glow)); err != nil {
+	err = cmp.Or(err, p.bindVertices(g), p.canvas.fit(target, g.Style == binding.Glow))
+	if err != nil {
 		return err
 	}
 	size := target.size
@@ -74,7 +75,8 @@ func (p *Painter) drawSolid(g Geometry, target uint32, camera Camera) error {
 	} else {
 		err = p.drawUnlit(g, max(3*float64(p.canvas.size.H)/referenceHeight, 1), 0)
 	}
-	w, h := int32(p.canvas.size.W), int32(p.canvas.size.H)
+	w := int32(p.canvas.size.W)
+	h := int32(p.canvas.size.H)
 	gl.BlitNamedFramebuffer(p.canvas.framebuffer, target, 0, 0, w, h, 0, 0, w, h, gl.COLOR_BUFFER_BIT, gl.NEAREST)
 	return err
 }
@@ -83,10 +85,12 @@ func (p *Painter) drawMesh(g Geometry, camera Camera) error {
 	if err := cmp.Or(p.mesh.use(), p.grid.fit(g.Grid)); err != nil {
 		return err
 	}
-	format, hasZ := uint32(gl.RGBA32F), 1.0
+	format := uint32(gl.RGBA32F)
+	hasZ := 1.0
 	switch g.Positions.bytes / g.Grid.Pixels() / 4 {
 	case 2:
-		format, hasZ = gl.RG32F, 0
+		format = gl.RG32F
+		hasZ = 0
 	case 3:
 		format = gl.RGB32F
 	}
@@ -116,7 +120,8 @@ func (p *Painter) drawGlow(g Geometry, target uint32) error {
 	size := max(math.Floor(scale), 1)
 	err := p.drawUnlit(g, size, scale*scale/(size*size))
 	gl.Disable(gl.BLEND)
-	if err = cmp.Or(err, p.develop.use()); err != nil {
+	err = cmp.Or(err, p.develop.use())
+	if err != nil {
 		return err
 	}
 	p.develop.set("background", float64(background[0]), float64(background[1]), float64(background[2]), 1)

@@ -19,7 +19,8 @@ import (
 // CurrentGLX describes the GLX context that a window has made current. Close calls destroy.
 func CurrentGLX(destroy func()) (*Context, error) {
 	c := &Context{Binding: GLX, destroy: destroy}
-	if c.Handle, c.Display = currentInGLX(); c.Handle == 0 {
+	c.Handle, c.Display = currentInGLX()
+	if c.Handle == 0 {
 		return nil, errors.New("no GLX context is current")
 	}
 	return c, c.load(findInGLX)

@@ -23,12 +23,14 @@ func (g *grid) fit(size pixel.Size) (err error) {
 	indices := make([]uint32, 0, 6*size.Pixels())
 	for y := range size.H - 1 {
 		for x := range size.W - 1 {
-			i, below := uint32(y*size.W+x), uint32((y+1)*size.W+x)
+			i := uint32(y*size.W + x)
+			below := uint32((y+1)*size.W + x)
 			indices = append(indices, i, below, i+1, i+1, below, below+1)
 		}
 	}
 	bytes := 4 * len(indices)
-	if g.indices, err = newBuffer(bytes, nil, func(name uint32) { gl.NamedBufferStorage(name, bytes, unsafe.Pointer(&indices[0]), 0) }); err != nil {
+	g.indices, err = newBuffer(bytes, nil, func(name uint32) { gl.NamedBufferStorage(name, bytes, unsafe.Pointer(&indices[0]), 0) })
+	if err != nil {
 		return err
 	}
 	gl.CreateTextures(gl.TEXTURE_BUFFER, 1, &g.texture)

@@ -12,9 +12,12 @@ var ErrNotCurrent = errors.New("the GL context is not current on this thread")
 
 // Current describes the context that another program has made current, and changes nothing in it. Close leaves it alive.
 func Current() (*Context, error) {
-	c, find := &Context{Binding: GLX}, findInGLX
-	if c.Handle, c.Display = currentInGLX(); c.Handle == 0 {
-		c.Binding, find = EGL, findInEGL
+	c := &Context{Binding: GLX}
+	find := findInGLX
+	c.Handle, c.Display = currentInGLX()
+	if c.Handle == 0 {
+		c.Binding = EGL
+		find = findInEGL
 		c.Handle, c.Display = currentInEGL()
 	}
 	if c.Handle == 0 {
@@ -67,7 +70,8 @@ var storeKeys = [...]uint32{
 }
 
 func setStore(key uint32, value int) (before int) {
-	if before = integer(key); before != value {
+	before = integer(key)
+	if before != value {
 		gl.PixelStorei(key, int32(value))
 	}
 	return before
@@ -75,7 +79,8 @@ func setStore(key uint32, value int) (before int) {
 
 // bindBuffer and rebindTexture pass over a name that the visit has deleted.
 func bindBuffer(target, binding, name uint32) (before uint32) {
-	if before = uint32(integer(binding)); before != name && (name == 0 || gl.IsBuffer(name)) {
+	before = uint32(integer(binding))
+	if before != name && (name == 0 || gl.IsBuffer(name)) {
 		gl.BindBuffer(target, name)
 	}
 	return before

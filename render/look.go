@@ -94,7 +94,8 @@ func (p *Painter) lookProgram(chosen [len(lookMacros)]bool) *program {
 
 // ShowPane draws over what Show has left on the window.
 func (p *Painter) ShowPane(window pixel.Size, pane Pane, look Look) error {
-	at, differs := pane.At, pane.Minus.Texture != nil
+	at := pane.At
+	differs := pane.Minus.Texture != nil
 	area := at.covers(pane.Size, window).Intersect(pane.Clip)
 	if area.Empty() {
 		return nil
@@ -108,8 +109,10 @@ func (p *Painter) ShowPane(window pixel.Size, pane Pane, look Look) error {
 	if err := cmp.Or(pane.Texture.token.ReadInGL(), shader.use()); err != nil {
 		return err
 	}
-	taps, w := min(math.Ceil(0.5/zoom), 4), channelWeights[look.Channel]
-	across, down := 1/(at.Zoom*float64(pane.Size.W)), 1/(at.Zoom*float64(pane.Size.H))
+	taps := min(math.Ceil(0.5/zoom), 4)
+	w := channelWeights[look.Channel]
+	across := 1 / (at.Zoom * float64(pane.Size.W))
+	down := 1 / (at.Zoom * float64(pane.Size.H))
 	shader.set("place", across, -down, -at.X*across, (float64(window.H)-at.Y)*down) // a window counts rows from the bottom
 	shader.set("taps", taps, 1/taps, 0, 0)
 	shader.set("adjust", math.Exp2(look.Exposure), 1/look.Gamma, float64(look.Tone), 0)

@@ -58,7 +58,8 @@ func (p *Painter) Close() {
 	}
 	gl.DeleteVertexArrays(1, &p.empty)
 	gl.DeleteVertexArrays(1, &p.vertices)
-	p.empty, p.vertices = 0, 0
+	p.empty = 0
+	p.vertices = 0
 	p.canvas.close()
 	p.grid.close()
 }

@@ -23,7 +23,8 @@ func (p *Peek) Start(t *Texture, area image.Rectangle) (err error) {
 	size := pixel.Size{W: area.Dx(), H: area.Dy()}
 	if bytes := size.Pixels() * pixel.RGBA32F.Bytes(); p.transfer == nil || len(p.transfer.Bytes) < bytes {
 		p.Close()
-		if p.transfer, err = NewTransfer(bytes); err != nil {
+		p.transfer, err = NewTransfer(bytes)
+		if err != nil {
 			return err
 		}
 	}
@@ -81,7 +82,8 @@ func (t *Texture) Copy() (*Texture, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, h := int32(t.size.W), int32(t.size.H)
+	w := int32(t.size.W)
+	h := int32(t.size.H)
 	gl.BlitNamedFramebuffer(t.attached(), twin.attached(), 0, 0, w, h, 0, 0, w, h, gl.COLOR_BUFFER_BIT, gl.NEAREST)
 	return twin, nil
 }

@@ -66,7 +66,8 @@ func (p *Painter) present(framebuffer uint32, size pixel.Size, picture *Texture,
 		taps := min(math.Ceil(0.5/at.Zoom), 4)
 		shader.set("taps", taps, 1/taps, 0, 0)
 	}
-	across, down := 1/(at.Zoom*float64(picture.size.W)), 1/(at.Zoom*float64(picture.size.H))
+	across := 1 / (at.Zoom * float64(picture.size.W))
+	down := 1 / (at.Zoom * float64(picture.size.H))
 	if framebuffer == 0 { // a window counts rows from the bottom
 		shader.set("place", across, -down, -at.X*across, (float64(size.H)-at.Y)*down)
 		area.Min.Y, area.Max.Y = size.H-area.Max.Y, size.H-area.Min.Y

@@ -31,7 +31,8 @@ func (p *program) use() error {
 }
 
 func (p *program) link() error {
-	p.name, p.uniforms = gl.CreateProgram(), map[string]int32{}
+	p.name = gl.CreateProgram()
+	p.uniforms = map[string]int32{}
 	var logs strings.Builder
 	for _, list := range p.files {
 		files := strings.Fields(list)

@@ -45,7 +45,8 @@ func (r *ConvertedTexture) prepare(size pixel.Size, conversion colorspace.Conver
 	}
 	r.Close()
 	parameters, _ := binary.Append(nil, binary.NativeEndian, conversion.Parameters())
-	if r.parameters, err = NewBuffer(len(parameters), nil); err != nil {
+	r.parameters, err = NewBuffer(len(parameters), nil)
+	if err != nil {
 		return err
 	}
 	if err := r.parameters.Write(parameters); err != nil {

@@ -54,7 +54,8 @@ func (s *Shader) property(kind, index, key uint32) int {
 
 func (s *Shader) active(index uint32) (u shader.Uniform) {
 	ask := func(key uint32) int { return s.property(gl.UNIFORM, index, key) }
-	name, length := make([]byte, ask(gl.NAME_LENGTH)+1), int32(0)
+	name := make([]byte, ask(gl.NAME_LENGTH)+1)
+	length := int32(0)
 	gl.GetProgramResourceName(s.name, gl.UNIFORM, index, int32(len(name)), &length, &name[0])
 	path, array := strings.CutSuffix(string(name[:length]), "[0]")
 	u.Path, u.Slot = path, shader.Slot{
@@ -65,7 +66,8 @@ func (s *Shader) active(index uint32) (u shader.Uniform) {
 	if !known {
 		return u
 	}
-	if u.Type = shader.ParseType(spelling); u.Located && u.Type.Opaque == "" {
+	u.Type = shader.ParseType(spelling)
+	if u.Located && u.Type.Opaque == "" {
 		u.Initial = s.value(u.Type, int32(u.Location))
 	}
 	if array {
@@ -110,7 +112,8 @@ func (s *Shader) handOutUnits() {
 	next := map[string]int{}
 	for i := range s.Uniforms {
 		u := &s.Uniforms[i]
-		if u.Unit = unused; u.Type.Opaque != "" && u.Located {
+		u.Unit = unused
+		if u.Type.Opaque != "" && u.Located {
 			u.Unit = next[u.Type.Opaque]
 			next[u.Type.Opaque]++
 			gl.ProgramUniform1i(s.name, int32(u.Location), int32(u.Unit))

@@ -37,7 +37,8 @@ func (c *Context) NewShader(src *source.Source) (s *Shader, err error) {
 	if src.Module != nil {
 		build = s.specialize
 	}
-	if err = build(c, src); err == nil {
+	err = build(c, src)
+	if err == nil {
 		err = s.equip()
 	}
 	if err != nil {
@@ -50,7 +51,8 @@ func (c *Context) NewShader(src *source.Source) (s *Shader, err error) {
 
 func (s *Shader) compile(c *Context, src *source.Source) (err error) {
 	text := shader.NewText(src)
-	switch version := text.Version(); {
+	version := text.Version()
+	switch {
 	case version == 0:
 		return fmt.Errorf("%s:1: a shader needs a version; start it with \"#version 430\"", src.Name())
 	case version == 460 && !compiles("#version 460\nlayout(local_size_x = 1) in;\nvoid main() {}\n"):
@@ -62,7 +64,8 @@ func (s *Shader) compile(c *Context, src *source.Source) (err error) {
 	}
 	linked := s.linked()
 	linked.Has, s.Warnings = c.Has, text.Warnings(log)
-	if s.Shader, err = text.Reflect(linked); err != nil {
+	s.Shader, err = text.Reflect(linked)
+	if err != nil {
 		return err
 	}
 	s.handOutUnits()
@@ -71,13 +74,16 @@ func (s *Shader) compile(c *Context, src *source.Source) (err error) {
 
 func (s *Shader) specialize(c *Context, src *source.Source) (err error) {
 	var entry string
-	if s.Shader, entry, err = shader.FromModule(src); err != nil {
+	s.Shader, entry, err = shader.FromModule(src)
+	if err != nil {
 		return err
 	}
 	if !c.Has("GL_ARB_gl_spirv") {
 		return fmt.Errorf("%s is a shader in SPIR-V, and %s lacks GL_ARB_gl_spirv; give its GLSL instead", src.Name(), c.Renderer)
 	}
-	stage, module := gl.CreateShader(gl.COMPUTE_SHADER), spirv.WithoutLines(src.Module) // which Mesa 22 refuses
+	// which Mesa 22 refuses
+	stage := gl.CreateShader(gl.COMPUTE_SHADER)
+	module := spirv.WithoutLines(src.Module)
 	gl.ShaderBinary(1, &stage, gl.SHADER_BINARY_FORMAT_SPIR_V_ARB, unsafe.Pointer(&module[0]), int32(len(module)))
 	gl.SpecializeShaderARB(stage, gl.Str(entry+"\x00"), 0, nil, nil)
 	if log, ok := s.link(stage); !ok {
@@ -99,7 +105,8 @@ func compiles(text string) bool {
 // link takes over a stage.
 func (s *Shader) link(stage uint32) (log string, ok bool) {
 	defer gl.DeleteShader(stage)
-	if log, ok = outcome(stage, gl.COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog); !ok {
+	log, ok = outcome(stage, gl.COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog)
+	if !ok {
 		return log, false
 	}
 	gl.AttachShader(s.name, stage)

@@ -46,7 +46,8 @@ func wanted(u *shader.Uniform, t *Texture) uint32 {
 
 // surfaceFor is the picture's own texture if that suits uniform i, and else a stand-in.
 func (s *Shader) surfaceFor(i int, t *Texture) surface {
-	u, own := &s.Uniforms[i], t.surface()
+	u := &s.Uniforms[i]
+	own := t.surface()
 	internal := wanted(u, t)
 	if internal == own.internal {
 		return own

@@ -50,7 +50,8 @@ func (s *Stopwatch) calibrate() {
 		var device int64
 		before := trace.Now()
 		gl.GetInteger64v(gl.TIMESTAMP, &device)
-		if s.calibrated = trace.Now(); s.calibrated-before < best {
+		s.calibrated = trace.Now()
+		if s.calibrated-before < best {
 			best = s.calibrated - before
 			s.offset = before + best/2 - time.Duration(device)
 		}
@@ -62,7 +63,8 @@ func (s *Stopwatch) Collect(wait bool) {
 	for ; len(s.laps) > 0; s.laps = s.laps[1:] {
 		l := s.laps[0]
 		var ready, start, end uint64
-		if gl.GetQueryObjectui64v(l.queries[1], gl.QUERY_RESULT_AVAILABLE, &ready); ready == 0 && !wait {
+		gl.GetQueryObjectui64v(l.queries[1], gl.QUERY_RESULT_AVAILABLE, &ready)
+		if ready == 0 && !wait {
 			return
 		}
 		gl.GetQueryObjectui64v(l.queries[0], gl.QUERY_RESULT, &start)

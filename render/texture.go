@@ -151,6 +151,7 @@ func (t *Texture) Close() {
 		if !t.borrowed {
 			gl.DeleteTextures(1, &t.name)
 		}
-		t.name, t.framebuffer = 0, 0
+		t.name = 0
+		t.framebuffer = 0
 	}
 }

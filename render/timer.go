@@ -25,7 +25,8 @@ func (t *Timer) Begin(c *Context) {
 	if t.query == 0 {
 		gl.GenQueries(1, &t.query)
 	}
-	if t.Last(); !t.pending {
+	t.Last()
+	if !t.pending {
 		gl.BeginQuery(gl.TIME_ELAPSED, t.query)
 		t.running = true
 	}
@@ -39,16 +40,19 @@ func (t *Timer) End() {
 	}
 	if t.running {
 		gl.EndQuery(gl.TIME_ELAPSED)
-		t.running, t.pending = false, true
+		t.running = false
+		t.pending = true
 	}
 }
 
 // Last is the newest measurement that has arrived, or zero.
 func (t *Timer) Last() time.Duration {
 	if t.pending {
-		if gl.GetQueryObjectui64v(t.query, gl.QUERY_RESULT_AVAILABLE, &t.answer); t.answer != 0 {
+		gl.GetQueryObjectui64v(t.query, gl.QUERY_RESULT_AVAILABLE, &t.answer)
+		if t.answer != 0 {
 			gl.GetQueryObjectui64v(t.query, gl.QUERY_RESULT, &t.answer)
-			t.pending, t.last = false, time.Duration(t.answer)
+			t.pending = false
+			t.last = time.Duration(t.answer)
 		}
 	}
 	return t.last

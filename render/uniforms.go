@@ -51,7 +51,8 @@ func (s *Shader) equip() error {
 }
 
 func newSampler(how pixel.Sampling) (name uint32) {
-	filter, wrap := int32(gl.NEAREST), int32(gl.CLAMP_TO_EDGE)
+	filter := int32(gl.NEAREST)
+	wrap := int32(gl.CLAMP_TO_EDGE)
 	if how.Linear {
 		filter = gl.LINEAR
 	}
@@ -85,7 +86,10 @@ var (
 
 // set gives a uniform its value. One in a block reaches GL with that block.
 func (s *Shader) set(u *shader.Uniform, value []byte) {
-	t, at, count, data := u.Type, int32(u.Location), int32(max(u.Type.Length, 1)), unsafe.Pointer(&value[0])
+	t := u.Type
+	at := int32(u.Location)
+	count := int32(max(u.Type.Length, 1))
+	data := unsafe.Pointer(&value[0])
 	switch {
 	case u.Block > 0:
 		u.Lay(s.blocks[u.Block-1].bytes, value)

@@ -47,7 +47,8 @@ func (o *overlay) newKernel(from string) {
 }
 
 func (o *overlay) saveSource() {
-	switch s := o.editor.sheet; {
+	s := o.editor.sheet
+	switch {
 	case s == nil:
 	case s.Untitled || s.ReadOnly:
 		o.askToSaveSource(s)
@@ -102,7 +103,8 @@ func (o *overlay) askToExportFrames() {
 // numbered gives a picture's name a number if it has none, and finds a file that writing those frames would replace.
 func numbered(path string, r frames.Range) (pattern, taken string) {
 	p := frames.Pattern(path)
-	if ending := filepath.Ext(path); !video.Named(path) && !p.Numbered() {
+	ending := filepath.Ext(path)
+	if !video.Named(path) && !p.Numbered() {
 		p = frames.Pattern(frames.Literal(strings.TrimSuffix(path, ending)) + "%04d" + ending)
 	}
 	if !p.Numbered() {
@@ -130,7 +132,8 @@ func (o *overlay) zoom(factor float64) {
 
 // step moves through time if there is any, and else through the folder.
 func (o *overlay) step(by int) {
-	switch v := o.viewer; {
+	v := o.viewer
+	switch {
 	case !o.status.Animated:
 		v.StepFolder(by)
 	case by > 0:

@@ -12,15 +12,21 @@ import (
 )
 
 func (o *overlay) box(id int32, box app.Box) {
-	title, note, fill := box.Name, fmt.Sprintf("%.3g ms", box.Took.Seconds()*1e3), rgb(0x3a4152)
+	title := box.Name
+	note := fmt.Sprintf("%.3g ms", box.Took.Seconds()*1e3)
+	fill := rgb(0x3a4152)
 	switch {
 	case box.Node == nil:
-		title, note, fill = filepath.Base(o.viewer.Workspace().Inputs[box.Input].Name), "", rgb(0x2f4a40)
+		title = filepath.Base(o.viewer.Workspace().Inputs[box.Input].Name)
+		note = ""
+		fill = rgb(0x2f4a40)
 		box.Outs = []app.Pin{{Name: box.Size.String()}}
 	case box.Broken:
-		note, fill = "error", rgb(0x7a3036)
+		note = "error"
+		fill = rgb(0x7a3036)
 	case box.Bypassed:
-		note, fill = "bypassed", rgb(0x24272f)
+		note = "bypassed"
+		fill = rgb(0x24272f)
 	case box.Took >= time.Second:
 		note = fmt.Sprintf("%.3g s", box.Took.Seconds())
 	case box.Took == 0 && box.Fused:
@@ -70,11 +76,15 @@ func pinName(pins []app.Pin, i int) string {
 func (o *overlay) pins(id int32, box app.Box, width float32) {
 	left := imgui.CursorPosX()
 	for i := range max(len(box.Ins), len(box.Outs)) {
-		pin, row := id*pinsPerBox+int32(i), imgui.CursorScreenPos().Y+imgui.TextLineHeight()/2
-		if o.graph.pinRows[pin], o.graph.pinRows[pin+pinsPerBox/2] = row, row; i < len(box.Ins) {
+		pin := id*pinsPerBox + int32(i)
+		row := imgui.CursorScreenPos().Y + imgui.TextLineHeight()/2
+		o.graph.pinRows[pin] = row
+		o.graph.pinRows[pin+pinsPerBox/2] = row
+		if i < len(box.Ins) {
 			imnodes.BeginInputAttributeV(pin, imnodes.PinShapeCircleFilled)
 			text(pinName(box.Ins, i))
-			if imnodes.EndInputAttribute(); i < len(box.Outs) {
+			imnodes.EndInputAttribute()
+			if i < len(box.Outs) {
 				imgui.SameLine()
 			}
 		}
@@ -98,12 +108,14 @@ func (o *overlay) placeBoxes(boxes []app.Box, room imgui.Vec2) {
 				c = max(c, before+1)
 			}
 		}
-		if column[box.Name] = c; c == len(columns) {
+		column[box.Name] = c
+		if c == len(columns) {
 			columns = append(columns, nil)
 		}
 		columns[c] = append(columns[c], int32(i))
 	}
-	gap, pan := o.xy(44, 8), imgui.Vec2{}
+	gap := o.xy(44, 8)
+	pan := imgui.Vec2{}
 	at := imgui.Vec2{X: gap.X / 2}
 	for _, ids := range columns {
 		var size imgui.Vec2
@@ -114,7 +126,8 @@ func (o *overlay) placeBoxes(boxes []app.Box, room imgui.Vec2) {
 		at.Y = float32(int(max(room.Y-size.Y, 0)/2 + gap.Y/2))
 		for _, id := range ids {
 			imnodes.SetNodeGridSpacePos(id, at)
-			if at.Y += imnodes.GetNodeDimensions(id).Y + gap.Y; boxes[id].Viewed {
+			at.Y += imnodes.GetNodeDimensions(id).Y + gap.Y
+			if boxes[id].Viewed {
 				pan.X = min(room.X-at.X-size.X-gap.X/2, 0)
 			}
 		}

@@ -25,7 +25,9 @@ type pointer struct {
 // canvas is an unseen button over the picture. Over a scene the left button and the wheel move the camera;
 // a kernel that takes the mouse gets the left button instead.
 func (o *overlay) canvas(port image.Rectangle) {
-	if o.pointer.over, o.scrutiny.Probe = false, (image.Rectangle{}); port.Empty() {
+	o.pointer.over = false
+	o.scrutiny.Probe = (image.Rectangle{})
+	if port.Empty() {
 		return
 	}
 	imgui.SetNextWindowPos(vec(port.Min))
@@ -59,19 +61,25 @@ func (o *overlay) canvas(port image.Rectangle) {
 }
 
 func (o *overlay) followMouse(port image.Rectangle) {
-	v, io, p := o.viewer, imgui.CurrentIO(), &o.pointer
-	mouse, left := io.MousePos(), imgui.IsMouseDown(imgui.MouseButtonLeft) && imgui.IsItemActive()
+	v := o.viewer
+	io := imgui.CurrentIO()
+	p := &o.pointer
+	mouse := io.MousePos()
+	left := imgui.IsMouseDown(imgui.MouseButtonLeft) && imgui.IsItemActive()
 	if mouse.X < float32(o.status.Pane.Min.X) && o.status.Pane.Min.X > port.Min.X { // over the reference, side by side
 		mouse.X += float32(o.status.Pane.Min.X - port.Min.X)
 	}
-	x, y := float64(mouse.X), float64(mouse.Y)
-	if p.pixel = o.pixelAt(mouse); p.pixel.In(o.picture()) {
+	x := float64(mouse.X)
+	y := float64(mouse.Y)
+	p.pixel = o.pixelAt(mouse)
+	if p.pixel.In(o.picture()) {
 		p.over, o.scrutiny.Probe = true, cell(p.pixel)
 	}
 	if imgui.IsItemActivated() {
 		p.anchor, p.selecting = p.pixel, left && io.KeyShift()
 	}
-	dx, dy := float64(io.MouseDelta().X), float64(io.MouseDelta().Y)
+	dx := float64(io.MouseDelta().X)
+	dy := float64(io.MouseDelta().Y)
 	switch {
 	case imgui.IsItemDeactivated() && imgui.IsMouseReleased(imgui.MouseButtonLeft) && !dragged():
 		o.click()
@@ -85,7 +93,8 @@ func (o *overlay) followMouse(port image.Rectangle) {
 		v.Pan(dx, dy)
 	}
 	v.Point(x, y, left && !p.selecting)
-	switch factor := math.Pow(zoomPerNotch, float64(io.MouseWheel())); {
+	factor := math.Pow(zoomPerNotch, float64(io.MouseWheel()))
+	switch {
 	case imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft) && !o.status.Pointed:
 		v.Fit()
 	case factor == 1:
@@ -100,7 +109,8 @@ func (o *overlay) followMouse(port image.Rectangle) {
 func dragged() bool { return imgui.MouseDragDeltaV(imgui.MouseButtonLeft, 3) != imgui.Vec2{} }
 
 func (o *overlay) click() {
-	switch p := o.pointer; {
+	p := o.pointer
+	switch {
 	case p.selecting:
 		o.scrutiny.Region = image.Rectangle{}
 	case p.over && o.viewer.Console().Prints && !o.status.Scene:

@@ -37,7 +37,9 @@ func popup(id string, draw func()) {
 }
 
 func (o *overlay) nodeControls(box app.Box) {
-	v, n, running := o.viewer, box.Node, !box.Bypassed
+	v := o.viewer
+	n := box.Node
+	running := !box.Bypassed
 	if imgui.Checkbox("##runs", &running) {
 		v.Bypass(n, !running)
 	}
@@ -45,16 +47,19 @@ func (o *overlay) nodeControls(box app.Box) {
 	imgui.SameLine()
 	choices := slices.Concat(o.status.Choices, []string{"From a file…"})
 	imgui.PushFont(o.heading, 0)
-	switch i := picker("kernel", n.Ref, choices, besideIcon()); {
+	i := picker("kernel", n.Ref, choices, besideIcon())
+	switch {
 	case i == len(choices)-1:
 		o.askForKernel(func(ref string) { v.Pick(n, ref) })
 	case i >= 0:
 		v.Pick(n, choices[i])
 	}
-	if imgui.PopFont(); n.Kernel != nil {
+	imgui.PopFont()
+	if n.Kernel != nil {
 		tip(n.Kernel.Help)
 	}
-	if imgui.SameLine(); iconButton("remove", closeIcon, "Take this node out of the graph") {
+	imgui.SameLine()
+	if iconButton("remove", closeIcon, "Take this node out of the graph") {
 		v.Remove(n)
 	}
 	if n.Kernel != nil && running {

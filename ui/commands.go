@@ -137,14 +137,18 @@ func (o *overlay) runCommands() []command {
 func (o *overlay) windowCommands() (all []command) {
 	for _, p := range allPanels {
 		all = append(all, command{name: p.name, checked: func() bool { return !o.prefs.Closed[p.name] }, run: func() {
-			if o.prefs.Closed[p.name] = !o.prefs.Closed[p.name]; !o.prefs.Closed[p.name] {
+			o.prefs.Closed[p.name] = !o.prefs.Closed[p.name]
+			if !o.prefs.Closed[p.name] {
 				o.show(p.name)
 			}
 		}})
 	}
 	return append(all, command{},
 		command{name: "Hide all panels", keys: "H", chord: imgui.KeyH, checked: func() bool { return o.dock.hidden }, run: func() { o.dock.hidden = !o.dock.hidden }},
-		command{name: "First layout", run: func() { o.dock.reset, o.dock.hidden = true, false }},
+		command{name: "First layout", run: func() {
+			o.dock.reset = true
+			o.dock.hidden = false
+		}},
 		command{name: "Larger text", keys: "Ctrl+=", chord: ctrl | imgui.KeyEqual, run: func() { o.zoomInterface(1) }},
 		command{name: "Smaller text", keys: "Ctrl+-", chord: ctrl | imgui.KeyMinus, run: func() { o.zoomInterface(-1) }})
 }

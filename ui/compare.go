@@ -22,8 +22,12 @@ const (
 )
 
 func (o *overlay) refer(to referent) {
-	settle := func() { o.against, o.scrutiny.Compare = to, cmp.Or(o.scrutiny.Compare, app.Wipe) }
-	switch o.show("Compare"); to {
+	settle := func() {
+		o.against = to
+		o.scrutiny.Compare = cmp.Or(o.scrutiny.Compare, app.Wipe)
+	}
+	o.show("Compare")
+	switch to {
 	case theInput:
 		o.viewer.CompareWithInput()
 		settle()
@@ -39,9 +43,11 @@ func (o *overlay) refer(to referent) {
 }
 
 func (o *overlay) compare() {
-	r, against := o.readings, o.against
+	r := o.readings
+	against := o.against
 	choose(&o.scrutiny.Compare, "Off", "Wipe", "Beside", "Flicker", "Diff")
-	if o.label("Against"); choose(&against, "Input", "File…", "Pin") {
+	o.label("Against")
+	if choose(&against, "Input", "File…", "Pin") {
 		o.refer(against)
 	}
 	if o.scrutiny.Compare == app.Difference {
@@ -59,7 +65,8 @@ func (o *overlay) compare() {
 		if region := o.scrutiny.Region; !region.Empty() {
 			wrapped(dim, fmt.Sprintf("within %dx%d at %d,%d", region.Dx(), region.Dy(), region.Min.X, region.Min.Y))
 		}
-		if imgui.Separator(); r.Errors.NonZero == 0 {
+		imgui.Separator()
+		if r.Errors.NonZero == 0 {
 			colored(good, "Every pixel is the same.")
 			return
 		}

@@ -12,14 +12,16 @@ func (o *overlay) console() {
 	if imgui.SmallButton("Clear") {
 		o.viewer.ClearConsole()
 	}
-	if imgui.SameLine(); imgui.SmallButton("Copy") {
+	imgui.SameLine()
+	if imgui.SmallButton("Copy") {
 		var all strings.Builder
 		for _, line := range c.Lines {
 			all.WriteString(line.Text + "\n")
 		}
 		imgui.SetClipboardText(all.String())
 	}
-	switch imgui.SameLine(); {
+	imgui.SameLine()
+	switch {
 	case !c.Prints:
 		colored(dim, "Call printf in a kernel, and click the pixel whose output you want.")
 	case c.Pixel == nil && o.status.Scene:
@@ -32,7 +34,8 @@ func (o *overlay) console() {
 		} else {
 			colored(caution, fmt.Sprintf("Pixel %d,%d alone prints.", c.Pixel.X, c.Pixel.Y))
 		}
-		if imgui.SameLine(); imgui.SmallButton("Let all print") {
+		imgui.SameLine()
+		if imgui.SmallButton("Let all print") {
 			o.viewer.PickPixel(nil)
 		}
 	}

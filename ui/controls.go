@@ -56,7 +56,8 @@ func (o *overlay) controls(n *app.Node) {
 			kind += fmt.Sprintf(", limited to %v", c.Limit)
 		}
 		tip(strings.TrimSpace(c.Help + "\n" + kind + ". Ctrl-click a slider to type a value."))
-		values, width := slices.Clone(n.Values[i]), besideIcon()
+		values := slices.Clone(n.Values[i])
+		width := besideIcon()
 		var changed bool
 		switch {
 		case c.Color:
@@ -74,7 +75,8 @@ func (o *overlay) controls(n *app.Node) {
 		imgui.SameLine()
 		imgui.BeginDisabledV(slices.Equal(values, c.Default))
 		reset = iconButton("reset", resetIcon, "Back to its default") || reset
-		if imgui.EndDisabled(); reset {
+		imgui.EndDisabled()
+		if reset {
 			o.viewer.Reset(n, i)
 		} else if changed {
 			o.viewer.Set(n, i, values)
@@ -112,14 +114,19 @@ func (o *overlay) slide(name string, value *float64, c binding.Control) {
 
 // sliders shows up to four components a row.
 func (o *overlay) sliders(c binding.Control, values []float64, width float32) (changed bool) {
-	m, format, left, flags := &o.slider, "%.0f", imgui.CursorPosX(), imgui.SliderFlagsNone
+	m := &o.slider
+	format := "%.0f"
+	left := imgui.CursorPosX()
+	flags := imgui.SliderFlagsNone
 	if c.Log {
 		flags = imgui.SliderFlagsLogarithmic
 	}
 	if c.Type.Floating() {
 		format = "%.4g"
 	}
-	m.min, m.max = max(c.Min, -math.MaxFloat64/2), min(c.Max, math.MaxFloat64/2) // as far as ImGui goes
+	// as far as ImGui goes
+	m.min = max(c.Min, -math.MaxFloat64/2)
+	m.max = min(c.Max, math.MaxFloat64/2)
 	address := func(p *float64) uintptr { return uintptr(unsafe.Pointer(p)) }
 	row := m.values[:]
 	if len(values) == 9 { // a mat3

@@ -44,18 +44,24 @@ func (o *overlay) ask(q question) {
 	if name != "" && filepath.Ext(name) == "" {
 		name += q.ending
 	}
-	o.dialog, o.prompt = dialog{question: q, name: name}, dialogTitle
+	o.dialog = dialog{question: q, name: name}
+	o.prompt = dialogTitle
 	o.dialog.enter(files.Absolute(cmp.Or(folder, ".")))
 }
 
 func (d *dialog) enter(folder string) {
 	entries, err := os.ReadDir(folder)
-	if d.folder, d.entries, d.problem, d.focus = folder, nil, "", true; err != nil {
+	d.folder = folder
+	d.entries = nil
+	d.problem = ""
+	d.focus = true
+	if err != nil {
 		d.problem = err.Error()
 	}
 	var names []string
 	for _, entry := range entries {
-		switch name := entry.Name(); {
+		name := entry.Name()
+		switch {
 		case !d.all && strings.HasPrefix(name, "."):
 		case entry.IsDir() || entry.Type()&os.ModeSymlink != 0 && files.IsFolder(filepath.Join(folder, name)):
 			d.entries = append(d.entries, name+"/")
@@ -77,7 +83,8 @@ func (o *overlay) chooseFile() {
 	if home, err := os.UserHomeDir(); button("Home", "") && err == nil {
 		d.enter(home)
 	}
-	if imgui.SameLine(); button("Here", "The folder that the viewer was started in") {
+	imgui.SameLine()
+	if button("Here", "The folder that the viewer was started in") {
 		d.enter(files.Absolute("."))
 	}
 	imgui.SameLine()
@@ -88,7 +95,8 @@ func (o *overlay) chooseFile() {
 		rows++
 	}
 	accepted := d.list(rows * imgui.FrameHeightWithSpacing())
-	if o.label("Name"); d.focus {
+	o.label("Name")
+	if d.focus {
 		imgui.SetKeyboardFocusHere()
 		d.focus = false
 	}
@@ -164,9 +172,11 @@ func (d *dialog) accept() {
 	} else if d.ending != "" && err == nil {
 		taken = path
 	}
-	switch d.focus = true; {
+	d.focus = true
+	switch {
 	case taken != "" && d.warned != path:
-		d.warned, d.problem = path, filepath.Base(taken)+" is there already. "+d.verb+" once more to replace it."
+		d.warned = path
+		d.problem = filepath.Base(taken) + " is there already. " + d.verb + " once more to replace it."
 	case d.ending == "" && err != nil && !frames.Pattern(path).Numbered():
 		d.problem = "There is no " + filepath.Base(path) + "."
 	case d.sequence && err == nil && !numbered:

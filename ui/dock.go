@@ -52,12 +52,16 @@ type dock struct {
 
 // show brings a panel to the front of its place, and leaves the keyboard where it is.
 func (o *overlay) show(name string) {
-	o.prefs.Closed[name], o.dock.hidden, o.dock.raise = false, false, append(o.dock.raise, name)
+	o.prefs.Closed[name] = false
+	o.dock.hidden = false
+	o.dock.raise = append(o.dock.raise, name)
 }
 
 // panels returns the room that they leave.
 func (o *overlay) panels() image.Rectangle {
-	d, view, id := &o.dock, imgui.MainViewport(), imgui.IDStr("dock")
+	d := &o.dock
+	view := imgui.MainViewport()
+	id := imgui.IDStr("dock")
 	if root := imgui.InternalDockBuilderGetNode(id); d.reset || root.CData == nil {
 		o.arrange(id, view.WorkSize())
 	} else if size := view.Size(); size != d.size && size.X*size.Y*d.size.X > 0 {
@@ -67,7 +71,8 @@ func (o *overlay) panels() image.Rectangle {
 		d.size = size
 	}
 	flags := imgui.DockNodeFlagsPassthruCentralNode | imgui.DockNodeFlagsNoDockingOverCentralNode | imgui.DockNodeFlags(imgui.DockNodeFlagsNoCloseButton)
-	if o.editor.focused = false; d.hidden {
+	o.editor.focused = false
+	if d.hidden {
 		imgui.DockSpaceV(id, imgui.Vec2{}, imgui.DockNodeFlagsKeepAliveOnly, noClass)
 		return rectangle(view.WorkPos(), view.WorkSize())
 	}
@@ -89,7 +94,8 @@ func (o *overlay) panel(p panel) {
 	if o.prefs.Closed[p.name] {
 		return
 	}
-	open, flags := true, imgui.WindowFlagsNoCollapse|imgui.WindowFlagsNoFocusOnAppearing
+	open := true
+	flags := imgui.WindowFlagsNoCollapse | imgui.WindowFlagsNoFocusOnAppearing
 	if p.flush {
 		flags |= imgui.WindowFlagsNoScrollbar | imgui.WindowFlagsNoScrollWithMouse
 		imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, imgui.Vec2{})
@@ -106,7 +112,8 @@ func (o *overlay) panel(p panel) {
 	if p.flush {
 		imgui.PopStyleVar()
 	}
-	if o.dock.neighbours[p.place] = imgui.WindowDockID(); shown {
+	o.dock.neighbours[p.place] = imgui.WindowDockID()
+	if shown {
 		p.draw(o)
 	}
 	imgui.End()
@@ -132,7 +139,8 @@ func (o *overlay) arrange(id imgui.ID, size imgui.Vec2) {
 	imgui.InternalDockBuilderAddNodeV(id, imgui.DockNodeFlags(imgui.DockNodeFlagsDockSpace))
 	imgui.InternalDockBuilderSetNodeSize(id, size)
 	var places [4]imgui.ID
-	centre, side := id, min(max(o.px(290)/size.X, 0.19), 0.3)
+	centre := id
+	side := min(max(o.px(290)/size.X, 0.19), 0.3)
 	imgui.InternalDockBuilderSplitNode(centre, imgui.DirRight, side, &places[upperRight], &centre)
 	imgui.InternalDockBuilderSplitNode(places[upperRight], imgui.DirDown, 0.58, &places[lowerRight], &places[upperRight])
 	imgui.InternalDockBuilderSplitNode(centre, imgui.DirDown, 0.23, &places[below], &centre)
@@ -143,7 +151,8 @@ func (o *overlay) arrange(id imgui.ID, size imgui.Vec2) {
 	imgui.InternalDockBuilderGetNode(places[left]).InternalSetLocalFlags(imgui.DockNodeFlagsAutoHideTabBar) // its files have tabs
 	imgui.InternalDockBuilderFinish(id)
 	clear(o.prefs.Closed)
-	o.dock.reset, o.dock.raise = false, []string{"Controls", "Inspect", "Graph"}
+	o.dock.reset = false
+	o.dock.raise = []string{"Controls", "Inspect", "Graph"}
 }
 
 // stretch keeps the panels' shares of a window that has changed its size.

@@ -55,14 +55,17 @@ func (o *overlay) goTo(s *app.Sheet, line, column int) {
 		return
 	}
 	o.show("Source")
-	if o.editor.wanted, o.editor.focus = s, true; line > 0 {
+	o.editor.wanted = s
+	o.editor.focus = true
+	if line > 0 {
 		o.editor.page(s).moveTo(line, column)
 	}
 }
 
 func (o *overlay) find() {
 	o.show("Source")
-	o.editor.finding, o.editor.findFocus = true, true
+	o.editor.finding = true
+	o.editor.findFocus = true
 }
 
 // mark is a message at its line.
@@ -97,7 +100,8 @@ func (o *overlay) nextMark() {
 }
 
 func (o *overlay) source() {
-	e, sheets := &o.editor, o.viewer.Sheets()
+	e := &o.editor
+	sheets := o.viewer.Sheets()
 	for _, box := range o.viewer.Graph() {
 		if box.Viewed && box.Node != nil && o.viewer.SheetOf(box.Node) != e.ofNode {
 			e.ofNode = o.viewer.SheetOf(box.Node)
@@ -106,7 +110,8 @@ func (o *overlay) source() {
 			}
 		}
 	}
-	if e.sweep(sheets); len(sheets) == 0 && slices.ContainsFunc(o.viewer.Workspace().Nodes, func(n *app.Node) bool { return n.Kernel != nil }) {
+	e.sweep(sheets)
+	if len(sheets) == 0 && slices.ContainsFunc(o.viewer.Workspace().Nodes, func(n *app.Node) bool { return n.Kernel != nil }) {
 		o.strip("compiled", rgb(0x252934), func() { wrapped(dim, "SPIR-V has no text to edit. It reloads when its file changes.") })
 		return
 	}
@@ -130,7 +135,8 @@ func (o *overlay) source() {
 		imgui.SetNextWindowFocus()
 	}
 	p := e.page(s)
-	if e.focused = p.draw(&o.theme, s, o.marks(s)); e.focused {
+	e.focused = p.draw(&o.theme, s, o.marks(s))
+	if e.focused {
 		imgui.CurrentContext().SetWantTextInputNextFrame(1) // or keys and letters of one draw lose their order
 		o.pointer.focus = pressed(imgui.KeyEscape)
 	}
@@ -140,7 +146,10 @@ func (o *overlay) source() {
 }
 
 func (o *overlay) tab(s *app.Sheet) {
-	e, name, flags, color := &o.editor, filepath.Base(s.Path), imgui.TabItemFlagsNoTooltip, ink
+	e := &o.editor
+	name := filepath.Base(s.Path)
+	flags := imgui.TabItemFlagsNoTooltip
+	color := ink
 	if s.Unsaved() {
 		name += " •"
 	}
@@ -165,7 +174,8 @@ func (o *overlay) tab(s *app.Sheet) {
 	if !open {
 		return
 	}
-	if e.sheet = s; s == e.wanted {
+	e.sheet = s
+	if s == e.wanted {
 		e.wanted = nil
 	}
 	imgui.EndTabItem()
@@ -185,14 +195,16 @@ func (o *overlay) strip(id string, fill imgui.Vec4, draw func()) {
 }
 
 func (o *overlay) sheetNotice(s *app.Sheet) {
-	switch v := o.viewer; {
+	v := o.viewer
+	switch {
 	case s.Conflict:
 		o.strip("conflict", rgb(0x33301a), func() {
 			wrapped(caution, "This file has changed on disk too. The version that you do not choose is saved beside it.")
 			if imgui.Button("Keep this one") {
 				v.Resolve(s, true)
 			}
-			if imgui.SameLine(); imgui.Button("Load the disk's") {
+			imgui.SameLine()
+			if imgui.Button("Load the disk's") {
 				v.Resolve(s, false)
 			}
 		})
@@ -203,10 +215,12 @@ func (o *overlay) sheetNotice(s *app.Sheet) {
 				v.EditCopy(nodes[i])
 				o.goTo(v.Sheets()[len(v.Sheets())-1], 0, 0)
 			}
-			if imgui.SameLine(); imgui.Button("New kernel") {
+			imgui.SameLine()
+			if imgui.Button("New kernel") {
 				o.newKernel("")
 			}
-			if imgui.SameLine(); imgui.Button("Gallery…") {
+			imgui.SameLine()
+			if imgui.Button("Gallery…") {
 				o.prompt = galleryTitle
 			}
 			imgui.SameLine()
@@ -227,7 +241,9 @@ func (o *overlay) findField() {
 		e.findFocus = true
 	}
 	escaped := imgui.IsItemDeactivated() && pressed(imgui.KeyEscape)
-	if imgui.SameLine(); iconButton("close", closeIcon, "") || escaped {
-		e.finding, e.focus = false, true
+	imgui.SameLine()
+	if iconButton("close", closeIcon, "") || escaped {
+		e.finding = false
+		e.focus = true
 	}
 }

@@ -16,7 +16,8 @@ func (o *overlay) events(events []app.Event) {
 		wrapped(dim, "The next frame's events will be shown here.")
 		return
 	}
-	first, last := events[0], events[0]
+	first := events[0]
+	last := events[0]
 	for _, e := range events {
 		if e.Start < first.Start {
 			first = e
@@ -25,7 +26,8 @@ func (o *overlay) events(events []app.Event) {
 			last = e
 		}
 	}
-	span, frames := last.Start+last.Duration-first.Start, fmt.Sprint("Frame ", first.Frame)
+	span := last.Start + last.Duration - first.Start
+	frames := fmt.Sprint("Frame ", first.Frame)
 	if last.Frame != first.Frame {
 		frames = fmt.Sprintf("Frames %d to %d", first.Frame, last.Frame)
 	}
@@ -54,17 +56,20 @@ type bar struct {
 
 // lane draws a name, and from the indent on its bars over the time from zero to end.
 func (o *overlay) lane(l lane, indent float32, bars []bar, end time.Duration) {
-	list, left := imgui.WindowDrawList(), imgui.CursorPosX()
+	list := imgui.WindowDrawList()
+	left := imgui.CursorPosX()
 	colored(dim, l.name)
 	imgui.SameLine()
 	imgui.SetCursorPosX(left + indent)
-	at, size := imgui.CursorScreenPos(), imgui.Vec2{X: max(imgui.ContentRegionAvail().X, 1), Y: imgui.TextLineHeight()}
+	at := imgui.CursorScreenPos()
+	size := imgui.Vec2{X: max(imgui.ContentRegionAvail().X, 1), Y: imgui.TextLineHeight()}
 	imgui.Dummy(size)
 	list.AddRectFilled(at, at.Add(size), packed(night, 1))
 	for _, b := range bars {
 		from := at.Add(imgui.Vec2{X: (size.X - 1) * float32(b.start) / float32(max(end, 1))})
 		to := from.Add(imgui.Vec2{X: max(size.X*float32(b.duration)/float32(max(end, 1))-1, 1), Y: size.Y})
-		if list.AddRectFilled(from, to, packed(l.color, 1)); widthOf(b.name)+o.px(4) < to.X-from.X {
+		list.AddRectFilled(from, to, packed(l.color, 1))
+		if widthOf(b.name)+o.px(4) < to.X-from.X {
 			list.AddTextVec2(from.Add(o.xy(2, 0)), packed(night, 1), b.name)
 		}
 		if imgui.IsMouseHoveringRect(from.Sub(o.xy(2, 0)), to.Add(o.xy(2, 0))) {

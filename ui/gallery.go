@@ -29,9 +29,12 @@ func (o *overlay) gallery() {
 }
 
 func (o *overlay) tile(t app.Tile) (chosen bool) {
-	at, width, list := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X, imgui.WindowDrawList()
+	at := imgui.CursorScreenPos()
+	width := imgui.ContentRegionAvail().X
+	list := imgui.WindowDrawList()
 	size := imgui.Vec2{X: width, Y: width / 1.6}
-	if chosen = imgui.ButtonV("##use", size); chosen {
+	chosen = imgui.ButtonV("##use", size)
+	if chosen {
 		o.viewer.Use(t.Name)
 	}
 	if t.Texture != 0 {
@@ -51,7 +54,8 @@ func (o *overlay) tile(t app.Tile) (chosen bool) {
 		chosen = true
 	}
 	tip("Put it after the picture that is shown")
-	if imgui.SameLine(); imgui.SmallButton("Edit a copy") {
+	imgui.SameLine()
+	if imgui.SmallButton("Edit a copy") {
 		o.newKernel(t.Name)
 		chosen = true
 	}

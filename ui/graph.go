@@ -48,7 +48,8 @@ func (t *theme) styleGraph() {
 }
 
 func (o *overlay) nodes() {
-	boxes, room := o.viewer.Graph(), imgui.ContentRegionAvail()
+	boxes := o.viewer.Graph()
+	room := imgui.ContentRegionAvail()
 	imnodes.BeginNodeEditor()
 	o.graph.pinRows = map[int32]float32{}
 	for i, box := range boxes {
@@ -81,12 +82,14 @@ func (o *overlay) nodes() {
 }
 
 func (o *overlay) graphMouse(boxes []app.Box) {
-	g, io := &o.graph, imgui.CurrentIO()
+	g := &o.graph
+	io := imgui.CurrentIO()
 	var id int32
 	onBox := imnodes.IsNodeHovered(&id) && int(id) < len(boxes)
 	switch {
 	case imgui.IsMouseClickedBool(imgui.MouseButtonLeft):
-		if g.pressed = 0; onBox {
+		g.pressed = 0
+		if onBox {
 			g.pressed = id + 1
 		}
 	case imgui.IsMouseReleased(imgui.MouseButtonLeft) && !dragged() && g.pressed > 0 && int(g.pressed) <= len(boxes):

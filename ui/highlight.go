@@ -80,7 +80,8 @@ var tag = regexp.MustCompile(`@\w+`)
 // columns is where a text without line ends stops if it starts at that column.
 func columns(text string, column int) int {
 	for _, r := range text {
-		if column++; r == '\t' {
+		column++
+		if r == '\t' {
 			column = (column + tabSize - 1) / tabSize * tabSize
 		}
 	}
@@ -93,10 +94,12 @@ func highlight(path, text string) [][]tint {
 	if source.IsGLSL(path) {
 		kinds = shaderWordKinds
 	}
-	lines, known := [][]tint{nil}, map[string]tint{}
+	lines := [][]tint{nil}
+	known := map[string]tint{}
 	paint := func(piece string, t tint) {
 		for _, r := range piece {
-			if line := &lines[len(lines)-1]; r == '\n' {
+			line := &lines[len(lines)-1]
+			if r == '\n' {
 				lines = append(lines, nil)
 			} else {
 				for end := columns(string(r), len(*line)); len(*line) < end; {
@@ -105,14 +108,16 @@ func highlight(path, text string) [][]tint {
 			}
 		}
 	}
-	before, last := "", plain
+	before := ""
+	last := plain
 	for at, piece := range source.Pieces(text) {
 		t, seen := known[piece]
 		if !seen {
 			t = tintOf(piece, kinds())
 			known[piece] = t
 		}
-		switch next := text[at+len(piece):]; {
+		next := text[at+len(piece):]
+		switch {
 		case before == "#":
 			t = directive
 		case last == number && before == ".", piece == "." && (last == number || next != "" && '0' <= next[0] && next[0] <= '9'):
@@ -120,7 +125,9 @@ func highlight(path, text string) [][]tint {
 		case t == builtIn && !strings.HasPrefix(strings.TrimLeft(next, " "), "("):
 			t = plain
 		}
-		if before, last = piece, t; t == comment {
+		before = piece
+		last = t
+		if t == comment {
 			done := 0
 			for _, m := range tag.FindAllStringIndex(piece, -1) {
 				paint(piece[done:m[0]], comment)
@@ -135,7 +142,8 @@ func highlight(path, text string) [][]tint {
 }
 
 func tintOf(piece string, kinds []wordKind) tint {
-	switch first := piece[0]; {
+	first := piece[0]
+	switch {
 	case strings.HasPrefix(piece, "//") || strings.HasPrefix(piece, "/*"):
 		return comment
 	case first == '"' || first == '\'':

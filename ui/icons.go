@@ -55,7 +55,8 @@ func resetIcon(p pen) {
 
 // iconButton is a square button.
 func iconButton(id string, icon func(pen), help string) bool {
-	side, at := imgui.FrameHeight(), imgui.CursorScreenPos()
+	side := imgui.FrameHeight()
+	at := imgui.CursorScreenPos()
 	pressed := imgui.ButtonV("##"+id, imgui.Vec2{X: side, Y: side})
 	icon(pen{imgui.WindowDrawList(), at.Add(imgui.Vec2{X: side / 2, Y: side / 2}), side / 4.6, imgui.ColorU32Col(imgui.ColText)})
 	tip(help)

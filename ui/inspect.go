@@ -44,7 +44,8 @@ func (o *overlay) inspect() {
 }
 
 func (o *overlay) histogram(s *stats.Stats) {
-	list, at := imgui.WindowDrawList(), imgui.CursorScreenPos()
+	list := imgui.WindowDrawList()
+	at := imgui.CursorScreenPos()
 	size := imgui.Vec2{X: imgui.ContentRegionAvail().X, Y: min(max(imgui.ContentRegionAvail().Y-o.px(268), o.px(48)), o.px(130))}
 	imgui.Dummy(size)
 	list.AddRectFilledV(at, at.Add(size), packed(night, 1), o.px(3), 0)
@@ -74,7 +75,8 @@ func (o *overlay) histogram(s *stats.Stats) {
 func (o *overlay) statistics(s *stats.Stats) {
 	if region := o.scrutiny.Region; !region.Empty() {
 		colored(dim, fmt.Sprintf("%dx%d at %d,%d", region.Dx(), region.Dy(), region.Min.X, region.Min.Y))
-		if imgui.SameLine(); imgui.SmallButton("Whole picture") {
+		imgui.SameLine()
+		if imgui.SmallButton("Whole picture") {
 			o.scrutiny.Region.Max = region.Min
 		}
 	}
@@ -106,7 +108,8 @@ func (o *overlay) statistics(s *stats.Stats) {
 		colored(dim, r.name)
 		for c := range s.Channels {
 			imgui.TableNextColumn()
-			switch value := r.of(&s.Channels[c]); {
+			value := r.of(&s.Channels[c])
+			switch {
 			case r.count:
 				colored(caution, fitted(value, imgui.ContentRegionAvail().X))
 				tip(fmt.Sprintf("%.0f", value))
@@ -134,7 +137,8 @@ var shortExponent = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
 
 // brief fits a number into about six characters.
 func brief(value float64) string {
-	switch size := math.Abs(value); {
+	size := math.Abs(value)
+	switch {
 	case size == 0 || size >= 1 && size < 1e4:
 		return fmt.Sprintf("%.4g", value)
 	case size >= 1e-3 && size < 1:

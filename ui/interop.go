@@ -48,7 +48,8 @@ func (o *overlay) routeSwitches(ledger app.Ledger) {
 		o.viewer.Reroute(info.Route, modes[i])
 	}
 	imgui.EndDisabled()
-	if imgui.SameLine(); button("Lab…", "Make the classic mistakes, safely, and see what each does") {
+	imgui.SameLine()
+	if button("Lab…", "Make the classic mistakes, safely, and see what each does") {
 		o.prompt = labTitle
 	}
 	switch {
@@ -97,7 +98,8 @@ func (o *overlay) sharedObjects(objects []app.Shared) {
 			text(cell)
 			tip(object.Name + ": " + object.Size + use + "\nIn GL: " + object.GL + "\nIn OpenCL: " + object.OpenCL)
 		}
-		if imgui.TableNextColumn(); object.Acquired {
+		imgui.TableNextColumn()
+		if object.Acquired {
 			colored(accent, "OpenCL")
 		} else {
 			colored(good, "GL")

@@ -23,7 +23,8 @@ func (o *overlay) lab() {
 	imgui.SameLine()
 	imgui.BeginChildStr("lesson")
 	defer imgui.EndChild()
-	lesson, e := lab.Lessons[o.lesson], o.viewer.Experiment(o.lesson, again)
+	lesson := lab.Lessons[o.lesson]
+	e := o.viewer.Experiment(o.lesson, again)
 	wrapped(ink, lesson.Rule)
 	if !imgui.BeginTableV("attempts", 2, imgui.TableFlagsSizingStretchSame, imgui.Vec2{}, 0) {
 		return
@@ -48,10 +49,13 @@ func (o *overlay) listCode(color imgui.Vec4, code string) {
 
 func (o *overlay) attempt(title string, e app.Experiment, a app.Shown, mistaken bool) {
 	o.section(title)
-	at, width, list := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X, imgui.WindowDrawList()
+	at := imgui.CursorScreenPos()
+	width := imgui.ContentRegionAvail().X
+	list := imgui.WindowDrawList()
 	size := imgui.Vec2{X: width, Y: width * 9 / 16}
 	imgui.Dummy(size)
-	if list.AddRectFilled(at, at.Add(size), packed(night, 1)); a.Texture != 0 {
+	list.AddRectFilled(at, at.Add(size), packed(night, 1))
+	if a.Texture != 0 {
 		addTexture(list, a.Texture, at, at.Add(size))
 	}
 	switch {

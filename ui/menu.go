@@ -49,7 +49,8 @@ func eventsWait() bool { return imgui.CurrentContext().InputEventsQueue().Size >
 // keepApart leaves the next event to a later draw than those that wait, by the rule that no key changes twice in one.
 // ImGui would merge them, and a slow draw would then turn a quick Ctrl+S into an S.
 func keepApart() {
-	if io := imgui.CurrentIO(); eventsWait() {
+	io := imgui.CurrentIO()
+	if eventsWait() {
 		io.AddKeyEvent(imgui.KeyF24, true)
 		io.AddKeyEvent(imgui.KeyF24, false)
 	}
@@ -67,7 +68,8 @@ func (o *overlay) keys() {
 	if imgui.IsPopupOpenStrV("", imgui.PopupFlagsAnyPopup) {
 		return
 	}
-	typing, held := o.editor.focused || io.WantTextInput(), imgui.Key(io.KeyMods())
+	typing := o.editor.focused || io.WantTextInput()
+	held := imgui.Key(io.KeyMods())
 	if typed := io.InputQueueCharacters(); !typing && typed.Size > 0 && slices.Contains(typed.Slice(), '?') {
 		o.prompt = shortcuts
 	}
@@ -103,7 +105,8 @@ func (o *overlay) additions() {
 			o.viewer.Add(ref)
 		}
 	}
-	if imgui.Separator(); imgui.MenuItemBool("A kernel from a file…") {
+	imgui.Separator()
+	if imgui.MenuItemBool("A kernel from a file…") {
 		o.askForKernel(o.viewer.Add)
 	}
 	if imgui.MenuItemBool("A picture or video…") {
@@ -112,7 +115,8 @@ func (o *overlay) additions() {
 }
 
 func (o *overlay) nameWindow() {
-	title, w := "Kernelscope", o.viewer.Workspace()
+	title := "Kernelscope"
+	w := o.viewer.Workspace()
 	if len(w.Inputs) > 0 {
 		title = filepath.Base(w.Inputs[0].Name) + " – " + title
 	}

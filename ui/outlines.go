@@ -12,7 +12,8 @@ import (
 func (o *overlay) outlines() {
 	outline := func(r image.Rectangle, margin float32, color imgui.Vec4) {
 		around := imgui.Vec2{X: margin, Y: margin}
-		from, to := o.onScreen(float64(r.Min.X), float64(r.Min.Y)).Sub(around), o.onScreen(float64(r.Max.X), float64(r.Max.Y)).Add(around)
+		from := o.onScreen(float64(r.Min.X), float64(r.Min.Y)).Sub(around)
+		to := o.onScreen(float64(r.Max.X), float64(r.Max.Y)).Add(around)
 		imgui.WindowDrawList().AddRectV(from, to, packed(night, 1), 0, 0, o.px(3))
 		imgui.WindowDrawList().AddRectV(from, to, packed(color, 1), 0, 0, o.px(1))
 	}
@@ -34,7 +35,9 @@ func (o *overlay) chip(at imgui.Vec2, align float32, s string) {
 }
 
 func (o *overlay) comparisonMarks(port image.Rectangle) {
-	name, margin, corner := o.readings.Reference, o.xy(8, 8), vec(port.Min)
+	name := o.readings.Reference
+	margin := o.xy(8, 8)
+	corner := vec(port.Min)
 	if name == "" {
 		return
 	}
@@ -61,12 +64,14 @@ func (o *overlay) comparisonMarks(port image.Rectangle) {
 }
 
 func (o *overlay) wipeHandle(top imgui.Vec2, port image.Rectangle) {
-	list, height := imgui.WindowDrawList(), float32(port.Dy())
+	list := imgui.WindowDrawList()
+	height := float32(port.Dy())
 	list.AddRectFilled(top.Sub(o.xy(1, 0)), top.Add(imgui.Vec2{X: o.px(1), Y: height}), packed(ink, 1))
 	middle := top.Add(imgui.Vec2{Y: height / 2})
 	list.AddRectFilledV(middle.Sub(o.xy(4, 16)), middle.Add(o.xy(4, 16)), packed(ink, 1), o.px(4), 0)
 	imgui.SetCursorScreenPos(top.Sub(o.xy(8, 0)))
-	if imgui.InvisibleButton("wipe", imgui.Vec2{X: o.px(16), Y: height}); imgui.IsItemHovered() || imgui.IsItemActive() {
+	imgui.InvisibleButton("wipe", imgui.Vec2{X: o.px(16), Y: height})
+	if imgui.IsItemHovered() || imgui.IsItemActive() {
 		imgui.SetMouseCursor(imgui.MouseCursorResizeEW)
 	}
 	if imgui.IsItemActive() {

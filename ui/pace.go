@@ -39,7 +39,8 @@ func (p *pace) rests(o *overlay) bool {
 
 // windsDown follows each layout, and reports whether another is needed. What stopped the picture may be a message to show.
 func (p *pace) windsDown(moved, moving bool) bool {
-	if p.winding = max(p.winding-1, 0); moved && !moving {
+	p.winding = max(p.winding-1, 0)
+	if moved && !moving {
 		p.winding = settleLayouts
 	}
 	return p.winding > 0

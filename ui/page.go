@@ -58,7 +58,8 @@ func (p *page) moveTo(line, column int) {
 
 func (p *page) line(number int) string {
 	for line := range strings.SplitSeq(p.text, "\n") {
-		if number--; number == 0 {
+		number--
+		if number == 0 {
 			return line
 		}
 	}
@@ -72,7 +73,8 @@ func (p *page) seek(text string) {
 }
 
 func (p *page) typed() (text string, changed bool) {
-	if changed = p.UndoIndex() != p.undo; changed {
+	changed = p.UndoIndex() != p.undo
+	if changed {
 		p.undo, p.text = p.UndoIndex(), p.Text()
 		p.tints = highlight(p.path, p.text)
 	}
@@ -134,7 +136,8 @@ func (p *page) recolor(list *imgui.DrawList, g grid) {
 		}
 		i += 3
 		middle := quad[0].at.Add(quad[2].at).Mul(0.5).Sub(g.origin)
-		line, column := int(middle.Y/g.cell.Y), int(middle.X/g.cell.X)
+		line := int(middle.Y / g.cell.Y)
+		column := int(middle.X / g.cell.X)
 		if middle.X >= 0 && line >= 0 && line < len(p.tints) && column < len(p.tints[line]) {
 			for k := range quad {
 				quad[k].color = tintColors[p.tints[line][column]]
@@ -144,7 +147,8 @@ func (p *page) recolor(list *imgui.DrawList, g grid) {
 }
 
 func (p *page) drawMark(t *theme, g grid, m mark, withText bool) {
-	list, line := imgui.WindowDrawList(), m.Line-1
+	list := imgui.WindowDrawList()
+	line := m.Line - 1
 	from := imgui.Vec2{X: imgui.WindowPos().X, Y: g.at(line, 0).Y}
 	to := from.Add(imgui.Vec2{X: imgui.WindowSize().X, Y: g.cell.Y})
 	if withText {
@@ -152,9 +156,11 @@ func (p *page) drawMark(t *theme, g grid, m mark, withText bool) {
 		list.AddRectFilled(from, imgui.Vec2{X: from.X + t.px(4), Y: to.Y}, packed(m.color, 1))
 		list.AddTextVec2(g.at(line, len(p.tints[line])+2), packed(m.color, 0.9), m.Text)
 	}
-	if text := p.line(m.Line); m.Column > 0 {
+	text := p.line(m.Line)
+	if m.Column > 0 {
 		start := min(m.Column-1, len(text))
-		column, length := columns(text[:start], 0), max(len(text[start:])-len(strings.TrimLeftFunc(text[start:], source.InWord)), 1)
+		column := columns(text[:start], 0)
+		length := max(len(text[start:])-len(strings.TrimLeftFunc(text[start:], source.InWord)), 1)
 		list.AddRectFilled(g.at(line+1, column).Sub(t.xy(0, 2)), g.at(line+1, column+length), packed(m.color, 1))
 	}
 	if imgui.IsWindowHovered() && imgui.IsMouseHoveringRect(from, to) && imgui.BeginTooltip() {

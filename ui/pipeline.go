@@ -14,16 +14,19 @@ import (
 
 // pipeline is the panel of the inputs, and of what holds for all nodes.
 func (o *overlay) pipeline() {
-	v, w := o.viewer, o.viewer.Workspace()
+	v := o.viewer
+	w := o.viewer.Workspace()
 	for i, in := range w.Inputs {
 		imgui.PushIDInt(int32(i))
-		padding, width := imgui.CurrentStyle().FramePadding(), besideIcon()
+		padding := imgui.CurrentStyle().FramePadding()
+		width := besideIcon()
 		if imgui.ButtonV("##input", imgui.Vec2{X: width}) {
 			o.askForInput(i)
 		}
 		caption(imgui.WindowDrawList(), imgui.ItemRectMin().Add(padding), width-2*padding.X, in.Name)
 		tip("Choose another file for this input")
-		if imgui.SameLine(); iconButton("remove", closeIcon, "Take this input out of the graph") {
+		imgui.SameLine()
+		if iconButton("remove", closeIcon, "Take this input out of the graph") {
 			defer v.RemoveInput(i)
 		}
 		o.layerMenu(i, in)
@@ -66,7 +69,8 @@ func (o *overlay) layerMenu(input int, in app.Input) {
 	defer imgui.EndCombo()
 	for i, name := range names {
 		imgui.PushIDInt(int32(i))
-		at, width := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X
+		at := imgui.CursorScreenPos()
+		width := imgui.ContentRegionAvail().X
 		if imgui.SelectableBoolV("##name", name == chosen, 0, imgui.Vec2{}) {
 			o.viewer.SetLayer(input, name)
 		}
@@ -79,11 +83,13 @@ func (o *overlay) layerMenu(input int, in app.Input) {
 func setting[T comparable](o *overlay, name, hint string, value *T, parse func(string) (T, error)) {
 	var zero T
 	shown := ""
-	if o.label(name); *value != zero {
+	o.label(name)
+	if *value != zero {
 		shown = fmt.Sprint(*value)
 	}
 	typed, done := o.fields.edit("##"+name, hint, shown, -1)
-	switch typed = strings.TrimSpace(typed); {
+	typed = strings.TrimSpace(typed)
+	switch {
 	case !done:
 	case typed == "":
 		*value = zero
@@ -105,7 +111,8 @@ func (o *overlay) options(n *app.Node) {
 			o.viewer.SetOption(n, i, typed)
 		}
 		tip("A " + string(option.Role) + ", written as after --set")
-		if imgui.SameLine(); imgui.ButtonV("…", imgui.Vec2{X: imgui.FrameHeight()}) {
+		imgui.SameLine()
+		if imgui.ButtonV("…", imgui.Vec2{X: imgui.FrameHeight()}) {
 			kernel := n.Kernel
 			o.ask(question{title: "Choose a file of values", verb: "Open", wanted: func(string) bool { return true }, answer: func(path string) {
 				if n.Kernel == kernel {

@@ -27,11 +27,16 @@ func (o *overlay) pointHandles() {
 }
 
 func (o *overlay) pointHandle(n *app.Node, control int) {
-	c, values, unit, digits := n.Kernel.Controls[control], n.Values[control], [2]float64{1, 1}, 1e2
+	c := n.Kernel.Controls[control]
+	values := n.Values[control]
+	unit := [2]float64{1, 1}
+	digits := 1e2
 	if c.Point == binding.Fractions {
-		unit, digits = [2]float64{float64(o.status.Size.W), float64(o.status.Size.H)}, 1e5
+		unit = [2]float64{float64(o.status.Size.W), float64(o.status.Size.H)}
+		digits = 1e5
 	}
-	at, reach := o.onScreen(values[0]*unit[0], values[1]*unit[1]), o.xy(10, 10)
+	at := o.onScreen(values[0]*unit[0], values[1]*unit[1])
+	reach := o.xy(10, 10)
 	imgui.SetCursorScreenPos(at.Sub(reach))
 	imgui.InvisibleButton("point", reach.Mul(2))
 	color := ink
@@ -40,7 +45,8 @@ func (o *overlay) pointHandle(n *app.Node, control int) {
 		o.chip(at.Add(o.xy(12, -10)), 0, c.Name)
 	}
 	if imgui.IsItemActive() && dragged() {
-		place, mouse := o.status.At, imgui.MousePos()
+		place := o.status.At
+		mouse := imgui.MousePos()
 		to := []float64{float64(mouse.X) - place.X, float64(mouse.Y) - place.Y}
 		for i := range to {
 			to[i] = math.Round(to[i]/place.Zoom/unit[i]*digits) / digits

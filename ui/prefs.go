@@ -35,7 +35,8 @@ func (o *overlay) loadPrefs() {
 	if data, err := files.Read(prefsFile(), 1<<20); err != nil || json.Unmarshal(data, p) != nil {
 		*p = prefs{}
 	}
-	if o.dock.display = o.window.Scale(); p.Zoom < leastZoom || p.Zoom > mostZoom {
+	o.dock.display = o.window.Scale()
+	if p.Zoom < leastZoom || p.Zoom > mostZoom {
 		p.Zoom = 1
 	}
 	if p.Closed == nil {
@@ -53,7 +54,8 @@ func (o *overlay) loadPrefs() {
 
 // keepPrefs saves a while after a change, since a kernel may end the process.
 func (o *overlay) keepPrefs() {
-	p, io := &o.prefs, imgui.CurrentIO()
+	p := &o.prefs
+	io := imgui.CurrentIO()
 	if io.WantSaveIniSettings() {
 		io.SetWantSaveIniSettings(false)
 		p.due = time.Now().Add(prefsDelay)
@@ -70,7 +72,8 @@ func (o *overlay) keepPrefs() {
 
 func (o *overlay) savePrefs() {
 	p := &o.prefs
-	if p.due = (time.Time{}); userdir.Config() == "" || o.viewer == nil {
+	p.due = (time.Time{})
+	if userdir.Config() == "" || o.viewer == nil {
 		return
 	}
 	p.Width, p.Height, p.Layout = int(o.dock.size.X), int(o.dock.size.Y), imgui.SaveIniSettingsToMemory()
@@ -80,5 +83,6 @@ func (o *overlay) savePrefs() {
 }
 
 func (o *overlay) zoomInterface(steps float32) {
-	o.prefs.Zoom, o.prefs.due = min(max(o.prefs.Zoom+steps/8, leastZoom), mostZoom), time.Now()
+	o.prefs.Zoom = min(max(o.prefs.Zoom+steps/8, leastZoom), mostZoom)
+	o.prefs.due = time.Now()
 }

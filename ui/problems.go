@@ -32,7 +32,8 @@ func (o *overlay) messages() (all []message) {
 // badge follows the name on a panel's tab.
 func (o *overlay) badge(panel string) string {
 	count := 0
-	switch s := o.status; panel {
+	s := o.status
+	switch panel {
 	case "Problems":
 		count = len(s.Problems) + len(s.Findings) + len(s.Warnings)
 	case "Console":
@@ -45,7 +46,8 @@ func (o *overlay) badge(panel string) string {
 }
 
 func (o *overlay) problems() {
-	checking, all := o.status.Checking, o.messages()
+	checking := o.status.Checking
+	all := o.messages()
 	if imgui.Checkbox("Check for unwritten pixels, NaN and writes past a buffer's end", &checking) {
 		o.viewer.Check(checking)
 	}
@@ -58,7 +60,8 @@ func (o *overlay) problems() {
 	defer imgui.PopFont()
 	for _, m := range all {
 		for line := range strings.SplitSeq(m.text, "\n") {
-			if wrapped(m.color, line); imgui.IsItemHovered() {
+			wrapped(m.color, line)
+			if imgui.IsItemHovered() {
 				o.link(line)
 			}
 		}
@@ -69,7 +72,8 @@ func (o *overlay) problems() {
 func (o *overlay) link(text string) bool {
 	for _, s := range o.viewer.Sheets() {
 		if marks := source.Marks(text, s.Path); len(marks) > 0 {
-			if imgui.SetMouseCursor(imgui.MouseCursorHand); imgui.IsItemClicked() {
+			imgui.SetMouseCursor(imgui.MouseCursorHand)
+			if imgui.IsItemClicked() {
 				o.goTo(s, marks[0].Line, marks[0].Column)
 			}
 			return true
@@ -98,7 +102,8 @@ func (o *overlay) banners(port image.Rectangle) {
 	if len(lines) == 0 && !s.Leftover || port.Empty() {
 		return
 	}
-	size, fill := vec(port.Size()), rgb(0x331a1d)
+	size := vec(port.Size())
+	fill := rgb(0x331a1d)
 	if len(lines) == 0 {
 		fill = rgb(0x33301a)
 	}
@@ -107,7 +112,8 @@ func (o *overlay) banners(port image.Rectangle) {
 	imgui.PushStyleColorVec4(imgui.ColWindowBg, fill)
 	if imgui.BeginV("banner", nil, fixed|imgui.WindowFlagsAlwaysAutoResize) {
 		for _, line := range lines {
-			if wrapped(alarm, line); imgui.IsItemHovered() && !o.link(line) && imgui.IsItemClicked() {
+			wrapped(alarm, line)
+			if imgui.IsItemHovered() && !o.link(line) && imgui.IsItemClicked() {
 				o.show("Problems")
 			}
 		}
@@ -124,7 +130,8 @@ func (o *overlay) offerLeftover() {
 	if imgui.Button("Restore it") {
 		o.viewer.Restore(true)
 	}
-	if imgui.SameLine(); imgui.Button("Throw it away") {
+	imgui.SameLine()
+	if imgui.Button("Throw it away") {
 		o.viewer.Restore(false)
 	}
 }

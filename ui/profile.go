@@ -48,7 +48,8 @@ func (o *overlay) profile() {
 		colored(lanes[laneOf(t)].color, "■")
 		imgui.SameLine()
 		figure(name, milliseconds(t.Duration))
-		if imgui.EndGroup(); t.Host {
+		imgui.EndGroup()
+		if t.Host {
 			tip("Time spent in the call, on the host")
 		} else {
 			tip("Time on the device, as its driver reports it")
@@ -56,7 +57,8 @@ func (o *overlay) profile() {
 	}
 	imgui.PushStyleColorVec4(imgui.ColText, dim)
 	defer imgui.PopStyleColor()
-	if figure("from start to end", milliseconds(end)); o.status.Rate > 0 {
+	figure("from start to end", milliseconds(end))
+	if o.status.Rate > 0 {
 		figure("frames a second", fmt.Sprintf("%.1f of %g", o.status.Rate, o.viewer.Workspace().FPS))
 	}
 	for _, box := range o.viewer.Graph() {

@@ -36,7 +36,8 @@ func (o *overlay) modal(title string, size imgui.Vec2, draw func()) {
 	if !imgui.IsPopupOpenStr(title) {
 		return
 	}
-	view, open := imgui.MainViewport(), true
+	view := imgui.MainViewport()
+	open := true
 	imgui.SetNextWindowPosV(view.Center(), imgui.CondAlways, imgui.Vec2{X: 0.5, Y: 0.5})
 	imgui.SetNextWindowSize(size)
 	imgui.SetNextWindowSizeConstraints(imgui.Vec2{}, view.Size().Mul(0.96))
@@ -80,14 +81,17 @@ func (o *overlay) askBeforeLeaving() {
 	}
 	imgui.Spacing()
 	if imgui.Button("Save and quit") || pressed(imgui.KeyEnter) {
-		if imgui.CloseCurrentPopup(); o.viewer.SaveAll() {
+		imgui.CloseCurrentPopup()
+		if o.viewer.SaveAll() {
 			o.viewer.Quit()
 		}
 	}
-	if imgui.SameLine(); imgui.Button("Quit without saving") {
+	imgui.SameLine()
+	if imgui.Button("Quit without saving") {
 		o.viewer.Quit()
 	}
-	if imgui.SameLine(); imgui.Button("Cancel") {
+	imgui.SameLine()
+	if imgui.Button("Cancel") {
 		imgui.CloseCurrentPopup()
 	}
 }

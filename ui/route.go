@@ -18,7 +18,8 @@ func (o *overlay) route() {
 	tip(info.Driver)
 	o.label("GL (" + strings.ToUpper(info.Binding) + ")")
 	text(info.GL)
-	if o.label("Kernels"); o.status.Isolated {
+	o.label("Kernels")
+	if o.status.Isolated {
 		text("run in a child process")
 	} else {
 		text("are tried in a child process after each change, and then run in this one")

@@ -13,7 +13,8 @@ const noticeTime = 8 * time.Second
 // routeBadge ends the menu bar, so that the route and the device are always in sight.
 func (o *overlay) routeBadge() {
 	info := o.status.Route
-	label, device := info.Label(), "  ·  "+info.Device
+	label := info.Label()
+	device := "  ·  " + info.Device
 	alignRight(widthOf(label+device) + o.px(4))
 	imgui.BeginGroup()
 	colored(routeColor(info), label)
@@ -38,23 +39,29 @@ func (o *overlay) statusBar() {
 }
 
 func (o *overlay) activity() {
-	s, color := o.status, caution
+	s := o.status
+	color := caution
 	var line string
 	var stop func()
-	switch left := noticeTime - time.Since(s.Notice.At); {
+	left := noticeTime - time.Since(s.Notice.At)
+	switch {
 	case s.Slow > 0:
-		line, stop = fmt.Sprintf("This frame has run for %.0f s", s.Slow.Seconds()), o.viewer.Stop
+		line = fmt.Sprintf("This frame has run for %.0f s", s.Slow.Seconds())
+		stop = o.viewer.Stop
 	case s.Exported[1] > 0:
-		line, stop = fmt.Sprintf("Exported %d of %d frames", s.Exported[0], s.Exported[1]), o.viewer.CancelExport
+		line = fmt.Sprintf("Exported %d of %d frames", s.Exported[0], s.Exported[1])
+		stop = o.viewer.CancelExport
 	case s.Building:
 		line = "Building…"
 	case s.Loading:
 		line = "Loading…"
 	case left > 0 && !s.Notice.Bad:
-		color, line = good, s.Notice.Text
+		color = good
+		line = s.Notice.Text
 		o.viewer.DrawIn(left)
 	default:
-		color, line = dim, "? lists the shortcuts"
+		color = dim
+		line = "? lists the shortcuts"
 	}
 	room := widthOf(line) + o.px(4)
 	if stop != nil {

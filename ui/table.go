@@ -25,7 +25,8 @@ type listing struct {
 }
 
 func (o *overlay) table() {
-	arrays, l := o.viewer.Arrays(), &o.listing
+	arrays := o.viewer.Arrays()
+	l := &o.listing
 	if len(arrays) == 0 {
 		wrapped(dim, "The vertex buffers and the state of a geometry kernel or a simulation are listed here, element by element.")
 		return
@@ -73,7 +74,8 @@ func (o *overlay) elements(a app.Array) {
 		imgui.TableSetupColumnV(name, imgui.TableColumnFlagsWidthFixed, 15*widthOf("0"), 0)
 	}
 	imgui.TableHeadersRow()
-	first, console := int(o.listing.first), o.viewer.Console()
+	first := int(o.listing.first)
+	console := o.viewer.Console()
 	visible(min(a.Count-first, pageRows), func(from, to int) {
 		o.pace.hurry()
 		have, data := o.viewer.Elements(app.Excerpt{Array: a.Name, From: first + max(from-1, 0), To: first + to})

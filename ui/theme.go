@@ -55,7 +55,8 @@ func newTheme() theme {
 			colors[use] = rgb(hex)
 		}
 	}
-	colors[imgui.ColScrollbarBg], colors[imgui.ColModalWindowDimBg] = imgui.Vec4{}, imgui.Vec4{}
+	colors[imgui.ColScrollbarBg] = imgui.Vec4{}
+	colors[imgui.ColModalWindowDimBg] = imgui.Vec4{}
 	colors[imgui.ColTableRowBgAlt] = imgui.Vec4{X: 1, Y: 1, Z: 1, W: 0.025}
 	style.SetColors(&colors)
 	style.SetWindowBorderSize(0)

@@ -11,7 +11,9 @@ import (
 
 // transport puts a timeline along the bottom of the port, if anything moves, and returns the rest.
 func (o *overlay) transport(port image.Rectangle) image.Rectangle {
-	v, s, w := o.viewer, o.status, o.viewer.Workspace()
+	v := o.viewer
+	s := o.status
+	w := o.viewer.Workspace()
 	height := imgui.FrameHeight() + 2*o.px(5)
 	if !s.Animated || port.Dy() < 2*int(height) {
 		return port
@@ -31,15 +33,18 @@ func (o *overlay) transport(port image.Rectangle) image.Rectangle {
 	if s.Playing {
 		icon = pauseIcon
 	}
-	if imgui.SameLine(); iconButton("play", icon, "Play or pause: Space") {
+	imgui.SameLine()
+	if iconButton("play", icon, "Play or pause: Space") {
 		v.Play(!s.Playing)
 	}
-	if imgui.SameLine(); iconButton("step", stepIcon, "Next frame: Right") {
+	imgui.SameLine()
+	if iconButton("step", stepIcon, "Next frame: Right") {
 		v.Step()
 	}
 	imgui.SameLine()
 	imgui.SetNextItemWidth(-o.px(62))
-	frame, format := int32(w.Frame), "frame %d"
+	frame := int32(w.Frame)
+	format := "frame %d"
 	if s.Frames > 0 {
 		format += fmt.Sprint(" of ", s.Frames)
 	}

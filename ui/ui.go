@@ -104,7 +104,8 @@ func (o *overlay) Layout(v *app.Viewer) image.Rectangle {
 		v.EndGesture()
 	}
 	v.Inspect(o.scrutiny)
-	if o.keepPrefs(); o.pace.windsDown(moved, moves(&o.status)) || eventsWait() {
+	o.keepPrefs()
+	if o.pace.windsDown(moved, moves(&o.status)) || eventsWait() {
 		v.DrawIn(0)
 	}
 	imgui.Render()
@@ -120,7 +121,9 @@ func (o *overlay) newFrame() {
 		o.cursor = cursor
 		imglfw.NewFrame()
 	}
-	io, size, now := imgui.CurrentIO(), o.window.Size(), time.Now()
+	io := imgui.CurrentIO()
+	size := o.window.Size()
+	now := time.Now()
 	io.SetDisplaySize(vec(image.Pt(size.W, size.H)))
 	io.SetDeltaTime(float32(min(max(now.Sub(o.drawn), time.Microsecond), time.Minute).Seconds()))
 	o.drawn = now

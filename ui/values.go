@@ -48,7 +48,8 @@ func (o *overlay) writeValues(port image.Rectangle) (seen image.Rectangle) {
 		return seen
 	}
 	seen = cell(o.pixelAt(vec(s.Pane.Min))).Union(cell(o.pixelAt(vec(s.Pane.Max)))).Intersect(o.picture())
-	if o.writeCells(seen, 0); s.Pane.Min.X > port.Min.X { // side by side
+	o.writeCells(seen, 0)
+	if s.Pane.Min.X > port.Min.X { // side by side
 		o.writeCells(seen, port.Min.X-s.Pane.Min.X)
 	}
 	return seen
@@ -62,7 +63,9 @@ func (o *overlay) writeCells(seen image.Rectangle, shift int) {
 	size := min(float32(s.Zoom)/5.2/o.scale, codeSize)
 	imgui.PushFont(o.code, float32(int(size)))
 	defer imgui.PopFont()
-	list, height, digit := imgui.WindowDrawList(), imgui.TextLineHeight(), widthOf("0")
+	list := imgui.WindowDrawList()
+	height := imgui.TextLineHeight()
+	digit := widthOf("0")
 	list.PushClipRectV(vec(s.Pane.Min), vec(s.Pane.Max), true)
 	defer list.PopClipRect()
 	room := int((float32(s.Zoom) - o.px(6)) / digit)
@@ -92,10 +95,13 @@ func (o *overlay) writeCells(seen image.Rectangle, shift int) {
 func (o *overlay) cellLines(p image.Point, column float32, beside bool, room int) (lines [4]string, longest int) {
 	rgba, known := o.readings.Values.At(p)
 	before, compared := o.readings.Before.At(p)
-	switch mode, pane := o.scrutiny.Compare, o.status.Pane; {
+	mode := o.scrutiny.Compare
+	pane := o.status.Pane
+	switch {
 	case o.readings.Reference == "":
 	case beside, mode == app.Flicker && o.readings.Flipped, mode == app.Wipe && float64(column) < float64(pane.Min.X)+o.scrutiny.Wipe*float64(pane.Dx()):
-		rgba, known = before, compared
+		rgba = before
+		known = compared
 	case mode == app.Difference:
 		for c := range rgba {
 			rgba[c] -= before[c]

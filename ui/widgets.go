@@ -26,8 +26,10 @@ func caption(list *imgui.DrawList, at imgui.Vec2, width float32, s string) {
 
 // picker is a drop-down list. It returns the place of the choice that was clicked, or -1.
 func picker(id, shown string, choices []string, width float32) int {
-	list, padding := imgui.WindowDrawList(), imgui.CurrentStyle().FramePadding()
-	at, picked := imgui.CursorScreenPos().Add(padding), -1
+	list := imgui.WindowDrawList()
+	padding := imgui.CurrentStyle().FramePadding()
+	at := imgui.CursorScreenPos().Add(padding)
+	picked := -1
 	imgui.SetNextItemWidth(width)
 	if imgui.BeginComboV("##"+id, "", imgui.ComboFlagsHeightLarge) {
 		for i, choice := range choices {
@@ -49,7 +51,8 @@ func row(id int, s string, selected bool, flags imgui.SelectableFlags) bool {
 	at := imgui.CursorScreenPos()
 	imgui.Dummy(imgui.Vec2{X: min(widthOf(s), 30*imgui.FontSize())})
 	imgui.SetCursorScreenPos(at)
-	room, clicked := imgui.ContentRegionAvail().X, imgui.SelectableBoolV("", selected, flags, imgui.Vec2{})
+	room := imgui.ContentRegionAvail().X
+	clicked := imgui.SelectableBoolV("", selected, flags, imgui.Vec2{})
 	caption(imgui.WindowDrawList(), at, room, s)
 	return clicked
 }
@@ -85,7 +88,8 @@ func button(label, help string) bool {
 
 // choose is a row of buttons, of which one is down.
 func choose[T ~int](value *T, labels ...string) (changed bool) {
-	gap, spare := imgui.CurrentStyle().ItemInnerSpacing().X/2, imgui.ContentRegionAvail().X
+	gap := imgui.CurrentStyle().ItemInnerSpacing().X / 2
+	spare := imgui.ContentRegionAvail().X
 	for _, label := range labels {
 		spare -= widthOf(label) + gap
 	}
@@ -102,7 +106,8 @@ func choose[T ~int](value *T, labels ...string) (changed bool) {
 			imgui.PushStyleColorU32(imgui.ColButton, fill)
 		}
 		if imgui.ButtonV(label, imgui.Vec2{X: widthOf(label) + max(spare+gap, 0)/float32(len(labels))}) {
-			*value, changed = T(i), true
+			*value = T(i)
+			changed = true
 		}
 		if down {
 			imgui.PopStyleColorV(2)
@@ -119,12 +124,15 @@ type fields struct {
 
 // edit is a line of text that counts once the user leaves it.
 func (f *fields) edit(id, hint, value string, width float32) (typed string, done bool) {
-	if typed = value; f.id == imgui.IDStr(id) {
+	typed = value
+	if f.id == imgui.IDStr(id) {
 		typed = f.typed
 	}
 	imgui.SetNextItemWidth(width)
-	if imgui.InputTextWithHint(id, hint, &typed, imgui.InputTextFlagsAutoSelectAll, nil); imgui.IsItemActive() {
-		f.id, f.typed = imgui.IDStr(id), typed
+	imgui.InputTextWithHint(id, hint, &typed, imgui.InputTextFlagsAutoSelectAll, nil)
+	if imgui.IsItemActive() {
+		f.id = imgui.IDStr(id)
+		f.typed = typed
 	} else if f.id == imgui.IDStr(id) {
 		f.id = 0
 	}

@@ -32,23 +32,32 @@ func (o *overlay) wires(boxes []app.Box) string {
 func (o *overlay) wire(start, end int32, boxes int, previous bool) {
 	_, source := corners(start / pinsPerBox)
 	target, _ := corners(end / pinsPerBox)
-	from, to := imgui.Vec2{X: source.X, Y: o.graph.pinRows[start]}, imgui.Vec2{X: target.X, Y: o.graph.pinRows[end]}
-	top, bottom, blocked := min(from.Y, to.Y), max(from.Y, to.Y), false
-	level, color := top, accent
+	from := imgui.Vec2{X: source.X, Y: o.graph.pinRows[start]}
+	to := imgui.Vec2{X: target.X, Y: o.graph.pinRows[end]}
+	top := min(from.Y, to.Y)
+	bottom := max(from.Y, to.Y)
+	blocked := false
+	level := top
+	color := accent
 	for id := range int32(boxes) {
-		switch first, last := corners(id); {
+		first, last := corners(id)
+		switch {
 		case last.X < min(from.X, to.X) || first.X > max(from.X, to.X) || last.Y < top || first.Y > bottom:
 		case previous:
-			level, color, blocked = max(level, last.Y+o.px(4)), caution, true
+			level = max(level, last.Y+o.px(4))
+			color = caution
+			blocked = true
 		case first.X > from.X && last.X < to.X:
-			level, blocked = min(level, first.Y-o.px(4)), true
+			level = min(level, first.Y-o.px(4))
+			blocked = true
 		}
 	}
 	if !blocked {
 		imnodes.Link(end, start, end)
 		return
 	}
-	right, left := from.X+o.px(12), to.X-o.px(12)
+	right := from.X + o.px(12)
+	left := to.X - o.px(12)
 	path := []imgui.Vec2{from, {X: right, Y: from.Y}, {X: right, Y: level}, {X: left, Y: level}, {X: left, Y: to.Y}, to}
 	polyline(imgui.WindowDrawList(), path, packed(color, 1), o.px(2))
 }

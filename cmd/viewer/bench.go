@@ -27,7 +27,8 @@ var benchSize = pixel.Size{W: 3840, H: 2160}
 func (c *benchCommand) timesKernels() bool { return len(c.Pipeline.Kernel) > 0 || c.File != "" }
 
 func (c *benchCommand) Validate() error {
-	switch format := c.Pipeline.Format; {
+	format := c.Pipeline.Format
+	switch {
 	case c.Frames < 1 || c.Frames > 1e6 || c.Soak < 0:
 		return errors.New("--frames must be from 1 to 1000000, and --soak at least 0")
 	case c.File != "" && !pipelinefile.Named(c.File):

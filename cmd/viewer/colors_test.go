@@ -60,7 +60,8 @@ func TestColoursConvertOnlyWhereTheyShould(t *testing.T) {
 }
 
 func TestConvertingKeepsProfileHalvesAndHiddenColour(t *testing.T) {
-	dir, m := t.TempDir(), pixel.Pattern(pixel.Size{W: 9, H: 7}, pixel.RGBA16, 1)
+	dir := t.TempDir()
+	m := pixel.Pattern(pixel.Size{W: 9, H: 7}, pixel.RGBA16, 1)
 	m.Set(0, 0, [4]float32{1, 0.5, 0.25, 0})
 	profile, err := icc.Profile(colorspace.Space{Transfer: colorspace.Power, Gamma: 1.8}, false)
 	testkit.Must(t, err)
@@ -74,13 +75,16 @@ func TestConvertingKeepsProfileHalvesAndHiddenColour(t *testing.T) {
 	}
 	launch(t, dir, "render -i in.png --depth 16f -o c.tif").exits(t, 0)
 	launch(t, dir, "render -i c.tif -o d.exr").exits(t, 0)
-	if c, d := read(t, dir+"/c.tif"), read(t, dir+"/d.exr"); c.SourceInfo.Space.Tagged() || d.Samples() != pixel.SamplesHalf {
+	c := read(t, dir+"/c.tif")
+	d := read(t, dir+"/d.exr")
+	if c.SourceInfo.Space.Tagged() || d.Samples() != pixel.SamplesHalf {
 		t.Errorf("linear values have the first file's profile, or halves have become floats: %+v %+v", c.SourceInfo, d.SourceInfo)
 	}
 }
 
 func TestTablesAgreeWithFFmpeg(t *testing.T) {
-	table, dir := testkit.Outside(t, "cube/iridas/Colour_Correct.cube")[0], ffmpegDesk(t)
+	table := testkit.Outside(t, "cube/iridas/Colour_Correct.cube")[0]
+	dir := ffmpegDesk(t)
 	launch(t, dir, "render -i in.png -o ours.png -i", table).exits(t, 0)
 	tool(t, dir, "cp", "", table, "look.cube")
 	tool(t, dir, "ffmpeg", "-v error -i in.png -vf lut3d=look.cube:interp=tetrahedral theirs.png")

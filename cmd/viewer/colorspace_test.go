@@ -52,7 +52,8 @@ func isFlat(t *testing.T, path string, tolerance float32, want [4]float32) *pixe
 }
 
 func TestAnOutputCarriesTheDescriptionOrIsConverted(t *testing.T) {
-	dir, adobe := t.TempDir(), adobeRGB(t)
+	dir := t.TempDir()
+	adobe := adobeRGB(t)
 	writeFlat(t, dir+"/adobe.png", pixel.RGBA8, adobe, adobeGreen)
 	for _, flags := range []string{"-o out.tif", "--linear -o out.png", "--data 1 -o out.png", "-o out.webp"} {
 		launch(t, dir, "render -i adobe.png "+flags).exits(t, 0)
@@ -138,7 +139,8 @@ func TestOtherProgramsColourDescriptions(t *testing.T) {
 	for _, name := range []string{"XYZ_YC", "Rec709_YC"} {
 		launch(t, dir, "render --depth 8 -o "+name+".png -i", testkit.Outside(t, "exr/*"+name+".exr")[0]).exits(t, 0)
 	}
-	a, b := read(t, dir+"/XYZ_YC.png"), read(t, dir+"/Rec709_YC.png")
+	a := read(t, dir+"/XYZ_YC.png")
+	b := read(t, dir+"/Rec709_YC.png")
 	total := 0
 	for i := range a.Pix {
 		total += max(int(a.Pix[i])-int(b.Pix[i]), int(b.Pix[i])-int(a.Pix[i]))
@@ -149,7 +151,8 @@ func TestOtherProgramsColourDescriptions(t *testing.T) {
 }
 
 func TestHighDynamicRangeIsCarriedOrToneMapped(t *testing.T) {
-	dir, pq := t.TempDir(), colorspace.Space{Primaries: colorspace.Rec2020, Transfer: colorspace.PQ}
+	dir := t.TempDir()
+	pq := colorspace.Space{Primaries: colorspace.Rec2020, Transfer: colorspace.PQ}
 	const tenNits = 0.299699
 	writeFlat(t, dir+"/pq.png", pixel.RGBA16, pq, [4]float32{tenNits, tenNits, tenNits, 1})
 	launch(t, dir, "render -i pq.png --linear -k exposure -o out.png").exits(t, 0)

@@ -24,12 +24,14 @@ type script struct {
 
 func (s *script) Layout(v *app.Viewer) image.Rectangle {
 	v.DrawIn(20e6)
-	if s.rest++; v.Status().Building || v.Status().Slow > 0 {
+	s.rest++
+	if v.Status().Building || v.Status().Slow > 0 {
 		s.rest = 0
 	}
 	if s.rest > 25 && len(s.steps) > 0 {
 		s.steps[0](v)
-		s.steps, s.rest = s.steps[1:], 0
+		s.steps = s.steps[1:]
+		s.rest = 0
 	}
 	return image.Rect(0, 0, 120, 90)
 }

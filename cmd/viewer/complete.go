@@ -25,7 +25,8 @@ func (completionFlag) BeforeReset(parser *kong.Kong, ctx *kong.Context, path *ko
 	if err != nil {
 		return fmt.Errorf("--completion: %q is not one of: bash, zsh, fish", shell)
 	}
-	if _, err = parser.Stdout.Write(script); err == nil {
+	_, err = parser.Stdout.Write(script)
+	if err == nil {
 		parser.Exit(0)
 	}
 	return err

@@ -29,7 +29,8 @@ func (f *errorFlag) UnmarshalText(text []byte) error {
 	over, under, _ := strings.Cut(string(text), "/")
 	a, errA := strconv.ParseFloat(strings.TrimSpace(over), 64)
 	b, errB := strconv.ParseFloat(strings.TrimSpace(cmp.Or(under, "1")), 64)
-	if *f = errorFlag(a / b); errA != nil || errB != nil || !(a >= 0 && b > 0) {
+	*f = errorFlag(a / b)
+	if errA != nil || errB != nil || !(a >= 0 && b > 0) {
 		return fmt.Errorf("%q is not an error such as 0, 0.01 or 1/255", text)
 	}
 	return nil

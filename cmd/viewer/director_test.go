@@ -54,10 +54,12 @@ func direct(t testing.TB, pipeline app.Pipeline) *director {
 
 func (d *director) Layout(v *app.Viewer) image.Rectangle {
 	if len(d.cues) > 0 {
-		d.cue, d.moved = <-d.cues, time.Now()
+		d.cue = <-d.cues
+		d.moved = time.Now()
 	}
 	if d.cue != nil && d.cue(v) {
-		d.cue, d.moved = nil, time.Now()
+		d.cue = nil
+		d.moved = time.Now()
 		d.done <- struct{}{}
 	}
 	v.DrawIn(time.Millisecond + time.Since(d.moved)/8) // a long wait is a build's, which needs the cores
@@ -66,7 +68,8 @@ func (d *director) Layout(v *app.Viewer) image.Rectangle {
 
 // Paint leaves out most draws, since the panels take a software GL far longer than a small frame does.
 func (d *director) Paint() {
-	if d.draws++; d.draws%20 == 1 {
+	d.draws++
+	if d.draws%20 == 1 {
 		d.Overlay.Paint()
 	}
 }

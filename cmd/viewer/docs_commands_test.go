@@ -43,7 +43,8 @@ exec "$VIEWER" "$@"
 // readersFolder has the files that the manual takes a reader to have.
 func readersFolder(t *testing.T) string {
 	t.Helper()
-	dir, root := t.TempDir(), testkit.Root(t)
+	dir := t.TempDir()
+	root := testkit.Root(t)
 	for _, folder := range []string{"examples", "assets"} {
 		testkit.Must(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join(root, folder))))
 	}
@@ -71,7 +72,8 @@ func TestDocsCommandsRun(t *testing.T) {
 	testkit.NeedEmulation(t)
 	self, err := os.Executable()
 	testkit.Must(t, err)
-	bin, files := t.TempDir(), readersFolder(t)
+	bin := t.TempDir()
+	files := readersFolder(t)
 	testkit.Must(t, os.Chmod(testkit.Write(t, bin, "viewer", shrink), 0o755))
 	for name, value := range map[string]string{"PATH": bin + ":" + os.Getenv("PATH"), "VIEWER": self, beViewer: "1", "DISPLAY": "", "SLURM_ARRAY_TASK_ID": "300"} {
 		t.Setenv(name, value)
@@ -132,12 +134,15 @@ return err
 // obey runs a command, and returns what it prints.
 func obey(t *testing.T, dir, line string) string {
 	t.Helper()
-	opensWindow, args := false, []string(nil)
+	opensWindow := false
+	args := []string(nil)
 	if strings.HasPrefix(line, "viewer") && !strings.ContainsAny(line, "|>") {
 		args = strings.Split(testkit.Run(t, dir, "bash", "-c", `printf '%s\0' `+line).String(), "\x00")
 		args = args[1 : len(args)-1]
-		parser, exited := grammar(new(commands)), false
-		parser.Stdout, parser.Exit = new(bytes.Buffer), func(int) { exited = true }
+		parser := grammar(new(commands))
+		exited := false
+		parser.Stdout = new(bytes.Buffer)
+		parser.Exit = func(int) { exited = true }
 		command, err := parser.Parse(args)
 		if err != nil {
 			t.Fatalf("%s: %v", line, err)

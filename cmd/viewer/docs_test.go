@@ -55,8 +55,11 @@ func captures(pattern *regexp.Regexp, text string) (found []string) {
 }
 
 func TestDocsLinksLeadSomewhere(t *testing.T) {
-	link, punctuation := regexp.MustCompile(`\]\(([^)]+)\)`), regexp.MustCompile(`[^\pL\pN _-]`)
-	pages, anchors, linked := manual(t), map[string]bool{}, map[string]bool{}
+	link := regexp.MustCompile(`\]\(([^)]+)\)`)
+	punctuation := regexp.MustCompile(`[^\pL\pN _-]`)
+	pages := manual(t)
+	anchors := map[string]bool{}
+	linked := map[string]bool{}
 	for _, p := range pages {
 		for _, title := range captures(heading, p.prose) {
 			anchors[p.path+"#"+strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(title), ""), " ", "-")] = true
@@ -84,7 +87,8 @@ func TestDocsLinksLeadSomewhere(t *testing.T) {
 
 func flagsOf(node *kong.Node) (names []string) {
 	for _, f := range node.Flags {
-		if names = append(names, "--"+f.Name); f.Short != 0 {
+		names = append(names, "--"+f.Name)
+		if f.Short != 0 {
 			names = append(names, "-"+string(f.Short))
 		}
 	}
@@ -94,7 +98,8 @@ func flagsOf(node *kong.Node) (names []string) {
 
 // A heading "Flags of" names commands, and the first column of its table their flags.
 func TestDocsHaveEveryFlagOfEveryCommand(t *testing.T) {
-	text, listed := testkit.Read(t, filepath.Join(testkit.Root(t), "docs", "viewer.md")), map[string][]string{}
+	text := testkit.Read(t, filepath.Join(testkit.Root(t), "docs", "viewer.md"))
+	listed := map[string][]string{}
 	for _, section := range strings.Split(text, "\n## ") {
 		title, body, _ := strings.Cut(section, "\n")
 		if !strings.HasPrefix(title, "Flags of ") {
@@ -121,7 +126,8 @@ var othersFlags = []string{"--uninitialized", "-g"}
 
 // Code within a sentence is not run, but the flags, files, tests and variables that it names must exist.
 func TestDocsNameWhatExists(t *testing.T) {
-	root, model := testkit.Root(t), grammar(new(commands)).Model.Node
+	root := testkit.Root(t)
+	model := grammar(new(commands)).Model.Node
 	var code strings.Builder
 	testkit.Must(t, filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
 		if slices.Contains([]string{".go", ".c", ".h"}, filepath.Ext(path)) {

@@ -32,7 +32,8 @@ type pageFlag struct {
 }
 
 func (f *pageFlag) Decode(ctx *kong.DecodeContext) error {
-	if f.given = true; !ctx.Scan.Peek().IsValue() {
+	f.given = true
+	if !ctx.Scan.Peek().IsValue() {
 		return nil
 	}
 	err := ctx.Scan.PopValueInto("file", &f.file)
@@ -52,7 +53,8 @@ func (c *doctorCommand) Validate() error {
 func (c *doctorCommand) Run(s *session) (err error) {
 	var old *diagnosis.Report
 	if c.Compare != "" {
-		if old, err = diagnosis.Load(c.Compare); err != nil {
+		old, err = diagnosis.Load(c.Compare)
+		if err != nil {
 			return err
 		}
 		c.Full = c.Full || old.Full
@@ -66,7 +68,8 @@ func (c *doctorCommand) Run(s *session) (err error) {
 	report, err := doctor.Run(s.ctx, doctor.Job{
 		Full: c.Full, Emulate: c.Emulate, Device: c.Device, Patience: cmp.Or(time.Duration(c.Timeout), forEver), Progress: bar.show,
 	})
-	if bar.clear(); err != nil {
+	bar.clear()
+	if err != nil {
 		return err
 	}
 	if old != nil {

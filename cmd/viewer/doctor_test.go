@@ -60,7 +60,8 @@ func TestDoctorAgreesWithTheViewer(t *testing.T) {
 	e := examine(t, dir, "doctor --html page.html", 0)
 	var rendered struct{ Route, Sync, Device string }
 	testkit.Must(t, json.Unmarshal([]byte(launch(t, dir, "render -i in.png -k invert -o out.png --json").exits(t, 0).stdout.String()), &rendered))
-	window, headless := e.Verdict.Uses[0], e.Verdict.Uses[1]
+	window := e.Verdict.Uses[0]
+	headless := e.Verdict.Uses[1]
 	if headless.Route != rendered.Route || headless.Sync != rendered.Sync || headless.Device != rendered.Device || window.Route == "" {
 		t.Errorf("the verdict is %+v, and render took %+v", e.Verdict, rendered)
 	}
@@ -92,7 +93,8 @@ func TestDoctorWithNothing(t *testing.T) {
 		e.advises(cure)
 	}
 	// With OpenCL, the window might work, and nobody knows.
-	if e = examine(t, dir, "DISPLAY= __EGL_VENDOR_LIBRARY_FILENAMES=/none doctor", 1); e.Verdict.Outcome != diagnosis.Unchecked {
+	e = examine(t, dir, "DISPLAY= __EGL_VENDOR_LIBRARY_FILENAMES=/none doctor", 1)
+	if e.Verdict.Outcome != diagnosis.Unchecked {
 		t.Errorf("the verdict is %+v", e.Verdict)
 	}
 }
@@ -115,7 +117,8 @@ func TestDoctorOutlivesADriver(t *testing.T) {
 				t.Errorf("the drivers are %+v", d)
 			}
 			e.found("copy/finish/round trip", diagnosis.Pass, "")
-			if e.advises("a.icd"); e.Verdict.Outcome == diagnosis.Pass || strings.Contains(testkit.Read(t, dir+"/page.html"), "<LLVM>") {
+			e.advises("a.icd")
+			if e.Verdict.Outcome == diagnosis.Pass || strings.Contains(testkit.Read(t, dir+"/page.html"), "<LLVM>") {
 				t.Errorf("the verdict is a pass, or the driver's words became markup: %+v", e.Verdict)
 			}
 		})
@@ -156,7 +159,8 @@ func TestDoctorsMatrixFindsFaults(t *testing.T) {
 	e.found("copy/finish/frame counters under load", diagnosis.Fail, "2 of 96")
 	e.found("copy/finish/cube face -Z", diagnosis.Pass, "")
 	e.found(diagnosis.Literal, diagnosis.Fail, "read 0.5f as 0")
-	if e.advises("LC_NUMERIC=C"); len(e.Claims) != 1 || e.Claims[0].Extension != "cl_khr_gl_sharing" || e.Claims[0].Kind != diagnosis.Broken {
+	e.advises("LC_NUMERIC=C")
+	if len(e.Claims) != 1 || e.Claims[0].Extension != "cl_khr_gl_sharing" || e.Claims[0].Kind != diagnosis.Broken {
 		t.Errorf("the flags are %+v", e.Claims)
 	}
 	for _, name := range broken {
@@ -195,7 +199,8 @@ func TestDoctorRefusesBadWishes(t *testing.T) {
 		"--compare none.json": "cannot read none.json", "--compare cut.json": "cut.json:3", "--html no/folder/page.html": "cannot write", "--device voodoo": `matches "voodoo"`,
 	} {
 		p := launch(t, dir, "doctor "+line).exits(t, 1)
-		if p.said(t, words); p.stdout.String() != "" {
+		p.said(t, words)
+		if p.stdout.String() != "" {
 			t.Errorf("%s printed %s", line, &p.stdout)
 		}
 	}

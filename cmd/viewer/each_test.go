@@ -112,7 +112,8 @@ func command(t *testing.T, dir, line string) *exec.Cmd {
 	self, err := os.Executable()
 	testkit.Must(t, err)
 	cmd := exec.CommandContext(t.Context(), "sh", "-c", line, self)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), beViewer+"=1")
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), beViewer+"=1")
 	return cmd
 }
 

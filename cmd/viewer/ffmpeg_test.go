@@ -55,7 +55,8 @@ func TestFFmpegsKernelsGiveFFmpegsPixels(t *testing.T) {
 			launch(t, dir, fmt.Sprintf("render --device cpu -k ffmpeg.cl:%s %s --frames %d -o our-%[1]s%%d.png", name, c.ours, frames)).exits(t, 0)
 			ffmpegCL(t, dir, fmt.Sprintf("%s,hwdownload,format=rgba -frames:v %d -start_number 0 their-%s%%d.png", c.theirs, frames, name))
 			for frame := range frames {
-				ours, theirs := read(t, fmt.Sprintf("%s/our-%s%d.png", dir, name, frame)), read(t, fmt.Sprintf("%s/their-%s%d.png", dir, name, frame))
+				ours := read(t, fmt.Sprintf("%s/our-%s%d.png", dir, name, frame))
+				theirs := read(t, fmt.Sprintf("%s/their-%s%d.png", dir, name, frame))
 				if err := testkit.Compare(ours, 1.001/255, theirs.At); err != nil || ours.Size != theirs.Size {
 					t.Errorf("frame %d: %v %v", frame, theirs.Size, err)
 				}

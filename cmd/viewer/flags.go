@@ -48,10 +48,21 @@ type pipelineFlags struct {
 
 func (f pipelineFlags) pipeline(fps rateFlag) app.Pipeline {
 	p := f.Kernels.pipeline()
-	p.Inputs, p.Kernels, p.Data, p.Linear = f.Input, f.Kernel, f.Data, f.Linear
-	p.Layers, p.Unclamped = f.Layer, f.Unclamped
-	p.Size, p.Format, p.FPS, p.Length = f.Size.Size, f.Format.Format, float64(fps), int(f.Length)
-	p.Local, p.Global, p.Groups, p.Camera, p.Mouse = f.Local, f.Global, f.Groups, f.Camera.values, f.Mouse.values
+	p.Inputs = f.Input
+	p.Kernels = f.Kernel
+	p.Data = f.Data
+	p.Linear = f.Linear
+	p.Layers = f.Layer
+	p.Unclamped = f.Unclamped
+	p.Size = f.Size.Size
+	p.Format = f.Format.Format
+	p.FPS = float64(fps)
+	p.Length = int(f.Length)
+	p.Local = f.Local
+	p.Global = f.Global
+	p.Groups = f.Groups
+	p.Camera = f.Camera.values
+	p.Mouse = f.Mouse.values
 	return p
 }
 
@@ -127,7 +138,8 @@ func (f *timeFlag) UnmarshalText(text []byte) error {
 	if err != nil {
 		d, err = time.ParseDuration(string(text) + "s")
 	}
-	if *f = timeFlag(d); err != nil || d < 0 {
+	*f = timeFlag(d)
+	if err != nil || d < 0 {
 		return fmt.Errorf("%q is not a time such as 10s, 500ms or 2m, or 0 for no limit", text)
 	}
 	return nil
@@ -135,7 +147,8 @@ func (f *timeFlag) UnmarshalText(text []byte) error {
 
 func (f *countFlag) UnmarshalText(text []byte) error {
 	n, err := strconv.ParseInt(string(text), 10, 32)
-	if *f = countFlag(n); err != nil || n < 1 {
+	*f = countFlag(n)
+	if err != nil || n < 1 {
 		return fmt.Errorf("%q is not a count from 1 to %d", text, math.MaxInt32)
 	}
 	return nil
@@ -148,7 +161,8 @@ type framesFlag struct {
 
 func (f *framesFlag) UnmarshalText(text []byte) (err error) {
 	f.Range, err = frames.ParseRange(string(text))
-	f.given, f.counted = true, !strings.Contains(string(text), "-")
+	f.given = true
+	f.counted = !strings.Contains(string(text), "-")
 	return err
 }
 

@@ -15,7 +15,8 @@ import (
 )
 
 func TestSequenceInAndOut(t *testing.T) {
-	dir, frame := t.TempDir(), func(n int) *pixel.Image { return pixel.Pattern(pixel.Size{W: 9, H: 7}, pixel.RGBA8, n) }
+	dir := t.TempDir()
+	frame := func(n int) *pixel.Image { return pixel.Pattern(pixel.Size{W: 9, H: 7}, pixel.RGBA8, n) }
 	for n := 8; n <= 11; n++ {
 		testkit.Must(t, imagefile.Write(fmt.Sprintf("%s/v2_%d.tif", dir, n), frame(n)))
 	}
@@ -50,7 +51,9 @@ func TestVideoKeepsItsFramesTimingSoundAndColour(t *testing.T) {
 		digits := func(file string) string {
 			return strings.Join(strings.Fields(strings.ReplaceAll(tool(t, dir, "ffprobe", "-v error -of csv=p=0 "+ask, file), ",", " ")), " ")
 		}
-		if in, out := digits("in.mp4"), digits("out.mp4"); in != out {
+		in := digits("in.mp4")
+		out := digits("out.mp4")
+		if in != out {
 			t.Errorf("in:  %s\nout: %s", in, out)
 		}
 	}
@@ -119,7 +122,8 @@ func TestInterruptLeavesNoVideo(t *testing.T) {
 	p := launch(t, dir, "render -k julia --size 320x200 --frames 100000 -o out.mp4")
 	testkit.Until(t, "the draft is being written", func() bool { return hasOpenDraft(dir) })
 	testkit.Must(t, p.Process.Signal(os.Interrupt))
-	if p.exits(t, exitFailed).said(t, "interrupted"); len(names(t, dir)) != 1 {
+	p.exits(t, exitFailed).said(t, "interrupted")
+	if len(names(t, dir)) != 1 {
 		t.Errorf("%v is left", names(t, dir))
 	}
 }

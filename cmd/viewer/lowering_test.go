@@ -35,7 +35,8 @@ func TestLoweringAndLendingChangeNoPixel(t *testing.T) {
 				testkit.Must(t, json.Unmarshal([]byte(launch(t, dir, line).exits(t, 0).stdout.String()), &report))
 				return report
 			}
-			plain, quick := render("plain", "off", "copy"), render("quick", "always", "auto")
+			plain := render("plain", "off", "copy")
+			quick := render("quick", "always", "auto")
 			if !strings.HasPrefix(quick.Driver, "Portable") {
 				t.Skipf("nothing is lowered on %s", quick.Driver)
 			}

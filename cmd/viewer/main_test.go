@@ -55,14 +55,18 @@ func launch(t testing.TB, dir, line string, more ...string) *process {
 	t.Helper()
 	self, err := os.Executable()
 	testkit.Must(t, err)
-	args, env := strings.Fields(line), append(os.Environ(), beViewer+"=1")
+	args := strings.Fields(line)
+	env := append(os.Environ(), beViewer+"=1")
 	for len(args) > 0 && strings.Contains(args[0], "=") {
 		args, env = args[1:], append(env, args[0])
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute) // only against a hang
 	t.Cleanup(cancel)
 	p := &process{Cmd: exec.CommandContext(ctx, self, append(args, more...)...)}
-	p.Dir, p.Env, p.Stdout, p.Stderr = dir, env, &p.stdout, &p.stderr
+	p.Dir = dir
+	p.Env = env
+	p.Stdout = &p.stdout
+	p.Stderr = &p.stderr
 	testkit.Must(t, p.Start())
 	return p
 }
@@ -101,7 +105,8 @@ func generator(body string) string {
 // desk returns a folder with in.png and my.cl.
 func desk(t testing.TB) (dir string, picture *pixel.Image) {
 	t.Helper()
-	dir, picture = t.TempDir(), pixel.Pattern(pixel.Size{W: 37, H: 19}, pixel.RGBA8, 1)
+	dir = t.TempDir()
+	picture = pixel.Pattern(pixel.Size{W: 37, H: 19}, pixel.RGBA8, 1)
 	testkit.Must(t, imagefile.Write(dir+"/in.png", picture))
 	testkit.Write(t, dir, "my.cl", gainKernel)
 	return dir, picture

@@ -20,7 +20,8 @@ import (
 // One name is every file's and folder's, the current one's too.
 func TestAwkwardNamesWorkEverywhere(t *testing.T) {
 	const name = "-a b é 50%done:x 'q\" [*]?,=#$(x)\\\n"
-	dir, picture := filepath.Join(t.TempDir(), name), pixel.Pattern(pixel.Size{W: 16, H: 8}, pixel.RGBA8, 1)
+	dir := filepath.Join(t.TempDir(), name)
+	picture := pixel.Pattern(pixel.Size{W: 16, H: 8}, pixel.RGBA8, 1)
 	testkit.Write(t, dir, name+"/é > 'h'.h", "#define ONE 1\n")
 	testkit.Write(t, dir, name+".cl", "#include \"é > 'h'.h\"\nfloat3 flip(float3 c, constant float *w) { return ONE + w[1] * c; }\n")
 	testkit.Write(t, dir, name+".txt", "0 -1")
@@ -95,15 +96,18 @@ func TestAPipelineReachesNothingButItsFiles(t *testing.T) {
 		}
 		called <- err == nil
 	}()
-	url, options := "http://"+server.Addr().String()+"/a.mp4", "1 -Xclang -dependency-file -Xclang made -save-temps $(touch made) `touch made`"
+	url := "http://" + server.Addr().String() + "/a.mp4"
+	options := "1 -Xclang -dependency-file -Xclang made -save-temps $(touch made) `touch made`"
 	testkit.Write(t, dir, options+"/h.h", "")
 	testkit.Write(t, dir, "k.cl", "#include \"h.h\"\n#if 0\n#include \"absent.h\"\n#endif\n"+gainKernel)
 	testkit.Write(t, dir, "list.mp4", "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n"+url+"\n#EXT-X-ENDLIST\n")
 	whole := fmt.Sprintf("version = 1\ninputs.a = 'in.png'\n[[nodes]]\nkernel = 'k.cl'\ndefine.X = %q\ninclude = %[1]q\n", options)
 	path := testkit.Write(t, dir, "p.toml", whole)
-	before, out := names(t, dir), t.TempDir()+"/out.png"
+	before := names(t, dir)
+	out := t.TempDir() + "/out.png"
 
-	if launch(t, dir, "render p.toml -o", out).exits(t, 0); !bytes.Equal(read(t, out).Pix, picture.Pix) {
+	launch(t, dir, "render p.toml -o", out).exits(t, 0)
+	if !bytes.Equal(read(t, out).Pix, picture.Pix) {
 		t.Error("the options have changed the picture")
 	}
 	for _, c := range [][3]string{
@@ -117,7 +121,8 @@ func TestAPipelineReachesNothingButItsFiles(t *testing.T) {
 		testkit.Must(t, os.WriteFile(path, []byte(strings.Replace(whole, c[0], c[1], 1)), 0o644))
 		launch(t, dir, "render p.toml -o", out).exits(t, exitFailed).said(t, "p.toml:", c[2])
 	}
-	if _ = server.Close(); <-called || !slices.Equal(names(t, dir), before) {
+	_ = server.Close()
+	if <-called || !slices.Equal(names(t, dir), before) {
 		t.Errorf("the server was called, or the folder has changed: %q", names(t, dir))
 	}
 }

@@ -25,14 +25,17 @@ func TestEveryLinkedModuleHasItsNotice(t *testing.T) {
 	root := testkit.Root(t)
 	unwrapped := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	notices := testkit.Read(t, filepath.Join(root, "NOTICES"))
-	titles, all := strings.Split(notices, "\n"), unwrapped(notices)
+	titles := strings.Split(notices, "\n")
+	all := unwrapped(notices)
 	linked := testkit.Run(t, root, "go", "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{$.ImportPath}} {{.Path}} {{.Dir}}{{end}}{{end}}", "./cmd/viewer")
 	if linked.Len() == 0 {
 		t.Fatal("go list names no module")
 	}
 	for line := range strings.Lines(linked.String()) {
 		words := strings.SplitN(strings.TrimSpace(line), " ", 3)
-		pkg, module, dir := words[0], words[1], words[2]
+		pkg := words[0]
+		module := words[1]
+		dir := words[2]
 		licences := slices.DeleteFunc([]string{"LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING", "NOTICE", vendored[pkg]}, func(name string) bool {
 			_, err := os.Stat(filepath.Join(dir, name))
 			return name == "" || err != nil

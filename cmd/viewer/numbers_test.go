@@ -159,7 +159,8 @@ func TestPixelAspectGoesBetweenVideoAndStills(t *testing.T) {
 }
 
 func TestBuiltInsDoNotTakeAChannelOfDataForAlpha(t *testing.T) {
-	dir, vector := t.TempDir(), [4]float32{5, 7, 9, 0}
+	dir := t.TempDir()
+	vector := [4]float32{5, 7, 9, 0}
 	writeFlat(t, dir+"/in.npy", pixel.RGBA32F, colorspace.Space{}, vector)
 	writeFlat(t, dir+"/in.tif", pixel.RGBA32F, colorspace.Space{}, vector)
 	for flags, want := range map[string][4]float32{"-i in.npy": vector, "-i in.tif --data 1": vector, "-i in.npy --set weigh_alpha=on": {}} {

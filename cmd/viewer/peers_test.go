@@ -50,7 +50,8 @@ func compete(b *testing.B, few, all int, check func(), entrants ...entrant) {
 		e.run(few)
 	}
 	check()
-	wall, busy := make([][]float64, len(entrants)), make([][]float64, len(entrants))
+	wall := make([][]float64, len(entrants))
+	busy := make([][]float64, len(entrants))
 	for b.Loop() {
 		for i, e := range entrants {
 			old, _ := filepath.Glob(e.writes)
@@ -58,14 +59,16 @@ func compete(b *testing.B, few, all int, check func(), entrants ...entrant) {
 				testkit.Must(b, os.Remove(file))
 			}
 			syscall.Sync() // so that none pays for the files of an earlier run
-			start, before := time.Now(), childSeconds()
+			start := time.Now()
+			before := childSeconds()
 			e.run(all)
 			wall[i], busy[i] = append(wall[i], time.Since(start).Seconds()), append(busy[i], childSeconds()-before)
 		}
 	}
 	b.ReportMetric(0, "ns/op")
 	for i, e := range entrants {
-		if b.ReportMetric(middle(wall[i]), e.name+"-s"); i > 0 {
+		b.ReportMetric(middle(wall[i]), e.name+"-s")
+		if i > 0 {
 			b.ReportMetric(middle(wall[i])/middle(wall[0]), "x-"+e.name)
 			b.ReportMetric(middle(busy[i])/middle(busy[0]), "cpu-x-"+e.name)
 		}
@@ -84,7 +87,8 @@ func alike(b *testing.B, what string, ours, theirs []byte, levels float64) {
 		sum += off * off
 	}
 	rms := math.Sqrt(sum / float64(len(ours)))
-	if b.Logf("%s differs by %.2f levels", what, rms); rms > levels {
+	b.Logf("%s differs by %.2f levels", what, rms)
+	if rms > levels {
 		b.Fatalf("that is more than %v", levels)
 	}
 }
@@ -128,7 +132,8 @@ func BenchmarkPeersVideo(b *testing.B) {
 // BenchmarkPeersFolder takes 4K JPEGs to JPEGs of one quality. Each peer has a process on every core, which is its quickest way.
 func BenchmarkPeersFolder(b *testing.B) {
 	const count = 50
-	dir, sample := b.TempDir(), photograph(b)
+	dir := b.TempDir()
+	sample := photograph(b)
 	for _, folder := range []string{"in", "vips", "magick"} {
 		testkit.Must(b, os.Mkdir(dir+"/"+folder, 0o755))
 	}
@@ -178,7 +183,9 @@ func BenchmarkPeersFolder(b *testing.B) {
 
 // BenchmarkPeersScaling renders the same number of pixels as JPEGs of 1080p, 4K and 8K. A metric of 1 is a cost that follows the pixels alone.
 func BenchmarkPeersScaling(b *testing.B) {
-	dir, sample, names := b.TempDir(), photograph(b), []string{"1080p", "4K", "8K"}
+	dir := b.TempDir()
+	sample := photograph(b)
+	names := []string{"1080p", "4K", "8K"}
 	testkit.Write(b, dir, "peers.cl", peerKernels)
 	sizes := []pixel.Size{fullHD, fourK, {W: 7680, H: 4320}}
 	pixels := 24 * sizes[2].Pixels() // enough frames of 8K to keep all cores busy

@@ -49,7 +49,8 @@ func node(kernel string, lines ...string) string {
 }
 
 func TestPipelineOverTime(t *testing.T) {
-	seed, one := node("level", "set.value = 100"), "set.value = 1"
+	seed := node("level", "set.value = 100")
+	one := "set.value = 1"
 	for name, c := range map[string]struct{ nodes, frames, want string }{
 		"feedback":         {node("plus", "inputs = 'previous'", one), "3", "[1 2 3]"},
 		"seed and reset":   {seed + node("plus", "inputs = 'previous'", "seed = 'level'", "reset = 3", one), "5", "[101 102 103 101 102]"},
@@ -149,7 +150,8 @@ func TestExamples(t *testing.T) {
 	for _, job := range jobs {
 		dir := t.TempDir()
 		p := launch(t, dir, "render --size 160x96 --frames 9 -o f%d.png", job...).exits(t, 0)
-		first, last := read(t, dir+"/f0.png"), read(t, dir+"/f8.png")
+		first := read(t, dir+"/f0.png")
+		last := read(t, dir+"/f8.png")
 		if flat := last.Every(func(c [4]float32) bool { return c == last.At(0, 0) }); flat || bytes.Equal(first.Pix, last.Pix) || strings.Contains(p.stderr.String(), "warning") {
 			t.Errorf("%v is flat, stands still, or warns:\n%s", job, &p.stderr)
 		}
@@ -181,7 +183,8 @@ nodes = [
 	t.Setenv("PARALLEL_HOME", t.TempDir())
 	tool(t, dir, "parallel", "--halt now,fail=1 -j 2 -q", self, "render", "job.toml", "--frames", "{}", "-o", "part%02d.exr", ":::", "0-3", "4-4", "5-11")
 	for frame := range 12 {
-		whole, part := read(t, fmt.Sprintf("%s/whole%02d.exr", dir, frame)), read(t, fmt.Sprintf("%s/part%02d.exr", dir, frame))
+		whole := read(t, fmt.Sprintf("%s/whole%02d.exr", dir, frame))
+		part := read(t, fmt.Sprintf("%s/part%02d.exr", dir, frame))
 		if !bytes.Equal(whole.Pix, part.Pix) {
 			t.Errorf("frame %d differs", frame)
 		}

@@ -20,7 +20,9 @@ func runAsWard(args []string) (status int, ran bool) {
 	defer signal.Stop(signals)
 	supervisor, err := app.Supervise(func() *exec.Cmd {
 		cmd := child.Command("", args...)
-		cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+		cmd.Stdin = os.Stdin
+		cmd.Stdout = os.Stdout
+		cmd.Stderr = os.Stderr
 		return cmd
 	})
 	if err != nil {
@@ -32,7 +34,8 @@ func runAsWard(args []string) (status int, ran bool) {
 			supervisor.Stop(s)
 		}
 	}()
-	if status, err = supervisor.Wait(); err != nil {
+	status, err = supervisor.Wait()
+	if err != nil {
 		say("%v", err)
 		return exitFailed, true
 	}

@@ -25,7 +25,8 @@ func newProgress(unit string) *progress {
 }
 
 func (p *progress) show(done, total int) {
-	switch now := time.Now(); {
+	now := time.Now()
+	switch {
 	case total < 2:
 	case p.terminal:
 		if p.bar == nil {
@@ -34,7 +35,8 @@ func (p *progress) show(done, total int) {
 		}
 		_ = p.bar.Set(done)
 	case p.started.IsZero():
-		p.started, p.logged = now, now
+		p.started = now
+		p.logged = now
 	case now.Sub(p.logged) >= logEvery && done < total:
 		p.logged = now
 		left := now.Sub(p.started) * time.Duration(total-done) / time.Duration(done-1)

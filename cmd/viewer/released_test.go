@@ -20,7 +20,8 @@ func TestFlagsAreAsRecorded(t *testing.T) {
 			lines = append(lines, fmt.Sprintf("%s argument %d%s", command.Name, i+1, manner(value)))
 		}
 		for _, flag := range command.Flags {
-			if lines = append(lines, fmt.Sprintf("%s --%s%s", command.Name, flag.Name, manner(flag.Value))); flag.Short != 0 {
+			lines = append(lines, fmt.Sprintf("%s --%s%s", command.Name, flag.Name, manner(flag.Value)))
+			if flag.Short != 0 {
 				lines = append(lines, fmt.Sprintf("%s -%c is --%s", command.Name, flag.Short, flag.Name))
 			}
 		}
@@ -30,11 +31,13 @@ func TestFlagsAreAsRecorded(t *testing.T) {
 
 // The pictures beside the file were drawn by the first release. Lines are the driver's to smooth, so they get more room.
 func TestPipelineOfVersion1DrawsWhatItDid(t *testing.T) {
-	dir, kept := t.TempDir(), filepath.Join(testkit.Root(t), "api", "version1")
+	dir := t.TempDir()
+	kept := filepath.Join(testkit.Root(t), "api", "version1")
 	launch(t, dir, "render --frames 7-7 -o picture.png -o scene.png", filepath.Join(kept, "pipeline.toml")).exits(t, 0)
 	testkit.Must(t, testkit.Compare(read(t, dir+"/picture.png"), 1.01/255, read(t, kept+"/picture.png").At))
 	gap, err := difference.Measure(read(t, dir+"/scene.png"), read(t, kept+"/scene.png"))
-	if testkit.Must(t, err); gap.RMSE() > 0.03 {
+	testkit.Must(t, err)
+	if gap.RMSE() > 0.03 {
 		t.Errorf("the scene is off by %+v", gap)
 	}
 }

@@ -162,7 +162,8 @@ func summarise(report app.Report, each bool) {
 	if report.Skipped > 0 {
 		say("skipped %d frame(s) that are there already", report.Skipped)
 	}
-	switch n := len(report.Outputs); {
+	n := len(report.Outputs)
+	switch {
 	case n == 0:
 	case each:
 		say("wrote %d file(s) in %.2f s", n, report.Seconds)

@@ -50,7 +50,8 @@ func TestRenderChain(t *testing.T) {
 }
 
 func TestRenderPhotograph(t *testing.T) {
-	photo, dir := testkit.Outside(t, "photos/rocket.jpg")[0], t.TempDir()
+	photo := testkit.Outside(t, "photos/rocket.jpg")[0]
+	dir := t.TempDir()
 	launch(t, dir, "render -k invert -o out.png -i", photo).exits(t, 0)
 	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-5, testkit.Inverted(read(t, photo))))
 }
@@ -92,7 +93,8 @@ func TestLateFrameOfASceneHasItsHistory(t *testing.T) {
 }
 
 func TestConvertKeepsDepth(t *testing.T) {
-	dir, deep := t.TempDir(), pixel.NewImage(pixel.Size{W: 37, H: 19}, pixel.RGBA16)
+	dir := t.TempDir()
+	deep := pixel.NewImage(pixel.Size{W: 37, H: 19}, pixel.RGBA16)
 	for i := range deep.Pix {
 		deep.Pix[i] = byte(i * 7)
 	}
@@ -125,7 +127,8 @@ func TestKernelOutputStaysOffStandardOutput(t *testing.T) {
 	dir := t.TempDir()
 	testkit.Write(t, dir, "talk.cl", generator(`if (p.y == 0) printf("hello %d\n", p.x / frame * 0); write_imagef(dst, p, (float4)(1))`))
 	p := launch(t, dir, "render -k talk.cl --size 1x1 -o out.png --json").exits(t, 0)
-	if p.said(t, "hello"); !json.Valid([]byte(p.stdout.String())) {
+	p.said(t, "hello")
+	if !json.Valid([]byte(p.stdout.String())) {
 		t.Errorf("standard output is not one JSON document: %s", &p.stdout)
 	}
 }
@@ -161,7 +164,8 @@ func TestInterruptLeavesWholeFiles(t *testing.T) {
 	testkit.Must(t, p.Process.Signal(os.Interrupt))
 	p.exits(t, exitFailed).said(t, "interrupted")
 	for _, name := range names(t, dir) {
-		if read(t, dir+"/"+name); !strings.HasPrefix(name, "f0") {
+		read(t, dir+"/"+name)
+		if !strings.HasPrefix(name, "f0") {
 			t.Errorf("%s is left", name)
 		}
 	}

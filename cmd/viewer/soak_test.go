@@ -80,7 +80,8 @@ func (s *soak) save() string {
 func (s *soak) round(frames int) {
 	s.rounds++
 	phase := s.rounds % s.cycle()
-	route, size := s.routes[phase%len(s.routes)], pixel.Size{W: 40 + 7*phase, H: 60 - 3*phase}
+	route := s.routes[phase%len(s.routes)]
+	size := pixel.Size{W: 40 + 7*phase, H: 60 - 3*phase}
 	if phase == 1 {
 		testkit.Write(s.t, s.dir, "tally.cl", "kernel void tally(oops")
 		s.until("the mistake is shown", func(v *app.Viewer) bool { return len(v.Status().Problems) > 0 })
@@ -151,7 +152,8 @@ func (s *soak) census() (c census) {
 		statm, _ := os.ReadFile(p.folder + "/statm")
 		_, _ = fmt.Sscan(string(statm), &size, &resident, &ofFiles)
 		pages := resident - ofFiles
-		if c.Handles.Descriptors += len(descriptors); p.child {
+		c.Handles.Descriptors += len(descriptors)
+		if p.child {
 			c.Handles.Children, c.Children = c.Handles.Children+1, c.Children+pages*os.Getpagesize()>>10
 		} else {
 			c.Resident = pages * os.Getpagesize() >> 10
@@ -166,7 +168,8 @@ func (s *soak) cycles(n, frames int, before *census) census {
 		s.round(frames)
 	}
 	after := s.census()
-	if s.t.Logf("%6d frames, %4d rounds: %+v", s.frames, s.rounds, after); before != nil && after.Handles != before.Handles {
+	s.t.Logf("%6d frames, %4d rounds: %+v", s.frames, s.rounds, after)
+	if before != nil && after.Handles != before.Handles {
 		s.t.Errorf("the handles were %+v, and are %+v", before.Handles, after.Handles)
 	}
 	return after
@@ -209,7 +212,8 @@ func BenchmarkSoak(b *testing.B) {
 	cycles := 1 + (*soakRounds-1)/(counts*s.cycle())
 	frames := 1 + allFrames/(counts*cycles*s.cycle())
 	first := s.cycles(warmUp/s.cycle(), 10, nil)
-	last, began := first, s.frames
+	last := first
+	began := s.frames
 	for b.Loop() {
 		for range counts {
 			last = s.cycles(cycles, frames, &first)

@@ -29,7 +29,8 @@ func fractal(b *testing.B) *pixel.Image {
 func mosaic(sample *pixel.Image, size pixel.Size, shift int) *pixel.Image {
 	m := pixel.NewImage(size, pixel.RGBA8)
 	for y := range size.H {
-		row, from := m.Row(y), sample.Row((y+shift)%sample.Size.H)
+		row := m.Row(y)
+		from := sample.Row((y + shift) % sample.Size.H)
 		for len(row) > 0 {
 			row = row[copy(row, from):]
 		}
@@ -86,7 +87,8 @@ func BenchmarkFolder(b *testing.B) {
 
 func benchmarkFolder(b *testing.B, sample *pixel.Image) {
 	const count = 200
-	dir, pool := b.TempDir(), pixel.Pool{Limit: runtime.GOMAXPROCS(0)}
+	dir := b.TempDir()
+	pool := pixel.Pool{Limit: runtime.GOMAXPROCS(0)}
 	name := func(folder string, i int) string { return filepath.Join(dir, folder, fmt.Sprintf("%03d.jpg", i)) }
 	for _, folder := range []string{"in", "plain"} {
 		testkit.Must(b, os.Mkdir(filepath.Join(dir, folder), 0o755))

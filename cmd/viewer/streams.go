@@ -23,7 +23,8 @@ func (c *commands) takeStandardInput() error {
 	used := false
 	for _, name := range names {
 		if *name == "-" {
-			*name, used = files.StandardInput, true
+			*name = files.StandardInput
+			used = true
 		}
 	}
 	if !used {

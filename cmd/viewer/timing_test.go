@@ -37,7 +37,8 @@ func TestBenchNamesWhatItTimes(t *testing.T) {
 		testkit.Must(t, json.Unmarshal([]byte(launch(t, dir, "bench --frames 1 --json "+flags).exits(t, 0).stdout.String()), &report))
 		var names []string
 		for _, l := range report.Launches {
-			if names = append(names, l.Kernel); l.Time <= 0 || l.Time > report.Total {
+			names = append(names, l.Kernel)
+			if l.Time <= 0 || l.Time > report.Total {
 				t.Errorf("%s: %+v", flags, report)
 			}
 		}

@@ -62,7 +62,8 @@ func TestDefinesAndIncludesReachTheBuildAndItsCache(t *testing.T) {
 
 func TestDiff(t *testing.T) {
 	dir := t.TempDir()
-	a, b := pixel.NewImage(pixel.Size{W: 4, H: 3}, pixel.RGBA8), pixel.NewImage(pixel.Size{W: 4, H: 3}, pixel.RGBA16)
+	a := pixel.NewImage(pixel.Size{W: 4, H: 3}, pixel.RGBA8)
+	b := pixel.NewImage(pixel.Size{W: 4, H: 3}, pixel.RGBA16)
 	for i := range 12 {
 		a.Set(i%4, i/4, [4]float32{0.2, 0.4, 0.6, 1})
 		b.Set(i%4, i/4, [4]float32{0.2, 0.4, 0.6, 1})

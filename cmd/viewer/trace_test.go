@@ -20,7 +20,8 @@ func readTrace(t *testing.T, path string) map[string][]tracedSpan {
 	t.Helper()
 	var file struct{ TraceEvents []tracedSpan }
 	testkit.Must(t, json.Unmarshal([]byte(testkit.Read(t, path)), &file))
-	names, tracks := map[int]string{}, map[string][]tracedSpan{}
+	names := map[int]string{}
+	tracks := map[string][]tracedSpan{}
 	for _, e := range file.TraceEvents {
 		if e.Name == "thread_name" && e.Ph == "M" {
 			names[e.Tid] = e.Args["name"]

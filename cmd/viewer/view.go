@@ -44,7 +44,8 @@ func (c *viewCommand) Run(s *session) error {
 			pictures = append(pictures, file)
 		}
 	}
-	pipeline.Inputs, pipeline.Kernels = append(pictures, pipeline.Inputs...), append(kernels, pipeline.Kernels...)
+	pipeline.Inputs = append(pictures, pipeline.Inputs...)
+	pipeline.Kernels = append(kernels, pipeline.Kernels...)
 	return app.RunWindow(s.ctx, app.WindowJob{
 		Pipeline: pipeline, Route: c.Route.options(), Overlay: ui.New,
 		Opened: sayRoute, Problem: func(err error) { say("%v", err) },

@@ -40,7 +40,8 @@ func (c *watchCommand) run() int {
 	}
 	report, err := watch.Run(context.Background(), job)
 	if ran := report.Findings != nil; ran {
-		if tellWatched(report, c.Program[0]); c.JSON {
+		tellWatched(report, c.Program[0])
+		if c.JSON {
 			err = errors.Join(err, printJSON(&session{out: os.Stdout}, report))
 		}
 	}
@@ -55,7 +56,8 @@ func (c *watchCommand) run() int {
 
 // relayed are the signals for the program. Those from the keyboard reach it by themselves, and a second would be one too many.
 func relayed() <-chan os.Signal {
-	caught, passed := make(chan os.Signal, 8), make(chan os.Signal, 8)
+	caught := make(chan os.Signal, 8)
+	passed := make(chan os.Signal, 8)
 	for _, s := range append([]os.Signal{syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2}, stopSignals...) {
 		if !signal.Ignored(s) { // as under nohup, which the program then inherits
 			signal.Notify(caught, s)
@@ -85,7 +87,8 @@ func tellWatched(r watch.Report, program string) {
 	const shownOfAKind = 10
 	seen := map[string]int{}
 	for _, f := range r.Findings {
-		if seen[f.Kind]++; seen[f.Kind] == shownOfAKind+1 {
+		seen[f.Kind]++
+		if seen[f.Kind] == shownOfAKind+1 {
 			say("%s: there are more; --json lists them all", f.Kind)
 		}
 		if seen[f.Kind] > shownOfAKind {
@@ -111,7 +114,8 @@ func tellWatched(r watch.Report, program string) {
 
 func verdict(r watch.Report) string {
 	var text string
-	switch n := len(r.Findings); {
+	n := len(r.Findings)
+	switch {
 	case n == 1:
 		text = "1 finding"
 	case n > 1:

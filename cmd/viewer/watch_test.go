@@ -42,7 +42,8 @@ func TestWatchTellsOfAFault(t *testing.T) {
 	dir := t.TempDir()
 	testkit.Run(t, dir, filepath.Join(testkit.Root(t), "interop/watch/testdata/build"), "cases")
 	p := launch(t, dir, "watch --emulate -- ./cases no_acquire").exits(t, 1)
-	if p.said(t, "use-without-acquire: clEnqueueNDRangeKernel, texture 1", "fix: call clEnqueueAcquireGLObjects", "1 finding"); p.stdout.String() != "10\n" {
+	p.said(t, "use-without-acquire: clEnqueueNDRangeKernel, texture 1", "fix: call clEnqueueAcquireGLObjects", "1 finding")
+	if p.stdout.String() != "10\n" {
 		t.Errorf("the program's output came as %q", &p.stdout)
 	}
 }
@@ -56,7 +57,8 @@ func TestWatchStatuses(t *testing.T) {
 	launch(t, dir, "watch -- ./missing").exits(t, 1).said(t, "cannot run ./missing")
 	launch(t, dir, "PATH= XDG_CACHE_HOME="+dir+" watch -- /bin/true").exits(t, 1).said(t, "there is no C compiler")
 	p := launch(t, dir, "watch echo --json -- a").exits(t, 1)
-	if p.said(t, "not checked: everything", "could not be checked"); p.stdout.String() != "--json -- a\n" {
+	p.said(t, "not checked: everything", "could not be checked")
+	if p.stdout.String() != "--json -- a\n" {
 		t.Errorf("the program's arguments came as %q", &p.stdout)
 	}
 }
@@ -83,7 +85,8 @@ func TestWatchWorksWhereItIsInstalled(t *testing.T) {
 	viewer := filepath.Join(root, "bin/viewer")
 	cmd := exec.Command(viewer, "watch", "--emulate", "--json", "--", "/usr/bin/env", "XDG_CACHE_HOME="+cache, "PATH="+os.Getenv("PATH"),
 		viewer, "render", "--route=share", "-i", "in.png", "-k", "invert", "-o", "out.png")
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), beViewer+"=1", "PATH=", "XDG_CACHE_HOME="+t.TempDir())
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), beViewer+"=1", "PATH=", "XDG_CACHE_HOME="+t.TempDir())
 	out, err := cmd.Output()
 	if r := watchReport(t, string(out)); err != nil || !r.Emulated || strings.Contains(string(out), "GL's side") {
 		t.Errorf("%v: %+v", err, r)

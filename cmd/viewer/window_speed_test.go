@@ -94,7 +94,8 @@ func family(pid int) (all []relative) {
 	folders, _ := filepath.Glob("/proc/[0-9]*")
 	for _, folder := range folders {
 		data, _ := os.ReadFile(folder + "/stat")
-		from, to := bytes.IndexByte(data, '(')+1, bytes.LastIndexByte(data, ')')
+		from := bytes.IndexByte(data, '(') + 1
+		to := bytes.LastIndexByte(data, ')')
 		fields := strings.Fields(string(data[to+1:]))
 		if len(fields) > 21 && (folder == fmt.Sprint("/proc/", pid) || fields[1] == fmt.Sprint(pid)) {
 			all = append(all, relative{folder, string(data[from:to]), fields[1] == fmt.Sprint(pid), fields})
@@ -117,7 +118,8 @@ func spentBy(pid int) (spent time.Duration) {
 func BenchmarkWindowIdle(b *testing.B) {
 	dir := deskOf4K(b)
 	testkit.Write(b, dir, "my.cl", paintsRed(99))
-	p, shown := launch(b, dir, "in.png my.cl"), screen.Watch(b)
+	p := launch(b, dir, "in.png my.cl")
+	shown := screen.Watch(b)
 	testkit.Until(b, "there is a picture", func() bool { return shown(844, 322)[0] == 99 })
 	time.Sleep(3 * time.Second)
 	before := spentBy(p.Process.Pid)
@@ -153,7 +155,8 @@ func (s *stopwatch) time(start time.Time) { s.spent += time.Since(start) }
 func (s *stopwatch) Paint() {
 	start := time.Now()
 	s.Overlay.Paint()
-	if s.time(start); s.ended {
+	s.time(start)
+	if s.ended {
 		select {
 		case s.frames <- s.spent:
 		default:
@@ -174,7 +177,8 @@ func timeInterface(b *testing.B, paused bool) {
 	testkit.Write(b, os.Getenv("XDG_CONFIG_HOME"), "kernelscope/window.json", `{"width": 3840, "height": 2160}`)
 	pipeline := app.Pipeline{Inputs: []string{dir + "/in.png"}, Kernels: []string{"gaussian", "invert", "julia"}}
 	ctx, stop := context.WithCancel(b.Context())
-	watch, ended := &stopwatch{paused: paused, frames: make(chan time.Duration, 1)}, make(chan error)
+	watch := &stopwatch{paused: paused, frames: make(chan time.Duration, 1)}
+	ended := make(chan error)
 	go func() {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()

@@ -199,10 +199,12 @@ func (u *user) seesAChange(what string) {
 
 func (u *user) seesItRest() {
 	u.t.Helper()
-	before, since := u.picture(), time.Now()
+	before := u.picture()
+	since := time.Now()
 	u.sees("a still picture", func() bool {
 		if !bytes.Equal(u.picture(), before) {
-			before, since = u.picture(), time.Now()
+			before = u.picture()
+			since = time.Now()
 		}
 		return time.Since(since) > 1500*time.Millisecond
 	})

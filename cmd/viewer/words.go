@@ -20,7 +20,8 @@ type reading struct {
 func startReading(root *kong.Node, words []string) (r *reading, rest []string) {
 	r = &reading{command: root.DefaultCmd}
 	if i := slices.IndexFunc(root.Children, func(c *kong.Node) bool { return len(words) > 0 && c.Name == words[0] }); i >= 0 {
-		r.command, words = root.Children[i], words[1:]
+		r.command = root.Children[i]
+		words = words[1:]
 	}
 	r.flags = slices.Concat(r.command.Flags, root.Flags)
 	return r, words
@@ -38,7 +39,8 @@ func (r *reading) flag(word string) *kong.Flag {
 func (r *reading) take(word string) {
 	r.program = r.program || r.command.Name == "watch" && r.awaited == nil && !strings.HasPrefix(word, "-")
 	r.dashes = r.dashes || word == "--"
-	if r.awaited = r.flag(word); r.dashes || r.program || r.awaited != nil && r.awaited.IsBool() {
+	r.awaited = r.flag(word)
+	if r.dashes || r.program || r.awaited != nil && r.awaited.IsBool() {
 		r.awaited = nil
 	}
 }

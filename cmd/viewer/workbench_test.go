@@ -202,7 +202,9 @@ func TestOpenAndStepThroughAFolder(t *testing.T) {
 
 func TestGraphIsViewedAndWiredWithTheMouse(t *testing.T) {
 	u := openWindow(t, quarters(t), "in.png -k invert -k copy")
-	cyan, magenta, yellow := [3]byte{55, 255, 255}, [3]byte{255, 55, 255}, [3]byte{255, 255, 55}
+	cyan := [3]byte{55, 255, 255}
+	magenta := [3]byte{255, 55, 255}
+	yellow := [3]byte{255, 255, 55}
 	u.seesQuarters("the negative", cyan, magenta, yellow)
 	u.does("mousemove 45 721 " + click)
 	u.seesQuarters("the input", red, green, blue)
@@ -221,7 +223,8 @@ func TestLooksAndComparisons(t *testing.T) {
 	dir := quarters(t)
 	testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "c.xyz", "(c.z > 0 ? (float3)(NAN) : c.zxy)", 1))
 	u := openWindow(t, dir, "in.png my.cl")
-	marked, grey := [3]byte{255, 0, 255}, [3]byte{200, 200, 200}
+	marked := [3]byte{255, 0, 255}
+	grey := [3]byte{200, 200, 200}
 	u.seesQuarters("NaN marked", green, blue, marked)
 	for _, step := range []struct {
 		key  string

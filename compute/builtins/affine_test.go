@@ -9,7 +9,8 @@ import (
 
 // keysCubic is the cubic convolution kernel with a = -1/2.
 func keysCubic(d float64) float64 {
-	if d = math.Abs(d); d < 1 {
+	d = math.Abs(d)
+	if d < 1 {
 		return 1.5*d*d*d - 2.5*d*d + 1
 	}
 	return -0.5*d*d*d + 2.5*d*d - 4*d + 2
@@ -42,7 +43,11 @@ func (f field) timesAlpha() field {
 
 func TestAffineInvertsItsMatrix(t *testing.T) {
 	sin, cos := math.Sincos(25 * math.Pi / 180)
-	a, b, c, d := 0.4*cos, -1.3*(0.3*cos-sin), 0.4*sin, -1.3*(0.3*sin+cos) // turn x shear x scale
+	// turn x shear x scale
+	a := 0.4 * cos
+	b := -1.3 * (0.3*cos - sin)
+	c := 0.4 * sin
+	d := -1.3 * (0.3*sin + cos)
 	for filter, weight := range map[string]func(float64) float64{
 		"nearest":  func(d float64) float64 { return math.Round(tent(d)) },
 		"bilinear": tent,
@@ -54,9 +59,11 @@ func TestAffineInvertsItsMatrix(t *testing.T) {
 				t.Run(filter+"/"+edges+"/"+size.String(), func(t *testing.T) {
 					in := fieldOf(speckled(size.W, size.H, 7))
 					source := in.timesAlpha().extended(edges)
-					px, py := 0.25*float64(size.W)-0.5, 0.625*float64(size.H)-0.5
+					px := 0.25*float64(size.W) - 0.5
+					py := 0.625*float64(size.H) - 0.5
 					expect(t, fieldOf(filtered(t, "affine", values, in)).timesAlpha().image(), 1e-4, func(x, y int) rgba {
-						u, v := float64(x)-px-2.5, float64(y)-py+1
+						u := float64(x) - px - 2.5
+						v := float64(y) - py + 1
 						mixed := interpolate(source, px+(d*u-b*v)/(a*d-b*c), py+(a*v-c*u)/(a*d-b*c), weight)
 						if mixed[3] <= 0 {
 							return rgba{}

@@ -72,7 +72,8 @@ func cutOut(seed uint64, hidden func(x, y int) rgba) field {
 	noise := fieldOf(speckled(mixedSize.W, mixedSize.H, seed))
 	return tabulate(mixedSize, func(x, y int) rgba {
 		c := noise.at(x, y)
-		switch along := x + int(seed)*y/2; {
+		along := x + int(seed)*y/2
+		switch {
 		case along > 22 || x%9 == 4 && y%7 == 3:
 			c = hidden(x, y)
 			c[3] = 0
@@ -108,12 +109,14 @@ func TestWeighingAlphaLeavesOpaquePicturesAlone(t *testing.T) {
 		})
 	}
 	eachMixer(t, func(t *testing.T, kernel string, mix func(string, ...field) field) {
-		on, off := mix("On", opaque(1), opaque(2)), mix("Off", opaque(1), opaque(2))
+		on := mix("On", opaque(1), opaque(2))
+		off := mix("Off", opaque(1), opaque(2))
 		switch kernel {
 		case "affine": // which has transparent edges
 			on = on.timesAlpha()
 			expect(t, on.image(), 1e-6, off.each(func(x, y, c int) float64 {
-				switch alpha := off.at(x, y)[3]; {
+				alpha := off.at(x, y)[3]
+				switch {
 				case alpha <= 0:
 					return 0
 				case alpha > 1:
@@ -161,7 +164,8 @@ func TestMeansAreThoseOfPremultipliedPixels(t *testing.T) {
 	})
 
 	other := cutOut(2, func(int, int) rgba { return rgba{0, 0, 1} })
-	first, second := in.timesAlpha(), other.timesAlpha()
+	first := in.timesAlpha()
+	second := other.timesAlpha()
 	faded := fieldOf(filtered(t, "transition", set{"progress": "0.25"}, in, other))
 	expect(t, faded.timesAlpha().image(), 1e-6, func(x, y int) rgba { return between(first.at(x, y), second.at(x, y), 0.75) })
 }

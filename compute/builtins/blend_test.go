@@ -58,7 +58,8 @@ func luminosity(c rgba) float64 { return 0.3*c[0] + 0.59*c[1] + 0.11*c[2] }
 func setLum(c, from rgba) rgba {
 	l := luminosity(from)
 	moved := channels(func(i int) float64 { return c[i] + l - luminosity(c) })
-	low, high := slices.Min(moved[:3]), slices.Max(moved[:3])
+	low := slices.Min(moved[:3])
+	high := slices.Max(moved[:3])
 	return channels(func(i int) float64 {
 		v := moved[i]
 		if low < -1e-12 {
@@ -72,7 +73,8 @@ func setLum(c, from rgba) rgba {
 }
 
 func setSat(c, from rgba) rgba {
-	low, high := slices.Min(c[:3]), slices.Max(c[:3])
+	low := slices.Min(c[:3])
+	high := slices.Max(c[:3])
 	if low == high {
 		return rgba{}
 	}
@@ -108,15 +110,18 @@ func TestBlendFollowsTheW3C(t *testing.T) {
 	expectMenu(t, job{kernel: "blend", inputs: twoPictures()}, "mode", slices.Collect(maps.Keys(modes)))
 	corners := []rgba{grey(0), grey(1), grey(0.5), {0, 1, 0.25, 1}, {1, 0.5, 0, 0}}
 	for _, size := range oddSizes {
-		base, layer := fieldOf(speckled(size.W, size.H, 1)), fieldOf(speckled(size.W, size.H, 2))
+		base := fieldOf(speckled(size.W, size.H, 1))
+		layer := fieldOf(speckled(size.W, size.H, 2))
 		for i := 1; i <= 25 && i < size.Pixels(); i++ {
 			base.pixels[i], layer.pixels[i] = corners[i%5], corners[i/5%5]
 		}
 		for name, mode := range modes {
 			t.Run(name+"/"+size.String(), func(t *testing.T) {
 				expect(t, filtered(t, "blend", set{"mode": name, "opacity": "0.75"}, base, layer), 2e-5, func(x, y int) rgba {
-					b, s := base.at(x, y), layer.at(x, y)
-					ab, as := b[3], 0.75*s[3]
+					b := base.at(x, y)
+					s := layer.at(x, y)
+					ab := b[3]
+					as := 0.75 * s[3]
 					alpha := as + ab*(1-as)
 					if alpha == 0 {
 						return b

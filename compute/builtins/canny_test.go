@@ -12,11 +12,13 @@ import (
 func cannyEdges(in field, sigma, low, high float64) (edges field, furthest int) {
 	light := tabulate(in.size, func(x, y int) rgba { return grey(rec709(in.at(x, y))) }).blurred(sigma)
 	slope := tabulate(in.size, func(x, y int) rgba { return grey(math.Hypot(light.sobel(x, y, 0))) })
-	weak, front := map[[2]int]bool{}, [][2]int{}
+	weak := map[[2]int]bool{}
+	front := [][2]int{}
 	edges = tabulate(in.size, func(x, y int) rgba {
 		across, down := light.sobel(x, y, 0)
 		sector := int(math.Round(math.Atan2(down, across)/(math.Pi/4))+4) % 4
-		n, m := [][2]int{{1, 0}, {1, 1}, {0, 1}, {-1, 1}}[sector], slope.at(x, y)[0]
+		n := [][2]int{{1, 0}, {1, 1}, {0, 1}, {-1, 1}}[sector]
+		m := slope.at(x, y)[0]
 		switch {
 		case m <= low || m <= slope.at(x-n[0], y-n[1])[0] || m < slope.at(x+n[0], y+n[1])[0]:
 		case m > high:
@@ -32,7 +34,8 @@ func cannyEdges(in field, sigma, low, high float64) (edges field, furthest int) 
 			edges.pixels[p[1]*in.size.W+p[0]] = grey(1)
 			square(1, func(dx, dy int) {
 				if q := [2]int{p[0] + dx, p[1] + dy}; weak[q] {
-					weak[q], next = false, append(next, q)
+					weak[q] = false
+					next = append(next, q)
 				}
 			})
 		}
@@ -58,7 +61,8 @@ func TestCannyFollowsAFaintEdgeToAnyLength(t *testing.T) {
 	for _, spark := range []float64{0, 0.5} {
 		// A faint spiral, which is bright only in the middle if at all.
 		in := tabulate(size, func(x, y int) rgba {
-			dx, dy := float64(x)-150.3, float64(y)-149.1
+			dx := float64(x) - 150.3
+			dy := float64(y) - 149.1
 			r := math.Hypot(dx, dy)
 			arm := saturate(0.5 + 1.2*math.Sin(r/2.5-math.Atan2(dy, dx)))
 			return grey(arm * (0.1 + spark*math.Exp(-r*r/50)))

@@ -48,7 +48,9 @@ func TestCurvesIsAMonotoneHermiteSpline(t *testing.T) {
 		k := knots[c]
 		slopes := [5]float64{0: k[1] - k[0], 4: k[4] - k[3]}
 		for i := 1; i < 4; i++ {
-			if before, after := k[i]-k[i-1], k[i+1]-k[i]; before*after > 0 {
+			before := k[i] - k[i-1]
+			after := k[i+1] - k[i]
+			if before*after > 0 {
 				slopes[i] = 2 / (1/before + 1/after)
 			}
 		}
@@ -115,7 +117,8 @@ func TestWhiteBalanceIsABradfordAdaptation(t *testing.T) {
 	} {
 		for _, size := range oddSizes {
 			in := fieldOf(speckled(size.W, size.H, 2))
-			out, seen := fieldOf(filtered(t, "white_balance", light.values, in)), cones(light.x, light.y)
+			out := fieldOf(filtered(t, "white_balance", light.values, in))
+			seen := cones(light.x, light.y)
 			ratios := out.each(func(x, y, c int) float64 {
 				gain := rgba{daylight[0] / seen[0], daylight[1] / seen[1], daylight[2] / seen[2], 1}[c]
 				return bradford.times(toXYZ.times(out.at(x, y)))[c] / (gain * bradford.times(toXYZ.times(in.at(x, y)))[c])

@@ -82,7 +82,9 @@ func TestEqualize(t *testing.T) {
 			c := noise.At(x, y)
 			return [4]float32{level(c[0]), level(1 - c[1]/2), level(0), c[3]}
 		})
-		r, g, b := ranked(channel(colours, 0)), ranked(channel(colours, 1)), ranked(channel(colours, 2))
+		r := ranked(channel(colours, 0))
+		g := ranked(channel(colours, 1))
+		b := ranked(channel(colours, 2))
 		expect(t, run(t, job{kernel: "equalize", inputs: []*pixel.Image{colours}, set: set{"by": "1"}}), 1e-5, func(x, y int) [4]float64 {
 			c := clamped(colours, x, y)
 			return [4]float64{r(c[0]), g(c[1]), b(c[2]), c[3]}

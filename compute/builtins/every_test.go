@@ -37,7 +37,8 @@ func smallJob(t *testing.T, name string, size pixel.Size) job {
 			j.set[o.Param.Name] = testkit.Write(t, t.TempDir(), "small.cube", smallCube)
 		}
 	}
-	if text, _ := kernels.Source(name); node.Passes[0].Scene != nil {
+	text, _ := kernels.Source(name)
+	if node.Passes[0].Scene != nil {
 		j.text = geometrySize.ReplaceAllStringFunc(text, func(tag string) string {
 			return map[string]string{"count": "@count 67", "grid": "@grid 9x7"}[geometrySize.FindStringSubmatch(tag)[1]]
 		})
@@ -48,7 +49,8 @@ func smallJob(t *testing.T, name string, size pixel.Size) job {
 // outcome is the bytes of the picture, or of the positions that would be drawn, in frame 1, or in frame 0 if that is the same.
 func (s *session) outcome() []byte {
 	s.values.Frame = -1
-	if s.advance(1); s.plan.Animated {
+	s.advance(1)
+	if s.plan.Animated {
 		s.advance(1)
 	}
 	if s.node.Passes[0].Scene != nil {
@@ -93,7 +95,8 @@ func (s *session) tryEachExtreme() {
 
 // tryAllExtremes gives every control and the pointer an extreme at once, under each item of the menus.
 func (s *session) tryAllExtremes() {
-	items, mouse := 1, s.values.Mouse
+	items := 1
+	mouse := s.values.Mouse
 	for _, c := range s.node.Controls {
 		items *= max(len(c.Menu), 1)
 	}
@@ -101,7 +104,8 @@ func (s *session) tryAllExtremes() {
 		for n, v := range extremeFloats {
 			rest := item
 			for i, c := range s.node.Controls {
-				if s.setAll(i, extremesOf(c)[n%len(extremesOf(c))]); c.Menu != nil {
+				s.setAll(i, extremesOf(c)[n%len(extremesOf(c))])
+				if c.Menu != nil {
 					s.setAll(i, float64(rest%len(c.Menu)))
 					rest /= len(c.Menu)
 				}
@@ -122,7 +126,8 @@ func TestEveryBuiltInSurvivesExtremeControls(t *testing.T) {
 			}
 			before := s.outcome()
 			s.tryEachExtreme()
-			if s.tryAllExtremes(); !bytes.Equal(s.outcome(), before) {
+			s.tryAllExtremes()
+			if !bytes.Equal(s.outcome(), before) {
 				t.Error("afterwards its defaults give another result")
 			}
 		})

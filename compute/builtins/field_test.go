@@ -76,7 +76,8 @@ func (f field) weightedMean(radius int, weight func(dx, dy int) float64) field {
 		var sum, total float64
 		square(radius, func(dx, dy int) {
 			w := weight(dx, dy)
-			sum, total = sum+w*f.at(x+dx, y+dy)[c], total+w
+			sum = sum + w*f.at(x+dx, y+dy)[c]
+			total = total + w
 		})
 		return sum / total
 	})
@@ -96,7 +97,8 @@ func (f field) blurred(sigma float64) field {
 func (f field) sobel(x, y, c int) (across, down float64) {
 	square(1, func(dx, dy int) {
 		v := f.at(x+dx, y+dy)[c]
-		across, down = across+v*float64(dx*(2-dy*dy)), down+v*float64(dy*(2-dx*dx))
+		across = across + v*float64(dx*(2-dy*dy))
+		down = down + v*float64(dy*(2-dx*dx))
 	})
 	return across, down
 }
@@ -104,7 +106,8 @@ func (f field) sobel(x, y, c int) (across, down float64) {
 // interpolate weighs the sixteen pixels around a place, with pixel centres at whole numbers.
 func interpolate(at func(x, y int) rgba, x, y float64, weight func(float64) float64) (sum rgba) {
 	for i := range 16 {
-		px, py := math.Floor(x)+float64(i%4-1), math.Floor(y)+float64(i/4-1)
+		px := math.Floor(x) + float64(i%4-1)
+		py := math.Floor(y) + float64(i/4-1)
 		for c, v := range at(int(px), int(py)) {
 			sum[c] += weight(px-x) * weight(py-y) * v
 		}

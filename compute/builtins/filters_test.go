@@ -20,7 +20,8 @@ func TestBoxIsTheMeanOfASquare(t *testing.T) {
 func TestBoxKeepsAHugePixelToItsSquare(t *testing.T) {
 	in := fieldOf(speckled(37, 19, 1))
 	in.pixels[9*37+17] = grey(1e30)
-	got, want := fieldOf(filtered(t, "box", asData(set{"radius": "3"}), in)), in.boxed(3)
+	got := fieldOf(filtered(t, "box", asData(set{"radius": "3"}), in))
+	want := in.boxed(3)
 	expect(t, got.each(func(x, y, c int) float64 { return got.at(x, y)[c] / want.at(x, y)[c] }).image(), 1e-5, func(int, int) rgba { return grey(1) })
 }
 
@@ -48,7 +49,8 @@ func TestGuidedFollowsItsDefinition(t *testing.T) {
 				return variance / (variance + epsilon)
 			})
 			b := in.each(func(x, y, c int) float64 { return (1 - a.at(x, y)[c]) * mean.at(x, y)[c] })
-			a, b = a.boxed(radius), b.boxed(radius)
+			a = a.boxed(radius)
+			b = b.boxed(radius)
 			return in.each(func(x, y, c int) float64 { return a.at(x, y)[c]*in.at(x, y)[c] + b.at(x, y)[c] })
 		})
 	}
@@ -65,11 +67,13 @@ func TestNonLocalMeansFollowsItsDefinition(t *testing.T) {
 					var distance, terms float64
 					square(patch, func(i, j int) {
 						for c := range 3 {
-							distance, terms = distance+squared(in.at(x+i, y+j)[c]-in.at(x+dx+i, y+dy+j)[c]), terms+1
+							distance = distance + squared(in.at(x+i, y+j)[c]-in.at(x+dx+i, y+dy+j)[c])
+							terms = terms + 1
 						}
 					})
 					weight := math.Exp(-distance / terms / (strength * strength))
-					sum, total = channels(func(c int) float64 { return sum[c] + weight*in.at(x+dx, y+dy)[c] }), total+weight
+					sum = channels(func(c int) float64 { return sum[c] + weight*in.at(x+dx, y+dy)[c] })
+					total = total + weight
 				})
 				return channels(func(c int) float64 { return sum[c] / total })
 			})
@@ -81,7 +85,9 @@ func TestNonLocalMeansAtItsDefaultsLowersNoiseBesideEdges(t *testing.T) {
 	clean := tabulate(oddSizes[0], func(x, _ int) rgba { return grey(float64(x / 13 % 2)) })
 	noise := speckled(clean.size.W, clean.size.H, 3)
 	noisy := clean.colours(func(x, y, c int) float64 { return clean.at(x, y)[c] + 0.2*(clamped(noise, x, y)[c]-0.5) })
-	if before, after := rmsApart(noisy, clean), rmsApart(fieldOf(filtered(t, "nlm", nil, noisy)), clean); after > before/2.5 {
+	before := rmsApart(noisy, clean)
+	after := rmsApart(fieldOf(filtered(t, "nlm", nil, noisy)), clean)
+	if after > before/2.5 {
 		t.Errorf("the error went from %.4f to %.4f", before, after)
 	}
 }

@@ -14,7 +14,8 @@ func currents(s *session) (speed, outflow float64) {
 	flow := corner(s.feedback(0), 4)
 	torus := flow.extended("repeat") // the right and bottom walls are as still as the left and top
 	for i, c := range flow.pixels {
-		x, y := i%flow.size.W, i/flow.size.W
+		x := i % flow.size.W
+		y := i / flow.size.W
 		if x == 0 && c[0] != 0 || y == 0 && c[1] != 0 {
 			s.t.Fatalf("cell (%d, %d) flows through the wall: %v", x, y, c)
 		}
@@ -27,7 +28,9 @@ func currents(s *session) (speed, outflow float64) {
 func dyeOf(m *pixel.Image) (amount, x, y float64) {
 	for i, c := range fieldOf(m).pixels {
 		v := c[0] + c[1] + c[2]
-		amount, x, y = amount+v, x+v*(float64(i%m.Size.W)+0.5), y+v*(float64(i/m.Size.W)+0.5)
+		amount = amount + v
+		x = x + v*(float64(i%m.Size.W)+0.5)
+		y = y + v*(float64(i/m.Size.W)+0.5)
 	}
 	return amount, x / amount, y / amount
 }
@@ -61,8 +64,10 @@ func TestFluidCarriesDyeAlongItsFlow(t *testing.T) {
 		s.change("jets", "0")
 		flow := corner(s.advance(1).feedback(0), 4)
 		expect(t, s.picture(), 1e-5, func(x, y int) rgba {
-			cx, cy := (float64(x)+0.5)/4, (float64(y)+0.5)/4
-			u, v := interpolate(flow.at, cx, cy-0.5, tent)[0], interpolate(flow.at, cx-0.5, cy, tent)[1]
+			cx := (float64(x) + 0.5) / 4
+			cy := (float64(y) + 0.5) / 4
+			u := interpolate(flow.at, cx, cy-0.5, tent)[0]
+			v := interpolate(flow.at, cx-0.5, cy, tent)[1]
 			c := between(rgba{}, interpolate(before.at, float64(x)-4*u/fps, float64(y)-4*v/fps, tent), math.Exp(-2.0/fps))
 			c[3] = 1
 			return c
@@ -85,7 +90,8 @@ func TestFluidFollowsThePointer(t *testing.T) {
 		_, x0, y0 := dyeOf(s.picture())
 		s.values.Mouse[2] = 0
 		_, x1, y1 := dyeOf(s.advance(10).picture())
-		along, aside := (x1-x0)*way[0]+(y1-y0)*way[1], (x1-x0)*way[1]-(y1-y0)*way[0]
+		along := (x1-x0)*way[0] + (y1-y0)*way[1]
+		aside := (x1-x0)*way[1] - (y1-y0)*way[0]
 		if !(along > 3 && math.Abs(aside) < along/4) {
 			t.Errorf("after a drag along %v the dye went %.1f along and %.1f aside", way, along, aside)
 		}

@@ -18,7 +18,8 @@ func generator(t *testing.T, kernel string, size pixel.Size, values set) *sessio
 func escapeColour(c complex128, limit int) rgba {
 	var z complex128
 	for n := 1; n <= limit; n++ {
-		if z = z*z + c; cmplx.Abs(z) >= 16 {
+		z = z*z + c
+		if cmplx.Abs(z) >= 16 {
 			depth := math.Sqrt(float64(n) + 2 - math.Log2(math.Log2(cmplx.Abs(z))))
 			colour := channels(func(i int) float64 {
 				return (1 + math.Cos(0.8*depth+math.Pi/2+rgba{1.6, 2.2, 2.9}[i])) / 2 * depth * depth / (depth*depth + 4)
@@ -40,7 +41,8 @@ func TestMandelbrotColoursByEscapeTime(t *testing.T) {
 }
 
 func TestMandelbrotHasItsKnownArea(t *testing.T) {
-	size, black := pixel.Size{W: 301, H: 299}, 0.0
+	size := pixel.Size{W: 301, H: 299}
+	black := 0.0
 	for _, c := range fieldOf(generator(t, "mandelbrot", size, set{"iterations": "4000"}).advance(1).picture()).pixels {
 		if c == grey(0) {
 			black++
@@ -64,11 +66,14 @@ func perlin(at [3]float64, seed uint32) (sum float64) {
 		{1, 1, 0}, {-1, 1, 0}, {1, -1, 0}, {-1, -1, 0}, {1, 0, 1}, {-1, 0, 1}, {1, 0, -1}, {-1, 0, -1}, {0, 1, 1}, {0, -1, 1}, {0, 1, -1}, {0, -1, -1},
 	}
 	for corner := range 8 {
-		hash, window, ramp := scramble(seed), 1.0, 0.0
+		hash := scramble(seed)
+		window := 1.0
+		ramp := 0.0
 		var offset [3]float64
 		for axis, v := range slices.Backward(at[:]) {
 			lattice := math.Floor(v) + float64(corner>>axis&1)
-			hash, offset[axis] = scramble(hash+uint32(lattice)), v-lattice
+			hash = scramble(hash + uint32(lattice))
+			offset[axis] = v - lattice
 			s := tent(offset[axis])
 			window *= (6*s*s - 15*s + 10) * s * s * s
 		}
@@ -103,7 +108,8 @@ func TestNoiseSumsOctavesOfPerlins(t *testing.T) {
 func TestWhiteNoiseIsUniformAndUncorrelated(t *testing.T) {
 	size := pixel.Size{W: 201, H: 199}
 	s := generator(t, "noise", size, set{"kind": "white"})
-	first, second := fieldOf(s.advance(1).picture()), fieldOf(s.advance(1).picture())
+	first := fieldOf(s.advance(1).picture())
+	second := fieldOf(s.advance(1).picture())
 	var tenths [10]float64
 	for _, c := range first.pixels {
 		tenths[int(10*c[0])] += 1 / float64(size.Pixels())

@@ -43,8 +43,10 @@ func device(t *testing.T) *compute.Context {
 var programs = map[string]*compute.Program{}
 
 func build(t *testing.T, src *source.Source) (p *compute.Program, err error) {
-	if p = programs[src.Text]; p == nil {
-		if p, err = device(t).BuildLive(src); err == nil {
+	p = programs[src.Text]
+	if p == nil {
+		p, err = device(t).BuildLive(src)
+		if err == nil {
 			programs[src.Text] = p
 		}
 	}
@@ -112,9 +114,12 @@ func start(t *testing.T, j job) *session {
 }
 
 func (s *session) prepare(request plan.Request, program *compute.Program, inputs []*pixel.Image) {
-	t, c := s.t, device(s.t)
+	t := s.t
+	c := device(s.t)
 	t.Helper()
-	s.chosen, s.memory, s.stages = s.node.For(s.values.Controls[0]), nil, nil
+	s.chosen = s.node.For(s.values.Controls[0])
+	s.memory = nil
+	s.stages = nil
 	request.Nodes[0].Node = s.chosen
 	var err error
 	s.plan, err = plan.Make(request)
@@ -187,7 +192,8 @@ func (s *session) allocate(inputs []*pixel.Image) {
 		testkit.Must(s.t, err)
 		m := compute.Adopt(mem, r.Layout, nil)
 		s.t.Cleanup(m.Close)
-		switch s.memory = append(s.memory, m); r.Life {
+		s.memory = append(s.memory, m)
+		switch r.Life {
 		case plan.Input:
 			testkit.Must(s.t, c.Write(m, inputs[r.Input].Pix))
 		case plan.List:

@@ -44,8 +44,10 @@ func massOf(body int) float64 {
 
 func TestNBodyStepsByNewtonsLaw(t *testing.T) {
 	s := galaxies(t)
-	p, v := vectors(s, "positions"), vectors(s, "velocities")
-	gotP, gotV := vectors(s.advance(1), "positions"), vectors(s, "velocities")
+	p := vectors(s, "positions")
+	v := vectors(s, "velocities")
+	gotP := vectors(s.advance(1), "positions")
+	gotV := vectors(s, "velocities")
 	for i := range p {
 		for j := range massive {
 			d := p[j].minus(p[i])
@@ -58,13 +60,17 @@ func TestNBodyStepsByNewtonsLaw(t *testing.T) {
 }
 
 func TestNBodyKeepsEnergyAndMomentaThroughTheCollision(t *testing.T) {
-	s, closest := galaxies(t), math.Inf(1)
+	s := galaxies(t)
+	closest := math.Inf(1)
 	measure := func() (energy float64, momentum, spin vector) {
-		p, before := vectors(s, "positions"), vectors(s, "velocities")
+		p := vectors(s, "positions")
+		before := vectors(s, "velocities")
 		after := vectors(s.advance(1), "velocities")
 		for i := range massive {
 			v := before[i].plus(after[i]).times(0.5)
-			energy, momentum, spin = energy+massOf(i)*v.dot(v)/2, momentum.plus(v.times(massOf(i))), spin.plus(p[i].cross(v).times(massOf(i)))
+			energy = energy + massOf(i)*v.dot(v)/2
+			momentum = momentum.plus(v.times(massOf(i)))
+			spin = spin.plus(p[i].cross(v).times(massOf(i)))
 			for j := range i {
 				energy -= massOf(i) * massOf(j) / math.Hypot(p[i].minus(p[j]).length(), softening)
 			}
@@ -89,7 +95,8 @@ func TestNBodyStandsStillInAFrameThatRunsAgain(t *testing.T) {
 	for range 2 {
 		before := slices.Concat(s.state("positions").Pix, s.state("velocities").Pix)
 		s.values.DT = 0 // as the window gives it
-		if s.again(); !bytes.Equal(before, slices.Concat(s.state("positions").Pix, s.state("velocities").Pix)) {
+		s.again()
+		if !bytes.Equal(before, slices.Concat(s.state("positions").Pix, s.state("velocities").Pix)) {
 			t.Errorf("frame %d moved", s.values.Frame)
 		}
 		s.values.DT = 1.0 / fps

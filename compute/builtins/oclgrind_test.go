@@ -92,7 +92,8 @@ func TestBuiltInsRunCleanUnderOclgrind(t *testing.T) {
 			cases[form] = func(t *testing.T) {
 				sized := func(w, h int) job {
 					j := smallJob(t, name, pixel.Size{W: w, H: h})
-					j.text, j.defines = cmp.Or(j.text, text), defines
+					j.text = cmp.Or(j.text, text)
+					j.defines = defines
 					return j
 				}
 				examine(t, sized(35, 9)) // several work-groups each way, the last of them partly empty
@@ -126,7 +127,8 @@ kernel void faulty(global const float4 *src, global float4 *dst, int count) { in
 	for _, fault := range faults {
 		cases[fault.name] = func(t *testing.T) {
 			j := job{text: fmt.Sprintf(kernel, fault.body), inputs: []*pixel.Image{speckled(3, 2, 1)}}
-			if examine(t, j); fault.name == "call" {
+			examine(t, j)
+			if fault.name == "call" {
 				s := start(t, j)
 				i := slices.IndexFunc(s.plan.Resources, func(r plan.Resource) bool { return r.Layout.Storage == plan.Buffer })
 				testkit.Refused(t, device(t).Read(s.memory[i], 1<<20, make([]byte, 4)), "CL_INVALID_VALUE")

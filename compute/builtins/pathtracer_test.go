@@ -29,7 +29,8 @@ var balls = []ball{
 func strike(from, to vector) (hit ball, at, normal vector) {
 	nearest := math.Inf(1)
 	if to[1] < 0 {
-		nearest, normal = -from[1]/to[1], vector{0, 1, 0}
+		nearest = -from[1] / to[1]
+		normal = vector{0, 1, 0}
 		at = from.plus(to.times(nearest))
 		hit = ball{colour: vector{1, 1, 1}.times([]float64{0.5, 0.14}[int(math.Floor(at[0])+math.Floor(at[2]))&1]), finish: "matte"}
 	}
@@ -38,7 +39,9 @@ func strike(from, to vector) (hit ball, at, normal vector) {
 		root := math.Sqrt(o.dot(to)*o.dot(to) - o.dot(o) + b.radius*b.radius)
 		for _, t := range [2]float64{-o.dot(to) - root, -o.dot(to) + root} {
 			if t > 1e-6 && t < nearest {
-				nearest, hit, at = t, b, from.plus(to.times(t))
+				nearest = t
+				hit = b
+				at = from.plus(to.times(t))
 				normal = at.minus(b.centre).unit()
 			}
 		}
@@ -63,13 +66,15 @@ func blindPath(r *rand.Rand, from, to vector, bounces int) vector {
 	case hit.finish == "matte":
 		onward = normal.plus(anywhere).unit()
 	case hit.finish == "metal":
-		if onward = onward.plus(anywhere.times(0.3)).unit(); onward.dot(normal) <= 0 {
+		onward = onward.plus(anywhere.times(0.3)).unit()
+		if onward.dot(normal) <= 0 {
 			return vector{}
 		}
 	default:
 		index := 1.5
 		if to.dot(normal) > 0 {
-			index, normal = 1/index, normal.times(-1)
+			index = 1 / index
+			normal = normal.times(-1)
 		}
 		in := math.Acos(-to.dot(normal))
 		out := math.Asin(math.Sin(in) / index) // NaN where all is reflected
@@ -84,7 +89,8 @@ func blindPath(r *rand.Rand, from, to vector, bounces int) vector {
 func TestPathTracerAgreesWithABlindOne(t *testing.T) {
 	const paths = 40000
 	r := rand.New(rand.NewPCG(1, 2))
-	target, back := vector{0, 0.8, 0}, vector{math.Sqrt(3) / 4, 0.5, 0.75}
+	target := vector{0, 0.8, 0}
+	back := vector{math.Sqrt(3) / 4, 0.5, 0.75}
 	right := vector{0, 1, 0}.cross(back).unit()
 	for _, size := range []pixel.Size{{W: 7, H: 5}, {W: 1, H: 1}} {
 		s := generator(t, "pathtracer", size, set{"orbit": "30", "elevation": "30", "aperture": "0", "roughness": "0.3", "bounces": "4", "samples": "64"})
@@ -95,14 +101,17 @@ func TestPathTracerAgreesWithABlindOne(t *testing.T) {
 			var mean vector
 			var squares float64
 			for range paths {
-				u, v := float64(i%size.W)+r.Float64()-float64(size.W)/2, float64(size.H)/2-float64(i/size.W)-r.Float64()
+				u := float64(i%size.W) + r.Float64() - float64(size.W)/2
+				v := float64(size.H)/2 - float64(i/size.W) - r.Float64()
 				aim := right.times(u).plus(back.cross(right).times(v)).times(4.4 / float64(size.H)).minus(back.times(8))
 				light := blindPath(r, target.plus(back.times(8)), aim.unit(), 4)
-				mean, squares = mean.plus(light.times(1.0/paths)), squares+light.dot(light)/paths
+				mean = mean.plus(light.times(1.0 / paths))
+				squares = squares + light.dot(light)/paths
 			}
 			// Each side's standard error is at most the blind one's.
 			sigma := math.Sqrt(2 * (squares - mean.dot(mean)) / paths)
-			bias, variance = bias.plus(vector(got[:3]).minus(mean)), variance+sigma*sigma
+			bias = bias.plus(vector(got[:3]).minus(mean))
+			variance = variance + sigma*sigma
 			if got[3] != paths || !(vector(got[:3]).minus(mean).length() < 4*sigma) {
 				t.Errorf("pixel %d of %v: got %.4f, want %.4f within 4 x %.4f", i, size, got, mean, sigma)
 			}
@@ -118,7 +127,8 @@ func TestPathTracerAgreesWithABlindOne(t *testing.T) {
 
 func TestPathTracerConverges(t *testing.T) {
 	s := generator(t, "pathtracer", oddSizes[0], set{"sun": "0"})
-	early, later := fieldOf(s.advance(4).picture()), fieldOf(s.advance(60).picture())
+	early := fieldOf(s.advance(4).picture())
+	later := fieldOf(s.advance(60).picture())
 	settled := fieldOf(s.advance(500).picture())
 	if gain := rmsApart(early, settled) / rmsApart(later, settled); !(gain > 3) {
 		t.Errorf("sixteen times the paths left 1/%.1f of the error, and not about 1/4", gain)

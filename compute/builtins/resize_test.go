@@ -32,8 +32,10 @@ func resampled(in *pixel.Image, size pixel.Size, weight resampling) func(x, y in
 		for j := range in.Size.H {
 			down := weight(float64(j), float64(y), float64(in.Size.H), float64(size.H))
 			for i := 0; i < in.Size.W && down != 0; i++ {
-				w, c := down*weight(float64(i), float64(x), float64(in.Size.W), float64(size.W)), clamped(in, i, j)
-				sum, total = [4]float64{sum[0] + w*c[0]*c[3], sum[1] + w*c[1]*c[3], sum[2] + w*c[2]*c[3], sum[3] + w*c[3]}, total+w
+				w := down * weight(float64(i), float64(x), float64(in.Size.W), float64(size.W))
+				c := clamped(in, i, j)
+				sum = [4]float64{sum[0] + w*c[0]*c[3], sum[1] + w*c[1]*c[3], sum[2] + w*c[2]*c[3], sum[3] + w*c[3]}
+				total = total + w
 			}
 		}
 		return [4]float64{sum[0] / sum[3], sum[1] / sum[3], sum[2] / sum[3], sum[3] / total}
@@ -49,7 +51,8 @@ func checkResize(t *testing.T, j job) {
 		return [4]float32{c[0], c[1], c[2], 0.5 + c[3]/4}
 	})
 	for _, size := range []pixel.Size{{W: 1, H: 1}, {W: 31, H: 23}, {W: 62, H: 46}, {W: 17, H: 61}, {W: 101, H: 9}} {
-		j.inputs, j.size = []*pixel.Image{in}, size
+		j.inputs = []*pixel.Image{in}
+		j.size = size
 		s := start(t, j)
 		for filter, weight := range []resampling{lanczosWeight, areaWeight} {
 			t.Run(fmt.Sprint(size, " ", filter), func(t *testing.T) {

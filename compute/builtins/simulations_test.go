@@ -16,7 +16,8 @@ func corner(m *pixel.Image, cell int) field {
 
 func TestAFrameThatRunsAgainAdvancesNothing(t *testing.T) {
 	for _, kernel := range []string{"life", "reaction", "fluid", "pathtracer"} {
-		steady, repeated := generator(t, kernel, oddSizes[0], nil), generator(t, kernel, oddSizes[0], nil)
+		steady := generator(t, kernel, oddSizes[0], nil)
+		repeated := generator(t, kernel, oddSizes[0], nil)
 		var last []byte
 		for frame := range 3 {
 			want := steady.advance(1).picture().Pix
@@ -61,10 +62,12 @@ func TestLifeKeepsConwaysRules(t *testing.T) {
 func TestThePointerSowsLifeWhereItIs(t *testing.T) {
 	s := generator(t, "life", pixel.Size{W: 61, H: 41}, set{"cell": "2", "density": "0"}).advance(1)
 	s.values.Mouse = [4]float64{41, 21, 1, 1}
-	cells, sown := fieldOf(s.advance(1).feedback(0)), 0
+	cells := fieldOf(s.advance(1).feedback(0))
+	sown := 0
 	for i, c := range cells.pixels {
 		if c[0] == 1 {
-			if sown++; math.Hypot(float64(i%61-41), float64(i/61-21)) > 12 {
+			sown++
+			if math.Hypot(float64(i%61-41), float64(i/61-21)) > 12 {
 				t.Fatalf("pixel (%d, %d) is alive", i%61, i/61)
 			}
 		}
@@ -80,13 +83,15 @@ func TestReactionStepsTheGrayScottEquations(t *testing.T) {
 		s := generator(t, "reaction", size, set{"feed": fmt.Sprint(feed), "kill": fmt.Sprint(kill)})
 		s.values.Mouse = [4]float64{0, 0, 1, 1} // a drop that spreads over both seams
 		dish := corner(s.advance(1).feedback(0), 2)
-		if s.values.Mouse[2] = 0; dish.at(0, 0)[1] < 0.05 {
+		s.values.Mouse[2] = 0
+		if dish.at(0, 0)[1] < 0.05 {
 			t.Errorf("under the pointer the dish has %v", dish.at(0, 0))
 		}
 		for range 3 * steps {
 			torus := dish.extended("repeat")
 			dish = tabulate(dish.size, func(x, y int) rgba {
-				u, v := torus(x, y)[0], torus(x, y)[1]
+				u := torus(x, y)[0]
+				v := torus(x, y)[1]
 				laplacian := channels(func(c int) float64 {
 					return torus(x-1, y)[c] + torus(x+1, y)[c] + torus(x, y-1)[c] + torus(x, y+1)[c] - 4*torus(x, y)[c]
 				})
@@ -98,7 +103,8 @@ func TestReactionStepsTheGrayScottEquations(t *testing.T) {
 }
 
 func TestReactionGrowsAPatternByItself(t *testing.T) {
-	dish, inked := corner(generator(t, "reaction", pixel.Size{W: 75, H: 67}, nil).advance(80).feedback(0), 2), 0.0
+	dish := corner(generator(t, "reaction", pixel.Size{W: 75, H: 67}, nil).advance(80).feedback(0), 2)
+	inked := 0.0
 	for _, c := range dish.pixels {
 		if c[1] > 0.2 {
 			inked += 1 / float64(len(dish.pixels))

@@ -14,7 +14,9 @@ import (
 var awkward = []pixel.Size{{W: 1, H: 1}, {W: 3, H: 70}, {W: 83, H: 37}}
 
 func exactGaussian(in *pixel.Image, sigma float64) func(x, y int) [4]float64 {
-	radius, weights, total := int(math.Ceil(3*sigma)), []float64{}, 0.0
+	radius := int(math.Ceil(3 * sigma))
+	weights := []float64{}
+	total := 0.0
 	for i := -radius; i <= radius; i++ {
 		weights = append(weights, math.Exp(-float64(i*i)/(2*max(sigma*sigma, 1e-30))))
 		total += weights[i+radius]
@@ -39,7 +41,8 @@ func exactGaussian(in *pixel.Image, sigma float64) func(x, y int) [4]float64 {
 // eachForm runs a test on a built-in as the device takes it, and on a CPU as a GPU would too.
 func eachForm(t *testing.T, kernel string, test func(t *testing.T, j job)) {
 	t.Run("own", func(t *testing.T) { test(t, job{kernel: kernel}) })
-	if text, _ := kernels.Source(kernel); !device(t).Device.GPU {
+	text, _ := kernels.Source(kernel)
+	if !device(t).Device.GPU {
 		t.Run("a GPU's", func(t *testing.T) { test(t, job{kernel: kernel, text: "#undef KERNELSCOPE_CPU\n" + text}) })
 	}
 }
@@ -69,10 +72,12 @@ func checkGaussianNaN(t *testing.T, j job) {
 	in := painted(40, 40, func(int, int) [4]float32 { return [4]float32{0.25, 0.5, 0.75, 1} })
 	in.Set(20, 17, [4]float32{float32(math.NaN()), 0.5, 0.75, 1})
 	for sigma := 2; sigma <= 3; sigma++ {
-		j.inputs, j.set = []*pixel.Image{in}, set{"sigma": fmt.Sprint(sigma)}
+		j.inputs = []*pixel.Image{in}
+		j.set = set{"sigma": fmt.Sprint(sigma)}
 		out := run(t, j)
 		for i := range in.Size.Pixels() {
-			x, y := i%40, i/40
+			x := i % 40
+			y := i / 40
 			if c := out.At(x, y); math.IsNaN(float64(c[0])) != (max(x-20, 20-x, y-17, 17-y) <= 3*sigma) || c[3] != 1 {
 				t.Fatalf("sigma %d: (%d, %d) is %v", sigma, x, y, c)
 			}
@@ -115,13 +120,16 @@ func TestBilateral(t *testing.T) {
 			s.change("tolerance", fmt.Sprint(c.tolerance))
 			radius := int(math.Ceil(2 * c.sigma))
 			expect(t, s.advance(1).picture(), 2e-5, func(x, y int) (mean [4]float64) {
-				centre, total := clamped(in, x, y), 0.0
+				centre := clamped(in, x, y)
+				total := 0.0
 				for i := range (2*radius + 1) * (2*radius + 1) {
-					dx, dy := i%(2*radius+1)-radius, i/(2*radius+1)-radius
+					dx := i%(2*radius+1) - radius
+					dy := i/(2*radius+1) - radius
 					if dx*dx+dy*dy > radius*radius {
 						continue
 					}
-					other, apart := clamped(in, x+dx, y+dy), 0.0
+					other := clamped(in, x+dx, y+dy)
+					apart := 0.0
 					for k := range other {
 						apart += math.Abs(other[k] - centre[k])
 					}

@@ -49,8 +49,10 @@ func subgroupResults(values []float64, ids []int, item int) [subgroupBands][4]fl
 		if i == item {
 			lane = len(own)
 		}
-		if n := len(own); ids[i] == ids[item] {
-			if own = append(own, v); int(v)%3 == 0 {
+		n := len(own)
+		if ids[i] == ids[item] {
+			own = append(own, v)
+			if int(v)%3 == 0 {
 				votes[n/16%2][n/32] += float64(int(1) << (n % 16))
 			}
 		}
@@ -73,7 +75,8 @@ func TestSubgroups(t *testing.T) {
 				if !offered {
 					t.Skipf("%s does not offer it; KERNELSCOPE_TEST_DEVICE picks another", d.Name)
 				}
-				w, h := group[0], group[1]
+				w := group[0]
+				h := group[1]
 				noise := speckled(2*w, h, 7)
 				in := painted(2*w, h, func(x, y int) [4]float32 { return [4]float32{float32(int(100 * noise.At(x, y)[0]))} })
 				out := run(t, job{text: subgroupKernel, defines: []string{backEnd}, inputs: []*pixel.Image{in}, size: pixel.Size{W: 2 * w * subgroupBands, H: h}, local: group})
@@ -82,7 +85,8 @@ func TestSubgroups(t *testing.T) {
 					var values []float64
 					var ids []int
 					for i := range w * h {
-						values, ids = append(values, clamped(in, left+i%w, i/w)[0]), append(ids, int(out.At((left+i%w)*subgroupBands, i/w)[0]))
+						values = append(values, clamped(in, left+i%w, i/w)[0])
+						ids = append(ids, int(out.At((left+i%w)*subgroupBands, i/w)[0]))
 					}
 					return subgroupResults(values, ids, y*w+x/subgroupBands-left)[x%subgroupBands]
 				})

@@ -16,7 +16,8 @@ func twoPictures() []*pixel.Image { return []*pixel.Image{speckled(37, 19, 1), s
 
 // wipes says when each pixel of the first picture changes over.
 func wipes(first field) map[string]func(x, y int) float64 {
-	w, h := float64(first.size.W), float64(first.size.H)
+	w := float64(first.size.W)
+	h := float64(first.size.H)
 	u := func(x int) float64 { return (float64(x) + 0.5) / w }
 	v := func(y int) float64 { return (float64(y) + 0.5) / h }
 	ring := func(x, y int) float64 { return math.Hypot((u(x)-0.5)*w, (v(y)-0.5)*h) / math.Hypot(w/2, h/2) }
@@ -44,7 +45,8 @@ func between(a, b rgba, t float64) rgba {
 
 func TestTransitionsFollowTheirDefinitions(t *testing.T) {
 	for _, size := range oddSizes {
-		a, b := fieldOf(speckled(size.W, size.H, 1)), fieldOf(speckled(size.W, size.H, 2))
+		a := fieldOf(speckled(size.W, size.H, 1))
+		b := fieldOf(speckled(size.W, size.H, 2))
 		through := func(colour rgba) func(x, y int, done float64) rgba {
 			return func(x, y int, done float64) rgba {
 				return between(between(a.at(x, y), colour, min(2*done, 1)), b.at(x, y), max(2*done-1, 0))

@@ -46,7 +46,8 @@ var addressModes = [...]C.cl_addressing_mode{
 
 // NewSamplerFor makes any sampler.
 func (c Context) NewSamplerFor(s pixel.Sampling) (Sampler, error) {
-	normalized, filter := C.cl_bool(C.CL_FALSE), C.cl_filter_mode(C.CL_FILTER_NEAREST)
+	normalized := C.cl_bool(C.CL_FALSE)
+	filter := C.cl_filter_mode(C.CL_FILTER_NEAREST)
 	if s.Normalized {
 		normalized = C.CL_TRUE
 	}

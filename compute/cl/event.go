@@ -49,7 +49,8 @@ func (e *Event) slot() *C.cl_event {
 	if e == nil {
 		return nil
 	}
-	if e.Close(); e.cell == nil {
+	e.Close()
+	if e.cell == nil {
 		e.cell = new(C.cl_event)
 	}
 	return e.cell

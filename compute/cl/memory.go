@@ -69,7 +69,8 @@ func (c Context) NewImage(size pixel.Size, f pixel.Format, access Access) (Mem, 
 func (c Context) NewCube(side int) (Mem, error) {
 	var code C.cl_int
 	format, desc := imageShape(pixel.Size{W: side, H: side}, pixel.RGBA32F)
-	desc.image_type, desc.image_depth = C.CL_MEM_OBJECT_IMAGE3D, C.size_t(side)
+	desc.image_type = C.CL_MEM_OBJECT_IMAGE3D
+	desc.image_depth = C.size_t(side)
 	id := C.ks_clCreateImage(c.id, C.CL_MEM_READ_ONLY, format, desc, nil, &code)
 	return Mem{id}, check("clCreateImage", code)
 }

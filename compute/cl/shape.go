@@ -35,15 +35,19 @@ func FormatOf(f pixel.Format) ImageFormat {
 
 func (s Shape) native() (*C.cl_image_format, *C.cl_image_desc) {
 	desc := &C.cl_image_desc{image_type: C.cl_mem_object_type(s.Type), image_width: C.size_t(s.Size[0])}
-	switch second, third := C.size_t(s.Size[1]), C.size_t(s.Size[2]); s.Type {
+	second := C.size_t(s.Size[1])
+	third := C.size_t(s.Size[2])
+	switch s.Type {
 	case MemImage1DArray:
 		desc.image_array_size = second
 	case MemImage2D:
 		desc.image_height = second
 	case MemImage2DArray:
-		desc.image_height, desc.image_array_size = second, third
+		desc.image_height = second
+		desc.image_array_size = third
 	case MemImage3D:
-		desc.image_height, desc.image_depth = second, third
+		desc.image_height = second
+		desc.image_depth = third
 	}
 	desc.image_row_pitch = C.size_t(s.RowPitch)
 	C.lay_over(desc, s.Buffer.id)

@@ -41,9 +41,11 @@ type Finding struct {
 }
 
 func (f Finding) String() string {
-	unit, first := "elements", fmt.Sprintf("%s[%d]", f.Argument, f.Index)
+	unit := "elements"
+	first := fmt.Sprintf("%s[%d]", f.Argument, f.Index)
 	if f.Pixel {
-		unit, first = "pixels", fmt.Sprintf("(%d, %d)", f.X, f.Y)
+		unit = "pixels"
+		first = fmt.Sprintf("(%d, %d)", f.X, f.Y)
 	}
 	what := fmt.Sprintf("writes %d element(s) past the end of %s, which has %d", f.Count, f.Argument, f.Of)
 	switch f.Kind {
@@ -81,14 +83,18 @@ func Pattern(data []byte) {
 func scan(kind Kind, l plan.Layout, wrong func(from, to int) bool) Finding {
 	f := Finding{Kind: kind, Of: l.Size.Pixels(), Pixel: l.Format != pixel.Format{}}
 	step := l.Stride()
-	head, width := l.Used()-f.Of*step, step
+	head := l.Used() - f.Of*step
+	width := step
 	if l.Triples {
 		width = step * 3 / 4
 	}
 	for i := range f.Of {
 		if at := head + i*step; wrong(at, at+width) {
-			if f.Count++; f.Count == 1 {
-				f.Index, f.X, f.Y = i, i%l.Size.W, i/l.Size.W
+			f.Count++
+			if f.Count == 1 {
+				f.Index = i
+				f.X = i % l.Size.W
+				f.Y = i / l.Size.W
 			}
 		}
 	}
@@ -116,7 +122,8 @@ func NaNs(data []byte, l plan.Layout, t signature.Type) Finding {
 	case l.Format.Floating():
 		size = l.Format.Bytes() / l.Format.Channels
 	case l.Format == pixel.Format{} && t.Floating():
-		size, l.Triples = t.ScalarBytes(), t.Width == 3 && l.Stride() == t.Bytes()
+		size = t.ScalarBytes()
+		l.Triples = t.Width == 3 && l.Stride() == t.Bytes()
 	default:
 		return Finding{}
 	}
@@ -152,7 +159,9 @@ func Overruns(before, after []byte, end int, l plan.Layout, t signature.Type) Fi
 	}
 	for at, last := end, -1; at < len(after); at++ {
 		if element := at / size; before[at] != after[at] && element != last {
-			if f.Count, last = f.Count+1, element; f.Count == 1 {
+			f.Count = f.Count + 1
+			last = element
+			if f.Count == 1 {
 				f.Index = element
 			}
 		}

@@ -49,7 +49,8 @@ func Serve() {
 }
 
 func (s *server) open() (err error) {
-	if s.board, err = child.OpenBoard(os.NewFile(boardFD, job)); err != nil {
+	s.board, err = child.OpenBoard(os.NewFile(boardFD, job))
+	if err != nil {
 		return err
 	}
 	s.board.ReportOn()
@@ -71,7 +72,8 @@ func (s *server) serve(fd uintptr, unopened error) {
 		if err == nil {
 			err = s.answer(q, &r)
 		}
-		if r.Fatal = compute.Faulted(err); r.Fatal && q.Stage != nil {
+		r.Fatal = compute.Faulted(err)
+		if r.Fatal && q.Stage != nil {
 			err = fmt.Errorf("%s: %w", s.board.Culprit(), compute.ExplainFault(err))
 		}
 		if err != nil {
@@ -90,7 +92,8 @@ func (s *server) answer(q request, r *reply) (err error) {
 		if err != nil {
 			return err
 		}
-		if r.Built = (Built{Kernels: p.Kernels, Warnings: p.Warnings}); q.Binary {
+		r.Built = (Built{Kernels: p.Kernels, Warnings: p.Warnings})
+		if q.Binary {
 			r.Built.Binary = s.context.Binary(p)
 		}
 	case q.Load != nil:
@@ -114,7 +117,8 @@ func (s *server) program(src *source.Source) (p *compute.Program, err error) {
 	}
 	s.lock.Unlock()
 	if p == nil {
-		if p, err = s.context.BuildLive(src); err != nil {
+		p, err = s.context.BuildLive(src)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -19,7 +19,8 @@ type tenant struct {
 
 // load keeps the old tenant if it fails.
 func (s *server) load(l *Load) (err error) {
-	old, t := s.tenants[l.Tenant], &tenant{resources: l.Plan.Resources, swaps: l.Plan.Swaps}
+	old := s.tenants[l.Tenant]
+	t := &tenant{resources: l.Plan.Resources, swaps: l.Plan.Swaps}
 	if old == nil {
 		old = new(tenant)
 	}
@@ -39,7 +40,8 @@ func (s *server) load(l *Load) (err error) {
 			}
 			m = compute.Adopt(mem, r.Layout, nil)
 		}
-		if t.memory = append(t.memory, m); r.Life == plan.List {
+		t.memory = append(t.memory, m)
+		if r.Life == plan.List {
 			if err := s.context.Write(m, l.Plan.Lists[r.Input]); err != nil {
 				return err
 			}
@@ -93,7 +95,8 @@ func (s *server) run(order *Stage) (o Outcome, err error) {
 		}
 	}
 	runner := t.runners[order.Stage]
-	if runner.Found = nil; order.Check {
+	runner.Found = nil
+	if order.Check {
 		runner.Found = func(f kernelcheck.Finding) { o.Findings = kernelcheck.Add(o.Findings, f) }
 	}
 	if err := runner.RunToEnd(t.memory, &order.Values); err != nil {

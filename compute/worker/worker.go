@@ -43,7 +43,8 @@ type lane struct {
 func Start(device int, prints io.Writer) (w *Worker, err error) {
 	w = new(Worker)
 	cmd := child.Command(job, strconv.Itoa(device))
-	cmd.Stdout, cmd.Stderr = prints, os.Stderr
+	cmd.Stdout = prints
+	cmd.Stderr = os.Stderr
 	for _, l := range []*lane{&w.builds, &w.frames} {
 		ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 		if err != nil {
@@ -51,16 +52,20 @@ func Start(device int, prints io.Writer) (w *Worker, err error) {
 		}
 		theirs := os.NewFile(uintptr(ends[1]), job)
 		defer theirs.Close()
-		l.line, cmd.ExtraFiles = newLine(os.NewFile(uintptr(ends[0]), job)), append(cmd.ExtraFiles, theirs)
+		l.line = newLine(os.NewFile(uintptr(ends[0]), job))
+		cmd.ExtraFiles = append(cmd.ExtraFiles, theirs)
 	}
-	if w.room.file, err = child.NewMemory("pictures"); err != nil {
+	w.room.file, err = child.NewMemory("pictures")
+	if err != nil {
 		return nil, err
 	}
-	if w.Board, err = child.NewBoard(); err != nil {
+	w.Board, err = child.NewBoard()
+	if err != nil {
 		return nil, err
 	}
 	cmd.ExtraFiles = append(cmd.ExtraFiles, w.Board.File(), w.room.file)
-	if w.process, err = child.Start(cmd); err != nil {
+	w.process, err = child.Start(cmd)
+	if err != nil {
 		w.Board.Close()
 		return nil, err
 	}
@@ -128,7 +133,8 @@ func (w *Worker) Load(l Load) error {
 // Room returns at least that much shared memory. It is valid until the next call, and must not be used during Run.
 func (w *Worker) Room(size int) (memory []byte, err error) {
 	if size > len(w.room.bytes) {
-		if err = w.room.file.Truncate(int64(size)); err == nil {
+		err = w.room.file.Truncate(int64(size))
+		if err == nil {
 			err = w.room.reach(size)
 		}
 	}

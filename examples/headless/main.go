@@ -51,7 +51,8 @@ func findEdges(picture *image.NRGBA) error {
 	defer b.Close()
 	log.Print(b.Info())
 
-	w, h := picture.Rect.Dx(), picture.Rect.Dy()
+	w := picture.Rect.Dx()
+	h := picture.Rect.Dy()
 	src, errSrc := b.NewTexture(w, h, bridge.RGBA8, bridge.ReadOnly)
 	dst, errDst := b.NewTexture(w, h, bridge.RGBA8, bridge.WriteOnly)
 	program, errBuild := b.Build(source)

@@ -77,7 +77,8 @@ func Apart(t *testing.T) (output string, inside bool) {
 	cmd := exec.Command("/proc/self/exe", "-test.run=^"+t.Name()+"$", "-test.v")
 	cmd.Env = append(os.Environ(), variable+"=1")
 	out, err := cmd.CombinedOutput()
-	switch output = string(out); {
+	output = string(out)
+	switch {
 	case err == nil && strings.Contains(output, "--- SKIP: "+t.Name()+" "):
 		t.Skip(output)
 	case err != nil || !strings.Contains(output, "--- PASS: "+t.Name()+" "):
@@ -101,7 +102,9 @@ func Run(t testing.TB, dir, program string, args ...string) *bytes.Buffer {
 	t.Helper()
 	var out, complaints bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), Need(t, program), args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &out, &complaints
+	cmd.Dir = dir
+	cmd.Stdout = &out
+	cmd.Stderr = &complaints
 	if err := cmd.Run(); err != nil {
 		t.Fatalf("%s %s: %v\n%s", program, strings.Join(args, " "), err, &complaints)
 	}
@@ -149,7 +152,8 @@ func Until(t testing.TB, what string, done func() bool) {
 func Compare(got *pixel.Image, tolerance float32, want func(x, y int) [4]float32) error {
 	for y := range got.Size.H {
 		for x := range got.Size.W {
-			g, w := got.At(x, y), want(x, y)
+			g := got.At(x, y)
+			w := want(x, y)
 			for c := range g {
 				if near := max(g[c]-w[c], w[c]-g[c]) <= tolerance; !near {
 					return fmt.Errorf("wrong pixel (%d, %d) of %v %v: got %v, want %v", x, y, got.Size, got.Format, g, w)

@@ -18,7 +18,8 @@ import (
 type Local int
 
 func (b *Bridge) setArgument(k cl.Kernel, i int, param signature.Param, args []any) error {
-	switch t := param.Type; {
+	t := param.Type
+	switch {
 	case param.Buffered:
 		return errors.New("not every device has read_write images; take one read_only image and one write_only")
 	case t.Base == "sampler_t":
@@ -80,7 +81,8 @@ func (o *Object) suits(param signature.Param, anyInteger bool) error {
 }
 
 func encode(param signature.Param, arg any) (data []byte, err error) {
-	t, v := param.Type, reflect.ValueOf(arg)
+	t := param.Type
+	v := reflect.ValueOf(arg)
 	switch {
 	case t.Opaque():
 		if arg == nil || v.Kind() == reflect.Pointer || binary.Size(arg) != param.Bytes {
@@ -93,7 +95,8 @@ func encode(param signature.Param, arg any) (data []byte, err error) {
 		return nil, fmt.Errorf("it takes an array or slice of %d numbers, not the %T %[2]v", t.Width, arg)
 	}
 	for i := range t.Width {
-		if data, err = appendNumber(data, t, v.Index(i)); err != nil {
+		data, err = appendNumber(data, t, v.Index(i))
+		if err != nil {
 			return nil, err
 		}
 	}

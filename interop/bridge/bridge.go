@@ -69,7 +69,8 @@ func OpenHeadless(o Options) (b *Bridge, err error) {
 	if err != nil {
 		return nil, failure("open", err)
 	}
-	if b, err = join(gl, o); err != nil {
+	b, err = join(gl, o)
+	if err != nil {
 		gl.Close()
 		return nil, err
 	}
@@ -84,7 +85,8 @@ func join(gl *render.Context, o Options) (*Bridge, error) {
 	}
 	b := &Bridge{gl: gl}
 	err = b.do("open", func() (err error) {
-		if b.inner, err = interop.Open(context.Background(), gl, options, nil); err != nil {
+		b.inner, err = interop.Open(context.Background(), gl, options, nil)
+		if err != nil {
 			return reworded{err}
 		}
 		return nil
@@ -145,7 +147,8 @@ func (b *Bridge) Close() error {
 	case b.fault == nil: // NVIDIA never returns from freeing a dead context
 		b.gl.Close()
 	}
-	if b.closed.Store(true); b.headless {
+	b.closed.Store(true)
+	if b.headless {
 		runtime.UnlockOSThread()
 	}
 	return err
@@ -161,7 +164,8 @@ func (b *Bridge) close() (err error) {
 		}
 	}
 	if len(b.held) > 0 {
-		if err = b.release(); errors.Is(err, ErrInUse) || b.fault != nil {
+		err = b.release()
+		if errors.Is(err, ErrInUse) || b.fault != nil {
 			return err
 		}
 	}

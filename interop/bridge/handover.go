@@ -31,7 +31,8 @@ func (b *Bridge) Acquire(objects ...*Object) error {
 			if err := o.intact(); err != nil {
 				return err
 			}
-			if shared[i] = o.shared; o.access != WriteOnly {
+			shared[i] = o.shared
+			if o.access != WriteOnly {
 				o.shared.Touch()
 			}
 		}

@@ -114,7 +114,9 @@ func glState() map[uint32]int32 {
 // plainly checks the state, and makes the host's own calls in a plain one.
 func (h *host) plainly(calls func()) {
 	h.t.Helper()
-	if first, second := gl.GetError(), gl.GetError(); first != gl.INVALID_ENUM || second != gl.NO_ERROR {
+	first := gl.GetError()
+	second := gl.GetError()
+	if first != gl.INVALID_ENUM || second != gl.NO_ERROR {
 		h.t.Errorf("the pending GL errors are %#x and %#x, want only the host's own", first, second)
 	}
 	for key, now := range glState() {

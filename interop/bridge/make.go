@@ -87,10 +87,12 @@ func (b *Bridge) share(what string, access Access, create func(writes bool) (*in
 		if access < ReadWrite || access > WriteOnly {
 			return fmt.Errorf("the access %d is none of ReadWrite, ReadOnly and WriteOnly", access)
 		}
-		if o.shared, err = create(access != ReadOnly); err != nil {
+		o.shared, err = create(access != ReadOnly)
+		if err != nil {
 			return err
 		}
-		o.access, o.memory = access, o.shared.Memory
+		o.access = access
+		o.memory = o.shared.Memory
 		if texture, buffer := o.shared.Front(); texture != nil {
 			o.name, o.layout = texture.Name(), plan.Layout{Size: texture.Size(), Format: texture.Format()}
 			o.label = fmt.Sprint("texture ", o.name)
@@ -136,7 +138,8 @@ func (b *Bridge) retain(native unsafe.Pointer) (mem cl.Mem, layout plan.Layout, 
 	if native == nil {
 		return mem, layout, errors.New("it is a null pointer")
 	}
-	if mem, err = cl.RetainMem(native); err != nil {
+	mem, err = cl.RetainMem(native)
+	if err != nil {
 		return mem, layout, err
 	}
 	info := mem.Describe()
@@ -159,7 +162,8 @@ func (b *Bridge) retain(native unsafe.Pointer) (mem cl.Mem, layout plan.Layout, 
 
 func (o *Object) adopt(mem cl.Mem, layout plan.Layout) {
 	o.label, o.layout, o.memory = fmt.Sprintf("cl_mem %p", mem.Pointer()), layout, compute.Adopt(mem, layout, nil)
-	switch reads, writes := mem.Access(); {
+	reads, writes := mem.Access()
+	switch {
 	case !writes:
 		o.access = ReadOnly
 	case !reads:

@@ -96,7 +96,8 @@ func harmAfterWrapping(t *testing.T, r rig) {
 }
 
 func turns(t *testing.T, r rig) {
-	a, b := must(r.NewBuffer(4, ReadWrite))(t), must(r.NewBuffer(4, ReadWrite))(t)
+	a := must(r.NewBuffer(4, ReadWrite))(t)
+	b := must(r.NewBuffer(4, ReadWrite))(t)
 	is(t, r.Release(), ErrNotAcquired)
 	is(t, r.program.Run("step", 1, 1, a, 100), ErrNotAcquired)
 	testkit.Refused(t, r.Acquire(), "nothing")
@@ -146,7 +147,8 @@ func TestAForcedRouteNeverFallsBack(t *testing.T) {
 func TestTwoContexts(t *testing.T) {
 	needDisplay(t)
 	first := newWindow(t, glxWindow)
-	b, sibling := must(Open(Options{}))(t), must(Open(Options{Route: Copy}))(t)
+	b := must(Open(Options{}))(t)
+	sibling := must(Open(Options{Route: Copy}))(t)
 	defer b.Close()
 	defer sibling.Close()
 	buffer := must(b.NewBuffer(4, ReadWrite))(t)
@@ -168,7 +170,8 @@ func TestTheHostKeepsItsErrorsAndLosesDeletedBindings(t *testing.T) {
 		gl.INVALID_VALUE:     func() { gl.LineWidth(-1) },
 		gl.INVALID_OPERATION: func() { gl.BindVertexArray(99) },
 	} {
-		texture, buffer := must(b.NewTexture(1, 1, RGBA8, ReadWrite))(t), must(b.NewBuffer(4, ReadWrite))(t)
+		texture := must(b.NewTexture(1, 1, RGBA8, ReadWrite))(t)
+		buffer := must(b.NewBuffer(4, ReadWrite))(t)
 		gl.BindTexture(gl.TEXTURE_2D, texture.Name())
 		gl.BindBuffer(gl.PIXEL_PACK_BUFFER, buffer.Name())
 		fail()

@@ -92,7 +92,8 @@ func (o *Object) Bytes() int { return o.layout.Bytes() }
 
 // Transfer says what a handover of this object really costs.
 func (o *Object) Transfer() Transfer {
-	switch info := o.bridge.info; {
+	info := o.bridge.info
+	switch {
 	case o.shared == nil:
 	case info.Route == Copy || info.Emulated:
 		return HostCopy
@@ -145,7 +146,8 @@ func (o *Object) close() error {
 	case o.acquired():
 		return fmt.Errorf("%v: %w", o, ErrAcquired)
 	}
-	if _ = b.finish(); b.fault != nil {
+	_ = b.finish()
+	if b.fault != nil {
 		return b.fault
 	}
 	if o.shared != nil {
@@ -157,7 +159,8 @@ func (o *Object) close() error {
 	if o.source != nil {
 		o.source.Close()
 	}
-	o.memory, o.name = nil, 0
+	o.memory = nil
+	o.name = 0
 	b.objects = slices.DeleteFunc(b.objects, func(other *Object) bool { return other == o })
 	return nil
 }

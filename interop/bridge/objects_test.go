@@ -42,12 +42,14 @@ func (r rig) transfers(o *Object, onExternal Transfer) {
 
 func ownTextures(t *testing.T, r rig) {
 	for _, format := range []Format{RGBA8, RGBA16, RGBA16F, RGBA32F} {
-		src, dst := must(r.NewTexture(width, height, format, ReadOnly))(t), must(r.NewTexture(width, height, format, WriteOnly))(t)
+		src := must(r.NewTexture(width, height, format, ReadOnly))(t)
+		dst := must(r.NewTexture(width, height, format, WriteOnly))(t)
 		testkit.Must(t, testkit.Compare(r.pixels(dst.Name()), 0, func(int, int) [4]float32 { return [4]float32{} }))
 		r.invertsEachFrame(src, dst)
 		r.transfers(dst, InPlace)
 		name := dst.Name()
-		if testkit.Must(t, errors.Join(src.Close(), dst.Close(), dst.Close())); gl.IsTexture(name) || dst.Name() != 0 || dst.Mem() != nil {
+		testkit.Must(t, errors.Join(src.Close(), dst.Close(), dst.Close()))
+		if gl.IsTexture(name) || dst.Name() != 0 || dst.Mem() != nil {
 			t.Errorf("texture %d outlives its object", name)
 		}
 	}
@@ -55,7 +57,8 @@ func ownTextures(t *testing.T, r rig) {
 
 // readsAfterWrites is the order in which NVIDIA's glGetTexImage of imported memory returns what GL wrote, not the kernel.
 func readsAfterWrites(t *testing.T, r rig) {
-	src, dst := must(r.NewTexture(width, height, RGBA8, ReadOnly))(t), must(r.NewTexture(width, height, RGBA8, ReadWrite))(t)
+	src := must(r.NewTexture(width, height, RGBA8, ReadOnly))(t)
+	dst := must(r.NewTexture(width, height, RGBA8, ReadWrite))(t)
 	for seed := range 3 {
 		sent := r.paint(src.Name(), seed)
 		r.paint(dst.Name(), seed+5)
@@ -69,8 +72,10 @@ func readsAfterWrites(t *testing.T, r rig) {
 
 func wrappedTextures(t *testing.T, r rig) {
 	for internal, format := range map[int32]Format{gl.RGBA: RGBA8, gl.RGBA8: RGBA8, gl.RGBA16: RGBA16, gl.RGBA16F: RGBA16F, gl.RGBA32F: RGBA32F} {
-		from, to := r.newTexture(internal, size), r.newTexture(internal, size)
-		src, dst := must(r.WrapTexture(from, ReadOnly))(t), must(r.WrapTexture(to, ReadWrite))(t)
+		from := r.newTexture(internal, size)
+		to := r.newTexture(internal, size)
+		src := must(r.WrapTexture(from, ReadOnly))(t)
+		dst := must(r.WrapTexture(to, ReadWrite))(t)
 		if w, h := dst.Size(); w != width || h != height || dst.Format() != format || dst.Name() != to {
 			t.Errorf("texture %d of %#x is wrapped as %v: %dx%d %s", to, internal, dst, w, h, dst.Format())
 		}
@@ -78,7 +83,8 @@ func wrappedTextures(t *testing.T, r rig) {
 		r.transfers(dst, DeviceCopy)
 
 		// What a kernel leaves unwritten keeps what the host drew, and so does the texture after Close.
-		sent, kept := r.paint(from, 5), r.paint(to, 6)
+		sent := r.paint(from, 5)
+		kept := r.paint(to, 6)
 		r.frame("invert", width, 1, src, dst)
 		testkit.Must(t, errors.Join(src.Close(), dst.Close()))
 		testkit.Must(t, testkit.Compare(r.pixels(to), tolerance, func(x, y int) [4]float32 {
@@ -92,7 +98,8 @@ func wrappedTextures(t *testing.T, r rig) {
 
 func buffers(t *testing.T, r rig) {
 	name := r.newBuffer(1, 2, 3)
-	wrapped, own := must(r.WrapBuffer(name, ReadWrite))(t), must(r.NewBuffer(12, ReadWrite))(t)
+	wrapped := must(r.WrapBuffer(name, ReadWrite))(t)
+	own := must(r.NewBuffer(12, ReadWrite))(t)
 	r.transfers(wrapped, DeviceCopy)
 	r.transfers(own, InPlace)
 	equal(t, r.values(own.Name(), 3), 0, 0, 0)
@@ -105,7 +112,8 @@ func buffers(t *testing.T, r rig) {
 		equal(t, r.values(o.Name(), 3), 6, 21, 30)
 	}
 	ownName := own.Name()
-	if testkit.Must(t, errors.Join(wrapped.Close(), own.Close())); gl.IsBuffer(ownName) {
+	testkit.Must(t, errors.Join(wrapped.Close(), own.Close()))
+	if gl.IsBuffer(ownName) {
 		t.Errorf("buffer %d outlives its object", ownName)
 	}
 	equal(t, r.values(name, 3), 6, 21, 30)
@@ -133,7 +141,8 @@ func (r rig) memValues(mem cl.Mem, n int) []int32 {
 func wrappedMem(t *testing.T, r rig) {
 	mem := r.newMem(1, 2, 3)
 	defer mem.Close()
-	wrapped, shared := must(r.WrapMem(mem.Pointer()))(t), must(r.NewBuffer(12, WriteOnly))(t)
+	wrapped := must(r.WrapMem(mem.Pointer()))(t)
+	shared := must(r.NewBuffer(12, WriteOnly))(t)
 	if wrapped.Mem() != mem.Pointer() || wrapped.Bytes() != 12 || mem.Describe().Context != r.Native().Context {
 		t.Errorf("%p is wrapped as %v of %d bytes in %+v", mem.Pointer(), wrapped, wrapped.Bytes(), r.Native())
 	}
@@ -145,9 +154,11 @@ func wrappedMem(t *testing.T, r rig) {
 	equal(t, r.memValues(mem, 3), 11, 12, 13)
 
 	// The host's image, which the host lets go of first.
-	image, sent := must(r.inner.CL.CL.NewImage(size, pixel.RGBA8, cl.ReadOnly))(t), pixel.Pattern(size, pixel.RGBA8, 1)
+	image := must(r.inner.CL.CL.NewImage(size, pixel.RGBA8, cl.ReadOnly))(t)
+	sent := pixel.Pattern(size, pixel.RGBA8, 1)
 	testkit.Must(t, r.inner.CL.Queue.WriteImage(image, size, sent.Pix))
-	src, dst := must(r.WrapMem(image.Pointer()))(t), must(r.NewTexture(width, height, RGBA8, WriteOnly))(t)
+	src := must(r.WrapMem(image.Pointer()))(t)
+	dst := must(r.NewTexture(width, height, RGBA8, WriteOnly))(t)
 	image.Close()
 	r.frame("invert", width, height, src, dst)
 	testkit.Must(t, testkit.Compare(r.pixels(dst.Name()), tolerance, testkit.Inverted(sent)))
@@ -164,11 +175,13 @@ func wrappedMem(t *testing.T, r rig) {
 
 	if r.inner.CL.Device.CPU { // whose memory is on the C heap
 		const bytes = 32 << 20
-		before, large := nativeheap.InUse(), r.newMem(make([]int32, bytes/4)...)
+		before := nativeheap.InUse()
+		large := r.newMem(make([]int32, bytes/4)...)
 		wrapped := must(r.WrapMem(large.Pointer()))(t)
 		large.Close()
 		held := nativeheap.InUse() - before
-		if testkit.Must(t, wrapped.Close()); held < bytes/2 {
+		testkit.Must(t, wrapped.Close())
+		if held < bytes/2 {
 			t.Errorf("the object keeps only %d bytes alive", held)
 		}
 		testkit.Until(t, "the last reference is gone", func() bool { return nativeheap.InUse()-before < bytes/2 })

@@ -26,7 +26,8 @@ func goTool(t *testing.T, dir string, args ...string) string {
 
 // buildOutside builds an example in a module of its own, which can name nothing internal.
 func buildOutside(t *testing.T, example string) string {
-	root, dir := testkit.Root(t), t.TempDir()
+	root := testkit.Root(t)
+	dir := t.TempDir()
 	testkit.Write(t, dir, "main.go", testkit.Read(t, filepath.Join(root, "examples", example, "main.go")))
 	for _, name := range []string{"go.mod", "go.sum"} { // for the versions that are in the module cache
 		testkit.Write(t, dir, name, testkit.Read(t, filepath.Join(root, name)))
@@ -54,7 +55,8 @@ func TestTheWindowExampleAsAnotherModule(t *testing.T) {
 		if len(ended) > 0 {
 			t.Fatal("the example has ended")
 		}
-		shot, window := screen.Grab(t), pixel.NewImage(pixel.Size{W: w, H: h}, pixel.RGBA8)
+		shot := screen.Grab(t)
+		window := pixel.NewImage(pixel.Size{W: w, H: h}, pixel.RGBA8)
 		for y := range h {
 			copy(window.Row(h-1-y), shot.Row(y))
 		}
@@ -69,7 +71,8 @@ func TestTheWindowExampleAsAnotherModule(t *testing.T) {
 }
 
 func TestTheHeadlessExampleAsAnotherModule(t *testing.T) {
-	dir, step := t.TempDir(), image.NewGray(image.Rect(0, 0, 6, 1))
+	dir := t.TempDir()
+	step := image.NewGray(image.Rect(0, 0, 6, 1))
 	step.Pix = []byte{10, 10, 10, 30, 30, 30}
 	var file bytes.Buffer
 	testkit.Must(t, png.Encode(&file, step))
@@ -104,13 +107,15 @@ func TestNumPy(t *testing.T) {
 	if i < 0 {
 		t.Skip("no python3 has NumPy 1.23 or later: sudo apt install python3-numpy")
 	}
-	dir, library := t.TempDir(), os.Getenv("KERNELSCOPE_TEST_NUMPY_LIBRARY")
+	dir := t.TempDir()
+	library := os.Getenv("KERNELSCOPE_TEST_NUMPY_LIBRARY")
 	if library == "" {
 		library = filepath.Join(dir, "libexchange.so")
 		goTool(t, testkit.Root(t), "build", "-ldflags=-s", "-buildmode=c-shared", "-o", library, "./interop/bridge/testdata/numpy")
 	}
 	out, err := exec.CommandContext(t.Context(), pythons[i], testkit.Write(t, dir, "check.py", numpyScript), library).CombinedOutput()
-	if t.Logf("%s", out); err != nil || !bytes.Contains(out, []byte("Ran 3 tests")) {
+	t.Logf("%s", out)
+	if err != nil || !bytes.Contains(out, []byte("Ran 3 tests")) {
 		t.Error("the exchange failed: ", err)
 	}
 }

@@ -28,7 +28,8 @@ type kernel struct {
 func (b *Bridge) Build(text string) (*Program, error) {
 	p := &Program{bridge: b, kernels: map[string]kernel{}}
 	err := b.do("build", func() (err error) {
-		if p.built, err = b.inner.CL.Compile(source.FromText("source", text)); err != nil {
+		p.built, err = b.inner.CL.Compile(source.FromText("source", text))
+		if err != nil {
 			return err
 		}
 		made, err := p.built.NewKernels()

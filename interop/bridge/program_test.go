@@ -19,7 +19,8 @@ func arguments(t *testing.T, r rig) {
 	out := must(r.NewBuffer(48, WriteOnly))(t)
 	r.frame("echo", 1, 1, out, -128, uint8(200), int64(-1<<40), 2, [3]float64{0.5, 1.5, 2.5}, []int32{-7, 8}, item{Tag: 9, Weight: 0.25})
 	echoed := must(out.Read())(t)
-	echoed.Type, echoed.Shape = dlpack.Float32, []int{12}
+	echoed.Type = dlpack.Float32
+	echoed.Shape = []int{12}
 	equal(t, must(dlpack.Values[float32](echoed))(t), -128, 200, -1<<40, 2, 0.5, 1.5, 2.5, -7, 8, 9, 0.25, 0)
 
 	list := must(r.WrapBuffer(r.newBuffer(1, 2, 3, 4, 5, 6, 7, 8), ReadWrite))(t)
@@ -28,8 +29,10 @@ func arguments(t *testing.T, r rig) {
 }
 
 func badArguments(t *testing.T, r rig) {
-	buffer, constant := must(r.NewBuffer(48, ReadWrite))(t), must(r.NewBuffer(4, ReadOnly))(t)
-	src, dst := must(r.NewTexture(1, 1, RGBA8, ReadOnly))(t), must(r.NewTexture(1, 1, RGBA8, WriteOnly))(t)
+	buffer := must(r.NewBuffer(48, ReadWrite))(t)
+	constant := must(r.NewBuffer(4, ReadOnly))(t)
+	src := must(r.NewTexture(1, 1, RGBA8, ReadOnly))(t)
+	dst := must(r.NewTexture(1, 1, RGBA8, WriteOnly))(t)
 	testkit.Must(t, r.Acquire(buffer, constant, src, dst))
 	run := func(kernel string, args ...any) error { return r.program.Run(kernel, 1, 1, args...) }
 	echo := func(at int, wrong any) error {
@@ -73,7 +76,8 @@ func TestPrograms(t *testing.T) {
 
 	p := must(b.Build("kernel void k(read_write image2d_t picture) {}"))(t)
 	testkit.Refused(t, p.Run("k", 1, 1, must(b.NewTexture(1, 1, RGBA8, ReadWrite))(t)), "read_write")
-	pair, all := must(b.Build("kernel void k(local int *a, local int *b) { a[0] = b[0]; }"))(t), Local(b.inner.CL.Device.LocalBytes)
+	pair := must(b.Build("kernel void k(local int *a, local int *b) { a[0] = b[0]; }"))(t)
+	all := Local(b.inner.CL.Device.LocalBytes)
 	testkit.Refused(t, pair.Run("k", 1, 1, all, all), "bytes of local memory in all")
 	testkit.Must(t, errors.Join(p.Close(), p.Close()))
 	is(t, p.Run("k", 1, 1), ErrClosed)

@@ -107,7 +107,8 @@ func runSuite(t *testing.T, kind string, o Options, required bool) Info {
 	r.program = must(r.Build(suiteSource))(t)
 	for _, c := range suite {
 		t.Log(c.name)
-		if c.run(t, r); !r.closed.Load() || kind != headless {
+		c.run(t, r)
+		if !r.closed.Load() || kind != headless {
 			r.plainly(func() {})
 		}
 	}

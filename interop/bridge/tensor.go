@@ -34,7 +34,8 @@ func (o *Object) Read() (*dlpack.Tensor, error) {
 		if err != nil {
 			return err
 		}
-		if data = aligned(o.Bytes()); inGL {
+		data = aligned(o.Bytes())
+		if inGL {
 			return readInGL(o.shared, data)
 		}
 		if err := o.bridge.finish(); err != nil {
@@ -84,7 +85,8 @@ func (o *Object) Write(t *dlpack.Tensor) error {
 
 func (o *Object) takes(t *dlpack.Tensor) error {
 	bytes, err := t.Bytes()
-	switch kind, shape := o.form(); {
+	kind, shape := o.form()
+	switch {
 	case err != nil:
 		return err
 	case t.Device != dlpack.CPU:

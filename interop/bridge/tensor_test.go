@@ -13,7 +13,8 @@ import (
 
 func hostTensors(t *testing.T, r rig) {
 	for format, kind := range map[Format]dlpack.Type{RGBA8: dlpack.Uint8, RGBA16: dlpack.Uint16, RGBA16F: dlpack.Float16, RGBA32F: dlpack.Float32} {
-		texture, stored := must(r.NewTexture(width, height, format, ReadWrite))(t), must(pixel.ParseFormat(string(format)))(t)
+		texture := must(r.NewTexture(width, height, format, ReadWrite))(t)
+		stored := must(pixel.ParseFormat(string(format)))(t)
 		roundTrip := func(seed int) *pixel.Image {
 			t.Helper()
 			sent := pixel.Pattern(size, stored, seed)
@@ -52,7 +53,8 @@ func hostTensors(t *testing.T, r rig) {
 }
 
 func views(t *testing.T, r rig) {
-	buffer, texture := must(r.WrapBuffer(r.newBuffer(1, 2, 3, 4), ReadWrite))(t), must(r.NewTexture(1, 1, RGBA8, ReadWrite))(t)
+	buffer := must(r.WrapBuffer(r.newBuffer(1, 2, 3, 4), ReadWrite))(t)
+	texture := must(r.NewTexture(1, 1, RGBA8, ReadWrite))(t)
 	is(t, errorOf(buffer.View(dlpack.Int32, 4)), ErrNotAcquired)
 	testkit.Must(t, errors.Join(r.Acquire(buffer, texture), r.program.Run("step", 4, 1, buffer, 10)))
 	testkit.Refused(t, errorOf(buffer.View(dlpack.Int32, 5)), "takes 20 bytes", "has 16")
@@ -84,7 +86,8 @@ func views(t *testing.T, r rig) {
 
 func wrappedTensors(t *testing.T, r rig) {
 	const skipped = 1024 // elements, past any device's alignment
-	mem, deletions := r.newMem(append(make([]int32, skipped), 1, 2, 3, 4)...), 0
+	mem := r.newMem(append(make([]int32, skipped), 1, 2, 3, 4)...)
+	deletions := 0
 	defer mem.Close()
 	tensor := func(change func(*dlpack.Tensor)) *dlpack.Tensor {
 		made := &dlpack.Tensor{Data: mem.Pointer(), Device: dlpack.OpenCL, Type: dlpack.Int32, Shape: []int{2, 2}, Deleter: func() { deletions++ }}
@@ -95,20 +98,25 @@ func wrappedTensors(t *testing.T, r rig) {
 		"on kDLCPU":             func(t *dlpack.Tensor) { t.Device = dlpack.CPU },
 		"[1 2] are not compact": func(t *dlpack.Tensor) { t.Strides = []int{1, 2} },
 		"not at 4":              func(t *dlpack.Tensor) { t.Offset = 4 },
-		"reach past":            func(t *dlpack.Tensor) { t.Offset, t.Shape = 4*skipped, []int{5} },
-		"empty":                 func(t *dlpack.Tensor) { t.Shape = []int{0} },
+		"reach past": func(t *dlpack.Tensor) {
+			t.Offset = 4 * skipped
+			t.Shape = []int{5}
+		},
+		"empty": func(t *dlpack.Tensor) { t.Shape = []int{0} },
 	} {
 		testkit.Refused(t, errorOf(r.WrapTensor(tensor(change))), word)
 	}
 
 	given := tensor(func(t *dlpack.Tensor) { t.Offset = 4 * skipped })
-	tail, head := must(r.WrapTensor(given))(t), must(r.WrapTensor(tensor(func(t *dlpack.Tensor) { t.ReadOnly = true })))(t)
+	tail := must(r.WrapTensor(given))(t)
+	head := must(r.WrapTensor(tensor(func(t *dlpack.Tensor) { t.ReadOnly = true })))(t)
 	given.Close()
 	testkit.Refused(t, r.program.Run("step", 4, 1, head, 1), "ReadOnly")
 	testkit.Refused(t, head.Write(must(dlpack.Of(make([]int32, 4)))(t)), "ReadOnly")
 	testkit.Must(t, r.program.Run("step", 4, 1, tail, 10))
 	before := deletions
-	if testkit.Must(t, errors.Join(tail.Close(), tail.Close(), head.Close())); before != 0 || deletions != 2 {
+	testkit.Must(t, errors.Join(tail.Close(), tail.Close(), head.Close()))
+	if before != 0 || deletions != 2 {
 		t.Errorf("the deleters ran %d times before Close and %d in all, want 0 and 2", before, deletions)
 	}
 	equal(t, r.memValues(mem, skipped+4)[skipped-1:], 0, 11, 12, 13, 14)
@@ -117,7 +125,10 @@ func wrappedTensors(t *testing.T, r rig) {
 	defer longer.Close()
 	part := must(longer.From(r.inner.CL.Device, 4*skipped, 4*skipped+16))(t)
 	defer part.Close()
-	inner := must(r.WrapTensor(tensor(func(t *dlpack.Tensor) { t.Data, t.Offset = part.Pointer(), 4*skipped })))(t)
+	inner := must(r.WrapTensor(tensor(func(t *dlpack.Tensor) {
+		t.Data = part.Pointer()
+		t.Offset = 4 * skipped
+	})))(t)
 	testkit.Must(t, errors.Join(r.program.Run("step", 4, 1, inner, 5), inner.Close()))
 	equal(t, r.memValues(longer, 2*skipped+4)[2*skipped-1:], 0, 5, 5, 5, 5)
 }

@@ -18,7 +18,8 @@ func (o *Object) View(kind dlpack.Type, shape ...int) (*dlpack.Tensor, error) {
 	t := &dlpack.Tensor{Device: dlpack.OpenCL, Type: kind, Shape: slices.Clone(shape), ReadOnly: o.access == ReadOnly}
 	err := o.do("view", func() error {
 		t.Data, t.DeviceID = o.Mem(), compute.Number(o.bridge.inner.CL.Device)
-		switch bytes, err := t.Bytes(); {
+		bytes, err := t.Bytes()
+		switch {
 		case o.image():
 			return errors.New("a tensor cannot describe an image's layout on the device; use Read, or copy it to a buffer in a kernel")
 		case o.shared != nil && !o.acquired():
@@ -68,7 +69,8 @@ func (b *Bridge) WrapTensor(t *dlpack.Tensor) (*Object, error) {
 		if err != nil {
 			return err
 		}
-		if o.adopt(part, plan.BytesLayout(bytes)); t.ReadOnly {
+		o.adopt(part, plan.BytesLayout(bytes))
+		if t.ReadOnly {
 			o.access = ReadOnly
 		}
 		o.source = new(*t)

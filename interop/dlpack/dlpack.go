@@ -91,7 +91,8 @@ type Tensor struct {
 // Close calls the deleter and empties the tensor. After Close or Export it does nothing.
 func (t *Tensor) Close() {
 	deleter := t.Deleter
-	if *t = (Tensor{}); deleter != nil {
+	*t = (Tensor{})
+	if deleter != nil {
 		deleter()
 	}
 }
@@ -130,7 +131,8 @@ func (t *Tensor) Compact() bool {
 
 // runs says how many leading dimensions are not compact, and how many elements lie side by side under them.
 func (t *Tensor) runs() (loose, elements int) {
-	loose, elements = len(t.Shape), 1
+	loose = len(t.Shape)
+	elements = 1
 	for ; loose > 0; loose-- {
 		n := t.Shape[loose-1]
 		if loose <= len(t.Strides) && t.Strides[loose-1] != elements && n != 1 {

@@ -45,7 +45,9 @@ func TestStridesSurviveAnExchange(t *testing.T) {
 	} {
 		for form, f := range forms {
 			sent := counting(t)
-			sent.Shape, sent.Strides, sent.Offset = c.shape, c.strides, c.offset
+			sent.Shape = c.shape
+			sent.Strides = c.strides
+			sent.Offset = c.offset
 			managed, err := f.export(sent)
 			testkit.Must(t, err)
 			taken, err := f.take(managed)
@@ -72,7 +74,8 @@ func TestDeletersRunOnceAndLeakNothing(t *testing.T) {
 		var deletions atomic.Int32
 		var data []weak.Pointer[int16]
 		var threads sync.WaitGroup
-		before, queue := nativeheap.InUse(), make(chan *Tensor)
+		before := nativeheap.InUse()
+		queue := make(chan *Tensor)
 		for range 4 {
 			threads.Go(func() {
 				for taken := range queue {
@@ -110,11 +113,13 @@ func TestAnExportKeepsGoMemoryAlive(t *testing.T) {
 	testkit.Refused(t, err, "read-only")
 	managed, err := sent.Export()
 	testkit.Must(t, err)
-	if runtime.GC(); data.Value() == nil {
+	runtime.GC()
+	if data.Value() == nil {
 		t.Fatal("the data was collected")
 	}
 	taken, err := Import(managed)
-	if testkit.Must(t, err); !taken.ReadOnly {
+	testkit.Must(t, err)
+	if !taken.ReadOnly {
 		t.Error("the read-only flag is lost")
 	}
 	taken.Close()
@@ -130,7 +135,10 @@ func TestBadTensors(t *testing.T) {
 		"no data":          func(t *Tensor) { t.Data = nil },
 		"int4 is no whole": func(t *Tensor) { t.Type = 4<<8 | oneLane },
 		"on kDLOpenCL":     func(t *Tensor) { t.Device = OpenCL },
-		"holds float16x4":  func(t *Tensor) { t.Type, t.Shape = Float16+3*oneLane, []int{1} },
+		"holds float16x4": func(t *Tensor) {
+			t.Type = Float16 + 3*oneLane
+			t.Shape = []int{1}
+		},
 	} {
 		tensor := counting(t)
 		harm(tensor)
@@ -150,13 +158,15 @@ func TestBadTensors(t *testing.T) {
 func TestAFailedImportDeletes(t *testing.T) {
 	const major, device, dimensions = 0, 40, 48 // offsets in a DLManagedTensorVersioned
 	for word, field := range map[string][2]int{"DLPack 2.0": {major, 2}, "no device": {device, 0}, "-1 dimensions": {dimensions, -1}} {
-		sent, deletions := counting(t), 0
+		sent := counting(t)
+		deletions := 0
 		sent.Deleter = func() { deletions++ }
 		managed, err := sent.Export()
 		testkit.Must(t, err)
 		*(*int32)(unsafe.Add(managed, field[0])) = int32(field[1])
 		_, err = Import(managed)
-		if testkit.Refused(t, err, word); deletions != 1 {
+		testkit.Refused(t, err, word)
+		if deletions != 1 {
 			t.Errorf("%s: %d deletions", word, deletions)
 		}
 	}

@@ -47,7 +47,8 @@ func (t *Tensor) export(allocate func(C.ks_tensor, C.uintptr_t) (unsafe.Pointer,
 		return nil, err
 	}
 	if bytes == 0 { // as DLPack asks
-		t.Data, t.Offset = nil, 0
+		t.Data = nil
+		t.Offset = 0
 	}
 	kept := &exported{deleter: t.Deleter}
 	kept.data.Pin(t.Data)
@@ -56,10 +57,13 @@ func (t *Tensor) export(allocate func(C.ks_tensor, C.uintptr_t) (unsafe.Pointer,
 		data: t.Data, offset: C.uint64_t(t.Offset), device: C.int32_t(t.Device), device_id: C.int32_t(t.DeviceID),
 		dimensions: C.int32_t(len(t.Shape)), code: C.uint8_t(code), bits: C.uint8_t(bits), lanes: C.uint16_t(lanes),
 	}, C.uintptr_t(cgo.NewHandle(kept)))
-	shape, strides := unsafe.Slice(tensor.shape, len(t.Shape)), unsafe.Slice(tensor.strides, len(t.Shape))
+	shape := unsafe.Slice(tensor.shape, len(t.Shape))
+	strides := unsafe.Slice(tensor.strides, len(t.Shape))
 	for i, compact := len(t.Shape)-1, 1; i >= 0; i-- {
-		shape[i], strides[i] = C.int64_t(t.Shape[i]), C.int64_t(compact)
-		if compact *= t.Shape[i]; t.Strides != nil {
+		shape[i] = C.int64_t(t.Shape[i])
+		strides[i] = C.int64_t(compact)
+		compact *= t.Shape[i]
+		if t.Strides != nil {
 			strides[i] = C.int64_t(t.Strides[i])
 		}
 	}
@@ -72,7 +76,8 @@ func kernelscopeTensorDeleted(owner C.uintptr_t) {
 	handle := cgo.Handle(owner)
 	kept := handle.Value().(*exported)
 	handle.Delete()
-	if kept.data.Unpin(); kept.deleter != nil {
+	kept.data.Unpin()
+	if kept.deleter != nil {
 		kept.deleter()
 	}
 }

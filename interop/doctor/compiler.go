@@ -73,7 +73,8 @@ func (b bench) firstWord(build func(cl.Context) (cl.Program, string, error)) (ui
 
 func (b bench) ilProgram(c *diagnosis.Check) error {
 	versions := b.Device.ILVersions()
-	listed, absent := strings.Contains(versions, "SPIR-V") || b.Device.Lists("cl_khr_il_program"), rawroute.Absent(errors.New("the device takes no SPIR-V"))
+	listed := strings.Contains(versions, "SPIR-V") || b.Device.Lists("cl_khr_il_program")
+	absent := rawroute.Absent(errors.New("the device takes no SPIR-V"))
 	if !listed && strings.Contains(b.Device.Driver, "OpenCL 1.") { // its table of calls ends before this one
 		return absent
 	}

@@ -69,7 +69,8 @@ func (b bench) descriptors(c *diagnosis.Check) error {
 		if err == nil {
 			twin.Close()
 		}
-		if again.Close(); err != nil {
+		again.Close()
+		if err != nil {
 			return err
 		}
 		render.Finish()

@@ -72,13 +72,15 @@ func Run(ctx context.Context, job Job) (*diagnosis.Report, error) {
 	}
 	surveys.Go(func() { r.Vulkan = v.surveyVulkan() })
 	err = v.surveyOpenCL(scratch)
-	if surveys.Wait(); err != nil {
+	surveys.Wait()
+	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	if job.Emulate && len(r.OpenCL.Devices) > 0 && !slices.ContainsFunc(r.OpenCL.Devices, func(d diagnosis.Device) bool { return d.Emulated }) {
 		return nil, errors.New("the OpenCL loader did not load the emulation; it needs ocl-icd 2.3 or later: sudo apt install ocl-icd-libopencl1")
 	}
-	if v.tryRoutes(); job.Full {
+	v.tryRoutes()
+	if job.Full {
 		v.proveMatrix()
 	}
 	r.Conclude()
@@ -131,12 +133,14 @@ func vulkanOf(g diagnosis.GL, all diagnosis.Vulkan) string {
 // proveMatrix takes each mode that has passed its trial further. The times are taken last, while nothing else runs.
 func (v *visit) proveMatrix() {
 	var matrices, timings []errand
-	total, done := 0, 0
+	total := 0
+	done := 0
 	for i, p := range v.report.Pairs {
 		for _, c := range p.Checks {
 			if c.Outcome == diagnosis.Pass {
 				e := v.errand(&v.report.Pairs[i], matrixSuite, c.Route, c.Sync)
-				matrices, total = append(matrices, e), total+len(e.probes())+1
+				matrices = append(matrices, e)
+				total = total + len(e.probes()) + 1
 				timings = append(timings, v.errand(&v.report.Pairs[i], timingSuite, c.Route, c.Sync))
 			}
 		}
@@ -145,7 +149,8 @@ func (v *visit) proveMatrix() {
 	step := func() {
 		lock.Lock()
 		defer lock.Unlock()
-		if done++; v.Progress != nil {
+		done++
+		if v.Progress != nil {
 			v.Progress(done, total)
 		}
 	}
@@ -155,7 +160,8 @@ func (v *visit) proveMatrix() {
 
 func (v *visit) runAll(errands []errand, atOnce int, step func()) {
 	var running sync.WaitGroup
-	places, found := make(chan struct{}, atOnce), make([][]diagnosis.Check, len(errands))
+	places := make(chan struct{}, atOnce)
+	found := make([][]diagnosis.Check, len(errands))
 	for i, e := range errands {
 		places <- struct{}{}
 		running.Go(func() {

@@ -72,7 +72,8 @@ var openCLSurvey = child.Series[listingOrder, listing]{Name: "doctor's OpenCL", 
 	if loaders := loaded("libOpenCL.so"); len(loaders) > 0 {
 		const maxBytes = 16 << 20
 		code, _ := files.Head(loaders[0], maxBytes)
-		l.Loader, l.Layers = loaders[0], bytes.Contains(code, []byte(layer.Variable))
+		l.Loader = loaders[0]
+		l.Layers = bytes.Contains(code, []byte(layer.Variable))
 	}
 	l.LLVM, l.DecimalComma = loadedLLVM(), takeLocale()
 	answer(l)
@@ -146,24 +147,31 @@ func (v *visit) surveyOpenCL(scratch string) error {
 		}
 		surveys.Go(func() {
 			l, lost := ask(v, openCLSurvey, listingOrder{Library: d.Library}, env)
-			d.Result, d.Signals, d.LLVM = cmp.Or(lost, l.Result), l.Signals, l.LLVM
+			d.Result = cmp.Or(lost, l.Result)
+			d.Signals = l.Signals
+			d.LLVM = l.LLVM
 		})
 	}
 	l, lost := ask(v, openCLSurvey, listingOrder{Choice: v.Device}, nil)
 	surveys.Wait()
-	if sound := slices.DeleteFunc(slices.Clone(drivers), func(d diagnosis.Driver) bool { return d.Outcome != diagnosis.Pass }); lost.Outcome != "" {
+	sound := slices.DeleteFunc(slices.Clone(drivers), func(d diagnosis.Driver) bool { return d.Outcome != diagnosis.Pass })
+	if lost.Outcome != "" {
 		var err error
 		if len(sound) == len(drivers) && len(sound) > 0 {
 			sound = sound[:1]
 		}
-		if v.env, err = only(scratch, sound...); err != nil {
+		v.env, err = only(scratch, sound...)
+		if err != nil {
 			return err
 		}
 		l, _ = ask(v, openCLSurvey, listingOrder{Choice: v.Device}, v.env)
 		l.Result = lost
 	}
-	l.Drivers, l.Devices = drivers, append([]diagnosis.Device{}, l.Devices...)
-	if v.report.OpenCL, v.wanted = l.OpenCL, l.Wanted; l.Mismatch != "" {
+	l.Drivers = drivers
+	l.Devices = append([]diagnosis.Device{}, l.Devices...)
+	v.report.OpenCL = l.OpenCL
+	v.wanted = l.Wanted
+	if l.Mismatch != "" {
 		return errors.New(l.Mismatch)
 	}
 	return nil

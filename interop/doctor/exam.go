@@ -50,24 +50,30 @@ func (v *visit) examine(e errand, step func()) (checks []diagnosis.Check) {
 		opened := false
 		e.From = len(checks)
 		err := exam.Run(v.ctx, e.order, v.env, v.Patience, func(a answer) {
-			switch stop = a.Refusal; {
+			stop = a.Refusal
+			switch {
 			case a.Check != nil:
 				checks = append(checks, *a.Check)
 				step()
 			case a.Pair != nil && e.pair != nil:
-				e.pair.Together, e.pair.Evidence, e.pair.Chosen = a.Pair.Together, a.Pair.Evidence, a.Pair.Chosen
+				e.pair.Together = a.Pair.Together
+				e.pair.Evidence = a.Pair.Evidence
+				e.pair.Chosen = a.Pair.Chosen
 			}
 			opened = true
 		})
-		switch lost := loss(err); {
+		lost := loss(err)
+		switch {
 		case len(checks) == len(probes) || stop != "":
 		case !opened || v.ctx.Err() != nil:
 			stop = "while GL and the device were being opened, " + lost.Detail
 		default:
-			if cost += crashCost; errors.Is(err, child.ErrSilent) {
+			cost += crashCost
+			if errors.Is(err, child.ErrSilent) {
 				cost += hangCost - crashCost
 			}
-			if settle(lost); cost >= lossBudget {
+			settle(lost)
+			if cost >= lossBudget {
 				stop = "the driver has crashed or hung too often"
 			}
 		}
@@ -109,7 +115,8 @@ func (o order) open() (b bench, pair *diagnosis.Pair, err error) {
 	if o.Suite != driverSuite {
 		// An X server resets when its last client leaves, as another child may just have done.
 		for range 5 {
-			if gl, err = openGL(o.Binding); err == nil {
+			gl, err = openGL(o.Binding)
+			if err == nil {
 				break
 			}
 			time.Sleep(200 * time.Millisecond)
@@ -138,7 +145,8 @@ func (o order) open() (b bench, pair *diagnosis.Pair, err error) {
 
 // kinship says whether GL runs on the device, and how that is known.
 func (b bench) kinship() (together bool, evidence string) {
-	d, gl := b.Device, b.GL
+	d := b.Device
+	gl := b.GL
 	known := uuid(d.UUID) != "" && uuid(gl.UUID) != ""
 	switch {
 	case gl.Software() && d.CPU:

@@ -78,7 +78,8 @@ func (o order) probes() (all []probe) {
 
 // trial is the one that --route auto makes.
 func (b bench) trial(c *diagnosis.Check) error {
-	route, sync := interop.Route(c.Route), interop.Sync(c.Sync)
+	route := interop.Route(c.Route)
+	sync := interop.Sync(c.Sync)
 	err := interop.Try(b.GL, interop.Trial{Binding: b.GL.Binding, Renderer: b.GL.Renderer, Device: compute.Number(b.Device), Route: route, Sync: sync})
 	if err != nil && !b.offers(route, sync) {
 		return rawroute.Absent(err)
@@ -128,7 +129,8 @@ func (b bench) roundTrip(t rawgl.Target, f rawgl.Format, c *diagnosis.Check) err
 	if t.Type != cl.MemBuffer {
 		c.Format = chosen.String()
 	}
-	if c.Detail, err = b.RoundTrip(twin); err != nil || f.Mapped == nil || t.Type == cl.MemBuffer || slices.Contains(f.Mapped, chosen) {
+	c.Detail, err = b.RoundTrip(twin)
+	if err != nil || f.Mapped == nil || t.Type == cl.MemBuffer || slices.Contains(f.Mapped, chosen) {
 		return err
 	}
 	return fmt.Errorf("the values come through as they are stored, but the driver calls the format %v and not %v", chosen, f.Mapped[0])
@@ -146,7 +148,8 @@ func (b bench) queries(*diagnosis.Check) error {
 		}
 		want := cl.GLObject{Type: t.Object, Name: twin.Name, Target: t.Shared(), Level: t.Level}
 		if t.Type == cl.MemBuffer || t.Renderbuffer() {
-			want.Name, want.Target = max(twin.Name, twin.Buffer), 0
+			want.Name = max(twin.Name, twin.Buffer)
+			want.Target = 0
 		}
 		info := twin.Mem.Describe()
 		size := max(info.Width, 1) * max(info.Height, 1) * max(info.Depth, 1) * max(info.Layers, 1)

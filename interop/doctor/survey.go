@@ -20,7 +20,10 @@ import (
 // ask runs a survey. The result is zero if the child has answered.
 func ask[Request, Reply any](v *visit, job child.Series[Request, Reply], request Request, env []string) (reply Reply, lost diagnosis.Result) {
 	answered := false
-	err := job.Run(v.ctx, request, env, v.Patience, func(r Reply) { reply, answered = r, true })
+	err := job.Run(v.ctx, request, env, v.Patience, func(r Reply) {
+		reply = r
+		answered = true
+	})
 	if !answered {
 		lost = loss(err)
 	}
@@ -52,7 +55,8 @@ func loaded(prefix string) (paths []string) {
 	maps, _ := os.ReadFile("/proc/self/maps")
 	for line := range strings.Lines(string(maps)) {
 		_, path, _ := strings.Cut(strings.TrimSpace(line), " /")
-		if path = "/" + path; strings.HasPrefix(filepath.Base(path), prefix) && !slices.Contains(paths, path) {
+		path = "/" + path
+		if strings.HasPrefix(filepath.Base(path), prefix) && !slices.Contains(paths, path) {
 			paths = append(paths, path)
 		}
 	}
@@ -82,7 +86,8 @@ var glSurvey = child.Series[render.Binding, diagnosis.GL]{Name: "doctor's GL", D
 
 func (v *visit) surveyGL(binding render.Binding) diagnosis.GL {
 	g, lost := ask(v, glSurvey, binding, nil)
-	if g.Binding = string(binding); lost.Outcome != "" {
+	g.Binding = string(binding)
+	if lost.Outcome != "" {
 		g.Result = lost
 	}
 	return g
@@ -104,7 +109,8 @@ var vulkanSurvey = child.Series[struct{}, diagnosis.Vulkan]{Name: "doctor's Vulk
 
 func (v *visit) surveyVulkan() diagnosis.Vulkan {
 	all, lost := ask(v, vulkanSurvey, struct{}{}, nil)
-	if all.Devices = append([]diagnosis.VulkanDevice{}, all.Devices...); lost.Outcome != "" {
+	all.Devices = append([]diagnosis.VulkanDevice{}, all.Devices...)
+	if lost.Outcome != "" {
 		all.Result = lost
 	}
 	return all

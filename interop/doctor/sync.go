@@ -83,7 +83,8 @@ const passOn = `kernel void run(read_only image2d_t src, write_only image2d_t ds
 // underLoad sends a new colour through in each frame and looks only at the end, so that a side which runs ahead shows.
 func (b bench) underLoad(*diagnosis.Check) error {
 	const side, frames, busywork = 512, 48, 8
-	big, strip := rawgl.Flat, rawgl.Flat
+	big := rawgl.Flat
+	strip := rawgl.Flat
 	big.Size, strip.Size = [3]int{side, side, 1}, [3]int{2, frames, 1}
 	var twins [2]*rawroute.Twin
 	for i := range twins {
@@ -113,7 +114,8 @@ func (b bench) underLoad(*diagnosis.Check) error {
 		want = append(want, colour, colour)
 	}
 	got, err := log.Read()
-	if err = cmp.Or(err, rgba8.Compare(got, want, strip.Size)); err != nil {
+	err = cmp.Or(err, rgba8.Compare(got, want, strip.Size))
+	if err != nil {
 		return fmt.Errorf("of two corners in each of %d frames, %w", frames, err)
 	}
 	return nil

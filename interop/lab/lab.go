@@ -50,16 +50,21 @@ type Attempt struct {
 func Run(ctx context.Context, s Setting, m Mistake) (wrong, fixed Attempt, err error) {
 	emulate := !s.Shares || s.Device.Platform.Offers(layer.Handshake)
 	sound := task{Mistake: none, Worker: m == NoSync, Binding: s.Binding, Device: compute.Number(s.Device), Picture: s.Picture}
-	faulty, device, emulateFaulty := sound, s.Device, emulate
-	if faulty.Mistake = m; m == WrongDevice {
+	faulty := sound
+	device := s.Device
+	emulateFaulty := emulate
+	faulty.Mistake = m
+	if m == WrongDevice {
 		all, _ := compute.Devices("")
-		switch other := slices.IndexFunc(all, func(d cl.Device) bool { return !d.Is(s.Device) }); {
+		other := slices.IndexFunc(all, func(d cl.Device) bool { return !d.Is(s.Device) })
+		switch {
 		case emulate: // the device really cannot share, which is the mistake
 			emulateFaulty = false
 		case other < 0:
 			return wrong, fixed, errors.New("this machine has no second OpenCL device to choose wrongly; one comes with: sudo apt install pocl-opencl-icd")
 		default:
-			faulty.Device, device = other, all[other]
+			faulty.Device = other
+			device = all[other]
 		}
 	}
 	var both sync.WaitGroup
@@ -91,7 +96,8 @@ func attempt(ctx context.Context, t task, device cl.Device, emulate bool) (a Att
 		a.Unwatched = gaps(report)
 	}
 	var w work
-	switch answered := json.Unmarshal(out.Bytes(), &w) == nil; {
+	answered := json.Unmarshal(out.Bytes(), &w) == nil
+	switch {
 	case !answered && limited.Err() != nil:
 		a.Effect = fmt.Sprintf("The program hung, and was stopped after %v.", deadline)
 	case !answered:
@@ -101,13 +107,16 @@ func attempt(ctx context.Context, t task, device cl.Device, emulate bool) (a Att
 	default:
 		a.Right, a.Effect = judge(w.Picture, t.Picture)
 	}
-	a.Picture, a.Remark = w.Picture, w.Remark
+	a.Picture = w.Picture
+	a.Remark = w.Remark
 	return a, ctx.Err()
 }
 
 func runAlone(ctx context.Context, env []string, input []byte, out *bytes.Buffer) watch.Report {
 	cmd := child.Command(job)
-	cmd.Env, cmd.Stdin, cmd.Stdout = append(cmd.Env, env...), bytes.NewReader(input), out
+	cmd.Env = append(cmd.Env, env...)
+	cmd.Stdin = bytes.NewReader(input)
+	cmd.Stdout = out
 	p, err := child.Start(cmd)
 	if err != nil {
 		return watch.Report{Signal: err.Error()}
@@ -139,16 +148,19 @@ func judge(got, given *pixel.Image) (right bool, effect string) {
 	if got == nil {
 		return false, "No call failed, but GL cannot read the texture."
 	}
-	wrong, faded := 0, 0
+	wrong := 0
+	faded := 0
 	for i := 0; i < len(got.Pix); i += 4 {
-		g, want := got.Pix[i:i+4], given.Pix[i:i+4]
+		g := got.Pix[i : i+4]
+		want := given.Pix[i : i+4]
 		if g[0] != 255-want[0] || g[1] != 255-want[1] || g[2] != 255-want[2] {
 			wrong++
 		} else if g[3] != want[3] {
 			faded++
 		}
 	}
-	switch all := got.Size.Pixels(); {
+	all := got.Size.Pixels()
+	switch {
 	case !slices.ContainsFunc(got.Pix, func(b byte) bool { return b != 0 }):
 		return false, "No call failed, but the texture is black."
 	case wrong > 0:

@@ -58,7 +58,8 @@ func TestEffectIsShownWithoutAWatcher(t *testing.T) {
 	testkit.Refused(t, err, "TMPDIR")
 	s.Shares = true
 	wrong, _, err := Run(t.Context(), s, NoAcquire)
-	if testkit.Must(t, err); !strings.Contains(wrong.Effect, "clCreateFromGLTexture failed") || !strings.Contains(wrong.Unwatched, "TMPDIR") {
+	testkit.Must(t, err)
+	if !strings.Contains(wrong.Effect, "clCreateFromGLTexture failed") || !strings.Contains(wrong.Unwatched, "TMPDIR") {
 		t.Errorf("got %q, unwatched for %q", wrong.Effect, wrong.Unwatched)
 	}
 }

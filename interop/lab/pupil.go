@@ -46,18 +46,21 @@ func Serve(openGL func(render.Binding) (*render.Context, error)) {
 	runtime.LockOSThread()
 	out, err := unix.Dup(unix.Stdout) // drivers print there
 	var p pupil
-	if err = cmp.Or(err, unix.Dup2(unix.Stderr, unix.Stdout), json.NewDecoder(os.Stdin).Decode(&p.task)); err == nil {
+	err = cmp.Or(err, unix.Dup2(unix.Stderr, unix.Stdout), json.NewDecoder(os.Stdin).Decode(&p.task))
+	if err == nil {
 		p.gl, err = openGL(p.Binding)
 	}
 	if err == nil {
 		err = p.run()
 	}
 	w := work{Remark: p.remark}
-	if err = cmp.Or(err, p.ignored); err != nil {
+	err = cmp.Or(err, p.ignored)
+	if err != nil {
 		w.Failure = err.Error()
 	}
 	if p.result != nil {
-		if w.Picture = pixel.NewImage(p.Picture.Size, pixel.RGBA8); p.result.ReadRaw(w.Picture.Pix) != nil {
+		w.Picture = pixel.NewImage(p.Picture.Size, pixel.RGBA8)
+		if p.result.ReadRaw(w.Picture.Pix) != nil {
 			w.Picture = nil
 		}
 	}
@@ -84,16 +87,19 @@ kernel void negative(read_only image2d_t src, write_only image2d_t dst) {
 
 func (p *pupil) run() error {
 	devices, err := compute.Devices(strconv.Itoa(p.Device))
-	if err = cmp.Or(err, p.makeTextures()); err != nil {
+	err = cmp.Or(err, p.makeTextures())
+	if err != nil {
 		return err
 	}
-	if p.context, err = compute.NewContext(devices[0], interop.Sharing(p.gl), false); err != nil {
+	p.context, err = compute.NewContext(devices[0], interop.Sharing(p.gl), false)
+	if err != nil {
 		return err
 	}
 	render.Finish()
 	for _, s := range []*rawgl.Specimen{p.source, p.result} {
 		mem, err := p.context.CL.FromGLTexture(s.Name, cl.ReadWrite)
-		if p.mems = append(p.mems, mem); err != nil {
+		p.mems = append(p.mems, mem)
+		if err != nil {
 			return err
 		}
 	}
@@ -117,9 +123,12 @@ func (p *pupil) run() error {
 }
 
 func (p *pupil) makeTextures() (err error) {
-	size, target, format := p.Picture.Size, rawgl.Flat, rawgl.Named("GL_RGBA8")
+	size := p.Picture.Size
+	target := rawgl.Flat
+	format := rawgl.Named("GL_RGBA8")
 	target.Size = [3]int{size.W, size.H, 1}
-	if p.result, err = rawgl.New(target, format); err != nil {
+	p.result, err = rawgl.New(target, format)
+	if err != nil {
 		return err
 	}
 	switch p.Mistake {
@@ -129,7 +138,8 @@ func (p *pupil) makeTextures() (err error) {
 		target.Size = [3]int{size.W / 2, size.H / 2, 1}
 	default:
 	}
-	if p.source, err = rawgl.New(target, format); err == nil && p.Mistake == IncompleteTexture {
+	p.source, err = rawgl.New(target, format)
+	if err == nil && p.Mistake == IncompleteTexture {
 		p.source.WantMipmaps()
 	}
 	return err
@@ -165,7 +175,8 @@ func (p *pupil) draw() error {
 	var textures [3]*rawgl.Specimen
 	for i, target := range []rawgl.Target{big, big, p.source.Target} {
 		var err error
-		if textures[i], err = rawgl.New(target, p.source.Format); err != nil {
+		textures[i], err = rawgl.New(target, p.source.Format)
+		if err != nil {
 			return err
 		}
 	}
@@ -174,7 +185,8 @@ func (p *pupil) draw() error {
 	for i := 0; i < 1000 && !p.gl.Software() || i < 2; i++ {
 		textures[i%2].CopyFrom(textures[1-i%2], [2]int{}, [2]int{}, [2]int{side, side})
 	}
-	if p.source.CopyFrom(textures[2], [2]int{}, [2]int{}, [2]int{p.Picture.Size.W, p.Picture.Size.H}); p.Mistake == NoSync {
+	p.source.CopyFrom(textures[2], [2]int{}, [2]int{}, [2]int{p.Picture.Size.W, p.Picture.Size.H})
+	if p.Mistake == NoSync {
 		rawgl.Flush()
 	} else {
 		render.Finish()
@@ -183,7 +195,8 @@ func (p *pupil) draw() error {
 }
 
 func (p *pupil) compute(kernel cl.Kernel) error {
-	queue, size := p.context.Queue, p.Picture.Size
+	queue := p.context.Queue
+	size := p.Picture.Size
 	launch := func() error { return queue.Launch(kernel, 2, [2]int{size.W, size.H}, [2]int{}, nil) }
 	if p.Mistake == NoAcquire {
 		return cmp.Or(launch(), queue.Finish())

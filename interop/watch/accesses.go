@@ -34,7 +34,8 @@ func (p *program) follow(param *parameter, s scope) {
 		param.unread = true
 		return
 	}
-	met, switched := 0, false
+	met := 0
+	switched := false
 	for i, t := range s.body {
 		var arguments [][]token
 		if nth(s.body, i+1).text == "(" {

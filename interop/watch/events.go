@@ -60,7 +60,8 @@ func (p *process) onQueue(r *record) {
 // enqueue follows the order of a command, and its event.
 func (p *process) enqueue(r *record, kernel string) *queue {
 	q := p.queues[r.number(0)]
-	if p.checkFault(r); q == nil || r.code != 0 {
+	p.checkFault(r)
+	if q == nil || r.code != 0 {
 		return nil
 	}
 	for _, h := range r.list(0) {
@@ -126,7 +127,8 @@ func (p *process) findLeaks(orderly bool) {
 	if orderly {
 		allowed = keptAtExit
 	}
-	counts, orphaned := map[[2]string]int{}, map[[2]string]bool{}
+	counts := map[[2]string]int{}
+	orphaned := map[[2]string]bool{}
 	for _, e := range p.events {
 		source := [2]string{e.call, e.kernel}
 		counts[source]++

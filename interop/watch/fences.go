@@ -19,7 +19,8 @@ func (p *process) onGLFlush(r *record) {
 
 func (p *process) onFencing(r *record) {
 	if u := p.unflushed[r.number(0)]; u != nil && u.thread != r.thread {
-		u.call, u.since = r.call, time.Now()
+		u.call = r.call
+		u.since = time.Now()
 	}
 }
 

@@ -76,7 +76,8 @@ func TestCorrectProgramsGetNoReport(t *testing.T) {
 			t.Run(line, func(t *testing.T) {
 				t.Parallel()
 				o := watched(t, job, line)
-				if o.clean(t); o.Emulated != job.Emulate || len(o.Devices) != 1 {
+				o.clean(t)
+				if o.Emulated != job.Emulate || len(o.Devices) != 1 {
 					t.Errorf("wrong labels: %+v", o.Report)
 				}
 			})

@@ -57,7 +57,8 @@ func (p *process) glContext(h handle) *glContext {
 func (p *process) onGLContext(r *record) {
 	delete(p.glContexts, r.number(0))
 	c := p.glContext(r.number(0))
-	if c.seen = true; r.number(1) != 0 {
+	c.seen = true
+	if r.number(1) != 0 {
 		c.group = p.glContext(r.number(1)).group
 	}
 }
@@ -66,7 +67,8 @@ func (n glName) forget(s *shared) {
 	if n.group == nil {
 		return
 	}
-	if n.group.objects[n] = slices.DeleteFunc(n.group.objects[n], func(o *shared) bool { return o == s }); len(n.group.objects[n]) == 0 {
+	n.group.objects[n] = slices.DeleteFunc(n.group.objects[n], func(o *shared) bool { return o == s })
+	if len(n.group.objects[n]) == 0 {
 		delete(n.group.objects, n)
 	}
 }
@@ -87,7 +89,8 @@ func (p *process) onGLStore(r *record) {
 func (p *process) onGLDelete(r *record) {
 	c, name := p.named(r)
 	for _, s := range c.group.objects[name] {
-		s.spoiledBy, s.deleted = r.call, true
+		s.spoiledBy = r.call
+		s.deleted = true
 	}
 	delete(c.group.objects, name) // GL may give the name to a new object
 }
@@ -96,7 +99,8 @@ func (p *process) onGLUse(r *record) {
 	c, name := p.named(r)
 	p.glClock++
 	for _, s := range c.group.objects[name] {
-		switch h := s.handback; {
+		h := s.handback
+		switch {
 		case s.gated || s.level != r.number(3) || s.face != r.number(4):
 			continue
 		case s.acquired:
@@ -144,7 +148,8 @@ func (p *process) onGLPassed(r *record) {
 }
 
 func (p *process) onGLFollows(r *record) {
-	c, f := p.glContext(r.number(0)), p.fences[r.number(1)]
+	c := p.glContext(r.number(0))
+	f := p.fences[r.number(1)]
 	c.follows[f.context] = max(c.follows[f.context], f.time)
 }
 

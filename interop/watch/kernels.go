@@ -78,7 +78,9 @@ func (k *kernel) holding(i int) string {
 }
 
 func (p *process) onArgument(r *record) {
-	k, i, h := p.kernels[r.number(0)], int(r.number(1)), r.number(2)
+	k := p.kernels[r.number(0)]
+	i := int(r.number(1))
+	h := r.number(2)
 	if k == nil || i >= len(k.arguments) {
 		return
 	}
@@ -112,7 +114,8 @@ func (p *process) onLaunch(r *record) {
 		p.enqueue(r, "")
 		return
 	}
-	if p.enqueue(r, k.name); r.code == 0 {
+	p.enqueue(r, k.name)
+	if r.code == 0 {
 		p.lastKernel = k.name
 		k.refused.withdraw()
 	}
@@ -137,7 +140,8 @@ func channelKind(channel uint64) (suffix, values string) {
 
 // checkImage takes a kernel that has any call that fits to be choosing between them.
 func (p *process) checkImage(k *kernel, i int, call string) {
-	param, channel := k.parameters[i], k.arguments[i].memory.channel
+	param := k.parameters[i]
+	channel := k.arguments[i].memory.channel
 	if param.unread {
 		p.skip("how some kernels read and write their images", "they were built from binaries, or their source hides it behind macros or headers")
 	}

@@ -83,7 +83,8 @@ func watched(t *testing.T, job Job, line string) outcome {
 	}
 	job.Env = append(job.Env, binding()...)
 	var stdout, stderr bytes.Buffer
-	job.Stdout, job.Stderr = &stdout, &stderr
+	job.Stdout = &stdout
+	job.Stderr = &stderr
 	report, err := Run(t.Context(), job)
 	testkit.Must(t, err)
 	return outcome{report, stdout.String(), stderr.String()}

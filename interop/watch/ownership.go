@@ -41,7 +41,8 @@ func (p *process) onMemory(r *record) {
 
 func (p *process) dropMemory(h handle, call string) {
 	m := p.memories[h]
-	if delete(p.memories, h); !m.owner {
+	delete(p.memories, h)
+	if !m.owner {
 		return
 	}
 	if m.shared.acquired {
@@ -55,7 +56,8 @@ func (p *process) use(m *memory, call string, place func() string) {
 	if m == nil || m.shared == nil {
 		return
 	}
-	if p.checkStorage(m.shared); !m.shared.acquired {
+	p.checkStorage(m.shared)
+	if !m.shared.acquired {
 		p.find("use-without-acquire", call, m.shared.label+place(), "OpenCL uses it while GL owns it")
 	}
 }
@@ -63,7 +65,8 @@ func (p *process) use(m *memory, call string, place func() string) {
 func (p *process) onTouching(r *record) {
 	for _, h := range r.numbers {
 		m := p.memories[h]
-		if p.use(m, r.call, func() string { return "" }); m != nil && m.shared != nil {
+		p.use(m, r.call, func() string { return "" })
+		if m != nil && m.shared != nil {
 			p.touched[r.thread] = m.shared.label
 		}
 	}
@@ -72,7 +75,8 @@ func (p *process) onTouching(r *record) {
 func (p *process) onHanding(r *record) {
 	acquire := r.number(0) != 0
 	for _, h := range r.list(0) {
-		switch m := p.memories[h]; {
+		m := p.memories[h]
+		switch {
 		case m == nil || m.shared == nil || m.shared.acquired != acquire:
 		case acquire:
 			p.find("double-acquire", r.call, m.shared.label, "it is acquired already")
@@ -92,7 +96,8 @@ func (p *process) checkStorage(s *shared) {
 	default:
 		return
 	}
-	s.spoiledBy, s.deleted = "", false
+	s.spoiledBy = ""
+	s.deleted = false
 }
 
 // handedOver returns the objects of an acquire or a release, and reports a refusal that ownership does not explain.
@@ -116,11 +121,13 @@ func (p *process) handedOver(r *record, acquire bool) (objects []*shared) {
 
 func (p *process) onAcquire(r *record) {
 	gated := r.code == 0 && slices.ContainsFunc(r.list(0), func(h handle) bool { return p.events[h] == nil || p.events[h].call == "clCreateUserEvent" })
-	if p.enqueue(r, ""); gated {
+	p.enqueue(r, "")
+	if gated {
 		p.skip("GL's use of some objects", "their acquire waits for a user event, or an extension's")
 	}
 	for _, s := range p.handedOver(r, true) {
-		if p.checkStorage(s); r.code == 0 {
+		p.checkStorage(s)
+		if r.code == 0 {
 			s.gated = gated
 			p.checkGLFinished(s, r.call, r.number(2))
 			s.acquired = true
@@ -135,7 +142,8 @@ func (p *process) onHandback(r *record) {
 		if !s.acquired {
 			continue
 		}
-		if p.checkStorage(s); r.code != 0 {
+		p.checkStorage(s)
+		if r.code != 0 {
 			continue
 		}
 		s.acquired, s.handback = false, &handback{gl: r.number(2), done: q == nil}

@@ -58,7 +58,8 @@ func field(data []byte, tag byte, n uint64, bytes []byte) []byte {
 
 func TestRecordsAreReadWholeOrNotAtAll(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		numbers, texts := rapid.SliceOf(rapid.Uint64()).Draw(t, "numbers"), rapid.SliceOf(rapid.String()).Draw(t, "texts")
+		numbers := rapid.SliceOf(rapid.Uint64()).Draw(t, "numbers")
+		texts := rapid.SliceOf(rapid.String()).Draw(t, "texts")
 		list, _ := binary.Append(nil, binary.NativeEndian, numbers)
 		data := field(nil, 'l', uint64(len(list)), list)
 		for _, n := range numbers {

@@ -92,7 +92,8 @@ func (p *process) hold(r *record, change int) {
 	switch r.call {
 	case "clRetainEvent", "clReleaseEvent":
 		if e := p.events[h]; e != nil {
-			if e.holders += change; e.holders == 0 {
+			e.holders += change
+			if e.holders == 0 {
 				delete(p.events, h)
 			}
 		}
@@ -102,7 +103,8 @@ func (p *process) hold(r *record, change int) {
 		}
 	default:
 		if m := p.memories[h]; m != nil {
-			if m.holders += change; m.holders == 0 {
+			m.holders += change
+			if m.holders == 0 {
 				p.dropMemory(h, r.call)
 			}
 		}

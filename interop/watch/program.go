@@ -37,7 +37,8 @@ var (
 
 // tokenise returns the code, and reads the directives.
 func (p *program) tokenise() (code []token) {
-	regions, count := []int{0}, 0
+	regions := []int{0}
+	count := 0
 	var line []token
 	for _, piece := range source.Pieces(strings.NewReplacer("\\\n", "", "\\\r\n", "").Replace(p.text) + "\n") {
 		if piece != "\n" {
@@ -46,7 +47,8 @@ func (p *program) tokenise() (code []token) {
 			}
 			continue
 		}
-		switch word := nth(line, 1).text; {
+		word := nth(line, 1).text
+		switch {
 		case nth(line, 0).text != "#":
 			code = append(code, line...)
 		case word == "define" && len(line) > 2:
@@ -71,7 +73,8 @@ func (p *program) define(name token, rest []token) {
 	if nth(rest, 0).text == "(" {
 		formals, end := split(rest, 0)
 		if end+1 < len(rest) && !slices.ContainsFunc(formals, func(f []token) bool { return len(f) != 1 }) {
-			d.formals, d.body = formals, rest[end+1:]
+			d.formals = formals
+			d.body = rest[end+1:]
 		}
 	}
 	p.add(name.text, d)
@@ -84,7 +87,8 @@ func (p *program) add(name string, d definition) {
 
 // split cuts at commas what is inside the bracket at that place, and returns the place of its end.
 func split(code []token, open int) (parts [][]token, end int) {
-	depth, start := 0, open+1
+	depth := 0
+	start := open + 1
 	for end = open; end < len(code); end++ {
 		switch code[end].text {
 		case "(", "[", "{":
@@ -93,7 +97,8 @@ func split(code []token, open int) (parts [][]token, end int) {
 			depth--
 		}
 		if depth == 0 && end > start || depth == 1 && code[end].text == "," {
-			parts, start = append(parts, code[start:end]), end+1
+			parts = append(parts, code[start:end])
+			start = end + 1
 		}
 		if depth == 0 {
 			break
@@ -103,7 +108,8 @@ func split(code []token, open int) (parts [][]token, end int) {
 }
 
 func (p *program) read() {
-	p.definitions, p.masked = map[string][]definition{}, strings.Contains(p.options, "image")
+	p.definitions = map[string][]definition{}
+	p.masked = strings.Contains(p.options, "image")
 	code := p.tokenise()
 	for i := 0; i < len(code); i++ {
 		if nth(code, i+1).text != "(" || code[i].text == "__attribute__" {
@@ -150,7 +156,8 @@ func (p *program) parameters(name string, count int) []parameter {
 			continue
 		}
 		all[i].pointer = has(formal, "*")
-		if all[i].image = slices.ContainsFunc(formal, func(t token) bool { return imageType.MatchString(t.text) }); all[i].image {
+		all[i].image = slices.ContainsFunc(formal, func(t token) bool { return imageType.MatchString(t.text) })
+		if all[i].image {
 			all[i].unread = false
 			p.follow(&all[i], scope{d, all[i].name, true, 0})
 		}

@@ -36,9 +36,13 @@ func (r *record) text(i int) string   { return nth(r.texts, i+2) }
 // A field is a tag, a number, and for a text or a list that many bytes.
 func (r *record) decode(data []byte) int {
 	const word = 8
-	r.numbers, r.lists, r.texts, r.items = r.numbers[:0], r.lists[:0], r.texts[:0], r.items[:0]
+	r.numbers = r.numbers[:0]
+	r.lists = r.lists[:0]
+	r.texts = r.texts[:0]
+	r.items = r.items[:0]
 	for rest := data; len(rest) > word; {
-		tag, n := rest[0], binary.NativeEndian.Uint64(rest[1:])
+		tag := rest[0]
+		n := binary.NativeEndian.Uint64(rest[1:])
 		rest = rest[1+word:]
 		switch {
 		case tag == '.':

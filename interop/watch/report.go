@@ -83,9 +83,11 @@ func (l *ledger) find(kind, call, object, message string) *Finding {
 			l.byPlace = map[[3]string]*Finding{}
 		}
 		f = &Finding{Kind: kind, Call: call, Object: object, Fix: fixes[kind]}
-		l.byPlace[place], l.findings = f, append(l.findings, f)
+		l.byPlace[place] = f
+		l.findings = append(l.findings, f)
 	}
-	if f.Count++; f.Count == 1 {
+	f.Count++
+	if f.Count == 1 {
 		f.Message = message
 	}
 	return f

@@ -53,7 +53,8 @@ func openRing(path string) (*ring, error) {
 
 // drain applies the new records, and returns how many bytes they took.
 func (r *ring) drain() uint64 {
-	from, to := r.read.Load(), r.written.Load()
+	from := r.read.Load()
+	to := r.written.Load()
 	if to-from > ringBytes {
 		r.process.miss("the rest of "+r.process.label(), "the program wrote over its records")
 		return 0
@@ -61,7 +62,8 @@ func (r *ring) drain() uint64 {
 	for at := from; at < to; {
 		part := r.memory[ringStart+at%ringBytes:]
 		part = part[:min(uint64(len(part)), to-at)]
-		r.pending, at = append(r.pending, part...), at+uint64(len(part))
+		r.pending = append(r.pending, part...)
+		at = at + uint64(len(part))
 	}
 	r.read.Store(to)
 	rest := r.pending

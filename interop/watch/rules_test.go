@@ -35,7 +35,8 @@ func sharing(extensions string) script {
 
 func (s script) passes(t *testing.T) {
 	t.Helper()
-	if s.end(true); !s.report().Passed() {
+	s.end(true)
+	if !s.report().Passed() {
 		t.Errorf("a false alarm: %+v", s.report())
 	}
 }
@@ -119,7 +120,8 @@ func TestAProgramThatIsCutShortIsNotBlamedForWhatItHeld(t *testing.T) {
 		s.handOver("acquire", 100+event).handOver("handback", 0)
 	}
 	s.handOver("acquire", 0).end(false)
-	if s.report().skips(t, "would have been released"); len(s.report().Findings) > 0 {
+	s.report().skips(t, "would have been released")
+	if len(s.report().Findings) > 0 {
 		t.Errorf("a false alarm: %+v", s.report())
 	}
 }
@@ -141,7 +143,8 @@ func TestTheLimitThatIsBrokenIsNamed(t *testing.T) {
 
 // A program can pass any handle to any call.
 func TestRecordsInAnyOrderGiveWholeFindings(t *testing.T) {
-	kinds, few := slices.Sorted(maps.Keys(rules)), rapid.SliceOfN(rapid.Uint64Range(0, 6), 0, 7)
+	kinds := slices.Sorted(maps.Keys(rules))
+	few := rapid.SliceOfN(rapid.Uint64Range(0, 6), 0, 7)
 	rapid.Check(t, func(t *rapid.T) {
 		s := withKernel("kernel void k(image2d_t a) {}")
 		for range 40 {
@@ -171,7 +174,8 @@ func TestWhatTheEmulationCannotDoIsNoPass(t *testing.T) {
 	s := sharing("").handOver("acquire", 0)
 	s.emulated = true
 	r := s.play("touching", 0, []uint64{aMemory}).play("command", invalidOperation, []uint64{aQueue}).handOver("handback", 0).report()
-	if r.skips(t, "the emulation's limit"); r.Passed() {
+	r.skips(t, "the emulation's limit")
+	if r.Passed() {
 		t.Errorf("it passes: %+v", r)
 	}
 }

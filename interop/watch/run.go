@@ -65,7 +65,9 @@ func (r *run) announce(tell func(Finding)) {
 			tell(*f)
 		}
 	}
-	r.heard, r.noticed, r.noticedAt = r.noticed, len(r.findings), time.Now()
+	r.heard = r.noticed
+	r.noticed = len(r.findings)
+	r.noticedAt = time.Now()
 }
 
 func (r *run) drop(name string) {
@@ -94,7 +96,8 @@ func (r *run) conclude(cmd *exec.Cmd) Report {
 		r.miss("everything", silence(cmd.Path))
 	}
 	report := r.report()
-	if report.Status = status.ExitStatus(); status.Signaled() {
+	report.Status = status.ExitStatus()
+	if status.Signaled() {
 		report.Status, report.Signal = 128+int(status.Signal()), unix.SignalName(status.Signal())
 	}
 	return report

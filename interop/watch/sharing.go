@@ -28,7 +28,8 @@ type clContext struct {
 }
 
 func (p *process) onContext(r *record) {
-	gl, emulated := r.number(1), r.number(4) != 0
+	gl := r.number(1)
+	emulated := r.number(4) != 0
 	extensions := strings.Fields(r.text(1))
 	c := &clContext{holders: 1, device: cmp.Or(r.text(0), "the device"),
 		implicit: slices.Contains(extensions, "cl_khr_gl_event"), srgbWrites: slices.Contains(extensions, "cl_khr_srgb_image_writes")}
@@ -51,7 +52,8 @@ func (p *process) onContext(r *record) {
 	if c.stranger == "" {
 		p.refusedContexts.withdraw()
 	}
-	if c.gl = p.glContext(gl); !c.gl.seen {
+	c.gl = p.glContext(gl)
+	if !c.gl.seen {
 		p.skip("GL's side: new storage, deletion, use while acquired and synchronisation",
 			"the hooks did not see "+p.label()+" make its GL context; LD_PRELOAD was cleared, or GL is reached in a way that passes it by")
 	}
@@ -99,9 +101,11 @@ func (p *process) onAttempt(r *record) {
 	}
 	switch {
 	case target == glArrayBuffer:
-		a.name.kind, a.label = glBuffer, fmt.Sprint("buffer ", a.name.name)
+		a.name.kind = glBuffer
+		a.label = fmt.Sprint("buffer ", a.name.name)
 	case target == glRenderbuffer:
-		a.name.kind, a.label = glRenderbuffer, fmt.Sprint("renderbuffer ", a.name.name)
+		a.name.kind = glRenderbuffer
+		a.label = fmt.Sprint("renderbuffer ", a.name.name)
 	case a.level != 0:
 		a.label = fmt.Sprintf("texture %d (%s, level %d)", a.name.name, cmp.Or(r.text(0), fmt.Sprintf("target %#x", target)), int32(a.level))
 	default:
@@ -121,7 +125,8 @@ func (p *process) onAttempt(r *record) {
 }
 
 func (p *process) onShared(r *record) {
-	a, m := p.attempts[r.thread], p.memories[r.number(0)]
+	a := p.attempts[r.thread]
+	m := p.memories[r.number(0)]
 	delete(p.attempts, r.thread)
 	switch {
 	case a == nil:
@@ -139,7 +144,8 @@ func (p *process) onShared(r *record) {
 	delete(p.refusedObjects, a.name)
 	p.refusedContexts.withdraw()
 	a.context.stranger = ""
-	m.shared, m.owner = &a.shared, true
+	m.shared = &a.shared
+	m.owner = true
 	if g := a.name.group; g != nil {
 		g.objects[a.name] = append(g.objects[a.name], m.shared)
 	}

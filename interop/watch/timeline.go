@@ -44,19 +44,26 @@ func (p *process) onRan(r *record) {
 		return
 	}
 	at := func(i int) time.Duration { return time.Duration(r.number(i)) }
-	entered, returned, queued, start, end := at(1), at(2), at(3), at(4), at(5)
+	entered := at(1)
+	returned := at(2)
+	queued := at(3)
+	start := at(4)
+	end := at(5)
 	if start < queued || end < start {
 		return
 	}
 	c := &q.clock
 	if !c.known {
-		c.offset, c.known = entered-queued, true
+		c.offset = entered - queued
+		c.known = true
 	}
 	c.offset = min(max(c.offset, entered-queued), returned-queued)
-	start, end = start+c.offset, end+c.offset
+	start = start + c.offset
+	end = end + c.offset
 	lane := slices.IndexFunc(c.lanes, func(free time.Duration) bool { return free <= start })
 	if lane < 0 {
-		lane, c.lanes = len(c.lanes), append(c.lanes, 0)
+		lane = len(c.lanes)
+		c.lanes = append(c.lanes, 0)
 	}
 	c.lanes[lane] = end
 	track := fmt.Sprintf("%s of process %d", c.track, p.pid)

@@ -53,15 +53,20 @@ func Run(ctx context.Context, job Job) (Report, error) {
 		r.trace = new(trace.Trace)
 	}
 	var err error
-	if r.folder, err = os.MkdirTemp("", "kernelscope-watch-"); err != nil {
+	r.folder, err = os.MkdirTemp("", "kernelscope-watch-")
+	if err != nil {
 		return Report{}, fmt.Errorf("cannot make a folder for the records: %w; set TMPDIR to one that can be written", err)
 	}
 	r.folder = files.Absolute(r.folder) // the program may change its own
 	defer os.RemoveAll(r.folder)
-	if cmd.Env, err = job.environment(r.folder); err != nil {
+	cmd.Env, err = job.environment(r.folder)
+	if err != nil {
 		return Report{}, err
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = job.Stdin, job.Stdout, job.Stderr, time.Second
+	cmd.Stdin = job.Stdin
+	cmd.Stdout = job.Stdout
+	cmd.Stderr = job.Stderr
+	cmd.WaitDelay = time.Second
 	if err := r.follow(cmd, job); err != nil {
 		return Report{}, startFailure(job.Command[0], err)
 	}
@@ -89,7 +94,8 @@ func (job Job) environment(folder string) ([]string, error) {
 		both.Go(func() { _, _ = layer.Emulation() })
 	}
 	watcher, err := layer.Watcher()
-	if both.Wait(); err != nil {
+	both.Wait()
+	if err != nil {
 		return nil, err
 	}
 	env := (&exec.Cmd{Env: append(os.Environ(), job.Env...)}).Environ()
@@ -105,7 +111,8 @@ func (job Job) environment(folder string) ([]string, error) {
 	}
 	emulation := ""
 	if job.Emulate {
-		if emulation, err = layer.Emulation(); err != nil {
+		emulation, err = layer.Emulation()
+		if err != nil {
 			return nil, err
 		}
 		env = append(env, "KERNELSCOPE_WATCH_EMULATES=1")
@@ -123,12 +130,14 @@ func (job Job) environment(folder string) ([]string, error) {
 func (r *run) follow(cmd *exec.Cmd, job Job) error {
 	// The death signal follows the starting thread, so that thread must outlive the program.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
-	started, ended := make(chan error), make(chan struct{})
+	started := make(chan error)
+	ended := make(chan struct{})
 	go func() {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		err := cmd.Start()
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			_ = cmd.Wait()
 			close(ended)
 		}
@@ -144,7 +153,8 @@ func (r *run) follow(cmd *exec.Cmd, job Job) error {
 		case s := <-job.Signals:
 			_ = cmd.Process.Signal(s)
 		case <-time.After(pause):
-			if pause = 20 * time.Millisecond; r.poll() {
+			pause = 20 * time.Millisecond
+			if r.poll() {
 				pause = time.Millisecond
 			}
 			if job.Early != nil {

@@ -15,7 +15,8 @@ import (
 func TestFindingsOutlastTheProgram(t *testing.T) {
 	for way, signal := range map[string]string{"_exit": "", "kill": "SIGKILL", "crash": "SIGSEGV"} {
 		o := watched(t, Job{Emulate: true, Command: []string{"sh", "-c", `ulimit -c 0; exec "$0" no_acquire ` + way, cases(t)}}, "")
-		if o.finds(t, "use-without-acquire"); o.Signal != signal || (o.Status == 0) != (signal == "") {
+		o.finds(t, "use-without-acquire")
+		if o.Signal != signal || (o.Status == 0) != (signal == "") {
 			t.Errorf("%s: wrong end: %+v", way, o)
 		}
 	}
@@ -23,7 +24,8 @@ func TestFindingsOutlastTheProgram(t *testing.T) {
 
 func TestAScriptsProcessesAreAllWatched(t *testing.T) {
 	o := watched(t, Job{Emulate: true, Command: []string{"sh", "-c", `"$0" no_release & "$0" no_release; wait; exit 7`, cases(t)}}, "")
-	if o.finds(t, "still-acquired", "(2)"); o.Status != 7 {
+	o.finds(t, "still-acquired", "(2)")
+	if o.Status != 7 {
 		t.Errorf("status %d, want the script's 7", o.Status)
 	}
 }
@@ -40,7 +42,8 @@ func TestWhatWasNotSeenIsNoPass(t *testing.T) {
 		"found no driver":           {"env", "OCL_ICD_VENDORS=" + t.TempDir(), cases(t), "faulty_child"},
 	} {
 		o := watched(t, Job{Emulate: true, Command: command}, "")
-		if o.skips(t, why); o.Watched || o.Passed() {
+		o.skips(t, why)
+		if o.Watched || o.Passed() {
 			t.Errorf("%v counts as watched: %+v", command, o)
 		}
 	}
@@ -96,7 +99,10 @@ func TestTheTraceHasHostGLAndDeviceOnOneClock(t *testing.T) {
 			}
 			return file.TraceEvents[at]
 		}
-		queued, ran, finished, read := find("clEnqueueNDRangeKernel"), find("fill"), find("clFinish"), find("glReadPixels")
+		queued := find("clEnqueueNDRangeKernel")
+		ran := find("fill")
+		finished := find("clFinish")
+		read := find("glReadPixels")
 		if ran.Tid == queued.Tid || read.Tid != queued.Tid || ran.Ts < queued.Ts || ran.Ts+ran.Dur > finished.Ts+finished.Dur || read.Ts < finished.Ts {
 			t.Errorf("out of order: %+v", []span{queued, ran, finished, read})
 		}
@@ -130,7 +136,8 @@ func TestCancellingKillsTheProgramAndKeepsItsFindings(t *testing.T) {
 	script := `"$0" lone_release; exec sleep 600`
 	report, err := Run(ctx, Job{Emulate: true, Command: []string{"sh", "-c", script, cases(t)}, Env: binding(), Early: func(Finding) { cancel() }})
 	testkit.Refused(t, err, "canceled")
-	if report.finds(t, "release-without-acquire"); report.Signal != "SIGKILL" {
+	report.finds(t, "release-without-acquire")
+	if report.Signal != "SIGKILL" {
 		t.Errorf("the program was not killed: %+v", report)
 	}
 }

@@ -17,16 +17,21 @@ func (w *Window) countEvents() {
 	n.SetScrollCallback(func(*glfw.Window, float64, float64) { w.events++ })
 	n.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
 		modifier := key >= glfw.KeyLeftShift && key <= glfw.KeyRightSuper
-		if w.events++; w.beforeKey != nil && (modifier || key >= glfw.KeyEscape && action == glfw.Press) {
+		w.events++
+		if w.beforeKey != nil && (modifier || key >= glfw.KeyEscape && action == glfw.Press) {
 			w.beforeKey()
 		}
 	})
 	n.SetCharCallback(func(*glfw.Window, rune) { w.events++ })
 	n.SetFocusCallback(func(*glfw.Window, bool) { w.events++ })
 	n.SetFramebufferSizeCallback(func(_ *glfw.Window, width, height int) {
-		w.events, w.size = w.events+1, pixel.Size{W: width, H: height}
+		w.events = w.events + 1
+		w.size = pixel.Size{W: width, H: height}
 	})
-	n.SetDropCallback(func(_ *glfw.Window, paths []string) { w.events, w.dropped = w.events+1, append(w.dropped, paths...) })
+	n.SetDropCallback(func(_ *glfw.Window, paths []string) {
+		w.events = w.events + 1
+		w.dropped = append(w.dropped, paths...)
+	})
 	n.SetRefreshCallback(func(*glfw.Window) { w.events++ })
 }
 
@@ -44,7 +49,8 @@ func (w *Window) Wait(timeout time.Duration) (events int) {
 	default:
 		glfw.WaitEventsTimeout(timeout.Seconds())
 	}
-	events, w.events = w.events, 0
+	events = w.events
+	w.events = 0
 	return events
 }
 
@@ -59,6 +65,7 @@ func (w *Window) Wake() {
 
 // Dropped returns the files that have been dropped on the window since the last call.
 func (w *Window) Dropped() (paths []string) {
-	paths, w.dropped = w.dropped, nil
+	paths = w.dropped
+	w.dropped = nil
 	return paths
 }

@@ -62,7 +62,8 @@ func Open(title string, hidden bool) (*Window, error) {
 	}
 	w.size.W, w.size.H = w.native.GetFramebufferSize()
 	w.native.MakeContextCurrent()
-	if w.GL, err = render.CurrentGLX(w.close); err != nil {
+	w.GL, err = render.CurrentGLX(w.close)
+	if err != nil {
 		w.close()
 		return nil, err
 	}
@@ -128,7 +129,8 @@ func (w *Window) close() {
 	defer w.lock.Unlock()
 	w.closed = true
 	w.native.Destroy()
-	if glfw.Terminate(); w.unhush != nil {
+	glfw.Terminate()
+	if w.unhush != nil {
 		w.unhush()
 	}
 }

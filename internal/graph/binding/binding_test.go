@@ -112,7 +112,8 @@ func TestTheDescriptionOfAParameterIsNoAnnotation(t *testing.T) {
 		t.Errorf("tile %v, resizes %v, warnings %q", pass.Tile, node.Resizes, node.Warnings)
 	}
 	node, err = bind("// @tile 4x1", parameters)
-	if testkit.Must(t, err); node.Passes[0].Tile.W != 4 {
+	testkit.Must(t, err)
+	if node.Passes[0].Tile.W != 4 {
 		t.Errorf("tile %v", node.Passes[0].Tile)
 	}
 }
@@ -164,16 +165,19 @@ func TestControls(t *testing.T) {
 }
 
 func TestValuesReachTheKernelExactly(t *testing.T) {
-	floats, shorts := control(t, "float4 x"), control(t, "short2 x")
+	floats := control(t, "float4 x")
+	shorts := control(t, "short2 x")
 	rapid.Check(t, func(t *rapid.T) {
 		check := func(c Control, text string, want []byte) {
 			values, err := c.Parse(text)
 			got := make([]byte, c.Type.Bytes())
-			if Encode(got, c.Type, values); err != nil || !bytes.Equal(got, want) {
+			Encode(got, c.Type, values)
+			if err != nil || !bytes.Equal(got, want) {
 				t.Fatalf("%s gave %v, %v", text, values, err)
 			}
 		}
-		f, s := rapid.SliceOfN(rapid.Float32Range(-1e30, 1e30), 4, 4).Draw(t, "floats"), rapid.SliceOfN(rapid.Int16(), 2, 2).Draw(t, "shorts")
+		f := rapid.SliceOfN(rapid.Float32Range(-1e30, 1e30), 4, 4).Draw(t, "floats")
+		s := rapid.SliceOfN(rapid.Int16(), 2, 2).Draw(t, "shorts")
 		want, _ := binary.Append(nil, binary.NativeEndian, f)
 		check(floats, fmt.Sprintf("%v,%vf, %v %v", f[0], f[1], f[2], f[3]), want)
 		want, _ = binary.Append(nil, binary.NativeEndian, s)

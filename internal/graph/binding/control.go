@@ -48,14 +48,17 @@ func newControl(param signature.Param) (Control, error) {
 	c.Color = colorShaped && hasWord(param.Name, colorWords...)
 	for _, name := range []string{"color", "colour"} {
 		if tag, ok := param.Notes.Tag(name); ok {
-			if c.Color = true; !colorShaped {
+			c.Color = true
+			if !colorShaped {
 				return c, tag.Wrap(fmt.Errorf("%s is %v, and a colour is float3 or float4", c.Name, t))
 			}
 		}
 	}
 	value := c.guess()
 	if param.Added && t.Floating() && hasWord(param.Name, "brightness", "black", "lift") { // which other kernels multiply by
-		value, c.Min, c.Max = 0, -1, 1
+		value = 0
+		c.Min = -1
+		c.Max = 1
 	}
 	if tag, ok := param.Notes.Tag("range"); ok {
 		ends, err := parseNumbers(tag.Text)
@@ -65,7 +68,8 @@ func newControl(param signature.Param) (Control, error) {
 		if err != nil {
 			return c, tag.Wrap(err)
 		}
-		c.Min, c.Max = ends[0], ends[1]
+		c.Min = ends[0]
+		c.Max = ends[1]
 		value = min(max(value, c.Min), c.Max)
 	}
 	if tag, ok := param.Notes.Tag("limit"); ok {
@@ -76,7 +80,8 @@ func newControl(param signature.Param) (Control, error) {
 		}
 	}
 	low, high := c.bounds()
-	c.Min, c.Max = min(max(c.Min, low), high), max(min(c.Max, high), low)
+	c.Min = min(max(c.Min, low), high)
+	c.Max = max(min(c.Max, high), low)
 	if c.Limit != nil && !param.Notes.Has("range") {
 		c.spanLimit()
 	}
@@ -84,7 +89,8 @@ func newControl(param signature.Param) (Control, error) {
 
 	if tag, ok := param.Notes.Tag("default"); ok {
 		var err error
-		if c.Default, err = c.Parse(tag.Text); err != nil {
+		c.Default, err = c.Parse(tag.Text)
+		if err != nil {
 			return c, tag.Wrap(err)
 		}
 		if !param.Notes.Has("range") {
@@ -111,7 +117,8 @@ func (c *Control) spanLimit() {
 			c.Min = max(high-max(math.Abs(high), openLength), low)
 		}
 	default:
-		c.Min, c.Max = low, high
+		c.Min = low
+		c.Max = high
 	}
 }
 
@@ -121,14 +128,16 @@ func (c *Control) guess() float64 {
 		if g.words != nil && (c.Color || !hasWord(c.Name, g.words...)) {
 			continue
 		}
-		c.Min, c.Max = g.min, g.max
+		c.Min = g.min
+		c.Max = g.max
 		switch {
 		case c.Type.Floating():
 		case g.value == 0.5 && g.min == 0: // a level, which integer kernels count to 255
 			c.Max = 255
 			return 128
 		case g.max <= 4:
-			c.Min, c.Max = 16*min(g.min, 0), 16
+			c.Min = 16 * min(g.min, 0)
+			c.Max = 16
 		}
 		return g.value
 	}

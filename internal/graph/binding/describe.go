@@ -28,7 +28,8 @@ func (n *Node) Spelling(arg Arg) string {
 
 // Describe says in a few words what argument i of the pass gets.
 func (n *Node) Describe(p Pass, i int) string {
-	arg, param := p.Args[i], p.Kernel.Params[i]
+	arg := p.Args[i]
+	param := p.Kernel.Params[i]
 	var parts []string
 	switch {
 	case arg.Role == Setting:

@@ -26,7 +26,8 @@ var (
 
 // guessExtent recognises the picture's size under a name that could also be a control's.
 func guessExtent(k signature.Kernel, param signature.Param) (arg Arg, ok bool) {
-	t, tested := param.Type, param.Bound != signature.BoundsNothing && hasWord(param.Name, extentWords...)
+	t := param.Type
+	tested := param.Bound != signature.BoundsNothing && hasWord(param.Name, extentWords...)
 	const byTest = "the kernel tests its place against it"
 	bytes := func(i int) bool {
 		return k.Params[i].Type.Element() == "uchar" && ownRow(k.Params[i], signature.BoundsY, func(term string) bool { return term == param.Name })

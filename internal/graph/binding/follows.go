@@ -36,7 +36,8 @@ var (
 
 // listMeasuredBy finds the list whose size argument i is named for, or stands right after.
 func (p *Pass) listMeasuredBy(i int) *Follows {
-	param, arg := p.Kernel.Params[i], p.Args[i]
+	param := p.Kernel.Params[i]
+	arg := p.Args[i]
 	if arg.tag != nil || param.Notes.Has("default") || param.Type.Floating() || param.Type.Width != 1 || arg.Role != Setting && arg.Role != Count {
 		return nil
 	}

@@ -22,7 +22,8 @@ func likelyPixels(t signature.Type) bool {
 // channelsOf is the user's count of channels, or else the guess.
 func channelsOf(param signature.Param, arg Arg) (int, error) {
 	tag, annotated := param.Notes.Tag("channels")
-	n, err := arg.channels, error(nil)
+	n := arg.channels
+	err := error(nil)
 	switch {
 	case n > 0:
 		tag = *arg.tag

@@ -90,13 +90,16 @@ func FuzzSet(f *testing.F) {
 		c := Control{Name: "v", Type: kind, Color: width >= 128}
 		if values, err := c.Parse(text); err == nil {
 			// What a kernel gets, spelled out, gives the same bytes again.
-			first, again, words := make([]byte, kind.Bytes()), make([]byte, kind.Bytes()), []string{}
+			first := make([]byte, kind.Bytes())
+			again := make([]byte, kind.Bytes())
+			words := []string{}
 			Encode(first, kind, values)
 			for i := range values {
 				words = append(words, Spell(first[i*kind.ScalarBytes():], kind))
 			}
 			back, err := c.Parse(strings.Join(words, ","))
-			if Encode(again, kind, back); len(values) != kind.Width || slices.ContainsFunc(values, math.IsNaN) || err != nil || !bytes.Equal(first, again) {
+			Encode(again, kind, back)
+			if len(values) != kind.Width || slices.ContainsFunc(values, math.IsNaN) || err != nil || !bytes.Equal(first, again) {
 				t.Fatalf("%v as %v is spelled %v, which gives %v, %v", values, kind, words, back, err)
 			}
 		}

@@ -44,7 +44,9 @@ func (o Option) parseRows(s spreadsheetText) (Datum, error) {
 	scalar := Control{Name: o.Param.Name, Type: signature.Type{Base: t.Base, Width: 1}}
 	var all []float64
 	emptyCellLine := 0 // of a single column, which is harmless after the last number
-	number, suspect, rows := 0, 0, strings.Contains(text, "\n")
+	number := 0
+	suspect := 0
+	rows := strings.Contains(text, "\n")
 	if t.Floating() && t.Width != 2 && rows && !s.commasSeparate() {
 		suspect = decimalCommaLine(text)
 	}
@@ -106,7 +108,8 @@ func withoutComment(line string) string {
 }
 
 func parseRow(row string) ([]float64, error) {
-	switch plain := listMarks.Replace(row); {
+	plain := listMarks.Replace(row)
+	switch {
 	case strings.Contains(row, ",") && strings.Contains(row, ";") && commaDecimals.MatchString(row):
 		return nil, errDecimalCommas
 	case strings.Contains(plain, ",") && emptyCell.MatchString(plain):

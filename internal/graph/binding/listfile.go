@@ -20,7 +20,8 @@ func (o Option) readFile(path string) (d Datum, err error) {
 		if err != nil {
 			return d, err
 		}
-		if d, err = o.fromTable(table); err != nil {
+		d, err = o.fromTable(table)
+		if err != nil {
 			return d, fmt.Errorf("%s: %w", path, err)
 		}
 		return d, nil
@@ -29,11 +30,13 @@ func (o Option) readFile(path string) (d Datum, err error) {
 	if err != nil {
 		return d, err
 	}
-	text, isText := "", false
+	text := ""
+	isText := false
 	if !o.Param.Type.Opaque() && ending != ".bin" && ending != ".raw" {
 		text, isText = files.Text(data)
 	}
-	size, saysText := o.elementBytes(), !o.Param.Type.Opaque() && slices.Contains([]string{".txt", ".csv", ".tsv"}, ending)
+	size := o.elementBytes()
+	saysText := !o.Param.Type.Opaque() && slices.Contains([]string{".txt", ".csv", ".tsv"}, ending)
 	switch {
 	case saysText && !isText:
 		return d, fmt.Errorf("%s is not text; save it as UTF-8, or give raw bytes the ending .bin", path)
@@ -56,14 +59,16 @@ func (o Option) readFile(path string) (d Datum, err error) {
 
 // fromTable lays a table out whole for a Table pointer, as kernels/lut.cl reads it. Other arguments get one grid's entries.
 func (o Option) fromTable(table *cube.Table) (Datum, error) {
-	t, grid := o.Param.Type, table.Cube
+	t := o.Param.Type
+	grid := table.Cube
 	if grid.Size == 0 {
 		grid = table.Curve
 	}
 	vector := signature.Type{Base: "float", Width: 4}
 	switch {
 	case o.Role == Table && t.Pointer:
-		curve, cube := table.Curve, table.Cube
+		curve := table.Curve
+		cube := table.Cube
 		head := []float32{float32(curve.Size), float32(cube.Size), 0}
 		return encodeList(vector, widen(slices.Concat(head, curve.Min[:], curve.Max[:], cube.Min[:], cube.Max[:], curve.RGB, cube.RGB), 4)), nil
 	case table.Cube.Size > 0 && table.Curve.Size > 0, grid.Min != [3]float32{}, grid.Max != [3]float32{1, 1, 1}:

@@ -29,7 +29,8 @@ func Bind(file string, kernels []signature.Kernel, name string, wishes ...Wish) 
 		if !ok {
 			break
 		}
-		if k, err = find(file, kernels, then.Text); err != nil {
+		k, err = find(file, kernels, then.Text)
+		if err != nil {
 			return nil, then.Wrap(err)
 		}
 		if slices.ContainsFunc(node.Passes, func(p Pass) bool { return p.Kernel.Name == k.Name }) {
@@ -72,9 +73,11 @@ func (n *Node) bindPass(k signature.Kernel, init bool) (Pass, error) {
 	if err := cmp.Or(pass.bindPictures(), n.bindState(&pass), n.bindAcross(&pass)); err != nil {
 		return pass, err
 	}
-	switch last := len(n.Passes) - 1; {
+	last := len(n.Passes) - 1
+	switch {
 	case !geometry:
-		if n.Warnings = append(n.Warnings, pass.readShape()...); !pass.prepares() {
+		n.Warnings = append(n.Warnings, pass.readShape()...)
+		if !pass.prepares() {
 			err = pass.checkOutputs()
 		}
 	case init:
@@ -95,18 +98,22 @@ func (n *Node) bindPass(k signature.Kernel, init bool) (Pass, error) {
 func (n *Node) bindValues(p *Pass) (err error) {
 	for i, param := range p.Kernel.Params {
 		if p.Args[i].Role.Option() {
-			if p.Args[i].Index, err = n.option(param, p.Args[i].Role); err != nil {
+			p.Args[i].Index, err = n.option(param, p.Args[i].Role)
+			if err != nil {
 				return err
 			}
 		}
 	}
 	for i, param := range p.Kernel.Params {
-		arg, follows := &p.Args[i], p.listMeasuredBy(i)
+		arg := &p.Args[i]
+		follows := p.listMeasuredBy(i)
 		if follows != nil {
-			arg.Role, arg.Why = Setting, byName
+			arg.Role = Setting
+			arg.Why = byName
 		}
 		if arg.Role == Setting {
-			if arg.Index, err = n.control(param, arg.fades, follows); err != nil {
+			arg.Index, err = n.control(param, arg.fades, follows)
+			if err != nil {
 				return err
 			}
 		}
@@ -125,8 +132,12 @@ func (n *Node) control(param signature.Param, fades bool, follows *Follows) (ind
 	if err == nil {
 		n.Warnings = append(n.Warnings, control.chooseWidget(param.Notes)...)
 	}
-	if control.Fades, control.Follows = fades, follows; fades && !param.Notes.Has("default") {
-		control.Default, control.Min, control.Max = []float64{0.5}, 0, 1
+	control.Fades = fades
+	control.Follows = follows
+	if fades && !param.Notes.Has("default") {
+		control.Default = []float64{0.5}
+		control.Min = 0
+		control.Max = 1
 	}
 	n.Controls = append(n.Controls, control)
 	return len(n.Controls) - 1, err

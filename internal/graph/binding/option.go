@@ -75,7 +75,8 @@ func (o Option) parse(text, folder string) (d Datum, err error) {
 	path, marked := strings.CutPrefix(text, "@")
 	path = files.Join(folder, path)
 	if !marked && o.Role == List && !o.Param.Type.Opaque() {
-		if d, err = o.parseList(text); err == nil || !namesAFile(path) {
+		d, err = o.parseList(text)
+		if err == nil || !namesAFile(path) {
 			return d, err
 		}
 	}
@@ -86,13 +87,15 @@ func (o Option) parse(text, folder string) (d Datum, err error) {
 
 func (o Option) parseLocal(text string) (Datum, error) {
 	const limit = 1 << 30
-	number, unit := strings.ToLower(text), o.elementBytes()
+	number := strings.ToLower(text)
+	unit := o.elementBytes()
 	for _, u := range []struct {
 		suffix string
 		bytes  int
 	}{{"kib", 1024}, {"kb", 1024}, {"bytes", 1}, {"b", 1}} {
 		if rest, ok := strings.CutSuffix(number, u.suffix); ok {
-			number, unit = rest, u.bytes
+			number = rest
+			unit = u.bytes
 			break
 		}
 	}

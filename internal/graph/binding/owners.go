@@ -13,11 +13,13 @@ var pictureFillers = []string{"p", "buf", "buffer", "ptr", "data", "img", "image
 
 // namedAfter finds the parameter, of those that fit, whose name is part of the scalar's: pInput1 for inputStride1.
 func namedAfter(k signature.Kernel, scalar signature.Param, fits func(i int) bool) (owner int) {
-	owner, most := -1, 0
+	owner = -1
+	most := 0
 	for i, param := range k.Params {
 		own := slices.DeleteFunc(splitName(param.Name), func(word string) bool { return slices.Contains(pictureFillers, word) })
 		if fits(i) && len(own) > most && !slices.ContainsFunc(own, func(word string) bool { return !hasWord(scalar.Name, word) }) {
-			owner, most = i, len(own)
+			owner = i
+			most = len(own)
 		}
 	}
 	return owner
@@ -37,11 +39,14 @@ func (p *Pass) bindOwners() error {
 				return arg.tag.Wrap(fmt.Errorf("%q is not a picture of %s that has a %s", arg.Of, p.Kernel.Name, arg.Role))
 			}
 		}
-		elements, channels := 1, 4
+		elements := 1
+		channels := 4
 		if owner >= 0 {
-			param, format := p.Kernel.Params[owner], p.Args[owner].Format
+			param := p.Kernel.Params[owner]
+			format := p.Args[owner].Format
 			arg.Of = param.Name
-			elements, channels = format.Bytes()/max(param.Type.Bytes(), 1), format.Channels
+			elements = format.Bytes() / max(param.Type.Bytes(), 1)
+			channels = format.Channels
 		}
 		arg.Index = map[Role]int{Stride: elements, Channels: channels}[arg.Role]
 	}
@@ -84,7 +89,8 @@ func (p *Pass) bufferOf(i int) int {
 
 // inputOf is the input whose size an argument is named for. With none, the size is the launch's.
 func (p *Pass) inputOf(i int) int {
-	param, role := p.Kernel.Params[i], p.Args[i].Role
+	param := p.Kernel.Params[i]
+	role := p.Args[i].Role
 	isInput := func(j int) bool { return p.Args[j].Role == Input }
 	// Alone, iWidth is an integer. Beside another width it is the input's.
 	paired := slices.ContainsFunc(slices.Concat(p.Args[:i], p.Args[i+1:]), func(a Arg) bool { return a.Role == role })

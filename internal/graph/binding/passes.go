@@ -81,7 +81,8 @@ func (p *Pass) readTile(text string) error {
 	if err != nil {
 		return err
 	}
-	p.Tile, p.ChecksBounds = tile, true
+	p.Tile = tile
+	p.ChecksBounds = true
 	return nil
 }
 
@@ -99,7 +100,8 @@ func (p *Pass) readRepeat(text string) error {
 func (p *Pass) readShape() (warnings []string) {
 	readers := map[string]func(string) error{"tile": p.readTile, "group": p.readGroup, "size": p.readSize, "repeat": p.readRepeat}
 	if !slices.ContainsFunc(p.Args, Arg.Writes) {
-		readers["count"], readers["grid"] = p.readGrid, p.readGrid
+		readers["count"] = p.readGrid
+		readers["grid"] = p.readGrid
 	}
 	for _, tag := range p.Kernel.Notes.Tags {
 		read := readers[tag.Name]
@@ -125,7 +127,8 @@ func (p *Pass) prepares() bool {
 // bindAcross joins a pass's arguments to the pictures and scratch buffers of the passes before it.
 func (n *Node) bindAcross(p *Pass) error {
 	for i, param := range p.Kernel.Params {
-		switch arg := &p.Args[i]; {
+		arg := &p.Args[i]
+		switch {
 		case arg.Role == Scratch:
 			arg.Buffer, arg.Element = param.Name, max(param.Bytes, param.Type.Bytes())
 		case arg.Earlier != nil:
@@ -143,7 +146,8 @@ func (n *Node) bindAcross(p *Pass) error {
 func (n *Node) findEarlier(e *Earlier) bool {
 	for i, pass := range slices.Backward(n.Passes) {
 		if at := pass.Kernel.Index(e.Of); at >= 0 && pass.Scene == nil && pass.Args[at].Role.Picture() {
-			e.Pass, e.Arg = i, at
+			e.Pass = i
+			e.Arg = at
 			return true
 		}
 	}

@@ -12,7 +12,8 @@ func (p *Pass) bindPictures() (err error) {
 	for i, param := range p.Kernel.Params {
 		arg := &p.Args[i]
 		if arg.Role.Picture() || arg.Role == State && (arg.Seed > 0 || param.Type.Image()) {
-			if arg.Format, err = pictureFormat(param, *arg); err != nil {
+			arg.Format, err = pictureFormat(param, *arg)
+			if err != nil {
 				return err
 			}
 		}
@@ -56,7 +57,8 @@ func (n *Node) resolvePast(p Pass) error {
 			past.Of = p.Kernel.Params[i].Name
 		}
 		past.Of = cmp.Or(past.Of, n.Outputs[0])
-		if past.Index = slices.Index(n.Outputs, past.Of); past.Index >= 0 {
+		past.Index = slices.Index(n.Outputs, past.Of)
+		if past.Index >= 0 {
 			past.Output = true
 			continue
 		}

@@ -40,7 +40,8 @@ func assignRoles(k signature.Kernel, init bool) (args []Arg, geometry bool, err 
 			return nil, false, refuse(param, "images can be image2d_t, or a read_only image3d_t for a .cube table")
 		}
 		if tag, ok := param.Notes.Tag("bind"); ok {
-			if args[i], err = chosen(param, tag); err != nil {
+			args[i], err = chosen(param, tag)
+			if err != nil {
 				return nil, false, tag.Wrap(err)
 			}
 		}
@@ -64,7 +65,8 @@ func chosen(param signature.Param, tag signature.Tag) (Arg, error) {
 		return arg, fmt.Errorf("%s is %v, and progress is a fraction from 1 to 0", param.Name, param.Type)
 	}
 	if arg.Role == progress {
-		arg.Role, arg.fades = Setting, true
+		arg.Role = Setting
+		arg.fades = true
 	}
 	if arg.Role == earlier {
 		arg.Role = Input
@@ -107,7 +109,10 @@ func rolesFor(t signature.Type) []Role {
 
 // makesGeometry tells a kernel whose result is drawn from one that writes a picture, and perhaps keeps particles on the side.
 func makesGeometry(k signature.Kernel, args []Arg) bool {
-	positions, velocities, written, named := false, false, false, false
+	positions := false
+	velocities := false
+	written := false
+	named := false
 	for i, param := range k.Params {
 		free := args[i].Role == "" && param.Type.Space == "global" && !param.Notes.Has(Valued)
 		switch {
@@ -129,7 +134,8 @@ func makesGeometry(k signature.Kernel, args []Arg) bool {
 func guess(k signature.Kernel, i int, geometry bool) Arg {
 	param := k.Params[i]
 	roles := rolesFor(param.Type)
-	switch t := param.Type; {
+	t := param.Type
+	switch {
 	case t.Space == "global" && param.Notes.Has(Valued) && (!geometry || !hasWord(param.Name, positionWords...)):
 		return Arg{Role: List, Why: "it was given a value"}
 	case t.Space == "global" && geometry:
@@ -180,7 +186,8 @@ func guessPixelBuffer(k signature.Kernel, param signature.Param) Arg {
 		return p.Name != param.Name && (p.Type.Base == "image2d_t" || couldHoldPixels(p))
 	})
 	plain := likelyPixels(param.Type)
-	isInput, isOutput := hasWord(param.Name, inputWords...), hasWord(param.Name, outputWords...)
+	isInput := hasWord(param.Name, inputWords...)
+	isOutput := hasWord(param.Name, outputWords...)
 	switch {
 	case param.Type.Const && !plain && !isInput:
 		return Arg{Role: List, Why: byType}
@@ -218,7 +225,8 @@ func couldHoldPixels(p signature.Param) bool {
 // In a kernel with no other output, that argument, or the state, is changed in place and shown.
 func settleFeedback(k signature.Kernel, args []Arg, geometry bool) {
 	for i := range args {
-		arg, t := &args[i], k.Params[i].Type
+		arg := &args[i]
+		t := k.Params[i].Type
 		shown := !geometry && !t.Const && t.Access != "read_only" && !slices.ContainsFunc(args, Arg.Writes)
 		switch {
 		case arg.Role == previous && geometry:
@@ -228,7 +236,8 @@ func settleFeedback(k signature.Kernel, args []Arg, geometry bool) {
 		case arg.Role == previous:
 			arg.Role = Input
 		case arg.Role == State && shown && arg.tag != nil:
-			arg.Role, arg.Past = InPlace, new(Past)
+			arg.Role = InPlace
+			arg.Past = new(Past)
 		}
 	}
 }

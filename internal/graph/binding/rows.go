@@ -21,8 +21,10 @@ func (p Pass) widthArg(name string) bool {
 // Transposed reports whether every output is a buffer whose row the kernel takes from dimension 0.
 func (p Pass) Transposed() (swapped bool) {
 	for i, arg := range p.Args {
-		if param := p.Kernel.Params[i]; arg.Writes() {
-			if swapped = ownRow(param, signature.BoundsX, p.widthArg) && !ownRow(param, signature.BoundsY, p.widthArg); !swapped {
+		param := p.Kernel.Params[i]
+		if arg.Writes() {
+			swapped = ownRow(param, signature.BoundsX, p.widthArg) && !ownRow(param, signature.BoundsY, p.widthArg)
+			if !swapped {
 				break
 			}
 		}

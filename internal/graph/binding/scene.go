@@ -51,8 +51,10 @@ func guessGeometry(k signature.Kernel, param signature.Param) Arg {
 func (p *Pass) checkGeometry() error {
 	seen := map[Role]bool{}
 	for i, param := range p.Kernel.Params {
-		arg, t := p.Args[i], param.Type
-		switch parts := arg.Element / max(t.ScalarBytes(), 1); {
+		arg := p.Args[i]
+		t := param.Type
+		parts := arg.Element / max(t.ScalarBytes(), 1)
+		switch {
 		case arg.Writes():
 			return refuse(param, "a geometry kernel cannot write a picture; in a picture kernel, keep particles with --bind ARG=state")
 		case arg.Role == Positions && seen[Positions], arg.Role == Colors && seen[Colors]:
@@ -69,13 +71,15 @@ func (p *Pass) checkGeometry() error {
 
 // newScene reads a geometry kernel's size and style.
 func (p *Pass) newScene() (scene *Scene, err error) {
-	scene, notes := &Scene{Points, pixel.Size{W: DefaultCount, H: 1}}, p.Kernel.Notes
+	scene = &Scene{Points, pixel.Size{W: DefaultCount, H: 1}}
+	notes := p.Kernel.Notes
 	if p.Kernel.Dims == 2 {
 		scene.Grid = pixel.Size{W: defaultSide, H: defaultSide}
 	}
 	for _, name := range []string{"count", "grid"} {
 		if tag, ok := notes.Tag(name); ok {
-			if scene.Grid, err = parseGrid(tag.Text); err != nil {
+			scene.Grid, err = parseGrid(tag.Text)
+			if err != nil {
 				return nil, tag.Wrap(err)
 			}
 		}

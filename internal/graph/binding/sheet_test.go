@@ -59,7 +59,8 @@ func TestAHeaderOrASeparatorSettlesPairs(t *testing.T) {
 func TestASpreadsheetsFirstLinesAreReadPast(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		pick := func(options ...string) string { return rapid.SampledFrom(options).Draw(t, "form") }
-		separator, columns := pick(",", ";", "\t", "|"), rapid.IntRange(1, 4).Draw(t, "columns")
+		separator := pick(",", ";", "\t", "|")
+		columns := rapid.IntRange(1, 4).Draw(t, "columns")
 		var lines []string
 		if separator == "|" || rapid.Bool().Draw(t, "sep") {
 			lines = append(lines, pick("sep=", "SEP=")+separator)

@@ -66,7 +66,10 @@ func (n *Node) readShortcut(kernels []signature.Kernel, text string, wishes []Wi
 		return nil
 	}
 	quick := *n
-	quick.Passes, quick.Outputs, quick.Controls, quick.Options = nil, nil, slices.Clip(n.Controls), slices.Clip(n.Options)
+	quick.Passes = nil
+	quick.Outputs = nil
+	quick.Controls = slices.Clip(n.Controls)
+	quick.Options = slices.Clip(n.Options)
 	pass, err := quick.bindPass(withWishes(kernels[at], wishes), false)
 	if err != nil {
 		return err

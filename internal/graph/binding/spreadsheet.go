@@ -36,7 +36,9 @@ func checkCells(row string) error {
 // decimalCommaLine returns 0 unless every comma of the text could be a decimal mark. Then it returns the first line
 // with a comma, or if there is one, the first that shows it best, as 1,05 does.
 func decimalCommaLine(text string) int {
-	number, first, clearest := 0, 0, 0
+	number := 0
+	first := 0
+	clearest := 0
 	for line := range strings.SplitSeq(text, "\n") {
 		number++
 		line = strings.TrimSpace(withoutComment(line))

@@ -46,7 +46,8 @@ func TestNumbersFormattedForDisplayAreNotMisread(t *testing.T) {
 }
 
 func TestAListPastTheLimitIsRefusedBeforeItIsRead(t *testing.T) {
-	option, text := Option{Param: signature.Param{Type: signature.Type{Base: "uchar", Width: 1}}}, strings.Repeat("0,", maxNumbers+1)
+	option := Option{Param: signature.Param{Type: signature.Type{Base: "uchar", Width: 1}}}
+	text := strings.Repeat("0,", maxNumbers+1)
 	var err error
 	if n := testkit.Allocated(func() { _, err = option.parseList(text) }); n > 1<<20 {
 		t.Errorf("it took %d bytes", n)

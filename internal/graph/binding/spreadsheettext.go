@@ -38,7 +38,9 @@ type spreadsheetText struct {
 // readSpreadsheet reads past the lines before the first row of numbers.
 func readSpreadsheet(text, ending string) (spreadsheetText, error) {
 	s := spreadsheetText{cells: ending == ".csv" || ending == ".tsv"}
-	rest, number, header := text, 0, ""
+	rest := text
+	number := 0
+	header := ""
 	for line := range strings.Lines(text) {
 		row := strings.TrimRight(withoutComment(line), "\r\n")
 		if m := separatorLine.FindStringSubmatch(row); m != nil && s.separator == "" {
@@ -144,7 +146,8 @@ func (s *spreadsheetText) checkEmptyCells(row string, numbers int) error {
 	}
 
 	cells := strings.Split(row, separator)
-	switch empty := slices.IndexFunc(cells, isBlank); {
+	empty := slices.IndexFunc(cells, isBlank)
+	switch {
 	case empty >= 0 && (empty < len(cells)-1 || numbers < s.columns):
 		return fmt.Errorf("column %d is empty; give it a number, or delete the column", empty+1)
 	case s.cells && s.endedAfter > 0 && numbers > s.endedAfter:

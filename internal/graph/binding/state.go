@@ -31,7 +31,10 @@ func (n *Node) bindState(p *Pass) error {
 			if earlier.Element != arg.Element {
 				return refuse(param, "another kernel has it with %d bytes an element, not %d; give both one type", earlier.Element, arg.Element)
 			}
-			arg.Role, arg.Buffer, arg.Grid, arg.Format = earlier.Role, earlier.Buffer, earlier.Grid, earlier.Format
+			arg.Role = earlier.Role
+			arg.Buffer = earlier.Buffer
+			arg.Grid = earlier.Grid
+			arg.Format = earlier.Format
 		}
 	}
 	for _, arg := range p.Args {
@@ -68,7 +71,8 @@ func (n *Node) sameBuffer(param signature.Param, arg Arg) (Arg, bool) {
 // resolveDouble finds the buffer, by its place among the arguments, that is copied into this one before each launch.
 func (p *Pass) resolveDouble(arg Arg) error {
 	past := arg.Past
-	if past.Index = p.Kernel.Index(past.Of); past.Of == "" {
+	past.Index = p.Kernel.Index(past.Of)
+	if past.Of == "" {
 		past.Index = slices.IndexFunc(p.Args, func(a Arg) bool { return a.Role == Positions })
 	}
 	if past.Index >= 0 && p.Args[past.Index].Role.Geometry() && p.Args[past.Index].Past == nil && p.Args[past.Index].Element == arg.Element {

@@ -49,7 +49,8 @@ func (c Control) Parse(text string) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch n := len(values); {
+	n := len(values)
+	switch {
 	case n == 1:
 		values = slices.Repeat(values, c.Type.Width)
 	case n == 3 && c.Color && c.Type.Width == 4:
@@ -127,7 +128,8 @@ func parseNumber(text string) (float64, bool) {
 func Encode(dst []byte, t signature.Type, values []float64) {
 	size := t.ScalarBytes()
 	for i, v := range values[:min(len(values), t.Width)] {
-		switch out := dst[i*size:]; {
+		out := dst[i*size:]
+		switch {
 		case t.Base == "float":
 			binary.NativeEndian.PutUint32(out, math.Float32bits(float32(v)))
 		case t.Base == "double":
@@ -153,7 +155,8 @@ func Spell(data []byte, t signature.Type) string {
 	for _, b := range slices.Backward(data[:size]) {
 		bits = bits<<8 | uint64(b)
 	}
-	switch unused := 64 - 8*size; {
+	unused := 64 - 8*size
+	switch {
 	case t.Base == "float":
 		return strconv.FormatFloat(float64(math.Float32frombits(uint32(bits))), 'g', -1, 32)
 	case t.Base == "double":

@@ -29,16 +29,20 @@ func (c *Control) chooseWidget(notes signature.Notes) (warnings []string) {
 	}
 	c.Log = fits("log", c.Min > 0, "a @range above 0") || c.Min > 0 && c.Max >= 1000*c.Min
 	point, _ := notes.Tag("point")
-	switch inUnit := c.Type.Floating() && slices.Min(c.Default) >= 0 && slices.Max(c.Default) <= 1; {
+	inUnit := c.Type.Floating() && slices.Min(c.Default) >= 0 && slices.Max(c.Default) <= 1
+	switch {
 	case fits("point", c.Type.Width == 2, "two components"):
-		if c.Point = Fractions; !c.Type.Floating() || strings.HasPrefix(strings.ToLower(point.Text), "pixel") {
+		c.Point = Fractions
+		if !c.Type.Floating() || strings.HasPrefix(strings.ToLower(point.Text), "pixel") {
 			c.Point = Pixels
 		}
 	case c.Type.Width == 2 && inUnit && notes.Has("default") && slices.Max(c.Default) > 0 && hasWord(c.Name, "center", "centre"):
 		c.Point = Fractions
 	}
 	if c.Point == Fractions && !notes.Has("range") {
-		if c.Min, c.Max = 0, 1; !notes.Has("default") {
+		c.Min = 0
+		c.Max = 1
+		if !notes.Has("default") {
 			c.Default = c.Clamp([]float64{0.5, 0.5})
 		}
 	}
@@ -60,7 +64,8 @@ func menuOf(param signature.Param) (names []string) {
 		return nil
 	}
 	for name := range strings.SplitSeq(tag.Text, ",") {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			names = append(names, name)
 		}
 	}

@@ -61,9 +61,11 @@ func parseBind(text string) (arg Arg, err error) {
 	}
 	first := strings.ToLower(words[0])
 	if m := numberedRole.FindStringSubmatch(first); m != nil {
-		first, words = m[1], append([]string{m[1], m[2]}, words[1:]...)
+		first = m[1]
+		words = append([]string{m[1], m[2]}, words[1:]...)
 	}
-	if arg.Role = Role(first); roleSynonyms[arg.Role] != "" {
+	arg.Role = Role(first)
+	if roleSynonyms[arg.Role] != "" {
 		arg.Role = roleSynonyms[arg.Role]
 	}
 	if arg.Role == previous {
@@ -83,7 +85,8 @@ func parseBind(text string) (arg Arg, err error) {
 			arg.Earlier.Of = word
 		case i == 0 && (arg.Role == Input || arg.Role == InPlace):
 			arg.Index, err = inputNumber(word)
-			arg.Index, arg.numbered = arg.Index-1, true
+			arg.Index = arg.Index - 1
+			arg.numbered = true
 		case i == 0 && (arg.Role.measures() || arg.Role == Size):
 			arg.Of = word
 		default:
@@ -112,16 +115,19 @@ func (a *Arg) refine(key, value string) (err error) {
 	case key == "border" && a.Role == Input:
 		a.Border, err = parseBorder(value)
 	case key == "white" && (a.Role.Picture() || a.Role == previous):
-		if a.White, err = strconv.Atoi(value); err != nil || a.White < 1 || a.White > maxWhite {
+		a.White, err = strconv.Atoi(value)
+		if err != nil || a.White < 1 || a.White > maxWhite {
 			return fmt.Errorf("white is from 1 to %d, not %q", maxWhite, value)
 		}
 	case key == "count" && (a.Role.Geometry() || a.Role == Scratch):
 		a.Grid, err = parseGrid(value)
 	case key == "seed" && persists:
 		var named bool
-		if a.Seed, named = map[string]Seed{"zero": Zeros, "random": Random}[value]; !named {
+		a.Seed, named = map[string]Seed{"zero": Zeros, "random": Random}[value]
+		if !named {
 			var n int
-			if n, err = inputNumber(strings.TrimPrefix(value, "input")); err != nil {
+			n, err = inputNumber(strings.TrimPrefix(value, "input"))
+			if err != nil {
 				return fmt.Errorf("a seed is zero, random or an input's number from 1, not %q", value)
 			}
 			a.Seed = Seed(n)

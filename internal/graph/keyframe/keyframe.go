@@ -27,10 +27,12 @@ func (t Track) At(frame int, value []float64) {
 	for next < len(t)-1 && t[next].Frame < frame {
 		next++
 	}
-	if copy(value, t[next].Value); next == 0 || frame >= t[next].Frame {
+	copy(value, t[next].Value)
+	if next == 0 || frame >= t[next].Frame {
 		return
 	}
-	from, to := t[next-1], t[next]
+	from := t[next-1]
+	to := t[next]
 	part := float64(frame-from.Frame) / float64(to.Frame-from.Frame)
 	switch to.Ease {
 	case Smooth:

@@ -65,7 +65,8 @@ func Parse(path string, data []byte) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d, r := new(Document), &reader{folder: files.Dir(path)}
+	d := new(Document)
+	r := &reader{folder: files.Dir(path)}
 	r.version(root)
 	r.fields(root, map[string]func(*value){
 		"version":   func(*value) {},

@@ -90,7 +90,8 @@ func TestVersionOne(t *testing.T) {
 
 func TestAKernelFileIsNotTakenForABuiltIn(t *testing.T) {
 	d, err := Parse("p.toml", []byte("version = 1\n[[nodes]]\nkernel = './invert'"))
-	if testkit.Must(t, err); d.Nodes[0].Kernel.Text != "./invert" {
+	testkit.Must(t, err)
+	if d.Nodes[0].Kernel.Text != "./invert" {
 		t.Error(d.Nodes[0].Kernel.Text)
 	}
 }

@@ -56,7 +56,8 @@ func (w *writer) shape(size pixel.Size, format pixel.Format) {
 }
 
 func (w *writer) input(in Input) {
-	value, further := quote(w.footage(in.File)), ""
+	value := quote(w.footage(in.File))
+	further := ""
 	if in.Data {
 		further += ", data = true"
 	}
@@ -144,7 +145,8 @@ func numbers(values ...float64) string { return new(writer).value(Numbers(values
 func Numbers(values []float64) string {
 	parts := make([]string, len(values))
 	for i, v := range values {
-		if parts[i] = strconv.FormatFloat(v, 'f', -1, 64); len(parts[i]) > 18 {
+		parts[i] = strconv.FormatFloat(v, 'f', -1, 64)
+		if len(parts[i]) > 18 {
 			parts[i] = strconv.FormatFloat(v, 'g', -1, 64)
 		}
 	}
@@ -191,7 +193,8 @@ func (w *writer) footage(name string) string {
 func (w *writer) relative(folder, path string) string {
 	top := func(path string) string { return strings.Split(path+"/", "/")[1] }
 	if near, _ := filepath.Rel(folder, path); !filepath.IsLocal(near) && files.Canonical(folder) != folder { // ".." leads up from a link's target
-		folder, path = files.Canonical(folder), filepath.Join(files.Canonical(filepath.Dir(path)), filepath.Base(path))
+		folder = files.Canonical(folder)
+		path = filepath.Join(files.Canonical(filepath.Dir(path)), filepath.Base(path))
 	}
 	if near, err := filepath.Rel(folder, path); err == nil && w.folder != "" && top(folder) == top(path) {
 		return near

@@ -10,7 +10,9 @@ import (
 func TestWhatIsWrittenReadsBack(t *testing.T) {
 	word := rapid.StringMatching(`a[b "'\\#\[\]%\té\x01]{0,5}z`)
 	rapid.Check(t, func(t *rapid.T) {
-		input, node, file := "i"+word.Draw(t, "input"), word.Draw(t, "node"), "/top/"+word.Draw(t, "file")
+		input := "i" + word.Draw(t, "input")
+		node := word.Draw(t, "node")
+		file := "/top/" + word.Draw(t, "file")
 		values := rapid.SliceOfN(rapid.Float64Range(-1e30, 1e30), 3, 3).Draw(t, "values")
 		values[2] = max(values[2], 1e-30)
 		d := Document{Camera: values, Inputs: []Input{{Name: input, File: file + ".png", Data: true}}, Outputs: []Ref{{Name: node}}, Nodes: []Node{{

@@ -78,7 +78,10 @@ func (r *reader) node(table *value) Node {
 	}
 	tag := func(v *value) { n.Tags = append(n.Tags, Entry{strings.ToLower(v.name), r.text(v), v.place()}) }
 	r.fields(table, map[string]func(*value){
-		"name":    func(v *value) { n.Name, n.named = r.text(v), true },
+		"name": func(v *value) {
+			n.Name = r.text(v)
+			n.named = true
+		},
 		"kernel":  func(v *value) { n.Kernel = r.kernel(v) },
 		"inputs":  func(v *value) { n.Inputs = r.refs(v) },
 		"seed":    func(v *value) { n.Seed = new(r.ref(v)) },
@@ -104,7 +107,8 @@ func (r *reader) node(table *value) Node {
 	}
 	if !n.named {
 		file, kernel, named := strings.Cut(filepath.Base(n.Kernel.Text), ":")
-		if n.Name = kernel; !named {
+		n.Name = kernel
+		if !named {
 			n.Name = strings.TrimSuffix(file, filepath.Ext(file))
 		}
 	}

@@ -39,7 +39,8 @@ func (r *reader) want(v *value, what string, kinds ...unstable.Kind) bool {
 func (r *reader) fields(table *value, readers map[string]func(*value)) {
 	seen := map[string]*value{}
 	for _, v := range r.entries(table) {
-		switch name := strings.ToLower(v.name); {
+		name := strings.ToLower(v.name)
+		switch {
 		case readers[name] == nil:
 			r.check(v, fmt.Errorf("there is no such key here; there are: %s", strings.Join(slices.Sorted(maps.Keys(readers)), ", ")))
 		case seen[name] != nil:

@@ -36,9 +36,11 @@ func ValidName(name string) bool {
 }
 
 func (r *reader) ref(v *value) Ref {
-	ref, text := Ref{Place: v.place()}, strings.TrimSpace(r.text(v))
+	ref := Ref{Place: v.place()}
+	text := strings.TrimSpace(r.text(v))
 	if word := text[:strings.IndexAny(text+":", ":.")]; strings.EqualFold(word, previous) {
-		ref.Previous, text = true, strings.TrimSpace(strings.TrimPrefix(text[len(word):], ":"))
+		ref.Previous = true
+		text = strings.TrimSpace(strings.TrimPrefix(text[len(word):], ":"))
 	}
 	ref.Name, ref.Port, _ = strings.Cut(text, ".")
 	return ref

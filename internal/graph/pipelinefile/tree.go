@@ -73,7 +73,8 @@ func syntaxError(file, text string, err error) error {
 	row, column := e.Position()
 	lines := strings.Split(text, "\n")
 	line := lines[min(row, len(lines))-1]
-	switch hint := files.Lookalike(line[min(column-1, len(line)):min(column+3, len(line))]); {
+	hint := files.Lookalike(line[min(column-1, len(line)):min(column+3, len(line))])
+	switch {
 	case hint != "":
 		cause += hint
 	case decimalComma.MatchString(line):
@@ -86,7 +87,8 @@ func syntaxError(file, text string, err error) error {
 
 func (b *builder) add(to *value, name string, kind unstable.Kind, line int) *value {
 	child := &value{kind: kind, parent: to, name: name, depth: to.depth + 1, file: to.file, line: line}
-	if to.children = append(to.children, child); to.kind == unstable.Array {
+	to.children = append(to.children, child)
+	if to.kind == unstable.Array {
 		child.number = len(to.children)
 	}
 	switch {
@@ -117,7 +119,8 @@ func (b *builder) descend(at *value, e *unstable.Node, kind unstable.Kind) *valu
 		}
 		next := at.field(string(keys.Node().Data))
 		if next == nil {
-			if next = b.add(at, string(keys.Node().Data), unstable.Table, b.line(keys.Node(), at.line)); keys.IsLast() {
+			next = b.add(at, string(keys.Node().Data), unstable.Table, b.line(keys.Node(), at.line))
+			if keys.IsLast() {
 				next.kind = kind
 			}
 		}
@@ -127,7 +130,8 @@ func (b *builder) descend(at *value, e *unstable.Node, kind unstable.Kind) *valu
 }
 
 func (b *builder) fill(v *value, n *unstable.Node) {
-	switch v.kind = n.Kind; n.Kind {
+	v.kind = n.Kind
+	switch n.Kind {
 	case unstable.InlineTable:
 		v.kind = unstable.Table
 		for fields := n.Children(); b.err == nil && fields.Next(); {

@@ -21,19 +21,22 @@ var clockSources = map[binding.Role]Source{binding.Frame: FromFrame, binding.Tim
 // launch appends a kernel's step. memory has the resource of each picture or geometry argument.
 func (p *planner) launch(v *vertex, pass binding.Pass, memory []int, domain pixel.Size, every int) error {
 	step, err := p.step(v, pass, memory, domain)
-	if step.Every = every; err == nil {
+	step.Every = every
+	if err == nil {
 		p.addStep(step)
 	}
 	return err
 }
 
 func (p *planner) step(v *vertex, pass binding.Pass, memory []int, domain pixel.Size) (Step, error) {
-	step, t := Step{Node: v.index, Kernel: pass.Kernel.Name, Place: pass.Kernel.Place}, p.task()
+	step := Step{Node: v.index, Kernel: pass.Kernel.Name, Place: pass.Kernel.Place}
+	t := p.task()
 	if err := p.shape(&step, v, pass, domain); err != nil {
 		return step, err
 	}
 	for i, arg := range pass.Args {
-		size, owner := domain, v
+		size := domain
+		owner := v
 		if v.owners != nil {
 			owner = v.owners[i]
 		}
@@ -48,24 +51,30 @@ func (p *planner) step(v *vertex, pass binding.Pass, memory []int, domain pixel.
 		value, isConstant := constants[arg.Role]
 		switch {
 		case isConstant:
-			a.Source, a.Index = FromConstant, value
+			a.Source = FromConstant
+			a.Index = value
 		case arg.Role == binding.Size:
 			a.Source, a.Bytes = FromBytes, make([]byte, a.Type.Bytes())
 			binding.Encode(a.Bytes, a.Type, []float64{float64(size.W), float64(size.H)})
 		case arg.Role == binding.Setting:
-			a.Source, a.Node, a.Index = FromControl, owner.index, arg.Index
+			a.Source = FromControl
+			a.Node = owner.index
+			a.Index = arg.Index
 		case arg.Role.Option():
 			if err := p.option(&a, owner, arg.Index); err != nil {
 				return step, err
 			}
 		case arg.Role.Geometry():
-			t.Clocked, t.Carried, t.Kept = true, true, true
+			t.Clocked = true
+			t.Carried = true
+			t.Kept = true
 		case arg.Role == binding.DT && !v.impure: // feedback starts from the same frame again, so it needs the whole step
 			a.Source = FromPeriod
 		default:
 			a.Source = clockSources[arg.Role]
 		}
-		t.Clocked, t.Pointed = t.Clocked || a.Source == FromFrame || a.Source == FromTime, t.Pointed || a.Source == FromMouse
+		t.Clocked = t.Clocked || a.Source == FromFrame || a.Source == FromTime
+		t.Pointed = t.Pointed || a.Source == FromMouse
 		step.Args = append(step.Args, a)
 	}
 	err := cmp.Or(p.shareLocal(&step, pass), p.checkReads(&step, pass))
@@ -73,16 +82,20 @@ func (p *planner) step(v *vertex, pass binding.Pass, memory []int, domain pixel.
 }
 
 func (p *planner) option(a *Arg, v *vertex, index int) error {
-	o, d := v.Options[index], v.Data[index]
+	o := v.Options[index]
+	d := v.Data[index]
 	switch {
 	case o.Role == binding.Sampler:
-		a.Source, a.Sampling = FromSampler, d.Sampling
+		a.Source = FromSampler
+		a.Sampling = d.Sampling
 	case o.Role == binding.Local:
-		a.Source, a.Index = FromLocal, d.Count
+		a.Source = FromLocal
+		a.Index = d.Count
 	case d.Bytes == nil:
 		return o.Missing()
 	case o.Role == binding.Struct:
-		a.Source, a.Bytes = FromBytes, d.Bytes
+		a.Source = FromBytes
+		a.Bytes = d.Bytes
 	default:
 		name := v.memoryName(o.Param.Name)
 		if _, made := p.state[name]; !made {
@@ -101,13 +114,15 @@ func (p *planner) option(a *Arg, v *vertex, index int) error {
 // shareLocal divides what local memory is left among the pointers that have no size.
 func (p *planner) shareLocal(step *Step, pass binding.Pass) error {
 	k := pass.Kernel
-	total, sum := k.LocalBytes, fmt.Sprintf("%d in its body", k.LocalBytes)
+	total := k.LocalBytes
+	sum := fmt.Sprintf("%d in its body", k.LocalBytes)
 	var open []*Arg
 	for i := range step.Args {
 		if a := &step.Args[i]; a.Source == FromLocal && a.Index == 0 {
 			open = append(open, a)
 		} else if a.Source == FromLocal {
-			total, sum = total+a.Index, sum+fmt.Sprintf(" + %d for %s", a.Index, k.Params[i].Name)
+			total = total + a.Index
+			sum = sum + fmt.Sprintf(" + %d for %s", a.Index, k.Params[i].Name)
 		}
 	}
 	const alignment = 128
@@ -123,7 +138,8 @@ func (p *planner) shareLocal(step *Step, pass binding.Pass) error {
 
 // checkReads refuses constant memory past the device's, and a linear sampler with nothing that it could filter.
 func (p *planner) checkReads(step *Step, pass binding.Pass) error {
-	floats, integers := false, false
+	floats := false
+	integers := false
 	for i, a := range step.Args {
 		param := pass.Kernel.Params[i]
 		if a.Type.Space == "constant" && p.layout(a.Index).Bytes() > p.Device.ConstantBytes {
@@ -131,7 +147,8 @@ func (p *planner) checkReads(step *Step, pass binding.Pass) error {
 				param.Place, param.Name, p.layout(a.Index).Bytes(), p.Device.Name, p.Device.ConstantBytes)
 		}
 		if a.Type.Access == "read_only" {
-			floats, integers = floats || param.Texel == "f", integers || param.Texel != "f"
+			floats = floats || param.Texel == "f"
+			integers = integers || param.Texel != "f"
 		}
 	}
 	if i := slices.IndexFunc(step.Args, func(a Arg) bool { return a.Sampling.Linear }); i >= 0 && integers && !floats {

@@ -46,7 +46,8 @@ func (p *planner) matchColors(v *vertex) {
 		return
 	}
 	own := Wire{Node: v.index}
-	lead, target := p.Files[p.Lead(own)], p.SpaceOf(own)
+	lead := p.Files[p.Lead(own)]
+	target := p.SpaceOf(own)
 	for n, w := range v.Wires {
 		behind := p.FilesBehind(w)
 		if behind == nil {
@@ -54,7 +55,8 @@ func (p *planner) matchColors(v *vertex) {
 		}
 		file := p.firstOfColors(behind)
 		conversion := colorspace.Between(p.SpaceOf(w), target)
-		switch name := p.Files[file].Name; {
+		name := p.Files[file].Name
+		switch {
 		case !p.Files[file].Tagged || !conversion.Changes():
 		case !target.Writable():
 			p.warn(fmt.Sprintf("%s keeps its own colour space, since no colours can be converted into the profile of %s; --linear matches the two", name, lead.Name))
@@ -89,7 +91,8 @@ func (p *planner) recoloring(from, to int, color colorspace.Conversion) Step {
 	if !color.Changes() {
 		return p.conversion(from, to)
 	}
-	source, target := p.layout(from), p.layout(to)
+	source := p.layout(from)
+	target := p.layout(to)
 	c := Conversion{From: source.family(), To: target.family(), Color: Recolored}
 	switch {
 	case color.Only(colorspace.SRGB, colorspace.Linear):

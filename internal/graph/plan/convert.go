@@ -70,13 +70,15 @@ func readOnly(resource int) Arg { return Arg{Index: resource, Type: signature.Ty
 
 // conversion copies a picture between any two layouts.
 func (p *planner) conversion(from, to int) Step {
-	a, b := p.layout(from), p.layout(to)
+	a := p.layout(from)
+	b := p.layout(to)
 	c := Conversion{From: a.family(), To: b.family()}
 	switch {
 	case a == b && !p.plan.Resources[from].GL && !p.plan.Resources[to].GL:
 		return Step{Copy: &[2]int{from, to}}
 	case a.Storage == Image && a.Format.Integer() && c.From == c.To && a.white() == b.white():
-		c.From, c.To = "exact_"+c.From, "exact_"+c.To
+		c.From = "exact_" + c.From
+		c.To = "exact_" + c.To
 	}
 	return p.converting(c, readOnly(from), a, to, b)
 }
@@ -101,7 +103,8 @@ func (p *planner) filling(source string, resource int) Step {
 		layout.Format = pixel.Format{Channels: layout.Element / 4, Type: pixel.Float}
 	}
 	if layout.Format.Channels > 4 {
-		layout.Size.H, layout.Format.Channels = layout.Size.H*layout.Format.Channels/4, 4
+		layout.Size.H = layout.Size.H * layout.Format.Channels / 4
+		layout.Format.Channels = 4
 	}
 	have := layout
 	have.Narrow = 0

@@ -27,7 +27,8 @@ func (p *planner) image(size pixel.Size, f pixel.Format) Layout {
 // argLayout is what a kernel reads or writes for an argument, with the image format that is wished for if that suits it.
 func (p *planner) argLayout(v *vertex, arg binding.Arg, param signature.Param, size pixel.Size, wish pixel.Format) Layout {
 	white := arg.White
-	switch format := p.formatOf(v); {
+	format := p.formatOf(v)
+	switch {
 	case param.Buffered:
 		return Layout{Size: size, Format: arg.Format, Storage: Buffered}
 	case param.Type.Pointer:
@@ -55,7 +56,8 @@ func (p *planner) formatOf(v *vertex) pixel.Format { return cmp.Or(v.Format, p.F
 
 // portLayout is how a node's output is handed on. The format for all nodes leaves buffers and integers as they are.
 func (p *planner) portLayout(v *vertex, port int) Layout {
-	pass, format := v.Passes[len(v.Passes)-1], p.formatOf(v)
+	pass := v.Passes[len(v.Passes)-1]
+	format := p.formatOf(v)
 	if pass.Scene != nil {
 		if v.Format == (pixel.Format{}) {
 			format = pixel.RGBA32F
@@ -63,7 +65,8 @@ func (p *planner) portLayout(v *vertex, port int) Layout {
 		return p.image(v.size, format)
 	}
 	i := pass.Kernel.Index(v.Outputs[port])
-	arg, param := pass.Args[i], pass.Kernel.Params[i]
+	arg := pass.Args[i]
+	param := pass.Kernel.Params[i]
 	if v.Format == (pixel.Format{}) && (param.Type.Pointer || format == pixel.RGBA32F || arg.Format.Integer() && !format.Integer() || arg.White > 0) {
 		return p.argLayout(v, arg, param, v.size, format)
 	}

@@ -49,7 +49,8 @@ func (p *planner) fuse() {
 		tree := []*vertex{v}
 		for _, w := range v.Wires {
 			if w.Node != FromFile && trees[w.Node] != nil && p.joins(w, v) && fits(slices.Concat(trees[w.Node], tree)) {
-				tree, trees[w.Node] = slices.Concat(trees[w.Node], tree), nil
+				tree = slices.Concat(trees[w.Node], tree)
+				trees[w.Node] = nil
 			}
 		}
 		trees[v.index] = tree
@@ -81,7 +82,8 @@ func (v *vertex) fusable() bool {
 // joins reports whether a picture need never be stored. One that stands still while its reader changes is cheaper
 // kept, and so in a window is a generator's, which may be slow.
 func (p *planner) joins(w Wire, reader *vertex) bool {
-	v, pass := p.vertices[w.Node], reader.Passes[0]
+	v := p.vertices[w.Node]
+	pass := reader.Passes[0]
 	if count, _ := p.readers(w); count > 1 || v.size != reader.size || p.formatOf(v) != pixel.RGBA32F || reader.varies && !v.varies || p.Live && len(v.Wires) == 0 {
 		return false
 	}
@@ -94,10 +96,13 @@ func (p *planner) joins(w Wire, reader *vertex) bool {
 }
 
 func fits(tree []*vertex) bool {
-	constants, samplers, room := 0, 0, 0
+	constants := 0
+	samplers := 0
+	room := 0
 	for _, v := range tree {
 		for _, param := range v.Passes[0].Kernel.Params {
-			switch room += 2 * max(param.Type.Bytes(), 8); { // twice, for any padding
+			room += 2 * max(param.Type.Bytes(), 8)
+			switch { // twice, for any padding
 			case param.Type.Space == "constant":
 				constants++
 			case param.Type.Base == "sampler_t":
@@ -110,7 +115,8 @@ func fits(tree []*vertex) bool {
 
 // merge turns the tree's last vertex into one that reads all that the tree reads.
 func (p *planner) merge(tree []*vertex) {
-	tail, fusion := tree[len(tree)-1], Fusion{Kernel: "fused", Strides: p.Device.GPU}
+	tail := tree[len(tree)-1]
+	fusion := Fusion{Kernel: "fused", Strides: p.Device.GPU}
 	own := tail.Passes[0]
 	out := len(own.Args) - 1
 	pass := binding.Pass{Kernel: own.Kernel, Args: []binding.Arg{own.Args[out], own.Args[out-1]}, ChecksBounds: true, WritesAll: true}
@@ -118,11 +124,13 @@ func (p *planner) merge(tree []*vertex) {
 	if fusion.Strides {
 		pass.Tile = pixel.Size{W: fusedRun, H: 1}
 	}
-	wires, owners := []Wire{}, []*vertex{tail, tail}
+	wires := []Wire{}
+	owners := []*vertex{tail, tail}
 	var places []string
 	var colors []colorspace.Conversion
 	for _, v := range tree {
-		member, k := Member{Node: v.index, From: map[int]int{}}, v.Passes[0].Kernel
+		member := Member{Node: v.index, From: map[int]int{}}
+		k := v.Passes[0].Kernel
 		for i, arg := range v.Passes[0].Args[:k.Function.Own()] {
 			if arg.Reads() {
 				w := v.Wires[arg.Index]
@@ -131,21 +139,31 @@ func (p *planner) merge(tree []*vertex) {
 					continue
 				}
 				colors = append(colors, v.colors[arg.Index])
-				arg.Index, wires = len(wires), append(wires, w)
+				arg.Index = len(wires)
+				wires = append(wires, w)
 			}
-			pass.Args, pass.Kernel.Params, owners = append(pass.Args, arg), append(pass.Kernel.Params, k.Params[i]), append(owners, v)
+			pass.Args = append(pass.Args, arg)
+			pass.Kernel.Params = append(pass.Kernel.Params, k.Params[i])
+			owners = append(owners, v)
 		}
 		places = append(places, k.Place)
-		pass.Kernel.Bulky, pass.Kernel.MaxGroup = pass.Kernel.Bulky || k.Bulky, min(pass.Kernel.MaxGroup, k.MaxGroup)
-		fusion.Members, fusion.Kernel = append(fusion.Members, member), fmt.Sprintf("%.*s", maxFusedName, fusion.Kernel+"_"+v.Name)
-		if tail.Keyed = tail.Keyed || v.Keyed; v != tail {
-			v.needed, tail.fused = false, append(tail.fused, v.index)
+		pass.Kernel.Bulky = pass.Kernel.Bulky || k.Bulky
+		pass.Kernel.MaxGroup = min(pass.Kernel.MaxGroup, k.MaxGroup)
+		fusion.Members = append(fusion.Members, member)
+		fusion.Kernel = fmt.Sprintf("%.*s", maxFusedName, fusion.Kernel+"_"+v.Name)
+		tail.Keyed = tail.Keyed || v.Keyed
+		if v != tail {
+			v.needed = false
+			tail.fused = append(tail.fused, v.index)
 		}
 	}
-	pass.Kernel.Name, pass.Kernel.Place = fusion.Kernel, strings.Join(slices.Compact(places), ", ")
+	pass.Kernel.Name = fusion.Kernel
+	pass.Kernel.Place = strings.Join(slices.Compact(places), ", ")
 	merged := *tail.Node.Node
 	merged.Passes = []binding.Pass{pass}
-	tail.Node.Node, tail.Wires, tail.owners = &merged, wires, owners
+	tail.Node.Node = &merged
+	tail.Wires = wires
+	tail.owners = owners
 	tail.colors = colors
 	p.plan.Fusions = append(p.plan.Fusions, fusion)
 }

@@ -37,7 +37,8 @@ type vertex struct {
 func (v *vertex) reads() []Wire {
 	wires := slices.DeleteFunc(slices.Clone(v.Wires), func(w Wire) bool { return w.Previous })
 	for _, past := range v.pasts {
-		if wires = append(wires, past.wire); past.seed != nil {
+		wires = append(wires, past.wire)
+		if past.seed != nil {
 			wires = append(wires, *past.seed)
 		}
 	}
@@ -88,7 +89,8 @@ func Chained(node, files int) (wires []Wire) {
 }
 
 func (p *planner) wire(v *vertex) error {
-	given, n := v.Wires, v.Inputs()
+	given := v.Wires
+	n := v.Inputs()
 	if given == nil {
 		given = Chained(v.index, len(p.Files))
 	} else if len(given) > max(n, 1) {
@@ -107,7 +109,8 @@ func (p *planner) wire(v *vertex) error {
 func (p *planner) missing(v *vertex, given int) error {
 	for _, pass := range v.All() {
 		for i, arg := range pass.Args {
-			param, wanted := pass.Kernel.Params[i], int(arg.Seed)
+			param := pass.Kernel.Params[i]
+			wanted := int(arg.Seed)
 			if arg.Reads() {
 				wanted = arg.Index + 1
 			}
@@ -190,7 +193,8 @@ func (p *planner) readers(w Wire) (count int, varying bool) {
 	for _, v := range p.vertices {
 		for _, read := range v.reads() {
 			if v.needed && read.Node == w.Node && read.Index == w.Index {
-				count, varying = count+1, varying || v.varies
+				count = count + 1
+				varying = varying || v.varies
 			}
 		}
 	}

@@ -95,7 +95,8 @@ func meaning(r Request, m moment, last map[Wire]int) map[Wire]int {
 			fed := false
 			for k, w := range n.Wires {
 				if w.Previous && w.Node == i {
-					inputs[k], fed = outputs[w.Index], true
+					inputs[k] = outputs[w.Index]
+					fed = true
 				}
 			}
 			if !fed {
@@ -109,17 +110,21 @@ func meaning(r Request, m moment, last map[Wire]int) map[Wire]int {
 
 // performFused runs each member on the arguments that perpixel.Fuse would give it.
 func performFused(t *rapid.T, r Request, f Fusion, s Step, memory []int, m moment) {
-	args, results := s.Args[2:], []int{}
+	args := s.Args[2:]
+	results := []int{}
 	for _, member := range f.Members {
-		k, parts := r.Nodes[member.Node].Passes[0].Kernel, []int{member.Node}
+		k := r.Nodes[member.Node].Passes[0].Kernel
+		parts := []int{member.Node}
 		for i := range k.Function.Own() {
 			if from, linked := member.From[i]; linked {
-				if parts = append(parts, results[from]); k.Function.Passes(i) {
+				parts = append(parts, results[from])
+				if k.Function.Passes(i) {
 					t.Fatalf("%s needs a whole image", k.Name)
 				}
 				continue
 			}
-			switch a := args[0]; {
+			a := args[0]
+			switch {
 			case a.Source == FromControl:
 				parts = append(parts, m.gains[a.Node])
 			case a.Source == FromFrame:
@@ -159,9 +164,11 @@ func perform(t *rapid.T, s Step, memory []int, m moment) {
 			case a.Source == FromFrame:
 				parts = append(parts, m.frame)
 			case reading:
-				parts, reads = append(parts, memory[a.Index]), append(reads, a.Index)
+				parts = append(parts, memory[a.Index])
+				reads = append(reads, a.Index)
 			case i == 0 && a.Type.Pointer:
-				parts, writes = append(parts, memory[a.Index]), append(writes, a.Index)
+				parts = append(parts, memory[a.Index])
+				writes = append(writes, a.Index)
 			default:
 				writes = append(writes, a.Index)
 			}
@@ -218,7 +225,8 @@ func drawGraph(t *rapid.T, kernels []signature.Kernel) Request {
 		}
 		n.Format = rapid.SampledFrom([]pixel.Format{{}, pixel.RGBA8}).Draw(t, "format")
 		if n.Passes[0].Kernel.Function != nil && rapid.IntRange(0, 4).Draw(t, "plain") < 4 {
-			n.Format, n.Repeat = pixel.Format{}, 1
+			n.Format = pixel.Format{}
+			n.Repeat = 1
 		}
 	}
 	for _, w := range rapid.SliceOfN(rapid.SampledFrom(all), 1, 3).Draw(t, "targets") {
@@ -248,12 +256,14 @@ func checkGraph(t *rapid.T, r Request) *Plan {
 	if err != nil {
 		t.Fatal(err)
 	}
-	schedule, memory := NewSchedule(p), slices.Repeat([]int{-1}, len(p.Resources))
+	schedule := NewSchedule(p)
+	memory := slices.Repeat([]int{-1}, len(p.Resources))
 	m := moment{frame: -1, files: []int{1, 2}, gains: make([]int, len(r.Nodes))}
 	var last, now map[Wire]int
 	for turn := range 8 {
 		if turn == 0 || rapid.IntRange(0, 3).Draw(t, "advance") > 0 {
-			m.frame, last = m.frame+1, now
+			m.frame = m.frame + 1
+			last = now
 			for _, pair := range p.Swaps {
 				memory[pair[0]], memory[pair[1]] = memory[pair[1]], memory[pair[0]]
 			}
@@ -277,7 +287,8 @@ func checkGraph(t *rapid.T, r Request) *Plan {
 		schedule.Choose(&values, goal)
 		for _, stage := range p.Stages {
 			for _, step := range stage.Steps {
-				switch i := slices.IndexFunc(p.Fusions, func(f Fusion) bool { return f.Kernel == step.Kernel && f.Node() == step.Node }); {
+				i := slices.IndexFunc(p.Fusions, func(f Fusion) bool { return f.Kernel == step.Kernel && f.Node() == step.Node })
+				switch {
 				case !values.Runs(&step):
 				case i >= 0:
 					performFused(t, r, p.Fusions[i], step, memory, m)
@@ -291,7 +302,8 @@ func checkGraph(t *rapid.T, r Request) *Plan {
 				}
 			}
 		}
-		if now = meaning(r, m, last); goal == Carry {
+		now = meaning(r, m, last)
+		if goal == Carry {
 			continue
 		}
 		for i, target := range r.Targets {

@@ -66,7 +66,8 @@ func (p *planner) shape(s *Step, v *vertex, pass binding.Pass, domain pixel.Size
 	if tunable {
 		s.Tuning = Tuning{Items: l.global.full(), RoundsUp: l.roundsUp()}
 	}
-	if s.Dims, s.Global = l.dims(), l.global.full(); l.local.given() {
+	s.Dims, s.Global = l.dims(), l.global.full()
+	if l.local.given() {
 		s.fit(l.local.full())
 	}
 	return nil
@@ -104,12 +105,15 @@ func (l *launcher) dividedBy(group Extent) bool {
 // settle takes what the user and the kernel ask for, and checks it against every limit.
 func (l *launcher) settle(domain pixel.Size) error {
 	k := l.Kernel
-	l.local, l.chooser = l.Local, "--local"
+	l.local = l.Local
+	l.chooser = "--local"
 	if l.Global.given() && l.Groups.given() && !l.local.given() {
-		if l.global = l.Global; !l.dividedBy(l.Groups) {
+		l.global = l.Global
+		if !l.dividedBy(l.Groups) {
 			return fmt.Errorf("--groups %v does not divide --global %v", l.Groups, l.Global)
 		}
-		l.local, l.chooser = Extent{l.Global[0] / l.Groups[0], l.Global[1] / l.Groups.full()[1]}, "--global over --groups"
+		l.local = Extent{l.Global[0] / l.Groups[0], l.Global[1] / l.Groups.full()[1]}
+		l.chooser = "--global over --groups"
 	}
 	if required := Extent(k.RequiredGroup); required.given() {
 		says := map[bool]string{false: "its reqd_work_group_size", true: "its local_size"}[k.Shader]
@@ -121,7 +125,8 @@ func (l *launcher) settle(domain pixel.Size) error {
 		case required[1] == 1:
 			required[1] = 0
 		}
-		l.local, l.chooser = required, says
+		l.local = required
+		l.chooser = says
 	}
 	if err := l.settleGlobal(domain); err != nil || !l.local.given() {
 		return err
@@ -160,7 +165,8 @@ func (l *launcher) settleGlobal(domain pixel.Size) error {
 }
 
 func (l *launcher) checkLocal() error {
-	local, global := l.local.full(), l.global.full()
+	local := l.local.full()
+	global := l.global.full()
 	for i, side := range []string{"x", "y"} {
 		if most := l.device.MaxItems[i]; local[i] > most {
 			return fmt.Errorf("%s is %v, and %s allows %d along %s (CL_DEVICE_MAX_WORK_ITEM_SIZES)", l.chooser, l.local, l.device.Name, most, side)
@@ -195,7 +201,8 @@ func (l *launcher) team() Extent {
 		side /= 2
 	}
 	team := l.inDims(Extent{side, side})
-	switch across := l.Kernel.Across; {
+	across := l.Kernel.Across
+	switch {
 	case l.dims() == 1 || across[0] == across[1]:
 	case across[0]:
 		team = Extent{side * side, 1}

@@ -12,7 +12,8 @@ const none = -1
 const keptBudget = 1 << 30
 
 func (p *planner) add(r Resource) int {
-	p.plan.Resources, p.holders = append(p.plan.Resources, r), append(p.holders, 1)
+	p.plan.Resources = append(p.plan.Resources, r)
+	p.holders = append(p.holders, 1)
 	return len(p.plan.Resources) - 1
 }
 
@@ -73,7 +74,8 @@ func (p *planner) markUses() {
 		stage := &p.plan.Stages[s]
 		use := func(resource int, writes bool) {
 			r := &p.plan.Resources[resource]
-			r.CL, r.Writes = true, r.Writes || writes && r.Life != Input
+			r.CL = true
+			r.Writes = r.Writes || writes && r.Life != Input
 			if r.GL && !slices.Contains(stage.Shared, resource) {
 				stage.Shared = append(stage.Shared, resource)
 			}
@@ -96,13 +98,15 @@ func (p *planner) markUses() {
 }
 
 func (p *planner) checkLimits() error {
-	d, total := p.Device, 0
+	d := p.Device
+	total := 0
 	for _, r := range p.plan.Resources {
 		if !r.CL {
 			continue
 		}
 		size := r.Layout.Size
-		switch total += r.Layout.Bytes(); {
+		total += r.Layout.Bytes()
+		switch {
 		case r.Layout.Storage == Image && (size.W > d.MaxImage.W || size.H > d.MaxImage.H):
 			return fmt.Errorf("%s is %v, and the largest image on %s is %v; use a smaller picture or --size", r.Name, size, d.Name, d.MaxImage)
 		case r.Layout.Bytes() > d.MaxBytes:

@@ -10,7 +10,8 @@ import (
 
 // addNode plans every round of every pass.
 func (p *planner) addNode(v *vertex) error {
-	rounds, scene := max(v.Repeat, 1), v.Passes[0].Scene
+	rounds := max(v.Repeat, 1)
+	scene := v.Passes[0].Scene
 	if rounds > 1 && scene != v.Passes[len(v.Passes)-1].Scene {
 		return errors.New("repeat: the kernel's passes are not all pictures or all one scene")
 	}
@@ -22,7 +23,8 @@ func (p *planner) addNode(v *vertex) error {
 	}
 	inputs := slices.Repeat([]int{none}, max(len(v.Wires), 1)) // each is held once
 	for n, w := range v.Wires {
-		switch recolored := v.colors[n].Changes(); {
+		recolored := v.colors[n].Changes()
+		switch {
 		case w.Previous && recolored:
 			past := v.pastOfInput(n).current
 			inputs[n] = p.scratch(p.image(p.layout(past).Size, pixel.RGBA32F))
@@ -51,7 +53,8 @@ func (p *planner) addNode(v *vertex) error {
 		}
 		p.hold(inputs[0])
 		var err error
-		if outputs, err = p.addRound(v, own, final); err != nil {
+		outputs, err = p.addRound(v, own, final)
+		if err != nil {
 			return err
 		}
 		if p.steps > maxSteps {
@@ -80,7 +83,8 @@ func (p *planner) addRound(v *vertex, inputs []int, final bool) (outputs []int, 
 				inputs[0] = outputs[0]
 				p.drop(outputs[1:]...)
 			}
-			if outputs, err = p.addPass(v, inputs, final); err != nil {
+			outputs, err = p.addPass(v, inputs, final)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -92,14 +96,16 @@ func (p *planner) addRound(v *vertex, inputs []int, final bool) (outputs []int, 
 // addPass plans the current pass. If that gives a picture or ends the round, it uses up a hold on the first input.
 func (p *planner) addPass(v *vertex, inputs []int, final bool) (outputs []int, err error) {
 	i := v.relay.pass
-	pass, last := v.Passes[i], i == len(v.Passes)-1
+	pass := v.Passes[i]
+	last := i == len(v.Passes)-1
 	switch {
 	case pass.Kernel.Shader:
 		outputs, err = p.addShader(v, pass, inputs, final)
 	case pass.Scene == nil:
 		outputs, err = p.addPictures(v, pass, inputs, last, last && final)
 	case final && (last || v.Passes[i+1].Scene != pass.Scene):
-		if err = p.addGeometry(v, pass, inputs, 0); err == nil {
+		err = p.addGeometry(v, pass, inputs, 0)
+		if err == nil {
 			outputs = []int{p.addDraw(v, pass.Scene, last)}
 		}
 	default:

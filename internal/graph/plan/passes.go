@@ -28,7 +28,8 @@ func (p *planner) scratchBuffer(v *vertex, name string) int {
 	if resource, made := v.relay.buffers[name]; made {
 		return resource
 	}
-	counted, perPixel := 0, 0
+	counted := 0
+	perPixel := 0
 	for _, pass := range v.All() {
 		for _, arg := range pass.Args {
 			if arg.Role == binding.Scratch && arg.Buffer == name {

@@ -22,12 +22,16 @@ func (p *planner) addPictures(v *vertex, pass binding.Pass, inputs []int, last, 
 		if !arg.Writes() {
 			continue
 		}
-		param, format := pass.Kernel.Params[i], pixel.RGBA32F // between passes, whatever the format between nodes
+		// between passes, whatever the format between nodes
+		param := pass.Kernel.Params[i]
+		format := pixel.RGBA32F
 		if last {
 			format = p.formatOf(v)
 		}
-		layout, source := p.argLayout(v, arg, param, size, format), p.source(v, arg, inputs)
-		handed, home := layout, none
+		layout := p.argLayout(v, arg, param, size, format)
+		source := p.source(v, arg, inputs)
+		handed := layout
+		home := none
 		if last {
 			handed = p.portLayout(v, len(outputs))
 		}

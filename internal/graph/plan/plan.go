@@ -194,7 +194,8 @@ type Values struct {
 // Clone returns values that later changes to these do not reach.
 func (v *Values) Clone() Values {
 	c := *v
-	c.Skip, c.Controls = slices.Clone(v.Skip), make([][][]float64, len(v.Controls))
+	c.Skip = slices.Clone(v.Skip)
+	c.Controls = make([][][]float64, len(v.Controls))
 	for node, controls := range v.Controls {
 		for _, values := range controls {
 			c.Controls[node] = append(c.Controls[node], slices.Clone(values))

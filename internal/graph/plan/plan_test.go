@@ -162,7 +162,8 @@ func TestExtents(t *testing.T) {
 }
 
 func TestPlanIsPlainData(t *testing.T) {
-	p, back := mustMake(t, request(t, "scene bytes careful")), new(Plan)
+	p := mustMake(t, request(t, "scene bytes careful"))
+	back := new(Plan)
 	text, err := json.Marshal(p)
 	testkit.Must(t, err)
 	testkit.Must(t, json.Unmarshal(text, back))

@@ -23,7 +23,8 @@ type value struct{ resource, task int }
 // Make plans a frame. The request has at least one target.
 func Make(r Request) (*Plan, error) {
 	p := planner{Request: r, values: map[Wire]value{}, state: map[string]int{}}
-	p.plan.Stages, p.plan.Results = []Stage{{}}, slices.Repeat([]int{none}, len(r.Targets))
+	p.plan.Stages = []Stage{{}}
+	p.plan.Results = slices.Repeat([]int{none}, len(r.Targets))
 	if err := p.connect(); err != nil {
 		return nil, err
 	}
@@ -34,7 +35,8 @@ func Make(r Request) (*Plan, error) {
 		p.addFile(file)
 	}
 	for _, v := range p.vertices {
-		if p.plan.Sizes = append(p.plan.Sizes, v.size); !v.needed {
+		p.plan.Sizes = append(p.plan.Sizes, v.size)
+		if !v.needed {
 			continue
 		}
 		if err := v.fail(p.addNode(v)); err != nil {
@@ -46,7 +48,9 @@ func Make(r Request) (*Plan, error) {
 	p.convertSharedCopies()
 	p.markUses()
 	for _, t := range p.plan.Tasks {
-		p.plan.Animated, p.plan.Stateful, p.plan.Pointed = p.plan.Animated || t.Clocked, p.plan.Stateful || t.Carried, p.plan.Pointed || t.Pointed
+		p.plan.Animated = p.plan.Animated || t.Clocked
+		p.plan.Stateful = p.plan.Stateful || t.Carried
+		p.plan.Pointed = p.plan.Pointed || t.Pointed
 	}
 	return &p.plan, p.checkLimits()
 }
@@ -72,7 +76,8 @@ func (p *planner) addStep(s Step) {
 
 // read takes over one of a picture's holds for the current task.
 func (p *planner) read(w Wire) int {
-	v, t := p.values[w], p.task()
+	v := p.values[w]
+	t := p.task()
 	if v.task == none {
 		t.Files = append(t.Files, w.Index)
 	} else {
@@ -89,17 +94,20 @@ func (p *planner) publish(w Wire, resource, task int) {
 }
 
 func (p *planner) addFile(file int) {
-	w, f := Wire{Node: FromFile, Index: file}, p.Files[file]
+	w := Wire{Node: FromFile, Index: file}
+	f := p.Files[file]
 	if count, _ := p.readers(w); count == 0 {
 		return
 	}
-	resource, task := p.add(Resource{Name: fmt.Sprintf("input %d", file+1), Life: Input, Input: file, GL: true, Layout: f.Layout}), none
+	resource := p.add(Resource{Name: fmt.Sprintf("input %d", file+1), Life: Input, Input: file, GL: true, Layout: f.Layout})
+	task := none
 	if decoding := p.decoding(file); decoding.Changes() {
 		layout := p.fileLayout(file)
 		p.begin(Task{Node: none, Files: []int{file}, Kept: p.keeps(w, layout)})
 		decoded := p.room(layout, p.task().Kept)
 		p.addStep(p.recoloring(resource, decoded, decoding))
-		resource, task = decoded, len(p.plan.Tasks)-1
+		resource = decoded
+		task = len(p.plan.Tasks) - 1
 	}
 	p.publish(w, resource, task)
 	p.remember(w)
@@ -119,7 +127,8 @@ func (p *planner) addTargets() {
 
 // result makes a target's memory, for the current task to write.
 func (p *planner) result(target int) int {
-	t, name := p.Targets[target], "the output"
+	t := p.Targets[target]
+	name := "the output"
 	if target > 0 {
 		name = fmt.Sprintf("output %d", target+1)
 	}

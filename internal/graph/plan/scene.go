@@ -44,7 +44,8 @@ func (p *planner) addState(v *vertex, pass binding.Pass, inputs []int) {
 		if _, made := p.state[v.stateName(arg)]; made || !arg.Role.Geometry() {
 			continue
 		}
-		layout, from := Layout{Size: v.domain(pass), Storage: Buffer, Element: arg.Element}, none
+		layout := Layout{Size: v.domain(pass), Storage: Buffer, Element: arg.Element}
+		from := none
 		switch {
 		case arg.Format != pixel.Format{}:
 			layout = p.argLayout(v, arg, pass.Kernel.Params[i], layout.Size, pixel.RGBA32F)
@@ -85,7 +86,8 @@ func (p *planner) addDraw(v *vertex, scene *binding.Scene, last bool) int {
 	draw := &Draw{Scene: *scene, Task: len(p.plan.Tasks) - 1, Colors: none}
 	for _, pass := range v.Passes {
 		for i, arg := range pass.Args {
-			switch t := pass.Kernel.Params[i].Type; {
+			t := pass.Kernel.Params[i].Type
+			switch {
 			case pass.Scene != scene:
 			case arg.Role == binding.Positions:
 				draw.Positions, draw.Components = p.state[v.stateName(arg)], max(t.Width, arg.Element/t.Bytes()*t.Width)

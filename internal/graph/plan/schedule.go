@@ -79,9 +79,11 @@ func (s *Schedule) compare(v *Values) {
 	if v.Mouse != s.mouse {
 		s.touch(func(t *Task) bool { return t.Pointed })
 	}
-	s.frame, s.mouse = v.Frame, v.Mouse
+	s.frame = v.Frame
+	s.mouse = v.Mouse
 	for node, controls := range v.Controls {
-		if s.flat = s.flat[:0]; node == len(s.controls) {
+		s.flat = s.flat[:0]
+		if node == len(s.controls) {
 			s.controls = append(s.controls, nil)
 		}
 		for _, values := range controls {
@@ -107,12 +109,14 @@ func (s *Schedule) Choose(v *Values, goal Goal) {
 	for i := len(s.tasks) - 1; i >= 0; i-- {
 		t := &s.tasks[i]
 		if goal == Redraw && t.Moves {
-			s.skip[i], s.stale[i] = true, false
+			s.skip[i] = true
+			s.stale[i] = false
 		}
 		if s.skip[i] {
 			continue
 		}
-		s.stale[i], s.lost[i] = false, false
+		s.stale[i] = false
+		s.lost[i] = false
 		for _, before := range t.After {
 			s.skip[before] = s.skip[before] && !s.stale[before] && s.tasks[before].Kept
 		}

@@ -30,7 +30,8 @@ func (p *planner) addShader(v *vertex, pass binding.Pass, inputs []int, final bo
 	}
 	d := Dispatch{Starts: slices.Repeat([]int{none}, len(pass.Args)), Clears: !pass.WritesAll || v.Shape.Global.given() || v.Shape.Groups.given()}
 	d.White = v.white
-	memory, kept := slices.Clone(d.Starts), final && p.keepsOutputs(v)
+	memory := slices.Clone(d.Starts)
+	kept := final && p.keepsOutputs(v)
 	for i, arg := range pass.Args {
 		if arg.Role == binding.State {
 			d.Starts[i] = p.asTexture(p.state[v.stateName(arg)])
@@ -43,11 +44,13 @@ func (p *planner) addShader(v *vertex, pass binding.Pass, inputs []int, final bo
 	for i, arg := range pass.Args {
 		if arg.Writes() {
 			o := p.shaderOutput(v, pass.Kernel.Params[i].Format, len(outputs), final, kept)
-			memory[i], outputs = o.written, append(outputs, o)
+			memory[i] = o.written
+			outputs = append(outputs, o)
 		}
 	}
 	var err error
-	if d.Step, err = p.step(v, pass, memory, v.size); err != nil {
+	d.Step, err = p.step(v, pass, memory, v.size)
+	if err != nil {
 		return nil, err
 	}
 	p.addDispatch(d)
@@ -57,7 +60,8 @@ func (p *planner) addShader(v *vertex, pass binding.Pass, inputs []int, final bo
 
 // shaderOutput finds the memory of an output. Between nodes it has the format that the shader declares, unless the user has chosen one.
 func (p *planner) shaderOutput(v *vertex, declared pixel.Format, port int, final, kept bool) output {
-	handed, home := p.portLayout(v, port), none
+	handed := p.portLayout(v, port)
+	home := none
 	if v.Format == (pixel.Format{}) && p.Format == pixel.RGBA32F && slices.Contains(textureFormats, declared) && slices.Contains(p.Device.Formats, declared) {
 		handed = Layout{Size: v.size, Format: declared}
 	}
@@ -85,7 +89,8 @@ func (p *planner) share(resource int) bool {
 	if !isTexture(r.Layout) || slices.ContainsFunc(p.plan.Swaps, func(pair [2]int) bool { return slices.Contains(pair[:], resource) }) {
 		return false
 	}
-	r.GL, r.Shaded = true, true
+	r.GL = true
+	r.Shaded = true
 	return true
 }
 

@@ -22,7 +22,10 @@ kernel void touch(read_write image2d_t a, float gain) {}
 `)).Unconfirmed()
 	for i := range kernels {
 		k := &kernels[i]
-		k.Shader, k.Dims, k.RequiredGroup, k.MaxGroup = true, 2, [2]int{2, 2}, 4
+		k.Shader = true
+		k.Dims = 2
+		k.RequiredGroup = [2]int{2, 2}
+		k.MaxGroup = 4
 	}
 	kernels[1].Params[1].Format = pixel.RGBA8
 	return kernels
@@ -33,13 +36,15 @@ func performShader(t *rapid.T, p *Plan, d Dispatch, memory []int, m moment) {
 	parts := []int{d.Node}
 	var writes []int
 	for i, a := range d.Args {
-		switch start := d.Starts[i]; {
+		start := d.Starts[i]
+		switch {
 		case a.Source == FromControl:
 			parts = append(parts, m.gains[d.Node])
 		case a.Source == FromFrame:
 			parts = append(parts, m.frame)
 		case start != none:
-			if parts = append(parts, memory[start]); !p.Resources[start].Shaded {
+			parts = append(parts, memory[start])
+			if !p.Resources[start].Shaded {
 				t.Fatalf("%s starts from memory that GL lacks", d.Kernel)
 			}
 		}
@@ -94,7 +99,9 @@ func TestWhatAShaderReadsIsNeverCopiedPlainly(t *testing.T) {
 	testkit.Must(t, err)
 	r.Nodes[1].Wires = []Wire{{Node: 0, Previous: true}}
 	r.Nodes = append(r.Nodes, Node{Node: split, ID: 2, Wires: []Wire{{Node: 0}, {Node: 1}}})
-	r.Format, r.Size, r.Targets[0].Wire.Node = pixel.RGBA8, pixel.Size{W: 4, H: 4}, 2
+	r.Format = pixel.RGBA8
+	r.Size = pixel.Size{W: 4, H: 4}
+	r.Targets[0].Wire.Node = 2
 	p := mustMake(t, r)
 	for _, step := range p.Stages[0].Steps {
 		if step.Copy != nil && (p.Resources[step.Copy[0]].GL || p.Resources[step.Copy[1]].GL) {

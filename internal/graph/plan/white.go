@@ -53,7 +53,8 @@ func (p *planner) deepestBehind(w Wire) (deepest File, deep bool) {
 		file := p.Files[i]
 		unusual := file.Whole || file.Samples != 0 && file.Samples.Largest() > math.MaxUint8
 		if unusual && (!deep || file.Samples.Largest() > deepest.Samples.Largest()) {
-			deepest, deep = file, true
+			deepest = file
+			deep = true
 		}
 	}
 	return deepest, deep

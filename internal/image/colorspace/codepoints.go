@@ -52,7 +52,8 @@ func (c CodePoints) Space() (s Space, known bool) {
 	transferKnown := c.Transfer == UnspecifiedCode
 	for _, entry := range transferCodes {
 		if entry.code == c.Transfer {
-			s.Transfer, s.Gamma = entry.transfer, entry.gamma
+			s.Transfer = entry.transfer
+			s.Gamma = entry.gamma
 			transferKnown = true
 		}
 	}

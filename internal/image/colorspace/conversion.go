@@ -50,7 +50,8 @@ func (c Conversion) ToneMaps() bool {
 // Parameters returns the numbers that Source reads, in the order that it lists. The target must be Writable.
 func (c Conversion) Parameters() []float32 {
 	const headerLength = 17
-	decodeTable, encodeTable := c.From.tables()[0], c.To.tables()[1]
+	decodeTable := c.From.tables()[0]
+	encodeTable := c.To.tables()[1]
 	var peak, clips float32
 	if c.ToneMaps() {
 		peak = float32(c.From.Peak / referenceWhite)

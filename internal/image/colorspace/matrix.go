@@ -33,8 +33,10 @@ func (m Matrix) transposed() (t Matrix) {
 }
 
 func (m Matrix) cofactor(row, column int) float64 {
-	r1, r2 := (row+1)%3, (row+2)%3
-	c1, c2 := (column+1)%3, (column+2)%3
+	r1 := (row + 1) % 3
+	r2 := (row + 2) % 3
+	c1 := (column + 1) % 3
+	c2 := (column + 2) % 3
 	return m[r1][c1]*m[r2][c2] - m[r1][c2]*m[r2][c1]
 }
 

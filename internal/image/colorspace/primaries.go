@@ -27,7 +27,8 @@ func (p Primaries) OrRec709() Primaries { return cmp.Or(p, Rec709) }
 func (p Primaries) Like(other Primaries) bool {
 	const rounding = 0.001
 	near := func(a, b Chromaticity) bool { return math.Abs(a.X-b.X) < rounding && math.Abs(a.Y-b.Y) < rounding }
-	p, other = p.OrRec709(), other.OrRec709()
+	p = p.OrRec709()
+	other = other.OrRec709()
 	return near(p.Red, other.Red) && near(p.Green, other.Green) && near(p.Blue, other.Blue) && near(p.White, other.White)
 }
 
@@ -71,7 +72,8 @@ var bradford = Matrix{{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0
 
 // Adaptation is Bradford's matrix from XYZ under one white to XYZ under another.
 func Adaptation(from, to Chromaticity) Matrix {
-	source, target := bradford.Apply(from.tristimulus()), bradford.Apply(to.tristimulus())
+	source := bradford.Apply(from.tristimulus())
+	target := bradford.Apply(to.tristimulus())
 	gains := [3]float64{target[0] / source[0], target[1] / source[1], target[2] / source[2]}
 	return bradford.Inverse().Times(diagonal(gains)).Times(bradford)
 }

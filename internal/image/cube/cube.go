@@ -81,7 +81,8 @@ var keywords = map[string]func(p *parser, args []string) error{
 // Parse reads the text of a file.
 func Parse(data []byte) (*Table, error) {
 	unit := Grid{Max: [3]float32{1, 1, 1}}
-	p, last := parser{Table: Table{unit, unit}, domain: unit, lines: map[string]int{}}, 1
+	p := parser{Table: Table{unit, unit}, domain: unit, lines: map[string]int{}}
+	last := 1
 	text, _ := files.Text(data) // what is not text is no keyword either
 	for line, words := range statements(text) {
 		if err := p.statement(line, words); err != nil {
@@ -191,7 +192,8 @@ func (p *parser) applyDomain() error {
 		}
 	}
 	first := p.first()
-	first.Min, first.Max = p.domain.Min, p.domain.Max
+	first.Min = p.domain.Min
+	first.Max = p.domain.Max
 	return nil
 }
 
@@ -210,11 +212,13 @@ func (g *Grid) setRange(args []string) error {
 	if err := numbers(ends[:], args); err != nil {
 		return err
 	}
-	low, high := ends[0], ends[1]
+	low := ends[0]
+	high := ends[1]
 	if low >= high {
 		return fmt.Errorf("%v must be below %v", low, high)
 	}
-	g.Min, g.Max = [3]float32{low, low, low}, [3]float32{high, high, high}
+	g.Min = [3]float32{low, low, low}
+	g.Max = [3]float32{high, high, high}
 	return nil
 }
 

@@ -15,7 +15,8 @@ import (
 func TestMain(m *testing.M) { testkit.Main(m) }
 
 func drawGrid(t *rapid.T, name string, dimensions int, lines *[][]string) Grid {
-	low, high := rapid.Float32Range(-9, 0).Draw(t, "low"), rapid.Float32Range(1, 9).Draw(t, "high")
+	low := rapid.Float32Range(-9, 0).Draw(t, "low")
+	high := rapid.Float32Range(1, 9).Draw(t, "high")
 	g := Grid{Size: rapid.IntRange(2, 3).Draw(t, "size"), Min: [3]float32{low, low, low}, Max: [3]float32{high, high, high}}
 	count := 3
 	for range dimensions {
@@ -80,7 +81,8 @@ func TestDamageGivesALineOrAWholeTable(t *testing.T) {
 
 func TestDomainBelongsToTheFirstTable(t *testing.T) {
 	const header = "DOMAIN_MIN -1 -2 -3\nDOMAIN_MAX 1 2 3\nLUT_3D_SIZE 2\n"
-	low, high := [3]float32{-1, -2, -3}, [3]float32{1, 2, 3}
+	low := [3]float32{-1, -2, -3}
+	high := [3]float32{1, 2, 3}
 	alone, err := Parse([]byte(header + strings.Repeat("0 0 0\n", 8)))
 	testkit.Must(t, err)
 	shaped, err := Parse([]byte(header + "LUT_1D_SIZE 2\n" + strings.Repeat("0 0 0\n", 10)))

@@ -12,7 +12,8 @@ import (
 func TestVideoRangeBecomesFullRange(t *testing.T) {
 	const low, high = -64.0 / 876, 959.0 / 876 // what the levels 0 and 1023 stand for
 	unit := Grid{Size: 2, Max: [3]float32{1, 1, 1}, RGB: []float32{0, 0, 0, 1, 1, 1}}
-	wideInput, wideOutput := unit, unit
+	wideInput := unit
+	wideOutput := unit
 	wideInput.Min = [3]float32{low, low, low}
 	wideInput.Max = [3]float32{high, high, high}
 	wideOutput.RGB = []float32{low, low, low, high, high, high}

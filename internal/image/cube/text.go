@@ -33,11 +33,13 @@ func statements(text string) iter.Seq2[int, []string] {
 			line, _, _ = strings.Cut(line, "#")
 			words = words[:0]
 			for word := range strings.FieldsSeq(line) {
-				if words = append(words, word); len(words) == maxWords {
+				words = append(words, word)
+				if len(words) == maxWords {
 					break
 				}
 			}
-			if number++; len(words) > 0 && !yield(number, words) {
+			number++
+			if len(words) > 0 && !yield(number, words) {
 				return
 			}
 		}

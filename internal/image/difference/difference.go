@@ -34,7 +34,8 @@ func (r *Result) add(more Result) (worst bool) {
 	worst = more.Max > r.Max
 	if worst {
 		r.Max = more.Max
-		r.X, r.Y = more.X, more.Y
+		r.X = more.X
+		r.Y = more.Y
 		r.Channel = more.Channel
 	}
 	r.Differing += more.Differing
@@ -115,7 +116,8 @@ func (r *Result) addPixel(pairs []channelPair, x, y int) {
 		distance := p.a.Distance(p.b, x, y)
 		if distance > r.Max {
 			r.Max = distance
-			r.X, r.Y = x, y
+			r.X = x
+			r.Y = y
 			r.Channel = p.name
 		}
 		if !math.IsInf(distance, 0) {
@@ -131,7 +133,8 @@ func (r *Result) addPixel(pairs []channelPair, x, y int) {
 
 // Picture shows each colour's error times gain, and alpha's in all three. It is opaque.
 func Picture(a, b *pixel.Image, gain float64, format pixel.Format) *pixel.Image {
-	m, pairs := pixel.NewImage(a.Size, format), picturePairs(a, b)
+	m := pixel.NewImage(a.Size, format)
+	pairs := picturePairs(a, b)
 	for y := range a.Size.H {
 		for x := range a.Size.W {
 			alpha := pairs[3].a.Distance(pairs[3].b, x, y)

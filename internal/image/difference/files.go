@@ -73,7 +73,8 @@ func Files(pathA, pathB string) (*Report, error) {
 
 func openBoth(reader imagefile.Reader, paths [2]string) (files [2]*imagefile.File, err error) {
 	for i, path := range paths {
-		if files[i], err = reader.Open(path); err != nil {
+		files[i], err = reader.Open(path)
+		if err != nil {
 			return files, err
 		}
 	}
@@ -99,7 +100,8 @@ func (r *Report) addPicture(frame int, a, b *pixel.Image) error {
 		return err
 	}
 	if r.A == nil || result.Max > r.pictureAt {
-		r.A, r.B = a, b
+		r.A = a
+		r.B = b
 		r.pictureAt = result.Max
 	}
 	_, nameA := imagefile.Layers(a)

@@ -20,9 +20,11 @@ func CMYKToSRGB(data []byte, m *pixel.Image) error {
 	var from, to C.cmsUInt32Number
 	switch m.Format {
 	case pixel.RGBA8:
-		from, to = cmyk8, rgba8
+		from = cmyk8
+		to = rgba8
 	case pixel.RGBA16:
-		from, to = cmyk16, rgba16
+		from = cmyk16
+		to = rgba16
 	default:
 		return fmt.Errorf("CMYK cannot be converted as %v", m.Format)
 	}

@@ -31,11 +31,13 @@ func setCurves(space *colorspace.Space, curves []float32) error {
 	case follows(curves, sRGBTolerance, colorspace.EncodeSRGB):
 		space.Transfer = colorspace.SRGB
 	case follows(curves, powerTolerance, func(light float64) float64 { return math.Pow(light, 1/gamma) }):
-		space.Transfer, space.Gamma = colorspace.Power, gamma
+		space.Transfer = colorspace.Power
+		space.Gamma = gamma
 	case !rise(curves):
 		return errors.New("the ICC profile's curves do not rise from black to white")
 	default:
-		space.Transfer, space.Profile.Curves = colorspace.ProfileCurves, curves
+		space.Transfer = colorspace.ProfileCurves
+		space.Profile.Curves = curves
 	}
 	return nil
 }

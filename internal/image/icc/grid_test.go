@@ -50,7 +50,9 @@ func TestALookupTableIsSampledAsAGrid(t *testing.T) {
 		t.Fatalf("it was read as transfer %d, writable: %v", space.Transfer, space.Writable())
 	}
 	const side = colorspace.GridSize
-	r, g, b := 8, 16, 28
+	r := 8
+	g := 16
+	b := 28
 	square := func(step int) float64 { return float64(step*step) / ((side - 1) * (side - 1)) }
 	light := colorspace.Rec709.To(space.Primaries).Apply([3]float64{square(r), square(g), square(b)})
 	for channel, got := range space.Profile.ToLight[3*(r+side*(g+side*b)):][:3] {

@@ -77,7 +77,8 @@ func newRGBProfile(primaries colorspace.Primaries, curves *[3]*C.cmsToneCurve) C
 func (p profile) describe(description string) {
 	text := C.CString(description)
 	defer C.free(unsafe.Pointer(text))
-	language, country := [3]C.char{'e', 'n'}, [3]C.char{'U', 'S'}
+	language := [3]C.char{'e', 'n'}
+	country := [3]C.char{'U', 'S'}
 	localized := C.cmsMLUalloc(nil, 1)
 	defer C.cmsMLUfree(localized)
 	C.cmsMLUsetASCII(localized, &language[0], &country[0], text)

@@ -50,7 +50,8 @@ func parse(data []byte) (colorspace.Space, error) {
 	defer p.close()
 
 	space := colorspace.Space{Profile: &colorspace.Profile{Data: bytes.Clone(data)}}
-	switch kind := model(data); {
+	kind := model(data)
+	switch {
 	case kind == "GRAY":
 		err = p.readGrey(&space)
 	case kind != "RGB ":
@@ -123,7 +124,8 @@ func chromaticity(xyz [3]float64) colorspace.Chromaticity {
 
 // readGrids samples a profile of lookup tables, to and from a space that is wide enough for real colours.
 func (p profile) readGrids(space *colorspace.Space) error {
-	space.Transfer, space.Primaries = colorspace.ProfileGrid, colorspace.Rec2020
+	space.Transfer = colorspace.ProfileGrid
+	space.Primaries = colorspace.Rec2020
 	wide, err := newProfile(colorspace.Space{Primaries: space.Primaries, Transfer: colorspace.SRGB}, false)
 	if err != nil {
 		return err

@@ -22,7 +22,8 @@ func straighten(m *pixel.Image) *pixel.Image {
 		if m.Opaque() {
 			return m
 		}
-		wide, table := convertFloats(m, pixel.RGBA32F, divide), halves()
+		wide := convertFloats(m, pixel.RGBA32F, divide)
+		table := halves()
 		for _, bits := range view[uint32](wide.Pix) {
 			if math.Float32bits(table[toHalf(math.Float32frombits(bits))]) != bits {
 				return wide

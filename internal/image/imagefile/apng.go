@@ -35,7 +35,8 @@ func probePNG(file *io.SectionReader) (FrameInfo, error) {
 			info.Plays = bigWord(body[:], 1)
 		case "fcTL":
 			const usualDenominator = 100
-			numerator, denominator := binary.BigEndian.Uint16(body[20:]), binary.BigEndian.Uint16(body[22:])
+			numerator := binary.BigEndian.Uint16(body[20:])
+			denominator := binary.BigEndian.Uint16(body[22:])
 			info.Durations = append(info.Durations, time.Duration(numerator)*time.Second/time.Duration(cmp.Or(denominator, usualDenominator)))
 		}
 		return kind != "IDAT" || declared > 0

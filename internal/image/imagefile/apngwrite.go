@@ -35,7 +35,8 @@ func (e *apngEncoder) release() { e.spool.Discard() }
 
 func (e *apngEncoder) add(o *encodeJob, duration time.Duration) (err error) {
 	frame := spooledFrame{layout: pngLayoutOf(o), duration: duration}
-	if frame.start, err = e.spool.Seek(0, io.SeekCurrent); err != nil {
+	frame.start, err = e.spool.Seek(0, io.SeekCurrent)
+	if err != nil {
 		return err
 	}
 	if err := writeAll(e.spool, []byte(pngMagic)); err != nil {
@@ -45,7 +46,8 @@ func (e *apngEncoder) add(o *encodeJob, duration time.Duration) (err error) {
 	if err := writePNGChunks(e.spool, append(chunks, pngChunk{kind: "IEND"})...); err != nil {
 		return err
 	}
-	if frame.end, err = e.spool.Seek(0, io.SeekCurrent); err != nil {
+	frame.end, err = e.spool.Seek(0, io.SeekCurrent)
+	if err != nil {
 		return err
 	}
 
@@ -69,7 +71,8 @@ func (e *apngEncoder) finish() error {
 	if err := writePNGChunks(e.file, pngChunk{"acTL", bigWords(len(e.frames), e.plays)}); err != nil {
 		return err
 	}
-	size, sequence := e.first.picture.Size, 0
+	size := e.first.picture.Size
+	sequence := 0
 	for i, frame := range e.frames {
 		pixels, err := e.pixels(frame)
 		if err != nil {
@@ -112,7 +115,8 @@ func (e *apngEncoder) pixels(frame spooledFrame) ([]pngChunk, error) {
 // apngDelay returns the numerator and denominator of a duration in seconds, as near as 16 bits allow.
 func apngDelay(duration time.Duration) []byte {
 	seconds := min(duration.Seconds(), math.MaxUint16)
-	numerator, denominator := math.Round(seconds), 1.0
+	numerator := math.Round(seconds)
+	denominator := 1.0
 	for tried := 2.0; tried <= math.MaxUint16 && tried*seconds <= math.MaxUint16; tried++ {
 		gap := math.Abs(numerator/denominator - seconds)
 		if gap < 2e-9 { // The duration was rounded to nanoseconds.

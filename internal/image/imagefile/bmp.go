@@ -49,10 +49,12 @@ func decodeBMP(r Reader, data []byte) (*pixel.Image, error) {
 		if err := c.check(); err != nil {
 			return nil, err
 		}
-		if f.body, err = f.expandRuns(); err != nil {
+		f.body, err = f.expandRuns()
+		if err != nil {
 			return nil, err
 		}
-		f.bits, stride = 8, f.size.W
+		f.bits = 8
+		stride = f.size.W
 	}
 	if len(f.body) < stride*f.size.H {
 		return nil, fmt.Errorf("%w after %d of %d rows", errCut, len(f.body)/stride, f.size.H)
@@ -78,19 +80,22 @@ func decodeBMP(r Reader, data []byte) (*pixel.Image, error) {
 func parseBMP(data []byte) (*bmpFile, error) {
 	u16 := func(at int) int { return int(binary.LittleEndian.Uint16(data[at:])) }
 	u32 := func(at int) int { return int(binary.LittleEndian.Uint32(data[at:])) }
-	header, start := u32(bmpFileHeader), u32(10)
+	header := u32(bmpFileHeader)
+	start := u32(10)
 	if start < bmpFileHeader+header {
 		return nil, fmt.Errorf("the pixels start at byte %d, inside the header", start)
 	}
 	if start > len(data) {
 		return nil, fmt.Errorf("%w before the pixels at byte %d", errCut, start)
 	}
-	f, entry := &bmpFile{body: data[start:]}, 4
+	f := &bmpFile{body: data[start:]}
+	entry := 4
 	if header == bmpCoreHeader {
 		f.size, f.bits, entry = pixel.Size{W: u16(18), H: u16(20)}, u16(24), 3
 	} else {
 		height := int(int32(u32(22)))
-		f.size, f.topDown = pixel.Size{W: int(int32(u32(18))), H: max(height, -height)}, height < 0
+		f.size = pixel.Size{W: int(int32(u32(18))), H: max(height, -height)}
+		f.topDown = height < 0
 		f.bits, f.compression = u16(28), u32(30)
 		f.resolution = metadata.FromPerMetre(float64(u32(38)), float64(u32(42)))
 	}
@@ -135,7 +140,8 @@ func parseBMP(data []byte) (*bmpFile, error) {
 		}
 	}
 	if header == bmpV5Header && string(data[70:74]) == "DEBM" { // PROFILE_EMBEDDED
-		at, length := bmpFileHeader+u32(126), u32(130)
+		at := bmpFileHeader + u32(126)
+		length := u32(130)
 		if at+length > len(data) {
 			return nil, fmt.Errorf("%w in the colour profile at byte %d", errCut, at)
 		}
@@ -145,7 +151,8 @@ func parseBMP(data []byte) (*bmpFile, error) {
 }
 
 func (f *bmpFile) row(m *pixel.Image, y int, src []byte) {
-	out, step := m.Row(y), f.bits/8
+	out := m.Row(y)
+	step := f.bits / 8
 	switch {
 	case f.bits <= 8:
 		for x := range f.size.W {
@@ -180,8 +187,10 @@ func (f *bmpFile) row(m *pixel.Image, y int, src []byte) {
 // expandRuns returns one palette index a pixel. Pixels that are skipped get the first colour.
 func (f *bmpFile) expandRuns() ([]byte, error) {
 	const endOfRow, endOfPicture, skip = 0, 1, 2
-	out, data := make([]byte, f.size.Pixels()), f.body
-	x, y := 0, 0
+	out := make([]byte, f.size.Pixels())
+	data := f.body
+	x := 0
+	y := 0
 	// Some programs pad rows with runs, so what falls outside is dropped.
 	put := func(i int, packed byte) {
 		if f.bits == 4 {
@@ -193,19 +202,24 @@ func (f *bmpFile) expandRuns() ([]byte, error) {
 		x++
 	}
 	for len(data) >= 2 {
-		count, code := int(data[0]), data[1]
+		count := int(data[0])
+		code := data[1]
 		data = data[2:]
-		switch stored := (int(code)*f.bits + 15) / 16 * 2; {
+		stored := (int(code)*f.bits + 15) / 16 * 2
+		switch {
 		case count > 0:
 			for i := range count {
 				put(i, code)
 			}
 		case code == endOfRow:
-			x, y = 0, y+1
+			x = 0
+			y = y + 1
 		case code == endOfPicture:
 			return out, nil
 		case code == skip && len(data) >= 2:
-			x, y, data = x+int(data[0]), y+int(data[1]), data[2:]
+			x = x + int(data[0])
+			y = y + int(data[1])
+			data = data[2:]
 		case code == skip || len(data) < stored:
 			data = nil
 		default:

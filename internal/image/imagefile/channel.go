@@ -93,7 +93,8 @@ func (c *Channel) bits(x, y int) uint64 {
 }
 
 func (c *Channel) set(x, y int, bits uint64) {
-	switch i := c.index(x, y); c.Samples.Bytes() {
+	i := c.index(x, y)
+	switch c.Samples.Bytes() {
 	case 1:
 		c.data[i] = byte(bits)
 	case 2:
@@ -139,7 +140,8 @@ func (c *Channel) bitsFrom(source *Channel, x, y int) uint64 {
 // Distance is how far apart two channels' samples of a pixel are, in the units of Value. It is exact even for 64-bit integers.
 // Two NaNs, or two infinities of one sign, are equal. A NaN is infinitely far from anything else.
 func (c *Channel) Distance(other *Channel, x, y int) float64 {
-	a, b := c.bits(x, y), other.bits(x, y)
+	a := c.bits(x, y)
+	b := other.bits(x, y)
 	kind := c.Samples
 	if kind == other.Samples && a == b {
 		return 0
@@ -151,7 +153,9 @@ func (c *Channel) Distance(other *Channel, x, y int) float64 {
 		}
 		return float64(max(a, b)-min(a, b)) / sampleTypes[kind].largest * c.unit()
 	}
-	switch p, q := c.Value(x, y), other.Value(x, y); {
+	p := c.Value(x, y)
+	q := other.Value(x, y)
+	switch {
 	case p == q || math.IsNaN(p) && math.IsNaN(q):
 		return 0
 	case math.IsNaN(p - q):
@@ -198,7 +202,8 @@ func interleaveRow(out []byte, channels []Channel, y int) {
 func interleaveSamples[T sample](out []T, channels []Channel, y int) {
 	count := len(channels)
 	for i, c := range channels {
-		row, from := view[T](c.data)[y*c.stride:], 0
+		row := view[T](c.data)[y*c.stride:]
+		from := 0
 		for to := i; to < len(out); to += count {
 			out[to] = row[from]
 			from += c.step

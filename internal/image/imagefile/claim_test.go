@@ -73,7 +73,8 @@ func TestTinyFilesThatClaimHugePicturesAllocateNothing(t *testing.T) {
 			if n := testkit.Allocated(func() { _, err = Read(path) }); n > 1<<20 {
 				t.Errorf("%s of %d a side took %d bytes", ending, side, n)
 			}
-			if testkit.Refused(t, err, path); err != nil && !slices.ContainsFunc(causes, func(c string) bool { return strings.Contains(err.Error(), c) }) {
+			testkit.Refused(t, err, path)
+			if err != nil && !slices.ContainsFunc(causes, func(c string) bool { return strings.Contains(err.Error(), c) }) {
 				t.Errorf("%d a side: %v", side, err)
 			}
 		}
@@ -122,7 +123,8 @@ func TestFlatPicturesAreNotTakenForCutOnes(t *testing.T) {
 }
 
 func TestPipesDevicesAndFolders(t *testing.T) {
-	dir, picture := t.TempDir(), pixel.Pattern(pixel.Size{W: 300, H: 200}, pixel.RGBA16, 0)
+	dir := t.TempDir()
+	picture := pixel.Pattern(pixel.Size{W: 300, H: 200}, pixel.RGBA16, 0)
 	for _, path := range []string{"/dev/zero", dir} {
 		_, err := Read(path)
 		testkit.Refused(t, err, path, "a folder or a device")

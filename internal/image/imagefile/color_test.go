@@ -69,7 +69,8 @@ func TestEverySpaceComesBackFromEveryFormatThatTakesIt(t *testing.T) {
 			for _, format := range formatsOf(byEnding(name)) {
 				m := pixel.Pattern(pixel.Size{W: 4, H: 3}, format, 0)
 				m.SourceInfo.Space = space
-				got, want := decoded(t, Reader{}, encoded(t, name, m)).SourceInfo.Space.Resolved(format.Floating()), space.Resolved(false)
+				got := decoded(t, Reader{}, encoded(t, name, m)).SourceInfo.Space.Resolved(format.Floating())
+				want := space.Resolved(false)
 				if got.Transfer != want.Transfer || !got.Primaries.Like(want.Primaries) || math.Abs(got.Gamma-want.Gamma) > 0.01 ||
 					got.Exposure != want.Exposure || got.Peak != want.Peak {
 					t.Errorf("%s of %v: got %+v, want %+v", name, format, got, want)
@@ -123,10 +124,13 @@ func TestRadianceHeaders(t *testing.T) {
 }
 
 func TestChromaticitiesMakeTwoFilesLookAlike(t *testing.T) {
-	xyz, rec709 := read(t, testkit.Outside(t, "exr/XYZ_YC.exr")[0]), read(t, testkit.Outside(t, "exr/Rec709_YC.exr")[0])
-	matrix, total := xyz.SourceInfo.Space.Primaries.To(rec709.SourceInfo.Space.Primaries), 0.0
+	xyz := read(t, testkit.Outside(t, "exr/XYZ_YC.exr")[0])
+	rec709 := read(t, testkit.Outside(t, "exr/Rec709_YC.exr")[0])
+	matrix := xyz.SourceInfo.Space.Primaries.To(rec709.SourceInfo.Space.Primaries)
+	total := 0.0
 	for i := range xyz.Size.Pixels() {
-		p, q := xyz.At(i%xyz.Size.W, i/xyz.Size.W), rec709.At(i%xyz.Size.W, i/xyz.Size.W)
+		p := xyz.At(i%xyz.Size.W, i/xyz.Size.W)
+		q := rec709.At(i%xyz.Size.W, i/xyz.Size.W)
 		for c, v := range matrix.Apply([3]float64{float64(p[0]), float64(p[1]), float64(p[2])}) {
 			total += math.Abs(v - float64(q[c]))
 		}
@@ -143,7 +147,8 @@ func TestOthersSeeTheChromaticitiesOfAnEXR(t *testing.T) {
 }
 
 func TestCMYKGoesThroughItsProfile(t *testing.T) {
-	dir, jpeg := t.TempDir(), sharedCase(t, "cmyk.jpg")
+	dir := t.TempDir()
+	jpeg := sharedCase(t, "cmyk.jpg")
 	run(t, dir, "convert "+jpeg+" -write 8.tif -depth 16 -alpha set -channel A -evaluate set 50% +channel alpha.tif")
 	for path, alpha := range map[string]float32{jpeg: 1, dir + "/8.tif": 1, dir + "/alpha.tif": 0.5} {
 		m := read(t, path)

@@ -120,7 +120,8 @@ type Layer struct {
 // Channels returns all the samples of a picture's file, in their own types. The picture's layer has red, green, blue and alpha,
 // of which a missing one has the value that kernels get. The channels of the other layers have names that are unique in the file.
 func Channels(m *pixel.Image) (picture Layer, others []Layer) {
-	e, views := sourceOf(m), pictureChannels(m)
+	e := sourceOf(m)
+	views := pictureChannels(m)
 	picture.Channels = views[:]
 	c := e.contents
 	if !c.hasSamples() {
@@ -141,7 +142,8 @@ func Channels(m *pixel.Image) (picture Layer, others []Layer) {
 	for _, l := range c.layers {
 		other := Layer{Name: l.name}
 		for _, i := range l.channels() {
-			if channel := c.parts[l.part].channels[i]; !c.chosen.uses(l.part, i) {
+			channel := c.parts[l.part].channels[i]
+			if !c.chosen.uses(l.part, i) {
 				channel.Name = c.qualified(l.part, channel.Name)
 				other.Channels = append(other.Channels, channel)
 			}

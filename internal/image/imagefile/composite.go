@@ -159,7 +159,8 @@ func (c *compositor) draw(n int) error {
 		c.under = c.copyArea(p.area)
 	}
 	for y := range p.area.Dy() {
-		switch row := c.row(p.area, y); {
+		row := c.row(p.area, y)
+		switch {
 		case p.blend == blendReplace:
 			copy(row, m.Row(y))
 		case c.format == pixel.RGBA8:
@@ -176,8 +177,10 @@ func (c *compositor) draw(n int) error {
 func drawOver[T uint8 | uint16](canvas, top []T) {
 	full := uint64(^T(0))
 	for i := 0; i < len(top); i += 4 {
-		under, over := canvas[i:i+4], top[i:i+4]
-		overWeight, underWeight := uint64(over[3])*full, uint64(under[3])*uint64(^over[3])
+		under := canvas[i : i+4]
+		over := top[i : i+4]
+		overWeight := uint64(over[3]) * full
+		underWeight := uint64(under[3]) * uint64(^over[3])
 		if underWeight == 0 {
 			copy(under, over)
 			continue

@@ -13,10 +13,12 @@ func decodeCube(r Reader, data []byte) (*pixel.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	grid, n := table.Cube, table.Cube.Size
+	grid := table.Cube
+	n := table.Cube.Size
 	size := pixel.Size{W: n * n, H: n}
 	if n == 0 {
-		grid, n = table.Curve, table.Curve.Size
+		grid = table.Curve
+		n = table.Curve.Size
 		size = pixel.Size{W: n, H: 1}
 	}
 	if err := size.Check(); err != nil {
@@ -25,7 +27,10 @@ func decodeCube(r Reader, data []byte) (*pixel.Image, error) {
 	m := r.alloc(size, pixel.RGBA32F)
 	m.SourceInfo.Data = true
 	for i := range size.Pixels() {
-		red, green, blue, v := i%n, i/n%n, i/n/n, grid.RGB[3*i:]
+		red := i % n
+		green := i / n % n
+		blue := i / n / n
+		v := grid.RGB[3*i:]
 		m.Set(red+n*blue, green, [4]float32{v[0], v[1], v[2], 1})
 	}
 	return m, nil

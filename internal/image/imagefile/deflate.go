@@ -51,7 +51,8 @@ func deflate(size int, last bool, fill func(raw []byte)) deflated {
 // zlibTrailer is the checksum of the pieces joined.
 func zlibTrailer(pieces ...deflated) []byte {
 	const prime = 65521
-	a, b := 1, 0
+	a := 1
+	b := 0
 	for _, p := range pieces {
 		b = (b + int(p.adler>>16) + p.size*(a+prime-1)) % prime
 		a = (a + int(p.adler&0xffff) + prime - 1) % prime

@@ -69,7 +69,8 @@ func decodeEXR(r Reader, data []byte) (*pixel.Image, error) {
 }
 
 func (f *exrReader) describe(r Reader, m *pixel.Image) *pixel.Image {
-	c, e := f.fileChannels, extrasOf(m)
+	c := f.fileChannels
+	e := extrasOf(m)
 	e.metadata = c.parts[c.chosen.part].metadata
 	e.omitted = f.omitted
 	// All parts share the first one's chromaticities.
@@ -96,7 +97,8 @@ func (f *exrReader) open(data []byte, headers []exrHeader) error {
 	}
 	names := partNames(headers)
 	for number, header := range headers {
-		described, name := C.ks_exr_describe(f.handle, C.int(number)), names[number]
+		described := C.ks_exr_describe(f.handle, C.int(number))
+		name := names[number]
 		if described.deep != 0 {
 			f.omitted = append(f.omitted, "the deep part "+name)
 			continue
@@ -209,7 +211,8 @@ func (f *exrReader) claim(r Reader, stored int) claim {
 
 // readPlain reads straight into the picture.
 func (f *exrReader) readPlain() *pixel.Image {
-	m, number := pixel.NewImage(f.size, f.samples().Format()), C.int(f.numbers[0])
+	m := pixel.NewImage(f.size, f.samples().Format())
+	number := C.int(f.numbers[0])
 	for slot, view := range pictureChannels(m) {
 		if i := f.chosen.rgba[slot]; i != absent {
 			C.ks_exr_want(f.handle, number, cString(f.parts[0].channels[i].Name), exrLayout(&view), f.lend(view.data), 0)
@@ -255,7 +258,8 @@ func (f *exrReader) readChroma(prefix string) *pixel.Image {
 // readChannels gives samples to every channel that has none.
 func (f *exrReader) readChannels() {
 	for i, p := range f.parts {
-		number, wanted := C.int(f.numbers[i]), false
+		number := C.int(f.numbers[i])
+		wanted := false
 		for j := range p.channels {
 			if channel := &p.channels[j]; channel.data == nil {
 				channel.allocate()

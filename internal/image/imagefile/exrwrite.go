@@ -85,7 +85,8 @@ func exrParts(o *encodeJob) (parts []part) {
 
 // exrDataWindow is the source's, enlarged to the whole picture if a kernel has drawn outside it.
 func exrDataWindow(o *encodeJob) image.Rectangle {
-	c, frame := o.source.contents, bounds(o.picture.Size)
+	c := o.source.contents
+	frame := bounds(o.picture.Size)
 	if c == nil || o.resized() {
 		return frame
 	}

@@ -79,7 +79,8 @@ for i, f in enumerate(frames[:2]):
 `)
 	run(t, dir, "webpmux -frame 0.webp +10+0+0+0+b -frame 1.webp +10+4+2+1+b -frame 0.webp +10+2+6+0-b -frame 1.webp +10+0+0+0+b -o blend.webp")
 	for name, tolerance := range map[string]float32{"a.png": 0, "default.png": 0, "a.webp": 0, "lossy.webp": 0, "a.tif": 0, "blend.webp": 2 * step8} {
-		f, want := open(t, dir+"/"+name), pillowFrames(t, dir+"/"+name)
+		f := open(t, dir+"/"+name)
+		want := pillowFrames(t, dir+"/"+name)
 		if name == "default.png" {
 			want = want[1:]
 		}
@@ -153,7 +154,8 @@ func TestOthersReadTheFramesThatAreWritten(t *testing.T) {
 		dir := t.TempDir()
 		path := filepath.Join(dir, name)
 		writeFrames(t, Writer{}, path, frames...)
-		f, seen := open(t, path), pillowFrames(t, path)
+		f := open(t, path)
+		seen := pillowFrames(t, path)
 		if fmt.Sprint(f.FrameInfo) != info || len(seen) != len(frames) {
 			t.Fatal(name, f.FrameInfo, len(seen))
 		}
@@ -174,7 +176,8 @@ func TestOthersReadTheFramesThatAreWritten(t *testing.T) {
 
 func TestAnimationsThatFail(t *testing.T) {
 	dir := t.TempDir()
-	small, large := pixel.Pattern(pixel.Size{W: 2, H: 2}, pixel.RGBA8, 0), pixel.Pattern(pixel.Size{W: 3, H: 2}, pixel.RGBA8, 0)
+	small := pixel.Pattern(pixel.Size{W: 2, H: 2}, pixel.RGBA8, 0)
+	large := pixel.Pattern(pixel.Size{W: 3, H: 2}, pixel.RGBA8, 0)
 	_, err := Writer{}.Create(dir+"/a.jpg", 0)
 	testkit.Refused(t, err, "a.jpg", "one picture")
 

@@ -17,11 +17,13 @@ func decodeHDR(r Reader, data []byte) (*pixel.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	size, orientation := header.size, header.orientation
+	size := header.size
+	orientation := header.orientation
 	rgbe := make([][4]byte, size.W)
 	// The old runs can make a row of a few bytes, so only a trial tells a flat picture from a false header.
 	for y, rest := 0, body; y < size.H && len(body) < size.Pixels()/8; y++ {
-		if rest, err = readHDRRow(rgbe, rest); err != nil {
+		rest, err = readHDRRow(rgbe, rest)
+		if err != nil {
 			return nil, fmt.Errorf("at row %d: %w", y, err)
 		}
 	}
@@ -34,7 +36,8 @@ func decodeHDR(r Reader, data []byte) (*pixel.Image, error) {
 	}
 	m := r.before(orientation).alloc(size, pixel.RGBA32F)
 	for y := range size.H {
-		if body, err = readHDRRow(rgbe, body); err != nil {
+		body, err = readHDRRow(rgbe, body)
+		if err != nil {
 			return nil, fmt.Errorf("at row %d: %w", y, err)
 		}
 		// Radiance adds half a step. Other programs do not, and so keep 0 and 1 exact.
@@ -67,7 +70,9 @@ func readHDRRow(rgbe [][4]byte, data []byte) (rest []byte, err error) {
 			stored := int(data[0])
 			step := 1
 			if count > 128 {
-				count, stored, step = count-128, 1, 0
+				count = count - 128
+				stored = 1
+				step = 0
 			}
 			if count > len(row) {
 				return nil, errRun
@@ -78,7 +83,8 @@ func readHDRRow(rgbe [][4]byte, data []byte) (rest []byte, err error) {
 			for i := range count {
 				row[i][c] = data[1+i*step]
 			}
-			row, data = row[count:], data[1+stored:]
+			row = row[count:]
+			data = data[1+stored:]
 		}
 	}
 	return data, nil
@@ -91,7 +97,9 @@ func readOldHDRRow(rgbe [][4]byte, data []byte) (rest []byte, err error) {
 			return nil, errCut
 		}
 		if data[0] != 1 || data[1] != 1 || data[2] != 1 {
-			rgbe[x], x, shift = [4]byte(data), x+1, 0
+			rgbe[x] = [4]byte(data)
+			x = x + 1
+			shift = 0
 			continue
 		}
 		end := x + int(data[3])<<shift
@@ -109,10 +117,12 @@ func readOldHDRRow(rgbe [][4]byte, data []byte) (rest []byte, err error) {
 // encodeHDR drops alpha.
 func encodeHDR(w io.Writer, o *encodeJob) error {
 	m := o.picture
-	width, strips := m.Size.W, make([][]byte, pictureStrips(m).count())
+	width := m.Size.W
+	strips := make([][]byte, pictureStrips(m).count())
 	var clips atomic.Bool
 	inStrips(m, func(strip, top, bottom int) {
-		out, planes := make([]byte, 0, (bottom-top)*(4*width+width/32+8)), make([]byte, 4*width)
+		out := make([]byte, 0, (bottom-top)*(4*width+width/32+8))
+		planes := make([]byte, 4*width)
 		for y := top; y < bottom; y++ {
 			row := view[float32](m.Row(y))
 			if !clips.Load() && !fitsRGBE(row) {

@@ -115,7 +115,8 @@ func (h *hdrHeader) accumulate(name string, products, factors []float64) {
 
 // describe completes an upright picture. A colour description has no place for the correction, so that is divided out.
 func (h *hdrHeader) describe(r Reader, m *pixel.Image) *pixel.Image {
-	e, space := extrasOf(m), &m.SourceInfo.Space
+	e := extrasOf(m)
+	space := &m.SourceInfo.Space
 	for _, name := range h.ignored {
 		e.note("its %s is not valid, and is ignored", name)
 	}

@@ -76,7 +76,8 @@ func decoded(t rapid.TB, r Reader, data []byte) *pixel.Image {
 }
 
 func makeOpaque(m *pixel.Image) {
-	white, n := pixel.NewImage(pixel.Size{W: 1, H: 1}, m.Format), m.Format.Bytes()
+	white := pixel.NewImage(pixel.Size{W: 1, H: 1}, m.Format)
+	n := m.Format.Bytes()
 	white.Set(0, 0, [4]float32{1, 1, 1, 1})
 	for p := range slices.Chunk(m.Pix, n) {
 		copy(p[3*n/4:], white.Pix)
@@ -177,7 +178,8 @@ func TestHDRRoundsToEightBitsOfTheBrightest(t *testing.T) {
 		}
 		back := decoded(t, Reader{}, encoded(t, "a.hdr", m))
 		for x := range m.Size.W {
-			got, want := back.At(x, 0), m.At(x, 0)
+			got := back.At(x, 0)
+			want := m.At(x, 0)
 			for c := range 3 {
 				if max(got[c]-want[c], want[c]-got[c]) > max(want[0], want[1], want[2])/255 {
 					t.Fatal(x, got, want)
@@ -194,7 +196,8 @@ func TestHDRRoundsToEightBitsOfTheBrightest(t *testing.T) {
 }
 
 func TestJPEGStaysClose(t *testing.T) {
-	m, path := pixel.Pattern(pixel.Size{W: 17, H: 13}, pixel.RGBA8, 0), filepath.Join(t.TempDir(), "a.JPG")
+	m := pixel.Pattern(pixel.Size{W: 17, H: 13}, pixel.RGBA8, 0)
+	path := filepath.Join(t.TempDir(), "a.JPG")
 	testkit.Must(t, Write(path, m))
 	makeOpaque(m)
 	agree(t, path, read(t, path), m, 5*step8)
@@ -205,7 +208,8 @@ func TestEveryOrientation(t *testing.T) {
 	stored := pixel.NewImage(pixel.Size{W: 3, H: 2}, pixel.RGBA8)
 	var rgbe []byte
 	for i, letter := range []byte("abcdef") {
-		stored.Pix[4*i], rgbe = letter, append(rgbe, letter, 0, 0, 128)
+		stored.Pix[4*i] = letter
+		rgbe = append(rgbe, letter, 0, 0, 128)
 	}
 	png := encoded(t, "a.png", stored)
 	for i, want := range []string{"abc/def", "cba/fed", "fed/cba", "def/abc", "ad/be/cf", "da/eb/fc", "fc/eb/da", "cf/be/ad"} {
@@ -214,7 +218,8 @@ func TestEveryOrientation(t *testing.T) {
 			"PNG": slices.Concat(png[:33], slices.Concat(pngChunk{"eXIf", exif(i + 1)}.parts()...), png[33:]),
 			"HDR": append([]byte("#?RGBE\n\n"+axes+"\n"), rgbe...),
 		} {
-			m, got := decoded(t, Reader{}, file), ""
+			m := decoded(t, Reader{}, file)
+			got := ""
 			for p := range m.Size.Pixels() {
 				if p > 0 && p%m.Size.W == 0 {
 					got += "/"
@@ -309,7 +314,8 @@ func damageIsSurvived(t *testing.T, file []byte) {
 		f, err := Reader{}.open("", data)
 		for n := 0; err == nil && n < f.Frames; n++ {
 			var m *pixel.Image
-			if m, err = f.Frame(n); err == nil {
+			m, err = f.Frame(n)
+			if err == nil {
 				mustBeWritable(t, m)
 			}
 		}
@@ -484,9 +490,12 @@ func TestManyGoroutinesAtOnce(t *testing.T) {
 func Benchmark4K(b *testing.B) {
 	for _, c := range codecs {
 		for _, format := range formatsOf(c) {
-			m, noise := pixel.NewImage(pixel.Size{W: 3840, H: 2160}, format), rand.New(rand.NewPCG(1, 1))
+			m := pixel.NewImage(pixel.Size{W: 3840, H: 2160}, format)
+			noise := rand.New(rand.NewPCG(1, 1))
 			for i := range m.Size.Pixels() {
-				x, y, grain := i%m.Size.W, i/m.Size.W, noise.Float32()/64
+				x := i % m.Size.W
+				y := i / m.Size.W
+				grain := noise.Float32() / 64
 				m.Set(x, y, [4]float32{float32(x)/4000 + grain, float32(y)/2200 + grain, float32(x+y)/6200 + grain, 1})
 			}
 			b.Run(fmt.Sprint("write/", c.Name, "/", format), func(b *testing.B) {

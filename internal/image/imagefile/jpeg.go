@@ -53,7 +53,8 @@ func decodeJPEG(r Reader, data []byte) (*pixel.Image, error) {
 	extrasOf(m).metadata = set
 	extrasOf(m).lossy = true
 	m.SourceInfo.Grey = result.components == 1
-	if profile := unsafe.Slice((*byte)(result.data), result.size); result.components == 4 {
+	profile := unsafe.Slice((*byte)(result.data), result.size)
+	if result.components == 4 {
 		r.convertInks(m, profile)
 	} else {
 		setProfileOrEXIF(m, profile)

@@ -32,7 +32,8 @@ const (
 func walkJPEG(data []byte, visit func(marker byte, body []byte)) {
 	const startOfScan, firstRestart, endOfImage, temporary = 0xda, 0xd0, 0xd9, 0x01
 	for at := 2; at+4 <= len(data); {
-		marker, length := data[at+1], int(binary.BigEndian.Uint16(data[at+2:]))
+		marker := data[at+1]
+		length := int(binary.BigEndian.Uint16(data[at+2:]))
 		switch {
 		case data[at] != 0xff || marker == 0xff || marker <= temporary || marker >= firstRestart && marker <= endOfImage:
 			at++ // libjpeg also passes over padding, and over markers that have no length.
@@ -54,7 +55,8 @@ func readJPEGMetadata(data []byte) (set metadata.Set) {
 		}
 		switch {
 		case is(markerJFIF, jfifPrefix) && len(body) >= 12:
-			x, y := binary.BigEndian.Uint16(body[8:]), binary.BigEndian.Uint16(body[10:])
+			x := binary.BigEndian.Uint16(body[8:])
+			y := binary.BigEndian.Uint16(body[10:])
 			set.AddResolution(metadata.NewResolution(float64(x), float64(y), metadata.Unit(body[7])))
 		case is(markerEXIFOrXMP, "Exif\x00") && len(body) > len(metadata.EXIFPrefix):
 			set.AddEXIF(body[len(metadata.EXIFPrefix):])
@@ -87,7 +89,8 @@ func joinExtendedXMP(packet []byte, pieces [][]byte) (extension []byte) {
 
 // jpegStart returns the start of a file, up to the end of its metadata.
 func jpegStart(o *encodeJob) []byte {
-	start, set := []byte("\xff\xd8"), &o.metadata
+	start := []byte("\xff\xd8")
+	set := &o.metadata
 	add := func(marker byte, prefix string, body []byte) {
 		start = binary.BigEndian.AppendUint16(append(start, 0xff, marker), uint16(2+len(prefix)+len(body)))
 		start = append(append(start, prefix...), body...)
@@ -151,7 +154,8 @@ func jpegEXIF(o *encodeJob, embedded metadata.Kinds) []byte {
 		return block
 	}
 	o.metadata.DropMakerNote()
-	if block = o.metadata.EXIFBlock(embedded); len(block) <= room {
+	block = o.metadata.EXIFBlock(embedded)
+	if len(block) <= room {
 		o.note("the camera's maker note is left out, since JPEG holds only 64 KiB of EXIF; a .tif or .png output keeps it")
 		return block
 	}

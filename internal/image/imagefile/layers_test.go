@@ -108,7 +108,8 @@ func samplesAt(t *testing.T, path string, x, y int) map[string]float64 {
 func TestAKernelReplacesOnlyItsLayer(t *testing.T) {
 	t.Parallel()
 	dir := layeredFiles(t)
-	in, out := dir+"/layers.exr", dir+"/out.exr"
+	in := dir + "/layers.exr"
+	out := dir + "/out.exr"
 	for layer, c := range map[string]struct {
 		colour  [4]float32
 		changes map[string]float64
@@ -168,7 +169,8 @@ func TestWhatIsLeftOutIsNamed(t *testing.T) {
 }
 
 func TestSubsampledChannelsPassThrough(t *testing.T) {
-	dir, in := t.TempDir(), testkit.Outside(t, "exr/Rec709_YC.exr")[0]
+	dir := t.TempDir()
+	in := testkit.Outside(t, "exr/Rec709_YC.exr")[0]
 	conversion{Reader: Reader{Layer: "Y"}}.convert(t, in, dir+"/a.exr")
 	mentions(t, run(t, dir, "exrheader a.exr"), "RY, 16-bit floating-point, sampling 2 2")
 	agree(t, "a.exr", read(t, dir+"/a.exr"), read(t, in), 0)

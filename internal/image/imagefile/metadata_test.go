@@ -33,9 +33,11 @@ func taggedJPEG(t *testing.T) (path string) {
 
 func TestMetadataIsCarriedBetweenAllFormats(t *testing.T) {
 	t.Parallel()
-	dir, original := t.TempDir(), taggedJPEG(t)
+	dir := t.TempDir()
+	original := taggedJPEG(t)
 	for _, ending := range []string{".jpg", ".png", ".tif", ".webp", ".exr"} {
-		between, back := dir+"/between"+ending, dir+"/back.jpg"
+		between := dir + "/between" + ending
+		back := dir + "/back.jpg"
 		notes := convert(t, original, between)
 		mentions(t, notes, "location", "--metadata all")
 		lacks(t, notes, "\n")

@@ -81,7 +81,8 @@ func (f *netpbmFile) readHeader() (err error) {
 		fields = fields[:2]
 	}
 	for _, field := range fields {
-		if *field, err = f.number(netpbmDigits); err != nil {
+		*field, err = f.number(netpbmDigits)
+		if err != nil {
 			return err
 		}
 	}
@@ -101,7 +102,8 @@ func (f *netpbmFile) readPAMHeader() error {
 			return errCut
 		}
 		f.rest = rest
-		switch words := append(strings.Fields(string(line)), "", ""); {
+		words := append(strings.Fields(string(line)), "", "")
+		switch {
 		case words[0] == "ENDHDR":
 			return nil
 		case words[0] == "TUPLTYPE" && strings.HasPrefix(words[1], "CMYK"):
@@ -194,7 +196,8 @@ func readNetpbmRows[T uint8 | uint16](f *netpbmFile, m *pixel.Image) error {
 		scaled = []T{white, 0}
 	}
 
-	levels, row := make([]int, f.size.W*f.channels), make([]T, f.size.W*f.channels)
+	levels := make([]int, f.size.W*f.channels)
+	row := make([]T, f.size.W*f.channels)
 	for y := range f.size.H {
 		if err := f.readRow(levels); err != nil {
 			return fmt.Errorf("at row %d: %w", y, err)

@@ -48,7 +48,8 @@ func luma(m *pixel.Image) *pixel.Image {
 
 // writeNetpbm takes a header with places for the width, the height and the largest value.
 func writeNetpbm(w io.Writer, o *encodeJob, slots []int, header string) error {
-	m, maxValue := o.picture, netpbmMaxValue(o)
+	m := o.picture
+	maxValue := netpbmMaxValue(o)
 	views := pictureChannels(m)
 	var channels []Channel
 	for _, slot := range slots {

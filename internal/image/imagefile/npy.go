@@ -45,7 +45,8 @@ type npyFile struct {
 }
 
 func parseNPY(data []byte) (*npyFile, error) {
-	lengthAt, lengthBytes := len(npyMagic)+2, 2
+	lengthAt := len(npyMagic) + 2
+	lengthBytes := 2
 	if len(data) > len(npyMagic) && data[len(npyMagic)] > 1 { // Later versions allow a longer header.
 		lengthBytes = 4
 	}
@@ -71,7 +72,8 @@ func parseNPY(data []byte) (*npyFile, error) {
 }
 
 func (f *npyFile) setType(code string) error {
-	switch index := slices.Index(npyTypes[:], code); {
+	index := slices.Index(npyTypes[:], code)
+	switch {
 	case index > 0:
 		f.samples = pixel.SampleType(index)
 	case code == "b1":

@@ -39,7 +39,8 @@ func encodeNPY(w io.Writer, o *encodeJob) error {
 	size := o.picture.Size
 	channels := o.bands(unassociated)
 	kind := o.source.array
-	code, shape := npyTypes[o.samples], []int{size.H, size.W, len(channels)}
+	code := npyTypes[o.samples]
+	shape := []int{size.H, size.W, len(channels)}
 	boolean := kind.boolean && o.samples == pixel.SamplesUint8 && !o.ExactDepth && isBlackAndWhite(channels)
 	switch {
 	case boolean:

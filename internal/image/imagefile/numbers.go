@@ -34,7 +34,8 @@ func isWide(s pixel.SampleType) bool { return samplesOf(s.Format()) != s }
 
 // keepsApart reports whether all values of one type stay different from each other in another.
 func keepsApart(from, to pixel.SampleType) bool {
-	a, b := sampleTypes[from], sampleTypes[to]
+	a := sampleTypes[from]
+	b := sampleTypes[to]
 	switch {
 	case from == to:
 		return true

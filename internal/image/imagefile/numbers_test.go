@@ -61,7 +61,8 @@ for kind in 'u1 u2 u4 u8 i1 i2 i4 i8 f2 f4 f8'.split():
 				t.Errorf("%s is data: %v", path, in.SourceInfo.Data)
 			}
 		}
-		if notes := c.convert(t, path, path+"f"); !strings.Contains(path, "bands") {
+		notes := c.convert(t, path, path+"f")
+		if !strings.Contains(path, "bands") {
 			mentions(t, notes)
 		}
 	}
@@ -86,7 +87,8 @@ func TestOthersReadTheLayoutOfBigTIFF(t *testing.T) {
 	testkit.Must(t, err)
 	page, err := newTIFFPage(o)
 	testkit.Must(t, err)
-	pages, end := []*tiffPageWriter{page, page}, page.place(ifd.HeaderRoom)
+	pages := []*tiffPageWriter{page, page}
+	end := page.place(ifd.HeaderRoom)
 	layout := tiffLayout(pages, math.MaxUint32-100)
 	file := bytes.NewBuffer(slices.Concat(layout.Header(end), slices.Concat(page.strips...)))
 	testkit.Must(t, writeTIFFDirectories(file, layout, pages, end))

@@ -28,7 +28,8 @@ func bytesOf(t *testing.T, path ...string) []byte {
 // magick returns the pictures as ImageMagick sees them: upright, in 16 bits, with straight alpha.
 func magick(t *testing.T, paths []string) (pictures []*pixel.Image) {
 	t.Helper()
-	dir, args := t.TempDir(), []string{"-quiet", "-respect-parentheses"}
+	dir := t.TempDir()
+	args := []string{"-quiet", "-respect-parentheses"}
 	for i, path := range paths {
 		args = append(args, "(", path, "-auto-orient")
 		if strings.Contains(path, "cmyk") || filepath.Base(path) == "ycbcr.tif" {
@@ -50,7 +51,8 @@ func magick(t *testing.T, paths []string) (pictures []*pixel.Image) {
 // oiio returns the pictures as oiiotool sees them: in floats, with alpha as it is stored.
 func oiio(t *testing.T, paths []string) (pictures []*pixel.Image) {
 	t.Helper()
-	dir, args := t.TempDir(), []string{"--no-autopremult", "-d", "float", "--compression", "none", "--scanline", "--planarconfig", "contig"}
+	dir := t.TempDir()
+	args := []string{"--no-autopremult", "-d", "float", "--compression", "none", "--scanline", "--planarconfig", "contig"}
 	for i, path := range paths {
 		args = append(args, "-i:now=1:type=float", path, "--croptofull", "--origin", "+0+0", "--fullpixels", "--eraseattrib", ".*",
 			"--attrib", "tiff:RowsPerStrip", "32768",
@@ -62,7 +64,8 @@ func oiio(t *testing.T, paths []string) (pictures []*pixel.Image) {
 		var channels int
 		_, err := fmt.Fscan(sizes, &size.W, &size.H, &channels)
 		testkit.Must(t, err)
-		m, raw := pixel.NewImage(size, pixel.RGBA32F), onlyStrip(t, bytesOf(t, dir, fmt.Sprint(i, ".tif")))
+		m := pixel.NewImage(size, pixel.RGBA32F)
+		raw := onlyStrip(t, bytesOf(t, dir, fmt.Sprint(i, ".tif")))
 		for p := range size.Pixels() {
 			rgba := [4]float32{3: 1}
 			for c, from := range [][]int{1: {0, 0, 0}, 2: {0, 0, 0, 1}, 3: {0, 1, 2}, 4: {0, 1, 2, 3}}[channels] {
@@ -120,7 +123,8 @@ func agree(t *testing.T, name string, got, want *pixel.Image, tolerance float32)
 	}
 	for y := range got.Size.H {
 		for x := range got.Size.W {
-			g, w := got.At(x, y), want.At(x, y)
+			g := got.At(x, y)
+			w := want.At(x, y)
 			for c := range g {
 				if near := g[c] == w[c] || max(g[c]-w[c], w[c]-g[c]) <= tolerance || g[c] != g[c] && w[c] != w[c]; !near {
 					t.Errorf("%s: pixel (%d, %d) is %v, want %v", name, x, y, g, w)
@@ -163,14 +167,16 @@ func TestEverySharedFile(t *testing.T) {
 			}
 		}
 		for i, want := range magick(t, given) {
-			path, tolerance := paths[i], float32(0)
+			path := paths[i]
+			tolerance := float32(0)
 			got, err := Reader{Data: lumaChroma(path)}.Read(path)
 			testkit.Must(t, err)
 			switch {
 			case got.Format.Type >= pixel.Half: // ImageMagick clamps, and rounds to 16 bits
-				got, tolerance = mapped(got, func(p [4]float32) [4]float32 {
+				got = mapped(got, func(p [4]float32) [4]float32 {
 					return [4]float32{min(max(p[0], 0), 1), min(max(p[1], 0), 1), min(max(p[2], 0), 1), min(max(p[3], 0), 1)}
-				}), step16
+				})
+				tolerance = step16
 			case strings.Contains(path, ".lossy"): // libwebp rounds at each stage
 				tolerance = step8
 			case strings.Contains(path, "cmyk"), strings.Contains(path, "8b-rgba-5"):
@@ -197,7 +203,8 @@ func TestEverySharedFile(t *testing.T) {
 			given[i] = withoutOldRuns(t, given[i])
 		}
 		for i, want := range oiio(t, given) {
-			got, tolerance := read(t, floats[i]), float32(0)
+			got := read(t, floats[i])
+			tolerance := float32(0)
 			switch {
 			case got.Format == pixel.RGBA8:
 				tolerance = step8 / 2
@@ -223,9 +230,12 @@ func TestEverySharedFile(t *testing.T) {
 					n, _ = strconv.Atoi(strings.TrimSpace(size))
 				}
 			}
-			got, size, want := read(t, path), pixel.Size{W: len(entries), H: 1}, func(x, _ int) [4]float32 { return entries[x] }
+			got := read(t, path)
+			size := pixel.Size{W: len(entries), H: 1}
+			want := func(x, _ int) [4]float32 { return entries[x] }
 			if n > 0 {
-				size, want = pixel.Size{W: n * n, H: n}, func(x, y int) [4]float32 { return entries[len(entries)-n*n*n+x%n+n*y+n*n*(x/n)] }
+				size = pixel.Size{W: n * n, H: n}
+				want = func(x, y int) [4]float32 { return entries[len(entries)-n*n*n+x%n+n*y+n*n*(x/n)] }
 			}
 			if got.Size != size || !got.SourceInfo.Data || got.Format != pixel.RGBA32F {
 				t.Fatalf("%s is %v %v, want data of %v", path, got.Size, got.Format, size)
@@ -245,12 +255,15 @@ func lumaChroma(path string) bool {
 func withoutOldRuns(t *testing.T, path string) string {
 	_, rest, _ := bytes.Cut(bytesOf(t, path), []byte("\n\n"))
 	size, body, _ := bytes.Cut(rest, []byte("\n"))
-	flat, weight := fmt.Appendf(nil, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n%s\n", size), 1
+	flat := fmt.Appendf(nil, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n%s\n", size)
+	weight := 1
 	for p := range slices.Chunk(body, 4) {
 		if string(p[:3]) == "\x01\x01\x01" {
-			flat, weight = append(flat, bytes.Repeat(flat[len(flat)-4:], weight*int(p[3]))...), 256*weight
+			flat = append(flat, bytes.Repeat(flat[len(flat)-4:], weight*int(p[3]))...)
+			weight = 256 * weight
 		} else {
-			flat, weight = append(flat, p...), 1
+			flat = append(flat, p...)
+			weight = 1
 		}
 	}
 	return testkit.Write(t, t.TempDir(), "flat.hdr", string(flat))
@@ -258,15 +271,19 @@ func withoutOldRuns(t *testing.T, path string) string {
 
 func TestOthersReadWhatIsWritten(t *testing.T) {
 	t.Parallel()
-	dir, embedded := t.TempDir(), profile(t, false, 150_000)
+	dir := t.TempDir()
+	embedded := profile(t, false, 150_000)
 	space, err := icc.Parse(embedded)
 	testkit.Must(t, err)
 	var integers, floats []string
-	wanted, tolerances := map[string]*pixel.Image{}, map[string]float32{}
+	wanted := map[string]*pixel.Image{}
+	tolerances := map[string]float32{}
 	for _, c := range codecs {
 		for _, format := range formatsOf(c) {
 			for _, opaque := range []bool{false, true} {
-				m, ending := pixel.Pattern(pixel.Size{W: 301, H: 450}, format, 0), c.endings[0] // more than one strip
+				// more than one strip
+				m := pixel.Pattern(pixel.Size{W: 301, H: 450}, format, 0)
+				ending := c.endings[0]
 				if c.Tags&colorspace.TagProfile != 0 {
 					m.SourceInfo.Space = space
 				}
@@ -295,7 +312,8 @@ func TestOthersReadWhatIsWritten(t *testing.T) {
 						tolerances[path] = 1.0 / 4096
 					}
 				}
-				if wanted[path] = m; format.Type >= pixel.Half && ending != ".pfm" {
+				wanted[path] = m
+				if format.Type >= pixel.Half && ending != ".pfm" {
 					floats = append(floats, path)
 				} else {
 					integers = append(integers, path)
@@ -349,7 +367,8 @@ func TestVariantsThatOthersWrite(t *testing.T) {
 		// ImageMagick centres chroma on 127.5, and libtiff on 128.
 		1.5 * step8: {"-alpha off -colorspace YCbCr -depth 8 -orient bottom-right ycbcr.tif"},
 	} {
-		lines, tolerances = append(lines, group...), append(tolerances, slices.Repeat([]float32{tolerance}, len(group))...)
+		lines = append(lines, group...)
+		tolerances = append(tolerances, slices.Repeat([]float32{tolerance}, len(group))...)
 	}
 	paths := variants(t, nil, lines...)
 	for i, want := range magick(t, paths) {
@@ -382,7 +401,8 @@ func TestEXRChannels(t *testing.T) {
 		"N.X,N.Y,N.Z": {a, b, c, 1}, "Z,left.R,left.G,left.B": {b, c, d, 1}, "ao.R,ao.G,R,G,B": {c, d, e, 1},
 		"View.AO.R,View.AO.G,View.Combined.R,View.Combined.G,View.Combined.B": {c, d, e, 1}, "diffuse.red,diffuse.green,diffuse.blue": {a, b, c, 1},
 	}
-	dir, args := t.TempDir(), []string{"--tile", "16", "16"}
+	dir := t.TempDir()
+	args := []string{"--tile", "16", "16"}
 	for names := range cases {
 		args = append(args, "--pattern", fmt.Sprintf("constant:color=%v,%v,%v,%v,%v", a, b, c, d, e), "20x18", fmt.Sprint(strings.Count(names, ",")+1),
 			"--chnames", names, "-o:type=half", names+".exr")

@@ -34,7 +34,8 @@ func decodePFM(r Reader, data []byte) (*pixel.Image, error) {
 	if header[1] == "f" {
 		channels = 1
 	}
-	body, stride := data[len(header[0]):], 4*channels*size.W
+	body := data[len(header[0]):]
+	stride := 4 * channels * size.W
 	if header[5] == "\r" && len(body) > stride*size.H && body[0] == '\n' {
 		body = body[1:]
 	}
@@ -69,8 +70,10 @@ func decodePFM(r Reader, data []byte) (*pixel.Image, error) {
 
 // encodePFM drops alpha.
 func encodePFM(w io.Writer, o *encodeJob) error {
-	size, channels := o.picture.Size, o.bands(unassociated)
-	kind, scale := 'F', "1.0"
+	size := o.picture.Size
+	channels := o.bands(unassociated)
+	kind := 'F'
+	scale := "1.0"
 	if o.grey {
 		kind = 'f'
 	}

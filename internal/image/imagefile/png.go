@@ -35,7 +35,8 @@ func (h pngHeader) format() pixel.Format {
 
 // claim weighs so many pictures in memory, from a file of so many bytes.
 func (h pngHeader) claim(pictures, stored int) claim {
-	size, channels := h.size(), [...]int{1, 1, 3, 1, 2, 1, 4, 1}[h.colorType()&7]
+	size := h.size()
+	channels := [...]int{1, 1, 3, 1, 2, 1, 4, 1}[h.colorType()&7]
 	kept := size.Pixels() * h.format().Bytes()
 	if channels == 1 { // It is decoded narrow, and then expanded.
 		kept += kept / 4

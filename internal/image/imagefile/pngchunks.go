@@ -52,7 +52,8 @@ func walkPNG(file *io.SectionReader, visit func(kind string, at, length int) boo
 	var head [8]byte
 	for at := len(pngMagic); ; {
 		_, err := file.ReadAt(head[:], int64(at))
-		length, kind := bigWord(head[:], 0), string(head[4:])
+		length := bigWord(head[:], 0)
+		kind := string(head[4:])
 		if err != nil || int(file.Size())-at-pngChunkFrame < length {
 			return fmt.Errorf("%w in the chunk at byte %d", errCut, at)
 		}

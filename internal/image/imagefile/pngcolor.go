@@ -123,7 +123,8 @@ func readChromaticities(m *pixel.Image, body []byte) {
 
 // pngColorChunks returns the chunks that describe the output's colours in an RGB or a grey file.
 func pngColorChunks(o *encodeJob, grey bool) ([]pngChunk, error) {
-	space, kept := o.space, pngChunks(o.source.pngColor)
+	space := o.space
+	kept := pngChunks(o.source.pngColor)
 	profileFits := kept.body("iCCP") == nil || grey == o.picture.SourceInfo.Grey
 	if space.Profile != nil {
 		profileFits = grey == space.Profile.Grey

@@ -27,7 +27,8 @@ func readPNGMetadata(chunks pngChunks) (set metadata.Set, whole bool) {
 		whole = whole && ok
 	}
 	if body := chunks.body("pHYs"); len(body) == 9 {
-		x, y := float64(bigWord(body, 0)), float64(bigWord(body, 1))
+		x := float64(bigWord(body, 0))
+		y := float64(bigWord(body, 1))
 		if body[8] == pngMetre {
 			set.AddResolution(metadata.FromPerMetre(x, y))
 		} else {

@@ -72,7 +72,8 @@ func compressPNG(m *pixel.Image, layout pngLayout) (chunks []pngChunk) {
 }
 
 func filterPNGRow(out []byte, m *pixel.Image, y int, slots []int) {
-	row, above := m.Row(y), m.Row(max(y-1, 0))
+	row := m.Row(y)
+	above := m.Row(max(y-1, 0))
 	if y == 0 {
 		above = make([]byte, len(row))
 	}
@@ -81,10 +82,12 @@ func filterPNGRow(out []byte, m *pixel.Image, y int, slots []int) {
 		return
 	}
 	// The filter works on bytes, with no borrow between those of a sample.
-	samples, base := view[uint16](row), view[uint16](above)
+	samples := view[uint16](row)
+	base := view[uint16](above)
 	for i := 0; i < len(samples); i += 4 {
 		for c, slot := range slots {
-			now, before := samples[i+slot], base[i+slot]
+			now := samples[i+slot]
+			before := base[i+slot]
 			out[2*c] = byte(now>>8) - byte(before>>8)
 			out[2*c+1] = byte(now) - byte(before)
 		}

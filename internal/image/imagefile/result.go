@@ -45,7 +45,8 @@ func (o *encodeJob) stores(slot int) bool {
 // storedPicture returns the picture in the type of the samples, or in floats if that is wide.
 // It is multiplied by its alpha if that is to be straightened when it is read.
 func (o *encodeJob) storedPicture(alpha alphaMode) *pixel.Image {
-	m, multiplies := o.picture, alpha == straightened && !o.opaque
+	m := o.picture
+	multiplies := alpha == straightened && !o.opaque
 	if !m.Format.Floating() {
 		if multiplies {
 			return premultiplied(m)
@@ -117,7 +118,8 @@ func (o *encodeJob) pictureAsRead() *pixel.Image {
 // encodeChannel converts a channel of the stored picture. Unless before is nil, it takes the source's own sample outside the picture,
 // and wherever the picture is as it was before.
 func (o *encodeJob) encodeChannel(slot int, stored *Channel, window image.Rectangle, before *pixel.Image, alpha alphaMode) Channel {
-	samples, frame := o.samples, bounds(o.picture.Size)
+	samples := o.samples
+	frame := bounds(o.picture.Size)
 	var original *Channel
 	var then [4]Channel
 	if before != nil {
@@ -132,7 +134,8 @@ func (o *encodeJob) encodeChannel(slot int, stored *Channel, window image.Rectan
 	same := func(slot, x, y int) bool {
 		return sameFloat(floatOf(now[slot].bits(x, y), now[slot].Samples), floatOf(then[slot].bits(x, y), then[slot].Samples))
 	}
-	wasMultiplied, isMultiplied := o.source.alpha == straightened, alpha == straightened
+	wasMultiplied := o.source.alpha == straightened
+	isMultiplied := alpha == straightened
 	unchanged := func(x, y int) bool {
 		switch {
 		case original == nil || !same(slot, x, y):
@@ -150,7 +153,8 @@ func (o *encodeJob) encodeChannel(slot int, stored *Channel, window image.Rectan
 		for x := window.Min.X; x < window.Max.X; x++ {
 			var bits uint64
 			var clips bool
-			switch inside := image.Pt(x, y).In(frame); {
+			inside := image.Pt(x, y).In(frame)
+			switch {
 			case original == nil && !inside && slot == 3:
 				bits, _ = bitsOf(1, samples)
 			case original != nil && (!inside || unchanged(x, y)):

@@ -35,7 +35,8 @@ func expand[T sample](rgba, src []T, channels int, one T) {
 		return
 	}
 	for i := range len(rgba) / 4 {
-		p, q := rgba[4*i:][:4], src[channels*i:]
+		p := rgba[4*i:][:4]
+		q := src[channels*i:]
 		switch channels {
 		case 1:
 			p[0], p[1], p[2], p[3] = q[0], q[0], q[0], one
@@ -139,7 +140,8 @@ func convertFloats(m *pixel.Image, format pixel.Format, change func(row []float3
 	if m.Format == format && change == nil {
 		return m
 	}
-	out, table := pixel.NewImage(m.Size, format), halves()
+	out := pixel.NewImage(m.Size, format)
+	table := halves()
 	out.SourceInfo = m.SourceInfo
 	inStrips(m, func(_, top, bottom int) {
 		row := make([]float32, 4*m.Size.W)

@@ -152,7 +152,8 @@ func (p *tiffPicture) describeColors(m *pixel.Image) {
 
 // findSamples widens unsigned integers of other sizes to 8 or 16 bits.
 func (p *tiffPicture) findSamples() error {
-	bits, kind := int(p.f.bits), int(p.f.sample_format)
+	bits := int(p.f.bits)
+	kind := int(p.f.sample_format)
 	if kind == C.SAMPLEFORMAT_VOID {
 		kind = tiffUnsigned
 	}
@@ -174,8 +175,10 @@ func (p *tiffPicture) findSamples() error {
 }
 
 func (p *tiffPicture) findChannels() error {
-	f, unsigned := p.f, tiffSampleFormat(p.samples) == tiffUnsigned
-	switch model := f.photometric; {
+	f := p.f
+	unsigned := tiffSampleFormat(p.samples) == tiffUnsigned
+	model := f.photometric
+	switch {
 	case model == C.PHOTOMETRIC_MINISBLACK, model == C.PHOTOMETRIC_MINISWHITE && unsigned:
 		p.colours = 1
 	case model == C.PHOTOMETRIC_RGB, model == C.PHOTOMETRIC_YCBCR && f.bits == 8 && unsigned:
@@ -249,7 +252,8 @@ var tiffRatios = map[C.uint16_t]int{
 
 // claim weighs a plain picture, or one that is read with all the page's samples.
 func (p *tiffPicture) claim(plain bool) claim {
-	picture, pixelBytes := p.size.Pixels()*p.format.Bytes(), int(p.f.samples)*p.samples.Bytes()
+	picture := p.size.Pixels() * p.format.Bytes()
+	pixelBytes := int(p.f.samples) * p.samples.Bytes()
 	band := p.size.W * min(p.chunk.H, p.size.H) * pixelBytes
 	c := claim{size: p.size, memory: picture, stored: int(p.f.stored)}
 	if !plain {

@@ -43,7 +43,8 @@ func compressTIFF(channels []Channel, p predictor, division strips) [][]byte {
 }
 
 func (p predictor) predict(out []byte, channels []Channel, y int) {
-	switch samples := channels[0].Samples; {
+	samples := channels[0].Samples
+	switch {
 	case p == predictNothing:
 		interleaveRow(out, channels, y)
 	case samples == pixel.SamplesHalf:
@@ -78,10 +79,12 @@ func differenceIntegers[T sample](out []T, channels []Channel, y int) {
 
 // differenceFloats groups a row's bytes by significance, highest first, and takes from each the one a pixel before it.
 func differenceFloats[T uint16 | uint32](out []byte, channels []Channel, y int) {
-	bytes, count := int(unsafe.Sizeof(T(0))), len(channels)
+	bytes := int(unsafe.Sizeof(T(0)))
+	count := len(channels)
 	groupBytes := len(out) / bytes
 	for i, c := range channels {
-		row, step := view[T](c.data)[y*c.stride:], c.step
+		row := view[T](c.data)[y*c.stride:]
+		step := c.step
 		var before byte
 		for group := range bytes {
 			part := out[group*groupBytes:][:groupBytes]

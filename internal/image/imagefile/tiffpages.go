@@ -87,7 +87,8 @@ func findTIFFPages(file *io.SectionReader) (*tiffPages, error) {
 		return tag == tagNewSubfileType || tag == tagSubfileType || tag == tagPhotometric
 	}
 
-	seen, room := map[uint64]bool{}, int(file.Size())
+	seen := map[uint64]bool{}
+	room := int(file.Size())
 	for offset := reader.First; offset != 0 && !seen[offset]; {
 		seen[offset] = true
 		d, next, err := reader.Read(offset, func(tag uint16, kind ifd.Type) bool {
@@ -104,7 +105,8 @@ func findTIFFPages(file *io.SectionReader) (*tiffPages, error) {
 			pages.fault = err
 			break
 		}
-		switch kind := int(d.Get(tagNewSubfileType).Number(0)); {
+		kind := int(d.Get(tagNewSubfileType).Number(0))
+		switch {
 		case kind&tiffMask != 0 || d.Get(tagPhotometric).Number(0) == maskPhotometric:
 			pages.masks = true
 		case kind&tiffReduced == 0 && d.Get(tagSubfileType).Number(0) != reducedSubfile:

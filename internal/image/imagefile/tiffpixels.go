@@ -120,7 +120,8 @@ func readTIFFBands[T sample](p *tiffPicture, kept []int, take func(first int, ba
 	channels := len(kept)
 	together := p.interleaved()
 	stride := p.stride()
-	raw, line := make([]byte, stride*p.chunk.H), make([]T, p.chunk.W*together)
+	raw := make([]byte, stride*p.chunk.H)
+	line := make([]T, p.chunk.W*together)
 	band := make([]T, width*min(p.chunk.H, p.size.H)*channels)
 	planes := []int{0}
 	if together == 1 {
@@ -135,7 +136,8 @@ func readTIFFBands[T sample](p *tiffPicture, kept []int, take func(first int, ba
 					return fmt.Errorf("at row %d, column %d: %w", top, left, tiffError(p.f))
 				}
 				for y := range rows {
-					src, dst := unpackTIFF(p, line, raw[y*stride:][:stride]), band[(y*width+left)*channels:][:columns*channels]
+					src := unpackTIFF(p, line, raw[y*stride:][:stride])
+					dst := band[(y*width+left)*channels:][:columns*channels]
 					switch together {
 					case channels:
 						copy(dst, src)

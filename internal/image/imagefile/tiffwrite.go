@@ -94,13 +94,15 @@ type tiffBands struct {
 
 func arrangeTIFFBands(o *encodeJob) tiffBands {
 	// Alpha stays associated where the samples can then come back as they were, or where the layer becomes mere bands.
-	c, alpha := o.source.contents, o.source.alpha
+	c := o.source.contents
+	alpha := o.source.alpha
 	isBands := o.layered && c.chosen != c.primary
 	if alpha == straightened && !isBands && (o.source.format != nameTIFF || !c.hasSamples()) {
 		alpha = unassociated
 	}
 	b := tiffBands{channels: o.bands(alpha), colours: 3}
-	alphaName, premultiplied := "A", alpha != unassociated
+	alphaName := "A"
+	premultiplied := alpha != unassociated
 	if o.layered {
 		alphaName = b.leadWithColours(o)
 		premultiplied = premultiplied || isBands && c.premultiplied
@@ -156,7 +158,8 @@ func (b *tiffBands) leadWithColours(o *encodeJob) (alphaName string) {
 func newTIFFPage(o *encodeJob) (*tiffPageWriter, error) {
 	const deflate, blackIsZero, rgb, interleaved = 8, 1, 2, 1
 	b := arrangeTIFFBands(o)
-	size, count := o.picture.Size, len(b.channels)
+	size := o.picture.Size
+	count := len(b.channels)
 	if count > math.MaxUint16 {
 		return nil, fmt.Errorf("TIFF cannot hold %d channels; write an .exr", count)
 	}

@@ -93,7 +93,8 @@ type webpFile struct {
 
 func readWebPChunks(data []byte) (f webpFile, err error) {
 	err = walkWebP(inMemory(data), func(kind string, at, length int) {
-		switch body := data[at : at+length]; kind {
+		body := data[at : at+length]
+		switch kind {
 		case "VP8X":
 			f.canvas = body
 		case "ICCP":

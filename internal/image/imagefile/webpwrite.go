@@ -44,7 +44,8 @@ func riffChunk(kind string, body []byte) []byte {
 
 // compressWebP returns the chunks that hold a picture's pixels.
 func compressWebP(o *encodeJob) (chunks []byte, err error) {
-	m, quality := o.picture, o.Quality
+	m := o.picture
+	quality := o.Quality
 	if max(m.Size.W, m.Size.H) > C.WEBP_MAX_DIMENSION {
 		return nil, fmt.Errorf("WebP holds at most %d pixels a side, and the picture is %v; write a .png", C.WEBP_MAX_DIMENSION, m.Size)
 	}
@@ -82,7 +83,8 @@ type webpContainer struct {
 func newWebPContainer(o *encodeJob) (c webpContainer, err error) {
 	c = webpContainer{width: o.picture.Size.W, height: o.picture.Size.H}
 	profile, err := o.profile(false)
-	exif, xmp := o.metadata.EXIFBlock(metadata.KindIPTC|metadata.KindResolution), slices.Concat(o.metadata.XMP...)
+	exif := o.metadata.EXIFBlock(metadata.KindIPTC | metadata.KindResolution)
+	xmp := slices.Concat(o.metadata.XMP...)
 	c.profile = riffChunk("ICCP", profile)
 	c.metadata = append(riffChunk("EXIF", exif), riffChunk("XMP ", xmp)...)
 	for flag, present := range map[byte]bool{webpHasProfile: len(profile) > 0, webpHasEXIF: len(exif) > 0, webpHasXMP: len(xmp) > 0, webpHasAlpha: !o.opaque} {
@@ -138,7 +140,8 @@ func (e *webpEncoder) add(o *encodeJob, duration time.Duration) error {
 	}
 	var chunks []byte
 	if e.pixelBytes == 0 {
-		if e.container, err = newWebPContainer(o); err != nil {
+		e.container, err = newWebPContainer(o)
+		if err != nil {
 			return err
 		}
 		e.container.flags |= webpHasFrames

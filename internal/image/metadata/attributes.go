@@ -36,7 +36,8 @@ func (a Attribute) Floats() (values []float64) {
 
 // AddAttributes takes those attributes of a header that do not describe how the pixels are stored.
 func (s *Set) AddAttributes(attributes []Attribute) {
-	aspect, density := 1.0, 0.0
+	aspect := 1.0
+	density := 0.0
 	for _, a := range attributes {
 		isFloat := a.Type == "float" && len(a.Value) == 4
 		switch {

@@ -23,7 +23,8 @@ func (s *Set) AddPhotoshop(resources []byte) {
 		if len(resources) < lengthAt+4 {
 			return
 		}
-		length, rest := int(binary.BigEndian.Uint32(resources[lengthAt:])), resources[lengthAt+4:]
+		length := int(binary.BigEndian.Uint32(resources[lengthAt:]))
+		rest := resources[lengthAt+4:]
 		if length > len(rest) {
 			return
 		}
@@ -72,7 +73,8 @@ func (c *outputFilter) iptc(data []byte) (kept []byte) {
 			c.damaged |= KindIPTC
 			break
 		}
-		record, number := data[1], data[2]
+		record := data[1]
+		number := data[2]
 		switch {
 		case record != envelope && record != application:
 		case record == application && slices.Contains(iptcPreviews, number):

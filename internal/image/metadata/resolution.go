@@ -62,12 +62,14 @@ func (r Resolution) PerMetre() (x, y float64) {
 
 // Ratio returns whole numbers up to a limit that are as near as they can be to the ratio of X to Y.
 func (r Resolution) Ratio(limit float64) (x, y float64) {
-	x, y = 1, 1
+	x = 1
+	y = 1
 	aspect := r.Aspect()
 	for across := 1.0; across <= limit && across*aspect <= limit && math.Abs(y/x-aspect) > aspect*1e-7; across++ {
 		down := max(math.Round(across*aspect), 1)
 		if math.Abs(down/across-aspect) < math.Abs(y/x-aspect) {
-			x, y = across, down
+			x = across
+			y = down
 		}
 	}
 	return x, y

@@ -159,7 +159,8 @@ func (c *outputFilter) updated(namespace, name, value string) string {
 		return value
 	}
 	fraction := func(v float64) string { return fmt.Sprintf("%.0f/10000", math.Round(10000*v)) }
-	switch known := c.resolution != (Resolution{}); {
+	known := c.resolution != (Resolution{})
+	switch {
 	case name == "Orientation":
 		return "1"
 	case name == "ImageWidth" || name == "PixelXDimension":

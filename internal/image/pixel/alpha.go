@@ -19,16 +19,19 @@ func (m *Image) MakeOpaque() {
 func (m *Image) Opaque() bool {
 	const blockBytes = 32 // which is a whole number of pixels in every format
 	pixels := Size{W: blockBytes / m.Format.Bytes(), H: 1}
-	want, mask := NewImage(pixels, m.Format), make([]byte, blockBytes)
+	want := NewImage(pixels, m.Format)
+	mask := make([]byte, blockBytes)
 	want.MakeOpaque()
 	for i := range mask {
 		if step := m.Format.Bytes(); i%step >= step*3/4 {
 			mask[i] = math.MaxUint8
 		}
 	}
-	wanted, masks := blockOf(want.Pix), blockOf(mask)
+	wanted := blockOf(want.Pix)
+	masks := blockOf(mask)
 
-	rest, word := m.Pix, binary.NativeEndian
+	rest := m.Pix
+	word := binary.NativeEndian
 	for ; len(rest) >= blockBytes; rest = rest[blockBytes:] {
 		first := (word.Uint64(rest)^wanted[0])&masks[0] | (word.Uint64(rest[8:])^wanted[1])&masks[1]
 		second := (word.Uint64(rest[16:])^wanted[2])&masks[2] | (word.Uint64(rest[24:])^wanted[3])&masks[3]
@@ -76,7 +79,8 @@ func (m *Image) Flatten(background float32) {
 	for y := range m.Size.H {
 		for x := range m.Size.W {
 			c := m.At(x, y)
-			switch alpha := c[3]; {
+			alpha := c[3]
+			switch {
 			case alpha == 1:
 				continue
 			case alpha <= 0: // whatever the colour is, NaN included

@@ -16,7 +16,8 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 func TestSizesWithinTheLimitsParseAndNoOthers(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		side := rapid.OneOf(rapid.IntRange(-2, 40000), rapid.Int())
-		w, h := side.Draw(t, "w"), side.Draw(t, "h")
+		w := side.Draw(t, "w")
+		h := side.Draw(t, "h")
 		got, err := pixel.ParseSize(fmt.Sprintf("%d%s%d", w, rapid.SampledFrom([]string{"x", "X", " x ", "×"}).Draw(t, "by"), h))
 		allowed := min(w, h) > 0 && max(w, h) <= pixel.MaxSide && w*h <= pixel.MaxPixels
 		if (err == nil) != allowed || allowed && got != (pixel.Size{W: w, H: h}) {

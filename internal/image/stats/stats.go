@@ -60,7 +60,8 @@ func (c *Channel) Deviation() float64 {
 func (s *Stats) Range() (low, high float64) {
 	high = 1
 	for c := range s.Channels {
-		low, high = min(low, s.Channels[c].Min), max(high, s.Channels[c].Max)
+		low = min(low, s.Channels[c].Min)
+		high = max(high, s.Channels[c].Max)
 	}
 	return low, high
 }
@@ -70,7 +71,8 @@ func (s *Stats) Errors() (largest, rmse float64) {
 	channels := 3 + min(s.Translucent, 1)
 	for i := range s.Channels {
 		c := &s.Channels[i]
-		if largest = max(largest, c.Max); c.Infinite > 0 {
+		largest = max(largest, c.Max)
+		if c.Infinite > 0 {
 			largest = math.Inf(1)
 		}
 		rmse += c.Squares + c.Shift*(2*c.Sum+float64(c.Finite)*c.Shift)
@@ -91,14 +93,16 @@ func Measure(a, b *pixel.Image, convert func([4]float32) [4]float32) *Stats {
 func measure(a, b *pixel.Image, convert func([4]float32) [4]float32, low, high float64) *Stats {
 	s := New(low, high)
 	s.Pixels = a.Size.Pixels()
-	scale, slack := Bins/(high-low), Slack(a.Format, cmp.Or(b, a).Format)
+	scale := Bins / (high - low)
+	slack := Slack(a.Format, cmp.Or(b, a).Format)
 	for y := range a.Size.H {
 		for x := range a.Size.W {
 			p := a.At(x, y)
 			opaque := p[3] == 1
 			if b != nil {
 				q := convert(b.At(x, y))
-				p, opaque = gap(p, q, slack), opaque && q[3] == 1
+				p = gap(p, q, slack)
+				opaque = opaque && q[3] == 1
 			}
 			if !opaque {
 				s.Translucent++
@@ -116,7 +120,9 @@ func measure(a, b *pixel.Image, convert func([4]float32) [4]float32, low, high f
 
 func gap(p, q [4]float32, slack float32) (d [4]float32) {
 	for c := range d {
-		switch a, b := float64(p[c]), float64(q[c]); {
+		a := float64(p[c])
+		b := float64(q[c])
+		switch {
 		case a == b || math.Abs(a-b) <= float64(slack) || math.IsNaN(a) && math.IsNaN(b):
 		case math.IsNaN(a - b):
 			d[c] = float32(math.Inf(1))
@@ -138,7 +144,8 @@ func (c *Channel) add(v, low, scale float64) {
 	case v < 0:
 		c.Negative++
 	}
-	if c.Finite++; c.Finite == 1 {
+	c.Finite++
+	if c.Finite == 1 {
 		c.Shift = v
 	}
 	if v < c.Min {
@@ -147,6 +154,7 @@ func (c *Channel) add(v, low, scale float64) {
 	if v > c.Max {
 		c.Max = v
 	}
-	c.Sum, c.Squares = c.Sum+(v-c.Shift), c.Squares+(v-c.Shift)*(v-c.Shift)
+	c.Sum = c.Sum + (v - c.Shift)
+	c.Squares = c.Squares + (v-c.Shift)*(v-c.Shift)
 	c.Histogram[min(max(int((v-low)*scale), 0), Bins-1)]++
 }

@@ -27,14 +27,16 @@ func Fuse(name string, links []Link, strides bool) *source.Source {
 	for i, link := range links {
 		part := slices.Index(parts, link.Source.Plain)
 		if part < 0 {
-			part, parts = len(parts), append(parts, link.Source.Plain)
+			part = len(parts)
+			parts = append(parts, link.Source.Plain)
 			text.WriteString(apart(link.Source, part, fused.Append(link.Source, link.Source.Plain)))
 		}
 		var names []string
 		ready := map[int]bool{}
 		for at, param := range link.Kernel.Params[:link.Kernel.Function.Own()] {
 			if from, linked := link.From[at]; linked {
-				names, ready[at] = append(names, result(from)), true
+				names = append(names, result(from))
+				ready[at] = true
 				continue
 			}
 			names = append(names, fmt.Sprintf("kernelscope_%d_%s", i, param.Name))

@@ -31,7 +31,8 @@ func Wrap(src *source.Source, name string) (*source.Source, error) {
 		fmt.Fprintf(&choice, "#elif %s\n%s%s", taken, source.AtLine(f.Line), caller(f))
 	}
 	wrapped := src.Edited(fmt.Sprintf("%s%s\n%s#if 0\n%s#endif\n", &before, src.Marked(), &after, &choice))
-	wrapped.Function, wrapped.Plain = name, src.Text
+	wrapped.Function = name
+	wrapped.Plain = src.Text
 	return wrapped, nil
 }
 
@@ -67,7 +68,8 @@ var supplied = map[signature.Supply]string{
 func call(variable, callee string, f *signature.Function, names []string, ready map[int]bool) string {
 	var text strings.Builder
 	var args []string
-	alpha, param := "", 0
+	alpha := ""
+	param := 0
 	for _, gets := range f.Gets {
 		if !gets.FromKernel() {
 			args = append(args, supplied[gets])
@@ -84,7 +86,8 @@ func call(variable, callee string, f *signature.Function, names []string, ready 
 		if gets == signature.RGB {
 			arg += ".xyz"
 		}
-		args, param = append(args, arg), param+1
+		args = append(args, arg)
+		param = param + 1
 	}
 	value := fmt.Sprintf("%s(%s)", callee, strings.Join(args, ", "))
 	if !f.Alpha {

@@ -23,7 +23,8 @@ func (r *moduleReader) arrange() {
 	}
 	p := parse(NewText(source.FromText(r.File, r.Source)), func(name string) bool { return name == "GL_SPIRV" })
 	r.Notes = p.mainNotes()
-	order, budget := map[string]int{}, maxUniforms
+	order := map[string]int{}
+	budget := maxUniforms
 	for _, d := range p.declared {
 		p.leaves(d, d.name, &budget, func(leaf declaration, path string) {
 			if i := slices.IndexFunc(r.Uniforms, func(u Uniform) bool { return u.Path == path }); i >= 0 {

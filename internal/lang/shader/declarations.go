@@ -54,7 +54,8 @@ func parse(text *Text, has func(extension string) bool) *parser {
 			i = p.code.closing(i)
 		case "{":
 			function := p.code.at(i-1) == ")"
-			if i = p.code.closing(i); function {
+			i = p.code.closing(i)
+			if function {
 				start = i + 1
 			}
 		case ";":
@@ -80,7 +81,8 @@ func (p *parser) statement(code tokens) (declared []declaration) {
 	var common declaration
 	i := 0
 	for ; code.at(i) == "layout" || code.at(i) == "struct" || slices.Contains(qualifiers, code.at(i)); i++ {
-		if common.words = append(common.words, code.at(i)); code.at(i) == "layout" {
+		common.words = append(common.words, code.at(i))
+		if code.at(i) == "layout" {
 			end := code.closing(i + 1)
 			for _, part := range code[min(i+2, end):end].split(",") {
 				common.words = append(common.words, strings.ToLower(part.at(0)))
@@ -91,13 +93,18 @@ func (p *parser) statement(code tokens) (declared []declaration) {
 	if i >= len(code) {
 		return nil
 	}
-	common.first, common.line, common.last = code[0].line, code[i].line, code[len(code)-1].line
+	common.first = code[0].line
+	common.line = code[i].line
+	common.last = code[len(code)-1].line
 	if code.at(i) != "{" {
-		common.kind, i = code.at(i), i+1
+		common.kind = code.at(i)
+		i = i + 1
 	}
-	if common.members = p.structs[common.kind]; code.at(i) == "{" {
+	common.members = p.structs[common.kind]
+	if code.at(i) == "{" {
 		end := code.closing(i)
-		common.members, i = p.members(code[i+1:end]), min(end+1, len(code))
+		common.members = p.members(code[i+1 : end])
+		i = min(end+1, len(code))
 		if !common.is("struct") {
 			if i < len(code) {
 				common.name = common.kind
@@ -114,11 +121,15 @@ func (p *parser) statement(code tokens) (declared []declaration) {
 			continue
 		}
 		d := common
-		if d.name, d.line, d.last = part[0].text, part[0].line, part[len(part)-1].line; n > 0 {
+		d.name = part[0].text
+		d.line = part[0].line
+		d.last = part[len(part)-1].line
+		if n > 0 {
 			d.first = d.line
 		}
 		outer, after := p.lengths(part[1:])
-		if d.lengths = slices.Concat(outer, inner); after.at(0) == "=" {
+		d.lengths = slices.Concat(outer, inner)
+		if after.at(0) == "=" {
 			d.value = after[1:]
 		}
 		declared = append(declared, d)
@@ -127,7 +138,8 @@ func (p *parser) statement(code tokens) (declared []declaration) {
 }
 
 func (p *parser) members(code tokens) (members []declaration) {
-	if p.depth++; p.depth < maxNesting {
+	p.depth++
+	if p.depth < maxNesting {
 		for _, statement := range code.split(";") {
 			members = append(members, p.statement(statement)...)
 		}
@@ -140,14 +152,16 @@ func (p *parser) members(code tokens) (members []declaration) {
 func (p *parser) lengths(code tokens) (lengths []int, rest tokens) {
 	for code.at(0) == "[" {
 		end := code.closing(0)
-		lengths, code = append(lengths, min(max(p.number(code[1:end]), 1), 1<<24)), code[min(end+1, len(code)):]
+		lengths = append(lengths, min(max(p.number(code[1:end]), 1), 1<<24))
+		code = code[min(end+1, len(code)):]
 	}
 	return lengths, code
 }
 
 // leaves lists the images and values that a declaration holds, under the paths that GL gives them.
 func (p *parser) leaves(d declaration, path string, budget *int, yield func(declaration, string)) {
-	switch *budget--; {
+	*budget--
+	switch {
 	case *budget < 0:
 	case len(d.lengths) > 1 || len(d.lengths) == 1 && d.members != nil:
 		element := d

@@ -52,7 +52,8 @@ func (e *evaluator) binary(level int) int {
 
 func (e *evaluator) unary() int {
 	word := e.at(e.next)
-	e.next, e.depth = e.next+1, e.depth+1
+	e.next = e.next + 1
+	e.depth = e.depth + 1
 	defer func() { e.depth-- }()
 	switch {
 	case word == "" || e.depth > maxNesting:

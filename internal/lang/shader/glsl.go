@@ -22,10 +22,12 @@ type Linked struct {
 func (t *Text) Reflect(linked Linked) (*Shader, error) {
 	p := parse(t, linked.Has)
 	s := &Shader{File: t.src.Name(), Place: t.place(p.main), Notes: p.mainNotes(), Blocks: linked.Blocks, Dims: p.dimensions(), Group: linked.Group}
-	active, budget := slices.Clone(linked.Uniforms), maxUniforms
+	active := slices.Clone(linked.Uniforms)
+	budget := maxUniforms
 	for _, d := range p.declared {
 		whole := Uniform{Path: cmp.Or(d.name, d.kind), Place: t.place(d.line)}
-		switch block := d.members != nil && d.name == d.kind; {
+		block := d.members != nil && d.name == d.kind
+		switch {
 		case d.is("buffer") && d.members != nil:
 			return nil, whole.unsupported("a storage buffer")
 		case block && d.lengths != nil:
@@ -46,7 +48,9 @@ func (t *Text) Reflect(linked Linked) (*Shader, error) {
 		return nil, fmt.Errorf("%s: its uniforms are past the limit of %d", s.File, maxUniforms)
 	}
 	for _, u := range active { // the text was misread
-		u.Place, u.Reads, u.Writes = s.Place, true, u.Type.Opaque == Image
+		u.Place = s.Place
+		u.Reads = true
+		u.Writes = u.Type.Opaque == Image
 		s.Uniforms = append(s.Uniforms, u)
 	}
 	return s, s.check()
@@ -85,7 +89,8 @@ func (p *parser) uniform(d declaration, path string) Uniform {
 
 // confirm takes the driver's word, but for the length of an array, which a driver may cut after the last element in use.
 func (u *Uniform) confirm(active Uniform, initialised bool) {
-	if u.Slot = active.Slot; active.Type != (Type{}) {
+	u.Slot = active.Slot
+	if active.Type != (Type{}) {
 		active.Type.Length = max(active.Type.Length, u.Type.Length)
 		u.Type = active.Type
 	}
@@ -100,7 +105,8 @@ func (p *parser) mainNotes() signature.Notes {
 	if notes.Help != "" || notes.Tags != nil || len(p.comments) == 0 || len(p.code) == 0 {
 		return notes
 	}
-	end, next := 0, p.comments[0].line
+	end := 0
+	next := p.comments[0].line
 	for ; end < len(p.comments) && p.comments[end].line <= next && next < p.code[0].line; end++ {
 		next = p.comments[end].line + strings.Count(p.comments[end].text, "\n") + 1
 	}

@@ -47,14 +47,18 @@ func FromModule(src *source.Source) (*Shader, string, error) {
 }
 
 func (r *moduleReader) variable(v spirv.Instruction) error {
-	id, class, kind := v.Word(1), v.Word(2), r.Definition(v.Word(0)).Word(2)
+	id := v.Word(1)
+	class := v.Word(2)
+	kind := r.Definition(v.Word(0)).Word(2)
 	u := Uniform{Path: r.Name(id, spirv.Whole), Place: r.File}
 	u.Unit, _ = r.Decoration(id, spirv.Whole, spirv.Binding)
-	if u.Location, u.Located = r.Decoration(id, spirv.Whole, spirv.Location); class != spirv.UniformConstant && u.Path != "" {
+	u.Location, u.Located = r.Decoration(id, spirv.Whole, spirv.Location)
+	if class != spirv.UniformConstant && u.Path != "" {
 		u.Path = cmp.Or(r.Name(kind, spirv.Whole), u.Path)
 	}
 	whole := Uniform{Path: cmp.Or(u.Path, r.Name(kind, spirv.Whole), fmt.Sprintf("binding %d", u.Unit)), Place: r.File}
-	switch set, _ := r.Decoration(id, spirv.Whole, spirv.DescriptorSet); {
+	set, _ := r.Decoration(id, spirv.Whole, spirv.DescriptorSet)
+	switch {
 	case class == spirv.PushConstant || set > 0:
 		return fmt.Errorf("%s has push constants or descriptor sets, which are Vulkan's; compile it for GL, as with glslangValidator -G", r.File)
 	case class == spirv.StorageBuffer || r.Is(kind, spirv.Whole, spirv.BufferBlock):
@@ -65,7 +69,8 @@ func (r *moduleReader) variable(v spirv.Instruction) error {
 		return whole.unsupported("an array of blocks")
 	case class == spirv.Uniform:
 		r.Blocks = append(r.Blocks, Block{Binding: u.Unit})
-		u.Block, u.Located = len(r.Blocks), false
+		u.Block = len(r.Blocks)
+		u.Located = false
 	case class != spirv.UniformConstant:
 		return nil
 	}
@@ -75,8 +80,11 @@ func (r *moduleReader) variable(v spirv.Instruction) error {
 	}
 	if image := &r.Uniforms[first]; image.Type.Opaque == Image {
 		image.Reads, image.Writes = r.ImageUse(r.entry, id)
-		if readOnly, writeOnly := r.Is(id, spirv.Whole, spirv.NonWritable), r.Is(id, spirv.Whole, spirv.NonReadable); readOnly || writeOnly {
-			image.Reads, image.Writes = readOnly, !readOnly
+		readOnly := r.Is(id, spirv.Whole, spirv.NonWritable)
+		writeOnly := r.Is(id, spirv.Whole, spirv.NonReadable)
+		if readOnly || writeOnly {
+			image.Reads = readOnly
+			image.Writes = !readOnly
 		}
 	}
 	return nil
@@ -84,7 +92,8 @@ func (r *moduleReader) variable(v spirv.Instruction) error {
 
 // leaves adds the images and values that a variable holds. Outside a block they take locations in turn.
 func (r *moduleReader) leaves(u Uniform, kind, initial spirv.ID) (err error) {
-	t, first := r.Definition(kind), len(r.Uniforms)
+	t := r.Definition(kind)
+	first := len(r.Uniforms)
 	part := func(path string) Uniform {
 		next := u
 		for _, before := range r.Uniforms[first:] {
@@ -94,7 +103,8 @@ func (r *moduleReader) leaves(u Uniform, kind, initial spirv.ID) (err error) {
 		return next
 	}
 	stride, _ := r.Decoration(kind, spirv.Whole, spirv.ArrayStride)
-	switch r.budget--; {
+	r.budget--
+	switch {
 	case r.budget < 0:
 		return fmt.Errorf("%s: its uniforms are past the limit of %d", r.File, maxUniforms)
 	case t.Op == spirv.OpTypeStruct:
@@ -109,12 +119,14 @@ func (r *moduleReader) leaves(u Uniform, kind, initial spirv.ID) (err error) {
 	case t.Op != spirv.OpTypeArray:
 		return r.leaf(u, t, initial)
 	}
-	element, length := r.Definition(t.Word(1)), r.Length(t)
+	element := r.Definition(t.Word(1))
+	length := r.Length(t)
 	if length == 0 {
 		return u.unsupported("an array whose length is worked out from a specialization constant")
 	}
 	if element.Op != spirv.OpTypeArray && element.Op != spirv.OpTypeStruct {
-		u.Type.Length, u.ArrayStride = length, stride
+		u.Type.Length = length
+		u.ArrayStride = stride
 		return r.leaf(u, element, initial)
 	}
 	for i := 0; i < length && err == nil; i++ {
@@ -137,7 +149,8 @@ func (r *moduleReader) leaf(u Uniform, t spirv.Instruction, initial spirv.ID) er
 	}
 	if u.Block > 0 {
 		block := &r.Blocks[u.Block-1]
-		if block.Bytes = max(block.Bytes, (u.end()+15)/16*16); block.Bytes > maxBlockBytes {
+		block.Bytes = max(block.Bytes, (u.end()+15)/16*16)
+		if block.Bytes > maxBlockBytes {
 			return fmt.Errorf("%s: %s lies past the limit of %d MiB for a block", u.Place, u.Path, maxBlockBytes>>20)
 		}
 	}
@@ -167,7 +180,8 @@ func (r *moduleReader) typeOf(in spirv.Instruction) (t Type, format string) {
 	}
 	family := "image"
 	if in.Op == spirv.OpTypeSampledImage {
-		family, in = "sampler", r.Definition(in.Word(1))
+		family = "sampler"
+		in = r.Definition(in.Word(1))
 	}
 	if in.Op == spirv.OpTypeImage {
 		when := func(operand int, text string) string { return strings.Repeat(text, truth(in.Word(operand) == 1)) }
@@ -180,7 +194,8 @@ func (r *moduleReader) typeOf(in spirv.Instruction) (t Type, format string) {
 		}
 		t.Opaque, in = family+shape+when(5, "MS")+when(4, "Array")+when(3, "Shadow"), r.Definition(in.Word(1))
 	}
-	switch bits := in.Word(1); {
+	bits := in.Word(1)
+	switch {
 	case in.Op == spirv.OpTypeBool:
 		t.Scalar = "bool"
 	case in.Op == spirv.OpTypeInt && bits == 32:

@@ -36,7 +36,8 @@ func (ts tokens) closing(open int) int {
 		case "(", "[", "{":
 			depth++
 		case ")", "]", "}":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}
@@ -52,7 +53,8 @@ func (ts tokens) split(mark string) (parts []tokens) {
 		case "(", "[", "{":
 			i = ts.closing(i)
 		case mark:
-			parts, start = append(parts, ts[start:i]), i+1
+			parts = append(parts, ts[start:i])
+			start = i + 1
 		}
 	}
 	return append(parts, ts[start:])
@@ -83,7 +85,9 @@ func preprocess(t *Text, has func(extension string) bool) *preprocessor {
 		p.macros["GL_ES"] = p.macros["GL_core_profile"]
 	}
 	var code, current tokens // since the last directive, and in this line
-	text, line, called := t.String(), 1, false
+	text := t.String()
+	line := 1
+	called := false
 	for at, piece := range source.Pieces(text) {
 		switch {
 		case strings.HasPrefix(piece, "//") || strings.HasPrefix(piece, "/*"):
@@ -92,7 +96,8 @@ func preprocess(t *Text, has func(extension string) bool) *preprocessor {
 			}
 		case piece == "\n" && strings.HasSuffix(text[:at], `\`):
 		case piece == "\n" && current.at(0) == "#":
-			p.code, code = append(p.code, p.expand(code, nil)...), nil
+			p.code = append(p.code, p.expand(code, nil)...)
+			code = nil
 			p.directive(current.at(1), current[min(2, len(current)):], called)
 			current = nil
 		case piece == "\n":
@@ -101,7 +106,8 @@ func preprocess(t *Text, has func(extension string) bool) *preprocessor {
 			}
 			current = nil
 		case piece[0] > ' ' && piece != `\`:
-			if current = append(current, token{piece, line}); len(current) == 3 {
+			current = append(current, token{piece, line})
+			if len(current) == 3 {
 				called = strings.HasPrefix(text[at+len(piece):], "(")
 			}
 		}
@@ -120,7 +126,8 @@ func (p *preprocessor) defined(name string) bool {
 
 // directive obeys one. called means that a bracket follows its first word with no space.
 func (p *preprocessor) directive(name string, rest tokens, called bool) {
-	switch last := len(p.branches) - 1; {
+	last := len(p.branches) - 1
+	switch {
 	case name == "if" || name == "ifdef" || name == "ifndef":
 		live := p.live() && (name == "if" && p.holds(rest) || name != "if" && p.defined(rest.at(0)) == (name == "ifdef"))
 		p.branches = append(p.branches, branch{live, live || !p.live()})
@@ -147,8 +154,10 @@ func (p *preprocessor) holds(condition tokens) bool {
 		t := condition[i]
 		if t.text == "defined" {
 			name := condition.at(i + 1)
-			if i++; name == "(" {
-				name, i = condition.at(i+1), i+2
+			i++
+			if name == "(" {
+				name = condition.at(i + 1)
+				i = i + 2
 			}
 			t.text = strconv.Itoa(truth(p.defined(name)))
 		}
@@ -169,7 +178,8 @@ func (p *preprocessor) expand(code tokens, open []string) (out tokens) {
 		var actuals []tokens
 		if m.formals != nil {
 			end := code.closing(i + 1)
-			actuals, i = code[i+2:end].split(","), end
+			actuals = code[i+2 : end].split(",")
+			i = end
 		}
 		out = append(out, p.expand(p.substitute(m, actuals, t.line, open), append(slices.Clip(open), t.text))...)
 	}
@@ -178,13 +188,16 @@ func (p *preprocessor) expand(code tokens, open []string) (out tokens) {
 
 func (p *preprocessor) substitute(m macro, actuals []tokens, line int, open []string) (out tokens) {
 	for i, t := range m.body {
-		with, joined := tokens{t}, m.body.at(i-1) == "#" && len(out) > 0
+		with := tokens{t}
+		joined := m.body.at(i-1) == "#" && len(out) > 0
 		if n := slices.IndexFunc(m.formals, func(f tokens) bool { return f.at(0) == t.text }); n >= 0 && n < len(actuals) {
-			if with = actuals[n]; !joined && m.body.at(i+1) != "#" {
+			with = actuals[n]
+			if !joined && m.body.at(i+1) != "#" {
 				with = p.expand(with, append(slices.Clip(open), ""))
 			}
 		}
-		if p.budget -= 1 + len(with); t.text == "#" || p.budget <= 0 {
+		p.budget -= 1 + len(with)
+		if t.text == "#" || p.budget <= 0 {
 			continue
 		}
 		if joined && len(with) > 0 { // by ##

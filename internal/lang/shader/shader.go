@@ -62,7 +62,8 @@ func (u Uniform) unsupported(what string) error {
 }
 
 func (u Uniform) check() error {
-	switch t := u.Type; {
+	t := u.Type
+	switch {
 	case t.Opaque != "" && t.Length > 0:
 		return u.unsupported("an array of " + t.Opaque)
 	case t.Opaque != "" && t.Opaque != Image && t.Opaque != Sampler:
@@ -117,8 +118,10 @@ func lastName(path string) string { return path[strings.LastIndexByte(path, '.')
 func (u Uniform) param(name string) signature.Param {
 	p := signature.Param{Name: name, Place: u.Place, Notes: u.Notes, Bound: u.Bound, Declared: strings.TrimSpace(u.Format + " " + u.Type.String())}
 	if u.Type.Opaque != "" {
-		p.Type, p.Texel = signature.Type{Base: "image2d_t", Width: 1, Access: "read_only"}, "f"
-		if p.Format, _ = pixel.ParseFormat(u.Format); u.Writes && u.Reads {
+		p.Type = signature.Type{Base: "image2d_t", Width: 1, Access: "read_only"}
+		p.Texel = "f"
+		p.Format, _ = pixel.ParseFormat(u.Format)
+		if u.Writes && u.Reads {
 			p.Type.Access = "read_write"
 		} else if u.Writes {
 			p.Type.Access = "write_only"
@@ -132,7 +135,8 @@ func (u Uniform) param(name string) signature.Param {
 	}
 	if u.Type.Scalar == "bool" {
 		p.Type.Base = "int"
-		if imply("range", "0 1"); p.Type.Width == 1 {
+		imply("range", "0 1")
+		if p.Type.Width == 1 {
 			imply("menu", "Off, On")
 		}
 	}

@@ -28,7 +28,8 @@ func NewText(src *source.Source) *Text {
 	found := false
 	for line := range src.Lines() {
 		if m := versionLine.FindStringSubmatch(line.Text); m != nil && !line.Commented && line.File == 0 && !found {
-			found, t.lines[0] = true, line
+			found = true
+			t.lines[0] = line
 			t.lines[0].Text, line.Text = "#version "+m[1]+" "+m[2], line.Text[len(m[0]):]
 		} else if !line.Commented {
 			line.Text = servedLine.ReplaceAllString(line.Text, "")
@@ -90,8 +91,10 @@ func (t *Text) entries(log, kind string) (entries []string) {
 				continue
 			}
 			number, _ := strconv.Atoi(m[form.SubexpIndex("line")])
-			place, text := t.place(number), m[form.SubexpIndex("text")]
-			if file, row := t.origin(number); kind == "error" {
+			place := t.place(number)
+			text := m[form.SubexpIndex("text")]
+			file, row := t.origin(number)
+			if kind == "error" {
 				text = "error: " + text + file.Quote(row)
 			}
 			entries = append(entries, place+": "+text)

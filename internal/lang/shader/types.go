@@ -34,7 +34,8 @@ func ParseType(name string) Type {
 	}
 	m := typeName.FindStringSubmatch(name)
 	if m == nil {
-		t.Scalar, t.Opaque = "float", name
+		t.Scalar = "float"
+		t.Opaque = name
 		return t
 	}
 	for scalar, prefix := range prefixes {
@@ -42,7 +43,8 @@ func ParseType(name string) Type {
 			t.Scalar = scalar
 		}
 	}
-	if t.Opaque = m[5]; t.Opaque == "" {
+	t.Opaque = m[5]
+	if t.Opaque == "" {
 		sides := m[2] + m[3] + m[4]
 		t.Rows = int(sides[len(sides)-1] - '0')
 	}
@@ -103,7 +105,9 @@ func (u *Uniform) end() int {
 
 func (u *Uniform) offset(number int) int {
 	t := u.Type
-	element, major, minor := number/(t.Rows*t.Columns), number/t.Rows%t.Columns, number%t.Rows
+	element := number / (t.Rows * t.Columns)
+	major := number / t.Rows % t.Columns
+	minor := number % t.Rows
 	if u.RowMajor && t.Columns > 1 {
 		major, minor = minor, major
 	}

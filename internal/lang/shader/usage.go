@@ -28,7 +28,8 @@ func (p *parser) component(i int) string {
 // imageUse tells what is done with an image that has no qualifier to say so. A function that is handed it may do both.
 func (p *parser) imageUse(name string) (reads, writes bool) {
 	for _, i := range p.uses[name][1:] {
-		switch call := p.code.at(i - 2); {
+		call := p.code.at(i - 2)
+		switch {
 		case call == "imageSize" || p.code.at(i-1) == "." || p.code.at(i+1) != "," && p.code.at(i+1) != ")":
 		case call == "imageLoad":
 			reads = true
@@ -53,7 +54,8 @@ func (p *parser) bound(name string) signature.Bound {
 		if p.code.at(i-1) == "=" {
 			i--
 		}
-		operand, side := i-2, ""
+		operand := i - 2
+		side := ""
 		if p.code.at(operand-1) == "." {
 			operand, side = operand-2, p.code.at(operand)
 		}

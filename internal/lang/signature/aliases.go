@@ -54,7 +54,8 @@ func enclosingCall(code []token, at int) (callee string, place int) {
 		case ")", "]":
 			depth++
 		case "(", "[":
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return code[i-1].text, place
 			}
 		case ",":
@@ -70,10 +71,12 @@ func enclosingCall(code []token, at int) (callee string, place int) {
 func (p *Parsed) values(code []token) map[string][]token {
 	values := assignments(code)
 	for i, t := range code {
-		if formals := p.formals[t.text]; textAt(code, i+1) == "(" {
+		formals := p.formals[t.text]
+		if textAt(code, i+1) == "(" {
 			for n, at := 0, i+2; n < len(formals); n++ {
 				given := expression(code, at)
-				values[formals[n]], at = append(append(values[formals[n]], given...), token{text: ";"}), at+len(given)+1
+				values[formals[n]] = append(append(values[formals[n]], given...), token{text: ";"})
+				at = at + len(given) + 1
 			}
 		}
 	}
@@ -96,7 +99,8 @@ func (p *Parsed) rename(owner, mark string, formals []string, body []token, vari
 	for i := range formals {
 		formals[i] += mark + owner
 	}
-	p.scoped[owner], p.formals[owner] = append(p.scoped[owner], body...), formals
+	p.scoped[owner] = append(p.scoped[owner], body...)
+	p.formals[owner] = formals
 }
 
 // macroMark joins a macro's name to those of its parameters, as @ does a function's.

@@ -11,7 +11,8 @@ func branchesOf(directives [][]token) (branches []branch) {
 	for _, d := range directives {
 		word := textAt(d, 0)
 		if last := len(open) - 1; last >= 0 && slices.Contains([]string{"elif", "else", "endif"}, word) {
-			branches, open = append(branches, branch{open[last], d[0].line}), open[:last]
+			branches = append(branches, branch{open[last], d[0].line})
+			open = open[:last]
 		}
 		if slices.Contains([]string{"if", "ifdef", "ifndef", "elif", "else"}, word) {
 			open = append(open, d[0].line)

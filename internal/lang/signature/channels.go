@@ -9,7 +9,9 @@ import (
 
 // indexFactor looks for a channel count in a cast of a pointer, or in what indexes it, through the variables used there.
 func (p *Parsed) indexFactor(use pointerUse, pointer Type) int {
-	code, values, names := use.code, use.values, use.names
+	code := use.code
+	values := use.values
+	names := use.names
 	var index []token
 	for i, t := range code {
 		named := slices.Contains(names, t.text)

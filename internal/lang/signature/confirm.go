@@ -26,7 +26,10 @@ type ReportedParam struct{ Name, Type string }
 func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 	d := p.closest(r)
 	k := d.Kernel
-	k.MaxGroup, k.RequiredGroup, k.RequiredDepth, k.LocalBytes = r.MaxGroup, r.RequiredGroup, r.RequiredDepth, r.LocalBytes
+	k.MaxGroup = r.MaxGroup
+	k.RequiredGroup = r.RequiredGroup
+	k.RequiredDepth = r.RequiredDepth
+	k.LocalBytes = r.LocalBytes
 	k.Params = slices.Clone(k.Params)
 	if r.Params != nil {
 		k.Params = p.merge(d, r.Params)
@@ -97,7 +100,8 @@ func (p *Parsed) merge(d declaration, reported []ReportedParam) []Param {
 			params[i] = d.Params[at]
 		}
 		code, _ := lex(r.Type)
-		switch t := parseType(words(code), p.typedefs); {
+		t := parseType(words(code), p.typedefs)
+		switch {
 		case t.Base == BufferedImage:
 			params[i].Type, params[i].Buffered = Type{Base: "image2d_t", Width: 1, Access: "read_write"}, true
 		case t.understood() || !params[i].Type.understood():

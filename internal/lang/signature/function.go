@@ -75,7 +75,8 @@ func (p *Parsed) candidates(name string) (found []declaration) {
 		if name != "" && name != d.Name {
 			continue
 		}
-		if found = append(found, d); d.Function.Until == 0 {
+		found = append(found, d)
+		if d.Function.Until == 0 {
 			break
 		}
 	}
@@ -95,17 +96,23 @@ func (p *Parsed) asKernel(d declaration, line int, result Type, groups [][]token
 	f.place(p.branches, d.body[0].line)
 	var params []Param
 	for i, param := range d.Params {
-		gets, declared := supply(param, f), spell(groups[i])
-		switch f.Gets = append(f.Gets, gets); {
+		gets := supply(param, f)
+		declared := spell(groups[i])
+		f.Gets = append(f.Gets, gets)
+		switch {
 		case !gets.FromKernel():
 			continue
 		case gets != Passed:
-			param.Type, declared = Type{Base: "image2d_t", Width: 1, Access: "read_only"}, "read_only image2d_t "+param.Name
+			param.Type = Type{Base: "image2d_t", Width: 1, Access: "read_only"}
+			declared = "read_only image2d_t " + param.Name
 		case param.Type.Base == "bool": // which no kernel can take
-			param.Type, declared = Type{Base: "int", Width: 1}, "int "+param.Name
+			param.Type = Type{Base: "int", Width: 1}
+			declared = "int " + param.Name
 			param.Notes.Tags = slices.Insert(param.Notes.Tags, 0, Tag{Name: "menu", Text: "Off, On", Place: param.Place}, Tag{Name: "default", Text: "0", Place: param.Place})
 		}
-		params, f.Declared, f.Names = append(params, param), append(f.Declared, declared), append(f.Names, param.Name)
+		params = append(params, param)
+		f.Declared = append(f.Declared, declared)
+		f.Names = append(f.Names, param.Name)
 	}
 	output := "dst"
 	for slices.Contains(f.Names, output) || slices.Contains(f.Names, output+"_size") {
@@ -117,7 +124,8 @@ func (p *Parsed) asKernel(d declaration, line int, result Type, groups [][]token
 		size.Name += fmt.Sprint("_", line)
 	}
 	d.Params = slices.Concat(params, []Param{size, {Name: output, Place: d.Place, Type: Type{Base: "image2d_t", Width: 1, Access: "write_only"}}})
-	f.Declared, f.Names = append(f.Declared, "int2 "+size.Name, "write_only image2d_t "+output), append(f.Names, size.Name, output)
+	f.Declared = append(f.Declared, "int2 "+size.Name, "write_only image2d_t "+output)
+	f.Names = append(f.Names, size.Name, output)
 	d.Notes.Tags = append(d.Notes.Tags, Tag{Name: "checks_bounds", Place: d.Place}, Tag{Name: "writes_all", Place: d.Place})
 	d.Function = f
 	return d
@@ -161,7 +169,8 @@ func spell(tokens []token) string {
 func declaredNames(code []token) (names []string) {
 	code = slices.DeleteFunc(slices.Clone(code), func(t token) bool { return t.comment })
 	for i := 0; i < len(code); i++ {
-		switch t := code[i]; {
+		t := code[i]
+		switch {
 		case t.text == "=":
 			for ; i < len(code) && code[i].text != ","; i++ {
 				if slices.Contains([]string{"(", "[", "{"}, code[i].text) {

@@ -45,7 +45,9 @@ func TestUnrolledKernelsTakeMemoryInProportion(t *testing.T) {
 			}
 			return testkit.Allocated(func() { Parse(source.FromText("k.cl", text.String()+"}")).Unconfirmed() })
 		}
-		if few, many := cost(100), cost(800); many > 20*few {
+		few := cost(100)
+		many := cost(800)
+		if many > 20*few {
 			t.Errorf("%s takes %d bytes 100 times, and %d bytes 800 times", statement, few, many)
 		}
 	}

@@ -47,7 +47,8 @@ func added(code []token, name string) (used bool) {
 		if before == "=" {
 			before = textAt(code, i-2)
 		}
-		if used = true; before != "+" && before != "-" || unity.MatchString(textAt(code, i-2)) || textAt(code, i+1) == "*" || textAt(code, i+1) == "/" {
+		used = true
+		if before != "+" && before != "-" || unity.MatchString(textAt(code, i-2)) || textAt(code, i+1) == "*" || textAt(code, i+1) == "/" {
 			return false
 		}
 	}
@@ -62,7 +63,8 @@ func (p *Parsed) onlyRead(use pointerUse) (read bool) {
 			continue
 		}
 		callee, _ := enclosingCall(code, i)
-		switch receiver := p.receiver(code, i); {
+		receiver := p.receiver(code, i)
+		switch {
 		case readsElement(code, i), strings.HasPrefix(callee, "vload"):
 			read = true
 		case moves(code, i):
@@ -79,7 +81,8 @@ func dereferenced(code []token, at int) bool {
 }
 
 func readsElement(code []token, at int) bool {
-	start, end := at, at+1
+	start := at
+	end := at + 1
 	switch {
 	case textAt(code, end) == "[":
 		end = closing(code, end) + 1

@@ -21,7 +21,9 @@ func (t token) identifier() bool { return !t.comment && isWordByte(t.text[0]) &&
 // lex splits text into words, literals, comments and single punctuation marks.
 // Preprocessor lines come back apart, without their #.
 func lex(text string) (code []token, directives [][]token) {
-	line, lineStart, inDirective := 1, true, false
+	line := 1
+	lineStart := true
+	inDirective := false
 	for len(text) > 0 {
 		n, comment := tokenLength(text)
 		t := token{text[:n], line, comment}
@@ -29,10 +31,12 @@ func lex(text string) (code []token, directives [][]token) {
 		line += strings.Count(t.text, "\n")
 		switch {
 		case t.text == "\n":
-			lineStart, inDirective = true, false
+			lineStart = true
+			inDirective = false
 		case t.text == "\\\n" || t.text[0] <= ' ':
 		case t.text == "#" && lineStart:
-			lineStart, inDirective = false, true
+			lineStart = false
+			inDirective = true
 			directives = append(directives, nil)
 		case !inDirective:
 			code = append(code, t)
@@ -77,7 +81,8 @@ func closing(tokens []token, open int) int {
 		case opener:
 			depth++
 		case closer:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		case "kernel", "__kernel":
@@ -101,7 +106,8 @@ func textAt(tokens []token, i int) string {
 // words returns the tokens' texts without comments, attributes and array bounds.
 func words(tokens []token) (texts []string) {
 	for i := 0; i < len(tokens); i++ {
-		switch t := tokens[i]; {
+		t := tokens[i]
+		switch {
 		case t.comment:
 		case t.text == "__attribute__" && textAt(tokens, i+1) == "(":
 			i = closing(tokens, i+1)

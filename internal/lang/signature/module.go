@@ -27,7 +27,8 @@ func InModule(src *source.Source) (kernels []Kernel) {
 			if param.Type.Image() {
 				param.Texel = map[bool]string{false: "f", true: "ui"}[p.Integer]
 			}
-			k.Teamed, k.Params = k.Teamed || param.Type.Space == "local", append(k.Params, param)
+			k.Teamed = k.Teamed || param.Type.Space == "local"
+			k.Params = append(k.Params, param)
 		}
 		kernels = append(kernels, k)
 	}

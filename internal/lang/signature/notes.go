@@ -50,7 +50,8 @@ func (e *TagError) Unwrap() error { return e.Err }
 func (n Notes) Tag(name string) (found Tag, ok bool) {
 	for _, tag := range n.Tags {
 		if tag.Name == name {
-			found, ok = tag, true
+			found = tag
+			ok = true
 		}
 	}
 	return found, ok

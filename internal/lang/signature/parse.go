@@ -81,7 +81,8 @@ func (p *Parsed) topLevel(path string, code []token) {
 			p.names = append(p.names, declaredNames(code[start:i])...)
 			p.enum(words(code[start:i]), code[i+1:max(end, i+1)], textAt(code, end+1))
 			p.function(path, code[start:i], code[i:min(end+1, len(code))])
-			i, start = end, end+1
+			i = end
+			start = end + 1
 		}
 	}
 }
@@ -90,7 +91,8 @@ func (p *Parsed) typedef(words []string) {
 	if len(words) < 3 || words[0] != "typedef" {
 		return
 	}
-	name, t := words[len(words)-1], parseType(words[1:len(words)-1], p.typedefs)
+	name := words[len(words)-1]
+	t := parseType(words[1:len(words)-1], p.typedefs)
 	if old, ok := p.typedefs[name]; ok && old != t {
 		t = Type{Base: name, Width: 1} // an #if chooses, and we cannot tell which way
 	}
@@ -133,7 +135,8 @@ func (p *Parsed) function(path string, head, body []token) {
 		}
 	}
 	var groups [][]token
-	if k.Params, groups = p.parameters(path, list); kernel {
+	k.Params, groups = p.parameters(path, list)
+	if kernel {
 		p.kernels = append(p.kernels, declaration{k, body})
 	} else {
 		p.functions = append(p.functions, p.asKernel(declaration{k, body}, name.line, result, groups))
@@ -147,7 +150,9 @@ func parameterList(head []token) (name, open, end int) {
 		if head[i].text == "(" {
 			last := closing(head, i)
 			if last < len(head) && before >= 0 && head[before].identifier() && head[before].text != "__attribute__" {
-				name, open, end = before, i, last
+				name = before
+				open = i
+				end = last
 			}
 			i = last
 		}
@@ -213,7 +218,8 @@ func splitParameters(list []token) (groups [][]token) {
 				group = append(group, list[i+1:next]...)
 				i = next - 1
 			}
-			groups, group = append(groups, group), nil
+			groups = append(groups, group)
+			group = nil
 		default:
 			group = append(group, t)
 		}

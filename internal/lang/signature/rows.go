@@ -28,7 +28,8 @@ type indexWalk struct {
 
 // rows also reports whether a loop reads the pointer with nothing that could keep it inside the picture.
 func (use pointerUse) rows() (rows []Row, unguarded bool) {
-	w, index := indexWalk{values: use.values, placed: use.placed, sole: map[string][]token{}, seen: map[string]bool{}}, subscripts(use.code, use.names...)
+	w := indexWalk{values: use.values, placed: use.placed, sole: map[string][]token{}, seen: map[string]bool{}}
+	index := subscripts(use.code, use.names...)
 	for _, sum := range split(index, ";") {
 		w.sum(sum)
 	}
@@ -47,7 +48,8 @@ func (w *indexWalk) sum(sum []token) {
 }
 
 func (w *indexWalk) factor(factor []token) {
-	switch name := textAt(factor, 0); {
+	name := textAt(factor, 0)
+	switch {
 	case len(factor) == 1 && !w.seen[name]:
 		w.seen[name] = true
 		for _, value := range split(w.values[name], ";") {
@@ -86,7 +88,8 @@ func (w *indexWalk) product(factors [][]token) {
 }
 
 func (w *indexWalk) note(row Row, length []token) {
-	if length = w.valueOf(length); w.placed.in(length) {
+	length = w.valueOf(length)
+	if w.placed.in(length) {
 		return
 	}
 	row.Length = written(length)
@@ -103,7 +106,8 @@ func (w *indexWalk) note(row Row, length []token) {
 // valueOf replaces a variable that only ever gets one expression with that expression.
 func (w *indexWalk) valueOf(operand []token) []token {
 	for range 4 { // assignments may run in a circle
-		if operand = unwrap(operand); len(operand) != 1 {
+		operand = unwrap(operand)
+		if len(operand) != 1 {
 			break
 		}
 		value := w.soleValue(operand[0].text)
@@ -119,7 +123,8 @@ func (w *indexWalk) valueOf(operand []token) []token {
 func (w *indexWalk) soleValue(name string) []token {
 	if _, known := w.sole[name]; !known {
 		values := split(w.values[name], ";")
-		if w.sole[name] = nil; len(values) > 0 && !slices.ContainsFunc(values, func(v []token) bool { return !slices.Equal(words(v), words(values[0])) }) {
+		w.sole[name] = nil
+		if len(values) > 0 && !slices.ContainsFunc(values, func(v []token) bool { return !slices.Equal(words(v), words(values[0])) }) {
 			w.sole[name] = values[0]
 		}
 	}
@@ -148,11 +153,13 @@ func (use pointerUse) guarded() bool {
 func split(code []token, marks ...string) (parts [][]token) {
 	start := 0
 	for i := 0; i < len(code); i++ {
-		switch text := code[i].text; {
+		text := code[i].text
+		switch {
 		case text == "(" || text == "[":
 			i = closing(code, i)
 		case slices.Contains(marks, text):
-			parts, start = append(parts, code[start:i]), i+1
+			parts = append(parts, code[start:i])
+			start = i + 1
 		}
 	}
 	return slices.DeleteFunc(append(parts, code[start:]), func(part []token) bool { return len(part) == 0 })

@@ -160,7 +160,9 @@ func parseType(words []string, typedefs map[string]Type) Type {
 			}
 			t.Base, t.Width = splitWidth(word)
 			if alias, ok := typedefs[word]; ok {
-				t.Base, t.Width, t.Pointer = alias.Base, alias.Width, t.Pointer || alias.Pointer
+				t.Base = alias.Base
+				t.Width = alias.Width
+				t.Pointer = t.Pointer || alias.Pointer
 			}
 		}
 	}

@@ -16,7 +16,8 @@ var teamWords = []string{"local", "__local", "barrier", "work_group_barrier"}
 
 // follow returns tokens and, transitively, the definition of every name in them, without comments.
 func follow(tokens []token, definitions map[string][]token) []token {
-	all, seen := slices.Clone(tokens), map[string]bool{}
+	all := slices.Clone(tokens)
+	seen := map[string]bool{}
 	for i := 0; i < len(all); i++ {
 		if name := all[i].text; !seen[name] && len(definitions[name]) > 0 {
 			seen[name] = true
@@ -92,7 +93,8 @@ func bulky(code []token) bool {
 		elements := 1
 		for at := i + 1; textAt(code, at) == "["; at += 3 {
 			n, err := strconv.Atoi(textAt(code, at+1))
-			if elements *= min(n, many); err != nil || textAt(code, at+2) != "]" || total+elements >= many {
+			elements *= min(n, many)
+			if err != nil || textAt(code, at+2) != "]" || total+elements >= many {
 				return true
 			}
 		}
@@ -118,7 +120,8 @@ func texel(code []token, image Param, all []Param) string {
 		if !ok || (suffix != "f" && suffix != "ui" && suffix != "i") {
 			continue
 		}
-		switch target := textAt(code, i+2); {
+		target := textAt(code, i+2)
+		switch {
 		case target == image.Name:
 			return suffix
 		case !slices.ContainsFunc(all, func(p Param) bool { return p.Name == target }):

@@ -11,18 +11,23 @@ func Taken(end int) string { return fmt.Sprintf("kernelscope_taken_%d", end) }
 // Marked is Text with a #define at the end of each branch of an #if in the main file.
 func (s *Source) Marked() string {
 	var out strings.Builder
-	row, inMain, inComment := 0, false, false
+	row := 0
+	inMain := false
+	inComment := false
 	for line := range strings.Lines(s.Text) {
 		ends := inMain && !inComment && branchLine.MatchString(line)
-		if inComment = endsInComment(line, inComment); ends {
+		inComment = endsInComment(line, inComment)
+		if ends {
 			out.WriteString("#define " + Taken(row) + "\n")
 		}
 		out.WriteString(line)
-		if row++; ends && !inComment && !strings.HasSuffix(line, "\\\n") {
+		row++
+		if ends && !inComment && !strings.HasSuffix(line, "\\\n") {
 			out.WriteString(AtLine(row))
 		}
 		if first, file, ok := parseMarker(line); ok {
-			row, inMain = first, file == 0
+			row = first
+			inMain = file == 0
 		}
 	}
 	return out.String()

@@ -51,11 +51,13 @@ func (s *Source) checkGrowth() error {
 			line = line[:0]
 		case piece[0] <= ' ' || piece == `\` || strings.HasPrefix(piece, "//") || strings.HasPrefix(piece, "/*"):
 		default:
-			switch line = append(line, word{piece, at}); piece {
+			line = append(line, word{piece, at})
+			switch piece {
 			case ")", "]":
 				depth = max(depth-1, 0)
 			case "(", "[":
-				if depth++; depth > maxBrackets {
+				depth++
+				if depth > maxBrackets {
 					return fmt.Errorf("%s: brackets nest deeper than the limit of %d", s.placeOf(at), maxBrackets)
 				}
 			}
@@ -94,31 +96,39 @@ func (m *meter) measure(d macro) growth {
 		outer  float64   // the copies of what stands around it
 		copies []float64 // of the arguments that are still to come, if it is a macro's
 	}
-	g, times := growth{copies: make([]float64, len(d.formals))}, 1.0
+	g := growth{copies: make([]float64, len(d.formals))}
+	times := 1.0
 	var open []bracket
 	var called []float64
 	for i, w := range d.body {
-		before, arguments := g.own, called
+		before := g.own
+		arguments := called
 		called = nil
 		inner, defined := m.macros[w.text]
-		switch formal, last := slices.Index(d.formals, w.text), len(open)-1; {
+		formal := slices.Index(d.formals, w.text)
+		last := len(open) - 1
+		switch {
 		case formal >= 0:
 			g.copies[formal] = math.Min(g.copies[formal]+times, 2*maxTokens)
 		case defined && (inner.formals == nil || i+1 < len(d.body) && d.body[i+1].text == "("):
 			g.own, called = g.own+times*m.of(w.text).own, m.of(w.text).copies
 		case w.text == "(":
-			open, g.own = append(open, bracket{times, arguments}), g.own+times
+			open = append(open, bracket{times, arguments})
+			g.own = g.own + times
 			fallthrough
 		case w.text == "," && last >= 0:
 			if b := &open[len(open)-1]; len(b.copies) > 0 {
-				times, b.copies = math.Min(b.outer*b.copies[0], 2*maxTokens), b.copies[1:]
+				times = math.Min(b.outer*b.copies[0], 2*maxTokens)
+				b.copies = b.copies[1:]
 			}
 		case w.text == ")" && last >= 0:
-			times, open = open[last].outer, open[:last]
+			times = open[last].outer
+			open = open[:last]
 		default:
 			g.own += times
 		}
-		if g.own = math.Min(g.own, 2*maxTokens); before <= maxTokens && g.own > maxTokens {
+		g.own = math.Min(g.own, 2*maxTokens)
+		if before <= maxTokens && g.own > maxTokens {
 			m.worst = w
 		}
 	}

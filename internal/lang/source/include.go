@@ -11,7 +11,8 @@ import (
 // include expands a header. The current folder comes last, where compilers look too.
 // One that is not found is left to the compiler, which knows whether its branch is taken.
 func (l *loader) include(from File, line int, name string) (found bool, err error) {
-	if l.includes++; l.includes > maxIncludes {
+	l.includes++
+	if l.includes > maxIncludes {
 		return false, fmt.Errorf("%s:%d: the program is past the limit of %d includes", from.Path, line, maxIncludes)
 	}
 	if name == "" {

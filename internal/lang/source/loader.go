@@ -29,7 +29,8 @@ func (o Options) load(path string, given []File) (*Source, error) {
 	if err := l.expand(path); err != nil {
 		return nil, err
 	}
-	if l.source.Text = l.out.String(); defines != "" {
+	l.source.Text = l.out.String()
+	if defines != "" {
 		l.source.Text = lineMarker(1, len(l.source.Files)) + defines + l.source.Text
 		l.source.Files = append(l.source.Files, File{Path: DefinesFile, Text: defines, Fixed: true})
 	}
@@ -68,7 +69,8 @@ func (l *loader) expand(path string) error {
 	defer func() { l.open = l.open[:len(l.open)-1] }()
 
 	l.out.WriteString(lineMarker(1, index))
-	inComment, included := false, false
+	inComment := false
+	included := false
 	for i, line := range strings.Split(PlainSpaces(l.source.Files[index].Text), "\n") {
 		live := !inComment && strings.Contains(line, "#")
 		inComment = endsInComment(line, inComment)
@@ -89,7 +91,8 @@ func (l *loader) expand(path string) error {
 				return err
 			}
 			if found {
-				line, included = lineMarker(i+1, index)+match[3], true
+				line = lineMarker(i+1, index) + match[3]
+				included = true
 			}
 			if !found {
 				l.source.Incomplete = true
@@ -105,7 +108,8 @@ func (l *loader) expand(path string) error {
 }
 
 func (l *loader) noteHeader(match []string) {
-	name, header := match[1], match[2]
+	name := match[1]
+	header := match[2]
 	if old, known := l.named[name]; known && old != header {
 		header = "" // an #if may choose, and we cannot tell which way
 	}
@@ -132,12 +136,14 @@ func (l *loader) read(path string) (index int, err error) {
 	if i := slices.IndexFunc(l.source.Files, func(f File) bool { return f.Path == path }); i >= 0 {
 		return i, nil
 	}
-	text, edited := "", false
+	text := ""
+	edited := false
 	if len(l.Unsaved) > 0 {
 		text, edited = l.Unsaved[files.Canonical(path)]
 	}
 	if !edited {
-		if _, text, err = Read(path); err != nil {
+		_, text, err = Read(path)
+		if err != nil {
 			return 0, err
 		}
 	}

@@ -39,7 +39,8 @@ func (s *Source) diagnostics(log, severity string, quoting bool) (entries []stri
 			continue
 		}
 		if index, _ := strconv.Atoi(m[2]); index < len(s.Files) {
-			file, text := s.Files[index], s.rename(m[6])
+			file := s.Files[index]
+			text := s.rename(m[6])
 			row, _ := strconv.Atoi(m[3])
 			if quoting {
 				text = severity + ": " + text + file.Quote(row)
@@ -116,7 +117,8 @@ func Marks(message, path string) (marks []Mark) {
 			}
 			mark := Mark{Text: strings.TrimSpace(line)}
 			mark.Line, _ = strconv.Atoi(m[1])
-			if mark.Column, _ = strconv.Atoi(m[2]); m[3] != "" {
+			mark.Column, _ = strconv.Atoi(m[2])
+			if m[3] != "" {
 				mark.Text = strings.TrimPrefix(strings.TrimSpace(line[from+len(m[0]):]), "error: ")
 			} else if rest, named := strings.CutPrefix(line[from+len(m[0]):], ") "); named { // as in "kernel k (my.cl:3) crashed"
 				mark.Text = strings.TrimSpace(rest)

@@ -41,7 +41,8 @@ func (o Options) macros() (values map[string]string, text string) {
 	values = map[string]string{}
 	for _, define := range o.Defines {
 		name, value, valued := strings.Cut(define, "=")
-		if name = strings.TrimSpace(name); !valued {
+		name = strings.TrimSpace(name)
+		if !valued {
 			value = "1"
 		}
 		bare, _, _ := strings.Cut(name, "(")

@@ -30,13 +30,15 @@ func guardPrints(text string) string {
 		case piece == "(":
 			depth++
 		case piece == ")":
-			if depth--; len(calls) > 0 && calls[len(calls)-1] == depth {
+			depth--
+			if len(calls) > 0 && calls[len(calls)-1] == depth {
 				out.WriteByte(')')
 				calls = calls[:len(calls)-1]
 			}
 		}
 		out.WriteString(piece)
-		if text = text[len(piece):]; piece[0] > ' ' {
+		text = text[len(piece):]
+		if piece[0] > ' ' {
 			before = piece
 		}
 	}

@@ -56,10 +56,12 @@ func (s *Source) Lines() iter.Seq[Line] {
 		var next Line
 		for text := range strings.Lines(s.Text) {
 			if row, file, ok := parseMarker(text); ok && file >= 0 && file < len(s.Files) {
-				next.Row, next.File = row, file
+				next.Row = row
+				next.File = file
 				continue
 			}
-			if next.Text = strings.TrimSuffix(text, "\n"); !yield(next) {
+			next.Text = strings.TrimSuffix(text, "\n")
+			if !yield(next) {
 				return
 			}
 			next.Row, next.Commented = next.Row+1, endsInComment(next.Text, next.Commented)

@@ -105,7 +105,8 @@ func AtLine(line int) string { return lineMarker(line, 0) }
 // Append adds the files of another program, and returns a text of that one with its #line directives made to match.
 func (s *Source) Append(other *Source, text string) string {
 	first := len(s.Files)
-	s.Files, s.Depends = append(s.Files, other.Files...), append(s.Depends, other.Depends...)
+	s.Files = append(s.Files, other.Files...)
+	s.Depends = append(s.Depends, other.Depends...)
 	return marker.ReplaceAllStringFunc(text, func(name string) string {
 		index, _ := strconv.Atoi(strings.TrimPrefix(name, markerPrefix))
 		return markerPrefix + strconv.Itoa(first+index)
@@ -114,7 +115,8 @@ func (s *Source) Append(other *Source, text string) string {
 
 // Read returns a source file's bytes, and its text as a File has it.
 func Read(path string) (data []byte, text string, err error) {
-	if data, err = files.Read(path, maxBytes); err != nil {
+	data, err = files.Read(path, maxBytes)
+	if err != nil {
 		return nil, "", err
 	}
 	text, ok := files.Text(data)
@@ -127,7 +129,8 @@ func Read(path string) (data []byte, text string, err error) {
 // endsInComment reports whether a block comment is open after the line.
 func endsInComment(line string, inComment bool) bool {
 	for i := 0; i < len(line); i++ {
-		switch rest := line[i:]; {
+		rest := line[i:]
+		switch {
 		case inComment:
 			if strings.HasPrefix(rest, "*/") {
 				inComment = false

@@ -7,7 +7,8 @@ import (
 
 // code returns a function's instructions, and those of all that it calls.
 func (m *Module) code(function ID) []Instruction {
-	code, seen := slices.Clone(m.functions[function]), map[ID]bool{function: true}
+	code := slices.Clone(m.functions[function])
+	seen := map[ID]bool{function: true}
 	for i := 0; i < len(code); i++ {
 		if called := code[i].Word(2); code[i].Op == opFunctionCall && !seen[called] {
 			seen[called], code = true, append(code, m.functions[called]...)
@@ -24,7 +25,8 @@ func (m *Module) Dimensions(e Entry) int {
 	}
 	tookX := map[ID]bool{} // by the loads of a whole place
 	for _, in := range m.code(e.Function) {
-		from, index := in.Word(2), in.Word(3)
+		from := in.Word(2)
+		index := in.Word(3)
 		_, loaded := tookX[from]
 		switch {
 		case in.Op == opLoad && isPlace(from):
@@ -73,7 +75,8 @@ func (m *Module) Numbers(id ID, limit int) (numbers []float64) {
 	for steps := 0; len(pending) > 0; steps++ {
 		in := m.definitions[pending[0]]
 		t := m.definitions[in.Word(0)]
-		switch pending = pending[1:]; {
+		pending = pending[1:]
+		switch {
 		case len(numbers) == limit || steps > 4*limit:
 			return nil
 		case in.Op == opConstantComposite:

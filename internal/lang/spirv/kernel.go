@@ -66,10 +66,12 @@ func (m *Module) wraps(function ID) bool {
 
 // aliases lists a parameter, and what stands for it in calls, in variables and beside samplers.
 func (m *Module) aliases(code []Instruction, param ID) []ID {
-	list, known := []ID{param}, map[ID]bool{param: true}
+	list := []ID{param}
+	known := map[ID]bool{param: true}
 	add := func(from, to ID) {
 		if known[from] && !known[to] {
-			list, known[to] = append(list, to), true
+			list = append(list, to)
+			known[to] = true
 		}
 	}
 	for _, in := range code {
@@ -118,11 +120,13 @@ func (m *Module) declare(p *Parameter, t Instruction, attributes map[uint32]bool
 	if t.Op == opTypePointer {
 		t = m.definitions[t.Word(2)]
 	}
-	whole, width := t, ""
+	whole := t
+	width := ""
 	if t.Op == OpTypeVector {
 		t, width = m.definitions[t.Word(1)], fmt.Sprint(t.Word(2))
 	}
-	switch bits := t.Word(1); t.Op {
+	bits := t.Word(1)
+	switch t.Op {
 	case OpTypeImage:
 		shape := []string{"1d", "2d", "3d", "", "", "1d_buffer"}[min(t.Word(2), 5)] + strings.Repeat("_array", int(min(t.Word(4), 1)))
 		p.Words = append(p.Words, []string{"read_only", "write_only", "read_write"}[min(t.Word(8), 2)], "image"+shape+"_t")
@@ -150,7 +154,9 @@ func (m *Module) measure(t Instruction, known map[ID][2]int, depth int) (bytes, 
 		return done[0], max(done[1], 1)
 	}
 	part := func(i int) (int, int) { return m.measure(m.definitions[t.Word(i)], known, depth+1) }
-	switch bytes, alignment = 8, 8; t.Op {
+	bytes = 8
+	alignment = 8
+	switch t.Op {
 	case OpTypeInt, OpTypeFloat:
 		bytes = max(int(t.Word(1)/8), 1)
 		alignment = bytes
@@ -162,13 +168,15 @@ func (m *Module) measure(t Instruction, known map[ID][2]int, depth int) (bytes, 
 		bytes, alignment = part(1)
 		bytes *= m.Length(t)
 	case OpTypeStruct:
-		bytes, alignment = 0, 1
+		bytes = 0
+		alignment = 1
 		for i := 1; i < len(t.Words); i++ {
 			size, aligned := part(i)
 			if m.Is(t.Word(0), Whole, packed) {
 				aligned = 1
 			}
-			bytes, alignment = (bytes+aligned-1)/aligned*aligned+size, max(alignment, aligned)
+			bytes = (bytes+aligned-1)/aligned*aligned + size
+			alignment = max(alignment, aligned)
 		}
 		bytes = (bytes + alignment - 1) / alignment * alignment
 	default:

@@ -94,7 +94,8 @@ func Parse(data []byte) (*Module, error) {
 		if count == 0 || at+count > len(words) {
 			return nil, fmt.Errorf("it is cut short or damaged, at byte %d", 4*at)
 		}
-		switch in := (Instruction{Op(words[at] & 0xffff), words[at+1 : at+count]}); {
+		in := (Instruction{Op(words[at] & 0xffff), words[at+1 : at+count]})
+		switch {
 		case in.Op == opFunction:
 			function = in.Word(1)
 		case in.Op == opFunctionEnd:
@@ -114,8 +115,10 @@ func Parse(data []byte) (*Module, error) {
 }
 
 func (m *Module) note(in Instruction) {
-	whole, member := target{in.Word(0), Whole}, target{in.Word(0), int(in.Word(1))}
-	switch op := in.Op; {
+	whole := target{in.Word(0), Whole}
+	member := target{in.Word(0), int(in.Word(1))}
+	op := in.Op
+	switch {
 	case op == opMemoryModel && in.Word(0) <= 2:
 		m.AddressBits = 32 * int(in.Word(0))
 	case op == opEntryPoint:
@@ -141,7 +144,8 @@ func (m *Module) note(in Instruction) {
 	case op >= opConstantTrue && op <= opSpecConstantComposite:
 		m.definitions[in.Word(1)] = in
 	case op == opVariable:
-		m.definitions[in.Word(1)], m.Variables = in, append(m.Variables, in)
+		m.definitions[in.Word(1)] = in
+		m.Variables = append(m.Variables, in)
 	}
 }
 

@@ -96,7 +96,8 @@ func (c *Claims) folder(name string) (string, error) {
 		if err := unix.Access(folder, unix.W_OK); err != nil {
 			return "", fmt.Errorf("cannot write %s: %w; choose another folder", name, err)
 		}
-		if resolved, err = filepath.EvalSymlinks(resolved); err != nil {
+		resolved, err = filepath.EvalSymlinks(resolved)
+		if err != nil {
 			return "", err
 		}
 	}

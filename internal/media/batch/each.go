@@ -28,7 +28,8 @@ func Expand(patterns []string) (paths []string, err error) {
 		}
 		for _, path := range found {
 			if clean := files.Clean(path); !seen[clean] {
-				seen[clean], paths = true, append(paths, path)
+				seen[clean] = true
+				paths = append(paths, path)
 			}
 		}
 	}
@@ -81,7 +82,8 @@ func (o Output) Name(frame int) string {
 	if o.File == "" {
 		return o.Pattern.Name(frame)
 	}
-	base, ending := filepath.Base(o.File), filepath.Ext(o.File)
+	base := filepath.Base(o.File)
+	ending := filepath.Ext(o.File)
 	return strings.NewReplacer("{name}", strings.TrimSuffix(base, ending), "{ext}", strings.TrimPrefix(ending, ".")).Replace(o.Pattern.Name(frame))
 }
 

@@ -46,7 +46,8 @@ func Open(ctx context.Context, path string, options Options) (*Source, error) {
 	info, err := os.Stat(path)
 	if pattern := frames.Typed(path); err != nil && pattern.Numbered() {
 		numbers, err := pattern.Existing()
-		s.pattern, s.numbers = pattern, &numbers
+		s.pattern = pattern
+		s.numbers = &numbers
 		s.Frames = numbers.Count()
 		return s, err
 	}
@@ -72,7 +73,8 @@ func (s *Source) probePicture(head []byte) {
 		s.Opaque = !format.Alpha && format.Lossy
 	}
 	if info, err := imagefile.Probe(s.Path); err == nil && info.Frames > 1 {
-		s.Frames, s.Plays = info.Frames, info.Plays
+		s.Frames = info.Frames
+		s.Plays = info.Plays
 		s.durations = info.Durations
 	}
 }
@@ -86,7 +88,8 @@ func (s *Source) probeVideo(ctx context.Context, head []byte) error {
 	if err != nil {
 		return err
 	}
-	s.Clip, s.clamped = clip, clip
+	s.Clip = clip
+	s.clamped = clip
 	s.Frames, s.Opaque = clip.Frames, !clip.HasAlpha()
 	if clip.Loops() {
 		s.Plays = clip.Plays

@@ -32,7 +32,8 @@ func (r *FrameReader) Read(ctx context.Context, frame int, pool *pixel.Pool) (*p
 
 func (r *FrameReader) readPage(frame int, pool *pixel.Pool) (m *pixel.Image, err error) {
 	if r.pages == nil {
-		if r.pages, err = r.Source.open(0, pool); err != nil {
+		r.pages, err = r.Source.open(0, pool)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -42,7 +43,8 @@ func (r *FrameReader) readPage(frame int, pool *pixel.Pool) (m *pixel.Image, err
 func (r *FrameReader) readVideo(ctx context.Context, frame int, pool *pixel.Pool) (m *pixel.Image, err error) {
 	clip := r.Source.Clip
 	if r.reader == nil {
-		if r.reader, err = clip.Open(ctx, frame); err != nil {
+		r.reader, err = clip.Open(ctx, frame)
+		if err != nil {
 			return nil, err
 		}
 		r.next = frame
@@ -73,5 +75,6 @@ func (r *FrameReader) Close() {
 	if r.reader != nil {
 		r.reader.Close()
 	}
-	r.reader, r.pages = nil, nil
+	r.reader = nil
+	r.pages = nil
 }

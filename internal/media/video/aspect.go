@@ -43,7 +43,8 @@ func (j *job) outputAspect() *big.Rat {
 		const finest = 10000
 		return big.NewRat(max(int64(math.Round(cmp.Or(j.Aspect, 1)*finest)), 1), finest)
 	}
-	aspect, display := j.Source.aspectAt(j.Size, j.Scaled), j.Source.displayShape()
+	aspect := j.Source.aspectAt(j.Size, j.Scaled)
+	display := j.Source.displayShape()
 	if aspect == nil || aspect.Cmp(square) == 0 || shapeOf(j.Size).Cmp(shapeOf(j.Source.Size)) == 0 {
 		return aspect
 	}

@@ -29,7 +29,8 @@ func (c *Clip) checkLength(f *os.File, format pixelFormat) error {
 // cutShort finds the truncated files that ffmpeg reads without a word. frameBytes is the size of an uncompressed frame.
 // A stream that states neither its length nor its end cannot tell of a cut between two frames.
 func cutShort(f *io.SectionReader, demuxer string, frameBytes int64) bool {
-	switch size := f.Size(); demuxer {
+	size := f.Size()
+	switch demuxer {
 	case "avi":
 		return riffCutShort(f)
 	case "mov":
@@ -104,7 +105,8 @@ func oggCutShort(f *io.SectionReader) bool {
 		if len(page) < fixed || string(page[:4]) != "OggS" || len(page) < fixed+int(page[fixed-1]) {
 			return at > f.Size() || !ended
 		}
-		at, ended = at+fixed, page[5]&endOfStream != 0
+		at = at + fixed
+		ended = page[5]&endOfStream != 0
 		for _, segment := range page[fixed:][:page[fixed-1]] {
 			at += 1 + int64(segment)
 		}

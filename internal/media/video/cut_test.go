@@ -99,7 +99,8 @@ func TestNamesAndPlaylistsOpenNothingElse(t *testing.T) {
 		_, err := Probe(t.Context(), path)
 		testkit.Refused(t, err, "cannot read "+path)
 	}
-	if _ = server.Close(); <-called {
+	_ = server.Close()
+	if <-called {
 		t.Error("ffmpeg has called the server")
 	}
 }
@@ -120,7 +121,8 @@ func FuzzCutShort(f *testing.F) {
 		}
 		// Whatever the planes hold, only a file that ends with a frame is whole.
 		frame := append([]byte("FRAME\n"), slices.Concat(data, make([]byte, 256))[:int(side)+1]...)
-		y4m, lost := slices.Concat([]byte("YUV4MPEG2\n"), frame, frame), len(data)%len(frame)
+		y4m := slices.Concat([]byte("YUV4MPEG2\n"), frame, frame)
+		lost := len(data) % len(frame)
 		if cut(y4m[:len(y4m)-lost], y4mMuxer) != (lost > 0) {
 			t.Fatalf("a Y4M file without its last %d bytes is misjudged", lost)
 		}

@@ -66,7 +66,8 @@ func (c *Clip) describeGeometry() (err error) {
 	for _, side := range s.SideData {
 		switch side.Kind {
 		case "Display Matrix":
-			if c.turn, err = parseTurn(side.Matrix); err != nil {
+			c.turn, err = parseTurn(side.Matrix)
+			if err != nil {
 				return err
 			}
 		case "Frame Cropping": // reported and applied from 7.1 on, but not part of the reported size

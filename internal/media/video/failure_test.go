@@ -108,7 +108,8 @@ func TestCancelEndsAStuckFFmpeg(t *testing.T) {
 	mock(t, `echo $$ >"$NOTE.new"; mv "$NOTE.new" "$NOTE"; sleep 600`)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	path, result := overOld(t, "b.mp4"), make(chan error)
+	path := overOld(t, "b.mp4")
+	result := make(chan error)
 	go func() { result <- attempt(ctx, path, 200) }()
 	testkit.Until(t, "ffmpeg starts", func() bool { _, err := os.Stat(note); return err == nil })
 	pid, _ := strconv.Atoi(strings.TrimSpace(string(contents(t, note))))
@@ -135,7 +136,8 @@ func TestMissingPrograms(t *testing.T) {
 func TestMisuseLeavesNothing(t *testing.T) {
 	t.Parallel()
 	needFFmpeg(t)
-	path, two := overOld(t, "b.mp4"), small
+	path := overOld(t, "b.mp4")
+	two := small
 	two.Count = 2
 	create := func() *Writer {
 		w, err := Create(t.Context(), path, two)

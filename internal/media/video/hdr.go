@@ -48,9 +48,11 @@ func (j *job) outputHDR() staticHDR {
 
 // settings has x264 or x265 write the data into the stream.
 func (h staticHDR) settings(c *codec) (settings []string) {
-	displayName, levelsName := "mastering-display", "cll"
+	displayName := "mastering-display"
+	levelsName := "cll"
 	if c.name == "hevc" {
-		displayName, levelsName = "master-display", "max-cll"
+		displayName = "master-display"
+		levelsName = "max-cll"
 	}
 	point := func(c colorspace.Chromaticity) string {
 		return fmt.Sprintf("(%.0f,%.0f)", math.Round(c.X*50000), math.Round(c.Y*50000))

@@ -34,7 +34,8 @@ func parseEntry(line string) (e entry, ok bool) {
 		n, err := strconv.ParseInt(value, 10, 64)
 		switch {
 		case name == "flags":
-			e.key, e.hidden = strings.Contains(value, "K"), strings.Contains(value, "D")
+			e.key = strings.Contains(value, "K")
+			e.hidden = strings.Contains(value, "D")
 		case err != nil:
 		case name == "stream_index":
 			e.stream = int(n)
@@ -65,7 +66,8 @@ func index(ctx context.Context, f *os.File, demuxer string, s stream, fields fie
 	keep := func(e entry) { entries = append(entries, e) }
 	wholeFrames := s.Codec != "h264" || fields == progressive // or a packet may be a field
 	if (demuxer == "mov" || demuxer == "matroska") && wholeFrames && slices.Contains(framePerPacket, s.Codec) {
-		if entries = early.of(s.Index); entries == nil {
+		entries = early.of(s.Index)
+		if entries == nil {
 			if err := list(ctx, f, strconv.Itoa(s.Index), keep, "-show_entries", packetFields); err != nil {
 				return t, damaged(ctx, err)
 			}

@@ -56,11 +56,13 @@ func newJob(ctx context.Context, path string, s OutputSpec) (j *job, err error) 
 
 	j = &job{OutputSpec: s}
 	j.container, _ = containerOf(path)
-	if j.schedule, err = newSchedule(s, j.container); err != nil {
+	j.schedule, err = newSchedule(s, j.container)
+	if err != nil {
 		return nil, err
 	}
 	if !j.bare() {
-		if j.build, err = installed(ctx); err != nil {
+		j.build, err = installed(ctx)
+		if err != nil {
 			return nil, err
 		}
 		j.addTiming()

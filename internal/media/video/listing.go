@@ -36,7 +36,8 @@ func listEarly(ctx context.Context, c *Clip) *listing {
 
 // of returns nil unless the guess was that stream.
 func (l *listing) of(stream int) []entry {
-	if l.running.Wait(); len(l.packets) == 0 || l.packets[0].stream != stream {
+	l.running.Wait()
+	if len(l.packets) == 0 || l.packets[0].stream != stream {
 		return nil
 	}
 	return l.packets

@@ -25,7 +25,8 @@ func TestColourIsKept(t *testing.T) {
 	} {
 		t.Run(c.format+c.tags, func(t *testing.T) {
 			t.Parallel()
-			format, raw := c.format, bytes.Repeat([]byte{150}, 256)
+			format := c.format
+			raw := bytes.Repeat([]byte{150}, 256)
 			chroma := map[string]int{"yuv420p": 64, "yuv444p": 256, "yuv422p10le": 128}[format]
 			raw = append(append(raw, bytes.Repeat([]byte{90}, chroma)...), bytes.Repeat([]byte{160}, chroma)...)
 			slack := float32(0.6 / 255)
@@ -34,17 +35,23 @@ func TestColourIsKept(t *testing.T) {
 				for _, v := range raw {
 					wide = binary.LittleEndian.AppendUint16(wide, 4*uint16(v))
 				}
-				raw, slack = wide, 2.0/65535
+				raw = wide
+				slack = 2.0 / 65535
 			}
 			in := makeFile(t, "a.mp4", "-f rawvideo -s 16x16 -pix_fmt "+format+" -i @ -qp 0 -vf setparams="+c.tags, testkit.Write(t, t.TempDir(), "raw", string(raw)))
 			clip := probe(t, in)
 			frames := readFrames(t, clip, 0, 1)
 
-			y, u, v := float32(150-16)/219, float32(90-128)/224, float32(160-128)/224
+			y := float32(150-16) / 219
+			u := float32(90-128) / 224
+			v := float32(160-128) / 224
 			if strings.Contains(c.tags, "=pc") {
-				y, u, v = 150.0/255, (90-128)/255.0, (160-128)/255.0
+				y = 150.0 / 255
+				u = (90 - 128) / 255.0
+				v = (160 - 128) / 255.0
 			}
-			r, b := y+2*(1-c.kr)*v, y+2*(1-c.kb)*u
+			r := y + 2*(1-c.kr)*v
+			b := y + 2*(1-c.kb)*u
 			testkit.Must(t, testkit.Compare(frames[0], slack, func(int, int) [4]float32 {
 				return [4]float32{r, (y - c.kr*r - c.kb*b) / (1 - c.kr - c.kb), b, 1}
 			}))
@@ -112,7 +119,8 @@ func TestFramesArriveUpright(t *testing.T) {
 				return int(a)*x + int(b)*y + int(max(0, -a-b))*(side-1)
 			}
 			for i := range stored.Size.Pixels() {
-				x, y := i%6, i/6
+				x := i % 6
+				y := i / 6
 				same(t, "pixel", frames[0].At(wrap(m[0], m[2], x, y, clip.Size.W), wrap(m[1], m[3], x, y, clip.Size.H)), stored.At(x, y))
 			}
 			if m[1] != 1 || m[2] != -1 {

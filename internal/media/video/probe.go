@@ -77,7 +77,8 @@ func (c *Clip) probe(ctx context.Context) error {
 	}
 	c.describeOthers(r)
 
-	if c.time, err = index(ctx, f, c.demuxer, c.picture, c.fields, early); err != nil {
+	c.time, err = index(ctx, f, c.demuxer, c.picture, c.fields, early)
+	if err != nil {
 		return err
 	}
 	c.Frames = len(c.time.pts)

@@ -114,7 +114,8 @@ func start(ctx context.Context, name string, args []string, flow direction, file
 	}
 	defer theirs.Close()
 	_, _ = unix.FcntlInt(theirs.Fd(), unix.F_SETPIPE_SZ, pipeBytes)
-	cmd.Stderr, cmd.ExtraFiles = log, files
+	cmd.Stderr = log
+	cmd.ExtraFiles = files
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "FFREPORT=") }), "AV_LOG_FORCE_NOCOLOR=1")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

@@ -23,7 +23,10 @@ func exactRate(fps float64) *big.Rat {
 	if n := math.Round(fps * 1.001); n < 1000 && math.Abs(n/1.001-fps) < 2e-6*fps {
 		return big.NewRat(int64(n)*1000, 1001)
 	}
-	num, den, lastNum, lastDen := int64(1), int64(0), int64(0), int64(1)
+	num := int64(1)
+	den := int64(0)
+	lastNum := int64(0)
+	lastDen := int64(1)
 	for rest := fps; ; rest = 1 / (rest - math.Floor(rest)) {
 		num, lastNum = int64(rest)*num+lastNum, num
 		den, lastDen = int64(rest)*den+lastDen, den

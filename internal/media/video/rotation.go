@@ -40,15 +40,20 @@ func parseTurn(matrix string) (turn, error) {
 		return turn{}, errors.New("its display matrix cannot be read")
 	}
 	// A stored (x, y) is shown at (a·x + c·y, b·x + d·y).
-	a, b, c, d := m[0], m[1], m[3], m[4]
-	straight, crossed := math.Abs(a)+math.Abs(d), math.Abs(b)+math.Abs(c)
+	a := m[0]
+	b := m[1]
+	c := m[3]
+	d := m[4]
+	straight := math.Abs(a) + math.Abs(d)
+	crossed := math.Abs(b) + math.Abs(c)
 	if 100*min(straight, crossed) > max(straight, crossed) {
 		return turn{}, errors.New("it is rotated by an angle that is no multiple of 90 degrees")
 	}
 	var t turn
 	if crossed > straight {
 		t = turn{filters: []string{"transpose=cclock_flip"}, sideways: true}
-		a, d = c, b
+		a = c
+		d = b
 	}
 	t.flipX = a < 0
 	t.flipY = d < 0

@@ -102,7 +102,8 @@ func sourceSchedule(s OutputSpec, c container) schedule {
 
 // commonTick divides both a and b, or failing that b.
 func commonTick(a, b *big.Rat) *big.Rat {
-	x, y := a.Denom().Int64(), b.Denom().Int64()
+	x := a.Denom().Int64()
+	y := b.Denom().Int64()
 	if both := x / new(big.Int).GCD(nil, nil, a.Denom(), b.Denom()).Int64() * y; both <= 1e6 {
 		return big.NewRat(1, both)
 	}

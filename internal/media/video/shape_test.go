@@ -30,7 +30,10 @@ func TestResizeKeepsTheDisplayShape(t *testing.T) {
 		t.Run(fmt.Sprint(c.aspect, " to ", c.size, c.scaled), func(t *testing.T) {
 			t.Parallel()
 			clip := probe(t, makeFile(t, "a.mp4", moving+"-frames:v 1 -vf setsar="+c.aspect))
-			out, warnings := rewrite(t, clip, "b.mp4", func(s *OutputSpec) { s.Size, s.Scaled = c.size, c.scaled })
+			out, warnings := rewrite(t, clip, "b.mp4", func(s *OutputSpec) {
+				s.Size = c.size
+				s.Scaled = c.scaled
+			})
 			says(t, warnings, c.warning)
 			same(t, "aspect", judge(t, out).Streams[0].Aspect, c.want)
 		})

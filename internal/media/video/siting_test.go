@@ -120,7 +120,8 @@ func TestSitingIsRightFromRGB(t *testing.T) {
 	t.Parallel()
 	m := pixel.NewImage(blobSize, pixel.RGBA8)
 	for i := range blobSize.Pixels() {
-		x, y := i%blobSize.W, i/blobSize.W
+		x := i % blobSize.W
+		y := i / blobSize.W
 		m.Set(x, y, [4]float32{0.4, 0.4, float32(0.4 + 0.6*blob(float64(x), float64(y))), 1})
 	}
 	for name, quality := range map[string]int{"b.mp4": bestQuality, "b.y4m": 0} {
@@ -135,7 +136,8 @@ func TestSitingTurnsWithTheFrames(t *testing.T) {
 		t.Run(format, func(t *testing.T) {
 			t.Parallel()
 			in := blobClip(t, "a.mp4", format, "-qp 0", grid)
-			right, bottom := float64(blobSize.W-1), float64(blobSize.H-1)
+			right := float64(blobSize.W - 1)
+			bottom := float64(blobSize.H - 1)
 			for matrix, want := range map[[4]int32]chromaSiting{{0, -1, 1, 0}: {blobY, right - blobX}, {-1, 0, 0, -1}: {right - blobX, bottom - blobY}} {
 				checkPicture(t, readFrames(t, probe(t, withMatrix(t, in, matrix)), 0, 1)[0], want.x, want.y)
 			}

@@ -89,7 +89,8 @@ func (j *job) addSound() error {
 }
 
 func (j *job) soundEncoder(s audioStream) string {
-	switch c := j.container; {
+	c := j.container
+	switch {
 	case !c.takes(s.Codec):
 		return c.soundEncoder(s)
 	case !c.offsets && (j.First > 0 || s.start.Cmp(j.schedule.origin) != 0 || j.Source.demuxer != "avi" && !s.lossless()):

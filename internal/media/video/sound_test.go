@@ -27,7 +27,8 @@ const beep = "-f lavfi -i aevalsrc=gte(t\\,0.2)*sin(4000*t)/2:d=0.4:s=48000 "
 func TestSoundStaysInStep(t *testing.T) {
 	t.Parallel()
 	in := makeFile(t, "a.mov", moving+beep+"-itsoffset 0.1 "+beep+"-map 0 -map 1 -map 2 -c:a:0 aac -c:a:1 pcm_s16le")
-	clip, before := probe(t, in), judge(t, in)
+	clip := probe(t, in)
+	before := judge(t, in)
 	for _, c := range []struct {
 		out, codecs string
 		first       int
@@ -46,7 +47,8 @@ func TestSoundStaysInStep(t *testing.T) {
 			}
 			count := clip.Frames - c.first
 			out, _ := writeFrames(t, c.out, part(clip, c.first, count), readFrames(t, clip, c.first, count))
-			after, origin := judge(t, out), before.times(0)[c.first]
+			after := judge(t, out)
+			origin := before.times(0)[c.first]
 			sameTimes(t, after.times(0), before.times(0)[c.first:], origin, 2e-6)
 			same(t, "codecs", after.Streams[1].Codec+" "+after.Streams[2].Codec, c.codecs)
 			near(t, "first beep", onset(t, out, after, 1), 0.2-origin, c.slack)
@@ -94,7 +96,8 @@ func TestBroadcastClockStartsAtZero(t *testing.T) {
 	t.Parallel()
 	in := makeFile(t, "a.ts", moving+beep+"-c:v mpeg2video -bf 2 -output_ts_offset 5000")
 	out, _ := copyClip(t, probe(t, in), "b.mp4")
-	before, after := judge(t, in), judge(t, out)
+	before := judge(t, in)
+	after := judge(t, out)
 	sameTimes(t, after.times(0), before.times(0), slices.Min(before.times(1)), 1e-4)
 	near(t, "beep", onset(t, out, after, 1), onset(t, in, before, 1), 0.001)
 }
@@ -103,7 +106,8 @@ func TestRetimingDropsSound(t *testing.T) {
 	t.Parallel()
 	clip := probe(t, makeFile(t, "a.mp4", moving+tone))
 	s := part(clip, 2, 3)
-	s.FPS, s.Retime = 12.5, true
+	s.FPS = 12.5
+	s.Retime = true
 	out, warnings := writeFrames(t, "b.mkv", s, readFrames(t, clip, 2, 3))
 	got := judge(t, out)
 	sameTimes(t, got.times(0), []float64{0, 0.08, 0.16}, 0, 2e-6)

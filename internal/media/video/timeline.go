@@ -40,12 +40,15 @@ func (t *timeline) fill(frames []entry, declared []*big.Rat) {
 		case i > 0 && e.pts+shift <= t.pts[i-1]:
 			t.pts[i] = t.pts[i-1] + 1
 			if e.pts+shift < t.pts[i-1]-4*step {
-				t.pts[i], shift, t.mended = t.end, t.end-e.pts, true
+				t.pts[i] = t.end
+				shift = t.end - e.pts
+				t.mended = true
 			}
 		default:
 			t.pts[i] = e.pts + shift
 		}
-		if t.end = t.pts[i] + e.length; e.length <= 0 {
+		t.end = t.pts[i] + e.length
+		if e.length <= 0 {
 			t.end = t.pts[i] + step
 		}
 	}
@@ -61,7 +64,8 @@ func (t *timeline) findRate(declared []*big.Rat) {
 	}
 	if float(t.tick) <= 0.001 {
 		for _, rate := range declared {
-			if rate = exactRate(float(rate)); t.fits(rate, 1) {
+			rate = exactRate(float(rate))
+			if t.fits(rate, 1) {
 				t.rate = rate
 				return
 			}

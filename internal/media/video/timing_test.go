@@ -38,7 +38,8 @@ func TestFramesAndTimesAreKept(t *testing.T) {
 			if c.name == "edit list" {
 				in = makeFile(t, c.in, "-ss 0.1 -i @ -c copy", in)
 			}
-			clip, before := probe(t, in), judge(t, in)
+			clip := probe(t, in)
+			before := judge(t, in)
 			same(t, "frames", clip.Frames, len(before.Frames))
 			frames := readFrames(t, clip, 0, clip.Frames)
 			for _, first := range []int{clip.Frames/2 - 1, clip.Frames - 1} {
@@ -63,7 +64,8 @@ func TestFramesAndTimesAreKept(t *testing.T) {
 func TestPartHasItsFramesTimes(t *testing.T) {
 	t.Parallel()
 	in := makeFile(t, "a.mkv", uneven)
-	clip, want := probe(t, in), judge(t, in).times(0)
+	clip := probe(t, in)
+	want := judge(t, in).times(0)
 	out, _ := writeFrames(t, "b.mp4", part(clip, 7, 9), readFrames(t, clip, 7, 9))
 	got := judge(t, out)
 	sameTimes(t, got.times(0), want[7:16], want[7], 2e-6)
@@ -90,7 +92,8 @@ func TestGeneratedFrames(t *testing.T) {
 	same(t, "frames", len(got.Frames), 7)
 	same(t, "rate", got.Streams[0].Rate, "60000/1001")
 	same(t, "tags", got.tags(), "yuv420p bt709 tv bt709 bt709")
-	yuv, n := run(t, "ffmpeg", "-i @ -frames:v 1 -f rawvideo -", out), s.Size.Pixels()
+	yuv := run(t, "ffmpeg", "-i @ -frames:v 1 -f rawvideo -", out)
+	n := s.Size.Pixels()
 	same(t, "BT.709 red", fmt.Sprint(yuv[0], yuv[n], yuv[n+n/4]), "63 102 240")
 }
 

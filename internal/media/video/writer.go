@@ -29,10 +29,12 @@ type Writer struct {
 func Create(ctx context.Context, path string, s OutputSpec) (*Writer, error) {
 	w := &Writer{path: path, ctx: ctx}
 	var err error
-	if w.job, err = newJob(ctx, path, s); err != nil {
+	w.job, err = newJob(ctx, path, s)
+	if err != nil {
 		return nil, w.failure(err)
 	}
-	if w.draft, err = files.NewPendingFile(path); err != nil {
+	w.draft, err = files.NewPendingFile(path)
+	if err != nil {
 		return nil, err
 	}
 	if err := w.start(); err != nil {

@@ -118,7 +118,8 @@ func (b *Board) Watch(limit time.Duration, late func()) (stop func()) {
 	if limit == 0 {
 		return func() {}
 	}
-	stopped, gone := make(chan struct{}), make(chan struct{})
+	stopped := make(chan struct{})
+	gone := make(chan struct{})
 	go func() {
 		defer close(gone)
 		for left := limit; left > 0; left = limit - b.Spent() {

@@ -65,7 +65,9 @@ func (j Job[Request, Reply]) Run(ctx context.Context, request Request, deadline 
 	var output bytes.Buffer
 	cmd := exec.CommandContext(limited, Self)
 	cmd.Env = append(os.Environ(), Setting(j.Name))
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &output, &output
+	cmd.Stdin = bytes.NewReader(input)
+	cmd.Stdout = &output
+	cmd.Stderr = &output
 	cmd.ExtraFiles = []*os.File{childEnd}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	cmd.WaitDelay = time.Second

@@ -37,13 +37,15 @@ func Is(job string) bool { return os.Getenv(jobVariable) == job }
 
 // Start runs a Command.
 func Start(cmd *exec.Cmd) (*Process, error) {
-	p, started := &Process{cmd, make(chan struct{})}, make(chan error)
+	p := &Process{cmd, make(chan struct{})}
+	started := make(chan error)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	go func() {
 		runtime.LockOSThread() // the death signal follows the starting thread
 		defer close(p.ended)
 		err := cmd.Start()
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			_ = cmd.Wait()
 		}
 	}()

@@ -54,9 +54,12 @@ func (s Series[Request, Reply]) Run(ctx context.Context, request Request, env []
 	var output bytes.Buffer
 	cmd := Command(s.Name)
 	cmd.Env, cmd.ExtraFiles, cmd.WaitDelay = append(cmd.Env, env...), []*os.File{childEnd}, time.Second
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &output, &output
+	cmd.Stdin = bytes.NewReader(input)
+	cmd.Stdout = &output
+	cmd.Stderr = &output
 	p, err := Start(cmd)
-	if _ = childEnd.Close(); err != nil {
+	_ = childEnd.Close()
+	if err != nil {
 		return err
 	}
 	defer p.Signal(os.Kill) // and no wait: a process that is caught in a kernel driver may never end
@@ -65,7 +68,8 @@ func (s Series[Request, Reply]) Run(ctx context.Context, request Request, env []
 	for decoder := json.NewDecoder(replies); err == nil; {
 		var reply Reply
 		_ = replies.SetReadDeadline(time.Now().Add(patience))
-		if err = decoder.Decode(&reply); err == nil {
+		err = decoder.Decode(&reply)
+		if err == nil {
 			got(reply)
 		}
 	}
@@ -90,7 +94,8 @@ func crash(state *os.ProcessState, output string) error {
 	if state.Success() {
 		return nil
 	}
-	how, words := state.String(), ""
+	how := state.String()
+	words := ""
 	for line := range strings.Lines(output) {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "SIG") || strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") {

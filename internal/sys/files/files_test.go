@@ -29,7 +29,8 @@ func TestFailedWriteLosesNothing(t *testing.T) {
 
 func TestWriteKeepsLinkAndMode(t *testing.T) {
 	dir := t.TempDir()
-	target, link := testkit.Write(t, dir, "out", "old"), filepath.Join(dir, "link")
+	target := testkit.Write(t, dir, "out", "old")
+	link := filepath.Join(dir, "link")
 	testkit.Must(t, errors.Join(os.Chmod(target, 0o600), os.Symlink(target, link), writeText(link, nil)))
 	info, _ := os.Stat(target)
 	if text, _ := os.ReadFile(target); string(text) != "new" || info.Mode() != 0o600 {

@@ -35,7 +35,8 @@ func lock(f *os.File) { _ = unix.Flock(int(f.Fd()), unix.LOCK_EX) }
 func createHidden(folder string) (f *os.File, name string, err error) {
 	for {
 		name = hiddenName(folder)
-		if f, err = os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
+		f, err = os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+		if err != nil {
 			return nil, "", err
 		}
 		lock(f)

@@ -8,10 +8,13 @@ import (
 // Natural orders names as people do: letter case aside, and 2 before 10.
 func Natural(a, b string) int {
 	for x, y := strings.ToLower(a), strings.ToLower(b); x != "" || y != ""; {
-		p, q := leadingRun(x), leadingRun(y)
-		x, y = x[len(p):], y[len(q):]
+		p := leadingRun(x)
+		q := leadingRun(y)
+		x = x[len(p):]
+		y = y[len(q):]
 		if isDigit(p) && isDigit(q) {
-			p, q = strings.TrimLeft(p, "0"), strings.TrimLeft(q, "0")
+			p = strings.TrimLeft(p, "0")
+			q = strings.TrimLeft(q, "0")
 			if len(p) != len(q) {
 				return cmp.Compare(len(p), len(q))
 			}

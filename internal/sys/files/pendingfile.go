@@ -42,7 +42,8 @@ func NewPendingFile(path string) (*PendingFile, error) {
 	folder := d.folder()
 	sweepOnce(folder)
 	var err error
-	if d.File, err = os.OpenFile(cmp.Or(folder, "."), os.O_RDWR|unix.O_TMPFILE, 0o666); err == nil {
+	d.File, err = os.OpenFile(cmp.Or(folder, "."), os.O_RDWR|unix.O_TMPFILE, 0o666)
+	if err == nil {
 		lock(d.File)
 	} else if d.File, d.hidden, err = createHidden(folder); err != nil {
 		return nil, d.failure(err)
@@ -65,7 +66,8 @@ func linkTarget(path string) string {
 		if err != nil {
 			break
 		}
-		if folder, _ := filepath.Split(path); !filepath.IsAbs(next) {
+		folder, _ := filepath.Split(path)
+		if !filepath.IsAbs(next) {
 			next = folder + next
 		}
 		path = next

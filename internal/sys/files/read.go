@@ -31,7 +31,8 @@ func ReadIf(path string, limit int64, wanted func(head []byte) bool) ([]byte, er
 			if room <= len(data) {
 				room = min(2*len(data), int(limit)+1)
 			}
-			if err = memory.Check(room); err == nil {
+			err = memory.Check(room)
+			if err == nil {
 				data, err = fill(f, append(make([]byte, 0, room), data...))
 			}
 		}

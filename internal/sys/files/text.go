@@ -15,7 +15,8 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 // Text returns a file's contents as UTF-8 with no byte-order mark and LF line ends, unless they are not text.
 func Text(data []byte) (text string, ok bool) {
 	var err error
-	if text = strings.TrimPrefix(string(data), "\ufeff"); !utf8.ValidString(text) {
+	text = strings.TrimPrefix(string(data), "\ufeff")
+	if !utf8.ValidString(text) {
 		text, _, err = transform.String(encodings.BOMOverride(encodings.UTF8.NewDecoder()), text)
 	}
 	if strings.Contains(text, "\r") {

@@ -16,7 +16,8 @@ func Check(bytes int) error {
 	}
 	var heap runtime.MemStats
 	runtime.GC()
-	if runtime.ReadMemStats(&heap); heap.HeapIdle >= uint64(bytes) {
+	runtime.ReadMemStats(&heap)
+	if heap.HeapIdle >= uint64(bytes) {
 		return nil
 	}
 	return fmt.Errorf("it needs %d MiB of memory, which the system does not grant", bytes>>20)

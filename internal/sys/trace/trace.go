@@ -72,7 +72,8 @@ func (t *Trace) Save(path, title string, facts map[string]string) error {
 		return err
 	}
 	t.lock.Lock()
-	spans, about := slices.Clone(t.spans), map[string]string{}
+	spans := slices.Clone(t.spans)
+	about := map[string]string{}
 	if t.dropped > 0 {
 		about["dropped"] = fmt.Sprintf("the first %d spans", t.dropped)
 	}

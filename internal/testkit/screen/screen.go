@@ -42,7 +42,9 @@ func Start(t testing.TB) {
 	} else {
 		serve(t)
 	}
-	display, config, zoom := open(t), t.TempDir(), 1.0
+	display := open(t)
+	config := t.TempDir()
+	zoom := 1.0
 	defer C.XCloseDisplay(display)
 	if C.XDisplayHeight(display, 0) >= 2000 {
 		zoom = 0.5
@@ -82,7 +84,8 @@ func open(t testing.TB) *C.Display {
 // Grab returns what the display shows where the window is.
 func Grab(t testing.TB) *pixel.Image {
 	t.Helper()
-	m, display := pixel.NewImage(Size, pixel.RGBA8), open(t)
+	m := pixel.NewImage(Size, pixel.RGBA8)
+	display := open(t)
 	defer C.XCloseDisplay(display)
 	C.grab(display, 0, 0, C.int(Size.W), C.int(Size.H), (*C.uchar)(&m.Pix[0]))
 	return m

@@ -87,7 +87,8 @@ func (r *Report) gpu() string {
 func (a *adviser) onGL(g GL) {
 	binding := strings.ToUpper(g.Binding)
 	together := slices.ContainsFunc(a.Pairs, func(p Pair) bool { return p.Binding == g.Binding && p.Together })
-	switch gpu := a.gpu(); {
+	gpu := a.gpu()
+	switch {
 	case g.Outcome == Unchecked && strings.Contains(g.Detail, "DISPLAY"):
 		a.say("For the window, and for drivers that share only under GLX, run this on a desktop or set DISPLAY to an X server.")
 	case g.Outcome == Unchecked:
@@ -108,7 +109,9 @@ func (a *adviser) onGL(g GL) {
 }
 
 func (a *adviser) onPair(p Pair) {
-	g, d, share := a.gl(p.Binding), a.Device(p.Device), find(p.Checks, "share", "finish", Trial)
+	g := a.gl(p.Binding)
+	d := a.Device(p.Device)
+	share := find(p.Checks, "share", "finish", Trial)
 	if slices.ContainsFunc(p.Checks, func(c Check) bool { return strings.Contains(c.Detail, "process died") }) {
 		a.onCrash(g, d)
 	}
@@ -162,7 +165,8 @@ func (a *adviser) onCrash(g GL, d Device) {
 	for _, driver := range a.OpenCL.Drivers {
 		copies = append(copies, driver.LLVM...)
 	}
-	if copies = slices.Compact(slices.Sorted(slices.Values(copies))); len(copies) > 1 {
+	copies = slices.Compact(slices.Sorted(slices.Values(copies)))
+	if len(copies) > 1 {
 		a.say("%s crashes beside GL, and the drivers load different copies of LLVM (%s), which are known to clash. Install builds that use the same one.",
 			d.Name, strings.Join(copies, ", "))
 	}

@@ -73,7 +73,8 @@ func TestVerdicts(t *testing.T) {
 		"broken implicit sync": {func(r *Report) { r.Pairs[0].Checks[1].Outcome, r.Pairs = Fail, r.Pairs[:1] },
 			"external", []string{"--route share --sync finish", "cl_khr_gl_event: listed but broken"}},
 		"two copies of LLVM": {func(r *Report) {
-			r.GL[0].LLVM, r.OpenCL.Drivers = []string{"libLLVM-15.so"}, []Driver{{Result: Result{Outcome: Pass}, LLVM: []string{"libLLVM-17.so"}}}
+			r.GL[0].LLVM = []string{"libLLVM-15.so"}
+			r.OpenCL.Drivers = []Driver{{Result: Result{Outcome: Pass}, LLVM: []string{"libLLVM-17.so"}}}
 			r.Pairs[0].Checks[0].Result = Result{Fail, "the process died (signal: aborted)"}
 		}, "share", []string{"libLLVM-15.so, libLLVM-17.so"}},
 		"nothing known": {func(r *Report) {
@@ -127,11 +128,14 @@ func TestCompareAfterAnUpdate(t *testing.T) {
 		r.Pairs = r.Pairs[1:]
 		r.Conclude()
 	}
-	old, r := desktop(), desktop()
+	old := desktop()
+	r := desktop()
 	old.Pairs[1].Checks = append(old.Pairs[1].Checks, Check{"share", "finish", FormatGroup, "GL_R8", Result{Outcome: Pass}, "CL_R", 0})
 	timed(old, 0.5, 0.5)
 	d := &r.OpenCL.Devices[0]
-	d.Name, d.Driver, d.Extensions = "GeForce RTX", "590", d.Extensions[1:]
+	d.Name = "GeForce RTX"
+	d.Driver = "590"
+	d.Extensions = d.Extensions[1:]
 	r.Pairs[1].Checks[0].Result, r.Pairs[1].Checks[1].Outcome = Result{Absent, "it is gone"}, Unchecked
 	timed(r, 0.6, 2)
 	r.Compare(old, "old.json")
@@ -151,14 +155,16 @@ func TestCompareAfterAnUpdate(t *testing.T) {
 func TestSavedReportsLoad(t *testing.T) {
 	r, err := Load("testdata/version1.json")
 	testkit.Must(t, err)
-	if r.Compare(r, ""); len(r.Comparison.Changes) > 0 || r.Verdict.Route != "share" || len(r.facts()) < 20 {
+	r.Compare(r, "")
+	if len(r.Comparison.Changes) > 0 || r.Verdict.Route != "share" || len(r.facts()) < 20 {
 		t.Errorf("it loads as %+v", r)
 	}
 	clean := testkit.Read(t, "testdata/version1.json")
 	windows := "\xff\xfe" + strings.Join(strings.Split(strings.ReplaceAll(clean, "\n", "\r\n"), ""), "\x00") + "\x00"
 	for _, text := range []string{"\uFEFF" + clean + "\n\n", windows} {
 		again, err := parse([]byte(text))
-		if testkit.Must(t, err); !cmp.Equal(again.Pairs, r.Pairs) {
+		testkit.Must(t, err)
+		if !cmp.Equal(again.Pairs, r.Pairs) {
 			t.Error("another spelling loads differently")
 		}
 	}
@@ -187,7 +193,8 @@ func TestDamagedReportsAreRefusedOrWhole(t *testing.T) {
 			return
 		}
 		var text, page bytes.Buffer
-		if r.Compare(old, "old.json"); r.WriteText(&text) != nil || r.WriteHTML(&page) != nil || bytes.Contains(text.Bytes(), []byte{0x1b}) || bytes.Contains(page.Bytes(), []byte("<i>")) {
+		r.Compare(old, "old.json")
+		if r.WriteText(&text) != nil || r.WriteHTML(&page) != nil || bytes.Contains(text.Bytes(), []byte{0x1b}) || bytes.Contains(page.Bytes(), []byte("<i>")) {
 			t.Fatalf("a file's words did not stay words:\n%s", &text)
 		}
 	})

@@ -38,7 +38,8 @@ var proofs = []struct {
 }
 
 func contradiction(extension string, listed []string, c Check, where string) []Claim {
-	switch lists := slices.Contains(listed, extension); {
+	lists := slices.Contains(listed, extension)
+	switch {
 	case lists && c.Outcome == Fail:
 		return []Claim{{extension, Broken, where, c.Detail}}
 	case !lists && c.Outcome == Pass:
@@ -51,7 +52,8 @@ func (r *Report) claims() []Claim {
 	claims := []Claim{}
 	for _, p := range r.Pairs {
 		d := r.Device(p.Device)
-		listed, where := slices.Concat(d.Extensions, r.gl(p.Binding).Extensions), r.title(p)
+		listed := slices.Concat(d.Extensions, r.gl(p.Binding).Extensions)
+		where := r.title(p)
 		if d.Emulated {
 			where += " (EMULATED)"
 		}

@@ -121,7 +121,8 @@ func (r *Report) facts() map[string]fact {
 		facts["Vulkan, "+d.Name] = fact{text: d.Driver}
 	}
 	for _, c := range r.checks() {
-		place, within := c.device, c.device
+		place := c.device
+		within := c.device
 		if c.binding != "" {
 			place = fmt.Sprintf("%s, %s, %s", c.device, strings.ToUpper(c.binding), c.mode())
 		}
@@ -132,7 +133,8 @@ func (r *Report) facts() map[string]fact {
 		if c.Route == "share" && r.Device(c.device).Emulated {
 			more += " (EMULATED)"
 		}
-		if result(place+", "+c.Name, c.Result, within, strings.TrimSpace(more)); c.Milliseconds > 0 {
+		result(place+", "+c.Name, c.Result, within, strings.TrimSpace(more))
+		if c.Milliseconds > 0 {
 			facts[place+", "+c.Name] = fact{text: "timed", works: true, milliseconds: c.Milliseconds, within: within}
 		}
 	}
@@ -151,13 +153,17 @@ func (f fact) String() string {
 
 // Compare notes how the report differs from an older one. What came or went with its device or route is not repeated.
 func (r *Report) Compare(old *Report, file string) {
-	before, after := old.facts(), r.facts()
+	before := old.facts()
+	after := r.facts()
 	all := maps.Clone(before)
 	maps.Copy(all, after)
 	r.Comparison = &Changes{File: file, Time: old.Time, Changes: []Change{}}
 	for _, what := range slices.Sorted(maps.Keys(all)) {
-		a, b, within := before[what], after[what], all[what].within
-		low, high := min(a.milliseconds, b.milliseconds), max(a.milliseconds, b.milliseconds)
+		a := before[what]
+		b := after[what]
+		within := all[what].within
+		low := min(a.milliseconds, b.milliseconds)
+		high := max(a.milliseconds, b.milliseconds)
 		switch {
 		case a.text == b.text && (high < timeFactor*low || high < low+timeMilliseconds):
 		case (a.text == "" || b.text == "") && before[within].works != after[within].works:

@@ -26,7 +26,8 @@ func wrap(text string) []string {
 	const width = 104
 	lines := []string{""}
 	for word := range strings.FieldsSeq(text) {
-		switch last := &lines[len(lines)-1]; {
+		last := &lines[len(lines)-1]
+		switch {
 		case *last == "":
 			*last = word
 		case len(*last)+len(word) >= width:

@@ -26,7 +26,8 @@ func (s *section) row(name string, outcome Outcome, lines ...string) {
 	for _, line := range lines {
 		if line != "" {
 			s.Rows = append(s.Rows, []cell{{Text: name}, {Text: line, Outcome: outcome}})
-			name, outcome = "", ""
+			name = ""
+			outcome = ""
 		}
 	}
 }
@@ -48,11 +49,13 @@ func kind(gpu bool) string {
 func (r *Report) sections() []section {
 	all := []section{r.glSection(), r.openCLSection(), r.vulkanSection(), r.pairSection()}
 	for _, p := range r.Pairs {
-		if all = append(all, r.routeSection(p)); r.Full {
+		all = append(all, r.routeSection(p))
+		if r.Full {
 			all = append(all, r.matrix(p))
 		}
 	}
-	flags, environment := section{Title: "Extensions that are not as listed"}, section{Title: "Environment", Notes: r.Environment}
+	flags := section{Title: "Extensions that are not as listed"}
+	environment := section{Title: "Environment", Notes: r.Environment}
 	for _, c := range r.Claims {
 		flags.Notes = append(flags.Notes, c.String())
 	}
@@ -81,7 +84,8 @@ func (r *Report) openCLSection() section {
 	if r.OpenCL.Outcome != Pass {
 		s.row("together", r.OpenCL.Outcome, r.OpenCL.Words())
 	}
-	if s.row("loader", "", r.OpenCL.Loader); r.OpenCL.Loader != "" && !r.OpenCL.Layers {
+	s.row("loader", "", r.OpenCL.Loader)
+	if r.OpenCL.Loader != "" && !r.OpenCL.Layers {
 		s.row("", "", "knows no layers")
 	}
 	for _, d := range r.OpenCL.Devices {

@@ -15,7 +15,8 @@ func (r *Report) matrix(p Pair) section {
 	for _, c := range p.Checks {
 		switch {
 		case c.Name == Trial && c.Outcome == Pass:
-			columns, s.Head = append(columns, c), append(s.Head, r.label(p, c))
+			columns = append(columns, c)
+			s.Head = append(s.Head, r.label(p, c))
 		case c.Name == Trial || c.Name == Timing && c.Outcome == Pass:
 		case !slices.ContainsFunc(rows, func(row Check) bool { return row.Name == c.Name }):
 			rows = append(rows, c)
@@ -24,7 +25,8 @@ func (r *Report) matrix(p Pair) section {
 	if len(rows) == 0 {
 		return section{}
 	}
-	s.Head, s.Lead = append(s.Head, "OpenCL's format"), "ok: pixels went both ways; FAIL; -: not offered; ?: could not check. Numbers point to the notes."
+	s.Head = append(s.Head, "OpenCL's format")
+	s.Lead = "ok: pixels went both ways; FAIL; -: not offered; ?: could not check. Numbers point to the notes."
 	groups := []string{TargetGroup, FormatGroup, SyncGroup, RouteGroup}
 	slices.SortStableFunc(rows, func(a, b Check) int { return slices.Index(groups, a.Group) - slices.Index(groups, b.Group) })
 	var notes []string
@@ -40,7 +42,8 @@ func (r *Report) matrix(p Pair) section {
 				}
 				mark += fmt.Sprintf(" [%d]", slices.Index(notes, c.Detail)+1)
 			}
-			if cells = append(cells, cell{mark, c.Outcome, c.Detail}); c.Format != "" && !slices.Contains(formats, c.Format) {
+			cells = append(cells, cell{mark, c.Outcome, c.Detail})
+			if c.Format != "" && !slices.Contains(formats, c.Format) {
 				formats = append(formats, c.Format)
 			}
 		}

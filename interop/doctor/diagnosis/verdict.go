@@ -63,16 +63,19 @@ func (p Pair) usual(route string) Check {
 func (r *Report) chosen(binding string) (pair Pair, ok bool) {
 	for _, p := range r.Pairs {
 		if p.Binding == binding && (p.Chosen || !ok) {
-			pair, ok = p, true
+			pair = p
+			ok = true
 		}
 	}
 	return pair, ok
 }
 
 func (r *Report) use(u Use) Use {
-	u.Reasons, u.Others = []string{}, []string{}
+	u.Reasons = []string{}
+	u.Others = []string{}
 	p, ok := r.chosen(u.Binding)
-	switch g := r.gl(u.Binding); {
+	g := r.gl(u.Binding)
+	switch {
 	case g.Outcome != Pass:
 		u.Reasons = append(u.Reasons, "GL: "+g.Words())
 		return u
@@ -89,7 +92,9 @@ func (r *Report) use(u Use) Use {
 		case c.Outcome == Pass && route == "share" && d.Emulated:
 			u.Reasons = append(u.Reasons, "not share: it is only EMULATED, by copying, which auto never takes")
 		case c.Outcome == Pass:
-			u.Device, u.Route, u.Sync = d.Name, route, c.Sync
+			u.Device = d.Name
+			u.Route = route
+			u.Sync = c.Sync
 		case c.Outcome == Absent:
 			u.Reasons = append(u.Reasons, fmt.Sprintf("not %s: %s", route, c.Detail))
 		default:
@@ -106,24 +111,32 @@ func (r *Report) verdict() Verdict {
 	}
 	for _, route := range Routes {
 		if i := slices.IndexFunc(v.Uses, func(u Use) bool { return u.Route == route }); i >= 0 {
-			v.Outcome, v.Route, v.Binding, v.Device = Pass, route, v.Uses[i].Binding, v.Uses[i].Device
+			v.Outcome = Pass
+			v.Route = route
+			v.Binding = v.Uses[i].Binding
+			v.Device = v.Uses[i].Device
 			v.Summary = fmt.Sprintf("The best route is %s, under %s on %s: %s.", route, strings.ToUpper(v.Binding), v.Device, routeEffect[route])
 			break
 		}
 	}
-	switch unknown := r.unknowns(); {
+	unknown := r.unknowns()
+	switch {
 	case v.Outcome == Pass && r.OpenCL.Outcome == Unchecked:
-		v.Outcome, v.Summary = Unchecked, "With all of its drivers OpenCL did not start in time. Without the one to blame: "+v.Summary
+		v.Outcome = Unchecked
+		v.Summary = "With all of its drivers OpenCL did not start in time. Without the one to blame: " + v.Summary
 	case v.Outcome == Pass && r.OpenCL.Outcome != Pass:
-		v.Outcome, v.Summary = Fail, "Every OpenCL program fails as it starts, the viewer too. Without the driver to blame: "+v.Summary
+		v.Outcome = Fail
+		v.Summary = "Every OpenCL program fails as it starts, the viewer too. Without the driver to blame: " + v.Summary
 	case v.Outcome == Fail && unknown:
-		v.Outcome, v.Summary = Unchecked, "No route was seen to work, and not all could be checked."
+		v.Outcome = Unchecked
+		v.Summary = "No route was seen to work, and not all could be checked."
 	}
 	if n := r.count(Fail); n > 0 {
 		v.Summary += fmt.Sprintf(" %d check(s) failed.", n)
 	}
 	if n := r.count(Unchecked); n > 0 {
-		if v.Summary += fmt.Sprintf(" %d could not be made.", n); v.Outcome == Pass {
+		v.Summary += fmt.Sprintf(" %d could not be made.", n)
+		if v.Outcome == Pass {
 			v.Outcome = Unchecked
 		}
 	}

@@ -34,7 +34,8 @@ func cached(name string) (string, error) {
 	library, whole := readSealed(path)
 	if noCache != nil || !whole {
 		var err error
-		if library, err = compile(name); err != nil {
+		library, err = compile(name)
+		if err != nil {
 			return "", err
 		}
 		if noCache != nil || writeSealed(path, library) != nil {

@@ -85,7 +85,8 @@ func prebuilt(file string) (string, error) {
 	}
 	for _, folder := range []string{".", "../lib/kernelscope"} {
 		path := filepath.Join(filepath.Dir(self), folder, file)
-		if _, err = os.Stat(path); err == nil {
+		_, err = os.Stat(path)
+		if err == nil {
 			return path, nil
 		}
 	}

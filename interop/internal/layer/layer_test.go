@@ -63,10 +63,14 @@ func fails(t *testing.T, what string, err error, code int) {
 func TestContentsMoveOnlyAtAcquireAndRelease(t *testing.T) {
 	c := open(t)
 	texture, mems := share(t, c)
-	first, late, computed, got := pixel.Pattern(size, pixel.RGBA8, 1), pixel.Pattern(size, pixel.RGBA8, 2), pixel.Pattern(size, pixel.RGBA8, 3), pixel.NewImage(size, pixel.RGBA8)
+	first := pixel.Pattern(size, pixel.RGBA8, 1)
+	late := pixel.Pattern(size, pixel.RGBA8, 2)
+	computed := pixel.Pattern(size, pixel.RGBA8, 3)
+	got := pixel.NewImage(size, pixel.RGBA8)
 	has := func(when string, err error, want *pixel.Image) {
 		t.Helper()
-		if testkit.Must(t, err); !bytes.Equal(got.Pix, want.Pix) {
+		testkit.Must(t, err)
+		if !bytes.Equal(got.Pix, want.Pix) {
 			t.Errorf("wrong contents %s", when)
 		}
 	}

@@ -8,9 +8,11 @@ import (
 
 func TestCopiesEveryByteAndNoMore(t *testing.T) {
 	for _, n := range []int{0, 5, 2*bytesPerThread + 1, 9*bytesPerThread + 7} {
-		from, to := make([]byte, n), make([]byte, n+1)
+		from := make([]byte, n)
+		to := make([]byte, n+1)
 		_, _ = rand.NewChaCha8([32]byte{}).Read(from)
-		if Copy(to, from); !bytes.Equal(to, append(from, 0)) {
+		Copy(to, from)
+		if !bytes.Equal(to, append(from, 0)) {
 			t.Errorf("%d bytes came out wrong", n)
 		}
 	}

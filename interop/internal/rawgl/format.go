@@ -88,20 +88,26 @@ func colourFormats() (formats []Format) {
 }
 
 func specialFormats() []Format {
-	rgba, unorm16, float := cl.FormatOf(pixel.RGBA8), cl.FormatOf(pixel.RGBA16).Type, cl.FormatOf(pixel.RGBA32F).Type
+	rgba := cl.FormatOf(pixel.RGBA8)
+	unorm16 := cl.FormatOf(pixel.RGBA16).Type
+	float := cl.FormatOf(pixel.RGBA32F).Type
 	bgra := cl.ImageFormat{Order: clBGRA, Type: rgba.Type}
 	colour := func(name string, internal, layout, channel uint32, channels int, steps float64, mapped ...cl.ImageFormat) Format {
 		return Format{Name: name, Texel: "f", Mapped: mapped, internal: internal, layout: layout, channel: channel, channels: channels, bytes: 4, high: steps, scale: steps}
 	}
 	depth := func(name string, internal, channel uint32, bytes int, mapped ...cl.ImageFormat) Format {
 		f := colour(name, internal, gl.DEPTH_COMPONENT, channel, 1, 65535, mapped...)
-		if f.Depth, f.Stencil, f.bytes = true, strings.Contains(name, "STENCIL"), bytes; f.Stencil {
+		f.Depth = true
+		f.Stencil = strings.Contains(name, "STENCIL")
+		f.bytes = bytes
+		if f.Stencil {
 			f.layout = gl.DEPTH_STENCIL
 		}
 		return f
 	}
 	srgb := colour("GL_SRGB8_ALPHA8", gl.SRGB8_ALPHA8, gl.RGBA, gl.UNSIGNED_BYTE, 4, 255, cl.ImageFormat{Order: clSRGBA, Type: rgba.Type})
-	srgb.SRGB, srgb.Vulkan = true, vulkan.SRGBA8
+	srgb.SRGB = true
+	srgb.Vulkan = vulkan.SRGBA8
 	return []Format{
 		srgb,
 		colour("GL_RGBA, 8_8_8_8_REV", gl.RGBA, gl.RGBA, gl.UNSIGNED_INT_8_8_8_8_REV, 4, 255, rgba, bgra),

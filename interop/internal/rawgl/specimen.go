@@ -105,11 +105,15 @@ func (s *Specimen) layOver() {
 
 // Store gives every level and face of a texture new storage, of the target's size, and clears it.
 func (s *Specimen) Store() {
-	t, f := s.Target, s.Format
+	t := s.Target
+	f := s.Format
 	gl.BindTexture(t.Binding, s.Name)
 	defer gl.BindTexture(t.Binding, 0)
 	for level := range int32(t.Levels + 1) {
-		w, h, d, internal := int32(t.Size[0]<<t.Level)>>level, int32(t.Size[1]<<t.Level)>>level, int32(t.Size[2]), int32(f.internal)
+		w := int32(t.Size[0]<<t.Level) >> level
+		h := int32(t.Size[1]<<t.Level) >> level
+		d := int32(t.Size[2])
+		internal := int32(f.internal)
 		switch {
 		case t.Binding == gl.TEXTURE_2D_MULTISAMPLE:
 			gl.TexImage2DMultisample(t.Binding, Samples, f.internal, w, h, true)

@@ -14,7 +14,8 @@ type Texels [][4]uint32
 
 // Pattern has no symmetry, so that a flip, a shift, another layer or swapped channels show. A channel that the format lacks is 0, or as alpha 1.
 func (f Format) Pattern(count, seed int) Texels {
-	texels, state := make(Texels, count), uint64(seed)
+	texels := make(Texels, count)
+	state := uint64(seed)
 	for i := range texels {
 		texels[i][3] = f.word(1)
 		for c := range f.channels {
@@ -63,19 +64,24 @@ func (t Texels) Through(curve func([4]float32) [4]float32) Texels {
 
 // Compare allows less than half of a step, and in sRGB the one step that the specification does.
 func (f Format) Compare(got, want Texels, size [3]int) error {
-	tolerance, wrong, first, untouched := 0.45/f.scale, 0, 0, true
+	tolerance := 0.45 / f.scale
+	wrong := 0
+	first := 0
+	untouched := true
 	if f.SRGB {
 		tolerance = 1.1 / f.scale
 	}
 	for i := range want {
-		g, w := f.values(got[i]), f.values(want[i])
+		g := f.values(got[i])
+		w := f.values(want[i])
 		untouched = untouched && g[0] == 0 && g[1] == 0 && g[2] == 0
 		for c := range g {
 			if c == 3 && f.channels == 3 { // a driver that widens it may put anything there
 				break
 			}
 			if !(math.Abs(g[c]-w[c]) <= tolerance) {
-				if wrong++; wrong == 1 {
+				wrong++
+				if wrong == 1 {
 					first = i
 				}
 				break
@@ -119,7 +125,8 @@ func (f Format) packSigned(texels Texels) (raw []byte) {
 	for _, texel := range texels {
 		values := f.values(texel)
 		for _, v := range values[:f.channels] {
-			if code := int16(math.Round(v * f.scale)); f.channel == gl.BYTE {
+			code := int16(math.Round(v * f.scale))
+			if f.channel == gl.BYTE {
 				raw = append(raw, byte(code))
 			} else {
 				raw = binary.NativeEndian.AppendUint16(raw, uint16(code))

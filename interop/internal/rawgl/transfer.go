@@ -25,8 +25,10 @@ func (s *Specimen) Write(texels Texels) error {
 
 // Read returns the shared part.
 func (s *Specimen) Read() (Texels, error) {
-	f, texels := s.Format, make(Texels, s.Target.Count())
-	switch raw := make([]byte, s.Target.Count()*max(f.bytes, 4)); {
+	f := s.Format
+	texels := make(Texels, s.Target.Count())
+	raw := make([]byte, s.Target.Count()*max(f.bytes, 4))
+	switch {
 	case f.signedFraction():
 		err := s.ReadRaw(raw)
 		return f.unpackSigned(raw, len(texels)), err
@@ -64,7 +66,8 @@ func (s *Specimen) bind() uint32 {
 
 func (s *Specimen) put(layout, channel uint32, data []byte) error {
 	level, w, h, d := s.box()
-	switch t := s.Target; {
+	t := s.Target
+	switch {
 	case t.Linear():
 		gl.NamedBufferSubData(s.Buffer, 0, len(data), gl.Ptr(data))
 	case t.Dims() == 3:
@@ -126,9 +129,11 @@ func (s *Specimen) paint(texels Texels) error {
 	gl.BindFramebuffer(gl.FRAMEBUFFER, framebuffer)
 	gl.Enable(gl.SCISSOR_TEST)
 	defer gl.Disable(gl.SCISSOR_TEST)
-	attachment, plane := uint32(gl.COLOR_ATTACHMENT0), uint32(gl.COLOR)
+	attachment := uint32(gl.COLOR_ATTACHMENT0)
+	plane := uint32(gl.COLOR)
 	if s.Format.Depth {
-		attachment, plane = gl.DEPTH_ATTACHMENT, gl.DEPTH
+		attachment = gl.DEPTH_ATTACHMENT
+		plane = gl.DEPTH
 	}
 	_, w, h, d := s.box()
 	for i := range w * h * d {

@@ -39,7 +39,8 @@ func (r *Rig) Around(work func() error, twins ...*Twin) error {
 	var mems []cl.Mem
 	var buffers, textures []uint32
 	for _, w := range twins {
-		if mems = append(mems, cmp.Or(w.shape.Buffer, w.Mem)); w.Target.Linear() {
+		mems = append(mems, cmp.Or(w.shape.Buffer, w.Mem))
+		if w.Target.Linear() {
 			buffers = append(buffers, w.Buffer)
 		} else {
 			textures = append(textures, w.Name)
@@ -71,7 +72,9 @@ func (r *Rig) copyAround(twins []*Twin, work func() error) error {
 }
 
 func (r *Rig) shareAround(mems []cl.Mem, work func() error) error {
-	m, context, queue := r.Manner, r.Bridge.CL.CL, r.Bridge.CL.Queue
+	m := r.Manner
+	context := r.Bridge.CL.CL
+	queue := r.Bridge.CL.Queue
 	var drawn, computed render.Fence
 	var ready, released cl.Event
 	defer func() {
@@ -86,7 +89,8 @@ func (r *Rig) shareAround(mems []cl.Mem, work func() error) error {
 		render.Finish()
 	}
 	err := r.aside(func() error {
-		if events, _ := r.Device.GLEvents(); m.Fence {
+		events, _ := r.Device.GLEvents()
+		if m.Fence {
 			if err := events.FromFence(context, drawn.Handle(), &ready); err != nil {
 				return err
 			}

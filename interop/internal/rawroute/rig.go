@@ -99,7 +99,8 @@ func (r *Rig) Close() {
 	for _, k := range r.kernels {
 		k.Close()
 	}
-	if r.Bridge.Close(); r.vulkan != nil {
+	r.Bridge.Close()
+	if r.vulkan != nil {
 		r.vulkan.Close()
 	}
 }

@@ -17,15 +17,23 @@ var coordinates = map[string]string{
 
 // kernels returns the source that copies the twin into a list of texels, and the one that copies a list into it.
 func (w *Twin) kernels() (take, give string) {
-	t, f := w.Target, w.Format
+	t := w.Target
+	f := w.Format
 	texel := map[string]string{"f": "float4", "i": "int4", "ui": "uint4"}[f.Texel]
-	image, at := t.Image, coordinates[strings.TrimSuffix(t.Image, "_msaa")]
-	read, value, extension := fmt.Sprintf("read_image%s(object, %s)", f.Texel, at), "list[i]", ""
+	image := t.Image
+	at := coordinates[strings.TrimSuffix(t.Image, "_msaa")]
+	read := fmt.Sprintf("read_image%s(object, %s)", f.Texel, at)
+	value := "list[i]"
+	extension := ""
 	switch {
 	case t.Multisample():
-		read, extension = fmt.Sprintf("read_image%s(object, %s, i %% %d)", f.Texel, at, rawgl.Samples), rawgl.MultisampleExtension
+		read = fmt.Sprintf("read_image%s(object, %s, i %% %d)", f.Texel, at, rawgl.Samples)
+		extension = rawgl.MultisampleExtension
 	case f.Depth:
-		image, read, value, extension = image+"_depth", "(float4)("+read+", 0, 0, 1)", "list[i].x", "cl_khr_depth_images"
+		image = image + "_depth"
+		read = "(float4)(" + read + ", 0, 0, 1)"
+		value = "list[i].x"
+		extension = "cl_khr_depth_images"
 	case t.Type == cl.MemImage3D && w.writable():
 		extension = "cl_khr_3d_image_writes"
 	}
@@ -56,10 +64,13 @@ func (w *Twin) writable() bool {
 // RoundTrip has a kernel read what GL wrote, and GL what a kernel wrote. It does so twice, which shows a driver that copied only once.
 // The note says how it differed from that.
 func (r *Rig) RoundTrip(w *Twin) (note string, err error) {
-	t, f, queue := w.Target, w.Format, r.Bridge.CL.Queue
+	t := w.Target
+	f := w.Format
+	queue := r.Bridge.CL.Queue
 	var taken, given cl.Mem
 	for _, list := range []*cl.Mem{&taken, &given} {
-		if *list, err = r.Bridge.CL.CL.NewBuffer(16*t.Count(), cl.ReadWrite); err != nil {
+		*list, err = r.Bridge.CL.CL.NewBuffer(16*t.Count(), cl.ReadWrite)
+		if err != nil {
 			return "", err
 		}
 		defer list.Close()
@@ -67,16 +78,22 @@ func (r *Rig) RoundTrip(w *Twin) (note string, err error) {
 	take, give := w.kernels()
 	first := make([]byte, 16*t.Count()) // what the host read in the first round, for an image that no kernel may write
 	for round := range 2 {
-		sent, want, got := f.Pattern(t.Count(), round), f.Pattern(t.Count(), round+2), make(rawgl.Texels, t.Count())
+		sent := f.Pattern(t.Count(), round)
+		want := f.Pattern(t.Count(), round+2)
+		got := make(rawgl.Texels, t.Count())
 		back := func() error { return r.runSized(give, t.Size, w.Mem, given) }
 		switch {
 		case w.writable():
 		case w.readOnly:
-			note, want, back = "from GL to OpenCL only, since the specification allows no write", sent, func() error { return nil }
+			note = "from GL to OpenCL only, since the specification allows no write"
+			want = sent
+			back = func() error { return nil }
 		case round == 0:
-			want, back = sent, func() error { return queue.ReadShaped(w.Mem, w.shape, first) }
+			want = sent
+			back = func() error { return queue.ReadShaped(w.Mem, w.shape, first) }
 		default:
-			note, want = "written by clEnqueueWriteImage, since the device's kernels may not", f.Pattern(t.Count(), 0)
+			note = "written by clEnqueueWriteImage, since the device's kernels may not"
+			want = f.Pattern(t.Count(), 0)
 			back = func() error { return queue.WriteShaped(w.Mem, w.shape, first) }
 		}
 		written := want

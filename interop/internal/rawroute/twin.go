@@ -30,7 +30,8 @@ func (r *Rig) Share(t rawgl.Target, f rawgl.Format) (_ *Twin, err error) {
 	if f.Mapped != nil {
 		w.shape.Format = f.Mapped[0]
 	}
-	switch route := r.route(); {
+	route := r.route()
+	switch {
 	case route == interop.Share:
 		err = w.share(t, f)
 	case w.readOnly || f.Mapped == nil || route == interop.External && (!t.Whole() || f.Vulkan == 0):
@@ -55,7 +56,8 @@ func (r *Rig) supports(f cl.ImageFormat) bool {
 
 func (w *Twin) share(t rawgl.Target, f rawgl.Format) (err error) {
 	r := w.rig
-	if w.Specimen, err = rawgl.New(t, f); err != nil {
+	w.Specimen, err = rawgl.New(t, f)
+	if err != nil {
 		return Absent(err)
 	}
 	render.Finish()
@@ -78,11 +80,13 @@ func (w *Twin) share(t rawgl.Target, f rawgl.Format) (err error) {
 }
 
 func (w *Twin) fromGL() (err error) {
-	context, access := w.rig.Bridge.CL.CL, cl.ReadWrite
+	context := w.rig.Bridge.CL.CL
+	access := cl.ReadWrite
 	if w.readOnly {
 		access = cl.ReadOnly
 	}
-	switch t := w.Target; {
+	t := w.Target
+	switch {
 	case t.Type == cl.MemBuffer:
 		w.Mem, err = context.FromGLBuffer(w.Buffer, access)
 	case t.Renderbuffer():
@@ -94,7 +98,8 @@ func (w *Twin) fromGL() (err error) {
 }
 
 func (w *Twin) allocateBoth(t rawgl.Target, f rawgl.Format) (err error) {
-	if w.Specimen, err = rawgl.New(t, f); err != nil {
+	w.Specimen, err = rawgl.New(t, f)
+	if err != nil {
 		return Absent(err)
 	}
 	context := w.rig.Bridge.CL.CL
@@ -102,7 +107,8 @@ func (w *Twin) allocateBoth(t rawgl.Target, f rawgl.Format) (err error) {
 		w.Mem, err = context.NewShaped(w.shape)
 		return err
 	}
-	if w.Mem, err = context.NewBuffer(w.Bytes(), cl.ReadWrite); err != nil {
+	w.Mem, err = context.NewBuffer(w.Bytes(), cl.ReadWrite)
+	if err != nil {
 		return err
 	}
 	return w.layOver()
@@ -118,7 +124,8 @@ func (w *Twin) layOver() (err error) {
 }
 
 func (w *Twin) importBoth(t rawgl.Target, f rawgl.Format) error {
-	r, bytes := w.rig, (&rawgl.Specimen{Target: t, Format: f}).Bytes()
+	r := w.rig
+	bytes := (&rawgl.Specimen{Target: t, Format: f}).Bytes()
 	imports, err := r.Device.External()
 	if err == nil && r.vulkan == nil {
 		r.vulkan, err = vulkan.Open(r.GL.UUID, r.GL.DriverUUID)
@@ -133,10 +140,13 @@ func (w *Twin) importBoth(t rawgl.Target, f rawgl.Format) error {
 		}
 		r.vulkan.Tiling = vulkan.Linear
 	}
-	dims, size, layers := t.Dims(), t.Size, 1
+	dims := t.Dims()
+	size := t.Size
+	layers := 1
 	if t.Type == cl.MemImage1DArray || t.Type == cl.MemImage2DArray {
 		dims--
-		layers, size[dims] = size[dims], 1
+		layers = size[dims]
+		size[dims] = 1
 	}
 	if t.Linear() {
 		w.memory, err = r.vulkan.NewBuffer(bytes)
@@ -176,10 +186,12 @@ func (w *Twin) importBoth(t rawgl.Target, f rawgl.Format) error {
 func (w *Twin) Close() {
 	_ = w.rig.Bridge.Drain()
 	w.Mem.Close()
-	if w.shape.Buffer.Close(); w.Specimen != nil {
+	w.shape.Buffer.Close()
+	if w.Specimen != nil {
 		w.Specimen.Close()
 	}
-	if w.imported.Close(); w.memory != nil {
+	w.imported.Close()
+	if w.memory != nil {
 		w.memory.Close()
 	}
 }

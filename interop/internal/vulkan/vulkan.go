@@ -124,7 +124,8 @@ func (d *Device) NewImage(size pixel.Size, format pixel.Format) (*Memory, error)
 
 // NewShaped is NewImage for 1, 2 or 3 dimensions, and for arrays.
 func (d *Device) NewShaped(dims int, size [3]int, layers int, format Format) (*Memory, error) {
-	m, extent := &Memory{device: d}, C.VkExtent3D{C.uint32_t(size[0]), C.uint32_t(size[1]), C.uint32_t(size[2])}
+	m := &Memory{device: d}
+	extent := C.VkExtent3D{C.uint32_t(size[0]), C.uint32_t(size[1]), C.uint32_t(size[2])}
 	return m.made(C.ks_vk_new_image(&d.vk, C.VkImageType(C.VK_IMAGE_TYPE_1D+dims-1), extent, C.uint32_t(layers), C.VkFormat(format), C.VkImageTiling(d.Tiling), &m.native))
 }
 
@@ -198,7 +199,8 @@ func Hand(export func() (fd int, err error), importer func(fd int) error) error 
 	if err != nil {
 		return err
 	}
-	if err = importer(fd); err != nil {
+	err = importer(fd)
+	if err != nil {
 		_ = syscall.Close(fd)
 	}
 	return err

@@ -24,7 +24,8 @@ func TestOnlyWhatTheDriverOffersIsAskedFor(t *testing.T) {
 		return
 	}
 	all, err := List()
-	if testkit.Must(t, err); len(all) != 3 || all[0].Exports || all[1].Exports || !all[2].Exports {
+	testkit.Must(t, err)
+	if len(all) != 3 || all[0].Exports || all[1].Exports || !all[2].Exports {
 		t.Errorf("only the last of these exports: %+v", all)
 	}
 	gpu := [16]byte{7}
@@ -36,7 +37,8 @@ func TestOnlyWhatTheDriverOffersIsAskedFor(t *testing.T) {
 	defer d.Close()
 
 	image, err := d.NewImage(pixel.Size{W: 64, H: 2}, pixel.RGBA8)
-	if testkit.Must(t, err); !image.Dedicated() || image.Bytes() != 512 || image.RowPitch() != 0 {
+	testkit.Must(t, err)
+	if !image.Dedicated() || image.Bytes() != 512 || image.RowPitch() != 0 {
 		t.Errorf("the image has %d bytes, and dedicated is %v", image.Bytes(), image.Dedicated())
 	}
 	image.Close()

@@ -27,7 +27,8 @@ func drawDirectory(t *rapid.T) (d Directory) {
 func TestDirectoriesComeBackInEveryLayout(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		layout := Layout{BigEndian: rapid.Bool().Draw(t, "big-endian"), BigTIFF: rapid.Bool().Draw(t, "BigTIFF")}
-		first, second := drawDirectory(t), drawDirectory(t)
+		first := drawDirectory(t)
+		second := drawDirectory(t)
 		file := layout.Header(len(layout.Header(0)))
 		file = layout.AppendLinked(file, 0, first.WithSub(TagGPS, second))
 		file = layout.Append(file, 0, second)

@@ -92,14 +92,16 @@ func (l Layout) AppendLinked(out []byte, base int, d Directory) []byte {
 
 // Append adds a directory, with its values, to bytes that will lie at the even offset base. Pinned values are left to PlacePinned.
 func (l Layout) Append(out []byte, base int, d Directory) []byte {
-	start, word := len(out), l.offsetSize()
+	start := len(out)
+	word := l.offsetSize()
 	out = append(out, make([]byte, l.lengthSize()+len(d)*l.entrySize()+word)...)
 	l.put(out[start:][:l.lengthSize()], len(d))
 
 	byTag := func(a, b Field) int { return cmp.Compare(a.Tag, b.Tag) }
 	for i, f := range slices.SortedStableFunc(slices.Values(d), byTag) {
 		entry := make([]byte, l.entrySize())
-		value, data := entry[4+word:], f.Data
+		value := entry[4+word:]
+		data := f.Data
 		if l.BigEndian {
 			data = f.swapped()
 		}

@@ -82,7 +82,8 @@ func (r *Reader) read(offset uint64, wanted func(uint16, Type) bool, budget *uin
 // fill reads a field's values, and reports whether they are in the file.
 func (r *Reader) fill(f *Field, entry []byte, budget *uint64) bool {
 	const furthestPin = 1 << 16
-	count, value := r.get(entry[4:4+r.offsetSize()]), entry[4+r.offsetSize():]
+	count := r.get(entry[4 : 4+r.offsetSize()])
+	value := entry[4+r.offsetSize():]
 	if count > *budget/uint64(f.Type.size()) {
 		return false
 	}
@@ -92,7 +93,8 @@ func (r *Reader) fill(f *Field, entry []byte, budget *uint64) bool {
 	} else {
 		at := r.get(value)
 		var err error
-		if f.Data, err = r.bytes(at, length); err != nil {
+		f.Data, err = r.bytes(at, length)
+		if err != nil {
 			return false
 		}
 		*budget -= length
