@@ -3,12 +3,12 @@ package ui
 import (
 	"cmp"
 	"fmt"
-	"math"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/image/metric"
 	"example.com/kernelscope/internal/media/footage"
 )
 
@@ -74,6 +74,6 @@ func (o *overlay) compare() {
 		figure("Pixels that differ", fmt.Sprintf("%d (%.3g%%)", r.Errors.NonZero, 100*float64(r.Errors.NonZero)/float64(r.Errors.Pixels)))
 		figure("Largest error", fmt.Sprintf("%.6g", largest))
 		figure("RMSE", fmt.Sprintf("%.6g", rmse))
-		figure("PSNR", fmt.Sprintf("%.2f dB", -20*math.Log10(rmse)))
+		figure("PSNR", fmt.Sprintf("%.2f dB", metric.PSNR(rmse)))
 	}
 }

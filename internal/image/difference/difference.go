@@ -1,4 +1,5 @@
-// Package difference measures how far two pictures, or two files with all their layers and frames, are apart.
+// Package difference measures how far apart two pictures are, or two files with all their layers and frames.
+// Measure returns a Result for two pictures, and Files returns a Report for two files. Package metric defines the metrics.
 package difference
 
 import (
@@ -8,28 +9,30 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/image/metric"
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// Result is in the pictures' own values, where an integer's largest value is 1.
+// Result holds the errors between two sets of channels. They are in the pictures' own values, where the largest value of
+// an integer type counts as 1.
 type Result struct {
-	Max       float64 // infinite where only one side is a number
-	X, Y      int     // the first pixel that has it, which may lie in the overscan
-	Channel   string  // r, g, b or a for the picture itself, and otherwise the channel's name
-	Differing int     // pixels
-	Pixels    int     // that were compared
+	Max       float64 // the largest error, which is infinite where only one side is a number
+	X, Y      int     // the first pixel with the largest error, which may lie in the overscan
+	Channel   string  // the channel with that error: r, g, b or a in the picture itself, and otherwise its name
+	Differing int     // the number of pixels that differ
+	Pixels    int     // the number of pixels that were compared
 
-	squares float64 // of the samples that are numbers on both sides
-	samples int
+	squares float64 // the sum of the squares of the finite errors
+	samples int     // the number of samples that were compared
 }
 
-// RMSE is the root of the mean squared error. The picture's alpha counts unless both pictures are opaque.
-func (r Result) RMSE() float64 { return math.Sqrt(r.squares / float64(max(r.samples, 1))) }
+// RMSE returns the root mean squared error. The picture's alpha counts unless both pictures are opaque.
+func (r Result) RMSE() float64 { return metric.RMSE(r.squares, r.samples) }
 
-// PSNR is in decibels for a peak of 1, and infinite for equal pictures.
-func (r Result) PSNR() float64 { return -20 * math.Log10(r.RMSE()) }
+// PSNR returns the peak signal-to-noise ratio in decibels.
+func (r Result) PSNR() float64 { return metric.PSNR(r.RMSE()) }
 
-// add takes in further pixels, and reports whether they have the largest error so far.
+// add merges the result of further pixels into r, and reports whether they have the largest error so far.
 func (r *Result) add(more Result) (worst bool) {
 	worst = more.Max > r.Max
 	if worst {
@@ -51,25 +54,35 @@ type channelPair struct {
 	a, b *imagefile.Channel
 }
 
-// Measure compares the layers that two pictures of one size were made of, with any overscan.
+// Measure compares two pictures of the same size in their files' exact samples, including any overscan.
 func Measure(a, b *pixel.Image) (Result, error) {
 	if a.Size != b.Size {
 		return Result{}, fmt.Errorf("one is %v and the other %v", a.Size, b.Size)
 	}
+
 	pairs := picturePairs(a, b)
-	if a.Opaque() && b.Opaque() && (isWithin(pairs[3].a, a.Size) || isWithin(pairs[3].b, a.Size)) {
-		// Alpha beyond the picture counts only if both files have it.
-		if alpha := measure(pairs[3:], []image.Rectangle{frame(a.Size)}); alpha.Max == 0 {
-			pairs = pairs[:3]
-		}
-	}
-	return measure(pairs, append([]image.Rectangle{frame(a.Size)}, windows(pairs)...)), nil
+	pairs = pairs[:metric.CountedChannels(bothOpaque(a, b, pairs[3]))]
+	areas := append([]image.Rectangle{bounds(a.Size)}, windows(pairs)...)
+	return measure(pairs, areas), nil
 }
 
-func frame(size pixel.Size) image.Rectangle { return image.Rect(0, 0, size.W, size.H) }
+// bothOpaque reports whether alpha can be left out of a comparison. Alpha in the overscan counts only if both files have it.
+func bothOpaque(a, b *pixel.Image, alpha channelPair) bool {
+	if !a.Opaque() || !b.Opaque() {
+		return false
+	}
+	if !isWithin(alpha.a, a.Size) && !isWithin(alpha.b, a.Size) {
+		return false
+	}
+	// The files' exact samples may differ even where both pictures round them to 1.
+	return measure([]channelPair{alpha}, []image.Rectangle{bounds(a.Size)}).Max == 0
+}
 
-func isWithin(c *imagefile.Channel, size pixel.Size) bool { return c.Window.In(frame(size)) }
+func bounds(size pixel.Size) image.Rectangle { return image.Rect(0, 0, size.W, size.H) }
 
+func isWithin(c *imagefile.Channel, size pixel.Size) bool { return c.Window.In(bounds(size)) }
+
+// picturePairs pairs the red, green, blue and alpha channels of two pictures.
 func picturePairs(a, b *pixel.Image) (pairs []channelPair) {
 	first, _ := imagefile.Channels(a)
 	second, _ := imagefile.Channels(b)
@@ -79,7 +92,7 @@ func picturePairs(a, b *pixel.Image) (pairs []channelPair) {
 	return pairs
 }
 
-// windows returns where any of the channels has samples.
+// windows returns the distinct rectangles in which the channels have samples.
 func windows(pairs []channelPair) (areas []image.Rectangle) {
 	for _, p := range pairs {
 		for _, window := range []image.Rectangle{p.a.Window, p.b.Window} {
@@ -91,7 +104,7 @@ func windows(pairs []channelPair) (areas []image.Rectangle) {
 	return areas
 }
 
-// measure visits each pixel of the areas once. Areas may lie far apart, so it does not use the box around them.
+// measure compares each pixel of the areas once. The areas may lie far apart, so it does not walk their bounding box.
 func measure(pairs []channelPair, areas []image.Rectangle) Result {
 	r := Result{Channel: pairs[0].name}
 	for i, area := range areas {
@@ -131,7 +144,7 @@ func (r *Result) addPixel(pairs []channelPair, x, y int) {
 	}
 }
 
-// Picture shows each colour's error times gain, and alpha's in all three. It is opaque.
+// Picture returns an opaque picture of the errors, multiplied by gain. An error in alpha shows in all three colours.
 func Picture(a, b *pixel.Image, gain float64, format pixel.Format) *pixel.Image {
 	m := pixel.NewImage(a.Size, format)
 	pairs := picturePairs(a, b)

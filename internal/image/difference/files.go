@@ -10,43 +10,44 @@ import (
 	"example.com/kernelscope/internal/sys/remark"
 )
 
-// FrameLayer is one layer of one frame.
+// FrameLayer names one layer of one frame.
 type FrameLayer struct {
 	Frame int
 	Layer string // empty for the picture of a file that has one layer
 }
 
-// LayerDifference is a layer that differs.
+// LayerDifference is the result for one layer that differs.
 type LayerDifference struct {
 	FrameLayer
 	Result
 }
 
-// Report is how two files differ.
+// Report describes how two files differ.
 type Report struct {
-	Result                // of all that both files have
-	Worst      FrameLayer // where Max is
-	Frames     int        // that were compared
+	Result                // the errors over everything that both files have
+	Worst      FrameLayer // the layer with the largest error
+	Frames     int        // the number of frames that were compared
 	Findings   []LayerDifference
-	Mismatches []string // the frames, channels or sizes that only one file has, as sentences
+	Mismatches []string // a sentence for each frame count, channel or size that only one file has
 
-	// A and B are the frames whose pictures differ most, or the first ones.
-	A, B      *pixel.Image
-	pictureAt float64 // their largest error
+	// A and B are the frames whose pictures differ most, or the first frames if none differ.
+	A, B         *pixel.Image
+	pictureError float64 // the largest error between A and B
 }
 
 // Files compares every frame, part, layer and band of two files, in their exact samples. Metadata does not count.
 func Files(pathA, pathB string) (*Report, error) {
-	// Two files of associated alpha are compared as they are stored. Otherwise the colours must be straight on both sides.
+	// Two files with premultiplied alpha are compared as they are stored. Otherwise both sides need straight alpha.
 	paths := [2]string{pathA, pathB}
 	r := &Report{Result: Result{Channel: "r"}}
 	files, err := openBoth(imagefile.Reader{KeepAssociated: true}, paths)
 	if err != nil {
 		return nil, err
 	}
+
 	r.Frames = min(files[0].Frames, files[1].Frames)
 	if files[0].Frames != files[1].Frames {
-		r.mismatch("the number of frames is %d in %s, and %d in %s", files[0].Frames, pathA, files[1].Frames, pathB)
+		r.addMismatch("the number of frames is %d in %s, and %d in %s", files[0].Frames, pathA, files[1].Frames, pathB)
 	}
 
 	for frame := range r.Frames {
@@ -59,8 +60,9 @@ func Files(pathA, pathB string) (*Report, error) {
 			a = imagefile.Straightened(a)
 			b = imagefile.Straightened(b)
 		}
+
 		if a.Size != b.Size && frame > 0 {
-			r.mismatch("frame %d is %v in %s, and %v in %s", frame, a.Size, pathA, b.Size, pathB)
+			r.addMismatch("frame %d is %v in %s, and %v in %s", frame, a.Size, pathA, b.Size, pathB)
 			continue
 		}
 		if err := r.addPicture(frame, a, b); err != nil {
@@ -81,7 +83,7 @@ func openBoth(reader imagefile.Reader, paths [2]string) (files [2]*imagefile.Fil
 	return files, nil
 }
 
-func (r *Report) mismatch(format string, values ...any) {
+func (r *Report) addMismatch(format string, values ...any) {
 	r.Mismatches = remark.Add(r.Mismatches, fmt.Sprintf(format, values...))
 }
 
@@ -99,18 +101,19 @@ func (r *Report) addPicture(frame int, a, b *pixel.Image) error {
 	if err != nil {
 		return err
 	}
-	if r.A == nil || result.Max > r.pictureAt {
+	if r.A == nil || result.Max > r.pictureError {
 		r.A = a
 		r.B = b
-		r.pictureAt = result.Max
+		r.pictureError = result.Max
 	}
+
 	_, nameA := imagefile.Layers(a)
 	_, nameB := imagefile.Layers(b)
 	r.addLayer(FrameLayer{frame, cmp.Or(nameA, nameB)}, result)
 	return nil
 }
 
-// addOtherLayers pairs the channels beside the pictures' by name.
+// addOtherLayers compares the channels that are not part of the pictures, pairing them by name.
 func (r *Report) addOtherLayers(frame int, a, b *pixel.Image, paths [2]string) {
 	_, layersA := imagefile.Channels(a)
 	_, layersB := imagefile.Channels(b)
@@ -136,6 +139,7 @@ func (r *Report) addOtherLayers(frame int, a, b *pixel.Image, paths [2]string) {
 			r.addLayer(FrameLayer{frame, l.Name}, measure(pairs, windows(pairs)))
 		}
 	}
+
 	for _, l := range layersB {
 		for _, c := range l.Channels {
 			if len(unpaired[c.Name]) > 0 {
@@ -145,7 +149,7 @@ func (r *Report) addOtherLayers(frame int, a, b *pixel.Image, paths [2]string) {
 	}
 	for i, names := range only {
 		if len(names) > 0 {
-			r.mismatch("only %s has %s", paths[i], strings.Join(names, ", "))
+			r.addMismatch("only %s has %s", paths[i], strings.Join(names, ", "))
 		}
 	}
 }

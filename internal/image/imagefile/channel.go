@@ -5,6 +5,7 @@ import (
 	"image"
 	"math"
 
+	"example.com/kernelscope/internal/image/metric"
 	"example.com/kernelscope/internal/image/pixel"
 )
 
@@ -153,16 +154,7 @@ func (c *Channel) Distance(other *Channel, x, y int) float64 {
 		}
 		return float64(max(a, b)-min(a, b)) / sampleTypes[kind].largest * c.unit()
 	}
-	p := c.Value(x, y)
-	q := other.Value(x, y)
-	switch {
-	case p == q || math.IsNaN(p) && math.IsNaN(q):
-		return 0
-	case math.IsNaN(p - q):
-		return math.Inf(1)
-	default:
-		return math.Abs(p - q)
-	}
+	return metric.Distance(c.Value(x, y), other.Value(x, y))
 }
 
 // copyFrom fills the channel's whole window from another channel.

@@ -1,17 +1,21 @@
-// Package stats describes a picture's values, or how far they are from another's.
+// Package stats computes the statistics that the window shows: the range, mean, deviation and histogram of each channel
+// of a picture, or of the difference between two pictures. Stats holds them for a region, with a Channel for each of
+// red, green, blue and alpha. The renderer fills a Stats on the GPU, and Measure fills one on the CPU.
 package stats
 
 import (
 	"cmp"
 	"math"
 
+	"example.com/kernelscope/internal/image/metric"
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// Bins is the length of a histogram.
+// Bins is the number of bins in a histogram.
 const Bins = 256
 
-// Slack is the difference that counts as none. Devices round an integer's value to a float in their own ways.
+// Tolerance returns the largest difference between two formats' values that still counts as none. It is above zero for
+// integer formats, because devices differ in how they round an integer sample to a float.
 func Slack(a, b pixel.Format) float32 {
 	if a.Floating() && b.Floating() {
 		return 0
@@ -19,44 +23,46 @@ func Slack(a, b pixel.Format) float32 {
 	return 0x1p-22
 }
 
-// Stats is of one region.
+// Stats holds the statistics of one region of a picture, or of a difference.
 type Stats struct {
 	Channels    [4]Channel
 	Pixels      int
-	NonZero     int     // pixels
-	Translucent int     // pixels whose alpha is not 1, in either picture
-	Low, High   float64 // the histograms' ends
+	NonZero     int     // the number of pixels in which any channel is not zero
+	Translucent int     // the number of pixels whose alpha is not 1, in either picture
+	Low, High   float64 // the range of values that the histograms span
 }
 
-// Channel counts the finite values alone, but for NaN and Infinite.
+// Channel holds the statistics of one channel. Apart from the counts NaN and Infinite, they cover only finite values.
 type Channel struct {
 	Min, Max                        float64
 	Finite, NaN, Infinite, Negative int
 	Histogram                       [Bins]uint32
 
-	// Sum and Squares are of the values less Shift, which keeps a small spread from being rounded away.
+	// Sum and Squares are the sum and the sum of squares of the values after Shift has been subtracted from each.
+	// The subtraction keeps a small spread from being rounded away.
 	Shift, Sum, Squares float64
 }
 
-// New is the Stats of no pixel.
+// New returns empty statistics whose histograms span low to high.
 func New(low, high float64) *Stats {
 	s := &Stats{Low: low, High: high}
 	for c := range s.Channels {
-		s.Channels[c].Min, s.Channels[c].Max = math.Inf(1), math.Inf(-1)
+		s.Channels[c].Min = math.Inf(1)
+		s.Channels[c].Max = math.Inf(-1)
 	}
 	return s
 }
 
-// Mean is NaN if no value is finite.
+// Mean returns the mean of the finite values, or NaN if there are none.
 func (c *Channel) Mean() float64 { return c.Shift + c.Sum/float64(c.Finite) }
 
-// Deviation is the standard deviation.
+// Deviation returns the standard deviation of the finite values.
 func (c *Channel) Deviation() float64 {
 	n := float64(c.Finite)
 	return math.Sqrt(max(c.Squares/n-c.Sum/n*c.Sum/n, 0))
 }
 
-// Range is what a histogram must span: 0 to 1, and any finite value beyond.
+// Range returns the range that a histogram must span: 0 to 1, widened to take in every finite value.
 func (s *Stats) Range() (low, high float64) {
 	high = 1
 	for c := range s.Channels {
@@ -66,22 +72,24 @@ func (s *Stats) Range() (low, high float64) {
 	return low, high
 }
 
-// Errors sums up the Stats of a difference as viewer diff does.
+// Errors returns the largest error and the RMSE, given the statistics of a difference.
 func (s *Stats) Errors() (largest, rmse float64) {
-	channels := 3 + min(s.Translucent, 1)
+	var sumOfSquares float64
 	for i := range s.Channels {
 		c := &s.Channels[i]
 		largest = max(largest, c.Max)
 		if c.Infinite > 0 {
 			largest = math.Inf(1)
 		}
-		rmse += c.Squares + c.Shift*(2*c.Sum+float64(c.Finite)*c.Shift)
+		sumOfSquares += c.Squares + c.Shift*(2*c.Sum+float64(c.Finite)*c.Shift) // This undoes the shift.
 	}
-	return largest, math.Sqrt(max(rmse, 0) / float64(channels*s.Pixels))
+	samples := s.Pixels * metric.CountedChannels(s.Translucent == 0)
+	return largest, metric.RMSE(sumOfSquares, samples)
 }
 
-// Measure describes a picture, or if b is not nil the size of its difference from that, which has the same size.
-// It is for where GL has no compute shaders, or runs them on the window's own thread.
+// Measure computes the statistics of picture a on the CPU. If b is not nil, it computes the statistics of the absolute
+// difference between a and b, after passing each pixel of b through convert. The two must have the same size.
+// It is used where GL has no compute shaders, or would run them on the window's own thread.
 func Measure(a, b *pixel.Image, convert func([4]float32) [4]float32) *Stats {
 	s := measure(a, b, convert, 0, 1)
 	if low, high := s.Range(); b == nil && (low != 0 || high != 1) {
@@ -94,14 +102,15 @@ func measure(a, b *pixel.Image, convert func([4]float32) [4]float32, low, high f
 	s := New(low, high)
 	s.Pixels = a.Size.Pixels()
 	scale := Bins / (high - low)
-	slack := Slack(a.Format, cmp.Or(b, a).Format)
+	tolerance := Slack(a.Format, cmp.Or(b, a).Format)
+
 	for y := range a.Size.H {
 		for x := range a.Size.W {
 			p := a.At(x, y)
 			opaque := p[3] == 1
 			if b != nil {
 				q := convert(b.At(x, y))
-				p = gap(p, q, slack)
+				p = distances(p, q, tolerance)
 				opaque = opaque && q[3] == 1
 			}
 			if !opaque {
@@ -118,21 +127,17 @@ func measure(a, b *pixel.Image, convert func([4]float32) [4]float32, low, high f
 	return s
 }
 
-func gap(p, q [4]float32, slack float32) (d [4]float32) {
+// distances returns the error in each channel of a pixel. An error within the tolerance counts as zero.
+func distances(p, q [4]float32, tolerance float32) (d [4]float32) {
 	for c := range d {
-		a := float64(p[c])
-		b := float64(q[c])
-		switch {
-		case a == b || math.Abs(a-b) <= float64(slack) || math.IsNaN(a) && math.IsNaN(b):
-		case math.IsNaN(a - b):
-			d[c] = float32(math.Inf(1))
-		default:
-			d[c] = float32(math.Abs(a - b))
+		if distance := metric.Distance(float64(p[c]), float64(q[c])); distance > float64(tolerance) {
+			d[c] = float32(distance)
 		}
 	}
 	return d
 }
 
+// add counts one value. The histogram starts at low, and has scale bins to a unit.
 func (c *Channel) add(v, low, scale float64) {
 	switch {
 	case math.IsNaN(v):
@@ -144,6 +149,7 @@ func (c *Channel) add(v, low, scale float64) {
 	case v < 0:
 		c.Negative++
 	}
+
 	c.Finite++
 	if c.Finite == 1 {
 		c.Shift = v
@@ -154,7 +160,8 @@ func (c *Channel) add(v, low, scale float64) {
 	if v > c.Max {
 		c.Max = v
 	}
-	c.Sum = c.Sum + (v - c.Shift)
-	c.Squares = c.Squares + (v-c.Shift)*(v-c.Shift)
+	shifted := v - c.Shift
+	c.Sum += shifted
+	c.Squares += shifted * shifted
 	c.Histogram[min(max(int((v-low)*scale), 0), Bins-1)]++
 }
