@@ -33,7 +33,7 @@ type Pin struct {
 // Graph lists the inputs, and then each node after those that it reads in the same frame.
 func (v *Viewer) Graph() (boxes []Box) {
 	w := v.workspace
-	if !w.spelled {
+	if !w.explicit {
 		return nil
 	}
 	for i, name := range w.names {

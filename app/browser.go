@@ -43,7 +43,7 @@ func (v *Viewer) Open(paths ...string) {
 	switch {
 	case len(paths) == 0:
 		return
-	case p.File != "" || !w.spelled || v.opening.demo && len(p.Inputs) > 0:
+	case p.File != "" || !w.explicit || v.opening.demo && len(p.Inputs) > 0:
 		if p.File == "" && !v.opening.demo {
 			p = w.asked.with(p)
 		}
@@ -85,7 +85,7 @@ func (v *Viewer) Use(ref string) {
 	w := v.workspace
 	i := slices.IndexFunc(w.Nodes, func(n *Node) bool { return absoluteRef(n.Ref) == absoluteRef(ref) })
 	switch {
-	case !w.spelled:
+	case !w.explicit:
 		v.openPipeline(w.asked.with(Pipeline{Kernels: []string{ref}}))
 	case i >= 0:
 		v.View(w.Nodes[i].output(0))
@@ -140,7 +140,7 @@ func (v *Viewer) load(input int, layer string, find func() (string, error), done
 			v.redraw()
 			if err != nil {
 				v.warn(err)
-			} else if v.workspace == w && w.spelled && (name == "" || turn == b.latest[name]) {
+			} else if v.workspace == w && w.explicit && (name == "" || turn == b.latest[name]) {
 				v.place(name, in)
 			}
 			done(in.Name, err)
@@ -177,7 +177,7 @@ func (n *Node) reads(name string) bool {
 func (v *Viewer) StepFolder(by int) {
 	w := v.workspace
 	b := &v.browser
-	if len(w.Inputs) == 0 || w.Inputs[0].footage == nil || !w.spelled {
+	if len(w.Inputs) == 0 || w.Inputs[0].footage == nil || !w.explicit {
 		b.steps = 0
 		return
 	}

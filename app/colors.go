@@ -31,17 +31,20 @@ func (in Input) planFile() plan.File {
 	}
 }
 
-// worksInLight reports whether the kernels' values are linear light. A file that is data by its nature, such as an array,
+// kernelTransfer returns the transfer of the kernels' values. A file that is data by its nature, such as an array,
 // has no curve to decode, so a result that comes from such files alone has none to encode either.
-func (w *Workspace) worksInLight(inputs []Input) bool {
+func (w *Workspace) kernelTransfer(inputs []Input) plan.Transfer {
 	chosen := slices.ContainsFunc(inputs, func(in Input) bool { return in.data || !in.colorless() })
-	return w.linear && (chosen || len(inputs) == 0)
+	if chosen || len(inputs) == 0 {
+		return w.transfer
+	}
+	return plan.FileTransfer
 }
 
 // colorWarnings tells of an untagged input whose kind of values differs from the first's. The planner converts one that is tagged.
 func (w *Workspace) colorWarnings() []string {
 	inputs := colored(w.Inputs)
-	if w.linear || len(inputs) < 2 {
+	if w.transfer == plan.LinearTransfer || len(inputs) < 2 {
 		return nil
 	}
 	isLinear := func(in Input) bool { return in.space().Transfer == colorspace.Linear }

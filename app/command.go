@@ -42,7 +42,7 @@ func (v *Viewer) Command() (string, bool) {
 
 func (v *Viewer) renderArgs(r frames.Range, nameFrames bool, output string) ([]string, error) {
 	w := v.workspace
-	if !w.spelled || v.device.front == nil {
+	if !w.explicit || v.device.front == nil {
 		return nil, errNoPicture
 	}
 	d := v.standpoint(w.document())
@@ -91,7 +91,7 @@ func (v *Viewer) freezeSources(d *pipelinefile.Document) error {
 			}
 			spec.Kernel.Text = path
 			spec.Build.Defines = nil
-			if !n.source.Shader { // which is named after its file
+			if n.source.Language == source.OpenCL { // which is named after its file
 				spec.Kernel.Text += ":" + n.Kernel.Name
 			}
 		}
@@ -104,7 +104,7 @@ func oneFile(src *source.Source) string {
 	switch {
 	case src.Module != nil:
 		return string(src.Module)
-	case src.Shader:
+	case src.Language == source.GLSL:
 		return shader.NewText(src).String()
 	}
 	return src.Flat()
@@ -174,7 +174,7 @@ func (w *Workspace) asFlags(d *pipelinefile.Document) (args []string, ok bool) {
 	flag("--length", strconv.Itoa(d.Frames), d.Frames > 0)
 	flag("--camera", pipelinefile.Numbers(d.Camera), d.Camera != nil)
 	flag("--mouse", pipelinefile.Numbers(d.Mouse), d.Mouse != nil)
-	if d.Linear {
+	if d.Transfer == plan.LinearTransfer {
 		args = append(args, "--linear")
 	}
 	if d.Unclamped {

@@ -89,7 +89,7 @@ func (d *device) program(src *source.Source) (p *compute.Program, err error) {
 // bindAll builds and binds a new workspace's kernels.
 func (d *device) bindAll(w *Workspace) error {
 	return w.bindAll(func(src *source.Source) ([]signature.Kernel, error) {
-		if src.Shader {
+		if src.Language == source.GLSL {
 			return d.reflect(src)
 		}
 		p, err := d.program(src)

@@ -9,9 +9,9 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// document is a spelled workspace as a pipeline file has it, without camera and pointer.
+// document is an explicit workspace as a pipeline file has it, without camera and pointer.
 func (w *Workspace) document() *pipelinefile.Document {
-	d := &pipelinefile.Document{Size: w.size, FPS: w.rate, Frames: w.length, Linear: w.linear, Unclamped: w.unclamped, Outputs: w.outputs}
+	d := &pipelinefile.Document{Size: w.size, FPS: w.rate, Frames: w.length, Transfer: w.transfer, Unclamped: w.unclamped, Outputs: w.outputs}
 	if w.format != pixel.RGBA32F {
 		d.Format = w.format
 	}

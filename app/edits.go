@@ -8,12 +8,13 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 )
 
 // edit changes the graph as one step of the history. A workspace that has not bound has no graph yet.
 func (v *Viewer) edit(change func(w *Workspace)) {
-	if v.workspace.spelled {
+	if v.workspace.explicit {
 		v.record("")
 		change(v.workspace)
 		if err := v.workspace.mend(); err != nil {
@@ -198,7 +199,7 @@ func (v *Viewer) Wire(from pipelinefile.Ref, to *Node, input int) {
 
 // View shows a picture of the graph, and leaves the pipeline's output as it is.
 func (v *Viewer) View(ref pipelinefile.Ref) {
-	if w := v.workspace; w.spelled && ref.String() != w.viewed().String() {
+	if w := v.workspace; w.explicit && ref.String() != w.viewed().String() {
 		w.shown = &ref
 		if ref.String() == w.outputs[0].String() {
 			w.shown = nil
@@ -218,18 +219,18 @@ func (v *Viewer) SetOutput(ref pipelinefile.Ref) {
 // Setup is what holds for the whole pipeline. A zero leaves the matter to the inputs.
 type Setup struct {
 	Size      pixel.Size
-	Linear    bool
+	Transfer  plan.Transfer
 	FPS       float64
 	Frames    int
 	Unclamped bool
 }
 
 // Setup is for reading.
-func (w *Workspace) Setup() Setup { return Setup{w.size, w.linear, w.rate, w.length, w.unclamped} }
+func (w *Workspace) Setup() Setup { return Setup{w.size, w.transfer, w.rate, w.length, w.unclamped} }
 
 func (w *Workspace) setUp(s Setup) {
 	w.size = s.Size
-	w.linear = s.Linear
+	w.transfer = s.Transfer
 	w.rate = s.FPS
 	w.length = s.Frames
 	w.unclamped = s.Unclamped

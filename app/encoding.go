@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/colorspace"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/metadata"
@@ -143,7 +144,7 @@ func (w *Workspace) outputSpace(name string, in Input, tags colorspace.TagKinds,
 		tags = 0
 	}
 	output := colorspace.OutputCapabilities{Tags: tags, Floats: samples.Floating(), Coarse: samples.Bytes() < stored.Bytes()}
-	if w.linear && !own.Writable() {
+	if w.transfer == plan.LinearTransfer && !own.Writable() {
 		own = colorspace.Space{Primaries: own.Primaries, Transfer: colorspace.SRGB}
 	}
 	chosen := output.Choose(own, stored.Floating())

@@ -134,7 +134,7 @@ func (g *gallery) workspaceFor(name string, input Input) (w *Workspace, err erro
 		w.Inputs = append(w.Inputs, Input{Name: "a pattern", picture: stripes(w.Inputs[0].picture)})
 	}
 	w.Nodes[0].lendTables()
-	return w, cmp.Or(w.spellOut(), w.mend())
+	return w, cmp.Or(w.makeExplicit(), w.mend())
 }
 
 // stripes is a picture to mix with another.

@@ -43,8 +43,8 @@ func (w *Workspace) addInput(in Input) pipelinefile.Ref {
 	return pipelinefile.Ref{Name: w.names[len(w.names)-1]}
 }
 
-// spellOut names every input and node of a bound workspace, and writes down the wires that their order implies.
-func (w *Workspace) spellOut() error {
+// makeExplicit names every input and node of a bound workspace, and writes down the wires that their order implies.
+func (w *Workspace) makeExplicit() error {
 	nodes, outputs, err := w.graph(w.Nodes, len(w.Inputs))
 	if err != nil {
 		return err
@@ -73,7 +73,7 @@ func (w *Workspace) spellOut() error {
 		w.Nodes[last].spec.Size = cmp.Or(w.asked.Size, w.Nodes[last].spec.Size)
 	}
 	w.outputs = w.refs(outputs)
-	w.spelled = true
+	w.explicit = true
 	w.asked.Size = pixel.Size{}
 	return nil
 }

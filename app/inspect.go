@@ -121,7 +121,7 @@ func (in *Inspection) compiler(choice string) (build kernelsOf, done func(), err
 
 func (in *Inspection) add(node *binding.Node) {
 	for i, pass := range node.All() {
-		k := InspectedKernel{Name: pass.Kernel.Name, Place: pass.Kernel.Place, Launch: describeLaunch(pass), Shader: pass.Kernel.Shader, Args: []InspectedArg{}}
+		k := InspectedKernel{Name: pass.Kernel.Name, Place: pass.Kernel.Place, Launch: describeLaunch(pass), Shader: pass.Kernel.Language == source.GLSL, Args: []InspectedArg{}}
 		if i == 0 && node.Init != nil {
 			k.Launch = "before frame 0 of " + node.Name + "; " + k.Launch
 		}
@@ -143,7 +143,7 @@ func describeLaunch(pass binding.Pass) string {
 	if pass.Scene != nil {
 		text = fmt.Sprintf("%dD, a work-item for each of %v vertices, drawn as %s", k.LaunchDims(), pass.Scene.Grid, pass.Scene.Style)
 	}
-	if k.Shader {
+	if k.Language == source.GLSL {
 		text = fmt.Sprintf("a shader that GL runs; %dD, an invocation a pixel", k.LaunchDims())
 	}
 	if pass.Transposed() {

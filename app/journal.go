@@ -108,7 +108,7 @@ func (j *journal) close() {
 
 // graphChanged is journal.modified without its delay.
 func (v *Viewer) graphChanged() bool {
-	return v.workspace.spelled && v.workspace.fingerprint() != v.journal.saved
+	return v.workspace.explicit && v.workspace.fingerprint() != v.journal.saved
 }
 
 func (v *Viewer) unsavedWork() bool {
@@ -133,7 +133,7 @@ func (v *Viewer) signOff() {
 func lastPipeline() string { return filepath.Join(stateFolder(), "last.toml") }
 
 func (v *Viewer) keepLast() {
-	if w := v.workspace; v.standalone() && w.spelled && !v.opening.demo {
+	if w := v.workspace; v.standalone() && w.explicit && !v.opening.demo {
 		_ = files.WriteOwn(lastPipeline(), []byte(w.document().Text(""))) // a convenience
 	}
 }

@@ -46,7 +46,7 @@ func (k *keeper) get() (w *worker.Worker, err error) {
 
 // build tries again if a kernel takes the worker's life meanwhile.
 func (k *keeper) build(src *source.Source, binary bool) (built worker.Built, err error) {
-	if src.Shader {
+	if src.Language == source.GLSL {
 		reply, err := tryShader(src, k.binding)
 		return reply.Built, err
 	}

@@ -141,7 +141,7 @@ func (v *Viewer) memento() *memento {
 			m.Sheets = append(m.Sheets, keptSheet{s.key, s.Text, s.base, s.Untitled || s.Gone})
 		}
 	}
-	if w.spelled {
+	if w.explicit {
 		d := v.standpoint(w.document())
 		d.Size = w.size
 		m.Text, m.Shown = d.Text(""), [2]string{w.viewed().Name, w.viewed().Port}

@@ -12,7 +12,7 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// opening is a workspace on its way into the window. One whose kernels do not bind stays unspelled, to be mended there.
+// opening is a workspace on its way into the window. One whose kernels do not bind is not made explicit, to be mended there.
 type opening struct {
 	origins origins
 	resume  *memento
@@ -134,7 +134,7 @@ func (v *Viewer) attemptOpening(o origins, lenient bool, known []Input, first fu
 			case v.fatal != nil:
 			case got.workspace != nil:
 				v.adopt(o, got)
-			case v.workspace.spelled:
+			case v.workspace.explicit:
 				v.warn(got.err)
 			default:
 				v.opening.problem = got.err
@@ -159,7 +159,7 @@ func (v *Viewer) bindAside(o origins, lenient bool, known []Input) opened {
 		return built.Kernels, err
 	})
 	if got.err == nil {
-		got.err = w.spellOut()
+		got.err = w.makeExplicit()
 	}
 	return got
 }
@@ -188,14 +188,14 @@ func (v *Viewer) adopt(o origins, got opened) {
 	case v.opening.resume != nil: // the file may have changed since that run read it
 		v.followPipelineFile(v.opening.resume.FileSum)
 	}
-	if !w.spelled && o.File != "" {
+	if !w.explicit && o.File != "" {
 		v.opening.watched, _ = v.reloads.watcher.add([]string{o.File})
 	}
 	v.outdate()
-	if w.spelled {
+	if w.explicit {
 		v.settleIn(o)
 	}
-	if m := v.opening.resume; m != nil && !v.opening.busy && (w.spelled || got.err != nil) {
+	if m := v.opening.resume; m != nil && !v.opening.busy && (w.explicit || got.err != nil) {
 		v.opening.resume = nil
 		v.resume(m)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/media/footage"
@@ -28,7 +29,7 @@ type Pipeline struct {
 	Size      pixel.Size
 	Format    pixel.Format
 	FPS       float64 // zero for the file's, a video's or the default
-	Linear    bool
+	Transfer  plan.Transfer
 	Unclamped bool      // users' kernels too get a video's values outside 0..1
 	Length    int       // frames in the whole run, of which a transition takes its progress
 	Camera    []float64 // yaw, pitch and distance
@@ -77,7 +78,7 @@ func (o origins) load() (*Workspace, error) {
 	}
 	w := &Workspace{
 		FPS: cmp.Or(p.FPS, d.FPS), asked: p, build: source.Options{Defines: p.Defines, Includes: p.Includes, Unsaved: o.unsaved},
-		size: cmp.Or(p.Size, d.Size), format: cmp.Or(p.Format, d.Format, pixel.RGBA32F), linear: p.Linear || d.Linear,
+		size: cmp.Or(p.Size, d.Size), format: cmp.Or(p.Format, d.Format, pixel.RGBA32F), transfer: cmp.Or(p.Transfer, d.Transfer),
 		length: cmp.Or(p.Length, d.Frames), outputs: d.Outputs, camera: render.HomeCamera(), lastID: o.lastID,
 		unclamped: p.Unclamped || d.Unclamped,
 	}

@@ -60,7 +60,7 @@ func (v *Viewer) pipelineChangedOnDisk() bool {
 // rereadPipeline loads the pipeline's file if it is among the changed paths, unless the graph has changes of its own.
 func (v *Viewer) rereadPipeline(changed []string) {
 	touched := slices.ContainsFunc(v.pipelineFile.watched, func(name string) bool { return slices.Contains(changed, name) })
-	if !touched || !v.workspace.spelled || !v.pipelineChangedOnDisk() {
+	if !touched || !v.workspace.explicit || !v.pipelineChangedOnDisk() {
 		return
 	}
 	if v.graphChanged() {
@@ -83,7 +83,7 @@ func (v *Viewer) reloadPipeline(success string) {
 			return
 		}
 		v.tell(success)
-		if v.workspace.spelled && v.workspace.fingerprint() != before { // it was changed while the file loaded
+		if v.workspace.explicit && v.workspace.fingerprint() != before { // it was changed while the file loaded
 			v.setAside()
 		}
 	})

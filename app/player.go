@@ -71,7 +71,7 @@ func (v *Viewer) animated() bool {
 }
 
 func (v *Viewer) animating() bool {
-	return v.player.playing && !v.player.held && v.workspace.spelled && v.device.plan != nil && v.animated()
+	return v.player.playing && !v.player.held && v.workspace.explicit && v.device.plan != nil && v.animated()
 }
 
 func (v *Viewer) period() time.Duration { return time.Duration(float64(time.Second) / v.workspace.FPS) }
@@ -90,7 +90,7 @@ func (v *Viewer) advance() {
 	}
 	v.reroute()
 	v.readTable()
-	if !p.held && v.workspace.spelled && v.ready() {
+	if !p.held && v.workspace.explicit && v.ready() {
 		if work := v.tick(); work != nothing {
 			v.fetch(work)
 		}

@@ -55,7 +55,7 @@ func (v *Viewer) recall(m *memento, asked Pipeline) origins {
 func (v *Viewer) resume(m *memento) {
 	w := v.workspace
 	j := &v.journal
-	if w.spelled {
+	if w.explicit {
 		if shown := (pipelinefile.Ref{Name: m.Shown[0], Port: m.Shown[1]}); w.node(shown.Name) != nil || slices.Contains(w.names, shown.Name) {
 			v.View(shown)
 		}

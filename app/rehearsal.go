@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // rehearsal is what a sentry has last been through.
@@ -17,7 +18,7 @@ type rehearsal struct {
 func (t *rehearsal) lacks(d *device, w *Workspace) bool {
 	var values []float64
 	for _, n := range d.chain {
-		if n.source.Shader { // which the sentry cannot run
+		if n.source.Language == source.GLSL { // which the sentry cannot run
 			continue
 		}
 		for i, c := range n.Kernel.Controls {

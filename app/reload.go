@@ -102,7 +102,7 @@ func (v *Viewer) follow(n *Node, src *source.Source, found []signature.Kernel) {
 func (v *Viewer) filesChanged(paths []string) {
 	changed := func(path string) bool { return slices.Contains(paths, path) }
 	nodes := slices.DeleteFunc(slices.Clone(v.workspace.Nodes), func(n *Node) bool { return !slices.ContainsFunc(v.reloadOf(n).depends, changed) })
-	if !v.workspace.spelled {
+	if !v.workspace.explicit {
 		if len(nodes) > 0 || slices.ContainsFunc(v.opening.watched, changed) {
 			v.tryOpeningAgain()
 		}

@@ -6,6 +6,7 @@ import (
 
 	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 )
 
@@ -17,7 +18,7 @@ func hasScene(chain []*Node) bool {
 
 // viewedNode is the node whose picture the window shows, or nil for an input.
 func (w *Workspace) viewedNode() *Node {
-	if !w.spelled {
+	if !w.explicit {
 		return nil
 	}
 	ref, _ := w.pastBypasses(w.viewed())
@@ -56,7 +57,7 @@ func (v *Viewer) replan() error {
 	if follows {
 		size = pixel.Size{W: v.pane().Dx(), H: v.pane().Dy()}
 	}
-	if n := w.viewedNode(); n != nil && hasScene([]*Node{n}) && !w.linear {
+	if n := w.viewedNode(); n != nil && hasScene([]*Node{n}) && w.transfer == plan.FileTransfer {
 		format = pixel.RGBA8 // GL draws straight into it
 	}
 	d.found = nil

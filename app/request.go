@@ -28,7 +28,7 @@ func (w *Workspace) plainResultFormat(format pixel.Format) resultFormat {
 
 // request describes the chain to the planner. The results that are buffers come last. A zero size follows the inputs.
 func (w *Workspace) request(chain []*Node, inputs []Input, size pixel.Size, results []resultFormat) (r plan.Request, err error) {
-	r = plan.Request{Size: size, Default: generatorSize, Format: w.format, Spare: w.spelled, Linear: w.worksInLight(inputs)}
+	r = plan.Request{Size: size, Default: generatorSize, Format: w.format, Spare: w.explicit, Transfer: w.kernelTransfer(inputs)}
 	for _, in := range inputs {
 		r.Files = append(r.Files, in.planFile())
 		r.Default = r.Files[0].Layout.Size
@@ -110,7 +110,7 @@ func (w *Workspace) planNode(chain []*Node, i, files int) (node plan.Node, err e
 		Repeat: spec.Repeat, Reset: spec.Reset, Keyed: len(n.tracks) > 0 || w.span() > 1 && n.fading(),
 		Numbers: n.Kernel.WritesNumbers(n.Values), Alpha: n.alphaHandling(),
 	}
-	if !w.spelled && spec.Place == "" && i > 0 && chain[i-1].spec.Place != "" && len(w.outputs) > 0 {
+	if !w.explicit && spec.Place == "" && i > 0 && chain[i-1].spec.Place != "" && len(w.outputs) > 0 {
 		// The first kernel after a pipeline file's takes that file's output, and the inputs beyond its own.
 		node.Wires, err = w.wires(chain, i, w.outputs[:1])
 		for file := len(w.names); file < files; file++ {
@@ -125,7 +125,7 @@ func (w *Workspace) planNode(chain []*Node, i, files int) (node plan.Node, err e
 		}
 		node.Seed = &seed
 	}
-	if w.spelled {
+	if w.explicit {
 		spec.Inputs = n.wired()
 	}
 	if spec.Inputs != nil {
@@ -139,7 +139,7 @@ func (w *Workspace) outputWires(chain []*Node) (wires []plan.Wire, err error) {
 	if w.shown != nil {
 		return w.wires(chain, last, []pipelinefile.Ref{*w.shown})
 	}
-	if w.spelled || len(w.outputs) > 0 && chain[last].spec.Place != "" {
+	if w.explicit || len(w.outputs) > 0 && chain[last].spec.Place != "" {
 		return w.wires(chain, last, w.outputs)
 	}
 	for port := range chain[last].Kernel.Outputs {
@@ -190,14 +190,14 @@ func (w *Workspace) wire(chain []*Node, reader int, ref pipelinefile.Ref) (plan.
 // resolveBypasses readies a bound workspace for a headless run. Wires can pass a bypassed node only once they are written down.
 func (w *Workspace) resolveBypasses() error {
 	if slices.ContainsFunc(w.Nodes, func(n *Node) bool { return n.spec.Bypass }) {
-		return w.spellOut()
+		return w.makeExplicit()
 	}
 	return nil
 }
 
 // pastBypasses follows a reference through the nodes that do not run, each of which passes on its first input.
 func (w *Workspace) pastBypasses(ref pipelinefile.Ref) (pipelinefile.Ref, error) {
-	for n := w.node(ref.Name); w.spelled && n != nil && !n.runs(); n = w.node(ref.Name) {
+	for n := w.node(ref.Name); w.explicit && n != nil && !n.runs(); n = w.node(ref.Name) {
 		var ok bool
 		ref, ok = n.passOn(ref)
 		if !ok {

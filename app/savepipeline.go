@@ -15,7 +15,7 @@ import (
 // If the pipeline's own file has changed on disk, it saves nothing and waits for ResolvePipeline.
 func (v *Viewer) SavePipeline(path string) bool {
 	w := v.workspace
-	if !w.spelled {
+	if !w.explicit {
 		v.warn(errors.New("the pipeline can be saved once its kernels have built"))
 		return false
 	}

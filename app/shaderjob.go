@@ -42,7 +42,7 @@ var shaderJob = child.Job[shaderOrder, shaderReply]{Name: "shader", Do: func(o s
 func (in *Inspection) withShaders(build kernelsOf) kernelsOf {
 	tried := map[*source.Source]shaderReply{}
 	return func(src *source.Source) (kernels []signature.Kernel, err error) {
-		if !src.Shader {
+		if src.Language == source.OpenCL {
 			return build(src)
 		}
 		if tried[src].Kernels == nil {

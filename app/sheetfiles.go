@@ -77,12 +77,12 @@ func (v *Viewer) SaveAs(s *Sheet, path string) bool {
 	if !v.write(s, key, nil) {
 		return false
 	}
-	if key != s.key && v.workspace.spelled && v.moveNodes(s, path) {
+	if key != s.key && v.workspace.explicit && v.moveNodes(s, path) {
 		v.history.move(s.key, path)
 		s.replace(s.base)
 		v.filesChanged([]string{s.key})
 	}
-	if key != s.key && !v.workspace.spelled && v.opening.origins.move(s.key, path) {
+	if key != s.key && !v.workspace.explicit && v.opening.origins.move(s.key, path) {
 		s.replace(s.base)
 		v.tryOpeningAgain()
 	}
@@ -204,7 +204,7 @@ func (v *Viewer) draft(name, text string) string {
 
 // EditCopy has a node run a copy of its built-in, which can be changed.
 func (v *Viewer) EditCopy(n *Node) {
-	if s := v.SheetOf(n); s != nil && s.ReadOnly && v.workspace.spelled {
+	if s := v.SheetOf(n); s != nil && s.ReadOnly && v.workspace.explicit {
 		v.edit(func(*Workspace) {
 			v.moveNodes(s, v.draft("my_"+strings.TrimPrefix(s.Path, source.BuiltInPrefix), s.Text))
 		})
@@ -229,7 +229,7 @@ func (v *Viewer) saveSheets(folder string) bool {
 
 // SaveAll saves the sheets, and the pipeline if it has a file, and reports whether it has.
 func (v *Viewer) SaveAll() bool {
-	if file := v.workspace.file; file != "" && v.workspace.spelled && v.journal.modified {
+	if file := v.workspace.file; file != "" && v.workspace.explicit && v.journal.modified {
 		return v.SavePipeline(file)
 	}
 	return v.saveSheets(filepath.Dir(v.workspace.file))

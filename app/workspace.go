@@ -30,7 +30,7 @@ type Workspace struct {
 	build     source.Options
 	size      pixel.Size
 	format    pixel.Format
-	linear    bool
+	transfer  plan.Transfer
 	unclamped bool // users' kernels too get a video's values outside 0..1
 	length    int  // of the whole run in frames, or zero
 	outputs   []pipelinefile.Ref
@@ -39,12 +39,12 @@ type Workspace struct {
 	mouse     [4]float64
 	lastID    int
 
-	spelled bool              // every node has a name and lists its inputs
-	lenient bool              // what no longer fits the kernels is dropped, and no error
-	raw     bool              // results keep the kernels' values, with no change to or from sRGB
-	shown   *pipelinefile.Ref // in place of the outputs
-	file    string            // where the pipeline is saved
-	rate    float64           // the FPS that the user has chosen, if any
+	explicit bool              // every node has a name and lists its inputs
+	lenient  bool              // what no longer fits the kernels is dropped, and no error
+	raw      bool              // results keep the kernels' values, with no change to or from sRGB
+	shown    *pipelinefile.Ref // in place of the outputs
+	file     string            // where the pipeline is saved
+	rate     float64           // the FPS that the user has chosen, if any
 }
 
 // Input is a picture and where it came from.

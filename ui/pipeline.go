@@ -8,6 +8,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/media/frames"
 )
@@ -46,7 +47,9 @@ func (o *overlay) pipeline() {
 		}
 		return int(n), nil
 	})
-	imgui.Checkbox("Work in linear light", &s.Linear)
+	linear := s.Transfer == plan.LinearTransfer
+	imgui.Checkbox("Work in linear light", &linear)
+	s.Transfer = plan.LinearIf(linear)
 	tip("Decode each picture by its own curve before the kernels, and encode after")
 	imgui.Checkbox("Unclamped video", &s.Unclamped)
 	tip("Your own kernels too get a video's values outside 0 to 1, as the built-ins do")

@@ -9,6 +9,7 @@ import (
 
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/interop"
@@ -51,7 +52,7 @@ func (f pipelineFlags) pipeline(fps rateFlag) app.Pipeline {
 	p.Inputs = f.Input
 	p.Kernels = f.Kernel
 	p.Data = f.Data
-	p.Linear = f.Linear
+	p.Transfer = plan.LinearIf(f.Linear)
 	p.Layers = f.Layer
 	p.Unclamped = f.Unclamped
 	p.Size = f.Size.Size

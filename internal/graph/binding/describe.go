@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // Spelling is the argument's role as --bind would take it.
@@ -36,7 +37,7 @@ func (n *Node) Describe(p Pass, i int) string {
 		return n.describeControl(n.Controls[arg.Index])
 	case arg.Role.Option():
 		return n.Options[arg.Index].describe()
-	case p.Kernel.Shader && param.Type.Image():
+	case p.Kernel.Language == source.GLSL && param.Type.Image():
 		parts = append(parts, "texture")
 	case param.Buffered:
 		parts = append(parts, "rgba32f, kept in a buffer")

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 var initWords = []string{"init", "initialize", "initialise", "setup", "seed", "reset"}
@@ -53,7 +54,7 @@ func Entry(file string, kernels []signature.Kernel, name, init string) (signatur
 		name = kernels[0].Name // a circle of @then, which Bind reports
 	case name == "" && len(entries) > 1:
 		return signature.Kernel{}, fmt.Errorf("%s has several kernels (%s); name one, as in -k %s:%s", file, strings.Join(entries, ", "), file, entries[0])
-	case name == "" || name == "main" && kernels[0].Shader:
+	case name == "" || name == "main" && kernels[0].Language == source.GLSL:
 		name = entries[0]
 	}
 	return find(file, kernels, name)

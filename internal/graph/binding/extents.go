@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // looseNames are further spellings, without underscores and in lower case, that count only for an integer that the user has not set.
@@ -36,7 +37,7 @@ func guessExtent(k signature.Kernel, param signature.Param) (arg Arg, ok bool) {
 	case param.Notes.Has(Valued):
 	case t.Width == 2 && tested:
 		return Arg{Role: Size, Why: byTest}, true
-	case k.Shader && t.Width == 3 && coreName(param.Name) == "resolution": // Shadertoy's
+	case k.Language == source.GLSL && t.Width == 3 && coreName(param.Name) == "resolution": // Shadertoy's
 		return Arg{Role: Size, Why: byName}, true
 	case t.Width == 2:
 		name := coreName(param.Name)

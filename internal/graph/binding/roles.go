@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 var automaticNames = map[Role][]string{
@@ -148,7 +149,7 @@ func guess(k signature.Kernel, i int, geometry bool) Arg {
 		return Arg{Role: roles[0], Why: byType}
 	case param.Notes.Has("default") && !param.Zeroed || param.Notes.Has("range"):
 		return Arg{Role: Setting, Why: "its annotation"}
-	case i == 1 && !k.Shader && shapedLikeAProgram(k):
+	case i == 1 && k.Language == source.OpenCL && shapedLikeAProgram(k):
 		return Arg{Role: Frame, Why: "FFmpeg's shape"}
 	case signature.CountsChannels(param.Name) && slices.Contains(roles, Channels):
 		return Arg{Role: Channels, Why: byName}
@@ -161,7 +162,7 @@ func guess(k signature.Kernel, i int, geometry bool) Arg {
 	if arg, ok := guessExtent(k, param); ok {
 		return arg
 	}
-	if i == 3 && !k.Shader && shapedLikeATransition(k) {
+	if i == 3 && k.Language == source.OpenCL && shapedLikeATransition(k) {
 		return Arg{Role: Setting, fades: true, Why: "FFmpeg's shape"}
 	}
 	return Arg{Role: Setting, Why: byType}

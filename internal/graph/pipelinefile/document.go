@@ -11,6 +11,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/internal/sys/files"
@@ -30,7 +31,7 @@ type Document struct {
 	Format    pixel.Format
 	FPS       float64
 	Frames    int
-	Linear    bool
+	Transfer  plan.Transfer
 	Unclamped bool
 	Camera    []float64
 	Mouse     []float64
@@ -74,7 +75,7 @@ func Parse(path string, data []byte) (*Document, error) {
 		"format":    func(v *value) { d.Format = parsed(r, v, pixel.ParseFormat) },
 		"fps":       func(v *value) { d.FPS = parsed(r, v, frames.ParseRate) },
 		"frames":    func(v *value) { d.Frames = r.whole(v, 1, math.MaxInt32) },
-		"linear":    func(v *value) { d.Linear = r.flag(v) },
+		"linear":    func(v *value) { d.Transfer = plan.LinearIf(r.flag(v)) },
 		"unclamped": func(v *value) { d.Unclamped = r.flag(v) },
 		"camera":    func(v *value) { d.Camera = r.numbers(v, ParseCamera) },
 		"mouse":     func(v *value) { d.Mouse = r.numbers(v, ParseMouse) },

@@ -65,7 +65,7 @@ ease = "Smooth"
 
 func TestVersionOne(t *testing.T) {
 	want := &Document{
-		Size: pixel.Size{W: 64, H: 48}, Format: pixel.RGBA16F, FPS: 30, Frames: 1000, Linear: true,
+		Size: pixel.Size{W: 64, H: 48}, Format: pixel.RGBA16F, FPS: 30, Frames: 1000, Transfer: plan.LinearTransfer,
 		Outputs: []Ref{{Name: "mix", Port: "dst"}, {Name: "photo"}},
 		Inputs:  []Input{{Name: "photo", File: "job/in/photo.png"}, {Name: "depth", File: "/data/z.exr", Data: true}},
 		Nodes: []Node{{Name: "gaussian", Kernel: Entry{Text: "gaussian"}, Folder: "job"}, {

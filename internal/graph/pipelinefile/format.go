@@ -22,7 +22,7 @@ func (d *Document) Text(folder string) string {
 	w.shape(d.Size, d.Format)
 	w.line("fps", numbers(d.FPS), d.FPS > 0)
 	w.line("frames", strconv.Itoa(d.Frames), d.Frames > 0)
-	w.line("linear", "true", d.Linear)
+	w.line("linear", "true", d.Transfer == plan.LinearTransfer)
 	w.line("unclamped", "true", d.Unclamped)
 	w.line("camera", numbers(d.Camera...), d.Camera != nil)
 	w.line("mouse", numbers(d.Mouse...), d.Mouse != nil)

@@ -16,7 +16,7 @@ func (r *Request) SpaceOf(w Wire) colorspace.Space {
 		space = r.Files[r.Lead(w)].Space
 	}
 	switch {
-	case !r.Linear:
+	case r.Transfer == FileTransfer:
 		return space
 	case space.Tagged():
 		return space.Light()
@@ -28,7 +28,7 @@ func (r *Request) SpaceOf(w Wire) colorspace.Space {
 
 // decoding is what happens to a file before the kernels.
 func (p *planner) decoding(file int) colorspace.Conversion {
-	if !p.Linear {
+	if p.Transfer == FileTransfer {
 		return colorspace.Conversion{}
 	}
 	return colorspace.Between(p.Files[file].Space, p.Files[file].Space.Light())

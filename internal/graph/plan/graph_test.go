@@ -187,7 +187,7 @@ func drawGraph(t *rapid.T, kernels []signature.Kernel) Request {
 	r := Request{Size: size, Format: pixel.RGBA32F, Live: rapid.Bool().Draw(t, "live"), Device: Device{
 		Formats: []pixel.Format{pixel.RGBA8, pixel.RGBA32F}, MaxImage: size, MaxBytes: 1 << 20,
 	}}
-	r.Linear = rapid.Bool().Draw(t, "linear")
+	r.Transfer = LinearIf(rapid.Bool().Draw(t, "linear"))
 	var all []Wire
 	for i := range 2 {
 		space := rapid.SampledFrom([]colorspace.Space{{}, {Transfer: colorspace.Linear}, {Primaries: colorspace.Rec2020}}).Draw(t, "space")

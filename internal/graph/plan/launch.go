@@ -9,6 +9,7 @@ import (
 
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // gpuGroup is up to twice as fast on float images as the size that NVIDIA's driver picks.
@@ -116,7 +117,10 @@ func (l *launcher) settle(domain pixel.Size) error {
 		l.chooser = "--global over --groups"
 	}
 	if required := Extent(k.RequiredGroup); required.given() {
-		says := map[bool]string{false: "its reqd_work_group_size", true: "its local_size"}[k.Shader]
+		says := "its reqd_work_group_size"
+		if k.Language == source.GLSL {
+			says = "its local_size"
+		}
 		switch {
 		case k.RequiredDepth > 1:
 			return fmt.Errorf("its reqd_work_group_size has a depth of %d, and launches have one or two dimensions", k.RequiredDepth)

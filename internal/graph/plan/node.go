@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // addNode plans every round of every pass.
@@ -99,7 +100,7 @@ func (p *planner) addPass(v *vertex, inputs []int, final bool) (outputs []int, e
 	pass := v.Passes[i]
 	last := i == len(v.Passes)-1
 	switch {
-	case pass.Kernel.Shader:
+	case pass.Kernel.Language == source.GLSL:
 		outputs, err = p.addShader(v, pass, inputs, final)
 	case pass.Scene == nil:
 		outputs, err = p.addPictures(v, pass, inputs, last, last && final)

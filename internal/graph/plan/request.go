@@ -8,18 +8,18 @@ import (
 
 // Request is a graph and the device that will run it. A node reads only earlier nodes, or any node's previous frame.
 type Request struct {
-	Files   []File
-	Nodes   []Node
-	Targets []Target
-	Size    pixel.Size   // of what has no node before it to follow; zero for its file's
-	Default pixel.Size   // of a generator, if Size is zero
-	Format  pixel.Format // of images between nodes
-	Linear  bool         // kernels get colours as linear light
-	Live    bool         // any control may change at any time
-	Spare   bool         // files may go unused
-	Checked bool         // no kernel writes straight to a result, where integers would hide a NaN
-	Apart   bool         // no nodes are fused
-	Device  Device
+	Files    []File
+	Nodes    []Node
+	Targets  []Target
+	Size     pixel.Size   // of what has no node before it to follow; zero for its file's
+	Default  pixel.Size   // of a generator, if Size is zero
+	Format   pixel.Format // of images between nodes
+	Transfer Transfer
+	Live     bool // any control may change at any time
+	Spare    bool // files may go unused
+	Checked  bool // no kernel writes straight to a result, where integers would hide a NaN
+	Apart    bool // no nodes are fused
+	Device   Device
 }
 
 // File is an input picture.

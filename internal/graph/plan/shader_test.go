@@ -22,7 +22,7 @@ kernel void touch(read_write image2d_t a, float gain) {}
 `)).Unconfirmed()
 	for i := range kernels {
 		k := &kernels[i]
-		k.Shader = true
+		k.Language = source.GLSL
 		k.Dims = 2
 		k.RequiredGroup = [2]int{2, 2}
 		k.MaxGroup = 4

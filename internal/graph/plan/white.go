@@ -7,6 +7,7 @@ import (
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // chooseWhite settles the value of white in a node's integer images. That is 255, unless the node's pictures come from a deeper file.
@@ -82,7 +83,7 @@ func unknownWhite(kernel signature.Kernel, param signature.Param, texel string, 
 		wide.Type = map[string]pixel.Type{"ui": pixel.Uint32, "i": pixel.Int32}[texel]
 	}
 	narrow := fmt.Sprintf("--bind %s=input,white=255", param.Name)
-	if kernel.Shader {
+	if kernel.Language == source.GLSL {
 		narrow = "--format rgba8"
 	}
 	return fmt.Errorf("%s: %s reads whole numbers, and those of %s go up to %d, where such kernels often expect 255; "+

@@ -13,7 +13,7 @@ import (
 // Wrap gives a program that has no kernel one for the named function, or for its last if the name is empty.
 // Any other program comes back as it is.
 func Wrap(src *source.Source, name string) (*source.Source, error) {
-	if src.Hidden || src.Shader {
+	if src.Hidden || src.Language == source.GLSL {
 		return src, nil
 	}
 	functions, err := signature.Parse(src).Functions(name)

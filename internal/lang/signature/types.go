@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // Kernel is what is known of one kernel function.
@@ -27,7 +28,7 @@ type Kernel struct {
 	// Deserts is the line at which some work-items may return before a barrier, or 0.
 	Deserts int
 
-	Shader bool // it is a compute shader, which GL runs
+	Language source.Language
 
 	// From the driver.
 	MaxGroup      int

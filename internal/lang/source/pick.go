@@ -9,7 +9,7 @@ var printCall = regexp.MustCompile(`^printf[ \t]*\(`)
 
 // Prints reports whether the program calls printf.
 func (s *Source) Prints() bool {
-	return !s.Shader && strings.Contains(s.Text, "printf") && guardPrints(s.Text) != s.Text
+	return s.Language == OpenCL && strings.Contains(s.Text, "printf") && guardPrints(s.Text) != s.Text
 }
 
 // PrintingIf returns the program with each printf under a condition, which is OpenCL C on one line.

@@ -37,8 +37,12 @@ func FromModule(path string, data []byte) (*Source, error) {
 	if !m.Has(spirv.GLCompute) && !m.Has(spirv.Kernel) {
 		return nil, fmt.Errorf("%s has neither a compute shader nor an OpenCL kernel, and no other entry point can be a node", path)
 	}
+	language := OpenCL
+	if m.Has(spirv.GLCompute) {
+		language = GLSL
+	}
 	return &Source{
-		Files: []File{{Path: path}}, Depends: []string{path}, Module: data, Shader: m.Has(spirv.GLCompute),
+		Files: []File{{Path: path}}, Depends: []string{path}, Module: data, Language: language,
 		Text: fmt.Sprintf("// SPIR-V %x\n", sha256.Sum256(data)),
 	}, nil
 }

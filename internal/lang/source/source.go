@@ -39,8 +39,8 @@ type Source struct {
 	Depends []string
 	// Incomplete means that an include was left to the compiler, so Text may not be all that it reads.
 	Incomplete bool
-	Hidden     bool   // such an include may well be found, and hold kernels: a macro names it
-	Shader     bool   // it is for GL
+	Hidden     bool // such an include may well be found, and hold kernels: a macro names it
+	Language   Language
 	Module     []byte // SPIR-V, for which Text has only a digest, and the one File no text
 	// FromCurrentFolder means that a header was found only there, so the program does not load from another folder.
 	FromCurrentFolder bool

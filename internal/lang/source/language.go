@@ -1,0 +1,18 @@
+package source
+
+// Language is what a program is written in, and so which API runs it.
+type Language uint8
+
+// The languages. A SPIR-V module counts as the language whose API runs it.
+const (
+	OpenCL Language = iota // OpenCL C kernels, which an OpenCL device runs
+	GLSL                   // a compute shader, which GL runs
+)
+
+// languageOf returns the language of a source file, judged by its extension.
+func languageOf(path string) Language {
+	if IsGLSL(path) {
+		return GLSL
+	}
+	return OpenCL
+}
