@@ -39,7 +39,7 @@ func (w *Workspace) bindAll(build kernelsOf) error {
 		n.title = n.entry
 		n.wishFromSpec()
 	}
-	if err := w.wishForKernels("init", w.asked.Init); err != nil {
+	if err := w.wishForKernels("init", w.asked.Flags.Inits); err != nil {
 		return err
 	}
 	kernels := make([][]signature.Kernel, len(w.Nodes))
@@ -58,7 +58,9 @@ func (w *Workspace) bindAll(build kernelsOf) error {
 		}
 		n.title = entry.Name
 	}
-	if err := cmp.Or(w.wishForKernels("draw", w.asked.Draw), w.wishForArgs(), w.shapeLaunches()); err != nil {
+	flags := w.asked.Flags
+	err := cmp.Or(w.wishForKernels("draw", flags.Draws), w.wishForArgs("bind", flags.Binds), w.wishForArgs(binding.Valued, flags.Sets), w.shapeLaunches())
+	if err != nil {
 		return err
 	}
 	for i, n := range w.Nodes {
@@ -74,8 +76,8 @@ func (w *Workspace) bindAll(build kernelsOf) error {
 	if err := w.checkWishes(); err != nil && !w.lenient {
 		return err
 	}
-	for _, text := range w.asked.Settings {
-		if err := w.set(text); err != nil && !w.lenient {
+	for _, s := range flags.Sets {
+		if err := w.set(s); err != nil && !w.lenient {
 			return err
 		}
 	}

@@ -197,8 +197,8 @@ func nodeFlags(n pipelinefile.Node, place string, flag func(name, value string, 
 		}
 		flag("--set", place+"."+e.Name+"="+e.Text, true)
 	}
-	for _, shape := range (Pipeline{}).shapeFlags() {
-		extent := *shape.field(&n.Shape)
-		flag(shape.name, place+"="+extent.String(), extent != plan.Extent{})
+	for _, part := range plan.ShapeParts {
+		extent := *n.Shape.Part(part)
+		flag("--"+string(part), place+"="+extent.String(), extent != plan.Extent{})
 	}
 }

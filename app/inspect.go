@@ -53,7 +53,7 @@ func Inspect(p Pipeline, device string) (Inspection, error) {
 	}
 	defer done()
 	build = result.withShaders(build)
-	if n := w.Nodes[0]; p.File == "" && n.entry == "" && len(p.Binds)+len(p.Settings)+len(p.Init)+len(p.Draw) == 0 {
+	if n := w.Nodes[0]; p.File == "" && n.entry == "" && len(p.Flags.Binds)+len(p.Flags.Sets)+len(p.Flags.Inits)+len(p.Flags.Draws) == 0 {
 		kernels, err := build(n.source)
 		if err != nil {
 			return result, err

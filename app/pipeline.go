@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
+	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
@@ -20,10 +20,9 @@ type Pipeline struct {
 	File      string   // a pipeline file, if there is one
 	Inputs    []string // they replace the file's, in order
 	Data      []string // the inputs that are not colours, by number from 1 or by name
-	Layers    []string // [INPUT=]NAME
+	Layers    []nodeflag.Layer
 	Kernels   []string // NAME, FILE or FILE:KERNEL; they follow the file's
-	Settings  []string // [NODE.]ARG=VALUE
-	Binds     []string // [NODE.]ARG=ROLE
+	Flags     nodeflag.Flags
 	Defines   []string
 	Includes  []string
 	Size      pixel.Size
@@ -34,8 +33,6 @@ type Pipeline struct {
 	Length    int       // frames in the whole run, of which a transition takes its progress
 	Camera    []float64 // yaw, pitch and distance
 	Mouse     []float64 // x, y, and 1 for a button that is down
-
-	Local, Global, Groups, Draw, Init []string // [NODE=]VALUE
 }
 
 // at puts a place in a pipeline file before an error.
@@ -173,19 +170,14 @@ func (w *Workspace) findInput(name string) int {
 	return max(i, -1)
 }
 
-// chooseLayers applies --layer, which is for the first input unless it names another.
+// chooseLayers applies --layer.
 func (w *Workspace) chooseLayers() error {
-	for _, choice := range w.asked.Layers {
-		input, layer, named := strings.Cut(choice, "=")
-		if !named {
-			input = "1"
-			layer = choice
-		}
-		i := w.findInput(input)
+	for _, layer := range w.asked.Layers {
+		i := w.findInput(layer.Input)
 		if i < 0 {
-			return UsageError{fmt.Errorf("--layer %s: there is no input %s; give its number from 1, or its name as after -i", choice, input)}
+			return UsageError{fmt.Errorf("%s: there is no input %s; give its number from 1, or its name as after -i", layer.Place, layer.Input)}
 		}
-		w.Inputs[i].layer = layer
+		w.Inputs[i].layer = layer.Name
 	}
 	return nil
 }

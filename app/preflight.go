@@ -90,9 +90,8 @@ func protect(claims *batch.Claims, p Pipeline, w *Workspace) {
 			claims.Protect(strings.TrimPrefix(entry.Text, "@"), files.Join(n.spec.Folder, strings.TrimPrefix(entry.Text, "@")))
 		}
 	}
-	for _, setting := range p.Settings {
-		_, value, _ := strings.Cut(setting, "=")
-		claims.Protect(strings.TrimPrefix(value, "@"))
+	for _, setting := range p.Flags.Sets {
+		claims.Protect(strings.TrimPrefix(setting.Value, "@"))
 	}
 }
 

@@ -118,7 +118,7 @@ func twoInputs(d *device) error {
 
 func unwrittenPixels(d *device) error {
 	t := start(d, "left_part span=30").output(oddSize, pixel.RGBA8).run(0)
-	return t.do(func() error { return t.w.set("span=4") }).run(1).expect(0, func(x, _ int) [4]float32 {
+	return t.do(func() error { return t.set("span=4") }).run(1).expect(0, func(x, _ int) [4]float32 {
 		if x < 4 {
 			return [4]float32{1, 1, 1, 1}
 		}

@@ -230,7 +230,7 @@ func feedback(d *device) error {
 	}
 	t := start(d, "accumulate gain=1 bind:last=previous", m).run(0).run(1).run(2).expect(floatStep, trail(1, 3))
 	// A frame that runs again starts from the same past.
-	t.do(func() error { return cmp.Or(t.w.set("gain=5"), d.frame(t.w, true)) }).expect(floatStep, trail(5, 3))
+	t.do(func() error { return cmp.Or(t.set("gain=5"), d.frame(t.w, true)) }).expect(floatStep, trail(5, 3))
 	t.run(0).expect(floatStep, trail(5, 1))
 	return errors.Join(t.err,
 		start(d, "accumulate gain=1 bind:last=previous,seed=1", m).run(0).expect(floatStep, trail(1, 2)).err,
@@ -267,5 +267,5 @@ func lazily(d *device) error {
 		return mapped(m, func(c rgba) rgba { return rgba{c[2] * gain, c[1] * gain, c[0] * gain, c[3]} })
 	}
 	t := start(d, "swap_bytes halve_floats plug_in p_Gain=2", m).run(0).do(ran(0)).run(1).do(ran(3)).expect(floatStep, gained(1))
-	return t.do(func() error { return t.w.set("p_Gain=1") }).run(2).do(ran(2)).expect(floatStep, gained(0.5)).err
+	return t.do(func() error { return t.set("p_Gain=1") }).run(2).do(ran(2)).expect(floatStep, gained(0.5)).err
 }

@@ -96,7 +96,7 @@ func shadersRunLazily(d *device) error {
 	d.tell = func(l lap) { runs[l.Node]++ }
 	m := pixel.Pattern(oddSize, pixel.RGBA32F, 3)
 	t := start(d, "scale.comp copy scale.comp", m).run(0).run(1).expect(floatStep, scaled(0.25, m.At))
-	t.do(func() error { return t.w.set("3.factor=4") }).run(2).expect(floatStep, scaled(2, m.At))
+	t.do(func() error { return t.set("3.factor=4") }).run(2).expect(floatStep, scaled(2, m.At))
 	d.stopwatch.Collect(true)
 	if t.err == nil && (runs[0] != 1 || runs[2] != 2) {
 		return fmt.Errorf("by node, the shaders ran %v times", runs)
@@ -233,7 +233,7 @@ func shaderMemory(d *device) error {
 
 	for _, format := range []string{"rgba32f", "rgba8"} {
 		part := startShader(d, "layout("+format+") writeonly uniform image2D dst; uniform int span;", "if (p.x < span) imageStore(dst, p, vec4(1));", "span=30")
-		part.output(oddSize, pixel.RGBA32F).run(0).do(func() error { return part.w.set("span=5") }).run(1).expect(0, func(x, _ int) rgba {
+		part.output(oddSize, pixel.RGBA32F).run(0).do(func() error { return part.set("span=5") }).run(1).expect(0, func(x, _ int) rgba {
 			return map[bool]rgba{true: {1, 1, 1, 1}}[x < 5]
 		})
 		errs = append(errs, part.err)

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"strings"
 
+	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
@@ -108,8 +109,8 @@ func start(d *device, chain string, pictures ...*pixel.Image) *trial {
 // startWith is start with further sources, by name.
 func startWith(d *device, own map[string]*source.Source, chain string, pictures ...*pixel.Image) *trial {
 	w, _ := newWorkspace(Pipeline{FPS: 30})
-	p := &w.asked
-	flags := map[string]*[]string{"bind": &p.Binds, "local": &p.Local, "global": &p.Global, "groups": &p.Groups, "draw": &p.Draw, "init": &p.Init}
+	var p nodeflag.Texts
+	flags := map[string]*[]string{"bind": &p.Bind, "local": &p.Local, "global": &p.Global, "groups": &p.Groups, "draw": &p.Draw, "init": &p.Init}
 	for _, word := range strings.Fields(chain) {
 		flag, value, _ := strings.Cut(word, ":")
 		switch {
@@ -118,7 +119,7 @@ func startWith(d *device, own map[string]*source.Source, chain string, pictures 
 		case flag == "format":
 			w.format, _ = pixel.ParseFormat(value)
 		case strings.Contains(word, "="):
-			p.Settings = append(p.Settings, word)
+			p.Set = append(p.Set, word)
 		default:
 			n := w.addNode(word)
 			n.source, n.entry, _ = loadKernel(word, source.Options{})
@@ -135,11 +136,22 @@ func startWith(d *device, own map[string]*source.Source, chain string, pictures 
 			}
 		}
 	}
-	t := &trial{device: d, w: w, err: d.bindAll(w)}
+	t := &trial{device: d, w: w}
+	w.asked.Flags, t.err = p.Parse()
+	t.do(func() error { return d.bindAll(w) })
 	if len(pictures) > 0 {
 		t.use(pictures...)
 	}
 	return t
+}
+
+// set applies the value of a --set.
+func (t *trial) set(text string) error {
+	s, err := nodeflag.ParseSet(text)
+	if err != nil {
+		return err
+	}
+	return t.w.set(s)
 }
 
 func (t *trial) do(step func() error) *trial {

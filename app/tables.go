@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/media/footage"
@@ -83,20 +84,20 @@ func (w *Workspace) mentions(name string) bool {
 // spokenFor reports whether the node's entry or a flag sets the argument, or binds it as something that takes no table.
 func (w *Workspace) spokenFor(place int, name string) bool {
 	n := w.Nodes[place]
-	given := func(entries []pipelinefile.Entry, flags []string) (texts []string) {
+	given := func(entries []pipelinefile.Entry, flags []nodeflag.Setting) (texts []string) {
 		for _, e := range entries {
 			if e.Name == name {
 				texts = append(texts, e.Text)
 			}
 		}
-		for _, flag := range flags {
-			if s, err := argSetting("", flag); err == nil && s.arg == name && (s.node == "" || n.answersTo(s.node, place)) {
-				texts = append(texts, s.text)
+		for _, s := range flags {
+			if s.Arg == name && (s.Node == "" || n.answersTo(s.Node, place)) {
+				texts = append(texts, s.Value)
 			}
 		}
 		return texts
 	}
-	return given(n.spec.Set, w.asked.Settings) != nil || slices.ContainsFunc(given(n.spec.Bind, w.asked.Binds), func(text string) bool {
+	return given(n.spec.Set, w.asked.Flags.Sets) != nil || slices.ContainsFunc(given(n.spec.Bind, w.asked.Flags.Binds), func(text string) bool {
 		role := binding.Role(strings.ToLower(strings.TrimSpace(text)))
 		return role != binding.Table && role != binding.List
 	})

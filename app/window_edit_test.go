@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/internal/testkit"
 )
@@ -59,7 +60,7 @@ func TestConflictLosesNeitherVersion(t *testing.T) {
 
 func TestCopyOfABuiltInKeepsItsSettingsAndIsSavedWithThePipeline(t *testing.T) {
 	t.Chdir(t.TempDir())
-	p := openPuppet(t, Pipeline{Kernels: []string{"gaussian"}, Settings: []string{"sigma=0.5"}, Size: oddSize})
+	p := openPuppet(t, Pipeline{Kernels: []string{"gaussian"}, Flags: nodeflag.Texts{Set: []string{"sigma=0.5"}}.MustParse(), Size: oddSize})
 	elsewhere := t.TempDir()
 	p.do(func(v *Viewer) { v.EditCopy(v.workspace.Nodes[0]) })
 	p.settle()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/testkit"
 )
 
@@ -37,7 +38,7 @@ func TestWindowFusesAndFallsBack(t *testing.T) {
 func TestWindowLeavesAndRejoinsAShortcut(t *testing.T) {
 	const body = "(write_only image2d_t dst, int level) { write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)(%s / 255.0f, 0, 0, 1)); }\n"
 	text := fmt.Sprintf("// @shortcut near level 1 9\nkernel void far"+body+"kernel void near"+body, "level", "(100 + level)")
-	p := openPuppet(t, Pipeline{Size: oddSize, Kernels: []string{testkit.Write(t, t.TempDir(), "my.cl", text)}, Settings: []string{"level=9"}})
+	p := openPuppet(t, Pipeline{Size: oddSize, Kernels: []string{testkit.Write(t, t.TempDir(), "my.cl", text)}, Flags: nodeflag.Texts{Set: []string{"level=9"}}.MustParse()})
 	p.shows(109)
 	for _, c := range [][2]uint8{{10, 10}, {1, 101}, {0, 0}} {
 		p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{float64(c[0])}) })

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/interop"
@@ -57,7 +58,7 @@ func TestRouteIsSwitchedLive(t *testing.T) {
 		must = "share,copy"
 		testkit.Must(t, interop.Options{Emulate: true}.Prepare())
 	}
-	p := openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "tally.cl", tally)}, Binds: []string{"last=previous:dst"}, Size: pixel.Size{W: 8, H: 8}})
+	p := openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "tally.cl", tally)}, Flags: nodeflag.Texts{Bind: []string{"last=previous:dst"}}.MustParse(), Size: pixel.Size{W: 8, H: 8}})
 	p.do(func(v *Viewer) {
 		v.Play(false)
 		v.Rewind()

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
 )
@@ -85,7 +86,7 @@ func TestModuleReloadsAndSurvivesDamage(t *testing.T) {
 	path := testkit.Write(t, dir, "my.spv", string(module))
 	picture, err := sample()
 	testkit.Must(t, err)
-	p := openPuppet(t, Pipeline{Kernels: []string{path}, Binds: []string{"sampler1=input:1", "image2=input:1"}})
+	p := openPuppet(t, Pipeline{Kernels: []string{path}, Flags: nodeflag.Texts{Bind: []string{"sampler1=input:1", "image2=input:1"}}.MustParse()})
 	p.shows(picture.Pix[0])
 	testkit.Write(t, dir, "my.spv", string(module[:len(module)/2]))
 	p.complains("my.spv: it is cut short")

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/graph/binding"
-	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/lang/signature"
 )
 
@@ -35,59 +35,45 @@ func (n *Node) wishedInit() (kernel string) {
 	return kernel
 }
 
-func (w *Workspace) wishForKernels(name string, texts []string) error {
+func (w *Workspace) wishForKernels(name string, settings []nodeflag.Setting) error {
 	choose := w.addressed
 	if name == "init" {
 		choose = w.launched
 	}
-	for _, text := range texts {
-		s := nodeSetting("--"+name, text)
-		nodes, err := choose(s)
+	for _, s := range settings {
+		nodes, err := choose(s.Address)
 		if err != nil {
 			return err
 		}
 		for _, n := range nodes {
-			n.wish(signature.Flag, s.place, "", name, s.text)
+			n.wish(signature.Flag, s.Place, "", name, s.Value)
 		}
 	}
 	return nil
 }
 
-func (w *Workspace) wishForArgs() error {
-	for i, text := range slices.Concat(w.asked.Binds, w.asked.Settings) {
-		flag := "--bind"
-		tag := "bind"
-		if i >= len(w.asked.Binds) {
-			flag = "--set"
-			tag = binding.Valued
-		}
-		s, err := argSetting(flag, text)
-		if err != nil {
-			return err
-		}
-		nodes, err := w.launched(s) // a built-in is bound rightly, and its src and dst are likely the user's names too
+func (w *Workspace) wishForArgs(tag string, settings []nodeflag.Setting) error {
+	for _, s := range settings {
+		nodes, err := w.launched(s.Address) // a built-in is bound rightly, and its src and dst are likely the user's names too
 		if err != nil {
 			return err
 		}
 		for _, n := range nodes {
-			n.wish(signature.Flag, s.place, s.arg, tag, s.text)
+			n.wish(signature.Flag, s.Place, s.Arg, tag, s.Value)
 		}
 	}
 	return nil
 }
 
 func (w *Workspace) shapeLaunches() error {
-	for _, flag := range w.asked.shapeFlags() {
-		for _, text := range flag.texts {
-			s := nodeSetting(flag.name, text)
-			nodes, err := w.launched(s)
-			if err != nil {
-				return err
-			}
-			for _, n := range nodes {
-				*flag.field(&n.spec.Shape), _ = plan.ParseExtent(s.text)
-				n.spec.Shape.Place = ""
-			}
+	for _, launch := range w.asked.Flags.Launches {
+		nodes, err := w.launched(launch.Address)
+		if err != nil {
+			return err
+		}
+		for _, n := range nodes {
+			*n.spec.Shape.Part(launch.Part) = launch.Extent
+			n.spec.Shape.Place = ""
 		}
 	}
 	return nil

@@ -72,7 +72,11 @@ func (c *benchCommand) Run(s *session) error {
 }
 
 func (c *benchCommand) timeKernels(s *session) error {
-	job := app.TimingJob{Pipeline: c.Pipeline.pipeline(0), Frames: c.Frames, Output: c.Output, Route: c.Route.options(), Board: s.board}
+	pipeline, err := c.Pipeline.pipeline(0)
+	if err != nil {
+		return err
+	}
+	job := app.TimingJob{Pipeline: pipeline, Frames: c.Frames, Output: c.Output, Route: c.Route.options(), Board: s.board}
 	job.Pipeline.File = c.File
 	t, err := app.TimeKernels(s.ctx, job)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
@@ -25,8 +26,13 @@ type kernelFlags struct {
 	Init    []string `sep:"none" placeholder:"[NODE=]KERNEL" help:"The kernel that fills geometry before frame 0, or none."`
 }
 
-func (f kernelFlags) pipeline() app.Pipeline {
-	return app.Pipeline{Settings: f.Set, Binds: f.Bind, Defines: f.Define, Includes: f.Include, Draw: f.Draw, Init: f.Init}
+func (f kernelFlags) texts() nodeflag.Texts {
+	return nodeflag.Texts{Set: f.Set, Bind: f.Bind, Draw: f.Draw, Init: f.Init}
+}
+
+func (f kernelFlags) pipeline() (app.Pipeline, error) {
+	flags, err := f.texts().Parse()
+	return app.Pipeline{Flags: flags, Defines: f.Define, Includes: f.Include}, err
 }
 
 type pipelineFlags struct {
@@ -47,24 +53,32 @@ type pipelineFlags struct {
 	Mouse     mouseFlag   `placeholder:"X,Y[,1]" help:"The pointer that kernels get, in pixels; with 1 its button is down."`
 }
 
-func (f pipelineFlags) pipeline(fps rateFlag) app.Pipeline {
-	p := f.Kernels.pipeline()
+func (f pipelineFlags) pipeline(fps rateFlag) (app.Pipeline, error) {
+	texts := f.Kernels.texts()
+	texts.Local = f.Local
+	texts.Global = f.Global
+	texts.Groups = f.Groups
+	flags, err := texts.Parse()
+	if err != nil {
+		return app.Pipeline{}, err
+	}
+
+	p := app.Pipeline{Flags: flags, Defines: f.Kernels.Define, Includes: f.Kernels.Include}
 	p.Inputs = f.Input
 	p.Kernels = f.Kernel
 	p.Data = f.Data
 	p.Transfer = plan.LinearIf(f.Linear)
-	p.Layers = f.Layer
+	for _, text := range f.Layer {
+		p.Layers = append(p.Layers, nodeflag.ParseLayer(text))
+	}
 	p.Unclamped = f.Unclamped
 	p.Size = f.Size.Size
 	p.Format = f.Format.Format
 	p.FPS = float64(fps)
 	p.Length = int(f.Length)
-	p.Local = f.Local
-	p.Global = f.Global
-	p.Groups = f.Groups
 	p.Camera = f.Camera.values
 	p.Mouse = f.Mouse.values
-	return p
+	return p, nil
 }
 
 // takePipelineFile moves the .toml among the files, if there is one, into the pipeline.

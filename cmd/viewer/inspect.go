@@ -18,7 +18,10 @@ type inspectCommand struct {
 }
 
 func (c *inspectCommand) Run(s *session) error {
-	p := c.Kernels.pipeline()
+	p, err := c.Kernels.pipeline()
+	if err != nil {
+		return err
+	}
 	p.Kernels, _ = takePipelineFile(&p, []string{c.File})
 	found, err := app.Inspect(p, c.Device)
 	if err != nil {

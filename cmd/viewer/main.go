@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/media/video"
 	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/internal/sys/files"
@@ -123,6 +124,7 @@ func run(args []string, board *child.Board) int {
 
 	err = command.Run(s)
 	_, misused := errors.AsType[app.UsageError](err)
+	_, badFlag := errors.AsType[*nodeflag.Error](err)
 	switch {
 	case err == nil:
 		return 0
@@ -131,7 +133,7 @@ func run(args []string, board *child.Board) int {
 	case !errors.Is(err, app.ErrCrashLogged):
 		say("%v", err)
 	}
-	if misused {
+	if misused || badFlag {
 		return exitUsage
 	}
 	return exitFailed

@@ -74,9 +74,13 @@ func (c *renderCommand) Run(s *session) error {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(10) // the heap is pixels, which take no time to mark, so garbage need not pile up beside them
 	}
+	pipeline, err := c.Pipeline.pipeline(c.FPS)
+	if err != nil {
+		return err
+	}
 	bar := newProgress("frames")
 	job := app.RenderJob{
-		Pipeline: c.Pipeline.pipeline(c.FPS), Options: c.Encoding.options(),
+		Pipeline: pipeline, Options: c.Encoding.options(),
 		Frames: c.Frames.Range, Whole: !c.Frames.given, Counted: c.Frames.counted, SkipExisting: c.SkipExisting,
 		Route: c.Route.options(), Files: &s.files, Progress: bar.show, Opened: sayRoute,
 		Check: c.Check, Timeout: time.Duration(c.Timeout), Trace: c.Trace, Board: s.board,

@@ -13,6 +13,7 @@ import (
 
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/sys/nativeheap"
 	"example.com/kernelscope/internal/testkit"
@@ -60,7 +61,7 @@ func startSoak(t testing.TB, routes string, salt int) *soak {
 	screen.Start(t)
 	s := &soak{dir: t.TempDir(), routes: routesOf(routes), salt: salt, shown: screen.Watch(t)}
 	s.director = direct(t, app.Pipeline{
-		Kernels: []string{testkit.Write(t, s.dir, "dots.cl", dotsKernel), "gaussian", s.save()}, Binds: []string{"last=previous:dst"}, Size: pixel.Size{W: 8, H: 8},
+		Kernels: []string{testkit.Write(t, s.dir, "dots.cl", dotsKernel), "gaussian", s.save()}, Flags: nodeflag.Texts{Bind: []string{"last=previous:dst"}}.MustParse(), Size: pixel.Size{W: 8, H: 8},
 	})
 	s.until("there is a picture", func(v *app.Viewer) bool { return v.Status().Pictured })
 	return s

@@ -35,7 +35,10 @@ func (c *viewCommand) Validate() error {
 
 func (c *viewCommand) Run(s *session) error {
 	var pictures, kernels []string
-	pipeline := c.Pipeline.pipeline(c.FPS)
+	pipeline, err := c.Pipeline.pipeline(c.FPS)
+	if err != nil {
+		return err
+	}
 	files, _ := takePipelineFile(&pipeline, c.Files)
 	for _, file := range files {
 		if source.Named(file) {

@@ -84,8 +84,9 @@ func (w *writer) node(n Node) {
 	}
 	w.line("bypass", "true", n.Bypass)
 	w.shape(n.Size, n.Format)
-	for i, extent := range []plan.Extent{n.Shape.Local, n.Shape.Global, n.Shape.Groups} {
-		w.line([]string{"local", "global", "groups"}[i], quote(extent.String()), extent != plan.Extent{})
+	for _, part := range plan.ShapeParts {
+		extent := *n.Shape.Part(part)
+		w.line(string(part), quote(extent.String()), extent != plan.Extent{})
 	}
 	w.line("repeat", strconv.Itoa(n.Repeat), n.Repeat > 0)
 	w.line("reset", strconv.Itoa(n.Reset), n.Reset > 0)

@@ -13,6 +13,31 @@ type Shape struct {
 	Place                 string // in a pipeline file, if it was chosen there
 }
 
+// ShapePart names one of the extents of a Shape, by the word that its flag and its key in a pipeline file use.
+type ShapePart string
+
+// The parts of a Shape.
+const (
+	LocalSize  ShapePart = "local"
+	GlobalSize ShapePart = "global"
+	GroupCount ShapePart = "groups"
+)
+
+// ShapeParts lists every ShapePart.
+var ShapeParts = []ShapePart{LocalSize, GlobalSize, GroupCount}
+
+// Part returns the address of one of the shape's extents.
+func (s *Shape) Part(part ShapePart) *Extent {
+	switch part {
+	case LocalSize:
+		return &s.Local
+	case GlobalSize:
+		return &s.Global
+	default:
+		return &s.Groups
+	}
+}
+
 // Chosen reports whether the user has chosen any part.
 func (s Shape) Chosen() bool { return s.Local.given() || s.Global.given() || s.Groups.given() }
 
