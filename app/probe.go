@@ -17,7 +17,7 @@ import (
 // trialDeadline allows for a cold compiler on a busy machine.
 const trialDeadline = 60 * time.Second
 
-var trialJob = child.Job[interop.Trial, string]{Name: "trial", Do: func(t interop.Trial) string {
+var trialJob = child.Job[interop.Trial, string]{Name: "trial", Do: child.SingleReply(func(t interop.Trial) string {
 	runtime.LockOSThread()
 	gl, err := openGL(t.Binding)
 	if err == nil {
@@ -27,7 +27,7 @@ var trialJob = child.Job[interop.Trial, string]{Name: "trial", Do: func(t intero
 		return err.Error()
 	}
 	return ""
-}}
+})}
 
 // ServeChild is the first call of main. If this process was started to try a driver or to run kernels, it does that and exits.
 func ServeChild() {

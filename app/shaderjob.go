@@ -24,7 +24,7 @@ type shaderReply struct {
 	Error string
 }
 
-var shaderJob = child.Job[shaderOrder, shaderReply]{Name: "shader", Do: func(o shaderOrder) shaderReply {
+var shaderJob = child.Job[shaderOrder, shaderReply]{Name: "shader", Do: child.SingleReply(func(o shaderOrder) shaderReply {
 	runtime.LockOSThread()
 	gl, err := openGL(o.Binding)
 	if err != nil {
@@ -36,7 +36,7 @@ var shaderJob = child.Job[shaderOrder, shaderReply]{Name: "shader", Do: func(o s
 		return shaderReply{Error: err.Error()}
 	}
 	return shaderReply{Built: worker.Built{Kernels: []signature.Kernel{s.Kernel()}, Warnings: s.Warnings}, GL: gl.Renderer}
-}}
+})}
 
 // withShaders makes a builder for OpenCL take shaders too, with no GL in this process.
 func (in *Inspection) withShaders(build kernelsOf) kernelsOf {

@@ -19,7 +19,7 @@ type Supervisor struct {
 	command func() *exec.Cmd
 
 	lock    sync.Mutex
-	ward    *child.Ward
+	ward    *child.Process
 	stopped bool
 }
 
@@ -29,7 +29,7 @@ func Supervise(command func() *exec.Cmd) (*Supervisor, error) {
 	if err != nil {
 		return nil, err
 	}
-	ward, err := child.StartWard(command(), board)
+	ward, err := child.Start(command(), board)
 	if err != nil {
 		board.Close()
 		return nil, err
@@ -71,7 +71,7 @@ func (s *Supervisor) restart(died error) (restarted bool, err error) {
 		return false, err
 	}
 	log.add(logRecord{Restart: true})
-	ward, err := child.StartWard(s.command(), s.Board)
+	ward, err := child.Start(s.command(), s.Board)
 	if err != nil {
 		return false, err
 	}

@@ -1,11 +1,13 @@
-// Package worker builds and runs kernels in a child process, whose crash or hang costs no more than that process.
+// Package worker builds and runs kernels in a child process, so that a crash or a hang costs only that process.
 //
-// The child has an OpenCL context and no GL. Builds and frames each have a line of their own, so neither waits for the other.
-// Pictures and vertices cross in shared memory.
+// [Worker] is the parent's end. It calls the methods of the child's server by net/rpc, over a socket pair. The child
+// has an OpenCL context and no GL. A build and a frame can run at the same time, so neither waits for the other.
+// Pictures and vertices do not go through the socket, but through shared memory.
 package worker
 
 import (
-	"encoding/gob"
+	"errors"
+	"net"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -17,81 +19,94 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
+// role is the child's role, and also the name of its RPC service.
 const job = "worker"
 
-// The child's descriptors.
+// The descriptors that the child inherits.
 const (
-	buildsFD = 3 + iota
-	framesFD
-	boardFD
+	socketFD = 3 + iota
 	roomFD
 )
 
-// Built is a program as far as another process can use it.
+// BuildRequest asks for a program to be built.
+type BuildRequest struct {
+	Source     *source.Source
+	WantBinary bool
+}
+
+// BuildResult is the part of a built program that another process can use.
 type Built struct {
 	Kernels  []signature.Kernel
 	Warnings []string
 	Binary   []byte
 }
 
-// Load gives a tenant a plan. Memory that suits the new plan keeps its contents.
+// LoadRequest gives the worker a plan to keep under an ID, in place of any plan that had the ID before.
+// Memory that suits the new plan keeps its contents.
 type Load struct {
 	Tenant  int
 	Plan    *plan.Plan
 	Sources map[int]*source.Source // by Step.Node
 }
 
-// Stage is an order to run one stage of a tenant's plan.
+// RunRequest asks for one stage of a loaded plan to be run.
 type Stage struct {
 	Tenant, Stage int
 	Values        plan.Values
-	Swap          bool // the clock has moved on
-	Check         bool
-	In, Out       []Move
+	Swap          bool   // swap the double-buffered resources first, because the frame number has advanced
+	Check         bool   // run the kernels under the checks of package kernelcheck
+	In, Out       []Move // the resources to copy from shared memory before the stage, and to it afterwards
 }
 
-// Move is a whole resource, and where it lies in the shared memory.
+// SharedRange is the range of bytes in shared memory that holds the whole of one resource.
 type Move struct{ Resource, From, To int }
 
-// Outcome is what a stage did.
+// RunResult holds the timings of a stage, and what the checks found.
 type Outcome struct {
 	Spans    []compute.Span
 	Findings []kernelcheck.Finding
 }
 
-// Excerpt is a range of bytes of a tenant's buffer.
+// ReadRequest asks for a range of bytes from a buffer of a loaded plan.
 type Excerpt struct{ Tenant, Resource, From, To int }
 
-type request struct {
-	Build   *source.Source
-	Binary  bool
-	Load    *Load
-	Stage   *Stage
-	Excerpt *Excerpt
+// Reply is the server's answer to any call. It carries the error itself, because net/rpc would reduce an error to
+// its text and so lose Fatal.
+type Reply[T any] struct {
+	Value T
+	Error string
+	Fatal bool // a kernel's fault has made the OpenCL context unusable
 }
 
-type reply struct {
-	Error   string
-	Fatal   bool // the context is dead
-	Built   Built
-	Outcome Outcome
-	Data    []byte
+func (r *Reply[T]) setError(err error) {
+	if err != nil {
+		r.Error = err.Error()
+		r.Fatal = compute.Faulted(err)
+	}
 }
 
-type line struct {
-	file *os.File
-	out  *gob.Encoder
-	in   *gob.Decoder
+func (r *Reply[T]) err() error {
+	if r.Error == "" {
+		return nil
+	}
+	return errors.New(r.Error)
 }
 
-func newLine(file *os.File) line { return line{file, gob.NewEncoder(file), gob.NewDecoder(file)} }
+// connect takes ownership of one end of the socket pair. Unlike closing the file, closing the connection interrupts
+// a read, which net/rpc relies on.
+func connect(fd int) (net.Conn, error) {
+	file := os.NewFile(uintptr(fd), job)
+	defer file.Close()
+	return net.FileConn(file)
+}
 
-// room is the shared memory. Only the parent makes it larger.
+// sharedMemory is the memory through which pictures and vertices cross. Only the parent makes its file larger.
 type room struct {
 	file  *os.File
 	bytes []byte
 }
 
+// mapAtLeast maps the file again if the present mapping is smaller than size.
 func (r *room) reach(size int) (err error) {
 	if size > len(r.bytes) {
 		_ = unix.Munmap(r.bytes)

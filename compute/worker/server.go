@@ -1,7 +1,9 @@
 package worker
 
 import (
+	"errors"
 	"fmt"
+	"net/rpc"
 	"os"
 	"os/signal"
 	"slices"
@@ -14,17 +16,23 @@ import (
 	"example.com/kernelscope/internal/sys/child"
 )
 
-// keptPrograms covers the kernels of a long pipeline, or some minutes of typing and undoing.
+// maxCachedPrograms is enough for the kernels of a long pipeline, or for some minutes of typing and undoing.
 const keptPrograms = 48
 
+// server is the child's end. net/rpc calls each of its exported methods on a goroutine of its own.
 type server struct {
 	context *compute.Context
 	board   *child.Board
-	room    room
-	tenants map[int]*tenant
+	openErr error // why the device could not be opened; every call fails with this error
+
+	buildLock sync.Mutex // held during Build
+
+	frameLock sync.Mutex // held during every other call
+	room      room
+	tenants   map[int]*tenant // by ID
 
 	lock     sync.Mutex
-	programs []keptProgram // the last used last
+	programs []keptProgram // the least recently used comes first
 }
 
 type keptProgram struct {
@@ -32,28 +40,36 @@ type keptProgram struct {
 	*compute.Program
 }
 
-// Serve is among the first calls of main. If this process was started as a worker, it is one until its parent is done with it.
+// Serve must be among the first calls of main. If this process was started as a worker, Serve answers the parent's
+// calls until the parent closes the socket, and then exits. Otherwise it returns.
 func Serve() {
 	if !child.Is(job) {
 		return
 	}
-	child.DieQuietly()
-	signal.Ignore(os.Interrupt) // a terminal sends it to both, and the parent decides
-	for fd := buildsFD; fd <= roomFD; fd++ {
-		syscall.CloseOnExec(fd)
+	signal.Ignore(os.Interrupt) // a terminal sends Ctrl-C to both processes, and the parent decides what happens
+	syscall.CloseOnExec(roomFD)
+	conn, err := connect(socketFD)
+	if err != nil {
+		os.Exit(1)
 	}
+
 	s := &server{room: room{file: os.NewFile(roomFD, job)}, tenants: map[int]*tenant{}}
-	err := s.open()
-	go s.serve(buildsFD, err)
-	s.serve(framesFD, err)
+	s.openErr = s.open()
+
+	calls := rpc.NewServer()
+	if err := calls.RegisterName(job, s); err != nil {
+		os.Exit(1)
+	}
+	calls.ServeConn(conn)
+	os.Exit(0)
 }
 
-func (s *server) open() (err error) {
-	s.board, err = child.OpenBoard(os.NewFile(boardFD, job))
-	if err != nil {
-		return err
+// open finds the status page, and opens the device whose number is the first argument of this process.
+func (s *server) open() error {
+	s.board = child.AsWard()
+	if s.board == nil {
+		return errors.New("cannot map shared memory")
 	}
-	s.board.ReportOn()
 	devices, err := compute.Devices(os.Args[1])
 	if err == nil {
 		s.context, err = compute.NewContext(devices[0], cl.GLContext{}, true)
@@ -61,54 +77,62 @@ func (s *server) open() (err error) {
 	return err
 }
 
-func (s *server) serve(fd uintptr, unopened error) {
-	for l := newLine(os.NewFile(fd, job)); ; {
-		var q request
-		var r reply
-		if l.in.Decode(&q) != nil {
-			os.Exit(0)
+// handle does the work of one call under a lock, and stores its outcome in the reply.
+func handle[T any](s *server, lock *sync.Mutex, reply *Reply[T], work func() (T, error)) error {
+	lock.Lock()
+	defer lock.Unlock()
+	err := s.openErr
+	if err == nil {
+		reply.Value, err = work()
+	}
+	reply.setError(err)
+	return nil
+}
+
+// Build serves [Worker.Build].
+func (s *server) Build(request *BuildRequest, reply *Reply[Built]) error {
+	return handle(s, &s.buildLock, reply, func() (Built, error) {
+		p, err := s.program(request.Source)
+		if err != nil {
+			return Built{}, err
 		}
-		err := unopened
-		if err == nil {
-			err = s.answer(q, &r)
+		built := Built{Kernels: p.Kernels, Warnings: p.Warnings}
+		if request.WantBinary {
+			built.Binary = s.context.Binary(p)
 		}
-		r.Fatal = compute.Faulted(err)
-		if r.Fatal && q.Stage != nil {
+		return built, nil
+	})
+}
+
+// Load serves [Worker.Load].
+func (s *server) Load(request *Load, reply *Reply[struct{}]) error {
+	return handle(s, &s.frameLock, reply, func() (struct{}, error) {
+		defer s.dropOldPrograms()
+		return struct{}{}, s.load(request)
+	})
+}
+
+// Run serves [Worker.Run].
+func (s *server) Run(request *Stage, reply *Reply[Outcome]) error {
+	return handle(s, &s.frameLock, reply, func() (Outcome, error) {
+		result, err := s.run(request)
+		if compute.Faulted(err) {
 			err = fmt.Errorf("%s: %w", s.board.Culprit(), compute.ExplainFault(err))
 		}
-		if err != nil {
-			r.Error = err.Error()
-		}
-		if l.out.Encode(r) != nil {
-			os.Exit(0)
-		}
-	}
+		return result, err
+	})
 }
 
-func (s *server) answer(q request, r *reply) (err error) {
-	switch {
-	case q.Build != nil:
-		p, err := s.program(q.Build)
-		if err != nil {
-			return err
-		}
-		r.Built = (Built{Kernels: p.Kernels, Warnings: p.Warnings})
-		if q.Binary {
-			r.Built.Binary = s.context.Binary(p)
-		}
-	case q.Load != nil:
-		defer s.dropOldPrograms()
-		return s.load(q.Load)
-	case q.Stage != nil:
-		r.Outcome, err = s.run(q.Stage)
-	default:
-		e := q.Excerpt
-		r.Data = make([]byte, e.To-e.From)
-		return s.context.Read(s.tenants[e.Tenant].memory[e.Resource], e.From, r.Data)
-	}
-	return err
+// Read serves [Worker.Read].
+func (s *server) Read(request *Excerpt, reply *Reply[[]byte]) error {
+	return handle(s, &s.frameLock, reply, func() ([]byte, error) {
+		data := make([]byte, request.To-request.From)
+		buffer := s.tenants[request.Tenant].memory[request.Resource]
+		return data, s.context.Read(buffer, request.From, data)
+	})
 }
 
+// program returns the program for a source, from the cache or newly built, and marks it as the most recently used.
 func (s *server) program(src *source.Source) (p *compute.Program, err error) {
 	s.lock.Lock()
 	if i := slices.IndexFunc(s.programs, func(k keptProgram) bool { return k.source.Same(src) }); i >= 0 {
@@ -116,19 +140,21 @@ func (s *server) program(src *source.Source) (p *compute.Program, err error) {
 		s.programs = slices.Delete(s.programs, i, i+1)
 	}
 	s.lock.Unlock()
+
 	if p == nil {
 		p, err = s.context.BuildLive(src)
 		if err != nil {
 			return nil, err
 		}
 	}
+
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	s.programs = append(s.programs, keptProgram{src, p})
 	return p, nil
 }
 
-// dropOldPrograms is safe for those in use, which their kernels keep alive.
+// dropOldPrograms trims the cache. It may close a program that is in use, because its kernels keep that program alive.
 func (s *server) dropOldPrograms() {
 	s.lock.Lock()
 	defer s.lock.Unlock()

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/rpc"
 	"os"
 	"strconv"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -16,45 +16,45 @@ import (
 	"example.com/kernelscope/internal/sys/child"
 )
 
-// buildLimit ends a compiler that hangs.
+// buildTimeout is the time after which a compiler is taken to have hung.
 const buildLimit = 2 * time.Minute
 
-// ErrGone is the error of a call whose worker ended for a reason that is not the call's.
+// ErrGone is the error of a call whose worker has ended for a reason that has nothing to do with that call.
 var ErrGone = errors.New("the process that runs the kernels has ended")
 
-// Worker is the parent's end. Its calls block, and are safe on any goroutine. Once it is Dead it stays so.
+// Worker is the parent's handle on a worker process. Its methods block, and are safe on any goroutine.
+// A worker that is Dead cannot be restarted.
 type Worker struct {
-	// Board shows how long the running frame has taken. The caller begins each frame on it.
+	// Status shows how long the running frame has taken. The caller calls BeginFrame on it before each frame.
 	Board *child.Board
 
-	process        *child.Process
-	builds, frames lane
-	room           room
-	running        atomic.Bool // a stage
-	stopped        atomic.Pointer[error]
+	process *child.Process
+	client  *rpc.Client
+	room    room
+	running atomic.Bool           // a stage is running, or was running when the worker died
+	stopped atomic.Pointer[error] // the reason that was first given to Stop
 }
 
-type lane struct {
-	sync.Mutex
-	line
-}
-
-// Start starts a worker on the device of that number, and does not wait for it. What kernels print goes to prints, which may be nil.
+// Start starts a worker on the device with the given number, and does not wait for it to be ready.
+// What kernels print goes to prints, which may be nil.
 func Start(device int, prints io.Writer) (w *Worker, err error) {
-	w = new(Worker)
-	cmd := child.Command(job, strconv.Itoa(device))
-	cmd.Stdout = prints
-	cmd.Stderr = os.Stderr
-	for _, l := range []*lane{&w.builds, &w.frames} {
-		ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
-		if err != nil {
-			return nil, fmt.Errorf("cannot start a child process: %w", err)
-		}
-		theirs := os.NewFile(uintptr(ends[1]), job)
-		defer theirs.Close()
-		l.line = newLine(os.NewFile(uintptr(ends[0]), job))
-		cmd.ExtraFiles = append(cmd.ExtraFiles, theirs)
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil, fmt.Errorf("cannot start a child process: %w", err)
 	}
+	childEnd := os.NewFile(uintptr(ends[1]), job)
+	defer childEnd.Close()
+	conn, err := connect(ends[0])
+	if err != nil {
+		return nil, fmt.Errorf("cannot start a child process: %w", err)
+	}
+	defer func() {
+		if err != nil {
+			_ = conn.Close()
+		}
+	}()
+
+	w = new(Worker)
 	w.room.file, err = child.NewMemory("pictures")
 	if err != nil {
 		return nil, err
@@ -63,20 +63,24 @@ func Start(device int, prints io.Writer) (w *Worker, err error) {
 	if err != nil {
 		return nil, err
 	}
-	cmd.ExtraFiles = append(cmd.ExtraFiles, w.Board.File(), w.room.file)
-	w.process, err = child.Start(cmd)
+
+	cmd := child.Command(job, strconv.Itoa(device))
+	cmd.Stdout = prints
+	cmd.Stderr = os.Stderr
+	cmd.ExtraFiles = []*os.File{childEnd, w.room.file}
+	w.process, err = child.Start(cmd, w.Board)
 	if err != nil {
 		w.Board.Close()
 		return nil, err
 	}
+	w.client = rpc.NewClient(conn)
 	return w, nil
 }
 
-func (w *Worker) call(l *lane, q request) (r reply, answered bool) {
-	l.Lock()
-	defer l.Unlock()
-	if l.out.Encode(q) != nil || l.in.Decode(&r) != nil {
-		w.process.Signal(os.Kill) // in case only the line is broken
+// call calls a method of the server. If no reply comes, the worker has ended by the time that call returns.
+func call[T, Request any](w *Worker, method string, request *Request) (r Reply[T], answered bool) {
+	if err := w.client.Call(job+"."+method, request, &r); err != nil {
+		w.process.Signal(os.Kill) // in case only the connection is broken
 		<-w.process.Ended()
 		return r, false
 	}
@@ -86,27 +90,24 @@ func (w *Worker) call(l *lane, q request) (r reply, answered bool) {
 	return r, true
 }
 
-func (r reply) err() error {
-	if r.Error == "" {
-		return nil
-	}
-	return errors.New(r.Error)
-}
-
-// Build compiles a program, which the worker then keeps for a Load.
+// Build compiles a program, which the worker then keeps for a later Load. If binary is set, the result includes the
+// program's binary.
 func (w *Worker) Build(src *source.Source, binary bool) (Built, error) {
 	if w.Dead() {
 		return Built{}, ErrGone
 	}
+
 	var late atomic.Bool
-	defer time.AfterFunc(buildLimit, func() {
+	timer := time.AfterFunc(buildLimit, func() {
 		late.Store(true)
 		w.Stop(ErrGone)
-	}).Stop()
-	r, answered := w.call(&w.builds, request{Build: src, Binary: binary})
+	})
+	defer timer.Stop()
+
+	r, answered := call[Built](w, "Build", &BuildRequest{Source: src, WantBinary: binary})
 	switch {
 	case answered:
-		return r.Built, r.err()
+		return r.Value, r.err()
 	case late.Load():
 		return Built{}, fmt.Errorf("%s: the compiler has not ended in %v", src.Name(), buildLimit)
 	case w.stopped.Load() != nil || w.running.Load():
@@ -116,21 +117,23 @@ func (w *Worker) Build(src *source.Source, binary bool) (Built, error) {
 }
 
 func (w *Worker) compilerDeath(what string) error {
-	return fmt.Errorf("%s: the compiler %s", what, w.process.DriversDeath(w.Board))
+	return fmt.Errorf("%s: the compiler %s", what, w.process.DriversDeath())
 }
 
-// Load readies a plan, and builds the programs that the worker lacks.
-func (w *Worker) Load(l Load) error {
-	r, answered := w.call(&w.frames, request{Load: &l})
-	if why := w.stopped.Load(); !answered && why != nil {
-		return *why
-	} else if !answered {
-		return w.compilerDeath("loading the kernels")
+// Load prepares a plan for running, and builds the programs that the worker does not have yet.
+func (w *Worker) Load(request Load) error {
+	r, answered := call[struct{}](w, "Load", &request)
+	if answered {
+		return r.err()
 	}
-	return r.err()
+	if why := w.stopped.Load(); why != nil {
+		return *why
+	}
+	return w.compilerDeath("loading the kernels")
 }
 
-// Room returns at least that much shared memory. It is valid until the next call, and must not be used during Run.
+// SharedMemory returns at least size bytes of the memory that the worker shares. The slice is valid until the next
+// call of SharedMemory, and must not be used during Run.
 func (w *Worker) Room(size int) (memory []byte, err error) {
 	if size > len(w.room.bytes) {
 		err = w.room.file.Truncate(int64(size))
@@ -141,13 +144,13 @@ func (w *Worker) Room(size int) (memory []byte, err error) {
 	return w.room.bytes, err
 }
 
-// Run runs a stage to its end. If that takes the worker's life, the error names the kernel.
+// Run runs a stage to its end. If the worker dies meanwhile, the error names the kernel that was running.
 func (w *Worker) Run(s Stage) (Outcome, error) {
 	w.running.Store(true)
-	r, answered := w.call(&w.frames, request{Stage: &s})
+	r, answered := call[Outcome](w, "Run", &s)
 	w.running.Store(!answered)
 	if answered {
-		return r.Outcome, r.err()
+		return r.Value, r.err()
 	}
 	if why := w.stopped.Load(); why != nil {
 		return Outcome{}, *why
@@ -157,14 +160,14 @@ func (w *Worker) Run(s Stage) (Outcome, error) {
 
 // Read returns a part of a buffer.
 func (w *Worker) Read(e Excerpt) ([]byte, error) {
-	r, answered := w.call(&w.frames, request{Excerpt: &e})
+	r, answered := call[[]byte](w, "Read", &e)
 	if !answered {
 		return nil, ErrGone
 	}
-	return r.Data, r.err()
+	return r.Value, r.err()
 }
 
-// Stop kills the worker. A running Load or Run fails with the reason.
+// Stop kills the worker. A Load or Run that is under way fails with the given reason.
 func (w *Worker) Stop(reason error) {
 	w.stopped.CompareAndSwap(nil, &reason)
 	w.process.Signal(os.Kill)
@@ -180,12 +183,11 @@ func (w *Worker) Dead() bool {
 	}
 }
 
-// Close stops the worker and frees the shared memory, which nothing may be using. A Build may still be on its way out.
+// Close stops the worker and frees the shared memory, which must be out of use. A Build may still be returning.
 func (w *Worker) Close() {
 	w.Stop(ErrGone)
 	_ = unix.Munmap(w.room.bytes)
 	w.Board.Close()
-	for _, file := range []*os.File{w.room.file, w.builds.file, w.frames.file} {
-		_ = file.Close()
-	}
+	_ = w.room.file.Close()
+	_ = w.client.Close()
 }

@@ -47,7 +47,7 @@ type listing struct {
 	Signals, LLVM []string
 }
 
-var openCLSurvey = child.Series[listingOrder, listing]{Name: "doctor's OpenCL", Do: func(o listingOrder, answer func(listing)) {
+var openCLSurvey = child.Job[listingOrder, listing]{Name: "doctor's OpenCL", Do: func(o listingOrder, answer func(listing)) {
 	var l listing
 	wanted, err := compute.Devices(o.Choice)
 	for _, d := range wanted {

@@ -49,7 +49,7 @@ func (v *visit) examine(e errand, step func()) (checks []diagnosis.Check) {
 	for cost := 0; len(checks) < len(probes) && stop == ""; {
 		opened := false
 		e.From = len(checks)
-		err := exam.Run(v.ctx, e.order, v.env, v.Patience, func(a answer) {
+		err := exam.Stream(v.ctx, e.order, v.env, v.Patience, func(a answer) {
 			stop = a.Refusal
 			switch {
 			case a.Check != nil:
@@ -84,7 +84,7 @@ func (v *visit) examine(e errand, step func()) (checks []diagnosis.Check) {
 	return checks
 }
 
-var exam = child.Series[order, answer]{Name: "doctor's exam", Do: func(o order, reply func(answer)) {
+var exam = child.Job[order, answer]{Name: "doctor's exam", Do: func(o order, reply func(answer)) {
 	b, pair, err := o.open()
 	if err != nil {
 		reply(answer{Refusal: err.Error()})

@@ -18,9 +18,9 @@ import (
 // Each API is listed in a process of its own, so that one's crash hides nothing of another.
 
 // ask runs a survey. The result is zero if the child has answered.
-func ask[Request, Reply any](v *visit, job child.Series[Request, Reply], request Request, env []string) (reply Reply, lost diagnosis.Result) {
+func ask[Request, Reply any](v *visit, job child.Job[Request, Reply], request Request, env []string) (reply Reply, lost diagnosis.Result) {
 	answered := false
-	err := job.Run(v.ctx, request, env, v.Patience, func(r Reply) {
+	err := job.Stream(v.ctx, request, env, v.Patience, func(r Reply) {
 		reply = r
 		answered = true
 	})
@@ -65,7 +65,7 @@ func loaded(prefix string) (paths []string) {
 
 func loadedLLVM() []string { return loaded("libLLVM") }
 
-var glSurvey = child.Series[render.Binding, diagnosis.GL]{Name: "doctor's GL", Do: func(binding render.Binding, answer func(diagnosis.GL)) {
+var glSurvey = child.Job[render.Binding, diagnosis.GL]{Name: "doctor's GL", Do: func(binding render.Binding, answer func(diagnosis.GL)) {
 	gl, err := openGL(binding)
 	if err != nil {
 		cause, _, _ := strings.Cut(err.Error(), "; ") // the cure is the verdict's to give
@@ -93,7 +93,7 @@ func (v *visit) surveyGL(binding render.Binding) diagnosis.GL {
 	return g
 }
 
-var vulkanSurvey = child.Series[struct{}, diagnosis.Vulkan]{Name: "doctor's Vulkan", Do: func(_ struct{}, answer func(diagnosis.Vulkan)) {
+var vulkanSurvey = child.Job[struct{}, diagnosis.Vulkan]{Name: "doctor's Vulkan", Do: func(_ struct{}, answer func(diagnosis.Vulkan)) {
 	devices, err := vulkan.List()
 	all := diagnosis.Vulkan{Result: passed}
 	if err != nil {

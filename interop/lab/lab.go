@@ -117,7 +117,7 @@ func runAlone(ctx context.Context, env []string, input []byte, out *bytes.Buffer
 	cmd.Env = append(cmd.Env, env...)
 	cmd.Stdin = bytes.NewReader(input)
 	cmd.Stdout = out
-	p, err := child.Start(cmd)
+	p, err := child.Start(cmd, nil)
 	if err != nil {
 		return watch.Report{Signal: err.Error()}
 	}

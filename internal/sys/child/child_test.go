@@ -10,7 +10,7 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-var job = Job[string, int]{Name: "test", Do: func(order string) int {
+var job = Job[string, int]{Name: "test", Do: SingleReply(func(order string) int {
 	fmt.Println("last words")
 	switch order {
 	case "abort":
@@ -20,7 +20,7 @@ var job = Job[string, int]{Name: "test", Do: func(order string) int {
 		time.Sleep(time.Hour)
 	}
 	return os.Getppid()
-}}
+})}
 
 func TestMain(m *testing.M) {
 	job.Serve()

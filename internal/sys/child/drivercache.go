@@ -2,13 +2,8 @@ package child
 
 import "bytes"
 
-// ownBoard is the board on which this process reports to its parent, if it has one.
-var ownBoard *Board
-
-// ReportOn makes the board this process's own.
-func (b *Board) ReportOn() { ownBoard = b }
-
-// NoteDriverCache tells the parent where this process's driver keeps a cache whose damage can crash it. The folder may be empty.
+// NoteDriverCache tells the parent, if there is one, where this process's driver keeps a cache that can crash the
+// driver when it is damaged. An empty folder means that there is no such cache.
 func NoteDriverCache(folder string) {
 	if ownBoard == nil || len(folder) >= len(ownBoard.driverCache) {
 		return
@@ -17,6 +12,7 @@ func NoteDriverCache(folder string) {
 	copy(ownBoard.driverCache[:], folder)
 }
 
+// cacheAdvice returns the advice that follows the report of a driver's crash.
 func (b *Board) cacheAdvice() string {
 	folder, _, _ := bytes.Cut(b.driverCache[:], []byte{0})
 	if len(folder) == 0 {

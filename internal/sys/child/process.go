@@ -1,47 +1,91 @@
 package child
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
+	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-// Self is this program, even if its file has since been replaced.
+// Self is the path of this program. It stays valid even if the program's file has since been replaced.
 const Self = "/proc/self/exe"
 
-// Process is a copy of this program that dies when this one does.
+// The environment variables by which a child learns its role, and the descriptor of its status page.
+const (
+	roleVariable   = "KERNELSCOPE_CHILD"
+	statusVariable = "KERNELSCOPE_STATUS_FD"
+)
+
+// firstExtraFD is the descriptor that the first of a command's ExtraFiles has in the child.
+const firstExtraFD = 3
+
+// Process is a running copy of this program. It is killed when this process dies.
 type Process struct {
-	cmd   *exec.Cmd
-	ended chan struct{}
+	cmd    *exec.Cmd
+	status *Board // may be nil
+	ended  chan struct{}
 }
 
-// Command describes a copy of this program. If job is not empty, Is reports true for it there.
-func Command(job string, args ...string) *exec.Cmd {
+// Command describes a copy of this program, in which HasRole reports true for the role.
+// With an empty role the copy runs its arguments as an ordinary command line.
+func Command(role string, args ...string) *exec.Cmd {
 	cmd := exec.Command(Self, args...)
 	cmd.Args[0] = os.Args[0]
-	cmd.Env = append(os.Environ(), Setting(job))
+	cmd.Env = append(os.Environ(), Setting(role))
 	return cmd
 }
 
-// Setting is the entry of the environment by which Is knows the job.
-func Setting(job string) string { return jobVariable + "=" + job }
+// RoleEnv returns the environment entry that gives a copy of this program its role.
+func Setting(role string) string { return roleVariable + "=" + role }
 
-// Is reports whether this process was started for the job.
-func Is(job string) bool { return os.Getenv(jobVariable) == job }
+// HasRole reports whether this process was started for the role.
+func Is(role string) bool { return os.Getenv(roleVariable) == role }
 
-// Start runs a Command.
-func Start(cmd *exec.Cmd) (*Process, error) {
-	p := &Process{cmd, make(chan struct{})}
+// startLock keeps a descriptor that is meant for one child from being inherited by another.
+var startLock sync.Mutex
+
+// Start starts a Command. If status is not nil, the child finds that page with InheritStatusPage. The page's activity
+// and clock are reset, but its log is kept from one child to the next.
+//
+// A command without ExtraFiles keeps every descriptor that this process was given, such as a shell's /dev/fd/3.
+func Start(cmd *exec.Cmd, status *Board) (*Process, error) {
+	startLock.Lock()
+	defer startLock.Unlock()
+
+	if status != nil {
+		status.ended.Store(false)
+		status.Post("")
+		status.Begin(0)
+
+		fd := firstExtraFD + len(cmd.ExtraFiles)
+		if len(cmd.ExtraFiles) > 0 {
+			cmd.ExtraFiles = append(cmd.ExtraFiles, status.file)
+		} else {
+			// An extra file would replace descriptor 3. A duplicate is inherited under a number that was free.
+			var err error
+			fd, err = syscall.Dup(int(status.file.Fd()))
+			if err != nil {
+				return nil, err
+			}
+			defer syscall.Close(fd)
+		}
+		cmd.Env = append(cmd.Env, fmt.Sprint(statusVariable, "=", fd))
+	}
+
+	p := &Process{cmd: cmd, status: status, ended: make(chan struct{})}
 	started := make(chan error)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	go func() {
-		runtime.LockOSThread() // the death signal follows the starting thread
+		// The death signal is sent when the starting thread ends, so that thread must outlive the child.
+		runtime.LockOSThread()
 		defer close(p.ended)
 		err := cmd.Start()
 		started <- err
@@ -55,13 +99,27 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 	return p, nil
 }
 
-// Ended is closed once the process is gone.
+// Ended returns a channel that is closed once the process has ended.
 func (p *Process) Ended() <-chan struct{} { return p.ended }
 
-// Signal does nothing to a process that is gone.
+// Signal sends a signal to the process. It does nothing if the process has ended.
 func (p *Process) Signal(s os.Signal) { _ = p.cmd.Process.Signal(s) }
 
-// Death waits for the end of a process that was not meant to end, and says how that came.
+// Wait waits for a process that has a status page. It returns the exit status if the process called MarkCleanExit,
+// and otherwise an error that says how the process died and which kernel was running.
+func (p *Process) Wait() (exitStatus int, died error) {
+	<-p.ended
+	if p.status.ended.Load() && p.cmd.ProcessState.Exited() {
+		return p.cmd.ProcessState.ExitCode(), nil
+	}
+	if activity := p.status.Doing(); activity != "" {
+		return 0, fmt.Errorf("frame %d: %s %s", p.status.Frame(), activity, p.Death())
+	}
+	return 0, errors.New("before any kernel ran, the driver or its compiler " + p.DriversDeath())
+}
+
+// DescribeKernelCrash waits for a process that a kernel is thought to have killed. It returns how the process ended
+// and the likely cause, in words that follow the kernel's name.
 func (p *Process) Death() string {
 	<-p.ended
 	status := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
@@ -76,19 +134,43 @@ func (p *Process) Death() string {
 	return fmt.Sprintf("crashed (%v); most likely it reached outside its memory, so check its indices", status.Signal())
 }
 
-// DriversDeath is Death for a process in which no kernel was running. The board is the one that it reported on.
-func (p *Process) DriversDeath(b *Board) string {
+// DescribeDriverCrash is like DescribeKernelCrash, for a process in which no kernel was running.
+// The process must have a status page.
+func (p *Process) DriversDeath() string {
 	how, _, _ := strings.Cut(p.Death(), "; ")
 	if strings.HasPrefix(how, "crashed") {
-		return how + b.cacheAdvice()
+		return how + p.status.cacheAdvice()
 	}
 	return p.Death()
 }
 
-// DieQuietly makes a crash leave neither a core file nor, after a driver's abort, Go's stack trace. The parent tells of it.
+// ownBoard is the page on which this process reports to its parent, or nil.
+var ownBoard *Board
+
+// InheritStatusPage returns the page that the parent passed to Start, or nil if there is none. A process that has a
+// page crashes silently, and must call MarkCleanExit just before an intended exit.
+func AsWard() *Board {
+	fd, err := strconv.Atoi(os.Getenv(statusVariable))
+	if err != nil {
+		return nil
+	}
+	_ = os.Unsetenv(statusVariable)
+	syscall.CloseOnExec(fd)
+
+	ownBoard, err = OpenBoard(os.NewFile(uintptr(fd), "board"))
+	if err != nil {
+		return nil
+	}
+	DieQuietly()
+	return ownBoard
+}
+
+// SilenceCrashes keeps a crash of this process from leaving a core file, and keeps a driver's abort from printing
+// Go's stack trace. The parent reports the crash instead.
 func DieQuietly() {
 	_ = unix.Setrlimit(unix.RLIMIT_CORE, new(unix.Rlimit))
-	var byDefault [4]uintptr
+
+	var defaultAction [4]uintptr // a struct sigaction of zeros means SIG_DFL
 	const maskBytes = 8
-	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(unix.SIGABRT), uintptr(unsafe.Pointer(&byDefault)), 0, maskBytes, 0, 0)
+	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(unix.SIGABRT), uintptr(unsafe.Pointer(&defaultAction)), 0, maskBytes, 0, 0)
 }

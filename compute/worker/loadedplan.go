@@ -9,15 +9,15 @@ import (
 	"example.com/kernelscope/internal/graph/plan"
 )
 
-// tenant is a plan's memory and kernels in the child.
+// loadedPlan is the memory and the kernels of one plan in the child.
 type tenant struct {
 	resources []plan.Resource
 	swaps     [][2]int
-	memory    []*compute.Memory // nil for what OpenCL does not use
+	memory    []*compute.Memory // by resource; nil for a resource that OpenCL does not use
 	runners   []*compute.Runner // by stage
 }
 
-// load keeps the old tenant if it fails.
+// load replaces the plan that has the request's ID. If it fails, the old plan stays loaded.
 func (s *server) load(l *Load) (err error) {
 	old := s.tenants[l.Tenant]
 	t := &tenant{resources: l.Plan.Resources, swaps: l.Plan.Swaps}
@@ -31,6 +31,7 @@ func (s *server) load(l *Load) (err error) {
 		s.tenants[l.Tenant] = t
 		old.closeAllBut(t.memory)
 	}()
+
 	for _, r := range t.resources {
 		m := old.spare(r, t.memory)
 		if m == nil && r.CL {
@@ -47,16 +48,19 @@ func (s *server) load(l *Load) (err error) {
 			}
 		}
 	}
+
 	for _, stage := range l.Plan.Stages {
 		runner, err := s.context.NewRunner(stage.Steps, func(node int) (*compute.Program, error) { return s.program(l.Sources[node]) })
 		if err != nil {
 			return err
 		}
-		runner.Board, t.runners = s.board, append(t.runners, runner)
+		runner.Board = s.board
+		t.runners = append(t.runners, runner)
 	}
 	return nil
 }
 
+// reusableMemory returns the plan's memory for an identical resource, if there is any that is not yet taken.
 func (t *tenant) spare(r plan.Resource, taken []*compute.Memory) *compute.Memory {
 	for i, m := range t.memory {
 		if t.resources[i] == r && !slices.Contains(taken, m) {
@@ -66,6 +70,7 @@ func (t *tenant) spare(r plan.Resource, taken []*compute.Memory) *compute.Memory
 	return nil
 }
 
+// closeAllBut frees the plan's runners, and all of its memory that is not in kept.
 func (t *tenant) closeAllBut(kept []*compute.Memory) {
 	for _, runner := range t.runners {
 		runner.Close()
@@ -77,6 +82,7 @@ func (t *tenant) closeAllBut(kept []*compute.Memory) {
 	}
 }
 
+// run copies a stage's inputs from shared memory, runs the stage to its end, and copies its outputs back.
 func (s *server) run(order *Stage) (o Outcome, err error) {
 	t := s.tenants[order.Tenant]
 	if order.Swap {
@@ -84,6 +90,7 @@ func (s *server) run(order *Stage) (o Outcome, err error) {
 			t.memory[pair[0]], t.memory[pair[1]] = t.memory[pair[1]], t.memory[pair[0]]
 		}
 	}
+
 	for _, m := range slices.Concat(order.In, order.Out) {
 		if err := s.room.reach(m.To); err != nil {
 			return o, err
@@ -94,6 +101,7 @@ func (s *server) run(order *Stage) (o Outcome, err error) {
 			return o, err
 		}
 	}
+
 	runner := t.runners[order.Stage]
 	runner.Found = nil
 	if order.Check {
@@ -102,6 +110,7 @@ func (s *server) run(order *Stage) (o Outcome, err error) {
 	if err := runner.RunToEnd(t.memory, &order.Values); err != nil {
 		return o, err
 	}
+
 	for _, m := range order.Out {
 		if err := s.context.Read(t.memory[m.Resource], 0, s.room.bytes[m.From:m.To]); err != nil {
 			return o, err
