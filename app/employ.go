@@ -30,7 +30,7 @@ func (v *Viewer) runHere() (err error) {
 	if err := v.openConsole(true); err != nil {
 		return err
 	}
-	d.board, err = child.NewBoard()
+	d.board, err = child.NewStatusPage()
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ type engine struct {
 	// flown means that flights run the frames, and make the runners off the window's thread.
 	flown  bool
 	remote *remote                   // if the kernels run in a worker
-	board  *child.Board              // told of the kernels that run here; may be nil
+	board  *child.StatusPage         // told of the kernels that run here; may be nil
 	found  func(kernelcheck.Finding) // if set, the kernels are checked
 	tracer *tracer
 	estate []heirloom

@@ -45,7 +45,7 @@ func (f *flight) takeOff(w *Workspace, again bool, goal plan.Goal) {
 	f.begin(w, again, goal)
 	f.given = f.values.Clone()
 	if r := f.away(); r != nil {
-		r.worker.Board.Begin(w.Frame)
+		r.worker.Board.BeginFrame(w.Frame)
 	}
 	if f.sentry == nil {
 		f.runStage()
@@ -72,7 +72,7 @@ func (f *flight) away() *remote {
 }
 
 // running is the board of the process whose kernels the frame is waiting for.
-func (f *flight) running() *child.Board {
+func (f *flight) running() *child.StatusPage {
 	if r := f.away(); r != nil {
 		return r.worker.Board
 	}
@@ -80,10 +80,10 @@ func (f *flight) running() *child.Board {
 }
 
 // spent is how long the kernels have run.
-func (f *flight) spent() time.Duration { return f.running().Spent() }
+func (f *flight) spent() time.Duration { return f.running().Elapsed() }
 
 func (f *flight) watched(r *remote, run func() error) error {
-	defer r.worker.Board.Watch(f.timeout, func() { r.worker.Stop(overdue(r.worker.Board, f.timeout)) })()
+	defer r.worker.Board.WatchTimeout(f.timeout, func() { r.worker.Stop(overdue(r.worker.Board, f.timeout)) })()
 	return run()
 }
 
@@ -164,7 +164,7 @@ func (f *flight) runHere(s *stage) {
 	}
 	f.crew.aside(func() func() {
 		queued := time.Since(f.started)
-		unwatch := f.board.Watch(f.timeout, func() { f.grave(overdue(f.board, f.timeout)) })
+		unwatch := f.board.WatchTimeout(f.timeout, func() { f.grave(overdue(f.board, f.timeout)) })
 		ran := s.runner.RunToEnd(f.memory, &f.given)
 		var spans []compute.Span
 		unwatch()

@@ -14,7 +14,7 @@ import (
 
 func (e *engine) begin(w *Workspace, again bool, goal plan.Goal) {
 	w.values(&e.values, again && e.plan.Stateful)
-	e.board.Begin(w.Frame)
+	e.board.BeginFrame(w.Frame)
 	e.tracer.begin(w.Frame)
 	if !again {
 		e.swapped = !e.swapped
@@ -98,7 +98,7 @@ func (e *engine) compute(s *stage) error {
 // explain names the kernel, and the likely cause, of a fault in this process.
 func (e *engine) explain(err error) error {
 	if e.board != nil && compute.Faulted(err) {
-		err = fmt.Errorf("%s: %w", e.board.Culprit(), err)
+		err = fmt.Errorf("%s: %w", e.board.RunningKernel(), err)
 	}
 	return compute.ExplainFault(err)
 }

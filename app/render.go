@@ -28,11 +28,11 @@ type RenderJob struct {
 	Each         []string // globs, folders or files, each of which is the first input of a run
 	SkipExisting bool
 
-	Check   bool          // report pixels never written, NaN and writes past a buffer's end
-	Timeout time.Duration // for the kernels of one frame; zero for none
-	Late    func(error)   // called on another goroutine past the timeout; it must end the process, since a kernel cannot be stopped
-	Board   *child.Board  // on which a child of a Supervisor tells what runs, and keeps its log; may be nil
-	Trace   string        // a file for the timeline of events; may be empty
+	Check   bool              // report pixels never written, NaN and writes past a buffer's end
+	Timeout time.Duration     // for the kernels of one frame; zero for none
+	Late    func(error)       // called on another goroutine past the timeout; it must end the process, since a kernel cannot be stopped
+	Board   *child.StatusPage // on which a child of a Supervisor tells what runs, and keeps its log; may be nil
+	Trace   string            // a file for the timeline of events; may be empty
 
 	Route    interop.Options
 	Opened   func(interop.Info)    // called once the pipeline is ready to run
@@ -186,13 +186,13 @@ func (e *errand) watch(d *device, report *Report) (stop func(), err error) {
 	}
 	d.board = job.Board
 	if d.board == nil && job.Timeout > 0 {
-		d.board, err = child.NewBoard()
+		d.board, err = child.NewStatusPage()
 		if err != nil {
 			return nil, err
 		}
 	}
 	board := d.board
-	unwatch := board.Watch(job.Timeout, func() {
+	unwatch := board.WatchTimeout(job.Timeout, func() {
 		job.Late(e.crashed(board.Frame(), fmt.Errorf("frame %d: %w", board.Frame(), overdue(board, job.Timeout))))
 	})
 	return func() {
@@ -213,6 +213,6 @@ func (e *errand) crashed(frame int, err error) error {
 	return ErrCrashLogged
 }
 
-func overdue(b *child.Board, limit time.Duration) error {
-	return fmt.Errorf("%s has not ended in %v; look for a loop that cannot end, or raise --timeout", b.Culprit(), limit)
+func overdue(b *child.StatusPage, limit time.Duration) error {
+	return fmt.Errorf("%s has not ended in %v; look for a loop that cannot end, or raise --timeout", b.RunningKernel(), limit)
 }

@@ -12,7 +12,7 @@ import (
 // renderLog records a render's progress in memory that outlives the process. A kernel that crashes takes the frames with it that were
 // still being encoded. The next process reads the log, writes the frames before the crash that are missing, and goes on with the next file.
 // Its methods do nothing on a nil log, which is that of a render that no other process supervises.
-type renderLog struct{ board *child.Board }
+type renderLog struct{ board *child.StatusPage }
 
 // logRecord is one event. Run counts the job's runs, and one of the other fields is set.
 type logRecord struct {
@@ -35,7 +35,7 @@ type crash struct {
 	Error string
 }
 
-func newRenderLog(board *child.Board) *renderLog {
+func newRenderLog(board *child.StatusPage) *renderLog {
 	if board == nil {
 		return nil
 	}
@@ -48,7 +48,7 @@ func (l *renderLog) add(record logRecord) {
 		return
 	}
 	if line, err := json.Marshal(record); err == nil {
-		_ = l.board.Append(line)
+		_ = l.board.AppendLog(line)
 	}
 }
 

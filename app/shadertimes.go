@@ -44,7 +44,7 @@ func (e *engine) timeIf(worthIt bool, l lap, commands func() error) error {
 // shadeTimed waits for the shaders, as the window's own drawing would have to.
 func (f *flight) shadeTimed(s *stage) error {
 	if f.board != nil {
-		defer f.board.Watch(f.timeout, func() { f.grave(overdue(f.board, f.timeout)) })()
+		defer f.board.WatchTimeout(f.timeout, func() { f.grave(overdue(f.board, f.timeout)) })()
 	}
 	first := len(f.times)
 	began := trace.Now() - time.Since(f.started)

@@ -107,9 +107,9 @@ func (e *engine) enter(last, next *plan.Dispatch) {
 	if last != nil {
 		render.Finish()
 	}
-	e.board.Clock(next != nil)
+	e.board.SetClockRunning(next != nil)
 	if next != nil {
-		e.board.Post("shader " + next.Kernel + " (" + next.Place + ")")
+		e.board.SetActivity("shader " + next.Kernel + " (" + next.Place + ")")
 	}
 }
 

@@ -165,7 +165,7 @@ func (s *shooter) shoot(ctx context.Context, sh *shot) error {
 	if !r.reaches(sh.frame) {
 		return nil
 	}
-	s.board.Begin(sh.frame) // The compiler may crash while the plan is made.
+	s.board.BeginFrame(sh.frame) // The compiler may crash while the plan is made.
 	if sh.first {
 		s.errand.log.add(logRecord{Run: r.index, Began: true})
 	}

@@ -15,7 +15,7 @@ var ErrCrashLogged = errors.New("a kernel has crashed")
 // Supervisor runs a headless command in a child process, so that a kernel which kills that process still gets a message.
 // After a crash in a render it starts another, which saves the frames before the crash, goes on with the next file, and makes the report.
 type Supervisor struct {
-	Board   *child.Board
+	Board   *child.StatusPage
 	command func() *exec.Cmd
 
 	lock    sync.Mutex
@@ -25,7 +25,7 @@ type Supervisor struct {
 
 // Supervise starts the first process. command returns a new child.Command each time.
 func Supervise(command func() *exec.Cmd) (*Supervisor, error) {
-	board, err := child.NewBoard()
+	board, err := child.NewStatusPage()
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ type TimingJob struct {
 	Frames   int
 	Output   string // a picture file for the last frame; may be empty
 	Route    interop.Options
-	Board    *child.Board // on which a ward tells its parent that kernels run; may be nil
+	Board    *child.StatusPage // on which a ward tells its parent that kernels run; may be nil
 }
 
 // Timing is in milliseconds of the device's own clock. Each figure is a median over the frames.
@@ -72,7 +72,7 @@ func TimeKernels(ctx context.Context, job TimingJob) (Timing, error) {
 	if err := d.prepareFor(w, w.Inputs, w.size, e.resultFormat); err != nil {
 		return Timing{}, err
 	}
-	job.Board.Post("a kernel") // to name each would take a wait between them
+	job.Board.SetActivity("a kernel") // to name each would take a wait between them
 	timing, err := d.timeFrames(ctx, w, job.Frames, job.Board)
 	if err != nil || job.Output == "" {
 		return timing, err
@@ -136,7 +136,7 @@ func (job TimingJob) supply(ctx context.Context, w *Workspace) (outputEncoding, 
 	return outputEncoding{resultFormat: resultFormat{format: format}}, nil
 }
 
-func (d *device) timeFrames(ctx context.Context, w *Workspace, frames int, board *child.Board) (Timing, error) {
+func (d *device) timeFrames(ctx context.Context, w *Workspace, frames int, board *child.StatusPage) (Timing, error) {
 	size := d.result().Size()
 	timing := Timing{Info: d.bridge.Info(), Width: size.W, Height: size.H, Frames: frames, Warnings: append([]string{}, w.warnings(d.plan)...)}
 	var events []Event
@@ -149,7 +149,7 @@ func (d *device) timeFrames(ctx context.Context, w *Workspace, frames int, board
 	times := map[TimedLaunch][]float64{}
 	for w.Frame = 0; w.Frame < warmFrames+frames; w.Frame++ {
 		events = events[:0]
-		board.Begin(w.Frame)
+		board.BeginFrame(w.Frame)
 		if err := cmp.Or(d.explain(d.frame(w, false)), ctx.Err()); err != nil {
 			return timing, err
 		}

@@ -40,7 +40,7 @@ func (v *Viewer) Stop() {
 	if f == nil {
 		return
 	}
-	err := fmt.Errorf("%s was stopped after %.0f s", f.running().Culprit(), f.spent().Seconds())
+	err := fmt.Errorf("%s was stopped after %.0f s", f.running().RunningKernel(), f.spent().Seconds())
 	if r := f.away(); r != nil {
 		r.worker.Stop(err)
 	} else {

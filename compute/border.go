@@ -84,7 +84,7 @@ func (r *Runner) opaqueBorderKernel(i int, memory []*Memory) (cl.Kernel, error) 
 		if err := r.context.Queue.Finish(); err != nil {
 			return cl.Kernel{}, err
 		}
-		r.Board.Clock(false)
+		r.Board.SetClockRunning(false)
 		kernel, err := r.context.buildOpaqueBorder(r.programs[step.Node], name)
 		if err != nil {
 			return cl.Kernel{}, fmt.Errorf("it does not build for an R or RG image that %s keeps as RGBA; use an rgba format: %w", r.context.Device.Name, err)

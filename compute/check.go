@@ -101,7 +101,7 @@ func (r *Runner) runTwins(i int, twins []*twin, memory []*Memory, values *plan.V
 	if err == nil {
 		err = r.context.Queue.Finish()
 	}
-	r.Board.Clock(false) // the host's share is no kernel's fault
+	r.Board.SetClockRunning(false) // the host's share is no kernel's fault
 	for _, t := range twins {
 		t.got = make([]byte, len(t.start))
 		if err == nil {

@@ -122,7 +122,7 @@ func (r *Runner) lower(name flatName) (cl.Kernel, error) {
 	if err := r.context.Queue.Finish(); err != nil {
 		return cl.Kernel{}, err
 	}
-	r.Board.Clock(false)
+	r.Board.SetClockRunning(false)
 	p := r.programs[name.node]
 	kernel, ok := r.context.loweredKernel(p, name.name, name.variant)
 	if ok && hasImages(kernel, r.context.Device) { // the text has undone the prelude's macros

@@ -26,7 +26,7 @@ func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {
 	if r.context.profiling || compiles {
 		done = &r.events[i]
 	}
-	r.Board.Clock(true)
+	r.Board.SetClockRunning(true)
 	if compiles {
 		return r.launchFirst(i, kernel, done)
 	}
@@ -76,8 +76,8 @@ func (r *Runner) launchFirst(i int, kernel cl.Kernel, done *cl.Event) error {
 	if err := queue.Finish(); err != nil {
 		return err
 	}
-	r.Board.Clock(false)
-	defer r.Board.Clock(true)
+	r.Board.SetClockRunning(false)
+	defer r.Board.SetClockRunning(true)
 	if err := cmp.Or(r.queue(i, kernel, done), queue.Flush()); err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 // Runner launches the steps of one stage, frame after frame, without allocating.
 type Runner struct {
 	// Board, if there is one, is told which kernel runs, and its clock is started. That takes a wait between nodes.
-	Board *child.Board
+	Board *child.StatusPage
 	// Found, if set, has the nodes' kernels checked, which is slow and waits for each.
 	Found func(kernelcheck.Finding)
 
@@ -117,7 +117,7 @@ func (r *Runner) Run(memory []*Memory, values *plan.Values) error {
 // RunToEnd is Run and a wait, after which the board's clock stands and all that kernels have printed is out.
 func (r *Runner) RunToEnd(memory []*Memory, values *plan.Values) error {
 	defer cl.FlushPrints()
-	defer r.Board.Clock(false)
+	defer r.Board.SetClockRunning(false)
 	start := time.Now()
 	known := len(r.launched)
 	// After a fault NVIDIA's clWaitForEvents would never return.
@@ -143,7 +143,7 @@ func (r *Runner) enter(step *plan.Step) error {
 		}
 	}
 	r.entered = name
-	r.Board.Post("kernel " + step.Kernel + " (" + step.Place + ")")
+	r.Board.SetActivity("kernel " + step.Kernel + " (" + step.Place + ")")
 	return nil
 }
 

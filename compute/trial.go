@@ -78,7 +78,7 @@ func (r *Runner) trial(kernel cl.Kernel, step *plan.Step, memory, stand []*Memor
 	}
 	var done cl.Event
 	defer done.Close()
-	r.Board.Clock(true)
+	r.Board.SetClockRunning(true)
 	c.tuner.trials++
 	if refused := c.tuner.queue.Launch(kernel, step.Dims, step.Global, step.Local, &done); refused != nil {
 		return 0, nil //nolint:nilerr // if it is the planned shape, the real launch will say so

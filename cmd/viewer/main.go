@@ -60,7 +60,7 @@ type session struct {
 	ctx   context.Context
 	out   *os.File // the real standard output
 	files app.Gate
-	board *child.Board // nil unless this process is a ward
+	board *child.StatusPage // nil unless this process is a ward
 }
 
 // abort ends the process from any goroutine, and leaves no file half written.
@@ -69,15 +69,15 @@ func (s *session) abort(err error) {
 	if !errors.Is(err, app.ErrCrashLogged) {
 		say("%v", err)
 	}
-	s.board.End()
+	s.board.MarkCleanExit()
 	os.Exit(exitFailed)
 }
 
 func main() {
 	app.ServeChild()
-	board := child.AsWard()
+	board := child.InheritStatusPage()
 	status := run(os.Args[1:], board)
-	board.End()
+	board.MarkCleanExit()
 	os.Exit(status)
 }
 
@@ -89,7 +89,7 @@ func grammar(all *commands) *kong.Kong {
 		kong.Description(summary+"\n\n"+examples))
 }
 
-func run(args []string, board *child.Board) int {
+func run(args []string, board *child.StatusPage) int {
 	all := new(commands)
 	parser := grammar(all)
 	if len(args) > 1 && args[0] == completeWord {

@@ -10,7 +10,7 @@ import (
 )
 
 // loadedPlan is the memory and the kernels of one plan in the child.
-type tenant struct {
+type loadedPlan struct {
 	resources []plan.Resource
 	swaps     [][2]int
 	memory    []*compute.Memory // by resource; nil for a resource that OpenCL does not use
@@ -18,22 +18,22 @@ type tenant struct {
 }
 
 // load replaces the plan that has the request's ID. If it fails, the old plan stays loaded.
-func (s *server) load(l *Load) (err error) {
-	old := s.tenants[l.Tenant]
-	t := &tenant{resources: l.Plan.Resources, swaps: l.Plan.Swaps}
+func (s *server) load(request *Load) (err error) {
+	old := s.plans[request.Tenant]
+	loaded := &loadedPlan{resources: request.Plan.Resources, swaps: request.Plan.Swaps}
 	if old == nil {
-		old = new(tenant)
+		old = new(loadedPlan)
 	}
 	defer func() {
 		if err != nil {
-			old, t = t, old
+			old, loaded = loaded, old
 		}
-		s.tenants[l.Tenant] = t
-		old.closeAllBut(t.memory)
+		s.plans[request.Tenant] = loaded
+		old.closeAllBut(loaded.memory)
 	}()
 
-	for _, r := range t.resources {
-		m := old.spare(r, t.memory)
+	for _, r := range loaded.resources {
+		m := old.reusableMemory(r, loaded.memory)
 		if m == nil && r.CL {
 			mem, err := s.context.Allocate(r.Layout, cl.ReadWrite)
 			if err != nil {
@@ -41,29 +41,29 @@ func (s *server) load(l *Load) (err error) {
 			}
 			m = compute.Adopt(mem, r.Layout, nil)
 		}
-		t.memory = append(t.memory, m)
+		loaded.memory = append(loaded.memory, m)
 		if r.Life == plan.List {
-			if err := s.context.Write(m, l.Plan.Lists[r.Input]); err != nil {
+			if err := s.context.Write(m, request.Plan.Lists[r.Input]); err != nil {
 				return err
 			}
 		}
 	}
 
-	for _, stage := range l.Plan.Stages {
-		runner, err := s.context.NewRunner(stage.Steps, func(node int) (*compute.Program, error) { return s.program(l.Sources[node]) })
+	for _, stage := range request.Plan.Stages {
+		runner, err := s.context.NewRunner(stage.Steps, func(node int) (*compute.Program, error) { return s.program(request.Sources[node]) })
 		if err != nil {
 			return err
 		}
-		runner.Board = s.board
-		t.runners = append(t.runners, runner)
+		runner.Board = s.status
+		loaded.runners = append(loaded.runners, runner)
 	}
 	return nil
 }
 
 // reusableMemory returns the plan's memory for an identical resource, if there is any that is not yet taken.
-func (t *tenant) spare(r plan.Resource, taken []*compute.Memory) *compute.Memory {
-	for i, m := range t.memory {
-		if t.resources[i] == r && !slices.Contains(taken, m) {
+func (p *loadedPlan) reusableMemory(r plan.Resource, taken []*compute.Memory) *compute.Memory {
+	for i, m := range p.memory {
+		if p.resources[i] == r && !slices.Contains(taken, m) {
 			return m
 		}
 	}
@@ -71,11 +71,11 @@ func (t *tenant) spare(r plan.Resource, taken []*compute.Memory) *compute.Memory
 }
 
 // closeAllBut frees the plan's runners, and all of its memory that is not in kept.
-func (t *tenant) closeAllBut(kept []*compute.Memory) {
-	for _, runner := range t.runners {
+func (p *loadedPlan) closeAllBut(kept []*compute.Memory) {
+	for _, runner := range p.runners {
 		runner.Close()
 	}
-	for _, m := range t.memory {
+	for _, m := range p.memory {
 		if m != nil && !slices.Contains(kept, m) {
 			m.Close()
 		}
@@ -83,39 +83,39 @@ func (t *tenant) closeAllBut(kept []*compute.Memory) {
 }
 
 // run copies a stage's inputs from shared memory, runs the stage to its end, and copies its outputs back.
-func (s *server) run(order *Stage) (o Outcome, err error) {
-	t := s.tenants[order.Tenant]
-	if order.Swap {
-		for _, pair := range t.swaps {
-			t.memory[pair[0]], t.memory[pair[1]] = t.memory[pair[1]], t.memory[pair[0]]
+func (s *server) run(request *Stage) (result Outcome, err error) {
+	loaded := s.plans[request.Tenant]
+	if request.Swap {
+		for _, pair := range loaded.swaps {
+			loaded.memory[pair[0]], loaded.memory[pair[1]] = loaded.memory[pair[1]], loaded.memory[pair[0]]
 		}
 	}
 
-	for _, m := range slices.Concat(order.In, order.Out) {
-		if err := s.room.reach(m.To); err != nil {
-			return o, err
+	for _, m := range slices.Concat(request.In, request.Out) {
+		if err := s.shared.mapAtLeast(m.To); err != nil {
+			return result, err
 		}
 	}
-	for _, m := range order.In {
-		if err := s.context.Write(t.memory[m.Resource], s.room.bytes[m.From:m.To]); err != nil {
-			return o, err
+	for _, m := range request.In {
+		if err := s.context.Write(loaded.memory[m.Resource], s.shared.bytes[m.From:m.To]); err != nil {
+			return result, err
 		}
 	}
 
-	runner := t.runners[order.Stage]
+	runner := loaded.runners[request.Stage]
 	runner.Found = nil
-	if order.Check {
-		runner.Found = func(f kernelcheck.Finding) { o.Findings = kernelcheck.Add(o.Findings, f) }
+	if request.Check {
+		runner.Found = func(f kernelcheck.Finding) { result.Findings = kernelcheck.Add(result.Findings, f) }
 	}
-	if err := runner.RunToEnd(t.memory, &order.Values); err != nil {
-		return o, err
+	if err := runner.RunToEnd(loaded.memory, &request.Values); err != nil {
+		return result, err
 	}
 
-	for _, m := range order.Out {
-		if err := s.context.Read(t.memory[m.Resource], 0, s.room.bytes[m.From:m.To]); err != nil {
-			return o, err
+	for _, m := range request.Out {
+		if err := s.context.Read(loaded.memory[m.Resource], 0, s.shared.bytes[m.From:m.To]); err != nil {
+			return result, err
 		}
 	}
-	o.Spans = runner.Spans()
-	return o, nil
+	result.Spans = runner.Spans()
+	return result, nil
 }

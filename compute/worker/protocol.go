@@ -20,12 +20,12 @@ import (
 )
 
 // role is the child's role, and also the name of its RPC service.
-const job = "worker"
+const role = "worker"
 
 // The descriptors that the child inherits.
 const (
 	socketFD = 3 + iota
-	roomFD
+	sharedMemoryFD
 )
 
 // BuildRequest asks for a program to be built.
@@ -95,19 +95,19 @@ func (r *Reply[T]) err() error {
 // connect takes ownership of one end of the socket pair. Unlike closing the file, closing the connection interrupts
 // a read, which net/rpc relies on.
 func connect(fd int) (net.Conn, error) {
-	file := os.NewFile(uintptr(fd), job)
+	file := os.NewFile(uintptr(fd), role)
 	defer file.Close()
 	return net.FileConn(file)
 }
 
 // sharedMemory is the memory through which pictures and vertices cross. Only the parent makes its file larger.
-type room struct {
+type sharedMemory struct {
 	file  *os.File
 	bytes []byte
 }
 
 // mapAtLeast maps the file again if the present mapping is smaller than size.
-func (r *room) reach(size int) (err error) {
+func (r *sharedMemory) mapAtLeast(size int) (err error) {
 	if size > len(r.bytes) {
 		_ = unix.Munmap(r.bytes)
 		r.bytes, err = unix.Mmap(int(r.file.Fd()), 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)

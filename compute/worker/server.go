@@ -17,25 +17,25 @@ import (
 )
 
 // maxCachedPrograms is enough for the kernels of a long pipeline, or for some minutes of typing and undoing.
-const keptPrograms = 48
+const maxCachedPrograms = 48
 
 // server is the child's end. net/rpc calls each of its exported methods on a goroutine of its own.
 type server struct {
 	context *compute.Context
-	board   *child.Board
+	status  *child.StatusPage
 	openErr error // why the device could not be opened; every call fails with this error
 
 	buildLock sync.Mutex // held during Build
 
 	frameLock sync.Mutex // held during every other call
-	room      room
-	tenants   map[int]*tenant // by ID
+	shared    sharedMemory
+	plans     map[int]*loadedPlan // by ID
 
-	lock     sync.Mutex
-	programs []keptProgram // the least recently used comes first
+	programLock sync.Mutex
+	programs    []cachedProgram // the least recently used comes first
 }
 
-type keptProgram struct {
+type cachedProgram struct {
 	source *source.Source
 	*compute.Program
 }
@@ -43,21 +43,21 @@ type keptProgram struct {
 // Serve must be among the first calls of main. If this process was started as a worker, Serve answers the parent's
 // calls until the parent closes the socket, and then exits. Otherwise it returns.
 func Serve() {
-	if !child.Is(job) {
+	if !child.HasRole(role) {
 		return
 	}
 	signal.Ignore(os.Interrupt) // a terminal sends Ctrl-C to both processes, and the parent decides what happens
-	syscall.CloseOnExec(roomFD)
+	syscall.CloseOnExec(sharedMemoryFD)
 	conn, err := connect(socketFD)
 	if err != nil {
 		os.Exit(1)
 	}
 
-	s := &server{room: room{file: os.NewFile(roomFD, job)}, tenants: map[int]*tenant{}}
+	s := &server{shared: sharedMemory{file: os.NewFile(sharedMemoryFD, role)}, plans: map[int]*loadedPlan{}}
 	s.openErr = s.open()
 
 	calls := rpc.NewServer()
-	if err := calls.RegisterName(job, s); err != nil {
+	if err := calls.RegisterName(role, s); err != nil {
 		os.Exit(1)
 	}
 	calls.ServeConn(conn)
@@ -66,8 +66,8 @@ func Serve() {
 
 // open finds the status page, and opens the device whose number is the first argument of this process.
 func (s *server) open() error {
-	s.board = child.AsWard()
-	if s.board == nil {
+	s.status = child.InheritStatusPage()
+	if s.status == nil {
 		return errors.New("cannot map shared memory")
 	}
 	devices, err := compute.Devices(os.Args[1])
@@ -117,7 +117,7 @@ func (s *server) Run(request *Stage, reply *Reply[Outcome]) error {
 	return handle(s, &s.frameLock, reply, func() (Outcome, error) {
 		result, err := s.run(request)
 		if compute.Faulted(err) {
-			err = fmt.Errorf("%s: %w", s.board.Culprit(), compute.ExplainFault(err))
+			err = fmt.Errorf("%s: %w", s.status.RunningKernel(), compute.ExplainFault(err))
 		}
 		return result, err
 	})
@@ -127,19 +127,19 @@ func (s *server) Run(request *Stage, reply *Reply[Outcome]) error {
 func (s *server) Read(request *Excerpt, reply *Reply[[]byte]) error {
 	return handle(s, &s.frameLock, reply, func() ([]byte, error) {
 		data := make([]byte, request.To-request.From)
-		buffer := s.tenants[request.Tenant].memory[request.Resource]
+		buffer := s.plans[request.Tenant].memory[request.Resource]
 		return data, s.context.Read(buffer, request.From, data)
 	})
 }
 
 // program returns the program for a source, from the cache or newly built, and marks it as the most recently used.
 func (s *server) program(src *source.Source) (p *compute.Program, err error) {
-	s.lock.Lock()
-	if i := slices.IndexFunc(s.programs, func(k keptProgram) bool { return k.source.Same(src) }); i >= 0 {
+	s.programLock.Lock()
+	if i := slices.IndexFunc(s.programs, func(k cachedProgram) bool { return k.source.Same(src) }); i >= 0 {
 		p = s.programs[i].Program
 		s.programs = slices.Delete(s.programs, i, i+1)
 	}
-	s.lock.Unlock()
+	s.programLock.Unlock()
 
 	if p == nil {
 		p, err = s.context.BuildLive(src)
@@ -148,17 +148,17 @@ func (s *server) program(src *source.Source) (p *compute.Program, err error) {
 		}
 	}
 
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	s.programs = append(s.programs, keptProgram{src, p})
+	s.programLock.Lock()
+	defer s.programLock.Unlock()
+	s.programs = append(s.programs, cachedProgram{src, p})
 	return p, nil
 }
 
 // dropOldPrograms trims the cache. It may close a program that is in use, because its kernels keep that program alive.
 func (s *server) dropOldPrograms() {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	for ; len(s.programs) > keptPrograms; s.programs = s.programs[1:] {
+	s.programLock.Lock()
+	defer s.programLock.Unlock()
+	for ; len(s.programs) > maxCachedPrograms; s.programs = s.programs[1:] {
 		s.programs[0].Close()
 	}
 }

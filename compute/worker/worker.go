@@ -17,7 +17,7 @@ import (
 )
 
 // buildTimeout is the time after which a compiler is taken to have hung.
-const buildLimit = 2 * time.Minute
+const buildTimeout = 2 * time.Minute
 
 // ErrGone is the error of a call whose worker has ended for a reason that has nothing to do with that call.
 var ErrGone = errors.New("the process that runs the kernels has ended")
@@ -26,11 +26,11 @@ var ErrGone = errors.New("the process that runs the kernels has ended")
 // A worker that is Dead cannot be restarted.
 type Worker struct {
 	// Status shows how long the running frame has taken. The caller calls BeginFrame on it before each frame.
-	Board *child.Board
+	Board *child.StatusPage
 
 	process *child.Process
 	client  *rpc.Client
-	room    room
+	shared  sharedMemory
 	running atomic.Bool           // a stage is running, or was running when the worker died
 	stopped atomic.Pointer[error] // the reason that was first given to Stop
 }
@@ -42,7 +42,7 @@ func Start(device int, prints io.Writer) (w *Worker, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot start a child process: %w", err)
 	}
-	childEnd := os.NewFile(uintptr(ends[1]), job)
+	childEnd := os.NewFile(uintptr(ends[1]), role)
 	defer childEnd.Close()
 	conn, err := connect(ends[0])
 	if err != nil {
@@ -55,19 +55,19 @@ func Start(device int, prints io.Writer) (w *Worker, err error) {
 	}()
 
 	w = new(Worker)
-	w.room.file, err = child.NewMemory("pictures")
+	w.shared.file, err = child.NewSharedMemory("pictures")
 	if err != nil {
 		return nil, err
 	}
-	w.Board, err = child.NewBoard()
+	w.Board, err = child.NewStatusPage()
 	if err != nil {
 		return nil, err
 	}
 
-	cmd := child.Command(job, strconv.Itoa(device))
+	cmd := child.Command(role, strconv.Itoa(device))
 	cmd.Stdout = prints
 	cmd.Stderr = os.Stderr
-	cmd.ExtraFiles = []*os.File{childEnd, w.room.file}
+	cmd.ExtraFiles = []*os.File{childEnd, w.shared.file}
 	w.process, err = child.Start(cmd, w.Board)
 	if err != nil {
 		w.Board.Close()
@@ -79,7 +79,7 @@ func Start(device int, prints io.Writer) (w *Worker, err error) {
 
 // call calls a method of the server. If no reply comes, the worker has ended by the time that call returns.
 func call[T, Request any](w *Worker, method string, request *Request) (r Reply[T], answered bool) {
-	if err := w.client.Call(job+"."+method, request, &r); err != nil {
+	if err := w.client.Call(role+"."+method, request, &r); err != nil {
 		w.process.Signal(os.Kill) // in case only the connection is broken
 		<-w.process.Ended()
 		return r, false
@@ -98,7 +98,7 @@ func (w *Worker) Build(src *source.Source, binary bool) (Built, error) {
 	}
 
 	var late atomic.Bool
-	timer := time.AfterFunc(buildLimit, func() {
+	timer := time.AfterFunc(buildTimeout, func() {
 		late.Store(true)
 		w.Stop(ErrGone)
 	})
@@ -109,15 +109,15 @@ func (w *Worker) Build(src *source.Source, binary bool) (Built, error) {
 	case answered:
 		return r.Value, r.err()
 	case late.Load():
-		return Built{}, fmt.Errorf("%s: the compiler has not ended in %v", src.Name(), buildLimit)
+		return Built{}, fmt.Errorf("%s: the compiler has not ended in %v", src.Name(), buildTimeout)
 	case w.stopped.Load() != nil || w.running.Load():
 		return Built{}, ErrGone
 	}
-	return Built{}, w.compilerDeath(src.Name())
+	return Built{}, w.compilerCrash(src.Name())
 }
 
-func (w *Worker) compilerDeath(what string) error {
-	return fmt.Errorf("%s: the compiler %s", what, w.process.DriversDeath())
+func (w *Worker) compilerCrash(what string) error {
+	return fmt.Errorf("%s: the compiler %s", what, w.process.DescribeDriverCrash())
 }
 
 // Load prepares a plan for running, and builds the programs that the worker does not have yet.
@@ -129,19 +129,19 @@ func (w *Worker) Load(request Load) error {
 	if why := w.stopped.Load(); why != nil {
 		return *why
 	}
-	return w.compilerDeath("loading the kernels")
+	return w.compilerCrash("loading the kernels")
 }
 
 // SharedMemory returns at least size bytes of the memory that the worker shares. The slice is valid until the next
 // call of SharedMemory, and must not be used during Run.
 func (w *Worker) Room(size int) (memory []byte, err error) {
-	if size > len(w.room.bytes) {
-		err = w.room.file.Truncate(int64(size))
+	if size > len(w.shared.bytes) {
+		err = w.shared.file.Truncate(int64(size))
 		if err == nil {
-			err = w.room.reach(size)
+			err = w.shared.mapAtLeast(size)
 		}
 	}
-	return w.room.bytes, err
+	return w.shared.bytes, err
 }
 
 // Run runs a stage to its end. If the worker dies meanwhile, the error names the kernel that was running.
@@ -155,7 +155,7 @@ func (w *Worker) Run(s Stage) (Outcome, error) {
 	if why := w.stopped.Load(); why != nil {
 		return Outcome{}, *why
 	}
-	return Outcome{}, fmt.Errorf("%s %s", w.Board.Culprit(), w.process.Death())
+	return Outcome{}, fmt.Errorf("%s %s", w.Board.RunningKernel(), w.process.DescribeKernelCrash())
 }
 
 // Read returns a part of a buffer.
@@ -186,8 +186,8 @@ func (w *Worker) Dead() bool {
 // Close stops the worker and frees the shared memory, which must be out of use. A Build may still be returning.
 func (w *Worker) Close() {
 	w.Stop(ErrGone)
-	_ = unix.Munmap(w.room.bytes)
+	_ = unix.Munmap(w.shared.bytes)
 	w.Board.Close()
-	_ = w.room.file.Close()
+	_ = w.shared.file.Close()
 	_ = w.client.Close()
 }

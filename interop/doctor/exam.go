@@ -69,7 +69,7 @@ func (v *visit) examine(e errand, step func()) (checks []diagnosis.Check) {
 			stop = "while GL and the device were being opened, " + lost.Detail
 		default:
 			cost += crashCost
-			if errors.Is(err, child.ErrSilent) {
+			if errors.Is(err, child.ErrNoReply) {
 				cost += hangCost - crashCost
 			}
 			settle(lost)

@@ -35,7 +35,7 @@ func loss(err error) diagnosis.Result {
 	switch {
 	case err == nil:
 		return diagnosis.Result{Outcome: diagnosis.Fail, Detail: "the process died: the driver called exit"}
-	case errors.Is(err, child.ErrSilent):
+	case errors.Is(err, child.ErrNoReply):
 		return diagnosis.Result{Outcome: diagnosis.Unchecked, Detail: err.Error() + "; the driver hangs, or needs a longer --timeout"}
 	}
 	return diagnosis.Result{Outcome: diagnosis.Fail, Detail: err.Error()}

@@ -83,7 +83,7 @@ func attempt(ctx context.Context, t task, device cl.Device, emulate bool) (a Att
 	limited, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	var out bytes.Buffer
-	env := []string{child.Setting(job), layer.Variable + "=" + usersLayers(device)}
+	env := []string{child.RoleEnv(job), layer.Variable + "=" + usersLayers(device)}
 	report, err := watch.Run(limited, watch.Job{Command: []string{child.Self}, Env: env, Stdin: bytes.NewReader(input), Stdout: &out, Emulate: emulate})
 	a = Attempt{Device: device.Name, Emulated: report.Emulated, Findings: report.Findings}
 	switch {

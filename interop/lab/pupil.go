@@ -39,10 +39,10 @@ type work struct {
 
 // Serve is the pupil and exits, if this process was started for that; otherwise it returns.
 func Serve(openGL func(render.Binding) (*render.Context, error)) {
-	if !child.Is(job) {
+	if !child.HasRole(job) {
 		return
 	}
-	child.DieQuietly()
+	child.SilenceCrashes()
 	runtime.LockOSThread()
 	out, err := unix.Dup(unix.Stdout) // drivers print there
 	var p pupil

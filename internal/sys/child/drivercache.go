@@ -5,16 +5,16 @@ import "bytes"
 // NoteDriverCache tells the parent, if there is one, where this process's driver keeps a cache that can crash the
 // driver when it is damaged. An empty folder means that there is no such cache.
 func NoteDriverCache(folder string) {
-	if ownBoard == nil || len(folder) >= len(ownBoard.driverCache) {
+	if ownStatus == nil || len(folder) >= len(ownStatus.driverCache) {
 		return
 	}
-	clear(ownBoard.driverCache[:])
-	copy(ownBoard.driverCache[:], folder)
+	clear(ownStatus.driverCache[:])
+	copy(ownStatus.driverCache[:], folder)
 }
 
 // cacheAdvice returns the advice that follows the report of a driver's crash.
-func (b *Board) cacheAdvice() string {
-	folder, _, _ := bytes.Cut(b.driverCache[:], []byte{0})
+func (p *StatusPage) cacheAdvice() string {
+	folder, _, _ := bytes.Cut(p.driverCache[:], []byte{0})
 	if len(folder) == 0 {
 		return "; update the driver, or try another --device"
 	}

@@ -17,7 +17,7 @@ import (
 const replyFD = firstExtraFD
 
 // ErrNoReply marks the error for a child that was killed because it did not reply in time.
-var ErrSilent = errors.New("no answer")
+var ErrNoReply = errors.New("no answer")
 
 // Job is a function that runs in a child. The request and the replies travel as JSON. Do may reply after each of its
 // steps, so that the parent knows at which step the child died or hung.
@@ -32,11 +32,11 @@ func SingleReply[Request, Reply any](do func(Request) Reply) func(Request, func(
 }
 
 // Serve does the job and exits if this process was started for it. Otherwise it returns.
-func (s Job[Request, Reply]) Serve() {
-	if !Is(s.Name) {
+func (j Job[Request, Reply]) Serve() {
+	if !HasRole(j.Name) {
 		return
 	}
-	DieQuietly()
+	SilenceCrashes()
 	runtime.LockOSThread() // a GL context belongs to one thread
 	syscall.CloseOnExec(replyFD)
 
@@ -47,18 +47,18 @@ func (s Job[Request, Reply]) Serve() {
 	}
 
 	replies := json.NewEncoder(os.NewFile(replyFD, "reply"))
-	s.Do(request, func(r Reply) { _ = replies.Encode(r) })
+	j.Do(request, func(r Reply) { _ = replies.Encode(r) })
 	os.Exit(0)
 }
 
 // Run does a job that replies once, and returns the reply. The child is killed if it takes longer than timeout.
-func (s Job[Request, Reply]) Run(ctx context.Context, request Request, timeout time.Duration) (reply Reply, err error) {
+func (j Job[Request, Reply]) Run(ctx context.Context, request Request, timeout time.Duration) (reply Reply, err error) {
 	if os.Getenv(roleVariable) != "" {
 		return reply, errors.New("this program does not serve its child jobs at the start of main")
 	}
 
 	replied := false
-	err = s.Stream(ctx, request, nil, timeout, func(r Reply) {
+	err = j.Stream(ctx, request, nil, timeout, func(r Reply) {
 		reply = r
 		replied = true
 	})
@@ -67,7 +67,7 @@ func (s Job[Request, Reply]) Run(ctx context.Context, request Request, timeout t
 	switch {
 	case crashed:
 		return reply, fmt.Errorf("the child process died (%v)%s", crash.state, crash.firstLine())
-	case errors.Is(err, ErrSilent):
+	case errors.Is(err, ErrNoReply):
 		return reply, fmt.Errorf("the child process gave %w", err)
 	case err == nil && !replied:
 		return reply, errors.New("the child process gave no answer")
@@ -77,7 +77,7 @@ func (s Job[Request, Reply]) Run(ctx context.Context, request Request, timeout t
 
 // Stream does the job in a child that has env added to its environment, and calls onReply with each reply.
 // The child is killed if any one reply takes longer than timeout.
-func (s Job[Request, Reply]) Stream(ctx context.Context, request Request, env []string, patience time.Duration, got func(Reply)) error {
+func (j Job[Request, Reply]) Stream(ctx context.Context, request Request, env []string, timeout time.Duration, onReply func(Reply)) error {
 	input, err := json.Marshal(request)
 	if err != nil {
 		return err
@@ -89,7 +89,7 @@ func (s Job[Request, Reply]) Stream(ctx context.Context, request Request, env []
 	defer replies.Close()
 
 	var output bytes.Buffer
-	cmd := Command(s.Name)
+	cmd := Command(j.Name)
 	cmd.Env = append(cmd.Env, env...)
 	cmd.ExtraFiles = []*os.File{childEnd}
 	cmd.WaitDelay = time.Second
@@ -111,10 +111,10 @@ func (s Job[Request, Reply]) Stream(ctx context.Context, request Request, env []
 
 	for decoder := json.NewDecoder(replies); err == nil; {
 		var reply Reply
-		_ = replies.SetReadDeadline(time.Now().Add(patience))
+		_ = replies.SetReadDeadline(time.Now().Add(timeout))
 		err = decoder.Decode(&reply)
 		if err == nil {
-			got(reply)
+			onReply(reply)
 		}
 	}
 
@@ -128,13 +128,13 @@ func (s Job[Request, Reply]) Stream(ctx context.Context, request Request, env []
 				return &crashError{cmd.ProcessState, output.String()}
 			}
 		case <-ctx.Done():
-		case <-time.After(patience):
+		case <-time.After(timeout):
 		}
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return fmt.Errorf("%w in %v", ErrSilent, patience)
+	return fmt.Errorf("%w in %v", ErrNoReply, timeout)
 }
 
 // crashError is the error for a job whose process did not exit successfully.

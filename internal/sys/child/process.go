@@ -30,7 +30,7 @@ const firstExtraFD = 3
 // Process is a running copy of this program. It is killed when this process dies.
 type Process struct {
 	cmd    *exec.Cmd
-	status *Board // may be nil
+	status *StatusPage // may be nil
 	ended  chan struct{}
 }
 
@@ -39,15 +39,15 @@ type Process struct {
 func Command(role string, args ...string) *exec.Cmd {
 	cmd := exec.Command(Self, args...)
 	cmd.Args[0] = os.Args[0]
-	cmd.Env = append(os.Environ(), Setting(role))
+	cmd.Env = append(os.Environ(), RoleEnv(role))
 	return cmd
 }
 
 // RoleEnv returns the environment entry that gives a copy of this program its role.
-func Setting(role string) string { return roleVariable + "=" + role }
+func RoleEnv(role string) string { return roleVariable + "=" + role }
 
 // HasRole reports whether this process was started for the role.
-func Is(role string) bool { return os.Getenv(roleVariable) == role }
+func HasRole(role string) bool { return os.Getenv(roleVariable) == role }
 
 // startLock keeps a descriptor that is meant for one child from being inherited by another.
 var startLock sync.Mutex
@@ -56,14 +56,14 @@ var startLock sync.Mutex
 // and clock are reset, but its log is kept from one child to the next.
 //
 // A command without ExtraFiles keeps every descriptor that this process was given, such as a shell's /dev/fd/3.
-func Start(cmd *exec.Cmd, status *Board) (*Process, error) {
+func Start(cmd *exec.Cmd, status *StatusPage) (*Process, error) {
 	startLock.Lock()
 	defer startLock.Unlock()
 
 	if status != nil {
-		status.ended.Store(false)
-		status.Post("")
-		status.Begin(0)
+		status.cleanExit.Store(false)
+		status.SetActivity("")
+		status.BeginFrame(0)
 
 		fd := firstExtraFD + len(cmd.ExtraFiles)
 		if len(cmd.ExtraFiles) > 0 {
@@ -109,18 +109,18 @@ func (p *Process) Signal(s os.Signal) { _ = p.cmd.Process.Signal(s) }
 // and otherwise an error that says how the process died and which kernel was running.
 func (p *Process) Wait() (exitStatus int, died error) {
 	<-p.ended
-	if p.status.ended.Load() && p.cmd.ProcessState.Exited() {
+	if p.status.cleanExit.Load() && p.cmd.ProcessState.Exited() {
 		return p.cmd.ProcessState.ExitCode(), nil
 	}
-	if activity := p.status.Doing(); activity != "" {
-		return 0, fmt.Errorf("frame %d: %s %s", p.status.Frame(), activity, p.Death())
+	if activity := p.status.Activity(); activity != "" {
+		return 0, fmt.Errorf("frame %d: %s %s", p.status.Frame(), activity, p.DescribeKernelCrash())
 	}
-	return 0, errors.New("before any kernel ran, the driver or its compiler " + p.DriversDeath())
+	return 0, errors.New("before any kernel ran, the driver or its compiler " + p.DescribeDriverCrash())
 }
 
 // DescribeKernelCrash waits for a process that a kernel is thought to have killed. It returns how the process ended
 // and the likely cause, in words that follow the kernel's name.
-func (p *Process) Death() string {
+func (p *Process) DescribeKernelCrash() string {
 	<-p.ended
 	status := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
 	switch {
@@ -136,20 +136,20 @@ func (p *Process) Death() string {
 
 // DescribeDriverCrash is like DescribeKernelCrash, for a process in which no kernel was running.
 // The process must have a status page.
-func (p *Process) DriversDeath() string {
-	how, _, _ := strings.Cut(p.Death(), "; ")
+func (p *Process) DescribeDriverCrash() string {
+	how, _, _ := strings.Cut(p.DescribeKernelCrash(), "; ")
 	if strings.HasPrefix(how, "crashed") {
 		return how + p.status.cacheAdvice()
 	}
-	return p.Death()
+	return p.DescribeKernelCrash()
 }
 
-// ownBoard is the page on which this process reports to its parent, or nil.
-var ownBoard *Board
+// ownStatus is the page on which this process reports to its parent, or nil.
+var ownStatus *StatusPage
 
 // InheritStatusPage returns the page that the parent passed to Start, or nil if there is none. A process that has a
 // page crashes silently, and must call MarkCleanExit just before an intended exit.
-func AsWard() *Board {
+func InheritStatusPage() *StatusPage {
 	fd, err := strconv.Atoi(os.Getenv(statusVariable))
 	if err != nil {
 		return nil
@@ -157,17 +157,17 @@ func AsWard() *Board {
 	_ = os.Unsetenv(statusVariable)
 	syscall.CloseOnExec(fd)
 
-	ownBoard, err = OpenBoard(os.NewFile(uintptr(fd), "board"))
+	ownStatus, err = mapStatusPage(os.NewFile(uintptr(fd), "status"))
 	if err != nil {
 		return nil
 	}
-	DieQuietly()
-	return ownBoard
+	SilenceCrashes()
+	return ownStatus
 }
 
 // SilenceCrashes keeps a crash of this process from leaving a core file, and keeps a driver's abort from printing
 // Go's stack trace. The parent reports the crash instead.
-func DieQuietly() {
+func SilenceCrashes() {
 	_ = unix.Setrlimit(unix.RLIMIT_CORE, new(unix.Rlimit))
 
 	var defaultAction [4]uintptr // a struct sigaction of zeros means SIG_DFL
