@@ -109,7 +109,7 @@ func (e *engine) draw(s *stage, camera render.Camera) error {
 	if d == nil || e.values.Skips(d.Task) {
 		return nil
 	}
-	geometry := render.Geometry{Scene: d.Scene, Positions: e.slots[d.Positions].buffer, Components: d.Components}
+	geometry := render.Geometry{Style: render.Style(d.Style), Grid: d.Grid, Positions: e.slots[d.Positions].buffer, Components: d.Components}
 	if d.Colors >= 0 {
 		geometry.Colors = e.slots[d.Colors].buffer
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/graph/plan"
 )
 
@@ -78,7 +78,7 @@ func (s *slot) describe() Shared {
 	if s.described == nil {
 		layout := s.resource.Layout
 		o := Shared{Name: s.resource.Name, Size: layout.Size.String(), GL: "none", Writes: s.resource.Writes}
-		o.OpenCL = cl.FormatOf(layout.Format).String()
+		o.OpenCL = compute.ImageFormat(layout.Format).String()
 		if layout.Storage != plan.Image {
 			o.Size, o.OpenCL = fmt.Sprintf("%d bytes", layout.Bytes()), fmt.Sprintf("buffer of %d × %d bytes", layout.Size.Pixels(), layout.Stride())
 		}

@@ -1,6 +1,10 @@
-// Package render is the GL side: contexts, textures, vertex buffers and drawing. It knows nothing of OpenCL.
+// Package render is the GL side of the program. It knows nothing of OpenCL.
 //
-// Everything here runs on the locked thread where the context is current. Row 0 of a texture is the top row.
+// A [Context] describes the current GL context, which package glcontext or package window has made. [Texture] and
+// [Buffer] hold pictures and vertices, and [Transfer] and [Staging] move them to and from the host. A [Painter] draws
+// them. A [Shader] runs a compute shader that the user has written.
+//
+// Everything here must be called on the locked thread where the context is current. Row 0 of a texture is the top row.
 package render
 
 import (
@@ -9,71 +13,90 @@ import (
 	"sync"
 	"unsafe"
 
+	"example.com/kernelscope/render/glcontext"
 	"github.com/go-gl/gl/v4.5-core/gl"
 )
 
 // Binding is the window-system interface that made a context.
-type Binding string
+type Binding = glcontext.Binding
 
 // The bindings.
 const (
-	EGL Binding = "egl"
-	GLX Binding = "glx"
+	EGL = glcontext.EGL
+	GLX = glcontext.GLX
 )
 
-// Context is the current GL context.
+// Context is the current GL context, with what its driver reports. Before it is closed, OpenCL's objects must be
+// closed, and then GL's.
 type Context struct {
-	Binding                   Binding
-	Handle, Display           uintptr
+	glcontext.Context
 	Vendor, Renderer, Version string
-	UUID, DriverUUID          [16]byte // of the device and its driver; zero if GL does not tell
+	UUID, DriverUUID          [16]byte // of the device and of its driver; zero if GL does not report them
 
 	extensions map[string]bool
-	destroy    func()
 }
 
-// functions says which binding GL's functions came from. They serve all its contexts, which other threads may be using.
+// NewHeadless makes a context that needs no display, and makes it current.
+func NewHeadless() (*Context, error) {
+	native, err := glcontext.NewEGL()
+	if err != nil {
+		return nil, err
+	}
+	c, err := NewContext(native)
+	if err != nil {
+		native.Close()
+	}
+	return c, err
+}
+
+// NewContext prepares a current context of this program's own for drawing. If it succeeds, closing the result closes
+// the native context.
+func NewContext(native glcontext.Context) (*Context, error) {
+	c := &Context{Context: native}
+	if err := c.describe(); err != nil {
+		return nil, err
+	}
+	gl.PixelStorei(gl.PACK_ALIGNMENT, 1)
+	gl.PixelStorei(gl.UNPACK_ALIGNMENT, 1)
+	gl.Disable(gl.DITHER)
+	return c, nil
+}
+
+// functions records which binding GL's functions were loaded from. They serve all of that binding's contexts, and are
+// not loaded again, because other threads may be using them.
 var functions struct {
 	sync.Mutex
 	from Binding
 }
 
-func loadFunctions(from Binding, find func(name string) unsafe.Pointer) error {
+func loadFunctions(from Binding) error {
 	functions.Lock()
 	defer functions.Unlock()
 	if functions.from == from {
 		return nil
 	}
-	if err := gl.InitWithProcAddrFunc(find); err != nil {
+	if err := gl.InitWithProcAddrFunc(from.ProcAddress); err != nil {
 		return fmt.Errorf("the GL driver lacks %w; update it", err)
 	}
-	findExternal = func(name string) unsafe.Pointer { return find("gl" + name + "EXT") }
+	findExternal = func(name string) unsafe.Pointer { return from.ProcAddress("gl" + name + "EXT") }
 	functions.from = from
 	return nil
 }
 
-// load is describe for a context of our own, whose state it sets.
-func (c *Context) load(find func(name string) unsafe.Pointer) error {
-	if err := c.describe(find); err != nil {
+// describe loads GL's functions, and fills in what the driver reports about the current context.
+func (c *Context) describe() error {
+	if err := loadFunctions(c.Binding); err != nil {
 		return err
 	}
-	gl.PixelStorei(gl.PACK_ALIGNMENT, 1)
-	gl.PixelStorei(gl.UNPACK_ALIGNMENT, 1)
-	gl.Disable(gl.DITHER)
-	return nil
-}
 
-// describe finds GL's functions and describes the context that is current.
-func (c *Context) describe(find func(name string) unsafe.Pointer) error {
-	if err := loadFunctions(c.Binding, find); err != nil {
-		return err
-	}
-	text := func(key uint32) string { return gl.GoStr(gl.GetString(key)) }
-	c.Vendor, c.Renderer, c.Version = text(gl.VENDOR), text(gl.RENDERER), text(gl.VERSION)
+	c.Vendor = gl.GoStr(gl.GetString(gl.VENDOR))
+	c.Renderer = gl.GoStr(gl.GetString(gl.RENDERER))
+	c.Version = gl.GoStr(gl.GetString(gl.VERSION))
 	c.extensions = map[string]bool{}
 	for i := range integer(gl.NUM_EXTENSIONS) {
 		c.extensions[gl.GoStr(gl.GetStringi(gl.EXTENSIONS, uint32(i)))] = true
 	}
+
 	for _, name := range []string{"GL_ARB_direct_state_access", "GL_ARB_buffer_storage", "GL_ARB_texture_storage"} {
 		if !c.Has(name) {
 			return fmt.Errorf("%s (GL %s) lacks %s; update its driver, or set LIBGL_ALWAYS_SOFTWARE=1", c.Renderer, c.Version, name)
@@ -91,15 +114,7 @@ func (c *Context) Software() bool {
 	return strings.Contains(c.Renderer, "llvmpipe") || strings.Contains(c.Renderer, "softpipe")
 }
 
-// Close destroys the context. OpenCL's objects and then GL's go first.
-func (c *Context) Close() {
-	if c.destroy != nil {
-		c.destroy()
-		c.destroy = nil
-	}
-}
-
-// Finish waits for all GL commands so far.
+// Finish waits until all GL commands so far have run.
 func Finish() { gl.Finish() }
 
 func integer(key uint32) int {

@@ -4,15 +4,27 @@ import (
 	"cmp"
 	"math"
 
+	"example.com/kernelscope/internal/image/pixel"
 	"github.com/go-gl/gl/v4.5-core/gl"
-
-	"example.com/kernelscope/internal/graph/binding"
 )
 
-// Geometry is a list or grid of vertices.
+// Style is how vertices are joined and shaded. The values are the words that the @draw annotation takes.
+type Style string
+
+// The styles.
+const (
+	Points Style = "points" // solid points
+	Glow   Style = "glow"   // points whose light adds up
+	Lines  Style = "lines"  // a line for each pair of vertices
+	Strip  Style = "strip"  // a line through each row of vertices
+	Mesh   Style = "mesh"   // a lit surface over the grid
+)
+
+// Geometry is a list or a grid of vertices, and the style to draw them in.
 type Geometry struct {
-	binding.Scene
-	Positions  *Buffer // two to four floats a vertex, of which three count
+	Style      Style
+	Grid       pixel.Size // the vertices across and down; H is 1 for a plain list
+	Positions  *Buffer    // two to four floats a vertex, of which three count
 	Components int
 	Colors     *Buffer // four floats or four bytes a vertex; may be nil
 }
@@ -25,14 +37,14 @@ const referenceHeight = 720
 // Draw replaces the target's contents with a view of the geometry.
 func (p *Painter) Draw(target *Texture, g Geometry, camera Camera) error {
 	framebuffer, err := target.asTarget()
-	err = cmp.Or(err, p.bindVertices(g), p.canvas.fit(target, g.Style == binding.Glow))
+	err = cmp.Or(err, p.bindVertices(g), p.canvas.fit(target, g.Style == Glow))
 	if err != nil {
 		return err
 	}
 	size := target.size
 	camera.fill(&p.matrix, float64(size.W)/float64(size.H))
 	gl.Viewport(0, 0, int32(size.W), int32(size.H))
-	if g.Style == binding.Glow {
+	if g.Style == Glow {
 		err = p.drawGlow(g, framebuffer)
 	} else {
 		err = p.drawSolid(g, framebuffer, camera)
@@ -70,7 +82,7 @@ func (p *Painter) drawSolid(g Geometry, target uint32, camera Camera) error {
 	gl.Enable(gl.DEPTH_TEST)
 	defer gl.Disable(gl.DEPTH_TEST)
 	var err error
-	if g.Style == binding.Mesh {
+	if g.Style == Mesh {
 		err = p.drawMesh(g, camera)
 	} else {
 		err = p.drawUnlit(g, max(3*float64(p.canvas.size.H)/referenceHeight, 1), 0)
@@ -138,9 +150,9 @@ func (p *Painter) drawUnlit(g Geometry, size, glow float64) error {
 	gl.UniformMatrix4fv(p.points.uniform("camera"), 1, false, &p.matrix[0])
 	gl.PointSize(float32(size))
 	switch g.Style {
-	case binding.Lines:
+	case Lines:
 		gl.DrawArrays(gl.LINES, 0, int32(g.Grid.Pixels()))
-	case binding.Strip:
+	case Strip:
 		for row := range g.Grid.H {
 			gl.DrawArrays(gl.LINE_STRIP, int32(row*g.Grid.W), int32(g.Grid.W))
 		}

@@ -4,35 +4,22 @@ import (
 	"errors"
 	"runtime"
 
+	"example.com/kernelscope/render/glcontext"
 	"github.com/go-gl/gl/v4.5-core/gl"
 )
 
 // ErrNotCurrent means that a call came on the wrong thread, or under another context.
 var ErrNotCurrent = errors.New("the GL context is not current on this thread")
 
-// Current describes the context that another program has made current, and changes nothing in it. Close leaves it alive.
+// Current describes the context that another program has made current, and changes nothing in that context.
+// Close leaves the context alive.
 func Current() (*Context, error) {
-	c := &Context{Binding: GLX}
-	find := findInGLX
-	c.Handle, c.Display = currentInGLX()
-	if c.Handle == 0 {
-		c.Binding = EGL
-		find = findInEGL
-		c.Handle, c.Display = currentInEGL()
-	}
-	if c.Handle == 0 {
+	native, ok := glcontext.Current()
+	if !ok {
 		return nil, ErrNotCurrent
 	}
-	return c, c.describe(find)
-}
-
-func (c *Context) current() bool {
-	ask := currentInGLX
-	if c.Binding == EGL {
-		ask = currentInEGL
-	}
-	handle, _ := ask()
-	return handle == c.Handle
+	c := &Context{Context: native}
+	return c, c.describe()
 }
 
 // Visit does work with textures, buffers and staging in a context whose state is another program's, and puts that state back.
@@ -40,7 +27,7 @@ func (c *Context) current() bool {
 func (c *Context) Visit(work func() error) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	if !c.current() {
+	if !c.IsCurrent() {
 		return ErrNotCurrent
 	}
 	defer raise(takeErrors())

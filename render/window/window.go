@@ -12,6 +12,7 @@ import (
 
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/render"
+	"example.com/kernelscope/render/glcontext"
 )
 
 // ErrNoDisplay means that there is no X server to open a window on.
@@ -62,7 +63,10 @@ func Open(title string, hidden bool) (*Window, error) {
 	}
 	w.size.W, w.size.H = w.native.GetFramebufferSize()
 	w.native.MakeContextCurrent()
-	w.GL, err = render.CurrentGLX(w.close)
+	native, err := glcontext.AdoptGLX(w.close)
+	if err == nil {
+		w.GL, err = render.NewContext(native)
+	}
 	if err != nil {
 		w.close()
 		return nil, err

@@ -20,10 +20,11 @@ static EGLContext create(EGLDisplay display, EGLint major, EGLint minor) {
     return CALL(eglCreateContext)(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
 }
 
+// Makes a context on one display and makes it current. Returns whether that succeeded.
 static int open_on(ks_egl *egl, EGLenum platform, void *native) {
     EGLDisplay display = ((PFNEGLGETPLATFORMDISPLAYEXTPROC)find("eglGetPlatformDisplayEXT"))(platform, native, NULL);
     if (!display || !CALL(eglInitialize)(display, NULL, NULL) || !CALL(eglBindAPI)(EGL_OPENGL_API)) return 0;
-    // NVIDIA gives just the version that is asked for.
+    // NVIDIA gives exactly the version that is asked for, so the higher one is tried first.
     EGLContext context = create(display, 4, 5);
     if (!context) context = create(display, 3, 3);
     if (!context) return 0;
@@ -35,11 +36,13 @@ static int open_on(ks_egl *egl, EGLenum platform, void *native) {
     return 1;
 }
 
+// Opens libEGL with extra dlopen flags. Returns whether it is open.
 static int load(int flags) {
     if (find) return 1;
-    // Global, because Mesa's and Intel's OpenCL look for EGL among the process's symbols.
+    // The symbols are made global, because Mesa's and Intel's OpenCL look for EGL among the process's symbols.
     void *library = dlopen("libEGL.so.1", RTLD_NOW | RTLD_GLOBAL | flags);
-    return library && (find = dlsym(library, "eglGetProcAddress"));
+    if (library) find = dlsym(library, "eglGetProcAddress");
+    return find != NULL;
 }
 
 ks_egl ks_egl_current(void) {
@@ -57,6 +60,8 @@ ks_egl ks_egl_open(void) {
     EGLDeviceEXT devices[32];
     EGLint count = 0;
     if (!list || !describe || !list(32, devices, &count)) count = 0;
+
+    // Try the GPUs first, then the software devices, and last Mesa's surfaceless platform.
     for (int software = 0; software < 2; software++) {
         for (int i = 0; i < count; i++) {
             const char *extensions = describe(devices[i], EGL_EXTENSIONS);
@@ -68,7 +73,7 @@ ks_egl ks_egl_open(void) {
     return egl;
 }
 
-// The display stays initialised: it is shared by every context of the process.
+// The display stays initialised, because every context of the process shares it.
 void ks_egl_close(ks_egl egl) {
     CALL(eglMakeCurrent)((EGLDisplay)egl.display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     CALL(eglDestroyContext)((EGLDisplay)egl.display, (EGLContext)egl.context);

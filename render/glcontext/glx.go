@@ -1,4 +1,4 @@
-package render
+package glcontext
 
 /*
 #cgo pkg-config: gl
@@ -16,14 +16,14 @@ import (
 	"unsafe"
 )
 
-// CurrentGLX describes the GLX context that a window has made current. Close calls destroy.
-func CurrentGLX(destroy func()) (*Context, error) {
-	c := &Context{Binding: GLX, destroy: destroy}
-	c.Handle, c.Display = currentInGLX()
+// AdoptGLX returns the GLX context that a window has made current. Close calls destroy.
+func AdoptGLX(destroy func()) (Context, error) {
+	c := currentInGLX()
 	if c.Handle == 0 {
-		return nil, errors.New("no GLX context is current")
+		return Context{}, errors.New("no GLX context is current")
 	}
-	return c, c.load(findInGLX)
+	c.destroy = destroy
+	return c, nil
 }
 
 func findInGLX(name string) unsafe.Pointer {
@@ -32,6 +32,6 @@ func findInGLX(name string) unsafe.Pointer {
 	return C.find(text)
 }
 
-func currentInGLX() (context, display uintptr) {
-	return uintptr(C.current_context()), uintptr(C.current_display())
+func currentInGLX() Context {
+	return Context{Binding: GLX, Handle: uintptr(C.current_context()), Display: uintptr(C.current_display())}
 }
