@@ -52,7 +52,7 @@ func widenedTest(step *plan.Step, memory []*Memory) string {
 			continue
 		}
 		test := fmt.Sprintf("(get_image_width(m) == %d && get_image_height(m) == %d && get_image_channel_data_type(m) == %d)",
-			layout.Size.W, layout.Size.H, cl.FormatOf(layout.Format).Type)
+			layout.Size.W, layout.Size.H, ImageFormat(layout.Format).Type)
 		switch {
 		case layout.Narrow > 0:
 			widened = append(widened, test)

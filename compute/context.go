@@ -33,8 +33,15 @@ func NewContext(d cl.Device, gl cl.GLContext, profiling bool) (*Context, error) 
 		return nil, fmt.Errorf("%s: %w", d.Name, err)
 	}
 	c.limits = plan.Device{
-		Name: d.Name, GPU: d.GPU, Formats: soundFormats(d, c.CL.Formats()), MaxImage: d.MaxImage, MaxBytes: d.MaxBytes, Memory: d.Memory,
-		MaxItems: d.MaxItems, LocalBytes: d.LocalBytes, ConstantBytes: d.ConstantBytes,
+		Name:          d.Name,
+		GPU:           d.GPU,
+		Formats:       soundFormats(d, pixelFormats(c.CL)),
+		MaxImage:      d.MaxImage,
+		MaxBytes:      d.MaxBytes,
+		Memory:        d.Memory,
+		MaxItems:      d.MaxItems,
+		LocalBytes:    d.LocalBytes,
+		ConstantBytes: d.ConstantBytes,
 	}
 	return c, nil
 }

@@ -50,7 +50,7 @@ func flatImage(into []byte, m *Memory) []byte {
 	layout := m.layout
 	into = order.AppendUint64(into[:0], uint64(uintptr(unsafe.Pointer(&m.inHost()[0]))))
 	into = order.AppendUint64(into, uint64(uintptr(unsafe.Pointer(&sink))+pixelBytes)&^(pixelBytes-1))
-	for _, n := range [...]int{layout.Size.W, layout.Size.H, int(cl.FormatOf(layout.Format).Type), layout.Narrow} {
+	for _, n := range [...]int{layout.Size.W, layout.Size.H, int(ImageFormat(layout.Format).Type), layout.Narrow} {
 		into = order.AppendUint32(into, uint32(n))
 	}
 	return into
@@ -133,7 +133,7 @@ func (r *Runner) lower(name flatName) (cl.Kernel, error) {
 }
 
 func hasImages(k cl.Kernel, d cl.Device) bool {
-	return slices.ContainsFunc(k.Describe(d).Params, func(p signature.ReportedParam) bool { return strings.HasSuffix(p.Type, "image2d_t") })
+	return slices.ContainsFunc(k.Describe(d).Args, func(arg cl.ArgInfo) bool { return strings.HasSuffix(arg.Type, "image2d_t") })
 }
 
 // Lowered reports whether the step's last launch ran with its images lowered to buffers.

@@ -26,7 +26,7 @@ type typeSet uint16
 func (s typeSet) macro() string {
 	text := ""
 	for t := pixel.Type(0); s>>t != 0; t++ {
-		native := cl.FormatOf(pixel.Format{Channels: 4, Type: t}).Type
+		native := ImageFormat(pixel.Format{Channels: 4, Type: t}).Type
 		switch {
 		case s>>t&1 == 0:
 		case text == "":

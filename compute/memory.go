@@ -30,11 +30,11 @@ func (c *Context) Allocate(layout plan.Layout, access cl.Access) (mem cl.Mem, er
 	case layout.Storage == plan.Cube:
 		mem, err = c.CL.NewCube(layout.Size.W)
 	case layout.Storage == plan.Image && c.Device.CPU:
-		mem, err = c.CL.NewMoatedImage(layout.Size, layout.Format, access)
+		mem, err = c.CL.NewGuardedImage(layout.Size, ImageFormat(layout.Format), layout.Bytes(), access)
 	case layout.Storage == plan.Image:
-		mem, err = c.CL.NewImage(layout.Size, layout.Format, access)
+		mem, err = c.CL.NewImage(layout.Size, ImageFormat(layout.Format), access)
 	case c.Device.CPU:
-		mem, err = c.CL.NewMoatedBuffer(layout.Bytes(), access)
+		mem, err = c.CL.NewGuardedBuffer(layout.Bytes(), access)
 	default:
 		mem, err = c.CL.NewBuffer(layout.Bytes(), access)
 	}
@@ -48,7 +48,7 @@ func (c *Context) Allocate(layout plan.Layout, access cl.Access) (mem cl.Mem, er
 // and copies neither convert nor allow a change of format.
 func (c *Context) standIn(m *Memory, l plan.Layout) (*Memory, error) {
 	if l.Storage == plan.Image {
-		if native := m.mem.Describe().Format; native != cl.FormatOf(l.Format) {
+		if native := m.mem.Describe().Format; native != ImageFormat(l.Format) {
 			mem, err := c.CL.NewShaped(cl.Shape{Type: cl.MemImage2D, Format: native, Size: [3]int{l.Size.W, l.Size.H, 1}})
 			return Adopt(mem, l, nil), err
 		}
@@ -97,11 +97,6 @@ func (c *Context) copy(from, to *Memory) error {
 	}
 	return c.Queue.CopyBuffer(from.mem, to.mem, min(from.layout.Bytes(), to.layout.Bytes()))
 }
-
-// Fill writes the whole of a buffer or cube that is not shared, and waits for it.
-//
-// Deprecated: Use Write.
-func (c *Context) Fill(m *Memory, data []byte) error { return c.Write(m, data) }
 
 // Write replaces an image, or the start of a buffer, and waits for it.
 func (c *Context) Write(m *Memory, data []byte) error {

@@ -7,12 +7,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/sys/diskcache"
 )
 
 // lendCacheFolder gives PoCL a private temporary folder if the user's cache is read-only, where it would list no device.
@@ -75,3 +78,31 @@ func soundFormats(d cl.Device, formats []pixel.Format) []pixel.Format {
 // slowBinary reports whether a program is better left to the driver's own cache. To make a binary, PoCL compiles
 // every kernel to the end, which for a file of dozens takes far longer than building the one that is used.
 func slowBinary(d cl.Device, kernels int) bool { return d.IsPoCL() && kernels > 8 }
+
+// buildLockTimeout is the longest that a build waits for another process that is building the same text.
+const buildLockTimeout = 10 * time.Second
+
+// BuildSource is like cl.Context.BuildSource, but on PoCL it keeps processes from compiling the same text at once.
+// Each would delete the other's result from PoCL's cache before storing its own, and a build that looks for the result
+// in between fails with an empty log.
+func BuildSource(c cl.Context, d cl.Device, text, options string) (p cl.Program, log string, err error) {
+	if d.IsPoCL() {
+		unlock := diskcache.Turn(poclCacheText(text), buildLockTimeout)
+		defer unlock()
+	}
+	return c.BuildSource(d, text, options)
+}
+
+// poclCacheText drops #line directives, comments and spacing. PoCL's cache is keyed by the preprocessed text, so two
+// programs that differ only in those share an entry.
+func poclCacheText(text string) string {
+	var kept strings.Builder
+	inDirective := false
+	for at, piece := range source.Pieces(text) {
+		inDirective = inDirective && piece != "\n" || strings.HasPrefix(text[at:], "#line ")
+		if !inDirective && !strings.HasPrefix(piece, "//") && !strings.HasPrefix(piece, "/*") {
+			kept.WriteString(strings.TrimSpace(piece))
+		}
+	}
+	return kept.String()
+}

@@ -122,7 +122,7 @@ func (c *Context) Compile(src *source.Source) (*Program, error) {
 			p.Close()
 			return nil, fmt.Errorf("%s: kernel %s: %w", src.Name(), name, err)
 		}
-		confirmed, err := parsed.Confirm(withOwnNames(kernel.Describe(c.Device)))
+		confirmed, err := parsed.Confirm(withOwnNames(reportedSignature(kernel.Describe(c.Device))))
 		kernel.Close()
 		if err != nil {
 			p.Close()
@@ -138,8 +138,9 @@ func (c *Context) Compile(src *source.Source) (*Program, error) {
 }
 
 func (c *Context) buildQuietly(text string) (p cl.Program, log string, err error) {
-	defer hideErrorCounts()()
-	return c.CL.BuildSource(c.Device, text, c.buildOptions())
+	restore := hideErrorCounts()
+	defer restore()
+	return BuildSource(c.CL, c.Device, text, c.buildOptions())
 }
 
 func (p *Program) newKernel(name string) (cl.Kernel, error) {

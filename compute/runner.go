@@ -64,7 +64,7 @@ func (c *Context) NewRunner(steps []plan.Step, program func(node int) (*Program,
 func (r *Runner) ready(step plan.Step, program func(node int) (*Program, error)) (err error) {
 	for _, arg := range step.Args {
 		if _, made := r.samplers[arg.Sampling]; arg.Source == plan.FromSampler && !made {
-			r.samplers[arg.Sampling], err = r.context.CL.NewSamplerFor(arg.Sampling)
+			r.samplers[arg.Sampling], err = r.context.CL.NewSampler(samplerDesc(arg.Sampling))
 			if err != nil {
 				return err
 			}

@@ -2,11 +2,6 @@ package compute
 
 import "time"
 
-// Duration is the device's time for a step of the last finished run, on a profiling context.
-//
-// Deprecated: Spans tells it for all steps.
-func (r *Runner) Duration(step int) (time.Duration, bool) { return r.events[step].Duration() }
-
 // Span is when a step ran, on the device's clock.
 type Span struct {
 	Step            int

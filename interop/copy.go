@@ -42,7 +42,7 @@ func (c *copier) create(o *Object) (err error) {
 	if o.Texture != nil && c.context.Device.WorksInPlace() {
 		if mapped, err := o.staging.Bytes(); err == nil && aligned(mapped) {
 			o.inPlace = true
-			o.mem, err = c.context.CL.NewImageOver(mapped, o.layout.Size, o.layout.Format, o.access)
+			o.mem, err = c.context.CL.NewImageOver(mapped, o.layout.Size, compute.ImageFormat(o.layout.Format), o.access)
 			return err
 		}
 	}

@@ -117,10 +117,10 @@ func (x *external) create(o *Object) (err error) {
 		size := o.layout.Size
 		switch {
 		case imported.Linear:
-			shape := cl.Shape{Type: cl.MemImage2D, Format: cl.FormatOf(o.layout.Format), Size: [3]int{size.W, size.H, 1}, RowPitch: memory.RowPitch()}
+			shape := cl.Shape{Type: cl.MemImage2D, Format: compute.ImageFormat(o.layout.Format), Size: [3]int{size.W, size.H, 1}, RowPitch: memory.RowPitch()}
 			o.mem, err = x.imports.ImportShaped(x.context.CL, fd, shape)
 		case image:
-			o.mem, err = x.imports.ImportImage(x.context.CL, fd, size, o.layout.Format, o.access)
+			o.mem, err = x.imports.ImportImage(x.context.CL, fd, size, compute.ImageFormat(o.layout.Format), o.access)
 		default:
 			o.mem, err = x.imports.ImportBuffer(x.context.CL, fd, o.layout.Bytes(), o.access)
 		}

@@ -22,7 +22,7 @@ func (b *Bridge) Lend(o *Object, pixels []byte) bool {
 	}
 	o.pinner.Pin(&pixels[0])
 	var err error
-	o.lent, err = b.CL.CL.NewImageOver(pixels, o.layout.Size, o.layout.Format, o.access)
+	o.lent, err = b.CL.CL.NewImageOver(pixels, o.layout.Size, compute.ImageFormat(o.layout.Format), o.access)
 	if err != nil {
 		o.pinner.Unpin()
 		return false

@@ -1,7 +1,8 @@
-// Package cl is a thin binding to the part of OpenCL that Kernelscope uses.
+// Package cl is a thin binding to the part of OpenCL that Kernelscope uses. It imports no other package of the project.
 //
-// Handles are values whose zero is "none". Close on a pointer frees the object and clears the handle,
-// so closing twice is harmless. The calls of a steady frame allocate nothing on the Go heap.
+// [Platform], [Device], [Context], [Queue], [Program], [Kernel], [Mem], [Sampler] and [Event] each wrap an OpenCL
+// handle. They are values, and the zero value means "none". Close frees the object and clears the handle, so closing
+// twice is harmless. The calls that a steady frame makes allocate nothing on the Go heap.
 package cl
 
 // #cgo LDFLAGS: -ldl
@@ -17,6 +18,7 @@ import (
 	"unsafe"
 )
 
+// load opens the ICD loader, once.
 var load = sync.OnceValue(func() error {
 	C.ks_save_signals()
 	if why := C.ks_cl_open(); why != nil {
@@ -25,10 +27,11 @@ var load = sync.OnceValue(func() error {
 	return nil
 })
 
-// TakenSignals lists the signals whose handlers a driver has replaced so far. Each was put back.
+// TakenSignals lists the signals whose handlers a driver has replaced so far. Each handler has been put back.
 func TakenSignals() (signals []syscall.Signal) {
-	for s, taken := syscall.Signal(0), C.ks_taken_signals(); taken != 0; s, taken = s+1, taken>>1 {
-		if taken&1 != 0 {
+	taken := C.ks_taken_signals()
+	for s := syscall.Signal(0); taken>>s != 0; s++ {
+		if taken>>s&1 != 0 {
 			signals = append(signals, s)
 		}
 	}
@@ -38,7 +41,7 @@ func TakenSignals() (signals []syscall.Signal) {
 // Platform is one installed driver.
 type Platform struct{ id C.cl_platform_id }
 
-// Platforms opens the loader on first use and lists the drivers. None is not an error.
+// Platforms lists the drivers, and opens the loader on first use. Finding no driver is not an error.
 func Platforms() ([]Platform, error) {
 	if err := load(); err != nil {
 		return nil, err
@@ -56,20 +59,20 @@ func Platforms() ([]Platform, error) {
 	return platforms, check("clGetPlatformIDs", C.ks_clGetPlatformIDs(n, &platforms[0].id, nil))
 }
 
-// Name is the platform's name.
-func (p Platform) Name() string { return infoString(p.ask(C.CL_PLATFORM_NAME)) }
+// Name returns the platform's name.
+func (p Platform) Name() string { return infoString(p.query(C.CL_PLATFORM_NAME)) }
 
-func (p Platform) lists(extension string) bool {
-	return slices.Contains(strings.Fields(infoString(p.ask(C.CL_PLATFORM_EXTENSIONS))), extension)
+func (p Platform) hasExtension(extension string) bool {
+	return slices.Contains(strings.Fields(infoString(p.query(C.CL_PLATFORM_EXTENSIONS))), extension)
 }
 
-func (p Platform) ask(key C.cl_uint) query {
+func (p Platform) query(key C.cl_uint) query {
 	return func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
 		return C.ks_clGetPlatformInfo(p.id, key, size, value, got)
 	}
 }
 
-// Offers reports whether the platform, or a layer above it, has an extension function.
+// HasFunction reports whether the platform, or a layer above it, has an extension function.
 func (p Platform) Offers(function string) bool { return p.find(function) != nil }
 
 func (p Platform) find(function string) unsafe.Pointer {
@@ -81,7 +84,7 @@ func (p Platform) find(function string) unsafe.Pointer {
 // query is one clGet*Info call with its object and key filled in.
 type query func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int
 
-// infoString returns "" if the query fails.
+// infoString runs a query whose answer is text. It returns "" if the query fails.
 func infoString(q query) string {
 	var size C.size_t
 	if q(0, nil, &size) != C.CL_SUCCESS || size == 0 {
@@ -92,7 +95,7 @@ func infoString(q query) string {
 	return strings.TrimRight(string(text), "\x00 ")
 }
 
-// info returns zero if the query fails.
+// info runs a query whose answer has a fixed size. It returns zero if the query fails.
 func info[T any](q query) (value T) {
 	q(C.size_t(unsafe.Sizeof(value)), unsafe.Pointer(&value), nil)
 	return value

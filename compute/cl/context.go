@@ -3,13 +3,9 @@ package cl
 // #include "loader.h"
 import "C"
 
-import (
-	"unsafe"
+import "unsafe"
 
-	"example.com/kernelscope/internal/image/pixel"
-)
-
-// Context is a cl_context of one device.
+// Context is a cl_context with a single device.
 type Context struct{ id C.cl_context }
 
 // NewContext makes a context, which shares with GL unless gl is zero.
@@ -20,7 +16,7 @@ func NewContext(d Device, gl GLContext) (Context, error) {
 	return Context{id}, check("clCreateContext", code)
 }
 
-// Pointer is the native handle.
+// Pointer returns the native handle.
 func (c Context) Pointer() unsafe.Pointer { return unsafe.Pointer(c.id) }
 
 // Close frees the context.
@@ -34,28 +30,37 @@ func (c *Context) Close() {
 // Sampler is a cl_sampler.
 type Sampler struct{ id C.cl_sampler }
 
-// NewSampler makes a sampler with pixel coordinates, clamping to the edge and no filtering.
-//
-// Deprecated: it is NewSamplerFor of the zero value.
-func (c Context) NewSampler() (Sampler, error) { return c.NewSamplerFor(pixel.Sampling{}) }
+// AddressMode is a cl_addressing_mode: what a read outside an image gives.
+type AddressMode uint32
 
-var addressModes = [...]C.cl_addressing_mode{
-	pixel.Edge: C.CL_ADDRESS_CLAMP_TO_EDGE, pixel.Border: C.CL_ADDRESS_CLAMP, pixel.Repeat: C.CL_ADDRESS_REPEAT,
-	pixel.Mirror: C.CL_ADDRESS_MIRRORED_REPEAT, pixel.Unchecked: C.CL_ADDRESS_NONE,
+// The addressing modes.
+const (
+	AddressNone           AddressMode = C.CL_ADDRESS_NONE
+	AddressClampToEdge    AddressMode = C.CL_ADDRESS_CLAMP_TO_EDGE
+	AddressClamp          AddressMode = C.CL_ADDRESS_CLAMP
+	AddressRepeat         AddressMode = C.CL_ADDRESS_REPEAT
+	AddressMirroredRepeat AddressMode = C.CL_ADDRESS_MIRRORED_REPEAT
+)
+
+// SamplerDesc describes a sampler.
+type SamplerDesc struct {
+	Normalized bool // coordinates run from 0 to 1, rather than in pixels
+	Linear     bool // reads are filtered, rather than taking the nearest pixel
+	Address    AddressMode
 }
 
-// NewSamplerFor makes any sampler.
-func (c Context) NewSamplerFor(s pixel.Sampling) (Sampler, error) {
+// NewSampler makes a sampler.
+func (c Context) NewSampler(s SamplerDesc) (Sampler, error) {
 	normalized := C.cl_bool(C.CL_FALSE)
-	filter := C.cl_filter_mode(C.CL_FILTER_NEAREST)
 	if s.Normalized {
 		normalized = C.CL_TRUE
 	}
+	filter := C.cl_filter_mode(C.CL_FILTER_NEAREST)
 	if s.Linear {
 		filter = C.CL_FILTER_LINEAR
 	}
 	var code C.cl_int
-	id := C.ks_clCreateSampler(c.id, normalized, addressModes[s.Outside], filter, &code)
+	id := C.ks_clCreateSampler(c.id, normalized, C.cl_addressing_mode(s.Address), filter, &code)
 	return Sampler{id}, check("clCreateSampler", code)
 }
 

@@ -7,31 +7,29 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
-
-	"example.com/kernelscope/internal/image/pixel"
 )
 
-// Device is a device's handle and what it says of itself.
+// Device is a cl_device_id, together with the properties that the driver reports for it.
 type Device struct {
 	id            C.cl_device_id
 	Platform      Platform
 	Name          string
 	Vendor        string
-	Driver        string // the platform's name and the versions of driver and device
+	Driver        string // the platform's name, and the versions of the driver and the device
 	GPU, CPU      bool
-	Images        bool
-	HostMemory    bool     // it works in the host's memory, so pinning gains nothing
+	Images        bool     // the device supports images
+	HostMemory    bool     // the device works in the host's memory, so pinned memory gains nothing
 	UUID          [16]byte // zero without cl_khr_device_uuid
-	MaxImage      pixel.Size
-	MaxBytes      int    // of one allocation
-	Memory        int    // bytes in all
-	MaxItems      [2]int // along each side of a work-group
+	MaxImage      Size     // the largest 2D image
+	MaxBytes      int      // the largest single allocation
+	Memory        int      // the global memory, in bytes
+	MaxItems      [2]int   // the most work-items along each side of a work-group
 	LocalBytes    int
 	ConstantBytes int
 	extensions    []string
 }
 
-// Devices lists the platform's devices. One whose driver fails to start has none.
+// Devices lists the platform's devices. A platform whose driver fails to start has none.
 func (p Platform) Devices() []Device {
 	defer C.ks_restore_signals()
 	var n C.cl_uint
@@ -49,16 +47,16 @@ func (p Platform) Devices() []Device {
 	return devices
 }
 
-func (d Device) ask(key C.cl_uint) query {
+func (d Device) query(key C.cl_uint) query {
 	return func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
 		return C.ks_clGetDeviceInfo(d.id, key, size, value, got)
 	}
 }
 
 func describe(p Platform, id C.cl_device_id) Device {
-	ask := Device{id: id}.ask
+	ask := Device{id: id}.query
 	kind := info[C.cl_device_type](ask(C.CL_DEVICE_TYPE))
-	items := info[[16]C.size_t](ask(C.CL_DEVICE_MAX_WORK_ITEM_SIZES)) // one for each dimension, of which there may be more than three
+	items := info[[16]C.size_t](ask(C.CL_DEVICE_MAX_WORK_ITEM_SIZES)) // one for each dimension; a device may have more than three
 	d := Device{
 		id:         id,
 		Platform:   p,
@@ -69,7 +67,7 @@ func describe(p Platform, id C.cl_device_id) Device {
 		CPU:        kind&C.CL_DEVICE_TYPE_CPU != 0,
 		Images:     info[C.cl_bool](ask(C.CL_DEVICE_IMAGE_SUPPORT)) != 0,
 		HostMemory: info[C.cl_bool](ask(C.CL_DEVICE_HOST_UNIFIED_MEMORY)) != 0,
-		MaxImage: pixel.Size{
+		MaxImage: Size{
 			W: int(info[C.size_t](ask(C.CL_DEVICE_IMAGE2D_MAX_WIDTH))),
 			H: int(info[C.size_t](ask(C.CL_DEVICE_IMAGE2D_MAX_HEIGHT))),
 		},
@@ -86,11 +84,15 @@ func describe(p Platform, id C.cl_device_id) Device {
 	return d
 }
 
-// Lists reports whether the extension string has the name. That string errs both ways.
+// HasExtension reports whether the device's extension string has the name. Drivers both omit extensions that work and
+// list extensions that do not.
 func (d Device) Lists(extension string) bool { return slices.Contains(d.extensions, extension) }
 
-// Extensions is the extension string, word by word.
+// Extensions returns the names in the device's extension string.
 func (d Device) Extensions() []string { return slices.Clone(d.extensions) }
 
-// Is reports whether two values describe one device.
+// Is reports whether two values describe the same device.
 func (d Device) Is(other Device) bool { return d.id == other.id }
+
+// IsPoCL reports whether the device's driver is PoCL, the Portable Computing Language.
+func (d Device) IsPoCL() bool { return strings.HasPrefix(d.Driver, "Portable Computing Language") }

@@ -9,7 +9,8 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// mockDevices returns the devices of testdata/driver.c in a process that has no other driver. In the test's first process it runs that one, and returns nil.
+// mockDevices runs the calling test again in a process whose only driver is testdata/driver.c. In that process it
+// returns the mock's devices. In the original process it returns nil.
 func mockDevices(t *testing.T) []Device {
 	t.Helper()
 	const marker = "KERNELSCOPE_TEST_DRIVER"
@@ -34,7 +35,7 @@ func mockDevices(t *testing.T) []Device {
 	return nil
 }
 
-func TestANullEntryForGLContextInfoIsNotCalled(t *testing.T) {
+func TestNullGLContextInfoEntryIsNotCalled(t *testing.T) {
 	for _, d := range mockDevices(t) {
 		_, err := d.Runs(GLContext{Context: 1, EGLDisplay: 1})
 		testkit.Refused(t, err, "no clGetGLContextInfoKHR")

@@ -13,7 +13,7 @@ type Error struct {
 
 func (e *Error) Error() string {
 	if name, ok := codeNames[e.Code]; ok {
-		return fmt.Sprintf("%s failed with CL_%s (%d)%s", e.Call, name, e.Code, shortages[e.Code])
+		return fmt.Sprintf("%s failed with CL_%s (%d)%s", e.Call, name, e.Code, outOfMemoryHints[e.Code])
 	}
 	return fmt.Sprintf("%s failed with the vendor's code %d", e.Call, e.Code)
 }
@@ -25,7 +25,8 @@ func check(call string, code C.cl_int) error {
 	return &Error{call, int(code)}
 }
 
-var shortages = map[int]string{
+// outOfMemoryHints is added to the messages for the codes that mean a lack of memory.
+var outOfMemoryHints = map[int]string{
 	C.CL_MEM_OBJECT_ALLOCATION_FAILURE: ": the device is out of memory",
 	C.CL_OUT_OF_HOST_MEMORY:            ": the machine is out of memory",
 }

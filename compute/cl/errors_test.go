@@ -13,7 +13,7 @@ func TestEveryCodeOfTheHeaderHasItsName(t *testing.T) {
 	if err != nil {
 		t.Skip("OpenCL's headers are not in /usr/include")
 	}
-	codes, _, _ := strings.Cut(string(header), "CL_FALSE") // later negative numbers are no errors
+	codes, _, _ := strings.Cut(string(header), "CL_FALSE") // the negative numbers after this are not errors
 	found := regexp.MustCompile(`#define (CL_\w+) +(-\d+)`).FindAllStringSubmatch(codes, -1)
 	if len(found) < 60 {
 		t.Fatalf("only %d codes were found in the header", len(found))

@@ -13,7 +13,7 @@ static cl_long duration(cl_event e) {
     return end - start;
 }
 
-static cl_ulong moment(cl_event e, cl_profiling_info which) {
+static cl_ulong timestamp(cl_event e, cl_profiling_info which) {
     cl_ulong ns = 0;
     ks_clGetEventProfilingInfo(e, which, sizeof ns, &ns, NULL);
     return ns;
@@ -32,19 +32,19 @@ import (
 	"unsafe"
 )
 
-// Event is a cl_event. A call that takes a *Event closes the event there and puts a new one in its place;
-// with nil it makes none. Only the first such call allocates.
+// Event is a cl_event. A call that takes a *Event closes the event that it holds and stores a new one in its place.
+// Given nil, the call makes no event. Only the first such call on an Event allocates.
 type Event struct {
 	id   C.cl_event
-	cell *C.cl_event // apart, since cgo refuses a pointer into a struct that holds Go pointers
+	cell *C.cl_event // where the driver writes; allocated apart, since cgo refuses a pointer into a struct with Go pointers
 }
 
 var liveEvents atomic.Int64
 
-// LiveEvents counts the events that have been made and not closed.
+// LiveEvents returns how many events have been made and not yet closed.
 func LiveEvents() int { return int(liveEvents.Load()) }
 
-// slot readies e to receive an event.
+// slot closes e, and returns the place where a call should write its new event.
 func (e *Event) slot() *C.cl_event {
 	if e == nil {
 		return nil
@@ -56,16 +56,17 @@ func (e *Event) slot() *C.cl_event {
 	return e.cell
 }
 
-// received follows the call that was given e's slot.
+// received takes the event that a call has written to e's slot, and returns the call's error.
 func (e *Event) received(call string, code C.cl_int) error {
 	if e != nil && *e.cell != nil {
-		e.id, *e.cell = *e.cell, nil
+		e.id = *e.cell
+		*e.cell = nil
 		liveEvents.Add(1)
 	}
 	return check(call, code)
 }
 
-// Wait blocks until the command has run. It is safe on any goroutine, and returns at once for no event.
+// Wait blocks until the command has run. It is safe on any goroutine, and returns at once for a zero Event.
 func (e Event) Wait() error {
 	if e.id == nil {
 		return nil
@@ -73,7 +74,7 @@ func (e Event) Wait() error {
 	return check("clWaitForEvents", C.wait_for(e.id))
 }
 
-// Duration is the device's time for a finished command, if the driver tells it.
+// Duration returns the time that a finished command took on the device, and whether the driver reports that time.
 func (e Event) Duration() (d time.Duration, ok bool) {
 	if e.id == nil {
 		return 0, false
@@ -82,20 +83,20 @@ func (e Event) Duration() (d time.Duration, ok bool) {
 	return time.Duration(max(ns, 0)), ns >= 0
 }
 
-// Start is when a command that has a Duration began, on the device's own clock.
+// Start returns when the command began, on the device's own clock. It is valid if Duration is.
 func (e Event) Start() time.Duration {
-	return time.Duration(C.moment(e.id, C.CL_PROFILING_COMMAND_START))
+	return time.Duration(C.timestamp(e.id, C.CL_PROFILING_COMMAND_START))
 }
 
-// Queued is when the host queued it, on that same clock.
+// Queued returns when the host queued the command, on the device's own clock.
 func (e Event) Queued() time.Duration {
-	return time.Duration(C.moment(e.id, C.CL_PROFILING_COMMAND_QUEUED))
+	return time.Duration(C.timestamp(e.id, C.CL_PROFILING_COMMAND_QUEUED))
 }
 
 // Waiting reports whether the command has yet to start.
 func (e Event) Waiting() bool { return e.id != nil && C.waiting(e.id) != 0 }
 
-// Pointer is the native handle.
+// Pointer returns the native handle.
 func (e Event) Pointer() unsafe.Pointer { return unsafe.Pointer(e.id) }
 
 // Close frees the event.

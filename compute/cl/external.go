@@ -3,7 +3,7 @@ package cl
 /*
 #include "loader.h"
 
-// Spelled out, since the headers of 2023 have the provisional extensions and later ones rename the types.
+// These are given as numbers, because the headers of 2023 have the provisional extensions and later headers rename the types.
 enum { memory_fd = 0x2060, semaphore_type = 0x203D, semaphore_binary = 1, semaphore_fd = 0x2055, assume_linear_handle_types = 0x2052 };
 
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
     cl_int (*close)(void *);
 } external;
 
+// Fills in the table. Returns NULL on success, and otherwise the name of a function that is missing.
 static const char *find_external(external *x, cl_platform_id p) {
 #define FIND(field, name) if (!(x->field = ks_cl_find(p, name))) return name
     FIND(image, "clCreateImageWithProperties");
@@ -36,7 +37,7 @@ static cl_mem import_image(external *x, cl_context c, int fd, cl_mem_flags flags
 static cl_mem import_buffer(external *x, cl_context c, int fd, cl_mem_flags flags, size_t size, cl_int *err) {
     return x->buffer(c, (cl_mem_properties[]){memory_fd, fd, 0}, flags, size, NULL, err);
 }
-// No device list: NVIDIA refuses one.
+// The properties have no device list, because NVIDIA refuses one.
 static uintptr_t import_semaphore(external *x, cl_context c, int fd, cl_int *err) {
     return (uintptr_t)x->semaphore(c, (cl_ulong[]){semaphore_type, semaphore_binary, semaphore_fd, fd, 0}, err);
 }
@@ -53,17 +54,15 @@ import "C"
 import (
 	"fmt"
 	"slices"
-
-	"example.com/kernelscope/internal/image/pixel"
 )
 
-// External imports memory and semaphores from file descriptors. An import that succeeds takes its descriptor.
+// External imports memory and semaphores from file descriptors. An import that succeeds takes ownership of its descriptor.
 type External struct {
 	table  C.external
 	linear bool
 }
 
-// External finds the extensions, or says which one the device lacks.
+// External looks up the extensions for importing. The error says which one the device lacks.
 func (d Device) External() (*External, error) {
 	for _, name := range []string{"cl_khr_external_memory_opaque_fd", "cl_khr_external_semaphore_opaque_fd"} {
 		if !d.Lists(name) {
@@ -77,25 +76,25 @@ func (d Device) External() (*External, error) {
 	return x, nil
 }
 
-// assumesLinearImages asks CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR, which drivers
-// from before revision 0.9.3 of cl_khr_external_memory refuse.
+// assumesLinearImages queries CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR. Drivers from
+// before revision 0.9.3 of cl_khr_external_memory refuse the query, and the result is then false.
 func (d Device) assumesLinearImages() bool {
 	const mostHandleTypes = 64
-	handleTypes := info[[mostHandleTypes]C.cl_uint](d.ask(C.assume_linear_handle_types))
+	handleTypes := info[[mostHandleTypes]C.cl_uint](d.query(C.assume_linear_handle_types))
 	return slices.Contains(handleTypes[:], C.memory_fd)
 }
 
-// AssumesLinear reports whether the device takes an imported image to lie row by row. If not, the layout is the driver's own,
-// and only a trial can show that it is Vulkan's optimal tiling.
+// AssumesLinear reports whether the device expects an imported image to be stored row by row. If it does not, the
+// layout is the driver's own, and only a trial can show whether that layout is Vulkan's optimal tiling.
 func (x *External) AssumesLinear() bool { return x.linear }
 
 // ImportImage makes a 2D image on memory that has optimal tiling.
-func (x *External) ImportImage(c Context, fd int, size pixel.Size, f pixel.Format, access Access) (Mem, error) {
-	format, desc := imageShape(size, f)
+func (x *External) ImportImage(c Context, fd int, size Size, f ImageFormat, access Access) (Mem, error) {
+	format, desc := nativeImage2D(size, f)
 	return x.importImage(c, fd, format, desc, access)
 }
 
-// ImportShaped makes an image of any kind on the memory.
+// ImportShaped makes an image of any shape on the descriptor's memory.
 func (x *External) ImportShaped(c Context, fd int, s Shape) (Mem, error) {
 	format, desc := s.native()
 	return x.importImage(c, fd, format, desc, ReadWrite)
@@ -107,21 +106,21 @@ func (x *External) importImage(c Context, fd int, format *C.cl_image_format, des
 	return Mem{id}, check("clCreateImageWithProperties", code)
 }
 
-// ImportBuffer makes a buffer on the memory.
+// ImportBuffer makes a buffer on the descriptor's memory.
 func (x *External) ImportBuffer(c Context, fd, bytes int, access Access) (Mem, error) {
 	var code C.cl_int
 	id := C.import_buffer(&x.table, c.id, C.int(fd), C.cl_mem_flags(access), C.size_t(bytes), &code)
 	return Mem{id}, check("clCreateBufferWithProperties", code)
 }
 
-// Acquire queues the handing of imported memory to OpenCL.
+// Acquire queues a command that hands imported memory to OpenCL.
 func (x *External) Acquire(q Queue, mems []Mem) error {
-	return check("clEnqueueAcquireExternalMemObjectsKHR", C.hand_over(&x.table, true, q.id, C.cl_uint(len(mems)), first(mems)))
+	return check("clEnqueueAcquireExternalMemObjectsKHR", C.hand_over(&x.table, true, q.id, C.cl_uint(len(mems)), memList(mems)))
 }
 
-// Release queues the handing of imported memory back.
+// Release queues a command that hands imported memory back.
 func (x *External) Release(q Queue, mems []Mem) error {
-	return check("clEnqueueReleaseExternalMemObjectsKHR", C.hand_over(&x.table, false, q.id, C.cl_uint(len(mems)), first(mems)))
+	return check("clEnqueueReleaseExternalMemObjectsKHR", C.hand_over(&x.table, false, q.id, C.cl_uint(len(mems)), memList(mems)))
 }
 
 // Semaphore is an imported binary semaphore. Signals and waits must alternate.
@@ -130,7 +129,7 @@ type Semaphore struct {
 	x  *External
 }
 
-// ImportSemaphore makes a semaphore of the descriptor.
+// ImportSemaphore imports the descriptor's semaphore.
 func (x *External) ImportSemaphore(c Context, fd int) (Semaphore, error) {
 	var code C.cl_int
 	id := C.import_semaphore(&x.table, c.id, C.int(fd), &code)

@@ -33,11 +33,12 @@ import (
 	"unsafe"
 )
 
-// GLContext names a GL context for cl_khr_gl_sharing. One of the two displays is set.
+// GLContext identifies a GL context for cl_khr_gl_sharing. Exactly one of the two displays is set.
 type GLContext struct {
 	Context, EGLDisplay, GLXDisplay uintptr
 }
 
+// properties returns the list for clCreateContext, which ends in zero.
 func (gl GLContext) properties(p Platform) []C.cl_context_properties {
 	list := []C.cl_context_properties{C.CL_CONTEXT_PLATFORM, C.cl_context_properties(uintptr(unsafe.Pointer(p.id)))}
 	add := func(key C.cl_context_properties, value uintptr) {
@@ -51,7 +52,7 @@ func (gl GLContext) properties(p Platform) []C.cl_context_properties {
 	return append(list, 0)
 }
 
-// Runs asks the driver whether the GL context runs on this device.
+// RunsGL asks the driver whether the GL context runs on this device.
 func (d Device) Runs(gl GLContext) (bool, error) {
 	f := d.Platform.find("clGetGLContextInfoKHR")
 	if f == nil || !d.hasGLContextInfo() {
@@ -62,11 +63,11 @@ func (d Device) Runs(gl GLContext) (bool, error) {
 	return current == d.id, err
 }
 
-// hasGLContextInfo reports whether clGetGLContextInfoKHR may be called. The loader offers it for every driver, and jumps through
-// the driver's table unchecked, where Rusticl and Intel's CPU runtime have null. The extension string alone will not do, since
-// NVIDIA shares without listing it.
+// hasGLContextInfo reports whether clGetGLContextInfoKHR is safe to call. The loader offers the function for every
+// driver, and jumps through the driver's dispatch table without checking; Rusticl and Intel's CPU runtime have null
+// there. The extension string alone is not enough to decide, because NVIDIA shares without listing the extension.
 func (d Device) hasGLContextInfo() bool {
-	if d.Lists("cl_khr_gl_sharing") || !d.Platform.lists("cl_khr_icd") {
+	if d.Lists("cl_khr_gl_sharing") || !d.Platform.hasExtension("cl_khr_icd") {
 		return true
 	}
 	return bool(C.dispatches_gl_context_info(d.Platform.id))
@@ -85,20 +86,20 @@ func (c Context) FromGLLevel(name, target uint32, level int, access Access) (Mem
 	return Mem{id}, check("clCreateFromGLTexture", code)
 }
 
-// FromGLRenderbuffer shares a renderbuffer that has storage. PoCL aborts in it.
+// FromGLRenderbuffer shares a renderbuffer that has storage. PoCL aborts the process in this call.
 func (c Context) FromGLRenderbuffer(name uint32, access Access) (Mem, error) {
 	var code C.cl_int
 	id := C.ks_clCreateFromGLRenderbuffer(c.id, C.cl_mem_flags(access), C.cl_GLuint(name), &code)
 	return Mem{id}, check("clCreateFromGLRenderbuffer", code)
 }
 
-// GLObject is what the driver says that memory was made from. Target and Level are a texture's.
+// GLObject is the GL object that a memory object was made from. Target and Level are set only for a texture.
 type GLObject struct {
 	Type, Name, Target uint32
 	Level              int
 }
 
-// GLObject asks the driver.
+// GLObject asks the driver which GL object the memory was made from.
 func (m Mem) GLObject() (GLObject, error) {
 	var kind, name, target, level C.cl_uint
 	err := check("clGetGLObjectInfo", C.ks_clGetGLObjectInfo(m.id, &kind, &name))
@@ -116,28 +117,28 @@ func (c Context) FromGLBuffer(name uint32, access Access) (Mem, error) {
 	return Mem{id}, check("clCreateFromGLBuffer", code)
 }
 
-func first(mems []Mem) *C.cl_mem { return (*C.cl_mem)(unsafe.Pointer(unsafe.SliceData(mems))) }
+func memList(mems []Mem) *C.cl_mem { return (*C.cl_mem)(unsafe.Pointer(unsafe.SliceData(mems))) }
 
-// AcquireGL queues the handing of GL objects to OpenCL, behind an event unless that is zero.
+// AcquireGL queues a command that hands GL objects to OpenCL. The command waits for the event, unless that is zero.
 func (q Queue) AcquireGL(mems []Mem, after Event) error {
-	return check("clEnqueueAcquireGLObjects", C.acquire_gl(q.id, C.cl_uint(len(mems)), first(mems), after.id))
+	return check("clEnqueueAcquireGLObjects", C.acquire_gl(q.id, C.cl_uint(len(mems)), memList(mems), after.id))
 }
 
-// ReleaseGL queues the handing of GL objects back.
+// ReleaseGL queues a command that hands GL objects back to GL.
 func (q Queue) ReleaseGL(mems []Mem, done *Event) error {
-	return done.received("clEnqueueReleaseGLObjects", C.ks_clEnqueueReleaseGLObjects(q.id, C.cl_uint(len(mems)), first(mems), 0, nil, done.slot()))
+	return done.received("clEnqueueReleaseGLObjects", C.ks_clEnqueueReleaseGLObjects(q.id, C.cl_uint(len(mems)), memList(mems), 0, nil, done.slot()))
 }
 
-// GLEvents is cl_khr_gl_event.
+// GLEvents holds the function of cl_khr_gl_event.
 type GLEvents struct{ fromFence unsafe.Pointer }
 
-// GLEvents finds the extension, if the device lists it.
+// GLEvents looks up cl_khr_gl_event, and reports whether the device both has and lists it.
 func (d Device) GLEvents() (x GLEvents, ok bool) {
 	x.fromFence = d.Platform.find("clCreateEventFromGLsyncKHR")
 	return x, x.fromFence != nil && d.Lists("cl_khr_gl_event")
 }
 
-// FromFence makes an event of a GL fence. Only an acquire can wait for it.
+// FromFence makes an event from a GL fence. Only AcquireGL can wait for such an event.
 func (x GLEvents) FromFence(c Context, fence uintptr, e *Event) error {
 	if x.fromFence == nil {
 		return errors.New("the driver has no clCreateEventFromGLsyncKHR")

@@ -5,7 +5,7 @@ package cl
 
 #include "loader.h"
 
-enum { page = 4096, least_slack = 1 << 20, most_slack = 64 << 20, moat = 16 << 20 };
+enum { page = 4096, min_slack = 1 << 20, max_slack = 64 << 20, guard = 16 << 20 };
 
 typedef struct { char *start; size_t size; } mapping;
 
@@ -15,18 +15,22 @@ static void CL_CALLBACK unmap(cl_mem mem, void *data) {
     free(m);
 }
 
-// A buffer if format is NULL.
-static cl_mem moated(cl_context c, cl_mem_flags flags, size_t bytes, const cl_image_format *format, const cl_image_desc *desc, cl_int *err) {
+// Makes an image, or a buffer if format is NULL, in a mapping that is freed with the object.
+static cl_mem create_guarded(cl_context c, cl_mem_flags flags, size_t bytes, const cl_image_format *format, const cl_image_desc *desc, cl_int *err) {
     size_t whole = (bytes + page - 1) / page * page;
-    size_t slack = whole < least_slack ? least_slack : whole > most_slack ? most_slack : whole;
+    size_t slack = whole;
+    if (slack < min_slack) slack = min_slack;
+    if (slack > max_slack) slack = max_slack;
+
     mapping *m = malloc(sizeof *m);
     *err = CL_OUT_OF_HOST_MEMORY;
     if (!m) return NULL;
-    m->size = whole + 2 * (slack + moat);
+    m->size = whole + 2 * (slack + guard);
     m->start = mmap(NULL, m->size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
     cl_mem mem = NULL;
-    if (m->start != MAP_FAILED && mprotect(m->start + moat, whole + 2 * slack, PROT_READ | PROT_WRITE) == 0) {
-        void *host = m->start + moat + slack;
+    if (m->start != MAP_FAILED && mprotect(m->start + guard, whole + 2 * slack, PROT_READ | PROT_WRITE) == 0) {
+        void *host = m->start + guard + slack;
         flags |= CL_MEM_USE_HOST_PTR;
         mem = format ? ks_clCreateImage(c, flags, format, desc, host, err) : ks_clCreateBuffer(c, flags, bytes, host, err);
     }
@@ -37,22 +41,23 @@ static cl_mem moated(cl_context c, cl_mem_flags flags, size_t bytes, const cl_im
 */
 import "C"
 
-import "example.com/kernelscope/internal/image/pixel"
+// On a CPU, a kernel that writes outside its memory would damage the heap, and the process would die later and
+// elsewhere. So the memory is surrounded by unused slack, where a small overrun harms nothing, and the slack is
+// surrounded by guard pages, which fault at once:
+//
+//	| guard | slack | memory | slack | guard |
 
-// On a CPU, a kernel that leaves its memory would write over the heap, and the process would die later and elsewhere.
-// So that memory lies between unused pages, where a small slip harms nothing, and those between pages that fault at once.
-
-// NewMoatedBuffer is NewBuffer for a CPU device.
-func (c Context) NewMoatedBuffer(bytes int, access Access) (Mem, error) {
+// NewGuardedBuffer is like NewBuffer, with guard pages. It is for CPU devices.
+func (c Context) NewGuardedBuffer(bytes int, access Access) (Mem, error) {
 	var code C.cl_int
-	id := C.moated(c.id, C.cl_mem_flags(access), C.size_t(bytes), nil, nil, &code)
+	id := C.create_guarded(c.id, C.cl_mem_flags(access), C.size_t(bytes), nil, nil, &code)
 	return Mem{id}, check("clCreateBuffer", code)
 }
 
-// NewMoatedImage is NewImage for a CPU device.
-func (c Context) NewMoatedImage(size pixel.Size, f pixel.Format, access Access) (Mem, error) {
+// NewGuardedImage is like NewImage, with guard pages. It is for CPU devices. bytes is the size of all the pixels.
+func (c Context) NewGuardedImage(size Size, f ImageFormat, bytes int, access Access) (Mem, error) {
 	var code C.cl_int
-	format, desc := imageShape(size, f)
-	id := C.moated(c.id, C.cl_mem_flags(access), C.size_t(size.Pixels()*f.Bytes()), format, desc, &code)
+	format, desc := nativeImage2D(size, f)
+	id := C.create_guarded(c.id, C.cl_mem_flags(access), C.size_t(bytes), format, desc, &code)
 	return Mem{id}, check("clCreateImage", code)
 }

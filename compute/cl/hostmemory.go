@@ -3,27 +3,23 @@ package cl
 // #include "loader.h"
 import "C"
 
-import (
-	"unsafe"
+import "unsafe"
 
-	"example.com/kernelscope/internal/image/pixel"
-)
-
-// WorksInPlace reports whether kernels work on the very host memory that an image or buffer is made over, with no copy
-// of their own. OpenCL does not promise that, but PoCL's CPU devices do it.
+// WorksInPlace reports whether kernels work directly on the host memory that an image or buffer is made over, with no
+// copy. OpenCL does not promise that, but PoCL's CPU devices do it.
 func (d Device) WorksInPlace() bool { return d.CPU && d.IsPoCL() }
 
-// NewImageOver makes an image that lives in the caller's memory, which must outlast it and not move.
-func (c Context) NewImageOver(host []byte, size pixel.Size, f pixel.Format, access Access) (Mem, error) {
+// NewImageOver makes an image that lives in the caller's memory. That memory must outlast the image, and must not move.
+func (c Context) NewImageOver(host []byte, size Size, f ImageFormat, access Access) (Mem, error) {
 	var code C.cl_int
-	format, desc := imageShape(size, f)
+	format, desc := nativeImage2D(size, f)
 	id := C.ks_clCreateImage(c.id, C.cl_mem_flags(access)|C.CL_MEM_USE_HOST_PTR, format, desc, unsafe.Pointer(&host[0]), &code)
 	return Mem{id}, check("clCreateImage", code)
 }
 
-// Host returns the start of the host memory that the object was made over, or nil.
+// Host returns the first bytes of the host memory that the object was made over, or nil if there is none.
 func (m Mem) Host(bytes int) []byte {
-	host := info[*byte](m.ask(C.CL_MEM_HOST_PTR))
+	host := info[*byte](m.query(C.CL_MEM_HOST_PTR))
 	if host == nil {
 		return nil
 	}

@@ -13,16 +13,12 @@ static cl_int launch(cl_command_queue q, cl_kernel k, cl_uint dims, size_t gx, s
 */
 import "C"
 
-import (
-	"unsafe"
-
-	"example.com/kernelscope/internal/lang/signature"
-)
+import "unsafe"
 
 // Kernel is a cl_kernel.
 type Kernel struct{ id C.cl_kernel }
 
-// NewKernel makes a kernel with arguments of its own.
+// NewKernel makes a kernel object, which has its own set of argument values.
 func (p Program) NewKernel(name string) (Kernel, error) {
 	text := C.CString(name)
 	defer C.free(unsafe.Pointer(text))
@@ -31,8 +27,24 @@ func (p Program) NewKernel(name string) (Kernel, error) {
 	return Kernel{id}, check("clCreateKernel", code)
 }
 
-// Describe returns the driver's account of the kernel. Parameters need a build from source with -cl-kernel-arg-info.
-func (k Kernel) Describe(d Device) signature.Reported {
+// KernelInfo is what the driver reports about a kernel.
+type KernelInfo struct {
+	Name          string
+	ArgCount      int
+	Args          []ArgInfo // nil unless the program was built from source with -cl-kernel-arg-info
+	MaxGroup      int       // the most work-items in a work-group
+	RequiredGroup [3]int    // from reqd_work_group_size, or zeros
+	LocalBytes    int
+}
+
+// ArgInfo is what the driver reports about one argument of a kernel.
+type ArgInfo struct {
+	Name string
+	Type string // with its qualifiers, as in "global const float*"
+}
+
+// Describe asks the driver about the kernel.
+func (k Kernel) Describe(d Device) KernelInfo {
 	ask := func(key C.cl_uint) query {
 		return func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
 			return C.ks_clGetKernelInfo(k.id, key, size, value, got)
@@ -43,22 +55,22 @@ func (k Kernel) Describe(d Device) signature.Reported {
 			return C.ks_clGetKernelWorkGroupInfo(k.id, d.id, key, size, value, got)
 		}
 	}
+
 	required := info[[3]C.size_t](askGroup(C.CL_KERNEL_COMPILE_WORK_GROUP_SIZE))
-	r := signature.Reported{
+	r := KernelInfo{
 		Name:          infoString(ask(C.CL_KERNEL_FUNCTION_NAME)),
-		Count:         int(info[C.cl_uint](ask(C.CL_KERNEL_NUM_ARGS))),
+		ArgCount:      int(info[C.cl_uint](ask(C.CL_KERNEL_NUM_ARGS))),
 		MaxGroup:      int(info[C.size_t](askGroup(C.CL_KERNEL_WORK_GROUP_SIZE))),
-		RequiredGroup: [2]int{int(required[0]), int(required[1])},
-		RequiredDepth: int(required[2]),
+		RequiredGroup: [3]int{int(required[0]), int(required[1]), int(required[2])},
 		LocalBytes:    int(info[C.cl_ulong](askGroup(C.CL_KERNEL_LOCAL_MEM_SIZE))),
 	}
-	for i := range r.Count {
-		param := k.param(i)
-		if param.Name == "" {
-			r.Params = nil
+	for i := range r.ArgCount {
+		arg := k.describeArg(i)
+		if arg.Name == "" {
+			r.Args = nil
 			break
 		}
-		r.Params = append(r.Params, param)
+		r.Args = append(r.Args, arg)
 	}
 	return r
 }
@@ -68,25 +80,26 @@ var qualifiers = map[C.cl_uint]string{
 	C.CL_KERNEL_ARG_ACCESS_READ_ONLY: "read_only ", C.CL_KERNEL_ARG_ACCESS_WRITE_ONLY: "write_only ", C.CL_KERNEL_ARG_ACCESS_READ_WRITE: "read_write ",
 }
 
-func (k Kernel) param(i int) signature.ReportedParam {
+func (k Kernel) describeArg(i int) ArgInfo {
 	ask := func(key C.cl_uint) query {
 		return func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
 			return C.ks_clGetKernelArgInfo(k.id, C.cl_uint(i), key, size, value, got)
 		}
 	}
-	declared := qualifiers[info[C.cl_uint](ask(C.CL_KERNEL_ARG_ADDRESS_QUALIFIER))] + qualifiers[info[C.cl_uint](ask(C.CL_KERNEL_ARG_ACCESS_QUALIFIER))]
+	declared := qualifiers[info[C.cl_uint](ask(C.CL_KERNEL_ARG_ADDRESS_QUALIFIER))]
+	declared += qualifiers[info[C.cl_uint](ask(C.CL_KERNEL_ARG_ACCESS_QUALIFIER))]
 	if info[C.cl_bitfield](ask(C.CL_KERNEL_ARG_TYPE_QUALIFIER))&C.CL_KERNEL_ARG_TYPE_CONST != 0 {
 		declared += "const "
 	}
-	return signature.ReportedParam{Name: infoString(ask(C.CL_KERNEL_ARG_NAME)), Type: declared + infoString(ask(C.CL_KERNEL_ARG_TYPE_NAME))}
+	return ArgInfo{Name: infoString(ask(C.CL_KERNEL_ARG_NAME)), Type: declared + infoString(ask(C.CL_KERNEL_ARG_TYPE_NAME))}
 }
 
 // SetBytes sets a scalar or vector argument.
 func (k Kernel) SetBytes(i int, value []byte) error {
-	return check("clSetKernelArg", C.ks_clSetKernelArg(k.id, C.cl_uint(i), C.size_t(len(value)), pointer(value)))
+	return check("clSetKernelArg", C.ks_clSetKernelArg(k.id, C.cl_uint(i), C.size_t(len(value)), bytePointer(value)))
 }
 
-// SetLocal sets a pointer to that much local memory.
+// SetLocal sets a local pointer argument to the given number of bytes.
 func (k Kernel) SetLocal(i, bytes int) error {
 	return check("clSetKernelArg", C.ks_clSetKernelArg(k.id, C.cl_uint(i), C.size_t(bytes), nil))
 }
@@ -101,7 +114,7 @@ func (k Kernel) SetSampler(i int, s Sampler) error {
 	return check("clSetKernelArg", C.set_handle(k.id, C.cl_uint(i), nil, s.id))
 }
 
-// Launch queues a kernel. A zero local size is left to the driver.
+// Launch queues a kernel. If the local size is zero, the driver chooses it.
 func (q Queue) Launch(k Kernel, dims int, global, local [2]int, done *Event) error {
 	return done.received("clEnqueueNDRangeKernel", C.launch(q.id, k.id, C.cl_uint(dims),
 		C.size_t(global[0]), C.size_t(global[1]), C.size_t(local[0]), C.size_t(local[1]), done.slot()))

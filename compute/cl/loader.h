@@ -1,4 +1,5 @@
-// ks_clFoo calls the loader's clFoo. The loader is opened at run time, so that a machine without one gets advice.
+// ks_clFoo calls the ICD loader's clFoo. The loader is opened at run time, so that on a machine without a loader the
+// program still starts and can give advice.
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
@@ -11,7 +12,8 @@
 #define KS_HANDLE(X, name, handle) X(cl_int, name, (handle h), (h))
 #define KS_WAIT cl_uint waits, const cl_event *wait, cl_event *event
 
-// OpenCL 1.2. Anything newer is looked up by platform.
+// The OpenCL 1.2 calls, each as X(result, name, parameters of ks_name, arguments of the real call). The wrappers fill
+// in the arguments that never vary. Anything newer than 1.2 is looked up with ks_cl_find.
 #define KS_CALLS(X) \
     X(cl_int, clGetPlatformIDs, (cl_uint n, cl_platform_id *ids, cl_uint *got), (n, ids, got)) \
     X(cl_int, clGetDeviceIDs, (cl_platform_id p, cl_device_type t, cl_uint n, cl_device_id *ids, cl_uint *got), (p, t, n, ids, got)) \
@@ -87,12 +89,14 @@
 #define KS_DECLARE(result, name, parameters, arguments) result ks_##name parameters;
 KS_CALLS(KS_DECLARE)
 
-// Returns NULL, or why the loader cannot be used.
+// Opens the loader. Returns NULL on success, and otherwise the reason why the loader cannot be used.
 const char *ks_cl_open(void);
-// Finds a function by platform, or else in the loader.
+// Looks a function up among the platform's extensions, and then in the loader. Returns NULL if neither has it.
 void *ks_cl_find(cl_platform_id platform, const char *name);
 
+// Records the process's signal handlers, before any driver is loaded.
 void ks_save_signals(void);
+// Puts back each recorded handler that a driver has replaced.
 void ks_restore_signals(void);
-// A bit for each signal whose handler a driver has replaced.
+// Returns a mask with a bit for each signal whose handler a driver has replaced.
 unsigned ks_taken_signals(void);

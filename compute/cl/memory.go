@@ -3,16 +3,12 @@ package cl
 // #include "loader.h"
 import "C"
 
-import (
-	"unsafe"
+import "unsafe"
 
-	"example.com/kernelscope/internal/image/pixel"
-)
-
-// Mem is a cl_mem.
+// Mem is a cl_mem: an image or a buffer.
 type Mem struct{ id C.cl_mem }
 
-// Access is what kernels may do with memory.
+// Access says what kernels may do with a memory object.
 type Access uint64
 
 // The kinds of access.
@@ -21,32 +17,17 @@ const (
 	ReadOnly  Access = C.CL_MEM_READ_ONLY
 )
 
-var (
-	channelOrders = [...]C.cl_channel_order{1: C.CL_R, 2: C.CL_RG, 4: C.CL_RGBA}
-	channelTypes  = [...]C.cl_channel_type{
-		pixel.UNorm8: C.CL_UNORM_INT8, pixel.UNorm16: C.CL_UNORM_INT16, pixel.Half: C.CL_HALF_FLOAT,
-		pixel.Float: C.CL_FLOAT, pixel.Uint8: C.CL_UNSIGNED_INT8, pixel.Int16: C.CL_SIGNED_INT16,
-		pixel.Uint16: C.CL_UNSIGNED_INT16, pixel.Uint32: C.CL_UNSIGNED_INT32, pixel.Int8: C.CL_SIGNED_INT8, pixel.Int32: C.CL_SIGNED_INT32,
-		pixel.SNorm8: C.CL_SNORM_INT8, pixel.SNorm16: C.CL_SNORM_INT16,
-	}
-)
+// Size is a width and a height in pixels. It is an alias of an unnamed struct, so that a caller's own size type can be
+// passed without a conversion.
+type Size = struct{ W, H int }
 
-func imageShape(size pixel.Size, f pixel.Format) (*C.cl_image_format, *C.cl_image_desc) {
-	return &C.cl_image_format{channelOrders[f.Channels], channelTypes[f.Type]},
+// nativeImage2D returns the two structs by which OpenCL describes a 2D image.
+func nativeImage2D(size Size, f ImageFormat) (*C.cl_image_format, *C.cl_image_desc) {
+	return f.native(),
 		&C.cl_image_desc{image_type: C.CL_MEM_OBJECT_IMAGE2D, image_width: C.size_t(size.W), image_height: C.size_t(size.H)}
 }
 
-// Formats lists the formats of 2D images that kernels can both read and write.
-func (c Context) Formats() (formats []pixel.Format) {
-	for _, native := range c.ImageFormats() {
-		if f, ok := native.Pixel(); ok {
-			formats = append(formats, f)
-		}
-	}
-	return formats
-}
-
-// ImageFormats is Formats in the driver's terms, and so with those that the program does not use.
+// ImageFormats lists the formats of 2D images that kernels can both read and write.
 func (c Context) ImageFormats() []ImageFormat {
 	var n C.cl_uint
 	if C.ks_clGetSupportedImageFormats(c.id, 0, nil, &n) != C.CL_SUCCESS || n == 0 {
@@ -58,17 +39,17 @@ func (c Context) ImageFormats() []ImageFormat {
 }
 
 // NewImage makes a 2D image with undefined contents.
-func (c Context) NewImage(size pixel.Size, f pixel.Format, access Access) (Mem, error) {
+func (c Context) NewImage(size Size, f ImageFormat, access Access) (Mem, error) {
 	var code C.cl_int
-	format, desc := imageShape(size, f)
+	format, desc := nativeImage2D(size, f)
 	id := C.ks_clCreateImage(c.id, C.cl_mem_flags(access), format, desc, nil, &code)
 	return Mem{id}, check("clCreateImage", code)
 }
 
-// NewCube makes a 3D image of RGBA floats with undefined contents.
+// NewCube makes a read-only 3D image of RGBA floats with undefined contents.
 func (c Context) NewCube(side int) (Mem, error) {
 	var code C.cl_int
-	format, desc := imageShape(pixel.Size{W: side, H: side}, pixel.RGBA32F)
+	format, desc := nativeImage2D(Size{W: side, H: side}, ImageFormat{Order: OrderRGBA, Type: TypeFloat})
 	desc.image_type = C.CL_MEM_OBJECT_IMAGE3D
 	desc.image_depth = C.size_t(side)
 	id := C.ks_clCreateImage(c.id, C.CL_MEM_READ_ONLY, format, desc, nil, &code)
@@ -90,10 +71,10 @@ func (m *Mem) Close() {
 	}
 }
 
-func pointer(host []byte) *C.uchar { return (*C.uchar)(unsafe.SliceData(host)) }
+func bytePointer(host []byte) *C.uchar { return (*C.uchar)(unsafe.SliceData(host)) }
 
 // ZeroImage queues the clearing of an image.
-func (q Queue) ZeroImage(m Mem, size pixel.Size) error {
+func (q Queue) ZeroImage(m Mem, size Size) error {
 	return check("clEnqueueFillImage", C.ks_clEnqueueFillImage(q.id, m.id, C.size_t(size.W), C.size_t(size.H)))
 }
 
@@ -103,22 +84,22 @@ func (q Queue) ZeroBuffer(m Mem, bytes int) error {
 }
 
 // ReadImage copies a whole image to the host and waits for it.
-func (q Queue) ReadImage(m Mem, size pixel.Size, host []byte) error {
-	return check("clEnqueueReadImage", C.ks_clEnqueueReadImage(q.id, m.id, C.size_t(size.W), C.size_t(size.H), 1, pointer(host)))
+func (q Queue) ReadImage(m Mem, size Size, host []byte) error {
+	return check("clEnqueueReadImage", C.ks_clEnqueueReadImage(q.id, m.id, C.size_t(size.W), C.size_t(size.H), 1, bytePointer(host)))
 }
 
 // WriteImage copies a whole image from the host and waits for it.
-func (q Queue) WriteImage(m Mem, size pixel.Size, host []byte) error {
-	return check("clEnqueueWriteImage", C.ks_clEnqueueWriteImage(q.id, m.id, C.size_t(size.W), C.size_t(size.H), 1, pointer(host)))
+func (q Queue) WriteImage(m Mem, size Size, host []byte) error {
+	return check("clEnqueueWriteImage", C.ks_clEnqueueWriteImage(q.id, m.id, C.size_t(size.W), C.size_t(size.H), 1, bytePointer(host)))
 }
 
 // WriteCube copies a whole 3D image from the host and waits for it.
 func (q Queue) WriteCube(m Mem, side int, host []byte) error {
-	return check("clEnqueueWriteImage", C.ks_clEnqueueWriteImage(q.id, m.id, C.size_t(side), C.size_t(side), C.size_t(side), pointer(host)))
+	return check("clEnqueueWriteImage", C.ks_clEnqueueWriteImage(q.id, m.id, C.size_t(side), C.size_t(side), C.size_t(side), bytePointer(host)))
 }
 
-// CopyImage queues a copy between images of one size and format.
-func (q Queue) CopyImage(from, to Mem, size pixel.Size) error {
+// CopyImage queues a copy between two images of the same size and format.
+func (q Queue) CopyImage(from, to Mem, size Size) error {
 	return check("clEnqueueCopyImage", C.ks_clEnqueueCopyImage(q.id, from.id, to.id, C.size_t(size.W), C.size_t(size.H)))
 }
 
@@ -130,14 +111,14 @@ func (q Queue) CopyBuffer(from, to Mem, bytes int) error {
 // ReadBuffer fills host from a buffer and waits for it.
 func (q Queue) ReadBuffer(m Mem, host []byte) error { return q.ReadBufferAt(m, 0, host) }
 
-// ReadBufferAt is ReadBuffer from an offset in bytes.
+// ReadBufferAt is like ReadBuffer, but starts at an offset in bytes.
 func (q Queue) ReadBufferAt(m Mem, from int, host []byte) error {
-	return check("clEnqueueReadBuffer", C.ks_clEnqueueReadBuffer(q.id, m.id, C.size_t(from), C.size_t(len(host)), pointer(host)))
+	return check("clEnqueueReadBuffer", C.ks_clEnqueueReadBuffer(q.id, m.id, C.size_t(from), C.size_t(len(host)), bytePointer(host)))
 }
 
 // WriteBuffer copies host into a buffer and waits for it.
 func (q Queue) WriteBuffer(m Mem, host []byte) error {
-	return check("clEnqueueWriteBuffer", C.ks_clEnqueueWriteBuffer(q.id, m.id, C.size_t(len(host)), pointer(host)))
+	return check("clEnqueueWriteBuffer", C.ks_clEnqueueWriteBuffer(q.id, m.id, C.size_t(len(host)), bytePointer(host)))
 }
 
 // Pinned is host memory that the device reaches by DMA.
@@ -165,7 +146,7 @@ func (c Context) NewPinned(q Queue, bytes int) (Pinned, error) {
 // Close frees the memory.
 func (p *Pinned) Close() {
 	if p.Bytes != nil {
-		C.ks_clEnqueueUnmapMemObject(p.queue.id, p.mem.id, pointer(p.Bytes))
+		C.ks_clEnqueueUnmapMemObject(p.queue.id, p.mem.id, bytePointer(p.Bytes))
 		C.ks_clFinish(p.queue.id)
 		p.mem.Close()
 		p.Bytes = nil

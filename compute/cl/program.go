@@ -22,9 +22,9 @@ import (
 // Program is a cl_program.
 type Program struct{ id C.cl_program }
 
-// BuildSource compiles text. The log is the compiler's.
+// BuildSource compiles OpenCL C, and returns the compiler's log whether or not that succeeds.
+// Prefer compute.BuildSource, which is safe when several processes build the same text.
 func (c Context) BuildSource(d Device, text, options string) (p Program, log string, err error) {
-	defer awaitBuild(d, text)()
 	source := C.CString(text)
 	defer C.free(unsafe.Pointer(source))
 	var code C.cl_int
@@ -35,10 +35,10 @@ func (c Context) BuildSource(d Device, text, options string) (p Program, log str
 	return p.build(d, options)
 }
 
-// BuildBinary loads what Binary returned.
+// BuildBinary loads a program from what Program.Binary returned.
 func (c Context) BuildBinary(d Device, binary []byte, options string) (p Program, err error) {
 	var code C.cl_int
-	p.id = C.ks_clCreateProgramWithBinary(c.id, d.id, C.size_t(len(binary)), pointer(binary), &code)
+	p.id = C.ks_clCreateProgramWithBinary(c.id, d.id, C.size_t(len(binary)), bytePointer(binary), &code)
 	if err := check("clCreateProgramWithBinary", code); err != nil {
 		return p, err
 	}
@@ -46,13 +46,13 @@ func (c Context) BuildBinary(d Device, binary []byte, options string) (p Program
 	return p, err
 }
 
-// ILVersions is what the device says that BuildIL takes, such as "SPIR-V_1.0". It may be empty.
-func (d Device) ILVersions() string { return infoString(d.ask(C.CL_DEVICE_IL_VERSION)) }
+// ILVersions returns the intermediate languages that the device claims to take, such as "SPIR-V_1.0". It may be empty.
+func (d Device) ILVersions() string { return infoString(d.query(C.CL_DEVICE_IL_VERSION)) }
 
-// AddressBits is the width of the device's pointers, which a module for BuildIL must have too.
-func (d Device) AddressBits() int { return int(info[C.cl_uint](d.ask(C.CL_DEVICE_ADDRESS_BITS))) }
+// AddressBits returns the width of the device's pointers. A module for BuildIL must use the same width.
+func (d Device) AddressBits() int { return int(info[C.cl_uint](d.query(C.CL_DEVICE_ADDRESS_BITS))) }
 
-// BuildIL compiles a module in an intermediate language. A driver older than OpenCL 2.1 may crash in it.
+// BuildIL compiles a module in an intermediate language. A driver older than OpenCL 2.1 may crash in this call.
 func (c Context) BuildIL(d Device, il []byte) (p Program, log string, err error) {
 	f := d.Platform.find("clCreateProgramWithILKHR")
 	if f == nil {
@@ -69,6 +69,7 @@ func (c Context) BuildIL(d Device, il []byte) (p Program, log string, err error)
 	return p.build(d, "")
 }
 
+// build compiles the program, and closes it on failure.
 func (p Program) build(d Device, options string) (built Program, log string, err error) {
 	defer C.ks_restore_signals()
 	text := C.CString(options)
@@ -83,7 +84,7 @@ func (p Program) build(d Device, options string) (built Program, log string, err
 	return p, log, err
 }
 
-func (p Program) ask(key C.cl_uint) query {
+func (p Program) query(key C.cl_uint) query {
 	return func(size C.size_t, value unsafe.Pointer, got *C.size_t) C.cl_int {
 		return C.ks_clGetProgramInfo(p.id, key, size, value, got)
 	}
@@ -92,8 +93,8 @@ func (p Program) ask(key C.cl_uint) query {
 // Binary returns the built program, or nil if the driver gives none.
 func (p Program) Binary() []byte {
 	defer C.ks_restore_signals()
-	binary := make([]byte, info[C.size_t](p.ask(C.CL_PROGRAM_BINARY_SIZES)))
-	if len(binary) == 0 || C.get_binary(p.id, pointer(binary)) != C.CL_SUCCESS {
+	binary := make([]byte, info[C.size_t](p.query(C.CL_PROGRAM_BINARY_SIZES)))
+	if len(binary) == 0 || C.get_binary(p.id, bytePointer(binary)) != C.CL_SUCCESS {
 		return nil
 	}
 	return binary
@@ -101,13 +102,13 @@ func (p Program) Binary() []byte {
 
 // KernelNames lists the program's kernels.
 func (p Program) KernelNames() []string {
-	if info[C.size_t](p.ask(C.CL_PROGRAM_NUM_KERNELS)) == 0 {
+	if info[C.size_t](p.query(C.CL_PROGRAM_NUM_KERNELS)) == 0 {
 		return nil
 	}
-	return strings.FieldsFunc(infoString(p.ask(C.CL_PROGRAM_KERNEL_NAMES)), func(r rune) bool { return r == ';' })
+	return strings.FieldsFunc(infoString(p.query(C.CL_PROGRAM_KERNEL_NAMES)), func(r rune) bool { return r == ';' })
 }
 
-// Close frees the program once its kernels are closed too.
+// Close releases the program. The driver frees it once its kernels are closed too.
 func (p *Program) Close() {
 	if p.id != nil {
 		C.ks_clReleaseProgram(p.id)

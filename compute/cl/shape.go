@@ -3,13 +3,11 @@ package cl
 /*
 #include "loader.h"
 
-static void lay_over(cl_image_desc *desc, cl_mem buffer) { desc->buffer = buffer; }
+static void set_buffer(cl_image_desc *desc, cl_mem buffer) { desc->buffer = buffer; }
 */
 import "C"
 
-import "example.com/kernelscope/internal/image/pixel"
-
-// The further types of image.
+// The types of image other than MemImage2D.
 const (
 	MemImage1D       = C.CL_MEM_OBJECT_IMAGE1D
 	MemImage1DArray  = C.CL_MEM_OBJECT_IMAGE1D_ARRAY
@@ -18,19 +16,16 @@ const (
 	MemImage3D       = C.CL_MEM_OBJECT_IMAGE3D
 )
 
-// Shape is an image of any type and format.
+// Shape describes an image of any type and format.
 type Shape struct {
-	Type   uint32
+	Type   uint32 // a cl_mem_object_type, such as MemImage2D
 	Format ImageFormat
-	Size   [3]int // an array's layers follow its last side, and the rest is 1
-	Buffer Mem    // under a MemImage1DBuffer
-	// RowPitch is the bytes from row to row of imported memory that has linear tiling, and otherwise zero.
+	// Size holds the image's sides, then the number of layers if it is an array. The remaining elements are 1.
+	Size [3]int
+	// Buffer holds the pixels of a MemImage1DBuffer.
+	Buffer Mem
+	// RowPitch is the distance in bytes between the rows of imported memory with linear tiling. Otherwise it is zero.
 	RowPitch int
-}
-
-// FormatOf is the driver's name for a format.
-func FormatOf(f pixel.Format) ImageFormat {
-	return ImageFormat{uint32(channelOrders[f.Channels]), uint32(channelTypes[f.Type])}
 }
 
 func (s Shape) native() (*C.cl_image_format, *C.cl_image_desc) {
@@ -50,11 +45,11 @@ func (s Shape) native() (*C.cl_image_format, *C.cl_image_desc) {
 		desc.image_depth = third
 	}
 	desc.image_row_pitch = C.size_t(s.RowPitch)
-	C.lay_over(desc, s.Buffer.id)
-	return &C.cl_image_format{C.cl_channel_order(s.Format.Order), C.cl_channel_type(s.Format.Type)}, desc
+	C.set_buffer(desc, s.Buffer.id)
+	return s.Format.native(), desc
 }
 
-// NewShaped makes an image with undefined contents, or with its buffer's.
+// NewShaped makes an image of any shape. Its contents are undefined, unless the shape names a buffer that holds them.
 func (c Context) NewShaped(s Shape) (Mem, error) {
 	var code C.cl_int
 	format, desc := s.native()
@@ -67,7 +62,7 @@ func (q Queue) ReadShaped(m Mem, s Shape, host []byte) error {
 	if s.Type == MemBuffer {
 		return q.ReadBuffer(m, host)
 	}
-	return check("clEnqueueReadImage", C.ks_clEnqueueReadImage(q.id, m.id, C.size_t(s.Size[0]), C.size_t(s.Size[1]), C.size_t(s.Size[2]), pointer(host)))
+	return check("clEnqueueReadImage", C.ks_clEnqueueReadImage(q.id, m.id, C.size_t(s.Size[0]), C.size_t(s.Size[1]), C.size_t(s.Size[2]), bytePointer(host)))
 }
 
 // WriteShaped copies a whole image or buffer from the host and waits for it.
@@ -75,5 +70,5 @@ func (q Queue) WriteShaped(m Mem, s Shape, host []byte) error {
 	if s.Type == MemBuffer {
 		return q.WriteBuffer(m, host)
 	}
-	return check("clEnqueueWriteImage", C.ks_clEnqueueWriteImage(q.id, m.id, C.size_t(s.Size[0]), C.size_t(s.Size[1]), C.size_t(s.Size[2]), pointer(host)))
+	return check("clEnqueueWriteImage", C.ks_clEnqueueWriteImage(q.id, m.id, C.size_t(s.Size[0]), C.size_t(s.Size[1]), C.size_t(s.Size[2]), bytePointer(host)))
 }

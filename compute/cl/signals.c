@@ -1,4 +1,5 @@
 // PoCL's LLVM installs its own signal handlers, which would turn a Go panic or Ctrl-C into a crash.
+// So Go's handlers are saved first, and are put back after each call that may load or run LLVM.
 #include <signal.h>
 
 #include "loader.h"
@@ -17,9 +18,9 @@ void ks_save_signals(void) {
 void ks_restore_signals(void) {
     for (int s = 1; s < standard_signals; s++) {
         struct sigaction now;
-        // PoCL's SIGFPE handler steps over a kernel's division by zero. Go checks divisors itself.
+        // PoCL's SIGFPE handler steps over a kernel's division by zero, so it stays. Go checks divisors itself.
         if (s == SIGFPE || sigaction(s, NULL, &now) != 0) continue;
-        // Go's handlers are the ones that take both flags; os/signal may have set one since the save.
+        // A handler with both flags is Go's. It may differ from the saved one, if os/signal has set it since.
         int ours = (now.sa_flags & SA_RESTART) && (now.sa_flags & SA_ONSTACK);
         if (ours || now.sa_sigaction == saved[s].sa_sigaction) continue;
         taken |= 1u << s;

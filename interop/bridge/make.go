@@ -143,7 +143,7 @@ func (b *Bridge) retain(native unsafe.Pointer) (mem cl.Mem, layout plan.Layout, 
 		return mem, layout, err
 	}
 	info := mem.Describe()
-	format, known := info.Format.Pixel()
+	format, known := compute.PixelFormat(info.Format)
 	switch {
 	case info.Context != b.inner.CL.CL.Pointer():
 		err = errors.New("it belongs to another cl_context; make it in the one from Bridge.Native")

@@ -154,7 +154,7 @@ func wrappedMem(t *testing.T, r rig) {
 	equal(t, r.memValues(mem, 3), 11, 12, 13)
 
 	// The host's image, which the host lets go of first.
-	image := must(r.inner.CL.CL.NewImage(size, pixel.RGBA8, cl.ReadOnly))(t)
+	image := must(r.inner.CL.CL.NewImage(size, compute.ImageFormat(pixel.RGBA8), cl.ReadOnly))(t)
 	sent := pixel.Pattern(size, pixel.RGBA8, 1)
 	testkit.Must(t, r.inner.CL.Queue.WriteImage(image, size, sent.Pix))
 	src := must(r.WrapMem(image.Pointer()))(t)

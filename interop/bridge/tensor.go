@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/interop/dlpack"
@@ -112,7 +113,7 @@ func (o *Object) reach() (inGL bool, err error) {
 	}
 	if o.image() && o.bridge.info.Route == Share {
 		native := mem.Describe().Format
-		if format, _ := native.Pixel(); format != o.layout.Format {
+		if format, _ := compute.PixelFormat(native); format != o.layout.Format {
 			return false, fmt.Errorf("the driver shows it to OpenCL as %v: %w", native, ErrAcquired)
 		}
 	}

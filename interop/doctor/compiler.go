@@ -95,7 +95,9 @@ func (b bench) literal(*diagnosis.Check) error {
 		return rawroute.Absent(errors.New("the locale has no decimal comma that could be misread"))
 	}
 	text := fmt.Sprintf("kernel void run(global float *out%s) { *out%[1]s = 0.5f; }", rand.Text())
-	word, err := b.firstWord(func(context cl.Context) (cl.Program, string, error) { return context.BuildSource(b.Device, text, "") })
+	word, err := b.firstWord(func(context cl.Context) (cl.Program, string, error) {
+		return compute.BuildSource(context, b.Device, text, "")
+	})
 	if got := math.Float32frombits(word); err == nil && got != 0.5 {
 		return fmt.Errorf("the compiler read 0.5f as %g", got)
 	}

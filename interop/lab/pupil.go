@@ -150,7 +150,7 @@ func (p *pupil) build() (cl.Kernel, error) {
 	if p.Mistake == IntegerRead {
 		read = "convert_float4(read_imageui(src, nearest, p)) / 255"
 	}
-	program, log, err := p.context.CL.BuildSource(p.context.Device, fmt.Sprintf(negative, read), "")
+	program, log, err := compute.BuildSource(p.context.CL, p.context.Device, fmt.Sprintf(negative, read), "")
 	if err != nil {
 		return cl.Kernel{}, rawroute.WithLog(err, log)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
+	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/interop/internal/vulkan"
@@ -71,7 +72,7 @@ func colourFormats() (formats []Format) {
 		for _, t := range colourTypes {
 			p := pixel.Format{Channels: 1 << i, Type: t.kind}
 			f := Format{
-				Name: "GL_" + strings.ToUpper(p.String()), Texel: p.Texel(), Mapped: []cl.ImageFormat{cl.FormatOf(p)}, Vulkan: vulkan.FormatOf(p),
+				Name: "GL_" + strings.ToUpper(p.String()), Texel: p.Texel(), Mapped: []cl.ImageFormat{compute.ImageFormat(p)}, Vulkan: vulkan.FormatOf(p),
 				internal: t.internal[i], layout: [3]uint32{gl.RED, gl.RG, gl.RGBA}[i], channel: t.channel,
 				channels: p.Channels, bytes: p.Bytes(), low: t.low, high: t.high, scale: t.scale,
 			}
@@ -88,9 +89,9 @@ func colourFormats() (formats []Format) {
 }
 
 func specialFormats() []Format {
-	rgba := cl.FormatOf(pixel.RGBA8)
-	unorm16 := cl.FormatOf(pixel.RGBA16).Type
-	float := cl.FormatOf(pixel.RGBA32F).Type
+	rgba := compute.ImageFormat(pixel.RGBA8)
+	unorm16 := compute.ImageFormat(pixel.RGBA16).Type
+	float := compute.ImageFormat(pixel.RGBA32F).Type
 	bgra := cl.ImageFormat{Order: clBGRA, Type: rgba.Type}
 	colour := func(name string, internal, layout, channel uint32, channels int, steps float64, mapped ...cl.ImageFormat) Format {
 		return Format{Name: name, Texel: "f", Mapped: mapped, internal: internal, layout: layout, channel: channel, channels: channels, bytes: 4, high: steps, scale: steps}

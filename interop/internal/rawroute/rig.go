@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/interop/internal/layer"
@@ -61,7 +62,7 @@ func (r *Rig) kernel(source string) (cl.Kernel, error) {
 	if k, built := r.kernels[source]; built {
 		return k, nil
 	}
-	program, log, err := r.Bridge.CL.CL.BuildSource(r.Device, source, "")
+	program, log, err := compute.BuildSource(r.Bridge.CL.CL, r.Device, source, "")
 	if err != nil {
 		return cl.Kernel{}, WithLog(err, log)
 	}
