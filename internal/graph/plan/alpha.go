@@ -7,19 +7,20 @@ type AlphaHandling uint8
 
 // The ways in which a node handles alpha.
 const (
-	AlphaPassed     AlphaHandling = iota // its result's alpha means what that of its inputs did
-	AlphaComposited                      // its result's alpha is transparency
-	AlphaUnknown                         // it may scale or invert alpha with the colours, or keep a number there
+	AlphaPassed     AlphaHandling = iota // the result's alpha means the same as the inputs' alpha
+	AlphaComposited                      // the result's alpha is transparency
+	AlphaUnknown                         // the node may scale or invert alpha with the colours, or keep a number there
 )
 
-// DoubtsAlpha reports whether a picture's alpha may mean nothing: no file behind it has any, and a node of unknown handling has written it.
+// AlphaIsUnreliable reports whether a picture's alpha may be meaningless: none of the picture's source files has
+// alpha, and a node with AlphaUnknown has written the picture.
 func (r *Request) DoubtsAlpha(start Wire) bool {
 	if slices.ContainsFunc(r.FilesBehind(start), func(file int) bool { return r.Files[file].Translucent }) {
 		return false
 	}
 	visited := make([]bool, len(r.Nodes))
-	var doubts func(Wire) bool
-	doubts = func(w Wire) bool {
+	var unreliable func(Wire) bool
+	unreliable = func(w Wire) bool {
 		if w.Node == FromFile || visited[w.Node] {
 			return false
 		}
@@ -27,7 +28,7 @@ func (r *Request) DoubtsAlpha(start Wire) bool {
 		if handling := r.Nodes[w.Node].Alpha; handling != AlphaPassed {
 			return handling == AlphaUnknown
 		}
-		return slices.ContainsFunc(r.inputsOf(w.Node), doubts)
+		return slices.ContainsFunc(r.inputsOf(w.Node), unreliable)
 	}
-	return doubts(start)
+	return unreliable(start)
 }

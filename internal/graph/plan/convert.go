@@ -2,14 +2,17 @@ package plan
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"slices"
 
+	"example.com/kernelscope/internal/image/colorspace"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// Conversion is a kernel made of the parts in kernels/support/convert.cl. Only those that a plan needs are built.
+// Conversion is a kernel that is assembled from the parts in kernels/support/convert.cl. From and To name the part
+// that reads a pixel and the part that writes it. Only the conversions that a plan needs are built.
 type Conversion struct {
 	From, To string
 	Color    ColorChange
@@ -18,11 +21,11 @@ type Conversion struct {
 // ColorChange is the function through which a conversion passes each colour.
 type ColorChange string
 
-// The changes. The zero value is none.
+// The colour changes. The zero value changes nothing.
 const (
 	Decoded   ColorChange = "decoded"   // from sRGB's curve to linear light
-	Encoded   ColorChange = "encoded"   // and back
-	Recolored ColorChange = "recolored" // by colorspace.Source, whose parameters are a further argument
+	Encoded   ColorChange = "encoded"   // from linear light to sRGB's curve
+	Recolored ColorChange = "recolored" // by the code in colorspace.Source, whose parameters are an extra argument
 )
 
 func (c Conversion) kernel() string {
@@ -32,7 +35,7 @@ func (c Conversion) kernel() string {
 	return c.From + "_to_" + c.To
 }
 
-// Text is the line that follows the parts.
+// Text returns the line of OpenCL C that defines the conversion's kernel. It goes after the parts.
 func (c Conversion) Text() string {
 	return fmt.Sprintf("CONVERSION(%s, %s, %s, %s)\n", c.kernel(), c.From, c.To, cmp.Or(c.Color, "unchanged"))
 }
@@ -44,6 +47,7 @@ var bufferFamilies = map[pixel.Type]string{
 
 func (l Layout) white() int { return cmp.Or(l.White, l.Format.White()) }
 
+// family returns the name of the parts in convert.cl that read and write this layout.
 func (l Layout) family() string {
 	switch {
 	case l.Storage == Buffered:
@@ -58,47 +62,57 @@ func (l Layout) family() string {
 
 func (l Layout) channels() int { return cmp.Or(l.Narrow, l.Format.Channels) }
 
-func constant(n int) Arg {
+func intArg(n int) Arg {
 	return Arg{Source: FromConstant, Index: n, Type: signature.Type{Base: "int", Width: 1}}
 }
 
-func unsigned(n int) Arg {
+func uintArg(n int) Arg {
 	return Arg{Source: FromConstant, Index: n, Type: signature.Type{Base: "uint", Width: 1}}
 }
 
-func readOnly(resource int) Arg { return Arg{Index: resource, Type: signature.Type{Const: true}} }
+func readOnlyArg(resource int) Arg { return Arg{Index: resource, Type: signature.Type{Const: true}} }
 
-// conversion copies a picture between any two layouts.
-func (p *planner) conversion(from, to int) Step {
-	a := p.layout(from)
-	b := p.layout(to)
-	c := Conversion{From: a.family(), To: b.family()}
-	switch {
-	case a == b && !p.plan.Resources[from].GL && !p.plan.Resources[to].GL:
-		return Step{Copy: &[2]int{from, to}}
-	case a.Storage == Image && a.Format.Integer() && c.From == c.To && a.white() == b.white():
-		c.From = "exact_" + c.From
-		c.To = "exact_" + c.To
-	}
-	return p.converting(c, readOnly(from), a, to, b)
+// converter builds the steps that copy, convert, fill and clear resources, and lists the conversion kernels that
+// those steps need.
+type converter struct {
+	alloc       *allocator
+	gpu         bool // the device is a GPU
+	conversions []Conversion
 }
 
-// convertSharedCopies plans again the copies of RGBA8 images that a later shader has made GL's.
-// OpenCL may see those as BGRA, and copies only between images of one format.
-func (p *planner) convertSharedCopies() {
-	for _, stage := range p.plan.Stages {
+// convert returns the step that copies a picture between any two layouts.
+func (c *converter) convert(from, to int) Step {
+	source := c.alloc.layout(from)
+	target := c.alloc.layout(to)
+	conv := Conversion{From: source.family(), To: target.family()}
+	switch {
+	case source == target && !c.alloc.resources[from].GL && !c.alloc.resources[to].GL:
+		return Step{Copy: &[2]int{from, to}}
+	case source.Storage == Image && source.Format.Integer() && conv.From == conv.To && source.white() == target.white():
+		conv.From = "exact_" + conv.From
+		conv.To = "exact_" + conv.To
+	}
+	return c.kernelStep(conv, readOnlyArg(from), source, to, target)
+}
+
+// convertSharedCopies replans the plain copies of RGBA8 images that a later shader has caused to be shared with GL.
+// OpenCL may see a shared image as BGRA, and it copies only between images of the same format.
+func (c *converter) convertSharedCopies(stages []Stage) {
+	for _, stage := range stages {
 		for i, old := range stage.Steps {
-			if old.Copy != nil && isTexture(p.layout(old.Copy[0])) && p.layout(old.Copy[0]).Format == pixel.RGBA8 {
-				stage.Steps[i] = p.conversion(old.Copy[0], old.Copy[1])
-				stage.Steps[i].Task, stage.Steps[i].Every = old.Task, old.Every
+			if old.Copy != nil && isTexture(c.alloc.layout(old.Copy[0])) && c.alloc.layout(old.Copy[0]).Format == pixel.RGBA8 {
+				stage.Steps[i] = c.convert(old.Copy[0], old.Copy[1])
+				stage.Steps[i].Task = old.Task
+				stage.Steps[i].Every = old.Every
 			}
 		}
 	}
 }
 
-// filling writes a resource from one of the sources that read nothing. Geometry counts as floats.
-func (p *planner) filling(source string, resource int) Step {
-	layout := p.layout(resource)
+// fill returns the step that writes a resource from a part of convert.cl that reads nothing, "zero" or "random".
+// Geometry is treated as floats.
+func (c *converter) fill(source string, resource int) Step {
+	layout := c.alloc.layout(resource)
 	if layout.Format == (pixel.Format{}) {
 		layout.Format = pixel.Format{Channels: layout.Element / 4, Type: pixel.Float}
 	}
@@ -108,31 +122,60 @@ func (p *planner) filling(source string, resource int) Step {
 	}
 	have := layout
 	have.Narrow = 0
-	return p.converting(Conversion{From: source, To: layout.family()}, constant(resource), have, resource, layout)
+	return c.kernelStep(Conversion{From: source, To: layout.family()}, intArg(resource), have, resource, layout)
 }
 
-// clearing zeroes a resource.
-func (p *planner) clearing(resource int) Step {
-	if layout := p.layout(resource); layout.Storage == Buffered || layout.Narrow > 0 {
-		return p.filling("zero", resource)
+// zero returns the step that clears a resource.
+func (c *converter) zero(resource int) Step {
+	if layout := c.alloc.layout(resource); layout.Storage == Buffered || layout.Narrow > 0 {
+		return c.fill("zero", resource)
 	}
 	return Step{Clear: []int{resource}}
 }
 
-func (p *planner) converting(c Conversion, source Arg, from Layout, target int, to Layout) Step {
-	if !slices.Contains(p.plan.Conversions, c) {
-		p.plan.Conversions = append(p.plan.Conversions, c)
+// kernelStep returns the launch of a conversion kernel, and adds the kernel to the list of those to build.
+func (c *converter) kernelStep(conv Conversion, source Arg, from Layout, target int, to Layout) Step {
+	if !slices.Contains(c.conversions, conv) {
+		c.conversions = append(c.conversions, conv)
 	}
 	step := Step{
-		Node: Converter - slices.Index(p.plan.Conversions, c), Kernel: c.kernel(), Dims: 2, Global: [2]int{to.Size.W, to.Size.H},
+		Node: Converter - slices.Index(c.conversions, conv), Kernel: conv.kernel(), Dims: 2, Global: [2]int{to.Size.W, to.Size.H},
 		Args: []Arg{
-			source, {Index: target}, constant(to.Size.W), constant(to.Size.H), constant(from.Size.W), constant(from.Size.H),
-			constant(to.Border.W), constant(to.Border.H), constant(from.channels()), constant(to.channels()), unsigned(from.white()), unsigned(to.white()),
+			source, {Index: target}, intArg(to.Size.W), intArg(to.Size.H), intArg(from.Size.W), intArg(from.Size.H),
+			intArg(to.Border.W), intArg(to.Border.H), intArg(from.channels()), intArg(to.channels()), uintArg(from.white()), uintArg(to.white()),
 		},
 	}
-	if p.Device.GPU {
+	if c.gpu {
 		step.Tuning = Tuning{Items: step.Global, RoundsUp: true}
-		step.fit(gpuGroup)
+		step.setGroup(gpuGroup)
 	}
 	return step
+}
+
+// recolor is like convert, but also converts the colours on the way.
+func (c *converter) recolor(from, to int, color colorspace.Conversion) Step {
+	if !color.Changes() {
+		return c.convert(from, to)
+	}
+	source := c.alloc.layout(from)
+	target := c.alloc.layout(to)
+	conv := Conversion{From: source.family(), To: target.family(), Color: Recolored}
+	switch {
+	case color.Only(colorspace.SRGB, colorspace.Linear):
+		conv.Color = Decoded
+	case color.Only(colorspace.Linear, colorspace.SRGB):
+		conv.Color = Encoded
+	}
+	step := c.kernelStep(conv, readOnlyArg(from), source, to, target)
+	if conv.Color == Recolored {
+		step.Args = append(step.Args, readOnlyArg(c.addParameters(color)))
+	}
+	return step
+}
+
+// addParameters makes the list from which a conversion's kernel reads its curves and its matrix, and returns the
+// list's resource.
+func (c *converter) addParameters(color colorspace.Conversion) (resource int) {
+	list, _ := binary.Append(nil, binary.NativeEndian, color.Parameters())
+	return c.alloc.addList("a colour conversion's parameters", BytesLayout(len(list)), list)
 }

@@ -2,34 +2,25 @@ package plan
 
 import (
 	"fmt"
-
-	"example.com/kernelscope/internal/image/pixel"
 )
 
-// warnOfCropping names each further input of a per-pixel function, such as blend, that has another size than its first.
-// The function gets pixels by their place, so it cannot scale one to fit.
-func (p *planner) warnOfCropping() {
-	for _, v := range p.vertices {
-		pass := v.Passes[0]
-		if !v.needed || pass.Kernel.Function == nil {
+// warnOfCropping warns of each further input of a per-pixel function, such as blend, whose size differs from the
+// first input's. The function gets pixels by their coordinates, so it cannot scale a picture to fit.
+func (g *graph) warnOfCropping() {
+	for _, node := range g.nodes {
+		pass := node.Passes[0]
+		if !node.needed || pass.Kernel.Function == nil {
 			continue
 		}
 		for i, arg := range pass.Args {
 			if !arg.Reads() || arg.Index == 0 || pass.Kernel.Function.Passes(i) {
 				continue
 			}
-			size := p.wireSize(v.Wires[arg.Index])
-			if size != v.size && size != p.wireSize(v.Wires[0]) && size.Pixels() > 1 {
-				p.warn(fmt.Sprintf("%s makes %v, and its input %s is %v, so that is cropped or its edge repeated; to scale it, put a resize node before it in a pipeline file",
-					v.Name, v.size, pass.Kernel.Params[i].Name, size))
+			size := g.wireSize(node.Wires[arg.Index])
+			if size != node.size && size != g.wireSize(node.Wires[0]) && size.Pixels() > 1 {
+				g.warnings.add(fmt.Sprintf("%s makes %v, and its input %s is %v, so that is cropped or its edge repeated; to scale it, put a resize node before it in a pipeline file",
+					node.Name, node.size, pass.Kernel.Params[i].Name, size))
 			}
 		}
 	}
-}
-
-func (p *planner) wireSize(w Wire) pixel.Size {
-	if w.Node == FromFile {
-		return p.Files[w.Index].Layout.Size
-	}
-	return p.vertices[w.Node].size
 }

@@ -2,8 +2,8 @@ package plan
 
 import "example.com/kernelscope/internal/graph/binding"
 
-// Encode writes the bytes of an argument that is a number or a vector at the start of room, and returns them.
-func (v *Values) Encode(arg *Arg, room []byte) []byte {
+// Encode writes the bytes of a scalar or vector argument at the start of buffer, and returns them.
+func (v *Values) Encode(arg *Arg, buffer []byte) []byte {
 	numbers := []float64{float64(arg.Index)}
 	switch arg.Source {
 	case FromBytes:
@@ -22,7 +22,7 @@ func (v *Values) Encode(arg *Arg, room []byte) []byte {
 		numbers = v.Mouse[:]
 	default:
 	}
-	bytes := room[:arg.Type.Bytes()]
+	bytes := buffer[:arg.Type.Bytes()]
 	binding.Encode(bytes, arg.Type, numbers)
 	return bytes
 }

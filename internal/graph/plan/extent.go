@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// Shape is the user's choice of launch. Any part may be zero.
+// Shape is the launch shape that the user has chosen. Any part may be zero.
 type Shape struct {
 	Local, Global, Groups Extent
-	Place                 string // in a pipeline file, if it was chosen there
+	Place                 string // where a pipeline file chose the shape; empty if flags did
 }
 
 // ShapePart names one of the extents of a Shape, by the word that its flag and its key in a pipeline file use.
@@ -62,7 +62,7 @@ func ParseExtent(text string) (e Extent, err error) {
 
 func (e Extent) given() bool { return e[0] > 0 }
 
-// full has a 1 for a missing second number.
+// full returns the extent with 1 in place of a missing second number.
 func (e Extent) full() Extent { return Extent{e[0], max(e[1], 1)} }
 
 func (e Extent) items() int { return e[0] * max(e[1], 1) }

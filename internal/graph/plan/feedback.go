@@ -9,144 +9,154 @@ import (
 	"example.com/kernelscope/internal/graph/binding"
 )
 
-// past is one reading of a picture's previous frame. This frame's goes into latest, and the two trade places
-// when the clock moves on; so a frame can run again, after a control has changed, from the same start.
-type past struct {
-	wire           Wire
-	input          int           // the input that it feeds, or none
-	arg            *binding.Past // or else the argument
-	seed           *Wire
-	random         bool
-	latest, before int
-	current        int // what the next round reads
+// feedback is one use of a picture's previous frame. It is double-buffered: this frame's picture is written to
+// thisFrame, and the two buffers swap only when the frame number advances. So a frame can run again from the same
+// start after a control has changed.
+type feedback struct {
+	wire   Wire
+	input  int           // the node's input that gets the picture, or none
+	arg    *binding.Past // the argument that gets the picture, if no input does
+	seed   *Wire         // the picture that the feedback starts from, if any
+	random bool          // without a seed picture, it starts from random values instead of zeros
+
+	thisFrame, lastFrame int // the resources of the double buffer
+	roundInput           int // the resource that the node's next round reads
 }
 
-// findPasts lists a node's feedback. One with no other input starts from the picture that it would have been given.
-func (p *planner) findPasts(v *vertex, given []Wire) {
-	seed := v.Seed
-	if seed == nil && len(v.Wires) == 0 && len(given) > 0 && !given[0].Previous {
+// findFeedback lists a node's uses of previous frames. A node that has no other input seeds its feedback from the
+// picture that it would have been given.
+func (g *graph) findFeedback(node *resolvedNode, given []Wire) {
+	seed := node.Seed
+	if seed == nil && len(node.Wires) == 0 && len(given) > 0 && !given[0].Previous {
 		seed = &given[0]
 	}
-	for n, w := range v.Wires {
+
+	for n, w := range node.Wires {
 		if w.Previous {
-			v.pasts = append(v.pasts, &past{wire: w, input: n, seed: seed})
+			node.feedbacks = append(node.feedbacks, &feedback{wire: w, input: n, seed: seed})
 		}
 	}
-	for _, pass := range v.Passes {
+	for _, pass := range node.Passes {
 		for _, arg := range pass.Args {
 			if arg.Past == nil || !arg.Role.Picture() {
 				continue
 			}
-			found := &past{wire: Wire{v.index, arg.Past.Index, true}, input: none, arg: arg.Past, random: arg.Seed == binding.Random}
-			if !arg.Past.Output && arg.Past.Index < len(v.Wires) {
-				found.wire = Wire{v.Wires[arg.Past.Index].Node, v.Wires[arg.Past.Index].Index, true}
+			found := &feedback{wire: Wire{node.index, arg.Past.Index, true}, input: none, arg: arg.Past, random: arg.Seed == binding.Random}
+			if !arg.Past.Output && arg.Past.Index < len(node.Wires) {
+				found.wire = Wire{node.Wires[arg.Past.Index].Node, node.Wires[arg.Past.Index].Index, true}
 			}
 			if arg.Seed == binding.Unseeded {
 				found.seed = seed
-			} else if arg.Seed > 0 && int(arg.Seed) <= len(v.Wires) && !v.Wires[arg.Seed-1].Previous {
-				found.seed = &v.Wires[arg.Seed-1]
+			} else if arg.Seed > 0 && int(arg.Seed) <= len(node.Wires) && !node.Wires[arg.Seed-1].Previous {
+				found.seed = &node.Wires[arg.Seed-1]
 			}
-			v.pasts = append(v.pasts, found)
+			node.feedbacks = append(node.feedbacks, found)
 		}
 	}
-	if v.Seed != nil && !slices.ContainsFunc(v.Wires, func(w Wire) bool { return !w.Previous }) {
-		v.size = p.sizeOf(v, []Wire{*v.Seed})
+
+	if node.Seed != nil && !slices.ContainsFunc(node.Wires, func(w Wire) bool { return !w.Previous }) {
+		node.size = g.sizeOf(node, []Wire{*node.Seed})
 	}
 }
 
-func (v *vertex) pastOfInput(n int) *past {
-	return v.pasts[slices.IndexFunc(v.pasts, func(p *past) bool { return p.input == n })]
+func (node *resolvedNode) feedbackOfInput(n int) *feedback {
+	return node.feedbacks[slices.IndexFunc(node.feedbacks, func(fb *feedback) bool { return fb.input == n })]
 }
 
-func (v *vertex) pastOfArg(arg *binding.Past) *past {
-	return v.pasts[slices.IndexFunc(v.pasts, func(p *past) bool { return p.arg == arg })]
+func (node *resolvedNode) feedbackOfArg(arg *binding.Past) *feedback {
+	return node.feedbacks[slices.IndexFunc(node.feedbacks, func(fb *feedback) bool { return fb.arg == arg })]
 }
 
-func (v *vertex) feedsItself() bool {
-	return slices.ContainsFunc(v.pasts, func(p *past) bool { return p.wire.Node == v.index })
+func (node *resolvedNode) readsOwnPreviousFrame() bool {
+	return slices.ContainsFunc(node.feedbacks, func(fb *feedback) bool { return fb.wire.Node == node.index })
 }
 
-// restarts is the Step.Every of what seeds the node.
-func (v *vertex) restarts() int { return cmp.Or(v.Reset, math.MaxInt) }
+// restartInterval returns the Step.Every of the steps that seed the node's feedback and state.
+func (node *resolvedNode) restartInterval() int { return cmp.Or(node.Reset, math.MaxInt) }
 
-func (p *planner) allocatePasts() {
-	for _, v := range p.vertices {
-		if !v.needed {
+// allocateFeedback makes the double buffer of each feedback.
+func (p *planner) allocateFeedback() {
+	for _, node := range p.graph.nodes {
+		if !node.needed {
 			continue
 		}
-		for i, past := range v.pasts {
-			r := Resource{Name: fmt.Sprintf("feedback %d of %s (#%d)", i+1, v.Name, v.ID), Life: State, Layout: p.wireLayout(past.wire), CL: true, Writes: true}
-			past.latest = p.add(r)
+		for i, fb := range node.feedbacks {
+			r := Resource{Name: fmt.Sprintf("feedback %d of %s (#%d)", i+1, node.Name, node.ID), Life: State, Layout: p.layouts.ofWire(fb.wire), CL: true, Writes: true}
+			fb.thisFrame = p.alloc.add(r)
 			r.Name = "the earlier " + r.Name
-			past.before = p.add(r)
-			p.plan.Swaps = append(p.plan.Swaps, [2]int{past.latest, past.before})
+			fb.lastFrame = p.alloc.add(r)
+			p.alloc.addSwap(fb.thisFrame, fb.lastFrame)
 		}
 	}
 }
 
-func (p *planner) pastsOf(w Wire) (pasts []*past) {
-	for _, v := range p.vertices {
-		for _, past := range v.pasts {
-			if v.needed && past.wire == (Wire{w.Node, w.Index, true}) {
-				pasts = append(pasts, past)
+// feedbackOf returns all the uses of a picture's previous frame.
+func (g *graph) feedbackOf(w Wire) (uses []*feedback) {
+	for _, node := range g.nodes {
+		for _, fb := range node.feedbacks {
+			if node.needed && fb.wire == (Wire{w.Node, w.Index, true}) {
+				uses = append(uses, fb)
 			}
 		}
 	}
-	return pasts
+	return uses
 }
 
-func (p *planner) seedPast(v *vertex, past *past) {
+// seedFeedback adds the step that gives a feedback its first contents.
+func (p *nodePlanner) seedFeedback(fb *feedback) {
 	from := none
-	if past.seed != nil {
-		from = p.read(*past.seed)
+	if fb.seed != nil {
+		from = p.read(*fb.seed)
 	}
-	p.seed(v, past.before, from, past.random)
-	p.drop(from)
-	past.current = p.hold(past.before)
+	p.addSeed(fb.lastFrame, from, fb.random)
+	p.alloc.release(from)
+	fb.roundInput = p.alloc.retain(fb.lastFrame)
 }
 
-// seed fills a resource whenever the node starts: from another, or at random, or with zeros.
-func (p *planner) seed(v *vertex, resource, from int, random bool) {
+// addSeed adds the step that fills a resource whenever the node starts: from another resource, or at random, or
+// with zeros.
+func (p *nodePlanner) addSeed(resource, from int, random bool) {
 	var step Step
 	switch {
 	case from != none:
-		step = p.conversion(from, resource)
+		step = p.converter.convert(from, resource)
 	case random:
-		step = p.filling("random", resource)
+		step = p.converter.fill("random", resource)
 	default:
-		step = p.clearing(resource)
+		step = p.converter.zero(resource)
 	}
-	step.Every = v.restarts()
-	p.addStep(step)
+	step.Every = p.node.restartInterval()
+	p.recorder.addStep(step)
 }
 
-// remember stores a picture for the next frame.
-func (p *planner) remember(w Wire) {
-	for _, past := range p.pastsOf(w) {
-		p.begin(Task{Node: none, Clocked: true, Carried: true, Kept: true})
+// storeForNextFrame copies a picture into each feedback buffer that wants it.
+func (p *planner) storeForNextFrame(w Wire) {
+	for _, fb := range p.graph.feedbackOf(w) {
+		p.recorder.beginTask(Task{Node: none, Clocked: true, Carried: true, Kept: true})
 		from := p.read(w)
-		if from != past.latest {
-			p.addStep(p.conversion(from, past.latest))
+		if from != fb.thisFrame {
+			p.recorder.addStep(p.converter.convert(from, fb.thisFrame))
 		}
-		p.drop(from)
+		p.alloc.release(from)
 	}
 }
 
-// feedBack makes one round's outputs the next one's feedback, or where there is none its first input.
-func (p *planner) feedBack(v *vertex, inputs, outputs []int) {
-	if !v.feedsItself() {
-		inputs[0] = p.hold(outputs[0])
+// feedRoundBack makes one round's outputs the next round's feedback. If the node does not read its own previous
+// frame, the first output becomes the next round's first input.
+func (p *nodePlanner) feedRoundBack(inputs, outputs []int) {
+	if !p.node.readsOwnPreviousFrame() {
+		inputs[0] = p.alloc.retain(outputs[0])
 	}
-	for _, past := range v.pasts {
-		if past.wire.Node != v.index {
+	for _, fb := range p.node.feedbacks {
+		if fb.wire.Node != p.node.index {
 			continue
 		}
-		p.drop(past.current)
-		past.current = p.hold(outputs[past.wire.Index])
-		if past.input != none {
-			p.drop(inputs[past.input])
-			inputs[past.input] = p.hold(past.current)
+		p.alloc.release(fb.roundInput)
+		fb.roundInput = p.alloc.retain(outputs[fb.wire.Index])
+		if fb.input != none {
+			p.alloc.release(inputs[fb.input])
+			inputs[fb.input] = p.alloc.retain(fb.roundInput)
 		}
 	}
-	p.drop(outputs...)
+	p.alloc.release(outputs...)
 }

@@ -9,12 +9,15 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// image is the layout of the nearest format that the device has.
-func (p *planner) image(size pixel.Size, f pixel.Format) Layout {
+// layouts chooses the memory layout of each picture in a graph.
+type layouts struct{ *graph }
+
+// imageLayout returns the layout of an image in the nearest format that the device supports.
+func (d Device) imageLayout(size pixel.Size, f pixel.Format) Layout {
 	widest := map[string]pixel.Type{"f": pixel.Float, "ui": pixel.Uint32, "i": pixel.Int32}[f.Texel()]
 	layout := Layout{Size: size, Format: pixel.Format{Channels: 4, Type: widest}}
 	for _, candidate := range []pixel.Format{{Channels: 4, Type: f.Type}, f} {
-		if slices.Contains(p.Device.Formats, candidate) {
+		if slices.Contains(d.Formats, candidate) {
 			layout.Format = candidate
 		}
 	}
@@ -24,70 +27,84 @@ func (p *planner) image(size pixel.Size, f pixel.Format) Layout {
 	return layout
 }
 
-// argLayout is what a kernel reads or writes for an argument, with the image format that is wished for if that suits it.
-func (p *planner) argLayout(v *vertex, arg binding.Arg, param signature.Param, size pixel.Size, wish pixel.Format) Layout {
+// ofArg returns the layout that a kernel reads or writes for an argument. An image gets the preferred format if the
+// kernel can access that format.
+func (l layouts) ofArg(node *resolvedNode, arg binding.Arg, param signature.Param, size pixel.Size, preferred pixel.Format) Layout {
 	white := arg.White
-	format := p.formatOf(v)
+	format := l.formatOf(node)
 	switch {
 	case param.Buffered:
 		return Layout{Size: size, Format: arg.Format, Storage: Buffered}
 	case param.Type.Pointer:
-		// Room for four channels even if one was guessed, so that a wrong guess spoils a picture and not memory.
+		// Allocate four channels even if fewer were guessed, so that a wrong guess spoils a picture and not memory.
 		element := pixel.Format{Channels: 4, Type: arg.Format.Type}.Bytes()
 		return Layout{Size: size, Format: arg.Format, Storage: Buffer, Element: element, White: arg.White, Triples: param.Type.Width == 3}
-	case v.white > 0 && arg.White == 0 && format.Texel() == arg.Format.Texel():
-		white = v.white
-		if wish != format {
-			wish = pixel.Format{Channels: 4, Type: format.Type}
+	case node.white > 0 && arg.White == 0 && format.Texel() == arg.Format.Texel():
+		white = node.white
+		if preferred != format {
+			preferred = pixel.Format{Channels: 4, Type: format.Type}
 		}
-	case wish.Texel() == arg.Format.Texel() && arg.White == 0:
+	case preferred.Texel() == arg.Format.Texel() && arg.White == 0:
 	case arg.Format.Integer():
-		wish = arg.Format
+		preferred = arg.Format
 	default:
-		wish = pixel.RGBA32F
+		preferred = pixel.RGBA32F
 	}
-	layout := p.image(size, wish)
+	layout := l.Device.imageLayout(size, preferred)
 	layout.White = white
 	layout.Narrow = 0 // the kernel may write any channel
 	return layout
 }
 
-func (p *planner) formatOf(v *vertex) pixel.Format { return cmp.Or(v.Format, p.Format) }
+// formatOf returns the format that the user has asked for, for this node or else for all nodes.
+func (r *Request) formatOf(node *resolvedNode) pixel.Format { return cmp.Or(node.Format, r.Format) }
 
-// portLayout is how a node's output is handed on. The format for all nodes leaves buffers and integers as they are.
-func (p *planner) portLayout(v *vertex, port int) Layout {
-	pass := v.Passes[len(v.Passes)-1]
-	format := p.formatOf(v)
+// ofOutput returns the layout in which a node's output is passed to its readers. The format for all nodes leaves
+// buffers and integer images as they are; only a node's own format converts them.
+func (l layouts) ofOutput(node *resolvedNode, port int) Layout {
+	pass := node.Passes[len(node.Passes)-1]
+	format := l.formatOf(node)
 	if pass.Scene != nil {
-		if v.Format == (pixel.Format{}) {
+		if node.Format == (pixel.Format{}) {
 			format = pixel.RGBA32F
 		}
-		return p.image(v.size, format)
+		return l.Device.imageLayout(node.size, format)
 	}
-	i := pass.Kernel.Index(v.Outputs[port])
+
+	i := pass.Kernel.Index(node.Outputs[port])
 	arg := pass.Args[i]
 	param := pass.Kernel.Params[i]
-	if v.Format == (pixel.Format{}) && (param.Type.Pointer || format == pixel.RGBA32F || arg.Format.Integer() && !format.Integer() || arg.White > 0) {
-		return p.argLayout(v, arg, param, v.size, format)
+	if node.Format == (pixel.Format{}) && (param.Type.Pointer || format == pixel.RGBA32F || arg.Format.Integer() && !format.Integer() || arg.White > 0) {
+		return l.ofArg(node, arg, param, node.size, format)
 	}
-	layout := p.image(v.size, format)
+	layout := l.Device.imageLayout(node.size, format)
 	if format.Integer() && arg.White <= format.Highest() {
-		layout.White = cmp.Or(arg.White, v.white)
+		layout.White = cmp.Or(arg.White, node.white)
 	}
 	return layout
 }
 
-func (p *planner) fileLayout(file int) Layout {
-	layout := p.Files[file].Layout
-	if p.decoding(file).Changes() {
+// ofFile returns the layout in which kernels get a file. Decoding to linear light makes it floats.
+func (l layouts) ofFile(file int) Layout {
+	layout := l.Files[file].Layout
+	if l.decoding(file).Changes() {
 		layout.Format = pixel.RGBA32F
 	}
 	return layout
 }
 
-func (p *planner) wireLayout(w Wire) Layout {
+func (l layouts) ofWire(w Wire) Layout {
 	if w.Node == FromFile {
-		return p.fileLayout(w.Index)
+		return l.ofFile(w.Index)
 	}
-	return p.portLayout(p.vertices[w.Node], w.Index)
+	return l.ofOutput(l.nodes[w.Node], w.Index)
+}
+
+// passSize returns the size of a picture kernel's outputs and of its launch.
+func (l layouts) passSize(node *resolvedNode, pass binding.Pass) pixel.Size {
+	input := node.size
+	if len(node.Wires) > 0 && (pass.Sides[0].Input || pass.Sides[1].Input) {
+		input = l.ofWire(node.Wires[0]).Size
+	}
+	return pixel.Size{W: pass.Sides[0].Length(input.W, node.size.W), H: pass.Sides[1].Length(input.H, node.size.H)}
 }

@@ -11,16 +11,21 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// What one launch may take. The last three are the least that OpenCL lets a device offer.
+// The limits of one fused launch. The last three are the least that OpenCL requires of a device.
 const (
-	maxFused, maxFusedName                = 16, 80
-	maxConstants, maxSamplers, maxArgRoom = 8, 8, 1024
+	maxFused     = 16 // nodes
+	maxFusedName = 80 // bytes in the kernel's name
+	maxConstants = 8
+	maxSamplers  = 8
+	maxArgBytes  = 1024
 )
 
-// fusedRun is the pixels of one work-item on a GPU, over which what depends on controls alone is worked out once.
-const fusedRun = 8
+// fusedPixelsPerItem is how many pixels one work-item makes on a GPU. Whatever depends on controls alone is computed
+// once for all of them.
+const fusedPixelsPerItem = 8
 
-// Fusion is per-pixel nodes that run as one launch. Its step has the last one's Node, and the kernel that perpixel.Fuse writes.
+// Fusion is a group of per-pixel nodes that run as one launch. Its step has the last member's Node, and the kernel
+// that perpixel.Fuse writes.
 type Fusion struct {
 	Kernel  string
 	Members []Member
@@ -30,43 +35,51 @@ type Fusion struct {
 // Member is one node of a fusion.
 type Member struct {
 	Node int
-	From map[int]int // by argument, the member whose pixel it gets
+	From map[int]int // maps an argument to the member whose result it gets
 }
 
-// Node is the node that stands for the fusion in its step.
+// Node returns the node that stands for the fusion in its step.
 func (f Fusion) Node() int { return f.Members[len(f.Members)-1].Node }
 
-// fuse merges each per-pixel node into its reader, where nothing else needs its picture.
-func (p *planner) fuse() {
-	if p.Apart || p.Checked {
-		return
+// fuser merges per-pixel nodes of a graph into single launches.
+type fuser struct{ *graph }
+
+// fuse merges each per-pixel node into its reader, if nothing else needs the node's picture. It returns the groups.
+func (f fuser) fuse() (fusions []Fusion) {
+	if f.Apart || f.Checked {
+		return nil
 	}
-	trees := make([][]*vertex, len(p.vertices)) // by last node; each in an order in which it can run
-	for _, v := range p.vertices {
-		if !v.fusable() {
+
+	// Each tree is indexed by its last node, and lists its nodes in an order in which they can run.
+	trees := make([][]*resolvedNode, len(f.nodes))
+	for _, node := range f.nodes {
+		if !node.fusable() {
 			continue
 		}
-		tree := []*vertex{v}
-		for _, w := range v.Wires {
-			if w.Node != FromFile && trees[w.Node] != nil && p.joins(w, v) && fits(slices.Concat(trees[w.Node], tree)) {
+		tree := []*resolvedNode{node}
+		for _, w := range node.Wires {
+			if w.Node != FromFile && trees[w.Node] != nil && f.canInline(w, node) && fitsOneLaunch(slices.Concat(trees[w.Node], tree)) {
 				tree = slices.Concat(trees[w.Node], tree)
 				trees[w.Node] = nil
 			}
 		}
-		trees[v.index] = tree
+		trees[node.index] = tree
 	}
+
 	for _, tree := range trees {
 		if len(tree) > 1 {
-			p.merge(tree)
+			fusions = append(fusions, f.merge(tree))
 		}
 	}
+	return fusions
 }
 
-func (v *vertex) fusable() bool {
-	pass := v.Passes[0]
+// fusable reports whether the node is a plain per-pixel function that can share a launch with others.
+func (node *resolvedNode) fusable() bool {
+	pass := node.Passes[0]
 	k := pass.Kernel
-	if !v.needed || k.Function == nil || len(v.Passes) > 1 || k.Teamed || k.Grouped || len(v.pasts) > 0 || v.Repeat > 1 ||
-		v.Shape.Chosen() || len(v.Outputs) > 1 {
+	if !node.needed || k.Function == nil || len(node.Passes) > 1 || k.Teamed || k.Grouped || len(node.feedbacks) > 0 || node.Repeat > 1 ||
+		node.Shape.Chosen() || len(node.Outputs) > 1 {
 		return false
 	}
 	for i, arg := range pass.Args {
@@ -79,12 +92,14 @@ func (v *vertex) fusable() bool {
 	return true
 }
 
-// joins reports whether a picture need never be stored. One that stands still while its reader changes is cheaper
-// kept, and so in a window is a generator's, which may be slow.
-func (p *planner) joins(w Wire, reader *vertex) bool {
-	v := p.vertices[w.Node]
+// canInline reports whether a picture can be computed inside its reader and never stored. A picture that stays the
+// same while its reader changes is cheaper to keep. In a window so is a generator's picture, which may be slow to make.
+func (f fuser) canInline(w Wire, reader *resolvedNode) bool {
+	node := f.nodes[w.Node]
 	pass := reader.Passes[0]
-	if count, _ := p.readers(w); count > 1 || v.size != reader.size || p.formatOf(v) != pixel.RGBA32F || reader.varies && !v.varies || p.Live && len(v.Wires) == 0 {
+	readers, _ := f.readers(w)
+	cheaperKept := reader.varies && !node.varies || f.Live && len(node.Wires) == 0
+	if readers > 1 || node.size != reader.size || f.formatOf(node) != pixel.RGBA32F || cheaperKept {
 		return false
 	}
 	for i, arg := range pass.Args {
@@ -95,14 +110,15 @@ func (p *planner) joins(w Wire, reader *vertex) bool {
 	return true
 }
 
-func fits(tree []*vertex) bool {
+// fitsOneLaunch reports whether the nodes together stay within the limits of a fused launch.
+func fitsOneLaunch(tree []*resolvedNode) bool {
 	constants := 0
 	samplers := 0
-	room := 0
-	for _, v := range tree {
-		for _, param := range v.Passes[0].Kernel.Params {
-			room += 2 * max(param.Type.Bytes(), 8)
-			switch { // twice, for any padding
+	argBytes := 0
+	for _, node := range tree {
+		for _, param := range node.Passes[0].Kernel.Params {
+			argBytes += 2 * max(param.Type.Bytes(), 8) // Twice the size allows for any padding.
+			switch {
 			case param.Type.Space == "constant":
 				constants++
 			case param.Type.Base == "sampler_t":
@@ -110,53 +126,55 @@ func fits(tree []*vertex) bool {
 			}
 		}
 	}
-	return len(tree) <= maxFused && constants <= maxConstants && samplers <= maxSamplers && room <= maxArgRoom
+	return len(tree) <= maxFused && constants <= maxConstants && samplers <= maxSamplers && argBytes <= maxArgBytes
 }
 
-// merge turns the tree's last vertex into one that reads all that the tree reads.
-func (p *planner) merge(tree []*vertex) {
+// merge turns the tree's last node into a node that does the work of the whole tree and reads all its inputs.
+func (f fuser) merge(tree []*resolvedNode) Fusion {
 	tail := tree[len(tree)-1]
-	fusion := Fusion{Kernel: "fused", Strides: p.Device.GPU}
+	fusion := Fusion{Kernel: "fused", Strides: f.Device.GPU}
 	own := tail.Passes[0]
 	out := len(own.Args) - 1
 	pass := binding.Pass{Kernel: own.Kernel, Args: []binding.Arg{own.Args[out], own.Args[out-1]}, ChecksBounds: true, WritesAll: true}
 	pass.Kernel.Params = []signature.Param{own.Kernel.Params[out], own.Kernel.Params[out-1]}
 	if fusion.Strides {
-		pass.Tile = pixel.Size{W: fusedRun, H: 1}
+		pass.Tile = pixel.Size{W: fusedPixelsPerItem, H: 1}
 	}
+
 	wires := []Wire{}
-	owners := []*vertex{tail, tail}
+	owners := []*resolvedNode{tail, tail}
 	var places []string
 	var colors []colorspace.Conversion
-	for _, v := range tree {
-		member := Member{Node: v.index, From: map[int]int{}}
-		k := v.Passes[0].Kernel
-		for i, arg := range v.Passes[0].Args[:k.Function.Own()] {
+	for _, node := range tree {
+		member := Member{Node: node.index, From: map[int]int{}}
+		k := node.Passes[0].Kernel
+		for i, arg := range node.Passes[0].Args[:k.Function.Own()] {
 			if arg.Reads() {
-				w := v.Wires[arg.Index]
-				if from := slices.IndexFunc(tree, func(u *vertex) bool { return u.index == w.Node }); from >= 0 {
+				w := node.Wires[arg.Index]
+				if from := slices.IndexFunc(tree, func(u *resolvedNode) bool { return u.index == w.Node }); from >= 0 {
 					member.From[i] = from
 					continue
 				}
-				colors = append(colors, v.colors[arg.Index])
+				colors = append(colors, node.colors[arg.Index])
 				arg.Index = len(wires)
 				wires = append(wires, w)
 			}
 			pass.Args = append(pass.Args, arg)
 			pass.Kernel.Params = append(pass.Kernel.Params, k.Params[i])
-			owners = append(owners, v)
+			owners = append(owners, node)
 		}
 		places = append(places, k.Place)
 		pass.Kernel.Bulky = pass.Kernel.Bulky || k.Bulky
 		pass.Kernel.MaxGroup = min(pass.Kernel.MaxGroup, k.MaxGroup)
 		fusion.Members = append(fusion.Members, member)
-		fusion.Kernel = fmt.Sprintf("%.*s", maxFusedName, fusion.Kernel+"_"+v.Name)
-		tail.Keyed = tail.Keyed || v.Keyed
-		if v != tail {
-			v.needed = false
-			tail.fused = append(tail.fused, v.index)
+		fusion.Kernel = fmt.Sprintf("%.*s", maxFusedName, fusion.Kernel+"_"+node.Name)
+		tail.Keyed = tail.Keyed || node.Keyed
+		if node != tail {
+			node.needed = false
+			tail.fused = append(tail.fused, node.index)
 		}
 	}
+
 	pass.Kernel.Name = fusion.Kernel
 	pass.Kernel.Place = strings.Join(slices.Compact(places), ", ")
 	merged := *tail.Node.Node
@@ -165,5 +183,5 @@ func (p *planner) merge(tree []*vertex) {
 	tail.Wires = wires
 	tail.owners = owners
 	tail.colors = colors
-	p.plan.Fusions = append(p.plan.Fusions, fusion)
+	return fusion
 }

@@ -16,68 +16,79 @@ const (
 	maxSteps  = 100000
 )
 
-// vertex is a node with its inputs resolved.
-type vertex struct {
-	Node
-	index   int
-	white   int                     // of its integer images, if that is not 255
-	colors  []colorspace.Conversion // by wire: what brings that picture to the space of the first
-	size    pixel.Size
-	pasts   []*past
-	relay   relay
-	fused   []int     // the nodes that have become part of it
-	owners  []*vertex // by argument, if there are such
-	needed  bool      // a target depends on it
-	varies  bool      // its output changes from frame to frame
-	impure  bool      // it has state of its own
-	unsized bool      // a later node scales it to the request's size
+// graph is a request whose nodes have been resolved. It answers questions about the nodes and their connections,
+// and knows nothing of memory or steps.
+type graph struct {
+	*Request
+	nodes    []*resolvedNode // in the order of Request.Nodes
+	warnings *warnings
 }
 
-// reads lists the wires that the node's frame depends on, seeds included.
-func (v *vertex) reads() []Wire {
-	wires := slices.DeleteFunc(slices.Clone(v.Wires), func(w Wire) bool { return w.Previous })
-	for _, past := range v.pasts {
-		wires = append(wires, past.wire)
-		if past.seed != nil {
-			wires = append(wires, *past.seed)
+// resolvedNode is a Node whose inputs and size are known.
+type resolvedNode struct {
+	Node
+	index        int
+	size         pixel.Size
+	white        int                     // the value of white in its integer images; zero for 255
+	colors       []colorspace.Conversion // by input: the conversion into the colour space of the node's result
+	feedbacks    []*feedback
+	fused        []int           // the nodes that have been merged into this node
+	owners       []*resolvedNode // for a fused node, the member that each argument belongs to
+	needed       bool            // a target depends on the node
+	varies       bool            // its output changes from frame to frame
+	hasState     bool            // it has persistent buffers
+	resizedLater bool            // a later node scales its output to the request's size, so that size does not apply here
+}
+
+// reads returns the wires that the node's frame depends on, including its seeds.
+func (node *resolvedNode) reads() []Wire {
+	wires := slices.DeleteFunc(slices.Clone(node.Wires), func(w Wire) bool { return w.Previous })
+	for _, fb := range node.feedbacks {
+		wires = append(wires, fb.wire)
+		if fb.seed != nil {
+			wires = append(wires, *fb.seed)
 		}
 	}
 	return wires
 }
 
-func (v *vertex) fail(err error) error {
-	if err == nil || v.Place == "" {
+// withPlace prefixes an error with the node's place in the pipeline file, if it has one.
+func (node *resolvedNode) withPlace(err error) error {
+	if err == nil || node.Place == "" {
 		return err
 	}
-	return fmt.Errorf("%s: %w", v.Place, err)
+	return fmt.Errorf("%s: %w", node.Place, err)
 }
 
-// connect resolves every node's inputs and size, and finds which nodes matter and which change.
-func (p *planner) connect() error {
-	unsized := p.unsized()
-	for i, node := range p.Nodes {
-		v := &vertex{Node: node, index: i, unsized: unsized[i], relay: relay{pictures: map[[2]int]int{}, buffers: map[string]int{}}}
-		p.vertices = append(p.vertices, v)
-		if err := v.fail(p.wire(v)); err != nil {
+// resolve finds every node's inputs and size, which nodes the targets need, and which nodes change with time.
+func (g *graph) resolve() error {
+	unsized := g.nodesBeforeResize()
+	for i := range g.Nodes {
+		node := &resolvedNode{Node: g.Nodes[i], index: i, resizedLater: unsized[i]}
+		g.nodes = append(g.nodes, node)
+		if err := node.withPlace(g.resolveNode(node)); err != nil {
 			return err
 		}
 	}
-	for _, target := range p.Targets {
-		p.need(target.Wire)
+
+	for _, target := range g.Targets {
+		g.markNeeded(target.Wire)
 	}
-	for _, v := range p.vertices {
-		for _, pass := range v.Passes {
+
+	for _, node := range g.nodes {
+		for _, pass := range node.Passes {
 			for _, arg := range pass.Args {
-				v.impure = v.impure || arg.Role.Geometry()
-				v.varies = v.varies || arg.Role == binding.Frame || arg.Role == binding.Time
+				node.hasState = node.hasState || arg.Role.Geometry()
+				node.varies = node.varies || arg.Role == binding.Frame || arg.Role == binding.Time
 			}
 		}
-		v.varies = v.varies || v.impure || v.Keyed || slices.ContainsFunc(v.reads(), p.varies)
+		node.varies = node.varies || node.hasState || node.Keyed || slices.ContainsFunc(node.reads(), g.varies)
 	}
-	return p.checkFilesUsed()
+	return g.checkFilesUsed()
 }
 
-// Chained is the inputs of a node that names none: the node before it, and then the further files.
+// Chained returns the inputs of a node that names none: the node before it, and then the files after the first.
+// The first node gets all the files.
 func Chained(node, files int) (wires []Wire) {
 	for file := range files {
 		wires = append(wires, Wire{Node: FromFile, Index: file})
@@ -88,26 +99,29 @@ func Chained(node, files int) (wires []Wire) {
 	return wires
 }
 
-func (p *planner) wire(v *vertex) error {
-	given := v.Wires
-	n := v.Inputs()
+// resolveNode checks a node's inputs, and finds its size, its feedback, its colour conversions and its white.
+func (g *graph) resolveNode(node *resolvedNode) error {
+	given := node.Wires
+	n := node.Inputs()
 	if given == nil {
-		given = Chained(v.index, len(p.Files))
+		given = Chained(node.index, len(g.Files))
 	} else if len(given) > max(n, 1) {
-		return fmt.Errorf("inputs: %d are listed, and %s reads %d", len(given), v.Name, n)
+		return fmt.Errorf("inputs: %d are listed, and %s reads %d", len(given), node.Name, n)
 	}
 	if len(given) < n {
-		return p.missing(v, len(given))
+		return g.missingInputError(node, len(given))
 	}
-	v.size = p.sizeOf(v, given)
-	v.Wires = given[:n]
-	p.findPasts(v, given)
-	p.matchColors(v)
-	return p.chooseWhite(v)
+
+	node.size = g.sizeOf(node, given)
+	node.Wires = given[:n]
+	g.findFeedback(node, given)
+	g.matchColors(node)
+	return g.chooseWhite(node)
 }
 
-func (p *planner) missing(v *vertex, given int) error {
-	for _, pass := range v.All() {
+// missingInputError describes the first argument that wants more pictures than the node is given.
+func (g *graph) missingInputError(node *resolvedNode, given int) error {
+	for _, pass := range node.All() {
 		for i, arg := range pass.Args {
 			param := pass.Kernel.Params[i]
 			wanted := int(arg.Seed)
@@ -117,32 +131,34 @@ func (p *planner) missing(v *vertex, given int) error {
 			if wanted <= given {
 				continue
 			}
-			cure := "give it with -i FILE"
+
+			advice := "give it with -i FILE"
 			switch {
-			case v.Wires != nil:
-				cure = "add it to the node's inputs"
+			case node.Wires != nil:
+				advice = "add it to the node's inputs"
 			case given > 0:
-				cure = fmt.Sprintf("add -i FILE (picture 1 goes to the head of the chain), or --bind %s=previous for feedback", param.Name)
+				advice = fmt.Sprintf("add -i FILE (picture 1 goes to the head of the chain), or --bind %s=previous for feedback", param.Name)
 			}
 			if param.Type.Pointer && given > 0 {
-				cure += fmt.Sprintf(", or give a list with --set %s=1,2,1", param.Name)
+				advice += fmt.Sprintf(", or give a list with --set %s=1,2,1", param.Name)
 			}
-			return fmt.Errorf("%s: %s needs picture %d for %s; %s", param.Place, pass.Kernel.Name, wanted, param.Name, cure)
+			return fmt.Errorf("%s: %s needs picture %d for %s; %s", param.Place, pass.Kernel.Name, wanted, param.Name, advice)
 		}
 	}
 	return nil
 }
 
-// unsized marks the nodes that lead to one which scales to the request's size, and would otherwise crop to it.
-func (p *planner) unsized() []bool {
-	marks := make([]bool, len(p.Nodes))
-	for i, node := range slices.Backward(p.Nodes) {
+// nodesBeforeResize marks the nodes that lead to a node which scales to the request's size. Unmarked, they would
+// crop to that size first.
+func (g *graph) nodesBeforeResize() []bool {
+	marks := make([]bool, len(g.Nodes))
+	for i, node := range slices.Backward(g.Nodes) {
 		wires := node.Wires
 		if wires == nil {
-			wires = Chained(i, len(p.Files))
+			wires = Chained(i, len(g.Files))
 		}
 		for _, w := range wires {
-			if w.Node != FromFile && !w.Previous && (marks[i] || node.Resizes && cmp.Or(node.Size, p.Size) == p.Size) {
+			if w.Node != FromFile && !w.Previous && (marks[i] || node.Resizes && cmp.Or(node.Size, g.Size) == g.Size) {
 				marks[w.Node] = true
 			}
 		}
@@ -150,55 +166,58 @@ func (p *planner) unsized() []bool {
 	return marks
 }
 
-// sizeOf is a node's own size, or else that of the first of the wires that is from this frame.
-func (p *planner) sizeOf(v *vertex, wires []Wire) pixel.Size {
-	asked := p.Size
-	if v.unsized {
+// sizeOf returns the size of a node's output: the size that was asked for, or else the size of its first input from
+// this frame.
+func (g *graph) sizeOf(node *resolvedNode, wires []Wire) pixel.Size {
+	asked := g.Size
+	if node.resizedLater {
 		asked = pixel.Size{}
 	}
 	i := slices.IndexFunc(wires, func(w Wire) bool { return !w.Previous })
 	switch {
 	case i < 0:
-		return cmp.Or(v.Size, asked, p.Default)
+		return cmp.Or(node.Size, asked, g.Default)
 	case wires[i].Node == FromFile:
-		return cmp.Or(v.Size, asked, p.Files[wires[i].Index].Layout.Size)
-	case v.Resizes:
-		return cmp.Or(v.Size, asked, p.vertices[wires[i].Node].size)
+		return cmp.Or(node.Size, asked, g.Files[wires[i].Index].Layout.Size)
+	case node.Resizes:
+		return cmp.Or(node.Size, asked, g.nodes[wires[i].Node].size)
 	}
-	return cmp.Or(v.Size, p.vertices[wires[i].Node].size)
+	return cmp.Or(node.Size, g.nodes[wires[i].Node].size)
 }
 
-func (p *planner) need(w Wire) {
-	if w.Node == FromFile || p.vertices[w.Node].needed {
+// markNeeded marks the node that makes a picture, and every node that it depends on.
+func (g *graph) markNeeded(w Wire) {
+	if w.Node == FromFile || g.nodes[w.Node].needed {
 		return
 	}
-	p.vertices[w.Node].needed = true
-	for _, input := range p.vertices[w.Node].reads() {
-		p.need(input)
+	g.nodes[w.Node].needed = true
+	for _, input := range g.nodes[w.Node].reads() {
+		g.markNeeded(input)
 	}
 }
 
-func (p *planner) varies(w Wire) bool {
+// varies reports whether a picture changes from frame to frame.
+func (g *graph) varies(w Wire) bool {
 	if w.Previous {
 		return true
 	}
 	if w.Node == FromFile {
-		return p.Files[w.Index].Moves
+		return g.Files[w.Index].Moves
 	}
-	return p.vertices[w.Node].varies
+	return g.nodes[w.Node].varies
 }
 
-// readers counts the uses of a picture, in this frame or the next, and reports whether any of them changes with time.
-func (p *planner) readers(w Wire) (count int, varying bool) {
-	for _, v := range p.vertices {
-		for _, read := range v.reads() {
-			if v.needed && read.Node == w.Node && read.Index == w.Index {
-				count = count + 1
-				varying = varying || v.varies
+// readers counts the uses of a picture, in this frame or the next, and reports whether any reader changes with time.
+func (g *graph) readers(w Wire) (count int, varying bool) {
+	for _, node := range g.nodes {
+		for _, read := range node.reads() {
+			if node.needed && read.Node == w.Node && read.Index == w.Index {
+				count++
+				varying = varying || node.varies
 			}
 		}
 	}
-	for _, target := range p.Targets {
+	for _, target := range g.Targets {
 		if target.Wire == w {
 			count++
 		}
@@ -206,13 +225,28 @@ func (p *planner) readers(w Wire) (count int, varying bool) {
 	return count, varying
 }
 
-// checkFilesUsed refuses a further input that would be ignored. The first may be there for its size alone.
-func (p *planner) checkFilesUsed() error {
-	for n := 1; n < len(p.Files) && !p.Spare; n++ {
+// checkFilesUsed refuses an input file that no kernel reads. The first file may be there for its size alone.
+func (g *graph) checkFilesUsed() error {
+	for n := 1; n < len(g.Files) && !g.Spare; n++ {
 		w := Wire{Node: FromFile, Index: n}
-		if !slices.ContainsFunc(p.vertices, func(v *vertex) bool { return v.Place != "" || slices.Contains(v.reads(), w) }) {
-			return fmt.Errorf("%d pictures were given, but no kernel reads picture %d; drop it, or use a kernel with more inputs", len(p.Files), n+1)
+		if !slices.ContainsFunc(g.nodes, func(node *resolvedNode) bool { return node.Place != "" || slices.Contains(node.reads(), w) }) {
+			return fmt.Errorf("%d pictures were given, but no kernel reads picture %d; drop it, or use a kernel with more inputs", len(g.Files), n+1)
 		}
 	}
 	return nil
+}
+
+func (g *graph) wireSize(w Wire) pixel.Size {
+	if w.Node == FromFile {
+		return g.Files[w.Index].Layout.Size
+	}
+	return g.nodes[w.Node].size
+}
+
+// directTarget returns the target that can take a picture exactly as its kernel writes it, or none.
+func (g *graph) directTarget(w Wire) int {
+	if count, _ := g.readers(w); count > 1 {
+		return none
+	}
+	return slices.IndexFunc(g.Targets, func(t Target) bool { return t.Wire == w && !t.Raw && !g.encoding(t).Changes() })
 }

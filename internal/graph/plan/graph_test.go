@@ -13,6 +13,7 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/testkit"
 )
 
 var graphKernels = signature.Parse(source.FromText("g.cl", `
@@ -41,22 +42,22 @@ float4 smear(float4 a, read_only image2d_t b) {}`)
 	return kernels
 }()
 
-// A picture is a digest of all that went into it, and zero when cleared.
+// digest stands for a picture in these tests: a hash of everything that went into it. A cleared picture is zero.
 func digest(parts ...int) int {
 	h := fnv.New32a()
 	_, _ = fmt.Fprint(h, parts)
 	return int(h.Sum32())
 }
 
-// moment is what a frame is given.
-type moment struct {
+// frameInputs is what a frame is given.
+type frameInputs struct {
 	frame int
 	files []int
 	gains []int
 }
 
-// meaning runs a graph the plain way. last has each picture of the frame before.
-func meaning(r Request, m moment, last map[Wire]int) map[Wire]int {
+// evaluate is the reference: it runs every node of a graph, with no plan. last holds each picture of the previous frame.
+func evaluate(r Request, m frameInputs, last map[Wire]int) map[Wire]int {
 	now := map[Wire]int{}
 	for i, file := range m.files {
 		now[Wire{Node: FromFile, Index: i}] = file
@@ -103,13 +104,14 @@ func meaning(r Request, m moment, last map[Wire]int) map[Wire]int {
 				copy(inputs, outputs[:1])
 			}
 		}
-		now[Wire{Node: i}], now[Wire{Node: i, Index: 1}] = outputs[0], outputs[1]
+		now[Wire{Node: i}] = outputs[0]
+		now[Wire{Node: i, Index: 1}] = outputs[1]
 	}
 	return now
 }
 
-// performFused runs each member on the arguments that perpixel.Fuse would give it.
-func performFused(t *rapid.T, r Request, f Fusion, s Step, memory []int, m moment) {
+// simulateFused runs each member of a fusion on the arguments that perpixel.Fuse would give it.
+func simulateFused(t *rapid.T, r Request, f Fusion, s Step, memory []int, m frameInputs) {
 	args := s.Args[2:]
 	results := []int{}
 	for _, member := range f.Members {
@@ -141,8 +143,8 @@ func performFused(t *rapid.T, r Request, f Fusion, s Step, memory []int, m momen
 	memory[s.Args[0].Index] = results[len(results)-1]
 }
 
-// perform runs a step on memory that holds digests.
-func perform(t *rapid.T, s Step, memory []int, m moment) {
+// simulate runs a step on memory that holds digests.
+func simulate(t *rapid.T, s Step, memory []int, m frameInputs) {
 	for _, resource := range s.Clear {
 		memory[resource] = 0
 	}
@@ -182,6 +184,7 @@ func perform(t *rapid.T, s Step, memory []int, m moment) {
 	}
 }
 
+// drawGraph generates a random request, with feedback, repeats, seeds and several targets.
 func drawGraph(t *rapid.T, kernels []signature.Kernel) Request {
 	size := pixel.Size{W: 4, H: 4}
 	r := Request{Size: size, Format: pixel.RGBA32F, Live: rapid.Bool().Draw(t, "live"), Device: Device{
@@ -196,6 +199,7 @@ func drawGraph(t *rapid.T, kernels []signature.Kernel) Request {
 		})
 		all = append(all, Wire{Node: FromFile, Index: i})
 	}
+
 	for i, k := range rapid.SliceOfN(rapid.SampledFrom(kernels), 1, 7).Draw(t, "kernels") {
 		bound, err := binding.Bind("g.cl", kernels, k.Name)
 		if err != nil {
@@ -206,10 +210,11 @@ func drawGraph(t *rapid.T, kernels []signature.Kernel) Request {
 			all = append(all, Wire{Node: i, Index: port})
 		}
 	}
+
 	for i := range r.Nodes {
 		n := &r.Nodes[i]
 		above := rapid.SampledFrom(slices.DeleteFunc(slices.Clone(all), func(w Wire) bool { return w.Node >= i }))
-		for range (&vertex{Node: *n}).Inputs() {
+		for range (&resolvedNode{Node: *n}).Inputs() {
 			w := above.Draw(t, "input")
 			if i > 0 && rapid.Bool().Draw(t, "chained") {
 				w = Wire{Node: i - 1}
@@ -229,6 +234,7 @@ func drawGraph(t *rapid.T, kernels []signature.Kernel) Request {
 			n.Repeat = 1
 		}
 	}
+
 	for _, w := range rapid.SliceOfN(rapid.SampledFrom(all), 1, 3).Draw(t, "targets") {
 		r.Targets = append(r.Targets, Target{Wire: w, Format: pixel.RGBA8})
 	}
@@ -238,8 +244,8 @@ func drawGraph(t *rapid.T, kernels []signature.Kernel) Request {
 	return r
 }
 
-// However memory is reused and nodes are skipped, every frame must be what running everything would give.
-func TestAnyGraphKeepsItsMeaning(t *testing.T) {
+// However memory is reused and nodes are skipped, every frame must equal the result of running everything.
+func TestAnyPlanMatchesTheReference(t *testing.T) {
 	fusions := 0
 	for range 10 {
 		rapid.Check(t, func(t *rapid.T) { checkGraph(t, drawGraph(t, slices.Concat(graphKernels, graphFunctions))) })
@@ -251,6 +257,7 @@ func TestAnyGraphKeepsItsMeaning(t *testing.T) {
 	t.Logf("%d fusions", fusions)
 }
 
+// checkGraph plans a request and simulates eight frames with random changes, comparing each with the reference.
 func checkGraph(t *rapid.T, r Request) *Plan {
 	p, err := Make(r)
 	if err != nil {
@@ -258,11 +265,11 @@ func checkGraph(t *rapid.T, r Request) *Plan {
 	}
 	schedule := NewSchedule(p)
 	memory := slices.Repeat([]int{-1}, len(p.Resources))
-	m := moment{frame: -1, files: []int{1, 2}, gains: make([]int, len(r.Nodes))}
+	m := frameInputs{frame: -1, files: []int{1, 2}, gains: make([]int, len(r.Nodes))}
 	var last, now map[Wire]int
 	for turn := range 8 {
 		if turn == 0 || rapid.IntRange(0, 3).Draw(t, "advance") > 0 {
-			m.frame = m.frame + 1
+			m.frame++
 			last = now
 			for _, pair := range p.Swaps {
 				memory[pair[0]], memory[pair[1]] = memory[pair[1]], memory[pair[0]]
@@ -274,6 +281,7 @@ func checkGraph(t *rapid.T, r Request) *Plan {
 			m.files[file] += 2
 			schedule.NewPixels(file)
 		}
+
 		values := Values{Frame: m.frame}
 		for _, gain := range m.gains {
 			values.Controls = append(values.Controls, [][]float64{{float64(gain)}})
@@ -283,6 +291,7 @@ func checkGraph(t *rapid.T, r Request) *Plan {
 				memory[i] = m.files[resource.Input]
 			}
 		}
+
 		goal := rapid.SampledFrom([]Goal{Show, Show, Carry}).Draw(t, "goal")
 		schedule.Choose(&values, goal)
 		for _, stage := range p.Stages {
@@ -291,18 +300,19 @@ func checkGraph(t *rapid.T, r Request) *Plan {
 				switch {
 				case !values.Runs(&step):
 				case i >= 0:
-					performFused(t, r, p.Fusions[i], step, memory, m)
+					simulateFused(t, r, p.Fusions[i], step, memory, m)
 				default:
-					perform(t, step, memory, m)
+					simulate(t, step, memory, m)
 				}
 			}
 			for _, d := range stage.Shaders {
 				if values.Runs(&d.Step) {
-					performShader(t, p, d, memory, m)
+					simulateShader(t, p, d, memory, m)
 				}
 			}
 		}
-		now = meaning(r, m, last)
+
+		now = evaluate(r, m, last)
 		if goal == Carry {
 			continue
 		}
@@ -317,4 +327,19 @@ func checkGraph(t *rapid.T, r Request) *Plan {
 		}
 	}
 	return p
+}
+
+func TestOnlyWhatATargetDependsOnIsNeeded(t *testing.T) {
+	r := request(t, "filter filter filter")
+	r.Files[0].Moves = true
+	r.Targets[0].Wire = Wire{Node: 1}
+	g := &graph{Request: &r, warnings: new(warnings)}
+	testkit.Must(t, g.resolve())
+
+	if !g.nodes[0].needed || !g.nodes[1].needed || g.nodes[2].needed {
+		t.Error("the wrong nodes are needed")
+	}
+	if count, varying := g.readers(Wire{Node: 0}); count != 1 || !varying {
+		t.Errorf("the first node has %d readers, and varying is %v", count, varying)
+	}
 }

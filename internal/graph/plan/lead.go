@@ -2,9 +2,9 @@ package plan
 
 import "slices"
 
-// Lead returns the file that a picture takes after, in its colour space, its depth and its metadata.
-// That is the first file of colours on the way back through its nodes' inputs, first inputs first, or else the first file of data.
-// A picture that comes from no file takes after the request's first. Without any files the result is 0.
+// PrimaryFile returns the file from which a picture takes its colour space, its depth and its metadata. That is the
+// first of the picture's source files that holds colours, or else the first of them. A picture with no source file
+// follows the request's first file of colours. If there is none, the result is 0.
 func (r *Request) Lead(w Wire) (file int) {
 	files := r.FilesBehind(w)
 	if files == nil {
@@ -13,15 +13,16 @@ func (r *Request) Lead(w Wire) (file int) {
 	return r.firstOfColors(files)
 }
 
-// IsData reports whether a picture holds measurements, or comes from files of which none holds colours.
+// IsData reports whether a picture holds measurements, or comes only from files that hold no colours.
 func (r *Request) IsData(w Wire) bool {
 	files := r.FilesBehind(w)
 	return r.IsMeasured(w) || files != nil && !r.Files[r.firstOfColors(files)].hasColors()
 }
 
-// IsMeasured reports whether the way back from a picture through first inputs meets a node that writes measurements.
+// IsMeasured reports whether a picture holds measurements: following first inputs back from it leads to a node that
+// writes measurements.
 func (r *Request) IsMeasured(w Wire) bool {
-	for range r.Nodes { // Feedback could lead round for ever.
+	for range r.Nodes { // The loop is bounded because feedback can form a cycle.
 		if w.Node == FromFile {
 			return false
 		}
@@ -39,12 +40,13 @@ func (r *Request) IsMeasured(w Wire) bool {
 
 func (f File) hasColors() bool { return f.Space.Tagged() }
 
+// firstOfColors returns the first of the files that holds colours, or else the first file.
 func (r *Request) firstOfColors(files []int) int {
 	at := slices.IndexFunc(files, func(file int) bool { return r.Files[file].hasColors() })
 	return files[max(at, 0)]
 }
 
-// FilesBehind lists the files from which a picture comes, those of first inputs first.
+// SourceFiles returns the files that a picture is computed from, depth first and in the order of each node's inputs.
 func (r *Request) FilesBehind(start Wire) (files []int) {
 	visited := make([]bool, len(r.Nodes))
 	var visit func(Wire)
@@ -63,14 +65,15 @@ func (r *Request) FilesBehind(start Wire) (files []int) {
 	return files
 }
 
-// inputsOf lists a node's inputs of this frame, then its seed, and then its inputs of the frame before.
-// A node that reads no picture still has its first, from which it takes its size.
+// inputsOf returns a node's inputs from this frame, then its seed, and then its inputs from the previous frame.
+// A node that reads no picture still has its first input, from which it takes its size.
 func (r *Request) inputsOf(index int) []Wire {
 	node := r.Nodes[index]
 	wires := node.Wires
 	if wires == nil {
 		wires = Chained(index, len(r.Files))
 	}
+
 	var current, previous []Wire
 	for _, w := range wires[:min(len(wires), max(node.Inputs(), 1))] {
 		if w.Previous {

@@ -5,81 +5,118 @@ import (
 	"slices"
 )
 
-// none is the index of no resource.
+// none stands for no resource, task or input.
 const none = -1
 
-// keptBudget caps the outputs that are kept only in case a control changes.
+// keptBudget caps the bytes of the outputs that are kept only in case a control changes.
 const keptBudget = 1 << 30
 
-func (p *planner) add(r Resource) int {
-	p.plan.Resources = append(p.plan.Resources, r)
-	p.holders = append(p.holders, 1)
-	return len(p.plan.Resources) - 1
+// allocator decides which resources a plan has. It counts references: a resource has one for each step, not yet
+// planned, that needs its contents. Scratch memory with no references left is used again.
+type allocator struct {
+	resources []Resource
+	refCounts []int          // by resource
+	textures  []int          // the scratch resources that were made for shaders
+	named     map[string]int // the persistent buffers and lists, by name
+	lists     [][]byte       // becomes Plan.Lists
+	swaps     [][2]int       // becomes Plan.Swaps
+	keptBytes int            // how much of keptBudget is spent
 }
 
-func (p *planner) layout(resource int) Layout { return p.plan.Resources[resource].Layout }
+func newAllocator() *allocator { return &allocator{named: map[string]int{}} }
 
-// reusable leaves out GL's own targets, so that they alone are shared.
-func (p *planner) reusable(resource int) bool {
-	r := p.plan.Resources[resource]
+// addList makes a resource with constant contents.
+func (a *allocator) addList(name string, layout Layout, contents []byte) int {
+	a.lists = append(a.lists, contents)
+	return a.add(Resource{Name: name, Life: List, Input: len(a.lists) - 1, Layout: layout})
+}
+
+// addSwap makes two resources a double buffer.
+func (a *allocator) addSwap(thisFrame, lastFrame int) {
+	a.swaps = append(a.swaps, [2]int{thisFrame, lastFrame})
+}
+
+// reserveKept takes bytes out of keptBudget, and reports whether enough was left.
+func (a *allocator) reserveKept(bytes int) bool {
+	if a.keptBytes+bytes > keptBudget {
+		return false
+	}
+	a.keptBytes += bytes
+	return true
+}
+
+// exclusive reports whether a resource is scratch memory that only one step still needs. That step may overwrite it.
+func (a *allocator) exclusive(resource int) bool {
+	return a.refCounts[resource] == 1 && a.reusable(resource)
+}
+
+// distribute turns the caller's one reference to a resource into one for each of its readers.
+func (a *allocator) distribute(resource, readers int) { a.refCounts[resource] += readers - 1 }
+
+// add makes a resource with one reference, and returns its index.
+func (a *allocator) add(r Resource) int {
+	a.resources = append(a.resources, r)
+	a.refCounts = append(a.refCounts, 1)
+	return len(a.resources) - 1
+}
+
+func (a *allocator) layout(resource int) Layout { return a.resources[resource].Layout }
+
+// reusable reports whether a resource may hold another picture later. GL's own targets may not, so that no other
+// picture has to be shared with GL.
+func (a *allocator) reusable(resource int) bool {
+	r := a.resources[resource]
 	return r.Life == Scratch && !r.GL
 }
 
-// scratch returns memory for an intermediate picture, with one holder. What has none left is used again.
-func (p *planner) scratch(layout Layout) int {
-	for resource, holders := range p.holders {
-		if holders == 0 && p.reusable(resource) && p.layout(resource) == layout {
-			return p.hold(resource)
+// scratch returns memory for an intermediate picture, with one reference.
+func (a *allocator) scratch(layout Layout) int {
+	for resource, holders := range a.refCounts {
+		if holders == 0 && a.reusable(resource) && a.layout(resource) == layout {
+			return a.retain(resource)
 		}
 	}
-	return p.add(Resource{Name: "an intermediate picture", Layout: layout})
+	return a.add(Resource{Name: "an intermediate picture", Layout: layout})
 }
 
-func (p *planner) hold(resource int) int {
+// retain adds a reference to a resource, which may be none, and returns the resource.
+func (a *allocator) retain(resource int) int {
 	if resource != none {
-		p.holders[resource]++
+		a.refCounts[resource]++
 	}
 	return resource
 }
 
-func (p *planner) drop(resources ...int) {
+// release removes one reference from each resource that is not none.
+func (a *allocator) release(resources ...int) {
 	for _, resource := range resources {
 		if resource != none {
-			p.holders[resource]--
+			a.refCounts[resource]--
 		}
 	}
 }
 
-// keeps decides whether a picture gets memory of its own, so that its readers can run again without its writer.
-func (p *planner) keeps(w Wire, layout Layout) bool {
-	if _, varying := p.readers(w); varying && !p.varies(w) {
-		return true
-	}
-	if !p.Live || p.keptBytes+layout.Bytes() > keptBudget {
-		return false
-	}
-	p.keptBytes += layout.Bytes()
-	return true
-}
-
-func (p *planner) room(layout Layout, kept bool) int {
+// allocate returns memory of its own for a picture that is kept, and scratch memory for any other.
+func (a *allocator) allocate(layout Layout, kept bool) int {
 	if kept {
-		return p.add(Resource{Name: "a node's output", Life: Kept, Layout: layout})
+		return a.add(Resource{Name: "a node's output", Life: Kept, Layout: layout})
 	}
-	return p.scratch(layout)
+	return a.scratch(layout)
 }
 
-func (p *planner) markUses() {
-	for s := range p.plan.Stages {
-		stage := &p.plan.Stages[s]
+// markUses records which resources OpenCL uses and writes, and which shared resources each stage must acquire.
+func (a *allocator) markUses(stages []Stage) {
+	for s := range stages {
+		stage := &stages[s]
 		use := func(resource int, writes bool) {
-			r := &p.plan.Resources[resource]
+			r := &a.resources[resource]
 			r.CL = true
 			r.Writes = r.Writes || writes && r.Life != Input
 			if r.GL && !slices.Contains(stage.Shared, resource) {
 				stage.Shared = append(stage.Shared, resource)
 			}
 		}
+
 		for _, step := range stage.Steps {
 			for _, resource := range step.Clear {
 				use(resource, true)
@@ -97,10 +134,10 @@ func (p *planner) markUses() {
 	}
 }
 
-func (p *planner) checkLimits() error {
-	d := p.Device
+// checkLimits refuses resources that the device cannot hold.
+func (a *allocator) checkLimits(d Device) error {
 	total := 0
-	for _, r := range p.plan.Resources {
+	for _, r := range a.resources {
 		if !r.CL {
 			continue
 		}
@@ -118,4 +155,28 @@ func (p *planner) checkLimits() error {
 		return fmt.Errorf("the pipeline takes %d MiB, and %s has %d MiB of memory; use a smaller --size or --format", total>>20, d.Name, d.Memory>>20)
 	}
 	return nil
+}
+
+// shareWithShaders marks a resource as used by shaders, and reports whether that is possible. Feedback buffers cannot
+// be shared, because only OpenCL's side swaps them.
+func (a *allocator) shareWithShaders(resource int) bool {
+	r := &a.resources[resource]
+	if !isTexture(r.Layout) || slices.ContainsFunc(a.swaps, func(pair [2]int) bool { return slices.Contains(pair[:], resource) }) {
+		return false
+	}
+	r.GL = true
+	r.Shaded = true
+	return true
+}
+
+// scratchTexture returns scratch memory for shaders, with one reference.
+func (a *allocator) scratchTexture(layout Layout) int {
+	for _, resource := range a.textures {
+		if a.refCounts[resource] == 0 && a.layout(resource) == layout {
+			return a.retain(resource)
+		}
+	}
+	resource := a.add(Resource{Name: "a shader's picture", Layout: layout, GL: true, Shaded: true})
+	a.textures = append(a.textures, resource)
+	return resource
 }

@@ -8,151 +8,166 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// output is one picture of a pass: what the kernel writes, and where that must end up.
-type output struct{ written, home int }
+// passOutput is one picture that a pass makes.
+type passOutput struct {
+	written     int // the resource that the kernel writes
+	destination int // the resource in which the picture must end up, or none if it can stay where it is
+}
 
-// addPictures plans a picture kernel and returns its outputs, each held once.
-// The node's last pass writes the node's format, and in the final round the node's own memory.
-func (p *planner) addPictures(v *vertex, pass binding.Pass, inputs []int, last, final bool) ([]int, error) {
-	size := p.passSize(v, pass)
-	memory, borrowed := p.readInputs(v, pass, inputs, size)
-	kept := final && p.keepsOutputs(v)
-	var outputs []output
+// addPictures plans a picture kernel and returns its outputs, each with one reference. The node's last pass writes
+// the node's format. If it is also in the final round, it writes the node's own memory.
+func (p *nodePlanner) addPictures(pass binding.Pass, inputs []int, last, final bool) ([]int, error) {
+	size := p.layouts.passSize(p.node, pass)
+	argResources, borrowed := p.readInputs(pass, inputs, size)
+	kept := final && p.keepsOutputs()
+	var outputs []passOutput
 	for i, arg := range pass.Args {
 		if !arg.Writes() {
 			continue
 		}
-		// between passes, whatever the format between nodes
+
 		param := pass.Kernel.Params[i]
-		format := pixel.RGBA32F
+		format := pixel.RGBA32F // Pictures between passes are floats, whatever the format between nodes.
 		if last {
-			format = p.formatOf(v)
+			format = p.formatOf(p.node)
 		}
-		layout := p.argLayout(v, arg, param, size, format)
-		source := p.source(v, arg, inputs)
-		handed := layout
-		home := none
+		layout := p.layouts.ofArg(p.node, arg, param, size, format)
+		source := p.source(arg, inputs)
+		outputLayout := layout
+		destination := none
 		if last {
-			handed = p.portLayout(v, len(outputs))
+			outputLayout = p.layouts.ofOutput(p.node, len(outputs))
 		}
 		if final {
-			home = p.home(v, len(outputs), handed, kept)
+			destination = p.destination(len(outputs), outputLayout, kept)
 		}
-		direct := home != none && p.plan.Resources[home].Life == Result && param.Type.Access == "write_only" && !arg.Format.Integer()
+
+		// Choose the memory that the kernel writes.
+		direct := destination != none && p.alloc.resources[destination].Life == Result && param.Type.Access == "write_only" && !arg.Format.Integer()
 		switch {
 		case direct && p.Checked:
-			memory[i] = p.scratch(p.image(v.size, pixel.RGBA32F))
-		case direct, home != none && p.layout(home) == layout && p.plan.Resources[home].Life != Result:
-			memory[i] = home
-		case source == inputs[0] && source != none && p.holders[source] == 1 && p.reusable(source) && p.layout(source) == layout && !slices.Contains(memory, source):
-			memory[i] = p.hold(source)
+			argResources[i] = p.alloc.scratch(p.Device.imageLayout(p.node.size, pixel.RGBA32F))
+		case direct, destination != none && p.alloc.layout(destination) == layout && p.alloc.resources[destination].Life != Result:
+			argResources[i] = destination
+		case source == inputs[0] && source != none && p.alloc.exclusive(source) && p.alloc.layout(source) == layout && !slices.Contains(argResources, source):
+			argResources[i] = p.alloc.retain(source)
 		default:
-			memory[i] = p.scratch(layout)
+			argResources[i] = p.alloc.scratch(layout)
 		}
+
+		// Give that memory the contents that the kernel expects to find.
 		switch {
-		case source == memory[i]:
+		case source == argResources[i]:
 		case source != none:
-			p.addStep(p.conversion(source, memory[i]))
-		case !pass.WritesAll || v.Shape.Global != Extent{} || v.Shape.Groups != Extent{} || param.Buffered:
-			p.addStep(p.clearing(memory[i]))
+			p.recorder.addStep(p.converter.convert(source, argResources[i]))
+		case !pass.WritesAll || p.node.Shape.Global != Extent{} || p.node.Shape.Groups != Extent{} || param.Buffered:
+			p.recorder.addStep(p.converter.zero(argResources[i]))
 		}
-		if home == none && handed != layout {
-			home = p.scratch(handed)
+
+		if destination == none && outputLayout != layout {
+			destination = p.alloc.scratch(outputLayout)
 		}
-		outputs = append(outputs, output{memory[i], home})
+		outputs = append(outputs, passOutput{argResources[i], destination})
 	}
-	if err := p.launch(v, pass, memory, size, 0); err != nil {
+
+	if err := p.addLaunch(pass, argResources, size, 0); err != nil {
 		return nil, err
 	}
-	p.handOn(v, memory)
-	p.drop(borrowed...)
+	p.retainForLaterPasses(argResources)
+	p.alloc.release(borrowed...)
 	return p.deliver(outputs), nil
 }
 
-func (p *planner) deliver(outputs []output) (resources []int) {
+// deliver moves each output to its destination, and returns the resources that hold the pictures afterwards.
+func (p *nodePlanner) deliver(outputs []passOutput) (resources []int) {
 	for _, o := range outputs {
-		if o.home == none || o.home == o.written {
+		if o.destination == none || o.destination == o.written {
 			resources = append(resources, o.written)
 			continue
 		}
-		p.addStep(p.conversion(o.written, o.home))
-		p.drop(o.written)
-		resources = append(resources, o.home)
+		p.recorder.addStep(p.converter.convert(o.written, o.destination))
+		p.alloc.release(o.written)
+		resources = append(resources, o.destination)
 	}
 	return resources
 }
 
-// keepsOutputs decides for all of a node's outputs at once, since its task is skipped or run as a whole.
-func (p *planner) keepsOutputs(v *vertex) bool {
-	t := p.task()
-	for port := range v.Outputs {
-		t.Kept = t.Kept || p.keeps(Wire{Node: v.index, Index: port}, p.portLayout(v, port))
+// keepsOutputs decides whether the node's outputs are kept. It decides for all of them at once, because the node's
+// task is skipped or run as a whole.
+func (p *nodePlanner) keepsOutputs() bool {
+	t := p.recorder.task()
+	for port := range p.node.Outputs {
+		t.Kept = t.Kept || p.shouldKeep(Wire{Node: p.node.index, Index: port}, p.layouts.ofOutput(p.node, port))
 	}
 	return t.Kept
 }
 
-// home returns the memory of its own that a node's output has, held once, or none.
-func (p *planner) home(v *vertex, port int, layout Layout, kept bool) int {
-	w := Wire{Node: v.index, Index: port}
-	if pasts := p.pastsOf(w); len(pasts) > 0 && v.varies {
-		p.task().Clocked = true // the memory changes with each frame
-		return p.hold(pasts[0].latest)
+// destination returns the memory of its own that a node's output has, with one reference, or none. That is a feedback
+// buffer, a result, or memory that is kept between frames.
+func (p *nodePlanner) destination(port int, layout Layout, kept bool) int {
+	w := Wire{Node: p.node.index, Index: port}
+	if uses := p.graph.feedbackOf(w); len(uses) > 0 && p.node.varies {
+		p.recorder.task().Clocked = true // The buffers swap with each frame.
+		return p.alloc.retain(uses[0].thisFrame)
 	}
-	if target := p.onlyTarget(w); target != none && v.Format == (pixel.Format{}) {
-		return p.result(target)
+	if target := p.graph.directTarget(w); target != none && p.node.Format == (pixel.Format{}) {
+		return p.addResult(target)
 	}
 	if kept {
-		return p.room(layout, true)
+		return p.alloc.allocate(layout, true)
 	}
 	return none
 }
 
-// source is the picture that an argument starts out with, or none.
-func (p *planner) source(v *vertex, arg binding.Arg, inputs []int) int {
+// source returns the picture that an argument holds before the launch, or none.
+func (p *nodePlanner) source(arg binding.Arg, inputs []int) int {
 	switch {
 	case arg.Reads():
 		return inputs[arg.Index]
 	case arg.Earlier != nil:
-		return v.relay.pictures[[2]int{arg.Earlier.Pass, arg.Earlier.Arg}]
+		return p.round.pictures[[2]int{arg.Earlier.Pass, arg.Earlier.Arg}]
 	case arg.Past != nil && arg.Role.Picture():
-		return v.pastOfArg(arg.Past).current
+		return p.node.feedbackOfArg(arg.Past).roundInput
 	}
 	return none
 }
 
-// readInputs returns the resource of each argument that the pass does not write, and the holds to drop after its launch.
-func (p *planner) readInputs(v *vertex, pass binding.Pass, inputs []int, size pixel.Size) (memory, borrowed []int) {
-	memory = slices.Repeat([]int{none}, len(pass.Args))
+// readInputs returns the resource of each argument that the pass does not write, and the references to release after
+// the launch.
+func (p *nodePlanner) readInputs(pass binding.Pass, inputs []int, size pixel.Size) (argResources, borrowed []int) {
+	argResources = slices.Repeat([]int{none}, len(pass.Args))
 	for i, arg := range pass.Args {
 		switch {
 		case arg.Role.Geometry():
-			memory[i] = p.state[v.stateName(arg)]
+			argResources[i] = p.alloc.named[p.node.stateName(arg)]
 		case arg.Role == binding.Scratch:
-			memory[i] = p.scratchBuffer(v, arg.Buffer)
+			argResources[i] = p.scratchBuffer(arg.Buffer)
 		case arg.Role == binding.Input:
-			memory[i] = p.readable(v, p.source(v, arg, inputs), arg, pass.Kernel.Params[i], size)
-			borrowed = append(borrowed, memory[i])
+			argResources[i] = p.readable(p.source(arg, inputs), arg, pass.Kernel.Params[i], size)
+			borrowed = append(borrowed, argResources[i])
 		}
 	}
-	return memory, borrowed
+	return argResources, borrowed
 }
 
-// readable returns source as a kernel wants to read it, held once more, and converted only if need be.
-// Images keep their own size; buffers have the output's, since that is all their kernel is told.
-func (p *planner) readable(v *vertex, source int, arg binding.Arg, param signature.Param, size pixel.Size) int {
-	have := p.layout(source)
+// readable returns source in the layout that a kernel reads, with one more reference. It converts only if it must.
+// An image keeps its own size. A buffer gets the output's size, because that is the only size its kernel is told.
+func (p *nodePlanner) readable(source int, arg binding.Arg, param signature.Param, size pixel.Size) int {
+	have := p.alloc.layout(source)
 	if param.Type.Image() {
 		size = have.Size
 	}
-	want := p.argLayout(v, arg, param, bordered(size, arg.Border), pixel.RGBA32F)
+	want := p.layouts.ofArg(p.node, arg, param, bordered(size, arg.Border), pixel.RGBA32F)
 	want.Border = arg.Border
-	// A kernel may scribble on an input that is not const, which must not reach its other readers.
-	private := param.Type.Const || param.Type.Access == "read_only" || p.holders[source] == 1 && p.reusable(source)
-	if private && (have == want || have.Storage == Image && want.Storage == Image && have.Format.Texel() == want.Format.Texel() && have.White == want.White) {
-		return p.hold(source)
+
+	// A kernel may overwrite an input that is not const, and the picture's other readers must not see that.
+	private := param.Type.Const || param.Type.Access == "read_only" || p.alloc.exclusive(source)
+	compatibleImages := have.Storage == Image && want.Storage == Image && have.Format.Texel() == want.Format.Texel() && have.White == want.White
+	if private && (have == want || compatibleImages) {
+		return p.alloc.retain(source)
 	}
-	copied := p.scratch(want)
-	p.addStep(p.conversion(source, copied))
+	copied := p.alloc.scratch(want)
+	p.recorder.addStep(p.converter.convert(source, copied))
 	return copied
 }
 

@@ -1,7 +1,20 @@
 // Package plan turns a graph of bound kernels into the steps of one frame.
 //
-// A Plan is plain data. It names memory by index and programs by node, and holds no handle,
-// so it survives the loss of a device and can be sent to another process.
+// Make takes a Request and returns a Plan. A Plan is plain data: it names memory by index and programs by node, and
+// holds no handle, so it survives the loss of a device and can be sent to another process. Values holds what changes
+// between the frames of one plan, and a Schedule picks the tasks that a frame has to run.
+//
+// Inside, each concern has its own type:
+//
+//	graph        resolves the nodes' inputs, sizes and feedback
+//	fuser        merges per-pixel nodes into single launches
+//	layouts      chooses how each picture is laid out in memory
+//	allocator    makes resources, and reuses scratch memory by counting references
+//	converter    builds the steps that copy, convert and clear
+//	stepBuilder  builds a kernel's launch and its arguments
+//	recorder     collects steps into tasks and stages
+//
+// The planner drives those parts through a frame, and a nodePlanner through one node.
 package plan
 
 import (
@@ -20,25 +33,25 @@ type Plan struct {
 	Tasks       []Task
 	Conversions []Conversion
 	Fusions     []Fusion
-	Lists       [][]byte
-	Swaps       [][2]int     // resources that trade contents when the clock moves on: this frame's, and the last's
-	Results     []int        // by target
-	Result      int          // the first of them
-	Sizes       []pixel.Size // of each node's output
+	Lists       [][]byte     // the contents of the resources whose lifetime is List
+	Swaps       [][2]int     // double buffers, this frame's and the last frame's, which swap when the frame number advances
+	Results     []int        // the resource of each target
+	Result      int          // Results[0]
+	Sizes       []pixel.Size // the size of each node's output
 	Animated    bool         // the clock changes the result
 	Stateful    bool         // a frame depends on the frames before it
-	Pointed     bool         // the pointer changes the result
+	Pointed     bool         // the mouse changes the result
 	Warnings    []string
 }
 
 // Storage is how OpenCL holds a picture.
 type Storage uint8
 
-// The storages.
+// The kinds of storage.
 const (
 	Image Storage = iota
 	Buffer
-	Buffered // a read_write image in a buffer, after one element that holds its size
+	Buffered // a read_write image that is emulated in a buffer; the first element holds its size
 	Cube     // a 3D image whose side is Size.W
 )
 
@@ -47,14 +60,14 @@ type Layout struct {
 	Size    pixel.Size
 	Format  pixel.Format
 	Storage Storage
-	Element int        // bytes a pixel or vertex, in a buffer; geometry has no Format
-	Narrow  int        // the channels that count, if the format has been widened
+	Element int        // bytes for each pixel or vertex of a buffer; geometry has no Format
+	Narrow  int        // the channels that are used, if the format has been widened
 	Border  pixel.Size // pixels within Size, on each side, that repeat the picture's edge
-	White   int        // if not the format's
-	Triples bool       // a buffer of float3, whose fourth float means nothing
+	White   int        // the value of white; zero for the format's own
+	Triples bool       // a buffer of float3, in which each fourth float is padding
 }
 
-// Bytes is the memory that the layout takes.
+// Bytes returns the memory that the layout takes.
 func (l Layout) Bytes() int {
 	elements := l.Size.Pixels()
 	if l.Storage == Buffered {
@@ -63,10 +76,10 @@ func (l Layout) Bytes() int {
 	return elements * max(l.Element, l.Format.Bytes())
 }
 
-// Stride is the bytes from one pixel or element to the next.
+// Stride returns the bytes from one pixel or element to the next.
 func (l Layout) Stride() int { return cmp.Or(l.Format.Bytes(), l.Element) }
 
-// Used is Bytes without the room that a buffer has for channels beyond its own.
+// UsedBytes returns Bytes without the room that a buffer reserves for channels it does not have.
 func (l Layout) Used() int {
 	if l.Storage == Buffer {
 		return l.Size.Pixels() * l.Stride()
@@ -74,36 +87,37 @@ func (l Layout) Used() int {
 	return l.Bytes()
 }
 
-// BytesLayout is a buffer of plain bytes.
+// BytesLayout returns the layout of a buffer of n plain bytes.
 func BytesLayout(n int) Layout {
 	return Layout{Size: pixel.Size{W: n, H: 1}, Storage: Buffer, Element: 1}
 }
 
-// Life says where a resource's contents come from and how long they last.
+// Lifetime says where a resource's contents come from and how long they last.
 type Life uint8
 
-// The lives.
+// The lifetimes.
 const (
 	Scratch Life = iota // written and read within a frame
 	Input               // a file's pixels
 	State               // seeded at frame 0, then carried from frame to frame
-	Result              // doubled in a window, so that one can be shown while the other is written
+	Result              // a target; a window double-buffers it, so that one picture is shown while the next is written
 	Kept                // a node's output, which later frames read without running the node
 	List                // one of Plan.Lists
 )
 
-// Resource is an image or buffer. One that both sides use is shared through the route.
+// Resource is an image or a buffer. A resource that both GL and OpenCL use is shared through the interop route.
 type Resource struct {
-	Name   string // for State, the identity that carries it into the next plan
+	Name   string // for State, the name also identifies the resource in the next plan, which keeps its contents
 	Life   Life
 	Layout Layout
-	Input  int // which input or list
-	GL, CL bool
+	Input  int  // the index of the input file or of the list
+	GL, CL bool // which APIs use it
 	Writes bool // OpenCL writes it
 	Shaded bool // a shader uses it
 }
 
-// Stage is a run of OpenCL steps under one acquire and one release, and then perhaps GL's work: a draw, and shaders.
+// Stage is a run of OpenCL steps between one acquire and one release, followed by GL's work, if any: a draw, and
+// then shaders.
 type Stage struct {
 	Shared  []int // the resources to acquire
 	Steps   []Step
@@ -111,18 +125,18 @@ type Stage struct {
 	Shaders []Dispatch
 }
 
-// Converter is the Step.Node of the first of Plan.Conversions. The later ones count down from it.
+// Converter is the Step.Node of the first of Plan.Conversions. Later conversions count down from it.
 const Converter = -1
 
-// Step is a clearing, a copy and a launch, any of which may be missing.
+// Step is a clear, a copy and a kernel launch, any of which may be absent.
 type Step struct {
 	Task   int
-	Every  int     // if not zero, it runs only on frames that are a multiple of this
+	Every  int     // if not zero, the step runs only in frames whose number is a multiple of this
 	Clear  []int   // resources to zero
-	Copy   *[2]int // from and to, of one layout
+	Copy   *[2]int // the source and the destination, which have the same layout
 	Node   int
 	Kernel string
-	Place  string // of a node's kernel in its source
+	Place  string // where a node's kernel is in its source
 	Args   []Arg
 	Dims   int
 	Global [2]int
@@ -130,10 +144,10 @@ type Step struct {
 	Tuning Tuning
 }
 
-// Tuning says which other work-groups give a launch the same result. It is zero if none may be tried.
+// Tuning says which other work-group sizes give a launch the same result. It is zero if no other size may be tried.
 type Tuning struct {
 	Items    [2]int // Step.Global before any rounding
-	RoundsUp bool
+	RoundsUp bool   // the kernel checks bounds, so the work-group need not divide Items
 }
 
 // Source is where an argument's value comes from.
@@ -158,12 +172,12 @@ const (
 type Arg struct {
 	Source   Source
 	Index    int // the resource, the node's control, the bytes of local memory, or the constant itself
-	Node     int // whose control it is
+	Node     int // the node that the control belongs to
 	Type     signature.Type
 	Bytes    []byte
 	Sampling pixel.Sampling
 	Name     string
-	Fresh    bool // an output that starts with no picture in it
+	Fresh    bool // an output that holds no picture before the launch
 }
 
 // Written reports whether the argument is memory that the kernel may write.
@@ -171,7 +185,7 @@ func (a *Arg) Written() bool {
 	return a.Source == FromResource && !a.Type.Const && a.Type.Access != "read_only"
 }
 
-// Draw turns geometry into a picture.
+// Draw renders geometry into a picture. Positions, Colors and Target are resources.
 type Draw struct {
 	binding.Scene
 	Task       int
@@ -185,13 +199,13 @@ type Draw struct {
 type Values struct {
 	Frame    int
 	Time, DT float64
-	Period   float64       // DT, even in a frame that runs again
+	Period   float64       // the time step of a frame; unlike DT, it is not zero when a frame runs again
 	Mouse    [4]float64    // x and y in pixels, and 1 while the button is down
 	Controls [][][]float64 // by node, then control
 	Skip     []bool        // by task; nil runs them all
 }
 
-// Clone returns values that later changes to these do not reach.
+// Clone returns a deep copy.
 func (v *Values) Clone() Values {
 	c := *v
 	c.Skip = slices.Clone(v.Skip)

@@ -55,6 +55,7 @@ func mustMake(t *testing.T, r Request) *Plan {
 	return p
 }
 
+// outline returns the plan's kernel names in order, with a bar after each stage.
 func outline(p *Plan) string {
 	var words []string
 	for _, stage := range p.Stages {
@@ -144,7 +145,7 @@ func TestShapesThatCannotLaunchAreExplained(t *testing.T) {
 	}
 }
 
-func TestKernelThatSharesARowGetsOne(t *testing.T) {
+func TestKernelWithOneLocalDimensionGetsARow(t *testing.T) {
 	r := request(t, "rows")
 	r.Size = pixel.Size{W: 40, H: 20}
 	if p := mustMake(t, r); launches(p)[0].Local != [2]int{40, 1} || len(p.Warnings) != 1 {

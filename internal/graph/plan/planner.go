@@ -5,146 +5,171 @@ import (
 	"slices"
 )
 
+// planner drives the parts of this package through one frame: the input files, then each node, then the targets.
 type planner struct {
-	Request
-	plan      Plan
-	vertices  []*vertex
-	values    map[Wire]value
-	holders   []int // by resource: how many steps yet to be planned need its contents
-	keptBytes int
-	steps     int
-	state     map[string]int // persistent buffers, by name
-	textures  []int          // the scratch that has been made for shaders
+	*Request
+	graph     *graph
+	layouts   layouts
+	alloc     *allocator
+	recorder  *recorder
+	converter *converter
+	builder   stepBuilder
+
+	values  map[Wire]wireValue // the pictures of this frame that have been planned so far
+	results []int              // by target: its resource, or none until a step writes it
 }
 
-// value is where a picture of this frame lies, and the task that writes it, if one does.
-type value struct{ resource, task int }
+// wireValue is the resource that holds a picture of this frame, and the task that writes it, or none.
+type wireValue struct{ resource, task int }
 
-// Make plans a frame. The request has at least one target.
+// Make plans a frame. The request must have at least one target.
 func Make(r Request) (*Plan, error) {
-	p := planner{Request: r, values: map[Wire]value{}, state: map[string]int{}}
-	p.plan.Stages = []Stage{{}}
-	p.plan.Results = slices.Repeat([]int{none}, len(r.Targets))
-	if err := p.connect(); err != nil {
+	g := &graph{Request: &r, warnings: new(warnings)}
+	if err := g.resolve(); err != nil {
 		return nil, err
 	}
-	p.warnOfCropping()
-	p.fuse()
-	p.allocatePasts()
+	g.warnOfCropping()
+	fusions := fuser{g}.fuse()
+
+	p := newPlanner(g)
+	if err := p.addFrame(); err != nil {
+		return nil, err
+	}
+	return p.finish(fusions), p.alloc.checkLimits(r.Device)
+}
+
+func newPlanner(g *graph) *planner {
+	alloc := newAllocator()
+	return &planner{
+		Request:   g.Request,
+		graph:     g,
+		layouts:   layouts{g},
+		alloc:     alloc,
+		recorder:  newRecorder(),
+		converter: &converter{alloc: alloc, gpu: g.Device.GPU},
+		builder:   stepBuilder{device: g.Device, alloc: alloc, warnings: g.warnings},
+		values:    map[Wire]wireValue{},
+		results:   slices.Repeat([]int{none}, len(g.Targets)),
+	}
+}
+
+// addFrame plans the steps that take the input files through the nodes to the targets.
+func (p *planner) addFrame() error {
+	p.allocateFeedback()
 	for file := range p.Files {
 		p.addFile(file)
 	}
-	for _, v := range p.vertices {
-		p.plan.Sizes = append(p.plan.Sizes, v.size)
-		if !v.needed {
+	for _, node := range p.graph.nodes {
+		if !node.needed {
 			continue
 		}
-		if err := v.fail(p.addNode(v)); err != nil {
-			return nil, err
+		if err := newNodePlanner(p, node).addNode(); err != nil {
+			return node.withPlace(err)
 		}
 	}
 	p.addTargets()
-	p.plan.Stages = slices.DeleteFunc(p.plan.Stages, func(s Stage) bool { return len(s.Steps)+len(s.Shaders) == 0 })
-	p.convertSharedCopies()
-	p.markUses()
-	for _, t := range p.plan.Tasks {
-		p.plan.Animated = p.plan.Animated || t.Clocked
-		p.plan.Stateful = p.plan.Stateful || t.Carried
-		p.plan.Pointed = p.plan.Pointed || t.Pointed
+	return nil
+}
+
+// finish assembles the plan from what the parts have collected.
+func (p *planner) finish(fusions []Fusion) *Plan {
+	stages := p.recorder.finishedStages()
+	p.converter.convertSharedCopies(stages)
+	p.alloc.markUses(stages)
+
+	plan := &Plan{
+		Resources: p.alloc.resources, Lists: p.alloc.lists, Swaps: p.alloc.swaps,
+		Stages: stages, Tasks: p.recorder.tasks,
+		Conversions: p.converter.conversions, Fusions: fusions,
+		Results: p.results, Result: p.results[0],
+		Warnings: *p.graph.warnings,
 	}
-	return &p.plan, p.checkLimits()
-}
-
-func (p *planner) stage() *Stage { return &p.plan.Stages[len(p.plan.Stages)-1] }
-
-func (p *planner) warn(text string) {
-	if !slices.Contains(p.plan.Warnings, text) {
-		p.plan.Warnings = append(p.plan.Warnings, text)
+	for _, node := range p.graph.nodes {
+		plan.Sizes = append(plan.Sizes, node.size)
+		plan.Animated = plan.Animated || node.needed && node.Keyed
 	}
+	for _, t := range plan.Tasks {
+		plan.Animated = plan.Animated || t.Clocked
+		plan.Stateful = plan.Stateful || t.Carried
+		plan.Pointed = plan.Pointed || t.Pointed
+	}
+	return plan
 }
 
-// begin starts a task, to which the steps from here on belong.
-func (p *planner) begin(t Task) { p.plan.Tasks = append(p.plan.Tasks, t) }
-
-func (p *planner) task() *Task { return &p.plan.Tasks[len(p.plan.Tasks)-1] }
-
-func (p *planner) addStep(s Step) {
-	s.Task = len(p.plan.Tasks) - 1
-	p.stage().Steps = append(p.stage().Steps, s)
-	p.steps++
-}
-
-// read takes over one of a picture's holds for the current task.
+// read returns a picture's resource, and makes the current task depend on the picture's writer. The caller takes
+// over one of the references that publish made.
 func (p *planner) read(w Wire) int {
-	v := p.values[w]
-	t := p.task()
-	if v.task == none {
+	picture := p.values[w]
+	t := p.recorder.task()
+	if picture.task == none {
 		t.Files = append(t.Files, w.Index)
 	} else {
-		t.After = append(t.After, v.task)
+		t.After = append(t.After, picture.task)
 	}
-	return v.resource
+	return picture.resource
 }
 
-// publish hands a picture, and the caller's hold on it, to its readers.
+// publish makes a picture available to its readers, and hands the caller's reference over to them.
 func (p *planner) publish(w Wire, resource, task int) {
-	count, _ := p.readers(w)
-	p.holders[resource] += count - 1
-	p.values[w] = value{resource, task}
+	count, _ := p.graph.readers(w)
+	p.alloc.distribute(resource, count)
+	p.values[w] = wireValue{resource, task}
 }
 
+// addFile makes the resource of an input file that is read, and decodes it to linear light if that was asked for.
 func (p *planner) addFile(file int) {
 	w := Wire{Node: FromFile, Index: file}
 	f := p.Files[file]
-	if count, _ := p.readers(w); count == 0 {
+	if count, _ := p.graph.readers(w); count == 0 {
 		return
 	}
-	resource := p.add(Resource{Name: fmt.Sprintf("input %d", file+1), Life: Input, Input: file, GL: true, Layout: f.Layout})
+
+	resource := p.alloc.add(Resource{Name: fmt.Sprintf("input %d", file+1), Life: Input, Input: file, GL: true, Layout: f.Layout})
 	task := none
 	if decoding := p.decoding(file); decoding.Changes() {
-		layout := p.fileLayout(file)
-		p.begin(Task{Node: none, Files: []int{file}, Kept: p.keeps(w, layout)})
-		decoded := p.room(layout, p.task().Kept)
-		p.addStep(p.recoloring(resource, decoded, decoding))
+		layout := p.layouts.ofFile(file)
+		p.recorder.beginTask(Task{Node: none, Files: []int{file}, Kept: p.shouldKeep(w, layout)})
+		decoded := p.alloc.allocate(layout, p.recorder.task().Kept)
+		p.recorder.addStep(p.converter.recolor(resource, decoded, decoding))
 		resource = decoded
-		task = len(p.plan.Tasks) - 1
+		task = p.recorder.taskIndex()
 	}
 	p.publish(w, resource, task)
-	p.remember(w)
+	p.storeForNextFrame(w)
 }
 
-// addTargets converts what has not been written straight into its result.
+// addTargets converts each target that no kernel has written straight into its result.
 func (p *planner) addTargets() {
 	for i, target := range p.Targets {
-		if p.plan.Results[i] == none {
-			p.begin(Task{Node: none})
+		if p.results[i] == none {
+			p.recorder.beginTask(Task{Node: none})
 			from := p.read(target.Wire)
-			p.addStep(p.recoloring(from, p.result(i), p.encoding(target)))
+			p.recorder.addStep(p.converter.recolor(from, p.addResult(i), p.encoding(target)))
 		}
 	}
-	p.plan.Result = p.plan.Results[0]
 }
 
-// result makes a target's memory, for the current task to write.
-func (p *planner) result(target int) int {
+// addResult makes a target's resource, which the current task will write.
+func (p *planner) addResult(target int) int {
 	t := p.Targets[target]
 	name := "the output"
 	if target > 0 {
 		name = fmt.Sprintf("output %d", target+1)
 	}
-	p.task().Shown = true
-	layout := p.wireLayout(t.Wire)
+	p.recorder.task().Shown = true
+
+	layout := p.layouts.ofWire(t.Wire)
 	if !t.Raw {
 		layout = Layout{Size: layout.Size, Format: t.Format}
 	}
-	p.plan.Results[target] = p.add(Resource{Name: name, Life: Result, GL: !t.Raw, Layout: layout})
-	return p.plan.Results[target]
+	p.results[target] = p.alloc.add(Resource{Name: name, Life: Result, GL: !t.Raw, Layout: layout})
+	return p.results[target]
 }
 
-// onlyTarget returns the target that can take a picture as its kernel writes it, or none.
-func (p *planner) onlyTarget(w Wire) int {
-	if count, _ := p.readers(w); count > 1 {
-		return none
+// shouldKeep decides whether a picture gets memory of its own, so that its readers can run again without its writer.
+func (p *planner) shouldKeep(w Wire, layout Layout) bool {
+	if _, varying := p.graph.readers(w); varying && !p.graph.varies(w) {
+		return true
 	}
-	return slices.IndexFunc(p.Targets, func(t Target) bool { return t.Wire == w && !t.Raw && !p.encoding(t).Changes() })
+	return p.Live && p.alloc.reserveKept(layout.Bytes())
 }

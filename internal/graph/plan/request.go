@@ -6,18 +6,19 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// Request is a graph and the device that will run it. A node reads only earlier nodes, or any node's previous frame.
+// Request is a graph of nodes and the device that will run it. A node may read earlier nodes, and the previous frame
+// of any node.
 type Request struct {
 	Files    []File
 	Nodes    []Node
 	Targets  []Target
-	Size     pixel.Size   // of what has no node before it to follow; zero for its file's
-	Default  pixel.Size   // of a generator, if Size is zero
-	Format   pixel.Format // of images between nodes
+	Size     pixel.Size   // the size of nodes that follow no other node; zero for their file's size
+	Default  pixel.Size   // the size of a generator, if Size is zero
+	Format   pixel.Format // the format of images between nodes
 	Transfer Transfer
-	Live     bool // any control may change at any time
-	Spare    bool // files may go unused
-	Checked  bool // no kernel writes straight to a result, where integers would hide a NaN
+	Live     bool // any control may change at any time, so outputs are worth keeping
+	Spare    bool // it is no error if no node reads a file
+	Checked  bool // kernels are checked, so none writes straight to a result, where integers would hide a NaN
 	Apart    bool // no nodes are fused
 	Device   Device
 }
@@ -27,11 +28,11 @@ type File struct {
 	Name    string
 	Layout  Layout
 	Moves   bool             // its pixels change from frame to frame
-	Space   colorspace.Space // resolved, or zero if the values are not colours
+	Space   colorspace.Space // the resolved colour space, or zero if the values are not colours
 	Tagged  bool             // the file states that space itself
-	Samples pixel.SampleType // in which it stores a channel; zero stands for 8 bits
-	Whole   bool             // kernels get its integers as their own numbers
-	// Translucent is whether any of its pixels is not opaque.
+	Samples pixel.SampleType // how the file stores a channel; zero stands for 8 bits
+	Whole   bool             // kernels get its integers unscaled, instead of as fractions of white
+	// Translucent is true if any of its pixels is not opaque.
 	Translucent bool
 }
 
@@ -39,35 +40,35 @@ type File struct {
 type Target struct {
 	Wire   Wire
 	Format pixel.Format
-	Space  colorspace.Space // resolved, or zero for the kernels' own values
-	Raw    bool             // it stays in the layout that its node gave it, in memory that GL does not see
+	Space  colorspace.Space // the resolved colour space, or zero to keep the kernels' own values
+	Raw    bool             // the picture keeps the layout that its node gave it, in memory that GL does not see
 }
 
 // Wire names a picture: a node's output, or a file.
 type Wire struct {
-	Node     int // or FromFile
-	Index    int // which output, or which file
-	Previous bool
+	Node     int  // the node's index, or FromFile
+	Index    int  // which output, or which file
+	Previous bool // the picture of the previous frame
 }
 
-// FromFile stands in Wire.Node for the files.
+// FromFile is the Wire.Node of a wire that names an input file.
 const FromFile = -1
 
-// Node is a bound node with an identity that outlasts reloads.
+// Node is a bound node and the settings that the pipeline gives it.
 type Node struct {
 	*binding.Node
-	ID     int
-	Place  string // of its entry in a pipeline file, if it has one
-	Wires  []Wire // its inputs; nil for the node before it and then the further files
-	Seed   *Wire  // what its previous frames start from
-	Data   []binding.Datum
+	ID     int             // an identity that stays the same across reloads
+	Place  string          // where its entry is in a pipeline file, if it has one
+	Wires  []Wire          // its inputs; nil for those that Chained gives
+	Seed   *Wire           // the picture that its feedback starts from
+	Data   []binding.Datum // the value of each option
 	Size   pixel.Size
 	Format pixel.Format
 	Shape  Shape
-	Repeat int  // runs a frame; zero is one
+	Repeat int  // how many times it runs in a frame; zero means once
 	Reset  int  // frames after which feedback and state start again; zero for never
 	Keyed  bool // the clock changes its controls
-	// Numbers is whether its result is measurements, whatever its inputs hold.
+	// Numbers is true if its result is measurements and not colours, whatever its inputs hold.
 	Numbers bool
 	Alpha   AlphaHandling
 }
@@ -78,9 +79,9 @@ type Device struct {
 	GPU           bool
 	Formats       []pixel.Format
 	MaxImage      pixel.Size
-	MaxBytes      int // of one allocation
-	Memory        int // bytes in all; zero if that is not known
-	MaxItems      [2]int
+	MaxBytes      int    // the size of the largest allocation
+	Memory        int    // bytes in all; zero if that is not known
+	MaxItems      [2]int // the largest work-group along each dimension
 	LocalBytes    int
 	ConstantBytes int
 }

@@ -9,107 +9,113 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// memoryName stays the same from plan to plan, so that what the memory holds can be kept.
-func (v *vertex) memoryName(part string) string { return MemoryName(v.Name, v.ID, part) }
+// memoryName returns a name that stays the same from plan to plan, so that the memory's contents can be kept.
+func (node *resolvedNode) memoryName(part string) string { return MemoryName(node.Name, node.ID, part) }
 
-// MemoryName is the name of the resource that holds a node's list or persistent buffer.
+// MemoryName returns the name of the resource that holds a node's list or persistent buffer.
 func MemoryName(kernel string, id int, part string) string {
 	return fmt.Sprintf("%s.%s (#%d)", kernel, part, id)
 }
 
-func (v *vertex) stateName(arg binding.Arg) string { return v.memoryName(arg.Buffer) }
+func (node *resolvedNode) stateName(arg binding.Arg) string { return node.memoryName(arg.Buffer) }
 
-// domain is what a pass has one work-item for.
-func (v *vertex) domain(pass binding.Pass) pixel.Size {
+// domain returns the grid of vertices or pixels that a pass has one work-item for.
+func (node *resolvedNode) domain(pass binding.Pass) pixel.Size {
 	if pass.Scene != nil {
 		return pass.Scene.Grid
 	}
-	return v.size
+	return node.size
 }
 
 // startState makes the node's persistent buffers, and the steps that seed them.
-func (p *planner) startState(v *vertex, inputs []int) error {
-	for _, pass := range v.Passes {
-		p.addState(v, pass, inputs)
+func (p *nodePlanner) startState(inputs []int) error {
+	for _, pass := range p.node.Passes {
+		p.addState(pass, inputs)
 	}
-	if v.Init == nil {
+	if p.node.Init == nil {
 		return nil
 	}
-	p.addState(v, *v.Init, inputs)
-	return p.addGeometry(v, *v.Init, inputs, v.restarts())
+	p.addState(*p.node.Init, inputs)
+	return p.addGeometry(*p.node.Init, inputs, p.node.restartInterval())
 }
 
-func (p *planner) addState(v *vertex, pass binding.Pass, inputs []int) {
+// addState makes and seeds those persistent buffers of a pass that no other pass has made.
+func (p *nodePlanner) addState(pass binding.Pass, inputs []int) {
 	for i, arg := range pass.Args {
-		if _, made := p.state[v.stateName(arg)]; made || !arg.Role.Geometry() {
+		if _, made := p.alloc.named[p.node.stateName(arg)]; made || !arg.Role.Geometry() {
 			continue
 		}
-		layout := Layout{Size: v.domain(pass), Storage: Buffer, Element: arg.Element}
+
+		layout := Layout{Size: p.node.domain(pass), Storage: Buffer, Element: arg.Element}
 		from := none
 		switch {
 		case arg.Format != pixel.Format{}:
-			layout = p.argLayout(v, arg, pass.Kernel.Params[i], layout.Size, pixel.RGBA32F)
+			layout = p.layouts.ofArg(p.node, arg, pass.Kernel.Params[i], layout.Size, pixel.RGBA32F)
 		case arg.Role == binding.State && arg.Grid != pixel.Size{}:
 			layout.Size = arg.Grid
-		case pass.Scene == nil && layout.Size.Pixels() < binding.DefaultCount: // it may hold particles or bins, not pixels
+		case pass.Scene == nil && layout.Size.Pixels() < binding.DefaultCount: // The buffer may hold particles or bins instead of pixels.
 			layout.Size = pixel.Size{W: binding.DefaultCount, H: 1}
 		}
 		if arg.Seed > 0 {
 			from = inputs[arg.Seed-1]
 		}
-		resource := p.add(Resource{Name: v.stateName(arg), Life: State, Layout: layout, GL: arg.Role != binding.State})
-		p.state[v.stateName(arg)] = resource
-		p.seed(v, resource, from, arg.Seed == binding.Random)
+
+		resource := p.alloc.add(Resource{Name: p.node.stateName(arg), Life: State, Layout: layout, GL: arg.Role != binding.State})
+		p.alloc.named[p.node.stateName(arg)] = resource
+		p.addSeed(resource, from, arg.Seed == binding.Random)
 	}
 }
 
 // addGeometry plans a kernel that writes only persistent buffers.
-func (p *planner) addGeometry(v *vertex, pass binding.Pass, inputs []int, every int) error {
-	domain := v.domain(pass)
-	memory, borrowed := p.readInputs(v, pass, inputs, domain)
+func (p *nodePlanner) addGeometry(pass binding.Pass, inputs []int, every int) error {
+	domain := p.node.domain(pass)
+	argResources, borrowed := p.readInputs(pass, inputs, domain)
 	for i, arg := range pass.Args {
 		if arg.Past != nil && arg.Role == binding.State {
-			p.addStep(Step{Every: every, Copy: &[2]int{memory[arg.Past.Index], memory[i]}})
+			p.recorder.addStep(Step{Every: every, Copy: &[2]int{argResources[arg.Past.Index], argResources[i]}})
 		}
-		if pass.Scene == nil { // the init kernel of a picture kernel
+		if pass.Scene == nil { // This is the init kernel of a picture kernel.
 			domain = cmp.Or(arg.Grid, domain)
 		}
 	}
-	defer p.drop(borrowed...)
-	return p.launch(v, pass, memory, domain, every)
+	defer p.alloc.release(borrowed...)
+	return p.addLaunch(pass, argResources, domain, every)
 }
 
-// addDraw ends the stage, since GL needs the buffers back, and returns the picture.
-func (p *planner) addDraw(v *vertex, scene *binding.Scene, last bool) int {
-	p.task().Moves = true
-	p.begin(Task{Node: none, After: []int{len(p.plan.Tasks) - 1}, Draws: true, Kept: true})
-	draw := &Draw{Scene: *scene, Task: len(p.plan.Tasks) - 1, Colors: none}
-	for _, pass := range v.Passes {
+// addDraw plans the drawing of a scene, and returns the resource of the picture. last is true after the last pass.
+func (p *nodePlanner) addDraw(scene *binding.Scene, last bool) int {
+	p.recorder.task().Moves = true
+	p.recorder.beginTask(Task{Node: none, After: []int{p.recorder.taskIndex()}, Draws: true, Kept: true})
+	draw := &Draw{Scene: *scene, Task: p.recorder.taskIndex(), Colors: none}
+	for _, pass := range p.node.Passes {
 		for i, arg := range pass.Args {
 			t := pass.Kernel.Params[i].Type
 			switch {
 			case pass.Scene != scene:
 			case arg.Role == binding.Positions:
-				draw.Positions, draw.Components = p.state[v.stateName(arg)], max(t.Width, arg.Element/t.Bytes()*t.Width)
+				draw.Positions = p.alloc.named[p.node.stateName(arg)]
+				draw.Components = max(t.Width, arg.Element/t.Bytes()*t.Width)
 			case arg.Role == binding.Colors:
-				draw.Colors = p.state[v.stateName(arg)]
+				draw.Colors = p.alloc.named[p.node.stateName(arg)]
 			}
 		}
 	}
-	if target := p.onlyTarget(Wire{Node: v.index}); last && target != none && v.Format == (pixel.Format{}) {
-		draw.Target = p.result(target)
+
+	if target := p.graph.directTarget(Wire{Node: p.node.index}); last && target != none && p.node.Format == (pixel.Format{}) {
+		draw.Target = p.addResult(target)
 	} else {
-		draw.Target = p.add(Resource{Name: "the drawn scene", GL: true, Layout: Layout{Size: v.size, Format: pixel.RGBA32F}})
+		draw.Target = p.alloc.add(Resource{Name: "the drawn scene", GL: true, Layout: Layout{Size: p.node.size, Format: pixel.RGBA32F}})
 	}
-	p.stage().Draw = draw
-	p.plan.Stages = append(p.plan.Stages, Stage{})
-	if last && v.Format == (pixel.Format{}) {
+	p.recorder.addDraw(draw)
+	if last && p.node.Format == (pixel.Format{}) {
 		return draw.Target
 	}
-	moved := p.plan.Tasks[draw.Task-1]
-	p.begin(Task{Node: v.index, After: append([]int{draw.Task}, moved.After...), Files: slices.Clone(moved.Files), Kept: true})
+
+	// More work follows the draw, so the node goes on in a new task.
+	moved := p.recorder.tasks[draw.Task-1]
+	p.recorder.beginTask(Task{Node: p.node.index, After: append([]int{draw.Task}, moved.After...), Files: slices.Clone(moved.Files), Kept: true})
 	if !last {
 		return draw.Target
 	}
-	return p.deliver([]output{{draw.Target, p.room(p.portLayout(v, 0), true)}})[0]
+	return p.deliver([]passOutput{{draw.Target, p.alloc.allocate(p.layouts.ofOutput(p.node, 0), true)}})[0]
 }

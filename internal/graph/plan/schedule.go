@@ -2,19 +2,19 @@ package plan
 
 import "slices"
 
-// Task is a run of steps that is skipped or done as a whole: a node, or a conversion on its own.
+// Task is a run of steps that is skipped or run as a whole: a node, or a conversion on its own.
 type Task struct {
-	Node    int   // whose controls it reads; -1 for none
+	Node    int   // the node whose controls it reads; -1 for none
 	Fused   []int // the other nodes whose work it does
 	After   []int // the tasks whose output it reads
-	Files   []int
-	Clocked bool
+	Files   []int // the input files that it reads
+	Clocked bool  // its output changes when the clock advances
 	Pointed bool
-	Draws   bool // it reads the camera
-	Moves   bool // it moves geometry
+	Draws   bool // it draws geometry, and so depends on the camera
+	Moves   bool
 	Kept    bool // what it writes outlasts the frame
-	Shown   bool // it writes a result
-	Carried bool // later frames need it, whether or not this one is shown
+	Shown   bool
+	Carried bool // later frames need it, whether or not this frame is shown
 }
 
 // Goal is how much of a frame is wanted.
@@ -22,48 +22,52 @@ type Goal uint8
 
 // The goals.
 const (
-	Show   Goal = iota
-	Carry       // only what later frames build on
-	Redraw      // as Show, but geometry stays as it is
+	Show   Goal = iota // the results
+	Carry              // only what later frames build on
+	Redraw             // the results, but without moving any geometry
 )
 
-// Schedule picks the tasks that a frame needs: those whose inputs have changed, and those whose output they read
-// where that has not been kept. It allocates nothing after the first frame.
+// Schedule picks the tasks that a frame needs. A task runs if its inputs have changed, or if a task that runs reads
+// its output and that output has not been kept. A Schedule allocates nothing after the first frame.
 type Schedule struct {
-	tasks       []Task
-	stale, lost []bool
-	skip        []bool
-	frame       int
-	mouse       [4]float64
-	controls    [][]float64 // by node, end to end
-	flat        []float64
+	tasks []Task
+	stale []bool // by task: its inputs have changed since it ran
+	lost  []bool // by task: the result that it wrote has been taken away
+	skip  []bool
+
+	// The values of the last frame.
+	frame    int
+	mouse    [4]float64
+	controls [][]float64 // by node, with all its controls' components in one list
+
+	flat []float64 // a reused buffer for one node's controls
 }
 
-// NewSchedule starts with nothing done.
+// NewSchedule returns a schedule in which no task has run yet.
 func NewSchedule(p *Plan) *Schedule {
 	n := len(p.Tasks)
 	return &Schedule{tasks: p.Tasks, stale: slices.Repeat([]bool{true}, n), lost: make([]bool, n), skip: make([]bool, n)}
 }
 
-func (s *Schedule) touch(changed func(*Task) bool) {
+func (s *Schedule) invalidate(changed func(*Task) bool) {
 	for i := range s.tasks {
 		s.stale[i] = s.stale[i] || changed(&s.tasks[i])
 	}
 }
 
-// Forget has everything run again.
-func (s *Schedule) Forget() { s.touch(func(*Task) bool { return true }) }
+// InvalidateAll makes every task run again.
+func (s *Schedule) Forget() { s.invalidate(func(*Task) bool { return true }) }
 
-// Ticked notes that time has passed, even if the frame's number is the same.
-func (s *Schedule) Ticked() { s.touch(func(t *Task) bool { return t.Clocked }) }
+// ClockAdvanced notes that time has passed, even if the frame number is the same.
+func (s *Schedule) Ticked() { s.invalidate(func(t *Task) bool { return t.Clocked }) }
 
-// NewPixels notes a change to a file.
+// FileChanged notes that an input file has new pixels.
 func (s *Schedule) NewPixels(file int) {
-	s.touch(func(t *Task) bool { return slices.Contains(t.Files, file) })
+	s.invalidate(func(t *Task) bool { return slices.Contains(t.Files, file) })
 }
 
-// NewCamera notes that the camera has moved.
-func (s *Schedule) NewCamera() { s.touch(func(t *Task) bool { return t.Draws }) }
+// CameraMoved notes that the camera has moved.
+func (s *Schedule) NewCamera() { s.invalidate(func(t *Task) bool { return t.Draws }) }
 
 // ResultsTaken notes that the results' memory no longer holds them.
 func (s *Schedule) ResultsTaken() {
@@ -72,15 +76,17 @@ func (s *Schedule) ResultsTaken() {
 	}
 }
 
-func (s *Schedule) compare(v *Values) {
+// invalidateChanged marks the tasks as stale that depend on a value which differs from the last frame's.
+func (s *Schedule) invalidateChanged(v *Values) {
 	if v.Frame != s.frame {
 		s.Ticked()
 	}
 	if v.Mouse != s.mouse {
-		s.touch(func(t *Task) bool { return t.Pointed })
+		s.invalidate(func(t *Task) bool { return t.Pointed })
 	}
 	s.frame = v.Frame
 	s.mouse = v.Mouse
+
 	for node, controls := range v.Controls {
 		s.flat = s.flat[:0]
 		if node == len(s.controls) {
@@ -91,14 +97,16 @@ func (s *Schedule) compare(v *Values) {
 		}
 		if !slices.Equal(s.flat, s.controls[node]) {
 			s.controls[node] = append(s.controls[node][:0], s.flat...)
-			s.touch(func(t *Task) bool { return t.Node == node || slices.Contains(t.Fused, node) })
+			s.invalidate(func(t *Task) bool { return t.Node == node || slices.Contains(t.Fused, node) })
 		}
 	}
 }
 
-// Choose sets v.Skip, and counts what it has chosen as done.
+// Choose sets v.Skip for a frame. From then on the schedule treats the chosen tasks as done.
 func (s *Schedule) Choose(v *Values, goal Goal) {
-	s.compare(v)
+	s.invalidateChanged(v)
+
+	// Going forwards, staleness spreads to readers, and the tasks that the goal wants are chosen.
 	for i, t := range s.tasks {
 		for _, before := range t.After {
 			s.stale[i] = s.stale[i] || s.stale[before]
@@ -106,6 +114,8 @@ func (s *Schedule) Choose(v *Values, goal Goal) {
 		wanted := t.Carried && s.stale[i] || t.Shown && goal != Carry && (s.stale[i] || s.lost[i])
 		s.skip[i] = !wanted
 	}
+
+	// Going backwards, each chosen task pulls in the writers whose output is stale or was not kept.
 	for i := len(s.tasks) - 1; i >= 0; i-- {
 		t := &s.tasks[i]
 		if goal == Redraw && t.Moves {

@@ -31,8 +31,8 @@ kernel void touch(read_write image2d_t a, float gain) {}
 	return kernels
 }()
 
-// performShader is perform for a dispatch, whose pictures must all be GL's.
-func performShader(t *rapid.T, p *Plan, d Dispatch, memory []int, m moment) {
+// simulateShader is simulate for a dispatch. It also checks that GL has all the dispatch's pictures.
+func simulateShader(t *rapid.T, p *Plan, d Dispatch, memory []int, m frameInputs) {
 	parts := []int{d.Node}
 	var writes []int
 	for i, a := range d.Args {
@@ -60,7 +60,7 @@ func performShader(t *rapid.T, p *Plan, d Dispatch, memory []int, m moment) {
 	}
 }
 
-func TestAnyGraphWithShadersKeepsItsMeaning(t *testing.T) {
+func TestAnyPlanWithShadersMatchesTheReference(t *testing.T) {
 	for range 10 {
 		rapid.Check(t, func(t *rapid.T) {
 			r := drawGraph(t, slices.Concat(graphShaders, graphKernels, graphShaders, graphFunctions))
@@ -93,7 +93,7 @@ func TestShadersWorkOnTheKernelsOwnMemory(t *testing.T) {
 }
 
 // OpenCL may see a shared RGBA8 image as BGRA, and copies only between images of one format.
-func TestWhatAShaderReadsIsNeverCopiedPlainly(t *testing.T) {
+func TestAnImageSharedWithAShaderIsConvertedAndNotCopied(t *testing.T) {
 	r := request(t, "filter filter")
 	split, err := binding.Bind("g", graphShaders, "split")
 	testkit.Must(t, err)

@@ -9,7 +9,7 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-func TestOnlyWhatCannotTellItsGroupsIsTuned(t *testing.T) {
+func TestOnlyKernelsThatIgnoreTheirWorkGroupAreTuned(t *testing.T) {
 	for _, c := range []struct {
 		before, body string
 		local        Extent
@@ -29,7 +29,9 @@ func TestOnlyWhatCannotTellItsGroupsIsTuned(t *testing.T) {
 		node, err := binding.Bind("k.cl", signature.Parse(source.FromText("k.cl", text)).Unconfirmed(), "")
 		testkit.Must(t, err)
 		r := request(t, "filter")
-		node.Passes[0].Kernel.MaxGroup, r.Nodes[0].Node, r.Nodes[0].Shape.Local = 256, node, c.local
+		node.Passes[0].Kernel.MaxGroup = 256
+		r.Nodes[0].Node = node
+		r.Nodes[0].Shape.Local = c.local
 		if steps := mustMake(t, r).Stages[0].Steps; steps[len(steps)-1].Tuning != c.want {
 			t.Errorf("%s\nhas %+v, want %+v", text, steps[len(steps)-1].Tuning, c.want)
 		}

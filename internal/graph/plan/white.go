@@ -10,37 +10,38 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// chooseWhite settles the value of white in a node's integer images. That is 255, unless the node's pictures come from a deeper file.
-// Then the format must say whether the kernel expects the file's own numbers, or 0 to 255.
-func (p *planner) chooseWhite(v *vertex) error {
-	file, deep := p.deepestBehind(Wire{Node: v.index})
-	format := p.formatOf(v)
+// chooseWhite sets the value of white in a node's integer images. White is 255, unless the node's pictures come from
+// a deeper file. Then the format must say whether the kernel expects the file's own numbers or 0 to 255.
+func (g *graph) chooseWhite(node *resolvedNode) error {
+	file, deep := g.deepestSource(Wire{Node: node.index})
+	format := g.formatOf(node)
 	if !deep || isEightBit(format) && !file.Whole {
 		return nil
 	}
 	if format.Integer() {
-		v.white = min(file.white(), format.Highest())
+		node.white = min(file.white(), format.Highest())
 	}
-	for _, pass := range v.Passes {
+
+	for _, pass := range node.Passes {
 		for i, arg := range pass.Args {
 			param := pass.Kernel.Params[i]
 			texel := texelOf(arg, param)
 			if !arg.Reads() || arg.White > 0 || texel == "f" {
 				continue
 			}
-			file, deep := p.deepestBehind(v.Wires[arg.Index])
+			file, deep := g.deepestSource(node.Wires[arg.Index])
 			if deep && (texel != format.Texel() || format.Highest() < file.Samples.Largest() && !file.Whole) {
-				return unknownWhite(pass.Kernel, param, texel, file)
+				return ambiguousWhiteError(pass.Kernel, param, texel, file)
 			}
 			if deep && texel == "ui" && file.Samples.Signed() {
-				p.warn(fmt.Sprintf("%s: %s reads unsigned numbers, so the negative values of %s become 0; read_imagei gets them", param.Place, param.Name, file.Name))
+				g.warnings.add(fmt.Sprintf("%s: %s reads unsigned numbers, so the negative values of %s become 0; read_imagei gets them", param.Place, param.Name, file.Name))
 			}
 		}
 	}
 	return nil
 }
 
-// white is the integer that a kernel of floats gets as 1.
+// white returns the integer in the file that a kernel of floats gets as 1.
 func (f File) white() int {
 	if f.Whole {
 		return 1
@@ -48,10 +49,11 @@ func (f File) white() int {
 	return f.Samples.Largest()
 }
 
-// deepestBehind returns the file with the largest integers that a picture comes from, and whether their white is other than 255.
-func (p *planner) deepestBehind(w Wire) (deepest File, deep bool) {
-	for _, i := range p.FilesBehind(w) {
-		file := p.Files[i]
+// deepestSource returns the source file of a picture that has the largest integers. It considers only files whose
+// white is not 255, and reports whether there is any.
+func (r *Request) deepestSource(w Wire) (deepest File, deep bool) {
+	for _, i := range r.FilesBehind(w) {
+		file := r.Files[i]
 		unusual := file.Whole || file.Samples != 0 && file.Samples.Largest() > math.MaxUint8
 		if unusual && (!deep || file.Samples.Largest() > deepest.Samples.Largest()) {
 			deepest = file
@@ -63,18 +65,19 @@ func (p *planner) deepestBehind(w Wire) (deepest File, deep bool) {
 
 func isEightBit(f pixel.Format) bool { return f.Channels > 0 && f.Bytes() == f.Channels }
 
-// texelOf is "ui" or "i" for an image of integers that could hold more than 8 bits, and "f" for any other argument.
+// texelOf returns "ui" or "i" for an integer image that could hold more than 8 bits, and "f" for any other argument.
 func texelOf(arg binding.Arg, param signature.Param) string {
 	switch {
 	case !param.Type.Image() || isEightBit(param.Format):
 		return "f"
-	case param.Format.Integer(): // as a shader declares it
+	case param.Format.Integer(): // Only a shader declares a format.
 		return param.Format.Texel()
 	}
 	return arg.Format.Texel()
 }
 
-func unknownWhite(kernel signature.Kernel, param signature.Param, texel string, file File) error {
+// ambiguousWhiteError explains that a kernel could expect either the file's own numbers or 0 to 255.
+func ambiguousWhiteError(kernel signature.Kernel, param signature.Param, texel string, file File) error {
 	wide := pixel.Format{Channels: 4, Type: pixel.Uint16}
 	if texel == "i" {
 		wide.Type = pixel.Int16
