@@ -6,25 +6,26 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// widening is how many times its own bytes straighten may add to a picture of halves.
-const widening = 3
+// halfWidening is how many times its own size unpremultiply may allocate, on top of a picture of halves.
+const halfWidening = 3
 
-// straighten divides associated alpha out, in place where it can. Halves widen if they cannot hold the quotients.
-func straighten(m *pixel.Image) *pixel.Image {
+// unpremultiply divides the colours by alpha, in place where it can. A picture of halves becomes a picture of floats if
+// halves cannot hold the quotients exactly.
+func unpremultiply(m *pixel.Image) *pixel.Image {
 	switch m.Format {
 	case pixel.RGBA8:
-		divideIntegers(m.Pix)
+		unpremultiplyIntegers(m.Pix)
 	case pixel.RGBA16:
-		divideIntegers(view[uint16](m.Pix))
+		unpremultiplyIntegers(viewAs[uint16](m.Pix))
 	case pixel.RGBA32F:
-		divide(view[float32](m.Pix))
+		unpremultiplyFloats(viewAs[float32](m.Pix))
 	default:
 		if m.Opaque() {
 			return m
 		}
-		wide := convertFloats(m, pixel.RGBA32F, divide)
-		table := halves()
-		for _, bits := range view[uint32](wide.Pix) {
+		wide := convertFloats(m, pixel.RGBA32F, unpremultiplyFloats)
+		table := halfTable()
+		for _, bits := range viewAs[uint32](wide.Pix) {
 			if math.Float32bits(table[toHalf(math.Float32frombits(bits))]) != bits {
 				return wide
 			}
@@ -34,7 +35,8 @@ func straighten(m *pixel.Image) *pixel.Image {
 	return m
 }
 
-func divideIntegers[T uint8 | uint16](rgba []T) {
+// unpremultiplyIntegers divides RGBA pixels by their alpha in place, rounding to the nearest level.
+func unpremultiplyIntegers[T uint8 | uint16](rgba []T) {
 	full := uint32(^T(0))
 	for ; len(rgba) > 0; rgba = rgba[4:] {
 		if a := uint32(rgba[3]); a != 0 && a != full {
@@ -45,14 +47,17 @@ func divideIntegers[T uint8 | uint16](rgba []T) {
 	}
 }
 
-// scales reports whether multiplying by an alpha changes a colour and can be undone.
-func scales(a float32) bool { return a != 1 && a != 0 && a >= -math.MaxFloat32 && a <= math.MaxFloat32 }
+// isInvertibleAlpha reports whether multiplying by the alpha changes a colour in a way that dividing can undo.
+func isInvertibleAlpha(a float32) bool {
+	return a != 1 && a != 0 && a >= -math.MaxFloat32 && a <= math.MaxFloat32
+}
 
-func divide(rgba []float32) {
+// unpremultiplyFloats divides RGBA pixels by their alpha in place.
+func unpremultiplyFloats(rgba []float32) {
 	for ; len(rgba) > 0; rgba = rgba[4:] {
-		if a := rgba[3]; scales(a) {
+		if a := rgba[3]; isInvertibleAlpha(a) {
 			for c, v := range rgba[:3] {
-				if v == v { // arithmetic would change a NaN's bits
+				if v == v { // A NaN is skipped, since arithmetic would change its bits.
 					rgba[c] = v / a
 				}
 			}
@@ -60,9 +65,10 @@ func divide(rgba []float32) {
 	}
 }
 
-func multiply(rgba []float32) {
+// premultiplyFloats multiplies RGBA pixels by their alpha in place. It leaves NaNs as they are.
+func premultiplyFloats(rgba []float32) {
 	for ; len(rgba) > 0; rgba = rgba[4:] {
-		if a := rgba[3]; scales(a) {
+		if a := rgba[3]; isInvertibleAlpha(a) {
 			for c, v := range rgba[:3] {
 				if v == v {
 					rgba[c] = v * a
@@ -72,10 +78,10 @@ func multiply(rgba []float32) {
 	}
 }
 
-// dividesExactly reports whether multiply would undo divide.
-func dividesExactly(rgba []float32) bool {
+// unpremultipliesExactly reports whether premultiplyFloats would exactly undo unpremultiplyFloats for these pixels.
+func unpremultipliesExactly(rgba []float32) bool {
 	for ; len(rgba) > 0; rgba = rgba[4:] {
-		if a := rgba[3]; scales(a) {
+		if a := rgba[3]; isInvertibleAlpha(a) {
 			for _, v := range rgba[:3] {
 				if v == v && float32(v/a)*a != v {
 					return false
@@ -86,13 +92,13 @@ func dividesExactly(rgba []float32) bool {
 	return true
 }
 
-// premultiplied returns a copy of a picture of integers, with its colours multiplied by its alpha.
+// premultiplied returns a copy of a picture of integers in which the colours are multiplied by alpha.
 func premultiplied(m *pixel.Image) *pixel.Image {
 	out := pixel.NewImage(m.Size, m.Format)
-	inRows(bounds(m.Size), func(y int) {
+	parallelRows(bounds(m.Size), func(y int) {
 		for x := range m.Size.W {
 			rgba := m.At(x, y)
-			multiply(rgba[:])
+			premultiplyFloats(rgba[:])
 			out.Set(x, y, rgba)
 		}
 	})

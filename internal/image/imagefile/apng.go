@@ -13,14 +13,14 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// The sizes of the bodies of acTL and fcTL.
+// The sizes of the bodies of the animation control (acTL) and frame control (fcTL) chunks.
 const (
 	apngControlBytes = 8
 	apngFrameBytes   = 26
 )
 
-// probePNG stops at the pixels of a still, since an animation declares itself before them.
-// A default picture that has no fcTL chunk before it is no frame.
+// probePNG counts a PNG's frames. For a still it stops at the pixels, since an animation declares itself before them.
+// A default picture with no fcTL chunk before it does not count as a frame.
 func probePNG(file *io.SectionReader) (FrameInfo, error) {
 	var info FrameInfo
 	declared := 0
@@ -31,8 +31,8 @@ func probePNG(file *io.SectionReader) (FrameInfo, error) {
 		}
 		switch kind {
 		case "acTL":
-			declared = bigWord(body[:], 0)
-			info.Plays = bigWord(body[:], 1)
+			declared = bigEndianWord(body[:], 0)
+			info.Plays = bigEndianWord(body[:], 1)
 		case "fcTL":
 			const usualDenominator = 100
 			numerator := binary.BigEndian.Uint16(body[20:])
@@ -44,6 +44,7 @@ func probePNG(file *io.SectionReader) (FrameInfo, error) {
 	if err != nil || declared == 0 {
 		return FrameInfo{Frames: 1}, err
 	}
+
 	info.Frames = declared
 	if len(info.Durations) != declared {
 		return FrameInfo{}, fmt.Errorf("its acTL chunk says %d frames, and it has %d", declared, len(info.Durations))
@@ -51,7 +52,8 @@ func probePNG(file *io.SectionReader) (FrameInfo, error) {
 	return info, nil
 }
 
-// apngSubframes gives each frame's data to image/png as a file of its own.
+// apngSubframes returns the frames of an animated PNG. Each frame is decoded by wrapping its data in a PNG file of its
+// own, since image/png reads only stills.
 func apngSubframes(header pngHeader, chunks pngChunks) (subframes []subframe, err error) {
 	shared := chunks.only("PLTE", "tRNS")
 	var pixels []pngChunks
@@ -68,13 +70,13 @@ func apngSubframes(header pngHeader, chunks pngChunks) (subframes []subframe, er
 		case chunk.kind == "IDAT" && last >= 0:
 			pixels[last] = append(pixels[last], chunk)
 		case chunk.kind == "fdAT" && last >= 0 && len(chunk.body) >= 4:
-			pixels[last] = append(pixels[last], pngChunk{"IDAT", chunk.body[4:]}) // Its sequence number comes first.
+			pixels[last] = append(pixels[last], pngChunk{"IDAT", chunk.body[4:]}) // The first four bytes are a sequence number.
 		}
 	}
 
 	for i := range subframes {
 		area := subframes[i].area
-		start := pngChunks{{"IHDR", append(bigWords(area.Dx(), area.Dy()), header[8:]...)}}
+		start := pngChunks{{"IHDR", append(bigEndianWords(area.Dx(), area.Dy()), header[8:]...)}}
 		subframes[i].decode = func() (*pixel.Image, error) {
 			file := bytes.NewBufferString(pngMagic)
 			_ = writePNGChunks(file, slices.Concat(start, shared, pixels[i], pngChunks{{kind: "IEND"}})...) // A Buffer never fails.
@@ -84,21 +86,15 @@ func apngSubframes(header pngHeader, chunks pngChunks) (subframes []subframe, er
 	return subframes, nil
 }
 
+// readFrameControl parses the body of an fcTL chunk.
 func readFrameControl(body []byte, canvas pixel.Size) (subframe, error) {
 	if len(body) != apngFrameBytes {
 		return subframe{}, fmt.Errorf("its fcTL chunk has %d bytes, not %d", len(body), apngFrameBytes)
 	}
 	p := subframe{dispose: disposal(body[24]), blend: blending(body[25])}
-	p.area = image.Rect(0, 0, bigWord(body, 1), bigWord(body, 2)).Add(image.Pt(bigWord(body, 3), bigWord(body, 4)))
+	p.area = image.Rect(0, 0, bigEndianWord(body, 1), bigEndianWord(body, 2)).Add(image.Pt(bigEndianWord(body, 3), bigEndianWord(body, 4)))
 	if p.dispose > disposeRestore || p.blend > blendOver {
 		return p, fmt.Errorf("disposal %d with blending %d is not valid", p.dispose, p.blend)
 	}
 	return p, checkSubframe(p.area, canvas)
-}
-
-func checkSubframe(area image.Rectangle, canvas pixel.Size) error {
-	if area.Empty() || !area.In(bounds(canvas)) {
-		return fmt.Errorf("its area of %v at %v does not lie on the canvas of %v", sizeOf(area), area.Min, canvas)
-	}
-	return nil
 }

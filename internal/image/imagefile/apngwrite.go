@@ -10,16 +10,18 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// apngEncoder first writes each frame to a temporary file, as a PNG in its own layout. All frames must have one layout in the end,
-// and a late frame may be the first with colour or alpha. Only the frames in another layout are compressed twice.
+// apngEncoder writes an animated PNG. All frames must share one layout, but a late frame may be the first to have colour
+// or alpha. So the encoder first spools each frame to a temporary file, as a PNG in the frame's own layout. When it
+// finishes, it compresses again only those frames whose layout differs from the final layout.
 type apngEncoder struct {
 	file, spool *files.PendingFile
 	plays       int
 	first       *encodeJob
-	layout      pngLayout // holds all frames so far
+	layout      pngLayout // the narrowest layout that holds all frames so far
 	frames      []spooledFrame
 }
 
+// spooledFrame locates one frame's PNG in the temporary file.
 type spooledFrame struct {
 	start, end int64
 	layout     pngLayout
@@ -33,8 +35,8 @@ func newAPNGEncoder(file *files.PendingFile, path string, plays int) (frameEncod
 
 func (e *apngEncoder) release() { e.spool.Discard() }
 
-func (e *apngEncoder) add(o *encodeJob, duration time.Duration) (err error) {
-	frame := spooledFrame{layout: pngLayoutOf(o), duration: duration}
+func (e *apngEncoder) add(job *encodeJob, duration time.Duration) (err error) {
+	frame := spooledFrame{layout: pngLayoutOf(job), duration: duration}
 	frame.start, err = e.spool.Seek(0, io.SeekCurrent)
 	if err != nil {
 		return err
@@ -42,7 +44,7 @@ func (e *apngEncoder) add(o *encodeJob, duration time.Duration) (err error) {
 	if err := writeAll(e.spool, []byte(pngMagic)); err != nil {
 		return err
 	}
-	chunks := append([]pngChunk{frame.layout.header(o.picture.Size)}, compressPNG(o.picture, frame.layout)...)
+	chunks := append([]pngChunk{frame.layout.header(job.picture.Size)}, compressPNG(job.picture, frame.layout)...)
 	if err := writePNGChunks(e.spool, append(chunks, pngChunk{kind: "IEND"})...); err != nil {
 		return err
 	}
@@ -52,12 +54,12 @@ func (e *apngEncoder) add(o *encodeJob, duration time.Duration) (err error) {
 	}
 
 	if e.first == nil {
-		e.first = o
+		e.first = job
 		e.layout = frame.layout
 	}
-	e.layout.grey = e.layout.grey && o.grey
-	e.layout.opaque = e.layout.opaque && o.opaque
-	if o.picture.Format == pixel.RGBA16 {
+	e.layout.grey = e.layout.grey && job.grey
+	e.layout.opaque = e.layout.opaque && job.opaque
+	if job.picture.Format == pixel.RGBA16 {
 		e.layout.format = pixel.RGBA16
 	}
 	e.frames = append(e.frames, frame)
@@ -68,22 +70,23 @@ func (e *apngEncoder) finish() error {
 	if err := startPNG(e.file, e.first, e.layout); err != nil {
 		return err
 	}
-	if err := writePNGChunks(e.file, pngChunk{"acTL", bigWords(len(e.frames), e.plays)}); err != nil {
+	if err := writePNGChunks(e.file, pngChunk{"acTL", bigEndianWords(len(e.frames), e.plays)}); err != nil {
 		return err
 	}
+
 	size := e.first.picture.Size
 	sequence := 0
 	for i, frame := range e.frames {
-		pixels, err := e.pixels(frame)
+		pixels, err := e.pixelChunks(frame)
 		if err != nil {
 			return err
 		}
-		control := append(bigWords(sequence, size.W, size.H, 0, 0), apngDelay(frame.duration)...)
+		control := append(bigEndianWords(sequence, size.W, size.H, 0, 0), apngDelay(frame.duration)...)
 		chunks := []pngChunk{{"fcTL", append(control, byte(disposeKeep), byte(blendReplace))}}
 		sequence++
 		for _, chunk := range pixels {
 			if i > 0 {
-				chunk = pngChunk{"fdAT", append(bigWords(sequence), chunk.body...)}
+				chunk = pngChunk{"fdAT", append(bigEndianWords(sequence), chunk.body...)}
 				sequence++
 			}
 			chunks = append(chunks, chunk)
@@ -95,8 +98,8 @@ func (e *apngEncoder) finish() error {
 	return writePNGChunks(e.file, pngChunk{kind: "IEND"})
 }
 
-// pixels returns a frame's IDAT chunks in the layout of the whole file.
-func (e *apngEncoder) pixels(frame spooledFrame) ([]pngChunk, error) {
+// pixelChunks returns a frame's IDAT chunks in the layout of the whole file.
+func (e *apngEncoder) pixelChunks(frame spooledFrame) ([]pngChunk, error) {
 	data := make([]byte, frame.end-frame.start)
 	if _, err := e.spool.ReadAt(data, frame.start); err != nil {
 		return nil, err
@@ -109,17 +112,17 @@ func (e *apngEncoder) pixels(frame spooledFrame) ([]pngChunk, error) {
 	if err != nil {
 		return nil, err
 	}
-	return compressPNG(inFormat(m, e.layout.format), e.layout), nil
+	return compressPNG(toIntegerFormat(m, e.layout.format), e.layout), nil
 }
 
-// apngDelay returns the numerator and denominator of a duration in seconds, as near as 16 bits allow.
+// apngDelay encodes a duration in seconds as a numerator and a denominator, as accurately as 16 bits each allow.
 func apngDelay(duration time.Duration) []byte {
 	seconds := min(duration.Seconds(), math.MaxUint16)
 	numerator := math.Round(seconds)
 	denominator := 1.0
 	for tried := 2.0; tried <= math.MaxUint16 && tried*seconds <= math.MaxUint16; tried++ {
 		gap := math.Abs(numerator/denominator - seconds)
-		if gap < 2e-9 { // The duration was rounded to nanoseconds.
+		if gap < 2e-9 { // This is exact, given that the duration was rounded to nanoseconds.
 			break
 		}
 		if count := math.Round(tried * seconds); math.Abs(count/tried-seconds) < gap {
@@ -127,5 +130,7 @@ func apngDelay(duration time.Duration) []byte {
 			denominator = tried
 		}
 	}
-	return binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint16(nil, uint16(numerator)), uint16(denominator))
+
+	delay := binary.BigEndian.AppendUint16(nil, uint16(numerator))
+	return binary.BigEndian.AppendUint16(delay, uint16(denominator))
 }

@@ -13,7 +13,8 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// WriteArray saves a buffer of samples in native byte order, by rename, as .npy or .csv. One column makes an array of one dimension.
+// WriteArray saves a buffer as a .npy or .csv file, which it replaces atomically. The samples in data are in native byte
+// order. With one column, the array has one dimension.
 func WriteArray(path string, columns int, samples pixel.SampleType, data []byte) error {
 	if columns < 1 || !slices.Contains(allSamples, samples) || len(data)%(columns*samples.Bytes()) != 0 {
 		return fmt.Errorf("cannot write %s: %d bytes are not rows of %d numbers", path, len(data), columns)
@@ -22,6 +23,7 @@ func WriteArray(path string, columns int, samples pixel.SampleType, data []byte)
 	if columns == 1 {
 		shape = shape[:1]
 	}
+
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".npy":
 		return files.Write(path, func(w io.Writer) error { return writeAll(w, npyHeader(npyTypes[samples], shape...), data) })
@@ -46,25 +48,25 @@ func writeCSV(w io.Writer, columns int, samples pixel.SampleType, data []byte) e
 	return out.Flush()
 }
 
-// appendNumber uses the fewest digits that give the sample back.
+// appendNumber appends a sample as text, with the fewest digits that parse back to the same sample.
 func appendNumber(text []byte, bits uint64, samples pixel.SampleType) []byte {
 	switch {
 	case samples == pixel.SamplesDouble:
-		return strconv.AppendFloat(text, valueOf(bits, samples), 'g', -1, 64)
+		return strconv.AppendFloat(text, sampleValue(bits, samples), 'g', -1, 64)
 	case samples == pixel.SamplesHalf:
 		return strconv.AppendFloat(text, shortestHalf(uint16(bits)), 'g', -1, 64)
 	case samples == pixel.SamplesFloat:
-		return strconv.AppendFloat(text, valueOf(bits, samples), 'g', -1, 32)
+		return strconv.AppendFloat(text, sampleValue(bits, samples), 'g', -1, 32)
 	case sampleTypes[samples].signed:
-		return strconv.AppendInt(text, signedOf(bits, samples), 10)
+		return strconv.AppendInt(text, signExtend(bits, samples), 10)
 	}
 	return strconv.AppendUint(text, bits, 10)
 }
 
-// shortestHalf returns the number with the fewest digits that rounds to a half.
+// shortestHalf returns the number with the fewest decimal digits that rounds to the given half.
 func shortestHalf(bits uint16) float64 {
 	const enoughDigits = 5
-	exact := float64(halves()[bits])
+	exact := float64(halfTable()[bits])
 	for digits := 1; digits <= enoughDigits; digits++ {
 		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(exact, 'g', digits, 64), 64)
 		if toHalf(float32(rounded)) == bits {

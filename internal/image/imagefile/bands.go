@@ -8,8 +8,9 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// bandChannels describes a file whose channels have an order: first its one or three colours, and then its alpha, if any,
-// among further bands. A further band keeps the name that it has, if that is unique.
+// bandChannels names and groups the channels of a format that tells them apart by position, such as TIFF or NumPy.
+// The first one or three channels are the colours, and alpha is the index of the alpha channel, or absent. Any other
+// channel is a further band, which keeps its name if that name is unique, and is otherwise named by its number.
 func bandChannels(size pixel.Size, channels []Channel, colours, alpha int) *fileChannels {
 	primary := layer{kind: colour, rgba: [4]int{0, 1, 2, alpha}}
 	names := []string{"R", "G", "B", "A"}
@@ -18,7 +19,8 @@ func bandChannels(size pixel.Size, channels []Channel, colours, alpha int) *file
 		names[0] = "Y"
 	}
 	primary.name = defaultLayerName(primary)
-	if colours == 1 && len(channels) > len(primary.channels()) && channels[0].Name != "Y" { // It is one measurement among several.
+	// An unnamed or specially named first band with further bands is one measurement among several, and not luminance.
+	if colours == 1 && len(channels) > len(primary.channels()) && channels[0].Name != "Y" {
 		primary.kind = loneChannel
 		primary.name = cmp.Or(channels[0].Name, "band1")
 		names[0] = primary.name
@@ -31,6 +33,7 @@ func bandChannels(size pixel.Size, channels []Channel, colours, alpha int) *file
 			taken[channels[i].Name] = true
 		}
 	}
+
 	var further []int
 	for i := range channels {
 		if primary.uses(0, i) {
@@ -48,7 +51,7 @@ func bandChannels(size pixel.Size, channels []Channel, colours, alpha int) *file
 	return c
 }
 
-// groupBands returns the layers that some of the channels make, in the order of the channels.
+// groupBands groups the channels with the given indices into layers, which it returns in the order of the channels.
 func groupBands(channels []Channel, indices []int) []layer {
 	if len(indices) == 0 {
 		return nil
@@ -57,6 +60,8 @@ func groupBands(channels []Channel, indices []int) []layer {
 	for _, i := range indices {
 		some = append(some, channels[i])
 	}
+
+	// groupChannels indexes the subset, so its indices are mapped back.
 	layers := groupChannels(some)
 	for i := range layers {
 		l := &layers[i]

@@ -11,13 +11,26 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// x/image/bmp is not used: it refuses 16 bits, run lengths, most masks, and anything between header and pixels.
+// BMP is decoded here because x/image/bmp refuses 16-bit pixels, run-length encoding, most masks, and any data between
+// the header and the pixels.
 
+// The compression methods.
 const (
-	bmpPlain, bmpRLE8, bmpRLE4, bmpMasks, bmpAlphaMasks = 0, 1, 2, 3, 6 // compressions
-	bmpFileHeader, bmpCoreHeader, bmpV5Header           = 14, 12, 124   // sizes
+	bmpPlain      = 0
+	bmpRLE8       = 1
+	bmpRLE4       = 2
+	bmpMasks      = 3
+	bmpAlphaMasks = 6
 )
 
+// The sizes of the file header, and of the oldest and newest info headers that follow it.
+const (
+	bmpFileHeader = 14
+	bmpCoreHeader = 12
+	bmpV5Header   = 124
+)
+
+// bmpFile is a parsed header, with the bytes of the pixels (body) and of any ICC profile.
 type bmpFile struct {
 	size              pixel.Size
 	topDown           bool
@@ -43,9 +56,10 @@ func decodeBMP(r Reader, data []byte) (*pixel.Image, error) {
 	if slices.ContainsFunc(f.masks[:], func(mask uint32) bool { return bits.OnesCount32(mask) > 8 }) {
 		format = pixel.RGBA16
 	}
+
 	if f.compression == bmpRLE8 || f.compression == bmpRLE4 {
-		// A run is two bytes for up to 255 pixels. A file may skip pixels instead, but not a whole huge picture.
-		c := claim{size: f.size, memory: f.size.Pixels(), stored: len(f.body), fewest: (f.size.Pixels() - 1<<24) / 128}
+		// A run takes two bytes for up to 255 pixels. A file may also skip pixels, so 1<<24 of them are allowed for free.
+		c := decodeCost{size: f.size, memoryBytes: f.size.Pixels(), storedBytes: len(f.body), minStoredBytes: (f.size.Pixels() - 1<<24) / 128}
 		if err := c.check(); err != nil {
 			return nil, err
 		}
@@ -57,20 +71,21 @@ func decodeBMP(r Reader, data []byte) (*pixel.Image, error) {
 		stride = f.size.W
 	}
 	if len(f.body) < stride*f.size.H {
-		return nil, fmt.Errorf("%w after %d of %d rows", errCut, len(f.body)/stride, f.size.H)
+		return nil, fmt.Errorf("%w after %d of %d rows", errTruncated, len(f.body)/stride, f.size.H)
 	}
-	if err := (claim{size: f.size, memory: f.size.Pixels() * format.Bytes()}).check(); err != nil {
+	if err := (decodeCost{size: f.size, memoryBytes: f.size.Pixels() * format.Bytes()}).check(); err != nil {
 		return nil, err
 	}
+
 	m := r.alloc(f.size, format)
-	extrasOf(m).metadata.Resolution = f.resolution
-	inStrips(m, func(_, top, bottom int) {
+	ensureExtras(m).metadata.Resolution = f.resolution
+	parallelStrips(m, func(_, top, bottom int) {
 		for y := top; y < bottom; y++ {
 			stored := f.size.H - 1 - y
 			if f.topDown {
 				stored = y
 			}
-			f.row(m, y, f.body[stored*stride:])
+			f.decodeRow(m, y, f.body[stored*stride:])
 		}
 	})
 	setProfile(m, f.icc)
@@ -86,17 +101,21 @@ func parseBMP(data []byte) (*bmpFile, error) {
 		return nil, fmt.Errorf("the pixels start at byte %d, inside the header", start)
 	}
 	if start > len(data) {
-		return nil, fmt.Errorf("%w before the pixels at byte %d", errCut, start)
+		return nil, fmt.Errorf("%w before the pixels at byte %d", errTruncated, start)
 	}
+
 	f := &bmpFile{body: data[start:]}
-	entry := 4
+	entry := 4 // the bytes of one palette entry
 	if header == bmpCoreHeader {
-		f.size, f.bits, entry = pixel.Size{W: u16(18), H: u16(20)}, u16(24), 3
+		f.size = pixel.Size{W: u16(18), H: u16(20)}
+		f.bits = u16(24)
+		entry = 3
 	} else {
 		height := int(int32(u32(22)))
 		f.size = pixel.Size{W: int(int32(u32(18))), H: max(height, -height)}
 		f.topDown = height < 0
-		f.bits, f.compression = u16(28), u32(30)
+		f.bits = u16(28)
+		f.compression = u32(30)
 		f.resolution = metadata.FromPerMetre(float64(u32(38)), float64(u32(42)))
 	}
 	if err := f.size.Check(); err != nil {
@@ -107,7 +126,7 @@ func parseBMP(data []byte) (*bmpFile, error) {
 		return nil, fmt.Errorf("compression %d with %d bits a pixel is not supported; save it uncompressed", f.compression, f.bits)
 	}
 
-	// Masks are at the same place whether they are in the header or follow it.
+	// The masks are at the same offset whether they are part of the header or follow it.
 	const masksAt, firstWithAlpha = 54, 56
 	hasAlpha := header >= firstWithAlpha || f.compression == bmpAlphaMasks
 	switch {
@@ -139,18 +158,20 @@ func parseBMP(data []byte) (*bmpFile, error) {
 			f.masks[3] = uint32(u32(masksAt+12)) & 0xff000000
 		}
 	}
+
 	if header == bmpV5Header && string(data[70:74]) == "DEBM" { // PROFILE_EMBEDDED
 		at := bmpFileHeader + u32(126)
 		length := u32(130)
 		if at+length > len(data) {
-			return nil, fmt.Errorf("%w in the colour profile at byte %d", errCut, at)
+			return nil, fmt.Errorf("%w in the colour profile at byte %d", errTruncated, at)
 		}
 		f.icc = data[at : at+length]
 	}
 	return f, nil
 }
 
-func (f *bmpFile) row(m *pixel.Image, y int, src []byte) {
+// decodeRow converts the stored row src into row y of the picture.
+func (f *bmpFile) decodeRow(m *pixel.Image, y int, src []byte) {
 	out := m.Row(y)
 	step := f.bits / 8
 	switch {
@@ -184,14 +205,15 @@ func (f *bmpFile) row(m *pixel.Image, y int, src []byte) {
 	}
 }
 
-// expandRuns returns one palette index a pixel. Pixels that are skipped get the first colour.
+// expandRuns decodes run-length encoding into one palette index for each pixel. Skipped pixels get the first colour.
 func (f *bmpFile) expandRuns() ([]byte, error) {
 	const endOfRow, endOfPicture, skip = 0, 1, 2
 	out := make([]byte, f.size.Pixels())
 	data := f.body
 	x := 0
 	y := 0
-	// Some programs pad rows with runs, so what falls outside is dropped.
+
+	// Some programs pad their rows with runs, so a pixel outside the picture is dropped.
 	put := func(i int, packed byte) {
 		if f.bits == 4 {
 			packed = packed << (4 * (i % 2)) >> 4
@@ -201,6 +223,7 @@ func (f *bmpFile) expandRuns() ([]byte, error) {
 		}
 		x++
 	}
+
 	for len(data) >= 2 {
 		count := int(data[0])
 		code := data[1]
@@ -213,12 +236,12 @@ func (f *bmpFile) expandRuns() ([]byte, error) {
 			}
 		case code == endOfRow:
 			x = 0
-			y = y + 1
+			y++
 		case code == endOfPicture:
 			return out, nil
 		case code == skip && len(data) >= 2:
-			x = x + int(data[0])
-			y = y + int(data[1])
+			x += int(data[0])
+			y += int(data[1])
 			data = data[2:]
 		case code == skip || len(data) < stored:
 			data = nil
@@ -230,7 +253,7 @@ func (f *bmpFile) expandRuns() ([]byte, error) {
 		}
 	}
 	if y < f.size.H {
-		return nil, fmt.Errorf("%w after %d of %d rows", errCut, y, f.size.H)
+		return nil, fmt.Errorf("%w after %d of %d rows", errTruncated, y, f.size.H)
 	}
 	return out, nil
 }

@@ -9,16 +9,16 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// Channel is one plane of samples in their own type. It may be a view of interleaved samples.
+// Channel is one plane of samples, in the type in which the file stores them. It may be a view of interleaved samples.
 type Channel struct {
 	Name    string
-	Samples pixel.SampleType // zero for a channel that is not there
-	Window  image.Rectangle  // where it has samples; the picture's top left pixel is (0, 0)
+	Samples pixel.SampleType // zero for a channel that is absent
+	Window  image.Rectangle  // where the channel has samples; the picture's top left pixel is (0, 0)
 
-	whole        bool // an integer stands for its own number, and not for a fraction
+	whole        bool // an integer sample stands for its own number, and not for a fraction of the largest integer
 	data         []byte
-	step, stride int         // the samples from a pixel to the next, and from a row to the next
-	sampling     image.Point // the pixels that share a sample, across and down; zero unless it is subsampled
+	step, stride int         // the distance in samples from one pixel to the next, and from one row to the next
+	sampling     image.Point // how many pixels share a sample, across and down; zero unless the channel is subsampled
 }
 
 func bounds(size pixel.Size) image.Rectangle { return image.Rect(0, 0, size.W, size.H) }
@@ -32,20 +32,20 @@ func newChannel(name string, samples pixel.SampleType, window image.Rectangle) C
 	return c
 }
 
-// stored is the number of samples across and down.
-func (c *Channel) stored() pixel.Size {
+// storedSize returns the number of samples across and down, which subsampling makes smaller than the window.
+func (c *Channel) storedSize() pixel.Size {
 	return pixel.Size{W: c.Window.Dx() / max(c.sampling.X, 1), H: c.Window.Dy() / max(c.sampling.Y, 1)}
 }
 
-func (c *Channel) bytes() int { return c.stored().Pixels() * c.Samples.Bytes() }
+func (c *Channel) bytes() int { return c.storedSize().Pixels() * c.Samples.Bytes() }
 
 func (c *Channel) allocate() {
 	c.data = make([]byte, c.bytes())
 	c.step = 1
-	c.stride = c.stored().W
+	c.stride = c.storedSize().W
 }
 
-// interleaved returns a view of each of count channels whose samples alternate.
+// interleaved returns a view of each channel in data, which holds count samples for each pixel.
 func interleaved(data []byte, size pixel.Size, samples pixel.SampleType, count int) []Channel {
 	channels := make([]Channel, count)
 	for i := range channels {
@@ -56,13 +56,14 @@ func interleaved(data []byte, size pixel.Size, samples pixel.SampleType, count i
 
 // pictureChannels returns views of a picture's red, green, blue and alpha.
 func pictureChannels(m *pixel.Image) [4]Channel {
-	channels := [4]Channel(interleaved(m.Pix, m.Size, samplesOf(m.Format), 4))
+	channels := [4]Channel(interleaved(m.Pix, m.Size, sampleTypeOf(m.Format), 4))
 	for i := range channels {
 		channels[i].Name = "RGBA"[i : i+1]
 	}
 	return channels
 }
 
+// index returns the position of a pixel's sample in data, counted in samples.
 func (c *Channel) index(x, y int) int {
 	x -= c.Window.Min.X
 	y -= c.Window.Min.Y
@@ -73,6 +74,7 @@ func (c *Channel) index(x, y int) int {
 	return x*c.step + y*c.stride
 }
 
+// loadSample returns the bits of the sample at an index, given the size of a sample in bytes.
 func loadSample(data []byte, index, bytes int) uint64 {
 	switch bytes {
 	case 1:
@@ -85,7 +87,7 @@ func loadSample(data []byte, index, bytes int) uint64 {
 	return binary.NativeEndian.Uint64(data[8*index:])
 }
 
-// bits returns the sample of a pixel, which is zero outside the window.
+// bits returns the bits of a pixel's sample, or zero outside the window.
 func (c *Channel) bits(x, y int) uint64 {
 	if !image.Pt(x, y).In(c.Window) {
 		return 0
@@ -107,7 +109,7 @@ func (c *Channel) set(x, y int, bits uint64) {
 	}
 }
 
-// unit is the value that the type's largest integer stands for.
+// unit returns the value that the largest integer of the channel's type stands for.
 func (c *Channel) unit() float64 {
 	if c.whole {
 		return sampleTypes[c.Samples].largest
@@ -115,21 +117,21 @@ func (c *Channel) unit() float64 {
 	return 1
 }
 
-// Value returns the sample of a pixel as kernels get it, but to a double's precision. It is zero outside the window.
+// Value returns a pixel's sample as kernels get it, but with a double's precision. It returns zero outside the window.
 func (c *Channel) Value(x, y int) float64 {
-	value := valueOf(c.bits(x, y), c.Samples)
+	value := sampleValue(c.bits(x, y), c.Samples)
 	if c.whole && !c.Samples.Floating() {
 		return math.Round(value * c.unit())
 	}
 	return value
 }
 
-// bitsFor undoes Value, and reports whether it had to clip.
+// bitsFor is the inverse of Value. It also reports whether it had to clip the value.
 func (c *Channel) bitsFor(value float64) (bits uint64, clipped bool) {
-	return bitsOf(value/c.unit(), c.Samples)
+	return sampleBits(value/c.unit(), c.Samples)
 }
 
-// bitsFrom returns another channel's sample in this channel's type.
+// bitsFrom returns a pixel's sample in the source channel, converted to this channel's type.
 func (c *Channel) bitsFrom(source *Channel, x, y int) uint64 {
 	if c.Samples == source.Samples || !c.whole && !source.whole {
 		return convertSample(source.bits(x, y), source.Samples, c.Samples)
@@ -138,8 +140,8 @@ func (c *Channel) bitsFrom(source *Channel, x, y int) uint64 {
 	return bits
 }
 
-// Distance is how far apart two channels' samples of a pixel are, in the units of Value. It is exact even for 64-bit integers.
-// Two NaNs, or two infinities of one sign, are equal. A NaN is infinitely far from anything else.
+// Distance returns the metric.Distance between a pixel's samples in two channels, in the units of Value.
+// Integers of the same type are subtracted as integers, so that even 64-bit samples are compared exactly.
 func (c *Channel) Distance(other *Channel, x, y int) float64 {
 	a := c.bits(x, y)
 	b := other.bits(x, y)
@@ -148,9 +150,10 @@ func (c *Channel) Distance(other *Channel, x, y int) float64 {
 		return 0
 	}
 	if kind == other.Samples && !kind.Floating() {
+		// Adding 1<<63 maps signed integers to unsigned integers in the same order.
 		if sampleTypes[kind].signed {
-			a = uint64(signedOf(a, kind)) + 1<<63
-			b = uint64(signedOf(b, kind)) + 1<<63
+			a = uint64(signExtend(a, kind)) + 1<<63
+			b = uint64(signExtend(b, kind)) + 1<<63
 		}
 		return float64(max(a, b)-min(a, b)) / sampleTypes[kind].largest * c.unit()
 	}
@@ -159,14 +162,14 @@ func (c *Channel) Distance(other *Channel, x, y int) float64 {
 
 // copyFrom fills the channel's whole window from another channel.
 func (c *Channel) copyFrom(source *Channel) {
-	inRows(c.Window, func(y int) {
+	parallelRows(c.Window, func(y int) {
 		for x := c.Window.Min.X; x < c.Window.Max.X; x++ {
 			c.set(x, y, c.bitsFrom(source, x, y))
 		}
 	})
 }
 
-// converted returns the channel in a type and over a window, with a sample for every pixel.
+// converted returns the channel with the given type and window, and without subsampling. It copies only if it must.
 func (c *Channel) converted(samples pixel.SampleType, window image.Rectangle) Channel {
 	if c.Samples == samples && c.Window == window && c.sampling.X == 0 {
 		return *c
@@ -177,24 +180,25 @@ func (c *Channel) converted(samples pixel.SampleType, window image.Rectangle) Ch
 	return out
 }
 
-// interleaveRow stores a row of channels that have one type and one window at (0, 0), and are not subsampled.
+// interleaveRow interleaves row y of the channels into out. The channels must have the same type, the same window at
+// (0, 0), and no subsampling.
 func interleaveRow(out []byte, channels []Channel, y int) {
 	switch channels[0].Samples.Bytes() {
 	case 1:
 		interleaveSamples(out, channels, y)
 	case 2:
-		interleaveSamples(view[uint16](out), channels, y)
+		interleaveSamples(viewAs[uint16](out), channels, y)
 	case 4:
-		interleaveSamples(view[uint32](out), channels, y)
+		interleaveSamples(viewAs[uint32](out), channels, y)
 	default:
-		interleaveSamples(view[uint64](out), channels, y)
+		interleaveSamples(viewAs[uint64](out), channels, y)
 	}
 }
 
 func interleaveSamples[T sample](out []T, channels []Channel, y int) {
 	count := len(channels)
 	for i, c := range channels {
-		row := view[T](c.data)[y*c.stride:]
+		row := viewAs[T](c.data)[y*c.stride:]
 		from := 0
 		for to := i; to < len(out); to += count {
 			out[to] = row[from]

@@ -6,7 +6,7 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-const maxICCBytes = 255 * 65519 // what fits in a JPEG
+const maxICCBytes = 255 * 65519 // the largest profile that fits in a JPEG's 255 segments
 
 // adobeRGB is the colour space of the specification "Adobe RGB (1998)".
 var adobeRGB = colorspace.Space{
@@ -20,7 +20,8 @@ var adobeRGB = colorspace.Space{
 	Gamma:    563.0 / 256,
 }
 
-// setProfile describes a picture by an ICC profile, and reports whether there is one that fits. SourceInfo.Grey has been set.
+// setProfile sets a picture's colour space from an ICC profile, and reports whether the profile exists and suits the
+// picture. SourceInfo.Grey must already be set.
 func setProfile(m *pixel.Image, profile []byte) bool {
 	if len(profile) == 0 {
 		return false
@@ -28,9 +29,9 @@ func setProfile(m *pixel.Image, profile []byte) bool {
 	space, err := icc.Parse(profile)
 	switch {
 	case err != nil:
-		extrasOf(m).note("its colour profile is ignored: %v", err)
+		ensureExtras(m).note("its colour profile is ignored: %v", err)
 	case space.Profile.Grey && !m.SourceInfo.Grey && !isGrey(m):
-		extrasOf(m).note("its colour profile is ignored: it describes grey, and the picture is in colour")
+		ensureExtras(m).note("its colour profile is ignored: it describes grey, and the picture is in colour")
 	default:
 		m.SourceInfo.Space = space
 		return true
@@ -38,14 +39,15 @@ func setProfile(m *pixel.Image, profile []byte) bool {
 	return false
 }
 
-// setProfileOrEXIF is setProfile for the formats that cameras write. The metadata has been read.
+// setProfileOrEXIF is setProfile for the formats that cameras write. Without a usable profile, it falls back to the EXIF
+// mark for Adobe RGB. The picture's metadata must already be set.
 func setProfileOrEXIF(m *pixel.Image, profile []byte) {
-	if !setProfile(m, profile) && sourceOf(m).metadata.AdobeRGB() {
+	if !setProfile(m, profile) && extrasOf(m).metadata.AdobeRGB() {
 		m.SourceInfo.Space = adobeRGB
 	}
 }
 
-// setPrimaries takes the x and y of red, green, blue and white, and reports whether they are valid.
+// setPrimaries sets a picture's primaries from the x and y of red, green, blue and white, and reports whether they are valid.
 func setPrimaries(m *pixel.Image, xy []float64) bool {
 	var p colorspace.Primaries
 	if len(xy) == 8 {
@@ -54,24 +56,25 @@ func setPrimaries(m *pixel.Image, xy []float64) bool {
 		}
 	}
 	if p == (colorspace.Primaries{}) || !p.Valid() {
-		extrasOf(m).note("its primaries are not valid, so sRGB's are assumed")
+		ensureExtras(m).note("its primaries are not valid, so sRGB's are assumed")
 		return false
 	}
 	m.SourceInfo.Space.Primaries = p
 	return true
 }
 
-// coordinates undoes setPrimaries.
-func coordinates(p colorspace.Primaries) []float64 {
+// primariesXY lists the x and y of red, green, blue and white, in the order that setPrimaries takes.
+func primariesXY(p colorspace.Primaries) []float64 {
 	return []float64{p.Red.X, p.Red.Y, p.Green.X, p.Green.Y, p.Blue.X, p.Blue.Y, p.White.X, p.White.Y}
 }
 
-// convertInks turns a picture whose four channels hold cyan, magenta, yellow and black into opaque RGB.
-func (r Reader) convertInks(m *pixel.Image, profile []byte) {
-	e := extrasOf(m)
-	e.inks = true
+// convertCMYK turns a picture whose four channels hold cyan, magenta, yellow and black into opaque RGB.
+// It goes through the profile where it can, and otherwise uses a plain formula.
+func (r Reader) convertCMYK(m *pixel.Image, profile []byte) {
+	e := ensureExtras(m)
+	e.cmyk = true
 	switch {
-	case r.Data:
+	case r.Data: // Data is never converted through a profile.
 	case !icc.IsCMYK(profile):
 		e.note("it is CMYK without a CMYK profile, so its colours are a plain formula's and not a printer's")
 	default:
@@ -82,14 +85,16 @@ func (r Reader) convertInks(m *pixel.Image, profile []byte) {
 		}
 		e.note("its CMYK profile is ignored, so its colours are a plain formula's: %v", err)
 	}
+
 	if m.Format == pixel.RGBA8 {
-		subtractInks(m.Pix)
+		cmykToRGB(m.Pix)
 	} else {
-		subtractInks(view[uint16](m.Pix))
+		cmykToRGB(viewAs[uint16](m.Pix))
 	}
 }
 
-func subtractInks[T uint8 | uint16](cmyk []T) {
+// cmykToRGB converts pixels in place by the formula red = (1 - cyan) * (1 - black), and likewise for green and blue.
+func cmykToRGB[T uint8 | uint16](cmyk []T) {
 	full := uint32(^T(0))
 	for ; len(cmyk) > 0; cmyk = cmyk[4:] {
 		for c := range 3 {
@@ -99,21 +104,21 @@ func subtractInks[T uint8 | uint16](cmyk []T) {
 	}
 }
 
-// profile returns the ICC profile to embed in an RGB or a grey file, or nil.
-func (o *encodeJob) profile(grey bool) ([]byte, error) {
-	if !o.space.Tagged() {
+// iccProfile returns the ICC profile to embed in an RGB or a grey file, or nil if the file needs none.
+func (job *encodeJob) iccProfile(grey bool) ([]byte, error) {
+	if !job.space.Tagged() {
 		return nil, nil
 	}
-	space := o.space
+	space := job.space
 	if space.Transfer == colorspace.Unspecified {
-		space = space.Resolved(o.samples.Floating())
+		space = space.Resolved(job.samples.Floating())
 	}
 	profile, err := icc.Profile(space, grey)
-	if profile != nil || err != nil || !o.samples.Floating() {
+	if profile != nil || err != nil || !job.samples.Floating() {
 		return profile, err
 	}
 
-	// Floats without a profile are linear light, so sRGB's curve must be spelled out.
+	// A file of floats without a profile is taken for linear light, so sRGB's curve needs an explicit profile.
 	curves := make([]float32, 3*colorspace.CurveSize)
 	for i := range curves {
 		curves[i] = float32(colorspace.DecodeSRGB(float64(i%colorspace.CurveSize) / (colorspace.CurveSize - 1)))
@@ -127,9 +132,9 @@ func isGrey(m *pixel.Image) bool {
 	case pixel.RGBA8:
 		return greySamples(m.Pix)
 	case pixel.RGBA32F:
-		return greySamples(view[uint32](m.Pix))
+		return greySamples(viewAs[uint32](m.Pix))
 	}
-	return greySamples(view[uint16](m.Pix))
+	return greySamples(viewAs[uint16](m.Pix))
 }
 
 func greySamples[T sample](rgba []T) bool {

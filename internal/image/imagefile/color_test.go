@@ -23,16 +23,16 @@ func withChunks(t *testing.T, chunks ...pngChunk) []byte {
 	return slices.Concat(file[:headerEnd], inserted.Bytes(), file[headerEnd:])
 }
 
-func TestPNGColorChunksRankAndComeBack(t *testing.T) {
-	embedded := profile(t, false, 2000)
+func TestPNGColorChunksHaveAPrecedenceAndRoundTrip(t *testing.T) {
+	embedded := paddedProfile(t, false, 2000)
 	adobe, err := icc.Parse(embedded)
 	testkit.Must(t, err)
 	all := []pngChunk{
 		{"cICP", []byte{9, 16, 0, 1}},
-		{"iCCP", append([]byte("name\x00\x00"), compress(embedded)...)},
+		{"iCCP", append([]byte("name\x00\x00"), zlibCompress(embedded)...)},
 		{"sRGB", []byte{1}},
-		{"gAMA", bigWords(50000)},
-		{"cHRM", bigWords(31270, 32900, 70800, 29200, 17000, 79700, 13100, 4600)},
+		{"gAMA", bigEndianWords(50000)},
+		{"cHRM", bigEndianWords(31270, 32900, 70800, 29200, 17000, 79700, 13100, 4600)},
 	}
 	for first, want := range []colorspace.Space{
 		{Primaries: colorspace.Rec2020, Transfer: colorspace.PQ},
@@ -53,7 +53,7 @@ func TestPNGColorChunksRankAndComeBack(t *testing.T) {
 	}
 }
 
-func TestEverySpaceComesBackFromEveryFormatThatTakesIt(t *testing.T) {
+func TestEveryColorSpaceRoundTripsInEveryFormatThatHoldsIt(t *testing.T) {
 	linear := colorspace.Space{Primaries: colorspace.Rec2020, Transfer: colorspace.Linear}
 	withProfile := []string{"a.png", "a.jpg", "a.tif", "a.webp"}
 	for space, names := range map[colorspace.Space][]string{
@@ -66,7 +66,7 @@ func TestEverySpaceComesBackFromEveryFormatThatTakesIt(t *testing.T) {
 		{Transfer: colorspace.Linear, Exposure: 0.25}:                       {"a.hdr"},
 	} {
 		for _, name := range names {
-			for _, format := range formatsOf(byEnding(name)) {
+			for _, format := range formatsOf(codecByExtension(name)) {
 				m := pixel.Pattern(pixel.Size{W: 4, H: 3}, format, 0)
 				m.SourceInfo.Space = space
 				got := decoded(t, Reader{}, encoded(t, name, m)).SourceInfo.Space.Resolved(format.Floating())
@@ -84,17 +84,17 @@ func TestFaultyDescriptionsAreNoted(t *testing.T) {
 	hdr := func(line string) []byte { return []byte("#?RADIANCE\n" + line + "\n\n-Y 1 +X 1\n\x80\x80\x80\x81") }
 	for want, file := range map[string][]byte{
 		"cannot be decompressed": withChunks(t, pngChunk{"iCCP", []byte("name\x00\x00junk")}),
-		"profile is ignored":     withChunks(t, pngChunk{"iCCP", append([]byte("name\x00\x00"), compress(make([]byte, 300))...)}),
-		"it describes grey":      withChunks(t, pngChunk{"iCCP", append([]byte("name\x00\x00"), compress(profile(t, true, 2000))...)}),
-		"gAMA chunk":             withChunks(t, pngChunk{"gAMA", bigWords(0)}),
-		"primaries are not":      withChunks(t, pngChunk{"cHRM", bigWords(1, 1, 1, 1, 1, 1, 1, 1)}),
+		"profile is ignored":     withChunks(t, pngChunk{"iCCP", append([]byte("name\x00\x00"), zlibCompress(make([]byte, 300))...)}),
+		"it describes grey":      withChunks(t, pngChunk{"iCCP", append([]byte("name\x00\x00"), zlibCompress(paddedProfile(t, true, 2000))...)}),
+		"gAMA chunk":             withChunks(t, pngChunk{"gAMA", bigEndianWords(0)}),
+		"primaries are not":      withChunks(t, pngChunk{"cHRM", bigEndianWords(1, 1, 1, 1, 1, 1, 1, 1)}),
 		"transfer 9":             withChunks(t, pngChunk{"cICP", []byte{1, 9, 0, 1}}),
 		"EXPOSURE is not valid":  hdr("EXPOSURE=0"),
 		"sRGB's are assumed":     hdr("PRIMARIES=1 2 3"),
 		"scale of 2":             []byte("Pf 1 1 -2 abcd"),
 	} {
 		m := decoded(t, Reader{}, file)
-		mentions(t, strings.Join(Notes(m), "\n"), want)
+		wantText(t, strings.Join(Notes(m), "\n"), want)
 		if m.SourceInfo.Space.Tagged() {
 			t.Errorf("%s: it is tagged %+v", want, m.SourceInfo.Space)
 		}
@@ -103,7 +103,7 @@ func TestFaultyDescriptionsAreNoted(t *testing.T) {
 
 func TestPNGInVideoRangeIsExpanded(t *testing.T) {
 	m := decoded(t, Reader{}, withChunks(t, pngChunk{"cICP", []byte{1, 13, 0, 0}}))
-	if want := []byte{0, 28, 86, 255}; !bytes.Equal(m.Pix[:4], want) { // from 0, 40, 90 and 255
+	if want := []byte{0, 28, 86, 255}; !bytes.Equal(m.Pix[:4], want) { // The stored pixel is 0, 40, 90, 255.
 		t.Errorf("got %v, want %v", m.Pix[:4], want)
 	}
 }
@@ -114,7 +114,7 @@ func TestRadianceHeaders(t *testing.T) {
 	if m.SourceInfo.Space != (colorspace.Space{Transfer: colorspace.Linear, Exposure: 6}) || m.At(0, 0) != [4]float32{1, 0.5, 0.25, 1} {
 		t.Error(m.SourceInfo.Space, m.At(0, 0))
 	}
-	mentions(t, string(encoded(t, "a.hdr", m)), "\nEXPOSURE=6\n", "\nPIXASPECT=0.5\n")
+	wantText(t, string(encoded(t, "a.hdr", m)), "\nEXPOSURE=6\n", "\nPIXASPECT=0.5\n")
 
 	file := []byte("#?RADIANCE\nEXPOSURE=2\nFORMAT=32-bit_rle_xyze\n" + pixels)
 	m = decoded(t, Reader{}, file)
@@ -140,10 +140,10 @@ func TestChromaticitiesMakeTwoFilesLookAlike(t *testing.T) {
 	}
 }
 
-func TestOthersSeeTheChromaticitiesOfAnEXR(t *testing.T) {
+func TestOIIOReadsTheChromaticitiesOfAWrittenEXR(t *testing.T) {
 	dir := t.TempDir()
-	mentions(t, convert(t, sharedCase(t, "aces.exr"), dir+"/a.exr"))
-	mentions(t, run(t, dir, "oiiotool --info -v a.exr"), "0.7347, 0.2653, 0, 1, 0.0001, -0.077, 0.32168, 0.33767", `Copyright: "me"`, "PixelAspectRatio: 2")
+	wantText(t, convert(t, sharedCase(t, "aces.exr"), dir+"/a.exr"))
+	wantText(t, run(t, dir, "oiiotool --info -v a.exr"), "0.7347, 0.2653, 0, 1, 0.0001, -0.077, 0.32168, 0.33767", `Copyright: "me"`, "PixelAspectRatio: 2")
 }
 
 func TestCMYKGoesThroughItsProfile(t *testing.T) {
@@ -171,7 +171,7 @@ func TestACamerasAdobeRGBMark(t *testing.T) {
 	if got := read(t, dir+"/a.jpg").SourceInfo.Space; got != adobeRGB {
 		t.Errorf("got %+v", got)
 	}
-	conversion{origin: func(o *pixel.SourceInfo) { o.Space = colorspace.Space{} }}.convert(t, dir+"/a.jpg", dir+"/b.jpg")
+	conversion{editSource: func(job *pixel.SourceInfo) { job.Space = colorspace.Space{} }}.convert(t, dir+"/a.jpg", dir+"/b.jpg")
 	if got := read(t, dir+"/b.jpg").SourceInfo.Space; got.Tagged() {
 		t.Errorf("the mark outlived a conversion to sRGB: %+v", got)
 	}

@@ -7,7 +7,7 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// source returns the channel that a picture's red, green, blue or alpha is read from, or nil.
+// source returns the channel that supplies a slot of the picture (0 to 3 for red, green, blue and alpha), or nil.
 func (c *fileChannels) source(slot int) *Channel {
 	if c.chosen.grey() && slot < 3 {
 		slot = 0
@@ -18,7 +18,7 @@ func (c *fileChannels) source(slot int) *Channel {
 	return &c.parts[c.chosen.part].channels[c.chosen.rgba[slot]]
 }
 
-// samples is the type of the chosen layer's channels, or floats if they differ.
+// samples returns the type of the chosen layer's channels, or floats if their types differ.
 func (c *fileChannels) samples() (samples pixel.SampleType) {
 	for slot := range 4 {
 		channel := c.source(slot)
@@ -33,27 +33,28 @@ func (c *fileChannels) samples() (samples pixel.SampleType) {
 	return samples
 }
 
-// window is where the chosen layer has samples.
+// window returns the rectangle in which the chosen layer has samples.
 func (c *fileChannels) window() image.Rectangle { return c.parts[c.chosen.part].window }
 
-// isPlain reports whether the picture can hold all the samples, so that the channels need none of their own.
-func (c *fileChannels) isPlain() bool {
+// fitsPicture reports whether the picture can hold all of the file's samples, so that the channels need no copy of their own.
+func (c *fileChannels) fitsPicture() bool {
 	otherType := func(channel Channel) bool { return channel.Samples != c.samples() || channel.sampling.X != 0 }
-	return !c.hasOthers() && c.chosen == c.primary && c.window() == bounds(c.size) && !isWide(c.samples()) &&
+	return !c.hasOtherChannels() && c.chosen == c.primary && c.window() == bounds(c.size) && !isWide(c.samples()) &&
 		!slices.ContainsFunc(c.parts[0].channels, otherType)
 }
 
-// hasSamples reports whether the channels hold their samples.
+// hasSamples reports whether the channels hold their own samples. c may be nil.
 func (c *fileChannels) hasSamples() bool { return c != nil && c.parts[0].channels[0].data != nil }
 
-// dropSamples frees the channels of plain contents.
+// dropSamples frees the channels' samples. It is for when fitsPicture is true.
 func (c *fileChannels) dropSamples() {
 	for i := range c.parts[0].channels {
 		c.parts[0].channels[i].data = nil
 	}
 }
 
-// compose makes a picture of the chosen layer as it is stored. Outside its window that is black, and transparent if it has alpha.
+// compose makes a picture of the chosen layer, with the values as the file stores them. Outside the layer's window the
+// picture is black, and also transparent if the layer has alpha.
 func (c *fileChannels) compose() *pixel.Image {
 	m := pixel.NewImage(c.size, c.samples().Format())
 	if !c.chosen.hasAlpha() {
@@ -67,9 +68,10 @@ func (c *fileChannels) compose() *pixel.Image {
 	return m
 }
 
-// describe completes a picture of the chosen layer as it is stored.
-func (r Reader) describe(m *pixel.Image, c *fileChannels) *pixel.Image {
-	extrasOf(m).contents = c
+// finishLayer takes a picture of the chosen layer as the file stores it, attaches the file's channels to it, and deals
+// with premultiplied alpha. It returns the finished picture.
+func (r Reader) finishLayer(m *pixel.Image, c *fileChannels) *pixel.Image {
+	ensureExtras(m).channels = c
 	m.SourceInfo.Grey = c.chosen.grey()
 	if samples := c.samples(); isWide(samples) || samples == pixel.SamplesHalf {
 		m.SourceInfo.Samples = samples
@@ -77,13 +79,15 @@ func (r Reader) describe(m *pixel.Image, c *fileChannels) *pixel.Image {
 	if !c.premultiplied || !c.chosen.hasAlpha() || c.picksData() {
 		return m
 	}
-	if !c.hasSamples() && r.straightens() && m.Format == pixel.RGBA32F && !dividesExactly(view[float32](m.Pix)) {
+
+	// If dividing by alpha would lose bits, the stored samples are kept so that an output can restore them.
+	if !c.hasSamples() && r.unpremultiplies() && m.Format == pixel.RGBA32F && !unpremultipliesExactly(viewAs[float32](m.Pix)) {
 		c.keepSamples(m)
 	}
-	return r.associate(m)
+	return r.finishPremultiplied(m)
 }
 
-// keepSamples gives the channels of plain contents a copy of the picture's samples.
+// keepSamples copies the picture's samples into the channels, which have none so far because fitsPicture is true.
 func (c *fileChannels) keepSamples(m *pixel.Image) {
 	views := pictureChannels(&pixel.Image{Size: m.Size, Format: m.Format, Pix: slices.Clone(m.Pix)})
 	for slot, i := range c.chosen.rgba {
@@ -94,36 +98,39 @@ func (c *fileChannels) keepSamples(m *pixel.Image) {
 	}
 }
 
-// associate records that a picture's colours are multiplied by its alpha, and divides them if the reader does that.
-func (r Reader) associate(m *pixel.Image) *pixel.Image {
-	if !r.straightens() {
-		extrasOf(m).alpha = associated
+// finishPremultiplied records that a picture's file is premultiplied, and unpremultiplies the picture unless the reader's
+// options forbid it.
+func (r Reader) finishPremultiplied(m *pixel.Image) *pixel.Image {
+	if !r.unpremultiplies() {
+		ensureExtras(m).alpha = premultipliedAlpha
 		return m
 	}
-	extrasOf(m).alpha = straightened
-	return straighten(m)
+	ensureExtras(m).alpha = unpremultipliedAlpha
+	return unpremultiply(m)
 }
 
-// markWideIntegers takes integers that no photograph has for measurements, unless the file describes them as colours.
+// markWideIntegers marks a picture as data if it has an integer type that photographs do not use, unless the file gives
+// it a colour space.
 func markWideIntegers(m *pixel.Image) {
 	if samples := m.Samples(); isWide(samples) && !samples.Floating() && !m.SourceInfo.Space.Tagged() {
 		m.SourceInfo.Data = true
 	}
 }
 
-// Layer is a set of a file's channels that have one window.
+// Layer is a set of a file's channels that share one window.
 type Layer struct {
-	Name     string // empty for a plain picture
+	Name     string // empty for the picture of a file that has one layer
 	Channels []Channel
 }
 
-// Channels returns all the samples of a picture's file, in their own types. The picture's layer has red, green, blue and alpha,
-// of which a missing one has the value that kernels get. The channels of the other layers have names that are unique in the file.
+// Channels returns all the samples of a picture's file, in their own types. The picture's layer always has red, green,
+// blue and alpha; where the file lacks one of them, that channel has the value that kernels get. The channels of the other
+// layers have names that are unique in the file.
 func Channels(m *pixel.Image) (picture Layer, others []Layer) {
-	e := sourceOf(m)
+	e := extrasOf(m)
 	views := pictureChannels(m)
 	picture.Channels = views[:]
-	c := e.contents
+	c := e.channels
 	if !c.hasSamples() {
 		return picture, nil
 	}
@@ -134,11 +141,13 @@ func Channels(m *pixel.Image) (picture Layer, others []Layer) {
 		if source == nil {
 			continue
 		}
-		// Only the picture has the straight colours, and it lacks any overscan.
-		if e.alpha != straightened || slot == 3 || m.Opaque() {
+		// The file's channel is preferred, since the picture lacks any overscan. But if the colours were unpremultiplied,
+		// only the picture has the straight colours.
+		if e.alpha != unpremultipliedAlpha || slot == 3 || m.Opaque() {
 			picture.Channels[slot] = *source
 		}
 	}
+
 	for _, l := range c.layers {
 		other := Layer{Name: l.name}
 		for _, i := range l.channels() {

@@ -1,6 +1,7 @@
 package imagefile
 
 import (
+	"fmt"
 	"image"
 	"slices"
 	"sync"
@@ -8,56 +9,64 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// blending is how a frame's pixels meet the canvas.
+// blending is how a frame's pixels are combined with the canvas.
 type blending uint8
 
-// The values are APNG's.
+// The values are those that APNG stores.
 const (
 	blendReplace blending = iota
 	blendOver
 )
 
-// disposal is what becomes of a frame's area before the next frame.
+// disposal is what happens to a frame's area of the canvas before the next frame is drawn.
 type disposal uint8
 
-// The values are APNG's.
+// The values are those that APNG stores.
 const (
 	disposeKeep disposal = iota
 	disposeClear
 	disposeRestore
 )
 
-// subframe is a frame of an animation as it is stored: a rectangle to draw on the canvas.
+// subframe is a frame of an animation as the file stores it: a rectangle to draw on the canvas.
 type subframe struct {
 	area    image.Rectangle // within the canvas
 	blend   blending
 	dispose disposal
-	decode  func() (*pixel.Image, error) // a new picture of the area's size, in the canvas's format
+	decode  func() (*pixel.Image, error) // returns a new picture of the area's size, in the canvas's format
 }
 
-// compositor turns subframes into whole frames. Its canvas moves forward, and it keeps the frames that it has just passed
-// for the goroutines that come a little late.
+// checkSubframe returns an error unless a frame's area lies within the canvas.
+func checkSubframe(area image.Rectangle, canvas pixel.Size) error {
+	if area.Empty() || !area.In(bounds(canvas)) {
+		return fmt.Errorf("its area of %v at %v does not lie on the canvas of %v", sizeOf(area), area.Min, canvas)
+	}
+	return nil
+}
+
+// compositor turns the subframes of an APNG or WebP into whole frames, by drawing them on a canvas in order. Goroutines
+// ask for frames in only roughly rising order, so it caches the frames that the canvas has just passed.
 type compositor struct {
 	size      pixel.Size
 	format    pixel.Format
 	subframes []subframe
-	starts    []int // for each frame, the latest one from which drawing on an empty canvas gives it
+	keyFrames []int // for each frame, the latest frame from which drawing on an empty canvas gives the right result
 
 	lock   sync.Mutex
-	canvas *pixel.Image // nil before the first frame and after an error
-	drawn  int          // the frame on the canvas
-	under  *pixel.Image // what that frame covered, if it is to be restored
-	passed map[int]*pixel.Image
+	canvas *pixel.Image         // nil before the first frame and after an error
+	drawn  int                  // the number of the frame on the canvas
+	under  *pixel.Image         // what that frame covered, if its disposal is disposeRestore
+	cache  map[int]*pixel.Image // recent frames that the canvas has passed and that have not been asked for yet
 }
 
 func newCompositor(size pixel.Size, format pixel.Format, subframes []subframe) *compositor {
-	c := &compositor{size: size, format: format, subframes: subframes, passed: map[int]*pixel.Image{}}
+	c := &compositor{size: size, format: format, subframes: subframes, cache: map[int]*pixel.Image{}}
 	start := 0
 	for i, p := range subframes {
-		if c.isWhole(p) && p.dispose != disposeRestore {
+		if c.coversCanvas(p) && p.dispose != disposeRestore {
 			start = i
 		}
-		c.starts = append(c.starts, start)
+		c.keyFrames = append(c.keyFrames, start)
 		if p.area == bounds(size) && p.dispose == disposeClear {
 			start = i + 1
 		}
@@ -65,58 +74,62 @@ func newCompositor(size pixel.Size, format pixel.Format, subframes []subframe) *
 	return c
 }
 
-func (c *compositor) isWhole(p subframe) bool {
+// coversCanvas reports whether a subframe replaces every pixel, and so does not depend on earlier frames.
+func (c *compositor) coversCanvas(p subframe) bool {
 	return p.area == bounds(c.size) && p.blend == blendReplace
 }
 
-// compositorPictures is how many pictures a compositor needs at once, apart from the frames that it has passed.
+// compositorPictures is how many pictures a compositor needs at once, apart from the cached frames.
 const compositorPictures = 4
 
-// lookBack is how many of the frames before the canvas's are kept.
-func (c *compositor) lookBack() int {
+// cacheLength returns how many frames are cached before the frame on the canvas.
+func (c *compositor) cacheLength() int {
 	const budget, fewest, most = 512 << 20, 2, 64
 	return min(max(budget/(c.size.Pixels()*c.format.Bytes()), fewest), most)
 }
 
-// frame returns a new picture.
+// frame returns frame n as a new picture, which the caller owns.
 func (c *compositor) frame(n int) (*pixel.Image, error) {
-	if c.isWhole(c.subframes[n]) {
+	if c.coversCanvas(c.subframes[n]) {
 		return c.subframes[n].decode()
 	}
+
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	if m, ok := c.passed[n]; ok {
-		delete(c.passed, n)
+	if m, ok := c.cache[n]; ok {
+		delete(c.cache, n)
 		return m, nil
 	}
 
-	// A start that is near is reached by drawing, so that the frames before it are kept too.
-	if c.canvas == nil || c.drawn > n || c.drawn < c.starts[n]-c.lookBack() {
+	// The canvas restarts if it is past the frame or far behind the frame's key frame. A key frame that is near is reached
+	// by drawing instead, so that the frames before it are cached too.
+	if c.canvas == nil || c.drawn > n || c.drawn < c.keyFrames[n]-c.cacheLength() {
 		c.canvas = pixel.NewImage(c.size, c.format)
-		if err := c.draw(c.starts[n]); err != nil {
+		if err := c.draw(c.keyFrames[n]); err != nil {
 			return nil, err
 		}
-		c.keep(n)
+		c.cacheCanvas(n)
 	}
 	for c.drawn < n {
 		c.dispose()
 		if err := c.draw(c.drawn + 1); err != nil {
 			return nil, err
 		}
-		c.keep(n)
+		c.cacheCanvas(n)
 	}
-	for i := range c.passed {
-		if i < n-c.lookBack() || i > n {
-			delete(c.passed, i)
+
+	for i := range c.cache {
+		if i < n-c.cacheLength() || i > n {
+			delete(c.cache, i)
 		}
 	}
 	return c.copyArea(bounds(c.size)), nil
 }
 
-// keep saves the canvas if it is shortly before the wanted frame.
-func (c *compositor) keep(wanted int) {
-	if c.drawn < wanted && c.drawn >= wanted-c.lookBack() && !c.isWhole(c.subframes[c.drawn]) {
-		c.passed[c.drawn] = c.copyArea(bounds(c.size))
+// cacheCanvas caches a copy of the canvas if its frame is shortly before the wanted frame.
+func (c *compositor) cacheCanvas(wanted int) {
+	if c.drawn < wanted && c.drawn >= wanted-c.cacheLength() && !c.coversCanvas(c.subframes[c.drawn]) {
+		c.cache[c.drawn] = c.copyArea(bounds(c.size))
 	}
 }
 
@@ -125,6 +138,7 @@ func (c *compositor) row(area image.Rectangle, y int) []byte {
 	return c.canvas.Row(area.Min.Y + y)[area.Min.X*c.format.Bytes() : area.Max.X*c.format.Bytes()]
 }
 
+// copyArea returns an area of the canvas as a new picture.
 func (c *compositor) copyArea(area image.Rectangle) *pixel.Image {
 	if area == bounds(c.size) {
 		return &pixel.Image{Size: c.size, Format: c.format, Pix: slices.Clone(c.canvas.Pix)}
@@ -136,6 +150,7 @@ func (c *compositor) copyArea(area image.Rectangle) *pixel.Image {
 	return m
 }
 
+// dispose applies the disposal of the frame on the canvas.
 func (c *compositor) dispose() {
 	p := c.subframes[c.drawn]
 	for y := range p.area.Dy() {
@@ -148,6 +163,7 @@ func (c *compositor) dispose() {
 	}
 }
 
+// draw decodes subframe n and blends it onto the canvas.
 func (c *compositor) draw(n int) error {
 	p := c.subframes[n]
 	m, err := p.decode()
@@ -166,14 +182,14 @@ func (c *compositor) draw(n int) error {
 		case c.format == pixel.RGBA8:
 			drawOver(row, m.Row(y))
 		default:
-			drawOver(view[uint16](row), view[uint16](m.Row(y)))
+			drawOver(viewAs[uint16](row), viewAs[uint16](m.Row(y)))
 		}
 	}
 	c.drawn = n
 	return nil
 }
 
-// drawOver blends pixels with straight alpha onto others.
+// drawOver blends the pixels of top over those of canvas. Both have straight alpha.
 func drawOver[T uint8 | uint16](canvas, top []T) {
 	full := uint64(^T(0))
 	for i := 0; i < len(top); i += 4 {

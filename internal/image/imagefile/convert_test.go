@@ -17,7 +17,7 @@ func sharedCase(t *testing.T, name string) string {
 	return testkit.Outside(t, filepath.Join("..", "cases", "files", name))[0]
 }
 
-// python runs a script in a folder, after importing NumPy as np, tifffile and Pillow's Image.
+// python runs a script in a folder and returns its output. NumPy (as np), tifffile and Pillow's Image are imported for it.
 func python(t *testing.T, dir, script string) string {
 	t.Helper()
 	const imports = "import numpy as np, tifffile\nfrom PIL import Image\n"
@@ -30,23 +30,24 @@ func python(t *testing.T, dir, script string) string {
 	return ""
 }
 
-// run runs a command line whose words have no spaces.
+// run splits a command line at white space, runs it in a folder, and returns its output.
 func run(t *testing.T, dir, line string) string {
 	t.Helper()
 	words := strings.Fields(line)
 	return testkit.Run(t, dir, words[0], words[1:]...).String()
 }
 
-// conversion does to a file what the renderer does, with a kernel in Go.
+// conversion reads, processes and writes a file as the renderer does, but with a Go function as the kernel.
 type conversion struct {
 	Reader
 	Writer
-	samples pixel.SampleType                           // zero for the nearest to the input's
-	kernel  func(x, y int, rgba [4]float32) [4]float32 // nil for none
-	size    pixel.Size                                 // zero for the input's; a smaller one crops
-	origin  func(*pixel.SourceInfo)                    // changes what the result inherits, unless it is nil
+	samples    pixel.SampleType                           // zero for the type that is nearest to the input's
+	kernel     func(x, y int, rgba [4]float32) [4]float32 // nil leaves the pixels unchanged
+	size       pixel.Size                                 // zero for the input's size; a smaller size crops
+	editSource func(*pixel.SourceInfo)                    // if not nil, it edits the SourceInfo that the result inherits
 }
 
+// result returns the processed picture, ready to be written to the path to.
 func (c conversion) result(t *testing.T, in *pixel.Image, to string) *pixel.Image {
 	t.Helper()
 	format, err := Describe(to)
@@ -60,9 +61,10 @@ func (c conversion) result(t *testing.T, in *pixel.Image, to string) *pixel.Imag
 	out := pixel.NewImage(c.size, pixel.RGBA32F)
 	out.SourceInfo = in.SourceInfo
 	out.SourceInfo.Samples = c.samples
-	if c.origin != nil {
-		c.origin(&out.SourceInfo)
+	if c.editSource != nil {
+		c.editSource(&out.SourceInfo)
 	}
+
 	for y := range out.Size.H {
 		for x := range out.Size.W {
 			rgba := in.At(x, y)
@@ -75,7 +77,7 @@ func (c conversion) result(t *testing.T, in *pixel.Image, to string) *pixel.Imag
 	return out
 }
 
-// convert returns the notes of writing, as one text.
+// convert converts one file to another, and returns the writer's notes, a line each.
 func (c conversion) convert(t *testing.T, from, to string) string {
 	t.Helper()
 	in, err := c.Read(from)
@@ -85,24 +87,27 @@ func (c conversion) convert(t *testing.T, from, to string) string {
 	return strings.Join(notes, "\n")
 }
 
+// convert converts one file to another with the default options and no kernel.
 func convert(t *testing.T, from, to string) string {
 	t.Helper()
 	return conversion{}.convert(t, from, to)
 }
 
-func paint(rgba [4]float32) func(int, int, [4]float32) [4]float32 {
+// fillWith returns a kernel that sets every pixel to one colour.
+func fillWith(rgba [4]float32) func(int, int, [4]float32) [4]float32 {
 	return func(int, int, [4]float32) [4]float32 { return rgba }
 }
 
-// mentions checks that a text has all the words, or that it is empty if there are none.
-func mentions(t *testing.T, text string, words ...string) {
+// wantText checks that a text contains all the words. If no words are given, the text must be empty.
+func wantText(t *testing.T, text string, words ...string) {
 	t.Helper()
 	if len(words) == 0 && text != "" || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
 		t.Errorf("want %q in:\n%s", words, text)
 	}
 }
 
-func lacks(t *testing.T, text string, words ...string) {
+// wantNoText checks that a text contains none of the words.
+func wantNoText(t *testing.T, text string, words ...string) {
 	t.Helper()
 	for _, word := range words {
 		if strings.Contains(text, word) {

@@ -7,7 +7,8 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// decodeCube lays a 3D table out as one tile for each blue, side by side, and a 1D table as a row.
+// decodeCube shows a lookup table as a picture. A 3D table becomes a row of tiles, one for each level of blue, and a 1D
+// table becomes a single row.
 func decodeCube(r Reader, data []byte) (*pixel.Image, error) {
 	table, err := cube.Parse(data)
 	if err != nil {
@@ -24,6 +25,7 @@ func decodeCube(r Reader, data []byte) (*pixel.Image, error) {
 	if err := size.Check(); err != nil {
 		return nil, fmt.Errorf("a table of size %d is too large to be a picture: %w", n, err)
 	}
+
 	m := r.alloc(size, pixel.RGBA32F)
 	m.SourceInfo.Data = true
 	for i := range size.Pixels() {

@@ -3,22 +3,26 @@ package imagefile
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"hash/adler32"
+	"io"
 	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/zlib"
 )
 
 const zlibHeader = "\x78\x01"
 
-// deflated is a piece of a zlib stream, compressed without regard to the others.
-type deflated struct {
+// deflatePiece is a piece of a zlib stream. Each piece is compressed independently, so pieces can be made in parallel.
+type deflatePiece struct {
 	data  []byte
-	adler uint32
-	size  int // before compression
+	adler uint32 // the Adler-32 checksum of the uncompressed bytes
+	size  int    // the number of uncompressed bytes
 }
 
+// deflater is a compressor with its buffers, which deflaters recycles.
 type deflater struct {
 	flate *flate.Writer
 	raw   []byte
@@ -27,29 +31,32 @@ type deflater struct {
 
 var deflaters sync.Pool
 
-// deflate compresses the size bytes that fill writes. Pieces can be joined if only the final one is last.
-func deflate(size int, last bool, fill func(raw []byte)) deflated {
+// deflate compresses size bytes, which fill must write into raw. Pieces can be concatenated if last is set only for the
+// final piece.
+func deflate(size int, last bool, fill func(raw []byte)) deflatePiece {
 	d, ok := deflaters.Get().(*deflater)
 	if !ok {
 		d = &deflater{}
-		d.flate, _ = flate.NewWriter(nil, flate.BestSpeed) // only a level can be wrong
+		d.flate, _ = flate.NewWriter(nil, flate.BestSpeed) // Only a wrong level can make it fail.
 	}
 	defer deflaters.Put(d)
+
 	d.raw = slices.Grow(d.raw[:0], size)[:size]
 	fill(d.raw)
+
 	d.out.Reset()
 	d.flate.Reset(&d.out)
-	_, _ = d.flate.Write(d.raw) // a Buffer never fails
+	_, _ = d.flate.Write(d.raw) // A Buffer never fails.
 	if last {
 		_ = d.flate.Close()
 	} else {
 		_ = d.flate.Flush()
 	}
-	return deflated{bytes.Clone(d.out.Bytes()), adler32.Checksum(d.raw), size}
+	return deflatePiece{bytes.Clone(d.out.Bytes()), adler32.Checksum(d.raw), size}
 }
 
-// zlibTrailer is the checksum of the pieces joined.
-func zlibTrailer(pieces ...deflated) []byte {
+// zlibTrailer returns the Adler-32 checksum of the concatenated pieces, which it combines from the pieces' own checksums.
+func zlibTrailer(pieces ...deflatePiece) []byte {
 	const prime = 65521
 	a := 1
 	b := 0
@@ -60,8 +67,26 @@ func zlibTrailer(pieces ...deflated) []byte {
 	return binary.BigEndian.AppendUint32(nil, uint32(b<<16|a))
 }
 
-// zlibStream compresses the size bytes that fill writes into a stream of their own.
+// zlibStream returns a whole zlib stream of size bytes, which fill must write into raw.
 func zlibStream(size int, fill func(raw []byte)) []byte {
 	piece := deflate(size, true, fill)
 	return slices.Concat([]byte(zlibHeader), piece.data, zlibTrailer(piece))
+}
+
+// zlibCompress returns the data as a zlib stream.
+func zlibCompress(data []byte) []byte {
+	return zlibStream(len(data), func(raw []byte) { copy(raw, data) })
+}
+
+// inflate decompresses a zlib stream. It returns an error if the result would have more than limit bytes.
+func inflate(compressed []byte, limit int) ([]byte, error) {
+	inflater, err := zlib.NewReader(bytes.NewReader(compressed))
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(inflater, int64(limit)+1))
+	if len(data) > limit {
+		return data, fmt.Errorf("it has more than %d bytes", limit)
+	}
+	return data, err
 }

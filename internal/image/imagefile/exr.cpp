@@ -1,3 +1,4 @@
+// The C interface to the OpenEXR library, which is written in C++. The header describes each function.
 #include "exr.h"
 
 #include <IexBaseExc.h>
@@ -26,11 +27,13 @@
 
 namespace {
 
-struct Source : Imf::IStream {
+// MemoryInput is an input stream over a file in memory.
+struct MemoryInput : Imf::IStream {
     const char *data;
-    uint64_t size, at = 0;
+    uint64_t size;
+    uint64_t at = 0;
 
-    explicit Source(const char *data = nullptr, uint64_t size = 0) : IStream(""), data(data), size(size) {}
+    explicit MemoryInput(const char *data = nullptr, uint64_t size = 0) : IStream(""), data(data), size(size) {}
     bool read(char *out, int n) override {
         if (n < 0 || at > size || uint64_t(n) > size - at) throw Iex::InputExc("the file is cut short at byte " + std::to_string(size));
         memcpy(out, data + at, n);
@@ -41,11 +44,12 @@ struct Source : Imf::IStream {
     void seekg(uint64_t to) override { at = to; }
 };
 
-struct Sink : Imf::OStream {
+// MemoryOutput is an output stream that collects a file in memory.
+struct MemoryOutput : Imf::OStream {
     std::string data;
     uint64_t at = 0;
 
-    Sink() : OStream("") {}
+    MemoryOutput() : OStream("") {}
     void write(const char *in, int n) override {
         data.replace(at, n, in, n);
         at += n;
@@ -54,16 +58,17 @@ struct Sink : Imf::OStream {
     void seekp(uint64_t to) override { at = to; }
 };
 
+// State is the C++ side of a ks_exr.
 struct State {
-    Source source;
-    Sink sink;
+    MemoryInput source;
+    MemoryOutput sink;
     std::unique_ptr<Imf::MultiPartInputFile> file;
-    std::vector<std::vector<Imf::ChannelList::ConstIterator>> channels; // of each part that is read
-    std::vector<Imf::Header> headers;                                   // of each part that is written
-    std::vector<Imf::FrameBuffer> frames;                               // of each part
+    std::vector<std::vector<Imf::ChannelList::ConstIterator>> channels; // for reading: the channels of each part
+    std::vector<Imf::Header> headers;                                   // for writing: the header of each part
+    std::vector<Imf::FrameBuffer> frames;                               // for both: where each part's samples are in memory
 };
 
-// No exception may reach Go.
+// guarded runs work unless an earlier call has failed. It turns any exception into f->error, since none may reach Go.
 template <typename Work> void guarded(ks_exr *f, Work work) {
     if (f->error[0]) return;
     try {
@@ -90,18 +95,21 @@ Imf::Slice slice(const ks_exr_layout &layout, const void *samples, const Imath::
 
 bool has_levels(const Imf::Header &header) { return header.hasTileDescription() && header.tileDescription().mode != Imf::ONE_LEVEL; }
 
-// The smallest level ends a part, so reading it shows a cut that spared the picture itself.
+// The smallest mipmap level is stored last in a part. Reading it detects a truncated file whose full-size level is intact.
 void read_last_level(State &s, int index) {
-    Source source(s.source.data, s.source.size);
+    MemoryInput source(s.source.data, s.source.size);
     Imf::MultiPartInputFile file(source, 0);
     Imf::TiledInputPart part(file, index);
-    int x = part.numXLevels() - 1, y = part.numYLevels() - 1;
+    int x = part.numXLevels() - 1;
+    int y = part.numYLevels() - 1;
     Imath::Box2i box = part.dataWindowForTile(0, 0, x, y);
+
     std::vector<float> discarded(window(box).width * window(box).height);
     ks_exr_layout layout = {KS_EXR_FLOAT, 1, 1, sizeof(float), sizeof(float) * size_t(window(box).width)};
     Imf::FrameBuffer frame;
     frame.insert(s.channels[index][0].name(), slice(layout, discarded.data(), box));
     part.setFrameBuffer(frame);
+
     part.readTile(0, 0, x, y);
 }
 
@@ -113,7 +121,8 @@ void ks_exr_init(int threads, int max_side) {
     try {
         Imf::staticInitialize();
         Imf::setGlobalThreadCount(threads);
-    } catch (...) { // it works without threads too, and each header tries the rest again
+    } catch (...) {
+        // The library works without threads too, and each new header tries the initialisation again.
     }
 }
 
@@ -145,7 +154,7 @@ ks_exr_part ks_exr_describe(ks_exr *f, int part) {
         described.channels = s.channels[part].size();
         described.deep = header.hasType() && !Imf::isImage(header.type());
         described.levels = has_levels(header);
-        described.boundless = header.compression() >= Imf::DWAA_COMPRESSION;
+        described.unbounded_ratio = header.compression() >= Imf::DWAA_COMPRESSION;
     });
     return described;
 }
@@ -160,12 +169,14 @@ const char *ks_exr_channel(ks_exr *f, int part, int index, ks_exr_layout *layout
     return name;
 }
 
-void ks_exr_want(ks_exr *f, int part, const char *name, ks_exr_layout layout, void *samples, double fill) {
+void ks_exr_request(ks_exr *f, int part, const char *name, ks_exr_layout layout, void *samples, double fill) {
     guarded(f, [&](State &s) {
         const Imf::Header &header = s.file->header(part);
-        // The library fills a slice whose name is not in the file.
+        // The library writes the fill value to a slice whose name is not in the file, so find such a name.
         std::string absent = "0";
-        for (int i = 1; header.channels().findChannel(absent) || s.frames[part].findSlice(absent); i++) absent = std::to_string(i);
+        for (int i = 1; header.channels().findChannel(absent) || s.frames[part].findSlice(absent); i++) {
+            absent = std::to_string(i);
+        }
         s.frames[part].insert(name ? name : absent.c_str(), slice(layout, samples, header.dataWindow(), fill));
     });
 }
@@ -182,7 +193,7 @@ void ks_exr_read(ks_exr *f, int index) {
 
 void ks_exr_read_chroma(ks_exr *f, const char *layer, void *rgba) {
     guarded(f, [&](State &s) {
-        Source source(s.source.data, s.source.size);
+        MemoryInput source(s.source.data, s.source.size);
         Imf::RgbaInputFile file(source, layer);
         const Imath::Box2i &box = file.dataWindow();
         size_t width = window(box).width;
@@ -204,13 +215,14 @@ void ks_exr_add_part(ks_exr *f, const char *name, ks_exr_window data, ks_exr_win
 int ks_exr_add_attribute(ks_exr *f, const char *name, const char *type, const char *value, int size) {
     int added = 0;
     guarded(f, [&](State &s) {
-        Source source(value, size);
+        MemoryInput source(value, size);
         std::unique_ptr<Imf::Attribute> attribute(Imf::Attribute::knownType(type) ? Imf::Attribute::newAttribute(type) : new Imf::OpaqueAttribute(type));
         try {
             attribute->readValueFrom(source, size, Imf::EXR_VERSION);
             s.headers.back().insert(name, *attribute);
             added = 1;
         } catch (const Iex::BaseExc &) {
+            // The attribute is invalid, which the result of 0 reports.
         }
     });
     return added;
@@ -231,7 +243,9 @@ const char *ks_exr_write(ks_exr *f, size_t *size) {
             header.compression() = Imf::ZIP_COMPRESSION;
             header.zipCompressionLevel() = 1;
         }
-        { // The destructor writes the tables of offsets. The first part decides the attributes that all must share.
+        // The file's destructor writes the offset tables, so the file gets a scope of its own. The last argument lets the
+        // first part decide the attributes that all parts must share.
+        {
             Imf::MultiPartOutputFile file(s.sink, s.headers.data(), s.headers.size(), true);
             for (size_t i = 0; i < s.headers.size(); i++) {
                 Imf::OutputPart part(file, i);

@@ -16,14 +16,14 @@ import (
 	"example.com/kernelscope/internal/sys/remark"
 )
 
-// exrReader reads the parts of a file that are not deep.
+// exrReader reads an OpenEXR file. It skips deep parts.
 type exrReader struct {
 	*exrFile
 	fileChannels
-	numbers []int       // of the parts, in the file
-	headers []exrHeader // of the parts
-	omitted []string
-	fewest  int // the bytes that the flattest pixels would take
+	partNumbers    []int       // the number that each entry of parts has in the file
+	headers        []exrHeader // the header of each entry of parts
+	omitted        []string    // what the file holds that is not read, such as deep parts and mipmap levels
+	minStoredBytes int         // the bytes that the pixels would take even if they were flat
 }
 
 func decodeEXR(r Reader, data []byte) (*pixel.Image, error) {
@@ -36,16 +36,17 @@ func decodeEXR(r Reader, data []byte) (*pixel.Image, error) {
 	if err := f.open(data, headers); err != nil {
 		return nil, err
 	}
+
 	f.findLayers()
 	if err := f.choose(r.Layer); err != nil {
 		return nil, err
 	}
 	chromaPrefix, chroma := f.renameChroma()
-	if chroma && f.numbers[f.chosen.part] != 0 {
+	if chroma && f.partNumbers[f.chosen.part] != 0 {
 		return nil, notCorruptError{errors.New("luminance and chroma can be read only from the first part; pick another with --layer")}
 	}
 	f.premultiplied = f.parts[0].channels[f.primary.channels()[0]].Samples.Floating()
-	if err := f.claim(r, len(data)).check(); err != nil {
+	if err := f.cost(r, len(data)).check(); err != nil {
 		return nil, err
 	}
 
@@ -53,27 +54,29 @@ func decodeEXR(r Reader, data []byte) (*pixel.Image, error) {
 	switch {
 	case chroma:
 		m = f.readChroma(chromaPrefix)
-	case f.isPlain():
-		m = f.readPlain()
+	case f.fitsPicture():
+		m = f.readIntoPicture()
 	}
-	if !f.isPlain() {
+	if !f.fitsPicture() {
 		f.readChannels()
 	}
 	if err := f.err("pixels"); err != nil {
 		return nil, err
 	}
-	if !f.isPlain() {
+	if !f.fitsPicture() {
 		m = f.compose()
 	}
-	return f.describe(r, m), nil
+	return f.finishPicture(r, m), nil
 }
 
-func (f *exrReader) describe(r Reader, m *pixel.Image) *pixel.Image {
+// finishPicture gives the picture the file's metadata, primaries and channels.
+func (f *exrReader) finishPicture(r Reader, m *pixel.Image) *pixel.Image {
 	c := f.fileChannels
-	e := extrasOf(m)
+	e := ensureExtras(m)
 	e.metadata = c.parts[c.chosen.part].metadata
 	e.omitted = f.omitted
-	// All parts share the first one's chromaticities.
+
+	// All parts share the chromaticities of the first part.
 	for _, header := range []exrHeader{f.headers[c.chosen.part], f.headers[0]} {
 		if a := header.get("chromaticities"); a.Type == "chromaticities" {
 			if setPrimaries(m, a.Floats()) {
@@ -83,18 +86,19 @@ func (f *exrReader) describe(r Reader, m *pixel.Image) *pixel.Image {
 		}
 	}
 	m.SourceInfo.Data = !c.samples().Floating()
-	return r.describe(m, &c)
+	return r.finishLayer(m, &c)
 }
 
-// open describes the parts and their channels.
+// open opens the file in the library, and lists its parts and their channels. It reads no samples yet.
 func (f *exrReader) open(data []byte, headers []exrHeader) error {
-	count := int(C.ks_exr_open(f.handle, (*C.char)(f.lend(data)), C.size_t(len(data))))
+	count := int(C.ks_exr_open(f.handle, (*C.char)(f.pin(data)), C.size_t(len(data))))
 	if err := f.err("header"); err != nil {
 		return err
 	}
 	if count != len(headers) {
 		return errors.New("in the header: an attribute's size does not suit its type")
 	}
+
 	names := partNames(headers)
 	for number, header := range headers {
 		described := C.ks_exr_describe(f.handle, C.int(number))
@@ -119,6 +123,7 @@ func (f *exrReader) open(data []byte, headers []exrHeader) error {
 	return f.err("header")
 }
 
+// addPart checks a part's windows, and lists its channels. The first part's display window gives the picture's size.
 func (f *exrReader) addPart(number int, described C.ks_exr_part) error {
 	if len(f.parts) == 0 {
 		display := fromEXRWindow(described.display)
@@ -148,18 +153,19 @@ func (f *exrReader) addPart(number int, described C.ks_exr_part) error {
 			channel.sampling = sampling
 		}
 		p.channels = append(p.channels, channel)
-		samples += channel.stored().Pixels()
+		samples += channel.storedSize().Pixels()
 	}
 	slices.SortStableFunc(p.channels, compareChannels)
-	if described.boundless == 0 {
-		f.fewest += samples / deflateRatio // half of what halves take in ZIP
+	if described.unbounded_ratio == 0 {
+		f.minStoredBytes += samples / deflateRatio // This is half of the least that halves take with ZIP compression.
 	}
 	f.parts = append(f.parts, p)
-	f.numbers = append(f.numbers, number)
+	f.partNumbers = append(f.partNumbers, number)
 	return nil
 }
 
-// compareChannels puts a layer's red, green, blue and alpha first, and band2 before band10. The file has them in alphabetical order.
+// compareChannels orders channels so that a layer's red, green, blue and alpha come first, and band2 comes before band10.
+// The file itself has them in alphabetical order.
 func compareChannels(a, b Channel) int {
 	split := func(name string) (prefix string, rank int, stem string) {
 		dot := strings.LastIndexByte(name, '.') + 1
@@ -174,7 +180,8 @@ func compareChannels(a, b Channel) int {
 	return cmp.Or(cmp.Compare(prefixA, prefixB), rankA-rankB, cmp.Compare(stemA, stemB), len(a.Name)-len(b.Name))
 }
 
-// renameChroma describes a chosen layer of luminance and chroma as the red, green and blue that the library makes of it.
+// renameChroma checks whether the chosen layer is stored as luminance and chroma. If so, it relabels the layer's channels
+// as the red, green and blue that the library converts them to, and returns the layer's prefix.
 func (f *exrReader) renameChroma() (prefix string, chroma bool) {
 	if f.chosen.kind != luminanceChroma {
 		return "", false
@@ -192,57 +199,60 @@ func (f *exrReader) renameChroma() (prefix string, chroma bool) {
 	return strings.TrimSuffix(prefix, "."), true
 }
 
-func (f *exrReader) claim(r Reader, stored int) claim {
+// cost returns the cost of decoding a file of stored bytes.
+func (f *exrReader) cost(r Reader, stored int) decodeCost {
 	format := f.samples().Format()
-	c := claim{size: sizeOf(f.window()), memory: f.size.Pixels() * format.Bytes(), stored: stored, fewest: f.fewest}
-	if f.chosen.hasAlpha() && r.straightens() {
-		c.memory += f.size.Pixels() * widening * pixel.RGBA16F.Bytes()
+	c := decodeCost{size: sizeOf(f.window()), memoryBytes: f.size.Pixels() * format.Bytes(), storedBytes: stored, minStoredBytes: f.minStoredBytes}
+	if f.chosen.hasAlpha() && r.unpremultiplies() {
+		c.memoryBytes += f.size.Pixels() * halfWidening * pixel.RGBA16F.Bytes()
 	}
-	if f.isPlain() {
+	if f.fitsPicture() {
 		return c
 	}
 	for _, p := range f.parts {
 		for _, channel := range p.channels {
-			c.memory += channel.bytes()
+			c.memoryBytes += channel.bytes()
 		}
 	}
 	return c
 }
 
-// readPlain reads straight into the picture.
-func (f *exrReader) readPlain() *pixel.Image {
+// readIntoPicture reads the samples straight into a new picture. It is for when fitsPicture is true.
+func (f *exrReader) readIntoPicture() *pixel.Image {
 	m := pixel.NewImage(f.size, f.samples().Format())
-	number := C.int(f.numbers[0])
+	number := C.int(f.partNumbers[0])
 	for slot, view := range pictureChannels(m) {
 		if i := f.chosen.rgba[slot]; i != absent {
-			C.ks_exr_want(f.handle, number, cString(f.parts[0].channels[i].Name), exrLayout(&view), f.lend(view.data), 0)
+			C.ks_exr_request(f.handle, number, cString(f.parts[0].channels[i].Name), exrLayout(&view), f.pin(view.data), 0)
 		} else if slot == 3 {
-			C.ks_exr_want(f.handle, number, nil, exrLayout(&view), f.lend(view.data), 1)
+			C.ks_exr_request(f.handle, number, nil, exrLayout(&view), f.pin(view.data), 1)
 		}
 	}
 	C.ks_exr_read(f.handle, number)
 
 	switch {
 	case f.chosen.grey() && m.Format == pixel.RGBA16F:
-		spreadRed(view[uint16](m.Pix))
+		copyRedToGreenAndBlue(viewAs[uint16](m.Pix))
 	case f.chosen.grey():
-		spreadRed(view[uint32](m.Pix))
+		copyRedToGreenAndBlue(viewAs[uint32](m.Pix))
 	}
 	return m
 }
 
-func spreadRed[T sample](rgba []T) {
+// copyRedToGreenAndBlue makes grey pixels out of pixels that have only red.
+func copyRedToGreenAndBlue[T sample](rgba []T) {
 	for ; len(rgba) > 0; rgba = rgba[4:] {
 		rgba[1] = rgba[0]
 		rgba[2] = rgba[0]
 	}
 }
 
-// readChroma returns the chosen layer's data window, which also holds its channels' samples unless the contents are plain.
+// readChroma reads a luminance-chroma layer as an RGBA picture of its data window. Unless fitsPicture is true, the layer's
+// channels become views of that picture.
 func (f *exrReader) readChroma(prefix string) *pixel.Image {
 	m := pixel.NewImage(sizeOf(f.window()), pixel.RGBA16F)
-	C.ks_exr_read_chroma(f.handle, cString(prefix), f.lend(m.Pix))
-	if f.isPlain() {
+	C.ks_exr_read_chroma(f.handle, cString(prefix), f.pin(m.Pix))
+	if f.fitsPicture() {
 		return m
 	}
 	views := pictureChannels(m)
@@ -255,15 +265,15 @@ func (f *exrReader) readChroma(prefix string) *pixel.Image {
 	return m
 }
 
-// readChannels gives samples to every channel that has none.
+// readChannels reads the samples of every channel that has none yet.
 func (f *exrReader) readChannels() {
 	for i, p := range f.parts {
-		number := C.int(f.numbers[i])
+		number := C.int(f.partNumbers[i])
 		wanted := false
 		for j := range p.channels {
 			if channel := &p.channels[j]; channel.data == nil {
 				channel.allocate()
-				C.ks_exr_want(f.handle, number, cString(channel.Name), exrLayout(channel), f.lend(channel.data), 0)
+				C.ks_exr_request(f.handle, number, cString(channel.Name), exrLayout(channel), f.pin(channel.data), 0)
 				wanted = true
 			}
 		}

@@ -18,20 +18,20 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// Every open file has buffers for each thread, hence the bound.
-var startEXR = sync.OnceFunc(func() { C.ks_exr_init(C.int(min(runtime.GOMAXPROCS(0), 16)), pixel.MaxSide) })
+// initEXR sets up the library once. The threads are limited because every open file has buffers for each thread.
+var initEXR = sync.OnceFunc(func() { C.ks_exr_init(C.int(min(runtime.GOMAXPROCS(0), 16)), pixel.MaxSide) })
 
-// exrTypes has the type of samples for each of OpenEXR's numbers.
+// exrTypes maps OpenEXR's numbers for sample types to ours.
 var exrTypes = [...]pixel.SampleType{C.KS_EXR_UINT: pixel.SamplesUint32, C.KS_EXR_HALF: pixel.SamplesHalf, C.KS_EXR_FLOAT: pixel.SamplesFloat}
 
-// exrFile is a file that the library reads or writes, with the memory that it has been lent.
+// exrFile is a file that the library is reading or writing, together with the Go memory that is pinned for it.
 type exrFile struct {
 	handle *C.ks_exr
 	pinner runtime.Pinner
 }
 
 func newEXRFile() *exrFile {
-	startEXR()
+	initEXR()
 	return &exrFile{handle: new(C.ks_exr)}
 }
 
@@ -40,19 +40,20 @@ func (f *exrFile) close() {
 	f.pinner.Unpin()
 }
 
-// lend keeps bytes in place until the file is closed.
-func (f *exrFile) lend(data []byte) unsafe.Pointer {
+// pin keeps the bytes in place until the file is closed, and returns their address.
+func (f *exrFile) pin(data []byte) unsafe.Pointer {
 	f.pinner.Pin(&data[0])
 	return unsafe.Pointer(&data[0])
 }
 
-// cString returns text for the length of one call.
+// cString returns the text as a C string in Go memory, so C must not keep it after the call.
 func cString(text string) *C.char { return (*C.char)(unsafe.Pointer(&append([]byte(text), 0)[0])) }
 
-// The library names the stream, which has no name, at each level that an error passes.
+// exrPreamble matches the prefixes that the library adds to an error at each level it passes. They name the stream,
+// whose name is empty.
 var exrPreamble = regexp.MustCompile(`^.* ""\. *`)
 
-// err returns the first error of any call.
+// err returns the first error of any call so far, or nil. place names the part of the file, for the message.
 func (f *exrFile) err(place string) error {
 	if f.handle.error[0] == 0 {
 		return nil

@@ -14,30 +14,31 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-func encodeEXR(w io.Writer, o *encodeJob) error {
-	display := bounds(o.picture.Size)
+func encodeEXR(w io.Writer, job *encodeJob) error {
+	display := bounds(job.picture.Size)
 	var origin image.Point
-	if c := o.source.contents; c != nil && !o.resized() {
+	if c := job.source.channels; c != nil && !job.resized() {
 		origin = c.origin
 	}
 
 	f := newEXRFile()
 	defer f.close()
-	for _, p := range exrParts(o) {
+	for _, p := range exrParts(job) {
 		C.ks_exr_add_part(f.handle, cString(p.name), toEXRWindow(p.window.Add(origin)), toEXRWindow(display.Add(origin)))
 		attributes := slices.DeleteFunc(p.metadata.AllAttributes(), isEXRStructure)
-		if primaries := o.space.Primaries; primaries != (colorspace.Primaries{}) {
-			attributes = append(attributes, metadata.FloatAttribute("chromaticities", "chromaticities", coordinates(primaries)...))
+		if primaries := job.space.Primaries; primaries != (colorspace.Primaries{}) {
+			attributes = append(attributes, metadata.FloatAttribute("chromaticities", "chromaticities", primariesXY(primaries)...))
 		}
 		for _, a := range attributes {
 			if C.ks_exr_add_attribute(f.handle, cString(a.Name), cString(a.Type), cString(string(a.Value)), C.int(len(a.Value))) == 0 {
-				o.note("OpenEXR does not take the attribute %.40q, which is left out", a.Name)
+				job.note("OpenEXR does not take the attribute %.40q, which is left out", a.Name)
 			}
 		}
 		for _, channel := range p.channels {
-			C.ks_exr_add_channel(f.handle, cString(channel.Name), exrLayout(&channel), f.lend(channel.data))
+			C.ks_exr_add_channel(f.handle, cString(channel.Name), exrLayout(&channel), f.pin(channel.data))
 		}
 	}
+
 	var size C.size_t
 	file := C.ks_exr_write(f.handle, &size)
 	if err := f.err("pixels"); err != nil {
@@ -46,33 +47,35 @@ func encodeEXR(w io.Writer, o *encodeJob) error {
 	return writeAll(w, unsafe.Slice((*byte)(unsafe.Pointer(file)), size))
 }
 
-// exrParts returns the parts to write, with the metadata that they get.
-func exrParts(o *encodeJob) (parts []part) {
-	alpha := o.source.alpha
-	if alpha == unassociated && !o.picture.SourceInfo.Data {
-		alpha = straightened
+// exrParts returns the parts to write, each with its channels and metadata.
+func exrParts(job *encodeJob) (parts []part) {
+	alpha := job.source.alpha
+	// OpenEXR stores colours premultiplied.
+	if alpha == straightAlpha && !job.picture.SourceInfo.Data {
+		alpha = unpremultipliedAlpha
 	}
-	window := exrDataWindow(o)
-	result := o.result(window, alpha)
-	if !o.layered {
-		return []part{{window: window, channels: present(result), metadata: o.metadata}}
+	window := exrDataWindow(job)
+	result := job.resultChannels(window, alpha)
+	if !job.layered {
+		return []part{{window: window, channels: presentChannels(result), metadata: job.metadata}}
 	}
 
-	c := o.source.contents
-	merged, passed := o.merge(result, func(pixel.SampleType) bool { return true })
-	if !window.In(bounds(o.picture.Size)) {
+	c := job.source.channels
+	merged, passed := job.mergeLayers(result, func(pixel.SampleType) bool { return true })
+	if !window.In(bounds(job.picture.Size)) {
 		passed = append(passed, overscanName)
 	}
-	o.notePassed(passed)
+	job.notePassedThrough(passed)
+
 	for i, p := range merged {
 		if i == c.chosen.part {
 			p.window = window
-			p.metadata = o.metadata
+			p.metadata = job.metadata
 		} else {
-			p.metadata = o.carry(&p.metadata)
+			p.metadata = job.filterMetadata(&p.metadata)
 		}
 		for j, channel := range p.channels {
-			if samples := o.format.Nearest(channel.Samples); samples != channel.Samples || channel.Window != p.window {
+			if samples := job.format.Nearest(channel.Samples); samples != channel.Samples || channel.Window != p.window {
 				p.channels[j] = channel.converted(samples, p.window)
 			}
 		}
@@ -83,38 +86,39 @@ func exrParts(o *encodeJob) (parts []part) {
 	return parts
 }
 
-// exrDataWindow is the source's, enlarged to the whole picture if a kernel has drawn outside it.
-func exrDataWindow(o *encodeJob) image.Rectangle {
-	c := o.source.contents
-	frame := bounds(o.picture.Size)
-	if c == nil || o.resized() {
+// exrDataWindow returns the data window to write. It is the source's window, enlarged to take in the whole picture if a
+// kernel has drawn outside that window.
+func exrDataWindow(job *encodeJob) image.Rectangle {
+	c := job.source.channels
+	frame := bounds(job.picture.Size)
+	if c == nil || job.resized() {
 		return frame
 	}
 	window := c.window()
-	if o.hasOverscan() && o.recolored {
-		o.note("the overscan is left out, since the output describes its colours otherwise than the input")
+	if job.hasOverscan() && job.recolored {
+		job.note("the overscan is left out, since the output describes its colours otherwise than the input")
 		return frame
 	}
-	if frame.In(window) || o.isBlankOutside(window) {
+	if frame.In(window) || job.isBlankOutside(window) {
 		return window
 	}
 	both := sizeOf(window.Union(frame))
-	if both.Check() != nil || both.Pixels() > 16*(sizeOf(window).Pixels()+o.picture.Size.Pixels()) {
-		o.note("the overscan is left out, since it lies too far from the picture")
+	if both.Check() != nil || both.Pixels() > 16*(sizeOf(window).Pixels()+job.picture.Size.Pixels()) {
+		job.note("the overscan is left out, since it lies too far from the picture")
 		return frame
 	}
 	return window.Union(frame)
 }
 
-// isBlankOutside reports whether the picture beyond a window is what a reader takes it to be.
-func (o *encodeJob) isBlankOutside(window image.Rectangle) bool {
+// isBlankOutside reports whether every pixel outside a window has the value that a reader gives to missing pixels.
+func (job *encodeJob) isBlankOutside(window image.Rectangle) bool {
 	blank := [4]float32{3: 1}
-	if o.stores(3) {
+	if job.storesSlot(3) {
 		blank[3] = 0
 	}
-	for y := range o.picture.Size.H {
-		for x := range o.picture.Size.W {
-			if !image.Pt(x, y).In(window) && o.picture.At(x, y) != blank {
+	for y := range job.picture.Size.H {
+		for x := range job.picture.Size.W {
+			if !image.Pt(x, y).In(window) && job.picture.At(x, y) != blank {
 				return false
 			}
 		}

@@ -8,97 +8,100 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// extras is what a picture's file held beside its pixels. It does not change once the picture has been read.
+// extras implements pixel.Extras: it holds everything that a picture's file contained apart from the pixels.
+// It does not change once the picture has been read.
 type extras struct {
 	metadata metadata.Set
-	contents *fileChannels // the file's channels; nil unless they have names or hold more than the picture does
-	notes    []string      // on reading
-	omitted  []string      // what the file held that no output gets
-	pngColor []pngChunk
+	channels *fileChannels // nil unless the file's channels have names, or hold more than the picture does
+	notes    []string      // what the user should know about how the file was read
+	omitted  []string      // the things in the file that no output can get
+	pngColor []pngChunk    // a PNG's colour chunks, for an output in the same colour space
 	storageDetails
 
-	// The picture as it was read.
-	format  string
+	// These describe the picture as it was read, so that an encoder can tell what has changed since.
+	format  string // the codec's name
 	frames  int
 	size    pixel.Size
 	samples pixel.SampleType
 	space   colorspace.Space
 }
 
-// storageDetails is how the file stored its pixels. The zero value is the usual way.
+// storageDetails records what was unusual about how the file stored its pixels. The zero value means nothing was.
 type storageDetails struct {
 	lossy     bool
-	reordered bool // a TIFF stored its samples in planes, or turned
-	inks      bool // the pixels were converted from CMYK
+	reordered bool // a TIFF stored its samples in separate planes, or rotated or flipped
+	cmyk      bool // the pixels were converted from CMYK
 	alpha     alphaMode
-	xyze      bool    // Radiance's
-	scale     float64 // PFM's
-	maxValue  int     // Netpbm's
+	xyze      bool    // a Radiance file stored XYZE and not RGBE
+	scale     float64 // a PFM's scale, if it is not 1
+	maxValue  int     // a Netpbm file's largest value, if it is not 255 or 65535
 	array     npyTraits
 }
 
-// alphaMode is how a picture's alpha relates to its colours.
+// alphaMode says whether a picture's colours, and those in its file, are multiplied by alpha.
 type alphaMode uint8
 
 const (
-	unassociated alphaMode = iota
-	associated             // the picture is premultiplied, as its file is
-	straightened           // the file is premultiplied, and the picture is not
+	straightAlpha        alphaMode = iota // neither the file nor the picture is premultiplied
+	premultipliedAlpha                    // both the file and the picture are premultiplied
+	unpremultipliedAlpha                  // the file is premultiplied, and the picture is not
 )
 
-// Bytes is the memory that the extras take.
-func (e *extras) Bytes() int { return e.metadata.Bytes() + e.contents.bytes() }
+// Bytes returns the memory that the extras take.
+func (e *extras) Bytes() int { return e.metadata.Bytes() + e.channels.bytes() }
 
 func (e *extras) note(format string, values ...any) {
 	e.notes = append(e.notes, fmt.Sprintf(format, values...))
 }
 
-// extrasOf returns the extras of a picture that is being read, for a decoder to fill.
-func extrasOf(m *pixel.Image) *extras {
-	e := sourceOf(m)
+// ensureExtras returns a picture's extras for a decoder to fill, and attaches empty extras if it has none.
+func ensureExtras(m *pixel.Image) *extras {
+	e := extrasOf(m)
 	m.SourceInfo.Extras = e
 	return e
 }
 
-// sourceOf returns a picture's extras, or empty ones.
-func sourceOf(m *pixel.Image) *extras {
+// ensureExtras returns a picture's extras for reading. If it has none, the result is empty and is not attached.
+func extrasOf(m *pixel.Image) *extras {
 	if e, ok := m.SourceInfo.Extras.(*extras); ok {
 		return e
 	}
 	return &extras{}
 }
 
-// finishExtras records the picture as it was read, or removes extras that hold nothing.
+// finishExtras records the state of a picture that has just been read. It removes extras that hold nothing.
 func finishExtras(m *pixel.Image, format string, frames int) {
-	e := sourceOf(m)
+	e := extrasOf(m)
 	e.format = format
 	e.frames = frames
 	e.size = m.Size
 	e.samples = m.Samples()
 	e.space = m.SourceInfo.Space
 	m.SourceInfo.Aspect = e.metadata.Resolution.Aspect()
-	if e.contents != nil && e.contents.picksData() {
+
+	if e.channels != nil && e.channels.picksData() {
 		m.SourceInfo.Space = colorspace.Space{}
 		m.SourceInfo.Data = true
 	}
-	if e.metadata.Empty() && e.contents == nil && len(e.notes)+len(e.omitted)+len(e.pngColor) == 0 && e.storageDetails == (storageDetails{}) {
+	if e.metadata.Empty() && e.channels == nil && len(e.notes)+len(e.omitted)+len(e.pngColor) == 0 && e.storageDetails == (storageDetails{}) {
 		m.SourceInfo.Extras = nil
 	}
 }
 
 // Notes returns what the user should know about how the picture was read.
-func Notes(m *pixel.Image) []string { return sourceOf(m).notes }
+func Notes(m *pixel.Image) []string { return extrasOf(m).notes }
 
-// Associated reports whether the picture's file stores its colours multiplied by alpha.
-func Associated(m *pixel.Image) bool { return sourceOf(m).alpha != unassociated }
+// Premultiplied reports whether the picture's file stores its colours multiplied by alpha.
+func Associated(m *pixel.Image) bool { return extrasOf(m).alpha != straightAlpha }
 
-// Straightened divides out the alpha that Reader.KeepAssociated has left in a picture. It may change the picture, or return a new one.
+// Unpremultiplied returns a picture that was read with Reader.KeepPremultiplied, with its colours divided by alpha.
+// It may change the picture in place or return a new picture.
 func Straightened(m *pixel.Image) *pixel.Image {
-	e := *sourceOf(m)
-	if e.alpha != associated {
+	e := *extrasOf(m)
+	if e.alpha != premultipliedAlpha {
 		return m
 	}
-	e.alpha = straightened
+	e.alpha = unpremultipliedAlpha
 	m.SourceInfo.Extras = &e
-	return straighten(m)
+	return unpremultiply(m)
 }

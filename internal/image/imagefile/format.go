@@ -1,5 +1,3 @@
-// Package imagefile reads and writes picture files. Each format has files of its own, and a row in the table of codecs.
-// Everything here may be called from many goroutines at once, except for the methods of one Animation.
 package imagefile
 
 import (
@@ -17,33 +15,39 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// Format is what a kind of file can hold.
+// Format describes what a file format can hold.
 type Format struct {
 	Name    string
-	Tags    colorspace.TagKinds
+	Tags    colorspace.TagKinds // the kinds of colour description that it can carry
 	Alpha   bool
-	Frames  bool // it holds several
-	Pages   bool // each frame has a size, a depth and a colour description of its own
-	Raw     bool // it holds values as they are, which are not converted as colours
-	Lossy   bool // it is always lossy
-	Quality bool // it takes Writer.Quality
-	Samples []pixel.SampleType
+	Frames  bool               // it can hold several frames
+	Pages   bool               // each frame has its own size, depth and colour description
+	Raw     bool               // it holds plain numbers, which are not converted as colours
+	Lossy   bool               // it is always lossy
+	Quality bool               // it takes Writer.Quality
+	Samples []pixel.SampleType // the sample types that it can be written with
 }
 
+// codec is one row of the table of formats: what the format can hold, and the functions that read and write it.
 type codec struct {
 	Format
-	endings  []string
-	metadata metadata.Kinds
+	extensions []string       // the file extensions, with the usual extension first
+	metadata   metadata.Kinds // the kinds of metadata that the format can hold
 
+	// sniff reports whether a file that starts with head is in this format. It is nil if the format is only written.
 	sniff func(head []byte) bool
-	probe func(file *io.SectionReader) (FrameInfo, error) // nil if a file is always a still
-	open  func(r Reader, data []byte) (FrameInfo, frameDecoder, error)
+	// probe counts the frames without decoding them. It is nil if a file is always a still.
+	probe func(file *io.SectionReader) (FrameInfo, error)
+	// open parses a whole file, and returns the decoder of its frames. openStill makes it from a still's decoder.
+	open func(r Reader, data []byte) (FrameInfo, frameDecoder, error)
 
-	encode  func(w io.Writer, o *encodeJob) error                                       // nil if the format is only read
-	animate func(file *files.PendingFile, path string, plays int) (frameEncoder, error) // nil unless Frames is set
+	// encode writes a still. It is nil if the format is only read.
+	encode func(w io.Writer, job *encodeJob) error
+	// animate starts a file of several frames. It is nil unless Format.Frames is set.
+	animate func(file *files.PendingFile, path string, plays int) (frameEncoder, error)
 }
 
-// The names of the formats that other codecs refer to.
+// The names of the formats that the shared code treats specially, because they can hold layers or plain numbers.
 const (
 	nameTIFF  = "TIFF"
 	nameEXR   = "OpenEXR"
@@ -63,63 +67,65 @@ var (
 	}
 )
 
+// codecs is the table of formats. Files are sniffed in this order, and messages list the formats in this order.
 var codecs = []*codec{
 	{
-		Format:  Format{Name: "PNG", Tags: colorspace.TagProfile | colorspace.TagCodePoints, Alpha: true, Frames: true, Samples: eightOrSixteen},
-		endings: []string{".png", ".apng"}, metadata: commonMetadata | metadata.KindText,
-		sniff: magic(pngMagic), probe: probePNG, open: openPNG, encode: encodePNG, animate: newAPNGEncoder,
+		Format:     Format{Name: "PNG", Tags: colorspace.TagProfile | colorspace.TagCodePoints, Alpha: true, Frames: true, Samples: eightOrSixteen},
+		extensions: []string{".png", ".apng"}, metadata: commonMetadata | metadata.KindText,
+		sniff: sniffPrefix(pngMagic), probe: probePNG, open: openPNG, encode: encodePNG, animate: newAPNGEncoder,
 	},
 	{
-		Format:  Format{Name: "JPEG", Tags: colorspace.TagProfile, Lossy: true, Quality: true, Samples: eightBits},
-		endings: []string{".jpg", ".jpeg"}, metadata: commonMetadata | metadata.KindComment,
-		sniff: magic("\xff\xd8\xff"), open: still(decodeJPEG), encode: encodeJPEG,
+		Format:     Format{Name: "JPEG", Tags: colorspace.TagProfile, Lossy: true, Quality: true, Samples: eightBits},
+		extensions: []string{".jpg", ".jpeg"}, metadata: commonMetadata | metadata.KindComment,
+		sniff: sniffPrefix("\xff\xd8\xff"), open: openStill(decodeJPEG), encode: encodeJPEG,
 	},
 	{
-		Format:  Format{Name: nameTIFF, Tags: colorspace.TagProfile, Alpha: true, Frames: true, Pages: true, Samples: allSamples},
-		endings: []string{".tif", ".tiff"}, metadata: commonMetadata,
-		sniff: magic("II*\x00", "MM\x00*", "II+\x00", "MM\x00+"), probe: probeTIFF, open: openTIFF, encode: encodeTIFF, animate: newTIFFEncoder,
+		Format:     Format{Name: nameTIFF, Tags: colorspace.TagProfile, Alpha: true, Frames: true, Pages: true, Samples: allSamples},
+		extensions: []string{".tif", ".tiff"}, metadata: commonMetadata,
+		sniff: sniffPrefix("II*\x00", "MM\x00*", "II+\x00", "MM\x00+"), probe: probeTIFF, open: openTIFF, encode: encodeTIFF, animate: newTIFFEncoder,
 	},
 	{
-		Format:  Format{Name: "WebP", Tags: colorspace.TagProfile, Alpha: true, Frames: true, Quality: true, Samples: eightBits},
-		endings: []string{".webp"}, metadata: commonMetadata,
+		Format:     Format{Name: "WebP", Tags: colorspace.TagProfile, Alpha: true, Frames: true, Quality: true, Samples: eightBits},
+		extensions: []string{".webp"}, metadata: commonMetadata,
 		sniff: sniffWebP, probe: probeWebP, open: openWebP, encode: encodeWebP, animate: newWebPEncoder,
 	},
-	{Format: Format{Name: "BMP"}, endings: []string{".bmp"}, sniff: sniffBMP, open: still(decodeBMP)},
+	{Format: Format{Name: "BMP"}, extensions: []string{".bmp"}, sniff: sniffBMP, open: openStill(decodeBMP)},
 	{
 		Format: Format{Name: nameEXR, Tags: colorspace.TagPrimaries, Alpha: true,
 			Samples: []pixel.SampleType{pixel.SamplesHalf, pixel.SamplesFloat, pixel.SamplesUint32}},
-		endings: []string{".exr"}, metadata: commonMetadata | metadata.KindText | metadata.KindAttributes,
-		sniff: magic("v/1\x01"), open: still(decodeEXR), encode: encodeEXR,
+		extensions: []string{".exr"}, metadata: commonMetadata | metadata.KindText | metadata.KindAttributes,
+		sniff: sniffPrefix("v/1\x01"), open: openStill(decodeEXR), encode: encodeEXR,
 	},
 	{
-		Format:  Format{Name: "Radiance HDR", Tags: colorspace.TagPrimaries | colorspace.TagExposure, Samples: floatsOnly},
-		endings: []string{".hdr"}, metadata: metadata.KindAspect,
-		sniff: sniffHDR, open: still(decodeHDR), encode: encodeHDR,
+		Format:     Format{Name: "Radiance HDR", Tags: colorspace.TagPrimaries | colorspace.TagExposure, Samples: floatsOnly},
+		extensions: []string{".hdr"}, metadata: metadata.KindAspect,
+		sniff: sniffHDR, open: openStill(decodeHDR), encode: encodeHDR,
 	},
-	{Format: Format{Name: "PFM", Samples: floatsOnly}, endings: []string{".pfm"}, sniff: pfmMagic.Match, open: still(decodePFM), encode: encodePFM},
-	{Format: Format{Name: "PBM"}, endings: []string{".pbm"}, sniff: sniffNetpbm("14"), open: still(decodeNetpbm)},
-	{Format: Format{Name: "PGM", Samples: eightOrSixteen}, endings: []string{".pgm"}, sniff: sniffNetpbm("25"), open: still(decodeNetpbm), encode: encodePGM},
-	{Format: Format{Name: "PPM", Samples: eightOrSixteen}, endings: []string{".ppm"}, sniff: sniffNetpbm("36"), open: still(decodeNetpbm), encode: encodePPM},
-	{Format: Format{Name: "PNM", Samples: eightOrSixteen}, endings: []string{".pnm"}, encode: encodePNM},
+	{Format: Format{Name: "PFM", Samples: floatsOnly}, extensions: []string{".pfm"}, sniff: pfmMagic.Match, open: openStill(decodePFM), encode: encodePFM},
+	{Format: Format{Name: "PBM"}, extensions: []string{".pbm"}, sniff: sniffNetpbm("14"), open: openStill(decodeNetpbm)},
+	{Format: Format{Name: "PGM", Samples: eightOrSixteen}, extensions: []string{".pgm"}, sniff: sniffNetpbm("25"), open: openStill(decodeNetpbm), encode: encodePGM},
+	{Format: Format{Name: "PPM", Samples: eightOrSixteen}, extensions: []string{".ppm"}, sniff: sniffNetpbm("36"), open: openStill(decodeNetpbm), encode: encodePPM},
+	{Format: Format{Name: "PNM", Samples: eightOrSixteen}, extensions: []string{".pnm"}, encode: encodePNM},
 	{
-		Format:  Format{Name: "PAM", Alpha: true, Samples: eightOrSixteen},
-		endings: []string{".pam"}, sniff: pamMagic.Match, open: still(decodeNetpbm), encode: encodePAM,
+		Format:     Format{Name: "PAM", Alpha: true, Samples: eightOrSixteen},
+		extensions: []string{".pam"}, sniff: pamMagic.Match, open: openStill(decodeNetpbm), encode: encodePAM,
 	},
 	{
-		Format:  Format{Name: nameNumPy, Alpha: true, Raw: true, Samples: allSamples},
-		endings: []string{".npy"}, sniff: magic(npyMagic), open: still(decodeNPY), encode: encodeNPY,
+		Format:     Format{Name: nameNumPy, Alpha: true, Raw: true, Samples: allSamples},
+		extensions: []string{".npy"}, sniff: sniffPrefix(npyMagic), open: openStill(decodeNPY), encode: encodeNPY,
 	},
-	{Format: Format{Name: ".cube"}, sniff: cube.Sniff, open: still(decodeCube)},
+	{Format: Format{Name: ".cube"}, sniff: cube.Sniff, open: openStill(decodeCube)},
 }
 
-func magic(prefixes ...string) func([]byte) bool {
+// sniffPrefix returns a sniff function that accepts a file which starts with any of the prefixes.
+func sniffPrefix(prefixes ...string) func([]byte) bool {
 	return func(head []byte) bool {
 		return slices.ContainsFunc(prefixes, func(p string) bool { return bytes.HasPrefix(head, []byte(p)) })
 	}
 }
 
-// byContent returns nil for an unknown format.
-func byContent(head []byte) *codec {
+// codecByContent returns the codec for a file that starts with these bytes, or nil.
+func codecByContent(head []byte) *codec {
 	for _, c := range codecs {
 		if c.sniff != nil && c.sniff(head) {
 			return c
@@ -128,62 +134,64 @@ func byContent(head []byte) *codec {
 	return nil
 }
 
-// byEnding returns nil for an unknown ending.
-func byEnding(path string) *codec {
-	ending := strings.ToLower(filepath.Ext(path))
+// codecByExtension returns the codec for a path's extension, or nil.
+func codecByExtension(path string) *codec {
+	extension := strings.ToLower(filepath.Ext(path))
 	for _, c := range codecs {
-		if slices.Contains(c.endings, ending) {
+		if slices.Contains(c.extensions, extension) {
 			return c
 		}
 	}
 	return nil
 }
 
-func oneOf(words []string) string {
+// joinWithOr lists two or more words as in "a, b or c".
+func joinWithOr(words []string) string {
 	return strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
 }
 
 // Sniff reports whether a file that starts with these bytes is in a format that is read here.
-func Sniff(head []byte) bool { return byContent(head) != nil }
+func Sniff(head []byte) bool { return codecByContent(head) != nil }
 
-// Readable reports whether a name ends like a picture's.
-func Readable(path string) bool { return byEnding(path) != nil }
+// HasPictureExtension reports whether a path has the extension of one of the formats.
+func Readable(path string) bool { return codecByExtension(path) != nil }
 
-// EndingOf returns the usual ending of the format that the bytes begin, with its dot, or "" if that is unknown.
+// ExtensionOf returns the usual extension, with its dot, for a file that starts with these bytes, or "" if the format is unknown.
 func EndingOf(head []byte) string {
-	c := byContent(head)
+	c := codecByContent(head)
 	switch {
 	case c == nil:
 		return ""
-	case c.endings == nil: // A table is no picture by its name, which is therefore its ending.
+	case c.extensions == nil: // .cube lists no extension, since a lookup table's name must not pass for a picture's.
 		return c.Name
 	}
-	return c.endings[0]
+	return c.extensions[0]
 }
 
-func writerFor(path string) (*codec, error) {
-	if c := byEnding(path); c != nil && c.encode != nil {
+// codecForWriting returns the codec that writes files with a path's extension.
+func codecForWriting(path string) (*codec, error) {
+	if c := codecByExtension(path); c != nil && c.encode != nil {
 		return c, nil
 	}
-	var endings []string
+	var extensions []string
 	for _, c := range codecs {
 		if c.encode != nil {
-			endings = append(endings, c.endings...)
+			extensions = append(extensions, c.extensions...)
 		}
 	}
-	return nil, fmt.Errorf("cannot tell the format in which to write %s; end its name in %s", path, oneOf(endings))
+	return nil, fmt.Errorf("cannot tell the format in which to write %s; end its name in %s", path, joinWithOr(extensions))
 }
 
-// Describe returns the format in which a file of that name is written.
+// OutputFormat returns the format in which a file of that name is written.
 func Describe(path string) (Format, error) {
-	c, err := writerFor(path)
+	c, err := codecForWriting(path)
 	if err != nil {
 		return Format{}, err
 	}
 	return c.Format, nil
 }
 
-// Nearest returns the type in which the format best keeps samples of a given type.
+// NearestSamples returns the format's sample type that best preserves samples of the given type.
 func (f Format) Nearest(have pixel.SampleType) pixel.SampleType {
 	preferred := []pixel.SampleType{have, pixel.SamplesFloat, pixel.SamplesUint16}
 	if have == pixel.SamplesUint8 {

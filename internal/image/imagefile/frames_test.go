@@ -19,7 +19,8 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-func open(t *testing.T, path string) *File {
+// openAndProbe opens a file, and checks that Probe agrees about its frames.
+func openAndProbe(t *testing.T, path string) *File {
 	t.Helper()
 	f, err := Reader{}.Open(path)
 	testkit.Must(t, err)
@@ -30,7 +31,7 @@ func open(t *testing.T, path string) *File {
 	return f
 }
 
-func frame(t *testing.T, f *File, n int) *pixel.Image {
+func readFrame(t *testing.T, f *File, n int) *pixel.Image {
 	t.Helper()
 	m, err := f.Frame(n)
 	testkit.Must(t, err)
@@ -53,12 +54,12 @@ for i in range(file.n_frames):
 	return frames
 }
 
-// visible makes the colour of transparent pixels black.
-func visible(m *pixel.Image) *pixel.Image {
-	return mapped(m, func(p [4]float32) [4]float32 { return [4]float32{p[0] * p[3], p[1] * p[3], p[2] * p[3], p[3]} })
+// visibleColours multiplies the colours by alpha, so that a comparison ignores the colour of transparent pixels.
+func visibleColours(m *pixel.Image) *pixel.Image {
+	return mapPixels(m, func(p [4]float32) [4]float32 { return [4]float32{p[0] * p[3], p[1] * p[3], p[2] * p[3], p[3]} })
 }
 
-func TestAnimationsThatOthersWrite(t *testing.T) {
+func TestAnimationsFromOtherPrograms(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	python(t, dir, `
@@ -79,7 +80,7 @@ for i, f in enumerate(frames[:2]):
 `)
 	run(t, dir, "webpmux -frame 0.webp +10+0+0+0+b -frame 1.webp +10+4+2+1+b -frame 0.webp +10+2+6+0-b -frame 1.webp +10+0+0+0+b -o blend.webp")
 	for name, tolerance := range map[string]float32{"a.png": 0, "default.png": 0, "a.webp": 0, "lossy.webp": 0, "a.tif": 0, "blend.webp": 2 * step8} {
-		f := open(t, dir+"/"+name)
+		f := openAndProbe(t, dir+"/"+name)
 		want := pillowFrames(t, dir+"/"+name)
 		if name == "default.png" {
 			want = want[1:]
@@ -88,21 +89,21 @@ for i, f in enumerate(frames[:2]):
 			t.Fatalf("%s has %d frames, want %d", name, f.Frames, len(want))
 		}
 		for _, n := range []int{0, 2, 1, 1, 3, f.Frames - 1, 0, f.Frames - 2} {
-			agree(t, fmt.Sprint(name, " frame ", n), visible(frame(t, f, n)), visible(want[n]), tolerance)
+			checkPixels(t, fmt.Sprint(name, " frame ", n), visibleColours(readFrame(t, f, n)), visibleColours(want[n]), tolerance)
 		}
 		if name == "a.png" || name == "a.webp" {
-			mentions(t, fmt.Sprint(f.FrameInfo), "{6 [10ms 20ms 30ms 40ms 50ms 60ms] 3}")
+			wantText(t, fmt.Sprint(f.FrameInfo), "{6 [10ms 20ms 30ms 40ms 50ms 60ms] 3}")
 		}
 		_, err := f.Frame(f.Frames)
 		testkit.Refused(t, err, name, "no frame")
 		if name != "a.tif" {
-			cutsAreRefused(t, name, bytesOf(t, dir, name))
+			checkTruncationsAreRefused(t, name, readBytes(t, dir, name))
 		}
-		damageIsSurvived(t, bytesOf(t, dir, name))
+		checkDamageIsSurvived(t, readBytes(t, dir, name))
 	}
 }
 
-func TestThumbnailsAndMasksAreNoFrames(t *testing.T) {
+func TestThumbnailsAndMasksAreNotFrames(t *testing.T) {
 	dir := t.TempDir()
 	python(t, dir, `
 with tifffile.TiffWriter('a.tif') as file:
@@ -111,33 +112,34 @@ with tifffile.TiffWriter('a.tif') as file:
     file.write(np.full((8, 8), True), subfiletype=4, photometric='mask', metadata=None)
     file.write(np.full((4, 6), 3, 'u2'), subfiletype=2, metadata=None)
 `)
-	f := open(t, dir+"/a.tif")
-	if f.Frames != 2 || f.Durations != nil || frame(t, f, 0).Pix[0] != 2 || frame(t, f, 1).Size != (pixel.Size{W: 6, H: 4}) {
+	f := openAndProbe(t, dir+"/a.tif")
+	if f.Frames != 2 || f.Durations != nil || readFrame(t, f, 0).Pix[0] != 2 || readFrame(t, f, 1).Size != (pixel.Size{W: 6, H: 4}) {
 		t.Error(f.FrameInfo)
 	}
-	mentions(t, convert(t, dir+"/a.tif", dir+"/b.tif"), "mask page")
+	wantText(t, convert(t, dir+"/a.tif", dir+"/b.tif"), "mask page")
 
-	whole := bytesOf(t, sharedCase(t, "pages.tif"))
+	whole := readBytes(t, sharedCase(t, "pages.tif"))
 	cut := testkit.Write(t, dir, "cut.tif", string(whole[:len(whole)*3/4]))
-	mentions(t, strings.Join(Notes(frame(t, open(t, cut), 0)), "\n"), "pages after frame 1", "cut short")
+	wantText(t, strings.Join(Notes(readFrame(t, openAndProbe(t, cut), 0)), "\n"), "pages after frame 1", "cut short")
 }
 
+// writeFrames writes an animation. It clears each frame's pixels after Add, which must keep no reference to them.
 func writeFrames(t *testing.T, w Writer, path string, frames ...*pixel.Image) {
 	t.Helper()
 	a, err := w.Create(path, 2)
 	testkit.Must(t, err)
 	for _, m := range frames {
-		lent := *m
-		lent.Pix = slices.Clone(m.Pix)
-		testkit.Must(t, a.Add(&lent, time.Second/30))
-		clear(lent.Pix)
+		clone := *m
+		clone.Pix = slices.Clone(m.Pix)
+		testkit.Must(t, a.Add(&clone, time.Second/30))
+		clear(clone.Pix)
 	}
 	notes, err := a.Close()
 	testkit.Must(t, err)
-	mentions(t, strings.Join(notes, "\n"))
+	wantText(t, strings.Join(notes, "\n"))
 }
 
-func TestOthersReadTheFramesThatAreWritten(t *testing.T) {
+func TestOtherProgramsReadWrittenAnimations(t *testing.T) {
 	t.Parallel()
 	size := pixel.Size{W: 401, H: 350} // more than one strip
 	grey := luma(pixel.Pattern(size, pixel.RGBA8, 0))
@@ -154,21 +156,21 @@ func TestOthersReadTheFramesThatAreWritten(t *testing.T) {
 		dir := t.TempDir()
 		path := filepath.Join(dir, name)
 		writeFrames(t, Writer{}, path, frames...)
-		f := open(t, path)
+		f := openAndProbe(t, path)
 		seen := pillowFrames(t, path)
 		if fmt.Sprint(f.FrameInfo) != info || len(seen) != len(frames) {
 			t.Fatal(name, f.FrameInfo, len(seen))
 		}
 		for n, want := range frames {
-			agree(t, fmt.Sprint(name, " frame ", n), frame(t, f, n), want, 0)
-			agree(t, fmt.Sprint(name, " frame ", n, " in Pillow"), seen[n], want, 0)
+			checkPixels(t, fmt.Sprint(name, " frame ", n), readFrame(t, f, n), want, 0)
+			checkPixels(t, fmt.Sprint(name, " frame ", n, " in Pillow"), seen[n], want, 0)
 		}
 		if name == "a.webp" {
-			mentions(t, run(t, dir, "webpinfo -diag a.webp"), "No error detected")
+			wantText(t, run(t, dir, "webpinfo -diag a.webp"), "No error detected")
 		}
 
 		writeFrames(t, Writer{}, path, opaque)
-		if !bytes.Equal(bytesOf(t, path), encoded(t, name, opaque)) || len(glob(t, dir+"/*")) != 1 {
+		if !bytes.Equal(readBytes(t, path), encoded(t, name, opaque)) || len(glob(t, dir+"/*")) != 1 {
 			t.Errorf("%s of one frame is no plain still, or files are left: %v", name, glob(t, dir+"/*"))
 		}
 	}
@@ -194,7 +196,7 @@ func TestAnimationsThatFail(t *testing.T) {
 	}
 }
 
-func TestWebPIsLosslessUnlessAskedOrFedOtherwise(t *testing.T) {
+func TestWebPIsLossyOnlyWithAQualityOrALossyInput(t *testing.T) {
 	dir := t.TempDir()
 	m := pixel.Pattern(pixel.Size{W: 64, H: 48}, pixel.RGBA8, 0)
 	testkit.Must(t, Write(dir+"/in.png", m))
@@ -205,11 +207,11 @@ func TestWebPIsLosslessUnlessAskedOrFedOtherwise(t *testing.T) {
 		want    string
 	}{{"in.png", 0, "Lossless"}, {"in.png", 50, "Lossy"}, {"in.jpg", 0, "Lossy"}} {
 		conversion{Writer: Writer{Quality: c.quality}}.convert(t, dir+"/"+c.from, dir+"/a.webp")
-		mentions(t, run(t, dir, "webpinfo -diag a.webp"), "Format: "+c.want, "No error detected")
+		wantText(t, run(t, dir, "webpinfo -diag a.webp"), "Format: "+c.want, "No error detected")
 	}
 	for quality, want := range map[int]string{0: "92", 40: "40"} {
 		conversion{Writer: Writer{Quality: quality}}.convert(t, dir+"/in.png", dir+"/a.jpg")
-		mentions(t, run(t, dir, "identify -format %Q a.jpg"), want)
+		wantText(t, run(t, dir, "identify -format %Q a.jpg"), want)
 	}
 	testkit.Refused(t, Write(dir+"/wide.webp", pixel.NewImage(pixel.Size{W: 16384, H: 1}, pixel.RGBA8)), "wide.webp", "16383")
 }
@@ -217,25 +219,27 @@ func TestWebPIsLosslessUnlessAskedOrFedOtherwise(t *testing.T) {
 func TestAnyOrderGivesTheSameFrames(t *testing.T) {
 	size := pixel.Size{W: 3, H: 2}
 	rapid.Check(t, func(t *rapid.T) {
-		var patches []subframe
+		var subframes []subframe
 		for i := range rapid.IntRange(1, 12).Draw(t, "frames") {
 			area := rapid.SampledFrom([]image.Rectangle{bounds(size), image.Rect(1, 0, 3, 1), image.Rect(0, 0, 2, 2)}).Draw(t, "area")
-			patches = append(patches, subframe{
+			subframes = append(subframes, subframe{
 				area: area, blend: blending(rapid.IntRange(0, 1).Draw(t, "blend")), dispose: disposal(rapid.IntRange(0, 2).Draw(t, "dispose")),
 				decode: func() (*pixel.Image, error) { return pixel.Pattern(sizeOf(area), pixel.RGBA8, 9*i), nil },
 			})
 		}
 
-		plain := newCompositor(size, pixel.RGBA8, patches)
-		plain.canvas = pixel.NewImage(size, pixel.RGBA8)
+		// The reference is a compositor that just draws every frame in order.
+		reference := newCompositor(size, pixel.RGBA8, subframes)
+		reference.canvas = pixel.NewImage(size, pixel.RGBA8)
 		var want []string
-		for n := range patches {
-			_ = plain.draw(n)
-			want = append(want, string(plain.canvas.Pix))
-			plain.dispose()
+		for n := range subframes {
+			_ = reference.draw(n)
+			want = append(want, string(reference.canvas.Pix))
+			reference.dispose()
 		}
-		c := newCompositor(size, pixel.RGBA8, patches)
-		for _, n := range rapid.SliceOf(rapid.IntRange(0, len(patches)-1)).Draw(t, "order") {
+
+		c := newCompositor(size, pixel.RGBA8, subframes)
+		for _, n := range rapid.SliceOf(rapid.IntRange(0, len(subframes)-1)).Draw(t, "order") {
 			if m, err := c.frame(n); err != nil || string(m.Pix) != want[n] {
 				t.Fatal("frame", n, err)
 			}
@@ -246,11 +250,11 @@ func TestAnyOrderGivesTheSameFrames(t *testing.T) {
 func TestFramesInAboutRisingOrderAreDecodedOnce(t *testing.T) {
 	const frames, together = 400, 8
 	var decodings atomic.Int64
-	patches := slices.Repeat([]subframe{{area: image.Rect(0, 0, 1, 1), decode: func() (*pixel.Image, error) {
+	subframes := slices.Repeat([]subframe{{area: image.Rect(0, 0, 1, 1), decode: func() (*pixel.Image, error) {
 		decodings.Add(1)
 		return pixel.NewImage(pixel.Size{W: 1, H: 1}, pixel.RGBA8), nil
 	}}}, frames)
-	c := newCompositor(pixel.Size{W: 2, H: 2}, pixel.RGBA8, patches)
+	c := newCompositor(pixel.Size{W: 2, H: 2}, pixel.RGBA8, subframes)
 	for first := 0; first < frames; first += together {
 		var all sync.WaitGroup
 		for i := range together {
@@ -270,8 +274,8 @@ func TestFramesInAboutRisingOrderAreDecodedOnce(t *testing.T) {
 func TestProbeReadsOnlyHeaders(t *testing.T) {
 	for _, name := range []string{"a.png", "a.jpg", "a.tif", "a.exr", "a.webp"} {
 		path := filepath.Join(t.TempDir(), name)
-		testkit.Must(t, Write(path, pixel.Pattern(pixel.Size{W: 8, H: 8}, formatsOf(byEnding(name))[0], 0)))
-		if got := EndingOf(bytesOf(t, path)); got != filepath.Ext(name) {
+		testkit.Must(t, Write(path, pixel.Pattern(pixel.Size{W: 8, H: 8}, formatsOf(codecByExtension(name))[0], 0)))
+		if got := EndingOf(readBytes(t, path)); got != filepath.Ext(name) {
 			t.Errorf("%s ends in %q", name, got)
 		}
 		testkit.Must(t, os.Truncate(path, 1<<30))

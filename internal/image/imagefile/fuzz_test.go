@@ -11,12 +11,14 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// fuzzDecoder wants an error that names the format, or a picture of which every byte is written and which a lossless file keeps.
+// fuzzDecoder checks that any input gives either an error that names the format, or a picture. Every byte of that picture
+// must have been written, and the picture must survive being saved as a TIFF.
 func fuzzDecoder(f *testing.F, seeds ...[]byte) {
 	for _, seed := range seeds {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
+		// dirty returns a reader whose pictures start out filled with a byte, so that an unwritten byte shows.
 		dirty := func(fill byte) Reader {
 			return Reader{Data: true, Alloc: func(size pixel.Size, format pixel.Format) *pixel.Image {
 				return &pixel.Image{Size: size, Format: format, Pix: bytes.Repeat([]byte{fill}, size.Pixels()*format.Bytes())}
@@ -24,7 +26,7 @@ func fuzzDecoder(f *testing.F, seeds ...[]byte) {
 		}
 		m, err := dirty(0x55).decode(data)
 		if err != nil {
-			if c := byContent(data); c != nil && !strings.HasPrefix(err.Error(), "bad "+c.Name+": ") && !strings.Contains(err.Error(), "memory") {
+			if c := codecByContent(data); c != nil && !strings.HasPrefix(err.Error(), "bad "+c.Name+": ") && !strings.Contains(err.Error(), "memory") {
 				t.Fatal(err)
 			}
 			return
@@ -45,24 +47,25 @@ func fuzzDecoder(f *testing.F, seeds ...[]byte) {
 	})
 }
 
-func written(f *testing.F, name string, format pixel.Format) []byte {
+// patternFile returns a small file in the format that the name's extension says.
+func patternFile(f *testing.F, name string, format pixel.Format) []byte {
 	return encoded(f, name, pixel.Pattern(pixel.Size{W: 9, H: 3}, format, 0))
 }
 
 func FuzzHDR(f *testing.F) {
-	fuzzDecoder(f, written(f, "a.hdr", pixel.RGBA32F), []byte("#?RGBE\r\nEXPOSURE=1\r\n\r\n+X 2 +Y 3\r\nabcd\x01\x01\x01\x02efghijklmnop"))
+	fuzzDecoder(f, patternFile(f, "a.hdr", pixel.RGBA32F), []byte("#?RGBE\r\nEXPOSURE=1\r\n\r\n+X 2 +Y 3\r\nabcd\x01\x01\x01\x02efghijklmnop"))
 }
 
 func FuzzPFM(f *testing.F) {
-	fuzzDecoder(f, written(f, "a.pfm", pixel.RGBA32F), []byte("Pf\r\n# a note\r\n2 1\r\n1.0\r\nabcdefgh"))
+	fuzzDecoder(f, patternFile(f, "a.pfm", pixel.RGBA32F), []byte("Pf\r\n# a note\r\n2 1\r\n1.0\r\nabcdefgh"))
 }
 
 func FuzzNetpbm(f *testing.F) {
-	fuzzDecoder(f, written(f, "a.pam", pixel.RGBA16), written(f, "a.ppm", pixel.RGBA8), []byte("P1 # a note\n2 2 0110"), []byte("P4 9 1 ab"), []byte("P2 2 1 9 0 9"))
+	fuzzDecoder(f, patternFile(f, "a.pam", pixel.RGBA16), patternFile(f, "a.ppm", pixel.RGBA8), []byte("P1 # a note\n2 2 0110"), []byte("P4 9 1 ab"), []byte("P2 2 1 9 0 9"))
 }
 
 func FuzzNumPy(f *testing.F) {
-	fuzzDecoder(f, written(f, "a.npy", pixel.RGBA16F), append(npyHeader("c8", 1, 2), "abcdefghijklmnop"...), append(npyHeader("i8", 1, 1, 2), "abcdefghijklmnop"...))
+	fuzzDecoder(f, patternFile(f, "a.npy", pixel.RGBA16F), append(npyHeader("c8", 1, 2), "abcdefghijklmnop"...), append(npyHeader("i8", 1, 1, 2), "abcdefghijklmnop"...))
 }
 
 func FuzzAnimations(f *testing.F) {
@@ -82,13 +85,13 @@ func FuzzAnimations(f *testing.F) {
 }
 
 func FuzzBMP(f *testing.F) {
-	fuzzDecoder(f, bmp(1, -2, 24, bmpPlain, "", "abc.def."), bmp(4, 1, 2, bmpPlain, "abc.def.", "\x1b..."),
-		bmp(1, 1, 32, bmpMasks, "\xff\x03\x00\x00\x00\xfc\x0f\x00\x00\x00\xf0\x3f", "abcd"),
-		bmp(4, 2, 4, bmpRLE4, "abc.def.", "\x03\x12\x00\x00\x00\x02\x01\x00\x00\x03\x32\x10\x00\x01"))
+	fuzzDecoder(f, bmpWith(1, -2, 24, bmpPlain, "", "abc.def."), bmpWith(4, 1, 2, bmpPlain, "abc.def.", "\x1b..."),
+		bmpWith(1, 1, 32, bmpMasks, "\xff\x03\x00\x00\x00\xfc\x0f\x00\x00\x00\xf0\x3f", "abcd"),
+		bmpWith(4, 2, 4, bmpRLE4, "abc.def.", "\x03\x12\x00\x00\x00\x02\x01\x00\x00\x03\x32\x10\x00\x01"))
 }
 
-// FuzzLibraries shows that no error or exception of theirs gets past the shims.
+// FuzzLibraries checks that no error or exception from the C libraries gets past the shims.
 func FuzzLibraries(f *testing.F) {
-	fuzzDecoder(f, written(f, "a.png", pixel.RGBA16), written(f, "a.jpg", pixel.RGBA8), written(f, "a.tif", pixel.RGBA8), written(f, "a.tif", pixel.RGBA16F),
-		greyTIFF(2, 1, []byte("abcdefghijklmnop")), written(f, "a.exr", pixel.RGBA16F), webpOf("VP8L", "\x2f\x01\x40\x00\x00\x88\x88\x08"))
+	fuzzDecoder(f, patternFile(f, "a.png", pixel.RGBA16), patternFile(f, "a.jpg", pixel.RGBA8), patternFile(f, "a.tif", pixel.RGBA8), patternFile(f, "a.tif", pixel.RGBA16F),
+		greyTIFF(2, 1, []byte("abcdefghijklmnop")), patternFile(f, "a.exr", pixel.RGBA16F), webpWithChunk("VP8L", "\x2f\x01\x40\x00\x00\x88\x88\x08"))
 }

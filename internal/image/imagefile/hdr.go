@@ -10,8 +10,9 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-var errRun = errors.New("a run does not fit its row")
+var errRunTooLong = errors.New("a run does not fit its row")
 
+// decodeHDR decodes a Radiance file, whose pixels are RGBE: three 8-bit mantissas and a shared exponent.
 func decodeHDR(r Reader, data []byte) (*pixel.Image, error) {
 	header, body, err := readHDRHeader(data)
 	if err != nil {
@@ -20,65 +21,75 @@ func decodeHDR(r Reader, data []byte) (*pixel.Image, error) {
 	size := header.size
 	orientation := header.orientation
 	rgbe := make([][4]byte, size.W)
-	// The old runs can make a row of a few bytes, so only a trial tells a flat picture from a false header.
-	for y, rest := 0, body; y < size.H && len(body) < size.Pixels()/8; y++ {
-		rest, err = readHDRRow(rgbe, rest)
-		if err != nil {
-			return nil, fmt.Errorf("at row %d: %w", y, err)
+
+	// The old run-length encoding can store a row in a few bytes. So only a trial decoding can tell whether a suspiciously
+	// small file is a flat picture or has a false header.
+	if len(body) < size.Pixels()/8 {
+		rest := body
+		for y := range size.H {
+			rest, err = readHDRRow(rgbe, rest)
+			if err != nil {
+				return nil, fmt.Errorf("at row %d: %w", y, err)
+			}
 		}
 	}
-	if err := (claim{size: size, memory: copies(orientation) * size.Pixels() * pixel.RGBA32F.Bytes()}).check(); err != nil {
+	if err := (decodeCost{size: size, memoryBytes: orientationCopies(orientation) * size.Pixels() * pixel.RGBA32F.Bytes()}).check(); err != nil {
 		return nil, err
 	}
+
 	var scales [256]float32
 	for e := 1; e < len(scales); e++ {
 		scales[e] = float32(math.Ldexp(1, e-136))
 	}
-	m := r.before(orientation).alloc(size, pixel.RGBA32F)
+	m := r.forStored(orientation).alloc(size, pixel.RGBA32F)
 	for y := range size.H {
 		body, err = readHDRRow(rgbe, body)
 		if err != nil {
 			return nil, fmt.Errorf("at row %d: %w", y, err)
 		}
-		// Radiance adds half a step. Other programs do not, and so keep 0 and 1 exact.
-		row := view[float32](m.Row(y))
+		// Radiance itself adds half a step to each mantissa. Other programs do not, which keeps 0 and 1 exact, and nor does this.
+		row := viewAs[float32](m.Row(y))
 		for x, p := range rgbe {
 			scale := scales[p[3]]
 			*(*[4]float32)(row[4*x:]) = [4]float32{float32(p[0]) * scale, float32(p[1]) * scale, float32(p[2]) * scale, 1}
 		}
 	}
-	return header.describe(r, r.upright(m, orientation)), nil
+	return header.finishPicture(r, r.upright(m, orientation)), nil
 }
 
-// hdrPacks reports whether rows of this width may be packed one channel at a time.
-func hdrPacks(width int) bool { return width >= 8 && width < 1<<15 }
+// hdrAllowsRLE reports whether rows of this width may be run-length encoded one channel at a time.
+func hdrAllowsRLE(width int) bool { return width >= 8 && width < 1<<15 }
 
+// readHDRRow decodes one row into rgbe, and returns the data that follows the row.
 func readHDRRow(rgbe [][4]byte, data []byte) (rest []byte, err error) {
-	if !hdrPacks(len(rgbe)) || len(data) < 4 || data[0] != 2 || data[1] != 2 || data[2] >= 128 {
+	if !hdrAllowsRLE(len(rgbe)) || len(data) < 4 || data[0] != 2 || data[1] != 2 || data[2] >= 128 {
 		return readOldHDRRow(rgbe, data)
 	}
 	if width := int(data[2])<<8 | int(data[3]); width != len(rgbe) {
 		return nil, fmt.Errorf("the row has %d pixels, not %d", width, len(rgbe))
 	}
 	data = data[4:]
+
 	for c := range 4 {
 		for row := rgbe; len(row) > 0; {
 			if len(data) == 0 {
-				return nil, errCut
+				return nil, errTruncated
 			}
+
+			// A count above 128 starts a run of one byte. Any other count is followed by that many literal bytes.
 			count := int(data[0])
 			stored := int(data[0])
 			step := 1
 			if count > 128 {
-				count = count - 128
+				count -= 128
 				stored = 1
 				step = 0
 			}
 			if count > len(row) {
-				return nil, errRun
+				return nil, errRunTooLong
 			}
 			if len(data) <= stored {
-				return nil, errCut
+				return nil, errTruncated
 			}
 			for i := range count {
 				row[i][c] = data[1+i*step]
@@ -90,21 +101,23 @@ func readHDRRow(rgbe [][4]byte, data []byte) (rest []byte, err error) {
 	return data, nil
 }
 
-// readOldHDRRow reads whole pixels. (1, 1, 1, n) repeats the last one; several together are the digits of one count.
+// readOldHDRRow decodes a row in the old encoding, which stores whole pixels. The pixel (1, 1, 1, n) repeats the previous
+// pixel n times, and several such pixels in a row are the base-256 digits of one count.
 func readOldHDRRow(rgbe [][4]byte, data []byte) (rest []byte, err error) {
-	for x, shift := 0, 0; x < len(rgbe); data = data[4:] {
+	shift := 0
+	for x := 0; x < len(rgbe); data = data[4:] {
 		if len(data) < 4 {
-			return nil, errCut
+			return nil, errTruncated
 		}
 		if data[0] != 1 || data[1] != 1 || data[2] != 1 {
 			rgbe[x] = [4]byte(data)
-			x = x + 1
+			x++
 			shift = 0
 			continue
 		}
 		end := x + int(data[3])<<shift
 		if x == 0 || shift > 8 || end > len(rgbe) {
-			return nil, errRun
+			return nil, errRunTooLong
 		}
 		for ; x < end; x++ {
 			rgbe[x] = rgbe[x-1]
@@ -114,21 +127,21 @@ func readOldHDRRow(rgbe [][4]byte, data []byte) (rest []byte, err error) {
 	return data, nil
 }
 
-// encodeHDR drops alpha.
-func encodeHDR(w io.Writer, o *encodeJob) error {
-	m := o.picture
+// encodeHDR writes a Radiance file, which has no alpha.
+func encodeHDR(w io.Writer, job *encodeJob) error {
+	m := job.picture
 	width := m.Size.W
 	strips := make([][]byte, pictureStrips(m).count())
 	var clips atomic.Bool
-	inStrips(m, func(strip, top, bottom int) {
+	parallelStrips(m, func(strip, top, bottom int) {
 		out := make([]byte, 0, (bottom-top)*(4*width+width/32+8))
 		planes := make([]byte, 4*width)
 		for y := top; y < bottom; y++ {
-			row := view[float32](m.Row(y))
+			row := viewAs[float32](m.Row(y))
 			if !clips.Load() && !fitsRGBE(row) {
 				clips.Store(true)
 			}
-			if !hdrPacks(width) {
+			if !hdrAllowsRLE(width) {
 				for x := range width {
 					r, g, b, e := toRGBE(row[4*x:])
 					out = append(out, r, g, b, e)
@@ -145,13 +158,14 @@ func encodeHDR(w io.Writer, o *encodeJob) error {
 		}
 		strips[strip] = out
 	})
+
 	if clips.Load() {
-		o.note("Radiance HDR holds no values that are negative, infinite or NaN, so those are clipped; an .exr or .tif output keeps them")
+		job.note("Radiance HDR holds no values that are negative, infinite or NaN, so those are clipped; an .exr or .tif output keeps them")
 	}
-	return writeAll(w, append([][]byte{writeHDRHeader(o)}, strips...)...)
+	return writeAll(w, append([][]byte{writeHDRHeader(job)}, strips...)...)
 }
 
-// fitsRGBE allows a negative value that is lost in the rounding of its pixel anyway.
+// fitsRGBE reports whether RGBE can hold the pixels. It allows a negative value so small that rounding would lose it anyway.
 func fitsRGBE(rgba []float32) bool {
 	for ; len(rgba) >= 4; rgba = rgba[4:] {
 		brightest := max(rgba[0], rgba[1], rgba[2])
@@ -162,9 +176,10 @@ func fitsRGBE(rgba []float32) bool {
 	return true
 }
 
-// toRGBE rounds to the nearest. What is negative or NaN becomes 0, and what is too large the largest value.
+// toRGBE encodes a pixel, rounding to the nearest. A negative value or a NaN becomes 0, and a value that is too large
+// becomes the largest that RGBE holds.
 func toRGBE(rgb []float32) (r, g, b, e byte) {
-	// Positive floats are in the order of their bits, and all the others lie above infinity.
+	// Positive floats sort in the order of their bits. The bits of negative floats and NaNs are above those of infinity.
 	clamp := func(v float32) uint32 {
 		if bits := math.Float32bits(v); bits <= 0x7f800000 {
 			return min(bits, math.Float32bits(255*0x1p119))
@@ -174,7 +189,8 @@ func toRGBE(rgb []float32) (r, g, b, e byte) {
 	red := clamp(rgb[0])
 	green := clamp(rgb[1])
 	blue := clamp(rgb[2])
-	// The exponent of the brightest, once it is rounded to 8 bits.
+
+	// The shared exponent is that of the brightest channel, after rounding it to 8 bits.
 	exponent := (max(red, green, blue) + 1<<15) >> 23
 	if exponent < 7 {
 		return 0, 0, 0, 0
@@ -184,6 +200,7 @@ func toRGBE(rgb []float32) (r, g, b, e byte) {
 	return round(red), round(green), round(blue), byte(exponent + 2)
 }
 
+// appendRuns appends one channel of a row in run-length encoding. A run starts where four bytes are equal.
 func appendRuns(out, plane []byte) []byte {
 	runAt := func(i int) bool {
 		return i+3 < len(plane) && (plane[i]^plane[i+1])|(plane[i]^plane[i+2])|(plane[i]^plane[i+3]) == 0

@@ -34,20 +34,20 @@ func read(t *testing.T, path string) *pixel.Image {
 	return m
 }
 
-// encodeTo sends to w what Write would put in the file.
+// encodeTo writes to w the bytes that Write would put in the file.
 func encodeTo(w io.Writer, path string, m *pixel.Image) error {
-	c, err := writerFor(path)
+	c, err := codecForWriting(path)
 	if err != nil {
 		return err
 	}
-	o, err := Writer{}.prepare(c, m, 1)
+	job, err := Writer{}.prepare(c, m, 1)
 	if err != nil {
 		return err
 	}
-	return c.encode(w, o)
+	return c.encode(w, job)
 }
 
-// formatsOf returns the formats of pictures that a codec writes as they are.
+// formatsOf returns the picture formats that a codec writes without conversion.
 func formatsOf(c *codec) (formats []pixel.Format) {
 	for _, samples := range c.Samples {
 		if !isWide(samples) {
@@ -75,17 +75,8 @@ func decoded(t rapid.TB, r Reader, data []byte) *pixel.Image {
 	return m
 }
 
-func makeOpaque(m *pixel.Image) {
-	white := pixel.NewImage(pixel.Size{W: 1, H: 1}, m.Format)
-	n := m.Format.Bytes()
-	white.Set(0, 0, [4]float32{1, 1, 1, 1})
-	for p := range slices.Chunk(m.Pix, n) {
-		copy(p[3*n/4:], white.Pix)
-	}
-}
-
-// profile returns an ICC profile of Adobe RGB or of its grey, padded with noise.
-func profile(t *testing.T, grey bool, size int) []byte {
+// paddedProfile returns an ICC profile of Adobe RGB, or of its grey, padded with noise to the given size.
+func paddedProfile(t *testing.T, grey bool, size int) []byte {
 	t.Helper()
 	made, err := icc.Profile(adobeRGB, grey)
 	testkit.Must(t, err)
@@ -101,7 +92,7 @@ func drawPicture(t *rapid.T, formats ...pixel.Format) *pixel.Image {
 	m := pixel.NewImage(pixel.Size{W: side.Draw(t, "w"), H: side.Draw(t, "h")}, rapid.SampledFrom(formats).Draw(t, "format"))
 	_, _ = rand.NewChaCha8([32]byte{rapid.Byte().Draw(t, "seed")}).Read(m.Pix)
 	if rapid.Bool().Draw(t, "opaque") {
-		makeOpaque(m)
+		m.MakeOpaque()
 	}
 	return m
 }
@@ -109,11 +100,11 @@ func drawPicture(t *rapid.T, formats ...pixel.Format) *pixel.Image {
 func TestLosslessFormatsKeepEveryBit(t *testing.T) {
 	for _, name := range []string{"a.png", "a.tif", "a.exr", "a.pfm", "a.npy", "a.pam", "a.webp"} {
 		rapid.Check(t, func(t *rapid.T) {
-			m := drawPicture(t, formatsOf(byEnding(name))...)
+			m := drawPicture(t, formatsOf(codecByExtension(name))...)
 			m.SourceInfo.Data = name == "a.exr" || name == "a.npy"
 			file := encoded(t, name, m)
 			if name == "a.pfm" {
-				makeOpaque(m)
+				m.MakeOpaque()
 			}
 			back := decoded(t, Reader{Data: m.SourceInfo.Data}, file)
 			if back.Size != m.Size || back.Format != m.Format || !bytes.Equal(back.Pix, m.Pix) ||
@@ -127,7 +118,7 @@ func TestLosslessFormatsKeepEveryBit(t *testing.T) {
 func TestHalfEXRSurvivesDividingByAlpha(t *testing.T) {
 	m := pixel.NewImage(pixel.Size{W: 256, H: 256}, pixel.RGBA16F)
 	for i := range 1 << 16 { // every half, in each channel
-		copy(view[uint16](m.Pix)[4*i:], []uint16{uint16(i * 31), uint16(i*257 + 9), uint16(^i), uint16(i)})
+		copy(viewAs[uint16](m.Pix)[4*i:], []uint16{uint16(i * 31), uint16(i*257 + 9), uint16(^i), uint16(i)})
 	}
 	m.SourceInfo.Data = true
 	file := encoded(t, "a.exr", m)
@@ -160,10 +151,10 @@ func TestEXRKeepsTheColourOfTransparentPixels(t *testing.T) {
 }
 
 func TestDataKeepsATIFFsAssociatedAlpha(t *testing.T) {
-	// These two hold the same samples.
+	// The two files hold the same samples, but only the first declares them premultiplied.
 	got, err := Reader{Data: true}.Read(testkit.Outside(t, "tiff/seq-4c-8b-rgba-5*")[0])
 	testkit.Must(t, err)
-	agree(t, "the data", got, read(t, testkit.Outside(t, "tiff/seq-4c-8b-rgba-unassoc*")[0]), 0)
+	checkPixels(t, "the data", got, read(t, testkit.Outside(t, "tiff/seq-4c-8b-rgba-unassoc*")[0]), 0)
 }
 
 func TestHDRRoundsToEightBitsOfTheBrightest(t *testing.T) {
@@ -199,11 +190,11 @@ func TestJPEGStaysClose(t *testing.T) {
 	m := pixel.Pattern(pixel.Size{W: 17, H: 13}, pixel.RGBA8, 0)
 	path := filepath.Join(t.TempDir(), "a.JPG")
 	testkit.Must(t, Write(path, m))
-	makeOpaque(m)
-	agree(t, path, read(t, path), m, 5*step8)
+	m.MakeOpaque()
+	checkPixels(t, path, read(t, path), m, 5*step8)
 }
 
-// Each picture has "abc" stored as its first row and "def" as its second.
+// The stored picture has "abc" as its first row and "def" as its second, in its red channel.
 func TestEveryOrientation(t *testing.T) {
 	stored := pixel.NewImage(pixel.Size{W: 3, H: 2}, pixel.RGBA8)
 	var rgbe []byte
@@ -215,7 +206,7 @@ func TestEveryOrientation(t *testing.T) {
 	for i, want := range []string{"abc/def", "cba/fed", "fed/cba", "def/abc", "ad/be/cf", "da/eb/fc", "fc/eb/da", "cf/be/ad"} {
 		axes := []string{"-Y 2 +X 3", "-Y 2 -X 3", "+Y 2 -X 3", "+Y 2 +X 3", "+X 2 -Y 3", "-X 2 -Y 3", "-X 2 +Y 3", "+X 2 +Y 3"}[i]
 		for name, file := range map[string][]byte{
-			"PNG": slices.Concat(png[:33], slices.Concat(pngChunk{"eXIf", exif(i + 1)}.parts()...), png[33:]),
+			"PNG": slices.Concat(png[:33], slices.Concat(pngChunk{"eXIf", orientationEXIF(i + 1)}.parts()...), png[33:]),
 			"HDR": append([]byte("#?RGBE\n\n"+axes+"\n"), rgbe...),
 		} {
 			m := decoded(t, Reader{}, file)
@@ -233,22 +224,23 @@ func TestEveryOrientation(t *testing.T) {
 	}
 }
 
-func exif(orientation int) []byte {
+// orientationEXIF returns an EXIF block that holds only an orientation.
+func orientationEXIF(orientation int) []byte {
 	return fmt.Appendf(nil, "II*\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00%c\x00\x00\x00\x00\x00\x00\x00", orientation)
 }
 
 func TestWebPOrientation(t *testing.T) {
-	plain := bytesOf(t, testkit.Outside(t, "webp/yellow_rose.lossy-with-alpha.webp")[0])
+	plain := readBytes(t, testkit.Outside(t, "webp/yellow_rose.lossy-with-alpha.webp")[0])
 	want := Reader{}.upright(decoded(t, Reader{}, plain), 6)
-	for _, block := range [][]byte{exif(6), append([]byte("Exif\x00\x00"), exif(6)...)} {
+	for _, block := range [][]byte{orientationEXIF(6), append([]byte("Exif\x00\x00"), orientationEXIF(6)...)} {
 		file := slices.Concat(plain, []byte("EXIF"), []byte{byte(len(block)), 0, 0, 0}, block)
 		binary.LittleEndian.PutUint32(file[4:], uint32(len(file)-8))
-		agree(t, "the WebP", decoded(t, Reader{}, file), want, 0)
+		checkPixels(t, "the WebP", decoded(t, Reader{}, file), want, 0)
 	}
 }
 
-// bmp makes a file with a 40-byte header, which table follows.
-func bmp(width, height int32, bits, compression uint16, table, body string) []byte {
+// bmpWith returns a BMP file with a 40-byte info header, followed by table (a palette or masks) and body.
+func bmpWith(width, height int32, bits, compression uint16, table, body string) []byte {
 	file, _ := binary.Append([]byte("BM"), binary.LittleEndian,
 		[]int32{0, 0, int32(54 + len(table)), 40, width, height, int32(bits)<<16 | 1, int32(compression), 0, 0, 0, 0, 0})
 	return append(file, table+body...)
@@ -260,19 +252,19 @@ func TestRareBMPs(t *testing.T) {
 		file []byte
 		want []float32 // the reds, in 255ths
 	}{
-		"top-down":  {bmp(1, -2, 24, bmpPlain, "", "\x00\x00\x01.\x00\x00\x02."), []float32{1, 2}},
-		"2 bits":    {bmp(4, 1, 2, bmpPlain, reds, "\x1b..."), []float32{0, 1, 2, 3}},
-		"16 bits":   {bmp(2, 1, 16, bmpPlain, "", "\x00\x7c\x00\x80"), []float32{255, 0}},
-		"padded":    {bmp(1, 1, 32, bmpPlain, "", "\x00\x00\x07\x00"), []float32{7}},
-		"10 bits":   {bmp(1, 1, 32, bmpMasks, "\xff\x03\x00\x00\x00\xfc\x0f\x00\x00\x00\xf0\x3f", "\x01\x00\x00\x00"), []float32{255.0 / 1023}},
-		"4-bit RLE": {bmp(4, 2, 4, bmpRLE4, reds, "\x03\x12\x00\x00\x00\x02\x01\x00\x00\x03\x32\x10\x00\x01"), []float32{0, 3, 2, 1, 1, 2, 1, 0}},
-		"8-bit RLE": {bmp(4, 1, 8, bmpRLE8, reds, "\x00\x03\x03\x02\x01.\x02\x03\x00\x01"), []float32{3, 2, 1, 3}},
+		"top-down":  {bmpWith(1, -2, 24, bmpPlain, "", "\x00\x00\x01.\x00\x00\x02."), []float32{1, 2}},
+		"2 bits":    {bmpWith(4, 1, 2, bmpPlain, reds, "\x1b..."), []float32{0, 1, 2, 3}},
+		"16 bits":   {bmpWith(2, 1, 16, bmpPlain, "", "\x00\x7c\x00\x80"), []float32{255, 0}},
+		"padded":    {bmpWith(1, 1, 32, bmpPlain, "", "\x00\x00\x07\x00"), []float32{7}},
+		"10 bits":   {bmpWith(1, 1, 32, bmpMasks, "\xff\x03\x00\x00\x00\xfc\x0f\x00\x00\x00\xf0\x3f", "\x01\x00\x00\x00"), []float32{255.0 / 1023}},
+		"4-bit RLE": {bmpWith(4, 2, 4, bmpRLE4, reds, "\x03\x12\x00\x00\x00\x02\x01\x00\x00\x03\x32\x10\x00\x01"), []float32{0, 3, 2, 1, 1, 2, 1, 0}},
+		"8-bit RLE": {bmpWith(4, 1, 8, bmpRLE8, reds, "\x00\x03\x03\x02\x01.\x02\x03\x00\x01"), []float32{3, 2, 1, 3}},
 	} {
 		m := decoded(t, Reader{}, c.file)
 		if err := testkit.Compare(m, step16, func(x, y int) [4]float32 { return [4]float32{c.want[y*m.Size.W+x] / 255, 0, 0, 1} }); err != nil || m.Size.Pixels() != len(c.want) {
 			t.Error(name, m.Size, err)
 		}
-		damageIsSurvived(t, c.file)
+		checkDamageIsSurvived(t, c.file)
 	}
 }
 
@@ -293,9 +285,10 @@ func TestRecycledPicturesAreWhollyWritten(t *testing.T) {
 	}
 }
 
-func cutsAreRefused(t *testing.T, name string, file []byte) {
+// checkTruncationsAreRefused checks that the file cannot be read when it is cut short at various lengths.
+func checkTruncationsAreRefused(t *testing.T, name string, file []byte) {
 	t.Helper()
-	const marker = 2 // a file that lacks only its end marker is whole
+	const marker = 2 // A file that lacks only its end marker still has all its pixels.
 	for at := len(file) - marker - 1; at >= 0; at -= 1 + (len(file)-at)/8 {
 		if _, err := Decode(file[:at]); err == nil {
 			t.Errorf("%s was read though cut at %d of %d", name, at, len(file))
@@ -304,7 +297,8 @@ func cutsAreRefused(t *testing.T, name string, file []byte) {
 	}
 }
 
-func damageIsSurvived(t *testing.T, file []byte) {
+// checkDamageIsSurvived changes random bytes of the file, and checks that reading gives an error or usable frames.
+func checkDamageIsSurvived(t *testing.T, file []byte) {
 	t.Helper()
 	t.Run("damage", rapid.MakeCheck(func(t *rapid.T) {
 		data := bytes.Clone(file)
@@ -322,7 +316,7 @@ func damageIsSurvived(t *testing.T, file []byte) {
 	}))
 }
 
-// mustBeWritable checks that a picture is whole, and that it goes into the formats that take most of its extras.
+// mustBeWritable checks that a picture is complete, and that it can be written in the formats that keep most of its extras.
 func mustBeWritable(t *rapid.T, m *pixel.Image) {
 	if m.Size.Check() != nil || len(m.Pix) != m.Size.Pixels()*m.Format.Bytes() {
 		t.Fatal(m.Size, len(m.Pix))
@@ -333,12 +327,12 @@ func mustBeWritable(t *rapid.T, m *pixel.Image) {
 	for _, name := range []string{"a.tif", "a.exr", "a.png"} {
 		out := *m.InFloats()
 		out.SourceInfo = m.SourceInfo
-		out.SourceInfo.Samples = byEnding(name).Nearest(m.Samples())
+		out.SourceInfo.Samples = codecByExtension(name).Nearest(m.Samples())
 		decoded(t, Reader{}, encoded(t, name, &out))
 	}
 }
 
-// mustBeQuiet fails the test if anything, C included, writes to standard error before it ends.
+// mustBeQuiet fails the test if anything, including C code, writes to standard error before the test ends.
 func mustBeQuiet(t *testing.T) {
 	log, err := os.Create(filepath.Join(t.TempDir(), "stderr"))
 	testkit.Must(t, err)
@@ -348,27 +342,27 @@ func mustBeQuiet(t *testing.T) {
 	testkit.Must(t, unix.Dup2(int(log.Fd()), unix.Stderr))
 	t.Cleanup(func() {
 		testkit.Must(t, errors.Join(unix.Dup2(saved, unix.Stderr), unix.Close(saved), log.Close(), debug.SetCrashOutput(nil, debug.CrashOptions{})))
-		if text := bytesOf(t, log.Name()); len(text) > 0 {
+		if text := readBytes(t, log.Name()); len(text) > 0 {
 			t.Errorf("standard error got: %s", text)
 		}
 	})
 }
 
-func TestDamagedFilesAreRefusedOrWhole(t *testing.T) {
+func TestDamagedFilesAreRefusedOrDecodedCompletely(t *testing.T) {
 	mustBeQuiet(t)
 	for _, c := range codecs {
 		for _, format := range formatsOf(c) {
-			file := encoded(t, c.endings[0], pixel.Pattern(pixel.Size{W: 17, H: 19}, format, 0))
-			cutsAreRefused(t, c.Name, file)
-			damageIsSurvived(t, file)
+			file := encoded(t, c.extensions[0], pixel.Pattern(pixel.Size{W: 17, H: 19}, format, 0))
+			checkTruncationsAreRefused(t, c.Name, file)
+			checkDamageIsSurvived(t, file)
 		}
 	}
 	t.Run("shared", func(t *testing.T) {
-		cutsAreRefused(t, "the mipmap", bytesOf(t, testkit.Outside(t, "exr/ColorCodedLevels.exr")[0]))
+		checkTruncationsAreRefused(t, "the mipmap", readBytes(t, testkit.Outside(t, "exr/ColorCodedLevels.exr")[0]))
 		for _, pattern := range []string{"webp/*pink.loss*", "bmp/*small*.bmp", "tiff/seq*", "tiff/tiled-jpeg*", "tiff-go/bw*", "exr/stripes.exr", "hdr/old-rle.hdr"} {
 			for _, path := range testkit.Outside(t, pattern) {
-				cutsAreRefused(t, path, bytesOf(t, path))
-				damageIsSurvived(t, bytesOf(t, path))
+				checkTruncationsAreRefused(t, path, readBytes(t, path))
+				checkDamageIsSurvived(t, readBytes(t, path))
 			}
 		}
 	})
@@ -392,8 +386,8 @@ func TestRefusalsNameFilePlaceAndCause(t *testing.T) {
 		"#?RADIANCE\n\n-Y 1 +X 40000\n":                      "past the limit",
 		"#?RADIANCE\n\n-Y 1 +Y 1\n":                          `line 3: "-Y 1 +Y 1" is not a size`,
 		"#?RGBE\nFORMAT=32-bit_rle_cmyk\n":                   `line 2: format "32-bit_rle_cmyk" is not supported`,
-		string(bmp(40000, 1, 24, 0, "", "")):                 "past the limit",
-		string(bmp(1, 1, 0, 4, "", "")):                      "compression 4 with 0 bits a pixel is not supported",
+		string(bmpWith(40000, 1, 24, 0, "", "")):             "past the limit",
+		string(bmpWith(1, 1, 0, 4, "", "")):                  "compression 4 with 0 bits a pixel is not supported",
 		"RIFF\x0c\x00\x00\x00WEBPANIM\x00\x00\x00\x00":       "bad WebP: in the header",
 		"P5 2 2 255\nabc":                                    "bad PGM: the file is cut short: its header says 2x2",
 		"P2 1 2 9 1 10":                                      "bad PGM: at row 1: 10 is above its largest value, 9",
@@ -423,8 +417,8 @@ func TestVideosAreNotSniffed(t *testing.T) {
 	}
 }
 
-func TestEndings(t *testing.T) {
-	// For 8, 16, 32, 64, 8i, 16i, 32i, 64i, 16f, 32f and 64f:
+func TestExtensionsAndNearestSampleTypes(t *testing.T) {
+	// Each list has the nearest type to 8, 16, 32, 64, 8i, 16i, 32i, 64i, 16f, 32f and 64f.
 	for name, want := range map[string]string{
 		"a.png":  "[8 16 16 16 16 16 16 16 16 16 16]",
 		"a.JPEG": "[8 8 8 8 8 8 8 8 8 8 8]",
@@ -458,7 +452,7 @@ func TestWritersReportAFailedWrite(t *testing.T) {
 	testkit.Must(t, gone.Close())
 	for _, c := range codecs {
 		for _, format := range formatsOf(c) {
-			if err := encodeTo(w, c.endings[0], pixel.NewImage(pixel.Size{W: 1, H: 1}, format)); !errors.Is(err, io.ErrClosedPipe) {
+			if err := encodeTo(w, c.extensions[0], pixel.NewImage(pixel.Size{W: 1, H: 1}, format)); !errors.Is(err, io.ErrClosedPipe) {
 				t.Error(c.Name, err)
 			}
 		}
@@ -470,12 +464,12 @@ func TestManyGoroutinesAtOnce(t *testing.T) {
 	for _, c := range codecs {
 		for _, format := range formatsOf(c) {
 			m := pixel.Pattern(pixel.Size{W: 400, H: 350}, format, 0)
-			file := encoded(t, c.endings[0], m)
+			file := encoded(t, c.extensions[0], m)
 			want := decoded(t, Reader{}, file)
 			for range 4 {
 				all.Go(func() {
 					var again bytes.Buffer
-					err := encodeTo(&again, c.endings[0], m)
+					err := encodeTo(&again, c.extensions[0], m)
 					if got, failure := Decode(file); err != nil || failure != nil || !bytes.Equal(again.Bytes(), file) || !bytes.Equal(got.Pix, want.Pix) {
 						t.Error(c.Name, format, err, failure)
 					}
@@ -500,13 +494,13 @@ func Benchmark4K(b *testing.B) {
 			}
 			b.Run(fmt.Sprint("write/", c.Name, "/", format), func(b *testing.B) {
 				for b.Loop() {
-					if err := encodeTo(io.Discard, c.endings[0], m); err != nil {
+					if err := encodeTo(io.Discard, c.extensions[0], m); err != nil {
 						b.Fatal(err)
 					}
 				}
 			})
 			b.Run(fmt.Sprint("read/", c.Name, "/", format), func(b *testing.B) {
-				file := encoded(b, c.endings[0], m)
+				file := encoded(b, c.extensions[0], m)
 				for b.Loop() {
 					decoded(b, Reader{}, file)
 				}

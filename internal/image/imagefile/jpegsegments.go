@@ -11,7 +11,7 @@ import (
 	"example.com/kernelscope/internal/image/metadata/ifd"
 )
 
-// The markers of the segments that hold metadata, and the prefixes that tell their kinds apart.
+// The markers of the segments that hold metadata, and the prefixes that tell apart segments with the same marker.
 const (
 	markerJFIF      = 0xe0
 	markerEXIFOrXMP = 0xe1
@@ -24,11 +24,12 @@ const (
 	photoshopPrefix   = "Photoshop 3.0\x00"
 
 	maxSegmentBytes = math.MaxUint16 - 2
-	// A piece of extended XMP starts with the whole's digest and length, and its own offset.
-	digestBytes, extendedXMPHeader = 32, 32 + 4 + 4
+	// A piece of extended XMP starts with the digest and the length of the whole extension, and then the piece's own offset.
+	digestBytes       = 32
+	extendedXMPHeader = digestBytes + 4 + 4
 )
 
-// walkJPEG calls visit for each segment before the pixels of a file whose header libjpeg has accepted.
+// walkJPEG calls visit for each segment before the pixels. libjpeg must already have accepted the file's header.
 func walkJPEG(data []byte, visit func(marker byte, body []byte)) {
 	const startOfScan, firstRestart, endOfImage, temporary = 0xda, 0xd0, 0xd9, 0x01
 	for at := 2; at+4 <= len(data); {
@@ -36,7 +37,7 @@ func walkJPEG(data []byte, visit func(marker byte, body []byte)) {
 		length := int(binary.BigEndian.Uint16(data[at+2:]))
 		switch {
 		case data[at] != 0xff || marker == 0xff || marker <= temporary || marker >= firstRestart && marker <= endOfImage:
-			at++ // libjpeg also passes over padding, and over markers that have no length.
+			at++ // Like libjpeg, skip padding and the markers that have no length.
 		case marker == startOfScan || at+2+length > len(data):
 			return
 		default:
@@ -70,6 +71,7 @@ func readJPEGMetadata(data []byte) (set metadata.Set) {
 			set.AddText(metadata.TextEntry{Keyword: metadata.KeywordComment, Value: strings.TrimRight(fromLatin1(body), "\x00")})
 		}
 	})
+
 	set.AddPhotoshop(resources)
 	if len(set.XMP) > 0 {
 		set.AddXMP(joinExtendedXMP(set.XMP[0], pieces))
@@ -77,7 +79,7 @@ func readJPEGMetadata(data []byte) (set metadata.Set) {
 	return set
 }
 
-// joinExtendedXMP returns the extension whose digest the main packet names.
+// joinExtendedXMP joins, in order, those pieces of extended XMP whose digest the main packet names.
 func joinExtendedXMP(packet []byte, pieces [][]byte) (extension []byte) {
 	pieces = slices.DeleteFunc(pieces, func(piece []byte) bool { return !bytes.Contains(packet, piece[:digestBytes]) })
 	slices.SortFunc(pieces, func(a, b []byte) int { return bytes.Compare(a[:extendedXMPHeader], b[:extendedXMPHeader]) })
@@ -87,13 +89,14 @@ func joinExtendedXMP(packet []byte, pieces [][]byte) (extension []byte) {
 	return extension
 }
 
-// jpegStart returns the start of a file, up to the end of its metadata.
-func jpegStart(o *encodeJob) []byte {
+// jpegStart returns the start of a file: the start-of-image marker and all the metadata segments.
+func jpegStart(job *encodeJob) []byte {
 	start := []byte("\xff\xd8")
-	set := &o.metadata
+	set := &job.metadata
 	add := func(marker byte, prefix string, body []byte) {
 		start = binary.BigEndian.AppendUint16(append(start, 0xff, marker), uint16(2+len(prefix)+len(body)))
-		start = append(append(start, prefix...), body...)
+		start = append(start, prefix...)
+		start = append(start, body...)
 	}
 	addPieces := func(marker byte, prefix string, whole []byte) {
 		for piece := range slices.Chunk(whole, maxSegmentBytes-len(prefix)) {
@@ -107,14 +110,14 @@ func jpegStart(o *encodeJob) []byte {
 	if !exact {
 		embedded = metadata.KindResolution
 	}
-	addPieces(markerEXIFOrXMP, metadata.EXIFPrefix, jpegEXIF(o, embedded))
+	addPieces(markerEXIFOrXMP, metadata.EXIFPrefix, jpegEXIF(job, embedded))
 
 	const longestPacket = 65502 // as the XMP specification says
 	packet, extension, digest := set.SplitXMP(longestPacket)
 	addPieces(markerEXIFOrXMP, xmpPrefix, packet)
 	offset := 0
 	for piece := range slices.Chunk(extension, maxSegmentBytes-len(extendedXMPPrefix)-extendedXMPHeader) {
-		add(markerEXIFOrXMP, extendedXMPPrefix+digest+string(bigWords(len(extension), offset)), piece)
+		add(markerEXIFOrXMP, extendedXMPPrefix+digest+string(bigEndianWords(len(extension), offset)), piece)
 		offset += len(piece)
 	}
 
@@ -125,7 +128,7 @@ func jpegStart(o *encodeJob) []byte {
 	return start
 }
 
-// jfifHeader reports whether its whole numbers give the resolution exactly.
+// jfifHeader returns the body of the JFIF segment, and reports whether its integers give the resolution exactly.
 func jfifHeader(r metadata.Resolution) (header []byte, exact bool) {
 	x := math.Round(r.X)
 	y := math.Round(r.Y)
@@ -136,29 +139,32 @@ func jfifHeader(r metadata.Resolution) (header []byte, exact bool) {
 		exact = unit == metadata.NoUnit
 		unit = metadata.NoUnit
 	}
+
 	header = []byte{1, 1, byte(unit)} // version 1.01
 	header = binary.BigEndian.AppendUint16(header, uint16(x))
 	header = binary.BigEndian.AppendUint16(header, uint16(y))
-	return append(header, 0, 0), exact // It has no thumbnail.
+	return append(header, 0, 0), exact // The zeros are the size of a thumbnail.
 }
 
-// jpegEXIF returns a block that fits in one segment, or nil.
-func jpegEXIF(o *encodeJob, embedded metadata.Kinds) []byte {
+// jpegEXIF returns the EXIF block to write. If it does not fit in one segment, the maker note is dropped, and if it still
+// does not fit, the result is nil.
+func jpegEXIF(job *encodeJob, embedded metadata.Kinds) []byte {
 	const room = maxSegmentBytes - len(metadata.EXIFPrefix)
-	if len(o.metadata.Directory(embedded)) > 0 {
-		const tagYCbCrPositioning, centred = 531, 1 // EXIF requires it of a JPEG.
-		o.metadata.EXIF = o.metadata.EXIF.With(ifd.Shorts(tagYCbCrPositioning, centred))
+	if len(job.metadata.Directory(embedded)) > 0 {
+		const tagYCbCrPositioning, centred = 531, 1 // EXIF requires this tag in a JPEG.
+		job.metadata.EXIF = job.metadata.EXIF.With(ifd.Shorts(tagYCbCrPositioning, centred))
 	}
-	block := o.metadata.EXIFBlock(embedded)
+	block := job.metadata.EXIFBlock(embedded)
 	if len(block) <= room {
 		return block
 	}
-	o.metadata.DropMakerNote()
-	block = o.metadata.EXIFBlock(embedded)
+
+	job.metadata.DropMakerNote()
+	block = job.metadata.EXIFBlock(embedded)
 	if len(block) <= room {
-		o.note("the camera's maker note is left out, since JPEG holds only 64 KiB of EXIF; a .tif or .png output keeps it")
+		job.note("the camera's maker note is left out, since JPEG holds only 64 KiB of EXIF; a .tif or .png output keeps it")
 		return block
 	}
-	o.note("the EXIF is left out, since JPEG holds only 64 KiB of it; a .tif or .png output keeps it")
+	job.note("the EXIF is left out, since JPEG holds only 64 KiB of it; a .tif or .png output keeps it")
 	return nil
 }

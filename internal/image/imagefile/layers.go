@@ -14,44 +14,48 @@ import (
 	"example.com/kernelscope/internal/sys/remark"
 )
 
-// fileChannels is the channels of a file, and which of them make the picture.
+// fileChannels holds all the channels of a file, grouped into parts and layers, and says which layer is the picture.
+//
+//	file -> parts (each has one window) -> channels -> layers (up to four channels, which kernels get as RGBA)
 type fileChannels struct {
-	size          pixel.Size  // the picture's
-	origin        image.Point // where the file puts the picture's top left pixel
+	size          pixel.Size  // the picture's size
+	origin        image.Point // the position of the picture's top left pixel in the file's coordinates
 	parts         []part
-	premultiplied bool // the colours of a layer with alpha are multiplied by it
+	premultiplied bool // in each layer that has alpha, the colours are multiplied by it
 
-	layers          []layer
-	primary, chosen layer // primary is chosen unless Reader.Layer says otherwise
+	layers  []layer
+	primary layer // the layer that best stands for the file
+	chosen  layer // the layer that the picture holds: primary, unless Reader.Layer picks another
 }
 
-// part is a set of channels with one window. Only OpenEXR has more than one in a file.
+// part is a set of channels that share one window. Only OpenEXR has more than one part in a file.
 type part struct {
 	name     string
 	window   image.Rectangle
-	channels []Channel    // they have no samples if the picture holds all there is
-	metadata metadata.Set // OpenEXR's
+	channels []Channel    // these hold no samples if the picture holds them all
+	metadata metadata.Set // the attributes of an OpenEXR part
 }
 
+// absent is the index of a channel that a layer does not have.
 const absent = -1
 
-// layer is the channels of one part that kernels get together.
+// layer is up to four channels of one part, which kernels get together as a picture.
 type layer struct {
 	name string
 	part int
-	rgba [4]int // indices of channels, or absent
+	rgba [4]int // for each slot of the picture, the index of a channel in the part, or absent
 	kind layerKind
 }
 
-// layerKind is what a layer's channels mean. A later kind is a better choice for the picture.
+// layerKind says what a layer's channels mean. A later kind makes a better primary layer.
 type layerKind uint8
 
 const (
-	loneChannel layerKind = iota // it is shown as grey
+	loneChannel layerKind = iota // one channel that is not a colour, which is shown as grey
 	vector                       // several channels that are not colours
 	luminance
 	colour
-	luminanceChroma // Y, RY and BY, in that order; it is as good a choice as colour
+	luminanceChroma // Y, RY and BY, in that order; it ranks the same as colour
 )
 
 func (l layer) grey() bool { return l.kind == loneChannel || l.kind == luminance }
@@ -60,7 +64,7 @@ func (l layer) isColour() bool { return l.kind >= luminance }
 
 func (l layer) hasAlpha() bool { return l.rgba[3] != absent }
 
-// channels returns the indices that are not absent.
+// channels returns the indices of the layer's channels, leaving out absent slots.
 func (l layer) channels() []int {
 	return slices.DeleteFunc(l.rgba[:], func(i int) bool { return i == absent })
 }
@@ -70,10 +74,10 @@ func (l layer) uses(part, channel int) bool {
 	return l.part == part && slices.Contains(l.rgba[:], channel)
 }
 
-// Layers returns what Reader.Layer can pick in the picture's file, and what it picked.
-// A file with one layer has no names, unless some of its channels were picked.
+// Layers returns the names that Reader.Layer can pick in the picture's file, and the name of the layer that was picked.
+// For a file with one layer it returns no names, unless some of that layer's channels were picked.
 func Layers(m *pixel.Image) (names []string, chosen string) {
-	c := sourceOf(m).contents
+	c := extrasOf(m).channels
 	if c == nil || len(c.layers) == 1 && c.chosen == c.primary {
 		return nil, ""
 	}
@@ -101,7 +105,7 @@ func (c *fileChannels) bytes() (total int) {
 	return total
 }
 
-// qualified returns a name within a part as one that is unique in the file.
+// qualified turns a name within a part into a name that is unique in the file, by prefixing the part's name.
 func (c *fileChannels) qualified(part int, name string) string {
 	prefix := c.parts[part].name
 	if len(c.parts) == 1 || strings.HasPrefix(name, prefix+".") {
@@ -110,15 +114,16 @@ func (c *fileChannels) qualified(part int, name string) string {
 	return strings.TrimSuffix(prefix+"."+name, ".")
 }
 
-// hasOthers reports whether there are channels beside those of the chosen layer.
-func (c *fileChannels) hasOthers() bool {
+// hasOtherChannels reports whether the file has channels beyond those of the chosen layer.
+func (c *fileChannels) hasOtherChannels() bool {
 	return len(c.parts) > 1 || len(c.parts[0].channels) > len(c.chosen.channels())
 }
 
 // picksData reports whether Reader.Layer picked channels that are not colours.
 func (c *fileChannels) picksData() bool { return c.chosen != c.primary && !c.chosen.isColour() }
 
-// findLayers groups the channels of every part by their names, and takes the best layer of the first part as the primary one.
+// findLayers groups the channels of every part into layers by their names. The best layer of the first part becomes
+// the primary layer.
 func (c *fileChannels) findLayers() {
 	for i, p := range c.parts {
 		layers := groupChannels(p.channels)
@@ -147,14 +152,15 @@ func defaultLayerName(l layer) string {
 	return "rgb"
 }
 
-// groupChannels returns a part's layers, the best first. Colour is preferred to luminance, and that to anything else.
-// Among equals the unnamed layer comes first, and then a renderer's main pass.
+// groupChannels groups a part's channels into layers, with the best layer first. Colour is preferred to luminance, and
+// luminance to anything else. Among equals, the unnamed layer is preferred, and then a renderer's main pass.
 func groupChannels(channels []Channel) (layers []layer) {
 	groups := map[string][]int{}
 	for i, channel := range channels {
 		prefix := channel.Name[:max(strings.LastIndexByte(channel.Name, '.'), 0)]
 		groups[prefix] = append(groups[prefix], i)
 	}
+
 	for _, prefix := range slices.Sorted(maps.Keys(groups)) {
 		l, found := findLayer(prefix, channels, groups[prefix])
 		if found {
@@ -187,7 +193,7 @@ func groupChannels(channels []Channel) (layers []layer) {
 	return slices.Concat(layers[best:best+1], layers[:best], layers[best+1:])
 }
 
-// findLayer looks for channels that belong together among those with one prefix.
+// findLayer looks for channels that form a layer in a group of channels whose names share a prefix.
 func findLayer(prefix string, channels []Channel, group []int) (l layer, found bool) {
 	find := func(spellings ...string) int {
 		for _, i := range group {
@@ -198,11 +204,12 @@ func findLayer(prefix string, channels []Channel, group []int) (l layer, found b
 		}
 		return absent
 	}
+
 	alpha := find("A", "ALPHA")
 	l = layer{name: prefix, kind: colour, rgba: [4]int{find("R", "RED"), find("G", "GREEN"), find("B", "BLUE"), alpha}}
 	rest := slices.DeleteFunc(slices.Clone(group), func(i int) bool { return i == alpha })
 	switch {
-	case len(rest) > 1 && max(l.rgba[0], l.rgba[1], l.rgba[2]) != absent:
+	case len(rest) > 1 && max(l.rgba[0], l.rgba[1], l.rgba[2]) != absent: // Red, green or blue is there, so it is a colour layer.
 	case find("Y") != absent && find("RY") != absent && find("BY") != absent:
 		l.kind = luminanceChroma
 		l.rgba = [4]int{find("Y"), find("RY"), find("BY"), alpha}
@@ -226,17 +233,17 @@ func findLayer(prefix string, channels []Channel, group []int) (l layer, found b
 	return l, true
 }
 
-// choose sets the chosen layer as Reader.Layer asks.
+// choose sets the chosen layer from the value of Reader.Layer. A file with one layer ignores a value that it cannot match.
 func (c *fileChannels) choose(wanted string) error {
 	c.chosen = c.primary
 	if wanted == "" {
 		return nil
 	}
-	if l, found := c.named(wanted); found {
+	if l, found := c.layerByName(wanted); found {
 		c.chosen = l
 		return nil
 	}
-	l, err := c.listed(wanted)
+	l, err := c.layerFromList(wanted)
 	switch {
 	case err == nil && (l.part != c.primary.part || l.rgba != c.primary.rgba):
 		c.chosen = l
@@ -247,8 +254,9 @@ func (c *fileChannels) choose(wanted string) error {
 	return nil
 }
 
-// named finds a layer by its name, in any letter case if none has it exactly, or by the name of its part.
-func (c *fileChannels) named(name string) (l layer, found bool) {
+// layerByName finds a layer by its exact name, failing that by its name in any letter case, and failing that by its
+// part's name.
+func (c *fileChannels) layerByName(name string) (l layer, found bool) {
 	for _, matches := range []func(layer) bool{
 		func(l layer) bool { return l.name == name },
 		func(l layer) bool { return strings.EqualFold(l.name, name) },
@@ -261,8 +269,8 @@ func (c *fileChannels) named(name string) (l layer, found bool) {
 	return l, false
 }
 
-// listed makes a layer of a list of channels.
-func (c *fileChannels) listed(list string) (layer, error) {
+// layerFromList makes a layer from a comma-separated list of channels.
+func (c *fileChannels) layerFromList(list string) (layer, error) {
 	l := layer{name: list, kind: vector, rgba: [4]int{absent, absent, absent, absent}}
 	words := strings.Split(list, ",")
 	if len(words) > len(l.rgba) {
@@ -287,6 +295,7 @@ func (c *fileChannels) listed(list string) (layer, error) {
 	return l, nil
 }
 
+// findChannel finds a channel by its name, or by its number from 1 in the first part. If there is none, channel is absent.
 func (c *fileChannels) findChannel(name string) (part, channel int) {
 	if number, err := strconv.Atoi(strings.TrimPrefix(name, "band")); err == nil && number >= 1 && number <= len(c.parts[0].channels) {
 		return 0, number - 1

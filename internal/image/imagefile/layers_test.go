@@ -12,7 +12,7 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// layeredFiles makes OpenEXR files of noise, with partial alpha, several types, parts and windows.
+// layeredFiles makes OpenEXR files of noise with partial alpha, several sample types, several parts and various windows.
 func layeredFiles(t *testing.T) (dir string) {
 	dir = t.TempDir()
 	const noise = " --pattern noise:min=0.1:max=0.9:seed="
@@ -26,8 +26,8 @@ func layeredFiles(t *testing.T) (dir string) {
 	return dir
 }
 
-// sameToOIIO checks that oiiotool finds no difference in any sample, nor in the channels' names and types or in the windows.
-func sameToOIIO(t *testing.T, a, b string) {
+// checkSameInOIIO checks that oiiotool finds no difference between two files' samples, channel names, types or windows.
+func checkSameInOIIO(t *testing.T, a, b string) {
 	t.Helper()
 	run(t, "", "oiiotool -a --fail 0 --warn 0 --hardfail 0 "+a+" "+b+" --diff")
 	layout := func(path string) (lines []string) {
@@ -50,16 +50,16 @@ func TestAConversionKeepsEveryPartOfAnEXR(t *testing.T) {
 		"layers.exr": {"unprocessed", "Z, id, diffuse", "--layer"}, "parts.exr": {"unprocessed", "right"}, "overscan.exr": {"the overscan"},
 		"alpha.exr": nil, "small.exr": nil,
 	} {
-		mentions(t, convert(t, dir+"/"+name, dir+"/out.exr"), words...)
-		sameToOIIO(t, dir+"/"+name, dir+"/out.exr")
+		wantText(t, convert(t, dir+"/"+name, dir+"/out.exr"), words...)
+		checkSameInOIIO(t, dir+"/"+name, dir+"/out.exr")
 	}
 	for _, layer := range []string{"diffuse", "Z", "id", "B,G,R", "A"} {
 		conversion{Reader: Reader{Layer: layer}}.convert(t, dir+"/layers.exr", dir+"/out.exr")
-		sameToOIIO(t, dir+"/layers.exr", dir+"/out.exr")
+		checkSameInOIIO(t, dir+"/layers.exr", dir+"/out.exr")
 	}
 	for _, path := range testkit.Outside(t, "exr/t*.exr") {
 		convert(t, path, dir+"/out.exr")
-		sameToOIIO(t, path, dir+"/out.exr")
+		checkSameInOIIO(t, path, dir+"/out.exr")
 	}
 }
 
@@ -118,7 +118,7 @@ func TestAKernelReplacesOnlyItsLayer(t *testing.T) {
 		"Z":       {[4]float32{7, 7, 7, 1}, map[string]float64{"Z": 7}},
 		"":        {[4]float32{1, 2, 3, 1}, map[string]float64{"R": 1, "G": 2, "B": 3, "A": 1}},
 	} {
-		mentions(t, conversion{Reader: Reader{Layer: layer}, kernel: paint(c.colour)}.convert(t, in, out), "may show what a kernel was meant to hide")
+		wantText(t, conversion{Reader: Reader{Layer: layer}, kernel: fillWith(c.colour)}.convert(t, in, out), "may show what a kernel was meant to hide")
 		want := samplesAt(t, in, 3, 2)
 		for name, value := range c.changes {
 			want[name] = value
@@ -128,7 +128,7 @@ func TestAKernelReplacesOnlyItsLayer(t *testing.T) {
 		}
 	}
 
-	white := conversion{kernel: paint([4]float32{1, 1, 1, 1})}
+	white := conversion{kernel: fillWith([4]float32{1, 1, 1, 1})}
 	white.convert(t, dir+"/overscan.exr", out)
 	if samplesAt(t, out, 0, 0)["R"] != 1 || fmt.Sprint(samplesAt(t, out, -2, 9)) != fmt.Sprint(samplesAt(t, dir+"/overscan.exr", -2, 9)) {
 		t.Error("the kernel missed the picture, or changed the overscan")
@@ -137,17 +137,17 @@ func TestAKernelReplacesOnlyItsLayer(t *testing.T) {
 	testkit.Must(t, testkit.Compare(read(t, out), 0, func(_, _ int) [4]float32 { return [4]float32{1, 1, 1, 1} }))
 }
 
-func TestWhatIsLeftOutIsNamed(t *testing.T) {
+func TestNotesNameWhatIsLeftOut(t *testing.T) {
 	t.Parallel()
 	dir := layeredFiles(t)
 	run(t, dir, "oiiotool alpha.exr -otex levels.exr")
 	run(t, dir, "oiiotool --pattern constant:color=0.5 9x7 2 --chnames A,Z --attrib oiio:subimagename fog --deepen -o fog.exr")
 	run(t, dir, "exrmultipart -combine -i fog.exr alpha.exr::flat -o deep.exr")
 	cropped := conversion{size: pixel.Size{W: 4, H: 4}}
-	recolored := conversion{origin: func(o *pixel.SourceInfo) {
-		o.Space = colorspace.Space{Primaries: colorspace.Rec2020, Transfer: colorspace.Linear}
+	recolored := conversion{editSource: func(job *pixel.SourceInfo) {
+		job.Space = colorspace.Space{Primaries: colorspace.Rec2020, Transfer: colorspace.Linear}
 	}}
-	coloured := conversion{Reader: Reader{Layer: "Z"}, kernel: paint([4]float32{1, 0, 0, 1})}
+	coloured := conversion{Reader: Reader{Layer: "Z"}, kernel: fillWith([4]float32{1, 0, 0, 1})}
 	for _, c := range []struct {
 		conversion
 		from, to, channels string
@@ -163,8 +163,8 @@ func TestWhatIsLeftOutIsNamed(t *testing.T) {
 		{conversion{}, "deep.exr", "a.exr", "9 x    7", []string{"the deep part fog"}},
 		{conversion{}, "levels.exr", "a.exr", "9 x    7", []string{"smaller levels"}},
 	} {
-		mentions(t, c.convert(t, dir+"/"+c.from, dir+"/"+c.to), c.words...)
-		mentions(t, run(t, dir, "oiiotool --info -v "+c.to), c.channels)
+		wantText(t, c.convert(t, dir+"/"+c.from, dir+"/"+c.to), c.words...)
+		wantText(t, run(t, dir, "oiiotool --info -v "+c.to), c.channels)
 	}
 }
 
@@ -172,12 +172,12 @@ func TestSubsampledChannelsPassThrough(t *testing.T) {
 	dir := t.TempDir()
 	in := testkit.Outside(t, "exr/Rec709_YC.exr")[0]
 	conversion{Reader: Reader{Layer: "Y"}}.convert(t, in, dir+"/a.exr")
-	mentions(t, run(t, dir, "exrheader a.exr"), "RY, 16-bit floating-point, sampling 2 2")
-	agree(t, "a.exr", read(t, dir+"/a.exr"), read(t, in), 0)
+	wantText(t, run(t, dir, "exrheader a.exr"), "RY, 16-bit floating-point, sampling 2 2")
+	checkPixels(t, "a.exr", read(t, dir+"/a.exr"), read(t, in), 0)
 }
 
-func TestAPartWithoutANameGetsOne(t *testing.T) {
-	file := strings.Replace(string(bytesOf(t, sharedCase(t, "parts.exr"))), "\x05\x00\x00\x00right", "\x05\x00\x00\x00\x00\x00\x00\x00\x00", 1)
+func TestAnUnnamedPartIsGivenAName(t *testing.T) {
+	file := strings.Replace(string(readBytes(t, sharedCase(t, "parts.exr"))), "\x05\x00\x00\x00right", "\x05\x00\x00\x00\x00\x00\x00\x00\x00", 1)
 	back := decoded(t, Reader{}, encoded(t, "a.exr", decoded(t, Reader{}, []byte(file))))
 	if names, _ := Layers(back); fmt.Sprint(names) != "[left part2]" {
 		t.Error(names)
@@ -187,9 +187,9 @@ func TestAPartWithoutANameGetsOne(t *testing.T) {
 func TestLayersSurviveATIFF(t *testing.T) {
 	dir := t.TempDir()
 	convert(t, sharedCase(t, "layers.exr"), dir+"/a.tif")
-	mentions(t, python(t, dir, `print(tifffile.imread('a.tif')[0, 0].round(2))`), "[ 0.1  0.2  0.3  1.  50.   0.7  0.8  0.9]")
+	wantText(t, python(t, dir, `print(tifffile.imread('a.tif')[0, 0].round(2))`), "[ 0.1  0.2  0.3  1.  50.   0.7  0.8  0.9]")
 	convert(t, dir+"/a.tif", dir+"/b.exr")
-	sameToOIIO(t, sharedCase(t, "layers.exr"), dir+"/b.exr")
+	checkSameInOIIO(t, sharedCase(t, "layers.exr"), dir+"/b.exr")
 
 	convert(t, sharedCase(t, "parts.exr"), dir+"/parts.tif")
 	if m, err := (Reader{Layer: "right"}).Read(dir + "/parts.tif"); err != nil || m.At(0, 0) != [4]float32{0.5, 0.5, 0.5, 1} {
@@ -200,7 +200,7 @@ func TestLayersSurviveATIFF(t *testing.T) {
 func TestTIFFBands(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	python(t, dir, noise+`
+	python(t, dir, pythonNoise+`
 a = noise('u2', 6, 5, 5)
 tifffile.imwrite('five.tif', a, photometric='rgb', planarconfig='contig', extrasamples=['unspecified', 'unassalpha'])
 tifffile.imwrite('infrared.tif', a[..., :4], photometric='rgb', extrasamples=['unspecified'])
@@ -212,10 +212,10 @@ tifffile.imwrite('inks.tif', a, photometric='separated', planarconfig='contig', 
 		t.Error("a fourth band is taken for alpha")
 	}
 	for _, path := range glob(t, dir+"/*.tif") {
-		mentions(t, convert(t, path, filepath.Join(dir, "out-"+filepath.Base(path))), "unprocessed", "band")
+		wantText(t, convert(t, path, filepath.Join(dir, "out-"+filepath.Base(path))), "unprocessed", "band")
 	}
 	bands := conversion{Reader: Reader{Layer: "4,3,2"}, kernel: func(_, _ int, rgba [4]float32) [4]float32 { return [4]float32{0, rgba[1], 1, 1} }}
-	mentions(t, bands.convert(t, dir+"/five.tif", dir+"/painted.tif"), "the rest of rgba")
+	wantText(t, bands.convert(t, dir+"/five.tif", dir+"/painted.tif"), "the rest of rgba")
 	conversion{Reader: Reader{Layer: "4,3,2"}}.convert(t, dir+"/five.tif", dir+"/picked.npy")
 	conversion{Reader: Reader{Data: true}}.convert(t, dir+"/five.tif", dir+"/five.exr")
 	python(t, dir, `
@@ -229,12 +229,12 @@ assert np.array_equal(np.load('picked.npy'), a[..., [3, 2, 1]])
 a[..., 3], a[..., 1] = 0, 65535
 assert np.array_equal(tifffile.imread('painted.tif'), a)
 `)
-	mentions(t, run(t, dir, "oiiotool --info -v five.exr"), "R, G, B, A, band4")
+	wantText(t, run(t, dir, "oiiotool --info -v five.exr"), "R, G, B, A, band4")
 }
 
 func TestPlainFilesKeepNoSamplesBesideThePicture(t *testing.T) {
 	for _, name := range []string{"a.exr", "a.tif", "a.npy", "a.png"} {
-		for _, format := range formatsOf(byEnding(name)) {
+		for _, format := range formatsOf(codecByExtension(name)) {
 			m := pixel.Pattern(pixel.Size{W: 64, H: 64}, format, 0)
 			m.MakeOpaque()
 			if e := decoded(t, Reader{}, encoded(t, name, m)).SourceInfo.Extras; e != nil && e.Bytes() > 0 {
@@ -247,6 +247,6 @@ func TestPlainFilesKeepNoSamplesBesideThePicture(t *testing.T) {
 func TestDamagedLayersAreRefusedOrWritten(t *testing.T) {
 	mustBeQuiet(t)
 	for _, name := range []string{"layers.exr", "parts.exr", "overscan.exr", "five_bands.tif", "int16.tif", "pages.tif", "animated.png", "metadata.jpg"} {
-		damageIsSurvived(t, bytesOf(t, sharedCase(t, name)))
+		checkDamageIsSurvived(t, readBytes(t, sharedCase(t, name)))
 	}
 }

@@ -10,13 +10,14 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// tags returns all that exiftool finds in a file, a tag a line, as Group:Name=value.
-func tags(t *testing.T, path string) string {
+// exiftoolTags returns every tag that exiftool finds in a file, a line each, as Group:Name=value.
+func exiftoolTags(t *testing.T, path string) string {
 	t.Helper()
 	return run(t, "", "exiftool -a -u -G1 -n -args -all -warning --System:all "+path)
 }
 
-// taggedJPEG makes a picture of 24x16, to be turned by a quarter, with metadata of every kind. Each location has "Secret" in it.
+// taggedJPEG makes a 24x16 picture with metadata of every kind, whose orientation is a quarter turn.
+// Every text that gives a location contains "Secret".
 func taggedJPEG(t *testing.T) (path string) {
 	t.Helper()
 	dir := t.TempDir()
@@ -35,44 +36,44 @@ func TestMetadataIsCarriedBetweenAllFormats(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	original := taggedJPEG(t)
-	for _, ending := range []string{".jpg", ".png", ".tif", ".webp", ".exr"} {
-		between := dir + "/between" + ending
+	for _, extension := range []string{".jpg", ".png", ".tif", ".webp", ".exr"} {
+		between := dir + "/between" + extension
 		back := dir + "/back.jpg"
 		notes := convert(t, original, between)
-		mentions(t, notes, "location", "--metadata all")
-		lacks(t, notes, "\n")
-		mentions(t, convert(t, between, back))
+		wantText(t, notes, "location", "--metadata all")
+		wantNoText(t, notes, "\n")
+		wantText(t, convert(t, between, back))
 
 		for _, path := range []string{between, back} {
-			lacks(t, string(bytesOf(t, path)), "Secret", "GPS", "/9j/")
+			wantNoText(t, string(readBytes(t, path)), "Secret", "GPS", "/9j/")
 			if strings.HasSuffix(path, ".exr") {
-				mentions(t, run(t, dir, "oiiotool --info -v "+path), "2020:01:02", "PixelAspectRatio: 2", "XResolution: 150", "Remark")
+				wantText(t, run(t, dir, "oiiotool --info -v "+path), "2020:01:02", "PixelAspectRatio: 2", "XResolution: 150", "Remark")
 				continue
 			}
-			found := tags(t, path)
-			mentions(t, found, "Artist=Ann", "ISO=200", "DateTimeOriginal=2020:01:02", "Keywords=kitten", "Title=Tïtle&<>", "Remark",
+			found := exiftoolTags(t, path)
+			wantText(t, found, "Artist=Ann", "ISO=200", "DateTimeOriginal=2020:01:02", "Keywords=kitten", "Title=Tïtle&<>", "Remark",
 				"XMP-tiff:Orientation=1", "ExifImageWidth=16", "ExifImageHeight=24", "IFD0:XResolution=150", "IFD0:YResolution=300")
-			lacks(t, found, "Thumbnail", "GPS", "Secret", "Depth=(", "GImage", "Orientation=6", "Warning")
+			wantNoText(t, found, "Thumbnail", "GPS", "Secret", "Depth=(", "GImage", "Orientation=6", "Warning")
 		}
 
-		mentions(t, conversion{Writer: Writer{Metadata: metadata.All}}.convert(t, original, between))
+		wantText(t, conversion{Writer: Writer{Metadata: metadata.All}}.convert(t, original, between))
 		conversion{Writer: Writer{Metadata: metadata.All}}.convert(t, between, back)
-		found := tags(t, back)
-		mentions(t, found, "GPSLatitude=51.5", "SecretArea", "SecretCity", "SecretState", "SecretPlace", "GPSLongitude=7.25")
-		lacks(t, found, "Thumbnail", "GDepth", "GImage")
+		found := exiftoolTags(t, back)
+		wantText(t, found, "GPSLatitude=51.5", "SecretArea", "SecretCity", "SecretState", "SecretPlace", "GPSLongitude=7.25")
+		wantNoText(t, found, "Thumbnail", "GDepth", "GImage")
 
-		mentions(t, conversion{Writer: Writer{Metadata: metadata.None}}.convert(t, original, between))
-		lacks(t, string(bytesOf(t, between)), "Ann", "kitten", "xmp", "Remark", "Secret", "pHYs", "xDensity")
+		wantText(t, conversion{Writer: Writer{Metadata: metadata.None}}.convert(t, original, between))
+		wantNoText(t, string(readBytes(t, between)), "Ann", "kitten", "xmp", "Remark", "Secret", "pHYs", "xDensity")
 	}
-	mentions(t, convert(t, original, dir+"/a.ppm"), "PPM has no place", "EXIF, XMP, IPTC, text, pixel aspect")
+	wantText(t, convert(t, original, dir+"/a.ppm"), "PPM has no place", "EXIF, XMP, IPTC, text, pixel aspect")
 }
 
-func TestTheColourDescriptionIsNoMetadata(t *testing.T) {
+func TestTheColourDescriptionIsKeptWithoutMetadata(t *testing.T) {
 	path := t.TempDir() + "/a.jpg"
 	conversion{Writer: Writer{Metadata: metadata.None}}.convert(t, sharedCase(t, "metadata.jpg"), path)
-	found := tags(t, path)
-	mentions(t, found, "A98 ICC Profile")
-	lacks(t, found, "Example Studio", "IFD0", "XMP", "IPTC", "Resolution=300")
+	found := exiftoolTags(t, path)
+	wantText(t, found, "A98 ICC Profile")
+	wantNoText(t, found, "Example Studio", "IFD0", "XMP", "IPTC", "Resolution=300")
 }
 
 func TestLongXMPIsExtended(t *testing.T) {
@@ -92,15 +93,15 @@ func TestLongXMPIsExtended(t *testing.T) {
 func TestPNGText(t *testing.T) {
 	dir := t.TempDir()
 	run(t, dir, "convert "+taggedJPEG(t)+" -set Author Zoë -set Mood calm -set Location SecretText -density 300 -units PixelsPerInch a.png")
-	mentions(t, convert(t, dir+"/a.png", dir+"/b.png"), "location")
-	found := tags(t, dir+"/b.png")
-	mentions(t, found, "PNG:Author=Zoë", "PNG:Mood=calm", "Keywords=kitten", "Artist=Ann", "PixelsPerUnitX=11811")
-	lacks(t, found, "Secret", "GPS", "humbnail")
+	wantText(t, convert(t, dir+"/a.png", dir+"/b.png"), "location")
+	found := exiftoolTags(t, dir+"/b.png")
+	wantText(t, found, "PNG:Author=Zoë", "PNG:Mood=calm", "Keywords=kitten", "Artist=Ann", "PixelsPerUnitX=11811")
+	wantNoText(t, found, "Secret", "GPS", "humbnail")
 
 	convert(t, dir+"/b.png", dir+"/c.jpg")
-	mentions(t, tags(t, dir+"/c.jpg"), "XMP-text:Mood=calm", "JFIF:XResolution=300", "JFIF:ResolutionUnit=1")
-	mentions(t, convert(t, dir+"/b.png", dir+"/c.tif"))
-	mentions(t, tags(t, dir+"/c.tif"), "XMP-text:Mood=calm", "XMP-text:Author=Zoë", "Title=Tïtle")
+	wantText(t, exiftoolTags(t, dir+"/c.jpg"), "XMP-text:Mood=calm", "JFIF:XResolution=300", "JFIF:ResolutionUnit=1")
+	wantText(t, convert(t, dir+"/b.png", dir+"/c.tif"))
+	wantText(t, exiftoolTags(t, dir+"/c.tif"), "XMP-text:Mood=calm", "XMP-text:Author=Zoë", "Title=Tïtle")
 }
 
 func TestEXRAttributes(t *testing.T) {
@@ -108,20 +109,20 @@ func TestEXRAttributes(t *testing.T) {
 	run(t, dir, `oiiotool --create 8x8 3 --attrib owner Ann --attrib:type=float latitude 51.5 --attrib:type=int frame 7 --attrib opacity high
 		--attrib:type=matrix worldToCamera 1,0,0,0,0,2,0,0,0,0,3,0,0,0,0,1 --attrib:type=timecode smpte:TimeCode 01:02:03:04 --eraseattrib Software -o a.exr`)
 	run(t, dir, "exrmakepreview a.exr preview.exr")
-	mentions(t, convert(t, dir+"/preview.exr", dir+"/b.exr"), "location")
+	wantText(t, convert(t, dir+"/preview.exr", dir+"/b.exr"), "location")
 	found := run(t, dir, "exrheader b.exr")
-	mentions(t, found, `owner (type string): "Ann"`, "frame (type int): 7", "worldToCamera (type m44f)", "01:02:03:04", "opacity")
-	lacks(t, found, "latitude (", "preview (")
+	wantText(t, found, `owner (type string): "Ann"`, "frame (type int): 7", "worldToCamera (type m44f)", "01:02:03:04", "opacity")
+	wantNoText(t, found, "latitude (", "preview (")
 
 	conversion{Writer: Writer{Metadata: metadata.All}}.convert(t, dir+"/preview.exr", dir+"/b.exr")
-	mentions(t, run(t, dir, "exrheader b.exr"), "latitude (type float): 51.5")
+	wantText(t, run(t, dir, "exrheader b.exr"), "latitude (type float): 51.5")
 	conversion{Writer: Writer{Metadata: metadata.All}}.convert(t, dir+"/preview.exr", dir+"/b.jpg")
-	mentions(t, tags(t, dir+"/b.jpg"), "Latitude=51.5")
-	mentions(t, convert(t, dir+"/b.jpg", dir+"/c.jpg"), "location")
-	lacks(t, tags(t, dir+"/c.jpg"), "Latitude=")
+	wantText(t, exiftoolTags(t, dir+"/b.jpg"), "Latitude=51.5")
+	wantText(t, convert(t, dir+"/b.jpg", dir+"/c.jpg"), "location")
+	wantNoText(t, exiftoolTags(t, dir+"/c.jpg"), "Latitude=")
 
-	mentions(t, convert(t, dir+"/preview.exr", dir+"/b.png"), "PNG has no place", "timeCode")
-	mentions(t, tags(t, dir+"/b.png"), "Copyright=Ann", "Frame=7")
+	wantText(t, convert(t, dir+"/preview.exr", dir+"/b.png"), "PNG has no place", "timeCode")
+	wantText(t, exiftoolTags(t, dir+"/b.png"), "Copyright=Ann", "Frame=7")
 }
 
 func TestGeoTIFFIsLocation(t *testing.T) {
@@ -138,8 +139,8 @@ func TestGeoTIFFIsLocation(t *testing.T) {
 		{conversion{Writer: all, size: pixel.Size{W: 4, H: 4}}, false, []string{"GeoTIFF", "another size"}},
 	} {
 		out := fmt.Sprint(dir, "/", i, ".tif")
-		mentions(t, c.convert(t, dir+"/a.tif", out), c.words...)
-		if found := tags(t, out); strings.Contains(found, "4321.5") != c.kept || !strings.Contains(found, "-9999") {
+		wantText(t, c.convert(t, dir+"/a.tif", out), c.words...)
+		if found := exiftoolTags(t, out); strings.Contains(found, "4321.5") != c.kept || !strings.Contains(found, "-9999") {
 			t.Errorf("case %d has:\n%s", i, found)
 		}
 	}

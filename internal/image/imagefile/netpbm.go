@@ -14,14 +14,14 @@ import (
 
 var pamMagic = regexp.MustCompile(`^P7\r?\n\s*(#|WIDTH|HEIGHT|DEPTH|MAXVAL|TUPLTYPE)`)
 
-// sniffNetpbm recognises the formats whose magic numbers have one of the digits.
+// sniffNetpbm returns a sniff function for the formats whose magic number is P followed by one of the digits.
 func sniffNetpbm(digits string) func(head []byte) bool {
 	return regexp.MustCompile(`^P[` + digits + `](\s+[#\d]|#)`).Match
 }
 
-// netpbmFile is a file's header, and what remains to be read after it.
+// netpbmFile parses a PBM, PGM, PPM or PAM file. It holds the header's values, and the bytes that remain to be read.
 type netpbmFile struct {
-	kind               byte // the magic number's digit
+	kind               byte // the digit of the magic number, from '1' to '7'
 	size               pixel.Size
 	channels, maxValue int
 	rest               []byte
@@ -42,7 +42,7 @@ func (f *netpbmFile) skipSpace() {
 	}
 }
 
-// skipComment stops before the end of the line.
+// skipComment skips to the end of the line, and leaves the line break unread.
 func (f *netpbmFile) skipComment() {
 	end := bytes.IndexAny(f.rest, "\r\n")
 	if end < 0 {
@@ -51,11 +51,11 @@ func (f *netpbmFile) skipComment() {
 	f.rest = f.rest[end:]
 }
 
-// number reads at most so many digits.
-func (f *netpbmFile) number(mostDigits int) (value int, err error) {
+// readNumber reads a decimal number of at most mostDigits digits.
+func (f *netpbmFile) readNumber(mostDigits int) (value int, err error) {
 	f.skipSpace()
 	if len(f.rest) == 0 {
-		return 0, errCut
+		return 0, errTruncated
 	}
 	digits := 0
 	for ; digits < min(len(f.rest), mostDigits) && f.rest[digits] >= '0' && f.rest[digits] <= '9'; digits++ {
@@ -68,7 +68,7 @@ func (f *netpbmFile) number(mostDigits int) (value int, err error) {
 	return value, nil
 }
 
-const netpbmDigits = 18 // that an int holds
+const netpbmDigits = 18 // the most digits that always fit in an int
 
 func (f *netpbmFile) readHeader() (err error) {
 	f.channels = 1
@@ -76,16 +76,18 @@ func (f *netpbmFile) readHeader() (err error) {
 		f.channels = 3
 	}
 	f.maxValue = 1
+
 	fields := []*int{&f.size.W, &f.size.H, &f.maxValue}
 	if f.isBitmap() {
 		fields = fields[:2]
 	}
 	for _, field := range fields {
-		*field, err = f.number(netpbmDigits)
+		*field, err = f.readNumber(netpbmDigits)
 		if err != nil {
 			return err
 		}
 	}
+
 	if bytes.HasPrefix(f.rest, []byte("#")) {
 		f.skipComment()
 	}
@@ -99,7 +101,7 @@ func (f *netpbmFile) readPAMHeader() error {
 		f.skipSpace()
 		line, rest, whole := bytes.Cut(f.rest, []byte("\n"))
 		if !whole {
-			return errCut
+			return errTruncated
 		}
 		f.rest = rest
 		words := append(strings.Fields(string(line)), "", "")
@@ -136,7 +138,7 @@ func parseNetpbm(data []byte) (*netpbmFile, error) {
 	return f, f.size.Check()
 }
 
-// rowBytes is the least that a row takes in the file.
+// rowBytes returns the fewest bytes that a row can take in the file, which is the exact number for the binary formats.
 func (f *netpbmFile) rowBytes() int {
 	switch {
 	case f.kind == '4':
@@ -153,13 +155,13 @@ func decodeNetpbm(r Reader, data []byte) (*pixel.Image, error) {
 		return nil, err
 	}
 	if len(f.rest) < f.rowBytes()*f.size.H {
-		return nil, fmt.Errorf("%w: its header says %v, which cannot fit in %d bytes", errCut, f.size, len(f.rest))
+		return nil, fmt.Errorf("%w: its header says %v, which cannot fit in %d bytes", errTruncated, f.size, len(f.rest))
 	}
 	format := pixel.RGBA8
 	if f.maxValue > math.MaxUint8 {
 		format = pixel.RGBA16
 	}
-	if err := (claim{size: f.size, memory: f.size.Pixels() * format.Bytes()}).check(); err != nil {
+	if err := (decodeCost{size: f.size, memoryBytes: f.size.Pixels() * format.Bytes()}).check(); err != nil {
 		return nil, err
 	}
 
@@ -172,19 +174,17 @@ func decodeNetpbm(r Reader, data []byte) (*pixel.Image, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	m.SourceInfo.Grey = f.channels < 3
 	if f.maxValue != format.White() && !f.isBitmap() {
-		extrasOf(m).maxValue = f.maxValue
+		ensureExtras(m).maxValue = f.maxValue
 	}
 	f.skipSpace()
 	if bytes.HasPrefix(f.rest, []byte("P")) {
-		extrasOf(m).note("only the first of its pictures is read; Netpbm's pamsplit makes a file of each")
+		ensureExtras(m).note("only the first of its pictures is read; Netpbm's pamsplit makes a file of each")
 	}
 	return m, nil
 }
-
-// rescale takes a level from one range to another.
-func rescale(level, from, to int) int { return (level*to + from/2) / from }
 
 func readNetpbmRows[T uint8 | uint16](f *netpbmFile, m *pixel.Image) error {
 	white := ^T(0)
@@ -208,11 +208,12 @@ func readNetpbmRows[T uint8 | uint16](f *netpbmFile, m *pixel.Image) error {
 			}
 			row[i] = scaled[level]
 		}
-		expand(view[T](m.Row(y)), row, f.channels, white)
+		expandToRGBA(viewAs[T](m.Row(y)), row, f.channels, white)
 	}
 	return nil
 }
 
+// readRow reads the samples of the next row into levels.
 func (f *netpbmFile) readRow(levels []int) (err error) {
 	if f.isText() {
 		digits := netpbmDigits
@@ -220,7 +221,7 @@ func (f *netpbmFile) readRow(levels []int) (err error) {
 			digits = 1
 		}
 		for i := 0; i < len(levels) && err == nil; i++ {
-			levels[i], err = f.number(digits)
+			levels[i], err = f.readNumber(digits)
 		}
 		return err
 	}

@@ -8,35 +8,35 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-func encodePGM(w io.Writer, o *encodeJob) error {
-	if !isGrey(o.picture) {
-		o.note("PGM holds only grey, so the colours become their luma; a .ppm output keeps them")
-		o.picture = luma(o.picture)
+func encodePGM(w io.Writer, job *encodeJob) error {
+	if !isGrey(job.picture) {
+		job.note("PGM holds only grey, so the colours become their luma; a .ppm output keeps them")
+		job.picture = luma(job.picture)
 	}
-	return writeNetpbm(w, o, slotsOf(true, true), "P5\n%d %d\n%d\n")
+	return writeNetpbm(w, job, slotsOf(true, true), "P5\n%d %d\n%d\n")
 }
 
-func encodePPM(w io.Writer, o *encodeJob) error {
-	return writeNetpbm(w, o, slotsOf(false, true), "P6\n%d %d\n%d\n")
+func encodePPM(w io.Writer, job *encodeJob) error {
+	return writeNetpbm(w, job, slotsOf(false, true), "P6\n%d %d\n%d\n")
 }
 
-func encodePNM(w io.Writer, o *encodeJob) error {
-	if o.grey {
-		return encodePGM(w, o)
+func encodePNM(w io.Writer, job *encodeJob) error {
+	if job.grey {
+		return encodePGM(w, job)
 	}
-	return encodePPM(w, o)
+	return encodePPM(w, job)
 }
 
-func encodePAM(w io.Writer, o *encodeJob) error {
-	slots := o.slots()
+func encodePAM(w io.Writer, job *encodeJob) error {
+	slots := job.slots()
 	kind := [...]string{1: "GRAYSCALE", 2: "GRAYSCALE_ALPHA", 3: "RGB", 4: "RGB_ALPHA"}[len(slots)]
-	return writeNetpbm(w, o, slots, fmt.Sprintf("P7\nWIDTH %%d\nHEIGHT %%d\nDEPTH %d\nMAXVAL %%d\nTUPLTYPE %s\nENDHDR\n", len(slots), kind))
+	return writeNetpbm(w, job, slots, fmt.Sprintf("P7\nWIDTH %%d\nHEIGHT %%d\nDEPTH %d\nMAXVAL %%d\nTUPLTYPE %s\nENDHDR\n", len(slots), kind))
 }
 
-// luma weighs the colours as BT.709 does.
+// luma returns a grey copy of a picture, with the colours weighted as in BT.709.
 func luma(m *pixel.Image) *pixel.Image {
 	out := pixel.NewImage(m.Size, m.Format)
-	inRows(bounds(m.Size), func(y int) {
+	parallelRows(bounds(m.Size), func(y int) {
 		for x := range m.Size.W {
 			rgba := m.At(x, y)
 			level := 0.2126*rgba[0] + 0.7152*rgba[1] + 0.0722*rgba[2]
@@ -46,15 +46,17 @@ func luma(m *pixel.Image) *pixel.Image {
 	return out
 }
 
-// writeNetpbm takes a header with places for the width, the height and the largest value.
-func writeNetpbm(w io.Writer, o *encodeJob, slots []int, header string) error {
-	m := o.picture
-	maxValue := netpbmMaxValue(o)
+// writeNetpbm writes the given slots of each pixel. header is a format string that takes the width, the height and the
+// largest value.
+func writeNetpbm(w io.Writer, job *encodeJob, slots []int, header string) error {
+	m := job.picture
+	maxValue := netpbmMaxValue(job)
 	views := pictureChannels(m)
 	var channels []Channel
 	for _, slot := range slots {
 		channels = append(channels, views[slot])
 	}
+
 	rowBytes := m.Size.W * len(slots) * m.Format.Bytes() / 4
 	return writeRows(w, fmt.Appendf(nil, header, m.Size.W, m.Size.H, maxValue), m.Size.H, rowBytes, func(row []byte, y int) {
 		interleaveRow(row, channels, y)
@@ -62,7 +64,7 @@ func writeNetpbm(w io.Writer, o *encodeJob, slots []int, header string) error {
 			rescaleRow(row, maxValue)
 			return
 		}
-		rescaleRow(view[uint16](row), maxValue)
+		rescaleRow(viewAs[uint16](row), maxValue)
 		swap16(row)
 	})
 }
@@ -74,12 +76,13 @@ func rescaleRow[T uint8 | uint16](row []T, maxValue int) {
 	}
 }
 
-// netpbmMaxValue is the source's own largest value if every sample is still one of its levels, so that its numbers come back.
-func netpbmMaxValue(o *encodeJob) int {
-	m := o.picture
-	own := o.source.maxValue
-	white := o.picture.Format.White()
-	if own == 0 || o.ExactDepth || (own > math.MaxUint8) != (white > math.MaxUint8) {
+// netpbmMaxValue returns the largest value to declare in the header. That is the source's own largest value if every
+// sample still lies on one of the source's levels, so that the original numbers come back. Otherwise it is 255 or 65535.
+func netpbmMaxValue(job *encodeJob) int {
+	m := job.picture
+	own := job.source.maxValue
+	white := job.picture.Format.White()
+	if own == 0 || job.ExactDepth || (own > math.MaxUint8) != (white > math.MaxUint8) {
 		return white
 	}
 	for i := range 4 * m.Size.Pixels() {

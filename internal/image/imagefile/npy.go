@@ -21,27 +21,29 @@ var npyTypes = [...]string{
 	pixel.SamplesHalf: "f2", pixel.SamplesFloat: "f4", pixel.SamplesDouble: "f8",
 }
 
-// npyTraits is what a NumPy file said beyond the type and the number of its channels.
+// npyTraits records what a NumPy file said beyond the type and the number of its channels.
 type npyTraits struct {
-	channelAxis bool // its shape has three numbers
-	boolean     bool // true is read as white
-	complex     bool // the real part is read as red, and the imaginary part as green
+	channelAxis bool // the shape has three dimensions, even if there is one channel
+	boolean     bool // the values are booleans, and true is read as white
+	complex     bool // the values are complex; the real part is read as red, and the imaginary part as green
 }
 
-// The header is a Python dictionary.
+// These find the entries of the header, which is a Python dictionary.
 var (
 	npyDescr   = regexp.MustCompile(`['"]descr['"]\s*:\s*['"]([<>|=]?)([^'"]*)['"]`)
 	npyFortran = regexp.MustCompile(`['"]fortran_order['"]\s*:\s*(True|False)`)
 	npyShape   = regexp.MustCompile(`['"]shape['"]\s*:\s*\(([^)]*)\)`)
 )
 
+// npyFile is the parsed header of a NumPy file, with the bytes of the array.
 type npyFile struct {
 	npyTraits
-	samples          pixel.SampleType
-	size             pixel.Size
-	channels         int
-	swapped, fortran bool
-	body             []byte
+	samples  pixel.SampleType
+	size     pixel.Size
+	channels int
+	swapped  bool // the byte order is not this machine's
+	fortran  bool // the first index varies fastest
+	body     []byte
 }
 
 func parseNPY(data []byte) (*npyFile, error) {
@@ -51,10 +53,10 @@ func parseNPY(data []byte) (*npyFile, error) {
 		lengthBytes = 4
 	}
 	start := lengthAt + lengthBytes
-	if len(data) < start || len(data)-start < littleNumber(data[lengthAt:start]) {
-		return nil, fmt.Errorf("%w in the header", errCut)
+	if len(data) < start || len(data)-start < readLittleEndian(data[lengthAt:start]) {
+		return nil, fmt.Errorf("%w in the header", errTruncated)
 	}
-	end := start + littleNumber(data[lengthAt:start])
+	end := start + readLittleEndian(data[lengthAt:start])
 	header := string(data[start:end])
 
 	descr := npyDescr.FindStringSubmatch(header)
@@ -100,6 +102,7 @@ func (f *npyFile) setShape(text string) error {
 		}
 		shape = append(shape, length)
 	}
+
 	f.channelAxis = len(shape) == 3
 	switch {
 	case len(shape) == 2 && f.complex:
@@ -117,11 +120,12 @@ func (f *npyFile) setShape(text string) error {
 	return f.size.Check()
 }
 
-// holdsWholeNumbers is true for the integer types that pictures do not use. Such arrays hold counts or labels, which mean nothing as fractions.
+// holdsWholeNumbers reports whether the array has an integer type that pictures do not use. Such arrays hold counts or
+// labels, which would mean nothing as fractions.
 func (f *npyFile) holdsWholeNumbers() bool { return isWide(f.samples) && !f.samples.Floating() }
 
-// contents returns views of samples in native byte order.
-func (f *npyFile) contents(body []byte) *fileChannels {
+// fileChannels returns the array's channels as views of body, which must be in native byte order.
+func (f *npyFile) fileChannels(body []byte) *fileChannels {
 	channels := interleaved(body, f.size, f.samples, f.channels)
 	for i := range channels {
 		c := &channels[i]
@@ -136,6 +140,7 @@ func (f *npyFile) contents(body []byte) *fileChannels {
 			c.step = f.size.H
 		}
 	}
+
 	if f.complex {
 		channels[0].Name = "R"
 		channels[1].Name = "G"
@@ -143,6 +148,8 @@ func (f *npyFile) contents(body []byte) *fileChannels {
 		c.findLayers()
 		return c
 	}
+
+	// With two or four channels, the last is alpha.
 	colours := [...]int{1: 1, 2: 1, 3: 3, 4: 3}[f.channels]
 	if colours == f.channels {
 		return bandChannels(f.size, channels, colours, absent)
@@ -156,7 +163,7 @@ func decodeNPY(r Reader, data []byte) (*pixel.Image, error) {
 		return nil, err
 	}
 	length := f.size.Pixels() * f.channels * f.samples.Bytes()
-	c := claim{size: f.size, memory: length + f.size.Pixels()*f.samples.Format().Bytes(), stored: len(f.body), fewest: length}
+	c := decodeCost{size: f.size, memoryBytes: length + f.size.Pixels()*f.samples.Format().Bytes(), storedBytes: len(f.body), minStoredBytes: length}
 	if err := c.check(); err != nil {
 		return nil, err
 	}
@@ -172,15 +179,17 @@ func decodeNPY(r Reader, data []byte) (*pixel.Image, error) {
 		body = bytes.Clone(body)
 		swapBytes(body, f.samples.Bytes())
 	}
-	bands := f.contents(body)
+
+	bands := f.fileChannels(body)
 	if err := bands.choose(r.Layer); err != nil {
 		return nil, err
 	}
-	m := r.describe(bands.compose(), bands)
-	if bands.isPlain() {
+	m := r.finishLayer(bands.compose(), bands)
+	if bands.fitsPicture() {
 		bands.dropSamples()
 	}
-	m.SourceInfo.Data, m.SourceInfo.Whole = true, f.holdsWholeNumbers()
-	extrasOf(m).array = f.npyTraits
+	m.SourceInfo.Data = true
+	m.SourceInfo.Whole = f.holdsWholeNumbers()
+	ensureExtras(m).array = f.npyTraits
 	return m, nil
 }

@@ -9,7 +9,7 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// npyHeader returns the start of a file of version 1.0, in native byte order.
+// npyHeader returns the header of a version 1.0 file whose samples are in native byte order. code is one of NumPy's type codes.
 func npyHeader(code string, shape ...int) []byte {
 	const alignment = 64
 	order := "<"
@@ -19,6 +19,7 @@ func npyHeader(code string, shape ...int) []byte {
 	if code[1:] == "1" {
 		order = "|"
 	}
+
 	var lengths []string
 	for _, length := range shape {
 		lengths = append(lengths, fmt.Sprint(length))
@@ -31,28 +32,30 @@ func npyHeader(code string, shape ...int) []byte {
 	start := []byte(npyMagic + "\x01\x00")
 	text := fmt.Sprintf("{'descr': '%s%s', 'fortran_order': False, 'shape': (%s), }", order, code, tuple)
 	text += strings.Repeat(" ", alignment-1-(len(start)+2+len(text))%alignment) + "\n"
-	return append(appendLittle(start, len(text), 2), text...)
+	return append(appendLittleEndian(start, len(text), 2), text...)
 }
 
-// encodeNPY gives the array the source's shape and kind of numbers, where the picture still fits them.
-func encodeNPY(w io.Writer, o *encodeJob) error {
-	size := o.picture.Size
-	channels := o.bands(unassociated)
-	kind := o.source.array
-	code := npyTypes[o.samples]
+// encodeNPY writes a NumPy array. It keeps the source array's shape, and its boolean or complex type, if the picture
+// still fits them.
+func encodeNPY(w io.Writer, job *encodeJob) error {
+	size := job.picture.Size
+	channels := job.bands(straightAlpha)
+	kind := job.source.array
+	code := npyTypes[job.samples]
 	shape := []int{size.H, size.W, len(channels)}
-	boolean := kind.boolean && o.samples == pixel.SamplesUint8 && !o.ExactDepth && isBlackAndWhite(channels)
+	boolean := kind.boolean && job.samples == pixel.SamplesUint8 && !job.ExactDepth && isBlackAndWhite(channels)
 	switch {
 	case boolean:
 		code = "b1"
-	case kind.complex && o.layered && len(channels) == 2 && o.samples.Floating() && o.samples != pixel.SamplesHalf:
-		code = fmt.Sprint("c", 2*o.samples.Bytes())
+	case kind.complex && job.layered && len(channels) == 2 && job.samples.Floating() && job.samples != pixel.SamplesHalf:
+		code = fmt.Sprint("c", 2*job.samples.Bytes())
 		shape = shape[:2]
 	}
 	if len(channels) == 1 && !kind.channelAxis {
 		shape = shape[:2]
 	}
-	return writeRows(w, npyHeader(code, shape...), size.H, size.W*len(channels)*o.samples.Bytes(), func(row []byte, y int) {
+
+	return writeRows(w, npyHeader(code, shape...), size.H, size.W*len(channels)*job.samples.Bytes(), func(row []byte, y int) {
 		interleaveRow(row, channels, y)
 		for i := 0; boolean && i < len(row); i++ {
 			row[i] &= 1

@@ -6,12 +6,12 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// A sample is passed around as its bits, in the low end of a uint64.
+// This file converts single samples between types. A sample is passed around as its bits, in the low end of a uint64.
 
 var sampleTypes = [...]struct {
-	largest float64 // the integer that stands for 1
+	largest float64 // the value that stands for 1
 	signed  bool
-	words   string
+	words   string // the type's name in messages
 }{
 	pixel.SamplesUint8:  {math.MaxUint8, false, "8-bit integers"},
 	pixel.SamplesUint16: {math.MaxUint16, false, "16-bit integers"},
@@ -26,14 +26,17 @@ var sampleTypes = [...]struct {
 	pixel.SamplesDouble: {1, true, "doubles"},
 }
 
-// samplesOf is the type of a picture format's channels.
-func samplesOf(format pixel.Format) pixel.SampleType { return (&pixel.Image{Format: format}).Samples() }
+// sampleTypeOf returns the type of the samples in a picture format.
+func sampleTypeOf(format pixel.Format) pixel.SampleType {
+	return (&pixel.Image{Format: format}).Samples()
+}
 
-// isWide reports whether no picture format has channels of the type.
-func isWide(s pixel.SampleType) bool { return samplesOf(s.Format()) != s }
+// isWide reports whether a sample type is one that no picture format has: doubles, signed integers, and integers of more
+// than 16 bits. A picture holds such samples as floats, which may round them.
+func isWide(s pixel.SampleType) bool { return sampleTypeOf(s.Format()) != s }
 
-// keepsApart reports whether all values of one type stay different from each other in another.
-func keepsApart(from, to pixel.SampleType) bool {
+// convertsLosslessly reports whether all values of one type stay distinct when they are converted to the other type.
+func convertsLosslessly(from, to pixel.SampleType) bool {
 	a := sampleTypes[from]
 	b := sampleTypes[to]
 	switch {
@@ -45,38 +48,38 @@ func keepsApart(from, to pixel.SampleType) bool {
 	return from.Bytes() < to.Bytes()
 }
 
-// signedOf extends the sign of an integer sample.
-func signedOf(bits uint64, s pixel.SampleType) int64 {
+// signExtend returns the value of a signed integer sample.
+func signExtend(bits uint64, s pixel.SampleType) int64 {
 	unused := 64 - 8*s.Bytes()
 	return int64(bits<<unused) >> unused
 }
 
-// valueOf gives an integer as a fraction of its type's largest value.
-func valueOf(bits uint64, s pixel.SampleType) float64 {
+// sampleValue returns the value of a sample. An integer is given as a fraction of its type's largest value.
+func sampleValue(bits uint64, s pixel.SampleType) float64 {
 	switch {
 	case s == pixel.SamplesDouble:
 		return math.Float64frombits(bits)
 	case s.Floating():
-		return float64(floatOf(bits, s))
+		return float64(sampleFloat(bits, s))
 	case sampleTypes[s].signed:
-		return float64(signedOf(bits, s)) / sampleTypes[s].largest
+		return float64(signExtend(bits, s)) / sampleTypes[s].largest
 	}
 	return float64(bits) / sampleTypes[s].largest
 }
 
-// floatOf is valueOf as a picture holds it. It keeps the bits of a half's or a float's NaN.
-func floatOf(bits uint64, s pixel.SampleType) float32 {
+// sampleFloat is sampleValue rounded to a float, as a picture holds it. It preserves the bits of a half's or a float's NaN.
+func sampleFloat(bits uint64, s pixel.SampleType) float32 {
 	switch s {
 	case pixel.SamplesHalf:
-		return halves()[uint16(bits)]
+		return halfTable()[uint16(bits)]
 	case pixel.SamplesFloat:
 		return math.Float32frombits(uint32(bits))
 	}
-	return float32(valueOf(bits, s))
+	return float32(sampleValue(bits, s))
 }
 
-// bitsOf undoes valueOf. It reports whether an integer type had to clip the value, or had no value for a NaN.
-func bitsOf(value float64, s pixel.SampleType) (bits uint64, clipped bool) {
+// sampleBits is the inverse of sampleValue. It also reports whether an integer type had to clip the value, or met a NaN.
+func sampleBits(value float64, s pixel.SampleType) (bits uint64, clipped bool) {
 	switch s {
 	case pixel.SamplesHalf:
 		return uint64(toHalf(float32(value))), false
@@ -85,6 +88,7 @@ func bitsOf(value float64, s pixel.SampleType) (bits uint64, clipped bool) {
 	case pixel.SamplesDouble:
 		return math.Float64bits(value), false
 	}
+
 	kind := sampleTypes[s]
 	mask := uint64(math.MaxUint64) >> (64 - 8*s.Bytes())
 	scaled := math.Round(value * kind.largest)
@@ -103,14 +107,14 @@ func bitsOf(value float64, s pixel.SampleType) (bits uint64, clipped bool) {
 	return uint64(int64(scaled)) & mask, false
 }
 
-// convertSample takes a sample to another type.
+// convertSample converts the bits of a sample from one type to another.
 func convertSample(bits uint64, from, to pixel.SampleType) uint64 {
 	switch {
 	case from == to:
 		return bits
 	case to == pixel.SamplesFloat:
-		return uint64(math.Float32bits(floatOf(bits, from)))
+		return uint64(math.Float32bits(sampleFloat(bits, from)))
 	}
-	bits, _ = bitsOf(valueOf(bits, from), to)
+	bits, _ = sampleBits(sampleValue(bits, from), to)
 	return bits
 }

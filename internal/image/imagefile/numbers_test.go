@@ -17,14 +17,14 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// noise defines a Python function that makes an array of random bits.
-const noise = `
+// pythonNoise defines a Python function that makes an array of random bits.
+const pythonNoise = `
 def noise(dtype, *shape):
     size = int(np.prod(shape)) * np.dtype(dtype).itemsize
     return np.frombuffer(np.random.default_rng(size).bytes(size), dtype).reshape(shape).copy()
 `
 
-// flushDenormals is a kernel that changes nothing, on a device that has no denormals.
+// flushDenormals is the identity kernel as it behaves on a device that has no denormals.
 func flushDenormals(_, _ int, rgba [4]float32) [4]float32 {
 	for c, v := range rgba {
 		if max(v, -v) < 0x1p-126 {
@@ -43,10 +43,10 @@ func glob(t *testing.T, pattern string) []string {
 	return paths
 }
 
-func TestEveryTIFFSampleTypeComesBackExactly(t *testing.T) {
+func TestEveryTIFFSampleTypeRoundTripsExactly(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	python(t, dir, noise+`
+	python(t, dir, pythonNoise+`
 for kind in 'u1 u2 u4 u8 i1 i2 i4 i8 f2 f4 f8'.split():
     tifffile.imwrite(f'{kind}-grey.tif', noise(kind, 37, 21))
     tifffile.imwrite(f'{kind}-big.tif', noise(kind, 37, 21, 3), photometric='rgb', byteorder='>', bigtiff=True, tile=(16, 16))
@@ -63,7 +63,7 @@ for kind in 'u1 u2 u4 u8 i1 i2 i4 i8 f2 f4 f8'.split():
 		}
 		notes := c.convert(t, path, path+"f")
 		if !strings.Contains(path, "bands") {
-			mentions(t, notes)
+			wantText(t, notes)
 		}
 	}
 	run(t, dir, "tiffinfo -D "+strings.Join(glob(t, dir+"/*.tiff"), " "))
@@ -80,25 +80,25 @@ for name in glob.glob('*.tif'):
 `)
 }
 
-// A file past 4 GiB gets this layout.
-func TestOthersReadTheLayoutOfBigTIFF(t *testing.T) {
+// Only a file beyond 4 GiB is written as BigTIFF, so the test forces that layout on a small file.
+func TestOtherProgramsReadWrittenBigTIFF(t *testing.T) {
 	m := pixel.Pattern(pixel.Size{W: 301, H: 450}, pixel.RGBA16, 0)
-	o, err := Writer{}.prepare(byEnding("a.tif"), m, 1)
+	job, err := Writer{}.prepare(codecByExtension("a.tif"), m, 1)
 	testkit.Must(t, err)
-	page, err := newTIFFPage(o)
+	page, err := newTIFFPage(job)
 	testkit.Must(t, err)
 	pages := []*tiffPageWriter{page, page}
-	end := page.place(ifd.HeaderRoom)
+	end := page.placeStrips(ifd.HeaderRoom)
 	layout := tiffLayout(pages, math.MaxUint32-100)
 	file := bytes.NewBuffer(slices.Concat(layout.Header(end), slices.Concat(page.strips...)))
 	testkit.Must(t, writeTIFFDirectories(file, layout, pages, end))
 
 	path := testkit.Write(t, t.TempDir(), "a.tif", file.String())
-	agree(t, path, frame(t, open(t, path), 1), m, 0)
-	mentions(t, python(t, "", fmt.Sprintf("f = tifffile.TiffFile(%q); print(f.is_bigtiff, f.asarray().shape)", path)), "True (2, 450, 301, 4)")
+	checkPixels(t, path, readFrame(t, openAndProbe(t, path), 1), m, 0)
+	wantText(t, python(t, "", fmt.Sprintf("f = tifffile.TiffFile(%q); print(f.is_bigtiff, f.asarray().shape)", path)), "True (2, 450, 301, 4)")
 }
 
-func TestWideSamplesAreFractionsAndKeepWhatAKernelLeaves(t *testing.T) {
+func TestWideSamplesAreFractionsAndUnchangedSamplesStayExact(t *testing.T) {
 	dir := t.TempDir()
 	python(t, dir, `
 tifffile.imwrite('i2.tif', np.array([[-32768, -1, 1000]], 'i2'))
@@ -115,28 +115,28 @@ tifffile.imwrite('f8.tif', np.array([[1e300, 0.1, 1000]], 'f8'))
 		return rgba
 	}}
 	for _, kind := range []string{"i2", "u4", "f8"} {
-		mentions(t, double.convert(t, dir+"/"+kind+".tif", dir+"/"+kind+".npy"))
+		wantText(t, double.convert(t, dir+"/"+kind+".tif", dir+"/"+kind+".npy"))
 	}
-	mentions(t, python(t, dir, `print([np.load(k + '.npy').tolist() for k in ('i2', 'u4', 'f8')])`),
+	wantText(t, python(t, dir, `print([np.load(k + '.npy').tolist() for k in ('i2', 'u4', 'f8')])`),
 		"[[[-32768, -1, 2000]], [[4294967295, 123456789, 2000]], [[1e+300, 0.1, 2000.0]]]")
 
-	mentions(t, convert(t, dir+"/i2.tif", dir+"/a.png"), "signed 16-bit", "negative values become 0", ".tif")
-	mentions(t, convert(t, dir+"/u4.tif", dir+"/a.png"), "32-bit integers", "rounded")
-	mentions(t, convert(t, dir+"/f8.npy", dir+"/a.png"), "doubles", "clipped")
-	mentions(t, convert(t, dir+"/i2.tif", dir+"/a.hdr"), "negative")
-	mentions(t, conversion{kernel: paint([4]float32{2, 2, 2, 1})}.convert(t, dir+"/i2.tif", dir+"/a.tif"), "clipped", "--depth 32f")
+	wantText(t, convert(t, dir+"/i2.tif", dir+"/a.png"), "signed 16-bit", "negative values become 0", ".tif")
+	wantText(t, convert(t, dir+"/u4.tif", dir+"/a.png"), "32-bit integers", "rounded")
+	wantText(t, convert(t, dir+"/f8.npy", dir+"/a.png"), "doubles", "clipped")
+	wantText(t, convert(t, dir+"/i2.tif", dir+"/a.hdr"), "negative")
+	wantText(t, conversion{kernel: fillWith([4]float32{2, 2, 2, 1})}.convert(t, dir+"/i2.tif", dir+"/a.tif"), "clipped", "--depth 32f")
 
-	mentions(t, convert(t, dir+"/u4.tif", dir+"/u4.exr"))
-	mentions(t, run(t, dir, "oiiotool --info u4.exr"), "1 channel, uint")
-	mentions(t, convert(t, dir+"/u4.exr", dir+"/back.tif"))
-	mentions(t, python(t, dir, `print(tifffile.imread('back.tif').tolist())`), "[[4294967295, 123456789, 1000]]")
+	wantText(t, convert(t, dir+"/u4.tif", dir+"/u4.exr"))
+	wantText(t, run(t, dir, "oiiotool --info u4.exr"), "1 channel, uint")
+	wantText(t, convert(t, dir+"/u4.exr", dir+"/back.tif"))
+	wantText(t, python(t, dir, `print(tifffile.imread('back.tif').tolist())`), "[[4294967295, 123456789, 1000]]")
 }
 
-func TestIntegersSurviveTheirValues(t *testing.T) {
+func TestIntegerSamplesRoundTripThroughTheirValues(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		samples := rapid.SampledFrom([]pixel.SampleType{pixel.SamplesInt8, pixel.SamplesInt16, pixel.SamplesInt32, pixel.SamplesUint32}).Draw(t, "type")
 		bits := rapid.Uint64Max(1<<(8*samples.Bytes())-1).Draw(t, "bits")
-		if back, clipped := bitsOf(valueOf(bits, samples), samples); back != bits || clipped {
+		if back, clipped := sampleBits(sampleValue(bits, samples), samples); back != bits || clipped {
 			t.Fatal(back, clipped)
 		}
 	})
@@ -148,7 +148,7 @@ func TestIntegersSurviveTheirValues(t *testing.T) {
 		{2, pixel.SamplesUint64, math.MaxUint64}, {2, pixel.SamplesInt64, math.MaxInt64}, {-2, pixel.SamplesInt64, 1 << 63},
 		{-2, pixel.SamplesInt8, 0x80}, {-1, pixel.SamplesUint32, 0}, {math.NaN(), pixel.SamplesInt32, 0},
 	} {
-		if got, clipped := bitsOf(c.value, c.samples); got != c.want || !clipped {
+		if got, clipped := sampleBits(c.value, c.samples); got != c.want || !clipped {
 			t.Errorf("%v as %v is %#x, clipped %v", c.value, c.samples, got, clipped)
 		}
 	}
@@ -172,7 +172,7 @@ func TestHalvesThatWouldOverflowBecomeFloats(t *testing.T) {
 			m.Set(0, 0, [4]float32{c.value, float32(math.Inf(1)), 0, 1})
 			notes, err := c.Write(path, m)
 			testkit.Must(t, err)
-			mentions(t, strings.Join(notes, "\n"), c.note...)
+			wantText(t, strings.Join(notes, "\n"), c.note...)
 			if back := read(t, path); back.Format != c.format || back.At(0, 0)[0] != c.want {
 				t.Errorf("%s of %v is %v in %v", name, c.value, back.At(0, 0), back.Format)
 			}
@@ -186,10 +186,10 @@ func TestGreyStaysOneChannel(t *testing.T) {
 	for name, want := range map[string]int{"a.png": 2, "a.tif": 2, "a.exr": 2, "a.jpg": 1, "a.pfm": 1, "a.pnm": 1} {
 		for input, channels := range map[string]int{"grey.png": 1, "alpha.png": want} {
 			convert(t, dir+"/"+input, dir+"/"+name)
-			mentions(t, run(t, dir, "oiiotool --info "+name), fmt.Sprint(channels, " channel"))
+			wantText(t, run(t, dir, "oiiotool --info "+name), fmt.Sprint(channels, " channel"))
 		}
-		conversion{kernel: paint([4]float32{1, 0, 0, 1})}.convert(t, dir+"/grey.png", dir+"/"+name)
-		mentions(t, run(t, dir, "oiiotool --info "+name), "3 channel")
+		conversion{kernel: fillWith([4]float32{1, 0, 0, 1})}.convert(t, dir+"/grey.png", dir+"/"+name)
+		wantText(t, run(t, dir, "oiiotool --info "+name), "3 channel")
 	}
 
 	tagged := sharedCase(t, "grey_profile.tif")
@@ -201,10 +201,10 @@ func TestGreyStaysOneChannel(t *testing.T) {
 	}
 }
 
-func TestNumPyArraysComeBack(t *testing.T) {
+func TestNumPyArraysRoundTrip(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	python(t, dir, noise+`
+	python(t, dir, pythonNoise+`
 for kind in 'u1 u2 u4 u8 i1 i2 i4 i8 f2 f4 f8 c8 c16 ?'.split():
     for shape in [(5, 7)] if 'c' in kind else [(5, 7), (5, 7, 1), (5, 7, 2), (5, 7, 3), (5, 7, 4)]:
         a = noise('u1', *shape) > 127 if kind == '?' else noise(kind, *shape)
@@ -218,7 +218,7 @@ np.lib.format.write_array(open('ramp.npy', 'wb'), np.asfortranarray(np.arange(18
 		t.Error(m.Size, m.At(2, 1), m.SourceInfo)
 	}
 	for _, path := range glob(t, dir+"/*.npy") {
-		mentions(t, convert(t, path, path+".NPY"))
+		wantText(t, convert(t, path, path+".NPY"))
 	}
 	python(t, dir, `
 import glob
@@ -239,20 +239,20 @@ func TestNetpbmAgreesWithItsOwnPrograms(t *testing.T) {
 		pamthreshold -simple 16.pgm | pamtopnm >1.pbm
 		for name in 12.pgm 100.ppm 1.pbm; do pnmtoplainpnm $name >plain-$name; done`)
 	paths := glob(t, dir+"/*.p?m")
-	for i, want := range magick(t, paths) {
+	for i, want := range readWithMagick(t, paths) {
 		got := read(t, paths[i])
-		agree(t, paths[i], got, want, 1.01/float32(got.Format.White()))
+		checkPixels(t, paths[i], got, want, 1.01/float32(got.Format.White()))
 	}
 	for _, name := range []string{"16.ppm", "16.pgm", "12.pgm", "100.ppm", "8.pam"} {
-		mentions(t, convert(t, dir+"/"+name, dir+"/out-"+name))
-		if string(bytesOf(t, dir, name)) != string(bytesOf(t, dir, "out-"+name)) {
+		wantText(t, convert(t, dir+"/"+name, dir+"/out-"+name))
+		if string(readBytes(t, dir, name)) != string(readBytes(t, dir, "out-"+name)) {
 			t.Errorf("%s does not come back", name)
 		}
 	}
 
-	conversion{kernel: paint([4]float32{0.3, 0.3, 0.3, 1})}.convert(t, dir+"/12.pgm", dir+"/changed.pnm")
-	mentions(t, run(t, dir, "pamfile changed.pnm"), "PGM raw", "maxval 65535")
-	mentions(t, convert(t, dir+"/16.ppm", dir+"/luma.pgm"), "only grey", ".ppm")
+	conversion{kernel: fillWith([4]float32{0.3, 0.3, 0.3, 1})}.convert(t, dir+"/12.pgm", dir+"/changed.pnm")
+	wantText(t, run(t, dir, "pamfile changed.pnm"), "PGM raw", "maxval 65535")
+	wantText(t, convert(t, dir+"/16.ppm", dir+"/luma.pgm"), "only grey", ".ppm")
 }
 
 func TestArrays(t *testing.T) {
@@ -270,11 +270,11 @@ func TestArrays(t *testing.T) {
 		{2, pixel.SamplesInt16, shorts, "11878,-1025\n", "int16 (1, 2) -1025"},
 	} {
 		testkit.Must(t, WriteArray(dir+"/a.csv", c.columns, c.samples, c.data))
-		if got := string(bytesOf(t, dir, "a.csv")); got != c.csv {
+		if got := string(readBytes(t, dir, "a.csv")); got != c.csv {
 			t.Errorf("got %q, want %q", got, c.csv)
 		}
 		testkit.Must(t, WriteArray(dir+"/a.npy", c.columns, c.samples, c.data))
-		mentions(t, python(t, dir, `a = np.load('a.npy'); print(a.dtype, a.shape, a.flat[-1])`), c.npy)
+		wantText(t, python(t, dir, `a = np.load('a.npy'); print(a.dtype, a.shape, a.flat[-1])`), c.npy)
 	}
 	testkit.Refused(t, WriteArray(dir+"/a.txt", 1, pixel.SamplesFloat, floats), "a.txt", ".npy or .csv")
 	testkit.Refused(t, WriteArray(dir+"/a.csv", 3, pixel.SamplesFloat, floats), "a.csv", "rows of 3")

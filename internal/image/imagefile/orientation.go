@@ -2,103 +2,107 @@ package imagefile
 
 import "example.com/kernelscope/internal/image/pixel"
 
-func turned(orientation int) bool { return orientation >= 2 && orientation <= 8 }
+// isReoriented reports whether an EXIF orientation rotates or flips the picture. 1 is upright, and 0 is unknown.
+func isReoriented(orientation int) bool { return orientation >= 2 && orientation <= 8 }
 
-// transposed reports whether an orientation swaps width and height.
-func transposed(orientation int) bool { return orientation >= 5 && orientation <= 8 }
+// isTransposed reports whether an EXIF orientation swaps width and height.
+func isTransposed(orientation int) bool { return orientation >= 5 && orientation <= 8 }
 
-// copies is how many pictures are in memory while one is read.
-func copies(orientation int) int {
-	if turned(orientation) {
+// orientationCopies returns how many copies of a picture are in memory while it is read and turned upright.
+func orientationCopies(orientation int) int {
+	if isReoriented(orientation) {
 		return 2
 	}
 	return 1
 }
 
-// before returns the reader for a picture as stored, since only the upright one may come from Alloc.
-func (r Reader) before(orientation int) Reader {
-	if turned(orientation) {
+// forStored returns the reader that allocates the picture as the file stores it. If that picture is only a step towards
+// the upright picture, it must not come from Alloc, which is called at most once for a frame.
+func (r Reader) forStored(orientation int) Reader {
+	if isReoriented(orientation) {
 		r.Alloc = nil
 	}
 	return r
 }
 
-// pixelOrder is the way through stored pixels that visits them in upright order.
+// pixelOrder describes the walk through stored pixels that visits them in upright order. The upright pixel (x, y) is the
+// stored pixel with the index start + x*across + y*down.
 type pixelOrder struct {
-	size                pixel.Size // upright
-	start, across, down int        // in pixels
+	size                pixel.Size // the upright size
+	start, across, down int
 }
 
 func uprightOrder(size pixel.Size, orientation int) pixelOrder {
-	w := pixelOrder{size: size, across: 1, down: size.W}
+	order := pixelOrder{size: size, across: 1, down: size.W}
 	if orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8 {
-		w.start = size.W - 1
-		w.across = -w.across
+		order.start = size.W - 1
+		order.across = -order.across
 	}
 	if orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7 {
-		w.start += (size.H - 1) * size.W
-		w.down = -w.down
+		order.start += (size.H - 1) * size.W
+		order.down = -order.down
 	}
-	if transposed(orientation) {
-		w.size = pixel.Size{W: size.H, H: size.W}
-		w.across, w.down = w.down, w.across
+	if isTransposed(orientation) {
+		order.size = pixel.Size{W: size.H, H: size.W}
+		order.across, order.down = order.down, order.across
 	}
-	return w
+	return order
 }
 
-// upright undoes an EXIF orientation, in the pixels and in the resolution.
+// upright applies an EXIF orientation to a picture's pixels and resolution. It returns m itself if m is upright already.
 func (r Reader) upright(m *pixel.Image, orientation int) *pixel.Image {
-	if !turned(orientation) {
+	if !isReoriented(orientation) {
 		return m
 	}
-	w := uprightOrder(m.Size, orientation)
-	out := r.alloc(w.size, m.Format)
+	order := uprightOrder(m.Size, orientation)
+	out := r.alloc(order.size, m.Format)
 	out.SourceInfo = m.SourceInfo
 	switch m.Format.Bytes() {
 	case 4:
-		gather[uint32](out, m, w)
+		copyUpright[uint32](out, m, order)
 	case 8:
-		gather[uint64](out, m, w)
+		copyUpright[uint64](out, m, order)
 	default:
-		gather[[2]uint64](out, m, w)
+		copyUpright[[2]uint64](out, m, order)
 	}
-	turnResolution(sourceOf(out), orientation)
+	orientResolution(extrasOf(out), orientation)
 	return out
 }
 
-func turnResolution(e *extras, orientation int) {
-	if transposed(orientation) {
+func orientResolution(e *extras, orientation int) {
+	if isTransposed(orientation) {
 		e.metadata.Resolution = e.metadata.Resolution.Turned()
 	}
 }
 
-// gather fills out in narrow columns, so that a transposed source stays in the cache.
-func gather[P uint32 | uint64 | [2]uint64](out, m *pixel.Image, w pixelOrder) {
+// copyUpright copies the pixels of m to out in the given order. It works in narrow columns, so that a transposed source
+// stays in the cache.
+func copyUpright[P uint32 | uint64 | [2]uint64](out, m *pixel.Image, order pixelOrder) {
 	const columns = 64
-	dst := view[P](out.Pix)
-	src := view[P](m.Pix)
+	dst := viewAs[P](out.Pix)
+	src := viewAs[P](m.Pix)
 	width := out.Size.W
-	inStrips(out, func(_, top, bottom int) {
+	parallelStrips(out, func(_, top, bottom int) {
 		for left := 0; left < width; left += columns {
 			for y := top; y < bottom; y++ {
 				for x := left; x < min(left+columns, width); x++ {
-					dst[y*width+x] = src[w.start+x*w.across+y*w.down]
+					dst[y*width+x] = src[order.start+x*order.across+y*order.down]
 				}
 			}
 		}
 	})
 }
 
-// uprightChannel undoes an EXIF orientation in a view of interleaved samples.
+// uprightChannel applies an EXIF orientation to a channel that is a view of interleaved samples.
 func uprightChannel(c Channel, orientation int) Channel {
-	if !turned(orientation) {
+	if !isReoriented(orientation) {
 		return c
 	}
-	w := uprightOrder(sizeOf(c.Window), orientation)
-	out := newChannel(c.Name, c.Samples, bounds(w.size))
-	inRows(out.Window, func(y int) {
-		for x := range w.size.W {
-			out.set(x, y, loadSample(c.data, c.step*(w.start+x*w.across+y*w.down), c.Samples.Bytes()))
+	order := uprightOrder(sizeOf(c.Window), orientation)
+	out := newChannel(c.Name, c.Samples, bounds(order.size))
+	parallelRows(out.Window, func(y int) {
+		for x := range order.size.W {
+			out.set(x, y, loadSample(c.data, c.step*(order.start+x*order.across+y*order.down), c.Samples.Bytes()))
 		}
 	})
 	return out

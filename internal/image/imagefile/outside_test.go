@@ -18,15 +18,15 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-func bytesOf(t *testing.T, path ...string) []byte {
+func readBytes(t *testing.T, path ...string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(path...))
 	testkit.Must(t, err)
 	return data
 }
 
-// magick returns the pictures as ImageMagick sees them: upright, in 16 bits, with straight alpha.
-func magick(t *testing.T, paths []string) (pictures []*pixel.Image) {
+// readWithMagick returns the pictures as ImageMagick reads them: upright, in 16 bits, with straight alpha.
+func readWithMagick(t *testing.T, paths []string) (pictures []*pixel.Image) {
 	t.Helper()
 	dir := t.TempDir()
 	args := []string{"-quiet", "-respect-parentheses"}
@@ -40,7 +40,7 @@ func magick(t *testing.T, paths []string) (pictures []*pixel.Image) {
 	}
 	sizes := testkit.Run(t, dir, "convert", append(args, "xc:", "null:")...)
 	for i := range paths {
-		m := &pixel.Image{Format: pixel.RGBA16, Pix: swap16(bytesOf(t, dir, fmt.Sprint(i)))}
+		m := &pixel.Image{Format: pixel.RGBA16, Pix: swap16(readBytes(t, dir, fmt.Sprint(i)))}
 		_, err := fmt.Fscan(sizes, &m.Size.W, &m.Size.H)
 		testkit.Must(t, err)
 		pictures = append(pictures, m)
@@ -48,8 +48,8 @@ func magick(t *testing.T, paths []string) (pictures []*pixel.Image) {
 	return pictures
 }
 
-// oiio returns the pictures as oiiotool sees them: in floats, with alpha as it is stored.
-func oiio(t *testing.T, paths []string) (pictures []*pixel.Image) {
+// readWithOIIO returns the pictures as oiiotool reads them: in floats, with alpha as it is stored.
+func readWithOIIO(t *testing.T, paths []string) (pictures []*pixel.Image) {
 	t.Helper()
 	dir := t.TempDir()
 	args := []string{"--no-autopremult", "-d", "float", "--compression", "none", "--scanline", "--planarconfig", "contig"}
@@ -65,7 +65,7 @@ func oiio(t *testing.T, paths []string) (pictures []*pixel.Image) {
 		_, err := fmt.Fscan(sizes, &size.W, &size.H, &channels)
 		testkit.Must(t, err)
 		m := pixel.NewImage(size, pixel.RGBA32F)
-		raw := onlyStrip(t, bytesOf(t, dir, fmt.Sprint(i, ".tif")))
+		raw := onlyStrip(t, readBytes(t, dir, fmt.Sprint(i, ".tif")))
 		for p := range size.Pixels() {
 			rgba := [4]float32{3: 1}
 			for c, from := range [][]int{1: {0, 0, 0}, 2: {0, 0, 0, 1}, 3: {0, 1, 2}, 4: {0, 1, 2, 3}}[channels] {
@@ -78,7 +78,7 @@ func oiio(t *testing.T, paths []string) (pictures []*pixel.Image) {
 	return pictures
 }
 
-// onlyStrip finds the samples of a plain TIFF without the reader that is being tested.
+// onlyStrip returns the samples of an uncompressed TIFF with one strip, without using the reader that is being tested.
 func onlyStrip(t *testing.T, tiff []byte) []byte {
 	t.Helper()
 	const stripOffsets = 273
@@ -93,8 +93,8 @@ func onlyStrip(t *testing.T, tiff []byte) []byte {
 	return nil
 }
 
-// mapped returns a float copy with each pixel changed.
-func mapped(m *pixel.Image, change func(p [4]float32) [4]float32) *pixel.Image {
+// mapPixels returns a copy of a picture in floats, with each pixel passed through change.
+func mapPixels(m *pixel.Image, change func(p [4]float32) [4]float32) *pixel.Image {
 	out := pixel.NewImage(m.Size, pixel.RGBA32F)
 	for y := range m.Size.H {
 		for x := range m.Size.W {
@@ -104,18 +104,18 @@ func mapped(m *pixel.Image, change func(p [4]float32) [4]float32) *pixel.Image {
 	return out
 }
 
-func divided(p [4]float32) [4]float32 {
+func divideByAlpha(p [4]float32) [4]float32 {
 	if a := float64(p[3]); a == 0 || math.IsInf(a, 0) || math.IsNaN(a) {
 		return p
 	}
 	return [4]float32{p[0] / p[3], p[1] / p[3], p[2] / p[3], p[3]}
 }
 
-// Tolerances of one step, with room for the rounding of a float.
+// Tolerances of one 8-bit and one 16-bit level, with room for the rounding of a float.
 const step8, step16 = 1.01 / 255, 1.01 / 65535
 
-// agree checks every channel of every pixel. NaN agrees only with NaN.
-func agree(t *testing.T, name string, got, want *pixel.Image, tolerance float32) {
+// checkPixels compares every channel of every pixel. A NaN matches only a NaN.
+func checkPixels(t *testing.T, name string, got, want *pixel.Image, tolerance float32) {
 	t.Helper()
 	if got.Size != want.Size {
 		t.Errorf("%s is %v, want %v", name, got.Size, want.Size)
@@ -138,21 +138,23 @@ func agree(t *testing.T, name string, got, want *pixel.Image, tolerance float32)
 func TestEverySharedFile(t *testing.T) {
 	var integers, floats, tables, chromas []string
 	for _, path := range slices.Concat(testkit.Outside(t, "*/*"), testkit.Outside(t, "*/*/*")) {
-		switch name, ending := filepath.Base(path), filepath.Ext(path); {
-		case ending == "" || ending == ".md":
-		case ending == ".cube":
+		name := filepath.Base(path)
+		extension := filepath.Ext(path)
+		switch {
+		case extension == "" || extension == ".md":
+		case extension == ".cube":
 			tables = append(tables, path)
-		case name == "minisblack-2c-8b-alpha.tiff": // ImageMagick 6 takes its alpha for green
+		case name == "minisblack-2c-8b-alpha.tiff": // ImageMagick 6 mistakes this file's alpha for green.
 			floats = append(floats, path)
-		case lumaChroma(name): // oiiotool 2.4 refuses them
+		case isLumaChroma(name): // oiiotool 2.4 refuses these files.
 			chromas = append(chromas, path)
-		case ending == ".exr" || ending == ".hdr" || strings.HasPrefix(ending, ".tif") && read(t, path).Format.Type >= pixel.Half:
+		case extension == ".exr" || extension == ".hdr" || strings.HasPrefix(extension, ".tif") && read(t, path).Format.Type >= pixel.Half:
 			floats = append(floats, path)
 		default:
 			integers = append(integers, path)
 		}
-		if ending := filepath.Ext(path); ending != "" && ending != ".md" {
-			if data := bytesOf(t, path); !Sniff(data[:min(len(data), 4096)]) || Readable(path) == (ending == ".cube") {
+		if extension != "" && extension != ".md" {
+			if data := readBytes(t, path); !Sniff(data[:min(len(data), 4096)]) || Readable(path) == (extension == ".cube") {
 				t.Errorf("%s is not recognised", path)
 			}
 		}
@@ -162,18 +164,18 @@ func TestEverySharedFile(t *testing.T) {
 	againstMagick := func(t *testing.T, paths []string) {
 		given := slices.Clone(paths)
 		for i, path := range given {
-			if filepath.Base(path) == "yellow_rose-small.bmp" { // ImageMagick takes its padding for alpha
+			if filepath.Base(path) == "yellow_rose-small.bmp" { // ImageMagick mistakes this file's padding for alpha.
 				given[i] = strings.TrimSuffix(path, "bmp") + "png"
 			}
 		}
-		for i, want := range magick(t, given) {
+		for i, want := range readWithMagick(t, given) {
 			path := paths[i]
 			tolerance := float32(0)
-			got, err := Reader{Data: lumaChroma(path)}.Read(path)
+			got, err := Reader{Data: isLumaChroma(path)}.Read(path)
 			testkit.Must(t, err)
 			switch {
 			case got.Format.Type >= pixel.Half: // ImageMagick clamps, and rounds to 16 bits
-				got = mapped(got, func(p [4]float32) [4]float32 {
+				got = mapPixels(got, func(p [4]float32) [4]float32 {
 					return [4]float32{min(max(p[0], 0), 1), min(max(p[1], 0), 1), min(max(p[2], 0), 1), min(max(p[3], 0), 1)}
 				})
 				tolerance = step16
@@ -182,7 +184,7 @@ func TestEverySharedFile(t *testing.T) {
 			case strings.Contains(path, "cmyk"), strings.Contains(path, "8b-rgba-5"):
 				tolerance = step8 / 2 // ImageMagick multiplies and divides in 16 bits
 			}
-			agree(t, path, got, want, tolerance)
+			checkPixels(t, path, got, want, tolerance)
 		}
 	}
 	t.Run("ImageMagick", func(t *testing.T) {
@@ -202,18 +204,18 @@ func TestEverySharedFile(t *testing.T) {
 		if i := slices.IndexFunc(given, func(path string) bool { return filepath.Base(path) == "old-rle.hdr" }); i >= 0 {
 			given[i] = withoutOldRuns(t, given[i])
 		}
-		for i, want := range oiio(t, given) {
+		for i, want := range readWithOIIO(t, given) {
 			got := read(t, floats[i])
 			tolerance := float32(0)
 			switch {
 			case got.Format == pixel.RGBA8:
 				tolerance = step8 / 2
 			case filepath.Base(floats[i]) == "scale.hdr": // some of oiiotool's powers of two are one bit off
-				for j, bits := range view[uint32](want.Pix) {
-					view[uint32](want.Pix)[j] = (bits + 2) &^ 7
+				for j, bits := range viewAs[uint32](want.Pix) {
+					viewAs[uint32](want.Pix)[j] = (bits + 2) &^ 7
 				}
 			}
-			agree(t, floats[i], got, mapped(want, divided), tolerance)
+			checkPixels(t, floats[i], got, mapPixels(want, divideByAlpha), tolerance)
 		}
 	})
 
@@ -222,7 +224,7 @@ func TestEverySharedFile(t *testing.T) {
 		for _, path := range tables {
 			var entries [][4]float32
 			n := 0
-			for line := range strings.Lines(string(bytesOf(t, path))) {
+			for line := range strings.Lines(string(readBytes(t, path))) {
 				entry := [4]float32{3: 1}
 				if _, err := fmt.Sscan(line, &entry[0], &entry[1], &entry[2]); err == nil {
 					entries = append(entries, entry)
@@ -247,13 +249,13 @@ func TestEverySharedFile(t *testing.T) {
 	})
 }
 
-func lumaChroma(path string) bool {
+func isLumaChroma(path string) bool {
 	return strings.HasSuffix(path, "_YC.exr") || strings.HasSuffix(path, "comp_b44.exr")
 }
 
-// withoutOldRuns spells out the runs of 1991, which neither outside program reads.
+// withoutOldRuns copies a Radiance file with its old-style runs expanded, since neither reference program reads them.
 func withoutOldRuns(t *testing.T, path string) string {
-	_, rest, _ := bytes.Cut(bytesOf(t, path), []byte("\n\n"))
+	_, rest, _ := bytes.Cut(readBytes(t, path), []byte("\n\n"))
 	size, body, _ := bytes.Cut(rest, []byte("\n"))
 	flat := fmt.Appendf(nil, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n%s\n", size)
 	weight := 1
@@ -269,10 +271,10 @@ func withoutOldRuns(t *testing.T, path string) string {
 	return testkit.Write(t, t.TempDir(), "flat.hdr", string(flat))
 }
 
-func TestOthersReadWhatIsWritten(t *testing.T) {
+func TestOtherProgramsReadWrittenFiles(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	embedded := profile(t, false, 150_000)
+	embedded := paddedProfile(t, false, 150_000)
 	space, err := icc.Parse(embedded)
 	testkit.Must(t, err)
 	var integers, floats []string
@@ -281,39 +283,39 @@ func TestOthersReadWhatIsWritten(t *testing.T) {
 	for _, c := range codecs {
 		for _, format := range formatsOf(c) {
 			for _, opaque := range []bool{false, true} {
-				// more than one strip
+				// The picture is tall enough for more than one strip.
 				m := pixel.Pattern(pixel.Size{W: 301, H: 450}, format, 0)
-				ending := c.endings[0]
+				extension := c.extensions[0]
 				if c.Tags&colorspace.TagProfile != 0 {
 					m.SourceInfo.Space = space
 				}
-				if c.Name == nameNumPy || c.Name == "PGM" { // Other tests have them.
+				if c.Name == nameNumPy || c.Name == "PGM" { // Other tests cover these formats.
 					continue
 				}
 				if opaque {
-					makeOpaque(m)
+					m.MakeOpaque()
 				}
-				path := filepath.Join(dir, fmt.Sprint(format, opaque, ending))
+				path := filepath.Join(dir, fmt.Sprint(format, opaque, extension))
 				testkit.Must(t, Write(path, m))
-				switch ending {
-				case ".jpg": // lossy: here both decoders must agree, and TestJPEGStaysClose has the rest
+				switch extension {
+				case ".jpg": // JPEG is lossy, so here the two decoders must agree. TestJPEGStaysClose checks the loss.
 					m = read(t, path)
 				case ".ppm", ".pnm":
-					makeOpaque(m)
+					m.MakeOpaque()
 				case ".hdr":
-					makeOpaque(m)
+					m.MakeOpaque()
 					tolerances[path] = 1.0 / 256
 				case ".pfm":
-					makeOpaque(m)
+					m.MakeOpaque()
 					tolerances[path] = step16
 				case ".exr":
-					m = mapped(m, func(p [4]float32) [4]float32 { return [4]float32{p[0] * p[3], p[1] * p[3], p[2] * p[3], p[3]} })
+					m = mapPixels(m, func(p [4]float32) [4]float32 { return [4]float32{p[0] * p[3], p[1] * p[3], p[2] * p[3], p[3]} })
 					if format == pixel.RGBA16F {
 						tolerances[path] = 1.0 / 4096
 					}
 				}
 				wanted[path] = m
-				if format.Type >= pixel.Half && ending != ".pfm" {
+				if format.Type >= pixel.Half && extension != ".pfm" {
 					floats = append(floats, path)
 				} else {
 					integers = append(integers, path)
@@ -321,17 +323,18 @@ func TestOthersReadWhatIsWritten(t *testing.T) {
 			}
 		}
 	}
+
 	all := slices.Concat(integers, floats)
-	for i, got := range slices.Concat(magick(t, integers), oiio(t, floats)) {
-		agree(t, all[i], got, wanted[all[i]], tolerances[all[i]])
+	for i, got := range slices.Concat(readWithMagick(t, integers), readWithOIIO(t, floats)) {
+		checkPixels(t, all[i], got, wanted[all[i]], tolerances[all[i]])
 		if slices.Contains([]string{".png", ".jpg", ".tif", ".webp"}, filepath.Ext(all[i])) && !bytes.Equal(testkit.Run(t, dir, "convert", all[i], "icc:-").Bytes(), embedded) {
 			t.Errorf("%s lost its profile", all[i])
 		}
 	}
 }
 
-// variants has ImageMagick save a picture once for each line, which is options and then a name.
-func variants(t *testing.T, embedded []byte, lines ...string) (paths []string) {
+// magickVariants has ImageMagick save a test picture once for each line. A line is a list of options and then a file name.
+func magickVariants(t *testing.T, embedded []byte, lines ...string) (paths []string) {
 	t.Helper()
 	dir := t.TempDir()
 	testkit.Write(t, dir, "a.icc", string(embedded))
@@ -347,7 +350,7 @@ func variants(t *testing.T, embedded []byte, lines ...string) (paths []string) {
 	return paths
 }
 
-func TestVariantsThatOthersWrite(t *testing.T) {
+func TestVariantsFromImageMagick(t *testing.T) {
 	t.Parallel()
 	var lines []string
 	var tolerances []float32
@@ -370,24 +373,24 @@ func TestVariantsThatOthersWrite(t *testing.T) {
 		lines = append(lines, group...)
 		tolerances = append(tolerances, slices.Repeat([]float32{tolerance}, len(group))...)
 	}
-	paths := variants(t, nil, lines...)
-	for i, want := range magick(t, paths) {
-		agree(t, lines[i], read(t, paths[i]), want, tolerances[i])
-		cutsAreRefused(t, lines[i], bytesOf(t, paths[i]))
+	paths := magickVariants(t, nil, lines...)
+	for i, want := range readWithMagick(t, paths) {
+		checkPixels(t, lines[i], read(t, paths[i]), want, tolerances[i])
+		checkTruncationsAreRefused(t, lines[i], readBytes(t, paths[i]))
 	}
 }
 
-func TestProfilesThatOthersEmbed(t *testing.T) {
+func TestProfilesEmbeddedByImageMagick(t *testing.T) {
 	t.Parallel()
 	for grey, lines := range map[bool][]string{
 		false: {"-profile a.icc a.png", "-profile a.icc a.jpg", "-profile a.icc a.tif", "-profile a.icc a.webp", "-profile a.icc a.bmp"},
 		true:  {"-colorspace gray -profile a.icc a.png", "-colorspace gray -profile a.icc a.jpg", "-colorspace gray -profile a.icc a.tif"},
 	} {
-		embedded := profile(t, grey, 150_000)
-		for _, path := range variants(t, embedded, lines...) {
-			origin := read(t, path).SourceInfo
-			if got := origin.Space.Profile; got == nil || !bytes.Equal(got.Data, embedded) || origin.Grey != grey {
-				t.Errorf("%s, grey %v, has lost its profile or is grey %v", path, grey, origin.Grey)
+		embedded := paddedProfile(t, grey, 150_000)
+		for _, path := range magickVariants(t, embedded, lines...) {
+			source := read(t, path).SourceInfo
+			if got := source.Space.Profile; got == nil || !bytes.Equal(got.Data, embedded) || source.Grey != grey {
+				t.Errorf("%s, grey %v, has lost its profile or is grey %v", path, grey, source.Grey)
 			}
 		}
 	}

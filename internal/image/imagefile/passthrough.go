@@ -8,69 +8,74 @@ import (
 	"example.com/kernelscope/internal/sys/remark"
 )
 
-// mostNamed is how many layers a note names.
-const mostNamed = 12
+// maxNamedLayers is the most layers that a note lists by name.
+const maxNamedLayers = 12
 
 const overscanName = "the overscan"
 
-// decideLayers decides whether the picture goes back among its source's channels, and tells of what is left out if it does not.
-func (o *encodeJob) decideLayers() {
-	if len(o.source.omitted) > 0 {
-		o.note("no output holds these parts of the input, which are left out: %s", remark.Names(o.source.omitted, mostNamed))
+// decideLayers decides whether the output keeps the source's other layers, with the picture in place of the chosen layer.
+// If it does not, a note says what is left out.
+func (job *encodeJob) decideLayers() {
+	if len(job.source.omitted) > 0 {
+		job.note("no output holds these parts of the input, which are left out: %s", remark.Names(job.source.omitted, maxNamedLayers))
 	}
-	c := o.source.contents
+	c := job.source.channels
 	if c == nil {
 		return
 	}
 
-	hasChannels := o.format.Name == nameEXR || o.format.Name == nameTIFF && (c.hasOthers() || c.chosen != c.primary) ||
-		o.format.Name == nameNumPy && o.source.format == nameNumPy
+	hasChannels := job.format.Name == nameEXR || job.format.Name == nameTIFF && (c.hasOtherChannels() || c.chosen != c.primary) ||
+		job.format.Name == nameNumPy && job.source.format == nameNumPy
 	var reason string
 	switch {
 	case !hasChannels:
-		reason = o.format.Name + " holds one layer"
-	case o.resized() && (c.hasOthers() || c.chosen != c.primary):
+		reason = job.format.Name + " holds one layer"
+	case job.resized() && (c.hasOtherChannels() || c.chosen != c.primary):
 		reason = "the size has changed"
-	case !o.fitsLayer():
+	case !job.fitsLayer():
 		reason = "the result has more channels than its layer"
 	default:
-		o.layered = true
+		job.layered = true
 	}
-	if !o.layered {
-		o.noteLeftOut(reason, c.otherLayers(func(int, int) bool { return true }))
+
+	if !job.layered {
+		job.noteLeftOut(reason, c.otherLayers(func(int, int) bool { return true }))
 	}
-	if o.hasOverscan() && o.format.Name != nameEXR {
-		o.note("the overscan is left out, since %s holds nothing beyond the picture; an .exr output keeps it", o.format.Name)
-	} else if o.hasOverscan() && o.resized() {
-		o.note("the overscan is left out, since the size has changed")
+	if job.hasOverscan() && job.format.Name != nameEXR {
+		job.note("the overscan is left out, since %s holds nothing beyond the picture; an .exr output keeps it", job.format.Name)
+	} else if job.hasOverscan() && job.resized() {
+		job.note("the overscan is left out, since the size has changed")
 	}
 }
 
-func (o *encodeJob) hasOverscan() bool {
-	c := o.source.contents
+// hasOverscan reports whether the source's chosen layer has samples outside the picture.
+func (job *encodeJob) hasOverscan() bool {
+	c := job.source.channels
 	return !c.window().In(bounds(c.size))
 }
 
-// fitsLayer reports whether the chosen layer's channels can hold the picture, with a new alpha channel if it may have one.
-func (o *encodeJob) fitsLayer() bool {
-	c := o.source.contents
-	if !o.opaque && !c.chosen.hasAlpha() && o.newAlphaName() == "" {
+// fitsLayer reports whether the chosen layer's channels can hold the picture, counting a new alpha channel if the layer
+// can be given one.
+func (job *encodeJob) fitsLayer() bool {
+	c := job.source.channels
+	if !job.opaque && !c.chosen.hasAlpha() && job.newAlphaName() == "" {
 		return false
 	}
 	if c.chosen.grey() {
-		return o.grey
+		return job.grey
 	}
 	for slot, i := range c.chosen.rgba[:3] {
-		if i == absent && !o.picture.Every(func(rgba [4]float32) bool { return rgba[slot] == 0 }) {
+		if i == absent && !job.picture.Every(func(rgba [4]float32) bool { return rgba[slot] == 0 }) {
 			return false
 		}
 	}
 	return true
 }
 
-// newAlphaName returns the name for an alpha channel in the chosen layer, or "" if such a channel would be taken for another layer's.
-func (o *encodeJob) newAlphaName() string {
-	c := o.source.contents
+// newAlphaName returns the name for a new alpha channel in the chosen layer. It returns "" if a reader would take such a
+// channel for part of another layer.
+func (job *encodeJob) newAlphaName() string {
+	c := job.source.channels
 	channels := c.parts[c.chosen.part].channels
 	first := channels[c.chosen.channels()[0]].Name
 	name := first[:strings.LastIndexByte(first, '.')+1] + "A"
@@ -81,7 +86,7 @@ func (o *encodeJob) newAlphaName() string {
 	return name
 }
 
-// otherLayers names the layers that have a channel which is not chosen and which passes a test.
+// otherLayers returns, for use in notes, the names of the layers with a channel that is not chosen and that passes the test.
 func (c *fileChannels) otherLayers(test func(part, channel int) bool) (names []string) {
 	for _, l := range c.layers {
 		chosen := func(i int) bool { return c.chosen.uses(l.part, i) }
@@ -97,39 +102,43 @@ func (c *fileChannels) otherLayers(test func(part, channel int) bool) (names []s
 	return names
 }
 
-func (o *encodeJob) noteLeftOut(reason string, layers []string) {
+func (job *encodeJob) noteLeftOut(reason string, layers []string) {
 	if len(layers) > 0 {
-		o.note("%s, so only %s is written; left out: %s; --layer picks another", reason, o.source.contents.chosen.name, remark.Names(layers, mostNamed))
+		job.note("%s, so only %s is written; left out: %s; --layer picks another", reason, job.source.channels.chosen.name, remark.Names(layers, maxNamedLayers))
 	}
 }
 
-func (o *encodeJob) notePassed(names []string) {
+// notePassedThrough warns that layers are copied to the output without the kernels having seen them.
+func (job *encodeJob) notePassedThrough(names []string) {
 	if len(names) == 0 {
 		return
 	}
-	cure := "--layer picks what kernels get"
+	remedy := "--layer picks what kernels get"
 	if slices.Equal(names, []string{overscanName}) {
-		cure = "any format but OpenEXR leaves it out"
+		remedy = "any format but OpenEXR leaves it out"
 	}
-	o.note("passed through unprocessed, and may show what a kernel was meant to hide: %s; %s", remark.Names(names, mostNamed), cure)
+	job.note("passed through unprocessed, and may show what a kernel was meant to hide: %s; %s", remark.Names(names, maxNamedLayers), remedy)
 }
 
-// merge returns the source's parts with the result in place of the chosen layer. It leaves out the other channels whose type the output
-// does not hold, and colours that the output would describe wrongly. It also returns the names of the layers that pass through.
-func (o *encodeJob) merge(result [4]Channel, holds func(pixel.SampleType) bool) (parts []part, passed []string) {
-	c := o.source.contents
-	misread := map[[2]int]bool{}
+// mergeLayers returns the source's parts, with the result in place of the chosen layer, and the names of the layers that
+// pass through unchanged. It leaves out any other channel whose type the output cannot hold, as holds tells, and any
+// colour channel that the output's colour space or alpha would misdescribe.
+func (job *encodeJob) mergeLayers(result [4]Channel, holds func(pixel.SampleType) bool) (parts []part, passed []string) {
+	c := job.source.channels
+	misdescribed := map[[2]int]bool{}
 	for _, l := range c.layers {
-		wrongAlpha := l == c.primary && l.hasAlpha() && !c.premultiplied && o.format.Name == nameEXR && !c.picksFrom(l)
+		wrongAlpha := l == c.primary && l.hasAlpha() && !c.premultiplied && job.format.Name == nameEXR && !c.sharesChannelWith(l)
 		for _, i := range l.channels() {
-			misread[[2]int{l.part, i}] = l.isColour() && (o.recolored || wrongAlpha)
+			misdescribed[[2]int{l.part, i}] = l.isColour() && (job.recolored || wrongAlpha)
 		}
 	}
-	isMisread := func(part, channel int) bool { return misread[[2]int{part, channel}] }
-	isUnfit := func(part, channel int) bool {
-		return !isMisread(part, channel) && !holds(c.parts[part].channels[channel].Samples)
+	isMisdescribed := func(part, channel int) bool { return misdescribed[[2]int{part, channel}] }
+	hasUnsupportedType := func(part, channel int) bool {
+		return !isMisdescribed(part, channel) && !holds(c.parts[part].channels[channel].Samples)
 	}
-	passes := func(part, channel int) bool { return !isMisread(part, channel) && !isUnfit(part, channel) }
+	passes := func(part, channel int) bool {
+		return !isMisdescribed(part, channel) && !hasUnsupportedType(part, channel)
+	}
 
 	for i, p := range c.parts {
 		p.channels = nil
@@ -143,59 +152,64 @@ func (o *encodeJob) merge(result [4]Channel, holds func(pixel.SampleType) bool) 
 			}
 		}
 		if alpha := result[3]; i == c.chosen.part && alpha.Samples != 0 && !c.chosen.hasAlpha() {
-			alpha.Name = o.newAlphaName()
+			alpha.Name = job.newAlphaName()
 			p.channels = append(p.channels, alpha)
 		}
 		parts = append(parts, p)
 	}
 
-	if names := c.otherLayers(isMisread); len(names) > 0 {
-		o.note("left out, since the output describes its colours otherwise than the input: %s; --layer converts one of them", remark.Names(names, mostNamed))
+	if names := c.otherLayers(isMisdescribed); len(names) > 0 {
+		job.note("left out, since the output describes its colours otherwise than the input: %s; --layer converts one of them", remark.Names(names, maxNamedLayers))
 	}
-	if names := c.otherLayers(isUnfit); len(names) > 0 {
-		o.note("left out, since %s of %s cannot hold them: %s; an .exr output keeps them, and --layer picks one",
-			o.format.Name, sampleTypes[o.samples].words, remark.Names(names, mostNamed))
+	if names := c.otherLayers(hasUnsupportedType); len(names) > 0 {
+		job.note("left out, since %s of %s cannot hold them: %s; an .exr output keeps them, and --layer picks one",
+			job.format.Name, sampleTypes[job.samples].words, remark.Names(names, maxNamedLayers))
 	}
 	return parts, c.otherLayers(passes)
 }
 
-// picksFrom reports whether the chosen layer shares a channel with a layer.
-func (c *fileChannels) picksFrom(l layer) bool {
+// sharesChannelWith reports whether the chosen layer shares a channel with layer l.
+func (c *fileChannels) sharesChannelWith(l layer) bool {
 	return slices.ContainsFunc(l.channels(), func(i int) bool { return c.chosen.uses(l.part, i) })
 }
 
-// bands returns the channels for a format that gives them all one type and the picture's size. Their names are unique.
-func (o *encodeJob) bands(alpha alphaMode) (channels []Channel) {
-	frame := bounds(o.picture.Size)
-	if !o.layered {
-		return present(o.result(frame, alpha))
+// bands returns the channels to write in a format where all channels have one type and the picture's size.
+// Their names are unique.
+func (job *encodeJob) bands(alpha alphaMode) (channels []Channel) {
+	frame := bounds(job.picture.Size)
+	if !job.layered {
+		return presentChannels(job.resultChannels(frame, alpha))
 	}
 
-	c := o.source.contents
+	c := job.source.channels
 	hasFloats := len(c.otherLayers(func(part, i int) bool { return c.parts[part].channels[i].Samples == pixel.SamplesFloat })) > 0
-	if o.samples == pixel.SamplesHalf && hasFloats && !o.ExactDepth {
-		o.samples = pixel.SamplesFloat
+	if job.samples == pixel.SamplesHalf && hasFloats && !job.ExactDepth {
+		job.samples = pixel.SamplesFloat
 	}
-	result := o.result(frame, alpha)
-	// A depth that the user chose for the picture holds for the bands of the same type too, unless it would clip them.
+	result := job.resultChannels(frame, alpha)
+
+	// When the picture is written with a narrower integer type, the other bands of its original type are narrowed too,
+	// unless that would clip negative values. Doubles may likewise become floats.
 	holds := func(s pixel.SampleType) bool {
-		narrows := s == o.source.samples && !s.Floating() && (!sampleTypes[s].signed || sampleTypes[o.samples].signed)
-		return keepsApart(s, o.samples) || narrows || s == pixel.SamplesDouble && o.samples == pixel.SamplesFloat
+		narrows := s == job.source.samples && !s.Floating() && (!sampleTypes[s].signed || sampleTypes[job.samples].signed)
+		return convertsLosslessly(s, job.samples) || narrows || s == pixel.SamplesDouble && job.samples == pixel.SamplesFloat
 	}
-	parts, passed := o.merge(result, holds)
-	o.notePassed(passed)
+	parts, passed := job.mergeLayers(result, holds)
+	job.notePassedThrough(passed)
+
 	for i, p := range parts {
 		if i != c.chosen.part && len(p.channels) > 0 && !p.window.In(frame) {
-			o.note("the overscan is left out, since %s holds nothing beyond the picture; an .exr output keeps it", o.format.Name)
+			job.note("the overscan is left out, since %s holds nothing beyond the picture; an .exr output keeps it", job.format.Name)
 		}
 		for _, channel := range p.channels {
 			channel.Name = c.qualified(i, channel.Name)
-			channels = append(channels, channel.converted(o.samples, frame))
+			channels = append(channels, channel.converted(job.samples, frame))
 		}
 	}
 	return channels
 }
 
-func present(channels [4]Channel) []Channel {
+// presentChannels returns the channels that are not absent.
+func presentChannels(channels [4]Channel) []Channel {
 	return slices.DeleteFunc(channels[:], func(c Channel) bool { return c.Samples == 0 })
 }

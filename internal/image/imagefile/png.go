@@ -20,7 +20,9 @@ const (
 // pngHeader is the body of an IHDR chunk that image/png has accepted.
 type pngHeader []byte
 
-func (h pngHeader) size() pixel.Size { return pixel.Size{W: bigWord(h, 0), H: bigWord(h, 1)} }
+func (h pngHeader) size() pixel.Size {
+	return pixel.Size{W: bigEndianWord(h, 0), H: bigEndianWord(h, 1)}
+}
 
 func (h pngHeader) depth() int { return int(h[8]) }
 
@@ -33,18 +35,18 @@ func (h pngHeader) format() pixel.Format {
 	return pixel.RGBA8
 }
 
-// claim weighs so many pictures in memory, from a file of so many bytes.
-func (h pngHeader) claim(pictures, stored int) claim {
+// cost returns the cost of decoding a file of stored bytes, with the given number of pictures in memory at once.
+func (h pngHeader) cost(pictures, stored int) decodeCost {
 	size := h.size()
 	channels := [...]int{1, 1, 3, 1, 2, 1, 4, 1}[h.colorType()&7]
 	kept := size.Pixels() * h.format().Bytes()
-	if channels == 1 { // It is decoded narrow, and then expanded.
+	if channels == 1 { // image/png decodes one channel first, which is then expanded to RGBA.
 		kept += kept / 4
 	}
-	if interlaced := h[12] != 0; interlaced { // Each pass is a picture too.
+	if interlaced := h[12] != 0; interlaced { // image/png decodes each pass into a picture of its own.
 		kept *= 2
 	}
-	return claim{size: size, memory: pictures * kept, stored: stored, fewest: size.Pixels() * channels * h.depth() / 8 / deflateRatio}
+	return decodeCost{size: size, memoryBytes: pictures * kept, storedBytes: stored, minStoredBytes: size.Pixels() * channels * h.depth() / 8 / deflateRatio}
 }
 
 func openPNG(r Reader, data []byte) (FrameInfo, frameDecoder, error) {
@@ -59,13 +61,13 @@ func openPNG(r Reader, data []byte) (FrameInfo, frameDecoder, error) {
 	if err := header.size().Check(); err != nil {
 		return FrameInfo{}, nil, err
 	}
-	info, err := probePNG(inMemory(data))
+	info, err := probePNG(sectionReader(data))
 	if err != nil {
 		return FrameInfo{}, nil, err
 	}
 
 	set, wholeText := readPNGMetadata(chunks)
-	pictures := copies(set.Orientation)
+	pictures := orientationCopies(set.Orientation)
 	pixels := func(int) (*pixel.Image, error) { return decodePNGPixels(data) }
 	if info.Durations != nil {
 		subframes, err := apngSubframes(header, chunks)
@@ -75,7 +77,7 @@ func openPNG(r Reader, data []byte) (FrameInfo, frameDecoder, error) {
 		pictures += compositorPictures
 		pixels = newCompositor(header.size(), header.format(), subframes).frame
 	}
-	if err := header.claim(pictures, len(data)).check(); err != nil {
+	if err := header.cost(pictures, len(data)).check(); err != nil {
 		return FrameInfo{}, nil, err
 	}
 
@@ -86,16 +88,16 @@ func openPNG(r Reader, data []byte) (FrameInfo, frameDecoder, error) {
 			return nil, err
 		}
 		m.SourceInfo.Grey = header.colorType()&pngColor == 0
-		extrasOf(m).metadata = set
+		ensureExtras(m).metadata = set
 		readPNGColor(m, described)
 		if !wholeText {
-			extrasOf(m).note("some of its text is damaged or too long, and is left out")
+			ensureExtras(m).note("some of its text is damaged or too long, and is left out")
 		}
 		return r.upright(m, set.Orientation), nil
 	}, nil
 }
 
-// decodePNGPixels decodes a file whose claim has been weighed.
+// decodePNGPixels decodes the pixels of a PNG file. The caller must have checked its decodeCost.
 func decodePNGPixels(data []byte) (*pixel.Image, error) {
 	file := bytes.NewReader(data)
 	decoded, err := png.Decode(file)
@@ -103,7 +105,8 @@ func decodePNGPixels(data []byte) (*pixel.Image, error) {
 		return nil, fmt.Errorf("before byte %d: %w", len(data)-file.Len(), err)
 	}
 	size := sizeOf(decoded.Bounds())
-	// The decoder uses its premultiplied types only for opaque pictures, so their bytes are straight too.
+
+	// image/png uses its premultiplied types only for opaque pictures, so their bytes are also valid as straight alpha.
 	switch d := decoded.(type) {
 	case *image.NRGBA:
 		return &pixel.Image{Size: size, Format: pixel.RGBA8, Pix: d.Pix}, nil
@@ -115,11 +118,11 @@ func decodePNGPixels(data []byte) (*pixel.Image, error) {
 		return &pixel.Image{Size: size, Format: pixel.RGBA16, Pix: swap16(d.Pix)}, nil
 	case *image.Gray:
 		m := pixel.NewImage(size, pixel.RGBA8)
-		expand(m.Pix, d.Pix, 1, math.MaxUint8)
+		expandToRGBA(m.Pix, d.Pix, 1, math.MaxUint8)
 		return m, nil
 	case *image.Gray16:
 		m := pixel.NewImage(size, pixel.RGBA16)
-		expand(view[uint16](m.Pix), view[uint16](swap16(d.Pix)), 1, math.MaxUint16)
+		expandToRGBA(viewAs[uint16](m.Pix), viewAs[uint16](swap16(d.Pix)), 1, math.MaxUint16)
 		return m, nil
 	case *image.Paletted:
 		var palette [256][4]byte

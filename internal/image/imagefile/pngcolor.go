@@ -9,26 +9,27 @@ import (
 )
 
 const (
-	pngFraction   = 100000 // gAMA and cHRM count in these parts of 1
-	pngLightSteps = 10000  // cLLI counts in these parts of a cd/m²
+	pngFraction   = 100000 // gAMA and cHRM store their values multiplied by this
+	pngLightSteps = 10000  // cLLI stores cd/m² multiplied by this
 )
 
 var pngColorKinds = []string{"cICP", "mDCV", "cLLI", "iCCP", "sRGB", "gAMA", "cHRM"}
 
-// readPNGColor describes a picture by the first of cICP, iCCP, sRGB, and gAMA with cHRM that is there and makes sense.
-// Unless one of them is faulty, the chunks are kept for an output with the same colours.
+// readPNGColor sets a picture's colour space from the first of these that is present and valid: cICP, iCCP, sRGB, and
+// gAMA with cHRM. Unless one of the chunks is faulty, they are kept for an output in the same colour space.
 func readPNGColor(m *pixel.Image, chunks pngChunks) {
-	e := extrasOf(m)
+	e := ensureExtras(m)
 	notesBefore := len(e.notes)
 	switch {
-	case readCodePoints(m, chunks):
+	case readPNGCodePoints(m, chunks):
 	case readPNGProfile(m, chunks.body("iCCP")):
 	case chunks.body("sRGB") != nil:
 		m.SourceInfo.Space.Transfer = colorspace.SRGB
 	default:
-		readGamma(m, chunks.body("gAMA"))
-		readChromaticities(m, chunks.body("cHRM"))
+		readPNGGamma(m, chunks.body("gAMA"))
+		readPNGChromaticities(m, chunks.body("cHRM"))
 	}
+
 	if len(e.notes) > notesBefore {
 		return
 	}
@@ -39,35 +40,38 @@ func readPNGColor(m *pixel.Image, chunks pngChunks) {
 	}
 }
 
-func readCodePoints(m *pixel.Image, chunks pngChunks) bool {
+// readPNGCodePoints applies a cICP chunk, and reports whether it gave the picture a colour space.
+func readPNGCodePoints(m *pixel.Image, chunks pngChunks) bool {
 	body := chunks.body("cICP")
 	if body == nil {
 		return false
 	}
 	if len(body) != 4 || body[2] != 0 {
-		extrasOf(m).note("its cICP chunk is not valid, and is ignored")
+		ensureExtras(m).note("its cICP chunk is not valid, and is ignored")
 		return false
 	}
 	space, known := colorspace.CodePoints{Primaries: int(body[0]), Transfer: int(body[1])}.Space()
 	if !known {
-		extrasOf(m).note("its cICP chunk is ignored, since primaries %d with transfer %d are not supported", body[0], body[1])
+		ensureExtras(m).note("its cICP chunk is ignored, since primaries %d with transfer %d are not supported", body[0], body[1])
 		return false
 	}
+
 	if levels := chunks.body("cLLI"); len(levels) == 8 && space.Transfer == colorspace.PQ {
-		space.Peak = float64(bigWord(levels, 0)) / pngLightSteps
+		space.Peak = float64(bigEndianWord(levels, 0)) / pngLightSteps
 	}
 	if fullRange := body[3] != 0; !fullRange {
-		extrasOf(m).note("its values are in video range, and are expanded to full range; any below black or above white are clipped")
+		ensureExtras(m).note("its values are in video range, and are expanded to full range; any below black or above white are clipped")
 		expandVideoRange(m)
 	}
 	m.SourceInfo.Space = space
 	return space.Tagged()
 }
 
+// expandVideoRange stretches the 8-bit levels 16 to 235, or their 16-bit equivalents, to the full range.
 func expandVideoRange(m *pixel.Image) {
 	white := float32(m.Format.White())
-	step := (white + 1) / 256 // of an 8-bit level
-	inRows(bounds(m.Size), func(y int) {
+	step := (white + 1) / 256 // the size of one 8-bit level
+	parallelRows(bounds(m.Size), func(y int) {
 		for x := range m.Size.W {
 			rgba := m.At(x, y)
 			for c := range 3 {
@@ -82,38 +86,38 @@ func readPNGProfile(m *pixel.Image, body []byte) bool {
 	if body == nil {
 		return false
 	}
-	_, compressed, _ := bytes.Cut(body, []byte{0, 0}) // Its name ends, and the only method follows.
+	_, compressed, _ := bytes.Cut(body, []byte{0, 0}) // The zeros are the end of the profile's name, and the only compression method.
 	profile, err := inflate(compressed, maxICCBytes)
 	if err != nil {
-		extrasOf(m).note("its colour profile is ignored, since it cannot be decompressed: %v", err)
+		ensureExtras(m).note("its colour profile is ignored, since it cannot be decompressed: %v", err)
 		return false
 	}
 	return setProfile(m, profile)
 }
 
-func readGamma(m *pixel.Image, body []byte) {
+func readPNGGamma(m *pixel.Image, body []byte) {
 	const lowest, highest = pngFraction / 100, pngFraction * 100
 	switch {
 	case body == nil:
-	case len(body) != 4 || bigWord(body, 0) < lowest || bigWord(body, 0) > highest:
-		extrasOf(m).note("its gAMA chunk is not valid, and is ignored")
-	case bigWord(body, 0) == pngFraction:
+	case len(body) != 4 || bigEndianWord(body, 0) < lowest || bigEndianWord(body, 0) > highest:
+		ensureExtras(m).note("its gAMA chunk is not valid, and is ignored")
+	case bigEndianWord(body, 0) == pngFraction:
 		m.SourceInfo.Space.Transfer = colorspace.Linear
 	default:
 		m.SourceInfo.Space.Transfer = colorspace.Power
-		m.SourceInfo.Space.Gamma = pngFraction / float64(bigWord(body, 0))
+		m.SourceInfo.Space.Gamma = pngFraction / float64(bigEndianWord(body, 0))
 	}
 }
 
-// readChromaticities takes white first, and then red, green and blue.
-func readChromaticities(m *pixel.Image, body []byte) {
+// readPNGChromaticities applies a cHRM chunk, which lists white first, and then red, green and blue.
+func readPNGChromaticities(m *pixel.Image, body []byte) {
 	if body == nil {
 		return
 	}
 	var xy []float64
 	for i := range 8 {
 		if len(body) == 4*8 {
-			xy = append(xy, float64(bigWord(body, (i+2)%8))/pngFraction)
+			xy = append(xy, float64(bigEndianWord(body, (i+2)%8))/pngFraction)
 		}
 	}
 	if setPrimaries(m, xy) && m.SourceInfo.Space.Transfer == colorspace.Unspecified {
@@ -121,15 +125,16 @@ func readChromaticities(m *pixel.Image, body []byte) {
 	}
 }
 
-// pngColorChunks returns the chunks that describe the output's colours in an RGB or a grey file.
-func pngColorChunks(o *encodeJob, grey bool) ([]pngChunk, error) {
-	space := o.space
-	kept := pngChunks(o.source.pngColor)
-	profileFits := kept.body("iCCP") == nil || grey == o.picture.SourceInfo.Grey
+// pngColorChunks returns the chunks that describe the output's colour space in an RGB or a grey file.
+// They are the source's own chunks if those still apply.
+func pngColorChunks(job *encodeJob, grey bool) ([]pngChunk, error) {
+	space := job.space
+	kept := pngChunks(job.source.pngColor)
+	profileFits := kept.body("iCCP") == nil || grey == job.picture.SourceInfo.Grey
 	if space.Profile != nil {
 		profileFits = grey == space.Profile.Grey
 	}
-	if len(kept) > 0 && space == o.source.space && profileFits {
+	if len(kept) > 0 && space == job.source.space && profileFits {
 		return kept, nil
 	}
 
@@ -141,18 +146,19 @@ func pngColorChunks(o *encodeJob, grey bool) ([]pngChunk, error) {
 	case space.HighRange() && numbered:
 		chunks := []pngChunk{{"cICP", []byte{byte(points.Primaries), byte(points.Transfer), 0, 1}}}
 		if space.Peak > 0 && space.Transfer == colorspace.PQ {
-			chunks = append(chunks, pngChunk{"cLLI", bigWords(int(math.Round(space.Peak*pngLightSteps)), 0)})
+			chunks = append(chunks, pngChunk{"cLLI", bigEndianWords(int(math.Round(space.Peak*pngLightSteps)), 0)})
 		}
 		return chunks, nil
 	case plain && space.Transfer == colorspace.Linear:
-		return []pngChunk{{"gAMA", bigWords(pngFraction)}}, nil
+		return []pngChunk{{"gAMA", bigEndianWords(pngFraction)}}, nil
 	case plain && space.Transfer == colorspace.Power:
-		return []pngChunk{{"gAMA", bigWords(int(math.Round(pngFraction / space.Gamma)))}}, nil
+		return []pngChunk{{"gAMA", bigEndianWords(int(math.Round(pngFraction / space.Gamma)))}}, nil
 	}
-	profile, err := o.profile(grey)
+
+	profile, err := job.iccProfile(grey)
 	if profile == nil {
 		const perceptual = 0
 		return []pngChunk{{"sRGB", []byte{perceptual}}}, err
 	}
-	return []pngChunk{{"iCCP", append([]byte("ICC profile\x00\x00"), compress(profile)...)}}, nil
+	return []pngChunk{{"iCCP", append([]byte("ICC profile\x00\x00"), zlibCompress(profile)...)}}, nil
 }

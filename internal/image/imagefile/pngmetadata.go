@@ -10,15 +10,16 @@ import (
 	"example.com/kernelscope/internal/image/metadata"
 )
 
-const pngMetre = 1 // the unit of pHYs
+const pngMetre = 1 // the value of the unit in pHYs that means metres
 
-// readPNGMetadata returns a file's metadata, and whether all its text could be read.
+// readPNGMetadata returns a file's metadata, and reports whether all of its text could be read.
 func readPNGMetadata(chunks pngChunks) (set metadata.Set, whole bool) {
 	if exif := chunks.body("eXIf"); exif != nil {
 		set.AddEXIF(exif)
 	}
+
 	whole = true
-	budget := 64 << 20 // for all compressed text together
+	budget := 64 << 20 // the most bytes that all compressed text together may inflate to
 	for _, chunk := range chunks.only("tEXt", "zTXt", "iTXt") {
 		text, ok := readPNGText(chunk, &budget)
 		if ok {
@@ -26,9 +27,10 @@ func readPNGMetadata(chunks pngChunks) (set metadata.Set, whole bool) {
 		}
 		whole = whole && ok
 	}
+
 	if body := chunks.body("pHYs"); len(body) == 9 {
-		x := float64(bigWord(body, 0))
-		y := float64(bigWord(body, 1))
+		x := float64(bigEndianWord(body, 0))
+		y := float64(bigEndianWord(body, 1))
 		if body[8] == pngMetre {
 			set.AddResolution(metadata.FromPerMetre(x, y))
 		} else {
@@ -38,6 +40,7 @@ func readPNGMetadata(chunks pngChunks) (set metadata.Set, whole bool) {
 	return set, whole
 }
 
+// readPNGText parses a tEXt, zTXt or iTXt chunk. It subtracts the bytes that it inflates from budget.
 func readPNGText(chunk pngChunk, budget *int) (text metadata.TextEntry, ok bool) {
 	keyword, value, found := bytes.Cut(chunk.body, []byte{0})
 	text.Keyword = fromLatin1(keyword)
@@ -58,6 +61,7 @@ func readPNGText(chunk pngChunk, budget *int) (text metadata.TextEntry, ok bool)
 		text.Translated = string(fields[1])
 		value = fields[2]
 	}
+
 	if compressed {
 		var err error
 		value, err = inflate(value, *budget)
@@ -70,24 +74,12 @@ func readPNGText(chunk pngChunk, budget *int) (text metadata.TextEntry, ok bool)
 	return text, true
 }
 
-// fromLatin1 leaves text that is valid UTF-8 as it is, since many programs write that where Latin-1 is due.
-func fromLatin1(data []byte) string {
-	if utf8.Valid(data) {
-		return string(data)
-	}
-	var text strings.Builder
-	for _, b := range data {
-		text.WriteRune(rune(b))
-	}
-	return text.String()
-}
-
 func pngMetadataChunks(set *metadata.Set) (chunks []pngChunk) {
 	if x, y := set.Resolution.PerMetre(); min(x, y) >= 1 && max(x, y) <= math.MaxInt32 {
-		chunks = append(chunks, pngChunk{"pHYs", append(bigWords(int(x), int(y)), pngMetre)})
+		chunks = append(chunks, pngChunk{"pHYs", append(bigEndianWords(int(x), int(y)), pngMetre)})
 	} else if set.Resolution.Aspect() != 1 {
 		x, y := set.Resolution.Ratio(math.MaxUint16)
-		chunks = append(chunks, pngChunk{"pHYs", append(bigWords(int(x), int(y)), 0)})
+		chunks = append(chunks, pngChunk{"pHYs", append(bigEndianWords(int(x), int(y)), 0)})
 	}
 	if exif := set.EXIFBlock(0); exif != nil {
 		chunks = append(chunks, pngChunk{"eXIf", exif})
@@ -98,6 +90,8 @@ func pngMetadataChunks(set *metadata.Set) (chunks []pngChunk) {
 	return chunks
 }
 
+// pngTextChunk returns a tEXt chunk for plain ASCII text, and an iTXt chunk for anything else. It replaces the characters
+// that a keyword may not have.
 func pngTextChunk(text metadata.TextEntry) pngChunk {
 	const longestKeyword = 79
 	var keyword []byte

@@ -14,39 +14,41 @@ import (
 
 const maxFileBytes = 2 << 30
 
-var errCut = errors.New("the file is cut short")
+var errTruncated = errors.New("the file is cut short")
 
-// Reader reads pictures with options.
+// Reader reads pictures. The zero value has the default options.
 type Reader struct {
-	// Data leaves associated alpha alone, converts CMYK without its profile, and sets SourceInfo.Data.
+	// Data reads the values as data and not as colours. It leaves premultiplied alpha alone, converts CMYK without its
+	// profile, and sets SourceInfo.Data.
 	Data bool
-	// KeepAssociated leaves associated alpha alone, and changes nothing else.
+	// KeepPremultiplied leaves premultiplied alpha alone, and changes nothing else.
 	KeepAssociated bool
-	// Layer is one of the names that Layers gives, or up to four channels by name or by number from 1, with commas between them.
-	// A file with one layer ignores a Layer that it lacks.
+	// Layer picks what the picture holds. It is one of the names that Layers returns, or a comma-separated list of up to
+	// four channels, by name or by number from 1. A file with one layer ignores a Layer that it does not have.
 	Layer string
-	// Alloc, if not nil, supplies pictures, whose contents do not matter. It is called at most once for a frame.
+	// Alloc, if it is not nil, supplies the memory for pictures. Their contents do not matter. It is called at most once
+	// for each frame.
 	Alloc func(pixel.Size, pixel.Format) *pixel.Image
 }
 
-// FrameInfo is what a file says of its frames.
+// FrameInfo describes a file's frames.
 type FrameInfo struct {
 	Frames    int             // 1 for a still
-	Durations []time.Duration // one a frame, and possibly zero; nil if the format has none
-	Plays     int             // 0 stands for ever
+	Durations []time.Duration // one for each frame, and possibly zero; nil if the format has no timing
+	Plays     int             // how many times the animation is played, or 0 to loop for ever
 }
 
-// frameDecoder decodes one of a file's frames. It is safe on many goroutines.
+// frameDecoder decodes one of a file's frames. It is safe for concurrent use.
 type frameDecoder func(frame int) (*pixel.Image, error)
 
-// still adapts the decoder of a format that holds one picture.
-func still(decode func(Reader, []byte) (*pixel.Image, error)) func(Reader, []byte) (FrameInfo, frameDecoder, error) {
+// openStill turns the decoder of a format that holds one picture into a codec's open function.
+func openStill(decode func(Reader, []byte) (*pixel.Image, error)) func(Reader, []byte) (FrameInfo, frameDecoder, error) {
 	return func(r Reader, data []byte) (FrameInfo, frameDecoder, error) {
 		return FrameInfo{Frames: 1}, func(int) (*pixel.Image, error) { return decode(r, data) }, nil
 	}
 }
 
-// File is a picture file in memory. It needs no closing.
+// File is a picture file that has been loaded into memory. It does not need to be closed.
 type File struct {
 	FrameInfo
 	path   string // empty for bytes that came from no file
@@ -55,10 +57,10 @@ type File struct {
 	decode frameDecoder
 }
 
-// Read is Reader{}.Read.
+// Read loads a file's first frame with the default options.
 func Read(path string) (*pixel.Image, error) { return Reader{}.Read(path) }
 
-// Decode is Read for a file in memory.
+// Decode is like Read, for a file that is already in memory.
 func Decode(data []byte) (*pixel.Image, error) { return Reader{}.decode(data) }
 
 // Read loads a file's first frame.
@@ -78,7 +80,7 @@ func (r Reader) decode(data []byte) (*pixel.Image, error) {
 	return f.Frame(0)
 }
 
-// Open loads a file, whose format is found by content. Its frames are decoded on demand.
+// Open loads a file, and recognises its format by its content. The frames are decoded on demand.
 func (r Reader) Open(path string) (*File, error) {
 	data, err := files.ReadIf(path, maxFileBytes, Sniff)
 	if err != nil {
@@ -88,14 +90,14 @@ func (r Reader) Open(path string) (*File, error) {
 }
 
 func (r Reader) open(path string, data []byte) (*File, error) {
-	f := &File{path: path, reader: r, codec: byContent(data)}
+	f := &File{path: path, reader: r, codec: codecByContent(data)}
 	if f.codec == nil {
-		return nil, f.failure(unknownFormat(data))
+		return nil, f.wrapError(unknownFormat(data))
 	}
 	var err error
 	f.FrameInfo, f.decode, err = f.codec.open(r, slices.Clip(data))
 	if err != nil {
-		return nil, f.failure(err)
+		return nil, f.wrapError(err)
 	}
 	return f, nil
 }
@@ -110,10 +112,11 @@ func unknownFormat(head []byte) error {
 			names = append(names, c.Name)
 		}
 	}
-	return fmt.Errorf("its format is unknown; convert it to %s", oneOf(names))
+	return fmt.Errorf("its format is unknown; convert it to %s", joinWithOr(names))
 }
 
-func (f *File) failure(err error) error {
+// wrapError adds the format and the path to an error.
+func (f *File) wrapError(err error) error {
 	if _, valid := errors.AsType[notCorruptError](err); f.codec != nil && !valid {
 		err = fmt.Errorf("bad %s: %w", f.codec.Name, err)
 	}
@@ -123,25 +126,26 @@ func (f *File) failure(err error) error {
 	return fmt.Errorf("cannot read %s: %w", f.path, err)
 }
 
-// Frame decodes a frame, counted from 0. The picture is upright, in RGBA8, RGBA16, RGBA16F or RGBA32F, with the file's own values
-// and straight alpha. Reading all frames in about rising order takes linear time, from any number of goroutines.
+// Frame decodes frame n, counted from 0. The picture is upright, is in RGBA8, RGBA16, RGBA16F or RGBA32F, and has the file's
+// own values with straight alpha. Reading all frames in roughly rising order takes linear time, from any number of goroutines.
 func (f *File) Frame(n int) (*pixel.Image, error) {
 	if n < 0 || n >= f.Frames {
-		return nil, f.failure(notCorruptError{fmt.Errorf("it has no frame %d; its last is %d", n, f.Frames-1)})
+		return nil, f.wrapError(notCorruptError{fmt.Errorf("it has no frame %d; its last is %d", n, f.Frames-1)})
 	}
 	m, err := f.decode(n)
 	if err != nil && f.Frames > 1 {
 		err = fmt.Errorf("in frame %d: %w", n, err)
 	}
 	if err != nil {
-		return nil, f.failure(err)
+		return nil, f.wrapError(err)
 	}
+
 	m.SourceInfo.Data = m.SourceInfo.Data || f.reader.Data
 	finishExtras(m, f.codec.Name, f.Frames)
 	return m, nil
 }
 
-// Probe counts a file's frames from its headers. A pipe counts as a still, since it can be read only once.
+// Probe counts a file's frames by reading only its headers. A pipe counts as a still, since it can be read only once.
 func Probe(path string) (FrameInfo, error) {
 	if stat, err := os.Stat(path); err == nil && stat.Mode()&os.ModeNamedPipe != 0 {
 		return FrameInfo{Frames: 1}, nil
@@ -150,9 +154,9 @@ func Probe(path string) (FrameInfo, error) {
 	if err != nil {
 		return FrameInfo{}, err
 	}
-	f := &File{path: path, codec: byContent(head)}
+	f := &File{path: path, codec: codecByContent(head)}
 	if f.codec == nil {
-		return FrameInfo{}, f.failure(unknownFormat(head))
+		return FrameInfo{}, f.wrapError(unknownFormat(head))
 	}
 	if f.codec.probe == nil {
 		return FrameInfo{Frames: 1}, nil
@@ -169,12 +173,12 @@ func Probe(path string) (FrameInfo, error) {
 	}
 	info, err := f.codec.probe(io.NewSectionReader(file, 0, size))
 	if err != nil {
-		return FrameInfo{}, f.failure(err)
+		return FrameInfo{}, f.wrapError(err)
 	}
 	return info, nil
 }
 
-// alloc returns a picture of which every byte must be written. The size has been checked.
+// alloc returns a picture with undefined contents, so the decoder must write every byte. The size must have been checked.
 func (r Reader) alloc(size pixel.Size, format pixel.Format) *pixel.Image {
 	if r.Alloc == nil {
 		return pixel.NewImage(size, format)
@@ -184,5 +188,5 @@ func (r Reader) alloc(size pixel.Size, format pixel.Format) *pixel.Image {
 	return m
 }
 
-// straightens reports whether associated alpha is divided out.
-func (r Reader) straightens() bool { return !r.Data && !r.KeepAssociated }
+// unpremultiplies reports whether the reader divides premultiplied colours by their alpha.
+func (r Reader) unpremultiplies() bool { return !r.Data && !r.KeepAssociated }

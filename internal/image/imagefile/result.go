@@ -8,72 +8,74 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// result returns the picture's red, green, blue and alpha as a file is to store them over a window. A channel that is not stored is zero.
-// A grey picture has only the first colour. It may widen o.samples from halves to floats.
-func (o *encodeJob) result(window image.Rectangle, alpha alphaMode) (channels [4]Channel) {
-	views := pictureChannels(o.storedPicture(alpha))
+// resultChannels returns the picture's red, green, blue and alpha as the file is to store them, over the given window.
+// A channel that is not stored is the zero Channel, and a grey picture has only the first colour.
+// It may widen the job's samples from halves to floats.
+func (job *encodeJob) resultChannels(window image.Rectangle, alpha alphaMode) (channels [4]Channel) {
+	views := pictureChannels(job.storedPicture(alpha))
 	var before *pixel.Image
-	if o.restores(window, alpha) {
-		before = o.pictureAsRead()
+	if job.needsSourceSamples(window, alpha) {
+		before = job.pictureAsRead()
 	}
+
 	for slot, view := range views {
-		if !o.stores(slot) {
+		if !job.storesSlot(slot) {
 			continue
 		}
 		channels[slot] = view
-		if before != nil || view.Samples != o.samples {
-			channels[slot] = o.encodeChannel(slot, &view, window, before, alpha)
+		if before != nil || view.Samples != job.samples {
+			channels[slot] = job.encodeChannel(slot, &view, window, before, alpha)
 		}
 	}
-	if o.grey {
+	if job.grey {
 		channels[0].Name = "Y"
 	}
 	return channels
 }
 
-// stores reports whether the file gets the picture's red, green, blue or alpha.
-func (o *encodeJob) stores(slot int) bool {
+// storesSlot reports whether the file gets a slot of the picture (0 to 3 for red, green, blue and alpha).
+func (job *encodeJob) storesSlot(slot int) bool {
 	switch {
-	case slot == 3 && !o.opaque:
+	case slot == 3 && !job.opaque:
 		return true
-	case o.layered:
-		return o.source.contents.chosen.rgba[slot] != absent
+	case job.layered:
+		return job.source.channels.chosen.rgba[slot] != absent
 	}
-	return slot == 0 || slot < 3 && !o.grey
+	return slot == 0 || slot < 3 && !job.grey
 }
 
-// storedPicture returns the picture in the type of the samples, or in floats if that is wide.
-// It is multiplied by its alpha if that is to be straightened when it is read.
-func (o *encodeJob) storedPicture(alpha alphaMode) *pixel.Image {
-	m := o.picture
-	multiplies := alpha == straightened && !o.opaque
+// storedPicture returns the picture in the job's sample type, or in floats if that type is wide. If the alpha mode says
+// that the file is premultiplied and the picture is not, the colours are multiplied by alpha.
+func (job *encodeJob) storedPicture(alpha alphaMode) *pixel.Image {
+	m := job.picture
+	multiplies := alpha == unpremultipliedAlpha && !job.opaque
 	if !m.Format.Floating() {
 		if multiplies {
 			return premultiplied(m)
 		}
 		return m
 	}
-	if !multiplies && m.Format == o.samples.Format() {
+	if !multiplies && m.Format == job.samples.Format() {
 		return m
 	}
 
 	var overflows atomic.Bool
 	change := func(row []float32) {
 		if multiplies {
-			multiply(row)
+			premultiplyFloats(row)
 		}
-		if o.samples == pixel.SamplesHalf && overflowsHalf(row) {
+		if job.samples == pixel.SamplesHalf && overflowsHalf(row) {
 			overflows.Store(true)
 		}
 	}
-	stored := convertFloats(m, o.samples.Format(), change)
+	stored := convertFloats(m, job.samples.Format(), change)
 	switch {
 	case !overflows.Load():
-	case o.ExactDepth:
-		o.note("values beyond 65504 are infinite as halves; --depth 32f keeps them")
+	case job.ExactDepth:
+		job.note("values beyond 65504 are infinite as halves; --depth 32f keeps them")
 	default:
-		o.note("halves cannot hold values beyond 65504, so the output has floats; --depth 16f writes halves all the same")
-		o.samples = pixel.SamplesFloat
+		job.note("halves cannot hold values beyond 65504, so the output has floats; --depth 16f writes halves all the same")
+		job.samples = pixel.SamplesFloat
 		return convertFloats(m, pixel.RGBA32F, change)
 	}
 	return stored
@@ -89,53 +91,55 @@ func overflowsHalf(values []float32) bool {
 	return false
 }
 
-// restores reports whether the source's own samples may hold anything for the output that the picture does not.
-func (o *encodeJob) restores(window image.Rectangle, alpha alphaMode) bool {
-	c := o.source.contents
-	if !c.hasSamples() || o.resized() {
+// needsSourceSamples reports whether the source's own samples may hold something for the output that the picture lacks:
+// overscan, bits that were lost in dividing by alpha, or the precision of a wide type.
+func (job *encodeJob) needsSourceSamples(window image.Rectangle, alpha alphaMode) bool {
+	c := job.source.channels
+	if !c.hasSamples() || job.resized() {
 		return false
 	}
-	if window != bounds(c.size) || alpha == straightened && !o.opaque {
+	if window != bounds(c.size) || alpha == unpremultipliedAlpha && !job.opaque {
 		return true
 	}
 	for slot := range 4 {
 		if original := c.source(slot); original != nil && isWide(original.Samples) {
-			return o.picture.Format == pixel.RGBA32F
+			return job.picture.Format == pixel.RGBA32F
 		}
 	}
 	return false
 }
 
-// pictureAsRead makes the picture that kernels got once more.
-func (o *encodeJob) pictureAsRead() *pixel.Image {
-	m := o.source.contents.compose()
-	if o.source.alpha == straightened {
-		return straighten(m)
+// pictureAsRead rebuilds the picture that the kernels were given.
+func (job *encodeJob) pictureAsRead() *pixel.Image {
+	m := job.source.channels.compose()
+	if job.source.alpha == unpremultipliedAlpha {
+		return unpremultiply(m)
 	}
 	return m
 }
 
-// encodeChannel converts a channel of the stored picture. Unless before is nil, it takes the source's own sample outside the picture,
-// and wherever the picture is as it was before.
-func (o *encodeJob) encodeChannel(slot int, stored *Channel, window image.Rectangle, before *pixel.Image, alpha alphaMode) Channel {
-	samples := o.samples
-	frame := bounds(o.picture.Size)
+// encodeChannel converts one slot of the stored picture to the output's sample type. If before is not nil, it is the
+// picture as it was read. The source's own sample is then used outside the picture, and wherever the kernels left the
+// picture unchanged, so that such samples come back exactly.
+func (job *encodeJob) encodeChannel(slot int, stored *Channel, window image.Rectangle, before *pixel.Image, alpha alphaMode) Channel {
+	samples := job.samples
+	frame := bounds(job.picture.Size)
 	var original *Channel
 	var then [4]Channel
 	if before != nil {
-		original = o.source.contents.source(slot)
+		original = job.source.channels.source(slot)
 		then = pictureChannels(before)
 	}
-	if original != nil && o.layered && o.format.Name == nameEXR && isWide(original.Samples) && o.source.format == nameEXR && samples == o.source.samples {
+	if original != nil && job.layered && job.format.Name == nameEXR && isWide(original.Samples) && job.source.format == nameEXR && samples == job.source.samples {
 		samples = original.Samples // A layer may mix integers with floats.
 	}
 
-	now := pictureChannels(o.picture)
+	now := pictureChannels(job.picture)
 	same := func(slot, x, y int) bool {
-		return sameFloat(floatOf(now[slot].bits(x, y), now[slot].Samples), floatOf(then[slot].bits(x, y), then[slot].Samples))
+		return sameFloat(sampleFloat(now[slot].bits(x, y), now[slot].Samples), sampleFloat(then[slot].bits(x, y), then[slot].Samples))
 	}
-	wasMultiplied := o.source.alpha == straightened
-	isMultiplied := alpha == straightened
+	wasMultiplied := job.source.alpha == unpremultipliedAlpha
+	isMultiplied := alpha == unpremultipliedAlpha
 	unchanged := func(x, y int) bool {
 		switch {
 		case original == nil || !same(slot, x, y):
@@ -147,16 +151,16 @@ func (o *encodeJob) encodeChannel(slot int, stored *Channel, window image.Rectan
 	}
 
 	out := newChannel(stored.Name, samples, window)
-	out.whole = holdsWholeNumbers(o.picture, slot)
+	out.whole = holdsWholeNumbers(job.picture, slot)
 	var clipped atomic.Bool
-	inRows(window, func(y int) {
+	parallelRows(window, func(y int) {
 		for x := window.Min.X; x < window.Max.X; x++ {
 			var bits uint64
 			var clips bool
 			inside := image.Pt(x, y).In(frame)
 			switch {
 			case original == nil && !inside && slot == 3:
-				bits, _ = bitsOf(1, samples)
+				bits, _ = sampleBits(1, samples)
 			case original != nil && (!inside || unchanged(x, y)):
 				bits = out.bitsFrom(original, x, y)
 			case stored.Samples == samples:
@@ -169,14 +173,16 @@ func (o *encodeJob) encodeChannel(slot int, stored *Channel, window image.Rectan
 			}
 			out.set(x, y, bits)
 		}
+
 	})
 	if clipped.Load() {
-		o.note("values beyond the range of %s are clipped; --depth 32f keeps them", sampleTypes[samples].words)
+		job.note("values beyond the range of %s are clipped; --depth 32f keeps them", sampleTypes[samples].words)
 	}
 	return out
 }
 
-// sameFloat reports whether a value has come through a device unchanged. A device may flush a denormal to zero, and change a NaN's bits.
+// sameFloat reports whether a value has passed through a device unchanged. A device may flush a denormal to zero, and may
+// change the bits of a NaN.
 func sameFloat(now, before float32) bool {
 	const smallestNormal = 0x1p-126
 	return now == before || now != now && before != before || now == 0 && max(before, -before) < smallestNormal

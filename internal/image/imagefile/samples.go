@@ -1,9 +1,7 @@
 package imagefile
 
 import (
-	"encoding/binary"
 	"math"
-	"slices"
 	"sync"
 	"unsafe"
 
@@ -12,24 +10,26 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// sample is the bits of one channel, whether they are an integer or a float.
+// sample is the bits of one channel of a pixel, whether they hold an integer or a float.
 type sample interface {
 	uint8 | uint16 | uint32 | uint64
 }
 
+// The bits of 1.0 as a half and as a float.
 const (
 	halfOne  = 0x3c00
 	floatOne = 0x3f800000
 )
 
-// view sees bytes as wider values, in native order.
-func view[T sample | float32 | float64 | [2]uint64](b []byte) []T {
+// viewAs reinterprets bytes as a slice of wider values in native byte order, without copying them.
+func viewAs[T sample | float32 | float64 | [2]uint64](b []byte) []T {
 	var one T
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/int(unsafe.Sizeof(one)))
 }
 
-// expand makes RGBA of grey, grey and alpha, RGB, or RGBA.
-func expand[T sample](rgba, src []T, channels int, one T) {
+// expandToRGBA fills rgba from pixels of grey, grey and alpha, RGB, or RGBA, according to the number of channels.
+// one is the alpha of an opaque pixel.
+func expandToRGBA[T sample](rgba, src []T, channels int, one T) {
 	if channels == 4 {
 		copy(rgba, src)
 		return
@@ -39,17 +39,29 @@ func expand[T sample](rgba, src []T, channels int, one T) {
 		q := src[channels*i:]
 		switch channels {
 		case 1:
-			p[0], p[1], p[2], p[3] = q[0], q[0], q[0], one
+			grey := q[0]
+			p[0] = grey
+			p[1] = grey
+			p[2] = grey
+			p[3] = one
 		case 2:
-			p[0], p[1], p[2], p[3] = q[0], q[0], q[0], q[1]
+			grey := q[0]
+			p[0] = grey
+			p[1] = grey
+			p[2] = grey
+			p[3] = q[1]
 		default:
-			p[0], p[1], p[2], p[3] = q[0], q[1], q[2], one
+			rgb := q[:3]
+			p[0] = rgb[0]
+			p[1] = rgb[1]
+			p[2] = rgb[2]
+			p[3] = one
 		}
 	}
 }
 
-// differences stores some channels of each RGBA pixel, less those of the pixel at the same place in base.
-func differences(out, rgba, base []byte, slots []int) {
+// subtractRows stores the given slots of each RGBA pixel in out, after subtracting the pixel at the same place in base.
+func subtractRows(out, rgba, base []byte, slots []int) {
 	switch len(slots) {
 	case 4:
 		out = out[:len(rgba)]
@@ -75,8 +87,8 @@ func differences(out, rgba, base []byte, slots []int) {
 	}
 }
 
-// halves holds the value of every half. Unlike package float16, it keeps a signalling NaN as it is.
-var halves = sync.OnceValue(func() *[1 << 16]float32 {
+// halfTable returns the value of every half, indexed by its bits. Unlike package float16, it preserves a signalling NaN.
+var halfTable = sync.OnceValue(func() *[1 << 16]float32 {
 	var table [1 << 16]float32
 	for bits := range uint32(len(table)) {
 		h := float16.Frombits(uint16(bits))
@@ -88,6 +100,7 @@ var halves = sync.OnceValue(func() *[1 << 16]float32 {
 	return &table
 })
 
+// toHalf returns the bits of the nearest half. It preserves as much of a NaN as a half holds.
 func toHalf(v float32) uint16 {
 	if v != v {
 		h, _ := float16.FromNaN32ps(v)
@@ -96,8 +109,8 @@ func toHalf(v float32) uint16 {
 	return float16.Fromfloat32(v).Bits()
 }
 
-// inFormat returns the picture in a format of integers, which may be the picture itself.
-func inFormat(m *pixel.Image, format pixel.Format) *pixel.Image {
+// toIntegerFormat converts a picture to RGBA8 or RGBA16. It returns m itself if m is in that format already.
+func toIntegerFormat(m *pixel.Image, format pixel.Format) *pixel.Image {
 	if m.Format == format {
 		return m
 	}
@@ -111,45 +124,33 @@ func inFormat(m *pixel.Image, format pixel.Format) *pixel.Image {
 	return out
 }
 
-// holdsWholeNumbers reports whether a picture's red, green, blue or alpha is an array's own numbers. An alpha that the array lacks is not.
+// holdsWholeNumbers reports whether a slot of the picture holds an array's own integers, and not fractions.
+// An alpha channel that the array did not have is a fraction.
 func holdsWholeNumbers(m *pixel.Image, slot int) bool {
-	c := sourceOf(m).contents
+	c := extrasOf(m).channels
 	return m.SourceInfo.Whole && (slot < 3 || c != nil && c.chosen.hasAlpha())
 }
 
-// swapBytes reverses the byte order of samples, in place.
-func swapBytes(data []byte, sampleBytes int) {
-	for value := range slices.Chunk(data, sampleBytes) {
-		slices.Reverse(value)
-	}
-}
+// rescale maps a level from the range 0 to from onto the range 0 to to, rounding to the nearest.
+func rescale(level, from, to int) int { return (level*to + from/2) / from }
 
-// swap16 turns big-endian samples into native ones, or back, in place.
-func swap16(samples []byte) []byte {
-	for i := 0; i+1 < len(samples); i += 2 {
-		binary.NativeEndian.PutUint16(samples[i:], binary.BigEndian.Uint16(samples[i:]))
-	}
-	return samples
-}
-
-// nativeBigEndian is whether this machine stores a number's highest byte first.
-var nativeBigEndian = binary.NativeEndian.Uint16([]byte{0, 1}) == 1
-
-// convertFloats takes RGBA16F or RGBA32F to either, passing each row through change, if any. It leaves m as it is.
+// convertFloats converts a picture between RGBA16F and RGBA32F, passing each row through change unless that is nil.
+// It does not modify m, but returns m itself if there is nothing to do.
 func convertFloats(m *pixel.Image, format pixel.Format, change func(row []float32)) *pixel.Image {
 	if m.Format == format && change == nil {
 		return m
 	}
+
 	out := pixel.NewImage(m.Size, format)
-	table := halves()
+	table := halfTable()
 	out.SourceInfo = m.SourceInfo
-	inStrips(m, func(_, top, bottom int) {
+	parallelStrips(m, func(_, top, bottom int) {
 		row := make([]float32, 4*m.Size.W)
 		for y := top; y < bottom; y++ {
 			if m.Format == pixel.RGBA32F {
-				copy(row, view[float32](m.Row(y)))
+				copy(row, viewAs[float32](m.Row(y)))
 			} else {
-				for i, h := range view[uint16](m.Row(y)) {
+				for i, h := range viewAs[uint16](m.Row(y)) {
 					row[i] = table[h]
 				}
 			}
@@ -157,10 +158,10 @@ func convertFloats(m *pixel.Image, format pixel.Format, change func(row []float3
 				change(row)
 			}
 			if format == pixel.RGBA32F {
-				copy(view[float32](out.Row(y)), row)
+				copy(viewAs[float32](out.Row(y)), row)
 				continue
 			}
-			narrow := view[uint16](out.Row(y))
+			narrow := viewAs[uint16](out.Row(y))
 			for i, v := range row {
 				narrow[i] = toHalf(v)
 			}

@@ -12,7 +12,7 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// gdalMetadata is the XML in which GDAL, and so most programs for pictures of many bands, keep the names of a TIFF's bands.
+// gdalMetadata is the XML in which GDAL keeps the names of a TIFF's bands. Most programs for multi-band pictures follow it.
 type gdalMetadata struct {
 	XMLName xml.Name   `xml:"GDALMetadata"`
 	Items   []gdalItem `xml:"Item"`
@@ -27,9 +27,9 @@ type gdalItem struct {
 
 const gdalBandName = "description"
 
-// bandNames returns a name, which may be empty, for each of a pixel's samples.
+// bandNames returns the name of each of a pixel's samples. A name may be empty.
 func bandNames(tags ifd.Directory, samples int) []string {
-	const longestName = 200 // OpenEXR holds 255 bytes.
+	const longestName = 200 // OpenEXR, to which the names may be written, holds 255 bytes.
 	names := make([]string, samples)
 	var document gdalMetadata
 	if !tags.Has(metadata.TagGDAL) || xml.Unmarshal([]byte(tags.Get(metadata.TagGDAL).String()), &document) != nil {
@@ -52,44 +52,45 @@ func bandNamesField(channels []Channel) ifd.Field {
 	return ifd.Text(metadata.TagGDAL, string(text))
 }
 
-// converts reports whether the picture's colours are made from the samples, and are not the samples themselves.
-func (p *tiffPicture) converts() bool {
+// convertsColours reports whether the picture's colours are computed from the samples, as for CMYK, a palette and YCbCr.
+func (p *tiffPageReader) convertsColours() bool {
 	return p.colours == 4 || p.palette[0] != nil || p.f.photometric == C.PHOTOMETRIC_YCBCR
 }
 
-// bandColours is how many channels the colours take once they are converted.
-func (p *tiffPicture) bandColours() int {
-	if p.converts() {
+// colourBands returns how many channels the colours take after any conversion.
+func (p *tiffPageReader) colourBands() int {
+	if p.convertsColours() {
 		return 3
 	}
 	return p.colours
 }
 
-// band returns the channel of a sample that follows the colours.
-func (p *tiffPicture) band(sample int) int { return sample - p.colours + p.bandColours() }
+// bandOf returns the index of the channel for a sample that comes after the colours.
+func (p *tiffPageReader) bandOf(sample int) int { return sample - p.colours + p.colourBands() }
 
-// contents describes the upright page's channels, which have no samples yet.
-func (p *tiffPicture) contents() *fileChannels {
+// fileChannels lists the channels of the upright page. They have no samples yet.
+func (p *tiffPageReader) fileChannels() *fileChannels {
 	size := uprightOrder(p.size, int(p.f.orientation)).size
 	names := bandNames(p.tags, int(p.f.samples))
-	if p.converts() {
+	if p.convertsColours() {
 		names = slices.Concat(make([]string, 3), names[p.colours:])
 	}
 	channels := make([]Channel, len(names))
 	for i, name := range names {
 		channels[i] = Channel{Name: name, Samples: p.samples, Window: bounds(size)}
 	}
+
 	alpha := absent
 	if p.alpha != absent {
-		alpha = p.band(p.alpha)
+		alpha = p.bandOf(p.alpha)
 	}
-	c := bandChannels(size, channels, p.bandColours(), alpha)
-	c.premultiplied = p.associated && p.colours != 4 // Inks are straightened before they are converted.
+	c := bandChannels(size, channels, p.colourBands(), alpha)
+	c.premultiplied = p.premultiplied && p.colours != 4 // CMYK is unpremultiplied before it is converted.
 	return c
 }
 
-// readContents gives the channels their samples. The result tells how any inks were converted.
-func (p *tiffPicture) readContents(r Reader, c *fileChannels) (sourceInfo pixel.SourceInfo, err error) {
+// readChannels reads the samples of all the channels. The SourceInfo that it returns records how any CMYK was converted.
+func (p *tiffPageReader) readChannels(r Reader, c *fileChannels) (sourceInfo pixel.SourceInfo, err error) {
 	stored := make([]Channel, len(c.parts[0].channels))
 	if p.f.photometric != C.PHOTOMETRIC_YCBCR || int(p.f.samples) > p.colours {
 		all, err := p.readAllSamples()
@@ -97,9 +98,10 @@ func (p *tiffPicture) readContents(r Reader, c *fileChannels) (sourceInfo pixel.
 			return sourceInfo, err
 		}
 		copy(stored, all)
-		copy(stored[p.bandColours():], all[p.colours:])
+		copy(stored[p.colourBands():], all[p.colours:])
 	}
-	if p.converts() {
+
+	if p.convertsColours() {
 		m, err := p.readPicture(r)
 		if err != nil {
 			return sourceInfo, err
@@ -112,6 +114,7 @@ func (p *tiffPicture) readContents(r Reader, c *fileChannels) (sourceInfo pixel.
 			}
 		}
 	}
+
 	for i, channel := range stored {
 		channel.Name = c.parts[0].channels[i].Name
 		c.parts[0].channels[i] = uprightChannel(channel, int(p.f.orientation))

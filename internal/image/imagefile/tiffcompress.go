@@ -6,29 +6,29 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// predictor is what is done to a TIFF's rows before they are compressed.
+// predictor is the filter that is applied to a TIFF's rows before they are compressed.
 type predictor int
 
-// The values are TIFF's.
+// The values are those of TIFF's Predictor tag.
 const (
 	predictNothing predictor = iota + 1
 	predictIntegers
 	predictFloats
 )
 
-// predictorFor leaves samples of 64 bits alone, since many readers lack a predictor for them.
-// It does the same with floats that may be measurements, since tifffile needs a further package for that predictor.
-func predictorFor(o *encodeJob) predictor {
+// predictorFor chooses the predictor. 64-bit samples get none, since many readers lack a predictor for them. Nor do floats
+// that may be measurements, since Python's tifffile needs a further package for the floating-point predictor.
+func predictorFor(job *encodeJob) predictor {
 	switch {
-	case o.samples.Bytes() == 8, o.samples.Floating() && (o.picture.SourceInfo.Data || o.grey || o.layered):
+	case job.samples.Bytes() == 8, job.samples.Floating() && (job.picture.SourceInfo.Data || job.grey || job.layered):
 		return predictNothing
-	case o.samples.Floating():
+	case job.samples.Floating():
 		return predictFloats
 	}
 	return predictIntegers
 }
 
-// compressTIFF returns the strips of channels that have one type and one window at (0, 0).
+// compressTIFF returns the compressed strips of channels that have the same type and the same window at (0, 0).
 func compressTIFF(channels []Channel, p predictor, division strips) [][]byte {
 	stride := channels[0].Window.Dx() * len(channels) * channels[0].Samples.Bytes()
 	compressed := make([][]byte, division.count())
@@ -42,6 +42,7 @@ func compressTIFF(channels []Channel, p predictor, division strips) [][]byte {
 	return compressed
 }
 
+// predict interleaves row y of the channels into out, and applies the predictor.
 func (p predictor) predict(out []byte, channels []Channel, y int) {
 	samples := channels[0].Samples
 	switch {
@@ -54,17 +55,17 @@ func (p predictor) predict(out []byte, channels []Channel, y int) {
 	case samples.Bytes() == 1:
 		differenceIntegers(out, channels, y)
 	case samples.Bytes() == 2:
-		differenceIntegers(view[uint16](out), channels, y)
+		differenceIntegers(viewAs[uint16](out), channels, y)
 	default:
-		differenceIntegers(view[uint32](out), channels, y)
+		differenceIntegers(viewAs[uint32](out), channels, y)
 	}
 }
 
-// differenceIntegers takes from each sample the one a pixel before it.
+// differenceIntegers is the horizontal predictor: it subtracts from each sample the same channel's sample in the pixel before.
 func differenceIntegers[T sample](out []T, channels []Channel, y int) {
 	count := len(channels)
 	for i, c := range channels {
-		row := view[T](c.data)[y*c.stride:]
+		row := viewAs[T](c.data)[y*c.stride:]
 		from := 0
 		step := c.step
 		var before T
@@ -77,13 +78,14 @@ func differenceIntegers[T sample](out []T, channels []Channel, y int) {
 	}
 }
 
-// differenceFloats groups a row's bytes by significance, highest first, and takes from each the one a pixel before it.
+// differenceFloats is the floating-point predictor. It groups a row's bytes by significance, highest first, and subtracts
+// from each byte the corresponding byte of the pixel before.
 func differenceFloats[T uint16 | uint32](out []byte, channels []Channel, y int) {
 	bytes := int(unsafe.Sizeof(T(0)))
 	count := len(channels)
 	groupBytes := len(out) / bytes
 	for i, c := range channels {
-		row := view[T](c.data)[y*c.stride:]
+		row := viewAs[T](c.data)[y*c.stride:]
 		step := c.step
 		var before byte
 		for group := range bytes {

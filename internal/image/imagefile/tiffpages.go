@@ -58,12 +58,13 @@ func tiffSampleFormat(s pixel.SampleType) int {
 	return tiffUnsigned
 }
 
-// tiffPages is the directories of a file that are frames.
+// tiffPages lists those directories of a file that are frames.
 type tiffPages struct {
-	reader         *ifd.Reader
-	offsets        []uint64
-	masks, layered bool  // it has a mask page, or Photoshop's layers
-	fault          error // what ended the chain of directories early
+	reader  *ifd.Reader
+	offsets []uint64
+	masks   bool  // the file has a mask page
+	layered bool  // the file has Photoshop's layers
+	fault   error // the error that ended the chain of directories early, if any
 }
 
 func probeTIFF(file *io.SectionReader) (FrameInfo, error) {
@@ -74,7 +75,8 @@ func probeTIFF(file *io.SectionReader) (FrameInfo, error) {
 	return FrameInfo{Frames: len(pages.offsets)}, nil
 }
 
-// findTIFFPages passes over thumbnails, reduced copies and masks, unless the file has nothing else.
+// findTIFFPages walks a file's chain of directories. It skips thumbnails, reduced copies and masks, unless the file has
+// nothing else.
 func findTIFFPages(file *io.SectionReader) (*tiffPages, error) {
 	const reducedSubfile, maskPhotometric = 2, 4
 	reader, err := ifd.NewReader(file, file.Size())
@@ -92,7 +94,7 @@ func findTIFFPages(file *io.SectionReader) (*tiffPages, error) {
 	for offset := reader.First; offset != 0 && !seen[offset]; {
 		seen[offset] = true
 		d, next, err := reader.Read(offset, func(tag uint16, kind ifd.Type) bool {
-			room-- // Every field takes bytes of its own, unless directories overlap.
+			room-- // Each field takes bytes of its own, so more fields than bytes means that directories overlap.
 			return wanted(tag, kind)
 		})
 		if err == nil && room < 0 {
@@ -105,6 +107,7 @@ func findTIFFPages(file *io.SectionReader) (*tiffPages, error) {
 			pages.fault = err
 			break
 		}
+
 		kind := int(d.Get(tagNewSubfileType).Number(0))
 		switch {
 		case kind&tiffMask != 0 || d.Get(tagPhotometric).Number(0) == maskPhotometric:
@@ -114,6 +117,7 @@ func findTIFFPages(file *io.SectionReader) (*tiffPages, error) {
 		}
 		offset = next
 	}
+
 	if reader.First == 0 {
 		return nil, errors.New("in the header: it has no pages")
 	}
@@ -123,7 +127,7 @@ func findTIFFPages(file *io.SectionReader) (*tiffPages, error) {
 	return pages, nil
 }
 
-// tags returns a page's metadata, and the few other tags that are interpreted here.
+// tags returns a page's metadata, and the few other tags that are interpreted here and not by libtiff.
 func (p *tiffPages) tags(frame int) (ifd.Directory, error) {
 	d, _, err := p.reader.Read(p.offsets[frame], func(tag uint16, kind ifd.Type) bool {
 		return metadata.Descriptive(tag, kind) || slices.Contains([]uint16{tagWhitePoint, tagPrimaries, tagExtraSamples}, tag)
@@ -131,8 +135,8 @@ func (p *tiffPages) tags(frame int) (ifd.Directory, error) {
 	return d, err
 }
 
-// describe records what the frames do not hold.
-func (p *tiffPages) describe(e *extras) {
+// recordOmissions adds to the extras whatever the file holds that is in none of its frames.
+func (p *tiffPages) recordOmissions(e *extras) {
 	if p.masks {
 		e.omitted = append(e.omitted, "a mask page")
 	}

@@ -12,17 +12,17 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// readPicture returns the colours and the alpha as they are stored, of a page whose samples are not wide.
-func (p *tiffPicture) readPicture(r Reader) (m *pixel.Image, err error) {
+// readPicture returns the page's colours and alpha, neither turned upright nor unpremultiplied. The samples must not be wide.
+func (p *tiffPageReader) readPicture(r Reader) (m *pixel.Image, err error) {
 	m = pixel.NewImage(p.size, p.format)
-	m.SourceInfo.Grey = p.bandColours() == 1
+	m.SourceInfo.Grey = p.colourBands() == 1
 	switch {
 	case p.f.photometric == C.PHOTOMETRIC_YCBCR:
 		err = p.readYCbCr(m)
 	case p.colours == 4 && p.format == pixel.RGBA8:
-		err = readTIFFInks[uint8](p, r, m)
+		err = readTIFFCMYK[uint8](p, r, m)
 	case p.colours == 4:
-		err = readTIFFInks[uint16](p, r, m)
+		err = readTIFFCMYK[uint16](p, r, m)
 	case p.format == pixel.RGBA8:
 		err = readTIFFColours[uint8](p, m, math.MaxUint8)
 	case p.format == pixel.RGBA16:
@@ -36,8 +36,8 @@ func (p *tiffPicture) readPicture(r Reader) (m *pixel.Image, err error) {
 	return m, err
 }
 
-func (p *tiffPicture) readYCbCr(m *pixel.Image) error {
-	words := view[uint32](m.Pix)
+func (p *tiffPageReader) readYCbCr(m *pixel.Image) error {
+	words := viewAs[uint32](m.Pix)
 	if C.ks_tiff_read_rgba(p.f, (*C.uint32_t)(&words[0])) == 0 {
 		return fmt.Errorf("in the pixels: %w", tiffError(p.f))
 	}
@@ -47,12 +47,17 @@ func (p *tiffPicture) readYCbCr(m *pixel.Image) error {
 	return nil
 }
 
-func readTIFFColours[T sample](p *tiffPicture, m *pixel.Image, one T) error {
-	kept := p.kept()
-	return readTIFFBands(p, kept, func(first int, band []T) {
-		rgba := view[T](m.Pix)[4*first:][:4*len(band)/len(kept)]
-		expand(rgba, band, len(kept), one)
-		for shift := 16 - 8*unsafe.Sizeof(one); p.palette[0] != nil && len(rgba) > 0; rgba = rgba[4:] {
+// readTIFFColours reads grey, RGB or palette pixels. one is the alpha of an opaque pixel.
+func readTIFFColours[T sample](p *tiffPageReader, m *pixel.Image, one T) error {
+	kept := p.pictureSamples()
+	return readTIFFRows(p, kept, func(first int, block []T) {
+		rgba := viewAs[T](m.Pix)[4*first:][:4*len(block)/len(kept)]
+		expandToRGBA(rgba, block, len(kept), one)
+		if p.palette[0] == nil {
+			return
+		}
+		shift := 16 - 8*unsafe.Sizeof(one) // The palette's entries have 16 bits.
+		for ; len(rgba) > 0; rgba = rgba[4:] {
 			for c, values := range p.palette {
 				rgba[c] = T(values[rgba[c]] >> shift)
 			}
@@ -60,20 +65,20 @@ func readTIFFColours[T sample](p *tiffPicture, m *pixel.Image, one T) error {
 	})
 }
 
-// readTIFFInks keeps any alpha apart while the inks take all four channels.
-func readTIFFInks[T uint8 | uint16](p *tiffPicture, r Reader, m *pixel.Image) error {
-	kept := p.kept()
-	pixels := view[T](m.Pix)
+// readTIFFCMYK reads CMYK pixels and converts them. The inks take all four channels, so any alpha is set aside meanwhile.
+func readTIFFCMYK[T uint8 | uint16](p *tiffPageReader, r Reader, m *pixel.Image) error {
+	kept := p.pictureSamples()
+	pixels := viewAs[T](m.Pix)
 	full := uint32(^T(0))
 	var alphas []T
-	err := readTIFFBands(p, kept, func(first int, band []T) {
-		for inks := pixels[4*first:]; len(band) > 0; band = band[len(kept):] {
-			copy(inks[:4], band)
+	err := readTIFFRows(p, kept, func(first int, block []T) {
+		for inks := pixels[4*first:]; len(block) > 0; block = block[len(kept):] {
+			copy(inks[:4], block)
 			if p.alpha != absent {
-				alphas = append(alphas, band[4])
+				alphas = append(alphas, block[4])
 			}
-			for c := 0; p.associated && band[4] != 0 && c < 4; c++ {
-				inks[c] = T(min((uint32(inks[c])*full+uint32(band[4])/2)/uint32(band[4]), full))
+			for c := 0; p.premultiplied && block[4] != 0 && c < 4; c++ {
+				inks[c] = T(min((uint32(inks[c])*full+uint32(block[4])/2)/uint32(block[4]), full))
 			}
 			inks = inks[4:]
 		}
@@ -81,52 +86,54 @@ func readTIFFInks[T uint8 | uint16](p *tiffPicture, r Reader, m *pixel.Image) er
 	if err != nil {
 		return err
 	}
-	r.convertInks(m, p.profile())
+
+	r.convertCMYK(m, p.profile())
 	for i, alpha := range alphas {
 		pixels[4*i+3] = alpha
 	}
 	return nil
 }
 
-// readAllSamples returns a view of each of a pixel's samples, as the page is stored.
-func (p *tiffPicture) readAllSamples() (channels []Channel, err error) {
+// readAllSamples reads every sample of the page without turning it upright, and returns a view of each channel.
+func (p *tiffPageReader) readAllSamples() (channels []Channel, err error) {
 	count := int(p.f.samples)
 	data := make([]byte, p.size.Pixels()*count*p.samples.Bytes())
 	switch p.samples.Bytes() {
 	case 1:
 		err = readTIFFSamples(p, data)
 	case 2:
-		err = readTIFFSamples(p, view[uint16](data))
+		err = readTIFFSamples(p, viewAs[uint16](data))
 	case 4:
-		err = readTIFFSamples(p, view[uint32](data))
+		err = readTIFFSamples(p, viewAs[uint32](data))
 	default:
-		err = readTIFFSamples(p, view[uint64](data))
+		err = readTIFFSamples(p, viewAs[uint64](data))
 	}
 	return interleaved(data, p.size, p.samples, count), err
 }
 
-func readTIFFSamples[T sample](p *tiffPicture, out []T) error {
+func readTIFFSamples[T sample](p *tiffPageReader, out []T) error {
 	all := make([]int, p.f.samples)
 	for i := range all {
 		all[i] = i
 	}
-	return readTIFFBands(p, all, func(first int, band []T) { copy(out[first*len(all):], band) })
+	return readTIFFRows(p, all, func(first int, block []T) { copy(out[first*len(all):], block) })
 }
 
-// readTIFFBands goes through the page in bands that are one strip or tile high. It gives each band's kept samples, interleaved,
-// to take, with the index of its first pixel.
-func readTIFFBands[T sample](p *tiffPicture, kept []int, take func(first int, band []T)) error {
+// readTIFFRows reads the page in blocks of rows that are one strip or tile high. For each block it calls take with the
+// index of the block's first pixel, and with the samples whose indices are in kept, interleaved.
+func readTIFFRows[T sample](p *tiffPageReader, kept []int, take func(first int, block []T)) error {
 	width := p.size.W
 	channels := len(kept)
-	together := p.interleaved()
+	together := p.interleavedSamples()
 	stride := p.stride()
 	raw := make([]byte, stride*p.chunk.H)
 	line := make([]T, p.chunk.W*together)
-	band := make([]T, width*min(p.chunk.H, p.size.H)*channels)
+	block := make([]T, width*min(p.chunk.H, p.size.H)*channels)
 	planes := []int{0}
 	if together == 1 {
 		planes = kept
 	}
+
 	for top := 0; top < p.size.H; top += p.chunk.H {
 		rows := min(p.chunk.H, p.size.H-top)
 		for left := 0; left < width; left += p.chunk.W {
@@ -137,7 +144,7 @@ func readTIFFBands[T sample](p *tiffPicture, kept []int, take func(first int, ba
 				}
 				for y := range rows {
 					src := unpackTIFF(p, line, raw[y*stride:][:stride])
-					dst := band[(y*width+left)*channels:][:columns*channels]
+					dst := block[(y*width+left)*channels:][:columns*channels]
 					switch together {
 					case channels:
 						copy(dst, src)
@@ -153,20 +160,22 @@ func readTIFFBands[T sample](p *tiffPicture, kept []int, take func(first int, ba
 				}
 			}
 		}
-		filled := band[:rows*width*channels]
+
+		filled := block[:rows*width*channels]
 		normalizeTIFF(p, filled, channels)
 		take(top*width, filled)
 	}
 	return nil
 }
 
-// unpackTIFF returns a row's samples as T, in line if they need converting. Integers of fewer bits keep their range.
-func unpackTIFF[T sample](p *tiffPicture, line []T, raw []byte) []T {
+// unpackTIFF returns a row's samples as T. If they need converting, it uses line as the buffer. Integers of fewer bits
+// than T are not scaled.
+func unpackTIFF[T sample](p *tiffPageReader, line []T, raw []byte) []T {
 	switch bits := int(p.f.bits); bits {
 	case 8 * int(unsafe.Sizeof(line[0])):
-		return view[T](raw)
+		return viewAs[T](raw)
 	case 32:
-		for i, v := range view[uint32](raw) {
+		for i, v := range viewAs[uint32](raw) {
 			line[i] = T((uint64(v) + 0x8000) / 0x10001)
 		}
 	default:
@@ -184,18 +193,19 @@ func unpackTIFF[T sample](p *tiffPicture, line []T, raw []byte) []T {
 	return line
 }
 
-// normalizeTIFF gives integers of fewer bits the whole range of T, and makes zero black. An index into a palette stays as it is.
-func normalizeTIFF[T sample](p *tiffPicture, band []T, channels int) {
-	if bits := int(p.f.bits); bits < 8*int(unsafe.Sizeof(band[0])) {
-		for i, v := range band {
+// normalizeTIFF scales integers of fewer bits to the whole range of T, and inverts a page in which zero is white.
+// It leaves an index into a palette as it is.
+func normalizeTIFF[T sample](p *tiffPageReader, block []T, channels int) {
+	if bits := int(p.f.bits); bits < 8*int(unsafe.Sizeof(block[0])) {
+		for i, v := range block {
 			if p.palette[0] == nil || i%channels != 0 {
-				band[i] = T(rescale(int(v), 1<<bits-1, int(^T(0))))
+				block[i] = T(rescale(int(v), 1<<bits-1, int(^T(0))))
 			}
 		}
 	}
 	if p.f.photometric == C.PHOTOMETRIC_MINISWHITE {
-		for i := 0; i < len(band); i += channels {
-			band[i] = ^band[i]
+		for i := 0; i < len(block); i += channels {
+			block[i] = ^block[i]
 		}
 	}
 }

@@ -13,8 +13,9 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// A file is laid out as its header, any maker note that must not move, the strips of all pages, and then all directories.
-// Only then is its size known, which decides between TIFF and BigTIFF. libtiff would also compress one strip at a time.
+// TIFF is written here and not by libtiff, which would compress one strip at a time. A file is laid out as its header, any
+// maker note that must not move, the strips of all pages, and then all directories. The directories come last because
+// only then is the file's size known, which decides between TIFF and BigTIFF.
 
 // The values of ExtraSamples.
 const (
@@ -23,20 +24,20 @@ const (
 	tiffUnassociatedAlpha = 2
 )
 
-// tiffPageWriter is a page on its way into a file.
+// tiffPageWriter holds one page while it is being written.
 type tiffPageWriter struct {
 	tags            ifd.Directory
-	strips          [][]byte // nil once they are written
-	offsets, counts []int
+	strips          [][]byte // the compressed strips; nil once they are written
+	offsets, counts []int    // each strip's position in the file, and its length
 }
 
-func encodeTIFF(w io.Writer, o *encodeJob) error {
-	page, err := newTIFFPage(o)
+func encodeTIFF(w io.Writer, job *encodeJob) error {
+	page, err := newTIFFPage(job)
 	if err != nil {
 		return err
 	}
 	start := ifd.PlacePinned(make([]byte, ifd.HeaderRoom), page.tags)
-	end := page.place(len(start))
+	end := page.placeStrips(len(start))
 	pages := []*tiffPageWriter{page}
 	layout := tiffLayout(pages, end)
 	copy(start, layout.Header(end))
@@ -46,8 +47,8 @@ func encodeTIFF(w io.Writer, o *encodeJob) error {
 	return writeTIFFDirectories(w, layout, pages, end)
 }
 
-// place gives the strips their offsets, pads them to an even length, and returns where they end.
-func (p *tiffPageWriter) place(at int) (end int) {
+// placeStrips records the strips' offsets, starting from at. It pads them to an even length, and returns where they end.
+func (p *tiffPageWriter) placeStrips(at int) (end int) {
 	for _, strip := range p.strips {
 		p.offsets = append(p.offsets, at)
 		p.counts = append(p.counts, len(strip))
@@ -57,7 +58,7 @@ func (p *tiffPageWriter) place(at int) (end int) {
 	return at + at%2
 }
 
-// tiffLayout chooses BigTIFF if directories that start at an offset might end past 4 GiB.
+// tiffLayout chooses BigTIFF if the pages' directories, starting at the offset end, might reach past 4 GiB.
 func tiffLayout(pages []*tiffPageWriter, end int) ifd.Layout {
 	for _, p := range pages {
 		end += p.tags.Bytes() + 8*len(p.offsets) + 256
@@ -85,28 +86,30 @@ func writeTIFFDirectories(w io.Writer, layout ifd.Layout, pages []*tiffPageWrite
 	return nil
 }
 
-// tiffBands is a page's channels in the order that TIFF wants.
+// tiffBands holds a page's channels in the order that TIFF requires, with the colours first.
 type tiffBands struct {
 	channels []Channel
-	colours  int
-	extra    []int // what each channel after the colours is
+	colours  int   // how many of the channels are colours
+	extra    []int // the ExtraSamples value of each channel after the colours
 }
 
-func arrangeTIFFBands(o *encodeJob) tiffBands {
-	// Alpha stays associated where the samples can then come back as they were, or where the layer becomes mere bands.
-	c := o.source.contents
-	alpha := o.source.alpha
-	isBands := o.layered && c.chosen != c.primary
-	if alpha == straightened && !isBands && (o.source.format != nameTIFF || !c.hasSamples()) {
-		alpha = unassociated
+func arrangeTIFFBands(job *encodeJob) tiffBands {
+	// The colours are written premultiplied only where the source's samples can then come back exactly, or where the chosen
+	// layer becomes further bands.
+	c := job.source.channels
+	alpha := job.source.alpha
+	isBands := job.layered && c.chosen != c.primary
+	if alpha == unpremultipliedAlpha && !isBands && (job.source.format != nameTIFF || !c.hasSamples()) {
+		alpha = straightAlpha
 	}
-	b := tiffBands{channels: o.bands(alpha), colours: 3}
+
+	b := tiffBands{channels: job.bands(alpha), colours: 3}
 	alphaName := "A"
-	premultiplied := alpha != unassociated
-	if o.layered {
-		alphaName = b.leadWithColours(o)
+	premultiplied := alpha != straightAlpha
+	if job.layered {
+		alphaName = b.moveColoursFirst(job)
 		premultiplied = premultiplied || isBands && c.premultiplied
-	} else if o.grey {
+	} else if job.grey {
 		b.colours = 1
 	}
 
@@ -123,9 +126,10 @@ func arrangeTIFFBands(o *encodeJob) tiffBands {
 	return b
 }
 
-// leadWithColours moves the colours of the primary layer to the front, or else those of the chosen one. It returns the name of their alpha.
-func (b *tiffBands) leadWithColours(o *encodeJob) (alphaName string) {
-	c := o.source.contents
+// moveColoursFirst moves the colours of the primary layer to the front, or failing that the colours of the chosen layer.
+// It returns the name of that layer's alpha channel.
+func (b *tiffBands) moveColoursFirst(job *encodeJob) (alphaName string) {
+	c := job.source.channels
 	for _, l := range []layer{c.primary, c.chosen} {
 		name := func(i int) string { return c.qualified(l.part, c.parts[l.part].channels[i].Name) }
 		var colours []Channel
@@ -146,8 +150,8 @@ func (b *tiffBands) leadWithColours(o *encodeJob) (alphaName string) {
 		if l.hasAlpha() {
 			return name(l.rgba[3])
 		}
-		if l == c.chosen && !o.opaque {
-			return c.qualified(l.part, o.newAlphaName())
+		if l == c.chosen && !job.opaque {
+			return c.qualified(l.part, job.newAlphaName())
 		}
 		return ""
 	}
@@ -155,15 +159,16 @@ func (b *tiffBands) leadWithColours(o *encodeJob) (alphaName string) {
 	return ""
 }
 
-func newTIFFPage(o *encodeJob) (*tiffPageWriter, error) {
+// newTIFFPage compresses a page's strips, and builds its tags.
+func newTIFFPage(job *encodeJob) (*tiffPageWriter, error) {
 	const deflate, blackIsZero, rgb, interleaved = 8, 1, 2, 1
-	b := arrangeTIFFBands(o)
-	size := o.picture.Size
+	b := arrangeTIFFBands(job)
+	size := job.picture.Size
 	count := len(b.channels)
 	if count > math.MaxUint16 {
 		return nil, fmt.Errorf("TIFF cannot hold %d channels; write an .exr", count)
 	}
-	profile, err := o.profile(b.colours == 1)
+	profile, err := job.iccProfile(b.colours == 1)
 	if err != nil {
 		return nil, err
 	}
@@ -172,18 +177,18 @@ func newTIFFPage(o *encodeJob) (*tiffPageWriter, error) {
 	if b.colours == 1 {
 		photometric = blackIsZero
 	}
-	division := stripsOf(size.H, size.W*max(count, 4)*o.samples.Bytes())
-	tags := o.metadata.Directory(metadata.KindXMP|metadata.KindIPTC|metadata.KindResolution).With(
+	division := stripsOf(size.H, size.W*max(count, 4)*job.samples.Bytes())
+	tags := job.metadata.Directory(metadata.KindXMP|metadata.KindIPTC|metadata.KindResolution).With(
 		ifd.Longs(tagWidth, size.W),
 		ifd.Longs(tagHeight, size.H),
-		ifd.Shorts(tagBitsPerSample, slices.Repeat([]int{8 * o.samples.Bytes()}, count)...),
+		ifd.Shorts(tagBitsPerSample, slices.Repeat([]int{8 * job.samples.Bytes()}, count)...),
 		ifd.Shorts(tagCompression, deflate),
 		ifd.Shorts(tagPhotometric, photometric),
 		ifd.Shorts(tagSamplesPerPixel, count),
 		ifd.Longs(tagRowsPerStrip, min(division.rows, size.H)),
 		ifd.Shorts(tagPlanarConfig, interleaved),
-		ifd.Shorts(tagPredictor, int(predictorFor(o))),
-		ifd.Shorts(tagSampleFormat, slices.Repeat([]int{tiffSampleFormat(o.samples)}, count)...),
+		ifd.Shorts(tagPredictor, int(predictorFor(job))),
+		ifd.Shorts(tagSampleFormat, slices.Repeat([]int{tiffSampleFormat(job.samples)}, count)...),
 	)
 	if len(b.extra) > 0 {
 		tags = tags.With(ifd.Shorts(tagExtraSamples, b.extra...))
@@ -191,13 +196,13 @@ func newTIFFPage(o *encodeJob) (*tiffPageWriter, error) {
 	if len(profile) > 0 {
 		tags = tags.With(ifd.Field{Tag: tagICCProfile, Type: ifd.Undefined, Data: profile})
 	}
-	if slices.Contains(b.extra, tiffOtherBand) && (o.source.format != nameTIFF || !tags.Has(metadata.TagGDAL)) {
+	if slices.Contains(b.extra, tiffOtherBand) && (job.source.format != nameTIFF || !tags.Has(metadata.TagGDAL)) {
 		tags = tags.With(bandNamesField(b.channels))
 	}
-	return &tiffPageWriter{tags: tags, strips: compressTIFF(b.channels, predictorFor(o), division)}, nil
+	return &tiffPageWriter{tags: tags, strips: compressTIFF(b.channels, predictorFor(job), division)}, nil
 }
 
-// tiffEncoder keeps only the directories of the pages that it has written.
+// tiffEncoder writes a TIFF of several pages. It writes each page's strips at once, and keeps only the directories in memory.
 type tiffEncoder struct {
 	file  *files.PendingFile
 	pages []*tiffPageWriter
@@ -210,19 +215,21 @@ func newTIFFEncoder(file *files.PendingFile, _ string, _ int) (frameEncoder, err
 
 func (e *tiffEncoder) release() {}
 
-func (e *tiffEncoder) add(o *encodeJob, _ time.Duration) error {
-	page, err := newTIFFPage(o)
+func (e *tiffEncoder) add(job *encodeJob, _ time.Duration) error {
+	page, err := newTIFFPage(job)
 	if err != nil {
 		return err
 	}
 	page.tags = page.tags.With(ifd.Longs(tagNewSubfileType, tiffPage))
+
 	var start []byte
 	if len(e.pages) == 0 {
 		start = ifd.PlacePinned(make([]byte, ifd.HeaderRoom), page.tags)
 	} else {
 		page.tags = page.tags.Unpinned()
 	}
-	end := page.place(e.end + len(start))
+
+	end := page.placeStrips(e.end + len(start))
 	if err := writeAll(io.NewOffsetWriter(e.file, int64(e.end)), append([][]byte{start}, page.strips...)...); err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ package imagefile
 import "C"
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
@@ -17,38 +16,36 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// libwebp decodes and encodes each frame. The container is read and written here, since libwebp's own readers and writers
-// need the whole file in memory.
+// libwebp decodes and encodes each frame, including the conversion between RGB and YUV. Only the container is read and
+// written here, since libwebp's own container code needs the whole file in memory.
 
+// The sizes of parts of the container, in bytes.
 const (
 	webpStart       = 12 // the bytes before the first chunk
 	webpChunkHeader = 8
 	webpCanvasBytes = 10 // the body of VP8X
 	webpLoopBytes   = 6  // the body of ANIM
 	webpFrameHeader = 16 // the start of ANMF's body
+)
 
-	webpDisposes, webpReplaces = 1, 2 // in the last byte of that start
+// The flags in the last byte of a frame's header.
+const (
+	webpDisposes = 1
+	webpReplaces = 2
 )
 
 func sniffWebP(head []byte) bool {
 	return len(head) >= webpStart && string(head[:4]) == "RIFF" && string(head[8:12]) == "WEBP"
 }
 
-// littleNumber reads a little-endian number that fills the bytes.
-func littleNumber(data []byte) int {
-	var word [4]byte
-	copy(word[:], data)
-	return int(binary.LittleEndian.Uint32(word[:]))
-}
-
-// walkRIFF calls visit with the kind of each chunk between two offsets, and with the place of its body.
+// walkRIFF calls visit with the kind of each chunk between two offsets, and with the offset and length of the chunk's body.
 func walkRIFF(file *io.SectionReader, at, end int, visit func(kind string, at, length int)) error {
 	var head [webpChunkHeader]byte
 	for at+len(head) <= end {
 		_, err := file.ReadAt(head[:], int64(at))
-		length := littleNumber(head[4:])
+		length := readLittleEndian(head[4:])
 		if err != nil || length > end-at-len(head) {
-			return fmt.Errorf("%w in the chunk at byte %d", errCut, at)
+			return fmt.Errorf("%w in the chunk at byte %d", errTruncated, at)
 		}
 		visit(string(head[:4]), at+len(head), length)
 		at += len(head) + length + length%2
@@ -56,12 +53,13 @@ func walkRIFF(file *io.SectionReader, at, end int, visit func(kind string, at, l
 	return nil
 }
 
+// walkWebP is walkRIFF for all the chunks of a file.
 func walkWebP(file *io.SectionReader, visit func(kind string, at, length int)) error {
 	var length [4]byte
-	_, _ = file.ReadAt(length[:], 4) // It has been sniffed.
-	end := webpChunkHeader + littleNumber(length[:])
+	_, _ = file.ReadAt(length[:], 4) // The file has been sniffed, so these bytes exist.
+	end := webpChunkHeader + readLittleEndian(length[:])
 	if end > int(file.Size()) {
-		return fmt.Errorf("%w at byte %d of %d", errCut, file.Size(), end)
+		return fmt.Errorf("%w at byte %d of %d", errTruncated, file.Size(), end)
 	}
 	return walkRIFF(file, webpStart, end, visit)
 }
@@ -74,25 +72,25 @@ func probeWebP(file *io.SectionReader) (info FrameInfo, err error) {
 		var body [webpFrameHeader]byte
 		_, _ = file.ReadAt(body[:min(length, len(body))], int64(at)) // The chunk lies within the file.
 		if kind == "ANIM" {
-			info.Plays = littleNumber(body[4:webpLoopBytes])
+			info.Plays = readLittleEndian(body[4:webpLoopBytes])
 		} else {
-			info.Durations = append(info.Durations, time.Duration(littleNumber(body[12:15]))*time.Millisecond)
+			info.Durations = append(info.Durations, time.Duration(readLittleEndian(body[12:15]))*time.Millisecond)
 		}
 	})
 	info.Frames = max(len(info.Durations), 1)
 	return info, err
 }
 
-// webpFile is the chunks of a file.
+// webpFile holds the chunks of a file.
 type webpFile struct {
-	canvas, profile []byte
-	frames          [][]byte // the bodies of ANMF
+	canvas, profile []byte   // the bodies of the VP8X and ICCP chunks
+	frames          [][]byte // the bodies of the ANMF chunks
 	metadata        metadata.Set
 	lossy           bool
 }
 
 func readWebPChunks(data []byte) (f webpFile, err error) {
-	err = walkWebP(inMemory(data), func(kind string, at, length int) {
+	err = walkWebP(sectionReader(data), func(kind string, at, length int) {
 		body := data[at : at+length]
 		switch kind {
 		case "VP8X":
@@ -107,17 +105,17 @@ func readWebPChunks(data []byte) (f webpFile, err error) {
 			f.lossy = true
 		case "ANMF":
 			f.frames = append(f.frames, body)
-			// A fault in a frame is found when it is decoded.
-			_ = walkRIFF(inMemory(body), webpFrameHeader, length, func(kind string, _, _ int) { f.lossy = f.lossy || kind == "VP8 " })
+			// This only looks for lossy data. A fault in the frame is reported when the frame is decoded.
+			_ = walkRIFF(sectionReader(body), webpFrameHeader, length, func(kind string, _, _ int) { f.lossy = f.lossy || kind == "VP8 " })
 		}
 	})
 	return f, err
 }
 
-// size takes the canvas's size from the container, if that has one.
+// size returns the size of the canvas: from the VP8X chunk if there is one, and otherwise from the pixels' own header.
 func (f *webpFile) size(data []byte) (pixel.Size, error) {
 	if len(f.canvas) >= webpCanvasBytes {
-		size := pixel.Size{W: 1 + littleNumber(f.canvas[4:7]), H: 1 + littleNumber(f.canvas[7:10])}
+		size := pixel.Size{W: 1 + readLittleEndian(f.canvas[4:7]), H: 1 + readLittleEndian(f.canvas[7:10])}
 		return size, size.Check()
 	}
 	return webpSize(data)
@@ -142,43 +140,44 @@ func openWebP(r Reader, data []byte) (FrameInfo, frameDecoder, error) {
 	}
 
 	orientation := f.metadata.Orientation
-	c := claim{size: size, memory: 4 * (copies(orientation) + 1) * size.Pixels(), stored: len(data)}
-	pixels := func(int) (*pixel.Image, error) { return decodeWebPPixels(r.before(orientation), data, size) }
+	c := decodeCost{size: size, memoryBytes: 4 * (orientationCopies(orientation) + 1) * size.Pixels(), storedBytes: len(data)}
+	pixels := func(int) (*pixel.Image, error) { return decodeWebPPixels(r.forStored(orientation), data, size) }
 	if len(f.frames) > 0 {
 		subframes, err := f.subframes(size)
 		if err != nil {
 			return FrameInfo{}, nil, err
 		}
-		c.memory += 4 * compositorPictures * size.Pixels()
+		c.memoryBytes += 4 * compositorPictures * size.Pixels()
 		pixels = newCompositor(size, pixel.RGBA8, subframes).frame
 	} else if f.lossy {
-		c.fewest = size.Pixels() / (16 * 16) / 8 // Each macroblock's modes take more than a bit.
+		c.minStoredBytes = size.Pixels() / (16 * 16) / 8 // Each macroblock's modes take more than a bit.
 	}
 	if err := c.check(); err != nil {
 		return FrameInfo{}, nil, err
 	}
 
-	info, err := probeWebP(inMemory(data))
+	info, err := probeWebP(sectionReader(data))
 	return info, func(frame int) (*pixel.Image, error) {
 		m, err := pixels(frame)
 		if err != nil {
 			return nil, err
 		}
-		extrasOf(m).metadata = f.metadata
-		extrasOf(m).lossy = f.lossy
+		ensureExtras(m).metadata = f.metadata
+		ensureExtras(m).lossy = f.lossy
 		setProfileOrEXIF(m, f.profile)
 		return r.upright(m, orientation), nil
 	}, err
 }
 
-// subframes start from a transparent canvas, as in libwebp and in browsers, whatever background the file suggests.
+// subframes returns the frames of an animation. They start from a transparent canvas whatever background colour the file
+// suggests, as they do in libwebp and in browsers.
 func (f *webpFile) subframes(canvas pixel.Size) (subframes []subframe, err error) {
 	for i, body := range f.frames {
 		if len(body) < webpFrameHeader {
-			return nil, fmt.Errorf("in frame %d: %w", i, errCut)
+			return nil, fmt.Errorf("in frame %d: %w", i, errTruncated)
 		}
-		size := pixel.Size{W: 1 + littleNumber(body[6:9]), H: 1 + littleNumber(body[9:12])}
-		p := subframe{area: bounds(size).Add(image.Pt(2*littleNumber(body[0:3]), 2*littleNumber(body[3:6])))}
+		size := pixel.Size{W: 1 + readLittleEndian(body[6:9]), H: 1 + readLittleEndian(body[9:12])}
+		p := subframe{area: bounds(size).Add(image.Pt(2*readLittleEndian(body[0:3]), 2*readLittleEndian(body[3:6])))}
 		if err := checkSubframe(p.area, canvas); err != nil {
 			return nil, fmt.Errorf("in frame %d: %w", i, err)
 		}
@@ -196,7 +195,7 @@ func (f *webpFile) subframes(canvas pixel.Size) (subframes []subframe, err error
 	return subframes, nil
 }
 
-// decodeWebPPixels decodes a still, or the chunks of a frame.
+// decodeWebPPixels decodes a whole still file, or the chunks of one frame.
 func decodeWebPPixels(r Reader, data []byte, size pixel.Size) (*pixel.Image, error) {
 	stored, err := webpSize(data)
 	if err != nil {

@@ -4,7 +4,6 @@ package imagefile
 import "C"
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -17,7 +16,7 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// webpQuality is for an input that was lossy itself.
+// webpQuality is the default quality when the input was itself lossy. Other inputs are written losslessly by default.
 const webpQuality = 92
 
 // The flags of a VP8X chunk.
@@ -29,32 +28,29 @@ const (
 	webpHasProfile = 0x20
 )
 
-// appendLittle adds a little-endian number of so many bytes.
-func appendLittle(data []byte, value, bytes int) []byte {
-	return binary.LittleEndian.AppendUint32(data, uint32(value))[:len(data)+bytes]
-}
-
-// riffChunk returns nil for an empty body.
+// riffChunk returns a chunk with its header and padding, or nil for an empty body.
 func riffChunk(kind string, body []byte) []byte {
 	if len(body) == 0 {
 		return nil
 	}
-	return slices.Concat(appendLittle([]byte(kind), len(body), 4), body, make([]byte, len(body)%2))
+	return slices.Concat(appendLittleEndian([]byte(kind), len(body), 4), body, make([]byte, len(body)%2))
 }
 
 // compressWebP returns the chunks that hold a picture's pixels.
-func compressWebP(o *encodeJob) (chunks []byte, err error) {
-	m := o.picture
-	quality := o.Quality
+func compressWebP(job *encodeJob) (chunks []byte, err error) {
+	m := job.picture
+	quality := job.Quality
 	if max(m.Size.W, m.Size.H) > C.WEBP_MAX_DIMENSION {
 		return nil, fmt.Errorf("WebP holds at most %d pixels a side, and the picture is %v; write a .png", C.WEBP_MAX_DIMENSION, m.Size)
 	}
-	if quality == 0 && o.source.lossy {
+	if quality == 0 && job.source.lossy {
 		quality = webpQuality
 	}
+
 	var file C.WebPMemoryWriter
 	defer C.WebPMemoryWriterClear(&file)
-	switch code := C.ks_webp_encode(&file, (*C.uint8_t)(&m.Pix[0]), C.int(m.Size.W), C.int(m.Size.H), C.int(quality)); code {
+	code := C.ks_webp_encode(&file, (*C.uint8_t)(&m.Pix[0]), C.int(m.Size.W), C.int(m.Size.H), C.int(quality))
+	switch code {
 	case C.VP8_ENC_OK:
 	case C.VP8_ENC_ERROR_OUT_OF_MEMORY, C.VP8_ENC_ERROR_BITSTREAM_OUT_OF_MEMORY:
 		return nil, errors.New("there is not enough memory")
@@ -65,7 +61,7 @@ func compressWebP(o *encodeJob) (chunks []byte, err error) {
 	}
 
 	data := unsafe.Slice((*byte)(file.mem), file.size)
-	err = walkWebP(inMemory(data), func(kind string, at, length int) {
+	err = walkWebP(sectionReader(data), func(kind string, at, length int) {
 		if kind != "VP8X" {
 			chunks = append(chunks, riffChunk(kind, data[at:at+length])...)
 		}
@@ -73,21 +69,24 @@ func compressWebP(o *encodeJob) (chunks []byte, err error) {
 	return chunks, err
 }
 
-// webpContainer is what surrounds a file's pixels.
+// webpContainer holds the parts of a file that surround its pixels.
 type webpContainer struct {
-	flags             byte
-	width, height     int
-	profile, metadata []byte // chunks, before and after the pixels
+	flags         byte
+	width, height int
+	profile       []byte // the chunk that goes before the pixels
+	metadata      []byte // the chunks that go after the pixels
 }
 
-func newWebPContainer(o *encodeJob) (c webpContainer, err error) {
-	c = webpContainer{width: o.picture.Size.W, height: o.picture.Size.H}
-	profile, err := o.profile(false)
-	exif := o.metadata.EXIFBlock(metadata.KindIPTC | metadata.KindResolution)
-	xmp := slices.Concat(o.metadata.XMP...)
+func newWebPContainer(job *encodeJob) (c webpContainer, err error) {
+	c = webpContainer{width: job.picture.Size.W, height: job.picture.Size.H}
+	profile, err := job.iccProfile(false)
+	exif := job.metadata.EXIFBlock(metadata.KindIPTC | metadata.KindResolution)
+	xmp := slices.Concat(job.metadata.XMP...)
 	c.profile = riffChunk("ICCP", profile)
 	c.metadata = append(riffChunk("EXIF", exif), riffChunk("XMP ", xmp)...)
-	for flag, present := range map[byte]bool{webpHasProfile: len(profile) > 0, webpHasEXIF: len(exif) > 0, webpHasXMP: len(xmp) > 0, webpHasAlpha: !o.opaque} {
+
+	flags := map[byte]bool{webpHasProfile: len(profile) > 0, webpHasEXIF: len(exif) > 0, webpHasXMP: len(xmp) > 0, webpHasAlpha: !job.opaque}
+	for flag, present := range flags {
 		if present {
 			c.flags |= flag
 		}
@@ -95,30 +94,33 @@ func newWebPContainer(o *encodeJob) (c webpContainer, err error) {
 	return c, err
 }
 
-// start returns all that comes before so many bytes of pixels.
+// start returns everything that comes before the pixels, given how many bytes the pixels take.
 func (c *webpContainer) start(pixelBytes int) []byte {
 	var chunks []byte
 	if c.flags != 0 {
-		canvas := appendLittle(appendLittle([]byte{c.flags, 0, 0, 0}, c.width-1, 3), c.height-1, 3)
+		canvas := []byte{c.flags, 0, 0, 0}
+		canvas = appendLittleEndian(canvas, c.width-1, 3)
+		canvas = appendLittleEndian(canvas, c.height-1, 3)
 		chunks = append(riffChunk("VP8X", canvas), c.profile...)
 	}
-	start := appendLittle([]byte("RIFF"), len("WEBP")+len(chunks)+pixelBytes+len(c.metadata), 4)
+	start := appendLittleEndian([]byte("RIFF"), len("WEBP")+len(chunks)+pixelBytes+len(c.metadata), 4)
 	return slices.Concat(start, []byte("WEBP"), chunks)
 }
 
-func encodeWebP(w io.Writer, o *encodeJob) error {
-	container, err := newWebPContainer(o)
+func encodeWebP(w io.Writer, job *encodeJob) error {
+	container, err := newWebPContainer(job)
 	if err != nil {
 		return err
 	}
-	pixels, err := compressWebP(o)
+	pixels, err := compressWebP(job)
 	if err != nil {
 		return err
 	}
 	return writeAll(w, container.start(len(pixels)), pixels, container.metadata)
 }
 
-// webpEncoder writes every frame whole, and the start of the file once more when its length is known.
+// webpEncoder writes an animated WebP. Each frame covers the whole canvas. The start of the file is written last, when
+// the file's length is known.
 type webpEncoder struct {
 	file       *files.PendingFile
 	plays      int
@@ -133,31 +135,32 @@ func newWebPEncoder(file *files.PendingFile, _ string, plays int) (frameEncoder,
 
 func (e *webpEncoder) release() {}
 
-func (e *webpEncoder) add(o *encodeJob, duration time.Duration) error {
-	pixels, err := compressWebP(o)
+func (e *webpEncoder) add(job *encodeJob, duration time.Duration) error {
+	pixels, err := compressWebP(job)
 	if err != nil {
 		return err
 	}
+
 	var chunks []byte
 	if e.pixelBytes == 0 {
-		e.container, err = newWebPContainer(o)
+		e.container, err = newWebPContainer(job)
 		if err != nil {
 			return err
 		}
 		e.container.flags |= webpHasFrames
 		const transparent = "\x00\x00\x00\x00"
-		chunks = riffChunk("ANIM", appendLittle([]byte(transparent), e.plays, 2))
+		chunks = riffChunk("ANIM", appendLittleEndian([]byte(transparent), e.plays, 2))
 	}
-	if !o.opaque {
+	if !job.opaque {
 		e.container.flags |= webpHasAlpha
 	}
 
-	// Each frame's end is rounded, so that the errors do not add up.
+	// The time at which each frame ends is rounded, and not its duration, so that rounding errors do not add up.
 	const longest = 1<<24 - 1
 	milliseconds := ((e.elapsed + duration).Round(time.Millisecond) - e.elapsed.Round(time.Millisecond)).Milliseconds()
 	var frame []byte
 	for _, value := range []int{0, 0, e.container.width - 1, e.container.height - 1, min(int(milliseconds), longest)} {
-		frame = appendLittle(frame, value, 3)
+		frame = appendLittleEndian(frame, value, 3)
 	}
 	chunks = append(chunks, riffChunk("ANMF", slices.Concat(frame, []byte{webpReplaces}, pixels))...)
 
