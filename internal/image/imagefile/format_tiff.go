@@ -2,7 +2,7 @@ package imagefile
 
 // #cgo LDFLAGS: -ltiff
 // #include <stdlib.h>
-// #include "tiffshim.h"
+// #include "format_tiff_shim.h"
 import "C"
 
 import (

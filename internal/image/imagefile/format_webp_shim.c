@@ -1,4 +1,4 @@
-#include "webpshim.h"
+#include "format_webp_shim.h"
 
 int ks_webp_encode(WebPMemoryWriter *file, const uint8_t *rgba, int width, int height, int quality) {
     enum { effort = 2 }; // on a scale to 9; more takes several times as long, and saves a few per cent

@@ -1,5 +1,5 @@
 // The C side of reading TIFF: libtiff's callbacks for a file in memory, and wrappers for its variadic functions.
-#include "tiffshim.h"
+#include "format_tiff_shim.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // The C side of JPEG. libjpeg reports errors by longjmp, which must not cross Go's stack frames.
-#include "jpeg.h"
+#include "format_jpeg_shim.h"
 
 #include <setjmp.h>
 #include <stdio.h>

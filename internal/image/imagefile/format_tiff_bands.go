@@ -1,6 +1,6 @@
 package imagefile
 
-// #include "tiffshim.h"
+// #include "format_tiff_shim.h"
 import "C"
 
 import (

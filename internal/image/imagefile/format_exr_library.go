@@ -3,7 +3,7 @@ package imagefile
 // #cgo pkg-config: OpenEXR
 // #cgo CXXFLAGS: -std=c++17
 // #include <stdlib.h>
-// #include "exr.h"
+// #include "format_exr_shim.h"
 import "C"
 
 import (

@@ -1,6 +1,6 @@
 package imagefile
 
-// #include "webpshim.h"
+// #include "format_webp_shim.h"
 import "C"
 
 import (

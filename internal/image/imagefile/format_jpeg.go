@@ -2,7 +2,7 @@ package imagefile
 
 // #cgo LDFLAGS: -ljpeg
 // #include <stdlib.h>
-// #include "jpeg.h"
+// #include "format_jpeg_shim.h"
 import "C"
 
 import (

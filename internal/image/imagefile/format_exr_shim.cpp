@@ -1,5 +1,5 @@
 // The C interface to the OpenEXR library, which is written in C++. The header describes each function.
-#include "exr.h"
+#include "format_exr_shim.h"
 
 #include <IexBaseExc.h>
 #include <ImfChannelList.h>

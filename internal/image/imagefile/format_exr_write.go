@@ -1,6 +1,6 @@
 package imagefile
 
-// #include "exr.h"
+// #include "format_exr_shim.h"
 import "C"
 
 import (
