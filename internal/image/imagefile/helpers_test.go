@@ -1,12 +1,23 @@
 package imagefile
 
 import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
 
+	"golang.org/x/sys/unix"
+	"pgregory.net/rapid"
+
+	"example.com/kernelscope/internal/image/icc"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
@@ -114,4 +125,178 @@ func wantNoText(t *testing.T, text string, words ...string) {
 			t.Errorf("%q is in:\n%.2000q", word, text)
 		}
 	}
+}
+
+// Tolerances of one 8-bit and one 16-bit level, with room for the rounding of a float.
+const step8, step16 = 1.01 / 255, 1.01 / 65535
+
+func read(t *testing.T, path string) *pixel.Image {
+	t.Helper()
+	m, err := Read(path)
+	testkit.Must(t, err)
+	return m
+}
+
+// encodeTo writes to w the bytes that Write would put in the file.
+func encodeTo(w io.Writer, path string, m *pixel.Image) error {
+	c, err := codecForWriting(path)
+	if err != nil {
+		return err
+	}
+	job, err := Writer{}.prepare(c, m, 1)
+	if err != nil {
+		return err
+	}
+	return c.encode(w, job)
+}
+
+// formatsOf returns the picture formats that a codec writes without conversion.
+func formatsOf(c *codec) (formats []pixel.Format) {
+	for _, samples := range c.Samples {
+		if !isWide(samples) {
+			formats = append(formats, samples.Format())
+		}
+	}
+	return formats
+}
+
+func encoded(t rapid.TB, name string, m *pixel.Image) []byte {
+	t.Helper()
+	var file bytes.Buffer
+	if err := encodeTo(&file, name, m); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+func decoded(t rapid.TB, r Reader, data []byte) *pixel.Image {
+	t.Helper()
+	m, err := r.decode(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+// paddedProfile returns an ICC profile of Adobe RGB, or of its grey, padded with noise to the given size.
+func paddedProfile(t *testing.T, grey bool, size int) []byte {
+	t.Helper()
+	made, err := icc.Profile(adobeRGB, grey)
+	testkit.Must(t, err)
+	padded := make([]byte, size)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(padded)
+	copy(padded, made)
+	binary.BigEndian.PutUint32(padded, uint32(size))
+	return padded
+}
+
+// checkTruncationsAreRefused checks that the file cannot be read when it is cut short at various lengths.
+func checkTruncationsAreRefused(t *testing.T, name string, file []byte) {
+	t.Helper()
+	const marker = 2 // A file that lacks only its end marker still has all its pixels.
+	for at := len(file) - marker - 1; at >= 0; at -= 1 + (len(file)-at)/8 {
+		if _, err := Decode(file[:at]); err == nil {
+			t.Errorf("%s was read though cut at %d of %d", name, at, len(file))
+			return
+		}
+	}
+}
+
+// checkDamageIsSurvived changes random bytes of the file, and checks that reading gives an error or usable frames.
+func checkDamageIsSurvived(t *testing.T, file []byte) {
+	t.Helper()
+	t.Run("damage", rapid.MakeCheck(func(t *rapid.T) {
+		data := bytes.Clone(file)
+		for range rapid.IntRange(1, 3).Draw(t, "changes") {
+			data[rapid.IntRange(0, len(data)-1).Draw(t, "at")] = rapid.Byte().Draw(t, "byte")
+		}
+		f, err := Reader{}.open("", data)
+		for n := 0; err == nil && n < f.Frames; n++ {
+			var m *pixel.Image
+			m, err = f.Frame(n)
+			if err == nil {
+				mustBeWritable(t, m)
+			}
+		}
+	}))
+}
+
+// mustBeWritable checks that a picture is complete, and that it can be written in the formats that keep most of its extras.
+func mustBeWritable(t *rapid.T, m *pixel.Image) {
+	if m.Size.Check() != nil || len(m.Pix) != m.Size.Pixels()*m.Format.Bytes() {
+		t.Fatal(m.Size, len(m.Pix))
+	}
+	if m.Size.Pixels() > 1<<10 {
+		return
+	}
+	for _, name := range []string{"a.tif", "a.exr", "a.png"} {
+		out := *m.InFloats()
+		out.SourceInfo = m.SourceInfo
+		out.SourceInfo.Samples = codecByExtension(name).Nearest(m.Samples())
+		decoded(t, Reader{}, encoded(t, name, &out))
+	}
+}
+
+// mustBeQuiet fails the test if anything, including C code, writes to standard error before the test ends.
+func mustBeQuiet(t *testing.T) {
+	log, err := os.Create(filepath.Join(t.TempDir(), "stderr"))
+	testkit.Must(t, err)
+	saved, err := unix.Dup(unix.Stderr)
+	testkit.Must(t, err)
+	testkit.Must(t, debug.SetCrashOutput(os.Stderr, debug.CrashOptions{}))
+	testkit.Must(t, unix.Dup2(int(log.Fd()), unix.Stderr))
+	t.Cleanup(func() {
+		testkit.Must(t, errors.Join(unix.Dup2(saved, unix.Stderr), unix.Close(saved), log.Close(), debug.SetCrashOutput(nil, debug.CrashOptions{})))
+		if text := readBytes(t, log.Name()); len(text) > 0 {
+			t.Errorf("standard error got: %s", text)
+		}
+	})
+}
+
+func readBytes(t *testing.T, path ...string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(path...))
+	testkit.Must(t, err)
+	return data
+}
+
+// mapPixels returns a copy of a picture in floats, with each pixel passed through change.
+func mapPixels(m *pixel.Image, change func(p [4]float32) [4]float32) *pixel.Image {
+	out := pixel.NewImage(m.Size, pixel.RGBA32F)
+	for y := range m.Size.H {
+		for x := range m.Size.W {
+			out.Set(x, y, change(m.At(x, y)))
+		}
+	}
+	return out
+}
+
+// checkPixels compares every channel of every pixel. A NaN matches only a NaN.
+func checkPixels(t *testing.T, name string, got, want *pixel.Image, tolerance float32) {
+	t.Helper()
+	if got.Size != want.Size {
+		t.Errorf("%s is %v, want %v", name, got.Size, want.Size)
+		return
+	}
+	for y := range got.Size.H {
+		for x := range got.Size.W {
+			g := got.At(x, y)
+			w := want.At(x, y)
+			for c := range g {
+				if near := g[c] == w[c] || max(g[c]-w[c], w[c]-g[c]) <= tolerance || g[c] != g[c] && w[c] != w[c]; !near {
+					t.Errorf("%s: pixel (%d, %d) is %v, want %v", name, x, y, g, w)
+					return
+				}
+			}
+		}
+	}
+}
+
+func glob(t *testing.T, pattern string) []string {
+	t.Helper()
+	paths, err := filepath.Glob(pattern)
+	if err != nil || len(paths) == 0 {
+		t.Fatal("nothing matches", pattern, err)
+	}
+	return paths
 }

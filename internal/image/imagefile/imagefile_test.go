@@ -8,84 +8,20 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
-	"golang.org/x/sys/unix"
 	"pgregory.net/rapid"
 
 	"example.com/kernelscope/internal/image/colorspace"
-	"example.com/kernelscope/internal/image/icc"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
-
-func read(t *testing.T, path string) *pixel.Image {
-	t.Helper()
-	m, err := Read(path)
-	testkit.Must(t, err)
-	return m
-}
-
-// encodeTo writes to w the bytes that Write would put in the file.
-func encodeTo(w io.Writer, path string, m *pixel.Image) error {
-	c, err := codecForWriting(path)
-	if err != nil {
-		return err
-	}
-	job, err := Writer{}.prepare(c, m, 1)
-	if err != nil {
-		return err
-	}
-	return c.encode(w, job)
-}
-
-// formatsOf returns the picture formats that a codec writes without conversion.
-func formatsOf(c *codec) (formats []pixel.Format) {
-	for _, samples := range c.Samples {
-		if !isWide(samples) {
-			formats = append(formats, samples.Format())
-		}
-	}
-	return formats
-}
-
-func encoded(t rapid.TB, name string, m *pixel.Image) []byte {
-	t.Helper()
-	var file bytes.Buffer
-	if err := encodeTo(&file, name, m); err != nil {
-		t.Fatal(err)
-	}
-	return file.Bytes()
-}
-
-func decoded(t rapid.TB, r Reader, data []byte) *pixel.Image {
-	t.Helper()
-	m, err := r.decode(data)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
-
-// paddedProfile returns an ICC profile of Adobe RGB, or of its grey, padded with noise to the given size.
-func paddedProfile(t *testing.T, grey bool, size int) []byte {
-	t.Helper()
-	made, err := icc.Profile(adobeRGB, grey)
-	testkit.Must(t, err)
-	padded := make([]byte, size)
-	_, _ = rand.NewChaCha8([32]byte{}).Read(padded)
-	copy(padded, made)
-	binary.BigEndian.PutUint32(padded, uint32(size))
-	return padded
-}
 
 func drawPicture(t *rapid.T, formats ...pixel.Format) *pixel.Image {
 	side := rapid.IntRange(1, 9)
@@ -283,69 +219,6 @@ func TestRecycledPicturesAreWhollyWritten(t *testing.T) {
 			}
 		}
 	}
-}
-
-// checkTruncationsAreRefused checks that the file cannot be read when it is cut short at various lengths.
-func checkTruncationsAreRefused(t *testing.T, name string, file []byte) {
-	t.Helper()
-	const marker = 2 // A file that lacks only its end marker still has all its pixels.
-	for at := len(file) - marker - 1; at >= 0; at -= 1 + (len(file)-at)/8 {
-		if _, err := Decode(file[:at]); err == nil {
-			t.Errorf("%s was read though cut at %d of %d", name, at, len(file))
-			return
-		}
-	}
-}
-
-// checkDamageIsSurvived changes random bytes of the file, and checks that reading gives an error or usable frames.
-func checkDamageIsSurvived(t *testing.T, file []byte) {
-	t.Helper()
-	t.Run("damage", rapid.MakeCheck(func(t *rapid.T) {
-		data := bytes.Clone(file)
-		for range rapid.IntRange(1, 3).Draw(t, "changes") {
-			data[rapid.IntRange(0, len(data)-1).Draw(t, "at")] = rapid.Byte().Draw(t, "byte")
-		}
-		f, err := Reader{}.open("", data)
-		for n := 0; err == nil && n < f.Frames; n++ {
-			var m *pixel.Image
-			m, err = f.Frame(n)
-			if err == nil {
-				mustBeWritable(t, m)
-			}
-		}
-	}))
-}
-
-// mustBeWritable checks that a picture is complete, and that it can be written in the formats that keep most of its extras.
-func mustBeWritable(t *rapid.T, m *pixel.Image) {
-	if m.Size.Check() != nil || len(m.Pix) != m.Size.Pixels()*m.Format.Bytes() {
-		t.Fatal(m.Size, len(m.Pix))
-	}
-	if m.Size.Pixels() > 1<<10 {
-		return
-	}
-	for _, name := range []string{"a.tif", "a.exr", "a.png"} {
-		out := *m.InFloats()
-		out.SourceInfo = m.SourceInfo
-		out.SourceInfo.Samples = codecByExtension(name).Nearest(m.Samples())
-		decoded(t, Reader{}, encoded(t, name, &out))
-	}
-}
-
-// mustBeQuiet fails the test if anything, including C code, writes to standard error before the test ends.
-func mustBeQuiet(t *testing.T) {
-	log, err := os.Create(filepath.Join(t.TempDir(), "stderr"))
-	testkit.Must(t, err)
-	saved, err := unix.Dup(unix.Stderr)
-	testkit.Must(t, err)
-	testkit.Must(t, debug.SetCrashOutput(os.Stderr, debug.CrashOptions{}))
-	testkit.Must(t, unix.Dup2(int(log.Fd()), unix.Stderr))
-	t.Cleanup(func() {
-		testkit.Must(t, errors.Join(unix.Dup2(saved, unix.Stderr), unix.Close(saved), log.Close(), debug.SetCrashOutput(nil, debug.CrashOptions{})))
-		if text := readBytes(t, log.Name()); len(text) > 0 {
-			t.Errorf("standard error got: %s", text)
-		}
-	})
 }
 
 func TestDamagedFilesAreRefusedOrDecodedCompletely(t *testing.T) {

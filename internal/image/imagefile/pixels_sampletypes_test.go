@@ -34,15 +34,6 @@ func flushDenormals(_, _ int, rgba [4]float32) [4]float32 {
 	return rgba
 }
 
-func glob(t *testing.T, pattern string) []string {
-	t.Helper()
-	paths, err := filepath.Glob(pattern)
-	if err != nil || len(paths) == 0 {
-		t.Fatal("nothing matches", pattern, err)
-	}
-	return paths
-}
-
 func TestEveryTIFFSampleTypeRoundTripsExactly(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()

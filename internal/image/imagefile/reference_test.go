@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -17,13 +16,6 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
-
-func readBytes(t *testing.T, path ...string) []byte {
-	t.Helper()
-	data, err := os.ReadFile(filepath.Join(path...))
-	testkit.Must(t, err)
-	return data
-}
 
 // readWithMagick returns the pictures as ImageMagick reads them: upright, in 16 bits, with straight alpha.
 func readWithMagick(t *testing.T, paths []string) (pictures []*pixel.Image) {
@@ -93,46 +85,11 @@ func onlyStrip(t *testing.T, tiff []byte) []byte {
 	return nil
 }
 
-// mapPixels returns a copy of a picture in floats, with each pixel passed through change.
-func mapPixels(m *pixel.Image, change func(p [4]float32) [4]float32) *pixel.Image {
-	out := pixel.NewImage(m.Size, pixel.RGBA32F)
-	for y := range m.Size.H {
-		for x := range m.Size.W {
-			out.Set(x, y, change(m.At(x, y)))
-		}
-	}
-	return out
-}
-
 func divideByAlpha(p [4]float32) [4]float32 {
 	if a := float64(p[3]); a == 0 || math.IsInf(a, 0) || math.IsNaN(a) {
 		return p
 	}
 	return [4]float32{p[0] / p[3], p[1] / p[3], p[2] / p[3], p[3]}
-}
-
-// Tolerances of one 8-bit and one 16-bit level, with room for the rounding of a float.
-const step8, step16 = 1.01 / 255, 1.01 / 65535
-
-// checkPixels compares every channel of every pixel. A NaN matches only a NaN.
-func checkPixels(t *testing.T, name string, got, want *pixel.Image, tolerance float32) {
-	t.Helper()
-	if got.Size != want.Size {
-		t.Errorf("%s is %v, want %v", name, got.Size, want.Size)
-		return
-	}
-	for y := range got.Size.H {
-		for x := range got.Size.W {
-			g := got.At(x, y)
-			w := want.At(x, y)
-			for c := range g {
-				if near := g[c] == w[c] || max(g[c]-w[c], w[c]-g[c]) <= tolerance || g[c] != g[c] && w[c] != w[c]; !near {
-					t.Errorf("%s: pixel (%d, %d) is %v, want %v", name, x, y, g, w)
-					return
-				}
-			}
-		}
-	}
 }
 
 func TestEverySharedFile(t *testing.T) {
