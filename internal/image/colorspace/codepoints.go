@@ -1,9 +1,9 @@
 package colorspace
 
-// CodePoints are the numbers by which ITU-T H.273 names primaries and curves, in video and in PNG's cICP chunk.
+// CodePoints are the numbers by which ITU-T H.273 names primaries and transfer curves. Video and PNG's cICP chunk use them.
 type CodePoints struct{ Primaries, Transfer int }
 
-// UnspecifiedCode is the code point of primaries or a curve that a file does not state.
+// UnspecifiedCode is the code point for primaries or a curve that a file does not state.
 const UnspecifiedCode = 2
 
 var (
@@ -12,7 +12,7 @@ var (
 	smpte170    = Primaries{Chromaticity{0.630, 0.340}, Chromaticity{0.310, 0.595}, Chromaticity{0.155, 0.070}, d65}
 )
 
-// Where two codes mean the same, the first is the one that is written.
+// In both tables, where several codes mean the same, the first is the code that is written.
 var primariesCodes = []struct {
 	code      int
 	primaries Primaries
@@ -39,8 +39,8 @@ var transferCodes = []struct {
 	{4, Power, 2.2}, {5, Power, 2.8}, {17, Power, 2.6}, {8, Linear, 0}, {16, PQ, 0}, {18, HLG, 0},
 }
 
-// Space returns the description that the code points stand for. It is untagged if both are unspecified.
-// known is false if either is reserved or is one of the two logarithmic curves, and that one then counts as unspecified.
+// Space returns the colour space that the code points stand for, which is untagged if both are unspecified. known is false
+// if a code is reserved or names one of the two logarithmic curves. Such a code is treated as unspecified.
 func (c CodePoints) Space() (s Space, known bool) {
 	primariesKnown := c.Primaries == UnspecifiedCode
 	for _, entry := range primariesCodes {
@@ -49,6 +49,7 @@ func (c CodePoints) Space() (s Space, known bool) {
 			primariesKnown = true
 		}
 	}
+
 	transferKnown := c.Transfer == UnspecifiedCode
 	for _, entry := range transferCodes {
 		if entry.code == c.Transfer {
@@ -60,7 +61,7 @@ func (c CodePoints) Space() (s Space, known bool) {
 	return s, primariesKnown && transferKnown
 }
 
-// CodePoints names the space by code points, if there are any for both its primaries and its curve.
+// CodePoints returns the space's code points, and reports whether both its primaries and its curve have a code.
 func (s Space) CodePoints() (c CodePoints, ok bool) {
 	const sRGBCode = 13
 	for _, entry := range primariesCodes {
@@ -68,6 +69,7 @@ func (s Space) CodePoints() (c CodePoints, ok bool) {
 			c.Primaries = entry.code
 		}
 	}
+
 	if s.Transfer == Unspecified {
 		c.Transfer = sRGBCode
 	}

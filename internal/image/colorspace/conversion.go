@@ -2,29 +2,30 @@ package colorspace
 
 import (
 	"cmp"
-	_ "embed" // for Source
+	_ "embed" // for ShaderSource
 )
 
-// Source is the function convert_color, which carries out a Conversion from its Parameters. It builds as OpenCL C and as GLSL.
+// ShaderSource is the source of the function convert_color, which carries out a Conversion given its Parameters.
+// It compiles both as OpenCL C and as GLSL.
 //
 //go:embed convert.inc
 var Source string
 
-// Conversion takes colours from one resolved space to another. The zero value changes nothing.
+// Conversion converts colours from one resolved space to another. The zero value changes nothing.
 // PQ and HLG are tone mapped unless the target is PQ, HLG or linear light.
 type Conversion struct {
 	From, To Space
-	Clips    bool // the results are kept within 0 to 1
+	Clips    bool // the results are clamped to the range 0 to 1
 }
 
-// Between returns the conversion from one resolved space to another.
-// It is zero if the two have the same colours, or if either is zero and so stands for values that are not colours.
+// NewConversion returns the conversion from one resolved space to another. It returns the zero Conversion if the spaces are
+// equivalent, or if either is zero, which stands for values that are not colours.
 func Between(from, to Space) Conversion {
 	if !from.Tagged() || !to.Tagged() {
 		return Conversion{}
 	}
 	c := Conversion{From: from, To: to}
-	if from.sameCurve(to) && c.curveAlone() {
+	if from.sameCurve(to) && c.keepsLight() {
 		return Conversion{}
 	}
 	return c
@@ -33,12 +34,13 @@ func Between(from, to Space) Conversion {
 // Changes reports whether the conversion does anything.
 func (c Conversion) Changes() bool { return c != Conversion{} }
 
-// Only reports whether the conversion does no more than to change one given curve for another.
+// ChangesOnlyCurve reports whether the conversion does nothing but replace the curve from with the curve to.
 func (c Conversion) Only(from, to Transfer) bool {
-	return c.From.Transfer == from && c.To.Transfer == to && c.curveAlone() && !c.Clips
+	return c.From.Transfer == from && c.To.Transfer == to && c.keepsLight() && !c.Clips
 }
 
-func (c Conversion) curveAlone() bool {
+// keepsLight reports whether linear light passes through unchanged, so that at most the curve differs.
+func (c Conversion) keepsLight() bool {
 	return c.From.Primaries.Like(c.To.Primaries) && c.From.Exposure == c.To.Exposure && !c.ToneMaps()
 }
 
@@ -47,11 +49,12 @@ func (c Conversion) ToneMaps() bool {
 	return c.From.Peak > referenceWhite && !c.To.HighRange() && c.To.Transfer != Linear
 }
 
-// Parameters returns the numbers that Source reads, in the order that it lists. The target must be Writable.
+// Parameters returns the numbers that ShaderSource reads, in the order that convert.inc lists. The target must be Writable.
 func (c Conversion) Parameters() []float32 {
 	const headerLength = 17
 	decodeTable := c.From.tables()[0]
 	encodeTable := c.To.tables()[1]
+
 	var peak, clips float32
 	if c.ToneMaps() {
 		peak = float32(c.From.Peak / referenceWhite)
@@ -75,7 +78,7 @@ func (c Conversion) Parameters() []float32 {
 	return append(parameters, encodeTable...)
 }
 
-// tables returns the table that decodes the space, and the one that encodes it.
+// tables returns the table that decodes the space's curve, and the table that encodes it. Both are nil for a named curve.
 func (s Space) tables() [2][]float32 {
 	switch s.Transfer {
 	case ProfileCurves:

@@ -1,9 +1,9 @@
 package colorspace
 
-// Matrix is a 3x3 matrix, by rows.
+// Matrix is a 3x3 matrix, stored by rows.
 type Matrix [3][3]float64
 
-// Identity changes nothing.
+// Identity is the identity matrix.
 var Identity = diagonal([3]float64{1, 1, 1})
 
 func diagonal(d [3]float64) Matrix { return Matrix{{d[0], 0, 0}, {0, d[1], 0}, {0, 0, d[2]}} }
@@ -44,7 +44,7 @@ func (m Matrix) determinant() float64 {
 	return m[0][0]*m.cofactor(0, 0) + m[0][1]*m.cofactor(0, 1) + m[0][2]*m.cofactor(0, 2)
 }
 
-// Inverse undoes the matrix. The inverse of a singular matrix is not finite.
+// Inverse returns the inverse matrix. For a singular matrix, its entries are not finite.
 func (m Matrix) Inverse() (inverse Matrix) {
 	determinant := m.determinant()
 	for row := range 3 {

@@ -2,7 +2,7 @@ package colorspace
 
 import "testing"
 
-func TestAnOutputCarriesADescriptionOrGetsAPlainOne(t *testing.T) {
+func TestAnOutputKeepsTheColorSpaceOrFallsBackToUntagged(t *testing.T) {
 	var (
 		png   = OutputCapabilities{Tags: TagProfile | TagCodePoints}
 		jpeg  = OutputCapabilities{Tags: TagProfile}
@@ -23,12 +23,28 @@ func TestAnOutputCarriesADescriptionOrGetsAPlainOne(t *testing.T) {
 		floats    bool
 		described Space
 	}{
-		{jpeg, wide, false, wide}, {gif, wide, false, plain}, {exr, wide, false, plain}, {tiff, wide, false, plain}, {hdr, wide, false, wideLight},
-		{tiff, wide, true, wide}, {png, wide, true, wide},
-		{exr, wideLight, true, wideLight}, {tiff, wideLight, true, wideLight}, {png, wideLight, true, plain}, {OutputCapabilities{Floats: true}, wideLight, true, plain},
-		{png, wideLight, false, wideLight}, {OutputCapabilities{Tags: TagProfile, Coarse: true}, wideLight, false, Space{Primaries: Rec2020, Transfer: SRGB}},
-		{png, pq, false, pq}, {jpeg, pq, false, plain}, {exr, pq, false, plain}, {OutputCapabilities{Tags: png.Tags, Coarse: true}, pq, false, plain},
-		{hdr, exposed, true, exposed}, {exr, exposed, true, plain},
+		{jpeg, wide, false, wide},
+		{gif, wide, false, plain},
+		{exr, wide, false, plain},
+		{tiff, wide, false, plain},
+		{hdr, wide, false, wideLight},
+		{tiff, wide, true, wide},
+		{png, wide, true, wide},
+
+		{exr, wideLight, true, wideLight},
+		{tiff, wideLight, true, wideLight},
+		{png, wideLight, true, plain},
+		{OutputCapabilities{Floats: true}, wideLight, true, plain},
+		{png, wideLight, false, wideLight},
+		{OutputCapabilities{Tags: TagProfile, Coarse: true}, wideLight, false, Space{Primaries: Rec2020, Transfer: SRGB}},
+
+		{png, pq, false, pq},
+		{jpeg, pq, false, plain},
+		{exr, pq, false, plain},
+		{OutputCapabilities{Tags: png.Tags, Coarse: true}, pq, false, plain},
+
+		{hdr, exposed, true, exposed},
+		{exr, exposed, true, plain},
 	}
 	for _, c := range cases {
 		if got := c.output.Choose(c.own, c.floats); got != c.described {
@@ -37,7 +53,7 @@ func TestAnOutputCarriesADescriptionOrGetsAPlainOne(t *testing.T) {
 	}
 }
 
-func TestSpellingsOfSRGBNeedNoConversion(t *testing.T) {
+func TestEquivalentsOfSRGBNeedNoConversion(t *testing.T) {
 	video, _ := CodePoints{Primaries: 1, Transfer: 1}.Space()
 	for _, space := range []Space{video, {Transfer: Power, Gamma: 1 / 0.45455}, {Transfer: SRGB, Profile: &Profile{}}} {
 		if Between(space.Resolved(false), Space{}.Resolved(false)).Changes() {

@@ -20,10 +20,10 @@ var (
 	XYZ     = Primaries{Chromaticity{1, 0}, Chromaticity{0, 1}, Chromaticity{0, 0}, Chromaticity{1.0 / 3, 1.0 / 3}}
 )
 
-// OrRec709 spells out the zero value.
+// OrRec709 returns the primaries, or Rec709 if they are the zero value.
 func (p Primaries) OrRec709() Primaries { return cmp.Or(p, Rec709) }
 
-// Like reports whether two sets of primaries differ by no more than the rounding in files and profiles.
+// ApproxEqual reports whether two sets of primaries differ by no more than the rounding in files and profiles.
 func (p Primaries) Like(other Primaries) bool {
 	const rounding = 0.001
 	near := func(a, b Chromaticity) bool { return math.Abs(a.X-b.X) < rounding && math.Abs(a.Y-b.Y) < rounding }
@@ -32,10 +32,11 @@ func (p Primaries) Like(other Primaries) bool {
 	return near(p.Red, other.Red) && near(p.Green, other.Green) && near(p.Blue, other.Blue) && near(p.White, other.White)
 }
 
-// StandardDefinition reports whether these are the primaries of NTSC or PAL video, which players assume of a small clip that has no tags.
+// StandardDefinition reports whether these are the primaries of NTSC or PAL video. Players assume them for a small clip
+// that has no tags.
 func (p Primaries) StandardDefinition() bool { return p == smpte170 || p == pal }
 
-// Valid reports whether colours can be converted to and from the primaries. A damaged file's may lie on a line, or not be numbers.
+// Valid reports whether colours can be converted to and from the primaries. In a damaged file they may lie on a line, or be NaN.
 func (p Primaries) Valid() bool {
 	determinant := math.Abs(p.ToXYZ().determinant())
 	return determinant > 1e-6 && determinant < 1e6
@@ -43,20 +44,21 @@ func (p Primaries) Valid() bool {
 
 func (c Chromaticity) xyz() [3]float64 { return [3]float64{c.X, c.Y, 1 - c.X - c.Y} }
 
-// tristimulus is the colour of this chromaticity whose luminance is 1.
+// tristimulus returns the XYZ colour that has this chromaticity and a luminance of 1.
 func (c Chromaticity) tristimulus() [3]float64 {
 	return [3]float64{c.X / c.Y, 1, (1 - c.X - c.Y) / c.Y}
 }
 
-// ToXYZ takes linear RGB to CIE XYZ, with white at a luminance of 1.
+// ToXYZ returns the matrix from linear RGB to CIE XYZ, with white at a luminance of 1.
 func (p Primaries) ToXYZ() Matrix {
 	p = p.OrRec709()
 	directions := Matrix{p.Red.xyz(), p.Green.xyz(), p.Blue.xyz()}.transposed()
-	return directions.Times(diagonal(directions.Inverse().Apply(p.White.tristimulus())))
+	scales := directions.Inverse().Apply(p.White.tristimulus()) // These make the three primaries add up to white.
+	return directions.Times(diagonal(scales))
 }
 
-// To returns the matrix from linear RGB in these primaries to linear RGB in others. White stays white, by Bradford's adaptation.
-// XYZ is the exception: its values are measurements, and its white point only sets their scale.
+// MatrixTo returns the matrix from linear RGB in these primaries to linear RGB in other primaries. White maps to white, by
+// Bradford adaptation. XYZ is not adapted: its values are measurements, and its white point only sets their scale.
 func (p Primaries) To(other Primaries) Matrix {
 	if p.Like(other) {
 		return Identity
@@ -70,7 +72,7 @@ func (p Primaries) To(other Primaries) Matrix {
 
 var bradford = Matrix{{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}
 
-// Adaptation is Bradford's matrix from XYZ under one white to XYZ under another.
+// Adaptation returns the Bradford matrix that converts XYZ under one white point to XYZ under another.
 func Adaptation(from, to Chromaticity) Matrix {
 	source := bradford.Apply(from.tristimulus())
 	target := bradford.Apply(to.tristimulus())

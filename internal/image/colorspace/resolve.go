@@ -8,19 +8,21 @@ import (
 
 // Luminances in cd/m².
 const (
-	// referenceWhite is the light of PQ and HLG that counts as 1, which is their diffuse white by ITU-R BT.2408.
+	// referenceWhite is the luminance in PQ and HLG that counts as 1. It is their diffuse white according to ITU-R BT.2408.
 	referenceWhite = 203
-	// usualPeak is that of HLG's reference display, and stands in for that of PQ content which states none.
-	usualPeak = 1000
+	// defaultPeak is the peak of HLG's reference display. It is also assumed for PQ content that states no peak.
+	defaultPeak = 1000
 )
 
-// Resolved spells out what the space leaves unsaid, and drops what makes no difference to its colours.
-// floats is whether its file holds floats. A resolved space is never zero, so that zero can stand for values that are not colours.
+// Resolved fills in the defaults for whatever the space does not state, and clears whatever makes no difference to its
+// colours. floats says whether the picture's file holds floats. A resolved space is never zero, so that zero can stand
+// for values that are not colours.
 func (s Space) Resolved(floats bool) Space {
 	if s.Primaries.Like(Rec709) {
 		s.Primaries = Rec709
 	}
-	// Countless sRGB pictures call their curve a gamma of 2.2, and viewers show them as sRGB.
+
+	// Very many sRGB pictures describe their curve as a gamma of 2.2, and viewers show them as sRGB.
 	looseSRGB := s.Transfer == Power && s.Profile == nil && s.Primaries == Rec709 && math.Abs(s.Gamma-2.2) < 0.001
 	switch {
 	case s.Transfer == Unspecified && floats, s.Transfer == Power && s.Gamma == 1:
@@ -28,10 +30,11 @@ func (s Space) Resolved(floats bool) Space {
 	case s.Transfer == Unspecified, looseSRGB:
 		s.Transfer = SRGB
 	case s.Transfer == PQ:
-		s.Peak = cmp.Or(s.Peak, usualPeak)
+		s.Peak = cmp.Or(s.Peak, defaultPeak)
 	case s.Transfer == HLG:
-		s.Peak = usualPeak
+		s.Peak = defaultPeak
 	}
+
 	if s.Transfer != Power {
 		s.Gamma = 0
 	}
@@ -44,20 +47,20 @@ func (s Space) Resolved(floats bool) Space {
 	return s
 }
 
-// Light returns the space of a resolved space's colours once their curve has been decoded.
+// Linearized returns the space that a resolved space's colours are in once their curve has been decoded.
 func (s Space) Light() Space {
 	return Space{Primaries: s.Primaries, Transfer: Linear, Exposure: s.Exposure, Peak: s.Peak}
 }
 
-// Plain reports whether the values of a resolved space are sRGB, or linear light with sRGB's primaries.
+// IsPlainSRGB reports whether a resolved space is sRGB, or linear light with sRGB's primaries.
 func (s Space) Plain() bool {
 	return s == Space{Primaries: Rec709, Transfer: SRGB} || s == Space{Primaries: Rec709, Transfer: Linear}
 }
 
-// Writable reports whether colours can be converted into the space. A camera's or scanner's profile may only lead out of it.
+// Writable reports whether colours can be converted into the space. A camera's or scanner's profile may only convert out of it.
 func (s Space) Writable() bool { return s.Transfer != ProfileGrid || s.Profile.FromLight != nil }
 
-// sameCurve compares the transfers of two resolved spaces.
+// sameCurve reports whether two resolved spaces have the same transfer curve.
 func (s Space) sameCurve(other Space) bool {
 	if s.Transfer != other.Transfer || math.Abs(s.Gamma-other.Gamma) > 0.002 {
 		return false

@@ -14,6 +14,7 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
+// drawGrid draws a random table, and appends the lines that declare it.
 func drawGrid(t *rapid.T, name string, dimensions int, lines *[][]string) Grid {
 	low := rapid.Float32Range(-9, 0).Draw(t, "low")
 	high := rapid.Float32Range(1, 9).Draw(t, "high")
@@ -27,6 +28,7 @@ func drawGrid(t *rapid.T, name string, dimensions int, lines *[][]string) Grid {
 	return g
 }
 
+// drawFile draws random tables, and a random way of writing them as a file.
 func drawFile(t *rapid.T) (text string, want Table) {
 	lines := [][]string{{"TITLE", `"No. #1"`}}
 	kind := rapid.IntRange(1, 3).Draw(t, "tables")
@@ -42,15 +44,17 @@ func drawFile(t *rapid.T) (text string, want Table) {
 			lines = append(lines, []string{fmt.Sprint(values[0]), fmt.Sprint(values[1]), fmt.Sprint(values[2])})
 		}
 	}
+
 	pick := func(options ...string) string { return rapid.SampledFrom(options).Draw(t, "spelling") }
-	text, end := pick("", "\ufeff"), pick("\n", "\r\n", "\r")
+	text = pick("", "\ufeff")
+	end := pick("\n", "\r\n", "\r")
 	for _, words := range lines {
 		text += pick("", " \t", end, "# 1 2 3"+end) + strings.Join(words, pick(" ", "\t", "  ")) + pick("", " ", " # note") + end
 	}
 	return strings.TrimSuffix(text, pick("", end)), want
 }
 
-func TestEverySpellingGivesTheSameTable(t *testing.T) {
+func TestEveryWayOfWritingGivesTheSameTable(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text, want := drawFile(t)
 		got, err := Parse([]byte(text))
@@ -63,12 +67,14 @@ func TestEverySpellingGivesTheSameTable(t *testing.T) {
 	})
 }
 
-func TestDamageGivesALineOrAWholeTable(t *testing.T) {
+func TestDamageGivesALineErrorOrACompleteTable(t *testing.T) {
 	named := regexp.MustCompile(`^line \d+: `)
 	rapid.Check(t, func(t *rapid.T) {
 		text, _ := drawFile(t)
 		from := rapid.IntRange(0, len(text)).Draw(t, "from")
-		got, err := Parse([]byte(text[:from] + rapid.String().Draw(t, "junk") + text[rapid.IntRange(from, len(text)).Draw(t, "to"):]))
+		junk := rapid.String().Draw(t, "junk")
+		to := rapid.IntRange(from, len(text)).Draw(t, "to")
+		got, err := Parse([]byte(text[:from] + junk + text[to:]))
 		if err != nil {
 			if !named.MatchString(err.Error()) {
 				t.Fatal(err)

@@ -28,6 +28,8 @@ func FuzzCube(f *testing.F) {
 		if n := table.Cube.Size; len(table.Cube.RGB) != 3*n*n*n || len(table.Curve.RGB) != 3*table.Curve.Size || n+table.Curve.Size < 2 {
 			t.Fatal(table)
 		}
+
+		// The same text must give the same table in UTF-16, and with other line endings.
 		if !utf8.ValidString(text) || strings.ContainsAny(text, "\ufeff\x00") {
 			return
 		}

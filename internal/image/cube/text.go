@@ -7,24 +7,26 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// maxWords is more than a statement takes. A line's further words are not looked at.
+// maxWords is more words than any statement takes. The rest of a longer line is ignored.
 const maxWords = 100
 
-// Sniff reports whether a file that starts with these bytes is a table.
+// Sniff reports whether a file that starts with these bytes is a .cube table.
 func Sniff(head []byte) bool {
 	text, ok := files.Text(head[:min(len(head), files.HeadBytes)])
-	cut := len(head) >= files.HeadBytes
-	if cut {
+	truncated := len(head) >= files.HeadBytes
+	if truncated {
 		text = text[:strings.LastIndexByte(text, '\n')+1]
 	}
+
+	// The first statement decides.
 	for _, words := range statements(text) {
 		return ok && keywords[strings.ToUpper(words[0])] != nil
 	}
-	// A licence in comments can fill all that was read.
-	return cut && strings.Contains(text, "#")
+	// A licence in comments can fill all the bytes that were read.
+	return truncated && strings.Contains(text, "#")
 }
 
-// statements yields the words of each line that has any outside a comment, with the line's number.
+// statements yields the number and the words of each line that has any words outside a comment.
 func statements(text string) iter.Seq2[int, []string] {
 	return func(yield func(int, []string) bool) {
 		var words []string
@@ -46,8 +48,8 @@ func statements(text string) iter.Seq2[int, []string] {
 	}
 }
 
-// hint ends an error about words that are no numbers.
-func hint(words ...string) string {
+// numberHint returns advice to append to an error about words that are not numbers, or "" if it has none.
+func numberHint(words ...string) string {
 	text := strings.Join(words, " ")
 	if strings.ContainsAny(text, ",;") {
 		return "; the decimal mark is a point, and spaces part the numbers"

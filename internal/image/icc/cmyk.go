@@ -12,10 +12,11 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// IsCMYK reports whether a profile describes four inks.
-func IsCMYK(data []byte) bool { return model(data) == "CMYK" }
+// IsCMYK reports whether a profile describes CMYK.
+func IsCMYK(data []byte) bool { return colorModel(data) == "CMYK" }
 
-// CMYKToSRGB converts a picture in place. Its four channels hold cyan, magenta, yellow and black, with 0 as no ink. The result is opaque.
+// CMYKToSRGB converts a picture in place, using the profile in data. The picture's four channels must hold cyan, magenta,
+// yellow and black, with 0 for no ink. The result is opaque.
 func CMYKToSRGB(data []byte, m *pixel.Image) error {
 	var from, to C.cmsUInt32Number
 	switch m.Format {
@@ -28,14 +29,15 @@ func CMYKToSRGB(data []byte, m *pixel.Image) error {
 	default:
 		return fmt.Errorf("CMYK cannot be converted as %v", m.Format)
 	}
-	inks, err := openProfile(data)
+
+	source, err := openProfile(data)
 	if err != nil {
 		return err
 	}
-	defer inks.close()
-	screen := profile{C.cmsCreate_sRGBProfile()}
-	defer screen.close()
-	t, err := newTransform(inks, from, screen, to, C.INTENT_PERCEPTUAL)
+	defer source.close()
+	target := profile{C.cmsCreate_sRGBProfile()}
+	defer target.close()
+	t, err := newTransform(source, from, target, to, C.INTENT_PERCEPTUAL)
 	if err != nil {
 		return err
 	}

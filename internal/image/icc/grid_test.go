@@ -9,13 +9,14 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// scannerProfile has one lookup table, to XYZ, and no way back. Its light is the square of a value, in sRGB's primaries.
+// scannerProfile returns a profile with one lookup table, to XYZ, and no inverse. Its light is the square of the value,
+// in sRGB's primaries.
 func scannerProfile() []byte {
 	const entries, xyzOne = 256, 0x8000
 	order := binary.BigEndian
 	table := append([]byte("mft2\x00\x00\x00\x00"), 3, 3, 2, 0)
-	for i := range 9 { // an identity matrix
-		table = order.AppendUint32(table, map[bool]uint32{true: 1 << 16}[i%4 == 0])
+	for _, entry := range []uint32{1, 0, 0, 0, 1, 0, 0, 0, 1} { // an identity matrix in 16.16 fixed point
+		table = order.AppendUint32(table, entry<<16)
 	}
 	table = order.AppendUint16(order.AppendUint16(table, entries), 2)
 	for i := range 3 * entries {
@@ -50,9 +51,7 @@ func TestALookupTableIsSampledAsAGrid(t *testing.T) {
 		t.Fatalf("it was read as transfer %d, writable: %v", space.Transfer, space.Writable())
 	}
 	const side = colorspace.GridSize
-	r := 8
-	g := 16
-	b := 28
+	const r, g, b = 8, 16, 28 // a point of the grid
 	square := func(step int) float64 { return float64(step*step) / ((side - 1) * (side - 1)) }
 	light := colorspace.Rec709.To(space.Primaries).Apply([3]float64{square(r), square(g), square(b)})
 	for channel, got := range space.Profile.ToLight[3*(r+side*(g+side*b)):][:3] {

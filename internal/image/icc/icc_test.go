@@ -16,14 +16,14 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 func lightnessCurves() []float32 {
 	var curves []float32
 	for range 3 {
-		for _, value := range ramp() {
+		for _, value := range curveInputs() {
 			curves = append(curves, 0.3*value+0.7*value*value*value)
 		}
 	}
 	return curves
 }
 
-func TestAMadeProfileReadsBackAsItsSpace(t *testing.T) {
+func TestAGeneratedProfileParsesToItsSpace(t *testing.T) {
 	spaces := map[string]colorspace.Space{
 		"linear":     {Transfer: colorspace.Linear},
 		"gamma 1.8":  {Transfer: colorspace.Power, Gamma: 1.8},

@@ -1,5 +1,5 @@
-// Package icc reads ICC profiles into colour descriptions, makes profiles from descriptions, and converts CMYK. It uses lcms2.
-// Everything here may be called from many goroutines at once.
+// Package icc uses lcms2 to parse an ICC profile into a colorspace.Space, to make a profile from a Space, and to convert
+// CMYK pictures. Everything here is safe for concurrent use.
 package icc
 
 // #cgo pkg-config: lcms2
@@ -16,7 +16,7 @@ import (
 	"example.com/kernelscope/internal/image/colorspace"
 )
 
-// How pixels lie in memory, as lcms numbers it.
+// The pixel layouts, as lcms numbers them.
 const (
 	greyFloats = C.gray_floats
 	rgbFloats  = C.rgb_floats
@@ -29,7 +29,7 @@ const (
 
 var errDamaged = errors.New("the ICC profile is damaged")
 
-// d50 is the white of the space through which profiles connect.
+// d50 is the white point of ICC's profile connection space.
 var d50 = colorspace.Chromaticity{X: 0.9642 / (0.9642 + 1 + 0.8249), Y: 1 / (0.9642 + 1 + 0.8249)}
 
 type profile struct{ handle C.cmsHPROFILE }
@@ -44,8 +44,9 @@ func openProfile(data []byte) (profile, error) {
 
 func (p profile) close() { C.cmsCloseProfile(p.handle) }
 
-// model is the four letters by which a profile's header names its kind of colours, such as "RGB " or "CMYK".
-func model(data []byte) string {
+// colorModel returns the four letters by which a profile's header names its colour model, such as "RGB " or "CMYK".
+// It returns "" if the data is not a profile.
+func colorModel(data []byte) string {
 	const headerBytes = 128
 	if len(data) < headerBytes || string(data[36:40]) != "acsp" {
 		return ""
@@ -56,7 +57,7 @@ func model(data []byte) string {
 type transform struct{ handle C.cmsHTRANSFORM }
 
 func newTransform(from profile, fromLayout C.cmsUInt32Number, to profile, toLayout, intent C.cmsUInt32Number) (transform, error) {
-	// lcms's cache of the last pixel is not safe on several threads.
+	// lcms's cache of the last pixel is not safe on several threads, so it is turned off.
 	handle := C.cmsCreateTransform(from.handle, fromLayout, to.handle, toLayout, intent, C.cmsFLAGS_NOCACHE)
 	if handle == nil {
 		return transform{}, errDamaged
@@ -66,7 +67,7 @@ func newTransform(from profile, fromLayout C.cmsUInt32Number, to profile, toLayo
 
 func (t transform) close() { C.cmsDeleteTransform(t.handle) }
 
-// transformFloats converts pixels of floats by relative colorimetry, into pixels of three channels.
+// transformFloats converts pixels of floats with the relative colorimetric intent. The result has three channels.
 func transformFloats(from profile, fromLayout C.cmsUInt32Number, to profile, toLayout C.cmsUInt32Number, in []float32, pixels int) ([]float32, error) {
 	t, err := newTransform(from, fromLayout, to, toLayout, C.INTENT_RELATIVE_COLORIMETRIC)
 	if err != nil {

@@ -14,8 +14,8 @@ import (
 
 var errNoProfile = errors.New("an ICC profile cannot describe these colours")
 
-// Profile returns the profile to embed in an RGB or grey file. That is the space's own if it is of that kind, and otherwise a new one.
-// It is nil if the space is just sRGB and has no profile of its own that fits.
+// Profile returns the profile to embed in an RGB or a grey file. That is the space's own profile if it is of the right
+// kind, and otherwise a new profile. The result is nil if the space is plain sRGB and has no suitable profile of its own.
 func Profile(space colorspace.Space, grey bool) ([]byte, error) {
 	if own := space.Profile; own != nil && own.Grey == grey {
 		return own.Data, nil
@@ -54,7 +54,8 @@ func newProfile(space colorspace.Space, grey bool) (profile, error) {
 	return p, nil
 }
 
-// newRGBProfile computes the colorants itself, so that they agree with package colorspace's conversions for XYZ too.
+// newRGBProfile makes a matrix profile. It computes the colorants itself, so that they agree with the conversions in package
+// colorspace even for the XYZ primaries.
 func newRGBProfile(primaries colorspace.Primaries, curves *[3]*C.cmsToneCurve) C.cmsHPROFILE {
 	handle := C.cmsCreate_sRGBProfile()
 	if handle == nil {
@@ -62,6 +63,7 @@ func newRGBProfile(primaries colorspace.Primaries, curves *[3]*C.cmsToneCurve) C
 	}
 	toXYZ := colorspace.Rec709.ToXYZ().Times(primaries.To(colorspace.Rec709))
 	toXYZ = colorspace.Adaptation(colorspace.Rec709.White, d50).Times(toXYZ)
+
 	colorantTags := []C.cmsTagSignature{C.cmsSigRedColorantTag, C.cmsSigGreenColorantTag, C.cmsSigBlueColorantTag}
 	curveTags := []C.cmsTagSignature{C.cmsSigRedTRCTag, C.cmsSigGreenTRCTag, C.cmsSigBlueTRCTag}
 	for channel, curve := range curves {
@@ -69,12 +71,12 @@ func newRGBProfile(primaries colorspace.Primaries, curves *[3]*C.cmsToneCurve) C
 		C.cmsWriteTag(handle, colorantTags[channel], unsafe.Pointer(&colorant))
 		C.cmsWriteTag(handle, curveTags[channel], unsafe.Pointer(curve))
 	}
-	C.cmsWriteTag(handle, C.cmsSigChromaticityTag, nil) // which removes sRGB's
-	profile{handle}.describe("RGB, from the picture's primaries and curve")
+	C.cmsWriteTag(handle, C.cmsSigChromaticityTag, nil) // This removes sRGB's tag.
+	profile{handle}.setDescription("RGB, from the picture's primaries and curve")
 	return handle
 }
 
-func (p profile) describe(description string) {
+func (p profile) setDescription(description string) {
 	text := C.CString(description)
 	defer C.free(unsafe.Pointer(text))
 	language := [3]C.char{'e', 'n'}
@@ -85,7 +87,7 @@ func (p profile) describe(description string) {
 	C.cmsWriteTag(p.handle, C.cmsSigProfileDescriptionTag, unsafe.Pointer(localized))
 }
 
-// newCurve returns nil for a transfer that a curve cannot express.
+// newCurve returns the tone curve of one channel, or nil if a curve cannot express the space's transfer.
 func newCurve(space colorspace.Space, channel int) *C.cmsToneCurve {
 	switch space.Transfer {
 	case colorspace.SRGB:
@@ -115,7 +117,8 @@ func (p profile) bytes() ([]byte, error) {
 	if C.cmsSaveProfileToMem(p.handle, unsafe.Pointer(&data[0]), &size) == 0 {
 		return nil, errNoProfile
 	}
-	// lcms stamps the present time into the header. A fixed date keeps a render's bytes the same in every run.
+
+	// lcms stamps the current time into the header. A fixed date keeps a render's bytes the same in every run.
 	const dateAt = 24
 	copy(data[dateAt:], []byte{2000 >> 8, 2000 & 0xff, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0})
 	return data, nil

@@ -15,8 +15,8 @@ import (
 	"example.com/kernelscope/internal/image/colorspace"
 )
 
-// recent holds the last few profiles, since the files of a folder or sequence mostly share one.
-// Such files then have equal Spaces, and need no new plan.
+// recent caches the last few parsed profiles, since the files of a folder or sequence mostly share one profile.
+// Such files then get equal Spaces, so a change of file needs no new plan.
 var recent struct {
 	sync.Mutex
 	spaces []colorspace.Space
@@ -24,7 +24,7 @@ var recent struct {
 
 const recentLimit = 16
 
-// Parse reads a profile of RGB or grey. It keeps no reference to data.
+// Parse returns the colour space of an RGB or grey profile. It keeps no reference to data.
 func Parse(data []byte) (colorspace.Space, error) {
 	recent.Lock()
 	defer recent.Unlock()
@@ -33,6 +33,7 @@ func Parse(data []byte) (colorspace.Space, error) {
 			return space, nil
 		}
 	}
+
 	space, err := parse(data)
 	if err != nil {
 		return colorspace.Space{}, err
@@ -50,7 +51,7 @@ func parse(data []byte) (colorspace.Space, error) {
 	defer p.close()
 
 	space := colorspace.Space{Profile: &colorspace.Profile{Data: bytes.Clone(data)}}
-	kind := model(data)
+	kind := colorModel(data)
 	switch {
 	case kind == "GRAY":
 		err = p.readGrey(&space)
@@ -61,6 +62,7 @@ func parse(data []byte) (colorspace.Space, error) {
 	default:
 		err = p.readMatrix(&space)
 	}
+
 	tables := slices.Concat(space.Profile.Curves, space.Profile.ToLight, space.Profile.FromLight)
 	if err == nil && slices.ContainsFunc(tables, notFinite) {
 		err = errDamaged
@@ -70,7 +72,7 @@ func parse(data []byte) (colorspace.Space, error) {
 
 func notFinite(v float32) bool { return math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) }
 
-// hasLookupTable reports whether lcms would convert through a table, which outranks a matrix in the same profile.
+// hasLookupTable reports whether lcms would convert through a lookup table. It prefers a table to a matrix in the same profile.
 func (p profile) hasLookupTable() bool {
 	return C.cmsIsTag(p.handle, C.cmsSigAToB0Tag) != 0 || C.cmsIsTag(p.handle, C.cmsSigAToB1Tag) != 0 || C.cmsIsMatrixShaper(p.handle) == 0
 }
@@ -78,7 +80,7 @@ func (p profile) hasLookupTable() bool {
 func (p profile) readGrey(space *colorspace.Space) error {
 	xyz := profile{C.cmsCreateXYZProfile()}
 	defer xyz.close()
-	colors, err := transformFloats(p, greyFloats, xyz, xyzFloats, ramp(), colorspace.CurveSize)
+	colors, err := transformFloats(p, greyFloats, xyz, xyzFloats, curveInputs(), colorspace.CurveSize)
 	if err != nil {
 		return err
 	}
@@ -103,7 +105,7 @@ func (p profile) readMatrix(space *colorspace.Space) error {
 			return errDamaged
 		}
 		colorants[channel] = toD65.Apply([3]float64{float64(colorant.X), float64(colorant.Y), float64(colorant.Z)})
-		for _, value := range ramp() {
+		for _, value := range curveInputs() {
 			curves = append(curves, float32(C.cmsEvalToneCurveFloat(curve, C.cmsFloat32Number(value))))
 		}
 	}
@@ -122,7 +124,7 @@ func chromaticity(xyz [3]float64) colorspace.Chromaticity {
 	return colorspace.Chromaticity{X: xyz[0] / sum, Y: xyz[1] / sum}
 }
 
-// readGrids samples a profile of lookup tables, to and from a space that is wide enough for real colours.
+// readGrids samples a lookup-table profile into grids that convert to and from Rec. 2020, which is wide enough for real colours.
 func (p profile) readGrids(space *colorspace.Space) error {
 	space.Transfer = colorspace.ProfileGrid
 	space.Primaries = colorspace.Rec2020
@@ -138,7 +140,7 @@ func (p profile) readGrids(space *colorspace.Space) error {
 		lattice = append(lattice, float32(i%side)/(side-1), float32(i/side%side)/(side-1), float32(i/side/side)/(side-1))
 	}
 	space.Profile.ToLight, err = transformFloats(p, rgbFloats, wide, rgbFloats, lattice, len(lattice)/3)
-	// A camera's or scanner's profile may have no way back.
+	// A camera's or scanner's profile may have no inverse table, which leaves FromLight nil.
 	space.Profile.FromLight, _ = transformFloats(wide, rgbFloats, p, rgbFloats, lattice, len(lattice)/3)
 	return err
 }

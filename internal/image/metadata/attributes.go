@@ -17,7 +17,7 @@ type Attribute struct {
 	Value      []byte
 }
 
-// FloatAttribute makes an attribute of a type that consists of floats.
+// FloatAttribute returns an attribute of a type that consists of floats, such as "float" or "chromaticities".
 func FloatAttribute(name, kind string, values ...float64) Attribute {
 	a := Attribute{Name: name, Type: kind}
 	for _, v := range values {
@@ -26,7 +26,7 @@ func FloatAttribute(name, kind string, values ...float64) Attribute {
 	return a
 }
 
-// Floats reads the value as floats.
+// Floats returns the value as a list of floats.
 func (a Attribute) Floats() (values []float64) {
 	for at := 0; at+4 <= len(a.Value); at += 4 {
 		values = append(values, float64(math.Float32frombits(binary.LittleEndian.Uint32(a.Value[at:]))))
@@ -34,7 +34,8 @@ func (a Attribute) Floats() (values []float64) {
 	return values
 }
 
-// AddAttributes takes those attributes of a header that do not describe how the pixels are stored.
+// AddAttributes adds the attributes of an OpenEXR header. The caller leaves out those that describe how the pixels are stored.
+// Attributes that hold EXIF, XMP or the resolution are added as such, and default values and previews are dropped.
 func (s *Set) AddAttributes(attributes []Attribute) {
 	aspect := 1.0
 	density := 0.0
@@ -48,7 +49,7 @@ func (s *Set) AddAttributes(attributes []Attribute) {
 		case a.Name == "screenWindowWidth" && isFloat && a.Floats()[0] == 1:
 		case a.Name == "screenWindowCenter" && slices.Equal(a.Floats(), []float64{0, 0}):
 		case strings.EqualFold(a.Name, "exif"):
-			s.AddEXIF(a.Value[min(4, len(a.Value)):]) // Its length comes first.
+			s.AddEXIF(a.Value[min(4, len(a.Value)):]) // The first four bytes are its length.
 		case strings.EqualFold(a.Name, "xmp"):
 			s.AddXMP(a.Value)
 		case a.Type != "preview":
@@ -56,6 +57,7 @@ func (s *Set) AddAttributes(attributes []Attribute) {
 			s.Attributes = append(s.Attributes, a)
 		}
 	}
+
 	s.Orientation = 0
 	s.Resolution = NewResolution(1, aspect, NoUnit)
 	if density > 0 {
@@ -63,7 +65,7 @@ func (s *Set) AddAttributes(attributes []Attribute) {
 	}
 }
 
-// AllAttributes returns the whole set as attributes.
+// AllAttributes returns the whole set as OpenEXR attributes.
 func (s *Set) AllAttributes() []Attribute {
 	all := slices.Clone(s.Attributes)
 	taken := map[string]bool{}
@@ -78,7 +80,7 @@ func (s *Set) AllAttributes() []Attribute {
 	}
 	addString := func(name, value string) { add(Attribute{name, "string", []byte(value)}) }
 
-	add(FloatAttribute("pixelAspectRatio", "float", min(max(s.Resolution.Aspect(), 1e-5), 1e5))) // OpenEXR refuses more.
+	add(FloatAttribute("pixelAspectRatio", "float", min(max(s.Resolution.Aspect(), 1e-5), 1e5))) // OpenEXR refuses values beyond these limits.
 	if density := s.Resolution.PerInch(); density > 0 {
 		add(FloatAttribute("xDensity", "float", density))
 	}
@@ -104,7 +106,7 @@ func (s *Set) AllAttributes() []Attribute {
 	return all
 }
 
-func (c *outputFilter) attributes(attributes []Attribute) (kept []Attribute) {
+func (c *outputFilter) filterAttributes(attributes []Attribute) (kept []Attribute) {
 	for _, a := range attributes {
 		if c.keeps(a.Name, string(a.Value)) {
 			kept = append(kept, a)
@@ -113,7 +115,7 @@ func (c *outputFilter) attributes(attributes []Attribute) (kept []Attribute) {
 	return kept
 }
 
-// attributesToTexts moves the attributes that are text or numbers to the texts. It returns the names of the rest.
+// attributesToTexts turns the attributes that hold text or numbers into texts. It drops the others, and returns their names.
 func (s *Set) attributesToTexts() (lost []string) {
 	for _, a := range s.Attributes {
 		if value, ok := a.text(); ok {

@@ -11,65 +11,68 @@ import (
 // Destination describes the file that metadata is carried to.
 type Destination struct {
 	Policy        Policy
-	Format        string // its name, for notes
-	Holds         Kinds
+	Format        string // the format's name, for notes
+	Holds         Kinds  // the kinds of metadata that the format can hold
 	Width, Height int
-	Resized       bool // its size is not the input's
-	Rearranged    bool // its format, frames or channels are not the input's
-	Recolored     bool // its colour description is not the input's
+	Resized       bool // the size differs from the input's
+	Rearranged    bool // the format, the frames or the channels differ from the input's
+	Recolored     bool // the colour space differs from the input's
 }
 
 // outputFilter filters metadata for an output, and records what it leaves out.
 type outputFilter struct {
 	Destination
-	resolution                   Resolution
+	resolution Resolution
+
+	// These record what has been left out, so that the user can be told.
 	location, makerNote, gainMap bool
 	damaged                      Kinds
 	notes                        []string
 }
 
-// keeps judges a value whose name is all that is known of it.
+// keeps reports whether the output gets a value, judging by its name and by whether it is an embedded picture.
 func (c *outputFilter) keeps(name, value string) bool {
-	if namesPreview(name) || isEncodedPicture(value) || c.Recolored && namesColorSpace(name) {
+	if isPreviewName(name) || isEncodedPicture(value) || c.Recolored && isColorSpaceName(name) {
 		return false
 	}
-	if c.Policy != All && namesLocation(name) {
+	if c.Policy != All && isLocationName(name) {
 		c.location = true
 		return false
 	}
-	// Only in EXIF can a maker note be cleared of its previews.
+	// A maker note can be cleared of its previews only when it is in EXIF, so it is dropped anywhere else.
 	return !strings.Contains(strings.ToLower(name), "makernote")
 }
 
-// Carry returns the metadata that an output gets, in the kinds that its format holds, and tells the user of what is left out.
-// The result is upright, and has at most one XMP packet.
+// Carry returns the metadata that an output gets, converted to the kinds that its format holds, with notes that tell the
+// user what is left out. The result's orientation is upright, and it has at most one XMP packet.
 func (s *Set) Carry(out Destination) (carried Set, notes []string) {
 	if out.Policy == None {
 		return Set{}, nil
 	}
 	c := outputFilter{Destination: out, resolution: s.Resolution, damaged: s.damaged}
 	carried = Set{
-		EXIF:        c.exif(s.EXIF),
-		XMP:         c.xmp(s.XMP),
-		IPTC:        c.iptc(s.IPTC),
+		EXIF:        c.filterEXIF(s.EXIF),
+		XMP:         c.filterXMP(s.XMP),
+		IPTC:        c.filterIPTC(s.IPTC),
 		Resolution:  s.Resolution,
-		Texts:       c.texts(s),
-		Attributes:  c.attributes(s.Attributes),
+		Texts:       c.filterTexts(s),
+		Attributes:  c.filterAttributes(s.Attributes),
 		Orientation: min(s.Orientation, 1),
 		bigEndian:   s.bigEndian,
 	}
-	if s.paths {
+
+	if s.hasPaths {
 		c.notes = append(c.notes, "Photoshop's paths are left out, since they outline the original picture")
 	}
-	lost := carried.fit(out.Holds)
+	lost := carried.fitKinds(out.Holds)
 	if len(lost) > 0 {
-		c.notes = append(c.notes, fmt.Sprintf("%s has no place for some of the metadata, which is left out: %s", out.Format, list(lost)))
+		c.notes = append(c.notes, fmt.Sprintf("%s has no place for some of the metadata, which is left out: %s", out.Format, joinNames(lost)))
 	}
-	return carried, append(c.notes, c.omissions()...)
+	return carried, append(c.notes, c.omissionNotes()...)
 }
 
-// fit moves what it can to the kinds that a format holds, and returns the names of the rest.
-func (s *Set) fit(holds Kinds) (lost []string) {
+// fitKinds moves whatever it can into the kinds of metadata that a format holds, and returns the names of the rest.
+func (s *Set) fitKinds(holds Kinds) (lost []string) {
 	if holds&KindAttributes != 0 {
 		return nil
 	}
@@ -88,7 +91,9 @@ func (s *Set) fit(holds Kinds) (lost []string) {
 	return lost
 }
 
-func (c *outputFilter) omissions() (notes []string) {
+// omissionNotes returns a note for each thing that the filter removed. A format without EXIF gets none, since fitKinds
+// reports that it has no place for the metadata at all.
+func (c *outputFilter) omissionNotes() (notes []string) {
 	if c.Holds&KindEXIF == 0 {
 		return nil
 	}
@@ -104,12 +109,12 @@ func (c *outputFilter) omissions() (notes []string) {
 		notes = append(notes, "the HDR gain map is left out, since it shows the original picture")
 	}
 	if c.damaged != 0 {
-		notes = append(notes, "damaged metadata is left out: "+list(c.damaged.names()))
+		notes = append(notes, "damaged metadata is left out: "+joinNames(c.damaged.names()))
 	}
 	return notes
 }
 
-func list(names []string) string {
+func joinNames(names []string) string {
 	const most = 8
 	return remark.Names(names, most)
 }

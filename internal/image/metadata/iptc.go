@@ -6,6 +6,7 @@ import (
 	"slices"
 )
 
+// The signature and the IDs of Photoshop's image resources, and the byte that starts an IPTC data set.
 const (
 	resourceSignature = "8BIM"
 	resourceIPTC      = 0x0404
@@ -15,11 +16,12 @@ const (
 	iptcMarker        = 0x1c
 )
 
-// AddPhotoshop takes the IPTC and the XMP from Photoshop's image resources. The rest is thumbnails and the program's own state.
+// AddPhotoshop adds the IPTC and the XMP from Photoshop's image resources. The other resources are thumbnails and the
+// program's own state.
 func (s *Set) AddPhotoshop(resources []byte) {
 	for len(resources) >= 12 && bytes.HasPrefix(resources, []byte(resourceSignature)) {
 		id := binary.BigEndian.Uint16(resources[4:])
-		lengthAt := 6 + (int(resources[6])+2)&^1 // A name of even length comes first.
+		lengthAt := 6 + (int(resources[6])+2)&^1 // The length follows a name that is padded to an even size.
 		if len(resources) < lengthAt+4 {
 			return
 		}
@@ -28,26 +30,27 @@ func (s *Set) AddPhotoshop(resources []byte) {
 		if length > len(rest) {
 			return
 		}
+
 		switch {
 		case id == resourceIPTC:
 			s.AddIPTC(rest[:length])
 		case id == resourceXMP:
 			s.AddXMP(rest[:length])
 		case id >= firstPath && id <= lastPath:
-			s.paths = true
+			s.hasPaths = true
 		}
 		resources = rest[min(length+length%2, len(rest)):]
 	}
 }
 
-// AddIPTC takes IPTC data sets, unless the set has some.
+// AddIPTC adds IPTC data sets, unless the set already has some.
 func (s *Set) AddIPTC(data []byte) {
 	if len(s.IPTC) == 0 {
 		s.IPTC = bytes.Clone(data)
 	}
 }
 
-// Photoshop returns the IPTC as an image resource, or nil.
+// Photoshop returns the IPTC wrapped as a Photoshop image resource, or nil if there is none.
 func (s *Set) Photoshop() []byte {
 	if len(s.IPTC) == 0 {
 		return nil
@@ -59,14 +62,16 @@ func (s *Set) Photoshop() []byte {
 }
 
 var (
-	// The content's location code and name, the city, sublocation, province, and the country's code and name.
-	iptcPlaces = []byte{26, 27, 90, 92, 95, 100, 101}
-	// The rasterised caption, and the preview's format, version and data.
+	// The data sets that give a location: the content's location code and name, the city, sublocation and province, and the
+	// country's code and name.
+	iptcLocations = []byte{26, 27, 90, 92, 95, 100, 101}
+	// The data sets that hold pictures: the rasterised caption, and the preview's format, version and data.
 	iptcPreviews = []byte{125, 200, 201, 202}
 )
 
-func (c *outputFilter) iptc(data []byte) (kept []byte) {
-	const envelope, application = 1, 2 // The later records hold the picture itself.
+// filterIPTC returns the data sets that the output gets.
+func (c *outputFilter) filterIPTC(data []byte) (kept []byte) {
+	const envelope, application = 1, 2 // These are record numbers. The later records hold the picture itself.
 	for len(data) > 0 && data[0] != 0 {
 		length, whole := iptcLength(data)
 		if !whole {
@@ -78,7 +83,7 @@ func (c *outputFilter) iptc(data []byte) (kept []byte) {
 		switch {
 		case record != envelope && record != application:
 		case record == application && slices.Contains(iptcPreviews, number):
-		case record == application && slices.Contains(iptcPlaces, number) && c.Policy != All:
+		case record == application && slices.Contains(iptcLocations, number) && c.Policy != All:
 			c.location = true
 		default:
 			kept = append(kept, data[:length]...)
@@ -88,9 +93,9 @@ func (c *outputFilter) iptc(data []byte) (kept []byte) {
 	return kept
 }
 
-// iptcLength is the bytes of the first data set, with its header.
+// iptcLength returns the size of the first data set including its header, and reports whether all of it is there.
 func iptcLength(data []byte) (length int, whole bool) {
-	const extended = 0x8000 // The rest of the number then counts the bytes of the length.
+	const extended = 0x8000 // If this bit is set, the other bits give the size of the real length, which follows.
 	header := 5
 	if len(data) < header || data[0] != iptcMarker {
 		return 0, false

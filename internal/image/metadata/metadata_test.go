@@ -19,6 +19,7 @@ const everything = Kinds(math.MaxUint8)
 // preview stands for a JPEG in a maker note.
 const preview = "\xff\xd8\xff\xdb tables \xff\xda pixels \xff\xd9"
 
+// cameraEXIF returns an EXIF block with a location, and with a maker note that is pinned at offset 300 and holds a preview.
 func cameraEXIF(layout ifd.Layout) []byte {
 	note := ifd.Field{Tag: ifd.TagMakerNote, Type: ifd.Undefined, Data: []byte("Lens and Secret " + preview + " and more"), Pin: 300}
 	return layout.Block(ifd.Directory{ifd.Text(tagMake, "Maker"), ifd.Shorts(tagOrientation, 8)}.
@@ -72,7 +73,7 @@ func TestXMPIsFilteredByMeaningWhateverItsPrefixes(t *testing.T) {
 	}
 }
 
-func TestIPTCLosesPlacesAndPreviews(t *testing.T) {
+func TestIPTCLosesLocationsAndPreviews(t *testing.T) {
 	s := Set{IPTC: []byte(iptc)}
 	for policy, want := range map[Policy]string{WithoutLocation: iptc[:8], All: iptc[:19], None: ""} {
 		if carried, _ := s.Carry(Destination{Holds: everything, Policy: policy}); string(carried.IPTC) != want {
@@ -89,7 +90,7 @@ func TestPhotoshopsPathsAreNoted(t *testing.T) {
 	}
 }
 
-func TestTextInATagOfTheLayoutIsNoMetadata(t *testing.T) {
+func TestTextInALayoutTagIsNotMetadata(t *testing.T) {
 	const tagMinSampleValue, tagOfAMicroscope = 280, 34682
 	var s Set
 	s.AddEXIF(ifd.Layout{}.Block(ifd.Directory{ifd.Text(tagMinSampleValue, "a"), ifd.Text(tagOfAMicroscope, "b")}))
@@ -104,7 +105,7 @@ func TestNamesOfLocations(t *testing.T) {
 		false: "Opacity velocity allocation SubjectLocation CiAdrCity Statement deepImageState displacement geometry template",
 	} {
 		for name := range strings.FieldsSeq(names) {
-			if namesLocation(name) != want {
+			if isLocationName(name) != want {
 				t.Errorf("%s names a location: %v", name, !want)
 			}
 		}
@@ -123,7 +124,7 @@ func TestResolutions(t *testing.T) {
 	}
 }
 
-// Damage may hide a location's name, but never makes a parser fail, nor lets what is carried be damaged.
+// Damage may disguise the name of a location. But it must never crash a parser, and what is carried must never be damaged.
 func TestDamageIsSurvived(t *testing.T) {
 	resources := (&Set{IPTC: []byte(iptc)}).Photoshop()
 	rapid.Check(t, func(t *rapid.T) {
@@ -138,7 +139,7 @@ func TestDamageIsSurvived(t *testing.T) {
 		s.AddEXIF(damaged(cameraEXIF(ifd.Layout{BigEndian: rapid.Bool().Draw(t, "big-endian")})))
 		s.AddXMP(damaged([]byte(packet)))
 		s.AddPhotoshop(damaged(resources))
-		s.AddText(TextEntry{Keyword: rawProfile + "exif", Value: rapid.String().Draw(t, "profile")})
+		s.AddText(TextEntry{Keyword: rawProfilePrefix + "exif", Value: rapid.String().Draw(t, "profile")})
 		s.AddText(TextEntry{Keyword: rapid.String().Draw(t, "keyword"), Value: rapid.String().Draw(t, "value")})
 
 		out := Destination{Policy: Policy(rapid.IntRange(0, 1).Draw(t, "policy")), Holds: Kinds(rapid.Byte().Draw(t, "holds"))}

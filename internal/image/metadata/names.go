@@ -6,15 +6,16 @@ import (
 	"strings"
 )
 
-// XMP, PNG text and OpenEXR have open sets of names, so the words in a name must tell what its value is.
+// XMP, PNG text and OpenEXR allow any names, so the words in a name are the only clue to what its value is.
 
-var word = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+var wordPattern = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 
-// wordStart finds where a word follows capitals, as in GPSLatitude.
+// wordStart matches where a word follows an acronym, as in GPSLatitude.
 var wordStart = regexp.MustCompile(`([A-Z])([A-Z][a-z])`)
 
+// hasWord reports whether a name, in camel case or with separators, contains one of the lower-case words.
 func hasWord(name string, words ...string) bool {
-	found := word.FindAllString(wordStart.ReplaceAllString(name, "$1 $2"), -1)
+	found := wordPattern.FindAllString(wordStart.ReplaceAllString(name, "$1 $2"), -1)
 	return slices.ContainsFunc(found, func(w string) bool { return slices.Contains(words, strings.ToLower(w)) })
 }
 
@@ -23,9 +24,9 @@ var (
 	previewStems  = regexp.MustCompile(`(?i)thumb|preview|coverart`)
 )
 
-// namesLocation reports whether a value of that name may tell where the picture was taken.
-func namesLocation(name string) bool {
-	// The first is a pixel of the picture, and the second the address at which to reach the author.
+// isLocationName reports whether a value with this name may reveal where the picture was taken.
+func isLocationName(name string) bool {
+	// SubjectLocation is a pixel of the picture, and the CiAdr properties are the author's contact address.
 	if strings.HasSuffix(name, "SubjectLocation") || strings.HasPrefix(name, "CiAdr") {
 		return false
 	}
@@ -33,11 +34,11 @@ func namesLocation(name string) bool {
 		hasWord(name, "location", "locations", "sublocation", "city", "province", "country", "place", "geo", "lat", "lon", "lng", "locality")
 }
 
-// namesPreview reports whether a value of that name is, or describes, a small copy of the picture.
-func namesPreview(name string) bool { return previewStems.MatchString(name) }
+// isPreviewName reports whether a value with this name is, or describes, a small copy of the picture.
+func isPreviewName(name string) bool { return previewStems.MatchString(name) }
 
-// namesColorSpace reports whether a value of that name repeats the colour description.
-func namesColorSpace(name string) bool {
+// isColorSpaceName reports whether a value with this name repeats the colour description.
+func isColorSpaceName(name string) bool {
 	name = strings.ToLower(name)
 	return strings.HasSuffix(name, "colorspace") || strings.HasSuffix(name, "iccprofile") || name == "colorinteropid"
 }

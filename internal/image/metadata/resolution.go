@@ -5,25 +5,26 @@ import (
 	"math"
 )
 
-// Unit is the length that a resolution counts pixels in.
+// Unit is the unit of length of a resolution.
 type Unit uint8
 
 // The units, as JFIF numbers them. TIFF's numbers are one higher.
 const (
-	NoUnit Unit = iota // only the ratio of the two directions has a meaning
+	NoUnit Unit = iota // only the ratio between the two directions is meaningful
 	Inch
 	Centimetre
 )
 
 const centimetresPerInch = 2.54
 
-// Resolution is the pixels in a unit of length, across and down. The zero value says nothing.
+// Resolution is the number of pixels per unit of length, across and down. The zero value means that it is unknown.
 type Resolution struct {
 	X, Y float64
 	Unit Unit
 }
 
-// NewResolution returns the zero value for numbers that make no sense, or that say no more than that pixels are square.
+// NewResolution returns a resolution. It returns the zero value if the numbers are not valid, or if they say only that
+// the pixels are square.
 func NewResolution(x, y float64, unit Unit) Resolution {
 	sensible := func(v float64) bool { return v > 1e-9 && v < math.MaxUint32 }
 	if !sensible(x) || !sensible(y) || unit > Centimetre || unit == NoUnit && x == y {
@@ -32,7 +33,8 @@ func NewResolution(x, y float64, unit Unit) Resolution {
 	return Resolution{x, y, unit}
 }
 
-// FromPerMetre takes whole pixels a metre, as PNG and BMP store them. It recovers the whole pixels an inch that they were rounded from.
+// FromPerMetre returns a resolution from whole pixels per metre, as PNG and BMP store it. If the numbers were rounded from
+// whole pixels per inch, it recovers those.
 func FromPerMetre(x, y float64) Resolution {
 	inInches := NewResolution(math.Round(x*centimetresPerInch/100), math.Round(y*centimetresPerInch/100), Inch)
 	if backX, backY := inInches.PerMetre(); backX == x && backY == y {
@@ -41,7 +43,7 @@ func FromPerMetre(x, y float64) Resolution {
 	return NewResolution(x/100, y/100, Centimetre)
 }
 
-// Aspect is a pixel's width over its height.
+// Aspect returns a pixel's width divided by its height.
 func (r Resolution) Aspect() float64 {
 	if r.X == 0 {
 		return 1
@@ -49,18 +51,18 @@ func (r Resolution) Aspect() float64 {
 	return r.Y / r.X
 }
 
-// PerInch is the pixels in an inch across, or zero without a unit.
+// PerInch returns the pixels per inch across, or zero if there is no unit.
 func (r Resolution) PerInch() float64 {
 	return r.X * [...]float64{Inch: 1, Centimetre: centimetresPerInch}[r.Unit]
 }
 
-// PerMetre is the whole pixels in a metre, or zeros without a unit.
+// PerMetre returns the pixels per metre, rounded to whole numbers, or zeros if there is no unit.
 func (r Resolution) PerMetre() (x, y float64) {
 	x = r.PerInch() * 100 / centimetresPerInch
 	return math.Round(x), math.Round(x * r.Aspect())
 }
 
-// Ratio returns whole numbers up to a limit that are as near as they can be to the ratio of X to Y.
+// Ratio returns the whole numbers, no larger than limit, whose ratio is nearest to that of X to Y.
 func (r Resolution) Ratio(limit float64) (x, y float64) {
 	x = 1
 	y = 1
@@ -75,10 +77,11 @@ func (r Resolution) Ratio(limit float64) (x, y float64) {
 	return x, y
 }
 
-// Turned is the resolution after a quarter turn.
+// Transposed returns the resolution of the picture after a quarter turn.
 func (r Resolution) Turned() Resolution { return Resolution{r.Y, r.X, r.Unit} }
 
-// WithAspect returns the resolution with another pixel aspect, and as many pixels to a unit across. An aspect of zero changes nothing.
+// WithAspect returns the resolution with another pixel aspect, and the same pixels per unit across. An aspect of zero
+// changes nothing.
 func (r Resolution) WithAspect(aspect float64) Resolution {
 	if aspect == 0 || aspect == r.Aspect() {
 		return r

@@ -2,19 +2,19 @@ package metadata
 
 import "example.com/kernelscope/internal/image/metadata/ifd"
 
-// Set is the metadata of one picture, apart from the format that held it. The Add methods copy what they keep.
+// Set is the metadata of one picture, independent of the file format that held it. The Add methods copy what they keep.
 type Set struct {
 	EXIF        ifd.Directory // the first directory's descriptive tags, with the EXIF and GPS directories under it
-	XMP         [][]byte      // packets, which describe the picture together
+	XMP         [][]byte      // packets, which together describe the picture
 	IPTC        []byte        // data sets of the Information Interchange Model
 	Resolution  Resolution
 	Texts       []TextEntry
 	Attributes  []Attribute
-	Orientation int // EXIF's, from 1 to 8, or zero
+	Orientation int // as EXIF numbers it, from 1 to 8; zero if it is not stated
 
-	bigEndian bool // EXIF's byte order, which a maker note may rely on
-	damaged   Kinds
-	paths     bool // Photoshop drew outlines on the picture
+	bigEndian bool  // EXIF's byte order, which a maker note may rely on
+	damaged   Kinds // the kinds that could not be parsed
+	hasPaths  bool  // the file has Photoshop paths, which outline parts of the picture
 }
 
 // Kinds is a set of the kinds of metadata.
@@ -32,7 +32,7 @@ const (
 	KindAspect
 )
 
-// Bytes is about the memory that the set takes.
+// Bytes returns roughly how much memory the set takes.
 func (s *Set) Bytes() int {
 	total := s.EXIF.Bytes() + len(s.IPTC)
 	for _, packet := range s.XMP {
@@ -47,14 +47,15 @@ func (s *Set) Bytes() int {
 	return total
 }
 
-// Empty reports whether there is nothing to carry or to tell of.
+// Empty reports whether the set has nothing to carry, and nothing to warn the user about.
 func (s *Set) Empty() bool {
-	return s.Bytes()+len(s.Texts)+len(s.Attributes) == 0 && s.Resolution == Resolution{} && s.damaged == 0 && !s.paths
+	return s.Bytes()+len(s.Texts)+len(s.Attributes) == 0 && s.Resolution == Resolution{} && s.damaged == 0 && !s.hasPaths
 }
 
+// kinds returns the kinds of metadata whose loss the user should be told about.
 func (s *Set) kinds() (kinds Kinds) {
 	for kind, present := range map[Kinds]bool{
-		KindEXIF:       len(s.EXIF.Without(tagSoftware)) > 0, // The name of the program that wrote the input is no loss.
+		KindEXIF:       len(s.EXIF.Without(tagSoftware)) > 0, // Losing the name of the program that wrote the input does not matter.
 		KindXMP:        len(s.XMP) > 0,
 		KindIPTC:       len(s.IPTC) > 0,
 		KindText:       len(s.Texts) > 0,

@@ -14,19 +14,19 @@ import (
 // TextEntry is an entry of a PNG's text, or a JPEG's comment, in UTF-8.
 type TextEntry struct {
 	Keyword, Value       string
-	Language, Translated string // the value's language and the keyword in it; both are usually empty
+	Language, Translated string // the value's language, and the keyword in that language; both are usually empty
 }
 
 // The keywords that have a meaning beyond PNG.
 const (
-	KeywordComment = "Comment"
-	KeywordXMP     = "XML:com.adobe.xmp"
-	rawProfile     = "Raw profile type "
+	KeywordComment   = "Comment"
+	KeywordXMP       = "XML:com.adobe.xmp"
+	rawProfilePrefix = "Raw profile type "
 )
 
-// AddText takes an entry of text. XMP, and the profiles that ImageMagick stores as text, are taken for what they are.
+// AddText adds a text entry. XMP, and the profiles that ImageMagick stores as text, are added as what they really are.
 func (s *Set) AddText(t TextEntry) {
-	kind, isProfile := strings.CutPrefix(t.Keyword, rawProfile)
+	kind, isProfile := strings.CutPrefix(t.Keyword, rawProfilePrefix)
 	switch {
 	case t.Keyword == KeywordXMP:
 		s.AddXMP([]byte(t.Value))
@@ -37,7 +37,8 @@ func (s *Set) AddText(t TextEntry) {
 	}
 }
 
-// addRawProfile reads a name, a length and hexadecimal digits. A profile of another kind cannot be searched for location, and is dropped.
+// addRawProfile parses one of ImageMagick's raw profiles: a name, a length and hexadecimal digits. A profile of an unknown
+// kind is dropped, since it cannot be checked for a location.
 func (s *Set) addRawProfile(kind, value string) {
 	words := strings.Fields(value)
 	data, _ := hex.DecodeString(strings.Join(words[min(2, len(words)):], ""))
@@ -54,7 +55,7 @@ func (s *Set) addRawProfile(kind, value string) {
 	}
 }
 
-// AllTexts returns the texts with the XMP and the IPTC as further entries, as a PNG holds them.
+// AllTexts returns the texts, with the XMP and the IPTC as further entries in the form that a PNG holds them.
 func (s *Set) AllTexts() []TextEntry {
 	texts := slices.Clone(s.Texts)
 	for _, packet := range s.XMP {
@@ -65,15 +66,15 @@ func (s *Set) AllTexts() []TextEntry {
 		for line := range slices.Chunk(resource, 36) {
 			value = append(hex.AppendEncode(value, line), '\n')
 		}
-		texts = append(texts, TextEntry{Keyword: rawProfile + "iptc", Value: string(value)})
+		texts = append(texts, TextEntry{Keyword: rawProfilePrefix + "iptc", Value: string(value)})
 	}
 	return texts
 }
 
-// staleText matches the keywords in which ImageMagick repeats how the file that it read was stored.
+// staleText matches the keywords under which ImageMagick records how its own input file was stored.
 var staleText = regexp.MustCompile(`(?i)^(exif|tiff):.*(orientation|dimension|image(width|length)|resolution|offset)|^(png|jpeg):`)
 
-func (c *outputFilter) texts(s *Set) (kept []TextEntry) {
+func (c *outputFilter) filterTexts(s *Set) (kept []TextEntry) {
 	for _, t := range s.Texts {
 		repeatsEXIF := len(s.EXIF) > 0 && strings.HasPrefix(t.Keyword, "exif:")
 		if !repeatsEXIF && !staleText.MatchString(t.Keyword) && c.keeps(t.Keyword, t.Value) {
@@ -83,13 +84,13 @@ func (c *outputFilter) texts(s *Set) (kept []TextEntry) {
 	return kept
 }
 
-// textTags are the tags of a first directory for the keywords of PNG and the attributes of OpenEXR that mean the same.
+// textTags maps PNG keywords and OpenEXR attributes to the tags of a first directory that mean the same.
 var textTags = map[string]uint16{
 	"Title": 269, "Description": tagDescription, "Author": tagArtist, "Artist": tagArtist, "Copyright": tagCopyright,
 	"Software": tagSoftware, "Make": tagMake, "Model": tagModel, "owner": tagCopyright, "comments": tagDescription,
 }
 
-// moveToEXIF puts a text where EXIF has a place for it, and reports whether it is there now.
+// moveToEXIF copies a text into EXIF if EXIF has a free tag for it, and reports whether EXIF then holds the text.
 func (s *Set) moveToEXIF(t TextEntry) bool {
 	if tag, known := textTags[t.Keyword]; known {
 		if !s.EXIF.Has(tag) {
@@ -107,6 +108,7 @@ func (s *Set) moveToEXIF(t TextEntry) bool {
 	default:
 		return false
 	}
+
 	sub := s.EXIF.Get(ifd.TagEXIF).Sub
 	if !sub.Has(field.Tag) {
 		sub = sub.With(field)
@@ -115,14 +117,14 @@ func (s *Set) moveToEXIF(t TextEntry) bool {
 	return bytes.Equal(sub.Get(field.Tag).Data, field.Data)
 }
 
-// placeTexts moves the texts of a format without keywords to its EXIF, its comments or its XMP.
+// placeTexts moves the texts to EXIF, comments or XMP, for a format that has no text under keywords.
 func (s *Set) placeTexts(holds Kinds) {
 	texts := s.Texts
 	s.Texts = nil
 	var rest []TextEntry
 	for _, t := range texts {
 		switch {
-		case strings.HasPrefix(t.Keyword, "date:"): // They are the times of the file that ImageMagick read.
+		case strings.HasPrefix(t.Keyword, "date:"): // These are the times of ImageMagick's input file, and are dropped.
 		case holds&KindComment != 0 && strings.EqualFold(t.Keyword, KeywordComment):
 			s.Texts = append(s.Texts, t)
 		case holds&KindEXIF != 0 && s.moveToEXIF(t):
@@ -130,6 +132,7 @@ func (s *Set) placeTexts(holds Kinds) {
 			rest = append(rest, t)
 		}
 	}
+
 	if holds&KindXMP == 0 {
 		s.Texts = append(s.Texts, rest...)
 	} else if len(rest) > 0 {

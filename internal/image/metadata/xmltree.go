@@ -9,19 +9,20 @@ import (
 	"strings"
 )
 
-// xmlElement is an XML element with its prefixes as they were written, which encoding/xml cannot write back by itself.
-// In XMP an element has either text or children.
+// xmlElement is an XML element that keeps its namespace prefixes as they were written, which encoding/xml cannot do by
+// itself. In XMP an element has either text or children.
 type xmlElement struct {
 	name       xml.Name
 	attributes []xml.Attr
 	children   []*xmlElement
 	text       []byte
-	namespaces map[string]string // the address of each prefix in scope; shared with the parent unless the element adds one
+	namespaces map[string]string // the URI of each prefix in scope; shared with the parent unless the element adds a prefix
 }
 
 var errTooComplex = errors.New("the XML is too complex")
 
-// parseXML returns a nameless element whose children are the document's. Comments and instructions are dropped.
+// parseXML returns a nameless root whose children are the document's top-level elements. Comments and processing
+// instructions are dropped.
 func parseXML(data []byte) (*xmlElement, error) {
 	const deepest, mostPrefixes = 64, 256
 	open := []*xmlElement{{namespaces: map[string]string{}}}
@@ -34,10 +35,11 @@ func parseXML(data []byte) (*xmlElement, error) {
 		if err != nil {
 			return nil, err
 		}
+
 		parent := open[len(open)-1]
 		switch t := token.(type) {
 		case xml.StartElement:
-			child := &xmlElement{name: t.Name, attributes: t.Attr, namespaces: scope(parent.namespaces, t.Attr)}
+			child := &xmlElement{name: t.Name, attributes: t.Attr, namespaces: namespacesInScope(parent.namespaces, t.Attr)}
 			if len(open) > deepest || len(child.namespaces) > mostPrefixes {
 				return nil, errTooComplex
 			}
@@ -54,12 +56,13 @@ func parseXML(data []byte) (*xmlElement, error) {
 	}
 }
 
-func declares(a xml.Attr) bool { return a.Name.Space == "xmlns" }
+func isNamespaceDeclaration(a xml.Attr) bool { return a.Name.Space == "xmlns" }
 
-func scope(outer map[string]string, attributes []xml.Attr) map[string]string {
+// namespacesInScope returns the outer namespaces with those that the attributes declare. It copies the map only if it must.
+func namespacesInScope(outer map[string]string, attributes []xml.Attr) map[string]string {
 	var inner map[string]string
 	for _, a := range attributes {
-		if !declares(a) {
+		if !isNamespaceDeclaration(a) {
 			continue
 		}
 		if inner == nil {
@@ -73,7 +76,7 @@ func scope(outer map[string]string, attributes []xml.Attr) map[string]string {
 	return inner
 }
 
-// find returns the first element with a local name, at any depth, or nil.
+// find returns the first element with the given local name, at any depth, or nil.
 func (e *xmlElement) find(local string) *xmlElement {
 	if e.name.Local == local {
 		return e
@@ -86,12 +89,12 @@ func (e *xmlElement) find(local string) *xmlElement {
 	return nil
 }
 
-func qualified(name xml.Name) string { return strings.TrimPrefix(name.Space+":"+name.Local, ":") }
+func qualifiedName(name xml.Name) string { return strings.TrimPrefix(name.Space+":"+name.Local, ":") }
 
 func (e *xmlElement) write(out *bytes.Buffer) {
-	out.WriteString("<" + qualified(e.name))
+	out.WriteString("<" + qualifiedName(e.name))
 	for _, a := range e.attributes {
-		out.WriteString(" " + qualified(a.Name) + `="`)
+		out.WriteString(" " + qualifiedName(a.Name) + `="`)
 		_ = xml.EscapeText(out, []byte(a.Value)) // A Buffer never fails.
 		out.WriteString(`"`)
 	}
@@ -103,5 +106,5 @@ func (e *xmlElement) write(out *bytes.Buffer) {
 		out.WriteString("\n")
 		child.write(out)
 	}
-	out.WriteString("</" + qualified(e.name) + ">")
+	out.WriteString("</" + qualifiedName(e.name) + ">")
 }

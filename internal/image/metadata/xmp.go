@@ -14,21 +14,21 @@ import (
 )
 
 const (
-	metaNamespace = "adobe:ns:meta/"
-	rdfNamespace  = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-	noteNamespace = "http://ns.adobe.com/xmp/note/"
-	textNamespace = "urn:kernelscope:text/"
-	gainMap       = "http://ns.adobe.com/hdr-gain-map/"
+	metaNamespace    = "adobe:ns:meta/"
+	rdfNamespace     = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+	noteNamespace    = "http://ns.adobe.com/xmp/note/"
+	textNamespace    = "urn:kernelscope:text/"
+	gainMapNamespace = "http://ns.adobe.com/hdr-gain-map/"
 )
 
-// outerNamespaces are the prefixes that serialize declares around the descriptions.
+// outerNamespaces are the prefixes that serializeXMP declares around the descriptions.
 var outerNamespaces = map[string]string{"x": metaNamespace, "rdf": rdfNamespace}
 
-// attachedPictures matches the namespaces that hold further pictures, or point to those that follow a JPEG's end.
+// attachedPictures matches the namespaces that hold further pictures, or that point to pictures after the end of a JPEG.
 var attachedPictures = regexp.MustCompile(`^http://ns\.google\.com/photos/(1\.0/(depthmap|image|container|audio)|dd)/|` +
 	`^http://ns\.adobe\.com/(xap/1\.0/g/img|hdr-gain-map)/`)
 
-// AddXMP takes an XMP packet.
+// AddXMP adds an XMP packet, unless the set has it already.
 func (s *Set) AddXMP(packet []byte) {
 	const mostPackets = 16
 	packet = bytes.Trim(packet, "\x00 \r\n")
@@ -41,8 +41,9 @@ func (s *Set) AddXMP(packet []byte) {
 	}
 }
 
-// descriptions returns a packet's rdf:Description elements, each of which declares all its prefixes itself.
-func descriptions(packet []byte) ([]*xmlElement, error) {
+// parseDescriptions returns a packet's rdf:Description elements. It makes each of them declare all its own prefixes, so that
+// descriptions from several packets can be merged.
+func parseDescriptions(packet []byte) ([]*xmlElement, error) {
 	root, err := parseXML(packet)
 	if err != nil {
 		return nil, err
@@ -51,9 +52,10 @@ func descriptions(packet []byte) ([]*xmlElement, error) {
 	if rdf == nil {
 		return nil, nil
 	}
-	room := 1<<20 + 4*len(packet) // for the declarations, which are repeated
+
+	room := 1<<20 + 4*len(packet) // This limits the bytes of the declarations, which are repeated in each description.
 	for _, d := range rdf.children {
-		d.attributes = slices.DeleteFunc(d.attributes, declares)
+		d.attributes = slices.DeleteFunc(d.attributes, isNamespaceDeclaration)
 		for _, prefix := range slices.Sorted(maps.Keys(d.namespaces)) {
 			if address := d.namespaces[prefix]; address != outerNamespaces[prefix] {
 				d.attributes = append(d.attributes, xml.Attr{Name: xml.Name{Space: "xmlns", Local: prefix}, Value: address})
@@ -67,7 +69,7 @@ func descriptions(packet []byte) ([]*xmlElement, error) {
 	return rdf.children, nil
 }
 
-func serialize(descriptions []*xmlElement) []byte {
+func serializeXMP(descriptions []*xmlElement) []byte {
 	var out bytes.Buffer
 	out.WriteString(`<x:xmpmeta xmlns:x="` + metaNamespace + `"><rdf:RDF xmlns:rdf="` + rdfNamespace + `">` + "\n")
 	for _, d := range descriptions {
@@ -82,20 +84,20 @@ func wrapPacket(document []byte) []byte {
 	return slices.Concat([]byte("<?xpacket begin=\"\ufeff\" id=\"W5M0MpCehiHzreSzNTczkc9d\"?>\n"), document, []byte("\n<?xpacket end=\"w\"?>"))
 }
 
-// isProperty tells an attribute that is a property from one that is part of the syntax.
+// isProperty reports whether an attribute is an XMP property, and not part of the syntax of XML or RDF.
 func (e *xmlElement) isProperty(a xml.Attr) bool {
-	return !declares(a) && a.Name.Space != "" && a.Name.Space != "xml" && e.namespaces[a.Name.Space] != rdfNamespace
+	return !isNamespaceDeclaration(a) && a.Name.Space != "" && a.Name.Space != "xml" && e.namespaces[a.Name.Space] != rdfNamespace
 }
 
 func (e *xmlElement) hasProperties() bool {
 	return len(e.children) > 0 || slices.ContainsFunc(e.attributes, e.isProperty)
 }
 
-// xmp merges the packets into one, of the properties that may be carried.
-func (c *outputFilter) xmp(packets [][]byte) [][]byte {
+// filterXMP merges the packets into one packet, which has only the properties that the output gets.
+func (c *outputFilter) filterXMP(packets [][]byte) [][]byte {
 	var kept []*xmlElement
 	for _, packet := range packets {
-		found, err := descriptions(packet)
+		found, err := parseDescriptions(packet)
 		if err != nil {
 			c.damaged |= KindXMP
 		}
@@ -109,7 +111,7 @@ func (c *outputFilter) xmp(packets [][]byte) [][]byte {
 	if len(kept) == 0 {
 		return nil
 	}
-	return [][]byte{wrapPacket(serialize(kept))}
+	return [][]byte{wrapPacket(serializeXMP(kept))}
 }
 
 func (c *outputFilter) filterProperties(e *xmlElement) {
@@ -118,7 +120,7 @@ func (c *outputFilter) filterProperties(e *xmlElement) {
 		if !e.isProperty(a) {
 			attributes = append(attributes, a)
 		} else if c.keepsProperty(e.namespaces[a.Name.Space], a.Name.Local, a.Value) {
-			a.Value = c.updated(e.namespaces[a.Name.Space], a.Name.Local, a.Value)
+			a.Value = c.updatedValue(e.namespaces[a.Name.Space], a.Name.Local, a.Value)
 			attributes = append(attributes, a)
 		}
 	}
@@ -130,7 +132,7 @@ func (c *outputFilter) filterProperties(e *xmlElement) {
 		if !c.keepsProperty(namespace, child.name.Local, string(child.text)) {
 			continue
 		}
-		child.text = []byte(c.updated(namespace, child.name.Local, string(child.text)))
+		child.text = []byte(c.updatedValue(namespace, child.name.Local, string(child.text)))
 		c.filterProperties(child)
 		children = append(children, child)
 	}
@@ -141,7 +143,7 @@ func (c *outputFilter) filterProperties(e *xmlElement) {
 }
 
 func (c *outputFilter) keepsProperty(namespace, name, value string) bool {
-	if strings.HasPrefix(namespace, gainMap) {
+	if strings.HasPrefix(namespace, gainMapNamespace) {
 		c.gainMap = true
 	}
 	if attachedPictures.MatchString(namespace) || namespace == noteNamespace || name == "NativeDigest" || name == "LegacyIPTCDigest" {
@@ -153,8 +155,8 @@ func (c *outputFilter) keepsProperty(namespace, name, value string) bool {
 	return c.keeps(name, value)
 }
 
-// updated returns a property's value as it holds for the output.
-func (c *outputFilter) updated(namespace, name, value string) string {
+// updatedValue returns a property's value, corrected for the output's orientation, size and resolution.
+func (c *outputFilter) updatedValue(namespace, name, value string) string {
 	if namespace != "http://ns.adobe.com/tiff/1.0/" && namespace != "http://ns.adobe.com/exif/1.0/" {
 		return value
 	}
@@ -177,15 +179,16 @@ func (c *outputFilter) updated(namespace, name, value string) string {
 	return value
 }
 
-// notInName matches what an XML name cannot have.
-var notInName = regexp.MustCompile(`[^A-Za-z0-9_.-]`)
+// invalidNameCharacter matches the characters that an XML name may not have.
+var invalidNameCharacter = regexp.MustCompile(`[^A-Za-z0-9_.-]`)
 
-// addToXMP gives a set that was carried a property for each text. Its name is the keyword's, so that a later conversion can judge it too.
+// addToXMP adds an XMP property for each text, to a set that Carry is building. The property is named after the keyword,
+// so that a later conversion can filter it by its name too.
 func (s *Set) addToXMP(texts []TextEntry) {
 	d := newDescription("text", textNamespace)
 	repeats := map[string]int{}
 	for _, t := range texts {
-		name := notInName.ReplaceAllString(t.Keyword, ".")
+		name := invalidNameCharacter.ReplaceAllString(t.Keyword, ".")
 		if name == "" || name[0] < 'A' { // A name starts with a letter or an underscore.
 			name = "_" + name
 		}
@@ -195,8 +198,9 @@ func (s *Set) addToXMP(texts []TextEntry) {
 		}
 		d.children = append(d.children, &xmlElement{name: xml.Name{Space: "text", Local: name}, text: []byte(t.Value)})
 	}
-	all, _ := descriptions(slices.Concat(s.XMP...)) // It was serialised here.
-	s.XMP = [][]byte{wrapPacket(serialize(append(all, d)))}
+
+	all, _ := parseDescriptions(slices.Concat(s.XMP...)) // This package serialised the packet, so it parses.
+	s.XMP = [][]byte{wrapPacket(serializeXMP(append(all, d)))}
 }
 
 // newDescription returns an empty rdf:Description that declares a prefix.
@@ -207,8 +211,8 @@ func newDescription(prefix, namespace string) *xmlElement {
 	}}
 }
 
-// SplitXMP returns the XMP of a set that was carried as a JPEG holds it: a packet of at most limit bytes, and an extension
-// with the largest properties if they do not fit. The packet names the extension by its digest.
+// SplitXMP splits the XMP of a set from Carry in the way that JPEG requires. It returns a packet of at most limit bytes,
+// and an extension with the largest properties if they do not fit. The packet refers to the extension by its digest.
 func (s *Set) SplitXMP(limit int) (packet, extension []byte, digest string) {
 	if len(s.XMP) == 0 {
 		return nil, nil, ""
@@ -217,14 +221,15 @@ func (s *Set) SplitXMP(limit int) (packet, extension []byte, digest string) {
 	if len(packet) <= limit {
 		return packet, nil, ""
 	}
-	all, _ := descriptions(packet) // It was serialised here.
+
+	all, _ := parseDescriptions(packet) // This package serialised the packet, so it parses.
 	for largest := limit; len(packet) > limit; largest /= 2 {
 		small, large := splitProperties(all, largest)
-		extension = serialize(large)
+		extension = serializeXMP(large)
 		digest = fmt.Sprintf("%X", md5.Sum(extension))
 		link := newDescription("xmpNote", noteNamespace)
 		link.attributes = append(link.attributes, xml.Attr{Name: xml.Name{Space: "xmpNote", Local: "HasExtendedXMP"}, Value: digest})
-		packet = wrapPacket(serialize(append(small, link)))
+		packet = wrapPacket(serializeXMP(append(small, link)))
 		if largest == 0 {
 			break
 		}
@@ -232,6 +237,7 @@ func (s *Set) SplitXMP(limit int) (packet, extension []byte, digest string) {
 	return packet, extension, digest
 }
 
+// splitProperties divides the properties into those smaller than largest bytes, and the rest.
 func splitProperties(descriptions []*xmlElement, largest int) (small, large []*xmlElement) {
 	for _, d := range descriptions {
 		under := &xmlElement{name: d.name, namespaces: d.namespaces}

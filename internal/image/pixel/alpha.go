@@ -5,19 +5,22 @@ import (
 	"math"
 )
 
-// MakeOpaque sets every alpha to 1, and leaves the colours.
+// MakeOpaque sets every alpha to 1, and leaves the colours as they are.
 func (m *Image) MakeOpaque() {
 	one := NewImage(Size{W: 1, H: 1}, m.Format)
 	one.Set(0, 0, [4]float32{3: 1})
 	step := len(one.Pix)
-	for at, alpha := step*3/4, one.Pix[step*3/4:]; at < len(m.Pix); at += step {
+	alphaOffset := step * 3 / 4
+	alpha := one.Pix[alphaOffset:]
+	for at := alphaOffset; at < len(m.Pix); at += step {
 		copy(m.Pix[at:], alpha)
 	}
 }
 
 // Opaque reports whether every alpha is 1. It reads 64 bits at a time, since it runs on every frame of a render.
 func (m *Image) Opaque() bool {
-	const blockBytes = 32 // which is a whole number of pixels in every format
+	// A block is compared with a block of opaque pixels, under a mask that selects the bytes of alpha.
+	const blockBytes = 32 // This is a whole number of pixels in every format.
 	pixels := Size{W: blockBytes / m.Format.Bytes(), H: 1}
 	want := NewImage(pixels, m.Format)
 	mask := make([]byte, blockBytes)
@@ -27,8 +30,8 @@ func (m *Image) Opaque() bool {
 			mask[i] = math.MaxUint8
 		}
 	}
-	wanted := blockOf(want.Pix)
-	masks := blockOf(mask)
+	wanted := blockWords(want.Pix)
+	masks := blockWords(mask)
 
 	rest := m.Pix
 	word := binary.NativeEndian
@@ -39,6 +42,7 @@ func (m *Image) Opaque() bool {
 			return false
 		}
 	}
+
 	for i, value := range rest {
 		if value&mask[i] != want.Pix[i] {
 			return false
@@ -47,21 +51,23 @@ func (m *Image) Opaque() bool {
 	return true
 }
 
-func blockOf(data []byte) (block [4]uint64) {
+// blockWords returns a block's 32 bytes as four words.
+func blockWords(data []byte) (block [4]uint64) {
 	for i := range block {
 		block[i] = binary.NativeEndian.Uint64(data[8*i:])
 	}
 	return block
 }
 
-// HidesAPart reports whether alpha hides some of the picture's colours and shows others, as a mask does.
-// A kernel that merely treats alpha like a colour, scaling or inverting it, makes no such picture of an opaque one.
+// HasAlphaMask reports whether alpha hides some of the picture's colours and shows others, as a mask does. A kernel that
+// merely treats alpha like a colour, by scaling or inverting it, never makes such a picture from an opaque picture.
 func (m *Image) HidesAPart() bool {
 	hides := m.hidesAColor()
 	shows := !m.Every(func(c [4]float32) bool { return c[3] <= 0 })
 	return hides && shows
 }
 
+// hidesAColor reports whether any fully transparent pixel has a colour other than black.
 func (m *Image) hidesAColor() bool {
 	if m.Format != RGBA8 {
 		return !m.Every(func(c [4]float32) bool { return c[3] > 0 || c[0] == 0 && c[1] == 0 && c[2] == 0 })
@@ -74,7 +80,7 @@ func (m *Image) hidesAColor() bool {
 	return false
 }
 
-// Flatten gives the picture the colours that it has over a grey. Its alpha stays, and no longer applies.
+// Flatten composites the picture's colours over a grey background. Alpha keeps its values, which the caller must then ignore.
 func (m *Image) Flatten(background float32) {
 	for y := range m.Size.H {
 		for x := range m.Size.W {
@@ -83,7 +89,7 @@ func (m *Image) Flatten(background float32) {
 			switch {
 			case alpha == 1:
 				continue
-			case alpha <= 0: // whatever the colour is, NaN included
+			case alpha <= 0: // The colour does not matter, even if it is NaN.
 				c = [4]float32{background, background, background, alpha}
 			case alpha < 1:
 				for i := range 3 {

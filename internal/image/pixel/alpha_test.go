@@ -18,7 +18,7 @@ func TestOpaqueSeesEveryPixel(t *testing.T) {
 	}
 }
 
-func TestOnlyAMaskHidesAPart(t *testing.T) {
+func TestOnlyAMaskCountsAsAnAlphaMask(t *testing.T) {
 	for want, pairs := range map[bool][][2][4]float32{
 		true:  {{{1, 0, 0, 1}, {0, 1, 0, 0}}},
 		false: {{{1, 0, 0, 0}, {0, 1, 0, 0}}, {{1, 1, 1, 1}, {0, 0, 0, 0}}, {{0.5, 0, 0, 0.5}, {0, 0.2, 0, 0.2}}},

@@ -20,7 +20,7 @@ func NewImage(size Size, format Format) *Image {
 	return &Image{Size: size, Format: format, Pix: make([]byte, size.Pixels()*format.Bytes())}
 }
 
-// Bytes is the memory that the picture takes, with all else that came from its file.
+// Bytes returns the memory that the picture takes, including the extras from its file.
 func (m *Image) Bytes() int {
 	if m.SourceInfo.Extras == nil {
 		return len(m.Pix)
@@ -52,7 +52,7 @@ func (m *Image) At(x, y int) (rgba [4]float32) {
 	return rgba
 }
 
-// Set stores a pixel as a kernel writes it: normalised types clamp and round.
+// Set stores a pixel as a kernel writes it: for normalised types, the values are clamped and rounded.
 func (m *Image) Set(x, y int, rgba [4]float32) {
 	p := m.Pix[(y*m.Size.W+x)*m.Format.Bytes():]
 	for c, v := range rgba {
@@ -69,7 +69,7 @@ func (m *Image) Set(x, y int, rgba [4]float32) {
 	}
 }
 
-// Every reports whether all pixels pass the test. It stops at the first that does not.
+// Every reports whether all pixels pass the test. It stops at the first pixel that fails.
 func (m *Image) Every(test func(rgba [4]float32) bool) bool {
 	for y := range m.Size.H {
 		for x := range m.Size.W {
@@ -81,14 +81,18 @@ func (m *Image) Every(test func(rgba [4]float32) bool) bool {
 	return true
 }
 
-// Pattern returns a picture with no symmetry, so that a flip, a shift or swapped channels show.
-// Its values are multiples of 1/255, and different seeds change every pixel.
+// Pattern returns a test picture with no symmetry, so that a flip, a shift or swapped channels will show.
+// Its values are multiples of 1/255, and a different seed changes every pixel.
 func Pattern(size Size, format Format, seed int) *Image {
 	m := NewImage(size, format)
 	level := func(v int) float32 { return float32(v&0xff) / math.MaxUint8 }
 	for y := range size.H {
 		for x := range size.W {
-			m.Set(x, y, [4]float32{level(3*x + y + seed), level(5*y + x/7 + 40), level(x*y/3 + 11*seed + 90), level(255 - (x+2*y)%97)})
+			red := level(3*x + y + seed)
+			green := level(5*y + x/7 + 40)
+			blue := level(x*y/3 + 11*seed + 90)
+			alpha := level(255 - (x+2*y)%97)
+			m.Set(x, y, [4]float32{red, green, blue, alpha})
 		}
 	}
 	return m

@@ -45,10 +45,12 @@ func TestEveryFormatHoldsThePattern(t *testing.T) {
 
 func TestEveryFormatAndSamplerReadsBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		f := pixel.Format{Channels: rapid.SampledFrom([]int{1, 2, 4}).Draw(t, "channels"), Type: pixel.Type(rapid.IntRange(0, int(pixel.SNorm16)).Draw(t, "type"))}
+		channels := rapid.SampledFrom([]int{1, 2, 4}).Draw(t, "channels")
+		f := pixel.Format{Channels: channels, Type: pixel.Type(rapid.IntRange(0, int(pixel.SNorm16)).Draw(t, "type"))}
 		if got, err := pixel.ParseFormat(strings.ToUpper(f.String())); err != nil || got != f {
 			t.Fatal(got, err)
 		}
+
 		s := pixel.Sampling{Normalized: true, Linear: rapid.Bool().Draw(t, "linear"), Outside: pixel.Outside(rapid.IntRange(0, int(pixel.Unchecked)).Draw(t, "outside"))}
 		if got, err := pixel.ParseSampling(s.String()); err != nil || got != s {
 			t.Fatal(got, err)

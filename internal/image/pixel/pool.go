@@ -7,9 +7,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Pool recycles pictures' memory, which spares a run of frames the clearing and the page faults. It is safe on any goroutine.
+// Pool recycles the memory of pictures, so that a run of frames does not pay for clearing memory and for page faults.
+// It is safe for concurrent use.
 type Pool struct {
-	Limit int // buffers kept
+	Limit int // the most buffers that are kept
 	lock  sync.Mutex
 	free  [][]byte
 }
@@ -20,9 +21,10 @@ func (p *Pool) Get(size Size, format Format) *Image {
 	p.lock.Lock()
 	i := slices.IndexFunc(p.free, func(pix []byte) bool { return cap(pix) >= need && cap(pix) <= 2*need })
 	if i < 0 {
-		p.free = slices.Delete(p.free, 0, min(len(p.free), 1)) // so that sizes that are gone do not stay for ever
+		// Nothing fits. Drop the oldest buffer, so that buffers of sizes that are out of use do not stay for ever.
+		p.free = slices.Delete(p.free, 0, min(len(p.free), 1))
 		p.lock.Unlock()
-		return newLarge(size, format)
+		return newWithHugePages(size, format)
 	}
 	defer p.lock.Unlock()
 	pix := p.free[i]
@@ -30,8 +32,9 @@ func (p *Pool) Get(size Size, format Format) *Image {
 	return &Image{Size: size, Format: format, Pix: pix[:need]}
 }
 
-// newLarge asks for huge pages, which are several times as quick to fault in and to give back.
-func newLarge(size Size, format Format) *Image {
+// newWithHugePages returns a new picture, and asks for huge pages if it is large. They are several times as quick to fault
+// in and to free.
+func newWithHugePages(size Size, format Format) *Image {
 	const hugePage = 2 << 20
 	m := NewImage(size, format)
 	if len(m.Pix) >= 2*hugePage {
@@ -40,7 +43,7 @@ func newLarge(size Size, format Format) *Image {
 	return m
 }
 
-// Put takes the memory of a picture, whose other fields stay as they are.
+// Put takes a picture's memory for reuse, and sets its Pix to nil. The picture's other fields stay as they are.
 func (p *Pool) Put(m *Image) {
 	p.lock.Lock()
 	defer p.lock.Unlock()

@@ -6,13 +6,14 @@ import (
 	"strings"
 )
 
-// Sampling is how an image is read. The zero value is pixel coordinates, the nearest pixel, and the edge repeated.
+// Sampling is how a kernel reads an image: the state of an OpenCL sampler. The zero value means pixel coordinates, the
+// nearest pixel, and clamping to the edge.
 type Sampling struct {
 	Normalized, Linear bool
 	Outside            Outside
 }
 
-// Outside is what a read beyond an image's edge gives.
+// AddressMode is what a read beyond an image's edge returns.
 type Outside uint8
 
 // The addressing modes.
@@ -24,14 +25,19 @@ const (
 	Unchecked
 )
 
-var outsideNames = [...]string{Edge: "clamp_to_edge", Border: "clamp", Repeat: "repeat", Mirror: "mirrored_repeat", Unchecked: "none"}
+var addressModeNames = [...]string{Edge: "clamp_to_edge", Border: "clamp", Repeat: "repeat", Mirror: "mirrored_repeat", Unchecked: "none"}
 
+// samplingWords holds, for each word that ParseSampling accepts, the change that the word makes.
 var samplingWords = map[string]func(*Sampling){
-	"nearest": func(s *Sampling) { s.Linear = false }, "linear": func(s *Sampling) { s.Linear = true },
-	"pixels": func(s *Sampling) { s.Normalized = false }, "normalized": func(s *Sampling) { s.Normalized = true },
-	"clamp_to_edge": func(s *Sampling) { s.Outside = Edge }, "clamp": func(s *Sampling) { s.Outside = Border },
-	"repeat": func(s *Sampling) { s.Outside = Repeat }, "mirrored_repeat": func(s *Sampling) { s.Outside = Mirror },
-	"none": func(s *Sampling) { s.Outside = Unchecked },
+	"nearest":         func(s *Sampling) { s.Linear = false },
+	"linear":          func(s *Sampling) { s.Linear = true },
+	"pixels":          func(s *Sampling) { s.Normalized = false },
+	"normalized":      func(s *Sampling) { s.Normalized = true },
+	"clamp_to_edge":   func(s *Sampling) { s.Outside = Edge },
+	"clamp":           func(s *Sampling) { s.Outside = Border },
+	"repeat":          func(s *Sampling) { s.Outside = Repeat },
+	"mirrored_repeat": func(s *Sampling) { s.Outside = Mirror },
+	"none":            func(s *Sampling) { s.Outside = Unchecked },
 }
 
 var samplingSynonyms = map[string]string{
@@ -50,17 +56,26 @@ func ParseSampling(text string) (s Sampling, err error) {
 		}
 		set, ok := samplingWords[plain]
 		if !ok {
-			return s, fmt.Errorf("%q is not one of: nearest, linear; pixels, normalized; %s", word, strings.Join(outsideNames[:], ", "))
+			return s, fmt.Errorf("%q is not one of: nearest, linear; pixels, normalized; %s", word, strings.Join(addressModeNames[:], ", "))
 		}
 		set(&s)
 	}
+
 	if (s.Outside == Repeat || s.Outside == Mirror) && !s.Normalized {
 		return s, errors.New("OpenCL repeats only coordinates from 0 to 1; add normalized")
 	}
 	return s, nil
 }
 
+// String returns the sampling in the form that ParseSampling reads.
 func (s Sampling) String() string {
-	return map[bool]string{false: "nearest", true: "linear"}[s.Linear] + "," +
-		map[bool]string{false: "pixels", true: "normalized"}[s.Normalized] + "," + outsideNames[s.Outside]
+	filter := "nearest"
+	if s.Linear {
+		filter = "linear"
+	}
+	coordinates := "pixels"
+	if s.Normalized {
+		coordinates = "normalized"
+	}
+	return filter + "," + coordinates + "," + addressModeNames[s.Outside]
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Limits on any picture, checked before memory is allocated for it.
+// The limits on the size of any picture. They are checked before memory is allocated for it.
 const (
 	MaxSide   = 32768
 	MaxPixels = 1 << 28
@@ -15,12 +15,12 @@ const (
 // Size is a width and a height. The zero value means "not chosen".
 type Size struct{ W, H int }
 
-// Pixels is the area.
+// Pixels returns the number of pixels.
 func (s Size) Pixels() int { return s.W * s.H }
 
 func (s Size) String() string { return fmt.Sprintf("%dx%d", s.W, s.H) }
 
-// Check refuses an empty size and one past the limits.
+// Check returns an error if the size is empty or exceeds the limits.
 func (s Size) Check() error {
 	switch {
 	case s.W < 1 || s.H < 1:
@@ -31,7 +31,7 @@ func (s Size) Check() error {
 	return nil
 }
 
-// ParseSize reads WxH.
+// ParseSize parses a size written as WIDTHxHEIGHT, and checks it.
 func ParseSize(text string) (Size, error) {
 	w, h, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(text), "×", "x"), "x")
 	width, errW := strconv.Atoi(strings.TrimSpace(w))

@@ -7,21 +7,22 @@ import (
 	"example.com/kernelscope/internal/image/colorspace"
 )
 
-// SourceInfo is what a picture's file said beside its pixels. A result inherits it from the input that it takes after.
+// SourceInfo is what a picture's file said about it apart from the pixels. A pipeline's result inherits the SourceInfo of
+// the input that it derives from.
 type SourceInfo struct {
 	Space   colorspace.Space
-	Samples SampleType // how the file stored a channel; zero if Format says so
-	Whole   bool       // integer samples are in memory as their own numbers, and not as fractions
+	Samples SampleType // how the file stored a channel; zero if that follows from the picture's Format
+	Whole   bool       // integer samples are held as their own numbers, and not as fractions of the largest integer
 	Grey    bool       // the file had one colour channel
 	Data    bool       // the values are not colours
 	Aspect  float64    // a pixel's width over its height, or zero if the file does not say
-	Extras  Extras     `json:"-"` // nil if the file held nothing more; it does not travel to another process
+	Extras  Extras     `json:"-"` // nil if the file held nothing more; it is not sent to other processes
 }
 
-// Extras is the rest of a picture's file, for an encoder to carry over: metadata, other layers, and samples that floats cannot hold.
-// Only package imagefile looks inside.
+// Extras is everything else in a picture's file that an encoder can carry over: metadata, other layers, and samples that
+// floats cannot hold. Only package imagefile looks inside it.
 type Extras interface {
-	// Bytes is the memory that the extras take.
+	// Bytes returns the memory that the extras take.
 	Bytes() int
 }
 
@@ -49,10 +50,10 @@ var samplesNames = [...]string{
 	SamplesHalf: "16f", SamplesFloat: "32f", SamplesDouble: "64f",
 }
 
-// String is the type's name as --depth takes it.
+// String returns the type's name as --depth takes it.
 func (s SampleType) String() string { return samplesNames[s] }
 
-// ParseSamples reads the name of a type, in any letter case.
+// ParseSampleType parses the name of a sample type, in any letter case.
 func ParseSamples(name string) (SampleType, error) {
 	for s := SamplesUint8; s <= SamplesDouble; s++ {
 		if strings.EqualFold(name, s.String()) {
@@ -68,10 +69,11 @@ var sampleSizes = [...]int{
 	SamplesHalf: 2, SamplesFloat: 4, SamplesDouble: 8,
 }
 
-// Bytes is the size of one sample.
+// Bytes returns the size of one sample.
 func (s SampleType) Bytes() int { return sampleSizes[s] }
 
-// Largest is the largest value of an integer type, as far as an image's 32 bits hold it. It is 0 for floats.
+// Largest returns the largest value of an integer type, limited to the 32 bits that an image's channel has.
+// It returns 0 for a floating-point type.
 func (s SampleType) Largest() int {
 	if s.Floating() {
 		return 0
@@ -89,7 +91,7 @@ func (s SampleType) Signed() bool { return s >= SamplesInt8 && s <= SamplesInt64
 // Floating reports whether the samples are halves, floats or doubles.
 func (s SampleType) Floating() bool { return s >= SamplesHalf }
 
-// Format is the narrowest format that a picture with such samples has in memory.
+// Format returns the narrowest format in which a picture with such samples is held in memory.
 func (s SampleType) Format() Format {
 	switch s {
 	case SamplesUint8:
@@ -102,7 +104,7 @@ func (s SampleType) Format() Format {
 	return RGBA32F
 }
 
-// Samples is the type in which the picture's file stored a channel, or in which an encoder is to store one.
+// Samples returns the type in which the picture's file stored a channel, or in which an encoder should store it.
 func (m *Image) Samples() SampleType {
 	if m.SourceInfo.Samples != 0 {
 		return m.SourceInfo.Samples

@@ -2,20 +2,20 @@ package pixel
 
 import "example.com/kernelscope/internal/image/colorspace"
 
-// Decoded takes a colour from sRGB to linear light. Alpha stays, and a negative value keeps its sign.
-func Decoded(c [4]float32) [4]float32 { return transfer(c, colorspace.DecodeSRGB) }
+// DecodeSRGB converts a colour from sRGB to linear light. Alpha is unchanged, and a negative value keeps its sign.
+func Decoded(c [4]float32) [4]float32 { return applyCurve(c, colorspace.DecodeSRGB) }
 
-// Encoded undoes Decoded.
-func Encoded(c [4]float32) [4]float32 { return transfer(c, colorspace.EncodeSRGB) }
+// EncodeSRGB converts a colour from linear light to sRGB.
+func Encoded(c [4]float32) [4]float32 { return applyCurve(c, colorspace.EncodeSRGB) }
 
-func transfer(c [4]float32, curve func(float64) float64) [4]float32 {
+func applyCurve(c [4]float32, curve func(float64) float64) [4]float32 {
 	for i, v := range c[:3] {
 		c[i] = float32(curve(float64(v)))
 	}
 	return c
 }
 
-// InFloats returns the picture as RGBA32F, which may be the picture itself.
+// ToFloats converts the picture's pixels to RGBA32F. It returns m itself if m is in that format already.
 func (m *Image) InFloats() *Image {
 	if m.Format == RGBA32F {
 		return m
@@ -29,23 +29,31 @@ func (m *Image) InFloats() *Image {
 	return out
 }
 
-// Thumbnail fills a size with the middle of the picture, from a few samples a pixel.
+// Thumbnail scales the picture to cover the given size, and crops it to the middle. Each pixel averages a few samples.
 func (m *Image) Thumbnail(size Size) *Image {
 	const taps = 3
 	out := NewImage(size, m.Format)
 	out.SourceInfo = m.SourceInfo
+
 	step := min(float64(m.Size.W)/float64(size.W), float64(m.Size.H)/float64(size.H))
+	// at returns the source coordinate of one tap of pixel i, along an axis that has the lengths to and from.
 	at := func(i, tap, to, from int) int {
-		return min(max(int(float64(from)/2+step*(float64(i)+(float64(tap)+0.5)/taps-float64(to)/2)), 0), from-1)
+		offset := float64(i) + (float64(tap)+0.5)/taps - float64(to)/2
+		return min(max(int(float64(from)/2+step*offset), 0), from-1)
 	}
+
 	for i := range size.Pixels() {
+		x := i % size.W
+		y := i / size.W
 		var sum [4]float32
 		for tap := range taps * taps {
-			for c, v := range m.At(at(i%size.W, tap%taps, size.W, m.Size.W), at(i/size.W, tap/taps, size.H, m.Size.H)) {
+			sourceX := at(x, tap%taps, size.W, m.Size.W)
+			sourceY := at(y, tap/taps, size.H, m.Size.H)
+			for c, v := range m.At(sourceX, sourceY) {
 				sum[c] += v / (taps * taps)
 			}
 		}
-		out.Set(i%size.W, i/size.W, sum)
+		out.Set(x, y, sum)
 	}
 	return out
 }

@@ -1,4 +1,5 @@
-// Package ifd reads and writes the image file directories of which TIFF files and EXIF blocks are made.
+// Package ifd reads and writes image file directories (IFDs), which TIFF files and EXIF blocks are made of. A Directory is a
+// list of Fields. A Reader parses directories from a file, and a Layout encodes them.
 package ifd
 
 import (
@@ -11,7 +12,7 @@ import (
 // Type is the type of a field's values.
 type Type uint16
 
-// The types that the TIFF and BigTIFF specifications number, as far as they are named here.
+// Some of the field types, as the TIFF and BigTIFF specifications number them.
 const (
 	Byte           Type = 1
 	ASCII          Type = 2
@@ -25,17 +26,17 @@ const (
 	pointer8       Type = 18
 )
 
-var sizes = [...]int{1: 1, 2: 1, 3: 2, 4: 4, 5: 8, 6: 1, 7: 1, 8: 2, 9: 4, 10: 8, 11: 4, 12: 8, 13: 4, 16: 8, 17: 8, 18: 8}
+var typeSizes = [...]int{1: 1, 2: 1, 3: 2, 4: 4, 5: 8, 6: 1, 7: 1, 8: 2, 9: 4, 10: 8, 11: 4, 12: 8, 13: 4, 16: 8, 17: 8, 18: 8}
 
-// size is the bytes of one value, or zero for an unknown type.
+// size returns the bytes of one value, or zero for an unknown type.
 func (t Type) size() int {
-	if int(t) >= len(sizes) {
+	if int(t) >= len(typeSizes) {
 		return 0
 	}
-	return sizes[t]
+	return typeSizes[t]
 }
 
-// The tags that point to further directories, and that of the one value which must not move.
+// The tags that point to further directories, and the tag of the maker note, whose value must not move within the file.
 const (
 	TagEXIF      = 34665
 	TagGPS       = 34853
@@ -49,20 +50,21 @@ type Field struct {
 	Type Type
 	Data []byte    // little-endian, whatever the file's order
 	Sub  Directory // the directory that the field points to, in place of Data
-	// Pin, unless it is zero, is where in the file Data must lie. Many maker notes hold offsets from the file's start.
+	// Pin, unless it is zero, is the offset in the file at which Data must stay. Many maker notes need this, because they
+	// hold offsets from the start of the file.
 	Pin int
 }
 
 // Shorts makes a field of 16-bit numbers.
-func Shorts(tag uint16, values ...int) Field { return numbers(tag, Short, values) }
+func Shorts(tag uint16, values ...int) Field { return integerField(tag, Short, values) }
 
 // Longs makes a field of 32-bit numbers.
-func Longs(tag uint16, values ...int) Field { return numbers(tag, Long, values) }
+func Longs(tag uint16, values ...int) Field { return integerField(tag, Long, values) }
 
 // Longs8 makes a field of 64-bit numbers, which only BigTIFF has.
-func Longs8(tag uint16, values ...int) Field { return numbers(tag, Long8, values) }
+func Longs8(tag uint16, values ...int) Field { return integerField(tag, Long8, values) }
 
-func numbers(tag uint16, kind Type, values []int) Field {
+func integerField(tag uint16, kind Type, values []int) Field {
 	f := Field{Tag: tag, Type: kind}
 	for _, v := range values {
 		end := len(f.Data) + kind.size()
@@ -71,12 +73,12 @@ func numbers(tag uint16, kind Type, values []int) Field {
 	return f
 }
 
-// Text makes a field of characters.
+// Text makes an ASCII field.
 func Text(tag uint16, text string) Field {
 	return Field{Tag: tag, Type: ASCII, Data: []byte(text + "\x00")}
 }
 
-// Fraction makes a field of one positive rational number, with as many decimal places as it needs and as fit.
+// Fraction makes a field of one positive rational number, with as many decimal places as it needs, as far as they fit.
 func Fraction(tag uint16, v float64) Field {
 	denominator := 1.0
 	for denominator < 1e9 && 10*v*denominator < math.MaxUint32 && math.Abs(math.Round(v*denominator)/denominator-v) > v*1e-9 {
@@ -87,10 +89,10 @@ func Fraction(tag uint16, v float64) Field {
 	return f
 }
 
-// Count is the number of the field's values.
+// Count returns the number of values in the field.
 func (f Field) Count() int { return len(f.Data) / max(f.Type.size(), 1) }
 
-// Number returns a value of an unsigned integer or rational field, and zero if there is none.
+// Number returns the value at an index of an unsigned integer or rational field, or zero if there is no such value.
 func (f Field) Number(index int) float64 {
 	if index >= f.Count() {
 		return 0
@@ -129,7 +131,7 @@ func (f Field) swapped() []byte {
 	return data
 }
 
-// Directory is a set of fields. Its methods leave the receiver as it is.
+// Directory is a set of fields. Its methods never modify the receiver.
 type Directory []Field
 
 // Has reports whether a field has the tag.
@@ -145,7 +147,7 @@ func (d Directory) Get(tag uint16) Field {
 	return Field{}
 }
 
-// Without returns the directory less the fields with the tags.
+// Without returns the directory without the fields that have the given tags.
 func (d Directory) Without(tags ...uint16) Directory {
 	return slices.DeleteFunc(slices.Clone(d), func(f Field) bool { return slices.Contains(tags, f.Tag) })
 }
@@ -158,7 +160,7 @@ func (d Directory) With(fields ...Field) Directory {
 	return d
 }
 
-// WithSub returns the directory with a further directory added or replaced, or removed if that is empty.
+// WithSub returns the directory with a subdirectory added or replaced under a tag. An empty sub removes the tag.
 func (d Directory) WithSub(tag uint16, sub Directory) Directory {
 	if len(sub) == 0 {
 		return d.Without(tag)
@@ -166,7 +168,7 @@ func (d Directory) WithSub(tag uint16, sub Directory) Directory {
 	return d.With(Field{Tag: tag, Type: Long, Sub: sub})
 }
 
-// Unpinned returns the directory with every value free to move.
+// Unpinned returns the directory with every Pin cleared, so that all values are free to move.
 func (d Directory) Unpinned() Directory {
 	d = slices.Clone(d)
 	for i, f := range d {
@@ -176,7 +178,7 @@ func (d Directory) Unpinned() Directory {
 	return d
 }
 
-// Bytes is about the memory that the directory takes.
+// Bytes returns roughly how much memory the directory takes.
 func (d Directory) Bytes() (total int) {
 	const field = 64
 	for _, f := range d {

@@ -24,7 +24,7 @@ func drawDirectory(t *rapid.T) (d Directory) {
 	return d
 }
 
-func TestDirectoriesComeBackInEveryLayout(t *testing.T) {
+func TestDirectoriesRoundTripInEveryLayout(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		layout := Layout{BigEndian: rapid.Bool().Draw(t, "big-endian"), BigTIFF: rapid.Bool().Draw(t, "BigTIFF")}
 		first := drawDirectory(t)

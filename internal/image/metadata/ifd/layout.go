@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// HeaderRoom is the size of BigTIFF's header, which is the larger one.
+// HeaderRoom is the space to reserve for a header. It is the size of BigTIFF's header, which is larger than TIFF's.
 const HeaderRoom = 16
 
 // Layout is how a file stores its directories.
@@ -15,7 +15,7 @@ type Layout struct {
 	BigTIFF   bool // offsets and counts have 64 bits
 }
 
-// offsetSize is the bytes of an offset, of a field's count, and of the value that fits in a field.
+// offsetSize returns the size of an offset. A field's count, and the value that fits inside a field, have the same size.
 func (l Layout) offsetSize() int {
 	if l.BigTIFF {
 		return 8
@@ -23,7 +23,7 @@ func (l Layout) offsetSize() int {
 	return 4
 }
 
-// lengthSize is the bytes of a directory's number of fields.
+// lengthSize returns the size of the count of fields at the start of a directory.
 func (l Layout) lengthSize() int {
 	if l.BigTIFF {
 		return 8
@@ -33,8 +33,8 @@ func (l Layout) lengthSize() int {
 
 func (l Layout) entrySize() int { return 4 + 2*l.offsetSize() }
 
-// get reads a number that fills the bytes.
-func (l Layout) get(data []byte) uint64 {
+// readUint reads an unsigned number that takes all of data.
+func (l Layout) readUint(data []byte) uint64 {
 	var word [8]byte
 	copy(word[:], data)
 	if l.BigEndian {
@@ -43,15 +43,15 @@ func (l Layout) get(data []byte) uint64 {
 	return binary.LittleEndian.Uint64(word[:])
 }
 
-// put fills the bytes with a number.
-func (l Layout) put(data []byte, value int) {
+// putUint writes an unsigned number that takes all of data.
+func (l Layout) putUint(data []byte, value int) {
 	copy(data, binary.LittleEndian.AppendUint64(nil, uint64(value)))
 	if l.BigEndian {
 		slices.Reverse(data)
 	}
 }
 
-// Header returns the start of a file whose first directory lies at an offset.
+// Header returns the header of a file whose first directory is at the offset first.
 func (l Layout) Header(first int) []byte {
 	const classic, big = 42, 43
 	header := make([]byte, 2*l.offsetSize())
@@ -59,16 +59,17 @@ func (l Layout) Header(first int) []byte {
 	if l.BigEndian {
 		copy(header, "MM")
 	}
-	l.put(header[2:4], classic)
+	l.putUint(header[2:4], classic)
 	if l.BigTIFF {
-		l.put(header[2:4], big)
-		l.put(header[4:6], l.offsetSize())
+		l.putUint(header[2:4], big)
+		l.putUint(header[4:6], l.offsetSize())
 	}
-	l.put(header[l.offsetSize():], first)
+	l.putUint(header[l.offsetSize():], first)
 	return header
 }
 
-// PlacePinned extends the start of a file until it holds the directory's pinned values, and leaves its length even.
+// PlacePinned copies a directory's pinned values to their offsets in start, which is the beginning of a file. It extends
+// start as needed, and pads it to an even length.
 func PlacePinned(start []byte, d Directory) []byte {
 	for _, f := range d {
 		if f.Pin != 0 {
@@ -82,20 +83,21 @@ func PlacePinned(start []byte, d Directory) []byte {
 
 func padded(data []byte) []byte { return append(data, make([]byte, len(data)%2)...) }
 
-// AppendLinked is Append for a directory that the next one follows at once.
+// AppendLinked is like Append, for a directory that the next directory follows immediately.
 func (l Layout) AppendLinked(out []byte, base int, d Directory) []byte {
 	link := len(out) + l.lengthSize() + len(d)*l.entrySize()
 	out = l.Append(out, base, d)
-	l.put(out[link:][:l.offsetSize()], base+len(out))
+	l.putUint(out[link:][:l.offsetSize()], base+len(out))
 	return out
 }
 
-// Append adds a directory, with its values, to bytes that will lie at the even offset base. Pinned values are left to PlacePinned.
+// Append appends a directory and its values to out, which will lie in the file at the even offset base.
+// It does not write pinned values, which is the job of PlacePinned.
 func (l Layout) Append(out []byte, base int, d Directory) []byte {
 	start := len(out)
 	word := l.offsetSize()
 	out = append(out, make([]byte, l.lengthSize()+len(d)*l.entrySize()+word)...)
-	l.put(out[start:][:l.lengthSize()], len(d))
+	l.putUint(out[start:][:l.lengthSize()], len(d))
 
 	byTag := func(a, b Field) int { return cmp.Compare(a.Tag, b.Tag) }
 	for i, f := range slices.SortedStableFunc(slices.Values(d), byTag) {
@@ -105,6 +107,7 @@ func (l Layout) Append(out []byte, base int, d Directory) []byte {
 		if l.BigEndian {
 			data = f.swapped()
 		}
+
 		count := f.Count()
 		switch {
 		case f.Sub != nil:
@@ -113,25 +116,26 @@ func (l Layout) Append(out []byte, base int, d Directory) []byte {
 			if l.BigTIFF {
 				f.Type = pointer8
 			}
-			l.put(value, base+len(out))
+			l.putUint(value, base+len(out))
 			out = l.Append(out, base, f.Sub)
 		case len(data) <= word:
 			copy(value, data)
 		case f.Pin != 0:
-			l.put(value, f.Pin)
+			l.putUint(value, f.Pin)
 		default:
-			l.put(value, base+len(out))
+			l.putUint(value, base+len(out))
 			out = padded(append(out, data...))
 		}
-		l.put(entry[0:2], int(f.Tag))
-		l.put(entry[2:4], int(f.Type))
-		l.put(entry[4:4+word], count)
+
+		l.putUint(entry[0:2], int(f.Tag))
+		l.putUint(entry[2:4], int(f.Type))
+		l.putUint(entry[4:4+word], count)
 		copy(out[start+l.lengthSize()+i*l.entrySize():], entry)
 	}
 	return out
 }
 
-// Block returns a whole file of one directory, as EXIF is stored.
+// Block returns a whole file with one directory, which is how EXIF is stored.
 func (l Layout) Block(d Directory) []byte {
 	start := PlacePinned(l.Header(0), d)
 	copy(start, l.Header(len(start)))
