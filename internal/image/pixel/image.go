@@ -81,19 +81,16 @@ func (m *Image) Every(test func(rgba [4]float32) bool) bool {
 	return true
 }
 
-// Pattern returns a test picture with no symmetry, so that a flip, a shift or swapped channels will show.
-// Its values are multiples of 1/255, and a different seed changes every pixel.
-func Pattern(size Size, format Format, seed int) *Image {
-	m := NewImage(size, format)
-	level := func(v int) float32 { return float32(v&0xff) / math.MaxUint8 }
-	for y := range size.H {
-		for x := range size.W {
-			red := level(3*x + y + seed)
-			green := level(5*y + x/7 + 40)
-			blue := level(x*y/3 + 11*seed + 90)
-			alpha := level(255 - (x+2*y)%97)
-			m.Set(x, y, [4]float32{red, green, blue, alpha})
+// ToFloats converts the picture's pixels to RGBA32F. It returns m itself if m is in that format already.
+func (m *Image) InFloats() *Image {
+	if m.Format == RGBA32F {
+		return m
+	}
+	out := NewImage(m.Size, RGBA32F)
+	for y := range m.Size.H {
+		for x := range m.Size.W {
+			out.Set(x, y, m.At(x, y))
 		}
 	}
-	return m
+	return out
 }
