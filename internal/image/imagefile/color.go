@@ -123,7 +123,9 @@ func (job *encodeJob) iccProfile(grey bool) ([]byte, error) {
 	for i := range curves {
 		curves[i] = float32(colorspace.DecodeSRGB(float64(i%colorspace.CurveSize) / (colorspace.CurveSize - 1)))
 	}
-	return icc.Profile(colorspace.Space{Transfer: colorspace.ProfileCurves, Profile: &colorspace.Profile{Curves: curves, Grey: !grey}}, grey)
+	// Grey is the opposite of what is asked for, so that icc.Profile makes a profile and does not return the empty Data.
+	tables := &colorspace.Profile{Curves: curves, Grey: !grey}
+	return icc.Profile(colorspace.Space{Transfer: colorspace.ProfileCurves, Profile: tables}, grey)
 }
 
 // isGrey reports whether red, green and blue are the same in every pixel.

@@ -83,7 +83,8 @@ func finishExtras(m *pixel.Image, format string, frames int) {
 		m.SourceInfo.Space = colorspace.Space{}
 		m.SourceInfo.Data = true
 	}
-	if e.metadata.Empty() && e.channels == nil && len(e.notes)+len(e.omitted)+len(e.pngColor) == 0 && e.storageDetails == (storageDetails{}) {
+	listsAreEmpty := len(e.notes) == 0 && len(e.omitted) == 0 && len(e.pngColor) == 0
+	if e.metadata.Empty() && e.channels == nil && listsAreEmpty && e.storageDetails == (storageDetails{}) {
 		m.SourceInfo.Extras = nil
 	}
 }

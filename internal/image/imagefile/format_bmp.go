@@ -59,7 +59,12 @@ func decodeBMP(r Reader, data []byte) (*pixel.Image, error) {
 
 	if f.compression == bmpRLE8 || f.compression == bmpRLE4 {
 		// A run takes two bytes for up to 255 pixels. A file may also skip pixels, so 1<<24 of them are allowed for free.
-		c := decodeCost{size: f.size, memoryBytes: f.size.Pixels(), storedBytes: len(f.body), minStoredBytes: (f.size.Pixels() - 1<<24) / 128}
+		c := decodeCost{
+			size:           f.size,
+			memoryBytes:    f.size.Pixels(),
+			storedBytes:    len(f.body),
+			minStoredBytes: (f.size.Pixels() - 1<<24) / 128,
+		}
 		if err := c.check(); err != nil {
 			return nil, err
 		}
@@ -73,7 +78,8 @@ func decodeBMP(r Reader, data []byte) (*pixel.Image, error) {
 	if len(f.body) < stride*f.size.H {
 		return nil, fmt.Errorf("%w after %d of %d rows", errTruncated, len(f.body)/stride, f.size.H)
 	}
-	if err := (decodeCost{size: f.size, memoryBytes: f.size.Pixels() * format.Bytes()}).check(); err != nil {
+	cost := decodeCost{size: f.size, memoryBytes: f.size.Pixels() * format.Bytes()}
+	if err := cost.check(); err != nil {
 		return nil, err
 	}
 

@@ -202,7 +202,12 @@ func (f *exrReader) renameChroma() (prefix string, chroma bool) {
 // cost returns the cost of decoding a file of stored bytes.
 func (f *exrReader) cost(r Reader, stored int) decodeCost {
 	format := f.samples().Format()
-	c := decodeCost{size: sizeOf(f.window()), memoryBytes: f.size.Pixels() * format.Bytes(), storedBytes: stored, minStoredBytes: f.minStoredBytes}
+	c := decodeCost{
+		size:           sizeOf(f.window()),
+		memoryBytes:    f.size.Pixels() * format.Bytes(),
+		storedBytes:    stored,
+		minStoredBytes: f.minStoredBytes,
+	}
 	if f.chosen.hasAlpha() && r.unpremultiplies() {
 		c.memoryBytes += f.size.Pixels() * halfWidening * pixel.RGBA16F.Bytes()
 	}

@@ -33,7 +33,8 @@ func decodeHDR(r Reader, data []byte) (*pixel.Image, error) {
 			}
 		}
 	}
-	if err := (decodeCost{size: size, memoryBytes: orientationCopies(orientation) * size.Pixels() * pixel.RGBA32F.Bytes()}).check(); err != nil {
+	cost := decodeCost{size: size, memoryBytes: orientationCopies(orientation) * size.Pixels() * pixel.RGBA32F.Bytes()}
+	if err := cost.check(); err != nil {
 		return nil, err
 	}
 

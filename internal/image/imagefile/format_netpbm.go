@@ -161,7 +161,8 @@ func decodeNetpbm(r Reader, data []byte) (*pixel.Image, error) {
 	if f.maxValue > math.MaxUint8 {
 		format = pixel.RGBA16
 	}
-	if err := (decodeCost{size: f.size, memoryBytes: f.size.Pixels() * format.Bytes()}).check(); err != nil {
+	cost := decodeCost{size: f.size, memoryBytes: f.size.Pixels() * format.Bytes()}
+	if err := cost.check(); err != nil {
 		return nil, err
 	}
 

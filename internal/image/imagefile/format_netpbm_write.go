@@ -30,7 +30,8 @@ func encodePNM(w io.Writer, job *encodeJob) error {
 func encodePAM(w io.Writer, job *encodeJob) error {
 	slots := job.slots()
 	kind := [...]string{1: "GRAYSCALE", 2: "GRAYSCALE_ALPHA", 3: "RGB", 4: "RGB_ALPHA"}[len(slots)]
-	return writeNetpbm(w, job, slots, fmt.Sprintf("P7\nWIDTH %%d\nHEIGHT %%d\nDEPTH %d\nMAXVAL %%d\nTUPLTYPE %s\nENDHDR\n", len(slots), kind))
+	header := fmt.Sprintf("P7\nWIDTH %%d\nHEIGHT %%d\nDEPTH %d\nMAXVAL %%d\nTUPLTYPE %s\nENDHDR\n", len(slots), kind)
+	return writeNetpbm(w, job, slots, header)
 }
 
 // luma returns a grey copy of a picture, with the colours weighted as in BT.709.

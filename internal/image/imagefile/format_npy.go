@@ -163,7 +163,12 @@ func decodeNPY(r Reader, data []byte) (*pixel.Image, error) {
 		return nil, err
 	}
 	length := f.size.Pixels() * f.channels * f.samples.Bytes()
-	c := decodeCost{size: f.size, memoryBytes: length + f.size.Pixels()*f.samples.Format().Bytes(), storedBytes: len(f.body), minStoredBytes: length}
+	c := decodeCost{
+		size:           f.size,
+		memoryBytes:    length + f.size.Pixels()*f.samples.Format().Bytes(),
+		storedBytes:    len(f.body),
+		minStoredBytes: length,
+	}
 	if err := c.check(); err != nil {
 		return nil, err
 	}

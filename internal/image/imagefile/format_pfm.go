@@ -44,7 +44,8 @@ func decodePFM(r Reader, data []byte) (*pixel.Image, error) {
 	if len(body) < stride*size.H {
 		return nil, fmt.Errorf("%w after %d of %d rows", errTruncated, len(body)/stride, size.H)
 	}
-	if err := (decodeCost{size: size, memoryBytes: size.Pixels() * pixel.RGBA32F.Bytes()}).check(); err != nil {
+	cost := decodeCost{size: size, memoryBytes: size.Pixels() * pixel.RGBA32F.Bytes()}
+	if err := cost.check(); err != nil {
 		return nil, err
 	}
 

@@ -46,7 +46,12 @@ func (h pngHeader) cost(pictures, stored int) decodeCost {
 	if interlaced := h[12] != 0; interlaced { // image/png decodes each pass into a picture of its own.
 		kept *= 2
 	}
-	return decodeCost{size: size, memoryBytes: pictures * kept, storedBytes: stored, minStoredBytes: size.Pixels() * channels * h.depth() / 8 / deflateRatio}
+	return decodeCost{
+		size:           size,
+		memoryBytes:    pictures * kept,
+		storedBytes:    stored,
+		minStoredBytes: size.Pixels() * channels * h.depth() / 8 / deflateRatio,
+	}
 }
 
 func openPNG(r Reader, data []byte) (FrameInfo, frameDecoder, error) {

@@ -36,8 +36,8 @@ func probePNG(file *io.SectionReader) (FrameInfo, error) {
 		case "fcTL":
 			const usualDenominator = 100
 			numerator := binary.BigEndian.Uint16(body[20:])
-			denominator := binary.BigEndian.Uint16(body[22:])
-			info.Durations = append(info.Durations, time.Duration(numerator)*time.Second/time.Duration(cmp.Or(denominator, usualDenominator)))
+			denominator := cmp.Or(binary.BigEndian.Uint16(body[22:]), usualDenominator)
+			info.Durations = append(info.Durations, time.Duration(numerator)*time.Second/time.Duration(denominator))
 		}
 		return kind != "IDAT" || declared > 0
 	})

@@ -139,7 +139,8 @@ func readTIFFRows[T sample](p *tiffPageReader, kept []int, take func(first int, 
 		for left := 0; left < width; left += p.chunk.W {
 			columns := min(p.chunk.W, width-left)
 			for slot, plane := range planes {
-				if C.ks_tiff_read(p.f, C.uint32_t(left), C.uint32_t(top), C.uint16_t(plane), unsafe.Pointer(&raw[0]), C.int64_t(rows*stride)) == 0 {
+				ok := C.ks_tiff_read(p.f, C.uint32_t(left), C.uint32_t(top), C.uint16_t(plane), unsafe.Pointer(&raw[0]), C.int64_t(rows*stride))
+				if ok == 0 {
 					return fmt.Errorf("at row %d, column %d: %w", top, left, tiffError(p.f))
 				}
 				for y := range rows {

@@ -205,7 +205,8 @@ func decodeWebPPixels(r Reader, data []byte, size pixel.Size) (*pixel.Image, err
 		return nil, fmt.Errorf("the header says %v, but the pixels are %v", size, stored)
 	}
 	m := r.alloc(size, pixel.RGBA8)
-	if C.WebPDecodeRGBAInto((*C.uint8_t)(&data[0]), C.size_t(len(data)), (*C.uint8_t)(&m.Pix[0]), C.size_t(len(m.Pix)), C.int(4*size.W)) == nil {
+	rgba := C.WebPDecodeRGBAInto((*C.uint8_t)(&data[0]), C.size_t(len(data)), (*C.uint8_t)(&m.Pix[0]), C.size_t(len(m.Pix)), C.int(4*size.W))
+	if rgba == nil {
 		return nil, errors.New("in the pixels: they are damaged or cut short")
 	}
 	return m, nil

@@ -130,7 +130,8 @@ func (job *encodeJob) encodeChannel(slot int, stored *Channel, window image.Rect
 		original = job.source.channels.source(slot)
 		then = pictureChannels(before)
 	}
-	if original != nil && job.layered && job.format.Name == nameEXR && isWide(original.Samples) && job.source.format == nameEXR && samples == job.source.samples {
+	staysInEXR := job.layered && job.format.Name == nameEXR && job.source.format == nameEXR
+	if staysInEXR && original != nil && isWide(original.Samples) && samples == job.source.samples {
 		samples = original.Samples // A layer may mix integers with floats.
 	}
 

@@ -56,9 +56,11 @@ func (w Writer) prepare(c *codec, m *pixel.Image, frames int) (*encodeJob, error
 	if format := job.samples.Format(); !format.Floating() {
 		job.picture = toIntegerFormat(m, format)
 		largest := float32(job.samples.Largest())
-		job.exceedsIntegers = m.SourceInfo.Whole && !m.Every(func(c [4]float32) bool { return slices.Min(c[:]) >= 0 && slices.Max(c[:]) <= largest })
+		inRange := func(c [4]float32) bool { return slices.Min(c[:]) >= 0 && slices.Max(c[:]) <= largest }
+		job.exceedsIntegers = m.SourceInfo.Whole && !m.Every(inRange)
 	}
-	job.grey = (m.SourceInfo.Grey || job.source.channels != nil && job.source.channels.chosen.grey()) && isGrey(job.picture)
+	wasGrey := m.SourceInfo.Grey || job.source.channels != nil && job.source.channels.chosen.grey()
+	job.grey = wasGrey && isGrey(job.picture)
 	job.opaque = !c.Alpha || job.picture.Opaque()
 
 	job.decideLayers()
@@ -82,7 +84,8 @@ func (job *encodeJob) resized() bool { return job.picture.Size != job.source.siz
 // rearranged reports whether the output lays out its samples differently from the source. frames is as for prepare.
 func (job *encodeJob) rearranged(frames int) bool {
 	sameFrames := (frames > 1) == (job.source.frames > 1) && (job.Frames == 0 || job.Frames == job.source.frames)
-	sameChannels := job.grey == job.picture.SourceInfo.Grey && (job.layered || job.source.channels == nil || !job.source.channels.hasOtherChannels())
+	losesChannels := !job.layered && job.source.channels != nil && job.source.channels.hasOtherChannels()
+	sameChannels := job.grey == job.picture.SourceInfo.Grey && !losesChannels
 	return job.source.reordered || job.format.Name != job.source.format || job.samples != job.source.samples || !sameFrames || !sameChannels
 }
 
