@@ -11,27 +11,28 @@ import (
 	"example.com/kernelscope/internal/sys/ownership"
 )
 
-// Everything here belongs inside a Visit.
+// The functions in this file work on another program's objects, and must be called inside Context.WithSavedState.
 
-// BorrowTexture describes level 0 of another program's texture, or says why it cannot be shared.
+// BorrowTexture wraps level 0 of another program's texture. The error says why the texture cannot be shared.
 func BorrowTexture(name uint32, token *ownership.Token) (*Texture, error) {
 	if !gl.IsTexture(name) {
 		return nil, errors.New("GL knows no such texture; it was deleted or never bound, or belongs to another context")
 	}
-	// Mesa answers GL_TEXTURE_TARGET only in a core profile.
+	// The target is tested by binding, because Mesa answers GL_TEXTURE_TARGET only in a core profile.
 	gl.BindTexture(gl.TEXTURE_2D, name)
 	if gl.GetError() != gl.NO_ERROR {
 		return nil, errors.New("it is not a GL_TEXTURE_2D")
 	}
+
 	t := &Texture{name: name, token: token, borrowed: true}
 	t.size = t.levelSize(0)
 	if t.size.Pixels() == 0 {
 		return nil, errors.New("it has no storage; call glTexImage2D or glTexStorage2D first")
 	}
-	if err := t.learnFormat(); err != nil {
+	if err := t.queryFormat(); err != nil {
 		return nil, err
 	}
-	return t, t.complete()
+	return t, t.checkComplete()
 }
 
 func (t *Texture) parameter(key uint32) int {
@@ -50,7 +51,8 @@ func (t *Texture) levelSize(level int) pixel.Size {
 	return pixel.Size{W: t.levelParameter(level, gl.TEXTURE_WIDTH), H: t.levelParameter(level, gl.TEXTURE_HEIGHT)}
 }
 
-func (t *Texture) learnFormat() error {
+// queryFormat sets the texture's format from what GL reports, or returns an error if that format cannot be shared.
+func (t *Texture) queryFormat() error {
 	internal := uint32(t.levelParameter(0, gl.TEXTURE_INTERNAL_FORMAT))
 	if internal == gl.RGBA && t.levelParameter(0, gl.TEXTURE_RED_SIZE) == 8 {
 		internal = gl.RGBA8
@@ -60,21 +62,23 @@ func (t *Texture) learnFormat() error {
 		t.format = format
 		return nil
 	}
-	const cure = "use GL_RGBA8, GL_RGBA16, GL_RGBA16F or GL_RGBA32F"
+	const advice = "use GL_RGBA8, GL_RGBA16, GL_RGBA16F or GL_RGBA32F"
 	if t.levelParameter(0, gl.TEXTURE_BLUE_SIZE) > 0 && t.levelParameter(0, gl.TEXTURE_ALPHA_SIZE) == 0 {
-		return fmt.Errorf("its format %#x is RGB, and OpenCL has no image for three channels; %s", internal, cure)
+		return fmt.Errorf("its format %#x is RGB, and OpenCL has no image for three channels; %s", internal, advice)
 	}
-	return fmt.Errorf("its format %#x cannot be shared; %s", internal, cure)
+	return fmt.Errorf("its format %#x cannot be shared; %s", internal, advice)
 }
 
-// complete applies GL's rules of completeness, on which drivers insist before they share.
-func (t *Texture) complete() error {
+// checkComplete applies GL's rules of texture completeness, on which drivers insist before they share a texture.
+func (t *Texture) checkComplete() error {
 	if base := t.parameter(gl.TEXTURE_BASE_LEVEL); base != 0 {
 		return fmt.Errorf("its GL_TEXTURE_BASE_LEVEL is %d, and only level 0 is shared", base)
 	}
-	if filter := t.parameter(gl.TEXTURE_MIN_FILTER); filter == gl.NEAREST || filter == gl.LINEAR || t.parameter(gl.TEXTURE_IMMUTABLE_FORMAT) != 0 {
+	filter := t.parameter(gl.TEXTURE_MIN_FILTER)
+	if filter == gl.NEAREST || filter == gl.LINEAR || t.parameter(gl.TEXTURE_IMMUTABLE_FORMAT) != 0 {
 		return nil
 	}
+
 	last := t.parameter(gl.TEXTURE_MAX_LEVEL)
 	internal := t.levelParameter(0, gl.TEXTURE_INTERNAL_FORMAT)
 	for level := 1; level <= last && (t.size.W|t.size.H)>>level > 0; level++ {
@@ -87,18 +91,19 @@ func (t *Texture) complete() error {
 	return nil
 }
 
-const shareAgain = "close it before it gets new storage, and wrap it again afterwards"
+const respecifiedAdvice = "close it before it gets new storage, and wrap it again afterwards"
 
-// Intact says what another program has done to the texture, if it can no longer be shared as it was.
+// CheckUnchanged returns an error if the other program has changed a borrowed texture so that it can no longer be
+// shared as before.
 func (t *Texture) Intact() error {
 	now, err := BorrowTexture(t.name, nil)
 	if err == nil && (now.size != t.size || now.format != t.format || now.unsized != t.unsized) {
-		return fmt.Errorf("it was respecified from %v %v to %v %v; %s", t.size, t.format, now.size, now.format, shareAgain)
+		return fmt.Errorf("it was respecified from %v %v to %v %v; %s", t.size, t.format, now.size, now.format, respecifiedAdvice)
 	}
 	return err
 }
 
-// CopyFrom queues a copy on the device between textures of one size and format. It does not ask who owns them.
+// CopyFrom queues a copy on the device between textures of the same size and format. It does not check ownership.
 func (t *Texture) CopyFrom(from *Texture) {
 	w := int32(t.size.W)
 	h := int32(t.size.H)
@@ -106,13 +111,15 @@ func (t *Texture) CopyFrom(from *Texture) {
 		gl.CopyImageSubData(from.name, gl.TEXTURE_2D, 0, 0, 0, 0, t.name, gl.TEXTURE_2D, 0, 0, 0, 0, w, h, 1)
 		return
 	}
-	// To that call GL_RGBA is compatible only with itself.
-	defer gl.BindFramebuffer(gl.READ_FRAMEBUFFER, uint32(integer(gl.READ_FRAMEBUFFER_BINDING)))
-	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, from.attached())
+
+	// glCopyImageSubData takes the unsized GL_RGBA to be compatible only with itself, so copy through a framebuffer.
+	before := uint32(getInteger(gl.READ_FRAMEBUFFER_BINDING))
+	defer gl.BindFramebuffer(gl.READ_FRAMEBUFFER, before)
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, from.ensureFramebuffer())
 	gl.CopyTextureSubImage2D(t.name, 0, 0, 0, 0, 0, w, h)
 }
 
-// BorrowBuffer describes another program's buffer, or says why it cannot be shared.
+// BorrowBuffer wraps another program's buffer. The error says why the buffer cannot be shared.
 func BorrowBuffer(name uint32, token *ownership.Token) (*Buffer, error) {
 	if !gl.IsBuffer(name) {
 		return nil, errors.New("GL knows no such buffer; it was deleted or never bound, or belongs to another context")
@@ -131,19 +138,20 @@ func BorrowBuffer(name uint32, token *ownership.Token) (*Buffer, error) {
 	return b, nil
 }
 
-// Intact is as for a texture.
+// CheckUnchanged returns an error if the other program has changed a borrowed buffer so that it can no longer be
+// shared as before.
 func (b *Buffer) Intact() error {
 	now, err := BorrowBuffer(b.name, nil)
 	if err == nil && now.bytes != b.bytes {
-		return fmt.Errorf("it was respecified from %d to %d bytes; %s", b.bytes, now.bytes, shareAgain)
+		return fmt.Errorf("it was respecified from %d to %d bytes; %s", b.bytes, now.bytes, respecifiedAdvice)
 	}
 	return err
 }
 
-// CopyFrom is as for a texture.
+// CopyFrom queues a copy on the device between buffers of the same size. It does not check ownership.
 func (b *Buffer) CopyFrom(from *Buffer) { gl.CopyNamedBufferSubData(from.name, b.name, 0, 0, b.bytes) }
 
-// Replace is Write for all of a buffer whose storage may take only copies from other buffers.
+// Replace is like Write for the whole buffer, but also works on storage that accepts only copies from other buffers.
 func (b *Buffer) Replace(data []byte) error {
 	if err := b.token.WriteInGL(); err != nil {
 		return err

@@ -17,11 +17,13 @@ type Buffer struct {
 	borrowed bool
 }
 
-// NewBuffer makes a buffer with undefined contents. Every use asks the token, which is nil if it is not shared.
+// NewBuffer makes a buffer with undefined contents. Every use of the buffer checks the token, which is nil for a
+// buffer that is not shared.
 func NewBuffer(bytes int, token *ownership.Token) (*Buffer, error) {
 	return newBuffer(bytes, token, func(name uint32) { gl.NamedBufferData(name, bytes, nil, gl.DYNAMIC_COPY) })
 }
 
+// newBuffer makes a buffer, and calls store to give it storage.
 func newBuffer(bytes int, token *ownership.Token, store func(name uint32)) (*Buffer, error) {
 	b := &Buffer{bytes: bytes, token: token}
 	gl.CreateBuffers(1, &b.name)
@@ -33,13 +35,13 @@ func newBuffer(bytes int, token *ownership.Token, store func(name uint32)) (*Buf
 	return b, nil
 }
 
-// Name is GL's name for the buffer.
+// Name returns GL's name for the buffer.
 func (b *Buffer) Name() uint32 { return b.name }
 
-// Bytes is the buffer's size.
+// Bytes returns the buffer's size.
 func (b *Buffer) Bytes() int { return b.bytes }
 
-// Read returns the contents, and so waits for them.
+// Read waits for the buffer's contents and returns them.
 func (b *Buffer) Read() ([]byte, error) { return b.ReadPart(0, b.bytes) }
 
 // Write replaces the contents.
@@ -51,12 +53,13 @@ func (b *Buffer) Write(data []byte) error {
 	return check("write a buffer")
 }
 
-// ReadPart is Read for a range of bytes that is not empty.
+// ReadPart is like Read, for a range of bytes. The range must not be empty.
 func (b *Buffer) ReadPart(from, to int) ([]byte, error) {
 	if err := b.token.ReadInGL(); err != nil {
 		return nil, err
 	}
-	// Through a fresh buffer: NVIDIA answers a second read of imported memory from a stale copy on the host.
+
+	// Read through a fresh buffer, because NVIDIA answers a second read of imported memory from a stale copy on the host.
 	fresh, err := NewBuffer(to-from, nil)
 	if err != nil {
 		return nil, err

@@ -5,18 +5,20 @@ import "math"
 // Camera orbits the origin, with y up. Angles are in radians.
 type Camera struct{ Yaw, Pitch, Distance float64 }
 
-// HomeCamera frames the cube from -1 to 1.
+// DefaultCamera returns a camera that frames the cube from -1 to 1.
 func HomeCamera() Camera { return Camera{Yaw: 0.5, Pitch: 0.62, Distance: 3.7} }
 
 const fieldOfView = 40 * math.Pi / 180 // across the shorter side
 
+// eye returns the camera's position.
 func (c Camera) eye() [3]float64 {
-	flat := c.Distance * math.Cos(c.Pitch)
-	return [3]float64{flat * math.Sin(c.Yaw), c.Distance * math.Sin(c.Pitch), flat * math.Cos(c.Yaw)}
+	horizontal := c.Distance * math.Cos(c.Pitch)
+	return [3]float64{horizontal * math.Sin(c.Yaw), c.Distance * math.Sin(c.Pitch), horizontal * math.Cos(c.Yaw)}
 }
 
-// fill writes projection times view, by columns. It negates y, so that row 0 of the target is the top.
-func (c Camera) fill(matrix *[16]float32, aspect float64) {
+// viewProjection writes the product of the projection and view matrices, in column-major order.
+// It negates y, so that row 0 of the target is the top row.
+func (c Camera) viewProjection(matrix *[16]float32, aspect float64) {
 	sinYaw, cosYaw := math.Sincos(c.Yaw)
 	sinPitch, cosPitch := math.Sincos(c.Pitch)
 	right := [4]float64{cosYaw, 0, -sinYaw, 0}

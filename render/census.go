@@ -2,10 +2,10 @@ package render
 
 import "github.com/go-gl/gl/v4.5-core/gl"
 
-// LiveObjects counts GL objects by asking the driver about each name, which is slow. Some drivers give no name twice,
-// so it asks as far as the name that would be given next, and then until 65536 in a row are free.
+// LiveObjects counts the GL objects that exist. It asks the driver about each name, which is slow. Some drivers never
+// reuse a name, so it asks as far as the name that would be given next, and then on until 65536 names in a row are free.
 func LiveObjects() int {
-	program := gl.CreateProgram() // shaders draw on the same names
+	program := gl.CreateProgram() // shaders and programs share one set of names
 	gl.DeleteProgram(program)
 	n := int(liveFences.Load())
 	for _, kind := range []struct {
@@ -22,9 +22,10 @@ func LiveObjects() int {
 		{gl.IsProgram, program},
 		{gl.IsShader, program},
 	} {
-		for name, last := uint32(1), kind.next; name < last+1<<16; name++ {
+		last := kind.next
+		for name := uint32(1); name < last+1<<16; name++ {
 			if kind.is(name) {
-				n = n + 1
+				n++
 				last = max(last, name)
 			}
 		}
@@ -32,17 +33,18 @@ func LiveObjects() int {
 	return n
 }
 
+// nextName returns the name that the driver would give to the next object of a kind.
 func nextName(reserve, free func(int32, *uint32)) (name uint32) {
 	reserve(1, &name)
 	free(1, &name)
 	return name
 }
 
-// FreeDeviceMemory is the GPU's free memory in bytes, for all processes together, or zero if the driver does not tell.
+// FreeDeviceMemory returns the bytes of GPU memory that no process is using, or zero if the driver does not report that.
 func (c *Context) FreeDeviceMemory() int {
 	const availableKiB = 0x9049
 	if !c.Has("GL_NVX_gpu_memory_info") || c.Software() {
 		return 0
 	}
-	return integer(availableKiB) << 10
+	return getInteger(availableKiB) << 10
 }

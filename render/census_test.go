@@ -9,8 +9,8 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// Mesa 22 gives no name twice, so a long run takes them far.
-func TestCensusSeesObjectsAfterManyHaveGone(t *testing.T) {
+// Mesa 22 never reuses a name, so names grow large in a long run.
+func TestLiveObjectsSeesObjectsAfterManyHaveBeenDeleted(t *testing.T) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	c, err := NewHeadless()

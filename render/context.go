@@ -93,7 +93,7 @@ func (c *Context) describe() error {
 	c.Renderer = gl.GoStr(gl.GetString(gl.RENDERER))
 	c.Version = gl.GoStr(gl.GetString(gl.VERSION))
 	c.extensions = map[string]bool{}
-	for i := range integer(gl.NUM_EXTENSIONS) {
+	for i := range getInteger(gl.NUM_EXTENSIONS) {
 		c.extensions[gl.GoStr(gl.GetStringi(gl.EXTENSIONS, uint32(i)))] = true
 	}
 
@@ -117,7 +117,7 @@ func (c *Context) Software() bool {
 // Finish waits until all GL commands so far have run.
 func Finish() { gl.Finish() }
 
-func integer(key uint32) int {
+func getInteger(key uint32) int {
 	var value int32
 	gl.GetIntegerv(key, &value)
 	return int(value)

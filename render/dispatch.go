@@ -9,37 +9,43 @@ import (
 	"example.com/kernelscope/internal/lang/shader"
 )
 
-// Argument is what one of a shader's uniforms gets.
+// Argument is what one of a shader's uniforms is given.
 type Argument struct {
-	Value   []byte   // its scalars end to end, a matrix column by column
-	Picture *Texture // of an image or sampler
-	Start   *Texture // what the picture holds beforehand: itself, or one to copy; nil for zeros
-	White   int      // of an image of integers, if that is not 255
-	Dirty   bool     // without a Start, it need not be zeroed
+	// Value holds the scalars of a plain uniform, tightly packed. A matrix is in column-major order.
+	Value []byte
+	// Picture is the texture for an image or a sampler.
+	Picture *Texture
+	// Initial is what Picture holds when the shader starts: Picture itself, another texture to copy, or nil for zeros.
+	Start *Texture
+	// White is the value of white in an image of integers, if that is not 255.
+	White int
+	// SkipClear means that a Picture without an Initial need not be set to zeros.
+	Dirty bool
 }
 
-// A shader runs in three calls with the same arguments, one for each of its Uniforms, so that the second can be timed alone:
-// Ready, Dispatch and Deliver. It works on the pictures' own textures, unless it declares another format.
+// A shader is run by three calls, Prepare, Dispatch and StoreResults, so that Dispatch can be timed alone. All three
+// take the same arguments, one for each of the shader's Uniforms. The shader works on the pictures' own textures,
+// unless it declares another format.
 
-// Converts reports whether Ready, and Deliver, will copy a picture.
+// Converts reports whether Prepare will copy a picture, and whether StoreResults will.
 func (s *Shader) Converts(args []Argument) (before, after bool) {
 	for i, a := range args {
-		if u := &s.Uniforms[i]; a.Picture != nil && u.Unit != unused {
-			other := wanted(u, a.Picture) != formats[a.Picture.format].internal
-			before = before || a.Start != nil && (other || a.Start != a.Picture)
-			after = after || other && u.Writes
+		if u := &s.Uniforms[i]; a.Picture != nil && u.Unit != noUnit {
+			converted := requiredFormat(u, a.Picture) != glFormats[a.Picture.format].internal
+			before = before || a.Start != nil && (converted || a.Start != a.Picture)
+			after = after || converted && u.Writes
 		}
 	}
 	return before, after
 }
 
-// Ready sets the values, and brings the pictures to what the shader starts from.
+// Prepare sets the uniforms, and gives the pictures their initial contents.
 func (s *Shader) Ready(args []Argument) error {
 	for i, a := range args {
 		u := &s.Uniforms[i]
 		if a.Picture == nil {
-			s.set(u, a.Value)
-		} else if err := s.readyPicture(i, a); err != nil {
+			s.setUniform(u, a.Value)
+		} else if err := s.preparePicture(i, a); err != nil {
 			return err
 		}
 	}
@@ -51,15 +57,16 @@ func (s *Shader) Ready(args []Argument) error {
 	return check("ready a shader")
 }
 
-func (s *Shader) readyPicture(i int, a Argument) error {
+func (s *Shader) preparePicture(i int, a Argument) error {
 	u := &s.Uniforms[i]
 	use := a.Picture.token.ReadInGL
 	if u.Writes {
 		use = a.Picture.token.WriteInGL
 	}
-	if err := use(); err != nil || u.Unit == unused && !u.Writes {
+	if err := use(); err != nil || u.Unit == noUnit && !u.Writes {
 		return err
 	}
+
 	target := s.surfaceFor(i, a.Picture)
 	switch {
 	case a.Start == nil && !a.Dirty:
@@ -73,18 +80,19 @@ func (s *Shader) readyPicture(i int, a Argument) error {
 	return nil
 }
 
-// Dispatch queues that many work-groups.
+// Dispatch queues the shader, with the given number of work-groups across and down.
 func (s *Shader) Dispatch(args []Argument, groups [2]int) error {
-	for side, n := range groups {
-		if most := maxGroups(side); n > most {
-			return fmt.Errorf("%s: the shader needs %d work-groups along %c, and GL allows %d; make its local_size larger, or the picture smaller", s.Place, n, 'x'+side, most)
+	for axis, n := range groups {
+		if limit := maxGroups(axis); n > limit {
+			return fmt.Errorf("%s: the shader needs %d work-groups along %c, and GL allows %d; make its local_size larger, or the picture smaller", s.Place, n, 'x'+axis, limit)
 		}
 	}
+
 	gl.UseProgram(s.name)
-	s.bind(args, true)
+	s.bind(args, func(name uint32) uint32 { return name })
 	gl.DispatchCompute(uint32(groups[0]), uint32(groups[1]), 1)
 	gl.MemoryBarrier(gl.ALL_BARRIER_BITS)
-	s.bind(args, false)
+	s.bind(args, func(uint32) uint32 { return 0 }) // drawing relies on no sampler objects being bound
 	gl.UseProgram(0)
 	if err := check("run the shader"); err != nil {
 		return fmt.Errorf("%s: %w", s.Place, err)
@@ -92,35 +100,34 @@ func (s *Shader) Dispatch(args []Argument, groups [2]int) error {
 	return nil
 }
 
-func maxGroups(side int) int {
+func maxGroups(axis int) int {
 	var most int32
-	gl.GetIntegeri_v(gl.MAX_COMPUTE_WORK_GROUP_COUNT, uint32(side), &most)
+	gl.GetIntegeri_v(gl.MAX_COMPUTE_WORK_GROUP_COUNT, uint32(axis), &most)
 	return int(most)
 }
 
-// bind fills the units, or empties them again, since drawing counts on having no sampler objects.
-func (s *Shader) bind(args []Argument, on bool) {
-	keep := uint32(truth(on))
+// bind binds boundName(object) at each binding point that the shader uses, and so serves both to bind and to unbind.
+func (s *Shader) bind(args []Argument, boundName func(name uint32) uint32) {
 	for i, b := range s.blocks {
-		gl.BindBufferBase(gl.UNIFORM_BUFFER, uint32(s.Blocks[i].Binding), keep*b.buffer.name)
+		gl.BindBufferBase(gl.UNIFORM_BUFFER, uint32(s.Blocks[i].Binding), boundName(b.buffer.name))
 	}
 	for i, a := range args {
 		u := &s.Uniforms[i]
-		if a.Picture == nil || u.Unit == unused {
+		if a.Picture == nil || u.Unit == noUnit {
 			continue
 		}
 		unit := uint32(u.Unit)
 		t := s.surfaceFor(i, a.Picture)
 		if u.Type.Opaque == shader.Sampler {
-			gl.BindTextureUnit(unit, keep*t.name)
-			gl.BindSampler(unit, keep*s.samplers[i])
+			gl.BindTextureUnit(unit, boundName(t.name))
+			gl.BindSampler(unit, boundName(s.samplers[i]))
 		} else {
-			gl.BindImageTexture(unit, keep*t.name, 0, false, 0, access(u), t.internal)
+			gl.BindImageTexture(unit, boundName(t.name), 0, false, 0, imageAccess(u), t.internal)
 		}
 	}
 }
 
-func access(u *shader.Uniform) uint32 {
+func imageAccess(u *shader.Uniform) uint32 {
 	switch {
 	case !u.Writes:
 		return gl.READ_ONLY
@@ -130,7 +137,7 @@ func access(u *shader.Uniform) uint32 {
 	return gl.READ_WRITE
 }
 
-// Deliver copies what the shader has written in another format to its picture.
+// StoreResults converts each image that the shader has written in another format back into its picture.
 func (s *Shader) Deliver(args []Argument) (err error) {
 	for i, a := range args {
 		if a.Picture == nil || !s.Uniforms[i].Writes {

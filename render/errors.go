@@ -13,7 +13,8 @@ var errorNames = map[uint32]string{
 	gl.STACK_OVERFLOW: "GL_STACK_OVERFLOW", gl.STACK_UNDERFLOW: "GL_STACK_UNDERFLOW",
 }
 
-// check reports GL's pending errors as a failure of the operation, and leaves none to be blamed on the next.
+// check returns GL's pending errors as a failure of the operation. It clears them all, so that none is blamed on the
+// next operation.
 func check(operation string) error {
 	codes := takeErrors()
 	switch {
@@ -26,7 +27,7 @@ func check(operation string) error {
 	}
 }
 
-// takeErrors empties GL's error flags, of which a driver may have one for each code.
+// takeErrors returns and clears GL's error flags. A driver may keep one flag for each code.
 func takeErrors() (codes []uint32) {
 	for range len(errorNames) { // a lost context may repeat its error for ever
 		code := gl.GetError()
@@ -38,8 +39,8 @@ func takeErrors() (codes []uint32) {
 	return codes
 }
 
-// raise sets error flags again in the only way there is: by calls that fail, and so do nothing else.
-func raise(codes []uint32) {
+// restoreErrors sets error flags again. The only way to do that is to make calls that fail, and so have no other effect.
+func restoreErrors(codes []uint32) {
 	for _, code := range codes {
 		switch code {
 		case gl.INVALID_ENUM:

@@ -46,7 +46,7 @@ import (
 	"example.com/kernelscope/internal/sys/ownership"
 )
 
-// findExternal looks up an extension function, such as "ImportMemoryFd" for glImportMemoryFdEXT.
+// findExternal looks up an extension function by its short name, such as "ImportMemoryFd" for glImportMemoryFdEXT.
 var findExternal func(name string) unsafe.Pointer
 
 func (c *Context) loadUUID() {
@@ -56,7 +56,7 @@ func (c *Context) loadUUID() {
 	}
 }
 
-// CanImport says which extension is missing, if the context cannot import memory and semaphores.
+// CheckImport returns an error that names the missing extension, if the context cannot import memory and semaphores.
 func (c *Context) CanImport() error {
 	for _, name := range []string{"GL_EXT_memory_object_fd", "GL_EXT_semaphore_fd"} {
 		if !c.Has(name) {
@@ -66,8 +66,9 @@ func (c *Context) CanImport() error {
 	return nil
 }
 
-// taking makes a call that takes a descriptor. An earlier error would pass for its failure, and the descriptor be closed twice.
-func taking(operation string, call func()) error {
+// importFD makes a call that takes ownership of a descriptor. It checks for earlier errors first: one of those would
+// be mistaken for the call's failure, and the caller would then close the descriptor a second time.
+func importFD(operation string, call func()) error {
 	if err := check(operation); err != nil {
 		return err
 	}
@@ -75,19 +76,20 @@ func taking(operation string, call func()) error {
 	return check(operation)
 }
 
-// Memory is another API's allocation. Its textures and buffers are closed before it.
+// Memory is an allocation that another API has exported. Its textures and buffers must be closed before it is.
 type Memory struct {
-	Linear bool // its image has linear tiling, and not optimal; set before a texture is made on it
+	// Linear means that the memory's image has linear rather than optimal tiling. Set it before making a texture.
+	Linear bool
 	name   C.GLuint
 }
 
-// ImportMemory takes the descriptor if it succeeds.
+// ImportMemory imports memory from a descriptor. If it succeeds, it takes ownership of the descriptor.
 func ImportMemory(fd, bytes int, dedicated bool) (*Memory, error) {
 	m := &Memory{name: C.make_name(findExternal("CreateMemoryObjects"))}
 	if dedicated {
 		C.dedicate(findExternal("MemoryObjectParameteriv"), m.name)
 	}
-	err := taking("import memory", func() { C.import_memory(findExternal("ImportMemoryFd"), m.name, C.GLuint64(bytes), C.int(fd)) })
+	err := importFD("import memory", func() { C.import_memory(findExternal("ImportMemoryFd"), m.name, C.GLuint64(bytes), C.int(fd)) })
 	if err != nil {
 		m.Close()
 		return nil, err
@@ -104,7 +106,7 @@ func (m *Memory) NewTexture(size pixel.Size, format pixel.Format, token *ownersh
 	return t, err
 }
 
-// Store makes the memory the one level of a texture that has no storage yet. An array's layers count as a dimension.
+// Store makes the memory the single level of a texture that has no storage yet. An array's layers count as a dimension.
 func (m *Memory) Store(texture, internal uint32, dims int, size [3]int) {
 	if m.Linear {
 		gl.TextureParameteri(texture, C.GL_TEXTURE_TILING_EXT, C.GL_LINEAR_TILING_EXT)
@@ -120,7 +122,7 @@ func (m *Memory) NewBuffer(bytes int, token *ownership.Token) (*Buffer, error) {
 	})
 }
 
-// Close frees GL's hold on the memory.
+// Close releases GL's reference to the memory.
 func (m *Memory) Close() {
 	if m != nil && m.name != 0 {
 		C.delete_name(findExternal("DeleteMemoryObjects"), m.name)
@@ -128,24 +130,29 @@ func (m *Memory) Close() {
 	}
 }
 
-// Semaphore is another API's binary semaphore. Signals and waits must alternate.
+// Semaphore is a binary semaphore that another API has exported. Signals and waits must alternate.
 type Semaphore struct {
 	name         C.GLuint
 	signal, wait unsafe.Pointer
 	layouts      []C.GLenum
 }
 
-// ImportSemaphore takes the descriptor if it succeeds.
+// ImportSemaphore imports a semaphore from a descriptor. If it succeeds, it takes ownership of the descriptor.
 func ImportSemaphore(fd int) (*Semaphore, error) {
-	s := &Semaphore{name: C.make_name(findExternal("GenSemaphores")), signal: findExternal("SignalSemaphore"), wait: findExternal("WaitSemaphore")}
-	if err := taking("import a semaphore", func() { C.import_semaphore(findExternal("ImportSemaphoreFd"), s.name, C.int(fd)) }); err != nil {
+	s := &Semaphore{
+		name:   C.make_name(findExternal("GenSemaphores")),
+		signal: findExternal("SignalSemaphore"),
+		wait:   findExternal("WaitSemaphore"),
+	}
+	err := importFD("import a semaphore", func() { C.import_semaphore(findExternal("ImportSemaphoreFd"), s.name, C.int(fd)) })
+	if err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
-// Signal hands over the named buffers and textures once GL's commands so far are done.
+// Signal hands the named buffers and textures to the other API, once GL's commands so far have run.
 func (s *Semaphore) Signal(buffers, textures []uint32) {
 	s.use(s.signal, buffers, textures)
 	gl.Flush()
@@ -156,13 +163,13 @@ func (s *Semaphore) Wait(buffers, textures []uint32) { s.use(s.wait, buffers, te
 
 func (s *Semaphore) use(function unsafe.Pointer, buffers, textures []uint32) {
 	for len(s.layouts) < len(textures) {
-		s.layouts = append(s.layouts, C.GL_LAYOUT_GENERAL_EXT) // the other side cannot name a layout
+		s.layouts = append(s.layouts, C.GL_LAYOUT_GENERAL_EXT) // OpenCL has no way to name another layout
 	}
 	C.use_semaphore(function, s.name, C.GLuint(len(buffers)), (*C.GLuint)(unsafe.SliceData(buffers)),
 		C.GLuint(len(textures)), (*C.GLuint)(unsafe.SliceData(textures)), unsafe.SliceData(s.layouts))
 }
 
-// Close frees GL's hold on the semaphore.
+// Close releases GL's reference to the semaphore.
 func (s *Semaphore) Close() {
 	if s != nil && s.name != 0 {
 		C.delete_name(findExternal("DeleteSemaphores"), s.name)

@@ -8,20 +8,21 @@ import (
 	"github.com/go-gl/gl/v4.5-core/gl"
 )
 
-// Fence is a GL sync object. The zero value has been passed already.
+// Fence is a GL sync object. The zero value counts as already signalled.
 type Fence struct{ sync uintptr }
 
-// liveFences is counted here, since GL has no way to list them.
+// liveFences counts the open fences for LiveObjects, because GL has no way to list them.
 var liveFences atomic.Int64
 
-// Set closes the fence and puts a new one behind the commands so far. It is flushed, so that others can wait for it.
+// Insert replaces the fence with a new one that follows the commands so far. It flushes GL, so that other threads and
+// APIs can wait for the fence.
 func (f *Fence) Set() {
 	f.adopt(gl.FenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0))
 	gl.Flush()
 }
 
-// Follow closes the fence and makes later GL commands wait, on the device, for another API's event.
-// It needs GL_ARB_cl_event, whose two handles these are.
+// FollowEvent replaces the fence with one that an OpenCL event signals, and makes later GL commands wait for that fence
+// on the device. It needs GL_ARB_cl_event. The arguments are a cl_context and a cl_event.
 func (f *Fence) Follow(context, event unsafe.Pointer) error {
 	f.adopt(gl.CreateSyncFromCLeventARB(context, event, 0))
 	if f.sync == 0 {
@@ -39,10 +40,10 @@ func (f *Fence) adopt(sync uintptr) {
 	}
 }
 
-// Handle is the native GLsync.
+// Handle returns the native GLsync.
 func (f *Fence) Handle() uintptr { return f.sync }
 
-// Wait blocks until the fence is passed.
+// Wait blocks until the fence is signalled.
 func (f *Fence) Wait() error {
 	const second = 1e9
 	for f.sync != 0 {
@@ -57,7 +58,7 @@ func (f *Fence) Wait() error {
 	return nil
 }
 
-// Passed is Wait without the waiting.
+// Signaled reports whether the fence is signalled, without waiting.
 func (f *Fence) Passed() bool {
 	if f.sync != 0 && gl.ClientWaitSync(f.sync, 0, 0) != gl.TIMEOUT_EXPIRED {
 		f.Close()

@@ -9,77 +9,82 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-const flatVertexBytes = 20 // x, y, u and v as floats, and RGBA as bytes
+const batchVertexBytes = 20 // x, y, u and v as floats, and RGBA as bytes
 
-// Flats gathers an interface's textured triangles and draws them from one upload, without asking GL anything.
+// TriangleBatch collects the textured triangles of a user interface, and draws them from a single upload.
+// It never queries GL's state.
 type Flats struct {
 	vertices, indices []byte
-	patches           []patch
-	firstVertex       int
-	firstIndex        int // in bytes
+	draws             []drawCall
+	firstVertex       int // where the last list starts in vertices, counted in vertices
+	firstIndex        int // where the last list starts in indices, counted in bytes
 	uploaded          bool
 	program           program
 	array, buffer     uint32
 }
 
-type patch struct {
+// drawCall is a run of indices that share a texture and a clip rectangle. index is an offset in bytes.
+type drawCall struct {
 	clip                 image.Rectangle
 	texture              uint32
 	vertex, index, count int
 }
 
-// Add starts a list of vertices and their 16-bit indices.
-func (f *Flats) Add(vertices, indices []byte) {
-	f.firstVertex = len(f.vertices) / flatVertexBytes
-	f.firstIndex = len(f.indices)
-	f.vertices = append(f.vertices, vertices...)
-	f.indices = append(f.indices, indices...)
+// AddList starts a new list of vertices and their 16-bit indices.
+func (b *Flats) Add(vertices, indices []byte) {
+	b.firstVertex = len(b.vertices) / batchVertexBytes
+	b.firstIndex = len(b.indices)
+	b.vertices = append(b.vertices, vertices...)
+	b.indices = append(b.indices, indices...)
 }
 
-// Use has count indices of the last list drawn, from index on, and counted from vertex.
-func (f *Flats) Use(texture uint32, clip image.Rectangle, vertex, index, count int) {
+// AddDraw adds a draw of count indices from the last list, starting at index. vertex is added to each index.
+func (b *Flats) Use(texture uint32, clip image.Rectangle, vertex, index, count int) {
 	if count > 0 && !clip.Empty() {
-		f.patches = append(f.patches, patch{clip, texture, f.firstVertex + vertex, f.firstIndex + 2*index, count})
+		b.draws = append(b.draws, drawCall{clip, texture, b.firstVertex + vertex, b.firstIndex + 2*index, count})
 	}
 }
 
-// Clear forgets what has been gathered.
-func (f *Flats) Clear() {
-	f.patches = f.patches[:0]
-	f.vertices = f.vertices[:0]
-	f.indices = f.indices[:0]
-	f.uploaded = false
+// Clear empties the batch.
+func (b *Flats) Clear() {
+	b.draws = b.draws[:0]
+	b.vertices = b.vertices[:0]
+	b.indices = b.indices[:0]
+	b.uploaded = false
 }
 
 // Empty reports whether there is nothing to draw.
-func (f *Flats) Empty() bool { return len(f.patches) == 0 }
+func (b *Flats) Empty() bool { return len(b.draws) == 0 }
 
-// Draw blends the triangles over the bound framebuffer. None may be added between that and a Clear.
-func (f *Flats) Draw(size pixel.Size) error {
-	if f.Empty() {
+// Draw blends the triangles over the bound framebuffer. After a Draw, nothing may be added until the next Clear.
+func (b *Flats) Draw(size pixel.Size) error {
+	if b.Empty() {
 		return nil
 	}
-	if f.array == 0 {
-		f.create()
+	if b.array == 0 {
+		b.create()
 	}
-	if err := f.program.use(); err != nil {
+	if err := b.program.use(); err != nil {
 		return err
 	}
-	f.program.set("screen", float64(size.W), float64(size.H), 0, 0)
-	indicesAt := len(f.vertices)
-	if !f.uploaded {
-		f.vertices = append(f.vertices, f.indices...)
-		gl.NamedBufferData(f.buffer, len(f.vertices), unsafe.Pointer(&f.vertices[0]), gl.STREAM_DRAW)
-		f.vertices = f.vertices[:indicesAt]
-		f.uploaded = true
+	b.program.set("screen", float64(size.W), float64(size.H), 0, 0)
+
+	// The indices follow the vertices in one buffer.
+	indicesAt := len(b.vertices)
+	if !b.uploaded {
+		b.vertices = append(b.vertices, b.indices...)
+		gl.NamedBufferData(b.buffer, len(b.vertices), unsafe.Pointer(&b.vertices[0]), gl.STREAM_DRAW)
+		b.vertices = b.vertices[:indicesAt]
+		b.uploaded = true
 	}
-	gl.BindVertexArray(f.array)
+
+	gl.BindVertexArray(b.array)
 	gl.Viewport(0, 0, int32(size.W), int32(size.H))
 	gl.Enable(gl.BLEND)
 	gl.BlendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
 	gl.Enable(gl.SCISSOR_TEST)
-	for i, p := range f.patches {
-		if i == 0 || p.texture != f.patches[i-1].texture {
+	for i, p := range b.draws {
+		if i == 0 || p.texture != b.draws[i-1].texture {
 			gl.BindTextureUnit(0, p.texture)
 		}
 		gl.Scissor(int32(p.clip.Min.X), int32(size.H-p.clip.Max.Y), int32(p.clip.Dx()), int32(p.clip.Dy()))
@@ -91,25 +96,25 @@ func (f *Flats) Draw(size pixel.Size) error {
 	return nil
 }
 
-func (f *Flats) create() {
-	f.program.files = []string{"flat.vert", "flat.frag"}
-	gl.CreateVertexArrays(1, &f.array)
-	gl.CreateBuffers(1, &f.buffer)
-	gl.VertexArrayVertexBuffer(f.array, 0, f.buffer, 0, flatVertexBytes)
-	gl.VertexArrayElementBuffer(f.array, f.buffer)
-	gl.VertexArrayAttribFormat(f.array, 0, 2, gl.FLOAT, false, 0)
-	gl.VertexArrayAttribFormat(f.array, 1, 2, gl.FLOAT, false, 8)
-	gl.VertexArrayAttribFormat(f.array, 2, 4, gl.UNSIGNED_BYTE, true, 16)
+func (b *Flats) create() {
+	b.program.files = []string{"ui.vert", "ui.frag"}
+	gl.CreateVertexArrays(1, &b.array)
+	gl.CreateBuffers(1, &b.buffer)
+	gl.VertexArrayVertexBuffer(b.array, 0, b.buffer, 0, batchVertexBytes)
+	gl.VertexArrayElementBuffer(b.array, b.buffer)
+	gl.VertexArrayAttribFormat(b.array, 0, 2, gl.FLOAT, false, 0)
+	gl.VertexArrayAttribFormat(b.array, 1, 2, gl.FLOAT, false, 8)
+	gl.VertexArrayAttribFormat(b.array, 2, 4, gl.UNSIGNED_BYTE, true, 16)
 	for index := range uint32(3) {
-		gl.VertexArrayAttribBinding(f.array, index, 0)
-		gl.EnableVertexArrayAttrib(f.array, index)
+		gl.VertexArrayAttribBinding(b.array, index, 0)
+		gl.EnableVertexArrayAttrib(b.array, index)
 	}
 }
 
-// Close frees what drawing has made.
-func (f *Flats) Close() {
-	f.program.close()
-	gl.DeleteVertexArrays(1, &f.array)
-	gl.DeleteBuffers(1, &f.buffer)
-	*f = Flats{}
+// Close frees the GL objects that drawing has made.
+func (b *Flats) Close() {
+	b.program.close()
+	gl.DeleteVertexArrays(1, &b.array)
+	gl.DeleteBuffers(1, &b.buffer)
+	*b = Flats{}
 }

@@ -10,102 +10,108 @@ import (
 	"example.com/kernelscope/internal/image/stats"
 )
 
-const gaugeGroups = 256
+// statsGroups is the number of work-groups that stats.comp runs in.
+const statsGroups = 256
 
-// gaugeResults is the buffer of gauge.comp.
-type gaugeResults struct {
+// statsResults has the layout of the Results buffer in stats.comp.
+type statsResults struct {
 	shift     [4]float32
 	histogram [4][stats.Bins]uint32
-	parts     [gaugeGroups]struct {
+	parts     [statsGroups]struct {
 		low, high, sum, squares         [4]float32
 		finite, nan, infinite, negative [4]uint32
 		nonZero, translucent, _, _      uint32
 	}
 }
 
-const gaugeBytes = int(unsafe.Sizeof(gaugeResults{}))
+const statsBytes = int(unsafe.Sizeof(statsResults{}))
 
-// Gauge takes statistics on the device, and never waits for it. The zero value is ready.
+// StatsQuery computes a picture's statistics on the device, and never waits for them. The zero value is ready to use.
 type Gauge struct {
-	results *Buffer
-	back    *Transfer
-	pending *stats.Stats
+	results  *Buffer
+	readback *Transfer
+	pending  *stats.Stats
 }
 
-// Measures reports whether GL has the compute shaders that a Gauge needs.
+// CanMeasure reports whether GL has the compute shaders that Measure needs.
 func (p *Painter) Measures() bool { return p.hasCompute }
 
-// Measure starts the gauge on an area of a layer, or of its distance from minus if that has a texture, of the same size.
-// The histograms run from low to high.
-func (p *Painter) Measure(g *Gauge, layer, minus Layer, area image.Rectangle, low, high float64) (err error) {
-	if g.results == nil {
-		g.back, err = NewTransfer(gaugeBytes)
+// Measure starts a query on an area of a layer. If reference has a texture, which must be of the same size, the query
+// measures the absolute difference between the two. The histograms run from low to high.
+func (p *Painter) Measure(q *Gauge, layer, reference Layer, area image.Rectangle, low, high float64) (err error) {
+	if q.results == nil {
+		q.readback, err = NewTransfer(statsBytes)
 		if err != nil {
 			return err
 		}
-		g.results, err = NewBuffer(gaugeBytes, nil)
+		q.results, err = NewBuffer(statsBytes, nil)
 		if err != nil {
-			g.Close()
+			q.Close()
 			return err
 		}
 	}
-	if err := cmp.Or(layer.Texture.token.ReadInGL(), p.gauge.use()); err != nil {
+
+	if err := cmp.Or(layer.Texture.token.ReadInGL(), p.stats.use()); err != nil {
 		return err
 	}
-	p.gauge.set("region", float64(area.Min.X), float64(area.Min.Y), float64(area.Dx()), float64(area.Dy()))
-	p.gauge.set("range", low, stats.Bins/(high-low), 0, 0)
-	other := cmp.Or(minus.Texture, layer.Texture)
-	p.gauge.set("compare", truth(minus.Texture != nil), layer.way(minus), float64(stats.Slack(layer.Texture.Format(), other.Format())), 0)
+	p.stats.set("region", float64(area.Min.X), float64(area.Min.Y), float64(area.Dx()), float64(area.Dy()))
+	p.stats.set("range", low, stats.Bins/(high-low), 0, 0)
+	other := cmp.Or(reference.Texture, layer.Texture)
+	p.stats.set("compare", boolToFloat(reference.Texture != nil), layer.recodeFrom(reference), float64(stats.Slack(layer.Texture.Format(), other.Format())), 0)
 	for unit, t := range []*Texture{layer.Texture, other} {
 		gl.BindTextureUnit(uint32(unit), t.name)
 		defer gl.BindTextureUnit(uint32(unit), 0)
 	}
-	gl.ClearNamedBufferData(g.results.name, gl.R32UI, gl.RED_INTEGER, gl.UNSIGNED_INT, nil)
-	gl.BindBufferBase(gl.SHADER_STORAGE_BUFFER, 0, g.results.name)
-	gl.DispatchCompute(gaugeGroups, 1, 1)
+
+	gl.ClearNamedBufferData(q.results.name, gl.R32UI, gl.RED_INTEGER, gl.UNSIGNED_INT, nil)
+	gl.BindBufferBase(gl.SHADER_STORAGE_BUFFER, 0, q.results.name)
+	gl.DispatchCompute(statsGroups, 1, 1)
 	gl.MemoryBarrier(gl.BUFFER_UPDATE_BARRIER_BIT)
-	gl.CopyNamedBufferSubData(g.results.name, g.back.staged.name, 0, 0, gaugeBytes)
-	g.back.copied.Set()
-	g.pending = stats.New(low, high)
-	g.pending.Pixels = area.Dx() * area.Dy()
+	gl.CopyNamedBufferSubData(q.results.name, q.readback.staged.name, 0, 0, statsBytes)
+	q.readback.copied.Set()
+
+	q.pending = stats.New(low, high)
+	q.pending.Pixels = area.Dx() * area.Dy()
 	return check("measure a picture")
 }
 
-// Take returns the statistics once they have arrived, and else nil.
-func (g *Gauge) Take() *stats.Stats {
-	if g.pending == nil || !g.back.copied.Passed() {
+// Take returns the statistics if they have arrived, and otherwise nil.
+func (q *Gauge) Take() *stats.Stats {
+	if q.pending == nil || !q.readback.copied.Passed() {
 		return nil
 	}
-	s := g.pending
-	r := (*gaugeResults)(unsafe.Pointer(&g.back.Bytes[0]))
+
+	s := q.pending
+	r := (*statsResults)(unsafe.Pointer(&q.readback.Bytes[0]))
 	for i := range r.parts {
 		part := &r.parts[i]
-		s.NonZero = s.NonZero + int(part.nonZero)
-		s.Translucent = s.Translucent + int(part.translucent)
+		s.NonZero += int(part.nonZero)
+		s.Translucent += int(part.translucent)
 		for k := range s.Channels {
 			c := &s.Channels[k]
 			c.Min = min(c.Min, float64(part.low[k]))
 			c.Max = max(c.Max, float64(part.high[k]))
-			c.Sum = c.Sum + float64(part.sum[k])
-			c.Squares = c.Squares + float64(part.squares[k])
-			c.Finite = c.Finite + int(part.finite[k])
-			c.NaN = c.NaN + int(part.nan[k])
-			c.Infinite = c.Infinite + int(part.infinite[k])
-			c.Negative = c.Negative + int(part.negative[k])
+			c.Sum += float64(part.sum[k])
+			c.Squares += float64(part.squares[k])
+			c.Finite += int(part.finite[k])
+			c.NaN += int(part.nan[k])
+			c.Infinite += int(part.infinite[k])
+			c.Negative += int(part.negative[k])
 		}
 	}
 	for k := range s.Channels {
-		s.Channels[k].Shift, s.Channels[k].Histogram = float64(r.shift[k]), r.histogram[k]
+		s.Channels[k].Shift = float64(r.shift[k])
+		s.Channels[k].Histogram = r.histogram[k]
 	}
-	g.pending = nil
+	q.pending = nil
 	return s
 }
 
 // Close frees the memory.
-func (g *Gauge) Close() {
-	if g.back != nil {
-		g.back.Close()
+func (q *Gauge) Close() {
+	if q.readback != nil {
+		q.readback.Close()
 	}
-	g.results.Close()
-	*g = Gauge{}
+	q.results.Close()
+	*q = Gauge{}
 }

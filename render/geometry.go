@@ -24,14 +24,14 @@ const (
 type Geometry struct {
 	Style      Style
 	Grid       pixel.Size // the vertices across and down; H is 1 for a plain list
-	Positions  *Buffer    // two to four floats a vertex, of which three count
-	Components int
-	Colors     *Buffer // four floats or four bytes a vertex; may be nil
+	Positions  *Buffer    // two to four floats for each vertex; a fourth is ignored
+	Components int        // the number of those floats
+	Colors     *Buffer    // four floats or four bytes for each vertex; may be nil
 }
 
 var background = [3]float32{0.016, 0.018, 0.035}
 
-// referenceHeight is the picture height at which a glowing point is one pixel and adds its own colour.
+// referenceHeight is the picture height at which a glowing point covers one pixel and adds exactly its own colour.
 const referenceHeight = 720
 
 // Draw replaces the target's contents with a view of the geometry.
@@ -41,32 +41,35 @@ func (p *Painter) Draw(target *Texture, g Geometry, camera Camera) error {
 	if err != nil {
 		return err
 	}
+
 	size := target.size
-	camera.fill(&p.matrix, float64(size.W)/float64(size.H))
+	camera.viewProjection(&p.matrix, float64(size.W)/float64(size.H))
 	gl.Viewport(0, 0, int32(size.W), int32(size.H))
 	if g.Style == Glow {
 		err = p.drawGlow(g, framebuffer)
 	} else {
 		err = p.drawSolid(g, framebuffer, camera)
 	}
-	// A vertex array would keep deleted buffers alive.
-	gl.VertexArrayVertexBuffer(p.vertices, 0, 0, 0, 0)
-	gl.VertexArrayVertexBuffer(p.vertices, 1, 0, 0, 0)
+
+	// Unbind the buffers, because a vertex array would keep them alive after they are deleted.
+	gl.VertexArrayVertexBuffer(p.geometryArray, 0, 0, 0, 0)
+	gl.VertexArrayVertexBuffer(p.geometryArray, 1, 0, 0, 0)
 	return cmp.Or(err, check("draw geometry"))
 }
 
+// bindVertices binds the positions to attribute 0, and the colours, or a default blue, to attribute 1.
 func (p *Painter) bindVertices(g Geometry) error {
 	attach := func(index uint32, b *Buffer, components int32, kind uint32) error {
-		gl.VertexArrayVertexBuffer(p.vertices, index, b.name, 0, int32(b.bytes/g.Grid.Pixels()))
-		gl.VertexArrayAttribFormat(p.vertices, index, components, kind, true, 0)
-		gl.EnableVertexArrayAttrib(p.vertices, index)
+		gl.VertexArrayVertexBuffer(p.geometryArray, index, b.name, 0, int32(b.bytes/g.Grid.Pixels()))
+		gl.VertexArrayAttribFormat(p.geometryArray, index, components, kind, true, 0)
+		gl.EnableVertexArrayAttrib(p.geometryArray, index)
 		return b.token.ReadInGL()
 	}
-	gl.BindVertexArray(p.vertices)
+	gl.BindVertexArray(p.geometryArray)
 	err := attach(0, g.Positions, int32(min(g.Components, 3)), gl.FLOAT)
 	switch {
 	case g.Colors == nil:
-		gl.DisableVertexArrayAttrib(p.vertices, 1)
+		gl.DisableVertexArrayAttrib(p.geometryArray, 1)
 		gl.VertexAttrib4f(1, 0.35, 0.65, 1, 1)
 		return err
 	case g.Colors.bytes == 4*g.Grid.Pixels():
@@ -75,18 +78,21 @@ func (p *Painter) bindVertices(g Geometry) error {
 	return cmp.Or(err, attach(1, g.Colors, 4, gl.FLOAT))
 }
 
+// drawSolid draws with depth testing and multisampling, and resolves the result into the target framebuffer.
 func (p *Painter) drawSolid(g Geometry, target uint32, camera Camera) error {
 	gl.BindFramebuffer(gl.FRAMEBUFFER, p.canvas.framebuffer)
 	gl.ClearColor(background[0], background[1], background[2], 1)
 	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
 	gl.Enable(gl.DEPTH_TEST)
 	defer gl.Disable(gl.DEPTH_TEST)
+
 	var err error
 	if g.Style == Mesh {
 		err = p.drawMesh(g, camera)
 	} else {
 		err = p.drawUnlit(g, max(3*float64(p.canvas.size.H)/referenceHeight, 1), 0)
 	}
+
 	w := int32(p.canvas.size.W)
 	h := int32(p.canvas.size.H)
 	gl.BlitNamedFramebuffer(p.canvas.framebuffer, target, 0, 0, w, h, 0, 0, w, h, gl.COLOR_BUFFER_BIT, gl.NEAREST)
@@ -97,6 +103,7 @@ func (p *Painter) drawMesh(g Geometry, camera Camera) error {
 	if err := cmp.Or(p.mesh.use(), p.grid.fit(g.Grid)); err != nil {
 		return err
 	}
+
 	format := uint32(gl.RGBA32F)
 	hasZ := 1.0
 	switch g.Positions.bytes / g.Grid.Pixels() / 4 {
@@ -106,25 +113,28 @@ func (p *Painter) drawMesh(g Geometry, camera Camera) error {
 	case 3:
 		format = gl.RGB32F
 	}
+
 	eye := camera.eye()
 	p.mesh.set("eye", eye[0], eye[1], eye[2], 1)
 	p.mesh.set("grid", float64(g.Grid.W), float64(g.Grid.H), hasZ, 0)
 	gl.UniformMatrix4fv(p.mesh.uniform("camera"), 1, false, &p.matrix[0])
 	gl.TextureBuffer(p.grid.texture, format, g.Positions.name)
 	gl.BindTextureUnit(0, p.grid.texture)
-	gl.VertexArrayElementBuffer(p.vertices, p.grid.indices.name)
+	gl.VertexArrayElementBuffer(p.geometryArray, p.grid.indices.name)
 	gl.DrawElements(gl.TRIANGLES, int32(p.grid.indices.bytes/4), gl.UNSIGNED_INT, nil)
 	gl.BindTextureUnit(0, 0)
 	gl.TextureBuffer(p.grid.texture, format, 0)
 	return nil
 }
 
-// drawGlow sums the points' light, scaled so that the picture is as bright at any size, and then maps it to 0..1.
+// drawGlow sums the light of the points, and then maps the sum to the range from 0 to 1. The light is scaled so that
+// the picture is equally bright at any size.
 func (p *Painter) drawGlow(g Geometry, target uint32) error {
 	light, _ := p.canvas.light.asTarget()
 	gl.BindFramebuffer(gl.FRAMEBUFFER, light)
 	gl.ClearColor(0, 0, 0, 0)
 	gl.Clear(gl.COLOR_BUFFER_BIT)
+
 	gl.Enable(gl.BLEND)
 	gl.BlendEquation(gl.FUNC_ADD)
 	gl.BlendFunc(gl.ONE, gl.ONE)
@@ -132,16 +142,18 @@ func (p *Painter) drawGlow(g Geometry, target uint32) error {
 	size := max(math.Floor(scale), 1)
 	err := p.drawUnlit(g, size, scale*scale/(size*size))
 	gl.Disable(gl.BLEND)
-	err = cmp.Or(err, p.develop.use())
+
+	err = cmp.Or(err, p.glow.use())
 	if err != nil {
 		return err
 	}
-	p.develop.set("background", float64(background[0]), float64(background[1]), float64(background[2]), 1)
+	p.glow.set("background", float64(background[0]), float64(background[1]), float64(background[2]), 1)
 	gl.BindFramebuffer(gl.FRAMEBUFFER, target)
-	p.cover(p.canvas.light)
+	p.drawFullscreen(p.canvas.light)
 	return nil
 }
 
+// drawUnlit draws points or lines. glow is the light that an opaque point adds, or 0 for solid drawing.
 func (p *Painter) drawUnlit(g Geometry, size, glow float64) error {
 	if err := p.points.use(); err != nil {
 		return err

@@ -8,18 +8,20 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// grid joins a grid of vertices into triangles.
-type grid struct {
+// meshGrid holds the indices that join a grid of vertices into triangles.
+type meshGrid struct {
 	size    pixel.Size
 	indices *Buffer
 	texture uint32 // lets the vertex shader read a vertex's neighbours
 }
 
-func (g *grid) fit(size pixel.Size) (err error) {
+// fit rebuilds the indices if the grid's size has changed.
+func (g *meshGrid) fit(size pixel.Size) (err error) {
 	if g.size == size {
 		return nil
 	}
 	g.close()
+
 	indices := make([]uint32, 0, 6*size.Pixels())
 	for y := range size.H - 1 {
 		for x := range size.W - 1 {
@@ -28,6 +30,7 @@ func (g *grid) fit(size pixel.Size) (err error) {
 			indices = append(indices, i, below, i+1, i+1, below, below+1)
 		}
 	}
+
 	bytes := 4 * len(indices)
 	g.indices, err = newBuffer(bytes, nil, func(name uint32) { gl.NamedBufferStorage(name, bytes, unsafe.Pointer(&indices[0]), 0) })
 	if err != nil {
@@ -38,8 +41,8 @@ func (g *grid) fit(size pixel.Size) (err error) {
 	return nil
 }
 
-func (g *grid) close() {
+func (g *meshGrid) close() {
 	g.indices.Close()
 	gl.DeleteTextures(1, &g.texture)
-	*g = grid{}
+	*g = meshGrid{}
 }

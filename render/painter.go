@@ -1,65 +1,80 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/go-gl/gl/v4.5-core/gl"
 
 	"example.com/kernelscope/internal/image/colorspace"
 )
 
-// Painter draws pictures and geometry. A steady draw allocates nothing.
+// Painter draws pictures and geometry, and holds the GL programs for that. Once it has drawn a kind of frame, drawing
+// the next allocates nothing.
 type Painter struct {
-	rasterised, computed  [2]program // a picture enlarged, and shrunk
-	points, mesh, develop program
-	gauge, recolor        program
-	looks                 map[[len(lookMacros)]bool]*program
-	hasCompute            bool
-	empty, vertices       uint32 // vertex arrays
-	matrix                [16]float32
-	canvas                canvas
-	grid                  grid
+	rasterised, computed      picturePrograms // draw a picture with a fragment shader, and with a compute shader
+	points, mesh, glow        program
+	stats, convertColors      program
+	looks                     map[lookFeatures]*program
+	hasCompute                bool   // GL has compute shaders
+	emptyArray, geometryArray uint32 // vertex arrays: one without attributes, and one for geometry
+	matrix                    [16]float32
+	canvas                    canvas
+	grid                      meshGrid
 }
 
-// NewPainter readies drawing in the current context.
+// picturePrograms draws a plain picture at any zoom.
+type picturePrograms struct{ enlarge, shrink program }
+
+// newPicturePrograms takes the files of a vertex shader, if there is one, and the file that has the main function.
+func newPicturePrograms(vertex []string, main string) picturePrograms {
+	shadedBy := func(file string) program {
+		return program{files: append(slices.Clone(vertex), main+" picture.glsl "+file)}
+	}
+	return picturePrograms{enlarge: shadedBy("enlarge.glsl"), shrink: shadedBy("shrink.glsl")}
+}
+
+// NewPainter makes a painter for the current context.
 func NewPainter() *Painter {
 	p := &Painter{
-		points:     program{files: []string{"points.vert", "points.frag"}},
-		mesh:       program{files: []string{"mesh.vert", "mesh.frag"}},
-		develop:    program{files: []string{"cover.vert", "develop.frag"}},
-		gauge:      program{files: []string{"gauge.comp values.glsl"}},
-		recolor:    program{files: []string{"cover.vert", "color.frag values.glsl"}, macros: colorspace.Source},
-		looks:      map[[len(lookMacros)]bool]*program{},
-		hasCompute: 10*integer(gl.MAJOR_VERSION)+integer(gl.MINOR_VERSION) >= 43,
+		rasterised:    newPicturePrograms([]string{"fullscreen.vert"}, "picture.frag"),
+		computed:      newPicturePrograms(nil, "picture.comp"),
+		points:        program{files: []string{"points.vert", "points.frag"}},
+		mesh:          program{files: []string{"mesh.vert", "mesh.frag"}},
+		glow:          program{files: []string{"fullscreen.vert", "glow.frag"}},
+		stats:         program{files: []string{"stats.comp values.glsl"}},
+		convertColors: program{files: []string{"fullscreen.vert", "color.frag values.glsl"}, macros: colorspace.Source},
+		looks:         map[lookFeatures]*program{},
+		hasCompute:    10*getInteger(gl.MAJOR_VERSION)+getInteger(gl.MINOR_VERSION) >= 43,
 	}
-	for i, shading := range []string{"enlarge.glsl", "shrink.glsl"} {
-		p.rasterised[i].files = []string{"cover.vert", "picture.frag picture.glsl " + shading}
-		p.computed[i].files = []string{"picture.comp picture.glsl " + shading}
-	}
-	gl.CreateVertexArrays(1, &p.empty)
-	gl.CreateVertexArrays(1, &p.vertices)
+	gl.CreateVertexArrays(1, &p.emptyArray)
+	gl.CreateVertexArrays(1, &p.geometryArray)
 	return p
 }
 
-// cover runs the current program over the viewport.
-func (p *Painter) cover(picture *Texture) {
+// drawFullscreen runs the current program over the whole viewport, with the picture on texture unit 0.
+func (p *Painter) drawFullscreen(picture *Texture) {
 	gl.BindTextureUnit(0, picture.name)
-	gl.BindVertexArray(p.empty)
+	gl.BindVertexArray(p.emptyArray)
 	gl.DrawArrays(gl.TRIANGLES, 0, 3)
 	gl.BindTextureUnit(0, 0)
 }
 
-// Close frees what drawing has made.
+// Close frees the GL objects that drawing has made.
 func (p *Painter) Close() {
 	gl.UseProgram(0)
-	for _, each := range []*program{&p.rasterised[0], &p.rasterised[1], &p.computed[0], &p.computed[1], &p.points, &p.mesh, &p.develop, &p.gauge, &p.recolor} {
+	for _, each := range []*program{
+		&p.rasterised.enlarge, &p.rasterised.shrink, &p.computed.enlarge, &p.computed.shrink,
+		&p.points, &p.mesh, &p.glow, &p.stats, &p.convertColors,
+	} {
 		each.close()
 	}
 	for _, each := range p.looks {
 		each.close()
 	}
-	gl.DeleteVertexArrays(1, &p.empty)
-	gl.DeleteVertexArrays(1, &p.vertices)
-	p.empty = 0
-	p.vertices = 0
+	gl.DeleteVertexArrays(1, &p.emptyArray)
+	gl.DeleteVertexArrays(1, &p.geometryArray)
+	p.emptyArray = 0
+	p.geometryArray = 0
 	p.canvas.close()
 	p.grid.close()
 }

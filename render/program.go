@@ -12,10 +12,10 @@ import (
 
 var stages = map[string]uint32{".vert": gl.VERTEX_SHADER, ".frag": gl.FRAGMENT_SHADER, ".comp": gl.COMPUTE_SHADER}
 
-// program is linked on first use.
+// program is one of this package's own GL programs, made from the files in package shaders. It is linked on first use.
 type program struct {
-	files    []string // for each shader, its file and those to append, apart by spaces
-	macros   string   // lines that follow each shader's #version
+	files    []string // one entry for each stage: its file, then any files to append, separated by spaces
+	macros   string   // lines to insert after each stage's #version line
 	name     uint32
 	uniforms map[string]int32
 }
@@ -34,6 +34,7 @@ func (p *program) link() error {
 	p.name = gl.CreateProgram()
 	p.uniforms = map[string]int32{}
 	var logs strings.Builder
+
 	for _, list := range p.files {
 		files := strings.Fields(list)
 		var text []byte
@@ -45,21 +46,24 @@ func (p *program) link() error {
 			}
 			text = append(text, part...)
 		}
-		shader := newCompiled(stages[path.Ext(files[0])], strings.Replace(string(text), "\n", "\n"+p.macros, 1))
-		log, _ := outcome(shader, gl.COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog)
+		withMacros := strings.Replace(string(text), "\n", "\n"+p.macros, 1)
+		shader := compileStage(stages[path.Ext(files[0])], withMacros)
+		log, _ := buildResult(shader, gl.COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog)
 		logs.WriteString(log)
 		gl.AttachShader(p.name, shader)
 		gl.DeleteShader(shader)
 	}
+
 	gl.LinkProgram(p.name)
-	if log, linked := outcome(p.name, gl.LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog); !linked {
+	if log, linked := buildResult(p.name, gl.LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog); !linked {
 		p.close()
 		return fmt.Errorf("GL cannot build %v: %s%s", p.files, &logs, log)
 	}
 	return nil
 }
 
-func newCompiled(kind uint32, text string) (stage uint32) {
+// compileStage makes a shader object and compiles it. The caller checks the result with buildResult.
+func compileStage(kind uint32, text string) (stage uint32) {
 	stage = gl.CreateShader(kind)
 	texts, free := gl.Strs(text + "\x00")
 	defer free()
@@ -68,7 +72,12 @@ func newCompiled(kind uint32, text string) (stage uint32) {
 	return stage
 }
 
-func outcome(name, status uint32, ask func(name, key uint32, value *int32), read func(name uint32, room int32, length *int32, log *uint8)) (log string, ok bool) {
+// buildResult returns the log of a shader or a program, and whether its compile or link status is true.
+func buildResult(
+	name, status uint32,
+	ask func(name, key uint32, value *int32),
+	read func(name uint32, room int32, length *int32, log *uint8),
+) (log string, ok bool) {
 	var passed, length int32
 	ask(name, status, &passed)
 	ask(name, gl.INFO_LOG_LENGTH, &length)
@@ -77,6 +86,7 @@ func outcome(name, status uint32, ask func(name, key uint32, value *int32), read
 	return string(text[:length]), passed != gl.FALSE
 }
 
+// uniform returns the location of a uniform, and caches it.
 func (p *program) uniform(name string) int32 {
 	location, ok := p.uniforms[name]
 	if !ok {
@@ -86,6 +96,7 @@ func (p *program) uniform(name string) int32 {
 	return location
 }
 
+// set sets a vec4 uniform. The program must be in use.
 func (p *program) set(name string, x, y, z, w float64) {
 	gl.Uniform4f(p.uniform(name), float32(x), float32(y), float32(z), float32(w))
 }

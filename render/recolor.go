@@ -10,59 +10,65 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// ConvertedTexture is a copy of a picture in another colour space. It keeps its memory from one picture to the next. The zero value is ready.
+// ConvertedTexture is a copy of a picture in another colour space. It keeps its memory from one picture to the next.
+// The zero value is ready to use.
 type ConvertedTexture struct {
-	Texture   *Texture // of floats; nil before the first Recolor
-	ForScreen bool     // colours outside the gamut are brought to 0, unless the picture had negative values itself
+	// Texture holds the converted pixels as floats. It is nil before the first ConvertColors.
+	Texture *Texture
+	// ForScreen clamps the negative values of out-of-gamut colours to 0, unless the pixel was negative already.
+	ForScreen bool
 
 	conversion colorspace.Conversion
 	parameters *Buffer
-	view       uint32 // the texture through which the shader reads them
+	view       uint32 // a buffer texture, through which the shader reads the parameters
 }
 
-// Recolor fills the copy from a picture.
+// ConvertColors converts a picture's colours, and stores the result in into.
 func (p *Painter) Recolor(into *ConvertedTexture, picture *Texture, conversion colorspace.Conversion) error {
 	if err := into.prepare(picture.size, conversion); err != nil {
 		return err
 	}
-	if err := cmp.Or(picture.token.ReadInGL(), p.recolor.use()); err != nil {
+	if err := cmp.Or(picture.token.ReadInGL(), p.convertColors.use()); err != nil {
 		return err
 	}
-	p.recolor.set("shown", truth(into.ForScreen), 0, 0, 0)
-	gl.Uniform1i(p.recolor.uniform("conversion"), 1)
+
+	p.convertColors.set("shown", boolToFloat(into.ForScreen), 0, 0, 0)
+	gl.Uniform1i(p.convertColors.uniform("conversion"), 1)
 	gl.BindTextureUnit(1, into.view)
 	defer gl.BindTextureUnit(1, 0)
-	gl.BindFramebuffer(gl.FRAMEBUFFER, into.Texture.attached())
+	gl.BindFramebuffer(gl.FRAMEBUFFER, into.Texture.ensureFramebuffer())
 	defer gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
 	gl.Viewport(0, 0, int32(picture.size.W), int32(picture.size.H))
-	p.cover(picture)
+	p.drawFullscreen(picture)
 	return check("convert a picture's colours")
 }
 
-func (r *ConvertedTexture) prepare(size pixel.Size, conversion colorspace.Conversion) (err error) {
-	if r.Texture != nil && r.Texture.size == size && r.conversion == conversion {
+// prepare makes the texture and uploads the conversion's parameters, unless both are already in place.
+func (t *ConvertedTexture) prepare(size pixel.Size, conversion colorspace.Conversion) (err error) {
+	if t.Texture != nil && t.Texture.size == size && t.conversion == conversion {
 		return nil
 	}
-	r.Close()
+	t.Close()
+
 	parameters, _ := binary.Append(nil, binary.NativeEndian, conversion.Parameters())
-	r.parameters, err = NewBuffer(len(parameters), nil)
+	t.parameters, err = NewBuffer(len(parameters), nil)
 	if err != nil {
 		return err
 	}
-	if err := r.parameters.Write(parameters); err != nil {
+	if err := t.parameters.Write(parameters); err != nil {
 		return err
 	}
-	gl.CreateTextures(gl.TEXTURE_BUFFER, 1, &r.view)
-	gl.TextureBuffer(r.view, gl.R32F, r.parameters.name)
-	r.conversion = conversion
-	r.Texture, err = NewTexture(size, pixel.RGBA32F, nil)
+	gl.CreateTextures(gl.TEXTURE_BUFFER, 1, &t.view)
+	gl.TextureBuffer(t.view, gl.R32F, t.parameters.name)
+	t.conversion = conversion
+	t.Texture, err = NewTexture(size, pixel.RGBA32F, nil)
 	return err
 }
 
 // Close frees the memory.
-func (r *ConvertedTexture) Close() {
-	gl.DeleteTextures(1, &r.view)
-	r.Texture.Close()
-	r.parameters.Close()
-	*r = ConvertedTexture{ForScreen: r.ForScreen}
+func (t *ConvertedTexture) Close() {
+	gl.DeleteTextures(1, &t.view)
+	t.Texture.Close()
+	t.parameters.Close()
+	*t = ConvertedTexture{ForScreen: t.ForScreen}
 }

@@ -25,62 +25,74 @@ var typeNames = map[int]string{
 	gl.SAMPLER_2D: "sampler2D", gl.INT_SAMPLER_2D: "isampler2D", gl.UNSIGNED_INT_SAMPLER_2D: "usampler2D",
 }
 
-// linked is the driver's account of a program from GLSL. Its blocks are bound in turn, whatever the text says.
-func (s *Shader) linked() shader.Linked {
-	l := shader.Linked{Group: s.group()}
-	for i := range s.count(gl.UNIFORM_BLOCK) {
+// reflect returns what the driver reports about a program that was built from GLSL. It also binds the uniform blocks
+// to consecutive binding points, whatever bindings the source gives them.
+func (s *Shader) reflect() shader.Linked {
+	l := shader.Linked{Group: s.workGroupSize()}
+	for i := range s.resourceCount(gl.UNIFORM_BLOCK) {
 		gl.UniformBlockBinding(s.name, i, i)
-		l.Blocks = append(l.Blocks, shader.Block{Binding: int(i), Bytes: s.property(gl.UNIFORM_BLOCK, i, gl.BUFFER_DATA_SIZE)})
+		l.Blocks = append(l.Blocks, shader.Block{Binding: int(i), Bytes: s.resourceProperty(gl.UNIFORM_BLOCK, i, gl.BUFFER_DATA_SIZE)})
 	}
-	for i := range s.count(gl.UNIFORM) {
-		if u := s.active(i); !strings.HasPrefix(u.Path, "gl_") && !strings.HasPrefix(u.Path, "__") { // which a driver adds for itself
+	for i := range s.resourceCount(gl.UNIFORM) {
+		u := s.activeUniform(i)
+		addedByDriver := strings.HasPrefix(u.Path, "gl_") || strings.HasPrefix(u.Path, "__")
+		if !addedByDriver {
 			l.Uniforms = append(l.Uniforms, u)
 		}
 	}
 	return l
 }
 
-func (s *Shader) count(kind uint32) uint32 {
+func (s *Shader) resourceCount(kind uint32) uint32 {
 	var n int32
 	gl.GetProgramInterfaceiv(s.name, kind, gl.ACTIVE_RESOURCES, &n)
 	return uint32(n)
 }
 
-func (s *Shader) property(kind, index, key uint32) int {
+func (s *Shader) resourceProperty(kind, index, key uint32) int {
 	var value int32
 	gl.GetProgramResourceiv(s.name, kind, index, 1, &key, 1, nil, &value)
 	return int(value)
 }
 
-func (s *Shader) active(index uint32) (u shader.Uniform) {
-	ask := func(key uint32) int { return s.property(gl.UNIFORM, index, key) }
+// activeUniform describes one of the program's active uniforms, with its initial value.
+func (s *Shader) activeUniform(index uint32) (u shader.Uniform) {
+	ask := func(key uint32) int { return s.resourceProperty(gl.UNIFORM, index, key) }
 	name := make([]byte, ask(gl.NAME_LENGTH)+1)
 	length := int32(0)
 	gl.GetProgramResourceName(s.name, gl.UNIFORM, index, int32(len(name)), &length, &name[0])
 	path, array := strings.CutSuffix(string(name[:length]), "[0]")
-	u.Path, u.Slot = path, shader.Slot{
-		Location: ask(gl.LOCATION), Located: ask(gl.LOCATION) >= 0, Block: ask(gl.BLOCK_INDEX) + 1,
-		Offset: ask(gl.OFFSET), ArrayStride: ask(gl.ARRAY_STRIDE), MatrixStride: ask(gl.MATRIX_STRIDE), RowMajor: ask(gl.IS_ROW_MAJOR) == 1,
+	u.Path = path
+	u.Slot = shader.Slot{
+		Location:     ask(gl.LOCATION),
+		Located:      ask(gl.LOCATION) >= 0,
+		Block:        ask(gl.BLOCK_INDEX) + 1,
+		Offset:       ask(gl.OFFSET),
+		ArrayStride:  ask(gl.ARRAY_STRIDE),
+		MatrixStride: ask(gl.MATRIX_STRIDE),
+		RowMajor:     ask(gl.IS_ROW_MAJOR) == 1,
 	}
+
 	spelling, known := typeNames[ask(gl.TYPE)]
 	if !known {
 		return u
 	}
 	u.Type = shader.ParseType(spelling)
 	if u.Located && u.Type.Opaque == "" {
-		u.Initial = s.value(u.Type, int32(u.Location))
+		u.Initial = s.uniformValue(u.Type, int32(u.Location))
 	}
 	if array {
 		u.Type.Length = ask(gl.ARRAY_SIZE)
 	}
 	for i := 1; i < u.Type.Length && u.Initial != nil; i++ {
-		u.Initial = append(u.Initial, s.value(u.Type, gl.GetUniformLocation(s.name, gl.Str(fmt.Sprintf("%s[%d]\x00", path, i))))...)
+		location := gl.GetUniformLocation(s.name, gl.Str(fmt.Sprintf("%s[%d]\x00", path, i)))
+		u.Initial = append(u.Initial, s.uniformValue(u.Type, location)...)
 	}
 	return u
 }
 
-// value reads one element of a uniform.
-func (s *Shader) value(t shader.Type, location int32) []float64 {
+// uniformValue reads a uniform, or one element of a uniform array. It returns zeros for a negative location.
+func (s *Shader) uniformValue(t shader.Type, location int32) []float64 {
 	numbers := make([]float64, t.Rows*t.Columns)
 	switch {
 	case location < 0:
@@ -93,8 +105,10 @@ func (s *Shader) value(t shader.Type, location int32) []float64 {
 	default:
 		readUniform(gl.GetUniformiv, s.name, location, numbers)
 	}
-	for i := 0; i < len(numbers) && t.Scalar == "bool"; i++ {
-		numbers[i] = truth(numbers[i] != 0)
+	if t.Scalar == "bool" {
+		for i := range numbers {
+			numbers[i] = boolToFloat(numbers[i] != 0)
+		}
 	}
 	return numbers
 }
@@ -107,12 +121,13 @@ func readUniform[T float32 | float64 | int32 | uint32](read func(uint32, int32, 
 	}
 }
 
-// handOutUnits gives each image and sampler in use a unit of its own, since a text without bindings leaves that to its host.
-func (s *Shader) handOutUnits() {
+// assignUnits gives each active image and sampler a unit of its own, because a source without binding qualifiers
+// leaves that to the host program.
+func (s *Shader) assignUnits() {
 	next := map[string]int{}
 	for i := range s.Uniforms {
 		u := &s.Uniforms[i]
-		u.Unit = unused
+		u.Unit = noUnit
 		if u.Type.Opaque != "" && u.Located {
 			u.Unit = next[u.Type.Opaque]
 			next[u.Type.Opaque]++
@@ -121,11 +136,12 @@ func (s *Shader) handOutUnits() {
 	}
 }
 
-// dropUnused tries each value of a module, since GL may refuse the location of one that it has optimised away.
-func (s *Shader) dropUnused() {
+// dropUnusedUniforms tries to set each plain uniform of a SPIR-V module, and forgets the locations that fail.
+// GL may refuse the location of a uniform that it has optimised away.
+func (s *Shader) dropUnusedUniforms() {
 	for i := range s.Uniforms {
 		if u := &s.Uniforms[i]; u.Type.Opaque == "" && u.Located {
-			s.set(u, make([]byte, u.Type.Numbers()*u.Type.ScalarBytes()))
+			s.setUniform(u, make([]byte, u.Type.Numbers()*u.Type.ScalarBytes()))
 			u.Located = takeErrors() == nil
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/go-gl/gl/v4.5-core/gl"
 )
 
-// Staging is a pixel buffer that stays mapped: the way in and out of one texture or vertex buffer.
-// It is the means of handing that object over, so it does not ask who owns it.
+// Staging is a persistently mapped pixel buffer, through which one texture or vertex buffer is copied to and from the
+// host. Such a copy is how the object changes owner, so Staging does not check the object's ownership token.
 type Staging struct {
 	texture *Texture
 	buffer  *Buffer
@@ -17,7 +17,7 @@ type Staging struct {
 	copied  Fence
 }
 
-// NewStaging makes staging memory for the texture, or if that is nil for the buffer.
+// NewStaging makes staging memory for the texture, or for the buffer if the texture is nil.
 func NewStaging(texture *Texture, buffer *Buffer) (*Staging, error) {
 	var size int
 	if texture != nil {
@@ -32,7 +32,7 @@ func NewStaging(texture *Texture, buffer *Buffer) (*Staging, error) {
 	return &Staging{texture: texture, buffer: buffer, staged: staged, bytes: mapped}, nil
 }
 
-// newMapped makes a buffer in host memory that stays mapped.
+// newMapped makes a buffer in host memory, and maps it persistently.
 func newMapped(size int) (*Buffer, []byte, error) {
 	const access = gl.MAP_READ_BIT | gl.MAP_WRITE_BIT | gl.MAP_PERSISTENT_BIT | gl.MAP_COHERENT_BIT
 	b, err := newBuffer(size, nil, func(name uint32) { gl.NamedBufferStorage(name, size, nil, access|gl.CLIENT_STORAGE_BIT) })
@@ -59,10 +59,10 @@ func (t *Texture) unpackFrom(b *Buffer) {
 	gl.BindBuffer(gl.PIXEL_UNPACK_BUFFER, 0)
 }
 
-// Bytes returns the mapped memory once GL's last copy to or from it is done.
+// Bytes waits for GL's last copy to or from the mapped memory, and returns that memory.
 func (s *Staging) Bytes() ([]byte, error) { return s.bytes, s.copied.Wait() }
 
-// Download queues a copy from the object.
+// Download queues a copy from the object to the mapped memory.
 func (s *Staging) Download() {
 	if s.texture != nil {
 		s.texture.packInto(s.staged)
@@ -72,7 +72,7 @@ func (s *Staging) Download() {
 	s.copied.Set()
 }
 
-// Upload queues a copy to the object.
+// Upload queues a copy from the mapped memory to the object.
 func (s *Staging) Upload() {
 	if s.texture != nil {
 		s.texture.unpackFrom(s.staged)

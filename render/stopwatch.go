@@ -8,33 +8,36 @@ import (
 	"example.com/kernelscope/internal/sys/trace"
 )
 
-// Stopwatch finds when the device ran GL commands, on the clock of trace.Now, without waiting for them.
+// Stopwatch finds out when the device ran GL commands, without waiting for them. Its times are on the clock of trace.Now.
 type Stopwatch struct {
 	laps       []lap
-	offset     time.Duration // from the device's clock to the host's
-	calibrated time.Duration
+	offset     time.Duration // added to the device's clock, it gives the host's
+	calibrated time.Duration // when the offset was last measured
 }
 
+// lap is a measurement whose result has yet to be collected.
 type lap struct {
 	queries [2]uint32
 	offset  time.Duration
-	tell    func(start, duration time.Duration)
+	report  func(start, duration time.Duration)
 }
 
-// Time runs the commands. A later Collect calls tell.
-func (s *Stopwatch) Time(c *Context, commands func() error, tell func(start, duration time.Duration)) error {
-	if c.Software() { // llvmpipe's queries leave out the rasterising
+// Time runs the commands, and arranges for a later Collect to call report with their start and duration.
+// With software GL it waits for the commands, and calls report itself.
+func (s *Stopwatch) Time(c *Context, commands func() error, report func(start, duration time.Duration)) error {
+	if c.Software() { // llvmpipe's queries leave out the time spent rasterising
 		gl.Finish()
 		start := trace.Now()
 		err := commands()
 		gl.Finish()
-		tell(start, trace.Now()-start)
+		report(start, trace.Now()-start)
 		return err
 	}
+
 	if trace.Now()-s.calibrated > time.Second/4 { // the clocks drift
 		s.calibrate()
 	}
-	l := lap{offset: s.offset, tell: tell}
+	l := lap{offset: s.offset, report: report}
 	gl.GenQueries(2, &l.queries[0])
 	gl.QueryCounter(l.queries[0], gl.TIMESTAMP)
 	err := commands()
@@ -43,7 +46,7 @@ func (s *Stopwatch) Time(c *Context, commands func() error, tell func(start, dur
 	return err
 }
 
-// calibrate trusts the quickest of a few readings.
+// calibrate measures the offset between the two clocks. It uses the quickest of a few readings.
 func (s *Stopwatch) calibrate() {
 	best := time.Hour
 	for range 3 {
@@ -58,7 +61,7 @@ func (s *Stopwatch) calibrate() {
 	}
 }
 
-// Collect tells of the commands that have run. With wait it does so for all, which leaves nothing to free.
+// Collect reports the commands that have run. If wait is set, it waits for all of them, which leaves nothing to free.
 func (s *Stopwatch) Collect(wait bool) {
 	for ; len(s.laps) > 0; s.laps = s.laps[1:] {
 		l := s.laps[0]
@@ -70,6 +73,6 @@ func (s *Stopwatch) Collect(wait bool) {
 		gl.GetQueryObjectui64v(l.queries[0], gl.QUERY_RESULT, &start)
 		gl.GetQueryObjectui64v(l.queries[1], gl.QUERY_RESULT, &end)
 		gl.DeleteQueries(2, &l.queries[0])
-		l.tell(time.Duration(start)+l.offset, time.Duration(end-start))
+		l.report(time.Duration(start)+l.offset, time.Duration(end-start))
 	}
 }

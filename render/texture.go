@@ -11,17 +11,19 @@ import (
 	"example.com/kernelscope/internal/sys/ownership"
 )
 
-// Texture is a 2D RGBA texture with one level and storage that never moves, as sharing needs.
+// Texture is a 2D RGBA texture. It has one level, and storage that never moves, as sharing requires.
 type Texture struct {
 	name, framebuffer uint32
 	size              pixel.Size
 	format            pixel.Format
 	token             *ownership.Token
-	borrowed, unsized bool // another program's; made as GL_RGBA
-	imported          bool // its memory is another API's
+	borrowed          bool // it belongs to another program
+	unsized           bool // that program made it with the unsized format GL_RGBA
+	imported          bool // its memory was exported by another API
 }
 
-var formats = map[pixel.Format]struct{ internal, channel uint32 }{
+// glFormats gives the internal format and the channel type for each format that a texture can have.
+var glFormats = map[pixel.Format]struct{ internal, channel uint32 }{
 	pixel.RGBA8:   {gl.RGBA8, gl.UNSIGNED_BYTE},
 	pixel.RGBA16:  {gl.RGBA16, gl.UNSIGNED_SHORT},
 	pixel.RGBA16F: {gl.RGBA16F, gl.HALF_FLOAT},
@@ -29,7 +31,7 @@ var formats = map[pixel.Format]struct{ internal, channel uint32 }{
 }
 
 func formatOf(internal uint32) (pixel.Format, bool) {
-	for format, native := range formats {
+	for format, native := range glFormats {
 		if native.internal == internal {
 			return format, true
 		}
@@ -37,20 +39,23 @@ func formatOf(internal uint32) (pixel.Format, bool) {
 	return pixel.Format{}, false
 }
 
-// NewTexture makes a texture with undefined contents. Every use asks the token, which is nil if it is not shared.
+// NewTexture makes a texture with undefined contents. Every use of the texture checks the token, which is nil for a
+// texture that is not shared.
 func NewTexture(size pixel.Size, format pixel.Format, token *ownership.Token) (*Texture, error) {
 	return newTexture(size, format, token, func(name, internal uint32) {
 		gl.TextureStorage2D(name, 1, internal, int32(size.W), int32(size.H))
 	})
 }
 
+// newTexture makes a texture, and calls store to give it storage.
 func newTexture(size pixel.Size, format pixel.Format, token *ownership.Token, store func(name, internal uint32)) (*Texture, error) {
-	if most := integer(gl.MAX_TEXTURE_SIZE); size.W > most || size.H > most {
-		return nil, fmt.Errorf("a picture of %v is past GL's limit of %d pixels a side; use a smaller one", size, most)
+	if limit := getInteger(gl.MAX_TEXTURE_SIZE); size.W > limit || size.H > limit {
+		return nil, fmt.Errorf("a picture of %v is past GL's limit of %d pixels a side; use a smaller one", size, limit)
 	}
+
 	t := &Texture{size: size, format: format, token: token}
 	gl.CreateTextures(gl.TEXTURE_2D, 1, &t.name)
-	store(t.name, formats[format].internal)
+	store(t.name, glFormats[format].internal)
 	gl.TextureParameteri(t.name, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
 	gl.TextureParameteri(t.name, gl.TEXTURE_MAG_FILTER, gl.NEAREST)
 	gl.TextureParameteri(t.name, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
@@ -62,16 +67,16 @@ func newTexture(size pixel.Size, format pixel.Format, token *ownership.Token, st
 	return t, nil
 }
 
-// Name is GL's name for the texture.
+// Name returns GL's name for the texture.
 func (t *Texture) Name() uint32 { return t.name }
 
-// Size is the texture's size.
+// Size returns the texture's size.
 func (t *Texture) Size() pixel.Size { return t.size }
 
-// Format is the texture's format.
+// Format returns the texture's format.
 func (t *Texture) Format() pixel.Format { return t.format }
 
-// InternalFormat names the format that the driver says the texture has.
+// InternalFormat returns the name of the format that the driver reports for the texture.
 func (t *Texture) InternalFormat() string {
 	internal := uint32(t.levelParameter(0, gl.TEXTURE_INTERNAL_FORMAT))
 	if format, known := formatOf(internal); known {
@@ -80,7 +85,7 @@ func (t *Texture) InternalFormat() string {
 	return fmt.Sprintf("%#x", internal)
 }
 
-func (t *Texture) fits(m *pixel.Image) error {
+func (t *Texture) checkSize(m *pixel.Image) error {
 	if m.Size != t.size || len(m.Pix) != m.Size.Pixels()*m.Format.Bytes() {
 		return fmt.Errorf("a picture of %v does not fit a texture of %v", m.Size, t.size)
 	}
@@ -89,7 +94,7 @@ func (t *Texture) fits(m *pixel.Image) error {
 
 // Write replaces the contents with a picture of the same size.
 func (t *Texture) Write(m *pixel.Image) error {
-	if err := t.fits(m); err != nil {
+	if err := t.checkSize(m); err != nil {
 		return err
 	}
 	if err := t.token.WriteInGL(); err != nil {
@@ -99,16 +104,17 @@ func (t *Texture) Write(m *pixel.Image) error {
 	return check("write a texture")
 }
 
-// Read fills a picture of the same size, and so waits for the texture's contents.
+// Read waits for the texture's contents, and copies them into a picture of the same size.
 func (t *Texture) Read(m *pixel.Image) error {
-	if err := t.fits(m); err != nil {
+	if err := t.checkSize(m); err != nil {
 		return err
 	}
 	if err := t.token.ReadInGL(); err != nil {
 		return err
 	}
+
 	from := t
-	if t.imported { // NVIDIA may answer from a stale copy on the host
+	if t.imported { // NVIDIA may answer a read of imported memory from a stale copy on the host
 		fresh, err := NewTexture(t.size, t.format, nil)
 		if err != nil {
 			return err
@@ -121,22 +127,39 @@ func (t *Texture) Read(m *pixel.Image) error {
 	return check("read a texture")
 }
 
-// unpack and pack take a nil pointer for the start of the bound pixel buffer.
-func (t *Texture) unpack(f pixel.Format, from unsafe.Pointer) {
-	gl.TextureSubImage2D(t.name, 0, 0, 0, int32(t.size.W), int32(t.size.H), gl.RGBA, formats[f].channel, from)
+// Copy returns a new texture with the same contents. The copy is not shared.
+func (t *Texture) Copy() (*Texture, error) {
+	if err := t.token.ReadInGL(); err != nil {
+		return nil, err
+	}
+	clone, err := NewTexture(t.size, t.format, nil)
+	if err != nil {
+		return nil, err
+	}
+	w := int32(t.size.W)
+	h := int32(t.size.H)
+	gl.BlitNamedFramebuffer(t.ensureFramebuffer(), clone.ensureFramebuffer(), 0, 0, w, h, 0, 0, w, h, gl.COLOR_BUFFER_BIT, gl.NEAREST)
+	return clone, nil
 }
 
-// The older call has no 32-bit size argument, which the largest pictures would overflow.
+// unpack copies pixels into the texture. A nil pointer means the start of the bound pixel buffer.
+func (t *Texture) unpack(f pixel.Format, from unsafe.Pointer) {
+	gl.TextureSubImage2D(t.name, 0, 0, 0, int32(t.size.W), int32(t.size.H), gl.RGBA, glFormats[f].channel, from)
+}
+
+// pack copies pixels out of the texture. A nil pointer means the start of the bound pixel buffer.
+// It avoids glGetTextureImage, whose 32-bit size argument the largest pictures would overflow.
 func (t *Texture) pack(f pixel.Format, to unsafe.Pointer) {
 	gl.BindTexture(gl.TEXTURE_2D, t.name)
-	gl.GetTexImage(gl.TEXTURE_2D, 0, gl.RGBA, formats[f].channel, to)
+	gl.GetTexImage(gl.TEXTURE_2D, 0, gl.RGBA, glFormats[f].channel, to)
 	gl.BindTexture(gl.TEXTURE_2D, 0)
 }
 
-// asTarget returns a framebuffer that draws into the texture.
-func (t *Texture) asTarget() (uint32, error) { return t.attached(), t.token.WriteInGL() }
+// asTarget returns a framebuffer that draws into the texture, and an error if GL may not write the texture now.
+func (t *Texture) asTarget() (uint32, error) { return t.ensureFramebuffer(), t.token.WriteInGL() }
 
-func (t *Texture) attached() (framebuffer uint32) {
+// ensureFramebuffer returns a framebuffer that has the texture attached, and makes that framebuffer on first use.
+func (t *Texture) ensureFramebuffer() (framebuffer uint32) {
 	if t.framebuffer == 0 {
 		gl.CreateFramebuffers(1, &t.framebuffer)
 		gl.NamedFramebufferTexture(t.framebuffer, gl.COLOR_ATTACHMENT0, t.name, 0)

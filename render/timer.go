@@ -6,18 +6,19 @@ import (
 	"github.com/go-gl/gl/v4.5-core/gl"
 )
 
-// Timer measures the device's time for GL commands without waiting for them.
+// Timer measures how long the device takes for GL commands, without waiting for them.
 type Timer struct {
-	query            uint32
-	pending, running bool
-	answer           uint64
-	last             time.Duration
-	began            time.Time // on the host's clock, where that is the device
+	query   uint32
+	running bool   // between a Begin that started the query and its End
+	pending bool   // the query has ended, and its result has not been read
+	answer  uint64 // receives query results; a field, so that reading them allocates nothing
+	last    time.Duration
+	began   time.Time // when Begin was called; set only for software GL, which is timed on the host's clock
 }
 
-// Begin starts a measurement, unless the last one is still on its way.
+// Begin starts a measurement, unless the result of the last measurement has yet to arrive.
 func (t *Timer) Begin(c *Context) {
-	if c.Software() { // llvmpipe's queries leave out the rasterising
+	if c.Software() { // llvmpipe's queries leave out the time spent rasterising
 		gl.Finish()
 		t.began = time.Now()
 		return
@@ -32,7 +33,7 @@ func (t *Timer) Begin(c *Context) {
 	}
 }
 
-// End follows each Begin.
+// End ends a measurement. It must follow each Begin.
 func (t *Timer) End() {
 	if !t.began.IsZero() {
 		gl.Finish()
@@ -45,7 +46,7 @@ func (t *Timer) End() {
 	}
 }
 
-// Last is the newest measurement that has arrived, or zero.
+// Last returns the newest measurement that has arrived, or zero.
 func (t *Timer) Last() time.Duration {
 	if t.pending {
 		gl.GetQueryObjectui64v(t.query, gl.QUERY_RESULT_AVAILABLE, &t.answer)

@@ -5,15 +5,15 @@ import (
 	"fmt"
 )
 
-// Transfer is mapped memory through which pictures enter and leave textures without making the GL thread copy them.
-// Bytes may be used on any goroutine, except between Send or Fetch and the end of Wait.
+// Transfer is mapped memory through which pictures enter and leave textures, so that the GL thread need not copy them.
+// Bytes may be used on any goroutine, except from a call of Upload or Download until Wait has returned.
 type Transfer struct {
 	Bytes  []byte
 	staged *Buffer
 	copied Fence
 }
 
-// NewTransfer makes room for any picture of up to that many bytes.
+// NewTransfer makes a transfer for pictures of up to the given number of bytes.
 func NewTransfer(bytes int) (*Transfer, error) {
 	staged, mapped, err := newMapped(bytes)
 	if err != nil {
@@ -22,16 +22,16 @@ func NewTransfer(bytes int) (*Transfer, error) {
 	return &Transfer{Bytes: mapped, staged: staged}, nil
 }
 
-func (t *Transfer) holds(texture *Texture) error {
+func (t *Transfer) checkSize(texture *Texture) error {
 	if need := texture.size.Pixels() * texture.format.Bytes(); need > len(t.Bytes) {
 		return fmt.Errorf("a texture of %d bytes does not fit a transfer of %d", need, len(t.Bytes))
 	}
 	return nil
 }
 
-// Send queues a copy into the texture, of pixels in its size and format.
+// Upload queues a copy from Bytes into the texture. The pixels must have the texture's size and format.
 func (t *Transfer) Send(to *Texture) error {
-	if err := cmp.Or(t.holds(to), to.token.WriteInGL()); err != nil {
+	if err := cmp.Or(t.checkSize(to), to.token.WriteInGL()); err != nil {
 		return err
 	}
 	to.unpackFrom(t.staged)
@@ -39,9 +39,9 @@ func (t *Transfer) Send(to *Texture) error {
 	return check("write a texture")
 }
 
-// Fetch queues a copy out of the texture.
+// Download queues a copy from the texture into Bytes.
 func (t *Transfer) Fetch(from *Texture) error {
-	if err := cmp.Or(t.holds(from), from.token.ReadInGL()); err != nil {
+	if err := cmp.Or(t.checkSize(from), from.token.ReadInGL()); err != nil {
 		return err
 	}
 	from.packInto(t.staged)

@@ -10,34 +10,37 @@ import (
 	"example.com/kernelscope/internal/lang/shader"
 )
 
-// unused is the unit of an image or sampler that the driver has dropped.
-const unused = -1
+// noUnit is the unit of an image or sampler that the driver has optimised away.
+const noUnit = -1
 
-// block is the memory of a uniform block.
-type block struct {
+// uniformBlock holds the contents of a uniform block, on the host and in GL.
+type uniformBlock struct {
 	bytes  []byte
 	buffer *Buffer
 }
 
-// equip makes what the uniforms need, but for textures, whose sizes are not known yet.
-func (s *Shader) equip() error {
+// createResources makes the buffers and samplers that the uniforms need. Textures are made later, once their sizes are known.
+func (s *Shader) createResources() error {
 	n := len(s.Uniforms)
-	s.samplers, s.standIns = make([]uint32, n), make([]*standIn, n)
+	s.samplers = make([]uint32, n)
+	s.scratch = make([]*scratchTexture, n)
+
 	for _, b := range s.Blocks {
-		if most := integer(gl.MAX_UNIFORM_BUFFER_BINDINGS); b.Binding >= most {
-			return fmt.Errorf("%s: a block has binding %d, and GL has 0 to %d", s.File, b.Binding, most-1)
+		if limit := getInteger(gl.MAX_UNIFORM_BUFFER_BINDINGS); b.Binding >= limit {
+			return fmt.Errorf("%s: a block has binding %d, and GL has 0 to %d", s.File, b.Binding, limit-1)
 		}
 		size := max(b.Bytes, 16)
 		buffer, err := NewBuffer(size, nil)
 		if err != nil {
 			return err
 		}
-		s.blocks = append(s.blocks, block{make([]byte, size), buffer})
+		s.blocks = append(s.blocks, uniformBlock{make([]byte, size), buffer})
 	}
-	units := map[string]int{shader.Image: integer(gl.MAX_IMAGE_UNITS), shader.Sampler: integer(gl.MAX_COMBINED_TEXTURE_IMAGE_UNITS)}
+
+	units := map[string]int{shader.Image: getInteger(gl.MAX_IMAGE_UNITS), shader.Sampler: getInteger(gl.MAX_COMBINED_TEXTURE_IMAGE_UNITS)}
 	for i, u := range s.Uniforms {
-		if most, opaque := units[u.Type.Opaque]; opaque && u.Unit >= most {
-			return fmt.Errorf("%s: %s has binding %d, and GL has 0 to %d", u.Place, u.Path, u.Unit, most-1)
+		if limit, opaque := units[u.Type.Opaque]; opaque && u.Unit >= limit {
+			return fmt.Errorf("%s: %s has binding %d, and GL has 0 to %d", u.Place, u.Path, u.Unit, limit-1)
 		}
 		sampling, err := u.Sampling()
 		if err != nil {
@@ -52,21 +55,28 @@ func (s *Shader) equip() error {
 
 func newSampler(how pixel.Sampling) (name uint32) {
 	filter := int32(gl.NEAREST)
-	wrap := int32(gl.CLAMP_TO_EDGE)
 	if how.Linear {
 		filter = gl.LINEAR
 	}
-	if other, ok := map[pixel.Outside]int32{pixel.Border: gl.CLAMP_TO_BORDER, pixel.Repeat: gl.REPEAT, pixel.Mirror: gl.MIRRORED_REPEAT}[how.Outside]; ok {
-		wrap = other
+	wrap := int32(gl.CLAMP_TO_EDGE)
+	switch how.Outside {
+	case pixel.Border:
+		wrap = gl.CLAMP_TO_BORDER
+	case pixel.Repeat:
+		wrap = gl.REPEAT
+	case pixel.Mirror:
+		wrap = gl.MIRRORED_REPEAT
 	}
+
 	gl.CreateSamplers(1, &name)
-	for key, value := range map[uint32]int32{gl.TEXTURE_MIN_FILTER: filter, gl.TEXTURE_MAG_FILTER: filter, gl.TEXTURE_WRAP_S: wrap, gl.TEXTURE_WRAP_T: wrap} {
-		gl.SamplerParameteri(name, key, value)
-	}
+	gl.SamplerParameteri(name, gl.TEXTURE_MIN_FILTER, filter)
+	gl.SamplerParameteri(name, gl.TEXTURE_MAG_FILTER, filter)
+	gl.SamplerParameteri(name, gl.TEXTURE_WRAP_S, wrap)
+	gl.SamplerParameteri(name, gl.TEXTURE_WRAP_T, wrap)
 	return name
 }
 
-// The setters go by columns, and then by rows.
+// GL's functions for setting uniforms. Vectors are indexed by [rows-1], and matrices by [columns-2][rows-2].
 var (
 	floatVectors  = [...]func(uint32, int32, int32, *float32){gl.ProgramUniform1fv, gl.ProgramUniform2fv, gl.ProgramUniform3fv, gl.ProgramUniform4fv}
 	doubleVectors = [...]func(uint32, int32, int32, *float64){gl.ProgramUniform1dv, gl.ProgramUniform2dv, gl.ProgramUniform3dv, gl.ProgramUniform4dv}
@@ -84,8 +94,8 @@ var (
 	}
 )
 
-// set gives a uniform its value. One in a block reaches GL with that block.
-func (s *Shader) set(u *shader.Uniform, value []byte) {
+// setUniform gives a uniform its value. A uniform in a block reaches GL later, when the whole block is uploaded.
+func (s *Shader) setUniform(u *shader.Uniform, value []byte) {
 	t := u.Type
 	at := int32(u.Location)
 	count := int32(max(u.Type.Length, 1))

@@ -12,6 +12,8 @@ bvec4 infinities(vec4 c);
 void main() {
     vec4 c = texelFetch(picture, ivec2(gl_FragCoord.xy), 0);
     color = any(nans(c)) || any(infinities(c)) ? c : vec4(convert_color(conversion, c.rgb), c.a);
-    // The view can mark negative values, and a colour that is merely outside the screen's gamut is not one.
-    if (shown.x > 0.0 && all(greaterThanEqual(c.rgb, vec3(0.0)))) color.rgb = mix(color.rgb, vec3(0.0), lessThan(color.rgb, vec3(0.0)));
+    // The view can mark negative values, but should not mark a colour that is merely outside the screen's gamut.
+    if (shown.x > 0.0 && all(greaterThanEqual(c.rgb, vec3(0.0)))) {
+        color.rgb = mix(color.rgb, vec3(0.0), lessThan(color.rgb, vec3(0.0)));
+    }
 }

@@ -1,23 +1,32 @@
-// A picture as the inspector shows it. Software GL pays for every branch, so the costly ones are chosen by macros:
-// SHRUNK, DIFFERENCE, LINEAR (the values are light), ADJUSTED (exposure, tone or gamma) and MAPPED (one channel, or false colour).
+// Shades a picture as the inspector shows it. Software GL pays for every branch, so macros select the costly ones:
+//
+//   SHRUNK      the picture is drawn smaller than its own size
+//   DIFFERENCE  the difference from a reference is shown
+//   LINEAR      the values are linear light
+//   ADJUSTED    exposure, a tone curve or gamma is applied
+//   MAPPED      one channel is shown, or false colour
 uniform sampler2D reference;
-uniform vec4 taps;    // x is how many a side, y its reciprocal
-uniform vec4 adjust;  // the exposure's factor, 1 / gamma, and the tone curve
-uniform vec4 shown;   // whether NaN and infinity, negatives, alpha and false colour show
-uniform vec4 weights; // of the channels, or zeros for colour
-uniform vec4 compare; // the gain, and the way for gap
+uniform vec4 taps;    // x is the number of taps along each side, and y is its reciprocal
+uniform vec4 adjust;  // x: the exposure's factor; y: 1 / gamma; z: the number of the tone curve
+uniform vec4 shown;   // x: mark NaN and infinity; y: mark negatives; z: show alpha; w: use false colour
+uniform vec4 weights; // the weights of the channels, or zeros to show colour
+uniform vec4 compare; // x: the gain; y: recode for abs_difference
 
-const vec3 nan_mark = vec3(1.0, 0.0, 1.0), infinity_mark = vec3(1.0, 1.0, 0.0), negative_mark = vec3(0.0, 0.4, 1.0);
+const vec3 nan_mark = vec3(1.0, 0.0, 1.0);
+const vec3 infinity_mark = vec3(1.0, 1.0, 0.0);
+const vec3 negative_mark = vec3(0.0, 0.4, 1.0);
 
+// Returns the picture's value, or its difference from the reference, at a texture coordinate.
 vec4 value(vec2 uv, float level) {
     vec4 c = textureLod(picture, uv, level);
 #ifdef DIFFERENCE
-    c = gap(c, textureLod(reference, uv, level), compare.y);
+    c = abs_difference(c, textureLod(reference, uv, level), compare.y);
     c = vec4(compare.x * (weights.a > 0.0 ? c.aaa : max(c.rgb, c.a)), 1.0);
 #endif
     return c;
 }
 
+// Returns the value for a target pixel, averaged over that pixel's area if the picture is shrunk.
 vec4 gather(vec2 at) {
     vec2 centre = place.xy * at + place.zw;
 #ifdef SHRUNK
@@ -25,14 +34,15 @@ vec4 gather(vec2 at) {
     float total = 0.0;
     for (float y = 0.5; y < taps.x; y++) {
         for (float x = 0.5; x < taps.x; x++) {
-            vec4 c = value(centre + place.xy * (taps.y * vec2(x, y) - 0.5), 1.0); // above 0 selects the minifying filter
+            vec4 c = value(centre + place.xy * (taps.y * vec2(x, y) - 0.5), 1.0); // a level above 0 selects the minifying filter
             float weight = shown.z > 0.0 ? clamp(c.a, 1e-6, 1.0) : 1.0;
             sum += vec4(c.rgb * weight, c.a);
             total += weight;
         }
     }
     sum /= vec4(vec3(total), taps.x * taps.x);
-    // Filtering makes NaN of infinity too, so look at the pixels themselves.
+
+    // Filtering turns infinity into NaN too, so look at the unfiltered pixels to tell the two apart.
     float side = any(nans(sum)) ? 2.0 * taps.x + 2.0 : 0.0;
     bool met_nan = false;
     for (float y = 0.5; y < side; y++) {
@@ -48,13 +58,13 @@ vec4 gather(vec2 at) {
 #endif
 }
 
-// From blue through green and yellow to red, with black below 0 and white above 1.
+// Maps 0 to 1 from blue through green and yellow to red. Values below 0 are black, and values above 1 are white.
 vec3 false_colour(float v) {
     vec3 ramp = clamp(1.5 - abs(4.0 * v - vec3(3.0, 2.0, 1.0)), 0.0, 1.0);
     return v < 0.0 ? vec3(0.0) : v > 1.0 ? vec3(1.0) : ramp;
 }
 
-vec3 toned(vec3 c) {
+vec3 tone_map(vec3 c) {
     c = max(c, 0.0);
     if (adjust.z == 1.0) return c / (1.0 + c);
     if (adjust.z == 2.0) return c * (2.51 * c + 0.03) / (c * (2.43 * c + 0.59) + 0.14); // Narkowicz's fit to ACES
@@ -63,26 +73,30 @@ vec3 toned(vec3 c) {
 
 vec4 shade(vec2 at) {
     vec4 c = gather(at);
-    bool plain = false; // not a colour
+    bool is_alpha = false; // the value is alpha, to which no transfer function or tone curve applies
 #ifdef MAPPED
     if (weights != vec4(0.0)) {
 #ifndef DIFFERENCE
-        plain = weights.a > 0.0;
+        is_alpha = weights.a > 0.0;
         c = vec4(vec3(dot(mix(vec4(0.0), c, greaterThan(weights, vec4(0.0))), weights)), 1.0);
 #else
         c = vec4(vec3(weights.a > 0.0 ? c.r : dot(c.rgb, weights.rgb)), 1.0);
 #endif
     }
 #endif
-    bool nan = any(nans(c)), infinite = any(infinities(c)), negative = any(lessThan(c, vec4(0.0)));
+
+    bool nan = any(nans(c));
+    bool infinite = any(infinities(c));
+    bool negative = any(lessThan(c, vec4(0.0)));
     c = clamp(mix(c, vec4(0.0), nans(c)), -1e18, 1e18);
+
     vec3 rgb = c.rgb;
 #if defined(ADJUSTED) && defined(LINEAR)
-    rgb = plain ? rgb * adjust.x : encoded(toned(rgb * adjust.x));
+    rgb = is_alpha ? rgb * adjust.x : linear_to_srgb(tone_map(rgb * adjust.x));
 #elif defined(ADJUSTED)
-    rgb = plain ? rgb * adjust.x : encoded(toned(decoded(clamp(rgb, -1e6, 1e6)) * adjust.x));
+    rgb = is_alpha ? rgb * adjust.x : linear_to_srgb(tone_map(srgb_to_linear(clamp(rgb, -1e6, 1e6)) * adjust.x));
 #elif defined(LINEAR)
-    if (!plain) rgb = encoded(rgb);
+    if (!is_alpha) rgb = linear_to_srgb(rgb);
 #endif
 #ifdef ADJUSTED
     rgb = pow(max(rgb, 0.0), vec3(adjust.y));
@@ -90,6 +104,7 @@ vec4 shade(vec2 at) {
 #ifdef MAPPED
     if (shown.w > 0.0) rgb = false_colour(negative && rgb.r <= 0.0 ? -1.0 : rgb.r);
 #endif
+
     rgb = clamp(rgb, 0.0, 1.0);
     if (shown.z > 0.0 && c.a < 1.0) rgb = mix(vec3(checker(at)), rgb, max(c.a, 0.0));
     if (shown.y > 0.0 && negative) rgb = negative_mark;

@@ -1,13 +1,14 @@
 #version 330 core
 
+// Places one vertex of a grid, and estimates its normal from its four neighbours.
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 tint;
 uniform mat4 camera;
-uniform samplerBuffer positions; // the same buffer, for the neighbours
+uniform samplerBuffer positions; // the buffer behind position, for reading the neighbours
 uniform vec4 grid;               // columns, rows, and 1 if positions have a z
 out vec3 world;
 out vec3 normal;
-out vec4 paint;
+out vec4 vertex_color;
 
 vec3 neighbour(int dx, int dy) {
     ivec2 size = ivec2(grid.xy);
@@ -18,6 +19,6 @@ vec3 neighbour(int dx, int dy) {
 void main() {
     world = position;
     normal = cross(neighbour(0, 1) - neighbour(0, -1), neighbour(1, 0) - neighbour(-1, 0));
-    paint = tint;
+    vertex_color = tint;
     gl_Position = camera * vec4(position, 1.0);
 }

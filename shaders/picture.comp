@@ -1,5 +1,6 @@
 #version 430 core
 
+// Draws a picture without rasterising. shade comes from enlarge.glsl or shrink.glsl.
 layout(local_size_x = 32, local_size_y = 8) in;
 layout(binding = 0, rgba8) writeonly uniform image2D target;
 uniform vec4 area; // left, top, right and bottom

@@ -1,9 +1,9 @@
 #version 330 core
 
-in vec4 paint;
-uniform vec4 glow; // x is 0 for solid points, else the light that an opaque one adds
+in vec4 vertex_color;
+uniform vec4 glow; // x is the light that an opaque point adds, or 0 for solid points
 out vec4 color;
 
 void main() {
-    color = glow.x > 0.0 ? vec4(paint.rgb * paint.a * glow.x, 0.0) : vec4(paint.rgb, 1.0);
+    color = glow.x > 0.0 ? vec4(vertex_color.rgb * vertex_color.a * glow.x, 0.0) : vec4(vertex_color.rgb, 1.0);
 }

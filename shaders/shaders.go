@@ -3,7 +3,8 @@ package shaders
 
 import "embed"
 
-// Files has one shader a file, and .glsl files of functions that are appended to them.
+// Files holds one shader stage in each .vert, .frag and .comp file. The .glsl files hold functions that package render
+// appends to those stages.
 //
 //go:embed *.vert *.frag *.comp *.glsl
 var Files embed.FS

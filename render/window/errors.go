@@ -11,14 +11,15 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 )
 
-// hush stops go-gl/glfw from panicking at its next call over such trifles as an empty clipboard, until the returned function is called.
-func hush() (restore func()) {
+// ignoreErrors turns off GLFW's error callback until restore is called. Otherwise go-gl/glfw would panic at its next
+// call over an error as harmless as an empty clipboard.
+func ignoreErrors() (restore func()) {
 	before := C.glfwSetErrorCallback(nil)
 	return func() { C.glfwSetErrorCallback(before) }
 }
 
-// quietly turns into errors what go-gl/glfw would log or panic with.
-func quietly(call func() error) (err error) {
+// catchErrors makes a call with logging turned off, and returns as an error what go-gl/glfw would panic with.
+func catchErrors(call func() error) (err error) {
 	defer log.SetOutput(log.Writer())
 	log.SetOutput(io.Discard)
 	defer func() {

@@ -8,8 +8,8 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// countEvents sets the callbacks that a user interface will chain its own to.
-func (w *Window) countEvents() {
+// installCallbacks sets the callbacks that count events. A user interface chains its own callbacks to these.
+func (w *Window) installCallbacks() {
 	n := w.native
 	n.SetCursorPosCallback(func(*glfw.Window, float64, float64) { w.events = max(w.events, 1) })
 	n.SetCursorEnterCallback(func(*glfw.Window, bool) { w.events++ })
@@ -25,21 +25,22 @@ func (w *Window) countEvents() {
 	n.SetCharCallback(func(*glfw.Window, rune) { w.events++ })
 	n.SetFocusCallback(func(*glfw.Window, bool) { w.events++ })
 	n.SetFramebufferSizeCallback(func(_ *glfw.Window, width, height int) {
-		w.events = w.events + 1
+		w.events++
 		w.size = pixel.Size{W: width, H: height}
 	})
 	n.SetDropCallback(func(_ *glfw.Window, paths []string) {
-		w.events = w.events + 1
+		w.events++
 		w.dropped = append(w.dropped, paths...)
 	})
 	n.SetRefreshCallback(func(*glfw.Window) { w.events++ })
 }
 
-// BeforeControlKey has call run before the interface hears of a modifier, or of the press of a key that types nothing.
+// BeforeControlKey sets a function to call before the user interface sees any event of a modifier key, or the press of
+// a key that types no character.
 func (w *Window) BeforeControlKey(call func()) { w.beforeKey = call }
 
-// Wait sleeps until an event, a Wake or the timeout, which is endless if negative.
-// It returns how many of the events call for drawing.
+// Wait sleeps until an event, a call of Wake, or the timeout. A negative timeout means no limit.
+// It returns the number of events that call for a redraw.
 func (w *Window) Wait(timeout time.Duration) (events int) {
 	switch {
 	case timeout < 0:
@@ -54,7 +55,7 @@ func (w *Window) Wait(timeout time.Duration) (events int) {
 	return events
 }
 
-// Wake ends a Wait, from any goroutine.
+// Wake ends a Wait. It is safe on any goroutine.
 func (w *Window) Wake() {
 	w.lock.Lock()
 	defer w.lock.Unlock()
@@ -63,7 +64,7 @@ func (w *Window) Wake() {
 	}
 }
 
-// Dropped returns the files that have been dropped on the window since the last call.
+// TakeDroppedFiles returns the files that have been dropped on the window since the last call.
 func (w *Window) Dropped() (paths []string) {
 	paths = w.dropped
 	w.dropped = nil

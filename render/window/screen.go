@@ -6,30 +6,32 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// firstSize is 1440x840 at the display's scale, or what fits.
-func firstSize() pixel.Size {
+// initialSize returns 1440x840 at the display's scale, limited to what fits on the screen.
+func initialSize() pixel.Size {
 	scale := displayScale()
-	return fitting(pixel.Size{W: int(1440 * scale), H: int(840 * scale)})
+	return fitToScreen(pixel.Size{W: int(1440 * scale), H: int(840 * scale)})
 }
 
-func fitting(size pixel.Size) pixel.Size {
+// fitToScreen limits a size to the primary monitor's work area, but never to less than minSize.
+func fitToScreen(size pixel.Size) pixel.Size {
 	if monitor := glfw.GetPrimaryMonitor(); monitor != nil {
 		_, _, w, h := monitor.GetWorkarea()
 		size = pixel.Size{W: min(size.W, w), H: min(size.H, h)}
 	}
-	return pixel.Size{W: max(size.W, leastSize.W), H: max(size.H, leastSize.H)}
+	return pixel.Size{W: max(size.W, minSize.W), H: max(size.H, minSize.H)}
 }
 
-var leastSize = pixel.Size{W: 320, H: 240}
+var minSize = pixel.Size{W: 320, H: 240}
 
-// displayScale is the desktop's, or 2 on a 4K screen whose desktop names none.
+// displayScale returns the desktop's scale, or 2 on a 4K screen whose desktop does not set a scale.
 func displayScale() float32 {
 	monitor := glfw.GetPrimaryMonitor()
 	if monitor == nil {
 		return 1
 	}
 	scale, _ := monitor.GetContentScale()
-	if _, _, _, h := monitor.GetWorkarea(); scale == 1 && h >= 2000 {
+	_, _, _, height := monitor.GetWorkarea()
+	if scale == 1 && height >= 2000 {
 		return 2
 	}
 	return scale

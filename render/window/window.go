@@ -1,4 +1,4 @@
-// Package window opens a GLFW window with a current GL context.
+// Package window opens a GLFW window with a current GL context, and waits for its events. Its one type is [Window].
 package window
 
 import (
@@ -18,38 +18,41 @@ import (
 // ErrNoDisplay means that there is no X server to open a window on.
 var ErrNoDisplay = errors.New("no display")
 
-// Window belongs to the locked thread that opened it; only Wake is safe elsewhere. Closing GL closes it.
+// Window is an open window. It belongs to the locked thread that opened it, and only Wake is safe on other threads.
+// Closing its GL context closes the window.
 type Window struct {
-	GL        *render.Context
-	native    *glfw.Window
-	size      pixel.Size // kept, since asking takes a trip to the X server
-	events    int
-	dropped   []string
-	beforeKey func()
-	unhush    func()
-	lock      sync.Mutex // keeps Wake from a terminated GLFW
-	closed    bool
+	GL            *render.Context
+	native        *glfw.Window
+	size          pixel.Size // cached, because asking takes a round trip to the X server
+	events        int        // the events since the last Wait that call for a redraw
+	dropped       []string
+	beforeKey     func()
+	restoreErrors func()     // restores GLFW's error callback; nil for a hidden window
+	lock          sync.Mutex // keeps Wake from calling GLFW after it has been terminated
+	closed        bool
 }
 
-// Open opens a window. A hidden one serves only for its GLX context.
+// Open opens a window, which stays invisible until Show. A hidden window is never shown, and serves only for its GLX context.
 func Open(title string, hidden bool) (*Window, error) {
-	if err := start(); err != nil {
+	if err := initGLFW(); err != nil {
 		return nil, err
 	}
+
 	glfw.WindowHint(glfw.OpenGLProfile, glfw.OpenGLCoreProfile)
 	glfw.WindowHint(glfw.Visible, glfw.False)
 	glfw.WindowHintString(glfw.X11ClassName, "kernelscope")
 	glfw.WindowHintString(glfw.X11InstanceName, "kernelscope")
 	size := pixel.Size{W: 16, H: 16}
 	if !hidden {
-		size = firstSize()
+		size = initialSize()
 	}
+
 	w := new(Window)
 	var err error
-	for _, version := range [][2]int{{4, 5}, {3, 3}} { // NVIDIA gives just the version that is asked for
+	for _, version := range [][2]int{{4, 5}, {3, 3}} { // NVIDIA gives exactly the version that is asked for
 		glfw.WindowHint(glfw.ContextVersionMajor, version[0])
 		glfw.WindowHint(glfw.ContextVersionMinor, version[1])
-		err = quietly(func() (err error) {
+		err = catchErrors(func() (err error) {
 			w.native, err = glfw.CreateWindow(size.W, size.H, title, nil, nil)
 			return err
 		})
@@ -61,6 +64,7 @@ func Open(title string, hidden bool) (*Window, error) {
 		glfw.Terminate()
 		return nil, errors.Join(errors.New("the display gives no OpenGL 3.3 window; install your GPU's driver, or: sudo apt install libglx-mesa0 libgl1-mesa-dri"), err)
 	}
+
 	w.size.W, w.size.H = w.native.GetFramebufferSize()
 	w.native.MakeContextCurrent()
 	native, err := glcontext.AdoptGLX(w.close)
@@ -73,22 +77,22 @@ func Open(title string, hidden bool) (*Window, error) {
 	}
 	if !hidden {
 		glfw.SwapInterval(1)
-		w.countEvents()
-		w.unhush = hush()
+		w.installCallbacks()
+		w.restoreErrors = ignoreErrors()
 	}
 	return w, nil
 }
 
-func start() error {
+func initGLFW() error {
 	display := os.Getenv("DISPLAY")
 	if display == "" {
 		return fmt.Errorf("%w: DISPLAY is not set", ErrNoDisplay)
 	}
-	err := quietly(func() error {
+	err := catchErrors(func() error {
 		if err := glfw.Init(); err != nil {
 			return err
 		}
-		glfw.DefaultWindowHints() // panics if Init only logged its failure
+		glfw.DefaultWindowHints() // panics if Init has failed but only logged the failure
 		return nil
 	})
 	if err != nil {
@@ -100,15 +104,15 @@ func start() error {
 // Show puts the window on the screen.
 func (w *Window) Show() { w.native.Show() }
 
-// Size is the framebuffer's size in pixels.
+// Size returns the framebuffer's size in pixels.
 func (w *Window) Size() pixel.Size { return w.size }
 
-// Scale is how much larger than at 96 dots an inch the user wants things drawn.
+// Scale returns how much larger the user wants things drawn than at 96 dots per inch.
 func (w *Window) Scale() float32 { return displayScale() }
 
-// Resize asks for another size, or as much of it as the screen has.
+// Resize asks for another size, limited to what fits on the screen.
 func (w *Window) Resize(size pixel.Size) {
-	size = fitting(size)
+	size = fitToScreen(size)
 	w.native.SetSize(size.W, size.H)
 	w.size.W, w.size.H = w.native.GetFramebufferSize()
 }
@@ -116,16 +120,16 @@ func (w *Window) Resize(size pixel.Size) {
 // SetTitle changes the title.
 func (w *Window) SetTitle(title string) { w.native.SetTitle(title) }
 
-// Handle is the native GLFWwindow.
+// Handle returns the native GLFWwindow.
 func (w *Window) Handle() unsafe.Pointer { return w.native.Handle() }
 
 // Swap shows what was drawn.
 func (w *Window) Swap() { w.native.SwapBuffers() }
 
-// Dismissed reports whether the user has asked to close the window.
+// CloseRequested reports whether the user has asked to close the window.
 func (w *Window) Dismissed() bool { return w.native.ShouldClose() }
 
-// Stay takes that wish back.
+// CancelClose withdraws the user's request to close the window.
 func (w *Window) Stay() { w.native.SetShouldClose(false) }
 
 func (w *Window) close() {
@@ -134,7 +138,7 @@ func (w *Window) close() {
 	w.closed = true
 	w.native.Destroy()
 	glfw.Terminate()
-	if w.unhush != nil {
-		w.unhush()
+	if w.restoreErrors != nil {
+		w.restoreErrors()
 	}
 }

@@ -1,5 +1,6 @@
 #version 330 core
 
+// Maps the summed light of glowing points to the range from the background colour to white.
 uniform sampler2D picture; // summed light
 uniform vec4 background;
 out vec4 color;
