@@ -13,9 +13,10 @@ import (
 	"example.com/kernelscope/kernels"
 )
 
-// Under CLK_ADDRESS_CLAMP the border of an R or RG image has alpha 1, and that of an RGBA image has alpha 0. A step that may read the
-// border of an image that was widened to RGBA therefore runs lowered, where each image says whether it was. A step that cannot be
-// lowered is built again after kernels.ImageCalls, which knows such an image by its size and channel type.
+// An R or RG image is widened to RGBA on a device that lacks its format. That changes its border: under CLK_ADDRESS_CLAMP
+// the border of an R or RG image has alpha 1, while that of an RGBA image has alpha 0. So a step that may read the border
+// of a widened image runs lowered, where each image records whether it was widened. A step that cannot be lowered is
+// built again behind the prelude kernels.ImageCalls, which recognises a widened image by its size and channel type.
 
 var borderMode = regexp.MustCompile(`\bCLK_ADDRESS_CLAMP\b`)
 
@@ -25,8 +26,8 @@ func mayReadBorder(step *plan.Step, p *Program) bool {
 	return p.text != "" && (given || borderMode.MatchString(p.text))
 }
 
-// readImage returns the layout of an argument that is a 2D image which the step reads.
-func readImage(arg *plan.Arg, memory []*Memory) (plan.Layout, bool) {
+// inputImageLayout returns an argument's layout, and reports whether the argument is a 2D image that the step only reads.
+func inputImageLayout(arg *plan.Arg, memory []*Memory) (plan.Layout, bool) {
 	if arg.Source != plan.FromResource || arg.Written() {
 		return plan.Layout{}, false
 	}
@@ -34,20 +35,22 @@ func readImage(arg *plan.Arg, memory []*Memory) (plan.Layout, bool) {
 	return layout, layout.Storage == plan.Image
 }
 
+// readsWidened reports whether the step reads an image that was widened to RGBA.
 func readsWidened(step *plan.Step, memory []*Memory) bool {
 	for n := range step.Args {
-		if layout, ok := readImage(&step.Args[n], memory); ok && layout.Narrow > 0 {
+		if layout, ok := inputImageLayout(&step.Args[n], memory); ok && layout.Narrow > 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// widenedTest is an expression in m that holds for the step's widened images. One that has the size and format of a true RGBA image is left out.
+// widenedTest returns an OpenCL C expression in m that is true for the step's widened images. It leaves out a widened
+// image that has the same size and format as one of the step's true RGBA images.
 func widenedTest(step *plan.Step, memory []*Memory) string {
 	var widened, others []string
 	for n := range step.Args {
-		layout, ok := readImage(&step.Args[n], memory)
+		layout, ok := inputImageLayout(&step.Args[n], memory)
 		if !ok {
 			continue
 		}
@@ -60,6 +63,7 @@ func widenedTest(step *plan.Step, memory []*Memory) string {
 			others = append(others, test)
 		}
 	}
+
 	if len(others) == 0 {
 		return "true"
 	}
@@ -68,18 +72,20 @@ func widenedTest(step *plan.Step, memory []*Memory) string {
 }
 
 type borderKernelKey struct {
-	kernelName
+	kernelKey
 	test string
 }
 
-// opaqueBorderKernel returns the step's kernel with the borders of its widened images opaque. The build is kept off the board's clock.
+// opaqueBorderKernel returns a build of step i's kernel in which widened images have an opaque border.
+// The status page's clock is stopped for the build.
 func (r *Runner) opaqueBorderKernel(i int, memory []*Memory) (cl.Kernel, error) {
 	step := &r.steps[i]
-	state := &r.flat[i]
+	state := &r.states[i]
 	if state.opaqueBorder != (cl.Kernel{}) {
 		return state.opaqueBorder, nil
 	}
-	name := borderKernelKey{kernelName{step.Node, step.Kernel}, widenedTest(step, memory)}
+
+	name := borderKernelKey{kernelKey{step.Node, step.Kernel}, widenedTest(step, memory)}
 	if _, built := r.borderKernels[name]; !built {
 		if err := r.context.Queue.Finish(); err != nil {
 			return cl.Kernel{}, err
@@ -101,6 +107,6 @@ func (c *Context) buildOpaqueBorder(p *Program, name borderKernelKey) (cl.Kernel
 	if err != nil {
 		return cl.Kernel{}, err
 	}
-	defer built.Close() // the kernel holds it
+	defer built.Close() // the kernel keeps the program alive
 	return (&Program{CL: built}).newKernel(name.name)
 }

@@ -25,7 +25,7 @@ kernel void borders(read_only image2d_t red, read_only image2d_t rgba, read_only
 }`
 
 func TestAWidenedImageHasAnOpaqueBorder(t *testing.T) {
-	c := open(t)
+	c := openCPU(t)
 	p, err := c.Compile(source.FromText("k.cl", borderKernel))
 	testkit.Must(t, err)
 	t.Cleanup(p.Close)
@@ -35,21 +35,21 @@ func TestAWidenedImageHasAnOpaqueBorder(t *testing.T) {
 	counts := imageOf(one, pixel.Uint8)
 	red.Narrow = 1
 	counts.Narrow = 2
-	// By lowering, the type of the true RGBA image. Only a lowered kernel can tell two images of one size and type apart.
-	ways := map[string]pixel.Type{"off": pixel.Float}
+	// The type of the true RGBA image in each mode. Only a lowered kernel can tell apart two images of the same size and type.
+	ways := map[loweringMode]pixel.Type{loweringOff: pixel.Float}
 	if c.Device.WorksInPlace() {
-		ways[""] = pixel.UNorm8
+		ways[loweringAuto] = pixel.UNorm8
 	}
 	for lowering, other := range ways {
 		rgba := imageOf(one, other)
-		data, _ := twoWays{c, p}.launch(t, lowering, plan.Step{Kernel: "borders", Dims: 1, Global: [2]int{1, 1}}, []operand{
+		data, _ := loweringTester{c, p}.launch(t, lowering, plan.Step{Kernel: "borders", Dims: 1, Global: [2]int{1, 1}}, []operand{
 			reading(red, []byte{255, 0, 0, 255}), reading(rgba, make([]byte, rgba.Bytes())), reading(counts, []byte{7, 9, 0, 1}), writing(plan.BytesLayout(64)),
 		})
 		got := make([]float32, 16)
 		_, err := binary.Decode(data, binary.NativeEndian, got)
 		testkit.Must(t, err)
 		if want := []float32{0, 0, 0, 1, 0.5, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 1}; !slices.Equal(got, want) {
-			t.Errorf("with lowering %q the borders are %v", lowering, got)
+			t.Errorf("in lowering mode %d the borders are %v", lowering, got)
 		}
 	}
 }

@@ -8,92 +8,104 @@ import (
 	"example.com/kernelscope/internal/graph/plan"
 )
 
-// A checked kernel writes twins of its memory, with a guard behind each buffer, and the host looks at them:
+// A checked kernel writes to scratch copies of its outputs, with a guard area after each buffer, and the host then
+// examines the copies:
 //
-//	1. Outputs start as zeros, as always. This run gives the result, the NaNs and the writes to a guard.
-//	2. Only if a pixel is still zero, a second run starts from a pattern. What keeps that too was never written.
+//  1. The outputs start as zeros, as always. This run gives the result, and shows NaNs and writes to a guard area.
+//  2. If a pixel is still zero, the kernel runs again with its outputs filled with a pattern. A pixel that keeps the
+//     pattern too was never written.
 
-// Guards are as long as their buffer, within these bounds.
-const leastGuard, mostGuard = 1 << 20, 64 << 20
+// A guard area is as long as its buffer, within these bounds.
+const (
+	minGuard = 1 << 20
+	maxGuard = 64 << 20
+)
 
-type twin struct {
-	arg    *plan.Arg
-	real   *Memory
-	memory *Memory
-	used   int // the bytes that the kernel may write
-	start  []byte
-	got    []byte
+// checkedOutput is one argument that a checked kernel writes.
+type checkedOutput struct {
+	arg      *plan.Arg
+	original *Memory // where the result belongs
+	scratch  *Memory // the scratch copy that the kernel writes instead
+	used     int     // how many bytes the kernel may write; the rest is the guard area
+	before   []byte  // the contents of the scratch copy before a run
+	after    []byte  // its contents after that run
 }
 
+// launchChecked runs step i with checks, reports what they find, and stores the step's results as a plain launch would.
 func (r *Runner) launchChecked(i int, memory []*Memory, values *plan.Values) error {
 	step := &r.steps[i]
-	stand := slices.Clone(memory)
-	var twins []*twin
+	scratch := slices.Clone(memory)
+	var outputs []*checkedOutput
 	for n := range step.Args {
-		if arg := &step.Args[n]; arg.Written() && stand[arg.Index] == memory[arg.Index] {
-			t, err := r.context.newTwin(arg, memory[arg.Index])
+		if arg := &step.Args[n]; arg.Written() && scratch[arg.Index] == memory[arg.Index] {
+			out, err := r.context.newCheckedOutput(arg, memory[arg.Index])
 			if err != nil {
 				return err
 			}
-			defer t.memory.Close()
-			twins = append(twins, t)
-			stand[arg.Index] = t.memory
+			defer out.scratch.Close()
+			outputs = append(outputs, out)
+			scratch[arg.Index] = out.scratch
 		}
 	}
-	if err := r.runTwins(i, twins, stand, values); err != nil {
+
+	if err := r.runOnScratch(i, outputs, scratch, values); err != nil {
 		return err
 	}
-	results := make([][]byte, len(twins))
+	results := make([][]byte, len(outputs))
 	again := false
-	for n, t := range twins {
-		results[n] = t.got[:t.used]
-		r.report(step, t, values, kernelcheck.Overruns(t.start, t.got, t.used, t.real.layout, t.arg.Type))
-		if nan := kernelcheck.NaNs(results[n], t.real.layout, t.arg.Type); nan.Count > 0 && nan.Count > kernelcheck.NaNs(t.start, t.real.layout, t.arg.Type).Count {
-			r.report(step, t, values, nan)
+	for n, out := range outputs {
+		results[n] = out.after[:out.used]
+		r.report(step, out, values, kernelcheck.Overruns(out.before, out.after, out.used, out.original.layout, out.arg.Type))
+		nan := kernelcheck.NaNs(results[n], out.original.layout, out.arg.Type)
+		if nan.Count > 0 && nan.Count > kernelcheck.NaNs(out.before, out.original.layout, out.arg.Type).Count {
+			r.report(step, out, values, nan)
 		}
-		if t.arg.Fresh && kernelcheck.HasBlank(results[n], t.real.layout) {
-			kernelcheck.Pattern(t.start[:t.used])
+		if out.arg.Fresh && kernelcheck.HasBlank(results[n], out.original.layout) {
+			kernelcheck.Pattern(out.before[:out.used])
 			again = true
 		}
 	}
+
 	if again {
-		if err := r.runTwins(i, twins, stand, values); err != nil {
+		if err := r.runOnScratch(i, outputs, scratch, values); err != nil {
 			return err
 		}
 	}
-	for n, t := range twins {
-		if again && t.arg.Fresh {
-			r.report(step, t, values, kernelcheck.Unwritten(results[n], t.start, t.got, t.real.layout))
+	for n, out := range outputs {
+		if again && out.arg.Fresh {
+			r.report(step, out, values, kernelcheck.Unwritten(results[n], out.before, out.after, out.original.layout))
 		}
-		if err := r.context.Write(t.real, results[n]); err != nil {
+		if err := r.context.Write(out.original, results[n]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *Context) newTwin(arg *plan.Arg, original *Memory) (*twin, error) {
+func (c *Context) newCheckedOutput(arg *plan.Arg, original *Memory) (*checkedOutput, error) {
 	layout := original.layout
-	t := &twin{arg: arg, real: original, used: layout.Used()}
+	out := &checkedOutput{arg: arg, original: original, used: layout.Used()}
 	if layout.Storage != plan.Image {
-		guard := min(max(layout.Bytes(), leastGuard), mostGuard)
+		guard := min(max(layout.Bytes(), minGuard), maxGuard)
 		layout = plan.BytesLayout(max(min(layout.Bytes()+guard, c.Device.MaxBytes), layout.Bytes()))
 	}
-	t.start = make([]byte, layout.Bytes())
-	kernelcheck.Pattern(t.start[t.used:])
+
+	out.before = make([]byte, layout.Bytes())
+	kernelcheck.Pattern(out.before[out.used:])
 	if !arg.Fresh {
-		if err := c.Read(original, 0, t.start[:t.used]); err != nil {
+		if err := c.Read(original, 0, out.before[:out.used]); err != nil {
 			return nil, err
 		}
 	}
 	var err error
-	t.memory, err = c.standIn(original, layout)
-	return t, err
+	out.scratch, err = c.allocateLike(original, layout)
+	return out, err
 }
 
-func (r *Runner) runTwins(i int, twins []*twin, memory []*Memory, values *plan.Values) (err error) {
-	for _, t := range twins {
-		err = cmp.Or(err, r.context.Write(t.memory, t.start))
+// runOnScratch fills the scratch copies, launches step i, waits for it, and reads the copies back.
+func (r *Runner) runOnScratch(i int, outputs []*checkedOutput, memory []*Memory, values *plan.Values) (err error) {
+	for _, out := range outputs {
+		err = cmp.Or(err, r.context.Write(out.scratch, out.before))
 	}
 	if err == nil {
 		err = r.launch(i, memory, values)
@@ -101,21 +113,22 @@ func (r *Runner) runTwins(i int, twins []*twin, memory []*Memory, values *plan.V
 	if err == nil {
 		err = r.context.Queue.Finish()
 	}
-	r.Board.SetClockRunning(false) // the host's share is no kernel's fault
-	for _, t := range twins {
-		t.got = make([]byte, len(t.start))
+	r.Board.SetClockRunning(false) // the host's checking must not count towards the kernel's timeout
+	for _, out := range outputs {
+		out.after = make([]byte, len(out.before))
 		if err == nil {
-			err = r.context.Read(t.memory, 0, t.got)
+			err = r.context.Read(out.scratch, 0, out.after)
 		}
 	}
 	return err
 }
 
-func (r *Runner) report(step *plan.Step, t *twin, values *plan.Values, f kernelcheck.Finding) {
+// report completes a finding and passes it to OnFinding, unless its count is zero.
+func (r *Runner) report(step *plan.Step, out *checkedOutput, values *plan.Values, f kernelcheck.Finding) {
 	if f.Count > 0 {
 		f.Kernel = step.Kernel
 		f.Place = step.Place
-		f.Argument = t.arg.Name
+		f.Argument = out.arg.Name
 		f.Frame = values.Frame
 		r.Found(f)
 	}

@@ -16,7 +16,7 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-func open(t *testing.T) *Context {
+func openCPU(t *testing.T) *Context {
 	t.Helper()
 	devices, err := Devices("cpu")
 	testkit.Must(t, err)
@@ -31,12 +31,12 @@ func TestErrorInAHeaderNamesTheHeader(t *testing.T) {
 	header := testkit.Write(t, dir, "my headers/ü.h", "\n\nfloat f(void) { return oops; }\n")
 	src, err := source.Options{}.Load(testkit.Write(t, dir, "k.cl", "#include \"my headers/ü.h\"\nkernel void k(void) {\n  nope();\n  nix = 1;\n}\n"))
 	testkit.Must(t, err)
-	_, err = open(t).Build(src)
+	_, err = openCPU(t).Build(src)
 	testkit.Refused(t, err, header+":3:", "oops", "k.cl:4:", "nix")
 }
 
 func TestCachedProgramKeepsItsSignatures(t *testing.T) {
-	c := open(t)
+	c := openCPU(t)
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	src := source.FromText("k.cl", "#define T float2\n#define MORE , int extra\nkernel void k(global float *out, T shift MORE) { out[0] = shift.x; }")
 	var built [2]*Program
@@ -54,9 +54,9 @@ func TestCachedProgramKeepsItsSignatures(t *testing.T) {
 	}
 }
 
-// With PoCL's handlers in place, both of these would kill the process.
+// With PoCL's signal handlers in place, both the SIGTERM and the nil pointer would kill the process.
 func TestGoKeepsItsSignals(t *testing.T) {
-	p, err := open(t).Build(source.FromText("k.cl", "kernel void k(global int *out) { out[0] = 1; }"))
+	p, err := openCPU(t).Build(source.FromText("k.cl", "kernel void k(global int *out) { out[0] = 1; }"))
 	testkit.Must(t, err)
 	p.Close()
 

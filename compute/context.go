@@ -8,21 +8,21 @@ import (
 	"example.com/kernelscope/internal/sys/child"
 )
 
-// Context is one device, ready to run kernels in order.
+// Context is an open device, with one in-order queue on which kernels run.
 type Context struct {
 	Device    cl.Device
 	CL        cl.Context
 	Queue     cl.Queue
 	profiling bool
 	tuner     tuner
-	lowering  string // as loweringVariable gives it
+	lowering  loweringMode
 	limits    plan.Device
 }
 
-// NewContext opens a device. It shares with GL unless gl is zero, and times its kernels if profiling.
+// NewContext opens a device. The context shares with GL unless gl is zero, and times its kernels if profiling is set.
 func NewContext(d cl.Device, gl cl.GLContext, profiling bool) (*Context, error) {
 	child.NoteDriverCache(DriverCache(d))
-	c := &Context{Device: d, profiling: profiling, lowering: loweringOn(d)}
+	c := &Context{Device: d, profiling: profiling, lowering: loweringModeFor(d)}
 	var err error
 	c.CL, err = cl.NewContext(d, gl)
 	if err == nil {
@@ -32,10 +32,11 @@ func NewContext(d cl.Device, gl cl.GLContext, profiling bool) (*Context, error) 
 		c.Close()
 		return nil, fmt.Errorf("%s: %w", d.Name, err)
 	}
+
 	c.limits = plan.Device{
 		Name:          d.Name,
 		GPU:           d.GPU,
-		Formats:       soundFormats(d, pixelFormats(c.CL)),
+		Formats:       workingFormats(d, pixelFormats(c.CL)),
 		MaxImage:      d.MaxImage,
 		MaxBytes:      d.MaxBytes,
 		Memory:        d.Memory,
@@ -46,10 +47,10 @@ func NewContext(d cl.Device, gl cl.GLContext, profiling bool) (*Context, error) 
 	return c, nil
 }
 
-// Limits is the device as the planner sees it.
+// Limits returns the device's limits, as the planner takes them.
 func (c *Context) Limits() plan.Device { return c.limits }
 
-// Close frees the context. Its memory and programs go first.
+// Close frees the context. Its memory and programs must be closed first.
 func (c *Context) Close() {
 	c.tuner.close()
 	c.Queue.Close()

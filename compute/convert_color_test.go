@@ -19,7 +19,7 @@ var (
 	aces     = colorspace.Primaries{Red: xy(0.7347, 0.2653), Green: xy(0, 1), Blue: xy(0.0001, -0.077), White: xy(0.32168, 0.33767)}
 )
 
-// cubicCurves has light that is the value's cube in red and green, and its square in blue.
+// cubicCurves returns a space whose light is the cube of the value in red and green, and its square in blue.
 func cubicCurves() colorspace.Space {
 	profile := new(colorspace.Profile)
 	for _, power := range []float64{3, 3, 2} {
@@ -30,7 +30,7 @@ func cubicCurves() colorspace.Space {
 	return colorspace.Space{Transfer: colorspace.ProfileCurves, Profile: profile}
 }
 
-// rotatingGrid is sRGB with its channels moved on by one.
+// rotatingGrid returns a space that is sRGB with its channels rotated by one place.
 func rotatingGrid() colorspace.Space {
 	const side = colorspace.GridSize
 	profile := new(colorspace.Profile)
@@ -50,7 +50,7 @@ func convertColors(t *testing.T, from, to colorspace.Space, colors ...rgb) (conv
 	for x, c := range colors {
 		picture.Set(x, 0, [4]float32{c[0], c[1], c[2], 0.25})
 	}
-	got, err := Convert(open(t).Device, picture, pixel.RGBA32F, from.Resolved(false), to.Resolved(false))
+	got, err := Convert(openCPU(t).Device, picture, pixel.RGBA32F, from.Resolved(false), to.Resolved(false))
 	testkit.Must(t, err)
 	for x := range colors {
 		c := got.At(x, 0)
@@ -66,7 +66,7 @@ func near(got, want rgb, tolerance float32) bool {
 	return slices.EqualFunc(got[:], want[:], func(a, b float32) bool { return max(a-b, b-a) <= tolerance*max(b, 1) })
 }
 
-// The values of PQ and HLG are those of ITU-R BT.2408, and the primaries' are columns of their published matrices.
+// The values for PQ and HLG are from ITU-R BT.2408. The values for the primaries are columns of their published matrices.
 func TestEachSpaceDecodesToItsLightAndBack(t *testing.T) {
 	light := colorspace.Space{Transfer: colorspace.Linear}
 	cases := map[string]struct {

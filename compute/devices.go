@@ -1,4 +1,8 @@
 // Package compute runs OpenCL: it finds devices, builds programs and launches the steps of a plan.
+//
+// A [Context] is an open device. It builds a [Program] from source, and allocates the [Memory] that kernels use.
+// A [Runner] launches the steps of one stage of a plan. The runner also tunes work-group sizes (tune.go), lowers images
+// to plain memory on PoCL (lower.go), and checks kernels for mistakes on request (check.go).
 package compute
 
 import (
@@ -12,13 +16,14 @@ import (
 	"example.com/kernelscope/compute/cl"
 )
 
-const driverCure = "install your GPU's OpenCL driver, or for the CPU: sudo apt install ocl-icd-libopencl1 pocl-opencl-icd"
+const driverAdvice = "install your GPU's OpenCL driver, or for the CPU: sudo apt install ocl-icd-libopencl1 pocl-opencl-icd"
 
+// listDevices lists every device that supports images, once.
 var listDevices = sync.OnceValues(func() (devices []cl.Device, err error) {
-	lendCacheFolder()
+	ensurePoCLCache()
 	platforms, err := cl.Platforms()
 	if err != nil {
-		return nil, fmt.Errorf("%w; %s", err, driverCure)
+		return nil, fmt.Errorf("%w; %s", err, driverAdvice)
 	}
 	for _, p := range platforms {
 		for _, d := range p.Devices() {
@@ -29,15 +34,15 @@ var listDevices = sync.OnceValues(func() (devices []cl.Device, err error) {
 	}
 	switch {
 	case len(platforms) == 0:
-		return nil, errors.New("no OpenCL driver is installed; " + driverCure)
+		return nil, errors.New("no OpenCL driver is installed; " + driverAdvice)
 	case len(devices) == 0:
-		return nil, errors.New("no OpenCL driver has a device that supports images; " + driverCure)
+		return nil, errors.New("no OpenCL driver has a device that supports images; " + driverAdvice)
 	}
 	return devices, nil
 })
 
-// Devices lists the devices that match a choice: a number in the whole list, "cpu", "gpu", or part of a
-// device's or driver's name. An empty choice matches all. The list is never empty.
+// Devices lists the devices that match a choice, which is a number in the whole list, "cpu", "gpu", or part of the name of
+// a device or a driver. An empty choice matches every device. If none matches, Devices returns an error.
 func Devices(choice string) ([]cl.Device, error) {
 	all, err := listDevices()
 	if err != nil {
@@ -46,6 +51,7 @@ func Devices(choice string) ([]cl.Device, error) {
 	if n, err := strconv.Atoi(choice); err == nil && n >= 0 && n < len(all) {
 		return all[n : n+1], nil
 	}
+
 	var found []cl.Device
 	var list strings.Builder
 	for i, d := range all {
@@ -60,14 +66,14 @@ func Devices(choice string) ([]cl.Device, error) {
 	return found, nil
 }
 
-// Number is a device's place in the whole list, which a child process sees in the same order.
+// Number returns a device's index in the whole list. A child process sees that list in the same order.
 func Number(device cl.Device) int {
 	all, _ := listDevices()
 	return slices.IndexFunc(all, device.Is)
 }
 
 func matches(d cl.Device, choice string) bool {
-	if n, err := strconv.Atoi(choice); err == nil && n < 100 { // a place in the list, not a model number
+	if n, err := strconv.Atoi(choice); err == nil && n < 100 { // a small number is an index in the list, not a model number
 		return false
 	}
 	switch choice {

@@ -13,62 +13,79 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// Lowering costs a second build, so a step runs as written until it has enough work to repay that. The results are the same.
+// loweringVariable is the environment variable that chooses the loweringMode: "off", "always", or anything else for auto.
+const loweringVariable = "KERNELSCOPE_LOWER"
+
+// loweringMode says when steps run lowered. The results are the same in every mode.
+type loweringMode int
+
 const (
-	// loweringVariable is off, always, or anything else for the rule above.
-	loweringVariable = "KERNELSCOPE_LOWER"
-	// worthLowering is pixels over all of a step's launches. A program that is being edited waits longer,
-	// and counts only launches that are done, so that an edit's first picture never waits for a second build.
-	worthLowering, worthLoweringLive = 1 << 20, 1 << 22
-	// slowRuns is the time after which a stage is lowered however small its pictures are.
-	slowRuns = 300 * time.Millisecond
+	// loweringAuto runs a step as written until it has had enough work to repay the second build that lowering takes.
+	loweringAuto loweringMode = iota
+	loweringOff
+	loweringAlways
 )
 
-// flatStep is how far a step has come towards running lowered.
-type flatStep struct {
-	pixels  int
-	settled bool
-	kernel  cl.Kernel // the runner's; zero unless it is lowered
-	ran     bool      // lowered, in its last launch
+// The thresholds of loweringAuto.
+const (
+	// minPixelsToLower is compared with the pixels of all of a step's launches, including the next launch.
+	minPixelsToLower = 1 << 20
+	// minPixelsToLowerLive is the threshold for a program that is being edited. Only finished launches count towards it,
+	// so that the first picture after an edit never waits for a second build.
+	minPixelsToLowerLive = 1 << 22
+	// minTimeToLower is the running time after which a stage is lowered however small its pictures are.
+	minTimeToLower = 300 * time.Millisecond
+)
+
+// stepState records which build of its kernel a step uses. The kernels in it belong to the runner's maps.
+type stepState struct {
+	pixels        int       // the pixels of all launches so far
+	triedLowering bool      // lowering has been tried
+	lowered       cl.Kernel // the lowered kernel; zero if there is none
+	ranLowered    bool      // the last launch used the lowered kernel
 
 	mayReadBorder bool
-	opaqueBorder  cl.Kernel // the runner's; see opaqueBorderKernel
+	opaqueBorder  cl.Kernel // the cached result of opaqueBorderKernel
 }
 
-type flatName struct {
-	kernelName
+type loweredKernelKey struct {
+	kernelKey
 	variant
 }
 
-// sink takes what lowered kernels write outside their images.
-var sink [8]uint64
+// writeSink receives the pixels that lowered kernels write outside their images.
+var writeSink [8]uint64
 
-// flatImage is a kernelscope_flat.
-func flatImage(into []byte, m *Memory) []byte {
+// encodeLoweredImage encodes an image as the struct kernelscope_flat of kernels.Lowered, reusing the memory of into.
+func encodeLoweredImage(into []byte, m *Memory) []byte {
 	const pixelBytes = 16
 	order := binary.NativeEndian
 	layout := m.layout
-	into = order.AppendUint64(into[:0], uint64(uintptr(unsafe.Pointer(&m.inHost()[0]))))
-	into = order.AppendUint64(into, uint64(uintptr(unsafe.Pointer(&sink))+pixelBytes)&^(pixelBytes-1))
+	pixels := uintptr(unsafe.Pointer(&m.hostMemory()[0]))
+	alignedSink := (uintptr(unsafe.Pointer(&writeSink)) + pixelBytes) &^ (pixelBytes - 1)
+	into = order.AppendUint64(into[:0], uint64(pixels))
+	into = order.AppendUint64(into, uint64(alignedSink))
 	for _, n := range [...]int{layout.Size.W, layout.Size.H, int(ImageFormat(layout.Format).Type), layout.Narrow} {
 		into = order.AppendUint32(into, uint32(n))
 	}
 	return into
 }
 
-// imagesOf describes a step's 2D images. It gives no pixels if there are none, or if one cannot be lowered.
-func imagesOf(step *plan.Step, p *Program, memory []*Memory) (v variant, pixels int) {
+// variantFor returns the variant that a step's 2D images need, and the number of pixels in the largest of those images.
+// The number is zero if the step has no such images, or if one of them cannot be lowered.
+func variantFor(step *plan.Step, p *Program, memory []*Memory) (v variant, pixels int) {
 	k := slices.IndexFunc(p.Kernels, func(k signature.Kernel) bool { return k.Name == step.Kernel })
 	if k < 0 || p.text == "" || len(p.Kernels[k].Params) != len(step.Args) {
 		return v, 0
 	}
+
 	for n := range step.Args {
 		arg := &step.Args[n]
 		if arg.Source != plan.FromResource || memory[arg.Index].layout.Storage != plan.Image {
 			continue
 		}
 		m := memory[arg.Index]
-		if m.inHost() == nil || m.layout.Format.Channels != 4 {
+		if m.hostMemory() == nil || m.layout.Format.Channels != 4 {
 			return v, 0
 		}
 		pixels = max(pixels, m.layout.Size.Pixels())
@@ -81,27 +98,28 @@ func imagesOf(step *plan.Step, p *Program, memory []*Memory) (v variant, pixels 
 	return v, pixels
 }
 
-// kernelFor returns the kernel for a step's next launch, and whether that is lowered.
+// kernelFor returns the kernel for step i's next launch, and reports whether that kernel is lowered.
 func (r *Runner) kernelFor(i int, memory []*Memory) (kernel cl.Kernel, lowered bool, err error) {
 	step := &r.steps[i]
-	flat := &r.flat[i]
-	name := kernelName{step.Node, step.Kernel}
-	widenedBorder := flat.mayReadBorder && readsWidened(step, memory)
-	flat.ran = false
-	if r.context.lowering != "off" {
+	state := &r.states[i]
+	name := kernelKey{step.Node, step.Kernel}
+	widenedBorder := state.mayReadBorder && readsWidened(step, memory)
+	state.ranLowered = false
+
+	if r.context.lowering != loweringOff {
 		p := r.programs[step.Node]
-		v, pixels := imagesOf(step, p, memory)
-		if pixels > 0 && !flat.settled && (widenedBorder || r.repays(p, v, flat.pixels, pixels)) {
-			flat.settled = true
-			flat.kernel, err = r.lower(flatName{name, v})
+		v, pixels := variantFor(step, p, memory)
+		if pixels > 0 && !state.triedLowering && (widenedBorder || r.shouldLower(p, v, state.pixels, pixels)) {
+			state.triedLowering = true
+			state.lowered, err = r.lower(loweredKernelKey{name, v})
 		}
-		flat.pixels += pixels
-		flat.ran = pixels > 0 && flat.kernel != (cl.Kernel{})
+		state.pixels += pixels
+		state.ranLowered = pixels > 0 && state.lowered != (cl.Kernel{})
 	}
 
 	switch {
-	case err != nil || flat.ran:
-		return flat.kernel, flat.ran, err
+	case err != nil || state.ranLowered:
+		return state.lowered, state.ranLowered, err
 	case widenedBorder:
 		kernel, err = r.opaqueBorderKernel(i, memory)
 		return kernel, false, err
@@ -109,26 +127,31 @@ func (r *Runner) kernelFor(i int, memory []*Memory) (kernel cl.Kernel, lowered b
 	return r.kernels[name], false, nil
 }
 
-func (r *Runner) repays(p *Program, v variant, done, next int) bool {
-	return r.context.lowering == "always" || done >= worthLoweringLive || p.lasting && done+next >= worthLowering ||
-		r.spent >= slowRuns || p.lowered.has(v)
+// shouldLower reports whether it is time to lower a step, given the pixels that it has done and those of its next launch.
+func (r *Runner) shouldLower(p *Program, v variant, done, next int) bool {
+	return r.context.lowering == loweringAlways ||
+		done >= minPixelsToLowerLive ||
+		p.cached && done+next >= minPixelsToLower ||
+		r.runTime >= minTimeToLower ||
+		p.lowered.has(v)
 }
 
-// lower keeps the build off the board's clock. It gives zero for a kernel that cannot be lowered.
-func (r *Runner) lower(name flatName) (cl.Kernel, error) {
-	if kernel, known := r.flatKernels[name]; known {
+// lower returns a lowered kernel, or zero if the kernel cannot be lowered. The status page's clock is stopped for the build.
+func (r *Runner) lower(name loweredKernelKey) (cl.Kernel, error) {
+	if kernel, known := r.loweredKernels[name]; known {
 		return kernel, nil
 	}
 	if err := r.context.Queue.Finish(); err != nil {
 		return cl.Kernel{}, err
 	}
 	r.Board.SetClockRunning(false)
+
 	p := r.programs[name.node]
 	kernel, ok := r.context.loweredKernel(p, name.name, name.variant)
-	if ok && hasImages(kernel, r.context.Device) { // the text has undone the prelude's macros
+	if ok && hasImages(kernel, r.context.Device) { // the source has undefined the prelude's macros
 		kernel.Close()
 	}
-	r.flatKernels[name] = kernel
+	r.loweredKernels[name] = kernel
 	return kernel, nil
 }
 
@@ -137,11 +160,16 @@ func hasImages(k cl.Kernel, d cl.Device) bool {
 }
 
 // Lowered reports whether the step's last launch ran with its images lowered to buffers.
-func (r *Runner) Lowered(step int) bool { return r.flat[step].ran }
+func (r *Runner) Lowered(step int) bool { return r.states[step].ranLowered }
 
-func loweringOn(d cl.Device) string {
-	if !d.WorksInPlace() {
-		return "off"
+// loweringModeFor returns the mode for a device. Only a device that works on the host's memory can run lowered kernels.
+func loweringModeFor(d cl.Device) loweringMode {
+	setting := strings.ToLower(os.Getenv(loweringVariable))
+	switch {
+	case !d.WorksInPlace() || setting == "off":
+		return loweringOff
+	case setting == "always":
+		return loweringAlways
 	}
-	return strings.ToLower(os.Getenv(loweringVariable))
+	return loweringAuto
 }

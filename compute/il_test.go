@@ -13,10 +13,10 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-func TestILVersionsAreHeldToTheDevices(t *testing.T) {
-	testkit.Must(t, takesIL("dev", "SPIR-V_1.0 SPIR-V_1.2 ", "1.1"))
-	testkit.Refused(t, takesIL("dev", "SPIR-V_1.0 SPIR-V_1.2 ", "1.4"), "dev takes only SPIR-V_1.0 SPIR-V_1.2;")
-	testkit.Refused(t, takesIL("dev", "", "1.0"), "dev takes no SPIR-V")
+func TestILVersionMustBeOneThatTheDeviceTakes(t *testing.T) {
+	testkit.Must(t, checkILVersion("dev", "SPIR-V_1.0 SPIR-V_1.2 ", "1.1"))
+	testkit.Refused(t, checkILVersion("dev", "SPIR-V_1.0 SPIR-V_1.2 ", "1.4"), "dev takes only SPIR-V_1.0 SPIR-V_1.2;")
+	testkit.Refused(t, checkILVersion("dev", "", "1.0"), "dev takes no SPIR-V")
 }
 
 func TestModuleOfAnotherAddressWidthIsRefused(t *testing.T) {
@@ -24,11 +24,11 @@ func TestModuleOfAnotherAddressWidthIsRefused(t *testing.T) {
 	testkit.Must(t, err)
 	const physical64 = "\x0e\x00\x03\x00\x02" // the start of OpMemoryModel
 	src.Module = bytes.Replace(src.Module, []byte(physical64), []byte(physical64[:4]+"\x01"), 1)
-	_, err = open(t).Build(src)
+	_, err = openCPU(t).Build(src)
 	testkit.Refused(t, err, "kernels.spv has addresses of 32 bits", "has 64", "-target spir64")
 }
 
-// The driver's account of the source is the reference for what is read from the module.
+// What the driver reports for the source is the reference for what is read from the module.
 func TestModuleHasTheSignaturesOfItsSource(t *testing.T) {
 	describe := func(kernels []signature.Kernel) map[string][]string {
 		all := map[string][]string{}
@@ -48,7 +48,7 @@ func TestModuleHasTheSignaturesOfItsSource(t *testing.T) {
 		testkit.Must(t, err)
 		return src
 	}
-	p, err := open(t).Compile(load("kernels.cl"))
+	p, err := openCPU(t).Compile(load("kernels.cl"))
 	testkit.Must(t, err)
 	defer p.Close()
 	if diff := cmp.Diff(describe(p.Kernels), describe(signature.InModule(load("kernels.spv")))); diff != "" {

@@ -11,6 +11,7 @@ import (
 	"example.com/kernelscope/internal/sys/trace"
 )
 
+// launch chooses the kernel for step i, sets its arguments, and queues it.
 func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {
 	step := &r.steps[i]
 	kernel, lowered, err := r.kernelFor(i, memory)
@@ -20,6 +21,7 @@ func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {
 	if err := r.setArgs(kernel, lowered, step, memory, values); err != nil {
 		return err
 	}
+
 	compiles := r.Board != nil && !r.launched[kernel] && r.context.Device.IsPoCL()
 	r.launched[kernel] = true
 	var done *cl.Event
@@ -30,19 +32,21 @@ func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {
 	if compiles {
 		return r.launchFirst(i, kernel, done)
 	}
-	return r.queue(i, kernel, done)
+	return r.enqueue(i, kernel, done)
 }
 
+// setArgs sets all of a kernel's arguments. A lowered kernel takes each 2D image as a struct.
 func (r *Runner) setArgs(kernel cl.Kernel, lowered bool, step *plan.Step, memory []*Memory, values *plan.Values) error {
 	for n := range step.Args {
 		var err error
-		switch arg := &step.Args[n]; arg.Source {
+		arg := &step.Args[n]
+		switch arg.Source {
 		case plan.FromResource:
 			var mem cl.Mem
 			m := memory[arg.Index]
 			mem, err = m.Handle()
 			if err == nil && lowered && m.layout.Storage == plan.Image {
-				err = kernel.SetBytes(n, flatImage(r.value[:], m))
+				err = kernel.SetBytes(n, encodeLoweredImage(r.value[:], m))
 			} else if err == nil {
 				err = kernel.SetMem(n, mem)
 			}
@@ -62,7 +66,7 @@ func (r *Runner) setArgs(kernel cl.Kernel, lowered bool, step *plan.Step, memory
 	return nil
 }
 
-func (r *Runner) queue(i int, kernel cl.Kernel, done *cl.Event) error {
+func (r *Runner) enqueue(i int, kernel cl.Kernel, done *cl.Event) error {
 	if r.context.profiling {
 		r.queued[i] = trace.Now()
 	}
@@ -70,7 +74,8 @@ func (r *Runner) queue(i int, kernel cl.Kernel, done *cl.Event) error {
 	return r.context.Queue.Launch(kernel, step.Dims, step.Global, step.Local, done)
 }
 
-// launchFirst keeps off the board's clock the time that PoCL takes to finish compiling a kernel at its first launch.
+// launchFirst makes the first launch of a kernel on PoCL, which finishes compiling the kernel only then. It stops the
+// status page's clock until the kernel has started, so that compiling does not count towards the timeout.
 func (r *Runner) launchFirst(i int, kernel cl.Kernel, done *cl.Event) error {
 	queue := r.context.Queue
 	if err := queue.Finish(); err != nil {
@@ -78,7 +83,7 @@ func (r *Runner) launchFirst(i int, kernel cl.Kernel, done *cl.Event) error {
 	}
 	r.Board.SetClockRunning(false)
 	defer r.Board.SetClockRunning(true)
-	if err := cmp.Or(r.queue(i, kernel, done), queue.Flush()); err != nil {
+	if err := cmp.Or(r.enqueue(i, kernel, done), queue.Flush()); err != nil {
 		return err
 	}
 	for done.Waiting() {
@@ -87,10 +92,16 @@ func (r *Runner) launchFirst(i int, kernel cl.Kernel, done *cl.Event) error {
 	return nil
 }
 
-// explainLaunch adds the shape to a refusal of it that the device's stated limits did not foretell.
+// explainLaunch adds the global and local sizes to an error by which the driver refuses them. The planner has already
+// checked those sizes against the limits that the device states.
 func explainLaunch(step *plan.Step, err error) error {
-	const invalidGroupSize, invalidItemSize, invalidGlobalSize = -54, -55, -63
-	if e, ok := errors.AsType[*cl.Error](err); ok && (e.Code == invalidGroupSize || e.Code == invalidItemSize || e.Code == invalidGlobalSize) {
+	const (
+		invalidGroupSize  = -54
+		invalidItemSize   = -55
+		invalidGlobalSize = -63
+	)
+	e, ok := errors.AsType[*cl.Error](err)
+	if ok && (e.Code == invalidGroupSize || e.Code == invalidItemSize || e.Code == invalidGlobalSize) {
 		return fmt.Errorf("the driver refuses %dx%d work-items in groups of %dx%d, though they are within its stated limits; try a smaller --local or --global: %w",
 			step.Global[0], step.Global[1], step.Local[0], step.Local[1], err)
 	}

@@ -14,15 +14,19 @@ import (
 	"example.com/kernelscope/kernels"
 )
 
-// PoCL's image functions decide on format and sampler anew for each pixel. A lowered program is the same text after
-// kernels.Lowered, in which an image is the address of its pixels, built for the formats that one launch has.
+// Lowering replaces a program's images by plain memory. It is done on PoCL, whose image functions are slow because they
+// examine the format and the sampler again for each pixel. A lowered program is the same text behind the prelude
+// kernels.Lowered, in which an image is the address of its pixels. It is built for the formats that one launch uses.
+//
+// This file builds lowered programs, and lower_step.go decides when a step uses one.
 
 const loweredCache = "lowered"
 
-// typeSet has a bit for each pixel.Type.
+// typeSet is a set of channel types, with a bit for each pixel.Type.
 type typeSet uint16
 
-// macro is an expression in t that is t for each of the set's channel types, and can be no other.
+// macro returns an OpenCL C expression in t. Its value is t for each channel type in the set, and is never a type
+// outside the set, which lets the compiler drop the code for all other types.
 func (s typeSet) macro() string {
 	text := ""
 	for t := pixel.Type(0); s>>t != 0; t++ {
@@ -41,10 +45,10 @@ func (s typeSet) macro() string {
 	return text
 }
 
-// variant is the channel types of the images that a launch reads and writes.
+// variant identifies one lowered build of a program, by the channel types of the images that a launch reads and writes.
 type variant struct{ read, written typeSet }
 
-// variants holds a program's lowered forms. One that does not build is zero.
+// variants holds a program's lowered builds. A variant that has failed to build is stored as a zero cl.Program.
 type variants struct {
 	lock   sync.Mutex
 	built  map[variant]cl.Program
@@ -68,7 +72,8 @@ func (v *variants) close() {
 	v.closed = true
 }
 
-// loweredKernel returns false for a program that does not build lowered. The program may have been closed.
+// loweredKernel returns a lowered kernel, and builds its variant if need be. It reports false if the program does not
+// build when lowered. The program may already have been closed.
 func (c *Context) loweredKernel(p *Program, name string, which variant) (cl.Kernel, bool) {
 	v := &p.lowered
 	v.lock.Lock()
@@ -85,6 +90,7 @@ func (c *Context) loweredKernel(p *Program, name string, which variant) (cl.Kern
 	default:
 		v.built[which] = built
 	}
+
 	if built == (cl.Program{}) {
 		return cl.Kernel{}, false
 	}
@@ -92,17 +98,21 @@ func (c *Context) loweredKernel(p *Program, name string, which variant) (cl.Kern
 	return kernel, err == nil
 }
 
+// buildLowered builds a variant or loads it from the disk cache. It returns zero if the variant does not build.
 func (c *Context) buildLowered(p *Program, which variant) cl.Program {
+	own := withoutReadWrite(&source.Source{Text: p.text}).Text
 	text := fmt.Sprintf("#define KERNELSCOPE_READ(t) %s\n#define KERNELSCOPE_WRITTEN(t) %s\n%s%s",
-		which.read.macro(), which.written.macro(), kernels.Lowered, unrolled(withoutReadWrite(&source.Source{Text: p.text}).Text))
+		which.read.macro(), which.written.macro(), kernels.Lowered, addUnrollHints(own))
+
 	key := diskcache.Key(c.Device.Name, c.Device.Driver, c.buildOptions(), text)
 	if binary, ok := diskcache.Get[[]byte](loweredCache, key); ok {
 		if built, err := c.CL.BuildBinary(c.Device, binary, c.buildOptions()); err == nil {
 			return built
 		}
 	}
+
 	built, _, err := c.buildQuietly(text)
-	if err == nil && p.lasting && !slowBinary(c.Device, len(p.Kernels)) {
+	if err == nil && p.cached && !binaryIsSlow(c.Device, len(p.Kernels)) {
 		if binary := built.Binary(); binary != nil {
 			diskcache.Put(loweredCache, key, binary)
 		}
@@ -110,11 +120,16 @@ func (c *Context) buildLowered(p *Program, which variant) cl.Program {
 	return built
 }
 
+// countedLoop matches the start of a for loop with constant bounds, and captures the two bounds.
 var countedLoop = regexp.MustCompile(`\bfor\s*\(\s*(?:int\s+)?\w+\s*=\s*(-?\d+)\s*;\s*\w+\s*<=?\s*\+?(\d+)\s*;`)
 
-// unrolled asks for short loops around a read to be unrolled, which PoCL never does unasked. A text with hints of its own is left alone.
-func unrolled(text string) string {
-	const mostRounds, nearby = 5, 240
+// addUnrollHints asks the compiler to unroll short loops that read an image, which PoCL never does unless asked.
+// A text that has hints of its own is left alone.
+func addUnrollHints(text string) string {
+	const (
+		maxIterations = 5
+		nearby        = 240 // how many bytes after the loop's start are searched for a read
+	)
 	if strings.Contains(text, "unroll") {
 		return text
 	}
@@ -123,8 +138,11 @@ func unrolled(text string) string {
 	for _, at := range countedLoop.FindAllStringSubmatchIndex(text, -1) {
 		from, _ := strconv.Atoi(text[at[2]:at[3]])
 		to, _ := strconv.Atoi(text[at[4]:at[5]])
-		quoted := strings.Count(text[strings.LastIndexByte(text[:at[0]], '\n')+1:at[0]], `"`)%2 == 1
-		if to >= from && to < from+mostRounds && !quoted && strings.Contains(text[at[1]:min(at[1]+nearby, len(text))], "read_image") {
+		lineStart := strings.LastIndexByte(text[:at[0]], '\n') + 1
+		quoted := strings.Count(text[lineStart:at[0]], `"`)%2 == 1
+		short := to >= from && to < from+maxIterations
+		readsImage := strings.Contains(text[at[1]:min(at[1]+nearby, len(text))], "read_image")
+		if short && !quoted && readsImage {
 			out.WriteString(text[done:at[0]] + `_Pragma("unroll") `)
 			done = at[0]
 		}

@@ -14,25 +14,25 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// twoWays runs one program's kernels as written and lowered.
-type twoWays struct {
+// loweringTester runs the kernels of one program both as written and lowered.
+type loweringTester struct {
 	*Context
 	program *Program
 }
 
-func newTwoWays(t *testing.T, text string) twoWays {
+func newLoweringTester(t *testing.T, text string) loweringTester {
 	t.Helper()
-	c := open(t)
+	c := openCPU(t)
 	if !c.Device.WorksInPlace() {
 		t.Skipf("nothing is lowered on %s", c.Device.Name)
 	}
 	p, err := c.Compile(source.FromText("k.cl", text))
 	testkit.Must(t, err)
 	t.Cleanup(p.Close)
-	return twoWays{c, p}
+	return loweringTester{c, p}
 }
 
-// operand is an argument, and if it is memory what that starts with.
+// operand is a kernel's argument. If the argument is memory, data is its initial contents, or nil for an output.
 type operand struct {
 	plan.Arg
 	layout plan.Layout
@@ -54,19 +54,21 @@ func floats(values []float32) operand {
 	return reading(plan.BytesLayout(len(data)), data)
 }
 
+// fataler is what testing.T and rapid.T have in common.
 type fataler interface {
 	Helper()
 	Fatalf(format string, args ...any)
 }
 
-// launch runs a step once, and returns what it has written and whether it was lowered.
-func (w twoWays) launch(t fataler, lowering string, step plan.Step, operands []operand) (written []byte, lowered bool) {
+// launch runs a step once. It returns what the step has written, and whether the step ran lowered.
+func (w loweringTester) launch(t fataler, lowering loweringMode, step plan.Step, operands []operand) (written []byte, lowered bool) {
 	must := func(err error) {
 		if err != nil {
 			t.Fatalf("%s: %v", step.Kernel, err)
 		}
 	}
 	w.lowering = lowering
+
 	var memory []*Memory
 	for _, o := range operands {
 		if o.Source == plan.FromResource {
@@ -85,10 +87,12 @@ func (w twoWays) launch(t fataler, lowering string, step plan.Step, operands []o
 		}
 		step.Args = append(step.Args, o.Arg)
 	}
+
 	r, err := w.NewRunner([]plan.Step{step}, func(int) (*Program, error) { return w.program, nil })
 	must(err)
 	defer r.Close()
 	must(r.RunToEnd(memory, new(plan.Values)))
+
 	for _, n := range step.Clear {
 		data := make([]byte, memory[n].layout.Bytes())
 		must(w.Read(memory[n], 0, data))
@@ -97,11 +101,12 @@ func (w twoWays) launch(t fataler, lowering string, step plan.Step, operands []o
 	return written, r.Lowered(0)
 }
 
-// agree fails unless both ways write the same bytes, and the second is lowered or not as wanted.
-func (w twoWays) agree(t fataler, wantLowered bool, step plan.Step, operands ...operand) []byte {
+// checkSameResult fails unless the step writes the same bytes with lowering off and on, and unless it really is lowered
+// exactly when wantLowered is set. It returns those bytes.
+func (w loweringTester) checkSameResult(t fataler, wantLowered bool, step plan.Step, operands ...operand) []byte {
 	t.Helper()
-	want, offLowered := w.launch(t, "off", step, operands)
-	got, lowered := w.launch(t, "always", step, operands)
+	want, offLowered := w.launch(t, loweringOff, step, operands)
+	got, lowered := w.launch(t, loweringAlways, step, operands)
 	if offLowered || lowered != wantLowered {
 		t.Fatalf("%s: lowered is %v when off and %v when on", step.Kernel, offLowered, lowered)
 	}
@@ -152,7 +157,7 @@ func TestWhatCanBeLoweredAndWhatCannot(t *testing.T) {
 			size := pixel.Size{W: 64, H: 40}
 			a := imageOf(size, pixel.UNorm8)
 			b := imageOf(size, pixel.Half)
-			got := newTwoWays(t, c.text).agree(t, c.lowered, plan.Step{Kernel: "k", Dims: 2, Global: [2]int{size.W, size.H}, Local: [2]int{8, 8}},
+			got := newLoweringTester(t, c.text).checkSameResult(t, c.lowered, plan.Step{Kernel: "k", Dims: 2, Global: [2]int{size.W, size.H}, Local: [2]int{8, 8}},
 				writing(imageOf(size, pixel.Float)), reading(a, noise(a, 1)), reading(b, noise(b, 2)))
 			if slices.Max(got) == 0 {
 				t.Error("it wrote nothing")
@@ -164,12 +169,17 @@ func TestWhatCanBeLoweredAndWhatCannot(t *testing.T) {
 func TestOnlyEnoughWorkIsLowered(t *testing.T) {
 	for _, c := range []struct {
 		side    int
-		lasting bool
+		cached bool
 		want    []bool // by launch
-	}{{64, true, []bool{false, false}}, {800, true, []bool{false, true}}, {1024, true, []bool{true}}, {2048, false, []bool{false, true}}} {
-		w := newTwoWays(t, "kernel void k(write_only image2d_t dst) { write_imagef(dst, (int2)(get_global_id(0), 0), (float4)(1)); }")
-		w.lowering = ""
-		w.program.lasting = c.lasting
+	}{
+		{side: 64, cached: true, want: []bool{false, false}},
+		{side: 800, cached: true, want: []bool{false, true}},
+		{side: 1024, cached: true, want: []bool{true}},
+		{side: 2048, cached: false, want: []bool{false, true}},
+	} {
+		w := newLoweringTester(t, "kernel void k(write_only image2d_t dst) { write_imagef(dst, (int2)(get_global_id(0), 0), (float4)(1)); }")
+		w.lowering = loweringAuto
+		w.program.cached = c.cached
 		layout := imageOf(pixel.Size{W: c.side, H: c.side}, pixel.UNorm8)
 		step := row("k", 4)
 		mem, err := w.Allocate(layout, cl.ReadWrite)

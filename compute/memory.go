@@ -9,22 +9,22 @@ import (
 	"example.com/kernelscope/internal/sys/ownership"
 )
 
-// Memory is an image or buffer that kernels use. If it is shared with GL, every use checks that it is acquired.
+// Memory is an image or a buffer that kernels use. If it is shared with GL, every use checks that it is acquired.
 type Memory struct {
 	mem    cl.Mem
 	layout plan.Layout
 	token  *ownership.Token
 
-	host  []byte // see inHost
-	asked bool
+	host      []byte // the cached result of hostMemory
+	hostKnown bool   // host has been set
 }
 
-// Adopt takes over a handle. The token is nil for memory that is not shared.
+// Adopt wraps a handle, and takes ownership of it. The token is nil for memory that is not shared.
 func Adopt(mem cl.Mem, layout plan.Layout, token *ownership.Token) *Memory {
 	return &Memory{mem: mem, layout: layout, token: token}
 }
 
-// Allocate makes a handle with undefined contents.
+// Allocate makes an image or a buffer with undefined contents. On a CPU it has guard pages.
 func (c *Context) Allocate(layout plan.Layout, access cl.Access) (mem cl.Mem, err error) {
 	switch {
 	case layout.Storage == plan.Cube:
@@ -44,9 +44,9 @@ func (c *Context) Allocate(layout plan.Layout, access cl.Access) (mem cl.Mem, er
 	return mem, nil
 }
 
-// standIn is Allocate for memory that takes copies of m. A driver may show GL's RGBA8 as CL_BGRA,
-// and copies neither convert nor allow a change of format.
-func (c *Context) standIn(m *Memory, l plan.Layout) (*Memory, error) {
+// allocateLike allocates scratch memory that m can be copied to. An image gets m's actual format, because a driver may
+// present GL's RGBA8 as CL_BGRA, and OpenCL copies only between images of the same format.
+func (c *Context) allocateLike(m *Memory, l plan.Layout) (*Memory, error) {
 	if l.Storage == plan.Image {
 		if native := m.mem.Describe().Format; native != ImageFormat(l.Format) {
 			mem, err := c.CL.NewShaped(cl.Shape{Type: cl.MemImage2D, Format: native, Size: [3]int{l.Size.W, l.Size.H, 1}})
@@ -57,28 +57,29 @@ func (c *Context) standIn(m *Memory, l plan.Layout) (*Memory, error) {
 	return Adopt(mem, l, nil), err
 }
 
-// Handle returns the memory for use in a command.
+// Handle returns the handle for use in a command, and an error if OpenCL may not use the memory now.
 func (m *Memory) Handle() (cl.Mem, error) { return m.mem, m.token.UseInCL() }
 
-// inHost returns the host memory that the handle was made over, or nil.
-func (m *Memory) inHost() []byte {
-	if !m.asked {
+// hostMemory returns the host memory that the handle was made over, or nil.
+func (m *Memory) hostMemory() []byte {
+	if !m.hostKnown {
 		m.host = m.mem.Host(m.layout.Bytes())
-		m.asked = true
+		m.hostKnown = true
 	}
 	return m.host
 }
 
-// Zero queues the clearing of the memory, or on a CPU may wait and do it.
+// Zero queues a command that clears the memory. On a CPU it may instead wait for the queue and clear the memory itself.
 func (c *Context) Zero(m *Memory) error {
 	mem, err := m.Handle()
 	switch {
 	case err != nil:
 		return err
-	case m.layout.Storage == plan.Image && c.lowering != "off" && m.inHost() != nil: // PoCL fills an image by a call for each pixel
+	case m.layout.Storage == plan.Image && c.lowering != loweringOff && m.hostMemory() != nil:
+		// PoCL fills an image with one call for each pixel, which is far slower than this.
 		err = c.Queue.Finish()
 		if err == nil {
-			clear(m.inHost())
+			clear(m.hostMemory())
 		}
 		return err
 	case m.layout.Storage == plan.Image:
@@ -87,7 +88,7 @@ func (c *Context) Zero(m *Memory) error {
 	return c.Queue.ZeroBuffer(mem, m.layout.Bytes())
 }
 
-// copy queues a copy between memories of one layout.
+// copy queues a copy between two images, or two buffers, of the same layout.
 func (c *Context) copy(from, to *Memory) error {
 	if err := cmp.Or(from.token.UseInCL(), to.token.UseInCL()); err != nil {
 		return err
@@ -98,7 +99,7 @@ func (c *Context) copy(from, to *Memory) error {
 	return c.Queue.CopyBuffer(from.mem, to.mem, min(from.layout.Bytes(), to.layout.Bytes()))
 }
 
-// Write replaces an image, or the start of a buffer, and waits for it.
+// Write replaces a whole image, or the start of a buffer, and waits until that is done.
 func (c *Context) Write(m *Memory, data []byte) error {
 	mem, err := m.Handle()
 	switch {
@@ -112,7 +113,7 @@ func (c *Context) Write(m *Memory, data []byte) error {
 	return c.Queue.WriteBuffer(mem, data)
 }
 
-// Read copies a whole image, or a buffer from an offset, and waits for it.
+// Read copies a whole image, or a buffer from an offset on, to the host, and waits until that is done.
 func (c *Context) Read(m *Memory, from int, data []byte) error {
 	mem, err := m.Handle()
 	switch {
@@ -124,5 +125,6 @@ func (c *Context) Read(m *Memory, from int, data []byte) error {
 	return c.Queue.ReadBufferAt(mem, from, data)
 }
 
-// Close frees the memory. No queued command may use it, since the driver does not see a lowered kernel do so.
+// Close frees the memory. No queued command may be using it, because the driver does not know which memory a lowered
+// kernel uses, and so would not keep the memory alive.
 func (m *Memory) Close() { m.mem.Close() }

@@ -11,7 +11,7 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// numberTypes is what a typedef may turn out to be.
+// numberTypes lists the scalar and vector types that a typedef may turn out to be.
 var numberTypes = func() (types []signature.Type) {
 	for _, base := range []string{"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float"} {
 		for _, width := range []int{1, 2, 3, 4, 8, 16} {
@@ -21,7 +21,7 @@ var numberTypes = func() (types []signature.Type) {
 	return types
 }()
 
-// kindMacro gives a type's place in numberTypes from 1, or 0.
+// kindMacro returns the definition of KERNELSCOPE_KIND(T), which is T's index in numberTypes plus 1, or 0 for any other type.
 func kindMacro() string {
 	var terms []string
 	for i, t := range numberTypes {
@@ -30,9 +30,9 @@ func kindMacro() string {
 	return "\n#ifdef __clang__\n#define KERNELSCOPE_KIND(T) " + strings.Join(terms, " + ") + "\n#else\n#define KERNELSCOPE_KIND(T) 0\n#endif\n"
 }
 
-// settleOpaque learns the size of each struct that kernels take, and the meaning of each typedef that an #if chooses.
-// OpenCL has no query for either, so a kernel that is added to the source asks the compiler.
-func (c *Context) settleOpaque(src *source.Source, kernels []signature.Kernel) error {
+// resolveOpaqueTypes finds the size of each struct that the kernels take, and the meaning of each typedef that an #if
+// chooses. OpenCL has no query for either, so a kernel is appended to the source that gets the answers from the compiler.
+func (c *Context) resolveOpaqueTypes(src *source.Source, kernels []signature.Kernel) error {
 	var params []*signature.Param
 	var body strings.Builder
 	for _, k := range kernels {
@@ -46,10 +46,13 @@ func (c *Context) settleOpaque(src *source.Source, kernels []signature.Kernel) e
 	if params == nil {
 		return nil
 	}
-	answers := make([]byte, 8*len(params))
-	if err := c.ask(src.Text+kindMacro()+"kernel void kernelscope_ask(global uint2 *kernelscope_out) {\n"+body.String()+"}\n", answers); err != nil {
+
+	answers := make([]byte, 8*len(params)) // a size and a kind for each parameter
+	text := src.Text + kindMacro() + "kernel void kernelscope_ask(global uint2 *kernelscope_out) {\n" + body.String() + "}\n"
+	if err := c.runQueryKernel(text, answers); err != nil {
 		return fmt.Errorf("%s: cannot find the size of %s (%s): %w", params[0].Place, params[0].Name, params[0].Spelling, err)
 	}
+
 	for i, param := range params {
 		if kind := binary.NativeEndian.Uint32(answers[8*i+4:]); kind > 0 && int(kind) <= len(numberTypes) {
 			param.Type.Base = numberTypes[kind-1].Base
@@ -61,8 +64,9 @@ func (c *Context) settleOpaque(src *source.Source, kernels []signature.Kernel) e
 	return nil
 }
 
-// ask runs one work-item on a queue of its own, so that it waits for no frame.
-func (c *Context) ask(text string, answer []byte) error {
+// runQueryKernel builds the text, runs one work-item of its kernel kernelscope_ask, and reads the result into answer.
+// It uses a queue of its own, so that it does not wait for a running frame.
+func (c *Context) runQueryKernel(text string, answer []byte) error {
 	program, _, err := c.buildQuietly(text)
 	if err != nil {
 		return err

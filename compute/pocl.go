@@ -18,16 +18,19 @@ import (
 	"example.com/kernelscope/internal/sys/diskcache"
 )
 
-// lendCacheFolder gives PoCL a private temporary folder if the user's cache is read-only, where it would list no device.
-func lendCacheFolder() {
+// ensurePoCLCache gives PoCL a private temporary folder for its cache if the user's cache folder is read-only.
+// Without a writable cache, PoCL lists no device.
+func ensurePoCLCache() {
 	const variable = "POCL_CACHE_DIR"
 	if os.Getenv(variable) != "" {
 		return
 	}
-	_ = os.Unsetenv(variable) // PoCL aborts on an empty one
-	if root, err := os.UserCacheDir(); err == nil && os.MkdirAll(root, 0o700) == nil && canFill(filepath.Join(root, "pocl", "kcache")) {
+	_ = os.Unsetenv(variable) // PoCL aborts if the variable is set but empty
+	root, err := os.UserCacheDir()
+	if err == nil && os.MkdirAll(root, 0o700) == nil && canWriteIn(filepath.Join(root, "pocl", "kcache")) {
 		return
 	}
+
 	dir := filepath.Join(os.TempDir(), fmt.Sprint("kernelscope-pocl-", os.Getuid()))
 	_ = os.Mkdir(dir, 0o700)
 	var info unix.Stat_t
@@ -36,7 +39,8 @@ func lendCacheFolder() {
 	}
 }
 
-// DriverCache is the folder of a driver that is known to abort on a damaged cache, which PoCL does. It is empty for any other.
+// DriverCache returns the cache folder of a driver that is known to abort when its cache is damaged, as PoCL does.
+// For any other driver it returns an empty string.
 func DriverCache(d cl.Device) string {
 	if !d.IsPoCL() {
 		return ""
@@ -51,18 +55,21 @@ func DriverCache(d cl.Device) string {
 	return filepath.Join(root, "pocl")
 }
 
-func canFill(folder string) bool {
+// canWriteIn reports whether files can be made in the folder. If the folder does not exist, it checks the nearest parent that does.
+func canWriteIn(folder string) bool {
 	err := unix.Access(folder+"/", unix.W_OK|unix.X_OK)
 	if errors.Is(err, unix.ENOENT) && folder != filepath.Dir(folder) {
-		return canFill(filepath.Dir(folder))
+		return canWriteIn(filepath.Dir(folder))
 	}
 	return err == nil
 }
 
-// renamedPrefix is what PoCL puts before a kernel or parameter that is named like a built-in function, such as rotate or step.
+// renamedPrefix is what PoCL puts before the name of a kernel or parameter that is named like a built-in function,
+// such as rotate or step.
 const renamedPrefix = "_cl_"
 
-func withOwnNames(r signature.Reported) signature.Reported {
+// withSourceNames undoes PoCL's renaming.
+func withSourceNames(r signature.Reported) signature.Reported {
 	r.Name = strings.TrimPrefix(r.Name, renamedPrefix)
 	for i := range r.Params {
 		r.Params[i].Name = strings.TrimPrefix(r.Params[i].Name, renamedPrefix)
@@ -70,14 +77,15 @@ func withOwnNames(r signature.Reported) signature.Reported {
 	return r
 }
 
-// soundFormats leaves out PoCL's formats of fewer than four channels: it reads R halves as their bits, and R integers with no alpha.
-func soundFormats(d cl.Device, formats []pixel.Format) []pixel.Format {
+// workingFormats leaves out PoCL's formats with fewer than four channels. PoCL reads an R image of halves as raw bits,
+// and an R image of integers without an alpha.
+func workingFormats(d cl.Device, formats []pixel.Format) []pixel.Format {
 	return slices.DeleteFunc(formats, func(f pixel.Format) bool { return f.Channels < 4 && d.IsPoCL() })
 }
 
-// slowBinary reports whether a program is better left to the driver's own cache. To make a binary, PoCL compiles
-// every kernel to the end, which for a file of dozens takes far longer than building the one that is used.
-func slowBinary(d cl.Device, kernels int) bool { return d.IsPoCL() && kernels > 8 }
+// binaryIsSlow reports whether a program is better left to the driver's own cache. To make a binary, PoCL fully compiles
+// every kernel. For a file with dozens of kernels, that takes far longer than building the one kernel that is used.
+func binaryIsSlow(d cl.Device, kernels int) bool { return d.IsPoCL() && kernels > 8 }
 
 // buildLockTimeout is the longest that a build waits for another process that is building the same text.
 const buildLockTimeout = 10 * time.Second

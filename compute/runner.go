@@ -15,53 +15,67 @@ import (
 
 // Runner launches the steps of one stage, frame after frame, without allocating.
 type Runner struct {
-	// Board, if there is one, is told which kernel runs, and its clock is started. That takes a wait between nodes.
+	// Status, if not nil, is told which kernel is running, and has its clock started. That costs a wait between nodes.
 	Board *child.StatusPage
-	// Found, if set, has the nodes' kernels checked, which is slow and waits for each.
+	// OnFinding, if not nil, turns on the checking of the nodes' kernels, and is called with each mistake that is found.
+	// Checking is slow, and waits for every kernel.
 	Found func(kernelcheck.Finding)
 
-	entered  kernelName
-	launched map[cl.Kernel]bool
 	context  *Context
 	steps    []plan.Step
-	kernels  map[kernelName]cl.Kernel // shared by the rounds of a repeated node
-	programs map[int]*Program         // by Step.Node
+	programs map[int]*Program // by Step.Node
 	samplers map[pixel.Sampling]cl.Sampler
-	events   []cl.Event
-	queued   []time.Duration // by step, on the host's clock
-	tuned    []bool          // by step
-	value    [128]byte       // room for a double16
 
-	flat        []flatStep // by step
-	flatKernels map[flatName]cl.Kernel
-	spent       time.Duration // in runs that compiled nothing
+	// The three builds that a kernel may have. The rounds of a repeated node share their kernels.
+	kernels        map[kernelKey]cl.Kernel
+	loweredKernels map[loweredKernelKey]cl.Kernel
+	borderKernels  map[borderKernelKey]cl.Kernel
 
-	borderKernels map[borderKernelKey]cl.Kernel
+	// These have one element for each step.
+	events []cl.Event
+	queued []time.Duration // when the step was queued, on the host's clock
+	tuned  []bool
+	states []stepState
+
+	announced kernelKey          // the kernel that Status names
+	launched  map[cl.Kernel]bool // the kernels that have been launched at least once
+	runTime   time.Duration      // the total time of the runs that compiled nothing
+	value     [128]byte          // scratch space for encoding one argument, up to a double16
 }
 
-type kernelName struct {
+type kernelKey struct {
 	node int
 	name string
 }
 
-// NewRunner readies steps. program returns the program of a step's node.
+// NewRunner makes the kernels and samplers that the steps need. program returns the program of a step's node.
 func (c *Context) NewRunner(steps []plan.Step, program func(node int) (*Program, error)) (*Runner, error) {
 	r := &Runner{
-		context: c, steps: slices.Clone(steps), tuned: make([]bool, len(steps)), events: make([]cl.Event, len(steps)), queued: make([]time.Duration, len(steps)),
-		kernels: map[kernelName]cl.Kernel{}, programs: map[int]*Program{}, launched: map[cl.Kernel]bool{}, samplers: map[pixel.Sampling]cl.Sampler{},
-		flat: make([]flatStep, len(steps)), flatKernels: map[flatName]cl.Kernel{}, borderKernels: map[borderKernelKey]cl.Kernel{},
+		context:        c,
+		steps:          slices.Clone(steps),
+		programs:       map[int]*Program{},
+		samplers:       map[pixel.Sampling]cl.Sampler{},
+		kernels:        map[kernelKey]cl.Kernel{},
+		loweredKernels: map[loweredKernelKey]cl.Kernel{},
+		borderKernels:  map[borderKernelKey]cl.Kernel{},
+		events:         make([]cl.Event, len(steps)),
+		queued:         make([]time.Duration, len(steps)),
+		tuned:          make([]bool, len(steps)),
+		states:         make([]stepState, len(steps)),
+		launched:       map[cl.Kernel]bool{},
 	}
 	for i, step := range steps {
-		if err := r.ready(step, program); err != nil {
+		if err := r.prepareStep(step, program); err != nil {
 			r.Close()
 			return nil, err
 		}
-		r.flat[i].mayReadBorder = step.Kernel != "" && mayReadBorder(&step, r.programs[step.Node])
+		r.states[i].mayReadBorder = step.Kernel != "" && mayReadBorder(&step, r.programs[step.Node])
 	}
 	return r, nil
 }
 
-func (r *Runner) ready(step plan.Step, program func(node int) (*Program, error)) (err error) {
+// prepareStep makes the step's samplers and kernel, unless an earlier step has the same ones.
+func (r *Runner) prepareStep(step plan.Step, program func(node int) (*Program, error)) (err error) {
 	for _, arg := range step.Args {
 		if _, made := r.samplers[arg.Sampling]; arg.Source == plan.FromSampler && !made {
 			r.samplers[arg.Sampling], err = r.context.CL.NewSampler(samplerDesc(arg.Sampling))
@@ -70,7 +84,8 @@ func (r *Runner) ready(step plan.Step, program func(node int) (*Program, error))
 			}
 		}
 	}
-	name := kernelName{step.Node, step.Kernel}
+
+	name := kernelKey{step.Node, step.Kernel}
 	if _, made := r.kernels[name]; made || step.Kernel == "" {
 		return nil
 	}
@@ -82,22 +97,23 @@ func (r *Runner) ready(step plan.Step, program func(node int) (*Program, error))
 	return err
 }
 
-// Run queues the frame's steps and does not wait. memory is indexed as the plan's resources are.
+// Run queues the frame's steps, and does not wait for them to finish. memory is indexed like the plan's resources.
 func (r *Runner) Run(memory []*Memory, values *plan.Values) error {
-	r.entered = kernelName{}
+	r.announced = kernelKey{}
 	for i := range r.steps {
 		step := &r.steps[i]
 		if !values.Runs(step) {
 			r.events[i].Close()
 			continue
 		}
-		if err := r.move(step, memory); err != nil {
+		if err := r.clearAndCopy(step, memory); err != nil {
 			return err
 		}
 		if step.Kernel == "" {
 			continue
 		}
-		if err := r.enter(step); err != nil {
+
+		if err := r.announce(step); err != nil {
 			return err
 		}
 		if err := r.tune(i, memory, values); err != nil {
@@ -114,40 +130,43 @@ func (r *Runner) Run(memory []*Memory, values *plan.Values) error {
 	return nil
 }
 
-// RunToEnd is Run and a wait, after which the board's clock stands and all that kernels have printed is out.
+// RunToEnd calls Run and waits for the steps. Afterwards the status page's clock is stopped, and everything that the
+// kernels printed has been flushed.
 func (r *Runner) RunToEnd(memory []*Memory, values *plan.Values) error {
 	defer cl.FlushPrints()
 	defer r.Board.SetClockRunning(false)
 	start := time.Now()
 	known := len(r.launched)
-	// After a fault NVIDIA's clWaitForEvents would never return.
+	// The wait is a clFinish, because after a fault NVIDIA's clWaitForEvents would never return.
 	err := cmp.Or(r.Run(memory, values), r.context.Queue.Finish())
 	if len(r.launched) == known {
-		r.spent += time.Since(start)
+		r.runTime += time.Since(start)
 	}
 	return err
 }
 
-// enter waits for the kernel before, so that the board names the one to blame. On a GPU a node's passes count as one.
-func (r *Runner) enter(step *plan.Step) error {
-	name := kernelName{step.Node, step.Kernel}
-	if r.Board == nil || step.Node <= plan.Converter || name == r.entered {
+// announce names the step's kernel on the status page. It first waits for the previous kernel, so that a crash is blamed
+// on the right one. On a GPU, all the passes of a node count as one kernel.
+func (r *Runner) announce(step *plan.Step) error {
+	name := kernelKey{step.Node, step.Kernel}
+	if r.Board == nil || step.Node <= plan.Converter || name == r.announced {
 		return nil
 	}
-	if r.entered != (kernelName{}) {
-		if r.context.Device.GPU && r.entered.node == step.Node {
+	if r.announced != (kernelKey{}) {
+		if r.context.Device.GPU && r.announced.node == step.Node {
 			return nil
 		}
 		if err := r.context.Queue.Finish(); err != nil {
 			return err
 		}
 	}
-	r.entered = name
+	r.announced = name
 	r.Board.SetActivity("kernel " + step.Kernel + " (" + step.Place + ")")
 	return nil
 }
 
-func (r *Runner) move(step *plan.Step, memory []*Memory) error {
+// clearAndCopy queues the clears and the copy that come before the step's kernel.
+func (r *Runner) clearAndCopy(step *plan.Step, memory []*Memory) error {
 	for _, resource := range step.Clear {
 		if err := r.context.Zero(memory[resource]); err != nil {
 			return err
@@ -167,14 +186,14 @@ func (r *Runner) Close() {
 	for _, sampler := range r.samplers {
 		sampler.Close()
 	}
-	for _, kernel := range r.flatKernels {
+	for _, kernel := range r.loweredKernels {
 		kernel.Close()
 	}
 	for _, kernel := range r.borderKernels {
 		kernel.Close()
 	}
 	clear(r.borderKernels)
-	clear(r.flatKernels)
+	clear(r.loweredKernels)
 	clear(r.kernels)
 	clear(r.samplers)
 	for i := range r.events {

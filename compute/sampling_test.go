@@ -19,7 +19,8 @@ var everyType = []pixel.Type{
 	pixel.UNorm8, pixel.UNorm16, pixel.Half, pixel.Float, pixel.SNorm8, pixel.SNorm16, pixel.Uint8, pixel.Uint16, pixel.Uint32, pixel.Int8, pixel.Int16, pixel.Int32,
 }
 
-// noise is any finite pixels. Wide integers stay where a float holds them, since a filter's sum past their range is undefined.
+// noise returns random finite pixels. 32-bit integers stay well within their range, because the result is undefined if a
+// filter's sum goes past that range.
 func noise(layout plan.Layout, seed uint64) (data []byte) {
 	r := rand.New(rand.NewPCG(seed, 0))
 	order := binary.NativeEndian
@@ -50,7 +51,8 @@ func everySampling() (all []pixel.Sampling) {
 	return all
 }
 
-// samplingKernels read at given places, and store the bits that they get. The last has every sampler as a constant.
+// samplingKernels returns two kernels that read an image at given places, and store the bits that they get.
+// The first takes its sampler as an argument, and the second has every sampler as a constant.
 func samplingKernels(texel string) string {
 	text := `#define READ(...) *out++ = as_uint4(read_image` + texel + `(__VA_ARGS__))
 #define START(n) float2 p = places[get_global_id(0)], size = convert_float2(get_image_dim(m)); int2 q = convert_int2(floor(p)); out += n * get_global_id(0)
@@ -67,7 +69,7 @@ kernel void given(global uint4 *out, read_only image2d_t m, global const float2 
 	return text + fmt.Sprintf("kernel void fixed(global uint4 *out, read_only image2d_t m, global const float2 *places) { START(%d);\n%s}\n", 2*len(everySampling()), body)
 }
 
-// coordinate favours the edges and middles of pixels, and their nearest floats.
+// coordinate generates coordinates, favouring the edges and centres of pixels and the floats next to those.
 func coordinate(side int) *rapid.Generator[float32] {
 	marks := rapid.Custom(func(t *rapid.T) float32 {
 		mark := float32(rapid.IntRange(-5*side, 7*side).Draw(t, "halves")) / 2
@@ -81,7 +83,7 @@ func TestLoweredSamplersKeepTheirMeaning(t *testing.T) {
 	for _, kind := range everyType {
 		format := pixel.Format{Channels: 4, Type: kind}
 		t.Run(format.String(), func(t *testing.T) {
-			w := newTwoWays(t, samplingKernels(format.Texel()))
+			w := newLoweringTester(t, samplingKernels(format.Texel()))
 			rapid.Check(t, func(t *rapid.T) {
 				layout := imageOf(pixel.Size{W: rapid.IntRange(1, 19).Draw(t, "width"), H: rapid.IntRange(1, 11).Draw(t, "height")}, kind)
 				var at []float32
@@ -95,22 +97,22 @@ func TestLoweredSamplersKeepTheirMeaning(t *testing.T) {
 				if s.Normalized {
 					normalized.Bytes[0] = 1
 				}
-				w.agree(t, true, row("given", places), out(3), picture, floats(at), operand{Arg: plan.Arg{Source: plan.FromSampler, Sampling: s}}, operand{Arg: normalized})
-				w.agree(t, true, row("fixed", places), out(2*len(everySampling())), picture, floats(at))
+				w.checkSameResult(t, true, row("given", places), out(3), picture, floats(at), operand{Arg: plan.Arg{Source: plan.FromSampler, Sampling: s}}, operand{Arg: normalized})
+				w.checkSameResult(t, true, row("fixed", places), out(2*len(everySampling())), picture, floats(at))
 			})
 		})
 	}
 }
 
 func TestLoweredWritesKeepTheirMeaning(t *testing.T) {
-	// All formats in one launch, which is also the variant that tells them apart as it runs.
+	// One launch writes all the formats, which also tests the variant that has to tell them apart at run time.
 	var params, body string
 	for i, kind := range everyType {
 		texel := pixel.Format{Channels: 4, Type: kind}.Texel()
 		params += fmt.Sprintf(", write_only image2d_t m%d", i)
 		body += fmt.Sprintf("write_image%s(m%d, p, %s);\n", texel, i, map[string]string{"f": "c", "ui": "as_uint4(n)", "i": "n"}[texel])
 	}
-	w := newTwoWays(t, "kernel void put(global const float4 *values"+params+") {\n"+
+	w := newLoweringTester(t, "kernel void put(global const float4 *values"+params+") {\n"+
 		"int i = get_global_id(0); int2 p = (int2)(i % 6, i / 6) - 1; float4 c = values[i]; int4 n = convert_int4_sat(c * 255.0f);\n"+body+"}")
 	ties := rapid.Custom(func(t *rapid.T) float32 {
 		white := rapid.SampledFrom([]int{127, 255, 32767, 65535}).Draw(t, "white")
@@ -123,6 +125,6 @@ func TestLoweredWritesKeepTheirMeaning(t *testing.T) {
 		for _, kind := range everyType {
 			operands = append(operands, writing(imageOf(pixel.Size{W: 4, H: 3}, kind)))
 		}
-		w.agree(t, true, row("put", 30), operands...)
+		w.checkSameResult(t, true, row("put", 30), operands...)
 	})
 }

@@ -2,20 +2,28 @@ package compute
 
 import "time"
 
-// Span is when a step ran, on the device's clock.
+// Span says when and how a step ran.
 type Span struct {
 	Step            int
-	Local           [2]int // the work-group; zero if the driver chose it
+	Local           [2]int // the work-group size; zero if the driver chose it
 	Lowered         bool
-	Start, Duration time.Duration
-	Began           time.Duration // Start on the clock of trace.Now, by way of the moment at which it was queued
+	Start, Duration time.Duration // on the device's clock
+	Began           time.Duration // Start on the clock of trace.Now; the two clocks are matched at the moment of queuing
 }
 
-// Spans lists the launches of the last finished run, on a profiling context.
+// Spans lists the launches of the last finished run. It needs a context with profiling.
 func (r *Runner) Spans() (spans []Span) {
 	for step, event := range r.events {
 		if took, ok := event.Duration(); ok {
-			spans = append(spans, Span{step, r.steps[step].Local, r.Lowered(step), event.Start(), took, r.queued[step] + max(event.Start()-event.Queued(), 0)})
+			waited := max(event.Start()-event.Queued(), 0)
+			spans = append(spans, Span{
+				Step:     step,
+				Local:    r.steps[step].Local,
+				Lowered:  r.Lowered(step),
+				Start:    event.Start(),
+				Duration: took,
+				Began:    r.queued[step] + waited,
+			})
 		}
 	}
 	return spans

@@ -15,14 +15,14 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// cl_khr_gl_sharing lets a driver show a GL_RGBA8 texture as CL_BGRA.
+// cl_khr_gl_sharing lets a driver present a GL_RGBA8 texture as CL_BGRA.
 func TestTuningAndCheckingWorkOnBGRA(t *testing.T) {
 	devices, err := Devices(os.Getenv("KERNELSCOPE_TEST_DEVICE"))
 	testkit.Must(t, err)
 	c, err := NewContext(devices[0], cl.GLContext{}, false)
 	testkit.Must(t, err)
 	defer c.Close()
-	t.Setenv("XDG_CACHE_HOME", t.TempDir()) // once PoCL has chosen its own cache, which must outlast the test
+	t.Setenv("XDG_CACHE_HOME", t.TempDir()) // only now, because PoCL has chosen its own cache folder, which must outlast the test
 	program, err := c.Compile(source.FromText("k.cl",
 		"kernel void red(write_only image2d_t dst) { write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)(1, 0, 0, 1)); }"))
 	testkit.Must(t, err)
@@ -46,7 +46,10 @@ func TestTuningAndCheckingWorkOnBGRA(t *testing.T) {
 		got := make([]byte, layout.Bytes())
 		if err := r.RunToEnd([]*Memory{image}, new(plan.Values)); err != nil {
 			t.Errorf("%s: %v", name, err)
-		} else if testkit.Must(t, c.Read(image, 0, got)); !bytes.Equal(got, slices.Repeat([]byte{0, 0, 255, 255}, side*side)) {
+			continue
+		}
+		testkit.Must(t, c.Read(image, 0, got))
+		if !bytes.Equal(got, slices.Repeat([]byte{0, 0, 255, 255}, side*side)) {
 			t.Errorf("%s: red is stored as %v", name, got[:4])
 		}
 	}

@@ -14,8 +14,8 @@ var (
 	stderrLock sync.Mutex
 )
 
-// hideErrorCounts holds back standard error until restore, and then passes on all but the
-// "1 error generated." that clang-based drivers print there beside their build log.
+// hideErrorCounts holds back standard error until restore is called. It then passes on everything except lines such as
+// "1 error generated.", which drivers based on clang print there in addition to their build log.
 func hideErrorCounts() (restore func()) {
 	stderrLock.Lock()
 	fd, err := unix.MemfdCreate("build", unix.MFD_CLOEXEC)
@@ -27,6 +27,7 @@ func hideErrorCounts() (restore func()) {
 	if err == nil {
 		_ = unix.Dup2(fd, unix.Stderr)
 	}
+
 	return func() {
 		defer stderrLock.Unlock()
 		defer held.Close()

@@ -10,13 +10,14 @@ import (
 )
 
 const (
+	// tuningRounds is how often each shape is timed, if the budget allows.
 	tuningRounds = 3
 	// tuningBudget is the device time after which no further trial starts.
 	tuningBudget = 60 * time.Millisecond
 )
 
-// try returns each shape's best time, or nil if there is no room for the copies.
-func (r *Runner) try(shapes []plan.Step, memory []*Memory, values *plan.Values) (times []time.Duration, err error) {
+// timeShapes returns the best time of each shape, or nil if there is no room for scratch copies of the step's outputs.
+func (r *Runner) timeShapes(shapes []plan.Step, memory []*Memory, values *plan.Values) (times []time.Duration, err error) {
 	c := r.context
 	step := &shapes[0]
 	if c.tuner.queue == (cl.Queue{}) {
@@ -25,34 +26,38 @@ func (r *Runner) try(shapes []plan.Step, memory []*Memory, values *plan.Values) 
 			return nil, err
 		}
 	}
-	stand := slices.Clone(memory)
+
+	scratch := slices.Clone(memory)
 	defer func() {
-		for n, m := range stand {
+		for n, m := range scratch {
 			if m != memory[n] && !Faulted(err) {
 				m.Close()
 			}
 		}
 	}()
 	for _, arg := range step.Args {
-		if arg.Written() && stand[arg.Index] == memory[arg.Index] {
-			m, noRoom := c.standIn(memory[arg.Index], memory[arg.Index].layout)
+		if arg.Written() && scratch[arg.Index] == memory[arg.Index] {
+			m, noRoom := c.allocateLike(memory[arg.Index], memory[arg.Index].layout)
 			if noRoom != nil {
 				return nil, nil //nolint:nilerr // the launch itself may still fit
 			}
-			stand[arg.Index] = m
+			scratch[arg.Index] = m
 		}
 	}
-	kernel := r.kernels[kernelName{step.Node, step.Kernel}]
-	if err := r.setArgs(kernel, false, step, stand, values); err != nil {
+
+	kernel := r.kernels[kernelKey{step.Node, step.Kernel}]
+	if err := r.setArgs(kernel, false, step, scratch, values); err != nil {
 		return nil, err
 	}
 	times = make([]time.Duration, len(shapes))
-	for n, spent := 0, time.Duration(0); n < tuningRounds*len(shapes) && spent < tuningBudget; n++ {
+	var spent time.Duration
+	for n := 0; n < tuningRounds*len(shapes) && spent < tuningBudget; n++ {
 		at := n % len(shapes)
-		took, err := r.trial(kernel, &shapes[at], memory, stand, n == 0)
-		if outOfMemory(err) { // NVIDIA allocates on first use
+		took, err := r.timeLaunch(kernel, &shapes[at], memory, scratch, n == 0)
+		if outOfMemory(err) { // NVIDIA allocates memory only on its first use
 			return nil, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		spent += took
@@ -63,12 +68,13 @@ func (r *Runner) try(shapes []plan.Step, memory []*Memory, values *plan.Values) 
 	return times, nil
 }
 
-// trial times one launch, from the contents that the real one will find. A shape that the driver refuses takes no time.
-func (r *Runner) trial(kernel cl.Kernel, step *plan.Step, memory, stand []*Memory, first bool) (time.Duration, error) {
+// timeLaunch times one launch on scratch memory, which starts with the contents that the real launch will find.
+// It returns zero for a shape that the driver refuses.
+func (r *Runner) timeLaunch(kernel cl.Kernel, step *plan.Step, memory, scratch []*Memory, first bool) (time.Duration, error) {
 	c := r.context
 	for _, arg := range step.Args {
 		if arg.Written() && (first || arg.Type.Pointer) {
-			if err := c.copy(memory[arg.Index], stand[arg.Index]); err != nil {
+			if err := c.copy(memory[arg.Index], scratch[arg.Index]); err != nil {
 				return 0, err
 			}
 		}
@@ -76,6 +82,7 @@ func (r *Runner) trial(kernel cl.Kernel, step *plan.Step, memory, stand []*Memor
 	if err := c.Queue.Finish(); err != nil {
 		return 0, err
 	}
+
 	var done cl.Event
 	defer done.Close()
 	r.Board.SetClockRunning(true)

@@ -13,20 +13,21 @@ import (
 	"example.com/kernelscope/internal/sys/diskcache"
 )
 
-// A launch is tuned before it first runs. Trials write copies of its memory, on a queue of their own, so they leave
-// no trace; and the planner offers only kernels that cannot tell one work-group from another.
+// A step's work-group size is tuned before the step first runs. The trial launches write scratch copies of its memory,
+// on a queue of their own, so they leave no trace. The planner allows tuning only for kernels whose results cannot depend
+// on the work-group size.
 
 const (
 	tuningCache = "work-groups"
-	// tuningVariable set to off leaves every launch as planned.
+	// If the environment variable tuningVariable is "off", every launch keeps its planned work-group size.
 	tuningVariable = "KERNELSCOPE_TUNE"
-	// leastTuned is the work-items below which the cost of a launch hides that of its work-groups.
-	leastTuned = 1 << 16
-	// worthwhile is the share of the planned group's time that another must beat, so that noise picks nothing.
-	worthwhile = 0.98
+	// minItemsToTune is the number of work-items below which the fixed cost of a launch hides the effect of tuning.
+	minItemsToTune = 1 << 16
+	// winningRatio is the fraction of the planned size's time that another size must beat, so that noise picks no winner.
+	winningRatio = 0.98
 )
 
-// The candidates, the likeliest first, since a slow kernel gets to try only a few.
+// The work-group sizes to try. The likeliest come first, because a slow kernel has time to try only a few.
 var (
 	groups1D = [][2]int{{256, 1}, {128, 1}, {64, 1}, {512, 1}, {32, 1}, {1024, 1}}
 	groups2D = [][2]int{
@@ -34,17 +35,18 @@ var (
 	}
 )
 
-// tuner remembers a context's choices, which a cache that cannot be written would not.
+// tuner holds a context's tuning state. It keeps the choices in memory too, in case the disk cache cannot be written.
 type tuner struct {
 	lock   sync.Mutex
 	queue  cl.Queue
-	chosen map[string][2]int
-	trials int
+	chosen map[string][2]int // by tuningKey
+	trials int               // the number of trial launches so far
 }
 
 func (t *tuner) close() { t.queue.Close() }
 
-// candidates lists the shapes that a step may take, the planned one first.
+// candidates lists the shapes that a step may take: copies of the step with each work-group size that fits.
+// The planned shape comes first.
 func candidates(step plan.Step, device cl.Device) []plan.Step {
 	steps := []plan.Step{step}
 	groups := groups2D
@@ -52,14 +54,16 @@ func candidates(step plan.Step, device cl.Device) []plan.Step {
 		groups = groups1D
 	}
 	for _, group := range groups {
-		if s, ok := step.InGroups(group); ok && group != step.Local && group[0] <= device.MaxItems[0] && group[1] <= device.MaxItems[1] {
+		s, ok := step.InGroups(group)
+		if ok && group != step.Local && group[0] <= device.MaxItems[0] && group[1] <= device.MaxItems[1] {
 			steps = append(steps, s)
 		}
 	}
 	return steps
 }
 
-// tuningKey names a kernel, a device and a class of sizes: within a factor of two, in the same formats, and with the same candidates.
+// tuningKey identifies a kernel, a device and a class of launches. Launches are in the same class if their sizes lie
+// between the same two powers of two, and they have the same formats and the same candidates.
 func (r *Runner) tuningKey(step *plan.Step, shapes []plan.Step, memory []*Memory) string {
 	items := step.Tuning.Items
 	class := fmt.Sprint(bits.Len(uint(items[0] * items[1])))
@@ -74,7 +78,7 @@ func (r *Runner) tuningKey(step *plan.Step, shapes []plan.Step, memory []*Memory
 	return diskcache.Key(r.context.Device.Name, r.context.Device.Driver, r.programs[step.Node].text, step.Kernel, class)
 }
 
-// tune gives a step its fastest work-groups, once.
+// tune gives step i its fastest work-group size. It does so only once, and not while kernels are being checked.
 func (r *Runner) tune(i int, memory []*Memory, values *plan.Values) error {
 	step := &r.steps[i]
 	t := &r.context.tuner
@@ -82,9 +86,10 @@ func (r *Runner) tune(i int, memory []*Memory, values *plan.Values) error {
 		return nil
 	}
 	r.tuned[i] = true
-	if items := step.Tuning.Items; items[0]*items[1] < leastTuned || step.Every != 0 || os.Getenv(tuningVariable) == "off" {
+	if items := step.Tuning.Items; items[0]*items[1] < minItemsToTune || step.Every != 0 || os.Getenv(tuningVariable) == "off" {
 		return nil
 	}
+
 	shapes := candidates(*step, r.context.Device)
 	key := r.tuningKey(step, shapes, memory)
 	t.lock.Lock()
@@ -94,25 +99,28 @@ func (r *Runner) tune(i int, memory []*Memory, values *plan.Values) error {
 		group, known = diskcache.Get[[2]int](tuningCache, key)
 	}
 	if !known && len(shapes) > 1 {
-		times, err := r.try(shapes, memory, values)
+		times, err := r.timeShapes(shapes, memory, values)
 		if err != nil || times == nil {
 			return err
 		}
 		group = shapes[fastest(times)].Local
 		diskcache.Put(tuningCache, key, group)
 	}
+
 	if t.chosen == nil {
 		t.chosen = map[string][2]int{}
 	}
 	if at := slices.IndexFunc(shapes, func(s plan.Step) bool { return s.Local == group }); at >= 0 {
-		t.chosen[key], *step = group, shapes[at]
+		t.chosen[key] = group
+		*step = shapes[at]
 	}
 	return nil
 }
 
-// fastest picks among times, where zero is a shape that was not tried.
+// fastest returns the index of the shortest time, or 0 unless that time clearly beats the first.
+// A time of zero marks a shape that was not tried.
 func fastest(times []time.Duration) (best int) {
-	limit := time.Duration(float64(times[0]) * worthwhile)
+	limit := time.Duration(float64(times[0]) * winningRatio)
 	for i, took := range times {
 		if took > 0 && took < limit {
 			best = i

@@ -14,7 +14,8 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// countTwice runs two frames of a simulation in a new context, checks its state, and returns how many trials that took.
+// countTwice runs two frames of a counting kernel in a new context, and checks the counts.
+// It returns the number of trial launches that tuning made.
 func countTwice(t *testing.T, items int) (trials int) {
 	t.Helper()
 	devices, err := Devices(os.Getenv("KERNELSCOPE_TEST_DEVICE"))
@@ -25,13 +26,14 @@ func countTwice(t *testing.T, items int) (trials int) {
 	program, err := c.Compile(source.FromText("k.cl", "kernel void count(global uint *state) { state[get_global_id(0)] += 1 + get_global_id(0); }"))
 	testkit.Must(t, err)
 	defer program.Close()
-	layout := plan.BytesLayout(4 * (items + 1024)) // so that a launch which is rounded up shows
+	layout := plan.BytesLayout(4 * (items + 1024)) // with room to spare, so that a launch whose size is rounded up shows
 	mem, err := c.Allocate(layout, cl.ReadWrite)
 	testkit.Must(t, err)
 	state := Adopt(mem, layout, nil)
 	bytes := make([]byte, layout.Bytes())
 	defer state.Close()
 	testkit.Must(t, c.Write(state, bytes))
+
 	r, err := c.NewRunner([]plan.Step{{
 		Kernel: "count", Dims: 1, Global: [2]int{items, 1}, Tuning: plan.Tuning{Items: [2]int{items, 1}},
 		Args: []plan.Arg{{Type: signature.Type{Base: "uint", Width: 1, Pointer: true, Space: "global"}}},
@@ -41,6 +43,7 @@ func countTwice(t *testing.T, items int) (trials int) {
 	for range 2 {
 		testkit.Must(t, r.RunToEnd([]*Memory{state}, new(plan.Values)))
 	}
+
 	testkit.Must(t, c.Read(state, 0, bytes))
 	for i := range len(bytes) / 4 {
 		want := 2 * (1 + i)
@@ -54,17 +57,18 @@ func countTwice(t *testing.T, items int) (trials int) {
 	return c.tuner.trials
 }
 
-func TestTuningLeavesNoTraceAndIsKept(t *testing.T) {
+func TestTuningLeavesNoTraceAndIsCached(t *testing.T) {
 	cache := t.TempDir()
 	t.Setenv("XDG_CACHE_HOME", cache)
-	const items = leastTuned + 64
+	const items = minItemsToTune + 64
 	expect := func(when string, items int, tries bool) {
 		t.Helper()
-		if trials := countTwice(t, items); trials > 0 != tries {
+		trials := countTwice(t, items)
+		if tried := trials > 0; tried != tries {
 			t.Errorf("%s: %d trials", when, trials)
 		}
 	}
-	expect("a small launch", leastTuned/2, false)
+	expect("a small launch", minItemsToTune/2, false)
 	expect("at first", items, true)
 	expect("in a new context", items, false)
 	expect("in the same class of sizes", items+1024, false)

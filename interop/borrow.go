@@ -7,7 +7,7 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// BorrowTexture is NewObject around another program's texture, which Close leaves alive.
+// BorrowTexture is like NewObject, but wraps another program's texture. Close leaves that texture alive.
 func (b *Bridge) BorrowTexture(name string, texture uint32, writes bool) (_ *Object, err error) {
 	o := &Object{token: ownership.Token{Name: name, Changed: true}}
 	o.Texture, err = render.BorrowTexture(texture, &o.token)
@@ -18,7 +18,7 @@ func (b *Bridge) BorrowTexture(name string, texture uint32, writes bool) (_ *Obj
 	return b.borrow(o, writes)
 }
 
-// BorrowBuffer is BorrowTexture for a buffer.
+// BorrowBuffer is like BorrowTexture, for a buffer.
 func (b *Bridge) BorrowBuffer(name string, buffer uint32, writes bool) (_ *Object, err error) {
 	o := &Object{token: ownership.Token{Name: name, Changed: true}}
 	o.Buffer, err = render.BorrowBuffer(buffer, &o.token)
@@ -29,24 +29,27 @@ func (b *Bridge) BorrowBuffer(name string, buffer uint32, writes bool) (_ *Objec
 	return b.borrow(o, writes)
 }
 
-// GL cannot export its memory, so the external route mirrors the borrowed half in one of its own.
+// borrow finishes an object whose GL half is borrowed. GL cannot export its memory, so the external route makes a GL
+// half of its own, which mirrors the borrowed half.
 func (b *Bridge) borrow(o *Object, writes bool) (*Object, error) {
 	if b.info.Route == External {
 		o.mirror()
 	}
-	return b.complete(o, writes)
+	return b.createHalves(o, writes)
 }
 
+// mirror moves the borrowed GL half to o.original, so that the route makes a new one.
 func (o *Object) mirror() {
 	o.original = &Object{Texture: o.Texture, Buffer: o.Buffer}
 	o.Texture = nil
 	o.Buffer = nil
 }
 
-// Mirrored reports whether each handover copies the object on the device, beside what its route does.
+// Mirrored reports whether each handover also copies the object on the device, in addition to what its route does.
 func (o *Object) Mirrored() bool { return o.original != nil }
 
-// Front is the GL half that the program uses: the borrowed one, if there is one. One of the two is nil.
+// GLHalf returns the GL half that the caller should use, which is the borrowed half if there is one.
+// One of the two results is nil.
 func (o *Object) Front() (*render.Texture, *render.Buffer) {
 	if o.original != nil {
 		o = o.original
@@ -54,7 +57,7 @@ func (o *Object) Front() (*render.Texture, *render.Buffer) {
 	return o.Texture, o.Buffer
 }
 
-// Touch notes that GL may have written the object by its name.
+// MarkChanged records that GL may have written the object directly, through its GL name.
 func (o *Object) Touch() { o.token.Changed = true }
 
 func (o *Object) copyFrom(from *Object) {
@@ -65,7 +68,7 @@ func (o *Object) copyFrom(from *Object) {
 	}
 }
 
-func (h *held) copyFromOriginals() {
+func (h *heldObjects) copyFromOriginals() {
 	for _, o := range h.objects {
 		if o.original != nil && o.token.Changed {
 			o.copyFrom(o.original)
@@ -73,7 +76,7 @@ func (h *held) copyFromOriginals() {
 	}
 }
 
-func (h *held) copyToOriginals() {
+func (h *heldObjects) copyToOriginals() {
 	for _, o := range h.objects {
 		if o.original != nil && o.access != cl.ReadOnly {
 			o.original.copyFrom(o)

@@ -13,9 +13,9 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// TestMirrors puts the external route's mirrors on the copy route, which needs no GPU.
+// TestMirrors tests the external route's mirroring on the copy route, which needs no GPU.
 func TestMirrors(t *testing.T) {
-	b, err := Open(t.Context(), newBench(t).gl, Options{Route: Copy, Device: "cpu"}, nil)
+	b, err := Open(t.Context(), newFixture(t).gl, Options{Route: Copy, Device: "cpu"}, nil)
 	testkit.Must(t, err)
 	defer b.Close()
 
@@ -33,14 +33,16 @@ func TestMirrors(t *testing.T) {
 	}
 	list := &Object{layout: plan.Layout{Size: trialSize, Storage: plan.Buffer, Element: 4}}
 	testkit.Must(t, list.createInGL())
+
 	for _, o := range []*Object{texture(gl.RGBA8), texture(gl.RGBA), list} {
 		o.mirror()
-		_, err := b.complete(o, true)
+		_, err := b.createHalves(o, true)
 		testkit.Must(t, err)
 		sent := pixel.Pattern(trialSize, pixel.RGBA8, 1)
 		answer := pixel.Pattern(trialSize, pixel.RGBA8, 2)
 		got := pixel.NewImage(trialSize, pixel.RGBA8)
 		texture, buffer := o.Front()
+
 		if texture != nil {
 			testkit.Must(t, texture.Write(sent))
 		} else {
@@ -50,6 +52,7 @@ func TestMirrors(t *testing.T) {
 		if !slices.Equal(got.Pix, sent.Pix) {
 			t.Errorf("OpenCL does not see the original of %+v", o.layout)
 		}
+
 		if texture != nil {
 			err = texture.Read(got)
 		} else {

@@ -11,23 +11,23 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// route is what the three ways differ in. The bridge has checked ownership before it calls.
+// route is the part of a bridge that differs between the three routes. The bridge checks ownership before it calls a route.
 type route interface {
-	// create gives the object its GL half and its OpenCL handle.
+	// create gives the object its GL half, unless it has borrowed one, and its OpenCL handle.
 	create(o *Object) error
-	acquire(h *held) error
-	release(h *held) error
+	acquire(h *heldObjects) error
+	release(h *heldObjects) error
 	close()
 }
 
-// held is the objects between an acquire and its release, in the forms that the drivers take.
-type held struct {
+// heldObjects lists the objects that OpenCL holds between an acquire and its release, in the forms that the drivers take.
+type heldObjects struct {
 	objects           []*Object
 	mems              []cl.Mem
 	buffers, textures []uint32
 }
 
-func (h *held) set(objects []*Object) {
+func (h *heldObjects) set(objects []*Object) {
 	h.objects = append(h.objects[:0], objects...)
 	h.mems = h.mems[:0]
 	h.buffers = h.buffers[:0]
@@ -47,11 +47,11 @@ type Bridge struct {
 	CL        *compute.Context
 	info      Info
 	route     route
-	held      held
+	held      heldObjects
 	handovers int
 }
 
-// connect opens one route on one device, unproven.
+// connect opens one route on one device, without testing that it works.
 func connect(gl *render.Context, device cl.Device, which Route, sync Sync, profile bool) (*Bridge, error) {
 	var sharing cl.GLContext
 	if which == Share {
@@ -60,21 +60,29 @@ func connect(gl *render.Context, device cl.Device, which Route, sync Sync, profi
 			return nil, err
 		}
 	}
+
 	context, err := compute.NewContext(device, sharing, profile)
 	if err != nil {
 		return nil, err
 	}
 	b := &Bridge{CL: context, info: Info{
-		Route: which, Sync: sync, Emulated: which == Share && emulated(device),
-		Device: device.Name, Driver: device.Driver, GL: gl.Renderer, Binding: string(gl.Binding), Reasons: []string{},
+		Route:    which,
+		Sync:     sync,
+		Emulated: which == Share && isEmulated(device),
+		Device:   device.Name,
+		Driver:   device.Driver,
+		GL:       gl.Renderer,
+		Binding:  string(gl.Binding),
+		Reasons:  []string{},
 	}}
+
 	switch which {
 	case Share:
-		b.route, err = newShare(gl, context, &b.info)
+		b.route, err = newShareRoute(gl, context, &b.info)
 	case External:
-		b.route, err = newExternal(gl, context, &b.info)
+		b.route, err = newExternalRoute(gl, context, &b.info)
 	default:
-		b.route = newCopy(context, &b.info)
+		b.route = newCopyRoute(context, &b.info)
 	}
 	if err != nil {
 		context.Close()
@@ -83,10 +91,10 @@ func connect(gl *render.Context, device cl.Device, which Route, sync Sync, profi
 	return b, nil
 }
 
-// Info says what the bridge uses.
+// Info returns what the bridge uses.
 func (b *Bridge) Info() Info { return b.info }
 
-// Handovers counts the acquires so far.
+// Handovers returns the number of acquires so far.
 func (b *Bridge) Handovers() int { return b.handovers }
 
 // Acquire hands objects to OpenCL, all in one call to the driver. GL may not use them until Release.
@@ -97,12 +105,14 @@ func (b *Bridge) Acquire(objects []*Object) error {
 	if len(objects) == 0 {
 		return errors.New("nothing to acquire")
 	}
+
 	b.held.set(objects)
 	b.held.copyFromOriginals()
 	if err := b.route.acquire(&b.held); err != nil {
 		b.held.set(nil)
 		return fmt.Errorf("cannot acquire on the %s route: %w", b.info.Route, err)
 	}
+
 	for _, o := range objects {
 		o.token.Acquired = true
 		o.token.Changed = false
@@ -111,8 +121,8 @@ func (b *Bridge) Acquire(objects []*Object) error {
 	return nil
 }
 
-// Release hands back what Acquire took. It follows every Acquire that succeeded, even if the kernels failed,
-// and GL owns the objects afterwards whatever it returns. It may wait for the queued kernels.
+// Release hands back the objects that Acquire took. It must follow every successful Acquire, even if the kernels failed.
+// Afterwards GL owns the objects, whatever Release returns. It may wait for the queued kernels.
 func (b *Bridge) Release() error {
 	if len(b.held.objects) == 0 {
 		return fmt.Errorf("nothing to release: %w", ownership.ErrNotAcquired)
@@ -128,8 +138,8 @@ func (b *Bridge) Release() error {
 	return nil
 }
 
-// Abandon gives the objects back to GL without telling the driver. It stands in for Release once a kernel has
-// killed the context, which will never send the signal that a release makes GL wait for.
+// Abandon gives the objects back to GL without telling the driver. Use it instead of Release once a kernel has made the
+// OpenCL context unusable: such a context would never send the signal that a release makes GL wait for.
 func (b *Bridge) Abandon() {
 	for _, o := range b.held.objects {
 		o.token.Acquired = false
@@ -137,7 +147,7 @@ func (b *Bridge) Abandon() {
 	b.held.set(nil)
 }
 
-// Drain takes back what is held and waits until both sides are idle.
+// Drain releases any objects that are held, and waits until both sides are idle.
 func (b *Bridge) Drain() (err error) {
 	if len(b.held.objects) > 0 {
 		err = b.Release()
@@ -147,7 +157,7 @@ func (b *Bridge) Drain() (err error) {
 	return err
 }
 
-// Close frees the bridge. Its objects and programs go first, and the GL context after.
+// Close frees the bridge. Its objects and programs must be closed before it, and the GL context after it.
 func (b *Bridge) Close() {
 	if b.route != nil {
 		_ = b.Drain()

@@ -7,23 +7,23 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// copier keeps a twin of each object in OpenCL, and copies only what the other side has written:
+// copyRoute keeps a separate copy of each object in OpenCL, and transfers only what the other side has written:
 //
 //	texture or VBO <-> mapped pixel buffer <-> [pinned memory] <-> image or buffer
 //
-// OpenCL cannot tell that GL's mapping is pinned, so a device with memory of its own takes the bracketed step.
-// On a CPU an image lies in the mapping itself. A buffer does not, since it needs its moat.
-type copier struct {
+// OpenCL cannot tell that GL's mapping is pinned, so a device with memory of its own takes the step in brackets.
+// On a CPU, an image lives in the mapping itself. A buffer does not, because it needs its guard pages.
+type copyRoute struct {
 	context *compute.Context
 	pinned  cl.Pinned
 }
 
-func newCopy(context *compute.Context, info *Info) *copier {
+func newCopyRoute(context *compute.Context, info *Info) *copyRoute {
 	info.Sync = Finish
-	return &copier{context: context}
+	return &copyRoute{context: context}
 }
 
-func (c *copier) create(o *Object) (err error) {
+func (c *copyRoute) create(o *Object) (err error) {
 	err = o.createInGL()
 	if err != nil {
 		return err
@@ -32,6 +32,7 @@ func (c *copier) create(o *Object) (err error) {
 	if err != nil {
 		return err
 	}
+
 	if bytes := o.layout.Bytes(); !c.context.Device.HostMemory && bytes > len(c.pinned.Bytes) {
 		c.pinned.Close()
 		c.pinned, err = c.context.CL.NewPinned(c.context.Queue, bytes)
@@ -39,8 +40,9 @@ func (c *copier) create(o *Object) (err error) {
 			return err
 		}
 	}
+
 	if o.Texture != nil && c.context.Device.WorksInPlace() {
-		if mapped, err := o.staging.Bytes(); err == nil && aligned(mapped) {
+		if mapped, err := o.staging.Bytes(); err == nil && isAligned(mapped) {
 			o.inPlace = true
 			o.mem, err = c.context.CL.NewImageOver(mapped, o.layout.Size, compute.ImageFormat(o.layout.Format), o.access)
 			return err
@@ -50,17 +52,18 @@ func (c *copier) create(o *Object) (err error) {
 	return err
 }
 
-// near returns the host memory that OpenCL copies to and from, and whether that is the mapping itself.
-func (c *copier) near(mapped []byte) (host []byte, direct bool) {
+// transferMemory returns the host memory that OpenCL copies to and from, and reports whether that is the mapping itself.
+func (c *copyRoute) transferMemory(mapped []byte) (host []byte, direct bool) {
 	if len(c.pinned.Bytes) < len(mapped) {
 		return mapped, true
 	}
 	return c.pinned.Bytes[:len(mapped)], false
 }
 
-func (c *copier) acquire(h *held) error {
+func (c *copyRoute) acquire(h *heldObjects) error {
+	// Queue all of GL's downloads before waiting for the first.
 	for _, o := range h.objects {
-		if o.token.Changed && !o.onLoan() {
+		if o.token.Changed && !o.usesHostMemory() {
 			o.staging.Download()
 		}
 	}
@@ -74,12 +77,12 @@ func (c *copier) acquire(h *held) error {
 	return nil
 }
 
-func (c *copier) toOpenCL(o *Object) error {
+func (c *copyRoute) toOpenCL(o *Object) error {
 	mapped, err := o.staging.Bytes()
 	if err != nil || o.inPlace {
 		return err
 	}
-	host, direct := c.near(mapped)
+	host, direct := c.transferMemory(mapped)
 	if !direct {
 		memcopy.Copy(host, mapped)
 	}
@@ -89,7 +92,7 @@ func (c *copier) toOpenCL(o *Object) error {
 	return c.context.Queue.WriteBuffer(o.mem, host)
 }
 
-func (c *copier) release(h *held) error {
+func (c *copyRoute) release(h *heldObjects) error {
 	if c.context.Device.WorksInPlace() {
 		if err := c.context.Queue.Finish(); err != nil {
 			return err
@@ -97,7 +100,7 @@ func (c *copier) release(h *held) error {
 	}
 	for _, o := range h.objects {
 		switch {
-		case o.access == cl.ReadOnly || o.onLoan():
+		case o.access == cl.ReadOnly || o.usesHostMemory():
 		case o.inPlace:
 			o.staging.Upload()
 		default:
@@ -109,12 +112,12 @@ func (c *copier) release(h *held) error {
 	return nil
 }
 
-func (c *copier) toGL(o *Object) error {
+func (c *copyRoute) toGL(o *Object) error {
 	mapped, err := o.staging.Bytes()
 	if err != nil {
 		return err
 	}
-	host, direct := c.near(mapped)
+	host, direct := c.transferMemory(mapped)
 	if o.Texture != nil {
 		err = c.context.Queue.ReadImage(o.mem, o.layout.Size, host)
 	} else {
@@ -130,4 +133,4 @@ func (c *copier) toGL(o *Object) error {
 	return nil
 }
 
-func (c *copier) close() { c.pinned.Close() }
+func (c *copyRoute) close() { c.pinned.Close() }

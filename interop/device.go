@@ -10,20 +10,22 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// Pick returns, of the devices that match the user's choice, the one that GL runs on, or else the best, and why.
+// Pick chooses among the devices that match the user's choice, and says why. It takes the device that GL runs on if
+// there is one, and otherwise the best.
 func Pick(gl *render.Context, choice string) (device cl.Device, reason string, err error) {
 	devices, err := compute.Devices(choice)
 	if err != nil {
 		return device, "", err
 	}
-	unemulated := func(d cl.Device) bool { return d.Lists("cl_khr_gl_sharing") && !emulated(d) }
+
+	unemulated := func(d cl.Device) bool { return d.Lists("cl_khr_gl_sharing") && !isEmulated(d) }
 	for _, rule := range []struct {
 		fits   func(cl.Device) bool
 		reason string
 	}{
 		{func(d cl.Device) bool { return d.UUID == gl.UUID && d.UUID != [16]byte{} }, "GL runs on it (same UUID)"},
-		{func(d cl.Device) bool { return unemulated(d) && runs(d, gl) }, "GL runs on it (says clGetGLContextInfoKHR)"},
-		{func(d cl.Device) bool { return d.GPU && !gl.Software() && sameMaker(d.Vendor, gl.Vendor) }, "it is a GPU of GL's maker"},
+		{func(d cl.Device) bool { return unemulated(d) && runsGL(d, gl) }, "GL runs on it (says clGetGLContextInfoKHR)"},
+		{func(d cl.Device) bool { return d.GPU && !gl.Software() && sameVendor(d.Vendor, gl.Vendor) }, "it is a GPU of GL's maker"},
 		{func(d cl.Device) bool { return d.GPU }, "it is the first GPU; GL runs elsewhere"},
 		{func(cl.Device) bool { return gl.Software() }, "GL runs on the CPU too, and OpenCL has no GPU"},
 	} {
@@ -33,6 +35,7 @@ func Pick(gl *render.Context, choice string) (device cl.Device, reason string, e
 			break
 		}
 	}
+
 	if reason == "" {
 		device = devices[0]
 		reason = fmt.Sprintf("no OpenCL driver is installed for %s", gl.Renderer)
@@ -43,12 +46,13 @@ func Pick(gl *render.Context, choice string) (device cl.Device, reason string, e
 	return device, "this device: " + reason, nil
 }
 
-func runs(d cl.Device, gl *render.Context) bool {
+func runsGL(d cl.Device, gl *render.Context) bool {
 	ok, err := d.Runs(Sharing(gl))
 	return ok && err == nil
 }
 
-func sameMaker(a, b string) bool {
+// sameVendor reports whether two vendor strings name the same company.
+func sameVendor(a, b string) bool {
 	maker := func(vendor string) string {
 		vendor = strings.ToLower(vendor)
 		if strings.HasPrefix(vendor, "advanced micro") || strings.HasPrefix(vendor, "ati ") {

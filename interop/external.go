@@ -12,23 +12,23 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// external has Vulkan allocate, and both GL and OpenCL import that memory.
-type external struct {
+// externalRoute has Vulkan allocate memory, which both GL and OpenCL import.
+type externalRoute struct {
 	context         *compute.Context
 	imports         *cl.External
 	vulkan          *vulkan.Device
 	sync            Sync
-	drawn, computed semaphore
+	drawn, computed semaphore // GL signals drawn when it hands objects over, and OpenCL signals computed
 }
 
-// semaphore is one Vulkan semaphore as each side knows it.
+// semaphore is one Vulkan semaphore, with the handle that each API has for it.
 type semaphore struct {
 	vulkan vulkan.Semaphore
 	gl     *render.Semaphore
 	cl     cl.Semaphore
 }
 
-// checkExternal says what is missing without calling anything that could abort.
+// checkExternal returns an error if the route cannot work. It calls nothing that could abort the process.
 func checkExternal(gl *render.Context, device cl.Device) (*cl.External, error) {
 	imports, err := device.External()
 	err = cmp.Or(err, gl.CanImport())
@@ -41,9 +41,9 @@ func checkExternal(gl *render.Context, device cl.Device) (*cl.External, error) {
 	return imports, nil
 }
 
-func newExternal(gl *render.Context, context *compute.Context, info *Info) (_ *external, err error) {
+func newExternalRoute(gl *render.Context, context *compute.Context, info *Info) (_ *externalRoute, err error) {
 	info.Sync = cmp.Or(info.Sync, Events)
-	x := &external{context: context, sync: info.Sync}
+	x := &externalRoute{context: context, sync: info.Sync}
 	x.imports, err = checkExternal(gl, context.Device)
 	if err != nil {
 		return nil, err
@@ -52,6 +52,7 @@ func newExternal(gl *render.Context, context *compute.Context, info *Info) (_ *e
 	if err != nil {
 		return nil, err
 	}
+
 	if x.imports.AssumesLinear() {
 		x.vulkan.Tiling = vulkan.Linear
 		info.Reasons = append(info.Reasons, "images have linear tiling: the OpenCL device assumes that of imported memory")
@@ -66,7 +67,8 @@ func newExternal(gl *render.Context, context *compute.Context, info *Info) (_ *e
 	return x, nil
 }
 
-func (x *external) openSemaphore(s *semaphore) (err error) {
+// openSemaphore makes a Vulkan semaphore, and imports it into GL and OpenCL.
+func (x *externalRoute) openSemaphore(s *semaphore) (err error) {
 	s.vulkan, err = x.vulkan.NewSemaphore()
 	if err != nil {
 		return err
@@ -82,7 +84,8 @@ func (x *external) openSemaphore(s *semaphore) (err error) {
 		}))
 }
 
-func (x *external) create(o *Object) (err error) {
+func (x *externalRoute) create(o *Object) (err error) {
+	// Allocate in Vulkan.
 	var memory *vulkan.Memory
 	image := o.layout.Storage == plan.Image
 	if image {
@@ -94,10 +97,12 @@ func (x *external) create(o *Object) (err error) {
 		return err
 	}
 	var imported *render.Memory
-	o.backing = func() {
+	o.freeBacking = func() {
 		imported.Close()
 		memory.Close()
 	}
+
+	// Import into GL.
 	err = vulkan.Hand(memory.Export, func(fd int) (err error) {
 		imported, err = render.ImportMemory(fd, memory.Bytes(), memory.Dedicated())
 		return err
@@ -113,6 +118,8 @@ func (x *external) create(o *Object) (err error) {
 	if err != nil {
 		return err
 	}
+
+	// Import into OpenCL.
 	return vulkan.Hand(memory.Export, func(fd int) (err error) {
 		size := o.layout.Size
 		switch {
@@ -128,7 +135,7 @@ func (x *external) create(o *Object) (err error) {
 	})
 }
 
-func (x *external) acquire(h *held) error {
+func (x *externalRoute) acquire(h *heldObjects) error {
 	if x.sync == Finish {
 		render.Finish()
 	} else {
@@ -140,13 +147,13 @@ func (x *external) acquire(h *held) error {
 	return x.imports.Acquire(x.context.Queue, h.mems)
 }
 
-func (x *external) release(h *held) error {
+func (x *externalRoute) release(h *heldObjects) error {
 	queue := x.context.Queue
 	released := x.imports.Release(queue, h.mems)
 	if x.sync == Finish {
 		return errors.Join(released, queue.Finish())
 	}
-	// GL would wait for ever on a signal that was never queued.
+	// If the signal was not queued, GL must not wait for it, or it would wait for ever.
 	if err := cmp.Or(x.computed.cl.Signal(queue), queue.Flush()); err != nil {
 		return errors.Join(released, err)
 	}
@@ -154,7 +161,7 @@ func (x *external) release(h *held) error {
 	return released
 }
 
-func (x *external) close() {
+func (x *externalRoute) close() {
 	for _, s := range []*semaphore{&x.drawn, &x.computed} {
 		s.cl.Close()
 		s.gl.Close()

@@ -1,6 +1,9 @@
-// Package interop hands GL objects to OpenCL and back, by one of three routes, and tracks who owns each.
+// Package interop hands GL objects to OpenCL and back, by one of three routes, and tracks which side owns each object.
 //
-// Everything here runs on the thread where the GL context is current.
+// [Open] picks a device and a [Route], tests the pair with a [Trial], and returns a [Bridge]. The bridge makes each
+// shared [Object], and hands objects over with Acquire and Release. Each route has a file: share.go, external.go and copy.go.
+//
+// Everything here must be called on the thread where the GL context is current.
 package interop
 
 import (
@@ -8,10 +11,10 @@ import (
 	"strings"
 )
 
-// Route is a way to hand objects over.
+// Route is a way to hand objects between GL and OpenCL.
 type Route string
 
-// The routes, best first after Auto.
+// The routes. Auto takes the first of the others that works, in this order.
 const (
 	Auto     Route = "auto"
 	Share    Route = "share"
@@ -19,34 +22,35 @@ const (
 	Copy     Route = "copy"
 )
 
-// Sync is how one side learns that the other is done. The zero value is the route's fastest.
+// Sync is how one side learns that the other is done. The zero value means the route's fastest mode.
 type Sync string
 
-// The sync modes. On the external route, Events are semaphores.
+// The sync modes. On the external route, Events means semaphores.
 const (
 	Events   Sync = "events"
 	Implicit Sync = "implicit"
 	Finish   Sync = "finish"
 )
 
-// Options are the user's wishes.
+// Options holds the user's choices of device and route.
 type Options struct {
 	Route   Route
 	Sync    Sync
-	Device  string // as compute.Devices takes it
+	Device  string // a choice that compute.Devices takes
 	Emulate bool   // load the layer that emulates cl_khr_gl_sharing
 	Profile bool   // time the kernels
 }
 
-// Check refuses wishes that contradict each other.
+// Check returns an error if the options contradict each other.
 func (o Options) Check() error {
 	if o.Emulate && o.Route != Share {
 		return fmt.Errorf("--emulate emulates the share route; add --route %s", Share)
 	}
-	return o.Route.takes(o.Sync)
+	return o.Route.checkSync(o.Sync)
 }
 
-func (r Route) takes(s Sync) error {
+// checkSync returns an error if the route does not have the sync mode.
+func (r Route) checkSync(s Sync) error {
 	switch {
 	case r == External && s == Implicit:
 		return fmt.Errorf("the external route has no implicit sync; use --sync %s or %s", Events, Finish)
@@ -56,7 +60,7 @@ func (r Route) takes(s Sync) error {
 	return nil
 }
 
-// Info is what a bridge really uses, and why.
+// Info says which route and devices a bridge actually uses, and why.
 type Info struct {
 	Route    Route    `json:"route"`
 	Sync     Sync     `json:"sync"`
@@ -66,10 +70,10 @@ type Info struct {
 	GL       string   `json:"gl"`
 	Binding  string   `json:"binding"`
 	Reasons  []string `json:"reasons"`
-	Direct   bool     `json:"direct"` // frames that GL does not use may pass its textures by; see Bridge.Lend
+	Direct   bool     `json:"direct"` // frames that GL does not use may bypass its textures; see Bridge.UseHostMemory
 }
 
-// Label names the route and how it works, in a few words.
+// Label returns the route's name and a few words on how it works.
 func (i Info) Label() string {
 	switch {
 	case i.Emulated:

@@ -7,37 +7,42 @@ import (
 	"example.com/kernelscope/compute/cl"
 )
 
-// InPlace reports whether kernels work on GL's mapped pixel buffers themselves, and so can on any host memory.
+// InPlace reports whether kernels work directly on GL's mapped pixel buffers, and so can work on any host memory.
 func (b *Bridge) InPlace() bool { return b.info.Route == Copy && b.CL.Device.WorksInPlace() }
 
-// aligned reports whether a kernel can load any pixel of the memory as one vector.
-func aligned(host []byte) bool { return uintptr(unsafe.Pointer(&host[0]))%16 == 0 }
+// isAligned reports whether the memory is aligned well enough for a kernel to load any pixel as one vector.
+func isAligned(host []byte) bool { return uintptr(unsafe.Pointer(&host[0]))%16 == 0 }
 
-// Lend has kernels use these pixels in place of a texture's, until Reclaim or the next Lend. Handovers then copy nothing,
-// and the texture is left as it was. It reports false, and reclaims, if the object cannot work that way.
+// UseHostMemory makes kernels use the given pixels instead of the texture's, until ReleaseHostMemory or the next call.
+// Handovers then copy nothing, and the texture keeps its contents. It reports false if the object cannot work that way,
+// and the object then uses its texture again.
 func (b *Bridge) Lend(o *Object, pixels []byte) bool {
 	o.Reclaim()
-	if !o.inPlace || len(pixels) != o.layout.Bytes() || !aligned(pixels) {
+	if !o.inPlace || len(pixels) != o.layout.Bytes() || !isAligned(pixels) {
 		return false
 	}
+
 	o.pinner.Pin(&pixels[0])
 	var err error
-	o.lent, err = b.CL.CL.NewImageOver(pixels, o.layout.Size, compute.ImageFormat(o.layout.Format), o.access)
+	o.hostImage, err = b.CL.CL.NewImageOver(pixels, o.layout.Size, compute.ImageFormat(o.layout.Format), o.access)
 	if err != nil {
 		o.pinner.Unpin()
 		return false
 	}
-	*o.Memory = *compute.Adopt(o.lent, o.layout, &o.token)
+	*o.Memory = *compute.Adopt(o.hostImage, o.layout, &o.token)
 	return true
 }
 
-func (o *Object) onLoan() bool { return o.lent != cl.Mem{} }
+func (o *Object) usesHostMemory() bool { return o.hostImage != cl.Mem{} }
 
-// Reclaim ends a loan, if there is one. The object is not acquired.
+// ReleaseHostMemory undoes UseHostMemory, if that is in effect. The object must not be acquired.
 func (o *Object) Reclaim() {
-	if o.onLoan() {
-		o.lent.Close()
+	if o.usesHostMemory() {
+		o.hostImage.Close()
 		o.pinner.Unpin()
-		*o.Memory, o.token.Changed = *compute.Adopt(o.mem, o.layout, &o.token), o.token.Changed || o.access == cl.ReadOnly
+		*o.Memory = *compute.Adopt(o.mem, o.layout, &o.token)
+		if o.access == cl.ReadOnly {
+			o.token.Changed = true
+		}
 	}
 }

@@ -11,32 +11,33 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// Object is a texture or vertex buffer that both sides use, in turn. Each half refuses use out of turn.
+// Object is a texture or a vertex buffer that GL and OpenCL take turns to use. Its GL half is Texture or Buffer, and its
+// OpenCL half is Memory. Each half refuses to be used while the other side owns the object.
 type Object struct {
 	Texture *render.Texture // nil for a buffer
 	Buffer  *render.Buffer  // nil for a texture
 	Memory  *compute.Memory
 
-	layout   plan.Layout
-	access   cl.Access
-	token    ownership.Token
-	mem      cl.Mem
-	staging  *render.Staging // on the copy route
-	backing  func()          // frees what the external route has allocated
-	original *Object         // the borrowed GL half that this object mirrors, on a route that cannot take it
+	layout      plan.Layout
+	access      cl.Access
+	token       ownership.Token
+	mem         cl.Mem
+	staging     *render.Staging // on the copy route
+	freeBacking func()          // frees what the external route has allocated
+	original    *Object         // the borrowed GL half that this object mirrors, on a route that cannot share that half itself
 
-	inPlace bool   // mem lies in the staging memory
-	lent    cl.Mem // stands in for mem; see Lend
-	pinner  runtime.Pinner
+	inPlace   bool           // mem lives in the staging memory itself
+	hostImage cl.Mem         // an image over the caller's pixels, which replaces mem; see UseHostMemory
+	pinner    runtime.Pinner // pins those pixels
 }
 
 // NewObject makes an object that GL owns, with undefined contents. Kernels may write it only if writes is set.
 func (b *Bridge) NewObject(name string, layout plan.Layout, writes bool) (*Object, error) {
-	return b.complete(&Object{layout: layout, token: ownership.Token{Name: name}}, writes)
+	return b.createHalves(&Object{layout: layout, token: ownership.Token{Name: name}}, writes)
 }
 
-// complete has the route give the object the halves that it lacks.
-func (b *Bridge) complete(o *Object, writes bool) (*Object, error) {
+// createHalves has the route give the object the halves that it lacks. It closes the object on failure.
+func (b *Bridge) createHalves(o *Object, writes bool) (*Object, error) {
 	o.access = cl.ReadOnly
 	if writes {
 		o.access = cl.ReadWrite
@@ -62,7 +63,7 @@ func (o *Object) createInGL() (err error) {
 	return err
 }
 
-// Close frees OpenCL's half and then GL's. The bridge must be drained.
+// Close frees the OpenCL half and then the GL half. The bridge must have been drained.
 func (o *Object) Close() {
 	o.Reclaim()
 	o.Memory.Close()
@@ -73,8 +74,8 @@ func (o *Object) Close() {
 		o.original.Texture.Close()
 		o.original.Buffer.Close()
 	}
-	if o.backing != nil {
-		o.backing()
-		o.backing = nil
+	if o.freeBacking != nil {
+		o.freeBacking()
+		o.freeBacking = nil
 	}
 }

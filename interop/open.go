@@ -14,14 +14,14 @@ import (
 
 const verdictCache = "routes"
 
-// ErrRoute marks the failure of a route that the user forced.
+// ErrRoute marks the error for a route that the user forced and that does not work.
 var ErrRoute = errors.New("cannot use the route")
 
-// Prober runs Try in a child process, under a GL context like the caller's. The verdict is empty for a pass;
-// the error means that the child gave none.
+// Prober runs Try in a child process, under a GL context like the caller's. The verdict is empty if the trial passed,
+// and otherwise says why it failed. An error means that the child gave no verdict.
 type Prober func(context.Context, Trial) (verdict string, err error)
 
-// Prepare loads the emulation if it is wanted. It precedes every other use of OpenCL in the process.
+// Prepare loads the emulation if the options ask for it. It must come before every other use of OpenCL in the process.
 func (o Options) Prepare() error {
 	if o.Emulate {
 		return layer.Install()
@@ -29,31 +29,34 @@ func (o Options) Prepare() error {
 	return nil
 }
 
-func emulated(d cl.Device) bool { return d.Platform.Offers(layer.Handshake) }
+// isEmulated reports whether the layer that emulates cl_khr_gl_sharing is loaded over the device's driver.
+func isEmulated(d cl.Device) bool { return d.Platform.Offers(layer.Handshake) }
 
-// Open joins OpenCL to the GL context by the forced route, or by the first that passes a pixel round trip.
-// With no prober the trial runs in this process, on the bridge that is returned.
+// Open joins OpenCL to the GL context, by the forced route or else by the first route that passes a trial.
+// If probe is nil, the trial runs in this process, on the bridge that is returned.
 func Open(ctx context.Context, gl *render.Context, o Options, probe Prober) (*Bridge, error) {
 	device, reason, err := Pick(gl, o.Device)
 	if err != nil {
 		return nil, err
 	}
-	if o.Emulate && !emulated(device) {
+	if o.Emulate && !isEmulated(device) {
 		return nil, errors.New("the OpenCL loader did not load the emulation; it needs ocl-icd 2.3 or later: sudo apt install ocl-icd-libopencl1")
 	}
-	c := candidate{gl: gl, device: device, options: o, probe: probe}
+
+	c := opener{gl: gl, device: device, options: o, probe: probe}
 	if o.Route != Auto {
 		b, err := c.open(ctx, o.Route, o.Sync)
 		if err != nil {
-			return nil, fmt.Errorf("%w %s: %w; %s", ErrRoute, o.Route, err, c.cure(o.Route))
+			return nil, fmt.Errorf("%w %s: %w; %s", ErrRoute, o.Route, err, c.advice(o.Route))
 		}
 		b.info.Reasons = append([]string{reason, fmt.Sprintf("this route: it was forced with --route %s", o.Route)}, b.info.Reasons...)
 		return b, nil
 	}
-	return c.first(ctx, []string{reason})
+	return c.openFirstWorking(ctx, []string{reason})
 }
 
-func (c candidate) cure(which Route) string {
+// advice returns what the user can do about a route that has failed.
+func (c opener) advice(which Route) string {
 	cache := compute.DriverCache(c.device)
 	switch {
 	case which == Copy && cache != "":
@@ -66,17 +69,19 @@ func (c candidate) cure(which Route) string {
 	return "drop --route to take the best that works"
 }
 
-type candidate struct {
+// opener opens routes between one GL context and one device.
+type opener struct {
 	gl      *render.Context
 	device  cl.Device
 	options Options
 	probe   Prober
 }
 
-func (c candidate) first(ctx context.Context, reasons []string) (b *Bridge, err error) {
+// openFirstWorking tries the routes, best first. It adds the reason for each failure to reasons, which the bridge keeps.
+func (c opener) openFirstWorking(ctx context.Context, reasons []string) (b *Bridge, err error) {
 	for _, which := range []Route{Share, External, Copy} {
 		sync := c.options.Sync
-		if which == Copy && which.takes(sync) != nil {
+		if which == Copy && which.checkSync(sync) != nil {
 			reasons = append(reasons, fmt.Sprintf("not --sync %s: the copy route always waits for both sides", sync))
 			sync = ""
 		}
@@ -90,41 +95,46 @@ func (c candidate) first(ctx context.Context, reasons []string) (b *Bridge, err 
 		}
 		reasons = append(reasons, fmt.Sprintf("not %s: %v", which, err))
 	}
-	return nil, fmt.Errorf("no route joins %s to %s, not even copy: %w; %s", c.device.Name, c.gl.Renderer, err, c.cure(Copy))
+	return nil, fmt.Errorf("no route joins %s to %s, not even copy: %w; %s", c.device.Name, c.gl.Renderer, err, c.advice(Copy))
 }
 
-func (c candidate) open(ctx context.Context, which Route, sync Sync) (*Bridge, error) {
-	err := which.takes(sync)
+// open tests one route, and connects by it if it works.
+func (c opener) open(ctx context.Context, which Route, sync Sync) (*Bridge, error) {
+	err := which.checkSync(sync)
 	switch {
 	case err != nil:
-	case which == Share && emulated(c.device) && c.options.Route == Auto:
+	case which == Share && isEmulated(c.device) && c.options.Route == Auto:
 		err = errors.New("an emulation stands in for it, and auto never takes that")
 	case which == External:
 		_, err = checkExternal(c.gl, c.device)
 	}
-	if err == nil && c.probe == nil {
+	if err != nil {
+		return nil, err
+	}
+	if c.probe == nil {
 		return c.openAndTry(which, sync)
 	}
-	if err == nil {
-		err = c.prove(ctx, Trial{c.gl.Binding, c.gl.Renderer, compute.Number(c.device), which, sync})
-	}
-	if err != nil {
+
+	trial := Trial{Binding: c.gl.Binding, Renderer: c.gl.Renderer, Device: compute.Number(c.device), Route: which, Sync: sync}
+	if err := c.runTrial(ctx, trial); err != nil {
 		return nil, err
 	}
 	return connect(c.gl, c.device, which, sync, c.options.Profile)
 }
 
-// openAndTry has no child to take the blow, so it keeps GL from a CPU driver that does not claim to share: PoCL's stubs abort.
-func (c candidate) openAndTry(which Route, sync Sync) (b *Bridge, err error) {
+// openAndTry connects, and runs the trial in this process. A crash here would be fatal, so it does not try sharing with
+// a CPU driver that does not list the extension: PoCL's stubs for sharing abort the process.
+func (c opener) openAndTry(which Route, sync Sync) (b *Bridge, err error) {
 	if which == Share && !c.device.GPU && !c.device.Lists("cl_khr_gl_sharing") {
 		return nil, fmt.Errorf("%s lacks cl_khr_gl_sharing", c.device.Name)
 	}
+
 	err = c.gl.Visit(func() (err error) {
 		b, err = connect(c.gl, c.device, which, sync, c.options.Profile)
 		if err != nil {
 			return err
 		}
-		return b.try()
+		return b.checkRoundTrip()
 	})
 	if err != nil {
 		if b != nil {
@@ -136,10 +146,11 @@ func (c candidate) openAndTry(which Route, sync Sync) (b *Bridge, err error) {
 	return b, nil
 }
 
-// prove asks a child, or the cache. Of failures only share's are kept, since the others have causes that pass,
-// such as a missing Vulkan loader or a full GPU; and a forced route always gets a new trial after one.
-func (c candidate) prove(ctx context.Context, trial Trial) error {
-	key := diskcache.Key(fmt.Sprint(trial, c.gl.Version, c.gl.UUID, c.device.UUID, emulated(c.device)), c.device.Name, c.device.Driver)
+// runTrial gets a trial's verdict from the cache or from a child. Failures are cached only for the share route, because
+// the other routes fail for temporary reasons, such as a missing Vulkan loader or a full GPU. A forced route ignores a
+// cached failure.
+func (c opener) runTrial(ctx context.Context, trial Trial) error {
+	key := diskcache.Key(fmt.Sprint(trial, c.gl.Version, c.gl.UUID, c.device.UUID, isEmulated(c.device)), c.device.Name, c.device.Driver)
 	verdict, known := diskcache.Get[string](verdictCache, key)
 	if !known || verdict != "" && c.options.Route != Auto {
 		var err error

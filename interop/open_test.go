@@ -15,16 +15,16 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-// bench is a GL context, an empty cache, and a prober that says what the test wants.
-type bench struct {
+// fixture is a GL context, an empty cache, and a prober whose answer the test chooses.
+type fixture struct {
 	t      *testing.T
 	gl     *render.Context
 	trials []Route
 	answer func(Route) (string, error)
 }
 
-// newBench loads the emulation, as a user might by OPENCL_LAYERS, so that the share route can open.
-func newBench(t *testing.T) *bench {
+// newFixture loads the emulation, as a user might with OPENCL_LAYERS, so that the share route can open.
+func newFixture(t *testing.T) *fixture {
 	t.Helper()
 	testkit.NeedEmulation(t)
 	runtime.LockOSThread()
@@ -36,10 +36,11 @@ func newBench(t *testing.T) *bench {
 	gl, err := render.NewHeadless()
 	testkit.Must(t, err)
 	t.Cleanup(gl.Close)
-	return &bench{t: t, gl: gl, answer: func(Route) (string, error) { return "", nil }}
+	return &fixture{t: t, gl: gl, answer: func(Route) (string, error) { return "", nil }}
 }
 
-func (b *bench) open(route Route, wantTrials ...Route) (Info, error) {
+// open opens and closes a bridge, and checks which routes were given a trial.
+func (b *fixture) open(route Route, wantTrials ...Route) (Info, error) {
 	b.t.Helper()
 	b.trials = nil
 	bridge, err := Open(b.t.Context(), b.gl, Options{Route: route, Device: "cpu"}, func(_ context.Context, t Trial) (string, error) {
@@ -56,8 +57,8 @@ func (b *bench) open(route Route, wantTrials ...Route) (Info, error) {
 	return bridge.Info(), nil
 }
 
-func TestAutoPassesOverEmulationAndSaysWhy(t *testing.T) {
-	b := newBench(t)
+func TestAutoSkipsEmulationAndSaysWhy(t *testing.T) {
+	b := newFixture(t)
 	info, err := b.open(Auto, Copy)
 	testkit.Must(t, err)
 	if said := info.String(); info.Route != Copy || !strings.Contains(said, "not share: an emulation") || !strings.Contains(said, "not external: ") {
@@ -68,7 +69,7 @@ func TestAutoPassesOverEmulationAndSaysWhy(t *testing.T) {
 }
 
 func TestEmulationIsLabelledWithoutTheFlag(t *testing.T) {
-	info, err := newBench(t).open(Share, Share)
+	info, err := newFixture(t).open(Share, Share)
 	testkit.Must(t, err)
 	if !info.Emulated || !strings.Contains(info.Label(), "EMULATED") {
 		t.Errorf("%+v", info)
@@ -76,7 +77,7 @@ func TestEmulationIsLabelledWithoutTheFlag(t *testing.T) {
 }
 
 func TestForcedRouteNeverFallsBack(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	b.answer = func(Route) (string, error) { return "wrong pixels", nil }
 	for range 2 {
 		_, err := b.open(Share, Share)
@@ -84,8 +85,8 @@ func TestForcedRouteNeverFallsBack(t *testing.T) {
 	}
 }
 
-func TestADeadTrialFailsTheRouteOnce(t *testing.T) {
-	b := newBench(t)
+func TestCrashedTrialFailsTheRouteAndIsNotCached(t *testing.T) {
+	b := newFixture(t)
 	passes := b.answer
 	b.answer = func(Route) (string, error) { return "", errors.New("it aborted") }
 	_, err := b.open(Auto, Copy)
@@ -95,12 +96,12 @@ func TestADeadTrialFailsTheRouteOnce(t *testing.T) {
 	testkit.Must(t, err)
 }
 
-func TestMakers(t *testing.T) {
+func TestSameVendor(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
 		{"NVIDIA Corporation", "NVIDIA Corporation"}: true, {"Advanced Micro Devices, Inc.", "AMD"}: true,
 		{"Intel(R) Corporation", "Intel"}: true, {"Intel(R) Corporation", "NVIDIA Corporation"}: false,
 	} {
-		if sameMaker(pair[0], pair[1]) != want {
+		if sameVendor(pair[0], pair[1]) != want {
 			t.Errorf("sameMaker%q is not %v", pair, want)
 		}
 	}

@@ -7,20 +7,21 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// What the debugger needs, to look at objects and to try a driver with those that a Bridge would not make.
+// This file serves the interop diagnostics, which look at objects and try a driver with objects that a Bridge would not make.
 
-// Connect is Open for one device and route, with no trial. A broken driver may abort or hang in here.
+// Connect is like Open for one device and one route, but runs no trial. A broken driver may abort or hang in this call.
 func Connect(gl *render.Context, device cl.Device, which Route, sync Sync) (*Bridge, error) {
 	return connect(gl, device, which, sync, false)
 }
 
-// SameMaker reports whether the device and GL have one vendor.
-func SameMaker(d cl.Device, gl *render.Context) bool { return sameMaker(d.Vendor, gl.Vendor) }
+// SameVendor reports whether the device and GL have the same vendor.
+func SameMaker(d cl.Device, gl *render.Context) bool { return sameVendor(d.Vendor, gl.Vendor) }
 
-// Around runs work between the route's acquire and release of memory that the caller has shared or imported, with no books kept.
-// The names are those of GL's halves. On the copy route, copying is the caller's job.
+// WithAcquired acquires memory that the caller has shared or imported itself, runs work, and releases the memory.
+// It does not track ownership. buffers and textures are the names of the GL halves. On the copy route the caller must do
+// the copying.
 func (b *Bridge) Around(mems []cl.Mem, buffers, textures []uint32, work func() error) error {
-	h := &held{mems: mems, buffers: buffers, textures: textures}
+	h := &heldObjects{mems: mems, buffers: buffers, textures: textures}
 	if err := b.route.acquire(h); err != nil {
 		return err
 	}
@@ -30,5 +31,5 @@ func (b *Bridge) Around(mems []cl.Mem, buffers, textures []uint32, work func() e
 // Acquired reports whether OpenCL owns the object now.
 func (o *Object) Acquired() bool { return o.token.Acquired }
 
-// Format is what the driver has made of a texture.
+// Format returns the image format that the OpenCL driver has given a texture.
 func (o *Object) Format() cl.ImageFormat { return o.mem.Describe().Format }

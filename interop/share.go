@@ -9,18 +9,19 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// share is cl_khr_gl_sharing: OpenCL works on GL's own storage.
-type share struct {
-	context *compute.Context
-	sync    Sync
-	events  cl.GLEvents
-	follows bool // GL can wait for an event on the device
+// shareRoute uses cl_khr_gl_sharing, by which OpenCL works on GL's own storage.
+type shareRoute struct {
+	context   *compute.Context
+	sync      Sync
+	events    cl.GLEvents
+	glCanWait bool // GL can wait for an OpenCL event on the device
 
+	// With Events sync, each direction has a GL fence and an OpenCL event, one made from the other.
 	drawn, computed render.Fence
-	ready, released cl.Event
+	ready, released cl.Event // ready is made from drawn, and computed from released
 }
 
-// Sharing names a GL context for cl_khr_gl_sharing.
+// Sharing returns a GL context's handles in the form that cl_khr_gl_sharing takes.
 func Sharing(gl *render.Context) cl.GLContext {
 	if gl.Binding == render.EGL {
 		return cl.GLContext{Context: gl.Handle, EGLDisplay: gl.Display}
@@ -28,7 +29,8 @@ func Sharing(gl *render.Context) cl.GLContext {
 	return cl.GLContext{Context: gl.Handle, GLXDisplay: gl.Display}
 }
 
-// checkSharing asks the driver, since NVIDIA shares without listing the extension and PoCL accepts a context that cannot.
+// checkSharing asks the driver whether the device can share with the GL context. Nothing else is reliable: NVIDIA shares
+// without listing the extension, and PoCL accepts GL's properties for a context that cannot share.
 func checkSharing(device cl.Device, gl cl.GLContext) error {
 	runs, err := device.Runs(gl)
 	switch {
@@ -42,7 +44,7 @@ func checkSharing(device cl.Device, gl cl.GLContext) error {
 	return nil
 }
 
-func newShare(gl *render.Context, context *compute.Context, info *Info) (*share, error) {
+func newShareRoute(gl *render.Context, context *compute.Context, info *Info) (*shareRoute, error) {
 	events, hasEvents := context.Device.GLEvents()
 	switch {
 	case info.Sync == "" && hasEvents:
@@ -52,14 +54,15 @@ func newShare(gl *render.Context, context *compute.Context, info *Info) (*share,
 	case info.Sync != Finish && !hasEvents:
 		return nil, fmt.Errorf("%s lacks cl_khr_gl_event, which --sync %s needs", context.Device.Name, info.Sync)
 	}
-	s := &share{context: context, sync: info.Sync, events: events, follows: gl.Has("GL_ARB_cl_event") && !info.Emulated}
-	if s.sync == Events && !s.follows {
+
+	s := &shareRoute{context: context, sync: info.Sync, events: events, glCanWait: gl.Has("GL_ARB_cl_event") && !info.Emulated}
+	if s.sync == Events && !s.glCanWait {
 		info.Reasons = append(info.Reasons, "the host waits for the release event: GL cannot, without GL_ARB_cl_event and a driver that shares")
 	}
 	return s, nil
 }
 
-func (s *share) create(o *Object) (err error) {
+func (s *shareRoute) create(o *Object) (err error) {
 	if err := o.createInGL(); err != nil {
 		return err
 	}
@@ -72,7 +75,7 @@ func (s *share) create(o *Object) (err error) {
 	return err
 }
 
-func (s *share) acquire(h *held) error {
+func (s *shareRoute) acquire(h *heldObjects) error {
 	switch s.sync {
 	case Finish:
 		render.Finish()
@@ -86,7 +89,7 @@ func (s *share) acquire(h *held) error {
 	return s.context.Queue.AcquireGL(h.mems, s.ready)
 }
 
-func (s *share) release(h *held) error {
+func (s *shareRoute) release(h *heldObjects) error {
 	queue := s.context.Queue
 	switch s.sync {
 	case Finish:
@@ -98,13 +101,13 @@ func (s *share) release(h *held) error {
 	if err := errors.Join(queue.ReleaseGL(h.mems, &s.released), queue.Flush()); err != nil {
 		return err
 	}
-	if !s.follows {
+	if !s.glCanWait {
 		return s.released.Wait()
 	}
 	return s.computed.Follow(s.context.CL.Pointer(), s.released.Pointer())
 }
 
-func (s *share) close() {
+func (s *shareRoute) close() {
 	s.ready.Close()
 	s.drawn.Close()
 	s.computed.Close()

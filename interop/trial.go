@@ -14,7 +14,7 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// Trial is a route to prove, as plain data for a child process.
+// Trial describes a route to test. It is plain data, so that it can be sent to a child process.
 type Trial struct {
 	Binding  render.Binding
 	Renderer string
@@ -31,11 +31,11 @@ kernel void trial(read_only image2d_t src, write_only image2d_t dst, global ucha
     list[p.y * get_image_width(src) + p.x] = convert_uchar4_sat_rte(c * 255.0f);
 }`
 
-// trialSize is odd, so that a wrong row length shows.
+// trialSize has odd sides, so that a wrong row pitch shows.
 var trialSize = pixel.Size{W: 37, H: 19}
 
-// Try sends pixels from a GL texture through a kernel into a GL texture and a vertex buffer, and checks every one.
-// A broken driver may abort or hang in here.
+// Try sends pixels from a GL texture through a kernel into another texture and a vertex buffer, and checks every pixel.
+// A broken driver may abort or hang in this call.
 func Try(gl *render.Context, t Trial) error {
 	if gl.Renderer != t.Renderer {
 		return fmt.Errorf("the trial got GL on %s, not %s", gl.Renderer, t.Renderer)
@@ -49,10 +49,11 @@ func Try(gl *render.Context, t Trial) error {
 		return err
 	}
 	defer b.Close()
-	return b.try()
+	return b.checkRoundTrip()
 }
 
-func (b *Bridge) try() error {
+// checkRoundTrip does the work of Try on an open bridge.
+func (b *Bridge) checkRoundTrip() error {
 	image := plan.Layout{Size: trialSize, Format: pixel.RGBA8}
 	trip := roundTrip{bridge: b}
 	defer trip.close()
@@ -64,7 +65,8 @@ func (b *Bridge) try() error {
 		trip.objects = append(trip.objects, o)
 		trip.memory = append(trip.memory, o.Memory)
 	}
-	program, err := b.CL.Compile(source.FromText("the trial kernel", trialKernel)) // the verdict is what is cached
+
+	program, err := b.CL.Compile(source.FromText("the trial kernel", trialKernel)) // not Build, because the trial's result is cached instead
 	if err != nil {
 		return err
 	}
@@ -75,13 +77,15 @@ func (b *Bridge) try() error {
 		return err
 	}
 	defer trip.runner.Close()
-	// The second trip shows a driver that copied once, when the object was made.
+
+	// The second trip catches a driver that copies only once, when the object is made.
 	return cmp.Or(trip.run(1), trip.run(2))
 }
 
+// roundTrip holds the objects and the kernel of a trial.
 type roundTrip struct {
 	bridge  *Bridge
-	objects []*Object // source, result and list
+	objects []*Object // the source texture, the result texture and the vertex buffer
 	memory  []*compute.Memory
 	runner  *compute.Runner
 }
@@ -98,6 +102,7 @@ func (r *roundTrip) run(seed int) error {
 	if err := cmp.Or(r.runner.Run(r.memory, &plan.Values{}), r.bridge.Release(), r.objects[1].Texture.Read(got)); err != nil {
 		return err
 	}
+
 	for i, v := range got.Pix {
 		if want := 255 - sent.Pix[i]; v != want {
 			return fmt.Errorf("a texture came back wrong: pixel (%d, %d) has %d for %d", i/4%trialSize.W, i/4/trialSize.W, v, want)

@@ -1,5 +1,5 @@
-// Package ownership records which side may touch an object that GL and OpenCL share.
-// Drivers have no error code for use at the wrong time, so both sides ask here first.
+// Package ownership records whether GL or OpenCL may use an object that the two share. Drivers have no error code for
+// use at the wrong time, so both sides ask the object's [Token] first.
 package ownership
 
 import (
@@ -13,14 +13,15 @@ var (
 	ErrNotAcquired = errors.New("GL owns it; acquire it first")
 )
 
-// Token is held by both halves of one shared object. A nil token belongs to an unshared object and allows everything.
+// Token is shared by the GL half and the OpenCL half of one object. A nil token belongs to an object that is not
+// shared, and allows everything.
 type Token struct {
-	Name     string
-	Acquired bool
-	Changed  bool // GL has written since the last acquire
+	Name     string // the object's name in messages
+	Acquired bool   // OpenCL owns the object
+	Changed  bool   // GL has written the object since the last acquire
 }
 
-// ReadInGL reports whether GL may read the object now.
+// ReadInGL returns an error unless GL may read the object now.
 func (t *Token) ReadInGL() error {
 	if t != nil && t.Acquired {
 		return fmt.Errorf("GL cannot use %s: %w", t.Name, ErrAcquired)
@@ -28,7 +29,7 @@ func (t *Token) ReadInGL() error {
 	return nil
 }
 
-// WriteInGL reports whether GL may write the object now, and notes that it does.
+// WriteInGL returns an error unless GL may write the object now. If GL may, the token is marked as changed.
 func (t *Token) WriteInGL() error {
 	err := t.ReadInGL()
 	if err == nil && t != nil {
@@ -37,7 +38,7 @@ func (t *Token) WriteInGL() error {
 	return err
 }
 
-// UseInCL reports whether OpenCL may use the object now.
+// UseInCL returns an error unless OpenCL may use the object now.
 func (t *Token) UseInCL() error {
 	if t != nil && !t.Acquired {
 		return fmt.Errorf("OpenCL cannot use %s: %w", t.Name, ErrNotAcquired)
