@@ -168,9 +168,9 @@ func TestWhatCanBeLoweredAndWhatCannot(t *testing.T) {
 
 func TestOnlyEnoughWorkIsLowered(t *testing.T) {
 	for _, c := range []struct {
-		side    int
+		side   int
 		cached bool
-		want    []bool // by launch
+		want   []bool // by launch
 	}{
 		{side: 64, cached: true, want: []bool{false, false}},
 		{side: 800, cached: true, want: []bool{false, true}},
