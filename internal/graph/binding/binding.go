@@ -1,4 +1,9 @@
-// Package binding decides what each parameter of a kernel receives: by flag, by annotation, then by type and name.
+// Package binding decides what each parameter of a kernel receives. A flag or a pipeline file decides first, then an
+// annotation in the source, and otherwise the parameter's type, its name and its use in the body give a guess.
+//
+// Bind returns a Node, which runs one or more passes. A Pass is a kernel with an Arg for each parameter, and the Arg's
+// Role says what it gets. The values that a user sets are the node's controls (Control), which are numbers with a
+// widget, and its options (Option), such as lists and samplers. An Override is an annotation from outside the source.
 package binding
 
 import (
@@ -9,7 +14,7 @@ import (
 // Role is what an argument receives.
 type Role string
 
-// The roles, spelled as @bind takes them.
+// The roles, named as @bind takes them.
 const (
 	Input     Role = "input"
 	Output    Role = "output"
@@ -35,7 +40,8 @@ const (
 	DT        Role = "dt"
 	Mouse     Role = "mouse"
 
-	// These are only spellings: a bound argument has another role, and an Earlier, a Past or a control that fades.
+	// These roles exist only in the text of @bind. Once bound, such an argument has one of the roles above, together
+	// with an EarlierPass, a PreviousFrame, or a control that fades.
 	earlier  Role = "earlier"
 	previous Role = "previous"
 	progress Role = "progress"
@@ -47,22 +53,25 @@ func (r Role) Picture() bool { return r == Input || r == Output || r == InPlace 
 // Geometry reports whether the argument is a buffer that persists from frame to frame.
 func (r Role) Geometry() bool { return r == Positions || r == Colors || r == State }
 
-// Option reports whether the argument takes a Datum.
+// Option reports whether the argument takes an OptionValue.
 func (r Role) Option() bool {
 	return r == Sampler || r == List || r == Table || r == Struct || r == Local
 }
 
-func (r Role) measures() bool { return r == Width || r == Height || r == Stride || r == Channels }
+// describesPicture reports whether the argument is a number that can be taken from a particular picture.
+func (r Role) describesPicture() bool {
+	return r == Width || r == Height || r == Stride || r == Channels
+}
 
-// Node is one link of a chain: one kernel, or several that run as passes and share controls and state by name.
+// Node is one node of a pipeline: one kernel, or several that run as passes and share controls and state by name.
 type Node struct {
 	Name     string
 	Help     string
-	Init     *Pass // fills the state before frame 0
+	Init     *Pass // fills the state before frame 0; may be nil
 	Passes   []Pass
 	Controls []Control
 	Options  []Option
-	Outputs  []string // the last pass's pictures, by parameter
+	Outputs  []string // the parameter names of the last pass's output pictures
 	Resizes  bool     // it scales its input to its own size
 	Warnings []string
 
@@ -75,50 +84,50 @@ type Pass struct {
 	Args         []Arg
 	ChecksBounds bool       // the launch may be rounded up
 	WritesAll    bool       // the output needs no clearing
-	Scene        *Scene     // nil for a picture kernel; passes that fill one scene share it
-	Tile         pixel.Size // the pixels that one work-item makes; zero for one
-	Sides        [2]Span
-	Repeat       int // zero is one
+	Scene        *Scene     // nil for a picture kernel; passes that fill the same scene share the pointer
+	Tile         pixel.Size // the pixels that one work-item makes; zero for a single pixel
+	Sides        [2]Span    // the width and height of the pass
+	Repeat       int        // zero means once
 }
 
 // Arg is one bound parameter.
 type Arg struct {
 	Role Role
-	// Index is the input's number from 0, the place in Node.Controls or Node.Options,
-	// for Stride the elements that a pixel takes, or for Channels its channels.
+	// Index depends on the role. It is the input's number from 0, or the index in Node.Controls or Node.Options.
+	// For Stride it is the elements that a pixel takes, and for Channels the number of channels.
 	Index int
-	// Format is that of a pixel buffer or integer image; zero for an image that takes any float format.
+	// Format is the format of a pixel buffer or integer image. It is zero for an image that takes any float format.
 	Format  pixel.Format
-	Border  pixel.Size // by which an input buffer reaches beyond each edge
-	White   int        // of a picture of integers, if the user chose it
-	Of      string     // the picture that a size, stride or count of channels is taken from
+	Border  pixel.Size // how far an input buffer reaches beyond each edge of the output
+	White   int        // the value of white in an integer picture, if the user chose it
+	Of      string     // the picture that a size, stride or channel count is taken from
 	Past    *Past
 	Earlier *Earlier
 	Seed    Seed
-	Why     string
+	Why     string // the reason for the role, as the user is told it
 
-	// For geometry, state and scratch.
-	Buffer  string     // its name among the node's
-	Element int        // bytes
-	Grid    pixel.Size // zero for one element a pixel or vertex
+	// These fields are for geometry, state and scratch buffers.
+	Buffer  string     // the buffer's name within the node
+	Element int        // the bytes of one element
+	Grid    pixel.Size // the number of elements; zero for one element for each pixel or vertex
 
-	numbered bool // the user chose Index
-	channels int  // the user's choice
-	fades    bool
-	tag      *signature.Tag
+	numbered bool           // the user chose Index
+	channels int            // the channel count, if the user chose it
+	fades    bool           // the control is a transition's progress
+	tag      *signature.Tag // the @bind or override that chose the role; nil if the role was guessed
 }
 
-// Past makes an argument read what another held a frame ago.
+// PreviousFrame makes an argument read what another argument held in the previous frame.
 type Past struct {
-	Of     string
-	Output bool // Index counts the node's outputs rather than its inputs
-	Index  int
+	Of     string // the other argument's name
+	Output bool   // Index counts the node's outputs instead of its inputs
+	Index  int    // which input or output; for a state buffer, which argument
 }
 
 // Seed is what persistent memory starts from: an input's number from 1, or one of the constants.
 type Seed int
 
-// The seeds that are no input.
+// The seeds that are not an input.
 const (
 	Unseeded Seed = -iota
 	Zeros
@@ -128,7 +137,7 @@ const (
 // Style is how geometry is drawn.
 type Style string
 
-// The styles, spelled as @draw takes them.
+// The styles, named as @draw takes them.
 const (
 	Points Style = "points"
 	Glow   Style = "glow"
@@ -143,7 +152,7 @@ type Scene struct {
 	Grid  pixel.Size // H is 1 for a plain list
 }
 
-// Inputs is how many pictures the pass reads.
+// Inputs returns how many pictures the pass reads.
 func (p Pass) Inputs() (n int) {
 	for _, arg := range p.Args {
 		if arg.Reads() {
@@ -154,7 +163,7 @@ func (p Pass) Inputs() (n int) {
 	return n
 }
 
-// Reads reports whether the argument gets input number Index of this frame.
+// Reads reports whether the argument gets this frame's input with the number Index.
 func (a Arg) Reads() bool {
 	return (a.Role == Input || a.Role == InPlace) && a.Past == nil && a.Earlier == nil
 }
@@ -162,7 +171,7 @@ func (a Arg) Reads() bool {
 // Writes reports whether the argument is one of the pass's outputs.
 func (a Arg) Writes() bool { return a.Role == Output || a.Role == InPlace }
 
-// All returns the passes, with the init kernel first.
+// AllPasses returns the passes, with the init kernel first.
 func (n *Node) All() []Pass {
 	if n.Init == nil {
 		return n.Passes
@@ -170,19 +179,19 @@ func (n *Node) All() []Pass {
 	return append([]Pass{*n.Init}, n.Passes...)
 }
 
-// Inputs is how many pictures the node is given. Later passes get their first from the pass before.
+// Inputs returns how many pictures the node must be given. A later pass gets its first picture from the pass before.
 func (n *Node) Inputs() (count int) {
 	first := true
 	for i, pass := range n.All() {
 		if reads := pass.Inputs(); reads > 1 || first {
 			count = max(count, reads)
 		}
-		first = first && (pass.prepares() || n.Init != nil && i == 0)
+		first = first && (pass.onlyFillsScratch() || n.Init != nil && i == 0)
 	}
 	return count
 }
 
-// InputName is the parameter that gets an input, or empty if it only seeds one.
+// InputName returns the name of the parameter that gets an input, or "" if the input only seeds a buffer.
 func (n *Node) InputName(input int) string {
 	for _, pass := range n.All() {
 		for i, arg := range pass.Args {

@@ -73,7 +73,7 @@ func TestChannelsOfAScalarBuffer(t *testing.T) {
 	}
 }
 
-func TestRolesThatTheBodyShows(t *testing.T) {
+func TestRolesAreGuessedFromTheBody(t *testing.T) {
 	const xy = "int x = get_global_id(0), y = get_global_id(1); int2 p = (int2)(x, y); "
 	for _, c := range [][3]string{
 		{images + "int size", "int i = get_global_id(0); if (i < size) {}", "count"},
@@ -217,7 +217,7 @@ func TestListsReadAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-func TestAnyBindingIsRefusedOrWhole(t *testing.T) {
+func TestAnyBindingIsRefusedOrHasAnOutput(t *testing.T) {
 	word := rapid.SampledFrom(strings.Fields("input output inplace previous state positions list table a b 2 0 channels=1 channels=3 count=5 count=2x2 seed=1 seed=random border=1 border=0x2 white=300 stride width = x"))
 	types := rapid.SampledFrom([]string{"global float *", "global const float4 *", "global int *", "read_only image2d_t ", "read_write image2d_t ", "write_only image2d_t ", "int ", "constant float *"})
 	rapid.Check(t, func(t *rapid.T) {

@@ -65,7 +65,7 @@ func TestAnInputLargerThanTheOutputNeedsABorder(t *testing.T) {
 	}
 }
 
-func TestGuessesThatLeaveAPicture(t *testing.T) {
+func TestGuessedDefaultsGiveAVisiblePicture(t *testing.T) {
 	for body, want := range map[string]float64{"c = c * 2 + brightness": 0, "c += brightness": 0, "c = c * brightness": 1, "c *= 1.0f + brightness": 1, "c = 1 - brightness * c": 1} {
 		node, err := bindBody(images+"float brightness", body)
 		testkit.Must(t, err)
@@ -90,7 +90,7 @@ func TestAnyBodyIsRead(t *testing.T) {
 	})
 }
 
-func TestOnlyTheOutputsIndexTurnsTheLaunch(t *testing.T) {
+func TestOnlyTheOutputsIndexTransposesTheLaunch(t *testing.T) {
 	for body, want := range map[string]bool{
 		"out[x * width + y] = 0": true, "out[mad24(x, width, y) * 4] = 0": true, "out[x * height + y] = 0": false,
 		"int sx = y, sy = x; if (sx < width && sy < height) out[y * width + x] = in[sy * width + sx]": false,
@@ -103,7 +103,7 @@ func TestOnlyTheOutputsIndexTurnsTheLaunch(t *testing.T) {
 	}
 }
 
-func TestWhatBelongsToAPicture(t *testing.T) {
+func TestSizesAndStridesFindTheirPicture(t *testing.T) {
 	const buffers = "global const uchar *in, global uchar *out, "
 	for _, c := range [][3]string{
 		{"read_only image2d_t in, global float4 *out, int in_width", "", "width"},

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/kernelscope/internal/graph/numberlist"
 	"example.com/kernelscope/internal/lang/signature"
 )
 
@@ -18,15 +19,16 @@ type Control struct {
 	Min, Max float64 // the slider's ends; values outside them are allowed
 	Limit    *Limit  // nil without @limit
 	Color    bool
-	Log      bool     // the slider moves by ratios
+	Log      bool     // the slider is logarithmic
 	Menu     []string // the names of the values from 0 up
-	Numbers  string   // the choice of Menu for which the kernel writes numbers that are not colours, if there is one
+	Numbers  string   // the choice in Menu, if any, for which the kernel writes numbers that are not colours
 	Point    Point
-	Fades    bool // unless set, it runs from 1 towards 0 over the frames
+	Fades    bool // unless the user sets it, it runs from 1 towards 0 over the frames
 	Follows  *Follows
 }
 
-// guesses leave a visible picture: the first row with a word of the name wins.
+// guesses gives the starting value and the slider range of a control that has no annotations, chosen so that the
+// result is a visible picture. The first row that has a word of the control's name wins.
 var guesses = []struct {
 	words           []string
 	value, min, max float64
@@ -41,6 +43,7 @@ var guesses = []struct {
 	{nil, 1, 0, 4},
 }
 
+// newControl makes a parameter's control from its annotations, and guesses what they leave out.
 func newControl(param signature.Param) (Control, error) {
 	t := param.Type
 	c := Control{Name: param.Name, Help: param.Notes.Help, Type: t, Menu: menuOf(param)}
@@ -54,14 +57,15 @@ func newControl(param signature.Param) (Control, error) {
 			}
 		}
 	}
+
 	value := c.guess()
-	if param.Added && t.Floating() && hasWord(param.Name, "brightness", "black", "lift") { // which other kernels multiply by
+	if param.Added && t.Floating() && hasWord(param.Name, "brightness", "black", "lift") { // Other kernels multiply by these, and need the usual guess.
 		value = 0
 		c.Min = -1
 		c.Max = 1
 	}
 	if tag, ok := param.Notes.Tag("range"); ok {
-		ends, err := parseNumbers(tag.Text)
+		ends, err := numberlist.ParseNumbers(tag.Text)
 		if err == nil && (len(ends) != 2 || ends[0] >= ends[1]) {
 			err = errors.New("write the lowest value and then the highest, as in @range 0 1")
 		}
@@ -78,6 +82,7 @@ func newControl(param signature.Param) (Control, error) {
 		if err != nil {
 			return c, tag.Wrap(err)
 		}
+
 	}
 	low, high := c.bounds()
 	c.Min = min(max(c.Min, low), high)
@@ -101,7 +106,8 @@ func newControl(param signature.Param) (Control, error) {
 	return c, nil
 }
 
-// spanLimit has the slider cover the limit. Towards an open end it keeps its guess, if that leaves it any length.
+// spanLimit makes the slider cover the limit. At an open end the slider keeps its guessed value, unless that would
+// leave the slider no length.
 func (c *Control) spanLimit() {
 	const openLength = 4
 	low, high := c.bounds()
@@ -132,7 +138,7 @@ func (c *Control) guess() float64 {
 		c.Max = g.max
 		switch {
 		case c.Type.Floating():
-		case g.value == 0.5 && g.min == 0: // a level, which integer kernels count to 255
+		case g.value == 0.5 && g.min == 0: // This is a level, and integer kernels count levels up to 255.
 			c.Max = 255
 			return 128
 		case g.max <= 4:

@@ -10,7 +10,7 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// Spelling is the argument's role as --bind would take it.
+// BindText returns the argument's role as --bind would take it.
 func (n *Node) Spelling(arg Arg) string {
 	switch {
 	case arg.Past != nil:
@@ -43,14 +43,15 @@ func (n *Node) Describe(p Pass, i int) string {
 		parts = append(parts, "rgba32f, kept in a buffer")
 	case arg.Format != pixel.Format{} && param.Type.Pointer:
 		parts = append(parts, fmt.Sprintf("%d channel(s) of %d bits", arg.Format.Channels, 8*arg.Format.Bytes()/arg.Format.Channels))
-		if !arg.Format.Floating() && arg.level() != math.MaxUint8 {
-			parts = append(parts, fmt.Sprintf("0 to %d", arg.level()))
+		if !arg.Format.Floating() && arg.whiteLevel() != math.MaxUint8 {
+			parts = append(parts, fmt.Sprintf("0 to %d", arg.whiteLevel()))
 		}
-		if packed := param.Type.Bytes() > arg.Format.Bytes()/arg.Format.Channels; !packed && param.Type.Width == 1 && arg.channels == 0 && !param.Notes.Has("channels") {
+		packed := param.Type.Bytes() > arg.Format.Bytes()/arg.Format.Channels
+		if !packed && param.Type.Width == 1 && arg.channels == 0 && !param.Notes.Has("channels") {
 			parts = append(parts, "by its indexing; channels=N overrides")
 		}
 	case arg.Format.Integer():
-		parts = append(parts, fmt.Sprintf("integer image, 0 to %d", arg.level()))
+		parts = append(parts, fmt.Sprintf("integer image, 0 to %d", arg.whiteLevel()))
 	case param.Type.Image():
 		parts = append(parts, "float image")
 	case (arg.Role == State || arg.Role == Scratch) && arg.Grid != pixel.Size{}:
@@ -64,6 +65,7 @@ func (n *Node) Describe(p Pass, i int) string {
 	case arg.Role == Channels:
 		return fmt.Sprint(arg.Index)
 	}
+
 	switch {
 	case arg.Border != pixel.Size{}:
 		parts = append(parts, fmt.Sprintf("with a border of %v", arg.Border))

@@ -13,7 +13,8 @@ var initWords = []string{"init", "initialize", "initialise", "setup", "seed", "r
 
 func looksLikeGeometry(k signature.Kernel) bool { return makesGeometry(k, make([]Arg, len(k.Params))) }
 
-// guessInit returns the file's one geometry kernel that is named like init, if k is another.
+// guessInit returns the name of k's init kernel, or "". If k makes geometry, that is the file's only other geometry
+// kernel with a name such as init or reset.
 func guessInit(kernels []signature.Kernel, k signature.Kernel) string {
 	inits := slices.DeleteFunc(slices.Clone(kernels), func(other signature.Kernel) bool {
 		return !hasWord(other.Name, initWords...) || !looksLikeGeometry(other)
@@ -24,9 +25,10 @@ func guessInit(kernels []signature.Kernel, k signature.Kernel) string {
 	return inits[0].Name
 }
 
-// Entries lists the kernels of a file that can start a node: those that are not a later pass of another, its stand-in or its init kernel.
+// Entries returns the kernels of a file that can start a node. It leaves out each kernel that serves another as a
+// later pass, an init kernel, a @prefer or a @shortcut.
 func Entries(kernels []signature.Kernel) (names []string) {
-	serves := map[string]bool{}
+	isHelper := map[string]bool{}
 	for _, k := range kernels {
 		then, _ := k.Notes.Tag("then")
 		init, ok := k.Notes.Tag("init")
@@ -34,33 +36,36 @@ func Entries(kernels []signature.Kernel) (names []string) {
 			init.Text = guessInit(kernels, k)
 		}
 		prefer, _ := k.Notes.Tag("prefer")
-		serves[then.Text], serves[init.Text], serves[prefer.Text], serves[shortcutKernel(k)] = true, true, true, true
+		for _, helper := range []string{then.Text, init.Text, prefer.Text, shortcutKernel(k)} {
+			isHelper[helper] = true
+		}
 	}
 	for _, k := range kernels {
-		if !serves[k.Name] {
+		if !isHelper[k.Name] {
 			names = append(names, k.Name)
 		}
 	}
 	return names
 }
 
-// Entry returns the named kernel of a file. A file with one entry, beside an init kernel that the user has named, needs no name.
+// Entry returns the named kernel of a file. The name may be empty if the file has only one entry. init is the init
+// kernel that the user has named, if any, which does not count as an entry.
 func Entry(file string, kernels []signature.Kernel, name, init string) (signature.Kernel, error) {
 	entries := slices.DeleteFunc(Entries(kernels), func(entry string) bool { return entry == init })
 	switch {
 	case len(kernels) == 0:
 		return signature.Kernel{}, fmt.Errorf("%s has no kernel; start a function with \"kernel void\", or write one that returns a pixel's float4", file)
 	case name == "" && len(entries) == 0:
-		name = kernels[0].Name // a circle of @then, which Bind reports
+		name = kernels[0].Name // The @then annotations form a cycle, which Bind reports.
 	case name == "" && len(entries) > 1:
 		return signature.Kernel{}, fmt.Errorf("%s has several kernels (%s); name one, as in -k %s:%s", file, strings.Join(entries, ", "), file, entries[0])
 	case name == "" || name == "main" && kernels[0].Language == source.GLSL:
 		name = entries[0]
 	}
-	return find(file, kernels, name)
+	return findKernel(file, kernels, name)
 }
 
-func find(file string, kernels []signature.Kernel, name string) (signature.Kernel, error) {
+func findKernel(file string, kernels []signature.Kernel, name string) (signature.Kernel, error) {
 	var names []string
 	for _, k := range kernels {
 		if k.Name == name {

@@ -9,7 +9,8 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// looseNames are further spellings, without underscores and in lower case, that count only for an integer that the user has not set.
+// looseNames are further names for a picture's size, matched in lower case and without underscores. They count only
+// for an integer that the user has not set.
 var looseNames = []struct {
 	role Role
 	name *regexp.Regexp
@@ -21,29 +22,30 @@ var looseNames = []struct {
 }
 
 var (
-	extentWords = []string{"size", "sz", "len", "length", "n", "num", "total", "dim", "dims", "nx", "ny", "sx", "sy", "elements", "pixels", "count"}
-	pairNames   = []string{"resolution", "dim", "dims", "dimensions"}
+	sizeWords = []string{"size", "sz", "len", "length", "n", "num", "total", "dim", "dims", "nx", "ny", "sx", "sy", "elements", "pixels", "count"}
+	pairNames = []string{"resolution", "dim", "dims", "dimensions"}
 )
 
-// guessExtent recognises the picture's size under a name that could also be a control's.
-func guessExtent(k signature.Kernel, param signature.Param) (arg Arg, ok bool) {
+// guessSize recognises a parameter that takes the picture's size under a name that a control could also have.
+func guessSize(k signature.Kernel, param signature.Param) (arg Arg, ok bool) {
 	t := param.Type
-	tested := param.Bound != signature.BoundsNothing && hasWord(param.Name, extentWords...)
+	tested := param.Bound != signature.BoundsNothing && hasWord(param.Name, sizeWords...)
 	const byTest = "the kernel tests its place against it"
-	bytes := func(i int) bool {
-		return k.Params[i].Type.Element() == "uchar" && ownRow(k.Params[i], signature.BoundsY, func(term string) bool { return term == param.Name })
+	isByteRowStride := func(i int) bool {
+		return k.Params[i].Type.Element() == "uchar" && indexedByRow(k.Params[i], signature.BoundsY, func(term string) bool { return term == param.Name })
 	}
+
 	switch {
 	case param.Notes.Has(Valued):
 	case t.Width == 2 && tested:
 		return Arg{Role: Size, Why: byTest}, true
-	case k.Language == source.GLSL && t.Width == 3 && coreName(param.Name) == "resolution": // Shadertoy's
+	case k.Language == source.GLSL && t.Width == 3 && coreName(param.Name) == "resolution": // This is Shadertoy's iResolution.
 		return Arg{Role: Size, Why: byName}, true
 	case t.Width == 2:
 		name := coreName(param.Name)
 		return Arg{Role: Size, Why: byName}, slices.Contains(pairNames, name) || name == "size" && hasWord(param.Name, "image", "img", "screen")
 	case t.Width > 1 || t.Floating():
-	case hasWord(param.Name, "step") && namedAfter(k, param, bytes) >= 0: // OpenCV's, which counts bytes
+	case hasWord(param.Name, "step") && namedAfter(k, param, isByteRowStride) >= 0: // OpenCV's step counts bytes.
 		return Arg{Role: Stride, Why: byName}, true
 	case tested:
 		return Arg{Role: map[signature.Bound]Role{signature.BoundsX: Width, signature.BoundsY: Height, signature.BoundsIndex: Count}[param.Bound], Why: byTest}, true

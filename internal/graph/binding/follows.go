@@ -9,14 +9,15 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// Follows makes a control start out as a measure of a list, since a guess could send the kernel past its end.
+// ListSize makes a control default to the size of a list, because a guessed value could send the kernel past the
+// list's end.
 type Follows struct {
-	Option  int
+	Option  int // the list's index in Node.Options
 	Measure Measure
-	Square  bool // the list is read as rows and columns, if its length allows
+	Square  bool // the list is read as rows and columns, if its length is a square
 }
 
-// Measure is what a control says of a list.
+// Measure is the way in which a control gives a list's size.
 type Measure string
 
 // The measures.
@@ -27,24 +28,27 @@ const (
 )
 
 var (
-	lengthWords = []string{"n", "num", "count", "len", "length", "taps", "entries"}
-	sideWords   = []string{"size", "width", "height", "dim", "side", "level", "ksize"}
-	radiusWords = []string{"radius", "half", "r", "rad"}
-	tersely     = regexp.MustCompile(`^([a-z]+)(len|length)$`) // as clen after cmatrix
-	listWords   = []string{"filter", "kernel", "mask", "weight", "weights", "lut", "table", "k"}
+	lengthWords     = []string{"n", "num", "count", "len", "length", "taps", "entries"}
+	sideWords       = []string{"size", "width", "height", "dim", "side", "level", "ksize"}
+	radiusWords     = []string{"radius", "half", "r", "rad"}
+	terseLengthName = regexp.MustCompile(`^([a-z]+)(len|length)$`) // such as clen after cmatrix
+	listWords       = []string{"filter", "kernel", "mask", "weight", "weights", "lut", "table", "k"}
 )
 
-// listMeasuredBy finds the list whose size argument i is named for, or stands right after.
+// listMeasuredBy returns the list whose size argument i gives, or nil. The argument is named after that list, or has
+// a generic name and follows the list.
 func (p *Pass) listMeasuredBy(i int) *Follows {
 	param := p.Kernel.Params[i]
 	arg := p.Args[i]
 	if arg.tag != nil || param.Notes.Has("default") || param.Type.Floating() || param.Type.Width != 1 || arg.Role != Setting && arg.Role != Count {
 		return nil
 	}
-	measure := Length
-	if m := tersely.FindStringSubmatch(param.Name); m != nil && i > 0 && p.Args[i-1].Role == List && strings.HasPrefix(p.Kernel.Params[i-1].Name, m[1]) {
+
+	if m := terseLengthName.FindStringSubmatch(param.Name); m != nil && i > 0 && p.Args[i-1].Role == List && strings.HasPrefix(p.Kernel.Params[i-1].Name, m[1]) {
 		return &Follows{Option: p.Args[i-1].Index, Measure: Length}
 	}
+
+	measure := Length
 	switch {
 	case hasWord(param.Name, radiusWords...), param.Reach && hasWord(param.Name, sideWords...):
 		measure = Radius
@@ -53,17 +57,18 @@ func (p *Pass) listMeasuredBy(i int) *Follows {
 	case !hasWord(param.Name, lengthWords...):
 		return nil
 	}
-	// In a 1D launch over buffers, a bare count is theirs.
+	// In a 1D launch over buffers, a bare count is the count of the buffers' elements.
 	if arg.Role == Count && p.Kernel.Dims == 1 && !slices.ContainsFunc(p.Kernel.Params, func(p signature.Param) bool { return p.Type.Image() }) {
 		return nil
 	}
+
 	own := slices.DeleteFunc(splitName(param.Name), func(word string) bool {
 		return slices.Contains(slices.Concat(lengthWords, sideWords, radiusWords, fillers), word)
 	})
 	generic := !slices.ContainsFunc(own, func(word string) bool { return !slices.Contains(listWords, word) })
 	for _, named := range []bool{true, false} {
 		for distance := range p.Args {
-			j := (i - 1 - distance + len(p.Args)) % len(p.Args) // the nearest before it first
+			j := (i - 1 - distance + len(p.Args)) % len(p.Args) // Search backwards from the argument, and wrap around.
 			list := p.Kernel.Params[j]
 			if p.Args[j].Role == List && (named && namedFor(own, list) || !named && generic && (arg.Role != Count || j == i-1)) {
 				return &Follows{p.Args[j].Index, measure, list.Square}
@@ -77,7 +82,7 @@ func namedFor(words []string, list signature.Param) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return hasWord(list.Name, word, word+"s", strings.TrimSuffix(word, "s")) })
 }
 
-// Of measures a list.
+// Of returns the control's value for a list.
 func (f Follows) Of(list Datum) float64 {
 	side := list.Count
 	if root := int(math.Sqrt(float64(side))); f.Square && root*root == side {

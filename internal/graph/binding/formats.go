@@ -14,16 +14,16 @@ var bufferTypes = map[string]pixel.Type{
 	"char": pixel.Int8, "short": pixel.Int16, "int": pixel.Int32, "uint": pixel.Uint32,
 }
 
-// likelyPixels reports whether a pointer's type alone makes it a picture.
+// likelyPixels reports whether a pointer's element type is one that usually holds pixels.
 func likelyPixels(t signature.Type) bool {
 	return slices.Contains([]string{"uchar", "ushort", "half", "float"}, t.Base)
 }
 
-// channelsOf is the user's count of channels, or else the guess.
+// channelsOf returns the channel count that the user has chosen, or else a guess.
 func channelsOf(param signature.Param, arg Arg) (int, error) {
 	tag, annotated := param.Notes.Tag("channels")
 	n := arg.channels
-	err := error(nil)
+	var err error
 	switch {
 	case n > 0:
 		tag = *arg.tag
@@ -34,6 +34,7 @@ func channelsOf(param signature.Param, arg Arg) (int, error) {
 	default:
 		return max(param.Factor, 1), nil
 	}
+
 	if err == nil && (n%param.Type.Width != 0 || !param.Type.Pointer) {
 		err = fmt.Errorf("%s (%v) cannot have %d channel(s)", param.Name, param.Type, n)
 	}
@@ -43,12 +44,14 @@ func channelsOf(param signature.Param, arg Arg) (int, error) {
 	return n, nil
 }
 
+// pictureFormat returns the format in which a kernel gets a picture. It refuses a buffer that may not hold pixels.
 func pictureFormat(param signature.Param, arg Arg) (pixel.Format, error) {
 	t := param.Type
 	channels, err := channelsOf(param, arg)
 	channel, known := bufferTypes[t.Base]
 	format := pixel.Format{Channels: channels, Type: channel}
-	word := t.Element() == "uint" || t.Element() == "int"
+	is32Bit := t.Element() == "uint" || t.Element() == "int"
+
 	switch {
 	case err != nil:
 		return pixel.Format{}, err
@@ -59,21 +62,22 @@ func pictureFormat(param signature.Param, arg Arg) (pixel.Format, error) {
 	case t.Element() == "float3":
 		return pixel.RGBA32F, nil
 	case !known || t.Width == 3 || t.Width > 4:
-		return pixel.Format{}, refuse(param, "pixel buffers hold numbers of up to 32 bits, singly or in twos or fours, or float3; "+
+		return pixel.Format{}, bindError(param, "pixel buffers hold numbers of up to 32 bits, singly or in twos or fours, or float3; "+
 			"use --bind %[1]s=state, or give a list with --set %[1]s=@FILE", param.Name)
 	case format.Integer() && arg.tag == nil:
-		cure := "if it holds pixels of 0 to 255, say so with --bind %[1]s=%[2]s"
-		if word {
-			cure = "if it holds pixels of four bytes, say so with --bind %[1]s=%[2]s, or if grey levels with --bind %[1]s=%[2]s,channels=1"
+		advice := "if it holds pixels of 0 to 255, say so with --bind %[1]s=%[2]s"
+		if is32Bit {
+			advice = "if it holds pixels of four bytes, say so with --bind %[1]s=%[2]s, or if grey levels with --bind %[1]s=%[2]s,channels=1"
 		}
-		return pixel.Format{}, refuse(param, cure+"; else use --bind %[1]s=state, or give a list with --set %[1]s=@FILE", param.Name, arg.Role)
-	case word && arg.channels+arg.White == 0 && !param.Notes.Has("channels"):
+		return pixel.Format{}, bindError(param, advice+"; else use --bind %[1]s=state, or give a list with --set %[1]s=@FILE", param.Name, arg.Role)
+	case is32Bit && arg.channels+arg.White == 0 && !param.Notes.Has("channels"):
 		return pixel.RGBA8, nil
 	}
 	return format, nil
 }
 
-// imageFormat is zero for an image of floats, which takes any.
+// imageFormat returns the smallest format for an integer image that can hold white. It returns zero for a float
+// image, which takes any format.
 func imageFormat(texel string, white int) pixel.Format {
 	types := map[string][]pixel.Type{"ui": {pixel.Uint8, pixel.Uint16, pixel.Uint32}, "i": {pixel.Int16, pixel.Int32}}[texel]
 	for _, t := range types {
@@ -95,5 +99,5 @@ func (a Arg) checkWhite(param signature.Param) error {
 	return nil
 }
 
-// level is the value of white in a picture argument.
-func (a Arg) level() int { return cmp.Or(a.White, a.Format.White()) }
+// whiteLevel returns the value of white in a picture argument.
+func (a Arg) whiteLevel() int { return cmp.Or(a.White, a.Format.White()) }

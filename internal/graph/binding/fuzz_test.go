@@ -15,11 +15,11 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// checkNode holds what the planner and the controls rely on.
+// checkNode checks the invariants that the planner and the controls rely on.
 func checkNode(t *testing.T, n *Node) {
 	t.Helper()
 	for _, c := range n.Controls {
-		if len(c.Default) != c.Type.Width || c.check(c.Default) != nil || !(c.Min <= c.Max) {
+		if len(c.Default) != c.Type.Width || c.checkType(c.Default) != nil || !(c.Min <= c.Max) {
 			t.Fatalf("control %+v", c)
 		}
 	}
@@ -89,7 +89,7 @@ func FuzzSet(f *testing.F) {
 		kind := signature.Type{Base: bases[int(base)%len(bases)], Width: []int{1, 4, 2, 3, 16}[width%5]}
 		c := Control{Name: "v", Type: kind, Color: width >= 128}
 		if values, err := c.Parse(text); err == nil {
-			// What a kernel gets, spelled out, gives the same bytes again.
+			// Formatting the bytes that a kernel gets, and parsing that text, must give the same bytes.
 			first := make([]byte, kind.Bytes())
 			again := make([]byte, kind.Bytes())
 			words := []string{}

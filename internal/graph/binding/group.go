@@ -6,8 +6,8 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// readGroup takes @group: the work-group that the kernel runs in, or a smaller one where the device allows no more.
-// The longer side is halved until it fits, so powers of two stay so.
+// readGroup reads @group, the work-group size that the kernel runs in. If the device does not allow that size, the
+// longer side is halved until it fits, so that powers of two stay powers of two.
 func (p *Pass) readGroup(text string) error {
 	if p.Kernel.RequiredGroup != [2]int{} {
 		return errors.New("the kernel's own work-group size holds")
@@ -16,6 +16,7 @@ func (p *Pass) readGroup(text string) error {
 	if err != nil {
 		return err
 	}
+
 	for !fitsDevice(p.Kernel, group.Pixels()) {
 		if group.H >= group.W {
 			group.H /= 2
@@ -27,7 +28,8 @@ func (p *Pass) readGroup(text string) error {
 	return nil
 }
 
-// fitsDevice reports whether the kernel can run in work-groups of that many items. One that no driver has built can.
+// fitsDevice reports whether the kernel can run in work-groups of that many items. It is true for a kernel that no
+// driver has built.
 func fitsDevice(k signature.Kernel, items int) bool { return k.MaxGroup == 0 || items <= k.MaxGroup }
 
 // canLaunch reports whether the device allows the kernel's reqd_work_group_size, if it has one.

@@ -8,23 +8,24 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/kernelscope/internal/graph/numberlist"
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// Limit is the values that a control may have, ends included. An end that is infinite is open.
+// Limit is the closed interval of values that a control may have. An infinite end is no limit.
 type Limit struct{ Low, High float64 }
 
 func (l Limit) String() string {
 	switch {
 	case math.IsInf(l.High, 1):
-		return "at least " + spellLimit(l.Low)
+		return "at least " + formatLimit(l.Low)
 	case math.IsInf(l.Low, -1):
-		return "at most " + spellLimit(l.High)
+		return "at most " + formatLimit(l.High)
 	}
-	return spellLimit(l.Low) + " to " + spellLimit(l.High)
+	return formatLimit(l.Low) + " to " + formatLimit(l.High)
 }
 
-func spellLimit(v float64) string { return strconv.FormatFloat(v, 'g', 9, 64) }
+func formatLimit(v float64) string { return strconv.FormatFloat(v, 'g', 9, 64) }
 
 // LimitError is a value that suits a control's type but is past its @limit.
 type LimitError struct {
@@ -35,7 +36,7 @@ type LimitError struct {
 }
 
 func (e *LimitError) Error() string {
-	return fmt.Sprintf("%s is limited to %v, and %s is past that limit", e.Control, e.Limit, spellLimit(e.Value))
+	return fmt.Sprintf("%s is limited to %v, and %s is past that limit", e.Control, e.Limit, formatLimit(e.Value))
 }
 
 // CheckLimit returns a *LimitError if a component is past the control's @limit.
@@ -51,7 +52,8 @@ func (c Control) CheckLimit(values []float64) error {
 	return nil
 }
 
-// rounded is the value as the kernel gets it. A saved pipeline has only a float's digits, which must still meet a limit such as 1/3.
+// rounded returns the value as the kernel gets it. A saved pipeline keeps only a float's digits, and those must still
+// satisfy a limit such as 1/3.
 func (c Control) rounded(v float64) float64 {
 	if c.Type.Base == "float" {
 		return float64(float32(v))
@@ -61,7 +63,7 @@ func (c Control) rounded(v float64) float64 {
 
 // bounds returns the lowest and highest value that both the type and the @limit allow.
 func (c Control) bounds() (low, high float64) {
-	low, high = limits(c.Type)
+	low, high = typeRange(c.Type)
 	if c.Limit == nil {
 		return low, high
 	}
@@ -84,7 +86,7 @@ func parseLimit(text string, t signature.Type) (*Limit, error) {
 		case "inf", "+inf":
 			ends[i] = math.Inf(1)
 		default:
-			values, err := parseNumbers(word)
+			values, err := numberlist.ParseNumbers(word)
 			if err != nil {
 				return nil, err
 			}
@@ -102,7 +104,7 @@ func parseLimit(text string, t signature.Type) (*Limit, error) {
 	if !t.Floating() {
 		limit = Limit{Low: math.Ceil(limit.Low), High: math.Floor(limit.High)}
 	}
-	low, high := limits(t)
+	low, high := typeRange(t)
 	if max(low, limit.Low) > min(high, limit.High) {
 		return nil, fmt.Errorf("no %s lies within %q", t.Base, text)
 	}

@@ -26,7 +26,7 @@ func TestALimitIsHardAndARangeIsAHint(t *testing.T) {
 
 	c, err = annotatedControl("float", "@limit 0 1/3")
 	testkit.Must(t, err)
-	_, err = c.Parse("0.33333334") // as a saved pipeline spells the limit
+	_, err = c.Parse("0.33333334") // This is how a saved pipeline writes the limit.
 	testkit.Must(t, err)
 }
 

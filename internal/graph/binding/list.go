@@ -1,122 +1,55 @@
 package binding
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"regexp"
-	"strings"
 
+	"example.com/kernelscope/internal/graph/numberlist"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/lang/source"
 )
 
-const (
-	maxListBytes = 1 << 30
-	maxNumbers   = 1 << 26 // in a list that is text
-)
+const maxListBytes = 1 << 30
 
-var (
-	listComment   = regexp.MustCompile(`(^\s*#[^A-Z]|#\s|#$|//).*`) // not a spreadsheet's #N/A
-	emptyCell     = regexp.MustCompile(`(^|,)\s*,\s*[^,\s]`)
-	commaDecimals = regexp.MustCompile(`^\s*-?\d+(,\d+)?(\s*;\s*-?\d+(,\d+)?)+[\s;]*$`)
-	fileEnding    = regexp.MustCompile(`\.[A-Za-z]{2,}$`)
-	listMarks     = strings.NewReplacer(";", ",", `"`, " ", "{", " ", "}", " ", "[", " ", "]", " ", "(", " ", ")", " ")
-)
+var fileExtension = regexp.MustCompile(`\.[A-Za-z]{2,}$`)
 
+// namesAFile reports whether a path is a file or looks like a file's name.
 func namesAFile(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && !info.IsDir() || fileEnding.MatchString(path)
+	return err == nil && !info.IsDir() || fileExtension.MatchString(path)
 }
 
-// parseList reads numbers in any rows. An error in text of several lines starts with the line's number.
-func (o Option) parseList(text string) (Datum, error) {
-	return o.parseRows(spreadsheetText{text: text})
-}
-
-func (o Option) parseRows(s spreadsheetText) (Datum, error) {
-	text := s.text
-	if len(text) > 2*maxNumbers && countNumbers(text) > maxNumbers {
-		return Datum{}, fmt.Errorf("the list is past the limit of %d numbers; save a longer one as raw bytes, in a .bin file", maxNumbers)
-	}
+// numberReader returns a reader for numbers of the list's element type.
+func (o Option) numberReader() numberlist.Reader {
 	t := o.Param.Type
 	scalar := Control{Name: o.Param.Name, Type: signature.Type{Base: t.Base, Width: 1}}
-	var all []float64
-	emptyCellLine := 0 // of a single column, which is harmless after the last number
-	number := 0
-	suspect := 0
-	rows := strings.Contains(text, "\n")
-	if t.Floating() && t.Width != 2 && rows && !s.commasSeparate() {
-		suspect = decimalCommaLine(text)
-	}
-	for line := range strings.SplitSeq(text, "\n") {
-		line = withoutComment(line)
-		values, err := parseRow(line)
-		if emptyCellLine > 0 && len(values) > 0 {
-			return Datum{}, fmt.Errorf("line %d: %w", emptyCellLine, errEmptyCell)
-		}
-		number++
-		switch {
-		case number == suspect, s.separator != "" && s.separator != "," && strings.Contains(line, ","):
-			err = errDecimalCommas
-		case isEmptyCell(line):
-			emptyCellLine = number
-		case err != nil:
-		case rows:
-			err = cmp.Or(checkCells(line), s.checkEmptyCells(line, len(values)), scalar.check(values))
-		default:
-			err = scalar.check(values)
-		}
-		if err != nil && rows {
-			err = fmt.Errorf("line %d: %w", number, err)
-		}
-		if err != nil {
-			return Datum{}, err
-		}
-		all = append(all, values...)
-	}
-	switch {
-	case len(all) == 0:
-		return Datum{}, errors.New("the list is empty")
-	case len(all)%t.Width != 0:
-		return Datum{}, fmt.Errorf("%s holds %s, and %d numbers are no multiple of %d", o.Param.Name, t.Element(), len(all), t.Width)
-	}
-	return encodeList(t, all), nil
+	return numberlist.Reader{Check: scalar.checkType, CommasAreAmbiguous: t.Floating() && t.Width != 2}
 }
 
-// countNumbers counts the words outside comments, without making any.
-func countNumbers(text string) (n int) {
-	for line := range strings.Lines(text) {
-		within := false
-		for _, c := range []byte(withoutComment(line)) {
-			inWord := c == '.' || c == '-' || c == '+' || c == '/' || source.InWord(rune(c))
-			if inWord && !within {
-				n++
-			}
-			within = inWord
-		}
+// parseList reads a list that is written out in a flag, a pipeline file or an annotation.
+func (o Option) parseList(text string) (Datum, error) {
+	numbers, err := o.numberReader().Parse(text)
+	if err != nil {
+		return Datum{}, err
 	}
-	return n
+	return o.fromNumbers(numbers)
 }
 
-func withoutComment(line string) string {
-	if !strings.ContainsAny(line, "#/") {
-		return line
+// parseListFile reads a list from the text of a file with the given extension.
+func (o Option) parseListFile(text, extension string) (Datum, error) {
+	numbers, err := o.numberReader().ParseFile(text, extension)
+	if err != nil {
+		return Datum{}, err
 	}
-	return listComment.ReplaceAllString(line, "")
+	return o.fromNumbers(numbers)
 }
 
-func parseRow(row string) ([]float64, error) {
-	plain := listMarks.Replace(row)
-	switch {
-	case strings.Contains(row, ",") && strings.Contains(row, ";") && commaDecimals.MatchString(row):
-		return nil, errDecimalCommas
-	case strings.Contains(plain, ",") && emptyCell.MatchString(plain):
-		return nil, errors.New("a number is missing before a comma")
-	default:
-		return parseNumbers(plain)
+func (o Option) fromNumbers(numbers []float64) (Datum, error) {
+	t := o.Param.Type
+	if len(numbers)%t.Width != 0 {
+		return Datum{}, fmt.Errorf("%s holds %s, and %d numbers are no multiple of %d", o.Param.Name, t.Element(), len(numbers), t.Width)
 	}
+	return encodeList(t, numbers), nil
 }
 
 func encodeList(t signature.Type, values []float64) Datum {

@@ -12,10 +12,10 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// readFile takes a .cube table, numbers as text, or else the bytes as they are.
+// readFile reads an option's value from a file: a .cube table, numbers as text, or else raw bytes.
 func (o Option) readFile(path string) (d Datum, err error) {
-	ending := strings.ToLower(filepath.Ext(path))
-	if o.Role == Table || ending == ".cube" {
+	extension := strings.ToLower(filepath.Ext(path))
+	if o.Role == Table || extension == ".cube" {
 		table, err := cube.Read(path)
 		if err != nil {
 			return d, err
@@ -26,25 +26,24 @@ func (o Option) readFile(path string) (d Datum, err error) {
 		}
 		return d, nil
 	}
+
 	data, err := files.Read(path, maxListBytes)
 	if err != nil {
 		return d, err
 	}
 	text := ""
 	isText := false
-	if !o.Param.Type.Opaque() && ending != ".bin" && ending != ".raw" {
+	if !o.Param.Type.Opaque() && extension != ".bin" && extension != ".raw" {
 		text, isText = files.Text(data)
 	}
+
 	size := o.elementBytes()
-	saysText := !o.Param.Type.Opaque() && slices.Contains([]string{".txt", ".csv", ".tsv"}, ending)
+	namedAsText := !o.Param.Type.Opaque() && slices.Contains([]string{".txt", ".csv", ".tsv"}, extension)
 	switch {
-	case saysText && !isText:
+	case namedAsText && !isText:
 		return d, fmt.Errorf("%s is not text; save it as UTF-8, or give raw bytes the ending .bin", path)
-	case saysText || isText && !strings.ContainsRune(text, utf8.RuneError):
-		rows, err := readSpreadsheet(text+"\n", ending)
-		if err == nil {
-			d, err = o.parseRows(rows)
-		}
+	case namedAsText || isText && !strings.ContainsRune(text, utf8.RuneError):
+		d, err = o.parseListFile(text, extension)
 		if err != nil {
 			return d, fmt.Errorf("%s: %w", path, err)
 		}
@@ -57,7 +56,8 @@ func (o Option) readFile(path string) (d Datum, err error) {
 	return Datum{Bytes: data, Count: len(data) / size}, nil
 }
 
-// fromTable lays a table out whole for a Table pointer, as kernels/lut.cl reads it. Other arguments get one grid's entries.
+// fromTable encodes a .cube table. A pointer with the Table role gets the whole table, in the layout that
+// kernels/lut.cl reads. Any other argument gets only the entries of the cube, or else of the curve.
 func (o Option) fromTable(table *cube.Table) (Datum, error) {
 	t := o.Param.Type
 	grid := table.Cube
@@ -65,6 +65,7 @@ func (o Option) fromTable(table *cube.Table) (Datum, error) {
 		grid = table.Curve
 	}
 	vector := signature.Type{Base: "float", Width: 4}
+
 	switch {
 	case o.Role == Table && t.Pointer:
 		curve := table.Curve
@@ -80,12 +81,13 @@ func (o Option) fromTable(table *cube.Table) (Datum, error) {
 	case t.Base != "float" || t.Width == 2 || t.Width > 4:
 		return Datum{}, fmt.Errorf("a table's entries are float, float3 or float4, and %s is %v", o.Param.Name, t)
 	}
+
 	d := encodeList(t, widen(grid.RGB, max(t.Width, 3)))
 	d.Side = grid.Size
 	return d, nil
 }
 
-// widen gives each triple that many components.
+// widen gives each RGB triple 3 or 4 components. A fourth component is 1.
 func widen(rgb []float32, components int) []float64 {
 	values := make([]float64, 0, len(rgb)/3*components)
 	for c := range slices.Chunk(rgb, 3) {

@@ -11,15 +11,16 @@ import (
 )
 
 // Bind binds the named kernel of a file, the passes that its @then names, and its init kernel.
-func Bind(file string, kernels []signature.Kernel, name string, wishes ...Wish) (*Node, error) {
+func Bind(file string, kernels []signature.Kernel, name string, overrides ...Wish) (*Node, error) {
 	kernels = withoutKernelDoc(kernels)
 	entry, err := Entry(file, kernels, name, "")
 	if err != nil {
 		return nil, err
 	}
+
 	node := &Node{Name: entry.Name, Help: entry.Notes.Help, Resizes: entry.Notes.Has("resizes")}
-	entry = withWishes(preferred(kernels, entry), wishes)
-	for k := entry; ; k = withWishes(k, wishes) {
+	entry = withOverrides(preferred(kernels, entry), overrides)
+	for k := entry; ; k = withOverrides(k, overrides) {
 		pass, err := node.bindPass(k, false)
 		if err != nil {
 			return nil, err
@@ -29,7 +30,7 @@ func Bind(file string, kernels []signature.Kernel, name string, wishes ...Wish) 
 		if !ok {
 			break
 		}
-		k, err = find(file, kernels, then.Text)
+		k, err = findKernel(file, kernels, then.Text)
 		if err != nil {
 			return nil, then.Wrap(err)
 		}
@@ -37,17 +38,18 @@ func Bind(file string, kernels []signature.Kernel, name string, wishes ...Wish) 
 			return nil, then.Wrap(errors.New("the passes run in a circle"))
 		}
 	}
-	if err := node.bindInit(file, kernels, entry, wishes); err != nil {
+
+	if err := node.bindInit(file, kernels, entry, overrides); err != nil {
 		return nil, err
 	}
 	if err := node.finish(); err != nil {
 		return node, err
 	}
-	node.bindShortcut(kernels, entry, wishes)
+	node.bindShortcut(kernels, entry, overrides)
 	return node, nil
 }
 
-func (n *Node) bindInit(file string, kernels []signature.Kernel, entry signature.Kernel, wishes []Wish) error {
+func (n *Node) bindInit(file string, kernels []signature.Kernel, entry signature.Kernel, overrides []Wish) error {
 	tag, named := entry.Notes.Tag("init")
 	if !named {
 		tag.Text = guessInit(kernels, entry)
@@ -55,29 +57,31 @@ func (n *Node) bindInit(file string, kernels []signature.Kernel, entry signature
 	if tag.Text == "" || strings.EqualFold(tag.Text, "none") {
 		return nil
 	}
-	k, err := find(file, kernels, tag.Text)
+	k, err := findKernel(file, kernels, tag.Text)
 	if err != nil {
 		return tag.Wrap(err)
 	}
-	pass, err := n.bindPass(withWishes(k, wishes), true)
+	pass, err := n.bindPass(withOverrides(k, overrides), true)
 	n.Init = &pass
 	return err
 }
 
+// bindPass binds one kernel of the node. init is true for the init kernel.
 func (n *Node) bindPass(k signature.Kernel, init bool) (Pass, error) {
 	args, geometry, err := assignRoles(k, init)
 	if err != nil {
 		return Pass{}, err
 	}
 	pass := Pass{Kernel: k, Args: args, ChecksBounds: k.Notes.Has("checks_bounds"), WritesAll: k.Notes.Has("writes_all")}
-	if err := cmp.Or(pass.bindPictures(), n.bindState(&pass), n.bindAcross(&pass)); err != nil {
+	if err := cmp.Or(pass.bindPictures(), n.bindState(&pass), n.linkToEarlierPasses(&pass)); err != nil {
 		return pass, err
 	}
+
 	last := len(n.Passes) - 1
 	switch {
 	case !geometry:
 		n.Warnings = append(n.Warnings, pass.readShape()...)
-		if !pass.prepares() {
+		if !pass.onlyFillsScratch() {
 			err = pass.checkOutputs()
 		}
 	case init:
@@ -94,16 +98,17 @@ func (n *Node) bindPass(k signature.Kernel, init bool) (Pass, error) {
 	return pass, cmp.Or(err, n.bindValues(&pass))
 }
 
-// bindValues gives each control and option its place in the node.
+// bindValues adds the pass's controls and options to the node, and points each argument at its entry there.
 func (n *Node) bindValues(p *Pass) (err error) {
 	for i, param := range p.Kernel.Params {
 		if p.Args[i].Role.Option() {
-			p.Args[i].Index, err = n.option(param, p.Args[i].Role)
+			p.Args[i].Index, err = n.addOption(param, p.Args[i].Role)
 			if err != nil {
 				return err
 			}
 		}
 	}
+
 	for i, param := range p.Kernel.Params {
 		arg := &p.Args[i]
 		follows := p.listMeasuredBy(i)
@@ -112,7 +117,7 @@ func (n *Node) bindValues(p *Pass) (err error) {
 			arg.Why = byName
 		}
 		if arg.Role == Setting {
-			arg.Index, err = n.control(param, arg.fades, follows)
+			arg.Index, err = n.addControl(param, arg.fades, follows)
 			if err != nil {
 				return err
 			}
@@ -121,13 +126,15 @@ func (n *Node) bindValues(p *Pass) (err error) {
 	return nil
 }
 
-func (n *Node) control(param signature.Param, fades bool, follows *Follows) (index int, err error) {
+// addControl returns the index of a parameter's control. It makes the control unless an earlier pass has it.
+func (n *Node) addControl(param signature.Param, fades bool, follows *Follows) (index int, err error) {
 	if i := slices.IndexFunc(n.Controls, func(c Control) bool { return c.Name == param.Name }); i >= 0 {
 		if n.Controls[i].Type != param.Type {
-			return 0, refuse(param, "an earlier pass has it as %v; give both one type", n.Controls[i].Type)
+			return 0, bindError(param, "an earlier pass has it as %v; give both one type", n.Controls[i].Type)
 		}
 		return i, nil
 	}
+
 	control, err := newControl(param)
 	if err == nil {
 		n.Warnings = append(n.Warnings, control.chooseWidget(param.Notes)...)
@@ -143,7 +150,7 @@ func (n *Node) control(param signature.Param, fades bool, follows *Follows) (ind
 	return len(n.Controls) - 1, err
 }
 
-// finish settles what only the whole node can tell.
+// finish resolves what depends on all the passes: the node's outputs, and the pictures that feedback reads.
 func (n *Node) finish() error {
 	last := n.Passes[len(n.Passes)-1]
 	for i, arg := range last.Args {
@@ -154,6 +161,7 @@ func (n *Node) finish() error {
 	if last.Scene != nil {
 		n.Outputs = []string{"scene"}
 	}
+
 	for _, pass := range n.All() {
 		drawn := func(p Pass) bool {
 			return p.Scene == pass.Scene && slices.ContainsFunc(p.Args, func(a Arg) bool { return a.Role == Positions })
@@ -161,14 +169,14 @@ func (n *Node) finish() error {
 		if pass.Scene != nil && !slices.ContainsFunc(n.Passes, drawn) {
 			return fmt.Errorf("%s: kernel %s has no positions to draw; name them with --bind ARG=positions or \"// @bind positions\"", pass.Kernel.Place, pass.Kernel.Name)
 		}
-		if err := n.resolvePast(pass); err != nil {
+		if err := n.resolvePreviousFrames(pass); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// Params lists the names of all the node's parameters.
+// Params returns the names of the parameters of all the node's kernels, each once.
 func (n *Node) Params() (names []string) {
 	for _, pass := range n.All() {
 		for _, param := range pass.Kernel.Params {
@@ -180,6 +188,7 @@ func (n *Node) Params() (names []string) {
 	return names
 }
 
-func refuse(param signature.Param, format string, values ...any) error {
+// bindError explains why a parameter cannot be bound.
+func bindError(param signature.Param, format string, values ...any) error {
 	return fmt.Errorf("%s: cannot bind %s (%v): %s", param.Place, param.Name, cmp.Or(param.Declared, param.Type.String()), fmt.Sprintf(format, values...))
 }

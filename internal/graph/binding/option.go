@@ -12,32 +12,35 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// Option is a value that the user gives and no slider could: a list, a table, a struct, a size or a sampler.
+// Option is a value that the user gives as text and not with a slider: a list, a table, a struct, a size of local
+// memory, or a sampler.
 type Option struct {
 	Role    Role
 	Param   signature.Param
 	Default *Datum // nil if the user must give it
 }
 
-// Datum is an option's value.
+// OptionValue is an option's value.
 type Datum struct {
-	Bytes    []byte // of a list, table or struct
-	Count    int    // a list's elements, or the bytes of local memory, where zero is all that there is
-	Side     int    // of a table
+	Bytes    []byte // the contents of a list, table or struct
+	Count    int    // a list's elements; for local memory its bytes, where zero means all that the device has
+	Side     int    // the entries along each side of a table
 	Sampling pixel.Sampling
-	Text     string // what gives this value again from the current folder; a file is an @ and its path
+	Text     string // text that Parse turns into this value from the current folder; for a file, @ and the path
 }
 
-func (n *Node) option(param signature.Param, role Role) (index int, err error) {
+// addOption returns the index of a parameter's option. It makes the option unless an earlier pass has it.
+func (n *Node) addOption(param signature.Param, role Role) (index int, err error) {
 	if i := slices.IndexFunc(n.Options, func(o Option) bool { return o.Param.Name == param.Name }); i >= 0 {
 		if n.Options[i].Param.Type.Element() != param.Type.Element() || n.Options[i].Role != role {
-			return 0, refuse(param, "an earlier pass has it as %v; give both one type", n.Options[i].Param.Type)
+			return 0, bindError(param, "an earlier pass has it as %v; give both one type", n.Options[i].Param.Type)
 		}
 		return i, nil
 	}
 	if role == Table && param.Type.Pointer && param.Type.Element() != "float4" {
-		return 0, refuse(param, "a table is a float4 pointer; for the entries alone use --bind %s=list", param.Name)
+		return 0, bindError(param, "a table is a float4 pointer; for the entries alone use --bind %s=list", param.Name)
 	}
+
 	o := Option{Role: role, Param: param}
 	if role == Sampler || role == Local {
 		o.Default = new(Datum)
@@ -53,10 +56,10 @@ func (n *Node) option(param signature.Param, role Role) (index int, err error) {
 	return len(n.Options) - 1, nil
 }
 
-// elementBytes is the size of the value, or of one element of what it points to.
+// elementBytes returns the size of the value, or of one element that it points to.
 func (o Option) elementBytes() int { return cmp.Or(o.Param.Bytes, o.Param.Type.Bytes(), 1) }
 
-// Parse reads a value for the option. Files are looked for from the folder.
+// Parse reads a value for the option. A file's path is relative to the folder.
 func (o Option) Parse(text, folder string) (Datum, error) {
 	text = strings.TrimSpace(text)
 	d, err := o.parse(text, folder)
@@ -72,6 +75,7 @@ func (o Option) parse(text, folder string) (d Datum, err error) {
 	case Local:
 		return o.parseLocal(text)
 	}
+
 	path, marked := strings.CutPrefix(text, "@")
 	path = files.Join(folder, path)
 	if !marked && o.Role == List && !o.Param.Type.Opaque() {
@@ -85,6 +89,7 @@ func (o Option) parse(text, folder string) (d Datum, err error) {
 	return d, err
 }
 
+// parseLocal reads a size of local memory: elements, as in 256 or 18x18, or bytes with a unit, as in 4kb.
 func (o Option) parseLocal(text string) (Datum, error) {
 	const limit = 1 << 30
 	number := strings.ToLower(text)
@@ -99,6 +104,7 @@ func (o Option) parseLocal(text string) (Datum, error) {
 			break
 		}
 	}
+
 	for factor := range strings.SplitSeq(strings.ReplaceAll(number, "*", "x"), "x") {
 		n, err := strconv.Atoi(strings.TrimSpace(factor))
 		if err != nil || n < 1 || n > limit/unit {
@@ -109,14 +115,14 @@ func (o Option) parseLocal(text string) (Datum, error) {
 	return Datum{Count: unit}, nil
 }
 
-// Missing is the error for an option that has no value.
+// Missing returns the error for an option that has no value.
 func (o Option) Missing() error {
 	name := o.Param.Name
 	switch {
 	case o.Role == Table:
-		return refuse(o.Param, "it takes a table; give one with -i FILE.cube or --set %s=FILE.cube", name)
+		return bindError(o.Param, "it takes a table; give one with -i FILE.cube or --set %s=FILE.cube", name)
 	case o.Param.Type.Opaque():
-		return refuse(o.Param, "it takes the raw bytes of a file, %d for each struct; give them with --set %s=@FILE", o.elementBytes(), name)
+		return bindError(o.Param, "it takes the raw bytes of a file, %d for each struct; give them with --set %s=@FILE", o.elementBytes(), name)
 	}
-	return refuse(o.Param, "it takes a list; give one with --set %[1]s=1,2,1 or --set %[1]s=@FILE, or if it is a picture use --bind %[1]s=input", name)
+	return bindError(o.Param, "it takes a list; give one with --set %[1]s=1,2,1 or --set %[1]s=@FILE, or if it is a picture use --bind %[1]s=input", name)
 }

@@ -8,10 +8,12 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// pictureFillers say only that a parameter is a picture: src_buf goes with src_width.
+// pictureFillers are words that say only that a parameter is a picture. They are ignored, so that src_buf goes with
+// src_width.
 var pictureFillers = []string{"p", "buf", "buffer", "ptr", "data", "img", "image", "mat"}
 
-// namedAfter finds the parameter, of those that fit, whose name is part of the scalar's: pInput1 for inputStride1.
+// namedAfter returns the index of the parameter whose name is part of the scalar's name, such as pInput1 for
+// inputStride1, or -1. It considers only the parameters that fit, and prefers the longest name.
 func namedAfter(k signature.Kernel, scalar signature.Param, fits func(i int) bool) (owner int) {
 	owner = -1
 	most := 0
@@ -25,11 +27,11 @@ func namedAfter(k signature.Kernel, scalar signature.Param, fits func(i int) boo
 	return owner
 }
 
-// bindOwners ties each stride and count of channels to a pixel buffer, and a size to the picture that it is named for.
+// bindOwners finds the owner of each size, stride and channel count: the picture that the number describes.
 func (p *Pass) bindOwners() error {
 	for i := range p.Args {
 		arg := &p.Args[i]
-		if !arg.Role.measures() && arg.Of == "" {
+		if !arg.Role.describesPicture() && arg.Of == "" {
 			continue
 		}
 		owner := p.ownerOf(i)
@@ -39,6 +41,7 @@ func (p *Pass) bindOwners() error {
 				return arg.tag.Wrap(fmt.Errorf("%q is not a picture of %s that has a %s", arg.Of, p.Kernel.Name, arg.Role))
 			}
 		}
+
 		elements := 1
 		channels := 4
 		if owner >= 0 {
@@ -60,7 +63,7 @@ func (p *Pass) canOwn(i int, role Role) bool {
 	return p.Args[i].Role.Picture()
 }
 
-// ownerOf guesses, and returns -1 for none.
+// ownerOf guesses the picture that argument i describes. It returns -1 if there is none.
 func (p *Pass) ownerOf(i int) int {
 	if role := p.Args[i].Role; role == Stride || role == Channels {
 		return p.bufferOf(i)
@@ -68,7 +71,8 @@ func (p *Pass) ownerOf(i int) int {
 	return p.inputOf(i)
 }
 
-// bufferOf is the buffer that an argument is named for, or else the nearest before it, or after it.
+// bufferOf returns the buffer that argument i is named after, or else the nearest buffer before it, or else the
+// nearest after it.
 func (p *Pass) bufferOf(i int) int {
 	fits := func(j int) bool { return p.canOwn(j, p.Args[i].Role) }
 	if owner := namedAfter(p.Kernel, p.Kernel.Params[i], fits); owner >= 0 {
@@ -87,22 +91,24 @@ func (p *Pass) bufferOf(i int) int {
 	return -1
 }
 
-// inputOf is the input whose size an argument is named for. With none, the size is the launch's.
+// inputOf returns the input whose size argument i is named after. It returns -1 if the size is the launch's.
 func (p *Pass) inputOf(i int) int {
 	param := p.Kernel.Params[i]
 	role := p.Args[i].Role
 	isInput := func(j int) bool { return p.Args[j].Role == Input }
-	// Alone, iWidth is an integer. Beside another width it is the input's.
+
+	// On its own, iWidth means an integer width. Beside another width it means the input's width.
 	paired := slices.ContainsFunc(slices.Concat(p.Args[:i], p.Args[i+1:]), func(a Arg) bool { return a.Role == role })
 	if !hasWord(param.Name, inputWords...) && (!paired || !strings.EqualFold(param.Name, "i"+string(role))) {
 		return -1
 	}
+
 	owner := namedAfter(p.Kernel, param, isInput)
 	if owner < 0 {
 		owner = slices.IndexFunc(p.Args, func(a Arg) bool { return a.Role == Input })
 	}
 	if owner >= 0 && !paired && p.Kernel.Params[owner].Type.Image() {
-		return -1 // a kernel's only size serves for its output too
+		return -1 // A kernel's only size serves for its output too.
 	}
 	return owner
 }

@@ -13,20 +13,20 @@ import (
 
 const maxPassRepeat = 1000
 
-// Earlier makes an argument read a picture of a pass before its own.
+// EarlierPass makes an argument read a picture of an earlier pass of the same node.
 type Earlier struct {
-	Of        string
-	Pass, Arg int
+	Of        string // the picture's parameter name
+	Pass, Arg int    // where that parameter was found
 }
 
-// Span is the width or height of a pass. Its zero value is the output's.
+// Span is the width or the height of a pass. At most one field is set, and the zero Span is the output's size.
 type Span struct {
-	Input    bool
+	Input    bool // the size of the first input
 	Pixels   int
-	Fraction [2]int // of the output's
+	Fraction [2]int // numerator and denominator of a fraction of the output's size
 }
 
-// Length is the side in pixels, rounded up.
+// Length returns the span in pixels, rounded up.
 func (s Span) Length(input, output int) int {
 	switch {
 	case s.Input:
@@ -43,9 +43,9 @@ func parseSpan(text string) (Span, bool) {
 	if text == "input" || text == "output" {
 		return Span{Input: text == "input"}, true
 	}
-	over, under, fraction := strings.Cut(text, "/")
-	a, errA := strconv.ParseUint(over, 10, 16)
-	b, errB := strconv.ParseUint(under, 10, 16)
+	numerator, denominator, fraction := strings.Cut(text, "/")
+	a, errA := strconv.ParseUint(numerator, 10, 16)
+	b, errB := strconv.ParseUint(denominator, 10, 16)
 	if fraction {
 		return Span{Fraction: [2]int{int(a), int(b)}}, errA == nil && errB == nil && min(a, b) > 0
 	}
@@ -95,14 +95,15 @@ func (p *Pass) readRepeat(text string) error {
 	return nil
 }
 
-// readShape takes the annotations that shape a picture kernel's launch. One that cannot apply is only
-// a warning, since comments in the kernel-doc style describe a parameter as "@size: ...".
+// readShape reads the annotations that shape a picture kernel's launch. An annotation that cannot apply gives only a
+// warning, because comments in the kernel-doc style describe a parameter as "@size: ...".
 func (p *Pass) readShape() (warnings []string) {
 	readers := map[string]func(string) error{"tile": p.readTile, "group": p.readGroup, "size": p.readSize, "repeat": p.readRepeat}
 	if !slices.ContainsFunc(p.Args, Arg.Writes) {
 		readers["count"] = p.readGrid
 		readers["grid"] = p.readGrid
 	}
+
 	for _, tag := range p.Kernel.Notes.Tags {
 		read := readers[tag.Name]
 		if read == nil {
@@ -119,18 +120,19 @@ func (p *Pass) readShape() (warnings []string) {
 	return warnings
 }
 
-// prepares reports whether the pass only fills scratch memory for later ones.
-func (p *Pass) prepares() bool {
+// onlyFillsScratch reports whether the pass writes no picture, and only fills scratch memory for later passes.
+func (p *Pass) onlyFillsScratch() bool {
 	return p.Kernel.Notes.Has("then") && !slices.ContainsFunc(p.Args, Arg.Writes) && slices.ContainsFunc(p.Args, func(a Arg) bool { return a.Role == Scratch })
 }
 
-// bindAcross joins a pass's arguments to the pictures and scratch buffers of the passes before it.
-func (n *Node) bindAcross(p *Pass) error {
+// linkToEarlierPasses connects a pass's arguments to the pictures and scratch buffers of the passes before it.
+func (n *Node) linkToEarlierPasses(p *Pass) error {
 	for i, param := range p.Kernel.Params {
 		arg := &p.Args[i]
 		switch {
 		case arg.Role == Scratch:
-			arg.Buffer, arg.Element = param.Name, max(param.Bytes, param.Type.Bytes())
+			arg.Buffer = param.Name
+			arg.Element = max(param.Bytes, param.Type.Bytes())
 		case arg.Earlier != nil:
 			if arg.Earlier.Of == "" {
 				arg.Earlier.Of = param.Name
@@ -154,10 +156,11 @@ func (n *Node) findEarlier(e *Earlier) bool {
 	return false
 }
 
-// preferred is the kernel that k's @prefer names, if the program has it and the device can launch it, with k's annotations of their common parameters.
+// preferred returns the kernel that k's @prefer names, if the program has it and the device can launch it, and
+// otherwise k. Parameters that have no annotations of their own take those of k's parameter with the same name.
 func preferred(kernels []signature.Kernel, k signature.Kernel) signature.Kernel {
 	tag, _ := k.Notes.Tag("prefer")
-	other, err := find("", kernels, tag.Text)
+	other, err := findKernel("", kernels, tag.Text)
 	if err != nil || !canLaunch(other) {
 		return k
 	}

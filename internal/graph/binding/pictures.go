@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// bindPictures numbers the inputs and settles each picture's format.
+// bindPictures numbers the inputs and chooses each picture's format.
 func (p *Pass) bindPictures() (err error) {
 	next := 0
 	for i, param := range p.Kernel.Params {
@@ -31,23 +31,24 @@ func (p *Pass) bindPictures() (err error) {
 	return p.bindOwners()
 }
 
-// checkOutputs refuses a picture kernel that has none, or whose pointers could go either way.
+// checkOutputs refuses a picture kernel that has no output, or in which a pointer could be an input or an output.
 func (p *Pass) checkOutputs() error {
 	first := slices.IndexFunc(p.Args, Arg.Writes)
 	if first < 0 {
 		return fmt.Errorf("%s: kernel %s has no output; give it a write_only image2d_t, or name a pointer with --bind ARG=output or \"// @bind output\"",
 			p.Kernel.Place, p.Kernel.Name)
 	}
+
 	param := p.Kernel.Params[first]
 	if slices.ContainsFunc(p.Args[first+1:], Arg.Writes) && !slices.ContainsFunc(p.Args, func(a Arg) bool { return a.Role == Input }) &&
 		param.Type.Pointer && p.Args[first].tag == nil && !hasWord(param.Name, outputWords...) {
-		return refuse(param, "it could be an input or an output; say which with --bind %[1]s=input or --bind %[1]s=output, or \"// @bind input\"", param.Name)
+		return bindError(param, "it could be an input or an output; say which with --bind %[1]s=input or --bind %[1]s=output, or \"// @bind input\"", param.Name)
 	}
 	return nil
 }
 
-// resolvePast finds the picture whose previous frame each such argument reads.
-func (n *Node) resolvePast(p Pass) error {
+// resolvePreviousFrames finds the picture that each argument with a PreviousFrame reads.
+func (n *Node) resolvePreviousFrames(p Pass) error {
 	for i, arg := range p.Args {
 		past := arg.Past
 		if past == nil || !arg.Role.Picture() {
@@ -62,6 +63,7 @@ func (n *Node) resolvePast(p Pass) error {
 			past.Output = true
 			continue
 		}
+
 		other := p.Kernel.Index(past.Of)
 		if other < 0 || !p.Args[other].Reads() {
 			return arg.tag.Wrap(fmt.Errorf("%q is neither an input of %s nor one of the outputs %v", past.Of, p.Kernel.Name, n.Outputs))

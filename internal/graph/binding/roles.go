@@ -8,6 +8,7 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
+// automaticNames lists the parameter names, as coreName gives them, that get a role without any annotation.
 var automaticNames = map[Role][]string{
 	Width:  {"width", "w", "cols", "columns", "frame width"},
 	Height: {"height", "h", "rows", "frame height"},
@@ -27,37 +28,40 @@ var (
 	outputWords   = []string{"out", "dst", "output", "dest", "destination", "result"}
 )
 
-// The reasons that several rules give.
+// The values of Arg.Why that several rules give.
 const (
 	byName = "its name"
 	byType = "its type"
 )
 
-// assignRoles gives every parameter a role, or says why it can have none.
+// assignRoles gives every parameter a role, or says why it can have none. It also reports whether the kernel makes
+// geometry, which an init kernel always does.
 func assignRoles(k signature.Kernel, init bool) (args []Arg, geometry bool, err error) {
 	args = make([]Arg, len(k.Params))
 	for i, param := range k.Params {
 		if len(rolesFor(param.Type)) == 0 {
-			return nil, false, refuse(param, "images can be image2d_t, or a read_only image3d_t for a .cube table")
+			return nil, false, bindError(param, "images can be image2d_t, or a read_only image3d_t for a .cube table")
 		}
 		if tag, ok := param.Notes.Tag("bind"); ok {
-			args[i], err = chosen(param, tag)
+			args[i], err = chosenRole(param, tag)
 			if err != nil {
 				return nil, false, tag.Wrap(err)
 			}
 		}
 	}
+
 	geometry = init || makesGeometry(k, args)
 	for i := range args {
 		if args[i].Role == "" {
-			args[i] = guess(k, i, geometry)
+			args[i] = guessRole(k, i, geometry)
 		}
 	}
-	settleFeedback(k, args, geometry)
+	resolveFeedbackRoles(k, args, geometry)
 	return args, geometry, nil
 }
 
-func chosen(param signature.Param, tag signature.Tag) (Arg, error) {
+// chosenRole returns the binding that a @bind or an override asks for, if the parameter's type allows it.
+func chosenRole(param signature.Param, tag signature.Tag) (Arg, error) {
 	arg, err := parseBind(tag.Text)
 	if roles := rolesFor(param.Type); arg.Role != "" && !slices.Contains(roles, arg.Role) {
 		return arg, fmt.Errorf("%s (%v) cannot be %q; it can be one of %v", param.Name, param.Type, arg.Role, roles)
@@ -65,6 +69,7 @@ func chosen(param signature.Param, tag signature.Tag) (Arg, error) {
 	if arg.Role == progress && !param.Type.Floating() {
 		return arg, fmt.Errorf("%s is %v, and progress is a fraction from 1 to 0", param.Name, param.Type)
 	}
+
 	if arg.Role == progress {
 		arg.Role = Setting
 		arg.fades = true
@@ -77,7 +82,7 @@ func chosen(param signature.Param, tag signature.Tag) (Arg, error) {
 	return arg, err
 }
 
-// rolesFor lists what a type can be, the likeliest first.
+// rolesFor returns the roles that a type can have, the likeliest first.
 func rolesFor(t signature.Type) []Role {
 	switch {
 	case t.Base == "image2d_t":
@@ -108,31 +113,33 @@ func rolesFor(t signature.Type) []Role {
 	return []Role{Setting}
 }
 
-// makesGeometry tells a kernel whose result is drawn from one that writes a picture, and perhaps keeps particles on the side.
+// makesGeometry reports whether a kernel's result is drawn. A kernel that writes a picture is not such a kernel, even
+// if it also keeps particles in buffers.
 func makesGeometry(k signature.Kernel, args []Arg) bool {
 	positions := false
 	velocities := false
 	written := false
-	named := false
+	namedOutput := false
 	for i, param := range k.Params {
-		free := args[i].Role == "" && param.Type.Space == "global" && !param.Notes.Has(Valued)
+		unbound := args[i].Role == "" && param.Type.Space == "global" && !param.Notes.Has(Valued)
 		switch {
 		case args[i].Role == Positions || args[i].Role == Colors:
 			return true
 		case args[i].Writes() || param.Type.Image() && param.Type.Access != "read_only":
 			written = true
-		case free && hasWord(param.Name, positionWords...):
+		case unbound && hasWord(param.Name, positionWords...):
 			positions = true
-		case free && hasWord(param.Name, velocityWords...):
+		case unbound && hasWord(param.Name, velocityWords...):
 			velocities = true
-		case free && hasWord(param.Name, outputWords...):
-			named = true
+		case unbound && hasWord(param.Name, outputWords...):
+			namedOutput = true
 		}
 	}
-	return !written && (positions || velocities && !named)
+	return !written && (positions || velocities && !namedOutput)
 }
 
-func guess(k signature.Kernel, i int, geometry bool) Arg {
+// guessRole guesses the role of parameter i from its type, its name and its use. The first rule that applies wins.
+func guessRole(k signature.Kernel, i int, geometry bool) Arg {
 	param := k.Params[i]
 	roles := rolesFor(param.Type)
 	t := param.Type
@@ -154,12 +161,13 @@ func guess(k signature.Kernel, i int, geometry bool) Arg {
 	case signature.CountsChannels(param.Name) && slices.Contains(roles, Channels):
 		return Arg{Role: Channels, Why: byName}
 	}
+
 	for _, role := range roles {
 		if slices.Contains(automaticNames[role], coreName(param.Name)) {
 			return Arg{Role: role, Why: byName}
 		}
 	}
-	if arg, ok := guessExtent(k, param); ok {
+	if arg, ok := guessSize(k, param); ok {
 		return arg
 	}
 	if i == 3 && k.Language == source.OpenCL && shapedLikeATransition(k) {
@@ -168,29 +176,32 @@ func guess(k signature.Kernel, i int, geometry bool) Arg {
 	return Arg{Role: Setting, Why: byType}
 }
 
-// shapedLikeAProgram recognises (output, uint, inputs...), whose uint is the frame's index under any name.
+// shapedLikeAProgram recognises the signature of FFmpeg's program_opencl, (output, uint, inputs...). The uint is the
+// frame number, whatever its name.
 func shapedLikeAProgram(k signature.Kernel) bool {
 	p := k.Params
 	return p[0].Type.Access == "write_only" && p[1].Type.Element() == "uint" &&
 		!slices.ContainsFunc(p[2:], func(p signature.Param) bool { return p.Type.Access != "read_only" })
 }
 
-// shapedLikeATransition recognises (output, input, input, float).
+// shapedLikeATransition recognises the signature of FFmpeg's xfade_opencl, (output, input, input, float).
 func shapedLikeATransition(k signature.Kernel) bool {
 	p := k.Params
 	return len(p) == 4 && p[0].Type.Access == "write_only" && p[1].Type.Access == "read_only" && p[2].Type.Access == "read_only" &&
 		p[3].Type.Element() == "float"
 }
 
+// guessPixelBuffer guesses the role of a global pointer to numbers in a picture kernel.
 func guessPixelBuffer(k signature.Kernel, param signature.Param) Arg {
 	alone := !slices.ContainsFunc(k.Params, func(p signature.Param) bool {
 		return p.Name != param.Name && (p.Type.Base == "image2d_t" || couldHoldPixels(p))
 	})
-	plain := likelyPixels(param.Type)
+	pixelType := likelyPixels(param.Type)
 	isInput := hasWord(param.Name, inputWords...)
 	isOutput := hasWord(param.Name, outputWords...)
+
 	switch {
-	case param.Type.Const && !plain && !isInput:
+	case param.Type.Const && !pixelType && !isInput:
 		return Arg{Role: List, Why: byType}
 	case param.Type.Const:
 		return Arg{Role: Input, Why: "it is const"}
@@ -204,8 +215,12 @@ func guessPixelBuffer(k signature.Kernel, param signature.Param) Arg {
 		return Arg{Role: State, Why: byName}
 	case param.OnlyRead && slices.ContainsFunc(k.Params, mayWrite):
 		images := slices.ContainsFunc(k.Params, func(p signature.Param) bool { return p.Type.Access == "read_only" })
-		byRow := ownRow(param, signature.BoundsY, func(string) bool { return true })
-		return Arg{Role: map[bool]Role{true: Input, false: List}[plain && (byRow || !images)], Why: "it is only read"}
+		byRow := indexedByRow(param, signature.BoundsY, func(string) bool { return true })
+		role := List
+		if pixelType && (byRow || !images) {
+			role = Input
+		}
+		return Arg{Role: role, Why: "it is only read"}
 	}
 	return Arg{Role: Output, Why: "it is not const"}
 }
@@ -222,21 +237,21 @@ func couldHoldPixels(p signature.Param) bool {
 	return p.Type.Space == "global" && !p.Notes.Has(Valued) && (likelyPixels(p.Type) || p.Type.Numeric() && !p.Type.Const)
 }
 
-// settleFeedback gives a real role to each argument that was bound to a previous frame.
-// In a kernel with no other output, that argument, or the state, is changed in place and shown.
-func settleFeedback(k signature.Kernel, args []Arg, geometry bool) {
+// resolveFeedbackRoles gives a real role to each argument that was bound to a previous frame. In a kernel with no
+// other output, that argument, or a buffer that was bound as state, is changed in place and becomes the output.
+func resolveFeedbackRoles(k signature.Kernel, args []Arg, geometry bool) {
 	for i := range args {
 		arg := &args[i]
 		t := k.Params[i].Type
-		shown := !geometry && !t.Const && t.Access != "read_only" && !slices.ContainsFunc(args, Arg.Writes)
+		isOutput := !geometry && !t.Const && t.Access != "read_only" && !slices.ContainsFunc(args, Arg.Writes)
 		switch {
 		case arg.Role == previous && geometry:
 			arg.Role = State
-		case arg.Role == previous && shown:
+		case arg.Role == previous && isOutput:
 			arg.Role = InPlace
 		case arg.Role == previous:
 			arg.Role = Input
-		case arg.Role == State && shown && arg.tag != nil:
+		case arg.Role == State && isOutput && arg.tag != nil:
 			arg.Role = InPlace
 			arg.Past = new(Past)
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// DefaultCount is the elements of geometry that says nothing of its size.
+	// DefaultCount is the number of vertices in geometry whose size is not given.
 	DefaultCount = 4096
 	defaultSide  = 256
 	maxVertices  = 1 << 26
@@ -22,18 +22,27 @@ var (
 	newerWords = []string{"new", "next", "out", "output", "dst"}
 )
 
-// ageless is a name without the words that tell a buffer from its double.
-func ageless(name string) string {
+// withoutOldOrNew returns a name without the words that tell the two halves of a double buffer apart.
+func withoutOldOrNew(name string) string {
 	return strings.Join(slices.DeleteFunc(splitName(name), func(word string) bool {
 		return slices.Contains(olderWords, word) || slices.Contains(newerWords, word)
 	}), " ")
 }
 
+// isNewerHalf reports whether newer and older look like the two halves of a double buffer, such as posOut and posIn.
+func isNewerHalf(newer, older signature.Param) bool {
+	if newer.Name == older.Name || !newer.Type.Pointer || newer.Type.Const || newer.Type.Element() != older.Type.Element() {
+		return false
+	}
+	if withoutOldOrNew(newer.Name) != withoutOldOrNew(older.Name) || hasWord(newer.Name, olderWords...) || hasWord(older.Name, newerWords...) {
+		return false
+	}
+	return hasWord(newer.Name, newerWords...) || older.Type.Const || hasWord(older.Name, inputWords...)
+}
+
+// guessGeometry guesses the role of a global pointer in a geometry kernel.
 func guessGeometry(k signature.Kernel, param signature.Param) Arg {
-	newer := slices.IndexFunc(k.Params, func(p signature.Param) bool {
-		return p.Name != param.Name && p.Type.Pointer && !p.Type.Const && p.Type.Element() == param.Type.Element() && ageless(p.Name) == ageless(param.Name) &&
-			!hasWord(p.Name, olderWords...) && !hasWord(param.Name, newerWords...) && (hasWord(p.Name, newerWords...) || param.Type.Const || hasWord(param.Name, inputWords...))
-	})
+	newer := slices.IndexFunc(k.Params, func(p signature.Param) bool { return isNewerHalf(p, param) })
 	switch {
 	case newer >= 0:
 		return Arg{Role: State, Past: &Past{Of: k.Params[newer].Name}, Why: byName}
@@ -56,13 +65,13 @@ func (p *Pass) checkGeometry() error {
 		parts := arg.Element / max(t.ScalarBytes(), 1)
 		switch {
 		case arg.Writes():
-			return refuse(param, "a geometry kernel cannot write a picture; in a picture kernel, keep particles with --bind ARG=state")
+			return bindError(param, "a geometry kernel cannot write a picture; in a picture kernel, keep particles with --bind ARG=state")
 		case arg.Role == Positions && seen[Positions], arg.Role == Colors && seen[Colors]:
-			return refuse(param, "the kernel has %s already; name the one that is not drawn with --bind %[2]s=state or --bind %[2]s=previous:OTHER", arg.Role, param.Name)
+			return bindError(param, "the kernel has %s already; name the one that is not drawn with --bind %[2]s=state or --bind %[2]s=previous:OTHER", arg.Role, param.Name)
 		case arg.Role == Positions && (t.Base != "float" || parts < 2 || parts > 4):
-			return refuse(param, "positions are 2, 3 or 4 floats; for a float pointer say how many with --bind %s=positions,channels=3", param.Name)
+			return bindError(param, "positions are 2, 3 or 4 floats; for a float pointer say how many with --bind %s=positions,channels=3", param.Name)
 		case arg.Role == Colors && (parts != 4 || t.Base != "float" && t.Base != "uchar"):
-			return refuse(param, "colours are 4 floats or 4 uchars; if it is not drawn, use --bind %s=state", param.Name)
+			return bindError(param, "colours are 4 floats or 4 uchars; if it is not drawn, use --bind %s=state", param.Name)
 		}
 		seen[arg.Role] = true
 	}
@@ -89,6 +98,7 @@ func (p *Pass) newScene() (scene *Scene, err error) {
 			scene.Grid = arg.Grid
 		}
 	}
+
 	if scene.Grid.W > 1 && scene.Grid.H > 1 {
 		scene.Style = Mesh
 	}

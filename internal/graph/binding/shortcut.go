@@ -10,7 +10,7 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// shortcut is one kernel that does the work of all passes while a control is within a range.
+// shortcut is a single kernel that does the work of all a node's passes while a control is within a range.
 type shortcut struct {
 	control   int
 	low, high float64
@@ -19,6 +19,7 @@ type shortcut struct {
 
 var shortcutText = regexp.MustCompile(`^(\w+)\s+(\w+)\s+(\S+)\s+(\S+)$`)
 
+// shortcutKernel returns the name of the kernel in k's @shortcut, or "".
 func shortcutKernel(k signature.Kernel) string {
 	tag, _ := k.Notes.Tag("shortcut")
 	if m := shortcutText.FindStringSubmatch(tag.Text); m != nil {
@@ -27,7 +28,8 @@ func shortcutKernel(k signature.Kernel) string {
 	return ""
 }
 
-// For returns the node as it should run for those values of its controls. The answer is the same pointer while the choice stands.
+// For returns the node to run for the given values of its controls: its shortcut, or else itself. It returns the same
+// pointer for as long as the choice is the same.
 func (n *Node) For(values [][]float64) *Node {
 	if s := n.shortcut; s != nil && values[s.control][0] >= s.low && values[s.control][0] <= s.high {
 		return s.node
@@ -35,9 +37,9 @@ func (n *Node) For(values [][]float64) *Node {
 	return n
 }
 
-// bindShortcut comes last. A node that the user has bound otherwise takes none, and nor does one whose program lacks the kernel
-// or whose device cannot launch it.
-func (n *Node) bindShortcut(kernels []signature.Kernel, entry signature.Kernel, wishes []Wish) {
+// bindShortcut binds the kernel that @shortcut names, after the rest of the node. A node gets no shortcut if the user
+// has overridden a role, if the program lacks the kernel, or if the device cannot launch it.
+func (n *Node) bindShortcut(kernels []signature.Kernel, entry signature.Kernel, overrides []Wish) {
 	tag, tagged := entry.Notes.Tag("shortcut")
 	rebound := slices.ContainsFunc(n.Passes, func(p Pass) bool {
 		return slices.ContainsFunc(p.Args, func(a Arg) bool { return a.tag != nil && a.tag.By != signature.Annotation })
@@ -45,12 +47,12 @@ func (n *Node) bindShortcut(kernels []signature.Kernel, entry signature.Kernel, 
 	if !tagged || rebound {
 		return
 	}
-	if err := n.readShortcut(kernels, tag.Text, wishes); err != nil {
+	if err := n.readShortcut(kernels, tag.Text, overrides); err != nil {
 		n.Warnings = append(n.Warnings, fmt.Sprintf("%s: @shortcut is ignored: %v", tag.Place, err))
 	}
 }
 
-func (n *Node) readShortcut(kernels []signature.Kernel, text string, wishes []Wish) error {
+func (n *Node) readShortcut(kernels []signature.Kernel, text string, overrides []Wish) error {
 	m := shortcutText.FindStringSubmatch(text)
 	if m == nil {
 		return fmt.Errorf("%q is not KERNEL CONTROL LOW HIGH", text)
@@ -61,26 +63,28 @@ func (n *Node) readShortcut(kernels []signature.Kernel, text string, wishes []Wi
 	if lowErr != nil || highErr != nil || control < 0 {
 		return fmt.Errorf("%q does not name a control and two numbers", text)
 	}
+
 	at := slices.IndexFunc(kernels, func(k signature.Kernel) bool { return k.Name == m[1] })
 	if at < 0 || !canLaunch(kernels[at]) {
 		return nil
 	}
-	quick := *n
-	quick.Passes = nil
-	quick.Outputs = nil
-	quick.Controls = slices.Clip(n.Controls)
-	quick.Options = slices.Clip(n.Options)
-	pass, err := quick.bindPass(withWishes(kernels[at], wishes), false)
+
+	single := *n
+	single.Passes = nil
+	single.Outputs = nil
+	single.Controls = slices.Clip(n.Controls)
+	single.Options = slices.Clip(n.Options)
+	pass, err := single.bindPass(withOverrides(kernels[at], overrides), false)
 	if err != nil {
 		return err
 	}
-	quick.Passes = []Pass{pass}
-	if err := quick.finish(); err != nil {
+	single.Passes = []Pass{pass}
+	if err := single.finish(); err != nil {
 		return err
 	}
-	if len(quick.Controls) > len(n.Controls) || len(quick.Options) > len(n.Options) || quick.Inputs() != n.Inputs() || !slices.Equal(quick.Outputs, n.Outputs) {
+	if len(single.Controls) > len(n.Controls) || len(single.Options) > len(n.Options) || single.Inputs() != n.Inputs() || !slices.Equal(single.Outputs, n.Outputs) {
 		return errors.New("its kernel must have the node's inputs and outputs, and no control of its own")
 	}
-	n.shortcut = &shortcut{control, low, high, &quick}
+	n.shortcut = &shortcut{control, low, high, &single}
 	return nil
 }

@@ -16,7 +16,8 @@ var annotations = []string{
 // evenWithColon are the annotations that hold even where they are written like the description of a parameter.
 var evenWithColon = []string{"then", "count", "grid", "draw", "init"}
 
-// withoutKernelDoc drops each "@name: text" above a kernel that has a parameter of that name.
+// withoutKernelDoc removes each "@name: text" above a kernel that has a parameter of that name. Such a tag is a
+// kernel-doc description, and not an annotation.
 func withoutKernelDoc(kernels []signature.Kernel) []signature.Kernel {
 	kernels = slices.Clone(kernels)
 	for i, k := range kernels {
@@ -28,14 +29,14 @@ func withoutKernelDoc(kernels []signature.Kernel) []signature.Kernel {
 	return kernels
 }
 
-// misspellings finds annotations that are one slip from ours. Others, such as Doxygen's, are none of our business.
+// misspellings warns of tags that are one typo away from an annotation. Other tags, such as Doxygen's, are ignored.
 func misspellings(k signature.Kernel) (warnings []string) {
 	tags := slices.Clone(k.Notes.Tags)
 	for _, param := range k.Params {
 		tags = append(tags, param.Notes.Tags...)
 	}
 	for _, tag := range tags {
-		i := slices.IndexFunc(annotations, func(name string) bool { return oneSlip(tag.Name, name) })
+		i := slices.IndexFunc(annotations, func(name string) bool { return withinOneTypo(tag.Name, name) })
 		if i >= 0 && !slices.Contains(annotations, tag.Name) {
 			warnings = append(warnings, fmt.Sprintf("%s: @%s is ignored; did you mean @%s?", tag.Place, tag.Name, annotations[i]))
 		}
@@ -43,8 +44,8 @@ func misspellings(k signature.Kernel) (warnings []string) {
 	return warnings
 }
 
-// oneSlip reports whether the words differ by at most a letter, or by the order of two.
-func oneSlip(a, b string) bool {
+// withinOneTypo reports whether two words differ by at most one letter, or by two neighbouring letters being swapped.
+func withinOneTypo(a, b string) bool {
 	for a != "" && b != "" && a[0] == b[0] {
 		a = a[1:]
 		b = b[1:]

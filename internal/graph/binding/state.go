@@ -9,7 +9,7 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// bindState sizes the pass's persistent buffers, and joins each to the one that an earlier pass has for it.
+// bindState sizes the pass's persistent buffers. A buffer that an earlier pass also has becomes that same buffer.
 func (n *Node) bindState(p *Pass) error {
 	for i, param := range p.Kernel.Params {
 		arg := &p.Args[i]
@@ -20,7 +20,8 @@ func (n *Node) bindState(p *Pass) error {
 		if err != nil {
 			return err
 		}
-		arg.Buffer, arg.Element = param.Name, max(param.Bytes, channels/param.Type.Width*param.Type.Bytes())
+		arg.Buffer = param.Name
+		arg.Element = max(param.Bytes, channels/param.Type.Width*param.Type.Bytes())
 		if arg.Seed == Random && param.Type.Base != "float" && !param.Type.Image() {
 			return arg.tag.Wrap(errors.New("a random seed fills floats"))
 		}
@@ -29,7 +30,7 @@ func (n *Node) bindState(p *Pass) error {
 		}
 		if earlier, ok := n.sameBuffer(param, *arg); ok {
 			if earlier.Element != arg.Element {
-				return refuse(param, "another kernel has it with %d bytes an element, not %d; give both one type", earlier.Element, arg.Element)
+				return bindError(param, "another kernel has it with %d bytes an element, not %d; give both one type", earlier.Element, arg.Element)
 			}
 			arg.Role = earlier.Role
 			arg.Buffer = earlier.Buffer
@@ -37,9 +38,10 @@ func (n *Node) bindState(p *Pass) error {
 			arg.Format = earlier.Format
 		}
 	}
+
 	for _, arg := range p.Args {
 		if arg.Past != nil && arg.Role == State {
-			if err := p.resolveDouble(arg); err != nil {
+			if err := p.resolveDoubleBuffer(arg); err != nil {
 				return err
 			}
 		}
@@ -47,16 +49,20 @@ func (n *Node) bindState(p *Pass) error {
 	return nil
 }
 
-// sameBuffer matches by name, or else by what is drawn, or else by name without old and new.
+// sameBuffer finds the argument of an earlier pass that is the same buffer. It matches by name, or else by being the
+// positions or the colours, or else by name without words such as old and new, or else by both being velocities.
 func (n *Node) sameBuffer(param signature.Param, arg Arg) (Arg, bool) {
 	var known []Arg
 	for _, pass := range n.Passes {
 		known = append(known, slices.DeleteFunc(slices.Clone(pass.Args), func(a Arg) bool { return !a.Role.Geometry() || (a.Past == nil) != (arg.Past == nil) })...)
 	}
+
 	for _, same := range []func(Arg) bool{
 		func(a Arg) bool { return a.Buffer == param.Name },
 		func(a Arg) bool { return a.Role == arg.Role && a.Role != State },
-		func(a Arg) bool { return ageless(a.Buffer) == ageless(param.Name) && a.Buffer != ageless(param.Name) },
+		func(a Arg) bool {
+			return withoutOldOrNew(a.Buffer) == withoutOldOrNew(param.Name) && a.Buffer != withoutOldOrNew(param.Name)
+		},
 		func(a Arg) bool {
 			return hasWord(a.Buffer, velocityWords...) && hasWord(param.Name, velocityWords...) && !hasWord(param.Name, newerWords...)
 		},
@@ -68,8 +74,8 @@ func (n *Node) sameBuffer(param signature.Param, arg Arg) (Arg, bool) {
 	return Arg{}, false
 }
 
-// resolveDouble finds the buffer, by its place among the arguments, that is copied into this one before each launch.
-func (p *Pass) resolveDouble(arg Arg) error {
+// resolveDoubleBuffer finds the argument whose buffer is copied into arg's buffer before each launch.
+func (p *Pass) resolveDoubleBuffer(arg Arg) error {
 	past := arg.Past
 	past.Index = p.Kernel.Index(past.Of)
 	if past.Of == "" {
@@ -79,6 +85,7 @@ func (p *Pass) resolveDouble(arg Arg) error {
 		past.Of = p.Kernel.Params[past.Index].Name
 		return nil
 	}
+
 	err := fmt.Errorf("%q is not a persistent buffer of %s with %d bytes an element", past.Of, p.Kernel.Name, arg.Element)
 	if arg.tag == nil {
 		return fmt.Errorf("%s: %s looks like the previous frame of another buffer, but %w; use --bind %[2]s=state", p.Kernel.Place, arg.Buffer, err)

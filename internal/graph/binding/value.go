@@ -8,21 +8,20 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/x448/float16"
 
+	"example.com/kernelscope/internal/graph/numberlist"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/sys/files"
 )
 
-// Values are kept as float64, which holds whole numbers exactly up to here.
+// maxWhole is the largest integer that a control can have. Values are kept as float64, which is exact up to here.
 const maxWhole = 1<<53 - 1
 
 const maxHalf = 65504
 
-// limits returns the lowest and highest value of a type's component.
-func limits(t signature.Type) (low, high float64) {
+// typeRange returns the lowest and highest value of a type's component.
+func typeRange(t signature.Type) (low, high float64) {
 	bits := 8 * t.ScalarBytes()
 	switch {
 	case t.Base == "double":
@@ -37,9 +36,9 @@ func limits(t signature.Type) (low, high float64) {
 	return max(-math.Ldexp(1, bits-1), -maxWhole), min(math.Ldexp(1, bits-1)-1, maxWhole)
 }
 
-// Parse reads a value for the control: one number a component, or one for them all.
+// Parse reads a value for the control: a number for each component, or one number for all, or a name from its menu.
 func (c Control) Parse(text string) ([]float64, error) {
-	values, err := parseNumbers(text)
+	values, err := numberlist.ParseNumbers(text)
 	if err != nil && c.Menu != nil {
 		if i := slices.IndexFunc(c.Menu, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(text)) }); i >= 0 {
 			return []float64{float64(i)}, nil
@@ -49,6 +48,7 @@ func (c Control) Parse(text string) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	n := len(values)
 	switch {
 	case n == 1:
@@ -60,14 +60,15 @@ func (c Control) Parse(text string) ([]float64, error) {
 	case n != c.Type.Width:
 		return nil, fmt.Errorf("%s is %v and takes %d number(s), not %d", c.Name, c.Type, c.Type.Width, n)
 	}
-	if err := cmp.Or(c.check(values), c.CheckLimit(values)); err != nil {
+	if err := cmp.Or(c.checkType(values), c.CheckLimit(values)); err != nil {
 		return nil, err
 	}
 	return values, nil
 }
 
-func (c Control) check(values []float64) error {
-	low, high := limits(c.Type)
+// checkType refuses values that the control's type cannot hold.
+func (c Control) checkType(values []float64) error {
+	low, high := typeRange(c.Type)
 	for _, v := range values {
 		if v < low || v > high {
 			return fmt.Errorf("%s is %v and holds %.16g to %.16g, not %.16g", c.Name, c.Type, low, high, v)
@@ -79,7 +80,7 @@ func (c Control) check(values []float64) error {
 	return nil
 }
 
-// Clamp brings values, in place, to the nearest that the type holds and the @limit allows.
+// Clamp changes each value, in place, to the nearest that the type holds and the @limit allows.
 func (c Control) Clamp(values []float64) []float64 {
 	low, high := c.bounds()
 	for i, v := range values {
@@ -89,39 +90,6 @@ func (c Control) Clamp(values []float64) []float64 {
 		values[i] = min(max(v, low), high)
 	}
 	return values
-}
-
-// parseNumbers reads numbers as C writes them, or fractions, apart by commas or spaces.
-func parseNumbers(text string) (values []float64, err error) {
-	separator := func(r rune) bool { return r == ',' || unicode.IsSpace(r) }
-	for field := range strings.FieldsFuncSeq(strings.Trim(strings.TrimSpace(text), "()[]{}"), separator) {
-		over, under, isFraction := strings.Cut(strings.ToLower(field), "/")
-		v, ok := parseNumber(over)
-		if isFraction {
-			divisor, valid := parseNumber(under)
-			v /= divisor
-			ok = ok && valid && !math.IsInf(v, 0) && !math.IsNaN(v)
-		}
-		if !ok {
-			return nil, fmt.Errorf("%.40q is not a finite number%s", field, files.Lookalike(field))
-		}
-		values = append(values, v)
-	}
-	return values, nil
-}
-
-func parseNumber(text string) (float64, bool) {
-	switch {
-	case text == "true":
-		return 1, true
-	case text == "false":
-		return 0, true
-	case strings.HasPrefix(text, "0x"):
-		v, err := strconv.ParseUint(strings.TrimSuffix(text[2:], "u"), 16, 64)
-		return float64(v), err == nil
-	}
-	v, err := strconv.ParseFloat(strings.TrimSuffix(strings.TrimSuffix(text, "f"), "u"), 64)
-	return v, err == nil && !math.IsInf(v, 0) && !math.IsNaN(v)
 }
 
 // Encode writes values as the bytes of a kernel argument. dst has t.Bytes() bytes; extra values are ignored.
@@ -148,7 +116,7 @@ func Encode(dst []byte, t signature.Type, values []float64) {
 	}
 }
 
-// Spell writes out the number that starts the bytes, exactly and no longer than need be.
+// FormatScalar returns the scalar at the start of data as text, exactly and with no more digits than needed.
 func Spell(data []byte, t signature.Type) string {
 	var bits uint64
 	size := t.ScalarBytes()

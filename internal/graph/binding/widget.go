@@ -8,7 +8,7 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// Point is the unit of a control that is a place on the picture.
+// PointUnit is the unit of a control that is a position on the picture.
 type Point uint8
 
 // The units.
@@ -18,7 +18,8 @@ const (
 	Pixels
 )
 
-// chooseWidget reads the annotations that say how a control looks and what its choices mean. One that does not fit is ignored, with a warning.
+// chooseWidget reads the annotations that say how a control looks and what its choices mean. An annotation that does
+// not suit the control is ignored, with a warning.
 func (c *Control) chooseWidget(notes signature.Notes) (warnings []string) {
 	fits := func(name string, ok bool, needs string) bool {
 		tag, given := notes.Tag(name)
@@ -27,7 +28,9 @@ func (c *Control) chooseWidget(notes signature.Notes) (warnings []string) {
 		}
 		return given && ok
 	}
+
 	c.Log = fits("log", c.Min > 0, "a @range above 0") || c.Min > 0 && c.Max >= 1000*c.Min
+
 	point, _ := notes.Tag("point")
 	inUnit := c.Type.Floating() && slices.Min(c.Default) >= 0 && slices.Max(c.Default) <= 1
 	switch {
@@ -46,6 +49,7 @@ func (c *Control) chooseWidget(notes signature.Notes) (warnings []string) {
 			c.Default = c.Clamp([]float64{0.5, 0.5})
 		}
 	}
+
 	fits("menu", c.Menu != nil, "one integer, and names apart by commas")
 	numbers, _ := notes.Tag("numbers")
 	if choice := strings.TrimSpace(numbers.Text); fits("numbers", slices.Contains(c.Menu, choice), "one of the names in @menu") {
@@ -72,7 +76,7 @@ func menuOf(param signature.Param) (names []string) {
 	return names
 }
 
-// WritesNumbers reports whether the node's result is numbers, and not colours, for those values of its controls.
+// WritesNumbers reports whether the node's result is numbers and not colours, for the given values of its controls.
 func (n *Node) WritesNumbers(values [][]float64) bool {
 	for i, c := range n.Controls {
 		if c.Numbers != "" && values[i][0] == float64(slices.Index(c.Menu, c.Numbers)) {

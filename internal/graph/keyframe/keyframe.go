@@ -1,7 +1,7 @@
-// Package keyframe moves a setting over time.
+// Package keyframe animates a control. A Track is a list of keys (Key), between which it interpolates.
 package keyframe
 
-// Ease is how a value approaches a key from the one before.
+// Ease is how a value moves from the previous key to this key.
 type Ease string
 
 // The eases.
@@ -18,10 +18,11 @@ type Key struct {
 	Ease  Ease
 }
 
-// Track is at least one key, in order of frames. It holds its first value before them and its last after.
+// Track is at least one key, in order of frames. It holds its first value before the first key, and its last value
+// after the last key.
 type Track []Key
 
-// At writes a frame's value.
+// At writes the track's value at a frame into value.
 func (t Track) At(frame int, value []float64) {
 	next := 0
 	for next < len(t)-1 && t[next].Frame < frame {
@@ -31,17 +32,18 @@ func (t Track) At(frame int, value []float64) {
 	if next == 0 || frame >= t[next].Frame {
 		return
 	}
+
 	from := t[next-1]
 	to := t[next]
-	part := float64(frame-from.Frame) / float64(to.Frame-from.Frame)
+	fraction := float64(frame-from.Frame) / float64(to.Frame-from.Frame)
 	switch to.Ease {
 	case Smooth:
-		part = part * part * (3 - 2*part)
+		fraction = fraction * fraction * (3 - 2*fraction)
 	case Step:
-		part = 0
+		fraction = 0
 	default:
 	}
 	for i := range value {
-		value[i] = from.Value[i] + part*(to.Value[i]-from.Value[i])
+		value[i] = from.Value[i] + fraction*(to.Value[i]-from.Value[i])
 	}
 }

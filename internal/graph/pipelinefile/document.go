@@ -1,4 +1,7 @@
-// Package pipelinefile reads and writes pipeline files. Everything that is read carries its place, so that later errors can name file, line and key.
+// Package pipelinefile reads and writes pipeline files, which are TOML.
+//
+// A Document is a whole file: its inputs, its nodes (Node), and the references (Ref) that connect them. Everything
+// that is read carries its place, so that a later error can name the file, the line and the key.
 package pipelinefile
 
 import (
@@ -17,7 +20,7 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// newestVersion is the newest that this program reads.
+// newestVersion is the newest version of the file format that this program reads.
 const newestVersion = 1
 
 const (
@@ -25,7 +28,7 @@ const (
 	maxNodes = 1000
 )
 
-// Document is a pipeline. Its paths work from the current folder.
+// Document is the contents of a pipeline file. Its paths are absolute, or relative to the current folder.
 type Document struct {
 	Size      pixel.Size
 	Format    pixel.Format
@@ -33,17 +36,17 @@ type Document struct {
 	Frames    int
 	Transfer  plan.Transfer
 	Unclamped bool
-	Camera    []float64
-	Mouse     []float64
+	Camera    []float64 // yaw, pitch and distance; nil if not given
+	Mouse     []float64 // x, y, and 1 if the button is down; nil if not given
 	Inputs    []Input
 	Nodes     []Node
 	Outputs   []Ref
 }
 
-// Input is a named file.
+// Input is an input file and the name by which nodes refer to it.
 type Input struct {
 	Name, File, Place string
-	Data              bool
+	Data              bool // the file holds data and not colours
 	Layer             string
 }
 
@@ -66,17 +69,18 @@ func Parse(path string, data []byte) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	d := new(Document)
 	r := &reader{folder: files.Dir(path)}
-	r.version(root)
+	r.checkVersion(root)
 	r.fields(root, map[string]func(*value){
 		"version":   func(*value) {},
 		"size":      func(v *value) { d.Size = parsed(r, v, pixel.ParseSize) },
 		"format":    func(v *value) { d.Format = parsed(r, v, pixel.ParseFormat) },
 		"fps":       func(v *value) { d.FPS = parsed(r, v, frames.ParseRate) },
-		"frames":    func(v *value) { d.Frames = r.whole(v, 1, math.MaxInt32) },
-		"linear":    func(v *value) { d.Transfer = plan.LinearIf(r.flag(v)) },
-		"unclamped": func(v *value) { d.Unclamped = r.flag(v) },
+		"frames":    func(v *value) { d.Frames = r.integer(v, 1, math.MaxInt32) },
+		"linear":    func(v *value) { d.Transfer = plan.LinearIf(r.boolean(v)) },
+		"unclamped": func(v *value) { d.Unclamped = r.boolean(v) },
 		"camera":    func(v *value) { d.Camera = r.numbers(v, ParseCamera) },
 		"mouse":     func(v *value) { d.Mouse = r.numbers(v, ParseMouse) },
 		"inputs":    func(v *value) { d.Inputs = r.inputs(v) },
@@ -92,29 +96,33 @@ func Parse(path string, data []byte) (*Document, error) {
 	return d, d.checkNames()
 }
 
-// version is read first, since a newer file may have keys that this program does not know.
-func (r *reader) version(root *value) {
+// checkVersion refuses a file with no version or a newer one. It runs first, because a newer file may have keys that
+// this program does not know.
+func (r *reader) checkVersion(root *value) {
 	i := slices.IndexFunc(root.children, func(v *value) bool { return strings.EqualFold(v.name, "version") })
 	if i < 0 {
 		r.check(root, fmt.Errorf("version: it is missing; start the file with version = %d", newestVersion))
-	} else if n := r.whole(root.children[i], 1, math.MaxInt32); n > newestVersion {
-		r.check(root.children[i], fmt.Errorf("the file has version %d, and this program reads up to version %d; update Kernelscope", n, newestVersion))
+		return
+	}
+	version := r.integer(root.children[i], 1, math.MaxInt32)
+	if version > newestVersion {
+		r.check(root.children[i], fmt.Errorf("the file has version %d, and this program reads up to version %d; update Kernelscope", version, newestVersion))
 	}
 }
 
 func (r *reader) inputs(table *value) (inputs []Input) {
-	if !r.want(table, `a table of names, as in [inputs] and then photo = "photo.png"`, unstable.Table) {
+	if !r.expect(table, `a table of names, as in [inputs] and then photo = "photo.png"`, unstable.Table) {
 		return nil
 	}
 	for _, v := range table.children {
 		in := Input{Name: v.name, Place: v.place()}
 		if v.kind != unstable.Table {
-			in.File = r.footage(v)
+			in.File = r.inputPath(v)
 		} else {
 			r.fields(v, map[string]func(*value){
-				"file":  func(v *value) { in.File = r.footage(v) },
+				"file":  func(v *value) { in.File = r.inputPath(v) },
 				"layer": func(v *value) { in.Layer = r.text(v) },
-				"data":  func(v *value) { in.Data = r.flag(v) },
+				"data":  func(v *value) { in.Data = r.boolean(v) },
 			})
 		}
 		inputs = append(inputs, in)
@@ -122,5 +130,5 @@ func (r *reader) inputs(table *value) (inputs []Input) {
 	return inputs
 }
 
-// Named reports whether a name ends like a pipeline file's.
+// HasExtension reports whether a path has the extension of a pipeline file.
 func Named(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }

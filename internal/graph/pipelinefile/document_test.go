@@ -19,7 +19,7 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-// versionOne has every key of version 1. Files like it must open whole in every release.
+// versionOne uses the keys of version 1. Every release must read files like it in full.
 const versionOne = `version = 1
 size = "64x48"
 format = "rgba16f"
@@ -135,7 +135,7 @@ func TestMistakesNameFileLineAndKey(t *testing.T) {
 	}
 }
 
-func TestAnyEditIsReadOrPlaced(t *testing.T) {
+func TestAnyEditIsReadOrRefusedWithItsPlace(t *testing.T) {
 	placed := regexp.MustCompile(`^p\.toml:\d+`)
 	lines := strings.Split(versionOne, "\n")
 	rapid.Check(t, func(t *rapid.T) {

@@ -14,19 +14,20 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// Text writes the document for a file in the folder, with paths relative to that. With no folder they are absolute.
-// A setting that names a file must be an @ and a path that works from the current folder.
+// Text returns the document as TOML for a file in the folder, with paths relative to that folder. If folder is empty,
+// the paths are absolute. A setting that names a file must be @ and a path that is valid from the current folder.
 func (d *Document) Text(folder string) string {
 	w := writer{folder: folder}
 	w.line("version", strconv.Itoa(newestVersion), true)
-	w.shape(d.Size, d.Format)
-	w.line("fps", numbers(d.FPS), d.FPS > 0)
+	w.sizeAndFormat(d.Size, d.Format)
+	w.line("fps", formatNumbers(d.FPS), d.FPS > 0)
 	w.line("frames", strconv.Itoa(d.Frames), d.Frames > 0)
 	w.line("linear", "true", d.Transfer == plan.LinearTransfer)
 	w.line("unclamped", "true", d.Unclamped)
-	w.line("camera", numbers(d.Camera...), d.Camera != nil)
-	w.line("mouse", numbers(d.Mouse...), d.Mouse != nil)
-	w.line("output", list(d.Outputs, Ref.quoted), len(d.Outputs) > 0)
+	w.line("camera", formatNumbers(d.Camera...), d.Camera != nil)
+	w.line("mouse", formatNumbers(d.Mouse...), d.Mouse != nil)
+	w.line("output", formatList(d.Outputs, Ref.quoted), len(d.Outputs) > 0)
+
 	if len(d.Inputs) > 0 {
 		w.WriteString("\n[inputs]\n")
 	}
@@ -39,35 +40,37 @@ func (d *Document) Text(folder string) string {
 	return w.String()
 }
 
+// writer builds the text of a pipeline file that will be saved in folder.
 type writer struct {
 	strings.Builder
 	folder string
 }
 
+// line writes "key = value" if wanted is true.
 func (w *writer) line(key, value string, wanted bool) {
 	if wanted {
 		fmt.Fprintf(w, "%s = %s\n", key, value)
 	}
 }
 
-func (w *writer) shape(size pixel.Size, format pixel.Format) {
+func (w *writer) sizeAndFormat(size pixel.Size, format pixel.Format) {
 	w.line("size", quote(size.String()), size != pixel.Size{})
 	w.line("format", quote(format.String()), format != pixel.Format{})
 }
 
 func (w *writer) input(in Input) {
-	value := quote(w.footage(in.File))
-	further := ""
+	value := quote(w.inputPath(in.File))
+	extraKeys := ""
 	if in.Data {
-		further += ", data = true"
+		extraKeys += ", data = true"
 	}
 	if in.Layer != "" {
-		further += ", layer = " + quote(in.Layer)
+		extraKeys += ", layer = " + quote(in.Layer)
 	}
-	if further != "" {
-		value = "{ file = " + value + further + " }"
+	if extraKeys != "" {
+		value = "{ file = " + value + extraKeys + " }"
 	}
-	w.line(key(in.Name), value, true)
+	w.line(formatKey(in.Name), value, true)
 }
 
 func (w *writer) node(n Node) {
@@ -78,31 +81,33 @@ func (w *writer) node(n Node) {
 		kernel = asPath(w.path(kernel))
 	}
 	w.line("kernel", quote(kernel), true)
-	w.line("inputs", list(n.Inputs, Ref.quoted), n.Inputs != nil)
+	w.line("inputs", formatList(n.Inputs, Ref.quoted), n.Inputs != nil)
 	if n.Seed != nil {
 		w.line("seed", n.Seed.quoted(), true)
 	}
+
 	w.line("bypass", "true", n.Bypass)
-	w.shape(n.Size, n.Format)
+	w.sizeAndFormat(n.Size, n.Format)
 	for _, part := range plan.ShapeParts {
 		extent := *n.Shape.Part(part)
 		w.line(string(part), quote(extent.String()), extent != plan.Extent{})
 	}
 	w.line("repeat", strconv.Itoa(n.Repeat), n.Repeat > 0)
 	w.line("reset", strconv.Itoa(n.Reset), n.Reset > 0)
-	w.line("define", list(n.Build.Defines, quote), len(n.Build.Defines) > 0)
-	w.line("include", list(n.Build.Includes, func(folder string) string { return quote(w.path(folder)) }), len(n.Build.Includes) > 0)
+	w.line("define", formatList(n.Build.Defines, quote), len(n.Build.Defines) > 0)
+	w.line("include", formatList(n.Build.Includes, func(folder string) string { return quote(w.path(folder)) }), len(n.Build.Includes) > 0)
+
 	for _, e := range n.Tags {
 		w.line(e.Name, quote(e.Text), true)
 	}
 	for _, e := range n.Bind {
-		w.line("bind."+key(e.Name), quote(e.Text), true)
+		w.line("bind."+formatKey(e.Name), quote(e.Text), true)
 	}
 	for _, e := range n.Set {
-		w.line("set."+key(e.Name), w.value(e.Text), true)
+		w.line("set."+formatKey(e.Name), w.value(e.Text), true)
 	}
 	for _, track := range n.Keys {
-		w.line("keys."+key(track.Name), list(track.Keys, func(k Key) string {
+		w.line("keys."+formatKey(track.Name), formatList(track.Keys, func(k Key) string {
 			ease := ""
 			if k.Ease != keyframe.Linear {
 				ease = ", ease = " + quote(string(k.Ease))
@@ -117,20 +122,21 @@ var (
 	tomlNumber = regexp.MustCompile(`^-?(0|[1-9]\d{0,17})(\.\d+)?(e[+-]?\d{1,2})?$`)
 )
 
-func key(name string) string {
+func formatKey(name string) string {
 	if bareKey.MatchString(name) {
 		return name
 	}
 	return quote(name)
 }
 
+// value returns a setting's text as TOML: a number or a list of numbers where possible, and otherwise a string.
 func (w *writer) value(text string) string {
 	if path, isFile := strings.CutPrefix(text, "@"); isFile {
 		return quote("@" + w.path(path))
 	}
 	parts := strings.Split(text, ",")
 	for _, part := range parts {
-		if !tomlNumber.MatchString(part) || part == "-0" { // an integer has no sign at zero
+		if !tomlNumber.MatchString(part) || part == "-0" { // TOML's integer -0 would lose its sign.
 			return quote(text)
 		}
 	}
@@ -140,9 +146,9 @@ func (w *writer) value(text string) string {
 	return "[" + strings.Join(parts, ", ") + "]"
 }
 
-func numbers(values ...float64) string { return new(writer).value(Numbers(values)) }
+func formatNumbers(values ...float64) string { return new(writer).value(Numbers(values)) }
 
-// Numbers spells values as a flag takes them, and to the last bit.
+// FormatNumbers formats values as a flag takes them, with all the digits needed to read them back exactly.
 func Numbers(values []float64) string {
 	parts := make([]string, len(values))
 	for i, v := range values {
@@ -154,10 +160,10 @@ func Numbers(values []float64) string {
 	return strings.Join(parts, ",")
 }
 
-func list[T any](items []T, spell func(T) string) string {
+func formatList[T any](items []T, format func(T) string) string {
 	parts := make([]string, len(items))
 	for i, item := range items {
-		parts[i] = spell(item)
+		parts[i] = format(item)
 	}
 	return "[" + strings.Join(parts, ", ") + "]"
 }
@@ -183,17 +189,21 @@ func (w *writer) path(path string) string {
 	return w.relative(files.Absolute(w.folder), files.Absolute(path))
 }
 
-func (w *writer) footage(name string) string {
+// inputPath is like path, for an input's name that may be the pattern of a sequence.
+func (w *writer) inputPath(name string) string {
 	if isSequence(name) {
 		return w.relative(frames.Literal(files.Absolute(w.folder)), AbsoluteFootage(name))
 	}
 	return w.path(name)
 }
 
-// relative leaves a path absolute if it shares no folder with the file's, since the two will not move together.
+// relative returns path relative to folder. It leaves the path absolute if the two have no top folder in common,
+// because then they will not be moved together.
 func (w *writer) relative(folder, path string) string {
 	top := func(path string) string { return strings.Split(path+"/", "/")[1] }
-	if near, _ := filepath.Rel(folder, path); !filepath.IsLocal(near) && files.Canonical(folder) != folder { // ".." leads up from a link's target
+
+	// A ".." leads up from the target of a symbolic link, and not from the link.
+	if near, _ := filepath.Rel(folder, path); !filepath.IsLocal(near) && files.Canonical(folder) != folder {
 		folder = files.Canonical(folder)
 		path = filepath.Join(files.Canonical(filepath.Dir(path)), filepath.Base(path))
 	}
@@ -207,7 +217,8 @@ func isSequence(name string) bool {
 	return !files.Exists(name) && frames.Pattern(name).Numbered()
 }
 
-// AbsoluteFootage makes an input's name absolute. In that of a sequence, the current folder's per cent signs stay text.
+// AbsoluteInput makes an input's name absolute. If the name is the pattern of a sequence, per cent signs in the
+// current folder's path are escaped, so that they do not become part of the pattern.
 func AbsoluteFootage(name string) string {
 	if isSequence(name) && !filepath.IsAbs(name) {
 		return string(frames.Pattern(name).From(files.Absolute(".")))

@@ -17,7 +17,8 @@ func FuzzPipeline(f *testing.F) {
 			}
 			return
 		}
-		// The window names every node, and gives every input a file and every list's file its whole path, before it saves.
+		// Before the window saves, it names every node, gives every input a file, and makes the path of every list's file
+		// absolute. Skip documents that it would not save as they are.
 		if strings.Contains(text, "@") || slices.ContainsFunc(d.Nodes, func(n Node) bool { return !n.named && len(d.Nodes) > 2 || !ValidName(n.Name) }) ||
 			slices.ContainsFunc(d.Inputs, func(in Input) bool { return in.File == "" }) {
 			return

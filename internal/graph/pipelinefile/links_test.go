@@ -17,12 +17,12 @@ func TestDotsLeadUpFromALinksTarget(t *testing.T) {
 	testkit.Must(t, os.Symlink("../real/job", link))
 	for name, want := range map[string]string{
 		"../both.png": "/real/both.png", "../b%d.png": "/real/b%d.png",
-		"../old.png": "/other/old.png", "../o%d.png": "/other/o%d.png", // as they are spelled, since they are only there
+		"../old.png": "/other/old.png", "../o%d.png": "/other/o%d.png", // These exist only beside the link, so the path is taken as written.
 	} {
 		text := "version = 1\n[inputs]\na = '" + name + "'\n[[nodes]]\nkernel = 'invert'"
 		for _, from := range []string{link + "/", ""} {
 			t.Chdir(link)
-			for range 2 { // the second time, as it is saved
+			for range 2 { // The second time, read the text as it was saved.
 				d, err := Parse(from+"p.toml", []byte(text))
 				testkit.Must(t, err)
 				if got := AbsoluteFootage(d.Inputs[0].File); got != top+want {
@@ -36,7 +36,7 @@ func TestDotsLeadUpFromALinksTarget(t *testing.T) {
 	}
 }
 
-func TestBackslashIsNamed(t *testing.T) {
+func TestABackslashInAPathIsPointedOut(t *testing.T) {
 	dir := t.TempDir()
 	testkit.Write(t, dir, "sub/a.png", "")
 	_, err := Parse(dir+"/p.toml", []byte("version = 1\n[inputs]\na = 'sub\\a.png'\n[[nodes]]\nkernel = 'invert'"))

@@ -17,18 +17,18 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// Node is a kernel and all that is said about it.
+// Node is one [[nodes]] table: a kernel and its settings.
 type Node struct {
 	Name   string
 	Place  string
-	Kernel Entry // its Text is as -k takes it
-	Folder string
+	Kernel Entry  // its Text is what -k would take
+	Folder string // the pipeline file's folder, which the paths in Set are relative to
 	Build  source.Options
 	Inputs []Ref // nil for the node before it and then the further inputs
 	Seed   *Ref
 	Set    []Entry
 	Bind   []Entry
-	Tags   []Entry // draw and init
+	Tags   []Entry // the draw and init keys
 	Keys   []Track
 	Size   pixel.Size
 	Format pixel.Format
@@ -36,12 +36,13 @@ type Node struct {
 	Repeat int
 	Reset  int
 	Bypass bool
-	Places map[string]string // of its keys
+	Places map[string]string // the place of each key in the table
 
-	named bool
+	named bool // the file gives the name; otherwise it is taken from the kernel
 }
 
-// Entry is a value as the command line would spell it.
+// Entry is a named value in the syntax of the command line. It stays text because how it is read depends on the type
+// of the kernel's argument.
 type Entry struct{ Name, Text, Place string }
 
 // Track is the keyframes of one control, in order.
@@ -50,7 +51,7 @@ type Track struct {
 	Keys        []Key
 }
 
-// Key is a keyframe whose value is yet to be read, since that takes the control's type.
+// Key is a keyframe. Its value stays text until the control's type is known.
 type Key struct {
 	Frame int
 	Value Entry
@@ -58,7 +59,7 @@ type Key struct {
 }
 
 func (r *reader) nodes(list *value) (nodes []Node) {
-	if !r.want(list, "a list of tables, each under [[nodes]]", unstable.Array) {
+	if !r.expect(list, "a list of tables, each under [[nodes]]", unstable.Array) {
 		return nil
 	}
 	if len(list.children) > maxNodes {
@@ -93,15 +94,16 @@ func (r *reader) node(table *value) Node {
 		"local":   func(v *value) { n.Shape.Local = parsed(r, v, plan.ParseExtent) },
 		"global":  func(v *value) { n.Shape.Global = parsed(r, v, plan.ParseExtent) },
 		"groups":  func(v *value) { n.Shape.Groups = parsed(r, v, plan.ParseExtent) },
-		"repeat":  func(v *value) { n.Repeat = r.whole(v, 1, plan.MaxRepeat) },
-		"reset":   func(v *value) { n.Reset = r.whole(v, 1, math.MaxInt32) },
-		"bypass":  func(v *value) { n.Bypass = r.flag(v) },
+		"repeat":  func(v *value) { n.Repeat = r.integer(v, 1, plan.MaxRepeat) },
+		"reset":   func(v *value) { n.Reset = r.integer(v, 1, math.MaxInt32) },
+		"bypass":  func(v *value) { n.Bypass = r.boolean(v) },
 		"define":  func(v *value) { n.Build.Defines = r.defines(v) },
 		"include": func(v *value) { n.Build.Includes = r.includes(v) },
 		"draw":    tag,
 		"init":    tag,
 	})
 	n.Shape.Place = cmp.Or(n.Places["local"], n.Places["groups"], n.Places["global"])
+
 	if n.Kernel.Text == "" {
 		r.check(table, errors.New(`kernel: it is missing; name a built-in or a file, as in kernel = "my.cl"`))
 	}
@@ -123,7 +125,7 @@ func (r *reader) kernel(v *value) Entry {
 	return e
 }
 
-// asPath keeps a file in the current folder from being taken for a built-in.
+// asPath makes a file's name look like a path, so that it is not taken for the name of a built-in.
 func asPath(file string) string {
 	if strings.ContainsAny(file, "./") {
 		return file
@@ -133,20 +135,22 @@ func asPath(file string) string {
 
 func (r *reader) settings(table *value) (entries []Entry) {
 	for _, v := range r.entries(table) {
-		entries = append(entries, Entry{v.name, r.words(v), v.place()})
+		entries = append(entries, Entry{v.name, r.flagText(v), v.place()})
 	}
 	return entries
 }
 
+// defines reads macros, either as a table of names and values or as a list of NAME=VALUE.
 func (r *reader) defines(v *value) (defines []string) {
 	if v.kind == unstable.Table {
 		for _, field := range v.children {
-			text := r.words(field)
+			text := r.flagText(field)
 			if field.kind == unstable.Bool {
 				text = map[string]string{"false": "0", "true": "1"}[text]
 			}
-			defines = append(defines, field.name+"="+text)
-			r.check(field, source.CheckDefine(defines[len(defines)-1]))
+			define := field.name + "=" + text
+			r.check(field, source.CheckDefine(define))
+			defines = append(defines, define)
 		}
 		return defines
 	}
@@ -168,7 +172,7 @@ func (r *reader) includes(v *value) (folders []string) {
 func (r *reader) tracks(table *value) (tracks []Track) {
 	for _, list := range r.entries(table) {
 		track := Track{Name: list.name, Place: list.place()}
-		if !r.want(list, "a list, as in [{ frame = 0, value = 1 }, { frame = 30, value = 8 }]", unstable.Array) {
+		if !r.expect(list, "a list, as in [{ frame = 0, value = 1 }, { frame = 30, value = 8 }]", unstable.Array) {
 			return nil
 		}
 		for _, v := range list.children {
@@ -189,8 +193,8 @@ func (r *reader) tracks(table *value) (tracks []Track) {
 func (r *reader) key(table *value) Key {
 	key := Key{Frame: -1, Ease: keyframe.Linear}
 	r.fields(table, map[string]func(*value){
-		"frame": func(v *value) { key.Frame = r.whole(v, 0, math.MaxInt32) },
-		"value": func(v *value) { key.Value = Entry{Text: r.words(v), Place: v.place()} },
+		"frame": func(v *value) { key.Frame = r.integer(v, 0, math.MaxInt32) },
+		"value": func(v *value) { key.Value = Entry{Text: r.flagText(v), Place: v.place()} },
 		"ease": func(v *value) {
 			key.Ease = keyframe.Ease(strings.ToLower(r.text(v)))
 			if !slices.Contains([]keyframe.Ease{keyframe.Linear, keyframe.Smooth, keyframe.Step}, key.Ease) {

@@ -16,26 +16,28 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// reader turns values into settings. It keeps the first mistake, and after that its results mean nothing.
+// reader turns TOML values into settings. It keeps the first mistake in err, after which its results are meaningless.
 type reader struct {
 	folder string
 	err    error
 }
 
+// check records err, with the value's place, unless there has already been a mistake.
 func (r *reader) check(v *value, err error) {
 	if r.err == nil && err != nil {
 		r.err = fmt.Errorf("%s: %w", v.place(), err)
 	}
 }
 
-func (r *reader) want(v *value, what string, kinds ...unstable.Kind) bool {
+// expect records a mistake unless the value is of one of the kinds. It reports whether all is well so far.
+func (r *reader) expect(v *value, what string, kinds ...unstable.Kind) bool {
 	if !slices.Contains(kinds, v.kind) {
 		r.check(v, errors.New("this must be "+what))
 	}
 	return r.err == nil
 }
 
-// fields calls the reader of each key that the table has. Keys may be in any letter case.
+// fields calls the reader function of each key in the table, and refuses unknown keys. Letter case is ignored.
 func (r *reader) fields(table *value, readers map[string]func(*value)) {
 	seen := map[string]*value{}
 	for _, v := range r.entries(table) {
@@ -53,13 +55,13 @@ func (r *reader) fields(table *value, readers map[string]func(*value)) {
 }
 
 func (r *reader) entries(table *value) []*value {
-	if !r.want(table, "a table", unstable.Table) {
+	if !r.expect(table, "a table", unstable.Table) {
 		return nil
 	}
 	return table.children
 }
 
-// items takes a lone value for a list of one.
+// items returns the items of a list. Any other value counts as a list of one.
 func items(v *value) []*value {
 	if v.kind == unstable.Array {
 		return v.children
@@ -68,12 +70,13 @@ func items(v *value) []*value {
 }
 
 func (r *reader) text(v *value) string {
-	if r.want(v, "text in quotes", unstable.String) && v.text == "" {
+	if r.expect(v, "text in quotes", unstable.String) && v.text == "" {
 		r.check(v, errors.New("this must not be empty"))
 	}
 	return v.text
 }
 
+// path reads a path that is relative to the pipeline file. If there is no such file, it looks for likely mistakes.
 func (r *reader) path(v *value) string {
 	path := files.Join(r.folder, r.text(v))
 	switch {
@@ -86,19 +89,20 @@ func (r *reader) path(v *value) string {
 	return path
 }
 
-// footage is path for a name that may hold a frame's number, beside which the folder's per cent signs must stay text.
-func (r *reader) footage(v *value) string {
+// inputPath is like path, for a name that may be the pattern of a sequence. Per cent signs in the folder's path are
+// escaped, so that they do not become part of the pattern.
+func (r *reader) inputPath(v *value) string {
 	if path := r.path(v); files.Exists(path) || filepath.IsAbs(v.text) || !frames.Pattern(v.text).Numbered() {
 		return path
 	}
 	return string(frames.Pattern(v.text).From(r.folder))
 }
 
-func (r *reader) flag(v *value) bool {
-	return r.want(v, "true or false", unstable.Bool) && v.text == "true"
+func (r *reader) boolean(v *value) bool {
+	return r.expect(v, "true or false", unstable.Bool) && v.text == "true"
 }
 
-func (r *reader) whole(v *value, least, most int) int {
+func (r *reader) integer(v *value, least, most int) int {
 	n, err := strconv.ParseInt(v.text, 0, 64)
 	if v.kind != unstable.Integer || err != nil || n < int64(least) || n > int64(most) {
 		r.check(v, fmt.Errorf("this must be a whole number from %d to %d", least, most))
@@ -106,13 +110,13 @@ func (r *reader) whole(v *value, least, most int) int {
 	return int(n)
 }
 
-// words spells a value as the command line would: a list's items, in any nesting, go apart by commas.
-func (r *reader) words(v *value) string {
+// flagText returns a value in the syntax of the command line. The items of a list, however nested, are joined by commas.
+func (r *reader) flagText(v *value) string {
 	switch v.kind {
 	case unstable.Array:
 		var parts []string
 		for _, item := range v.children {
-			parts = append(parts, r.words(item))
+			parts = append(parts, r.flagText(item))
 		}
 		return strings.Join(parts, ",")
 	case unstable.Integer:
@@ -121,14 +125,14 @@ func (r *reader) words(v *value) string {
 	case unstable.Float:
 		return strings.ReplaceAll(v.text, "_", "")
 	default:
-		r.want(v, "a number, text, or a list of them", unstable.String, unstable.Bool)
+		r.expect(v, "a number, text, or a list of them", unstable.String, unstable.Bool)
 		return v.text
 	}
 }
 
-// parsed reads a value with the parser that its flag has.
+// parsed reads a value with the parser of the flag that has the same meaning. A list such as [8, 6] stands for 8x6.
 func parsed[T any](r *reader, v *value, parse func(string) (T, error)) T {
-	text := r.words(v)
+	text := r.flagText(v)
 	if v.kind == unstable.Array {
 		text = strings.ReplaceAll(text, ",", "x")
 	}

@@ -6,10 +6,11 @@ import (
 	"strings"
 )
 
-// Ref names a picture: NAME, NODE.OUTPUT, or either after "previous:". Plain "previous" is the node's own.
+// Ref names a picture: NAME or NODE.OUTPUT, each optionally after "previous:". A plain "previous" is the node's own
+// previous frame.
 type Ref struct {
 	Name     string // empty for the node itself
-	Port     string // the output's parameter; empty for the first
+	Port     string // the output's parameter name; empty for the first output
 	Previous bool
 	Place    string
 }
@@ -30,7 +31,7 @@ func (r Ref) String() string {
 	return previous + ":" + text
 }
 
-// ValidName reports whether an input or node may be called that.
+// ValidName reports whether an input or a node may have this name.
 func ValidName(name string) bool {
 	return name != "" && !strings.ContainsAny(name, ".:=") && !strings.EqualFold(name, previous)
 }
@@ -54,7 +55,8 @@ func (r *reader) refs(v *value) []Ref {
 	return refs
 }
 
-// checkNames makes sure that every reference has one meaning. A node reads only those above it, so no graph has a circle.
+// checkNames makes sure that every reference has exactly one meaning. Within a frame a node may read only what is
+// above it, so the graph has no cycle.
 func (d *Document) checkNames() error {
 	var names []string // the inputs, then the nodes
 	claim := func(name, place string, chosen bool) error {
@@ -77,6 +79,7 @@ func (d *Document) checkNames() error {
 			return err
 		}
 	}
+
 	for i, n := range d.Nodes {
 		for _, ref := range n.Inputs {
 			if err := d.checkRef(ref, names, len(d.Inputs)+i, true); err != nil {
@@ -97,6 +100,8 @@ func (d *Document) checkNames() error {
 	return nil
 }
 
+// checkRef checks one reference. The first `above` names may be read in this frame, and feedback says whether a
+// previous frame may be read.
 func (d *Document) checkRef(ref Ref, names []string, above int, feedback bool) error {
 	i := slices.Index(names, ref.Name)
 	switch {

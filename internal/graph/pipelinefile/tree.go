@@ -13,26 +13,29 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// Limits on a file's shape, past which reading it would take time or memory out of all proportion.
+// Limits on a file's shape. Past them, reading the file would take time or memory out of all proportion to its size.
 const (
 	maxNesting  = 32
 	maxKeys     = 4096 // in one table
 	maxKeyBytes = 255
 )
 
-type builder struct {
-	parser unstable.Parser
-	breaks []int // the offsets of the line ends
-	err    error // the first limit that was passed
+// treeBuilder turns the expressions of a TOML parser into a tree of values.
+type treeBuilder struct {
+	parser   unstable.Parser
+	lineEnds []int // the offsets of the line ends
+	err      error // the first limit that was passed
 }
 
+// parseTree parses TOML, and returns its root table.
 func parseTree(file, text string) (*value, error) {
-	var b builder
+	var b treeBuilder
 	for offset, c := range []byte(text) {
 		if c == '\n' {
-			b.breaks = append(b.breaks, offset)
+			b.lineEnds = append(b.lineEnds, offset)
 		}
 	}
+
 	root := &value{kind: unstable.Table, file: file, line: 1}
 	b.parser.Reset([]byte(text))
 	for table := root; b.err == nil && b.parser.NextExpression(); {
@@ -50,6 +53,7 @@ func parseTree(file, text string) (*value, error) {
 	if b.err != nil {
 		return nil, b.err
 	}
+
 	// Only the decoder finds keys that are defined twice, and numbers that are malformed.
 	var checked map[string]any
 	if err := toml.Unmarshal([]byte(text), &checked); err != nil {
@@ -63,13 +67,14 @@ var (
 	windowsPath  = regexp.MustCompile(`"[^"]*\\`)
 )
 
-// syntaxError adds the place, and the likely cause.
+// syntaxError adds the place and the likely cause to an error of the TOML decoder.
 func syntaxError(file, text string, err error) error {
 	cause := strings.TrimPrefix(err.Error(), "toml: ")
 	e, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {
 		return fmt.Errorf("%s: %s", file, cause)
 	}
+
 	row, column := e.Position()
 	lines := strings.Split(text, "\n")
 	line := lines[min(row, len(lines))-1]
@@ -85,7 +90,8 @@ func syntaxError(file, text string, err error) error {
 	return fmt.Errorf("%s: %s", strings.TrimSuffix(fmt.Sprintf("%s:%d:%d: %s", file, row, column, strings.Join(e.Key(), ".")), ": "), cause)
 }
 
-func (b *builder) add(to *value, name string, kind unstable.Kind, line int) *value {
+// add appends a child to a table or a list, and checks the limits.
+func (b *treeBuilder) add(to *value, name string, kind unstable.Kind, line int) *value {
 	child := &value{kind: kind, parent: to, name: name, depth: to.depth + 1, file: to.file, line: line}
 	to.children = append(to.children, child)
 	if to.kind == unstable.Array {
@@ -103,16 +109,18 @@ func (b *builder) add(to *value, name string, kind unstable.Kind, line int) *val
 	return child
 }
 
-func (b *builder) line(n *unstable.Node, otherwise int) int {
+// line returns the number of the line that a node is on, or the fallback if the parser does not say.
+func (b *treeBuilder) line(n *unstable.Node, fallback int) int {
 	if n.Raw.Length == 0 {
-		return otherwise
+		return fallback
 	}
-	before, _ := slices.BinarySearch(b.breaks, int(n.Raw.Offset))
+	before, _ := slices.BinarySearch(b.lineEnds, int(n.Raw.Offset))
 	return before + 1
 }
 
-// descend follows an expression's dotted key, and makes what is missing. The last part is of that kind.
-func (b *builder) descend(at *value, e *unstable.Node, kind unstable.Kind) *value {
+// descend follows an expression's dotted key, and makes the tables that are missing. If it makes the key's last part,
+// that part gets the given kind.
+func (b *treeBuilder) descend(at *value, e *unstable.Node, kind unstable.Kind) *value {
 	for keys := e.Key(); b.err == nil && keys.Next(); {
 		if at.kind == unstable.Array && len(at.children) > 0 {
 			at = at.children[len(at.children)-1]
@@ -129,7 +137,8 @@ func (b *builder) descend(at *value, e *unstable.Node, kind unstable.Kind) *valu
 	return at
 }
 
-func (b *builder) fill(v *value, n *unstable.Node) {
+// fill sets a value, and all that it contains, from the parser's node.
+func (b *treeBuilder) fill(v *value, n *unstable.Node) {
 	v.kind = n.Kind
 	switch n.Kind {
 	case unstable.InlineTable:

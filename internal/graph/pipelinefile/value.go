@@ -8,20 +8,20 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// value is a piece of TOML that knows its line and key, and the order of its fields, which decoding would lose.
+// value is a TOML value that knows its line, its key and the order of its fields, all of which decoding would lose.
 type value struct {
-	kind     unstable.Kind // Table, Array, or a scalar's
+	kind     unstable.Kind // Table, Array, or the kind of a scalar
 	text     string
 	children []*value
 	parent   *value
-	name     string // in its table
-	number   int    // in its list, from 1
+	name     string // its key, if its parent is a table
+	number   int    // its position from 1, if its parent is a list
 	depth    int
 	file     string
 	line     int
 }
 
-// key is its name from the top, as in nodes[2].set.sigma.
+// key returns the value's full key, such as nodes[2].set.sigma.
 func (v *value) key() string {
 	switch {
 	case v.parent == nil:
@@ -32,6 +32,7 @@ func (v *value) key() string {
 	return strings.TrimPrefix(v.parent.key()+"."+v.name, ".")
 }
 
+// place returns "file:line: key", for messages.
 func (v *value) place() string {
 	return strings.TrimSuffix(fmt.Sprintf("%s:%d: %s", v.file, v.line, v.key()), ": ")
 }

@@ -16,7 +16,7 @@ func ParseCamera(text string) ([]float64, error) {
 	return v, nil
 }
 
-// ParseMouse reads X,Y in pixels, and then perhaps 1 for a button that is down.
+// ParseMouse reads X,Y in pixels, optionally followed by 1 for a button that is down. It returns three numbers.
 func ParseMouse(text string) ([]float64, error) {
 	v := finiteNumbers(text)
 	if len(v) == 2 {
@@ -28,6 +28,7 @@ func ParseMouse(text string) ([]float64, error) {
 	return v, nil
 }
 
+// finiteNumbers reads numbers that are separated by commas. It returns nil if any is not a finite number.
 func finiteNumbers(text string) (values []float64) {
 	for part := range strings.SplitSeq(text, ",") {
 		v, err := strconv.ParseFloat(strings.TrimSpace(part), 64)
@@ -40,7 +41,7 @@ func finiteNumbers(text string) (values []float64) {
 }
 
 func (r *reader) numbers(v *value, parse func(string) ([]float64, error)) []float64 {
-	values, err := parse(r.words(v))
+	values, err := parse(r.flagText(v))
 	r.check(v, err)
 	return values
 }
