@@ -1,4 +1,5 @@
-// Package kernelcheck finds a kernel's mistakes in the bytes that it has written.
+// Package kernelcheck finds a kernel's mistakes by looking at the bytes that it has written: pixels that were never
+// written, NaNs, and writes past the end of a buffer. Each check returns a Finding.
 package kernelcheck
 
 import (
@@ -25,7 +26,7 @@ const (
 	Overrun      Kind = "overrun"
 )
 
-// Finding is one kind of mistake in one argument, and where it first shows. With a Count of zero it is none.
+// Finding is one kind of mistake in one argument, and where it first appears. A Count of zero means no mistake.
 type Finding struct {
 	Kind     Kind   `json:"kind"`
 	Kernel   string `json:"kernel"`
@@ -33,9 +34,9 @@ type Finding struct {
 	Argument string `json:"argument"`
 	Frame    int    `json:"frame"`
 	Count    int    `json:"count"`
-	Of       int    `json:"of"`    // the pixels or elements that there are
-	Index    int    `json:"index"` // of the first
-	Pixel    bool   `json:"pixel"` // whether it has an X and a Y
+	Of       int    `json:"of"`    // how many pixels or elements the argument has
+	Index    int    `json:"index"` // the first that is wrong
+	Pixel    bool   `json:"pixel"` // the argument is a picture, so X and Y are valid
 	X        int    `json:"x"`
 	Y        int    `json:"y"`
 }
@@ -58,7 +59,7 @@ func (f Finding) String() string {
 	return fmt.Sprintf("%s: %s %s; the first is %s, in frame %d", f.Place, f.Kernel, what, first, f.Frame)
 }
 
-// Add appends a finding unless the list has that mistake already, from an earlier frame or round.
+// Add appends a finding, unless the list already has that mistake from an earlier frame or round.
 func Add(list []Finding, f Finding) []Finding {
 	if slices.ContainsFunc(list, func(g Finding) bool {
 		return g.Kind == f.Kind && g.Kernel == f.Kernel && g.Place == f.Place && g.Argument == f.Argument
@@ -68,7 +69,7 @@ func Add(list []Finding, f Finding) []Finding {
 	return append(list, f)
 }
 
-// Pattern fills memory with bytes that are never zero, and that no kernel is likely to write.
+// FillPattern fills memory with bytes that are never zero, and that no kernel is likely to write.
 func Pattern(data []byte) {
 	const period = 251
 	for i := range min(len(data), period) {
@@ -79,17 +80,17 @@ func Pattern(data []byte) {
 	}
 }
 
-// scan tests each pixel or element, by its range of bytes.
+// scan counts the pixels or elements that are wrong. It gives the test each one's range of bytes.
 func scan(kind Kind, l plan.Layout, wrong func(from, to int) bool) Finding {
 	f := Finding{Kind: kind, Of: l.Size.Pixels(), Pixel: l.Format != pixel.Format{}}
 	step := l.Stride()
-	head := l.Used() - f.Of*step
+	headerBytes := l.Used() - f.Of*step // An emulated read_write image starts with its size.
 	width := step
 	if l.Triples {
 		width = step * 3 / 4
 	}
 	for i := range f.Of {
-		if at := head + i*step; wrong(at, at+width) {
+		if at := headerBytes + i*step; wrong(at, at+width) {
 			f.Count++
 			if f.Count == 1 {
 				f.Index = i
@@ -101,17 +102,20 @@ func scan(kind Kind, l plan.Layout, wrong func(from, to int) bool) Finding {
 	return f
 }
 
-func blank(data []byte) bool { return !slices.ContainsFunc(data, func(b byte) bool { return b != 0 }) }
+func allZero(data []byte) bool {
+	return !slices.ContainsFunc(data, func(b byte) bool { return b != 0 })
+}
 
 // HasBlank reports whether any pixel is all zeros.
 func HasBlank(data []byte, l plan.Layout) bool {
-	return scan(NeverWritten, l, func(from, to int) bool { return blank(data[from:to]) }).Count > 0
+	return scan(NeverWritten, l, func(from, to int) bool { return allZero(data[from:to]) }).Count > 0
 }
 
-// Unwritten finds the pixels that stayed as they were both in a run from zeros and in one from a pattern.
+// Unwritten finds the pixels that the kernel left unchanged in both of two runs: one that started from zeros, and one
+// that started from a pattern.
 func Unwritten(fromZeros, pattern, fromPattern []byte, l plan.Layout) Finding {
 	return scan(NeverWritten, l, func(from, to int) bool {
-		return blank(fromZeros[from:to]) && bytes.Equal(pattern[from:to], fromPattern[from:to])
+		return allZero(fromZeros[from:to]) && bytes.Equal(pattern[from:to], fromPattern[from:to])
 	})
 }
 
@@ -147,7 +151,7 @@ func isNaN(number []byte) bool {
 	return math.IsNaN(math.Float64frombits(binary.NativeEndian.Uint64(number)))
 }
 
-// Overruns finds what has changed from byte end on, and counts it in the elements that the kernel indexes by.
+// Overruns finds the bytes from offset end on that have changed. It counts them in elements of the kernel's type t.
 func Overruns(before, after []byte, end int, l plan.Layout, t signature.Type) Finding {
 	size := t.Bytes()
 	if size == 0 {
@@ -157,9 +161,11 @@ func Overruns(before, after []byte, end int, l plan.Layout, t signature.Type) Fi
 	if bytes.Equal(before[end:], after[end:]) {
 		return f
 	}
-	for at, last := end, -1; at < len(after); at++ {
+
+	last := -1
+	for at := end; at < len(after); at++ {
 		if element := at / size; before[at] != after[at] && element != last {
-			f.Count = f.Count + 1
+			f.Count++
 			last = element
 			if f.Count == 1 {
 				f.Index = element

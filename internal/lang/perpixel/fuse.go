@@ -11,14 +11,14 @@ import (
 
 // Link is one function of a fused kernel.
 type Link struct {
-	Source *source.Source // as Wrap gave it
+	Source *source.Source // as Wrap returned it
 	Kernel signature.Kernel
-	From   map[int]int // by parameter of Kernel, the earlier link whose result it gets
+	From   map[int]int // maps a parameter of Kernel to the earlier link whose result it gets
 }
 
-// Fuse returns a program whose one kernel does the work of all links, and writes the last one's result. That kernel
-// takes the output and its size, and then link by link each parameter that is the function's own and has no From.
-// If it strides, a launch of any width covers the picture.
+// Fuse returns a program with one kernel that does the work of all the links, and writes the last link's result.
+// The kernel takes the output and its size, and then for each link the function's own parameters that are not in From.
+// If strides is true, each work-item loops along its row, so a launch of any width covers the picture.
 func Fuse(name string, links []Link, strides bool) *source.Source {
 	fused := source.FromText(source.BuiltInPrefix+name, "")
 	var text, body strings.Builder
@@ -29,33 +29,39 @@ func Fuse(name string, links []Link, strides bool) *source.Source {
 		if part < 0 {
 			part = len(parts)
 			parts = append(parts, link.Source.Plain)
-			text.WriteString(apart(link.Source, part, fused.Append(link.Source, link.Source.Plain)))
+			text.WriteString(isolate(link.Source, part, fused.Append(link.Source, link.Source.Plain)))
 		}
+
 		var names []string
-		ready := map[int]bool{}
+		computed := map[int]bool{}
 		for at, param := range link.Kernel.Params[:link.Kernel.Function.Own()] {
 			if from, linked := link.From[at]; linked {
-				names = append(names, result(from))
-				ready[at] = true
+				names = append(names, resultName(from))
+				computed[at] = true
 				continue
 			}
 			names = append(names, fmt.Sprintf("kernelscope_%d_%s", i, param.Name))
 			params = append(params, declare(param.Type, names[at]))
 		}
 		f := link.Kernel.Function
-		body.WriteString(call(result(i), private(f.Name, part), f, names, ready))
+		body.WriteString(callText(resultName(i), privateName(f.Name, part), f, names, computed))
 	}
-	walk := once
+
+	walk := singlePixel
 	if strides {
-		walk = strided
+		walk = stridedRow
 	}
-	fused.Text = text.String() + source.AtLine(1) + kernel(name, params, "kernelscope_sides", "kernelscope_out", body.String(), result(len(links)-1), walk)
+	fused.Text = text.String() + source.AtLine(1) + kernelText(name, params, "kernelscope_sides", "kernelscope_out", body.String(), resultName(len(links)-1), walk)
 	return fused
 }
 
-func result(link int) string { return fmt.Sprintf("kernelscope_c%d", link) }
+// resultName returns the name of the variable that holds a link's result.
+func resultName(link int) string { return fmt.Sprintf("kernelscope_c%d", link) }
 
-func private(name string, part int) string { return fmt.Sprintf("%s%s_%d", source.Renamed, name, part) }
+// privateName returns what a top-level name becomes in one of the programs that are fused.
+func privateName(name string, part int) string {
+	return fmt.Sprintf("%s%s_%d", source.Renamed, name, part)
+}
 
 func declare(t signature.Type, name string) string {
 	if t.Const {
@@ -64,8 +70,9 @@ func declare(t signature.Type, name string) string {
 	return fmt.Sprintf("%s %v %s", t.Access, t, name)
 }
 
-// apart keeps a program's names and macros from those of the others.
-func apart(src *source.Source, part int, text string) string {
+// isolate surrounds a program's text with directives that keep its names and macros from clashing with those of the
+// other programs.
+func isolate(src *source.Source, part int, text string) string {
 	names, macros := signature.Parse(src).Declared()
 	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(macros, name) })
 	var before, after strings.Builder
@@ -74,7 +81,7 @@ func apart(src *source.Source, part int, text string) string {
 		fmt.Fprintf(&after, "#undef %s\n#pragma pop_macro(%[1]q)\n", name)
 	}
 	for _, name := range names {
-		fmt.Fprintf(&before, "#undef %s\n#define %[1]s %s\n", name, private(name, part))
+		fmt.Fprintf(&before, "#undef %s\n#define %[1]s %s\n", name, privateName(name, part))
 	}
 	return before.String() + text + "\n" + after.String()
 }

@@ -1,4 +1,5 @@
-// Package perpixel writes the kernels that call per-pixel functions: one for a function, and one for a chain of them.
+// Package perpixel generates the kernels that call per-pixel functions. Wrap generates a kernel for one function, and
+// Fuse a kernel for several functions that feed each other, each described by a Link.
 package perpixel
 
 import (
@@ -10,8 +11,8 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// Wrap gives a program that has no kernel one for the named function, or for its last if the name is empty.
-// Any other program comes back as it is.
+// Wrap adds a kernel to a program that has none. The kernel calls the named per-pixel function, or the last such
+// function if the name is empty. Any other program is returned as it is.
 func Wrap(src *source.Source, name string) (*source.Source, error) {
 	if src.Hidden || src.Language == source.GLSL {
 		return src, nil
@@ -20,6 +21,9 @@ func Wrap(src *source.Source, name string) (*source.Source, error) {
 	if functions == nil {
 		return src, err
 	}
+
+	// Rename the functions, so that the kernel can take the name. If #if branches define several candidates, let the
+	// preprocessor choose the kernel of the branch that it took.
 	var before, after, choice strings.Builder
 	for _, f := range functions {
 		fmt.Fprintf(&before, "#undef %s\n#define %[1]s %s%[1]s\n", f.Name, source.Renamed)
@@ -28,44 +32,50 @@ func Wrap(src *source.Source, name string) (*source.Source, error) {
 		if f.Until > 0 {
 			taken = "defined " + source.Taken(f.Until)
 		}
-		fmt.Fprintf(&choice, "#elif %s\n%s%s", taken, source.AtLine(f.Line), caller(f))
+		fmt.Fprintf(&choice, "#elif %s\n%s%s", taken, source.AtLine(f.Line), kernelFor(f))
 	}
+
 	wrapped := src.Edited(fmt.Sprintf("%s%s\n%s#if 0\n%s#endif\n", &before, src.Marked(), &after, &choice))
 	wrapped.Function = name
 	wrapped.Plain = src.Text
 	return wrapped, nil
 }
 
-func caller(f *signature.Function) string {
+// kernelFor returns the source of the kernel that calls a function.
+func kernelFor(f *signature.Function) string {
 	if f.Split {
 		return "#error an #if cannot choose among the parameters of a per-pixel function; put it around the whole function\n"
 	}
-	body := call("kernelscope_c", source.Renamed+f.Name, f, f.Names, nil)
-	return kernel(f.Name, f.Declared, f.Names[f.Own()], f.Names[f.Own()+1], body, "kernelscope_c", once)
+	body := callText("kernelscope_c", source.Renamed+f.Name, f, f.Names, nil)
+	return kernelText(f.Name, f.Declared, f.Names[f.Own()], f.Names[f.Own()+1], body, "kernelscope_c", singlePixel)
 }
 
-// What a work-item makes: its pixel, or each of its row that is a whole launch further on.
+// The statements that walk over a work-item's pixels: only its own pixel, or also every pixel of its row that lies a
+// whole launch width further on.
 const (
-	once    = "if (kernelscope_p.x < kernelscope_size.x)"
-	strided = "for (; kernelscope_p.x < kernelscope_size.x; kernelscope_p.x += get_global_size(0))"
+	singlePixel = "if (kernelscope_p.x < kernelscope_size.x)"
+	stridedRow  = "for (; kernelscope_p.x < kernelscope_size.x; kernelscope_p.x += get_global_size(0))"
 )
 
-// kernel is all on one line, so that a message about any of it names the function's.
-func kernel(name string, params []string, size, output, body, result, walk string) string {
+// kernelText returns a generated kernel. It is all on one line, so that a compiler's message about any part of it names
+// the line of the function.
+func kernelText(name string, params []string, size, output, body, result, walk string) string {
 	return fmt.Sprintf("kernel void %s(%s) { "+
 		"const sampler_t kernelscope_edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST; (void)kernelscope_edge; "+
 		"int2 kernelscope_p = (int2)(get_global_id(0), get_global_id(1)), kernelscope_size = %s; "+
 		"if (kernelscope_p.y < kernelscope_size.y) %s { %swrite_imagef(%s, kernelscope_p, %s); } }\n", name, strings.Join(params, ", "), size, walk, body, output, result)
 }
 
+// supplied holds the expression for each argument that the generated kernel works out by itself.
 var supplied = map[signature.Supply]string{
 	signature.Place: "kernelscope_p", signature.PlaceX: "kernelscope_p.x", signature.PlaceY: "kernelscope_p.y", signature.Extent: "kernelscope_size",
 	signature.Centre: "(convert_float2(kernelscope_p) + 0.5f) / convert_float2(kernelscope_size)",
 }
 
-// call declares a variable with a function's result. names has the name of each of its kernel's parameters;
-// those that are ready name a pixel, and not an image to read it from.
-func call(variable, callee string, f *signature.Function, names []string, ready map[int]bool) string {
+// callText returns the statements that call a function and put its result in a variable. names holds the name of each
+// parameter of the function's kernel. A parameter that is marked in computed names a pixel's value, and not an image
+// to read it from.
+func callText(variable, callee string, f *signature.Function, names []string, computed map[int]bool) string {
 	var text strings.Builder
 	var args []string
 	alpha := ""
@@ -76,7 +86,7 @@ func call(variable, callee string, f *signature.Function, names []string, ready 
 			continue
 		}
 		arg := names[param]
-		if gets != signature.Passed && !ready[param] {
+		if gets != signature.Passed && !computed[param] {
 			arg = fmt.Sprintf("%s_%d", variable, param)
 			fmt.Fprintf(&text, "float4 %s = read_imagef(%s, kernelscope_edge, kernelscope_p); ", arg, names[param])
 		}
@@ -87,8 +97,9 @@ func call(variable, callee string, f *signature.Function, names []string, ready 
 			arg += ".xyz"
 		}
 		args = append(args, arg)
-		param = param + 1
+		param++
 	}
+
 	value := fmt.Sprintf("%s(%s)", callee, strings.Join(args, ", "))
 	if !f.Alpha {
 		value = fmt.Sprintf("(float4)(%s, %s)", value, cmp.Or(alpha, "1.0f"))

@@ -8,9 +8,9 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// arrange orders a module's uniforms, which come in the order of their first use: pictures by binding, and then values by location and offset.
-// A module that carries its source gets the order and the annotations of that.
-func (r *moduleReader) arrange() {
+// sortUniforms sorts a module's uniforms, which come in the order of their first use: pictures by binding, and then
+// values by location and offset. If the module carries its source, the order and the annotations come from the source.
+func (r *moduleReader) sortUniforms() {
 	key := func(u Uniform) []int {
 		if u.Type.Opaque != "" {
 			return []int{0, u.Unit}
@@ -21,6 +21,7 @@ func (r *moduleReader) arrange() {
 	if r.Source == "" {
 		return
 	}
+
 	p := parse(NewText(source.FromText(r.File, r.Source)), func(name string) bool { return name == "GL_SPIRV" })
 	r.Notes = p.mainNotes()
 	order := map[string]int{}
@@ -29,12 +30,15 @@ func (r *moduleReader) arrange() {
 		p.leaves(d, d.name, &budget, func(leaf declaration, path string) {
 			if i := slices.IndexFunc(r.Uniforms, func(u Uniform) bool { return u.Path == path }); i >= 0 {
 				u := &r.Uniforms[i]
-				u.Notes, u.Bound, order[path] = p.notes(leaf.first, leaf.last), p.bound(leaf.name), len(order)+1
-				if declared := ParseType(leaf.kind); declared.Scalar == "bool" && u.Type.Scalar == "uint" { // as a block holds it
+				u.Notes = p.notes(leaf.first, leaf.last)
+				u.Bound = p.bound(leaf.name)
+				position := len(order) + 1
+				order[path] = position
+				if declared := ParseType(leaf.kind); declared.Scalar == "bool" && u.Type.Scalar == "uint" { // A block stores a bool as a uint.
 					u.Type.Scalar = declared.Scalar
 				}
 				for n := range u.Notes.Tags {
-					u.Notes.Tags[n].Place = r.File // the compiler has added lines
+					u.Notes.Tags[n].Place = r.File // The line number would be wrong, because the compiler has added lines.
 				}
 			}
 		})
@@ -42,7 +46,8 @@ func (r *moduleReader) arrange() {
 	slices.SortStableFunc(r.Uniforms, func(a, b Uniform) int { return cmp.Or(order[a.Path], maxUniforms) - cmp.Or(order[b.Path], maxUniforms) })
 }
 
-// checkUnits refuses what only its decorations could keep apart, and they do not.
+// checkUnits refuses uniforms that a module's decorations do not tell apart: those with no location, and those that
+// share a binding.
 func (r *moduleReader) checkUnits() error {
 	for i, u := range r.Uniforms {
 		if u.Type.Opaque == "" && u.Block == 0 && !u.Located {

@@ -8,7 +8,7 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// maxUniforms is more than any driver allows, and keeps structs of structs from growing without end.
+// maxUniforms is more than any driver allows. It keeps nested structs from expanding without end.
 const maxUniforms = 4096
 
 var qualifiers = []string{
@@ -18,25 +18,25 @@ var qualifiers = []string{
 // declaration is one name that a statement declares.
 type declaration struct {
 	name, kind  string
-	words       []string // its qualifiers, those in a layout too
-	first, last int      // the statement's lines, or for one of several names its own
+	words       []string // its qualifiers, including those in a layout
+	first, last int      // the statement's first and last line; for one of several names, that name's lines
 	line        int
-	lengths     []int // of arrays, the outermost first
-	value       tokens
+	lengths     []int         // the array lengths, the outermost first
+	value       tokens        // its initialiser
 	members     []declaration // of a struct or block
 }
 
 func (d declaration) is(word string) bool { return slices.Contains(d.words, word) }
 
-// parser reads what stands outside functions.
+// parser reads the declarations outside functions.
 type parser struct {
 	*preprocessor
 	text      *Text
 	structs   map[string][]declaration
 	constants map[string]int
-	uses      map[string][]int // where each name is in the code
+	uses      map[string][]int // the indices in code at which each token appears
 	declared  []declaration    // the uniforms and buffers
-	main      int              // its line
+	main      int              // the line on which main starts
 	depth     int
 }
 
@@ -45,7 +45,9 @@ func parse(text *Text, has func(extension string) bool) *parser {
 	for i, t := range p.code {
 		p.uses[t.text] = append(p.uses[t.text], i)
 	}
-	for start, i := 0, 0; i < len(p.code); i++ {
+
+	start := 0
+	for i := 0; i < len(p.code); i++ {
 		switch p.code.at(i) {
 		case "(", "[":
 			if p.code.at(i-1) == "main" {
@@ -76,7 +78,8 @@ func (p *parser) number(code tokens) int {
 	return evaluate(code, func(name string) int { return p.constants[name] })
 }
 
-// statement reads QUALIFIERS TYPE NAME, NAME..., where the type may be a struct or a block. A block's name is the block's own.
+// statement reads QUALIFIERS TYPE NAME, NAME..., where the type may be a struct or a block. A block with an instance
+// name is given the name of the block, as GL names it.
 func (p *parser) statement(code tokens) (declared []declaration) {
 	var common declaration
 	i := 0
@@ -93,12 +96,13 @@ func (p *parser) statement(code tokens) (declared []declaration) {
 	if i >= len(code) {
 		return nil
 	}
+
 	common.first = code[0].line
 	common.line = code[i].line
 	common.last = code[len(code)-1].line
 	if code.at(i) != "{" {
 		common.kind = code.at(i)
-		i = i + 1
+		i++
 	}
 	common.members = p.structs[common.kind]
 	if code.at(i) == "{" {
@@ -114,10 +118,11 @@ func (p *parser) statement(code tokens) (declared []declaration) {
 		}
 		p.structs[common.kind] = common.members
 	}
+
 	inner, rest := p.lengths(code[i:])
 	parts := rest.split(",")
 	for n, part := range parts {
-		if len(part) == 0 || !part[0].name() || part.at(1) == "(" {
+		if len(part) == 0 || !part[0].isName() || part.at(1) == "(" {
 			continue
 		}
 		d := common
@@ -148,7 +153,8 @@ func (p *parser) members(code tokens) (members []declaration) {
 	return members
 }
 
-// lengths reads the square brackets that start the code. A length that is not written out is 1 here, until the driver tells it.
+// lengths reads the array lengths at the start of the code. A length that is not written out is 1 here, until the
+// driver reports it.
 func (p *parser) lengths(code tokens) (lengths []int, rest tokens) {
 	for code.at(0) == "[" {
 		end := code.closing(0)
@@ -158,7 +164,7 @@ func (p *parser) lengths(code tokens) (lengths []int, rest tokens) {
 	return lengths, code
 }
 
-// leaves lists the images and values that a declaration holds, under the paths that GL gives them.
+// leaves yields each image and value in a declaration, with the path that GL gives it. Each step uses up some budget.
 func (p *parser) leaves(d declaration, path string, budget *int, yield func(declaration, string)) {
 	*budget--
 	switch {
@@ -181,7 +187,7 @@ func (p *parser) leaves(d declaration, path string, budget *int, yield func(decl
 	}
 }
 
-// notes reads the comments on some lines, and the unbroken run of those that have the lines above to themselves.
+// notes reads the comments on the lines from first to last, and the unbroken run of comment lines just above them.
 func (p *parser) notes(first, last int) signature.Notes {
 	from, _ := slices.BinarySearchFunc(p.comments, first, func(c token, line int) int { return c.line - line })
 	to := from
@@ -196,10 +202,10 @@ func (p *parser) notes(first, last int) signature.Notes {
 		}
 		first = c.line
 	}
-	return p.read(p.comments[from:to])
+	return p.notesOf(p.comments[from:to])
 }
 
-func (p *parser) read(comments []token) (notes signature.Notes) {
+func (p *parser) notesOf(comments []token) (notes signature.Notes) {
 	for _, c := range comments {
 		file, row := p.text.origin(c.line)
 		notes = notes.With(file.Path, row, c.text)

@@ -6,20 +6,21 @@ import (
 	"strings"
 )
 
-// maxNesting bounds brackets, macros and structs within each other.
+// maxNesting limits how deeply brackets, macros and structs may nest.
 const maxNesting = 64
 
-// operators go from the loosest to the tightest.
+// operators lists the binary operators by precedence, the lowest first.
 var operators = [][]string{{"||"}, {"&&"}, {"|"}, {"^"}, {"&"}, {"==", "!="}, {"<", ">", "<=", ">="}, {"<<", ">>"}, {"+", "-"}, {"*", "/", "%"}}
 
-func truth(b bool) int {
+func boolToInt(b bool) int {
 	if b {
 		return 1
 	}
 	return 0
 }
 
-// evaluate works out an expression of integers, as in an #if or an array's length. Nonsense gives any number, since the compiler will refuse it.
+// evaluate computes an integer expression, as in an #if or an array's length. An invalid expression gives an arbitrary
+// number, which is harmless because the compiler will refuse it.
 func evaluate(code tokens, value func(name string) int) int {
 	return (&evaluator{tokens: code, value: value}).binary(0)
 }
@@ -30,7 +31,7 @@ type evaluator struct {
 	next, depth int
 }
 
-// operator joins the marks of the one that comes next.
+// operator returns the next operator, which may be made of two tokens.
 func (e *evaluator) operator() string {
 	if pair := e.at(e.next) + e.at(e.next+1); slices.ContainsFunc(operators, func(level []string) bool { return slices.Contains(level, pair) }) {
 		return pair
@@ -52,8 +53,8 @@ func (e *evaluator) binary(level int) int {
 
 func (e *evaluator) unary() int {
 	word := e.at(e.next)
-	e.next = e.next + 1
-	e.depth = e.depth + 1
+	e.next++
+	e.depth++
 	defer func() { e.depth-- }()
 	switch {
 	case word == "" || e.depth > maxNesting:
@@ -68,7 +69,7 @@ func (e *evaluator) unary() int {
 	case word == "~":
 		return ^e.unary()
 	case word == "!":
-		return truth(e.unary() == 0)
+		return boolToInt(e.unary() == 0)
 	}
 	if n, err := strconv.ParseInt(strings.TrimRight(word, "uU"), 0, 64); err == nil {
 		return int(n)
@@ -87,8 +88,8 @@ func apply(a int, op string, b int) int {
 		return a % b
 	}
 	return map[string]int{
-		"||": truth(a != 0 || b != 0), "&&": truth(a != 0 && b != 0), "|": a | b, "^": a ^ b, "&": a & b,
-		"==": truth(a == b), "!=": truth(a != b), "<": truth(a < b), ">": truth(a > b), "<=": truth(a <= b), ">=": truth(a >= b),
+		"||": boolToInt(a != 0 || b != 0), "&&": boolToInt(a != 0 && b != 0), "|": a | b, "^": a ^ b, "&": a & b,
+		"==": boolToInt(a == b), "!=": boolToInt(a != b), "<": boolToInt(a < b), ">": boolToInt(a > b), "<=": boolToInt(a <= b), ">=": boolToInt(a >= b),
 		"<<": a << uint(b), ">>": a >> uint(b), "+": a + b, "-": a - b, "*": a * b,
 	}[op]
 }

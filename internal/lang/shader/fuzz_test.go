@@ -11,7 +11,8 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// checkShader wants an error that names the file, or a shader within the limits whose uniforms can be laid out and bound.
+// checkShader requires either an error that names the file, or a shader within the limits whose uniforms can be laid
+// out and bound.
 func checkShader(t *testing.T, file string, s *Shader, err error) {
 	t.Helper()
 	if err != nil {
@@ -36,7 +37,7 @@ func FuzzGLSL(f *testing.F) {
 		"const int N = 2;\nstruct S { vec2 a[N]; mat2 m; };\nuniform S s[2]; // @range 0 1\nuniform B { bool on; } b;\nuniform sampler2D src; uniform int w = 3;\n" +
 		"void main() { if (gl_GlobalInvocationID.x >= w) return; imageStore(dst, ivec2(gl_GlobalInvocationID.xy), texture(src, s[0].a[1])); }")
 	f.Fuzz(func(t *testing.T, text string) {
-		s, err := unlinked(text)
+		s, err := reflectText(text)
 		checkShader(t, "s.comp", s, err)
 	})
 }

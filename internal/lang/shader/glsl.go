@@ -9,16 +9,16 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// Linked is a driver's account of a program from GLSL.
+// Linked is what a driver reports about a program that it has linked from GLSL.
 type Linked struct {
-	Uniforms []Uniform // those in use, each with its path, type, slot and present value
+	Uniforms []Uniform // the active uniforms, each with its path, type, slot and current value
 	Blocks   []Block
 	Group    [3]int
 	Has      func(extension string) bool
 }
 
-// Reflect joins what the text declares to what the driver reports. A uniform that the driver has dropped stays, so that
-// controls and the order of inputs are the same on every driver.
+// Reflect combines what the text declares with what the driver reports. It keeps a uniform that the driver has
+// optimised away, so that the controls and the order of inputs are the same on every driver.
 func (t *Text) Reflect(linked Linked) (*Shader, error) {
 	p := parse(t, linked.Has)
 	s := &Shader{File: t.src.Name(), Place: t.place(p.main), Notes: p.mainNotes(), Blocks: linked.Blocks, Dims: p.dimensions(), Group: linked.Group}
@@ -39,7 +39,7 @@ func (t *Text) Reflect(linked Linked) (*Shader, error) {
 				u.confirm(active[i], leaf.value != nil)
 				active = slices.Delete(active, i, i+1)
 			} else if u.check() != nil && len(p.uses[leaf.name]) < 2 {
-				return // such as in a header that many shaders share
+				return // It is unsupported but unused, as in a header that many shaders share.
 			}
 			s.Uniforms = append(s.Uniforms, u)
 		})
@@ -47,7 +47,8 @@ func (t *Text) Reflect(linked Linked) (*Shader, error) {
 	if budget <= 0 {
 		return nil, fmt.Errorf("%s: its uniforms are past the limit of %d", s.File, maxUniforms)
 	}
-	for _, u := range active { // the text was misread
+
+	for _, u := range active { // The driver has these, so the parser has missed them.
 		u.Place = s.Place
 		u.Reads = true
 		u.Writes = u.Type.Opaque == Image
@@ -87,7 +88,8 @@ func (p *parser) uniform(d declaration, path string) Uniform {
 	return u
 }
 
-// confirm takes the driver's word, but for the length of an array, which a driver may cut after the last element in use.
+// confirm takes what the driver reports about a uniform. It keeps the declared length of an array, because a driver
+// may cut an array off after the last element that is used.
 func (u *Uniform) confirm(active Uniform, initialised bool) {
 	u.Slot = active.Slot
 	if active.Type != (Type{}) {
@@ -99,7 +101,7 @@ func (u *Uniform) confirm(active Uniform, initialised bool) {
 	}
 }
 
-// mainNotes are those above main, or else those that open the file.
+// mainNotes reads the comments above main, or else those at the top of the file.
 func (p *parser) mainNotes() signature.Notes {
 	notes := p.notes(p.main, p.main)
 	if notes.Help != "" || notes.Tags != nil || len(p.comments) == 0 || len(p.code) == 0 {
@@ -111,7 +113,7 @@ func (p *parser) mainNotes() signature.Notes {
 		next = p.comments[end].line + strings.Count(p.comments[end].text, "\n") + 1
 	}
 	if len(p.declared) > 0 && p.declared[0].first == next {
-		return notes // they are that uniform's
+		return notes // The comments belong to the first uniform.
 	}
-	return p.read(p.comments[:end])
+	return p.notesOf(p.comments[:end])
 }

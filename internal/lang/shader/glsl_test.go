@@ -16,13 +16,13 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-// unlinked reflects a text as if the driver had reported just those uniforms.
-func unlinked(text string, active ...Uniform) (*Shader, error) {
+// reflectText reflects GLSL as if the driver had reported only the given uniforms.
+func reflectText(text string, active ...Uniform) (*Shader, error) {
 	return NewText(source.FromText("s.comp", text)).Reflect(Linked{Uniforms: active, Group: [3]int{8, 8, 1}, Has: func(name string) bool { return name == "GL_ARB_known" }})
 }
 
-// bound lists each uniform as "name, type, role, detail".
-func bound(t *testing.T, s *Shader) (rows []string) {
+// describeBinding binds a shader, and returns each uniform as "name, type, role, detail".
+func describeBinding(t *testing.T, s *Shader) (rows []string) {
 	t.Helper()
 	n, err := binding.Bind(s.File, []signature.Kernel{s.Kernel()}, "")
 	testkit.Must(t, err)
@@ -87,9 +87,9 @@ func TestUniformsBind(t *testing.T) {
 				"tileSize, ivec2, control, 8, range 1 to 64", "nx, int, width", "ny, int, height"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, err := unlinked("#version 430\n" + c.text)
+			s, err := reflectText("#version 430\n" + c.text)
 			testkit.Must(t, err)
-			if diff := cmp.Diff(c.want, bound(t, s)); diff != "" {
+			if diff := cmp.Diff(c.want, describeBinding(t, s)); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -102,7 +102,7 @@ func TestInitialisersAreDefaults(t *testing.T) {
 		u.Type.Length = length
 		return u
 	}
-	s, err := unlinked(`#version 430
+	s, err := reflectText(`#version 430
 		writeonly uniform image2D dst;
 		uniform float gain = 0, time = 0, dt = 0.1, radius, taps[3] = float[](1, 2, 3);
 		uniform float amount = 1; // @default 0.25`,
@@ -110,7 +110,7 @@ func TestInitialisersAreDefaults(t *testing.T) {
 	testkit.Must(t, err)
 	want := []string{"gain, float, control, 0, range 0 to 4", "time, float, time", "dt, float, control, 0.1, range 0 to 4", "radius, float, control, 2, range 0 to 16",
 		"taps, float[3], control, 1,2,0, range 0 to 4", "amount, float, control, 0.25, range 0 to 1"}
-	if diff := cmp.Diff(want, bound(t, s)[1:]); diff != "" {
+	if diff := cmp.Diff(want, describeBinding(t, s)[1:]); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -123,7 +123,7 @@ func TestHelpAndDimensions(t *testing.T) {
 		"#version 430\n// The output.\n" + out + "void main() { gl_GlobalInvocationID.x; f(gl_WorkGroupID); }":      " 2",
 		"#version 430\n" + out + "#if 0\n// Dead.\ngl_GlobalInvocationID.y\n#endif\nvoid main(){gl_WorkGroupID.x;}": " 1",
 	} {
-		s, err := unlinked(text)
+		s, err := reflectText(text)
 		testkit.Must(t, err)
 		if got := fmt.Sprint(s.Notes.Help, " ", s.Dims); got != want {
 			t.Errorf("got %q, not %q, from\n%s", got, want, text)
@@ -141,7 +141,7 @@ func TestWhatIsNotSupportedIsNamed(t *testing.T) {
 		"uniform vec4 table[1000]; f(table)": "s.comp:3: table has 4000 numbers",
 		"uniform float deep[9999][9999][2];": "past the limit",
 	} {
-		_, err := unlinked("#version 430\nwriteonly uniform image2D dst;\n" + text)
+		_, err := reflectText("#version 430\nwriteonly uniform image2D dst;\n" + text)
 		testkit.Refused(t, err, want)
 	}
 }
@@ -179,7 +179,7 @@ func TestAnyTextIsReadWithoutAPanic(t *testing.T) {
 		"\n", "\n#define ", "\n#define a(", "\n#if ", "\n#else\n", "\n#elif ", "\n#endif\n", "\n#version 430\n", "\n#", "writeonly uniform image2D dst;")
 	for range 30 {
 		rapid.Check(t, func(t *rapid.T) {
-			if s, err := unlinked(strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 60).Draw(t, "words"), " ")); err == nil && len(s.Kernel().Params) != len(s.Uniforms) {
+			if s, err := reflectText(strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 60).Draw(t, "words"), " ")); err == nil && len(s.Kernel().Params) != len(s.Uniforms) {
 				t.Fatal("a uniform has no parameter")
 			}
 		})
@@ -191,6 +191,6 @@ func TestMacrosThatDoubleAreCutShort(t *testing.T) {
 	for i := 1; i < 60; i++ {
 		text += fmt.Sprintf("#define m%d(x) m%d(m%[2]d(x))\n", i, i-1)
 	}
-	_, err := unlinked(text + "void main() { m59(a) }")
+	_, err := reflectText(text + "void main() { m59(a) }")
 	testkit.Must(t, err)
 }

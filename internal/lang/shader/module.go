@@ -13,11 +13,12 @@ import (
 // maxBlockBytes is more than any driver allows.
 const maxBlockBytes = 1 << 24
 
-// imageFormats are in the order of SPIR-V's numbers for them, from 1.
+// imageFormats lists the format qualifiers in the order of their numbers in SPIR-V, from 1.
 var imageFormats = strings.Fields(`rgba32f rgba16f r32f rgba8 rgba8_snorm rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 rg8 r16 r8
 	rgba16_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm rgba32i rgba16i rgba8i r32i rg32i rg16i rg8i r16i r8i
 	rgba32ui rgba16ui rgba8ui r32ui rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui`)
 
+// moduleReader builds a Shader from a SPIR-V module.
 type moduleReader struct {
 	*spirv.Module
 	Shader
@@ -25,7 +26,8 @@ type moduleReader struct {
 	budget int
 }
 
-// FromModule reflects SPIR-V by its decorations, since a driver need not keep its names. It returns the entry point's name too.
+// FromModule reflects SPIR-V by its decorations, because a driver need not keep its names. It also returns the name of
+// the entry point.
 func FromModule(src *source.Source) (*Shader, string, error) {
 	m, err := spirv.Parse(src.Module)
 	if err != nil {
@@ -35,6 +37,7 @@ func FromModule(src *source.Source) (*Shader, string, error) {
 	if len(entries) != 1 {
 		return nil, "", fmt.Errorf("%s has %d compute shaders, and a node takes a module with one", src.Name(), len(entries))
 	}
+
 	r := &moduleReader{Module: m, entry: entries[0], budget: maxUniforms}
 	r.Shader = Shader{File: src.Name(), Place: src.Name(), Dims: m.Dimensions(r.entry), Group: r.entry.Group}
 	for _, variable := range m.Variables {
@@ -42,10 +45,11 @@ func FromModule(src *source.Source) (*Shader, string, error) {
 			return nil, "", err
 		}
 	}
-	r.arrange()
+	r.sortUniforms()
 	return &r.Shader, r.entry.Name, cmp.Or(r.check(), r.checkUnits())
 }
 
+// variable adds the uniforms that a global variable holds, if any.
 func (r *moduleReader) variable(v spirv.Instruction) error {
 	id := v.Word(1)
 	class := v.Word(2)
@@ -56,6 +60,7 @@ func (r *moduleReader) variable(v spirv.Instruction) error {
 	if class != spirv.UniformConstant && u.Path != "" {
 		u.Path = cmp.Or(r.Name(kind, spirv.Whole), u.Path)
 	}
+
 	whole := Uniform{Path: cmp.Or(u.Path, r.Name(kind, spirv.Whole), fmt.Sprintf("binding %d", u.Unit)), Place: r.File}
 	set, _ := r.Decoration(id, spirv.Whole, spirv.DescriptorSet)
 	switch {
@@ -74,6 +79,7 @@ func (r *moduleReader) variable(v spirv.Instruction) error {
 	case class != spirv.UniformConstant:
 		return nil
 	}
+
 	first := len(r.Uniforms)
 	if err := r.leaves(u, kind, v.Word(3)); err != nil || len(r.Uniforms) == first {
 		return err
@@ -90,7 +96,7 @@ func (r *moduleReader) variable(v spirv.Instruction) error {
 	return nil
 }
 
-// leaves adds the images and values that a variable holds. Outside a block they take locations in turn.
+// leaves adds each image and value within a type. Outside a block they take consecutive locations.
 func (r *moduleReader) leaves(u Uniform, kind, initial spirv.ID) (err error) {
 	t := r.Definition(kind)
 	first := len(r.Uniforms)
@@ -112,13 +118,15 @@ func (r *moduleReader) leaves(u Uniform, kind, initial spirv.ID) (err error) {
 			member := part(strings.TrimPrefix(u.Path+"."+r.Name(kind, i), "."))
 			offset, _ := r.Decoration(kind, i, spirv.Offset)
 			member.MatrixStride, _ = r.Decoration(kind, i, spirv.MatrixStride)
-			member.Offset, member.RowMajor = u.Offset+offset, r.Is(kind, i, spirv.RowMajor)
+			member.Offset = u.Offset + offset
+			member.RowMajor = r.Is(kind, i, spirv.RowMajor)
 			err = r.leaves(member, t.Word(1+i), r.Member(initial, i))
 		}
 		return err
 	case t.Op != spirv.OpTypeArray:
 		return r.leaf(u, t, initial)
 	}
+
 	element := r.Definition(t.Word(1))
 	length := r.Length(t)
 	if length == 0 {
@@ -140,9 +148,11 @@ func (r *moduleReader) leaves(u Uniform, kind, initial spirv.ID) (err error) {
 func (r *moduleReader) leaf(u Uniform, t spirv.Instruction, initial spirv.ID) error {
 	length := u.Type.Length
 	u.Type, u.Format = r.typeOf(t)
-	u.Type.Length, u.Reads, u.Initial = length, u.Type.Opaque != "", r.Numbers(initial, maxNumbers)
+	u.Type.Length = length
+	u.Reads = u.Type.Opaque != ""
+	u.Initial = r.Numbers(initial, maxNumbers)
 	if lastName(u.Path) == "" || u.Path[0] == '[' {
-		u.Path = u.standIn()
+		u.Path = u.fallbackName()
 	}
 	if err := u.check(); err != nil {
 		return err
@@ -158,8 +168,8 @@ func (r *moduleReader) leaf(u Uniform, t spirv.Instruction, initial spirv.ID) er
 	return nil
 }
 
-// standIn names a uniform of a stripped module by where it is.
-func (u Uniform) standIn() string {
+// fallbackName names a uniform of a stripped module after its binding, offset or location.
+func (u Uniform) fallbackName() string {
 	switch {
 	case u.Type.Opaque != "":
 		return fmt.Sprintf("%s%d", strings.TrimSuffix(u.Type.Opaque, "2D"), u.Unit)
@@ -169,22 +179,26 @@ func (u Uniform) standIn() string {
 	return fmt.Sprintf("location%d", u.Location)
 }
 
+// typeOf returns the GLSL type of a SPIR-V type, and for an image its format qualifier.
 func (r *moduleReader) typeOf(in spirv.Instruction) (t Type, format string) {
 	t = Type{Rows: 1, Columns: 1}
 	side := func() int { return int(min(max(in.Word(2), 2), 4)) }
 	if in.Op == spirv.OpTypeMatrix {
-		t.Columns, in = side(), r.Definition(in.Word(1))
+		t.Columns = side()
+		in = r.Definition(in.Word(1))
 	}
 	if in.Op == spirv.OpTypeVector {
-		t.Rows, in = side(), r.Definition(in.Word(1))
+		t.Rows = side()
+		in = r.Definition(in.Word(1))
 	}
+
 	family := "image"
 	if in.Op == spirv.OpTypeSampledImage {
 		family = "sampler"
 		in = r.Definition(in.Word(1))
 	}
 	if in.Op == spirv.OpTypeImage {
-		when := func(operand int, text string) string { return strings.Repeat(text, truth(in.Word(operand) == 1)) }
+		when := func(operand int, text string) string { return strings.Repeat(text, boolToInt(in.Word(operand) == 1)) }
 		shape := []string{"1D", "2D", "3D", "Cube", "2DRect", "Buffer", "Subpass"}[min(in.Word(2), 6)]
 		if n := int(in.Word(7)); n > 0 && n <= len(imageFormats) {
 			format = imageFormats[n-1]
@@ -192,8 +206,10 @@ func (r *moduleReader) typeOf(in spirv.Instruction) (t Type, format string) {
 		if family == "image" && in.Word(6) == 1 {
 			family = "texture"
 		}
-		t.Opaque, in = family+shape+when(5, "MS")+when(4, "Array")+when(3, "Shadow"), r.Definition(in.Word(1))
+		t.Opaque = family + shape + when(5, "MS") + when(4, "Array") + when(3, "Shadow")
+		in = r.Definition(in.Word(1))
 	}
+
 	bits := in.Word(1)
 	switch {
 	case in.Op == spirv.OpTypeBool:

@@ -42,7 +42,7 @@ func TestModulesBindByWhatTheyKeep(t *testing.T) {
 	} {
 		s, err := compiled(t, text, "-G", flag)
 		testkit.Must(t, err)
-		if diff := cmp.Diff(want, bound(t, s)); diff != "" || s.Dims != 1 {
+		if diff := cmp.Diff(want, describeBinding(t, s)); diff != "" || s.Dims != 1 {
 			t.Errorf("%s: %d dimensions\n%s", flag, s.Dims, diff)
 		}
 	}
@@ -55,7 +55,7 @@ func TestEveryFormatIsReadFromAModule(t *testing.T) {
 		if kind != "" && format[len(format)-2] == 'u' {
 			kind = "u"
 		}
-		text += "layout(" + format + ", binding = " + Type{}.spell([]float64{float64(i)}) + ") writeonly uniform " + kind + "image2D as_" + format + ";\n"
+		text += "layout(" + format + ", binding = " + Type{}.format([]float64{float64(i)}) + ") writeonly uniform " + kind + "image2D as_" + format + ";\n"
 	}
 	s, err := compiled(t, text+"void main() {}", "-G")
 	testkit.Must(t, err)

@@ -8,7 +8,8 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// maxExpansion is how many tokens macros may give in all. Past it they stay as they are, and the driver's account still holds.
+// maxExpansion is how many tokens macros may expand to in all. After that, macros are left unexpanded, and the
+// driver's report still gives the uniforms.
 const maxExpansion = 1 << 20
 
 type token struct {
@@ -16,7 +17,7 @@ type token struct {
 	line int // in the Text, from 1
 }
 
-func (t token) name() bool { return source.InWord(rune(t.text[0])) && t.text[0] > '9' }
+func (t token) isName() bool { return source.InWord(rune(t.text[0])) && t.text[0] > '9' }
 
 type tokens []token
 
@@ -45,7 +46,7 @@ func (ts tokens) closing(open int) int {
 	return len(ts)
 }
 
-// split cuts at a mark that is outside all brackets.
+// split splits the tokens at each mark that is outside all brackets.
 func (ts tokens) split(mark string) (parts []tokens) {
 	start := 0
 	for i := 0; i < len(ts); i++ {
@@ -61,11 +62,12 @@ func (ts tokens) split(mark string) (parts []tokens) {
 }
 
 type macro struct {
-	formals []tokens // nil unless it is called like a function
+	formals []tokens // the parameters; nil unless the macro is function-like
 	body    tokens
 }
 
-// preprocessor gives the code that a compiler would parse, since GL has no query for an image's qualifiers, and an #if often chooses them.
+// preprocessor produces the code that a compiler would parse. It is needed because GL has no query for an image's
+// qualifiers, and an #if often chooses them.
 type preprocessor struct {
 	code     tokens
 	comments []token
@@ -76,7 +78,11 @@ type preprocessor struct {
 	budget   int
 }
 
-type branch struct{ live, taken bool }
+// branch is the state of one open #if.
+type branch struct {
+	live  bool // the current branch is compiled
+	taken bool // no later branch of this #if can be
+}
 
 func preprocess(t *Text, has func(extension string) bool) *preprocessor {
 	p := &preprocessor{has: has, budget: maxExpansion, macros: map[string]macro{"__VERSION__": {body: tokens{{text: strconv.Itoa(t.Version())}}}}}
@@ -84,7 +90,8 @@ func preprocess(t *Text, has func(extension string) bool) *preprocessor {
 	if strings.HasSuffix(t.lines[0].Text, " es") {
 		p.macros["GL_ES"] = p.macros["GL_core_profile"]
 	}
-	var code, current tokens // since the last directive, and in this line
+
+	var code, current tokens // the tokens since the last directive, and those of this line
 	text := t.String()
 	line := 1
 	called := false
@@ -124,16 +131,17 @@ func (p *preprocessor) defined(name string) bool {
 	return ok || p.has(name)
 }
 
-// directive obeys one. called means that a bracket follows its first word with no space.
+// directive carries out a preprocessor directive. called is true if a bracket follows its first word with no space, as
+// in the definition of a function-like macro.
 func (p *preprocessor) directive(name string, rest tokens, called bool) {
 	last := len(p.branches) - 1
 	switch {
 	case name == "if" || name == "ifdef" || name == "ifndef":
-		live := p.live() && (name == "if" && p.holds(rest) || name != "if" && p.defined(rest.at(0)) == (name == "ifdef"))
+		live := p.live() && (name == "if" && p.isTrue(rest) || name != "if" && p.defined(rest.at(0)) == (name == "ifdef"))
 		p.branches = append(p.branches, branch{live, live || !p.live()})
 	case (name == "elif" || name == "else") && last >= 0:
 		b := &p.branches[last]
-		b.live = !b.taken && (name == "else" || p.holds(rest))
+		b.live = !b.taken && (name == "else" || p.isTrue(rest))
 		b.taken = b.taken || b.live
 	case name == "endif" && last >= 0:
 		p.branches = p.branches[:last]
@@ -148,8 +156,9 @@ func (p *preprocessor) directive(name string, rest tokens, called bool) {
 	}
 }
 
-func (p *preprocessor) holds(condition tokens) bool {
-	var settled tokens
+// isTrue evaluates the condition of an #if.
+func (p *preprocessor) isTrue(condition tokens) bool {
+	var resolved tokens
 	for i := 0; i < len(condition); i++ {
 		t := condition[i]
 		if t.text == "defined" {
@@ -157,16 +166,17 @@ func (p *preprocessor) holds(condition tokens) bool {
 			i++
 			if name == "(" {
 				name = condition.at(i + 1)
-				i = i + 2
+				i += 2
 			}
-			t.text = strconv.Itoa(truth(p.defined(name)))
+			t.text = strconv.Itoa(boolToInt(p.defined(name)))
 		}
-		settled = append(settled, t)
+		resolved = append(resolved, t)
 	}
-	return evaluate(p.expand(settled, nil), func(name string) int { return truth(p.has(name)) }) != 0
+	return evaluate(p.expand(resolved, nil), func(name string) int { return boolToInt(p.has(name)) }) != 0
 }
 
-// expand replaces macros, but for those that are open. What one gives is on the line where it is used.
+// expand expands macros, except those in open, which are already being expanded. The resulting tokens get the line on
+// which the macro is used.
 func (p *preprocessor) expand(code tokens, open []string) (out tokens) {
 	for i := 0; i < len(code); i++ {
 		t := code[i]
@@ -200,9 +210,10 @@ func (p *preprocessor) substitute(m macro, actuals []tokens, line int, open []st
 		if t.text == "#" || p.budget <= 0 {
 			continue
 		}
-		if joined && len(with) > 0 { // by ##
+		if joined && len(with) > 0 { // ## pastes the two tokens together.
 			p.budget -= len(with[0].text) + len(out[len(out)-1].text)
-			out[len(out)-1].text, with = out[len(out)-1].text+with[0].text, with[1:]
+			out[len(out)-1].text += with[0].text
+			with = with[1:]
 		}
 		for _, w := range with {
 			out = append(out, token{w.text, line})

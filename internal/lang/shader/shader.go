@@ -1,4 +1,8 @@
-// Package shader finds what a GL compute shader takes, from GLSL or SPIR-V, and puts it as a kernel's signature. It calls no GL.
+// Package shader finds the uniforms of a GL compute shader, from GLSL or SPIR-V, and describes them as a kernel's
+// signature. It calls no GL.
+//
+// A Text is GLSL as a driver gets it. Text.Reflect and FromModule each return a Shader, which lists every Uniform, and
+// Shader.Kernel turns that into a signature.Kernel.
 package shader
 
 import (
@@ -15,12 +19,12 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// maxNumbers bounds one uniform, since each of its numbers has a slider.
+// maxNumbers limits the scalars in one uniform, because each of them gets a slider.
 const maxNumbers = 1024
 
-// Shader is what one program takes.
+// Shader describes what one compute shader takes.
 type Shader struct {
-	File, Place string // Place is that of main
+	File, Place string // Place is the file and line of main.
 	Notes       signature.Notes
 	Uniforms    []Uniform
 	Blocks      []Block
@@ -33,7 +37,7 @@ type Block struct{ Binding, Bytes int }
 
 // Uniform is an image, a sampler or a value, on its own or in a struct or block.
 type Uniform struct {
-	Path    string // as GL spells it, such as Params.gain
+	Path    string // its name in GL, such as Params.gain
 	Place   string
 	Notes   signature.Notes
 	Type    Type
@@ -46,13 +50,13 @@ type Uniform struct {
 	Slot
 }
 
-// Slot is where a uniform's value goes. Its zero value is nowhere, as for a uniform that the driver has dropped.
+// Slot is where a uniform's value goes. The zero Slot is nowhere, as for a uniform that the driver has optimised away.
 type Slot struct {
 	Located  bool
 	Location int
 	Unit     int // of an image or sampler
 
-	Block                             int // its place in Blocks, from 1
+	Block                             int // the block's number in Shader.Blocks, from 1; zero outside a block
 	Offset, ArrayStride, MatrixStride int
 	RowMajor                          bool
 }
@@ -75,7 +79,8 @@ func (u Uniform) check() error {
 	return nil
 }
 
-// Sampling is how a sampler reads: as its @sampler says, or else linearly, with the edge repeated. Integers are never filtered.
+// Sampling returns how a sampler reads: as its @sampler says, or else with linear filtering and clamping to the edge.
+// Integers are never filtered.
 func (u Uniform) Sampling() (pixel.Sampling, error) {
 	tag, given := u.Notes.Tag("sampler")
 	s, err := pixel.ParseSampling("linear,normalized," + tag.Text)
@@ -91,7 +96,8 @@ func (u Uniform) Sampling() (pixel.Sampling, error) {
 
 var notWord = regexp.MustCompile(`\W+`)
 
-// Kernel has a parameter for each of Uniforms, in order. It is named after the file, since every shader's function is main.
+// Kernel returns the shader as a kernel with a parameter for each uniform, in order. The kernel is named after the
+// file, because every shader's function is called main.
 func (s *Shader) Kernel() signature.Kernel {
 	file := filepath.Base(s.File)
 	k := signature.Kernel{
@@ -100,13 +106,15 @@ func (s *Shader) Kernel() signature.Kernel {
 	}
 	// GL drops a store outside the image, so any shader can be rounded up to whole groups.
 	k.Notes.Tags = append(slices.Clip(k.Notes.Tags), signature.Tag{Name: "checks_bounds", Place: s.Place})
-	ends := map[string]int{}
+
+	// A parameter is named after the last part of its uniform's path, unless that would be ambiguous.
+	nameCount := map[string]int{}
 	for _, u := range s.Uniforms {
-		ends[lastName(u.Path)]++
+		nameCount[lastName(u.Path)]++
 	}
 	for _, u := range s.Uniforms {
 		name := lastName(u.Path)
-		if ends[name] > 1 || strings.Contains(u.Path, "[") {
+		if nameCount[name] > 1 || strings.Contains(u.Path, "[") {
 			name = strings.Trim(notWord.ReplaceAllString(u.Path, "_"), "_")
 		}
 		k.Params = append(k.Params, u.param(name))
@@ -129,8 +137,9 @@ func (u Uniform) param(name string) signature.Param {
 		}
 		return p
 	}
+
 	p.Type = signature.Type{Base: u.Type.Scalar, Width: u.Type.Numbers()}
-	var implied []signature.Tag // the file's own come after these, and so win
+	var implied []signature.Tag // The file's own annotations come after these, and so override them.
 	imply := func(name, text string) {
 		implied = append(implied, signature.Tag{Name: name, Text: text, Place: u.Place})
 	}
@@ -141,16 +150,17 @@ func (u Uniform) param(name string) signature.Param {
 			imply("menu", "Off, On")
 		}
 	}
-	if start := u.start(); start != nil {
-		imply("default", u.Type.spell(start))
+	if start := u.defaultValue(); start != nil {
+		imply("default", u.Type.format(start))
 		p.Zeroed = !u.Notes.Has("default") && slices.Max(start) == 0 && slices.Min(start) == 0
 	}
 	p.Notes.Tags = slices.Concat(implied, u.Notes.Tags)
 	return p
 }
 
-// start is the initialiser, or else what no name can suggest: a matrix that changes nothing, and false.
-func (u Uniform) start() []float64 {
+// defaultValue returns the uniform's initialiser. Without one it returns the identity for a matrix and false for a
+// bool, and otherwise nil, which leaves the value to be guessed from the name.
+func (u Uniform) defaultValue() []float64 {
 	t := u.Type
 	start := make([]float64, t.Numbers())
 	switch {
@@ -168,7 +178,7 @@ func (u Uniform) start() []float64 {
 	return start
 }
 
-func (t Type) spell(numbers []float64) string {
+func (t Type) format(numbers []float64) string {
 	words := make([]string, len(numbers))
 	for i, n := range numbers {
 		words[i] = strconv.FormatFloat(n, 'g', -1, 64)

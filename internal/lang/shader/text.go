@@ -10,7 +10,8 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// Text is GLSL as a driver gets it. It has no #line, which drivers count in different ways, so their line numbers are its own.
+// Text is GLSL as a driver gets it. It has no #line directives, because drivers count those in different ways, so a
+// driver's line number is always the number of a line in the Text.
 type Text struct {
 	src   *source.Source
 	lines []source.Line
@@ -18,11 +19,11 @@ type Text struct {
 
 var (
 	versionLine = regexp.MustCompile(`^\s*(?:/\*.*\*/\s*)?#\s*version\s+(\d+)\s*([a-z]*)`)
-	// The loader has done what the extensions for #include would.
-	servedLine = regexp.MustCompile(`^\s*#\s*(?:line\s+\d+.*|extension\s+GL_(?:GOOGLE_include_directive|GOOGLE_cpp_style_line_directive|ARB_shading_language_include)\s*:\s*\w+)`)
+	// droppedLine matches #line, and the extensions for #include, whose work the loader has already done.
+	droppedLine = regexp.MustCompile(`^\s*#\s*(?:line\s+\d+.*|extension\s+GL_(?:GOOGLE_include_directive|GOOGLE_cpp_style_line_directive|ARB_shading_language_include)\s*:\s*\w+)`)
 )
 
-// NewText puts the #version first, before the macros of -D.
+// NewText prepares a program for a driver. It moves the #version to the first line, before the macros of -D.
 func NewText(src *source.Source) *Text {
 	t := &Text{src: src, lines: []source.Line{{Row: 1}}}
 	found := false
@@ -30,22 +31,23 @@ func NewText(src *source.Source) *Text {
 		if m := versionLine.FindStringSubmatch(line.Text); m != nil && !line.Commented && line.File == 0 && !found {
 			found = true
 			t.lines[0] = line
-			t.lines[0].Text, line.Text = "#version "+m[1]+" "+m[2], line.Text[len(m[0]):]
+			t.lines[0].Text = "#version " + m[1] + " " + m[2]
+			line.Text = line.Text[len(m[0]):]
 		} else if !line.Commented {
-			line.Text = servedLine.ReplaceAllString(line.Text, "")
+			line.Text = droppedLine.ReplaceAllString(line.Text, "")
 		}
 		t.lines = append(t.lines, line)
 	}
 	return t
 }
 
-// Version is the number after #version, or zero.
+// Version returns the number after #version, or zero.
 func (t *Text) Version() (version int) {
 	_, _ = fmt.Sscanf(t.lines[0].Text, "#version %d", &version)
 	return version
 }
 
-// SetVersion has the text ask for another version.
+// SetVersion replaces the #version.
 func (t *Text) SetVersion(version int) { t.lines[0].Text = fmt.Sprintf("#version %d", version) }
 
 func (t *Text) String() string {
@@ -56,7 +58,7 @@ func (t *Text) String() string {
 	return text.String()
 }
 
-// origin takes a line's number from 1.
+// origin returns the user's file and line for a line of the Text, counted from 1.
 func (t *Text) origin(line int) (source.File, int) {
 	l := t.lines[min(max(line, 1), len(t.lines))-1]
 	return t.src.Files[l.File], l.Row
@@ -67,15 +69,16 @@ func (t *Text) place(line int) string {
 	return fmt.Sprintf("%s:%d", file.Path, row)
 }
 
-// diagnostics match Mesa's "0:12(5): error: text", NVIDIA's "0(12) : error C1008: text", and "ERROR: 0:12: text" of drivers built on glslang.
-// Mesa's column is of no use, since it counts after its preprocessor has squeezed the spaces.
+// diagnostics match Mesa's "0:12(5): error: text", NVIDIA's "0(12) : error C1008: text", and the "ERROR: 0:12: text" of
+// drivers built on glslang. Mesa's column is ignored, because Mesa counts it after collapsing white space.
 var diagnostics = []*regexp.Regexp{
 	regexp.MustCompile(`^\d+:(?P<line>\d+)\(\d+\): (?:preprocessor )?(?P<kind>error|warning): (?P<text>.*)`),
 	regexp.MustCompile(`^\d*\((?P<line>\d+)\) : (?:fatal )?(?P<kind>error|warning) \w+: (?P<text>.*)`),
 	regexp.MustCompile(`^(?P<kind>ERROR|WARNING): \d+:(?P<line>\d+): (?P<text>.*)`),
 }
 
-// Explain rewrites a log as source.Explain does. A log with no error in a known form, such as a linker's, comes back whole.
+// Explain rewrites a log as source.Explain does. It returns the whole log if the log has no error in a known form, as
+// with a linker's log.
 func (t *Text) Explain(log string) string {
 	return cmp.Or(strings.Join(t.entries(log, "error"), "\n"), strings.TrimSpace(log))
 }

@@ -12,7 +12,7 @@ const (
 	Sampler = "sampler2D"
 )
 
-// Type is that of a uniform.
+// Type is the type of a uniform.
 type Type struct {
 	Scalar        string // float, double, int, uint or bool
 	Rows, Columns int    // a vector is one column
@@ -26,7 +26,7 @@ var (
 	formatName = regexp.MustCompile(`^(r|rg|rgba)(8|16|32)(f|i|ui|_snorm)?$|^r11f_g11f_b10f$|^rgb10_a2(ui)?$`)
 )
 
-// ParseType reads the name of a GLSL type. One that it does not know is Opaque.
+// ParseType reads the name of a GLSL type. A type that it does not know is Opaque.
 func ParseType(name string) Type {
 	t := Type{Scalar: name, Rows: 1, Columns: 1}
 	if _, scalar := prefixes[name]; scalar {
@@ -54,10 +54,10 @@ func ParseType(name string) Type {
 	return t
 }
 
-// Numbers is how many scalars a value has.
+// Numbers returns how many scalars a value has.
 func (t Type) Numbers() int { return t.Rows * t.Columns * max(t.Length, 1) }
 
-// ScalarBytes is the size of one of them.
+// ScalarBytes returns the size of one scalar.
 func (t Type) ScalarBytes() int {
 	if t.Scalar == "double" {
 		return 8
@@ -65,7 +65,7 @@ func (t Type) ScalarBytes() int {
 	return 4
 }
 
-// Prefix is what the names of its vectors, images and samplers start with.
+// Prefix returns the letter that starts the names of vectors, images and samplers of this scalar type, as in ivec2.
 func (t Type) Prefix() string { return prefixes[t.Scalar] }
 
 func (t Type) String() string {
@@ -86,7 +86,8 @@ func (t Type) String() string {
 	return name
 }
 
-// Lay copies a value, whose scalars come end to end and column by column, to its place in a block's bytes.
+// CopyToBlock copies a value to its place in a uniform block's bytes. The value's scalars are tightly packed, column
+// by column.
 func (u *Uniform) Lay(block, value []byte) {
 	size := u.Type.ScalarBytes()
 	for i := range u.Type.Numbers() {
@@ -94,7 +95,7 @@ func (u *Uniform) Lay(block, value []byte) {
 	}
 }
 
-// end is the offset after a block member's last byte.
+// end returns the offset after a block member's last byte.
 func (u *Uniform) end() int {
 	ends := make([]int, u.Type.Numbers())
 	for i := range ends {
@@ -103,6 +104,7 @@ func (u *Uniform) end() int {
 	return slices.Max(ends)
 }
 
+// offset returns where one scalar of a block member lies in the block.
 func (u *Uniform) offset(number int) int {
 	t := u.Type
 	element := number / (t.Rows * t.Columns)

@@ -8,7 +8,7 @@ import (
 
 const globalID = "gl_GlobalInvocationID"
 
-// dimensions is 1 if the code takes x alone from an invocation's place, and else 2.
+// dimensions returns 1 if the code uses only the x component of its invocation IDs, and otherwise 2.
 func (p *parser) dimensions() int {
 	uses := slices.Concat(p.uses[globalID], p.uses["gl_WorkGroupID"], p.uses["gl_LocalInvocationID"])
 	if len(uses) == 0 || slices.ContainsFunc(uses, func(i int) bool { return p.component(i) != "x" }) {
@@ -17,7 +17,7 @@ func (p *parser) dimensions() int {
 	return 1
 }
 
-// component is the swizzle that follows a token, if one does.
+// component returns the swizzle that follows a token, or "".
 func (p *parser) component(i int) string {
 	if p.code.at(i+1) == "." {
 		return p.code.at(i + 2)
@@ -25,7 +25,8 @@ func (p *parser) component(i int) string {
 	return ""
 }
 
-// imageUse tells what is done with an image that has no qualifier to say so. A function that is handed it may do both.
+// imageUse reports whether the code reads and writes an image that has no qualifier to say so. If the image is passed
+// to a function, it counts as both.
 func (p *parser) imageUse(name string) (reads, writes bool) {
 	for _, i := range p.uses[name][1:] {
 		call := p.code.at(i - 2)
@@ -42,7 +43,7 @@ func (p *parser) imageUse(name string) (reads, writes bool) {
 	return reads, writes
 }
 
-// bound finds the first test of an invocation's place against a uniform, as in p.x >= size.x or lessThan(p, size).
+// bound finds the first comparison of the invocation ID with a uniform, as in p.x >= size.x or lessThan(p, size).
 func (p *parser) bound(name string) signature.Bound {
 	for _, i := range p.uses[name] {
 		if p.code.at(i-1) == "." { // a member
@@ -57,19 +58,21 @@ func (p *parser) bound(name string) signature.Bound {
 		operand := i - 2
 		side := ""
 		if p.code.at(operand-1) == "." {
-			operand, side = operand-2, p.code.at(operand)
+			side = p.code.at(operand)
+			operand -= 2
 		}
 		compared := p.code.at(i-1) == "<" || p.code.at(i-1) == ">" ||
 			p.code.at(i-1) == "," && (p.code.at(operand-2) == "lessThan" || p.code.at(operand-2) == "greaterThanEqual")
-		if found := p.placeIn(operand, side); compared && found != signature.BoundsNothing {
+		if found := p.idDimensions(operand, side); compared && found != signature.BoundsNothing {
 			return found
 		}
 	}
 	return signature.BoundsNothing
 }
 
-// placeIn says which side of the invocation's place a token is, itself or as the first thing assigned to it.
-func (p *parser) placeIn(operand int, side string) signature.Bound {
+// idDimensions returns which part of the global invocation ID a token stands for. The token is the ID itself, or a
+// variable that is first assigned the ID.
+func (p *parser) idDimensions(operand int, side string) signature.Bound {
 	if name := p.code.at(operand); name != globalID {
 		if len(p.uses[name]) == 0 || p.code.at(p.uses[name][0]+1) != "=" {
 			return signature.BoundsNothing

@@ -2,15 +2,16 @@ package signature
 
 import "slices"
 
-// pointerUse is a kernel's code with its helpers', and a pointer's names in it.
+// pointerUse is what is needed to study how a kernel uses one pointer.
 type pointerUse struct {
-	code   []token
-	values map[string][]token
-	placed nameSet // what depends on the work-item's place
-	names  []string
+	code        []token            // the kernel's body, followed by those of the functions and macros that it uses
+	values      map[string][]token // what is assigned to each variable
+	dependsOnID nameSet            // the names that depend on the global ID
+	names       []string           // the pointer's name and its aliases
 }
 
-// aliases returns a pointer's name and those under which it goes on: in variables, and as a parameter of helpers and macros.
+// aliases returns a pointer's name, and the names of the variables and of the parameters of functions and macros that
+// it is passed to.
 func (p *Parsed) aliases(code []token, pointer string) []string {
 	names := []string{pointer}
 	for i := 0; i < len(names); i++ {
@@ -27,7 +28,7 @@ func (p *Parsed) aliases(code []token, pointer string) []string {
 	return names
 }
 
-// receiver returns the variable or parameter that gets the expression which starts at that token, if one does.
+// receiver returns the variable or parameter that gets the expression which starts at the given token, or "".
 func (p *Parsed) receiver(code []token, at int) string {
 	if textAt(code, at-1) == "&" {
 		at--
@@ -41,7 +42,7 @@ func (p *Parsed) receiver(code []token, at int) string {
 	return ""
 }
 
-// enclosingCall names the function that has an argument which starts at that token, and the argument's place.
+// enclosingCall returns the function that has an argument starting at the given token, and the argument's index.
 func enclosingCall(code []token, at int) (callee string, place int) {
 	if textAt(code, at-1) == "&" {
 		at--
@@ -49,7 +50,8 @@ func enclosingCall(code []token, at int) (callee string, place int) {
 	if before := textAt(code, at-1); before != "(" && before != "," {
 		return "", 0
 	}
-	for i, depth := at-1, 0; i > 0 && code[i].text != ";"; i-- {
+	depth := 0
+	for i := at - 1; i > 0 && code[i].text != ";"; i-- {
 		switch code[i].text {
 		case ")", "]":
 			depth++
@@ -67,30 +69,33 @@ func enclosingCall(code []token, at int) (callee string, place int) {
 	return "", 0
 }
 
-// values is the code's assignments. What a helper is given counts as assigned to its parameter.
+// values returns the code's assignments. An argument of a call counts as assigned to the function's parameter.
 func (p *Parsed) values(code []token) map[string][]token {
 	values := assignments(code)
 	for i, t := range code {
 		formals := p.formals[t.text]
 		if textAt(code, i+1) == "(" {
-			for n, at := 0, i+2; n < len(formals); n++ {
+			at := i + 2
+			for n := range formals {
 				given := expression(code, at)
 				values[formals[n]] = append(append(values[formals[n]], given...), token{text: ";"})
-				at = at + len(given) + 1
+				at += len(given) + 1
 			}
 		}
 	}
 	return values
 }
 
-// scope notes a function with its parameters and variables renamed, so that its x is not taken for its caller's.
-func (p *Parsed) scope(function string, formals []string, body []token) {
+// addScopedFunction records a function with its parameters and variables renamed, so that its x is not taken for its
+// caller's x.
+func (p *Parsed) addScopedFunction(function string, formals []string, body []token) {
 	body = slices.DeleteFunc(slices.Clone(body), func(t token) bool { return t.comment })
-	p.rename(function, "@", formals, body, assignments(body))
+	p.addScoped(function, "@", formals, body, assignments(body))
 }
 
-// rename notes a body, which it changes, with the mark and the owner's name after each of the formals and variables.
-func (p *Parsed) rename(owner, mark string, formals []string, body []token, variables map[string][]token) {
+// addScoped records a body after appending the mark and the owner's name to each parameter and variable in it.
+// It changes body and formals in place.
+func (p *Parsed) addScoped(owner, mark string, formals []string, body []token, variables map[string][]token) {
 	for i, t := range body {
 		if variables[t.text] != nil || slices.Contains(formals, t.text) {
 			body[i].text += mark + owner
@@ -106,12 +111,12 @@ func (p *Parsed) rename(owner, mark string, formals []string, body []token, vari
 // macroMark joins a macro's name to those of its parameters, as @ does a function's.
 const macroMark = "@_macro_"
 
-// scopeMacro renames only the parameters, since a macro's other names are its caller's.
-func (p *Parsed) scopeMacro(macro string, list, body []token) {
+// addScopedMacro renames only a macro's parameters, because its other names belong to its caller.
+func (p *Parsed) addScopedMacro(macro string, list, body []token) {
 	if slices.ContainsFunc(list, func(t token) bool { return !t.identifier() && t.text != "," }) {
-		return // the brackets are part of its value
+		return // The brackets are part of the macro's value, and not a parameter list.
 	}
-	p.rename(macro, macroMark, formalNames(list), slices.Clone(body), nil)
+	p.addScoped(macro, macroMark, formalNames(list), slices.Clone(body), nil)
 }
 
 // formalNames returns the last word of each parameter.

@@ -5,16 +5,18 @@ import (
 	"slices"
 )
 
-// desertion finds the line of a return that depends on a work-item's own place and has a barrier after it, or 0.
-func desertion(body []token, definitions map[string][]token) int {
-	code := follow(body, nil)
-	waits := leadingTo(definitions, "barrier", "work_group_barrier")
-	placed := leadingTo(assignments(code), slices.Collect(maps.Keys(leadingTo(definitions, "get_global_id", "get_local_id")))...)
-	lastWait := len(code) - 1
-	for lastWait >= 0 && !waits[code[lastWait].text] {
-		lastWait--
+// returnBeforeBarrier returns the line of a return statement that depends on the work-item's ID and has a barrier
+// after it, or 0.
+func returnBeforeBarrier(body []token, definitions map[string][]token) int {
+	code := withDefinitions(body, nil)
+	barriers := dependingOn(definitions, "barrier", "work_group_barrier")
+	dependsOnID := dependingOn(assignments(code), slices.Collect(maps.Keys(dependingOn(definitions, "get_global_id", "get_local_id")))...)
+	lastBarrier := len(code) - 1
+	for lastBarrier >= 0 && !barriers[code[lastBarrier].text] {
+		lastBarrier--
 	}
-	for i, t := range code[:lastWait+1] {
+
+	for i, t := range code[:lastBarrier+1] {
 		if t.text != "if" || textAt(code, i+1) != "(" {
 			continue
 		}
@@ -27,7 +29,7 @@ func desertion(body []token, definitions map[string][]token) int {
 			end = min(closing(code, start), len(code))
 		}
 		leaves := slices.IndexFunc(code[start:end], func(t token) bool { return t.text == "return" })
-		if leaves >= 0 && placed.in(code[i+1:start]) && end <= lastWait {
+		if leaves >= 0 && dependsOnID.anyIn(code[i+1:start]) && end <= lastBarrier {
 			return code[start+leaves].line
 		}
 	}

@@ -2,7 +2,7 @@ package signature
 
 import "slices"
 
-// Bound is what a kernel compares an integer with.
+// Bound says which part of the work-item's ID a kernel compares an integer parameter with, as in if (x >= width).
 type Bound uint8
 
 // The bounds.
@@ -10,11 +10,11 @@ const (
 	BoundsNothing Bound = iota
 	BoundsX
 	BoundsY
-	BoundsIndex // a work-item's place in both dimensions, or in the only one
+	BoundsIndex // an index made from both dimensions, or the ID in a 1D kernel
 )
 
-// bound finds the first test of a work-item's place against the name.
-func bound(code []token, name string, dims int) Bound {
+// findBound finds the first comparison of the work-item's ID with the named parameter.
+func findBound(code []token, name string, dims int) Bound {
 	values := assignments(code)
 	for i, t := range code {
 		if t.text != name {
@@ -34,18 +34,24 @@ func bound(code []token, name string, dims int) Bound {
 		case textAt(code, at-2) == ".":
 			start = at - 3
 		}
-		if found := placeIn(follow(code[max(start, 0):at], values), code[max(start, 0):at]); found != BoundsNothing && dims == 1 {
-			return BoundsIndex
-		} else if found != BoundsNothing {
-			return found
+		operand := code[max(start, 0):at]
+		found := idDimensions(withDefinitions(operand, values), operand)
+		if found == BoundsNothing {
+			continue
 		}
+		if dims == 1 {
+			return BoundsIndex
+		}
+		return found
 	}
 	return BoundsNothing
 }
 
-func placeIn(meaning, operand []token) (found Bound) {
-	for i, t := range meaning {
-		if t.text == "get_global_id" && isNumber(textAt(meaning, i+2), "0") {
+// idDimensions returns the dimensions of the global ID that an operand depends on. expanded is the operand together
+// with the definitions of its variables.
+func idDimensions(expanded, operand []token) (found Bound) {
+	for i, t := range expanded {
+		if t.text == "get_global_id" && isNumber(textAt(expanded, i+2), "0") {
 			found |= BoundsX
 		} else if t.text == "get_global_id" {
 			found |= BoundsY

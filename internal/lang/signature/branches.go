@@ -2,10 +2,10 @@ package signature
 
 import "slices"
 
-// branch is the lines of the two directives around one branch of an #if.
+// branch is one branch of an #if, given by the lines of the two directives around it.
 type branch struct{ start, end int }
 
-// branchesOf lists inner branches before those that hold them.
+// branchesOf returns a file's #if branches. An inner branch comes before the branch that contains it.
 func branchesOf(directives [][]token) (branches []branch) {
 	var open []int
 	for _, d := range directives {
@@ -21,8 +21,9 @@ func branchesOf(directives [][]token) (branches []branch) {
 	return branches
 }
 
-// place notes how the main file's branches lie to a function whose body starts on that line.
-func (f *Function) place(branches []branch, body int) {
+// locateInBranches records how a function relates to the main file's #if branches. body is the line on which the
+// function's body starts.
+func (f *Function) locateInBranches(branches []branch, body int) {
 	for _, b := range slices.Backward(branches) {
 		if b.start < f.Line && f.Line < b.end {
 			f.Until = b.end

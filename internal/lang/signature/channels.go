@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-// indexFactor looks for a channel count in a cast of a pointer, or in what indexes it, through the variables used there.
+// indexFactor guesses a pointer's channel count, from a cast of the pointer or from a factor in its index. It follows
+// the variables that the index uses.
 func (p *Parsed) indexFactor(use pointerUse, pointer Type) int {
 	code := use.code
 	values := use.values
@@ -29,7 +30,7 @@ func (p *Parsed) indexFactor(use pointerUse, pointer Type) int {
 			index = append(index, expression(code, i+2)...)
 		case (strings.HasPrefix(t.text, "vload") || strings.HasPrefix(t.text, "vstore")) && textAt(code, i+1) == "(":
 			arguments := split(code[i+2:closing(code, i+1)], ",")
-			if len(arguments) < 2 || !holds(arguments[len(arguments)-1], names...) {
+			if len(arguments) < 2 || !containsAny(arguments[len(arguments)-1], names...) {
 				continue
 			}
 			switch stem, _, _ := strings.Cut(t.text, "_rt"); stem[len(stem)-1] {
@@ -37,12 +38,13 @@ func (p *Parsed) indexFactor(use pointerUse, pointer Type) int {
 				if slices.Contains(names, textAt(code, closing(code, i+1)-1)) {
 					return int(stem[len(stem)-1] - '0')
 				}
-			case 'f': // one half
+			case 'f': // vload_half or vstore_half, which moves a single half
 				index = append(index, arguments[len(arguments)-2]...)
 			}
 		}
 	}
-	index = follow(follow(index, values), p.scoped)
+
+	index = withDefinitions(withDefinitions(index, values), p.scoped)
 	for _, factor := range []int{4, 3} {
 		if scaledBy(index, factor, values, p.scoped) {
 			return factor
@@ -51,7 +53,8 @@ func (p *Parsed) indexFactor(use pointerUse, pointer Type) int {
 	return 1
 }
 
-// castWidth is how many of a pointer's elements one element takes after a cast just before that token, as in (global uchar4 *)in.
+// castWidth returns how many of a pointer's elements make one element after a cast just before the given token, as in
+// (global uchar4 *)in.
 func (p *Parsed) castWidth(code []token, at int, from Type) int {
 	if textAt(code, at-1) == "(" {
 		at--
@@ -69,11 +72,11 @@ func (p *Parsed) castWidth(code []token, at int, from Type) int {
 	return 1
 }
 
-// scaledBy looks for a multiplication by the factor. "x / 4 * 4" is none, since it rounds; nor is one of a mere counter
-// by 3, or under a minus, as in a window of 3x3.
+// scaledBy reports whether the code multiplies by the factor. "x / 4 * 4" does not count, because it only rounds.
+// Nor does a loop counter that is multiplied by 3 or whose product is subtracted, as in a 3x3 window.
 func scaledBy(code []token, factor int, values, bodies map[string][]token) bool {
 	is := func(i, number int) bool {
-		return isNumber(constant(textAt(code, i), []map[string][]token{values, bodies}), strconv.Itoa(number))
+		return isNumber(constantValue(textAt(code, i), []map[string][]token{values, bodies}), strconv.Itoa(number))
 	}
 	for i, t := range code {
 		before := i - 1
@@ -81,7 +84,7 @@ func scaledBy(code []token, factor int, values, bodies map[string][]token) bool 
 			before--
 		}
 		window := func(other int) bool {
-			return (factor == 3 || textAt(code, i-2) == "-") && other >= 0 && other < len(code) && counter(code[other], values)
+			return (factor == 3 || textAt(code, i-2) == "-") && other >= 0 && other < len(code) && isLoopCounter(code[other], values)
 		}
 		switch {
 		case t.text == "*" && is(i-1, factor) && textAt(code, i-2) != "/" && !window(i+1):
@@ -99,19 +102,19 @@ func scaledBy(code []token, factor int, values, bodies map[string][]token) bool 
 	return false
 }
 
-// counter reports whether a variable is made of nothing but numbers and other such variables.
-func counter(t token, values map[string][]token) bool {
-	return t.identifier() && !slices.ContainsFunc(follow([]token{t}, values), func(t token) bool { return t.identifier() && values[t.text] == nil })
+// isLoopCounter reports whether a variable is computed from nothing but numbers and other such variables.
+func isLoopCounter(t token, values map[string][]token) bool {
+	return t.identifier() && !slices.ContainsFunc(withDefinitions([]token{t}, values), func(t token) bool { return t.identifier() && values[t.text] == nil })
 }
 
 var channelCount = regexp.MustCompile(`(?i)^(p_?)?(n|num|nb)?_?(channels|components|chans)$|^(bpp|bytes_?per_?pixel|channel_?count)$`)
 
-// CountsChannels reports whether a name is one for the number of channels in a pixel.
+// CountsChannels reports whether a name is a usual name for the number of channels in a pixel.
 func CountsChannels(name string) bool { return channelCount.MatchString(name) }
 
-// constant follows a name to its one value. An argument that counts channels will be given 4.
-func constant(name string, definitions []map[string][]token) string {
-	for range 4 { // definitions may run in a circle
+// constantValue resolves a name that has a single value. A parameter that counts channels resolves to 4.
+func constantValue(name string, definitions []map[string][]token) string {
+	for range 4 { // The loop is bounded because definitions may form a cycle.
 		for _, known := range definitions {
 			counts := func(t token) bool { return !t.comment && t.text != "(" && t.text != ")" && t.text != ";" }
 			if at := slices.IndexFunc(known[name], counts); at >= 0 && !slices.ContainsFunc(known[name][at+1:], counts) {
@@ -125,6 +128,7 @@ func constant(name string, definitions []map[string][]token) string {
 	return name
 }
 
+// assignments returns the expressions that are assigned to each variable, each followed by a semicolon.
 func assignments(code []token) map[string][]token {
 	values := map[string][]token{}
 	for i, t := range code {

@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// Reported is a driver's account of one kernel.
+// Reported is what a driver reports about one kernel.
 type Reported struct {
 	Name          string
-	Count         int
+	Count         int             // the number of parameters
 	Params        []ReportedParam // nil if the driver keeps no argument information
 	MaxGroup      int
 	RequiredGroup [2]int
@@ -21,8 +21,8 @@ type Reported struct {
 // ReportedParam is a parameter's name, and its type with qualifiers as in source: "global const float4*".
 type ReportedParam struct{ Name, Type string }
 
-// Confirm joins the parsed and the reported view of a kernel. Where they differ the driver, which ran
-// the preprocessor, is right; annotations follow their parameters by name.
+// Confirm combines what was parsed with what the driver reports about a kernel. Where the two differ the driver is
+// right, because it ran the preprocessor. Annotations stay with their parameters by name.
 func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 	d := p.closest(r)
 	k := d.Kernel
@@ -32,23 +32,27 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 	k.LocalBytes = r.LocalBytes
 	k.Params = slices.Clone(k.Params)
 	if r.Params != nil {
-		k.Params = p.merge(d, r.Params)
+		k.Params = p.mergeParams(d, r.Params)
 	}
 	if len(k.Params) != r.Count {
 		return k, fmt.Errorf("%s: kernel %s has %d parameters but %d could be read, and the driver does not name them; write them out without macros",
 			k.Place, k.Name, r.Count, len(k.Params))
 	}
-	code := follow(d.body, p.bodies)
-	k.Dims, k.Across, k.Bulky = dimensions(code), across(code), bulky(code)
+
+	code := withDefinitions(d.body, p.bodies)
+	k.Dims = dimensions(code)
+	k.Across = localIDDimensions(code)
+	k.Bulky = hasLargeArrays(code)
 	if k.Function != nil {
 		k.Dims = 2
 	}
-	k.Teamed = holds(code, teamWords...) || slices.ContainsFunc(k.Params, func(p Param) bool { return p.Type.Space == "local" })
-	k.Grouped = grouped(code)
-	k.Deserts = desertion(d.body, p.bodies)
-	scoped := follow(d.body, p.scoped)
+	k.Teamed = containsAny(code, localMemoryWords...) || slices.ContainsFunc(k.Params, func(p Param) bool { return p.Type.Space == "local" })
+	k.Grouped = dependsOnWorkGroup(code)
+	k.Deserts = returnBeforeBarrier(d.body, p.bodies)
+
+	scoped := withDefinitions(d.body, p.scoped)
 	values := p.values(scoped)
-	placed := leadingTo(values, "get_global_id")
+	dependsOnID := dependingOn(values, "get_global_id")
 	for i, param := range k.Params {
 		switch {
 		case param.Type.Image() && k.Function != nil && !k.Function.Passes(i):
@@ -56,23 +60,25 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 		case param.Type.Image():
 			k.Params[i].Texel = texel(code, param, k.Params)
 		case param.Type.Pointer:
-			use := pointerUse{scoped, values, placed, p.aliases(scoped, param.Name)}
-			k.Params[i].Factor, k.Params[i].Square = p.indexFactor(use, param.Type), square(code, param.Name)
+			use := pointerUse{scoped, values, dependsOnID, p.aliases(scoped, param.Name)}
+			k.Params[i].Factor = p.indexFactor(use, param.Type)
+			k.Params[i].Square = indexedIn2D(code, param.Name)
 			k.Params[i].OnlyRead = p.onlyRead(use)
 			k.Params[i].Rows, k.Params[i].Unguarded = use.rows()
 		default:
-			k.Params[i].Reach, k.Params[i].Bound = reaches(code, param.Name), bound(code, param.Name, k.Dims)
-			k.Params[i].Added = added(code, param.Name)
+			k.Params[i].Reach = usedAsRadius(code, param.Name)
+			k.Params[i].Bound = findBound(code, param.Name, k.Dims)
+			k.Params[i].Added = onlyAdded(code, param.Name)
 		}
 	}
 	return k, nil
 }
 
-// closest picks among the declarations that #if branches give one name.
+// closest returns the declaration that best matches the driver's report. #if branches may declare a name several times.
 func (p *Parsed) closest(r Reported) declaration {
 	best := -1
 	for i, d := range p.kernels {
-		if d.Name == r.Name && (best < 0 || len(d.Params) == r.Count && (d.named(r) || !p.kernels[best].named(r))) {
+		if d.Name == r.Name && (best < 0 || len(d.Params) == r.Count && (d.hasNames(r) || !p.kernels[best].hasNames(r))) {
 			best = i
 		}
 	}
@@ -87,12 +93,13 @@ func (p *Parsed) closest(r Reported) declaration {
 	return d
 }
 
-// named reports whether the parameters have the names that the driver gives.
-func (d declaration) named(r Reported) bool {
+// hasNames reports whether the parameters have the names that the driver reports.
+func (d declaration) hasNames(r Reported) bool {
 	return slices.EqualFunc(d.Params, r.Params, func(a Param, b ReportedParam) bool { return a.Name == b.Name })
 }
 
-func (p *Parsed) merge(d declaration, reported []ReportedParam) []Param {
+// mergeParams returns the parameters that the driver reports, each with what the source says about it.
+func (p *Parsed) mergeParams(d declaration, reported []ReportedParam) []Param {
 	params := make([]Param, len(reported))
 	for i, r := range reported {
 		params[i] = Param{Name: r.Name, Place: d.Place}
@@ -103,8 +110,9 @@ func (p *Parsed) merge(d declaration, reported []ReportedParam) []Param {
 		t := parseType(words(code), p.typedefs)
 		switch {
 		case t.Base == BufferedImage:
-			params[i].Type, params[i].Buffered = Type{Base: "image2d_t", Width: 1, Access: "read_write"}, true
-		case t.understood() || !params[i].Type.understood():
+			params[i].Type = Type{Base: "image2d_t", Width: 1, Access: "read_write"}
+			params[i].Buffered = true
+		case t.known() || !params[i].Type.known():
 			t.Const = t.Const || t.Pointer && params[i].Type.Const
 			params[i].Type = t
 		}

@@ -10,16 +10,17 @@ import (
 // Supply is what a parameter of a per-pixel function gets.
 type Supply uint8
 
-// The supplies. The first three are parameters of the function's kernel too, in the same order; the last two are its size and output.
+// The supplies. A parameter with one of the first three is also a parameter of the function's kernel, in the same
+// order. The kernel has two more parameters after those: the output's size, and the output.
 const (
-	Passed Supply = iota
-	Pixel         // of an input
-	RGB           // the same without alpha
-	Place
+	Passed Supply = iota // the kernel's argument, as it is
+	Pixel                // an input's pixel
+	RGB                  // an input's pixel without alpha
+	Place                // the pixel's coordinates
 	PlaceX
 	PlaceY
-	Centre // of the pixel, from 0 to 1
-	Extent
+	Centre // the pixel's centre, from 0 to 1
+	Extent // the output's size
 )
 
 // FromKernel reports whether the kernel has a parameter for it.
@@ -29,18 +30,18 @@ func (s Supply) FromKernel() bool { return s <= RGB }
 type Function struct {
 	Name     string
 	Line     int
-	Until    int  // the line that ends the branch of an #if in which it stands, or 0
-	Split    bool // an #if chooses among its parameters
-	Alpha    bool // it returns a float4
-	Gets     []Supply
-	Declared []string // the kernel's parameters, as source
-	Names    []string // of those
+	Until    int      // the line that ends the #if branch that the function is in, or 0
+	Split    bool     // an #if chooses among its parameters
+	Alpha    bool     // it returns a float4
+	Gets     []Supply // by parameter of the function
+	Declared []string // the declarations of the kernel's parameters
+	Names    []string // the names of the kernel's parameters
 }
 
-// Own is how many of its kernel's parameters are the function's.
+// OwnParams returns how many of the kernel's parameters belong to the function.
 func (f *Function) Own() int { return len(f.Names) - 2 }
 
-// Passes reports whether the function gets that parameter of its kernel as it is.
+// Passes reports whether the function gets the given parameter of its kernel unchanged.
 func (f *Function) Passes(param int) bool {
 	gets := slices.DeleteFunc(slices.Clone(f.Gets), func(s Supply) bool { return !s.FromKernel() })
 	return param < len(gets) && gets[param] == Passed
@@ -51,8 +52,9 @@ var supplies = map[string]Supply{
 	"float2 uv": Centre, "int2 size": Extent,
 }
 
-// Functions returns those of the main file, last first, that are the last per-pixel function of that name, or of any if it
-// is empty, for some outcome of the file's #ifs. It has none for a program with kernels of its own or no such function at all.
+// Functions returns the candidates for the main file's last per-pixel function of the given name, or of any name if
+// name is empty. There are several, last first, if the choice depends on an #if. It returns none for a program that
+// has kernels of its own or has no per-pixel function at all.
 func (p *Parsed) Functions(name string) (functions []*Function, err error) {
 	if p.hasKernel || p.functions == nil {
 		return nil, nil
@@ -83,7 +85,7 @@ func (p *Parsed) candidates(name string) (found []declaration) {
 	return found
 }
 
-// Declared lists the names that the program takes at its top level, and those of its macros.
+// Declared returns the names that the program declares at its top level, and the names of its macros.
 func (p *Parsed) Declared() (names, macros []string) {
 	return slices.Compact(slices.Sorted(slices.Values(p.names))), slices.Compact(slices.Sorted(slices.Values(p.macros)))
 }
@@ -93,11 +95,11 @@ func isColour(t Type) bool { return t.Base == "float" && !t.Pointer && (t.Width 
 // asKernel describes the kernel that will call a function. groups has the source of each parameter.
 func (p *Parsed) asKernel(d declaration, line int, result Type, groups [][]token) declaration {
 	f := &Function{Name: d.Name, Line: line, Alpha: result.Width == 4}
-	f.place(p.branches, d.body[0].line)
+	f.locateInBranches(p.branches, d.body[0].line)
 	var params []Param
 	for i, param := range d.Params {
-		gets := supply(param, f)
-		declared := spell(groups[i])
+		gets := supplyFor(param, f)
+		declared := joinTokens(groups[i])
 		f.Gets = append(f.Gets, gets)
 		switch {
 		case !gets.FromKernel():
@@ -105,7 +107,7 @@ func (p *Parsed) asKernel(d declaration, line int, result Type, groups [][]token
 		case gets != Passed:
 			param.Type = Type{Base: "image2d_t", Width: 1, Access: "read_only"}
 			declared = "read_only image2d_t " + param.Name
-		case param.Type.Base == "bool": // which no kernel can take
+		case param.Type.Base == "bool": // A kernel cannot take a bool.
 			param.Type = Type{Base: "int", Width: 1}
 			declared = "int " + param.Name
 			param.Notes.Tags = slices.Insert(param.Notes.Tags, 0, Tag{Name: "menu", Text: "Off, On", Place: param.Place}, Tag{Name: "default", Text: "0", Place: param.Place})
@@ -114,13 +116,14 @@ func (p *Parsed) asKernel(d declaration, line int, result Type, groups [][]token
 		f.Declared = append(f.Declared, declared)
 		f.Names = append(f.Names, param.Name)
 	}
+
 	output := "dst"
 	for slices.Contains(f.Names, output) || slices.Contains(f.Names, output+"_size") {
 		output += "_out"
 	}
-	// To ask an image for its size would cost a light kernel a third more on an NVIDIA GPU.
+	// Pass the size as an argument. Asking the image for it makes a light kernel a third slower on an NVIDIA GPU.
 	size := Param{Name: output + "_size", Place: d.Place, Type: Type{Base: "int", Width: 2}, Notes: Notes{Tags: []Tag{{Name: "bind", Text: "size", Place: d.Place}}}}
-	if f.Until > 0 { // so that the driver's account tells which branch was taken
+	if f.Until > 0 { // Put the line in the name, so that the driver's report tells which branch was taken.
 		size.Name += fmt.Sprint("_", line)
 	}
 	d.Params = slices.Concat(params, []Param{size, {Name: output, Place: d.Place, Type: Type{Base: "image2d_t", Width: 1, Access: "write_only"}}})
@@ -131,8 +134,8 @@ func (p *Parsed) asKernel(d declaration, line int, result Type, groups [][]token
 	return d
 }
 
-// supply decides for the parameter that follows those which f has so far.
-func supply(param Param, f *Function) Supply {
+// supplyFor decides what the next parameter of f gets, given the parameters that f has so far.
+func supplyFor(param Param, f *Function) Supply {
 	bind, bound := param.Notes.Tag("bind")
 	role := strings.ToLower(bind.Text)
 	input := map[int]Supply{3: RGB, 4: Pixel}[param.Type.Width]
@@ -143,19 +146,19 @@ func supply(param Param, f *Function) Supply {
 		return Passed
 	case !isColour(param.Type) || param.Name == "mouse" || slices.Contains(f.Gets, Passed):
 		return cmp.Or(supplies[param.Type.String()+" "+strings.ToLower(param.Name)], Passed)
-	case len(f.Names) > 0 && namesPaint(param.Name) && !namesPaint(f.Names[0]):
+	case len(f.Names) > 0 && isColourName(param.Name) && !isColourName(f.Names[0]):
 		return Passed
 	}
 	return input
 }
 
-func namesPaint(name string) bool {
+func isColourName(name string) bool {
 	name = strings.ToLower(name)
 	return strings.Contains(name, "tint") || strings.Contains(name, "colo")
 }
 
-// spell writes tokens on one line, without their comments.
-func spell(tokens []token) string {
+// joinTokens returns tokens as text on one line, without their comments.
+func joinTokens(tokens []token) string {
 	var texts []string
 	for _, t := range tokens {
 		if !t.comment {
@@ -165,7 +168,8 @@ func spell(tokens []token) string {
 	return strings.Join(texts, " ")
 }
 
-// declaredNames finds what a top-level declaration names: the word before each initialiser, bracket or comma, and a last one.
+// declaredNames returns the names in a top-level declaration: each word before an initialiser, a bracket or a comma,
+// and the last word.
 func declaredNames(code []token) (names []string) {
 	code = slices.DeleteFunc(slices.Clone(code), func(t token) bool { return t.comment })
 	for i := 0; i < len(code); i++ {

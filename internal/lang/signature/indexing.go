@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// subscripts returns all that stands in square brackets after the pointers.
+// subscripts returns every index in square brackets after one of the pointers, each followed by a semicolon.
 func subscripts(code []token, pointers ...string) (index []token) {
 	for i, t := range code {
 		if slices.Contains(pointers, t.text) && textAt(code, i+1) == "[" {
@@ -16,19 +16,19 @@ func subscripts(code []token, pointers ...string) (index []token) {
 	return index
 }
 
-// square reports whether a list is indexed as rows and columns, or by a counter that runs on through nested loops.
-func square(code []token, list string) bool {
+// indexedIn2D reports whether a list is indexed by rows and columns, or by a counter that runs on through nested loops.
+func indexedIn2D(code []token, list string) bool {
 	index := subscripts(code, list)
 	for i, t := range index {
 		if t.text == "+" && textAt(index, i+1) == "+" {
 			return true
 		}
 	}
-	return slices.ContainsFunc(follow(index, assignments(code)), func(t token) bool { return t.text == "*" })
+	return slices.ContainsFunc(withDefinitions(index, assignments(code)), func(t token) bool { return t.text == "*" })
 }
 
-// reaches reports whether a loop starts at minus the name, as one over a radius does.
-func reaches(code []token, name string) bool {
+// usedAsRadius reports whether a loop starts at minus the name, as a loop over a radius does.
+func usedAsRadius(code []token, name string) bool {
 	for i, t := range code {
 		if t.text == name && textAt(code, i-1) == "-" && textAt(code, i-2) == "=" && textAt(code, i+1) == ";" {
 			return true
@@ -37,8 +37,9 @@ func reaches(code []token, name string) bool {
 	return false
 }
 
-// added reports whether a scalar is used, and only as a term of sums. As in 1 + gain, one with 1 may be a factor.
-func added(code []token, name string) (used bool) {
+// onlyAdded reports whether a scalar is used, and only as a term of sums. A sum with 1, as in 1 + gain, does not
+// count, because it may be a factor.
+func onlyAdded(code []token, name string) (used bool) {
 	for i, t := range code {
 		if t.text != name {
 			continue
@@ -48,7 +49,7 @@ func added(code []token, name string) (used bool) {
 			before = textAt(code, i-2)
 		}
 		used = true
-		if before != "+" && before != "-" || unity.MatchString(textAt(code, i-2)) || textAt(code, i+1) == "*" || textAt(code, i+1) == "/" {
+		if before != "+" && before != "-" || literalOne.MatchString(textAt(code, i-2)) || textAt(code, i+1) == "*" || textAt(code, i+1) == "/" {
 			return false
 		}
 	}
@@ -67,8 +68,8 @@ func (p *Parsed) onlyRead(use pointerUse) (read bool) {
 		switch {
 		case readsElement(code, i), strings.HasPrefix(callee, "vload"):
 			read = true
-		case moves(code, i):
-		case receiver == "", strings.Contains(receiver, macroMark): // a macro may be assigned to
+		case isReassigned(code, i):
+		case receiver == "", strings.Contains(receiver, macroMark): // The result of a macro may be assigned to.
 			return false
 		}
 	}
@@ -97,8 +98,8 @@ func readsElement(code []token, at int) bool {
 	return !changesBefore.MatchString(textAt(code, start-2)+" "+textAt(code, start-1)) && !changesAfter.MatchString(textsAt(code, end))
 }
 
-// moves reports whether the pointer itself is assigned to.
-func moves(code []token, at int) bool {
+// isReassigned reports whether the pointer itself is assigned to, and not what it points to.
+func isReassigned(code []token, at int) bool {
 	return !dereferenced(code, at) && !slices.Contains([]string{"(", "=", ","}, textAt(code, at-1)) && changesAfter.MatchString(textsAt(code, at+1))
 }
 
@@ -108,7 +109,7 @@ func textsAt(code []token, at int) string {
 }
 
 var (
-	unity         = regexp.MustCompile(`^1(\.0*)?[fF]?$`)
+	literalOne    = regexp.MustCompile(`^1(\.0*)?[fF]?$`)
 	changesBefore = regexp.MustCompile(`(&|\+ \+|- -|& \()$`)
 	changesAfter  = regexp.MustCompile(`^(=[^=]|\+\+|--|([-+*/%&|^]|<<|>>)=|\)[.=])`)
 )

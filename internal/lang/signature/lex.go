@@ -19,7 +19,7 @@ func isWordByte(c byte) bool {
 func (t token) identifier() bool { return !t.comment && isWordByte(t.text[0]) && t.text[0] > '9' }
 
 // lex splits text into words, literals, comments and single punctuation marks.
-// Preprocessor lines come back apart, without their #.
+// Preprocessor lines are returned separately, without their #.
 func lex(text string) (code []token, directives [][]token) {
 	line := 1
 	lineStart := true

@@ -8,7 +8,8 @@ import (
 	"example.com/kernelscope/internal/lang/spirv"
 )
 
-// InModule returns the OpenCL kernels of a program in SPIR-V, but for what only a driver can tell. They have no annotations.
+// InModule returns the OpenCL kernels of a SPIR-V program, without the facts that only a driver can tell. They have
+// no annotations.
 func InModule(src *source.Source) (kernels []Kernel) {
 	m, err := spirv.Parse(src.Module)
 	if err != nil {

@@ -18,13 +18,13 @@ type Tag struct {
 	Text  string // up to the next tag or the end of the line
 	Place string
 	By    Author
-	Colon bool // one follows the name, as where kernel-doc describes a parameter
+	Colon bool // a colon follows the name, as when kernel-doc describes a parameter
 }
 
 // Author is where a tag was written.
 type Author string
 
-// The authors. Flags and pipeline files speak through tags too, which override the kernel's own.
+// The authors. Flags and pipeline files make tags too, which override the kernel's own annotations.
 const (
 	Annotation Author = ""
 	Flag       Author = "flag"
@@ -63,10 +63,10 @@ func (n Notes) Has(name string) bool {
 	return ok
 }
 
-// Wrap says where an annotation went wrong.
+// Wrap returns err as a mistake in this tag.
 func (t Tag) Wrap(err error) error { return &TagError{t, err} }
 
-// maxHelp is the length past which further comments add no help.
+// maxHelp is the length of help text after which further comments are not added to it.
 const maxHelp = 1 << 14
 
 var tagStart = regexp.MustCompile(`(?:^|\s)@([A-Za-z_]+)`)
@@ -78,7 +78,7 @@ func parseNotes(path string, comments []token) (notes Notes) {
 	return notes
 }
 
-// With returns the notes followed by those of a comment, which starts on that line of the file.
+// With returns the notes extended by a comment, which starts on the given line of the file.
 func (n Notes) With(path string, row int, comment string) Notes {
 	var help []string
 	for i, line := range strings.Split(strings.TrimSuffix(comment, "*/"), "\n") {

@@ -9,20 +9,20 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// Parsed is what the source says before a driver has seen it. No macro is expanded and every
-// branch of an #if is read, so Confirm settles each kernel against the driver's view.
+// Parsed is what the source says before a driver has seen it. No macro is expanded and every branch of an #if is
+// read, so Confirm has to check each kernel against the driver's report.
 type Parsed struct {
 	name     string
 	kernels  []declaration
-	bodies   map[string][]token  // of functions, macros and constants, by name
-	scoped   map[string][]token  // as bodies, but each function's own names are its alone
-	formals  map[string][]string // their parameters
+	bodies   map[string][]token  // the definitions of functions, macros and constants, by name
+	scoped   map[string][]token  // like bodies, but with each function's local names made unique
+	formals  map[string][]string // the parameters of the definitions in scoped
 	typedefs map[string]Type
 
-	functions     []declaration // that could run for each pixel, as their kernels would be
-	hasKernel     bool          // the word is there, if only in a macro
-	branches      []branch      // of the main file
-	names, macros []string
+	functions     []declaration // the per-pixel functions, each described as the kernel that would call it
+	hasKernel     bool          // the word "kernel" appears, even if only in a macro
+	branches      []branch      // the main file's #if branches
+	names, macros []string      // the top-level names, and the names of macros
 }
 
 type declaration struct {
@@ -45,7 +45,7 @@ func Parse(src *source.Source) *Parsed {
 			if len(d) > 2 && d[0].text == "define" {
 				p.bodies[d[1].text] = append(p.bodies[d[1].text], d[2:]...)
 				if end := closing(d, 2); d[2].text == "(" && end+1 < len(d) {
-					p.scopeMacro(d[1].text, d[3:end], d[end+1:])
+					p.addScopedMacro(d[1].text, d[3:end], d[end+1:])
 				}
 			}
 		}
@@ -54,6 +54,7 @@ func Parse(src *source.Source) *Parsed {
 		}
 		p.topLevel(file.Path, code)
 	}
+
 	for name, body := range p.bodies {
 		if p.scoped[name] == nil {
 			p.scoped[name] = body
@@ -94,12 +95,12 @@ func (p *Parsed) typedef(words []string) {
 	name := words[len(words)-1]
 	t := parseType(words[1:len(words)-1], p.typedefs)
 	if old, ok := p.typedefs[name]; ok && old != t {
-		t = Type{Base: name, Width: 1} // an #if chooses, and we cannot tell which way
+		t = Type{Base: name, Width: 1} // An #if chooses between them, and only the compiler knows which way.
 	}
 	p.typedefs[name] = t
 }
 
-// enum makes an int of the enumeration's tag and of the name after its braces.
+// enum records an enumeration's tag, and a typedef name after its braces, as names for int.
 func (p *Parsed) enum(head []string, members []token, after string) {
 	at := slices.Index(head, "enum")
 	if at < 0 || slices.Contains(head, "(") {
@@ -114,6 +115,7 @@ func (p *Parsed) enum(head []string, members []token, after string) {
 	}
 }
 
+// function records a function's definition, and if it is a kernel or a per-pixel function its parameters too.
 func (p *Parsed) function(path string, head, body []token) {
 	named, open, end := parameterList(head)
 	if open < 0 {
@@ -121,12 +123,13 @@ func (p *Parsed) function(path string, head, body []token) {
 	}
 	name := head[named]
 	p.bodies[name.text] = append(p.bodies[name.text], body...)
-	p.scope(name.text, formalNames(head[open+1:end]), body)
+	p.addScopedFunction(name.text, formalNames(head[open+1:end]), body)
 	kernel := slices.ContainsFunc(head[:open], isKernelWord)
 	result := parseType(words(head[:named]), p.typedefs)
 	if !kernel && (path != p.name || !isColour(result)) {
 		return
 	}
+
 	k := Kernel{Name: name.text, Place: fmt.Sprintf("%s:%d", path, name.line), Notes: parseNotes(path, leadingComments(head[:named]))}
 	list := slices.Clone(head[open+1 : end])
 	for _, t := range slices.Concat(head[end+1:], body[:min(2, len(body))]) {
@@ -146,7 +149,8 @@ func (p *Parsed) function(path string, head, body []token) {
 // parameterList finds the last "name(...)" of a function's head that is not an attribute.
 func parameterList(head []token) (name, open, end int) {
 	open = -1
-	for i, before := 0, -1; i < len(head); i++ {
+	before := -1 // the last token that was not a comment
+	for i := 0; i < len(head); i++ {
 		if head[i].text == "(" {
 			last := closing(head, i)
 			if last < len(head) && before >= 0 && head[before].identifier() && head[before].text != "__attribute__" {
@@ -200,7 +204,8 @@ func (p *Parsed) parameters(path string, list []token) (params []Param, groups [
 	return params, groups
 }
 
-// splitParameters cuts at commas. A comment that ends a comma's line goes with the parameter before it.
+// splitParameters splits a parameter list at its commas. A comment after a comma at the end of a line goes with the
+// parameter before the comma.
 func splitParameters(list []token) (groups [][]token) {
 	var group []token
 	for i := 0; i < len(list); i++ {

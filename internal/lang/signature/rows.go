@@ -6,35 +6,36 @@ import (
 	"strings"
 )
 
-// Row is a part of a pointer's index that could be a row's number times its length.
+// Row is a part of a pointer's index that could be a row number times a row length.
 type Row struct {
-	Along   Bound    // BoundsX or BoundsY if the number is the work-item's own
-	Shifted bool     // or if it is that and something more
-	Length  string   // as written
-	Terms   []string // what the length is the sum of: names, LaunchWidth, or "" for anything else
+	Along   Bound    // BoundsX or BoundsY if the row number comes from that dimension of the global ID
+	Shifted bool     // something is added to the row number, so the kernel reaches other rows than its own
+	Length  string   // the row length as it is written
+	Terms   []string // the terms whose sum is the length: names, LaunchWidth, or "" for anything else
 }
 
 // LaunchWidth is the term for the launch's size in dimension 0.
 const LaunchWidth = "get_global_size(0)"
 
-// indexWalk descends an index through sums, products and variables, but into no call, which might clamp.
+// indexWalk descends into an index through sums, products and variables. It does not enter calls, which might clamp.
 type indexWalk struct {
-	values map[string][]token
-	placed nameSet
-	sole   map[string][]token // see soleValue
-	seen   map[string]bool
-	rows   []Row
+	values      map[string][]token
+	dependsOnID nameSet
+	sole        map[string][]token // see soleValue
+	seen        map[string]bool
+	rows        []Row
 }
 
-// rows also reports whether a loop reads the pointer with nothing that could keep it inside the picture.
+// rows returns the row terms in the pointer's indices. It also reports whether a loop reads the pointer with no test
+// or clamp that could keep it inside the picture.
 func (use pointerUse) rows() (rows []Row, unguarded bool) {
-	w := indexWalk{values: use.values, placed: use.placed, sole: map[string][]token{}, seen: map[string]bool{}}
+	w := indexWalk{values: use.values, dependsOnID: use.dependsOnID, sole: map[string][]token{}, seen: map[string]bool{}}
 	index := subscripts(use.code, use.names...)
 	for _, sum := range split(index, ";") {
 		w.sum(sum)
 	}
-	clamps := holds(follow(index, w.values), "?", "%", "&", "clamp", "min", "max", "select")
-	return w.rows, holds(use.code, "for") && !clamps && !use.guarded()
+	clamps := containsAny(withDefinitions(index, w.values), "?", "%", "&", "clamp", "min", "max", "select")
+	return w.rows, containsAny(use.code, "for") && !clamps && !use.guarded()
 }
 
 func (w *indexWalk) sum(sum []token) {
@@ -53,8 +54,8 @@ func (w *indexWalk) factor(factor []token) {
 	case len(factor) == 1 && !w.seen[name]:
 		w.seen[name] = true
 		for _, value := range split(w.values[name], ";") {
-			if len(value) > 2 && value[0].text == name && value[1].text == "+" { // it steps from row to row
-				w.note(Row{Shifted: true}, value[2:])
+			if len(value) > 2 && value[0].text == name && value[1].text == "+" { // The variable steps from row to row.
+				w.addRow(Row{Shifted: true}, value[2:])
 			}
 			w.sum(value)
 		}
@@ -71,30 +72,30 @@ func (w *indexWalk) factor(factor []token) {
 
 func (w *indexWalk) product(factors [][]token) {
 	for _, number := range factors {
-		if !w.placed.in(number) {
+		if !w.dependsOnID.anyIn(number) {
 			continue
 		}
 		var row Row
 		terms := split(unwrap(number), "+")
 		for _, term := range terms {
-			if along := slices.Index([]string{"get_global_id(0)", "get_global_id(1)"}, written(w.valueOf(term))); along >= 0 {
+			if along := slices.Index([]string{"get_global_id(0)", "get_global_id(1)"}, formatExpression(w.valueOf(term))); along >= 0 {
 				row = Row{Along: BoundsX + Bound(along), Shifted: len(terms) > 1}
 			}
 		}
 		for _, length := range factors {
-			w.note(row, length)
+			w.addRow(row, length)
 		}
 	}
 }
 
-func (w *indexWalk) note(row Row, length []token) {
+func (w *indexWalk) addRow(row Row, length []token) {
 	length = w.valueOf(length)
-	if w.placed.in(length) {
+	if w.dependsOnID.anyIn(length) {
 		return
 	}
-	row.Length = written(length)
+	row.Length = formatExpression(length)
 	for _, term := range split(length, "+") {
-		text := written(w.valueOf(term))
+		text := formatExpression(w.valueOf(term))
 		if text != LaunchWidth && len(w.valueOf(term)) != 1 {
 			text = ""
 		}
@@ -105,7 +106,7 @@ func (w *indexWalk) note(row Row, length []token) {
 
 // valueOf replaces a variable that only ever gets one expression with that expression.
 func (w *indexWalk) valueOf(operand []token) []token {
-	for range 4 { // assignments may run in a circle
+	for range 4 { // The loop is bounded because assignments may form a cycle.
 		operand = unwrap(operand)
 		if len(operand) != 1 {
 			break
@@ -119,7 +120,7 @@ func (w *indexWalk) valueOf(operand []token) []token {
 	return operand
 }
 
-// soleValue is nil unless all that a variable gets is one expression.
+// soleValue returns the expression that is assigned to a variable, or nil if there are several different ones.
 func (w *indexWalk) soleValue(name string) []token {
 	if _, known := w.sole[name]; !known {
 		values := split(w.values[name], ";")
@@ -136,12 +137,12 @@ func (use pointerUse) guarded() bool {
 	code := use.code
 	for i, t := range code {
 		switch {
-		case t.text == "get_global_size" && !isNumber(textAt(code, i+2), "0"), t.text == "?" && holds(expression(code, i+1), use.names...):
+		case t.text == "get_global_size" && !isNumber(textAt(code, i+2), "0"), t.text == "?" && containsAny(expression(code, i+1), use.names...):
 			return true
 		case (t.text == "if" || t.text == "while" || t.text == "for") && textAt(code, i+1) == "(":
 			test := code[i+2 : closing(code, i+1)]
-			plain := strings.HasSuffix(strings.ToLower(written(test)), "width") && !holds(test, "&", "|")
-			if !plain && use.placed.in(test) {
+			plain := strings.HasSuffix(strings.ToLower(formatExpression(test)), "width") && !containsAny(test, "&", "|")
+			if !plain && use.dependsOnID.anyIn(test) {
 				return true
 			}
 		}
@@ -149,7 +150,7 @@ func (use pointerUse) guarded() bool {
 	return false
 }
 
-// split cuts code at the marks that stand outside brackets, and leaves out empty parts.
+// split splits code at the marks that stand outside brackets, and leaves out empty parts.
 func split(code []token, marks ...string) (parts [][]token) {
 	start := 0
 	for i := 0; i < len(code); i++ {
@@ -172,7 +173,7 @@ func unwrap(code []token) []token {
 	return code
 }
 
-func holds(code []token, texts ...string) bool {
+func containsAny(code []token, texts ...string) bool {
 	return slices.ContainsFunc(code, func(t token) bool { return slices.Contains(texts, t.text) })
 }
 
@@ -181,7 +182,7 @@ var (
 	tightener = strings.NewReplacer("size ( ", "size(", "id ( ", "id(", "( ", "(", " )", ")")
 )
 
-// written spells an expression as a person would.
-func written(code []token) string {
+// formatExpression returns an expression as a person would write it.
+func formatExpression(code []token) string {
 	return tightener.Replace(scopeMark.ReplaceAllString(strings.Join(words(code), " "), ""))
 }

@@ -97,7 +97,7 @@ func TestReturnBeforeABarrier(t *testing.T) {
 	} {
 		text := "#define OUTSIDE get_global_id(1) > 4\nvoid meet(void) { barrier(1); }\nkernel void k(int n) { int x = get_global_id(0); " + body + " }"
 		if k := parse(text)[0]; k.Deserts != want {
-			t.Errorf("%q deserts at line %d, want %d", body, k.Deserts, want)
+			t.Errorf("%q returns before a barrier at line %d, want %d", body, k.Deserts, want)
 		}
 	}
 }

@@ -1,4 +1,8 @@
-// Package signature reads kernels' parameters and annotations from OpenCL C source.
+// Package signature reads kernels' parameters and annotations from OpenCL C source, by matching tokens.
+//
+// Parse returns a Parsed, and Parsed.Confirm checks that against a driver's report to give a Kernel. A Kernel has a
+// Param for each parameter, Notes for the annotations in comments, and facts that are guessed from its body. SPIR-V
+// kernels and GL shaders are described by the same types.
 package signature
 
 import (
@@ -17,32 +21,31 @@ type Kernel struct {
 	Place  string // file:line
 	Notes  Notes
 	Params []Param
-	Dims   int // 2 if it or anything it calls asks about a second dimension, else 1
-	// Function is set if the kernel was generated to call one for each pixel.
+	Dims   int // 2 if the kernel or anything that it calls asks about a second dimension, else 1
+	// Function is set if the kernel was generated to call a per-pixel function.
 	Function *Function
-
-	Teamed  bool    // it has local memory or a barrier, so the size of its work-groups matters
-	Grouped bool    // it may tell one work-group from another, or depend on the order of work-items
-	Across  [2]bool // the dimensions in which it asks for its place in the work-group
-	Bulky   bool    // its arrays may take much private memory
-	// Deserts is the line at which some work-items may return before a barrier, or 0.
-	Deserts int
-
 	Language source.Language
 
-	// From the driver.
+	Teamed  bool    // it has local memory or a barrier, so the size of its work-groups matters
+	Grouped bool    // it can tell one work-group from another, or may depend on the order of work-items
+	Across  [2]bool // the dimensions in which it asks for its local ID
+	Bulky   bool
+	// ReturnBeforeBarrierLine is the line at which some work-items may return before a barrier, or 0.
+	Deserts int
+
+	// These fields come from the driver.
 	MaxGroup      int
 	RequiredGroup [2]int // zero without reqd_work_group_size
 	RequiredDepth int
-	LocalBytes    int // declared in the body
+	LocalBytes    int // the local memory that the body declares
 }
 
-// Index is the place of the named parameter, or -1.
+// Index returns the index of the named parameter, or -1.
 func (k Kernel) Index(name string) int {
 	return slices.IndexFunc(k.Params, func(p Param) bool { return p.Name == name })
 }
 
-// LaunchDims is Dims, or 2 if the kernel's required work-groups have two.
+// LaunchDims returns Dims, or 2 if the kernel requires a 2D work-group.
 func (k Kernel) LaunchDims() int {
 	if k.RequiredGroup[1] > 1 {
 		return 2
@@ -59,24 +62,24 @@ type Param struct {
 	// Texel is "f", "ui" or "i" for an image: the suffix of the calls that read or write it.
 	Texel string
 	// Factor is up to 4 if a pointer's index is scaled by that, as for interleaved channels; else 1.
-	Factor int
-	// Square is set for a pointer that is indexed in two dimensions, and Reach for a scalar used as a radius.
-	Square, Reach bool
-	Bound         Bound
-	Rows          []Row
-	Unguarded     bool // a loop reads the pointer, and nothing tests or clamps its row
-	Added         bool // a scalar that is only added or taken away
-	OnlyRead      bool // a pointer that is seen to be read and never written
-	// Buffered is set for a read_write image that the compiler has seen as a pointer to BufferedImage.
+	Factor    int
+	Square    bool // a pointer that is indexed by rows and columns
+	Reach     bool // a scalar that a loop runs from minus to plus
+	Bound     Bound
+	Rows      []Row
+	Unguarded bool // a loop reads the pointer, and nothing tests or clamps its row
+	Added     bool // a scalar that is only added or subtracted
+	OnlyRead  bool // a pointer that is seen to be read and never written
+	// Buffered is set for a read_write image that is emulated in a buffer: the compiler saw a pointer to BufferedImage.
 	Buffered bool
-	// Spelling is the driver's name for a struct, or for what a pointer to one points to, and Bytes its size.
+	// StructName is the driver's name for a struct, or for the struct that a pointer points to. Bytes is its size.
 	Spelling string
 	Bytes    int
 
-	// Of a shader's uniform.
+	// These fields are for a shader's uniform.
 	Declared string       // its type in GLSL
-	Format   pixel.Format // that an image declares, if there is a name for it
-	Zeroed   bool         // its @default is only an initialiser of zeros, which does not make it a control
+	Format   pixel.Format // the format that an image declares, if pixel.Format can express it
+	Zeroed   bool         // its @default comes only from an initialiser of zeros, which does not make it a control
 }
 
 // BufferedImage is the type that stands in for read_write image2d_t.
@@ -102,10 +105,10 @@ func (t Type) Numeric() bool { return scalarBytes[t.Base] > 0 }
 // Floating reports whether the components are half, float or double.
 func (t Type) Floating() bool { return t.Base == "half" || t.Base == "float" || t.Base == "double" }
 
-// ScalarBytes is the size of one component.
+// ScalarBytes returns the size of one component.
 func (t Type) ScalarBytes() int { return scalarBytes[t.Base] }
 
-// Bytes is the size of one value. Three components take the room of four.
+// Bytes returns the size of one value. Three components take the room of four.
 func (t Type) Bytes() int {
 	if t.Width == 3 {
 		return 4 * t.ScalarBytes()
@@ -119,11 +122,11 @@ func (t Type) Image() bool {
 }
 
 // Opaque reports whether the type, or what it points to, is a struct or something else known only as bytes.
-func (t Type) Opaque() bool { return !t.understood() }
+func (t Type) Opaque() bool { return !t.known() }
 
-func (t Type) understood() bool { return t.Numeric() || t.Image() || t.Base == "sampler_t" }
+func (t Type) known() bool { return t.Numeric() || t.Image() || t.Base == "sampler_t" }
 
-// Element is the type's name without pointer and qualifiers, such as float4.
+// Element returns the type's name without pointer and qualifiers, such as float4.
 func (t Type) Element() string {
 	if t.Width > 1 {
 		return t.Base + strconv.Itoa(t.Width)

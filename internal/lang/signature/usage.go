@@ -12,10 +12,10 @@ var workItemFunctions = []string{
 	"get_enqueued_local_size", "get_group_id", "get_num_groups",
 }
 
-var teamWords = []string{"local", "__local", "barrier", "work_group_barrier"}
+var localMemoryWords = []string{"local", "__local", "barrier", "work_group_barrier"}
 
-// follow returns tokens and, transitively, the definition of every name in them, without comments.
-func follow(tokens []token, definitions map[string][]token) []token {
+// withDefinitions returns the tokens followed, transitively, by the definition of every name in them. It drops comments.
+func withDefinitions(tokens []token, definitions map[string][]token) []token {
 	all := slices.Clone(tokens)
 	seen := map[string]bool{}
 	for i := 0; i < len(all); i++ {
@@ -27,9 +27,9 @@ func follow(tokens []token, definitions map[string][]token) []token {
 	return slices.DeleteFunc(all, func(t token) bool { return t.comment })
 }
 
-// leadingTo lists the words, and every name from whose definition follow would come to one of them.
-// Asking it spares a long unrolled kernel a walk for each statement.
-func leadingTo(definitions map[string][]token, words ...string) nameSet {
+// dependingOn returns the words, and every name whose definition leads to one of the words. Looking a name up in this
+// set is much faster, for a long unrolled kernel, than calling withDefinitions for each statement.
+func dependingOn(definitions map[string][]token, words ...string) nameSet {
 	users := map[string][]string{}
 	for name, definition := range definitions {
 		for _, t := range definition {
@@ -39,7 +39,8 @@ func leadingTo(definitions map[string][]token, words ...string) nameSet {
 	found := nameSet{}
 	for pending := slices.Clone(words); len(pending) > 0; pending = pending[1:] {
 		if name := pending[0]; !found[name] {
-			found[name], pending = true, append(pending, users[name]...)
+			found[name] = true
+			pending = append(pending, users[name]...)
 		}
 	}
 	return found
@@ -47,7 +48,8 @@ func leadingTo(definitions map[string][]token, words ...string) nameSet {
 
 type nameSet map[string]bool
 
-func (s nameSet) in(code []token) bool {
+// anyIn reports whether the code has any of the names.
+func (s nameSet) anyIn(code []token) bool {
 	return slices.ContainsFunc(code, func(t token) bool { return s[t.text] })
 }
 
@@ -60,19 +62,19 @@ func dimensions(code []token) int {
 	return 1
 }
 
-// groupPrefixes start the names of the functions whose results depend on the work-group, or on who comes first.
+// groupPrefixes start the names of the functions whose results depend on the work-group, or on the order of work-items.
 var groupPrefixes = []string{
 	"get_local_", "get_enqueued_", "get_group_id", "get_num_", "get_sub_group_", "get_max_sub_group_", "sub_group_", "intel_sub_group_", "work_group_",
 	"atomic_", "atom_", "printf", "__asm",
 }
 
-func grouped(code []token) bool {
+func dependsOnWorkGroup(code []token) bool {
 	return slices.ContainsFunc(code, func(t token) bool {
 		return t.text == "asm" || slices.ContainsFunc(groupPrefixes, func(prefix string) bool { return strings.HasPrefix(t.text, prefix) })
 	})
 }
 
-func across(code []token) (asked [2]bool) {
+func localIDDimensions(code []token) (asked [2]bool) {
 	for i, t := range code {
 		if t.text == "get_local_id" {
 			asked[0] = asked[0] || !isNumber(textAt(code, i+2), "1")
@@ -82,8 +84,8 @@ func across(code []token) (asked [2]bool) {
 	return asked
 }
 
-// bulky reports whether the arrays that the code declares have many elements, or a number that is not written out.
-func bulky(code []token) bool {
+// hasLargeArrays reports whether the arrays that the code declares have many elements, or a length that is not a literal.
+func hasLargeArrays(code []token) bool {
 	const many = 64
 	total := 0
 	for i := 1; i < len(code); i++ {
@@ -107,8 +109,8 @@ func bulky(code []token) bool {
 
 func isNumber(text, digits string) bool { return strings.TrimRight(text, "uUlL") == digits }
 
-// texel finds which read_image or write_image family serves an image. Calls on a name that
-// is not a parameter are in helpers, and speak for the images that no call names.
+// texel returns the suffix of the read_image or write_image calls on an image. A call on a name that is not a kernel
+// parameter is in a helper function, and decides for the images that no call names directly.
 func texel(code []token, image Param, all []Param) string {
 	family := "read_image"
 	if image.Type.Access == "write_only" {

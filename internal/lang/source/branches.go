@@ -5,10 +5,11 @@ import (
 	"strings"
 )
 
-// Taken names the macro which Marked defines if the compiler takes the branch that ends on that line of the main file.
+// BranchMacro returns the name of the macro that tells whether the compiler took the #if branch that ends on the
+// given line of the main file. WithBranchMacros defines it.
 func Taken(end int) string { return fmt.Sprintf("kernelscope_taken_%d", end) }
 
-// Marked is Text with a #define at the end of each branch of an #if in the main file.
+// WithBranchMacros returns Text with the #define of a BranchMacro at the end of each #if branch in the main file.
 func (s *Source) Marked() string {
 	var out strings.Builder
 	row := 0

@@ -7,38 +7,40 @@ import (
 	"strings"
 )
 
-// A compiler expands macros until memory runs out, so a program is measured before it gets there.
+// A compiler expands macros until memory runs out, so a program's expanded size is estimated before a compiler sees it.
 const (
 	maxTokens   = 1 << 26
-	maxBrackets = 1024 // within each other; clang stops at 256
+	maxBrackets = 1024 // the nesting depth of brackets; clang stops at 256
 )
 
-type word struct {
+type token struct {
 	text string
-	at   int // in the Text
+	at   int // the offset in Source.Text
 }
 
 type macro struct {
-	formals []string // nil unless it is called like a function
-	body    []word
+	formals []string // the parameters; nil unless the macro is function-like
+	body    []token
 }
 
-// growth is how many tokens something gives: so many of its own, and so many copies of each argument.
-type growth struct {
+// expansion is the size of a macro's expansion: a number of tokens of its own, and a number of copies of each argument.
+type expansion struct {
 	own    float64
 	copies []float64
 }
 
-// meter counts what macros give without expanding them. It reads every branch of an #if, and a macro's shortest definition.
-type meter struct {
-	macros map[string]macro
-	known  map[string]growth
-	worst  word // the use that has passed the limit
+// expansionCounter counts the tokens that macros expand to, without expanding them. It reads every branch of an #if,
+// and uses the shortest definition of each macro.
+type expansionCounter struct {
+	macros     map[string]macro
+	known      map[string]expansion
+	overflowAt token // the token at which the count passed the limit
 }
 
-func (s *Source) checkGrowth() error {
-	m := meter{macros: map[string]macro{}, known: map[string]growth{}}
-	var code, line []word
+// checkExpansion refuses a program whose macros expand to too many tokens, or whose brackets nest too deeply.
+func (s *Source) checkExpansion() error {
+	m := expansionCounter{macros: map[string]macro{}, known: map[string]expansion{}}
+	var code, line []token
 	depth := 0
 	for at, piece := range Pieces(s.Text + "\n") {
 		switch {
@@ -51,7 +53,7 @@ func (s *Source) checkGrowth() error {
 			line = line[:0]
 		case piece[0] <= ' ' || piece == `\` || strings.HasPrefix(piece, "//") || strings.HasPrefix(piece, "/*"):
 		default:
-			line = append(line, word{piece, at})
+			line = append(line, token{piece, at})
 			switch piece {
 			case ")", "]":
 				depth = max(depth-1, 0)
@@ -63,16 +65,17 @@ func (s *Source) checkGrowth() error {
 			}
 		}
 	}
+
 	if m.measure(macro{body: code}).own > maxTokens {
-		return fmt.Errorf("%s: macros make the program longer than the limit of %d tokens", s.placeOf(m.worst.at), maxTokens)
+		return fmt.Errorf("%s: macros make the program longer than the limit of %d tokens", s.placeOf(m.overflowAt.at), maxTokens)
 	}
 	return nil
 }
 
-func (m *meter) define(name word, rest []word) {
+func (m *expansionCounter) define(name token, rest []token) {
 	d := macro{body: rest}
 	if len(rest) > 0 && rest[0].text == "(" && rest[0].at == name.at+len(name.text) {
-		end := slices.IndexFunc(rest, func(w word) bool { return w.text == ")" })
+		end := slices.IndexFunc(rest, func(w token) bool { return w.text == ")" })
 		d = macro{formals: []string{}, body: rest[end+1:]}
 		for i := 1; i < min(end, maxBrackets); i += 2 {
 			d.formals = append(d.formals, rest[i].text)
@@ -83,23 +86,25 @@ func (m *meter) define(name word, rest []word) {
 	}
 }
 
-func (m *meter) of(name string) growth {
+// of returns the expansion of a macro, and remembers it.
+func (m *expansionCounter) of(name string) expansion {
 	if _, done := m.known[name]; !done {
-		m.known[name] = growth{own: 1} // within itself a macro is a word
+		m.known[name] = expansion{own: 1} // A macro is not expanded within itself.
 		m.known[name] = m.measure(m.macros[name])
 	}
 	return m.known[name]
 }
 
-func (m *meter) measure(d macro) growth {
+// measure counts the tokens of a macro's body, or of the whole program. Counts saturate at twice the limit.
+func (m *expansionCounter) measure(d macro) expansion {
 	type bracket struct {
-		outer  float64   // the copies of what stands around it
-		copies []float64 // of the arguments that are still to come, if it is a macro's
+		outer  float64   // how many copies there are of the text around the bracket
+		copies []float64 // for the call of a macro, the copies of each argument that is still to come
 	}
-	g := growth{copies: make([]float64, len(d.formals))}
-	times := 1.0
+	g := expansion{copies: make([]float64, len(d.formals))}
+	multiplier := 1.0 // how many copies there are of the current token
 	var open []bracket
-	var called []float64
+	var called []float64 // the argument copies of the macro that the previous token named
 	for i, w := range d.body {
 		before := g.own
 		arguments := called
@@ -109,33 +114,34 @@ func (m *meter) measure(d macro) growth {
 		last := len(open) - 1
 		switch {
 		case formal >= 0:
-			g.copies[formal] = math.Min(g.copies[formal]+times, 2*maxTokens)
+			g.copies[formal] = math.Min(g.copies[formal]+multiplier, 2*maxTokens)
 		case defined && (inner.formals == nil || i+1 < len(d.body) && d.body[i+1].text == "("):
-			g.own, called = g.own+times*m.of(w.text).own, m.of(w.text).copies
+			g.own += multiplier * m.of(w.text).own
+			called = m.of(w.text).copies
 		case w.text == "(":
-			open = append(open, bracket{times, arguments})
-			g.own = g.own + times
+			open = append(open, bracket{multiplier, arguments})
+			g.own += multiplier
 			fallthrough
 		case w.text == "," && last >= 0:
 			if b := &open[len(open)-1]; len(b.copies) > 0 {
-				times = math.Min(b.outer*b.copies[0], 2*maxTokens)
+				multiplier = math.Min(b.outer*b.copies[0], 2*maxTokens)
 				b.copies = b.copies[1:]
 			}
 		case w.text == ")" && last >= 0:
-			times = open[last].outer
+			multiplier = open[last].outer
 			open = open[:last]
 		default:
-			g.own += times
+			g.own += multiplier
 		}
 		g.own = math.Min(g.own, 2*maxTokens)
 		if before <= maxTokens && g.own > maxTokens {
-			m.worst = w
+			m.overflowAt = w
 		}
 	}
 	return g
 }
 
-// placeOf is the file and line of an offset in the Text.
+// placeOf returns the file and line of an offset in Text.
 func (s *Source) placeOf(at int) string {
 	var last Line
 	for last = range s.Edited(s.Text[:at+1]).Lines() {

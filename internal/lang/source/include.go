@@ -8,16 +8,17 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// include expands a header. The current folder comes last, where compilers look too.
-// One that is not found is left to the compiler, which knows whether its branch is taken.
+// include finds a header and expands it. It searches the current folder last, because compilers look there too.
+// A header that is not found is left to the compiler, which knows whether the #include is in a branch that is taken.
 func (l *loader) include(from File, line int, name string) (found bool, err error) {
 	l.includes++
 	if l.includes > maxIncludes {
 		return false, fmt.Errorf("%s:%d: the program is past the limit of %d includes", from.Path, line, maxIncludes)
 	}
 	if name == "" {
-		return false, nil // a macro names it
+		return false, nil // A macro with an unknown value names the header.
 	}
+
 	path := ""
 	if !from.Fixed {
 		path = l.inFolders(append([]string{files.Dir(from.Path), files.Dir(l.source.Name())}, l.Includes...), name)
@@ -29,6 +30,7 @@ func (l *loader) include(from File, line int, name string) (found bool, err erro
 		path = l.inFolders([]string{""}, name)
 		l.source.FromCurrentFolder = l.source.FromCurrentFolder || path != ""
 	}
+
 	switch {
 	case path == "":
 		return false, nil
@@ -43,6 +45,8 @@ func (l *loader) include(from File, line int, name string) (found bool, err erro
 	return true, l.expand(path)
 }
 
+// inFolders returns the path of a header in the first folder that has it, or "". The program depends on every path
+// that is tried.
 func (l *loader) inFolders(folders []string, name string) string {
 	for _, folder := range folders {
 		path := files.Join(folder, name)
@@ -54,6 +58,7 @@ func (l *loader) inFolders(folders []string, name string) string {
 	return ""
 }
 
+// builtIn adds a built-in header to the program's files and returns its path, or returns "" if there is no such header.
 func (l *loader) builtIn(name string) string {
 	if l.Headers == nil {
 		return ""

@@ -1,5 +1,7 @@
 package source
 
+import "strings"
+
 // Language is what a program is written in, and so which API runs it.
 type Language uint8
 
@@ -16,3 +18,13 @@ func languageOf(path string) Language {
 	}
 	return OpenCL
 }
+
+func hasSuffixFold(path, ending string) bool {
+	return len(path) >= len(ending) && strings.EqualFold(path[len(path)-len(ending):], ending)
+}
+
+// IsGLSL reports whether a path has the extension of a compute shader in GLSL.
+func IsGLSL(path string) bool { return hasSuffixFold(path, ".comp") || hasSuffixFold(path, ".glsl") }
+
+// IsModule reports whether a path has the extension of a SPIR-V module.
+func IsModule(path string) bool { return hasSuffixFold(path, ".spv") }

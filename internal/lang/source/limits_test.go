@@ -9,6 +9,7 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
+// doubling returns a chain of macro definitions, in which each level uses the level before it twice.
 func doubling(first, next string, levels int) string {
 	for i := range levels {
 		first += "\n" + fmt.Sprintf(next, i+1, i)
@@ -38,7 +39,8 @@ func TestLimitsNameFileAndLine(t *testing.T) {
 		_, err := Options{}.Load(testkit.Write(t, dir, "k.cl", text))
 		testkit.Refused(t, err, want)
 	}
-	// Neither a macro that is not used, nor an argument that is dropped, nor a million tokens count against a program.
+
+	// An unused macro, a dropped argument and a mere million tokens must not get a program refused.
 	load(t, dir, doubling("#define A0 x", "#define A%d A%d A%[2]d", 40)+"#define FIRST(a, b) a\n#define SELF SELF SELF\nFIRST(A20, A40) SELF")
 }
 
@@ -57,7 +59,7 @@ func FuzzLoad(f *testing.F) {
 		var o Options
 		if CheckDefine(define) == nil {
 			o.Defines = []string{define}
-			// A define is two directives, and cannot reach past them.
+			// A -D becomes exactly two directives, and cannot add further lines.
 			if _, lines := o.macros(); strings.Count(lines, "\n") != 2 || strings.Contains(lines, "\r") {
 				t.Fatalf("-D gives %q", lines)
 			}

@@ -10,7 +10,7 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// Load reads a file and the files that it includes. The options have been checked.
+// Load reads a file and the files that it includes. The options must have passed CheckDefine and CheckInclude.
 func (o Options) Load(path string) (*Source, error) {
 	if IsModule(path) {
 		return loadModule(path)
@@ -18,23 +18,24 @@ func (o Options) Load(path string) (*Source, error) {
 	return o.load(path, nil)
 }
 
-// LoadText is Load for a text that is not on disk, and that includes only built-in headers.
+// LoadText is like Load, for a text that is not on disk. The text can include only built-in headers.
 func (o Options) LoadText(name, text string) (*Source, error) {
 	return o.load(name, []File{{Path: name, Text: text, Fixed: true}})
 }
 
 func (o Options) load(path string, given []File) (*Source, error) {
 	macros, defines := o.macros()
-	l := loader{Options: o, source: Source{Files: given, Language: languageOf(path)}, once: map[string]bool{}, macros: macros, named: map[string]string{}}
+	l := loader{Options: o, source: Source{Files: given, Language: languageOf(path)}, once: map[string]bool{}, macros: macros, headerMacros: map[string]string{}}
 	if err := l.expand(path); err != nil {
 		return nil, err
 	}
+
 	l.source.Text = l.out.String()
 	if defines != "" {
 		l.source.Text = lineMarker(1, len(l.source.Files)) + defines + l.source.Text
 		l.source.Files = append(l.source.Files, File{Path: DefinesFile, Text: defines, Fixed: true})
 	}
-	if err := l.source.checkGrowth(); err != nil {
+	if err := l.source.checkExpansion(); err != nil {
 		return nil, err
 	}
 	return &l.source, nil
@@ -48,17 +49,19 @@ var (
 	includeName = regexp.MustCompile(`^\s*#\s*include\s+(\w+)`)
 )
 
+// loader builds a Source by copying each included file in place of its #include.
 type loader struct {
 	Options
-	source   Source
-	out      strings.Builder
-	open     []string
-	includes int
-	once     map[string]bool
-	macros   map[string]string // from -D
-	named    map[string]string // macros of the source that name one; empty if they name several
+	source       Source
+	out          strings.Builder
+	open         []string          // the files that are being expanded, outermost first
+	includes     int               // how many #include lines have been met
+	once         map[string]bool   // the files that have #pragma once
+	macros       map[string]string // the macros from -D
+	headerMacros map[string]string // the source's macros that name a header; "" if a macro has several different values
 }
 
+// expand appends a file to the output, with its includes expanded.
 func (l *loader) expand(path string) error {
 	index, err := l.read(path)
 	if err != nil {
@@ -72,19 +75,19 @@ func (l *loader) expand(path string) error {
 	inComment := false
 	included := false
 	for i, line := range strings.Split(PlainSpaces(l.source.Files[index].Text), "\n") {
-		live := !inComment && strings.Contains(line, "#")
+		mayBeDirective := !inComment && strings.Contains(line, "#")
 		inComment = endsInComment(line, inComment)
 		switch {
-		case live && pragmaOnce.MatchString(line):
+		case mayBeDirective && pragmaOnce.MatchString(line):
 			l.once[id] = true
 			line = ""
-		case live && included && !inComment && branchLine.MatchString(line) && !strings.HasSuffix(line, `\`):
-			// A #line in a branch not taken is skipped with it, so the count is set again.
+		case mayBeDirective && included && !inComment && branchLine.MatchString(line) && !strings.HasSuffix(line, `\`):
+			// The compiler skips a #line in a branch that it does not take, so set the line number again.
 			line += "\n" + strings.TrimSuffix(lineMarker(i+2, index), "\n")
-		case live && headerMacro.MatchString(line):
-			l.noteHeader(headerMacro.FindStringSubmatch(line))
-		case live && includeLine.MatchString(line):
-			line = l.spellOut(line)
+		case mayBeDirective && headerMacro.MatchString(line):
+			l.noteHeaderMacro(headerMacro.FindStringSubmatch(line))
+		case mayBeDirective && includeLine.MatchString(line):
+			line = l.expandIncludeMacro(line)
 			match := includeLine.FindStringSubmatch(line)
 			found, err := l.include(l.source.Files[index], i+1, match[1]+match[2])
 			if err != nil {
@@ -95,7 +98,6 @@ func (l *loader) expand(path string) error {
 				included = true
 			}
 			if !found {
-				l.source.Incomplete = true
 				l.source.Hidden = l.source.Hidden || match[1]+match[2] == ""
 			}
 		}
@@ -107,19 +109,20 @@ func (l *loader) expand(path string) error {
 	return nil
 }
 
-func (l *loader) noteHeader(match []string) {
+// noteHeaderMacro records a #define whose value is a header's name.
+func (l *loader) noteHeaderMacro(match []string) {
 	name := match[1]
 	header := match[2]
-	if old, known := l.named[name]; known && old != header {
-		header = "" // an #if may choose, and we cannot tell which way
+	if old, known := l.headerMacros[name]; known && old != header {
+		header = "" // An #if may choose between them, and only the compiler knows which way.
 	}
-	l.named[name] = header
+	l.headerMacros[name] = header
 }
 
-// spellOut replaces the macro in an #include, if its value is known.
-func (l *loader) spellOut(line string) string {
+// expandIncludeMacro replaces the macro in an #include by its value, if that is known.
+func (l *loader) expandIncludeMacro(line string) string {
 	if macro := includeName.FindStringSubmatch(line); macro != nil {
-		if header := cmp.Or(l.macros[macro[1]], l.named[macro[1]]); header != "" {
+		if header := cmp.Or(l.macros[macro[1]], l.headerMacros[macro[1]]); header != "" {
 			return "#include " + header + line[len(macro[0]):]
 		}
 	}
@@ -132,10 +135,12 @@ func (l *loader) depend(path string) {
 	}
 }
 
+// read returns the index of a file in the program, and loads the file if it is new. Unsaved text replaces the disk's.
 func (l *loader) read(path string) (index int, err error) {
 	if i := slices.IndexFunc(l.source.Files, func(f File) bool { return f.Path == path }); i >= 0 {
 		return i, nil
 	}
+
 	text := ""
 	edited := false
 	if len(l.Unsaved) > 0 {
@@ -147,6 +152,7 @@ func (l *loader) read(path string) (index int, err error) {
 			return 0, err
 		}
 	}
+
 	l.depend(path)
 	l.source.Files = append(l.source.Files, File{Path: path, Text: text})
 	return len(l.source.Files) - 1, nil

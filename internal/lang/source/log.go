@@ -14,17 +14,17 @@ const maxDiagnostics = 10
 var diagnostic = regexp.MustCompile(`^(?:(error|warning): )?\S*` + markerPrefix +
 	`(\d+):(\d+):(\d+)(?: <Spelling=.*?:\d+>)?: (?:(?:fatal )?(error|warning|note): )?(.*)`)
 
-// unmapped matches NVIDIA's diagnostics, which count the lines of the whole text and take no notice of #line.
+// unmapped matches NVIDIA's diagnostics, which ignore #line and count the lines of the whole text.
 var unmapped = regexp.MustCompile(`^<kernel>:(\d+):`)
 
 var marker = regexp.MustCompile(markerPrefix + `\d+`)
 
-// Explain rewrites a build log as "file:line:column: error: text" entries, each above its line of source.
-// A log with no error in a known form comes back whole.
+// Explain rewrites a build log as "file:line:column: error: text" entries, each followed by its line of source.
+// It returns the whole log if the log has no error in a known form.
 func (s *Source) Explain(log string) string {
 	entries := s.diagnostics(log, "error", true)
 	if len(entries) == 0 {
-		return s.rename(strings.TrimSpace(log))
+		return s.restoreNames(strings.TrimSpace(log))
 	}
 	return strings.Join(entries, "\n")
 }
@@ -40,7 +40,7 @@ func (s *Source) diagnostics(log, severity string, quoting bool) (entries []stri
 		}
 		if index, _ := strconv.Atoi(m[2]); index < len(s.Files) {
 			file := s.Files[index]
-			text := s.rename(m[6])
+			text := s.restoreNames(m[6])
 			row, _ := strconv.Atoi(m[3])
 			if quoting {
 				text = severity + ": " + text + file.Quote(row)
@@ -51,7 +51,7 @@ func (s *Source) diagnostics(log, severity string, quoting bool) (entries []stri
 	return Abridged(entries, severity)
 }
 
-// Abridged keeps a compiler's first messages of a severity, and counts the rest.
+// Abridged keeps a compiler's first few messages of one severity, and replaces the rest by a count.
 func Abridged(entries []string, severity string) []string {
 	if extra := len(entries) - maxDiagnostics; extra > 0 {
 		entries = append(entries[:maxDiagnostics], fmt.Sprintf("and %d more %ss", extra, severity))
@@ -71,10 +71,11 @@ func (s *Source) applyMarkers(place string) string {
 	return place
 }
 
-// Renamed comes before the name of a per-pixel function, whose own name its kernel has.
+// FunctionPrefix is put before the name of a per-pixel function, because the function's kernel takes the plain name.
 const Renamed = "kernelscope_pixel_"
 
-func (s *Source) rename(text string) string {
+// restoreNames replaces the generated names of files and functions in a message by the names that the user knows.
+func (s *Source) restoreNames(text string) string {
 	text = strings.ReplaceAll(text, Renamed, "")
 	return marker.ReplaceAllStringFunc(text, func(name string) string {
 		if index, _ := strconv.Atoi(strings.TrimPrefix(name, markerPrefix)); index < len(s.Files) {
@@ -84,48 +85,11 @@ func (s *Source) rename(text string) string {
 	})
 }
 
-// Quote is a line of the file as it follows an error.
+// Quote returns a line of the file, indented on a line of its own, to follow an error message.
 func (f File) Quote(row int) string {
 	lines := strings.Split(f.Text, "\n")
 	if row < 1 || row > len(lines) {
 		return ""
 	}
 	return fmt.Sprintf("\n    %.160s", strings.TrimSpace(lines[row-1]))
-}
-
-// Mark is a message about a line of one file.
-type Mark struct {
-	Line, Column int // from 1; the column is zero if unknown
-	Text         string
-}
-
-var afterPath = regexp.MustCompile(`^:(\d+)(?::(\d+))?(: )?`)
-
-// Marks finds the lines of a message that name a place in the file.
-func Marks(message, path string) (marks []Mark) {
-	for line := range strings.Lines(message) {
-		for from := 0; ; {
-			i := strings.Index(line[from:], path)
-			if i < 0 || path == "" {
-				break
-			}
-			start := from + i
-			from = start + len(path)
-			m := afterPath.FindStringSubmatch(line[from:])
-			if m == nil || start > 0 && line[start-1] != ' ' && line[start-1] != '(' {
-				continue
-			}
-			mark := Mark{Text: strings.TrimSpace(line)}
-			mark.Line, _ = strconv.Atoi(m[1])
-			mark.Column, _ = strconv.Atoi(m[2])
-			if m[3] != "" {
-				mark.Text = strings.TrimPrefix(strings.TrimSpace(line[from+len(m[0]):]), "error: ")
-			} else if rest, named := strings.CutPrefix(line[from+len(m[0]):], ") "); named { // as in "kernel k (my.cl:3) crashed"
-				mark.Text = strings.TrimSpace(rest)
-			}
-			marks = append(marks, mark)
-			break
-		}
-	}
-	return marks
 }

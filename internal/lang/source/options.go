@@ -13,13 +13,13 @@ import (
 type Options struct {
 	Defines  []string          // NAME or NAME=VALUE
 	Includes []string          // folders
-	Unsaved  map[string]string // texts that stand in for files, by files.Canonical
-	Headers  fs.FS             // built-in ones, which come after all folders; may be nil
+	Unsaved  map[string]string // texts to use in place of the files on disk, by files.Canonical path
+	Headers  fs.FS             // the built-in headers, searched after the folders of -I; may be nil
 }
 
 var macroName = regexp.MustCompile(`^[A-Za-z_]\w*(\([\w, .]*\))?$`)
 
-// CheckDefine refuses what could not be one #define.
+// CheckDefine refuses a -D that would not make exactly one #define.
 func CheckDefine(define string) error {
 	name, value, _ := strings.Cut(define, "=")
 	if !macroName.MatchString(strings.TrimSpace(name)) || strings.ContainsAny(value, "\r\n\x00") || strings.HasSuffix(value, `\`) || endsInComment(value, false) {
@@ -36,7 +36,7 @@ func CheckInclude(folder string) error {
 	return nil
 }
 
-// macros returns the values by name, and the same as source. Of two for one name the later wins.
+// macros returns the values of -D by name, and as #define lines. If a name is given twice, the later value wins.
 func (o Options) macros() (values map[string]string, text string) {
 	values = map[string]string{}
 	for _, define := range o.Defines {
@@ -46,12 +46,14 @@ func (o Options) macros() (values map[string]string, text string) {
 			value = "1"
 		}
 		bare, _, _ := strings.Cut(name, "(")
-		values[name], text = value, text+fmt.Sprintf("#undef %s\n#define %s %s\n", bare, name, value)
+		values[name] = value
+		text += fmt.Sprintf("#undef %s\n#define %s %s\n", bare, name, value)
 	}
 	return values, text
 }
 
-// Edited returns the program with other text for the compiler. That text must keep each line under its #line.
+// Edited returns a copy of the program with other text for the compiler. The new text must keep every line at the
+// number that the #line directives give it.
 func (s *Source) Edited(text string) *Source {
 	edited := *s
 	edited.Text = text
@@ -60,5 +62,5 @@ func (s *Source) Edited(text string) *Source {
 
 var fileName = regexp.MustCompile(`(?i)\.(cl|ocl|opencl|comp|glsl|spv)(:\w+)?$`)
 
-// Named reports whether the name is that of a kernel's or a shader's file, with or without a :KERNEL.
+// HasExtension reports whether a name is that of a kernel or shader file, with or without a :KERNEL after it.
 func Named(name string) bool { return fileName.MatchString(name) }

@@ -12,17 +12,21 @@ func (s *Source) Prints() bool {
 	return s.Language == OpenCL && strings.Contains(s.Text, "printf") && guardPrints(s.Text) != s.Text
 }
 
-// PrintingIf returns the program with each printf under a condition, which is OpenCL C on one line.
+// PrintingIf returns a copy of the program in which printf prints only if the condition holds. The condition is
+// OpenCL C on one line.
 func (s *Source) PrintingIf(condition string) *Source {
 	return s.Edited("#define KERNELSCOPE_PICKED (" + condition + ")\n" + guardPrints(s.Text))
 }
 
-// guardPrints rewrites each call, since OpenCL C has no macro with a varying count of arguments. Every line stays in its place.
+// guardPrints wraps each call of printf in a condition. It rewrites the calls because OpenCL C has no variadic macros.
+// Every line keeps its number.
 func guardPrints(text string) string {
 	var out strings.Builder
-	var calls []int // the depth of brackets at each that is open
-	for depth, before := 0, ""; text != ""; {
-		piece := text[:pieceLength(text)]
+	var calls []int // the bracket depth at each call of printf that is still open
+	depth := 0
+	before := "" // the last token that was not white space
+	for text != "" {
+		piece := text[:tokenLength(text)]
 		switch {
 		case piece == "printf" && before != "int" && before != "define" && printCall.MatchString(text):
 			out.WriteString("(!KERNELSCOPE_PICKED ? 0 : ")

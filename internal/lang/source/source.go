@@ -1,4 +1,7 @@
-// Package source loads an OpenCL C file with its includes, and maps a compiler's log back to the user's files.
+// Package source loads a program, in OpenCL C, GLSL or SPIR-V, and maps a compiler's log back to the user's files.
+//
+// Options.Load reads a file with its includes into a Source, which holds both each File as the user wrote it and the
+// single text that a compiler gets.
 package source
 
 import (
@@ -12,7 +15,7 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// Limits on one program, includes counted in.
+// Limits on one program together with its includes.
 const (
 	maxBytes    = 8 << 20
 	maxDepth    = 32
@@ -22,44 +25,53 @@ const (
 // File is the text of one file, with its byte-order mark dropped and its line ends made LF.
 type File struct {
 	Path  string
-	Fixed bool // it is not on disk
+	Fixed bool // the file is not on disk, so it cannot change
 	Text  string
 }
 
-// BuiltInPrefix comes before a built-in's name where a path would stand.
+// BuiltInPrefix comes before a built-in's name to make the Path of its File.
 const BuiltInPrefix = "built-in "
 
 // Source is one program.
 type Source struct {
-	Files []File // the main file first
-	// Text is what the compiler gets: includes are in line, and #line names each file by its
-	// index, because compilers mangle some of the characters that paths hold.
+	Files    []File // the main file first
+	Language Language
+
+	// Text is what the compiler gets. Includes are expanded, and #line names each file by its index, because compilers
+	// mangle some of the characters in paths.
 	Text string
-	// Depends lists the paths whose change calls for a reload, missing includes too.
+	// Module is the program's SPIR-V, if it is a module. Then Text holds only a digest, and the one File has no text.
+	Module []byte
+
+	// Depends lists the paths whose change calls for a reload, including those of missing headers.
 	Depends []string
-	// Incomplete means that an include was left to the compiler, so Text may not be all that it reads.
+	// Incomplete means that an #include was left to the compiler, so the compiler may read more than Text.
 	Incomplete bool
-	Hidden     bool // such an include may well be found, and hold kernels: a macro names it
-	Language   Language
-	Module     []byte // SPIR-V, for which Text has only a digest, and the one File no text
-	// FromCurrentFolder means that a header was found only there, so the program does not load from another folder.
+	// HasComputedInclude means that a macro names the header of such an #include. The compiler may well find that
+	// header, and it may hold kernels.
+	Hidden bool
+	// FromCurrentFolder means that a header was found only in the current folder, so the program would not load from
+	// another folder.
 	FromCurrentFolder bool
-	// Plain is set if Text has been given a kernel for a per-pixel function, and is Text without that. Function is its name, or empty for the last.
-	Function, Plain string
+
+	// Unwrapped is set if a kernel has been generated for a per-pixel function. It is Text without that kernel.
+	Plain string
+	// Function is the name of that per-pixel function, or empty for the last in the file.
+	Function string
 }
 
-// Name is the path of the main file.
+// Name returns the path of the main file.
 func (s *Source) Name() string { return s.Files[0].Path }
 
 // DefinesFile is the path of the File that holds the macros of -D.
 const DefinesFile = "-D"
 
-// Same reports whether two programs are sure to build alike, messages and all.
+// Same reports whether two programs are certain to build alike, with the same messages.
 func (s *Source) Same(other *Source) bool {
 	return other != nil && !s.Incomplete && s.Text == other.Text && slices.Equal(s.Files, other.Files)
 }
 
-// Current reports whether the program's files still hold what was loaded. unsaved is as in Options.
+// UpToDate reports whether the program's files still hold what was loaded. unsaved is as in Options.
 func (s *Source) Current(unsaved map[string]string) bool {
 	if s.Module != nil {
 		data, _ := files.Read(s.Name(), maxBytes)
@@ -76,7 +88,7 @@ func (s *Source) Current(unsaved map[string]string) bool {
 
 var markerLine = regexp.MustCompile(`(?m)^#line \d+ "` + markerPrefix + `\d+"\n`)
 
-// Flat is the program as one file, which needs no header and no -D.
+// Flat returns the program as a single file that needs no header and no -D.
 func (s *Source) Flat() string { return markerLine.ReplaceAllString(cmp.Or(s.Plain, s.Text), "") }
 
 // FromText makes a program of text that is not on disk.
@@ -99,10 +111,11 @@ func parseMarker(text string) (line, file int, ok bool) {
 	return line, file, n == 2
 }
 
-// AtLine is the directive under which text counts as that line of the main file.
+// AtLine returns a #line directive that makes the text after it count as the given line of the main file.
 func AtLine(line int) string { return lineMarker(line, 0) }
 
-// Append adds the files of another program, and returns a text of that one with its #line directives made to match.
+// Append adds the files of another program to s. It returns text, which is from the other program, with its #line
+// directives renumbered to match.
 func (s *Source) Append(other *Source, text string) string {
 	first := len(s.Files)
 	s.Files = append(s.Files, other.Files...)
@@ -113,7 +126,7 @@ func (s *Source) Append(other *Source, text string) string {
 	})
 }
 
-// Read returns a source file's bytes, and its text as a File has it.
+// Read returns a source file's bytes, and its text in the form that a File holds.
 func Read(path string) (data []byte, text string, err error) {
 	data, err = files.Read(path, maxBytes)
 	if err != nil {
@@ -148,7 +161,8 @@ func endsInComment(line string, inComment bool) bool {
 	return inComment
 }
 
-// LiteralLength measures the string or character literal that starts text. An open one ends with its line.
+// LiteralLength returns the length of the string or character literal at the start of text. A literal that is not
+// closed ends with its line.
 func LiteralLength(text string) int {
 	for i := 1; i < len(text); i++ {
 		switch text[i] {

@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// pieceLength measures the comment, literal, word or other character that starts text.
-func pieceLength(text string) (n int) {
+// tokenLength returns the length of the comment, literal, word or single character at the start of text.
+func tokenLength(text string) (n int) {
 	switch {
 	case strings.HasPrefix(text, "//"):
 		body, _, _ := strings.Cut(text, "\n")
@@ -29,11 +29,12 @@ func pieceLength(text string) (n int) {
 // InWord reports whether a character may be part of a name or a number.
 func InWord(r rune) bool { return r == '_' || r >= '0' && r <= '9' || r|0x20 >= 'a' && r|0x20 <= 'z' }
 
-// Pieces yields, with its offset, each comment, literal, word and other character of OpenCL C.
+// Tokens yields each comment, literal, word and other character of C-like text, with its offset. White space is
+// yielded too, so the tokens add up to the whole text.
 func Pieces(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for at := 0; at < len(text); {
-			n := pieceLength(text[at:])
+			n := tokenLength(text[at:])
 			if !yield(at, text[at:at+n]) {
 				return
 			}
@@ -42,7 +43,8 @@ func Pieces(text string) iter.Seq2[int, string] {
 	}
 }
 
-// PlainSpaces replaces, outside literals, the no-break and other spaces that code brings from a web page.
+// PlainSpaces replaces no-break and other Unicode spaces, which come with code copied from a web page, by plain
+// spaces. It leaves literals alone.
 func PlainSpaces(text string) string {
 	special := func(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Zs, r) }
 	if !strings.ContainsFunc(text, special) {

@@ -5,33 +5,34 @@ import (
 	"slices"
 )
 
-// code returns a function's instructions, and those of all that it calls.
+// code returns the instructions of a function, followed by those of every function that it calls.
 func (m *Module) code(function ID) []Instruction {
 	code := slices.Clone(m.functions[function])
 	seen := map[ID]bool{function: true}
 	for i := 0; i < len(code); i++ {
 		if called := code[i].Word(2); code[i].Op == opFunctionCall && !seen[called] {
-			seen[called], code = true, append(code, m.functions[called]...)
+			seen[called] = true
+			code = append(code, m.functions[called]...)
 		}
 	}
 	return code
 }
 
-// Dimensions is 1 if the entry point takes x alone from a work-item's place, and else 2.
+// Dimensions returns 1 if the entry point uses only the x component of its invocation IDs, and otherwise 2.
 func (m *Module) Dimensions(e Entry) int {
-	isPlace := func(id ID) bool {
+	isInvocationID := func(id ID) bool {
 		which, _ := m.Decoration(id, Whole, builtIn)
 		return which == workgroupID || which == localInvocationID || which == globalInvocationID
 	}
-	tookX := map[ID]bool{} // by the loads of a whole place
+	tookX := map[ID]bool{} // for each load of a whole ID, whether x has been taken from it
 	for _, in := range m.code(e.Function) {
 		from := in.Word(2)
 		index := in.Word(3)
 		_, loaded := tookX[from]
 		switch {
-		case in.Op == opLoad && isPlace(from):
+		case in.Op == opLoad && isInvocationID(from):
 			tookX[in.Word(1)] = false
-		case in.Op == opAccessChain && isPlace(from), in.Op == opVectorExtractDynamic && loaded:
+		case in.Op == opAccessChain && isInvocationID(from), in.Op == opVectorExtractDynamic && loaded:
 			if !slices.Equal(m.Numbers(index, 1), []float64{0}) {
 				return 2
 			}
@@ -42,15 +43,20 @@ func (m *Module) Dimensions(e Entry) int {
 			return 2
 		}
 	}
+
 	for _, took := range tookX {
 		if !took {
 			return 2
 		}
 	}
-	return 2 - min(len(tookX), 1)
+	if len(tookX) == 0 {
+		return 2
+	}
+	return 1
 }
 
-// ImageUse reports what a shader does with the image in a variable. A function that is handed it may do both.
+// ImageUse reports whether a shader reads and writes the image in a variable. If the image is passed to a function,
+// it counts as both.
 func (m *Module) ImageUse(e Entry, variable ID) (reads, writes bool) {
 	loads := map[ID]bool{}
 	for _, in := range m.code(e.Function) {
@@ -69,7 +75,7 @@ func (m *Module) ImageUse(e Entry, variable ID) (reads, writes bool) {
 	return reads, writes
 }
 
-// Numbers lists the scalars of a constant. It is nil for anything else, and past the limit.
+// Numbers returns the scalars of a constant. It returns nil if id is not a constant, or has more scalars than limit.
 func (m *Module) Numbers(id ID, limit int) (numbers []float64) {
 	pending := []ID{id}
 	for steps := 0; len(pending) > 0; steps++ {
@@ -98,7 +104,7 @@ func (m *Module) Numbers(id ID, limit int) (numbers []float64) {
 	return numbers
 }
 
-// Member is a part of a composite constant, or zero.
+// Member returns member i of a composite constant, or zero.
 func (m *Module) Member(constant ID, i int) ID {
 	if in := m.definitions[constant]; in.Op == opConstantComposite {
 		return in.Word(2 + i)
@@ -106,7 +112,7 @@ func (m *Module) Member(constant ID, i int) ID {
 	return 0
 }
 
-// Length is that of an array type, or zero if it is not a plain number.
+// Length returns the length of an array type, or zero if that is not a plain number.
 func (m *Module) Length(array Instruction) int {
 	if n := m.Numbers(array.Word(2), 1); n != nil && n[0] > 0 && n[0] <= math.MaxInt32 {
 		return int(n[0])

@@ -7,18 +7,19 @@ import (
 	"strings"
 )
 
-// maxDepth bounds types within types.
+// maxDepth limits how deeply types may nest.
 const maxDepth = 32
 
-// Parameter is one of an OpenCL kernel's.
+// Parameter is a parameter of an OpenCL kernel.
 type Parameter struct {
 	Name    string   // empty if the module has been stripped
 	Words   []string // its type as OpenCL C would declare it
-	Bytes   int      // of a struct, or of one that it points to
+	Bytes   int      // the size of a struct, or of the struct that it points to
 	Integer bool     // an image whose pixels are read or written as integers
 }
 
-// Parameters describes those of a kernel. SPIR-V's integers have no sign, so that is a guess unless the module records the types' names.
+// Parameters describes a kernel's parameters. SPIR-V's integers have no sign, so signedness is a guess unless the
+// module records the names of the types.
 func (m *Module) Parameters(e Entry) (params []Parameter) {
 	var recorded []string
 	for _, text := range m.Strings {
@@ -26,6 +27,7 @@ func (m *Module) Parameters(e Entry) (params []Parameter) {
 			recorded = strings.Split(list, ",")
 		}
 	}
+
 	code := m.code(e.Function)
 	for i, in := range m.parameters(e.Function) {
 		aliases := m.aliases(code, in.Word(1))
@@ -34,14 +36,18 @@ func (m *Module) Parameters(e Entry) (params []Parameter) {
 		for _, id := range aliases {
 			p.Name = cmp.Or(p.Name, m.Name(id, Whole))
 		}
-		for _, id := range aliases[:min(len(aliases), 2)] { // a translator may wrap the kernel in an entry point that only calls it
+
+		// A translator may wrap the kernel in an entry point that only calls it. Then the attributes are on the inner
+		// function's parameter, which is the second alias.
+		for _, id := range aliases[:min(len(aliases), 2)] {
 			for _, d := range m.decorations[target{id, Whole}] {
 				attributes[d.Word(0)] = attributes[d.Word(0)] || d.Op == Op(attribute)
 			}
-			if !m.wraps(e.Function) {
+			if !m.isWrapper(e.Function) {
 				break
 			}
 		}
+
 		unsigned := attributes[attributeZext] || i < len(recorded) && strings.HasPrefix(recorded[i], "u")
 		signed := attributes[attributeSext] || i < len(recorded) && !unsigned
 		m.declare(&p, m.definitions[in.Word(0)], attributes, signed, unsigned)
@@ -58,13 +64,14 @@ func (m *Module) parameters(function ID) []Instruction {
 	return code
 }
 
-// wraps reports whether a function has nothing but a label, a call and a return.
-func (m *Module) wraps(function ID) bool {
+// isWrapper reports whether a function has nothing but a label, a call and a return.
+func (m *Module) isWrapper(function ID) bool {
 	body := m.functions[function][len(m.parameters(function)):]
 	return len(body) == 3 && body[1].Op == opFunctionCall
 }
 
-// aliases lists a parameter, and what stands for it in calls, in variables and beside samplers.
+// aliases returns a parameter's ID, and the IDs that stand for it in called functions, in variables and in sampled
+// images.
 func (m *Module) aliases(code []Instruction, param ID) []ID {
 	list := []ID{param}
 	known := map[ID]bool{param: true}
@@ -90,25 +97,27 @@ func (m *Module) aliases(code []Instruction, param ID) []ID {
 	return list
 }
 
+// holdsIntegers reports whether the first read or write of an image, given by its aliases, is of integers.
 func (m *Module) holdsIntegers(code []Instruction, image []ID) bool {
 	integers := func(kind ID) bool {
 		vector := m.definitions[kind]
 		return vector.Op == OpTypeVector && m.definitions[vector.Word(1)].Op == OpTypeInt
 	}
-	whole := map[ID]bool{} // the values that are vectors of integers
+	isIntVector := map[ID]bool{} // the values that are vectors of integers
 	for _, in := range code {
 		switch {
 		case (in.Op == opImageRead || in.Op == opImageSampleExplicitLod) && slices.Contains(image, in.Word(2)):
 			return integers(in.Word(0))
 		case in.Op == opImageWrite && slices.Contains(image, in.Word(0)):
-			return whole[in.Word(2)] || integers(m.definitions[in.Word(2)].Word(0))
+			return isIntVector[in.Word(2)] || integers(m.definitions[in.Word(2)].Word(0))
 		case integers(in.Word(0)):
-			whole[in.Word(1)] = true
+			isIntVector[in.Word(1)] = true
 		}
 	}
 	return false
 }
 
+// declare sets a parameter's Words from its type t, and for a struct its Bytes.
 func (m *Module) declare(p *Parameter, t Instruction, attributes map[uint32]bool, signed, unsigned bool) {
 	pointer := t.Op == opTypePointer && !attributes[attributeByValue]
 	if pointer {
@@ -120,10 +129,12 @@ func (m *Module) declare(p *Parameter, t Instruction, attributes map[uint32]bool
 	if t.Op == opTypePointer {
 		t = m.definitions[t.Word(2)]
 	}
+
 	whole := t
 	width := ""
 	if t.Op == OpTypeVector {
-		t, width = m.definitions[t.Word(1)], fmt.Sprint(t.Word(2))
+		width = fmt.Sprint(t.Word(2))
+		t = m.definitions[t.Word(1)]
 	}
 	bits := t.Word(1)
 	switch t.Op {
@@ -135,7 +146,7 @@ func (m *Module) declare(p *Parameter, t Instruction, attributes map[uint32]bool
 	case OpTypeFloat:
 		p.Words = append(p.Words, cmp.Or(map[uint32]string{16: "half", 64: "double"}[bits], "float")+width)
 	case OpTypeInt:
-		if unsigned || !signed && pointer && bits < 32 { // as pixels are
+		if unsigned || !signed && pointer && bits < 32 { // Pointers to small integers are usually pixels, which are unsigned.
 			p.Words = append(p.Words, "unsigned")
 		}
 		p.Words = append(p.Words, cmp.Or(map[uint32]string{8: "char", 16: "short", 64: "long"}[bits], "int")+width)
@@ -148,7 +159,7 @@ func (m *Module) declare(p *Parameter, t Instruction, attributes map[uint32]bool
 	}
 }
 
-// measure lays a type out as OpenCL C does.
+// measure returns a type's size and alignment by the rules of OpenCL C. known caches both for each type.
 func (m *Module) measure(t Instruction, known map[ID][2]int, depth int) (bytes, alignment int) {
 	if done, ok := known[t.Word(0)]; ok || depth > maxDepth {
 		return done[0], max(done[1], 1)
@@ -162,7 +173,7 @@ func (m *Module) measure(t Instruction, known map[ID][2]int, depth int) (bytes, 
 		alignment = bytes
 	case OpTypeVector:
 		bytes, _ = part(1)
-		bytes *= int(min(t.Word(2), 16)+1) &^ 1 // three components take the room of four
+		bytes *= int(min(t.Word(2), 16)+1) &^ 1 // Three components take the room of four.
 		alignment = max(bytes, 1)
 	case OpTypeArray:
 		bytes, alignment = part(1)
@@ -186,7 +197,7 @@ func (m *Module) measure(t Instruction, known map[ID][2]int, depth int) (bytes, 
 	return bytes, min(alignment, 1<<10)
 }
 
-// Teamed reports whether a kernel has a barrier.
+// HasBarrier reports whether a kernel has a barrier.
 func (m *Module) Teamed(e Entry) bool {
 	return slices.ContainsFunc(m.code(e.Function), func(in Instruction) bool { return in.Op == opControlBarrier })
 }

@@ -1,4 +1,5 @@
-// Package spirv reads as much of a SPIR-V module as tells what its entry points take. Judging the code is the driver's job.
+// Package spirv reads enough of a SPIR-V module to tell what its entry points take. It does not validate the code,
+// which is the driver's job. Parse returns a Module, which has an Entry for each entry point.
 package spirv
 
 import (
@@ -23,7 +24,7 @@ type Instruction struct {
 	Words []uint32
 }
 
-// Word is an operand, or zero past the last.
+// Word returns operand i, or zero if there are not that many.
 func (in Instruction) Word(i int) uint32 {
 	if i < len(in.Words) {
 		return in.Words[i]
@@ -31,10 +32,10 @@ func (in Instruction) Word(i int) uint32 {
 	return 0
 }
 
-// From is the operands from one on.
+// From returns the operands from operand i on.
 func (in Instruction) From(i int) []uint32 { return in.Words[min(i, len(in.Words)):] }
 
-// Text is the string that starts at an operand.
+// Text returns the string that starts at operand i.
 func (in Instruction) Text(i int) string {
 	data, _ := binary.Append(nil, binary.LittleEndian, in.From(i))
 	text, _, _ := bytes.Cut(data, []byte{0})
@@ -46,12 +47,13 @@ type Entry struct {
 	Name     string
 	Model    Model
 	Function ID
-	Group    [3]int // zero unless the module fixes it with numbers
+	Group    [3]int // the work-group size; zero unless the module gives it as plain numbers
 }
 
-// Whole stands for no member in Name and Decoration.
+// NoMember is the member index that asks Name and Decoration about an ID itself.
 const Whole = -1
 
+// target is what a name or a decoration applies to.
 type target struct {
 	id     ID
 	member int
@@ -62,14 +64,14 @@ type Module struct {
 	Version     string // such as 1.0
 	AddressBits int    // 32 or 64; 0 for a shader, which has no addresses
 	Entries     []Entry
-	Variables   []Instruction // outside functions
+	Variables   []Instruction // those declared outside functions
 	Strings     []string
 	Source      string // the text that it was compiled from, if it carries that
 
 	definitions map[ID]Instruction // of types, constants and variables
 	functions   map[ID][]Instruction
 	names       map[target]string
-	decorations map[target][]Instruction // with the kind for an opcode
+	decorations map[target][]Instruction // each holds the kind of decoration in place of an opcode
 }
 
 // Parse reads a module in little-endian words.
@@ -82,6 +84,7 @@ func Parse(data []byte) (*Module, error) {
 	case len(data)%4 != 0 || len(data) < 4*headerWords:
 		return nil, fmt.Errorf("it is cut short, at %d bytes", len(data))
 	}
+
 	words := make([]uint32, len(data)/4)
 	_, _ = binary.Decode(data, binary.LittleEndian, words)
 	m := &Module{
@@ -94,7 +97,7 @@ func Parse(data []byte) (*Module, error) {
 		if count == 0 || at+count > len(words) {
 			return nil, fmt.Errorf("it is cut short or damaged, at byte %d", 4*at)
 		}
-		in := (Instruction{Op(words[at] & 0xffff), words[at+1 : at+count]})
+		in := Instruction{Op: Op(words[at] & 0xffff), Words: words[at+1 : at+count]}
 		switch {
 		case in.Op == opFunction:
 			function = in.Word(1)
@@ -104,17 +107,19 @@ func Parse(data []byte) (*Module, error) {
 		case function != 0:
 			m.functions[function] = append(m.functions[function], in)
 		default:
-			m.note(in)
+			m.addGlobal(in)
 		}
 		at += count
 	}
+
 	if function != 0 || slices.ContainsFunc(m.Entries, func(e Entry) bool { return m.functions[e.Function] == nil }) {
 		return nil, fmt.Errorf("it is cut short, at %d bytes", len(data))
 	}
 	return m, nil
 }
 
-func (m *Module) note(in Instruction) {
+// addGlobal records an instruction that stands outside functions.
+func (m *Module) addGlobal(in Instruction) {
 	whole := target{in.Word(0), Whole}
 	member := target{in.Word(0), int(in.Word(1))}
 	op := in.Op
@@ -149,7 +154,7 @@ func (m *Module) note(in Instruction) {
 	}
 }
 
-// WithoutLines returns a module that Parse has taken, less the instructions that give its places in the source.
+// WithoutLines returns a module without its OpLine instructions. Parse must have accepted the module.
 func WithoutLines(data []byte) []byte {
 	kept := slices.Clone(data[:4*headerWords])
 	for rest := data[len(kept):]; len(rest) > 0; {
@@ -167,10 +172,11 @@ func (m *Module) Has(model Model) bool {
 	return slices.ContainsFunc(m.Entries, func(e Entry) bool { return e.Model == model })
 }
 
-// Definition is the instruction that makes a type, a constant or a variable outside functions. It is zero for anything else.
+// Definition returns the instruction that defines a type, a constant or a global variable. For any other ID it
+// returns the zero Instruction.
 func (m *Module) Definition(id ID) Instruction { return m.definitions[id] }
 
-// Name is empty if the module has been stripped.
+// Name returns the name of an ID or of one of its members. It is empty if the module has been stripped.
 func (m *Module) Name(id ID, member int) string { return m.names[target{id, member}] }
 
 // Decoration returns the first value of a decoration.
@@ -183,7 +189,7 @@ func (m *Module) Decoration(id ID, member int, kind Decoration) (value int, ok b
 	return 0, false
 }
 
-// Is reports whether there is such a decoration.
+// HasDecoration reports whether an ID, or one of its members, has a decoration.
 func (m *Module) Is(id ID, member int, kind Decoration) bool {
 	_, ok := m.Decoration(id, member, kind)
 	return ok

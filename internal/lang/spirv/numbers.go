@@ -99,10 +99,20 @@ const (
 	StorageBuffer   = 12
 )
 
+// modeLocalSize is the execution mode that gives the work-group size.
+const modeLocalSize = 17
+
+// The attributes of a function's parameter.
 const (
-	modeLocalSize = 17
+	attributeZext    = 0
+	attributeSext    = 1
+	attributeByValue = 2
+	attributeNoWrite = 6
+)
 
-	attributeZext, attributeSext, attributeByValue, attributeNoWrite = 0, 1, 2, 6
-
-	workgroupID, localInvocationID, globalInvocationID = 26, 27, 28
+// The built-in variables.
+const (
+	workgroupID        = 26
+	localInvocationID  = 27
+	globalInvocationID = 28
 )
