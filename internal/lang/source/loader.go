@@ -98,6 +98,7 @@ func (l *loader) expand(path string) error {
 				included = true
 			}
 			if !found {
+				l.source.Incomplete = true
 				l.source.Hidden = l.source.Hidden || match[1]+match[2] == ""
 			}
 		}
