@@ -55,7 +55,8 @@ func DriverCache(d cl.Device) string {
 	return filepath.Join(root, "pocl")
 }
 
-// canWriteIn reports whether files can be made in the folder. If the folder does not exist, it checks the nearest parent that does.
+// canWriteIn reports whether files can be made in the folder. If the folder does not exist, it checks the nearest
+// parent that does.
 func canWriteIn(folder string) bool {
 	err := unix.Access(folder+"/", unix.W_OK|unix.X_OK)
 	if errors.Is(err, unix.ENOENT) && folder != filepath.Dir(folder) {

@@ -82,7 +82,8 @@ func (c *Context) BuildLive(src *source.Source) (*Program, error) {
 	return c.Compile(src)
 }
 
-// Adopt makes a program from what Binary returned in another process on the same device. If binary is nil, it builds the source.
+// Adopt makes a program from what Binary returned in another process on the same device. If binary is nil, it builds
+// the source.
 func (c *Context) Adopt(src *source.Source, binary []byte, kernels []signature.Kernel) (p *Program, err error) {
 	if src.Module != nil {
 		return c.compileIL(src)

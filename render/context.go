@@ -13,8 +13,9 @@ import (
 	"sync"
 	"unsafe"
 
-	"example.com/kernelscope/render/glcontext"
 	"github.com/go-gl/gl/v4.5-core/gl"
+
+	"example.com/kernelscope/render/glcontext"
 )
 
 // Binding is the window-system interface that made a context.

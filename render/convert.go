@@ -12,12 +12,18 @@ import (
 
 // imageFormats gives the internal format for each of GLSL's image format qualifiers.
 var imageFormats = map[string]uint32{
-	"rgba32f": gl.RGBA32F, "rgba16f": gl.RGBA16F, "rg32f": gl.RG32F, "rg16f": gl.RG16F, "r32f": gl.R32F, "r16f": gl.R16F, "r11f_g11f_b10f": gl.R11F_G11F_B10F,
-	"rgba16": gl.RGBA16, "rgba8": gl.RGBA8, "rg16": gl.RG16, "rg8": gl.RG8, "r16": gl.R16, "r8": gl.R8, "rgb10_a2": gl.RGB10_A2,
-	"rgba16_snorm": gl.RGBA16_SNORM, "rgba8_snorm": gl.RGBA8_SNORM, "rg16_snorm": gl.RG16_SNORM, "rg8_snorm": gl.RG8_SNORM, "r16_snorm": gl.R16_SNORM, "r8_snorm": gl.R8_SNORM,
-	"rgba32i": gl.RGBA32I, "rgba16i": gl.RGBA16I, "rgba8i": gl.RGBA8I, "rg32i": gl.RG32I, "rg16i": gl.RG16I, "rg8i": gl.RG8I, "r32i": gl.R32I, "r16i": gl.R16I, "r8i": gl.R8I,
-	"rgba32ui": gl.RGBA32UI, "rgba16ui": gl.RGBA16UI, "rgba8ui": gl.RGBA8UI, "rgb10_a2ui": gl.RGB10_A2UI,
-	"rg32ui": gl.RG32UI, "rg16ui": gl.RG16UI, "rg8ui": gl.RG8UI, "r32ui": gl.R32UI, "r16ui": gl.R16UI, "r8ui": gl.R8UI,
+	"rgba32f": gl.RGBA32F, "rgba16f": gl.RGBA16F, "rg32f": gl.RG32F,
+	"rg16f": gl.RG16F, "r32f": gl.R32F, "r16f": gl.R16F, "r11f_g11f_b10f": gl.R11F_G11F_B10F,
+	"rgba16": gl.RGBA16, "rgba8": gl.RGBA8, "rg16": gl.RG16,
+	"rg8": gl.RG8, "r16": gl.R16, "r8": gl.R8, "rgb10_a2": gl.RGB10_A2,
+	"rgba16_snorm": gl.RGBA16_SNORM, "rgba8_snorm": gl.RGBA8_SNORM, "rg16_snorm": gl.RG16_SNORM,
+	"rg8_snorm": gl.RG8_SNORM, "r16_snorm": gl.R16_SNORM, "r8_snorm": gl.R8_SNORM,
+	"rgba32i": gl.RGBA32I, "rgba16i": gl.RGBA16I, "rgba8i": gl.RGBA8I,
+	"rg32i": gl.RG32I, "rg16i": gl.RG16I, "rg8i": gl.RG8I, "r32i": gl.R32I,
+	"r16i": gl.R16I, "r8i": gl.R8I,
+	"rgba32ui": gl.RGBA32UI, "rgba16ui": gl.RGBA16UI, "rgba8ui": gl.RGBA8UI,
+	"rgb10_a2ui": gl.RGB10_A2UI, "rg32ui": gl.RG32UI, "rg16ui": gl.RG16UI, "rg8ui": gl.RG8UI,
+	"r32ui": gl.R32UI, "r16ui": gl.R16UI, "r8ui": gl.R8UI,
 }
 
 // surface is a texture of any internal format, described as a conversion needs it.

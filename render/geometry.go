@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"math"
 
-	"example.com/kernelscope/internal/image/pixel"
 	"github.com/go-gl/gl/v4.5-core/gl"
+
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Style is how vertices are joined and shaded. The values are the words that the @draw annotation takes.

@@ -4,8 +4,9 @@ import (
 	"errors"
 	"runtime"
 
-	"example.com/kernelscope/render/glcontext"
 	"github.com/go-gl/gl/v4.5-core/gl"
+
+	"example.com/kernelscope/render/glcontext"
 )
 
 // ErrNotCurrent means that a call came on the wrong thread, or under another context.

@@ -118,23 +118,25 @@ func (j Job[Request, Reply]) Stream(ctx context.Context, request Request, env []
 		}
 	}
 
+	// Unless a reply was late, the pipe has closed, and the process is about to end.
+	ended := false
 	if !errors.Is(err, os.ErrDeadlineExceeded) {
 		select {
 		case <-p.Ended():
-			if ctx.Err() == nil && cmd.ProcessState.Success() {
-				return nil
-			}
-			if ctx.Err() == nil {
-				return &crashError{cmd.ProcessState, output.String()}
-			}
+			ended = true
 		case <-ctx.Done():
 		case <-time.After(timeout):
 		}
 	}
-	if ctx.Err() != nil {
+	switch {
+	case ctx.Err() != nil:
 		return ctx.Err()
+	case !ended:
+		return fmt.Errorf("%w in %v", ErrNoReply, timeout)
+	case !cmd.ProcessState.Success():
+		return &crashError{cmd.ProcessState, output.String()}
 	}
-	return fmt.Errorf("%w in %v", ErrNoReply, timeout)
+	return nil
 }
 
 // crashError is the error for a job whose process did not exit successfully.
