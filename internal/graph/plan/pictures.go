@@ -42,27 +42,21 @@ func (p *nodePlanner) addPictures(pass binding.Pass, inputs []int, last, final b
 			destination = p.destination(len(outputs), outputLayout, kept)
 		}
 
-		// Choose the memory that the kernel writes.
-		direct := destination != none && p.alloc.resources[destination].Life == Result && param.Type.Access == "write_only" && !arg.Format.Integer()
+		// The kernel may change its first input in place, unless another step or another argument needs that picture.
+		inPlace := source == inputs[0] && source != none && p.alloc.exclusive(source) && p.alloc.layout(source) == layout && !slices.Contains(argResources, source)
+		toResult := destination != none && p.alloc.resources[destination].Life == Result
+		direct := toResult && param.Type.Access == "write_only" && !arg.Format.Integer()
 		switch {
 		case direct && p.Checked:
 			argResources[i] = p.alloc.scratch(p.Device.imageLayout(p.node.size, pixel.RGBA32F))
-		case direct, destination != none && p.alloc.layout(destination) == layout && p.alloc.resources[destination].Life != Result:
+		case direct, destination != none && !toResult && p.alloc.layout(destination) == layout:
 			argResources[i] = destination
-		case source == inputs[0] && source != none && p.alloc.exclusive(source) && p.alloc.layout(source) == layout && !slices.Contains(argResources, source):
+		case inPlace:
 			argResources[i] = p.alloc.retain(source)
 		default:
 			argResources[i] = p.alloc.scratch(layout)
 		}
-
-		// Give that memory the contents that the kernel expects to find.
-		switch {
-		case source == argResources[i]:
-		case source != none:
-			p.recorder.addStep(p.converter.convert(source, argResources[i]))
-		case !pass.WritesAll || p.node.Shape.Global != Extent{} || p.node.Shape.Groups != Extent{} || param.Buffered:
-			p.recorder.addStep(p.converter.zero(argResources[i]))
-		}
+		p.initializeOutput(pass, param, source, argResources[i])
 
 		if destination == none && outputLayout != layout {
 			destination = p.alloc.scratch(outputLayout)
@@ -76,6 +70,18 @@ func (p *nodePlanner) addPictures(pass binding.Pass, inputs []int, last, final b
 	p.retainForLaterPasses(argResources)
 	p.alloc.release(borrowed...)
 	return p.deliver(outputs), nil
+}
+
+// initializeOutput gives an output the contents that its kernel expects to find: the source picture if there is one,
+// or else zeros, unless the kernel is certain to write every pixel.
+func (p *nodePlanner) initializeOutput(pass binding.Pass, param signature.Param, source, output int) {
+	switch {
+	case source == output:
+	case source != none:
+		p.recorder.addStep(p.converter.convert(source, output))
+	case !pass.WritesAll || p.node.Shape.Global.given() || p.node.Shape.Groups.given() || param.Buffered:
+		p.recorder.addStep(p.converter.zero(output))
+	}
 }
 
 // deliver moves each output to its destination, and returns the resources that hold the pictures afterwards.
