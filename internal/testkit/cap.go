@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Capped runs the test again in a process of its own, which may map only so many bytes more than it starts with.
-// In that process it reports true.
+// WithMemoryLimit runs the test again in a child process, which may map only so many bytes more than it starts with.
+// It reports true in the child, which should go on with the test, and false in the parent.
 func Capped(t *testing.T, bytes uint64) (inside bool) {
 	t.Helper()
 	const variable = "KERNELSCOPE_TEST_CAPPED"
@@ -21,18 +21,21 @@ func Capped(t *testing.T, bytes uint64) (inside bool) {
 		var kib uint64
 		_, err := fmt.Sscan(rest, &kib)
 		Must(t, err)
-		Must(t, unix.Setrlimit(unix.RLIMIT_DATA, &unix.Rlimit{Cur: kib<<10 + bytes, Max: kib<<10 + bytes}))
+		limit := kib<<10 + bytes
+		Must(t, unix.Setrlimit(unix.RLIMIT_DATA, &unix.Rlimit{Cur: limit, Max: limit}))
 		return true
 	}
+
 	cmd := exec.CommandContext(t.Context(), "/proc/self/exe", "-test.run=^"+t.Name()+"$", "-test.v")
-	cmd.Env = append(os.Environ(), variable+"=1", "GOMAXPROCS=2") // threads' stacks count too
-	if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()+" ") {
+	cmd.Env = append(os.Environ(), variable+"=1", "GOMAXPROCS=2") // the stacks of threads count towards the limit
+	out, err := cmd.CombinedOutput()
+	if err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()+" ") {
 		t.Fatalf("%v\n%.4000s", err, out)
 	}
 	return false
 }
 
-// Allocated is the bytes that Go allocates while work runs, on any goroutine.
+// Allocated returns the number of bytes that Go allocates, on any goroutine, while work runs.
 func Allocated(work func()) uint64 {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

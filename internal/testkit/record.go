@@ -8,8 +8,8 @@ import (
 	"testing"
 )
 
-// Recorded holds a part of the public interface against its record in api/. With KERNELSCOPE_RECORD=1 it adds what is new.
-// It never takes a line out, since the loss of one is a break.
+// CheckAPIRecord compares the lines that describe a part of the public interface with their record in api/. With
+// KERNELSCOPE_RECORD=1 it adds new lines to the record. It never removes a line, since a lost line is a breaking change.
 func Recorded(t *testing.T, name string, now []string) {
 	t.Helper()
 	path := filepath.Join(Root(t), "api", name)
@@ -19,11 +19,13 @@ func Recorded(t *testing.T, name string, now []string) {
 			t.Errorf("released, and now gone or changed: %s", line)
 		}
 	}
+
 	added := slices.DeleteFunc(slices.Clone(now), func(line string) bool { return slices.Contains(record, line) })
 	if os.Getenv("KERNELSCOPE_RECORD") != "" {
 		all := slices.Compact(slices.Sorted(slices.Values(append(record, added...))))
 		Must(t, os.WriteFile(path, []byte(strings.Join(all, "\n")+"\n"), 0o644))
 	} else if len(added) > 0 {
-		t.Errorf("api/%s lacks these; if they are to be kept for good, run this test with KERNELSCOPE_RECORD=1:\n%s", name, strings.Join(added, "\n"))
+		t.Errorf("api/%s lacks these; if they are to be kept for good, run this test with KERNELSCOPE_RECORD=1:\n%s",
+			name, strings.Join(added, "\n"))
 	}
 }

@@ -1,4 +1,5 @@
-// Package testkit holds what the tests of several packages need.
+// Package testkit holds the helpers that the tests of several packages share: setting up a test binary, assertions,
+// files, outside programs, and running a test in a child process.
 package testkit
 
 import (
@@ -15,10 +16,10 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// patience only ends a test that would hang.
+// waitLimit is how long Until waits. It is only there to end a test that would hang.
 const patience = time.Minute
 
-// Main runs a package's tests with a fixed seed for properties, and a cache that is not the user's.
+// Main runs a package's tests, with a fixed seed for property tests and with a cache folder apart from the user's.
 func Main(m *testing.M) {
 	if f := flag.Lookup("rapid.seed"); f != nil {
 		_ = f.Value.Set("1")
@@ -31,7 +32,7 @@ func Main(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// Root returns the checkout, and skips the test where the binary runs without one.
+// Root returns the root folder of the checkout. It skips the test if the binary runs outside a checkout.
 func Root(t testing.TB) string {
 	t.Helper()
 	for dir, _ := os.Getwd(); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
@@ -43,7 +44,7 @@ func Root(t testing.TB) string {
 	return ""
 }
 
-// Outside lists the files that match a pattern in ../shared/images, and skips the test if there are none.
+// SharedImages returns the files that match a pattern in ../shared/images. It skips the test if there are none.
 func Outside(t testing.TB, pattern string) []string {
 	t.Helper()
 	found, _ := filepath.Glob(filepath.Join(Root(t), "..", "shared", "images", pattern))
@@ -53,26 +54,28 @@ func Outside(t testing.TB, pattern string) []string {
 	return found
 }
 
-// NeedEmulation skips the test where the layer cannot be compiled, or the loader knows no layers.
+// NeedEmulation skips the test if the emulation layer cannot be compiled, or if the OpenCL loader cannot load layers.
 func NeedEmulation(t testing.TB) {
 	t.Helper()
 	path, err := exec.Command("clang", "-print-file-name=libOpenCL.so.1").Output()
 	if err != nil {
 		t.Skip("the emulation is compiled on first use, and clang is not installed")
 	}
-	if loader, err := os.ReadFile(strings.TrimSpace(string(path))); err == nil && !strings.Contains(string(loader), "OPENCL_LAYERS") {
+	loader, err := os.ReadFile(strings.TrimSpace(string(path)))
+	if err == nil && !strings.Contains(string(loader), "OPENCL_LAYERS") {
 		t.Skip("the OpenCL loader is older than ocl-icd 2.3, and loads no layers")
 	}
 }
 
-// Apart runs the test again in a process of its own, since the loader reads its layers once, and returns what that printed.
-// In that process it reports true.
+// InEmulationProcess runs the test again in a child process, since the OpenCL loader reads its layers only once. In the
+// child it reports true, and the test should go on. In the parent it returns what the child printed.
 func Apart(t *testing.T) (output string, inside bool) {
 	t.Helper()
 	const variable = "KERNELSCOPE_TEST_EMULATING"
 	if os.Getenv(variable) != "" {
 		return "", true
 	}
+
 	NeedEmulation(t)
 	cmd := exec.Command("/proc/self/exe", "-test.run=^"+t.Name()+"$", "-test.v")
 	cmd.Env = append(os.Environ(), variable+"=1")
@@ -87,7 +90,7 @@ func Apart(t *testing.T) (output string, inside bool) {
 	return output, false
 }
 
-// Need returns the path of an outside program, and skips the test if there is none.
+// Need returns the path of an outside program. It skips the test if the program is not installed.
 func Need(t testing.TB, program string) string {
 	t.Helper()
 	path, err := exec.LookPath(program)
@@ -97,7 +100,8 @@ func Need(t testing.TB, program string) string {
 	return path
 }
 
-// Run runs an outside program in a folder and returns what it prints. It skips the test if there is none.
+// Run runs an outside program in a folder, and returns its standard output. It skips the test if the program is not
+// installed.
 func Run(t testing.TB, dir, program string, args ...string) *bytes.Buffer {
 	t.Helper()
 	var out, complaints bytes.Buffer
@@ -111,7 +115,7 @@ func Run(t testing.TB, dir, program string, args ...string) *bytes.Buffer {
 	return &out
 }
 
-// Write makes a file, and its folder, and returns its path.
+// Write makes a file, along with any missing folders, and returns its path.
 func Write(t testing.TB, dir, name, text string) string {
 	t.Helper()
 	path := filepath.Join(dir, name)
@@ -120,7 +124,7 @@ func Write(t testing.TB, dir, name, text string) string {
 	return path
 }
 
-// Must ends the test on an error.
+// Must ends the test if err is not nil.
 func Must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
@@ -128,7 +132,7 @@ func Must(t testing.TB, err error) {
 	}
 }
 
-// Refused fails the test unless there is an error with all of the words.
+// WantError fails the test unless err is an error whose message contains all of the words.
 func Refused(t testing.TB, err error, words ...string) {
 	t.Helper()
 	for _, word := range words {
@@ -138,7 +142,8 @@ func Refused(t testing.TB, err error, words ...string) {
 	}
 }
 
-// Until waits for something that another thread or process brings about.
+// Until polls done until it reports true, for something that another thread or process brings about. It ends the test
+// if that takes too long.
 func Until(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for start := time.Now(); !done(); time.Sleep(20 * time.Millisecond) {
@@ -148,14 +153,15 @@ func Until(t testing.TB, what string, done func() bool) {
 	}
 }
 
-// Compare names the first pixel that is further than the tolerance from the reference, or NaN.
+// Compare returns an error that names the first pixel that is NaN or is further than the tolerance from the reference.
 func Compare(got *pixel.Image, tolerance float32, want func(x, y int) [4]float32) error {
 	for y := range got.Size.H {
 		for x := range got.Size.W {
 			g := got.At(x, y)
 			w := want(x, y)
 			for c := range g {
-				if near := max(g[c]-w[c], w[c]-g[c]) <= tolerance; !near {
+				near := max(g[c]-w[c], w[c]-g[c]) <= tolerance // false for NaN
+				if !near {
 					return fmt.Errorf("wrong pixel (%d, %d) of %v %v: got %v, want %v", x, y, got.Size, got.Format, g, w)
 				}
 			}
@@ -164,7 +170,7 @@ func Compare(got *pixel.Image, tolerance float32, want func(x, y int) [4]float32
 	return nil
 }
 
-// Inverted is the reference for the invert kernel.
+// Inverted returns the reference for Compare that the invert kernel should match on the picture m.
 func Inverted(m *pixel.Image) func(x, y int) [4]float32 {
 	return func(x, y int) [4]float32 {
 		c := m.At(x, y)

@@ -13,9 +13,10 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// Clash is an output that would replace an input or another output.
+// Clash is the error for an output that would replace an input or another output.
 type Clash struct{ error }
 
+// fileID identifies a file, whatever path leads to it.
 type identity struct{ device, inode uint64 }
 
 func identify(info fs.FileInfo) identity {
@@ -23,30 +24,32 @@ func identify(info fs.FileInfo) identity {
 	return identity{stat.Dev, stat.Ino}
 }
 
-// Claims checks outputs before any is written. Links and other spellings of one file count as that file.
+// Claims checks the names of outputs before any output is written. All the links and paths that lead to one file count
+// as that file.
 type Claims struct {
-	inputs  map[identity]string
-	owners  map[string]string // by resolved path
-	folders map[string]string // resolved, by spelling
-	missing []string
-	making  bool
+	inputs  map[identity]string // the path of each protected file
+	owners  map[string]string   // who has claimed each resolved path
+	folders map[string]string   // the resolved path of each folder that has been checked
+	missing []string            // the folders that MakeFolders is to make
+	making  bool                // a missing folder is not an error
 }
 
-// NewClaims starts with no files. If making is set, folders that are missing are left for MakeFolders.
+// NewClaims starts with no files. If makeFolders is set, a missing folder is not an error, and is left for MakeFolders.
 func NewClaims(making bool) *Claims {
 	return &Claims{inputs: map[identity]string{}, owners: map[string]string{}, folders: map[string]string{}, making: making}
 }
 
-// Protect notes files that are read. All of them come before the first Claim.
+// Protect records files that are read, so that no output may replace them. Call it before the first Claim.
 func (c *Claims) Protect(paths ...string) {
 	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil { // reading it will report a failure
+		if info, err := os.Stat(path); err == nil { // a failure is reported when the file is read
 			c.inputs[identify(info)] = path
 		}
 	}
 }
 
-// Claim reserves a name for the result of owner, and reports whether that result is there already. An empty file is no result.
+// Claim reserves a file name for the result of owner, and reports whether that result already exists. An empty file
+// does not count as a result.
 func (c *Claims) Claim(name, owner string) (done bool, err error) {
 	if files.IsStandardOutput(name) {
 		return false, c.reserve(files.StandardOutput, name, owner)
@@ -55,6 +58,7 @@ func (c *Claims) Claim(name, owner string) (done bool, err error) {
 	if err != nil {
 		return false, err
 	}
+
 	resolved := filepath.Join(folder, filepath.Base(name))
 	old, err := os.Stat(name)
 	exists := err == nil
@@ -65,7 +69,8 @@ func (c *Claims) Claim(name, owner string) (done bool, err error) {
 	case !old.Mode().IsRegular():
 		return false, fmt.Errorf("cannot write %s: it is a folder or a device; choose another name", name)
 	case c.inputs[identify(old)] != "":
-		return false, Clash{fmt.Errorf("writing %s would replace the input %s; choose another name", name, c.inputs[identify(old)])}
+		input := c.inputs[identify(old)]
+		return false, Clash{fmt.Errorf("writing %s would replace the input %s; choose another name", name, input)}
 	default:
 		resolved, _ = filepath.EvalSymlinks(resolved)
 	}
@@ -74,17 +79,20 @@ func (c *Claims) Claim(name, owner string) (done bool, err error) {
 
 func (c *Claims) reserve(resolved, name, owner string) error {
 	if other, taken := c.owners[resolved]; taken {
-		return Clash{fmt.Errorf("%s and %s would both be written to %s; give each a name of its own", other, owner, name)}
+		return Clash{fmt.Errorf("%s and %s would both be written to %s; give each a name of its own",
+			other, owner, name)}
 	}
 	c.owners[resolved] = owner
 	return nil
 }
 
+// resolveFolder checks that the folder of an output can be written to, and returns its absolute path without links.
 func (c *Claims) folder(name string) (string, error) {
 	folder := files.Dir(name)
 	if resolved, known := c.folders[folder]; known {
 		return resolved, nil
 	}
+
 	resolved := files.Absolute(folder)
 	info, err := os.Stat(folder)
 	switch {
@@ -105,7 +113,7 @@ func (c *Claims) folder(name string) (string, error) {
 	return resolved, nil
 }
 
-// MakeFolders makes those that the outputs lack.
+// MakeFolders makes the missing folders of the claimed outputs.
 func (c *Claims) MakeFolders() error {
 	for _, folder := range c.missing {
 		if err := os.MkdirAll(folder, 0o777); err != nil {
@@ -115,7 +123,7 @@ func (c *Claims) MakeFolders() error {
 	return nil
 }
 
-// RemoveEmptyFolders takes back those of MakeFolders into which nothing was written.
+// RemoveEmptyFolders removes the folders that MakeFolders made, if nothing has been written into them.
 func (c *Claims) RemoveEmptyFolders() {
 	for _, folder := range c.missing {
 		_ = syscall.Rmdir(folder)

@@ -1,4 +1,5 @@
-// Package batch finds the files of a folder job, names their outputs, and makes sure that those harm nothing.
+// Package batch supports jobs that run over many files. Expand finds the input files, Output names their results, and
+// Claims checks that no result would replace an input or another result.
 package batch
 
 import (
@@ -14,8 +15,8 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// Expand lists, once each, the files that globs, folders and plain names stand for. A folder gives its pictures and videos.
-// As in a shell, hidden files are matched only by a pattern that starts with a point.
+// Expand returns the files that globs, folders and plain names stand for, with each file listed once. A folder stands
+// for its pictures and videos. As in a shell, a hidden file is matched only by a pattern that starts with a dot.
 func Expand(patterns []string) (paths []string, err error) {
 	seen := map[string]bool{}
 	for _, pattern := range patterns {
@@ -27,7 +28,8 @@ func Expand(patterns []string) (paths []string, err error) {
 			return nil, fmt.Errorf("--each %s: it matches no file; check the pattern and the current folder", pattern)
 		}
 		for _, path := range found {
-			if clean := files.Clean(path); !seen[clean] {
+			clean := files.Clean(path)
+			if !seen[clean] {
 				seen[clean] = true
 				paths = append(paths, path)
 			}
@@ -53,17 +55,25 @@ func expand(pattern string) (paths []string, err error) {
 		}
 		pattern = "*"
 	}
+
+	wantsHidden := filepath.Base(pattern)[0] == '.'
 	return slices.DeleteFunc(paths, func(path string) bool {
-		return files.IsSpecial(path) || filepath.Base(path)[0] == '.' && filepath.Base(pattern)[0] != '.'
+		hidden := filepath.Base(path)[0] == '.'
+		return files.IsSpecial(path) || hidden && !wantsHidden
 	}), err
 }
 
 var globMarks = strings.NewReplacer(`\`, `\\`, "[", `\[`, "*", `\*`, "?", `\?`)
 
-// glob takes a folder such as "Trip [2024]" for its very name, if the pattern matches nothing otherwise.
+// glob is like filepath.Glob. If the pattern matches nothing, it tries again with the name of an existing folder, such
+// as "Trip [2024]", taken literally.
 func glob(pattern string) ([]string, error) {
 	paths, err := filepath.Glob(pattern)
-	for end := strings.LastIndexByte(pattern, '/'); len(paths) == 0 && end > 0; end = strings.LastIndexByte(pattern[:end], '/') {
+	if len(paths) > 0 {
+		return paths, err
+	}
+
+	for end := strings.LastIndexByte(pattern, '/'); end > 0; end = strings.LastIndexByte(pattern[:end], '/') {
 		if files.IsFolder(pattern[:end]) {
 			return filepath.Glob(globMarks.Replace(pattern[:end]) + pattern[end:])
 		}
@@ -71,21 +81,23 @@ func glob(pattern string) ([]string, error) {
 	return paths, err
 }
 
-// Output is a name that may hold a frame's number and, for one file of many, {name} and {ext}.
+// Output is the name of an output. It may hold a frame number and, in a job over many files, {name} and {ext}.
 type Output struct {
 	frames.Pattern
-	File string // empty outside a folder job
+	File string // the input that {name} and {ext} refer to; empty unless the job runs over many files
 }
 
-// Name is the file of one frame. The number goes in first, so that a per cent sign in the file's own name stays text.
+// Name returns the file name for one frame. The number is filled in first, so that a per cent sign in the input's name
+// is not taken for a directive.
 func (o Output) Name(frame int) string {
 	if o.File == "" {
 		return o.Pattern.Name(frame)
 	}
 	base := filepath.Base(o.File)
 	ending := filepath.Ext(o.File)
-	return strings.NewReplacer("{name}", strings.TrimSuffix(base, ending), "{ext}", strings.TrimPrefix(ending, ".")).Replace(o.Pattern.Name(frame))
+	placeholders := strings.NewReplacer("{name}", strings.TrimSuffix(base, ending), "{ext}", strings.TrimPrefix(ending, "."))
+	return placeholders.Replace(o.Pattern.Name(frame))
 }
 
-// Video reports whether all frames go into one video.
+// IsVideo reports whether all the frames go into one video file.
 func (o Output) Video() bool { return video.Named(o.Name(0)) }

@@ -11,12 +11,12 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// Named reports whether a name ends like a picture's or a video's.
+// HasExtension reports whether a file name has the extension of a picture or a video.
 func Named(path string) bool {
 	return !IsTable(path) && (imagefile.Readable(path) || video.Named(path))
 }
 
-// InFolder lists a folder's pictures and videos in natural order. None is an error.
+// InFolder returns a folder's pictures and videos in natural order. It is an error if there are none.
 func InFolder(folder string) (paths []string, err error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
@@ -24,7 +24,8 @@ func InFolder(folder string) (paths []string, err error) {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if path := files.Join(folder, name); !strings.HasPrefix(name, ".") && Named(name) && !files.IsSpecial(path) {
+		path := files.Join(folder, name)
+		if !strings.HasPrefix(name, ".") && Named(name) && !files.IsSpecial(path) {
 			paths = append(paths, path)
 		}
 	}

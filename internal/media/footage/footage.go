@@ -1,4 +1,5 @@
-// Package footage opens an input, be it a still, a picture file of several frames, a numbered sequence or a video.
+// Package footage gives one interface to every kind of input: a still, a picture file of several frames, a numbered
+// sequence of files, or a video. Open describes an input as a Source, and a FrameReader decodes its frames.
 package footage
 
 import (
@@ -19,32 +20,34 @@ import (
 
 // Options say how an input is to be read.
 type Options struct {
-	Data  bool   // its values are not colours
+	Data  bool   // the values are not colours
 	Layer string // the layer or bands that kernels get; empty for the file's main picture
 }
 
-// Source is an input whose kind and length are known. None of its pixels has been read.
+// Source is an input whose kind and length are known, but whose pixels have not been read.
 type Source struct {
 	Options
 	Path   string
 	Frames int         // zero for a still
-	Clip   *video.Clip // nil unless it is a video
-	Plays  int         // how often it plays, if its format has a loop count; 0 stands for ever
-	Pipe   bool        // it can be read only once
+	Clip   *video.Clip // nil unless the source is a video
+	Plays  int         // how many times it plays, if its format has a loop count; 0 stands for ever
+	Pipe   bool        // it is a pipe, and so can be read only once
 	Opaque bool        // its format has no alpha
 
-	clamped   *video.Clip     // Clip as it was opened
+	clamped   *video.Clip     // Clip as it was opened, before any call of Unclamped
 	durations []time.Duration // of an animated picture's frames
-	pattern   frames.Pattern
-	numbers   *frames.Range // of a sequence's files
+	pattern   frames.Pattern  // the names of a sequence's files
+	numbers   *frames.Range   // the numbers of a sequence's files; nil for other sources
 	notes     *remark.List
 }
 
-// Open finds out what a path holds, by content. A file of that very name outranks a sequence.
+// Open finds out what a path holds, going by the contents and not by the extension. A path such as f%04d.png is taken
+// for a sequence only if no file has that exact name.
 func Open(ctx context.Context, path string, options Options) (*Source, error) {
 	s := &Source{Path: path, Options: options, notes: new(remark.List)}
 	info, err := os.Stat(path)
-	if pattern := frames.Typed(path); err != nil && pattern.Numbered() {
+	pattern := frames.Typed(path)
+	if err != nil && pattern.Numbered() {
 		numbers, err := pattern.Existing()
 		s.pattern = pattern
 		s.numbers = &numbers
@@ -52,7 +55,7 @@ func Open(ctx context.Context, path string, options Options) (*Source, error) {
 		return s, err
 	}
 	if err == nil && info.Mode()&os.ModeNamedPipe != 0 {
-		s.Pipe = true // a look at it would use it up
+		s.Pipe = true // examining a pipe would consume its data
 		return s, nil
 	}
 
@@ -67,7 +70,8 @@ func Open(ctx context.Context, path string, options Options) (*Source, error) {
 	return s, s.probeVideo(ctx, head)
 }
 
-// probePicture takes a damaged file for a still, since decoding it says better what is wrong.
+// probePicture fills in what a picture file's header says. A damaged file is taken for a still, since decoding it gives
+// the better error message.
 func (s *Source) probePicture(head []byte) {
 	if format, err := imagefile.Describe(imagefile.EndingOf(head)); err == nil {
 		s.Opaque = !format.Alpha && format.Lossy
@@ -81,26 +85,30 @@ func (s *Source) probePicture(head []byte) {
 
 func (s *Source) probeVideo(ctx context.Context, head []byte) error {
 	clip, err := video.Probe(ctx, s.Path)
-	if (errors.Is(err, video.ErrNotVideo) || errors.Is(err, video.ErrNoFFmpeg)) && !video.Named(s.Path) {
-		_, unknown := imagefile.Decode(head)
-		return fmt.Errorf("cannot read %s: %w, or to a video that ffmpeg reads", s.Path, unknown)
+	unreadable := errors.Is(err, video.ErrNotVideo) || errors.Is(err, video.ErrNoFFmpeg)
+	if unreadable && !video.Named(s.Path) {
+		_, unknownFormat := imagefile.Decode(head)
+		return fmt.Errorf("cannot read %s: %w, or to a video that ffmpeg reads", s.Path, unknownFormat)
 	}
 	if err != nil {
 		return err
 	}
+
 	s.Clip = clip
 	s.clamped = clip
-	s.Frames, s.Opaque = clip.Frames, !clip.HasAlpha()
+	s.Frames = clip.Frames
+	s.Opaque = !clip.HasAlpha()
 	if clip.Loops() {
 		s.Plays = clip.Plays
 	}
 	return nil
 }
 
-// IsTable reports whether the name is that of a .cube table.
+// IsTable reports whether a file name is that of a .cube lookup table.
 func IsTable(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".cube") }
 
-// Unclamped returns a source whose frames keep a video's values outside 0..1, or one whose frames do not. It may be s itself.
+// Unclamped returns a source whose frames keep a video's values outside 0..1 if unclamped is true, and clamp them if it
+// is false. It returns s itself if nothing changes.
 func (s *Source) Unclamped(unclamped bool) *Source {
 	if s.Clip == nil {
 		return s
@@ -117,10 +125,11 @@ func (s *Source) Unclamped(unclamped bool) *Source {
 	return &other
 }
 
-// Paged reports whether the source is one picture file of several frames, such as an animated PNG or a TIFF of several pages.
+// Paged reports whether the source is a single picture file with several frames, such as an animated PNG or a TIFF with
+// several pages.
 func (s *Source) Paged() bool { return s.Frames > 0 && s.Clip == nil && s.numbers == nil }
 
-// Rate is the mean number of frames a second, or zero if the source has no timing.
+// Rate returns the mean number of frames a second, or zero if the source has no timing.
 func (s *Source) Rate() float64 {
 	if s.Clip != nil {
 		return s.Clip.FPS
@@ -135,7 +144,7 @@ func (s *Source) Rate() float64 {
 	return float64(len(s.durations)) / total.Seconds()
 }
 
-// Duration is how long a frame is shown. It needs a source that has a Rate.
+// Duration returns how long a frame is shown. The source's Rate must not be zero.
 func (s *Source) Duration(frame int) time.Duration {
 	if s.Clip != nil {
 		return s.Clip.Duration(frame)
@@ -143,7 +152,7 @@ func (s *Source) Duration(frame int) time.Duration {
 	return s.durations[frame]
 }
 
-// Notes lists what the user should know about the frames that have been read. Each note names the file.
+// Notes returns what the user should know about the frames that have been read. Each note names the file.
 func (s *Source) Notes() []string {
 	if s.Clip != nil {
 		return s.Clip.Notes()
@@ -157,7 +166,7 @@ func (s *Source) note(texts ...string) {
 	}
 }
 
-// Files lists what the source is made of.
+// Files returns the paths of the files that make up the source.
 func (s *Source) Files() (paths []string) {
 	if s.numbers == nil {
 		return []string{s.Path}
@@ -176,7 +185,8 @@ func (s *Source) file(frame int) string {
 }
 
 func (s *Source) open(frame int, pool *pixel.Pool) (*imagefile.File, error) {
-	return imagefile.Reader{Data: s.Data, Layer: s.Layer, Alloc: pool.Get}.Open(s.file(frame))
+	reader := imagefile.Reader{Data: s.Data, Layer: s.Layer, Alloc: pool.Get}
+	return reader.Open(s.file(frame))
 }
 
 func (s *Source) decodeFrame(file *imagefile.File, frame int) (*pixel.Image, error) {
@@ -187,14 +197,15 @@ func (s *Source) decodeFrame(file *imagefile.File, frame int) (*pixel.Image, err
 	return m, err
 }
 
-// Decode reads a frame of a still or a sequence. It is safe on many goroutines at once.
+// Decode reads a frame of a still or a sequence. Several goroutines may call it at once.
 func (s *Source) Decode(frame int, pool *pixel.Pool) (*pixel.Image, error) {
 	file, err := s.open(frame, pool)
 	if err != nil {
 		return nil, err
 	}
 	if file.Frames > 1 {
-		s.note("of several frames in a pipe or in one file of a sequence, only the first is read; for them all, give that file to -i by its name or as -")
+		s.note("of several frames in a pipe or in one file of a sequence, only the first is read; " +
+			"for them all, give that file to -i by its name or as -")
 	}
 	return s.decodeFrame(file, 0)
 }

@@ -8,18 +8,18 @@ import (
 	"example.com/kernelscope/internal/media/video"
 )
 
-// longestSkip is the most frames that are quicker to decode and drop than to seek past.
+// longestSkip is the largest number of frames that are quicker to decode and drop than to seek past.
 const longestSkip = 30
 
-// FrameReader reads any source's frames. Those of a video or a paged picture come most quickly in rising order.
+// FrameReader reads the frames of any Source. For a video or a paged picture, increasing order is the fastest.
 type FrameReader struct {
 	Source *Source
-	pages  *imagefile.File
-	reader *video.Reader
-	next   int
+	pages  *imagefile.File // the open file of a paged picture
+	reader *video.Reader   // the running decoder of a video
+	next   int             // the frame that reader gives next
 }
 
-// Read returns a frame. In a video it passes over any between that frame and the last, and cannot go back.
+// Read returns a frame. In a video it decodes and drops the frames since the previous call, and it cannot go back.
 func (r *FrameReader) Read(ctx context.Context, frame int, pool *pixel.Pool) (*pixel.Image, error) {
 	switch {
 	case r.Source.Clip != nil:
@@ -49,6 +49,7 @@ func (r *FrameReader) readVideo(ctx context.Context, frame int, pool *pixel.Pool
 		}
 		r.next = frame
 	}
+
 	m = pool.Get(clip.Size, clip.Format)
 	for ; r.next <= frame && err == nil; r.next++ {
 		err = r.reader.Read(m)
@@ -58,7 +59,7 @@ func (r *FrameReader) readVideo(ctx context.Context, frame int, pool *pixel.Pool
 	return m, err
 }
 
-// Seek is Read for frames in any order, as on a timeline.
+// Seek is like Read, but takes frames in any order, as when the user scrubs a timeline.
 func (r *FrameReader) Seek(ctx context.Context, frame int, pool *pixel.Pool) (*pixel.Image, error) {
 	if r.reader != nil && (frame < r.next || frame > r.next+longestSkip) {
 		r.Close()

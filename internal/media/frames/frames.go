@@ -1,4 +1,5 @@
-// Package frames reads frame ranges and the names of numbered files.
+// Package frames parses what the user says about frames: a Range of frame numbers, a frame rate, and the Pattern that
+// names a sequence of numbered files.
 package frames
 
 import (
@@ -11,15 +12,15 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-const maxFrame = 1<<31 - 1 // kernels get the number as an int
+const maxFrame = 1<<31 - 1 // kernels get the frame number as a 32-bit int
 
-// Range is the frames from First to Last, ends included. The zero value is frame 0 alone.
+// Range is the frames from First to Last, both included. The zero value is frame 0 alone.
 type Range struct{ First, Last int }
 
-// Count is the number of frames.
+// Count returns the number of frames.
 func (r Range) Count() int { return r.Last - r.First + 1 }
 
-// ParseRange reads "N", the first N frames, or "A-B".
+// ParseRange reads "N", which means the first N frames, or "A-B".
 func ParseRange(text string) (Range, error) {
 	from, to, isRange := strings.Cut(text, "-")
 	first, err := strconv.Atoi(strings.TrimSpace(from))
@@ -29,13 +30,14 @@ func ParseRange(text string) (Range, error) {
 		r.Last, err = strconv.Atoi(strings.TrimSpace(to))
 	}
 	if err != nil || r.Last < r.First || r.Last > maxFrame || first < 0 {
-		return Range{}, fmt.Errorf("%q is not a count such as 60 or a range such as 10-19, with frames from 0 to %d", text, maxFrame)
+		return Range{}, fmt.Errorf("%q is not a count such as 60 or a range such as 10-19, with frames from 0 to %d",
+			text, maxFrame)
 	}
 	return r, nil
 }
 
-// Pattern is a file name that may hold one frame number, as %d or %04d. In such a name %% is a
-// per cent sign; any other name is taken as it is, but for a folder that Typed has made text.
+// Pattern is a file name that may hold one frame number, as %d or %04d. In a name with a number, %% stands for a per
+// cent sign. A name without a number is taken literally, except for a folder that ParsePattern has escaped.
 type Pattern string
 
 var (
@@ -53,14 +55,16 @@ func (p Pattern) Numbered() bool {
 	return false
 }
 
-// Name is the file of one frame.
+// Name returns the file name for one frame.
 func (p Pattern) Name(frame int) string {
 	if !p.Numbered() {
-		if folder, name := filepath.Split(string(p)); escapedNumber.MatchString(folder) {
+		folder, name := filepath.Split(string(p))
+		if escapedNumber.MatchString(folder) {
 			return strings.ReplaceAll(folder, "%%", "%") + name
 		}
 		return string(p)
 	}
+
 	return directive.ReplaceAllStringFunc(string(p), func(d string) string {
 		if d == "%%" {
 			return "%"
@@ -70,22 +74,25 @@ func (p Pattern) Name(frame int) string {
 	})
 }
 
-// Typed is the pattern for a name from the user. A folder that is there under its very name, such as 50%done, holds no number.
+// ParsePattern returns the pattern for a name that the user typed. If a folder such as 50%done exists under that exact
+// name, its name is escaped and so holds no frame number.
 func Typed(path string) Pattern {
 	for end := strings.LastIndexByte(path, '/'); end > 0; end = strings.LastIndexByte(path[:end], '/') {
-		if folder := path[:end]; escapedNumber.MatchString(Literal(folder)) && files.IsFolder(folder) {
+		folder := path[:end]
+		if escapedNumber.MatchString(Literal(folder)) && files.IsFolder(folder) {
 			return Pattern(Literal(folder) + path[end:])
 		}
 	}
 	return Pattern(path)
 }
 
-// Literal is the part of a pattern that stands for that very text.
+// Escape doubles the per cent signs in text, so that a pattern takes the text literally.
 func Literal(text string) string { return strings.ReplaceAll(text, "%", "%%") }
 
 var lastNumber = regexp.MustCompile(`(\d{1,9})(\D*)$`)
 
-// PatternOf turns the last number in a file's name, before its ending, into a directive.
+// PatternOf returns the pattern of the sequence that a file belongs to. The frame number is the last number in the
+// file's name, before its extension. It reports false if there is no number.
 func PatternOf(path string) (Pattern, bool) {
 	folder, name := filepath.Split(path)
 	ending := filepath.Ext(name)
@@ -93,9 +100,12 @@ func PatternOf(path string) (Pattern, bool) {
 	if m == nil {
 		return "", false
 	}
+
+	start := m[2]
+	end := m[3]
 	number := "%d"
-	if digits := m[3] - m[2]; digits > 1 && name[m[2]] == '0' {
-		number = fmt.Sprintf("%%0%dd", digits)
+	if end-start > 1 && name[start] == '0' {
+		number = fmt.Sprintf("%%0%dd", end-start)
 	}
-	return Pattern(Literal(folder+name[:m[2]]) + number + Literal(name[m[3]:])), true
+	return Pattern(Literal(folder+name[:start]) + number + Literal(name[end:])), true
 }

@@ -30,7 +30,8 @@ func TestAnyAcceptedRangeIsSound(t *testing.T) {
 		if err != nil {
 			return
 		}
-		if again, _ := ParseRange(fmt.Sprint(r.First, "-", r.Last)); r.First < 0 || r.Count() < 1 || r.Last > maxFrame || again != r {
+		again, _ := ParseRange(fmt.Sprint(r.First, "-", r.Last))
+		if r.First < 0 || r.Count() < 1 || r.Last > maxFrame || again != r {
 			t.Fatal(r, again)
 		}
 	})
@@ -38,7 +39,12 @@ func TestAnyAcceptedRangeIsSound(t *testing.T) {
 
 func TestNames(t *testing.T) {
 	for pattern, want := range map[Pattern]string{
-		"f%d.png": "f7.png", "f%04d.png": "f0007.png", "%3d.png": "007.png", "100%%-%d.png": "100%-7.png", "100% %s.png": "100% %s.png", "a%%d.png": "a%%d.png",
+		"f%d.png":      "f7.png",
+		"f%04d.png":    "f0007.png",
+		"%3d.png":      "007.png",
+		"100%%-%d.png": "100%-7.png",
+		"100% %s.png":  "100% %s.png",
+		"a%%d.png":     "a%%d.png",
 	} {
 		if got := pattern.Name(7); got != want {
 			t.Errorf("%s gave %s", pattern, got)
@@ -52,8 +58,11 @@ func TestAFolderThatIsThereHoldsNoNumber(t *testing.T) {
 		testkit.Must(t, os.Mkdir(dir+folder, 0o755))
 	}
 	for typed, want := range map[string]string{
-		"/50%done/a%%.png": "/50%done/a%%.png", "/50%done/%d.png": "/50%done/7.png", "/50%%done/%d.png": "/50%done/7.png",
-		"/50%done/1%%d/a.png": "/50%done/1%%d/a.png", "/50%done/take%d/a.png": "/50%done/take7/a.png",
+		"/50%done/a%%.png":      "/50%done/a%%.png",
+		"/50%done/%d.png":       "/50%done/7.png",
+		"/50%%done/%d.png":      "/50%done/7.png",
+		"/50%done/1%%d/a.png":   "/50%done/1%%d/a.png",
+		"/50%done/take%d/a.png": "/50%done/take7/a.png",
 	} {
 		if got := Typed(dir + typed).Name(7); got != dir+want {
 			t.Errorf("%s gave %s", typed, got)
@@ -66,7 +75,8 @@ func TestExistingFindsAnyUnbrokenRun(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		dir, err := os.MkdirTemp(base, "")
 		testkit.Must(t, err)
-		p := Pattern(dir + "/" + rapid.SampledFrom([]string{"%d.png", "a2%03d.png", "100%%_%02d7.png", "take%d/a.png"}).Draw(r, "pattern"))
+		patterns := []string{"%d.png", "a2%03d.png", "100%%_%02d7.png", "take%d/a.png"}
+		p := Pattern(dir + "/" + rapid.SampledFrom(patterns).Draw(r, "pattern"))
 		first := rapid.IntRange(0, 1100).Draw(r, "first")
 		want := Range{first, first + rapid.IntRange(0, 4).Draw(r, "more")}
 		testkit.Write(t, dir, "a1.jpg", "")
@@ -80,7 +90,11 @@ func TestExistingFindsAnyUnbrokenRun(t *testing.T) {
 }
 
 func TestPatternOfAFile(t *testing.T) {
-	for path, want := range map[string]Pattern{"v2/f0012.png": "v2/f%04d.png", "100%/a1_20b.jp2": "100%%/a1_%db.jp2", "v2/a.mp4": ""} {
+	for path, want := range map[string]Pattern{
+		"v2/f0012.png":    "v2/f%04d.png",
+		"100%/a1_20b.jp2": "100%%/a1_%db.jp2",
+		"v2/a.mp4":        "",
+	} {
 		if got, ok := PatternOf(path); got != want || ok != (want != "") {
 			t.Errorf("%s gave %q", path, got)
 		}

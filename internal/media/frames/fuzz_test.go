@@ -11,7 +11,8 @@ func FuzzRangesRatesAndPatterns(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if r, err := ParseRange(text); err == nil {
-			if again, err := ParseRange(fmt.Sprintf("%d-%d", r.First, r.Last)); err != nil || again != r || r.First < 0 || r.Count() < 1 {
+			again, err := ParseRange(fmt.Sprintf("%d-%d", r.First, r.Last))
+			if err != nil || again != r || r.First < 0 || r.Count() < 1 {
 				t.Fatalf("%v reads back as %v, %v", r, again, err)
 			}
 		}

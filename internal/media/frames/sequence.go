@@ -14,44 +14,56 @@ import (
 
 var digits = regexp.MustCompile(`[0-9]+`)
 
-// Existing returns the numbers of the first and last file of a numbered pattern. A gap between them is an error.
+// Existing returns the numbers of the first and the last file that match a numbered pattern. A gap between them is an
+// error.
 func (p Pattern) Existing() (Range, error) {
 	folder, part := p.numberedPart()
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return Range{}, fmt.Errorf("cannot read %s: there is no folder %s that can be listed", p, folder)
 	}
-	// The text before the number may end in digits itself.
-	before := len(strings.ReplaceAll(string(part)[:numberAt(string(part))], "%%", "%"))
-	var numbers []int
+	numbers := part.numbersIn(entries)
+	if numbers == nil {
+		return Range{}, fmt.Errorf("cannot read %s: no file has a name like %s; check the name and the number of digits",
+			p, p.Name(1))
+	}
+
+	found := Range{numbers[0], numbers[len(numbers)-1]}
+	for i, n := range numbers {
+		if want := found.First + i; n != want {
+			return Range{}, fmt.Errorf("cannot read %s: %s is missing, between %d and %d",
+				p, p.Name(want), found.First, found.Last)
+		}
+	}
+	return found, nil
+}
+
+// numbersIn returns the sorted frame numbers of the entries whose names match p, which is one element of a path.
+func (p Pattern) numbersIn(entries []os.DirEntry) (numbers []int) {
+	// The number is found by its position, since the text before it may end in digits too.
+	prefix := strings.ReplaceAll(string(p)[:numberAt(string(p))], "%%", "%")
 	for _, entry := range entries {
 		name := entry.Name()
-		run := digits.FindString(name[min(before, len(name)):])
+		run := digits.FindString(name[min(len(prefix), len(name)):])
 		for end := 1; end <= len(run); end++ {
-			if n, err := strconv.Atoi(run[:end]); err == nil && part.Name(n) == name {
+			if n, err := strconv.Atoi(run[:end]); err == nil && p.Name(n) == name {
 				numbers = append(numbers, n)
 				break
 			}
 		}
 	}
-	if numbers == nil {
-		return Range{}, fmt.Errorf("cannot read %s: no file has a name like %s; check the name and the number of digits", p, p.Name(1))
-	}
 	slices.Sort(numbers)
-	for i, n := range numbers {
-		if want := numbers[0] + i; n != want {
-			return Range{}, fmt.Errorf("cannot read %s: %s is missing, between %d and %d", p, p.Name(want), numbers[0], numbers[len(numbers)-1])
-		}
-	}
-	return Range{numbers[0], numbers[len(numbers)-1]}, nil
+	return numbers
 }
 
-// From is a numbered pattern as seen from a folder, whose per cent signs stay text. It reads ".." as files.Clean does.
+// From resolves a numbered pattern relative to a folder, whose per cent signs are taken literally. It treats ".." as
+// files.Clean does.
 func (p Pattern) From(folder string) Pattern {
 	fixed, rest := p.split()
 	followed := Pattern(filepath.Join(Literal(files.Join(folder, fixed)), rest))
-	if spelled := Pattern(filepath.Join(Literal(folder), string(p))); spelled != followed && !followed.exists() && spelled.exists() {
-		return spelled
+	lexical := Pattern(filepath.Join(Literal(folder), string(p)))
+	if lexical != followed && !followed.exists() && lexical.exists() {
+		return lexical
 	}
 	return followed
 }
@@ -61,6 +73,7 @@ func (p Pattern) exists() bool {
 	return err == nil
 }
 
+// numberOffset returns the offset of the frame number's directive in a pattern, or the pattern's length if it has none.
 func numberAt(text string) int {
 	for _, at := range directive.FindAllStringIndex(text, -1) {
 		if text[at[0]:at[1]] != "%%" {

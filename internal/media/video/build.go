@@ -13,7 +13,7 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// Releases of ffmpeg by their libavcodec version, which builds from git have too.
+// Releases of ffmpeg are identified by their libavcodec version, because builds from git have no release number.
 const (
 	ffmpeg51 = 59_037
 	ffmpeg60 = 60_003
@@ -22,46 +22,43 @@ const (
 
 const buildCache = "ffmpeg"
 
-// build is what the installed ffmpeg can do.
+// ffmpegBuild describes what the installed ffmpeg can do.
 type build struct {
-	version  int
-	encoders map[string]bool
-	decodes  map[string]bool // by codec
+	version  int             // of libavcodec, as major*1000 + minor
+	encoders map[string]bool // by encoder name
+	decodes  map[string]bool // by codec name
 }
 
+// builds caches the description of each ffmpeg executable.
 var builds = struct {
 	sync.Mutex
 	byPath map[string]*build
 }{byPath: map[string]*build{}}
 
+// These patterns match the output of ffmpeg -codecs.
 var (
 	codecLine   = regexp.MustCompile(`^([D.])([E.])[VA]\S{3} (\w+)`)
 	encoderList = regexp.MustCompile(`\(encoders: ([^)]*)\)`)
 )
 
+// installedBuild describes the ffmpeg on the PATH.
 func installed(ctx context.Context) (*build, error) {
 	path, err := locate("ffmpeg")
 	if err != nil {
 		return nil, err
 	}
+
 	builds.Lock()
 	defer builds.Unlock()
 	if b := builds.byPath[path]; b != nil {
 		return b, nil
 	}
-	b := &build{encoders: map[string]bool{}, decodes: map[string]bool{}}
-	key := buildKey(path)
-	lines, known := diskcache.Get[[]string](buildCache, key)
-	if !known {
-		for _, option := range []string{"-version", "-codecs"} {
-			if err := eachLine(ctx, "ffmpeg", []string{option}, func(line []byte) { lines = append(lines, string(line)) }); err != nil {
-				return nil, err
-			}
-		}
-		if key != "" {
-			diskcache.Put(buildCache, key, lines)
-		}
+
+	lines, err := queryBuild(ctx, path)
+	if err != nil {
+		return nil, err
 	}
+	b := &build{encoders: map[string]bool{}, decodes: map[string]bool{}}
 	for _, line := range lines {
 		b.learn(line)
 	}
@@ -69,13 +66,36 @@ func installed(ctx context.Context) (*build, error) {
 	return b, nil
 }
 
-// buildKey changes with the program, or with any library that is installed. Each start of ffmpeg takes a tenth of a second.
-// It is empty for a script or a link to a launcher, which may start any ffmpeg.
+// queryBuild returns the lines that ffmpeg prints for -version and -codecs. They are cached on disk, because each
+// start of ffmpeg takes a tenth of a second.
+func queryBuild(ctx context.Context, path string) ([]string, error) {
+	key := buildKey(path)
+	lines, cached := diskcache.Get[[]string](buildCache, key)
+	if cached {
+		return lines, nil
+	}
+
+	collect := func(line []byte) { lines = append(lines, string(line)) }
+	for _, option := range []string{"-version", "-codecs"} {
+		if err := eachLine(ctx, "ffmpeg", []string{option}, collect); err != nil {
+			return nil, err
+		}
+	}
+	if key != "" {
+		diskcache.Put(buildCache, key, lines)
+	}
+	return lines, nil
+}
+
+// buildCacheKey returns a key that changes whenever the executable changes or any library is installed.
+// It returns "" for a script or a link to a launcher, which may start any ffmpeg.
 func buildKey(path string) string {
 	target, _ := filepath.EvalSymlinks(path)
-	if head, _ := files.Head(path, 4); string(head) != "\x7fELF" || filepath.Base(target) != "ffmpeg" {
+	magic, _ := files.Head(path, 4)
+	if string(magic) != "\x7fELF" || filepath.Base(target) != "ffmpeg" {
 		return ""
 	}
+
 	parts := []string{target, os.Getenv("LD_LIBRARY_PATH")}
 	for _, file := range []string{target, "/etc/ld.so.cache"} {
 		if info, err := os.Stat(file); err == nil {
@@ -85,26 +105,29 @@ func buildKey(path string) string {
 	return diskcache.Key(parts...)
 }
 
+// parseLine records what one line of ffmpeg -version or ffmpeg -codecs says.
 func (b *build) learn(line string) {
 	var major, minor int
 	if _, err := fmt.Sscanf(line, "libavcodec %d.%d", &major, &minor); err == nil {
 		b.version = major*1000 + minor
 	}
-	codec := codecLine.FindStringSubmatch(line)
-	if codec == nil {
+
+	match := codecLine.FindStringSubmatch(line)
+	if match == nil {
 		return
 	}
-	b.decodes[codec[3]] = codec[1] == "D"
+	codec := match[3]
+	b.decodes[codec] = match[1] == "D"
 	if list := encoderList.FindStringSubmatch(line); list != nil {
 		for name := range strings.FieldsSeq(list[1]) {
 			b.encoders[name] = true
 		}
-	} else if codec[2] == "E" {
-		b.encoders[codec[3]] = true
+	} else if match[2] == "E" {
+		b.encoders[codec] = true
 	}
 }
 
-// everyFrame stops ffmpeg from repeating and dropping frames to suit a rate.
+// passthroughOptions returns the options that stop ffmpeg from repeating and dropping frames to suit a rate.
 func (b *build) everyFrame() []string {
 	if b.version >= ffmpeg51 {
 		return []string{"-fps_mode", "passthrough"}

@@ -20,6 +20,7 @@ func (j *job) writeChapters(text *bytes.Buffer) {
 		j.warn("the chapters are left out, as this kind of file holds none")
 		return
 	}
+
 	chapters := j.outputChapters()
 	if j.container.edits {
 		chapters = asTextTrack(chapters)
@@ -30,7 +31,7 @@ func (j *job) writeChapters(text *bytes.Buffer) {
 	}
 }
 
-// outputChapters lists the chapters that the output shows any of, with the output's times in milliseconds.
+// outputChapters returns the chapters that overlap the output, with their times in the output's milliseconds.
 func (j *job) outputChapters() (chapters []chapter) {
 	for _, c := range j.Source.chapters {
 		tick := parseRatio(c.Tick)
@@ -46,10 +47,10 @@ func (j *job) outputChapters() (chapters []chapter) {
 	return chapters
 }
 
-// asTextTrack suits chapters to MP4 and QuickTime, which store their titles one after the other from time 0.
-// Without a title for every moment from there on, the later chapters would come early.
+// asTextTrack adapts chapters to MP4 and QuickTime, which store only the titles, one after the other from time 0.
+// A gap before the first chapter has to be closed or filled, or else all the chapters would start early.
 func asTextTrack(chapters []chapter) []chapter {
-	const unnoticed = 100 // milliseconds, as by which a sound's lead-in delays the first frame
+	const unnoticed = 100 // milliseconds; the lead-in of an audio track may delay the first frame by this much
 	switch {
 	case len(chapters) == 0:
 	case chapters[0].Start <= unnoticed:
@@ -57,6 +58,7 @@ func asTextTrack(chapters []chapter) []chapter {
 	default:
 		chapters = slices.Insert(chapters, 0, chapter{End: chapters[0].Start})
 	}
+
 	for i, c := range chapters {
 		chapters[i].Tags = tagSet{"title": c.Tags.get("title")}
 	}

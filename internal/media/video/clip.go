@@ -1,5 +1,3 @@
-// Package video reads and writes video files through ffmpeg, frame for frame.
-// It converts between YUV and RGB, and never changes primaries or transfer curves.
 package video
 
 import (
@@ -11,38 +9,39 @@ import (
 	"example.com/kernelscope/internal/sys/remark"
 )
 
-// Clip is a video file. Goroutines may share it.
+// Clip is a video file that Probe has examined. Goroutines may share it.
 type Clip struct {
 	Path   string
-	Size   pixel.Size   // upright
-	Format pixel.Format // RGBA8, or RGBA16 past 8 bits; RGBA32F after Unclamped
+	Size   pixel.Size   // after any rotation has been applied
+	Format pixel.Format // RGBA8, or RGBA16 for more than 8 bits; RGBA32F after Unclamped
 	Frames int
-	FPS    float64 // the mean, if the rate varies
-	Plays  int     // how often a GIF plays, with 0 for ever; 1 for other clips
+	FPS    float64 // the mean rate, if the rate varies
+	Plays  int     // how many times a GIF plays, with 0 for ever; 1 for other clips
 
 	demuxer        string
-	picture        stream
+	picture        stream // the video stream that is decoded
 	decoderOptions []string
 	master         sourceCodec
 	layout         pixelLayout
 	grey           bool
-	shiftX, shiftY int // the stored chroma's subsampling, of which layout has the nearest that is written
+	shiftX, shiftY int // log2 of the stored chroma subsampling; layout has the nearest kind that can be written
 	colour         colourTags
 	hdr            staticHDR
-	fields         fieldOrder // as stored
-	aspect         *big.Rat   // of an upright pixel; nil if unknown
+	fields         fieldOrder // as stored, before any rotation
+	aspect         *big.Rat   // the pixel aspect ratio after any rotation; nil if unknown
 	turn           turn
 	time           timeline
 
 	sounds   []audioStream
-	others   []stream // neither the picture nor sound
+	others   []stream // subtitles, attachments, cover art and data
 	chapters []chapter
 	tags     tagSet
-	extras   []string     // what the picture's stream has that no output carries
-	notes    *remark.List // shared with its unclamped copy and their readers
+	extras   []string     // names the side data of the video stream that no output can carry
+	notes    *remark.List // shared with the clip's unclamped copy, and with the readers of both
 }
 
-// SourceInfo describes the clip's frames. Their values are encoded by its Space even if they are floats, and count as sRGB if it is untagged.
+// SourceInfo describes the clip's frames. Their values are encoded in its Space even if they are floats. The values of
+// an untagged clip count as sRGB.
 func (c *Clip) SourceInfo() pixel.SourceInfo {
 	sourceInfo := pixel.SourceInfo{Space: c.colour.space(), Samples: pixel.SamplesUint8, Grey: c.grey}
 	if sourceInfo.Space.Transfer == colorspace.PQ {
@@ -54,8 +53,8 @@ func (c *Clip) SourceInfo() pixel.SourceInfo {
 	return sourceInfo
 }
 
-// Unclamped returns a copy whose frames are floats that keep the values outside 0..1: super-white, sub-black, and colours outside the RGB cube.
-// It returns the clip itself if that cannot have any.
+// Unclamped returns a copy of the clip whose frames are floats that keep the values outside 0..1: super-white,
+// sub-black, and colours outside the RGB cube. It returns the clip itself if the clip cannot have such values.
 func (c *Clip) Unclamped() *Clip {
 	if !c.layout.yuv && !c.limitedGrey() {
 		return c
@@ -65,7 +64,7 @@ func (c *Clip) Unclamped() *Clip {
 	return &unclamped
 }
 
-// Duration is how long a frame is shown.
+// Duration returns how long a frame is shown.
 func (c *Clip) Duration(frame int) time.Duration {
 	length := minus(c.time.exact(frame+1), c.time.exact(frame))
 	return time.Duration(ticks(length, nanosecond))
@@ -74,12 +73,12 @@ func (c *Clip) Duration(frame int) time.Duration {
 // HasAlpha reports whether the clip's frames can be other than opaque.
 func (c *Clip) HasAlpha() bool { return c.layout.alpha }
 
-// Loops reports whether the clip's format has a loop count, so that Plays is the file's own choice.
+// HasLoopCount reports whether the clip's format stores a loop count, so that Plays comes from the file.
 func (c *Clip) Loops() bool { return c.demuxer == "gif" }
 
-// Notes lists what a user must hear about reading the clip, whatever the output is. Each note names the file.
-// A change of size in mid-stream is found only when a Reader comes to it, so ask after the frames have been read.
+// Notes returns what the user must be told about reading the clip, whatever the output is. Each note names the file.
+// Call it after the frames have been read, since only a Reader can find a change of size in mid-stream.
 func (c *Clip) Notes() []string { return c.notes.All() }
 
-// note adds to Notes. The text follows the file's name.
+// addNote adds a note that consists of the file's name and then the text.
 func (c *Clip) note(text string) { c.notes.Add(c.Path + " " + text) }

@@ -7,35 +7,35 @@ import (
 	"strings"
 )
 
-// codec is a way of storing frames that can be written.
+// codec describes a video codec that the Writer can use.
 type codec struct {
-	name    string // as --codec takes it
-	probed  string // as ffprobe names it, if that differs
+	name    string // the value of --codec
+	probed  string // ffprobe's name for the codec, if that differs
 	encoder string
-	muxers  []string
-	formats []codecFormat // from the least depth and chroma to the most
+	muxers  []string      // the containers that can hold the codec
+	formats []codecFormat // ordered from the least depth and chroma to the most
 
 	lossless bool
-	master   bool // it is made for editing or archiving, and not for delivery
+	master   bool // the codec is made for editing or archiving, not for delivery
 
-	colourTags bool     // its own stream states the matrix, primaries and transfer
-	rangeTag   bool     // and the range
-	fields     bool     // and the field order
-	matrices   []string // the only ones that it can state; nil for any
-	siting     string   // what decoders report when the stream states none, if anything
-	wholeOnly  bool     // subsampling must divide the size
-	params     string   // the option that takes x264's and x265's own settings
+	colourTags bool     // the bitstream states the matrix, primaries and transfer
+	rangeTag   bool     // the bitstream states the range
+	fields     bool     // the bitstream states the field order
+	matrices   []string // the only matrices that the bitstream can state; nil if it can state any
+	siting     string   // the chroma siting that decoders report when the bitstream states none; may be ""
+	wholeOnly  bool     // the chroma subsampling must divide the frame's size
+	params     string   // the option that takes x264's or x265's own settings; "" for other encoders
 
-	options func(e encoderSettings) []string // nil if it needs none
+	options func(e encoderSettings) []string // returns the encoder's options; nil if it needs none
 }
 
 // codecFormat is one of a codec's pixel formats.
 type codecFormat struct {
 	layout pixelLayout
-	format string
+	format string // ffmpeg's name for the format
 }
 
-// yuvFormats lists every pairing of the depths and subsamplings, without alpha.
+// yuvFormats returns every combination of the depths and subsamplings, without alpha.
 func yuvFormats(depths []int, chromas ...subsampling) (formats []codecFormat) {
 	for _, depth := range depths {
 		for _, chroma := range chromas {
@@ -54,6 +54,7 @@ func withAlpha(formats []codecFormat) (translucent []codecFormat) {
 	return translucent
 }
 
+// rgbFormats returns the RGB formats of one depth, given ffmpeg's names for them without and with alpha.
 func rgbFormats(depth int, opaque, translucent string) []codecFormat {
 	return []codecFormat{
 		{pixelLayout{depth: depth, chroma: chroma444}, opaque},
@@ -71,19 +72,25 @@ var (
 // codecs is the table of what --codec chooses from.
 var codecs = []*codec{
 	{
-		name: "h264", encoder: "libx264", muxers: []string{"mp4", "mov", "matroska", "avi"}, formats: deliveryFormats,
-		colourTags: true, rangeTag: true, fields: true, siting: "left", wholeOnly: true, params: "-x264-params", options: h264Options,
+		name: "h264", encoder: "libx264", muxers: []string{"mp4", "mov", "matroska", "avi"},
+		formats:    deliveryFormats,
+		colourTags: true, rangeTag: true, fields: true, siting: "left", wholeOnly: true,
+		params: "-x264-params", options: h264Options,
 	},
 	{
-		name: "hevc", encoder: "libx265", muxers: []string{"mp4", "mov", "matroska"}, formats: yuvFormats([]int{8, 10, 12}, anyChroma...),
-		colourTags: true, rangeTag: true, siting: "left", wholeOnly: true, params: "-x265-params", options: hevcOptions,
+		name: "hevc", encoder: "libx265", muxers: []string{"mp4", "mov", "matroska"},
+		formats:    yuvFormats([]int{8, 10, 12}, anyChroma...),
+		colourTags: true, rangeTag: true, siting: "left", wholeOnly: true,
+		params: "-x265-params", options: hevcOptions,
 	},
 	{
 		name: "vp9", encoder: "libvpx-vp9", muxers: []string{"webm", "matroska", "mp4"},
-		formats: slices.Concat(deliveryFormats, withAlpha(yuvFormats([]int{8}, chroma420))), rangeTag: true, options: vp9Options,
+		formats:  slices.Concat(deliveryFormats, withAlpha(yuvFormats([]int{8}, chroma420))),
+		rangeTag: true, options: vp9Options,
 	},
 	{
-		name: "av1", encoder: "libaom-av1", muxers: []string{"webm", "matroska", "mp4"}, formats: deliveryFormats,
+		name: "av1", encoder: "libaom-av1", muxers: []string{"webm", "matroska", "mp4"},
+		formats:    deliveryFormats,
 		colourTags: true, rangeTag: true, options: av1Options,
 	},
 	{
@@ -98,29 +105,49 @@ var codecs = []*codec{
 	},
 	{
 		name: "ffv1", encoder: "ffv1", muxers: editingMuxers,
-		formats: slices.Concat(everyYUVFormat, withAlpha(yuvFormats([]int{8, 10, 16}, anyChroma...)), rgbFormats(8, "bgr0", "bgra"),
-			rgbFormats(10, "gbrp10le", "gbrap10le"), rgbFormats(12, "gbrp12le", "gbrap12le"), rgbFormats(16, "gbrp16le", "gbrap16le")),
+		formats: slices.Concat(
+			everyYUVFormat,
+			withAlpha(yuvFormats([]int{8, 10, 16}, anyChroma...)),
+			rgbFormats(8, "bgr0", "bgra"),
+			rgbFormats(10, "gbrp10le", "gbrap10le"),
+			rgbFormats(12, "gbrp12le", "gbrap12le"),
+			rgbFormats(16, "gbrp16le", "gbrap16le"),
+		),
 		lossless: true, master: true, fields: true, options: ffv1Options,
 	},
 	{
-		name: "png", encoder: "png", muxers: editingMuxers, formats: slices.Concat(rgbFormats(8, "rgb24", "rgba"), rgbFormats(16, "rgb48be", "rgba64be")),
+		name: "png", encoder: "png", muxers: editingMuxers,
+		formats:  slices.Concat(rgbFormats(8, "rgb24", "rgba"), rgbFormats(16, "rgb48be", "rgba64be")),
 		lossless: true, master: true,
 	},
-	{name: "qtrle", encoder: "qtrle", muxers: []string{"mov"}, formats: rgbFormats(8, "rgb24", "argb"), lossless: true, master: true},
-	{name: "v210", encoder: "v210", muxers: editingMuxers, formats: yuvFormats([]int{10}, chroma422), lossless: true, master: true, wholeOnly: true},
 	{
-		name: "utvideo", encoder: "utvideo", muxers: editingMuxers, formats: slices.Concat(yuvFormats([]int{8}, anyChroma...), rgbFormats(8, "gbrp", "gbrap")),
+		name: "qtrle", encoder: "qtrle", muxers: []string{"mov"},
+		formats:  rgbFormats(8, "rgb24", "argb"),
+		lossless: true, master: true,
+	},
+	{
+		name: "v210", encoder: "v210", muxers: editingMuxers,
+		formats:  yuvFormats([]int{10}, chroma422),
+		lossless: true, master: true, wholeOnly: true,
+	},
+	{
+		name: "utvideo", encoder: "utvideo", muxers: editingMuxers,
+		formats:  slices.Concat(yuvFormats([]int{8}, anyChroma...), rgbFormats(8, "gbrp", "gbrap")),
 		lossless: true, master: true, matrices: []string{"bt709", "bt470bg"}, wholeOnly: true,
 	},
 	{
-		name: "huffyuv", encoder: "huffyuv", muxers: []string{"matroska", "avi"}, formats: slices.Concat(yuvFormats([]int{8}, chroma422), rgbFormats(8, "rgb24", "bgra")),
+		name: "huffyuv", encoder: "huffyuv", muxers: []string{"matroska", "avi"},
+		formats:  slices.Concat(yuvFormats([]int{8}, chroma422), rgbFormats(8, "rgb24", "bgra")),
 		lossless: true, master: true, wholeOnly: true,
 	},
 }
 
-// GIF and Y4M each have one way of storing frames.
+// GIF and Y4M files each have only one codec, so --codec does not offer these two.
 var (
-	gifCodec = &codec{name: "GIF", encoder: "gif", formats: []codecFormat{{pixelLayout{depth: 8, chroma: chroma444, alpha: true}, "bgra"}}}
+	gifCodec = &codec{
+		name: "GIF", encoder: "gif",
+		formats: []codecFormat{{pixelLayout{depth: 8, chroma: chroma444, alpha: true}, "bgra"}},
+	}
 	y4mCodec = &codec{name: "Y4M", formats: everyYUVFormat, lossless: true, fields: true}
 )
 
@@ -136,7 +163,7 @@ func codecNames(wanted func(*codec) bool) (names []string) {
 	return names
 }
 
-// codecNamed takes our name for a codec or ffprobe's. It returns nil for one that cannot be written.
+// codecNamed finds a codec by our name for it or by ffprobe's. It returns nil if the codec cannot be written.
 func codecNamed(name string) *codec {
 	for _, c := range codecs {
 		if name == c.name || name == cmp.Or(c.probed, c.name) {
@@ -146,12 +173,14 @@ func codecNamed(name string) *codec {
 	return nil
 }
 
-// CheckCodec refuses a codec or a quality that the kind of file cannot have. Either may be its zero value.
+// CheckCodec returns an error if the kind of file cannot have that codec or quality. The name may be "" and the
+// quality 0, which stand for the defaults.
 func CheckCodec(path, name string, quality int) error {
 	kind, ok := containerOf(path)
 	if !ok {
 		return errEnding
 	}
+
 	held := codecNames(func(c *codec) bool { return slices.Contains(c.muxers, kind.muxer) })
 	chosen := codecNamed(name)
 	switch {

@@ -10,9 +10,10 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// noisy has codes of every kind, legal or not.
+// noisySource returns the ffmpeg options for two noisy frames, which have code values inside and outside the legal range.
 func noisy(size, format string) string {
-	return "-f lavfi -i testsrc2=s=64x48:r=25:d=0.08 -strict -1 -vf scale=" + size + ",noise=alls=60,scale=" + size + ":flags=area,format=" + format + " "
+	return fmt.Sprintf("-f lavfi -i testsrc2=s=64x48:r=25:d=0.08 -strict -1 "+
+		"-vf scale=%s,noise=alls=60,scale=%[1]s:flags=area,format=%s ", size, format)
 }
 
 func TestLosslessMastersComeBackExactly(t *testing.T) {
@@ -87,13 +88,15 @@ func TestCodecIsChosen(t *testing.T) {
 			if strings.Contains(c.options, "dnxhd") {
 				size = "256x120"
 			}
-			out, warnings := rewrite(t, probe(t, makeFile(t, c.in, noisy(size, c.format)+c.options)), c.out, func(s *OutputSpec) {
+			clip := probe(t, makeFile(t, c.in, noisy(size, c.format)+c.options))
+			out, warnings := rewrite(t, clip, c.out, func(s *OutputSpec) {
 				s.Codec = c.codec
 				s.Quality = c.quality
 			})
 			says(t, warnings, c.warning)
 			s := judge(t, out).Streams[0]
-			if got := s.Codec + " " + s.Format + " " + s.Profile; !strings.HasPrefix(got, c.want) {
+			got := s.Codec + " " + s.Format + " " + s.Profile
+			if !strings.HasPrefix(got, c.want) {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})

@@ -18,7 +18,7 @@ var (
 	}
 )
 
-// nameOf looks a code up in one of those tables. It returns "" if the table lacks it.
+// nameOf returns the name of a code in primariesCodes or transferCodes, or "" if the table lacks the code.
 func nameOf(code int, codes map[string]int) string {
 	for name, candidate := range codes {
 		if candidate == code {
@@ -45,7 +45,7 @@ func sameCurve(a, b colorspace.Space) bool {
 	return cmp.Or(a.Transfer, colorspace.SRGB) == cmp.Or(b.Transfer, colorspace.SRGB) && a.Gamma == b.Gamma
 }
 
-// likeUntagged reports whether a file without tags would be read as having that space.
+// likeUntagged reports whether a file without tags would be read as having the given colour space.
 func likeUntagged(s colorspace.Space) bool {
 	return s.Primaries.Like(colorspace.Rec709) && sameCurve(s, colorspace.Space{})
 }

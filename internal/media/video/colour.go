@@ -7,41 +7,39 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// matrix is a way of making YUV: the scale filter's name for it, and the shares of red and blue in luma.
-type matrix struct {
-	name   string
-	kr, kb float64
-}
-
-var (
-	bt601 = matrix{"bt601", 0.299, 0.114}
-	bt709 = matrix{"bt709", 0.2126, 0.0722}
-)
-
-// matrices is keyed by tag.
+// matrices gives the YUV matrix for each of ffprobe's tags.
 var matrices = map[string]matrix{
 	"bt470bg":   bt601,
 	"smpte170m": bt601,
 	"bt709":     bt709,
-	"fcc":       {"fcc", 0.30, 0.11},
-	"smpte240m": {"smpte240m", 0.212, 0.087},
-	"bt2020nc":  {"bt2020", 0.2627, 0.0593},
+	"fcc":       {name: "fcc", kr: 0.30, kb: 0.11},
+	"smpte240m": {name: "smpte240m", kr: 0.212, kb: 0.087},
+	"bt2020nc":  bt2020,
 }
 
-// chromaSiting is how far a chroma sample lies past the first of its pixels, in pixels.
-type chromaSiting struct{ x, y float64 }
-
-// sitings is keyed by tag.
+// sitings gives the chroma siting for each of ffprobe's tags.
 var sitings = map[string]chromaSiting{
-	"left": {0, 0.5}, "center": {0.5, 0.5}, "topleft": {0, 0}, "top": {0.5, 0}, "bottomleft": {0, 1}, "bottom": {0.5, 1},
+	"left":       {x: 0, y: 0.5},
+	"center":     {x: 0.5, y: 0.5},
+	"topleft":    {x: 0, y: 0},
+	"top":        {x: 0.5, y: 0},
+	"bottomleft": {x: 0, y: 1},
+	"bottom":     {x: 0.5, y: 1},
 }
 
-// sitingCodes has the tags in the order in which H.264 and HEVC number them.
+// sitingCodes lists the siting tags in the order in which H.264 and HEVC number them.
 var sitingCodes = []string{"left", "center", "topleft", "top", "bottomleft", "bottom"}
 
-// colourTags is a stream's tags in ffprobe's words, with "" for none.
-type colourTags struct{ matrix, levels, primaries, transfer, siting string }
+// colourTags holds a stream's colour tags as ffprobe spells them. A missing tag is "".
+type colourTags struct {
+	matrix    string
+	levels    string // the range: "tv" for limited, or "pc" for full
+	primaries string
+	transfer  string
+	siting    string
+}
 
+// knownTag returns the text, or "" if the text is one of ffprobe's words for a missing tag.
 func tag(text string) string {
 	if text == "unknown" || text == "unspecified" || text == "reserved" {
 		return ""
@@ -49,7 +47,7 @@ func tag(text string) string {
 	return text
 }
 
-// matrixTag is the tagged matrix, or else the one that players assume for frames that are stored at that size.
+// matrixTag returns the tagged matrix, or else the matrix that players assume for frames stored at the given size.
 func (c colourTags) matrixTag(stored pixel.Size) string {
 	switch {
 	case c.matrix != "":
@@ -60,7 +58,7 @@ func (c colourTags) matrixTag(stored pixel.Size) string {
 	return "smpte170m"
 }
 
-// sitingTag is the tagged siting, or else the usual one: JPEG's in full range, and MPEG-2's otherwise.
+// sitingTag returns the tagged chroma siting, or else the usual siting: JPEG's in full range, and MPEG-2's otherwise.
 func (c colourTags) sitingTag() string {
 	if _, known := sitings[c.siting]; known {
 		return c.siting
@@ -73,12 +71,18 @@ func (c colourTags) sitingTag() string {
 
 func (c colourTags) fullRange() bool { return c.levels == "pc" }
 
-// planeFormat describes progressive frames with these tags.
+// yuvFormat describes progressive YUV frames that have these tags.
 func (c colourTags) planeFormat(stored pixel.Size, l pixelLayout) yuvFormat {
-	return yuvFormat{size: stored, layout: l, matrix: matrices[c.matrixTag(stored)], fullRange: c.fullRange(), siting: sitings[c.sitingTag()]}
+	return yuvFormat{
+		size:      stored,
+		layout:    l,
+		matrix:    matrices[c.matrixTag(stored)],
+		fullRange: c.fullRange(),
+		siting:    sitings[c.sitingTag()],
+	}
 }
 
-// label is the filter that tags frames, from which the encoder takes its own tags.
+// setparamsFilter returns the filter that puts the tags on each frame. The encoder takes its own tags from the frames.
 func (c colourTags) label() string {
 	codes := c.codePoints()
 	return fmt.Sprintf("setparams=colorspace=%s:range=%s:color_primaries=%d:color_trc=%d",

@@ -13,7 +13,7 @@ import (
 
 var green = [4]float32{40.0 / 255, 160.0 / 255, 60.0 / 255, 1}
 
-// greenCodes is that colour's Y, U and V.
+// greenCodes gives the Y, U and V of green under each matrix.
 var greenCodes = map[matrix][3]byte{bt601: {113, 102, 82}, bt709: {125, 96, 79}}
 
 func greenY4M(t *testing.T, size pixel.Size, m matrix) string {
@@ -27,20 +27,27 @@ func greenY4M(t *testing.T, size pixel.Size, m matrix) string {
 
 func TestUntaggedMatrixGoesBySize(t *testing.T) {
 	t.Parallel()
-	sizes := map[pixel.Size]matrix{{W: 1278, H: 16}: bt601, {W: 1280, H: 16}: bt709, {W: 16, H: 576}: bt601, {W: 16, H: 578}: bt709}
+	sizes := map[pixel.Size]matrix{
+		{W: 1278, H: 16}: bt601,
+		{W: 1280, H: 16}: bt709,
+		{W: 16, H: 576}:  bt601,
+		{W: 16, H: 578}:  bt709,
+	}
 	for size, m := range sizes {
 		t.Run(size.String(), func(t *testing.T) {
 			t.Parallel()
 			needFFmpeg(t)
 			clip := probe(t, greenY4M(t, size, m))
 			same(t, "tagged", clip.SourceInfo().Space.Tagged(), false)
-			testkit.Must(t, testkit.Compare(readFrames(t, clip, 0, 1)[0], 1.1/255, func(int, int) [4]float32 { return green }))
+			allGreen := func(int, int) [4]float32 { return green }
+			testkit.Must(t, testkit.Compare(readFrames(t, clip, 0, 1)[0], 1.1/255, allGreen))
 
 			for outSize, outMatrix := range sizes {
 				out, _ := rewrite(t, clip, "b.y4m", func(s *OutputSpec) { s.Size = outSize })
 				_, planes, _ := bytes.Cut(contents(t, out), []byte("FRAME\n"))
 				want := greenCodes[outMatrix]
-				within(t, outSize.String(), []byte{planes[0], planes[outSize.Pixels()], planes[2*outSize.Pixels()]}, want[:], 1)
+				got := []byte{planes[0], planes[outSize.Pixels()], planes[2*outSize.Pixels()]}
+				within(t, outSize.String(), got, want[:], 1)
 			}
 		})
 	}
@@ -49,9 +56,12 @@ func TestUntaggedMatrixGoesBySize(t *testing.T) {
 func TestEveryCodecGivesTheColourBack(t *testing.T) {
 	t.Parallel()
 	// Neither this matrix nor this range is what an untagged file of the size would have.
-	clip := probe(t, makeFile(t, "a.mp4", "-f lavfi -i color=c=0x28a03c:s=256x120:d=0.04 -vf scale=out_color_matrix=bt2020:out_range=pc,setparams=colorspace=bt2020nc:range=pc"))
+	clip := probe(t, makeFile(t, "a.mp4", "-f lavfi -i color=c=0x28a03c:s=256x120:d=0.04 "+
+		"-vf scale=out_color_matrix=bt2020:out_range=pc,setparams=colorspace=bt2020nc:range=pc"))
 	m := readFrames(t, clip, 0, 1)[0]
-	for _, name := range strings.Fields("ffv1.avi ffv1.mov ffv1.mkv v210.mov utvideo.avi huffyuv.avi prores.mov prores.mkv dnxhr.mov h264.avi vp9.mp4 .y4m") {
+	const outputs = "ffv1.avi ffv1.mov ffv1.mkv v210.mov utvideo.avi huffyuv.avi prores.mov prores.mkv dnxhr.mov " +
+		"h264.avi vp9.mp4 .y4m"
+	for _, name := range strings.Fields(outputs) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := part(clip, 0, 1)
@@ -65,7 +75,8 @@ func TestEveryCodecGivesTheColourBack(t *testing.T) {
 func TestGreyInVideoRange(t *testing.T) {
 	t.Parallel()
 	needFFmpeg(t)
-	clip := probe(t, testkit.Write(t, t.TempDir(), "a.y4m", "YUV4MPEG2 W3 H1 F25:1 Cmono XCOLORRANGE=LIMITED\nFRAME\n\x10\xeb\xfa"))
+	const file = "YUV4MPEG2 W3 H1 F25:1 Cmono XCOLORRANGE=LIMITED\nFRAME\n\x10\xeb\xfa"
+	clip := probe(t, testkit.Write(t, t.TempDir(), "a.y4m", file))
 	same(t, "grey", clip.SourceInfo().Grey, true)
 	testkit.Must(t, testkit.Compare(readFrames(t, clip.Unclamped(), 0, 1)[0], 1e-5, func(x, _ int) [4]float32 {
 		v := []float32{0, 1, 234.0 / 219}[x]
@@ -76,13 +87,14 @@ func TestGreyInVideoRange(t *testing.T) {
 func TestSpaceIsTagged(t *testing.T) {
 	t.Parallel()
 	p3, _ := colorspace.CodePoints{Primaries: 12, Transfer: 13}.Space()
+	hlg := colorspace.Space{Primaries: colorspace.Rec2020, Transfer: colorspace.HLG}
 	for _, c := range []struct {
 		out, codec string
 		space      colorspace.Space
 		want       string
 	}{
 		{"b.mp4", "", p3, "yuv420p bt709 tv smpte432 bt709"},
-		{"b.webm", "", colorspace.Space{Primaries: colorspace.Rec2020, Transfer: colorspace.HLG}, "yuv420p bt2020nc tv bt2020 arib-std-b67"},
+		{"b.webm", "", hlg, "yuv420p bt2020nc tv bt2020 arib-std-b67"},
 		{"b.mkv", "ffv1", p3, "bgr0 gbr pc smpte432 bt709"},
 		{"b.mov", "png", p3, "rgb24 gbr pc smpte432 bt709"},
 	} {
@@ -104,8 +116,10 @@ func TestHDRKeepsItsMasteringData(t *testing.T) {
 	needEncoders(t, "libx265")
 	clip := probe(t, makeFile(t, "a.mp4", "-f lavfi -i testsrc2=s=64x48:d=0.08 -c:v libx265 "+
 		"-vf format=yuv420p10le,setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084 "+
-		"-x265-params log-level=error:max-cll=800,400:master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,50)"))
-	same(t, "space", clip.SourceInfo().Space, colorspace.Space{Primaries: colorspace.Rec2020, Transfer: colorspace.PQ, Peak: 800})
+		"-x265-params log-level=error:max-cll=800,400:"+
+		"master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,50)"))
+	pq := colorspace.Space{Primaries: colorspace.Rec2020, Transfer: colorspace.PQ, Peak: 800}
+	same(t, "space", clip.SourceInfo().Space, pq)
 	same(t, "samples", clip.Unclamped().SourceInfo().Samples, pixel.SamplesUint16)
 
 	for _, name := range []string{"h264.mp4", "hevc.mov", "vp9.webm", "ffv1.mkv"} {
@@ -116,11 +130,13 @@ func TestHDRKeepsItsMasteringData(t *testing.T) {
 			same(t, "tags", judge(t, out).tags(), "yuv420p10le bt2020nc tv bt2020 smpte2084")
 			got := probe(t, out).hdr
 			same(t, "display", got.display.Like(clip.hdr.display), true)
-			same(t, "light", fmt.Sprintf("%.3f %.0f %d %d", got.darkest, got.brightest, got.maxCLL, got.maxFALL), "0.005 1000 800 400")
+			light := fmt.Sprintf("%.3f %.0f %d %d", got.darkest, got.brightest, got.maxCLL, got.maxFALL)
+			same(t, "light", light, "0.005 1000 800 400")
 		})
 	}
 
 	out, _ := rewrite(t, clip, "b.mkv", func(s *OutputSpec) { s.Space = colorspace.Space{} })
 	same(t, "tone mapped", judge(t, out).tags(), "yuv420p10le bt709 tv bt709 bt709")
-	same(t, "side data", bytes.Contains(run(t, "ffprobe", "-show_streams -show_frames @", out), []byte("Mastering")), false)
+	described := run(t, "ffprobe", "-show_streams -show_frames @", out)
+	same(t, "side data", bytes.Contains(described, []byte("Mastering")), false)
 }

@@ -6,52 +6,56 @@ import (
 	"strings"
 )
 
-// container is a kind of file that can be written.
+// container describes a kind of video file that can be written.
 type container struct {
 	muxer   string
-	options []string
-	clock   int64  // its ticks a second; 0 if it takes any
-	offsets bool   // streams may start at different times
-	edits   bool   // it can hide sound from before the start
-	copies  string // the sound codecs it takes
-	sound   string // the encoder for the others; "" if it is silent
+	options []string // for the muxer
+	clock   int64    // the fixed number of ticks in a second; 0 if the container takes any time base
+	offsets bool     // streams may start at different times
+	edits   bool     // it is MP4 or QuickTime, whose edit lists can hide audio from before the start
+	copies  string   // the audio codecs that it holds, each with a space on both sides
+	sound   string   // the encoder for audio of any other codec; "" if the container holds no audio
 
 	colourTags bool // it states the matrix, primaries, transfer and field order, whatever the codec
-	rangeTag   bool // and the range
+	rangeTag   bool // it states the range, whatever the codec
 
-	chapters  bool
-	subtitles string   // the encoder for text subtitles; "" if it holds none
-	tags      []string // the tags that it has a place for, or in MP4 and QuickTime a standard place
-	anyTags   bool     // it holds other tags too
+	chapters  bool     // it holds chapters
+	subtitles string   // the encoder for text subtitles; "" if the container holds none
+	tags      []string // the metadata tags that it has a standard place for
+	anyTags   bool     // it also holds tags of any other name
 }
 
+// Groups of audio codecs, for container.audioCodecs.
 const (
 	commonSound = " aac mp3 mp2 ac3 eac3 alac "
 	pcmSound    = " pcm_u8 pcm_s16le pcm_s24le pcm_s32le pcm_f32le pcm_f64le pcm_alaw pcm_mulaw "
 	bigPCMSound = " pcm_s16be pcm_s24be pcm_s32be "
 )
 
-// Left alone, ffmpeg would delay the picture by the sound encoder's lead-in.
+// noTimestampShift stops ffmpeg from delaying the video by the audio encoder's lead-in.
 var unshifted = []string{"-avoid_negative_ts", "disabled"}
 
 var (
-	mp4Tags = strings.Fields("title artist album_artist composer album date comment genre copyright grouping lyrics description synopsis " +
-		"show episode_id network keywords track disc location creation_time timecode")
-	movTags = strings.Fields("title artist album date comment genre copyright make model keywords location creation_time timecode")
+	mp4Tags = strings.Fields("title artist album_artist composer album date comment genre copyright grouping lyrics " +
+		"description synopsis show episode_id network keywords track disc location creation_time timecode")
+	movTags = strings.Fields("title artist album date comment genre copyright make model keywords location " +
+		"creation_time timecode")
 	aviTags = strings.Fields("title artist album date comment genre copyright language track encoded_by timecode")
 )
 
 var mp4 = container{
-	muxer: "mp4", options: []string{"-strict", "experimental"}, // FLAC is, before version 6
+	muxer: "mp4", options: []string{"-strict", "experimental"}, // FLAC in MP4 is experimental before ffmpeg 6
 	offsets: true, edits: true, copies: commonSound + "opus flac dts ", sound: "aac",
 	colourTags: true, chapters: true, subtitles: "mov_text", tags: mp4Tags, anyTags: true,
 }
 
+// containers gives the container for each file extension.
 var containers = map[string]container{
 	".mp4": mp4,
 	".m4v": mp4,
 	".mov": {
-		muxer: "mov", offsets: true, edits: true, copies: commonSound + pcmSound + bigPCMSound + "pcm_f32be ", sound: "aac",
+		muxer: "mov", offsets: true, edits: true,
+		copies: commonSound + pcmSound + bigPCMSound + "pcm_f32be ", sound: "aac",
 		colourTags: true, chapters: true, subtitles: "mov_text", tags: movTags, anyTags: true,
 	},
 	".mkv": {
@@ -68,7 +72,7 @@ var containers = map[string]container{
 	".y4m": {muxer: y4mMuxer, rangeTag: true},
 }
 
-// Endings lists those that Create writes, for messages.
+// Extensions lists the file extensions that Create writes, for use in messages.
 const Endings = ".mp4, .m4v, .mov, .mkv, .webm, .avi, .gif or .y4m"
 
 var errEnding = errors.New("a video's name ends in " + Endings)
@@ -80,7 +84,7 @@ func containerOf(path string) (container, bool) {
 	return c, ok
 }
 
-// Named reports whether a name has an ending that Create writes.
+// HasExtension reports whether a file name has an extension that Create writes.
 func Named(path string) bool {
 	_, ok := containerOf(path)
 	return ok

@@ -14,32 +14,51 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-var yuv420 = pixelLayout{yuv: true, depth: 8, chroma: chroma420}
+//TESTMAIN
+
+// format420 describes 8-bit 4:2:0 in limited range, with the chroma siting of MPEG-2.
+func format420(size pixel.Size, m matrix) yuvFormat {
+	layout := pixelLayout{yuv: true, depth: 8, chroma: chroma420}
+	return yuvFormat{size: size, layout: layout, matrix: m, siting: chromaSiting{0, 0.5}}
+}
+
+// ffmpegScale converts a raw frame with ffmpeg's scale filter. side is "in" or "out", whichever is the YUV of format f.
+func ffmpegScale(t *testing.T, f yuvFormat, from, to, filter, side string, data []byte) []byte {
+	t.Helper()
+	levels := "tv"
+	if f.fullRange {
+		levels = "pc"
+	}
+	scale := "scale=flags=" + filter + "+accurate_rnd+full_chroma_int+full_chroma_inp" +
+		fmt.Sprintf(":%s_color_matrix=%s:%[1]s_range=%[3]s:%[1]s_h_chr_pos=%[4]v", side, f.matrix.name, levels, 256*f.siting.x)
+	path := testkit.Write(t, t.TempDir(), "raw", string(data))
+	return testkit.Run(t, "", "ffmpeg", "-v", "error", "-f", "rawvideo", "-s", f.size.String(), "-pix_fmt", from,
+		"-i", "file:"+path, "-vf", scale+",format="+to, "-f", "rawvideo", "-").Bytes()
+}
 
 func TestSubsamplingAgreesWithFFmpegs(t *testing.T) {
 	t.Parallel()
-	for i, c := range []colourTags{{matrix: "bt709", levels: "tv", siting: "left"}, {matrix: "bt2020nc", levels: "pc", siting: "center"}} {
-		t.Run(c.siting, func(t *testing.T) {
+	left := format420(pixel.Size{W: 70, H: 38}, bt709)
+	center := format420(pixel.Size{W: 76, H: 40}, bt2020)
+	center.fullRange = true
+	center.siting.x = 0.5
+
+	for name, f := range map[string]yuvFormat{"left": left, "center": center} {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			f := c.planeFormat(pixel.Size{W: 70 + 6*i, H: 38 + 2*i}, yuv420)
-			convert := func(from, to, filter, side string, data []byte) []byte {
-				scale := fmt.Sprintf("flags=%s%s:%s_color_matrix=%s:%[3]s_range=%[5]s:%[3]s_h_chr_pos=%[6]v", filter, accurately, side, f.matrix.name, c.levels, 256*f.siting.x)
-				return run(t, "ffmpeg", fmt.Sprintf("-f rawvideo -s %v -pix_fmt %s -i @ -vf scale=%s,format=%s -f rawvideo -", f.size, from, scale, to),
-					testkit.Write(t, t.TempDir(), "raw", string(data)))
-			}
 			m := pixel.NewImage(f.size, pixel.RGBA8)
 			_, _ = rand.NewChaCha8([32]byte{}).Read(m.Pix)
 
 			down := newYUVFrame(f, downsampling)
 			down.fromRGB(m)
-			within(t, "down", down.data, convert("rgba", "yuv420p", "lanczos", "out", m.Pix), 1)
+			within(t, "down", down.data, ffmpegScale(t, f, "rgba", "yuv420p", "lanczos", "out", m.Pix), 1)
 
 			up := newYUVFrame(f, upsampling)
 			copy(up.data, down.data)
 			up.toRGB(m)
 			theirs := *m
-			theirs.Pix = convert("yuv420p", "rgba", "bicubic", "in", up.data)
-			// In the first three rows and columns ffmpeg treats the edge otherwise, by up to a few levels on this noise.
+			theirs.Pix = ffmpegScale(t, f, "yuv420p", "rgba", "bicubic", "in", up.data)
+			// ffmpeg treats the edge differently in the first three rows and columns, by a few levels on this noise.
 			const shifted = 3
 			for y := shifted; y < f.size.H; y++ {
 				within(t, fmt.Sprint("up, row ", y), m.Row(y)[4*shifted:], theirs.Row(y)[4*shifted:], 1)
@@ -48,24 +67,28 @@ func TestSubsamplingAgreesWithFFmpegs(t *testing.T) {
 	}
 }
 
+// anyFormat draws a small format of any kind.
 func anyPlaneFormat(t *rapid.T) yuvFormat {
+	sitings := []chromaSiting{{0, 0.5}, {0.5, 0.5}, {0, 0}, {0.5, 0}, {0, 1}, {0.5, 1}}
 	return yuvFormat{
 		size: pixel.Size{W: rapid.IntRange(1, 70).Draw(t, "width"), H: rapid.IntRange(1, 90).Draw(t, "height")},
 		layout: pixelLayout{
-			yuv: true, alpha: rapid.Bool().Draw(t, "alpha"),
-			depth: rapid.SampledFrom([]int{8, 10, 12, 16}).Draw(t, "depth"), chroma: rapid.SampledFrom(anyChroma).Draw(t, "chroma"),
+			yuv:    true,
+			alpha:  rapid.Bool().Draw(t, "alpha"),
+			depth:  rapid.SampledFrom([]int{8, 10, 12, 16}).Draw(t, "depth"),
+			chroma: rapid.SampledFrom([]subsampling{chroma420, chroma422, chroma444}).Draw(t, "chroma"),
 		},
-		matrix:     rapid.SampledFrom([]matrix{bt601, bt709, matrices["bt2020nc"]}).Draw(t, "matrix"),
+		matrix:     rapid.SampledFrom([]matrix{bt601, bt709, bt2020}).Draw(t, "matrix"),
 		fullRange:  rapid.Bool().Draw(t, "full range"),
-		siting:     sitings[rapid.SampledFrom(sitingCodes).Draw(t, "siting")],
+		siting:     rapid.SampledFrom(sitings).Draw(t, "siting"),
 		interlaced: rapid.Bool().Draw(t, "interlaced"),
 	}
 }
 
-// splitBands converts each field in two bands, as a machine with more cores would.
+// splitBands splits each band of a frame in two, as a machine with more cores would.
 func splitBands(p *yuvFrame) *yuvFrame {
 	for i, b := range p.bands {
-		if middle := b.rows.to / 2 &^ 1; middle > 0 {
+		if middle := (b.rows.to / 2) &^ 1; middle > 0 {
 			p.bands[i].rows.to = middle
 			b.rows.from = middle
 			b.scratch = append(b.scratch[:0:0], b.scratch...)
@@ -81,8 +104,10 @@ func TestAnyCodesComeBackThroughFloats(t *testing.T) {
 		up := splitBands(newYUVFrame(f, upsampling))
 		_, _ = rand.NewChaCha8([32]byte{rapid.Byte().Draw(t, "seed")}).Read(up.data)
 		for i := 0; f.layout.depth > 8 && i < len(up.data); i += 2 {
-			binary.LittleEndian.PutUint16(up.data[i:], binary.LittleEndian.Uint16(up.data[i:])>>(16-f.layout.depth))
+			code := binary.LittleEndian.Uint16(up.data[i:])
+			binary.LittleEndian.PutUint16(up.data[i:], code>>(16-f.layout.depth))
 		}
+
 		m := pixel.NewImage(f.size, pixel.RGBA32F)
 		up.toRGB(m)
 		down := splitBands(newYUVFrame(f, exactDownsampling))
@@ -94,11 +119,14 @@ func TestAnyCodesComeBackThroughFloats(t *testing.T) {
 }
 
 func TestAFlatColourComesBackFromEveryFormat(t *testing.T) {
+	inputs := []pixel.Format{pixel.RGBA8, pixel.RGBA16, pixel.RGBA16F, pixel.RGBA32F}
+	outputs := []pixel.Format{pixel.RGBA8, pixel.RGBA16, pixel.RGBA32F}
 	rapid.Check(t, func(t *rapid.T) {
 		f := anyPlaneFormat(t)
 		colour := [4]float32(rapid.SliceOfN(rapid.Float32Range(0, 1), 4, 4).Draw(t, "colour"))
-		in := flat(f.size, rapid.SampledFrom(frameFormats).Draw(t, "in"), colour)
-		out := pixel.NewImage(f.size, rapid.SampledFrom([]pixel.Format{pixel.RGBA8, pixel.RGBA16, pixel.RGBA32F}).Draw(t, "out"))
+		in := flat(f.size, rapid.SampledFrom(inputs).Draw(t, "in"), colour)
+		out := pixel.NewImage(f.size, rapid.SampledFrom(outputs).Draw(t, "out"))
+
 		down := newYUVFrame(f, rapid.SampledFrom([]filterDesign{downsampling, exactDownsampling}).Draw(t, "filter"))
 		translucent := down.fromRGB(in)
 		up := newYUVFrame(f, upsampling)
@@ -125,10 +153,13 @@ func TestAFlatColourComesBackFromEveryFormat(t *testing.T) {
 func TestWhatTheCodesCannotHoldLooksClamped(t *testing.T) {
 	nan := float32(math.NaN())
 	infinity := float32(math.Inf(1))
-	f := colourTags{}.planeFormat(pixel.Size{W: 4, H: 4}, yuv420)
+	f := format420(pixel.Size{W: 4, H: 4}, bt601)
 	for _, format := range []pixel.Format{pixel.RGBA16F, pixel.RGBA32F} {
 		for colour, shown := range map[[4]float32][]byte{
-			{3, 2, 1, 1}: {255, 255, 255, 255}, {2, 0.2, 0.2, 1}: {255, 51, 51, 255}, {-4, 0.4, infinity, 1}: {0, 102, 255, 255}, {nan, 1, nan, 1}: {0, 255, 0, 255},
+			{3, 2, 1, 1}:           {255, 255, 255, 255},
+			{2, 0.2, 0.2, 1}:       {255, 51, 51, 255},
+			{-4, 0.4, infinity, 1}: {0, 102, 255, 255},
+			{nan, 1, nan, 1}:       {0, 255, 0, 255},
 		} {
 			down := newYUVFrame(f, downsampling)
 			down.fromRGB(flat(f.size, format, colour))
@@ -145,7 +176,7 @@ func TestWhatTheCodesCannotHoldLooksClamped(t *testing.T) {
 }
 
 func BenchmarkConversion(b *testing.B) {
-	f := colourTags{}.planeFormat(pixel.Size{W: 1920, H: 1080}, yuv420)
+	f := format420(pixel.Size{W: 1920, H: 1080}, bt709)
 	for _, format := range []pixel.Format{pixel.RGBA8, pixel.RGBA16, pixel.RGBA32F} {
 		m := pixel.Pattern(f.size, format, 0)
 		down := newYUVFrame(f, exactDownsampling)

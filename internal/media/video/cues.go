@@ -8,15 +8,15 @@ import (
 	"strings"
 )
 
-// cuePatterns match one cue of a subtitle file as ffmpeg writes it, by format.
-// The groups are what comes before the start, the start, what comes between, the end, and the rest.
+// cuePatterns gives, for each subtitle format, a pattern that matches one cue as ffmpeg writes it. Its five groups are
+// the text before the start time, the start time, the separator, the end time, and the rest of the cue.
 var cuePatterns = map[string]*regexp.Regexp{
 	"srt":    regexp.MustCompile(`(?m)^(\d+\n)([\d:,]+)( --> )([\d:,]+)(.*\n(?:.+\n)*)`),
 	"webvtt": regexp.MustCompile(`(?m)^((?:.+\n)?)([\d:.]+)( --> )([\d:.]+)(.*\n(?:.+\n)*)`),
 	"ass":    regexp.MustCompile(`(?m)^(Dialogue: [^,]*,)([\d:.]+)(,)([\d:.]+)(.*\n)`),
 }
 
-// cutCues moves each cue to the times that at gives, and drops it if that leaves it no length.
+// retimeCues maps the start and end of each cue through at, and drops the cues that are left with no duration.
 func cutCues(format, text string, at func(moment *big.Rat) *big.Rat) string {
 	pattern := cuePatterns[format]
 	return pattern.ReplaceAllStringFunc(text, func(cue string) string {
@@ -42,21 +42,23 @@ func parseCueTime(text string) *big.Rat {
 
 func formatCueTime(format string, t *big.Rat) string {
 	if format == "ass" {
-		n := ticks(t, big.NewRat(1, 100))
-		return fmt.Sprintf("%d:%02d:%02d.%02d", n/360000, n/6000%60, n/100%60, n%100)
+		centis := ticks(t, big.NewRat(1, 100))
+		return fmt.Sprintf("%d:%02d:%02d.%02d", centis/360000, centis/6000%60, centis/100%60, centis%100)
 	}
+
 	point := '.'
 	if format == "srt" {
 		point = ','
 	}
-	n := ticks(t, millisecond)
-	return fmt.Sprintf("%02d:%02d:%02d%c%03d", n/3600000, n/60000%60, n/1000%60, point, n%1000)
+	millis := ticks(t, millisecond)
+	return fmt.Sprintf("%02d:%02d:%02d%c%03d", millis/3600000, millis/60000%60, millis/1000%60, point, millis%1000)
 }
 
-// assOverride matches the codes that place and style ASS text. Their numbers could pass for a position on Earth.
+// assOverride matches the override codes that place and style ASS text. Their numbers could be mistaken for
+// geographic coordinates.
 var assOverride = regexp.MustCompile(`\{[^}]*\}`)
 
-// shownText is a track's text without such codes.
+// visibleText returns the text of a subtitle track without its ASS override codes.
 func shownText(s stream, text string) string {
 	if textFormats[s.Codec] == "ass" {
 		return assOverride.ReplaceAllString(text, "")

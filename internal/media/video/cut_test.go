@@ -19,12 +19,21 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// A cut between two frames is the one that decoders do not notice.
+// Decoders do not notice a file that is cut between two frames.
 func TestCutsBetweenAndWithinFrames(t *testing.T) {
 	t.Parallel()
 	for name, options := range map[string]string{
-		"a.mp4": "-movflags faststart", "a.mkv": "", "a.webm": "-c:v libvpx", "a.avi": "", "a.ogv": "-c:v libtheora -g 1", "a.flv": "",
-		"a.wmv": "", "a.mxf": "", "a.rm": "", "a.y4m": "-s 33x17 -pix_fmt yuv420p", "a.dv": "-s 720x576 -pix_fmt yuv420p",
+		"a.mp4":  "-movflags faststart",
+		"a.mkv":  "",
+		"a.webm": "-c:v libvpx",
+		"a.avi":  "",
+		"a.ogv":  "-c:v libtheora -g 1",
+		"a.flv":  "",
+		"a.wmv":  "",
+		"a.mxf":  "",
+		"a.rm":   "",
+		"a.y4m":  "-s 33x17 -pix_fmt yuv420p",
+		"a.dv":   "-s 720x576 -pix_fmt yuv420p",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -33,14 +42,16 @@ func TestCutsBetweenAndWithinFrames(t *testing.T) {
 			}
 			path := makeFile(t, name, "-f lavfi -i testsrc2=s=96x64:r=25:d=0.32 "+options)
 			same(t, "frames", probe(t, path).Frames, 8)
+
 			var listed struct{ Packets []struct{ Pos string } }
 			testkit.Must(t, json.Unmarshal(run(t, "ffprobe", "-show_entries packet=pos -of json @", path), &listed))
 			cut, err := strconv.Atoi(listed.Packets[5].Pos)
 			testkit.Must(t, err)
-			if name == "a.y4m" || name == "a.dv" { // they have no length
+			if name == "a.y4m" || name == "a.dv" { // these state no length, so only a cut within a frame can be found
 				cut += 100
 			}
 			testkit.Must(t, os.Truncate(path, int64(cut)))
+
 			clip, err := Probe(t.Context(), path)
 			if err == nil {
 				err = readAll(t.Context(), clip)
@@ -53,10 +64,11 @@ func TestCutsBetweenAndWithinFrames(t *testing.T) {
 func TestY4MPlanesAreMeasuredAsFFmpegWritesThem(t *testing.T) {
 	t.Parallel()
 	for _, format := range []string{"gray16le", "yuv411p", "yuv422p10le", "yuva444p"} {
-		if format == "yuva444p" && needFFmpeg(t).version < ffmpeg51 { // it cannot write that
+		if format == "yuva444p" && needFFmpeg(t).version < ffmpeg51 { // older versions cannot write this format
 			continue
 		}
-		same(t, format, probe(t, makeFile(t, "a.y4m", "-f lavfi -i testsrc=s=34x17:r=25:d=0.08 -strict -1 -pix_fmt "+format)).Frames, 2)
+		path := makeFile(t, "a.y4m", "-f lavfi -i testsrc=s=34x17:r=25:d=0.08 -strict -1 -pix_fmt "+format)
+		same(t, format, probe(t, path).Frames, 2)
 	}
 }
 
@@ -64,15 +76,17 @@ func TestTinyVideosThatClaimHugeFrames(t *testing.T) {
 	t.Parallel()
 	needFFmpeg(t)
 	for side, cause := range map[int]string{100000: "size 100000x100000 is past the limit", 16000: ""} {
-		_, err := Probe(t.Context(), testkit.Write(t, t.TempDir(), "boast.y4m", fmt.Sprintf("YUV4MPEG2 W%d H%[1]d F25:1 C444p16\nFRAME\nabcd", side)))
-		testkit.Refused(t, err, "boast.y4m", cause)
+		file := fmt.Sprintf("YUV4MPEG2 W%d H%[1]d F25:1 C444p16\nFRAME\nabcd", side)
+		_, err := Probe(t.Context(), testkit.Write(t, t.TempDir(), "huge.y4m", file))
+		testkit.Refused(t, err, "huge.y4m", cause)
 	}
-	path := makeFile(t, "boast.mov", "-f lavfi -i color=s=96x64:d=0.04 -c:v qtrle")
+
+	path := makeFile(t, "huge.mov", "-f lavfi -i color=s=96x64:d=0.04 -c:v qtrle")
 	data := contents(t, path)
 	copy(data[bytes.Index(data, []byte("stsd"))+44:], "\x3e\x80\x3e\x80")
 	testkit.Must(t, os.WriteFile(path, data, 0o644))
 	_, err := Probe(t.Context(), path)
-	testkit.Refused(t, err, "boast.mov", "its header says 16000x16000")
+	testkit.Refused(t, err, "huge.mov", "its header says 16000x16000")
 }
 
 func TestNamesAndPlaylistsOpenNothingElse(t *testing.T) {
@@ -88,6 +102,7 @@ func TestNamesAndPlaylistsOpenNothingElse(t *testing.T) {
 			called <- true
 		}
 	}()
+
 	url := "http://" + server.Addr().String() + "/a.ts"
 	playlist := "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n%s\n#EXT-X-ENDLIST\n"
 	for _, path := range []string{
@@ -119,6 +134,7 @@ func FuzzCutShort(f *testing.F) {
 		for demuxer := range strings.SplitSeq(demuxers, ",") {
 			cut(data, demuxer)
 		}
+
 		// Whatever the planes hold, only a file that ends with a frame is whole.
 		frame := append([]byte("FRAME\n"), slices.Concat(data, make([]byte, 256))[:int(side)+1]...)
 		y4m := slices.Concat([]byte("YUV4MPEG2\n"), frame, frame)
@@ -130,8 +146,10 @@ func FuzzCutShort(f *testing.F) {
 }
 
 func FuzzFFprobesAnswers(f *testing.F) {
-	f.Add(`{"width":4,"height":2,"sample_aspect_ratio":"4:3","time_base":"1/1000","r_frame_rate":"30000/1001","side_data_list":[{"side_data_type":"Display Matrix",`+
-		`"displaymatrix":"\n00000000: 0 65536 0\n00000001: -65536 0 0\n00000002: 0 0 1073741824\n"}]}`, "packet|pts=0|duration=33|flags=K_\npacket|pts=33|flags=__\nframe|pts=N/A")
+	f.Add(`{"width":4,"height":2,"sample_aspect_ratio":"4:3","time_base":"1/1000","r_frame_rate":"30000/1001",`+
+		`"side_data_list":[{"side_data_type":"Display Matrix",`+
+		`"displaymatrix":"\n00000000: 0 65536 0\n00000001: -65536 0 0\n00000002: 0 0 1073741824\n"}]}`,
+		"packet|pts=0|duration=33|flags=K_\npacket|pts=33|flags=__\nframe|pts=N/A")
 	f.Fuzz(func(t *testing.T, description, listing string) {
 		c := Clip{notes: new(remark.List)}
 		if json.Unmarshal([]byte(description), &c.picture) != nil || c.describePicture(pixelFormat{}, probedFrame{}) != nil {
@@ -141,6 +159,7 @@ func FuzzFFprobesAnswers(f *testing.F) {
 		if c.Size.Check() != nil || c.Size.Pixels() != (pixel.Size{W: s.Width, H: s.Height}).Pixels() {
 			t.Fatalf("%dx%d became %v", s.Width, s.Height, c.Size)
 		}
+
 		var entries []entry
 		for line := range strings.Lines(listing) {
 			if e, ok := parseEntry(strings.TrimSpace(line)); ok {

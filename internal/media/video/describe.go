@@ -14,7 +14,10 @@ import (
 	"example.com/kernelscope/internal/sys/remark"
 )
 
-// describePicture fills in what the picture's stream and its first frame say. The frame may be zero.
+// alphaDecoders names the decoders that read alpha in VP8 and VP9. ffmpeg's own decoders leave it out.
+var alphaDecoders = map[string]string{"vp8": "libvpx", "vp9": "libvpx-vp9"}
+
+// describeVideo fills in what the video stream and its first frame say. first is zero if no frame was decoded.
 func (c *Clip) describePicture(format pixelFormat, first probedFrame) error {
 	s := c.picture
 	c.layout = format.layout()
@@ -25,11 +28,11 @@ func (c *Clip) describePicture(format pixelFormat, first probedFrame) error {
 	if c.layout.depth > 8 {
 		c.Format = pixel.RGBA16
 	}
-	// ffmpeg's own VP8 and VP9 decoders leave alpha out.
-	if decoder := map[string]string{"vp8": "libvpx", "vp9": "libvpx-vp9"}[s.Codec]; decoder != "" && s.Tags.get("alpha_mode") == "1" {
+	if decoder := alphaDecoders[s.Codec]; decoder != "" && s.Tags.get("alpha_mode") == "1" {
 		c.decoderOptions = []string{"-c:v", decoder}
 		c.layout.alpha = true
 	}
+
 	if err := c.describeColour(first); err != nil {
 		return err
 	}
@@ -52,11 +55,13 @@ func (c *Clip) describeColour(first probedFrame) error {
 	if strings.HasPrefix(s.PixelFormat, "yuvj") {
 		c.colour.levels = "pc"
 	}
+
 	if _, known := matrices[c.colour.matrix]; c.layout.yuv && !known && c.colour.matrix != "" {
 		return fmt.Errorf("its colour matrix, %s, is not supported", c.colour.matrix)
 	}
 	if _, known := c.colour.codePoints().Space(); !known {
-		c.note(fmt.Sprintf("has the transfer curve %s, which is taken for sRGB wherever its colours are shown or converted", c.colour.transfer))
+		c.note(fmt.Sprintf("has the transfer curve %s, which is taken for sRGB wherever its colours are shown or converted",
+			c.colour.transfer))
 	}
 	return nil
 }
@@ -70,7 +75,8 @@ func (c *Clip) describeGeometry() (err error) {
 			if err != nil {
 				return err
 			}
-		case "Frame Cropping": // reported and applied from 7.1 on, but not part of the reported size
+		case "Frame Cropping":
+			// From 7.1 on, ffmpeg reports and applies the container's crop, but the size that it reports ignores the crop.
 			c.decoderOptions = append(c.decoderOptions, "-apply_cropping", "codec")
 		}
 	}
@@ -86,9 +92,12 @@ func (c *Clip) describeGeometry() (err error) {
 	return c.Size.Check()
 }
 
-// needsFrame reports whether a decoded frame may say more than the header: the field order, HDR's data, or ProRes's colour tags.
+// needsFirstFrame reports whether a decoded frame may say more than the header does: the field order, the HDR
+// metadata, or the colour tags of ProRes.
 func (s stream) needsFrame() bool {
-	return s.mayBeInterlaced() || colourTags{transfer: s.Transfer}.space().HighRange() || s.Codec == "prores" && tag(s.Matrix) == ""
+	hdr := colourTags{transfer: s.Transfer}.space().HighRange()
+	untaggedProRes := s.Codec == "prores" && tag(s.Matrix) == ""
+	return s.mayBeInterlaced() || hdr || untaggedProRes
 }
 
 // describeFrames fills in the field order and the side data.
@@ -108,7 +117,8 @@ func (c *Clip) describeFrames(first probedFrame) {
 				c.addExtra(extra)
 			}
 		}
-		if side.Kind == "Stereo 3D" && side.Packing != "2D" && c.picture.Tags.get("stereo_mode") == "" { // the tag is carried
+		// A stereo layout that is also given by the stereo_mode tag is not lost, since the tag is carried over.
+		if side.Kind == "Stereo 3D" && side.Packing != "2D" && c.picture.Tags.get("stereo_mode") == "" {
 			c.addExtra("stereo 3D layout")
 		}
 		if side.DolbyProfile == 5 {
@@ -117,7 +127,8 @@ func (c *Clip) describeFrames(first probedFrame) {
 	}
 }
 
-// uncarriedSideData names what ffmpeg cannot attach to new frames, by a part of ffprobe's name for it.
+// uncarriedSideData lists the side data that ffmpeg cannot attach to new frames. A key is part of ffprobe's name for
+// the data, and its value is the name in our warning.
 var uncarriedSideData = map[string]string{
 	"Closed Captions": "closed captions",
 	"DOVI":            "Dolby Vision data",
@@ -128,9 +139,11 @@ var uncarriedSideData = map[string]string{
 
 func (c *Clip) addExtra(extra string) { c.extras = remark.Add(c.extras, extra) }
 
-// decodeFirstFrame returns the zero frame if the first packet does not decode. A reader reports any damage.
+// decodeFirstFrame describes a stream's first frame. It returns the zero value if the first packet does not decode,
+// and leaves it to the Reader to report any damage.
 func decodeFirstFrame(ctx context.Context, f *os.File, stream int) probedFrame {
-	text, _ := ffprobeJSON(ctx, f, "-ignore_editlist", "1", "-select_streams", strconv.Itoa(stream), "-read_intervals", "%+#1", "-show_frames")
+	text, _ := ffprobeJSON(ctx, f,
+		"-ignore_editlist", "1", "-select_streams", strconv.Itoa(stream), "-read_intervals", "%+#1", "-show_frames")
 	var r report
 	if json.Unmarshal(text, &r) != nil || len(r.Frames) == 0 {
 		return probedFrame{}
@@ -138,7 +151,7 @@ func decodeFirstFrame(ctx context.Context, f *os.File, stream int) probedFrame {
 	return r.Frames[0]
 }
 
-// describeOthers keeps what the file has beside the picture's stream.
+// describeOtherStreams records the file's tags, its chapters, and every stream but the video stream.
 func (c *Clip) describeOthers(r report) {
 	c.tags = r.Format.Tags
 	c.chapters = r.Chapters
@@ -147,7 +160,8 @@ func (c *Clip) describeOthers(r report) {
 		switch {
 		case s.Index == c.picture.Index:
 		case s.moving():
-			c.note(fmt.Sprintf("has a further video stream (stream %d, %s, %dx%d), which is left out", s.Index, s.Codec, s.Width, s.Height))
+			c.note(fmt.Sprintf("has a further video stream (stream %d, %s, %dx%d), which is left out",
+				s.Index, s.Codec, s.Width, s.Height))
 		case s.Kind == "audio" && tick != nil:
 			c.sounds = append(c.sounds, audioStream{s, times(s.Start, tick)})
 		default:

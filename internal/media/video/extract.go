@@ -7,10 +7,11 @@ import (
 	"slices"
 )
 
-// extractOptions gives the options with which ffmpeg writes a stream to the file called target: those before the input, and those after it.
+// extractOptions returns the options that make ffmpeg write a stream to the file called target. Some go before the
+// input on the command line, and some after it.
 type extractOptions func(s stream, target string) (before, after []string)
 
-// extract reads some small streams of the clip into memory, in one run of ffmpeg. The result is keyed by stream.
+// extract reads some small streams of the clip into memory, in one run of ffmpeg. The result is keyed by stream index.
 func (c *Clip) extract(ctx context.Context, streams []stream, options extractOptions) (map[int]string, error) {
 	contents := map[int]string{}
 	if len(streams) == 0 {
@@ -35,9 +36,10 @@ func (c *Clip) extract(ctx context.Context, streams []stream, options extractOpt
 		outputs = append(outputs, after...)
 		passing = append(passing, f)
 	}
-	if outputs == nil { // ffmpeg fails without one
+	if outputs == nil { // ffmpeg fails if it has no output, so give it a dummy
 		outputs = []string{"-map", "0:V:0", "-c", "copy", "-frames", "1", "-f", "null", "-"}
 	}
+
 	args := slices.Concat([]string{"-nostdin", "-y", "-copyts"}, inputOptions, input(0), outputs)
 	if err := eachLine(ctx, "ffmpeg", args, func([]byte) {}, passing...); err != nil {
 		return nil, err

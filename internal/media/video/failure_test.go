@@ -16,7 +16,8 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// mock puts a script in ffmpeg's place for all but questions about the build. $REAL is the real one.
+// mockFFmpeg puts a shell script in ffmpeg's place, with the real ffmpeg's description. The script can run the real
+// ffmpeg as $REAL.
 func mock(t *testing.T, script string) {
 	t.Helper()
 	b := *needFFmpeg(t)
@@ -28,7 +29,8 @@ func mock(t *testing.T, script string) {
 	t.Setenv("PATH", filepath.Dir(path)+":"+os.Getenv("PATH"))
 }
 
-// overOld returns the name of an existing file, and checks at the end that it is alone and unharmed.
+// protectedOutput creates a file and returns its path. When the test ends, it checks that the file is unchanged and is
+// alone in its folder.
 func overOld(t *testing.T, name string) string {
 	t.Helper()
 	path := testkit.Write(t, t.TempDir(), name, "old")
@@ -111,7 +113,11 @@ func TestCancelEndsAStuckFFmpeg(t *testing.T) {
 	path := overOld(t, "b.mp4")
 	result := make(chan error)
 	go func() { result <- attempt(ctx, path, 200) }()
-	testkit.Until(t, "ffmpeg starts", func() bool { _, err := os.Stat(note); return err == nil })
+	testkit.Until(t, "ffmpeg starts", func() bool {
+		_, err := os.Stat(note)
+		return err == nil
+	})
+
 	pid, _ := strconv.Atoi(strings.TrimSpace(string(contents(t, note))))
 	group, _ := syscall.Getpgid(pid)
 	same(t, "process group", group, pid)
@@ -145,6 +151,7 @@ func TestMisuseLeavesNothing(t *testing.T) {
 		testkit.Must(t, w.Write(pixel.NewImage(small.Size, small.Format)))
 		return w
 	}
+
 	testkit.Refused(t, create().Finish(), "1 of its 2")
 	testkit.Refused(t, create().Write(pixel.NewImage(small.Size, pixel.RGBA16)), "rgba16")
 	aborted := create()
@@ -157,7 +164,9 @@ func TestMisuseLeavesNothing(t *testing.T) {
 
 func TestDamageIsAnError(t *testing.T) {
 	t.Parallel()
-	for name, options := range map[string]string{"cut.mp4": "-movflags faststart", "cut.mkv": "", "cut.avi": "-g 1", "cut.gif": "", "cut.ts": "", "holed.mp4": ""} {
+	for name, options := range map[string]string{
+		"cut.mp4": "-movflags faststart", "cut.mkv": "", "cut.avi": "-g 1", "cut.gif": "", "cut.ts": "", "holed.mp4": "",
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			path := makeFile(t, name, ntsc+options)

@@ -14,8 +14,8 @@ const (
 	bottomFirst
 )
 
-// fieldsOf trusts a decoded frame over the stream's header, which many files leave blank.
-// In ffprobe's "tb" and "bt", the first letter is the field that is shown first.
+// fieldOrderOf trusts a decoded frame over the stream's header, which many files leave blank.
+// In ffprobe's "tb" and "bt", the first letter names the field that is shown first.
 func fieldsOf(s stream, first probedFrame) fieldOrder {
 	switch {
 	case first.Interlaced == 1 && first.TopFirst == 1:
@@ -30,12 +30,13 @@ func fieldsOf(s stream, first probedFrame) fieldOrder {
 	return progressive
 }
 
-// mayBeInterlaced reports whether it is worth decoding a frame to find out.
+// mayBeInterlaced reports whether it is worth decoding a frame to find out if the stream is interlaced.
 func (s stream) mayBeInterlaced() bool {
-	return s.Fields != "progressive" && !slices.Contains([]string{"vp8", "vp9", "av1", "hevc", "gif", "png", "apng", "rawvideo"}, s.Codec)
+	progressiveCodecs := []string{"vp8", "vp9", "av1", "hevc", "gif", "png", "apng", "rawvideo"}
+	return s.Fields != "progressive" && !slices.Contains(progressiveCodecs, s.Codec)
 }
 
-// uprightFields is the field order of the frames that a reader gives.
+// uprightFieldOrder returns the field order of the frames that a Reader gives, which have been rotated and flipped.
 func (c *Clip) uprightFields() fieldOrder {
 	switch {
 	case c.turn.sideways:
@@ -48,17 +49,19 @@ func (c *Clip) uprightFields() fieldOrder {
 	return topFirst
 }
 
-// outputFields keeps the source's field order, if the rows are still its fields and the file can say so.
+// outputFieldOrder returns the source's field order if the output's rows are still the source's fields and the file
+// can state the order. Otherwise it warns, and returns progressive.
 func (j *job) outputFields(c *codec) fieldOrder {
 	if j.Source == nil || j.Source.uprightFields() == progressive {
 		return progressive
 	}
 	switch {
 	case j.Size.H != j.Source.Size.H:
-		j.warn(fmt.Sprintf("the source is interlaced, and another height mixes its fields, so the video is progressive; keep %d rows with --size, or deinterlace it first",
-			j.Source.Size.H))
+		j.warn(fmt.Sprintf("the source is interlaced, and another height mixes its fields, so the video is progressive; "+
+			"keep %d rows with --size, or deinterlace it first", j.Source.Size.H))
 	case !c.fields && (!c.lossless || !j.container.colourTags):
-		j.warn(fmt.Sprintf("the source is interlaced, which %s cannot say here, so motion will look combed; use --codec h264, prores or ffv1 in a file that holds it", c.name))
+		j.warn(fmt.Sprintf("the source is interlaced, which %s cannot say here, so motion will look combed; "+
+			"use --codec h264, prores or ffv1 in a file that holds it", c.name))
 	default:
 		return j.Source.uprightFields()
 	}

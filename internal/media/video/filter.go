@@ -2,23 +2,23 @@ package video
 
 import "math"
 
-// chromaAxis is a row or a column whose chroma is halved. Chroma sample i lies at pixel 2i + offset.
-// The filters for an axis that is not halved are not used.
+// chromaAxis describes a row or a column whose chroma is halved. Chroma sample i lies at pixel 2i + offset.
+// Filters are also made for an axis that is not halved, but they are never used.
 type chromaAxis struct {
 	pixels, samples int
 	offset          float64
 }
 
-// filterTaps makes one value from the values that start at first.
+// filterTaps makes one output value as a weighted sum of the input values from index first on.
 type filterTaps struct {
 	first   int
 	weights [downTaps]float64
 }
 
-// filterDesign gives a filter for each value that is made along an axis.
+// ChromaFilter is a way to resample chroma. It returns the taps for each output value along an axis.
 type filterDesign func(chromaAxis) []filterTaps
 
-// upsampling is bicubic interpolation from chroma samples to pixels.
+// Upsampling is the ChromaFilter that interpolates bicubically from chroma samples to pixels.
 func upsampling(a chromaAxis) []filterTaps {
 	filters := make([]filterTaps, a.pixels)
 	for x := range filters {
@@ -27,13 +27,14 @@ func upsampling(a chromaAxis) []filterTaps {
 		f := &filters[x]
 		f.first = min(max(start, 0), a.samples-1)
 		for i := start; i < start+upTaps; i++ {
-			f.weights[min(max(i, 0), a.samples-1)-f.first] += bicubic(position - float64(i))
+			sample := min(max(i, 0), a.samples-1) // the edge is repeated
+			f.weights[sample-f.first] += bicubic(position - float64(i))
 		}
 	}
 	return filters
 }
 
-// downsampling is a Lanczos filter from pixels to chroma samples.
+// Downsampling is the ChromaFilter that goes from pixels to chroma samples by a Lanczos filter.
 func downsampling(a chromaAxis) []filterTaps {
 	filters := make([]filterTaps, a.samples)
 	for i := range filters {
@@ -43,7 +44,8 @@ func downsampling(a chromaAxis) []filterTaps {
 		total := 0.0
 		for x := start; x < start+downTaps; x++ {
 			weight := lanczos((float64(x-2*i) - a.offset) / 2)
-			f.weights[min(max(x, 0), a.pixels-1)-f.first] += weight
+			column := min(max(x, 0), a.pixels-1) // the edge is repeated
+			f.weights[column-f.first] += weight
 			total += weight
 		}
 		for tap := range f.weights {
@@ -53,8 +55,9 @@ func downsampling(a chromaAxis) []filterTaps {
 	return filters
 }
 
-// exactDownsampling undoes upsampling: chroma that nothing has changed comes back to the code. Lanczos alone would blur it on each pass.
-// Each filter is the nearest to Lanczos of those that do so.
+// ExactDownsampling is the ChromaFilter that undoes Upsampling: chroma that no kernel has changed comes back with the
+// same code values, whereas Downsampling would blur it a little on each round trip. Of all the filters that have this
+// property, it is the nearest to Downsampling.
 func exactDownsampling(a chromaAxis) []filterTaps {
 	filters := downsampling(a)
 	if a.samples == a.pixels {
@@ -71,12 +74,13 @@ func exactDownsampling(a chromaAxis) []filterTaps {
 	return filters
 }
 
-// invert changes the weights as little as it can, so that after the filters up they give chroma sample i, and nothing of any other sample.
+// invert changes the weights as little as possible so that, applied to the output of the upsampling filters, they
+// return chroma sample i and nothing of any other sample.
 func (f *filterTaps) invert(up []filterTaps, i int) {
-	// Each sample that reaches the filter's pixels sets one linear condition. The conditions are made orthogonal by Gram-Schmidt,
-	// so that meeting one leaves the earlier ones met.
+	// Each sample that contributes to the filter's pixels sets one linear condition. Gram-Schmidt makes the conditions
+	// orthogonal, so that meeting a condition leaves the earlier conditions met.
 	type condition struct {
-		shares [downTaps]float64 // of the sample in each pixel
+		shares [downTaps]float64 // the sample's contribution to each pixel
 		sum    float64           // what the weighted shares must add up to
 	}
 	var met []condition
@@ -118,7 +122,7 @@ func addScaled(to *[downTaps]float64, v [downTaps]float64, factor float64) {
 	}
 }
 
-// bicubic is Keys' filter, as sharp as ffmpeg has it.
+// bicubic is Keys' cubic filter, with the sharpness that ffmpeg uses.
 func bicubic(x float64) float64 {
 	const a = -0.6
 	x = min(math.Abs(x), 2)

@@ -1,21 +1,24 @@
-// RGBA to YUV, a row at a time. Chroma is filtered along the row, kept in a ring of rows, and then filtered down the columns.
+// Converts RGBA to YUV, a row at a time. Chroma is filtered along the row, kept in a ring buffer of rows, and then
+// filtered down the columns.
 #include "rows.h"
 
-// A NaN becomes 0, and infinity a large number. Otherwise a filter would spread them to the neighbours.
+// Turns a NaN into 0 and infinity into a large number, since a filter would spread either to the neighbouring pixels.
 INLINE float finite_value(float v) { return clamp(v == v ? v : 0.0f, -65536.0f, 65536.0f); }
 
-// The largest share, up to `share`, of the way from inside to outside that stays between low and high.
+// Returns the largest fraction of the way from `inside` to `outside`, up to `share`, that stays between low and high.
 INLINE float share_within(float share, float inside, float outside, float low, float high) {
     float held = clamp(outside, low, high);
     float allowed = (held - inside) / (outside - inside);
     return held != outside && allowed < share ? allowed : share;
 }
 
-// Gives codes that are not yet rounded, with zero for neutral chroma.
+// Converts a row of RGBA to unrounded Y, U and V code values, in which neutral chroma is zero. Returns whether any
+// pixel is translucent.
 //
-// Clipping Y, U and V each by itself would change the hue. With confine, a colour moves instead along the line to its clamped RGB,
-// until the codes can hold it. A player shows every point of that line alike.
-INLINE int split_as(ks_format format, int confine, float *restrict ys, float *restrict us, float *restrict vs, const uint8_t *rgba, const ks_planes *p) {
+// Clipping Y, U and V separately would change the hue. With `confine`, a colour instead moves along the line towards
+// its clamped RGB until the code values can hold it. A player shows every point of that line as the same colour.
+INLINE int rgba_to_yuv_as(ks_format format, int confine, float *restrict ys, float *restrict us, float *restrict vs,
+                          const uint8_t *rgba, const ks_planes *p) {
     float kr = p->kr;
     float kb = p->kb;
     float kg = 1.0f - kr - kb;
@@ -37,10 +40,12 @@ INLINE int split_as(ks_format format, int confine, float *restrict ys, float *re
             b = finite_value(b);
         }
         translucent |= channel(format, rgba, x, 3) < white(format) * (254.5f / 255.0f);
+
         float luma = kr * r + kg * g + kb * b;
         float y = luma * luma_gain + black;
         float u = (b - luma) * blue_gain;
         float v = (r - luma) * red_gain;
+
         if (confine) {
             r = clamp(r, 0, 1);
             b = clamp(b, 0, 1);
@@ -63,17 +68,19 @@ INLINE int split_as(ks_format format, int confine, float *restrict ys, float *re
     return translucent;
 }
 
-// Returns whether any pixel is translucent.
-VECTORISED int split(const ks_band *band, float *restrict y, float *restrict u, float *restrict v, const uint8_t *rgba, const ks_planes *p) {
+VECTORISED int rgba_to_yuv(const ks_band *band, float *restrict y, float *restrict u, float *restrict v,
+                           const uint8_t *rgba, const ks_planes *p) {
     switch (band->format) {
     case ks_rgba8:
-        return split_as(ks_rgba8, 0, y, u, v, rgba, p);
+        return rgba_to_yuv_as(ks_rgba8, 0, y, u, v, rgba, p);
     case ks_rgba16:
-        return split_as(ks_rgba16, 0, y, u, v, rgba, p);
+        return rgba_to_yuv_as(ks_rgba16, 0, y, u, v, rgba, p);
     case ks_rgba16f:
-        return band->confine ? split_as(ks_rgba16f, 1, y, u, v, rgba, p) : split_as(ks_rgba16f, 0, y, u, v, rgba, p);
+        return band->confine ? rgba_to_yuv_as(ks_rgba16f, 1, y, u, v, rgba, p)
+                             : rgba_to_yuv_as(ks_rgba16f, 0, y, u, v, rgba, p);
     default:
-        return band->confine ? split_as(ks_rgba32f, 1, y, u, v, rgba, p) : split_as(ks_rgba32f, 0, y, u, v, rgba, p);
+        return band->confine ? rgba_to_yuv_as(ks_rgba32f, 1, y, u, v, rgba, p)
+                             : rgba_to_yuv_as(ks_rgba32f, 0, y, u, v, rgba, p);
     }
 }
 
@@ -81,6 +88,7 @@ INLINE void take_alpha_as(ks_format format, float *restrict out, const uint8_t *
     for (long x = 0; x < n; x++) out[x] = channel(format, rgba, x, 3) * (top / white(format));
 }
 
+// Copies the alpha of a row of pixels, scaled so that opaque is `max_code`.
 VECTORISED void take_alpha(ks_format format, float *restrict out, const uint8_t *rgba, long n, float top) {
     if (format == ks_rgba8) take_alpha_as(ks_rgba8, out, rgba, n, top);
     else if (format == ks_rgba16) take_alpha_as(ks_rgba16, out, rgba, n, top);
@@ -100,7 +108,7 @@ INLINE int store_as(int deep, uint8_t *restrict out, const float *in, long n, fl
     return clipped;
 }
 
-// Rounds a row to codes, and returns whether any was out of their range or was a NaN.
+// Adds `zero` to a row and rounds it to code values. Returns whether any value was out of range or was a NaN.
 VECTORISED int store(const ks_planes *p, uint8_t *restrict out, const float *in, long n, float zero) {
     return p->deep ? store_as(1, out, in, n, zero, p->top) : store_as(0, out, in, n, zero, p->top);
 }
@@ -112,17 +120,21 @@ VECTORISED void unzip(float *restrict even, float *restrict odd, const float *in
     }
 }
 
-// It takes a pointer for each tap, so it serves along a row and down the columns.
+// Sums twelve rows `r` with the weights `w`. Each tap has its own pointer, so the function can filter both along a row
+// and down the columns.
 VECTORISED void weigh(float *restrict out, const float *const *restrict r, const float *restrict w, long n) {
     for (long x = 0; x < n; x++)
-        out[x] = ((r[0][x] * w[0] + r[1][x] * w[1]) + (r[2][x] * w[2] + r[3][x] * w[3])) + ((r[4][x] * w[4] + r[5][x] * w[5]) + (r[6][x] * w[6] + r[7][x] * w[7])) +
+        out[x] = ((r[0][x] * w[0] + r[1][x] * w[1]) + (r[2][x] * w[2] + r[3][x] * w[3])) +
+                 ((r[4][x] * w[4] + r[5][x] * w[5]) + (r[6][x] * w[6] + r[7][x] * w[7])) +
                  ((r[8][x] * w[8] + r[9][x] * w[9]) + (r[10][x] * w[10] + r[11][x] * w[11]));
 }
 
-// spare has room for a row.
+// Downsamples a row of `width` chroma values to n samples. `spare` is scratch memory for one row.
 static void halve_row(float *out, int n, const float *in, int width, const ks_filter *across, float *spare) {
     int start = lesser(ks_edge, n);
     int shared = n > 2 * ks_edge ? n - 2 * ks_edge : 0;
+
+    // The samples away from the edges share their weights, and so are filtered by one vectorised loop.
     if (shared > 0) {
         float *halves[2] = {spare, spare + width / 2};
         unzip(halves[0], halves[1], in, width / 2);
@@ -145,13 +157,17 @@ typedef struct {
     const ks_filter *across;
     const uint8_t *rgba;
     uint8_t *yuv;
-    float *luma, *chroma[2], *spare, *ring;
-    int found;
+    float *luma, *chroma[2], *spare;  // scratch memory for one row each
+    float *ring;                      // the last ks_down_taps rows of both chroma planes, downsampled horizontally
+    int found;                        // the flags to return
 } conversion;
 
-static float *ring_row(const conversion *c, int plane, int y) { return c->ring + (size_t)chroma_width(&c->p) * (2 * (y % ks_down_taps) + plane); }
+static float *ring_row(const conversion *c, int plane, int y) {
+    return c->ring + (size_t)chroma_width(&c->p) * (2 * (y % ks_down_taps) + plane);
+}
 
-// Puts a row's chroma in the ring. It stores the luma and alpha too, unless the row is another band's.
+// Converts a row and puts its chroma in the ring buffer. It also stores the row's luma and alpha, unless the row belongs
+// to another band.
 static void take_row(conversion *c, int y) {
     const ks_planes *p = &c->p;
     int field = c->band.field;
@@ -172,15 +188,29 @@ static void take_row(conversion *c, int y) {
     }
 }
 
-int ks_from_rgba(ks_planes p, ks_band band, const ks_filter *across, const ks_filter *down, const uint8_t *rgba, uint8_t *yuv, float *scratch) {
+int ks_from_rgba(ks_planes p, ks_band band, const ks_filter *across, const ks_filter *down, const uint8_t *rgba,
+                 uint8_t *yuv, float *scratch) {
     size_t width = p.width;
-    conversion c = {p, band, across, rgba, yuv, scratch, {scratch + width, scratch + 2 * width}, scratch + 3 * width, scratch + 4 * width, 0};
+    conversion c = {
+        .p = p,
+        .band = band,
+        .across = across,
+        .rgba = rgba,
+        .yuv = yuv,
+        .luma = scratch,
+        .chroma = {scratch + width, scratch + 2 * width},
+        .spare = scratch + 3 * width,
+        .ring = scratch + 4 * width,
+    };
+
+    // `from` and `to` are the band's rows in the chroma planes.
     int rows = field_rows(&p, p.height, band.field);
     int from = band.from >> p.shift_y;
     int to = band.to == rows ? field_rows(&p, chroma_height(&p), band.field) : band.to >> p.shift_y;
 
     int next = p.shift_y ? down[from].first : from;
     for (int y = from; y < to; y++) {
+        // Fill the ring buffer up to the last row that this chroma row's filter reads.
         int last = p.shift_y ? lesser(down[y].first + ks_down_taps, rows) - 1 : y;
         while (next <= last) take_row(&c, next++);
 
@@ -192,7 +222,8 @@ int ks_from_rgba(ks_planes p, ks_band band, const ks_filter *across, const ks_fi
                 weigh(c.spare, taps, down[y].weights, chroma_width(&p));
                 row = c.spare;
             }
-            if (store(&p, yuv + row_offset(&p, blue_plane + plane, band.field, y), row, chroma_width(&p), p.neutral)) c.found |= ks_clipped;
+            uint8_t *out = yuv + row_offset(&p, blue_plane + plane, band.field, y);
+            if (store(&p, out, row, chroma_width(&p), p.neutral)) c.found |= ks_clipped;
         }
     }
     return c.found;

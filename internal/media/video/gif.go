@@ -7,8 +7,9 @@ import (
 	"math"
 )
 
-// A GIF's loop count is the number of repeats after the first play, with 0 for ever. A GIF without one plays once.
+// A GIF's loop count is the number of repeats after the first play, with 0 for ever. A GIF with no count plays once.
 
+// gifPlays returns how many times a GIF plays, with 0 for ever.
 func gifPlays(f io.ReaderAt) int {
 	const head = 64 << 10
 	_, count, _ := bytes.Cut(bytesAt(f, 0, head), []byte("\x21\xff\x0bNETSCAPE2.0\x03\x01"))
@@ -22,7 +23,7 @@ func gifPlays(f io.ReaderAt) int {
 	return repeats + 1
 }
 
-// gifLoops is the value of ffmpeg's -loop option.
+// gifLoopOption returns the value of ffmpeg's -loop option for a GIF that plays so many times.
 func gifLoops(plays int) int {
 	switch plays {
 	case 0:

@@ -9,21 +9,27 @@ import (
 	"example.com/kernelscope/internal/image/colorspace"
 )
 
-// staticHDR is what HDR10 says of the display that a clip was graded on, and of its brightest light. Light is in cd/m².
+// staticHDR is HDR10's static metadata, which describes the mastering display and the clip's brightest light.
+// Luminances are in cd/m².
 type staticHDR struct {
 	display            colorspace.Primaries // zero if unknown
-	darkest, brightest float64              // of the display; brightest is zero if unknown
+	darkest, brightest float64              // the display's range of luminance; maxLuminance is zero if unknown
 	maxCLL, maxFALL    int                  // the brightest pixel, and the brightest frame on average; zero if unknown
 }
 
-// learn takes what side data of a stream or a frame says, if it is of either kind.
+// addSideData records the side data of a stream or a frame, if it is about the mastering display or the light levels.
 func (h *staticHDR) learn(s sideData) {
 	switch s.Kind {
 	case "Mastering display metadata":
 		point := func(x, y fraction) colorspace.Chromaticity {
 			return colorspace.Chromaticity{X: float64(x), Y: float64(y)}
 		}
-		h.display = colorspace.Primaries{Red: point(s.RedX, s.RedY), Green: point(s.GreenX, s.GreenY), Blue: point(s.BlueX, s.BlueY), White: point(s.WhiteX, s.WhiteY)}
+		h.display = colorspace.Primaries{
+			Red:   point(s.RedX, s.RedY),
+			Green: point(s.GreenX, s.GreenY),
+			Blue:  point(s.BlueX, s.BlueY),
+			White: point(s.WhiteX, s.WhiteY),
+		}
 		h.darkest = float64(s.Darkest)
 		h.brightest = float64(s.Brightest)
 	case "Content light level metadata":
@@ -38,7 +44,7 @@ func (h staticHDR) hasDisplay() bool { return h.display != colorspace.Primaries{
 
 func (h staticHDR) hasLevels() bool { return h.maxCLL > 0 || h.maxFALL > 0 }
 
-// outputHDR is the source's, as long as the frames are still in its space.
+// outputHDR returns the source's HDR metadata if the frames are still in the source's colour space.
 func (j *job) outputHDR() staticHDR {
 	if !j.Space.HighRange() || !j.keepsSpace() {
 		return staticHDR{}
@@ -46,7 +52,7 @@ func (j *job) outputHDR() staticHDR {
 	return j.Source.hdr
 }
 
-// settings has x264 or x265 write the data into the stream.
+// x26xSettings returns the settings that make x264 or x265 write the metadata into the bitstream.
 func (h staticHDR) settings(c *codec) (settings []string) {
 	displayName := "mastering-display"
 	levelsName := "cll"
@@ -57,9 +63,11 @@ func (h staticHDR) settings(c *codec) (settings []string) {
 	point := func(c colorspace.Chromaticity) string {
 		return fmt.Sprintf("(%.0f,%.0f)", math.Round(c.X*50000), math.Round(c.Y*50000))
 	}
+
 	if h.hasDisplay() {
 		settings = append(settings, fmt.Sprintf("%s=G%sB%sR%sWP%sL(%.0f,%.0f)", displayName,
-			point(h.display.Green), point(h.display.Blue), point(h.display.Red), point(h.display.White), h.brightest*10000, h.darkest*10000))
+			point(h.display.Green), point(h.display.Blue), point(h.display.Red), point(h.display.White),
+			h.brightest*10000, h.darkest*10000))
 	}
 	if h.hasLevels() {
 		settings = append(settings, fmt.Sprintf("%s=%d,%d", levelsName, h.maxCLL, h.maxFALL))
@@ -67,7 +75,8 @@ func (h staticHDR) settings(c *codec) (settings []string) {
 	return settings
 }
 
-// matroskaColour gives the data as elements for the header of the piped frames, from where ffmpeg copies it to the output's container.
+// matroskaElements returns the metadata as Colour elements for the header of the piped frames. ffmpeg copies it from
+// there to the output's container.
 func (h staticHDR) matroskaColour() (parts []byte) {
 	if h.hasLevels() {
 		parts = slices.Concat(number(idMaxCLL, int64(h.maxCLL)), number(idMaxFALL, int64(h.maxFALL)))
@@ -75,7 +84,10 @@ func (h staticHDR) matroskaColour() (parts []byte) {
 	if h.hasDisplay() {
 		d := h.display
 		var values []byte
-		for i, v := range []float64{d.Red.X, d.Red.Y, d.Green.X, d.Green.Y, d.Blue.X, d.Blue.Y, d.White.X, d.White.Y, h.brightest, h.darkest} {
+		ordered := []float64{
+			d.Red.X, d.Red.Y, d.Green.X, d.Green.Y, d.Blue.X, d.Blue.Y, d.White.X, d.White.Y, h.brightest, h.darkest,
+		}
+		for i, v := range ordered {
 			values = append(values, real64(idRedX+uint32(i), v)...)
 		}
 		parts = append(parts, element(idMastering, values)...)

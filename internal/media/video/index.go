@@ -13,16 +13,18 @@ import (
 	"strings"
 )
 
+// noTime is the timestamp of a packet or a frame that has none.
 const noTime = math.MinInt64
 
-// framePerPacket lists the codecs whose frames can be counted in MP4 and Matroska without decoding.
+// framePerPacket lists the codecs whose frames can be counted in MP4 and Matroska without decoding them.
 var framePerPacket = strings.Fields("h264 hevc vp9 av1 prores dnxhd ffv1 mjpeg png qtrle rawvideo utvideo huffyuv ffvhuff v210")
 
-// entry is a packet or a frame as ffprobe lists it.
+// indexEntry is a packet or a frame as ffprobe lists it.
 type entry struct {
 	stream      int
-	pts, length int64
-	key, hidden bool // an edit list hides frames
+	pts, length int64 // in the stream's ticks
+	key         bool  // it is a key frame
+	hidden      bool  // an edit list hides it
 }
 
 // parseEntry reads a line such as packet|pts=512|duration=256|flags=K_.
@@ -48,24 +50,27 @@ func parseEntry(line string) (e entry, ok bool) {
 	return e, section == "packet" || section == "frame"
 }
 
+// listEntries runs ffprobe on one stream, and calls use for each packet or frame that ffprobe lists.
 func list(ctx context.Context, f *os.File, stream string, use func(entry), args ...string) error {
-	return ffprobe(ctx, f, func(line []byte) {
+	parse := func(line []byte) {
 		if e, ok := parseEntry(string(line)); ok {
 			use(e)
 		}
-	}, append(args, "-select_streams", stream, "-of", "compact")...)
+	}
+	return ffprobe(ctx, f, parse, append(args, "-select_streams", stream, "-of", "compact")...)
 }
 
-// index finds every frame's time: from the packets where they can be trusted, or else by decoding.
-func index(ctx context.Context, f *os.File, demuxer string, s stream, fields fieldOrder, early *listing) (timeline, error) {
+// readTimeline finds the time of every frame: from the packets where they can be trusted, or else by decoding.
+func (c *Clip) readTimeline(ctx context.Context, f *os.File, early *listing) (timeline, error) {
+	s := c.picture
 	t := timeline{tick: parseRatio(s.Tick)}
 	if t.tick == nil {
 		return t, errors.New("its video has no time base")
 	}
+
 	var entries []entry
 	keep := func(e entry) { entries = append(entries, e) }
-	wholeFrames := s.Codec != "h264" || fields == progressive // or a packet may be a field
-	if (demuxer == "mov" || demuxer == "matroska") && wholeFrames && slices.Contains(framePerPacket, s.Codec) {
+	if c.packetsAreFrames() {
 		entries = early.of(s.Index)
 		if entries == nil {
 			if err := list(ctx, f, strconv.Itoa(s.Index), keep, "-show_entries", packetFields); err != nil {
@@ -76,7 +81,8 @@ func index(ctx context.Context, f *os.File, demuxer string, s stream, fields fie
 		entries, t.keys = shown(entries)
 	}
 	if len(entries) == 0 {
-		err := list(ctx, f, strconv.Itoa(s.Index), keep, "-threads", "0", "-skip_loop_filter", "all", "-show_entries", "frame=best_effort_timestamp,duration,pkt_duration")
+		err := list(ctx, f, strconv.Itoa(s.Index), keep,
+			"-threads", "0", "-skip_loop_filter", "all", "-show_entries", "frame=best_effort_timestamp,duration,pkt_duration")
 		if err != nil {
 			return t, damaged(ctx, err)
 		}
@@ -84,22 +90,41 @@ func index(ctx context.Context, f *os.File, demuxer string, s stream, fields fie
 	if len(entries) == 0 {
 		return t, ErrNotVideo
 	}
-	declared := slices.DeleteFunc([]*big.Rat{parseRatio(s.BaseRate), parseRatio(s.MeanRate)}, func(r *big.Rat) bool { return r == nil })
+
+	declared := []*big.Rat{parseRatio(s.BaseRate), parseRatio(s.MeanRate)}
+	declared = slices.DeleteFunc(declared, func(r *big.Rat) bool { return r == nil })
 	t.fill(entries, declared)
-	// With B-frames, an MP4 packet's duration belongs to the order of decoding; the track's end is surer.
-	if end := s.Start + s.Length; demuxer == "mov" && !t.mended && end > t.pts[len(t.pts)-1] {
-		t.end = end
+	c.correctEnd(&t)
+	t.findRate(declared)
+	return t, nil
+}
+
+// packetsAreFrames reports whether each packet of the video stream is known to hold exactly one frame.
+func (c *Clip) packetsAreFrames() bool {
+	if c.picture.Codec == "h264" && c.fields != progressive { // a packet may hold a single field
+		return false
 	}
-	if last := len(t.pts) - 1; demuxer == "avi" && last > 0 { // it pads frames with empty ones, which are not listed
+	return (c.demuxer == "mov" || c.demuxer == "matroska") && slices.Contains(framePerPacket, c.picture.Codec)
+}
+
+// correctEnd corrects the end of the timeline in the formats whose last frame may state the wrong duration.
+func (c *Clip) correctEnd(t *timeline) {
+	last := len(t.pts) - 1
+	trackEnd := c.picture.Start + c.picture.Length
+	switch {
+	case c.demuxer == "mov" && !t.mended && trackEnd > t.pts[last]:
+		// With B-frames, an MP4 packet's duration refers to the decoding order, so the track's end is more reliable.
+		t.end = trackEnd
+	case c.demuxer == "avi" && last > 0:
+		// AVI pads frames with empty frames, which ffprobe does not list. The last frame gets the shortest duration.
 		t.end = math.MaxInt64
 		for i := range last {
 			t.end = min(t.end, t.pts[last]+t.pts[i+1]-t.pts[i])
 		}
 	}
-	t.findRate(declared)
-	return t, nil
 }
 
+// damagedError blames an error of ffprobe on the file, unless the context has been cancelled.
 func damaged(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return err
@@ -107,18 +132,20 @@ func damaged(ctx context.Context, err error) error {
 	return fmt.Errorf("it seems damaged or cut short: %w", err)
 }
 
-// shown puts packets in the order of display, and lists the key frames.
+// displayedPackets sorts packets into display order, and returns the visible packets and the times of their key frames.
 // It returns nothing if only the decoder can tell which packets become frames.
 func shown(packets []entry) (frames []entry, keys []int64) {
 	if len(packets) == 0 || !packets[0].key {
 		return nil, nil
 	}
-	opening := packets[0].pts
+	firstKey := packets[0].pts
 	slices.SortFunc(packets, func(a, b entry) int { return cmp.Compare(a.pts, b.pts) })
 	first := slices.IndexFunc(packets, func(e entry) bool { return !e.hidden })
-	if first < 0 || packets[0].pts == noTime || packets[first].pts < opening {
+	if first < 0 || packets[0].pts == noTime || packets[first].pts < firstKey {
 		return nil, nil
 	}
+
+	// The visible packets must be one unbroken run, with no two at the same time.
 	end := first + 1
 	for i := end; i < len(packets); i++ {
 		if packets[i].hidden {
@@ -129,6 +156,7 @@ func shown(packets []entry) (frames []entry, keys []int64) {
 		}
 		end++
 	}
+
 	for _, e := range packets[first:end] {
 		if e.key {
 			keys = append(keys, e.pts)

@@ -9,34 +9,35 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// The files that ffmpeg is passed, by their place in the list.
+// The files that ffmpeg inherits, by their index in the list given to startProcess.
 const (
 	outputFile = iota
 	sourceFile
 	firstTextFile
 )
 
-// job is a Spec worked out for one kind of file and one ffmpeg.
+// encodeJob is an OutputSpec worked out for one container and one build of ffmpeg. It holds the format of the frames
+// on the pipe and ffmpeg's command line. Its add methods each contribute one part of the output.
 type job struct {
 	OutputSpec
 	container container
 	build     *build // nil for Y4M
 	schedule  schedule
 
-	fourCC      string       // of the frames on the pipe
+	fourCC      string       // the pixel format of the frames on the pipe
 	planes      *yuvFrame    // the frame on the pipe, if that is YUV
-	quantized   *pixel.Image // the frame on the pipe, if that is RGBA of another format than the OutputSpec's
-	pipedColour []byte       // Matroska elements that describe the frames
-	opening     string       // of a Y4M file
+	quantized   *pixel.Image // the frame on the pipe, if that is RGBA in another format than the OutputSpec's
+	pipedColour []byte       // Matroska Colour elements that describe the frames on the pipe
+	opening     string       // the first line of a Y4M file
 	opaque      bool         // the file has no alpha
 
-	inputs      [][]string // the options for each of ffmpeg's inputs after the pipe
+	inputs      [][]string // the options for each of ffmpeg's inputs after the pipe, which is input 0
 	texts       [][]byte   // the contents of the files from firstTextFile on
-	readsSource bool
-	output      []string
-	customTags  bool   // some tags have no standard place in MP4 or QuickTime
-	xmp         string // added once ffmpeg has ended
-	location    bool   // the source has a location, which is left out
+	readsSource bool       // one of the inputs is the source clip
+	output      []string   // the options for ffmpeg's output
+	customTags  bool       // some tags have no standard place in MP4 or QuickTime
+	xmp         string     // the XMP packet, which is appended after ffmpeg has ended
+	location    bool       // the source says where it was recorded, and that is left out
 	warnings    []string
 }
 
@@ -67,6 +68,7 @@ func newJob(ctx context.Context, path string, s OutputSpec) (j *job, err error) 
 		}
 		j.addTiming()
 	}
+
 	if err := j.addPicture(); err != nil {
 		return nil, err
 	}
@@ -76,7 +78,7 @@ func newJob(ctx context.Context, path string, s OutputSpec) (j *job, err error) 
 	return j, j.addFromSource(ctx)
 }
 
-// addFromSource carries over all that the source has beside its frames.
+// addFromSource carries over everything that the source has besides its frames.
 func (j *job) addFromSource(ctx context.Context) error {
 	if err := j.addSound(); err != nil {
 		return err
@@ -92,11 +94,14 @@ func (j *job) addFromSource(ctx context.Context) error {
 	return nil
 }
 
+// cutsEnd reports whether the output stops before the source's last frame.
 func (j *job) cutsEnd() bool { return j.First+j.Count < j.Source.Frames }
 
+// isPart reports whether the output covers only some of the source's frames.
 func (j *job) isPart() bool { return j.First > 0 || j.cutsEnd() }
 
-// sourceInput is the number of the input that gives the source with the origin at 0, plus a delay.
+// sourceInput returns the number of the ffmpeg input that reads the source, shifted so that the schedule's origin lies
+// at the given delay. It adds that input if there is none yet.
 func (j *job) sourceInput(delay *big.Rat) int {
 	offset := delay
 	if j.schedule.origin != nil {
@@ -107,48 +112,57 @@ func (j *job) sourceInput(delay *big.Rat) int {
 	if known >= 0 {
 		return 1 + known
 	}
+
 	j.readsSource = true
 	j.inputs = append(j.inputs, options)
 	return len(j.inputs)
 }
 
-// textInput is the number of a new input that has this text in that format.
+// textInput adds an ffmpeg input that reads the text in the given format, and returns the input's number.
 func (j *job) textInput(format string, text []byte) int {
-	j.inputs = append(j.inputs, []string{"-protocol_whitelist", "file", "-f", format, "-i", passed(firstTextFile + len(j.texts))})
+	name := passed(firstTextFile + len(j.texts))
+	j.inputs = append(j.inputs, []string{"-protocol_whitelist", "file", "-f", format, "-i", name})
 	j.texts = append(j.texts, text)
 	return len(j.inputs)
 }
 
 func (j *job) warn(text string) { j.warnings = append(j.warnings, text) }
 
+// addTiming adds the options that make ffmpeg keep the time and the duration of every frame.
 func (j *job) addTiming() {
 	t := j.schedule
 	j.output = slices.Concat(j.output, j.build.everyFrame(), []string{"-enc_time_base:v", t.tick.String()})
 	if j.container.muxer == "gif" && float(t.rate) > 50 {
 		j.warn("most players slow down a GIF of more than 50 frames a second")
 	}
-	if j.container.edits && j.build.version >= ffmpeg51 { // or offsets and the duration are rounded to milliseconds
+
+	if j.container.edits && j.build.version >= ffmpeg51 {
+		// Without this, offsets and the duration are rounded to milliseconds.
 		scale := t.tick.Denom().Int64()
 		j.output = append(j.output, "-movie_timescale", itoa(scale*max(1, 10000/scale)))
 	}
-	if !t.variable && j.container.edits && float(t.rate) >= 1000 && j.build.version >= ffmpeg51 { // ffmpeg gives such frames no length, which hides the last
+	if !t.variable && j.container.edits && float(t.rate) >= 1000 && j.build.version >= ffmpeg51 {
+		// At such a rate ffmpeg gives the frames no duration, which hides the last frame.
 		j.output = append(j.output, "-bsf:v", `setts=pts=PTS:dts=DTS:duration=if(N\,DTS-PREV_INDTS\,1)`)
 	}
 	if j.Count < 1 {
 		return
 	}
-	// Encoders forget frames' lengths. The next frame's time makes up for that, except for the last.
+
+	// Encoders drop the durations of frames. The next frame's time makes up for that, except for the last frame.
 	from, to := t.span(j.Count-1, 0)
 	switch {
 	case j.container.muxer == "gif":
 		j.output = append(j.output, "-final_delay", itoa(min(to-from, 65535)))
-	case t.variable && from > 0 && j.build.version >= ffmpeg51: // in terms of PTS, for 5.1 reports the wrong TB
-		j.output = append(j.output, "-bsf:v", fmt.Sprintf(`setts=pts=PTS:dts=DTS:duration=if(eq(N\,%d)\,round(PTS*%d/%d)\,DURATION)`,
-			j.Count-1, to-from, from))
+	case t.variable && from > 0 && j.build.version >= ffmpeg51:
+		// The duration is expressed in terms of PTS, because ffmpeg 5.1 reports the wrong TB.
+		filter := fmt.Sprintf(`setts=pts=PTS:dts=DTS:duration=if(eq(N\,%d)\,round(PTS*%d/%d)\,DURATION)`,
+			j.Count-1, to-from, from)
+		j.output = append(j.output, "-bsf:v", filter)
 	}
 }
 
-// arguments is ffmpeg's command line. It copies no tag or chapter unasked.
+// arguments returns ffmpeg's command line. It turns off ffmpeg's own copying of tags and chapters.
 func (j *job) arguments() []string {
 	var movFlags []string
 	if j.container.edits {
@@ -158,20 +172,23 @@ func (j *job) arguments() []string {
 		}
 	}
 	return slices.Concat(
-		[]string{"-nostdin", "-y", "-copyts", "-protocol_whitelist", "pipe", "-probesize", "32", "-f", "matroska", "-i", "pipe:0"},
+		[]string{"-nostdin", "-y", "-copyts"},
+		[]string{"-protocol_whitelist", "pipe", "-probesize", "32", "-f", "matroska", "-i", "pipe:0"},
 		slices.Concat(j.inputs...),
 		[]string{"-map_metadata:s", "-1", "-map_chapters", "-1"}, j.output, j.container.options, movFlags,
 		[]string{"-protocol_whitelist", "file", "-f", j.container.muxer, passed(outputFile)},
 	)
 }
 
-// outputTime is when the output shows a moment of the source. A moment outside a part becomes its start or its end.
+// outputTime maps a time of the source to a time of the output. A time outside the part that is written maps to the
+// output's start or end.
 func (j *job) outputTime(moment *big.Rat) *big.Rat {
 	if j.Retime {
 		source := &j.Source.time
 		frame, _ := slices.BinarySearch(source.pts, ticks(moment, source.tick))
 		return j.schedule.at(min(max(frame-j.First, 0), j.Count))
 	}
+
 	at := minus(moment, j.schedule.origin)
 	end := j.schedule.at(j.Count)
 	switch {

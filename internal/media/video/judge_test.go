@@ -17,6 +17,7 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
+// ffmpeg's options for generated inputs of 0.4 seconds.
 const (
 	moving = "-f lavfi -i testsrc2=s=64x48:r=25:d=0.4 "
 	tone   = "-f lavfi -i sine=d=0.4:r=48000 "
@@ -42,13 +43,16 @@ func needEncoders(t *testing.T, names ...string) {
 	}
 }
 
-// run splits the options at spaces, and puts the files in place of each @.
+// run runs ffmpeg or ffprobe and returns its output. It splits the options at spaces, replaces each @ by the next path,
+// and replaces PASS by the options that pass every frame through.
 func run(t *testing.T, program, options string, paths ...string) []byte {
 	t.Helper()
-	args := strings.Fields("-v error " + strings.ReplaceAll(options, "PASS", strings.Join(needFFmpeg(t).everyFrame(), " ")))
+	passthrough := strings.Join(needFFmpeg(t).everyFrame(), " ")
+	args := strings.Fields("-v error " + strings.ReplaceAll(options, "PASS", passthrough))
 	for _, path := range paths {
 		args[slices.Index(args, "@")] = "file:" + path
 	}
+
 	var said bytes.Buffer
 	cmd := exec.Command(program, args...)
 	cmd.Stderr = &said
@@ -59,6 +63,7 @@ func run(t *testing.T, program, options string, paths ...string) []byte {
 	return out
 }
 
+// makeFile has ffmpeg make a temporary file, and returns its path. The options and inputs are as for run.
 func makeFile(t *testing.T, name, options string, inputs ...string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
@@ -107,8 +112,13 @@ func writeFrames(t *testing.T, name string, s OutputSpec, frames []*pixel.Image)
 	return path, strings.Join(w.Warnings(), "\n")
 }
 
+// partSpec describes an output that is like the clip, and has a range of its frames.
 func part(c *Clip, first, count int) OutputSpec {
-	return OutputSpec{Size: c.Size, Format: c.Format, FPS: c.FPS, Space: c.SourceInfo().Space, Samples: c.SourceInfo().Samples, Plays: c.Plays, Source: c, First: first, Count: count}
+	info := c.SourceInfo()
+	return OutputSpec{
+		Size: c.Size, Format: c.Format, FPS: c.FPS, Space: info.Space, Samples: info.Samples, Plays: c.Plays,
+		Source: c, First: first, Count: count,
+	}
 }
 
 func copyClip(t *testing.T, c *Clip, name string) (path string, warnings string) {
@@ -124,7 +134,7 @@ func flat(size pixel.Size, format pixel.Format, rgba [4]float32) *pixel.Image {
 	return m
 }
 
-// verdict is what ffprobe finds by decoding.
+// inspection is what ffprobe finds by decoding a file.
 type verdict struct {
 	Streams []struct {
 		Width, Height int
@@ -158,9 +168,12 @@ type verdict struct {
 	}
 }
 
+// inspect has ffprobe describe a file, independently of the code under test.
 func judge(t *testing.T, path string) (v verdict) {
 	t.Helper()
-	testkit.Must(t, json.Unmarshal(run(t, "ffprobe", "-of json -show_streams -show_format -show_chapters -show_entries frame=stream_index,best_effort_timestamp_time,nb_samples @", path), &v))
+	const options = "-of json -show_streams -show_format -show_chapters " +
+		"-show_entries frame=stream_index,best_effort_timestamp_time,nb_samples @"
+	testkit.Must(t, json.Unmarshal(run(t, "ffprobe", options, path), &v))
 	return v
 }
 
@@ -199,12 +212,13 @@ func sameTimes(t *testing.T, got, want []float64, origin, slack float64) {
 	}
 }
 
-// samples is a file's frames as they are stored.
+// rawFrames returns a file's frames in the pixel format in which they are stored.
 func samples(t *testing.T, path string) []byte {
 	t.Helper()
 	return run(t, "ffmpeg", "-i @ -map 0:v:0 PASS -f rawvideo -", path)
 }
 
+// checkBytes ends the test if any byte differs from the wanted byte by more than so many levels.
 func within(t *testing.T, what string, got, want []byte, levels int) {
 	t.Helper()
 	same(t, what+": length", len(got), len(want))
@@ -215,7 +229,7 @@ func within(t *testing.T, what string, got, want []byte, levels int) {
 	}
 }
 
-// says checks that warnings have some words, or that there are none if the words are "".
+// checkWarning checks that the warnings contain the words, or that there are no warnings if words is "".
 func says(t *testing.T, warnings, words string) {
 	t.Helper()
 	if !strings.Contains(warnings, words) || words == "" && warnings != "" {
@@ -223,7 +237,8 @@ func says(t *testing.T, warnings, words string) {
 	}
 }
 
-// rewrite copies a clip without clamping, after change has adjusted the Spec.
+// transcode copies a clip without clamping, after change has adjusted the OutputSpec. If the size is changed, the
+// frames are filled with the colour of the first pixel.
 func rewrite(t *testing.T, c *Clip, name string, change func(*OutputSpec)) (path string, warnings string) {
 	t.Helper()
 	c = c.Unclamped()
@@ -243,4 +258,10 @@ func contents(t *testing.T, path string) []byte {
 	data, err := os.ReadFile(path)
 	testkit.Must(t, err)
 	return data
+}
+
+// rawFile writes data to a temporary file, and returns its path.
+func rawFile(t *testing.T, data []byte) string {
+	t.Helper()
+	return testkit.Write(t, t.TempDir(), "raw", string(data))
 }

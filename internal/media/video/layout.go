@@ -6,16 +6,17 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// subsampling is how much chroma a YUV frame has. A greater value has more.
+// Subsampling says how much chroma a YUV frame has. A greater value means more chroma.
 type subsampling int
 
+// The kinds of subsampling that can be converted.
 const (
 	chroma420 subsampling = 420
 	chroma422 subsampling = 422
 	chroma444 subsampling = 444
 )
 
-// shifts gives 1 for each axis along which chroma is halved.
+// Shifts returns 1 for each axis along which chroma is halved, and 0 for an axis along which it is not.
 func (s subsampling) shifts() (x, y int) {
 	switch s {
 	case chroma420:
@@ -26,21 +27,21 @@ func (s subsampling) shifts() (x, y int) {
 	return 0, 0
 }
 
-// divides reports whether a picture of that size has whole chroma samples only.
+// Divides reports whether a picture of the given size consists of whole chroma samples only.
 func (s subsampling) divides(size pixel.Size) bool {
 	x, y := s.shifts()
 	return size.W&x == 0 && size.H&y == 0
 }
 
-// pixelLayout is how a stream stores pixels. Grey and palettes count as RGB, for they have no matrix.
+// Layout says how a video stream stores its pixels.
 type pixelLayout struct {
-	yuv    bool
+	yuv    bool // false for RGB, and also for grey and palettes, which have no matrix either
 	alpha  bool
 	depth  int // 8, 10, 12 or 16
 	chroma subsampling
 }
 
-// planar names the YUV pixel format.
+// PlanarName returns ffmpeg's name for the planar YUV format with this layout.
 func (l pixelLayout) planar() string {
 	name := "yuv"
 	if l.alpha {
@@ -53,7 +54,7 @@ func (l pixelLayout) planar() string {
 	return name
 }
 
-// fourCC is ffmpeg's code for raw frames of the planar format.
+// FourCC returns ffmpeg's code for raw frames of the planar YUV format.
 func (l pixelLayout) fourCC() string {
 	shiftX, shiftY := l.chroma.shifts()
 	shifts := byte(10*shiftX + shiftY)
@@ -71,7 +72,7 @@ func (l pixelLayout) chromaSize(size pixel.Size) pixel.Size {
 	return pixel.Size{W: (size.W + x) >> x, H: (size.H + y) >> y}
 }
 
-// frameBytes is the size of a frame in the planar format.
+// FrameBytes returns the size of a frame in the planar YUV format.
 func (l pixelLayout) frameBytes(size pixel.Size) int {
 	samples := size.Pixels() + 2*l.chromaSize(size).Pixels()
 	if l.alpha {
@@ -83,12 +84,28 @@ func (l pixelLayout) frameBytes(size pixel.Size) int {
 	return samples
 }
 
-// roundDepth is the next depth that YUV formats with and without alpha exist for.
-func roundDepth(bits int) int {
-	for _, depth := range []int{8, 10, 12} {
-		if bits <= depth {
-			return depth
-		}
-	}
-	return 16
+// Matrix holds the coefficients that turn RGB into YUV.
+type matrix struct {
+	name   string  // as ffmpeg's scale filter spells it
+	kr, kb float64 // the weights of red and blue in luma
+}
+
+// The matrices of standard, high and ultra-high definition.
+var (
+	bt601  = matrix{"bt601", 0.299, 0.114}
+	bt709  = matrix{"bt709", 0.2126, 0.0722}
+	bt2020 = matrix{"bt2020", 0.2627, 0.0593}
+)
+
+// Siting is the offset of a chroma sample from the first of the pixels that it covers, in pixels.
+type chromaSiting struct{ x, y float64 }
+
+// Format holds everything that is needed to convert between planar YUV and RGB.
+type yuvFormat struct {
+	size       pixel.Size
+	layout     pixelLayout
+	matrix     matrix
+	fullRange  bool
+	siting     chromaSiting
+	interlaced bool
 }

@@ -8,33 +8,38 @@ import (
 
 const packetFields = "packet=stream_index,pts,duration,flags"
 
-// listing is the packets of a clip's first picture stream, asked for on a guess while another ffprobe says what the clip is.
+// packetPrefetch lists the packets of a clip's first video stream in the background, while another ffprobe describes
+// the clip. It is a guess that these packets will be needed.
 type listing struct {
 	running sync.WaitGroup
 	cancel  context.CancelFunc
 	packets []entry // nil if anything went wrong
 }
 
+// prefetchPackets starts the listing if the file's extension is that of MP4, QuickTime, Matroska or WebM.
 func listEarly(ctx context.Context, c *Clip) *listing {
 	l := new(listing)
 	ctx, l.cancel = context.WithCancel(ctx)
-	if kind, _ := containerOf(c.Path); !slices.Contains([]string{"mp4", "mov", "matroska", "webm"}, kind.muxer) {
+	kind, _ := containerOf(c.Path)
+	if !slices.Contains([]string{"mp4", "mov", "matroska", "webm"}, kind.muxer) {
 		return l
 	}
+
 	l.running.Go(func() {
 		f, err := c.file()
 		if err != nil {
 			return
 		}
 		defer f.Close()
-		if list(ctx, f, "V:0", func(e entry) { l.packets = append(l.packets, e) }, "-show_entries", packetFields) != nil {
+		keep := func(e entry) { l.packets = append(l.packets, e) }
+		if err := list(ctx, f, "V:0", keep, "-show_entries", packetFields); err != nil {
 			l.packets = nil
 		}
 	})
 	return l
 }
 
-// of returns nil unless the guess was that stream.
+// packetsOf waits for the listing, and returns its packets if they belong to the given stream. Otherwise it returns nil.
 func (l *listing) of(stream int) []entry {
 	l.running.Wait()
 	if len(l.packets) == 0 || l.packets[0].stream != stream {

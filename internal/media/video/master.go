@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-// codecClass says whether a clip is meant to be worked on, and so should not come out as a lossy copy for delivery.
+// codecClass says whether a clip is a master: footage that is meant to be worked on further, and that therefore should
+// not come out as a lossy copy for delivery.
 type codecClass uint8
 
 const (
@@ -25,10 +26,12 @@ type sourceCodec struct {
 
 var (
 	editingCodecs  = strings.Fields("prores dnxhd cfhd jpeg2000 hqx hq_hqa aic pixlet speedhq")
-	losslessCodecs = strings.Fields("ffv1 png qtrle utvideo huffyuv ffvhuff magicyuv lagarith sheervideo rawvideo v210 v308 v408 v410 r210 r10k")
+	losslessCodecs = strings.Fields("ffv1 png qtrle utvideo huffyuv ffvhuff magicyuv lagarith sheervideo rawvideo " +
+		"v210 v308 v408 v410 r210 r10k")
 )
 
-// losslessSettings is what x264 and x265 write among their settings at the start of a lossless stream. No header says so.
+// losslessSettings matches the settings that x264 and x265 write at the start of a lossless stream. No header field
+// says that such a stream is lossless.
 var losslessSettings = map[string]*regexp.Regexp{
 	"h264": regexp.MustCompile(`x264 - core [ -~]* rc=cqp mbtree=0 qp=0`),
 	"hevc": regexp.MustCompile(`x265 \(build [ -~]* lossless `),

@@ -8,7 +8,8 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// Raw frames go to ffmpeg in the least Matroska that gives each a time and a length, in nanoseconds.
+// Raw frames go to ffmpeg in a minimal Matroska stream, which gives each frame a time and a duration in nanoseconds.
+// These are the IDs of the elements that the stream needs.
 const (
 	idEBML            = 0x1A45DFA3
 	idDocType         = 0x4282
@@ -43,14 +44,16 @@ const (
 	maxFrameBytes = 1<<28 - 4 // ffmpeg refuses a larger block
 )
 
-// opening is an element of which the last `more` bytes are sent separately.
+// elementStart encodes an element whose body is the parts and then `more` bytes, which the caller sends separately.
 func opening(id uint32, more int, parts ...[]byte) []byte {
 	body := slices.Concat(parts...)
 	head := binary.BigEndian.AppendUint32(nil, id)
 	for head[0] == 0 {
 		head = head[1:]
 	}
-	return append(binary.BigEndian.AppendUint64(head, 1<<56|uint64(len(body)+more)), body...)
+	const eightByteSize = 1 << 56 // the marker bit of a size that takes eight bytes
+	head = binary.BigEndian.AppendUint64(head, eightByteSize|uint64(len(body)+more))
+	return append(head, body...)
 }
 
 func element(id uint32, parts ...[]byte) []byte { return opening(id, 0, parts...) }
@@ -61,30 +64,41 @@ func number(id uint32, n int64) []byte {
 
 func real64(id uint32, v float64) []byte { return number(id, int64(math.Float64bits(v))) }
 
-// matroskaColour gives the siting as elements for the header, if Matroska can state it. ffmpeg 7.1 takes it from nowhere else.
-func (s chromaSiting) matroskaColour() []byte {
+// sitingElements returns the chroma siting as Colour elements for the stream's header, or nil if Matroska cannot state
+// it. ffmpeg 7.1 takes the siting from nowhere else.
+func sitingElements(s chromaSiting) []byte {
 	if s.y > 0.5 {
 		return nil
 	}
 	return slices.Concat(number(idSitingX, 1+int64(2*s.x)), number(idSitingY, 1+int64(2*s.y)))
 }
 
+// streamHeader returns what goes before the first frame. period is the default duration of a frame.
 func streamHeader(size pixel.Size, fourCC string, period int64, colourElements []byte) []byte {
 	return slices.Concat(
 		element(idEBML, element(idDocType, []byte("matroska"))),
 		opening(idSegment, unknownSize),
 		element(idInfo, number(idTimestampScale, 1)),
 		element(idTracks, element(idTrackEntry,
-			number(idTrackNumber, 1), number(idTrackType, 1), element(idLanguage, []byte("und")),
-			element(idCodec, []byte("V_UNCOMPRESSED")), number(idDefaultDuration, period),
-			element(idVideo, number(idWidth, int64(size.W)), number(idHeight, int64(size.H)), element(idFourCC, []byte(fourCC)), element(idColour, colourElements)),
+			number(idTrackNumber, 1),
+			number(idTrackType, 1),
+			element(idLanguage, []byte("und")),
+			element(idCodec, []byte("V_UNCOMPRESSED")),
+			number(idDefaultDuration, period),
+			element(idVideo,
+				number(idWidth, int64(size.W)),
+				number(idHeight, int64(size.H)),
+				element(idFourCC, []byte(fourCC)),
+				element(idColour, colourElements),
+			),
 		)),
 	)
 }
 
-// frameHeader goes before a frame's bytes.
+// frameHeader returns what goes before the bytes of each frame.
 func frameHeader(at, length int64, bytes int) []byte {
 	trackOneNoOffset := []byte{0x81, 0, 0, 0}
-	return opening(idCluster, bytes, number(idTimestamp, at),
-		opening(idBlockGroup, bytes, number(idBlockDuration, length), opening(idBlock, bytes, trackOneNoOffset)))
+	block := opening(idBlock, bytes, trackOneNoOffset)
+	group := opening(idBlockGroup, bytes, number(idBlockDuration, length), block)
+	return opening(idCluster, bytes, number(idTimestamp, at), group)
 }

@@ -12,13 +12,14 @@ import (
 	"example.com/kernelscope/internal/image/metadata"
 )
 
-// mayCarryLocation reports whether something that says where the clip was made goes to the output. If not, the user will be told.
+// mayCarryLocation reports whether the metadata policy lets the recording's location into the output. If the policy
+// drops only the location, it also notes that the user must be warned.
 func (j *job) mayCarryLocation() bool {
 	j.location = j.location || j.Metadata == metadata.WithoutLocation
 	return j.Metadata == metadata.All
 }
 
-// carried returns those of the source's tags that the policy lets through.
+// allowedTags returns the tags of the source that the metadata policy lets through.
 func (j *job) carried(tags tagSet) tagSet {
 	kept := tagSet{}
 	if j.Metadata == metadata.None {
@@ -29,7 +30,7 @@ func (j *job) carried(tags tagSet) tagSet {
 		plain, _, hasLanguage := strings.Cut(name, "-")
 		switch {
 		case encodingTag.MatchString(name), pictureTag.MatchString(name), hasLanguage && tags[plain] == value:
-		case name == xmpTag, strings.EqualFold(name, timecodeTag): // each is carried in a way of its own
+		case name == xmpTag, strings.EqualFold(name, timecodeTag): // addXMP and addTimecode carry these over
 		case (locationName.MatchString(name) || locationText.MatchString(value)) && !j.mayCarryLocation():
 		default:
 			kept[name] = value
@@ -38,7 +39,7 @@ func (j *job) carried(tags tagSet) tagSet {
 	return kept
 }
 
-// describeStream gives an output stream, such as a:0, the tags and the disposition of the source's.
+// copyStreamMetadata gives an output stream, such as a:0, the tags and the disposition of the source stream s.
 func (j *job) describeStream(output string, s stream) {
 	tags := j.carried(s.Tags)
 	for _, name := range tags.names() {
@@ -64,14 +65,15 @@ func (j *job) describeStream(output string, s stream) {
 	j.output = append(j.output, "-disposition:"+output, strings.Join(flags, "+"))
 }
 
-// quickTimeLanguages gives the spelling that ffmpeg needs for QuickTime, of the languages that have two codes.
+// quickTimeLanguages covers the languages that have two codes. It gives the code that ffmpeg needs for QuickTime.
 var quickTimeLanguages = map[string]string{
 	"fre": "fra", "deu": "ger", "nld": "dut", "swe": "sve", "ell": "gre", "isl": "ice", "zho": "chi", "fas": "per",
 	"sqi": "alb", "rum": "ron", "cze": "ces", "slo": "slk",
 }
 
-// dispositions lists those that say what a track is for.
-var dispositions = strings.Fields("default dub original comment lyrics karaoke forced hearing_impaired visual_impaired clean_effects captions descriptions")
+// dispositions lists the disposition flags that say what a track is for. Only these are carried over.
+var dispositions = strings.Fields("default dub original comment lyrics karaoke forced hearing_impaired " +
+	"visual_impaired clean_effects captions descriptions")
 
 func (j *job) tagStream(output, name, value string) {
 	const longestArgument = 32 << 10
@@ -82,7 +84,8 @@ func (j *job) tagStream(output, name, value string) {
 	j.output = append(j.output, "-metadata:s:"+output, name+"="+value)
 }
 
-// addMetadata carries over the tags and the chapters. It comes after the streams, since it reports the location that any of them had.
+// addMetadata carries over the tags and the chapters. Call it after the streams have been added, since it warns of a
+// location that was left out of any of them.
 func (j *job) addMetadata() {
 	j.describeStream("v:0", j.Source.picture)
 	tags := j.carried(j.Source.tags)
@@ -93,7 +96,8 @@ func (j *job) addMetadata() {
 	writeTags(&text, j.held(tags))
 	j.writeChapters(&text)
 	if text.Len() > 0 {
-		input := strconv.Itoa(j.textInput("ffmetadata", append([]byte(";FFMETADATA1\n"), text.Bytes()...)))
+		file := append([]byte(";FFMETADATA1\n"), text.Bytes()...)
+		input := strconv.Itoa(j.textInput("ffmetadata", file))
 		j.output = append(j.output, "-map_metadata", input, "-map_chapters", input)
 	}
 
@@ -101,11 +105,12 @@ func (j *job) addMetadata() {
 		j.warn("the location is left out; --metadata all keeps it")
 	}
 	if len(j.Source.extras) > 0 {
-		j.warn("the video lacks the source's " + strings.Join(j.Source.extras, " and ") + ", which ffmpeg cannot add to new frames")
+		lost := strings.Join(j.Source.extras, " and ")
+		j.warn("the video lacks the source's " + lost + ", which ffmpeg cannot add to new frames")
 	}
 }
 
-// held returns the tags that the container has a place for, and warns of the others.
+// storableTags returns the tags that the container has a place for, and warns of the others.
 func (j *job) held(tags tagSet) tagSet {
 	kept := tagSet{}
 	var lost []string
@@ -125,12 +130,15 @@ func (j *job) held(tags tagSet) tagSet {
 	return kept
 }
 
-var ffmetadataEscapes = strings.NewReplacer(`\`, `\\`, "=", `\=`, ";", `\;`, "#", `\#`, "[", `\[`, "\n", "\\\n", "\r", "\\\r")
+var ffmetadataEscapes = strings.NewReplacer(
+	`\`, `\\`, "=", `\=`, ";", `\;`, "#", `\#`, "[", `\[`, "\n", "\\\n", "\r", "\\\r",
+)
 
+// writeTags writes tags in ffmpeg's metadata format.
 func writeTags(text *bytes.Buffer, tags tagSet) {
 	for _, name := range tags.names() {
 		value := ffmetadataEscapes.Replace(tags[name])
-		if strings.HasSuffix(value, `\`) { // ffmpeg would take even an escaped backslash to join the next line
+		if strings.HasSuffix(value, `\`) { // ffmpeg joins the next line even after an escaped backslash
 			value += " "
 		}
 		fmt.Fprintf(text, "%s=%s\n", ffmetadataEscapes.Replace(name), value)

@@ -12,20 +12,31 @@ import (
 )
 
 const (
-	cues     = "1\n00:00:00,010 --> 00:00:00,050\nfirst\n\n2\n00:00:00,100 --> 00:00:00,250\nsecond\nline\n\n3\n00:00:00,260 --> 00:00:00,390\nthird\n\n"
+	cues = "1\n00:00:00,010 --> 00:00:00,050\nfirst\n\n" +
+		"2\n00:00:00,100 --> 00:00:00,250\nsecond\nline\n\n" +
+		"3\n00:00:00,260 --> 00:00:00,390\nthird\n\n"
 	chapters = ";FFMETADATA1\ntitle=a\\=b\\; c\\\nd\nproject=mine\n" +
 		"[CHAPTER]\nTIMEBASE=1/1000\nSTART=0\nEND=120\ntitle=one\n[CHAPTER]\nTIMEBASE=1/1000\nSTART=120\nEND=400\ntitle=two\n"
 )
 
-// tracksClip has sound, subtitles of a codec, chapters, tags, a font, cover art and a second picture.
+// tracksClip makes a clip with audio, subtitles of the given codec, chapters, tags, a font, cover art, a text attachment
+// and a second video stream.
 func tracksClip(t *testing.T, subtitles string) *Clip {
 	t.Helper()
 	dir := t.TempDir()
-	return probe(t, makeFile(t, "a.mkv", moving+tone+"-f srt -i @ -f ffmetadata -i @ -map 0 -map 1 -map 2 -map 0 -map_metadata 3 -c:a flac -c:s "+subtitles+
-		" -metadata:s:a language=fra -metadata:s:s language=deu -disposition:s forced -metadata:s:v:0 timecode=01:00:00:20"+
-		" -attach @ -metadata:s:t:0 mimetype=font/ttf -metadata:s:t:0 filename=face.ttf -metadata:s:t:2 filename=notes.txt -attach @ -metadata:s:t:1 mimetype=image/webp -attach @ -metadata:s:t:2 mimetype=text/plain",
-		testkit.Write(t, dir, "cues", cues), testkit.Write(t, dir, "chapters", chapters),
-		testkit.Write(t, dir, "face.ttf", "the font"), testkit.Write(t, dir, "cover.txt", "the cover"), testkit.Write(t, dir, "notes.txt", "the notes")))
+	options := moving + tone + "-f srt -i @ -f ffmetadata -i @ -map 0 -map 1 -map 2 -map 0 -map_metadata 3" +
+		" -c:a flac -c:s " + subtitles +
+		" -metadata:s:a language=fra -metadata:s:s language=deu -disposition:s forced" +
+		" -metadata:s:v:0 timecode=01:00:00:20" +
+		" -attach @ -metadata:s:t:0 mimetype=font/ttf -metadata:s:t:0 filename=face.ttf" +
+		" -attach @ -metadata:s:t:1 mimetype=image/webp" +
+		" -attach @ -metadata:s:t:2 mimetype=text/plain -metadata:s:t:2 filename=notes.txt"
+	return probe(t, makeFile(t, "a.mkv", options,
+		testkit.Write(t, dir, "cues", cues),
+		testkit.Write(t, dir, "chapters", chapters),
+		testkit.Write(t, dir, "face.ttf", "the font"),
+		testkit.Write(t, dir, "cover.txt", "the cover"),
+		testkit.Write(t, dir, "notes.txt", "the notes")))
 }
 
 func (v verdict) chapters() (text string) {
@@ -65,7 +76,8 @@ func TestTracksAndTagsAreCarried(t *testing.T) {
 			same(t, "chapters", got.chapters(), "one 0-0.12;two 0.12-0.4;")
 			checkTimecode(t, name, got, "01:00:00:20")
 			same(t, "the sound's language", got.Streams[1].Tags.get("language"), "fra")
-			same(t, "the subtitles' language", strings.Replace(got.Streams[2].Tags.get("language"), "ger", "deu", 1), "deu")
+			language := strings.Replace(got.Streams[2].Tags.get("language"), "ger", "deu", 1)
+			same(t, "the subtitles' language", language, "deu")
 			same(t, "subtitles", subtitlesOf(t, out), cues)
 			same(t, "cover", bytes.Contains(contents(t, out), []byte("the cover")), false)
 			says(t, warnings, "cover art")
@@ -95,7 +107,8 @@ func TestAPartHasItsShareOfTheTracks(t *testing.T) {
 			got := judge(t, out)
 			same(t, "chapters", got.chapters(), "two 0-0.12;")
 			checkTimecode(t, name, got, "01:00:01:00")
-			same(t, "subtitles", subtitlesOf(t, out), "1\n00:00:00,000 --> 00:00:00,050\nsecond\nline\n\n2\n00:00:00,060 --> 00:00:00,120\nthird\n\n")
+			same(t, "subtitles", subtitlesOf(t, out),
+				"1\n00:00:00,000 --> 00:00:00,050\nsecond\nline\n\n2\n00:00:00,060 --> 00:00:00,120\nthird\n\n")
 			near(t, "duration", got.Format.Duration, 0.12, 0.002)
 		})
 	}
@@ -103,8 +116,8 @@ func TestAPartHasItsShareOfTheTracks(t *testing.T) {
 
 func TestALateChapterKeepsItsTime(t *testing.T) {
 	t.Parallel()
-	clip := probe(t, makeFile(t, "a.mkv", moving+"-f ffmetadata -i @",
-		testkit.Write(t, t.TempDir(), "chapters", ";FFMETADATA1\n[CHAPTER]\nTIMEBASE=1/1000\nSTART=200\nEND=400\ntitle=late\n")))
+	const late = ";FFMETADATA1\n[CHAPTER]\nTIMEBASE=1/1000\nSTART=200\nEND=400\ntitle=late\n"
+	clip := probe(t, makeFile(t, "a.mkv", moving+"-f ffmetadata -i @", testkit.Write(t, t.TempDir(), "chapters", late)))
 	out, _ := copyClip(t, clip, "b.mp4")
 	same(t, "chapters", judge(t, out).chapters(), " 0-0.2;late 0.2-0.4;")
 
@@ -118,7 +131,8 @@ func TestALateChapterKeepsItsTime(t *testing.T) {
 func TestAPartMayHaveNoCue(t *testing.T) {
 	t.Parallel()
 	firstCue, _, _ := strings.Cut(cues, "2\n")
-	clip := probe(t, makeFile(t, "a.mp4", moving+"-f srt -i @ -c:s mov_text", testkit.Write(t, t.TempDir(), "cues", firstCue)))
+	subtitles := testkit.Write(t, t.TempDir(), "cues", firstCue)
+	clip := probe(t, makeFile(t, "a.mp4", moving+"-f srt -i @ -c:s mov_text", subtitles))
 	for _, name := range []string{"b.mkv", "b.mp4"} {
 		out, _ := writeFrames(t, name, part(clip, 5, 3), readFrames(t, clip, 5, 3))
 		same(t, name, bytes.Contains(contents(t, out), []byte("first")), false)
@@ -169,17 +183,20 @@ func TestLocationNeedsAll(t *testing.T) {
 		f, err := os.OpenFile(path, os.O_WRONLY, 0)
 		testkit.Must(t, err)
 		defer f.Close()
-		testkit.Must(t, appendXMP(f, `<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">`+
-			`<rdf:Description xmlns:exif="http://ns.adobe.com/exif/1.0/" exif:GPSLatitude="47,7.404N"/></rdf:RDF></x:xmpmeta>`))
+		testkit.Must(t, appendXMP(f, `<x:xmpmeta xmlns:x="adobe:ns:meta/">`+
+			`<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">`+
+			`<rdf:Description xmlns:exif="http://ns.adobe.com/exif/1.0/" exif:GPSLatitude="47,7.404N"/>`+
+			`</rdf:RDF></x:xmpmeta>`))
 		return path
 	}
 	drone := func(t *testing.T) string {
+		const cue = "1\n00:00:00,000 --> 00:00:00,200\nF/2.8, ISO 100, GPS (8.5678, 47.1234, 19)\n"
 		return makeFile(t, "a.mp4", moving+"-f srt -i @ -c:s mov_text -metadata title=kept",
-			testkit.Write(t, t.TempDir(), "cues", "1\n00:00:00,000 --> 00:00:00,200\nF/2.8, ISO 100, GPS (8.5678, 47.1234, 19)\n"))
+			testkit.Write(t, t.TempDir(), "cues", cue))
 	}
-
 	attached := func(t *testing.T) string {
-		return makeFile(t, "a.mkv", moving+"-metadata title=kept -attach @ -metadata:s:t mimetype=text/xml -metadata:s:t filename=walk.xml",
+		const attach = "-attach @ -metadata:s:t mimetype=text/xml -metadata:s:t filename=walk.xml"
+		return makeFile(t, "a.mkv", moving+"-metadata title=kept "+attach,
 			testkit.Write(t, t.TempDir(), "walk", `<trkpt lat="47.1234" lon="8.5678"/>`))
 	}
 
@@ -196,22 +213,27 @@ func TestLocationNeedsAll(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			clip := probe(t, makeSource(t))
-			for policy, warning := range map[metadata.Policy]string{metadata.WithoutLocation: "--metadata all", metadata.All: "", metadata.None: ""} {
+			for policy, warning := range map[metadata.Policy]string{
+				metadata.WithoutLocation: "--metadata all", metadata.All: "", metadata.None: "",
+			} {
 				out, warnings := rewrite(t, clip, name, func(s *OutputSpec) { s.Metadata = policy })
 				says(t, warnings, warning)
 				found := string(run(t, "ffprobe", "-export_xmp 1 -show_format @", out)) + string(contents(t, out))
-				same(t, fmt.Sprint("location under policy ", policy), strings.Contains(found, "47.1234") || strings.Contains(found, "47,7.404"), policy == metadata.All)
+				hasLocation := strings.Contains(found, "47.1234") || strings.Contains(found, "47,7.404")
+				same(t, fmt.Sprint("location under policy ", policy), hasLocation, policy == metadata.All)
 				same(t, fmt.Sprint("title under policy ", policy), strings.Contains(found, "kept"), policy != metadata.None)
 			}
 		})
 	}
 }
 
-// withDataStream makes a clip with a stream of that codec tag, by renaming a track of subtitles.
+// withDataStream makes a clip that has a data stream with the given codec tag, by relabelling a subtitle track.
 func withDataStream(t *testing.T, tag string) *Clip {
 	t.Helper()
-	data := contents(t, makeFile(t, "a.mp4", moving+"-f srt -i @ -c:s mov_text", testkit.Write(t, t.TempDir(), "cues", cues)))
-	return probe(t, testkit.Write(t, t.TempDir(), "a.mp4", strings.NewReplacer("tx3g", tag, "sbtl", "meta").Replace(string(data))))
+	subtitles := testkit.Write(t, t.TempDir(), "cues", cues)
+	data := contents(t, makeFile(t, "a.mp4", moving+"-f srt -i @ -c:s mov_text", subtitles))
+	relabelled := strings.NewReplacer("tx3g", tag, "sbtl", "meta").Replace(string(data))
+	return probe(t, testkit.Write(t, t.TempDir(), "a.mp4", relabelled))
 }
 
 func TestTelemetryNeedsAll(t *testing.T) {

@@ -8,13 +8,15 @@ import (
 	"example.com/kernelscope/internal/image/colorspace"
 )
 
-// Tags is the kind of colour description that a video can carry: code points, or none. source may be nil, and codec may be "".
+// SupportedTags returns the kind of colour description that a video file can carry: code points, or none.
+// source may be nil, and codec may be "".
 func Tags(path string, source *Clip, codec string) colorspace.TagKinds {
 	c, _ := containerOf(path)
 	if c.colourTags {
 		return colorspace.TagCodePoints
 	}
-	// The frames may yet turn out to have alpha, which changes the default codec.
+
+	// The default codec is unknown if the source has alpha, since it depends on whether the output keeps that alpha.
 	chosen := codecNamed(codec)
 	if chosen == nil && source != nil && !source.layout.alpha {
 		chosen = defaultCodec(c, source.layout, source)
@@ -25,7 +27,8 @@ func Tags(path string, source *Clip, codec string) colorspace.TagKinds {
 	return 0
 }
 
-// outputColour chooses the tags of the file. The frames are converted by what the tags say, or by what their absence implies.
+// outputColour chooses the file's colour tags. The frames are converted to YUV as those tags say, or as players assume
+// where a tag is missing.
 func (j *job) outputColour(e encoderSettings) (colourTags, error) {
 	tags, err := j.spaceTags()
 	if err != nil {
@@ -38,13 +41,15 @@ func (j *job) outputColour(e encoderSettings) (colourTags, error) {
 		j.addYUVTags(&tags, e)
 	}
 
+	hasTags := cmp.Or(tags.matrix, tags.primaries, tags.transfer) != ""
 	switch {
 	case !j.container.colourTags && !e.codec.colourTags:
 		if !likeUntagged(j.Space) {
-			j.warn("this video cannot say what its colour space is, so players will take it for sRGB; use .mkv, or another --codec")
+			j.warn("this video cannot say what its colour space is, so players will take it for sRGB; " +
+				"use .mkv, or another --codec")
 		}
 		return colourTags{levels: tags.levels, siting: tags.siting}, nil
-	case j.container.edits && (e.codec.master || !e.codec.colourTags) && cmp.Or(tags.matrix, tags.primaries, tags.transfer) != "":
+	case j.container.edits && (e.codec.master || !e.codec.colourTags) && hasTags:
 		// QuickTime stores all three tags or none.
 		tags.matrix = tags.matrixTag(j.Size)
 		tags.primaries = cmp.Or(tags.primaries, "bt709")
@@ -53,13 +58,18 @@ func (j *job) outputColour(e encoderSettings) (colourTags, error) {
 	return tags, nil
 }
 
-// spaceTags names the frames' primaries and curve. The source's own tags stay where they mean the same, and so does their absence.
+// spaceTags returns the tags for the frames' primaries and transfer curve. Where a tag of the source means the same,
+// it is kept as it is, even if it is missing.
 func (j *job) spaceTags() (colourTags, error) {
 	codes, ok := j.Space.CodePoints()
 	if !ok {
-		return colourTags{}, fmt.Errorf("a video has no tags for the colour space of the frames, with primaries %v", j.Space.Primaries.OrRec709())
+		return colourTags{}, fmt.Errorf("a video has no tags for the colour space of the frames, with primaries %v",
+			j.Space.Primaries.OrRec709())
 	}
-	tags := colourTags{primaries: nameOf(codes.Primaries, primariesCodes), transfer: nameOf(codes.Transfer, transferCodes)}
+	tags := colourTags{
+		primaries: nameOf(codes.Primaries, primariesCodes),
+		transfer:  nameOf(codes.Transfer, transferCodes),
+	}
 	if sameCurve(j.Space, colorspace.Space{}) {
 		tags.transfer = "bt709"
 	}
@@ -81,7 +91,7 @@ func (j *job) spaceTags() (colourTags, error) {
 	return tags, nil
 }
 
-// keepsSpace reports whether the frames are in the colour space of a source clip.
+// keepsSpace reports whether there is a source clip and the frames are in its colour space.
 func (j *job) keepsSpace() bool {
 	if j.Source == nil {
 		return false
@@ -90,7 +100,7 @@ func (j *job) keepsSpace() bool {
 	return j.Space.Primaries.Like(source.Primaries) && sameCurve(j.Space, source)
 }
 
-// addYUVTags takes the source's matrix, range and siting, as far as the file can state them.
+// addYUVTags sets the matrix, the range and the chroma siting. They are the source's as far as the file can state them.
 func (j *job) addYUVTags(tags *colourTags, e encoderSettings) {
 	tags.matrix = "bt709"
 	if j.Space.Primaries.Like(colorspace.Rec2020) {
@@ -120,7 +130,7 @@ func (j *job) addYUVTags(tags *colourTags, e encoderSettings) {
 	}
 }
 
-// statesSiting reports whether the file can say that its chroma has that siting.
+// canStateSiting reports whether the file can state that its chroma has the given siting.
 func (j *job) statesSiting(e encoderSettings, siting string) bool {
 	switch {
 	case e.codec.params != "":

@@ -16,7 +16,9 @@ import (
 )
 
 func TestNamed(t *testing.T) {
-	for name, want := range map[string]bool{"a.mp4": true, "b/A.MKV": true, "a.gif": true, "a.png": false, "mp4": false, "a.mp4/b": false} {
+	for name, want := range map[string]bool{
+		"a.mp4": true, "b/A.MKV": true, "a.gif": true, "a.png": false, "mp4": false, "a.mp4/b": false,
+	} {
 		same(t, name, Named(name), want)
 	}
 }
@@ -24,7 +26,9 @@ func TestNamed(t *testing.T) {
 func TestRatesComeBackFromFloats(t *testing.T) {
 	same(t, "29.97", exactRate(29.97).String(), "30000/1001")
 	rapid.Check(t, func(t *rapid.T) {
-		rate := big.NewRat(rapid.Int64Range(1, 240).Draw(t, "n")*1000, rapid.SampledFrom([]int64{1000, 1001, 2000, 3000, 7000}).Draw(t, "d"))
+		numerator := rapid.Int64Range(1, 240).Draw(t, "n") * 1000
+		denominator := rapid.SampledFrom([]int64{1000, 1001, 2000, 3000, 7000}).Draw(t, "d")
+		rate := big.NewRat(numerator, denominator)
 		if got := exactRate(float(rate)); got.Cmp(rate) != 0 || parseRatio(rate.String()).Cmp(rate) != 0 {
 			t.Fatalf("%v became %v", rate, got)
 		}
@@ -47,8 +51,10 @@ func TestParsersTakeAnyText(t *testing.T) {
 		if _, ok := parseEntry(text); ok {
 			t.Fatal("it is taken for a packet")
 		}
-		want := entry{0, rapid.Int64().Draw(t, "pts"), rapid.Int64().Draw(t, "length"), true, false}
-		if got, ok := parseEntry(fmt.Sprintf("packet|pts=%d|duration=%d|flags=K__|side_data|", want.pts, want.length)); !ok || got != want {
+
+		want := entry{pts: rapid.Int64().Draw(t, "pts"), length: rapid.Int64().Draw(t, "length"), key: true}
+		line := fmt.Sprintf("packet|pts=%d|duration=%d|flags=K__|side_data|", want.pts, want.length)
+		if got, ok := parseEntry(line); !ok || got != want {
 			t.Fatalf("got %v", got)
 		}
 	})
@@ -57,7 +63,10 @@ func TestParsersTakeAnyText(t *testing.T) {
 func TestTimesAlwaysRise(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		frames := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) entry {
-			return entry{pts: rapid.OneOf(rapid.Int64Range(-500, 500), rapid.Just[int64](noTime)).Draw(t, "pts"), length: rapid.Int64Range(-1, 50).Draw(t, "length")}
+			return entry{
+				pts:    rapid.OneOf(rapid.Int64Range(-500, 500), rapid.Just[int64](noTime)).Draw(t, "pts"),
+				length: rapid.Int64Range(-1, 50).Draw(t, "length"),
+			}
 		}), 1, 20).Draw(t, "frames")
 		line := timeline{tick: big.NewRat(1, 1000)}
 		line.fill(frames, nil)
@@ -78,8 +87,11 @@ func TestEveryCutIsFound(t *testing.T) {
 		if err := gif.EncodeAll(&file, &gif.GIF{Image: []*image.Paletted{frame, frame}, Delay: []int{4, 4}}); err != nil {
 			t.Fatal(err)
 		}
+
 		lost := rapid.IntRange(0, len(body)).Draw(t, "lost")
-		if riffCutShort(bytes.NewReader(riff[:len(riff)-lost])) != (lost > 0) || gifCutShort(bytes.NewReader(file.Bytes()[:file.Len()-lost])) != (lost > 0) {
+		riffTruncated := riffCutShort(bytes.NewReader(riff[:len(riff)-lost]))
+		gifTruncated := gifCutShort(bytes.NewReader(file.Bytes()[:file.Len()-lost]))
+		if riffTruncated != (lost > 0) || gifTruncated != (lost > 0) {
 			t.Fatal("a file is misjudged")
 		}
 	})

@@ -10,13 +10,14 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// addPicture chooses how the frames are stored, and what goes down the pipe.
+// addVideo chooses how the frames are stored, and in which format they go through the pipe.
 func (j *job) addPicture() error {
 	e := j.chooseEncoding()
 	tags, err := j.outputColour(e)
 	if err != nil {
 		return err
 	}
+
 	aspect := j.outputAspect()
 	j.opaque = !e.layout.alpha
 	if err := j.addPipeFormat(e, tags); err != nil {
@@ -38,7 +39,8 @@ func (j *job) addPicture() error {
 	return nil
 }
 
-// addPipeFormat sends YUV as the very planes that are stored, and RGB as RGBA of 8 or 16 bits.
+// addPipeFormat sets up the frames on the pipe. YUV is sent as exactly the planes that the file stores, and RGB is
+// sent as RGBA of 8 or 16 bits.
 func (j *job) addPipeFormat(e encoderSettings, tags colourTags) error {
 	piped := pixel.RGBA8
 	j.fourCC = "RGBA"
@@ -60,6 +62,7 @@ func (j *job) addPipeFormat(e encoderSettings, tags colourTags) error {
 		}
 		return nil
 	}
+
 	design := downsampling
 	if s := j.Source; s != nil && s.layout.yuv && s.layout.chroma == e.layout.chroma && s.Size == j.Size {
 		design = exactDownsampling
@@ -71,22 +74,24 @@ func (j *job) addPipeFormat(e encoderSettings, tags colourTags) error {
 	return nil
 }
 
-// filters labels the frames for the encoder. It changes no YUV sample.
+// filters returns the filter graph that tags the frames for the encoder. It changes no YUV sample.
 func (j *job) filters(e encoderSettings, tags colourTags, aspect *big.Rat) string {
 	filters := []string{"settb=" + j.schedule.tick.String()}
 	if !e.layout.yuv {
 		filters = append(filters, "scale=flags=bicubic"+accurately)
 	}
+
 	mode := [...]string{progressive: "prog", topFirst: "tff", bottomFirst: "bff"}[e.fields]
 	sar := "0"
 	if aspect != nil {
 		sar = aspect.String()
 	}
 	filters = append(filters, "format="+e.format, tags.label()+":field_mode="+mode, "setsar="+sar+":max=65535")
-	if e.codec.name == "dnxhr" { // its encoder reads past the last row, and piped frames have no padding
+
+	if e.codec.name == "dnxhr" { // this encoder reads past the last row, and piped frames have no padding
 		filters = append(filters, "copy")
 	}
-	if e.codec == gifCodec { // one palette for all would hold every frame in memory
+	if e.codec == gifCodec { // each frame gets its own palette, as a shared palette would keep all frames in memory
 		filters = append(filters, "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1")
 	}
 	return strings.Join(filters, ",")
@@ -102,12 +107,12 @@ func (j *job) addEncoderOptions(e encoderSettings, tags colourTags) {
 	if e.fields != progressive && !e.codec.lossless {
 		j.output = append(j.output, "-flags:v", "+ildct+ilme")
 	}
-	if e.layout.yuv && tags.fullRange() { // or ffmpeg 7.1 converts to limited range for some encoders
+	if e.layout.yuv && tags.fullRange() { // without this, ffmpeg 7.1 converts to limited range for some encoders
 		j.output = append(j.output, "-color_range", "pc")
 	}
 	if e.layout.yuv && e.layout.chroma != chroma444 {
 		j.output = append(j.output, "-chroma_sample_location", tags.siting)
-		j.pipedColour = sitings[tags.siting].matroskaColour()
+		j.pipedColour = sitingElements(sitings[tags.siting])
 	}
 	if e.codec.name == "hevc" && j.container.edits { // Apple's players take no other tag
 		j.output = append(j.output, "-tag:v", "hvc1")
@@ -119,11 +124,11 @@ func (j *job) addEncoderOptions(e encoderSettings, tags colourTags) {
 	}
 }
 
-// x26xSettings gives x264 and x265 what not every version of ffmpeg passes on to them.
+// x26xSettings returns the settings for x264 and x265 that not every version of ffmpeg passes on by itself.
 func (j *job) x26xSettings(e encoderSettings, tags colourTags) []string {
 	settings := j.outputHDR().settings(e.codec)
 	settings = append(settings, fmt.Sprint("chromaloc=", max(0, slices.Index(sitingCodes, tags.siting))))
-	if j.schedule.variable || j.container.muxer == "avi" { // reordered frames would lose their lengths, or their times
+	if j.schedule.variable || j.container.muxer == "avi" { // reordered frames would lose their durations or times
 		settings = append(settings, "bframes=0")
 	}
 	if e.codec.name == "hevc" {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,7 +29,7 @@ func TestColourIsKept(t *testing.T) {
 			format := c.format
 			raw := bytes.Repeat([]byte{150}, 256)
 			chroma := map[string]int{"yuv420p": 64, "yuv444p": 256, "yuv422p10le": 128}[format]
-			raw = append(append(raw, bytes.Repeat([]byte{90}, chroma)...), bytes.Repeat([]byte{160}, chroma)...)
+			raw = slices.Concat(raw, bytes.Repeat([]byte{90}, chroma), bytes.Repeat([]byte{160}, chroma))
 			slack := float32(0.6 / 255)
 			if strings.HasSuffix(format, "10le") {
 				var wide []byte
@@ -38,7 +39,8 @@ func TestColourIsKept(t *testing.T) {
 				raw = wide
 				slack = 2.0 / 65535
 			}
-			in := makeFile(t, "a.mp4", "-f rawvideo -s 16x16 -pix_fmt "+format+" -i @ -qp 0 -vf setparams="+c.tags, testkit.Write(t, t.TempDir(), "raw", string(raw)))
+
+			in := makeFile(t, "a.mp4", "-f rawvideo -s 16x16 -pix_fmt "+format+" -i @ -qp 0 -vf setparams="+c.tags, rawFile(t, raw))
 			clip := probe(t, in)
 			frames := readFrames(t, clip, 0, 1)
 
@@ -74,10 +76,11 @@ func TestRGBAndAlphaStayLossless(t *testing.T) {
 		t.Run(c.name+c.out, func(t *testing.T) {
 			t.Parallel()
 			m := pixel.Pattern(pixel.Size{W: 33, H: 17}, c.format, 1)
-			in := makeFile(t, "a.mov", "-f rawvideo -s 33x17 -pix_fmt "+c.name+" -i @ -c:v png", testkit.Write(t, t.TempDir(), "raw", string(m.Pix)))
+			in := makeFile(t, "a.mov", "-f rawvideo -s 33x17 -pix_fmt "+c.name+" -i @ -c:v png", rawFile(t, m.Pix))
 			out, warnings := copyClip(t, probe(t, in), c.out)
 			same(t, "warnings", warnings, "")
-			same(t, "unchanged", bytes.Equal(run(t, "ffmpeg", "-i @ -pix_fmt "+c.name+" -f rawvideo -", out), m.Pix), true)
+			decoded := run(t, "ffmpeg", "-i @ -pix_fmt "+c.name+" -f rawvideo -", out)
+			same(t, "unchanged", bytes.Equal(decoded, m.Pix), true)
 		})
 	}
 }
@@ -92,7 +95,7 @@ func TestOddSizeAndLostAlpha(t *testing.T) {
 	same(t, "warned", strings.Contains(warnings, "alpha is lost") && strings.Contains(warnings, "odd size"), true)
 }
 
-// withMatrix copies an MP4 file, and sets the display matrix in its track header.
+// withDisplayMatrix copies an MP4 file, and sets the display matrix in the copy's track header.
 func withMatrix(t *testing.T, path string, m [4]int32) string {
 	t.Helper()
 	data := contents(t, path)
@@ -108,21 +111,27 @@ func withMatrix(t *testing.T, path string, m [4]int32) string {
 func TestFramesArriveUpright(t *testing.T) {
 	t.Parallel()
 	stored := pixel.Pattern(pixel.Size{W: 6, H: 4}, pixel.RGBA8, 0)
-	in := makeFile(t, "a.mov", "-f rawvideo -s 6x4 -pix_fmt rgba -i @ -vf setsar=2 -c:v png", testkit.Write(t, t.TempDir(), "raw", string(stored.Pix)))
+	in := makeFile(t, "a.mov", "-f rawvideo -s 6x4 -pix_fmt rgba -i @ -vf setsar=2 -c:v png", rawFile(t, stored.Pix))
 	for _, m := range [][4]int32{{0, 1, -1, 0}, {0, -1, 1, 0}, {-1, 0, 0, -1}, {-1, 0, 0, 1}, {0, 1, 1, 0}} {
 		t.Run(fmt.Sprint(m), func(t *testing.T) {
 			t.Parallel()
 			turned := withMatrix(t, in, m)
 			clip := probe(t, turned)
 			frames := readFrames(t, clip, 0, 1)
+
+			// wrap applies one column of the matrix, and moves a flipped coordinate back into the picture.
 			wrap := func(a, b int32, x, y, side int) int {
 				return int(a)*x + int(b)*y + int(max(0, -a-b))*(side-1)
 			}
 			for i := range stored.Size.Pixels() {
 				x := i % 6
 				y := i / 6
-				same(t, "pixel", frames[0].At(wrap(m[0], m[2], x, y, clip.Size.W), wrap(m[1], m[3], x, y, clip.Size.H)), stored.At(x, y))
+				shownX := wrap(m[0], m[2], x, y, clip.Size.W)
+				shownY := wrap(m[1], m[3], x, y, clip.Size.H)
+				same(t, "pixel", frames[0].At(shownX, shownY), stored.At(x, y))
 			}
+
+			// One rotation is enough to check the written file.
 			if m[1] != 1 || m[2] != -1 {
 				return
 			}

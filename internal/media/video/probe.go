@@ -23,18 +23,23 @@ import (
 // ErrNotVideo means that ffprobe finds no moving pictures in a file.
 var ErrNotVideo = errors.New("it holds no video")
 
-// demuxers leaves out stills, text, and playlists, which would open other files.
-const demuxers = "mov,matroska,avi,gif,apng,mpegts,mpeg,flv,ogg,asf,nut,mxf,rm,dv,ivf,yuv4mpegpipe,h264,hevc,m4v,mpegvideo,obu"
+// demuxers lists the input formats that ffmpeg may use. It leaves out stills and text, and also playlists, which would
+// open other files.
+const demuxers = "mov,matroska,avi,gif,apng,mpegts,mpeg,flv,ogg,asf,nut,mxf,rm,dv,ivf,yuv4mpegpipe," +
+	"h264,hevc,m4v,mpegvideo,obu"
 
-// invalidSize is ffmpeg's word for a size past its own limit, which is near ours.
+// invalidSize matches ffmpeg's message for a frame size past its own limit, which is close to ours.
 var invalidSize = regexp.MustCompile(`Picture size (\d+x\d+) is invalid`)
 
-// Probe judges a file by its content, and lists its frames.
+// Probe examines a video file and indexes its frames. It goes by the file's contents, not by its name.
 func Probe(ctx context.Context, path string) (*Clip, error) {
 	c := &Clip{Path: path, Plays: 1, notes: new(remark.List)}
-	var learning sync.WaitGroup // for the reader, while ffprobe leaves a core idle
-	defer learning.Wait()
-	learning.Go(func() { _, _ = installed(ctx) })
+
+	// The Reader will need to know what ffmpeg can do. Find that out while ffprobe leaves a core idle.
+	var prefetch sync.WaitGroup
+	defer prefetch.Wait()
+	prefetch.Go(func() { _, _ = installed(ctx) })
+
 	if err := c.probe(ctx); err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
@@ -47,6 +52,7 @@ func (c *Clip) probe(ctx context.Context) error {
 		return err
 	}
 	defer f.Close()
+
 	early := listEarly(ctx, c)
 	defer early.stop()
 	r, err := readReport(ctx, f)
@@ -60,6 +66,7 @@ func (c *Clip) probe(ctx context.Context) error {
 	if at < 0 {
 		return fmt.Errorf("ffmpeg cannot decode its %s video", cmp.Or(c.picture.Codec, "unknown"))
 	}
+
 	var first probedFrame
 	if c.picture.needsFrame() {
 		first = decodeFirstFrame(ctx, f, c.picture.Index)
@@ -77,7 +84,7 @@ func (c *Clip) probe(ctx context.Context) error {
 	}
 	c.describeOthers(r)
 
-	c.time, err = index(ctx, f, c.demuxer, c.picture, c.fields, early)
+	c.time, err = c.readTimeline(ctx, f, early)
 	if err != nil {
 		return err
 	}
@@ -86,9 +93,10 @@ func (c *Clip) probe(ctx context.Context) error {
 	return nil
 }
 
-// readReport asks ffprobe about a file, which must have moving pictures.
+// readReport has ffprobe describe a file. It is an error if the file has no video stream.
 func readReport(ctx context.Context, f *os.File) (r report, err error) {
-	text, complaint := ffprobeJSON(ctx, f, "-export_xmp", "1", "-show_pixel_formats", "-show_streams", "-show_format", "-show_chapters")
+	text, complaint := ffprobeJSON(ctx, f,
+		"-export_xmp", "1", "-show_pixel_formats", "-show_streams", "-show_format", "-show_chapters")
 	if m := invalidSize.FindStringSubmatch(fmt.Sprint(complaint)); m != nil {
 		if _, err := pixel.ParseSize(m[1]); err != nil {
 			return r, err
@@ -97,6 +105,7 @@ func readReport(ctx context.Context, f *os.File) (r report, err error) {
 	if exit, ok := errors.AsType[*exec.ExitError](complaint); ok && exit.ExitCode() == 1 {
 		return r, fmt.Errorf("%w, or is damaged: %w", ErrNotVideo, complaint)
 	}
+
 	if err := json.Unmarshal(text, &r); err != nil {
 		return r, cmp.Or(complaint, fmt.Errorf("cannot understand ffprobe: %w", err))
 	}
@@ -106,7 +115,7 @@ func readReport(ctx context.Context, f *os.File) (r report, err error) {
 	return r, complaint
 }
 
-// file opens the clip, without waiting if it is a pipe.
+// openFile opens the clip's file, which must be a regular file. It does not block if the file is a pipe.
 func (c *Clip) file() (*os.File, error) {
 	f, err := os.OpenFile(c.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
@@ -119,17 +128,20 @@ func (c *Clip) file() (*os.File, error) {
 	return f, nil
 }
 
-// input gives the options that read the nth passed file.
+// inputOptions returns the options that make ffmpeg or ffprobe read the nth inherited file.
 func input(n int) []string {
 	return []string{"-protocol_whitelist", "file", "-format_whitelist", demuxers, "-i", passed(n)}
 }
 
+// ffprobe runs ffprobe on a file, and calls use for each line that it prints.
 func ffprobe(ctx context.Context, f *os.File, use func(line []byte), args ...string) error {
 	return eachLine(ctx, "ffprobe", append(args, input(0)...), use, f)
 }
 
+// ffprobeJSON runs ffprobe on a file, and returns the JSON that it printed, even if it also failed.
 func ffprobeJSON(ctx context.Context, f *os.File, args ...string) (text []byte, complaint error) {
-	complaint = ffprobe(ctx, f, func(line []byte) { text = append(text, line...) }, append(args, "-of", "json")...)
+	collect := func(line []byte) { text = append(text, line...) }
+	complaint = ffprobe(ctx, f, collect, append(args, "-of", "json")...)
 	return text, complaint
 }
 

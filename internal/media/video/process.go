@@ -23,21 +23,21 @@ import (
 var ErrNoFFmpeg = errors.New("video needs ffmpeg and ffprobe; install them, as with `sudo apt install ffmpeg`")
 
 const (
-	pipeBytes   = 1 << 20 // the most that Linux gives an ordinary user by default
-	lastLines   = 4
+	pipeBytes   = 1 << 20  // the most that Linux gives an ordinary user by default
+	lastLines   = 4        // how many of the last logged errors go into a message
 	longestLine = 64 << 20 // ffprobe prints a tag of any length on one line
 )
 
-// harmless matches what ffmpeg logs as errors about files whose pictures are whole.
+// harmlessError matches the errors that ffmpeg logs about files whose frames are intact.
 var harmless = regexp.MustCompile(`mmco: unref short failure|number of reference frames .* exceeds max|` +
 	`SEI type \d+ size \d+ truncated|unable to decode APP fields|Referenced QT chapter track not found|` +
 	`timescale not set|Missing key frame while searching|Cannot find an index entry before|` +
-	`Application provided duration: -9223372036854775808 |` + // 4.4, about a track of chapters
+	`Application provided duration: -9223372036854775808 |` + // from ffmpeg 4.4, about a chapter track
 	`Error parsing Opus packet header|Invalid timestamps|no version information available`)
 
 var (
-	address = regexp.MustCompile(` @ 0x[0-9a-f]+`)
-	printed = regexp.MustCompile(`^(?:\[\w+\] )*(\d+\.0+)$`)
+	address = regexp.MustCompile(` @ 0x[0-9a-f]+`)           // a memory address in a log line
+	printed = regexp.MustCompile(`^(?:\[\w+\] )*(\d+\.0+)$`) // a log line that a filter's print() wrote
 )
 
 // process is a running ffmpeg or ffprobe.
@@ -45,17 +45,18 @@ type process struct {
 	name   string
 	ctx    context.Context
 	cancel context.CancelFunc
-	pipe   *os.File // our end of its standard input or output
-	done   chan struct{}
-	exit   error
+	pipe   *os.File      // our end of its standard input or output
+	done   chan struct{} // closed when the program has ended
+	exit   error         // the result of waiting for the program; valid once done is closed
 
-	// The log is a file, not a pipe, so that all said before a frame can be read once the frame has come.
+	// The log is a file, not a pipe, so that everything logged before a frame can be read as soon as the frame arrives.
 	log     *os.File
-	logRead int64
-	words   []string
-	printed []float64 // by print() in a filter's expression
+	logRead int64     // how many bytes of the log have been parsed
+	words   []string  // the last distinct errors in the log
+	printed []float64 // the numbers that print() wrote from a filter's expression
 }
 
+// pipeDirection says whether the pipe is the child's standard output or its standard input.
 type direction bool
 
 const (
@@ -63,7 +64,8 @@ const (
 	toChild   direction = true
 )
 
-// passed is the child's name for the nth file given to start. Users' own names never reach ffmpeg.
+// inheritedFile returns the name by which the child opens the nth file given to startProcess. The user's own file names
+// never reach ffmpeg.
 func passed(n int) string { return fmt.Sprintf("file:/proc/self/fd/%d", 3+n) }
 
 func locate(name string) (string, error) {
@@ -88,7 +90,7 @@ func memoryFile(data []byte) (*os.File, error) {
 	return f, nil
 }
 
-// start runs a program that dies with ctx or with this process. The caller must stop it.
+// startProcess starts a program that is killed when ctx is cancelled or this process dies. The caller must stop it.
 func start(ctx context.Context, name string, args []string, flow direction, files ...*os.File) (*process, error) {
 	path, err := locate(name)
 	if err != nil {
@@ -140,7 +142,8 @@ func start(ctx context.Context, name string, args []string, flow direction, file
 	return p, nil
 }
 
-// complaint is the last errors logged so far. ffmpeg exits with 0 after many, a full disk among them.
+// loggedError returns the last errors that the program has logged so far, or nil. The exit status is not enough, since
+// ffmpeg exits with 0 after many errors, a full disk among them.
 func (p *process) complaint() error {
 	if info, err := p.log.Stat(); err == nil && info.Size() > p.logRead {
 		p.hear(info.Size())
@@ -151,6 +154,8 @@ func (p *process) complaint() error {
 	return fmt.Errorf("%s said: %s", p.name, strings.Join(p.words, "; "))
 }
 
+// readLog parses the new lines of the log, up to the offset end. It leaves an incomplete line for the next call, unless
+// the program has ended.
 func (p *process) hear(end int64) {
 	lines := bufio.NewReader(io.NewSectionReader(p.log, p.logRead, end-p.logRead))
 	for {
@@ -159,13 +164,18 @@ func (p *process) hear(end int64) {
 			return
 		}
 		p.logRead += int64(len(line))
-		text := strings.Join(strings.Fields(string(address.ReplaceAll(line, nil))), " ")
+
+		// Memory addresses and the names of inherited files would mean nothing to the user.
+		text := string(address.ReplaceAll(line, nil))
+		text = strings.Join(strings.Fields(text), " ")
 		text = strings.NewReplacer(passed(0)+": ", "", " "+passed(0), "", " "+passed(1), "").Replace(text)
+
 		if m := printed.FindStringSubmatch(text); m != nil {
 			value, _ := strconv.ParseFloat(m[1], 64)
 			p.printed = append(p.printed, value)
 		} else if text != "" && !harmless.MatchString(text) && !slices.Contains(p.words, text) {
-			p.words = append(p.words[max(0, len(p.words)+1-lastLines):], text)
+			dropped := max(0, len(p.words)+1-lastLines)
+			p.words = append(p.words[dropped:], text)
 		}
 	}
 }
@@ -179,7 +189,7 @@ func (p *process) ended() bool {
 	}
 }
 
-// wait returns nil only if the program ends well and has logged no error.
+// wait waits for the program to end. It returns nil only if the program succeeded and logged no error.
 func (p *process) wait() error {
 	<-p.done
 	said := p.complaint()
@@ -194,7 +204,7 @@ func (p *process) wait() error {
 	return said
 }
 
-// stop kills the program if it still runs. It may be called again.
+// stop kills the program if it is still running, and closes its files. Calling it again is harmless.
 func (p *process) stop() {
 	p.cancel()
 	<-p.done
@@ -202,13 +212,14 @@ func (p *process) stop() {
 	_ = p.log.Close()
 }
 
-// eachLine runs a program to its end.
+// eachLine runs a program to its end, and calls use for each line of its standard output.
 func eachLine(ctx context.Context, name string, args []string, use func(line []byte), files ...*os.File) error {
 	p, err := start(ctx, name, args, fromChild, files...)
 	if err != nil {
 		return err
 	}
 	defer p.stop()
+
 	lines := bufio.NewScanner(p.pipe)
 	lines.Buffer(nil, longestLine)
 	for lines.Scan() {

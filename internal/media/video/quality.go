@@ -6,10 +6,11 @@ import (
 	"strconv"
 )
 
-// bestQuality is lossless in the codecs that can be.
+// bestQuality is the highest value of --quality. It means lossless in the codecs that have such a mode.
 const bestQuality = 100
 
-// rateFactor maps a quality to an encoder's CRF, which falls from worst by step for each point of quality.
+// rateFactor maps a quality to an encoder's constant rate factor (CRF). The factor starts at worst, and falls by step
+// for each point of quality. A quality of 0 gives the usual factor.
 func rateFactor(quality, usual int, worst, step float64) string {
 	if quality == 0 {
 		return strconv.Itoa(usual)
@@ -44,7 +45,8 @@ func av1Options(e encoderSettings) []string {
 	return append(options, "-crf", rateFactor(e.quality, 20, 63, 0.5))
 }
 
-// proresProfiles has the codec tags in the order in which the encoder numbers its profiles: Proxy, LT, 422, HQ, 4444 and 4444 XQ.
+// proresProfiles lists the codec tags in the order in which the encoder numbers its profiles: Proxy, LT, 422, HQ, 4444
+// and 4444 XQ.
 var proresProfiles = []string{"apco", "apcs", "apcn", "apch", "ap4h", "ap4x"}
 
 func proresOptions(e encoderSettings) []string {

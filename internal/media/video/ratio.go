@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-// parseRatio reads 30000/1001 or 4:3. It returns nil for ffprobe's ways of saying "unknown".
+// parseRatio reads a ratio such as 30000/1001 or 4:3. It returns nil unless both numbers are positive, which covers
+// ffprobe's ways of saying "unknown".
 func parseRatio(text string) *big.Rat {
 	above, below, _ := strings.Cut(strings.Replace(text, ":", "/", 1), "/")
 	num, errNum := strconv.ParseInt(above, 10, 32)
@@ -18,24 +19,27 @@ func parseRatio(text string) *big.Rat {
 	return big.NewRat(num, den)
 }
 
-// exactRate finds the fraction that a float stands for; 29.97 is taken to mean 30000/1001.
+// exactRate returns the fraction that a frame rate stands for. For example, 29.97 is taken to mean 30000/1001.
 func exactRate(fps float64) *big.Rat {
 	if n := math.Round(fps * 1.001); n < 1000 && math.Abs(n/1.001-fps) < 2e-6*fps {
 		return big.NewRat(int64(n)*1000, 1001)
 	}
-	num := int64(1)
-	den := int64(0)
-	lastNum := int64(0)
-	lastDen := int64(1)
+
+	// Expand the rate as a continued fraction, until a convergent is close enough or its numerator is too large.
+	type convergent struct{ num, den int64 }
+	previous := convergent{0, 1}
+	current := convergent{1, 0}
 	for rest := fps; ; rest = 1 / (rest - math.Floor(rest)) {
-		num, lastNum = int64(rest)*num+lastNum, num
-		den, lastDen = int64(rest)*den+lastDen, den
-		if math.Abs(float64(num)/float64(den)-fps) < 1e-9*fps {
-			return big.NewRat(num, den)
+		term := int64(rest)
+		next := convergent{term*current.num + previous.num, term*current.den + previous.den}
+		if math.Abs(float64(next.num)/float64(next.den)-fps) < 1e-9*fps {
+			return big.NewRat(next.num, next.den)
 		}
-		if num > 1<<20 && lastNum > 0 {
-			return big.NewRat(lastNum, lastDen)
+		if next.num > 1<<20 && current.num > 0 {
+			return big.NewRat(current.num, current.den)
 		}
+		previous = current
+		current = next
 	}
 }
 
@@ -49,11 +53,11 @@ func float(r *big.Rat) float64 {
 	return f
 }
 
-// ticks is the whole number of ticks nearest to t.
+// ticks returns the whole number of ticks that is nearest to the time t.
 func ticks(t, tick *big.Rat) int64 {
 	q := plus(new(big.Rat).Quo(t, tick), big.NewRat(1, 2))
 	return new(big.Int).Div(q.Num(), q.Denom()).Int64()
 }
 
-// seconds spells a time for ffmpeg's options, which count microseconds.
+// formatSeconds formats a time for ffmpeg's options, which resolve microseconds.
 func seconds(t *big.Rat) string { return t.FloatString(6) }

@@ -14,17 +14,17 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// Reader gives a clip's frames in order.
+// Reader decodes a clip's frames in order.
 type Reader struct {
 	clip      *Clip
 	ctx       context.Context
 	build     *build
 	decoding  decodeFormat
 	ffmpeg    *process
-	next      int
-	sought    bool // ffmpeg skipped ahead, and has yet to show that it landed well
-	letterbox bool // the clip has been seen to change size
-	err       error
+	next      int   // the frame that Read returns next
+	sought    bool  // ffmpeg started at a key frame, and no frame has yet shown that the seek worked
+	letterbox bool  // a frame of another size has been seen
+	err       error // the first error, which every later Read repeats
 }
 
 // Open starts reading at a frame, counted from 0.
@@ -37,13 +37,22 @@ func (c *Clip) Open(ctx context.Context, first int) (*Reader, error) {
 		return nil, fmt.Errorf("cannot read %s: %w", c.Path, err)
 	}
 	r := &Reader{clip: c, ctx: ctx, build: b, decoding: c.newDecoding(b), next: first}
-	if err := r.start(true); err != nil {
+	if err := r.start(fromKeyFrame); err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", c.Path, err)
 	}
 	return r, nil
 }
 
-func (r *Reader) start(seek bool) error {
+// startPoint says where ffmpeg starts to decode, on its way to the Reader's next frame.
+type startPoint int
+
+const (
+	fromFirstFrame startPoint = iota
+	fromKeyFrame              // the last key frame up to the next frame, if the clip is seekable
+)
+
+// start starts an ffmpeg that sends the frames from r.next on.
+func (r *Reader) start(from startPoint) error {
 	c := r.clip
 	f, err := c.file()
 	if err != nil {
@@ -51,16 +60,18 @@ func (r *Reader) start(seek bool) error {
 	}
 	defer f.Close()
 
-	// Filters that were set up anew for a change of size would lose count.
-	args := append([]string{"-nostdin", "-xerror", "-copyts", "-noautorotate", "-reinit_filter", "0"}, c.decoderOptions...)
+	// If ffmpeg rebuilt the filters at a change of size, they would lose count of the frames.
+	args := []string{"-nostdin", "-xerror", "-copyts", "-noautorotate", "-reinit_filter", "0"}
+	args = append(args, c.decoderOptions...)
 	pick := fmt.Sprintf("trim=start_frame=%d", r.next)
 	key, ok := c.time.keyBefore(r.next)
-	r.sought = seek && ok
+	r.sought = from == fromKeyFrame && ok
 	if r.sought {
 		args = append(args, "-noaccurate_seek", "-seek_timestamp", "1", "-ss", seconds(key))
-		// Nothing passes unless the very frame comes.
+		// No frame passes the filter until the frame with exactly the wanted time arrives.
 		pick = fmt.Sprintf("select='if(isnan(prev_selected_pts),eq(pts,%d),1)'", c.time.pts[r.next])
 	}
+
 	filters := slices.Concat([]string{pick, "settb=1/25,setpts=N", r.conversion()}, c.turn.filters)
 	args = slices.Concat(args, input(0), r.build.everyFrame(), []string{
 		"-map", "0:" + strconv.Itoa(c.picture.Index), "-vf", strings.Join(filters, ","), "-enc_time_base", "1/25",
@@ -73,6 +84,7 @@ func (r *Reader) start(seek bool) error {
 	return err
 }
 
+// scaleFilter returns the filter that brings each frame to the stored size and to the pixel format of the pipe.
 func (r *Reader) conversion() string {
 	c := r.clip
 	if !r.letterbox {
@@ -85,7 +97,7 @@ func (r *Reader) conversion() string {
 	return r.decoding.letterboxing(c.storedSize(), aspect)
 }
 
-// Read fills a picture of the clip's size and format. After the last frame its error wraps io.EOF.
+// Read decodes the next frame into a picture of the clip's size and format. After the last frame, the error wraps io.EOF.
 func (r *Reader) Read(into *pixel.Image) error {
 	if r.err == nil {
 		r.err = r.read(into)
@@ -106,6 +118,7 @@ func (r *Reader) read(into *pixel.Image) error {
 	if r.next == c.Frames {
 		return io.EOF
 	}
+
 	data := into.Pix
 	if r.decoding.planes != nil {
 		data = r.decoding.piped
@@ -120,10 +133,12 @@ func (r *Reader) read(into *pixel.Image) error {
 	return err
 }
 
-// followResize notes that the clip changes size, at this frame or soon after, and reads the frame again in a way that keeps its shape.
+// handleSizeChange is called when the clip changes size at this frame or soon after. It tells the user, and if possible
+// reads the frame again with letterboxing, which keeps the shape of each frame.
 func (r *Reader) followResize(data []byte) error {
 	c := r.clip
-	change := fmt.Sprintf("changes size in mid-stream; frames of another size, such as %v, are ", printedSize(r.ffmpeg.printed[0]))
+	change := fmt.Sprintf("changes size in mid-stream; frames of another size, such as %v, are ",
+		printedSize(r.ffmpeg.printed[0]))
 	if !r.decoding.chroma.divides(c.storedSize()) {
 		c.note(fmt.Sprintf("%sstretched to %v", change, c.storedSize()))
 		return nil
@@ -132,13 +147,14 @@ func (r *Reader) followResize(data []byte) error {
 
 	r.letterbox = true
 	r.ffmpeg.stop()
-	if err := r.start(true); err != nil {
+	if err := r.start(fromKeyFrame); err != nil {
 		return err
 	}
 	return r.receiveOrRewind(data)
 }
 
-// receiveOrRewind reads from the start of the clip if a seek fails. Not every frame marked as a key is one that decoding can start from.
+// receiveOrRewind reads the next frame. If a seek has failed, it decodes again from the start of the clip, because
+// decoding cannot start at every frame that is marked as a key frame.
 func (r *Reader) receiveOrRewind(data []byte) error {
 	sought := r.sought
 	r.sought = false
@@ -146,13 +162,15 @@ func (r *Reader) receiveOrRewind(data []byte) error {
 	if err == nil || !sought || r.ffmpeg.killed() {
 		return err
 	}
+
 	r.ffmpeg.stop()
-	if err := r.start(false); err != nil {
+	if err := r.start(fromFirstFrame); err != nil {
 		return err
 	}
 	return r.receive(data)
 }
 
+// receive reads one frame from the pipe. After the clip's last frame, it also checks that ffmpeg ends without an error.
 func (r *Reader) receive(data []byte) error {
 	if _, err := io.ReadFull(r.ffmpeg.pipe, data); err != nil {
 		return cmp.Or(r.ffmpeg.wait(), fmt.Errorf("ffmpeg ended early; there should be %d frames", r.clip.Frames))
@@ -160,21 +178,24 @@ func (r *Reader) receive(data []byte) error {
 	if r.next < r.clip.Frames-1 {
 		return r.ffmpeg.complaint()
 	}
+
 	if n, _ := r.ffmpeg.pipe.Read(make([]byte, 1)); n > 0 {
 		return errors.New("ffmpeg decodes more frames than the file lists")
 	}
 	return r.ffmpeg.wait()
 }
 
-// Close ends ffmpeg. It may be called again.
+// Close ends ffmpeg. Calling it again is harmless.
 func (r *Reader) Close() {
 	r.err = cmp.Or(r.err, os.ErrClosed)
 	r.ffmpeg.stop()
 }
 
+// checkPicture returns an error unless the picture has the video's size and format.
 func matches(m *pixel.Image, size pixel.Size, format pixel.Format) error {
 	if m.Size != size || m.Format != format {
-		return fmt.Errorf("the picture is %v %v, but the video is %v %v; give all frames one size with --size, or write numbered pictures", m.Size, m.Format, size, format)
+		return fmt.Errorf("the picture is %v %v, but the video is %v %v; "+
+			"give all frames one size with --size, or write numbered pictures", m.Size, m.Format, size, format)
 	}
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// report is what ffprobe says of a file.
+// probeReport is ffprobe's JSON description of a file. The untagged fields in this file are named after its keys.
 type report struct {
 	Streams  []stream
 	Frames   []probedFrame
@@ -45,9 +45,10 @@ type stream struct {
 	SideData     []sideData `json:"side_data_list"`
 }
 
-// cover reports whether the stream is cover art or thumbnails.
+// isCoverArt reports whether the stream holds cover art or thumbnails.
 func (s stream) cover() bool {
-	picture := s.Kind == "attachment" && (strings.HasPrefix(s.Tags.get("mimetype"), "image/") || pictureName.MatchString(s.Tags.get("filename")))
+	picture := s.Kind == "attachment" &&
+		(strings.HasPrefix(s.Tags.get("mimetype"), "image/") || pictureName.MatchString(s.Tags.get("filename")))
 	return picture || s.Disposition["attached_pic"] == 1 || s.Disposition["timed_thumbnails"] == 1
 }
 
@@ -86,7 +87,7 @@ type sideData struct {
 // fraction is a number that ffprobe prints as 34000/50000.
 type fraction float64
 
-// UnmarshalText takes anything but a positive fraction for zero.
+// UnmarshalText reads a positive fraction. Any other text leaves the value at zero.
 func (f *fraction) UnmarshalText(text []byte) error {
 	if r := parseRatio(string(text)); r != nil {
 		*f = fraction(float(r))
@@ -100,6 +101,7 @@ type chapter struct {
 	Tags       tagSet
 }
 
+// pixelFormat is ffprobe's description of one of ffmpeg's pixel formats.
 type pixelFormat struct {
 	Name       string
 	ShiftX     int `json:"log2_chroma_w"`
@@ -112,8 +114,14 @@ type pixelFormat struct {
 
 func (f pixelFormat) grey() bool { return f.Flags.Palette == 0 && len(f.Components) < 3 }
 
+// layout returns the nearest layout that can be converted and written.
 func (f pixelFormat) layout() pixelLayout {
-	l := pixelLayout{yuv: f.Flags.RGB == 0 && len(f.Components) >= 3, alpha: f.Flags.Alpha != 0, depth: 8, chroma: chroma444}
+	l := pixelLayout{
+		yuv:    f.Flags.RGB == 0 && len(f.Components) >= 3,
+		alpha:  f.Flags.Alpha != 0,
+		depth:  8,
+		chroma: chroma444,
+	}
 	for _, c := range f.Components {
 		l.depth = max(l.depth, roundDepth(c.Depth))
 	}
@@ -126,7 +134,17 @@ func (f pixelFormat) layout() pixelLayout {
 	return l
 }
 
-// frameBytes is the size of a frame whose components each have a plane.
+// roundDepth rounds a depth up to one for which ffmpeg has YUV formats both with and without alpha.
+func roundDepth(bits int) int {
+	for _, depth := range []int{8, 10, 12} {
+		if bits <= depth {
+			return depth
+		}
+	}
+	return 16
+}
+
+// frameBytes returns the size of a frame in which each component has its own plane.
 func (f pixelFormat) frameBytes(size pixel.Size) (total int64) {
 	for i, c := range f.Components {
 		plane := size

@@ -7,14 +7,15 @@ import (
 	"strings"
 )
 
-// turn makes stored frames upright. ffmpeg's own turning ignores flips before version 5.
+// rotation holds the transposition and the flips that make stored frames upright. ffmpeg's automatic rotation is not
+// used, because it ignores flips before version 5.
 type turn struct {
-	filters      []string
-	sideways     bool // rows become columns, before any flip
+	filters      []string // the ffmpeg filters that apply the rotation; nil if the frames are stored upright
+	sideways     bool     // rows become columns, before any flip
 	flipX, flipY bool
 }
 
-// moved is where chroma lies once its planes are upright, if it divides the size.
+// rotateSiting returns the chroma siting after the planes have been rotated. The subsampling must divide their size.
 func (t turn) moved(s chromaSiting) chromaSiting {
 	if t.sideways {
 		s = chromaSiting{x: s.y, y: s.x}
@@ -28,7 +29,7 @@ func (t turn) moved(s chromaSiting) chromaSiting {
 	return s
 }
 
-// parseTurn reads a display matrix as ffprobe prints it: three rows, each after a label.
+// parseDisplayMatrix reads a display matrix as ffprobe prints it: three rows, each after a label.
 func parseTurn(matrix string) (turn, error) {
 	var m []float64
 	for word := range strings.FieldsSeq(matrix) {
@@ -39,6 +40,7 @@ func parseTurn(matrix string) (turn, error) {
 	if len(m) != 9 {
 		return turn{}, errors.New("its display matrix cannot be read")
 	}
+
 	// A stored (x, y) is shown at (a·x + c·y, b·x + d·y).
 	a := m[0]
 	b := m[1]
@@ -49,6 +51,7 @@ func parseTurn(matrix string) (turn, error) {
 	if 100*min(straight, crossed) > max(straight, crossed) {
 		return turn{}, errors.New("it is rotated by an angle that is no multiple of 90 degrees")
 	}
+
 	var t turn
 	if crossed > straight {
 		t = turn{filters: []string{"transpose=cclock_flip"}, sideways: true}

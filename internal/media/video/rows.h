@@ -1,12 +1,13 @@
-// What the conversions in both directions share.
+// Helpers for rows of pixels and samples, which all the conversions share.
 #include <string.h>
 
 #include "convert.h"
 
-// Every loop over x is written for the compiler to vectorise. No clone fuses a multiply, so all give the same bytes.
+// Every loop over x is written for the compiler to vectorise. Fused multiply-add is turned off, so that the clones for
+// different instruction sets all give the same bytes.
 #pragma STDC FP_CONTRACT OFF
 #ifndef __clang__
-#pragma GCC optimize("no-trapping-math")  // or gcc vectorises no comparison of floats
+#pragma GCC optimize("no-trapping-math") // without this, gcc vectorises no comparison of floats
 #endif
 #if defined(__x86_64__)
 #define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default"))) static
@@ -14,12 +15,13 @@
 #define VECTORISED static
 #endif
 
-// An inlined function that is given a constant format or depth becomes a loop without branches.
+// A function whose name ends in _as is inlined with a constant format or depth, and so becomes a loop without branches.
+// A VECTORISED function chooses among those loops.
 #define INLINE static inline __attribute__((always_inline))
 
 INLINE int lesser(int a, int b) { return a < b ? a : b; }
 
-// A NaN becomes low.
+// Clamps v between low and high. A NaN becomes low.
 INLINE float clamp(float v, float low, float high) {
     v = v > low ? v : low;
     return v < high ? v : high;
@@ -27,18 +29,19 @@ INLINE float clamp(float v, float low, float high) {
 
 INLINE size_t pixel_bytes(ks_format format) { return format == ks_rgba8 ? 4 : format == ks_rgba32f ? 16 : 8; }
 
+// Returns the value that stands for 1.0 in a format.
 INLINE float white(ks_format format) { return format == ks_rgba8 ? 255.0f : format == ks_rgba16 ? 65535.0f : 1.0f; }
 
 INLINE int chroma_width(const ks_planes *p) { return (p->width + p->shift_x) >> p->shift_x; }
 
 INLINE int chroma_height(const ks_planes *p) { return (p->height + p->shift_y) >> p->shift_y; }
 
-// How many of a plane's rows belong to a field.
+// Returns how many of a plane's rows belong to a field.
 INLINE int field_rows(const ks_planes *p, int rows, int field) { return (rows - field + p->fields - 1) / p->fields; }
 
 enum { luma_plane, blue_plane, red_plane, alpha_plane };
 
-// Where a field's row of a plane starts, in bytes.
+// Returns the offset in bytes at which row y of a field starts in a plane.
 INLINE size_t row_offset(const ks_planes *p, int plane, int field, int y) {
     size_t luma = (size_t)p->width * p->height;
     size_t chroma = (size_t)chroma_width(p) * chroma_height(p);
@@ -54,7 +57,7 @@ INLINE float filter_one(const ks_filter *f, int taps, const float *row, int n) {
     return sum;
 }
 
-// Infinity becomes 65536, and a NaN 0.
+// Converts a half float to a float. Infinity becomes 65536, and a NaN becomes 0.
 INLINE float from_half(uint32_t half) {
     uint32_t magnitude = half & 0x7fff;
     uint32_t bits = magnitude > 0x7c00 ? 0 : magnitude << 13 | (half & 0x8000) << 16;
@@ -63,7 +66,7 @@ INLINE float from_half(uint32_t half) {
     return scaled * 0x1p112f;
 }
 
-// A channel of a pixel, where white is white(format).
+// Returns channel c of pixel x, on the scale on which white is white(format).
 INLINE float channel(ks_format format, const uint8_t *rgba, long x, int c) {
     if (format == ks_rgba8) return (int32_t)(((const uint32_t *)rgba)[x] >> 8 * c & 0xff);
     if (format == ks_rgba32f) return ((const float *)rgba)[4 * x + c];

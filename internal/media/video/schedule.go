@@ -12,13 +12,13 @@ const minFPS, maxFPS = 0.001, 1000
 
 var nanosecond = big.NewRat(1, 1e9)
 
-// schedule is when the output shows each frame.
+// schedule says when the output shows each frame. Its times are in seconds.
 type schedule struct {
-	at       func(frame int) *big.Rat
-	origin   *big.Rat // the source's time at the output's 0
-	tick     *big.Rat
-	rate     *big.Rat // the mean, if it varies
-	variable bool
+	at       func(frame int) *big.Rat // returns a frame's start, or the output's end for the frame after the last
+	origin   *big.Rat                 // the source's time at the output's time 0; nil unless the times are the source's
+	tick     *big.Rat                 // the output's time base
+	rate     *big.Rat                 // the mean rate, if the rate varies
+	variable bool                     // the frames differ in duration
 }
 
 func newSchedule(s OutputSpec, c container) (schedule, error) {
@@ -34,6 +34,7 @@ func newSchedule(s OutputSpec, c container) (schedule, error) {
 		}
 		t = constantSchedule(s.FPS)
 	}
+
 	if c.clock != 0 {
 		t.tick = big.NewRat(1, c.clock)
 		if float(t.rate) > float64(c.clock) {
@@ -49,7 +50,7 @@ func constantSchedule(fps float64) schedule {
 	return schedule{at: func(i int) *big.Rat { return times(int64(i), period) }, tick: period, rate: rate}
 }
 
-// animationSchedule shows each frame for its duration, and for at least a millisecond.
+// animationSchedule shows each frame for its own duration, but for at least a millisecond.
 func animationSchedule(durations []time.Duration) schedule {
 	starts := make([]time.Duration, len(durations)+1)
 	for i, duration := range durations {
@@ -58,11 +59,14 @@ func animationSchedule(durations []time.Duration) schedule {
 	if slices.Min(durations) == slices.Max(durations) {
 		return constantSchedule(max(periodRate(starts[1]), minFPS))
 	}
+
 	at := func(i int) *big.Rat { return times(int64(starts[i]), nanosecond) }
-	return schedule{at: at, tick: big.NewRat(1, 1000), rate: times(int64(len(durations)), inverse(at(len(durations)))), variable: true}
+	total := at(len(durations))
+	return schedule{at: at, tick: millisecond, rate: times(int64(len(durations)), inverse(total)), variable: true}
 }
 
-// periodRate is the rate of frames that last so long. It undoes the rounding to nanoseconds of a whole rate such as 30.
+// periodRate returns the rate of frames that each last for the period. It recovers a whole rate such as 30, whose
+// period has been rounded to nanoseconds.
 func periodRate(period time.Duration) float64 {
 	rate := 1 / period.Seconds()
 	if math.Abs(rate-math.Round(rate)) < 1e-4*rate {
@@ -71,6 +75,7 @@ func periodRate(period time.Duration) float64 {
 	return rate
 }
 
+// sourceSchedule keeps the times of the source's frames, in a time base that suits the container.
 func sourceSchedule(s OutputSpec, c container) schedule {
 	source := &s.Source.time
 	at := source.exact
@@ -88,6 +93,7 @@ func sourceSchedule(s OutputSpec, c container) schedule {
 	if c.edits && float(t.tick) < 1e-6 { // MP4 counts a frame's ticks in 32 bits
 		t.tick = big.NewRat(1, 1e6)
 	}
+
 	t.origin = at(s.First)
 	if s.First == 0 && c.offsets {
 		t.origin = s.Source.origin()
@@ -100,17 +106,19 @@ func sourceSchedule(s OutputSpec, c container) schedule {
 	return t
 }
 
-// commonTick divides both a and b, or failing that b.
+// commonTick returns a tick that divides both a and b. If that would be finer than a microsecond, it divides only b.
 func commonTick(a, b *big.Rat) *big.Rat {
 	x := a.Denom().Int64()
 	y := b.Denom().Int64()
-	if both := x / new(big.Int).GCD(nil, nil, a.Denom(), b.Denom()).Int64() * y; both <= 1e6 {
-		return big.NewRat(1, both)
+	divisor := new(big.Int).GCD(nil, nil, a.Denom(), b.Denom()).Int64()
+	if multiple := x / divisor * y; multiple <= 1e6 {
+		return big.NewRat(1, multiple)
 	}
 	return big.NewRat(1, y*max(1, 90000/y))
 }
 
-// origin is the time at which a player starts the clip. Broadcast formats start their clocks anywhere.
+// origin returns the time at which a player starts the clip. That is 0 for most files, but broadcast formats start
+// their clocks at any time.
 func (c *Clip) origin() *big.Rat {
 	first := c.time.stored(0)
 	if c.demuxer != "mpegts" && c.demuxer != "mpeg" && first.Sign() >= 0 {
@@ -124,7 +132,7 @@ func (c *Clip) origin() *big.Rat {
 	return first
 }
 
-// span gives a frame's start and end in ticks. No frame starts before the last one's end, or is empty.
+// span returns a frame's start and end in ticks. The frame starts no earlier than lastEnd, and lasts at least a tick.
 func (t schedule) span(frame int, lastEnd int64) (from, to int64) {
 	from = max(ticks(t.at(frame), t.tick), lastEnd)
 	return from, max(ticks(t.at(frame+1), t.tick), from+1)

@@ -46,7 +46,8 @@ func TestAChangeOfSizeKeepsEachShape(t *testing.T) {
 	for _, size := range []string{"64x48:d=0.36", "32x24:d=0.12", "24x48:d=0.12", "64x48:d=0.12"} {
 		stream = append(stream, run(t, "ffmpeg", "-f lavfi -i color=white:s="+size+" -bf 0 -f h264 -")...)
 	}
-	clip := probe(t, makeFile(t, "a.mkv", "-fflags +genpts -r 25 -f h264 -i @ -c copy", testkit.Write(t, t.TempDir(), "raw", string(stream))))
+	clip := probe(t, makeFile(t, "a.mkv", "-fflags +genpts -r 25 -f h264 -i @ -c copy", rawFile(t, stream)))
+
 	frames := readFrames(t, clip, 0, 18)
 	for i, m := range frames {
 		testkit.Must(t, testkit.Compare(m, 0.01, func(x, _ int) [4]float32 {
@@ -66,6 +67,7 @@ func TestY4MKeepsRateAndAspect(t *testing.T) {
 	out, warnings := copyClip(t, clip, "b.Y4M")
 	says(t, warnings, "")
 	got := judge(t, out)
-	same(t, "stream", fmt.Sprint(got.Streams[0].Rate, " ", got.Streams[0].Aspect, " ", len(got.Frames)), "30000/1001 10:11 30")
+	stream := fmt.Sprint(got.Streams[0].Rate, " ", got.Streams[0].Aspect, " ", len(got.Frames))
+	same(t, "stream", stream, "30000/1001 10:11 30")
 	same(t, "notes", slices.Equal(clip.Notes(), nil), true)
 }

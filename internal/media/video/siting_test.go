@@ -12,7 +12,8 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// These tests place a blob of blue chroma by arithmetic, since ffmpeg's own idea of siting depends on its version.
+// These tests compute the samples of a blob of blue chroma themselves, since ffmpeg's idea of chroma siting depends on
+// its version.
 
 const blobX, blobY = 30.3, 21.6
 
@@ -23,7 +24,7 @@ func blob(x, y float64) float64 {
 	return math.Exp(-distance * distance / 60)
 }
 
-// chromaGrid is where a plane's samples lie: the first, and the pixels from one to the next.
+// chromaGrid says where the samples of a chroma plane lie, in pixels: the first sample, and the step to the next.
 type chromaGrid struct {
 	first        chromaSiting
 	stepX, stepY int
@@ -37,17 +38,22 @@ func (g chromaGrid) position(x, y int) (float64, float64) {
 	return float64(x*g.stepX) + g.first.x, float64(y*g.stepY) + g.first.y
 }
 
-// blobClip encodes the blob with options that must not resample it.
+// blobClip encodes the blob, and returns the file's path. The options must not resample it.
 func blobClip(t *testing.T, name, format, options string, g chromaGrid) string {
 	t.Helper()
 	raw := bytes.Repeat([]byte{128}, blobSize.Pixels()+2*g.size().Pixels())
 	for i := range g.size().Pixels() {
-		raw[blobSize.Pixels()+i] += byte(math.Round(50 * blob(g.position(i%g.size().W, i/g.size().W))))
+		weight := blob(g.position(i%g.size().W, i/g.size().W))
+		raw[blobSize.Pixels()+i] += byte(math.Round(50 * weight))
 	}
-	return makeFile(t, name, fmt.Sprintf("-f rawvideo -s %v -pix_fmt %s -i @ %s", blobSize, format, options), testkit.Write(t, t.TempDir(), "raw", string(raw)))
+	return makeFile(t, name, fmt.Sprintf("-f rawvideo -s %v -pix_fmt %s -i @ %s", blobSize, format, options), rawFile(t, raw))
 }
 
-func checkCentre(t *testing.T, what string, size pixel.Size, wantX, wantY float64, at func(x, y int) (px, py, weight float64)) {
+// weightedSample returns the position of a sample in pixels, and how much of the blob it holds.
+type weightedSample func(x, y int) (px, py, weight float64)
+
+// checkCentre checks the centre of mass of the samples.
+func checkCentre(t *testing.T, what string, size pixel.Size, wantX, wantY float64, at weightedSample) {
 	t.Helper()
 	var sumX, sumY, total float64
 	for i := range size.Pixels() {
@@ -69,7 +75,7 @@ func checkPicture(t *testing.T, m *pixel.Image, wantX, wantY float64) {
 	})
 }
 
-// checkFile finds the blob where the file's own tag says that its samples are.
+// checkFile checks the blob's position in a file, taking the samples to lie where the file's own siting tag says.
 func checkFile(t *testing.T, path string) {
 	t.Helper()
 	s := judge(t, path).Streams[0]
@@ -92,11 +98,14 @@ func TestSitingIsKeptFromYUV(t *testing.T) {
 		grid                chromaGrid
 		outs                []string
 	}{
-		{"left.mp4", "yuv420p", "-qp 0", chromaGrid{chromaSiting{0, 0.5}, 2, 2}, []string{"b.mp4", "b.y4m"}},
-		{"topleft.mp4", "yuv420p", "-qp 0 -x264-params chromaloc=2", chromaGrid{chromaSiting{0, 0}, 2, 2}, []string{"b.mp4", "b.webm"}},
-		{"centre.y4m", "yuv420p", "", chromaGrid{chromaSiting{0.5, 0.5}, 2, 2}, []string{"b.mp4", "b.mkv", "b.avi"}},
-		{"jpeg.avi", "yuvj422p", "-c:v mjpeg -q:v 1", chromaGrid{chromaSiting{0.5, 0}, 2, 1}, []string{"b.mp4", "b.y4m"}},
-		{"411.mkv", "yuv411p", "-c:v ffv1", chromaGrid{chromaSiting{0, 0}, 4, 1}, []string{"b.mkv"}},
+		{"left.mp4", "yuv420p", "-qp 0", chromaGrid{chromaSiting{x: 0, y: 0.5}, 2, 2}, []string{"b.mp4", "b.y4m"}},
+		{
+			"topleft.mp4", "yuv420p", "-qp 0 -x264-params chromaloc=2",
+			chromaGrid{chromaSiting{x: 0, y: 0}, 2, 2}, []string{"b.mp4", "b.webm"},
+		},
+		{"centre.y4m", "yuv420p", "", chromaGrid{chromaSiting{x: 0.5, y: 0.5}, 2, 2}, []string{"b.mp4", "b.mkv", "b.avi"}},
+		{"jpeg.avi", "yuvj422p", "-c:v mjpeg -q:v 1", chromaGrid{chromaSiting{x: 0.5, y: 0}, 2, 1}, []string{"b.mp4", "b.y4m"}},
+		{"411.mkv", "yuv411p", "-c:v ffv1", chromaGrid{chromaSiting{x: 0, y: 0}, 4, 1}, []string{"b.mkv"}},
 	} {
 		t.Run(c.in, func(t *testing.T) {
 			t.Parallel()
@@ -125,21 +134,29 @@ func TestSitingIsRightFromRGB(t *testing.T) {
 		m.Set(x, y, [4]float32{0.4, 0.4, float32(0.4 + 0.6*blob(float64(x), float64(y))), 1})
 	}
 	for name, quality := range map[string]int{"b.mp4": bestQuality, "b.y4m": 0} {
-		out, _ := writeFrames(t, name, OutputSpec{Size: m.Size, Format: m.Format, FPS: 25, Quality: quality}, []*pixel.Image{m})
+		spec := OutputSpec{Size: m.Size, Format: m.Format, FPS: 25, Quality: quality}
+		out, _ := writeFrames(t, name, spec, []*pixel.Image{m})
 		checkFile(t, out)
 	}
 }
 
 func TestSitingTurnsWithTheFrames(t *testing.T) {
 	t.Parallel()
-	for format, grid := range map[string]chromaGrid{"yuv420p": {chromaSiting{0, 0.5}, 2, 2}, "yuv422p": {chromaSiting{0, 0}, 2, 1}} {
+	for format, grid := range map[string]chromaGrid{
+		"yuv420p": {chromaSiting{x: 0, y: 0.5}, 2, 2},
+		"yuv422p": {chromaSiting{x: 0, y: 0}, 2, 1},
+	} {
 		t.Run(format, func(t *testing.T) {
 			t.Parallel()
 			in := blobClip(t, "a.mp4", format, "-qp 0", grid)
 			right := float64(blobSize.W - 1)
 			bottom := float64(blobSize.H - 1)
-			for matrix, want := range map[[4]int32]chromaSiting{{0, -1, 1, 0}: {blobY, right - blobX}, {-1, 0, 0, -1}: {right - blobX, bottom - blobY}} {
-				checkPicture(t, readFrames(t, probe(t, withMatrix(t, in, matrix)), 0, 1)[0], want.x, want.y)
+			for matrix, want := range map[[4]int32][2]float64{
+				{0, -1, 1, 0}:  {blobY, right - blobX},
+				{-1, 0, 0, -1}: {right - blobX, bottom - blobY},
+			} {
+				clip := probe(t, withMatrix(t, in, matrix))
+				checkPicture(t, readFrames(t, clip, 0, 1)[0], want[0], want[1])
 			}
 		})
 	}
@@ -148,7 +165,9 @@ func TestSitingTurnsWithTheFrames(t *testing.T) {
 // firstField asks a decoder which field of a file comes first.
 func firstField(t *testing.T, path string) string {
 	t.Helper()
-	flags := string(run(t, "ffprobe", "-select_streams v -read_intervals %+#1 -show_entries frame=interlaced_frame,top_field_first -of csv=p=0 @", path))
+	const options = "-select_streams v -read_intervals %+#1 " +
+		"-show_entries frame=interlaced_frame,top_field_first -of csv=p=0 @"
+	flags := string(run(t, "ffprobe", options, path))
 	return map[string]string{"1,1": "top", "1,0": "bottom", "0,0": "none"}[flags[:3]]
 }
 
@@ -162,8 +181,8 @@ func TestFieldsStayApart(t *testing.T) {
 	for mode, first := range map[string]string{"tff": "top", "bff": "bottom"} {
 		t.Run(mode, func(t *testing.T) {
 			t.Parallel()
-			clip := probe(t, makeFile(t, "a.mp4", "-f rawvideo -s 64x48 -pix_fmt yuv420p -i @ -vf setfield="+mode+" -flags +ildct+ilme -qp 1",
-				testkit.Write(t, t.TempDir(), "raw", string(raw))))
+			options := "-f rawvideo -s 64x48 -pix_fmt yuv420p -i @ -vf setfield=" + mode + " -flags +ildct+ilme -qp 1"
+			clip := probe(t, makeFile(t, "a.mp4", options, rawFile(t, raw)))
 			m := readFrames(t, clip, 0, 1)[0]
 			testkit.Must(t, testkit.Compare(m, 0.01, func(_, y int) [4]float32 {
 				return [][4]float32{{0.772, 0.229, 0.162, 1}, {0.208, 0.378, 0.874, 1}}[y%2]

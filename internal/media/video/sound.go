@@ -7,19 +7,20 @@ import (
 	"strings"
 )
 
+// opusLeadIn is the duration of the samples that an Opus encoder puts before the start of the audio.
 var opusLeadIn = big.NewRat(312, 48000)
 
 // audioStream is one of a clip's audio streams.
 type audioStream struct {
 	stream
-	start *big.Rat
+	start *big.Rat // in seconds
 }
 
 func (s audioStream) lossless() bool {
 	return strings.HasPrefix(s.Codec, "pcm_") || s.Codec == "flac" || s.Codec == "alac"
 }
 
-// addSound takes the source's sound for the span of the frames.
+// addAudio carries over the source's audio for the time span of the frames.
 func (j *job) addSound() error {
 	source := j.Source
 	switch {
@@ -34,74 +35,104 @@ func (j *job) addSound() error {
 	case source.time.mended:
 		j.warn("the source's clock jumps back, so the sound may be out of step from there on")
 	}
-	length := seconds(j.schedule.at(j.Count))
+
 	kept := 0
 	for n, s := range source.sounds {
-		option := func(name, value string) { j.output = append(j.output, fmt.Sprintf("-%s:a:%d", name, kept), value) }
 		encoder := j.soundEncoder(s)
 		if s.Channels == 0 || encoder != "copy" && !j.build.decodes[s.Codec] {
 			j.warn(fmt.Sprintf("sound track %d is left out, as ffmpeg cannot decode it", n+1))
 			continue
 		}
-		// Matroska's readers take Opus's lead-in off its times, and before version 6 ffmpeg does not put it on.
-		early := (encoder == "libopus" || encoder == "copy" && s.Codec == "opus") && j.container.clock != 0 && j.build.version < ffmpeg60
-		delay := new(big.Rat)
-		if early && encoder == "copy" {
-			delay = opusLeadIn
-		}
-		j.output = append(j.output, "-map", fmt.Sprintf("%d:%d", j.sourceInput(delay), s.Index))
-		j.describeStream(fmt.Sprint("a:", kept), s.stream)
-		option("c", encoder)
-		if encoder == "copy" {
-			// Each packet goes to the part it starts in, so parts join with none lost or repeated.
-			if j.First > 0 || source.time.trimmed && !j.container.edits {
-				option("copypriorss", "0")
-			}
-			kept++
-			continue
-		}
-		if err := j.build.need(encoder); err != nil {
+		if err := j.addAudioTrack(s, encoder, fmt.Sprint("a:", kept)); err != nil {
 			return err
 		}
-		if encoder == "libopus" || encoder == "aac" {
-			option("b", strconv.Itoa(96_000*min(s.Channels, 8)))
-			if s.lossless() {
-				j.warn(fmt.Sprintf("sound track %d is lossless, and becomes lossy in this kind of file; .mkv keeps it", n+1))
-			}
+		if isLossyEncoder(encoder) && s.lossless() {
+			j.warn(fmt.Sprintf("sound track %d is lossless, and becomes lossy in this kind of file; .mkv keeps it", n+1))
 		}
-		filter := "atrim=start=0"
-		if j.cutsEnd() {
-			filter += ":end=" + length
-		}
-		if !j.container.offsets {
-			filter += ",aresample=async=1:min_hard_comp=0.002:first_pts=0"
-		}
-		if encoder == "libopus" { // it refuses layouts with side speakers
-			filter += ",aformat=channel_layouts=mono|stereo|3.0|quad|5.0|5.1|6.1|7.1"
-		}
-		if early {
-			filter += ",asetpts=PTS+" + seconds(opusLeadIn) + "/TB"
-		}
-		option("filter", filter)
 		kept++
 	}
 	return nil
 }
 
+func isLossyEncoder(encoder string) bool { return encoder == "libopus" || encoder == "aac" }
+
+// addAudioTrack copies or encodes an audio stream of the source as an output stream, such as a:0.
+func (j *job) addAudioTrack(s audioStream, encoder, output string) error {
+	option := func(name, value string) { j.output = append(j.output, "-"+name+":"+output, value) }
+
+	// Matroska's readers subtract Opus's lead-in from its times, but before version 6 ffmpeg does not add the lead-in.
+	opus := encoder == "libopus" || encoder == "copy" && s.Codec == "opus"
+	delay := new(big.Rat)
+	if opus && j.container.clock != 0 && j.build.version < ffmpeg60 {
+		delay = opusLeadIn
+	}
+	inputDelay := new(big.Rat)
+	if encoder == "copy" { // copied audio passes through no filter, so its input is delayed
+		inputDelay = delay
+	}
+
+	j.output = append(j.output, "-map", fmt.Sprintf("%d:%d", j.sourceInput(inputDelay), s.Index))
+	j.describeStream(output, s.stream)
+	option("c", encoder)
+	if encoder == "copy" {
+		// Each packet goes to the part in which it starts, so that parts can be joined with no packet lost or repeated.
+		if j.First > 0 || j.Source.time.trimmed && !j.container.edits {
+			option("copypriorss", "0")
+		}
+		return nil
+	}
+
+	if err := j.build.need(encoder); err != nil {
+		return err
+	}
+	if isLossyEncoder(encoder) {
+		option("b", strconv.Itoa(96_000*min(s.Channels, 8)))
+	}
+	option("filter", j.audioFilter(encoder, delay))
+	return nil
+}
+
+// audioFilter returns the filter that trims audio to the time span of the frames, prepares it for the encoder, and
+// delays it.
+func (j *job) audioFilter(encoder string, delay *big.Rat) string {
+	filter := "atrim=start=0"
+	if j.cutsEnd() {
+		filter += ":end=" + seconds(j.schedule.at(j.Count))
+	}
+	if !j.container.offsets {
+		filter += ",aresample=async=1:min_hard_comp=0.002:first_pts=0"
+	}
+	if encoder == "libopus" { // it refuses layouts with side speakers
+		filter += ",aformat=channel_layouts=mono|stereo|3.0|quad|5.0|5.1|6.1|7.1"
+	}
+	if delay.Sign() > 0 {
+		filter += ",asetpts=PTS+" + seconds(delay) + "/TB"
+	}
+	return filter
+}
+
+// audioEncoder returns the encoder for an audio stream, or "copy" if its packets can be copied.
 func (j *job) soundEncoder(s audioStream) string {
 	c := j.container
 	switch {
 	case !c.takes(s.Codec):
 		return c.soundEncoder(s)
-	case !c.offsets && (j.First > 0 || s.start.Cmp(j.schedule.origin) != 0 || j.Source.demuxer != "avi" && !s.lossless()):
-		return c.soundEncoder(s) // only padding and trimming can keep it in step
+	case !c.offsets && j.needsAligning(s):
+		return c.soundEncoder(s)
 	case j.isPart() && s.lossless() && j.build.encoders[s.Codec]:
-		return s.Codec // cut to the sample, at no loss
+		return s.Codec // encoding it again cuts it at the exact sample, and loses nothing
 	}
 	return "copy"
 }
 
-// soundEncoder is for sound that cannot be copied. Lossless sound stays so, if the container has PCM.
+// needsAligning reports whether only padding and trimming can keep an audio stream in sync, in a container whose
+// streams all start at time 0.
+func (j *job) needsAligning(s audioStream) bool {
+	return j.First > 0 || s.start.Cmp(j.schedule.origin) != 0 || j.Source.demuxer != "avi" && !s.lossless()
+}
+
+// encoderFor returns the encoder for audio that cannot be copied. Lossless audio stays lossless if the container
+// holds PCM.
 func (c container) soundEncoder(s audioStream) string {
 	switch {
 	case !s.lossless() || c.sound == "flac" || !c.takes("pcm_s16le"):

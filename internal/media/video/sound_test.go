@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-// onset is the time at which a stream first becomes loud, counted from the first picture.
+// onset returns the time at which an audio stream first becomes loud, counted from the first frame.
 func onset(t *testing.T, path string, v verdict, stream int) float64 {
 	t.Helper()
 	pcm := run(t, "ffmpeg", fmt.Sprintf("-i @ -map 0:%d -ac 1 -f s16le -", stream), path)
@@ -22,6 +22,7 @@ func onset(t *testing.T, path string, v verdict, stream int) float64 {
 	return 0
 }
 
+// beep is an input that is silent for 0.2 seconds, and then loud.
 const beep = "-f lavfi -i aevalsrc=gte(t\\,0.2)*sin(4000*t)/2:d=0.4:s=48000 "
 
 func TestSoundStaysInStep(t *testing.T) {
@@ -88,8 +89,11 @@ func TestPartsShareOutTheSound(t *testing.T) {
 		same(t, fmt.Sprint("samples of part ", n), len(pcm)/2, piece.Count*48000/25)
 		samples = append(samples, pcm...)
 	}
-	same(t, "the AAC packets join up", bytes.Equal(packets, run(t, "ffmpeg", "-i @ -map 0:1 -c copy -f data -", in)), true)
-	same(t, "the samples join up", bytes.Equal(samples, run(t, "ffmpeg", "-i @ -map 0:2 -f s16le -", in)), true)
+
+	sourcePackets := run(t, "ffmpeg", "-i @ -map 0:1 -c copy -f data -", in)
+	sourceSamples := run(t, "ffmpeg", "-i @ -map 0:2 -f s16le -", in)
+	same(t, "the AAC packets join up", bytes.Equal(packets, sourcePackets), true)
+	same(t, "the samples join up", bytes.Equal(samples, sourceSamples), true)
 }
 
 func TestBroadcastClockStartsAtZero(t *testing.T) {

@@ -14,7 +14,8 @@ import (
 
 var fontName = regexp.MustCompile(`(?i)\.(ttf|otf|ttc|woff2?)$`)
 
-// telemetryTags lists the codec tags of the data streams in which cameras record their position: GoPro's, Google's, DJI's, Sony's, Apple's and Parrot's.
+// telemetryTags lists the codec tags of the data streams in which cameras record their position. They are those of
+// GoPro, Google, DJI, Sony, Apple and Parrot.
 var telemetryTags = strings.Fields("gpmd camm djmd dbgi rtmd mebx mett")
 
 func (c *Clip) othersWhere(wanted func(s stream) bool) []stream {
@@ -47,17 +48,20 @@ func (j *job) addOtherStreams(ctx context.Context) {
 	}
 }
 
-// copyStream copies a stream of the source to be the output's nth of its kind, and returns ffmpeg's name for that.
+// copyStream copies a stream of the source to be the output's nth stream of its kind. It returns ffmpeg's specifier for
+// the new stream, such as s:0.
 func (j *job) copyStream(s stream, kind string, n int) (output string) {
 	output = fmt.Sprint(kind, ":", n)
-	j.output = append(j.output, "-map", fmt.Sprintf("%d:%d", j.sourceInput(new(big.Rat)), s.Index), "-c:"+output, "copy")
+	input := j.sourceInput(new(big.Rat))
+	j.output = append(j.output, "-map", fmt.Sprintf("%d:%d", input, s.Index), "-c:"+output, "copy")
 	if j.First > 0 {
 		j.output = append(j.output, "-copypriorss:"+output, "0")
 	}
 	return output
 }
 
-// keepsAttachment keeps fonts under every policy, since subtitles are drawn with them.
+// keepsAttachment reports whether an attachment goes into the output, and may warn if it does not. Fonts are kept under
+// every metadata policy, since subtitles are drawn with them.
 func (j *job) keepsAttachment(ctx context.Context, s stream) bool {
 	name := s.Tags.get("filename")
 	kind := s.Tags.get("mimetype")
@@ -74,23 +78,27 @@ func (j *job) keepsAttachment(ctx context.Context, s stream) bool {
 	return false
 }
 
-// mayGiveLocation judges an attachment by its name and its contents.
+// mayGiveLocation reports whether an attachment's name or contents may say where the clip was recorded.
 func (c *Clip) mayGiveLocation(ctx context.Context, attachment stream) bool {
 	if locationName.MatchString(attachment.Tags.get("filename") + " " + attachment.Tags.get("mimetype")) {
 		return true
 	}
-	contents, err := c.extract(ctx, []stream{attachment}, func(s stream, target string) (before, after []string) {
+
+	dump := func(s stream, target string) (before, after []string) {
 		return []string{fmt.Sprint("-dump_attachment:", s.Index), target}, nil
-	})
+	}
+	contents, err := c.extract(ctx, []stream{attachment}, dump)
 	return err != nil || locationText.MatchString(contents[attachment.Index])
 }
 
-// keepsData keeps GoPro's telemetry, which is the only kind of data stream that ffmpeg can write.
+// keepsData reports whether a data stream goes into the output, and may warn if it does not. GoPro's telemetry is the
+// only kind of data stream that ffmpeg can write.
 func (j *job) keepsData(s stream) bool {
 	what := fmt.Sprintf("the data stream %d (%s)", s.Index, cmp.Or(s.Codec, s.CodecTag))
 	switch {
 	case j.Metadata == metadata.None:
-	case s.CodecTag == "tmcd", s.CodecTag == "text" && len(j.Source.chapters) > 0: // these are written anew, from the timecode and the chapters
+	case s.CodecTag == "tmcd", s.CodecTag == "text" && len(j.Source.chapters) > 0:
+		// ffmpeg writes these tracks anew, from the timecode and the chapters.
 	case s.CodecTag != "gpmd" && slices.Contains(telemetryTags, s.CodecTag):
 		j.warn(what + ", which may hold the location, is left out; ffmpeg cannot write it, even with --metadata all")
 	case s.CodecTag != "gpmd":
@@ -106,7 +114,8 @@ func (j *job) keepsData(s stream) bool {
 	return false
 }
 
-// BesideThePicture names what the clip has that only another video can hold. It leaves out tags unless the policy carries them.
+// NonVideoParts names the parts of the clip that are lost if its frames are written as pictures. It names chapters and
+// tags only if the metadata policy would have carried them over.
 func (c *Clip) BesideThePicture(policy metadata.Policy) (parts []string) {
 	if len(c.sounds) > 0 {
 		parts = append(parts, "sound")

@@ -11,13 +11,15 @@ import (
 	"example.com/kernelscope/internal/image/metadata"
 )
 
-// textFormats gives the file format in which a track of text subtitles is looked at and cut, by codec.
-var textFormats = map[string]string{"subrip": "srt", "ass": "ass", "ssa": "ass", "webvtt": "webvtt", "mov_text": "srt", "text": "srt"}
+// textFormats gives, for each codec of text subtitles, the file format in which a track is inspected and retimed.
+var textFormats = map[string]string{
+	"subrip": "srt", "ass": "ass", "ssa": "ass", "webvtt": "webvtt", "mov_text": "srt", "text": "srt",
+}
 
-// pictureSubtitles lists the codecs of subtitles that are pictures, which of all the outputs only Matroska holds.
+// bitmapSubtitles lists the codecs whose subtitles are pictures. Matroska is the only output that holds them.
 var pictureSubtitles = strings.Fields("dvd_subtitle dvb_subtitle hdmv_pgs_subtitle")
 
-// addSubtitles carries over the source's subtitles for the span of the frames.
+// addSubtitles carries over the source's subtitles for the time span of the frames.
 func (j *job) addSubtitles(ctx context.Context) error {
 	tracks := j.Source.othersWhere(func(s stream) bool { return s.Kind == "subtitle" })
 	switch {
@@ -36,12 +38,14 @@ func (j *job) addSubtitles(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
+
 	kept := 0
 	for n, s := range tracks {
 		what := fmt.Sprint("subtitle track ", n+1)
 		switch {
 		case slices.Contains(pictureSubtitles, s.Codec) && j.container.muxer == "matroska":
-			j.describeStream(j.copyStream(s, "s", kept), s)
+			output := j.copyStream(s, "s", kept)
+			j.describeStream(output, s)
 			kept++
 		case slices.Contains(pictureSubtitles, s.Codec):
 			j.warn(what + " is left out, as only .mkv holds subtitles that are pictures")
@@ -61,7 +65,8 @@ func (j *job) addSubtitles(ctx context.Context) error {
 	return nil
 }
 
-// addTextTrack takes a whole track straight from the source, and a part's from its text, in which the cues at either end can be shortened.
+// addTextTrack adds a track of text subtitles. A whole track comes straight from the source. For a part of the clip,
+// the track is made from its text, so that the cues at either end can be shortened. what names the track in warnings.
 func (j *job) addTextTrack(s stream, text, output, what string) {
 	format := textFormats[s.Codec]
 	codec := s.Codec
@@ -84,11 +89,14 @@ func (j *job) addTextTrack(s stream, text, output, what string) {
 	j.describeStream(output, s)
 }
 
+// asSubtitleFile is the extractOptions for writing a subtitle track as a text file.
 func asSubtitleFile(s stream, target string) (before, after []string) {
 	format := textFormats[s.Codec]
 	encoder := "copy"
 	if s.Codec == "mov_text" {
 		encoder = format
 	}
-	return nil, []string{"-map", fmt.Sprint("0:", s.Index), "-c:s", encoder, "-protocol_whitelist", "file", "-f", format, target}
+	return nil, []string{
+		"-map", fmt.Sprint("0:", s.Index), "-c:s", encoder, "-protocol_whitelist", "file", "-f", format, target,
+	}
 }

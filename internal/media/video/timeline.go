@@ -6,18 +6,18 @@ import (
 	"slices"
 )
 
-// timeline is when a clip shows each frame.
+// timeline says when a clip shows each frame. Its integers count ticks.
 type timeline struct {
-	tick    *big.Rat // seconds
-	pts     []int64  // rising
-	end     int64
-	keys    []int64  // where a reader may start, if the file can be searched
-	rate    *big.Rat // nil if it varies
+	tick    *big.Rat // the time base, in seconds
+	pts     []int64  // the start of each frame, strictly increasing
+	end     int64    // the end of the last frame
+	keys    []int64  // the times of the key frames at which a Reader may start; nil if the file is not seekable
+	rate    *big.Rat // in frames a second; nil if the rate varies
 	trimmed bool     // an edit list hides frames
-	mended  bool     // times ran backwards in the file
+	mended  bool     // the file's clock jumped back, and the later times have been shifted to follow on
 }
 
-// step is the ticks that a frame of unknown length lasts.
+// defaultDuration returns how many ticks a frame of unknown duration lasts, given the rates that the file declares.
 func (t *timeline) step(declared []*big.Rat) int64 {
 	rate := big.NewRat(25, 1)
 	if len(declared) > 0 {
@@ -26,7 +26,8 @@ func (t *timeline) step(declared []*big.Rat) int64 {
 	return max(1, ticks(inverse(rate), t.tick))
 }
 
-// fill takes the frames' times. One that is missing, or no later than the last, follows on from the last.
+// setTimes records the times of the frames. A frame whose time is missing, or is not after the previous frame's time,
+// follows on from the previous frame.
 func (t *timeline) fill(frames []entry, declared []*big.Rat) {
 	t.pts = make([]int64, len(frames))
 	step := t.step(declared)
@@ -54,7 +55,8 @@ func (t *timeline) fill(frames []entry, declared []*big.Rat) {
 	}
 }
 
-// findRate looks for a constant rate that gives the frames' times, exactly or as a fine clock rounds them.
+// findRate looks for a constant rate that gives the frames' times, either exactly or after rounding to a fine time
+// base. It leaves t.rate nil if there is none.
 func (t *timeline) findRate(declared []*big.Rat) {
 	for _, rate := range declared {
 		if t.fits(rate, 1e-6) {
@@ -76,6 +78,7 @@ func (t *timeline) findRate(declared []*big.Rat) {
 	}
 }
 
+// fitsRate reports whether every frame starts within slack ticks of where a constant rate would put it.
 func (t *timeline) fits(rate *big.Rat, slack float64) bool {
 	period := 1 / (float(rate) * float(t.tick))
 	for i, pts := range t.pts {
@@ -83,18 +86,22 @@ func (t *timeline) fits(rate *big.Rat, slack float64) bool {
 			return false
 		}
 	}
-	// Lengths are rounded more coarsely than times, but a last frame that is held is not constant.
-	return math.Abs(float64(t.end-t.pts[len(t.pts)-1])-period) <= max(slack, 0.001/float(t.tick))
+
+	// Durations are rounded more coarsely than times, so the last frame's duration may be a millisecond off. If that
+	// frame is held for longer, the rate is not constant.
+	lastDuration := float64(t.end - t.pts[len(t.pts)-1])
+	return math.Abs(lastDuration-period) <= max(slack, 0.001/float(t.tick))
 }
 
 func (t *timeline) meanRate() *big.Rat {
 	if t.rate != nil {
 		return t.rate
 	}
-	return times(int64(len(t.pts)), inverse(times(t.end-t.pts[0], t.tick)))
+	total := times(t.end-t.pts[0], t.tick)
+	return times(int64(len(t.pts)), inverse(total))
 }
 
-// stored is the file's time for frame i, or the clip's end for the frame after the last.
+// storedTime returns the file's time for frame i in seconds, or the clip's end for the frame after the last.
 func (t *timeline) stored(i int) *big.Rat {
 	if i == len(t.pts) {
 		return times(t.end, t.tick)
@@ -102,7 +109,7 @@ func (t *timeline) stored(i int) *big.Rat {
 	return times(t.pts[i], t.tick)
 }
 
-// exact is stored without the rounding of the file's clock.
+// exactTime is like storedTime, but if the rate is constant it undoes the rounding to the file's time base.
 func (t *timeline) exact(i int) *big.Rat {
 	if t.rate == nil {
 		return t.stored(i)
@@ -110,7 +117,7 @@ func (t *timeline) exact(i int) *big.Rat {
 	return plus(t.stored(0), times(int64(i), inverse(t.rate)))
 }
 
-// keyBefore is the time of the last key frame up to frame i, if starting there saves any decoding.
+// keyFrameBefore returns the time of the last key frame up to frame i, if starting there saves any decoding.
 func (t *timeline) keyBefore(i int) (*big.Rat, bool) {
 	after, _ := slices.BinarySearch(t.keys, t.pts[i]+1)
 	if after == 0 || t.keys[after-1] == t.pts[0] {

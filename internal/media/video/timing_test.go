@@ -12,9 +12,11 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
+// ffmpeg's options for generated inputs at the NTSC rate and at a variable rate.
 const (
 	ntsc   = "-f lavfi -i testsrc2=s=64x48:r=30000/1001 -frames:v 30 "
-	uneven = "-f lavfi -i testsrc2=s=64x48:r=25:d=1 -vf settb=1/1000,setpts=N*30+N*N+7*mod(N\\,3) PASS -enc_time_base:v 1/1000 "
+	uneven = "-f lavfi -i testsrc2=s=64x48:r=25:d=1 " +
+		"-vf settb=1/1000,setpts=N*30+N*N+7*mod(N\\,3) PASS -enc_time_base:v 1/1000 "
 )
 
 func TestFramesAndTimesAreKept(t *testing.T) {
@@ -24,7 +26,10 @@ func TestFramesAndTimesAreKept(t *testing.T) {
 		slack                  float64
 		rate                   string
 	}{
-		{"open GOP", "a.mp4", ntsc + "-x264-params open-gop=1:keyint=8:b-adapt=0 -vf setsar=32/27", "b.mp4", 2e-6, "30000/1001"},
+		{
+			"open GOP", "a.mp4", ntsc + "-x264-params open-gop=1:keyint=8:b-adapt=0 -vf setsar=32/27",
+			"b.mp4", 2e-6, "30000/1001",
+		},
 		{"rounded clock", "a.mkv", ntsc + "-g 8", "b.mov", 0.0006, "30000/1001"},
 		{"variable", "a.mkv", uneven + "-g 8", "b.mp4", 2e-6, ""},
 		{"variable to Matroska", "a.mp4", uneven + "-g 8 -bf 0", "b.mkv", 2e-6, ""},
@@ -41,12 +46,14 @@ func TestFramesAndTimesAreKept(t *testing.T) {
 			clip := probe(t, in)
 			before := judge(t, in)
 			same(t, "frames", clip.Frames, len(before.Frames))
+
 			frames := readFrames(t, clip, 0, clip.Frames)
 			for _, first := range []int{clip.Frames/2 - 1, clip.Frames - 1} {
 				if !bytes.Equal(joined(readFrames(t, clip, first, clip.Frames-first)), joined(frames[first:])) {
 					t.Errorf("the frames from %d on differ from those of a whole read", first)
 				}
 			}
+
 			out, _ := writeFrames(t, c.out, part(clip, 0, clip.Frames), frames)
 			after := judge(t, out)
 			sameTimes(t, after.times(0), before.times(0), 0, c.slack)
@@ -82,19 +89,24 @@ func TestFalseKeyFrameIsReadFromTheStart(t *testing.T) {
 	}
 }
 
+func redFrames(s OutputSpec, count int) []*pixel.Image {
+	return slices.Repeat([]*pixel.Image{flat(s.Size, s.Format, [4]float32{1, 0, 0, 1})}, count)
+}
+
 func TestGeneratedFrames(t *testing.T) {
 	t.Parallel()
 	s := small
 	s.FPS = 60000.0 / 1001
-	out, warnings := writeFrames(t, "b.MP4", s, slices.Repeat([]*pixel.Image{flat(s.Size, s.Format, [4]float32{1, 0, 0, 1})}, 7))
+	out, warnings := writeFrames(t, "b.MP4", s, redFrames(s, 7))
 	got := judge(t, out)
 	same(t, "warnings", warnings, "")
 	same(t, "frames", len(got.Frames), 7)
 	same(t, "rate", got.Streams[0].Rate, "60000/1001")
 	same(t, "tags", got.tags(), "yuv420p bt709 tv bt709 bt709")
-	yuv := run(t, "ffmpeg", "-i @ -frames:v 1 -f rawvideo -", out)
+
+	planes := run(t, "ffmpeg", "-i @ -frames:v 1 -f rawvideo -", out)
 	n := s.Size.Pixels()
-	same(t, "BT.709 red", fmt.Sprint(yuv[0], yuv[n], yuv[n+n/4]), "63 102 240")
+	same(t, "BT.709 red", fmt.Sprint(planes[0], planes[n], planes[n+n/4]), "63 102 240")
 }
 
 func TestFastestRateKeepsItsLastFrame(t *testing.T) {
@@ -106,7 +118,7 @@ func TestFastestRateKeepsItsLastFrame(t *testing.T) {
 	s.FPS = maxFPS
 	for _, name := range []string{"b.mp4", "b.mov", "b.mkv"} {
 		for _, count := range []int{1, 2, 9} {
-			out, _ := writeFrames(t, name, s, slices.Repeat([]*pixel.Image{flat(s.Size, s.Format, [4]float32{1, 0, 0, 1})}, count))
+			out, _ := writeFrames(t, name, s, redFrames(s, count))
 			same(t, name, len(judge(t, out).Frames), count)
 		}
 	}

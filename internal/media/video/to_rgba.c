@@ -1,4 +1,4 @@
-// YUV to RGBA, a row at a time. Chroma is interpolated down the columns, and then along the row.
+// Converts YUV to RGBA, a row at a time. Chroma is interpolated down the columns, and then along the row.
 #include "rows.h"
 
 INLINE float code_at(const uint8_t *row, long x, int deep) { return deep ? ((const uint16_t *)row)[x] : row[x]; }
@@ -7,35 +7,46 @@ INLINE void load_as(int deep, float *restrict out, const uint8_t *in, long n, fl
     for (long x = 0; x < n; x++) out[x] = code_at(in, x, deep) - zero;
 }
 
+// Converts a row of code values to floats, and subtracts `zero`.
 VECTORISED void load(int deep, float *restrict out, const uint8_t *in, long n, float zero) {
     if (deep) load_as(1, out, in, n, zero);
     else load_as(0, out, in, n, zero);
 }
 
-INLINE void blend_rows_as(int deep, float *restrict out, const uint8_t *const *restrict r, const float *restrict w, long n, float zero) {
+INLINE void blend_rows_as(int deep, float *restrict out, const uint8_t *const *restrict r, const float *restrict w,
+                          long n, float zero) {
     for (long x = 0; x < n; x++)
-        out[x] = code_at(r[0], x, deep) * w[0] + code_at(r[1], x, deep) * w[1] + code_at(r[2], x, deep) * w[2] + code_at(r[3], x, deep) * w[3] - zero;
+        out[x] = code_at(r[0], x, deep) * w[0] + code_at(r[1], x, deep) * w[1] +
+                 code_at(r[2], x, deep) * w[2] + code_at(r[3], x, deep) * w[3] - zero;
 }
 
-VECTORISED void blend_rows(int deep, float *restrict out, const uint8_t *const *restrict r, const float *restrict w, long n, float zero) {
+// Sums four rows `r` of code values with the weights `w`, and subtracts `zero`.
+VECTORISED void blend_rows(int deep, float *restrict out, const uint8_t *const *restrict r, const float *restrict w,
+                           long n, float zero) {
     if (deep) blend_rows_as(1, out, r, w, n, zero);
     else blend_rows_as(0, out, r, w, n, zero);
 }
 
-// A filter along x takes a pointer for each tap. Given a single pointer, clang carries each sample on to the next round, and does not vectorise.
-VECTORISED void double_pairs(float *restrict out, const float *const *restrict r, const float *restrict even, const float *restrict odd, long pairs) {
+// Interpolates pairs of an even and an odd pixel. Each tap has its own pointer in `r`, because given a single pointer,
+// clang carries each sample over to the next iteration and does not vectorise the loop.
+VECTORISED void upsample_pairs(float *restrict out, const float *const *restrict r, const float *restrict even,
+                               const float *restrict odd, long pairs) {
     for (long x = 0; x < pairs; x++) {
         out[2 * x] = r[0][x] * even[0] + r[1][x] * even[1] + r[2][x] * even[2] + r[3][x] * even[3];
         out[2 * x + 1] = r[4][x] * odd[0] + r[5][x] * odd[1] + r[6][x] * odd[2] + r[7][x] * odd[3];
     }
 }
 
+// Upsamples a row of n chroma samples to `width` pixels.
 static void double_row(float *out, int width, const float *in, int n, const ks_filter *across) {
     int start = lesser(2 * ks_edge, width);
     int pairs = n > 2 * ks_edge ? n - 2 * ks_edge : 0;
+
+    // The pixels away from the edges share their weights, and so are filtered by one vectorised loop.
     if (pairs > 0) {
         const float *taps[2 * ks_up_taps];
-        for (int i = 0; i < 2 * ks_up_taps; i++) taps[i] = in + across[start + i / ks_up_taps].first + i % ks_up_taps;
+        for (int i = 0; i < 2 * ks_up_taps; i++)
+            taps[i] = in + across[start + i / ks_up_taps].first + i % ks_up_taps;
         double_pairs(out + start, taps, across[start].weights, across[start + 1].weights, pairs);
     }
 
@@ -43,14 +54,15 @@ static void double_row(float *out, int width, const float *in, int n, const ks_f
     for (int x = start + 2 * pairs; x < width; x++) out[x] = filter_one(across + x, ks_up_taps, in, n);
 }
 
+// Truncates v to an integer from 0 to `max_code`. The caller has already added 0.5 for rounding.
 INLINE uint32_t rounded(float v, int32_t top) {
     int32_t n = v;
     n = n > 0 ? n : 0;
     return n < top ? n : top;
 }
 
-INLINE void mix_as(ks_format format, int has_alpha, uint8_t *restrict out, const uint8_t *luma, int deep, const float *u, const float *v, const float *alpha,
-                   const ks_planes *p) {
+INLINE void yuv_to_rgba_as(ks_format format, int has_alpha, uint8_t *restrict out, const uint8_t *luma, int deep,
+                           const float *u, const float *v, const float *alpha, const ks_planes *p) {
     float kg = 1.0f - p->kr - p->kb;
     float red_share = p->kr / kg;
     float blue_share = p->kb / kg;
@@ -69,8 +81,10 @@ INLINE void mix_as(ks_format format, int has_alpha, uint8_t *restrict out, const
         float g = y - red * red_share - blue * blue_share;
         float b = y + blue;
         float a = has_alpha ? alpha[x] / top * white(format) + rounding : white(format);
+
         if (format == ks_rgba8) {
-            ((uint32_t *)out)[x] = rounded(r, 255) | rounded(g, 255) << 8 | rounded(b, 255) << 16 | rounded(a, 255) << 24;
+            ((uint32_t *)out)[x] =
+                rounded(r, 255) | rounded(g, 255) << 8 | rounded(b, 255) << 16 | rounded(a, 255) << 24;
         } else if (format == ks_rgba16) {
             ((uint32_t *)out)[2 * x] = rounded(r, 65535) | rounded(g, 65535) << 16;
             ((uint32_t *)out)[2 * x + 1] = rounded(b, 65535) | rounded(a, 65535) << 16;
@@ -84,36 +98,43 @@ INLINE void mix_as(ks_format format, int has_alpha, uint8_t *restrict out, const
     }
 }
 
-INLINE void mix_to(ks_format format, uint8_t *restrict out, const uint8_t *luma, const float *u, const float *v, const float *alpha, const ks_planes *p) {
+INLINE void yuv_to_format(ks_format format, uint8_t *restrict out, const uint8_t *luma, const float *u, const float *v,
+                          const float *alpha, const ks_planes *p) {
     if (p->alpha && p->deep) mix_as(format, 1, out, luma, 1, u, v, alpha, p);
     else if (p->alpha) mix_as(format, 1, out, luma, 0, u, v, alpha, p);
     else if (p->deep) mix_as(format, 0, out, luma, 1, u, v, alpha, p);
     else mix_as(format, 0, out, luma, 0, u, v, alpha, p);
 }
 
-VECTORISED void mix(ks_format format, uint8_t *restrict out, const uint8_t *luma, const float *u, const float *v, const float *alpha, const ks_planes *p) {
+// Converts a row of luma code values, with its upsampled chroma and its alpha, to RGBA.
+VECTORISED void yuv_to_rgba(ks_format format, uint8_t *restrict out, const uint8_t *luma, const float *u,
+                            const float *v, const float *alpha, const ks_planes *p) {
     if (format == ks_rgba8) mix_to(ks_rgba8, out, luma, u, v, alpha, p);
     else if (format == ks_rgba16) mix_to(ks_rgba16, out, luma, u, v, alpha, p);
     else mix_to(ks_rgba32f, out, luma, u, v, alpha, p);
 }
 
-// Gives a plane's chroma at the height of the field's row y, with zero for neutral.
-static void chroma_row(float *out, const ks_planes *p, const uint8_t *yuv, int plane, int field, int y, const ks_filter *down) {
+// Interpolates a chroma plane vertically, at row y of a field. Neutral chroma becomes zero.
+static void chroma_row(float *out, const ks_planes *p, const uint8_t *yuv, int plane, int field, int y,
+                       const ks_filter *down) {
     if (!p->shift_y) {
         load(p->deep, out, yuv + row_offset(p, plane, field, y), chroma_width(p), p->neutral);
         return;
     }
+
     int last = field_rows(p, chroma_height(p), field) - 1;
     const uint8_t *taps[ks_up_taps];
-    for (int i = 0; i < ks_up_taps; i++) taps[i] = yuv + row_offset(p, plane, field, lesser(down[y].first + i, last));
+    for (int i = 0; i < ks_up_taps; i++)
+        taps[i] = yuv + row_offset(p, plane, field, lesser(down[y].first + i, last));
     blend_rows(p->deep, out, taps, down[y].weights, chroma_width(p), p->neutral);
 }
 
-void ks_to_rgba(ks_planes p, ks_band band, const ks_filter *across, const ks_filter *down, const uint8_t *yuv, uint8_t *rgba, float *scratch) {
+void ks_to_rgba(ks_planes p, ks_band band, const ks_filter *across, const ks_filter *down, const uint8_t *yuv,
+                uint8_t *rgba, float *scratch) {
     size_t width = p.width;
     float *chroma[2] = {scratch, scratch + width};
     float *alpha = scratch + 2 * width;
-    float *narrow = scratch + 3 * width;
+    float *narrow = scratch + 3 * width; // a row of chroma before it is upsampled horizontally
 
     for (int y = band.from; y < band.to; y++) {
         for (int c = 0; c < 2; c++) {
@@ -121,6 +142,7 @@ void ks_to_rgba(ks_planes p, ks_band band, const ks_filter *across, const ks_fil
             if (p.shift_x) double_row(chroma[c], p.width, narrow, chroma_width(&p), across);
         }
         if (p.alpha) load(p.deep, alpha, yuv + row_offset(&p, alpha_plane, band.field, y), width, 0);
+
         uint8_t *out = rgba + pixel_bytes(band.format) * width * (y * p.fields + band.field);
         mix(band.format, out, yuv + row_offset(&p, luma_plane, band.field, y), chroma[0], chroma[1], alpha, &p);
     }

@@ -12,20 +12,20 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// Writer makes a video that appears whole or not at all. Any error discards it.
+// Writer encodes a video file, which appears either complete or not at all. Any error discards the file.
 type Writer struct {
 	path    string
 	ctx     context.Context
 	job     *job
 	draft   *files.PendingFile
 	ffmpeg  *process // nil for Y4M
-	written int
-	end     int64 // of the last frame, in the schedule's ticks
-	lost    bool  // alpha
-	err     error
+	written int      // how many frames have been written
+	end     int64    // the end of the last frame written, in the schedule's ticks
+	lost    bool     // the frames or their source have alpha, and the file does not
+	err     error    // why the Writer is closed; nil while it is open
 }
 
-// Create starts a video of the kind that its name's ending says.
+// Create starts a video file in the format that its extension names.
 func Create(ctx context.Context, path string, s OutputSpec) (*Writer, error) {
 	w := &Writer{path: path, ctx: ctx}
 	var err error
@@ -41,15 +41,19 @@ func Create(ctx context.Context, path string, s OutputSpec) (*Writer, error) {
 		w.draft.Discard()
 		return nil, w.failure(err)
 	}
-	// GIF decodes with alpha, whether it uses any or not.
-	w.lost = w.job.opaque && s.Alpha != AlphaDrop && s.Source != nil && s.Source.layout.alpha && s.Source.demuxer != "gif"
+
+	// A GIF always decodes with alpha, even if it uses none, so only its frames can tell whether alpha is lost.
+	sourceHasAlpha := s.Source != nil && s.Source.layout.alpha && s.Source.demuxer != "gif"
+	w.lost = w.job.opaque && s.Alpha != AlphaDrop && sourceHasAlpha
 	return w, nil
 }
 
+// start starts ffmpeg, unless the format needs none, and gives it the files that its command line names.
 func (w *Writer) start() (err error) {
 	if w.job.bare() {
 		return nil
 	}
+
 	passing := make([]*os.File, firstTextFile)
 	passing[outputFile] = w.draft.File
 	if w.job.readsSource {
@@ -68,13 +72,15 @@ func (w *Writer) start() (err error) {
 		defer f.Close()
 		passing = append(passing, f)
 	}
+
 	w.ffmpeg, err = start(w.ctx, "ffmpeg", w.job.arguments(), toChild, passing...)
 	return err
 }
 
 func (w *Writer) failure(err error) error { return fmt.Errorf("cannot write %s: %w", w.path, err) }
 
-// Warnings lists what the file does not keep. Alpha that the source did not have is noticed only by Write.
+// Warnings returns what the file does not keep. Call it after the frames have been written, since only Write notices
+// alpha that the source did not have.
 func (w *Writer) Warnings() []string {
 	warnings := slices.Clone(w.job.warnings)
 	switch {
@@ -89,10 +95,10 @@ func (w *Writer) Warnings() []string {
 	return warnings
 }
 
-// KeepsAlpha reports whether the file stores alpha. If it does not, Write ignores alpha and keeps the colours as they are.
+// KeepsAlpha reports whether the file stores alpha. If it does not, Write ignores alpha and leaves the colours unchanged.
 func (w *Writer) KeepsAlpha() bool { return !w.job.opaque }
 
-// Write adds a frame. The picture may be reused once it returns.
+// Write adds a frame. The caller may reuse the picture as soon as Write returns.
 func (w *Writer) Write(m *pixel.Image) error {
 	if w.err == nil {
 		if err := w.write(m); err != nil {
@@ -110,6 +116,7 @@ func (w *Writer) write(m *pixel.Image) error {
 	if j.Count > 0 && w.written == j.Count {
 		return fmt.Errorf("only %d frames were planned", j.Count)
 	}
+
 	data := w.convert(m)
 	if j.bare() {
 		return w.writeY4M(data)
@@ -117,12 +124,14 @@ func (w *Writer) write(m *pixel.Image) error {
 	if err := w.ffmpeg.complaint(); err != nil {
 		return err
 	}
+
 	var header []byte
 	if w.written == 0 {
 		header = streamHeader(j.Size, j.fourCC, ticks(inverse(j.schedule.rate), nanosecond), j.pipedColour)
 	}
 	from, to := j.schedule.span(w.written, w.end)
 	header = append(header, frameHeader(j.schedule.nanoseconds(from), j.schedule.nanoseconds(to-from), len(data))...)
+
 	for _, part := range [][]byte{header, data} {
 		if _, err := w.ffmpeg.pipe.Write(part); err != nil {
 			return cmp.Or(w.ffmpeg.wait(), errors.New("ffmpeg ended early"))
@@ -133,7 +142,7 @@ func (w *Writer) write(m *pixel.Image) error {
 	return nil
 }
 
-// convert returns a frame as it goes down the pipe, and notices whether alpha is lost.
+// convert returns a frame in the format of the pipe, and records whether alpha is lost.
 func (w *Writer) convert(m *pixel.Image) []byte {
 	j := w.job
 	if j.planes != nil {
@@ -141,6 +150,7 @@ func (w *Writer) convert(m *pixel.Image) []byte {
 		w.lost = w.lost || j.opaque && hasAlpha
 		return j.planes.data
 	}
+
 	if j.quantized != nil {
 		quantize(j.quantized, m)
 		m = j.quantized
@@ -149,7 +159,8 @@ func (w *Writer) convert(m *pixel.Image) []byte {
 	return m.Pix
 }
 
-// translucent looks at the high byte of alpha, which is the last of a pixel.
+// isTranslucent reports whether any pixel of an RGBA8 or RGBA16 picture is not opaque. It checks only the high byte of
+// alpha, which is a pixel's last byte.
 func translucent(m *pixel.Image) bool {
 	step := m.Format.Bytes()
 	for i := step - 1; i < len(m.Pix); i += step {
@@ -160,7 +171,7 @@ func translucent(m *pixel.Image) bool {
 	return false
 }
 
-// Finish waits for ffmpeg, checks its work, and only then gives the file its name.
+// Finish waits for ffmpeg, checks its output, and only then gives the file its name.
 func (w *Writer) Finish() error {
 	if w.err != nil {
 		return w.err
@@ -184,6 +195,7 @@ func (w *Writer) finish() error {
 	case w.job.bare():
 		return nil
 	}
+
 	_ = w.ffmpeg.pipe.Close()
 	if err := w.ffmpeg.wait(); err != nil {
 		return err
@@ -191,16 +203,22 @@ func (w *Writer) finish() error {
 	if err := appendXMP(w.draft.File, w.job.xmp); err != nil {
 		return cmp.Or(errors.Unwrap(err), err)
 	}
-	// Some file systems report a full disk only now.
+	// Some file systems report a full disk only when the file is synced.
 	if err := w.draft.Sync(); err != nil {
 		return cmp.Or(errors.Unwrap(err), err)
 	}
+	return w.checkFrameCount()
+}
+
+// checkFrameCount has ffprobe count the frames in the finished file.
+func (w *Writer) checkFrameCount() error {
 	stored := 0
-	err := list(w.ctx, w.draft.File, "0", func(e entry) {
+	count := func(e entry) {
 		if !e.hidden {
 			stored++
 		}
-	}, "-show_entries", "packet=flags")
+	}
+	err := list(w.ctx, w.draft.File, "0", count, "-show_entries", "packet=flags")
 	switch {
 	case err != nil:
 		return fmt.Errorf("cannot check what ffmpeg wrote: %w", err)

@@ -9,7 +9,7 @@ import (
 	"example.com/kernelscope/internal/image/metadata"
 )
 
-// xmpTag is where ffprobe puts the XMP packet of an MP4 or QuickTime file.
+// xmpTag is the tag under which ffprobe reports the XMP packet of an MP4 or QuickTime file.
 const xmpTag = "xmp"
 
 // xmpUUID marks the box that holds XMP.
@@ -20,7 +20,7 @@ var (
 	xmpThumbnail = regexp.MustCompile(`(?s)<\w+:Thumbnails\b.*</\w+:Thumbnails>`)
 )
 
-// addXMP keeps the source's XMP for appendXMP.
+// addXMP keeps the source's XMP packet for appendXMP, as far as the metadata policy allows, and without thumbnails.
 func (j *job) addXMP() {
 	packet := j.Source.tags[xmpTag]
 	switch {
@@ -33,7 +33,7 @@ func (j *job) addXMP() {
 	}
 }
 
-// appendXMP adds a packet to a finished MP4 or QuickTime file, which ffmpeg cannot do.
+// appendXMP adds an XMP packet to a finished MP4 or QuickTime file, since ffmpeg cannot write XMP.
 func appendXMP(f *os.File, packet string) error {
 	if packet == "" {
 		return nil

@@ -7,18 +7,19 @@ import (
 	"math/big"
 )
 
-// YUV4MPEG2 is a line of text and then bare planes, so it is written here, with no ffmpeg. Any encoder takes it.
+// YUV4MPEG2 (Y4M) is a line of text followed by raw planes, so it is written without ffmpeg. Any encoder can read it.
 
 const y4mMuxer = "yuv4mpegpipe"
 
-// y4mSitings has the sitings that the header can state, which it does only for 8-bit 4:2:0.
+// y4mSitings gives Y4M's name for each chroma siting that its header can state. It does so only for 8-bit 4:2:0.
 var y4mSitings = map[string]string{"center": "jpeg", "left": "mpeg2", "topleft": "paldv"}
 
-// addY4M makes the line that describes the planes.
+// addY4MHeader makes the file's first line, which describes the frames.
 func (j *job) addY4M(e encoderSettings, tags colourTags, aspect *big.Rat) {
 	if j.schedule.variable {
 		j.warn("the frames are evenly spaced, as this kind of file has one rate; .mkv keeps their times")
 	}
+
 	kind := fmt.Sprint(e.layout.chroma)
 	if e.layout.depth > 8 {
 		kind += fmt.Sprint("p", e.layout.depth)
@@ -35,7 +36,8 @@ func (j *job) addY4M(e encoderSettings, tags colourTags, aspect *big.Rat) {
 	}
 	fields := [...]string{progressive: "p", topFirst: "t", bottomFirst: "b"}[e.fields]
 	rate := exactRate(float(j.schedule.rate))
-	j.opening = fmt.Sprintf("YUV4MPEG2 W%d H%d F%v:%v I%s A%s C%s XCOLORRANGE=%s\n", j.Size.W, j.Size.H, rate.Num(), rate.Denom(), fields, shape, kind, levels)
+	j.opening = fmt.Sprintf("YUV4MPEG2 W%d H%d F%v:%v I%s A%s C%s XCOLORRANGE=%s\n",
+		j.Size.W, j.Size.H, rate.Num(), rate.Denom(), fields, shape, kind, levels)
 }
 
 func (j *job) bare() bool { return j.container.muxer == y4mMuxer }

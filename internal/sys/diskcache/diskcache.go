@@ -1,5 +1,6 @@
-// Package diskcache keeps small results in the user's cache folder. A missing, damaged or
-// read-only cache only costs time: every failure reads as a miss.
+// Package diskcache keeps small results in the user's cache folder. Get and Put store a value under a Key, and Lock
+// keeps two processes from computing the same value at once. A missing, damaged or read-only cache only costs time,
+// since every failure counts as a miss.
 package diskcache
 
 import (
@@ -8,7 +9,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,11 +18,11 @@ import (
 )
 
 const (
-	maxEntries = 400 // per kind; every save of a kernel adds one
-	maxBytes   = 256 << 20
+	maxEntries = 400       // of each kind; every save of a kernel adds an entry
+	maxBytes   = 256 << 20 // of one entry
 )
 
-// Dir returns the folder for one kind of entry, made if need be.
+// Dir returns the folder for one kind of entry, and makes it if it is missing.
 func Dir(kind string) (string, error) {
 	root, err := os.UserCacheDir()
 	if err != nil {
@@ -32,7 +32,7 @@ func Dir(kind string) (string, error) {
 	return dir, os.MkdirAll(dir, 0o700)
 }
 
-// buildStamp ties entries to this executable, so that their layout needs no version.
+// buildStamp identifies this executable. It is part of every key, so the format of an entry needs no version number.
 var buildStamp = sync.OnceValue(func() string {
 	info, err := os.Stat("/proc/self/exe")
 	if err != nil {
@@ -41,7 +41,7 @@ var buildStamp = sync.OnceValue(func() string {
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 })
 
-// Key condenses everything that an entry depends on into a file name.
+// Key hashes everything that an entry depends on into a file name.
 func Key(parts ...string) string {
 	h := sha256.New()
 	for _, part := range append([]string{buildStamp()}, parts...) {
@@ -50,7 +50,7 @@ func Key(parts ...string) string {
 	return hex.EncodeToString(h.Sum(nil)[:16])
 }
 
-// seal covers the key too, so that an entry under another's name is a miss.
+// checksum hashes an entry's body. It covers the key too, so that an entry stored under the wrong name is a miss.
 func seal(key string, body []byte) [sha256.Size]byte {
 	return sha256.Sum256(append([]byte(key), body...))
 }
@@ -65,14 +65,17 @@ func Get[T any](kind, key string) (value T, ok bool) {
 	if err != nil || len(data) < sha256.Size {
 		return value, false
 	}
+
 	body := data[sha256.Size:]
-	if sum := seal(key, body); !bytes.Equal(sum[:], data[:sha256.Size]) {
+	sum := seal(key, body)
+	if !bytes.Equal(sum[:], data[:sha256.Size]) {
 		return value, false
 	}
-	return value, json.Unmarshal(body, &value) == nil
+	err = json.Unmarshal(body, &value)
+	return value, err == nil
 }
 
-// Put stores an entry and drops the oldest ones past the limit.
+// Put stores an entry, and prunes the entries of its kind if there are too many.
 func Put[T any](kind, key string, value T) {
 	dir, err := Dir(kind)
 	if err != nil {
@@ -82,20 +85,19 @@ func Put[T any](kind, key string, value T) {
 	if err != nil {
 		return
 	}
-	_ = files.Write(filepath.Join(dir, key), func(w io.Writer) error {
-		sum := seal(key, body)
-		_, err := w.Write(append(sum[:], body...))
-		return err
-	})
+
+	sum := seal(key, body)
+	_ = files.WriteBytes(filepath.Join(dir, key), append(sum[:], body...))
 	Prune(dir)
 }
 
-// Prune drops the older half of a folder from Dir once it is past the limit.
+// Prune removes the older half of the entries in a folder that Dir returned, if it has too many.
 func Prune(dir string) {
 	entries, _ := os.ReadDir(dir)
 	if len(entries) <= maxEntries {
 		return
 	}
+
 	var infos []os.FileInfo
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil {

@@ -10,8 +10,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Turn waits until no other process or goroutine is at that work. It goes ahead regardless after
-// the patience, since the other may be stopped, and at once where the cache cannot be locked.
+// Lock waits until no other process or goroutine holds the lock for the named work, and returns the function that
+// unlocks it. It goes ahead without the lock after the timeout, since the holder may be stopped, and at once if the
+// cache cannot be locked.
 func Turn(work string, patience time.Duration) (done func()) {
 	dir, err := Dir("locks")
 	if err != nil {
@@ -21,9 +22,15 @@ func Turn(work string, patience time.Duration) (done func()) {
 	if err != nil {
 		return func() {}
 	}
-	// One byte of an empty file stands for each work, so no files pile up.
+
+	// Each name locks one byte of a single empty file, so that lock files do not pile up.
 	lock := unix.Flock_t{Type: unix.F_WRLCK, Start: int64(crc32.ChecksumIEEE([]byte(work))), Len: 1}
-	for end := time.Now().Add(patience); errors.Is(unix.FcntlFlock(f.Fd(), unix.F_OFD_SETLK, &lock), unix.EAGAIN) && time.Now().Before(end); {
+	deadline := time.Now().Add(patience)
+	for {
+		err := unix.FcntlFlock(f.Fd(), unix.F_OFD_SETLK, &lock)
+		if !errors.Is(err, unix.EAGAIN) || !time.Now().Before(deadline) {
+			break
+		}
 		time.Sleep(2 * time.Millisecond)
 	}
 	return func() { _ = f.Close() }

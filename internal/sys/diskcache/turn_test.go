@@ -15,7 +15,7 @@ func TestTurnsDoNotOverlap(t *testing.T) {
 		all.Go(func() {
 			defer Turn("work", time.Hour)()
 			if inside.Add(1) > 1 {
-				t.Error("two have the turn")
+				t.Error("two goroutines hold the lock")
 			}
 			time.Sleep(5 * time.Millisecond)
 			inside.Add(-1)
@@ -35,7 +35,7 @@ func TestHeldTurnBlocksNoOneForGood(t *testing.T) {
 	}()
 	select {
 	case <-ended:
-	case <-time.After(time.Minute): // only against a hang
+	case <-time.After(time.Minute): // this only ends a test that would hang
 		t.Error("still waiting")
 	}
 }

@@ -31,7 +31,10 @@ func TestWriteKeepsLinkAndMode(t *testing.T) {
 	dir := t.TempDir()
 	target := testkit.Write(t, dir, "out", "old")
 	link := filepath.Join(dir, "link")
-	testkit.Must(t, errors.Join(os.Chmod(target, 0o600), os.Symlink(target, link), writeText(link, nil)))
+	testkit.Must(t, os.Chmod(target, 0o600))
+	testkit.Must(t, os.Symlink(target, link))
+	testkit.Must(t, writeText(link, nil))
+
 	info, _ := os.Stat(target)
 	if text, _ := os.ReadFile(target); string(text) != "new" || info.Mode() != 0o600 {
 		t.Errorf("the target has %q and mode %v", text, info.Mode())
@@ -40,17 +43,20 @@ func TestWriteKeepsLinkAndMode(t *testing.T) {
 
 func TestWriteFollowsALinkToNothing(t *testing.T) {
 	dir := t.TempDir()
-	testkit.Must(t, errors.Join(os.Symlink("out", dir+"/link"), writeText(dir+"/link", nil)))
+	testkit.Must(t, os.Symlink("out", dir+"/link"))
+	testkit.Must(t, writeText(dir+"/link", nil))
 	if text := testkit.Read(t, dir+"/out"); text != "new" {
 		t.Errorf("the target has %q", text)
 	}
+
 	testkit.Must(t, os.Symlink("loop", dir+"/loop"))
 	testkit.Refused(t, writeText(dir+"/loop", nil), "loop", "links")
 }
 
 func TestReadRefusals(t *testing.T) {
 	dir := t.TempDir()
-	for path, want := range map[string]string{dir: "folder", "/dev/zero": "device", testkit.Write(t, dir, "big", "12345"): "limit"} {
+	big := testkit.Write(t, dir, "big", "12345")
+	for path, want := range map[string]string{dir: "folder", "/dev/zero": "device", big: "limit"} {
 		_, err := Read(path, 4)
 		testkit.Refused(t, err, path, want)
 	}

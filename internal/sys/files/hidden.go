@@ -14,8 +14,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A pending file that has a hidden name is locked for as long as its process lives. A later run removes those that are not locked.
-// Some cluster file systems keep locks apart by machine, so another machine's pending file must also have been left alone for a day.
+// A pending file that has a hidden name is locked for as long as its process lives, and a later run removes the files
+// that are not locked. Some cluster file systems do not share locks between machines, so a pending file from another
+// machine is removed only if it has also not been modified for a day.
 
 const foreignFileAge = 24 * time.Hour
 
@@ -29,9 +30,11 @@ var machinePrefix = sync.OnceValue(func() string {
 
 func hiddenName(folder string) string { return folder + machinePrefix() + rand.Text() + ".tmp" }
 
-// lock does nothing on a file system without locks. A sweep cannot take the lock there either, and so leaves the file.
+// lock locks a pending file. It does nothing on a file system without locks, where a sweep cannot take the lock either
+// and so leaves the file alone.
 func lock(f *os.File) { _ = unix.Flock(int(f.Fd()), unix.LOCK_EX) }
 
+// createHidden creates and locks a pending file with a hidden name.
 func createHidden(folder string) (f *os.File, name string, err error) {
 	for {
 		name = hiddenName(folder)
@@ -40,17 +43,18 @@ func createHidden(folder string) (f *os.File, name string, err error) {
 			return nil, "", err
 		}
 		lock(f)
-		if Exists(name) { // or else another run's sweep has come before the lock
+		if Exists(name) { // if it is gone, another run's sweep removed it before it was locked
 			return f, name, nil
 		}
 		_ = f.Close()
 	}
 }
 
-// swept is guarded by the lock of the pending files.
+// swept holds the folders that sweepOnce has seen. The mutex of pendingFiles guards it.
 var swept = map[string]bool{}
 
-// sweepOnce removes the pending files that dead processes have left in a folder, the first time that this process writes there.
+// sweepOnce removes the pending files that dead processes have left in a folder. It does so only the first time that
+// this process writes to the folder.
 func sweepOnce(folder string) {
 	if swept[folder] {
 		return
@@ -70,11 +74,16 @@ func removeIfDead(folder, name string) {
 		return
 	}
 	defer f.Close()
+
 	info, err := f.Stat()
-	if err != nil || !strings.HasPrefix(name, machinePrefix()) && time.Since(info.ModTime()) < foreignFileAge {
+	if err != nil {
 		return
 	}
-	if unix.Flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil {
+	foreign := !strings.HasPrefix(name, machinePrefix())
+	if foreign && time.Since(info.ModTime()) < foreignFileAge {
+		return
+	}
+	if err := unix.Flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB); err == nil {
 		_ = os.Remove(folder + name)
 	}
 }

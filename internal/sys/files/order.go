@@ -5,13 +5,16 @@ import (
 	"strings"
 )
 
-// Natural orders names as people do: letter case aside, and 2 before 10.
+// CompareNatural orders names as people do: it ignores letter case, and puts 2 before 10.
 func Natural(a, b string) int {
-	for x, y := strings.ToLower(a), strings.ToLower(b); x != "" || y != ""; {
+	x := strings.ToLower(a)
+	y := strings.ToLower(b)
+	for x != "" || y != "" {
 		p := leadingRun(x)
 		q := leadingRun(y)
 		x = x[len(p):]
 		y = y[len(q):]
+
 		if isDigit(p) && isDigit(q) {
 			p = strings.TrimLeft(p, "0")
 			q = strings.TrimLeft(q, "0")
@@ -28,7 +31,7 @@ func Natural(a, b string) int {
 
 func isDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
 
-// leadingRun is a whole number, or else one byte.
+// leadingToken returns the run of digits that the text starts with, or else its first byte.
 func leadingRun(text string) string {
 	n := 0
 	for isDigit(text[n:]) {

@@ -1,16 +1,21 @@
 package files
 
 import (
-	"slices"
 	"testing"
 )
 
 func TestNaturalOrder(t *testing.T) {
-	names := []string{"2.png", "10.png", "a.png", "a01.png", "a1.png", "A2.png", "a10.png", "a99999999999999999999.png", "B.png", "b.png"}
-	for i, a := range names {
-		if !slices.ContainsFunc(names[:i], func(b string) bool { return Natural(b, a) >= 0 || Natural(a, b) <= 0 }) && Natural(a, a) == 0 {
-			continue
+	names := []string{
+		"2.png", "10.png", "a.png", "a01.png", "a1.png", "A2.png", "a10.png", "a99999999999999999999.png", "B.png", "b.png",
+	}
+	for i, name := range names {
+		if Natural(name, name) != 0 {
+			t.Errorf("%s differs from itself", name)
 		}
-		t.Errorf("%s is out of order", a)
+		for _, earlier := range names[:i] {
+			if Natural(earlier, name) >= 0 || Natural(name, earlier) <= 0 {
+				t.Errorf("%s should come before %s", earlier, name)
+			}
+		}
 	}
 }

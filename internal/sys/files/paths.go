@@ -1,31 +1,31 @@
 package files
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 )
 
-// Clean is filepath.Clean, but ".." leads up from a link's target, as it does for the system.
-// If the file is only where the spelling leads, that is taken: saved pipelines may mean it so.
+// Clean is like filepath.Clean, but ".." after a symbolic link leads up from the link's target, as it does for the
+// operating system. If the file exists only where filepath.Clean puts it, that path is returned instead, since saved
+// pipelines may rely on it.
 func Clean(path string) string {
-	spelled := filepath.Clean(path)
-	end := strings.LastIndex(path+"/", "/../") + len("/..")
-	if end < len("/..") {
-		return spelled
+	lexical := filepath.Clean(path)
+	lastUp := strings.LastIndex(path+"/", "/../")
+	if lastUp < 0 {
+		return lexical
 	}
-	above, err := filepath.EvalSymlinks(path[:end])
-	if err != nil || same(above, filepath.Clean(path[:end])) || !Exists(path) && Exists(spelled) {
-		return spelled
+
+	end := lastUp + len("/..")
+	parent, err := filepath.EvalSymlinks(path[:end])
+	if err != nil || same(parent, filepath.Clean(path[:end])) || !Exists(path) && Exists(lexical) {
+		return lexical
 	}
-	return filepath.Join(above, path[end:])
+	return filepath.Join(parent, path[end:])
 }
 
-// Join is the Clean path of a name as seen from a folder. The name may be absolute.
+// Join resolves a name relative to a folder, and cleans the result as Clean does. The name may be absolute.
 func Join(folder, name string) string {
 	if folder == "" || filepath.IsAbs(name) {
 		return Clean(name)
@@ -33,10 +33,10 @@ func Join(folder, name string) string {
 	return Clean(folder + "/" + name)
 }
 
-// Dir is the folder of the Clean path.
+// Dir returns the folder of a path, after cleaning the path as Clean does.
 func Dir(path string) string { return filepath.Dir(Clean(path)) }
 
-// Exists follows links.
+// Exists reports whether there is anything at the path. It follows links.
 func Exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
@@ -48,27 +48,30 @@ func same(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(x, y)
 }
 
-// Absolute leaves the path relative if the current folder is gone.
+// Absolute returns the absolute path. It leaves the path relative if the current folder no longer exists.
 func Absolute(path string) string {
 	current, _ := os.Getwd()
 	return Join(current, path)
 }
 
-// Canonical is the absolute path, with the links followed in as much of it as exists.
+// Canonical returns the absolute path, with the links resolved in as much of it as exists.
 func Canonical(path string) string {
 	path = Absolute(path)
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
-	} else if path == filepath.Dir(path) {
+	}
+	if path == filepath.Dir(path) {
 		return path
 	}
 	return filepath.Join(Canonical(filepath.Dir(path)), filepath.Base(path))
 }
 
-// Unused returns the path, or the first like it with a number before the ending that neither is on disk nor taken.
+// UnusedName returns the first of path, NAME-2.EXT, NAME-3.EXT and so on that is not on disk and for which taken
+// reports false. taken may be nil.
 func Unused(path string, taken func(string) bool) string {
 	ending := filepath.Ext(path)
-	for n, name := 2, path; ; n++ {
+	name := path
+	for n := 2; ; n++ {
 		if _, err := os.Lstat(name); err != nil && (taken == nil || !taken(name)) {
 			return name
 		}
@@ -76,36 +79,14 @@ func Unused(path string, taken func(string) bool) string {
 	}
 }
 
-// WriteBytes is Write for contents that are at hand.
-func WriteBytes(path string, data []byte) error {
-	return Write(path, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
-}
-
-// WriteOwn is WriteBytes in a folder of this program's, which it makes if need be.
-func WriteOwn(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("cannot write %s: %w", path, cause(err))
-	}
-	return WriteBytes(path, data)
-}
-
-// KeepBeside saves a version of a file that is about to be given up, as NAME.LABEL.ENDING, and returns where.
-func KeepBeside(path, label string, data []byte) (string, error) {
-	ending := filepath.Ext(path)
-	kept := Unused(strings.TrimSuffix(path, ending)+"."+label+ending, nil)
-	return kept, WriteBytes(kept, data)
-}
-
-// IsFolder follows links.
+// IsFolder reports whether there is a folder at the path. It follows links.
 func IsFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
 }
 
-// IsSpecial reports whether there is a folder, a device or a pipe at the path. Opening a pipe waits for its writer.
+// IsSpecial reports whether there is a folder, a device or a pipe at the path. Callers skip those, since opening a pipe
+// blocks until it has a writer.
 func IsSpecial(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.Mode().IsRegular()

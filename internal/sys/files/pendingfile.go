@@ -12,13 +12,14 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// PendingFile is a file that takes its real name only once it is whole. Until then it has no name at all, so that not even a process
-// which is killed leaves it behind. On a file system that cannot do that, such as NFS, it has a hidden name; see hidden.go.
+// PendingFile is a file that gets its real name only when it is complete. Until then it has no name at all, so that not
+// even a killed process leaves it behind. On a file system without unnamed files, such as NFS, it has a hidden name
+// instead; see hidden.go.
 type PendingFile struct {
 	*os.File
-	name   string // as the user gave it
-	target string // with links followed
-	hidden string // its present name, or empty
+	name   string // the real name, as the user gave it
+	target string // the real name, with links resolved
+	hidden string // the hidden name; empty while the file has no name
 }
 
 var pendingFiles = struct {
@@ -26,14 +27,13 @@ var pendingFiles = struct {
 	open map[*PendingFile]bool
 }{open: map[*PendingFile]bool{}}
 
-// NewPendingFile starts a file. An existing one will keep its permissions, and a link its target.
+// NewPendingFile starts a file. If the path exists, the file keeps its permissions. If the path is a link, the link
+// stays and its target is replaced.
 func NewPendingFile(path string) (*PendingFile, error) {
 	d := &PendingFile{name: path, target: linkTarget(path)}
 	if IsStandardOutput(path) {
 		d.target = filepath.Join(os.TempDir(), "standard output")
-	} else if old, err := os.Stat(d.target); err == nil && !old.Mode().IsRegular() {
-		return nil, d.failure(errNotAFile)
-	} else if errors.Is(err, syscall.ELOOP) {
+	} else if err := checkTarget(d.target); err != nil {
 		return nil, d.failure(err)
 	}
 
@@ -41,24 +41,40 @@ func NewPendingFile(path string) (*PendingFile, error) {
 	defer pendingFiles.Unlock()
 	folder := d.folder()
 	sweepOnce(folder)
+
 	var err error
 	d.File, err = os.OpenFile(cmp.Or(folder, "."), os.O_RDWR|unix.O_TMPFILE, 0o666)
 	if err == nil {
 		lock(d.File)
-	} else if d.File, d.hidden, err = createHidden(folder); err != nil {
+	} else {
+		d.File, d.hidden, err = createHidden(folder)
+	}
+	if err != nil {
 		return nil, d.failure(err)
 	}
 	pendingFiles.open[d] = true
 	return d, nil
 }
 
-// folder is empty, or ends in a slash.
+// checkTarget returns an error if the path is a loop of links, or exists and is not a regular file.
+func checkTarget(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && !info.Mode().IsRegular():
+		return errNotAFile
+	case errors.Is(err, syscall.ELOOP):
+		return err
+	}
+	return nil
+}
+
+// folder returns the target's folder, which is either empty or ends in a slash.
 func (d *PendingFile) folder() string {
 	folder, _ := filepath.Split(d.target)
 	return folder
 }
 
-// linkTarget follows links to their end, which need not exist.
+// linkTarget follows a chain of links to its end, which need not exist.
 func linkTarget(path string) string {
 	const mostLinks = 40 // as in Linux
 	for range mostLinks {
@@ -79,7 +95,7 @@ func (d *PendingFile) failure(err error) error {
 	return fmt.Errorf("cannot write %s: %w", d.name, cause(err))
 }
 
-// Commit gives the file its name, or else removes it.
+// Commit gives the file its real name. If that fails, it removes the file.
 func (d *PendingFile) Commit() error {
 	defer d.Discard()
 	finish := d.rename
@@ -98,7 +114,9 @@ func (d *PendingFile) rename() error {
 			return err
 		}
 	}
-	// A network file system reports a full disk only on closing. A second descriptor holds the lock until after the rename.
+
+	// A network file system reports a full disk only when the file is closed. A second descriptor keeps the file locked
+	// until after the rename.
 	second, err := unix.FcntlInt(d.Fd(), unix.F_DUPFD_CLOEXEC, 0)
 	if err != nil {
 		return err
@@ -110,9 +128,11 @@ func (d *PendingFile) rename() error {
 
 	pendingFiles.Lock()
 	defer pendingFiles.Unlock()
-	if d.hidden == "" { // a link cannot replace a file, and so is made under another name first
+	if d.hidden == "" {
+		// linkat cannot replace a file, so the file first gets a hidden name and is then renamed.
 		d.hidden = hiddenName(d.folder())
-		if err := unix.Linkat(unix.AT_FDCWD, fmt.Sprint("/proc/self/fd/", second), unix.AT_FDCWD, d.hidden, unix.AT_SYMLINK_FOLLOW); err != nil {
+		unnamed := fmt.Sprint("/proc/self/fd/", second)
+		if err := unix.Linkat(unix.AT_FDCWD, unnamed, unix.AT_FDCWD, d.hidden, unix.AT_SYMLINK_FOLLOW); err != nil {
 			return err
 		}
 	}
@@ -134,7 +154,8 @@ func (d *PendingFile) removeHidden() {
 	}
 }
 
-// Abandon removes every pending file and blocks all later ones. It is the last call before a forced exit.
+// AbandonPending removes every pending file, and never unlocks the mutex, so that no further file can be started or
+// committed. It is the last call before a forced exit.
 func Abandon() {
 	pendingFiles.Lock()
 	for d := range pendingFiles.open {

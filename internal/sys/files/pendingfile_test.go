@@ -18,6 +18,7 @@ func TestADraftHasNoNameUntilItIsWhole(t *testing.T) {
 		t.Skipf("the temporary folder has no files without a name: %v", err)
 	}
 	defer probe.Close()
+
 	d, err := NewPendingFile(dir + "/out.txt")
 	testkit.Must(t, err)
 	_, err = d.WriteString("whole")
@@ -39,6 +40,7 @@ func TestOnlyTheDraftsOfDeadProcessesAreSwept(t *testing.T) {
 	dead, deadName, err := createHidden(dir)
 	testkit.Must(t, err)
 	testkit.Must(t, dead.Close())
+
 	foreign := testkit.Write(t, dir, ".kernelscope-00000000-"+strings.Repeat("A", 26)+".tmp", "")
 	old := testkit.Write(t, dir, ".kernelscope-"+strings.Repeat("B", 26)+".tmp", "")
 	other := testkit.Write(t, dir, ".kernelscope-notes.tmp", "")
@@ -47,7 +49,9 @@ func TestOnlyTheDraftsOfDeadProcessesAreSwept(t *testing.T) {
 	}
 
 	testkit.Must(t, WriteBytes(dir+"out.txt", nil))
-	for path, stays := range map[string]bool{livingName: true, deadName: false, foreign: true, old: false, other: true} {
+	for path, stays := range map[string]bool{
+		livingName: true, deadName: false, foreign: true, old: false, other: true,
+	} {
 		if Exists(path) != stays {
 			t.Errorf("%s: want it to stay: %v", path, stays)
 		}

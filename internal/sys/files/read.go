@@ -12,20 +12,22 @@ import (
 
 var errNotAFile = errors.New("it is a folder or a device; name a file")
 
-// Read returns the contents of a file or pipe of at most limit bytes.
+// Read returns the contents of a file or a pipe. It is an error if there are more than limit bytes.
 func Read(path string, limit int64) ([]byte, error) { return ReadIf(path, limit, nil) }
 
-// HeadBytes is enough of a file's start to tell its format.
+// HeadBytes is how much of a file's start is enough to tell its format.
 const HeadBytes = 4096
 
-// ReadIf is Read, but returns no more than the start of a file that is not wanted.
+// ReadIf is like Read, but first shows the start of the file to wanted. If wanted reports false, only that start is
+// returned.
 func ReadIf(path string, limit int64, wanted func(head []byte) bool) ([]byte, error) {
 	return read(path, func(f *os.File, size int64) ([]byte, error) {
 		data, err := fill(f, make([]byte, 0, HeadBytes))
 		if wanted != nil && !wanted(data) {
 			return data, err
 		}
-		// A pipe has no size, and a file may grow.
+
+		// The buffer grows as needed, since a pipe has no size and a file may grow while it is read.
 		for err == nil && len(data) == cap(data) && max(size, int64(len(data))) <= limit {
 			room := int(size) + 1
 			if room <= len(data) {
@@ -36,6 +38,7 @@ func ReadIf(path string, limit int64, wanted func(head []byte) bool) ([]byte, er
 				data, err = fill(f, append(make([]byte, 0, room), data...))
 			}
 		}
+
 		if err == nil && max(size, int64(len(data))) > limit {
 			return nil, fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
 		}
@@ -43,7 +46,7 @@ func ReadIf(path string, limit int64, wanted func(head []byte) bool) ([]byte, er
 	})
 }
 
-// fill reads until the slice is at its capacity, or the file at its end.
+// fill appends to data until the slice reaches its capacity or the file ends.
 func fill(f *os.File, data []byte) ([]byte, error) {
 	n, err := io.ReadFull(f, data[len(data):cap(data)])
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
@@ -57,6 +60,7 @@ func Head(path string, n int64) ([]byte, error) {
 	return read(path, func(f *os.File, _ int64) ([]byte, error) { return io.ReadAll(io.LimitReader(f, n)) })
 }
 
+// withFile opens a file or a pipe, and returns what take reads from it. Any error is made to name the file.
 func read(path string, take func(f *os.File, size int64) ([]byte, error)) (data []byte, err error) {
 	defer func() {
 		switch {
@@ -66,6 +70,7 @@ func read(path string, take func(f *os.File, size int64) ([]byte, error)) (data 
 			err = fmt.Errorf("cannot read %s: %w", path, cause(err))
 		}
 	}()
+
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err

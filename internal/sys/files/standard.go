@@ -14,22 +14,23 @@ import (
 
 // The names by which the rest of the program knows the standard streams.
 const (
-	// StandardInput is a regular file once KeepStandardInput has run, so it can be read more than once and in any order.
+	// StandardInput is a regular file once BufferStandardInput has run, so it can be read repeatedly and in any order.
 	StandardInput = "/dev/stdin"
-	// StandardOutput is followed by an ending, which chooses the format. Such a file is sent once it is whole.
+	// StandardOutput is followed by an extension, which chooses the format. The file is sent when it is complete.
 	StandardOutput = "/dev/stdout"
 )
 
 const maxStandardInput = 64 << 30
 
-// IsStandardOutput reports whether a name is StandardOutput with an ending.
+// IsStandardOutput reports whether a name is StandardOutput followed by an extension.
 func IsStandardOutput(path string) bool {
 	return strings.TrimSuffix(path, filepath.Ext(path)) == StandardOutput
 }
 
 var standardOutput io.Writer = os.Stdout
 
-// SetStandardOutput is for a program that has moved its standard output to another descriptor.
+// SetStandardOutput redirects the files that are written to StandardOutput. It is for a program that has moved its
+// standard output to another descriptor.
 func SetStandardOutput(w io.Writer) { standardOutput = w }
 
 func (d *PendingFile) copyToStandardOutput() error {
@@ -40,7 +41,7 @@ func (d *PendingFile) copyToStandardOutput() error {
 	return err
 }
 
-// KeepStandardInput reads a pipe on standard input to its end, and puts a temporary file without a name in its place.
+// BufferStandardInput reads a pipe on standard input to its end, and puts an unnamed temporary file in the pipe's place.
 func KeepStandardInput() error {
 	if err := keepStandardInput(); err != nil {
 		return fmt.Errorf("cannot read standard input: %w", cause(err))
@@ -55,6 +56,7 @@ func keepStandardInput() error {
 	if info, err := os.Stdin.Stat(); err != nil || info.Mode().IsRegular() {
 		return err
 	}
+
 	kept, err := os.CreateTemp("", "kernelscope-input-")
 	if err != nil {
 		return err
@@ -63,6 +65,7 @@ func keepStandardInput() error {
 	if err := os.Remove(kept.Name()); err != nil {
 		return err
 	}
+
 	size, err := io.Copy(kept, io.LimitReader(os.Stdin, maxStandardInput+1))
 	if err != nil {
 		return err

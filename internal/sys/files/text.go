@@ -12,12 +12,14 @@ import (
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Text returns a file's contents as UTF-8 with no byte-order mark and LF line ends, unless they are not text.
+// DecodeText returns a file's contents as UTF-8, with LF line ends and no byte-order mark. It reports false if the
+// contents are not text.
 func Text(data []byte) (text string, ok bool) {
 	var err error
 	text = strings.TrimPrefix(string(data), "\ufeff")
 	if !utf8.ValidString(text) {
-		text, _, err = transform.String(encodings.BOMOverride(encodings.UTF8.NewDecoder()), text)
+		decoder := encodings.BOMOverride(encodings.UTF8.NewDecoder())
+		text, _, err = transform.String(decoder, text)
 	}
 	if strings.Contains(text, "\r") {
 		text = lineEnds.Replace(text)
@@ -25,8 +27,8 @@ func Text(data []byte) (text string, ok bool) {
 	return text, err == nil && !strings.ContainsRune(text, 0)
 }
 
-// Lookalike names the first character that a word processor or a web page puts for a plain one, as a clause to end an error with.
-// It is empty if there is none.
+// LookalikeHint finds the first character that a word processor or a web page has put in place of a plain character.
+// It returns advice about it as a clause to append to an error message, or "" if there is no such character.
 func Lookalike(text string) string {
 	for _, r := range text {
 		switch {

@@ -8,12 +8,16 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Check refuses bytes that the system would not grant now, as under ulimit. It touches none of them.
+// Check returns an error if the system would not grant so many bytes now, as may happen under ulimit. It touches none
+// of the memory.
 func Check(bytes int) error {
-	const trifle, arena = 128 << 20, 64 << 20 // the heap grows by arenas
-	if bytes < trifle || granted(bytes+arena) {
+	const smallest = 128 << 20 // smaller allocations are not checked
+	const arena = 64 << 20     // Go's heap grows by arenas of this size
+	if bytes < smallest || granted(bytes+arena) {
 		return nil
 	}
+
+	// The heap may already hold enough unused memory.
 	var heap runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&heap)
@@ -23,6 +27,7 @@ func Check(bytes int) error {
 	return fmt.Errorf("it needs %d MiB of memory, which the system does not grant", bytes>>20)
 }
 
+// canMap reports whether a trial mapping of so many bytes succeeds.
 func granted(bytes int) bool {
 	trial, err := unix.Mmap(-1, 0, bytes, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
 	return err == nil && unix.Munmap(trial) == nil

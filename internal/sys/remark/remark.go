@@ -1,4 +1,5 @@
-// Package remark collects and words the notes that a user gets about reading or writing a file.
+// Package remark collects the notes that a user gets about reading or writing a file. List gathers notes without
+// duplicates, and JoinNames shortens a list of names for a note.
 package remark
 
 import (
@@ -8,7 +9,7 @@ import (
 	"sync"
 )
 
-// Add appends the notes that are new.
+// Add appends each of the further notes, unless it is already among the notes.
 func Add(notes []string, more ...string) []string {
 	for _, note := range more {
 		if !slices.Contains(notes, note) {
@@ -18,27 +19,27 @@ func Add(notes []string, more ...string) []string {
 	return notes
 }
 
-// List holds each note once. Goroutines may share it.
+// List collects notes without duplicates. Goroutines may share it.
 type List struct {
 	lock  sync.Mutex
 	texts []string
 }
 
-// Add appends a note if it is new.
+// Add appends a note, unless the list already has it.
 func (l *List) Add(note string) {
 	l.lock.Lock()
 	defer l.lock.Unlock()
 	l.texts = Add(l.texts, note)
 }
 
-// All returns a copy of the notes, in the order in which they came.
+// All returns a copy of the notes, in the order in which they were added.
 func (l *List) All() []string {
 	l.lock.Lock()
 	defer l.lock.Unlock()
 	return slices.Clone(l.texts)
 }
 
-// Names joins names with commas, and only counts those past the most.
+// JoinNames joins at most limit names with commas, and says how many more there are.
 func Names(names []string, most int) string {
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)

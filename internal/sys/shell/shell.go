@@ -1,4 +1,4 @@
-// Package shell writes commands for a POSIX shell.
+// Package shell formats commands so that they can be pasted into a POSIX shell.
 package shell
 
 import (
@@ -6,9 +6,10 @@ import (
 	"strings"
 )
 
+// plain matches the words that need no quotes.
 var plain = regexp.MustCompile(`^[\w./-][\w./:,=@%+-]*$`)
 
-// Join quotes each word that a shell would not take as it is.
+// Join joins words into a command line, and quotes each word that a shell would not take literally.
 func Join(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {

@@ -1,4 +1,5 @@
-// Package trace collects spans of time on one clock, and writes them in Chrome's Trace Event Format.
+// Package trace records where time goes. A Trace collects each Span on one clock, and saves them in Chrome's Trace
+// Event Format.
 package trace
 
 import (
@@ -15,19 +16,20 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// MaxSpans bounds a trace's memory. Past it the oldest spans go.
+// maxSpans bounds the memory of a trace. Beyond it, each new span replaces the oldest.
 const MaxSpans = 1_000_000
 
-// Span is one thing that took time. Spans of one track nest or lie apart, or a reader will drop them.
+// Span is an activity that took time. The spans of one track must either nest or not overlap, or else a trace viewer
+// drops them.
 type Span struct {
 	Track    string
 	Name     string
-	Start    time.Duration // from any moment that is the same for the whole trace
+	Start    time.Duration // measured from any moment that is the same for the whole trace
 	Duration time.Duration
 	Notes    map[string]string
 }
 
-// Trace is safe on any goroutine. A nil one records nothing.
+// Trace collects spans. Goroutines may share it, and a nil Trace records nothing.
 type Trace struct {
 	lock    sync.Mutex
 	spans   []Span
@@ -49,6 +51,7 @@ func (t *Trace) Add(s Span) {
 	t.dropped++
 }
 
+// event is an entry in the Trace Event Format. Its phase is "X" for a span and "M" for metadata.
 type event struct {
 	Name     string            `json:"name"`
 	Phase    string            `json:"ph"`
@@ -61,16 +64,19 @@ type event struct {
 
 func microseconds(d time.Duration) float64 { return float64(d.Nanoseconds()) / 1e3 }
 
+// filePrefix is how every trace file starts.
 const opening = `{"displayTimeUnit":`
 
-// Check refuses a path that Save would.
+// CheckPath returns the error that Save would return for a path that it cannot or must not write.
 func Check(path string) error { return files.Replaceable(path, opening, "trace") }
 
-// Save writes the file by rename. The title names the traced program, and facts go beside the events.
+// Save writes the trace to a file, which appears complete or not at all. The title names the traced program, and the
+// facts are stored beside the events.
 func (t *Trace) Save(path, title string, facts map[string]string) error {
 	if err := Check(path); err != nil {
 		return err
 	}
+
 	t.lock.Lock()
 	spans := slices.Clone(t.spans)
 	about := map[string]string{}
@@ -79,11 +85,15 @@ func (t *Trace) Save(path, title string, facts map[string]string) error {
 	}
 	t.lock.Unlock()
 	maps.Copy(about, facts)
-	slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.Duration, a.Duration)) })
+
+	// An enclosing span comes before the spans that start with it.
+	slices.SortStableFunc(spans, func(a, b Span) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.Duration, a.Duration))
+	})
 	return files.Write(path, func(w io.Writer) error { return write(w, spans, title, about) })
 }
 
-// write leaves errors to the flush, since a bufio.Writer keeps its first.
+// write writes the JSON. Only Flush is checked for errors, since a bufio.Writer keeps its first error.
 func write(w io.Writer, spans []Span, title string, about map[string]string) error {
 	out := bufio.NewWriter(w)
 	encoder := json.NewEncoder(out)
@@ -91,6 +101,7 @@ func write(w io.Writer, spans []Span, title string, about map[string]string) err
 	_ = encoder.Encode(about)
 	_, _ = out.WriteString(`,"traceEvents":[`)
 	_ = encoder.Encode(event{Name: "process_name", Phase: "M", Process: 1, Args: map[string]string{"name": title}})
+
 	more := func(e event) {
 		_ = out.WriteByte(',')
 		_ = encoder.Encode(e)
@@ -99,10 +110,18 @@ func write(w io.Writer, spans []Span, title string, about map[string]string) err
 	for _, s := range spans {
 		if threads[s.Track] == 0 {
 			threads[s.Track] = len(threads) + 1
-			more(event{Name: "thread_name", Phase: "M", Process: 1, Thread: threads[s.Track], Args: map[string]string{"name": s.Track}})
+			more(event{
+				Name: "thread_name", Phase: "M", Process: 1, Thread: threads[s.Track],
+				Args: map[string]string{"name": s.Track},
+			})
 		}
-		more(event{s.Name, "X", 1, threads[s.Track], microseconds(s.Start - spans[0].Start), new(microseconds(s.Duration)), s.Notes})
+		more(event{
+			Name: s.Name, Phase: "X", Process: 1, Thread: threads[s.Track],
+			Start: microseconds(s.Start - spans[0].Start), Duration: new(microseconds(s.Duration)),
+			Args: s.Notes,
+		})
 	}
+
 	_, _ = out.WriteString("]}\n")
 	return out.Flush()
 }

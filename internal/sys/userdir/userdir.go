@@ -1,4 +1,4 @@
-// Package userdir finds the user's folders, as the XDG Base Directory Specification has them.
+// Package userdir finds this program's folders in the user's home, following the XDG Base Directory Specification.
 package userdir
 
 import (
@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 )
 
-// Config is the folder for preferences, or empty if the user has no home. It may not exist yet.
+// Config returns the folder for preferences, or "" if the user has no home. The folder may not exist yet.
 func Config() string { return find("XDG_CONFIG_HOME", ".config") }
 
-// State is as Config, for work that must outlast a crash.
+// State is like Config, but returns the folder for work that must survive a crash.
 func State() string { return find("XDG_STATE_HOME", ".local/state") }
 
 func find(variable, inHome string) string {

@@ -1,4 +1,4 @@
-// Package arenas looks into glibc's malloc.
+// Package arenas counts the arenas of glibc's malloc, for tests.
 package arenas
 
 /*
@@ -9,15 +9,20 @@ package arenas
 
 static void *allocate(void *unused) { return malloc(4096); }
 
+// Allocates on a new thread, and then returns malloc's description of itself as XML. The caller frees the text.
 static char *describe(void) {
     pthread_t thread;
     void *block = NULL;
     if (pthread_create(&thread, NULL, allocate, NULL) == 0) pthread_join(thread, &block);
     free(block);
+
     char *text = NULL;
     size_t length;
     FILE *stream = open_memstream(&text, &length);
-    if (stream) malloc_info(0, stream), fclose(stream);
+    if (stream) {
+        malloc_info(0, stream);
+        fclose(stream);
+    }
     return text;
 }
 */
@@ -28,7 +33,7 @@ import (
 	"unsafe"
 )
 
-// Count is how many arenas there are once a new thread has allocated.
+// Count returns how many arenas there are after a new thread has allocated memory.
 func Count() int {
 	text := C.describe()
 	defer C.free(unsafe.Pointer(text))

@@ -1,4 +1,4 @@
-// Package screen gives a test an X display of its own, and pictures of it.
+// Package screen gives a test an X display of its own, and takes screenshots of it.
 package screen
 
 /*
@@ -10,7 +10,10 @@ static int grab(Display *display, int left, int top, int width, int height, unsi
     XImage *image = XGetImage(display, DefaultRootWindow(display), left, top, width, height, AllPlanes, ZPixmap);
     for (int i = 0; i < width * height; i++, rgba += 4) {
         unsigned long rgb = XGetPixel(image, i % width, i / width);
-        rgba[0] = rgb >> 16, rgba[1] = rgb >> 8, rgba[2] = rgb, rgba[3] = 255;
+        rgba[0] = rgb >> 16;
+        rgba[1] = rgb >> 8;
+        rgba[2] = rgb;
+        rgba[3] = 255;
     }
     return XDestroyImage(image);
 }
@@ -30,11 +33,11 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// Size is that of the viewer's window, which opens at the top left where there is no window manager.
+// Size is the size of the viewer's window. Without a window manager, the window opens at the top left of the screen.
 var Size = pixel.Size{W: 1440, H: 840}
 
-// Start points DISPLAY at a new Xvfb, or at KERNELSCOPE_TEST_DISPLAY, which must have no window manager.
-// The user's folders are new ones, in which the window has that Size and a scale of 1.
+// Start points DISPLAY at a new Xvfb, or at KERNELSCOPE_TEST_DISPLAY, which must have no window manager. It also gives
+// the test new user folders, with preferences that open the window at Size and at a scale of 1.
 func Start(t testing.TB) {
 	t.Helper()
 	if display := os.Getenv("KERNELSCOPE_TEST_DISPLAY"); display != "" {
@@ -42,16 +45,19 @@ func Start(t testing.TB) {
 	} else {
 		serve(t)
 	}
+
 	display := open(t)
-	config := t.TempDir()
-	zoom := 1.0
 	defer C.XCloseDisplay(display)
+	zoom := 1.0
 	if C.XDisplayHeight(display, 0) >= 2000 {
 		zoom = 0.5
 	}
+
+	config := t.TempDir()
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", config)
-	testkit.Write(t, config, "kernelscope/window.json", fmt.Sprintf(`{"width": %d, "height": %d, "zoom": %g}`, Size.W, Size.H, zoom))
+	preferences := fmt.Sprintf(`{"width": %d, "height": %d, "zoom": %g}`, Size.W, Size.H, zoom)
+	testkit.Write(t, config, "kernelscope/window.json", preferences)
 }
 
 func serve(t testing.TB) {
@@ -59,6 +65,7 @@ func serve(t testing.TB) {
 	if _, err := exec.LookPath("Xvfb"); err != nil {
 		t.Skip("Xvfb is not installed; ./test installs it")
 	}
+
 	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", Size.String()+"x24", "-nolisten", "tcp", "-noreset")
 	out, err := server.StdoutPipe()
 	testkit.Must(t, err)
@@ -67,6 +74,7 @@ func serve(t testing.TB) {
 		_ = server.Process.Signal(syscall.SIGTERM)
 		_ = server.Wait()
 	})
+
 	number, err := bufio.NewReader(out).ReadString('\n')
 	testkit.Must(t, err)
 	t.Setenv("DISPLAY", ":"+strings.TrimSpace(number))
@@ -81,7 +89,7 @@ func open(t testing.TB) *C.Display {
 	return display
 }
 
-// Grab returns what the display shows where the window is.
+// Grab returns a screenshot of the part of the display that the window covers.
 func Grab(t testing.TB) *pixel.Image {
 	t.Helper()
 	m := pixel.NewImage(Size, pixel.RGBA8)
@@ -91,7 +99,7 @@ func Grab(t testing.TB) *pixel.Image {
 	return m
 }
 
-// Watch returns a quick way to read one pixel, again and again.
+// PixelReader returns a function that reads one pixel of the display. It is quick enough to call again and again.
 func Watch(t testing.TB) func(x, y int) [3]byte {
 	t.Helper()
 	display := open(t)
