@@ -17,7 +17,7 @@ import (
 )
 
 // waitLimit is how long Until waits. It is only there to end a test that would hang.
-const patience = time.Minute
+const waitLimit = time.Minute
 
 // Main runs a package's tests, with a fixed seed for property tests and with a cache folder apart from the user's.
 func Main(m *testing.M) {
@@ -104,13 +104,13 @@ func Need(t testing.TB, program string) string {
 // installed.
 func Run(t testing.TB, dir, program string, args ...string) *bytes.Buffer {
 	t.Helper()
-	var out, complaints bytes.Buffer
+	var out, stderr bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), Need(t, program), args...)
 	cmd.Dir = dir
 	cmd.Stdout = &out
-	cmd.Stderr = &complaints
+	cmd.Stderr = &stderr
 	if err := cmd.Run(); err != nil {
-		t.Fatalf("%s %s: %v\n%s", program, strings.Join(args, " "), err, &complaints)
+		t.Fatalf("%s %s: %v\n%s", program, strings.Join(args, " "), err, &stderr)
 	}
 	return &out
 }
@@ -147,7 +147,7 @@ func Refused(t testing.TB, err error, words ...string) {
 func Until(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for start := time.Now(); !done(); time.Sleep(20 * time.Millisecond) {
-		if time.Since(start) > patience {
+		if time.Since(start) > waitLimit {
 			t.Fatalf("gave up waiting until %s", what)
 		}
 	}

@@ -17,33 +17,33 @@ import (
 type Clash struct{ error }
 
 // fileID identifies a file, whatever path leads to it.
-type identity struct{ device, inode uint64 }
+type fileID struct{ device, inode uint64 }
 
-func identify(info fs.FileInfo) identity {
+func fileIDOf(info fs.FileInfo) fileID {
 	stat, _ := info.Sys().(*syscall.Stat_t)
-	return identity{stat.Dev, stat.Ino}
+	return fileID{stat.Dev, stat.Ino}
 }
 
 // Claims checks the names of outputs before any output is written. All the links and paths that lead to one file count
 // as that file.
 type Claims struct {
-	inputs  map[identity]string // the path of each protected file
-	owners  map[string]string   // who has claimed each resolved path
-	folders map[string]string   // the resolved path of each folder that has been checked
-	missing []string            // the folders that MakeFolders is to make
-	making  bool                // a missing folder is not an error
+	inputs      map[fileID]string // the path of each protected file
+	owners      map[string]string // who has claimed each resolved path
+	folders     map[string]string // the resolved path of each folder that has been checked
+	missing     []string          // the folders that MakeFolders is to make
+	makeFolders bool              // a missing folder is not an error
 }
 
 // NewClaims starts with no files. If makeFolders is set, a missing folder is not an error, and is left for MakeFolders.
-func NewClaims(making bool) *Claims {
-	return &Claims{inputs: map[identity]string{}, owners: map[string]string{}, folders: map[string]string{}, making: making}
+func NewClaims(makeFolders bool) *Claims {
+	return &Claims{inputs: map[fileID]string{}, owners: map[string]string{}, folders: map[string]string{}, makeFolders: makeFolders}
 }
 
 // Protect records files that are read, so that no output may replace them. Call it before the first Claim.
 func (c *Claims) Protect(paths ...string) {
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil { // a failure is reported when the file is read
-			c.inputs[identify(info)] = path
+			c.inputs[fileIDOf(info)] = path
 		}
 	}
 }
@@ -54,7 +54,7 @@ func (c *Claims) Claim(name, owner string) (done bool, err error) {
 	if files.IsStandardOutput(name) {
 		return false, c.reserve(files.StandardOutput, name, owner)
 	}
-	folder, err := c.folder(name)
+	folder, err := c.resolveFolder(name)
 	if err != nil {
 		return false, err
 	}
@@ -68,8 +68,8 @@ func (c *Claims) Claim(name, owner string) (done bool, err error) {
 	case !exists:
 	case !old.Mode().IsRegular():
 		return false, fmt.Errorf("cannot write %s: it is a folder or a device; choose another name", name)
-	case c.inputs[identify(old)] != "":
-		input := c.inputs[identify(old)]
+	case c.inputs[fileIDOf(old)] != "":
+		input := c.inputs[fileIDOf(old)]
 		return false, Clash{fmt.Errorf("writing %s would replace the input %s; choose another name", name, input)}
 	default:
 		resolved, _ = filepath.EvalSymlinks(resolved)
@@ -87,7 +87,7 @@ func (c *Claims) reserve(resolved, name, owner string) error {
 }
 
 // resolveFolder checks that the folder of an output can be written to, and returns its absolute path without links.
-func (c *Claims) folder(name string) (string, error) {
+func (c *Claims) resolveFolder(name string) (string, error) {
 	folder := files.Dir(name)
 	if resolved, known := c.folders[folder]; known {
 		return resolved, nil
@@ -96,7 +96,7 @@ func (c *Claims) folder(name string) (string, error) {
 	resolved := files.Absolute(folder)
 	info, err := os.Stat(folder)
 	switch {
-	case c.making && errors.Is(err, fs.ErrNotExist):
+	case c.makeFolders && errors.Is(err, fs.ErrNotExist):
 		c.missing = append(c.missing, folder)
 	case err != nil || !info.IsDir():
 		return "", fmt.Errorf("cannot write %s: there is no folder %s; make it first", name, folder)

@@ -63,7 +63,7 @@ func expand(pattern string) (paths []string, err error) {
 	}), err
 }
 
-var globMarks = strings.NewReplacer(`\`, `\\`, "[", `\[`, "*", `\*`, "?", `\?`)
+var globEscapes = strings.NewReplacer(`\`, `\\`, "[", `\[`, "*", `\*`, "?", `\?`)
 
 // glob is like filepath.Glob. If the pattern matches nothing, it tries again with the name of an existing folder, such
 // as "Trip [2024]", taken literally.
@@ -75,7 +75,7 @@ func glob(pattern string) ([]string, error) {
 
 	for end := strings.LastIndexByte(pattern, '/'); end > 0; end = strings.LastIndexByte(pattern[:end], '/') {
 		if files.IsFolder(pattern[:end]) {
-			return filepath.Glob(globMarks.Replace(pattern[:end]) + pattern[end:])
+			return filepath.Glob(globEscapes.Replace(pattern[:end]) + pattern[end:])
 		}
 	}
 	return paths, err
@@ -94,8 +94,8 @@ func (o Output) Name(frame int) string {
 		return o.Pattern.Name(frame)
 	}
 	base := filepath.Base(o.File)
-	ending := filepath.Ext(o.File)
-	placeholders := strings.NewReplacer("{name}", strings.TrimSuffix(base, ending), "{ext}", strings.TrimPrefix(ending, "."))
+	extension := filepath.Ext(o.File)
+	placeholders := strings.NewReplacer("{name}", strings.TrimSuffix(base, extension), "{ext}", strings.TrimPrefix(extension, "."))
 	return placeholders.Replace(o.Pattern.Name(frame))
 }
 

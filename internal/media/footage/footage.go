@@ -160,7 +160,7 @@ func (s *Source) Notes() []string {
 	return s.notes.All()
 }
 
-func (s *Source) note(texts ...string) {
+func (s *Source) addNotes(texts ...string) {
 	for _, text := range texts {
 		s.notes.Add(s.Path + ": " + text)
 	}
@@ -192,7 +192,7 @@ func (s *Source) open(frame int, pool *pixel.Pool) (*imagefile.File, error) {
 func (s *Source) decodeFrame(file *imagefile.File, frame int) (*pixel.Image, error) {
 	m, err := file.Frame(frame)
 	if err == nil {
-		s.note(imagefile.Notes(m)...)
+		s.addNotes(imagefile.Notes(m)...)
 	}
 	return m, err
 }
@@ -204,7 +204,7 @@ func (s *Source) Decode(frame int, pool *pixel.Pool) (*pixel.Image, error) {
 		return nil, err
 	}
 	if file.Frames > 1 {
-		s.note("of several frames in a pipe or in one file of a sequence, only the first is read; " +
+		s.addNotes("of several frames in a pipe or in one file of a sequence, only the first is read; " +
 			"for them all, give that file to -i by its name or as -")
 	}
 	return s.decodeFrame(file, 0)
@@ -212,7 +212,7 @@ func (s *Source) Decode(frame int, pool *pixel.Pool) (*pixel.Image, error) {
 
 // First reads frame 0 of any source.
 func (s *Source) First(ctx context.Context) (*pixel.Image, error) {
-	reel := FrameReader{Source: s}
-	defer reel.Close()
-	return reel.Read(ctx, 0, new(pixel.Pool))
+	reader := FrameReader{Source: s}
+	defer reader.Close()
+	return reader.Read(ctx, 0, new(pixel.Pool))
 }

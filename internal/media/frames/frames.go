@@ -95,8 +95,8 @@ var lastNumber = regexp.MustCompile(`(\d{1,9})(\D*)$`)
 // file's name, before its extension. It reports false if there is no number.
 func PatternOf(path string) (Pattern, bool) {
 	folder, name := filepath.Split(path)
-	ending := filepath.Ext(name)
-	m := lastNumber.FindStringSubmatchIndex(strings.TrimSuffix(name, ending))
+	extension := filepath.Ext(name)
+	m := lastNumber.FindStringSubmatchIndex(strings.TrimSuffix(name, extension))
 	if m == nil {
 		return "", false
 	}

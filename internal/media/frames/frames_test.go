@@ -24,7 +24,7 @@ func TestParseRange(t *testing.T) {
 	}
 }
 
-func TestAnyAcceptedRangeIsSound(t *testing.T) {
+func TestAnyAcceptedRangeIsValid(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r, err := ParseRange(rapid.StringMatching(`[-+ ]?\d{0,11}[- ]{0,2}\d{0,11}`).Draw(t, "text"))
 		if err != nil {
@@ -52,7 +52,7 @@ func TestNames(t *testing.T) {
 	}
 }
 
-func TestAFolderThatIsThereHoldsNoNumber(t *testing.T) {
+func TestAnExistingFolderHoldsNoNumber(t *testing.T) {
 	dir := t.TempDir()
 	for _, folder := range []string{"/50%done", "/50%done/1%%d"} {
 		testkit.Must(t, os.Mkdir(dir+folder, 0o755))

@@ -41,7 +41,7 @@ func (p Pattern) Existing() (Range, error) {
 // numbersIn returns the sorted frame numbers of the entries whose names match p, which is one element of a path.
 func (p Pattern) numbersIn(entries []os.DirEntry) (numbers []int) {
 	// The number is found by its position, since the text before it may end in digits too.
-	prefix := strings.ReplaceAll(string(p)[:numberAt(string(p))], "%%", "%")
+	prefix := strings.ReplaceAll(string(p)[:numberOffset(string(p))], "%%", "%")
 	for _, entry := range entries {
 		name := entry.Name()
 		run := digits.FindString(name[min(len(prefix), len(name)):])
@@ -74,7 +74,7 @@ func (p Pattern) exists() bool {
 }
 
 // numberOffset returns the offset of the frame number's directive in a pattern, or the pattern's length if it has none.
-func numberAt(text string) int {
+func numberOffset(text string) int {
 	for _, at := range directive.FindAllStringIndex(text, -1) {
 		if text[at[0]:at[1]] != "%%" {
 			return at[0]
@@ -93,6 +93,6 @@ func (p Pattern) numberedPart() (folder string, part Pattern) {
 // split returns the folders before the number as a plain path, and the rest still as a pattern.
 func (p Pattern) split() (folder, rest string) {
 	text := string(p)
-	start := strings.LastIndex(text[:numberAt(text)], "/") + 1
+	start := strings.LastIndex(text[:numberOffset(text)], "/") + 1
 	return strings.ReplaceAll(text[:start], "%%", "%"), text[start:]
 }

@@ -23,7 +23,7 @@ const (
 const buildCache = "ffmpeg"
 
 // ffmpegBuild describes what the installed ffmpeg can do.
-type build struct {
+type ffmpegBuild struct {
 	version  int             // of libavcodec, as major*1000 + minor
 	encoders map[string]bool // by encoder name
 	decodes  map[string]bool // by codec name
@@ -32,8 +32,8 @@ type build struct {
 // builds caches the description of each ffmpeg executable.
 var builds = struct {
 	sync.Mutex
-	byPath map[string]*build
-}{byPath: map[string]*build{}}
+	byPath map[string]*ffmpegBuild
+}{byPath: map[string]*ffmpegBuild{}}
 
 // These patterns match the output of ffmpeg -codecs.
 var (
@@ -42,8 +42,8 @@ var (
 )
 
 // installedBuild describes the ffmpeg on the PATH.
-func installed(ctx context.Context) (*build, error) {
-	path, err := locate("ffmpeg")
+func installedBuild(ctx context.Context) (*ffmpegBuild, error) {
+	path, err := findProgram("ffmpeg")
 	if err != nil {
 		return nil, err
 	}
@@ -58,9 +58,9 @@ func installed(ctx context.Context) (*build, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &build{encoders: map[string]bool{}, decodes: map[string]bool{}}
+	b := &ffmpegBuild{encoders: map[string]bool{}, decodes: map[string]bool{}}
 	for _, line := range lines {
-		b.learn(line)
+		b.parseLine(line)
 	}
 	builds.byPath[path] = b
 	return b, nil
@@ -69,7 +69,7 @@ func installed(ctx context.Context) (*build, error) {
 // queryBuild returns the lines that ffmpeg prints for -version and -codecs. They are cached on disk, because each
 // start of ffmpeg takes a tenth of a second.
 func queryBuild(ctx context.Context, path string) ([]string, error) {
-	key := buildKey(path)
+	key := buildCacheKey(path)
 	lines, cached := diskcache.Get[[]string](buildCache, key)
 	if cached {
 		return lines, nil
@@ -89,7 +89,7 @@ func queryBuild(ctx context.Context, path string) ([]string, error) {
 
 // buildCacheKey returns a key that changes whenever the executable changes or any library is installed.
 // It returns "" for a script or a link to a launcher, which may start any ffmpeg.
-func buildKey(path string) string {
+func buildCacheKey(path string) string {
 	target, _ := filepath.EvalSymlinks(path)
 	magic, _ := files.Head(path, 4)
 	if string(magic) != "\x7fELF" || filepath.Base(target) != "ffmpeg" {
@@ -106,7 +106,7 @@ func buildKey(path string) string {
 }
 
 // parseLine records what one line of ffmpeg -version or ffmpeg -codecs says.
-func (b *build) learn(line string) {
+func (b *ffmpegBuild) parseLine(line string) {
 	var major, minor int
 	if _, err := fmt.Sscanf(line, "libavcodec %d.%d", &major, &minor); err == nil {
 		b.version = major*1000 + minor
@@ -128,14 +128,14 @@ func (b *build) learn(line string) {
 }
 
 // passthroughOptions returns the options that stop ffmpeg from repeating and dropping frames to suit a rate.
-func (b *build) everyFrame() []string {
+func (b *ffmpegBuild) passthroughOptions() []string {
 	if b.version >= ffmpeg51 {
 		return []string{"-fps_mode", "passthrough"}
 	}
 	return []string{"-vsync", "passthrough"}
 }
 
-func (b *build) need(encoder string) error {
+func (b *ffmpegBuild) requireEncoder(encoder string) error {
 	if !b.encoders[encoder] {
 		return fmt.Errorf("this ffmpeg has no %s encoder; install a fuller build, or choose another ending or --codec", encoder)
 	}

@@ -12,7 +12,7 @@ import (
 var millisecond = big.NewRat(1, 1000)
 
 // writeChapters adds the output's chapters to a file in ffmpeg's metadata format.
-func (j *job) writeChapters(text *bytes.Buffer) {
+func (j *encodeJob) writeChapters(text *bytes.Buffer) {
 	if len(j.Source.chapters) == 0 || j.Metadata == metadata.None {
 		return
 	}
@@ -22,7 +22,7 @@ func (j *job) writeChapters(text *bytes.Buffer) {
 	}
 
 	chapters := j.outputChapters()
-	if j.container.edits {
+	if j.container.editLists {
 		chapters = asTextTrack(chapters)
 	}
 	for _, c := range chapters {
@@ -32,16 +32,16 @@ func (j *job) writeChapters(text *bytes.Buffer) {
 }
 
 // outputChapters returns the chapters that overlap the output, with their times in the output's milliseconds.
-func (j *job) outputChapters() (chapters []chapter) {
+func (j *encodeJob) outputChapters() (chapters []chapter) {
 	for _, c := range j.Source.chapters {
-		tick := parseRatio(c.Tick)
+		tick := parseRatio(c.TimeBase)
 		if tick == nil {
 			continue
 		}
 		start := ticks(j.outputTime(times(c.Start, tick)), millisecond)
 		end := ticks(j.outputTime(times(c.End, tick)), millisecond)
 		if end > start || !j.isPart() && end == start {
-			chapters = append(chapters, chapter{Start: start, End: end, Tags: j.carried(c.Tags)})
+			chapters = append(chapters, chapter{Start: start, End: end, Tags: j.allowedTags(c.Tags)})
 		}
 	}
 	return chapters

@@ -19,25 +19,25 @@ type Clip struct {
 	Plays  int     // how many times a GIF plays, with 0 for ever; 1 for other clips
 
 	demuxer        string
-	picture        stream // the video stream that is decoded
+	video          stream // the video stream that is decoded
 	decoderOptions []string
-	master         sourceCodec
-	layout         pixelLayout
+	codec          sourceCodec
+	layout         Layout
 	grey           bool
 	shiftX, shiftY int // log2 of the stored chroma subsampling; layout has the nearest kind that can be written
 	colour         colourTags
 	hdr            staticHDR
-	fields         fieldOrder // as stored, before any rotation
-	aspect         *big.Rat   // the pixel aspect ratio after any rotation; nil if unknown
-	turn           turn
-	time           timeline
+	fieldOrder     fieldOrder // as stored, before any rotation
+	pixelAspect    *big.Rat   // the pixel aspect ratio after any rotation; nil if unknown
+	rotation       rotation
+	timeline       timeline
 
-	sounds   []audioStream
-	others   []stream // subtitles, attachments, cover art and data
-	chapters []chapter
-	tags     tagSet
-	extras   []string     // names the side data of the video stream that no output can carry
-	notes    *remark.List // shared with the clip's unclamped copy, and with the readers of both
+	audio        []audioStream
+	otherStreams []stream // subtitles, attachments, cover art and data
+	chapters     []chapter
+	tags         tagSet
+	lostSideData []string     // names the side data of the video stream that no output can carry
+	notes        *remark.List // shared with the clip's unclamped copy, and with the readers of both
 }
 
 // SourceInfo describes the clip's frames. Their values are encoded in its Space even if they are floats. The values of
@@ -47,7 +47,7 @@ func (c *Clip) SourceInfo() pixel.SourceInfo {
 	if sourceInfo.Space.Transfer == colorspace.PQ {
 		sourceInfo.Space.Peak = c.hdr.peak()
 	}
-	if c.layout.depth > 8 {
+	if c.layout.Depth > 8 {
 		sourceInfo.Samples = pixel.SamplesUint16
 	}
 	return sourceInfo
@@ -56,7 +56,7 @@ func (c *Clip) SourceInfo() pixel.SourceInfo {
 // Unclamped returns a copy of the clip whose frames are floats that keep the values outside 0..1: super-white,
 // sub-black, and colours outside the RGB cube. It returns the clip itself if the clip cannot have such values.
 func (c *Clip) Unclamped() *Clip {
-	if !c.layout.yuv && !c.limitedGrey() {
+	if !c.layout.YUV && !c.isLimitedRangeGrey() {
 		return c
 	}
 	unclamped := *c
@@ -66,12 +66,12 @@ func (c *Clip) Unclamped() *Clip {
 
 // Duration returns how long a frame is shown.
 func (c *Clip) Duration(frame int) time.Duration {
-	length := minus(c.time.exact(frame+1), c.time.exact(frame))
+	length := minus(c.timeline.exactTime(frame+1), c.timeline.exactTime(frame))
 	return time.Duration(ticks(length, nanosecond))
 }
 
 // HasAlpha reports whether the clip's frames can be other than opaque.
-func (c *Clip) HasAlpha() bool { return c.layout.alpha }
+func (c *Clip) HasAlpha() bool { return c.layout.Alpha }
 
 // HasLoopCount reports whether the clip's format stores a loop count, so that Plays comes from the file.
 func (c *Clip) Loops() bool { return c.demuxer == "gif" }
@@ -81,4 +81,4 @@ func (c *Clip) Loops() bool { return c.demuxer == "gif" }
 func (c *Clip) Notes() []string { return c.notes.All() }
 
 // addNote adds a note that consists of the file's name and then the text.
-func (c *Clip) note(text string) { c.notes.Add(c.Path + " " + text) }
+func (c *Clip) addNote(text string) { c.notes.Add(c.Path + " " + text) }

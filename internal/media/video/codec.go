@@ -9,38 +9,38 @@ import (
 
 // codec describes a video codec that the Writer can use.
 type codec struct {
-	name    string // the value of --codec
-	probed  string // ffprobe's name for the codec, if that differs
-	encoder string
-	muxers  []string      // the containers that can hold the codec
-	formats []codecFormat // ordered from the least depth and chroma to the most
+	name        string // the value of --codec
+	ffprobeName string // ffprobe's name for the codec, if that differs
+	encoder     string
+	muxers      []string      // the containers that can hold the codec
+	formats     []codecFormat // ordered from the least depth and chroma to the most
 
 	lossless bool
 	master   bool // the codec is made for editing or archiving, not for delivery
 
-	colourTags bool     // the bitstream states the matrix, primaries and transfer
-	rangeTag   bool     // the bitstream states the range
-	fields     bool     // the bitstream states the field order
-	matrices   []string // the only matrices that the bitstream can state; nil if it can state any
-	siting     string   // the chroma siting that decoders report when the bitstream states none; may be ""
-	wholeOnly  bool     // the chroma subsampling must divide the frame's size
-	params     string   // the option that takes x264's or x265's own settings; "" for other encoders
+	colourTags       bool     // the bitstream states the matrix, primaries and transfer
+	rangeTag         bool     // the bitstream states the range
+	fieldOrderTag    bool     // the bitstream states the field order
+	matrices         []string // the only matrices that the bitstream can state; nil if it can state any
+	defaultSiting    string   // the chroma siting that decoders report when the bitstream states none; may be ""
+	needsWholeChroma bool     // the chroma subsampling must divide the frame's size
+	x26xOption       string   // the option that takes x264's or x265's own settings; "" for other encoders
 
 	options func(e encoderSettings) []string // returns the encoder's options; nil if it needs none
 }
 
 // codecFormat is one of a codec's pixel formats.
 type codecFormat struct {
-	layout pixelLayout
+	layout Layout
 	format string // ffmpeg's name for the format
 }
 
 // yuvFormats returns every combination of the depths and subsamplings, without alpha.
-func yuvFormats(depths []int, chromas ...subsampling) (formats []codecFormat) {
+func yuvFormats(depths []int, chromas ...Subsampling) (formats []codecFormat) {
 	for _, depth := range depths {
 		for _, chroma := range chromas {
-			l := pixelLayout{yuv: true, depth: depth, chroma: chroma}
-			formats = append(formats, codecFormat{l, l.planar()})
+			l := Layout{YUV: true, Depth: depth, Chroma: chroma}
+			formats = append(formats, codecFormat{l, l.PlanarName()})
 		}
 	}
 	return formats
@@ -48,8 +48,8 @@ func yuvFormats(depths []int, chromas ...subsampling) (formats []codecFormat) {
 
 func withAlpha(formats []codecFormat) (translucent []codecFormat) {
 	for _, f := range formats {
-		f.layout.alpha = true
-		translucent = append(translucent, codecFormat{f.layout, f.layout.planar()})
+		f.layout.Alpha = true
+		translucent = append(translucent, codecFormat{f.layout, f.layout.PlanarName()})
 	}
 	return translucent
 }
@@ -57,13 +57,13 @@ func withAlpha(formats []codecFormat) (translucent []codecFormat) {
 // rgbFormats returns the RGB formats of one depth, given ffmpeg's names for them without and with alpha.
 func rgbFormats(depth int, opaque, translucent string) []codecFormat {
 	return []codecFormat{
-		{pixelLayout{depth: depth, chroma: chroma444}, opaque},
-		{pixelLayout{depth: depth, chroma: chroma444, alpha: true}, translucent},
+		{Layout{Depth: depth, Chroma: Chroma444}, opaque},
+		{Layout{Depth: depth, Chroma: Chroma444, Alpha: true}, translucent},
 	}
 }
 
 var (
-	anyChroma       = []subsampling{chroma420, chroma422, chroma444}
+	anyChroma       = []Subsampling{Chroma420, Chroma422, Chroma444}
 	deliveryFormats = yuvFormats([]int{8, 10}, anyChroma...)
 	everyYUVFormat  = yuvFormats([]int{8, 10, 12, 16}, anyChroma...)
 	editingMuxers   = []string{"matroska", "mov", "avi"}
@@ -74,18 +74,18 @@ var codecs = []*codec{
 	{
 		name: "h264", encoder: "libx264", muxers: []string{"mp4", "mov", "matroska", "avi"},
 		formats:    deliveryFormats,
-		colourTags: true, rangeTag: true, fields: true, siting: "left", wholeOnly: true,
-		params: "-x264-params", options: h264Options,
+		colourTags: true, rangeTag: true, fieldOrderTag: true, defaultSiting: "left", needsWholeChroma: true,
+		x26xOption: "-x264-params", options: h264Options,
 	},
 	{
 		name: "hevc", encoder: "libx265", muxers: []string{"mp4", "mov", "matroska"},
 		formats:    yuvFormats([]int{8, 10, 12}, anyChroma...),
-		colourTags: true, rangeTag: true, siting: "left", wholeOnly: true,
-		params: "-x265-params", options: hevcOptions,
+		colourTags: true, rangeTag: true, defaultSiting: "left", needsWholeChroma: true,
+		x26xOption: "-x265-params", options: hevcOptions,
 	},
 	{
 		name: "vp9", encoder: "libvpx-vp9", muxers: []string{"webm", "matroska", "mp4"},
-		formats:  slices.Concat(deliveryFormats, withAlpha(yuvFormats([]int{8}, chroma420))),
+		formats:  slices.Concat(deliveryFormats, withAlpha(yuvFormats([]int{8}, Chroma420))),
 		rangeTag: true, options: vp9Options,
 	},
 	{
@@ -95,13 +95,13 @@ var codecs = []*codec{
 	},
 	{
 		name: "prores", encoder: "prores_ks", muxers: []string{"mov", "matroska"},
-		formats: slices.Concat(yuvFormats([]int{10}, chroma422, chroma444), withAlpha(yuvFormats([]int{10}, chroma444))),
-		master:  true, colourTags: true, fields: true, options: proresOptions,
+		formats: slices.Concat(yuvFormats([]int{10}, Chroma422, Chroma444), withAlpha(yuvFormats([]int{10}, Chroma444))),
+		master:  true, colourTags: true, fieldOrderTag: true, options: proresOptions,
 	},
 	{
-		name: "dnxhr", probed: "dnxhd", encoder: "dnxhd", muxers: []string{"mov", "matroska"},
-		formats: slices.Concat(yuvFormats([]int{8}, chroma422), yuvFormats([]int{10}, chroma422, chroma444)),
-		master:  true, matrices: []string{"bt709"}, wholeOnly: true, options: dnxhrOptions,
+		name: "dnxhr", ffprobeName: "dnxhd", encoder: "dnxhd", muxers: []string{"mov", "matroska"},
+		formats: slices.Concat(yuvFormats([]int{8}, Chroma422), yuvFormats([]int{10}, Chroma422, Chroma444)),
+		master:  true, matrices: []string{"bt709"}, needsWholeChroma: true, options: dnxhrOptions,
 	},
 	{
 		name: "ffv1", encoder: "ffv1", muxers: editingMuxers,
@@ -113,7 +113,7 @@ var codecs = []*codec{
 			rgbFormats(12, "gbrp12le", "gbrap12le"),
 			rgbFormats(16, "gbrp16le", "gbrap16le"),
 		),
-		lossless: true, master: true, fields: true, options: ffv1Options,
+		lossless: true, master: true, fieldOrderTag: true, options: ffv1Options,
 	},
 	{
 		name: "png", encoder: "png", muxers: editingMuxers,
@@ -127,18 +127,18 @@ var codecs = []*codec{
 	},
 	{
 		name: "v210", encoder: "v210", muxers: editingMuxers,
-		formats:  yuvFormats([]int{10}, chroma422),
-		lossless: true, master: true, wholeOnly: true,
+		formats:  yuvFormats([]int{10}, Chroma422),
+		lossless: true, master: true, needsWholeChroma: true,
 	},
 	{
 		name: "utvideo", encoder: "utvideo", muxers: editingMuxers,
 		formats:  slices.Concat(yuvFormats([]int{8}, anyChroma...), rgbFormats(8, "gbrp", "gbrap")),
-		lossless: true, master: true, matrices: []string{"bt709", "bt470bg"}, wholeOnly: true,
+		lossless: true, master: true, matrices: []string{"bt709", "bt470bg"}, needsWholeChroma: true,
 	},
 	{
 		name: "huffyuv", encoder: "huffyuv", muxers: []string{"matroska", "avi"},
-		formats:  slices.Concat(yuvFormats([]int{8}, chroma422), rgbFormats(8, "rgb24", "bgra")),
-		lossless: true, master: true, wholeOnly: true,
+		formats:  slices.Concat(yuvFormats([]int{8}, Chroma422), rgbFormats(8, "rgb24", "bgra")),
+		lossless: true, master: true, needsWholeChroma: true,
 	},
 }
 
@@ -146,9 +146,9 @@ var codecs = []*codec{
 var (
 	gifCodec = &codec{
 		name: "GIF", encoder: "gif",
-		formats: []codecFormat{{pixelLayout{depth: 8, chroma: chroma444, alpha: true}, "bgra"}},
+		formats: []codecFormat{{Layout{Depth: 8, Chroma: Chroma444, Alpha: true}, "bgra"}},
 	}
-	y4mCodec = &codec{name: "Y4M", formats: everyYUVFormat, lossless: true, fields: true}
+	y4mCodec = &codec{name: "Y4M", formats: everyYUVFormat, lossless: true, fieldOrderTag: true}
 )
 
 // Codecs lists the names that OutputSpec.Codec takes.
@@ -166,7 +166,7 @@ func codecNames(wanted func(*codec) bool) (names []string) {
 // codecNamed finds a codec by our name for it or by ffprobe's. It returns nil if the codec cannot be written.
 func codecNamed(name string) *codec {
 	for _, c := range codecs {
-		if name == c.name || name == cmp.Or(c.probed, c.name) {
+		if name == c.name || name == cmp.Or(c.ffprobeName, c.name) {
 			return c
 		}
 	}
@@ -178,7 +178,7 @@ func codecNamed(name string) *codec {
 func CheckCodec(path, name string, quality int) error {
 	kind, ok := containerOf(path)
 	if !ok {
-		return errEnding
+		return errExtension
 	}
 
 	held := codecNames(func(c *codec) bool { return slices.Contains(c.muxers, kind.muxer) })
@@ -189,9 +189,9 @@ func CheckCodec(path, name string, quality int) error {
 	case name != "" && chosen == nil:
 		return fmt.Errorf("there is no --codec %q; choose from %s", name, strings.Join(Codecs, ", "))
 	case held == nil && (name != "" || quality != 0):
-		return fmt.Errorf("a %s file has no choice of --codec or --quality", ending(path))
+		return fmt.Errorf("a %s file has no choice of --codec or --quality", extension(path))
 	case chosen != nil && !slices.Contains(held, chosen.name):
-		return fmt.Errorf("a %s file cannot hold --codec %s; choose from %s", ending(path), name, strings.Join(held, ", "))
+		return fmt.Errorf("a %s file cannot hold --codec %s; choose from %s", extension(path), name, strings.Join(held, ", "))
 	case chosen != nil && chosen.lossless && quality != 0 && quality != bestQuality:
 		return fmt.Errorf("--codec %s is lossless, so it has no --quality %d", name, quality)
 	}

@@ -11,12 +11,12 @@ import (
 )
 
 // noisySource returns the ffmpeg options for two noisy frames, which have code values inside and outside the legal range.
-func noisy(size, format string) string {
+func noisySource(size, format string) string {
 	return fmt.Sprintf("-f lavfi -i testsrc2=s=64x48:r=25:d=0.08 -strict -1 "+
 		"-vf scale=%s,noise=alls=60,scale=%[1]s:flags=area,format=%s ", size, format)
 }
 
-func TestLosslessMastersComeBackExactly(t *testing.T) {
+func TestLosslessMastersRoundTripExactly(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ in, format, options, out, codec string }{
 		{"a.y4m", "yuv420p", "", "b.y4m", "rawvideo"},
@@ -38,22 +38,22 @@ func TestLosslessMastersComeBackExactly(t *testing.T) {
 			if c.codec == "hevc" {
 				needEncoders(t, "libx265")
 			}
-			in := makeFile(t, c.in, noisy("64x48", c.format)+c.options)
-			out, warnings := rewrite(t, probe(t, in), c.out, unchanged)
-			says(t, warnings, "")
-			got := judge(t, out).Streams[0]
-			same(t, "stream", got.Codec+" "+got.Format, c.codec+" "+c.format)
-			same(t, "the samples are the same", bytes.Equal(samples(t, out), samples(t, in)), true)
+			in := makeFile(t, c.in, noisySource("64x48", c.format)+c.options)
+			out, warnings := transcode(t, probe(t, in), c.out, unchanged)
+			checkWarning(t, warnings, "")
+			got := inspect(t, out).Streams[0]
+			checkEqual(t, "stream", got.Codec+" "+got.Format, c.codec+" "+c.format)
+			checkEqual(t, "the samples are the same", bytes.Equal(rawFrames(t, out), rawFrames(t, in)), true)
 		})
 	}
 }
 
 func TestAnOddSizeKeepsItsChromaWhereItCan(t *testing.T) {
 	t.Parallel()
-	in := makeFile(t, "a.y4m", noisy("33x19", "yuv420p"))
+	in := makeFile(t, "a.y4m", noisySource("33x19", "yuv420p"))
 	for _, name := range []string{"b.y4m", "b.mkv"} {
-		out, _ := rewrite(t, probe(t, in), name, unchanged)
-		same(t, name, bytes.Equal(samples(t, out), samples(t, in)), true)
+		out, _ := transcode(t, probe(t, in), name, unchanged)
+		checkEqual(t, name, bytes.Equal(rawFrames(t, out), rawFrames(t, in)), true)
 	}
 }
 
@@ -88,13 +88,13 @@ func TestCodecIsChosen(t *testing.T) {
 			if strings.Contains(c.options, "dnxhd") {
 				size = "256x120"
 			}
-			clip := probe(t, makeFile(t, c.in, noisy(size, c.format)+c.options))
-			out, warnings := rewrite(t, clip, c.out, func(s *OutputSpec) {
+			clip := probe(t, makeFile(t, c.in, noisySource(size, c.format)+c.options))
+			out, warnings := transcode(t, clip, c.out, func(s *OutputSpec) {
 				s.Codec = c.codec
 				s.Quality = c.quality
 			})
-			says(t, warnings, c.warning)
-			s := judge(t, out).Streams[0]
+			checkWarning(t, warnings, c.warning)
+			s := inspect(t, out).Streams[0]
 			got := s.Codec + " " + s.Format + " " + s.Profile
 			if !strings.HasPrefix(got, c.want) {
 				t.Errorf("got %s, want %s", got, c.want)
@@ -109,20 +109,20 @@ func TestQualityRisesToLossless(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			needEncoders(t, codecNamed(name).encoder)
-			in := makeFile(t, "a.y4m", noisy("64x48", "yuv420p"))
+			in := makeFile(t, "a.y4m", noisySource("64x48", "yuv420p"))
 			clip := probe(t, in)
 			var out string
 			last := 0
 			for _, quality := range []int{1, 80, bestQuality} {
-				out, _ = rewrite(t, clip, "b.mkv", func(s *OutputSpec) {
+				out, _ = transcode(t, clip, "b.mkv", func(s *OutputSpec) {
 					s.Codec = name
 					s.Quality = quality
 				})
-				size := len(contents(t, out))
-				same(t, fmt.Sprint("the file grows at quality ", quality), size > last, true)
+				size := len(fileBytes(t, out))
+				checkEqual(t, fmt.Sprint("the file grows at quality ", quality), size > last, true)
 				last = size
 			}
-			same(t, "the samples are the same", bytes.Equal(samples(t, out), samples(t, in)), true)
+			checkEqual(t, "the samples are the same", bytes.Equal(rawFrames(t, out), rawFrames(t, in)), true)
 		})
 	}
 }
@@ -139,10 +139,10 @@ func TestDepthFollowsSamples(t *testing.T) {
 		{"b.mkv", "ffv1", pixel.SamplesUint8, "bgr0"},
 		{"b.mkv", "ffv1", pixel.SamplesUint16, "gbrp16le"},
 	} {
-		s := OutputSpec{Size: small.Size, Format: pixel.RGBA16F, FPS: 25, Codec: c.codec, Samples: c.samples}
-		m := flat(s.Size, s.Format, [4]float32{0.25, 0.5, 0.75, 1})
+		s := OutputSpec{Size: smallSpec.Size, Format: pixel.RGBA16F, FPS: 25, Codec: c.codec, Samples: c.samples}
+		m := flatPicture(s.Size, s.Format, [4]float32{0.25, 0.5, 0.75, 1})
 		out, _ := writeFrames(t, c.out, s, []*pixel.Image{m})
-		same(t, fmt.Sprint(c), judge(t, out).Streams[0].Format, c.want)
+		checkEqual(t, fmt.Sprint(c), inspect(t, out).Streams[0].Format, c.want)
 		testkit.Must(t, testkit.Compare(readFrames(t, probe(t, out), 0, 1)[0], 0.006, m.At))
 	}
 }

@@ -8,23 +8,23 @@ import (
 )
 
 // matrices gives the YUV matrix for each of ffprobe's tags.
-var matrices = map[string]matrix{
-	"bt470bg":   bt601,
-	"smpte170m": bt601,
-	"bt709":     bt709,
-	"fcc":       {name: "fcc", kr: 0.30, kb: 0.11},
-	"smpte240m": {name: "smpte240m", kr: 0.212, kb: 0.087},
-	"bt2020nc":  bt2020,
+var matrices = map[string]Matrix{
+	"bt470bg":   BT601,
+	"smpte170m": BT601,
+	"bt709":     BT709,
+	"fcc":       {Name: "fcc", KR: 0.30, KB: 0.11},
+	"smpte240m": {Name: "smpte240m", KR: 0.212, KB: 0.087},
+	"bt2020nc":  BT2020,
 }
 
 // sitings gives the chroma siting for each of ffprobe's tags.
-var sitings = map[string]chromaSiting{
-	"left":       {x: 0, y: 0.5},
-	"center":     {x: 0.5, y: 0.5},
-	"topleft":    {x: 0, y: 0},
-	"top":        {x: 0.5, y: 0},
-	"bottomleft": {x: 0, y: 1},
-	"bottom":     {x: 0.5, y: 1},
+var sitings = map[string]Siting{
+	"left":       {X: 0, Y: 0.5},
+	"center":     {X: 0.5, Y: 0.5},
+	"topleft":    {X: 0, Y: 0},
+	"top":        {X: 0.5, Y: 0},
+	"bottomleft": {X: 0, Y: 1},
+	"bottom":     {X: 0.5, Y: 1},
 }
 
 // sitingCodes lists the siting tags in the order in which H.264 and HEVC number them.
@@ -40,7 +40,7 @@ type colourTags struct {
 }
 
 // knownTag returns the text, or "" if the text is one of ffprobe's words for a missing tag.
-func tag(text string) string {
+func knownTag(text string) string {
 	if text == "unknown" || text == "unspecified" || text == "reserved" {
 		return ""
 	}
@@ -71,19 +71,19 @@ func (c colourTags) sitingTag() string {
 
 func (c colourTags) fullRange() bool { return c.levels == "pc" }
 
-// yuvFormat describes progressive YUV frames that have these tags.
-func (c colourTags) planeFormat(stored pixel.Size, l pixelLayout) yuvFormat {
-	return yuvFormat{
-		size:      stored,
-		layout:    l,
-		matrix:    matrices[c.matrixTag(stored)],
-		fullRange: c.fullRange(),
-		siting:    sitings[c.sitingTag()],
+// Format describes progressive YUV frames that have these tags.
+func (c colourTags) yuvFormat(stored pixel.Size, l Layout) Format {
+	return Format{
+		Size:      stored,
+		Layout:    l,
+		Matrix:    matrices[c.matrixTag(stored)],
+		FullRange: c.fullRange(),
+		Siting:    sitings[c.sitingTag()],
 	}
 }
 
 // setparamsFilter returns the filter that puts the tags on each frame. The encoder takes its own tags from the frames.
-func (c colourTags) label() string {
+func (c colourTags) setparamsFilter() string {
 	codes := c.codePoints()
 	return fmt.Sprintf("setparams=colorspace=%s:range=%s:color_primaries=%d:color_trc=%d",
 		cmp.Or(c.matrix, "unknown"), cmp.Or(c.levels, "unknown"), codes.Primaries, codes.Transfer)

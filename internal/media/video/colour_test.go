@@ -14,9 +14,9 @@ import (
 var green = [4]float32{40.0 / 255, 160.0 / 255, 60.0 / 255, 1}
 
 // greenCodes gives the Y, U and V of green under each matrix.
-var greenCodes = map[matrix][3]byte{bt601: {113, 102, 82}, bt709: {125, 96, 79}}
+var greenCodes = map[Matrix][3]byte{BT601: {113, 102, 82}, BT709: {125, 96, 79}}
 
-func greenY4M(t *testing.T, size pixel.Size, m matrix) string {
+func greenY4M(t *testing.T, size pixel.Size, m Matrix) string {
 	t.Helper()
 	text := fmt.Sprintf("YUV4MPEG2 W%d H%d F25:1 A1:1 C444\nFRAME\n", size.W, size.H)
 	for _, code := range greenCodes[m] {
@@ -27,33 +27,33 @@ func greenY4M(t *testing.T, size pixel.Size, m matrix) string {
 
 func TestUntaggedMatrixGoesBySize(t *testing.T) {
 	t.Parallel()
-	sizes := map[pixel.Size]matrix{
-		{W: 1278, H: 16}: bt601,
-		{W: 1280, H: 16}: bt709,
-		{W: 16, H: 576}:  bt601,
-		{W: 16, H: 578}:  bt709,
+	sizes := map[pixel.Size]Matrix{
+		{W: 1278, H: 16}: BT601,
+		{W: 1280, H: 16}: BT709,
+		{W: 16, H: 576}:  BT601,
+		{W: 16, H: 578}:  BT709,
 	}
 	for size, m := range sizes {
 		t.Run(size.String(), func(t *testing.T) {
 			t.Parallel()
 			needFFmpeg(t)
 			clip := probe(t, greenY4M(t, size, m))
-			same(t, "tagged", clip.SourceInfo().Space.Tagged(), false)
+			checkEqual(t, "tagged", clip.SourceInfo().Space.Tagged(), false)
 			allGreen := func(int, int) [4]float32 { return green }
 			testkit.Must(t, testkit.Compare(readFrames(t, clip, 0, 1)[0], 1.1/255, allGreen))
 
 			for outSize, outMatrix := range sizes {
-				out, _ := rewrite(t, clip, "b.y4m", func(s *OutputSpec) { s.Size = outSize })
-				_, planes, _ := bytes.Cut(contents(t, out), []byte("FRAME\n"))
+				out, _ := transcode(t, clip, "b.y4m", func(s *OutputSpec) { s.Size = outSize })
+				_, planes, _ := bytes.Cut(fileBytes(t, out), []byte("FRAME\n"))
 				want := greenCodes[outMatrix]
 				got := []byte{planes[0], planes[outSize.Pixels()], planes[2*outSize.Pixels()]}
-				within(t, outSize.String(), got, want[:], 1)
+				checkBytes(t, outSize.String(), got, want[:], 1)
 			}
 		})
 	}
 }
 
-func TestEveryCodecGivesTheColourBack(t *testing.T) {
+func TestEveryCodecKeepsTheColour(t *testing.T) {
 	t.Parallel()
 	// Neither this matrix nor this range is what an untagged file of the size would have.
 	clip := probe(t, makeFile(t, "a.mp4", "-f lavfi -i color=c=0x28a03c:s=256x120:d=0.04 "+
@@ -64,7 +64,7 @@ func TestEveryCodecGivesTheColourBack(t *testing.T) {
 	for _, name := range strings.Fields(outputs) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := part(clip, 0, 1)
+			s := partSpec(clip, 0, 1)
 			s.Codec, _, _ = strings.Cut(name, ".")
 			out, _ := writeFrames(t, "b"+name, s, []*pixel.Image{m})
 			testkit.Must(t, testkit.Compare(readFrames(t, probe(t, out), 0, 1)[0], 2.1/255, m.At))
@@ -77,7 +77,7 @@ func TestGreyInVideoRange(t *testing.T) {
 	needFFmpeg(t)
 	const file = "YUV4MPEG2 W3 H1 F25:1 Cmono XCOLORRANGE=LIMITED\nFRAME\n\x10\xeb\xfa"
 	clip := probe(t, testkit.Write(t, t.TempDir(), "a.y4m", file))
-	same(t, "grey", clip.SourceInfo().Grey, true)
+	checkEqual(t, "grey", clip.SourceInfo().Grey, true)
 	testkit.Must(t, testkit.Compare(readFrames(t, clip.Unclamped(), 0, 1)[0], 1e-5, func(x, _ int) [4]float32 {
 		v := []float32{0, 1, 234.0 / 219}[x]
 		return [4]float32{v, v, v, 1}
@@ -98,17 +98,17 @@ func TestSpaceIsTagged(t *testing.T) {
 		{"b.mkv", "ffv1", p3, "bgr0 gbr pc smpte432 bt709"},
 		{"b.mov", "png", p3, "rgb24 gbr pc smpte432 bt709"},
 	} {
-		s := small
+		s := smallSpec
 		s.Space = c.space
 		s.Codec = c.codec
-		same(t, "Tags", Tags(c.out, nil, c.codec), colorspace.TagCodePoints)
-		out, _ := writeFrames(t, c.out, s, []*pixel.Image{flat(s.Size, s.Format, green)})
-		same(t, c.out, judge(t, out).tags(), c.want)
+		checkEqual(t, "Tags", Tags(c.out, nil, c.codec), colorspace.TagCodePoints)
+		out, _ := writeFrames(t, c.out, s, []*pixel.Image{flatPicture(s.Size, s.Format, green)})
+		checkEqual(t, c.out, inspect(t, out).tags(), c.want)
 	}
 	for _, name := range []string{"b.gif", "b.y4m", "b.avi"} {
-		same(t, name, Tags(name, nil, ""), 0)
+		checkEqual(t, name, Tags(name, nil, ""), 0)
 	}
-	same(t, "H.264 in AVI", Tags("b.avi", nil, "h264"), colorspace.TagCodePoints)
+	checkEqual(t, "H.264 in AVI", Tags("b.avi", nil, "h264"), colorspace.TagCodePoints)
 }
 
 func TestHDRKeepsItsMasteringData(t *testing.T) {
@@ -119,24 +119,24 @@ func TestHDRKeepsItsMasteringData(t *testing.T) {
 		"-x265-params log-level=error:max-cll=800,400:"+
 		"master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,50)"))
 	pq := colorspace.Space{Primaries: colorspace.Rec2020, Transfer: colorspace.PQ, Peak: 800}
-	same(t, "space", clip.SourceInfo().Space, pq)
-	same(t, "samples", clip.Unclamped().SourceInfo().Samples, pixel.SamplesUint16)
+	checkEqual(t, "space", clip.SourceInfo().Space, pq)
+	checkEqual(t, "samples", clip.Unclamped().SourceInfo().Samples, pixel.SamplesUint16)
 
 	for _, name := range []string{"h264.mp4", "hevc.mov", "vp9.webm", "ffv1.mkv"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			out, warnings := rewrite(t, clip, name, func(s *OutputSpec) { s.Codec, _, _ = strings.Cut(name, ".") })
-			says(t, warnings, "")
-			same(t, "tags", judge(t, out).tags(), "yuv420p10le bt2020nc tv bt2020 smpte2084")
+			out, warnings := transcode(t, clip, name, func(s *OutputSpec) { s.Codec, _, _ = strings.Cut(name, ".") })
+			checkWarning(t, warnings, "")
+			checkEqual(t, "tags", inspect(t, out).tags(), "yuv420p10le bt2020nc tv bt2020 smpte2084")
 			got := probe(t, out).hdr
-			same(t, "display", got.display.Like(clip.hdr.display), true)
-			light := fmt.Sprintf("%.3f %.0f %d %d", got.darkest, got.brightest, got.maxCLL, got.maxFALL)
-			same(t, "light", light, "0.005 1000 800 400")
+			checkEqual(t, "display", got.display.Like(clip.hdr.display), true)
+			light := fmt.Sprintf("%.3f %.0f %d %d", got.minLuminance, got.maxLuminance, got.maxCLL, got.maxFALL)
+			checkEqual(t, "light", light, "0.005 1000 800 400")
 		})
 	}
 
-	out, _ := rewrite(t, clip, "b.mkv", func(s *OutputSpec) { s.Space = colorspace.Space{} })
-	same(t, "tone mapped", judge(t, out).tags(), "yuv420p10le bt709 tv bt709 bt709")
+	out, _ := transcode(t, clip, "b.mkv", func(s *OutputSpec) { s.Space = colorspace.Space{} })
+	checkEqual(t, "tone mapped", inspect(t, out).tags(), "yuv420p10le bt709 tv bt709 bt709")
 	described := run(t, "ffprobe", "-show_streams -show_frames @", out)
-	same(t, "side data", bytes.Contains(described, []byte("Mastering")), false)
+	checkEqual(t, "side data", bytes.Contains(described, []byte("Mastering")), false)
 }

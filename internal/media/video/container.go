@@ -8,32 +8,32 @@ import (
 
 // container describes a kind of video file that can be written.
 type container struct {
-	muxer   string
-	options []string // for the muxer
-	clock   int64    // the fixed number of ticks in a second; 0 if the container takes any time base
-	offsets bool     // streams may start at different times
-	edits   bool     // it is MP4 or QuickTime, whose edit lists can hide audio from before the start
-	copies  string   // the audio codecs that it holds, each with a space on both sides
-	sound   string   // the encoder for audio of any other codec; "" if the container holds no audio
+	muxer          string
+	options        []string // for the muxer
+	fixedTimescale int64    // the fixed number of ticks in a second; 0 if the container takes any time base
+	startOffsets   bool     // streams may start at different times
+	editLists      bool     // it is MP4 or QuickTime, whose edit lists can hide audio from before the start
+	audioCodecs    string   // the audio codecs that it holds, each with a space on both sides
+	audioEncoder   string   // the encoder for audio of any other codec; "" if the container holds no audio
 
 	colourTags bool // it states the matrix, primaries, transfer and field order, whatever the codec
 	rangeTag   bool // it states the range, whatever the codec
 
-	chapters  bool     // it holds chapters
-	subtitles string   // the encoder for text subtitles; "" if the container holds none
-	tags      []string // the metadata tags that it has a standard place for
-	anyTags   bool     // it also holds tags of any other name
+	chapters        bool     // it holds chapters
+	subtitleEncoder string   // the encoder for text subtitles; "" if the container holds none
+	standardTags    []string // the metadata tags that it has a standard place for
+	anyTags         bool     // it also holds tags of any other name
 }
 
 // Groups of audio codecs, for container.audioCodecs.
 const (
-	commonSound = " aac mp3 mp2 ac3 eac3 alac "
-	pcmSound    = " pcm_u8 pcm_s16le pcm_s24le pcm_s32le pcm_f32le pcm_f64le pcm_alaw pcm_mulaw "
-	bigPCMSound = " pcm_s16be pcm_s24be pcm_s32be "
+	commonAudio       = " aac mp3 mp2 ac3 eac3 alac "
+	pcmAudio          = " pcm_u8 pcm_s16le pcm_s24le pcm_s32le pcm_f32le pcm_f64le pcm_alaw pcm_mulaw "
+	bigEndianPCMAudio = " pcm_s16be pcm_s24be pcm_s32be "
 )
 
 // noTimestampShift stops ffmpeg from delaying the video by the audio encoder's lead-in.
-var unshifted = []string{"-avoid_negative_ts", "disabled"}
+var noTimestampShift = []string{"-avoid_negative_ts", "disabled"}
 
 var (
 	mp4Tags = strings.Fields("title artist album_artist composer album date comment genre copyright grouping lyrics " +
@@ -45,8 +45,8 @@ var (
 
 var mp4 = container{
 	muxer: "mp4", options: []string{"-strict", "experimental"}, // FLAC in MP4 is experimental before ffmpeg 6
-	offsets: true, edits: true, copies: commonSound + "opus flac dts ", sound: "aac",
-	colourTags: true, chapters: true, subtitles: "mov_text", tags: mp4Tags, anyTags: true,
+	startOffsets: true, editLists: true, audioCodecs: commonAudio + "opus flac dts ", audioEncoder: "aac",
+	colourTags: true, chapters: true, subtitleEncoder: "mov_text", standardTags: mp4Tags, anyTags: true,
 }
 
 // containers gives the container for each file extension.
@@ -54,33 +54,33 @@ var containers = map[string]container{
 	".mp4": mp4,
 	".m4v": mp4,
 	".mov": {
-		muxer: "mov", offsets: true, edits: true,
-		copies: commonSound + pcmSound + bigPCMSound + "pcm_f32be ", sound: "aac",
-		colourTags: true, chapters: true, subtitles: "mov_text", tags: movTags, anyTags: true,
+		muxer: "mov", startOffsets: true, editLists: true,
+		audioCodecs: commonAudio + pcmAudio + bigEndianPCMAudio + "pcm_f32be ", audioEncoder: "aac",
+		colourTags: true, chapters: true, subtitleEncoder: "mov_text", standardTags: movTags, anyTags: true,
 	},
 	".mkv": {
-		muxer: "matroska", options: unshifted, clock: 1000, offsets: true,
-		copies: commonSound + pcmSound + bigPCMSound + "opus vorbis flac dts truehd wavpack tta wmav2 ", sound: "flac",
-		colourTags: true, rangeTag: true, chapters: true, subtitles: "srt", anyTags: true,
+		muxer: "matroska", options: noTimestampShift, fixedTimescale: 1000, startOffsets: true,
+		audioCodecs: commonAudio + pcmAudio + bigEndianPCMAudio + "opus vorbis flac dts truehd wavpack tta wmav2 ", audioEncoder: "flac",
+		colourTags: true, rangeTag: true, chapters: true, subtitleEncoder: "srt", anyTags: true,
 	},
 	".webm": {
-		muxer: "webm", options: unshifted, clock: 1000, offsets: true, copies: " opus vorbis ", sound: "libopus",
-		colourTags: true, rangeTag: true, chapters: true, subtitles: "webvtt", anyTags: true,
+		muxer: "webm", options: noTimestampShift, fixedTimescale: 1000, startOffsets: true, audioCodecs: " opus vorbis ", audioEncoder: "libopus",
+		colourTags: true, rangeTag: true, chapters: true, subtitleEncoder: "webvtt", anyTags: true,
 	},
-	".avi": {muxer: "avi", copies: pcmSound + "aac mp3 mp2 ac3 ", sound: "pcm_s16le", tags: aviTags},
-	".gif": {muxer: "gif", clock: 100},
+	".avi": {muxer: "avi", audioCodecs: pcmAudio + "aac mp3 mp2 ac3 ", audioEncoder: "pcm_s16le", standardTags: aviTags},
+	".gif": {muxer: "gif", fixedTimescale: 100},
 	".y4m": {muxer: y4mMuxer, rangeTag: true},
 }
 
 // Extensions lists the file extensions that Create writes, for use in messages.
 const Endings = ".mp4, .m4v, .mov, .mkv, .webm, .avi, .gif or .y4m"
 
-var errEnding = errors.New("a video's name ends in " + Endings)
+var errExtension = errors.New("a video's name ends in " + Endings)
 
-func ending(path string) string { return strings.ToLower(filepath.Ext(path)) }
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 func containerOf(path string) (container, bool) {
-	c, ok := containers[ending(path)]
+	c, ok := containers[extension(path)]
 	return c, ok
 }
 
@@ -90,6 +90,6 @@ func Named(path string) bool {
 	return ok
 }
 
-func (c container) takes(soundCodec string) bool {
-	return soundCodec != "" && strings.Contains(c.copies, " "+soundCodec+" ")
+func (c container) holdsAudio(soundCodec string) bool {
+	return soundCodec != "" && strings.Contains(c.audioCodecs, " "+soundCodec+" ")
 }

@@ -7,7 +7,7 @@ enum { ks_up_taps = 4, ks_down_taps = 12 };
 
 // Each of this many chroma samples at either end of a row has a filter of its own. The samples in between share the
 // same weights.
-enum { ks_edge = 8 };
+enum { ks_edge_samples = 8 };
 
 // A conversion needs scratch memory for this many rows of width + 1 floats.
 enum { ks_scratch_rows = 8 + 2 * ks_down_taps };
@@ -26,11 +26,11 @@ typedef struct {
     int width, height;
     int shift_x, shift_y;  // 1 if chroma is halved along that axis
     int fields;            // 2 if the even and the odd rows each have their own chroma, or else 1
-    int deep;              // 1 if a sample takes two bytes
+    int two_bytes;              // 1 if a sample takes two bytes
     int alpha;             // 1 if there is an alpha plane
 
     // These five are code values: black luma, colourless chroma, the largest value, and the two nominal ranges.
-    float black, neutral, top, luma_range, chroma_range;
+    float black, neutral, max_code, luma_range, chroma_range;
     float kr, kb;  // the weights of red and blue in luma
 } ks_planes;
 

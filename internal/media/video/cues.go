@@ -17,7 +17,7 @@ var cuePatterns = map[string]*regexp.Regexp{
 }
 
 // retimeCues maps the start and end of each cue through at, and drops the cues that are left with no duration.
-func cutCues(format, text string, at func(moment *big.Rat) *big.Rat) string {
+func retimeCues(format, text string, at func(moment *big.Rat) *big.Rat) string {
 	pattern := cuePatterns[format]
 	return pattern.ReplaceAllStringFunc(text, func(cue string) string {
 		groups := pattern.FindStringSubmatch(cue)
@@ -59,7 +59,7 @@ func formatCueTime(format string, t *big.Rat) string {
 var assOverride = regexp.MustCompile(`\{[^}]*\}`)
 
 // visibleText returns the text of a subtitle track without its ASS override codes.
-func shownText(s stream, text string) string {
+func visibleText(s stream, text string) string {
 	if textFormats[s.Codec] == "ass" {
 		return assOverride.ReplaceAllString(text, "")
 	}

@@ -20,27 +20,27 @@ func (c *Clip) checkLength(f *os.File, format pixelFormat) error {
 		return err
 	case int64(c.Size.Pixels()-trusted) > info.Size()*pixelsPerByte:
 		return fmt.Errorf("it seems damaged: its header says %v, and it has only %d bytes", c.Size, info.Size())
-	case cutShort(io.NewSectionReader(f, 0, info.Size()), c.demuxer, format.frameBytes(c.Size)):
+	case isTruncated(io.NewSectionReader(f, 0, info.Size()), c.demuxer, format.frameBytes(c.Size)):
 		return fmt.Errorf("it is cut short at byte %d", info.Size())
 	}
 	return nil
 }
 
-// isTruncated detects the truncated files that ffmpeg reads without an error. frameBytes is the size of an
+// isTruncated detects the truncated files that ffmpeg reads without an error. FrameBytes is the size of an
 // uncompressed frame. A cut between two frames cannot be detected if the format states neither its length nor its end.
-func cutShort(f *io.SectionReader, demuxer string, frameBytes int64) bool {
+func isTruncated(f *io.SectionReader, demuxer string, frameBytes int64) bool {
 	size := f.Size()
 	switch demuxer {
 	case "avi":
-		return riffCutShort(f)
+		return riffIsTruncated(f)
 	case "mov":
-		return boxesCutShort(f)
+		return mp4IsTruncated(f)
 	case "gif":
-		return gifCutShort(io.NewSectionReader(f, 0, size))
+		return gifIsTruncated(io.NewSectionReader(f, 0, size))
 	case y4mMuxer:
-		return y4mCutShort(f, frameBytes)
+		return y4mIsTruncated(f, frameBytes)
 	case "ogg":
-		return oggCutShort(f)
+		return oggIsTruncated(f)
 	case "mpegts": // a whole number of packets, which come in three sizes
 		return size%188 != 0 && size%192 != 0 && size%204 != 0
 	case "dv": // a whole number of frames, of 525 or 625 lines
@@ -89,7 +89,7 @@ func statedLength(head []byte, demuxer string) int64 {
 }
 
 // y4mIsTruncated walks the header line and then the frames, each of which is a line of text followed by its planes.
-func y4mCutShort(f *io.SectionReader, frameBytes int64) bool {
+func y4mIsTruncated(f *io.SectionReader, frameBytes int64) bool {
 	at := int64(0)
 	for planes := int64(0); at < f.Size(); planes = frameBytes {
 		end := bytes.IndexByte(bytesAt(f, at, 512), '\n')
@@ -102,7 +102,7 @@ func y4mCutShort(f *io.SectionReader, frameBytes int64) bool {
 }
 
 // oggIsTruncated walks the pages. The last page must be complete, and must be marked as the end of a stream.
-func oggCutShort(f *io.SectionReader) bool {
+func oggIsTruncated(f *io.SectionReader) bool {
 	const headerBytes, endOfStream = 27, 4 // the header's last byte is the number of segments
 	at := int64(0)
 	ended := true
@@ -122,7 +122,7 @@ func oggCutShort(f *io.SectionReader) bool {
 
 // mp4IsTruncated walks the boxes of an MP4 or QuickTime file. Some cameras append other data after the last box, so
 // only the media data box counts if it runs past the end of the file.
-func boxesCutShort(f *io.SectionReader) bool {
+func mp4IsTruncated(f *io.SectionReader) bool {
 	const headBytes, longSize = 16, 1
 	for at := int64(0); ; {
 		head := bytesAt(f, at, headBytes)
@@ -144,7 +144,7 @@ func boxesCutShort(f *io.SectionReader) bool {
 }
 
 // riffIsTruncated walks the RIFF chunks of an AVI file, each of which is padded to an even length.
-func riffCutShort(f io.ReaderAt) bool {
+func riffIsTruncated(f io.ReaderAt) bool {
 	var head [8]byte
 	for at := int64(0); ; at += at & 1 {
 		if _, err := f.ReadAt(head[:], at); err != nil || string(head[:4]) != "RIFF" {
@@ -162,7 +162,7 @@ func riffCutShort(f io.ReaderAt) bool {
 }
 
 // gifIsTruncated walks the blocks, and reports whether the file ends before its trailer.
-func gifCutShort(f io.Reader) bool {
+func gifIsTruncated(f io.Reader) bool {
 	r := bufio.NewReader(f)
 	byteAfter := func(skip int) (byte, error) {
 		_, _ = r.Discard(skip)

@@ -20,7 +20,7 @@ import (
 )
 
 // Decoders do not notice a file that is cut between two frames.
-func TestCutsBetweenAndWithinFrames(t *testing.T) {
+func TestTruncatedFilesAreRefused(t *testing.T) {
 	t.Parallel()
 	for name, options := range map[string]string{
 		"a.mp4":  "-movflags faststart",
@@ -41,7 +41,7 @@ func TestCutsBetweenAndWithinFrames(t *testing.T) {
 				needEncoders(t, strings.Fields(encoder)[0])
 			}
 			path := makeFile(t, name, "-f lavfi -i testsrc2=s=96x64:r=25:d=0.32 "+options)
-			same(t, "frames", probe(t, path).Frames, 8)
+			checkEqual(t, "frames", probe(t, path).Frames, 8)
 
 			var listed struct{ Packets []struct{ Pos string } }
 			testkit.Must(t, json.Unmarshal(run(t, "ffprobe", "-show_entries packet=pos -of json @", path), &listed))
@@ -68,7 +68,7 @@ func TestY4MPlanesAreMeasuredAsFFmpegWritesThem(t *testing.T) {
 			continue
 		}
 		path := makeFile(t, "a.y4m", "-f lavfi -i testsrc=s=34x17:r=25:d=0.08 -strict -1 -pix_fmt "+format)
-		same(t, format, probe(t, path).Frames, 2)
+		checkEqual(t, format, probe(t, path).Frames, 2)
 	}
 }
 
@@ -82,7 +82,7 @@ func TestTinyVideosThatClaimHugeFrames(t *testing.T) {
 	}
 
 	path := makeFile(t, "huge.mov", "-f lavfi -i color=s=96x64:d=0.04 -c:v qtrle")
-	data := contents(t, path)
+	data := fileBytes(t, path)
 	copy(data[bytes.Index(data, []byte("stsd"))+44:], "\x3e\x80\x3e\x80")
 	testkit.Must(t, os.WriteFile(path, data, 0o644))
 	_, err := Probe(t.Context(), path)
@@ -90,7 +90,7 @@ func TestTinyVideosThatClaimHugeFrames(t *testing.T) {
 }
 
 func TestNamesAndPlaylistsOpenNothingElse(t *testing.T) {
-	clip := makeFile(t, "a.ts", moving)
+	clip := makeFile(t, "a.ts", movingPattern)
 	t.Chdir(filepath.Dir(clip))
 	server, err := net.Listen("tcp", "127.0.0.1:0")
 	testkit.Must(t, err)
@@ -120,7 +120,7 @@ func TestNamesAndPlaylistsOpenNothingElse(t *testing.T) {
 	}
 }
 
-func FuzzCutShort(f *testing.F) {
+func FuzzIsTruncated(f *testing.F) {
 	f.Add([]byte("YUV4MPEG2 W1 H1\nFRAME\nabcFRAME Ip\ndef"), uint8(3))
 	f.Add([]byte("OggS\x00\x04"+strings.Repeat("\x00", 20)+"\x01\x02ab"), uint8(1))
 	f.Add([]byte("RIFF\x02\x00\x00\x00ab"), uint8(1))
@@ -129,7 +129,7 @@ func FuzzCutShort(f *testing.F) {
 	f.Add([]byte("\x06\x0e\x2b\x34\x02\x05\x01\x01\x0d\x01\x02\x01\x01\x02\x04\x00\x83"+strings.Repeat("\x00", 70)), uint8(1))
 	f.Fuzz(func(t *testing.T, data []byte, side uint8) {
 		cut := func(data []byte, demuxer string) bool {
-			return cutShort(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), demuxer, int64(side)+1)
+			return isTruncated(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), demuxer, int64(side)+1)
 		}
 		for demuxer := range strings.SplitSeq(demuxers, ",") {
 			cut(data, demuxer)
@@ -145,33 +145,33 @@ func FuzzCutShort(f *testing.F) {
 	})
 }
 
-func FuzzFFprobesAnswers(f *testing.F) {
+func FuzzFFprobeOutput(f *testing.F) {
 	f.Add(`{"width":4,"height":2,"sample_aspect_ratio":"4:3","time_base":"1/1000","r_frame_rate":"30000/1001",`+
 		`"side_data_list":[{"side_data_type":"Display Matrix",`+
 		`"displaymatrix":"\n00000000: 0 65536 0\n00000001: -65536 0 0\n00000002: 0 0 1073741824\n"}]}`,
 		"packet|pts=0|duration=33|flags=K_\npacket|pts=33|flags=__\nframe|pts=N/A")
 	f.Fuzz(func(t *testing.T, description, listing string) {
 		c := Clip{notes: new(remark.List)}
-		if json.Unmarshal([]byte(description), &c.picture) != nil || c.describePicture(pixelFormat{}, probedFrame{}) != nil {
+		if json.Unmarshal([]byte(description), &c.video) != nil || c.describeVideo(pixelFormat{}, probedFrame{}) != nil {
 			return
 		}
-		s := c.picture
+		s := c.video
 		if c.Size.Check() != nil || c.Size.Pixels() != (pixel.Size{W: s.Width, H: s.Height}).Pixels() {
 			t.Fatalf("%dx%d became %v", s.Width, s.Height, c.Size)
 		}
 
-		var entries []entry
+		var entries []indexEntry
 		for line := range strings.Lines(listing) {
 			if e, ok := parseEntry(strings.TrimSpace(line)); ok {
 				entries = append(entries, e)
 			}
 		}
-		line := timeline{tick: parseRatio(s.Tick)}
+		line := timeline{tick: parseRatio(s.TimeBase)}
 		if line.tick == nil || entries == nil {
 			return
 		}
 		declared := slices.DeleteFunc([]*big.Rat{parseRatio(s.BaseRate)}, func(r *big.Rat) bool { return r == nil })
-		line.fill(entries, declared)
+		line.setTimes(entries, declared)
 		line.findRate(declared)
 		times := append(slices.Clone(line.pts), line.end)
 		if !slices.IsSorted(times) || len(slices.Compact(times)) != len(entries)+1 || line.meanRate().Sign() <= 0 {

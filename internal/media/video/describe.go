@@ -18,19 +18,19 @@ import (
 var alphaDecoders = map[string]string{"vp8": "libvpx", "vp9": "libvpx-vp9"}
 
 // describeVideo fills in what the video stream and its first frame say. first is zero if no frame was decoded.
-func (c *Clip) describePicture(format pixelFormat, first probedFrame) error {
-	s := c.picture
+func (c *Clip) describeVideo(format pixelFormat, first probedFrame) error {
+	s := c.video
 	c.layout = format.layout()
 	c.grey = format.grey()
 	c.shiftX = format.ShiftX
 	c.shiftY = format.ShiftY
 	c.Format = pixel.RGBA8
-	if c.layout.depth > 8 {
+	if c.layout.Depth > 8 {
 		c.Format = pixel.RGBA16
 	}
 	if decoder := alphaDecoders[s.Codec]; decoder != "" && s.Tags.get("alpha_mode") == "1" {
 		c.decoderOptions = []string{"-c:v", decoder}
-		c.layout.alpha = true
+		c.layout.Alpha = true
 	}
 
 	if err := c.describeColour(first); err != nil {
@@ -44,34 +44,34 @@ func (c *Clip) describePicture(format pixelFormat, first probedFrame) error {
 }
 
 func (c *Clip) describeColour(first probedFrame) error {
-	s := c.picture
+	s := c.video
 	c.colour = colourTags{
-		matrix:    cmp.Or(tag(s.Matrix), tag(first.Matrix)),
-		primaries: cmp.Or(tag(s.Primaries), tag(first.Primaries)),
-		transfer:  cmp.Or(tag(s.Transfer), tag(first.Transfer)),
-		levels:    tag(s.Levels),
-		siting:    tag(s.Siting),
+		matrix:    cmp.Or(knownTag(s.Matrix), knownTag(first.Matrix)),
+		primaries: cmp.Or(knownTag(s.Primaries), knownTag(first.Primaries)),
+		transfer:  cmp.Or(knownTag(s.Transfer), knownTag(first.Transfer)),
+		levels:    knownTag(s.Levels),
+		siting:    knownTag(s.Siting),
 	}
 	if strings.HasPrefix(s.PixelFormat, "yuvj") {
 		c.colour.levels = "pc"
 	}
 
-	if _, known := matrices[c.colour.matrix]; c.layout.yuv && !known && c.colour.matrix != "" {
+	if _, known := matrices[c.colour.matrix]; c.layout.YUV && !known && c.colour.matrix != "" {
 		return fmt.Errorf("its colour matrix, %s, is not supported", c.colour.matrix)
 	}
 	if _, known := c.colour.codePoints().Space(); !known {
-		c.note(fmt.Sprintf("has the transfer curve %s, which is taken for sRGB wherever its colours are shown or converted",
+		c.addNote(fmt.Sprintf("has the transfer curve %s, which is taken for sRGB wherever its colours are shown or converted",
 			c.colour.transfer))
 	}
 	return nil
 }
 
 func (c *Clip) describeGeometry() (err error) {
-	s := c.picture
+	s := c.video
 	for _, side := range s.SideData {
 		switch side.Kind {
 		case "Display Matrix":
-			c.turn, err = parseTurn(side.Matrix)
+			c.rotation, err = parseDisplayMatrix(side.Matrix)
 			if err != nil {
 				return err
 			}
@@ -82,11 +82,11 @@ func (c *Clip) describeGeometry() (err error) {
 	}
 
 	c.Size = pixel.Size{W: s.Width, H: s.Height}
-	c.aspect = parseRatio(s.Aspect)
-	if c.turn.sideways {
+	c.pixelAspect = parseRatio(s.Aspect)
+	if c.rotation.transposed {
 		c.Size = pixel.Size{W: s.Height, H: s.Width}
-		if c.aspect != nil {
-			c.aspect = inverse(c.aspect)
+		if c.pixelAspect != nil {
+			c.pixelAspect = inverse(c.pixelAspect)
 		}
 	}
 	return c.Size.Check()
@@ -94,35 +94,35 @@ func (c *Clip) describeGeometry() (err error) {
 
 // needsFirstFrame reports whether a decoded frame may say more than the header does: the field order, the HDR
 // metadata, or the colour tags of ProRes.
-func (s stream) needsFrame() bool {
+func (s stream) needsFirstFrame() bool {
 	hdr := colourTags{transfer: s.Transfer}.space().HighRange()
-	untaggedProRes := s.Codec == "prores" && tag(s.Matrix) == ""
+	untaggedProRes := s.Codec == "prores" && knownTag(s.Matrix) == ""
 	return s.mayBeInterlaced() || hdr || untaggedProRes
 }
 
 // describeFrames fills in the field order and the side data.
 func (c *Clip) describeFrames(first probedFrame) {
-	c.fields = fieldsOf(c.picture, first)
-	if c.fields != progressive && c.turn.sideways {
-		c.note("is interlaced and is turned on its side, so its fields become columns and its frames count as progressive")
+	c.fieldOrder = fieldOrderOf(c.video, first)
+	if c.fieldOrder != progressive && c.rotation.transposed {
+		c.addNote("is interlaced and is turned on its side, so its fields become columns and its frames count as progressive")
 	}
 
-	if c.picture.Captions == 1 {
-		c.addExtra("closed captions")
+	if c.video.Captions == 1 {
+		c.addLostSideData("closed captions")
 	}
-	for _, side := range slices.Concat(c.picture.SideData, first.SideData) {
-		c.hdr.learn(side)
+	for _, side := range slices.Concat(c.video.SideData, first.SideData) {
+		c.hdr.addSideData(side)
 		for kind, extra := range uncarriedSideData {
 			if strings.Contains(side.Kind, kind) {
-				c.addExtra(extra)
+				c.addLostSideData(extra)
 			}
 		}
 		// A stereo layout that is also given by the stereo_mode tag is not lost, since the tag is carried over.
-		if side.Kind == "Stereo 3D" && side.Packing != "2D" && c.picture.Tags.get("stereo_mode") == "" {
-			c.addExtra("stereo 3D layout")
+		if side.Kind == "Stereo 3D" && side.Packing != "2D" && c.video.Tags.get("stereo_mode") == "" {
+			c.addLostSideData("stereo 3D layout")
 		}
 		if side.DolbyProfile == 5 {
-			c.note("is Dolby Vision of profile 5, whose colours cannot be decoded and will look wrong")
+			c.addNote("is Dolby Vision of profile 5, whose colours cannot be decoded and will look wrong")
 		}
 	}
 }
@@ -137,14 +137,14 @@ var uncarriedSideData = map[string]string{
 	"ICC":             "ICC profile",
 }
 
-func (c *Clip) addExtra(extra string) { c.extras = remark.Add(c.extras, extra) }
+func (c *Clip) addLostSideData(extra string) { c.lostSideData = remark.Add(c.lostSideData, extra) }
 
 // decodeFirstFrame describes a stream's first frame. It returns the zero value if the first packet does not decode,
 // and leaves it to the Reader to report any damage.
 func decodeFirstFrame(ctx context.Context, f *os.File, stream int) probedFrame {
 	text, _ := ffprobeJSON(ctx, f,
 		"-ignore_editlist", "1", "-select_streams", strconv.Itoa(stream), "-read_intervals", "%+#1", "-show_frames")
-	var r report
+	var r probeReport
 	if json.Unmarshal(text, &r) != nil || len(r.Frames) == 0 {
 		return probedFrame{}
 	}
@@ -152,20 +152,20 @@ func decodeFirstFrame(ctx context.Context, f *os.File, stream int) probedFrame {
 }
 
 // describeOtherStreams records the file's tags, its chapters, and every stream but the video stream.
-func (c *Clip) describeOthers(r report) {
+func (c *Clip) describeOtherStreams(r probeReport) {
 	c.tags = r.Format.Tags
 	c.chapters = r.Chapters
 	for _, s := range r.Streams {
-		tick := parseRatio(s.Tick)
+		tick := parseRatio(s.TimeBase)
 		switch {
-		case s.Index == c.picture.Index:
-		case s.moving():
-			c.note(fmt.Sprintf("has a further video stream (stream %d, %s, %dx%d), which is left out",
+		case s.Index == c.video.Index:
+		case s.isVideo():
+			c.addNote(fmt.Sprintf("has a further video stream (stream %d, %s, %dx%d), which is left out",
 				s.Index, s.Codec, s.Width, s.Height))
 		case s.Kind == "audio" && tick != nil:
-			c.sounds = append(c.sounds, audioStream{s, times(s.Start, tick)})
+			c.audio = append(c.audio, audioStream{s, times(s.Start, tick)})
 		default:
-			c.others = append(c.others, s)
+			c.otherStreams = append(c.otherStreams, s)
 		}
 	}
 }

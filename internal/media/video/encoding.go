@@ -10,31 +10,31 @@ import (
 // encoderSettings says how the frames are stored.
 type encoderSettings struct {
 	codecFormat
-	codec   *codec
-	size    pixel.Size
-	quality int
-	profile string // the source's profile, if the codec is the same and the user chose no quality
-	fields  fieldOrder
+	codec      *codec
+	size       pixel.Size
+	quality    int
+	profile    string // the source's profile, if the codec is the same and the user chose no quality
+	fieldOrder fieldOrder
 }
 
 // wantedLayout returns the pixel layout that would lose nothing of the frames.
-func (j *job) wantedLayout() pixelLayout {
-	l := pixelLayout{depth: 8, chroma: chroma444}
+func (j *encodeJob) wantedLayout() Layout {
+	l := Layout{Depth: 8, Chroma: Chroma444}
 	if j.Source != nil {
 		l = j.Source.layout
 	}
 	if j.Alpha != AlphaAuto {
-		l.alpha = j.Alpha == AlphaKeep
+		l.Alpha = j.Alpha == AlphaKeep
 	}
 
 	deep := j.Samples != pixel.SamplesUint8
 	if j.Samples == 0 {
-		deep = l.depth > 8 || j.Format == pixel.RGBA16 || j.Format.Floating() && j.Source == nil
+		deep = l.Depth > 8 || j.Format == pixel.RGBA16 || j.Format.Floating() && j.Source == nil
 	}
 	if !deep {
-		l.depth = 8
-	} else if l.depth == 8 {
-		l.depth = 16
+		l.Depth = 8
+	} else if l.Depth == 8 {
+		l.Depth = 16
 	}
 	return l
 }
@@ -49,7 +49,7 @@ func deliveryCodec(c container) *codec {
 
 // defaultCodec returns the codec to use if the user chose none. A master keeps its own codec if the container holds
 // it. Other masters, RGB clips and frames with alpha get the container's editing codec. All else gets its delivery codec.
-func defaultCodec(c container, want pixelLayout, source *Clip) *codec {
+func defaultCodec(c container, want Layout, source *Clip) *codec {
 	switch c.muxer {
 	case "gif":
 		return gifCodec
@@ -60,47 +60,47 @@ func defaultCodec(c container, want pixelLayout, source *Clip) *codec {
 		return deliveryCodec(c)
 	}
 
-	if source != nil && source.master.kind != notMaster {
-		own := codecNamed(source.master.codec)
-		if own != nil && slices.Contains(own.muxers, c.muxer) && own.holds(want) {
+	if source != nil && source.codec.class != notMaster {
+		own := codecNamed(source.codec.name)
+		if own != nil && slices.Contains(own.muxers, c.muxer) && own.canStore(want) {
 			return own
 		}
-	} else if !want.alpha && (source == nil || want.yuv) {
+	} else if !want.Alpha && (source == nil || want.YUV) {
 		return deliveryCodec(c)
 	}
 	return editingCodec(c, want)
 }
 
 // editingCodec returns the container's usual codec for footage that will be worked on further.
-func editingCodec(c container, want pixelLayout) *codec {
+func editingCodec(c container, want Layout) *codec {
 	switch {
 	case c.muxer != "mov":
 		return codecNamed("ffv1")
-	case want.yuv:
+	case want.YUV:
 		return codecNamed("prores")
 	}
 	return codecNamed("png")
 }
 
 // canStore reports whether the codec can store the layout. A lossy codec need not have the whole depth.
-func (c *codec) holds(want pixelLayout) bool {
+func (c *codec) canStore(want Layout) bool {
 	return slices.ContainsFunc(c.formats, func(f codecFormat) bool {
 		l := f.layout
-		enoughDepth := l.depth >= want.depth || !c.lossless
-		return l.yuv == want.yuv && l.alpha == want.alpha && l.chroma >= want.chroma && enoughDepth
+		enoughDepth := l.Depth >= want.Depth || !c.lossless
+		return l.YUV == want.YUV && l.Alpha == want.Alpha && l.Chroma >= want.Chroma && enoughDepth
 	})
 }
 
 // codecFitsFrames reports whether a codec that can store the layout can also store frames of the output's size and
 // field order. x264 and x265 fit any size, since chooseFormat gives them finer chroma if the size is odd.
-func (j *job) suits(c *codec, want pixelLayout) bool {
-	if c.name == "dnxhr" && (j.Size.W < 256 || j.Size.H < 120 || j.Source.fields != progressive) {
+func (j *encodeJob) codecFitsFrames(c *codec, want Layout) bool {
+	if c.name == "dnxhr" && (j.Size.W < 256 || j.Size.H < 120 || j.Source.fieldOrder != progressive) {
 		return false
 	}
-	return !c.wholeOnly || want.chroma.divides(j.Size) || c.params != ""
+	return !c.needsWholeChroma || want.Chroma.Divides(j.Size) || c.x26xOption != ""
 }
 
-func (j *job) chooseCodec(want pixelLayout) *codec {
+func (j *encodeJob) chooseCodec(want Layout) *codec {
 	if j.Codec != "" {
 		return codecNamed(j.Codec)
 	}
@@ -108,31 +108,31 @@ func (j *job) chooseCodec(want pixelLayout) *codec {
 	switch {
 	case c.lossless && j.Quality != 0 && j.Quality != bestQuality:
 		return deliveryCodec(j.container)
-	case !j.suits(c, want):
+	case !j.codecFitsFrames(c, want):
 		return editingCodec(j.container, want)
 	}
 	return c
 }
 
 // chooseEncoding chooses the codec, its pixel format and the field order, and warns of what they lose.
-func (j *job) chooseEncoding() encoderSettings {
+func (j *encodeJob) chooseEncoding() encoderSettings {
 	want := j.wantedLayout()
 	e := encoderSettings{codec: j.chooseCodec(want), size: j.Size, quality: j.Quality}
-	if j.Source != nil && j.Quality == 0 && codecNamed(j.Source.master.codec) == e.codec {
-		e.profile = j.Source.master.profile
-		if j.Source.master.kind == losslessMaster {
+	if j.Source != nil && j.Quality == 0 && codecNamed(j.Source.codec.name) == e.codec {
+		e.profile = j.Source.codec.profile
+		if j.Source.codec.class == losslessMaster {
 			e.quality = bestQuality
 		}
 	}
 
-	e.fields = j.outputFields(e.codec)
-	e.codecFormat = j.chooseStorage(e, want)
+	e.fieldOrder = j.outputFieldOrder(e.codec)
+	e.codecFormat = j.chooseFormat(e, want)
 	j.warnOfLoss(e, want)
 	return e
 }
 
 // prefer returns the formats that pass a test, or all the formats if none passes.
-func prefer(formats []codecFormat, test func(l pixelLayout) bool) []codecFormat {
+func prefer(formats []codecFormat, test func(l Layout) bool) []codecFormat {
 	passing := slices.DeleteFunc(slices.Clone(formats), func(f codecFormat) bool { return !test(f.layout) })
 	if len(passing) == 0 {
 		return formats
@@ -141,32 +141,32 @@ func prefer(formats []codecFormat, test func(l pixelLayout) bool) []codecFormat 
 }
 
 // chooseFormat returns the smallest of the codec's pixel formats that lose the least.
-func (j *job) chooseStorage(e encoderSettings, want pixelLayout) codecFormat {
-	formats := prefer(e.codec.formats, func(l pixelLayout) bool { return l.yuv == want.yuv })
-	if e.codec.name == "vp9" && (j.container.muxer == "mp4" || want.depth > 8 && j.Alpha != AlphaKeep) {
-		want.alpha = false // VP9's alpha needs Matroska, and has only 8 bits
+func (j *encodeJob) chooseFormat(e encoderSettings, want Layout) codecFormat {
+	formats := prefer(e.codec.formats, func(l Layout) bool { return l.YUV == want.YUV })
+	if e.codec.name == "vp9" && (j.container.muxer == "mp4" || want.Depth > 8 && j.Alpha != AlphaKeep) {
+		want.Alpha = false // VP9's alpha needs Matroska, and has only 8 bits
 	}
-	formats = prefer(formats, func(l pixelLayout) bool { return l.alpha == want.alpha })
+	formats = prefer(formats, func(l Layout) bool { return l.Alpha == want.Alpha })
 
 	// RGB becomes 4:2:0, which every player can show. Y4M feeds other encoders, so it leaves the choice to them unless
 	// the frames have 8 bits and an even size.
-	if !want.yuv && (e.codec != y4mCodec || want.depth == 8 && chroma420.divides(j.Size)) {
-		want.chroma = chroma420
+	if !want.YUV && (e.codec != y4mCodec || want.Depth == 8 && Chroma420.Divides(j.Size)) {
+		want.Chroma = Chroma420
 	}
-	formats = prefer(formats, func(l pixelLayout) bool { return l.chroma >= want.chroma })
-	if e.codec.wholeOnly {
-		formats = prefer(formats, func(l pixelLayout) bool {
-			return l.chroma.divides(e.fieldSize()) || l.chroma == chroma444
+	formats = prefer(formats, func(l Layout) bool { return l.Chroma >= want.Chroma })
+	if e.codec.needsWholeChroma {
+		formats = prefer(formats, func(l Layout) bool {
+			return l.Chroma.Divides(e.fieldSize()) || l.Chroma == Chroma444
 		})
 	}
 
 	// Few players show 12 bits, so a delivery codec gets more than 10 only if the source has that depth.
-	if !e.codec.master && !e.codec.lossless && (j.Source == nil || j.Source.layout.depth != want.depth) {
-		want.depth = min(want.depth, 10)
+	if !e.codec.master && !e.codec.lossless && (j.Source == nil || j.Source.layout.Depth != want.Depth) {
+		want.Depth = min(want.Depth, 10)
 	}
-	depth := min(want.depth, formats[len(formats)-1].layout.depth)
-	chosen := prefer(formats, func(l pixelLayout) bool { return l.depth >= depth })[0]
-	if e.codec.params != "" && chosen.layout.chroma > want.chroma {
+	depth := min(want.Depth, formats[len(formats)-1].layout.Depth)
+	chosen := prefer(formats, func(l Layout) bool { return l.Depth >= depth })[0]
+	if e.codec.x26xOption != "" && chosen.layout.Chroma > want.Chroma {
 		j.warn(fmt.Sprintf("%s needs finer chroma for the odd size %v, which some players cannot show",
 			e.codec.name, j.Size))
 	}
@@ -175,32 +175,32 @@ func (j *job) chooseStorage(e encoderSettings, want pixelLayout) codecFormat {
 
 // fieldSize returns the size of the picture that the codec subsamples: a field, or a progressive frame.
 func (e encoderSettings) fieldSize() pixel.Size {
-	if e.fields == progressive || e.size.H%2 != 0 {
+	if e.fieldOrder == progressive || e.size.H%2 != 0 {
 		return e.size
 	}
 	return pixel.Size{W: e.size.W, H: e.size.H / 2}
 }
 
 // warnOfLoss warns of what the encoding loses of the source clip, unless the user asked for that loss.
-func (j *job) warnOfLoss(e encoderSettings, want pixelLayout) {
+func (j *encodeJob) warnOfLoss(e encoderSettings, want Layout) {
 	if j.Source == nil || e.codec == gifCodec {
 		return
 	}
-	source := j.Source.master
+	source := j.Source.codec
 	advice := "--codec ffv1 keeps it"
 	if !slices.Contains(editingMuxers, j.container.muxer) {
 		advice = "a .mkv file with --codec ffv1 keeps it"
 	}
 
-	lossless := e.codec.lossless || e.quality == bestQuality && !e.codec.master && e.layout.yuv == want.yuv
-	degraded := !lossless && (source.kind == losslessMaster || source.kind == editingMaster && !e.codec.master)
+	lossless := e.codec.lossless || e.quality == bestQuality && !e.codec.master && e.layout.YUV == want.YUV
+	degraded := !lossless && (source.class == losslessMaster || source.class == editingMaster && !e.codec.master)
 	switch {
 	case degraded && j.Codec == "" && j.Quality == 0:
-		j.warn(fmt.Sprintf("the source is a %s master, and is written as lossy %s; %s", source.codec, e.codec.name, advice))
-	case e.layout.depth < min(want.depth, j.Source.layout.depth):
+		j.warn(fmt.Sprintf("the source is a %s master, and is written as lossy %s; %s", source.name, e.codec.name, advice))
+	case e.layout.Depth < min(want.Depth, j.Source.layout.Depth):
 		j.warn(fmt.Sprintf("the source's depth of %d bits becomes %d in %s; %s",
-			j.Source.layout.depth, e.layout.depth, e.codec.name, advice))
-	case want.yuv && e.layout.chroma < want.chroma:
+			j.Source.layout.Depth, e.layout.Depth, e.codec.name, advice))
+	case want.YUV && e.layout.Chroma < want.Chroma:
 		j.warn(fmt.Sprintf("the source's chroma is subsampled further in %s; %s", e.codec.name, advice))
 	}
 }

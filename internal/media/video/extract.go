@@ -17,36 +17,36 @@ func (c *Clip) extract(ctx context.Context, streams []stream, options extractOpt
 	if len(streams) == 0 {
 		return contents, nil
 	}
-	source, err := c.file()
+	source, err := c.openFile()
 	if err != nil {
 		return nil, err
 	}
 	defer source.Close()
 
-	passing := []*os.File{source}
-	var inputOptions, outputs []string
+	inherited := []*os.File{source}
+	var beforeInput, outputs []string
 	for _, s := range streams {
 		f, err := memoryFile(nil)
 		if err != nil {
 			return nil, err
 		}
 		defer f.Close()
-		before, after := options(s, passed(len(passing)))
-		inputOptions = append(inputOptions, before...)
+		before, after := options(s, inheritedFile(len(inherited)))
+		beforeInput = append(beforeInput, before...)
 		outputs = append(outputs, after...)
-		passing = append(passing, f)
+		inherited = append(inherited, f)
 	}
 	if outputs == nil { // ffmpeg fails if it has no output, so give it a dummy
 		outputs = []string{"-map", "0:V:0", "-c", "copy", "-frames", "1", "-f", "null", "-"}
 	}
 
-	args := slices.Concat([]string{"-nostdin", "-y", "-copyts"}, inputOptions, input(0), outputs)
-	if err := eachLine(ctx, "ffmpeg", args, func([]byte) {}, passing...); err != nil {
+	args := slices.Concat([]string{"-nostdin", "-y", "-copyts"}, beforeInput, inputOptions(0), outputs)
+	if err := eachLine(ctx, "ffmpeg", args, func([]byte) {}, inherited...); err != nil {
 		return nil, err
 	}
 
 	for i, s := range streams {
-		data, err := io.ReadAll(passing[1+i])
+		data, err := io.ReadAll(inherited[1+i])
 		if err != nil {
 			return nil, err
 		}

@@ -18,7 +18,7 @@ import (
 
 // mockFFmpeg puts a shell script in ffmpeg's place, with the real ffmpeg's description. The script can run the real
 // ffmpeg as $REAL.
-func mock(t *testing.T, script string) {
+func mockFFmpeg(t *testing.T, script string) {
 	t.Helper()
 	b := *needFFmpeg(t)
 	genuine, _ := exec.LookPath("ffmpeg")
@@ -31,21 +31,21 @@ func mock(t *testing.T, script string) {
 
 // protectedOutput creates a file and returns its path. When the test ends, it checks that the file is unchanged and is
 // alone in its folder.
-func overOld(t *testing.T, name string) string {
+func protectedOutput(t *testing.T, name string) string {
 	t.Helper()
 	path := testkit.Write(t, t.TempDir(), name, "old")
 	t.Cleanup(func() {
 		left, _ := os.ReadDir(filepath.Dir(path))
-		same(t, "files", len(left), 1)
-		same(t, "the old file is unharmed", string(contents(t, path)) == "old", true)
+		checkEqual(t, "files", len(left), 1)
+		checkEqual(t, "the old file is unharmed", string(fileBytes(t, path)) == "old", true)
 	})
 	return path
 }
 
-func attempt(ctx context.Context, path string, frames int) error {
-	w, err := Create(ctx, path, small)
+func tryWriting(ctx context.Context, path string, frames int) error {
+	w, err := Create(ctx, path, smallSpec)
 	for i := 0; i < frames && err == nil; i++ {
-		err = w.Write(pixel.Pattern(small.Size, small.Format, i))
+		err = w.Write(pixel.Pattern(smallSpec.Size, smallSpec.Format, i))
 	}
 	if err != nil {
 		return err
@@ -82,14 +82,14 @@ func TestWriterFailsWithFFmpeg(t *testing.T) {
 		{"runs out of room", `trap '' XFSZ; ulimit -f 2; exec "$REAL" "$@"`, "File too large", 30},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			mock(t, c.script)
-			testkit.Refused(t, attempt(t.Context(), overOld(t, "b.mkv"), c.frames), "b.mkv", c.words)
+			mockFFmpeg(t, c.script)
+			testkit.Refused(t, tryWriting(t.Context(), protectedOutput(t, "b.mkv"), c.frames), "b.mkv", c.words)
 		})
 	}
 }
 
 func TestReaderFailsWithFFmpeg(t *testing.T) {
-	clip := probe(t, makeFile(t, "a.mp4", moving))
+	clip := probe(t, makeFile(t, "a.mp4", movingPattern))
 	for script, words := range map[string][]string{
 		"head -c 11000 /dev/zero; kill -9 $$": {"frame 2 of", "a.mp4", "killed"},
 		"head -c 11000 /dev/zero":             {"frame 2 of", "ended early"},
@@ -98,7 +98,7 @@ func TestReaderFailsWithFFmpeg(t *testing.T) {
 		"head -c 50000 /dev/zero":             {"more frames"},
 	} {
 		t.Run(script, func(t *testing.T) {
-			mock(t, script)
+			mockFFmpeg(t, script)
 			testkit.Refused(t, readAll(t.Context(), clip), words...)
 		})
 	}
@@ -107,58 +107,58 @@ func TestReaderFailsWithFFmpeg(t *testing.T) {
 func TestCancelEndsAStuckFFmpeg(t *testing.T) {
 	note := filepath.Join(t.TempDir(), "pid")
 	t.Setenv("NOTE", note)
-	mock(t, `echo $$ >"$NOTE.new"; mv "$NOTE.new" "$NOTE"; sleep 600`)
+	mockFFmpeg(t, `echo $$ >"$NOTE.new"; mv "$NOTE.new" "$NOTE"; sleep 600`)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	path := overOld(t, "b.mp4")
+	path := protectedOutput(t, "b.mp4")
 	result := make(chan error)
-	go func() { result <- attempt(ctx, path, 200) }()
+	go func() { result <- tryWriting(ctx, path, 200) }()
 	testkit.Until(t, "ffmpeg starts", func() bool {
 		_, err := os.Stat(note)
 		return err == nil
 	})
 
-	pid, _ := strconv.Atoi(strings.TrimSpace(string(contents(t, note))))
+	pid, _ := strconv.Atoi(strings.TrimSpace(string(fileBytes(t, note))))
 	group, _ := syscall.Getpgid(pid)
-	same(t, "process group", group, pid)
+	checkEqual(t, "process group", group, pid)
 	cancel()
-	same(t, "cancelled", errors.Is(<-result, context.Canceled), true)
-	same(t, "gone", syscall.Kill(pid, 0), error(syscall.ESRCH))
+	checkEqual(t, "cancelled", errors.Is(<-result, context.Canceled), true)
+	checkEqual(t, "gone", syscall.Kill(pid, 0), error(syscall.ESRCH))
 }
 
 func TestMissingPrograms(t *testing.T) {
-	mock(t, "exit 1")
+	mockFFmpeg(t, "exit 1")
 	path, _ := exec.LookPath("ffmpeg")
 	builds.byPath[path].encoders = nil
-	out := overOld(t, "b.mp4")
-	testkit.Refused(t, attempt(t.Context(), out, 1), "no libx264 encoder")
+	out := protectedOutput(t, "b.mp4")
+	testkit.Refused(t, tryWriting(t.Context(), out, 1), "no libx264 encoder")
 
 	t.Setenv("PATH", t.TempDir())
 	_, err := Probe(t.Context(), out)
-	same(t, "Probe", errors.Is(err, ErrNoFFmpeg), true)
-	same(t, "Create", errors.Is(attempt(t.Context(), out, 1), ErrNoFFmpeg), true)
+	checkEqual(t, "Probe", errors.Is(err, ErrNoFFmpeg), true)
+	checkEqual(t, "Create", errors.Is(tryWriting(t.Context(), out, 1), ErrNoFFmpeg), true)
 }
 
 func TestMisuseLeavesNothing(t *testing.T) {
 	t.Parallel()
 	needFFmpeg(t)
-	path := overOld(t, "b.mp4")
-	two := small
+	path := protectedOutput(t, "b.mp4")
+	two := smallSpec
 	two.Count = 2
 	create := func() *Writer {
 		w, err := Create(t.Context(), path, two)
 		testkit.Must(t, err)
-		testkit.Must(t, w.Write(pixel.NewImage(small.Size, small.Format)))
+		testkit.Must(t, w.Write(pixel.NewImage(smallSpec.Size, smallSpec.Format)))
 		return w
 	}
 
 	testkit.Refused(t, create().Finish(), "1 of its 2")
-	testkit.Refused(t, create().Write(pixel.NewImage(small.Size, pixel.RGBA16)), "rgba16")
+	testkit.Refused(t, create().Write(pixel.NewImage(smallSpec.Size, pixel.RGBA16)), "rgba16")
 	aborted := create()
 	aborted.Abort()
 	testkit.Refused(t, aborted.Finish(), "closed")
-	testkit.Refused(t, attempt(t.Context(), path+".txt", 1), ".mkv")
-	_, err := Create(t.Context(), path, OutputSpec{Size: small.Size, Format: small.Format})
+	testkit.Refused(t, tryWriting(t.Context(), path+".txt", 1), ".mkv")
+	_, err := Create(t.Context(), path, OutputSpec{Size: smallSpec.Size, Format: smallSpec.Format})
 	testkit.Refused(t, err, "frames a second")
 }
 
@@ -170,7 +170,7 @@ func TestDamageIsAnError(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			path := makeFile(t, name, ntsc+options)
-			data := contents(t, path)
+			data := fileBytes(t, path)
 			if name == "holed.mp4" {
 				clear(data[len(data)/3 : len(data)/2])
 			} else {
@@ -188,14 +188,14 @@ func TestDamageIsAnError(t *testing.T) {
 
 func TestWhatIsNotVideo(t *testing.T) {
 	t.Parallel()
-	dir := filepath.Dir(makeFile(t, "a.mp4", moving))
+	dir := filepath.Dir(makeFile(t, "a.mp4", movingPattern))
 	pipe := filepath.Join(dir, "pipe.mp4")
 	testkit.Must(t, syscall.Mkfifo(pipe, 0o600))
 	for _, path := range []string{
 		dir, pipe,
 		testkit.Write(t, dir, "notes.txt", strings.Repeat("some words\n", 500)),
 		testkit.Write(t, dir, "list.mp4", "ffconcat version 1.0\nfile a.mp4\n"),
-		makeFile(t, "song.mp4", tone+moving+"-frames:v 1 -c:v png -disposition:v attached_pic"),
+		makeFile(t, "song.mp4", tone+movingPattern+"-frames:v 1 -c:v png -disposition:v attached_pic"),
 	} {
 		if _, err := Probe(t.Context(), path); !errors.Is(err, ErrNotVideo) {
 			t.Errorf("%s: got %v", path, err)
@@ -203,18 +203,18 @@ func TestWhatIsNotVideo(t *testing.T) {
 	}
 }
 
-func TestNamesStayText(t *testing.T) {
-	in := makeFile(t, "a.mp4", moving+tone)
+func TestFileNamesAreTakenLiterally(t *testing.T) {
+	in := makeFile(t, "a.mp4", movingPattern+tone)
 	t.Chdir(t.TempDir())
 	const name = "-pipe:0 %03d\n'*.mp4"
 	testkit.Must(t, os.Rename(in, name))
 	clip := probe(t, name)
-	w, err := Create(t.Context(), name, part(clip, 0, 1))
+	w, err := Create(t.Context(), name, partSpec(clip, 0, 1))
 	testkit.Must(t, err)
 	testkit.Must(t, w.Write(readFrames(t, clip, 0, 1)[0]))
 	testkit.Must(t, w.Finish())
 	w.Abort()
-	got := judge(t, name)
-	same(t, "frames", len(got.times(0)), 1)
-	same(t, "streams", len(got.Streams), 2)
+	got := inspect(t, name)
+	checkEqual(t, "frames", len(got.times(0)), 1)
+	checkEqual(t, "streams", len(got.Streams), 2)
 }

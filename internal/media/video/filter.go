@@ -16,10 +16,10 @@ type filterTaps struct {
 }
 
 // ChromaFilter is a way to resample chroma. It returns the taps for each output value along an axis.
-type filterDesign func(chromaAxis) []filterTaps
+type ChromaFilter func(chromaAxis) []filterTaps
 
 // Upsampling is the ChromaFilter that interpolates bicubically from chroma samples to pixels.
-func upsampling(a chromaAxis) []filterTaps {
+func Upsampling(a chromaAxis) []filterTaps {
 	filters := make([]filterTaps, a.pixels)
 	for x := range filters {
 		position := (float64(x) - a.offset) / 2
@@ -35,7 +35,7 @@ func upsampling(a chromaAxis) []filterTaps {
 }
 
 // Downsampling is the ChromaFilter that goes from pixels to chroma samples by a Lanczos filter.
-func downsampling(a chromaAxis) []filterTaps {
+func Downsampling(a chromaAxis) []filterTaps {
 	filters := make([]filterTaps, a.samples)
 	for i := range filters {
 		start := 2*i + 1 - downTaps/2
@@ -58,12 +58,12 @@ func downsampling(a chromaAxis) []filterTaps {
 // ExactDownsampling is the ChromaFilter that undoes Upsampling: chroma that no kernel has changed comes back with the
 // same code values, whereas Downsampling would blur it a little on each round trip. Of all the filters that have this
 // property, it is the nearest to Downsampling.
-func exactDownsampling(a chromaAxis) []filterTaps {
-	filters := downsampling(a)
+func ExactDownsampling(a chromaAxis) []filterTaps {
+	filters := Downsampling(a)
 	if a.samples == a.pixels {
 		return filters
 	}
-	up := upsampling(a)
+	up := Upsampling(a)
 	for i := range filters {
 		if i > edgeSamples && i < a.samples-edgeSamples {
 			filters[i].weights = filters[edgeSamples].weights

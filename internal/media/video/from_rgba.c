@@ -5,11 +5,11 @@
 // Turns a NaN into 0 and infinity into a large number, since a filter would spread either to the neighbouring pixels.
 INLINE float finite_value(float v) { return clamp(v == v ? v : 0.0f, -65536.0f, 65536.0f); }
 
-// Returns the largest fraction of the way from `inside` to `outside`, up to `share`, that stays between low and high.
-INLINE float share_within(float share, float inside, float outside, float low, float high) {
-    float held = clamp(outside, low, high);
-    float allowed = (held - inside) / (outside - inside);
-    return held != outside && allowed < share ? allowed : share;
+// Returns the largest fraction of the way from `inside` to `outside`, up to `fraction`, that stays between low and high.
+INLINE float fraction_within(float fraction, float inside, float outside, float low, float high) {
+    float clamped = clamp(outside, low, high);
+    float allowed = (clamped - inside) / (outside - inside);
+    return clamped != outside && allowed < fraction ? allowed : fraction;
 }
 
 // Converts a row of RGBA to unrounded Y, U and V code values, in which neutral chroma is zero. Returns whether any
@@ -23,7 +23,7 @@ INLINE int rgba_to_yuv_as(ks_format format, int confine, float *restrict ys, flo
     float kb = p->kb;
     float kg = 1.0f - kr - kb;
     float black = p->black;
-    float top = p->top;
+    float max_code = p->max_code;
     float neutral = p->neutral;
     float luma_gain = p->luma_range / white(format);
     float red_gain = p->chroma_range / (white(format) * 2.0f * (1.0f - kr));
@@ -53,13 +53,13 @@ INLINE int rgba_to_yuv_as(ks_format format, int confine, float *restrict ys, flo
             float cube_y = luma * luma_gain + black;
             float cube_u = (b - luma) * blue_gain;
             float cube_v = (r - luma) * red_gain;
-            float share = share_within(1.0f, cube_y, y, 0, top);
-            share = share_within(share, cube_u, u, -neutral, top - neutral);
-            share = share_within(share, cube_v, v, -neutral, top - neutral);
-            share = clamp(share, 0, 1);
-            y = cube_y + share * (y - cube_y);
-            u = cube_u + share * (u - cube_u);
-            v = cube_v + share * (v - cube_v);
+            float fraction = fraction_within(1.0f, cube_y, y, 0, max_code);
+            fraction = fraction_within(fraction, cube_u, u, -neutral, max_code - neutral);
+            fraction = fraction_within(fraction, cube_v, v, -neutral, max_code - neutral);
+            fraction = clamp(fraction, 0, 1);
+            y = cube_y + fraction * (y - cube_y);
+            u = cube_u + fraction * (u - cube_u);
+            v = cube_v + fraction * (v - cube_v);
         }
         ys[x] = y;
         us[x] = u;
@@ -84,36 +84,36 @@ VECTORISED int rgba_to_yuv(const ks_band *band, float *restrict y, float *restri
     }
 }
 
-INLINE void take_alpha_as(ks_format format, float *restrict out, const uint8_t *rgba, long n, float top) {
-    for (long x = 0; x < n; x++) out[x] = channel(format, rgba, x, 3) * (top / white(format));
+INLINE void extract_alpha_as(ks_format format, float *restrict out, const uint8_t *rgba, long n, float max_code) {
+    for (long x = 0; x < n; x++) out[x] = channel(format, rgba, x, 3) * (max_code / white(format));
 }
 
 // Copies the alpha of a row of pixels, scaled so that opaque is `max_code`.
-VECTORISED void take_alpha(ks_format format, float *restrict out, const uint8_t *rgba, long n, float top) {
-    if (format == ks_rgba8) take_alpha_as(ks_rgba8, out, rgba, n, top);
-    else if (format == ks_rgba16) take_alpha_as(ks_rgba16, out, rgba, n, top);
-    else if (format == ks_rgba16f) take_alpha_as(ks_rgba16f, out, rgba, n, top);
-    else take_alpha_as(ks_rgba32f, out, rgba, n, top);
+VECTORISED void extract_alpha(ks_format format, float *restrict out, const uint8_t *rgba, long n, float max_code) {
+    if (format == ks_rgba8) extract_alpha_as(ks_rgba8, out, rgba, n, max_code);
+    else if (format == ks_rgba16) extract_alpha_as(ks_rgba16, out, rgba, n, max_code);
+    else if (format == ks_rgba16f) extract_alpha_as(ks_rgba16f, out, rgba, n, max_code);
+    else extract_alpha_as(ks_rgba32f, out, rgba, n, max_code);
 }
 
-INLINE int store_as(int deep, uint8_t *restrict out, const float *in, long n, float zero, float top) {
+INLINE int store_row_as(int two_bytes, uint8_t *restrict out, const float *in, long n, float zero, float max_code) {
     int clipped = 0;
     for (long x = 0; x < n; x++) {
         float code = in[x] + (zero + 0.5f);
-        float held = clamp(code, 0, top + 0.99f);
-        clipped |= held != code;
-        if (deep) ((uint16_t *)out)[x] = (int32_t)held;
-        else out[x] = (int32_t)held;
+        float clamped = clamp(code, 0, max_code + 0.99f);
+        clipped |= clamped != code;
+        if (two_bytes) ((uint16_t *)out)[x] = (int32_t)clamped;
+        else out[x] = (int32_t)clamped;
     }
     return clipped;
 }
 
 // Adds `zero` to a row and rounds it to code values. Returns whether any value was out of range or was a NaN.
-VECTORISED int store(const ks_planes *p, uint8_t *restrict out, const float *in, long n, float zero) {
-    return p->deep ? store_as(1, out, in, n, zero, p->top) : store_as(0, out, in, n, zero, p->top);
+VECTORISED int store_row(const ks_planes *p, uint8_t *restrict out, const float *in, long n, float zero) {
+    return p->two_bytes ? store_row_as(1, out, in, n, zero, p->max_code) : store_row_as(0, out, in, n, zero, p->max_code);
 }
 
-VECTORISED void unzip(float *restrict even, float *restrict odd, const float *in, long pairs) {
+VECTORISED void deinterleave(float *restrict even, float *restrict odd, const float *in, long pairs) {
     for (long x = 0; x < pairs; x++) {
         even[x] = in[2 * x];
         odd[x] = in[2 * x + 1];
@@ -122,7 +122,7 @@ VECTORISED void unzip(float *restrict even, float *restrict odd, const float *in
 
 // Sums twelve rows `r` with the weights `w`. Each tap has its own pointer, so the function can filter both along a row
 // and down the columns.
-VECTORISED void weigh(float *restrict out, const float *const *restrict r, const float *restrict w, long n) {
+VECTORISED void weighted_sum(float *restrict out, const float *const *restrict r, const float *restrict w, long n) {
     for (long x = 0; x < n; x++)
         out[x] = ((r[0][x] * w[0] + r[1][x] * w[1]) + (r[2][x] * w[2] + r[3][x] * w[3])) +
                  ((r[4][x] * w[4] + r[5][x] * w[5]) + (r[6][x] * w[6] + r[7][x] * w[7])) +
@@ -130,20 +130,20 @@ VECTORISED void weigh(float *restrict out, const float *const *restrict r, const
 }
 
 // Downsamples a row of `width` chroma values to n samples. `spare` is scratch memory for one row.
-static void halve_row(float *out, int n, const float *in, int width, const ks_filter *across, float *spare) {
-    int start = lesser(ks_edge, n);
-    int shared = n > 2 * ks_edge ? n - 2 * ks_edge : 0;
+static void downsample_row(float *out, int n, const float *in, int width, const ks_filter *across, float *spare) {
+    int start = min_int(ks_edge_samples, n);
+    int shared = n > 2 * ks_edge_samples ? n - 2 * ks_edge_samples : 0;
 
     // The samples away from the edges share their weights, and so are filtered by one vectorised loop.
     if (shared > 0) {
         float *halves[2] = {spare, spare + width / 2};
-        unzip(halves[0], halves[1], in, width / 2);
+        deinterleave(halves[0], halves[1], in, width / 2);
         const float *taps[ks_down_taps];
         for (int i = 0; i < ks_down_taps; i++) {
             int x = across[start].first + i;
             taps[i] = halves[x % 2] + x / 2;
         }
-        weigh(out + start, taps, across[start].weights, shared);
+        weighted_sum(out + start, taps, across[start].weights, shared);
     }
 
     for (int x = 0; x < start; x++) out[x] = filter_one(across + x, ks_down_taps, in, width);
@@ -168,23 +168,23 @@ static float *ring_row(const conversion *c, int plane, int y) {
 
 // Converts a row and puts its chroma in the ring buffer. It also stores the row's luma and alpha, unless the row belongs
 // to another band.
-static void take_row(conversion *c, int y) {
+static void convert_row(conversion *c, int y) {
     const ks_planes *p = &c->p;
     int field = c->band.field;
     const uint8_t *rgba = c->rgba + pixel_bytes(c->band.format) * p->width * (y * p->fields + field);
     float *u = p->shift_x ? c->chroma[0] : ring_row(c, 0, y);
     float *v = p->shift_x ? c->chroma[1] : ring_row(c, 1, y);
-    if (split(&c->band, c->luma, u, v, rgba, p)) c->found |= ks_translucent;
+    if (rgba_to_yuv(&c->band, c->luma, u, v, rgba, p)) c->found |= ks_translucent;
     if (p->shift_x) {
-        halve_row(ring_row(c, 0, y), chroma_width(p), u, p->width, c->across, c->spare);
-        halve_row(ring_row(c, 1, y), chroma_width(p), v, p->width, c->across, c->spare);
+        downsample_row(ring_row(c, 0, y), chroma_width(p), u, p->width, c->across, c->spare);
+        downsample_row(ring_row(c, 1, y), chroma_width(p), v, p->width, c->across, c->spare);
     }
     if (y < c->band.from || y >= c->band.to) return;
 
-    if (store(p, c->yuv + row_offset(p, luma_plane, field, y), c->luma, p->width, 0)) c->found |= ks_clipped;
+    if (store_row(p, c->yuv + row_offset(p, luma_plane, field, y), c->luma, p->width, 0)) c->found |= ks_clipped;
     if (p->alpha) {
-        take_alpha(c->band.format, c->spare, rgba, p->width, p->top);
-        store(p, c->yuv + row_offset(p, alpha_plane, field, y), c->spare, p->width, 0);
+        extract_alpha(c->band.format, c->spare, rgba, p->width, p->max_code);
+        store_row(p, c->yuv + row_offset(p, alpha_plane, field, y), c->spare, p->width, 0);
     }
 }
 
@@ -211,19 +211,19 @@ int ks_from_rgba(ks_planes p, ks_band band, const ks_filter *across, const ks_fi
     int next = p.shift_y ? down[from].first : from;
     for (int y = from; y < to; y++) {
         // Fill the ring buffer up to the last row that this chroma row's filter reads.
-        int last = p.shift_y ? lesser(down[y].first + ks_down_taps, rows) - 1 : y;
-        while (next <= last) take_row(&c, next++);
+        int last = p.shift_y ? min_int(down[y].first + ks_down_taps, rows) - 1 : y;
+        while (next <= last) convert_row(&c, next++);
 
         for (int plane = 0; plane < 2; plane++) {
             const float *row = ring_row(&c, plane, y);
             if (p.shift_y) {
                 const float *taps[ks_down_taps];
-                for (int i = 0; i < ks_down_taps; i++) taps[i] = ring_row(&c, plane, lesser(down[y].first + i, last));
-                weigh(c.spare, taps, down[y].weights, chroma_width(&p));
+                for (int i = 0; i < ks_down_taps; i++) taps[i] = ring_row(&c, plane, min_int(down[y].first + i, last));
+                weighted_sum(c.spare, taps, down[y].weights, chroma_width(&p));
                 row = c.spare;
             }
             uint8_t *out = yuv + row_offset(&p, blue_plane + plane, band.field, y);
-            if (store(&p, out, row, chroma_width(&p), p.neutral)) c.found |= ks_clipped;
+            if (store_row(&p, out, row, chroma_width(&p), p.neutral)) c.found |= ks_clipped;
         }
     }
     return c.found;

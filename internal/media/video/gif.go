@@ -24,7 +24,7 @@ func gifPlays(f io.ReaderAt) int {
 }
 
 // gifLoopOption returns the value of ffmpeg's -loop option for a GIF that plays so many times.
-func gifLoops(plays int) int {
+func gifLoopOption(plays int) int {
 	switch plays {
 	case 0:
 		return 0

@@ -12,13 +12,13 @@ import (
 // staticHDR is HDR10's static metadata, which describes the mastering display and the clip's brightest light.
 // Luminances are in cd/m².
 type staticHDR struct {
-	display            colorspace.Primaries // zero if unknown
-	darkest, brightest float64              // the display's range of luminance; maxLuminance is zero if unknown
-	maxCLL, maxFALL    int                  // the brightest pixel, and the brightest frame on average; zero if unknown
+	display                    colorspace.Primaries // zero if unknown
+	minLuminance, maxLuminance float64              // the display's range of luminance; maxLuminance is zero if unknown
+	maxCLL, maxFALL            int                  // the brightest pixel, and the brightest frame on average; zero if unknown
 }
 
 // addSideData records the side data of a stream or a frame, if it is about the mastering display or the light levels.
-func (h *staticHDR) learn(s sideData) {
+func (h *staticHDR) addSideData(s sideData) {
 	switch s.Kind {
 	case "Mastering display metadata":
 		point := func(x, y fraction) colorspace.Chromaticity {
@@ -30,22 +30,24 @@ func (h *staticHDR) learn(s sideData) {
 			Blue:  point(s.BlueX, s.BlueY),
 			White: point(s.WhiteX, s.WhiteY),
 		}
-		h.darkest = float64(s.Darkest)
-		h.brightest = float64(s.Brightest)
+		h.minLuminance = float64(s.MinLuminance)
+		h.maxLuminance = float64(s.MaxLuminance)
 	case "Content light level metadata":
 		h.maxCLL = s.MaxCLL
 		h.maxFALL = s.MaxFALL
 	}
 }
 
-func (h staticHDR) peak() float64 { return cmp.Or(float64(h.maxCLL), h.brightest) }
+func (h staticHDR) peak() float64 { return cmp.Or(float64(h.maxCLL), h.maxLuminance) }
 
-func (h staticHDR) hasDisplay() bool { return h.display != colorspace.Primaries{} && h.brightest > 0 }
+func (h staticHDR) hasDisplay() bool {
+	return h.display != colorspace.Primaries{} && h.maxLuminance > 0
+}
 
-func (h staticHDR) hasLevels() bool { return h.maxCLL > 0 || h.maxFALL > 0 }
+func (h staticHDR) hasLightLevels() bool { return h.maxCLL > 0 || h.maxFALL > 0 }
 
 // outputHDR returns the source's HDR metadata if the frames are still in the source's colour space.
-func (j *job) outputHDR() staticHDR {
+func (j *encodeJob) outputHDR() staticHDR {
 	if !j.Space.HighRange() || !j.keepsSpace() {
 		return staticHDR{}
 	}
@@ -53,7 +55,7 @@ func (j *job) outputHDR() staticHDR {
 }
 
 // x26xSettings returns the settings that make x264 or x265 write the metadata into the bitstream.
-func (h staticHDR) settings(c *codec) (settings []string) {
+func (h staticHDR) x26xSettings(c *codec) (settings []string) {
 	displayName := "mastering-display"
 	levelsName := "cll"
 	if c.name == "hevc" {
@@ -67,9 +69,9 @@ func (h staticHDR) settings(c *codec) (settings []string) {
 	if h.hasDisplay() {
 		settings = append(settings, fmt.Sprintf("%s=G%sB%sR%sWP%sL(%.0f,%.0f)", displayName,
 			point(h.display.Green), point(h.display.Blue), point(h.display.Red), point(h.display.White),
-			h.brightest*10000, h.darkest*10000))
+			h.maxLuminance*10000, h.minLuminance*10000))
 	}
-	if h.hasLevels() {
+	if h.hasLightLevels() {
 		settings = append(settings, fmt.Sprintf("%s=%d,%d", levelsName, h.maxCLL, h.maxFALL))
 	}
 	return settings
@@ -77,18 +79,18 @@ func (h staticHDR) settings(c *codec) (settings []string) {
 
 // matroskaElements returns the metadata as Colour elements for the header of the piped frames. ffmpeg copies it from
 // there to the output's container.
-func (h staticHDR) matroskaColour() (parts []byte) {
-	if h.hasLevels() {
-		parts = slices.Concat(number(idMaxCLL, int64(h.maxCLL)), number(idMaxFALL, int64(h.maxFALL)))
+func (h staticHDR) matroskaElements() (parts []byte) {
+	if h.hasLightLevels() {
+		parts = slices.Concat(uintElement(idMaxCLL, int64(h.maxCLL)), uintElement(idMaxFALL, int64(h.maxFALL)))
 	}
 	if h.hasDisplay() {
 		d := h.display
 		var values []byte
 		ordered := []float64{
-			d.Red.X, d.Red.Y, d.Green.X, d.Green.Y, d.Blue.X, d.Blue.Y, d.White.X, d.White.Y, h.brightest, h.darkest,
+			d.Red.X, d.Red.Y, d.Green.X, d.Green.Y, d.Blue.X, d.Blue.Y, d.White.X, d.White.Y, h.maxLuminance, h.minLuminance,
 		}
 		for i, v := range ordered {
-			values = append(values, real64(idRedX+uint32(i), v)...)
+			values = append(values, floatElement(idRedX+uint32(i), v)...)
 		}
 		parts = append(parts, element(idMastering, values)...)
 	}

@@ -20,15 +20,15 @@ const noTime = math.MinInt64
 var framePerPacket = strings.Fields("h264 hevc vp9 av1 prores dnxhd ffv1 mjpeg png qtrle rawvideo utvideo huffyuv ffvhuff v210")
 
 // indexEntry is a packet or a frame as ffprobe lists it.
-type entry struct {
-	stream      int
-	pts, length int64 // in the stream's ticks
-	key         bool  // it is a key frame
-	hidden      bool  // an edit list hides it
+type indexEntry struct {
+	stream        int
+	pts, duration int64 // in the stream's ticks
+	key           bool  // it is a key frame
+	hidden        bool  // an edit list hides it
 }
 
 // parseEntry reads a line such as packet|pts=512|duration=256|flags=K_.
-func parseEntry(line string) (e entry, ok bool) {
+func parseEntry(line string) (e indexEntry, ok bool) {
 	section, fields, _ := strings.Cut(line, "|")
 	e.pts = noTime
 	for field := range strings.SplitSeq(fields, "|") {
@@ -44,14 +44,14 @@ func parseEntry(line string) (e entry, ok bool) {
 		case name == "pts" || name == "best_effort_timestamp":
 			e.pts = n
 		case name == "duration" || name == "pkt_duration":
-			e.length = n
+			e.duration = n
 		}
 	}
 	return e, section == "packet" || section == "frame"
 }
 
 // listEntries runs ffprobe on one stream, and calls use for each packet or frame that ffprobe lists.
-func list(ctx context.Context, f *os.File, stream string, use func(entry), args ...string) error {
+func listEntries(ctx context.Context, f *os.File, stream string, use func(indexEntry), args ...string) error {
 	parse := func(line []byte) {
 		if e, ok := parseEntry(string(line)); ok {
 			use(e)
@@ -61,30 +61,30 @@ func list(ctx context.Context, f *os.File, stream string, use func(entry), args 
 }
 
 // readTimeline finds the time of every frame: from the packets where they can be trusted, or else by decoding.
-func (c *Clip) readTimeline(ctx context.Context, f *os.File, early *listing) (timeline, error) {
-	s := c.picture
-	t := timeline{tick: parseRatio(s.Tick)}
+func (c *Clip) readTimeline(ctx context.Context, f *os.File, prefetch *packetPrefetch) (timeline, error) {
+	s := c.video
+	t := timeline{tick: parseRatio(s.TimeBase)}
 	if t.tick == nil {
 		return t, errors.New("its video has no time base")
 	}
 
-	var entries []entry
-	keep := func(e entry) { entries = append(entries, e) }
+	var entries []indexEntry
+	keep := func(e indexEntry) { entries = append(entries, e) }
 	if c.packetsAreFrames() {
-		entries = early.of(s.Index)
+		entries = prefetch.packetsOf(s.Index)
 		if entries == nil {
-			if err := list(ctx, f, strconv.Itoa(s.Index), keep, "-show_entries", packetFields); err != nil {
-				return t, damaged(ctx, err)
+			if err := listEntries(ctx, f, strconv.Itoa(s.Index), keep, "-show_entries", packetFields); err != nil {
+				return t, damagedError(ctx, err)
 			}
 		}
-		t.trimmed = slices.ContainsFunc(entries, func(e entry) bool { return e.hidden })
-		entries, t.keys = shown(entries)
+		t.trimmed = slices.ContainsFunc(entries, func(e indexEntry) bool { return e.hidden })
+		entries, t.keys = displayedPackets(entries)
 	}
 	if len(entries) == 0 {
-		err := list(ctx, f, strconv.Itoa(s.Index), keep,
+		err := listEntries(ctx, f, strconv.Itoa(s.Index), keep,
 			"-threads", "0", "-skip_loop_filter", "all", "-show_entries", "frame=best_effort_timestamp,duration,pkt_duration")
 		if err != nil {
-			return t, damaged(ctx, err)
+			return t, damagedError(ctx, err)
 		}
 	}
 	if len(entries) == 0 {
@@ -93,7 +93,7 @@ func (c *Clip) readTimeline(ctx context.Context, f *os.File, early *listing) (ti
 
 	declared := []*big.Rat{parseRatio(s.BaseRate), parseRatio(s.MeanRate)}
 	declared = slices.DeleteFunc(declared, func(r *big.Rat) bool { return r == nil })
-	t.fill(entries, declared)
+	t.setTimes(entries, declared)
 	c.correctEnd(&t)
 	t.findRate(declared)
 	return t, nil
@@ -101,18 +101,18 @@ func (c *Clip) readTimeline(ctx context.Context, f *os.File, early *listing) (ti
 
 // packetsAreFrames reports whether each packet of the video stream is known to hold exactly one frame.
 func (c *Clip) packetsAreFrames() bool {
-	if c.picture.Codec == "h264" && c.fields != progressive { // a packet may hold a single field
+	if c.video.Codec == "h264" && c.fieldOrder != progressive { // a packet may hold a single field
 		return false
 	}
-	return (c.demuxer == "mov" || c.demuxer == "matroska") && slices.Contains(framePerPacket, c.picture.Codec)
+	return (c.demuxer == "mov" || c.demuxer == "matroska") && slices.Contains(framePerPacket, c.video.Codec)
 }
 
 // correctEnd corrects the end of the timeline in the formats whose last frame may state the wrong duration.
 func (c *Clip) correctEnd(t *timeline) {
 	last := len(t.pts) - 1
-	trackEnd := c.picture.Start + c.picture.Length
+	trackEnd := c.video.Start + c.video.Length
 	switch {
-	case c.demuxer == "mov" && !t.mended && trackEnd > t.pts[last]:
+	case c.demuxer == "mov" && !t.clockJumped && trackEnd > t.pts[last]:
 		// With B-frames, an MP4 packet's duration refers to the decoding order, so the track's end is more reliable.
 		t.end = trackEnd
 	case c.demuxer == "avi" && last > 0:
@@ -125,7 +125,7 @@ func (c *Clip) correctEnd(t *timeline) {
 }
 
 // damagedError blames an error of ffprobe on the file, unless the context has been cancelled.
-func damaged(ctx context.Context, err error) error {
+func damagedError(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return err
 	}
@@ -134,13 +134,13 @@ func damaged(ctx context.Context, err error) error {
 
 // displayedPackets sorts packets into display order, and returns the visible packets and the times of their key frames.
 // It returns nothing if only the decoder can tell which packets become frames.
-func shown(packets []entry) (frames []entry, keys []int64) {
+func displayedPackets(packets []indexEntry) (frames []indexEntry, keys []int64) {
 	if len(packets) == 0 || !packets[0].key {
 		return nil, nil
 	}
 	firstKey := packets[0].pts
-	slices.SortFunc(packets, func(a, b entry) int { return cmp.Compare(a.pts, b.pts) })
-	first := slices.IndexFunc(packets, func(e entry) bool { return !e.hidden })
+	slices.SortFunc(packets, func(a, b indexEntry) int { return cmp.Compare(a.pts, b.pts) })
+	first := slices.IndexFunc(packets, func(e indexEntry) bool { return !e.hidden })
 	if first < 0 || packets[0].pts == noTime || packets[first].pts < firstKey {
 		return nil, nil
 	}

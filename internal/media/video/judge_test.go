@@ -19,17 +19,17 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 
 // ffmpeg's options for generated inputs of 0.4 seconds.
 const (
-	moving = "-f lavfi -i testsrc2=s=64x48:r=25:d=0.4 "
-	tone   = "-f lavfi -i sine=d=0.4:r=48000 "
+	movingPattern = "-f lavfi -i testsrc2=s=64x48:r=25:d=0.4 "
+	tone          = "-f lavfi -i sine=d=0.4:r=48000 "
 )
 
-var small = OutputSpec{Size: pixel.Size{W: 64, H: 48}, Format: pixel.RGBA8, FPS: 25}
+var smallSpec = OutputSpec{Size: pixel.Size{W: 64, H: 48}, Format: pixel.RGBA8, FPS: 25}
 
-func needFFmpeg(t *testing.T) *build {
+func needFFmpeg(t *testing.T) *ffmpegBuild {
 	t.Helper()
 	testkit.Need(t, "ffmpeg")
 	testkit.Need(t, "ffprobe")
-	b, err := installed(t.Context())
+	b, err := installedBuild(t.Context())
 	testkit.Must(t, err)
 	return b
 }
@@ -47,7 +47,7 @@ func needEncoders(t *testing.T, names ...string) {
 // and replaces PASS by the options that pass every frame through.
 func run(t *testing.T, program, options string, paths ...string) []byte {
 	t.Helper()
-	passthrough := strings.Join(needFFmpeg(t).everyFrame(), " ")
+	passthrough := strings.Join(needFFmpeg(t).passthroughOptions(), " ")
 	args := strings.Fields("-v error " + strings.ReplaceAll(options, "PASS", passthrough))
 	for _, path := range paths {
 		args[slices.Index(args, "@")] = "file:" + path
@@ -91,7 +91,7 @@ func readFrames(t *testing.T, c *Clip, first, count int) []*pixel.Image {
 	return frames
 }
 
-func joined(frames []*pixel.Image) (all []byte) {
+func joinedPixels(frames []*pixel.Image) (all []byte) {
 	for _, m := range frames {
 		all = append(all, m.Pix...)
 	}
@@ -113,7 +113,7 @@ func writeFrames(t *testing.T, name string, s OutputSpec, frames []*pixel.Image)
 }
 
 // partSpec describes an output that is like the clip, and has a range of its frames.
-func part(c *Clip, first, count int) OutputSpec {
+func partSpec(c *Clip, first, count int) OutputSpec {
 	info := c.SourceInfo()
 	return OutputSpec{
 		Size: c.Size, Format: c.Format, FPS: c.FPS, Space: info.Space, Samples: info.Samples, Plays: c.Plays,
@@ -123,10 +123,10 @@ func part(c *Clip, first, count int) OutputSpec {
 
 func copyClip(t *testing.T, c *Clip, name string) (path string, warnings string) {
 	t.Helper()
-	return writeFrames(t, name, part(c, 0, c.Frames), readFrames(t, c, 0, c.Frames))
+	return writeFrames(t, name, partSpec(c, 0, c.Frames), readFrames(t, c, 0, c.Frames))
 }
 
-func flat(size pixel.Size, format pixel.Format, rgba [4]float32) *pixel.Image {
+func flatPicture(size pixel.Size, format pixel.Format, rgba [4]float32) *pixel.Image {
 	m := pixel.NewImage(size, format)
 	for i := range size.Pixels() {
 		m.Set(i%size.W, i/size.W, rgba)
@@ -135,7 +135,7 @@ func flat(size pixel.Size, format pixel.Format, rgba [4]float32) *pixel.Image {
 }
 
 // inspection is what ffprobe finds by decoding a file.
-type verdict struct {
+type inspection struct {
 	Streams []struct {
 		Width, Height int
 		Codec         string `json:"codec_name"`
@@ -169,7 +169,7 @@ type verdict struct {
 }
 
 // inspect has ffprobe describe a file, independently of the code under test.
-func judge(t *testing.T, path string) (v verdict) {
+func inspect(t *testing.T, path string) (v inspection) {
 	t.Helper()
 	const options = "-of json -show_streams -show_format -show_chapters " +
 		"-show_entries frame=stream_index,best_effort_timestamp_time,nb_samples @"
@@ -177,7 +177,7 @@ func judge(t *testing.T, path string) (v verdict) {
 	return v
 }
 
-func (v verdict) times(stream int) (all []float64) {
+func (v inspection) times(stream int) (all []float64) {
 	for _, f := range v.Frames {
 		if f.Stream == stream {
 			all = append(all, f.Time)
@@ -186,26 +186,26 @@ func (v verdict) times(stream int) (all []float64) {
 	return all
 }
 
-func (v verdict) tags() string {
+func (v inspection) tags() string {
 	s := v.Streams[0]
 	return strings.Join([]string{s.Format, s.Space, s.Levels, s.Primaries, s.Transfer}, " ")
 }
 
-func near(t *testing.T, what string, got, want, slack float64) {
+func checkNear(t *testing.T, what string, got, want, slack float64) {
 	t.Helper()
 	if !(math.Abs(got-want) <= slack) {
 		t.Errorf("%s: got %v, want %v within %v", what, got, want, slack)
 	}
 }
 
-func same[T comparable](t *testing.T, what string, got, want T) {
+func checkEqual[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Errorf("%s: got %v, want %v", what, got, want)
 	}
 }
 
-func sameTimes(t *testing.T, got, want []float64, origin, slack float64) {
+func checkTimes(t *testing.T, got, want []float64, origin, slack float64) {
 	t.Helper()
 	if !slices.EqualFunc(got, want, func(g, w float64) bool { return math.Abs(g+origin-w) <= slack }) {
 		t.Errorf("times from %v: got %v, want %v", origin, got, want)
@@ -213,15 +213,15 @@ func sameTimes(t *testing.T, got, want []float64, origin, slack float64) {
 }
 
 // rawFrames returns a file's frames in the pixel format in which they are stored.
-func samples(t *testing.T, path string) []byte {
+func rawFrames(t *testing.T, path string) []byte {
 	t.Helper()
 	return run(t, "ffmpeg", "-i @ -map 0:v:0 PASS -f rawvideo -", path)
 }
 
 // checkBytes ends the test if any byte differs from the wanted byte by more than so many levels.
-func within(t *testing.T, what string, got, want []byte, levels int) {
+func checkBytes(t *testing.T, what string, got, want []byte, levels int) {
 	t.Helper()
-	same(t, what+": length", len(got), len(want))
+	checkEqual(t, what+": length", len(got), len(want))
 	for i := range min(len(got), len(want)) {
 		if off := int(got[i]) - int(want[i]); max(off, -off) > levels {
 			t.Fatalf("%s: byte %d is %d, and should be %d", what, i, got[i], want[i])
@@ -230,7 +230,7 @@ func within(t *testing.T, what string, got, want []byte, levels int) {
 }
 
 // checkWarning checks that the warnings contain the words, or that there are no warnings if words is "".
-func says(t *testing.T, warnings, words string) {
+func checkWarning(t *testing.T, warnings, words string) {
 	t.Helper()
 	if !strings.Contains(warnings, words) || words == "" && warnings != "" {
 		t.Errorf("the warnings are %q, and should have %q", warnings, words)
@@ -239,21 +239,21 @@ func says(t *testing.T, warnings, words string) {
 
 // transcode copies a clip without clamping, after change has adjusted the OutputSpec. If the size is changed, the
 // frames are filled with the colour of the first pixel.
-func rewrite(t *testing.T, c *Clip, name string, change func(*OutputSpec)) (path string, warnings string) {
+func transcode(t *testing.T, c *Clip, name string, change func(*OutputSpec)) (path string, warnings string) {
 	t.Helper()
 	c = c.Unclamped()
-	s := part(c, 0, c.Frames)
+	s := partSpec(c, 0, c.Frames)
 	change(&s)
 	frames := readFrames(t, c, s.First, s.Count)
 	if s.Size != c.Size {
-		frames = slices.Repeat([]*pixel.Image{flat(s.Size, s.Format, frames[0].At(0, 0))}, s.Count)
+		frames = slices.Repeat([]*pixel.Image{flatPicture(s.Size, s.Format, frames[0].At(0, 0))}, s.Count)
 	}
 	return writeFrames(t, name, s, frames)
 }
 
 func unchanged(*OutputSpec) {}
 
-func contents(t *testing.T, path string) []byte {
+func fileBytes(t *testing.T, path string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	testkit.Must(t, err)

@@ -10,15 +10,15 @@ const packetFields = "packet=stream_index,pts,duration,flags"
 
 // packetPrefetch lists the packets of a clip's first video stream in the background, while another ffprobe describes
 // the clip. It is a guess that these packets will be needed.
-type listing struct {
+type packetPrefetch struct {
 	running sync.WaitGroup
 	cancel  context.CancelFunc
-	packets []entry // nil if anything went wrong
+	packets []indexEntry // nil if anything went wrong
 }
 
 // prefetchPackets starts the listing if the file's extension is that of MP4, QuickTime, Matroska or WebM.
-func listEarly(ctx context.Context, c *Clip) *listing {
-	l := new(listing)
+func prefetchPackets(ctx context.Context, c *Clip) *packetPrefetch {
+	l := new(packetPrefetch)
 	ctx, l.cancel = context.WithCancel(ctx)
 	kind, _ := containerOf(c.Path)
 	if !slices.Contains([]string{"mp4", "mov", "matroska", "webm"}, kind.muxer) {
@@ -26,13 +26,13 @@ func listEarly(ctx context.Context, c *Clip) *listing {
 	}
 
 	l.running.Go(func() {
-		f, err := c.file()
+		f, err := c.openFile()
 		if err != nil {
 			return
 		}
 		defer f.Close()
-		keep := func(e entry) { l.packets = append(l.packets, e) }
-		if err := list(ctx, f, "V:0", keep, "-show_entries", packetFields); err != nil {
+		keep := func(e indexEntry) { l.packets = append(l.packets, e) }
+		if err := listEntries(ctx, f, "V:0", keep, "-show_entries", packetFields); err != nil {
 			l.packets = nil
 		}
 	})
@@ -40,7 +40,7 @@ func listEarly(ctx context.Context, c *Clip) *listing {
 }
 
 // packetsOf waits for the listing, and returns its packets if they belong to the given stream. Otherwise it returns nil.
-func (l *listing) of(stream int) []entry {
+func (l *packetPrefetch) packetsOf(stream int) []indexEntry {
 	l.running.Wait()
 	if len(l.packets) == 0 || l.packets[0].stream != stream {
 		return nil
@@ -48,7 +48,7 @@ func (l *listing) of(stream int) []entry {
 	return l.packets
 }
 
-func (l *listing) stop() {
+func (l *packetPrefetch) stop() {
 	l.cancel()
 	l.running.Wait()
 }

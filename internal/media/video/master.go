@@ -19,8 +19,8 @@ const (
 
 // sourceCodec is what a clip's codec says about the quality that its output should have.
 type sourceCodec struct {
-	kind    codecClass
-	codec   string // as ffprobe names it
+	class   codecClass
+	name    string // as ffprobe names it
 	profile string // ProRes's codec tag, or DNxHR's profile
 }
 
@@ -37,18 +37,18 @@ var losslessSettings = map[string]*regexp.Regexp{
 	"hevc": regexp.MustCompile(`x265 \(build [ -~]* lossless `),
 }
 
-func masterOf(f io.ReaderAt, s stream) sourceCodec {
+func classifyCodec(f io.ReaderAt, s stream) sourceCodec {
 	const head = 1 << 20
-	m := sourceCodec{codec: s.Codec, profile: s.Profile}
+	m := sourceCodec{name: s.Codec, profile: s.Profile}
 	if s.Codec == "prores" {
 		m.profile = s.CodecTag
 	}
 	setting := losslessSettings[s.Codec]
 	switch {
 	case slices.Contains(editingCodecs, s.Codec):
-		m.kind = editingMaster
+		m.class = editingMaster
 	case slices.Contains(losslessCodecs, s.Codec), setting != nil && setting.Match(bytesAt(f, 0, head)):
-		m.kind = losslessMaster
+		m.class = losslessMaster
 	}
 	return m
 }

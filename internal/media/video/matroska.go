@@ -45,7 +45,7 @@ const (
 )
 
 // elementStart encodes an element whose body is the parts and then `more` bytes, which the caller sends separately.
-func opening(id uint32, more int, parts ...[]byte) []byte {
+func elementStart(id uint32, more int, parts ...[]byte) []byte {
 	body := slices.Concat(parts...)
 	head := binary.BigEndian.AppendUint32(nil, id)
 	for head[0] == 0 {
@@ -56,38 +56,38 @@ func opening(id uint32, more int, parts ...[]byte) []byte {
 	return append(head, body...)
 }
 
-func element(id uint32, parts ...[]byte) []byte { return opening(id, 0, parts...) }
+func element(id uint32, parts ...[]byte) []byte { return elementStart(id, 0, parts...) }
 
-func number(id uint32, n int64) []byte {
+func uintElement(id uint32, n int64) []byte {
 	return element(id, binary.BigEndian.AppendUint64(nil, uint64(n)))
 }
 
-func real64(id uint32, v float64) []byte { return number(id, int64(math.Float64bits(v))) }
+func floatElement(id uint32, v float64) []byte { return uintElement(id, int64(math.Float64bits(v))) }
 
 // sitingElements returns the chroma siting as Colour elements for the stream's header, or nil if Matroska cannot state
 // it. ffmpeg 7.1 takes the siting from nowhere else.
-func sitingElements(s chromaSiting) []byte {
-	if s.y > 0.5 {
+func sitingElements(s Siting) []byte {
+	if s.Y > 0.5 {
 		return nil
 	}
-	return slices.Concat(number(idSitingX, 1+int64(2*s.x)), number(idSitingY, 1+int64(2*s.y)))
+	return slices.Concat(uintElement(idSitingX, 1+int64(2*s.X)), uintElement(idSitingY, 1+int64(2*s.Y)))
 }
 
 // streamHeader returns what goes before the first frame. period is the default duration of a frame.
 func streamHeader(size pixel.Size, fourCC string, period int64, colourElements []byte) []byte {
 	return slices.Concat(
 		element(idEBML, element(idDocType, []byte("matroska"))),
-		opening(idSegment, unknownSize),
-		element(idInfo, number(idTimestampScale, 1)),
+		elementStart(idSegment, unknownSize),
+		element(idInfo, uintElement(idTimestampScale, 1)),
 		element(idTracks, element(idTrackEntry,
-			number(idTrackNumber, 1),
-			number(idTrackType, 1),
+			uintElement(idTrackNumber, 1),
+			uintElement(idTrackType, 1),
 			element(idLanguage, []byte("und")),
 			element(idCodec, []byte("V_UNCOMPRESSED")),
-			number(idDefaultDuration, period),
+			uintElement(idDefaultDuration, period),
 			element(idVideo,
-				number(idWidth, int64(size.W)),
-				number(idHeight, int64(size.H)),
+				uintElement(idWidth, int64(size.W)),
+				uintElement(idHeight, int64(size.H)),
 				element(idFourCC, []byte(fourCC)),
 				element(idColour, colourElements),
 			),
@@ -98,7 +98,7 @@ func streamHeader(size pixel.Size, fourCC string, period int64, colourElements [
 // frameHeader returns what goes before the bytes of each frame.
 func frameHeader(at, length int64, bytes int) []byte {
 	trackOneNoOffset := []byte{0x81, 0, 0, 0}
-	block := opening(idBlock, bytes, trackOneNoOffset)
-	group := opening(idBlockGroup, bytes, number(idBlockDuration, length), block)
-	return opening(idCluster, bytes, number(idTimestamp, at), group)
+	block := elementStart(idBlock, bytes, trackOneNoOffset)
+	group := elementStart(idBlockGroup, bytes, uintElement(idBlockDuration, length), block)
+	return elementStart(idCluster, bytes, uintElement(idTimestamp, at), group)
 }

@@ -14,13 +14,13 @@ import (
 
 // mayCarryLocation reports whether the metadata policy lets the recording's location into the output. If the policy
 // drops only the location, it also notes that the user must be warned.
-func (j *job) mayCarryLocation() bool {
-	j.location = j.location || j.Metadata == metadata.WithoutLocation
+func (j *encodeJob) mayCarryLocation() bool {
+	j.locationDropped = j.locationDropped || j.Metadata == metadata.WithoutLocation
 	return j.Metadata == metadata.All
 }
 
 // allowedTags returns the tags of the source that the metadata policy lets through.
-func (j *job) carried(tags tagSet) tagSet {
+func (j *encodeJob) allowedTags(tags tagSet) tagSet {
 	kept := tagSet{}
 	if j.Metadata == metadata.None {
 		return kept
@@ -40,10 +40,10 @@ func (j *job) carried(tags tagSet) tagSet {
 }
 
 // copyStreamMetadata gives an output stream, such as a:0, the tags and the disposition of the source stream s.
-func (j *job) describeStream(output string, s stream) {
-	tags := j.carried(s.Tags)
+func (j *encodeJob) copyStreamMetadata(output string, s stream) {
+	tags := j.allowedTags(s.Tags)
 	for _, name := range tags.names() {
-		if strings.EqualFold(name, "handler_name") && !j.container.edits {
+		if strings.EqualFold(name, "handler_name") && !j.container.editLists {
 			continue
 		}
 		value := tags[name]
@@ -75,7 +75,7 @@ var quickTimeLanguages = map[string]string{
 var dispositions = strings.Fields("default dub original comment lyrics karaoke forced hearing_impaired " +
 	"visual_impaired clean_effects captions descriptions")
 
-func (j *job) tagStream(output, name, value string) {
+func (j *encodeJob) tagStream(output, name, value string) {
 	const longestArgument = 32 << 10
 	if len(name)+len(value) > longestArgument || strings.Contains(name, "=") {
 		j.warn(fmt.Sprintf("a track's tag %.40q is left out, as ffmpeg cannot be given it", name))
@@ -86,14 +86,14 @@ func (j *job) tagStream(output, name, value string) {
 
 // addMetadata carries over the tags and the chapters. Call it after the streams have been added, since it warns of a
 // location that was left out of any of them.
-func (j *job) addMetadata() {
-	j.describeStream("v:0", j.Source.picture)
-	tags := j.carried(j.Source.tags)
+func (j *encodeJob) addMetadata() {
+	j.copyStreamMetadata("v:0", j.Source.video)
+	tags := j.allowedTags(j.Source.tags)
 	j.addTimecode(tags)
 	j.addXMP()
 
 	var text bytes.Buffer
-	writeTags(&text, j.held(tags))
+	writeTags(&text, j.storableTags(tags))
 	j.writeChapters(&text)
 	if text.Len() > 0 {
 		file := append([]byte(";FFMETADATA1\n"), text.Bytes()...)
@@ -101,21 +101,21 @@ func (j *job) addMetadata() {
 		j.output = append(j.output, "-map_metadata", input, "-map_chapters", input)
 	}
 
-	if j.location {
+	if j.locationDropped {
 		j.warn("the location is left out; --metadata all keeps it")
 	}
-	if len(j.Source.extras) > 0 {
-		lost := strings.Join(j.Source.extras, " and ")
+	if len(j.Source.lostSideData) > 0 {
+		lost := strings.Join(j.Source.lostSideData, " and ")
 		j.warn("the video lacks the source's " + lost + ", which ffmpeg cannot add to new frames")
 	}
 }
 
 // storableTags returns the tags that the container has a place for, and warns of the others.
-func (j *job) held(tags tagSet) tagSet {
+func (j *encodeJob) storableTags(tags tagSet) tagSet {
 	kept := tagSet{}
 	var lost []string
 	for _, name := range tags.names() {
-		standard := slices.Contains(j.container.tags, strings.ToLower(name))
+		standard := slices.Contains(j.container.standardTags, strings.ToLower(name))
 		switch {
 		case standard || j.container.anyTags:
 			kept[name] = tags[name]

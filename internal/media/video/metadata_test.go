@@ -24,7 +24,7 @@ const (
 func tracksClip(t *testing.T, subtitles string) *Clip {
 	t.Helper()
 	dir := t.TempDir()
-	options := moving + tone + "-f srt -i @ -f ffmetadata -i @ -map 0 -map 1 -map 2 -map 0 -map_metadata 3" +
+	options := movingPattern + tone + "-f srt -i @ -f ffmetadata -i @ -map 0 -map 1 -map 2 -map 0 -map_metadata 3" +
 		" -c:a flac -c:s " + subtitles +
 		" -metadata:s:a language=fra -metadata:s:s language=deu -disposition:s forced" +
 		" -metadata:s:v:0 timecode=01:00:00:20" +
@@ -39,7 +39,7 @@ func tracksClip(t *testing.T, subtitles string) *Clip {
 		testkit.Write(t, dir, "notes.txt", "the notes")))
 }
 
-func (v verdict) chapters() (text string) {
+func (v inspection) chapters() (text string) {
 	for _, c := range v.Chapters {
 		text += fmt.Sprintf("%s %v-%v;", c.Tags.get("title"), c.Start, c.End)
 	}
@@ -51,18 +51,18 @@ func subtitlesOf(t *testing.T, path string) string {
 	return strings.ReplaceAll(string(run(t, "ffmpeg", "-copyts -i @ -map 0:s -c:s text -f srt -", path)), "\r", "")
 }
 
-func checkTimecode(t *testing.T, name string, got verdict, want string) {
+func checkTimecode(t *testing.T, name string, got inspection, want string) {
 	t.Helper()
-	if c, _ := containerOf(name); c.edits && needFFmpeg(t).version < ffmpeg51 {
+	if c, _ := containerOf(name); c.editLists && needFFmpeg(t).version < ffmpeg51 {
 		want = ""
 	}
-	same(t, "timecode", got.Streams[0].Tags.get("timecode"), want)
+	checkEqual(t, "timecode", got.Streams[0].Tags.get("timecode"), want)
 }
 
 func TestTracksAndTagsAreCarried(t *testing.T) {
 	t.Parallel()
 	clip := tracksClip(t, "srt")
-	says(t, strings.Join(clip.Notes(), "\n"), "further video stream (stream 3")
+	checkWarning(t, strings.Join(clip.Notes(), "\n"), "further video stream (stream 3")
 	for _, name := range []string{"b.mkv", "b.mp4", "b.mov", "b.webm"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -70,30 +70,30 @@ func TestTracksAndTagsAreCarried(t *testing.T) {
 				needEncoders(t, "libopus")
 			}
 			out, warnings := copyClip(t, clip, name)
-			got := judge(t, out)
-			same(t, "title", got.Format.Tags.get("title"), "a=b; c\nd")
-			same(t, "project", got.Format.Tags.get("project"), "mine")
-			same(t, "chapters", got.chapters(), "one 0-0.12;two 0.12-0.4;")
+			got := inspect(t, out)
+			checkEqual(t, "title", got.Format.Tags.get("title"), "a=b; c\nd")
+			checkEqual(t, "project", got.Format.Tags.get("project"), "mine")
+			checkEqual(t, "chapters", got.chapters(), "one 0-0.12;two 0.12-0.4;")
 			checkTimecode(t, name, got, "01:00:00:20")
-			same(t, "the sound's language", got.Streams[1].Tags.get("language"), "fra")
+			checkEqual(t, "the sound's language", got.Streams[1].Tags.get("language"), "fra")
 			language := strings.Replace(got.Streams[2].Tags.get("language"), "ger", "deu", 1)
-			same(t, "the subtitles' language", language, "deu")
-			same(t, "subtitles", subtitlesOf(t, out), cues)
-			same(t, "cover", bytes.Contains(contents(t, out), []byte("the cover")), false)
-			says(t, warnings, "cover art")
+			checkEqual(t, "the subtitles' language", language, "deu")
+			checkEqual(t, "subtitles", subtitlesOf(t, out), cues)
+			checkEqual(t, "cover", bytes.Contains(fileBytes(t, out), []byte("the cover")), false)
+			checkWarning(t, warnings, "cover art")
 			if name == "b.mkv" {
-				same(t, "forced", got.Streams[2].Disposition["forced"], 1)
-				same(t, "font", bytes.Contains(contents(t, out), []byte("the font")), true)
-				same(t, "notes", bytes.Contains(contents(t, out), []byte("the notes")), true)
+				checkEqual(t, "forced", got.Streams[2].Disposition["forced"], 1)
+				checkEqual(t, "font", bytes.Contains(fileBytes(t, out), []byte("the font")), true)
+				checkEqual(t, "notes", bytes.Contains(fileBytes(t, out), []byte("the notes")), true)
 			} else {
-				says(t, warnings, "face.ttf")
+				checkWarning(t, warnings, "face.ttf")
 			}
 		})
 	}
 
 	_, warnings := copyClip(t, clip, "b.avi")
 	for _, lost := range []string{"subtitles", "chapters", "PROJECT"} {
-		says(t, warnings, lost)
+		checkWarning(t, warnings, lost)
 	}
 }
 
@@ -103,13 +103,13 @@ func TestAPartHasItsShareOfTheTracks(t *testing.T) {
 		t.Run(codec, func(t *testing.T) {
 			t.Parallel()
 			clip := tracksClip(t, codec)
-			out, _ := writeFrames(t, name, part(clip, 5, 3), readFrames(t, clip, 5, 3))
-			got := judge(t, out)
-			same(t, "chapters", got.chapters(), "two 0-0.12;")
+			out, _ := writeFrames(t, name, partSpec(clip, 5, 3), readFrames(t, clip, 5, 3))
+			got := inspect(t, out)
+			checkEqual(t, "chapters", got.chapters(), "two 0-0.12;")
 			checkTimecode(t, name, got, "01:00:01:00")
-			same(t, "subtitles", subtitlesOf(t, out),
+			checkEqual(t, "subtitles", subtitlesOf(t, out),
 				"1\n00:00:00,000 --> 00:00:00,050\nsecond\nline\n\n2\n00:00:00,060 --> 00:00:00,120\nthird\n\n")
-			near(t, "duration", got.Format.Duration, 0.12, 0.002)
+			checkNear(t, "duration", got.Format.Duration, 0.12, 0.002)
 		})
 	}
 }
@@ -117,35 +117,35 @@ func TestAPartHasItsShareOfTheTracks(t *testing.T) {
 func TestALateChapterKeepsItsTime(t *testing.T) {
 	t.Parallel()
 	const late = ";FFMETADATA1\n[CHAPTER]\nTIMEBASE=1/1000\nSTART=200\nEND=400\ntitle=late\n"
-	clip := probe(t, makeFile(t, "a.mkv", moving+"-f ffmetadata -i @", testkit.Write(t, t.TempDir(), "chapters", late)))
+	clip := probe(t, makeFile(t, "a.mkv", movingPattern+"-f ffmetadata -i @", testkit.Write(t, t.TempDir(), "chapters", late)))
 	out, _ := copyClip(t, clip, "b.mp4")
-	same(t, "chapters", judge(t, out).chapters(), " 0-0.2;late 0.2-0.4;")
+	checkEqual(t, "chapters", inspect(t, out).chapters(), " 0-0.2;late 0.2-0.4;")
 
-	out, _ = rewrite(t, clip, "b.mkv", func(s *OutputSpec) {
+	out, _ = transcode(t, clip, "b.mkv", func(s *OutputSpec) {
 		s.Retime = true
 		s.FPS = 50
 	})
-	same(t, "retimed", judge(t, out).chapters(), "late 0.1-0.2;")
+	checkEqual(t, "retimed", inspect(t, out).chapters(), "late 0.1-0.2;")
 }
 
 func TestAPartMayHaveNoCue(t *testing.T) {
 	t.Parallel()
 	firstCue, _, _ := strings.Cut(cues, "2\n")
 	subtitles := testkit.Write(t, t.TempDir(), "cues", firstCue)
-	clip := probe(t, makeFile(t, "a.mp4", moving+"-f srt -i @ -c:s mov_text", subtitles))
+	clip := probe(t, makeFile(t, "a.mp4", movingPattern+"-f srt -i @ -c:s mov_text", subtitles))
 	for _, name := range []string{"b.mkv", "b.mp4"} {
-		out, _ := writeFrames(t, name, part(clip, 5, 3), readFrames(t, clip, 5, 3))
-		same(t, name, bytes.Contains(contents(t, out), []byte("first")), false)
+		out, _ := writeFrames(t, name, partSpec(clip, 5, 3), readFrames(t, clip, 5, 3))
+		checkEqual(t, name, bytes.Contains(fileBytes(t, out), []byte("first")), false)
 	}
 }
 
 func TestNoMetadataLeavesOnlyTheTracks(t *testing.T) {
 	t.Parallel()
-	out, warnings := rewrite(t, tracksClip(t, "srt"), "b.mkv", func(s *OutputSpec) { s.Metadata = metadata.None })
-	says(t, warnings, "")
-	same(t, "streams", len(judge(t, out).Streams), 4)
+	out, warnings := transcode(t, tracksClip(t, "srt"), "b.mkv", func(s *OutputSpec) { s.Metadata = metadata.None })
+	checkWarning(t, warnings, "")
+	checkEqual(t, "streams", len(inspect(t, out).Streams), 4)
 	for _, word := range []string{"mine", "two", "01:00:00", "a=b"} {
-		same(t, word, bytes.Contains(contents(t, out), []byte(word)), false)
+		checkEqual(t, word, bytes.Contains(fileBytes(t, out), []byte(word)), false)
 	}
 }
 
@@ -166,16 +166,16 @@ func TestTimecodeAdvances(t *testing.T) {
 		{"noon", 0, 25, ""},
 	} {
 		got, _ := advanceTimecode(c.code, c.frames, c.fps)
-		same(t, c.code, got, c.want)
+		checkEqual(t, c.code, got, c.want)
 	}
 }
 
-func TestLocationNeedsAll(t *testing.T) {
+func TestLocationNeedsMetadataAll(t *testing.T) {
 	t.Parallel()
 	const place = "+47.1234+008.5678/"
 	tagged := func(name, options string) func(*testing.T) string {
 		return func(t *testing.T) string {
-			return makeFile(t, name, moving+"-frames:v 1 -metadata title=kept "+options)
+			return makeFile(t, name, movingPattern+"-frames:v 1 -metadata title=kept "+options)
 		}
 	}
 	withXMP := func(t *testing.T) string {
@@ -191,12 +191,12 @@ func TestLocationNeedsAll(t *testing.T) {
 	}
 	drone := func(t *testing.T) string {
 		const cue = "1\n00:00:00,000 --> 00:00:00,200\nF/2.8, ISO 100, GPS (8.5678, 47.1234, 19)\n"
-		return makeFile(t, "a.mp4", moving+"-f srt -i @ -c:s mov_text -metadata title=kept",
+		return makeFile(t, "a.mp4", movingPattern+"-f srt -i @ -c:s mov_text -metadata title=kept",
 			testkit.Write(t, t.TempDir(), "cues", cue))
 	}
 	attached := func(t *testing.T) string {
 		const attach = "-attach @ -metadata:s:t mimetype=text/xml -metadata:s:t filename=walk.xml"
-		return makeFile(t, "a.mkv", moving+"-metadata title=kept "+attach,
+		return makeFile(t, "a.mkv", movingPattern+"-metadata title=kept "+attach,
 			testkit.Write(t, t.TempDir(), "walk", `<trkpt lat="47.1234" lon="8.5678"/>`))
 	}
 
@@ -216,12 +216,12 @@ func TestLocationNeedsAll(t *testing.T) {
 			for policy, warning := range map[metadata.Policy]string{
 				metadata.WithoutLocation: "--metadata all", metadata.All: "", metadata.None: "",
 			} {
-				out, warnings := rewrite(t, clip, name, func(s *OutputSpec) { s.Metadata = policy })
-				says(t, warnings, warning)
-				found := string(run(t, "ffprobe", "-export_xmp 1 -show_format @", out)) + string(contents(t, out))
+				out, warnings := transcode(t, clip, name, func(s *OutputSpec) { s.Metadata = policy })
+				checkWarning(t, warnings, warning)
+				found := string(run(t, "ffprobe", "-export_xmp 1 -show_format @", out)) + string(fileBytes(t, out))
 				hasLocation := strings.Contains(found, "47.1234") || strings.Contains(found, "47,7.404")
-				same(t, fmt.Sprint("location under policy ", policy), hasLocation, policy == metadata.All)
-				same(t, fmt.Sprint("title under policy ", policy), strings.Contains(found, "kept"), policy != metadata.None)
+				checkEqual(t, fmt.Sprint("location under policy ", policy), hasLocation, policy == metadata.All)
+				checkEqual(t, fmt.Sprint("title under policy ", policy), strings.Contains(found, "kept"), policy != metadata.None)
 			}
 		})
 	}
@@ -231,20 +231,20 @@ func TestLocationNeedsAll(t *testing.T) {
 func withDataStream(t *testing.T, tag string) *Clip {
 	t.Helper()
 	subtitles := testkit.Write(t, t.TempDir(), "cues", cues)
-	data := contents(t, makeFile(t, "a.mp4", moving+"-f srt -i @ -c:s mov_text", subtitles))
+	data := fileBytes(t, makeFile(t, "a.mp4", movingPattern+"-f srt -i @ -c:s mov_text", subtitles))
 	relabelled := strings.NewReplacer("tx3g", tag, "sbtl", "meta").Replace(string(data))
 	return probe(t, testkit.Write(t, t.TempDir(), "a.mp4", relabelled))
 }
 
-func TestTelemetryNeedsAll(t *testing.T) {
+func TestTelemetryNeedsMetadataAll(t *testing.T) {
 	t.Parallel()
 	for _, tag := range []string{"gpmd", "camm"} {
 		clip := withDataStream(t, tag)
 		for _, policy := range []metadata.Policy{metadata.WithoutLocation, metadata.All} {
-			out, warnings := rewrite(t, clip, "b.mp4", func(s *OutputSpec) { s.Metadata = policy })
+			out, warnings := transcode(t, clip, "b.mp4", func(s *OutputSpec) { s.Metadata = policy })
 			kept := tag == "gpmd" && policy == metadata.All
-			same(t, fmt.Sprint(tag, " under policy ", policy), bytes.Contains(contents(t, out), []byte("second")), kept)
-			same(t, "warned", strings.Contains(warnings, "--metadata all"), !kept)
+			checkEqual(t, fmt.Sprint(tag, " under policy ", policy), bytes.Contains(fileBytes(t, out), []byte("second")), kept)
+			checkEqual(t, "warned", strings.Contains(warnings, "--metadata all"), !kept)
 		}
 	}
 }

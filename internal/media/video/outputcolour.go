@@ -18,7 +18,7 @@ func Tags(path string, source *Clip, codec string) colorspace.TagKinds {
 
 	// The default codec is unknown if the source has alpha, since it depends on whether the output keeps that alpha.
 	chosen := codecNamed(codec)
-	if chosen == nil && source != nil && !source.layout.alpha {
+	if chosen == nil && source != nil && !source.layout.Alpha {
 		chosen = defaultCodec(c, source.layout, source)
 	}
 	if chosen != nil && slices.Contains(chosen.muxers, c.muxer) && chosen.colourTags {
@@ -29,12 +29,12 @@ func Tags(path string, source *Clip, codec string) colorspace.TagKinds {
 
 // outputColour chooses the file's colour tags. The frames are converted to YUV as those tags say, or as players assume
 // where a tag is missing.
-func (j *job) outputColour(e encoderSettings) (colourTags, error) {
+func (j *encodeJob) outputColour(e encoderSettings) (colourTags, error) {
 	tags, err := j.spaceTags()
 	if err != nil {
 		return tags, err
 	}
-	if !e.layout.yuv {
+	if !e.layout.YUV {
 		tags.matrix = "gbr"
 		tags.levels = "pc"
 	} else {
@@ -49,7 +49,7 @@ func (j *job) outputColour(e encoderSettings) (colourTags, error) {
 				"use .mkv, or another --codec")
 		}
 		return colourTags{levels: tags.levels, siting: tags.siting}, nil
-	case j.container.edits && (e.codec.master || !e.codec.colourTags) && hasTags:
+	case j.container.editLists && (e.codec.master || !e.codec.colourTags) && hasTags:
 		// QuickTime stores all three tags or none.
 		tags.matrix = tags.matrixTag(j.Size)
 		tags.primaries = cmp.Or(tags.primaries, "bt709")
@@ -60,7 +60,7 @@ func (j *job) outputColour(e encoderSettings) (colourTags, error) {
 
 // spaceTags returns the tags for the frames' primaries and transfer curve. Where a tag of the source means the same,
 // it is kept as it is, even if it is missing.
-func (j *job) spaceTags() (colourTags, error) {
+func (j *encodeJob) spaceTags() (colourTags, error) {
 	codes, ok := j.Space.CodePoints()
 	if !ok {
 		return colourTags{}, fmt.Errorf("a video has no tags for the colour space of the frames, with primaries %v",
@@ -78,7 +78,7 @@ func (j *job) spaceTags() (colourTags, error) {
 	}
 
 	source := j.Source.colour
-	if !j.keepsSpace() || !j.Source.layout.yuv {
+	if !j.keepsSpace() || !j.Source.layout.YUV {
 		source.primaries = cmp.Or(source.primaries, "bt709")
 		source.transfer = cmp.Or(source.transfer, "bt709")
 	}
@@ -92,7 +92,7 @@ func (j *job) spaceTags() (colourTags, error) {
 }
 
 // keepsSpace reports whether there is a source clip and the frames are in its colour space.
-func (j *job) keepsSpace() bool {
+func (j *encodeJob) keepsSpace() bool {
 	if j.Source == nil {
 		return false
 	}
@@ -101,7 +101,7 @@ func (j *job) keepsSpace() bool {
 }
 
 // addYUVTags sets the matrix, the range and the chroma siting. They are the source's as far as the file can state them.
-func (j *job) addYUVTags(tags *colourTags, e encoderSettings) {
+func (j *encodeJob) addYUVTags(tags *colourTags, e encoderSettings) {
 	tags.matrix = "bt709"
 	if j.Space.Primaries.Like(colorspace.Rec2020) {
 		tags.matrix = "bt2020nc"
@@ -109,7 +109,7 @@ func (j *job) addYUVTags(tags *colourTags, e encoderSettings) {
 	tags.levels = "tv"
 	tags.siting = "left"
 
-	if j.Source != nil && j.Source.layout.yuv {
+	if j.Source != nil && j.Source.layout.YUV {
 		source := j.Source.colour
 		if j.keepsSpace() {
 			tags.matrix = source.matrix
@@ -117,7 +117,7 @@ func (j *job) addYUVTags(tags *colourTags, e encoderSettings) {
 		if e.codec.rangeTag || j.container.rangeTag && e.codec.lossless {
 			tags.levels = source.levels
 		}
-		if j.Source.turn.filters == nil && j.Source.layout.chroma == e.layout.chroma {
+		if j.Source.rotation.filters == nil && j.Source.layout.Chroma == e.layout.Chroma {
 			tags.siting = source.sitingTag()
 		}
 	}
@@ -125,19 +125,19 @@ func (j *job) addYUVTags(tags *colourTags, e encoderSettings) {
 	if e.codec.matrices != nil && !slices.Contains(e.codec.matrices, tags.matrix) {
 		tags.matrix = e.codec.matrices[0]
 	}
-	if !j.statesSiting(e, tags.siting) {
-		tags.siting = cmp.Or(e.codec.siting, colourTags{levels: tags.levels}.sitingTag())
+	if !j.canStateSiting(e, tags.siting) {
+		tags.siting = cmp.Or(e.codec.defaultSiting, colourTags{levels: tags.levels}.sitingTag())
 	}
 }
 
 // canStateSiting reports whether the file can state that its chroma has the given siting.
-func (j *job) statesSiting(e encoderSettings, siting string) bool {
+func (j *encodeJob) canStateSiting(e encoderSettings, siting string) bool {
 	switch {
-	case e.codec.params != "":
-		return e.layout.chroma == chroma420
+	case e.codec.x26xOption != "":
+		return e.layout.Chroma == Chroma420
 	case j.container.muxer == y4mMuxer:
-		return e.layout.chroma == chroma420 && e.layout.depth == 8 && y4mSitings[siting] != ""
+		return e.layout.Chroma == Chroma420 && e.layout.Depth == 8 && y4mSitings[siting] != ""
 	}
 	matroska := j.container.muxer == "matroska" || j.container.muxer == "webm"
-	return matroska && (e.codec.lossless || e.layout.chroma == chroma420) && sitings[siting].y < 1
+	return matroska && (e.codec.lossless || e.layout.Chroma == Chroma420) && sitings[siting].Y < 1
 }

@@ -58,8 +58,8 @@ func TestColourIsKept(t *testing.T) {
 				return [4]float32{r, (y - c.kr*r - c.kb*b) / (1 - c.kr - c.kb), b, 1}
 			}))
 
-			out, _ := writeFrames(t, c.out, part(clip, 0, 1), frames)
-			same(t, "tags", judge(t, out).tags(), judge(t, in).tags())
+			out, _ := writeFrames(t, c.out, partSpec(clip, 0, 1), frames)
+			checkEqual(t, "tags", inspect(t, out).tags(), inspect(t, in).tags())
 			if got := run(t, "ffmpeg", "-i @ -f rawvideo -", out); !bytes.Equal(got, raw) {
 				t.Errorf("the samples changed from %v to %v", raw, got)
 			}
@@ -78,9 +78,9 @@ func TestRGBAndAlphaStayLossless(t *testing.T) {
 			m := pixel.Pattern(pixel.Size{W: 33, H: 17}, c.format, 1)
 			in := makeFile(t, "a.mov", "-f rawvideo -s 33x17 -pix_fmt "+c.name+" -i @ -c:v png", rawFile(t, m.Pix))
 			out, warnings := copyClip(t, probe(t, in), c.out)
-			same(t, "warnings", warnings, "")
+			checkEqual(t, "warnings", warnings, "")
 			decoded := run(t, "ffmpeg", "-i @ -pix_fmt "+c.name+" -f rawvideo -", out)
-			same(t, "unchanged", bytes.Equal(decoded, m.Pix), true)
+			checkEqual(t, "unchanged", bytes.Equal(decoded, m.Pix), true)
 		})
 	}
 }
@@ -88,17 +88,17 @@ func TestRGBAndAlphaStayLossless(t *testing.T) {
 func TestOddSizeAndLostAlpha(t *testing.T) {
 	t.Parallel()
 	s := OutputSpec{Size: pixel.Size{W: 33, H: 17}, Format: pixel.RGBA16, FPS: 25}
-	out, warnings := writeFrames(t, "b.mp4", s, []*pixel.Image{flat(s.Size, s.Format, [4]float32{1, 1, 1, 0.5})})
-	got := judge(t, out).Streams[0]
-	same(t, "stream", fmt.Sprint(got.Width, got.Height, " ", got.Format), "33 17 yuv444p10le")
-	same(t, "white", binary.LittleEndian.Uint16(run(t, "ffmpeg", "-i @ -f rawvideo -", out)), 940)
-	same(t, "warned", strings.Contains(warnings, "alpha is lost") && strings.Contains(warnings, "odd size"), true)
+	out, warnings := writeFrames(t, "b.mp4", s, []*pixel.Image{flatPicture(s.Size, s.Format, [4]float32{1, 1, 1, 0.5})})
+	got := inspect(t, out).Streams[0]
+	checkEqual(t, "stream", fmt.Sprint(got.Width, got.Height, " ", got.Format), "33 17 yuv444p10le")
+	checkEqual(t, "white", binary.LittleEndian.Uint16(run(t, "ffmpeg", "-i @ -f rawvideo -", out)), 940)
+	checkEqual(t, "warned", strings.Contains(warnings, "alpha is lost") && strings.Contains(warnings, "odd size"), true)
 }
 
 // withDisplayMatrix copies an MP4 file, and sets the display matrix in the copy's track header.
-func withMatrix(t *testing.T, path string, m [4]int32) string {
+func withDisplayMatrix(t *testing.T, path string, m [4]int32) string {
 	t.Helper()
-	data := contents(t, path)
+	data := fileBytes(t, path)
 	matrix := data[bytes.Index(data, []byte("tkhd"))+44:]
 	for i, at := range []int{0, 4, 12, 16} {
 		binary.BigEndian.PutUint32(matrix[at:], uint32(m[i]<<16))
@@ -115,7 +115,7 @@ func TestFramesArriveUpright(t *testing.T) {
 	for _, m := range [][4]int32{{0, 1, -1, 0}, {0, -1, 1, 0}, {-1, 0, 0, -1}, {-1, 0, 0, 1}, {0, 1, 1, 0}} {
 		t.Run(fmt.Sprint(m), func(t *testing.T) {
 			t.Parallel()
-			turned := withMatrix(t, in, m)
+			turned := withDisplayMatrix(t, in, m)
 			clip := probe(t, turned)
 			frames := readFrames(t, clip, 0, 1)
 
@@ -128,17 +128,17 @@ func TestFramesArriveUpright(t *testing.T) {
 				y := i / 6
 				shownX := wrap(m[0], m[2], x, y, clip.Size.W)
 				shownY := wrap(m[1], m[3], x, y, clip.Size.H)
-				same(t, "pixel", frames[0].At(shownX, shownY), stored.At(x, y))
+				checkEqual(t, "pixel", frames[0].At(shownX, shownY), stored.At(x, y))
 			}
 
 			// One rotation is enough to check the written file.
 			if m[1] != 1 || m[2] != -1 {
 				return
 			}
-			out, _ := writeFrames(t, "b.mov", part(clip, 0, 1), frames)
+			out, _ := writeFrames(t, "b.mov", partSpec(clip, 0, 1), frames)
 			const shown = "-i @ -pix_fmt rgba -f rawvideo -"
-			same(t, "shown alike", bytes.Equal(run(t, "ffmpeg", shown, out), run(t, "ffmpeg", shown, turned)), true)
-			same(t, "aspect", judge(t, out).Streams[0].Aspect, "1:2")
+			checkEqual(t, "shown alike", bytes.Equal(run(t, "ffmpeg", shown, out), run(t, "ffmpeg", shown, turned)), true)
+			checkEqual(t, "aspect", inspect(t, out).Streams[0].Aspect, "1:2")
 		})
 	}
 }

@@ -38,7 +38,7 @@ func Probe(ctx context.Context, path string) (*Clip, error) {
 	// The Reader will need to know what ffmpeg can do. Find that out while ffprobe leaves a core idle.
 	var prefetch sync.WaitGroup
 	defer prefetch.Wait()
-	prefetch.Go(func() { _, _ = installed(ctx) })
+	prefetch.Go(func() { _, _ = installedBuild(ctx) })
 
 	if err := c.probe(ctx); err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
@@ -47,76 +47,76 @@ func Probe(ctx context.Context, path string) (*Clip, error) {
 }
 
 func (c *Clip) probe(ctx context.Context) error {
-	f, err := c.file()
+	f, err := c.openFile()
 	if err != nil {
 		return err
 	}
 	defer f.Close()
 
-	early := listEarly(ctx, c)
-	defer early.stop()
+	prefetch := prefetchPackets(ctx, c)
+	defer prefetch.stop()
 	r, err := readReport(ctx, f)
 	if err != nil {
 		return err
 	}
 
-	c.picture = r.Streams[slices.IndexFunc(r.Streams, stream.moving)]
+	c.video = r.Streams[slices.IndexFunc(r.Streams, stream.isVideo)]
 	c.demuxer, _, _ = strings.Cut(r.Format.Name, ",")
-	at := slices.IndexFunc(r.PixelFormats, func(f pixelFormat) bool { return f.Name == c.picture.PixelFormat })
+	at := slices.IndexFunc(r.PixelFormats, func(f pixelFormat) bool { return f.Name == c.video.PixelFormat })
 	if at < 0 {
-		return fmt.Errorf("ffmpeg cannot decode its %s video", cmp.Or(c.picture.Codec, "unknown"))
+		return fmt.Errorf("ffmpeg cannot decode its %s video", cmp.Or(c.video.Codec, "unknown"))
 	}
 
 	var first probedFrame
-	if c.picture.needsFrame() {
-		first = decodeFirstFrame(ctx, f, c.picture.Index)
+	if c.video.needsFirstFrame() {
+		first = decodeFirstFrame(ctx, f, c.video.Index)
 	}
-	if err := c.describePicture(r.PixelFormats[at], first); err != nil {
+	if err := c.describeVideo(r.PixelFormats[at], first); err != nil {
 		return err
 	}
 	if err := c.checkLength(f, r.PixelFormats[at]); err != nil {
 		return err
 	}
 
-	c.master = masterOf(f, c.picture)
+	c.codec = classifyCodec(f, c.video)
 	if c.Loops() {
 		c.Plays = gifPlays(f)
 	}
-	c.describeOthers(r)
+	c.describeOtherStreams(r)
 
-	c.time, err = c.readTimeline(ctx, f, early)
+	c.timeline, err = c.readTimeline(ctx, f, prefetch)
 	if err != nil {
 		return err
 	}
-	c.Frames = len(c.time.pts)
-	c.FPS = float(c.time.meanRate())
+	c.Frames = len(c.timeline.pts)
+	c.FPS = toFloat(c.timeline.meanRate())
 	return nil
 }
 
 // readReport has ffprobe describe a file. It is an error if the file has no video stream.
-func readReport(ctx context.Context, f *os.File) (r report, err error) {
-	text, complaint := ffprobeJSON(ctx, f,
+func readReport(ctx context.Context, f *os.File) (r probeReport, err error) {
+	output, probeErr := ffprobeJSON(ctx, f,
 		"-export_xmp", "1", "-show_pixel_formats", "-show_streams", "-show_format", "-show_chapters")
-	if m := invalidSize.FindStringSubmatch(fmt.Sprint(complaint)); m != nil {
+	if m := invalidSize.FindStringSubmatch(fmt.Sprint(probeErr)); m != nil {
 		if _, err := pixel.ParseSize(m[1]); err != nil {
 			return r, err
 		}
 	}
-	if exit, ok := errors.AsType[*exec.ExitError](complaint); ok && exit.ExitCode() == 1 {
-		return r, fmt.Errorf("%w, or is damaged: %w", ErrNotVideo, complaint)
+	if exit, ok := errors.AsType[*exec.ExitError](probeErr); ok && exit.ExitCode() == 1 {
+		return r, fmt.Errorf("%w, or is damaged: %w", ErrNotVideo, probeErr)
 	}
 
-	if err := json.Unmarshal(text, &r); err != nil {
-		return r, cmp.Or(complaint, fmt.Errorf("cannot understand ffprobe: %w", err))
+	if err := json.Unmarshal(output, &r); err != nil {
+		return r, cmp.Or(probeErr, fmt.Errorf("cannot understand ffprobe: %w", err))
 	}
-	if !slices.ContainsFunc(r.Streams, stream.moving) {
+	if !slices.ContainsFunc(r.Streams, stream.isVideo) {
 		return r, cmp.Or(ctx.Err(), ErrNotVideo)
 	}
-	return r, complaint
+	return r, probeErr
 }
 
 // openFile opens the clip's file, which must be a regular file. It does not block if the file is a pipe.
-func (c *Clip) file() (*os.File, error) {
+func (c *Clip) openFile() (*os.File, error) {
 	f, err := os.OpenFile(c.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, e.Err
@@ -129,20 +129,20 @@ func (c *Clip) file() (*os.File, error) {
 }
 
 // inputOptions returns the options that make ffmpeg or ffprobe read the nth inherited file.
-func input(n int) []string {
-	return []string{"-protocol_whitelist", "file", "-format_whitelist", demuxers, "-i", passed(n)}
+func inputOptions(n int) []string {
+	return []string{"-protocol_whitelist", "file", "-format_whitelist", demuxers, "-i", inheritedFile(n)}
 }
 
 // ffprobe runs ffprobe on a file, and calls use for each line that it prints.
 func ffprobe(ctx context.Context, f *os.File, use func(line []byte), args ...string) error {
-	return eachLine(ctx, "ffprobe", append(args, input(0)...), use, f)
+	return eachLine(ctx, "ffprobe", append(args, inputOptions(0)...), use, f)
 }
 
 // ffprobeJSON runs ffprobe on a file, and returns the JSON that it printed, even if it also failed.
-func ffprobeJSON(ctx context.Context, f *os.File, args ...string) (text []byte, complaint error) {
+func ffprobeJSON(ctx context.Context, f *os.File, args ...string) (text []byte, probeErr error) {
 	collect := func(line []byte) { text = append(text, line...) }
-	complaint = ffprobe(ctx, f, collect, append(args, "-of", "json")...)
-	return text, complaint
+	probeErr = ffprobe(ctx, f, collect, append(args, "-of", "json")...)
+	return text, probeErr
 }
 
-func itoa(n int64) string { return strconv.FormatInt(n, 10) }
+func formatInt(n int64) string { return strconv.FormatInt(n, 10) }

@@ -23,21 +23,21 @@ import (
 var ErrNoFFmpeg = errors.New("video needs ffmpeg and ffprobe; install them, as with `sudo apt install ffmpeg`")
 
 const (
-	pipeBytes   = 1 << 20  // the most that Linux gives an ordinary user by default
-	lastLines   = 4        // how many of the last logged errors go into a message
-	longestLine = 64 << 20 // ffprobe prints a tag of any length on one line
+	pipeBytes     = 1 << 20  // the most that Linux gives an ordinary user by default
+	maxErrorLines = 4        // how many of the last logged errors go into a message
+	longestLine   = 64 << 20 // ffprobe prints a tag of any length on one line
 )
 
 // harmlessError matches the errors that ffmpeg logs about files whose frames are intact.
-var harmless = regexp.MustCompile(`mmco: unref short failure|number of reference frames .* exceeds max|` +
+var harmlessError = regexp.MustCompile(`mmco: unref short failure|number of reference frames .* exceeds max|` +
 	`SEI type \d+ size \d+ truncated|unable to decode APP fields|Referenced QT chapter track not found|` +
 	`timescale not set|Missing key frame while searching|Cannot find an index entry before|` +
 	`Application provided duration: -9223372036854775808 |` + // from ffmpeg 4.4, about a chapter track
 	`Error parsing Opus packet header|Invalid timestamps|no version information available`)
 
 var (
-	address = regexp.MustCompile(` @ 0x[0-9a-f]+`)           // a memory address in a log line
-	printed = regexp.MustCompile(`^(?:\[\w+\] )*(\d+\.0+)$`) // a log line that a filter's print() wrote
+	memoryAddress = regexp.MustCompile(` @ 0x[0-9a-f]+`)           // a memory address in a log line
+	printedNumber = regexp.MustCompile(`^(?:\[\w+\] )*(\d+\.0+)$`) // a log line that a filter's print() wrote
 )
 
 // process is a running ffmpeg or ffprobe.
@@ -50,25 +50,25 @@ type process struct {
 	exit   error         // the result of waiting for the program; valid once done is closed
 
 	// The log is a file, not a pipe, so that everything logged before a frame can be read as soon as the frame arrives.
-	log     *os.File
-	logRead int64     // how many bytes of the log have been parsed
-	words   []string  // the last distinct errors in the log
-	printed []float64 // the numbers that print() wrote from a filter's expression
+	log        *os.File
+	logRead    int64     // how many bytes of the log have been parsed
+	lastErrors []string  // the last distinct errors in the log
+	printed    []float64 // the numbers that print() wrote from a filter's expression
 }
 
 // pipeDirection says whether the pipe is the child's standard output or its standard input.
-type direction bool
+type pipeDirection bool
 
 const (
-	fromChild direction = false
-	toChild   direction = true
+	fromChild pipeDirection = false
+	toChild   pipeDirection = true
 )
 
 // inheritedFile returns the name by which the child opens the nth file given to startProcess. The user's own file names
 // never reach ffmpeg.
-func passed(n int) string { return fmt.Sprintf("file:/proc/self/fd/%d", 3+n) }
+func inheritedFile(n int) string { return fmt.Sprintf("file:/proc/self/fd/%d", 3+n) }
 
-func locate(name string) (string, error) {
+func findProgram(name string) (string, error) {
 	path, err := exec.LookPath(name)
 	if err != nil {
 		return "", fmt.Errorf("%s is not on the PATH: %w", name, ErrNoFFmpeg)
@@ -91,8 +91,8 @@ func memoryFile(data []byte) (*os.File, error) {
 }
 
 // startProcess starts a program that is killed when ctx is cancelled or this process dies. The caller must stop it.
-func start(ctx context.Context, name string, args []string, flow direction, files ...*os.File) (*process, error) {
-	path, err := locate(name)
+func startProcess(ctx context.Context, name string, args []string, direction pipeDirection, files ...*os.File) (*process, error) {
+	path, err := findProgram(name)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +108,7 @@ func start(ctx context.Context, name string, args []string, flow direction, file
 
 	own, cancel := context.WithCancel(ctx)
 	cmd := exec.CommandContext(own, path, append([]string{"-hide_banner", "-v", "repeat+error"}, args...)...)
-	if flow == toChild {
+	if direction == toChild {
 		ours, theirs = theirs, ours
 		cmd.Stdin = theirs
 	} else {
@@ -144,19 +144,19 @@ func start(ctx context.Context, name string, args []string, flow direction, file
 
 // loggedError returns the last errors that the program has logged so far, or nil. The exit status is not enough, since
 // ffmpeg exits with 0 after many errors, a full disk among them.
-func (p *process) complaint() error {
+func (p *process) loggedError() error {
 	if info, err := p.log.Stat(); err == nil && info.Size() > p.logRead {
-		p.hear(info.Size())
+		p.readLog(info.Size())
 	}
-	if len(p.words) == 0 {
+	if len(p.lastErrors) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s said: %s", p.name, strings.Join(p.words, "; "))
+	return fmt.Errorf("%s said: %s", p.name, strings.Join(p.lastErrors, "; "))
 }
 
 // readLog parses the new lines of the log, up to the offset end. It leaves an incomplete line for the next call, unless
 // the program has ended.
-func (p *process) hear(end int64) {
+func (p *process) readLog(end int64) {
 	lines := bufio.NewReader(io.NewSectionReader(p.log, p.logRead, end-p.logRead))
 	for {
 		line, err := lines.ReadBytes('\n')
@@ -166,16 +166,16 @@ func (p *process) hear(end int64) {
 		p.logRead += int64(len(line))
 
 		// Memory addresses and the names of inherited files would mean nothing to the user.
-		text := string(address.ReplaceAll(line, nil))
+		text := string(memoryAddress.ReplaceAll(line, nil))
 		text = strings.Join(strings.Fields(text), " ")
-		text = strings.NewReplacer(passed(0)+": ", "", " "+passed(0), "", " "+passed(1), "").Replace(text)
+		text = strings.NewReplacer(inheritedFile(0)+": ", "", " "+inheritedFile(0), "", " "+inheritedFile(1), "").Replace(text)
 
-		if m := printed.FindStringSubmatch(text); m != nil {
+		if m := printedNumber.FindStringSubmatch(text); m != nil {
 			value, _ := strconv.ParseFloat(m[1], 64)
 			p.printed = append(p.printed, value)
-		} else if text != "" && !harmless.MatchString(text) && !slices.Contains(p.words, text) {
-			dropped := max(0, len(p.words)+1-lastLines)
-			p.words = append(p.words[dropped:], text)
+		} else if text != "" && !harmlessError.MatchString(text) && !slices.Contains(p.lastErrors, text) {
+			dropped := max(0, len(p.lastErrors)+1-maxErrorLines)
+			p.lastErrors = append(p.lastErrors[dropped:], text)
 		}
 	}
 }
@@ -192,16 +192,16 @@ func (p *process) ended() bool {
 // wait waits for the program to end. It returns nil only if the program succeeded and logged no error.
 func (p *process) wait() error {
 	<-p.done
-	said := p.complaint()
+	logged := p.loggedError()
 	switch {
 	case p.ctx.Err() != nil:
 		return p.ctx.Err()
-	case p.exit != nil && said != nil:
-		return fmt.Errorf("%w (%w)", said, p.exit)
+	case p.exit != nil && logged != nil:
+		return fmt.Errorf("%w (%w)", logged, p.exit)
 	case p.exit != nil:
 		return fmt.Errorf("%s died (%w)", p.name, p.exit)
 	}
-	return said
+	return logged
 }
 
 // stop kills the program if it is still running, and closes its files. Calling it again is harmless.
@@ -214,7 +214,7 @@ func (p *process) stop() {
 
 // eachLine runs a program to its end, and calls use for each line of its standard output.
 func eachLine(ctx context.Context, name string, args []string, use func(line []byte), files ...*os.File) error {
-	p, err := start(ctx, name, args, fromChild, files...)
+	p, err := startProcess(ctx, name, args, fromChild, files...)
 	if err != nil {
 		return err
 	}

@@ -53,9 +53,9 @@ func proresOptions(e encoderSettings) []string {
 	const hq, full, xq = 3, 4, 5
 	profile := slices.Index(proresProfiles, e.profile)
 	switch {
-	case e.layout.chroma == chroma444 && e.quality == bestQuality:
+	case e.layout.Chroma == Chroma444 && e.quality == bestQuality:
 		profile = xq
-	case e.layout.chroma == chroma444:
+	case e.layout.Chroma == Chroma444:
 		profile = max(profile, full)
 	case e.quality != 0:
 		profile = (e.quality - 1) / 25
@@ -68,9 +68,9 @@ func proresOptions(e encoderSettings) []string {
 func dnxhrOptions(e encoderSettings) []string {
 	profile := "hq"
 	switch {
-	case e.layout.chroma == chroma444:
+	case e.layout.Chroma == Chroma444:
 		profile = "444"
-	case e.layout.depth > 8:
+	case e.layout.Depth > 8:
 		profile = "hqx"
 	case e.quality != 0:
 		profile = []string{"lb", "sq", "hq"}[(e.quality-1)/34]
@@ -84,7 +84,7 @@ func dnxhrOptions(e encoderSettings) []string {
 
 func ffv1Options(e encoderSettings) []string {
 	// Level 3 has threads and checksums, but needs room for slices, and whole chroma samples in them.
-	if min(e.size.W, e.size.H) >= 16 && e.layout.chroma.divides(e.size) {
+	if min(e.size.W, e.size.H) >= 16 && e.layout.Chroma.Divides(e.size) {
 		return []string{"-g", "1", "-level", "3"}
 	}
 	return []string{"-g", "1"}

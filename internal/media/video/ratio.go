@@ -48,7 +48,7 @@ func plus(a, b *big.Rat) *big.Rat        { return new(big.Rat).Add(a, b) }
 func minus(a, b *big.Rat) *big.Rat       { return new(big.Rat).Sub(a, b) }
 func inverse(r *big.Rat) *big.Rat        { return new(big.Rat).Inv(r) }
 
-func float(r *big.Rat) float64 {
+func toFloat(r *big.Rat) float64 {
 	f, _ := r.Float64()
 	return f
 }
@@ -60,4 +60,4 @@ func ticks(t, tick *big.Rat) int64 {
 }
 
 // formatSeconds formats a time for ffmpeg's options, which resolve microseconds.
-func seconds(t *big.Rat) string { return t.FloatString(6) }
+func formatSeconds(t *big.Rat) string { return t.FloatString(6) }

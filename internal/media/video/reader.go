@@ -16,15 +16,15 @@ import (
 
 // Reader decodes a clip's frames in order.
 type Reader struct {
-	clip      *Clip
-	ctx       context.Context
-	build     *build
-	decoding  decodeFormat
-	ffmpeg    *process
-	next      int   // the frame that Read returns next
-	sought    bool  // ffmpeg started at a key frame, and no frame has yet shown that the seek worked
-	letterbox bool  // a frame of another size has been seen
-	err       error // the first error, which every later Read repeats
+	clip           *Clip
+	ctx            context.Context
+	build          *ffmpegBuild
+	format         decodeFormat
+	ffmpeg         *process
+	next           int   // the frame that Read returns next
+	unverifiedSeek bool  // ffmpeg started at a key frame, and no frame has yet shown that the seek worked
+	letterbox      bool  // a frame of another size has been seen
+	err            error // the first error, which every later Read repeats
 }
 
 // Open starts reading at a frame, counted from 0.
@@ -32,11 +32,11 @@ func (c *Clip) Open(ctx context.Context, first int) (*Reader, error) {
 	if first < 0 || first >= c.Frames {
 		return nil, fmt.Errorf("%s has no frame %d; its frames are 0 to %d", c.Path, first, c.Frames-1)
 	}
-	b, err := installed(ctx)
+	b, err := installedBuild(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", c.Path, err)
 	}
-	r := &Reader{clip: c, ctx: ctx, build: b, decoding: c.newDecoding(b), next: first}
+	r := &Reader{clip: c, ctx: ctx, build: b, format: c.newDecodeFormat(b), next: first}
 	if err := r.start(fromKeyFrame); err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", c.Path, err)
 	}
@@ -54,7 +54,7 @@ const (
 // start starts an ffmpeg that sends the frames from r.next on.
 func (r *Reader) start(from startPoint) error {
 	c := r.clip
-	f, err := c.file()
+	f, err := c.openFile()
 	if err != nil {
 		return err
 	}
@@ -64,20 +64,20 @@ func (r *Reader) start(from startPoint) error {
 	args := []string{"-nostdin", "-xerror", "-copyts", "-noautorotate", "-reinit_filter", "0"}
 	args = append(args, c.decoderOptions...)
 	pick := fmt.Sprintf("trim=start_frame=%d", r.next)
-	key, ok := c.time.keyBefore(r.next)
-	r.sought = from == fromKeyFrame && ok
-	if r.sought {
-		args = append(args, "-noaccurate_seek", "-seek_timestamp", "1", "-ss", seconds(key))
+	key, ok := c.timeline.keyFrameBefore(r.next)
+	r.unverifiedSeek = from == fromKeyFrame && ok
+	if r.unverifiedSeek {
+		args = append(args, "-noaccurate_seek", "-seek_timestamp", "1", "-ss", formatSeconds(key))
 		// No frame passes the filter until the frame with exactly the wanted time arrives.
-		pick = fmt.Sprintf("select='if(isnan(prev_selected_pts),eq(pts,%d),1)'", c.time.pts[r.next])
+		pick = fmt.Sprintf("select='if(isnan(prev_selected_pts),eq(pts,%d),1)'", c.timeline.pts[r.next])
 	}
 
-	filters := slices.Concat([]string{pick, "settb=1/25,setpts=N", r.conversion()}, c.turn.filters)
-	args = slices.Concat(args, input(0), r.build.everyFrame(), []string{
-		"-map", "0:" + strconv.Itoa(c.picture.Index), "-vf", strings.Join(filters, ","), "-enc_time_base", "1/25",
+	filters := slices.Concat([]string{pick, "settb=1/25,setpts=N", r.scaleFilter()}, c.rotation.filters)
+	args = slices.Concat(args, inputOptions(0), r.build.passthroughOptions(), []string{
+		"-map", "0:" + strconv.Itoa(c.video.Index), "-vf", strings.Join(filters, ","), "-enc_time_base", "1/25",
 		"-c:v", "rawvideo", "-threads", "1", "-f", "rawvideo", "-avioflags", "direct", "pipe:1",
 	})
-	p, err := start(r.ctx, "ffmpeg", args, fromChild, f)
+	p, err := startProcess(r.ctx, "ffmpeg", args, fromChild, f)
 	if err == nil {
 		r.ffmpeg = p
 	}
@@ -85,16 +85,16 @@ func (r *Reader) start(from startPoint) error {
 }
 
 // scaleFilter returns the filter that brings each frame to the stored size and to the pixel format of the pipe.
-func (r *Reader) conversion() string {
+func (r *Reader) scaleFilter() string {
 	c := r.clip
 	if !r.letterbox {
-		return r.decoding.scaling(c.storedSize())
+		return r.format.stretchFilter(c.storedSize())
 	}
-	aspect := float(cmp.Or(c.aspect, square))
-	if c.turn.sideways {
+	aspect := toFloat(cmp.Or(c.pixelAspect, squarePixels))
+	if c.rotation.transposed {
 		aspect = 1 / aspect
 	}
-	return r.decoding.letterboxing(c.storedSize(), aspect)
+	return r.format.letterboxFilter(c.storedSize(), aspect)
 }
 
 // Read decodes the next frame into a picture of the clip's size and format. After the last frame, the error wraps io.EOF.
@@ -112,7 +112,7 @@ func (r *Reader) Read(into *pixel.Image) error {
 
 func (r *Reader) read(into *pixel.Image) error {
 	c := r.clip
-	if err := cmp.Or(r.ctx.Err(), matches(into, c.Size, c.Format)); err != nil {
+	if err := cmp.Or(r.ctx.Err(), checkPicture(into, c.Size, c.Format)); err != nil {
 		return err
 	}
 	if r.next == c.Frames {
@@ -120,30 +120,30 @@ func (r *Reader) read(into *pixel.Image) error {
 	}
 
 	data := into.Pix
-	if r.decoding.planes != nil {
-		data = r.decoding.piped
+	if r.format.planes != nil {
+		data = r.format.piped
 	}
 	err := r.receiveOrRewind(data)
 	if err == nil && !r.letterbox && len(r.ffmpeg.printed) > 0 {
-		err = r.followResize(data)
+		err = r.handleSizeChange(data)
 	}
-	if err == nil && r.decoding.planes != nil {
-		r.decoding.planes.toRGB(into)
+	if err == nil && r.format.planes != nil {
+		r.format.planes.ToRGB(into)
 	}
 	return err
 }
 
 // handleSizeChange is called when the clip changes size at this frame or soon after. It tells the user, and if possible
 // reads the frame again with letterboxing, which keeps the shape of each frame.
-func (r *Reader) followResize(data []byte) error {
+func (r *Reader) handleSizeChange(data []byte) error {
 	c := r.clip
 	change := fmt.Sprintf("changes size in mid-stream; frames of another size, such as %v, are ",
 		printedSize(r.ffmpeg.printed[0]))
-	if !r.decoding.chroma.divides(c.storedSize()) {
-		c.note(fmt.Sprintf("%sstretched to %v", change, c.storedSize()))
+	if !r.format.chroma.Divides(c.storedSize()) {
+		c.addNote(fmt.Sprintf("%sstretched to %v", change, c.storedSize()))
 		return nil
 	}
-	c.note(fmt.Sprintf("%sscaled to fit %v, with black bars if their shape differs", change, c.storedSize()))
+	c.addNote(fmt.Sprintf("%sscaled to fit %v, with black bars if their shape differs", change, c.storedSize()))
 
 	r.letterbox = true
 	r.ffmpeg.stop()
@@ -156,10 +156,10 @@ func (r *Reader) followResize(data []byte) error {
 // receiveOrRewind reads the next frame. If a seek has failed, it decodes again from the start of the clip, because
 // decoding cannot start at every frame that is marked as a key frame.
 func (r *Reader) receiveOrRewind(data []byte) error {
-	sought := r.sought
-	r.sought = false
+	afterSeek := r.unverifiedSeek
+	r.unverifiedSeek = false
 	err := r.receive(data)
-	if err == nil || !sought || r.ffmpeg.killed() {
+	if err == nil || !afterSeek || r.ffmpeg.killed() {
 		return err
 	}
 
@@ -176,7 +176,7 @@ func (r *Reader) receive(data []byte) error {
 		return cmp.Or(r.ffmpeg.wait(), fmt.Errorf("ffmpeg ended early; there should be %d frames", r.clip.Frames))
 	}
 	if r.next < r.clip.Frames-1 {
-		return r.ffmpeg.complaint()
+		return r.ffmpeg.loggedError()
 	}
 
 	if n, _ := r.ffmpeg.pipe.Read(make([]byte, 1)); n > 0 {
@@ -191,8 +191,8 @@ func (r *Reader) Close() {
 	r.ffmpeg.stop()
 }
 
-// checkPicture returns an error unless the picture has the video's size and format.
-func matches(m *pixel.Image, size pixel.Size, format pixel.Format) error {
+// checkBlob returns an error unless the picture has the video's size and format.
+func checkPicture(m *pixel.Image, size pixel.Size, format pixel.Format) error {
 	if m.Size != size || m.Format != format {
 		return fmt.Errorf("the picture is %v %v, but the video is %v %v; "+
 			"give all frames one size with --size, or write numbered pictures", m.Size, m.Format, size, format)

@@ -7,7 +7,7 @@ import (
 )
 
 // probeReport is ffprobe's JSON description of a file. The untagged fields in this file are named after its keys.
-type report struct {
+type probeReport struct {
 	Streams  []stream
 	Frames   []probedFrame
 	Chapters []chapter
@@ -33,10 +33,10 @@ type stream struct {
 	Primaries    string `json:"color_primaries"`
 	Transfer     string `json:"color_transfer"`
 	Siting       string `json:"chroma_location"`
-	Fields       string `json:"field_order"`
+	FieldOrder   string `json:"field_order"`
 	BaseRate     string `json:"r_frame_rate"`
 	MeanRate     string `json:"avg_frame_rate"`
-	Tick         string `json:"time_base"`
+	TimeBase     string `json:"time_base"`
 	Start        int64  `json:"start_pts"`
 	Length       int64  `json:"duration_ts"`
 	Captions     int    `json:"closed_captions"`
@@ -46,13 +46,13 @@ type stream struct {
 }
 
 // isCoverArt reports whether the stream holds cover art or thumbnails.
-func (s stream) cover() bool {
+func (s stream) isCoverArt() bool {
 	picture := s.Kind == "attachment" &&
 		(strings.HasPrefix(s.Tags.get("mimetype"), "image/") || pictureName.MatchString(s.Tags.get("filename")))
 	return picture || s.Disposition["attached_pic"] == 1 || s.Disposition["timed_thumbnails"] == 1
 }
 
-func (s stream) moving() bool { return s.Kind == "video" && !s.cover() }
+func (s stream) isVideo() bool { return s.Kind == "video" && !s.isCoverArt() }
 
 type probedFrame struct {
 	Matrix     string     `json:"color_space"`
@@ -67,18 +67,18 @@ type sideData struct {
 	Kind   string `json:"side_data_type"`
 	Matrix string `json:"displaymatrix"`
 
-	RedX      fraction `json:"red_x"`
-	RedY      fraction `json:"red_y"`
-	GreenX    fraction `json:"green_x"`
-	GreenY    fraction `json:"green_y"`
-	BlueX     fraction `json:"blue_x"`
-	BlueY     fraction `json:"blue_y"`
-	WhiteX    fraction `json:"white_point_x"`
-	WhiteY    fraction `json:"white_point_y"`
-	Darkest   fraction `json:"min_luminance"`
-	Brightest fraction `json:"max_luminance"`
-	MaxCLL    int      `json:"max_content"`
-	MaxFALL   int      `json:"max_average"`
+	RedX         fraction `json:"red_x"`
+	RedY         fraction `json:"red_y"`
+	GreenX       fraction `json:"green_x"`
+	GreenY       fraction `json:"green_y"`
+	BlueX        fraction `json:"blue_x"`
+	BlueY        fraction `json:"blue_y"`
+	WhiteX       fraction `json:"white_point_x"`
+	WhiteY       fraction `json:"white_point_y"`
+	MinLuminance fraction `json:"min_luminance"`
+	MaxLuminance fraction `json:"max_luminance"`
+	MaxCLL       int      `json:"max_content"`
+	MaxFALL      int      `json:"max_average"`
 
 	Packing      string `json:"type"`
 	DolbyProfile int    `json:"dv_profile"`
@@ -90,13 +90,13 @@ type fraction float64
 // UnmarshalText reads a positive fraction. Any other text leaves the value at zero.
 func (f *fraction) UnmarshalText(text []byte) error {
 	if r := parseRatio(string(text)); r != nil {
-		*f = fraction(float(r))
+		*f = fraction(toFloat(r))
 	}
 	return nil
 }
 
 type chapter struct {
-	Tick       string `json:"time_base"`
+	TimeBase   string `json:"time_base"`
 	Start, End int64
 	Tags       tagSet
 }
@@ -115,21 +115,21 @@ type pixelFormat struct {
 func (f pixelFormat) grey() bool { return f.Flags.Palette == 0 && len(f.Components) < 3 }
 
 // layout returns the nearest layout that can be converted and written.
-func (f pixelFormat) layout() pixelLayout {
-	l := pixelLayout{
-		yuv:    f.Flags.RGB == 0 && len(f.Components) >= 3,
-		alpha:  f.Flags.Alpha != 0,
-		depth:  8,
-		chroma: chroma444,
+func (f pixelFormat) layout() Layout {
+	l := Layout{
+		YUV:    f.Flags.RGB == 0 && len(f.Components) >= 3,
+		Alpha:  f.Flags.Alpha != 0,
+		Depth:  8,
+		Chroma: Chroma444,
 	}
 	for _, c := range f.Components {
-		l.depth = max(l.depth, roundDepth(c.Depth))
+		l.Depth = max(l.Depth, roundDepth(c.Depth))
 	}
 	switch {
 	case f.ShiftX > 0 && f.ShiftY > 0:
-		l.chroma = chroma420
+		l.Chroma = Chroma420
 	case f.ShiftX > 0:
-		l.chroma = chroma422
+		l.Chroma = Chroma422
 	}
 	return l
 }
@@ -144,7 +144,7 @@ func roundDepth(bits int) int {
 	return 16
 }
 
-// frameBytes returns the size of a frame in which each component has its own plane.
+// FrameBytes returns the size of a frame in which each component has its own plane.
 func (f pixelFormat) frameBytes(size pixel.Size) (total int64) {
 	for i, c := range f.Components {
 		plane := size

@@ -9,28 +9,28 @@ import (
 
 // rotation holds the transposition and the flips that make stored frames upright. ffmpeg's automatic rotation is not
 // used, because it ignores flips before version 5.
-type turn struct {
+type rotation struct {
 	filters      []string // the ffmpeg filters that apply the rotation; nil if the frames are stored upright
-	sideways     bool     // rows become columns, before any flip
+	transposed   bool     // rows become columns, before any flip
 	flipX, flipY bool
 }
 
 // rotateSiting returns the chroma siting after the planes have been rotated. The subsampling must divide their size.
-func (t turn) moved(s chromaSiting) chromaSiting {
-	if t.sideways {
-		s = chromaSiting{x: s.y, y: s.x}
+func (t rotation) rotateSiting(s Siting) Siting {
+	if t.transposed {
+		s = Siting{X: s.Y, Y: s.X}
 	}
 	if t.flipX {
-		s.x = 1 - s.x
+		s.X = 1 - s.X
 	}
 	if t.flipY {
-		s.y = 1 - s.y
+		s.Y = 1 - s.Y
 	}
 	return s
 }
 
 // parseDisplayMatrix reads a display matrix as ffprobe prints it: three rows, each after a label.
-func parseTurn(matrix string) (turn, error) {
+func parseDisplayMatrix(matrix string) (rotation, error) {
 	var m []float64
 	for word := range strings.FieldsSeq(matrix) {
 		if v, err := strconv.ParseInt(word, 10, 32); err == nil {
@@ -38,7 +38,7 @@ func parseTurn(matrix string) (turn, error) {
 		}
 	}
 	if len(m) != 9 {
-		return turn{}, errors.New("its display matrix cannot be read")
+		return rotation{}, errors.New("its display matrix cannot be read")
 	}
 
 	// A stored (x, y) is shown at (a·x + c·y, b·x + d·y).
@@ -49,12 +49,12 @@ func parseTurn(matrix string) (turn, error) {
 	straight := math.Abs(a) + math.Abs(d)
 	crossed := math.Abs(b) + math.Abs(c)
 	if 100*min(straight, crossed) > max(straight, crossed) {
-		return turn{}, errors.New("it is rotated by an angle that is no multiple of 90 degrees")
+		return rotation{}, errors.New("it is rotated by an angle that is no multiple of 90 degrees")
 	}
 
-	var t turn
+	var t rotation
 	if crossed > straight {
-		t = turn{filters: []string{"transpose=cclock_flip"}, sideways: true}
+		t = rotation{filters: []string{"transpose=cclock_flip"}, transposed: true}
 		a = c
 		d = b
 	}

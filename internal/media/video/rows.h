@@ -19,7 +19,7 @@
 // A VECTORISED function chooses among those loops.
 #define INLINE static inline __attribute__((always_inline))
 
-INLINE int lesser(int a, int b) { return a < b ? a : b; }
+INLINE int min_int(int a, int b) { return a < b ? a : b; }
 
 // Clamps v between low and high. A NaN becomes low.
 INLINE float clamp(float v, float low, float high) {
@@ -47,13 +47,13 @@ INLINE size_t row_offset(const ks_planes *p, int plane, int field, int y) {
     size_t chroma = (size_t)chroma_width(p) * chroma_height(p);
     size_t start = plane == luma_plane ? 0 : luma + (plane - 1) * chroma;
     size_t width = plane == luma_plane || plane == alpha_plane ? p->width : chroma_width(p);
-    return (start + width * (y * p->fields + field)) << p->deep;
+    return (start + width * (y * p->fields + field)) << p->two_bytes;
 }
 
 // Applies one filter to a row of n samples.
 INLINE float filter_one(const ks_filter *f, int taps, const float *row, int n) {
     float sum = 0;
-    for (int i = 0; i < lesser(taps, n - f->first); i++) sum += f->weights[i] * row[f->first + i];
+    for (int i = 0; i < min_int(taps, n - f->first); i++) sum += f->weights[i] * row[f->first + i];
     return sum;
 }
 

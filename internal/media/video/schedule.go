@@ -35,10 +35,10 @@ func newSchedule(s OutputSpec, c container) (schedule, error) {
 		t = constantSchedule(s.FPS)
 	}
 
-	if c.clock != 0 {
-		t.tick = big.NewRat(1, c.clock)
-		if float(t.rate) > float64(c.clock) {
-			return t, fmt.Errorf("this kind of file holds at most %d frames a second, not %.6g", c.clock, float(t.rate))
+	if c.fixedTimescale != 0 {
+		t.tick = big.NewRat(1, c.fixedTimescale)
+		if toFloat(t.rate) > float64(c.fixedTimescale) {
+			return t, fmt.Errorf("this kind of file holds at most %d frames a second, not %.6g", c.fixedTimescale, toFloat(t.rate))
 		}
 	}
 	return t, nil
@@ -77,25 +77,25 @@ func periodRate(period time.Duration) float64 {
 
 // sourceSchedule keeps the times of the source's frames, in a time base that suits the container.
 func sourceSchedule(s OutputSpec, c container) schedule {
-	source := &s.Source.time
-	at := source.exact
+	source := &s.Source.timeline
+	at := source.exactTime
 	t := schedule{tick: source.tick, rate: source.meanRate(), variable: source.rate == nil}
 	switch {
-	case c.clock != 0:
-		at = source.stored
-	case !c.offsets && !t.variable:
+	case c.fixedTimescale != 0:
+		at = source.storedTime
+	case !c.startOffsets && !t.variable:
 		t.tick = inverse(t.rate)
-	case !c.offsets && float(t.tick) < 0.001: // AVI stores something for every tick
+	case !c.startOffsets && toFloat(t.tick) < 0.001: // AVI stores something for every tick
 		t.tick = big.NewRat(1, 1000)
 	case !t.variable:
 		t.tick = commonTick(t.tick, inverse(t.rate))
 	}
-	if c.edits && float(t.tick) < 1e-6 { // MP4 counts a frame's ticks in 32 bits
+	if c.editLists && toFloat(t.tick) < 1e-6 { // MP4 counts a frame's ticks in 32 bits
 		t.tick = big.NewRat(1, 1e6)
 	}
 
 	t.origin = at(s.First)
-	if s.First == 0 && c.offsets {
+	if s.First == 0 && c.startOffsets {
 		t.origin = s.Source.origin()
 	}
 	origin := t.origin
@@ -120,11 +120,11 @@ func commonTick(a, b *big.Rat) *big.Rat {
 // origin returns the time at which a player starts the clip. That is 0 for most files, but broadcast formats start
 // their clocks at any time.
 func (c *Clip) origin() *big.Rat {
-	first := c.time.stored(0)
+	first := c.timeline.storedTime(0)
 	if c.demuxer != "mpegts" && c.demuxer != "mpeg" && first.Sign() >= 0 {
 		return new(big.Rat)
 	}
-	for _, s := range c.sounds {
+	for _, s := range c.audio {
 		if s.start.Cmp(first) < 0 {
 			first = s.start
 		}

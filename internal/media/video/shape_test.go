@@ -29,13 +29,13 @@ func TestResizeKeepsTheDisplayShape(t *testing.T) {
 	} {
 		t.Run(fmt.Sprint(c.aspect, " to ", c.size, c.scaled), func(t *testing.T) {
 			t.Parallel()
-			clip := probe(t, makeFile(t, "a.mp4", moving+"-frames:v 1 -vf setsar="+c.aspect))
-			out, warnings := rewrite(t, clip, "b.mp4", func(s *OutputSpec) {
+			clip := probe(t, makeFile(t, "a.mp4", movingPattern+"-frames:v 1 -vf setsar="+c.aspect))
+			out, warnings := transcode(t, clip, "b.mp4", func(s *OutputSpec) {
 				s.Size = c.size
 				s.Scaled = c.scaled
 			})
-			says(t, warnings, c.warning)
-			same(t, "aspect", judge(t, out).Streams[0].Aspect, c.want)
+			checkWarning(t, warnings, c.warning)
+			checkEqual(t, "aspect", inspect(t, out).Streams[0].Aspect, c.want)
 		})
 	}
 }
@@ -57,17 +57,17 @@ func TestAChangeOfSizeKeepsEachShape(t *testing.T) {
 			return [4]float32{1, 1, 1, 1}
 		}))
 	}
-	says(t, strings.Join(clip.Notes(), "\n"), "a.mkv changes size in mid-stream; frames of another size, such as 32x24")
-	same(t, "a part", bytes.Equal(joined(readFrames(t, clip, 13, 4)), joined(frames[13:17])), true)
+	checkWarning(t, strings.Join(clip.Notes(), "\n"), "a.mkv changes size in mid-stream; frames of another size, such as 32x24")
+	checkEqual(t, "a part", bytes.Equal(joinedPixels(readFrames(t, clip, 13, 4)), joinedPixels(frames[13:17])), true)
 }
 
 func TestY4MKeepsRateAndAspect(t *testing.T) {
 	t.Parallel()
 	clip := probe(t, makeFile(t, "a.mkv", ntsc+"-vf setsar=10/11"))
 	out, warnings := copyClip(t, clip, "b.Y4M")
-	says(t, warnings, "")
-	got := judge(t, out)
+	checkWarning(t, warnings, "")
+	got := inspect(t, out)
 	stream := fmt.Sprint(got.Streams[0].Rate, " ", got.Streams[0].Aspect, " ", len(got.Frames))
-	same(t, "stream", stream, "30000/1001 10:11 30")
-	same(t, "notes", slices.Equal(clip.Notes(), nil), true)
+	checkEqual(t, "stream", stream, "30000/1001 10:11 30")
+	checkEqual(t, "notes", slices.Equal(clip.Notes(), nil), true)
 }

@@ -26,7 +26,7 @@ func blob(x, y float64) float64 {
 
 // chromaGrid says where the samples of a chroma plane lie, in pixels: the first sample, and the step to the next.
 type chromaGrid struct {
-	first        chromaSiting
+	first        Siting
 	stepX, stepY int
 }
 
@@ -35,7 +35,7 @@ func (g chromaGrid) size() pixel.Size {
 }
 
 func (g chromaGrid) position(x, y int) (float64, float64) {
-	return float64(x*g.stepX) + g.first.x, float64(y*g.stepY) + g.first.y
+	return float64(x*g.stepX) + g.first.X, float64(y*g.stepY) + g.first.Y
 }
 
 // blobClip encodes the blob, and returns the file's path. The options must not resample it.
@@ -63,11 +63,11 @@ func checkCentre(t *testing.T, what string, size pixel.Size, wantX, wantY float6
 		sumY += y * weight
 		total += weight
 	}
-	near(t, what+": x", sumX/total, wantX, 0.06)
-	near(t, what+": y", sumY/total, wantY, 0.06)
+	checkNear(t, what+": x", sumX/total, wantX, 0.06)
+	checkNear(t, what+": y", sumY/total, wantY, 0.06)
 }
 
-func checkPicture(t *testing.T, m *pixel.Image, wantX, wantY float64) {
+func checkBlob(t *testing.T, m *pixel.Image, wantX, wantY float64) {
 	t.Helper()
 	checkCentre(t, "read", m.Size, wantX, wantY, func(x, y int) (float64, float64, float64) {
 		rgba := m.At(x, y)
@@ -78,13 +78,13 @@ func checkPicture(t *testing.T, m *pixel.Image, wantX, wantY float64) {
 // checkFile checks the blob's position in a file, taking the samples to lie where the file's own siting tag says.
 func checkFile(t *testing.T, path string) {
 	t.Helper()
-	s := judge(t, path).Streams[0]
+	s := inspect(t, path).Streams[0]
 	g := chromaGrid{first: sitings[colourTags{siting: s.Siting, levels: s.Levels}.sitingTag()], stepX: 2, stepY: 2}
 	if strings.Contains(s.Format, "422") {
 		g.stepY = 1
-		g.first.y = 0
+		g.first.Y = 0
 	}
-	plane := samples(t, path)[blobSize.Pixels():]
+	plane := rawFrames(t, path)[blobSize.Pixels():]
 	checkCentre(t, "written", g.size(), blobX, blobY, func(x, y int) (float64, float64, float64) {
 		px, py := g.position(x, y)
 		return px, py, float64(plane[y*g.size().W+x]) - 128
@@ -98,22 +98,22 @@ func TestSitingIsKeptFromYUV(t *testing.T) {
 		grid                chromaGrid
 		outs                []string
 	}{
-		{"left.mp4", "yuv420p", "-qp 0", chromaGrid{chromaSiting{x: 0, y: 0.5}, 2, 2}, []string{"b.mp4", "b.y4m"}},
+		{"left.mp4", "yuv420p", "-qp 0", chromaGrid{Siting{X: 0, Y: 0.5}, 2, 2}, []string{"b.mp4", "b.y4m"}},
 		{
 			"topleft.mp4", "yuv420p", "-qp 0 -x264-params chromaloc=2",
-			chromaGrid{chromaSiting{x: 0, y: 0}, 2, 2}, []string{"b.mp4", "b.webm"},
+			chromaGrid{Siting{X: 0, Y: 0}, 2, 2}, []string{"b.mp4", "b.webm"},
 		},
-		{"centre.y4m", "yuv420p", "", chromaGrid{chromaSiting{x: 0.5, y: 0.5}, 2, 2}, []string{"b.mp4", "b.mkv", "b.avi"}},
-		{"jpeg.avi", "yuvj422p", "-c:v mjpeg -q:v 1", chromaGrid{chromaSiting{x: 0.5, y: 0}, 2, 1}, []string{"b.mp4", "b.y4m"}},
-		{"411.mkv", "yuv411p", "-c:v ffv1", chromaGrid{chromaSiting{x: 0, y: 0}, 4, 1}, []string{"b.mkv"}},
+		{"centre.y4m", "yuv420p", "", chromaGrid{Siting{X: 0.5, Y: 0.5}, 2, 2}, []string{"b.mp4", "b.mkv", "b.avi"}},
+		{"jpeg.avi", "yuvj422p", "-c:v mjpeg -q:v 1", chromaGrid{Siting{X: 0.5, Y: 0}, 2, 1}, []string{"b.mp4", "b.y4m"}},
+		{"411.mkv", "yuv411p", "-c:v ffv1", chromaGrid{Siting{X: 0, Y: 0}, 4, 1}, []string{"b.mkv"}},
 	} {
 		t.Run(c.in, func(t *testing.T) {
 			t.Parallel()
 			clip := probe(t, blobClip(t, c.in, c.format, c.options, c.grid))
-			checkPicture(t, readFrames(t, clip, 0, 1)[0], blobX, blobY)
+			checkBlob(t, readFrames(t, clip, 0, 1)[0], blobX, blobY)
 			for _, name := range c.outs {
 				t.Run(name, func(t *testing.T) {
-					out, _ := rewrite(t, clip, name, func(s *OutputSpec) {
+					out, _ := transcode(t, clip, name, func(s *OutputSpec) {
 						if name != "b.y4m" {
 							s.Quality = bestQuality
 						}
@@ -140,11 +140,11 @@ func TestSitingIsRightFromRGB(t *testing.T) {
 	}
 }
 
-func TestSitingTurnsWithTheFrames(t *testing.T) {
+func TestSitingRotatesWithTheFrames(t *testing.T) {
 	t.Parallel()
 	for format, grid := range map[string]chromaGrid{
-		"yuv420p": {chromaSiting{x: 0, y: 0.5}, 2, 2},
-		"yuv422p": {chromaSiting{x: 0, y: 0}, 2, 1},
+		"yuv420p": {Siting{X: 0, Y: 0.5}, 2, 2},
+		"yuv422p": {Siting{X: 0, Y: 0}, 2, 1},
 	} {
 		t.Run(format, func(t *testing.T) {
 			t.Parallel()
@@ -155,8 +155,8 @@ func TestSitingTurnsWithTheFrames(t *testing.T) {
 				{0, -1, 1, 0}:  {blobY, right - blobX},
 				{-1, 0, 0, -1}: {right - blobX, bottom - blobY},
 			} {
-				clip := probe(t, withMatrix(t, in, matrix))
-				checkPicture(t, readFrames(t, clip, 0, 1)[0], want[0], want[1])
+				clip := probe(t, withDisplayMatrix(t, in, matrix))
+				checkBlob(t, readFrames(t, clip, 0, 1)[0], want[0], want[1])
 			}
 		})
 	}
@@ -190,21 +190,21 @@ func TestFieldsStayApart(t *testing.T) {
 
 			for _, name := range []string{"h264.mp4", "ffv1.mkv", "prores.mov", "utvideo.mov", ".y4m"} {
 				codec, _, _ := strings.Cut(name, ".")
-				out, warnings := rewrite(t, clip, "b"+name, func(s *OutputSpec) { s.Codec = codec })
-				says(t, warnings, "")
+				out, warnings := transcode(t, clip, "b"+name, func(s *OutputSpec) { s.Codec = codec })
+				checkWarning(t, warnings, "")
 				written := probe(t, out)
-				same(t, name, written.fields, clip.fields)
+				checkEqual(t, name, written.fieldOrder, clip.fieldOrder)
 				if codec != "utvideo" {
-					same(t, name+" decoded", firstField(t, out), first)
+					checkEqual(t, name+" decoded", firstField(t, out), first)
 				}
 				testkit.Must(t, testkit.Compare(readFrames(t, written, 0, 1)[0], 0.025, m.At))
 			}
 
-			out, warnings := rewrite(t, clip, "b.mp4", func(s *OutputSpec) { s.Size.H = 24 })
-			says(t, warnings, "--size")
-			same(t, "resized", firstField(t, out), "none")
-			_, warnings = rewrite(t, clip, "b.webm", unchanged)
-			says(t, warnings, "--codec")
+			out, warnings := transcode(t, clip, "b.mp4", func(s *OutputSpec) { s.Size.H = 24 })
+			checkWarning(t, warnings, "--size")
+			checkEqual(t, "resized", firstField(t, out), "none")
+			_, warnings = transcode(t, clip, "b.webm", unchanged)
+			checkWarning(t, warnings, "--codec")
 		})
 	}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // onset returns the time at which an audio stream first becomes loud, counted from the first frame.
-func onset(t *testing.T, path string, v verdict, stream int) float64 {
+func onset(t *testing.T, path string, v inspection, stream int) float64 {
 	t.Helper()
 	pcm := run(t, "ffmpeg", fmt.Sprintf("-i @ -map 0:%d -ac 1 -f s16le -", stream), path)
 	for i := 0; i < len(pcm); i += 2 {
@@ -25,11 +25,11 @@ func onset(t *testing.T, path string, v verdict, stream int) float64 {
 // beep is an input that is silent for 0.2 seconds, and then loud.
 const beep = "-f lavfi -i aevalsrc=gte(t\\,0.2)*sin(4000*t)/2:d=0.4:s=48000 "
 
-func TestSoundStaysInStep(t *testing.T) {
+func TestAudioStaysInSync(t *testing.T) {
 	t.Parallel()
-	in := makeFile(t, "a.mov", moving+beep+"-itsoffset 0.1 "+beep+"-map 0 -map 1 -map 2 -c:a:0 aac -c:a:1 pcm_s16le")
+	in := makeFile(t, "a.mov", movingPattern+beep+"-itsoffset 0.1 "+beep+"-map 0 -map 1 -map 2 -c:a:0 aac -c:a:1 pcm_s16le")
 	clip := probe(t, in)
-	before := judge(t, in)
+	before := inspect(t, in)
 	for _, c := range []struct {
 		out, codecs string
 		first       int
@@ -47,74 +47,74 @@ func TestSoundStaysInStep(t *testing.T) {
 				needEncoders(t, "libvpx-vp9", "libopus")
 			}
 			count := clip.Frames - c.first
-			out, _ := writeFrames(t, c.out, part(clip, c.first, count), readFrames(t, clip, c.first, count))
-			after := judge(t, out)
+			out, _ := writeFrames(t, c.out, partSpec(clip, c.first, count), readFrames(t, clip, c.first, count))
+			after := inspect(t, out)
 			origin := before.times(0)[c.first]
-			sameTimes(t, after.times(0), before.times(0)[c.first:], origin, 2e-6)
-			same(t, "codecs", after.Streams[1].Codec+" "+after.Streams[2].Codec, c.codecs)
-			near(t, "first beep", onset(t, out, after, 1), 0.2-origin, c.slack)
-			near(t, "second beep", onset(t, out, after, 2), 0.3-origin, c.slack)
+			checkTimes(t, after.times(0), before.times(0)[c.first:], origin, 2e-6)
+			checkEqual(t, "codecs", after.Streams[1].Codec+" "+after.Streams[2].Codec, c.codecs)
+			checkNear(t, "first beep", onset(t, out, after, 1), 0.2-origin, c.slack)
+			checkNear(t, "second beep", onset(t, out, after, 2), 0.3-origin, c.slack)
 		})
 	}
 }
 
-func TestLosslessSoundStaysSoOrIsNamed(t *testing.T) {
+func TestLosslessAudioStaysLosslessOrWarns(t *testing.T) {
 	t.Parallel()
-	clip := probe(t, makeFile(t, "a.mkv", moving+tone+"-c:a flac -sample_fmt s32"))
+	clip := probe(t, makeFile(t, "a.mkv", movingPattern+tone+"-c:a flac -sample_fmt s32"))
 	out, warnings := copyClip(t, clip, "b.mov")
-	says(t, warnings, "")
-	same(t, "codec", judge(t, out).Streams[1].Codec, "pcm_s24le")
+	checkWarning(t, warnings, "")
+	checkEqual(t, "codec", inspect(t, out).Streams[1].Codec, "pcm_s24le")
 	_, warnings = copyClip(t, probe(t, out), "b.mp4")
-	says(t, warnings, "sound track 1 is lossless")
+	checkWarning(t, warnings, "sound track 1 is lossless")
 }
 
-func TestCopiedOpusStaysInStep(t *testing.T) {
+func TestCopiedOpusStaysInSync(t *testing.T) {
 	t.Parallel()
 	needEncoders(t, "libopus")
-	in := makeFile(t, "a.mkv", moving+beep+"-c:a libopus")
+	in := makeFile(t, "a.mkv", movingPattern+beep+"-c:a libopus")
 	out, _ := copyClip(t, probe(t, in), "b.mkv")
-	near(t, "beep", onset(t, out, judge(t, out), 1), onset(t, in, judge(t, in), 1), 0.0015)
+	checkNear(t, "beep", onset(t, out, inspect(t, out), 1), onset(t, in, inspect(t, in), 1), 0.0015)
 }
 
-func TestPartsShareOutTheSound(t *testing.T) {
+func TestAudioOfPartsJoinsUp(t *testing.T) {
 	t.Parallel()
-	in := makeFile(t, "a.mov", moving+tone+"-map 0 -map 1 -map 1 -c:a:0 aac -c:a:1 pcm_s16le")
+	in := makeFile(t, "a.mov", movingPattern+tone+"-map 0 -map 1 -map 1 -c:a:0 aac -c:a:1 pcm_s16le")
 	clip := probe(t, in)
 	frames := readFrames(t, clip, 0, clip.Frames)
 	var packets, samples []byte
-	for n, piece := range []OutputSpec{part(clip, 0, 3), part(clip, 3, 4), part(clip, 7, 3)} {
+	for n, piece := range []OutputSpec{partSpec(clip, 0, 3), partSpec(clip, 3, 4), partSpec(clip, 7, 3)} {
 		out, _ := writeFrames(t, "b.mov", piece, frames[piece.First:][:piece.Count])
 		packets = append(packets, run(t, "ffmpeg", "-i @ -map 0:1 -c copy -f data -", out)...)
 		pcm := run(t, "ffmpeg", "-i @ -map 0:2 -f s16le -", out)
-		same(t, fmt.Sprint("samples of part ", n), len(pcm)/2, piece.Count*48000/25)
+		checkEqual(t, fmt.Sprint("samples of part ", n), len(pcm)/2, piece.Count*48000/25)
 		samples = append(samples, pcm...)
 	}
 
 	sourcePackets := run(t, "ffmpeg", "-i @ -map 0:1 -c copy -f data -", in)
 	sourceSamples := run(t, "ffmpeg", "-i @ -map 0:2 -f s16le -", in)
-	same(t, "the AAC packets join up", bytes.Equal(packets, sourcePackets), true)
-	same(t, "the samples join up", bytes.Equal(samples, sourceSamples), true)
+	checkEqual(t, "the AAC packets join up", bytes.Equal(packets, sourcePackets), true)
+	checkEqual(t, "the samples join up", bytes.Equal(samples, sourceSamples), true)
 }
 
 func TestBroadcastClockStartsAtZero(t *testing.T) {
 	t.Parallel()
-	in := makeFile(t, "a.ts", moving+beep+"-c:v mpeg2video -bf 2 -output_ts_offset 5000")
+	in := makeFile(t, "a.ts", movingPattern+beep+"-c:v mpeg2video -bf 2 -output_ts_offset 5000")
 	out, _ := copyClip(t, probe(t, in), "b.mp4")
-	before := judge(t, in)
-	after := judge(t, out)
-	sameTimes(t, after.times(0), before.times(0), slices.Min(before.times(1)), 1e-4)
-	near(t, "beep", onset(t, out, after, 1), onset(t, in, before, 1), 0.001)
+	before := inspect(t, in)
+	after := inspect(t, out)
+	checkTimes(t, after.times(0), before.times(0), slices.Min(before.times(1)), 1e-4)
+	checkNear(t, "beep", onset(t, out, after, 1), onset(t, in, before, 1), 0.001)
 }
 
-func TestRetimingDropsSound(t *testing.T) {
+func TestRetimingDropsAudio(t *testing.T) {
 	t.Parallel()
-	clip := probe(t, makeFile(t, "a.mp4", moving+tone))
-	s := part(clip, 2, 3)
+	clip := probe(t, makeFile(t, "a.mp4", movingPattern+tone))
+	s := partSpec(clip, 2, 3)
 	s.FPS = 12.5
 	s.Retime = true
 	out, warnings := writeFrames(t, "b.mkv", s, readFrames(t, clip, 2, 3))
-	got := judge(t, out)
-	sameTimes(t, got.times(0), []float64{0, 0.08, 0.16}, 0, 2e-6)
-	same(t, "streams", len(got.Streams), 1)
-	same(t, "warned", strings.Contains(warnings, "sound"), true)
+	got := inspect(t, out)
+	checkTimes(t, got.times(0), []float64{0, 0.08, 0.16}, 0, 2e-6)
+	checkEqual(t, "streams", len(got.Streams), 1)
+	checkEqual(t, "warned", strings.Contains(warnings, "sound"), true)
 }

@@ -18,17 +18,17 @@ var fontName = regexp.MustCompile(`(?i)\.(ttf|otf|ttc|woff2?)$`)
 // GoPro, Google, DJI, Sony, Apple and Parrot.
 var telemetryTags = strings.Fields("gpmd camm djmd dbgi rtmd mebx mett")
 
-func (c *Clip) othersWhere(wanted func(s stream) bool) []stream {
-	return slices.DeleteFunc(slices.Clone(c.others), func(s stream) bool { return !wanted(s) })
+func (c *Clip) otherStreamsWhere(wanted func(s stream) bool) []stream {
+	return slices.DeleteFunc(slices.Clone(c.otherStreams), func(s stream) bool { return !wanted(s) })
 }
 
 // addOtherStreams carries over attachments and data streams.
-func (j *job) addOtherStreams(ctx context.Context) {
+func (j *encodeJob) addOtherStreams(ctx context.Context) {
 	var attachments, data int
-	for _, s := range j.Source.others {
+	for _, s := range j.Source.otherStreams {
 		switch {
 		case s.Kind == "subtitle":
-		case s.cover():
+		case s.isCoverArt():
 			if j.Metadata != metadata.None {
 				j.warn("the cover art is left out, since it may show the original")
 			}
@@ -41,7 +41,7 @@ func (j *job) addOtherStreams(ctx context.Context) {
 			}
 		case j.keepsData(s):
 			output := j.copyStream(s, "d", data)
-			j.describeStream(output, s)
+			j.copyStreamMetadata(output, s)
 			j.output = append(j.output, "-tag:"+output, s.CodecTag)
 			data++
 		}
@@ -50,7 +50,7 @@ func (j *job) addOtherStreams(ctx context.Context) {
 
 // copyStream copies a stream of the source to be the output's nth stream of its kind. It returns ffmpeg's specifier for
 // the new stream, such as s:0.
-func (j *job) copyStream(s stream, kind string, n int) (output string) {
+func (j *encodeJob) copyStream(s stream, kind string, n int) (output string) {
 	output = fmt.Sprint(kind, ":", n)
 	input := j.sourceInput(new(big.Rat))
 	j.output = append(j.output, "-map", fmt.Sprintf("%d:%d", input, s.Index), "-c:"+output, "copy")
@@ -62,7 +62,7 @@ func (j *job) copyStream(s stream, kind string, n int) (output string) {
 
 // keepsAttachment reports whether an attachment goes into the output, and may warn if it does not. Fonts are kept under
 // every metadata policy, since subtitles are drawn with them.
-func (j *job) keepsAttachment(ctx context.Context, s stream) bool {
+func (j *encodeJob) keepsAttachment(ctx context.Context, s stream) bool {
 	name := s.Tags.get("filename")
 	kind := s.Tags.get("mimetype")
 	font := fontName.MatchString(name) || strings.Contains(kind, "font")
@@ -93,7 +93,7 @@ func (c *Clip) mayGiveLocation(ctx context.Context, attachment stream) bool {
 
 // keepsData reports whether a data stream goes into the output, and may warn if it does not. GoPro's telemetry is the
 // only kind of data stream that ffmpeg can write.
-func (j *job) keepsData(s stream) bool {
+func (j *encodeJob) keepsData(s stream) bool {
 	what := fmt.Sprintf("the data stream %d (%s)", s.Index, cmp.Or(s.Codec, s.CodecTag))
 	switch {
 	case j.Metadata == metadata.None:
@@ -106,7 +106,7 @@ func (j *job) keepsData(s stream) bool {
 	case !j.mayCarryLocation():
 	case j.Retime:
 		j.warn(what + " is left out, as the frames are retimed")
-	case !j.container.edits:
+	case !j.container.editLists:
 		j.warn(what + " is left out, as only .mp4 and .mov hold it")
 	default:
 		return true
@@ -117,10 +117,10 @@ func (j *job) keepsData(s stream) bool {
 // NonVideoParts names the parts of the clip that are lost if its frames are written as pictures. It names chapters and
 // tags only if the metadata policy would have carried them over.
 func (c *Clip) BesideThePicture(policy metadata.Policy) (parts []string) {
-	if len(c.sounds) > 0 {
+	if len(c.audio) > 0 {
 		parts = append(parts, "sound")
 	}
-	if slices.ContainsFunc(c.others, func(s stream) bool { return s.Kind == "subtitle" }) {
+	if slices.ContainsFunc(c.otherStreams, func(s stream) bool { return s.Kind == "subtitle" }) {
 		parts = append(parts, "subtitles")
 	}
 	if len(c.chapters) > 0 && policy != metadata.None {

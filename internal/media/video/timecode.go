@@ -13,8 +13,8 @@ const timecodeTag = "timecode"
 // timecode returns the timecode of the clip's first frame, or "". The tag may be on the video stream, on the file, or
 // on a track of its own.
 func (c *Clip) timecode() string {
-	code := cmp.Or(c.picture.Tags.get(timecodeTag), c.tags.get(timecodeTag))
-	for _, s := range c.others {
+	code := cmp.Or(c.video.Tags.get(timecodeTag), c.tags.get(timecodeTag))
+	for _, s := range c.otherStreams {
 		code = cmp.Or(code, s.Tags.get(timecodeTag))
 	}
 	return code
@@ -22,7 +22,7 @@ func (c *Clip) timecode() string {
 
 // addTimecode gives the output the timecode of the first frame that is written. If the timecode belongs among the tags
 // of the whole file, it is added to fileTags.
-func (j *job) addTimecode(fileTags tagSet) {
+func (j *encodeJob) addTimecode(fileTags tagSet) {
 	source := j.Source.timecode()
 	if source == "" || j.Metadata == metadata.None {
 		return
@@ -35,9 +35,9 @@ func (j *job) addTimecode(fileTags tagSet) {
 	case !ok:
 		j.warn(fmt.Sprintf("the timecode %.20q is left out, as it does not suit %.6g frames a second",
 			source, j.Source.FPS))
-	case j.container.edits && j.build.version < ffmpeg51: // with a timecode track, it gets the last frame's duration wrong
+	case j.container.editLists && j.build.version < ffmpeg51: // with a timecode track, it gets the last frame's duration wrong
 		j.warn("the timecode is left out, as this kind of file needs ffmpeg 5.1 or later for it")
-	case j.container.edits || j.container.anyTags && j.Source.tags.get(timecodeTag) == "":
+	case j.container.editLists || j.container.anyTags && j.Source.tags.get(timecodeTag) == "":
 		j.tagStream("v:0", timecodeTag, code)
 	default:
 		fileTags[timecodeTag] = code

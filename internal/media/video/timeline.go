@@ -8,17 +8,17 @@ import (
 
 // timeline says when a clip shows each frame. Its integers count ticks.
 type timeline struct {
-	tick    *big.Rat // the time base, in seconds
-	pts     []int64  // the start of each frame, strictly increasing
-	end     int64    // the end of the last frame
-	keys    []int64  // the times of the key frames at which a Reader may start; nil if the file is not seekable
-	rate    *big.Rat // in frames a second; nil if the rate varies
-	trimmed bool     // an edit list hides frames
-	mended  bool     // the file's clock jumped back, and the later times have been shifted to follow on
+	tick        *big.Rat // the time base, in seconds
+	pts         []int64  // the start of each frame, strictly increasing
+	end         int64    // the end of the last frame
+	keys        []int64  // the times of the key frames at which a Reader may start; nil if the file is not seekable
+	rate        *big.Rat // in frames a second; nil if the rate varies
+	trimmed     bool     // an edit list hides frames
+	clockJumped bool     // the file's clock jumped back, and the later times have been shifted to follow on
 }
 
 // defaultDuration returns how many ticks a frame of unknown duration lasts, given the rates that the file declares.
-func (t *timeline) step(declared []*big.Rat) int64 {
+func (t *timeline) defaultDuration(declared []*big.Rat) int64 {
 	rate := big.NewRat(25, 1)
 	if len(declared) > 0 {
 		rate = declared[len(declared)-1]
@@ -28,9 +28,9 @@ func (t *timeline) step(declared []*big.Rat) int64 {
 
 // setTimes records the times of the frames. A frame whose time is missing, or is not after the previous frame's time,
 // follows on from the previous frame.
-func (t *timeline) fill(frames []entry, declared []*big.Rat) {
+func (t *timeline) setTimes(frames []indexEntry, declared []*big.Rat) {
 	t.pts = make([]int64, len(frames))
-	step := t.step(declared)
+	step := t.defaultDuration(declared)
 	var shift int64
 	for i, e := range frames {
 		switch {
@@ -43,13 +43,13 @@ func (t *timeline) fill(frames []entry, declared []*big.Rat) {
 			if e.pts+shift < t.pts[i-1]-4*step {
 				t.pts[i] = t.end
 				shift = t.end - e.pts
-				t.mended = true
+				t.clockJumped = true
 			}
 		default:
 			t.pts[i] = e.pts + shift
 		}
-		t.end = t.pts[i] + e.length
-		if e.length <= 0 {
+		t.end = t.pts[i] + e.duration
+		if e.duration <= 0 {
 			t.end = t.pts[i] + step
 		}
 	}
@@ -59,28 +59,28 @@ func (t *timeline) fill(frames []entry, declared []*big.Rat) {
 // base. It leaves t.rate nil if there is none.
 func (t *timeline) findRate(declared []*big.Rat) {
 	for _, rate := range declared {
-		if t.fits(rate, 1e-6) {
+		if t.fitsRate(rate, 1e-6) {
 			t.rate = rate
 			return
 		}
 	}
-	if float(t.tick) <= 0.001 {
+	if toFloat(t.tick) <= 0.001 {
 		for _, rate := range declared {
-			rate = exactRate(float(rate))
-			if t.fits(rate, 1) {
+			rate = exactRate(toFloat(rate))
+			if t.fitsRate(rate, 1) {
 				t.rate = rate
 				return
 			}
 		}
 	}
-	if rate := t.meanRate(); t.fits(rate, 1e-6) {
+	if rate := t.meanRate(); t.fitsRate(rate, 1e-6) {
 		t.rate = rate
 	}
 }
 
 // fitsRate reports whether every frame starts within slack ticks of where a constant rate would put it.
-func (t *timeline) fits(rate *big.Rat, slack float64) bool {
-	period := 1 / (float(rate) * float(t.tick))
+func (t *timeline) fitsRate(rate *big.Rat, slack float64) bool {
+	period := 1 / (toFloat(rate) * toFloat(t.tick))
 	for i, pts := range t.pts {
 		if math.Abs(float64(pts-t.pts[0])-float64(i)*period) >= slack {
 			return false
@@ -90,7 +90,7 @@ func (t *timeline) fits(rate *big.Rat, slack float64) bool {
 	// Durations are rounded more coarsely than times, so the last frame's duration may be a millisecond off. If that
 	// frame is held for longer, the rate is not constant.
 	lastDuration := float64(t.end - t.pts[len(t.pts)-1])
-	return math.Abs(lastDuration-period) <= max(slack, 0.001/float(t.tick))
+	return math.Abs(lastDuration-period) <= max(slack, 0.001/toFloat(t.tick))
 }
 
 func (t *timeline) meanRate() *big.Rat {
@@ -102,7 +102,7 @@ func (t *timeline) meanRate() *big.Rat {
 }
 
 // storedTime returns the file's time for frame i in seconds, or the clip's end for the frame after the last.
-func (t *timeline) stored(i int) *big.Rat {
+func (t *timeline) storedTime(i int) *big.Rat {
 	if i == len(t.pts) {
 		return times(t.end, t.tick)
 	}
@@ -110,15 +110,15 @@ func (t *timeline) stored(i int) *big.Rat {
 }
 
 // exactTime is like storedTime, but if the rate is constant it undoes the rounding to the file's time base.
-func (t *timeline) exact(i int) *big.Rat {
+func (t *timeline) exactTime(i int) *big.Rat {
 	if t.rate == nil {
-		return t.stored(i)
+		return t.storedTime(i)
 	}
-	return plus(t.stored(0), times(int64(i), inverse(t.rate)))
+	return plus(t.storedTime(0), times(int64(i), inverse(t.rate)))
 }
 
 // keyFrameBefore returns the time of the last key frame up to frame i, if starting there saves any decoding.
-func (t *timeline) keyBefore(i int) (*big.Rat, bool) {
+func (t *timeline) keyFrameBefore(i int) (*big.Rat, bool) {
 	after, _ := slices.BinarySearch(t.keys, t.pts[i]+1)
 	if after == 0 || t.keys[after-1] == t.pts[0] {
 		return nil, false

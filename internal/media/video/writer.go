@@ -14,55 +14,55 @@ import (
 
 // Writer encodes a video file, which appears either complete or not at all. Any error discards the file.
 type Writer struct {
-	path    string
-	ctx     context.Context
-	job     *job
-	draft   *files.PendingFile
-	ffmpeg  *process // nil for Y4M
-	written int      // how many frames have been written
-	end     int64    // the end of the last frame written, in the schedule's ticks
-	lost    bool     // the frames or their source have alpha, and the file does not
-	err     error    // why the Writer is closed; nil while it is open
+	path      string
+	ctx       context.Context
+	job       *encodeJob
+	file      *files.PendingFile
+	ffmpeg    *process // nil for Y4M
+	written   int      // how many frames have been written
+	end       int64    // the end of the last frame written, in the schedule's ticks
+	alphaLost bool     // the frames or their source have alpha, and the file does not
+	err       error    // why the Writer is closed; nil while it is open
 }
 
 // Create starts a video file in the format that its extension names.
 func Create(ctx context.Context, path string, s OutputSpec) (*Writer, error) {
 	w := &Writer{path: path, ctx: ctx}
 	var err error
-	w.job, err = newJob(ctx, path, s)
+	w.job, err = newEncodeJob(ctx, path, s)
 	if err != nil {
 		return nil, w.failure(err)
 	}
-	w.draft, err = files.NewPendingFile(path)
+	w.file, err = files.NewPendingFile(path)
 	if err != nil {
 		return nil, err
 	}
 	if err := w.start(); err != nil {
-		w.draft.Discard()
+		w.file.Discard()
 		return nil, w.failure(err)
 	}
 
 	// A GIF always decodes with alpha, even if it uses none, so only its frames can tell whether alpha is lost.
-	sourceHasAlpha := s.Source != nil && s.Source.layout.alpha && s.Source.demuxer != "gif"
-	w.lost = w.job.opaque && s.Alpha != AlphaDrop && sourceHasAlpha
+	sourceHasAlpha := s.Source != nil && s.Source.layout.Alpha && s.Source.demuxer != "gif"
+	w.alphaLost = w.job.opaque && s.Alpha != AlphaDrop && sourceHasAlpha
 	return w, nil
 }
 
 // start starts ffmpeg, unless the format needs none, and gives it the files that its command line names.
 func (w *Writer) start() (err error) {
-	if w.job.bare() {
+	if w.job.isY4M() {
 		return nil
 	}
 
-	passing := make([]*os.File, firstTextFile)
-	passing[outputFile] = w.draft.File
+	inherited := make([]*os.File, firstTextFile)
+	inherited[outputFile] = w.file.File
 	if w.job.readsSource {
-		source, err := w.job.Source.file()
+		source, err := w.job.Source.openFile()
 		if err != nil {
 			return fmt.Errorf("cannot read the other streams of %s: %w", w.job.Source.Path, err)
 		}
 		defer source.Close()
-		passing[sourceFile] = source
+		inherited[sourceFile] = source
 	}
 	for _, text := range w.job.texts {
 		f, err := memoryFile(text)
@@ -70,10 +70,10 @@ func (w *Writer) start() (err error) {
 			return err
 		}
 		defer f.Close()
-		passing = append(passing, f)
+		inherited = append(inherited, f)
 	}
 
-	w.ffmpeg, err = start(w.ctx, "ffmpeg", w.job.arguments(), toChild, passing...)
+	w.ffmpeg, err = startProcess(w.ctx, "ffmpeg", w.job.arguments(), toChild, inherited...)
 	return err
 }
 
@@ -84,8 +84,8 @@ func (w *Writer) failure(err error) error { return fmt.Errorf("cannot write %s: 
 func (w *Writer) Warnings() []string {
 	warnings := slices.Clone(w.job.warnings)
 	switch {
-	case !w.lost:
-	case w.job.container.muxer == "mp4" || w.job.bare():
+	case !w.alphaLost:
+	case w.job.container.muxer == "mp4" || w.job.isY4M():
 		warnings = append(warnings, "alpha is lost, as this video has no place for it")
 	case w.job.Alpha == AlphaKeep || w.job.Codec != "" || w.job.Quality != 0:
 		warnings = append(warnings, "alpha is lost; it needs --alpha keep, and --codec ffv1, png, prores or vp9")
@@ -110,7 +110,7 @@ func (w *Writer) Write(m *pixel.Image) error {
 
 func (w *Writer) write(m *pixel.Image) error {
 	j := w.job
-	if err := cmp.Or(w.ctx.Err(), matches(m, j.Size, j.Format)); err != nil {
+	if err := cmp.Or(w.ctx.Err(), checkPicture(m, j.Size, j.Format)); err != nil {
 		return err
 	}
 	if j.Count > 0 && w.written == j.Count {
@@ -118,10 +118,10 @@ func (w *Writer) write(m *pixel.Image) error {
 	}
 
 	data := w.convert(m)
-	if j.bare() {
+	if j.isY4M() {
 		return w.writeY4M(data)
 	}
-	if err := w.ffmpeg.complaint(); err != nil {
+	if err := w.ffmpeg.loggedError(); err != nil {
 		return err
 	}
 
@@ -146,22 +146,22 @@ func (w *Writer) write(m *pixel.Image) error {
 func (w *Writer) convert(m *pixel.Image) []byte {
 	j := w.job
 	if j.planes != nil {
-		hasAlpha := j.planes.fromRGB(m)
-		w.lost = w.lost || j.opaque && hasAlpha
-		return j.planes.data
+		hasAlpha := j.planes.FromRGB(m)
+		w.alphaLost = w.alphaLost || j.opaque && hasAlpha
+		return j.planes.Data
 	}
 
 	if j.quantized != nil {
-		quantize(j.quantized, m)
+		Quantize(j.quantized, m)
 		m = j.quantized
 	}
-	w.lost = w.lost || j.opaque && translucent(m)
+	w.alphaLost = w.alphaLost || j.opaque && isTranslucent(m)
 	return m.Pix
 }
 
 // isTranslucent reports whether any pixel of an RGBA8 or RGBA16 picture is not opaque. It checks only the high byte of
 // alpha, which is a pixel's last byte.
-func translucent(m *pixel.Image) bool {
+func isTranslucent(m *pixel.Image) bool {
 	step := m.Format.Bytes()
 	for i := step - 1; i < len(m.Pix); i += step {
 		if m.Pix[i] != 0xff {
@@ -181,7 +181,7 @@ func (w *Writer) Finish() error {
 		return w.err
 	}
 	defer w.Abort()
-	return w.draft.Commit()
+	return w.file.Commit()
 }
 
 func (w *Writer) finish() error {
@@ -192,7 +192,7 @@ func (w *Writer) finish() error {
 		return errors.New("there are no frames")
 	case w.written < w.job.Count:
 		return fmt.Errorf("only %d of its %d frames came", w.written, w.job.Count)
-	case w.job.bare():
+	case w.job.isY4M():
 		return nil
 	}
 
@@ -200,11 +200,11 @@ func (w *Writer) finish() error {
 	if err := w.ffmpeg.wait(); err != nil {
 		return err
 	}
-	if err := appendXMP(w.draft.File, w.job.xmp); err != nil {
+	if err := appendXMP(w.file.File, w.job.xmp); err != nil {
 		return cmp.Or(errors.Unwrap(err), err)
 	}
 	// Some file systems report a full disk only when the file is synced.
-	if err := w.draft.Sync(); err != nil {
+	if err := w.file.Sync(); err != nil {
 		return cmp.Or(errors.Unwrap(err), err)
 	}
 	return w.checkFrameCount()
@@ -213,12 +213,12 @@ func (w *Writer) finish() error {
 // checkFrameCount has ffprobe count the frames in the finished file.
 func (w *Writer) checkFrameCount() error {
 	stored := 0
-	count := func(e entry) {
+	count := func(e indexEntry) {
 		if !e.hidden {
 			stored++
 		}
 	}
-	err := list(w.ctx, w.draft.File, "0", count, "-show_entries", "packet=flags")
+	err := listEntries(w.ctx, w.file.File, "0", count, "-show_entries", "packet=flags")
 	switch {
 	case err != nil:
 		return fmt.Errorf("cannot check what ffmpeg wrote: %w", err)
@@ -237,6 +237,6 @@ func (w *Writer) close(why error) {
 		if w.ffmpeg != nil {
 			w.ffmpeg.stop()
 		}
-		w.draft.Discard()
+		w.file.Discard()
 	}
 }

@@ -21,12 +21,12 @@ var (
 )
 
 // addXMP keeps the source's XMP packet for appendXMP, as far as the metadata policy allows, and without thumbnails.
-func (j *job) addXMP() {
+func (j *encodeJob) addXMP() {
 	packet := j.Source.tags[xmpTag]
 	switch {
 	case packet == "" || j.Metadata == metadata.None:
 	case xmpLocation.MatchString(packet) && !j.mayCarryLocation():
-	case !j.container.edits:
+	case !j.container.editLists:
 		j.warn("the XMP is left out, as only .mp4 and .mov hold it")
 	default:
 		j.xmp = xmpThumbnail.ReplaceAllString(packet, "")

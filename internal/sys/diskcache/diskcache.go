@@ -51,7 +51,7 @@ func Key(parts ...string) string {
 }
 
 // checksum hashes an entry's body. It covers the key too, so that an entry stored under the wrong name is a miss.
-func seal(key string, body []byte) [sha256.Size]byte {
+func checksum(key string, body []byte) [sha256.Size]byte {
 	return sha256.Sum256(append([]byte(key), body...))
 }
 
@@ -67,7 +67,7 @@ func Get[T any](kind, key string) (value T, ok bool) {
 	}
 
 	body := data[sha256.Size:]
-	sum := seal(key, body)
+	sum := checksum(key, body)
 	if !bytes.Equal(sum[:], data[:sha256.Size]) {
 		return value, false
 	}
@@ -86,7 +86,7 @@ func Put[T any](kind, key string, value T) {
 		return
 	}
 
-	sum := seal(key, body)
+	sum := checksum(key, body)
 	_ = files.WriteBytes(filepath.Join(dir, key), append(sum[:], body...))
 	Prune(dir)
 }

@@ -13,7 +13,7 @@ import (
 // Lock waits until no other process or goroutine holds the lock for the named work, and returns the function that
 // unlocks it. It goes ahead without the lock after the timeout, since the holder may be stopped, and at once if the
 // cache cannot be locked.
-func Turn(work string, patience time.Duration) (done func()) {
+func Turn(work string, timeout time.Duration) (unlock func()) {
 	dir, err := Dir("locks")
 	if err != nil {
 		return func() {}
@@ -25,7 +25,7 @@ func Turn(work string, patience time.Duration) (done func()) {
 
 	// Each name locks one byte of a single empty file, so that lock files do not pile up.
 	lock := unix.Flock_t{Type: unix.F_WRLCK, Start: int64(crc32.ChecksumIEEE([]byte(work))), Len: 1}
-	deadline := time.Now().Add(patience)
+	deadline := time.Now().Add(timeout)
 	for {
 		err := unix.FcntlFlock(f.Fd(), unix.F_OFD_SETLK, &lock)
 		if !errors.Is(err, unix.EAGAIN) || !time.Now().Before(deadline) {

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-func TestTurnsDoNotOverlap(t *testing.T) {
+func TestLockIsExclusive(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	var inside atomic.Int32
 	var all sync.WaitGroup
@@ -24,7 +24,7 @@ func TestTurnsDoNotOverlap(t *testing.T) {
 	all.Wait()
 }
 
-func TestHeldTurnBlocksNoOneForGood(t *testing.T) {
+func TestHeldLockBlocksNoOneForEver(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	defer Turn("work", time.Hour)()
 	ended := make(chan struct{})

@@ -10,12 +10,12 @@ func Natural(a, b string) int {
 	x := strings.ToLower(a)
 	y := strings.ToLower(b)
 	for x != "" || y != "" {
-		p := leadingRun(x)
-		q := leadingRun(y)
+		p := leadingToken(x)
+		q := leadingToken(y)
 		x = x[len(p):]
 		y = y[len(q):]
 
-		if isDigit(p) && isDigit(q) {
+		if startsWithDigit(p) && startsWithDigit(q) {
 			p = strings.TrimLeft(p, "0")
 			q = strings.TrimLeft(q, "0")
 			if len(p) != len(q) {
@@ -29,12 +29,12 @@ func Natural(a, b string) int {
 	return cmp.Compare(a, b)
 }
 
-func isDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
+func startsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
 
 // leadingToken returns the run of digits that the text starts with, or else its first byte.
-func leadingRun(text string) string {
+func leadingToken(text string) string {
 	n := 0
-	for isDigit(text[n:]) {
+	for startsWithDigit(text[n:]) {
 		n++
 	}
 	return text[:min(max(n, 1), len(text))]

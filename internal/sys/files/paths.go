@@ -19,7 +19,7 @@ func Clean(path string) string {
 
 	end := lastUp + len("/..")
 	parent, err := filepath.EvalSymlinks(path[:end])
-	if err != nil || same(parent, filepath.Clean(path[:end])) || !Exists(path) && Exists(lexical) {
+	if err != nil || sameFile(parent, filepath.Clean(path[:end])) || !Exists(path) && Exists(lexical) {
 		return lexical
 	}
 	return filepath.Join(parent, path[end:])
@@ -42,7 +42,7 @@ func Exists(path string) bool {
 	return err == nil
 }
 
-func same(a, b string) bool {
+func sameFile(a, b string) bool {
 	x, errA := os.Stat(a)
 	y, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(x, y)
@@ -69,13 +69,13 @@ func Canonical(path string) string {
 // UnusedName returns the first of path, NAME-2.EXT, NAME-3.EXT and so on that is not on disk and for which taken
 // reports false. taken may be nil.
 func Unused(path string, taken func(string) bool) string {
-	ending := filepath.Ext(path)
+	extension := filepath.Ext(path)
 	name := path
 	for n := 2; ; n++ {
 		if _, err := os.Lstat(name); err != nil && (taken == nil || !taken(name)) {
 			return name
 		}
-		name = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, ending), n, ending)
+		name = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), n, extension)
 	}
 }
 

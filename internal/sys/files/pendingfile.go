@@ -30,30 +30,30 @@ var pendingFiles = struct {
 // NewPendingFile starts a file. If the path exists, the file keeps its permissions. If the path is a link, the link
 // stays and its target is replaced.
 func NewPendingFile(path string) (*PendingFile, error) {
-	d := &PendingFile{name: path, target: linkTarget(path)}
+	p := &PendingFile{name: path, target: linkTarget(path)}
 	if IsStandardOutput(path) {
-		d.target = filepath.Join(os.TempDir(), "standard output")
-	} else if err := checkTarget(d.target); err != nil {
-		return nil, d.failure(err)
+		p.target = filepath.Join(os.TempDir(), "standard output")
+	} else if err := checkTarget(p.target); err != nil {
+		return nil, p.failure(err)
 	}
 
 	pendingFiles.Lock()
 	defer pendingFiles.Unlock()
-	folder := d.folder()
+	folder := p.folder()
 	sweepOnce(folder)
 
 	var err error
-	d.File, err = os.OpenFile(cmp.Or(folder, "."), os.O_RDWR|unix.O_TMPFILE, 0o666)
+	p.File, err = os.OpenFile(cmp.Or(folder, "."), os.O_RDWR|unix.O_TMPFILE, 0o666)
 	if err == nil {
-		lock(d.File)
+		lock(p.File)
 	} else {
-		d.File, d.hidden, err = createHidden(folder)
+		p.File, p.hidden, err = createHidden(folder)
 	}
 	if err != nil {
-		return nil, d.failure(err)
+		return nil, p.failure(err)
 	}
-	pendingFiles.open[d] = true
-	return d, nil
+	pendingFiles.open[p] = true
+	return p, nil
 }
 
 // checkTarget returns an error if the path is a loop of links, or exists and is not a regular file.
@@ -69,8 +69,8 @@ func checkTarget(path string) error {
 }
 
 // folder returns the target's folder, which is either empty or ends in a slash.
-func (d *PendingFile) folder() string {
-	folder, _ := filepath.Split(d.target)
+func (p *PendingFile) folder() string {
+	folder, _ := filepath.Split(p.target)
 	return folder
 }
 
@@ -91,66 +91,66 @@ func linkTarget(path string) string {
 	return path
 }
 
-func (d *PendingFile) failure(err error) error {
-	return fmt.Errorf("cannot write %s: %w", d.name, cause(err))
+func (p *PendingFile) failure(err error) error {
+	return fmt.Errorf("cannot write %s: %w", p.name, cause(err))
 }
 
 // Commit gives the file its real name. If that fails, it removes the file.
-func (d *PendingFile) Commit() error {
-	defer d.Discard()
-	finish := d.rename
-	if IsStandardOutput(d.name) {
-		finish = d.copyToStandardOutput
+func (p *PendingFile) Commit() error {
+	defer p.Discard()
+	finish := p.rename
+	if IsStandardOutput(p.name) {
+		finish = p.copyToStandardOutput
 	}
 	if err := finish(); err != nil {
-		return d.failure(err)
+		return p.failure(err)
 	}
 	return nil
 }
 
-func (d *PendingFile) rename() error {
-	if old, err := os.Stat(d.target); err == nil {
-		if err := d.Chmod(old.Mode().Perm()); err != nil {
+func (p *PendingFile) rename() error {
+	if old, err := os.Stat(p.target); err == nil {
+		if err := p.Chmod(old.Mode().Perm()); err != nil {
 			return err
 		}
 	}
 
 	// A network file system reports a full disk only when the file is closed. A second descriptor keeps the file locked
 	// until after the rename.
-	second, err := unix.FcntlInt(d.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	second, err := unix.FcntlInt(p.Fd(), unix.F_DUPFD_CLOEXEC, 0)
 	if err != nil {
 		return err
 	}
 	defer unix.Close(second)
-	if err := d.Close(); err != nil {
+	if err := p.Close(); err != nil {
 		return err
 	}
 
 	pendingFiles.Lock()
 	defer pendingFiles.Unlock()
-	if d.hidden == "" {
+	if p.hidden == "" {
 		// linkat cannot replace a file, so the file first gets a hidden name and is then renamed.
-		d.hidden = hiddenName(d.folder())
+		p.hidden = hiddenName(p.folder())
 		unnamed := fmt.Sprint("/proc/self/fd/", second)
-		if err := unix.Linkat(unix.AT_FDCWD, unnamed, unix.AT_FDCWD, d.hidden, unix.AT_SYMLINK_FOLLOW); err != nil {
+		if err := unix.Linkat(unix.AT_FDCWD, unnamed, unix.AT_FDCWD, p.hidden, unix.AT_SYMLINK_FOLLOW); err != nil {
 			return err
 		}
 	}
-	return os.Rename(d.hidden, d.target)
+	return os.Rename(p.hidden, p.target)
 }
 
 // Discard removes the file unless it has been committed.
-func (d *PendingFile) Discard() {
-	_ = d.Close()
+func (p *PendingFile) Discard() {
+	_ = p.Close()
 	pendingFiles.Lock()
 	defer pendingFiles.Unlock()
-	d.removeHidden()
-	delete(pendingFiles.open, d)
+	p.removeHidden()
+	delete(pendingFiles.open, p)
 }
 
-func (d *PendingFile) removeHidden() {
-	if d.hidden != "" {
-		_ = os.Remove(d.hidden)
+func (p *PendingFile) removeHidden() {
+	if p.hidden != "" {
+		_ = os.Remove(p.hidden)
 	}
 }
 
@@ -158,7 +158,7 @@ func (d *PendingFile) removeHidden() {
 // committed. It is the last call before a forced exit.
 func Abandon() {
 	pendingFiles.Lock()
-	for d := range pendingFiles.open {
-		d.removeHidden()
+	for pending := range pendingFiles.open {
+		pending.removeHidden()
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-func TestADraftHasNoNameUntilItIsWhole(t *testing.T) {
+func TestAPendingFileHasNoNameUntilItIsComplete(t *testing.T) {
 	dir := t.TempDir()
 	probe, err := os.OpenFile(dir, os.O_RDWR|unix.O_TMPFILE, 0o600)
 	if err != nil {
@@ -19,20 +19,20 @@ func TestADraftHasNoNameUntilItIsWhole(t *testing.T) {
 	}
 	defer probe.Close()
 
-	d, err := NewPendingFile(dir + "/out.txt")
+	pending, err := NewPendingFile(dir + "/out.txt")
 	testkit.Must(t, err)
-	_, err = d.WriteString("whole")
+	_, err = pending.WriteString("whole")
 	testkit.Must(t, err)
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		t.Errorf("a kill would leave %v", entries)
 	}
-	testkit.Must(t, d.Commit())
+	testkit.Must(t, pending.Commit())
 	if entries, _ := os.ReadDir(dir); len(entries) != 1 || testkit.Read(t, dir+"/out.txt") != "whole" {
 		t.Errorf("the folder has %v", entries)
 	}
 }
 
-func TestOnlyTheDraftsOfDeadProcessesAreSwept(t *testing.T) {
+func TestOnlyThePendingFilesOfDeadProcessesAreSwept(t *testing.T) {
 	dir := t.TempDir() + "/"
 	living, livingName, err := createHidden(dir)
 	testkit.Must(t, err)

@@ -21,7 +21,7 @@ const HeadBytes = 4096
 // ReadIf is like Read, but first shows the start of the file to wanted. If wanted reports false, only that start is
 // returned.
 func ReadIf(path string, limit int64, wanted func(head []byte) bool) ([]byte, error) {
-	return read(path, func(f *os.File, size int64) ([]byte, error) {
+	return withFile(path, func(f *os.File, size int64) ([]byte, error) {
 		data, err := fill(f, make([]byte, 0, HeadBytes))
 		if wanted != nil && !wanted(data) {
 			return data, err
@@ -57,11 +57,11 @@ func fill(f *os.File, data []byte) ([]byte, error) {
 
 // Head returns up to n bytes from the start of a file.
 func Head(path string, n int64) ([]byte, error) {
-	return read(path, func(f *os.File, _ int64) ([]byte, error) { return io.ReadAll(io.LimitReader(f, n)) })
+	return withFile(path, func(f *os.File, _ int64) ([]byte, error) { return io.ReadAll(io.LimitReader(f, n)) })
 }
 
 // withFile opens a file or a pipe, and returns what take reads from it. Any error is made to name the file.
-func read(path string, take func(f *os.File, size int64) ([]byte, error)) (data []byte, err error) {
+func withFile(path string, take func(f *os.File, size int64) ([]byte, error)) (data []byte, err error) {
 	defer func() {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):

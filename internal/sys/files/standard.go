@@ -33,23 +33,23 @@ var standardOutput io.Writer = os.Stdout
 // standard output to another descriptor.
 func SetStandardOutput(w io.Writer) { standardOutput = w }
 
-func (d *PendingFile) copyToStandardOutput() error {
-	if _, err := d.Seek(0, io.SeekStart); err != nil {
+func (p *PendingFile) copyToStandardOutput() error {
+	if _, err := p.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
-	_, err := io.Copy(standardOutput, d.File)
+	_, err := io.Copy(standardOutput, p.File)
 	return err
 }
 
 // BufferStandardInput reads a pipe on standard input to its end, and puts an unnamed temporary file in the pipe's place.
 func KeepStandardInput() error {
-	if err := keepStandardInput(); err != nil {
+	if err := bufferStandardInput(); err != nil {
 		return fmt.Errorf("cannot read standard input: %w", cause(err))
 	}
 	return nil
 }
 
-func keepStandardInput() error {
+func bufferStandardInput() error {
 	if term.IsTerminal(unix.Stdin) {
 		return errors.New("it is a terminal; pipe a file into it")
 	}
@@ -57,21 +57,21 @@ func keepStandardInput() error {
 		return err
 	}
 
-	kept, err := os.CreateTemp("", "kernelscope-input-")
+	buffer, err := os.CreateTemp("", "kernelscope-input-")
 	if err != nil {
 		return err
 	}
-	defer kept.Close()
-	if err := os.Remove(kept.Name()); err != nil {
+	defer buffer.Close()
+	if err := os.Remove(buffer.Name()); err != nil {
 		return err
 	}
 
-	size, err := io.Copy(kept, io.LimitReader(os.Stdin, maxStandardInput+1))
+	size, err := io.Copy(buffer, io.LimitReader(os.Stdin, maxStandardInput+1))
 	if err != nil {
 		return err
 	}
 	if size > maxStandardInput {
 		return fmt.Errorf("it is larger than the limit of %d GiB; save it as a file", maxStandardInput>>30)
 	}
-	return unix.Dup2(int(kept.Fd()), unix.Stdin)
+	return unix.Dup2(int(buffer.Fd()), unix.Stdin)
 }

@@ -14,15 +14,15 @@ import (
 
 // Write creates or replaces a file with what fill writes. The file appears complete or not at all.
 func Write(path string, fill func(io.Writer) error) error {
-	d, err := NewPendingFile(path)
+	pending, err := NewPendingFile(path)
 	if err != nil {
 		return err
 	}
-	if err := fill(d.File); err != nil {
-		d.Discard()
-		return d.failure(err)
+	if err := fill(pending.File); err != nil {
+		pending.Discard()
+		return pending.failure(err)
 	}
-	return d.Commit()
+	return pending.Commit()
 }
 
 // WriteBytes is like Write, for contents that are already in memory.
@@ -54,11 +54,11 @@ func KeepBeside(path, label string, data []byte) (string, error) {
 // that does not begin with start, and so is not a file of that kind written by us. This protects an input whose name
 // follows a flag that is easily mistaken for a switch.
 func Replaceable(path, start, kind string) error {
-	d, err := NewPendingFile(path)
+	pending, err := NewPendingFile(path)
 	if err != nil {
 		return err
 	}
-	d.Discard()
+	pending.Discard()
 
 	if head, _ := Head(path, int64(len(start))); len(head) > 0 && string(head) != start {
 		return fmt.Errorf("cannot write %s: it is there already and is no %s of ours; choose another name", path, kind)

@@ -13,7 +13,7 @@ import (
 func Check(bytes int) error {
 	const smallest = 128 << 20 // smaller allocations are not checked
 	const arena = 64 << 20     // Go's heap grows by arenas of this size
-	if bytes < smallest || granted(bytes+arena) {
+	if bytes < smallest || canMap(bytes+arena) {
 		return nil
 	}
 
@@ -28,7 +28,7 @@ func Check(bytes int) error {
 }
 
 // canMap reports whether a trial mapping of so many bytes succeeds.
-func granted(bytes int) bool {
+func canMap(bytes int) bool {
 	trial, err := unix.Mmap(-1, 0, bytes, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
 	return err == nil && unix.Munmap(trial) == nil
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // maxSpans bounds the memory of a trace. Beyond it, each new span replaces the oldest.
-const MaxSpans = 1_000_000
+const maxSpans = 1_000_000
 
 // Span is an activity that took time. The spans of one track must either nest or not overlap, or else a trace viewer
 // drops them.
@@ -43,11 +43,11 @@ func (t *Trace) Add(s Span) {
 	}
 	t.lock.Lock()
 	defer t.lock.Unlock()
-	if len(t.spans) < MaxSpans {
+	if len(t.spans) < maxSpans {
 		t.spans = append(t.spans, s)
 		return
 	}
-	t.spans[t.dropped%MaxSpans] = s
+	t.spans[t.dropped%maxSpans] = s
 	t.dropped++
 }
 
@@ -65,10 +65,10 @@ type event struct {
 func microseconds(d time.Duration) float64 { return float64(d.Nanoseconds()) / 1e3 }
 
 // filePrefix is how every trace file starts.
-const opening = `{"displayTimeUnit":`
+const filePrefix = `{"displayTimeUnit":`
 
 // CheckPath returns the error that Save would return for a path that it cannot or must not write.
-func Check(path string) error { return files.Replaceable(path, opening, "trace") }
+func Check(path string) error { return files.Replaceable(path, filePrefix, "trace") }
 
 // Save writes the trace to a file, which appears complete or not at all. The title names the traced program, and the
 // facts are stored beside the events.
@@ -97,12 +97,12 @@ func (t *Trace) Save(path, title string, facts map[string]string) error {
 func write(w io.Writer, spans []Span, title string, about map[string]string) error {
 	out := bufio.NewWriter(w)
 	encoder := json.NewEncoder(out)
-	_, _ = out.WriteString(opening + `"ms","otherData":`)
+	_, _ = out.WriteString(filePrefix + `"ms","otherData":`)
 	_ = encoder.Encode(about)
 	_, _ = out.WriteString(`,"traceEvents":[`)
 	_ = encoder.Encode(event{Name: "process_name", Phase: "M", Process: 1, Args: map[string]string{"name": title}})
 
-	more := func(e event) {
+	appendEvent := func(e event) {
 		_ = out.WriteByte(',')
 		_ = encoder.Encode(e)
 	}
@@ -110,12 +110,12 @@ func write(w io.Writer, spans []Span, title string, about map[string]string) err
 	for _, s := range spans {
 		if threads[s.Track] == 0 {
 			threads[s.Track] = len(threads) + 1
-			more(event{
+			appendEvent(event{
 				Name: "thread_name", Phase: "M", Process: 1, Thread: threads[s.Track],
 				Args: map[string]string{"name": s.Track},
 			})
 		}
-		more(event{
+		appendEvent(event{
 			Name: s.Name, Phase: "X", Process: 1, Thread: threads[s.Track],
 			Start: microseconds(s.Start - spans[0].Start), Duration: new(microseconds(s.Duration)),
 			Args: s.Notes,

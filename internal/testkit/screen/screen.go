@@ -43,10 +43,10 @@ func Start(t testing.TB) {
 	if display := os.Getenv("KERNELSCOPE_TEST_DISPLAY"); display != "" {
 		t.Setenv("DISPLAY", display)
 	} else {
-		serve(t)
+		startXvfb(t)
 	}
 
-	display := open(t)
+	display := openDisplay(t)
 	defer C.XCloseDisplay(display)
 	zoom := 1.0
 	if C.XDisplayHeight(display, 0) >= 2000 {
@@ -60,7 +60,7 @@ func Start(t testing.TB) {
 	testkit.Write(t, config, "kernelscope/window.json", preferences)
 }
 
-func serve(t testing.TB) {
+func startXvfb(t testing.TB) {
 	t.Helper()
 	if _, err := exec.LookPath("Xvfb"); err != nil {
 		t.Skip("Xvfb is not installed; ./test installs it")
@@ -80,7 +80,7 @@ func serve(t testing.TB) {
 	t.Setenv("DISPLAY", ":"+strings.TrimSpace(number))
 }
 
-func open(t testing.TB) *C.Display {
+func openDisplay(t testing.TB) *C.Display {
 	t.Helper()
 	display := C.XOpenDisplay(nil)
 	if display == nil {
@@ -93,7 +93,7 @@ func open(t testing.TB) *C.Display {
 func Grab(t testing.TB) *pixel.Image {
 	t.Helper()
 	m := pixel.NewImage(Size, pixel.RGBA8)
-	display := open(t)
+	display := openDisplay(t)
 	defer C.XCloseDisplay(display)
 	C.grab(display, 0, 0, C.int(Size.W), C.int(Size.H), (*C.uchar)(&m.Pix[0]))
 	return m
@@ -102,7 +102,7 @@ func Grab(t testing.TB) *pixel.Image {
 // PixelReader returns a function that reads one pixel of the display. It is quick enough to call again and again.
 func Watch(t testing.TB) func(x, y int) [3]byte {
 	t.Helper()
-	display := open(t)
+	display := openDisplay(t)
 	t.Cleanup(func() { C.XCloseDisplay(display) })
 	return func(x, y int) [3]byte {
 		var rgba [4]byte
