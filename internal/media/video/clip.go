@@ -6,6 +6,7 @@ import (
 
 	"example.com/kernelscope/internal/image/colorspace"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/yuv"
 	"example.com/kernelscope/internal/sys/remark"
 )
 
@@ -22,7 +23,7 @@ type Clip struct {
 	video          stream // the video stream that is decoded
 	decoderOptions []string
 	codec          sourceCodec
-	layout         Layout
+	layout         yuv.Layout
 	grey           bool
 	shiftX, shiftY int // log2 of the stored chroma subsampling; layout has the nearest kind that can be written
 	colour         colourTags

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/kernelscope/internal/media/yuv"
 )
 
 // codec describes a video codec that the Writer can use.
@@ -31,15 +33,15 @@ type codec struct {
 
 // codecFormat is one of a codec's pixel formats.
 type codecFormat struct {
-	layout Layout
+	layout yuv.Layout
 	format string // ffmpeg's name for the format
 }
 
 // yuvFormats returns every combination of the depths and subsamplings, without alpha.
-func yuvFormats(depths []int, chromas ...Subsampling) (formats []codecFormat) {
+func yuvFormats(depths []int, chromas ...yuv.Subsampling) (formats []codecFormat) {
 	for _, depth := range depths {
 		for _, chroma := range chromas {
-			l := Layout{YUV: true, Depth: depth, Chroma: chroma}
+			l := yuv.Layout{YUV: true, Depth: depth, Chroma: chroma}
 			formats = append(formats, codecFormat{l, l.PlanarName()})
 		}
 	}
@@ -57,13 +59,13 @@ func withAlpha(formats []codecFormat) (translucent []codecFormat) {
 // rgbFormats returns the RGB formats of one depth, given ffmpeg's names for them without and with alpha.
 func rgbFormats(depth int, opaque, translucent string) []codecFormat {
 	return []codecFormat{
-		{Layout{Depth: depth, Chroma: Chroma444}, opaque},
-		{Layout{Depth: depth, Chroma: Chroma444, Alpha: true}, translucent},
+		{yuv.Layout{Depth: depth, Chroma: yuv.Chroma444}, opaque},
+		{yuv.Layout{Depth: depth, Chroma: yuv.Chroma444, Alpha: true}, translucent},
 	}
 }
 
 var (
-	anyChroma       = []Subsampling{Chroma420, Chroma422, Chroma444}
+	anyChroma       = []yuv.Subsampling{yuv.Chroma420, yuv.Chroma422, yuv.Chroma444}
 	deliveryFormats = yuvFormats([]int{8, 10}, anyChroma...)
 	everyYUVFormat  = yuvFormats([]int{8, 10, 12, 16}, anyChroma...)
 	editingMuxers   = []string{"matroska", "mov", "avi"}
@@ -85,7 +87,7 @@ var codecs = []*codec{
 	},
 	{
 		name: "vp9", encoder: "libvpx-vp9", muxers: []string{"webm", "matroska", "mp4"},
-		formats:  slices.Concat(deliveryFormats, withAlpha(yuvFormats([]int{8}, Chroma420))),
+		formats:  slices.Concat(deliveryFormats, withAlpha(yuvFormats([]int{8}, yuv.Chroma420))),
 		rangeTag: true, options: vp9Options,
 	},
 	{
@@ -95,12 +97,12 @@ var codecs = []*codec{
 	},
 	{
 		name: "prores", encoder: "prores_ks", muxers: []string{"mov", "matroska"},
-		formats: slices.Concat(yuvFormats([]int{10}, Chroma422, Chroma444), withAlpha(yuvFormats([]int{10}, Chroma444))),
+		formats: slices.Concat(yuvFormats([]int{10}, yuv.Chroma422, yuv.Chroma444), withAlpha(yuvFormats([]int{10}, yuv.Chroma444))),
 		master:  true, colourTags: true, fieldOrderTag: true, options: proresOptions,
 	},
 	{
 		name: "dnxhr", ffprobeName: "dnxhd", encoder: "dnxhd", muxers: []string{"mov", "matroska"},
-		formats: slices.Concat(yuvFormats([]int{8}, Chroma422), yuvFormats([]int{10}, Chroma422, Chroma444)),
+		formats: slices.Concat(yuvFormats([]int{8}, yuv.Chroma422), yuvFormats([]int{10}, yuv.Chroma422, yuv.Chroma444)),
 		master:  true, matrices: []string{"bt709"}, needsWholeChroma: true, options: dnxhrOptions,
 	},
 	{
@@ -127,7 +129,7 @@ var codecs = []*codec{
 	},
 	{
 		name: "v210", encoder: "v210", muxers: editingMuxers,
-		formats:  yuvFormats([]int{10}, Chroma422),
+		formats:  yuvFormats([]int{10}, yuv.Chroma422),
 		lossless: true, master: true, needsWholeChroma: true,
 	},
 	{
@@ -137,7 +139,7 @@ var codecs = []*codec{
 	},
 	{
 		name: "huffyuv", encoder: "huffyuv", muxers: []string{"matroska", "avi"},
-		formats:  slices.Concat(yuvFormats([]int{8}, Chroma422), rgbFormats(8, "rgb24", "bgra")),
+		formats:  slices.Concat(yuvFormats([]int{8}, yuv.Chroma422), rgbFormats(8, "rgb24", "bgra")),
 		lossless: true, master: true, needsWholeChroma: true,
 	},
 }
@@ -146,7 +148,7 @@ var codecs = []*codec{
 var (
 	gifCodec = &codec{
 		name: "GIF", encoder: "gif",
-		formats: []codecFormat{{Layout{Depth: 8, Chroma: Chroma444, Alpha: true}, "bgra"}},
+		formats: []codecFormat{{yuv.Layout{Depth: 8, Chroma: yuv.Chroma444, Alpha: true}, "bgra"}},
 	}
 	y4mCodec = &codec{name: "Y4M", formats: everyYUVFormat, lossless: true, fieldOrderTag: true}
 )

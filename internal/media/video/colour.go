@@ -5,20 +5,21 @@ import (
 	"fmt"
 
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/yuv"
 )
 
 // matrices gives the YUV matrix for each of ffprobe's tags.
-var matrices = map[string]Matrix{
-	"bt470bg":   BT601,
-	"smpte170m": BT601,
-	"bt709":     BT709,
+var matrices = map[string]yuv.Matrix{
+	"bt470bg":   yuv.BT601,
+	"smpte170m": yuv.BT601,
+	"bt709":     yuv.BT709,
 	"fcc":       {Name: "fcc", KR: 0.30, KB: 0.11},
 	"smpte240m": {Name: "smpte240m", KR: 0.212, KB: 0.087},
-	"bt2020nc":  BT2020,
+	"bt2020nc":  yuv.BT2020,
 }
 
 // sitings gives the chroma siting for each of ffprobe's tags.
-var sitings = map[string]Siting{
+var sitings = map[string]yuv.Siting{
 	"left":       {X: 0, Y: 0.5},
 	"center":     {X: 0.5, Y: 0.5},
 	"topleft":    {X: 0, Y: 0},
@@ -71,9 +72,9 @@ func (c colourTags) sitingTag() string {
 
 func (c colourTags) fullRange() bool { return c.levels == "pc" }
 
-// Format describes progressive YUV frames that have these tags.
-func (c colourTags) yuvFormat(stored pixel.Size, l Layout) Format {
-	return Format{
+// yuv.Format describes progressive YUV frames that have these tags.
+func (c colourTags) yuvFormat(stored pixel.Size, l yuv.Layout) yuv.Format {
+	return yuv.Format{
 		Size:      stored,
 		Layout:    l,
 		Matrix:    matrices[c.matrixTag(stored)],

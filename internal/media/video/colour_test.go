@@ -8,15 +8,16 @@ import (
 
 	"example.com/kernelscope/internal/image/colorspace"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/yuv"
 	"example.com/kernelscope/internal/testkit"
 )
 
 var green = [4]float32{40.0 / 255, 160.0 / 255, 60.0 / 255, 1}
 
 // greenCodes gives the Y, U and V of green under each matrix.
-var greenCodes = map[Matrix][3]byte{BT601: {113, 102, 82}, BT709: {125, 96, 79}}
+var greenCodes = map[yuv.Matrix][3]byte{yuv.BT601: {113, 102, 82}, yuv.BT709: {125, 96, 79}}
 
-func greenY4M(t *testing.T, size pixel.Size, m Matrix) string {
+func greenY4M(t *testing.T, size pixel.Size, m yuv.Matrix) string {
 	t.Helper()
 	text := fmt.Sprintf("YUV4MPEG2 W%d H%d F25:1 A1:1 C444\nFRAME\n", size.W, size.H)
 	for _, code := range greenCodes[m] {
@@ -27,11 +28,11 @@ func greenY4M(t *testing.T, size pixel.Size, m Matrix) string {
 
 func TestUntaggedMatrixGoesBySize(t *testing.T) {
 	t.Parallel()
-	sizes := map[pixel.Size]Matrix{
-		{W: 1278, H: 16}: BT601,
-		{W: 1280, H: 16}: BT709,
-		{W: 16, H: 576}:  BT601,
-		{W: 16, H: 578}:  BT709,
+	sizes := map[pixel.Size]yuv.Matrix{
+		{W: 1278, H: 16}: yuv.BT601,
+		{W: 1280, H: 16}: yuv.BT709,
+		{W: 16, H: 576}:  yuv.BT601,
+		{W: 16, H: 578}:  yuv.BT709,
 	}
 	for size, m := range sizes {
 		t.Run(size.String(), func(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/yuv"
 )
 
 // accurateScaleFlags are the flags that make ffmpeg's scale filter round exactly and interpolate chroma in full.
@@ -14,10 +15,10 @@ const accurateScaleFlags = "+accurate_rnd+full_chroma_int+full_chroma_inp"
 // decodeFormat is the form in which ffmpeg sends a clip's frames.
 type decodeFormat struct {
 	format  string // ffmpeg's name for the pixel format
-	chroma  Subsampling
-	options string // further options for the scale filter
-	planes  *Frame // nil if the frames come as RGBA
-	piped   []byte // the part of the planes that is read from the pipe
+	chroma  yuv.Subsampling
+	options string     // further options for the scale filter
+	planes  *yuv.Frame // nil if the frames come as RGBA
+	piped   []byte     // the part of the planes that is read from the pipe
 }
 
 // storedSize returns the size of the frames before any rotation.
@@ -35,14 +36,14 @@ func (c *Clip) newDecodeFormat(b *ffmpegBuild) decodeFormat {
 	case c.isLimitedRangeGrey():
 		return c.greyDecodeFormat()
 	case !c.layout.YUV && c.layout.Depth > 8:
-		return decodeFormat{format: "rgba64le", chroma: Chroma444}
+		return decodeFormat{format: "rgba64le", chroma: yuv.Chroma444}
 	case !c.layout.YUV:
-		return decodeFormat{format: "rgba", chroma: Chroma444}
+		return decodeFormat{format: "rgba", chroma: yuv.Chroma444}
 	}
 
 	f := c.colour.yuvFormat(c.storedSize(), c.layout)
 	if !c.keepsPlanes() {
-		f.Layout.Chroma = Chroma444
+		f.Layout.Chroma = yuv.Chroma444
 	}
 
 	options := fmt.Sprintf(":in_color_matrix=%s:out_color_matrix=%[1]s:in_range=%s:out_range=%[2]s",
@@ -58,7 +59,7 @@ func (c *Clip) newDecodeFormat(b *ffmpegBuild) decodeFormat {
 	f.Size = c.Size
 	f.Siting = c.rotation.rotateSiting(f.Siting)
 	f.Interlaced = c.uprightFieldOrder() != progressive
-	planes := NewFrame(f, Upsampling)
+	planes := yuv.NewFrame(f, yuv.Upsampling)
 	return decodeFormat{format: f.Layout.PlanarName(), chroma: f.Layout.Chroma, options: options, planes: planes, piped: planes.Data}
 }
 
@@ -100,8 +101,8 @@ func (c *Clip) isLimitedRangeGrey() bool { return c.grey && !c.layout.Alpha && c
 
 // greyDecodeFormat reads luma into 4:4:4 planes whose chroma stays neutral.
 func (c *Clip) greyDecodeFormat() decodeFormat {
-	l := Layout{YUV: true, Depth: c.layout.Depth, Chroma: Chroma444}
-	planes := NewFrame(Format{Size: c.Size, Layout: l, Matrix: BT709}, Upsampling)
+	l := yuv.Layout{YUV: true, Depth: c.layout.Depth, Chroma: yuv.Chroma444}
+	planes := yuv.NewFrame(yuv.Format{Size: c.Size, Layout: l, Matrix: yuv.BT709}, yuv.Upsampling)
 	format := "gray"
 	neutral := []byte{128}
 	if l.Depth > 8 {
@@ -113,7 +114,7 @@ func (c *Clip) greyDecodeFormat() decodeFormat {
 	copy(planes.Data[luma:], slices.Repeat(neutral, 2*c.Size.Pixels()))
 	return decodeFormat{
 		format:  format,
-		chroma:  Chroma444,
+		chroma:  yuv.Chroma444,
 		options: ":in_range=tv:out_range=tv",
 		planes:  planes,
 		piped:   planes.Data[:luma],

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/yuv"
 )
 
 // encoderSettings says how the frames are stored.
@@ -18,8 +19,8 @@ type encoderSettings struct {
 }
 
 // wantedLayout returns the pixel layout that would lose nothing of the frames.
-func (j *encodeJob) wantedLayout() Layout {
-	l := Layout{Depth: 8, Chroma: Chroma444}
+func (j *encodeJob) wantedLayout() yuv.Layout {
+	l := yuv.Layout{Depth: 8, Chroma: yuv.Chroma444}
 	if j.Source != nil {
 		l = j.Source.layout
 	}
@@ -49,7 +50,7 @@ func deliveryCodec(c container) *codec {
 
 // defaultCodec returns the codec to use if the user chose none. A master keeps its own codec if the container holds
 // it. Other masters, RGB clips and frames with alpha get the container's editing codec. All else gets its delivery codec.
-func defaultCodec(c container, want Layout, source *Clip) *codec {
+func defaultCodec(c container, want yuv.Layout, source *Clip) *codec {
 	switch c.muxer {
 	case "gif":
 		return gifCodec
@@ -72,7 +73,7 @@ func defaultCodec(c container, want Layout, source *Clip) *codec {
 }
 
 // editingCodec returns the container's usual codec for footage that will be worked on further.
-func editingCodec(c container, want Layout) *codec {
+func editingCodec(c container, want yuv.Layout) *codec {
 	switch {
 	case c.muxer != "mov":
 		return codecNamed("ffv1")
@@ -83,7 +84,7 @@ func editingCodec(c container, want Layout) *codec {
 }
 
 // canStore reports whether the codec can store the layout. A lossy codec need not have the whole depth.
-func (c *codec) canStore(want Layout) bool {
+func (c *codec) canStore(want yuv.Layout) bool {
 	return slices.ContainsFunc(c.formats, func(f codecFormat) bool {
 		l := f.layout
 		enoughDepth := l.Depth >= want.Depth || !c.lossless
@@ -93,14 +94,14 @@ func (c *codec) canStore(want Layout) bool {
 
 // codecFitsFrames reports whether a codec that can store the layout can also store frames of the output's size and
 // field order. x264 and x265 fit any size, since chooseFormat gives them finer chroma if the size is odd.
-func (j *encodeJob) codecFitsFrames(c *codec, want Layout) bool {
+func (j *encodeJob) codecFitsFrames(c *codec, want yuv.Layout) bool {
 	if c.name == "dnxhr" && (j.Size.W < 256 || j.Size.H < 120 || j.Source.fieldOrder != progressive) {
 		return false
 	}
 	return !c.needsWholeChroma || want.Chroma.Divides(j.Size) || c.x26xOption != ""
 }
 
-func (j *encodeJob) chooseCodec(want Layout) *codec {
+func (j *encodeJob) chooseCodec(want yuv.Layout) *codec {
 	if j.Codec != "" {
 		return codecNamed(j.Codec)
 	}
@@ -132,7 +133,7 @@ func (j *encodeJob) chooseEncoding() encoderSettings {
 }
 
 // prefer returns the formats that pass a test, or all the formats if none passes.
-func prefer(formats []codecFormat, test func(l Layout) bool) []codecFormat {
+func prefer(formats []codecFormat, test func(l yuv.Layout) bool) []codecFormat {
 	passing := slices.DeleteFunc(slices.Clone(formats), func(f codecFormat) bool { return !test(f.layout) })
 	if len(passing) == 0 {
 		return formats
@@ -141,22 +142,22 @@ func prefer(formats []codecFormat, test func(l Layout) bool) []codecFormat {
 }
 
 // chooseFormat returns the smallest of the codec's pixel formats that lose the least.
-func (j *encodeJob) chooseFormat(e encoderSettings, want Layout) codecFormat {
-	formats := prefer(e.codec.formats, func(l Layout) bool { return l.YUV == want.YUV })
+func (j *encodeJob) chooseFormat(e encoderSettings, want yuv.Layout) codecFormat {
+	formats := prefer(e.codec.formats, func(l yuv.Layout) bool { return l.YUV == want.YUV })
 	if e.codec.name == "vp9" && (j.container.muxer == "mp4" || want.Depth > 8 && j.Alpha != AlphaKeep) {
 		want.Alpha = false // VP9's alpha needs Matroska, and has only 8 bits
 	}
-	formats = prefer(formats, func(l Layout) bool { return l.Alpha == want.Alpha })
+	formats = prefer(formats, func(l yuv.Layout) bool { return l.Alpha == want.Alpha })
 
 	// RGB becomes 4:2:0, which every player can show. Y4M feeds other encoders, so it leaves the choice to them unless
 	// the frames have 8 bits and an even size.
-	if !want.YUV && (e.codec != y4mCodec || want.Depth == 8 && Chroma420.Divides(j.Size)) {
-		want.Chroma = Chroma420
+	if !want.YUV && (e.codec != y4mCodec || want.Depth == 8 && yuv.Chroma420.Divides(j.Size)) {
+		want.Chroma = yuv.Chroma420
 	}
-	formats = prefer(formats, func(l Layout) bool { return l.Chroma >= want.Chroma })
+	formats = prefer(formats, func(l yuv.Layout) bool { return l.Chroma >= want.Chroma })
 	if e.codec.needsWholeChroma {
-		formats = prefer(formats, func(l Layout) bool {
-			return l.Chroma.Divides(e.fieldSize()) || l.Chroma == Chroma444
+		formats = prefer(formats, func(l yuv.Layout) bool {
+			return l.Chroma.Divides(e.fieldSize()) || l.Chroma == yuv.Chroma444
 		})
 	}
 
@@ -165,7 +166,7 @@ func (j *encodeJob) chooseFormat(e encoderSettings, want Layout) codecFormat {
 		want.Depth = min(want.Depth, 10)
 	}
 	depth := min(want.Depth, formats[len(formats)-1].layout.Depth)
-	chosen := prefer(formats, func(l Layout) bool { return l.Depth >= depth })[0]
+	chosen := prefer(formats, func(l yuv.Layout) bool { return l.Depth >= depth })[0]
 	if e.codec.x26xOption != "" && chosen.layout.Chroma > want.Chroma {
 		j.warn(fmt.Sprintf("%s needs finer chroma for the odd size %v, which some players cannot show",
 			e.codec.name, j.Size))
@@ -182,7 +183,7 @@ func (e encoderSettings) fieldSize() pixel.Size {
 }
 
 // warnOfLoss warns of what the encoding loses of the source clip, unless the user asked for that loss.
-func (j *encodeJob) warnOfLoss(e encoderSettings, want Layout) {
+func (j *encodeJob) warnOfLoss(e encoderSettings, want yuv.Layout) {
 	if j.Source == nil || e.codec == gifCodec {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/yuv"
 )
 
 // The files that ffmpeg inherits, by their index in the list given to startProcess.
@@ -25,7 +26,7 @@ type encodeJob struct {
 	schedule  schedule
 
 	fourCC      string       // the pixel format of the frames on the pipe
-	planes      *Frame       // the frame on the pipe, if that is YUV
+	planes      *yuv.Frame   // the frame on the pipe, if that is YUV
 	quantized   *pixel.Image // the frame on the pipe, if that is RGBA in another format than the OutputSpec's
 	pipedColour []byte       // Matroska Colour elements that describe the frames on the pipe
 	y4mHeader   string       // the first line of a Y4M file

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/yuv"
 )
 
 // Raw frames go to ffmpeg in a minimal Matroska stream, which gives each frame a time and a duration in nanoseconds.
@@ -66,7 +67,7 @@ func floatElement(id uint32, v float64) []byte { return uintElement(id, int64(ma
 
 // sitingElements returns the chroma siting as Colour elements for the stream's header, or nil if Matroska cannot state
 // it. ffmpeg 7.1 takes the siting from nowhere else.
-func sitingElements(s Siting) []byte {
+func sitingElements(s yuv.Siting) []byte {
 	if s.Y > 0.5 {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/media/yuv"
 )
 
 // SupportedTags returns the kind of colour description that a video file can carry: code points, or none.
@@ -134,10 +135,10 @@ func (j *encodeJob) addYUVTags(tags *colourTags, e encoderSettings) {
 func (j *encodeJob) canStateSiting(e encoderSettings, siting string) bool {
 	switch {
 	case e.codec.x26xOption != "":
-		return e.layout.Chroma == Chroma420
+		return e.layout.Chroma == yuv.Chroma420
 	case j.container.muxer == y4mMuxer:
-		return e.layout.Chroma == Chroma420 && e.layout.Depth == 8 && y4mSitings[siting] != ""
+		return e.layout.Chroma == yuv.Chroma420 && e.layout.Depth == 8 && y4mSitings[siting] != ""
 	}
 	matroska := j.container.muxer == "matroska" || j.container.muxer == "webm"
-	return matroska && (e.codec.lossless || e.layout.Chroma == Chroma420) && sitings[siting].Y < 1
+	return matroska && (e.codec.lossless || e.layout.Chroma == yuv.Chroma420) && sitings[siting].Y < 1
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/yuv"
 )
 
 // addVideo chooses how the frames are stored, and in which format they go through the pipe.
@@ -63,13 +64,13 @@ func (j *encodeJob) addPipeFormat(e encoderSettings, tags colourTags) error {
 		return nil
 	}
 
-	filter := Downsampling
+	filter := yuv.Downsampling
 	if s := j.Source; s != nil && s.layout.YUV && s.layout.Chroma == e.layout.Chroma && s.Size == j.Size {
-		filter = ExactDownsampling
+		filter = yuv.ExactDownsampling
 	}
 	format := tags.yuvFormat(j.Size, e.layout)
 	format.Interlaced = e.fieldOrder != progressive
-	j.planes = NewFrame(format, filter)
+	j.planes = yuv.NewFrame(format, filter)
 	j.fourCC = e.layout.FourCC()
 	return nil
 }
@@ -110,7 +111,7 @@ func (j *encodeJob) addEncoderOptions(e encoderSettings, tags colourTags) {
 	if e.layout.YUV && tags.fullRange() { // without this, ffmpeg 7.1 converts to limited range for some encoders
 		j.output = append(j.output, "-color_range", "pc")
 	}
-	if e.layout.YUV && e.layout.Chroma != Chroma444 {
+	if e.layout.YUV && e.layout.Chroma != yuv.Chroma444 {
 		j.output = append(j.output, "-chroma_sample_location", tags.siting)
 		j.pipedColour = sitingElements(sitings[tags.siting])
 	}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"example.com/kernelscope/internal/media/yuv"
 )
 
 // bestQuality is the highest value of --quality. It means lossless in the codecs that have such a mode.
@@ -53,9 +55,9 @@ func proresOptions(e encoderSettings) []string {
 	const hq, full, xq = 3, 4, 5
 	profile := slices.Index(proresProfiles, e.profile)
 	switch {
-	case e.layout.Chroma == Chroma444 && e.quality == bestQuality:
+	case e.layout.Chroma == yuv.Chroma444 && e.quality == bestQuality:
 		profile = xq
-	case e.layout.Chroma == Chroma444:
+	case e.layout.Chroma == yuv.Chroma444:
 		profile = max(profile, full)
 	case e.quality != 0:
 		profile = (e.quality - 1) / 25
@@ -68,7 +70,7 @@ func proresOptions(e encoderSettings) []string {
 func dnxhrOptions(e encoderSettings) []string {
 	profile := "hq"
 	switch {
-	case e.layout.Chroma == Chroma444:
+	case e.layout.Chroma == yuv.Chroma444:
 		profile = "444"
 	case e.layout.Depth > 8:
 		profile = "hqx"

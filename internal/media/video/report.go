@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/yuv"
 )
 
 // probeReport is ffprobe's JSON description of a file. The untagged fields in this file are named after its keys.
@@ -115,21 +116,21 @@ type pixelFormat struct {
 func (f pixelFormat) grey() bool { return f.Flags.Palette == 0 && len(f.Components) < 3 }
 
 // layout returns the nearest layout that can be converted and written.
-func (f pixelFormat) layout() Layout {
-	l := Layout{
+func (f pixelFormat) layout() yuv.Layout {
+	l := yuv.Layout{
 		YUV:    f.Flags.RGB == 0 && len(f.Components) >= 3,
 		Alpha:  f.Flags.Alpha != 0,
 		Depth:  8,
-		Chroma: Chroma444,
+		Chroma: yuv.Chroma444,
 	}
 	for _, c := range f.Components {
 		l.Depth = max(l.Depth, roundDepth(c.Depth))
 	}
 	switch {
 	case f.ShiftX > 0 && f.ShiftY > 0:
-		l.Chroma = Chroma420
+		l.Chroma = yuv.Chroma420
 	case f.ShiftX > 0:
-		l.Chroma = Chroma422
+		l.Chroma = yuv.Chroma422
 	}
 	return l
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"example.com/kernelscope/internal/media/yuv"
 )
 
 // rotation holds the transposition and the flips that make stored frames upright. ffmpeg's automatic rotation is not
@@ -16,9 +18,9 @@ type rotation struct {
 }
 
 // rotateSiting returns the chroma siting after the planes have been rotated. The subsampling must divide their size.
-func (t rotation) rotateSiting(s Siting) Siting {
+func (t rotation) rotateSiting(s yuv.Siting) yuv.Siting {
 	if t.transposed {
-		s = Siting{X: s.Y, Y: s.X}
+		s = yuv.Siting{X: s.Y, Y: s.X}
 	}
 	if t.flipX {
 		s.X = 1 - s.X

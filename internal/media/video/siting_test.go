@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/yuv"
 	"example.com/kernelscope/internal/testkit"
 )
 
@@ -26,7 +27,7 @@ func blob(x, y float64) float64 {
 
 // chromaGrid says where the samples of a chroma plane lie, in pixels: the first sample, and the step to the next.
 type chromaGrid struct {
-	first        Siting
+	first        yuv.Siting
 	stepX, stepY int
 }
 
@@ -98,14 +99,14 @@ func TestSitingIsKeptFromYUV(t *testing.T) {
 		grid                chromaGrid
 		outs                []string
 	}{
-		{"left.mp4", "yuv420p", "-qp 0", chromaGrid{Siting{X: 0, Y: 0.5}, 2, 2}, []string{"b.mp4", "b.y4m"}},
+		{"left.mp4", "yuv420p", "-qp 0", chromaGrid{yuv.Siting{X: 0, Y: 0.5}, 2, 2}, []string{"b.mp4", "b.y4m"}},
 		{
 			"topleft.mp4", "yuv420p", "-qp 0 -x264-params chromaloc=2",
-			chromaGrid{Siting{X: 0, Y: 0}, 2, 2}, []string{"b.mp4", "b.webm"},
+			chromaGrid{yuv.Siting{X: 0, Y: 0}, 2, 2}, []string{"b.mp4", "b.webm"},
 		},
-		{"centre.y4m", "yuv420p", "", chromaGrid{Siting{X: 0.5, Y: 0.5}, 2, 2}, []string{"b.mp4", "b.mkv", "b.avi"}},
-		{"jpeg.avi", "yuvj422p", "-c:v mjpeg -q:v 1", chromaGrid{Siting{X: 0.5, Y: 0}, 2, 1}, []string{"b.mp4", "b.y4m"}},
-		{"411.mkv", "yuv411p", "-c:v ffv1", chromaGrid{Siting{X: 0, Y: 0}, 4, 1}, []string{"b.mkv"}},
+		{"centre.y4m", "yuv420p", "", chromaGrid{yuv.Siting{X: 0.5, Y: 0.5}, 2, 2}, []string{"b.mp4", "b.mkv", "b.avi"}},
+		{"jpeg.avi", "yuvj422p", "-c:v mjpeg -q:v 1", chromaGrid{yuv.Siting{X: 0.5, Y: 0}, 2, 1}, []string{"b.mp4", "b.y4m"}},
+		{"411.mkv", "yuv411p", "-c:v ffv1", chromaGrid{yuv.Siting{X: 0, Y: 0}, 4, 1}, []string{"b.mkv"}},
 	} {
 		t.Run(c.in, func(t *testing.T) {
 			t.Parallel()
@@ -143,8 +144,8 @@ func TestSitingIsRightFromRGB(t *testing.T) {
 func TestSitingRotatesWithTheFrames(t *testing.T) {
 	t.Parallel()
 	for format, grid := range map[string]chromaGrid{
-		"yuv420p": {Siting{X: 0, Y: 0.5}, 2, 2},
-		"yuv422p": {Siting{X: 0, Y: 0}, 2, 1},
+		"yuv420p": {yuv.Siting{X: 0, Y: 0.5}, 2, 2},
+		"yuv422p": {yuv.Siting{X: 0, Y: 0}, 2, 1},
 	} {
 		t.Run(format, func(t *testing.T) {
 			t.Parallel()

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/yuv"
 	"example.com/kernelscope/internal/sys/files"
 )
 
@@ -152,7 +153,7 @@ func (w *Writer) convert(m *pixel.Image) []byte {
 	}
 
 	if j.quantized != nil {
-		Quantize(j.quantized, m)
+		yuv.Quantize(j.quantized, m)
 		m = j.quantized
 	}
 	w.alphaLost = w.alphaLost || j.opaque && isTranslucent(m)

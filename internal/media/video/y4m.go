@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+
+	"example.com/kernelscope/internal/media/yuv"
 )
 
 // YUV4MPEG2 (Y4M) is a line of text followed by raw planes, so it is written without ffmpeg. Any encoder can read it.
@@ -23,7 +25,7 @@ func (j *encodeJob) addY4MHeader(e encoderSettings, tags colourTags, aspect *big
 	kind := fmt.Sprint(e.layout.Chroma)
 	if e.layout.Depth > 8 {
 		kind += fmt.Sprint("p", e.layout.Depth)
-	} else if e.layout.Chroma == Chroma420 {
+	} else if e.layout.Chroma == yuv.Chroma420 {
 		kind += y4mSitings[tags.siting]
 	}
 	shape := "0:0"

@@ -1,4 +1,4 @@
-package video
+package yuv
 
 import (
 	"bytes"
@@ -13,6 +13,29 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+func flatPicture(size pixel.Size, format pixel.Format, rgba [4]float32) *pixel.Image {
+	m := pixel.NewImage(size, format)
+	for i := range size.Pixels() {
+		m.Set(i%size.W, i/size.W, rgba)
+	}
+	return m
+}
+
+// checkBytes ends the test if any byte differs from the wanted byte by more than so many levels.
+func checkBytes(t *testing.T, what string, got, want []byte, levels int) {
+	t.Helper()
+	if len(got) != len(want) {
+		t.Fatalf("%s: there are %d bytes, and should be %d", what, len(got), len(want))
+	}
+	for i := range got {
+		if off := int(got[i]) - int(want[i]); max(off, -off) > levels {
+			t.Fatalf("%s: byte %d is %d, and should be %d", what, i, got[i], want[i])
+		}
+	}
+}
 
 // format420 describes 8-bit 4:2:0 in limited range, with the chroma siting of MPEG-2.
 func format420(size pixel.Size, m Matrix) Format {

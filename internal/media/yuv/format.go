@@ -1,4 +1,10 @@
-package video
+// Package yuv converts frames between planar YUV and interleaved RGBA, on the CPU. A Format describes the planes, and a
+// Frame holds them and converts them, resampling their chroma with a ChromaFilter. The loops are in C.
+//
+// The conversion is not left to ffmpeg, which clamps to the RGB cube, is off by a few code values above 8 bits, and
+// places chroma differently from one version to the next. zimg is slower once its planes are interleaved, and has no
+// filter like ExactDownsampling.
+package yuv
 
 import (
 	"fmt"

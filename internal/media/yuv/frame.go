@@ -1,4 +1,4 @@
-package video
+package yuv
 
 // #cgo CFLAGS: -O3
 // #include "convert.h"

@@ -1,4 +1,4 @@
-package video
+package yuv
 
 import "math"
 
