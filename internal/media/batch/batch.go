@@ -95,7 +95,10 @@ func (o Output) Name(frame int) string {
 	}
 	base := filepath.Base(o.File)
 	extension := filepath.Ext(o.File)
-	placeholders := strings.NewReplacer("{name}", strings.TrimSuffix(base, extension), "{ext}", strings.TrimPrefix(extension, "."))
+	placeholders := strings.NewReplacer(
+		"{name}", strings.TrimSuffix(base, extension),
+		"{ext}", strings.TrimPrefix(extension, "."),
+	)
 	return placeholders.Replace(o.Pattern.Name(frame))
 }
 

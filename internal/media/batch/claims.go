@@ -36,7 +36,12 @@ type Claims struct {
 
 // NewClaims starts with no files. If makeFolders is set, a missing folder is not an error, and is left for MakeFolders.
 func NewClaims(makeFolders bool) *Claims {
-	return &Claims{inputs: map[fileID]string{}, owners: map[string]string{}, folders: map[string]string{}, makeFolders: makeFolders}
+	return &Claims{
+		inputs:      map[fileID]string{},
+		owners:      map[string]string{},
+		folders:     map[string]string{},
+		makeFolders: makeFolders,
+	}
 }
 
 // Protect records files that are read, so that no output may replace them. Call it before the first Claim.

@@ -97,8 +97,11 @@ var codecs = []*codec{
 	},
 	{
 		name: "prores", encoder: "prores_ks", muxers: []string{"mov", "matroska"},
-		formats: slices.Concat(yuvFormats([]int{10}, yuv.Chroma422, yuv.Chroma444), withAlpha(yuvFormats([]int{10}, yuv.Chroma444))),
-		master:  true, colourTags: true, fieldOrderTag: true, options: proresOptions,
+		formats: slices.Concat(
+			yuvFormats([]int{10}, yuv.Chroma422, yuv.Chroma444),
+			withAlpha(yuvFormats([]int{10}, yuv.Chroma444)),
+		),
+		master: true, colourTags: true, fieldOrderTag: true, options: proresOptions,
 	},
 	{
 		name: "dnxhr", ffprobeName: "dnxhd", encoder: "dnxhd", muxers: []string{"mov", "matroska"},
@@ -193,7 +196,8 @@ func CheckCodec(path, name string, quality int) error {
 	case held == nil && (name != "" || quality != 0):
 		return fmt.Errorf("a %s file has no choice of --codec or --quality", extension(path))
 	case chosen != nil && !slices.Contains(held, chosen.name):
-		return fmt.Errorf("a %s file cannot hold --codec %s; choose from %s", extension(path), name, strings.Join(held, ", "))
+		return fmt.Errorf("a %s file cannot hold --codec %s; choose from %s",
+			extension(path), name, strings.Join(held, ", "))
 	case chosen != nil && chosen.lossless && quality != 0 && quality != bestQuality:
 		return fmt.Errorf("--codec %s is lossless, so it has no --quality %d", name, quality)
 	}

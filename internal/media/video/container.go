@@ -3,6 +3,7 @@ package video
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -13,7 +14,7 @@ type container struct {
 	fixedTimescale int64    // the fixed number of ticks in a second; 0 if the container takes any time base
 	startOffsets   bool     // streams may start at different times
 	editLists      bool     // it is MP4 or QuickTime, whose edit lists can hide audio from before the start
-	audioCodecs    string   // the audio codecs that it holds, each with a space on both sides
+	audioCodecs    []string // the audio codecs that it holds
 	audioEncoder   string   // the encoder for audio of any other codec; "" if the container holds no audio
 
 	colourTags bool // it states the matrix, primaries, transfer and field order, whatever the codec
@@ -26,10 +27,10 @@ type container struct {
 }
 
 // Groups of audio codecs, for container.audioCodecs.
-const (
-	commonAudio       = " aac mp3 mp2 ac3 eac3 alac "
-	pcmAudio          = " pcm_u8 pcm_s16le pcm_s24le pcm_s32le pcm_f32le pcm_f64le pcm_alaw pcm_mulaw "
-	bigEndianPCMAudio = " pcm_s16be pcm_s24be pcm_s32be "
+var (
+	commonAudio       = strings.Fields("aac mp3 mp2 ac3 eac3 alac")
+	pcmAudio          = strings.Fields("pcm_u8 pcm_s16le pcm_s24le pcm_s32le pcm_f32le pcm_f64le pcm_alaw pcm_mulaw")
+	bigEndianPCMAudio = strings.Fields("pcm_s16be pcm_s24be pcm_s32be")
 )
 
 // noTimestampShift stops ffmpeg from delaying the video by the audio encoder's lead-in.
@@ -44,9 +45,17 @@ var (
 )
 
 var mp4 = container{
-	muxer: "mp4", options: []string{"-strict", "experimental"}, // FLAC in MP4 is experimental before ffmpeg 6
-	startOffsets: true, editLists: true, audioCodecs: commonAudio + "opus flac dts ", audioEncoder: "aac",
-	colourTags: true, chapters: true, subtitleEncoder: "mov_text", standardTags: mp4Tags, anyTags: true,
+	muxer:           "mp4",
+	options:         []string{"-strict", "experimental"}, // FLAC in MP4 is experimental before ffmpeg 6
+	startOffsets:    true,
+	editLists:       true,
+	audioCodecs:     slices.Concat(commonAudio, strings.Fields("opus flac dts")),
+	audioEncoder:    "aac",
+	colourTags:      true,
+	chapters:        true,
+	subtitleEncoder: "mov_text",
+	standardTags:    mp4Tags,
+	anyTags:         true,
 }
 
 // containers gives the container for each file extension.
@@ -54,20 +63,50 @@ var containers = map[string]container{
 	".mp4": mp4,
 	".m4v": mp4,
 	".mov": {
-		muxer: "mov", startOffsets: true, editLists: true,
-		audioCodecs: commonAudio + pcmAudio + bigEndianPCMAudio + "pcm_f32be ", audioEncoder: "aac",
-		colourTags: true, chapters: true, subtitleEncoder: "mov_text", standardTags: movTags, anyTags: true,
+		muxer:           "mov",
+		startOffsets:    true,
+		editLists:       true,
+		audioCodecs:     slices.Concat(commonAudio, pcmAudio, bigEndianPCMAudio, []string{"pcm_f32be"}),
+		audioEncoder:    "aac",
+		colourTags:      true,
+		chapters:        true,
+		subtitleEncoder: "mov_text",
+		standardTags:    movTags,
+		anyTags:         true,
 	},
 	".mkv": {
-		muxer: "matroska", options: noTimestampShift, fixedTimescale: 1000, startOffsets: true,
-		audioCodecs: commonAudio + pcmAudio + bigEndianPCMAudio + "opus vorbis flac dts truehd wavpack tta wmav2 ", audioEncoder: "flac",
-		colourTags: true, rangeTag: true, chapters: true, subtitleEncoder: "srt", anyTags: true,
+		muxer:          "matroska",
+		options:        noTimestampShift,
+		fixedTimescale: 1000,
+		startOffsets:   true,
+		audioCodecs: slices.Concat(commonAudio, pcmAudio, bigEndianPCMAudio,
+			strings.Fields("opus vorbis flac dts truehd wavpack tta wmav2")),
+		audioEncoder:    "flac",
+		colourTags:      true,
+		rangeTag:        true,
+		chapters:        true,
+		subtitleEncoder: "srt",
+		anyTags:         true,
 	},
 	".webm": {
-		muxer: "webm", options: noTimestampShift, fixedTimescale: 1000, startOffsets: true, audioCodecs: " opus vorbis ", audioEncoder: "libopus",
-		colourTags: true, rangeTag: true, chapters: true, subtitleEncoder: "webvtt", anyTags: true,
+		muxer:           "webm",
+		options:         noTimestampShift,
+		fixedTimescale:  1000,
+		startOffsets:    true,
+		audioCodecs:     strings.Fields("opus vorbis"),
+		audioEncoder:    "libopus",
+		colourTags:      true,
+		rangeTag:        true,
+		chapters:        true,
+		subtitleEncoder: "webvtt",
+		anyTags:         true,
 	},
-	".avi": {muxer: "avi", audioCodecs: pcmAudio + "aac mp3 mp2 ac3 ", audioEncoder: "pcm_s16le", standardTags: aviTags},
+	".avi": {
+		muxer:        "avi",
+		audioCodecs:  slices.Concat(pcmAudio, strings.Fields("aac mp3 mp2 ac3")),
+		audioEncoder: "pcm_s16le",
+		standardTags: aviTags,
+	},
 	".gif": {muxer: "gif", fixedTimescale: 100},
 	".y4m": {muxer: y4mMuxer, rangeTag: true},
 }
@@ -90,6 +129,4 @@ func Named(path string) bool {
 	return ok
 }
 
-func (c container) holdsAudio(soundCodec string) bool {
-	return soundCodec != "" && strings.Contains(c.audioCodecs, " "+soundCodec+" ")
-}
+func (c container) holdsAudio(codec string) bool { return slices.Contains(c.audioCodecs, codec) }

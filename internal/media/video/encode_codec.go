@@ -28,11 +28,11 @@ func (j *encodeJob) wantedLayout() yuv.Layout {
 		l.Alpha = j.Alpha == AlphaKeep
 	}
 
-	deep := j.Samples != pixel.SamplesUint8
+	highDepth := j.Samples != pixel.SamplesUint8
 	if j.Samples == 0 {
-		deep = l.Depth > 8 || j.Format == pixel.RGBA16 || j.Format.Floating() && j.Source == nil
+		highDepth = l.Depth > 8 || j.Format == pixel.RGBA16 || j.Format.Floating() && j.Source == nil
 	}
-	if !deep {
+	if !highDepth {
 		l.Depth = 8
 	} else if l.Depth == 8 {
 		l.Depth = 16
@@ -48,8 +48,9 @@ func deliveryCodec(c container) *codec {
 	return codecNamed("h264")
 }
 
-// defaultCodec returns the codec to use if the user chose none. A master keeps its own codec if the container holds
-// it. Other masters, RGB clips and frames with alpha get the container's editing codec. All else gets its delivery codec.
+// defaultCodec returns the codec to use if the user chose none. MP4 and WebM always get their delivery codec. In the
+// other containers, a master keeps its own codec if that can store the frames. Other masters, RGB clips and frames with
+// alpha get the container's editing codec, and everything else gets its delivery codec.
 func defaultCodec(c container, want yuv.Layout, source *Clip) *codec {
 	switch c.muxer {
 	case "gif":

@@ -23,7 +23,7 @@ import (
 var ErrNoFFmpeg = errors.New("video needs ffmpeg and ffprobe; install them, as with `sudo apt install ffmpeg`")
 
 const (
-	pipeBytes     = 1 << 20  // the most that Linux gives an ordinary user by default
+	pipeBytes     = 1 << 20  // the largest pipe buffer that Linux gives an ordinary user by default
 	maxErrorLines = 4        // how many of the last logged errors go into a message
 	longestLine   = 64 << 20 // ffprobe prints a tag of any length on one line
 )
@@ -91,7 +91,9 @@ func memoryFile(data []byte) (*os.File, error) {
 }
 
 // startProcess starts a program that is killed when ctx is cancelled or this process dies. The caller must stop it.
-func startProcess(ctx context.Context, name string, args []string, direction pipeDirection, files ...*os.File) (*process, error) {
+func startProcess(
+	ctx context.Context, name string, args []string, direction pipeDirection, files ...*os.File,
+) (*process, error) {
 	path, err := findProgram(name)
 	if err != nil {
 		return nil, err
@@ -106,8 +108,9 @@ func startProcess(ctx context.Context, name string, args []string, direction pip
 		return nil, fmt.Errorf("cannot start %s: %w", name, err)
 	}
 
-	own, cancel := context.WithCancel(ctx)
-	cmd := exec.CommandContext(own, path, append([]string{"-hide_banner", "-v", "repeat+error"}, args...)...)
+	childCtx, cancel := context.WithCancel(ctx)
+	args = append([]string{"-hide_banner", "-v", "repeat+error"}, args...)
+	cmd := exec.CommandContext(childCtx, path, args...)
 	if direction == toChild {
 		ours, theirs = theirs, ours
 		cmd.Stdin = theirs
@@ -118,14 +121,14 @@ func startProcess(ctx context.Context, name string, args []string, direction pip
 	_, _ = unix.FcntlInt(theirs.Fd(), unix.F_SETPIPE_SZ, pipeBytes)
 	cmd.Stderr = log
 	cmd.ExtraFiles = files
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "FFREPORT=") }), "AV_LOG_FORCE_NOCOLOR=1")
+	cmd.Env = ffmpegEnvironment()
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 
 	p := &process{name: name, ctx: ctx, cancel: cancel, pipe: ours, log: log, done: make(chan struct{})}
 	started := make(chan error)
 	go func() {
-		// The death signal follows the starting thread, so that thread must outlive the child.
+		// Linux sends Pdeathsig when the thread that started the child ends, so that thread must outlive the child.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		defer close(p.done)
@@ -142,6 +145,13 @@ func startProcess(ctx context.Context, name string, args []string, direction pip
 	return p, nil
 }
 
+// ffmpegEnvironment returns this process's environment, changed so that ffmpeg logs without colour and writes no
+// report file.
+func ffmpegEnvironment() []string {
+	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "FFREPORT=") })
+	return append(env, "AV_LOG_FORCE_NOCOLOR=1")
+}
+
 // loggedError returns the last errors that the program has logged so far, or nil. The exit status is not enough, since
 // ffmpeg exits with 0 after many errors, a full disk among them.
 func (p *process) loggedError() error {
@@ -153,6 +163,9 @@ func (p *process) loggedError() error {
 	}
 	return fmt.Errorf("%s said: %s", p.name, strings.Join(p.lastErrors, "; "))
 }
+
+// inheritedNames removes the names of the inherited files from a log line.
+var inheritedNames = strings.NewReplacer(inheritedFile(0)+": ", "", " "+inheritedFile(0), "", " "+inheritedFile(1), "")
 
 // readLog parses the new lines of the log, up to the offset end. It leaves an incomplete line for the next call, unless
 // the program has ended.
@@ -168,7 +181,7 @@ func (p *process) readLog(end int64) {
 		// Memory addresses and the names of inherited files would mean nothing to the user.
 		text := string(memoryAddress.ReplaceAll(line, nil))
 		text = strings.Join(strings.Fields(text), " ")
-		text = strings.NewReplacer(inheritedFile(0)+": ", "", " "+inheritedFile(0), "", " "+inheritedFile(1), "").Replace(text)
+		text = inheritedNames.Replace(text)
 
 		if m := printedNumber.FindStringSubmatch(text); m != nil {
 			value, _ := strconv.ParseFloat(m[1], 64)

@@ -17,7 +17,8 @@ import (
 const noTime = math.MinInt64
 
 // framePerPacket lists the codecs whose frames can be counted in MP4 and Matroska without decoding them.
-var framePerPacket = strings.Fields("h264 hevc vp9 av1 prores dnxhd ffv1 mjpeg png qtrle rawvideo utvideo huffyuv ffvhuff v210")
+var framePerPacket = strings.Fields("h264 hevc vp9 av1 prores dnxhd ffv1 mjpeg png qtrle rawvideo utvideo huffyuv " +
+	"ffvhuff v210")
 
 // indexEntry is a packet or a frame as ffprobe lists it.
 type indexEntry struct {

@@ -60,7 +60,13 @@ func (c *Clip) newDecodeFormat(b *ffmpegBuild) decodeFormat {
 	f.Siting = c.rotation.rotateSiting(f.Siting)
 	f.Interlaced = c.uprightFieldOrder() != progressive
 	planes := yuv.NewFrame(f, yuv.Upsampling)
-	return decodeFormat{format: f.Layout.PlanarName(), chroma: f.Layout.Chroma, options: options, planes: planes, piped: planes.Data}
+	return decodeFormat{
+		format:  f.Layout.PlanarName(),
+		chroma:  f.Layout.Chroma,
+		options: options,
+		planes:  planes,
+		piped:   planes.Data,
+	}
 }
 
 // keepsPlanes reports whether package yuv can convert the stored chroma planes once they have been rotated.

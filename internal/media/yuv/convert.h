@@ -26,7 +26,7 @@ typedef struct {
     int width, height;
     int shift_x, shift_y;  // 1 if chroma is halved along that axis
     int fields;            // 2 if the even and the odd rows each have their own chroma, or else 1
-    int two_bytes;              // 1 if a sample takes two bytes
+    int two_bytes;         // 1 if a sample takes two bytes
     int alpha;             // 1 if there is an alpha plane
 
     // These five are code values: black luma, colourless chroma, the largest value, and the two nominal ranges.

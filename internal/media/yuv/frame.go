@@ -17,7 +17,7 @@ const (
 	edgeSamples = C.ks_edge_samples
 )
 
-var formatsInC = map[pixel.Format]C.ks_format{
+var cFormats = map[pixel.Format]C.ks_format{
 	pixel.RGBA8:   C.ks_rgba8,
 	pixel.RGBA16:  C.ks_rgba16,
 	pixel.RGBA16F: C.ks_rgba16f,
@@ -45,7 +45,7 @@ type rowBand struct {
 func NewFrame(f Format, filter ChromaFilter) *Frame {
 	frame := &Frame{planes: f.cPlanes(), Data: make([]byte, f.Layout.FrameBytes(f.Size))}
 	chroma := f.Layout.chromaSize(f.Size)
-	frame.across = filtersInC(filter(chromaAxis{pixels: f.Size.W, samples: chroma.W, offset: f.Siting.X}))
+	frame.across = cFilters(filter(chromaAxis{pixels: f.Size.W, samples: chroma.W, offset: f.Siting.X}))
 
 	fields := int(frame.planes.fields)
 	for field := range fields {
@@ -53,7 +53,7 @@ func NewFrame(f Format, filter ChromaFilter) *Frame {
 		// A field's rows are twice as far apart as the frame's, and the second field's chroma starts one chroma row lower.
 		offset := (f.Siting.Y + float64(field)) / float64(fields)
 		column := chromaAxis{pixels: fieldRows(f.Size.H), samples: fieldRows(chroma.H), offset: offset}
-		frame.down = append(frame.down, filtersInC(filter(column)))
+		frame.down = append(frame.down, cFilters(filter(column)))
 		frame.addBands(field, column.pixels)
 	}
 	return frame
@@ -95,21 +95,21 @@ func (f Format) cPlanes() C.ks_planes {
 	return s
 }
 
-func filtersInC(filters []filterTaps) []C.ks_filter {
-	inC := make([]C.ks_filter, len(filters))
+func cFilters(filters []filterTaps) []C.ks_filter {
+	converted := make([]C.ks_filter, len(filters))
 	for i, f := range filters {
-		inC[i].first = C.int(f.first)
+		converted[i].first = C.int(f.first)
 		for tap, weight := range f.weights {
-			inC[i].weights[tap] = C.float(weight)
+			converted[i].weights[tap] = C.float(weight)
 		}
 	}
-	return inC
+	return converted
 }
 
 // addBands divides the rows of a field among a few cores. The other cores are left to the codecs and the kernels.
 func (f *Frame) addBands(field, rows int) {
-	const mostBands, leastRows = 4, 128
-	count := max(1, min(mostBands, runtime.GOMAXPROCS(0)/2, rows/leastRows))
+	const maxBands, minRows = 4, 128
+	count := max(1, min(maxBands, runtime.GOMAXPROCS(0)/2, rows/minRows))
 	step := (rows / count) &^ 1 // a band starts at an even row
 	for i := range count {
 		b := rowBand{
@@ -127,7 +127,7 @@ func (f *Frame) addBands(field, rows int) {
 func (f *Frame) eachBand(format pixel.Format, convert func(i int, b rowBand)) {
 	var running sync.WaitGroup
 	for i, b := range f.bands {
-		b.rows.format = formatsInC[format]
+		b.rows.format = cFormats[format]
 		if i == len(f.bands)-1 {
 			convert(i, b)
 		} else {
@@ -174,6 +174,6 @@ func (f *Frame) convertFromRGB(m *pixel.Image, confine C.int) (found C.int) {
 
 // Quantize clamps and rounds the RGBA picture m into an RGBA8 or RGBA16 picture of the same size.
 func Quantize(into, m *pixel.Image) {
-	C.ks_quantize((*C.uint8_t)(&m.Pix[0]), formatsInC[m.Format],
-		(*C.uint8_t)(&into.Pix[0]), formatsInC[into.Format], C.size_t(m.Size.Pixels()))
+	C.ks_quantize((*C.uint8_t)(&m.Pix[0]), cFormats[m.Format],
+		(*C.uint8_t)(&into.Pix[0]), cFormats[into.Format], C.size_t(m.Size.Pixels()))
 }

@@ -5,11 +5,11 @@
 // Turns a NaN into 0 and infinity into a large number, since a filter would spread either to the neighbouring pixels.
 INLINE float finite_value(float v) { return clamp(v == v ? v : 0.0f, -65536.0f, 65536.0f); }
 
-// Returns the largest fraction of the way from `inside` to `outside`, up to `fraction`, that stays between low and high.
-INLINE float fraction_within(float fraction, float inside, float outside, float low, float high) {
+// Returns the largest fraction of the way from `inside` to `outside`, up to `most`, that stays between low and high.
+INLINE float fraction_within(float most, float inside, float outside, float low, float high) {
     float clamped = clamp(outside, low, high);
     float allowed = (clamped - inside) / (outside - inside);
-    return clamped != outside && allowed < fraction ? allowed : fraction;
+    return clamped != outside && allowed < most ? allowed : most;
 }
 
 // Converts a row of RGBA to unrounded Y, U and V code values, in which neutral chroma is zero. Returns whether any
@@ -47,12 +47,14 @@ INLINE int rgba_to_yuv_as(ks_format format, int confine, float *restrict ys, flo
         float v = (r - luma) * red_gain;
 
         if (confine) {
+            // cube_y, cube_u and cube_v are the code values of the colour after it is clamped to the RGB cube.
             r = clamp(r, 0, 1);
             b = clamp(b, 0, 1);
             luma = kr * r + kg * clamp(g, 0, 1) + kb * b;
             float cube_y = luma * luma_gain + black;
             float cube_u = (b - luma) * blue_gain;
             float cube_v = (r - luma) * red_gain;
+
             float fraction = fraction_within(1.0f, cube_y, y, 0, max_code);
             fraction = fraction_within(fraction, cube_u, u, -neutral, max_code - neutral);
             fraction = fraction_within(fraction, cube_v, v, -neutral, max_code - neutral);
@@ -110,7 +112,8 @@ INLINE int store_row_as(int two_bytes, uint8_t *restrict out, const float *in, l
 
 // Adds `zero` to a row and rounds it to code values. Returns whether any value was out of range or was a NaN.
 VECTORISED int store_row(const ks_planes *p, uint8_t *restrict out, const float *in, long n, float zero) {
-    return p->two_bytes ? store_row_as(1, out, in, n, zero, p->max_code) : store_row_as(0, out, in, n, zero, p->max_code);
+    return p->two_bytes ? store_row_as(1, out, in, n, zero, p->max_code)
+                        : store_row_as(0, out, in, n, zero, p->max_code);
 }
 
 VECTORISED void deinterleave(float *restrict even, float *restrict odd, const float *in, long pairs) {
@@ -166,22 +169,25 @@ static float *ring_row(const conversion *c, int plane, int y) {
     return c->ring + (size_t)chroma_width(&c->p) * (2 * (y % ks_down_taps) + plane);
 }
 
-// Converts a row and puts its chroma in the ring buffer. It also stores the row's luma and alpha, unless the row belongs
-// to another band.
+// Converts a row and puts its chroma in the ring buffer. It also stores the row's luma and alpha, unless the row
+// belongs to another band.
 static void convert_row(conversion *c, int y) {
     const ks_planes *p = &c->p;
     int field = c->band.field;
     const uint8_t *rgba = c->rgba + pixel_bytes(c->band.format) * p->width * (y * p->fields + field);
     float *u = p->shift_x ? c->chroma[0] : ring_row(c, 0, y);
     float *v = p->shift_x ? c->chroma[1] : ring_row(c, 1, y);
-    if (rgba_to_yuv(&c->band, c->luma, u, v, rgba, p)) c->found |= ks_translucent;
+    int translucent = rgba_to_yuv(&c->band, c->luma, u, v, rgba, p);
+    if (translucent) c->found |= ks_translucent;
+
     if (p->shift_x) {
         downsample_row(ring_row(c, 0, y), chroma_width(p), u, p->width, c->across, c->spare);
         downsample_row(ring_row(c, 1, y), chroma_width(p), v, p->width, c->across, c->spare);
     }
     if (y < c->band.from || y >= c->band.to) return;
 
-    if (store_row(p, c->yuv + row_offset(p, luma_plane, field, y), c->luma, p->width, 0)) c->found |= ks_clipped;
+    int clipped = store_row(p, c->yuv + row_offset(p, luma_plane, field, y), c->luma, p->width, 0);
+    if (clipped) c->found |= ks_clipped;
     if (p->alpha) {
         extract_alpha(c->band.format, c->spare, rgba, p->width, p->max_code);
         store_row(p, c->yuv + row_offset(p, alpha_plane, field, y), c->spare, p->width, 0);
@@ -212,7 +218,7 @@ int ks_from_rgba(ks_planes p, ks_band band, const ks_filter *across, const ks_fi
     for (int y = from; y < to; y++) {
         // Fill the ring buffer up to the last row that this chroma row's filter reads.
         int last = p.shift_y ? min_int(down[y].first + ks_down_taps, rows) - 1 : y;
-        while (next <= last) convert_row(&c, next++);
+        for (; next <= last; next++) convert_row(&c, next);
 
         for (int plane = 0; plane < 2; plane++) {
             const float *row = ring_row(&c, plane, y);
@@ -223,7 +229,8 @@ int ks_from_rgba(ks_planes p, ks_band band, const ks_filter *across, const ks_fi
                 row = c.spare;
             }
             uint8_t *out = yuv + row_offset(&p, blue_plane + plane, band.field, y);
-            if (store_row(&p, out, row, chroma_width(&p), p.neutral)) c.found |= ks_clipped;
+            int clipped = store_row(&p, out, row, chroma_width(&p), p.neutral);
+            if (clipped) c.found |= ks_clipped;
         }
     }
     return c.found;

@@ -7,7 +7,7 @@
 // different instruction sets all give the same bytes.
 #pragma STDC FP_CONTRACT OFF
 #ifndef __clang__
-#pragma GCC optimize("no-trapping-math") // without this, gcc vectorises no comparison of floats
+#pragma GCC optimize("no-trapping-math")  // without this, gcc vectorises no comparison of floats
 #endif
 #if defined(__x86_64__)
 #define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default"))) static

@@ -1,7 +1,9 @@
 // Converts YUV to RGBA, a row at a time. Chroma is interpolated down the columns, and then along the row.
 #include "rows.h"
 
-INLINE float code_at(const uint8_t *row, long x, int two_bytes) { return two_bytes ? ((const uint16_t *)row)[x] : row[x]; }
+INLINE float code_at(const uint8_t *row, long x, int two_bytes) {
+    return two_bytes ? ((const uint16_t *)row)[x] : row[x];
+}
 
 INLINE void load_row_as(int two_bytes, float *restrict out, const uint8_t *in, long n, float zero) {
     for (long x = 0; x < n; x++) out[x] = code_at(in, x, two_bytes) - zero;
@@ -21,8 +23,8 @@ INLINE void blend_rows_as(int two_bytes, float *restrict out, const uint8_t *con
 }
 
 // Sums four rows `r` of code values with the weights `w`, and subtracts `zero`.
-VECTORISED void blend_rows(int two_bytes, float *restrict out, const uint8_t *const *restrict r, const float *restrict w,
-                           long n, float zero) {
+VECTORISED void blend_rows(int two_bytes, float *restrict out, const uint8_t *const *restrict r,
+                           const float *restrict w, long n, float zero) {
     if (two_bytes) blend_rows_as(1, out, r, w, n, zero);
     else blend_rows_as(0, out, r, w, n, zero);
 }
@@ -134,7 +136,7 @@ void ks_to_rgba(ks_planes p, ks_band band, const ks_filter *across, const ks_fil
     size_t width = p.width;
     float *chroma[2] = {scratch, scratch + width};
     float *alpha = scratch + 2 * width;
-    float *narrow = scratch + 3 * width; // a row of chroma before it is upsampled horizontally
+    float *narrow = scratch + 3 * width;  // a row of chroma before it is upsampled horizontally
 
     for (int y = band.from; y < band.to; y++) {
         for (int c = 0; c < 2; c++) {
