@@ -218,7 +218,7 @@ int ks_from_rgba(ks_planes p, ks_band band, const ks_filter *across, const ks_fi
     for (int y = from; y < to; y++) {
         // Fill the ring buffer up to the last row that this chroma row's filter reads.
         int last = p.shift_y ? min_int(down[y].first + ks_down_taps, rows) - 1 : y;
-        for (; next <= last; next++) convert_row(&c, next);
+        while (next <= last) convert_row(&c, next++);
 
         for (int plane = 0; plane < 2; plane++) {
             const float *row = ring_row(&c, plane, y);
