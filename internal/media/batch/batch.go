@@ -38,6 +38,7 @@ func Expand(patterns []string) (paths []string, err error) {
 	return paths, nil
 }
 
+// expand returns the files that one glob, folder or plain name stands for.
 func expand(pattern string) (paths []string, err error) {
 	info, err := os.Stat(pattern)
 	switch {

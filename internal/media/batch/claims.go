@@ -82,6 +82,7 @@ func (c *Claims) Claim(name, owner string) (done bool, err error) {
 	return exists && old.Size() > 0, c.reserve(resolved, name, owner)
 }
 
+// reserve gives a resolved path to an owner, unless another owner has it.
 func (c *Claims) reserve(resolved, name, owner string) error {
 	if other, taken := c.owners[resolved]; taken {
 		return Clash{fmt.Errorf("%s and %s would both be written to %s; give each a name of its own",

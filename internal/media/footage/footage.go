@@ -83,6 +83,7 @@ func (s *Source) probePicture(head []byte) {
 	}
 }
 
+// probeVideo fills in what ffprobe says. head is the start of the file, for naming an unknown format in the error.
 func (s *Source) probeVideo(ctx context.Context, head []byte) error {
 	clip, err := video.Probe(ctx, s.Path)
 	unreadable := errors.Is(err, video.ErrNotVideo) || errors.Is(err, video.ErrNoFFmpeg)
@@ -177,6 +178,7 @@ func (s *Source) Files() (paths []string) {
 	return paths
 }
 
+// file returns the path of the file that holds a frame.
 func (s *Source) file(frame int) string {
 	if s.numbers == nil {
 		return s.Path

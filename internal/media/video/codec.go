@@ -48,6 +48,7 @@ func yuvFormats(depths []int, chromas ...yuv.Subsampling) (formats []codecFormat
 	return formats
 }
 
+// withAlpha returns the YUV formats with an alpha plane added to each.
 func withAlpha(formats []codecFormat) (translucent []codecFormat) {
 	for _, f := range formats {
 		f.layout.Alpha = true

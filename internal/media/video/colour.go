@@ -72,7 +72,7 @@ func (c colourTags) sitingTag() string {
 
 func (c colourTags) fullRange() bool { return c.levels == "pc" }
 
-// yuv.Format describes progressive YUV frames that have these tags.
+// yuvFormat describes progressive YUV frames that have these tags.
 func (c colourTags) yuvFormat(stored pixel.Size, l yuv.Layout) yuv.Format {
 	return yuv.Format{
 		Size:      stored,

@@ -42,6 +42,7 @@ type encodeJob struct {
 	warnings        []string
 }
 
+// newEncodeJob checks an OutputSpec, and works out how to write it to a file of that name.
 func newEncodeJob(ctx context.Context, path string, s OutputSpec) (j *encodeJob, err error) {
 	if err := CheckCodec(path, s.Codec, s.Quality); err != nil {
 		return nil, err

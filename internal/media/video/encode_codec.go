@@ -102,6 +102,7 @@ func (j *encodeJob) codecFitsFrames(c *codec, want yuv.Layout) bool {
 	return !c.needsWholeChroma || want.Chroma.Divides(j.Size) || c.x26xOption != ""
 }
 
+// chooseCodec returns the user's codec, or else a default that suits the quality and the frames.
 func (j *encodeJob) chooseCodec(want yuv.Layout) *codec {
 	if j.Codec != "" {
 		return codecNamed(j.Codec)

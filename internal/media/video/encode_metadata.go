@@ -75,6 +75,7 @@ var quickTimeLanguages = map[string]string{
 var dispositions = strings.Fields("default dub original comment lyrics karaoke forced hearing_impaired " +
 	"visual_impaired clean_effects captions descriptions")
 
+// tagStream puts a tag on an output stream, or warns if the tag cannot go on ffmpeg's command line.
 func (j *encodeJob) tagStream(output, name, value string) {
 	const longestArgument = 32 << 10
 	if len(name)+len(value) > longestArgument || strings.Contains(name, "=") {

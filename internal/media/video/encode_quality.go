@@ -51,6 +51,7 @@ func av1Options(e encoderSettings) []string {
 // and 4444 XQ.
 var proresProfiles = []string{"apco", "apcs", "apcn", "apch", "ap4h", "ap4x"}
 
+// proresOptions chooses a profile by the chroma and the quality, or else keeps the source's profile.
 func proresOptions(e encoderSettings) []string {
 	const hq, full, xq = 3, 4, 5
 	profile := slices.Index(proresProfiles, e.profile)
@@ -67,6 +68,7 @@ func proresOptions(e encoderSettings) []string {
 	return []string{"-profile:v", strconv.Itoa(profile)}
 }
 
+// dnxhrOptions chooses a profile by the layout and the quality, or else keeps the source's profile.
 func dnxhrOptions(e encoderSettings) []string {
 	profile := "hq"
 	switch {

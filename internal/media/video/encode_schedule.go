@@ -21,6 +21,7 @@ type schedule struct {
 	variable bool                     // the frames differ in duration
 }
 
+// newSchedule takes the frames' times from an animation's durations, from the source clip, or from a constant rate.
 func newSchedule(s OutputSpec, c container) (schedule, error) {
 	var t schedule
 	switch {
@@ -138,4 +139,5 @@ func (t schedule) span(frame int, lastEnd int64) (from, to int64) {
 	return from, max(ticks(t.at(frame+1), t.tick), from+1)
 }
 
+// nanoseconds converts a number of ticks to nanoseconds.
 func (t schedule) nanoseconds(n int64) int64 { return ticks(times(n, t.tick), nanosecond) }

@@ -38,6 +38,7 @@ func (h *staticHDR) addSideData(s sideData) {
 	}
 }
 
+// peak returns the luminance of the clip's brightest pixel, or else the display's, or zero if neither is known.
 func (h staticHDR) peak() float64 { return cmp.Or(float64(h.maxCLL), h.maxLuminance) }
 
 func (h staticHDR) hasDisplay() bool {

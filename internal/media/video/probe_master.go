@@ -37,6 +37,7 @@ var losslessSettings = map[string]*regexp.Regexp{
 	"hevc": regexp.MustCompile(`x265 \(build [ -~]* lossless `),
 }
 
+// classifyCodec finds out whether a stream is a master. It may read the start of the file.
 func classifyCodec(f io.ReaderAt, s stream) sourceCodec {
 	const head = 1 << 20
 	m := sourceCodec{name: s.Codec, profile: s.Profile}

@@ -19,6 +19,7 @@ type probeReport struct {
 	PixelFormats []pixelFormat `json:"pixel_formats"`
 }
 
+// stream is ffprobe's description of a stream of any kind. Start and Length count ticks of TimeBase.
 type stream struct {
 	Index, Width, Height, Channels int
 
@@ -64,6 +65,7 @@ type probedFrame struct {
 	SideData   []sideData `json:"side_data_list"`
 }
 
+// sideData is an item of side data of a stream or a frame. Its Kind decides which other fields are set.
 type sideData struct {
 	Kind   string `json:"side_data_type"`
 	Matrix string `json:"displaymatrix"`
@@ -145,7 +147,7 @@ func roundDepth(bits int) int {
 	return 16
 }
 
-// FrameBytes returns the size of a frame in which each component has its own plane.
+// frameBytes returns the size of a frame in which each component has its own plane.
 func (f pixelFormat) frameBytes(size pixel.Size) (total int64) {
 	for i, c := range f.Components {
 		plane := size

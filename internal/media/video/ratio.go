@@ -43,6 +43,7 @@ func exactRate(fps float64) *big.Rat {
 	}
 }
 
+// times and the three functions after it return a new fraction, and never change their arguments.
 func times(n int64, r *big.Rat) *big.Rat { return new(big.Rat).Mul(big.NewRat(n, 1), r) }
 func plus(a, b *big.Rat) *big.Rat        { return new(big.Rat).Add(a, b) }
 func minus(a, b *big.Rat) *big.Rat       { return new(big.Rat).Sub(a, b) }

@@ -191,7 +191,7 @@ func (r *Reader) Close() {
 	r.ffmpeg.stop()
 }
 
-// checkBlob returns an error unless the picture has the video's size and format.
+// checkPicture returns an error unless the picture has the video's size and format.
 func checkPicture(m *pixel.Image, size pixel.Size, format pixel.Format) error {
 	if m.Size != size || m.Format != format {
 		return fmt.Errorf("the picture is %v %v, but the video is %v %v; "+

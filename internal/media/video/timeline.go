@@ -93,6 +93,7 @@ func (t *timeline) fitsRate(rate *big.Rat, slack float64) bool {
 	return math.Abs(lastDuration-period) <= max(slack, 0.001/toFloat(t.tick))
 }
 
+// meanRate returns the constant rate, or else the mean number of frames a second.
 func (t *timeline) meanRate() *big.Rat {
 	if t.rate != nil {
 		return t.rate

@@ -232,6 +232,7 @@ func (w *Writer) checkFrameCount() error {
 // Abort kills ffmpeg and discards the file. It does nothing after Finish.
 func (w *Writer) Abort() { w.close(w.failure(os.ErrClosed)) }
 
+// close kills ffmpeg and discards the file, unless the Writer is already closed. Later calls fail with why.
 func (w *Writer) close(why error) {
 	if w.err == nil {
 		w.err = why

@@ -132,6 +132,7 @@ func bicubic(x float64) float64 {
 	return a * (x - 1) * (x - 2) * (x - 2)
 }
 
+// lanczos is the Lanczos filter with three lobes.
 func lanczos(x float64) float64 {
 	const lobes = 3
 	if x == 0 {

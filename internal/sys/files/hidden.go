@@ -68,6 +68,7 @@ func sweepOnce(folder string) {
 	}
 }
 
+// removeIfDead removes a hidden pending file if the process that made it has ended.
 func removeIfDead(folder, name string) {
 	f, err := os.OpenFile(folder+name, os.O_RDWR, 0)
 	if err != nil {

@@ -12,6 +12,7 @@ func Config() string { return find("XDG_CONFIG_HOME", ".config") }
 // State is like Config, but returns the folder for work that must survive a crash.
 func State() string { return find("XDG_STATE_HOME", ".local/state") }
 
+// find returns our folder under the XDG variable's path, or under a default in the home folder if that is not absolute.
 func find(variable, inHome string) string {
 	if dir := os.Getenv(variable); filepath.IsAbs(dir) {
 		return filepath.Join(dir, "kernelscope")
