@@ -1,4 +1,4 @@
-// Headless finds the edges in a PNG or JPEG file with no display. The pixels come and go as DLPack tensors.
+// Headless finds the edges in a PNG or JPEG file, and needs no display. The pixels go in and out as DLPack tensors.
 //
 //	go run ./examples/headless assets/sample.jpg edges.png
 package main
@@ -21,7 +21,9 @@ const source = `
 const sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
 kernel void edges(read_only image2d_t src, write_only image2d_t dst, float gain) {
-    int2 p = (int2)(get_global_id(0), get_global_id(1)), x = (int2)(1, 0), y = (int2)(0, 1);
+    int2 p = (int2)(get_global_id(0), get_global_id(1));
+    int2 x = (int2)(1, 0);
+    int2 y = (int2)(0, 1);
     float4 across = read_imagef(src, edge, p + x) - read_imagef(src, edge, p - x);
     float4 down = read_imagef(src, edge, p + y) - read_imagef(src, edge, p - y);
     write_imagef(dst, p, (float4)(gain * hypot(across, down).xyz, 1));
@@ -60,9 +62,20 @@ func findEdges(picture *image.NRGBA) error {
 	if err := cmp.Or(errSrc, errDst, errBuild, errPixels); err != nil {
 		return err
 	}
-	if err := cmp.Or(src.Write(pixels), b.Acquire(src, dst), program.Run("edges", w, h, src, dst, 3), b.Release()); err != nil {
+
+	if err := src.Write(pixels); err != nil {
 		return err
 	}
+	if err := b.Acquire(src, dst); err != nil {
+		return err
+	}
+	const gain = 3
+	errRun := program.Run("edges", w, h, src, dst, gain)
+	errRelease := b.Release()
+	if err := cmp.Or(errRun, errRelease); err != nil {
+		return err
+	}
+
 	result, err := dst.Read()
 	if err != nil {
 		return err

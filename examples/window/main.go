@@ -2,7 +2,6 @@
 package main
 
 import (
-	"cmp"
 	"log"
 	"runtime"
 
@@ -17,10 +16,13 @@ const width, height = 640, 360
 const source = `
 kernel void rings(write_only image2d_t dst, float time) {
     int2 p = (int2)(get_global_id(0), get_global_id(1));
-    float2 size = convert_float2(get_image_dim(dst)), at = convert_float2(p);
-    write_imagef(dst, p, (float4)(at / size, 0.5f + 0.5f * sin(distance(at, size / 2) / 8 - 4 * time), 1));
+    float2 size = convert_float2(get_image_dim(dst));
+    float2 at = convert_float2(p);
+    float ring = 0.5f + 0.5f * sin(distance(at, size / 2) / 8 - 4 * time);
+    write_imagef(dst, p, (float4)(at / size, ring, 1));
 }`
 
+// GLFW and the GL context must stay on the main thread.
 func init() { runtime.LockOSThread() }
 
 func main() {
@@ -41,9 +43,12 @@ func main() {
 	gl.GenFramebuffers(1, &framebuffer)
 	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer)
 	gl.FramebufferTexture2D(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture.Name(), 0)
+
 	for !window.ShouldClose() {
 		check(b.Acquire(texture))
-		check(cmp.Or(program.Run("rings", width, height, texture, glfw.GetTime()), b.Release()))
+		check(program.Run("rings", width, height, texture, glfw.GetTime()))
+		check(b.Release())
+
 		w, h := window.GetFramebufferSize()
 		gl.BlitFramebuffer(0, 0, width, height, 0, 0, int32(w), int32(h), gl.COLOR_BUFFER_BIT, gl.LINEAR)
 		window.SwapBuffers()

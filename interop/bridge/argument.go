@@ -14,9 +14,11 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// Local is the argument for a local pointer: the bytes that each work-group gets.
+// Local is the kernel argument for a local pointer: the number of bytes of local memory that each work-group gets.
 type Local int
 
+// setArgument checks args[i] against its parameter and passes it to the kernel. It takes all of the arguments because
+// the check of an image's texel type depends on the other images.
 func (b *Bridge) setArgument(k cl.Kernel, i int, param signature.Param, args []any) error {
 	t := param.Type
 	switch {
@@ -26,8 +28,9 @@ func (b *Bridge) setArgument(k cl.Kernel, i int, param signature.Param, args []a
 		return errors.New("a sampler cannot be passed; declare it in the source, as a const sampler_t")
 	case t.Space == "local":
 		bytes, ok := args[i].(Local)
-		if most := b.inner.CL.Device.LocalBytes; !ok || bytes < 1 || int(bytes) > most {
-			return fmt.Errorf("it takes a bridge.Local of 1 to %d bytes, not the %T %[2]v", most, args[i])
+		limit := b.inner.CL.Device.LocalBytes
+		if !ok || bytes < 1 || int(bytes) > limit {
+			return fmt.Errorf("it takes a bridge.Local of 1 to %d bytes, not the %T %[2]v", limit, args[i])
 		}
 		return k.SetLocal(i, int(bytes))
 	case t.Image() || t.Pointer:
@@ -35,10 +38,10 @@ func (b *Bridge) setArgument(k cl.Kernel, i int, param signature.Param, args []a
 		if !ok {
 			return fmt.Errorf("it takes a *bridge.Object, not %T", args[i])
 		}
-		if err := b.owns(o); err != nil {
+		if err := b.checkOwned(o); err != nil {
 			return err
 		}
-		if err := o.suits(param, slices.ContainsFunc(args, integerImage)); err != nil {
+		if err := o.checkFits(param, slices.ContainsFunc(args, isIntegerImage)); err != nil {
 			return fmt.Errorf("%v %w", o, err)
 		}
 		mem, err := o.memory.Handle()
@@ -47,26 +50,29 @@ func (b *Bridge) setArgument(k cl.Kernel, i int, param signature.Param, args []a
 		}
 		return k.SetMem(i, mem)
 	}
-	value, err := encode(param, args[i])
+
+	value, err := encodeValue(param, args[i])
 	if err != nil {
 		return err
 	}
 	return k.SetBytes(i, value)
 }
 
-func integerImage(arg any) bool {
+func isIntegerImage(arg any) bool {
 	o, ok := arg.(*Object)
 	return ok && o != nil && o.layout.Format.Integer()
 }
 
-// suits refuses what drivers accept and then get wrong. The kind of texel is a guess where helpers read images of both kinds.
-func (o *Object) suits(param signature.Param, anyInteger bool) error {
+// checkFits refuses the mismatches between an object and a parameter that drivers accept and then get wrong.
+// A parameter's texel type is only a guess when helper functions read both float and integer images, so it is checked
+// only if no argument is an integer image.
+func (o *Object) checkFits(param signature.Param, anyInteger bool) error {
 	t := param.Type
 	reads := t.Access == "read_only" || t.Const || param.OnlyRead
 	switch {
-	case t.Image() && !o.image():
+	case t.Image() && !o.isImage():
 		return errors.New("is a buffer, not an image")
-	case !t.Image() && o.image():
+	case !t.Image() && o.isImage():
 		return errors.New("is an image, not a buffer")
 	case t.Image() && t.Base != "image2d_t":
 		return errors.New("is an image2d_t")
@@ -80,13 +86,15 @@ func (o *Object) suits(param signature.Param, anyInteger bool) error {
 	return nil
 }
 
-func encode(param signature.Param, arg any) (data []byte, err error) {
+// encodeValue returns the bytes that OpenCL takes for a struct, scalar or vector argument.
+func encodeValue(param signature.Param, arg any) (data []byte, err error) {
 	t := param.Type
 	v := reflect.ValueOf(arg)
 	switch {
 	case t.Opaque():
 		if arg == nil || v.Kind() == reflect.Pointer || binary.Size(arg) != param.Bytes {
-			return nil, fmt.Errorf("it takes a value of %d bytes in fields of fixed size, with its padding written out, which %T is not", param.Bytes, arg)
+			const format = "it takes a value of %d bytes in fields of fixed size, with its padding written out, which %T is not"
+			return nil, fmt.Errorf(format, param.Bytes, arg)
 		}
 		return binary.Append(nil, binary.NativeEndian, arg)
 	case t.Width == 1:
@@ -94,15 +102,18 @@ func encode(param signature.Param, arg any) (data []byte, err error) {
 	case v.Kind() != reflect.Array && v.Kind() != reflect.Slice || v.Len() != t.Width:
 		return nil, fmt.Errorf("it takes an array or slice of %d numbers, not the %T %[2]v", t.Width, arg)
 	}
+
 	for i := range t.Width {
 		data, err = appendNumber(data, t, v.Index(i))
 		if err != nil {
 			return nil, err
 		}
 	}
+	// A vector of three elements is padded to the size of four.
 	return append(data, make([]byte, t.Bytes()-len(data))...), nil
 }
 
+// appendNumber appends v as the scalar type of t. It fails if an integer does not fit in that type.
 func appendNumber(data []byte, t signature.Type, v reflect.Value) ([]byte, error) {
 	var bits uint64
 	size := t.ScalarBytes()
@@ -111,6 +122,13 @@ func appendNumber(data []byte, t signature.Type, v reflect.Value) ([]byte, error
 	if signed {
 		highest >>= 1
 	}
+	fits := func(n int64) bool {
+		if n < 0 {
+			return signed && uint64(^n) <= highest
+		}
+		return uint64(n) <= highest
+	}
+
 	switch {
 	case !v.CanInt() && !v.CanUint() && !v.CanFloat():
 		return nil, fmt.Errorf("it takes a number, and this is of the kind %v", v.Kind())
@@ -120,11 +138,12 @@ func appendNumber(data []byte, t signature.Type, v reflect.Value) ([]byte, error
 		return nil, fmt.Errorf("it takes an integer, not the %v %v", v.Type(), v)
 	case v.CanUint() && v.Uint() <= highest:
 		bits = v.Uint()
-	case v.CanInt() && (v.Int() >= 0 && uint64(v.Int()) <= highest || v.Int() < 0 && signed && uint64(^v.Int()) <= highest):
+	case v.CanInt() && fits(v.Int()):
 		bits = uint64(v.Int())
 	default:
 		return nil, fmt.Errorf("%v does not fit in %s", v, t.Base)
 	}
+
 	switch size {
 	case 1:
 		return append(data, byte(bits)), nil

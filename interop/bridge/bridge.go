@@ -7,8 +7,8 @@
 //	err = program.Run("paint", width, height, texture)
 //	err = b.Release()                                     // GL's turn
 //
-// Every call that returns an error belongs on the thread where that GL context is current, and leaves GL's state as it was.
-// docs/library.md is the manual.
+// A [Bridge] makes or wraps each [Object] and builds each [Program]. Every method that returns an error must be called
+// on the thread where the bridge's GL context is current, and leaves GL's state as it was. docs/library.md is the manual.
 package bridge
 
 import (
@@ -29,16 +29,16 @@ type Bridge struct {
 	gl       *render.Context
 	inner    *interop.Bridge
 	info     Info
-	headless bool
+	headless bool // the bridge made the GL context, and has locked the goroutine to its thread
 	closed   atomic.Bool
-	fault    error // a kernel has killed the OpenCL context
+	fault    error // set once a kernel has killed the OpenCL context
 
 	objects  []*Object // oldest first
 	programs []*Program
-	held     []*Object
+	acquired []*Object // the objects that are acquired
 }
 
-// Open joins OpenCL to the GLX or EGL context that is current, and proves the route by a pixel round trip.
+// Open joins OpenCL to the current GLX or EGL context, and tests the route by sending pixels both ways.
 // The bridge must be closed before that context is destroyed.
 func Open(o Options) (*Bridge, error) {
 	runtime.LockOSThread()
@@ -48,13 +48,13 @@ func Open(o Options) (*Bridge, error) {
 		err = fmt.Errorf("%w; make one current after runtime.LockOSThread, or use OpenHeadless", err)
 	}
 	if err != nil {
-		return nil, failure("open", err)
+		return nil, wrapError("open", err)
 	}
 	return join(gl, o)
 }
 
-// OpenHeadless is Open on an EGL context of the bridge's own, which needs no display.
-// Until Close that context is current, and the calling goroutine is locked to its thread.
+// OpenHeadless is like Open, but makes an EGL context of its own, which needs no display.
+// Until Close, that context stays current and the calling goroutine stays locked to its thread.
 func OpenHeadless(o Options) (b *Bridge, err error) {
 	runtime.LockOSThread()
 	defer func() {
@@ -62,12 +62,14 @@ func OpenHeadless(o Options) (b *Bridge, err error) {
 			runtime.UnlockOSThread()
 		}
 	}()
+
 	if _, err := render.Current(); !errors.Is(err, ErrThread) {
-		return nil, failure("open", errors.New("a GL context is current on this thread already; use Open, or another goroutine"))
+		return nil, wrapError("open", errors.New("a GL context is current on this thread already; use Open, or another goroutine"))
 	}
+
 	gl, err := render.NewHeadless()
 	if err != nil {
-		return nil, failure("open", err)
+		return nil, wrapError("open", err)
 	}
 	b, err = join(gl, o)
 	if err != nil {
@@ -79,31 +81,33 @@ func OpenHeadless(o Options) (b *Bridge, err error) {
 }
 
 func join(gl *render.Context, o Options) (*Bridge, error) {
-	options, err := o.inner()
+	options, err := o.toInterop()
 	if err != nil {
-		return nil, failure("open", reworded{err})
+		return nil, wrapError("open", rewordedError{err})
 	}
+
 	b := &Bridge{gl: gl}
 	err = b.do("open", func() (err error) {
 		b.inner, err = interop.Open(context.Background(), gl, options, nil)
 		if err != nil {
-			return reworded{err}
+			return rewordedError{err}
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	b.info = describe(b.inner.Info())
+	b.info = rewordInfo(b.inner.Info())
 	return b, nil
 }
 
-// do is the frame around every call that reaches a driver.
+// do wraps every call that reaches a driver. It refuses a closed or faulted bridge and the wrong thread, restores GL's
+// state afterwards, and names the operation in any error.
 func (b *Bridge) do(what string, work func() error) error {
 	if b.closed.Load() {
-		return failure(what, fmt.Errorf("the bridge %w", ErrClosed))
+		return wrapError(what, fmt.Errorf("the bridge %w", ErrClosed))
 	}
-	return failure(what, b.gl.Visit(func() error {
+	return wrapError(what, b.gl.Visit(func() error {
 		if b.fault != nil {
 			return b.fault
 		}
@@ -111,21 +115,21 @@ func (b *Bridge) do(what string, work func() error) error {
 	}))
 }
 
-// Info says which device and route the bridge uses, and why.
+// Info returns the device and route that the bridge uses, and the reasons for that choice.
 func (b *Bridge) Info() Info {
 	info := b.info
 	info.Reasons = slices.Clone(info.Reasons)
 	return info
 }
 
-// Native is OpenCL's handles, which stay the bridge's: retain what must outlive it.
+// Native holds the bridge's OpenCL handles. The bridge owns them, so retain any handle that must outlive it.
 type Native struct {
 	Context unsafe.Pointer // cl_context
 	Device  unsafe.Pointer // cl_device_id
-	Queue   unsafe.Pointer // the in-order cl_command_queue of every acquire, kernel and release
+	Queue   unsafe.Pointer // the in-order cl_command_queue that runs every acquire, kernel and release
 }
 
-// Native returns the handles, which are nil after Close.
+// Native returns the OpenCL handles. They are nil after Close.
 func (b *Bridge) Native() Native {
 	if b.closed.Load() {
 		return Native{}
@@ -134,8 +138,8 @@ func (b *Bridge) Native() Native {
 	return Native{c.CL.Pointer(), c.Device.Pointer(), c.Queue.Pointer()}
 }
 
-// Close releases what is acquired, and closes the objects, the programs and the bridge. Closing twice is harmless.
-// It stops with ErrInUse at an object of which a View is alive, and may then be called again.
+// Close releases the acquired objects, and then closes the objects, the programs and the bridge. Closing twice is
+// harmless. Close stops with ErrInUse at an object that has a live View, and may be called again later.
 func (b *Bridge) Close() error {
 	if b.closed.Load() {
 		return nil
@@ -155,7 +159,7 @@ func (b *Bridge) Close() error {
 }
 
 func (b *Bridge) close() (err error) {
-	// A wrapped tensor may be a view of an older object.
+	// Objects that are not shared with GL go first, newest first, because a wrapped tensor may be a view of an older object.
 	for _, o := range slices.Backward(slices.Clone(b.objects)) {
 		if o.shared == nil {
 			if err := o.close(); err != nil {
@@ -163,12 +167,14 @@ func (b *Bridge) close() (err error) {
 			}
 		}
 	}
-	if len(b.held) > 0 {
+
+	if len(b.acquired) > 0 {
 		err = b.release()
 		if errors.Is(err, ErrInUse) || b.fault != nil {
 			return err
 		}
 	}
+
 	for len(b.objects) > 0 {
 		if err := b.objects[0].close(); err != nil {
 			return err

@@ -9,17 +9,18 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// The failures that errors.Is can tell apart.
+// These errors can be recognised with errors.Is.
 var (
 	ErrRoute       = interop.ErrRoute         // a forced route does not work here
 	ErrThread      = render.ErrNotCurrent     // the call came on the wrong thread, or under another GL context
-	ErrAcquired    = ownership.ErrAcquired    // it is OpenCL's turn
-	ErrNotAcquired = ownership.ErrNotAcquired // it is GL's turn
+	ErrAcquired    = ownership.ErrAcquired    // the object is acquired, so OpenCL owns it
+	ErrNotAcquired = ownership.ErrNotAcquired // the object is not acquired, so GL owns it
 	ErrClosed      = errors.New("is closed")
 	ErrInUse       = errors.New("a tensor from View is alive; close it, or wait for its consumer to call the deleter")
 )
 
-func failure(what string, err error) error {
+// wrapError says which operation failed. It returns nil if err is nil.
+func wrapError(what string, err error) error {
 	if err == nil {
 		return nil
 	}

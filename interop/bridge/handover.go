@@ -12,15 +12,17 @@ import (
 )
 
 // Acquire hands textures and buffers to OpenCL, with all that GL has written to them. GL may not use them until Release.
-// A handover is costly, so take all of a frame's objects in one call; a second call before Release is an error.
+// A handover is costly, so acquire all of a frame's objects in one call. A second call before Release is an error.
 func (b *Bridge) Acquire(objects ...*Object) error {
 	return b.do("acquire", func() error {
-		if len(b.held) > 0 {
-			return fmt.Errorf("%v: %w", b.held[0], ErrAcquired)
+		if len(b.acquired) > 0 {
+			return fmt.Errorf("%v: %w", b.acquired[0], ErrAcquired)
 		}
+
 		shared := make([]*interop.Object, len(objects))
 		for i, o := range objects {
-			switch err := b.owns(o); {
+			err := b.checkOwned(o)
+			switch {
 			case err != nil:
 				return err
 			case o.shared == nil:
@@ -28,7 +30,7 @@ func (b *Bridge) Acquire(objects ...*Object) error {
 			case slices.Contains(objects[:i], o):
 				return fmt.Errorf("%v is listed twice", o)
 			}
-			if err := o.intact(); err != nil {
+			if err := o.checkUnchanged(); err != nil {
 				return err
 			}
 			shared[i] = o.shared
@@ -36,40 +38,43 @@ func (b *Bridge) Acquire(objects ...*Object) error {
 				o.shared.Touch()
 			}
 		}
+
 		if err := b.inner.Acquire(shared); err != nil {
 			return err
 		}
-		b.held = append(b.held, objects...)
+		b.acquired = append(b.acquired, objects...)
 		return nil
 	})
 }
 
-// Release waits for the queued kernels, and hands back what Acquire took.
-// With ErrInUse or ErrThread the objects stay acquired; after any other error GL has them.
+// Release waits for the queued kernels, and hands the acquired objects back to GL.
+// After ErrInUse or ErrThread the objects are still acquired. After any other error GL owns them.
 func (b *Bridge) Release() error { return b.do("release", b.release) }
 
 func (b *Bridge) release() error {
-	if len(b.held) == 0 {
+	if len(b.acquired) == 0 {
 		return fmt.Errorf("nothing is acquired: %w", ErrNotAcquired)
 	}
-	var harmed error
-	for _, o := range b.held {
+
+	var changedErr error
+	for _, o := range b.acquired {
 		if o.views.Load() > 0 {
 			return fmt.Errorf("%v: %w", o, ErrInUse)
 		}
-		harmed = cmp.Or(harmed, o.intact())
+		changedErr = cmp.Or(changedErr, o.checkUnchanged())
 	}
-	b.held = b.held[:0]
-	// GL would wait for ever on the release of a kernel that has faulted.
-	finished := b.finish()
+	b.acquired = b.acquired[:0]
+
+	// The queue is finished first, because GL would wait for ever for a release that follows a faulted kernel.
+	finishErr := b.finish()
 	if b.fault != nil {
 		b.inner.Abandon()
 		return b.fault
 	}
-	return cmp.Or(harmed, finished, b.inner.Release())
+	return cmp.Or(changedErr, finishErr, b.inner.Release())
 }
 
-// finish waits for the queue, and notes a fault.
+// finish waits for the queue, and sets b.fault if a kernel has killed the context.
 func (b *Bridge) finish() error {
 	defer cl.FlushPrints()
 	err := b.inner.CL.Queue.Finish()
@@ -80,7 +85,8 @@ func (b *Bridge) finish() error {
 	return err
 }
 
-func (b *Bridge) owns(o *Object) error {
+// checkOwned returns an error unless o is an open object of this bridge.
+func (b *Bridge) checkOwned(o *Object) error {
 	switch {
 	case o == nil || o.bridge == nil:
 		return errors.New("an object is nil or was not made by a bridge")

@@ -21,7 +21,7 @@ const (
 	eglWindow = "egl"
 )
 
-// needDisplay takes the GPU's own display where the share route must work.
+// needDisplay starts a virtual display, unless the share route must work, which takes the GPU's own display.
 func needDisplay(t *testing.T) {
 	if os.Getenv("KERNELSCOPE_TEST_ROUTES") == "" || os.Getenv("DISPLAY") == "" {
 		screen.Start(t)
@@ -51,13 +51,14 @@ func newWindow(t *testing.T, kind string) *glfw.Window {
 	return window
 }
 
+// awkwardStore is pixel-store state that would garble any transfer that did not reset it.
 var awkwardStore = map[uint32]int32{
 	gl.PACK_ALIGNMENT: 8, gl.PACK_ROW_LENGTH: 101, gl.PACK_SKIP_ROWS: 2, gl.PACK_SKIP_PIXELS: 3, gl.PACK_SWAP_BYTES: 1,
 	gl.PACK_IMAGE_HEIGHT: 50, gl.PACK_SKIP_IMAGES: 1, gl.UNPACK_IMAGE_HEIGHT: 60, gl.UNPACK_SKIP_IMAGES: 2,
 	gl.UNPACK_ALIGNMENT: 8, gl.UNPACK_ROW_LENGTH: 77, gl.UNPACK_SKIP_ROWS: 5, gl.UNPACK_SKIP_PIXELS: 7, gl.UNPACK_SWAP_BYTES: 1,
 }
 
-// host is a program that keeps its GL context in the most awkward state, and notices any change to it.
+// host plays a program that keeps its GL context in the most awkward state, and notices any change to that state.
 type host struct {
 	t                            *testing.T
 	buffer, texture, framebuffer uint32
@@ -73,11 +74,11 @@ func newHost(t *testing.T) *host {
 	gl.Enable(gl.DITHER)
 	gl.Enable(gl.SCISSOR_TEST)
 	gl.Scissor(0, 0, 1, 1)
-	h.beAwkward()
+	h.setAwkwardState()
 	return h
 }
 
-func (h *host) beAwkward() {
+func (h *host) setAwkwardState() {
 	for key, value := range awkwardStore {
 		gl.PixelStorei(key, value)
 	}
@@ -111,8 +112,9 @@ func glState() map[uint32]int32 {
 	return state
 }
 
-// plainly checks the state, and makes the host's own calls in a plain one.
-func (h *host) plainly(calls func()) {
+// withDefaultState checks that the bridge has left the awkward state alone, runs the host's own calls in GL's default
+// state, and then sets the awkward state again.
+func (h *host) withDefaultState(calls func()) {
 	h.t.Helper()
 	first := gl.GetError()
 	second := gl.GetError()
@@ -137,12 +139,12 @@ func (h *host) plainly(calls func()) {
 	if code := gl.GetError(); code != gl.NO_ERROR {
 		h.t.Errorf("the host's own calls failed with %#x", code)
 	}
-	h.beAwkward()
+	h.setAwkwardState()
 }
 
 func (h *host) onTexture(name uint32, calls func()) {
 	h.t.Helper()
-	h.plainly(func() {
+	h.withDefaultState(func() {
 		gl.BindTexture(gl.TEXTURE_2D, name)
 		calls()
 	})
@@ -150,7 +152,7 @@ func (h *host) onTexture(name uint32, calls func()) {
 
 func (h *host) onBuffer(name uint32, calls func()) {
 	h.t.Helper()
-	h.plainly(func() {
+	h.withDefaultState(func() {
 		gl.BindBuffer(gl.ARRAY_BUFFER, name)
 		calls()
 	})
@@ -189,7 +191,7 @@ func (h *host) newBuffer(values ...int32) (name uint32) {
 	return name
 }
 
-// fill and values go through a fresh buffer, as imported memory needs.
+// fill and values copy through a fresh buffer, because imported memory cannot be accessed directly.
 func (h *host) fill(name uint32, values ...int32) {
 	h.t.Helper()
 	h.copyBuffer(h.newBuffer(values...), name, len(values))

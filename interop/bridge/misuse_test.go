@@ -12,7 +12,7 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-func badTextures(t *testing.T, r rig) {
+func badTextures(t *testing.T, r fixture) {
 	refused := func(name uint32, words ...string) {
 		t.Helper()
 		testkit.Refused(t, errorOf(r.WrapTexture(name, ReadWrite)), append(words, fmt.Sprint("wrap texture ", name))...)
@@ -23,7 +23,7 @@ func badTextures(t *testing.T, r rig) {
 	refused(r.newTexture(gl.R32F, size), "0x822e", "GL_RGBA8")
 	var cube uint32
 	gl.GenTextures(1, &cube)
-	r.plainly(func() { gl.BindTexture(gl.TEXTURE_CUBE_MAP, cube) })
+	r.withDefaultState(func() { gl.BindTexture(gl.TEXTURE_CUBE_MAP, cube) })
 	refused(cube, "not a GL_TEXTURE_2D")
 
 	name := r.newTexture(gl.RGBA8, size)
@@ -31,7 +31,7 @@ func badTextures(t *testing.T, r rig) {
 	refused(name, "incomplete", "level 1 of 18x9", "GL_TEXTURE_MIN_FILTER")
 	r.onTexture(name, func() { gl.GenerateMipmap(gl.TEXTURE_2D) })
 	mipmapped := must(r.WrapTexture(name, ReadWrite))(t)
-	r.invertsEachFrame(must(r.NewTexture(width, height, RGBA8, ReadOnly))(t), mipmapped)
+	r.checkInvertsEachFrame(must(r.NewTexture(width, height, RGBA8, ReadOnly))(t), mipmapped)
 	refused(name, "already")
 	testkit.Must(t, mipmapped.Close())
 	r.onTexture(name, func() { gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, 1) })
@@ -43,7 +43,7 @@ func badTextures(t *testing.T, r rig) {
 	testkit.Refused(t, errorOf(r.NewTexture(4, 4, RGBA8, 7)), "access 7")
 }
 
-func badBuffers(t *testing.T, r rig) {
+func badBuffers(t *testing.T, r fixture) {
 	testkit.Refused(t, errorOf(r.WrapBuffer(1<<20, ReadWrite)), "no such buffer")
 	testkit.Refused(t, errorOf(r.WrapBuffer(r.buffer, ReadWrite)), "no storage")
 	name := r.newBuffer(1)
@@ -53,14 +53,14 @@ func badBuffers(t *testing.T, r rig) {
 	testkit.Refused(t, errorOf(r.NewBuffer(1<<50, ReadWrite)), "limit")
 }
 
-func harmAfterWrapping(t *testing.T, r rig) {
+func changesAfterWrapping(t *testing.T, r fixture) {
 	texture := func() *Object { return must(r.WrapTexture(r.newTexture(gl.RGBA8, size), ReadWrite))(t) }
 	buffer := func() *Object { return must(r.WrapBuffer(r.newBuffer(1, 2), ReadWrite))(t) }
-	refused := func(o *Object, harm func(name uint32), words ...string) {
+	refused := func(o *Object, change func(name uint32), words ...string) {
 		t.Helper()
-		guarded := false // NVIDIA refuses new storage for what it shares
-		r.plainly(func() {
-			harm(o.Name())
+		guarded := false // NVIDIA refuses to give a shared object new storage
+		r.withDefaultState(func() {
+			change(o.Name())
 			guarded = r.Info().Route == Share && gl.GetError() == gl.INVALID_OPERATION
 		})
 		if guarded {
@@ -86,46 +86,50 @@ func harmAfterWrapping(t *testing.T, r rig) {
 		gl.BufferData(gl.ARRAY_BUFFER, 64, nil, gl.STREAM_DRAW)
 	}, "respecified from 8 to 64 bytes")
 
-	if r.Info().Route != Share { // where a driver may do anything
+	if r.Info().Route != Share { // on the share route this is undefined, and a driver may do anything
 		o := texture()
 		testkit.Must(t, r.Acquire(o))
-		r.plainly(func() { respecify(gl.RGBA8, 8)(o.Name()) })
+		r.withDefaultState(func() { respecify(gl.RGBA8, 8)(o.Name()) })
 		testkit.Refused(t, r.Release(), "respecified")
 		testkit.Must(t, o.Close())
 	}
 }
 
-func turns(t *testing.T, r rig) {
+func ownershipRules(t *testing.T, r fixture) {
 	a := must(r.NewBuffer(4, ReadWrite))(t)
 	b := must(r.NewBuffer(4, ReadWrite))(t)
-	is(t, r.Release(), ErrNotAcquired)
-	is(t, r.program.Run("step", 1, 1, a, 100), ErrNotAcquired)
+	wantError(t, r.Release(), ErrNotAcquired)
+	wantError(t, r.program.Run("step", 1, 1, a, 100), ErrNotAcquired)
 	testkit.Refused(t, r.Acquire(), "nothing")
 	testkit.Refused(t, r.Acquire(a, a), "twice")
 	testkit.Refused(t, r.Acquire(a, nil), "nil")
 
 	testkit.Must(t, r.Acquire(a))
-	is(t, r.Acquire(b), ErrAcquired)
-	is(t, a.Close(), ErrAcquired)
-	is(t, r.program.Run("twice", 1, 1, a, b), ErrNotAcquired)
+	wantError(t, r.Acquire(b), ErrAcquired)
+	wantError(t, a.Close(), ErrAcquired)
+	wantError(t, r.program.Run("twice", 1, 1, a, b), ErrNotAcquired)
 	elsewhere := make(chan []error)
-	go func() { elsewhere <- []error{r.Release(), r.program.Run("step", 1, 1, a, 100), b.Close(), r.Close()} }()
+	go func() {
+		elsewhere <- []error{r.Release(), r.program.Run("step", 1, 1, a, 100), b.Close(), r.Close()}
+	}()
 	for _, err := range <-elsewhere {
-		is(t, err, ErrThread)
+		wantError(t, err, ErrThread)
 	}
 	testkit.Must(t, errors.Join(b.Close(), r.program.Run("step", 1, 1, a, 1), r.Release()))
-	equal(t, r.values(a.Name(), 1), 1)
+	wantValues(t, r.values(a.Name(), 1), 1)
 
 	for _, err := range []error{r.Acquire(b), r.program.Run("step", 1, 1, b, 1), errorOf(b.Read())} {
-		is(t, err, ErrClosed)
+		wantError(t, err, ErrClosed)
 	}
 }
 
 func TestOpenRefuses(t *testing.T) {
-	is(t, errorOf(Open(Options{})), ErrThread)
+	wantError(t, errorOf(Open(Options{})), ErrThread)
 	for word, o := range map[string]Options{
-		`Options.Route is "fast"`: {Route: "fast"}, `Options.Sync is "none"`: {Sync: "none"},
-		"drop Options.Sync events": {Route: Copy, Sync: Events}, "give Options.Device a number": {Device: "abacus"},
+		`Options.Route is "fast"`:      {Route: "fast"},
+		`Options.Sync is "none"`:       {Sync: "none"},
+		"drop Options.Sync events":     {Route: Copy, Sync: Events},
+		"give Options.Device a number": {Device: "abacus"},
 	} {
 		testkit.Refused(t, errorOf(OpenHeadless(o)), word)
 	}
@@ -134,12 +138,13 @@ func TestOpenRefuses(t *testing.T) {
 func TestAForcedRouteNeverFallsBack(t *testing.T) {
 	for _, route := range []Route{Share, External} {
 		_, err := OpenHeadless(Options{Route: route, Device: "cpu"})
-		is(t, err, ErrRoute)
+		wantError(t, err, ErrRoute)
 		testkit.Refused(t, err, "lacks", "drop Options.Route")
 	}
 	b := must(OpenHeadless(Options{Device: "cpu"}))(t)
 	defer b.Close()
-	if said := b.Info().String(); b.Info().Route != Copy || !strings.Contains(said, "not share: ") || !strings.Contains(said, "not external: ") {
+	said := b.Info().String()
+	if b.Info().Route != Copy || !strings.Contains(said, "not share: ") || !strings.Contains(said, "not external: ") {
 		t.Error(said)
 	}
 }
@@ -156,7 +161,7 @@ func TestTwoContexts(t *testing.T) {
 	testkit.Refused(t, errorOf(OpenHeadless(Options{})), "current on this thread already")
 
 	must(glfw.CreateWindow(16, 16, "second", nil, nil))(t).MakeContextCurrent()
-	is(t, b.Acquire(buffer), ErrThread)
+	wantError(t, b.Acquire(buffer), ErrThread)
 	first.MakeContextCurrent()
 	testkit.Must(t, errors.Join(b.Acquire(buffer), b.Release()))
 }

@@ -13,30 +13,32 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// Object is an image or a buffer that kernels can use. If it has a GL name, GL and OpenCL take turns with it.
+// Object is an image or a buffer that kernels can use. If it has a GL name, OpenCL owns it between Acquire and Release,
+// and GL owns it at all other times.
 type Object struct {
 	bridge *Bridge
 	label  string
-	name   uint32
+	name   uint32 // the GL name
 	layout plan.Layout
 	access Access
 	memory *compute.Memory // nil once closed
-	shared *interop.Object // nil if GL has no part in it
-	source *dlpack.Tensor  // that it wraps
-	views  atomic.Int32
+	shared *interop.Object // nil if only OpenCL has the memory
+	source *dlpack.Tensor  // the tensor that the object wraps, if any
+	views  atomic.Int32    // the number of live tensors from View
 }
 
-// Access is what kernels do with an object. On a route that copies, ReadOnly and WriteOnly each save one direction.
+// Access says what kernels do with an object. On a route that copies, ReadOnly and WriteOnly each save the copy in one
+// direction.
 type Access int
 
 // The kinds of access.
 const (
 	ReadWrite Access = iota
 	ReadOnly
-	WriteOnly // kernels write all of it, so what GL writes there need not reach them
+	WriteOnly // kernels write the whole object, so what GL wrote there need not reach them
 )
 
-// Format is an image's channels and their type, as GL names them.
+// Format names an image's channels and their type, as GL does.
 type Format string
 
 // The formats of textures.
@@ -47,10 +49,10 @@ const (
 	RGBA32F Format = "rgba32f"
 )
 
-// Transfer is what Acquire and Release do with an object's contents.
+// Transfer says what Acquire and Release do with an object's contents.
 type Transfer string
 
-// The transfers.
+// The kinds of transfer, cheapest first.
 const (
 	InPlace    Transfer = "in place"
 	DeviceCopy Transfer = "copied on the device"
@@ -59,10 +61,11 @@ const (
 
 func (o *Object) String() string { return o.label }
 
-// Name is the GL texture or buffer. It is 0 for memory that only OpenCL has, and after Close.
+// Name returns the GL name of the texture or buffer. It is 0 for memory that only OpenCL has, and after Close.
 func (o *Object) Name() uint32 { return o.name }
 
-// Mem is the cl_mem, or nil after Close. It stays the object's, and is for use only in OpenCL's turn.
+// Mem returns the cl_mem, or nil after Close. The object keeps the handle, which may be used only while OpenCL owns
+// the object.
 func (o *Object) Mem() unsafe.Pointer {
 	if o.memory == nil {
 		return nil
@@ -71,26 +74,26 @@ func (o *Object) Mem() unsafe.Pointer {
 	return mem.Pointer()
 }
 
-// Size is an image's size in pixels, and zero for a buffer.
+// Size returns an image's size in pixels, or zeros for a buffer.
 func (o *Object) Size() (width, height int) {
-	if !o.image() {
+	if !o.isImage() {
 		return 0, 0
 	}
 	return o.layout.Size.W, o.layout.Size.H
 }
 
-// Format is an image's format, and empty for a buffer.
+// Format returns an image's format, or "" for a buffer.
 func (o *Object) Format() Format {
-	if !o.image() {
+	if !o.isImage() {
 		return ""
 	}
 	return Format(o.layout.Format.String())
 }
 
-// Bytes is the size of the contents.
+// Bytes returns the size of the contents.
 func (o *Object) Bytes() int { return o.layout.Bytes() }
 
-// Transfer says what a handover of this object really costs.
+// Transfer returns what a handover really does with this object's contents, which determines its cost.
 func (o *Object) Transfer() Transfer {
 	info := o.bridge.info
 	switch {
@@ -103,12 +106,12 @@ func (o *Object) Transfer() Transfer {
 	return InPlace
 }
 
-func (o *Object) image() bool { return o.layout.Storage == plan.Image }
+func (o *Object) isImage() bool { return o.layout.Storage == plan.Image }
 
-func (o *Object) acquired() bool { return slices.Contains(o.bridge.held, o) }
+func (o *Object) acquired() bool { return slices.Contains(o.bridge.acquired, o) }
 
-// intact catches what the program has done to the object by its GL name.
-func (o *Object) intact() (err error) {
+// checkUnchanged returns an error if the caller has used the GL name to delete the object or give it new storage.
+func (o *Object) checkUnchanged() (err error) {
 	if texture, buffer := o.shared.Front(); texture != nil {
 		err = texture.Intact()
 	} else {
@@ -120,6 +123,7 @@ func (o *Object) intact() (err error) {
 	return nil
 }
 
+// do is like Bridge.do, and also refuses a closed object.
 func (o *Object) do(verb string, work func() error) error {
 	return o.bridge.do(verb+" "+o.label, func() error {
 		if o.memory == nil {
@@ -129,8 +133,8 @@ func (o *Object) do(verb string, work func() error) error {
 	})
 }
 
-// Close frees what the bridge has made, and leaves alive what it has wrapped. Closing twice is harmless.
-// It fails while the object is acquired, or a View of it is alive.
+// Close frees an object that the bridge made. A wrapped object stays alive for its owner. Closing twice is harmless.
+// Close fails while the object is acquired or has a live View.
 func (o *Object) Close() error {
 	if o.bridge.closed.Load() || o.memory == nil {
 		return nil
@@ -146,10 +150,12 @@ func (o *Object) close() error {
 	case o.acquired():
 		return fmt.Errorf("%v: %w", o, ErrAcquired)
 	}
+
 	_ = b.finish()
 	if b.fault != nil {
 		return b.fault
 	}
+
 	if o.shared != nil {
 		render.Finish()
 		o.shared.Close()
@@ -159,6 +165,7 @@ func (o *Object) close() error {
 	if o.source != nil {
 		o.source.Close()
 	}
+
 	o.memory = nil
 	o.name = 0
 	b.objects = slices.DeleteFunc(b.objects, func(other *Object) bool { return other == o })

@@ -15,11 +15,11 @@ import (
 	"example.com/kernelscope/interop/dlpack"
 )
 
-// tolerance is under one step of 8 bits, and over the error of a half.
+// tolerance is less than one 8-bit step, and more than the rounding error of a half float.
 const tolerance = 0.002
 
-// invertsEachFrame has the host write and read by GL names alone, which the bridge cannot see.
-func (r rig) invertsEachFrame(src, dst *Object) {
+// checkInvertsEachFrame has the host write and read the textures by their GL names, which the bridge cannot see.
+func (r fixture) checkInvertsEachFrame(src, dst *Object) {
 	r.t.Helper()
 	for seed := range 3 {
 		sent := r.paint(src.Name(), seed)
@@ -29,7 +29,7 @@ func (r rig) invertsEachFrame(src, dst *Object) {
 	}
 }
 
-func (r rig) transfers(o *Object, onExternal Transfer) {
+func (r fixture) checkTransfer(o *Object, onExternal Transfer) {
 	r.t.Helper()
 	want := map[Route]Transfer{Share: InPlace, External: onExternal, Copy: HostCopy}[r.Info().Route]
 	if r.Info().Emulated {
@@ -40,13 +40,13 @@ func (r rig) transfers(o *Object, onExternal Transfer) {
 	}
 }
 
-func ownTextures(t *testing.T, r rig) {
+func ownTextures(t *testing.T, r fixture) {
 	for _, format := range []Format{RGBA8, RGBA16, RGBA16F, RGBA32F} {
 		src := must(r.NewTexture(width, height, format, ReadOnly))(t)
 		dst := must(r.NewTexture(width, height, format, WriteOnly))(t)
 		testkit.Must(t, testkit.Compare(r.pixels(dst.Name()), 0, func(int, int) [4]float32 { return [4]float32{} }))
-		r.invertsEachFrame(src, dst)
-		r.transfers(dst, InPlace)
+		r.checkInvertsEachFrame(src, dst)
+		r.checkTransfer(dst, InPlace)
 		name := dst.Name()
 		testkit.Must(t, errors.Join(src.Close(), dst.Close(), dst.Close()))
 		if gl.IsTexture(name) || dst.Name() != 0 || dst.Mem() != nil {
@@ -55,8 +55,9 @@ func ownTextures(t *testing.T, r rig) {
 	}
 }
 
-// readsAfterWrites is the order in which NVIDIA's glGetTexImage of imported memory returns what GL wrote, not the kernel.
-func readsAfterWrites(t *testing.T, r rig) {
+// readsAfterWrites uses the order of calls in which NVIDIA's glGetTexImage of imported memory returns what GL wrote
+// instead of what the kernel wrote.
+func readsAfterWrites(t *testing.T, r fixture) {
 	src := must(r.NewTexture(width, height, RGBA8, ReadOnly))(t)
 	dst := must(r.NewTexture(width, height, RGBA8, ReadWrite))(t)
 	for seed := range 3 {
@@ -70,8 +71,9 @@ func readsAfterWrites(t *testing.T, r rig) {
 	testkit.Must(t, errors.Join(src.Close(), dst.Close()))
 }
 
-func wrappedTextures(t *testing.T, r rig) {
-	for internal, format := range map[int32]Format{gl.RGBA: RGBA8, gl.RGBA8: RGBA8, gl.RGBA16: RGBA16, gl.RGBA16F: RGBA16F, gl.RGBA32F: RGBA32F} {
+func wrappedTextures(t *testing.T, r fixture) {
+	formats := map[int32]Format{gl.RGBA: RGBA8, gl.RGBA8: RGBA8, gl.RGBA16: RGBA16, gl.RGBA16F: RGBA16F, gl.RGBA32F: RGBA32F}
+	for internal, format := range formats {
 		from := r.newTexture(internal, size)
 		to := r.newTexture(internal, size)
 		src := must(r.WrapTexture(from, ReadOnly))(t)
@@ -79,10 +81,10 @@ func wrappedTextures(t *testing.T, r rig) {
 		if w, h := dst.Size(); w != width || h != height || dst.Format() != format || dst.Name() != to {
 			t.Errorf("texture %d of %#x is wrapped as %v: %dx%d %s", to, internal, dst, w, h, dst.Format())
 		}
-		r.invertsEachFrame(src, dst)
-		r.transfers(dst, DeviceCopy)
+		r.checkInvertsEachFrame(src, dst)
+		r.checkTransfer(dst, DeviceCopy)
 
-		// What a kernel leaves unwritten keeps what the host drew, and so does the texture after Close.
+		// Pixels that a kernel does not write keep what the host drew, and the texture keeps its contents after Close.
 		sent := r.paint(from, 5)
 		kept := r.paint(to, 6)
 		r.frame("invert", width, 1, src, dst)
@@ -96,49 +98,49 @@ func wrappedTextures(t *testing.T, r rig) {
 	}
 }
 
-func buffers(t *testing.T, r rig) {
+func buffers(t *testing.T, r fixture) {
 	name := r.newBuffer(1, 2, 3)
 	wrapped := must(r.WrapBuffer(name, ReadWrite))(t)
 	own := must(r.NewBuffer(12, ReadWrite))(t)
-	r.transfers(wrapped, DeviceCopy)
-	r.transfers(own, InPlace)
-	equal(t, r.values(own.Name(), 3), 0, 0, 0)
+	r.checkTransfer(wrapped, DeviceCopy)
+	r.checkTransfer(own, InPlace)
+	wantValues(t, r.values(own.Name(), 3), 0, 0, 0)
 	r.frame("twice", 3, 1, wrapped, own)
-	equal(t, r.values(own.Name(), 3), 2, 4, 6)
+	wantValues(t, r.values(own.Name(), 3), 2, 4, 6)
 	for _, o := range []*Object{wrapped, own} {
 		r.fill(o.Name(), 10, 20, 30)
 		r.frame("step", 2, 1, o, 1)
 		r.frame("step", 1, 1, o, -5)
-		equal(t, r.values(o.Name(), 3), 6, 21, 30)
+		wantValues(t, r.values(o.Name(), 3), 6, 21, 30)
 	}
 	ownName := own.Name()
 	testkit.Must(t, errors.Join(wrapped.Close(), own.Close()))
 	if gl.IsBuffer(ownName) {
 		t.Errorf("buffer %d outlives its object", ownName)
 	}
-	equal(t, r.values(name, 3), 6, 21, 30)
+	wantValues(t, r.values(name, 3), 6, 21, 30)
 }
 
 func bytesOf(values []int32) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), 4*len(values))
 }
 
-// newMem is the host's own buffer in the bridge's context.
-func (r rig) newMem(values ...int32) cl.Mem {
+// newMem makes a buffer that the host owns, in the bridge's context.
+func (r fixture) newMem(values ...int32) cl.Mem {
 	r.t.Helper()
 	mem := must(r.inner.CL.CL.NewBuffer(4*len(values), cl.ReadWrite))(r.t)
 	testkit.Must(r.t, r.inner.CL.Queue.WriteBuffer(mem, bytesOf(values)))
 	return mem
 }
 
-func (r rig) memValues(mem cl.Mem, n int) []int32 {
+func (r fixture) memValues(mem cl.Mem, n int) []int32 {
 	r.t.Helper()
 	values := make([]int32, n)
 	testkit.Must(r.t, r.inner.CL.Queue.ReadBuffer(mem, bytesOf(values)))
 	return values
 }
 
-func wrappedMem(t *testing.T, r rig) {
+func wrappedMem(t *testing.T, r fixture) {
 	mem := r.newMem(1, 2, 3)
 	defer mem.Close()
 	wrapped := must(r.WrapMem(mem.Pointer()))(t)
@@ -148,12 +150,12 @@ func wrappedMem(t *testing.T, r rig) {
 	}
 	testkit.Must(t, r.program.Run("step", 3, 1, wrapped, 10))
 	r.frame("twice", 3, 1, wrapped, shared)
-	equal(t, r.values(shared.Name(), 3), 22, 24, 26)
+	wantValues(t, r.values(shared.Name(), 3), 22, 24, 26)
 	testkit.Refused(t, r.Acquire(wrapped), "needs no acquire")
 	testkit.Must(t, wrapped.Close())
-	equal(t, r.memValues(mem, 3), 11, 12, 13)
+	wantValues(t, r.memValues(mem, 3), 11, 12, 13)
 
-	// The host's image, which the host lets go of first.
+	// The host releases its own image before the wrapping object does.
 	image := must(r.inner.CL.CL.NewImage(size, compute.ImageFormat(pixel.RGBA8), cl.ReadOnly))(t)
 	sent := pixel.Pattern(size, pixel.RGBA8, 1)
 	testkit.Must(t, r.inner.CL.Queue.WriteImage(image, size, sent.Pix))
@@ -162,7 +164,7 @@ func wrappedMem(t *testing.T, r rig) {
 	image.Close()
 	r.frame("invert", width, height, src, dst)
 	testkit.Must(t, testkit.Compare(r.pixels(dst.Name()), tolerance, testkit.Inverted(sent)))
-	equal(t, must(must(src.Read())(t).Packed())(t), sent.Pix...)
+	wantValues(t, must(must(src.Read())(t).Packed())(t), sent.Pix...)
 	testkit.Refused(t, r.program.Run("invert", width, height, src, src), "argument 1", "ReadOnly")
 
 	other := must(compute.NewContext(r.inner.CL.Device, cl.GLContext{}, false))(t)
@@ -173,7 +175,7 @@ func wrappedMem(t *testing.T, r rig) {
 	testkit.Refused(t, errorOf(r.WrapMem(nil)), "null")
 	testkit.Refused(t, errorOf(r.WrapMem(dst.Mem())), "already", dst.String())
 
-	if r.inner.CL.Device.CPU { // whose memory is on the C heap
+	if r.inner.CL.Device.CPU { // a CPU device's memory is on the C heap, where it can be measured
 		const bytes = 32 << 20
 		before := nativeheap.InUse()
 		large := r.newMem(make([]int32, bytes/4)...)
@@ -188,20 +190,23 @@ func wrappedMem(t *testing.T, r rig) {
 	}
 }
 
-// closing is the last case.
-func closing(t *testing.T, r rig) {
+// closing closes the bridge, so it must be the last case of the suite.
+func closing(t *testing.T, r fixture) {
 	name := r.newBuffer(1, 2, 3)
 	buffer := must(r.WrapBuffer(name, ReadWrite))(t)
 	testkit.Must(t, errors.Join(r.Acquire(buffer), r.program.Run("step", 3, 1, buffer, 1)))
 	view := must(buffer.View(dlpack.Int32, 3))(t)
-	is(t, r.Close(), ErrInUse)
+	wantError(t, r.Close(), ErrInUse)
 	must(r.WrapTensor(view))(t)
 	testkit.Must(t, errors.Join(r.Close(), r.Close(), buffer.Close(), r.program.Close()))
 	if !r.headless {
-		equal(t, r.values(name, 3), 2, 3, 4)
+		wantValues(t, r.values(name, 3), 2, 3, 4)
 	}
-	for _, err := range []error{r.Acquire(buffer), r.Release(), r.program.Run("step", 1, 1), errorOf(buffer.Read()), errorOf(r.NewBuffer(1, ReadWrite))} {
-		is(t, err, ErrClosed)
+	afterClose := []error{
+		r.Acquire(buffer), r.Release(), r.program.Run("step", 1, 1), errorOf(buffer.Read()), errorOf(r.NewBuffer(1, ReadWrite)),
+	}
+	for _, err := range afterClose {
+		wantError(t, err, ErrClosed)
 	}
 	if r.Native() != (Native{}) || buffer.Mem() != nil {
 		t.Error("handles outlive the bridge")

@@ -9,10 +9,10 @@ import (
 	"example.com/kernelscope/interop"
 )
 
-// Route is a way to hand objects over.
+// Route is a way to hand objects between GL and OpenCL.
 type Route = interop.Route
 
-// The routes, best first after Auto, which takes the first that works.
+// The routes. Auto takes the first of the others that works; they are listed best first.
 const (
 	Auto     = interop.Auto
 	Share    = interop.Share    // cl_khr_gl_sharing
@@ -30,18 +30,20 @@ const (
 	Finish   = interop.Finish
 )
 
-// Info is what a bridge really uses: its Route, Sync, Device, Driver, GL renderer and Binding, whether sharing is Emulated,
-// and the Reasons. It prints as a few lines for the user.
+// Info describes what a bridge really uses: its Route, Sync, Device, Driver, GL renderer and Binding, whether sharing
+// is Emulated, and the Reasons for the choice. It prints as a few lines for the user.
 type Info = interop.Info
 
-// Options are wishes. The zero value takes the device that GL runs on, and the best route in its fastest mode.
+// Options chooses the device and the route. The zero value takes the device that GL runs on, and the best route in
+// its fastest sync mode.
 type Options struct {
-	Route  Route // one other than Auto never falls back
+	Route  Route // any route but Auto is forced, and never falls back
 	Sync   Sync
 	Device string // "cpu", "gpu", a number, or part of a name
 }
 
-func (o Options) inner() (interop.Options, error) {
+// toInterop checks the options and converts them for package interop.
+func (o Options) toInterop() (interop.Options, error) {
 	inner := interop.Options{Route: cmp.Or(o.Route, Auto), Sync: o.Sync, Device: o.Device}
 	if routes := []Route{Auto, Share, External, Copy}; !slices.Contains(routes, inner.Route) {
 		return inner, fmt.Errorf("Options.Route is %q, which is none of %q", o.Route, routes)
@@ -52,17 +54,24 @@ func (o Options) inner() (interop.Options, error) {
 	return inner, inner.Check()
 }
 
-// wording turns advice for the viewer's user into advice for a programmer.
-var wording = strings.NewReplacer("--route", "Options.Route", "--sync", "Options.Sync", "--device", "Options.Device", "set DISPLAY", "use a GLX window")
+// flagsToOptions rewords advice about the viewer's flags as advice about Options.
+var flagsToOptions = strings.NewReplacer(
+	"--route", "Options.Route",
+	"--sync", "Options.Sync",
+	"--device", "Options.Device",
+	"set DISPLAY", "use a GLX window",
+)
 
-type reworded struct{ error }
+// rewordedError is an error whose text has passed through flagsToOptions.
+type rewordedError struct{ error }
 
-func (e reworded) Error() string { return wording.Replace(e.error.Error()) }
-func (e reworded) Unwrap() error { return e.error }
+func (e rewordedError) Error() string { return flagsToOptions.Replace(e.error.Error()) }
+func (e rewordedError) Unwrap() error { return e.error }
 
-func describe(info Info) Info {
+// rewordInfo adapts the reasons in info for a user of the library.
+func rewordInfo(info Info) Info {
 	for i, reason := range info.Reasons {
-		info.Reasons[i] = wording.Replace(reason)
+		info.Reasons[i] = flagsToOptions.Replace(reason)
 	}
 	if info.Route == External {
 		info.Reasons = append(info.Reasons, "not zero-copy for wrapped textures and buffers: GL cannot export them, so they are copied on the device")

@@ -17,19 +17,19 @@ import (
 	"example.com/kernelscope/internal/testkit/screen"
 )
 
-// goTool runs offline, with the user's build cache.
+// goTool runs the go command offline, with the user's build cache.
 func goTool(t *testing.T, dir string, args ...string) string {
 	t.Helper()
 	args = append([]string{"GOPROXY=off", "XDG_CACHE_HOME=" + os.Getenv("KERNELSCOPE_TEST_CACHE"), testkit.Need(t, "go")}, args...)
 	return testkit.Run(t, dir, "env", args...).String()
 }
 
-// buildOutside builds an example in a module of its own, which can name nothing internal.
+// buildOutside builds an example in a module of its own, which cannot import any internal package.
 func buildOutside(t *testing.T, example string) string {
 	root := testkit.Root(t)
 	dir := t.TempDir()
 	testkit.Write(t, dir, "main.go", testkit.Read(t, filepath.Join(root, "examples", example, "main.go")))
-	for _, name := range []string{"go.mod", "go.sum"} { // for the versions that are in the module cache
+	for _, name := range []string{"go.mod", "go.sum"} { // these pin the versions that are in the module cache
 		testkit.Write(t, dir, name, testkit.Read(t, filepath.Join(root, name)))
 	}
 	const ours = "example.com/kernelscope"
@@ -98,7 +98,8 @@ func TestTheLibraryLinksNoWindowOrCodec(t *testing.T) {
 //go:embed testdata/numpy/check.py
 var numpyScript string
 
-// TestNumPy builds testdata/numpy as a C library. Where there is no Go, KERNELSCOPE_TEST_NUMPY_LIBRARY names a built one.
+// TestNumPy builds testdata/numpy as a C library. On a machine without Go, KERNELSCOPE_TEST_NUMPY_LIBRARY names a
+// library that is already built.
 func TestNumPy(t *testing.T) {
 	pythons := []string{"python3", "/usr/bin/python3"}
 	i := slices.IndexFunc(pythons, func(python string) bool {
@@ -113,7 +114,8 @@ func TestNumPy(t *testing.T) {
 		library = filepath.Join(dir, "libexchange.so")
 		goTool(t, testkit.Root(t), "build", "-ldflags=-s", "-buildmode=c-shared", "-o", library, "./interop/bridge/testdata/numpy")
 	}
-	out, err := exec.CommandContext(t.Context(), pythons[i], testkit.Write(t, dir, "check.py", numpyScript), library).CombinedOutput()
+	script := testkit.Write(t, dir, "check.py", numpyScript)
+	out, err := exec.CommandContext(t.Context(), pythons[i], script, library).CombinedOutput()
 	t.Logf("%s", out)
 	if err != nil || !bytes.Contains(out, []byte("Ran 3 tests")) {
 		t.Error("the exchange failed: ", err)

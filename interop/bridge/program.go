@@ -12,7 +12,7 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// Program is built OpenCL C.
+// Program is a compiled OpenCL C program.
 type Program struct {
 	bridge  *Bridge
 	built   *compute.Program
@@ -24,7 +24,7 @@ type kernel struct {
 	cl cl.Kernel
 }
 
-// Build compiles OpenCL C. The error for a mistake quotes its line.
+// Build compiles OpenCL C. A compile error quotes the line at fault.
 func (b *Bridge) Build(text string) (*Program, error) {
 	p := &Program{bridge: b, kernels: map[string]kernel{}}
 	err := b.do("build", func() (err error) {
@@ -49,8 +49,9 @@ func (b *Bridge) Build(text string) (*Program, error) {
 	return p, nil
 }
 
-// Run queues a kernel over exactly width x height work-items; the height is 1 for one dimension. It does not wait.
-// The driver sizes the work-groups, unless the kernel has reqd_work_group_size. There is an argument for each parameter:
+// Run queues a kernel over exactly width x height work-items, and does not wait for it. For one dimension, pass a
+// height of 1. The driver chooses the work-group size, unless the kernel has reqd_work_group_size. Pass one argument
+// for each parameter:
 //
 //	image2d_t, global or constant pointer   an *Object, acquired if it is shared
 //	local pointer                           a Local
@@ -73,6 +74,7 @@ func (p *Program) Run(name string, width, height int, args ...any) error {
 		case len(args) != len(k.Params):
 			return fmt.Errorf("it takes %d arguments, not %d", len(k.Params), len(args))
 		}
+
 		local := k.LocalBytes
 		for i, param := range k.Params {
 			if err := p.bridge.setArgument(k.cl, i, param, args); err != nil {
@@ -85,8 +87,12 @@ func (p *Program) Run(name string, width, height int, args ...any) error {
 		if device := p.bridge.inner.CL.Device; local > device.LocalBytes {
 			return fmt.Errorf("it takes %d bytes of local memory in all, and %s has %d", local, device.Name, device.LocalBytes)
 		}
+
 		queue := p.bridge.inner.CL.Queue
-		return compute.ExplainFault(cmp.Or(queue.Launch(k.cl, max(k.LaunchDims(), min(height, 2)), [2]int{width, height}, group, nil), queue.Flush()))
+		dims := max(k.LaunchDims(), min(height, 2))
+		launchErr := queue.Launch(k.cl, dims, [2]int{width, height}, group, nil)
+		flushErr := queue.Flush()
+		return compute.ExplainFault(cmp.Or(launchErr, flushErr))
 	})
 }
 

@@ -15,20 +15,21 @@ type item struct {
 	Weight float32
 }
 
-func arguments(t *testing.T, r rig) {
+func arguments(t *testing.T, r fixture) {
 	out := must(r.NewBuffer(48, WriteOnly))(t)
-	r.frame("echo", 1, 1, out, -128, uint8(200), int64(-1<<40), 2, [3]float64{0.5, 1.5, 2.5}, []int32{-7, 8}, item{Tag: 9, Weight: 0.25})
+	r.frame("echo", 1, 1, out,
+		-128, uint8(200), int64(-1<<40), 2, [3]float64{0.5, 1.5, 2.5}, []int32{-7, 8}, item{Tag: 9, Weight: 0.25})
 	echoed := must(out.Read())(t)
 	echoed.Type = dlpack.Float32
 	echoed.Shape = []int{12}
-	equal(t, must(dlpack.Values[float32](echoed))(t), -128, 200, -1<<40, 2, 0.5, 1.5, 2.5, -7, 8, 9, 0.25, 0)
+	wantValues(t, must(dlpack.Values[float32](echoed))(t), -128, 200, -1<<40, 2, 0.5, 1.5, 2.5, -7, 8, 9, 0.25, 0)
 
 	list := must(r.WrapBuffer(r.newBuffer(1, 2, 3, 4, 5, 6, 7, 8), ReadWrite))(t)
 	r.frame("reverse", 8, 1, list, Local(16))
-	equal(t, r.values(list.Name(), 8), 4, 3, 2, 1, 8, 7, 6, 5)
+	wantValues(t, r.values(list.Name(), 8), 4, 3, 2, 1, 8, 7, 6, 5)
 }
 
-func badArguments(t *testing.T, r rig) {
+func badArguments(t *testing.T, r fixture) {
 	buffer := must(r.NewBuffer(48, ReadWrite))(t)
 	constant := must(r.NewBuffer(4, ReadOnly))(t)
 	src := must(r.NewTexture(1, 1, RGBA8, ReadOnly))(t)
@@ -72,7 +73,8 @@ func badArguments(t *testing.T, r rig) {
 func TestPrograms(t *testing.T) {
 	b := must(OpenHeadless(Options{}))(t)
 	defer b.Close()
-	testkit.Refused(t, errorOf(b.Build("kernel void k(global int *a) {\n  a[0] = missing;\n}")), "source:2:", "a[0] = missing;", b.Info().Device)
+	_, err := b.Build("kernel void k(global int *a) {\n  a[0] = missing;\n}")
+	testkit.Refused(t, err, "source:2:", "a[0] = missing;", b.Info().Device)
 
 	p := must(b.Build("kernel void k(read_write image2d_t picture) {}"))(t)
 	testkit.Refused(t, p.Run("k", 1, 1, must(b.NewTexture(1, 1, RGBA8, ReadWrite))(t)), "read_write")
@@ -80,5 +82,5 @@ func TestPrograms(t *testing.T) {
 	all := Local(b.inner.CL.Device.LocalBytes)
 	testkit.Refused(t, pair.Run("k", 1, 1, all, all), "bytes of local memory in all")
 	testkit.Must(t, errors.Join(p.Close(), p.Close()))
-	is(t, p.Run("k", 1, 1), ErrClosed)
+	wantError(t, p.Run("k", 1, 1), ErrClosed)
 }

@@ -28,8 +28,8 @@ var suiteSource string
 
 var shareModes = []Options{{Route: Share, Sync: Implicit}, {Route: Share, Sync: Events}, {Route: Share, Sync: Finish}}
 
-// TestRoutes runs the suite on every route that works here. KERNELSCOPE_TEST_ROUTES names those that must:
-// share in a GLX window, and external with no window.
+// TestRoutes runs the suite on every route that works on this machine. KERNELSCOPE_TEST_ROUTES names the routes that
+// must work: share in a GLX window, and external without a window.
 func TestRoutes(t *testing.T) {
 	needDisplay(t)
 	others := []Options{{Route: External, Sync: Events}, {Route: External, Sync: Finish}, {Route: Copy, Sync: Finish}}
@@ -37,7 +37,8 @@ func TestRoutes(t *testing.T) {
 		for _, kind := range []string{glxWindow, headless} {
 			named := strings.Contains(os.Getenv("KERNELSCOPE_TEST_ROUTES"), string(o.Route))
 			t.Run(fmt.Sprintf("%s-%s-%s", o.Route, o.Sync, kind), func(t *testing.T) {
-				runSuite(t, kind, o, o.Route == Copy || named && (o.Route == Share) == (kind == glxWindow))
+				required := o.Route == Copy || named && (o.Route == Share) == (kind == glxWindow)
+				runSuite(t, kind, o, required)
 			})
 		}
 	}
@@ -61,27 +62,37 @@ func TestEmulatedShare(t *testing.T) {
 	}
 }
 
-// rig is what each case of the suite gets.
-type rig struct {
+// fixture is what each case of the suite works with.
+type fixture struct {
 	*host
 	*Bridge
 	program *Program
 }
 
-// The cases are no subtests, since those have goroutines of their own and the context has not.
+// The cases are not subtests, because a subtest runs on its own goroutine, where the GL context is not current.
 var suite = []struct {
 	name string
-	run  func(*testing.T, rig)
+	run  func(*testing.T, fixture)
 }{
 	{"own textures", ownTextures},
-	{"reads after writes", readsAfterWrites}, {"wrapped textures", wrappedTextures}, {"buffers", buffers}, {"wrapped cl_mem", wrappedMem},
-	{"bad textures", badTextures}, {"bad buffers", badBuffers}, {"harm after wrapping", harmAfterWrapping}, {"turns", turns},
-	{"arguments", arguments}, {"bad arguments", badArguments},
-	{"host tensors", hostTensors}, {"views", views}, {"wrapped tensors", wrappedTensors}, {"closing", closing},
+	{"reads after writes", readsAfterWrites},
+	{"wrapped textures", wrappedTextures},
+	{"buffers", buffers},
+	{"wrapped cl_mem", wrappedMem},
+	{"bad textures", badTextures},
+	{"bad buffers", badBuffers},
+	{"changes after wrapping", changesAfterWrapping},
+	{"ownership", ownershipRules},
+	{"arguments", arguments},
+	{"bad arguments", badArguments},
+	{"host tensors", hostTensors},
+	{"views", views},
+	{"wrapped tensors", wrappedTensors},
+	{"closing", closing},
 }
 
 func runSuite(t *testing.T, kind string, o Options, required bool) Info {
-	var r rig
+	var r fixture
 	var err error
 	if kind == headless {
 		r.Bridge, err = OpenHeadless(o)
@@ -99,17 +110,19 @@ func runSuite(t *testing.T, kind string, o Options, required bool) Info {
 		testkit.Must(t, gl.Init())
 		r.host = newHost(t)
 	}
+
 	info := r.Info()
 	t.Log(info)
 	if o.Route != "" && (info.Route != o.Route || info.Sync != o.Sync) || (info.Binding == "glx") != (kind == glxWindow) {
 		t.Fatalf("asked for %+v in %s, got %+v", o, kind, info)
 	}
+
 	r.program = must(r.Build(suiteSource))(t)
 	for _, c := range suite {
 		t.Log(c.name)
 		c.run(t, r)
 		if !r.closed.Load() || kind != headless {
-			r.plainly(func() {})
+			r.withDefaultState(func() {})
 		}
 	}
 	return info
@@ -125,22 +138,22 @@ func must[T any](value T, err error) func(*testing.T) T {
 
 func errorOf[T any](_ T, err error) error { return err }
 
-func is(t *testing.T, err, want error) {
+func wantError(t *testing.T, err, want error) {
 	t.Helper()
 	if !errors.Is(err, want) {
 		t.Errorf("want %q, got: %v", want, err)
 	}
 }
 
-func equal[T comparable](t *testing.T, got []T, want ...T) {
+func wantValues[T comparable](t *testing.T, got []T, want ...T) {
 	t.Helper()
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
-// frame runs one kernel between an acquire of its shared arguments and their release.
-func (r rig) frame(kernel string, w, h int, args ...any) {
+// frame acquires a kernel's shared arguments, runs the kernel, and releases them.
+func (r fixture) frame(kernel string, w, h int, args ...any) {
 	r.t.Helper()
 	var shared []*Object
 	for _, arg := range args {

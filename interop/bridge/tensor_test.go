@@ -11,16 +11,19 @@ import (
 	"example.com/kernelscope/interop/dlpack"
 )
 
-func hostTensors(t *testing.T, r rig) {
-	for format, kind := range map[Format]dlpack.Type{RGBA8: dlpack.Uint8, RGBA16: dlpack.Uint16, RGBA16F: dlpack.Float16, RGBA32F: dlpack.Float32} {
+func hostTensors(t *testing.T, r fixture) {
+	kinds := map[Format]dlpack.Type{RGBA8: dlpack.Uint8, RGBA16: dlpack.Uint16, RGBA16F: dlpack.Float16, RGBA32F: dlpack.Float32}
+	for format, kind := range kinds {
 		texture := must(r.NewTexture(width, height, format, ReadWrite))(t)
 		stored := must(pixel.ParseFormat(string(format)))(t)
 		roundTrip := func(seed int) *pixel.Image {
 			t.Helper()
 			sent := pixel.Pattern(size, stored, seed)
-			testkit.Must(t, texture.Write(&dlpack.Tensor{Data: unsafe.Pointer(&sent.Pix[0]), Device: dlpack.CPU, Type: kind, Shape: []int{height, width, 4}}))
+			shape := []int{height, width, 4}
+			testkit.Must(t, texture.Write(&dlpack.Tensor{Data: unsafe.Pointer(&sent.Pix[0]), Device: dlpack.CPU, Type: kind, Shape: shape}))
 			got := must(texture.Read())(t)
-			if got.Type != kind || !slices.Equal(got.Shape, []int{height, width, 4}) || uintptr(got.Data)%256 != 0 || !slices.Equal(must(got.Packed())(t), sent.Pix) {
+			if got.Type != kind || !slices.Equal(got.Shape, shape) || uintptr(got.Data)%256 != 0 ||
+				!slices.Equal(must(got.Packed())(t), sent.Pix) {
 				t.Errorf("%s came back wrong, as %+v", format, got)
 			}
 			return sent
@@ -37,9 +40,9 @@ func hostTensors(t *testing.T, r rig) {
 	transposed.Strides = []int{1, 3}
 	buffer := must(r.WrapBuffer(r.newBuffer(make([]int32, 6)...), ReadOnly))(t)
 	testkit.Must(t, buffer.Write(transposed))
-	equal(t, r.values(buffer.Name(), 6), 1, 4, 2, 5, 3, 6)
+	wantValues(t, r.values(buffer.Name(), 6), 1, 4, 2, 5, 3, 6)
 	testkit.Must(t, r.Acquire(buffer))
-	equal(t, must(must(buffer.Read())(t).Packed())(t), bytesOf([]int32{1, 4, 2, 5, 3, 6})...)
+	wantValues(t, must(must(buffer.Read())(t).Packed())(t), bytesOf([]int32{1, 4, 2, 5, 3, 6})...)
 	testkit.Refused(t, buffer.Write(transposed), "ReadOnly")
 	testkit.Must(t, r.Release())
 
@@ -52,10 +55,10 @@ func hostTensors(t *testing.T, r rig) {
 	testkit.Refused(t, buffer.Write(transposed), "device type 2", "kDLCPU")
 }
 
-func views(t *testing.T, r rig) {
+func views(t *testing.T, r fixture) {
 	buffer := must(r.WrapBuffer(r.newBuffer(1, 2, 3, 4), ReadWrite))(t)
 	texture := must(r.NewTexture(1, 1, RGBA8, ReadWrite))(t)
-	is(t, errorOf(buffer.View(dlpack.Int32, 4)), ErrNotAcquired)
+	wantError(t, errorOf(buffer.View(dlpack.Int32, 4)), ErrNotAcquired)
 	testkit.Must(t, errors.Join(r.Acquire(buffer, texture), r.program.Run("step", 4, 1, buffer, 10)))
 	testkit.Refused(t, errorOf(buffer.View(dlpack.Int32, 5)), "takes 20 bytes", "has 16")
 	testkit.Refused(t, errorOf(buffer.View(dlpack.Int32, -1)), "negative")
@@ -67,13 +70,13 @@ func views(t *testing.T, r rig) {
 		t.Errorf("%v is exported as %+v", buffer, taken)
 	}
 	mem, _ := buffer.memory.Handle()
-	equal(t, r.memValues(mem, 4), 11, 12, 13, 14)
+	wantValues(t, r.memValues(mem, 4), 11, 12, 13, 14)
 	testkit.Must(t, r.inner.CL.Queue.WriteBuffer(mem, bytesOf([]int32{7})))
 
 	second := must(buffer.View(dlpack.Uint8, 1))(t)
 	second.Close()
-	is(t, r.Release(), ErrInUse)
-	is(t, buffer.Close(), ErrInUse)
+	wantError(t, r.Release(), ErrInUse)
+	wantError(t, buffer.Close(), ErrInUse)
 	deleted := make(chan struct{})
 	go func() {
 		defer close(deleted)
@@ -81,16 +84,17 @@ func views(t *testing.T, r rig) {
 	}()
 	<-deleted
 	testkit.Must(t, r.Release())
-	equal(t, r.values(buffer.Name(), 4), 7, 12, 13, 14)
+	wantValues(t, r.values(buffer.Name(), 4), 7, 12, 13, 14)
 }
 
-func wrappedTensors(t *testing.T, r rig) {
-	const skipped = 1024 // elements, past any device's alignment
+func wrappedTensors(t *testing.T, r fixture) {
+	const skipped = 1024 // elements; a multiple of any device's alignment
 	mem := r.newMem(append(make([]int32, skipped), 1, 2, 3, 4)...)
 	deletions := 0
 	defer mem.Close()
 	tensor := func(change func(*dlpack.Tensor)) *dlpack.Tensor {
-		made := &dlpack.Tensor{Data: mem.Pointer(), Device: dlpack.OpenCL, Type: dlpack.Int32, Shape: []int{2, 2}, Deleter: func() { deletions++ }}
+		made := &dlpack.Tensor{Data: mem.Pointer(), Device: dlpack.OpenCL, Type: dlpack.Int32, Shape: []int{2, 2}}
+		made.Deleter = func() { deletions++ }
 		change(made)
 		return made
 	}
@@ -119,7 +123,7 @@ func wrappedTensors(t *testing.T, r rig) {
 	if before != 0 || deletions != 2 {
 		t.Errorf("the deleters ran %d times before Close and %d in all, want 0 and 2", before, deletions)
 	}
-	equal(t, r.memValues(mem, skipped+4)[skipped-1:], 0, 11, 12, 13, 14)
+	wantValues(t, r.memValues(mem, skipped+4)[skipped-1:], 0, 11, 12, 13, 14)
 
 	longer := r.newMem(make([]int32, 2*skipped+4)...)
 	defer longer.Close()
@@ -130,5 +134,5 @@ func wrappedTensors(t *testing.T, r rig) {
 		t.Offset = 4 * skipped
 	})))(t)
 	testkit.Must(t, errors.Join(r.program.Run("step", 4, 1, inner, 5), inner.Close()))
-	equal(t, r.memValues(longer, 2*skipped+4)[2*skipped-1:], 0, 5, 5, 5, 5)
+	wantValues(t, r.memValues(longer, 2*skipped+4)[2*skipped-1:], 0, 5, 5, 5, 5)
 }

@@ -12,15 +12,17 @@ import (
 	"example.com/kernelscope/interop/dlpack"
 )
 
-// View waits for the queued kernels and returns the start of a buffer as a kDLOpenCL tensor, without a copy: Data is the cl_mem.
-// A shared buffer must be acquired. Until the tensor is deleted, on any thread, Release and Close fail with ErrInUse.
+// View waits for the queued kernels, and returns the start of a buffer as a kDLOpenCL tensor without a copy: Data is
+// the cl_mem. A shared buffer must be acquired. Release and Close fail with ErrInUse until the tensor is deleted, which
+// may happen on any thread.
 func (o *Object) View(kind dlpack.Type, shape ...int) (*dlpack.Tensor, error) {
 	t := &dlpack.Tensor{Device: dlpack.OpenCL, Type: kind, Shape: slices.Clone(shape), ReadOnly: o.access == ReadOnly}
 	err := o.do("view", func() error {
-		t.Data, t.DeviceID = o.Mem(), compute.Number(o.bridge.inner.CL.Device)
+		t.Data = o.Mem()
+		t.DeviceID = compute.Number(o.bridge.inner.CL.Device)
 		bytes, err := t.Bytes()
 		switch {
-		case o.image():
+		case o.isImage():
 			return errors.New("a tensor cannot describe an image's layout on the device; use Read, or copy it to a buffer in a kernel")
 		case o.shared != nil && !o.acquired():
 			return ErrNotAcquired
@@ -39,10 +41,11 @@ func (o *Object) View(kind dlpack.Type, shape ...int) (*dlpack.Tensor, error) {
 	return t, nil
 }
 
-// WrapTensor is WrapMem for a compact kDLOpenCL tensor; an offset makes a sub-buffer. On success the object takes the tensor
-// over and leaves t empty, and its Close calls the deleter. The producer's work on the tensor must have finished.
+// WrapTensor is like WrapMem, for a compact kDLOpenCL tensor. A tensor with an offset becomes a sub-buffer. The
+// producer's work on the tensor must have finished. On success the object takes the tensor over and leaves t empty,
+// and closing the object calls the tensor's deleter.
 func (b *Bridge) WrapTensor(t *dlpack.Tensor) (*Object, error) {
-	return b.add("wrap a tensor", func(o *Object) error {
+	return b.addObject("wrap a tensor", func(o *Object) error {
 		bytes, err := t.Bytes()
 		switch {
 		case err != nil:
@@ -54,6 +57,7 @@ func (b *Bridge) WrapTensor(t *dlpack.Tensor) (*Object, error) {
 		case !t.Compact():
 			return fmt.Errorf("its strides %v are not compact for the shape %v", t.Strides, t.Shape)
 		}
+
 		mem, whole, err := b.retain(t.Data)
 		if err != nil {
 			return err
@@ -65,6 +69,7 @@ func (b *Bridge) WrapTensor(t *dlpack.Tensor) (*Object, error) {
 		case bytes > whole.Bytes()-t.Offset:
 			return fmt.Errorf("its %d bytes at offset %d reach past its cl_mem of %d", bytes, t.Offset, whole.Bytes())
 		}
+
 		part, err := mem.From(b.inner.CL.Device, t.Offset, bytes)
 		if err != nil {
 			return err

@@ -1,5 +1,6 @@
 #include "_cgo_export.h"
 
+// Allocates `head` bytes for a managed tensor, followed by room for its shape and strides.
 static void *allocate(size_t head, ks_tensor *tensor) {
     char *block = malloc(head + 2 * sizeof(int64_t) * tensor->dimensions);
     if (!block) abort(); // as cgo's own malloc does

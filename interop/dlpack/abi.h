@@ -1,4 +1,5 @@
-// The layouts of DLPack 1.0, under names that cannot clash with its own header. Debian's has no versioned tensor yet.
+// The structures of DLPack 1.0, under names that cannot clash with DLPack's own header. They are declared here because
+// the header that Debian ships has no versioned tensor yet.
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -27,10 +28,11 @@ typedef struct ks_versioned {
 
 enum { ks_major = 1, ks_read_only = 1 };
 
-// Each is followed by room for the shape and the strides. Its deleter passes the owner to Go and frees it.
+// These allocate a managed tensor with room for its shape and strides. The tensor's deleter passes `owner` back to Go,
+// and frees the allocation.
 ks_legacy *ks_new_legacy(ks_tensor tensor, uintptr_t owner);
 ks_versioned *ks_new_versioned(ks_tensor tensor, uintptr_t owner, uint64_t flags);
 
-// These call the deleter, whoever made the tensor.
+// These call a tensor's deleter, whoever made the tensor.
 void ks_delete_legacy(ks_legacy *m);
 void ks_delete_versioned(ks_versioned *m);

@@ -1,5 +1,5 @@
-// Package dlpack exchanges tensors with other frameworks through DLPack's C structures.
-// It needs neither GL nor OpenCL; package bridge makes tensors of images and buffers.
+// Package dlpack exchanges tensors with other frameworks through DLPack's C structures. A [Tensor] is the Go form of
+// such a structure. The package needs neither GL nor OpenCL; package bridge makes tensors from images and buffers.
 package dlpack
 
 import (
@@ -13,7 +13,7 @@ import (
 // Device is a DLDeviceType.
 type Device int32
 
-// The devices that a bridge takes.
+// The devices whose tensors a bridge accepts.
 const (
 	CPU    Device = 1
 	OpenCL Device = 4
@@ -33,8 +33,10 @@ func (d Device) String() string {
 type Type uint32
 
 const (
-	codeInt, codeUint, codeFloat = 0, 1, 2
-	oneLane                      = 1 << 16
+	codeInt   = 0
+	codeUint  = 1
+	codeFloat = 2
+	oneLane   = 1 << 16
 )
 
 // The usual types.
@@ -54,7 +56,7 @@ const (
 
 func (t Type) parts() (code, bits, lanes int) { return int(t & 0xff), int(t >> 8 & 0xff), int(t >> 16) }
 
-// bytes is the size of one element, or 0 unless that is whole bytes.
+// bytes returns the size of one element, or 0 if a lane is not a whole number of bytes.
 func (t Type) bytes() int {
 	_, bits, lanes := t.parts()
 	if bits%8 != 0 {
@@ -75,7 +77,8 @@ func (t Type) String() string {
 	return fmt.Sprint(names[code], bits)
 }
 
-// Tensor is a DLTensor and the duty to delete it. It has one owner, who ends with Close or hands it on with Export.
+// Tensor is a DLTensor together with its deleter. It has one owner, who must either call Close or pass the tensor on
+// with Export.
 type Tensor struct {
 	Data     unsafe.Pointer // an address on the CPU; in OpenCL, a cl_mem
 	Offset   int            // bytes from Data to the first element
@@ -83,8 +86,8 @@ type Tensor struct {
 	DeviceID int
 	Type     Type
 	Shape    []int
-	Strides  []int // in elements; nil means compact, with the last index fastest
-	ReadOnly bool
+	Strides  []int  // in elements; nil means compact, with the last index fastest
+	ReadOnly bool   // consumers must not write the data
 	Deleter  func() // if not nil, it is called once, on any thread, when the last owner is done
 }
 
@@ -97,7 +100,7 @@ func (t *Tensor) Close() {
 	}
 }
 
-// Bytes is the size of all elements together, or why the tensor cannot be used.
+// Bytes returns the size of all elements together, or an error that says why the tensor cannot be used.
 func (t *Tensor) Bytes() (int, error) {
 	if t == nil || t.Device == 0 {
 		return 0, errors.New("the tensor has no device; it is nil, or was closed or exported")
@@ -111,6 +114,7 @@ func (t *Tensor) Bytes() (int, error) {
 	case t.Offset < 0:
 		return 0, fmt.Errorf("the tensor's offset %d is negative", t.Offset)
 	}
+
 	for _, n := range t.Shape {
 		if n < 0 || n > 0 && bytes > math.MaxInt/n {
 			return 0, fmt.Errorf("the tensor's shape %v is negative or too large", t.Shape)
@@ -123,22 +127,23 @@ func (t *Tensor) Bytes() (int, error) {
 	return bytes, nil
 }
 
-// Compact reports whether the elements lie side by side, with the last index fastest.
+// Compact reports whether the elements are contiguous, with the last index varying fastest.
 func (t *Tensor) Compact() bool {
-	loose, _ := t.runs()
-	return loose == 0 || slices.Contains(t.Shape, 0)
+	strided, _ := t.contiguousRun()
+	return strided == 0 || slices.Contains(t.Shape, 0)
 }
 
-// runs says how many leading dimensions are not compact, and how many elements lie side by side under them.
-func (t *Tensor) runs() (loose, elements int) {
-	loose = len(t.Shape)
+// contiguousRun splits the dimensions in two. It returns the number of leading dimensions that must be walked by their
+// strides, and the number of contiguous elements that the remaining dimensions hold.
+func (t *Tensor) contiguousRun() (strided, elements int) {
+	strided = len(t.Shape)
 	elements = 1
-	for ; loose > 0; loose-- {
-		n := t.Shape[loose-1]
-		if loose <= len(t.Strides) && t.Strides[loose-1] != elements && n != 1 {
+	for ; strided > 0; strided-- {
+		n := t.Shape[strided-1]
+		if strided <= len(t.Strides) && t.Strides[strided-1] != elements && n != 1 {
 			break
 		}
 		elements *= n
 	}
-	return loose, elements
+	return strided, elements
 }

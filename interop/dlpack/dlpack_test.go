@@ -21,7 +21,7 @@ var forms = map[string]struct {
 	take   func(unsafe.Pointer) (*Tensor, error)
 }{"versioned": {(*Tensor).Export, Import}, "legacy": {(*Tensor).ExportLegacy, ImportLegacy}}
 
-func counting(t *testing.T) *Tensor {
+func countingTensor(t *testing.T) *Tensor {
 	tensor, err := Of([]int16{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, 3, 4)
 	testkit.Must(t, err)
 	return tensor
@@ -44,7 +44,7 @@ func TestStridesSurviveAnExchange(t *testing.T) {
 		"broadcast":   {[]int{2, 2}, []int{1, 0}, 0, false, []int16{0, 0, 1, 1}},
 	} {
 		for form, f := range forms {
-			sent := counting(t)
+			sent := countingTensor(t)
 			sent.Shape = c.shape
 			sent.Strides = c.strides
 			sent.Offset = c.offset
@@ -52,7 +52,8 @@ func TestStridesSurviveAnExchange(t *testing.T) {
 			testkit.Must(t, err)
 			taken, err := f.take(managed)
 			testkit.Must(t, err)
-			if got, err := Values[int16](taken); err != nil || !slices.Equal(got, c.want) || taken.Compact() != c.compact || (taken.Data == nil) != (c.want == nil) {
+			got, err := Values[int16](taken)
+			if err != nil || !slices.Equal(got, c.want) || taken.Compact() != c.compact || (taken.Data == nil) != (c.want == nil) {
 				t.Errorf("%s, %s: got %v, %v from %+v", name, form, got, err, taken)
 			}
 			taken.Close()
@@ -61,8 +62,11 @@ func TestStridesSurviveAnExchange(t *testing.T) {
 }
 
 func TestTypes(t *testing.T) {
-	got := []Type{typeOf[int8](), typeOf[int16](), typeOf[int32](), typeOf[int64](), typeOf[uint8](), typeOf[uint16](), typeOf[uint32](), typeOf[uint64](),
-		typeOf[float32](), typeOf[float64]()}
+	got := []Type{
+		typeOf[int8](), typeOf[int16](), typeOf[int32](), typeOf[int64](),
+		typeOf[uint8](), typeOf[uint16](), typeOf[uint32](), typeOf[uint64](),
+		typeOf[float32](), typeOf[float64](),
+	}
 	if diff := cmp.Diff([]Type{Int8, Int16, Int32, Int64, Uint8, Uint16, Uint32, Uint64, Float32, Float64}, got); diff != "" {
 		t.Error(diff)
 	}
@@ -85,8 +89,9 @@ func TestDeletersRunOnceAndLeakNothing(t *testing.T) {
 			})
 		}
 		for range tensors {
-			sent := counting(t)
-			sent.Deleter, data = func() { deletions.Add(1) }, append(data, weak.Make((*int16)(sent.Data)))
+			sent := countingTensor(t)
+			sent.Deleter = func() { deletions.Add(1) }
+			data = append(data, weak.Make((*int16)(sent.Data)))
 			managed, errOut := f.export(sent)
 			sent.Close()
 			taken, errIn := f.take(managed)
@@ -106,7 +111,7 @@ func TestDeletersRunOnceAndLeakNothing(t *testing.T) {
 }
 
 func TestAnExportKeepsGoMemoryAlive(t *testing.T) {
-	sent := counting(t)
+	sent := countingTensor(t)
 	data := weak.Make((*int16)(sent.Data))
 	sent.ReadOnly = true
 	_, err := sent.ExportLegacy()
@@ -140,7 +145,7 @@ func TestBadTensors(t *testing.T) {
 			t.Shape = []int{1}
 		},
 	} {
-		tensor := counting(t)
+		tensor := countingTensor(t)
 		harm(tensor)
 		_, err := Values[int16](tensor)
 		testkit.Refused(t, err, word)
@@ -157,8 +162,9 @@ func TestBadTensors(t *testing.T) {
 
 func TestAFailedImportDeletes(t *testing.T) {
 	const major, device, dimensions = 0, 40, 48 // offsets in a DLManagedTensorVersioned
-	for word, field := range map[string][2]int{"DLPack 2.0": {major, 2}, "no device": {device, 0}, "-1 dimensions": {dimensions, -1}} {
-		sent := counting(t)
+	damage := map[string][2]int{"DLPack 2.0": {major, 2}, "no device": {device, 0}, "-1 dimensions": {dimensions, -1}}
+	for word, field := range damage {
+		sent := countingTensor(t)
 		deletions := 0
 		sent.Deleter = func() { deletions++ }
 		managed, err := sent.Export()

@@ -6,7 +6,7 @@ import (
 	"unsafe"
 )
 
-// Number is a Go type that has a Type.
+// Number is a Go type for which there is a DLPack Type.
 type Number interface {
 	int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64 | float32 | float64
 }
@@ -15,15 +15,15 @@ func typeOf[T Number]() Type {
 	var zero T
 	code := Type(codeInt)
 	switch {
-	case T(1)/2 != 0:
+	case T(1)/2 != 0: // only a float keeps the fraction
 		code = codeFloat
-	case zero-1 > 0:
+	case zero-1 > 0: // only an unsigned integer wraps around
 		code = codeUint
 	}
 	return code | Type(8*unsafe.Sizeof(zero))<<8 | oneLane
 }
 
-// Of makes a CPU tensor of the values, without a copy. With no shape it has one dimension.
+// Of makes a CPU tensor of the values, without a copy. If no shape is given, the tensor has one dimension.
 // For half floats, pass their bits as uint16 and set Type to Float16.
 func Of[T Number](values []T, shape ...int) (*Tensor, error) {
 	if shape == nil {
@@ -43,7 +43,7 @@ func Of[T Number](values []T, shape ...int) (*Tensor, error) {
 	return t, nil
 }
 
-// Values returns a copy of a CPU tensor's elements, with the last index fastest.
+// Values returns a copy of a CPU tensor's elements, with the last index varying fastest.
 func Values[T Number](t *Tensor) ([]T, error) {
 	packed, err := t.Packed()
 	if err != nil {
@@ -57,8 +57,8 @@ func Values[T Number](t *Tensor) ([]T, error) {
 	return values, nil
 }
 
-// Packed returns the bytes of a CPU tensor's elements, with the last index fastest.
-// If the tensor is compact they are its own memory, and last only until Close.
+// Packed returns the bytes of a CPU tensor's elements, with the last index varying fastest.
+// If the tensor is compact, the result is the tensor's own memory and is valid only until Close.
 func (t *Tensor) Packed() ([]byte, error) {
 	bytes, err := t.Bytes()
 	switch {
@@ -69,16 +69,18 @@ func (t *Tensor) Packed() ([]byte, error) {
 	case bytes == 0:
 		return nil, nil
 	}
-	loose, elements := t.runs()
+
+	strided, elements := t.contiguousRun()
 	size := t.Type.bytes()
 	run := func(at int) []byte { return unsafe.Slice((*byte)(unsafe.Add(t.Data, t.Offset+at*size)), elements*size) }
-	if loose == 0 {
+	if strided == 0 {
 		return run(0), nil
 	}
+
 	packed := make([]byte, 0, bytes)
 	var gather func(dimension, at int)
 	gather = func(dimension, at int) {
-		if dimension == loose {
+		if dimension == strided {
 			packed = append(packed, run(at)...)
 			return
 		}

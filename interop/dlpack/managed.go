@@ -11,7 +11,7 @@ import (
 	"unsafe"
 )
 
-// Export hands the tensor on as a DLManagedTensorVersioned*, whose deleter the consumer calls once, on any thread.
+// Export passes the tensor on as a DLManagedTensorVersioned*. The consumer must call its deleter once, on any thread.
 // Data may be Go memory, which stays pinned until then. On success the Tensor is left empty.
 func (t *Tensor) Export() (unsafe.Pointer, error) {
 	return t.export(func(head C.ks_tensor, owner C.uintptr_t) (unsafe.Pointer, *C.ks_tensor) {
@@ -24,7 +24,7 @@ func (t *Tensor) Export() (unsafe.Pointer, error) {
 	})
 }
 
-// ExportLegacy is Export for the DLManagedTensor* of DLPack before 1.0, which cannot be read-only.
+// ExportLegacy is like Export, for the DLManagedTensor* of DLPack before 1.0. That form cannot be read-only.
 func (t *Tensor) ExportLegacy() (unsafe.Pointer, error) {
 	if t != nil && t.ReadOnly {
 		return nil, errors.New("a DLManagedTensor cannot say that it is read-only; use Export")
@@ -35,7 +35,7 @@ func (t *Tensor) ExportLegacy() (unsafe.Pointer, error) {
 	})
 }
 
-// exported is what Go keeps of a tensor that C owns.
+// exported is what Go keeps for a tensor while C owns it.
 type exported struct {
 	data    runtime.Pinner
 	deleter func()
@@ -46,20 +46,30 @@ func (t *Tensor) export(allocate func(C.ks_tensor, C.uintptr_t) (unsafe.Pointer,
 	if err != nil {
 		return nil, err
 	}
-	if bytes == 0 { // as DLPack asks
+	if bytes == 0 { // DLPack asks that an empty tensor has no data
 		t.Data = nil
 		t.Offset = 0
 	}
+
 	kept := &exported{deleter: t.Deleter}
 	kept.data.Pin(t.Data)
 	code, bits, lanes := t.Type.parts()
-	managed, tensor := allocate(C.ks_tensor{
-		data: t.Data, offset: C.uint64_t(t.Offset), device: C.int32_t(t.Device), device_id: C.int32_t(t.DeviceID),
-		dimensions: C.int32_t(len(t.Shape)), code: C.uint8_t(code), bits: C.uint8_t(bits), lanes: C.uint16_t(lanes),
-	}, C.uintptr_t(cgo.NewHandle(kept)))
+	head := C.ks_tensor{
+		data:       t.Data,
+		offset:     C.uint64_t(t.Offset),
+		device:     C.int32_t(t.Device),
+		device_id:  C.int32_t(t.DeviceID),
+		dimensions: C.int32_t(len(t.Shape)),
+		code:       C.uint8_t(code),
+		bits:       C.uint8_t(bits),
+		lanes:      C.uint16_t(lanes),
+	}
+	managed, tensor := allocate(head, C.uintptr_t(cgo.NewHandle(kept)))
+
 	shape := unsafe.Slice(tensor.shape, len(t.Shape))
 	strides := unsafe.Slice(tensor.strides, len(t.Shape))
-	for i, compact := len(t.Shape)-1, 1; i >= 0; i-- {
+	compact := 1
+	for i := len(t.Shape) - 1; i >= 0; i-- {
 		shape[i] = C.int64_t(t.Shape[i])
 		strides[i] = C.int64_t(compact)
 		compact *= t.Shape[i]
@@ -84,7 +94,8 @@ func kernelscopeTensorDeleted(owner C.uintptr_t) {
 
 var errNil = errors.New("the managed tensor is a null pointer")
 
-// Import takes over a DLManagedTensorVersioned*. Close calls its deleter, and so does Import when it fails.
+// Import takes over a DLManagedTensorVersioned*. Closing the Tensor calls its deleter. If Import fails, it calls the
+// deleter itself.
 func Import(managed unsafe.Pointer) (*Tensor, error) {
 	m := (*C.ks_versioned)(managed)
 	if m == nil {
@@ -98,7 +109,7 @@ func Import(managed unsafe.Pointer) (*Tensor, error) {
 	return adopt(&m.tensor, m.flags&C.ks_read_only != 0, deleter)
 }
 
-// ImportLegacy is Import for a DLManagedTensor*.
+// ImportLegacy is like Import, for a DLManagedTensor*.
 func ImportLegacy(managed unsafe.Pointer) (*Tensor, error) {
 	m := (*C.ks_legacy)(managed)
 	if m == nil {
@@ -107,11 +118,13 @@ func ImportLegacy(managed unsafe.Pointer) (*Tensor, error) {
 	return adopt(&m.tensor, false, func() { C.ks_delete_legacy(m) })
 }
 
+// adopt converts a DLTensor to a Tensor. It calls the deleter if the tensor is not valid.
 func adopt(c *C.ks_tensor, readOnly bool, deleter func()) (*Tensor, error) {
 	if c.dimensions < 0 || c.dimensions > 0 && c.shape == nil {
 		defer deleter()
 		return nil, fmt.Errorf("the tensor has %d dimensions and no shape to match", c.dimensions)
 	}
+
 	list := func(first *C.int64_t) (values []int) {
 		if first != nil {
 			for _, v := range unsafe.Slice(first, c.dimensions) {
@@ -121,9 +134,15 @@ func adopt(c *C.ks_tensor, readOnly bool, deleter func()) (*Tensor, error) {
 		return values
 	}
 	t := &Tensor{
-		Data: c.data, Offset: int(c.offset), Device: Device(c.device), DeviceID: int(c.device_id),
-		Type: Type(c.code) | Type(c.bits)<<8 | Type(c.lanes)<<16, Shape: list(c.shape), Strides: list(c.strides),
-		ReadOnly: readOnly, Deleter: deleter,
+		Data:     c.data,
+		Offset:   int(c.offset),
+		Device:   Device(c.device),
+		DeviceID: int(c.device_id),
+		Type:     Type(c.code) | Type(c.bits)<<8 | Type(c.lanes)<<16,
+		Shape:    list(c.shape),
+		Strides:  list(c.strides),
+		ReadOnly: readOnly,
+		Deleter:  deleter,
 	}
 	if _, err := t.Bytes(); err != nil {
 		t.Close()

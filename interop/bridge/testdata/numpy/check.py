@@ -13,7 +13,7 @@ python = ctypes.pythonapi
 python.PyCapsule_New.restype = py_object
 python.PyCapsule_GetPointer.restype = c_void_p
 
-# A capsule keeps the address of its name, so these stay alive.
+# A capsule keeps only the address of its name, so these strings must stay alive.
 NAMES = {False: b"dltensor", True: b"dltensor_versioned"}
 USED = {False: b"used_dltensor", True: b"used_dltensor_versioned"}
 VERSIONED = [False, True] if np.lib.NumpyVersion(np.__version__) >= "2.1.0" else [False]
@@ -30,12 +30,12 @@ def call(name: str, *args: object) -> None:
 
 
 class Offer:
-    """A managed tensor, as from_dlpack wants it."""
+    """Wraps a managed tensor in the protocol that from_dlpack expects."""
 
     def __init__(self, managed: c_void_p, versioned: bool) -> None:
         self.capsule = python.PyCapsule_New(managed, NAMES[versioned], None)
 
-    def __dlpack__(self, **wishes: object) -> object:
+    def __dlpack__(self, **options: object) -> object:
         return self.capsule
 
     def __dlpack_device__(self) -> tuple[int, int]:
@@ -43,7 +43,7 @@ class Offer:
 
 
 class Legacy(ctypes.Structure):
-    """DLManagedTensor, for the device that NumPy does not take."""
+    """DLManagedTensor, used to read an OpenCL tensor, which NumPy does not accept."""
 
     _fields_ = [
         ("data", c_void_p), ("device", ctypes.c_int32 * 2), ("ndim", ctypes.c_int32), ("dtype", ctypes.c_uint8 * 4),
@@ -54,7 +54,8 @@ class Legacy(ctypes.Structure):
 
 def mirror(array: Any, name: bytes, versioned: bool) -> Any:
     capsule = py_object(array.__dlpack__(max_version=(1, 0)) if versioned else array.__dlpack__())
-    given, result = c_void_p(python.PyCapsule_GetPointer(capsule, NAMES[versioned])), c_void_p()
+    given = c_void_p(python.PyCapsule_GetPointer(capsule, NAMES[versioned]))
+    result = c_void_p()
     python.PyCapsule_SetName(capsule, USED[versioned])
     call("mirror", given, c_bool(versioned), WIDTH, HEIGHT, name, byref(result))
     return np.from_dlpack(Offer(result, versioned))
@@ -109,7 +110,8 @@ class Exchange(unittest.TestCase):
                 self.assertEqual(sys.getrefcount(sent), holders)
 
     def test_a_view_is_the_cl_mem(self) -> None:
-        managed, got = c_void_p(), np.zeros(100, np.int32)
+        managed = c_void_p()
+        got = np.zeros(100, np.int32)
         call("view_squares", got.size, byref(managed))
         tensor = Legacy.from_address(managed.value or 0)
         self.assertEqual((tensor.device[0], tensor.ndim, tensor.shape[0], list(tensor.dtype)), (OPENCL, 1, got.size, [0, 32, 1, 0]))

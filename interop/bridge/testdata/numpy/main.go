@@ -1,4 +1,4 @@
-// This is a C library, through which check.py drives a bridge.
+// This program is built as a C library, through which check.py drives a bridge.
 package main
 
 // #include <stdbool.h>
@@ -30,7 +30,7 @@ var (
 
 func main() {}
 
-// Every call returns NULL or an error's text.
+// text returns the error's text, or NULL for no error. The exported calls report errors in this way.
 func text(err error) *C.char {
 	if err == nil {
 		return nil
@@ -38,11 +38,13 @@ func text(err error) *C.char {
 	return C.CString(err.Error())
 }
 
+// give exports a tensor to the caller, and counts it as alive until its deleter runs.
 func give(t *dlpack.Tensor, versioned C.bool, out *unsafe.Pointer) (err error) {
 	deleter := t.Deleter
 	alive.Add(1)
 	t.Deleter = func() {
-		if alive.Add(-1); deleter != nil {
+		alive.Add(-1)
+		if deleter != nil {
 			deleter()
 		}
 	}
@@ -60,7 +62,8 @@ func tensors_alive() C.int { return C.int(alive.Load()) }
 //export open_bridge
 func open_bridge(queue *unsafe.Pointer) *C.char {
 	var err error
-	if b, err = bridge.OpenHeadless(bridge.Options{}); err != nil {
+	b, err = bridge.OpenHeadless(bridge.Options{})
+	if err != nil {
 		return text(err)
 	}
 	fmt.Println(b.Info())
@@ -80,7 +83,9 @@ func mirror(managed unsafe.Pointer, versioned C.bool, width, height C.int, forma
 		return text(err)
 	}
 	defer given.Close()
-	w, h, f := int(width), int(height), bridge.Format(C.GoString(format))
+	w := int(width)
+	h := int(height)
+	f := bridge.Format(C.GoString(format))
 	src, errSrc := b.NewTexture(w, h, f, bridge.ReadOnly)
 	dst, errDst := b.NewTexture(w, h, f, bridge.WriteOnly)
 	if err := cmp.Or(errSrc, errDst); err != nil {
@@ -99,7 +104,8 @@ func mirror(managed unsafe.Pointer, versioned C.bool, width, height C.int, forma
 //export view_squares
 func view_squares(n C.int, out *unsafe.Pointer) *C.char {
 	var err error
-	if buffer, err = b.NewBuffer(4*int(n), bridge.ReadWrite); err != nil {
+	buffer, err = b.NewBuffer(4*int(n), bridge.ReadWrite)
+	if err != nil {
 		return text(err)
 	}
 	if err := cmp.Or(b.Acquire(buffer), program.Run("square", int(n), 1, buffer)); err != nil {
