@@ -15,13 +15,31 @@ import (
 	"example.com/kernelscope/interop/internal/rawroute"
 )
 
-// ilModule is SPIR-V 1.0 for: kernel void run(global uint *out) { *out = ilAnswer; }
+// ilModule returns a SPIR-V 1.0 module for: kernel void run(global uint *out) { *out = ilAnswer; }
 func ilModule() (module []byte) {
-	const void, uint32Type, pointer, signature, answer, function, out, label, bound = 1, 2, 3, 4, 5, 6, 7, 8, 9
-	const addresses, kernel, physical64, openCL, crossWorkgroup, name = 4, 6, 2, 2, 5, 'r' | 'u'<<8 | 'n'<<16
+	const ( // result IDs
+		void = iota + 1
+		uint32Type
+		pointer
+		signature
+		answer
+		function
+		out
+		label
+		bound
+	)
+	const ( // operands
+		addresses      = 4
+		kernel         = 6
+		physical64     = 2
+		openCL         = 2
+		crossWorkgroup = 5
+		name           = 'r' | 'u'<<8 | 'n'<<16
+	)
 	words := []uint32{0x07230203, 0x00010000, 0, bound, 0}
 	op := func(code uint32, operands ...uint32) {
-		words = append(append(words, uint32(len(operands)+1)<<16|code), operands...)
+		words = append(words, uint32(len(operands)+1)<<16|code)
+		words = append(words, operands...)
 	}
 	op(17, addresses)                           // OpCapability
 	op(17, kernel)                              // OpCapability
@@ -44,13 +62,14 @@ func ilModule() (module []byte) {
 
 const ilAnswer = 0xC0FFEE
 
-// firstWord builds a program, runs its kernel once, and returns what that wrote.
-func (b bench) firstWord(build func(cl.Context) (cl.Program, string, error)) (uint32, error) {
+// buildAndRun builds a program, runs its kernel once, and returns the 32-bit word that the kernel wrote.
+func (b prober) buildAndRun(build func(cl.Context) (cl.Program, string, error)) (uint32, error) {
 	c, err := compute.NewContext(b.Device, cl.GLContext{}, false)
 	if err != nil {
 		return 0, err
 	}
 	defer c.Close()
+
 	program, log, err := build(c.CL)
 	if err != nil {
 		return 0, rawroute.WithLog(err, log)
@@ -66,19 +85,29 @@ func (b bench) firstWord(build func(cl.Context) (cl.Program, string, error)) (ui
 		return 0, err
 	}
 	defer out.Close()
+
 	word := make([]byte, 4)
-	err = cmp.Or(c.Queue.WriteBuffer(out, word), kernel.SetMem(0, out), c.Queue.Launch(kernel, 1, [2]int{1, 1}, [2]int{}, nil), c.Queue.ReadBuffer(out, word))
+	err = cmp.Or(
+		c.Queue.WriteBuffer(out, word),
+		kernel.SetMem(0, out),
+		c.Queue.Launch(kernel, 1, [2]int{1, 1}, [2]int{}, nil),
+		c.Queue.ReadBuffer(out, word),
+	)
 	return binary.NativeEndian.Uint32(word), err
 }
 
-func (b bench) ilProgram(c *diagnosis.Check) error {
+// checkIL checks that the device runs a SPIR-V program.
+func (b prober) checkIL(c *diagnosis.Check) error {
 	versions := b.Device.ILVersions()
 	listed := strings.Contains(versions, "SPIR-V") || b.Device.Lists("cl_khr_il_program")
 	absent := rawroute.Absent(errors.New("the device takes no SPIR-V"))
-	if !listed && strings.Contains(b.Device.Driver, "OpenCL 1.") { // its table of calls ends before this one
+	if !listed && strings.Contains(b.Device.Driver, "OpenCL 1.") { // such a driver's dispatch table ends before clCreateProgramWithIL
 		return absent
 	}
-	word, err := b.firstWord(func(context cl.Context) (cl.Program, string, error) { return context.BuildIL(b.Device, ilModule()) })
+
+	word, err := b.buildAndRun(func(context cl.Context) (cl.Program, string, error) {
+		return context.BuildIL(b.Device, ilModule())
+	})
 	switch {
 	case err != nil && !listed:
 		return absent
@@ -89,13 +118,14 @@ func (b bench) ilProgram(c *diagnosis.Check) error {
 	return err
 }
 
-// literal builds under the user's locale, with a text that no cache has seen.
-func (b bench) literal(*diagnosis.Check) error {
-	if !takeLocale() {
+// checkFloatLiteral checks that the compiler reads 0.5f correctly under the user's locale. The source has a random
+// name in it, so that no cache can answer.
+func (b prober) checkFloatLiteral(*diagnosis.Check) error {
+	if !useUserLocale() {
 		return rawroute.Absent(errors.New("the locale has no decimal comma that could be misread"))
 	}
 	text := fmt.Sprintf("kernel void run(global float *out%s) { *out%[1]s = 0.5f; }", rand.Text())
-	word, err := b.firstWord(func(context cl.Context) (cl.Program, string, error) {
+	word, err := b.buildAndRun(func(context cl.Context) (cl.Program, string, error) {
 		return compute.BuildSource(context, b.Device, text, "")
 	})
 	if got := math.Float32frombits(word); err == nil && got != 0.5 {

@@ -17,13 +17,13 @@ import (
 	"example.com/kernelscope/render"
 )
 
-const paint = `kernel void run(write_only image2d_t dst) {
+const fillKernel = `kernel void run(write_only image2d_t dst) {
     write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)(1, 0, 1, 1));
 }`
 
-// timing is the median of frames in which a kernel writes an RGBA8 texture of the viewer's own kind, GL draws it, and both are waited for.
-// The child's end frees what this makes.
-func (b bench) timing(c *diagnosis.Check) error {
+// timeFrames measures the median time of a frame. In each frame a kernel writes an RGBA8 texture of the kind that the
+// viewer uses, GL draws the texture, and the host waits for both. The objects are freed when the child exits.
+func (b prober) timeFrames(c *diagnosis.Check) error {
 	const warm, frames = 3, 21
 	size := pixel.Size{W: 1920, H: 1080}
 	o, err := b.Bridge.NewObject("the timed texture", plan.Layout{Size: size, Format: pixel.RGBA8}, true)
@@ -35,6 +35,7 @@ func (b bench) timing(c *diagnosis.Check) error {
 		return err
 	}
 	painter := render.NewPainter()
+
 	var times []time.Duration
 	for range warm + frames {
 		start := time.Now()
@@ -42,37 +43,49 @@ func (b bench) timing(c *diagnosis.Check) error {
 			return err
 		}
 		mem, _ := o.Memory.Handle()
-		if err := cmp.Or(b.Run(paint, [2]int{size.W, size.H}, mem), b.Bridge.Release(),
-			painter.ShowOn(screen, o.Texture, render.Placement{Zoom: 1}), b.Bridge.Drain()); err != nil {
+		err := cmp.Or(
+			b.Run(fillKernel, [2]int{size.W, size.H}, mem),
+			b.Bridge.Release(),
+			painter.ShowOn(screen, o.Texture, render.Placement{Zoom: 1}),
+			b.Bridge.Drain(),
+		)
+		if err != nil {
 			return err
 		}
 		times = append(times, time.Since(start))
 	}
+
 	got := pixel.NewImage(size, pixel.RGBA8)
-	if err := screen.Read(got); err != nil || !got.Every(func(rgba [4]float32) bool { return rgba == [4]float32{1, 0, 1, 1} }) {
-		return cmp.Or(err, errors.New("the timed frames came back wrong"))
+	if err := screen.Read(got); err != nil {
+		return err
 	}
-	c.Milliseconds = float64(slices.Sorted(slices.Values(times[warm:]))[frames/2].Microseconds()) / 1e3
+	if !got.Every(func(rgba [4]float32) bool { return rgba == [4]float32{1, 0, 1, 1} }) {
+		return errors.New("the timed frames came back wrong")
+	}
+	median := slices.Sorted(slices.Values(times[warm:]))[frames/2]
+	c.Milliseconds = float64(median.Microseconds()) / 1e3
 	return nil
 }
 
-// descriptors opens and closes the route, with an object. A driver may keep what the first time opened.
-func (b bench) descriptors(c *diagnosis.Check) error {
+// checkDescriptorLeaks opens and closes the route several times, with one shared object, and counts the open file
+// descriptors. A driver may keep the descriptors that it opened the first time.
+func (b prober) checkDescriptorLeaks(c *diagnosis.Check) error {
 	const rounds = 4
 	var counts []int
 	for range rounds {
-		again := &rawroute.Rig{GL: b.GL, Device: b.Device}
+		again := &rawroute.Connection{GL: b.GL, Device: b.Device}
 		if err := again.Connect(interop.Route(c.Route), interop.Sync(c.Sync)); err != nil {
 			return err
 		}
-		twin, err := again.Share(rawgl.Flat, rgba8)
+		shared, err := again.Share(rawgl.Texture2D, rgba8)
 		if err == nil {
-			twin.Close()
+			shared.Close()
 		}
 		again.Close()
 		if err != nil {
 			return err
 		}
+
 		render.Finish()
 		open, err := os.ReadDir("/proc/self/fd")
 		if err != nil {

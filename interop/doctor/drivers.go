@@ -6,8 +6,9 @@ package doctor
 #include <locale.h>
 #include <stdlib.h>
 
-static const char *why_not(const char *library) { return dlopen(library, RTLD_LAZY) ? NULL : dlerror(); }
-static _Bool take_locale(void) { return setlocale(LC_ALL, "") && *localeconv()->decimal_point != '.'; }
+// Returns why the library cannot be loaded, or NULL if it can.
+static const char *load_error(const char *library) { return dlopen(library, RTLD_LAZY) ? NULL : dlerror(); }
+static _Bool use_user_locale(void) { return setlocale(LC_ALL, "") && *localeconv()->decimal_point != '.'; }
 */
 import "C"
 
@@ -32,52 +33,60 @@ import (
 	"example.com/kernelscope/interop/internal/layer"
 )
 
-// takeLocale does as GUI toolkits do, and reports whether numbers then have a decimal comma.
-func takeLocale() bool { return bool(C.take_locale()) }
+// useUserLocale switches to the user's locale, as GUI toolkits do, and reports whether it has a decimal comma.
+func useUserLocale() bool { return bool(C.use_user_locale()) }
 
-type listingOrder struct {
-	Choice  string
-	Library string // of a driver that is loaded alone
+type listingRequest struct {
+	Choice  string // the user's choice of device
+	Library string // set when the child loads this one driver alone
 }
 
 type listing struct {
 	diagnosis.OpenCL
-	Wanted        []int
-	Mismatch      string // why no device is wanted
-	Signals, LLVM []string
+	Wanted   []int    // the numbers of the devices that match the choice
+	Mismatch string   // why no device matches the choice
+	Signals  []string // the signals whose handlers the drivers replace
+	LLVM     []string // the copies of LLVM that the drivers load
 }
 
-var openCLSurvey = child.Job[listingOrder, listing]{Name: "doctor's OpenCL", Do: func(o listingOrder, answer func(listing)) {
+var openCLSurvey = child.Job[listingRequest, listing]{Name: "doctor's OpenCL", Do: listOpenCL}
+
+// listOpenCL runs in a child, and describes the loader and the devices that it finds.
+func listOpenCL(o listingRequest, answer func(listing)) {
 	var l listing
 	wanted, err := compute.Devices(o.Choice)
 	for _, d := range wanted {
 		l.Wanted = append(l.Wanted, compute.Number(d))
 	}
-	l.Result, l.Devices = passed, listDevices()
+	l.Result = passed
+	l.Devices = listDevices()
 	if _, none := compute.Devices(""); none != nil {
 		cause, _, _ := strings.Cut(none.Error(), "; ")
 		l.Result = diagnosis.Result{Outcome: diagnosis.Absent, Detail: cause}
 	} else if err != nil {
 		l.Mismatch = err.Error()
 	}
+
 	if o.Library != "" && len(l.Devices) == 0 {
-		l.Detail = cmp.Or(C.GoString(C.why_not(C.CString(o.Library))), "it has no device")
+		l.Detail = cmp.Or(C.GoString(C.load_error(C.CString(o.Library))), "it has no device")
 		if strings.Trim(o.Library, "\uFEFF\r\t ") != o.Library {
 			l.Detail = fmt.Sprintf("the loader looks for %+q, with the file's stray characters; save that as one plain line", o.Library)
 		}
 	}
+
 	for _, s := range cl.TakenSignals() {
 		l.Signals = append(l.Signals, unix.SignalName(s))
 	}
-	if loaders := loaded("libOpenCL.so"); len(loaders) > 0 {
+	if loaders := loadedLibraries("libOpenCL.so"); len(loaders) > 0 {
 		const maxBytes = 16 << 20
 		code, _ := files.Head(loaders[0], maxBytes)
 		l.Loader = loaders[0]
 		l.Layers = bytes.Contains(code, []byte(layer.Variable))
 	}
-	l.LLVM, l.DecimalComma = loadedLLVM(), takeLocale()
+	l.LLVM = loadedLLVM()
+	l.DecimalComma = useUserLocale()
 	answer(l)
-}}
+}
 
 func listDevices() (devices []diagnosis.Device) {
 	platforms, _ := cl.Platforms()
@@ -85,8 +94,14 @@ func listDevices() (devices []diagnosis.Device) {
 	for _, p := range platforms {
 		for _, d := range p.Devices() {
 			devices = append(devices, diagnosis.Device{
-				ID: fmt.Sprintf("%s #%d", p.Name(), seen[p.Name()]), Number: compute.Number(d), Name: d.Name, Driver: d.Driver,
-				GPU: d.GPU, UUID: uuid(d.UUID), Emulated: p.Offers(layer.Handshake), Extensions: d.Extensions(),
+				ID:         fmt.Sprintf("%s #%d", p.Name(), seen[p.Name()]),
+				Number:     compute.Number(d),
+				Name:       d.Name,
+				Driver:     d.Driver,
+				GPU:        d.GPU,
+				UUID:       uuid(d.UUID),
+				Emulated:   p.Offers(layer.Handshake),
+				Extensions: d.Extensions(),
 			})
 			seen[p.Name()]++
 		}
@@ -94,7 +109,7 @@ func listDevices() (devices []diagnosis.Device) {
 	return devices
 }
 
-// installedDrivers looks where the loaders do.
+// installedDrivers lists the drivers that are named in the places where OpenCL loaders look.
 func installedDrivers() []diagnosis.Driver {
 	drivers := []diagnosis.Driver{}
 	folder := cmp.Or(os.Getenv("OPENCL_VENDOR_PATH"), "/etc/OpenCL/vendors")
@@ -104,6 +119,8 @@ func installedDrivers() []diagnosis.Driver {
 	for _, entry := range entries {
 		paths = append(paths, filepath.Join(named, entry.Name()))
 	}
+
+	// OCL_ICD_VENDORS may name a folder, a library, the path of an .icd file, or an .icd file in the usual folder.
 	switch {
 	case err == nil || named == folder:
 	case !strings.HasSuffix(named, ".icd"):
@@ -113,6 +130,7 @@ func installedDrivers() []diagnosis.Driver {
 	default:
 		paths = []string{filepath.Join(folder, named)}
 	}
+
 	for _, path := range paths {
 		if data, err := files.Head(path, unix.PathMax); err == nil && strings.HasSuffix(path, ".icd") {
 			library, _, _ := strings.Cut(string(data), "\n") // a loader keeps a CR or a BOM too
@@ -125,8 +143,8 @@ func installedDrivers() []diagnosis.Driver {
 	return drivers
 }
 
-// only returns the settings under which a loader sees just these drivers.
-func only(scratch string, drivers ...diagnosis.Driver) (env []string, err error) {
+// envForDrivers returns the environment settings under which a loader sees only these drivers.
+func envForDrivers(scratch string, drivers ...diagnosis.Driver) (env []string, err error) {
 	folder, err := os.MkdirTemp(scratch, "")
 	for i := 0; i < len(drivers) && err == nil; i++ {
 		err = os.WriteFile(filepath.Join(folder, fmt.Sprint(i, ".icd")), []byte(drivers[i].Library+"\n"), 0o600)
@@ -134,43 +152,46 @@ func only(scratch string, drivers ...diagnosis.Driver) (env []string, err error)
 	return []string{"OCL_ICD_VENDORS=" + folder + "/", "OCL_ICD_FILENAMES="}, err
 }
 
-// surveyOpenCL loads the drivers together and each alone. If together they crash or hang, it goes on with those that are sound.
-func (v *visit) surveyOpenCL(scratch string) error {
+// surveyOpenCL loads all drivers together, and each driver alone. If they crash or hang together, the doctor goes on
+// with those that work alone. If all of them work alone, it goes on with the first.
+func (s *session) surveyOpenCL(scratch string) error {
 	drivers := installedDrivers()
 	var surveys sync.WaitGroup
 	defer surveys.Wait()
 	for i := range drivers {
 		d := &drivers[i]
-		env, err := only(scratch, *d)
+		env, err := envForDrivers(scratch, *d)
 		if err != nil {
 			return err
 		}
 		surveys.Go(func() {
-			l, lost := ask(v, openCLSurvey, listingOrder{Library: d.Library}, env)
+			l, lost := runSurvey(s, openCLSurvey, listingRequest{Library: d.Library}, env)
 			d.Result = cmp.Or(lost, l.Result)
 			d.Signals = l.Signals
 			d.LLVM = l.LLVM
 		})
 	}
-	l, lost := ask(v, openCLSurvey, listingOrder{Choice: v.Device}, nil)
+	l, lost := runSurvey(s, openCLSurvey, listingRequest{Choice: s.Device}, nil)
 	surveys.Wait()
-	sound := slices.DeleteFunc(slices.Clone(drivers), func(d diagnosis.Driver) bool { return d.Outcome != diagnosis.Pass })
+
+	working := slices.DeleteFunc(slices.Clone(drivers), func(d diagnosis.Driver) bool { return d.Outcome != diagnosis.Pass })
 	if lost.Outcome != "" {
 		var err error
-		if len(sound) == len(drivers) && len(sound) > 0 {
-			sound = sound[:1]
+		if len(working) == len(drivers) && len(working) > 0 {
+			working = working[:1]
 		}
-		v.env, err = only(scratch, sound...)
+		s.env, err = envForDrivers(scratch, working...)
 		if err != nil {
 			return err
 		}
-		l, _ = ask(v, openCLSurvey, listingOrder{Choice: v.Device}, v.env)
+		l, _ = runSurvey(s, openCLSurvey, listingRequest{Choice: s.Device}, s.env)
 		l.Result = lost
 	}
+
 	l.Drivers = drivers
 	l.Devices = append([]diagnosis.Device{}, l.Devices...)
-	v.report.OpenCL = l.OpenCL
-	v.wanted = l.Wanted
+	s.report.OpenCL = l.OpenCL
+	s.wanted = l.Wanted
 	if l.Mismatch != "" {
 		return errors.New(l.Mismatch)
 	}

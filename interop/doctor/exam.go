@@ -15,41 +15,49 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// A child that dies or hangs costs one check, and the next takes up the rest. These bound how often.
-const crashCost, hangCost, lossBudget = 1, 5, 10
+// When a child crashes or hangs, its current check is lost and a new child takes up the remaining checks. Each loss
+// has a cost, and a suite is given up once the costs reach the budget.
+const (
+	crashCost  = 1
+	hangCost   = 5
+	lossBudget = 10
+)
 
-// order is a child's work: the probes of one suite, from one of them on.
-type order struct {
+// suiteRequest asks a child to run the probes of one suite.
+type suiteRequest struct {
 	Suite   suite
 	Binding render.Binding
-	Device  int
-	Choice  string
+	Device  int    // the device's number
+	Choice  string // the user's choice of device
 	Route   interop.Route
 	Sync    interop.Sync
-	From    int
+	From    int // the index of the first probe to run
 }
 
-// answer is first the pair or why it cannot be opened, and then each check.
-type answer struct {
+// suiteReply is one message from a child. The first has the Pair, or the Refusal if GL or the device cannot be opened.
+// Each later message has one Check.
+type suiteReply struct {
 	Pair    *diagnosis.Pair
 	Refusal string
 	Check   *diagnosis.Check
 }
 
-// examine returns a check for every probe of the errand.
-func (v *visit) examine(e errand, step func()) (checks []diagnosis.Check) {
+// runSuite returns a check for every probe of the task, and calls step after each. It starts a new child whenever the
+// current child is lost.
+func (s *session) runSuite(e suiteTask, step func()) (checks []diagnosis.Check) {
 	probes := e.probes()
-	settle := func(r diagnosis.Result) {
+	skip := func(r diagnosis.Result) {
 		c := probes[len(checks)].Check
 		c.Result = r
 		checks = append(checks, c)
 		step()
 	}
-	var stop string
+
+	var stop string // why the remaining probes cannot be run
 	for cost := 0; len(checks) < len(probes) && stop == ""; {
 		opened := false
 		e.From = len(checks)
-		err := exam.Stream(v.ctx, e.order, v.env, v.Patience, func(a answer) {
+		err := suiteJob.Stream(s.ctx, e.suiteRequest, s.env, s.Patience, func(a suiteReply) {
 			stop = a.Refusal
 			switch {
 			case a.Check != nil:
@@ -62,58 +70,66 @@ func (v *visit) examine(e errand, step func()) (checks []diagnosis.Check) {
 			}
 			opened = true
 		})
-		lost := loss(err)
+
+		lost := lostChildResult(err)
 		switch {
 		case len(checks) == len(probes) || stop != "":
-		case !opened || v.ctx.Err() != nil:
+		case !opened || s.ctx.Err() != nil:
 			stop = "while GL and the device were being opened, " + lost.Detail
 		default:
 			cost += crashCost
 			if errors.Is(err, child.ErrNoReply) {
 				cost += hangCost - crashCost
 			}
-			settle(lost)
+			skip(lost)
 			if cost >= lossBudget {
 				stop = "the driver has crashed or hung too often"
 			}
 		}
 	}
+
 	for len(checks) < len(probes) {
-		settle(diagnosis.Result{Outcome: diagnosis.Unchecked, Detail: stop})
+		skip(diagnosis.Result{Outcome: diagnosis.Unchecked, Detail: stop})
 	}
 	return checks
 }
 
-var exam = child.Job[order, answer]{Name: "doctor's exam", Do: func(o order, reply func(answer)) {
+var suiteJob = child.Job[suiteRequest, suiteReply]{Name: "doctor's exam", Do: runProbes}
+
+// runProbes runs in a child, and replies after each probe.
+func runProbes(o suiteRequest, reply func(suiteReply)) {
 	b, pair, err := o.open()
 	if err != nil {
-		reply(answer{Refusal: err.Error()})
+		reply(suiteReply{Refusal: err.Error()})
 		return
 	}
-	reply(answer{Pair: pair})
+	reply(suiteReply{Pair: pair})
+
 	for _, p := range o.probes()[o.From:] {
 		err := p.run(b, &p.Check)
 		p.Outcome = diagnosis.Pass
 		if err != nil {
-			p.Result = diagnosis.Result{Outcome: diagnosis.Fail, Detail: strings.ReplaceAll(err.Error(), b.Device.Name, "the device")}
+			p.Outcome = diagnosis.Fail
+			p.Detail = strings.ReplaceAll(err.Error(), b.Device.Name, "the device")
 		}
 		if errors.Is(err, rawroute.ErrAbsent) {
 			p.Outcome = diagnosis.Absent
 		}
-		reply(answer{Check: &p.Check})
+		reply(suiteReply{Check: &p.Check})
 	}
-}}
-
-// bench is what a child's probes work with.
-type bench struct {
-	*rawroute.Rig
-	together bool
 }
 
-func (o order) open() (b bench, pair *diagnosis.Pair, err error) {
+// prober is what a child's probes work with. Its methods are the probes.
+type prober struct {
+	*rawroute.Connection
+	together bool // GL runs on the device
+}
+
+// open opens what the suite needs: the device, GL and the route. It returns a pair only for the route suite.
+func (o suiteRequest) open() (b prober, pair *diagnosis.Pair, err error) {
 	var gl *render.Context
 	if o.Suite != driverSuite {
-		// An X server resets when its last client leaves, as another child may just have done.
+		// An X server resets when its last client leaves, and another child may just have left, so try a few times.
 		for range 5 {
 			gl, err = openGL(o.Binding)
 			if err == nil {
@@ -125,17 +141,20 @@ func (o order) open() (b bench, pair *diagnosis.Pair, err error) {
 			return b, nil, err
 		}
 	}
+
 	devices, err := compute.Devices(strconv.Itoa(o.Device))
 	if err != nil {
 		return b, nil, err
 	}
-	b.Rig = &rawroute.Rig{GL: gl, Device: devices[0]}
+	b.Connection = &rawroute.Connection{GL: gl, Device: devices[0]}
+
 	switch o.Suite {
 	case routeSuite:
 		pair = new(diagnosis.Pair)
-		pair.Together, pair.Evidence = b.kinship()
+		pair.Together, pair.Evidence = b.runsGL()
 		chosen, _, _ := interop.Pick(gl, o.Choice)
-		b.together, pair.Chosen = pair.Together, chosen.Is(b.Device)
+		b.together = pair.Together
+		pair.Chosen = chosen.Is(b.Device)
 	case matrixSuite, timingSuite:
 		err = b.Connect(o.Route, o.Sync)
 	default:
@@ -143,8 +162,8 @@ func (o order) open() (b bench, pair *diagnosis.Pair, err error) {
 	return b, pair, err
 }
 
-// kinship says whether GL runs on the device, and how that is known.
-func (b bench) kinship() (together bool, evidence string) {
+// runsGL reports whether GL runs on the device, and how that is known.
+func (b prober) runsGL() (together bool, evidence string) {
 	d := b.Device
 	gl := b.GL
 	known := uuid(d.UUID) != "" && uuid(gl.UUID) != ""

@@ -15,23 +15,26 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// Each API is listed in a process of its own, so that one's crash hides nothing of another.
+// Each API is surveyed in its own process, so that a crash in one API hides nothing about another.
 
-// ask runs a survey. The result is zero if the child has answered.
-func ask[Request, Reply any](v *visit, job child.Job[Request, Reply], request Request, env []string) (reply Reply, lost diagnosis.Result) {
+// runSurvey runs a survey in a child. If the child does not answer, lost says why; otherwise lost is zero.
+func runSurvey[Request, Reply any](
+	v *session, job child.Job[Request, Reply], request Request, env []string,
+) (reply Reply, lost diagnosis.Result) {
 	answered := false
 	err := job.Stream(v.ctx, request, env, v.Patience, func(r Reply) {
 		reply = r
 		answered = true
 	})
 	if !answered {
-		lost = loss(err)
+		lost = lostChildResult(err)
 	}
 	return reply, lost
 }
 
-// loss is the result of a step that its child did not outlive. A hang proves nothing, since the machine may be slow.
-func loss(err error) diagnosis.Result {
+// lostChildResult returns the result of a step during which the child died or hung. A hang counts as unchecked and
+// not as a failure, because the machine may only be slow.
+func lostChildResult(err error) diagnosis.Result {
 	switch {
 	case err == nil:
 		return diagnosis.Result{Outcome: diagnosis.Fail, Detail: "the process died: the driver called exit"}
@@ -50,8 +53,8 @@ func uuid(id [16]byte) string {
 	return hex.EncodeToString(id[:])
 }
 
-// loaded lists the paths of this process's libraries whose names start so.
-func loaded(prefix string) (paths []string) {
+// loadedLibraries returns the paths of the libraries in this process whose file names have the prefix.
+func loadedLibraries(prefix string) (paths []string) {
 	maps, _ := os.ReadFile("/proc/self/maps")
 	for line := range strings.Lines(string(maps)) {
 		_, path, _ := strings.Cut(strings.TrimSpace(line), " /")
@@ -63,12 +66,15 @@ func loaded(prefix string) (paths []string) {
 	return paths
 }
 
-func loadedLLVM() []string { return loaded("libLLVM") }
+func loadedLLVM() []string { return loadedLibraries("libLLVM") }
 
-var glSurvey = child.Job[render.Binding, diagnosis.GL]{Name: "doctor's GL", Do: func(binding render.Binding, answer func(diagnosis.GL)) {
+var glSurvey = child.Job[render.Binding, diagnosis.GL]{Name: "doctor's GL", Do: describeGL}
+
+// describeGL runs in a child, and describes the GL context that a binding gives.
+func describeGL(binding render.Binding, answer func(diagnosis.GL)) {
 	gl, err := openGL(binding)
 	if err != nil {
-		cause, _, _ := strings.Cut(err.Error(), "; ") // the cure is the verdict's to give
+		cause, _, _ := strings.Cut(err.Error(), "; ") // drop the advice, which the verdict gives
 		g := diagnosis.GL{Result: diagnosis.Result{Outcome: diagnosis.Absent, Detail: cause}}
 		if strings.Contains(cause, "DISPLAY") {
 			g.Outcome = diagnosis.Unchecked
@@ -76,16 +82,26 @@ var glSurvey = child.Job[render.Binding, diagnosis.GL]{Name: "doctor's GL", Do: 
 		answer(g)
 		return
 	}
-	g := diagnosis.GL{Result: passed, Vendor: gl.Vendor, Renderer: gl.Renderer, Version: gl.Version, UUID: uuid(gl.UUID), Software: gl.Software(), LLVM: loadedLLVM()}
-	g.Extensions = slices.DeleteFunc([]string{"GL_ARB_cl_event", "GL_EXT_memory_object_fd", "GL_EXT_semaphore_fd"}, func(e string) bool { return !gl.Has(e) })
+
+	g := diagnosis.GL{
+		Result:   passed,
+		Vendor:   gl.Vendor,
+		Renderer: gl.Renderer,
+		Version:  gl.Version,
+		UUID:     uuid(gl.UUID),
+		Software: gl.Software(),
+		LLVM:     loadedLLVM(),
+	}
+	relevant := []string{"GL_ARB_cl_event", "GL_EXT_memory_object_fd", "GL_EXT_semaphore_fd"}
+	g.Extensions = slices.DeleteFunc(relevant, func(e string) bool { return !gl.Has(e) })
 	if binding == render.GLX {
 		g.XServer, g.GLXServer, g.GLXClient = rawgl.GLXVendors()
 	}
 	answer(g)
-}}
+}
 
-func (v *visit) surveyGL(binding render.Binding) diagnosis.GL {
-	g, lost := ask(v, glSurvey, binding, nil)
+func (s *session) surveyGL(binding render.Binding) diagnosis.GL {
+	g, lost := runSurvey(s, glSurvey, binding, nil)
 	g.Binding = string(binding)
 	if lost.Outcome != "" {
 		g.Result = lost
@@ -93,7 +109,10 @@ func (v *visit) surveyGL(binding render.Binding) diagnosis.GL {
 	return g
 }
 
-var vulkanSurvey = child.Job[struct{}, diagnosis.Vulkan]{Name: "doctor's Vulkan", Do: func(_ struct{}, answer func(diagnosis.Vulkan)) {
+var vulkanSurvey = child.Job[struct{}, diagnosis.Vulkan]{Name: "doctor's Vulkan", Do: listVulkan}
+
+// listVulkan runs in a child, and describes the Vulkan devices.
+func listVulkan(_ struct{}, answer func(diagnosis.Vulkan)) {
 	devices, err := vulkan.List()
 	all := diagnosis.Vulkan{Result: passed}
 	if err != nil {
@@ -102,13 +121,14 @@ var vulkanSurvey = child.Job[struct{}, diagnosis.Vulkan]{Name: "doctor's Vulkan"
 		all.Result = diagnosis.Result{Outcome: diagnosis.Absent, Detail: "no Vulkan driver has a device"}
 	}
 	for _, d := range devices {
-		all.Devices = append(all.Devices, diagnosis.VulkanDevice{Name: d.Name, Driver: d.Driver, UUID: uuid(d.UUID), GPU: !d.CPU, Exports: d.Exports})
+		device := diagnosis.VulkanDevice{Name: d.Name, Driver: d.Driver, UUID: uuid(d.UUID), GPU: !d.CPU, Exports: d.Exports}
+		all.Devices = append(all.Devices, device)
 	}
 	answer(all)
-}}
+}
 
-func (v *visit) surveyVulkan() diagnosis.Vulkan {
-	all, lost := ask(v, vulkanSurvey, struct{}{}, nil)
+func (s *session) surveyVulkan() diagnosis.Vulkan {
+	all, lost := runSurvey(s, vulkanSurvey, struct{}{}, nil)
 	all.Devices = append([]diagnosis.VulkanDevice{}, all.Devices...)
 	if lost.Outcome != "" {
 		all.Result = lost

@@ -1,4 +1,7 @@
-// Package lab makes the classic mistakes of GL sharing on purpose, in a child process that package watch diagnoses.
+// Package lab makes the classic mistakes of GL sharing on purpose, to show what they do on this machine.
+//
+// [Run] starts a small demo program twice, once with a [Mistake] and once without, in child processes that package
+// watch diagnoses. Each run gives an [Attempt]. [Lessons] explains the mistakes.
 package lab
 
 import (
@@ -26,39 +29,40 @@ import (
 
 const deadline = time.Minute
 
-// Setting is where mistakes are made.
+// Setting is the GL binding, the device and the input picture that the demo program uses.
 type Setting struct {
 	Binding render.Binding
 	Device  cl.Device
-	Shares  bool         // the share route has passed its trial; if not, the emulation stands in
+	Shares  bool         // the share route has passed its trial; if not, the emulation is used
 	Picture *pixel.Image // RGBA8
 }
 
-// Attempt is one run of a program that should make the picture's negative.
+// Attempt is the result of one run of the demo program, which should make the negative of the picture.
 type Attempt struct {
 	Picture   *pixel.Image // nil if the program did not get that far
-	Right     bool
-	Effect    string
+	Right     bool         // every pixel is right
+	Effect    string       // what happened, as a sentence for the user
 	Device    string
 	Emulated  bool
 	Findings  []watch.Finding
-	Remark    string // what explains the effect where there is nothing to find
-	Unwatched string // why there can be no findings, if so
+	Remark    string // explains the effect when the watcher has nothing to report
+	Unwatched string // why the program could not be watched; empty if it was watched
 }
 
-// Run has the program run with the mistake and without it. It is safe on any goroutine.
+// Run runs the demo program with the mistake and without it. It is safe on any goroutine.
 func Run(ctx context.Context, s Setting, m Mistake) (wrong, fixed Attempt, err error) {
 	emulate := !s.Shares || s.Device.Platform.Offers(layer.Handshake)
-	sound := task{Mistake: none, Worker: m == NoSync, Binding: s.Binding, Device: compute.Number(s.Device), Picture: s.Picture}
-	faulty := sound
+	correct := demoRequest{Mistake: noMistake, Worker: m == NoSync, Binding: s.Binding, Device: compute.Number(s.Device), Picture: s.Picture}
+	faulty := correct
+	faulty.Mistake = m
+
 	device := s.Device
 	emulateFaulty := emulate
-	faulty.Mistake = m
 	if m == WrongDevice {
 		all, _ := compute.Devices("")
 		other := slices.IndexFunc(all, func(d cl.Device) bool { return !d.Is(s.Device) })
 		switch {
-		case emulate: // the device really cannot share, which is the mistake
+		case emulate: // without the emulation this device cannot share, so it serves as the wrong device
 			emulateFaulty = false
 		case other < 0:
 			return wrong, fixed, errors.New("this machine has no second OpenCL device to choose wrongly; one comes with: sudo apt install pocl-opencl-icd")
@@ -67,35 +71,46 @@ func Run(ctx context.Context, s Setting, m Mistake) (wrong, fixed Attempt, err e
 			device = all[other]
 		}
 	}
+
 	var both sync.WaitGroup
 	var fixedErr error
-	both.Go(func() { fixed, fixedErr = attempt(ctx, sound, s.Device, emulate) })
-	wrong, err = attempt(ctx, faulty, device, emulateFaulty)
+	both.Go(func() { fixed, fixedErr = runAttempt(ctx, correct, s.Device, emulate) })
+	wrong, err = runAttempt(ctx, faulty, device, emulateFaulty)
 	both.Wait()
 	return wrong, fixed, cmp.Or(err, fixedErr)
 }
 
-func attempt(ctx context.Context, t task, device cl.Device, emulate bool) (a Attempt, err error) {
+// runAttempt runs the demo program once, under the watcher if possible, and describes what happened.
+func runAttempt(ctx context.Context, t demoRequest, device cl.Device, emulate bool) (a Attempt, err error) {
 	input, err := json.Marshal(t)
 	if err != nil {
 		return a, err
 	}
 	limited, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
+
 	var out bytes.Buffer
-	env := []string{child.RoleEnv(job), layer.Variable + "=" + usersLayers(device)}
-	report, err := watch.Run(limited, watch.Job{Command: []string{child.Self}, Env: env, Stdin: bytes.NewReader(input), Stdout: &out, Emulate: emulate})
+	env := []string{child.RoleEnv(childRole), layer.Variable + "=" + usersLayers(device)}
+	report, err := watch.Run(limited, watch.Job{
+		Command: []string{child.Self},
+		Env:     env,
+		Stdin:   bytes.NewReader(input),
+		Stdout:  &out,
+		Emulate: emulate,
+	})
 	a = Attempt{Device: device.Name, Emulated: report.Emulated, Findings: report.Findings}
 	switch {
 	case limited.Err() != nil:
 	case emulate && !report.Emulated:
-		return a, cmp.Or(err, fmt.Errorf("the driver does not share, and the emulation did not load: %s", gaps(report)))
-	case err != nil: // the driver can show the effect without a watcher
-		a.Unwatched, report = err.Error(), runAlone(limited, env, input, &out)
+		return a, cmp.Or(err, fmt.Errorf("the driver does not share, and the emulation did not load: %s", describeGaps(report)))
+	case err != nil: // the watcher cannot start, but the driver can still show the effect
+		a.Unwatched = err.Error()
+		report = runUnwatched(limited, env, input, &out)
 	case !report.Watched:
-		a.Unwatched = gaps(report)
+		a.Unwatched = describeGaps(report)
 	}
-	var w work
+
+	var w demoResult
 	answered := json.Unmarshal(out.Bytes(), &w) == nil
 	switch {
 	case !answered && limited.Err() != nil:
@@ -105,15 +120,16 @@ func attempt(ctx context.Context, t task, device cl.Device, emulate bool) (a Att
 	case w.Failure != "":
 		a.Effect = strings.TrimPrefix(w.Failure, device.Name+": ") + "."
 	default:
-		a.Right, a.Effect = judge(w.Picture, t.Picture)
+		a.Right, a.Effect = compareWithNegative(w.Picture, t.Picture)
 	}
 	a.Picture = w.Picture
 	a.Remark = w.Remark
 	return a, ctx.Err()
 }
 
-func runAlone(ctx context.Context, env []string, input []byte, out *bytes.Buffer) watch.Report {
-	cmd := child.Command(job)
+// runUnwatched runs the demo program without the watcher. The report says only how the process ended.
+func runUnwatched(ctx context.Context, env []string, input []byte, out *bytes.Buffer) watch.Report {
+	cmd := child.Command(childRole)
 	cmd.Env = append(cmd.Env, env...)
 	cmd.Stdin = bytes.NewReader(input)
 	cmd.Stdout = out
@@ -121,12 +137,14 @@ func runAlone(ctx context.Context, env []string, input []byte, out *bytes.Buffer
 	if err != nil {
 		return watch.Report{Signal: err.Error()}
 	}
-	defer context.AfterFunc(ctx, func() { p.Signal(os.Kill) })()
+	stop := context.AfterFunc(ctx, func() { p.Signal(os.Kill) })
+	defer stop()
 	<-p.Ended()
 	return watch.Report{Signal: cmd.ProcessState.String()}
 }
 
-// usersLayers leaves out the strict emulation of a viewer that runs with --emulate, which would refuse each mistake.
+// usersLayers returns the user's own OpenCL layers. It leaves out the strict emulation that a viewer with --emulate has
+// installed, because that would refuse every mistake.
 func usersLayers(device cl.Device) string {
 	layers := filepath.SplitList(os.Getenv(layer.Variable))
 	if device.Platform.Offers(layer.Handshake) {
@@ -136,7 +154,7 @@ func usersLayers(device cl.Device) string {
 	return strings.Join(layers, ":")
 }
 
-func gaps(r watch.Report) string {
+func describeGaps(r watch.Report) string {
 	var whys []string
 	for _, gap := range r.Unchecked {
 		whys = append(whys, gap.Why)
@@ -144,29 +162,31 @@ func gaps(r watch.Report) string {
 	return strings.Join(whys, "; ")
 }
 
-func judge(got, given *pixel.Image) (right bool, effect string) {
+// compareWithNegative reports whether got is the negative of the given picture, and describes any difference.
+func compareWithNegative(got, given *pixel.Image) (right bool, effect string) {
 	if got == nil {
 		return false, "No call failed, but GL cannot read the texture."
 	}
 	wrong := 0
-	faded := 0
+	wrongAlpha := 0
 	for i := 0; i < len(got.Pix); i += 4 {
 		g := got.Pix[i : i+4]
 		want := given.Pix[i : i+4]
 		if g[0] != 255-want[0] || g[1] != 255-want[1] || g[2] != 255-want[2] {
 			wrong++
 		} else if g[3] != want[3] {
-			faded++
+			wrongAlpha++
 		}
 	}
+
 	all := got.Size.Pixels()
 	switch {
 	case !slices.ContainsFunc(got.Pix, func(b byte) bool { return b != 0 }):
 		return false, "No call failed, but the texture is black."
 	case wrong > 0:
 		return false, fmt.Sprintf("No call failed, but %d of %d pixels are wrong.", wrong, all)
-	case faded > 0:
-		return false, fmt.Sprintf("No call failed and the colours are right, but %d of %d pixels have the wrong alpha.", faded, all)
+	case wrongAlpha > 0:
+		return false, fmt.Sprintf("No call failed and the colours are right, but %d of %d pixels have the wrong alpha.", wrongAlpha, all)
 	}
 	return true, "Every pixel is right."
 }

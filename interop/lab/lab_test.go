@@ -50,7 +50,8 @@ func TestEachMistakeIsDiagnosedAndItsFixIsClean(t *testing.T) {
 	}
 }
 
-// The device is said to share, and does not; what matters is that it is asked though nothing can watch.
+// The setting claims that the device shares, although it does not. What matters is that the driver is called even
+// though the watcher cannot start.
 func TestEffectIsShownWithoutAWatcher(t *testing.T) {
 	s := setting(t)
 	t.Setenv("TMPDIR", os.DevNull)

@@ -1,6 +1,6 @@
 package lab
 
-// Mistake is one of the classic ones.
+// Mistake is one of the classic mistakes of GL sharing.
 type Mistake int
 
 // The mistakes, in the order of Lessons.
@@ -13,46 +13,53 @@ const (
 	WrongDevice
 	IntegerRead
 
-	none Mistake = -1
+	noMistake Mistake = -1
 )
 
-// Lesson is what holds of a mistake on any driver. Wrong and Right are the lines that differ, as C.
+// Lesson explains a mistake in terms that hold on any driver. Wrong and Right are the lines of C that differ.
 type Lesson struct{ Name, Rule, Wrong, Right string }
 
 // Lessons is indexed by Mistake.
 var Lessons = []Lesson{
 	NoAcquire: {
-		"No acquire", "OpenCL may touch a shared object only between an acquire and a release. The specification has no error code for doing otherwise.",
+		"No acquire",
+		"OpenCL may touch a shared object only between an acquire and a release. The specification has no error code for doing otherwise.",
 		"clEnqueueNDRangeKernel(queue, ...);",
 		"clEnqueueAcquireGLObjects(queue, 2, mems, ...);\nclEnqueueNDRangeKernel(queue, ...);\nclEnqueueReleaseGLObjects(queue, 2, mems, ...);",
 	},
 	NoSync: {
-		"No sync", "Each side must finish before the other starts. Drivers see to that only with cl_khr_gl_event, on the thread where GL is current.",
+		"No sync",
+		"Each side must finish before the other starts. Drivers see to that only with cl_khr_gl_event, on the thread where GL is current.",
 		"draw(); glFlush();\n// on another thread:\nacquire(); launch(); release(); clFlush(queue);",
 		"draw(); glFinish();\n// on another thread:\nacquire(); launch(); release(); clFinish(queue);",
 	},
 	IncompleteTexture: {
-		"Incomplete texture", "GL's default filter wants mipmaps, and a texture that lacks them is incomplete: a driver may refuse to share it, and GL draws it black.",
+		"Incomplete texture",
+		"GL's default filter wants mipmaps, and a texture that lacks them is incomplete: a driver may refuse to share it, and GL draws it black.",
 		"glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, ...);",
 		"glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, ...);\nglTexParameteri(GL_TEXTURE_2D,\n    GL_TEXTURE_MIN_FILTER, GL_NEAREST);",
 	},
 	RGBFormat: {
-		"RGB format", "No format of three channels has a promised mapping. Some drivers refuse it, and others widen it and leave alpha undefined.",
+		"RGB format",
+		"No format of three channels has a promised mapping. Some drivers refuse it, and others widen it and leave alpha undefined.",
 		"glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, ...);",
 		"glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, ...);",
 	},
 	Respecified: {
-		"Storage respecified", "glTexImage2D gives a texture new storage, as on a resize. Some drivers refuse that; on others OpenCL keeps the old storage.",
+		"Storage respecified",
+		"glTexImage2D gives a texture new storage, as on a resize. Some drivers refuse that; on others OpenCL keeps the old storage.",
 		"mem = clCreateFromGLTexture(...);\nglTexImage2D(..., width, height, ...);",
 		"clReleaseMemObject(mem);\nglTexImage2D(..., width, height, ...);\nmem = clCreateFromGLTexture(...);",
 	},
 	WrongDevice: {
-		"Wrong device", "Only the device that GL runs on can share with it, and that is often not the first.",
+		"Wrong device",
+		"Only the device that GL runs on can share with it, and that is often not the first.",
 		"clGetDeviceIDs(platforms[0], ..., &device, NULL);",
 		"// for each platform, until size > 0:\nclGetGLContextInfoKHR(properties,\n    CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR,\n    sizeof device, &device, &size);",
 	},
 	IntegerRead: {
-		"Integer read", "GL_RGBA8 is a normalised format, which only read_imagef reads. read_imageui gives undefined values, and no error.",
+		"Integer read",
+		"GL_RGBA8 is a normalised format, which only read_imagef reads. read_imageui gives undefined values, and no error.",
 		"float4 c = convert_float4(\n    read_imageui(src, nearest, p)) / 255;",
 		"float4 c = read_imagef(src, nearest, p);",
 	},

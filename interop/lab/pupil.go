@@ -20,47 +20,53 @@ import (
 	"example.com/kernelscope/render"
 )
 
-const job = "lab"
+const childRole = "lab"
 
-// task is for the pupil: a small interop program that makes the negative of a picture, with at most one mistake.
-type task struct {
+// demoRequest is what the demo program reads from its standard input.
+type demoRequest struct {
 	Mistake Mistake
-	Worker  bool // OpenCL is called on a thread of its own
+	Worker  bool // call OpenCL on a separate thread
 	Binding render.Binding
 	Device  int
 	Picture *pixel.Image
 }
 
-type work struct {
-	Picture *pixel.Image // what GL has in the end, even after a failure
+// demoResult is what the demo program writes to its standard output.
+type demoResult struct {
+	Picture *pixel.Image // the output texture as GL sees it at the end, even after a failure
 	Failure string
 	Remark  string
 }
 
-// Serve is the pupil and exits, if this process was started for that; otherwise it returns.
+// Serve runs the demo program and exits, if this process was started for that. Otherwise it returns.
 func Serve(openGL func(render.Binding) (*render.Context, error)) {
-	if !child.HasRole(job) {
+	if !child.HasRole(childRole) {
 		return
 	}
 	child.SilenceCrashes()
 	runtime.LockOSThread()
-	out, err := unix.Dup(unix.Stdout) // drivers print there
-	var p pupil
-	err = cmp.Or(err, unix.Dup2(unix.Stderr, unix.Stdout), json.NewDecoder(os.Stdin).Decode(&p.task))
+
+	// Drivers print to standard output, so keep a private copy of it for the result and send the rest to standard error.
+	out, err := unix.Dup(unix.Stdout)
+	err = cmp.Or(err, unix.Dup2(unix.Stderr, unix.Stdout))
+
+	var d demo
+	err = cmp.Or(err, json.NewDecoder(os.Stdin).Decode(&d.demoRequest))
 	if err == nil {
-		p.gl, err = openGL(p.Binding)
+		d.gl, err = openGL(d.Binding)
 	}
 	if err == nil {
-		err = p.run()
+		err = d.run()
 	}
-	w := work{Remark: p.remark}
-	err = cmp.Or(err, p.ignored)
+
+	w := demoResult{Remark: d.remark}
+	err = cmp.Or(err, d.glErr)
 	if err != nil {
 		w.Failure = err.Error()
 	}
-	if p.result != nil {
-		w.Picture = pixel.NewImage(p.Picture.Size, pixel.RGBA8)
-		if p.result.ReadRaw(w.Picture.Pix) != nil {
+	if d.result != nil {
+		w.Picture = pixel.NewImage(d.Picture.Size, pixel.RGBA8)
+		if d.result.ReadRaw(w.Picture.Pix) != nil {
 			w.Picture = nil
 		}
 	}
@@ -68,89 +74,93 @@ func Serve(openGL func(render.Binding) (*render.Context, error)) {
 	os.Exit(0)
 }
 
-type pupil struct {
-	task
+// demo is a small interop program that makes the negative of a picture, with at most one mistake.
+type demo struct {
+	demoRequest
 	gl             *render.Context
 	context        *compute.Context
-	source, result *rawgl.Specimen
+	source, result *rawgl.Object
 	mems           []cl.Mem
-	ignored        error // GL's first, past which it goes on as most programs do
+	glErr          error // GL's first error; the demo carries on after it, as most programs do
 	remark         string
 }
 
-const negative = `constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
+const negativeKernel = `constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
 kernel void negative(read_only image2d_t src, write_only image2d_t dst) {
     int2 p = (int2)(get_global_id(0), get_global_id(1));
     float4 c = %s;
     write_imagef(dst, p, (float4)(1 - c.xyz, c.w));
 }`
 
-func (p *pupil) run() error {
-	devices, err := compute.Devices(strconv.Itoa(p.Device))
-	err = cmp.Or(err, p.makeTextures())
+func (d *demo) run() error {
+	devices, err := compute.Devices(strconv.Itoa(d.Device))
+	err = cmp.Or(err, d.makeTextures())
 	if err != nil {
 		return err
 	}
-	p.context, err = compute.NewContext(devices[0], interop.Sharing(p.gl), false)
+	d.context, err = compute.NewContext(devices[0], interop.Sharing(d.gl), false)
 	if err != nil {
 		return err
 	}
+
 	render.Finish()
-	for _, s := range []*rawgl.Specimen{p.source, p.result} {
-		mem, err := p.context.CL.FromGLTexture(s.Name, cl.ReadWrite)
-		p.mems = append(p.mems, mem)
+	for _, s := range []*rawgl.Object{d.source, d.result} {
+		mem, err := d.context.CL.FromGLTexture(s.Name, cl.ReadWrite)
+		d.mems = append(d.mems, mem)
 		if err != nil {
 			return err
 		}
 	}
-	if p.Mistake == Respecified {
-		p.source.Target.Size = p.result.Target.Size
-		p.source.Store()
-		p.ignored = rawgl.Failure("give the shared texture new storage")
+
+	if d.Mistake == Respecified {
+		d.source.Target.Size = d.result.Target.Size
+		d.source.Allocate()
+		d.glErr = rawgl.CheckError("give the shared texture new storage")
 	}
-	if p.Mistake == RGBFormat {
-		p.remark = fmt.Sprintf("This driver shares GL_RGB8 as %v, whose fourth channel GL never writes. That is no error, so viewer watch is silent.", p.mems[0].Describe().Format)
+	if d.Mistake == RGBFormat {
+		d.remark = fmt.Sprintf("This driver shares GL_RGB8 as %v, whose fourth channel GL never writes. That is no error, so viewer watch is silent.", d.mems[0].Describe().Format)
 	}
-	kernel, err := p.build()
+
+	kernel, err := d.build()
 	if err != nil {
 		return err
 	}
-	p.ignored = cmp.Or(p.ignored, p.draw())
-	if p.Worker {
-		return rawroute.OnWorker(func() error { return p.compute(kernel) })
+	d.glErr = cmp.Or(d.glErr, d.draw())
+	if d.Worker {
+		return rawroute.OnWorker(func() error { return d.compute(kernel) })
 	}
-	return p.compute(kernel)
+	return d.compute(kernel)
 }
 
-func (p *pupil) makeTextures() (err error) {
-	size := p.Picture.Size
-	target := rawgl.Flat
-	format := rawgl.Named("GL_RGBA8")
+func (d *demo) makeTextures() (err error) {
+	size := d.Picture.Size
+	target := rawgl.Texture2D
+	format := rawgl.FormatNamed("GL_RGBA8")
 	target.Size = [3]int{size.W, size.H, 1}
-	p.result, err = rawgl.New(target, format)
+	d.result, err = rawgl.New(target, format)
 	if err != nil {
 		return err
 	}
-	switch p.Mistake {
+	switch d.Mistake {
 	case RGBFormat:
-		format = rawgl.Named("GL_RGB8")
+		format = rawgl.FormatNamed("GL_RGB8")
 	case Respecified:
 		target.Size = [3]int{size.W / 2, size.H / 2, 1}
 	default:
 	}
-	p.source, err = rawgl.New(target, format)
-	if err == nil && p.Mistake == IncompleteTexture {
-		p.source.WantMipmaps()
+	d.source, err = rawgl.New(target, format)
+	if err == nil && d.Mistake == IncompleteTexture {
+		d.source.UseMipmapFilter()
 	}
 	return err
 }
 
-func (p *pupil) build() (cl.Kernel, error) {
+func (d *demo) build() (cl.Kernel, error) {
 	read := "read_imagef(src, nearest, p)"
-	if p.Mistake == IntegerRead {
+	if d.Mistake == IntegerRead {
 		read = "convert_float4(read_imageui(src, nearest, p)) / 255"
 	}
-	program, log, err := compute.BuildSource(p.context.CL, p.context.Device, fmt.Sprintf(negative, read), "")
+	program, log, err := compute.BuildSource(d.context.CL, d.context.Device, fmt.Sprintf(negativeKernel, read), "")
 	if err != nil {
 		return cl.Kernel{}, rawroute.WithLog(err, log)
 	}
@@ -158,35 +168,42 @@ func (p *pupil) build() (cl.Kernel, error) {
 	if err != nil {
 		return kernel, err
 	}
-	return kernel, cmp.Or(kernel.SetMem(0, p.mems[0]), kernel.SetMem(1, p.mems[1]))
+	return kernel, cmp.Or(kernel.SetMem(0, d.mems[0]), kernel.SetMem(1, d.mems[1]))
 }
 
-// draw fills the source. For a worker it first gives GL enough to do that a race can be lost.
-func (p *pupil) draw() error {
-	texels := make(rawgl.Texels, p.source.Target.Count())
-	copy(texels.AsBytes(), p.Picture.InFloats().Pix)
-	if !p.Worker {
+// draw fills the source texture. If OpenCL runs on a worker thread, draw first queues enough GL work that a missing
+// sync can lose the race.
+func (d *demo) draw() error {
+	texels := make(rawgl.Texels, d.source.Target.Count())
+	copy(texels.AsBytes(), d.Picture.InFloats().Pix)
+	if !d.Worker {
 		defer render.Finish()
-		return p.source.Write(texels)
+		return d.source.Write(texels)
 	}
+
 	const side = 2048
-	big := rawgl.Flat
+	big := rawgl.Texture2D
 	big.Size = [3]int{side, side, 1}
-	var textures [3]*rawgl.Specimen
-	for i, target := range []rawgl.Target{big, big, p.source.Target} {
+	var textures [3]*rawgl.Object
+	for i, target := range []rawgl.Target{big, big, d.source.Target} {
 		var err error
-		textures[i], err = rawgl.New(target, p.source.Format)
+		textures[i], err = rawgl.New(target, d.source.Format)
 		if err != nil {
 			return err
 		}
 	}
 	err := textures[2].Write(texels)
 	render.Finish()
-	for i := 0; i < 1000 && !p.gl.Software() || i < 2; i++ {
+
+	copies := 1000
+	if d.gl.Software() {
+		copies = 2
+	}
+	for i := range copies {
 		textures[i%2].CopyFrom(textures[1-i%2], [2]int{}, [2]int{}, [2]int{side, side})
 	}
-	p.source.CopyFrom(textures[2], [2]int{}, [2]int{}, [2]int{p.Picture.Size.W, p.Picture.Size.H})
-	if p.Mistake == NoSync {
+	d.source.CopyFrom(textures[2], [2]int{}, [2]int{}, [2]int{d.Picture.Size.W, d.Picture.Size.H})
+	if d.Mistake == NoSync {
 		rawgl.Flush()
 	} else {
 		render.Finish()
@@ -194,17 +211,19 @@ func (p *pupil) draw() error {
 	return err
 }
 
-func (p *pupil) compute(kernel cl.Kernel) error {
-	queue := p.context.Queue
-	size := p.Picture.Size
+func (d *demo) compute(kernel cl.Kernel) error {
+	queue := d.context.Queue
+	size := d.Picture.Size
 	launch := func() error { return queue.Launch(kernel, 2, [2]int{size.W, size.H}, [2]int{}, nil) }
-	if p.Mistake == NoAcquire {
+	if d.Mistake == NoAcquire {
 		return cmp.Or(launch(), queue.Finish())
 	}
-	if err := queue.AcquireGL(p.mems, cl.Event{}); err != nil {
+	if err := queue.AcquireGL(d.mems, cl.Event{}); err != nil {
 		return err
 	}
-	if err := cmp.Or(launch(), queue.ReleaseGL(p.mems, nil)); err != nil || p.Mistake == NoSync {
+	launchErr := launch()
+	releaseErr := queue.ReleaseGL(d.mems, nil)
+	if err := cmp.Or(launchErr, releaseErr); err != nil || d.Mistake == NoSync {
 		return cmp.Or(err, queue.Flush())
 	}
 	return queue.Finish()

@@ -8,25 +8,28 @@ import (
 
 const offload = "For NVIDIA set __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia, and for Mesa DRI_PRIME=1"
 
-// adviser collects things to do, each once.
+// adviser collects advice for the user, without duplicates.
 type adviser struct {
 	*Report
 	advice []string
 }
 
-func (a *adviser) say(format string, values ...any) {
+func (a *adviser) add(format string, values ...any) {
 	if text := fmt.Sprintf(format, values...); !slices.Contains(a.advice, text) {
 		a.advice = append(a.advice, text)
 	}
 }
 
+// advice returns what the user can do about the problems in the report.
 func (r *Report) advice() []string {
 	a := &adviser{r, []string{}}
-	silent := func(r Result) bool { return r.Outcome == Unchecked && strings.Contains(r.Detail, "no answer") }
-	if silent(r.OpenCL.Result) || silent(r.Vulkan.Result) || slices.ContainsFunc(r.GL, func(g GL) bool { return silent(g.Result) }) ||
-		slices.ContainsFunc(r.checks(), func(c placed) bool { return silent(c.Result) }) {
-		a.say("A step gave no answer in time. Try again with a longer --timeout; if it stays silent, that driver hangs.")
+	timedOut := func(r Result) bool { return r.Outcome == Unchecked && strings.Contains(r.Detail, "no answer") }
+	if timedOut(r.OpenCL.Result) || timedOut(r.Vulkan.Result) ||
+		slices.ContainsFunc(r.GL, func(g GL) bool { return timedOut(g.Result) }) ||
+		slices.ContainsFunc(r.allChecks(), func(c locatedCheck) bool { return timedOut(c.Result) }) {
+		a.add("A step gave no answer in time. Try again with a longer --timeout; if it stays silent, that driver hangs.")
 	}
+
 	a.onDrivers()
 	for _, g := range r.GL {
 		a.onGL(g)
@@ -34,13 +37,17 @@ func (r *Report) advice() []string {
 	for _, p := range r.Pairs {
 		a.onPair(p)
 	}
+
 	for _, d := range r.OpenCL.Devices {
-		if find(d.Checks, "", "", Literal).Outcome == Fail {
-			a.say("The compiler of %s misreads numbers in this locale. Run OpenCL programs with LC_NUMERIC=C; the viewer does so by itself.", d.Name)
+		if findCheck(d.Checks, "", "", Literal).Outcome == Fail {
+			a.add("The compiler of %s misreads numbers in this locale. Run OpenCL programs with LC_NUMERIC=C; the viewer does so by itself.", d.Name)
 		}
 	}
-	if slices.ContainsFunc(r.checks(), func(c placed) bool { return c.Outcome == Fail && (c.Group == FormatGroup || c.Group == TargetGroup) }) {
-		a.say("In your own programs, avoid the targets and formats that the matrix marks FAIL. The viewer shares only buffers and 2D RGBA textures.")
+	failsInMatrix := func(c locatedCheck) bool {
+		return c.Outcome == Fail && (c.Group == FormatGroup || c.Group == TargetGroup)
+	}
+	if slices.ContainsFunc(r.allChecks(), failsInMatrix) {
+		a.add("In your own programs, avoid the targets and formats that the matrix marks FAIL. The viewer shares only buffers and 2D RGBA textures.")
 	}
 	return a.advice
 }
@@ -51,30 +58,32 @@ func (a *adviser) onDrivers() {
 		switch d.Outcome {
 		case Unchecked:
 			blamed = true
-			a.say("If %s does hang, update it, or set OCL_ICD_VENDORS to a folder with the .icd files other than %s.", d.Library, d.File)
+			a.add("If %s does hang, update it, or set OCL_ICD_VENDORS to a folder with the .icd files other than %s.", d.Library, d.File)
 		case Fail:
 			blamed = true
-			a.say("The driver %s cannot be loaded safely. Update it, or remove %s, or set OCL_ICD_VENDORS to a folder with the other .icd files.", d.Library, d.File)
+			a.add("The driver %s cannot be loaded safely. Update it, or remove %s, or set OCL_ICD_VENDORS to a folder with the other .icd files.", d.Library, d.File)
 		case Absent:
-			a.say("%s gives no device. If you have its hardware, install that driver again; if not, the file is harmless.", d.File)
+			a.add("%s gives no device. If you have its hardware, install that driver again; if not, the file is harmless.", d.File)
 		default:
 		}
 	}
+
 	if a.OpenCL.Loader != "" && !a.OpenCL.Layers {
-		a.say("viewer watch and --emulate need a loader that knows layers. Install ocl-icd 2.3 or later (sudo apt install ocl-icd-libopencl1), " +
+		a.add("viewer watch and --emulate need a loader that knows layers. Install ocl-icd 2.3 or later (sudo apt install ocl-icd-libopencl1), " +
 			"and put its folder first in LD_LIBRARY_PATH. It finds drivers only by their .icd files.")
 	}
+
 	switch {
 	case blamed:
 	case a.OpenCL.Outcome == Absent:
-		a.say("Install your GPU's OpenCL driver, or for the CPU: sudo apt install ocl-icd-libopencl1 pocl-opencl-icd")
+		a.add("Install your GPU's OpenCL driver, or for the CPU: sudo apt install ocl-icd-libopencl1 pocl-opencl-icd")
 	case a.OpenCL.Outcome == Fail:
-		a.say("No OpenCL driver fails alone, so they clash, or a layer is to blame. Set OCL_ICD_VENDORS to a folder with one .icd file, and unset OPENCL_LAYERS.")
+		a.add("No OpenCL driver fails alone, so they clash, or a layer is to blame. Set OCL_ICD_VENDORS to a folder with one .icd file, and unset OPENCL_LAYERS.")
 	}
 }
 
-// gpu names a GPU that OpenCL or Vulkan has found.
-func (r *Report) gpu() string {
+// gpuName returns the name of a GPU that OpenCL or Vulkan has found, or "" if neither has.
+func (r *Report) gpuName() string {
 	if i := slices.IndexFunc(r.OpenCL.Devices, func(d Device) bool { return d.GPU }); i >= 0 {
 		return r.OpenCL.Devices[i].Name
 	}
@@ -87,79 +96,84 @@ func (r *Report) gpu() string {
 func (a *adviser) onGL(g GL) {
 	binding := strings.ToUpper(g.Binding)
 	together := slices.ContainsFunc(a.Pairs, func(p Pair) bool { return p.Binding == g.Binding && p.Together })
-	gpu := a.gpu()
+	gpu := a.gpuName()
 	switch {
 	case g.Outcome == Unchecked && strings.Contains(g.Detail, "DISPLAY"):
-		a.say("For the window, and for drivers that share only under GLX, run this on a desktop or set DISPLAY to an X server.")
+		a.add("For the window, and for drivers that share only under GLX, run this on a desktop or set DISPLAY to an X server.")
 	case g.Outcome == Unchecked:
 	case g.Outcome != Pass:
-		a.say("%s gives no GL. Install or update your GPU's driver, or for the CPU: sudo apt install libegl-mesa0 libglx-mesa0 libgl1-mesa-dri", binding)
+		a.add("%s gives no GL. Install or update your GPU's driver, or for the CPU: sudo apt install libegl-mesa0 libglx-mesa0 libgl1-mesa-dri", binding)
 	case g.Software && gpu != "":
-		a.say("Under %s, GL runs on the CPU though there is a GPU, %s. Install its GL driver, and use an X server that runs on it. %s. "+
+		a.add("Under %s, GL runs on the CPU though there is a GPU, %s. Install its GL driver, and use an X server that runs on it. %s. "+
 			"In a container, NVIDIA_DRIVER_CAPABILITIES needs graphics and display.", binding, gpu, offload)
-	case g.Software && slices.ContainsFunc(a.Pairs, func(p Pair) bool { return p.usual("copy").Outcome == Pass }):
-		a.say("No GPU was found, and software GL shares with no OpenCL driver, so copy is the best that there can be. " +
+	case g.Software && slices.ContainsFunc(a.Pairs, func(p Pair) bool { return p.defaultTrial("copy").Outcome == Pass }):
+		a.add("No GPU was found, and software GL shares with no OpenCL driver, so copy is the best that there can be. " +
 			"To test interop code here, run it under: viewer watch --emulate -- PROGRAM")
 	case !together && slices.ContainsFunc(a.OpenCL.Devices, func(d Device) bool { return d.GPU }):
-		a.say("Under %s, GL runs on %s and OpenCL on %s, and only one GPU can share with itself. Move GL there, or install OpenCL for GL's GPU. %s.",
+		a.add("Under %s, GL runs on %s and OpenCL on %s, and only one GPU can share with itself. Move GL there, or install OpenCL for GL's GPU. %s.",
 			binding, g.Renderer, gpu, offload)
 	case !together && !g.Software:
-		a.say("No OpenCL driver serves %s. Install its maker's, or for AMD and Intel mesa-opencl-icd with RUSTICL_ENABLE=radeonsi,iris.", g.Renderer)
+		a.add("No OpenCL driver serves %s. Install its maker's, or for AMD and Intel mesa-opencl-icd with RUSTICL_ENABLE=radeonsi,iris.", g.Renderer)
 	}
 }
 
 func (a *adviser) onPair(p Pair) {
 	g := a.gl(p.Binding)
 	d := a.Device(p.Device)
-	share := find(p.Checks, "share", "finish", Trial)
+	share := findCheck(p.Checks, "share", "finish", Trial)
 	if slices.ContainsFunc(p.Checks, func(c Check) bool { return strings.Contains(c.Detail, "process died") }) {
 		a.onCrash(g, d)
 	}
-	if p.usual("copy").Outcome == Fail {
-		a.say("Not even copying works on %s, so its driver is broken, or a layer above it. Update it, and unset OPENCL_LAYERS.", d.Name)
+	if p.defaultTrial("copy").Outcome == Fail {
+		a.add("Not even copying works on %s, so its driver is broken, or a layer above it. Update it, and unset OPENCL_LAYERS.", d.Name)
 	}
 	for _, route := range Routes[:2] {
-		if p.usual(route).Outcome != Pass && find(p.Checks, route, "finish", Trial).Outcome == Pass {
-			a.say("On %s, the %s route works only with --route %[2]s --sync finish.", d.Name, route)
+		if p.defaultTrial(route).Outcome != Pass && findCheck(p.Checks, route, "finish", Trial).Outcome == Pass {
+			a.add("On %s, the %s route works only with --route %[2]s --sync finish.", d.Name, route)
 		}
 	}
-	if best, _ := a.chosen(p.Binding); best.usual("copy").Outcome != Pass && p.usual("copy").Outcome == Pass {
-		a.say("Under %s, %s works though the default device does not: use --device %d.", strings.ToUpper(p.Binding), d.Name, d.Number)
+	if best, _ := a.chosenPair(p.Binding); best.defaultTrial("copy").Outcome != Pass && p.defaultTrial("copy").Outcome == Pass {
+		a.add("Under %s, %s works though the default device does not: use --device %d.", strings.ToUpper(p.Binding), d.Name, d.Number)
 	}
+
+	// The remaining advice is for a GPU that GL runs on.
 	if !p.Together || g.Software {
 		return
 	}
-	if external := find(p.Checks, "external", "finish", Trial); external.Outcome == Absent && share.Outcome != Pass && p.Vulkan == "" &&
+	external := findCheck(p.Checks, "external", "finish", Trial)
+	if external.Outcome == Absent && share.Outcome != Pass && p.Vulkan == "" &&
 		slices.Contains(d.Extensions, "cl_khr_external_memory_opaque_fd") {
-		a.say("The external route needs a Vulkan driver for %s: sudo apt install libvulkan1, and your GPU's Vulkan package.", d.Name)
+		a.add("The external route needs a Vulkan driver for %s: sudo apt install libvulkan1, and your GPU's Vulkan package.", d.Name)
 	}
 	if share.Outcome != Pass {
 		a.onSharing(p, g, d, share)
 	}
 }
 
+// onSharing gives advice for a pair on which the share route does not work, although GL runs on the device.
 func (a *adviser) onSharing(p Pair, g GL, d Device, share Check) {
 	other := slices.IndexFunc(a.Pairs, func(q Pair) bool {
-		return q.Device == p.Device && find(q.Checks, "share", "finish", Trial).Outcome == Pass
+		return q.Device == p.Device && findCheck(q.Checks, "share", "finish", Trial).Outcome == Pass
 	})
 	wrapper := slices.IndexFunc(a.Environment, func(s string) bool {
 		return strings.HasPrefix(s, "LD_") && (strings.Contains(s, "faker") || strings.Contains(s, "primus"))
 	})
 	switch {
 	case other >= 0:
-		a.say("%s shares under %s and not under %s. A program that calls cl_khr_gl_sharing must make its GL context with %[2]s.",
+		a.add("%s shares under %s and not under %s. A program that calls cl_khr_gl_sharing must make its GL context with %[2]s.",
 			d.Name, strings.ToUpper(a.Pairs[other].Binding), strings.ToUpper(p.Binding))
 	case wrapper >= 0:
-		a.say("GL goes through a wrapper (%s), whose context the OpenCL driver does not know. Run on the GPU's own X server.", a.Environment[wrapper])
+		a.add("GL goes through a wrapper (%s), whose context the OpenCL driver does not know. Run on the GPU's own X server.", a.Environment[wrapper])
 	case p.Binding == "egl" && strings.Contains(g.Vendor, "NVIDIA") && a.gl("glx").Outcome != Pass:
-		a.say("NVIDIA's driver takes cl_khr_gl_sharing only under GLX, which could not be tried.")
+		a.add("NVIDIA's driver takes cl_khr_gl_sharing only under GLX, which could not be tried.")
 	case p.Binding == "glx" && strings.Contains(g.Vendor, "NVIDIA") && !strings.Contains(g.GLXServer, "NVIDIA"):
-		a.say("GL is NVIDIA's, but the X server's GLX is from %s. Sharing may need an X server that runs NVIDIA's driver.", g.GLXServer)
+		a.add("GL is NVIDIA's, but the X server's GLX is from %s. Sharing may need an X server that runs NVIDIA's driver.", g.GLXServer)
 	case share.Outcome == Fail:
-		a.say("Sharing is broken on %s. Update the driver, and send its maker the page from: viewer doctor --full --html report.html", d.Name)
+		a.add("Sharing is broken on %s. Update the driver, and send its maker the page from: viewer doctor --full --html report.html", d.Name)
 	}
 }
 
+// onCrash points out different copies of LLVM in one process, which is a known cause of crashes.
 func (a *adviser) onCrash(g GL, d Device) {
 	copies := slices.Clone(g.LLVM)
 	for _, driver := range a.OpenCL.Drivers {
@@ -167,7 +181,7 @@ func (a *adviser) onCrash(g GL, d Device) {
 	}
 	copies = slices.Compact(slices.Sorted(slices.Values(copies)))
 	if len(copies) > 1 {
-		a.say("%s crashes beside GL, and the drivers load different copies of LLVM (%s), which are known to clash. Install builds that use the same one.",
+		a.add("%s crashes beside GL, and the drivers load different copies of LLVM (%s), which are known to clash. Install builds that use the same one.",
 			d.Name, strings.Join(copies, ", "))
 	}
 }

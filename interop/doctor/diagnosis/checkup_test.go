@@ -14,8 +14,10 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
+// trials returns a trial for each of the six modes, with the given outcomes.
 func trials(outcomes ...Outcome) (checks []Check) {
-	for i, mode := range []string{"share/finish", "share/implicit", "share/events", "external/finish", "external/events", "copy/finish"} {
+	modes := []string{"share/finish", "share/implicit", "share/events", "external/finish", "external/events", "copy/finish"}
+	for i, mode := range modes {
 		route, sync, _ := strings.Cut(mode, "/")
 		checks = append(checks, Check{Route: route, Sync: sync, Group: RouteGroup, Name: Trial, Result: Result{Outcome: outcomes[i]}})
 	}
@@ -24,17 +26,21 @@ func trials(outcomes ...Outcome) (checks []Check) {
 
 func copyOnly() []Check { return trials(Absent, Absent, Absent, Absent, Absent, Pass) }
 
-// desktop is an NVIDIA machine on which all is well.
+// desktop returns the report of an NVIDIA machine on which everything works.
 func desktop() *Report {
 	works := Result{Outcome: Pass}
 	gl := GL{Result: works, Vendor: "NVIDIA Corporation", Renderer: "GeForce", GLXServer: "NVIDIA Corporation"}
 	r := &Report{Version: Version, GL: []GL{gl, gl}, Vulkan: Vulkan{Result: works}}
-	r.GL[0].Binding, r.GL[1].Binding = "glx", "egl"
+	r.GL[0].Binding = "glx"
+	r.GL[1].Binding = "egl"
 	r.OpenCL = OpenCL{Result: works, Devices: []Device{{ID: "CUDA #0", Name: "GeForce", Driver: "580", GPU: true, Extensions: []string{
 		"cl_khr_gl_sharing", "cl_khr_gl_event", "cl_khr_external_memory_opaque_fd", "cl_khr_external_semaphore_opaque_fd",
 	}}}}
 	for _, g := range r.GL {
-		r.Pairs = append(r.Pairs, Pair{Binding: g.Binding, Device: "CUDA #0", Together: true, Chosen: true, Vulkan: "GeForce", Checks: trials(Pass, Pass, Pass, Pass, Pass, Pass)})
+		r.Pairs = append(r.Pairs, Pair{
+			Binding: g.Binding, Device: "CUDA #0", Together: true, Chosen: true, Vulkan: "GeForce",
+			Checks: trials(Pass, Pass, Pass, Pass, Pass, Pass),
+		})
 	}
 	return r
 }
@@ -45,33 +51,53 @@ func TestVerdicts(t *testing.T) {
 		route string
 		words []string
 	}{
-		"all is well":          {func(*Report) {}, "share", nil},
-		"a lesser route fails": {func(r *Report) { r.Pairs[0].Checks[5].Result = Result{Fail, "it is black"} }, "share", []string{"external: works copy: FAILS: it is black", "Not even copying works"}},
+		"all is well": {func(*Report) {}, "share", nil},
+		"a lesser route fails": {func(r *Report) {
+			r.Pairs[0].Checks[5].Result = Result{Fail, "it is black"}
+		}, "share", []string{"external: works copy: FAILS: it is black", "Not even copying works"}},
 		"GL on another GPU": {func(r *Report) {
 			for i := range 2 {
-				r.GL[i].Renderer, r.Pairs[i].Together, r.Pairs[i].Checks = "Intel UHD", false, copyOnly()
+				r.GL[i].Renderer = "Intel UHD"
+				r.Pairs[i].Together = false
+				r.Pairs[i].Checks = copyOnly()
 			}
 		}, "copy", []string{"GL runs on Intel UHD and OpenCL on GeForce", "__NV_PRIME_RENDER_OFFLOAD"}},
 		"GL on the CPU": {func(r *Report) {
-			r.GL[0].Software, r.Pairs[0].Together, r.Pairs[0].Checks = true, false, copyOnly()
+			r.GL[0].Software = true
+			r.Pairs[0].Together = false
+			r.Pairs[0].Checks = copyOnly()
 		}, "share", []string{"Under GLX, GL runs on the CPU though there is a GPU, GeForce"}},
 		"only under GLX": {func(r *Report) { r.Pairs[1].Checks = trials(Fail, Fail, Fail, Pass, Pass, Pass) },
 			"share", []string{"shares under GLX and not under EGL", "cl_khr_gl_sharing: listed but broken, on EGL"}},
 		"GLX not tried": {func(r *Report) {
-			r.GL[0].Result, r.Pairs = Result{Unchecked, "DISPLAY is not set"}, r.Pairs[1:]
+			r.GL[0].Result = Result{Unchecked, "DISPLAY is not set"}
+			r.Pairs = r.Pairs[1:]
 			r.Pairs[0].Checks = trials(Absent, Absent, Absent, Pass, Pass, Pass)
 		}, "external", []string{"only under GLX, which could not be tried", "could not check: DISPLAY"}},
 		"another's X server": {func(r *Report) {
-			r.GL[0].GLXServer, r.Pairs[0].Checks, r.Pairs[1].Checks = "SGI", copyOnly(), copyOnly()
+			r.GL[0].GLXServer = "SGI"
+			r.Pairs[0].Checks = copyOnly()
+			r.Pairs[1].Checks = copyOnly()
 		}, "copy", []string{"the X server's GLX is from SGI"}},
 		"a wrapper": {func(r *Report) {
-			r.Environment, r.Pairs[0].Checks, r.Pairs[1].Checks = []string{"LD_PRELOAD=libvglfaker.so"}, copyOnly(), copyOnly()
+			r.Environment = []string{"LD_PRELOAD=libvglfaker.so"}
+			r.Pairs[0].Checks = copyOnly()
+			r.Pairs[1].Checks = copyOnly()
 		}, "copy", []string{"a wrapper (LD_PRELOAD=libvglfaker.so)"}},
-		"CUDA's loader": {func(r *Report) { r.OpenCL.Loader = "/cuda/libOpenCL.so.1" }, "share", []string{"need a loader that knows layers"}},
-		"no Vulkan":     {func(r *Report) { r.Pairs[1].Vulkan, r.Pairs[1].Checks = "", copyOnly() }, "share", []string{"needs a Vulkan driver"}},
-		"unlisted":      {func(r *Report) { r.OpenCL.Devices[0].Extensions[0] = "" }, "share", []string{"cl_khr_gl_sharing: works but unlisted"}},
-		"broken implicit sync": {func(r *Report) { r.Pairs[0].Checks[1].Outcome, r.Pairs = Fail, r.Pairs[:1] },
-			"external", []string{"--route share --sync finish", "cl_khr_gl_event: listed but broken"}},
+		"CUDA's loader": {func(r *Report) {
+			r.OpenCL.Loader = "/cuda/libOpenCL.so.1"
+		}, "share", []string{"need a loader that knows layers"}},
+		"no Vulkan": {func(r *Report) {
+			r.Pairs[1].Vulkan = ""
+			r.Pairs[1].Checks = copyOnly()
+		}, "share", []string{"needs a Vulkan driver"}},
+		"unlisted": {func(r *Report) {
+			r.OpenCL.Devices[0].Extensions[0] = ""
+		}, "share", []string{"cl_khr_gl_sharing: works but unlisted"}},
+		"broken implicit sync": {func(r *Report) {
+			r.Pairs[0].Checks[1].Outcome = Fail
+			r.Pairs = r.Pairs[:1]
+		}, "external", []string{"--route share --sync finish", "cl_khr_gl_event: listed but broken"}},
 		"two copies of LLVM": {func(r *Report) {
 			r.GL[0].LLVM = []string{"libLLVM-15.so"}
 			r.OpenCL.Drivers = []Driver{{Result: Result{Outcome: Pass}, LLVM: []string{"libLLVM-17.so"}}}
@@ -89,7 +115,8 @@ func TestVerdicts(t *testing.T) {
 		var out bytes.Buffer
 		testkit.Must(t, r.WriteText(&out))
 		text := strings.Join(strings.Fields(out.String()), " ")
-		if r.Verdict.Route != c.route || (r.Verdict.Outcome == Pass) != (c.route != "") || c.words == nil && len(r.Verdict.Advice)+len(r.Claims) > 0 {
+		needlessAdvice := c.words == nil && len(r.Verdict.Advice)+len(r.Claims) > 0
+		if r.Verdict.Route != c.route || (r.Verdict.Outcome == Pass) != (c.route != "") || needlessAdvice {
 			t.Errorf("%s: the verdict is %+v, with %v", name, r.Verdict, r.Claims)
 		}
 		for _, words := range c.words {
@@ -100,20 +127,24 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
-func TestAHangIsNoPassAndNoReasonToRemoveADriver(t *testing.T) {
+func TestAHangIsUncheckedAndBlamesNoDriver(t *testing.T) {
 	silent := Result{Unchecked, "no answer in 3s"}
 	for name, spoil := range map[string]func(*Report){
 		"a format": func(r *Report) {
 			r.Pairs[0].Checks = append(r.Pairs[0].Checks, Check{Route: "copy", Name: "GL_R8", Result: silent})
 		},
 		"all": func(r *Report) {
-			r.Pairs, r.GL[0].Result, r.GL[1].Result, r.OpenCL = nil, silent, silent, OpenCL{Result: silent, Drivers: []Driver{{Result: silent}}}
+			r.Pairs = nil
+			r.GL[0].Result = silent
+			r.GL[1].Result = silent
+			r.OpenCL = OpenCL{Result: silent, Drivers: []Driver{{Result: silent}}}
 		},
 	} {
 		r := desktop()
 		spoil(r)
 		r.Conclude()
-		if advice := strings.Join(r.Verdict.Advice, " "); r.Verdict.Outcome != Unchecked || !strings.Contains(advice, "--timeout") ||
+		advice := strings.Join(r.Verdict.Advice, " ")
+		if r.Verdict.Outcome != Unchecked || !strings.Contains(advice, "--timeout") ||
 			strings.Contains(advice, "remove") || strings.Contains(advice, "Install") {
 			t.Errorf("%s: the verdict is %+v", name, r.Verdict)
 		}
@@ -132,12 +163,15 @@ func TestCompareAfterAnUpdate(t *testing.T) {
 	r := desktop()
 	old.Pairs[1].Checks = append(old.Pairs[1].Checks, Check{"share", "finish", FormatGroup, "GL_R8", Result{Outcome: Pass}, "CL_R", 0})
 	timed(old, 0.5, 0.5)
+
 	d := &r.OpenCL.Devices[0]
 	d.Name = "GeForce RTX"
 	d.Driver = "590"
 	d.Extensions = d.Extensions[1:]
-	r.Pairs[1].Checks[0].Result, r.Pairs[1].Checks[1].Outcome = Result{Absent, "it is gone"}, Unchecked
+	r.Pairs[1].Checks[0].Result = Result{Absent, "it is gone"}
+	r.Pairs[1].Checks[1].Outcome = Unchecked
 	timed(r, 0.6, 2)
+
 	r.Compare(old, "old.json")
 	want := []Change{
 		{"CUDA #0", "GeForce, 580", "GeForce RTX, 590", false},
@@ -159,6 +193,7 @@ func TestSavedReportsLoad(t *testing.T) {
 	if len(r.Comparison.Changes) > 0 || r.Verdict.Route != "share" || len(r.facts()) < 20 {
 		t.Errorf("it loads as %+v", r)
 	}
+
 	clean := testkit.Read(t, "testdata/version1.json")
 	windows := "\xff\xfe" + strings.Join(strings.Split(strings.ReplaceAll(clean, "\n", "\r\n"), ""), "\x00") + "\x00"
 	for _, text := range []string{"\uFEFF" + clean + "\n\n", windows} {
@@ -168,15 +203,20 @@ func TestSavedReportsLoad(t *testing.T) {
 			t.Error("another spelling loads differently")
 		}
 	}
+
 	for text, words := range map[string]string{
-		"": ":1:", "[]": "unexpected array", `{"route": "copy"}`: "no report", `{"version": 2, "gl": 7}`: "later viewer", "{\n\"version\": \"1\"}": ":2:",
+		"":                        ":1:",
+		"[]":                      "unexpected array",
+		`{"route": "copy"}`:       "no report",
+		`{"version": 2, "gl": 7}`: "later viewer",
+		"{\n\"version\": \"1\"}":  ":2:",
 	} {
 		_, err := parse([]byte(text))
 		testkit.Refused(t, err, words)
 	}
 }
 
-func TestDamagedReportsAreRefusedOrWhole(t *testing.T) {
+func TestDamagedReportsAreRefusedOrShownSafely(t *testing.T) {
 	r := desktop()
 	r.Conclude()
 	sound, err := json.Marshal(r)
@@ -194,7 +234,8 @@ func TestDamagedReportsAreRefusedOrWhole(t *testing.T) {
 		}
 		var text, page bytes.Buffer
 		r.Compare(old, "old.json")
-		if r.WriteText(&text) != nil || r.WriteHTML(&page) != nil || bytes.Contains(text.Bytes(), []byte{0x1b}) || bytes.Contains(page.Bytes(), []byte("<i>")) {
+		if r.WriteText(&text) != nil || r.WriteHTML(&page) != nil ||
+			bytes.Contains(text.Bytes(), []byte{0x1b}) || bytes.Contains(page.Bytes(), []byte("<i>")) {
 			t.Fatalf("a file's words did not stay words:\n%s", &text)
 		}
 	})

@@ -11,7 +11,7 @@ import (
 	"unicode"
 )
 
-// printable keeps a driver's or a file's words from steering the terminal.
+// printable replaces control characters, so that text from a driver or a file cannot control the terminal.
 func printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
@@ -21,7 +21,7 @@ func printable(s string) string {
 	}, s)
 }
 
-// wrap breaks a long text at spaces, and indents what runs on.
+// wrap breaks a long text into lines at spaces, and indents the continuation lines.
 func wrap(text string) []string {
 	const width = 104
 	lines := []string{""}
@@ -51,6 +51,7 @@ func (r *Report) WriteText(w io.Writer) error {
 			fmt.Fprintln(out, "  "+cells)
 		}
 	}
+
 	for i, s := range r.sections() {
 		if i > 0 {
 			fmt.Fprintln(out)
@@ -76,6 +77,7 @@ func (r *Report) WriteText(w io.Writer) error {
 			line(note)
 		}
 	}
+
 	_ = out.Flush()
 	_, err := text.WriteTo(w)
 	return err
@@ -84,12 +86,14 @@ func (r *Report) WriteText(w io.Writer) error {
 //go:embed page.html
 var page string
 
-// WriteHTML writes the report as one page that needs no other file. It starts with the verdict.
+// WriteHTML writes the report as one self-contained page. It starts with the verdict.
 func (r *Report) WriteHTML(w io.Writer) error {
 	all := r.sections()
 	last := len(all) - 1
-	return template.Must(template.New("page").Parse(page)).Execute(w, struct {
+	verdictFirst := append(all[last:], all[:last]...)
+	data := struct {
 		*Report
 		Sections []section
-	}{r, append(all[last:], all[:last]...)})
+	}{r, verdictFirst}
+	return template.Must(template.New("page").Parse(page)).Execute(w, data)
 }

@@ -6,14 +6,14 @@ import (
 	"strings"
 )
 
-// section is a part of the report as both the text and the page show it.
+// section is a titled part of the report. The text and the HTML page are both made from sections.
 type section struct {
 	Title  string
-	Lead   string
-	Head   []string
+	Lead   string   // a sentence above the table
+	Head   []string // the column headings
 	Rows   [][]cell
 	Notes  []string
-	Matrix bool
+	Matrix bool // the rows have many columns, instead of a name and a text
 }
 
 type cell struct {
@@ -22,7 +22,8 @@ type cell struct {
 	Tip     string
 }
 
-func (s *section) row(name string, outcome Outcome, lines ...string) {
+// addRows adds a row for each line that is not empty. Only the first row shows the name and the outcome.
+func (s *section) addRows(name string, outcome Outcome, lines ...string) {
 	for _, line := range lines {
 		if line != "" {
 			s.Rows = append(s.Rows, []cell{{Text: name}, {Text: line, Outcome: outcome}})
@@ -39,21 +40,23 @@ func labelled(label string, items []string) string {
 	return label + strings.Join(items, ", ")
 }
 
-func kind(gpu bool) string {
+func deviceKind(gpu bool) string {
 	if gpu {
 		return "GPU"
 	}
 	return "CPU"
 }
 
+// sections returns the sections that are not empty. The verdict is the last.
 func (r *Report) sections() []section {
 	all := []section{r.glSection(), r.openCLSection(), r.vulkanSection(), r.pairSection()}
 	for _, p := range r.Pairs {
 		all = append(all, r.routeSection(p))
 		if r.Full {
-			all = append(all, r.matrix(p))
+			all = append(all, r.matrixSection(p))
 		}
 	}
+
 	flags := section{Title: "Extensions that are not as listed"}
 	environment := section{Title: "Environment", Notes: r.Environment}
 	for _, c := range r.Claims {
@@ -68,12 +71,12 @@ func (r *Report) glSection() section {
 	for _, g := range r.GL {
 		name := strings.ToUpper(g.Binding)
 		if g.Outcome != Pass {
-			s.row(name, g.Outcome, g.Words())
+			s.addRows(name, g.Outcome, g.Describe())
 			continue
 		}
-		s.row(name, "", fmt.Sprintf("%s (%s), GL %s", g.Renderer, kind(!g.Software), g.Version), labelled("loads ", g.LLVM))
+		s.addRows(name, "", fmt.Sprintf("%s (%s), GL %s", g.Renderer, deviceKind(!g.Software), g.Version), labelled("loads ", g.LLVM))
 		if g.XServer != "" {
-			s.row("", "", fmt.Sprintf("X server by %s, with GLX by %s; this side's GLX by %s", g.XServer, g.GLXServer, g.GLXClient))
+			s.addRows("", "", fmt.Sprintf("X server by %s, with GLX by %s; this side's GLX by %s", g.XServer, g.GLXServer, g.GLXClient))
 		}
 	}
 	return s
@@ -82,24 +85,24 @@ func (r *Report) glSection() section {
 func (r *Report) openCLSection() section {
 	s := section{Title: "OpenCL"}
 	if r.OpenCL.Outcome != Pass {
-		s.row("together", r.OpenCL.Outcome, r.OpenCL.Words())
+		s.addRows("together", r.OpenCL.Outcome, r.OpenCL.Describe())
 	}
-	s.row("loader", "", r.OpenCL.Loader)
+	s.addRows("loader", "", r.OpenCL.Loader)
 	if r.OpenCL.Loader != "" && !r.OpenCL.Layers {
-		s.row("", "", "knows no layers")
+		s.addRows("", "", "knows no layers")
 	}
 	for _, d := range r.OpenCL.Devices {
 		name := fmt.Sprint("device ", d.Number)
 		if d.Number < 0 {
 			name = "no images"
 		}
-		s.row(name, "", fmt.Sprintf("%s (%s)", d.Name, kind(d.GPU)), d.Driver)
+		s.addRows(name, "", fmt.Sprintf("%s (%s)", d.Name, deviceKind(d.GPU)), d.Driver)
 		for _, c := range d.Checks {
-			s.row("", c.Outcome, c.Name+": "+c.Words())
+			s.addRows("", c.Outcome, c.Name+": "+c.Describe())
 		}
 	}
 	for _, d := range r.OpenCL.Drivers {
-		s.row("driver", d.Outcome, fmt.Sprintf("%s (%s), alone: %s", d.File, d.Library, d.Words()),
+		s.addRows("driver", d.Outcome, fmt.Sprintf("%s (%s), alone: %s", d.File, d.Library, d.Describe()),
 			labelled("loads ", d.LLVM), labelled("replaces the program's handlers for ", d.Signals))
 	}
 	return s
@@ -108,11 +111,11 @@ func (r *Report) openCLSection() section {
 func (r *Report) vulkanSection() section {
 	s := section{Title: "Vulkan"}
 	if r.Vulkan.Outcome != Pass {
-		s.row("loader", r.Vulkan.Outcome, r.Vulkan.Words())
+		s.addRows("loader", r.Vulkan.Outcome, r.Vulkan.Describe())
 	}
 	for _, d := range r.Vulkan.Devices {
 		exports := map[bool]string{true: "exports", false: "does not export"}[d.Exports]
-		s.row("device", "", fmt.Sprintf("%s (%s), %s; %s memory and semaphores", d.Name, kind(d.GPU), d.Driver, exports))
+		s.addRows("device", "", fmt.Sprintf("%s (%s), %s; %s memory and semaphores", d.Name, deviceKind(d.GPU), d.Driver, exports))
 	}
 	return s
 }
@@ -124,15 +127,15 @@ func (r *Report) pairSection() section {
 		if p.Together {
 			line = fmt.Sprintf("OpenCL device %d is GL's: %s", r.Device(p.Device).Number, p.Evidence)
 		}
-		s.row(strings.ToUpper(p.Binding), "", line)
-		if best, _ := r.chosen(p.Binding); best.Device == p.Device && p.Vulkan != "" {
-			s.row(strings.ToUpper(p.Binding), "", "Vulkan's "+p.Vulkan+" is GL's")
+		s.addRows(strings.ToUpper(p.Binding), "", line)
+		if best, _ := r.chosenPair(p.Binding); best.Device == p.Device && p.Vulkan != "" {
+			s.addRows(strings.ToUpper(p.Binding), "", "Vulkan's "+p.Vulkan+" is GL's")
 		}
 	}
 	return s
 }
 
-func (r *Report) label(p Pair, c Check) string {
+func (r *Report) modeLabel(p Pair, c Check) string {
 	if c.Route == "share" && r.Device(p.Device).Emulated {
 		return c.mode() + " EMULATED"
 	}
@@ -140,19 +143,21 @@ func (r *Report) label(p Pair, c Check) string {
 }
 
 func (r *Report) routeSection(p Pair) section {
-	s := section{Title: "Routes: " + r.title(p)}
+	s := section{Title: "Routes: " + r.pairTitle(p)}
 	for _, route := range Routes {
 		trials := slices.DeleteFunc(slices.Clone(p.Checks), func(c Check) bool { return c.Route != route || c.Name != Trial })
-		if len(trials) > 1 && trials[0].Outcome != Pass && !slices.ContainsFunc(trials, func(c Check) bool { return c.Result != trials[0].Result }) {
-			s.row(route, trials[0].Outcome, trials[0].Words())
+		differs := func(c Check) bool { return c.Result != trials[0].Result }
+		if len(trials) > 1 && trials[0].Outcome != Pass && !slices.ContainsFunc(trials, differs) {
+			// Every sync mode has the same problem, so one row says it all.
+			s.addRows(route, trials[0].Outcome, trials[0].Describe())
 			continue
 		}
 		for _, c := range trials {
-			words := c.Words()
-			if timed := find(p.Checks, route, c.Sync, Timing); timed.Outcome == Pass {
+			words := c.Describe()
+			if timed := findCheck(p.Checks, route, c.Sync, Timing); timed.Outcome == Pass {
 				words += fmt.Sprintf(", %.2f ms a %s", timed.Milliseconds, Timing)
 			}
-			s.row(r.label(p, c), c.Outcome, words)
+			s.addRows(r.modeLabel(p, c), c.Outcome, words)
 		}
 	}
 	return s
@@ -169,9 +174,9 @@ func (r *Report) changeSection() section {
 	}
 	for _, change := range c.Changes {
 		if change.Worse {
-			s.row("WORSE", Fail, change.String())
+			s.addRows("WORSE", Fail, change.String())
 		} else {
-			s.row("", "", change.String())
+			s.addRows("", "", change.String())
 		}
 	}
 	return s
@@ -180,8 +185,8 @@ func (r *Report) changeSection() section {
 func (r *Report) verdictSection() section {
 	s := section{Title: "Verdict", Lead: r.Verdict.Summary}
 	for _, u := range r.Verdict.Uses {
-		s.row(u.Use, "", slices.Concat([]string{u.words()}, u.Reasons, u.Others)...)
+		s.addRows(u.Use, "", slices.Concat([]string{u.describe()}, u.Reasons, u.Others)...)
 	}
-	s.row("What to do", "", r.Verdict.Advice...)
+	s.addRows("What to do", "", r.Verdict.Advice...)
 	return s
 }

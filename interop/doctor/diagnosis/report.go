@@ -1,4 +1,5 @@
-// Package diagnosis is the doctor's report: what was found, what follows from that, and its three forms. It calls no driver.
+// Package diagnosis holds the doctor's [Report]: what was found, and the [Verdict] and advice that follow from it.
+// It writes a report as text, HTML or JSON, and compares a report with an older one. It calls no driver.
 package diagnosis
 
 import (
@@ -7,7 +8,7 @@ import (
 	"time"
 )
 
-// Version is that of the JSON form.
+// Version is the version of the report's JSON format.
 const Version = 1
 
 // Outcome is how a check ended.
@@ -16,8 +17,8 @@ type Outcome string
 // The outcomes. Only Pass means that something works.
 const (
 	Pass      Outcome = "pass"
-	Fail      Outcome = "fail"      // it is offered, or promised by the specification, and does not work
-	Absent    Outcome = "absent"    // it is not offered
+	Fail      Outcome = "fail"      // the feature is offered, or promised by the specification, and does not work
+	Absent    Outcome = "absent"    // the feature is not offered
 	Unchecked Outcome = "unchecked" // nothing is known
 )
 
@@ -27,13 +28,13 @@ type Result struct {
 	Detail  string  `json:"detail,omitempty"`
 }
 
-// Report is one run of the doctor.
+// Report is the result of one run of the doctor.
 type Report struct {
 	Version     int       `json:"version"`
 	Time        time.Time `json:"time"`
 	System      string    `json:"system"`
 	Full        bool      `json:"full"`
-	Environment []string  `json:"environment"` // the settings that steer drivers
+	Environment []string  `json:"environment"` // the settings that affect drivers
 	GL          []GL      `json:"gl"`
 	OpenCL      OpenCL    `json:"opencl"`
 	Vulkan      Vulkan    `json:"vulkan"`
@@ -43,7 +44,7 @@ type Report struct {
 	Comparison  *Changes  `json:"comparison,omitempty"`
 }
 
-// GL is what one binding gives.
+// GL describes the context that one binding (GLX or EGL) gives.
 type GL struct {
 	Binding string `json:"binding"`
 	Result
@@ -52,24 +53,24 @@ type GL struct {
 	Version    string   `json:"gl_version,omitempty"`
 	UUID       string   `json:"uuid,omitempty"`
 	Software   bool     `json:"software,omitempty"`
-	Extensions []string `json:"extensions,omitempty"` // those that bear on sharing
+	Extensions []string `json:"extensions,omitempty"` // only those that matter for sharing
 	XServer    string   `json:"x_server,omitempty"`
 	GLXServer  string   `json:"glx_server,omitempty"`
 	GLXClient  string   `json:"glx_client,omitempty"`
-	LLVM       []string `json:"llvm,omitempty"` // the copies that it loads
+	LLVM       []string `json:"llvm,omitempty"` // the copies of LLVM that the driver loads
 }
 
-// OpenCL is what the loader gives. Its result is that of all drivers together.
+// OpenCL describes the loader and its drivers. The Result is for loading all of the drivers together.
 type OpenCL struct {
 	Result
 	Loader       string   `json:"loader,omitempty"`
 	Layers       bool     `json:"loader_knows_layers"`
 	Drivers      []Driver `json:"drivers"`
 	Devices      []Device `json:"devices"`
-	DecimalComma bool     `json:"decimal_comma,omitempty"` // in the user's locale
+	DecimalComma bool     `json:"decimal_comma,omitempty"` // the user's locale has a decimal comma
 }
 
-// Driver is one installed OpenCL driver, loaded alone.
+// Driver is one installed OpenCL driver. The Result is for loading it alone.
 type Driver struct {
 	File    string `json:"file"`
 	Library string `json:"library"`
@@ -80,38 +81,38 @@ type Driver struct {
 
 // Device is an OpenCL device.
 type Device struct {
-	ID         string   `json:"id"`     // its platform and its place there, which outlast a new name
+	ID         string   `json:"id"`     // its platform and its index there, which survive a change of name
 	Number     int      `json:"number"` // for --device; -1 if it has no images
 	Name       string   `json:"name"`
 	Driver     string   `json:"driver"`
 	GPU        bool     `json:"gpu"`
 	UUID       string   `json:"uuid,omitempty"`
-	Emulated   bool     `json:"emulated,omitempty"` // a layer stands in for its cl_khr_gl_sharing
+	Emulated   bool     `json:"emulated,omitempty"` // the emulation layer provides its cl_khr_gl_sharing
 	Extensions []string `json:"extensions"`
-	Checks     []Check  `json:"checks,omitempty"` // that need no GL
+	Checks     []Check  `json:"checks,omitempty"` // the checks that need no GL
 }
 
-// Vulkan is what that loader gives.
+// Vulkan describes the Vulkan loader and its devices.
 type Vulkan struct {
 	Result
 	Devices []VulkanDevice `json:"devices"`
 }
 
-// VulkanDevice is one of its devices.
+// VulkanDevice is a device that the Vulkan loader lists.
 type VulkanDevice struct {
 	Name    string `json:"name"`
 	Driver  string `json:"driver"`
 	UUID    string `json:"uuid"`
 	GPU     bool   `json:"gpu"`
-	Exports bool   `json:"exports"` // memory and semaphores
+	Exports bool   `json:"exports"` // it can export memory and semaphores
 }
 
 // Pair is a GL binding and an OpenCL device in one process.
 type Pair struct {
 	Binding  string  `json:"binding"`
-	Device   string  `json:"device"`           // its ID
-	Together bool    `json:"together"`         // they are the same hardware
-	Evidence string  `json:"evidence"`         // for that or against it
+	Device   string  `json:"device"`           // the device's ID
+	Together bool    `json:"together"`         // GL and the device are the same hardware
+	Evidence string  `json:"evidence"`         // how Together is known
 	Chosen   bool    `json:"chosen"`           // the viewer takes this device under this binding
 	Vulkan   string  `json:"vulkan,omitempty"` // the Vulkan device that GL runs on
 	Checks   []Check `json:"checks"`
@@ -124,7 +125,7 @@ type Check struct {
 	Group string `json:"group"`
 	Name  string `json:"name"`
 	Result
-	Format       string  `json:"cl_format,omitempty"` // that the driver chose
+	Format       string  `json:"cl_format,omitempty"` // the image format that the driver chose
 	Milliseconds float64 `json:"milliseconds,omitempty"`
 }
 
@@ -144,20 +145,22 @@ const (
 	Literal      = "0.5 in this locale"
 )
 
-// Routes has the best first.
+// Routes lists the routes, best first.
 var Routes = []string{"share", "external", "copy"}
 
 func (c Check) mode() string { return c.Route + "/" + c.Sync }
 
-// find returns the check, or one with no outcome.
-func find(checks []Check, route, sync, name string) Check {
-	if i := slices.IndexFunc(checks, func(c Check) bool { return c.Route == route && c.Sync == sync && c.Name == name }); i >= 0 {
-		return checks[i]
+// findCheck returns the check with that route, sync mode and name. If there is none, the result has no Outcome.
+func findCheck(checks []Check, route, sync, name string) Check {
+	for _, c := range checks {
+		if c.Route == route && c.Sync == sync && c.Name == name {
+			return c
+		}
 	}
 	return Check{}
 }
 
-// Device returns the device that has the ID.
+// Device returns the device with the ID. For an unknown ID it returns a device that is named after the ID.
 func (r *Report) Device(id string) Device {
 	if i := slices.IndexFunc(r.OpenCL.Devices, func(d Device) bool { return d.ID == id }); i >= 0 {
 		return r.OpenCL.Devices[i]
@@ -172,11 +175,11 @@ func (r *Report) gl(binding string) GL {
 	return GL{Binding: binding}
 }
 
-func (r *Report) title(p Pair) string {
+func (r *Report) pairTitle(p Pair) string {
 	return strings.ToUpper(p.Binding) + " with " + r.Device(p.Device).Name
 }
 
-// Conclude draws the flags and the verdict from what was found.
+// Conclude fills in the Claims and the Verdict from what was found.
 func (r *Report) Conclude() {
 	r.Claims = r.claims()
 	r.Verdict = r.verdict()

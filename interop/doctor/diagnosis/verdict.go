@@ -7,29 +7,29 @@ import (
 	"strings"
 )
 
-// Verdict is what the user should know. It passes if the viewer can work and every check that was begun could be made.
+// Verdict sums up the report for the user. It passes if the viewer can work and no check was left unchecked.
 type Verdict struct {
 	Outcome Outcome  `json:"outcome"`
 	Summary string   `json:"summary"`
-	Route   string   `json:"route,omitempty"` // the best
+	Route   string   `json:"route,omitempty"` // the best route that works
 	Binding string   `json:"binding,omitempty"`
 	Device  string   `json:"device,omitempty"`
 	Uses    []Use    `json:"uses"`
 	Advice  []string `json:"advice"`
 }
 
-// Use is what --route auto takes for one of the viewer's jobs.
+// Use describes what --route auto chooses for one use of the viewer: the window, or viewer render.
 type Use struct {
 	Use     string   `json:"use"`
 	Binding string   `json:"binding"`
 	Device  string   `json:"device,omitempty"`
 	Route   string   `json:"route,omitempty"`
 	Sync    string   `json:"sync,omitempty"`
-	Reasons []string `json:"reasons"` // against each better route, or against all
-	Others  []string `json:"others"`  // how each lesser route fares
+	Reasons []string `json:"reasons"` // why each better route was not chosen, or why no route works
+	Others  []string `json:"others"`  // the result of each route that ranks lower
 }
 
-func (u Use) words() string {
+func (u Use) describe() string {
 	if u.Route == "" {
 		return "has no proven route under " + strings.ToUpper(u.Binding)
 	}
@@ -39,28 +39,30 @@ func (u Use) words() string {
 var (
 	uses        = []Use{{Use: "The window", Binding: "glx"}, {Use: "viewer render", Binding: "egl"}}
 	routeEffect = map[string]string{
-		"share": "OpenCL works on GL's own storage", "external": "GL and OpenCL work on the same Vulkan memory",
-		"copy": "pixels go through host memory",
+		"share":    "OpenCL works on GL's own storage",
+		"external": "GL and OpenCL work on the same Vulkan memory",
+		"copy":     "pixels go through host memory",
 	}
 )
 
-// Words is the outcome and its cause, for a reader.
-func (r Result) Words() string {
+// Describe returns the outcome and its cause as text for the user.
+func (r Result) Describe() string {
 	word := map[Outcome]string{Pass: "works", Fail: "FAILS", Absent: "no"}[r.Outcome]
 	return strings.TrimSuffix(cmp.Or(word, "could not check")+": "+r.Detail, ": ")
 }
 
-// usual is the trial of the sync mode that a route takes unless it is told otherwise.
-func (p Pair) usual(route string) Check {
+// defaultTrial returns the trial of the sync mode that a route uses by default.
+func (p Pair) defaultTrial(route string) Check {
 	sync := map[string]string{"share": "implicit", "external": "events"}[route]
-	if c := find(p.Checks, route, sync, Trial); c.Outcome != "" && (route != "share" || c.Outcome != Absent) {
+	c := findCheck(p.Checks, route, sync, Trial)
+	if c.Outcome != "" && (route != "share" || c.Outcome != Absent) {
 		return c
 	}
-	return find(p.Checks, route, "finish", Trial)
+	return findCheck(p.Checks, route, "finish", Trial)
 }
 
-// chosen is the pair that the viewer takes under a binding, or if that was never learnt the first.
-func (r *Report) chosen(binding string) (pair Pair, ok bool) {
+// chosenPair returns the pair that the viewer uses under a binding. If that is unknown, it returns the first pair.
+func (r *Report) chosenPair(binding string) (pair Pair, ok bool) {
 	for _, p := range r.Pairs {
 		if p.Binding == binding && (p.Chosen || !ok) {
 			pair = p
@@ -70,25 +72,27 @@ func (r *Report) chosen(binding string) (pair Pair, ok bool) {
 	return pair, ok
 }
 
-func (r *Report) use(u Use) Use {
+// resolveUse fills in the route that --route auto chooses for a use, and the reasons.
+func (r *Report) resolveUse(u Use) Use {
 	u.Reasons = []string{}
 	u.Others = []string{}
-	p, ok := r.chosen(u.Binding)
+	p, ok := r.chosenPair(u.Binding)
 	g := r.gl(u.Binding)
 	switch {
 	case g.Outcome != Pass:
-		u.Reasons = append(u.Reasons, "GL: "+g.Words())
+		u.Reasons = append(u.Reasons, "GL: "+g.Describe())
 		return u
 	case !ok:
 		u.Reasons = append(u.Reasons, "OpenCL: "+cmp.Or(r.OpenCL.Detail, "no device supports images"))
 		return u
 	}
+
 	d := r.Device(p.Device)
 	for _, route := range Routes {
-		c := p.usual(route)
+		c := p.defaultTrial(route)
 		switch {
 		case u.Route != "":
-			u.Others = append(u.Others, route+": "+c.Words())
+			u.Others = append(u.Others, route+": "+c.Describe())
 		case c.Outcome == Pass && route == "share" && d.Emulated:
 			u.Reasons = append(u.Reasons, "not share: it is only EMULATED, by copying, which auto never takes")
 		case c.Outcome == Pass:
@@ -98,7 +102,7 @@ func (r *Report) use(u Use) Use {
 		case c.Outcome == Absent:
 			u.Reasons = append(u.Reasons, fmt.Sprintf("not %s: %s", route, c.Detail))
 		default:
-			u.Reasons = append(u.Reasons, fmt.Sprintf("not %s: %s", route, c.Words()))
+			u.Reasons = append(u.Reasons, fmt.Sprintf("not %s: %s", route, c.Describe()))
 		}
 	}
 	return u
@@ -107,7 +111,7 @@ func (r *Report) use(u Use) Use {
 func (r *Report) verdict() Verdict {
 	v := Verdict{Outcome: Fail, Summary: "No route works.", Advice: r.advice()}
 	for _, u := range uses {
-		v.Uses = append(v.Uses, r.use(u))
+		v.Uses = append(v.Uses, r.resolveUse(u))
 	}
 	for _, route := range Routes {
 		if i := slices.IndexFunc(v.Uses, func(u Use) bool { return u.Route == route }); i >= 0 {
@@ -115,11 +119,13 @@ func (r *Report) verdict() Verdict {
 			v.Route = route
 			v.Binding = v.Uses[i].Binding
 			v.Device = v.Uses[i].Device
-			v.Summary = fmt.Sprintf("The best route is %s, under %s on %s: %s.", route, strings.ToUpper(v.Binding), v.Device, routeEffect[route])
+			v.Summary = fmt.Sprintf("The best route is %s, under %s on %s: %s.",
+				route, strings.ToUpper(v.Binding), v.Device, routeEffect[route])
 			break
 		}
 	}
-	unknown := r.unknowns()
+
+	unknown := r.hasUntriedRoutes()
 	switch {
 	case v.Outcome == Pass && r.OpenCL.Outcome == Unchecked:
 		v.Outcome = Unchecked
@@ -131,6 +137,7 @@ func (r *Report) verdict() Verdict {
 		v.Outcome = Unchecked
 		v.Summary = "No route was seen to work, and not all could be checked."
 	}
+
 	if n := r.count(Fail); n > 0 {
 		v.Summary += fmt.Sprintf(" %d check(s) failed.", n)
 	}
@@ -143,16 +150,17 @@ func (r *Report) verdict() Verdict {
 	return v
 }
 
-// unknowns reports whether a route may work that was not tried.
-func (r *Report) unknowns() bool {
+// hasUntriedRoutes reports whether a route that could not be tried might work.
+func (r *Report) hasUntriedRoutes() bool {
 	if r.OpenCL.Outcome == Absent {
 		return false
 	}
-	return r.OpenCL.Outcome == Unchecked || slices.ContainsFunc(r.GL, func(g GL) bool { return g.Outcome == Unchecked }) || r.count(Unchecked) > 0
+	glUnchecked := slices.ContainsFunc(r.GL, func(g GL) bool { return g.Outcome == Unchecked })
+	return r.OpenCL.Outcome == Unchecked || glUnchecked || r.count(Unchecked) > 0
 }
 
 func (r *Report) count(o Outcome) (n int) {
-	for _, c := range r.checks() {
+	for _, c := range r.allChecks() {
 		if c.Outcome == o {
 			n++
 		}
@@ -160,21 +168,21 @@ func (r *Report) count(o Outcome) (n int) {
 	return n
 }
 
-// placed is a check and where it ran.
-type placed struct {
+// locatedCheck is a check with the binding and the device that it ran on.
+type locatedCheck struct {
 	Check
 	binding, device string
 }
 
-func (r *Report) checks() (all []placed) {
+func (r *Report) allChecks() (all []locatedCheck) {
 	for _, d := range r.OpenCL.Devices {
 		for _, c := range d.Checks {
-			all = append(all, placed{c, "", d.ID})
+			all = append(all, locatedCheck{c, "", d.ID})
 		}
 	}
 	for _, p := range r.Pairs {
 		for _, c := range p.Checks {
-			all = append(all, placed{c, p.Binding, p.Device})
+			all = append(all, locatedCheck{c, p.Binding, p.Device})
 		}
 	}
 	return all

@@ -14,7 +14,10 @@ static int make_current(_Bool egl, uintptr_t display, uintptr_t drawable, uintpt
 }
 
 static const char *x_vendor(void) { return ServerVendor(glXGetCurrentDisplay()); }
-static const char *server_vendor(void) { return glXQueryServerString(glXGetCurrentDisplay(), DefaultScreen(glXGetCurrentDisplay()), GLX_VENDOR); }
+static const char *server_vendor(void) {
+    Display *display = glXGetCurrentDisplay();
+    return glXQueryServerString(display, DefaultScreen(display), GLX_VENDOR);
+}
 static const char *client_vendor(void) { return glXGetClientString(glXGetCurrentDisplay(), GLX_VENDOR); }
 */
 import "C"
@@ -25,8 +28,8 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// Uncurrent runs work while no GL context is current on any thread.
-func Uncurrent(c *render.Context, work func() error) error {
+// WithoutContext runs work while the GL context is not current on any thread, and then makes it current again.
+func WithoutContext(c *render.Context, work func() error) error {
 	var drawable C.uintptr_t
 	if c.Binding == render.GLX {
 		drawable = C.glXGetCurrentDrawable()
@@ -41,7 +44,8 @@ func Uncurrent(c *render.Context, work func() error) error {
 	return err
 }
 
-// GLXVendors says who made the X server, its GLX and this process's GLX. A GLX context is current.
+// GLXVendors returns the vendors of the X server, of the server's GLX and of this process's GLX. A GLX context must be
+// current.
 func GLXVendors() (x, server, client string) {
 	return C.GoString(C.x_vendor()), C.GoString(C.server_vendor()), C.GoString(C.client_vendor())
 }

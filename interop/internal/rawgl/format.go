@@ -12,32 +12,40 @@ import (
 	"example.com/kernelscope/interop/internal/vulkan"
 )
 
-// DepthExtension is what the depth formats need.
+// DepthExtension is the OpenCL extension that the depth formats need.
 const DepthExtension = "cl_khr_gl_depth_images"
 
-// Format is a GL internal format, and what OpenCL and Vulkan call it.
+// Format is a GL internal format, with its equivalents in OpenCL and Vulkan.
 type Format struct {
 	Name    string
 	Texel   string           // the suffix of read_image and write_image
-	Mapped  []cl.ImageFormat // what the specification lets a driver choose; the first has the order of Bytes. None if it promises nothing
-	Vulkan  vulkan.Format    // zero if the external route has no form of it
+	Mapped  []cl.ImageFormat // the formats that the specification allows, if any; the first has the raw bytes' channel order
+	Vulkan  vulkan.Format    // zero if the external route has no equivalent
 	Depth   bool
 	Stencil bool
 	SRGB    bool
 
-	internal, layout, channel uint32
-	channels, bytes           int
-	// A channel of a pattern is a whole number from low to high over scale, which the format holds exactly.
+	internal, layout, channel uint32 // GL's internalformat, format and type arguments
+	channels, bytes           int    // per texel
+
+	// Each channel of a test pattern is a whole number from low to high, divided by scale. The format holds such values
+	// exactly.
 	low, high, scale float64
 }
 
-// Channel orders that pixel.Format has no word for.
-const clBGRA, clDepth, clDepthStencil, clSRGBA, clUNorm24 = 0x10B6, 0x10BD, 0x10BE, 0x10C1, 0x10DF
+// OpenCL's channel orders and types for which pixel.Format has no equivalent.
+const (
+	clBGRA         = 0x10B6
+	clDepth        = 0x10BD
+	clDepthStencil = 0x10BE
+	clSRGBA        = 0x10C1
+	clUNorm24      = 0x10DF
+)
 
 var colourTypes = []struct {
 	kind             pixel.Type
 	channel          uint32
-	internal         [3]uint32
+	internal         [3]uint32 // with one, two and four channels
 	low, high, scale float64
 }{
 	{pixel.UNorm8, gl.UNSIGNED_BYTE, [3]uint32{gl.R8, gl.RG8, gl.RGBA8}, 0, 255, 255},
@@ -54,11 +62,11 @@ var colourTypes = []struct {
 	{pixel.Uint32, gl.UNSIGNED_INT, [3]uint32{gl.R32UI, gl.RG32UI, gl.RGBA32UI}, 0, math.MaxUint32, 1},
 }
 
-// Formats is every format with a promised mapping, and then the usual ones without.
+// Formats lists every format that the specification maps to OpenCL, followed by the common formats that it does not.
 var Formats = append(colourFormats(), specialFormats()...)
 
-// Named returns the format of that name.
-func Named(name string) Format {
+// FormatNamed returns the format with that name. It panics if there is none.
+func FormatNamed(name string) Format {
 	for _, f := range Formats {
 		if f.Name == name {
 			return f
@@ -72,9 +80,18 @@ func colourFormats() (formats []Format) {
 		for _, t := range colourTypes {
 			p := pixel.Format{Channels: 1 << i, Type: t.kind}
 			f := Format{
-				Name: "GL_" + strings.ToUpper(p.String()), Texel: p.Texel(), Mapped: []cl.ImageFormat{compute.ImageFormat(p)}, Vulkan: vulkan.FormatOf(p),
-				internal: t.internal[i], layout: [3]uint32{gl.RED, gl.RG, gl.RGBA}[i], channel: t.channel,
-				channels: p.Channels, bytes: p.Bytes(), low: t.low, high: t.high, scale: t.scale,
+				Name:     "GL_" + strings.ToUpper(p.String()),
+				Texel:    p.Texel(),
+				Mapped:   []cl.ImageFormat{compute.ImageFormat(p)},
+				Vulkan:   vulkan.FormatOf(p),
+				internal: t.internal[i],
+				layout:   [3]uint32{gl.RED, gl.RG, gl.RGBA}[i],
+				channel:  t.channel,
+				channels: p.Channels,
+				bytes:    p.Bytes(),
+				low:      t.low,
+				high:     t.high,
+				scale:    t.scale,
 			}
 			if p.Integer() {
 				f.layout = [3]uint32{gl.RED_INTEGER, gl.RG_INTEGER, gl.RGBA_INTEGER}[i]
@@ -94,7 +111,11 @@ func specialFormats() []Format {
 	float := compute.ImageFormat(pixel.RGBA32F).Type
 	bgra := cl.ImageFormat{Order: clBGRA, Type: rgba.Type}
 	colour := func(name string, internal, layout, channel uint32, channels int, steps float64, mapped ...cl.ImageFormat) Format {
-		return Format{Name: name, Texel: "f", Mapped: mapped, internal: internal, layout: layout, channel: channel, channels: channels, bytes: 4, high: steps, scale: steps}
+		return Format{
+			Name: name, Texel: "f", Mapped: mapped,
+			internal: internal, layout: layout, channel: channel,
+			channels: channels, bytes: 4, high: steps, scale: steps,
+		}
 	}
 	depth := func(name string, internal, channel uint32, bytes int, mapped ...cl.ImageFormat) Format {
 		f := colour(name, internal, gl.DEPTH_COMPONENT, channel, 1, 65535, mapped...)
@@ -106,6 +127,7 @@ func specialFormats() []Format {
 		}
 		return f
 	}
+
 	srgb := colour("GL_SRGB8_ALPHA8", gl.SRGB8_ALPHA8, gl.RGBA, gl.UNSIGNED_BYTE, 4, 255, cl.ImageFormat{Order: clSRGBA, Type: rgba.Type})
 	srgb.SRGB = true
 	srgb.Vulkan = vulkan.SRGBA8

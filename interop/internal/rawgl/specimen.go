@@ -1,4 +1,5 @@
-// Package rawgl makes GL objects of every target and format, and the mistakes that package render refuses to make.
+// Package rawgl makes GL objects of every target and format, for the doctor and the lab. Unlike package render, it
+// also lets its caller make mistakes. An [Object] has a [Target] and a [Format], and is written and read as [Texels].
 //
 // Everything here runs on the thread where the GL context is current, and changes that context's bindings.
 package rawgl
@@ -11,60 +12,63 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// Samples is how many a multisample texture has.
+// Samples is the number of samples in a multisample texture.
 const Samples = 4
 
-// Specimen is one GL object.
-type Specimen struct {
+// Object is a GL texture, renderbuffer or buffer.
+type Object struct {
 	Target Target
 	Format Format
 	Name   uint32 // of the texture or renderbuffer
-	Buffer uint32 // if the target is Linear
-	// ThroughCopy has reads go through a new object. NVIDIA answers a second read of imported memory from a stale copy on the host.
+	Buffer uint32 // the buffer that holds the texels, if the target is buffer-backed
+
+	// ThroughCopy makes reads go through a copy in a new object. NVIDIA answers a second read of imported memory from a
+	// stale copy on the host.
 	ThroughCopy bool
-	// flat is the texture that transfers use: Name, or for a renderbuffer a twin.
-	flat uint32
+
+	// transferTexture is the texture that reads and writes use: Name, or a staging texture for a renderbuffer.
+	transferTexture uint32
 }
 
-// New makes a complete object whose contents are zero, in the calls that most programs use.
-func New(t Target, f Format) (*Specimen, error) {
-	s := &Specimen{Target: t, Format: f}
+// New makes a complete object filled with zeros, using the calls that most programs use.
+func New(t Target, f Format) (*Object, error) {
+	o := &Object{Target: t, Format: f}
 	switch {
-	case t.Linear():
-		gl.CreateBuffers(1, &s.Buffer)
-		gl.NamedBufferData(s.Buffer, s.Bytes(), gl.Ptr(make([]byte, s.Bytes())), gl.DYNAMIC_COPY)
-		s.layOver()
+	case t.BufferBacked():
+		gl.CreateBuffers(1, &o.Buffer)
+		gl.NamedBufferData(o.Buffer, o.Bytes(), gl.Ptr(make([]byte, o.Bytes())), gl.DYNAMIC_COPY)
+		o.attachBufferTexture()
 	case t.Renderbuffer():
-		gl.CreateRenderbuffers(1, &s.Name)
-		gl.NamedRenderbufferStorage(s.Name, f.internal, int32(t.Size[0]), int32(t.Size[1]))
-		s.flat = newTexture(gl.TEXTURE_2D)
-		gl.TextureStorage2D(s.flat, 1, f.internal, int32(t.Size[0]), int32(t.Size[1]))
+		gl.CreateRenderbuffers(1, &o.Name)
+		gl.NamedRenderbufferStorage(o.Name, f.internal, int32(t.Size[0]), int32(t.Size[1]))
+		o.transferTexture = newTexture(gl.TEXTURE_2D)
+		gl.TextureStorage2D(o.transferTexture, 1, f.internal, int32(t.Size[0]), int32(t.Size[1]))
 	default:
-		s.Name = newTexture(t.Binding)
-		s.flat = s.Name
-		s.Store()
-		s.complete()
+		o.Name = newTexture(t.Binding)
+		o.transferTexture = o.Name
+		o.Allocate()
+		o.makeComplete()
 	}
-	return s.made()
+	return o.checkCreated()
 }
 
-// Import makes a Whole object on another API's memory.
-func Import(t Target, f Format, memory *render.Memory) (*Specimen, error) {
-	s := &Specimen{Target: t, Format: f, ThroughCopy: true}
-	if t.Linear() {
-		buffer, err := memory.NewBuffer(s.Bytes(), nil)
+// Import makes an object on memory that another API has allocated. The target must be Whole.
+func Import(t Target, f Format, memory *render.Memory) (*Object, error) {
+	o := &Object{Target: t, Format: f, ThroughCopy: true}
+	if t.BufferBacked() {
+		buffer, err := memory.NewBuffer(o.Bytes(), nil)
 		if err != nil {
 			return nil, err
 		}
-		s.Buffer = buffer.Name()
-		s.layOver()
-		return s.made()
+		o.Buffer = buffer.Name()
+		o.attachBufferTexture()
+		return o.checkCreated()
 	}
-	s.Name = newTexture(t.Binding)
-	s.flat = s.Name
-	memory.Store(s.Name, f.internal, t.Dims(), t.Size)
-	s.complete()
-	return s.made()
+	o.Name = newTexture(t.Binding)
+	o.transferTexture = o.Name
+	memory.Store(o.Name, f.internal, t.Dims(), t.Size)
+	o.makeComplete()
+	return o.checkCreated()
 }
 
 func newTexture(binding uint32) (name uint32) {
@@ -72,19 +76,20 @@ func newTexture(binding uint32) (name uint32) {
 	return name
 }
 
-func (s *Specimen) made() (*Specimen, error) {
-	if err := Failure("make the object"); err != nil {
-		s.Close()
+// checkCreated returns the object, or frees it and returns the error if GL failed to make it.
+func (o *Object) checkCreated() (*Object, error) {
+	if err := CheckError("make the object"); err != nil {
+		o.Close()
 		return nil, err
 	}
-	return s, nil
+	return o, nil
 }
 
 // Flush starts GL's commands and does not wait for them.
 func Flush() { gl.Flush() }
 
-// Failure reports GL's pending errors as a failure of the operation.
-func Failure(operation string) error {
+// CheckError clears GL's pending errors, and returns the first as a failure of the operation.
+func CheckError(operation string) error {
 	code := gl.GetError()
 	if code == gl.NO_ERROR {
 		return nil
@@ -92,22 +97,27 @@ func Failure(operation string) error {
 	for range 8 { // a lost context repeats its error for ever
 		gl.GetError()
 	}
-	name := map[uint32]string{gl.INVALID_ENUM: "GL_INVALID_ENUM", gl.INVALID_VALUE: "GL_INVALID_VALUE", gl.INVALID_OPERATION: "GL_INVALID_OPERATION"}[code]
-	return fmt.Errorf("GL failed to %s: %s (%#x)", operation, name, code)
+	names := map[uint32]string{
+		gl.INVALID_ENUM:      "GL_INVALID_ENUM",
+		gl.INVALID_VALUE:     "GL_INVALID_VALUE",
+		gl.INVALID_OPERATION: "GL_INVALID_OPERATION",
+	}
+	return fmt.Errorf("GL failed to %s: %s (%#x)", operation, names[code], code)
 }
 
-func (s *Specimen) layOver() {
-	if s.Target.Binding != 0 {
-		s.Name = newTexture(gl.TEXTURE_BUFFER)
-		gl.TextureBuffer(s.Name, s.Format.internal, s.Buffer)
+// attachBufferTexture makes the texture that views the buffer, unless the target is a plain buffer.
+func (o *Object) attachBufferTexture() {
+	if o.Target.Binding != 0 {
+		o.Name = newTexture(gl.TEXTURE_BUFFER)
+		gl.TextureBuffer(o.Name, o.Format.internal, o.Buffer)
 	}
 }
 
-// Store gives every level and face of a texture new storage, of the target's size, and clears it.
-func (s *Specimen) Store() {
-	t := s.Target
-	f := s.Format
-	gl.BindTexture(t.Binding, s.Name)
+// Allocate gives every level and face of a texture new storage of the target's size, and clears it.
+func (o *Object) Allocate() {
+	t := o.Target
+	f := o.Format
+	gl.BindTexture(t.Binding, o.Name)
 	defer gl.BindTexture(t.Binding, 0)
 	for level := range int32(t.Levels + 1) {
 		w := int32(t.Size[0]<<t.Level) >> level
@@ -131,35 +141,36 @@ func (s *Specimen) Store() {
 			gl.TexImage3D(t.Binding, level, internal, w, h, d, 0, f.layout, f.channel, nil)
 		}
 		if !t.Multisample() {
-			gl.ClearTexImage(s.Name, level, f.layout, f.channel, nil)
+			gl.ClearTexImage(o.Name, level, f.layout, f.channel, nil)
 		}
 	}
 }
 
-func (s *Specimen) complete() {
-	if s.Target.Multisample() {
+// makeComplete sets the filters and the range of levels so that the texture is complete.
+func (o *Object) makeComplete() {
+	if o.Target.Multisample() {
 		return
 	}
-	gl.TextureParameteri(s.Name, gl.TEXTURE_MAG_FILTER, gl.NEAREST)
-	gl.TextureParameteri(s.Name, gl.TEXTURE_MIN_FILTER, gl.NEAREST)
-	if s.Target.Levels > 0 {
-		gl.TextureParameteri(s.Name, gl.TEXTURE_MAX_LEVEL, int32(s.Target.Levels))
-		s.WantMipmaps()
+	gl.TextureParameteri(o.Name, gl.TEXTURE_MAG_FILTER, gl.NEAREST)
+	gl.TextureParameteri(o.Name, gl.TEXTURE_MIN_FILTER, gl.NEAREST)
+	if o.Target.Levels > 0 {
+		gl.TextureParameteri(o.Name, gl.TEXTURE_MAX_LEVEL, int32(o.Target.Levels))
+		o.UseMipmapFilter()
 	}
 }
 
-// WantMipmaps gives a texture the filter that it has by default, with which it is incomplete unless it has every level.
-func (s *Specimen) WantMipmaps() {
-	gl.TextureParameteri(s.Name, gl.TEXTURE_MIN_FILTER, gl.NEAREST_MIPMAP_LINEAR)
+// UseMipmapFilter sets GL's default minification filter. With it, a texture is incomplete unless it has every level.
+func (o *Object) UseMipmapFilter() {
+	gl.TextureParameteri(o.Name, gl.TEXTURE_MIN_FILTER, gl.NEAREST_MIPMAP_LINEAR)
 }
 
 // Close frees the object.
-func (s *Specimen) Close() {
-	if s.Target.Renderbuffer() {
-		gl.DeleteRenderbuffers(1, &s.Name)
-		s.Name = s.flat
+func (o *Object) Close() {
+	if o.Target.Renderbuffer() {
+		gl.DeleteRenderbuffers(1, &o.Name)
+		o.Name = o.transferTexture
 	}
-	gl.DeleteTextures(1, &s.Name)
-	gl.DeleteBuffers(1, &s.Buffer)
-	*s = Specimen{}
+	gl.DeleteTextures(1, &o.Name)
+	gl.DeleteBuffers(1, &o.Buffer)
+	*o = Object{}
 }

@@ -6,21 +6,21 @@ import (
 	"example.com/kernelscope/compute/cl"
 )
 
-// MultisampleExtension is what the multisample targets need.
+// MultisampleExtension is the OpenCL extension that the multisample targets need.
 const MultisampleExtension = "cl_khr_gl_msaa_sharing"
 
 // Target is a kind of GL object, and the part of it that is shared.
 type Target struct {
 	Name    string
-	Binding uint32 // zero for a buffer
-	Face    int    // of a cube map
-	Level   int
-	Levels  int    // beyond the first
-	Size    [3]int // of the level, as cl.Shape has it; odd, so that a wrong row length shows
-	Type    uint32 // of the OpenCL memory
-	Object  uint32 // what clGetGLObjectInfo should call it
-	Image   string // a kernel's type for it, without the _t
-	Formats []string
+	Binding uint32   // the GL target that it is bound to; zero for a buffer
+	Face    int      // of a cube map
+	Level   int      // the mip level that is shared
+	Levels  int      // the number of levels after the first
+	Size    [3]int   // of the shared level, in the form of cl.Shape; odd, so that a wrong row length shows
+	Type    uint32   // the cl_mem_object_type
+	Object  uint32   // the type that clGetGLObjectInfo should return
+	Image   string   // the image type in a kernel, without the _t
+	Formats []string // the formats to test it with
 }
 
 // The cl_gl_object_type values.
@@ -39,67 +39,74 @@ const (
 )
 
 var (
-	line, sheet, block, square = [3]int{37, 1, 1}, [3]int{37, 19, 1}, [3]int{13, 7, 3}, [3]int{13, 13, 1}
-	colours, floats, depths    = []string{"GL_RGBA8", "GL_RGBA32F"}, []string{"GL_RGBA32F"}, []string{"GL_DEPTH_COMPONENT16", "GL_DEPTH_COMPONENT32F"}
+	size1D   = [3]int{37, 1, 1}
+	size2D   = [3]int{37, 19, 1}
+	size3D   = [3]int{13, 7, 3}
+	sizeFace = [3]int{13, 13, 1}
+
+	colourTests = []string{"GL_RGBA8", "GL_RGBA32F"}
+	floatTests  = []string{"GL_RGBA32F"}
+	depthTests  = []string{"GL_DEPTH_COMPONENT16", "GL_DEPTH_COMPONENT32F"}
 )
 
-// Flat is the plain 2D texture.
-var Flat = Target{"2D", gl.TEXTURE_2D, 0, 0, 0, sheet, cl.MemImage2D, is2D, "image2d", colours}
+// Texture2D is the plain 2D texture.
+var Texture2D = Target{"2D", gl.TEXTURE_2D, 0, 0, 0, size2D, cl.MemImage2D, is2D, "image2d", colourTests}
 
-// Targets is everything that cl_khr_gl_sharing and its companions can share.
+// Targets lists everything that cl_khr_gl_sharing and its companion extensions can share.
 var Targets = append([]Target{
-	{"buffer", 0, 0, 0, 0, line, cl.MemBuffer, isBuffer, "", floats},
-	{"renderbuffer", gl.RENDERBUFFER, 0, 0, 0, sheet, cl.MemImage2D, isRenderbuffer, "image2d", colours},
-	{"1D", gl.TEXTURE_1D, 0, 0, 0, line, cl.MemImage1D, is1D, "image1d", colours},
-	{"1D array", gl.TEXTURE_1D_ARRAY, 0, 0, 0, [3]int{37, 3, 1}, cl.MemImage1DArray, is1DArray, "image1d_array", colours},
-	Flat,
-	{"2D array", gl.TEXTURE_2D_ARRAY, 0, 0, 0, block, cl.MemImage2DArray, is2DArray, "image2d_array", colours},
-	{"3D", gl.TEXTURE_3D, 0, 0, 0, block, cl.MemImage3D, is3D, "image3d", colours},
-	{"rectangle", gl.TEXTURE_RECTANGLE, 0, 0, 0, sheet, cl.MemImage2D, is2D, "image2d", colours},
-	{"buffer texture", gl.TEXTURE_BUFFER, 0, 0, 0, line, cl.MemImage1DBuffer, isBufferTexture, "image1d_buffer", floats},
-	{"mip level 0", gl.TEXTURE_2D, 0, 0, 3, sheet, cl.MemImage2D, is2D, "image2d", colours},
-	{"mip level 2", gl.TEXTURE_2D, 0, 2, 3, sheet, cl.MemImage2D, is2D, "image2d", colours},
-	{"2D depth", gl.TEXTURE_2D, 0, 0, 0, [3]int{13, 7, 1}, cl.MemImage2D, is2D, "image2d", depths},
-	{"2D array depth", gl.TEXTURE_2D_ARRAY, 0, 0, 0, block, cl.MemImage2DArray, is2DArray, "image2d_array", depths},
-	{"2D multisample", gl.TEXTURE_2D_MULTISAMPLE, 0, 0, 0, [3]int{13, 7, 1}, cl.MemImage2D, is2D, "image2d_msaa", colours},
-	{"2D array multisample", gl.TEXTURE_2D_MULTISAMPLE_ARRAY, 0, 0, 0, block, cl.MemImage2DArray, is2DArray, "image2d_array_msaa", colours},
+	{"buffer", 0, 0, 0, 0, size1D, cl.MemBuffer, isBuffer, "", floatTests},
+	{"renderbuffer", gl.RENDERBUFFER, 0, 0, 0, size2D, cl.MemImage2D, isRenderbuffer, "image2d", colourTests},
+	{"1D", gl.TEXTURE_1D, 0, 0, 0, size1D, cl.MemImage1D, is1D, "image1d", colourTests},
+	{"1D array", gl.TEXTURE_1D_ARRAY, 0, 0, 0, [3]int{37, 3, 1}, cl.MemImage1DArray, is1DArray, "image1d_array", colourTests},
+	Texture2D,
+	{"2D array", gl.TEXTURE_2D_ARRAY, 0, 0, 0, size3D, cl.MemImage2DArray, is2DArray, "image2d_array", colourTests},
+	{"3D", gl.TEXTURE_3D, 0, 0, 0, size3D, cl.MemImage3D, is3D, "image3d", colourTests},
+	{"rectangle", gl.TEXTURE_RECTANGLE, 0, 0, 0, size2D, cl.MemImage2D, is2D, "image2d", colourTests},
+	{"buffer texture", gl.TEXTURE_BUFFER, 0, 0, 0, size1D, cl.MemImage1DBuffer, isBufferTexture, "image1d_buffer", floatTests},
+	{"mip level 0", gl.TEXTURE_2D, 0, 0, 3, size2D, cl.MemImage2D, is2D, "image2d", colourTests},
+	{"mip level 2", gl.TEXTURE_2D, 0, 2, 3, size2D, cl.MemImage2D, is2D, "image2d", colourTests},
+	{"2D depth", gl.TEXTURE_2D, 0, 0, 0, [3]int{13, 7, 1}, cl.MemImage2D, is2D, "image2d", depthTests},
+	{"2D array depth", gl.TEXTURE_2D_ARRAY, 0, 0, 0, size3D, cl.MemImage2DArray, is2DArray, "image2d_array", depthTests},
+	{"2D multisample", gl.TEXTURE_2D_MULTISAMPLE, 0, 0, 0, [3]int{13, 7, 1}, cl.MemImage2D, is2D, "image2d_msaa", colourTests},
+	{"2D array multisample", gl.TEXTURE_2D_MULTISAMPLE_ARRAY, 0, 0, 0, size3D, cl.MemImage2DArray, is2DArray, "image2d_array_msaa", colourTests},
 }, cubeFaces()...)
 
 func cubeFaces() (faces []Target) {
 	for face, name := range []string{"+X", "-X", "+Y", "-Y", "+Z", "-Z"} {
-		faces = append(faces, Target{"cube face " + name, gl.TEXTURE_CUBE_MAP, face, 0, 0, square, cl.MemImage2D, is2D, "image2d", colours})
+		target := Target{"cube face " + name, gl.TEXTURE_CUBE_MAP, face, 0, 0, sizeFace, cl.MemImage2D, is2D, "image2d", colourTests}
+		faces = append(faces, target)
 	}
 	return faces
 }
 
-// Count is the number of texels.
+// Count returns the number of texels.
 func (t Target) Count() int { return t.Size[0] * t.Size[1] * t.Size[2] }
 
-// Shared is the target that clCreateFromGLTexture takes.
-func (t Target) Shared() uint32 {
+// SharedTarget returns the texture target to pass to clCreateFromGLTexture.
+func (t Target) SharedTarget() uint32 {
 	if t.Binding == gl.TEXTURE_CUBE_MAP {
 		return gl.TEXTURE_CUBE_MAP_POSITIVE_X + uint32(t.Face)
 	}
 	return t.Binding
 }
 
-// Multisample reports whether only drawing can fill it.
+// Multisample reports whether the target is a multisample texture, which only drawing can fill.
 func (t Target) Multisample() bool {
 	return t.Binding == gl.TEXTURE_2D_MULTISAMPLE || t.Binding == gl.TEXTURE_2D_MULTISAMPLE_ARRAY
 }
 
-// Renderbuffer reports whether it is one.
+// Renderbuffer reports whether the target is a renderbuffer.
 func (t Target) Renderbuffer() bool { return t.Binding == gl.RENDERBUFFER }
 
-// Linear reports whether a buffer holds the texels.
-func (t Target) Linear() bool { return t.Binding == 0 || t.Binding == gl.TEXTURE_BUFFER }
+// BufferBacked reports whether a buffer holds the texels.
+func (t Target) BufferBacked() bool { return t.Binding == 0 || t.Binding == gl.TEXTURE_BUFFER }
 
 // Whole reports whether the shared part is all of a texture or buffer.
 func (t Target) Whole() bool {
 	return t.Levels == 0 && t.Binding != gl.TEXTURE_CUBE_MAP && !t.Renderbuffer()
 }
 
-// Dims is the number of sides in GL's calls, where layers count as one.
+// Dims returns the number of dimensions in GL's calls, where the layers of an array count as a dimension.
 func (t Target) Dims() int {
 	switch {
 	case t.Size[2] > 1:

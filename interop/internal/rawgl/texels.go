@@ -9,31 +9,34 @@ import (
 	"github.com/go-gl/gl/v4.5-core/gl"
 )
 
-// Texels are RGBA values in row order, four bytes a channel: floats, or in an integer format integers. GL and kernels both take them so.
+// Texels holds RGBA values in row order, with four bytes for each channel. The channels are floats, or integers in an
+// integer format. GL and kernels both take texels in this form.
 type Texels [][4]uint32
 
-// Pattern has no symmetry, so that a flip, a shift, another layer or swapped channels show. A channel that the format lacks is 0, or as alpha 1.
+// Pattern returns pseudo-random texels. They have no symmetry, so a flip, a shift, a wrong layer or swapped channels
+// all show. A colour channel that the format lacks is 0, and a missing alpha is 1.
 func (f Format) Pattern(count, seed int) Texels {
 	texels := make(Texels, count)
 	state := uint64(seed)
 	for i := range texels {
-		texels[i][3] = f.word(1)
+		texels[i][3] = f.encode(1)
 		for c := range f.channels {
 			state = state*6364136223846793005 + 1442695040888963407
-			texels[i][c] = f.word((f.low + float64(state>>24%uint64(f.high-f.low+1))) / f.scale)
+			step := state >> 24 % uint64(f.high-f.low+1)
+			texels[i][c] = f.encode((f.low + float64(step)) / f.scale)
 		}
 	}
 	return texels
 }
 
-func (f Format) word(value float64) uint32 {
+func (f Format) encode(value float64) uint32 {
 	if f.Texel == "f" {
 		return math.Float32bits(float32(value))
 	}
 	return uint32(int64(value))
 }
 
-func (f Format) values(texel [4]uint32) (v [4]float64) {
+func (f Format) decode(texel [4]uint32) (v [4]float64) {
 	for c, word := range texel {
 		switch f.Texel {
 		case "f":
@@ -47,8 +50,8 @@ func (f Format) values(texel [4]uint32) (v [4]float64) {
 	return v
 }
 
-// Through applies a transfer curve.
-func (t Texels) Through(curve func([4]float32) [4]float32) Texels {
+// Map returns the texels after a transfer curve.
+func (t Texels) Map(curve func([4]float32) [4]float32) Texels {
 	out := make(Texels, len(t))
 	for i, texel := range t {
 		var colour [4]float32
@@ -62,24 +65,26 @@ func (t Texels) Through(curve func([4]float32) [4]float32) Texels {
 	return out
 }
 
-// Compare allows less than half of a step, and in sRGB the one step that the specification does.
+// Compare returns an error that describes the wrong texels, if there are any. It allows an error of less than half a
+// quantisation step, or in sRGB the one step that the specification allows.
 func (f Format) Compare(got, want Texels, size [3]int) error {
 	tolerance := 0.45 / f.scale
-	wrong := 0
-	first := 0
-	untouched := true
 	if f.SRGB {
 		tolerance = 1.1 / f.scale
 	}
+
+	wrong := 0
+	first := 0
+	untouched := true
 	for i := range want {
-		g := f.values(got[i])
-		w := f.values(want[i])
+		g := f.decode(got[i])
+		w := f.decode(want[i])
 		untouched = untouched && g[0] == 0 && g[1] == 0 && g[2] == 0
 		for c := range g {
-			if c == 3 && f.channels == 3 { // a driver that widens it may put anything there
+			if c == 3 && f.channels == 3 { // a driver that pads RGB to RGBA may put anything in alpha
 				break
 			}
-			if !(math.Abs(g[c]-w[c]) <= tolerance) {
+			if !(math.Abs(g[c]-w[c]) <= tolerance) { // written so that NaN counts as wrong
 				wrong++
 				if wrong == 1 {
 					first = i
@@ -88,6 +93,7 @@ func (f Format) Compare(got, want Texels, size [3]int) error {
 			}
 		}
 	}
+
 	switch {
 	case wrong == 0:
 		return nil
@@ -96,19 +102,22 @@ func (f Format) Compare(got, want Texels, size [3]int) error {
 	}
 	show := func(texel [4]uint32) string {
 		if f.Texel == "f" {
-			return fmt.Sprintf("%.5g", f.values(texel))
+			return fmt.Sprintf("%.5g", f.decode(texel))
 		}
-		return fmt.Sprintf("%.0f", f.values(texel))
+		return fmt.Sprintf("%.0f", f.decode(texel))
 	}
+	x := first % size[0]
+	y := first / size[0] % size[1]
+	z := first / size[0] / size[1]
 	return fmt.Errorf("%d of %d texels are wrong; (%d, %d, %d) has %s for %s",
-		wrong, len(want), first%size[0], first/size[0]%size[1], first/size[0]/size[1], show(got[first]), show(want[first]))
+		wrong, len(want), x, y, z, show(got[first]), show(want[first]))
 }
 
-// AsBytes is the texels' own memory.
+// AsBytes returns the memory of the texels, without a copy.
 func (t Texels) AsBytes() []byte { return unsafe.Slice((*byte)(unsafe.Pointer(&t[0])), 16*len(t)) }
 
-// wide is how GL calls Texels.
-func (f Format) wide() (layout, channel uint32) {
+// texelsLayout returns the format and type with which GL transfers Texels.
+func (f Format) texelsLayout() (layout, channel uint32) {
 	switch f.Texel {
 	case "i":
 		return gl.RGBA_INTEGER, gl.INT
@@ -118,12 +127,13 @@ func (f Format) wide() (layout, channel uint32) {
 	return gl.RGBA, gl.FLOAT
 }
 
-// signedFraction formats are converted here, since GL may take either neighbour of a float and NVIDIA's does.
-func (f Format) signedFraction() bool { return f.Texel == "f" && f.low == -f.scale }
+// isSNorm reports whether the format is signed and normalised. This package converts such formats itself, because GL
+// may round a float to either neighbour, and NVIDIA's driver does.
+func (f Format) isSNorm() bool { return f.Texel == "f" && f.low == -f.scale }
 
 func (f Format) packSigned(texels Texels) (raw []byte) {
 	for _, texel := range texels {
-		values := f.values(texel)
+		values := f.decode(texel)
 		for _, v := range values[:f.channels] {
 			code := int16(math.Round(v * f.scale))
 			if f.channel == gl.BYTE {
@@ -139,14 +149,14 @@ func (f Format) packSigned(texels Texels) (raw []byte) {
 func (f Format) unpackSigned(raw []byte, count int) Texels {
 	texels := make(Texels, count)
 	for i := range texels {
-		texels[i][3] = f.word(1)
+		texels[i][3] = f.encode(1)
 		for c := range f.channels {
 			at := i*f.channels + c
 			code := int16(int8(raw[at]))
 			if f.channel == gl.SHORT {
 				code = int16(binary.NativeEndian.Uint16(raw[2*at:]))
 			}
-			texels[i][c] = f.word(float64(code) / f.scale)
+			texels[i][c] = f.encode(float64(code) / f.scale)
 		}
 	}
 	return texels

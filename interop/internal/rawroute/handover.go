@@ -9,11 +9,12 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// Manner is a way of handing over that the bridge does not have. On routes other than share only Aside counts, for the kernels.
-type Manner struct {
-	Aside  func(work func() error) error // runs the OpenCL calls somewhere else; may be nil
-	Fence  bool                          // the acquire waits for a GL fence, in place of glFinish
-	Follow bool                          // GL waits for the release's event, in place of clFinish
+// Handover is a custom way to hand objects over, which interop.Bridge does not offer. On routes other than share only
+// Wrap applies, and only to the kernels.
+type Handover struct {
+	Wrap     func(work func() error) error // runs the OpenCL calls, for example on another thread; may be nil
+	Fence    bool                          // the acquire waits for a GL fence, instead of glFinish
+	WaitInGL bool                          // GL waits for the release's event, instead of clFinish
 }
 
 // OnWorker runs work on a thread that has never had a GL context.
@@ -27,54 +28,59 @@ func OnWorker(work func() error) error {
 	return <-done
 }
 
-func (r *Rig) aside(work func() error) error {
-	if r.Manner == nil || r.Manner.Aside == nil {
+// wrapped runs work inside the custom handover's Wrap, if there is one.
+func (c *Connection) wrapped(work func() error) error {
+	if c.Handover == nil || c.Handover.Wrap == nil {
 		return work()
 	}
-	return r.Manner.Aside(work)
+	return c.Handover.Wrap(work)
 }
 
-// Around hands the twins to OpenCL for the work, and back.
-func (r *Rig) Around(work func() error, twins ...*Twin) error {
+// WithAcquired hands the objects to OpenCL, runs work, and hands them back to GL.
+func (c *Connection) WithAcquired(work func() error, objects ...*SharedObject) error {
 	var mems []cl.Mem
 	var buffers, textures []uint32
-	for _, w := range twins {
-		mems = append(mems, cmp.Or(w.shape.Buffer, w.Mem))
-		if w.Target.Linear() {
-			buffers = append(buffers, w.Buffer)
+	for _, o := range objects {
+		mems = append(mems, cmp.Or(o.shape.Buffer, o.Mem))
+		if o.Target.BufferBacked() {
+			buffers = append(buffers, o.Buffer)
 		} else {
-			textures = append(textures, w.Name)
+			textures = append(textures, o.Name)
 		}
 	}
+
 	switch {
-	case r.route() == interop.Copy:
-		return r.copyAround(twins, work)
-	case r.route() == interop.Share && r.Manner != nil:
-		return r.shareAround(mems, work)
+	case c.route() == interop.Copy:
+		return c.withCopied(objects, work)
+	case c.route() == interop.Share && c.Handover != nil:
+		return c.withCustomHandover(mems, work)
 	}
-	return r.Bridge.Around(mems, buffers, textures, func() error { return r.aside(work) })
+	return c.Bridge.Around(mems, buffers, textures, func() error { return c.wrapped(work) })
 }
 
-func (r *Rig) copyAround(twins []*Twin, work func() error) error {
-	queue := r.Bridge.CL.Queue
-	for _, w := range twins {
-		raw := make([]byte, w.Bytes())
-		if err := cmp.Or(w.ReadRaw(raw), queue.WriteShaped(w.Mem, w.shape, raw)); err != nil {
+// withCopied copies the objects from GL to OpenCL, runs work, and copies them back.
+func (c *Connection) withCopied(objects []*SharedObject, work func() error) error {
+	queue := c.Bridge.CL.Queue
+	for _, o := range objects {
+		raw := make([]byte, o.Bytes())
+		if err := cmp.Or(o.ReadRaw(raw), queue.WriteShaped(o.Mem, o.shape, raw)); err != nil {
 			return err
 		}
 	}
-	err := r.aside(work)
-	for i := 0; i < len(twins) && err == nil; i++ {
-		raw := make([]byte, twins[i].Bytes())
-		err = cmp.Or(queue.ReadShaped(twins[i].Mem, twins[i].shape, raw), twins[i].WriteRaw(raw))
+
+	err := c.wrapped(work)
+	for i := 0; i < len(objects) && err == nil; i++ {
+		raw := make([]byte, objects[i].Bytes())
+		err = cmp.Or(queue.ReadShaped(objects[i].Mem, objects[i].shape, raw), objects[i].WriteRaw(raw))
 	}
 	return err
 }
 
-func (r *Rig) shareAround(mems []cl.Mem, work func() error) error {
-	m := r.Manner
-	context := r.Bridge.CL.CL
-	queue := r.Bridge.CL.Queue
+// withCustomHandover acquires and releases the memory on the share route, synchronising as c.Handover says.
+func (c *Connection) withCustomHandover(mems []cl.Mem, work func() error) error {
+	handover := c.Handover
+	context := c.Bridge.CL.CL
+	queue := c.Bridge.CL.Queue
 	var drawn, computed render.Fence
 	var ready, released cl.Event
 	defer func() {
@@ -83,14 +89,16 @@ func (r *Rig) shareAround(mems []cl.Mem, work func() error) error {
 		computed.Close()
 		released.Close()
 	}()
-	if m.Fence {
+
+	if handover.Fence {
 		drawn.Set()
 	} else {
 		render.Finish()
 	}
-	err := r.aside(func() error {
-		events, _ := r.Device.GLEvents()
-		if m.Fence {
+
+	err := c.wrapped(func() error {
+		events, _ := c.Device.GLEvents()
+		if handover.Fence {
 			if err := events.FromFence(context, drawn.Handle(), &ready); err != nil {
 				return err
 			}
@@ -98,12 +106,13 @@ func (r *Rig) shareAround(mems []cl.Mem, work func() error) error {
 		if err := queue.AcquireGL(mems, ready); err != nil {
 			return err
 		}
-		if err := cmp.Or(work(), queue.ReleaseGL(mems, &released), queue.Flush()); err != nil || m.Follow {
+		err := cmp.Or(work(), queue.ReleaseGL(mems, &released), queue.Flush())
+		if err != nil || handover.WaitInGL {
 			return err
 		}
 		return released.Wait()
 	})
-	if err != nil || !m.Follow {
+	if err != nil || !handover.WaitInGL {
 		return err
 	}
 	return computed.Follow(context.Pointer(), released.Pointer())

@@ -1,4 +1,5 @@
-// Package rawroute carries specimens over a route with none of the bridge's safeguards. A broken driver may abort or hang in here.
+// Package rawroute shares rawgl objects over a route, without any of the safeguards of interop.Bridge. A broken driver
+// may abort or hang in here. A [Connection] makes each [SharedObject], and tests it with a round trip.
 package rawroute
 
 import (
@@ -16,92 +17,95 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// ErrAbsent marks what a driver does not offer, and need not.
+// ErrAbsent marks a feature that a driver does not offer and is not required to offer.
 var ErrAbsent = errors.New("not offered")
 
-type absence struct{ error }
+type absentError struct{ error }
 
-func (absence) Is(target error) bool { return target == ErrAbsent }
+func (absentError) Is(target error) bool { return target == ErrAbsent }
 
-// Absent makes an error ErrAbsent, and keeps its words.
-func Absent(err error) error { return absence{err} }
+// Absent returns an error that has the text of err and matches ErrAbsent.
+func Absent(err error) error { return absentError{err} }
 
-// Rig is a GL context and a device, and after Connect a route between them.
-type Rig struct {
-	GL     *render.Context
-	Device cl.Device
-	Bridge *interop.Bridge
-	Manner *Manner // nil for the route's own
+// Connection is a GL context and an OpenCL device. After Connect it also has a route between them.
+type Connection struct {
+	GL       *render.Context
+	Device   cl.Device
+	Bridge   *interop.Bridge
+	Handover *Handover // nil to hand over in the route's usual way
 
-	kernels map[string]cl.Kernel
+	kernels map[string]cl.Kernel // by source text
 	vulkan  *vulkan.Device
 }
 
 // Connect opens a route.
-func (r *Rig) Connect(route interop.Route, sync interop.Sync) (err error) {
-	r.kernels = map[string]cl.Kernel{}
-	r.Bridge, err = interop.Connect(r.GL, r.Device, route, sync)
+func (c *Connection) Connect(route interop.Route, sync interop.Sync) (err error) {
+	c.kernels = map[string]cl.Kernel{}
+	c.Bridge, err = interop.Connect(c.GL, c.Device, route, sync)
 	return err
 }
 
-// Emulated reports whether our layer stands in for the device's sharing.
-func (r *Rig) Emulated() bool { return r.Device.Platform.Offers(layer.Handshake) }
+// Emulated reports whether the emulation layer provides the device's sharing.
+func (c *Connection) Emulated() bool { return c.Device.Platform.Offers(layer.Handshake) }
 
-func (r *Rig) route() interop.Route { return r.Bridge.Info().Route }
+func (c *Connection) route() interop.Route { return c.Bridge.Info().Route }
 
-// WithLog adds the first error of a compiler's log.
+// WithLog adds the first error in a compiler's log to err.
 func WithLog(err error, log string) error {
-	line, _, _ := strings.Cut(strings.TrimSpace(log[max(strings.Index(log, "error"), 0):]), "\n")
+	start := max(strings.Index(log, "error"), 0)
+	line, _, _ := strings.Cut(strings.TrimSpace(log[start:]), "\n")
 	if line == "" {
 		return err
 	}
 	return fmt.Errorf("%w: %s", err, line)
 }
 
-func (r *Rig) kernel(source string) (cl.Kernel, error) {
-	if k, built := r.kernels[source]; built {
+func (c *Connection) kernel(source string) (cl.Kernel, error) {
+	if k, built := c.kernels[source]; built {
 		return k, nil
 	}
-	program, log, err := compute.BuildSource(r.Bridge.CL.CL, r.Device, source, "")
+	program, log, err := compute.BuildSource(c.Bridge.CL.CL, c.Device, source, "")
 	if err != nil {
 		return cl.Kernel{}, WithLog(err, log)
 	}
 	defer program.Close()
 	k, err := program.NewKernel("run")
 	if err == nil {
-		r.kernels[source] = k
+		c.kernels[source] = k
 	}
 	return k, err
 }
 
-// Run queues the source's kernel, which is named run and takes the memories.
-func (r *Rig) Run(source string, global [2]int, mems ...cl.Mem) error {
-	k, err := r.kernel(source)
+// Run queues the kernel named run in the source, with mems as its arguments.
+func (c *Connection) Run(source string, global [2]int, mems ...cl.Mem) error {
+	k, err := c.kernel(source)
 	for i := 0; i < len(mems) && err == nil; i++ {
 		err = k.SetMem(i, mems[i])
 	}
 	if err != nil {
 		return err
 	}
-	return r.Bridge.CL.Queue.Launch(k, 2, global, [2]int{}, nil)
+	return c.Bridge.CL.Queue.Launch(k, 2, global, [2]int{}, nil)
 }
 
-// runSized is Run over every texel, for a kernel whose third argument is the height of a layer.
-func (r *Rig) runSized(source string, size [3]int, image, list cl.Mem) error {
-	k, err := r.kernel(source)
+// runPerTexel is like Run, with a work-item for every texel. The kernel's third argument is the height of a layer.
+func (c *Connection) runPerTexel(source string, size [3]int, image, list cl.Mem) error {
+	k, err := c.kernel(source)
 	if err != nil {
 		return err
 	}
-	return cmp.Or(k.SetBytes(2, binary.NativeEndian.AppendUint32(nil, uint32(size[1]))), r.Run(source, [2]int{size[0], size[1] * size[2]}, image, list))
+	height := binary.NativeEndian.AppendUint32(nil, uint32(size[1]))
+	global := [2]int{size[0], size[1] * size[2]}
+	return cmp.Or(k.SetBytes(2, height), c.Run(source, global, image, list))
 }
 
-// Close frees the route. Its twins go first.
-func (r *Rig) Close() {
-	for _, k := range r.kernels {
+// Close frees the route. Its shared objects must be closed first.
+func (c *Connection) Close() {
+	for _, k := range c.kernels {
 		k.Close()
 	}
-	r.Bridge.Close()
-	if r.vulkan != nil {
-		r.vulkan.Close()
+	c.Bridge.Close()
+	if c.vulkan != nil {
+		c.vulkan.Close()
 	}
 }

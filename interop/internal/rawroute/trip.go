@@ -10,15 +10,17 @@ import (
 	"example.com/kernelscope/interop/internal/rawgl"
 )
 
+// coordinates has, for each image type, the kernel's expression for the position of a texel.
 var coordinates = map[string]string{
 	"image1d": "x", "image1d_buffer": "x", "image1d_array": "(int2)(x, y)", "image2d": "(int2)(x, y)",
 	"image2d_array": "(int4)(x, y, z, 0)", "image3d": "(int4)(x, y, z, 0)",
 }
 
-// kernels returns the source that copies the twin into a list of texels, and the one that copies a list into it.
-func (w *Twin) kernels() (take, give string) {
-	t := w.Target
-	f := w.Format
+// copyKernels returns the sources of two kernels. The first copies the object into a buffer of texels, and the second
+// copies such a buffer into the object.
+func (o *SharedObject) copyKernels() (readKernel, writeKernel string) {
+	t := o.Target
+	f := o.Format
 	texel := map[string]string{"f": "float4", "i": "int4", "ui": "uint4"}[f.Texel]
 	image := t.Image
 	at := coordinates[strings.TrimSuffix(t.Image, "_msaa")]
@@ -30,16 +32,20 @@ func (w *Twin) kernels() (take, give string) {
 		read = fmt.Sprintf("read_image%s(object, %s, i %% %d)", f.Texel, at, rawgl.Samples)
 		extension = rawgl.MultisampleExtension
 	case f.Depth:
-		image = image + "_depth"
+		image += "_depth"
 		read = "(float4)(" + read + ", 0, 0, 1)"
 		value = "list[i].x"
 		extension = "cl_khr_depth_images"
-	case t.Type == cl.MemImage3D && w.writable():
+	case t.Type == cl.MemImage3D && o.writable():
 		extension = "cl_khr_3d_image_writes"
 	}
+
 	source := func(object, statement string) string {
 		text := fmt.Sprintf(`kernel void run(%s object, global %s *list, int height) {
-    int x = get_global_id(0), y = get_global_id(1) %% height, z = get_global_id(1) / height, i = get_global_id(1) * get_global_size(0) + x;
+    int x = get_global_id(0);
+    int y = get_global_id(1) %% height;
+    int z = get_global_id(1) / height;
+    int i = get_global_id(1) * get_global_size(0) + x;
     %s;
 }`, object, texel, statement)
 		if extension != "" {
@@ -48,73 +54,88 @@ func (w *Twin) kernels() (take, give string) {
 		return text
 	}
 	if t.Type == cl.MemBuffer {
-		return source("global "+texel+" *", "list[i] = object[i]"), source("global "+texel+" *", "object[i] = list[i]")
+		buffer := "global " + texel + " *"
+		return source(buffer, "list[i] = object[i]"), source(buffer, "object[i] = list[i]")
 	}
-	return source("read_only "+image+"_t", "list[i] = "+read), source("write_only "+image+"_t", fmt.Sprintf("write_image%s(object, %s, %s)", f.Texel, at, value))
+	write := fmt.Sprintf("write_image%s(object, %s, %s)", f.Texel, at, value)
+	return source("read_only "+image+"_t", "list[i] = "+read), source("write_only "+image+"_t", write)
 }
 
-// converts reports whether kernels see the twin's colours in linear light.
-func (w *Twin) converts() bool { return w.Format.SRGB && w.Mem.Describe().Format == w.Format.Mapped[0] }
-
-func (w *Twin) writable() bool {
-	lists := w.rig.Device.Lists
-	return !w.readOnly && (w.Target.Type != cl.MemImage3D || lists("cl_khr_3d_image_writes")) && (!w.converts() || lists("cl_khr_srgb_image_writes"))
+// decodesSRGB reports whether kernels see the object's colours in linear light.
+func (o *SharedObject) decodesSRGB() bool {
+	return o.Format.SRGB && o.Mem.Describe().Format == o.Format.Mapped[0]
 }
 
-// RoundTrip has a kernel read what GL wrote, and GL what a kernel wrote. It does so twice, which shows a driver that copied only once.
-// The note says how it differed from that.
-func (r *Rig) RoundTrip(w *Twin) (note string, err error) {
-	t := w.Target
-	f := w.Format
-	queue := r.Bridge.CL.Queue
-	var taken, given cl.Mem
-	for _, list := range []*cl.Mem{&taken, &given} {
-		*list, err = r.Bridge.CL.CL.NewBuffer(16*t.Count(), cl.ReadWrite)
+// writable reports whether kernels on this device may write the object.
+func (o *SharedObject) writable() bool {
+	device := o.conn.Device
+	return !o.readOnly &&
+		(o.Target.Type != cl.MemImage3D || device.Lists("cl_khr_3d_image_writes")) &&
+		(!o.decodesSRGB() || device.Lists("cl_khr_srgb_image_writes"))
+}
+
+// RoundTrip has a kernel read what GL wrote, and GL read what a kernel wrote. It does so twice, to catch a driver that
+// copies only once. If kernels may not write the object, the note says what was done instead.
+func (c *Connection) RoundTrip(o *SharedObject) (note string, err error) {
+	t := o.Target
+	f := o.Format
+	queue := c.Bridge.CL.Queue
+	var readTexels, writtenTexels cl.Mem
+	for _, list := range []*cl.Mem{&readTexels, &writtenTexels} {
+		*list, err = c.Bridge.CL.CL.NewBuffer(16*t.Count(), cl.ReadWrite)
 		if err != nil {
 			return "", err
 		}
 		defer list.Close()
 	}
-	take, give := w.kernels()
-	first := make([]byte, 16*t.Count()) // what the host read in the first round, for an image that no kernel may write
+
+	readKernel, writeKernel := o.copyKernels()
+	// If kernels may not write the image, the host reads it in the first round and writes that back in the second.
+	first := make([]byte, 16*t.Count())
 	for round := range 2 {
 		sent := f.Pattern(t.Count(), round)
 		want := f.Pattern(t.Count(), round+2)
 		got := make(rawgl.Texels, t.Count())
-		back := func() error { return r.runSized(give, t.Size, w.Mem, given) }
+
+		// Choose how OpenCL writes the object, and what GL should then find in it.
+		write := func() error { return c.runPerTexel(writeKernel, t.Size, o.Mem, writtenTexels) }
 		switch {
-		case w.writable():
-		case w.readOnly:
+		case o.writable():
+		case o.readOnly:
 			note = "from GL to OpenCL only, since the specification allows no write"
 			want = sent
-			back = func() error { return nil }
+			write = func() error { return nil }
 		case round == 0:
 			want = sent
-			back = func() error { return queue.ReadShaped(w.Mem, w.shape, first) }
+			write = func() error { return queue.ReadShaped(o.Mem, o.shape, first) }
 		default:
 			note = "written by clEnqueueWriteImage, since the device's kernels may not"
 			want = f.Pattern(t.Count(), 0)
-			back = func() error { return queue.WriteShaped(w.Mem, w.shape, first) }
+			write = func() error { return queue.WriteShaped(o.Mem, o.shape, first) }
 		}
+
 		written := want
-		if w.converts() {
-			written = want.Through(pixel.Decoded)
+		if o.decodesSRGB() {
+			written = want.Map(pixel.Decoded)
 		}
-		if err := cmp.Or(queue.WriteBuffer(given, written.AsBytes()), queue.WriteBuffer(taken, got.AsBytes()), w.Write(sent)); err != nil {
+		err = cmp.Or(queue.WriteBuffer(writtenTexels, written.AsBytes()), queue.WriteBuffer(readTexels, got.AsBytes()), o.Write(sent))
+		if err != nil {
 			return "", err
 		}
-		if err := r.Around(func() error { return cmp.Or(r.runSized(take, t.Size, w.Mem, taken), back()) }, w); err != nil {
+		readAndWrite := func() error { return cmp.Or(c.runPerTexel(readKernel, t.Size, o.Mem, readTexels), write()) }
+		if err := c.WithAcquired(readAndWrite, o); err != nil {
 			return "", err
 		}
+
 		returned := want
-		if !w.readOnly {
-			returned, err = w.Read() // before the host has waited for anything
+		if !o.readOnly {
+			returned, err = o.Read() // GL reads first, before the host has waited for OpenCL
 		}
-		if err := cmp.Or(err, queue.ReadBuffer(taken, got.AsBytes())); err != nil {
+		if err := cmp.Or(err, queue.ReadBuffer(readTexels, got.AsBytes())); err != nil {
 			return "", err
 		}
-		if w.converts() {
-			got = got.Through(pixel.Encoded)
+		if o.decodesSRGB() {
+			got = got.Map(pixel.Encoded)
 		}
 		if err := f.Compare(got, sent, t.Size); err != nil {
 			return "", fmt.Errorf("from GL to OpenCL, %w", err)

@@ -12,133 +12,140 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// Twin is a specimen and its OpenCL half.
-type Twin struct {
-	*rawgl.Specimen
+// SharedObject is a GL object together with the OpenCL memory that corresponds to it.
+type SharedObject struct {
+	*rawgl.Object
 	Mem cl.Mem
 
-	rig      *Rig
+	conn     *Connection
 	shape    cl.Shape
-	readOnly bool // by the specification
-	imported *render.Memory
-	memory   *vulkan.Memory
+	readOnly bool           // the specification does not let OpenCL write it
+	imported *render.Memory // on the external route, GL's import of the memory
+	memory   *vulkan.Memory // on the external route, the allocation
 }
 
-// Share makes both halves of an object, in the way of the route.
-func (r *Rig) Share(t rawgl.Target, f rawgl.Format) (_ *Twin, err error) {
-	w := &Twin{rig: r, shape: cl.Shape{Type: t.Type, Size: t.Size}, readOnly: t.Multisample() || f.Stencil}
+// Share makes a GL object and its OpenCL memory, in the way that the route requires.
+func (c *Connection) Share(t rawgl.Target, f rawgl.Format) (_ *SharedObject, err error) {
+	o := &SharedObject{conn: c, shape: cl.Shape{Type: t.Type, Size: t.Size}, readOnly: t.Multisample() || f.Stencil}
 	if f.Mapped != nil {
-		w.shape.Format = f.Mapped[0]
+		o.shape.Format = f.Mapped[0]
 	}
-	route := r.route()
+
+	route := c.route()
 	switch {
 	case route == interop.Share:
-		err = w.share(t, f)
-	case w.readOnly || f.Mapped == nil || route == interop.External && (!t.Whole() || f.Vulkan == 0):
+		err = o.createShared(t, f)
+	case o.readOnly || f.Mapped == nil || route == interop.External && (!t.Whole() || f.Vulkan == 0):
 		return nil, Absent(fmt.Errorf("the %s route has no form of it", route))
-	case !r.supports(w.shape.Format):
+	case !c.supports(o.shape.Format):
 		return nil, Absent(errors.New("the device has no images of this format"))
 	case route == interop.External:
-		err = w.importBoth(t, f)
+		err = o.createImported(t, f)
 	default:
-		err = w.allocateBoth(t, f)
+		err = o.createSeparate(t, f)
 	}
 	if err != nil {
-		w.Close()
+		o.Close()
 		return nil, err
 	}
-	return w, nil
+	return o, nil
 }
 
-func (r *Rig) supports(f cl.ImageFormat) bool {
-	return slices.Contains(r.Bridge.CL.CL.ImageFormats(), f)
+func (c *Connection) supports(f cl.ImageFormat) bool {
+	return slices.Contains(c.Bridge.CL.CL.ImageFormats(), f)
 }
 
-func (w *Twin) share(t rawgl.Target, f rawgl.Format) (err error) {
-	r := w.rig
-	w.Specimen, err = rawgl.New(t, f)
+// createShared makes the object on the share route. A refusal that the specification allows counts as ErrAbsent.
+func (o *SharedObject) createShared(t rawgl.Target, f rawgl.Format) (err error) {
+	c := o.conn
+	o.Object, err = rawgl.New(t, f)
 	if err != nil {
 		return Absent(err)
 	}
 	render.Finish()
-	err = r.aside(w.fromGL)
+	err = c.wrapped(o.fromGL)
 	switch {
 	case err == nil:
 		return nil
-	case t.Multisample() && !r.Device.Lists(rawgl.MultisampleExtension):
+	case t.Multisample() && !c.Device.Lists(rawgl.MultisampleExtension):
 		return Absent(errors.New("the device lacks " + rawgl.MultisampleExtension))
 	case f.Mapped == nil:
 		return Absent(fmt.Errorf("the specification maps no such format, and %w", err))
-	case f.Depth && !r.Device.Lists(rawgl.DepthExtension):
+	case f.Depth && !c.Device.Lists(rawgl.DepthExtension):
 		return Absent(errors.New("the device lacks " + rawgl.DepthExtension))
 	case t.Level > 0:
 		return Absent(fmt.Errorf("a driver may refuse levels above 0, and %w", err))
-	case !t.Multisample() && !f.Stencil && !slices.ContainsFunc(f.Mapped, r.supports):
+	case !t.Multisample() && !f.Stencil && !slices.ContainsFunc(f.Mapped, c.supports):
 		return Absent(errors.New("the device has no images of this format"))
 	}
 	return err
 }
 
-func (w *Twin) fromGL() (err error) {
-	context := w.rig.Bridge.CL.CL
+func (o *SharedObject) fromGL() (err error) {
+	context := o.conn.Bridge.CL.CL
 	access := cl.ReadWrite
-	if w.readOnly {
+	if o.readOnly {
 		access = cl.ReadOnly
 	}
-	t := w.Target
+	t := o.Target
 	switch {
 	case t.Type == cl.MemBuffer:
-		w.Mem, err = context.FromGLBuffer(w.Buffer, access)
+		o.Mem, err = context.FromGLBuffer(o.Buffer, access)
 	case t.Renderbuffer():
-		w.Mem, err = context.FromGLRenderbuffer(w.Name, access)
+		o.Mem, err = context.FromGLRenderbuffer(o.Name, access)
 	default:
-		w.Mem, err = context.FromGLLevel(w.Name, t.Shared(), t.Level, access)
+		o.Mem, err = context.FromGLLevel(o.Name, t.SharedTarget(), t.Level, access)
 	}
 	return err
 }
 
-func (w *Twin) allocateBoth(t rawgl.Target, f rawgl.Format) (err error) {
-	w.Specimen, err = rawgl.New(t, f)
+// createSeparate makes the object on the copy route, where GL and OpenCL each have their own storage.
+func (o *SharedObject) createSeparate(t rawgl.Target, f rawgl.Format) (err error) {
+	o.Object, err = rawgl.New(t, f)
 	if err != nil {
 		return Absent(err)
 	}
-	context := w.rig.Bridge.CL.CL
-	if !t.Linear() {
-		w.Mem, err = context.NewShaped(w.shape)
+	context := o.conn.Bridge.CL.CL
+	if !t.BufferBacked() {
+		o.Mem, err = context.NewShaped(o.shape)
 		return err
 	}
-	w.Mem, err = context.NewBuffer(w.Bytes(), cl.ReadWrite)
+	o.Mem, err = context.NewBuffer(o.Bytes(), cl.ReadWrite)
 	if err != nil {
 		return err
 	}
-	return w.layOver()
+	return o.attachBufferImage()
 }
 
-// layOver puts a buffer texture's image over the buffer in Mem.
-func (w *Twin) layOver() (err error) {
-	if w.shape.Type == cl.MemImage1DBuffer {
-		w.shape.Buffer = w.Mem
-		w.Mem, err = w.rig.Bridge.CL.CL.NewShaped(w.shape)
+// attachBufferImage makes the image of a buffer texture on top of the buffer in Mem. It does nothing for other targets.
+func (o *SharedObject) attachBufferImage() (err error) {
+	if o.shape.Type == cl.MemImage1DBuffer {
+		o.shape.Buffer = o.Mem
+		o.Mem, err = o.conn.Bridge.CL.CL.NewShaped(o.shape)
 	}
 	return err
 }
 
-func (w *Twin) importBoth(t rawgl.Target, f rawgl.Format) error {
-	r := w.rig
-	bytes := (&rawgl.Specimen{Target: t, Format: f}).Bytes()
-	imports, err := r.Device.External()
-	if err == nil && r.vulkan == nil {
-		r.vulkan, err = vulkan.Open(r.GL.UUID, r.GL.DriverUUID)
+// createImported makes the object on the external route: Vulkan allocates the memory, and GL and OpenCL import it.
+func (o *SharedObject) createImported(t rawgl.Target, f rawgl.Format) error {
+	c := o.conn
+	bytes := (&rawgl.Object{Target: t, Format: f}).Bytes()
+
+	imports, err := c.Device.External()
+	if err == nil && c.vulkan == nil {
+		c.vulkan, err = vulkan.Open(c.GL.UUID, c.GL.DriverUUID)
 	}
 	if err != nil {
 		return err
 	}
-	linearImage := imports.AssumesLinear() && !t.Linear()
+
+	// Allocate in Vulkan.
+	linearImage := imports.AssumesLinear() && !t.BufferBacked()
 	if linearImage {
 		if t.Type != cl.MemImage2D {
 			return Absent(errors.New("the device assumes linear tiling, which Vulkan need offer only for 2D images"))
 		}
-		r.vulkan.Tiling = vulkan.Linear
+		c.vulkan.Tiling = vulkan.Linear
 	}
 	dims := t.Dims()
 	size := t.Size
@@ -148,50 +155,54 @@ func (w *Twin) importBoth(t rawgl.Target, f rawgl.Format) error {
 		layers = size[dims]
 		size[dims] = 1
 	}
-	if t.Linear() {
-		w.memory, err = r.vulkan.NewBuffer(bytes)
+	if t.BufferBacked() {
+		o.memory, err = c.vulkan.NewBuffer(bytes)
 	} else {
-		w.memory, err = r.vulkan.NewShaped(dims, size, layers, f.Vulkan)
+		o.memory, err = c.vulkan.NewShaped(dims, size, layers, f.Vulkan)
 	}
 	if err != nil {
 		return err
 	}
-	err = vulkan.Hand(w.memory.Export, func(fd int) (err error) {
-		w.imported, err = render.ImportMemory(fd, w.memory.Bytes(), w.memory.Dedicated())
+
+	// Import into GL.
+	err = vulkan.Hand(o.memory.Export, func(fd int) (err error) {
+		o.imported, err = render.ImportMemory(fd, o.memory.Bytes(), o.memory.Dedicated())
 		return err
 	})
 	if err == nil {
-		w.imported.Linear = linearImage
-		w.shape.RowPitch = w.memory.RowPitch()
-		w.Specimen, err = rawgl.Import(t, f, w.imported)
+		o.imported.Linear = linearImage
+		o.shape.RowPitch = o.memory.RowPitch()
+		o.Object, err = rawgl.Import(t, f, o.imported)
 	}
 	if err != nil {
 		return err
 	}
-	err = vulkan.Hand(w.memory.Export, func(fd int) (err error) {
-		if t.Linear() {
-			w.Mem, err = imports.ImportBuffer(r.Bridge.CL.CL, fd, bytes, cl.ReadWrite)
+
+	// Import into OpenCL.
+	err = vulkan.Hand(o.memory.Export, func(fd int) (err error) {
+		if t.BufferBacked() {
+			o.Mem, err = imports.ImportBuffer(c.Bridge.CL.CL, fd, bytes, cl.ReadWrite)
 		} else {
-			w.Mem, err = imports.ImportShaped(r.Bridge.CL.CL, fd, w.shape)
+			o.Mem, err = imports.ImportShaped(c.Bridge.CL.CL, fd, o.shape)
 		}
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	return w.layOver()
+	return o.attachBufferImage()
 }
 
-// Close waits for both sides, and frees OpenCL's half and then GL's.
-func (w *Twin) Close() {
-	_ = w.rig.Bridge.Drain()
-	w.Mem.Close()
-	w.shape.Buffer.Close()
-	if w.Specimen != nil {
-		w.Specimen.Close()
+// Close waits for both sides, and then frees the OpenCL memory before the GL object.
+func (o *SharedObject) Close() {
+	_ = o.conn.Bridge.Drain()
+	o.Mem.Close()
+	o.shape.Buffer.Close()
+	if o.Object != nil {
+		o.Object.Close()
 	}
-	w.imported.Close()
-	if w.memory != nil {
-		w.memory.Close()
+	o.imported.Close()
+	if o.memory != nil {
+		o.memory.Close()
 	}
 }

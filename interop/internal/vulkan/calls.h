@@ -1,4 +1,4 @@
-// How the C files call Vulkan.
+// Macros with which the C files call Vulkan. They need a `vk` in scope, and return from the caller on failure.
 #include "vulkan.h"
 
 #define TRY(call, ...)                                              \
@@ -7,7 +7,7 @@
         if (code < VK_SUCCESS) return (ks_vk_failure){#call, code}; \
     } while (0)
 
-// A call that fails leaves its result undefined, so the handle is kept only after a success.
+// A call that fails leaves its result undefined, so the handle is stored only after a success.
 #define CREATE(handle, call, ...)            \
     do {                                     \
         __typeof__(handle) made;             \
@@ -18,4 +18,4 @@
 #define ks_vk_memory_fd VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
 #define ks_vk_semaphore_fd VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT
 
-static const ks_vk_failure done;
+static const ks_vk_failure success;

@@ -5,26 +5,31 @@
 #include <stdbool.h>
 #include <string.h>
 
+// Loads the Vulkan loader, makes an instance, and looks up the functions.
 static ks_vk_failure open_instance(ks_vk *vk) {
     void *loader = dlopen("libvulkan.so.1", RTLD_NOW);
     PFN_vkGetInstanceProcAddr find = loader ? dlsym(loader, "vkGetInstanceProcAddr") : NULL;
     if (!find) return (ks_vk_failure){"its loader is not installed (sudo apt install libvulkan1)"};
 
-    VkApplicationInfo program = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Kernelscope", .apiVersion = VK_API_VERSION_1_1};
+    VkApplicationInfo program = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Kernelscope",
+                                 .apiVersion = VK_API_VERSION_1_1};
     VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &program};
     VkInstance instance;
     VkResult code = ((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(&info, NULL, &instance);
     if (code != VK_SUCCESS) return (ks_vk_failure){"vkCreateInstance", code};
     vk->instance = instance;
+
 #define LOAD(name) \
-    if (!(vk->name = (PFN_##name)find(vk->instance, #name))) return (ks_vk_failure){"no driver has " #name};
+    vk->name = (PFN_##name)find(vk->instance, #name); \
+    if (!vk->name) return (ks_vk_failure){"no driver has " #name};
     KS_VK_CALLS(LOAD)
 #define LOAD_IF_THERE(name) vk->name = (PFN_##name)find(vk->instance, #name);
     KS_VK_EXPORTS(LOAD_IF_THERE)
-    return done;
+    return success;
 }
 
-static const char *const extensions[] = {VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME};
+static const char *const extensions[] = {VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME,
+                                         VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME};
 
 static bool offers(ks_vk *vk, VkPhysicalDevice device, const char *extension) {
     uint32_t count = 0;
@@ -39,10 +44,11 @@ static bool offers(ks_vk *vk, VkPhysicalDevice device, const char *extension) {
 
 static bool exports(ks_vk *vk, VkPhysicalDevice device) {
     if (!offers(vk, device, extensions[0]) || !offers(vk, device, extensions[1])) return false;
-    VkPhysicalDeviceExternalSemaphoreInfo wish = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO, NULL, ks_vk_semaphore_fd};
-    VkExternalSemaphoreProperties can = {VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};
-    vk->vkGetPhysicalDeviceExternalSemaphoreProperties(device, &wish, &can);
-    return can.externalSemaphoreFeatures & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT;
+    VkPhysicalDeviceExternalSemaphoreInfo query = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO, NULL,
+                                                   ks_vk_semaphore_fd};
+    VkExternalSemaphoreProperties support = {VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};
+    vk->vkGetPhysicalDeviceExternalSemaphoreProperties(device, &query, &support);
+    return support.externalSemaphoreFeatures & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT;
 }
 
 static ks_vk_description describe(ks_vk *vk, VkPhysicalDevice device) {
@@ -50,10 +56,13 @@ static ks_vk_description describe(ks_vk *vk, VkPhysicalDevice device) {
     VkPhysicalDeviceIDProperties id = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
     VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &id};
     vk->vkGetPhysicalDeviceProperties(device, &all.properties);
-    bool recent = all.properties.apiVersion >= VK_API_VERSION_1_1; // an older device takes none of the calls below
+    // A device older than Vulkan 1.1 supports neither vkGetPhysicalDeviceProperties2 nor the queries about export.
+    bool recent = all.properties.apiVersion >= VK_API_VERSION_1_1;
     if (offers(vk, device, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME)) id.pNext = &driver;
     if (recent) vk->vkGetPhysicalDeviceProperties2(device, &all);
-    ks_vk_description d = {.cpu = all.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU, .exports = recent && exports(vk, device)};
+
+    ks_vk_description d = {.cpu = all.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
+                           .exports = recent && exports(vk, device)};
     memcpy(d.name, all.properties.deviceName, sizeof d.name);
     memcpy(d.driver, driver.driverName, sizeof d.driver);
     memcpy(d.version, driver.driverInfo, sizeof d.version);
@@ -65,19 +74,19 @@ static ks_vk_description describe(ks_vk *vk, VkPhysicalDevice device) {
 ks_vk_failure ks_vk_list(ks_vk *vk, ks_vk_description *list, uint32_t *count) {
     ks_vk_failure failure = open_instance(vk);
     if (failure.what) return failure;
-    VkPhysicalDevice all[ks_vk_most_devices];
-    *count = ks_vk_most_devices;
+    VkPhysicalDevice all[ks_vk_max_devices];
+    *count = ks_vk_max_devices;
     TRY(vkEnumeratePhysicalDevices, vk->instance, count, all);
     for (uint32_t i = 0; i < *count; i++) list[i] = describe(vk, all[i]);
-    return done;
+    return success;
 }
 
 ks_vk_failure ks_vk_open(ks_vk *vk, const uint8_t *uuid, const uint8_t *driver_uuid) {
     ks_vk_failure failure = open_instance(vk);
     if (failure.what) return failure;
 
-    VkPhysicalDevice all[ks_vk_most_devices];
-    uint32_t count = ks_vk_most_devices;
+    VkPhysicalDevice all[ks_vk_max_devices];
+    uint32_t count = ks_vk_max_devices;
     TRY(vkEnumeratePhysicalDevices, vk->instance, &count, all);
     failure.what = "none of its devices is the one that GL runs on";
     for (uint32_t i = 0; i < count; i++) {
@@ -85,15 +94,19 @@ ks_vk_failure ks_vk_open(ks_vk *vk, const uint8_t *uuid, const uint8_t *driver_u
         if (memcmp(d.uuid, uuid, VK_UUID_SIZE) != 0) continue;
         failure.what = "its driver for the device is not the one that GL uses, and may lay out memory in another way";
         if (memcmp(d.driver_uuid, driver_uuid, VK_UUID_SIZE) != 0) continue;
-        if (!d.exports || !vk->vkGetMemoryFdKHR || !vk->vkGetSemaphoreFdKHR) return (ks_vk_failure){"its device cannot export memory and semaphores"};
+        if (!d.exports || !vk->vkGetMemoryFdKHR || !vk->vkGetSemaphoreFdKHR)
+            return (ks_vk_failure){"its device cannot export memory and semaphores"};
 
         // A device needs one queue, though nothing is ever submitted to it.
-        VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = (float[]){1}};
-        VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue,
-                                   .enabledExtensionCount = 2, .ppEnabledExtensionNames = extensions};
+        VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
+                                         .pQueuePriorities = (float[]){1}};
+        VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1,
+                                   .pQueueCreateInfos = &queue, .enabledExtensionCount = 2,
+                                   .ppEnabledExtensionNames = extensions};
+        vk->physical = all[i];
         CREATE(vk->device, vkCreateDevice, all[i], &info);
-        vk->vkGetPhysicalDeviceMemoryProperties(vk->physical = all[i], &vk->heaps);
-        return done;
+        vk->vkGetPhysicalDeviceMemoryProperties(vk->physical, &vk->heaps);
+        return success;
     }
     return failure;
 }

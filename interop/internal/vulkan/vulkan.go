@@ -1,4 +1,5 @@
-// Package vulkan allocates memory and semaphores that GL and OpenCL can both import. It submits no work.
+// Package vulkan allocates memory and semaphores that GL and OpenCL can both import. It submits no work. [Open] returns
+// a [Device], which makes each [Memory] and [Semaphore].
 package vulkan
 
 // #cgo LDFLAGS: -ldl
@@ -13,7 +14,8 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-func check(f C.ks_vk_failure) error {
+// toError converts a failure from the C code. It returns nil for a success.
+func toError(f C.ks_vk_failure) error {
 	switch {
 	case f.what == nil:
 		return nil
@@ -31,37 +33,42 @@ func check(f C.ks_vk_failure) error {
 	return fmt.Errorf("%s: VkResult %d", C.GoString(f.what), f.code)
 }
 
-// Description is what a device says of itself.
+// Description is what a device reports about itself.
 type Description struct {
 	Name, Driver string
 	UUID         [16]byte
 	CPU          bool
-	Exports      bool // memory and semaphores, as descriptors
+	Exports      bool // it can export memory and semaphores as file descriptors
 }
 
 // List describes every device.
 func List() (devices []Description, err error) {
 	var d Device
 	defer d.Close()
-	var native [C.ks_vk_most_devices]C.ks_vk_description
+	var native [C.ks_vk_max_devices]C.ks_vk_description
 	var count C.uint32_t
-	if err := check(C.ks_vk_list(&d.vk, &native[0], &count)); err != nil {
+	if err := toError(C.ks_vk_list(&d.vk, &native[0], &count)); err != nil {
 		return nil, err
 	}
 	for _, n := range native[:count] {
-		driver := C.GoString(&n.driver[0]) + " " + C.GoString(&n.version[0])
-		devices = append(devices, Description{C.GoString(&n.name[0]), driver, *(*[16]byte)(unsafe.Pointer(&n.uuid)), n.cpu != 0, n.exports != 0})
+		devices = append(devices, Description{
+			Name:    C.GoString(&n.name[0]),
+			Driver:  C.GoString(&n.driver[0]) + " " + C.GoString(&n.version[0]),
+			UUID:    *(*[16]byte)(unsafe.Pointer(&n.uuid)),
+			CPU:     n.cpu != 0,
+			Exports: n.exports != 0,
+		})
 	}
 	return devices, nil
 }
 
-// Device is an open GPU. Its memory and semaphores are closed before it.
+// Device is an open GPU. Its memory and semaphores must be closed before it is.
 type Device struct {
 	Tiling Tiling // of the images that it allocates
 	vk     C.ks_vk
 }
 
-// Tiling is how an image's pixels lie in its memory.
+// Tiling is the way that an image's pixels are laid out in memory.
 type Tiling uint32
 
 // The tilings. Optimal is the zero value.
@@ -70,10 +77,11 @@ const (
 	Linear  Tiling = C.VK_IMAGE_TILING_LINEAR
 )
 
-// Open opens a device through a driver, by their UUIDs. A GPU may have two drivers, and GL can import only from its own.
+// Open opens the device and driver that have these UUIDs. The driver matters because a GPU may have two, and GL can
+// import only from its own.
 func Open(uuid, driver [16]byte) (*Device, error) {
 	d := new(Device)
-	if err := check(C.ks_vk_open(&d.vk, (*C.uint8_t)(&uuid[0]), (*C.uint8_t)(&driver[0]))); err != nil {
+	if err := toError(C.ks_vk_open(&d.vk, (*C.uint8_t)(&uuid[0]), (*C.uint8_t)(&driver[0]))); err != nil {
 		d.Close()
 		return nil, err
 	}
@@ -95,50 +103,63 @@ type Memory struct {
 // Format is a VkFormat.
 type Format uint32
 
-// SRGBA8 is the one format here that is not a pixel.Format.
+// SRGBA8 is the only format here that has no pixel.Format.
 const SRGBA8 Format = C.VK_FORMAT_R8G8B8A8_SRGB
 
-// oneChannel has the formats of one channel. Those of two and of four follow at the same distance for every type of a size.
+// oneChannel has the one-channel format of each type.
 var oneChannel = map[pixel.Type]Format{
-	pixel.UNorm8: C.VK_FORMAT_R8_UNORM, pixel.SNorm8: C.VK_FORMAT_R8_SNORM, pixel.Uint8: C.VK_FORMAT_R8_UINT, pixel.Int8: C.VK_FORMAT_R8_SINT,
-	pixel.UNorm16: C.VK_FORMAT_R16_UNORM, pixel.SNorm16: C.VK_FORMAT_R16_SNORM, pixel.Uint16: C.VK_FORMAT_R16_UINT,
-	pixel.Int16: C.VK_FORMAT_R16_SINT, pixel.Half: C.VK_FORMAT_R16_SFLOAT,
-	pixel.Uint32: C.VK_FORMAT_R32_UINT, pixel.Int32: C.VK_FORMAT_R32_SINT, pixel.Float: C.VK_FORMAT_R32_SFLOAT,
+	pixel.UNorm8:  C.VK_FORMAT_R8_UNORM,
+	pixel.SNorm8:  C.VK_FORMAT_R8_SNORM,
+	pixel.Uint8:   C.VK_FORMAT_R8_UINT,
+	pixel.Int8:    C.VK_FORMAT_R8_SINT,
+	pixel.UNorm16: C.VK_FORMAT_R16_UNORM,
+	pixel.SNorm16: C.VK_FORMAT_R16_SNORM,
+	pixel.Uint16:  C.VK_FORMAT_R16_UINT,
+	pixel.Int16:   C.VK_FORMAT_R16_SINT,
+	pixel.Half:    C.VK_FORMAT_R16_SFLOAT,
+	pixel.Uint32:  C.VK_FORMAT_R32_UINT,
+	pixel.Int32:   C.VK_FORMAT_R32_SINT,
+	pixel.Float:   C.VK_FORMAT_R32_SFLOAT,
 }
 
-var distances = map[int][5]Format{ // by a channel's bytes, and then by channels
+// formatOffsets has the distance in VkFormat from a one-channel format to its two- and four-channel forms, which is the
+// same for all types of one size. It is indexed by the bytes in a channel, and then by the number of channels.
+var formatOffsets = map[int][5]Format{
 	1: {2: C.VK_FORMAT_R8G8_UINT - C.VK_FORMAT_R8_UINT, 4: C.VK_FORMAT_R8G8B8A8_UINT - C.VK_FORMAT_R8_UINT},
 	2: {2: C.VK_FORMAT_R16G16_UINT - C.VK_FORMAT_R16_UINT, 4: C.VK_FORMAT_R16G16B16A16_UINT - C.VK_FORMAT_R16_UINT},
 	4: {2: C.VK_FORMAT_R32G32_UINT - C.VK_FORMAT_R32_UINT, 4: C.VK_FORMAT_R32G32B32A32_UINT - C.VK_FORMAT_R32_UINT},
 }
 
-// FormatOf is Vulkan's name for a format.
+// FormatOf returns the Vulkan equivalent of a format.
 func FormatOf(f pixel.Format) Format {
-	return oneChannel[f.Type] + distances[f.Bytes()/f.Channels][f.Channels]
+	return oneChannel[f.Type] + formatOffsets[f.Bytes()/f.Channels][f.Channels]
 }
 
-// NewImage allocates for a 2D image.
+// NewImage allocates memory for a 2D image.
 func (d *Device) NewImage(size pixel.Size, format pixel.Format) (*Memory, error) {
 	return d.NewShaped(2, [3]int{size.W, size.H, 1}, 1, FormatOf(format))
 }
 
-// NewShaped is NewImage for 1, 2 or 3 dimensions, and for arrays.
+// NewShaped is like NewImage, for images of 1, 2 or 3 dimensions and for arrays.
 func (d *Device) NewShaped(dims int, size [3]int, layers int, format Format) (*Memory, error) {
 	m := &Memory{device: d}
 	extent := C.VkExtent3D{C.uint32_t(size[0]), C.uint32_t(size[1]), C.uint32_t(size[2])}
-	return m.made(C.ks_vk_new_image(&d.vk, C.VkImageType(C.VK_IMAGE_TYPE_1D+dims-1), extent, C.uint32_t(layers), C.VkFormat(format), C.VkImageTiling(d.Tiling), &m.native))
+	imageType := C.VkImageType(C.VK_IMAGE_TYPE_1D + dims - 1)
+	tiling := C.VkImageTiling(d.Tiling)
+	return m.checkCreated(C.ks_vk_new_image(&d.vk, imageType, extent, C.uint32_t(layers), C.VkFormat(format), tiling, &m.native))
 }
 
-// NewBuffer allocates for a vertex buffer.
+// NewBuffer allocates memory for a vertex buffer.
 func (d *Device) NewBuffer(bytes int) (*Memory, error) {
 	m := &Memory{device: d}
-	return m.made(C.ks_vk_new_buffer(&d.vk, C.VkDeviceSize(bytes), &m.native))
+	return m.checkCreated(C.ks_vk_new_buffer(&d.vk, C.VkDeviceSize(bytes), &m.native))
 }
 
-func (m *Memory) made(f C.ks_vk_failure) (*Memory, error) {
-	if err := check(f); err != nil {
-		if most := m.native.most; most.width > 0 {
-			err = fmt.Errorf("%w, which is %dx%d", err, most.width, most.height)
+// checkCreated returns the memory, or frees it and returns the error if the allocation failed.
+func (m *Memory) checkCreated(f C.ks_vk_failure) (*Memory, error) {
+	if err := toError(f); err != nil {
+		if limit := m.native.max_extent; limit.width > 0 {
+			err = fmt.Errorf("%w, which is %dx%d", err, limit.width, limit.height)
 		}
 		m.Close()
 		return nil, err
@@ -146,19 +167,19 @@ func (m *Memory) made(f C.ks_vk_failure) (*Memory, error) {
 	return m, nil
 }
 
-// Bytes is the size of the allocation, padding included.
+// Bytes returns the size of the allocation, including padding.
 func (m *Memory) Bytes() int { return int(m.native.bytes) }
 
-// RowPitch is the bytes from row to row of an image with linear tiling. It is zero for any other memory.
+// RowPitch returns the bytes from one row to the next in an image with linear tiling. It is zero for any other memory.
 func (m *Memory) RowPitch() int { return int(m.native.row_pitch) }
 
 // Dedicated reports whether the driver has tied the allocation to its one object.
 func (m *Memory) Dedicated() bool { return m.native.dedicated != 0 }
 
-// Export makes a new descriptor, which the caller owns.
+// Export returns a new file descriptor for the memory. The caller owns the descriptor.
 func (m *Memory) Export() (int, error) {
 	var fd C.int
-	err := check(C.ks_vk_export_memory(&m.device.vk, &m.native, &fd))
+	err := toError(C.ks_vk_export_memory(&m.device.vk, &m.native, &fd))
 	return int(fd), err
 }
 
@@ -171,17 +192,17 @@ type Semaphore struct {
 	id     C.uint64_t
 }
 
-// NewSemaphore makes one that is not signalled.
+// NewSemaphore makes a semaphore that is not signalled.
 func (d *Device) NewSemaphore() (Semaphore, error) {
 	var id C.uint64_t
-	err := check(C.ks_vk_new_semaphore(&d.vk, &id))
+	err := toError(C.ks_vk_new_semaphore(&d.vk, &id))
 	return Semaphore{d, id}, err
 }
 
-// Export makes a new descriptor, which the caller owns.
+// Export returns a new file descriptor for the semaphore. The caller owns the descriptor.
 func (s *Semaphore) Export() (int, error) {
 	var fd C.int
-	err := check(C.ks_vk_export_semaphore(&s.device.vk, s.id, &fd))
+	err := toError(C.ks_vk_export_semaphore(&s.device.vk, s.id, &fd))
 	return int(fd), err
 }
 
@@ -193,7 +214,8 @@ func (s *Semaphore) Close() {
 	}
 }
 
-// Hand exports a descriptor to an importer, which keeps it only if it succeeds.
+// ExportTo exports a file descriptor and passes it to importer. A successful import takes the descriptor over; after a
+// failure ExportTo closes it.
 func Hand(export func() (fd int, err error), importer func(fd int) error) error {
 	fd, err := export()
 	if err != nil {

@@ -10,7 +10,8 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// No software driver exports semaphores, so this runs on testdata/loader.c, in a process that finds that first.
+// No software driver exports semaphores, so this test runs on the mock in testdata/loader.c. It starts itself again in
+// a process that finds the mock before the real loader.
 func TestOnlyWhatTheDriverOffersIsAskedFor(t *testing.T) {
 	const marker = "KERNELSCOPE_TEST_VULKAN"
 	if os.Getenv(marker) == "" {
@@ -29,9 +30,9 @@ func TestOnlyWhatTheDriverOffersIsAskedFor(t *testing.T) {
 		t.Errorf("only the last of these exports: %+v", all)
 	}
 	gpu := [16]byte{7}
-	testkit.Refused(t, refused(Open([16]byte{8}, [16]byte{3})), "none of its devices")
-	testkit.Refused(t, refused(Open(gpu, [16]byte{4})), "not the one that GL uses")
-	testkit.Refused(t, refused(Open(gpu, [16]byte{2})), "cannot export")
+	testkit.Refused(t, errorOf(Open([16]byte{8}, [16]byte{3})), "none of its devices")
+	testkit.Refused(t, errorOf(Open(gpu, [16]byte{4})), "not the one that GL uses")
+	testkit.Refused(t, errorOf(Open(gpu, [16]byte{2})), "cannot export")
 	d, err := Open(gpu, [16]byte{3})
 	testkit.Must(t, err)
 	defer d.Close()
@@ -42,10 +43,10 @@ func TestOnlyWhatTheDriverOffersIsAskedFor(t *testing.T) {
 		t.Errorf("the image has %d bytes, and dedicated is %v", image.Bytes(), image.Dedicated())
 	}
 	image.Close()
-	testkit.Refused(t, refused(d.NewImage(pixel.Size{W: 65, H: 2}, pixel.RGBA8)), "larger than the device allows", "64x64")
-	testkit.Refused(t, refused(d.NewImage(pixel.Size{W: 2, H: 2}, pixel.RGBA32F)), "cannot export such an image")
-	testkit.Refused(t, refused(d.NewBuffer(1<<17)), "the GPU is out of memory")
-	testkit.Refused(t, refused(d.NewBuffer(1<<21)), "no memory of its own that can hold")
+	testkit.Refused(t, errorOf(d.NewImage(pixel.Size{W: 65, H: 2}, pixel.RGBA8)), "larger than the device allows", "64x64")
+	testkit.Refused(t, errorOf(d.NewImage(pixel.Size{W: 2, H: 2}, pixel.RGBA32F)), "cannot export such an image")
+	testkit.Refused(t, errorOf(d.NewBuffer(1<<17)), "the GPU is out of memory")
+	testkit.Refused(t, errorOf(d.NewBuffer(1<<21)), "no memory of its own that can hold")
 
 	d.Tiling = Linear
 	image, err = d.NewImage(pixel.Size{W: 37, H: 3}, pixel.RGBA8)
@@ -56,4 +57,4 @@ func TestOnlyWhatTheDriverOffersIsAskedFor(t *testing.T) {
 	}
 }
 
-func refused[T any](_ T, err error) error { return err }
+func errorOf[T any](_ T, err error) error { return err }
