@@ -7,22 +7,23 @@ import (
 	"slices"
 )
 
-// handback is a queued release of a shared object.
-type handback struct {
-	gl   handle // the GL context that was current on its thread
-	done bool
+// queuedRelease is a release of a shared object to GL that has been queued.
+type queuedRelease struct {
+	gl   handle // the GL context that was current on the releasing thread
+	done bool   // the program has waited for it
 }
 
-func (h *handback) settle() {
+func (h *queuedRelease) markDone() {
 	if h != nil {
 		h.done = true
 	}
 }
 
-// handbacks are the releases that come before some command. A list is never changed, so events can share it.
-type handbacks []*handback
+// releaseList has the unfinished releases that come before some command. A list is never modified, so events can share it.
+type releaseList []*queuedRelease
 
-func (l handbacks) with(more ...*handback) (all handbacks) {
+// with returns a new list with more releases added, and without those that are done.
+func (l releaseList) with(more ...*queuedRelease) (all releaseList) {
 	for _, h := range slices.Concat(l, more) {
 		if !h.done {
 			all = appendNew(all, h)
@@ -31,67 +32,74 @@ func (l handbacks) with(more ...*handback) (all handbacks) {
 	return all
 }
 
-func (l handbacks) settle() {
+func (l releaseList) markDone() {
 	for _, h := range l {
-		h.settle()
+		h.markDone()
 	}
 }
 
-// queue is taken to be in order, which can only hide a fault.
+// queue is an OpenCL command queue. It is assumed to be in order, which may hide a fault but cannot invent one.
 type queue struct {
-	context *clContext
-	behind  handbacks
-	clock   deviceClock
+	context  *clContext
+	releases releaseList // the releases that come before the next command
+	clock    deviceClock
 }
 
+// event is an OpenCL event that the program holds.
 type event struct {
-	holders      int
+	refs         int // the program's references
 	context      *clContext
-	call, kernel string
-	behind       handbacks
-	fence        fence
+	call, kernel string      // the call that made the event, and the kernel if that was a launch
+	releases     releaseList // the releases that are done once the event is
+	fence        fence       // the GL fence that the event was made from, if any
 }
 
 func (p *process) onQueue(r *record) {
 	p.queueCount++
-	p.queues[r.number(0)] = &queue{context: p.contexts[r.number(1)], clock: deviceClock{track: fmt.Sprintf("%s, queue %d", r.text(0), p.queueCount)}}
+	track := fmt.Sprintf("%s, queue %d", r.text(0), p.queueCount)
+	p.queues[r.number(0)] = &queue{context: p.contexts[r.number(1)], clock: deviceClock{track: track}}
 }
 
-// enqueue follows the order of a command, and its event.
+// enqueue tracks what a command waits for, and the event that it returns. It returns the command's queue, or nil if
+// the call failed or the queue is unknown.
 func (p *process) enqueue(r *record, kernel string) *queue {
 	q := p.queues[r.number(0)]
 	p.checkFault(r)
 	if q == nil || r.code != 0 {
 		return nil
 	}
+
 	for _, h := range r.list(0) {
 		if e := p.events[h]; e != nil {
-			e.fence.pass()
-			if len(e.behind) > 0 {
-				q.behind = q.behind.with(e.behind...)
+			e.fence.markDone()
+			if len(e.releases) > 0 {
+				q.releases = q.releases.with(e.releases...)
 			}
 		}
 	}
 	if h := r.number(1); h != 0 {
-		p.events[h] = &event{holders: 1, context: q.context, call: r.call, kernel: kernel, behind: q.behind}
+		p.events[h] = &event{refs: 1, context: q.context, call: r.call, kernel: kernel, releases: q.releases}
 	}
 	return q
 }
 
 func (p *process) onCommand(r *record) {
 	if label := p.touched[r.thread]; label != "" && r.code == invalidOperation && p.emulated {
-		p.miss(r.call+" on "+label, failure(r.code)+", which may be the emulation's limit and not the program's fault")
+		p.addFatalGap(r.call+" on "+label, failedWith(r.code)+", which may be the emulation's limit and not the program's fault")
 	}
 	delete(p.touched, r.thread)
-	if q := p.enqueue(r, ""); q != nil && r.number(2) != 0 {
-		q.behind.settle()
-		q.behind = nil
-		clear(p.unflushed) // a wait has ended, so nothing hangs
+
+	q := p.enqueue(r, "")
+	blocking := r.number(2) != 0
+	if q != nil && blocking {
+		q.releases.markDone()
+		q.releases = nil
+		clear(p.unflushed) // a wait has returned, so the process is not hanging
 	}
 }
 
 func (p *process) onEvent(r *record) {
-	p.events[r.number(0)] = &event{holders: 1, call: r.call, fence: p.fences[r.number(1)]}
+	p.events[r.number(0)] = &event{refs: 1, call: r.call, fence: p.fences[r.number(1)]}
 }
 
 func (p *process) onWaited(r *record) {
@@ -99,49 +107,60 @@ func (p *process) onWaited(r *record) {
 	clear(p.unflushed)
 	for _, h := range r.list(0) {
 		if e := p.events[h]; e != nil {
-			e.fence.pass()
-			e.behind.settle()
+			e.fence.markDone()
+			e.releases.markDone()
 			continue
 		}
-		for _, q := range p.queues { // the event is an extension's, and may follow anything
-			q.behind.settle()
+		for _, q := range p.queues { // the event comes from an extension, and may follow any command
+			q.releases.markDone()
 		}
 	}
 }
 
-// checkFault blames the first of the errors with which drivers tell of a kernel that faulted or ran too long.
+// checkFault reports the first of the errors with which drivers signal that a kernel faulted or ran too long.
 func (p *process) checkFault(r *record) {
-	const outOfResources, badQueue, nvidiaFault = -5, -36, -9999
-	waits := r.what == "waited" || r.what == "command" && r.number(2) != 0
-	if waits && !p.faulted && p.lastKernel != "" &&
-		(r.code == outOfResources || r.code == nvidiaFault || r.code == badQueue && p.queues[r.number(0)] != nil) {
+	const (
+		outOfResources = -5
+		badQueue       = -36
+		nvidiaFault    = -9999
+	)
+	waits := r.kind == "waited" || r.kind == "command" && r.number(2) != 0
+	faultCode := r.code == outOfResources || r.code == nvidiaFault || r.code == badQueue && p.queues[r.number(0)] != nil
+	if waits && faultCode && !p.faulted && p.lastKernel != "" {
 		p.faulted = true
-		p.find("device-fault", r.call, "kernel "+p.lastKernel, failure(r.code)+", as after a kernel that faults or is stopped; this one was launched last")
+		p.addFinding("device-fault", r.call, "kernel "+p.lastKernel,
+			failedWith(r.code)+", as after a kernel that faults or is stopped; this one was launched last")
 	}
 }
 
-// findLeaks lets a program keep a few events to the end, unless it has freed their context and so meant to tidy up.
-func (p *process) findLeaks(orderly bool) {
+// findLeakedEvents reports events that were never released. A program may keep a few events to the end, unless it has
+// released their context, which shows that it meant to clean up.
+func (p *process) findLeakedEvents(orderly bool) {
 	const keptAtExit, inFlight = 3, 256
 	allowed := inFlight
 	if orderly {
 		allowed = keptAtExit
 	}
-	counts := map[[2]string]int{}
-	orphaned := map[[2]string]bool{}
+
+	type origin struct{ call, kernel string }
+	counts := map[origin]int{}
+	orphaned := map[origin]bool{}
 	for _, e := range p.events {
-		source := [2]string{e.call, e.kernel}
+		source := origin{e.call, e.kernel}
 		counts[source]++
-		orphaned[source] = orphaned[source] || orderly && e.context != nil && e.context.holders == 0
+		orphaned[source] = orphaned[source] || orderly && e.context != nil && e.context.refs == 0
 	}
-	for _, source := range slices.SortedFunc(maps.Keys(counts), func(a, b [2]string) int { return cmp.Compare(a[0]+a[1], b[0]+b[1]) }) {
+
+	byName := func(a, b origin) int { return cmp.Compare(a.call+a.kernel, b.call+b.kernel) }
+	for _, source := range slices.SortedFunc(maps.Keys(counts), byName) {
 		if counts[source] <= allowed && !orphaned[source] {
 			continue
 		}
 		object := "its events"
-		if source[1] != "" {
-			object = "the events of kernel " + source[1]
+		if source.kernel != "" {
+			object = "the events of kernel " + source.kernel
 		}
-		p.find("leaked-events", source[0], object, "they were never released").Count += counts[source] - 1
+		finding := p.addFinding("leaked-events", source.call, object, "they were never released")
+		finding.Count += counts[source] - 1
 	}
 }

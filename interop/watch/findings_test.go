@@ -24,12 +24,12 @@ var faults = []struct {
 	{"no_real_wait map", "acquire-without-sync", []string{"texture 1", "glTexSubImage2D"}},
 	{"no_real_wait server", "acquire-without-sync", []string{"texture 1", "glTexSubImage2D"}},
 	{"early_callback", "gl-use-without-sync", []string{"glReadPixels, texture 1"}},
-	{"unpack_out_of_turn", "gl-use-while-acquired", []string{"glTexImage2D, buffer 1"}},
+	{"unpack_while_acquired", "gl-use-while-acquired", []string{"glTexImage2D, buffer 1"}},
 	{"no_wait", "gl-use-without-sync", []string{"glReadPixels, texture 1"}},
-	{"gl_out_of_turn upload", "gl-use-while-acquired", []string{"glTexSubImage2D, texture 1"}},
-	{"gl_out_of_turn mipmap", "gl-use-while-acquired", []string{"glGenerateMipmap, texture 1"}},
-	{"gl_out_of_turn sample", "gl-use-while-acquired", []string{"glDrawArrays, texture 1"}},
-	{"gl_out_of_turn vertices", "gl-use-while-acquired", []string{"glDrawArrays, buffer 1"}},
+	{"gl_while_acquired upload", "gl-use-while-acquired", []string{"glTexSubImage2D, texture 1"}},
+	{"gl_while_acquired mipmap", "gl-use-while-acquired", []string{"glGenerateMipmap, texture 1"}},
+	{"gl_while_acquired sample", "gl-use-while-acquired", []string{"glDrawArrays, texture 1"}},
+	{"gl_while_acquired vertices", "gl-use-while-acquired", []string{"glDrawArrays, buffer 1"}},
 	{"no_mipmaps", "incomplete-texture", []string{"clCreateFromGLTexture, texture 2", "GL_TEXTURE_MIN_FILTER is GL_NEAREST_MIPMAP_LINEAR", "level 1"}},
 	{"filtered_integers", "incomplete-texture", []string{"integer", "GL_LINEAR"}},
 	{"five_faces", "incomplete-texture", []string{"GL_TEXTURE_CUBE_MAP_NEGATIVE_Z has no storage"}},
@@ -40,7 +40,7 @@ var faults = []struct {
 	{"resize default", "respecified", []string{"glTexImage2D"}},
 	{"resize egl", "respecified", []string{"glTexImage2D"}},
 	{"resize glx", "respecified", []string{"glTexImage2D"}},
-	{"orphan", "respecified", []string{"glBufferData, buffer 1"}},
+	{"orphan_buffer", "respecified", []string{"glBufferData, buffer 1"}},
 	{"delete_early", "deleted-while-shared", []string{"glDeleteTextures, texture 1"}},
 	{"wrong_read", "wrong-image-access", []string{"argument 0 (src) of kernel as_integers", "read_imageui on an image of normalised values"}},
 	{"wrong_read floats", "wrong-image-access", []string{"texture 2", "needs read_imageui"}},
@@ -60,11 +60,11 @@ func TestEachFaultIsFound(t *testing.T) {
 		for _, f := range faults {
 			t.Run(f.line, func(t *testing.T) {
 				t.Parallel()
-				o := watched(t, job, f.line)
+				o := runWatched(t, job, f.line)
 				if f.line == "part_without_acquire" && !job.Emulate && o.Signal == "SIGSEGV" {
 					t.Skip("NVIDIA crashes in clCreateSubBuffer of a shared buffer, unwatched too")
 				}
-				o.finds(t, f.kind, f.words...)
+				o.wantFinding(t, f.kind, f.words...)
 			})
 		}
 	})
@@ -72,11 +72,14 @@ func TestEachFaultIsFound(t *testing.T) {
 
 func TestCorrectProgramsGetNoReport(t *testing.T) {
 	everyDriver(t, func(t *testing.T, job Job) {
-		for _, line := range []string{"plain", "plain by-type", "plain gles", "worker", "relay", "reshare", "bystanders", "two_queues", "probing", "unchanged", "busy 100000"} {
+		for _, line := range []string{
+			"plain", "plain by-type", "plain gles", "worker", "relay", "reshare", "other_objects", "two_queues", "probing",
+			"unchanged", "busy 100000",
+		} {
 			t.Run(line, func(t *testing.T) {
 				t.Parallel()
-				o := watched(t, job, line)
-				o.clean(t)
+				o := runWatched(t, job, line)
+				o.wantClean(t)
 				if o.Emulated != job.Emulate || len(o.Devices) != 1 {
 					t.Errorf("wrong labels: %+v", o.Report)
 				}
@@ -85,81 +88,84 @@ func TestCorrectProgramsGetNoReport(t *testing.T) {
 	})
 }
 
-// Before 4.5 a draw's textures are found in another way. The variable is Mesa's.
+// Before GL 4.5 the watcher finds the textures of a draw in another way. Only Mesa obeys the variable.
 func TestUnderOldGL(t *testing.T) {
 	job := Job{Emulate: true, Env: []string{"MESA_GL_VERSION_OVERRIDE=3.3COMPAT"}}
-	watched(t, job, "bystanders").clean(t)
-	watched(t, job, "gl_out_of_turn sample").finds(t, "gl-use-while-acquired")
+	runWatched(t, job, "other_objects").wantClean(t)
+	runWatched(t, job, "gl_while_acquired sample").wantFinding(t, "gl-use-while-acquired")
 }
 
 func TestTheEmulationKeepsWhatTheDeviceCannotHold(t *testing.T) {
-	watched(t, Job{Emulate: true}, "two_channels").clean(t)
-	watched(t, Job{Emulate: true}, "read_only").clean(t)
+	runWatched(t, Job{Emulate: true}, "two_channels").wantClean(t)
+	runWatched(t, Job{Emulate: true}, "read_only").wantClean(t)
 	const lacksDepth = 77
-	o := watched(t, Job{Emulate: true}, "depth_and_stencil")
-	if o.Status == lacksDepth && binding() != nil {
+	o := runWatched(t, Job{Emulate: true}, "depth_and_stencil")
+	if o.Status == lacksDepth && bindingEnv() != nil {
 		t.Skipf("depth is emulated on PoCL alone, and this is %v", o.Devices)
 	}
-	o.clean(t)
+	o.wantClean(t)
 }
 
 func TestUnderGLX(t *testing.T) {
 	screen.Start(t)
 	job := Job{Emulate: true, Env: []string{"TEST_GLX=1"}}
-	watched(t, job, "worker").clean(t)
-	watched(t, job, "bystanders").clean(t)
-	watched(t, job, "flush_for_finish").finds(t, "acquire-without-sync")
+	runWatched(t, job, "worker").wantClean(t)
+	runWatched(t, job, "other_objects").wantClean(t)
+	runWatched(t, job, "flush_for_finish").wantFinding(t, "acquire-without-sync")
 }
 
 func TestContextsThatHaveGoneHoldNoMemory(t *testing.T) {
-	if binding() != nil {
+	if bindingEnv() != nil {
 		t.Skip("only Mesa's own heap is known to stay flat")
 	}
 	screen.Start(t)
-	watched(t, Job{Emulate: true, Env: []string{"TEST_GLX=1"}}, "many_contexts").clean(t)
+	runWatched(t, Job{Emulate: true, Env: []string{"TEST_GLX=1"}}, "many_contexts").wantClean(t)
 }
 
-// NVIDIA shares GL_RGB8, so this is for the emulation alone.
+// NVIDIA shares GL_RGB8, so this test runs only on the emulation.
 func TestThreeChannels(t *testing.T) {
-	watched(t, Job{Emulate: true}, "three_channels").finds(t, "unshareable-format", "texture 2", "GL_RGB8", "(-39)")
+	runWatched(t, Job{Emulate: true}, "three_channels").wantFinding(t, "unshareable-format", "texture 2", "GL_RGB8", "(-39)")
 }
 
 func TestAWriteToSRGB(t *testing.T) {
-	watched(t, Job{Emulate: true}, "write_srgb").finds(t, "srgb-write", "texture 2", "kernel fill")
+	runWatched(t, Job{Emulate: true}, "write_srgb").wantFinding(t, "srgb-write", "texture 2", "kernel fill")
 }
 
-// PoCL takes a context with GL properties, refuses a texture, and aborts at a renderbuffer.
+// PoCL accepts a context with GL properties, refuses to share a texture, and aborts on a renderbuffer.
 func TestADeviceThatDoesNotRunGL(t *testing.T) {
-	watched(t, Job{}, "wrong_device").finds(t, "wrong-device", "clCreateFromGLTexture, texture 1", "GL runs on")
-	watched(t, Job{}, "wrong_device renderbuffer").finds(t, "wrong-device", "clCreateFromGLRenderbuffer, renderbuffer 1", "GL runs on")
+	runWatched(t, Job{}, "wrong_device").wantFinding(t, "wrong-device", "clCreateFromGLTexture, texture 1", "GL runs on")
+	runWatched(t, Job{}, "wrong_device renderbuffer").
+		wantFinding(t, "wrong-device", "clCreateFromGLRenderbuffer, renderbuffer 1", "GL runs on")
 }
 
 func TestTheEmulationLetsMisuseShow(t *testing.T) {
 	for line, stale := range map[string]string{"no_acquire": "10\n", "resize": "0\n"} {
-		if o := watched(t, Job{Emulate: true}, line); o.stdout != stale || o.Status != 0 || strings.Contains(o.stderr, "emulation") {
+		o := runWatched(t, Job{Emulate: true}, line)
+		if o.stdout != stale || o.Status != 0 || strings.Contains(o.stderr, "emulation") {
 			t.Errorf("%s: want the old picture and no refusal, got %+v", line, o)
 		}
 	}
 }
 
-func TestAHangOnAFenceIsBlamedUnlessThatWasFlushed(t *testing.T) {
+func TestAHangOnAFenceIsBlamedUnlessTheFenceWasFlushed(t *testing.T) {
 	for _, way := range []string{"flushed", "unbound", "polled"} {
 		t.Run(way, func(t *testing.T) {
 			t.Parallel()
-			if o := watched(t, Job{Emulate: true}, "lonely_fence "+way); len(o.Findings) > 0 || o.Signal != "SIGALRM" {
+			if o := runWatched(t, Job{Emulate: true}, "wait_for_fence "+way); len(o.Findings) > 0 || o.Signal != "SIGALRM" {
 				t.Errorf("got %+v", o)
 			}
 		})
 	}
 	t.Run("not flushed", func(t *testing.T) {
 		t.Parallel()
-		watched(t, Job{Emulate: true}, "lonely_fence").finds(t, "unflushed-fence", "clCreateEventFromGLsyncKHR")
+		runWatched(t, Job{Emulate: true}, "wait_for_fence").wantFinding(t, "unflushed-fence", "clCreateEventFromGLsyncKHR")
 	})
 }
 
 func TestOnlyAnAcquireMayWaitForAFence(t *testing.T) {
 	const invalidEvent = "-58\n"
-	if o := watched(t, Job{Emulate: true}, "fence_for_kernel"); o.stdout != invalidEvent || !strings.Contains(o.stderr, "only an acquire may wait") {
+	o := runWatched(t, Job{Emulate: true}, "fence_for_kernel")
+	if o.stdout != invalidEvent || !strings.Contains(o.stderr, "only an acquire may wait") {
 		t.Errorf("got %+v", o)
 	}
 }

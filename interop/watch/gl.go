@@ -5,9 +5,10 @@ import (
 	"slices"
 )
 
-// shareGroup is GL contexts that have their names in common.
-type shareGroup struct{ objects map[glName][]*shared }
+// shareGroup is a set of GL contexts that share their object names.
+type shareGroup struct{ objects map[glName][]*sharedObject }
 
+// glName identifies a GL object. The kind is glTexture, glBuffer or glRenderbuffer.
 type glName struct {
 	group      *shareGroup
 	kind, name uint64
@@ -16,40 +17,46 @@ type glName struct {
 type glContext struct {
 	handle   handle
 	group    *shareGroup
-	seen     bool // the hooks saw it made
-	finished int  // the time on the process's GL clock up to which its commands are known to be done
+	seen     bool // the hooks saw the context being made
+	finished int  // its commands are known to be done up to this time on the process's GL clock
 
-	follows map[*glContext]int // the times of other contexts that glWaitSync has put before its commands
+	// waitsFor has, for each other context, the time up to which glWaitSync has ordered its commands before this context's.
+	waitsFor map[*glContext]int
 }
 
+// glCommand is a use of a shared object by GL, at a time on the process's GL clock.
 type glCommand struct {
 	call string
 	time int
 }
 
+// fence is a point in the commands of a GL context.
 type fence struct {
 	context *glContext
 	time    int
 }
 
-func (f fence) pass() {
+// markDone records that all commands before the fence have finished.
+func (f fence) markDone() {
 	if f.context != nil {
 		f.context.finished = max(f.context.finished, f.time)
-		f.context.passFollowed()
+		f.context.markAwaitedDone()
 	}
 }
 
-// passFollowed takes any wait for a context to come after its calls of glWaitSync, which can only hide a fault.
-func (c *glContext) passFollowed() {
-	for other, time := range c.follows {
-		delete(c.follows, other)
-		fence{other, time}.pass()
+// markAwaitedDone marks as done the fences that this context waits for with glWaitSync. Any wait for a context is
+// assumed to come after its calls of glWaitSync, which may hide a fault but cannot invent one.
+func (c *glContext) markAwaitedDone() {
+	for other, time := range c.waitsFor {
+		delete(c.waitsFor, other)
+		fence{other, time}.markDone()
 	}
 }
 
+// glContext returns the context with the handle, and adds it if it is new.
 func (p *process) glContext(h handle) *glContext {
 	if p.glContexts[h] == nil {
-		p.glContexts[h] = &glContext{handle: h, group: &shareGroup{map[glName][]*shared{}}, follows: map[*glContext]int{}}
+		p.glContexts[h] = &glContext{handle: h, group: &shareGroup{map[glName][]*sharedObject{}}, waitsFor: map[*glContext]int{}}
 	}
 	return p.glContexts[h]
 }
@@ -63,51 +70,53 @@ func (p *process) onGLContext(r *record) {
 	}
 }
 
-func (n glName) forget(s *shared) {
+// forget removes a shared object from those that are made from this GL object.
+func (n glName) forget(s *sharedObject) {
 	if n.group == nil {
 		return
 	}
-	n.group.objects[n] = slices.DeleteFunc(n.group.objects[n], func(o *shared) bool { return o == s })
+	n.group.objects[n] = slices.DeleteFunc(n.group.objects[n], func(o *sharedObject) bool { return o == s })
 	if len(n.group.objects[n]) == 0 {
 		delete(n.group.objects, n)
 	}
 }
 
-// named returns the context of a GL call, and the object that it names.
-func (p *process) named(r *record) (*glContext, glName) {
+// glObjectOf returns the context of a GL call, and the object that the call names.
+func (p *process) glObjectOf(r *record) (*glContext, glName) {
 	c := p.glContext(r.number(0))
 	return c, glName{c.group, r.number(1), r.number(2)}
 }
 
 func (p *process) onGLStore(r *record) {
-	c, name := p.named(r)
+	c, name := p.glObjectOf(r)
 	for _, s := range c.group.objects[name] {
-		s.spoiledBy = r.call
+		s.invalidatedBy = r.call
 	}
 }
 
 func (p *process) onGLDelete(r *record) {
-	c, name := p.named(r)
+	c, name := p.glObjectOf(r)
 	for _, s := range c.group.objects[name] {
-		s.spoiledBy = r.call
+		s.invalidatedBy = r.call
 		s.deleted = true
 	}
 	delete(c.group.objects, name) // GL may give the name to a new object
 }
 
 func (p *process) onGLUse(r *record) {
-	c, name := p.named(r)
+	c, name := p.glObjectOf(r)
 	p.glClock++
 	for _, s := range c.group.objects[name] {
-		h := s.handback
+		h := s.lastRelease
 		switch {
 		case s.gated || s.level != r.number(3) || s.face != r.number(4):
 			continue
 		case s.acquired:
-			p.find("gl-use-while-acquired", r.call, s.label, "GL uses it while OpenCL owns it")
+			p.addFinding("gl-use-while-acquired", r.call, s.label, "GL uses it while OpenCL owns it")
 			continue
-		case h != nil && !h.done && (!s.context.implicit || h.gl != c.handle):
-			p.find("gl-use-without-sync", r.call, s.label, "nothing has waited for its release, and "+s.context.whyExplicit("the release"))
+		case h != nil && !h.done && (!s.context.implicitSync || h.gl != c.handle):
+			p.addFinding("gl-use-without-sync", r.call, s.label,
+				"nothing has waited for its release, and "+s.context.whyNoImplicitSync("the release"))
 		}
 		if s.unfinished == nil {
 			s.unfinished = map[*glContext]glCommand{}
@@ -116,41 +125,45 @@ func (p *process) onGLUse(r *record) {
 	}
 }
 
-// checkGLFinished is for an acquire on a thread where that GL context is current.
-func (p *process) checkGLFinished(s *shared, call string, current handle) {
-	if s.context.implicit {
-		p.glContext(current).passFollowed()
+// checkGLFinished reports an acquire of an object that GL may still be using. The current handle is the GL context of
+// the acquiring thread.
+func (p *process) checkGLFinished(s *sharedObject, call string, current handle) {
+	if s.context.implicitSync {
+		p.glContext(current).markAwaitedDone()
 	}
 	for c, use := range s.unfinished {
-		if !s.gated && use.time > c.finished && (!s.context.implicit || current != c.handle) {
-			p.find("acquire-without-sync", call, s.label,
-				fmt.Sprintf("GL may still be at work on it (%s): no glFinish or fence came between, and %s", use.call, s.context.whyExplicit("the acquire")))
+		implicit := s.context.implicitSync && current == c.handle
+		if !s.gated && use.time > c.finished && !implicit {
+			message := fmt.Sprintf("GL may still be at work on it (%s): no glFinish or fence came between, and %s",
+				use.call, s.context.whyNoImplicitSync("the acquire"))
+			p.addFinding("acquire-without-sync", call, s.label, message)
 		}
 	}
 	clear(s.unfinished)
 }
 
-func (c *clContext) whyExplicit(call string) string {
-	if c.implicit {
+// whyNoImplicitSync explains why the driver did not synchronise a call by itself.
+func (c *clContext) whyNoImplicitSync(call string) string {
+	if c.implicitSync {
 		return "that GL context was not current on the thread of " + call + ", so there is no implicit synchronisation"
 	}
 	return c.device + " lacks cl_khr_gl_event, so there is no implicit synchronisation"
 }
 
 func (p *process) onGLFinish(r *record) {
-	fence{p.glContext(r.number(0)), p.glClock}.pass()
+	fence{p.glContext(r.number(0)), p.glClock}.markDone()
 	p.onGLFlush(r)
 }
 
-func (p *process) onGLPassed(r *record) {
-	p.fences[r.number(0)].pass()
+func (p *process) onGLFenceSignaled(r *record) {
+	p.fences[r.number(0)].markDone()
 	delete(p.unflushed, r.number(0))
 }
 
-func (p *process) onGLFollows(r *record) {
+func (p *process) onGLWaitSync(r *record) {
 	c := p.glContext(r.number(0))
 	f := p.fences[r.number(1)]
-	c.follows[f.context] = max(c.follows[f.context], f.time)
+	c.waitsFor[f.context] = max(c.waitsFor[f.context], f.time)
 }
 
 func (p *process) onGLFinishAll(*record) {
@@ -161,5 +174,13 @@ func (p *process) onGLFinishAll(*record) {
 
 func (p *process) onGLFence(r *record) {
 	p.fences[r.number(1)] = fence{p.glContext(r.number(0)), p.glClock}
-	p.unflushed[r.number(1)] = &unflushed{context: p.glContext(r.number(0)), thread: r.thread}
+	p.unflushed[r.number(1)] = &unflushedFence{context: p.glContext(r.number(0)), thread: r.thread}
+}
+
+func (p *process) onDrawsSkipped(r *record) {
+	p.addGap("what some draws use", fmt.Sprintf("only the first %d after each acquire or release are looked at", r.number(0)))
+}
+
+func (p *process) onHookExhausted(r *record) {
+	p.addGap("some calls of "+r.call, "the program has found more versions of that function than the hooks can follow")
 }

@@ -11,20 +11,20 @@ type kernel struct {
 	name       string
 	parameters []parameter
 	arguments  []argument
-	refused    probes
+	refused    tentativeFindings // launches that were refused for their work size
 }
 
-// parameter is what is known for sure of one; all of it may be missing.
+// parameter holds what is known for certain about a kernel's parameter. Any of it may be missing.
 type parameter struct {
 	name           string
 	image, pointer bool
-	accesses       []access
-	unread         bool // the source does not show all that is done with it
+	accesses       []imageAccess
+	incomplete     bool // the source does not show everything that the kernel does with the image
 }
 
 type argument struct {
 	memory     *memory
-	normalised bool // it is such a sampler
+	normalised bool // the argument is a sampler with normalised coordinates
 }
 
 func (p *process) onProgram(r *record) {
@@ -35,21 +35,26 @@ var decimalComma = regexp.MustCompile(`-D\s*\w+=-?\d+,\d+\S*`)
 
 func (p *process) onBuild(r *record) {
 	if option := decimalComma.FindString(r.text(0)); option != "" && r.code != 0 {
-		p.find("decimal-comma", r.call, "option "+option, failure(r.code)+", and this option looks like a number that was printed with a decimal comma")
+		p.addFinding("decimal-comma", r.call, "option "+option,
+			failedWith(r.code)+", and this option looks like a number that was printed with a decimal comma")
 	}
 }
 
 func (p *process) onKernel(r *record) {
-	const most = 4096
-	count := int(min(r.number(2), most))
-	k := &kernel{name: r.text(0), arguments: make([]argument, count), parameters: p.programs[r.number(1)].parameters(r.text(0), count)}
-	for i, line := range strings.Split(r.text(1), "\n") { // the driver has run the preprocessor, so it is right
+	const limit = 4096
+	count := int(min(r.number(2), limit))
+	name := r.text(0)
+	k := &kernel{name: name, arguments: make([]argument, count), parameters: p.programs[r.number(1)].parameters(name, count)}
+
+	// The driver's list of parameters overrides what the source shows, because the driver has run the preprocessor.
+	for i, line := range strings.Split(r.text(1), "\n") {
 		if name, kind, ok := strings.Cut(line, " "); ok && i < count {
 			image := imageType.MatchString(kind)
 			if k.parameters[i].name != name || k.parameters[i].image != image {
-				k.parameters[i] = parameter{name: name, unread: true}
+				k.parameters[i] = parameter{name: name, incomplete: true}
 			}
-			k.parameters[i].image, k.parameters[i].pointer = image, strings.HasSuffix(kind, "*")
+			k.parameters[i].image = image
+			k.parameters[i].pointer = strings.HasSuffix(kind, "*")
 		}
 	}
 	p.kernels[r.number(0)] = k
@@ -62,20 +67,23 @@ func (p *process) onClone(r *record) {
 	}
 }
 
-func (k *kernel) place(i int) string {
+// argumentLabel names argument i for a finding.
+func (k *kernel) argumentLabel(i int) string {
 	if name := k.parameters[i].name; name != "" {
 		return fmt.Sprintf("argument %d (%s) of kernel %s", i, name, k.name)
 	}
 	return fmt.Sprintf("argument %d of kernel %s", i, k.name)
 }
 
-// holding names an argument and, if it is shared, its GL object.
-func (k *kernel) holding(i int) string {
+// objectLabel is like argumentLabel, and also names the GL object if the argument is shared.
+func (k *kernel) objectLabel(i int) string {
 	if m := k.arguments[i].memory; m != nil && m.shared != nil {
-		return m.shared.label + " as " + k.place(i)
+		return m.shared.label + " as " + k.argumentLabel(i)
 	}
-	return k.place(i)
+	return k.argumentLabel(i)
 }
+
+func (p *process) onSampler(r *record) { p.samplers[r.number(0)] = r.number(1) != 0 }
 
 func (p *process) onArgument(r *record) {
 	k := p.kernels[r.number(0)]
@@ -89,19 +97,19 @@ func (p *process) onArgument(r *record) {
 	switch {
 	case m == nil:
 	case k.parameters[i].image && !m.image:
-		p.find("wrong-argument", r.call, k.holding(i), "the kernel takes an image, and this is a buffer")
+		p.addFinding("wrong-argument", r.call, k.objectLabel(i), "the kernel takes an image, and this is a buffer")
 	case k.parameters[i].pointer && m.image:
-		p.find("wrong-argument", r.call, k.holding(i), "the kernel takes a pointer, and this is an image")
+		p.addFinding("wrong-argument", r.call, k.objectLabel(i), "the kernel takes a pointer, and this is an image")
 	}
 }
 
-func (p *process) onLaunching(r *record) {
+func (p *process) onBeforeLaunch(r *record) {
 	k := p.kernels[r.number(0)]
 	if k == nil {
 		return
 	}
 	for i, a := range k.arguments {
-		p.use(a.memory, r.call, func() string { return " as " + k.place(i) })
+		p.checkUse(a.memory, r.call, func() string { return " as " + k.argumentLabel(i) })
 		if a.memory != nil && a.memory.image && !k.parameters[i].pointer {
 			p.checkImage(k, i, r.call)
 		}
@@ -121,10 +129,17 @@ func (p *process) onLaunch(r *record) {
 	}
 }
 
-// channelKind returns the suffix of the functions that fit a cl_channel_type, and what its values are.
-// Both are empty for the type of an extension.
+// channelKind returns the suffix of the image functions that fit a cl_channel_type, and a description of its values.
+// Both are empty for a type that an extension adds.
 func channelKind(channel uint64) (suffix, values string) {
-	const first, firstSigned, firstUnsigned, half, float, last = 0x10D0, 0x10D7, 0x10DA, 0x10DD, 0x10DE, 0x10E0
+	const (
+		first         = 0x10D0
+		firstSigned   = 0x10D7
+		firstUnsigned = 0x10DA
+		half          = 0x10DD
+		float         = 0x10DE
+		last          = 0x10E0
+	)
 	switch {
 	case channel < first || channel > last:
 		return "", ""
@@ -138,26 +153,34 @@ func channelKind(channel uint64) (suffix, values string) {
 	return "f", "normalised values"
 }
 
-// checkImage takes a kernel that has any call that fits to be choosing between them.
+// checkImage checks how a kernel reads and writes the image in argument i.
 func (p *process) checkImage(k *kernel, i int, call string) {
 	param := k.parameters[i]
-	channel := k.arguments[i].memory.channel
-	if param.unread {
-		p.skip("how some kernels read and write their images", "they were built from binaries, or their source hides it behind macros or headers")
+	m := k.arguments[i].memory
+	if param.incomplete {
+		p.addGap("how some kernels read and write their images",
+			"they were built from binaries, or their source hides it behind macros or headers")
 	}
-	suffix, values := channelKind(channel)
-	fits := func(a access) bool { return a.suffix == suffix }
-	if at := slices.IndexFunc(param.accesses, func(a access) bool { return a.certain }); at >= 0 && suffix != "" && !param.unread && !slices.ContainsFunc(param.accesses, fits) {
-		a := param.accesses[at]
-		p.find("wrong-image-access", call, k.holding(i), fmt.Sprintf("the kernel calls %s on an image of %s, which needs %s_image%s", a.function, values, a.verb, suffix))
+
+	// If any call fits the image's type, the kernel is assumed to choose between its calls correctly.
+	suffix, values := channelKind(m.channel)
+	anyFits := slices.ContainsFunc(param.accesses, func(a imageAccess) bool { return a.suffix == suffix })
+	certain := slices.IndexFunc(param.accesses, func(a imageAccess) bool { return a.certain })
+	if certain >= 0 && suffix != "" && !param.incomplete && !anyFits {
+		a := param.accesses[certain]
+		p.addFinding("wrong-image-access", call, k.objectLabel(i),
+			fmt.Sprintf("the kernel calls %s on an image of %s, which needs %s_image%s", a.function, values, a.verb, suffix))
 	}
-	writes := slices.ContainsFunc(param.accesses, func(a access) bool { return a.certain && a.verb == "write" })
-	if m := k.arguments[i].memory; writes && m.srgb && m.shared != nil && !m.shared.context.srgbWrites {
-		p.find("srgb-write", call, k.holding(i), "the kernel writes an sRGB image, and "+m.shared.context.device+" lacks cl_khr_srgb_image_writes")
+
+	writes := slices.ContainsFunc(param.accesses, func(a imageAccess) bool { return a.certain && a.verb == "write" })
+	if writes && m.srgb && m.shared != nil && !m.shared.context.srgbWrites {
+		p.addFinding("srgb-write", call, k.objectLabel(i),
+			"the kernel writes an sRGB image, and "+m.shared.context.device+" lacks cl_khr_srgb_image_writes")
 	}
+
 	for _, a := range param.accesses {
-		if a.certain && a.integers && (a.sampler == normalisedSampler || a.sampler >= 0 && k.arguments[a.sampler].normalised) {
-			p.find("normalised-sampler", call, k.holding(i), a.function+" is given integer coordinates and a sampler for normalised ones")
+		if a.certain && a.integerCoords && (a.sampler == normalisedSampler || a.sampler >= 0 && k.arguments[a.sampler].normalised) {
+			p.addFinding("normalised-sampler", call, k.objectLabel(i), a.function+" is given integer coordinates and a sampler for normalised ones")
 			return
 		}
 	}

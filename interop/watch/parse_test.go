@@ -9,9 +9,13 @@ import (
 	"pgregory.net/rapid"
 )
 
-// The image is a normalised one.
+// In every case the image has a normalised format.
 func TestWhatTheSourceShows(t *testing.T) {
-	const head, bad, normalised = "kernel void k(read_only image2d_t a) {\n", "read_imageui(a, p);\n", "sampler_t s = CLK_NORMALIZED_COORDS_TRUE;\n"
+	const (
+		head       = "kernel void k(read_only image2d_t a) {\n"
+		bad        = "read_imageui(a, p);\n"
+		normalised = "sampler_t s = CLK_NORMALIZED_COORDS_TRUE;\n"
+	)
 	for text, kind := range map[string]string{
 		head + bad + "}": "wrong-image-access",
 		"#define GET(p) read_imagei(a, p)\n" + head + "GET(0); }":                               "wrong-image-access",
@@ -33,7 +37,7 @@ func TestWhatTheSourceShows(t *testing.T) {
 		normalised + head + "{ int2 p; } float2 p; read_imagef(a, s, p); }":                           "",
 		normalised + head + "sampler_t s = CLK_NORMALIZED_COORDS_FALSE; int2 p; read_imagef(a,s,p);}": "",
 	} {
-		s := withKernel(text).handOver("acquire", 0).play("launching", 0, []uint64{aKernel})
+		s := withKernel(text).handOver("acquire", 0).play("before-launch", 0, []uint64{aKernel})
 		if got := nth(s.report().Findings, 0).Kind; got != kind {
 			t.Errorf("found %q, want %q, in:\n%s", got, kind, text)
 		}
@@ -41,9 +45,11 @@ func TestWhatTheSourceShows(t *testing.T) {
 }
 
 func TestAnySourceCanBeRead(t *testing.T) {
-	words := strings.Fields(`kernel void k f M a s ( ) ( ) { } , ; = image2d_t sampler_t int2 read_imagef write_imageui /* */ " #define #if #else #endif`)
+	words := strings.Fields(`kernel void k f M a s ( ) ( ) { } , ; = image2d_t sampler_t int2 read_imagef write_imageui
+		/* */ " #define #if #else #endif`)
+	words = append(words, "\n", "\n#define M ", "void k(image2d_t a) {", "f(a)", "void f(image2d_t a) {")
 	rapid.Check(t, func(t *rapid.T) {
-		pieces := rapid.SliceOfN(rapid.SampledFrom(append(words, "\n", "\n#define M ", "void k(image2d_t a) {", "f(a)", "void f(image2d_t a) {")), 0, 60).Draw(t, "pieces")
+		pieces := rapid.SliceOfN(rapid.SampledFrom(words), 0, 60).Draw(t, "pieces")
 		p := &program{text: strings.Join(pieces, " "), kernels: map[string][]parameter{}}
 		got := p.parameters("k", 1)
 		if len(got) != 1 || len(got[0].accesses) > 0 && !strings.Contains(p.text, "_image") {
@@ -52,8 +58,10 @@ func TestAnySourceCanBeRead(t *testing.T) {
 	})
 }
 
-func field(data []byte, tag byte, n uint64, bytes []byte) []byte {
-	return append(binary.NativeEndian.AppendUint64(append(data, tag), n), bytes...)
+func appendField(data []byte, tag byte, n uint64, bytes []byte) []byte {
+	data = append(data, tag)
+	data = binary.NativeEndian.AppendUint64(data, n)
+	return append(data, bytes...)
 }
 
 func TestRecordsAreReadWholeOrNotAtAll(t *testing.T) {
@@ -61,19 +69,21 @@ func TestRecordsAreReadWholeOrNotAtAll(t *testing.T) {
 		numbers := rapid.SliceOf(rapid.Uint64()).Draw(t, "numbers")
 		texts := rapid.SliceOf(rapid.String()).Draw(t, "texts")
 		list, _ := binary.Append(nil, binary.NativeEndian, numbers)
-		data := field(nil, 'l', uint64(len(list)), list)
+		data := appendField(nil, 'l', uint64(len(list)), list)
 		for _, n := range numbers {
-			data = field(data, 'n', n, nil)
+			data = appendField(data, 'n', n, nil)
 		}
 		for _, text := range texts {
-			data = field(data, 's', uint64(len(text)), []byte(text))
+			data = appendField(data, 's', uint64(len(text)), []byte(text))
 		}
-		data = field(data, '.', 0, nil)
+		data = appendField(data, '.', 0, nil)
+
 		var r record
 		if n := r.decode(data[:rapid.IntRange(0, len(data)-1).Draw(t, "cut")]); n != 0 {
 			t.Fatalf("a part was read as a record of %d bytes", n)
 		}
-		if r.decode(append(data, data...)) != len(data) || !slices.Equal(r.numbers, numbers) || !slices.Equal(r.texts, texts) || !slices.Equal(r.lists[0], numbers) {
+		if r.decode(append(data, data...)) != len(data) ||
+			!slices.Equal(r.numbers, numbers) || !slices.Equal(r.texts, texts) || !slices.Equal(r.lists[0], numbers) {
 			t.Fatalf("got %+v", r)
 		}
 	})

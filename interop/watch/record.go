@@ -5,22 +5,23 @@ import (
 	"time"
 )
 
-// record is one thing that a process did. Its fields of each kind are in the order of the layer's call of tell,
-// and one that is missing reads as zero. It lasts until the next is decoded.
+// record is one thing that a watched process did. Its numbers, lists and texts are each in the order in which the layer
+// passes them to record(), and a missing field reads as zero. A record is valid until the next one is decoded.
 type record struct {
-	what, call string
+	kind, call string // the kind of record, which is a key of rules, and the name of the API call
 	thread     uint64
-	start, end time.Duration // zero unless it belongs in the trace
-	code       int
+	start, end time.Duration // zero unless the call belongs in the trace
+	code       int           // the call's OpenCL error code
 
 	numbers []uint64
-	lists   [][]uint64
-	texts   []string
+	lists   [][]uint64 // the first is the header
+	texts   []string   // the first two are the kind and the call
 
-	items []uint64          // of all the lists
-	words map[string]string // short texts, so that most records cost no allocation
+	items    []uint64          // the storage of all the lists
+	interned map[string]string // interned short texts, so that most records cost no allocation
 }
 
+// nth returns list[i], or the zero value if the list is too short.
 func nth[T any](list []T, i int) (item T) {
 	if i < len(list) {
 		return list[i]
@@ -32,14 +33,15 @@ func (r *record) number(i int) uint64 { return nth(r.numbers, i) }
 func (r *record) list(i int) []uint64 { return nth(r.lists, i+1) }
 func (r *record) text(i int) string   { return nth(r.texts, i+2) }
 
-// decode reads the record that starts the data, and returns its length, or zero if it is not all there.
-// A field is a tag, a number, and for a text or a list that many bytes.
+// decode reads the record at the start of data and returns its length, or zero if the record is incomplete.
+// Each field is a tag and a number. For a text ('s') or a list ('l'), that many bytes follow. The tag '.' ends the record.
 func (r *record) decode(data []byte) int {
 	const word = 8
 	r.numbers = r.numbers[:0]
 	r.lists = r.lists[:0]
 	r.texts = r.texts[:0]
 	r.items = r.items[:0]
+
 	for rest := data; len(rest) > word; {
 		tag := rest[0]
 		n := binary.NativeEndian.Uint64(rest[1:])
@@ -47,8 +49,12 @@ func (r *record) decode(data []byte) int {
 		switch {
 		case tag == '.':
 			header := nth(r.lists, 0)
-			r.thread, r.start, r.end, r.code = nth(header, 0), time.Duration(nth(header, 1)), time.Duration(nth(header, 2)), int(int32(nth(header, 3)))
-			r.what, r.call = nth(r.texts, 0), nth(r.texts, 1)
+			r.thread = nth(header, 0)
+			r.start = time.Duration(nth(header, 1))
+			r.end = time.Duration(nth(header, 2))
+			r.code = int(int32(nth(header, 3)))
+			r.kind = nth(r.texts, 0)
+			r.call = nth(r.texts, 1)
 			return len(data) - len(rest)
 		case tag == 'n':
 			r.numbers = append(r.numbers, n)
@@ -71,15 +77,15 @@ func (r *record) decode(data []byte) int {
 
 func (r *record) intern(bytes []byte) string {
 	const short, many = 48, 4096
-	if text, ok := r.words[string(bytes)]; ok {
+	if text, ok := r.interned[string(bytes)]; ok {
 		return text
 	}
-	if r.words == nil {
-		r.words = map[string]string{}
+	if r.interned == nil {
+		r.interned = map[string]string{}
 	}
 	text := string(bytes)
-	if len(text) <= short && len(r.words) < many {
-		r.words[text] = text
+	if len(text) <= short && len(r.interned) < many {
+		r.interned[text] = text
 	}
 	return text
 }

@@ -7,22 +7,22 @@ import (
 	"example.com/kernelscope/internal/sys/trace"
 )
 
-// Report is what a run showed.
+// Report is the result of watching a program.
 type Report struct {
-	// Watched is false if the layer did not see the program's OpenCL. The lack of findings then means nothing.
+	// Watched is false if the layer did not see the program's OpenCL calls. A lack of findings then means nothing.
 	Watched   bool      `json:"watched"`
 	Findings  []Finding `json:"findings"`
 	Unchecked []Gap     `json:"not_checked"`
 	Emulated  bool      `json:"emulated"`
 	Devices   []string  `json:"devices"`
-	Status    int       `json:"status"`           // the program's; 128 and the signal's number if one ended it
+	Status    int       `json:"status"`           // the exit status, or 128 plus the number of the signal that ended it
 	Signal    string    `json:"signal,omitempty"` // such as SIGSEGV
 }
 
-// Passed reports whether the program was watched, ended well and gave no finding.
+// Passed reports whether the program was watched, exited with status 0 and gave no finding.
 func (r Report) Passed() bool { return r.Watched && r.Status == 0 && len(r.Findings) == 0 }
 
-// Finding is one fault. Its kind is one of those in docs/watch.md, and does not change between versions.
+// Finding is one fault. Its Kind is one of those in docs/watch.md, and does not change between versions.
 type Finding struct {
 	Kind    string `json:"kind"`
 	Call    string `json:"call"`
@@ -38,6 +38,7 @@ type Gap struct {
 	Why  string `json:"why"`
 }
 
+// fixes has the advice for each kind of finding.
 var fixes = map[string]string{
 	"use-without-acquire":     "call clEnqueueAcquireGLObjects before the command, and clEnqueueReleaseGLObjects after it",
 	"double-acquire":          "release the object before it is acquired again; one acquire holds for all queues of the context",
@@ -63,28 +64,31 @@ var fixes = map[string]string{
 	"decimal-comma":           "print numbers in the C locale, or pass them as kernel arguments",
 }
 
-// ledger gathers what the rules find in all of a program's processes.
-type ledger struct {
-	emulate, emulated, watched, missed bool
+// collector gathers what the rules find in all of a program's processes.
+type collector struct {
+	emulate     bool // the job asks for the emulation
+	emulated    bool // some context really uses the emulation
+	watched     bool // the layer was loaded in some process
+	hasFatalGap bool // there is a gap so wide that the run does not count as watched
 
 	findings []*Finding
-	byPlace  map[[3]string]*Finding
+	byPlace  map[[3]string]*Finding // by kind, call and object
 	gaps     []Gap
 	devices  []string
 	trace    *trace.Trace
 }
 
-// find counts a fault. Those of one kind, call and object are one finding.
-func (l *ledger) find(kind, call, object, message string) *Finding {
+// addFinding counts a fault. Faults with the same kind, call and object make one finding.
+func (c *collector) addFinding(kind, call, object, message string) *Finding {
 	place := [3]string{kind, call, object}
-	f := l.byPlace[place]
+	f := c.byPlace[place]
 	if f == nil {
-		if l.byPlace == nil {
-			l.byPlace = map[[3]string]*Finding{}
+		if c.byPlace == nil {
+			c.byPlace = map[[3]string]*Finding{}
 		}
 		f = &Finding{Kind: kind, Call: call, Object: object, Fix: fixes[kind]}
-		l.byPlace[place] = f
-		l.findings = append(l.findings, f)
+		c.byPlace[place] = f
+		c.findings = append(c.findings, f)
 	}
 	f.Count++
 	if f.Count == 1 {
@@ -93,22 +97,24 @@ func (l *ledger) find(kind, call, object, message string) *Finding {
 	return f
 }
 
-// probes are findings of refused calls. If the program goes on to succeed at the same thing, it was only asking.
-type probes []*Finding
+// tentativeFindings are the findings for calls that the driver refused. If the program later succeeds at the same
+// thing, it was only probing what the driver supports, and the findings are withdrawn.
+type tentativeFindings []*Finding
 
-func (p *probes) withdraw() {
+func (p *tentativeFindings) withdraw() {
 	for _, f := range *p {
 		f.Count--
 	}
 	*p = nil
 }
 
-func (l *ledger) skip(what, why string) { l.gaps = appendNew(l.gaps, Gap{what, why}) }
+// addGap notes something that could not be checked.
+func (c *collector) addGap(what, why string) { c.gaps = appendNew(c.gaps, Gap{what, why}) }
 
-// miss notes a gap so wide that the run does not count as watched.
-func (l *ledger) miss(what, why string) {
-	l.missed = true
-	l.skip(what, why)
+// addFatalGap notes a gap so wide that the run does not count as watched.
+func (c *collector) addFatalGap(what, why string) {
+	c.hasFatalGap = true
+	c.addGap(what, why)
 }
 
 func appendNew[T comparable](list []T, item T) []T {
@@ -118,10 +124,15 @@ func appendNew[T comparable](list []T, item T) []T {
 	return append(list, item)
 }
 
-func (l *ledger) report() Report {
-	r := Report{Watched: l.watched && !l.missed, Emulated: l.emulated, Findings: []Finding{},
-		Unchecked: append([]Gap{}, l.gaps...), Devices: append([]string{}, l.devices...)}
-	for _, f := range l.findings {
+func (c *collector) report() Report {
+	r := Report{
+		Watched:   c.watched && !c.hasFatalGap,
+		Emulated:  c.emulated,
+		Findings:  []Finding{},
+		Unchecked: append([]Gap{}, c.gaps...),
+		Devices:   append([]string{}, c.devices...),
+	}
+	for _, f := range c.findings {
 		if f.Count > 0 {
 			r.Findings = append(r.Findings, *f)
 		}
@@ -129,5 +140,5 @@ func (l *ledger) report() Report {
 	return r
 }
 
-// failure is as "it failed with CL_INVALID_VALUE (-30)".
-func failure(code int) string { return (&cl.Error{Call: "it", Code: code}).Error() }
+// failedWith returns a text such as "it failed with CL_INVALID_VALUE (-30)".
+func failedWith(code int) string { return (&cl.Error{Call: "it", Code: code}).Error() }

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// The layout of the layer's ring.c.
+// The layout of a ring's file, which must match the layer's ring.c.
 const (
 	ringStart = 4096
 	ringBytes = 2 << 20
@@ -20,12 +20,12 @@ const (
 
 type ringCounters struct{ written, read, closed atomic.Uint64 }
 
-// ring is the mapped file through which one process sends its records.
+// ring is a ring buffer in a memory-mapped file, through which one process sends its records.
 type ring struct {
 	*ringCounters
 	pid     int
 	memory  []byte
-	pending []byte // the start of a record that is not all there yet
+	pending []byte // the start of a record that has not fully arrived
 	record  record
 	process *process
 }
@@ -51,21 +51,23 @@ func openRing(path string) (*ring, error) {
 	return &ring{ringCounters: (*ringCounters)(unsafe.Pointer(&memory[0])), pid: pid, memory: memory}, nil
 }
 
-// drain applies the new records, and returns how many bytes they took.
+// drain applies the new records, and returns the number of bytes that it read.
 func (r *ring) drain() uint64 {
 	from := r.read.Load()
 	to := r.written.Load()
 	if to-from > ringBytes {
-		r.process.miss("the rest of "+r.process.label(), "the program wrote over its records")
+		r.process.addFatalGap("the rest of "+r.process.label(), "the program wrote over its records")
 		return 0
 	}
+
 	for at := from; at < to; {
 		part := r.memory[ringStart+at%ringBytes:]
 		part = part[:min(uint64(len(part)), to-at)]
 		r.pending = append(r.pending, part...)
-		at = at + uint64(len(part))
+		at += uint64(len(part))
 	}
 	r.read.Store(to)
+
 	rest := r.pending
 	for n := r.record.decode(rest); n > 0; n = r.record.decode(rest) {
 		r.process.apply(&r.record)
@@ -75,7 +77,7 @@ func (r *ring) drain() uint64 {
 	return to - from
 }
 
-// close lets a process that lives on stop recording.
+// close unmaps the ring, and tells a process that is still running to stop recording.
 func (r *ring) close() {
 	r.closed.Store(1)
 	_ = unix.Munmap(r.memory)

@@ -15,96 +15,106 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// run is one watched program, with all of its processes.
-type run struct {
-	ledger
-	folder string
+// session is one watched program, with all of its processes.
+type session struct {
+	collector
+	folder string           // where the processes make their rings
 	root   int              // the process that was started
 	rings  map[string]*ring // by file name
 
-	noticed   int // of the findings, at that time
+	// The state of announce. The findings from index announced up to index noticed were first seen at noticedAt.
+	announced int
+	noticed   int
 	noticedAt time.Time
-	heard     int
-	kinds     []string // that have been announced
+	kinds     []string // the kinds of finding that have been announced
 }
 
 func alive(pid int) bool { return !errors.Is(unix.Kill(pid, 0), unix.ESRCH) }
 
-// poll reads what is new, and reports whether some process is writing fast.
-func (r *run) poll() (busy bool) {
-	entries, _ := os.ReadDir(r.folder)
+// poll opens new rings and reads new records. It reports whether some process is writing quickly.
+func (s *session) poll() (busy bool) {
+	entries, _ := os.ReadDir(s.folder)
 	for _, entry := range entries {
-		if r.rings[entry.Name()] != nil {
+		if s.rings[entry.Name()] != nil {
 			continue
 		}
-		if ring, err := openRing(filepath.Join(r.folder, entry.Name())); err == nil {
-			ring.process = newProcess(&r.ledger, ring.pid)
-			r.rings[entry.Name()] = ring
+		if ring, err := openRing(filepath.Join(s.folder, entry.Name())); err == nil {
+			ring.process = newProcess(&s.collector, ring.pid)
+			s.rings[entry.Name()] = ring
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(r.rings)) {
-		ring := r.rings[name]
-		gone := ring.pid != r.root && !alive(ring.pid)
-		busy = ring.drain() > ringBytes/64 || busy
+
+	for _, name := range slices.Sorted(maps.Keys(s.rings)) {
+		ring := s.rings[name]
+		gone := ring.pid != s.root && !alive(ring.pid)
+		if ring.drain() > ringBytes/64 {
+			busy = true
+		}
 		if gone {
 			ring.process.end(false)
-			r.drop(name)
+			s.drop(name)
 		}
 	}
 	return busy
 }
 
-// announce tells of findings that have stood for a while, since a fault may hang the program that has it.
-func (r *run) announce(tell func(Finding)) {
-	if time.Since(r.noticedAt) < time.Second {
+// announce passes on the first finding of each kind once it is a second old. The user may never get the final report,
+// because a fault can hang the program.
+func (s *session) announce(early func(Finding)) {
+	if time.Since(s.noticedAt) < time.Second {
 		return
 	}
-	for _, f := range r.findings[r.heard:r.noticed] {
-		if f.Count > 0 && !slices.Contains(r.kinds, f.Kind) {
-			r.kinds = append(r.kinds, f.Kind)
-			tell(*f)
+	for _, f := range s.findings[s.announced:s.noticed] {
+		if f.Count > 0 && !slices.Contains(s.kinds, f.Kind) {
+			s.kinds = append(s.kinds, f.Kind)
+			early(*f)
 		}
 	}
-	r.heard = r.noticed
-	r.noticed = len(r.findings)
-	r.noticedAt = time.Now()
+	s.announced = s.noticed
+	s.noticed = len(s.findings)
+	s.noticedAt = time.Now()
 }
 
-func (r *run) drop(name string) {
-	r.rings[name].close()
-	delete(r.rings, name)
-	_ = os.Remove(filepath.Join(r.folder, name))
+func (s *session) drop(name string) {
+	s.rings[name].close()
+	delete(s.rings, name)
+	_ = os.Remove(filepath.Join(s.folder, name))
 }
 
-func (r *run) conclude(cmd *exec.Cmd) Report {
+// conclude reads the last records after the program has ended, and returns the report.
+func (s *session) conclude(cmd *exec.Cmd) Report {
 	status := cmd.ProcessState.Sys().(syscall.WaitStatus)
-	r.poll()
-	for _, name := range slices.Sorted(maps.Keys(r.rings)) {
-		p := r.rings[name].process
-		if p.pid == r.root || p.exited {
-			p.end(p.pid == r.root && status.Exited())
+	s.poll()
+	for _, name := range slices.Sorted(maps.Keys(s.rings)) {
+		p := s.rings[name].process
+		if p.pid == s.root || p.exited {
+			p.end(p.pid == s.root && status.Exited())
 		} else {
 			p.end(false)
-			r.skip("the rest of "+p.label(), "it had not exited when the program did")
+			s.addGap("the rest of "+p.label(), "it had not exited when the program did")
 		}
-		r.drop(name)
+		s.drop(name)
 	}
-	if left, _ := os.ReadDir(r.folder); len(left) > 0 {
-		r.miss("one of the program's processes", fmt.Sprintf("it could not keep its records in %s, which may be full", os.TempDir()))
+
+	if left, _ := os.ReadDir(s.folder); len(left) > 0 {
+		s.addFatalGap("one of the program's processes",
+			fmt.Sprintf("it could not keep its records in %s, which may be full", os.TempDir()))
 	}
-	if !r.watched && !r.missed {
-		r.miss("everything", silence(cmd.Path))
+	if !s.watched && !s.hasFatalGap {
+		s.addFatalGap("everything", whyNoRecords(cmd.Path))
 	}
-	report := r.report()
+
+	report := s.report()
 	report.Status = status.ExitStatus()
 	if status.Signaled() {
-		report.Status, report.Signal = 128+int(status.Signal()), unix.SignalName(status.Signal())
+		report.Status = 128 + int(status.Signal())
+		report.Signal = unix.SignalName(status.Signal())
 	}
 	return report
 }
 
-// silence guesses why nothing was heard from a program.
-func silence(path string) string {
+// whyNoRecords guesses why a program sent no records.
+func whyNoRecords(path string) string {
 	if file, err := elf.Open(path); err == nil {
 		defer file.Close()
 		if !slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }) {

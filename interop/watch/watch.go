@@ -1,6 +1,7 @@
 // Package watch runs another program under an OpenCL loader layer and GL hooks, and reports its misuse of GL sharing.
 //
-// The layer only records. The rules are here, and read each process's records while it runs.
+// [Run] takes a [Job] and returns a [Report]. The layer, which is in interop/internal/layer, only records calls. The
+// rules that judge the calls are in this package, and read each process's records while the process runs.
 package watch
 
 import (
@@ -23,43 +24,49 @@ import (
 	"example.com/kernelscope/interop/internal/layer"
 )
 
-// Job is a program to watch.
+// Job describes a program to watch.
 type Job struct {
 	Command        []string // the program and its arguments
-	Env            []string // added to this process's
+	Env            []string // added to the environment of this process
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	Signals        <-chan os.Signal // are passed on to the program
-	Emulate        bool             // give it cl_khr_gl_sharing by copying, in place of any that the driver has
-	Trace          string           // a file for Chrome trace JSON
-	// Early, if set, hears of the first finding of each kind once the program has outlived that by a second. It may yet be withdrawn.
+	Signals        <-chan os.Signal // signals to pass on to the program
+	Emulate        bool             // provide cl_khr_gl_sharing by copying, in place of the driver's own
+	Trace          string           // if set, the file to write a Chrome trace to, as JSON
+
+	// Early, if set, is called with the first finding of each kind, once the program has run on for a second after it.
+	// Such a finding may still be withdrawn from the final report.
 	Early func(Finding)
 }
 
-// Run runs the program to its end, or kills it when the context ends. A program that fails is no error: the report tells of it.
+// Run runs the program to its end, or kills it when the context ends. If the program fails, that is not an error: the
+// report has its status.
 func Run(ctx context.Context, job Job) (Report, error) {
 	if len(job.Command) == 0 {
 		return Report{}, errors.New("there is no program to watch")
 	}
 	cmd := exec.CommandContext(ctx, job.Command[0], job.Command[1:]...)
 	if cmd.Err != nil {
-		return Report{}, startFailure(job.Command[0], cmd.Err)
+		return Report{}, startError(job.Command[0], cmd.Err)
 	}
-	r := &run{ledger: ledger{emulate: job.Emulate}, rings: map[string]*ring{}}
+
+	s := &session{collector: collector{emulate: job.Emulate}, rings: map[string]*ring{}}
 	if job.Trace != "" {
 		if err := trace.Check(job.Trace); err != nil {
 			return Report{}, err
 		}
-		r.trace = new(trace.Trace)
+		s.trace = new(trace.Trace)
 	}
+
 	var err error
-	r.folder, err = os.MkdirTemp("", "kernelscope-watch-")
+	s.folder, err = os.MkdirTemp("", "kernelscope-watch-")
 	if err != nil {
 		return Report{}, fmt.Errorf("cannot make a folder for the records: %w; set TMPDIR to one that can be written", err)
 	}
-	r.folder = files.Absolute(r.folder) // the program may change its own
-	defer os.RemoveAll(r.folder)
-	cmd.Env, err = job.environment(r.folder)
+	s.folder = files.Absolute(s.folder) // the program may change its working directory
+	defer os.RemoveAll(s.folder)
+
+	cmd.Env, err = job.environment(s.folder)
 	if err != nil {
 		return Report{}, err
 	}
@@ -67,10 +74,11 @@ func Run(ctx context.Context, job Job) (Report, error) {
 	cmd.Stdout = job.Stdout
 	cmd.Stderr = job.Stderr
 	cmd.WaitDelay = time.Second
-	if err := r.follow(cmd, job); err != nil {
-		return Report{}, startFailure(job.Command[0], err)
+	if err := s.runToEnd(cmd, job); err != nil {
+		return Report{}, startError(job.Command[0], err)
 	}
-	report := r.conclude(cmd)
+	report := s.conclude(cmd)
+
 	if job.Trace == "" {
 		return report, ctx.Err()
 	}
@@ -78,19 +86,20 @@ func Run(ctx context.Context, job Job) (Report, error) {
 	if report.Emulated {
 		facts["sharing"] = "EMULATED"
 	}
-	return report, errors.Join(ctx.Err(), r.trace.Save(job.Trace, strings.Join(job.Command, " "), facts))
+	return report, errors.Join(ctx.Err(), s.trace.Save(job.Trace, strings.Join(job.Command, " "), facts))
 }
 
-func startFailure(program string, err error) error {
+func startError(program string, err error) error {
 	if cause := errors.Unwrap(err); cause != nil {
 		err = cause
 	}
 	return fmt.Errorf("cannot run %s: %w", program, err)
 }
 
+// environment returns the program's environment, which loads the layers and tells them to record into folder.
 func (job Job) environment(folder string) ([]string, error) {
 	var both sync.WaitGroup
-	if job.Emulate {
+	if job.Emulate { // build both layers at once
 		both.Go(func() { _, _ = layer.Emulation() })
 	}
 	watcher, err := layer.Watcher()
@@ -98,8 +107,10 @@ func (job Job) environment(folder string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	env := (&exec.Cmd{Env: append(os.Environ(), job.Env...)}).Environ()
 	env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, "KERNELSCOPE_WATCH") })
+	// surround adds entries before and after the value of a colon-separated list.
 	surround := func(variable, before, after string) {
 		parts := []string{before, "", after}
 		for _, entry := range env {
@@ -107,8 +118,10 @@ func (job Job) environment(folder string) ([]string, error) {
 				parts[1] = value
 			}
 		}
-		env = append(env, variable+"="+strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), ":"))
+		parts = slices.DeleteFunc(parts, func(p string) bool { return p == "" })
+		env = append(env, variable+"="+strings.Join(parts, ":"))
 	}
+
 	emulation := ""
 	if job.Emulate {
 		emulation, err = layer.Emulation()
@@ -122,13 +135,13 @@ func (job Job) environment(folder string) ([]string, error) {
 	}
 	surround(layer.Variable, emulation, watcher)
 	surround("LD_PRELOAD", "", watcher)
-	surround("ASAN_OPTIONS", "verify_asan_link_order=0", "") // or it refuses to start behind a preloaded library
+	surround("ASAN_OPTIONS", "verify_asan_link_order=0", "") // otherwise ASan refuses to start after a preloaded library
 	return append(env, "KERNELSCOPE_WATCH="+folder, "KERNELSCOPE_WATCH_READER="+strconv.Itoa(os.Getpid())), nil
 }
 
-// follow reads records until the program has ended.
-func (r *run) follow(cmd *exec.Cmd, job Job) error {
-	// The death signal follows the starting thread, so that thread must outlive the program.
+// runToEnd starts the program, and reads its records until it has ended.
+func (s *session) runToEnd(cmd *exec.Cmd, job Job) error {
+	// The kernel sends Pdeathsig when the starting thread ends, so that thread must outlive the program.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	started := make(chan error)
 	ended := make(chan struct{})
@@ -145,7 +158,8 @@ func (r *run) follow(cmd *exec.Cmd, job Job) error {
 	if err := <-started; err != nil {
 		return err
 	}
-	r.root = cmd.Process.Pid
+	s.root = cmd.Process.Pid
+
 	for pause := time.Duration(0); ; {
 		select {
 		case <-ended:
@@ -154,11 +168,11 @@ func (r *run) follow(cmd *exec.Cmd, job Job) error {
 			_ = cmd.Process.Signal(s)
 		case <-time.After(pause):
 			pause = 20 * time.Millisecond
-			if r.poll() {
+			if s.poll() {
 				pause = time.Millisecond
 			}
 			if job.Early != nil {
-				r.announce(job.Early)
+				s.announce(job.Early)
 			}
 		}
 	}

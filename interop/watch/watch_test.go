@@ -14,8 +14,9 @@ import (
 
 func TestFindingsOutlastTheProgram(t *testing.T) {
 	for way, signal := range map[string]string{"_exit": "", "kill": "SIGKILL", "crash": "SIGSEGV"} {
-		o := watched(t, Job{Emulate: true, Command: []string{"sh", "-c", `ulimit -c 0; exec "$0" no_acquire ` + way, cases(t)}}, "")
-		o.finds(t, "use-without-acquire")
+		script := `ulimit -c 0; exec "$0" no_acquire ` + way
+		o := runWatched(t, Job{Emulate: true, Command: []string{"sh", "-c", script, casesProgram(t)}}, "")
+		o.wantFinding(t, "use-without-acquire")
 		if o.Signal != signal || (o.Status == 0) != (signal == "") {
 			t.Errorf("%s: wrong end: %+v", way, o)
 		}
@@ -23,26 +24,29 @@ func TestFindingsOutlastTheProgram(t *testing.T) {
 }
 
 func TestAScriptsProcessesAreAllWatched(t *testing.T) {
-	o := watched(t, Job{Emulate: true, Command: []string{"sh", "-c", `"$0" no_release & "$0" no_release; wait; exit 7`, cases(t)}}, "")
-	o.finds(t, "still-acquired", "(2)")
+	const script = `"$0" no_release & "$0" no_release; wait; exit 7`
+	o := runWatched(t, Job{Emulate: true, Command: []string{"sh", "-c", script, casesProgram(t)}}, "")
+	o.wantFinding(t, "still-acquired", "(2)")
 	if o.Status != 7 {
 		t.Errorf("status %d, want the script's 7", o.Status)
 	}
 }
 
-func TestWhatWasNotSeenIsNoPass(t *testing.T) {
+func TestAnUnwatchedProgramDoesNotPass(t *testing.T) {
 	dir := t.TempDir()
 	loader := compile(t, filepath.Join(dir, "loader.so"), "-shared", "-fPIC", "loader.c")
 	deaf := compile(t, filepath.Join(dir, "deaf"), "-DPROGRAM", "loader.c", loader)
+	static := compile(t, filepath.Join(dir, "static"),
+		"-static", "-DPROGRAM", "-Wl,--defsym=clGetPlatformIDs=sched_yield", "-usched_yield", "loader.c")
 	for why, command := range map[string][]string{
 		"ignores OPENCL_LAYERS, or": {deaf},
-		"all of deaf":               {"sh", "-c", `"$0" plain && "$1"`, cases(t), deaf},
+		"all of deaf":               {"sh", "-c", `"$0" plain && "$1"`, casesProgram(t), deaf},
 		"did not call OpenCL":       {"sh", "-c", ":"},
-		"statically":                {compile(t, filepath.Join(dir, "static"), "-static", "-DPROGRAM", "-Wl,--defsym=clGetPlatformIDs=sched_yield", "-usched_yield", "loader.c")},
-		"found no driver":           {"env", "OCL_ICD_VENDORS=" + t.TempDir(), cases(t), "faulty_child"},
+		"statically":                {static},
+		"found no driver":           {"env", "OCL_ICD_VENDORS=" + t.TempDir(), casesProgram(t), "faulty_child"},
 	} {
-		o := watched(t, Job{Emulate: true, Command: command}, "")
-		o.skips(t, why)
+		o := runWatched(t, Job{Emulate: true, Command: command}, "")
+		o.wantGap(t, why)
 		if o.Watched || o.Passed() {
 			t.Errorf("%v counts as watched: %+v", command, o)
 		}
@@ -50,31 +54,34 @@ func TestWhatWasNotSeenIsNoPass(t *testing.T) {
 }
 
 func TestWithoutHooksGLIsNotChecked(t *testing.T) {
-	o := watched(t, Job{Emulate: true, Command: []string{"env", "-u", "LD_PRELOAD", cases(t), "no_acquire"}}, "")
-	o.finds(t, "use-without-acquire")
-	o.skips(t, "GL's side")
+	o := runWatched(t, Job{Emulate: true, Command: []string{"env", "-u", "LD_PRELOAD", casesProgram(t), "no_acquire"}}, "")
+	o.wantFinding(t, "use-without-acquire")
+	o.wantGap(t, "GL's side")
 }
 
 func TestTheUsersOwnLibrariesStay(t *testing.T) {
 	wrapper := compile(t, filepath.Join(t.TempDir(), "wrapper.so"), "-shared", "-fPIC", "wrapper.c", "-ldl")
 	for _, command := range [][]string{
-		{"sh", "-c", `echo "$OPENCL_LAYERS" >&2; exec "$0" delete_early`, cases(t)},
-		{"sh", "-c", `echo "$OPENCL_LAYERS" >&2; LD_PRELOAD=${LD_PRELOAD#*:}:${LD_PRELOAD%%:*} exec "$0" delete_early`, cases(t)},
+		{"sh", "-c", `echo "$OPENCL_LAYERS" >&2; exec "$0" delete_early`, casesProgram(t)},
+		{"sh", "-c", `echo "$OPENCL_LAYERS" >&2; LD_PRELOAD=${LD_PRELOAD#*:}:${LD_PRELOAD%%:*} exec "$0" delete_early`, casesProgram(t)},
 	} {
-		o := watched(t, Job{Emulate: true, Command: command, Env: []string{"LD_PRELOAD=" + wrapper, "OPENCL_LAYERS=mine.so"}}, "")
-		o.finds(t, "deleted-while-shared")
-		if !strings.Contains(o.stderr, ":mine.so:") || !strings.Contains(o.stderr, "wrapped glFinish") || strings.Count(o.stderr, "wrapped glDeleteTextures") != 1 {
+		env := []string{"LD_PRELOAD=" + wrapper, "OPENCL_LAYERS=mine.so"}
+		o := runWatched(t, Job{Emulate: true, Command: command, Env: env}, "")
+		o.wantFinding(t, "deleted-while-shared")
+		if !strings.Contains(o.stderr, ":mine.so:") || !strings.Contains(o.stderr, "wrapped glFinish") ||
+			strings.Count(o.stderr, "wrapped glDeleteTextures") != 1 {
 			t.Errorf("the user's libraries were passed over:\n%s", o.stderr)
 		}
 	}
 }
 
-// Python loads its extensions so: their GL is not among the process's global symbols.
+// Python loads its extensions in this way, so their GL functions are not among the process's global symbols.
 func TestAPlugInIsWatched(t *testing.T) {
 	dir := t.TempDir()
-	plugIn := compile(t, filepath.Join(dir, "cases.so"), "-w", "-shared", "-fPIC", "kit.c", "faults.c", "-l:libOpenCL.so.1", "-lGL", "-lEGL", "-lX11")
+	plugIn := compile(t, filepath.Join(dir, "cases.so"),
+		"-w", "-shared", "-fPIC", "kit.c", "faults.c", "-l:libOpenCL.so.1", "-lGL", "-lEGL", "-lX11")
 	host := compile(t, filepath.Join(dir, "host"), "host.c", "-ldl")
-	watched(t, Job{Emulate: true, Command: []string{host, plugIn, "resize"}}, "").finds(t, "respecified")
+	runWatched(t, Job{Emulate: true, Command: []string{host, plugIn, "resize"}}, "").wantFinding(t, "respecified")
 }
 
 type span struct {
@@ -86,7 +93,7 @@ type span struct {
 func TestTheTraceHasHostGLAndDeviceOnOneClock(t *testing.T) {
 	everyDriver(t, func(t *testing.T, job Job) {
 		job.Trace = filepath.Join(t.TempDir(), "trace.json")
-		watched(t, job, "unchanged").clean(t)
+		runWatched(t, job, "unchanged").wantClean(t)
 		var file struct {
 			OtherData   map[string]string
 			TraceEvents []span
@@ -99,11 +106,13 @@ func TestTheTraceHasHostGLAndDeviceOnOneClock(t *testing.T) {
 			}
 			return file.TraceEvents[at]
 		}
+
 		queued := find("clEnqueueNDRangeKernel")
 		ran := find("fill")
 		finished := find("clFinish")
 		read := find("glReadPixels")
-		if ran.Tid == queued.Tid || read.Tid != queued.Tid || ran.Ts < queued.Ts || ran.Ts+ran.Dur > finished.Ts+finished.Dur || read.Ts < finished.Ts {
+		if ran.Tid == queued.Tid || read.Tid != queued.Tid ||
+			ran.Ts < queued.Ts || ran.Ts+ran.Dur > finished.Ts+finished.Dur || read.Ts < finished.Ts {
 			t.Errorf("out of order: %+v", []span{queued, ran, finished, read})
 		}
 		if (file.OtherData["sharing"] == "EMULATED") != job.Emulate {
@@ -113,7 +122,7 @@ func TestTheTraceHasHostGLAndDeviceOnOneClock(t *testing.T) {
 }
 
 func TestBadJobs(t *testing.T) {
-	cases(t)
+	casesProgram(t)
 	dir := t.TempDir()
 	started := filepath.Join(dir, "started")
 	for words, job := range map[string]Job{
@@ -134,9 +143,14 @@ func TestCancellingKillsTheProgramAndKeepsItsFindings(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	script := `"$0" lone_release; exec sleep 600`
-	report, err := Run(ctx, Job{Emulate: true, Command: []string{"sh", "-c", script, cases(t)}, Env: binding(), Early: func(Finding) { cancel() }})
+	report, err := Run(ctx, Job{
+		Emulate: true,
+		Command: []string{"sh", "-c", script, casesProgram(t)},
+		Env:     bindingEnv(),
+		Early:   func(Finding) { cancel() },
+	})
 	testkit.Refused(t, err, "canceled")
-	report.finds(t, "release-without-acquire")
+	report.wantFinding(t, "release-without-acquire")
 	if report.Signal != "SIGKILL" {
 		t.Errorf("the program was not killed: %+v", report)
 	}

@@ -22,60 +22,67 @@ import (
 
 const (
 	maxLibraryBytes = 16 << 20
-	buildPatience   = 20 * time.Second
+	buildTimeout    = 20 * time.Second
 )
 
-// cached compiles a library into the cache, unless it is there whole. Where the cache cannot serve it, it lives in memory.
-func cached(name string) (string, error) {
+// buildCached returns the path of a library in the cache, and compiles it first unless an undamaged copy is there. If
+// the cache cannot be written, or does not allow execution, the library is kept in memory instead.
+func buildCached(name string) (string, error) {
 	file := fileName(name)
 	dir, noCache := diskcache.Dir("layers")
 	path := filepath.Join(dir, file)
-	defer diskcache.Turn(file, buildPatience)()
-	library, whole := readSealed(path)
-	if noCache != nil || !whole {
+	unlock := diskcache.Turn(file, buildTimeout)
+	defer unlock()
+
+	library, intact := readChecked(path)
+	if noCache != nil || !intact {
 		var err error
 		library, err = compile(name)
 		if err != nil {
 			return "", err
 		}
-		if noCache != nil || writeSealed(path, library) != nil {
-			return inMemory(file, library)
+		if noCache != nil || writeChecked(path, library) != nil {
+			return storeInMemory(file, library)
 		}
 		diskcache.Prune(dir)
 	}
-	if mount := new(unix.Statfs_t); unix.Statfs(dir, mount) == nil && mount.Flags&unix.ST_NOEXEC != 0 {
-		return inMemory(file, library)
+
+	var mount unix.Statfs_t
+	if unix.Statfs(dir, &mount) == nil && mount.Flags&unix.ST_NOEXEC != 0 {
+		return storeInMemory(file, library)
 	}
 	return path, nil
 }
 
-// seal follows a library in its file, where the dynamic linker does not look.
-func seal(path string, library []byte) []byte {
+// checksum covers a library and its file name. It is stored after the library, where the dynamic linker ignores it.
+func checksum(path string, library []byte) []byte {
 	sum := sha256.Sum256(slices.Concat([]byte(filepath.Base(path)), library))
 	return sum[:]
 }
 
-func readSealed(path string) (library []byte, whole bool) {
+func readChecked(path string) (library []byte, intact bool) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil, false
 	}
 	data, err := files.Read(path, maxLibraryBytes)
 	end := max(len(data)-sha256.Size, 0)
-	return data[:end], err == nil && bytes.Equal(data[end:], seal(path, data[:end]))
+	return data[:end], err == nil && bytes.Equal(data[end:], checksum(path, data[:end]))
 }
 
-func writeSealed(path string, library []byte) error {
+func writeChecked(path string, library []byte) error {
 	err := files.Write(path, func(w io.Writer) error {
-		_, err := w.Write(slices.Concat(library, seal(path, library)))
+		_, err := w.Write(slices.Concat(library, checksum(path, library)))
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	return os.Chmod(path, 0o644) // it has the mode of the file that it replaced, which may have been unreadable
+	// The file has the mode of the file that it replaced, which may have been unreadable.
+	return os.Chmod(path, 0o644)
 }
 
-func inMemory(name string, library []byte) (string, error) {
+// storeInMemory puts a library in an anonymous file, and returns a path to it that is valid while this process lives.
+func storeInMemory(name string, library []byte) (string, error) {
 	fd, err := unix.MemfdCreate(name, unix.MFD_CLOEXEC)
 	if err != nil {
 		return "", fmt.Errorf("%w; set XDG_CACHE_HOME to a folder that can be written", err)
@@ -84,11 +91,12 @@ func inMemory(name string, library []byte) (string, error) {
 	if _, err := file.Write(library); err != nil {
 		return "", errors.Join(err, file.Close())
 	}
-	return hold(file), nil
+	return keepOpen(file), nil
 }
 
+// compile builds the library in src/name, with the first C compiler that it finds.
 func compile(name string) ([]byte, error) {
-	const cure = "sudo apt install clang opencl-c-headers libgl-dev libegl-dev libx11-dev"
+	const advice = "sudo apt install clang opencl-c-headers libgl-dev libegl-dev libx11-dev"
 	dir, err := os.MkdirTemp("", "kernelscope-layer-")
 	if err != nil {
 		return nil, fmt.Errorf("%w; set TMPDIR to a folder that can be written", err)
@@ -97,10 +105,11 @@ func compile(name string) ([]byte, error) {
 	if err := os.CopyFS(dir, sources); err != nil {
 		return nil, err
 	}
+
 	common, _ := fs.Glob(sources, "src/common/*.c")
 	own, _ := fs.Glob(sources, "src/"+name+"/*.c")
-	args := slices.Concat([]string{"-shared", "-fPIC", "-O2", "-fvisibility=hidden", "-Wl,-z,nodelete", "-o", name}, common, own,
-		[]string{"-ldl", "-lpthread", "-lm"})
+	flags := []string{"-shared", "-fPIC", "-O2", "-fvisibility=hidden", "-Wl,-z,nodelete", "-o", name}
+	args := slices.Concat(flags, common, own, []string{"-ldl", "-lpthread", "-lm"})
 	for _, compiler := range []string{"clang", "cc"} {
 		cmd := exec.Command(compiler, args...)
 		cmd.Dir = dir
@@ -109,9 +118,10 @@ func compile(name string) ([]byte, error) {
 		case err == nil:
 			return os.ReadFile(filepath.Join(dir, name))
 		case !errors.Is(err, exec.ErrNotFound):
-			line, _, _ := strings.Cut(string(log[max(strings.Index(string(log), "error"), 0):]), "\n")
-			return nil, fmt.Errorf("%s: %s; %s", compiler, line, cure)
+			start := max(bytes.Index(log, []byte("error")), 0)
+			line, _, _ := strings.Cut(string(log[start:]), "\n")
+			return nil, fmt.Errorf("%s: %s; %s", compiler, line, advice)
 		}
 	}
-	return nil, errors.New("there is no C compiler; " + cure)
+	return nil, errors.New("there is no C compiler; " + advice)
 }

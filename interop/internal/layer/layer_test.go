@@ -18,11 +18,17 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-const invalidValue, invalidContext, invalidFormat, invalidOperation, invalidGLObject = -30, -34, -39, -59, -60
+const (
+	invalidValue     = -30
+	invalidContext   = -34
+	invalidFormat    = -39
+	invalidOperation = -59
+	invalidGLObject  = -60
+)
 
 var size = pixel.Size{W: 5, H: 3}
 
-// open goes round the bridge, whose own checks would catch every misuse first.
+// open makes a sharing context directly, because the bridge's own checks would catch every misuse before the layer did.
 func open(t *testing.T) *compute.Context {
 	t.Helper()
 	testkit.NeedEmulation(t)
@@ -53,7 +59,7 @@ func share(t *testing.T, c *compute.Context) (*render.Texture, []cl.Mem) {
 	return texture, []cl.Mem{mem}
 }
 
-func fails(t *testing.T, what string, err error, code int) {
+func wantCode(t *testing.T, what string, err error, code int) {
 	t.Helper()
 	if e, ok := errors.AsType[*cl.Error](err); !ok || e.Code != code {
 		t.Errorf("%s gave %v, want code %d", what, err, code)
@@ -84,10 +90,11 @@ func TestContentsMoveOnlyAtAcquireAndRelease(t *testing.T) {
 	has("in GL after the release", texture.Read(got), computed)
 }
 
-func TestUseOutOfTurnFails(t *testing.T) {
+func TestUseWithoutAcquireFails(t *testing.T) {
 	c := open(t)
 	_, mems := share(t, c)
-	program, err := c.Build(source.FromText("fill", "kernel void fill(write_only image2d_t dst) { write_imagef(dst, (int2)(0), (float4)(1)); }"))
+	const fill = "kernel void fill(write_only image2d_t dst) { write_imagef(dst, (int2)(0), (float4)(1)); }"
+	program, err := c.Build(source.FromText("fill", fill))
 	testkit.Must(t, err)
 	defer program.Close()
 	kernel, err := program.CL.NewKernel("fill")
@@ -96,15 +103,15 @@ func TestUseOutOfTurnFails(t *testing.T) {
 	testkit.Must(t, kernel.SetMem(0, mems[0]))
 	launch := func() error { return c.Queue.Launch(kernel, 1, [2]int{1, 1}, [2]int{}, nil) }
 
-	fails(t, "a launch before the acquire", launch(), invalidOperation)
-	fails(t, "a read before the acquire", c.Queue.ReadImage(mems[0], size, make([]byte, 60)), invalidOperation)
-	fails(t, "a fill before the acquire", c.Queue.ZeroImage(mems[0], size), invalidOperation)
-	fails(t, "a release before the acquire", c.Queue.ReleaseGL(mems, nil), invalidOperation)
+	wantCode(t, "a launch before the acquire", launch(), invalidOperation)
+	wantCode(t, "a read before the acquire", c.Queue.ReadImage(mems[0], size, make([]byte, 60)), invalidOperation)
+	wantCode(t, "a fill before the acquire", c.Queue.ZeroImage(mems[0], size), invalidOperation)
+	wantCode(t, "a release before the acquire", c.Queue.ReleaseGL(mems, nil), invalidOperation)
 	testkit.Must(t, c.Queue.AcquireGL(mems, cl.Event{}))
-	fails(t, "a second acquire", c.Queue.AcquireGL(mems, cl.Event{}), invalidOperation)
+	wantCode(t, "a second acquire", c.Queue.AcquireGL(mems, cl.Event{}), invalidOperation)
 	testkit.Must(t, launch())
 	testkit.Must(t, c.Queue.ReleaseGL(mems, nil))
-	fails(t, "a launch after the release", launch(), invalidOperation)
+	wantCode(t, "a launch after the release", launch(), invalidOperation)
 }
 
 func TestLevelsAreCountedAsGLDoes(t *testing.T) {
@@ -116,7 +123,7 @@ func TestLevelsAreCountedAsGLDoes(t *testing.T) {
 		return err
 	}
 	immutable, _ := share(t, c)
-	fails(t, "a level past an immutable texture's", from(immutable.Name(), 1), invalidLevel)
+	wantCode(t, "a level past an immutable texture's", from(immutable.Name(), 1), invalidLevel)
 
 	var name uint32
 	gl.GenTextures(1, &name)
@@ -125,7 +132,7 @@ func TestLevelsAreCountedAsGLDoes(t *testing.T) {
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, 1)
 	testkit.Must(t, from(name, 1))
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAX_LEVEL, 0)
-	fails(t, "a top level below the base", from(name, 1), invalidGLObject)
+	wantCode(t, "a top level below the base", from(name, 1), invalidGLObject)
 }
 
 func TestBadObjectsAreRefused(t *testing.T) {
@@ -142,22 +149,22 @@ func TestBadObjectsAreRefused(t *testing.T) {
 		gl.TexImage2D(gl.TEXTURE_2D, 0, format, side, side, 0, gl.RGBA, gl.UNSIGNED_BYTE, nil)
 	}
 
-	fails(t, "no texture", from(c, name+1, cl.ReadWrite), invalidGLObject)
-	fails(t, "no storage", from(c, name, cl.ReadWrite), invalidGLObject)
+	wantCode(t, "no texture", from(c, name+1, cl.ReadWrite), invalidGLObject)
+	wantCode(t, "no storage", from(c, name, cl.ReadWrite), invalidGLObject)
 	store(gl.RGBA8, 4)
-	fails(t, "missing mipmaps", from(c, name, cl.ReadWrite), invalidGLObject)
+	wantCode(t, "missing mipmaps", from(c, name, cl.ReadWrite), invalidGLObject)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST)
-	fails(t, "two kinds of access", from(c, name, cl.ReadWrite|cl.ReadOnly), invalidValue)
+	wantCode(t, "two kinds of access", from(c, name, cl.ReadWrite|cl.ReadOnly), invalidValue)
 
 	plain, err := compute.NewContext(c.Device, cl.GLContext{}, false)
 	testkit.Must(t, err)
 	defer plain.Close()
-	fails(t, "a context without GL", from(plain, name, cl.ReadWrite), invalidContext)
+	wantCode(t, "a context without GL", from(plain, name, cl.ReadWrite), invalidContext)
 
 	mem, err := c.CL.FromGLTexture(name, cl.ReadWrite)
 	testkit.Must(t, err)
 	defer mem.Close()
 	store(gl.RGB8, 8)
-	fails(t, "an acquire after new storage", c.Queue.AcquireGL([]cl.Mem{mem}, cl.Event{}), invalidGLObject)
-	fails(t, "three channels", from(c, name, cl.ReadWrite), invalidFormat)
+	wantCode(t, "an acquire after new storage", c.Queue.AcquireGL([]cl.Mem{mem}, cl.Event{}), invalidGLObject)
+	wantCode(t, "three channels", from(c, name, cl.ReadWrite), invalidFormat)
 }

@@ -9,12 +9,15 @@ static double microseconds(void) {
     return t.tv_sec * 1e6 + t.tv_nsec / 1e3;
 }
 
-// The best of many rounds, so that other work on the machine counts for little.
+// Prints the best of many rounds, so that other work on the machine has little effect.
 #define TIME(name, n, call) \
     do { \
         double best = 1e18; \
         for (int round = 0; round < 100; round++) { \
-            glFinish(), frame(), clFinish(queue), usleep(2000); \
+            glFinish(); \
+            frame(); \
+            clFinish(queue); \
+            usleep(2000); \
             double start = microseconds(); \
             for (int i = 0; i < n; i++) call; \
             double each = (microseconds() - start) / n; \

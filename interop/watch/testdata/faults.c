@@ -1,165 +1,254 @@
-// Each case has one fault.
+// Programs that each have one fault.
 #include "kit.h"
 
-static bool by(const char *name) { return strcmp(way, name) == 0; }
+static bool is_variant(const char *name) { return strcmp(variant, name) == 0; }
 
 CASE(no_acquire) {
-    launch(kernel_on("fill", image), NULL), clFinish(queue), show();
+    launch(kernel_on("fill", image), NULL);
+    clFinish(queue);
+    print_pixel();
     fflush(stdout);
-    if (by("_exit")) _exit(0);
-    if (by("kill")) raise(SIGKILL);
-    if (by("crash")) signal(SIGSEGV, SIG_DFL), raise(SIGSEGV);
+    if (is_variant("_exit")) _exit(0);
+    if (is_variant("kill")) raise(SIGKILL);
+    if (is_variant("crash")) {
+        signal(SIGSEGV, SIG_DFL);
+        raise(SIGSEGV);
+    }
 }
 
-CASE(read_without_acquire) { clEnqueueReadImage(queue, image, CL_TRUE, (size_t[3]){0}, (size_t[]){1, 1, 1}, 0, 0, (char[4]){0}, 0, NULL, NULL); }
+CASE(read_without_acquire) {
+    clEnqueueReadImage(queue, image, CL_TRUE, (size_t[3]){0}, (size_t[]){1, 1, 1}, 0, 0, (char[4]){0}, 0, NULL, NULL);
+}
 
 CASE(part_without_acquire) {
-    cl_mem part = clCreateSubBuffer(share(GL_ARRAY_BUFFER, new_buffer()), 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 256}, NULL);
-    launch(kernel_on("count", part), NULL), clFinish(queue);
+    cl_mem part = clCreateSubBuffer(share(GL_ARRAY_BUFFER, new_buffer()), 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                    &(cl_buffer_region){0, 256}, NULL);
+    launch(kernel_on("count", part), NULL);
+    clFinish(queue);
 }
 
-// The functions come from the driver, as OpenCL-CTS gets them.
-// NVIDIA hangs in this one and the next.
+// This gets the function by name from the driver, as OpenCL-CTS does. NVIDIA hangs in this case and in the next.
 CASE(double_acquire) {
     alarm(5);
-    __typeof__(&clEnqueueAcquireGLObjects) by_name = clGetExtensionFunctionAddressForPlatform(platform, "clEnqueueAcquireGLObjects");
-    acquire(image), (by_name ?: clEnqueueAcquireGLObjects)(queue, 1, &image, 0, NULL, NULL), release(image), clFinish(queue);
+    __typeof__(&clEnqueueAcquireGLObjects) by_name =
+        clGetExtensionFunctionAddressForPlatform(platform, "clEnqueueAcquireGLObjects");
+    acquire(image);
+    (by_name ?: clEnqueueAcquireGLObjects)(queue, 1, &image, 0, NULL, NULL);
+    release(image);
+    clFinish(queue);
 }
 
-CASE(lone_release) { alarm(5), release(image), clFinish(queue); }
+CASE(lone_release) {
+    alarm(5);
+    release(image);
+    clFinish(queue);
+}
 
 CASE(no_release) {
-    acquire(image), clFinish(queue);
-    if (by("free")) clReleaseMemObject(image);
-    if (by("_exit")) _exit(0);
+    acquire(image);
+    clFinish(queue);
+    if (is_variant("free")) clReleaseMemObject(image);
+    if (is_variant("_exit")) _exit(0);
 }
 
-CASE(flush_for_finish) { upload(), glFlush(), on_worker(frame), clFinish(queue); }
+CASE(flush_for_finish) {
+    upload();
+    glFlush();
+    on_worker(frame);
+    clFinish(queue);
+}
 
 // None of these makes the host wait for GL.
 CASE(no_real_wait) {
-    glBindBuffer(GL_PIXEL_PACK_BUFFER, new_buffer()), upload();
-    if (by("pack")) glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    if (by("map")) MUST(glMapBufferRange(GL_ARRAY_BUFFER, 0, 4, GL_MAP_WRITE_BIT | GL_MAP_UNSYNCHRONIZED_BIT));
-    if (by("server")) glWaitSync(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), 0, GL_TIMEOUT_IGNORED);
-    glFlush(), on_worker(frame), clFinish(queue);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, new_buffer());
+    upload();
+    if (is_variant("pack")) glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    if (is_variant("map")) MUST(glMapBufferRange(GL_ARRAY_BUFFER, 0, 4, GL_MAP_WRITE_BIT | GL_MAP_UNSYNCHRONIZED_BIT));
+    if (is_variant("server")) glWaitSync(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), 0, GL_TIMEOUT_IGNORED);
+    glFlush();
+    on_worker(frame);
+    clFinish(queue);
 }
 
-// The pause stands for a driver that never starts on the fence.
-static GLsync lonely;
-static void await_lonely(void) {
-    __typeof__(&clCreateEventFromGLsyncKHR) from_fence = clGetExtensionFunctionAddressForPlatform(platform, "clCreateEventFromGLsyncKHR");
-    from_fence(context, (cl_GLsync)lonely, NULL), pause();
+// The pause imitates a driver that waits for ever for a fence that was never flushed.
+static GLsync unflushed;
+static void await_unflushed(void) {
+    __typeof__(&clCreateEventFromGLsyncKHR) from_fence =
+        clGetExtensionFunctionAddressForPlatform(platform, "clCreateEventFromGLsyncKHR");
+    from_fence(context, (cl_GLsync)unflushed, NULL);
+    pause();
 }
-CASE(lonely_fence) {
-    upload(), lonely = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    if (by("flushed")) glFlush();
-    if (by("unbound")) make_current(NULL);
-    if (by("polled")) glClientWaitSync(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), GL_SYNC_FLUSH_COMMANDS_BIT, 0);
-    alarm(4), on_worker(await_lonely);
+
+CASE(wait_for_fence) {
+    upload();
+    unflushed = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    if (is_variant("flushed")) glFlush();
+    if (is_variant("unbound")) make_current(NULL);
+    if (is_variant("polled"))
+        glClientWaitSync(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), GL_SYNC_FLUSH_COMMANDS_BIT, 0);
+    alarm(4);
+    on_worker(await_unflushed);
 }
 
 CASE(fence_for_kernel) {
-    __typeof__(&clCreateEventFromGLsyncKHR) from_fence = clGetExtensionFunctionAddressForPlatform(platform, "clCreateEventFromGLsyncKHR");
+    __typeof__(&clCreateEventFromGLsyncKHR) from_fence =
+        clGetExtensionFunctionAddressForPlatform(platform, "clCreateEventFromGLsyncKHR");
     cl_event fenced = from_fence(context, (cl_GLsync)glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), NULL);
     OK(clEnqueueAcquireGLObjects(queue, 1, &image, 1, &fenced, NULL));
-    printf("%d\n", clEnqueueNDRangeKernel(queue, kernel_on("fill", image), 2, NULL, (size_t[]){side, side}, NULL, 1, &fenced, NULL));
-    release(image), clFinish(queue), clReleaseEvent(fenced);
+    printf("%d\n", clEnqueueNDRangeKernel(queue, kernel_on("fill", image), 2, NULL, (size_t[]){side, side}, NULL, 1,
+                                          &fenced, NULL));
+    release(image);
+    clFinish(queue);
+    clReleaseEvent(fenced);
 }
 
-CASE(no_wait) { on_worker(frame), show(), clFinish(queue); }
+CASE(no_wait) {
+    on_worker(frame);
+    print_pixel();
+    clFinish(queue);
+}
 
 static void CL_CALLBACK ignore(cl_event event, cl_int status, void *data) {}
+
 static void frame_with_callback(void) {
     cl_event released;
-    OK(acquire(image) | clEnqueueReleaseGLObjects(queue, 1, &image, 0, NULL, &released));
-    OK(clSetEventCallback(released, CL_SUBMITTED, ignore, NULL) | clReleaseEvent(released));
+    OK(acquire(image));
+    OK(clEnqueueReleaseGLObjects(queue, 1, &image, 0, NULL, &released));
+    OK(clSetEventCallback(released, CL_SUBMITTED, ignore, NULL));
+    OK(clReleaseEvent(released));
 }
-CASE(early_callback) { on_worker(frame_with_callback), show(), clFinish(queue); }
 
-CASE(unpack_out_of_turn) {
+CASE(early_callback) {
+    on_worker(frame_with_callback);
+    print_pixel();
+    clFinish(queue);
+}
+
+CASE(unpack_while_acquired) {
     GLuint pixels = new_buffer();
     cl_mem held = share(GL_ARRAY_BUFFER, pixels);
-    new_texture(GL_RGBA8, GL_NEAREST), acquire(held), glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixels);
+    new_texture(GL_RGBA8, GL_NEAREST);
+    acquire(held);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixels);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    release(held), clFinish(queue);
+    release(held);
+    clFinish(queue);
 }
 
-CASE(gl_out_of_turn) {
-    GLuint vertices = new_buffer(), other = new_texture(GL_RGBA8, GL_NEAREST);
-    cl_mem held = by("vertices") ? share(GL_ARRAY_BUFFER, vertices) : image;
+CASE(gl_while_acquired) {
+    GLuint vertices = new_buffer();
+    GLuint other = new_texture(GL_RGBA8, GL_NEAREST);
+    cl_mem held = is_variant("vertices") ? share(GL_ARRAY_BUFFER, vertices) : image;
     acquire(held);
-    by("mipmap") ? (glBindTexture(GL_TEXTURE_2D, texture), glGenerateMipmap(GL_TEXTURE_2D)) : by("upload") ? upload() : draw(by("sample") ? texture : other, vertices);
-    release(held), clFinish(queue);
+    if (is_variant("mipmap")) {
+        glBindTexture(GL_TEXTURE_2D, texture);
+        glGenerateMipmap(GL_TEXTURE_2D);
+    } else if (is_variant("upload")) {
+        upload();
+    } else {
+        draw(is_variant("sample") ? texture : other, vertices);
+    }
+    release(held);
+    clFinish(queue);
 }
 
 CASE(no_mipmaps) { share(GL_TEXTURE_2D, new_texture(GL_RGBA8, 0)); }
+
 CASE(filtered_integers) { share(GL_TEXTURE_2D, new_texture(GL_RGBA8UI, GL_LINEAR)); }
 
 CASE(five_faces) {
     GLuint cube;
-    glGenTextures(1, &cube), glBindTexture(GL_TEXTURE_CUBE_MAP, cube);
+    glGenTextures(1, &cube);
+    glBindTexture(GL_TEXTURE_CUBE_MAP, cube);
     glTexParameteri(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    for (int i = 0; i < 5; i++) glTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + i, 0, GL_RGBA8, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    for (int i = 0; i < 5; i++)
+        glTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + i, 0, GL_RGBA8, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     share(GL_TEXTURE_CUBE_MAP_POSITIVE_X, cube);
 }
 
 CASE(three_channels) { share(GL_TEXTURE_2D, new_texture(GL_RGB8, GL_NEAREST)); }
+
 CASE(no_texture) { share(GL_TEXTURE_2D, 99); }
 
+// Finds a GL function in the way that the variant names.
 static void *find(const char *name) {
     void *(*get)(const char *) = dlsym(dlopen("libGL.so.1", RTLD_NOW), "glXGetProcAddressARB");
-    if (by("dlsym")) return dlsym(dlopen("libGL.so.1", RTLD_NOW), name);
-    if (by("default")) return dlsym(RTLD_DEFAULT, name);
-    if (by("egl")) return eglGetProcAddress(name);
-    return by("glx") ? get(name) : (void *)glTexImage2D;
+    if (is_variant("dlsym")) return dlsym(dlopen("libGL.so.1", RTLD_NOW), name);
+    if (is_variant("default")) return dlsym(RTLD_DEFAULT, name);
+    if (is_variant("egl")) return eglGetProcAddress(name);
+    return is_variant("glx") ? get(name) : (void *)glTexImage2D;
 }
 
 CASE(resize) {
-    ((__typeof__(&glTexImage2D))find("glTexImage2D"))(GL_TEXTURE_2D, 0, GL_RGBA8, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, (char[64]){0});
-    frame(), clFinish(queue), show();
+    __typeof__(&glTexImage2D) tex_image = find("glTexImage2D");
+    tex_image(GL_TEXTURE_2D, 0, GL_RGBA8, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, (char[64]){0});
+    frame();
+    clFinish(queue);
+    print_pixel();
 }
 
-CASE(orphan) {
+CASE(orphan_buffer) {
     cl_mem list = share(GL_ARRAY_BUFFER, new_buffer());
     glBufferData(GL_ARRAY_BUFFER, 4096, NULL, GL_DYNAMIC_DRAW);
-    acquire(list), release(list), clFinish(queue);
+    acquire(list);
+    release(list);
+    clFinish(queue);
 }
 
-CASE(delete_early) { glDeleteTextures(1, &texture), frame(), clFinish(queue); }
+CASE(delete_early) {
+    glDeleteTextures(1, &texture);
+    frame();
+    clFinish(queue);
+}
 
 BARE_CASE(wrong_device) {
-    open_gl(NULL), open_cl(CL_DEVICE_TYPE_CPU);
-    by("renderbuffer") ? clCreateFromGLRenderbuffer(context, CL_MEM_READ_WRITE, 1, NULL) : share(GL_TEXTURE_2D, new_texture(GL_RGBA8, GL_NEAREST));
+    open_gl(NULL);
+    open_cl(CL_DEVICE_TYPE_CPU);
+    if (is_variant("renderbuffer"))
+        clCreateFromGLRenderbuffer(context, CL_MEM_READ_WRITE, 1, NULL);
+    else
+        share(GL_TEXTURE_2D, new_texture(GL_RGBA8, GL_NEAREST));
 }
 
 CASE(no_display) {
-    cl_context_properties list[] = {CL_CONTEXT_PLATFORM, (intptr_t)platform, CL_GL_CONTEXT_KHR, (intptr_t)(eglGetCurrentContext() ?: glXGetCurrentContext()), 0};
+    void *gl = eglGetCurrentContext() ?: glXGetCurrentContext();
+    cl_context_properties list[] = {CL_CONTEXT_PLATFORM, (intptr_t)platform, CL_GL_CONTEXT_KHR, (intptr_t)gl, 0};
     clCreateContext(list, 1, &device, NULL, NULL, NULL);
 }
 
 CASE(wrong_read) {
-    cl_mem read = by("floats") ? share(GL_TEXTURE_2D, new_texture(GL_RGBA8UI, GL_NEAREST)) : image;
-    acquire(read), launch(kernel_on(by("floats") ? "as_floats" : "as_integers", read), NULL), release(read), clFinish(queue);
+    cl_mem read = is_variant("floats") ? share(GL_TEXTURE_2D, new_texture(GL_RGBA8UI, GL_NEAREST)) : image;
+    acquire(read);
+    launch(kernel_on(is_variant("floats") ? "as_floats" : "as_integers", read), NULL);
+    release(read);
+    clFinish(queue);
 }
 
 CASE(write_srgb) {
     image = share(GL_TEXTURE_2D, new_texture(GL_SRGB8_ALPHA8, GL_NEAREST));
-    frame(), clFinish(queue);
+    frame();
+    clFinish(queue);
 }
 
 CASE(image_for_buffer) { kernel_on("count", image); }
+
 CASE(buffer_for_image) { kernel_on("fill", share(GL_ARRAY_BUFFER, new_buffer())); }
 
 CASE(normalised_sampler) {
     cl_kernel kernel = kernel_on("sample", image);
-    OK(clSetKernelArg(kernel, 2, sizeof(cl_sampler), (cl_sampler[]){clCreateSampler(context, CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, NULL)}));
-    acquire(image), launch(kernel, NULL), release(image), clFinish(queue);
+    cl_sampler sampler = clCreateSampler(context, CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, NULL);
+    OK(clSetKernelArg(kernel, 2, sizeof sampler, &sampler));
+    acquire(image);
+    launch(kernel, NULL);
+    release(image);
+    clFinish(queue);
 }
 
 CASE(bad_groups) {
-    size_t global[] = {by("large") ? 512 : 100, 64}, local[] = {by("large") ? 512 : 16, by("large") ? 64 : 1};
-    clEnqueueNDRangeKernel(queue, kernel_on("count", clCreateBuffer(context, 0, 4096, NULL, NULL)), 2, NULL, global, local, 0, NULL, NULL);
+    size_t global[] = {is_variant("large") ? 512 : 100, 64};
+    size_t local[] = {is_variant("large") ? 512 : 16, is_variant("large") ? 64 : 1};
+    cl_kernel count = kernel_on("count", clCreateBuffer(context, 0, 4096, NULL, NULL));
+    clEnqueueNDRangeKernel(queue, count, 2, NULL, global, local, 0, NULL, NULL);
 }
 
 CASE(decimal_comma) {
@@ -168,14 +257,16 @@ CASE(decimal_comma) {
 }
 
 CASE(leak) {
-    for (int i = 0; i < (by("once") ? 1 : 5); i++) {
+    for (int i = 0; i < (is_variant("once") ? 1 : 5); i++) {
         cl_event event;
-        OK(clEnqueueAcquireGLObjects(queue, 1, &image, 0, NULL, &event) | release(image) | clFinish(queue));
+        OK(clEnqueueAcquireGLObjects(queue, 1, &image, 0, NULL, &event));
+        OK(release(image));
+        OK(clFinish(queue));
     }
-    if (by("once")) close_all();
+    if (is_variant("once")) close_all();
 }
 
-// The fault is a child's, which starts after this process's loader has read the list of layers.
+// The fault is in a child, which starts after this process's loader has read the list of layers.
 BARE_CASE(faulty_child) {
     char line[64];
     open_cl(CL_DEVICE_TYPE_GPU);

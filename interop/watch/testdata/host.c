@@ -1,7 +1,9 @@
-// Runs the main of a library, and links to no GL itself.
+// Runs the main function of a library. This program links to no GL itself.
 #include <dlfcn.h>
 
-int main(int count, char **words) {
-    if (dlsym((void *)0, "glFinish")) return 4; // the hooks must not pass for GL
-    return ((int (*)(int, char **))dlsym(dlopen(words[1], RTLD_NOW | RTLD_LOCAL), "main"))(count - 1, words + 1);
+int main(int argc, char **argv) {
+    if (dlsym((void *)0, "glFinish")) return 4; // the hooks must not look like a loaded GL
+    void *library = dlopen(argv[1], RTLD_NOW | RTLD_LOCAL);
+    int (*library_main)(int, char **) = dlsym(library, "main");
+    return library_main(argc - 1, argv + 1);
 }

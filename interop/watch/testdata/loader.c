@@ -4,5 +4,8 @@ int clGetPlatformIDs(unsigned room, void *platforms, unsigned *count);
 #ifdef PROGRAM
 int main(void) { return clGetPlatformIDs(0, 0, &(unsigned){0}); }
 #else
-int clGetPlatformIDs(unsigned room, void *platforms, unsigned *count) { return *count = 1, 0; }
+int clGetPlatformIDs(unsigned room, void *platforms, unsigned *count) {
+    *count = 1;
+    return 0;
+}
 #endif

@@ -1,25 +1,27 @@
-// What a layer remembers of handles.
+// The hash map in which a layer keeps what it knows about handles.
 #include "common.h"
 
 typedef struct entry {
-    struct entry *later;
+    struct entry *next_in_bucket;
     const void *handle;
     max_align_t block[];
 } entry;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-// The link that points to the handle's entry, or that ends its chain.
-static entry **place(map *m, const void *handle) {
-    entry **at = &m->buckets[((uint64_t)(uintptr_t)handle * 0x9E3779B97F4A7C15u >> 32) % COUNT(m->buckets)];
-    while (*at && (*at)->handle != handle) at = &(*at)->later;
+// Returns the link that points to the handle's entry, or the null link at the end of its chain.
+static entry **find_link(map *m, const void *handle) {
+    uint64_t hash = (uint64_t)(uintptr_t)handle * 0x9E3779B97F4A7C15u >> 32;
+    entry **at = &m->buckets[hash % COUNT(m->buckets)];
+    while (*at && (*at)->handle != handle) at = &(*at)->next_in_bucket;
     return at;
 }
 
 void map_drop(map *m, const void *handle) {
     pthread_mutex_lock(&lock);
-    entry **at = place(m, handle), *e = *at;
-    if (e) *at = e->later;
+    entry **at = find_link(m, handle);
+    entry *e = *at;
+    if (e) *at = e->next_in_bucket;
     pthread_mutex_unlock(&lock);
     free(e);
 }
@@ -30,14 +32,14 @@ void *map_add(map *m, const void *handle, size_t bytes) {
     if (!e) return NULL;
     e->handle = handle;
     pthread_mutex_lock(&lock);
-    *place(m, handle) = e;
+    *find_link(m, handle) = e;
     pthread_mutex_unlock(&lock);
     return e->block;
 }
 
 void *map_find(map *m, const void *handle) {
     pthread_mutex_lock(&lock);
-    entry *e = *place(m, handle);
+    entry *e = *find_link(m, handle);
     pthread_mutex_unlock(&lock);
     return e ? e->block : NULL;
 }

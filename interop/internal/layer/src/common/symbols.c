@@ -1,4 +1,4 @@
-// Finding GL's functions. They come from the libraries that the program has loaded; a layer loads none itself.
+// Finds GL's functions. They come from the libraries that the program has loaded; a layer loads no GL library itself.
 #include "common.h"
 
 lookup *real_dlsym(void) {
@@ -9,9 +9,10 @@ lookup *real_dlsym(void) {
 }
 
 void *loaded_symbol(const char *library, const char *name) {
-    void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD), *found = handle ? real_dlsym()(handle, name) : NULL;
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+    void *found = handle ? real_dlsym()(handle, name) : NULL;
     if (handle && !found) dlclose(handle);
-    dlerror(); // our failures are not the program's
+    dlerror(); // clear the error, which the program must not see
     return found;
 }
 

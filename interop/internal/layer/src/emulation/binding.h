@@ -1,11 +1,13 @@
-// How a window-system interface makes a desktop GL context, with no surface, that shares with the program's.
+// A window-system interface: EGL or GLX. It makes a desktop GL context that has no surface and shares its objects with
+// the program's context.
 typedef struct {
-    // Makes the context current on this thread; NULL if it cannot.
-    void *(*join)(void *display, void *shared_with);
-    void (*leave)(void *display, void *context);
+    // Makes the context and makes it current on this thread. Returns NULL if it cannot.
+    void *(*create_context)(void *display, void *shared_with);
+    // Destroys the context, on the same thread.
+    void (*destroy_context)(void *display, void *context);
 } binding;
 
 extern const binding egl, glx;
 
-// Called when the program closes an X display, while that still works.
-void display_closes(void *display);
+// Must be called when the program closes an X display, while the display still works.
+void stop_threads_on_display(void *display);

@@ -1,120 +1,139 @@
-// The thread that does the emulation's GL work.
+// The thread that does the emulation's GL work. emulation.h explains why there is one.
 #include "emulation.h"
 
 #include "binding.h"
 #include <semaphore.h>
 #include <signal.h>
 
-struct courier {
-    courier *older;
+struct gl_thread {
+    gl_thread *older; // the next in the list of all GL threads
     const binding *binding;
-    void *display, *shared_with; // the display is NULL once it is closed
-    void *context;               // NULL at rest
+    void *display;     // NULL once the program has closed it
+    void *shared_with; // the program's GL context
+    void *context;     // NULL while the thread is stopped
     pthread_t thread;
-    pthread_mutex_t turn;
-    sem_t asked, done;
-    void (*job)(void *), *data; // no job ends the thread
+    pthread_mutex_t lock; // held while a caller starts, uses or stops the thread
+    sem_t job_ready, job_done;
+    void (*job)(void *); // NULL tells the thread to end
+    void *data;
 };
 
-// They are used again but never freed, since shared objects may outlive their context.
-static courier *_Atomic newest;
+// The list of all GL threads. They are reused but never freed, because shared objects may outlive their context.
+static gl_thread *_Atomic newest;
 
-static void await(sem_t *s) {
+// Waits for a semaphore, and retries after a signal.
+static void wait_for(sem_t *s) {
     while (sem_wait(s) != 0) continue;
 }
 
-static void *serve(void *data) {
-    courier *c = data;
-    void *context = c->context = c->binding->join(c->display, c->shared_with);
-    sem_post(&c->done);
+static void *thread_main(void *data) {
+    gl_thread *t = data;
+    void *context = t->binding->create_context(t->display, t->shared_with);
+    t->context = context;
+    sem_post(&t->job_done);
     if (!context) return NULL;
+
     GL(PixelStorei)(GL_PACK_ALIGNMENT, 1);
     GL(PixelStorei)(GL_UNPACK_ALIGNMENT, 1);
     GL(Disable)(GL_DITHER);
-    for (await(&c->asked); c->job; await(&c->asked)) {
-        c->job(c->data);
+
+    for (;;) {
+        wait_for(&t->job_ready);
+        if (!t->job) break;
+        t->job(t->data);
         GL(Finish)();
-        sem_post(&c->done);
+        sem_post(&t->job_done);
     }
-    c->binding->leave(c->display, context);
+    t->binding->destroy_context(t->display, context);
     return NULL;
 }
 
-static bool wake(courier *c) {
-    if (c->context || !c->display) return c->context != NULL;
+// Starts the thread if it is stopped, and returns whether it is running with a context.
+static bool start_thread(gl_thread *t) {
+    if (t->context || !t->display) return t->context != NULL;
+
     sigset_t all, before;
     sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before); // the program's signals are for its own threads
-    int failed = pthread_create(&c->thread, NULL, serve, c);
+    pthread_sigmask(SIG_SETMASK, &all, &before); // the program's signals must go to its own threads
+    int failed = pthread_create(&t->thread, NULL, thread_main, t);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (failed) return false;
-    await(&c->done);
-    if (!c->context) pthread_join(c->thread, NULL);
-    return c->context != NULL;
+
+    wait_for(&t->job_done);
+    if (!t->context) pthread_join(t->thread, NULL);
+    return t->context != NULL;
 }
 
-// One at rest holds nothing of the GL context that had the address before.
-static courier *wake_like(const courier *wanted) {
-    for (courier *c = newest; c; c = c->older) {
-        if (c->binding != wanted->binding || c->shared_with != wanted->shared_with || pthread_mutex_trylock(&c->turn)) continue;
-        bool woken = !c->context && c->display == wanted->display && wake(c);
-        pthread_mutex_unlock(&c->turn);
-        if (woken) return c;
+// Restarts and returns a stopped thread that has the same binding, display and context, or returns NULL. This is safe
+// even if the context's address has been reused, because a stopped thread holds nothing of the old context.
+static gl_thread *restart_matching(const gl_thread *wanted) {
+    for (gl_thread *t = newest; t; t = t->older) {
+        if (t->binding != wanted->binding || t->shared_with != wanted->shared_with) continue;
+        if (pthread_mutex_trylock(&t->lock) != 0) continue;
+        bool started = !t->context && t->display == wanted->display && start_thread(t);
+        pthread_mutex_unlock(&t->lock);
+        if (started) return t;
     }
     return NULL;
 }
 
-courier *courier_open(const cl_context_properties *list) {
-    void *egl_display = property(list, CL_EGL_DISPLAY_KHR);
-    courier wanted = {.binding = egl_display ? &egl : &glx,
-                      .display = egl_display ?: property(list, CL_GLX_DISPLAY_KHR),
-                      .shared_with = property(list, CL_GL_CONTEXT_KHR),
-                      .turn = PTHREAD_MUTEX_INITIALIZER};
+gl_thread *gl_thread_open(const cl_context_properties *list) {
+    void *egl_display = find_property(list, CL_EGL_DISPLAY_KHR);
+    gl_thread wanted = {.binding = egl_display ? &egl : &glx,
+                        .display = egl_display ?: find_property(list, CL_GLX_DISPLAY_KHR),
+                        .shared_with = find_property(list, CL_GL_CONTEXT_KHR),
+                        .lock = PTHREAD_MUTEX_INITIALIZER};
     gl_rescan();
-    courier *c = wake_like(&wanted);
-    if (c) return c;
-    if (!(c = malloc(sizeof *c))) return NULL;
-    *c = wanted;
-    sem_init(&c->asked, 0, 0);
-    sem_init(&c->done, 0, 0);
-    if (!c->shared_with || !wake(c)) return free(c), NULL;
-    static pthread_mutex_t listing = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&listing);
-    c->older = newest;
-    newest = c;
-    pthread_mutex_unlock(&listing);
-    return c;
+    gl_thread *t = restart_matching(&wanted);
+    if (t) return t;
+
+    t = malloc(sizeof *t);
+    if (!t) return NULL;
+    *t = wanted;
+    sem_init(&t->job_ready, 0, 0);
+    sem_init(&t->job_done, 0, 0);
+    if (!t->shared_with || !start_thread(t)) {
+        free(t);
+        return NULL;
+    }
+
+    static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&list_lock);
+    t->older = newest;
+    newest = t;
+    pthread_mutex_unlock(&list_lock);
+    return t;
 }
 
-bool courier_run(courier *c, void (*job)(void *), void *data) {
+bool gl_thread_run(gl_thread *t, void (*job)(void *), void *data) {
     if (gl_current()) GL(Finish)();
-    pthread_mutex_lock(&c->turn);
-    bool awake = wake(c);
-    if (awake) {
-        c->job = job;
-        c->data = data;
-        sem_post(&c->asked);
-        await(&c->done);
+    pthread_mutex_lock(&t->lock);
+    bool running = start_thread(t);
+    if (running) {
+        t->job = job;
+        t->data = data;
+        sem_post(&t->job_ready);
+        wait_for(&t->job_done);
     }
-    pthread_mutex_unlock(&c->turn);
-    return awake;
+    pthread_mutex_unlock(&t->lock);
+    return running;
 }
 
-void courier_rest(courier *c) {
-    pthread_mutex_lock(&c->turn);
-    if (c->context) {
-        c->job = NULL;
-        sem_post(&c->asked);
-        pthread_join(c->thread, NULL);
-        c->context = NULL;
+void gl_thread_stop(gl_thread *t) {
+    pthread_mutex_lock(&t->lock);
+    if (t->context) {
+        t->job = NULL;
+        sem_post(&t->job_ready);
+        pthread_join(t->thread, NULL);
+        t->context = NULL;
     }
-    pthread_mutex_unlock(&c->turn);
+    pthread_mutex_unlock(&t->lock);
 }
 
-void display_closes(void *display) {
-    for (courier *c = newest; c; c = c->older) {
-        if (c->display != display) continue;
-        courier_rest(c);
-        c->display = NULL;
+void stop_threads_on_display(void *display) {
+    for (gl_thread *t = newest; t; t = t->older) {
+        if (t->display != display) continue;
+        gl_thread_stop(t);
+        t->display = NULL;
     }
 }

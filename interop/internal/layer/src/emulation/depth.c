@@ -1,10 +1,13 @@
-// Depth images on PoCL, which has none. They are held as colour images, and a program
-// that names their types is given the built-in functions for them, after its own text.
+// Emulates depth images on PoCL, which has none. They are stored as colour images. If a program names a depth image
+// type, the built-in functions for those types are appended to its source.
 //
-// The held format tells those functions which one was offered: CL_R for depth alone, CL_A for float depth
-// with stencil, and CL_RGBA for 24 bits with stencil.
+// The stored format tells those functions which format was offered: CL_R stands for depth alone, CL_A for float depth
+// with stencil, and CL_RGBA for 24-bit depth with stencil.
 #include "emulation.h"
 
+// OpenCL C for the built-in functions. In its macros D is a depth image type, C is the matching colour image type, and
+// I and F are the integer and float coordinate types. All names start with KS_ or ks_, so that they cannot clash with
+// the program's macros.
 static const char built_ins[] =
     "\n// Kernelscope's emulation of depth images\n"
     "#define KS_ __attribute__((overloadable))\n"
@@ -29,22 +32,28 @@ static const char built_ins[] =
     "KS_LAYERS(read_only) KS_LAYERS(write_only)\n";
 
 bool emulates_depth(cl_device_id device) {
-    char *extensions = ASK_TEXT(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS), *version = ASK_TEXT(clGetDeviceInfo, device, CL_DEVICE_VERSION);
-    // NVIDIA's compiler refuses the functions.
-    bool lacks = extensions && version && !strstr(extensions, "cl_khr_depth_images") && (strstr(version, "PoCL") || strstr(version, "pocl"));
-    free(extensions), free(version);
+    char *extensions = GET_INFO_TEXT(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
+    char *version = GET_INFO_TEXT(clGetDeviceInfo, device, CL_DEVICE_VERSION);
+    // This is limited to PoCL, because NVIDIA's compiler refuses the added functions.
+    bool pocl = version && (strstr(version, "PoCL") || strstr(version, "pocl"));
+    bool lacks = pocl && extensions && !strstr(extensions, "cl_khr_depth_images");
+    free(extensions);
+    free(version);
     return lacks;
 }
 
 bool context_emulates_depth(cl_context context) {
     cl_device_id devices[64];
-    return !next->clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, NULL) && emulates_depth(devices[0]);
+    return !next->clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, NULL) &&
+           emulates_depth(devices[0]);
 }
 
-static cl_program create_program(cl_context context, cl_uint n, const char **texts, const size_t *lengths, cl_int *error) {
+static cl_program create_program(cl_context context, cl_uint n, const char **texts, const size_t *lengths,
+                                 cl_int *error) {
     cl_program program = next->clCreateProgramWithSource(context, n, texts, lengths, error);
-    char *own = program ? ASK_TEXT(clGetProgramInfo, program, CL_PROGRAM_SOURCE) : NULL;
-    if (own && (strstr(own, "image2d_depth_t") || strstr(own, "image2d_array_depth_t")) && context_emulates_depth(context)) {
+    char *own = program ? GET_INFO_TEXT(clGetProgramInfo, program, CL_PROGRAM_SOURCE) : NULL;
+    bool uses_depth = own && (strstr(own, "image2d_depth_t") || strstr(own, "image2d_array_depth_t"));
+    if (uses_depth && context_emulates_depth(context)) {
         next->clReleaseProgram(program);
         program = next->clCreateProgramWithSource(context, 2, (const char *[]){own, built_ins}, NULL, error);
     }
@@ -52,15 +61,18 @@ static cl_program create_program(cl_context context, cl_uint n, const char **tex
     return program;
 }
 
-static cl_int program_info(cl_program program, cl_program_info key, size_t room, void *out, size_t *got) {
-    char *text = key == CL_PROGRAM_SOURCE ? ASK_TEXT(clGetProgramInfo, program, key) : NULL, *added = text ? strstr(text, built_ins) : NULL;
+// Hides the appended functions when the program asks for its source.
+static cl_int program_info(cl_program program, cl_program_info key, size_t capacity, void *out, size_t *out_bytes) {
+    char *text = key == CL_PROGRAM_SOURCE ? GET_INFO_TEXT(clGetProgramInfo, program, key) : NULL;
+    char *added = text ? strstr(text, built_ins) : NULL;
     if (added) *added = 0;
-    cl_int code = added ? answer(text, strlen(text) + 1, room, out, got) : next->clGetProgramInfo(program, key, room, out, got);
+    cl_int code = added ? answer_query(text, strlen(text) + 1, capacity, out, out_bytes)
+                        : next->clGetProgramInfo(program, key, capacity, out, out_bytes);
     free(text);
     return code;
 }
 
-void add_depth(cl_icd_dispatch *table) {
+void install_depth(cl_icd_dispatch *table) {
     table->clCreateProgramWithSource = create_program;
     table->clGetProgramInfo = program_info;
 }

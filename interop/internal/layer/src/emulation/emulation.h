@@ -1,49 +1,52 @@
 // An OpenCL loader layer that emulates cl_khr_gl_sharing and cl_khr_gl_event.
 //
-// A shared object is a plain OpenCL object beside its GL twin. Contents move at acquire and at release and at no
-// other time. What the specification leaves undefined fails with an error, unless the emulation is lenient:
-// then it succeeds and moves nothing, and the watcher tells of it.
+// A shared object is a plain OpenCL object with separate storage from its GL object. The contents are copied at acquire
+// and at release, and at no other time. Whatever the specification leaves undefined fails with an error, unless the
+// emulation is lenient. Then such a call succeeds and copies nothing, and the watcher reports it.
 #include "../common/common.h"
 
 // emulation.c
 
-extern bool lenient;
-// Says on standard error which rule a call broke, and returns the code.
+extern bool lenient; // set when the emulation runs under the watcher
+// Prints to standard error which rule a call broke, and returns the code.
 cl_int refuse(cl_int code, const char *call, const char *why);
-// The same for misuse, which drivers have no code for. It gives CL_SUCCESS if the emulation is lenient.
+// Like refuse, for misuse for which drivers have no error code. If the emulation is lenient, it returns CL_SUCCESS.
 cl_int misuse(cl_int code, const char *call, const char *why);
 
-// courier.c
+// gl_thread.c
 
 // A thread with a GL context of its own in the program's share group. All GL work runs there, so the program's
 // GL state is never touched, and OpenCL may be called on any thread.
-typedef struct courier courier;
+typedef struct gl_thread gl_thread;
 
-// NULL if the properties name no GL context that can be shared with.
-courier *courier_open(const cl_context_properties *list);
-// Runs a job and waits until GL has finished it. First it finishes the caller's own GL context, if one is current.
-bool courier_run(courier *c, void (*job)(void *), void *data);
-// Ends the thread and its context. A later job starts them again.
-void courier_rest(courier *c);
+// Returns a running thread for the GL context that the properties name, or NULL if there is none to share with.
+gl_thread *gl_thread_open(const cl_context_properties *list);
+// Runs a job on the thread and waits until GL has finished it. First it calls glFinish on the caller's own context, if
+// one is current. Returns false if the thread cannot be started.
+bool gl_thread_run(gl_thread *t, void (*job)(void *), void *data);
+// Ends the thread and destroys its context. A later job starts them again.
+void gl_thread_stop(gl_thread *t);
 
 // contexts.c
 
-// NULL, after a refusal, if the context was made without GL.
-courier *courier_of(const char *call, cl_context context);
+// Returns the GL thread of an OpenCL context. If the context was made without GL, it prints a refusal and returns NULL.
+gl_thread *gl_thread_of(const char *call, cl_context context);
 
 // formats.c
 
 typedef struct {
-    GLenum layout, type;     // of GL's transfers
-    cl_image_format offered; // to the program
-    cl_image_format held;    // by the driver: another, where that lacks the one offered
-    size_t offered_bytes, held_bytes;
-    uint32_t one; // a full channel's bits
+    GLenum layout, type;     // the format and type for GL's transfers; the layout is zero for a buffer
+    cl_image_format offered; // the format that the program sees
+    cl_image_format stored;  // the format that the driver stores, which differs if it lacks the offered one
+    size_t offered_bytes, stored_bytes;
+    uint32_t one; // the bits of a channel whose value is 1
 } pixel_format;
 
-// Returns why the format cannot be shared, or NULL.
-const char *choose_format(cl_context context, cl_mem_flags flags, cl_mem_object_type type, GLenum internal, pixel_format *f);
-// Change pixels in place between the two formats. There must be room for the wider.
+// Chooses the OpenCL format for a GL internal format. Returns why the format cannot be shared, or NULL on success.
+const char *choose_format(cl_context context, cl_mem_flags flags, cl_mem_object_type type, GLenum internal,
+                          pixel_format *f);
+// Convert n pixels in place: widen from the offered format to the stored one, and narrow back. The memory must be large
+// enough for the wider format.
 void widen(const pixel_format *f, void *pixels, size_t n);
 void narrow(const pixel_format *f, void *pixels, size_t n);
 
@@ -63,30 +66,31 @@ typedef struct {
     pixel_format format; // a buffer's pixels are bytes
     size_t region[3];
     _Atomic bool acquired;
-    uint64_t digest; // of a read-only one's contents
-    _Atomic int holders; // the program's references
-} shared;
+    uint64_t digest;  // a hash of the contents, for a read-only object
+    _Atomic int refs; // the program's references
+} shared_object;
 
-// NULL if the memory is not shared. The pointer lasts until the program's last release.
-shared *find_shared(cl_mem mem);
-size_t pixel_count(const shared *s);
+// Returns NULL if the memory is not shared. The pointer is valid until the program's last release of the memory.
+shared_object *find_shared(cl_mem mem);
+size_t pixel_count(const shared_object *s);
 
 // transfer.c
 
-// Copies between a GL object and the host, in the offered format; depth with stencil is a float and a word. It runs on the courier.
-void transfer(const shared *s, void *host, bool to_gl);
+// Copies between a GL object and host memory, in the offered format. A pixel of depth with stencil is a float and a
+// 32-bit word. This must run on the GL thread.
+void transfer(const shared_object *s, void *host, bool to_gl);
 
 // events.c
 
-// Makes an event answer with another command type.
-void relabel(cl_event event, cl_command_type type);
-// Refuses an event of a fence, for which only an acquire may wait.
-cl_int check_waits(const char *call, cl_uint waits, const cl_event *wait);
+// Makes an event report a different CL_EVENT_COMMAND_TYPE.
+void set_command_type(cl_event event, cl_command_type type);
+// Refuses a wait list that has an event made from a GL fence, because only an acquire may wait for such an event.
+cl_int check_waits(const char *call, cl_uint wait_count, const cl_event *wait_list);
 
-// Each file puts its calls into the layer's table.
-void add_contexts(cl_icd_dispatch *table);
-void add_objects(cl_icd_dispatch *table);
-void add_handover(cl_icd_dispatch *table);
-void add_depth(cl_icd_dispatch *table);
-void add_events(cl_icd_dispatch *table);
-void add_guards(cl_icd_dispatch *table);
+// Each of these puts one file's calls into the layer's dispatch table.
+void install_contexts(cl_icd_dispatch *table);
+void install_objects(cl_icd_dispatch *table);
+void install_handover(cl_icd_dispatch *table);
+void install_depth(cl_icd_dispatch *table);
+void install_events(cl_icd_dispatch *table);
+void install_guards(cl_icd_dispatch *table);

@@ -1,78 +1,81 @@
-// Events of fences and hand-overs, which are user events and markers under another name.
+// Events of GL fences, acquires and releases. They are really user events and markers that report another command type.
 #include "emulation.h"
 
 typedef struct {
     cl_command_type type;
-    _Atomic int holders; // the program's references
+    _Atomic int refs; // the program's references
 } label;
 
 static map labels;
 
-void relabel(cl_event event, cl_command_type type) {
+void set_command_type(cl_event event, cl_command_type type) {
     label *l = map_add(&labels, event, sizeof *l);
     if (l) *l = (label){type, 1};
 }
 
-cl_int check_waits(const char *call, cl_uint waits, const cl_event *wait) {
-    for (cl_uint i = 0; wait && i < waits; i++) {
-        label *l = map_find(&labels, wait[i]);
-        if (l && l->type == CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR) return refuse(CL_INVALID_EVENT, call, "only an acquire may wait for the event of a GL fence");
+cl_int check_waits(const char *call, cl_uint wait_count, const cl_event *wait_list) {
+    for (cl_uint i = 0; wait_list && i < wait_count; i++) {
+        label *l = map_find(&labels, wait_list[i]);
+        if (l && l->type == CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR)
+            return refuse(CL_INVALID_EVENT, call, "only an acquire may wait for the event of a GL fence");
     }
     return CL_SUCCESS;
 }
 
 static cl_int retain_event(cl_event event) {
     label *l = map_find(&labels, event);
-    if (l) l->holders++;
+    if (l) l->refs++;
     return next->clRetainEvent(event);
 }
 
 static cl_int release_event(cl_event event) {
     label *l = map_find(&labels, event);
-    if (l && --l->holders == 0) map_drop(&labels, event);
+    if (l && --l->refs == 0) map_drop(&labels, event);
     return next->clReleaseEvent(event);
 }
 
-static cl_int event_info(cl_event event, cl_event_info key, size_t room, void *out, size_t *got) {
+static cl_int event_info(cl_event event, cl_event_info key, size_t capacity, void *out, size_t *out_bytes) {
     label *l = key == CL_EVENT_COMMAND_TYPE ? map_find(&labels, event) : NULL;
-    return l ? answer(&l->type, sizeof l->type, room, out, got) : next->clGetEventInfo(event, key, room, out, got);
+    if (l) return answer_query(&l->type, sizeof l->type, capacity, out, out_bytes);
+    return next->clGetEventInfo(event, key, capacity, out, out_bytes);
 }
 
 typedef struct {
     GLsync fence;
     GLenum result;
-} waiting;
+} fence_job;
 
-static void await_fence(void *data) {
+static void run_fence_job(void *data) {
     const GLuint64 a_minute = 60000000000;
-    waiting *w = data;
-    w->result = GL(ClientWaitSync)(w->fence, 0, a_minute);
+    fence_job *job = data;
+    job->result = GL(ClientWaitSync)(job->fence, 0, a_minute);
 }
 
-// The fence has been passed when this returns, so the event is born complete.
+// This waits for the fence before it returns, so the event is complete from the start.
 static cl_event event_from_fence(cl_context context, cl_GLsync fence, cl_int *error) {
     static const char call[] = "clCreateEventFromGLsyncKHR";
-    courier *c = courier_of(call, context);
-    waiting w = {(GLsync)fence};
+    gl_thread *thread = gl_thread_of(call, context);
+    fence_job job = {(GLsync)fence};
     cl_event event = NULL;
     cl_int code = CL_INVALID_CONTEXT;
-    if (c && courier_run(c, await_fence, &w)) {
-        if (w.result == GL_WAIT_FAILED)
+    if (thread && gl_thread_run(thread, run_fence_job, &job)) {
+        if (job.result == GL_WAIT_FAILED)
             code = refuse(CL_INVALID_GL_OBJECT, call, "that is no GL fence");
-        else if (w.result == GL_TIMEOUT_EXPIRED)
-            code = refuse(CL_INVALID_OPERATION, call, "the fence was not passed in a minute; call glFlush after glFenceSync");
+        else if (job.result == GL_TIMEOUT_EXPIRED)
+            code = refuse(CL_INVALID_OPERATION, call,
+                          "the fence was not passed in a minute; call glFlush after glFenceSync");
         else
             event = next->clCreateUserEvent(context, &code);
     }
     if (event) {
         next->clSetUserEventStatus(event, CL_COMPLETE);
-        relabel(event, CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR);
+        set_command_type(event, CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR);
     }
     if (error) *error = code;
     return event;
 }
 
-void add_events(cl_icd_dispatch *table) {
+void install_events(cl_icd_dispatch *table) {
     table->clCreateEventFromGLsyncKHR = event_from_fence;
     table->clRetainEvent = retain_event;
     table->clReleaseEvent = release_event;

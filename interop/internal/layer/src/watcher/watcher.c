@@ -1,36 +1,52 @@
-// The layer's start, and the lives of contexts.
+// The watcher's start-up, and the records of new contexts.
 #include "watcher.h"
 
 #include <errno.h>
 
 const char layer_name[] = "Kernelscope: watcher";
-_Atomic bool layered;
+_Atomic bool layer_loaded;
 
 static char *layers;
 static size_t layers_length;
 
 __attribute__((constructor)) static void measure_layers(void) {
-    if ((layers = getenv("OPENCL_LAYERS"))) layers_length = strlen(layers);
+    layers = getenv("OPENCL_LAYERS");
+    if (layers) layers_length = strlen(layers);
 }
 
-// ocl-icd 2.3.1 cuts the variable at its colons in place, which would leave the program's children only the first layer.
-static void mend_layers(void) {
+// ocl-icd 2.3.1 splits OPENCL_LAYERS in place by overwriting its colons. That would leave the program's children with
+// only the first layer, so this puts the colons back.
+static void restore_layers(void) {
     for (size_t i = 0; i < layers_length && layers == getenv("OPENCL_LAYERS"); i++)
         if (!layers[i]) layers[i] = ':';
 }
 
-// The device that the platform says GL runs on, if any.
+// Returns the device that the platform says GL runs on, or NULL.
 static cl_device_id gl_device(cl_platform_id platform, const cl_context_properties *given) {
-    cl_context_properties list[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, CL_GL_CONTEXT_KHR, 0, CL_EGL_DISPLAY_KHR, 0, 0};
-    if (!property(given, CL_EGL_DISPLAY_KHR)) list[4] = CL_GLX_DISPLAY_KHR;
-    list[3] = (cl_context_properties)property(given, list[2]);
-    list[5] = (cl_context_properties)property(given, list[4]);
+    cl_context_properties display_key =
+        find_property(given, CL_EGL_DISPLAY_KHR) ? CL_EGL_DISPLAY_KHR : CL_GLX_DISPLAY_KHR;
+    cl_context_properties display = (cl_context_properties)find_property(given, display_key);
+    cl_context_properties gl = (cl_context_properties)find_property(given, CL_GL_CONTEXT_KHR);
+    cl_context_properties list[] = {
+        CL_CONTEXT_PLATFORM, (cl_context_properties)platform,
+        CL_GL_CONTEXT_KHR, gl,
+        display_key, display,
+        0,
+    };
+    if (!display) return NULL;
+
+    // The loader would crash if the driver's own dispatch table lacked the function.
+    const cl_icd_dispatch *driver = *(const cl_icd_dispatch **)platform;
+    if (!driver->clGetGLContextInfoKHR) return NULL;
+
     cl_device_id device = NULL;
     size_t bytes = 0;
-    if (!list[5] || !(*(const cl_icd_dispatch **)platform)->clGetGLContextInfoKHR) return NULL;
-    return next->clGetGLContextInfoKHR(list, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof device, &device, &bytes) || !bytes ? NULL : device;
+    cl_int code =
+        next->clGetGLContextInfoKHR(list, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof device, &device, &bytes);
+    return code || !bytes ? NULL : device;
 }
 
+// Asks every platform for the device that GL runs on, starting with the likely platform.
 static cl_device_id find_gl_device(cl_platform_id likely, const cl_context_properties *list) {
     cl_platform_id platforms[16];
     cl_device_id found = likely ? gl_device(likely, list) : NULL;
@@ -40,64 +56,81 @@ static cl_device_id find_gl_device(cl_platform_id likely, const cl_context_prope
     return found;
 }
 
-static void tell_context(const call *c, cl_context context, cl_int code, const cl_context_properties *list, cl_device_id device) {
+static void record_context(const call *c, cl_context context, cl_int code, const cl_context_properties *list,
+                           cl_device_id device) {
     cl_platform_id platform = NULL;
     if (device) next->clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
-    char *name = device ? ASK_TEXT(clGetDeviceInfo, device, CL_DEVICE_NAME) : NULL;
-    char *extensions = device ? ASK_TEXT(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS) : NULL;
-    void *gl = property(list, CL_GL_CONTEXT_KHR);
+    char *name = device ? GET_INFO_TEXT(clGetDeviceInfo, device, CL_DEVICE_NAME) : NULL;
+    char *extensions = device ? GET_INFO_TEXT(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS) : NULL;
+    void *gl = find_property(list, CL_GL_CONTEXT_KHR);
     if (gl) gl_rescan();
-    // Drivers are asked about GL only where there is doubt, since the question has effects on some.
-    bool doubt = gl && (code || !extensions || !strstr(extensions, "cl_khr_gl_sharing"));
-    cl_device_id runs_gl = doubt ? find_gl_device(platform, list) : NULL;
-    char *other = runs_gl ? ASK_TEXT(clGetDeviceInfo, runs_gl, CL_DEVICE_NAME) : NULL;
-    const GLubyte *renderer = doubt && gl_current() == gl ? GL(GetString)(GL_RENDERER) : NULL;
+
+    // The query for GL's device has side effects on some drivers, so it is made only if sharing looks unlikely to work.
+    bool may_not_share = gl && (code || !extensions || !strstr(extensions, "cl_khr_gl_sharing"));
+    cl_device_id runs_gl = may_not_share ? find_gl_device(platform, list) : NULL;
+    char *other = runs_gl ? GET_INFO_TEXT(clGetDeviceInfo, runs_gl, CL_DEVICE_NAME) : NULL;
+    const GLubyte *renderer = may_not_share && gl_current() == gl ? GL(GetString)(GL_RENDERER) : NULL;
+
     bool emulated = platform && next->clGetExtensionFunctionAddressForPlatform(platform, HANDSHAKE);
-    tell(c, "context", code, "ppppuussss", context, gl, property(list, CL_EGL_DISPLAY_KHR), property(list, CL_GLX_DISPLAY_KHR), emulated,
-         doubt && (!runs_gl || runs_gl != device), name, extensions, other, renderer);
+    bool gl_runs_elsewhere = may_not_share && (!runs_gl || runs_gl != device);
+    void *egl_display = find_property(list, CL_EGL_DISPLAY_KHR);
+    void *glx_display = find_property(list, CL_GLX_DISPLAY_KHR);
+    record(c, "context", code, "ppppuussss", context, gl, egl_display, glx_display, emulated, gl_runs_elsewhere, name,
+           extensions, other, renderer);
     free(name);
     free(extensions);
     free(other);
 }
 
-static cl_context create_context(const cl_context_properties *list, cl_uint n, const cl_device_id *devices, NOTIFY, cl_int *error) {
+static cl_context create_context(const cl_context_properties *list, cl_uint n, const cl_device_id *devices, NOTIFY,
+                                 cl_int *error) {
     CALL("clCreateContext");
-    KEEP_ERROR;
+    ENSURE_ERROR_POINTER;
     cl_context context = next->clCreateContext(list, n, devices, notify, data, error);
-    tell_context(&c, context, *error, list, n && devices && *error != CL_INVALID_DEVICE ? devices[0] : NULL);
+    bool has_device = n && devices && *error != CL_INVALID_DEVICE;
+    record_context(&c, context, *error, list, has_device ? devices[0] : NULL);
     return context;
 }
 
 static cl_context create_from_type(const cl_context_properties *list, cl_device_type type, NOTIFY, cl_int *error) {
     CALL("clCreateContextFromType");
-    KEEP_ERROR;
+    ENSURE_ERROR_POINTER;
     cl_context context = next->clCreateContextFromType(list, type, notify, data, error);
-    cl_platform_id platform = property(list, CL_CONTEXT_PLATFORM);
+    cl_platform_id platform = find_property(list, CL_CONTEXT_PLATFORM);
     cl_device_id devices[64] = {0};
     if (!*error)
         next->clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, NULL);
     else if (platform && *error != CL_INVALID_PLATFORM)
         next->clGetDeviceIDs(platform, type, 1, devices, NULL);
-    tell_context(&c, context, *error, list, devices[0]);
+    record_context(&c, context, *error, list, devices[0]);
     return context;
 }
 
-// A function that the driver hands out itself would pass the layer by.
-static void *watched(void *found, const char *name) { return found ? sharing_function(name) ?: found : NULL; }
-static void *find_anywhere(const char *name) { return watched(next->clGetExtensionFunctionAddress(name), name); }
-static void *find_on(cl_platform_id platform, const char *name) { return watched(next->clGetExtensionFunctionAddressForPlatform(platform, name), name); }
+// Returns the layer's wrapper for a function that the driver has handed out, which would otherwise bypass the layer.
+static void *wrapper_for(void *found, const char *name) {
+    if (!found) return NULL;
+    return sharing_function(name) ?: found;
+}
+
+static void *extension_function(const char *name) {
+    return wrapper_for(next->clGetExtensionFunctionAddress(name), name);
+}
+
+static void *platform_extension_function(cl_platform_id platform, const char *name) {
+    return wrapper_for(next->clGetExtensionFunctionAddressForPlatform(platform, name), name);
+}
 
 void fill_table(cl_icd_dispatch *table) {
-    layered = true;
-    mend_layers();
-    tell(&(call){"clInitLayer"}, "layer", CL_SUCCESS, "s", program_invocation_short_name);
+    layer_loaded = true;
+    restore_layers();
+    record(&(call){"clInitLayer"}, "layer", CL_SUCCESS, "s", program_invocation_short_name);
     table->clCreateContext = create_context;
     table->clCreateContextFromType = create_from_type;
-    table->clGetExtensionFunctionAddress = find_anywhere;
-    table->clGetExtensionFunctionAddressForPlatform = find_on;
-    add_objects(table);
-    add_kernels(table);
-    add_commands(table);
-    add_sharing(table);
-    add_timing(table);
+    table->clGetExtensionFunctionAddress = extension_function;
+    table->clGetExtensionFunctionAddressForPlatform = platform_extension_function;
+    install_objects(table);
+    install_kernels(table);
+    install_commands(table);
+    install_sharing(table);
+    install_timing(table);
 }
