@@ -62,59 +62,6 @@ func newProcess(c *collector, pid int) *process {
 
 func (p *process) label() string { return cmp.Or(p.name, fmt.Sprint("process ", p.pid)) }
 
-// rules has the handler for each kind of record. The comments list a record's fields in the order that the layer
-// writes them: numbers, then [lists], then "texts". Every queued command starts with its queue, its event and its
-// [wait list], written here as "...".
-var rules = map[string]func(*process, *record){
-	"layer":    (*process).onLayer,   // "program name"
-	"no-layer": (*process).onNoLayer, // "program name"
-	"exit":     (*process).onExit,
-	"retain":   (*process).onRetain,  // handle
-	"release":  (*process).onRelease, // handle
-
-	// context, GL context, EGL display, GLX display, emulated, GL runs elsewhere,
-	// "device", "extensions", "GL's device", "GL's renderer"
-	"context": (*process).onContext,
-	// context, current GL context, target, name, level, fault, format, "target", "reason for the fault"
-	"before-share":    (*process).onBeforeShare,
-	"shared":          (*process).onShared,         // memory
-	"memory":          (*process).onMemory,         // memory, parent, is an image, channel type, is sRGB
-	"before-handover": (*process).onBeforeHandover, // is an acquire, [memories]
-	"acquire":         (*process).onAcquire,        // ..., current GL context, [memories]
-	"release-to-gl":   (*process).onReleaseToGL,    // ..., current GL context, [memories]
-	"before-command":  (*process).onBeforeCommand,  // memory, memory
-
-	"queue":              (*process).onQueue,            // queue, context, "device"
-	"command":            (*process).onCommand,          // ..., blocks
-	"event":              (*process).onEvent,            // event, GL fence
-	"waited":             (*process).onWaited,           // [events]
-	"ran":                (*process).onRan,              // queue, call entered, call returned, queued, started, ended
-	"before-fence-event": (*process).onBeforeFenceEvent, // GL fence
-
-	"program":       (*process).onProgram,      // program, "source", "options"
-	"build":         (*process).onBuild,        // "options"
-	"kernel":        (*process).onKernel,       // kernel, program, number of parameters, "name", "parameters"
-	"clone":         (*process).onClone,        // kernel, original
-	"sampler":       (*process).onSampler,      // sampler, is normalised
-	"argument":      (*process).onArgument,     // kernel, index, handle
-	"before-launch": (*process).onBeforeLaunch, // kernel
-	"launch":        (*process).onLaunch,       // ..., kernel
-	"bad-work-size": (*process).onBadWorkSize,  // kernel, its limit, device's limit, [global], [local], [required], [axis limits]
-
-	"gl-context":        (*process).onGLContext, // context, the context that it shares with
-	"gl-use":            (*process).onGLUse,     // context, kind, name, level, face
-	"gl-store":          (*process).onGLStore,   // context, kind, name
-	"gl-delete":         (*process).onGLDelete,  // context, kind, name
-	"gl-flush":          (*process).onGLFlush,   // context
-	"gl-finish":         (*process).onGLFinish,  // context
-	"gl-finish-all":     (*process).onGLFinishAll,
-	"gl-fence":          (*process).onGLFence,         // context, fence
-	"gl-fence-signaled": (*process).onGLFenceSignaled, // fence
-	"gl-wait-sync":      (*process).onGLWaitSync,      // context, fence
-	"draws-skipped":     (*process).onDrawsSkipped,    // the number of draws that were inspected
-	"hook-exhausted":    (*process).onHookExhausted,
-}
-
 func (p *process) onLayer(r *record) {
 	p.layerLoaded = true
 	p.watched = true
@@ -130,15 +77,6 @@ func (p *process) onNoLayer(r *record) {
 func (p *process) onExit(*record)      { p.exited = true }
 func (p *process) onRetain(r *record)  { p.countReference(r, 1) }
 func (p *process) onRelease(r *record) { p.countReference(r, -1) }
-
-func (p *process) apply(r *record) {
-	if rule := rules[r.kind]; rule != nil {
-		rule(p, r)
-	}
-	if r.start != 0 && p.trace != nil {
-		p.traceCall(r)
-	}
-}
 
 // countReference tracks the program's own references. A driver's count is no use, because it includes the driver's.
 func (p *process) countReference(r *record, change int) {

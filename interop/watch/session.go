@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"syscall"
 	"time"
@@ -122,4 +123,43 @@ func whyNoRecords(path string) string {
 		}
 	}
 	return "the layer was never started: the program did not call OpenCL, cleared its environment, or has a loader of its own that ignores OPENCL_LAYERS"
+}
+
+// runToEnd starts the program, and reads its records until it has ended.
+func (s *session) runToEnd(cmd *exec.Cmd, job Job) error {
+	// The kernel sends Pdeathsig when the starting thread ends, so that thread must outlive the program.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	started := make(chan error)
+	ended := make(chan struct{})
+	go func() {
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		err := cmd.Start()
+		started <- err
+		if err == nil {
+			_ = cmd.Wait()
+			close(ended)
+		}
+	}()
+	if err := <-started; err != nil {
+		return err
+	}
+	s.root = cmd.Process.Pid
+
+	for pause := time.Duration(0); ; {
+		select {
+		case <-ended:
+			return nil
+		case s := <-job.Signals:
+			_ = cmd.Process.Signal(s)
+		case <-time.After(pause):
+			pause = 20 * time.Millisecond
+			if s.poll() {
+				pause = time.Millisecond
+			}
+			if job.Early != nil {
+				s.announce(job.Early)
+			}
+		}
+	}
 }

@@ -11,17 +11,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"runtime"
-	"slices"
-	"strconv"
 	"strings"
-	"sync"
-	"syscall"
 	"time"
 
 	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/internal/sys/trace"
-	"example.com/kernelscope/interop/internal/layer"
 )
 
 // Job describes a program to watch.
@@ -94,86 +88,4 @@ func startError(program string, err error) error {
 		err = cause
 	}
 	return fmt.Errorf("cannot run %s: %w", program, err)
-}
-
-// environment returns the program's environment, which loads the layers and tells them to record into folder.
-func (job Job) environment(folder string) ([]string, error) {
-	var both sync.WaitGroup
-	if job.Emulate { // build both layers at once
-		both.Go(func() { _, _ = layer.Emulation() })
-	}
-	watcher, err := layer.Watcher()
-	both.Wait()
-	if err != nil {
-		return nil, err
-	}
-
-	env := (&exec.Cmd{Env: append(os.Environ(), job.Env...)}).Environ()
-	env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, "KERNELSCOPE_WATCH") })
-	// surround adds entries before and after the value of a colon-separated list.
-	surround := func(variable, before, after string) {
-		parts := []string{before, "", after}
-		for _, entry := range env {
-			if value, ok := strings.CutPrefix(entry, variable+"="); ok {
-				parts[1] = value
-			}
-		}
-		parts = slices.DeleteFunc(parts, func(p string) bool { return p == "" })
-		env = append(env, variable+"="+strings.Join(parts, ":"))
-	}
-
-	emulation := ""
-	if job.Emulate {
-		emulation, err = layer.Emulation()
-		if err != nil {
-			return nil, err
-		}
-		env = append(env, "KERNELSCOPE_WATCH_EMULATES=1")
-	}
-	if job.Trace != "" {
-		env = append(env, "KERNELSCOPE_WATCH_TRACES=1")
-	}
-	surround(layer.Variable, emulation, watcher)
-	surround("LD_PRELOAD", "", watcher)
-	surround("ASAN_OPTIONS", "verify_asan_link_order=0", "") // otherwise ASan refuses to start after a preloaded library
-	return append(env, "KERNELSCOPE_WATCH="+folder, "KERNELSCOPE_WATCH_READER="+strconv.Itoa(os.Getpid())), nil
-}
-
-// runToEnd starts the program, and reads its records until it has ended.
-func (s *session) runToEnd(cmd *exec.Cmd, job Job) error {
-	// The kernel sends Pdeathsig when the starting thread ends, so that thread must outlive the program.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
-	started := make(chan error)
-	ended := make(chan struct{})
-	go func() {
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
-		err := cmd.Start()
-		started <- err
-		if err == nil {
-			_ = cmd.Wait()
-			close(ended)
-		}
-	}()
-	if err := <-started; err != nil {
-		return err
-	}
-	s.root = cmd.Process.Pid
-
-	for pause := time.Duration(0); ; {
-		select {
-		case <-ended:
-			return nil
-		case s := <-job.Signals:
-			_ = cmd.Process.Signal(s)
-		case <-time.After(pause):
-			pause = 20 * time.Millisecond
-			if s.poll() {
-				pause = time.Millisecond
-			}
-			if job.Early != nil {
-				s.announce(job.Early)
-			}
-		}
-	}
 }

@@ -66,6 +66,7 @@ void time_command(const call *c, cl_command_queue queue, cl_kernel kernel, cl_ev
     })
 
 // Each of these puts one file's calls into the layer's dispatch table.
+void install_contexts(cl_icd_dispatch *table);
 void install_objects(cl_icd_dispatch *table);
 void install_kernels(cl_icd_dispatch *table);
 void install_commands(cl_icd_dispatch *table);

@@ -1,0 +1,83 @@
+package doctor
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"example.com/kernelscope/compute"
+	"example.com/kernelscope/interop"
+	"example.com/kernelscope/interop/doctor/diagnosis"
+	"example.com/kernelscope/interop/internal/rawroute"
+	"example.com/kernelscope/render"
+)
+
+// prober is what a child's probes work with. Its methods are the probes.
+type prober struct {
+	*rawroute.Connection
+	together bool // GL runs on the device
+}
+
+// open opens what the suite needs: the device, GL and the route. It returns a pair only for the route suite.
+func (o suiteRequest) open() (b prober, pair *diagnosis.Pair, err error) {
+	var gl *render.Context
+	if o.Suite != driverSuite {
+		// An X server resets when its last client leaves, and another child may just have left, so try a few times.
+		for range 5 {
+			gl, err = openGL(o.Binding)
+			if err == nil {
+				break
+			}
+			time.Sleep(200 * time.Millisecond)
+		}
+		if err != nil {
+			return b, nil, err
+		}
+	}
+
+	devices, err := compute.Devices(strconv.Itoa(o.Device))
+	if err != nil {
+		return b, nil, err
+	}
+	b.Connection = &rawroute.Connection{GL: gl, Device: devices[0]}
+
+	switch o.Suite {
+	case routeSuite:
+		pair = new(diagnosis.Pair)
+		pair.Together, pair.Evidence = b.runsGL()
+		chosen, _, _ := interop.Pick(gl, o.Choice)
+		b.together = pair.Together
+		pair.Chosen = chosen.Is(b.Device)
+	case matrixSuite, timingSuite:
+		err = b.Connect(o.Route, o.Sync)
+	default:
+	}
+	return b, pair, err
+}
+
+// runsGL reports whether GL runs on the device, and how that is known.
+func (b prober) runsGL() (together bool, evidence string) {
+	d := b.Device
+	gl := b.GL
+	known := uuid(d.UUID) != "" && uuid(gl.UUID) != ""
+	switch {
+	case gl.Software() && d.CPU:
+		return true, "both run on the CPU"
+	case gl.Software():
+		return false, "GL runs on the CPU"
+	case d.CPU:
+		return false, "it is the CPU"
+	case known && d.UUID == gl.UUID:
+		return true, "they have the same UUID"
+	}
+	if runs, err := d.Runs(interop.Sharing(gl)); runs && err == nil && !b.Emulated() {
+		return true, "clGetGLContextInfoKHR says so"
+	}
+	if known {
+		return false, "their UUIDs differ"
+	}
+	if interop.SameMaker(d, gl) {
+		return true, "probably, since it is a GPU of GL's maker"
+	}
+	return false, fmt.Sprintf("nothing ties it to %s", gl.Renderer)
+}
