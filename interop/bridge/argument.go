@@ -81,7 +81,8 @@ func (o *Object) checkFits(param signature.Param, anyInteger bool) error {
 	case o.access == ReadOnly && !reads:
 		return errors.New("is ReadOnly, so the parameter must be read_only or const")
 	case t.Image() && param.Texel != "f" && !anyInteger:
-		return fmt.Errorf("is %v, which takes read_imagef and write_imagef, but the kernel uses it as integers", o.layout.Format)
+		return fmt.Errorf("is %v, which takes read_imagef and write_imagef, but the kernel uses it as integers",
+			o.layout.Format)
 	}
 	return nil
 }
@@ -93,7 +94,8 @@ func encodeValue(param signature.Param, arg any) (data []byte, err error) {
 	switch {
 	case t.Opaque():
 		if arg == nil || v.Kind() == reflect.Pointer || binary.Size(arg) != param.Bytes {
-			const format = "it takes a value of %d bytes in fields of fixed size, with its padding written out, which %T is not"
+			const format = "it takes a value of %d bytes in fields of fixed size, with its padding written out, " +
+				"which %T is not"
 			return nil, fmt.Errorf(format, param.Bytes, arg)
 		}
 		return binary.Append(nil, binary.NativeEndian, arg)

@@ -3,9 +3,9 @@
 //	b, err := bridge.Open(bridge.Options{})               // joins the GL context that is current
 //	texture, err := b.WrapTexture(name, bridge.ReadWrite) // or NewTexture
 //	program, err := b.Build(source)
-//	err = b.Acquire(texture)                              // OpenCL's turn
+//	err = b.Acquire(texture)                              // OpenCL owns it now
 //	err = program.Run("paint", width, height, texture)
-//	err = b.Release()                                     // GL's turn
+//	err = b.Release()                                     // GL owns it again
 //
 // A [Bridge] makes or wraps each [Object] and builds each [Program]. Every method that returns an error must be called
 // on the thread where the bridge's GL context is current, and leaves GL's state as it was. docs/library.md is the manual.
@@ -64,7 +64,8 @@ func OpenHeadless(o Options) (b *Bridge, err error) {
 	}()
 
 	if _, err := render.Current(); !errors.Is(err, ErrThread) {
-		return nil, wrapError("open", errors.New("a GL context is current on this thread already; use Open, or another goroutine"))
+		return nil, wrapError("open", errors.New("a GL context is current on this thread already; "+
+			"use Open, or another goroutine"))
 	}
 
 	gl, err := render.NewHeadless()

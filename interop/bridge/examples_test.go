@@ -19,7 +19,8 @@ import (
 // goTool runs the go command offline, with the user's build cache.
 func goTool(t *testing.T, dir string, args ...string) string {
 	t.Helper()
-	args = append([]string{"GOPROXY=off", "XDG_CACHE_HOME=" + os.Getenv("KERNELSCOPE_TEST_CACHE"), testkit.Need(t, "go")}, args...)
+	command := []string{"GOPROXY=off", "XDG_CACHE_HOME=" + os.Getenv("KERNELSCOPE_TEST_CACHE"), testkit.Need(t, "go")}
+	args = append(command, args...)
 	return testkit.Run(t, dir, "env", args...).String()
 }
 

@@ -95,8 +95,10 @@ func (h *host) setAwkwardState() {
 
 func glState() map[uint32]int32 {
 	state := maps.Clone(awkwardStore)
-	for _, key := range []uint32{gl.PIXEL_PACK_BUFFER_BINDING, gl.PIXEL_UNPACK_BUFFER_BINDING, gl.ARRAY_BUFFER_BINDING, gl.ACTIVE_TEXTURE,
-		gl.TEXTURE_BINDING_2D, gl.READ_FRAMEBUFFER_BINDING, gl.DRAW_FRAMEBUFFER_BINDING, gl.DITHER, gl.SCISSOR_TEST} {
+	for _, key := range []uint32{
+		gl.PIXEL_PACK_BUFFER_BINDING, gl.PIXEL_UNPACK_BUFFER_BINDING, gl.ARRAY_BUFFER_BINDING, gl.ACTIVE_TEXTURE,
+		gl.TEXTURE_BINDING_2D, gl.READ_FRAMEBUFFER_BINDING, gl.DRAW_FRAMEBUFFER_BINDING, gl.DITHER, gl.SCISSOR_TEST,
+	} {
 		state[key] = 0
 	}
 	ask := func(key uint32) (value int32) {

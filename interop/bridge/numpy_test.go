@@ -29,7 +29,8 @@ func TestNumPy(t *testing.T) {
 	library := os.Getenv("KERNELSCOPE_TEST_NUMPY_LIBRARY")
 	if library == "" {
 		library = filepath.Join(dir, "libexchange.so")
-		goTool(t, testkit.Root(t), "build", "-ldflags=-s", "-buildmode=c-shared", "-o", library, "./interop/bridge/testdata/numpy")
+		goTool(t, testkit.Root(t),
+			"build", "-ldflags=-s", "-buildmode=c-shared", "-o", library, "./interop/bridge/testdata/numpy")
 	}
 	script := testkit.Write(t, dir, "check.py", numpyScript)
 	out, err := exec.CommandContext(t.Context(), pythons[i], script, library).CombinedOutput()

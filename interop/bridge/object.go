@@ -108,7 +108,7 @@ func (o *Object) Transfer() Transfer {
 
 func (o *Object) isImage() bool { return o.layout.Storage == plan.Image }
 
-func (o *Object) acquired() bool { return slices.Contains(o.bridge.acquired, o) }
+func (o *Object) isAcquired() bool { return slices.Contains(o.bridge.acquired, o) }
 
 // checkUnchanged returns an error if the caller has used the GL name to delete the object or give it new storage.
 func (o *Object) checkUnchanged() (err error) {
@@ -147,7 +147,7 @@ func (o *Object) close() error {
 	switch {
 	case o.views.Load() > 0:
 		return fmt.Errorf("%v: %w", o, ErrInUse)
-	case o.acquired():
+	case o.isAcquired():
 		return fmt.Errorf("%v: %w", o, ErrAcquired)
 	}
 

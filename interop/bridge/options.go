@@ -74,7 +74,8 @@ func rewordInfo(info Info) Info {
 		info.Reasons[i] = flagsToOptions.Replace(reason)
 	}
 	if info.Route == External {
-		info.Reasons = append(info.Reasons, "not zero-copy for wrapped textures and buffers: GL cannot export them, so they are copied on the device")
+		info.Reasons = append(info.Reasons, "not zero-copy for wrapped textures and buffers: "+
+			"GL cannot export them, so they are copied on the device")
 	}
 	return info
 }

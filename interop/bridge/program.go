@@ -70,7 +70,8 @@ func (p *Program) Run(name string, width, height int, args ...any) error {
 		case width < 1 || height < 1:
 			return fmt.Errorf("the size %dx%d is empty; both sides must be at least 1", width, height)
 		case group[0] > 0 && (width%group[0] != 0 || height%group[1] != 0):
-			return fmt.Errorf("the size %dx%d is no multiple of its reqd_work_group_size, %dx%d", width, height, group[0], group[1])
+			return fmt.Errorf("the size %dx%d is no multiple of its reqd_work_group_size, %dx%d",
+				width, height, group[0], group[1])
 		case len(args) != len(k.Params):
 			return fmt.Errorf("it takes %d arguments, not %d", len(k.Params), len(args))
 		}
@@ -85,7 +86,8 @@ func (p *Program) Run(name string, width, height int, args ...any) error {
 			}
 		}
 		if device := p.bridge.inner.CL.Device; local > device.LocalBytes {
-			return fmt.Errorf("it takes %d bytes of local memory in all, and %s has %d", local, device.Name, device.LocalBytes)
+			return fmt.Errorf("it takes %d bytes of local memory in all, and %s has %d",
+				local, device.Name, device.LocalBytes)
 		}
 
 		queue := p.bridge.inner.CL.Queue

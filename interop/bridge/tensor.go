@@ -82,7 +82,7 @@ func (o *Object) Write(t *dlpack.Tensor) error {
 		if err != nil {
 			return err
 		}
-		if o.access == ReadOnly && (o.acquired() || o.source != nil) {
+		if o.access == ReadOnly && (o.isAcquired() || o.source != nil) {
 			return errors.New("it is ReadOnly to OpenCL")
 		}
 
@@ -104,7 +104,8 @@ func (o *Object) checkTensor(t *dlpack.Tensor) error {
 	case err != nil:
 		return err
 	case t.Device != dlpack.CPU:
-		return fmt.Errorf("the tensor is on %v; Write takes %v, and WrapTensor takes %v", t.Device, dlpack.CPU, dlpack.OpenCL)
+		return fmt.Errorf("the tensor is on %v; Write takes %v, and WrapTensor takes %v",
+			t.Device, dlpack.CPU, dlpack.OpenCL)
 	case o.isImage() && t.Type != kind:
 		return fmt.Errorf("the tensor holds %v, and the format %v takes %v", t.Type, o.layout.Format, kind)
 	case o.isImage() && !slices.Equal(t.Shape, shape):

@@ -20,7 +20,8 @@ func hostTensors(t *testing.T, r fixture) {
 			t.Helper()
 			sent := pixel.Pattern(size, stored, seed)
 			shape := []int{height, width, 4}
-			testkit.Must(t, texture.Write(&dlpack.Tensor{Data: unsafe.Pointer(&sent.Pix[0]), Device: dlpack.CPU, Type: kind, Shape: shape}))
+			tensor := &dlpack.Tensor{Data: unsafe.Pointer(&sent.Pix[0]), Device: dlpack.CPU, Type: kind, Shape: shape}
+			testkit.Must(t, texture.Write(tensor))
 			got := must(texture.Read())(t)
 			if got.Type != kind || !slices.Equal(got.Shape, shape) || uintptr(got.Data)%256 != 0 ||
 				!slices.Equal(must(got.Packed())(t), sent.Pix) {
@@ -66,7 +67,8 @@ func views(t *testing.T, r fixture) {
 
 	// A consumer that knows only the C structure reads and writes the buffer itself.
 	taken := must(dlpack.Import(must(must(buffer.View(dlpack.Int32, 2, 2))(t).Export())(t)))(t)
-	if taken.Data != buffer.Mem() || taken.Device != dlpack.OpenCL || taken.ReadOnly || !slices.Equal(taken.Strides, []int{2, 1}) {
+	if taken.Data != buffer.Mem() || taken.Device != dlpack.OpenCL || taken.ReadOnly ||
+		!slices.Equal(taken.Strides, []int{2, 1}) {
 		t.Errorf("%v is exported as %+v", buffer, taken)
 	}
 	mem, _ := buffer.memory.Handle()

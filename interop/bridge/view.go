@@ -23,8 +23,9 @@ func (o *Object) View(kind dlpack.Type, shape ...int) (*dlpack.Tensor, error) {
 		bytes, err := t.Bytes()
 		switch {
 		case o.isImage():
-			return errors.New("a tensor cannot describe an image's layout on the device; use Read, or copy it to a buffer in a kernel")
-		case o.shared != nil && !o.acquired():
+			return errors.New("a tensor cannot describe an image's layout on the device; " +
+				"use Read, or copy it to a buffer in a kernel")
+		case o.shared != nil && !o.isAcquired():
 			return ErrNotAcquired
 		case err != nil:
 			return err
@@ -51,7 +52,8 @@ func (b *Bridge) WrapTensor(t *dlpack.Tensor) (*Object, error) {
 		case err != nil:
 			return err
 		case t.Device != dlpack.OpenCL:
-			return fmt.Errorf("it is on %v; WrapTensor takes %v, and Object.Write takes %v", t.Device, dlpack.OpenCL, dlpack.CPU)
+			return fmt.Errorf("it is on %v; WrapTensor takes %v, and Object.Write takes %v",
+				t.Device, dlpack.OpenCL, dlpack.CPU)
 		case bytes == 0:
 			return fmt.Errorf("its shape %v is empty", t.Shape)
 		case !t.Compact():

@@ -53,7 +53,8 @@ func TestStridesSurviveAnExchange(t *testing.T) {
 			taken, err := f.take(managed)
 			testkit.Must(t, err)
 			got, err := Values[int16](taken)
-			if err != nil || !slices.Equal(got, c.want) || taken.Compact() != c.compact || (taken.Data == nil) != (c.want == nil) {
+			if err != nil || !slices.Equal(got, c.want) ||
+				taken.Compact() != c.compact || (taken.Data == nil) != (c.want == nil) {
 				t.Errorf("%s, %s: got %v, %v from %+v", name, form, got, err, taken)
 			}
 			taken.Close()

@@ -63,8 +63,8 @@ func ilModule() (module []byte) {
 const ilAnswer = 0xC0FFEE
 
 // buildAndRun builds a program, runs its kernel once, and returns the 32-bit word that the kernel wrote.
-func (b prober) buildAndRun(build func(cl.Context) (cl.Program, string, error)) (uint32, error) {
-	c, err := compute.NewContext(b.Device, cl.GLContext{}, false)
+func (p prober) buildAndRun(build func(cl.Context) (cl.Program, string, error)) (uint32, error) {
+	c, err := compute.NewContext(p.Device, cl.GLContext{}, false)
 	if err != nil {
 		return 0, err
 	}
@@ -97,16 +97,17 @@ func (b prober) buildAndRun(build func(cl.Context) (cl.Program, string, error)) 
 }
 
 // checkIL checks that the device runs a SPIR-V program.
-func (b prober) checkIL(c *diagnosis.Check) error {
-	versions := b.Device.ILVersions()
-	listed := strings.Contains(versions, "SPIR-V") || b.Device.Lists("cl_khr_il_program")
+func (p prober) checkIL(c *diagnosis.Check) error {
+	versions := p.Device.ILVersions()
+	listed := strings.Contains(versions, "SPIR-V") || p.Device.Lists("cl_khr_il_program")
 	absent := rawroute.Absent(errors.New("the device takes no SPIR-V"))
-	if !listed && strings.Contains(b.Device.Driver, "OpenCL 1.") { // such a driver's dispatch table ends before clCreateProgramWithIL
+	// The dispatch table of an OpenCL 1.x driver ends before clCreateProgramWithIL, so the call is not safe to try.
+	if !listed && strings.Contains(p.Device.Driver, "OpenCL 1.") {
 		return absent
 	}
 
-	word, err := b.buildAndRun(func(context cl.Context) (cl.Program, string, error) {
-		return context.BuildIL(b.Device, ilModule())
+	word, err := p.buildAndRun(func(context cl.Context) (cl.Program, string, error) {
+		return context.BuildIL(p.Device, ilModule())
 	})
 	switch {
 	case err != nil && !listed:
@@ -120,13 +121,13 @@ func (b prober) checkIL(c *diagnosis.Check) error {
 
 // checkFloatLiteral checks that the compiler reads 0.5f correctly under the user's locale. The source has a random
 // name in it, so that no cache can answer.
-func (b prober) checkFloatLiteral(*diagnosis.Check) error {
+func (p prober) checkFloatLiteral(*diagnosis.Check) error {
 	if !useUserLocale() {
 		return rawroute.Absent(errors.New("the locale has no decimal comma that could be misread"))
 	}
 	text := fmt.Sprintf("kernel void run(global float *out%s) { *out%[1]s = 0.5f; }", rand.Text())
-	word, err := b.buildAndRun(func(context cl.Context) (cl.Program, string, error) {
-		return compute.BuildSource(context, b.Device, text, "")
+	word, err := p.buildAndRun(func(context cl.Context) (cl.Program, string, error) {
+		return compute.BuildSource(context, p.Device, text, "")
 	})
 	if got := math.Float32frombits(word); err == nil && got != 0.5 {
 		return fmt.Errorf("the compiler read 0.5f as %g", got)

@@ -23,10 +23,10 @@ const fillKernel = `kernel void run(write_only image2d_t dst) {
 
 // timeFrames measures the median time of a frame. In each frame a kernel writes an RGBA8 texture of the kind that the
 // viewer uses, GL draws the texture, and the host waits for both. The objects are freed when the child exits.
-func (b prober) timeFrames(c *diagnosis.Check) error {
+func (p prober) timeFrames(c *diagnosis.Check) error {
 	const warm, frames = 3, 21
 	size := pixel.Size{W: 1920, H: 1080}
-	o, err := b.Bridge.NewObject("the timed texture", plan.Layout{Size: size, Format: pixel.RGBA8}, true)
+	o, err := p.Bridge.NewObject("the timed texture", plan.Layout{Size: size, Format: pixel.RGBA8}, true)
 	if err != nil {
 		return err
 	}
@@ -39,15 +39,15 @@ func (b prober) timeFrames(c *diagnosis.Check) error {
 	var times []time.Duration
 	for range warm + frames {
 		start := time.Now()
-		if err := b.Bridge.Acquire([]*interop.Object{o}); err != nil {
+		if err := p.Bridge.Acquire([]*interop.Object{o}); err != nil {
 			return err
 		}
 		mem, _ := o.Memory.Handle()
 		err := cmp.Or(
-			b.Run(fillKernel, [2]int{size.W, size.H}, mem),
-			b.Bridge.Release(),
+			p.Run(fillKernel, [2]int{size.W, size.H}, mem),
+			p.Bridge.Release(),
 			painter.ShowOn(screen, o.Texture, render.Placement{Zoom: 1}),
-			b.Bridge.Drain(),
+			p.Bridge.Drain(),
 		)
 		if err != nil {
 			return err
@@ -69,11 +69,11 @@ func (b prober) timeFrames(c *diagnosis.Check) error {
 
 // checkDescriptorLeaks opens and closes the route several times, with one shared object, and counts the open file
 // descriptors. A driver may keep the descriptors that it opened the first time.
-func (b prober) checkDescriptorLeaks(c *diagnosis.Check) error {
+func (p prober) checkDescriptorLeaks(c *diagnosis.Check) error {
 	const rounds = 4
 	var counts []int
 	for range rounds {
-		again := &rawroute.Connection{GL: b.GL, Device: b.Device}
+		again := &rawroute.Connection{GL: p.GL, Device: p.Device}
 		if err := again.Connect(interop.Route(c.Route), interop.Sync(c.Sync)); err != nil {
 			return err
 		}

@@ -70,14 +70,14 @@ func Run(ctx context.Context, job Job) (*diagnosis.Report, error) {
 		GL:          make([]diagnosis.GL, 2),
 		Pairs:       []diagnosis.Pair{},
 	}
-	v := &session{Job: job, ctx: ctx, report: r}
+	s := &session{Job: job, ctx: ctx, report: r}
 
 	var surveys sync.WaitGroup
 	for i, binding := range []render.Binding{render.GLX, render.EGL} {
-		surveys.Go(func() { r.GL[i] = v.surveyGL(binding) })
+		surveys.Go(func() { r.GL[i] = s.surveyGL(binding) })
 	}
-	surveys.Go(func() { r.Vulkan = v.surveyVulkan() })
-	err = v.surveyOpenCL(scratch)
+	surveys.Go(func() { r.Vulkan = s.surveyVulkan() })
+	err = s.surveyOpenCL(scratch)
 	surveys.Wait()
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
@@ -85,12 +85,13 @@ func Run(ctx context.Context, job Job) (*diagnosis.Report, error) {
 
 	emulated := slices.ContainsFunc(r.OpenCL.Devices, func(d diagnosis.Device) bool { return d.Emulated })
 	if job.Emulate && len(r.OpenCL.Devices) > 0 && !emulated {
-		return nil, errors.New("the OpenCL loader did not load the emulation; it needs ocl-icd 2.3 or later: sudo apt install ocl-icd-libopencl1")
+		return nil, errors.New("the OpenCL loader did not load the emulation; it needs ocl-icd 2.3 or later: " +
+			"sudo apt install ocl-icd-libopencl1")
 	}
 
-	v.tryRoutes()
+	s.tryRoutes()
 	if job.Full {
-		v.runMatrix()
+		s.runMatrix()
 	}
 	r.Conclude()
 	return r, ctx.Err()

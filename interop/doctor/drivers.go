@@ -37,7 +37,8 @@ func installedDrivers() []diagnosis.Driver {
 
 	for _, path := range paths {
 		if data, err := files.Head(path, unix.PathMax); err == nil && strings.HasSuffix(path, ".icd") {
-			library, _, _ := strings.Cut(string(data), "\n") // a loader keeps a CR or a BOM too
+			// A loader keeps a CR or a BOM as part of the library's name, so they are not trimmed here either.
+			library, _, _ := strings.Cut(string(data), "\n")
 			drivers = append(drivers, diagnosis.Driver{File: path, Library: library})
 		}
 	}

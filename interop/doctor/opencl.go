@@ -34,11 +34,13 @@ import (
 // useUserLocale switches to the user's locale, as GUI toolkits do, and reports whether it has a decimal comma.
 func useUserLocale() bool { return bool(C.use_user_locale()) }
 
+// listingRequest asks a child for a listing.
 type listingRequest struct {
 	Choice  string // the user's choice of device
 	Library string // set when the child loads this one driver alone
 }
 
+// listing is what one child has found out about OpenCL.
 type listing struct {
 	diagnosis.OpenCL
 	Wanted   []int    // the numbers of the devices that match the choice
@@ -50,9 +52,9 @@ type listing struct {
 var openCLSurvey = child.Job[listingRequest, listing]{Name: "doctor's OpenCL", Do: listOpenCL}
 
 // listOpenCL runs in a child, and describes the loader and the devices that it finds.
-func listOpenCL(o listingRequest, answer func(listing)) {
+func listOpenCL(request listingRequest, answer func(listing)) {
 	var l listing
-	wanted, err := compute.Devices(o.Choice)
+	wanted, err := compute.Devices(request.Choice)
 	for _, d := range wanted {
 		l.Wanted = append(l.Wanted, compute.Number(d))
 	}
@@ -65,10 +67,11 @@ func listOpenCL(o listingRequest, answer func(listing)) {
 		l.Mismatch = err.Error()
 	}
 
-	if o.Library != "" && len(l.Devices) == 0 {
-		l.Detail = cmp.Or(C.GoString(C.load_error(C.CString(o.Library))), "it has no device")
-		if strings.Trim(o.Library, "\uFEFF\r\t ") != o.Library {
-			l.Detail = fmt.Sprintf("the loader looks for %+q, with the file's stray characters; save that as one plain line", o.Library)
+	if request.Library != "" && len(l.Devices) == 0 {
+		l.Detail = cmp.Or(C.GoString(C.load_error(C.CString(request.Library))), "it has no device")
+		if strings.Trim(request.Library, "\uFEFF\r\t ") != request.Library {
+			l.Detail = fmt.Sprintf("the loader looks for %+q, with the file's stray characters; "+
+				"save that as one plain line", request.Library)
 		}
 	}
 
@@ -129,7 +132,8 @@ func (s *session) surveyOpenCL(scratch string) error {
 	l, lost := runSurvey(s, openCLSurvey, listingRequest{Choice: s.Device}, nil)
 	surveys.Wait()
 
-	working := slices.DeleteFunc(slices.Clone(drivers), func(d diagnosis.Driver) bool { return d.Outcome != diagnosis.Pass })
+	broken := func(d diagnosis.Driver) bool { return d.Outcome != diagnosis.Pass }
+	working := slices.DeleteFunc(slices.Clone(drivers), broken)
 	if lost.Outcome != "" {
 		var err error
 		if len(working) == len(drivers) && len(working) > 0 {
@@ -144,7 +148,7 @@ func (s *session) surveyOpenCL(scratch string) error {
 	}
 
 	l.Drivers = drivers
-	l.Devices = append([]diagnosis.Device{}, l.Devices...)
+	l.Devices = append([]diagnosis.Device{}, l.Devices...) // so that the JSON has [] and not null
 	s.report.OpenCL = l.OpenCL
 	s.wanted = l.Wanted
 	if l.Mismatch != "" {

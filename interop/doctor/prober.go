@@ -19,46 +19,46 @@ type prober struct {
 }
 
 // open opens what the suite needs: the device, GL and the route. It returns a pair only for the route suite.
-func (o suiteRequest) open() (b prober, pair *diagnosis.Pair, err error) {
+func (r suiteRequest) open() (p prober, pair *diagnosis.Pair, err error) {
 	var gl *render.Context
-	if o.Suite != driverSuite {
+	if r.Suite != driverSuite {
 		// An X server resets when its last client leaves, and another child may just have left, so try a few times.
 		for range 5 {
-			gl, err = openGL(o.Binding)
+			gl, err = openGL(r.Binding)
 			if err == nil {
 				break
 			}
 			time.Sleep(200 * time.Millisecond)
 		}
 		if err != nil {
-			return b, nil, err
+			return p, nil, err
 		}
 	}
 
-	devices, err := compute.Devices(strconv.Itoa(o.Device))
+	devices, err := compute.Devices(strconv.Itoa(r.Device))
 	if err != nil {
-		return b, nil, err
+		return p, nil, err
 	}
-	b.Connection = &rawroute.Connection{GL: gl, Device: devices[0]}
+	p.Connection = &rawroute.Connection{GL: gl, Device: devices[0]}
 
-	switch o.Suite {
+	switch r.Suite {
 	case routeSuite:
 		pair = new(diagnosis.Pair)
-		pair.Together, pair.Evidence = b.runsGL()
-		chosen, _, _ := interop.Pick(gl, o.Choice)
-		b.together = pair.Together
-		pair.Chosen = chosen.Is(b.Device)
+		pair.Together, pair.Evidence = p.runsGL()
+		chosen, _, _ := interop.Pick(gl, r.Choice)
+		p.together = pair.Together
+		pair.Chosen = chosen.Is(p.Device)
 	case matrixSuite, timingSuite:
-		err = b.Connect(o.Route, o.Sync)
+		err = p.Connect(r.Route, r.Sync)
 	default:
 	}
-	return b, pair, err
+	return p, pair, err
 }
 
 // runsGL reports whether GL runs on the device, and how that is known.
-func (b prober) runsGL() (together bool, evidence string) {
-	d := b.Device
-	gl := b.GL
+func (p prober) runsGL() (together bool, evidence string) {
+	d := p.Device
+	gl := p.GL
 	known := uuid(d.UUID) != "" && uuid(gl.UUID) != ""
 	switch {
 	case gl.Software() && d.CPU:
@@ -70,7 +70,7 @@ func (b prober) runsGL() (together bool, evidence string) {
 	case known && d.UUID == gl.UUID:
 		return true, "they have the same UUID"
 	}
-	if runs, err := d.Runs(interop.Sharing(gl)); runs && err == nil && !b.Emulated() {
+	if runs, err := d.Runs(interop.Sharing(gl)); runs && err == nil && !p.Emulated() {
 		return true, "clGetGLContextInfoKHR says so"
 	}
 	if known {

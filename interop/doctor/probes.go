@@ -28,20 +28,22 @@ const (
 // probe is a check and the function that makes it. An error is a failure, unless it is rawroute.ErrAbsent.
 type probe struct {
 	diagnosis.Check
-	run func(b prober, c *diagnosis.Check) error
+	run func(p prober, c *diagnosis.Check) error
 }
 
 // probes returns the probes of the suite. The parent and the child both call it, and get the same list.
-func (o suiteRequest) probes() (all []probe) {
+func (r suiteRequest) probes() (all []probe) {
 	add := func(group, name string, run func(prober, *diagnosis.Check) error) {
-		check := diagnosis.Check{Route: string(o.Route), Sync: string(o.Sync), Group: group, Name: name}
+		check := diagnosis.Check{Route: string(r.Route), Sync: string(r.Sync), Group: group, Name: name}
 		all = append(all, probe{check, run})
 	}
 
-	switch o.Suite {
+	switch r.Suite {
 	case routeSuite:
-		for _, o.Sync = range []interop.Sync{interop.Finish, interop.Implicit, interop.Events} {
-			if (interop.Options{Route: o.Route, Sync: o.Sync}).Check() == nil {
+		for _, sync := range []interop.Sync{interop.Finish, interop.Implicit, interop.Events} {
+			r.Sync = sync // add puts it in the check
+			options := interop.Options{Route: r.Route, Sync: sync}
+			if options.Check() == nil {
 				add(diagnosis.RouteGroup, diagnosis.Trial, prober.checkTrial)
 			}
 		}
@@ -52,73 +54,75 @@ func (o suiteRequest) probes() (all []probe) {
 		add(diagnosis.DriverGroup, diagnosis.Literal, prober.checkFloatLiteral)
 	case matrixSuite:
 		for _, f := range rawgl.Formats {
-			add(diagnosis.FormatGroup, f.Name, func(b prober, c *diagnosis.Check) error { return b.roundTrip(rawgl.Texture2D, f, c) })
+			add(diagnosis.FormatGroup, f.Name, func(p prober, c *diagnosis.Check) error {
+				return p.roundTrip(rawgl.Texture2D, f, c)
+			})
 		}
 		add(diagnosis.SyncGroup, "frame counters under load", prober.checkUnderLoad)
 		add(diagnosis.SyncGroup, "from a worker thread", prober.checkFromWorker)
 		add(diagnosis.SyncGroup, "with no context current", prober.checkWithoutContext)
-		switch o.Route {
+		switch r.Route {
 		case interop.Share:
 			add(diagnosis.SyncGroup, "context made with none current", prober.checkContextMadeWithoutGL)
 		case interop.External:
 			add(diagnosis.SyncGroup, "read straight back by GL", prober.checkDirectRead)
 		default:
 		}
-		if o.Route == interop.Share && o.Sync == interop.Finish {
+		if r.Route == interop.Share && r.Sync == interop.Finish {
 			add(diagnosis.SyncGroup, diagnosis.FenceToEvent, prober.checkFenceToEvent)
 			add(diagnosis.SyncGroup, diagnosis.EventToSync, prober.checkEventToSync)
 		}
-		if o.Route == interop.Share {
+		if r.Route == interop.Share {
 			add(diagnosis.RouteGroup, "object queries", prober.checkQueries)
 		}
 		add(diagnosis.RouteGroup, "descriptors given back", prober.checkDescriptorLeaks)
 		for _, t := range rawgl.Targets { // these come last, because the rare targets may break the context
-			add(diagnosis.TargetGroup, t.Name, func(b prober, c *diagnosis.Check) error { return b.checkTarget(t, c) })
+			add(diagnosis.TargetGroup, t.Name, func(p prober, c *diagnosis.Check) error { return p.checkTarget(t, c) })
 		}
 	}
 	return all
 }
 
 // checkTrial makes the same trial that --route auto makes.
-func (b prober) checkTrial(c *diagnosis.Check) error {
+func (p prober) checkTrial(c *diagnosis.Check) error {
 	route := interop.Route(c.Route)
 	sync := interop.Sync(c.Sync)
 	trial := interop.Trial{
-		Binding:  b.GL.Binding,
-		Renderer: b.GL.Renderer,
-		Device:   compute.Number(b.Device),
+		Binding:  p.GL.Binding,
+		Renderer: p.GL.Renderer,
+		Device:   compute.Number(p.Device),
 		Route:    route,
 		Sync:     sync,
 	}
-	err := interop.Try(b.GL, trial)
-	if err != nil && !b.offers(route, sync) {
+	err := interop.Try(p.GL, trial)
+	if err != nil && !p.offers(route, sync) {
 		return rawroute.Absent(err)
 	}
 	return err
 }
 
 // offers reports whether the drivers claim to support a route in a sync mode.
-func (b prober) offers(route interop.Route, sync interop.Sync) bool {
+func (p prober) offers(route interop.Route, sync interop.Sync) bool {
 	switch route {
 	case interop.Share:
-		runs, err := b.Device.Runs(interop.Sharing(b.GL))
-		shares := runs && err == nil || b.together && b.Device.Lists("cl_khr_gl_sharing")
-		return shares && (sync == interop.Finish || b.Device.Lists("cl_khr_gl_event"))
+		runs, err := p.Device.Runs(interop.Sharing(p.GL))
+		shares := runs && err == nil || p.together && p.Device.Lists("cl_khr_gl_sharing")
+		return shares && (sync == interop.Finish || p.Device.Lists("cl_khr_gl_event"))
 	case interop.External:
-		if _, err := b.Device.External(); err != nil || b.GL.CanImport() != nil || b.Device.UUID != b.GL.UUID {
+		if _, err := p.Device.External(); err != nil || p.GL.CanImport() != nil || p.Device.UUID != p.GL.UUID {
 			return false
 		}
 		devices, _ := vulkan.List()
-		return slices.ContainsFunc(devices, func(d vulkan.Description) bool { return d.UUID == b.GL.UUID && d.Exports })
+		return slices.ContainsFunc(devices, func(d vulkan.Description) bool { return d.UUID == p.GL.UUID && d.Exports })
 	default:
 		return true
 	}
 }
 
 // checkTarget makes a round trip through the target in each of its formats.
-func (b prober) checkTarget(t rawgl.Target, c *diagnosis.Check) error {
+func (p prober) checkTarget(t rawgl.Target, c *diagnosis.Check) error {
 	for _, name := range t.Formats {
-		err := b.roundTrip(t, rawgl.FormatNamed(name), c)
+		err := p.roundTrip(t, rawgl.FormatNamed(name), c)
 		c.Format = ""
 
 		// No specification promises that external memory works for images other than plain 2D ones.
@@ -137,8 +141,8 @@ func (b prober) checkTarget(t rawgl.Target, c *diagnosis.Check) error {
 }
 
 // roundTrip shares an object and sends pixels both ways. It also checks that the driver maps the format as specified.
-func (b prober) roundTrip(t rawgl.Target, f rawgl.Format, c *diagnosis.Check) error {
-	shared, err := b.Share(t, f)
+func (p prober) roundTrip(t rawgl.Target, f rawgl.Format, c *diagnosis.Check) error {
+	shared, err := p.Share(t, f)
 	if err != nil {
 		return err
 	}
@@ -148,18 +152,19 @@ func (b prober) roundTrip(t rawgl.Target, f rawgl.Format, c *diagnosis.Check) er
 	if t.Type != cl.MemBuffer {
 		c.Format = chosen.String()
 	}
-	c.Detail, err = b.RoundTrip(shared)
+	c.Detail, err = p.RoundTrip(shared)
 	if err != nil || f.Mapped == nil || t.Type == cl.MemBuffer || slices.Contains(f.Mapped, chosen) {
 		return err
 	}
-	return fmt.Errorf("the values come through as they are stored, but the driver calls the format %v and not %v", chosen, f.Mapped[0])
+	return fmt.Errorf("the values come through as they are stored, but the driver calls the format %v and not %v",
+		chosen, f.Mapped[0])
 }
 
 // checkQueries checks what OpenCL says about a shared object of every target that can be shared.
-func (b prober) checkQueries(*diagnosis.Check) error {
+func (p prober) checkQueries(*diagnosis.Check) error {
 	var wrong []string
 	for _, t := range rawgl.Targets {
-		shared, err := b.Share(t, rawgl.FormatNamed(t.Formats[0]))
+		shared, err := p.Share(t, rawgl.FormatNamed(t.Formats[0]))
 		if err != nil && t.Name == rawgl.Texture2D.Name {
 			return err
 		} else if err != nil {

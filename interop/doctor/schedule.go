@@ -32,27 +32,31 @@ func (s *session) newTask(p *diagnosis.Pair, which suite, route, sync string) su
 // tryRoutes pairs each working GL binding with each wanted device, and tries every route on each pair. It also runs
 // the checks that need no GL.
 func (s *session) tryRoutes() {
-	r := s.report
-	for _, g := range r.GL {
-		for _, d := range r.OpenCL.Devices {
+	report := s.report
+	for _, g := range report.GL {
+		for _, d := range report.OpenCL.Devices {
 			if g.Outcome == diagnosis.Pass && slices.Contains(s.wanted, d.Number) {
-				pair := diagnosis.Pair{Binding: g.Binding, Device: d.ID, Evidence: "could not check", Vulkan: vulkanOf(g, r.Vulkan)}
-				r.Pairs = append(r.Pairs, pair)
+				report.Pairs = append(report.Pairs, diagnosis.Pair{
+					Binding:  g.Binding,
+					Device:   d.ID,
+					Evidence: "could not check",
+					Vulkan:   vulkanOf(g, report.Vulkan),
+				})
 			}
 		}
 	}
 
 	var tasks []suiteTask
-	for i := range r.Pairs {
+	for i := range report.Pairs {
 		for _, route := range diagnosis.Routes {
-			tasks = append(tasks, s.newTask(&r.Pairs[i], routeSuite, route, ""))
+			tasks = append(tasks, s.newTask(&report.Pairs[i], routeSuite, route, ""))
 		}
-		tasks[len(tasks)-1].pair = &r.Pairs[i]
+		tasks[len(tasks)-1].pair = &report.Pairs[i]
 	}
-	for i, d := range r.OpenCL.Devices {
-		if (s.Full || r.OpenCL.DecimalComma) && slices.Contains(s.wanted, d.Number) {
+	for i, d := range report.OpenCL.Devices {
+		if (s.Full || report.OpenCL.DecimalComma) && slices.Contains(s.wanted, d.Number) {
 			request := suiteRequest{Suite: driverSuite, Device: d.Number}
-			tasks = append(tasks, suiteTask{suiteRequest: request, checks: &r.OpenCL.Devices[i].Checks})
+			tasks = append(tasks, suiteTask{suiteRequest: request, checks: &report.OpenCL.Devices[i].Checks})
 		}
 	}
 	s.runAll(tasks, max(runtime.NumCPU(), 2), func() {})
@@ -77,9 +81,9 @@ func (s *session) runMatrix() {
 	for i, p := range s.report.Pairs {
 		for _, c := range p.Checks {
 			if c.Outcome == diagnosis.Pass {
-				e := s.newTask(&s.report.Pairs[i], matrixSuite, c.Route, c.Sync)
-				matrices = append(matrices, e)
-				total += len(e.probes()) + 1 // the timing is one more step
+				task := s.newTask(&s.report.Pairs[i], matrixSuite, c.Route, c.Sync)
+				matrices = append(matrices, task)
+				total += len(task.probes()) + 1 // the timing is one more step
 				timings = append(timings, s.newTask(&s.report.Pairs[i], timingSuite, c.Route, c.Sync))
 			}
 		}
@@ -103,15 +107,15 @@ func (s *session) runAll(tasks []suiteTask, atOnce int, step func()) {
 	var running sync.WaitGroup
 	slots := make(chan struct{}, atOnce)
 	found := make([][]diagnosis.Check, len(tasks))
-	for i, e := range tasks {
+	for i, task := range tasks {
 		slots <- struct{}{}
 		running.Go(func() {
-			found[i] = s.runSuite(e, step)
+			found[i] = s.runSuite(task, step)
 			<-slots
 		})
 	}
 	running.Wait()
-	for i, e := range tasks {
-		*e.checks = append(*e.checks, found[i]...)
+	for i, task := range tasks {
+		*task.checks = append(*task.checks, found[i]...)
 	}
 }

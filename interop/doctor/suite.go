@@ -40,8 +40,8 @@ type suiteReply struct {
 
 // runSuite returns a check for every probe of the task, and calls step after each. It starts a new child whenever the
 // current child is lost.
-func (s *session) runSuite(e suiteTask, step func()) (checks []diagnosis.Check) {
-	probes := e.probes()
+func (s *session) runSuite(task suiteTask, step func()) (checks []diagnosis.Check) {
+	probes := task.probes()
 	skip := func(r diagnosis.Result) {
 		c := probes[len(checks)].Check
 		c.Result = r
@@ -52,17 +52,17 @@ func (s *session) runSuite(e suiteTask, step func()) (checks []diagnosis.Check) 
 	var stop string // why the remaining probes cannot be run
 	for cost := 0; len(checks) < len(probes) && stop == ""; {
 		opened := false
-		e.From = len(checks)
-		err := suiteJob.Stream(s.ctx, e.suiteRequest, s.env, s.Patience, func(a suiteReply) {
-			stop = a.Refusal
+		task.From = len(checks)
+		err := suiteJob.Stream(s.ctx, task.suiteRequest, s.env, s.Patience, func(reply suiteReply) {
+			stop = reply.Refusal
 			switch {
-			case a.Check != nil:
-				checks = append(checks, *a.Check)
+			case reply.Check != nil:
+				checks = append(checks, *reply.Check)
 				step()
-			case a.Pair != nil && e.pair != nil:
-				e.pair.Together = a.Pair.Together
-				e.pair.Evidence = a.Pair.Evidence
-				e.pair.Chosen = a.Pair.Chosen
+			case reply.Pair != nil && task.pair != nil:
+				task.pair.Together = reply.Pair.Together
+				task.pair.Evidence = reply.Pair.Evidence
+				task.pair.Chosen = reply.Pair.Chosen
 			}
 			opened = true
 		})
@@ -93,24 +93,24 @@ func (s *session) runSuite(e suiteTask, step func()) (checks []diagnosis.Check) 
 var suiteJob = child.Job[suiteRequest, suiteReply]{Name: "doctor's exam", Do: runProbes}
 
 // runProbes runs in a child, and replies after each probe.
-func runProbes(o suiteRequest, reply func(suiteReply)) {
-	b, pair, err := o.open()
+func runProbes(request suiteRequest, reply func(suiteReply)) {
+	p, pair, err := request.open()
 	if err != nil {
 		reply(suiteReply{Refusal: err.Error()})
 		return
 	}
 	reply(suiteReply{Pair: pair})
 
-	for _, p := range o.probes()[o.From:] {
-		err := p.run(b, &p.Check)
-		p.Outcome = diagnosis.Pass
+	for _, probe := range request.probes()[request.From:] {
+		err := probe.run(p, &probe.Check)
+		probe.Outcome = diagnosis.Pass
 		if err != nil {
-			p.Outcome = diagnosis.Fail
-			p.Detail = strings.ReplaceAll(err.Error(), b.Device.Name, "the device")
+			probe.Outcome = diagnosis.Fail
+			probe.Detail = strings.ReplaceAll(err.Error(), p.Device.Name, "the device")
 		}
 		if errors.Is(err, rawroute.ErrAbsent) {
-			p.Outcome = diagnosis.Absent
+			probe.Outcome = diagnosis.Absent
 		}
-		reply(suiteReply{Check: &p.Check})
+		reply(suiteReply{Check: &probe.Check})
 	}
 }

@@ -19,10 +19,10 @@ import (
 
 // runSurvey runs a survey in a child. If the child does not answer, lost says why; otherwise lost is zero.
 func runSurvey[Request, Reply any](
-	v *session, job child.Job[Request, Reply], request Request, env []string,
+	s *session, job child.Job[Request, Reply], request Request, env []string,
 ) (reply Reply, lost diagnosis.Result) {
 	answered := false
-	err := job.Stream(v.ctx, request, env, v.Patience, func(r Reply) {
+	err := job.Stream(s.ctx, request, env, s.Patience, func(r Reply) {
 		reply = r
 		answered = true
 	})
@@ -39,7 +39,8 @@ func lostChildResult(err error) diagnosis.Result {
 	case err == nil:
 		return diagnosis.Result{Outcome: diagnosis.Fail, Detail: "the process died: the driver called exit"}
 	case errors.Is(err, child.ErrNoReply):
-		return diagnosis.Result{Outcome: diagnosis.Unchecked, Detail: err.Error() + "; the driver hangs, or needs a longer --timeout"}
+		detail := err.Error() + "; the driver hangs, or needs a longer --timeout"
+		return diagnosis.Result{Outcome: diagnosis.Unchecked, Detail: detail}
 	}
 	return diagnosis.Result{Outcome: diagnosis.Fail, Detail: err.Error()}
 }
@@ -121,15 +122,16 @@ func listVulkan(_ struct{}, answer func(diagnosis.Vulkan)) {
 		all.Result = diagnosis.Result{Outcome: diagnosis.Absent, Detail: "no Vulkan driver has a device"}
 	}
 	for _, d := range devices {
-		device := diagnosis.VulkanDevice{Name: d.Name, Driver: d.Driver, UUID: uuid(d.UUID), GPU: !d.CPU, Exports: d.Exports}
-		all.Devices = append(all.Devices, device)
+		all.Devices = append(all.Devices, diagnosis.VulkanDevice{
+			Name: d.Name, Driver: d.Driver, UUID: uuid(d.UUID), GPU: !d.CPU, Exports: d.Exports,
+		})
 	}
 	answer(all)
 }
 
 func (s *session) surveyVulkan() diagnosis.Vulkan {
 	all, lost := runSurvey(s, vulkanSurvey, struct{}{}, nil)
-	all.Devices = append([]diagnosis.VulkanDevice{}, all.Devices...)
+	all.Devices = append([]diagnosis.VulkanDevice{}, all.Devices...) // so that the JSON has [] and not null
 	if lost.Outcome != "" {
 		all.Result = lost
 	}

@@ -14,56 +14,56 @@ import (
 var rgba8 = rawgl.FormatNamed("GL_RGBA8")
 
 // roundTripWith makes a round trip through a plain 2D texture, with a custom handover.
-func (b prober) roundTripWith(m rawroute.Handover) error {
-	b.Handover = &m
-	defer func() { b.Handover = nil }()
-	return b.roundTrip(rawgl.Texture2D, rgba8, new(diagnosis.Check))
+func (p prober) roundTripWith(handover rawroute.Handover) error {
+	p.Handover = &handover
+	defer func() { p.Handover = nil }()
+	return p.roundTrip(rawgl.Texture2D, rgba8, new(diagnosis.Check))
 }
 
 // roundTripWithoutGL makes a round trip in which the OpenCL calls run inside wrap, where GL is not current.
-func (b prober) roundTripWithoutGL(c *diagnosis.Check, wrap func(func() error) error) error {
+func (p prober) roundTripWithoutGL(c *diagnosis.Check, wrap func(func() error) error) error {
 	if c.Sync == string(interop.Implicit) {
 		return rawroute.Absent(errors.New("implicit sync needs GL current on the calling thread"))
 	}
-	return b.roundTripWith(rawroute.Handover{Wrap: wrap, Fence: c.Sync == string(interop.Events)})
+	return p.roundTripWith(rawroute.Handover{Wrap: wrap, Fence: c.Sync == string(interop.Events)})
 }
 
-func (b prober) checkFromWorker(c *diagnosis.Check) error {
-	return b.roundTripWithoutGL(c, rawroute.OnWorker)
+func (p prober) checkFromWorker(c *diagnosis.Check) error {
+	return p.roundTripWithoutGL(c, rawroute.OnWorker)
 }
 
-func (b prober) checkWithoutContext(c *diagnosis.Check) error {
-	return b.roundTripWithoutGL(c, func(work func() error) error { return rawgl.WithoutContext(b.GL, work) })
+func (p prober) checkWithoutContext(c *diagnosis.Check) error {
+	return p.roundTripWithoutGL(c, func(work func() error) error { return rawgl.WithoutContext(p.GL, work) })
 }
 
 // checkContextMadeWithoutGL makes the OpenCL context while no GL context is current.
-func (b prober) checkContextMadeWithoutGL(c *diagnosis.Check) error {
-	b.Connection = &rawroute.Connection{GL: b.GL, Device: b.Device}
-	connect := func() error { return b.Connect(interop.Share, interop.Sync(c.Sync)) }
-	if err := rawgl.WithoutContext(b.GL, connect); err != nil {
+func (p prober) checkContextMadeWithoutGL(c *diagnosis.Check) error {
+	p.Connection = &rawroute.Connection{GL: p.GL, Device: p.Device}
+	connect := func() error { return p.Connect(interop.Share, interop.Sync(c.Sync)) }
+	if err := rawgl.WithoutContext(p.GL, connect); err != nil {
 		return err
 	}
-	defer b.Close()
-	return b.roundTrip(rawgl.Texture2D, rgba8, new(diagnosis.Check))
+	defer p.Close()
+	return p.roundTrip(rawgl.Texture2D, rgba8, new(diagnosis.Check))
 }
 
 // checkDirectRead has GL read imported memory directly. The other checks read it through a copy.
-func (b prober) checkDirectRead(*diagnosis.Check) error {
-	shared, err := b.Share(rawgl.Texture2D, rgba8)
+func (p prober) checkDirectRead(*diagnosis.Check) error {
+	shared, err := p.Share(rawgl.Texture2D, rgba8)
 	if err != nil {
 		return err
 	}
 	defer shared.Close()
 	shared.ThroughCopy = false
-	if _, err := b.RoundTrip(shared); err != nil {
+	if _, err := p.RoundTrip(shared); err != nil {
 		return fmt.Errorf("with glGetTexImage, %w; copy to another texture, and read that", err)
 	}
 	return nil
 }
 
-func (b prober) checkFenceToEvent(*diagnosis.Check) error {
-	err := b.roundTripWith(rawroute.Handover{Fence: true})
-	if err != nil && !b.Device.Lists("cl_khr_gl_event") {
+func (p prober) checkFenceToEvent(*diagnosis.Check) error {
+	err := p.roundTripWith(rawroute.Handover{Fence: true})
+	if err != nil && !p.Device.Lists("cl_khr_gl_event") {
 		return rawroute.Absent(errors.New("the device lacks cl_khr_gl_event"))
 	}
 	return err
@@ -71,14 +71,14 @@ func (b prober) checkFenceToEvent(*diagnosis.Check) error {
 
 // checkEventToSync runs only if GL lists the extension. GL returns an address for any function name, and calling a
 // function that is not supported may crash.
-func (b prober) checkEventToSync(*diagnosis.Check) error {
+func (p prober) checkEventToSync(*diagnosis.Check) error {
 	switch {
-	case !b.GL.Has("GL_ARB_cl_event"):
+	case !p.GL.Has("GL_ARB_cl_event"):
 		return rawroute.Absent(errors.New("GL lacks GL_ARB_cl_event"))
-	case b.Emulated():
+	case p.Emulated():
 		return rawroute.Absent(errors.New("GL cannot wait for an event of the emulation"))
 	}
-	return b.roundTripWith(rawroute.Handover{WaitInGL: true})
+	return p.roundTripWith(rawroute.Handover{WaitInGL: true})
 }
 
 const copyKernel = `kernel void run(read_only image2d_t src, write_only image2d_t dst) {
@@ -88,7 +88,7 @@ const copyKernel = `kernel void run(read_only image2d_t src, write_only image2d_
 
 // checkUnderLoad sends a new colour through a kernel in each frame, and reads the results only at the end. If either
 // side runs ahead of the other, a frame gets the wrong colour.
-func (b prober) checkUnderLoad(*diagnosis.Check) error {
+func (p prober) checkUnderLoad(*diagnosis.Check) error {
 	const side, frames, busywork = 512, 48, 8
 	big := rawgl.Texture2D
 	big.Size = [3]int{side, side, 1}
@@ -97,7 +97,7 @@ func (b prober) checkUnderLoad(*diagnosis.Check) error {
 
 	var objects [2]*rawroute.SharedObject
 	for i := range objects {
-		shared, err := b.Share(big, rgba8)
+		shared, err := p.Share(big, rgba8)
 		if err != nil {
 			return err
 		}
@@ -116,8 +116,8 @@ func (b prober) checkUnderLoad(*diagnosis.Check) error {
 			objects[0].Fill(junk)
 		}
 		objects[0].Fill(colour)
-		copyImage := func() error { return b.Run(copyKernel, [2]int{side, side}, objects[0].Mem, objects[1].Mem) }
-		if err := b.WithAcquired(copyImage, objects[:]...); err != nil {
+		copyImage := func() error { return p.Run(copyKernel, [2]int{side, side}, objects[0].Mem, objects[1].Mem) }
+		if err := p.WithAcquired(copyImage, objects[:]...); err != nil {
 			return err
 		}
 		results.CopyFrom(objects[1].Object, [2]int{side - 1, side - 1}, [2]int{0, frame}, [2]int{1, 1})

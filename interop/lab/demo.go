@@ -46,7 +46,7 @@ func Serve(openGL func(render.Binding) (*render.Context, error)) {
 	child.SilenceCrashes()
 	runtime.LockOSThread()
 
-	// Drivers print to standard output, so keep a private copy of it for the result and send the rest to standard error.
+	// Drivers print to standard output, so keep a private copy of it for the result, and redirect it to standard error.
 	out, err := unix.Dup(unix.Stdout)
 	err = cmp.Or(err, unix.Dup2(unix.Stderr, unix.Stdout))
 
@@ -59,18 +59,18 @@ func Serve(openGL func(render.Binding) (*render.Context, error)) {
 		err = d.run()
 	}
 
-	w := demoResult{Remark: d.remark}
+	result := demoResult{Remark: d.remark}
 	err = cmp.Or(err, d.glErr)
 	if err != nil {
-		w.Failure = err.Error()
+		result.Failure = err.Error()
 	}
 	if d.result != nil {
-		w.Picture = pixel.NewImage(d.Picture.Size, pixel.RGBA8)
-		if d.result.ReadRaw(w.Picture.Pix) != nil {
-			w.Picture = nil
+		result.Picture = pixel.NewImage(d.Picture.Size, pixel.RGBA8)
+		if d.result.ReadRaw(result.Picture.Pix) != nil {
+			result.Picture = nil
 		}
 	}
-	_ = json.NewEncoder(os.NewFile(uintptr(out), "answer")).Encode(w)
+	_ = json.NewEncoder(os.NewFile(uintptr(out), "answer")).Encode(result)
 	os.Exit(0)
 }
 
@@ -118,7 +118,8 @@ func (d *demo) run() error {
 		d.glErr = rawgl.CheckError("give the shared texture new storage")
 	}
 	if d.Mistake == RGBFormat {
-		d.remark = fmt.Sprintf("This driver shares GL_RGB8 as %v, whose fourth channel GL never writes. That is no error, so viewer watch is silent.", d.mems[0].Describe().Format)
+		d.remark = fmt.Sprintf("This driver shares GL_RGB8 as %v, whose fourth channel GL never writes. "+
+			"That is no error, so viewer watch is silent.", d.mems[0].Describe().Format)
 	}
 
 	kernel, err := d.build()
@@ -184,7 +185,7 @@ func (d *demo) draw() error {
 	const side = 2048
 	big := rawgl.Texture2D
 	big.Size = [3]int{side, side, 1}
-	var textures [3]*rawgl.Object
+	var textures [3]*rawgl.Object // two to copy back and forth, and one that holds the picture
 	for i, target := range []rawgl.Target{big, big, d.source.Target} {
 		var err error
 		textures[i], err = rawgl.New(target, d.source.Format)

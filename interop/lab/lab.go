@@ -52,7 +52,13 @@ type Attempt struct {
 // Run runs the demo program with the mistake and without it. It is safe on any goroutine.
 func Run(ctx context.Context, s Setting, m Mistake) (wrong, fixed Attempt, err error) {
 	emulate := !s.Shares || s.Device.Platform.Offers(layer.Handshake)
-	correct := demoRequest{Mistake: noMistake, Worker: m == NoSync, Binding: s.Binding, Device: compute.Number(s.Device), Picture: s.Picture}
+	correct := demoRequest{
+		Mistake: noMistake,
+		Worker:  m == NoSync,
+		Binding: s.Binding,
+		Device:  compute.Number(s.Device),
+		Picture: s.Picture,
+	}
 	faulty := correct
 	faulty.Mistake = m
 
@@ -65,7 +71,8 @@ func Run(ctx context.Context, s Setting, m Mistake) (wrong, fixed Attempt, err e
 		case emulate: // without the emulation this device cannot share, so it serves as the wrong device
 			emulateFaulty = false
 		case other < 0:
-			return wrong, fixed, errors.New("this machine has no second OpenCL device to choose wrongly; one comes with: sudo apt install pocl-opencl-icd")
+			return wrong, fixed, errors.New("this machine has no second OpenCL device to choose wrongly; " +
+				"one comes with: sudo apt install pocl-opencl-icd")
 		default:
 			faulty.Device = other
 			device = all[other]
@@ -81,8 +88,8 @@ func Run(ctx context.Context, s Setting, m Mistake) (wrong, fixed Attempt, err e
 }
 
 // runAttempt runs the demo program once, under the watcher if possible, and describes what happened.
-func runAttempt(ctx context.Context, t demoRequest, device cl.Device, emulate bool) (a Attempt, err error) {
-	input, err := json.Marshal(t)
+func runAttempt(ctx context.Context, request demoRequest, device cl.Device, emulate bool) (a Attempt, err error) {
+	input, err := json.Marshal(request)
 	if err != nil {
 		return a, err
 	}
@@ -102,7 +109,8 @@ func runAttempt(ctx context.Context, t demoRequest, device cl.Device, emulate bo
 	switch {
 	case limited.Err() != nil:
 	case emulate && !report.Emulated:
-		return a, cmp.Or(err, fmt.Errorf("the driver does not share, and the emulation did not load: %s", describeGaps(report)))
+		return a, cmp.Or(err, fmt.Errorf("the driver does not share, and the emulation did not load: %s",
+			describeGaps(report)))
 	case err != nil: // the watcher cannot start, but the driver can still show the effect
 		a.Unwatched = err.Error()
 		report = runUnwatched(limited, env, input, &out)
@@ -110,20 +118,20 @@ func runAttempt(ctx context.Context, t demoRequest, device cl.Device, emulate bo
 		a.Unwatched = describeGaps(report)
 	}
 
-	var w demoResult
-	answered := json.Unmarshal(out.Bytes(), &w) == nil
+	var result demoResult
+	answered := json.Unmarshal(out.Bytes(), &result) == nil
 	switch {
 	case !answered && limited.Err() != nil:
 		a.Effect = fmt.Sprintf("The program hung, and was stopped after %v.", deadline)
 	case !answered:
 		a.Effect = fmt.Sprintf("The program crashed (%s).", cmp.Or(report.Signal, fmt.Sprint("status ", report.Status)))
-	case w.Failure != "":
-		a.Effect = strings.TrimPrefix(w.Failure, device.Name+": ") + "."
+	case result.Failure != "":
+		a.Effect = strings.TrimPrefix(result.Failure, device.Name+": ") + "."
 	default:
-		a.Right, a.Effect = compareWithNegative(w.Picture, t.Picture)
+		a.Right, a.Effect = compareWithNegative(result.Picture, request.Picture)
 	}
-	a.Picture = w.Picture
-	a.Remark = w.Remark
+	a.Picture = result.Picture
+	a.Remark = result.Remark
 	return a, ctx.Err()
 }
 
@@ -186,7 +194,8 @@ func compareWithNegative(got, given *pixel.Image) (right bool, effect string) {
 	case wrong > 0:
 		return false, fmt.Sprintf("No call failed, but %d of %d pixels are wrong.", wrong, all)
 	case wrongAlpha > 0:
-		return false, fmt.Sprintf("No call failed and the colours are right, but %d of %d pixels have the wrong alpha.", wrongAlpha, all)
+		return false, fmt.Sprintf("No call failed and the colours are right, but %d of %d pixels have the wrong alpha.",
+			wrongAlpha, all)
 	}
 	return true, "Every pixel is right."
 }

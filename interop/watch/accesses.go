@@ -30,8 +30,8 @@ type scope struct {
 // collectAccesses adds the accesses to an image within a scope to param. It follows the image into the functions and
 // macros that receive it.
 func (p *program) collectAccesses(param *parameter, s scope) {
-	const deepest, limit = 6, 200
-	if s.depth > deepest || len(param.accesses) > limit {
+	const maxDepth, maxAccesses = 6, 200
+	if s.depth > maxDepth || len(param.accesses) > maxAccesses {
 		param.incomplete = true
 		return
 	}
@@ -46,7 +46,8 @@ func (p *program) collectAccesses(param *parameter, s scope) {
 		switched = switched || s.branchesOnParameters(i, arguments)
 		certain := s.certain && t.region == s.region && !switched
 		for n, argument := range arguments {
-			if len(argument) == 1 && argument[0].text == s.image && p.followCall(param, s, t.text, arguments, n, certain) {
+			isImage := len(argument) == 1 && argument[0].text == s.image
+			if isImage && p.followCall(param, s, t.text, arguments, n, certain) {
 				explained++
 			}
 		}

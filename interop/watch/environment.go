@@ -23,7 +23,7 @@ func (job Job) environment(folder string) ([]string, error) {
 		return nil, err
 	}
 
-	env := (&exec.Cmd{Env: append(os.Environ(), job.Env...)}).Environ()
+	env := (&exec.Cmd{Env: append(os.Environ(), job.Env...)}).Environ() // this drops the entries that are overridden
 	env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, "KERNELSCOPE_WATCH") })
 	// surround adds entries before and after the value of a colon-separated list.
 	surround := func(variable, before, after string) {

@@ -13,28 +13,29 @@ type queuedRelease struct {
 	done bool   // the program has waited for it
 }
 
-func (h *queuedRelease) markDone() {
-	if h != nil {
-		h.done = true
+func (q *queuedRelease) markDone() {
+	if q != nil {
+		q.done = true
 	}
 }
 
-// releaseList has the unfinished releases that come before some command. A list is never modified, so events can share it.
+// releaseList has the unfinished releases that come before some command. A list is never modified, so events can
+// share it.
 type releaseList []*queuedRelease
 
 // with returns a new list with more releases added, and without those that are done.
 func (l releaseList) with(more ...*queuedRelease) (all releaseList) {
-	for _, h := range slices.Concat(l, more) {
-		if !h.done {
-			all = appendNew(all, h)
+	for _, release := range slices.Concat(l, more) {
+		if !release.done {
+			all = appendNew(all, release)
 		}
 	}
 	return all
 }
 
 func (l releaseList) markDone() {
-	for _, h := range l {
-		h.markDone()
+	for _, release := range l {
+		release.markDone()
 	}
 }
 
@@ -84,10 +85,11 @@ func (p *process) enqueue(r *record, kernel string) *queue {
 }
 
 func (p *process) onCommand(r *record) {
-	if label := p.touched[r.thread]; label != "" && r.code == invalidOperation && p.emulated {
-		p.addFatalGap(r.call+" on "+label, failedWith(r.code)+", which may be the emulation's limit and not the program's fault")
+	if label := p.commandObjects[r.thread]; label != "" && r.code == invalidOperation && p.emulated {
+		p.addFatalGap(r.call+" on "+label,
+			failedWith(r.code)+", which may be the emulation's limit and not the program's fault")
 	}
-	delete(p.touched, r.thread)
+	delete(p.commandObjects, r.thread)
 
 	q := p.enqueue(r, "")
 	blocking := r.number(2) != 0

@@ -11,7 +11,9 @@ var faults = []struct {
 	line, kind string
 	words      []string
 }{
-	{"no_acquire", "use-without-acquire", []string{"clEnqueueNDRangeKernel, texture 1 (GL_TEXTURE_2D) as argument 0 (dst) of kernel fill"}},
+	{"no_acquire", "use-without-acquire", []string{
+		"clEnqueueNDRangeKernel, texture 1 (GL_TEXTURE_2D) as argument 0 (dst) of kernel fill",
+	}},
 	{"read_without_acquire", "use-without-acquire", []string{"clEnqueueReadImage, texture 1"}},
 	{"part_without_acquire", "use-without-acquire", []string{"buffer 1 as argument 0 (list) of kernel count"}},
 	{"double_acquire", "double-acquire", []string{"clEnqueueAcquireGLObjects, texture 1"}},
@@ -30,7 +32,9 @@ var faults = []struct {
 	{"gl_while_acquired mipmap", "gl-use-while-acquired", []string{"glGenerateMipmap, texture 1"}},
 	{"gl_while_acquired sample", "gl-use-while-acquired", []string{"glDrawArrays, texture 1"}},
 	{"gl_while_acquired vertices", "gl-use-while-acquired", []string{"glDrawArrays, buffer 1"}},
-	{"no_mipmaps", "incomplete-texture", []string{"clCreateFromGLTexture, texture 2", "GL_TEXTURE_MIN_FILTER is GL_NEAREST_MIPMAP_LINEAR", "level 1"}},
+	{"no_mipmaps", "incomplete-texture", []string{
+		"clCreateFromGLTexture, texture 2", "GL_TEXTURE_MIN_FILTER is GL_NEAREST_MIPMAP_LINEAR", "level 1",
+	}},
 	{"filtered_integers", "incomplete-texture", []string{"integer", "GL_LINEAR"}},
 	{"five_faces", "incomplete-texture", []string{"GL_TEXTURE_CUBE_MAP_NEGATIVE_Z has no storage"}},
 	{"no_texture", "sharing-refused", []string{"texture 99", "no such object"}},
@@ -42,7 +46,9 @@ var faults = []struct {
 	{"resize glx", "respecified", []string{"glTexImage2D"}},
 	{"orphan_buffer", "respecified", []string{"glBufferData, buffer 1"}},
 	{"delete_early", "deleted-while-shared", []string{"glDeleteTextures, texture 1"}},
-	{"wrong_read", "wrong-image-access", []string{"argument 0 (src) of kernel as_integers", "read_imageui on an image of normalised values"}},
+	{"wrong_read", "wrong-image-access", []string{
+		"argument 0 (src) of kernel as_integers", "read_imageui on an image of normalised values",
+	}},
 	{"wrong_read floats", "wrong-image-access", []string{"texture 2", "needs read_imageui"}},
 	{"image_for_buffer", "wrong-argument", []string{"clSetKernelArg, texture 1", "takes a pointer"}},
 	{"buffer_for_image", "wrong-argument", []string{"buffer 1 as argument 0 (dst)", "takes an image"}},

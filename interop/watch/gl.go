@@ -14,13 +14,14 @@ type glName struct {
 	kind, name uint64
 }
 
+// glContext is what the rules know about a GL context.
 type glContext struct {
 	handle   handle
 	group    *shareGroup
 	seen     bool // the hooks saw the context being made
 	finished int  // its commands are known to be done up to this time on the process's GL clock
 
-	// waitsFor has, for each other context, the time up to which glWaitSync has ordered its commands before this context's.
+	// waitsFor has the other contexts that this context waits for with glWaitSync, and the time of the latest such fence.
 	waitsFor map[*glContext]int
 }
 
@@ -56,7 +57,8 @@ func (c *glContext) markAwaitedDone() {
 // glContext returns the context with the handle, and adds it if it is new.
 func (p *process) glContext(h handle) *glContext {
 	if p.glContexts[h] == nil {
-		p.glContexts[h] = &glContext{handle: h, group: &shareGroup{map[glName][]*sharedObject{}}, waitsFor: map[*glContext]int{}}
+		group := &shareGroup{map[glName][]*sharedObject{}}
+		p.glContexts[h] = &glContext{handle: h, group: group, waitsFor: map[*glContext]int{}}
 	}
 	return p.glContexts[h]
 }
@@ -107,14 +109,14 @@ func (p *process) onGLUse(r *record) {
 	c, name := p.glObjectOf(r)
 	p.glClock++
 	for _, s := range c.group.objects[name] {
-		h := s.lastRelease
+		release := s.lastRelease
 		switch {
-		case s.gated || s.level != r.number(3) || s.face != r.number(4):
+		case s.awaitsUserEvent || s.level != r.number(3) || s.face != r.number(4):
 			continue
 		case s.acquired:
 			p.addFinding("gl-use-while-acquired", r.call, s.label, "GL uses it while OpenCL owns it")
 			continue
-		case h != nil && !h.done && (!s.context.implicitSync || h.gl != c.handle):
+		case release != nil && !release.done && (!s.context.implicitSync || release.gl != c.handle):
 			p.addFinding("gl-use-without-sync", r.call, s.label,
 				"nothing has waited for its release, and "+s.context.whyNoImplicitSync("the release"))
 		}
@@ -133,7 +135,7 @@ func (p *process) checkGLFinished(s *sharedObject, call string, current handle) 
 	}
 	for c, use := range s.unfinished {
 		implicit := s.context.implicitSync && current == c.handle
-		if !s.gated && use.time > c.finished && !implicit {
+		if !s.awaitsUserEvent && use.time > c.finished && !implicit {
 			message := fmt.Sprintf("GL may still be at work on it (%s): no glFinish or fence came between, and %s",
 				use.call, s.context.whyNoImplicitSync("the acquire"))
 			p.addFinding("acquire-without-sync", call, s.label, message)
@@ -178,7 +180,8 @@ func (p *process) onGLFence(r *record) {
 }
 
 func (p *process) onDrawsSkipped(r *record) {
-	p.addGap("what some draws use", fmt.Sprintf("only the first %d after each acquire or release are looked at", r.number(0)))
+	p.addGap("what some draws use",
+		fmt.Sprintf("only the first %d after each acquire or release are looked at", r.number(0)))
 }
 
 func (p *process) onHookExhausted(r *record) {

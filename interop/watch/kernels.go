@@ -44,7 +44,8 @@ func (p *process) onKernel(r *record) {
 	const limit = 4096
 	count := int(min(r.number(2), limit))
 	name := r.text(0)
-	k := &kernel{name: name, arguments: make([]argument, count), parameters: p.programs[r.number(1)].parameters(name, count)}
+	parameters := p.programs[r.number(1)].parameters(name, count)
+	k := &kernel{name: name, parameters: parameters, arguments: make([]argument, count)}
 
 	// The driver's list of parameters overrides what the source shows, because the driver has run the preprocessor.
 	for i, line := range strings.Split(r.text(1), "\n") {
@@ -169,7 +170,8 @@ func (p *process) checkImage(k *kernel, i int, call string) {
 	if certain >= 0 && suffix != "" && !param.incomplete && !anyFits {
 		a := param.accesses[certain]
 		p.addFinding("wrong-image-access", call, k.objectLabel(i),
-			fmt.Sprintf("the kernel calls %s on an image of %s, which needs %s_image%s", a.function, values, a.verb, suffix))
+			fmt.Sprintf("the kernel calls %s on an image of %s, which needs %s_image%s",
+				a.function, values, a.verb, suffix))
 	}
 
 	writes := slices.ContainsFunc(param.accesses, func(a imageAccess) bool { return a.certain && a.verb == "write" })
@@ -179,8 +181,10 @@ func (p *process) checkImage(k *kernel, i int, call string) {
 	}
 
 	for _, a := range param.accesses {
-		if a.certain && a.integerCoords && (a.sampler == normalisedSampler || a.sampler >= 0 && k.arguments[a.sampler].normalised) {
-			p.addFinding("normalised-sampler", call, k.objectLabel(i), a.function+" is given integer coordinates and a sampler for normalised ones")
+		normalised := a.sampler == normalisedSampler || a.sampler >= 0 && k.arguments[a.sampler].normalised
+		if a.certain && a.integerCoords && normalised {
+			p.addFinding("normalised-sampler", call, k.objectLabel(i),
+				a.function+" is given integer coordinates and a sampler for normalised ones")
 			return
 		}
 	}

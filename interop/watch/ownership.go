@@ -23,12 +23,12 @@ type sharedObject struct {
 	level, face uint64
 	label       string
 
-	acquired      bool
-	gated         bool                     // its last acquire waits for an event that the program or an extension controls
-	lastRelease   *queuedRelease           // the last release
-	unfinished    map[*glContext]glCommand // GL's last use in each context since the last acquire
-	invalidatedBy string                   // the GL call that gave it new storage, or deleted it
-	deleted       bool
+	acquired        bool
+	awaitsUserEvent bool                     // its last acquire waits for a user event or an extension's event
+	lastRelease     *queuedRelease           // nil until the first release
+	unfinished      map[*glContext]glCommand // GL's last use in each context since the last acquire
+	invalidatedBy   string                   // the GL call that gave it new storage, or deleted it
+	deleted         bool
 }
 
 func (p *process) onMemory(r *record) {
@@ -46,7 +46,8 @@ func (p *process) dropMemory(h handle, call string) {
 		return
 	}
 	if m.shared.acquired {
-		p.addFinding("still-acquired", call, m.shared.label, "its cl_mem was freed while it was acquired, so GL never got it back")
+		p.addFinding("still-acquired", call, m.shared.label,
+			"its cl_mem was freed while it was acquired, so GL never got it back")
 	}
 	m.shared.name.forget(m.shared)
 }
@@ -67,7 +68,7 @@ func (p *process) onBeforeCommand(r *record) {
 		m := p.memories[h]
 		p.checkUse(m, r.call, func() string { return "" })
 		if m != nil && m.shared != nil {
-			p.touched[r.thread] = m.shared.label
+			p.commandObjects[r.thread] = m.shared.label
 		}
 	}
 }
@@ -117,7 +118,8 @@ func (p *process) handoverObjects(r *record, acquire bool) (objects []*sharedObj
 	switch {
 	case r.code == 0 || explained || p.faulted || len(p.refusedObjects) > 0:
 	case len(objects) == 0:
-		p.addFinding("sharing-refused", r.call, "its list", failedWith(r.code)+": the list has no object that was made from GL")
+		p.addFinding("sharing-refused", r.call, "its list",
+			failedWith(r.code)+": the list has no object that was made from GL")
 	default:
 		p.addFinding("sharing-refused", r.call, objects[0].label, failedWith(r.code))
 	}
@@ -126,16 +128,16 @@ func (p *process) handoverObjects(r *record, acquire bool) (objects []*sharedObj
 
 func (p *process) onAcquire(r *record) {
 	userControlled := func(h handle) bool { return p.events[h] == nil || p.events[h].call == "clCreateUserEvent" }
-	gated := r.code == 0 && slices.ContainsFunc(r.list(0), userControlled)
+	awaitsUserEvent := r.code == 0 && slices.ContainsFunc(r.list(0), userControlled)
 	p.enqueue(r, "")
-	if gated {
+	if awaitsUserEvent {
 		p.addGap("GL's use of some objects", "their acquire waits for a user event, or an extension's")
 	}
 
 	for _, s := range p.handoverObjects(r, true) {
 		p.checkStorage(s)
 		if r.code == 0 {
-			s.gated = gated
+			s.awaitsUserEvent = awaitsUserEvent
 			p.checkGLFinished(s, r.call, r.number(2))
 			s.acquired = true
 			s.lastRelease.markDone()
@@ -173,7 +175,8 @@ func (p *process) findStillAcquired(orderly bool) {
 	slices.Sort(labels)
 
 	if len(labels) > 0 && !orderly {
-		p.addGap(fmt.Sprintf("whether %s would have been released", labels[0]), p.label()+" was cut short while it was acquired")
+		p.addGap(fmt.Sprintf("whether %s would have been released", labels[0]),
+			p.label()+" was cut short while it was acquired")
 		return
 	}
 	for _, label := range labels {

@@ -32,7 +32,7 @@ type process struct {
 	glClock    int // advances with each use of an object by GL
 
 	attempts        map[uint64]*shareAttempt     // by thread, the call that is sharing an object
-	touched         map[uint64]string            // by thread, the shared object of the command that is under way
+	commandObjects  map[uint64]string            // by thread, the shared object of the command that is under way
 	refusedContexts tentativeFindings            // the failed attempts to make a context that shares with GL
 	refusedObjects  map[glName]tentativeFindings // the failed attempts to share each object
 	lastKernel      string                       // the name of the kernel that was launched last
@@ -55,7 +55,7 @@ func newProcess(c *collector, pid int) *process {
 		fences:         map[handle]fence{},
 		unflushed:      map[handle]*unflushedFence{},
 		attempts:       map[uint64]*shareAttempt{},
-		touched:        map[uint64]string{},
+		commandObjects: map[uint64]string{},
 		refusedObjects: map[glName]tentativeFindings{},
 	}
 }
@@ -78,7 +78,7 @@ func (p *process) onExit(*record)      { p.exited = true }
 func (p *process) onRetain(r *record)  { p.countReference(r, 1) }
 func (p *process) onRelease(r *record) { p.countReference(r, -1) }
 
-// countReference tracks the program's own references. A driver's count is no use, because it includes the driver's.
+// countReference tracks the program's own references. OpenCL's reference count would include the driver's own as well.
 func (p *process) countReference(r *record, change int) {
 	h := r.number(0)
 	switch r.call {
@@ -113,7 +113,8 @@ func (p *process) end(orderly bool) {
 		p.addFatalGap("all of "+p.label(), "its OpenCL loader found no driver; viewer doctor says what to install")
 	default:
 		p.addFatalGap("all of "+p.label(),
-			"its OpenCL loader did not load the layer: it ignores OPENCL_LAYERS, or that was cleared; use ocl-icd 2.3 or later")
+			"its OpenCL loader did not load the layer: it ignores OPENCL_LAYERS, or that was cleared; "+
+				"use ocl-icd 2.3 or later")
 	}
 
 	for _, a := range p.attempts {

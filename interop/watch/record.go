@@ -34,7 +34,8 @@ func (r *record) list(i int) []uint64 { return nth(r.lists, i+1) }
 func (r *record) text(i int) string   { return nth(r.texts, i+2) }
 
 // decode reads the record at the start of data and returns its length, or zero if the record is incomplete.
-// Each field is a tag and a number. For a text ('s') or a list ('l'), that many bytes follow. The tag '.' ends the record.
+// Each field is a tag and a number. For a text ('s') or a list ('l'), that many bytes follow.
+// The tag '.' ends the record.
 func (r *record) decode(data []byte) int {
 	const word = 8
 	r.numbers = r.numbers[:0]
@@ -76,7 +77,7 @@ func (r *record) decode(data []byte) int {
 }
 
 func (r *record) intern(bytes []byte) string {
-	const short, many = 48, 4096
+	const maxLength, maxTexts = 48, 4096
 	if text, ok := r.interned[string(bytes)]; ok {
 		return text
 	}
@@ -84,7 +85,7 @@ func (r *record) intern(bytes []byte) string {
 		r.interned = map[string]string{}
 	}
 	text := string(bytes)
-	if len(text) <= short && len(r.interned) < many {
+	if len(text) <= maxLength && len(r.interned) < maxTexts {
 		r.interned[text] = text
 	}
 	return text

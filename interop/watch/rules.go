@@ -37,7 +37,8 @@ var rules = map[string]func(*process, *record){
 	"argument":      (*process).onArgument,     // kernel, index, handle
 	"before-launch": (*process).onBeforeLaunch, // kernel
 	"launch":        (*process).onLaunch,       // ..., kernel
-	"bad-work-size": (*process).onBadWorkSize,  // kernel, its limit, device's limit, [global], [local], [required], [axis limits]
+	// kernel, the kernel's limit, the device's limit, [global size], [local size], [required size], [limits by axis]
+	"bad-work-size": (*process).onBadWorkSize,
 
 	"gl-context":        (*process).onGLContext, // context, the context that it shares with
 	"gl-use":            (*process).onGLUse,     // context, kind, name, level, face

@@ -76,7 +76,8 @@ func TestOneThreadNeedsNoWaitOnlyWithGLEvent(t *testing.T) {
 func TestOtherWaysToWaitForGLAreNotBlamed(t *testing.T) {
 	const gate = 9
 	use := []uint64{aGL, glTexture, 1}
-	sharing("").play("gl-use", 0, use).play("gl-finish-all", 0, nil).handOver("acquire", 0).handOver("release-to-gl", 0).wantPass(t)
+	sharing("").play("gl-use", 0, use).play("gl-finish-all", 0, nil).
+		handOver("acquire", 0).handOver("release-to-gl", 0).wantPass(t)
 
 	s := sharing("").play("gl-use", 0, use)
 	s.apply(&record{kind: "event", call: "clCreateUserEvent", numbers: []uint64{gate}})
@@ -156,13 +157,16 @@ func TestAProgramThatIsCutShortIsNotBlamedForWhatItHeld(t *testing.T) {
 }
 
 func TestTheLimitThatIsBrokenIsNamed(t *testing.T) {
-	sides := []uint64{1024, 1024, 64}
+	type size = []uint64
+	explain := func(global, local, required size) string {
+		return explainWorkSize(global, local, required, size{1024, 1024, 64}, 256, 1024)
+	}
 	for want, got := range map[string]string{
-		"576 work-items, and this kernel takes at most 256": explainWorkSize([]uint64{144, 4}, []uint64{144, 4}, nil, sides, 256, 1024),
-		"at most 64 along axis 2":                           explainWorkSize([]uint64{1, 1, 128}, []uint64{1, 1, 128}, nil, sides, 256, 1024),
-		"reqd_work_group_size is 8x8x1":                     explainWorkSize([]uint64{16, 16}, []uint64{4, 4}, []uint64{8, 8, 1}, sides, 256, 1024),
-		"reqd_work_group_size is 8x8x2":                     explainWorkSize([]uint64{16, 16}, []uint64{8, 8}, []uint64{8, 8, 2}, sides, 256, 1024),
-		"has a zero":                                        explainWorkSize([]uint64{16}, []uint64{0}, nil, sides, 256, 1024),
+		"576 work-items, and this kernel takes at most 256": explain(size{144, 4}, size{144, 4}, nil),
+		"at most 64 along axis 2":                           explain(size{1, 1, 128}, size{1, 1, 128}, nil),
+		"reqd_work_group_size is 8x8x1":                     explain(size{16, 16}, size{4, 4}, size{8, 8, 1}),
+		"reqd_work_group_size is 8x8x2":                     explain(size{16, 16}, size{8, 8}, size{8, 8, 2}),
+		"has a zero":                                        explain(size{16}, size{0}, nil),
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%q is not in %q", want, got)
@@ -196,7 +200,10 @@ func TestRecordsInAnyOrderGiveWholeFindings(t *testing.T) {
 
 func TestACallThatNeverReturnsIsStillBlamed(t *testing.T) {
 	hand := func(s script, acquire uint64) Report {
-		s.apply(&record{kind: "before-handover", call: "before-handover", numbers: []uint64{acquire}, lists: [][]uint64{nil, {aMemory}}})
+		s.apply(&record{
+			kind: "before-handover", call: "before-handover",
+			numbers: []uint64{acquire}, lists: [][]uint64{nil, {aMemory}},
+		})
 		return s.report()
 	}
 	hand(sharing("").handOver("acquire", 0), 1).wantFinding(t, "double-acquire", "texture 1")

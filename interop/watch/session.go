@@ -122,7 +122,8 @@ func whyNoRecords(path string) string {
 			return "the program is linked statically, so no layer can be loaded into it"
 		}
 	}
-	return "the layer was never started: the program did not call OpenCL, cleared its environment, or has a loader of its own that ignores OPENCL_LAYERS"
+	return "the layer was never started: " +
+		"the program did not call OpenCL, cleared its environment, or has a loader of its own that ignores OPENCL_LAYERS"
 }
 
 // runToEnd starts the program, and reads its records until it has ended.
@@ -150,8 +151,8 @@ func (s *session) runToEnd(cmd *exec.Cmd, job Job) error {
 		select {
 		case <-ended:
 			return nil
-		case s := <-job.Signals:
-			_ = cmd.Process.Signal(s)
+		case signal := <-job.Signals:
+			_ = cmd.Process.Signal(signal)
 		case <-time.After(pause):
 			pause = 20 * time.Millisecond
 			if s.poll() {

@@ -26,6 +26,7 @@ const (
 // faultIncomplete is fault_incomplete in the layer's common.h.
 const faultIncomplete = 2
 
+// clContext is what the rules know about an OpenCL context.
 type clContext struct {
 	refs           int        // the program's references
 	gl             *glContext // nil if the context was made without GL
@@ -71,7 +72,8 @@ func (p *process) onContext(r *record) {
 	c.gl = p.glContext(gl)
 	if !c.gl.seen {
 		p.addGap("GL's side: new storage, deletion, use while acquired and synchronisation",
-			"the hooks did not see "+p.label()+" make its GL context; LD_PRELOAD was cleared, or GL is reached in a way that passes it by")
+			"the hooks did not see "+p.label()+" make its GL context; "+
+				"LD_PRELOAD was cleared, or GL is reached in a way that passes it by")
 	}
 }
 
@@ -158,13 +160,15 @@ func (p *process) onShared(r *record) {
 	case a == nil:
 		return
 	case r.code != 0 || m == nil:
-		p.refusedObjects[a.name] = append(p.refusedObjects[a.name], p.explainRefusedObject(a, failedWith(r.code), r.code))
+		finding := p.explainRefusedObject(a, failedWith(r.code), r.code)
+		p.refusedObjects[a.name] = append(p.refusedObjects[a.name], finding)
 		return
 	case a.fault == faultIncomplete:
 		p.addFinding("incomplete-texture", a.call, a.label,
 			a.why+"; this driver shares it all the same, but GL samples it as black and other drivers refuse it")
 	case !a.described && a.name.kind == glTexture:
-		p.addGap("whether some textures are complete", "they were shared on a thread where their GL context was not current")
+		p.addGap("whether some textures are complete",
+			"they were shared on a thread where their GL context was not current")
 	}
 
 	// Sharing works, so the earlier refusals were only probing.

@@ -22,7 +22,8 @@ func explainWorkSize(global, local, required, axisLimits []uint64, kernelLimit, 
 	items := uint64(1)
 	for axis, n := range local {
 		if limit := nth(axisLimits, axis); limit != 0 && n > limit {
-			return fmt.Sprintf(": the local size is %s, and the device takes at most %d along axis %d", sizeText(local), limit, axis)
+			return fmt.Sprintf(": the local size is %s, and the device takes at most %d along axis %d",
+				sizeText(local), limit, axis)
 		}
 		items *= n
 	}
@@ -30,14 +31,17 @@ func explainWorkSize(global, local, required, axisLimits []uint64, kernelLimit, 
 	case items == 0:
 		return fmt.Sprintf(": the local size, %s, has a zero", sizeText(local))
 	case items > deviceLimit:
-		return fmt.Sprintf(": the local size %s is %d work-items, and the device takes at most %d", sizeText(local), items, deviceLimit)
+		return fmt.Sprintf(": the local size %s is %d work-items, and the device takes at most %d",
+			sizeText(local), items, deviceLimit)
 	case items > kernelLimit:
-		return fmt.Sprintf(": the local size %s is %d work-items, and this kernel takes at most %d", sizeText(local), items, kernelLimit)
+		return fmt.Sprintf(": the local size %s is %d work-items, and this kernel takes at most %d",
+			sizeText(local), items, kernelLimit)
 	}
 
 	for axis, n := range local {
 		if all := nth(global, axis); all%n != 0 {
-			return fmt.Sprintf(": the global size %s is no multiple of the local size %s: %d = %d*%d + %d, and the next multiple is %d",
+			return fmt.Sprintf(": the global size %s is no multiple of the local size %s: "+
+				"%d = %d*%d + %d, and the next multiple is %d",
 				sizeText(global), sizeText(local), all, all/n, n, all%n, (all/n+1)*n)
 		}
 	}

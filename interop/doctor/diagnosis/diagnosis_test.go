@@ -19,7 +19,8 @@ func trials(outcomes ...Outcome) (checks []Check) {
 	modes := []string{"share/finish", "share/implicit", "share/events", "external/finish", "external/events", "copy/finish"}
 	for i, mode := range modes {
 		route, sync, _ := strings.Cut(mode, "/")
-		checks = append(checks, Check{Route: route, Sync: sync, Group: RouteGroup, Name: Trial, Result: Result{Outcome: outcomes[i]}})
+		result := Result{Outcome: outcomes[i]}
+		checks = append(checks, Check{Route: route, Sync: sync, Group: RouteGroup, Name: Trial, Result: result})
 	}
 	return checks
 }
@@ -33,9 +34,10 @@ func desktop() *Report {
 	r := &Report{Version: Version, GL: []GL{gl, gl}, Vulkan: Vulkan{Result: works}}
 	r.GL[0].Binding = "glx"
 	r.GL[1].Binding = "egl"
-	r.OpenCL = OpenCL{Result: works, Devices: []Device{{ID: "CUDA #0", Name: "GeForce", Driver: "580", GPU: true, Extensions: []string{
+	device := Device{ID: "CUDA #0", Name: "GeForce", Driver: "580", GPU: true, Extensions: []string{
 		"cl_khr_gl_sharing", "cl_khr_gl_event", "cl_khr_external_memory_opaque_fd", "cl_khr_external_semaphore_opaque_fd",
-	}}}}
+	}}
+	r.OpenCL = OpenCL{Result: works, Devices: []Device{device}}
 	for _, g := range r.GL {
 		r.Pairs = append(r.Pairs, Pair{
 			Binding: g.Binding, Device: "CUDA #0", Together: true, Chosen: true, Vulkan: "GeForce",
@@ -154,14 +156,16 @@ func TestAHangIsUncheckedAndBlamesNoDriver(t *testing.T) {
 func TestCompareAfterAnUpdate(t *testing.T) {
 	timed := func(r *Report, ms ...float64) {
 		for i, sync := range []string{"finish", "events"} {
-			r.Pairs[1].Checks = append(r.Pairs[1].Checks, Check{"external", sync, RouteGroup, Timing, Result{Outcome: Pass}, "", ms[i]})
+			timing := Check{"external", sync, RouteGroup, Timing, Result{Outcome: Pass}, "", ms[i]}
+			r.Pairs[1].Checks = append(r.Pairs[1].Checks, timing)
 		}
 		r.Pairs = r.Pairs[1:]
 		r.Conclude()
 	}
 	old := desktop()
 	r := desktop()
-	old.Pairs[1].Checks = append(old.Pairs[1].Checks, Check{"share", "finish", FormatGroup, "GL_R8", Result{Outcome: Pass}, "CL_R", 0})
+	format := Check{"share", "finish", FormatGroup, "GL_R8", Result{Outcome: Pass}, "CL_R", 0}
+	old.Pairs[1].Checks = append(old.Pairs[1].Checks, format)
 	timed(old, 0.5, 0.5)
 
 	d := &r.OpenCL.Devices[0]

@@ -74,7 +74,8 @@ func (r *Report) glSection() section {
 			s.addRows(name, g.Outcome, g.Describe())
 			continue
 		}
-		s.addRows(name, "", fmt.Sprintf("%s (%s), GL %s", g.Renderer, deviceKind(!g.Software), g.Version), labelled("loads ", g.LLVM))
+		s.addRows(name, "", fmt.Sprintf("%s (%s), GL %s", g.Renderer, deviceKind(!g.Software), g.Version),
+			labelled("loads ", g.LLVM))
 		if g.XServer != "" {
 			s.addRows("", "", fmt.Sprintf("X server by %s, with GLX by %s; this side's GLX by %s", g.XServer, g.GLXServer, g.GLXClient))
 		}
@@ -115,7 +116,8 @@ func (r *Report) vulkanSection() section {
 	}
 	for _, d := range r.Vulkan.Devices {
 		exports := map[bool]string{true: "exports", false: "does not export"}[d.Exports]
-		s.addRows("device", "", fmt.Sprintf("%s (%s), %s; %s memory and semaphores", d.Name, deviceKind(d.GPU), d.Driver, exports))
+		s.addRows("device", "", fmt.Sprintf("%s (%s), %s; %s memory and semaphores",
+			d.Name, deviceKind(d.GPU), d.Driver, exports))
 	}
 	return s
 }

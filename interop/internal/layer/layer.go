@@ -16,7 +16,7 @@ import (
 	"sync"
 )
 
-// Handshake is an extension function that only the emulation offers. The loader silently skips a layer that it cannot
+// MarkerFunction is an extension function that only the emulation offers. The loader silently skips a layer that it cannot
 // load, so asking for this function is the way to learn that the emulation is active.
 const Handshake = "clKernelscopeEmulatesSharing"
 

@@ -128,17 +128,22 @@ func specialFormats() []Format {
 		return f
 	}
 
-	srgb := colour("GL_SRGB8_ALPHA8", gl.SRGB8_ALPHA8, gl.RGBA, gl.UNSIGNED_BYTE, 4, 255, cl.ImageFormat{Order: clSRGBA, Type: rgba.Type})
+	srgb := colour("GL_SRGB8_ALPHA8", gl.SRGB8_ALPHA8, gl.RGBA, gl.UNSIGNED_BYTE, 4, 255,
+		cl.ImageFormat{Order: clSRGBA, Type: rgba.Type})
 	srgb.SRGB = true
 	srgb.Vulkan = vulkan.SRGBA8
 	return []Format{
 		srgb,
 		colour("GL_RGBA, 8_8_8_8_REV", gl.RGBA, gl.RGBA, gl.UNSIGNED_INT_8_8_8_8_REV, 4, 255, rgba, bgra),
 		colour("GL_BGRA, 8_8_8_8_REV", gl.RGBA, gl.BGRA, gl.UNSIGNED_INT_8_8_8_8_REV, 4, 255, bgra, rgba),
-		depth("GL_DEPTH_COMPONENT16", gl.DEPTH_COMPONENT16, gl.UNSIGNED_SHORT, 2, cl.ImageFormat{Order: clDepth, Type: unorm16}),
-		depth("GL_DEPTH_COMPONENT32F", gl.DEPTH_COMPONENT32F, gl.FLOAT, 4, cl.ImageFormat{Order: clDepth, Type: float}),
-		depth("GL_DEPTH24_STENCIL8", gl.DEPTH24_STENCIL8, gl.UNSIGNED_INT_24_8, 4, cl.ImageFormat{Order: clDepthStencil, Type: clUNorm24}),
-		depth("GL_DEPTH32F_STENCIL8", gl.DEPTH32F_STENCIL8, gl.FLOAT_32_UNSIGNED_INT_24_8_REV, 8, cl.ImageFormat{Order: clDepthStencil, Type: float}),
+		depth("GL_DEPTH_COMPONENT16", gl.DEPTH_COMPONENT16, gl.UNSIGNED_SHORT, 2,
+			cl.ImageFormat{Order: clDepth, Type: unorm16}),
+		depth("GL_DEPTH_COMPONENT32F", gl.DEPTH_COMPONENT32F, gl.FLOAT, 4,
+			cl.ImageFormat{Order: clDepth, Type: float}),
+		depth("GL_DEPTH24_STENCIL8", gl.DEPTH24_STENCIL8, gl.UNSIGNED_INT_24_8, 4,
+			cl.ImageFormat{Order: clDepthStencil, Type: clUNorm24}),
+		depth("GL_DEPTH32F_STENCIL8", gl.DEPTH32F_STENCIL8, gl.FLOAT_32_UNSIGNED_INT_24_8_REV, 8,
+			cl.ImageFormat{Order: clDepthStencil, Type: float}),
 		colour("GL_RGB8", gl.RGB8, gl.RGB, gl.UNSIGNED_BYTE, 3, 255),
 		colour("GL_RGB32F", gl.RGB32F, gl.RGB, gl.FLOAT, 3, 256),
 		colour("GL_RGB10_A2", gl.RGB10_A2, gl.RGBA, gl.UNSIGNED_INT_2_10_10_10_REV, 4, 3),

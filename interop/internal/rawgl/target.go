@@ -50,31 +50,78 @@ var (
 )
 
 // Texture2D is the plain 2D texture.
-var Texture2D = Target{"2D", gl.TEXTURE_2D, 0, 0, 0, size2D, cl.MemImage2D, is2D, "image2d", colourTests}
+var Texture2D = Target{
+	Name: "2D", Binding: gl.TEXTURE_2D, Size: size2D,
+	Type: cl.MemImage2D, Object: is2D, Image: "image2d", Formats: colourTests,
+}
 
 // Targets lists everything that cl_khr_gl_sharing and its companion extensions can share.
 var Targets = append([]Target{
-	{"buffer", 0, 0, 0, 0, size1D, cl.MemBuffer, isBuffer, "", floatTests},
-	{"renderbuffer", gl.RENDERBUFFER, 0, 0, 0, size2D, cl.MemImage2D, isRenderbuffer, "image2d", colourTests},
-	{"1D", gl.TEXTURE_1D, 0, 0, 0, size1D, cl.MemImage1D, is1D, "image1d", colourTests},
-	{"1D array", gl.TEXTURE_1D_ARRAY, 0, 0, 0, [3]int{37, 3, 1}, cl.MemImage1DArray, is1DArray, "image1d_array", colourTests},
+	{
+		Name: "buffer", Size: size1D,
+		Type: cl.MemBuffer, Object: isBuffer, Formats: floatTests,
+	},
+	{
+		Name: "renderbuffer", Binding: gl.RENDERBUFFER, Size: size2D,
+		Type: cl.MemImage2D, Object: isRenderbuffer, Image: "image2d", Formats: colourTests,
+	},
+	{
+		Name: "1D", Binding: gl.TEXTURE_1D, Size: size1D,
+		Type: cl.MemImage1D, Object: is1D, Image: "image1d", Formats: colourTests,
+	},
+	{
+		Name: "1D array", Binding: gl.TEXTURE_1D_ARRAY, Size: [3]int{37, 3, 1},
+		Type: cl.MemImage1DArray, Object: is1DArray, Image: "image1d_array", Formats: colourTests,
+	},
 	Texture2D,
-	{"2D array", gl.TEXTURE_2D_ARRAY, 0, 0, 0, size3D, cl.MemImage2DArray, is2DArray, "image2d_array", colourTests},
-	{"3D", gl.TEXTURE_3D, 0, 0, 0, size3D, cl.MemImage3D, is3D, "image3d", colourTests},
-	{"rectangle", gl.TEXTURE_RECTANGLE, 0, 0, 0, size2D, cl.MemImage2D, is2D, "image2d", colourTests},
-	{"buffer texture", gl.TEXTURE_BUFFER, 0, 0, 0, size1D, cl.MemImage1DBuffer, isBufferTexture, "image1d_buffer", floatTests},
-	{"mip level 0", gl.TEXTURE_2D, 0, 0, 3, size2D, cl.MemImage2D, is2D, "image2d", colourTests},
-	{"mip level 2", gl.TEXTURE_2D, 0, 2, 3, size2D, cl.MemImage2D, is2D, "image2d", colourTests},
-	{"2D depth", gl.TEXTURE_2D, 0, 0, 0, [3]int{13, 7, 1}, cl.MemImage2D, is2D, "image2d", depthTests},
-	{"2D array depth", gl.TEXTURE_2D_ARRAY, 0, 0, 0, size3D, cl.MemImage2DArray, is2DArray, "image2d_array", depthTests},
-	{"2D multisample", gl.TEXTURE_2D_MULTISAMPLE, 0, 0, 0, [3]int{13, 7, 1}, cl.MemImage2D, is2D, "image2d_msaa", colourTests},
-	{"2D array multisample", gl.TEXTURE_2D_MULTISAMPLE_ARRAY, 0, 0, 0, size3D, cl.MemImage2DArray, is2DArray, "image2d_array_msaa", colourTests},
+	{
+		Name: "2D array", Binding: gl.TEXTURE_2D_ARRAY, Size: size3D,
+		Type: cl.MemImage2DArray, Object: is2DArray, Image: "image2d_array", Formats: colourTests,
+	},
+	{
+		Name: "3D", Binding: gl.TEXTURE_3D, Size: size3D,
+		Type: cl.MemImage3D, Object: is3D, Image: "image3d", Formats: colourTests,
+	},
+	{
+		Name: "rectangle", Binding: gl.TEXTURE_RECTANGLE, Size: size2D,
+		Type: cl.MemImage2D, Object: is2D, Image: "image2d", Formats: colourTests,
+	},
+	{
+		Name: "buffer texture", Binding: gl.TEXTURE_BUFFER, Size: size1D,
+		Type: cl.MemImage1DBuffer, Object: isBufferTexture, Image: "image1d_buffer", Formats: floatTests,
+	},
+	{
+		Name: "mip level 0", Binding: gl.TEXTURE_2D, Levels: 3, Size: size2D,
+		Type: cl.MemImage2D, Object: is2D, Image: "image2d", Formats: colourTests,
+	},
+	{
+		Name: "mip level 2", Binding: gl.TEXTURE_2D, Level: 2, Levels: 3, Size: size2D,
+		Type: cl.MemImage2D, Object: is2D, Image: "image2d", Formats: colourTests,
+	},
+	{
+		Name: "2D depth", Binding: gl.TEXTURE_2D, Size: [3]int{13, 7, 1},
+		Type: cl.MemImage2D, Object: is2D, Image: "image2d", Formats: depthTests,
+	},
+	{
+		Name: "2D array depth", Binding: gl.TEXTURE_2D_ARRAY, Size: size3D,
+		Type: cl.MemImage2DArray, Object: is2DArray, Image: "image2d_array", Formats: depthTests,
+	},
+	{
+		Name: "2D multisample", Binding: gl.TEXTURE_2D_MULTISAMPLE, Size: [3]int{13, 7, 1},
+		Type: cl.MemImage2D, Object: is2D, Image: "image2d_msaa", Formats: colourTests,
+	},
+	{
+		Name: "2D array multisample", Binding: gl.TEXTURE_2D_MULTISAMPLE_ARRAY, Size: size3D,
+		Type: cl.MemImage2DArray, Object: is2DArray, Image: "image2d_array_msaa", Formats: colourTests,
+	},
 }, cubeFaces()...)
 
 func cubeFaces() (faces []Target) {
 	for face, name := range []string{"+X", "-X", "+Y", "-Y", "+Z", "-Z"} {
-		target := Target{"cube face " + name, gl.TEXTURE_CUBE_MAP, face, 0, 0, sizeFace, cl.MemImage2D, is2D, "image2d", colourTests}
-		faces = append(faces, target)
+		faces = append(faces, Target{
+			Name: "cube face " + name, Binding: gl.TEXTURE_CUBE_MAP, Face: face, Size: sizeFace,
+			Type: cl.MemImage2D, Object: is2D, Image: "image2d", Formats: colourTests,
+		})
 	}
 	return faces
 }

@@ -41,7 +41,7 @@ func (c *Connection) WithAcquired(work func() error, objects ...*SharedObject) e
 	var mems []cl.Mem
 	var buffers, textures []uint32
 	for _, o := range objects {
-		mems = append(mems, cmp.Or(o.shape.Buffer, o.Mem))
+		mems = append(mems, cmp.Or(o.shape.Buffer, o.Mem)) // an image on top of a buffer is acquired through the buffer
 		if o.Target.BufferBacked() {
 			buffers = append(buffers, o.Buffer)
 		} else {

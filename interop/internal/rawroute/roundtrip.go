@@ -12,8 +12,12 @@ import (
 
 // coordinates has, for each image type, the kernel's expression for the position of a texel.
 var coordinates = map[string]string{
-	"image1d": "x", "image1d_buffer": "x", "image1d_array": "(int2)(x, y)", "image2d": "(int2)(x, y)",
-	"image2d_array": "(int4)(x, y, z, 0)", "image3d": "(int4)(x, y, z, 0)",
+	"image1d":        "x",
+	"image1d_buffer": "x",
+	"image1d_array":  "(int2)(x, y)",
+	"image2d":        "(int2)(x, y)",
+	"image2d_array":  "(int4)(x, y, z, 0)",
+	"image3d":        "(int4)(x, y, z, 0)",
 }
 
 // copyKernels returns the sources of two kernels. The first copies the object into a buffer of texels, and the second
@@ -118,7 +122,11 @@ func (c *Connection) RoundTrip(o *SharedObject) (note string, err error) {
 		if o.decodesSRGB() {
 			written = want.Map(pixel.Decoded)
 		}
-		err = cmp.Or(queue.WriteBuffer(writtenTexels, written.AsBytes()), queue.WriteBuffer(readTexels, got.AsBytes()), o.Write(sent))
+		err = cmp.Or(
+			queue.WriteBuffer(writtenTexels, written.AsBytes()),
+			queue.WriteBuffer(readTexels, got.AsBytes()),
+			o.Write(sent),
+		)
 		if err != nil {
 			return "", err
 		}

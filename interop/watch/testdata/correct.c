@@ -142,7 +142,7 @@ CASE(probing) {
     print_pixel();
 }
 
-// The program can see neither the hooks nor the profiling that the trace turns on.
+// The program can see neither the hooks nor the profiling that the trace rounds on.
 CASE(unchanged) {
     cl_command_queue_properties bits;
     cl_ulong time;
@@ -242,7 +242,7 @@ CASE(depth_and_stencil) {
 
 // Making and releasing many sharing contexts must leave nothing on the heap.
 BARE_CASE(many_contexts) {
-    enum { turns = 100 };
+    enum { rounds = 100 };
     open_gl(NULL);
     open_cl(CL_DEVICE_TYPE_CPU);
     share_texture();
@@ -251,13 +251,13 @@ BARE_CASE(many_contexts) {
     __typeof__(&clGetGLContextInfoKHR) ask =
         clGetExtensionFunctionAddressForPlatform(platform, "clGetGLContextInfoKHR");
     long before = 0;
-    for (int i = -turns; i < turns; i++) {
+    for (int i = -rounds; i < rounds; i++) {
         if (i == 0) before = mallinfo2().uordblks;
         OK(ask(list, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof device, &device, NULL));
         OK(clReleaseContext(clCreateContext(list, 1, &device, NULL, NULL, NULL)));
     }
-    long each = ((long)mallinfo2().uordblks - before) / turns;
-    if (each > 100) printf("%ld bytes a turn\n", each);
+    long each = ((long)mallinfo2().uordblks - before) / rounds;
+    if (each > 100) printf("%ld bytes a round\n", each);
     frame();
     print_pixel();
     close_all();

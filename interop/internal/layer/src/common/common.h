@@ -19,7 +19,8 @@
 #define UNPACK(...) __VA_ARGS__
 #define WAIT_LIST cl_uint wait_count, const cl_event *wait_list, cl_event *event
 #define NOTIFY void(CL_CALLBACK * notify)(const char *, const void *, size_t, void *), void *data
-#define HANDSHAKE "clKernelscopeEmulatesSharing"
+// Only the emulation offers this extension function. Package layer has the same name.
+#define MARKER_FUNCTION "clKernelscopeEmulatesSharing"
 
 // layer.c
 

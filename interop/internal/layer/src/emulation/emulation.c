@@ -65,11 +65,11 @@ static cl_int platform_info(cl_platform_id platform, cl_platform_info key, size_
 }
 
 // Only its address matters: finding it proves that the emulation is loaded.
-static void handshake(void) {}
+static void marker_function(void) {}
 
 static void *own_function(const char *name) {
     if (!name) return NULL;
-    if (strcmp(name, HANDSHAKE) == 0) return (void *)handshake;
+    if (strcmp(name, MARKER_FUNCTION) == 0) return (void *)marker_function;
     return sharing_function(name);
 }
 

@@ -51,7 +51,7 @@ static void record_context(const call *c, cl_context context, cl_int code, const
     char *other = runs_gl ? GET_INFO_TEXT(clGetDeviceInfo, runs_gl, CL_DEVICE_NAME) : NULL;
     const GLubyte *renderer = may_not_share && gl_current() == gl ? GL(GetString)(GL_RENDERER) : NULL;
 
-    bool emulated = platform && next->clGetExtensionFunctionAddressForPlatform(platform, HANDSHAKE);
+    bool emulated = platform && next->clGetExtensionFunctionAddressForPlatform(platform, MARKER_FUNCTION);
     bool gl_runs_elsewhere = may_not_share && (!runs_gl || runs_gl != device);
     void *egl_display = find_property(list, CL_EGL_DISPLAY_KHR);
     void *glx_display = find_property(list, CL_GLX_DISPLAY_KHR);
