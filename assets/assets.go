@@ -9,12 +9,14 @@ import (
 	"golang.org/x/image/font/gofont/goregular"
 )
 
-// Sample is a JPEG for kernels that need a picture when none is open: viewer render -k julia -o sample.jpg.
+// Sample is the JPEG that kernels get when they need a picture and none is open. This command made it:
+//
+//	viewer render -k julia -o sample.jpg
 //
 //go:embed sample.jpg
 var Sample []byte
 
-// The Go fonts, as TrueType.
+// The Go fonts, in TrueType format.
 var (
 	TextFont    = goregular.TTF
 	HeadingFont = gomedium.TTF

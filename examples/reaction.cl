@@ -7,7 +7,8 @@ kernel void spots(write_only image2d_t dst) {
     write_imagef(dst, HERE, (float4)(1.0f, hash >> 26 == 0 ? 1.0f : 0.0f, 0.0f, 1.0f));
 }
 
-float2 around(read_only image2d_t dish, int dx, int dy) {
+// Returns the two chemicals in the cell at an offset from this work-item's cell. The dish wraps around at its edges.
+float2 chemicals(read_only image2d_t dish, int dx, int dy) {
     int2 size = get_image_dim(dish);
     return read_imagef(dish, (HERE + (int2)(dx, dy) + size) % size).xy;
 }
@@ -17,10 +18,11 @@ kernel void react(read_only image2d_t dish, write_only image2d_t dst,
                   float feed, // @default 0.037 @range 0.01 0.08
                   float kill) // @default 0.06 @range 0.04 0.07
 {
-    float2 c = around(dish, 0, 0);
-    float2 spread = around(dish, 1, 0) + around(dish, -1, 0) + around(dish, 0, 1) + around(dish, 0, -1) - 4.0f * c;
-    float eaten = c.x * c.y * c.y;
-    c += (float2)(0.2f, 0.1f) * spread + (float2)(feed * (1.0f - c.x) - eaten, eaten - (feed + kill) * c.y);
+    float2 c = chemicals(dish, 0, 0);
+    float2 laplacian = chemicals(dish, 1, 0) + chemicals(dish, -1, 0) +
+                       chemicals(dish, 0, 1) + chemicals(dish, 0, -1) - 4.0f * c;
+    float converted = c.x * c.y * c.y;
+    c += (float2)(0.2f, 0.1f) * laplacian + (float2)(feed * (1.0f - c.x) - converted, converted - (feed + kill) * c.y);
     write_imagef(dst, HERE, (float4)(c, 0.0f, 1.0f));
 }
 

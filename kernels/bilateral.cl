@@ -1,51 +1,65 @@
 #include <alpha.h>
 
-// The cost grows with the square of sigma.
+// Sigma is capped because the cost grows with its square.
 #define MAX_SIGMA 32.0f
 
-// A work-item makes a row of RUN pixels, as @tile says, so a pixel that it reads serves up to RUN sums.
+// Each work-item computes a row of RUN pixels, which must match the kernel's tile. One read then serves up to RUN sums.
 #define RUN 2
 
-typedef struct { float4 centre, sum; float total; } mean;
+// The running weighted mean for one output pixel.
+typedef struct {
+    float4 centre; // the input pixel that neighbours are compared with
+    float4 sum;
+    float total; // the sum of the weights
+} weighted_mean;
 
-// What multiplies a squared distance, for exp2 to give a Gaussian.
+// Returns the factor k for which exp2(k * distance^2) is a Gaussian with the given standard deviation.
 float falloff(float deviation) { return -0.5f * M_LOG2E_F / (deviation > 1e-12f ? deviation * deviation : 1e-24f); }
 
-// How alpha is treated. OPAQUE takes it to be 1, which is the fastest.
+// How alpha is treated. OPAQUE assumes that it is 1, which is the fastest. DATA treats it like any other channel.
 enum Alpha { OPAQUE, PREMULTIPLIED, DATA };
 
-// nearness is the logarithm of the weight by place.
-__attribute__((always_inline)) void add(mean *m, float4 c, float nearness, float by_colour, bool opaque) {
+// Adds the neighbour c to a mean. nearness is the base-2 logarithm of the neighbour's spatial weight.
+__attribute__((always_inline))
+void add_neighbour(weighted_mean *m, float4 c, float log_spatial_weight, float colour_falloff, bool opaque) {
     float4 d = fabs(c - m->centre);
-    float apart = opaque ? d.x + d.y + d.z : d.x + d.y + d.z + d.w, weight = native_exp2(by_colour * apart * apart + nearness);
-    if (weight > 0.0f) { // which keeps out pixels that are not finite
+    float difference = opaque ? d.x + d.y + d.z : d.x + d.y + d.z + d.w;
+    float weight = native_exp2(colour_falloff * difference * difference + log_spatial_weight);
+    if (weight > 0.0f) { // This test keeps out pixels that are not finite.
         m->sum += weight * c;
         m->total += weight;
     }
 }
 
-// Filters RUN pixels from p. Under OPAQUE it gives up, and returns false, after a row in which some alpha is not 1.
-__attribute__((always_inline)) bool smooth(float4 *results, read_only image2d_t src, int2 p, float sigma, float tolerance, enum Alpha alpha) {
+// Filters RUN pixels, starting at p, and returns true. Under OPAQUE it stops early and returns false after reading a
+// row in which some alpha is not 1.
+__attribute__((always_inline))
+bool filter_run(float4 *results, read_only image2d_t src, int2 p, float sigma, float tolerance, enum Alpha alpha) {
     int radius = (int)ceil(2.0f * sigma);
-    float by_place = falloff(sigma), by_colour = falloff(tolerance);
-    bool premultiply = alpha == PREMULTIPLIED, opaque = true;
-    mean means[RUN];
+    float spatial_falloff = falloff(sigma);
+    float colour_falloff = falloff(tolerance);
+    bool premultiply = alpha == PREMULTIPLIED;
+    bool opaque = true;
+    weighted_mean means[RUN];
     #pragma unroll
-    for (int i = 0; i < RUN; i++) means[i] = (mean){read_weighted(src, p + i * ACROSS, premultiply), (float4)(0.0f), 0.0f};
+    for (int i = 0; i < RUN; i++)
+        means[i] = (weighted_mean){read_weighted(src, p + i * ACROSS, premultiply), (float4)(0.0f), 0.0f};
 
     for (int y = -radius; y <= radius; y++) {
-        int reach = (int)native_sqrt(radius * radius - y * y + 0.5f);
+        int half_width = (int)native_sqrt(radius * radius - y * y + 0.5f); // half the width of the disc in this row
+
+        // c holds the current neighbour of each output pixel. At each step it slides one pixel to the right.
         float4 c[RUN];
         #pragma unroll
         for (int i = 1; i < RUN; i++) {
-            c[i] = read_weighted(src, p + (int2)(i - 1 - reach, y), premultiply);
+            c[i] = read_weighted(src, p + (int2)(i - 1 - half_width, y), premultiply);
             opaque &= c[i].w == 1.0f;
         }
-        for (int x = -reach; x <= reach; x++) {
+        for (int x = -half_width; x <= half_width; x++) {
             #pragma unroll
             for (int i = 0; i < RUN; i++) {
                 c[i] = i + 1 < RUN ? c[(i + 1) % RUN] : read_weighted(src, p + (int2)(x + i, y), premultiply);
-                add(means + i, c[i], by_place * (x * x + y * y), by_colour, alpha == OPAQUE);
+                add_neighbour(means + i, c[i], spatial_falloff * (x * x + y * y), colour_falloff, alpha == OPAQUE);
             }
             opaque &= c[RUN - 1].w == 1.0f;
         }
@@ -54,9 +68,10 @@ __attribute__((always_inline)) bool smooth(float4 *results, read_only image2d_t 
 
     #pragma unroll
     for (int i = 0; i < RUN; i++) {
-        mean m = means[i];
+        weighted_mean m = means[i];
         float4 c = m.total > 0.0f ? m.sum / m.total : m.centre;
-        if (alpha == OPAQUE || (m.total > 0.0f && m.sum.w == m.total)) c.w = 1.0f; // opaque stays exactly so
+        // Keep an opaque pixel exactly opaque, despite rounding.
+        if (alpha == OPAQUE || (m.total > 0.0f && m.sum.w == m.total)) c.w = 1.0f;
         results[i] = premultiply ? to_straight(c) : c;
     }
     return true;
@@ -74,9 +89,11 @@ kernel void bilateral(read_only image2d_t src, write_only image2d_t dst,
     if (beyond(p, size)) return;
 
     sigma = sigma > 0.0f ? min(sigma, MAX_SIGMA) : 0.0f;
+
+    // Try the fast path for opaque pixels first.
     float4 results[RUN];
-    bool done = smooth(results, src, p, sigma, tolerance, OPAQUE);
-    if (!done) smooth(results, src, p, sigma, tolerance, weigh_alpha ? PREMULTIPLIED : DATA);
+    bool done = filter_run(results, src, p, sigma, tolerance, OPAQUE);
+    if (!done) filter_run(results, src, p, sigma, tolerance, weigh_alpha ? PREMULTIPLIED : DATA);
 
     #pragma unroll
     for (int i = 0; i < RUN; i++)

@@ -1,4 +1,5 @@
-// The modes of the W3C's Compositing and Blending Level 1, and two sums. In each, b is the base and s the layer.
+// The blend modes of the W3C's Compositing and Blending Level 1, plus Add and Subtract. As in that specification, b is
+// the colour of the backdrop (the base) and s is the colour of the source (the layer).
 
 #include <divide.h>
 
@@ -7,24 +8,27 @@ enum Mode {
     HUE, SATURATION, COLOR, LUMINOSITY, ADD, SUBTRACT
 };
 
-float least(float3 c) { return fmin(c.x, fmin(c.y, c.z)); }
+float min_channel(float3 c) { return fmin(c.x, fmin(c.y, c.z)); }
 
-float most(float3 c) { return fmax(c.x, fmax(c.y, c.z)); }
+float max_channel(float3 c) { return fmax(c.x, fmax(c.y, c.z)); }
 
-float lum(float3 c) { return 0.3f * c.x + 0.59f * c.y + 0.11f * c.z; }
+float luminosity(float3 c) { return 0.3f * c.x + 0.59f * c.y + 0.11f * c.z; }
 
-// Gives c the luminosity of another colour, and then pulls it towards grey until it fits 0 to 1.
-float3 with_lum(float3 c, float3 other) {
-    float l = lum(other);
-    c += l - lum(c);
-    float low = least(c), high = most(c);
+// Gives c the luminosity of another colour, and then pulls c towards grey until it fits into 0 to 1 (the W3C's SetLum).
+float3 with_luminosity(float3 c, float3 other) {
+    float l = luminosity(other);
+    c += l - luminosity(c);
+    float low = min_channel(c);
+    float high = max_channel(c);
     if (low < 0.0f) c = l + (c - l) * quick_divide(fmax(l, 0.0f), fmax(l - low, 1e-20f));
     if (high > 1.0f) c = l + (c - l) * quick_divide(fmax(1.0f - l, 0.0f), fmax(high - l, 1e-20f));
     return c;
 }
 
-float3 with_sat(float3 c, float3 other) {
-    return (c - least(c)) * quick_divide(most(other) - least(other), fmax(most(c) - least(c), 1e-20f));
+// Gives c the saturation of another colour (the W3C's SetSat).
+float3 with_saturation(float3 c, float3 other) {
+    return (c - min_channel(c)) *
+           quick_divide(max_channel(other) - min_channel(other), fmax(max_channel(c) - min_channel(c), 1e-20f));
 }
 
 float3 hard_light(float3 b, float3 s) { return select(1.0f - 2.0f * (1.0f - b) * (1.0f - s), 2.0f * b * s, s <= 0.5f); }
@@ -36,7 +40,8 @@ float3 soft_light(float3 b, float3 s) {
 
 float3 dodge(float3 b, float3 s) { return clamp(quick_divide(b, fmax(1.0f - s, 1e-20f)), 0.0f, 1.0f); }
 
-float3 mixed(int mode, float3 b, float3 s) {
+// Returns the blended colour for two opaque pixels.
+float3 blend_colours(int mode, float3 b, float3 s) {
     switch (mode) {
     case MULTIPLY: return b * s;
     case SCREEN: return b + s - b * s;
@@ -49,10 +54,10 @@ float3 mixed(int mode, float3 b, float3 s) {
     case SOFT_LIGHT: return soft_light(b, s);
     case DIFFERENCE: return fabs(b - s);
     case EXCLUSION: return b + s - 2.0f * b * s;
-    case HUE: return with_lum(with_sat(s, b), b);
-    case SATURATION: return with_lum(with_sat(b, s), b);
-    case COLOR: return with_lum(s, b);
-    case LUMINOSITY: return with_lum(b, s);
+    case HUE: return with_luminosity(with_saturation(s, b), b);
+    case SATURATION: return with_luminosity(with_saturation(b, s), b);
+    case COLOR: return with_luminosity(s, b);
+    case LUMINOSITY: return with_luminosity(b, s);
     case ADD: return b + s;
     case SUBTRACT: return fmax(b - s, 0.0f);
     }
@@ -66,10 +71,14 @@ float4 blend(float4 base, float4 layer,
              float opacity,    // @default 1 @range 0 1 @limit 0 1
              bool weigh_alpha) // Off blends the colours as if both were opaque, and mixes alpha by the opacity alone. @default 1 @limit 0 1
 {
-    float3 blended = mixed(mode, base.xyz, layer.xyz);
+    float3 blended = blend_colours(mode, base.xyz, layer.xyz);
     if (!weigh_alpha) return (1.0f - opacity) * base + opacity * (float4)(blended, layer.w);
 
-    float over = clamp(layer.w * opacity, 0.0f, 1.0f), under = base.w * (1.0f - over), alpha = over + under;
+    // Composite source-over. Where the base is transparent, the layer shows with its own, unblended colour.
+    float layer_share = clamp(layer.w * opacity, 0.0f, 1.0f);
+    float base_share = base.w * (1.0f - layer_share);
+    float alpha = layer_share + base_share;
     float3 top = (1.0f - base.w) * layer.xyz + base.w * blended;
-    return over > 0.0f ? (float4)((over * top + under * base.xyz) * quick_recip(alpha), alpha) : base;
+    return layer_share > 0.0f ? (float4)((layer_share * top + base_share * base.xyz) * quick_recip(alpha), alpha)
+                              : base;
 }

@@ -1,4 +1,6 @@
-// The glow has no fine detail, so it is made at a quarter of the size.
+// The glow has no fine detail, so it is computed at a quarter of the picture's width and height:
+//
+//   threshold and shrink -> blur across -> blur down -> enlarge and add
 
 #include <blur.h>
 
@@ -11,6 +13,7 @@ kernel void bloom(read_only image2d_t photo, write_only image2d_t dst, int2 dims
     int2 p = here();
     if (beyond(p, dims)) return;
 
+    // Average the light above the threshold over 4x4 pixels.
     float4 sum = 0.0f;
     for (int i = 0; i < 16; i++) {
         float4 c = read_imagef(photo, nearest, 4 * p + (int2)(i % 4, i / 4));
@@ -41,6 +44,7 @@ kernel void bloom_add(read_only image2d_t glow, write_only image2d_t dst, int2 d
     int2 p = here();
     if (beyond(p, dims)) return;
 
-    float4 c = read_imagef(photo, nearest, p), light = bilinear(glow, (dims + 3) / 4, (convert_float2(p) - 1.5f) / 4.0f);
+    float4 c = read_imagef(photo, nearest, p);
+    float4 light = bilinear(glow, (dims + 3) / 4, (convert_float2(p) - 1.5f) / 4.0f);
     write_imagef(dst, p, (float4)(c.xyz + amount * light.xyz, c.w));
 }

@@ -1,7 +1,15 @@
-// blur across -> blur down, luma -> gradient -> thin and grade -> link -> show
+// The passes are:
 //
-// Hysteresis is a union-find, so an edge is followed to any length in one pass. Each pixel's link is FLAT,
-// STRONG, its own index, or the index of an earlier pixel of the same edge. Links only ever fall.
+//   blur across -> blur down, take the luma -> gradient -> thin and threshold -> link -> show
+//
+// Hysteresis is done by union-find, so one pass follows an edge to any length. Each pixel has a link, which is one of:
+//
+//   FLAT                 the pixel is not on an edge
+//   STRONG               the pixel is strong, or is connected to a strong pixel
+//   its own index        the pixel is the root of a weak edge
+//   a lower index        another pixel of the same edge
+//
+// A link only ever decreases, which makes it safe for work-items to change the links concurrently.
 
 #include <blur.h>
 #include <gradient.h>
@@ -45,35 +53,38 @@ kernel void canny_thin(read_only image2d_t src, int2 dims,
     int2 p = here();
     if (beyond(p, dims)) return;
 
+    // g holds the gradient in xy and its magnitude in z. Round its direction to a multiple of 45 degrees.
     const float tan_22_5 = 0.41421356f;
     float4 g = read_imagef(src, nearest, p);
     int2 normal = (int2)(g.x * g.y < 0.0f ? -1 : 1, 1);
     if (fabs(g.y) <= tan_22_5 * fabs(g.x)) normal = ACROSS;
     if (fabs(g.x) < tan_22_5 * fabs(g.y)) normal = DOWN;
 
-    // Of two equal pixels the first is the ridge.
-    bool ridge = g.z > read_imagef(src, nearest, p - normal).z && g.z >= read_imagef(src, nearest, p + normal).z;
+    // Keep only local maxima along that direction. Of two equal pixels, the first counts as the maximum.
+    bool is_maximum = g.z > read_imagef(src, nearest, p - normal).z && g.z >= read_imagef(src, nearest, p + normal).z;
     int i = p.y * dims.x + p.x;
-    links[i] = !ridge || g.z <= low ? FLAT : g.z > high ? STRONG : i;
+    links[i] = !is_maximum || g.z <= low ? FLAT : g.z > high ? STRONG : i;
 }
 
-// Others are changing the links, so even a read is atomic.
-int link_of(global int *links, int i) { return i == STRONG ? STRONG : atomic_or(links + i, 0); }
+// Returns the link of pixel i. The read is atomic because other work-items are changing the links.
+int read_link(global int *links, int i) { return i == STRONG ? STRONG : atomic_or(links + i, 0); }
 
-// Halves the path as it goes.
-int root_of(global int *links, int i) {
-    for (int parent = link_of(links, i); parent != i; parent = link_of(links, i)) {
-        int grandparent = link_of(links, parent);
+// Follows the links from pixel i to the root of its edge, and shortens the path on the way (path halving).
+int find_root(global int *links, int i) {
+    for (int parent = read_link(links, i); parent != i; parent = read_link(links, i)) {
+        int grandparent = read_link(links, parent);
         if (grandparent != parent) atomic_min(links + i, grandparent);
         i = grandparent;
     }
     return i;
 }
 
+// Joins the edges of pixels a and b by linking the higher root to the lower. It retries if another work-item changes
+// that root first.
 void unite(global int *links, int a, int b) {
     for (;;) {
-        a = root_of(links, a);
-        b = root_of(links, b);
+        a = find_root(links, a);
+        b = find_root(links, b);
         if (a == b || atomic_cmpxchg(links + max(a, b), max(a, b), min(a, b)) == max(a, b)) return;
     }
 }
@@ -84,12 +95,13 @@ kernel void canny_link(global int *links, // @bind scratch
 {
     int2 p = here();
     int i = p.y * dims.x + p.x;
-    if (beyond(p, dims) || link_of(links, i) == FLAT) return;
+    if (beyond(p, dims) || read_link(links, i) == FLAT) return;
 
-    for (int n = 0; n < 4; n++) { // the neighbours that come before it
+    // Join this pixel to the four neighbours that come before it in reading order.
+    for (int n = 0; n < 4; n++) {
         int2 q = p + (int2)(n % 3 - 1, n / 3 - 1);
         int j = q.y * dims.x + q.x;
-        if (q.x >= 0 && q.y >= 0 && q.x < dims.x && link_of(links, j) != FLAT) unite(links, i, j);
+        if (q.x >= 0 && q.y >= 0 && q.x < dims.x && read_link(links, j) != FLAT) unite(links, i, j);
     }
 }
 
@@ -101,6 +113,6 @@ kernel void canny_show(write_only image2d_t dst, int2 dims,
     if (beyond(p, dims)) return;
 
     int i = p.y * dims.x + p.x;
-    float edge = link_of(links, i) != FLAT && root_of(links, i) == STRONG ? 1.0f : 0.0f;
+    float edge = read_link(links, i) != FLAT && find_root(links, i) == STRONG ? 1.0f : 0.0f;
     write_imagef(dst, p, (float4)(edge, edge, edge, 1.0f));
 }

@@ -7,6 +7,7 @@ kernel void copy(read_only image2d_t src, write_only image2d_t dst) {
     int2 size = get_image_dim(dst);
     if (p.x >= size.x || p.y >= size.y) return;
 
+    // Find the input pixel under the centre of this output pixel.
     int2 from = (2 * p + 1) * get_image_dim(src) / (2 * size);
     write_imagef(dst, p, read_imagef(src, nearest, from));
 }

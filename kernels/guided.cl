@@ -1,7 +1,9 @@
-// The guided filter of He, Sun and Tang. Each window fits a line, slope * value + base, and a pixel
-// takes the mean of the lines of all the windows that it is in.
+// The guided filter of He, Sun and Tang. A linear model, slope * value + base, is fitted to each window. Each pixel
+// then gets the mean of the models of all the windows that contain it. Each mean takes two passes:
 //
-// With weigh_alpha, a colour's line is fitted to the pixels by their alpha. A transparent window has the line that changes nothing.
+//   means across -> means down, fit the models -> models across -> models down, apply
+//
+// With weigh_alpha, the fit for a colour weights each pixel by its alpha. A transparent window gets the identity model.
 
 #include <window.h>
 
@@ -16,14 +18,16 @@ kernel void guided(read_only image2d_t photo, write_only image2d_t means, write_
 }
 
 // @then guided_across @tile 1x4 @writes_all
-kernel void guided_fit(read_only image2d_t means, write_only image2d_t slopes, write_only image2d_t bases, int2 dims, int radius, int weigh_alpha,
+kernel void guided_fit(read_only image2d_t means, write_only image2d_t slopes, write_only image2d_t bases,
+                       int2 dims, int radius, int weigh_alpha,
                        read_only image2d_t squares, // @bind earlier
                        float epsilon)               // Variance below this is smoothed away. @default 0.01 @range 0.0001 1 @limit 0 inf
 {
     int2 p = first_of_four(DOWN);
     if (beyond(p, dims)) return;
 
-    float4 mean[4], square[4];
+    float4 mean[4];
+    float4 square[4];
     four_windows(MEAN, means, DOWN, radius, mean);
     four_windows(MEAN, squares, DOWN, radius, square);
     for (int i = 0; i < 4; i++, p.y++) {
@@ -32,7 +36,8 @@ kernel void guided_fit(read_only image2d_t means, write_only image2d_t slopes, w
             square[i].xyz = to_straight((float4)(square[i].xyz, mean[i].w)).xyz;
             mean[i] = to_straight(mean[i]);
         }
-        float4 variance = fmax(square[i] - mean[i] * mean[i], 0.0f), slope = variance / (variance + fmax(epsilon, 1e-12f));
+        float4 variance = fmax(square[i] - mean[i] * mean[i], 0.0f);
+        float4 slope = variance / (variance + fmax(epsilon, 1e-12f));
         if (weigh_alpha && mean[i].w <= 0.0f) slope.xyz = 1.0f;
         write_imagef(slopes, p, slope);
         write_imagef(bases, p, (1.0f - slope) * mean[i]);
@@ -40,36 +45,40 @@ kernel void guided_fit(read_only image2d_t means, write_only image2d_t slopes, w
 }
 
 // @then guided_apply @tile 4x1 @writes_all
-kernel void guided_across(read_only image2d_t slopes, write_only image2d_t row_slopes, write_only image2d_t row_bases, int2 dims, int radius,
+kernel void guided_across(read_only image2d_t slopes, write_only image2d_t row_slopes,
+                          write_only image2d_t row_bases, int2 dims, int radius,
                           read_only image2d_t bases) // @bind earlier
 {
     write_windows(MEAN, slopes, row_slopes, dims, ACROSS, radius);
     write_windows(MEAN, bases, row_bases, dims, ACROSS, radius);
 }
 
-// The alpha that a pixel gains must not show its own hidden colour. That part takes the colour that the mean line
-// leaves unchanged, which is a mean of the visible windows around it.
-float4 apply_line(float4 c, float4 slope, float4 base, bool weigh_alpha) {
+// Applies the mean model to the pixel c. If the pixel gains alpha, the gain must not reveal the pixel's hidden colour.
+// The gained part therefore takes the model's fixed point, which is a mean of the visible windows around the pixel.
+float4 apply_model(float4 c, float4 slope, float4 base, bool weigh_alpha) {
     float4 result = slope * c + base;
     if (!weigh_alpha || c.w >= 1.0f) return result;
     if (result.w <= 0.0f) return (float4)(0.0f, 0.0f, 0.0f, result.w);
 
-    float3 around = base.xyz / fmax(1.0f - slope.xyz, 1e-7f);
-    float own = clamp(c.w / result.w, 0.0f, 1.0f);
-    return (float4)(own * result.xyz + (1.0f - own) * around, result.w);
+    float3 fixed_point = base.xyz / fmax(1.0f - slope.xyz, 1e-7f);
+    float own_share = clamp(c.w / result.w, 0.0f, 1.0f);
+    return (float4)(own_share * result.xyz + (1.0f - own_share) * fixed_point, result.w);
 }
 
 // @tile 1x4 @writes_all
-kernel void guided_apply(read_only image2d_t row_slopes, write_only image2d_t dst, int2 dims, int radius, int weigh_alpha,
+kernel void guided_apply(read_only image2d_t row_slopes, write_only image2d_t dst, int2 dims, int radius,
+                         int weigh_alpha,
                          read_only image2d_t row_bases, // @bind earlier
                          read_only image2d_t photo)     // @bind earlier
 {
     int2 p = first_of_four(DOWN);
     if (beyond(p, dims)) return;
 
-    float4 slope[4], base[4];
+    float4 slope[4];
+    float4 base[4];
     four_windows(MEAN, row_slopes, DOWN, radius, slope);
     four_windows(MEAN, row_bases, DOWN, radius, base);
     for (int i = 0; i < 4; i++, p.y++)
-        if (!beyond(p, dims)) write_imagef(dst, p, apply_line(read_imagef(photo, nearest, p), slope[i], base[i], weigh_alpha));
+        if (!beyond(p, dims))
+            write_imagef(dst, p, apply_model(read_imagef(photo, nearest, p), slope[i], base[i], weigh_alpha));
 }

@@ -1,7 +1,10 @@
 #include <alpha.h>
 #include <bins.h>
 
-#define PEAK (4 * BINS) // where the tallest bar's count follows the four channels' bins
+// In counts, the height of the tallest bar follows the bins of the four channels, at this index.
+#define PEAK (4 * BINS)
+
+// Items of the menu `show`.
 #define CHART 1
 #define COUNTS 2
 
@@ -17,7 +20,7 @@ kernel void histogram(read_only image2d_t src,
     count_pixels(src, counts, bins, low, high, false, weigh_alpha);
 }
 
-// The end bins are left out of the peak, since what is clipped would dwarf the rest.
+// Finds the tallest bar. The end bins are left out, because clipped values would dwarf all the other bars.
 // @then histogram_draw @count 256
 kernel void histogram_peak(global uint *counts) // @bind scratch,count=1025
 {
@@ -38,13 +41,16 @@ kernel void histogram_draw(read_only image2d_t src, write_only image2d_t dst, in
 
     int bin = (2 * p.x + 1) * BINS / (2 * size.x);
     float4 count = (float4)(counts[bin], counts[BINS + bin], counts[2 * BINS + bin], counts[3 * BINS + bin]);
-    float height = (size.y - p.y - 0.5f) / size.y * (show == CHART ? 1.0f : 3.0f); // an overlay takes the lowest third
+    // The height of this pixel as a fraction of the tallest bar. An overlay covers the lowest third of the picture.
+    float height = (size.y - p.y - 0.5f) / size.y * (show == CHART ? 1.0f : 3.0f);
     float4 bars = (float4)(count.xyz > height * counts[PEAK] ? (float3)(0.9f) : (float3)(0.0f), 1.0f);
     if (show == COUNTS || show == CHART) {
         write_imagef(dst, p, show == COUNTS ? count : bars);
         return;
     }
+
     float4 c = read_imagef(src, nearest, (2 * p + 1) * from / (2 * size));
-    if (height < 1.0f) c = weigh_alpha && c.w != 1.0f ? to_straight(mix(to_premultiplied(c), bars, 0.75f)) : mix(c, bars, 0.75f);
+    if (height < 1.0f)
+        c = weigh_alpha && c.w != 1.0f ? to_straight(mix(to_premultiplied(c), bars, 0.75f)) : mix(c, bars, 0.75f);
     write_imagef(dst, p, c);
 }

@@ -1,4 +1,6 @@
-// Package kernels holds the built-in OpenCL C. Every .cl file in this folder is a built-in, named after the file.
+// Package kernels embeds the project's OpenCL C. Every .cl file in this folder is a built-in kernel that is named after
+// its file; [Names] lists them and [Load] loads one. The folder include holds the headers that any kernel may use, and
+// the folder support holds the code that the viewer itself adds to programs.
 package kernels
 
 import (
@@ -14,35 +16,36 @@ import (
 //go:embed *.cl include
 var builtins embed.FS
 
-// Headers holds what any program may #include.
+// Headers holds the files that any program may #include.
 var Headers, _ = fs.Sub(builtins, "include")
 
-// ImageCalls puts functions of our own in the place of the driver's image functions.
+// ImageCalls is a prelude that replaces the driver's image functions with wrappers that later code can overload.
 //
 //go:embed support/imagecalls.cl
 var ImageCalls string
 
-// ReadWrite stands after ImageCalls, and before a program whose read_write images have been turned into buffers.
+// ReadWrite is the prelude for a program whose read_write images have been turned into buffers. It must follow
+// ImageCalls.
 //
 //go:embed support/readwrite.cl
 var ReadWrite string
 
-// Lowered stands before a program whose 2D images have been turned into buffers.
+// Lowered is the prelude for a program whose 2D images have been turned into buffers.
 //
 //go:embed support/lowered.cl
 var Lowered string
 
-// Converter holds the makings of the kernels that the planner inserts between layouts.
+// Converter holds the macros that define the kernels which the planner inserts to convert between memory layouts.
 //
 //go:embed support/convert.cl
 var Converter string
 
-// Starter is what a new kernel begins as.
+// Starter is the text that a new kernel starts with in the editor.
 //
 //go:embed support/starter.cl
 var Starter string
 
-// Names lists the built-ins in order.
+// Names returns the names of the built-ins in alphabetical order.
 func Names() []string {
 	names, _ := fs.Glob(builtins, "*.cl")
 	for i, name := range names {
@@ -51,7 +54,7 @@ func Names() []string {
 	return names
 }
 
-// Load returns a built-in as a program.
+// Load returns the source of a built-in, ready to build: a per-pixel function has been wrapped in a kernel.
 func Load(name string) (*source.Source, error) {
 	text, ok := Source(name)
 	if !ok {
@@ -64,7 +67,7 @@ func Load(name string) (*source.Source, error) {
 	return perpixel.Wrap(src, name)
 }
 
-// Source returns a built-in's text.
+// Source returns the text of a built-in's file, and reports whether there is a built-in of that name.
 func Source(name string) (text string, ok bool) {
 	data, err := builtins.ReadFile(name + ".cl")
 	return string(data), err == nil

@@ -2,13 +2,14 @@
 
 #define MAX_RADIUS 16
 
-// A work-item makes a row of RUN pixels, as @tile says.
+// Each work-item computes a row of RUN pixels, which must match the kernel's tile.
 #define RUN 4
 
-// Once these functions are inlined, every index is a constant: the arrays are registers, and comparisons that cannot affect a median are dropped.
+// Once these functions are inlined and their loops unrolled, every index is a constant. The arrays then become
+// registers, and the compiler drops the comparisons that cannot affect a median.
 #define INLINE __attribute__((always_inline))
 
-// Batcher's odd-even merge of the sorted runs v[-before..-1] and v[0..after-1], of up to 10 values each.
+// Merges the sorted runs v[-before..-1] and v[0..after-1], of up to 10 values each, by Batcher's odd-even merge.
 INLINE void merge(float4 *v, int before, int after) {
     #pragma unroll
     for (int level = 4; level >= 0; level--) {
@@ -23,20 +24,22 @@ INLINE void merge(float4 *v, int before, int after) {
     }
 }
 
-INLINE void put(float4 *to, const float4 *from, int count) {
+// Copies up to 10 values.
+INLINE void copy_values(float4 *to, const float4 *from, int count) {
     #pragma unroll
     for (int i = 0; i < 10; i++)
         if (i < count) to[i] = from[i];
 }
 
-INLINE void join(float4 *to, const float4 *a, int in_a, const float4 *b, int in_b) {
-    put(to, a, in_a);
-    put(to + in_a, b, in_b);
-    merge(to + in_a, in_a, in_b);
+// Merges the sorted runs a and b into `to`.
+INLINE void merge_into(float4 *to, const float4 *a, int count_a, const float4 *b, int count_b) {
+    copy_values(to, a, count_a);
+    copy_values(to + count_a, b, count_b);
+    merge(to + count_a, count_a, count_b);
 }
 
-// Reads a column of 3 or 5 pixels around p, in order of value.
-INLINE void sorted_column(float4 *v, read_only image2d_t src, int2 p, int side, bool premultiply) {
+// Reads the column of 3 or 5 pixels that is centred on p, and sorts each channel.
+INLINE void read_sorted_column(float4 *v, read_only image2d_t src, int2 p, int side, bool premultiply) {
     #pragma unroll
     for (int i = 0; i < 5; i++)
         if (i < side) v[i] = read_weighted(src, p + (i - side / 2) * DOWN, premultiply);
@@ -47,60 +50,73 @@ INLINE void sorted_column(float4 *v, read_only image2d_t src, int2 p, int side, 
     merge(v + 3, 3, 2);
 }
 
-// Windows of side 3 or 5. Each column is sorted once. Two pixels side by side share all columns but one, and of those
-// only the side + 1 middle values can be a median. Each pixel merges these with the column that is its own.
-// It reports whether all that it read was opaque.
-INLINE bool by_network(read_only image2d_t src, write_only image2d_t dst, int2 p, int width, int side, bool premultiply) {
-    float4 columns[RUN + 4][5], pairs[RUN / 2 + 1][10], four[20], last[11];
+// Filters RUN pixels with a window of side 3 or 5, using a sorting network. Each column is sorted once. The windows
+// of two adjacent pixels share all their columns but one, and only the middle side + 1 of the shared values can be a
+// median. Each pixel merges these values with the one column that it does not share.
+// The function reports whether all the pixels that it read were opaque.
+INLINE bool median_by_network(read_only image2d_t src, write_only image2d_t dst, int2 p, int width, int side,
+                              bool premultiply) {
+    float4 columns[RUN + 4][5];    // sorted columns
+    float4 pairs[RUN / 2 + 1][10]; // pairs of adjacent columns, merged
+    float4 common[20];               // the columns that two adjacent windows share, merged
+    float4 candidates[11];               // the values that can be the median of one window
     int radius = side / 2;
     #pragma unroll
     for (int i = 0; i < 4; i++)
-        if (i < side - 1) sorted_column(columns[i], src, p + (i - radius) * ACROSS, side, premultiply);
-    if (side == 5) join(pairs[0], columns[1], 5, columns[2], 5);
+        if (i < side - 1) read_sorted_column(columns[i], src, p + (i - radius) * ACROSS, side, premultiply);
+    if (side == 5) merge_into(pairs[0], columns[1], 5, columns[2], 5);
 
     #pragma unroll
     for (int x = 0; x < RUN; x += 2) {
         int next = x + side - 1;
-        sorted_column(columns[next], src, p + (x + radius) * ACROSS, side, premultiply);
-        sorted_column(columns[next + 1], src, p + (x + radius + 1) * ACROSS, side, premultiply);
-        join(pairs[x / 2 + 1], columns[next - 1], side, columns[next], side);
-        if (side == 5) join(four, pairs[x / 2], 10, pairs[x / 2 + 1], 10);
-        else put(four, pairs[x / 2 + 1], 6);
+        read_sorted_column(columns[next], src, p + (x + radius) * ACROSS, side, premultiply);
+        read_sorted_column(columns[next + 1], src, p + (x + radius + 1) * ACROSS, side, premultiply);
+        merge_into(pairs[x / 2 + 1], columns[next - 1], side, columns[next], side);
+        if (side == 5) merge_into(common, pairs[x / 2], 10, pairs[x / 2 + 1], 10);
+        else copy_values(common, pairs[x / 2 + 1], 6);
         #pragma unroll
         for (int i = 0; i < 2; i++) {
-            join(last, four + side * side / 2 - side, side + 1, columns[x + i * side], side);
-            if (p.x + x + i < width) write_imagef(dst, p + (x + i) * ACROSS, premultiply ? to_straight(last[side]) : last[side]);
+            merge_into(candidates, common + side * side / 2 - side, side + 1, columns[x + i * side], side);
+            if (p.x + x + i < width)
+                write_imagef(dst, p + (x + i) * ACROSS, premultiply ? to_straight(candidates[side]) : candidates[side]);
         }
     }
 
-    float4 least = 0.0f; // the sum of the columns' first values
+    // The first value of a sorted column has the lowest alpha, so the sum of those values shows whether all are opaque.
+    float4 sum_of_minima = 0.0f;
     #pragma unroll
     for (int i = 0; i < RUN + 4; i++)
-        if (i < RUN + side - 1) least += columns[i][0];
-    return least.w == RUN + side - 1;
+        if (i < RUN + side - 1) sum_of_minima += columns[i][0];
+    return sum_of_minima.w == RUN + side - 1;
 }
 
-// Turns a float's bits into an integer of the same order, and back.
-int4 ordinal(int4 bits) { return bits ^ (bits >> 31 & INT_MAX); }
+// Maps a float's bits to an integer that sorts in the same order as the float. The function is its own inverse.
+int4 sortable_bits(int4 bits) { return bits ^ (bits >> 31 & INT_MAX); }
 
-// Any window. Each sweep halves the span that holds the median, and draws its ends in to values that occur.
-INLINE float4 by_bisection(read_only image2d_t src, int2 p, int radius, bool premultiply) {
-    int4 low = INT_MIN, high = INT_MAX;
+// Returns the median of a window of any size, by bisection. Each sweep over the window halves the range that contains
+// the median, and then narrows the range further so that it ends on a value that occurs in the window.
+INLINE float4 median_by_bisection(read_only image2d_t src, int2 p, int radius, bool premultiply) {
+    int4 low = INT_MIN;
+    int4 high = INT_MAX;
     while (any(low < high)) {
-        int4 guess = hadd(low, high), count = 0, below = low, above = high;
+        int4 guess = hadd(low, high);
+        int4 count = 0;
+        int4 below = low;
+        int4 above = high;
         for (int y = -radius; y <= radius; y++) {
             for (int x = -radius; x <= radius; x++) {
-                int4 v = ordinal(as_int4(read_weighted(src, p + (int2)(x, y), premultiply))), within = v <= guess;
-                count -= within;
-                below = within ? max(below, v) : below;
-                above = within ? above : min(above, v);
+                int4 v = sortable_bits(as_int4(read_weighted(src, p + (int2)(x, y), premultiply)));
+                int4 not_above = v <= guess;
+                count -= not_above; // A true vector comparison is -1.
+                below = not_above ? max(below, v) : below;
+                above = not_above ? above : min(above, v);
             }
         }
-        int4 enough = count > 2 * radius * (radius + 1);
-        low = enough ? low : above;
-        high = enough ? below : high;
+        int4 median_not_above = count > 2 * radius * (radius + 1);
+        low = median_not_above ? low : above;
+        high = median_not_above ? below : high;
     }
-    return as_float4(ordinal(low));
+    return as_float4(sortable_bits(low));
 }
 
 // Gives each channel its median over a square of side 2 radius + 1. Edges are clamped.
@@ -115,16 +131,17 @@ kernel void median(read_only image2d_t src, write_only image2d_t dst,
 
     radius = clamp(radius, 0, MAX_RADIUS);
     int end = min(p.x + RUN, size.x);
-    // Pixels that turn out not to be opaque are filtered again, so that opaque ones do not pay for the weighting.
+
+    // Pixels are filtered a second time, with weighting by alpha, only if they turn out not to be opaque.
     if (radius == 1) {
-        bool opaque = by_network(src, dst, p, size.x, 3, false);
-        if (weigh_alpha && !opaque) by_network(src, dst, p, size.x, 3, true);
+        bool opaque = median_by_network(src, dst, p, size.x, 3, false);
+        if (weigh_alpha && !opaque) median_by_network(src, dst, p, size.x, 3, true);
     } else if (radius == 2) {
-        bool opaque = by_network(src, dst, p, size.x, 5, false);
-        if (weigh_alpha && !opaque) by_network(src, dst, p, size.x, 5, true);
+        bool opaque = median_by_network(src, dst, p, size.x, 5, false);
+        if (weigh_alpha && !opaque) median_by_network(src, dst, p, size.x, 5, true);
     } else if (weigh_alpha && !all_opaque(src, p - radius, (int2)(end - 1, p.y) + radius)) {
-        for (; p.x < end; p.x++) write_imagef(dst, p, to_straight(by_bisection(src, p, radius, true)));
+        for (; p.x < end; p.x++) write_imagef(dst, p, to_straight(median_by_bisection(src, p, radius, true)));
     } else {
-        for (; p.x < end; p.x++) write_imagef(dst, p, by_bisection(src, p, radius, false));
+        for (; p.x < end; p.x++) write_imagef(dst, p, median_by_bisection(src, p, radius, false));
     }
 }

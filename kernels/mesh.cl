@@ -7,6 +7,7 @@ kernel void mesh(global float4 *positions, global uchar4 *colors, int width, int
     int x = get_global_id(0), y = get_global_id(1);
     if (x >= width || y >= height) return;
 
+    // p goes from -1 to 1 across the grid. The two sources are opposite each other.
     float2 p = 2.0f * (float2)(x, y) / (float2)(width - 1, height - 1) - 1.0f;
     float2 source = 0.45f * (float2)(cos(0.3f * time), sin(0.3f * time));
     float2 r = (float2)(distance(p, source), distance(p, -source));

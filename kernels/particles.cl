@@ -1,4 +1,4 @@
-// The next number of a star's own sequence, in (0, 1).
+// Returns the next number of a star's own random sequence, which is uniform in (0, 1).
 float next_random(uint *state) {
     uint x = *state += 0x9e3779b9u;
     x = (x ^ (x >> 16)) * 0x85ebca6bu;
@@ -6,12 +6,13 @@ float next_random(uint *state) {
     return ((x >> 8) + 0.5f) / 16777216.0f;
 }
 
+// Returns a normally distributed random number, by the Box-Muller transform.
 float next_normal(uint *state) {
     float radius = sqrt(-2.0f * log(next_random(state)));
     return radius * cospi(2.0f * next_random(state));
 }
 
-// The halo pulls with speed^2 r / (r^2 + core^2), so that all but the inner stars circle at one speed.
+// The halo's acceleration is SPEED^2 r / (r^2 + CORE^2), so all but the innermost stars orbit at the same speed.
 #define SPEED 0.12f
 #define CORE 0.35f
 
@@ -25,8 +26,10 @@ kernel void particles(global float4 *positions, global float4 *velocities, globa
     int i = get_global_id(0);
     if (i >= count) return;
 
-    float3 p = positions[i].xyz, v = velocities[i].xyz;
+    float3 p = positions[i].xyz;
+    float3 v = velocities[i].xyz;
     if (frame == 0) {
+        // Put the star on a circular orbit. Most stars start in one of two spiral arms.
         uint state = i * 0x2c1b3c6du;
         float r = -0.24f * log(next_random(&state) * next_random(&state));
         bool in_arm = next_random(&state) < 0.7f;
@@ -44,6 +47,7 @@ kernel void particles(global float4 *positions, global float4 *velocities, globa
         }
         colors[i] = convert_uchar4_sat_rte((float4)(color, brightness) * 255.0f);
     } else {
+        // Advance the star by one time step, under the pull of the halo and the bar.
         float3 axis = (float3)(cos(0.2f * time), 0.0f, sin(0.2f * time));
         float3 pull = gravity * p - bar * axis * dot(p, axis);
         v -= dt * SPEED * SPEED * pull / (dot(p, p) + CORE * CORE);

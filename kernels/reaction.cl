@@ -1,5 +1,6 @@
-// The dish has half the picture's size. A cell holds the two chemicals, and in w a 1 once seeded.
-// Between frames it lies in the top left of a buffer, which stays in floats whatever the format between nodes.
+// The simulation runs on a grid, the dish, of half the picture's width and height. A cell holds the concentrations of
+// the two chemicals in x and y, and w is 1 once the cell has been seeded. Between frames the dish is kept in the top
+// left corner of a buffer, because a buffer stays in floats whatever the format between nodes is.
 
 #include <picture.h>
 #include <random.h>
@@ -16,7 +17,9 @@ kernel void reaction(write_only image2d_t dst, int2 dims, float4 mouse,
     float4 c = before[p.y * dims.x + p.x];
     bool drop = mouse.z > 0.0f && distance(convert_float2(p) + 0.5f, 0.5f * mouse.xy) < 4.0f;
     if (c.w == 0.0f) {
-        int2 plot = min(dims, (int2)32), margin = plot / 8; // each plot gets one drop
+        // Seed the dish: divide it into square plots, and put one drop at a random place in each plot.
+        int2 plot = min(dims, (int2)32);
+        int2 margin = plot / 8;
         uint hash = hash_at(p / plot, seed);
         int2 d = p % plot - margin - (int2)(hash & 0xffff, hash >> 16) % (plot - 2 * margin);
         drop = drop || d.x * d.x + d.y * d.y <= 12;
@@ -35,12 +38,16 @@ kernel void reaction_step(read_only image2d_t src, write_only image2d_t dst, int
     int2 p = here();
     if (beyond(p, dims)) return;
 
-    int2 less = select(p, dims, p == 0) - 1, more = select(p + 1, (int2)0, p + 1 == dims);
+    // The coordinates of the neighbours wrap around at the edges.
+    int2 previous = select(p, dims, p == 0) - 1;
+    int2 next = select(p + 1, (int2)0, p + 1 == dims);
     float2 c = chemicals(src, p.x, p.y);
-    float2 spread = chemicals(src, less.x, p.y) + chemicals(src, more.x, p.y) + chemicals(src, p.x, less.y) + chemicals(src, p.x, more.y) - 4.0f * c;
-    float eaten = c.x * c.y * c.y;
-    c += (float2)(0.2f, 0.1f) * spread + (float2)(feed * (1.0f - c.x) - eaten, eaten - (feed + kill) * c.y);
-    // Traces are dropped before they become denormal, which is slow on a CPU.
+    float2 laplacian = chemicals(src, previous.x, p.y) + chemicals(src, next.x, p.y) +
+                    chemicals(src, p.x, previous.y) + chemicals(src, p.x, next.y) - 4.0f * c;
+    float converted = c.x * c.y * c.y;
+    c += (float2)(0.2f, 0.1f) * laplacian + (float2)(feed * (1.0f - c.x) - converted, converted - (feed + kill) * c.y);
+
+    // Tiny concentrations are set to zero before they become denormal, which is slow on a CPU.
     write_imagef(dst, p, (float4)(select((float2)0.0f, fmin(c, 1.0f), c > 1e-12f), 0.0f, 1.0f));
 }
 
@@ -53,7 +60,10 @@ kernel void reaction_paint(read_only image2d_t src, write_only image2d_t dst, in
     if (beyond(p, dims)) return;
 
     dish[p.y * dims.x + p.x] = read_imagef(src, nearest, p);
+
+    // Colour by the second chemical, and light it as a relief by its slope along the diagonal.
     float2 at = 0.5f * convert_float2(p) - 0.25f;
-    float level = bilinear(src, (dims + 1) / 2, at).y, light = 1.0f + 4.0f * (level - bilinear(src, (dims + 1) / 2, at - 0.7f).y);
+    float level = bilinear(src, (dims + 1) / 2, at).y;
+    float light = 1.0f + 4.0f * (level - bilinear(src, (dims + 1) / 2, at - 0.7f).y);
     write_imagef(dst, p, (float4)(clamp(mix(ground, ink, smoothstep(0.06f, 0.32f, level)) * light, 0.0f, 1.0f), 1.0f));
 }

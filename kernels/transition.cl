@@ -2,11 +2,15 @@
 #include <luma.h>
 #include <random.h>
 
-enum Kind { FADE, FADE_BLACK, FADE_WHITE, WIPE_LEFT, WIPE_RIGHT, WIPE_UP, WIPE_DOWN, CIRCLE_OPEN, CIRCLE_CLOSE, CLOCK, BLINDS, DISSOLVE, LUMA };
+enum Kind {
+    FADE, FADE_BLACK, FADE_WHITE, WIPE_LEFT, WIPE_RIGHT, WIPE_UP, WIPE_DOWN,
+    CIRCLE_OPEN, CIRCLE_CLOSE, CLOCK, BLINDS, DISSOLVE, LUMA
+};
 
-// When a pixel changes over, from 0 for the first to 1 for the last.
-float turn_of(int kind, float3 first, int2 p, float2 uv, int2 size) {
-    float2 extent = convert_float2(size), d = convert_float2(p) + 0.5f - 0.5f * extent;
+// Returns when a pixel switches to the second picture, from 0 for the earliest pixel to 1 for the latest.
+float switch_time(int kind, float3 first, int2 p, float2 uv, int2 size) {
+    float2 extent = convert_float2(size);
+    float2 d = convert_float2(p) + 0.5f - 0.5f * extent;
     switch (kind) {
     case WIPE_LEFT: return 1.0f - uv.x;
     case WIPE_RIGHT: return uv.x;
@@ -21,7 +25,8 @@ float turn_of(int kind, float3 first, int2 p, float2 uv, int2 size) {
     return clamp(luma(first), 0.0f, 1.0f);
 }
 
-// Takes a part t of b, and the rest of a. Each colour's share is that of its alpha in the result's.
+// Mixes the fraction t of b with the rest of a. Under weigh_alpha, each colour is weighted by its share of the
+// result's alpha.
 float4 crossfade(float4 a, float4 b, float t, bool weigh_alpha) {
     float4 c = (1.0f - t) * a + t * b;
     if (!weigh_alpha || a.w == b.w || c.w <= 0.0f) return c;
@@ -42,15 +47,16 @@ float4 transition(float4 first, float4 second, int2 p, float2 uv, int2 size,
 
     float done = 1.0f - progress;
     if (kind == FADE_BLACK || kind == FADE_WHITE) {
-        float4 between = (float4)((float3)(kind == FADE_WHITE ? 1.0f : 0.0f), 1.0f);
+        float4 solid = (float4)((float3)(kind == FADE_WHITE ? 1.0f : 0.0f), 1.0f);
         float4 picture = done < 0.5f ? first : second;
         float shown = fabs(2.0f * done - 1.0f);
-        return picture.w == 1.0f ? mix(between, picture, shown) : crossfade(between, picture, shown, weigh_alpha);
+        return picture.w == 1.0f ? mix(solid, picture, shown) : crossfade(solid, picture, shown, weigh_alpha);
     }
     if (kind != FADE) {
         float3 visible = weigh_alpha ? first.w * first.xyz : first.xyz;
         softness = clamp(softness, 1e-6f, 1e6f);
-        done = clamp(quick_divide(done * (1.0f + softness) - turn_of(kind, visible, p, uv, size), softness), 0.0f, 1.0f);
+        done = quick_divide(done * (1.0f + softness) - switch_time(kind, visible, p, uv, size), softness);
+        done = clamp(done, 0.0f, 1.0f);
     }
     return crossfade(first, second, done, weigh_alpha);
 }

@@ -19,8 +19,9 @@ kernel void unsharp_down(read_only image2d_t src, write_only image2d_t dst, int2
     int2 p = here();
     if (beyond(p, dims)) return;
 
-    float4 c = read_imagef(photo, nearest, p), mean = blurred(src, p, DOWN, sigma);
-    if (weigh_alpha) mean = c.w <= 0.0f ? c : to_straight(mean); // a transparent pixel stays as it is
+    float4 c = read_imagef(photo, nearest, p);
+    float4 mean = blurred(src, p, DOWN, sigma);
+    if (weigh_alpha) mean = c.w <= 0.0f ? c : to_straight(mean); // A transparent pixel is left unchanged.
     float4 detail = c - mean;
     float4 sharp = select(c, c + amount * detail, fabs(detail) >= threshold);
     write_imagef(dst, p, (float4)(sharp.xyz, c.w));

@@ -2,7 +2,7 @@
 
 #define DAYLIGHT 6500.0f
 
-// Between linear sRGB and the Bradford transform's cone responses.
+// These two functions convert between linear sRGB and the cone responses of the Bradford transform.
 float3 to_cones(float3 c) {
     return (float3)(0.4227253f * c.x + 0.4913453f * c.y + 0.0273579f * c.z,
                     0.0556998f * c.x + 0.9615341f * c.y + 0.0231838f * c.z,
@@ -15,12 +15,21 @@ float3 from_cones(float3 c) {
                     -0.0422985f * c.x - 0.0716072f * c.y + 1.0227527f * c.z);
 }
 
-// The cone responses to a black body of luminance 1, by Krystek's fit in CIE 1960 uv, moved towards green by the tint.
-float3 lamp(float t, float tint) {
-    float u = quick_divide(0.860117757f + t * (1.54118254e-4f + t * 1.28641212e-7f), 1.0f + t * (8.42420235e-4f + t * 7.08145163e-7f));
-    float v = quick_divide(0.317398726f + t * (4.22806245e-5f + t * 4.20481691e-8f), 1.0f + t * (-2.89741816e-5f + t * 1.61456053e-7f));
-    float over = quick_recip(v + 0.02f * tint), big_x = 1.5f * u * over, big_z = (2.0f - 0.5f * u) * over - 5.0f;
-    return (float3)(0.8951f, -0.7502f, 0.0389f) * big_x + (float3)(0.2664f, 1.7135f, -0.0685f) + (float3)(-0.1614f, 0.0367f, 1.0296f) * big_z;
+// Returns the cone responses to a black body of luminance 1 at the temperature t. Its chromaticity comes from Krystek's
+// fit in CIE 1960 uv, and the tint moves it towards green.
+float3 black_body_cones(float t, float tint) {
+    float u = quick_divide(0.860117757f + t * (1.54118254e-4f + t * 1.28641212e-7f),
+                           1.0f + t * (8.42420235e-4f + t * 7.08145163e-7f));
+    float v = quick_divide(0.317398726f + t * (4.22806245e-5f + t * 4.20481691e-8f),
+                           1.0f + t * (-2.89741816e-5f + t * 1.61456053e-7f));
+
+    // Convert to CIE XYZ with Y = 1, and then apply the Bradford matrix.
+    float inverse_v = quick_recip(v + 0.02f * tint);
+    float cie_x = 1.5f * u * inverse_v;
+    float cie_z = (2.0f - 0.5f * u) * inverse_v - 5.0f;
+    return (float3)(0.8951f, -0.7502f, 0.0389f) * cie_x +
+           (float3)(0.2664f, 1.7135f, -0.0685f) +
+           (float3)(-0.1614f, 0.0367f, 1.0296f) * cie_z;
 }
 
 // Corrects a picture that was taken under another light to daylight. It is meant for --linear.
@@ -30,7 +39,7 @@ float3 white_balance(float3 src,
 {
     if (temperature == DAYLIGHT && tint == 0.0f) return src;
 
-    // A light that is both very red and green would have less than no blue.
-    float3 seen = fmax(lamp(clamp(temperature, 1500.0f, 15000.0f), clamp(tint, -2.0f, 2.0f)), 0.05f);
-    return from_cones(to_cones(src) * quick_divide(lamp(DAYLIGHT, 0.0f), seen));
+    // Without the lower limit, a light that is both very red and very green would have a negative blue response.
+    float3 light = fmax(black_body_cones(clamp(temperature, 1500.0f, 15000.0f), clamp(tint, -2.0f, 2.0f)), 0.05f);
+    return from_cones(to_cones(src) * quick_divide(black_body_cones(DAYLIGHT, 0.0f), light));
 }

@@ -1,4 +1,4 @@
-// Counting a picture's values, for histogram and equalize.
+// Counts a picture's values into bins. The built-ins histogram and equalize share this code.
 #ifndef KERNELSCOPE_BINS_H
 #define KERNELSCOPE_BINS_H
 
@@ -8,18 +8,22 @@
 
 #define BINS 256
 
-// A work-group of up to SIDE x SIDE counts a rectangle of the picture in local memory. Each work-item takes TILE x TILE pixels,
-// so its kernel has @group 16x16 and @tile 8x8.
+// A work-group of up to SIDE x SIDE work-items counts a rectangle of the picture in local memory. Each work-item takes
+// TILE x TILE pixels, so a kernel that uses this header needs the annotations @group 16x16 and @tile 8x8.
 #define SIDE 16
 #define TILE 8
 
-// Adds to four runs of counts: of red, green, blue, and alpha or luma. The end bins take what lies beyond them; NaN is not counted.
-// With only_visible, nor is the colour of a transparent pixel. bins is room for as many.
-__attribute__((always_inline)) void count_pixels(read_only image2d_t src, global uint *counts, local uint *bins, float low, float high, bool by_luma, bool only_visible) {
+// Adds the work-group's pixels to counts, which holds four histograms of BINS entries: red, green, blue, and then alpha
+// or, with by_luma, luma. Values below low and above high go into the end bins, and NaN is not counted. With
+// only_visible, the colour of a transparent pixel is not counted either. bins is scratch memory as large as counts.
+__attribute__((always_inline))
+void count_pixels(read_only image2d_t src, global uint *counts, local uint *bins, float low, float high,
+                  bool by_luma, bool only_visible) {
     for (uint i = workgroup_item(); i < 4 * BINS; i += workgroup_size()) bins[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    int2 size = get_image_dim(src), group = (int2)(get_local_size(0), get_local_size(1));
+    int2 size = get_image_dim(src);
+    int2 group = (int2)(get_local_size(0), get_local_size(1));
     int2 first = (int2)(get_group_id(0), get_group_id(1)) * group * TILE + (int2)(get_local_id(0), get_local_id(1));
     float scale = BINS / (high - low);
     for (int y = first.y; y < min(first.y + group.y * TILE, size.y); y += group.y) {
@@ -39,13 +43,15 @@ __attribute__((always_inline)) void count_pixels(read_only image2d_t src, global
         }
     }
 
+    // Add the work-group's histograms to the global ones.
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint i = workgroup_item(); i < 4 * BINS; i += workgroup_size())
         if (bins[i] > 0) atomic_add(counts + i, bins[i]);
 }
 
 // Counts every pixel, whatever its alpha.
-__attribute__((always_inline)) void count_values(read_only image2d_t src, global uint *counts, local uint *bins, float low, float high, bool by_luma) {
+__attribute__((always_inline))
+void count_values(read_only image2d_t src, global uint *counts, local uint *bins, float low, float high, bool by_luma) {
     count_pixels(src, counts, bins, low, high, by_luma, false);
 }
 

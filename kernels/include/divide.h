@@ -1,5 +1,5 @@
-// Division that is quick on a GPU and precise everywhere. A GPU's native division is good to about the last bit.
-// That of Intel's CPU runtime has 12 bits, which turns white into 0.9998.
+// Division that is fast on a GPU and precise on every device. A GPU's native division is accurate to about the last
+// bit. The native division of Intel's CPU runtime has only 12 bits, which would turn white into 0.9998.
 #ifndef KERNELSCOPE_DIVIDE_H
 #define KERNELSCOPE_DIVIDE_H
 

@@ -3,7 +3,8 @@
 #ifndef KERNELSCOPE_SUBGROUP_H
 #define KERNELSCOPE_SUBGROUP_H
 
-// Defining one of these three beforehand forces that back end.
+// There are three back ends: the driver's sub-group functions, NVIDIA's PTX instructions, and an emulation in local
+// memory. Define one of these three macros before including this header to force that back end.
 #if !defined(SUBGROUP_NATIVE) && !defined(SUBGROUP_PTX) && !defined(SUBGROUP_LOCAL)
 #if defined(cl_nv_pragma_unroll) || defined(__NVPTX__)
 #define SUBGROUP_PTX
@@ -14,19 +15,25 @@
 #endif
 #endif
 
-// A word of local memory for each work-item.
+// Scratch memory for the functions below: one word of local memory for each work-item.
 typedef local uint *subgroup_t;
 
-// Declares what every function here takes first. It stands at the top of a kernel whose groups have up to that many work-items.
+// Declares the scratch memory that the functions below take as their first argument. Put it at the top of the kernel.
+// items is the largest number of work-items that a work-group may have.
 #define SUBGROUP(name, items) local uint name[items]
 
 #define SUBGROUP_FUNCTION static inline __attribute__((overloadable, always_inline))
 #define SUBGROUP_ADD(a, b) ((a) + (b))
 
-SUBGROUP_FUNCTION uint workgroup_item(void) { return get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)); }
+// Returns the linear index of this work-item within its work-group.
+SUBGROUP_FUNCTION uint workgroup_item(void) {
+    return get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
+}
+
 SUBGROUP_FUNCTION uint workgroup_size(void) { return get_local_size(0) * get_local_size(1) * get_local_size(2); }
 
-// Each back end gives the four questions, ballot, shuffle and broadcast for uint, and SUBGROUP_FOLDS for a type and an operation.
+// Each back end defines subgroup_lane, subgroup_size, subgroup_id and subgroup_count; ballot, shuffle and broadcast for
+// uint; and the macro SUBGROUP_FOLDS, which defines reduce and scan for one type and one operation.
 #ifdef SUBGROUP_NATIVE
 
 #ifdef cl_khr_subgroups
@@ -42,8 +49,10 @@ SUBGROUP_FUNCTION uint4 subgroup_ballot(subgroup_t team, bool vote) {
 #ifdef cl_khr_subgroup_ballot
     return sub_group_ballot(vote);
 #else
+    // Each lane sets only its own bit, so a sum over the lanes collects the votes.
     uint4 bits = (uint4)(0, 1, 2, 3) == subgroup_lane() / 32 ? (uint4)((uint)vote << subgroup_lane() % 32) : (uint4)(0);
-    return (uint4)(sub_group_reduce_add(bits.x), sub_group_reduce_add(bits.y), sub_group_reduce_add(bits.z), sub_group_reduce_add(bits.w));
+    return (uint4)(sub_group_reduce_add(bits.x), sub_group_reduce_add(bits.y),
+                   sub_group_reduce_add(bits.z), sub_group_reduce_add(bits.w));
 #endif
 }
 
@@ -68,7 +77,7 @@ SUBGROUP_FUNCTION uint subgroup_broadcast(subgroup_t team, uint x, uint lane) { 
     SUBGROUP_FUNCTION T subgroup_reduce##name(subgroup_t team, T x) { return sub_group_reduce##name(x); } \
     SUBGROUP_FUNCTION T subgroup_scan##name(subgroup_t team, T x) { return sub_group_scan_inclusive##name(x); }
 
-#else // The other two have sub-groups of 32, of which the last may be short.
+#else // The PTX and local back ends have sub-groups of 32 work-items. The last sub-group may be smaller.
 
 SUBGROUP_FUNCTION uint subgroup_lane(void) { return workgroup_item() % 32; }
 SUBGROUP_FUNCTION uint subgroup_id(void) { return workgroup_item() / 32; }
@@ -77,17 +86,22 @@ SUBGROUP_FUNCTION uint subgroup_count(void) { return (workgroup_size() + 31) / 3
 
 #ifdef SUBGROUP_PTX
 
+// Returns a mask with a bit for each lane of this sub-group.
 SUBGROUP_FUNCTION uint subgroup_members(void) { return 0xffffffffu >> (32 - subgroup_size()); }
 
 SUBGROUP_FUNCTION uint4 subgroup_ballot(subgroup_t team, bool vote) {
     uint bits;
-    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }" : "=r"(bits) : "r"((uint)vote), "r"(subgroup_members()));
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
+                     : "=r"(bits)
+                     : "r"((uint)vote), "r"(subgroup_members()));
     return (uint4)(bits, 0, 0, 0);
 }
 
 SUBGROUP_FUNCTION uint subgroup_shuffle(subgroup_t team, uint x, uint lane) {
     uint taken;
-    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, %3;" : "=r"(taken) : "r"(x), "r"(lane), "r"(subgroup_members()));
+    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, %3;"
+                     : "=r"(taken)
+                     : "r"(x), "r"(lane), "r"(subgroup_members()));
     return taken;
 }
 
@@ -103,9 +117,10 @@ SUBGROUP_FUNCTION uint subgroup_shuffle(subgroup_t team, uint x, uint lane) {
         return subgroup_shuffle(team, subgroup_scan##name(team, x), subgroup_size() - 1); \
     }
 
-#else
+#else // SUBGROUP_LOCAL
 
-// Shows x to the others, and returns the sub-group's words. The first barrier lets the last call's readers finish.
+// Stores x where the other work-items can read it, and returns the values that this sub-group stored. The first barrier
+// waits for work-items that are still reading the values of the previous call.
 SUBGROUP_FUNCTION subgroup_t subgroup_post(subgroup_t team, uint x) {
     barrier(CLK_LOCAL_MEM_FENCE);
     team[workgroup_item()] = x;
@@ -129,22 +144,34 @@ SUBGROUP_FUNCTION uint subgroup_shuffle(subgroup_t team, uint x, uint lane) { re
         for (uint i = 1; i < lanes; i++) x = op(x, as_##T(words[i])); \
         return x; \
     } \
-    SUBGROUP_FUNCTION T subgroup_scan##name(subgroup_t team, T x) { return subgroup_fold##name(team, x, subgroup_lane() + 1); } \
-    SUBGROUP_FUNCTION T subgroup_reduce##name(subgroup_t team, T x) { return subgroup_fold##name(team, x, subgroup_size()); }
+    SUBGROUP_FUNCTION T subgroup_scan##name(subgroup_t team, T x) { \
+        return subgroup_fold##name(team, x, subgroup_lane() + 1); \
+    } \
+    SUBGROUP_FUNCTION T subgroup_reduce##name(subgroup_t team, T x) { \
+        return subgroup_fold##name(team, x, subgroup_size()); \
+    }
 
 #endif
 
-SUBGROUP_FUNCTION uint subgroup_broadcast(subgroup_t team, uint x, uint lane) { return subgroup_shuffle(team, x, lane); }
+SUBGROUP_FUNCTION uint subgroup_broadcast(subgroup_t team, uint x, uint lane) {
+    return subgroup_shuffle(team, x, lane);
+}
 
 #endif
 
+// Defines shuffle and broadcast for another 32-bit type, in terms of the functions for uint.
 #define SUBGROUP_MOVES(T) \
-    SUBGROUP_FUNCTION T subgroup_shuffle(subgroup_t team, T x, uint lane) { return as_##T(subgroup_shuffle(team, as_uint(x), lane)); } \
-    SUBGROUP_FUNCTION T subgroup_broadcast(subgroup_t team, T x, uint lane) { return as_##T(subgroup_broadcast(team, as_uint(x), lane)); }
+    SUBGROUP_FUNCTION T subgroup_shuffle(subgroup_t team, T x, uint lane) { \
+        return as_##T(subgroup_shuffle(team, as_uint(x), lane)); \
+    } \
+    SUBGROUP_FUNCTION T subgroup_broadcast(subgroup_t team, T x, uint lane) { \
+        return as_##T(subgroup_broadcast(team, as_uint(x), lane)); \
+    }
 
 #ifdef SUBGROUP_LOCAL
 
-// Over the whole work-group. One work-item scans for all, which takes the fewest barriers: a CPU's compiler is slow at those.
+// Defines scan and reduce over a sub-group and over the whole work-group. One work-item computes the whole work-group's
+// scan, because that needs the fewest barriers, and compilers for CPUs are slow to compile barriers.
 #define SUBGROUP_OPERATION(T, name, op) \
     SUBGROUP_FOLDS(T, name, op) \
     SUBGROUP_FUNCTION T workgroup_fold##name(subgroup_t team, T x, uint last) { \
@@ -154,12 +181,17 @@ SUBGROUP_FUNCTION uint subgroup_broadcast(subgroup_t team, uint x, uint lane) { 
         barrier(CLK_LOCAL_MEM_FENCE); \
         return as_##T(team[last]); \
     } \
-    SUBGROUP_FUNCTION T workgroup_scan##name(subgroup_t team, T x) { return workgroup_fold##name(team, x, workgroup_item()); } \
-    SUBGROUP_FUNCTION T workgroup_reduce##name(subgroup_t team, T x) { return workgroup_fold##name(team, x, workgroup_size() - 1); }
+    SUBGROUP_FUNCTION T workgroup_scan##name(subgroup_t team, T x) { \
+        return workgroup_fold##name(team, x, workgroup_item()); \
+    } \
+    SUBGROUP_FUNCTION T workgroup_reduce##name(subgroup_t team, T x) { \
+        return workgroup_fold##name(team, x, workgroup_size() - 1); \
+    }
 
 #else
 
-// Over the whole work-group: each sub-group scans, and its last lane posts the result for the others.
+// Defines scan and reduce over a sub-group and over the whole work-group. For the work-group, each sub-group scans its
+// own lanes, and its last lane stores the result for the other sub-groups to read.
 #define SUBGROUP_OPERATION(T, name, op) \
     SUBGROUP_FOLDS(T, name, op) \
     SUBGROUP_FUNCTION T workgroup_post##name(subgroup_t team, T x) { \
@@ -185,7 +217,7 @@ SUBGROUP_FUNCTION uint subgroup_broadcast(subgroup_t team, uint x, uint lane) { 
 
 SUBGROUP_MOVES(int)
 SUBGROUP_MOVES(float)
-// The underscores keep the names from drivers that make macros of min and max.
+// The names start with an underscore because some drivers define min and max as macros, which would be expanded.
 SUBGROUP_OPERATION(uint, _add, SUBGROUP_ADD)
 SUBGROUP_OPERATION(uint, _min, min)
 SUBGROUP_OPERATION(uint, _max, max)

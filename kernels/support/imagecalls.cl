@@ -1,8 +1,8 @@
-// Image functions of our own, which call the driver's. The text after this may overload them. Overloading the driver's
-// own names aborts Mesa's compiler.
+// Wrappers around the driver's image functions. The macros at the end redirect the standard names to the wrappers, so
+// the code that follows this file can overload them. Overloading the driver's own names aborts Mesa's compiler.
 //
-// The host may define KERNELSCOPE_WIDENED(image), which is true of an RGBA image that stands in for an R or RG one.
-// OpenCL C gives those a border whose alpha is 1, so every read of them has that alpha.
+// The host may define KERNELSCOPE_WIDENED(image), which is true for an RGBA image that stands in for an R or RG image.
+// OpenCL C gives R and RG images a border whose alpha is 1, so every sampled read of a widened image gets that alpha.
 #ifndef KERNELSCOPE_IMAGE_CALLS
 #define KERNELSCOPE_IMAGE_CALLS
 
@@ -12,33 +12,41 @@
 
 #define KERNELSCOPE_CALL static inline __attribute__((overloadable, always_inline, unused))
 
-#define KERNELSCOPE_ASK(result, what, image) KERNELSCOPE_CALL result kernelscope_get_image_##what(image m) { return get_image_##what(m); }
-#define KERNELSCOPE_ASK_SIDES(image, sides) \
-    KERNELSCOPE_ASK(int, width, image) \
-    KERNELSCOPE_ASK(int, height, image) \
-    KERNELSCOPE_ASK(sides, dim, image) \
-    KERNELSCOPE_ASK(int, channel_order, image) \
-    KERNELSCOPE_ASK(int, channel_data_type, image)
-#define KERNELSCOPE_ASK_LENGTH(image) \
-    KERNELSCOPE_ASK(int, width, image) \
-    KERNELSCOPE_ASK(int, channel_order, image) \
-    KERNELSCOPE_ASK(int, channel_data_type, image)
+// These macros define the wrappers of the get_image_ queries, for one type of image.
+#define KERNELSCOPE_QUERY(result, what, image) \
+    KERNELSCOPE_CALL result kernelscope_get_image_##what(image m) { return get_image_##what(m); }
+#define KERNELSCOPE_QUERIES(image, dim_type) \
+    KERNELSCOPE_QUERY(int, width, image) \
+    KERNELSCOPE_QUERY(int, height, image) \
+    KERNELSCOPE_QUERY(dim_type, dim, image) \
+    KERNELSCOPE_QUERY(int, channel_order, image) \
+    KERNELSCOPE_QUERY(int, channel_data_type, image)
+#define KERNELSCOPE_QUERIES_1D(image) \
+    KERNELSCOPE_QUERY(int, width, image) \
+    KERNELSCOPE_QUERY(int, channel_order, image) \
+    KERNELSCOPE_QUERY(int, channel_data_type, image)
 
-#define KERNELSCOPE_FETCH(suffix, type, image, place) \
-    KERNELSCOPE_CALL type kernelscope_read_image##suffix(read_only image m, place p) { return read_image##suffix(m, p); }
-#define KERNELSCOPE_SAMPLE(suffix, type, image, place, opaque) \
-    KERNELSCOPE_CALL type kernelscope_read_image##suffix(read_only image m, sampler_t s, place p) { \
+// These macros define the wrappers of a read without a sampler, a read with a sampler, and a write.
+#define KERNELSCOPE_FETCH(suffix, type, image, coord) \
+    KERNELSCOPE_CALL type kernelscope_read_image##suffix(read_only image m, coord p) { \
+        return read_image##suffix(m, p); \
+    }
+#define KERNELSCOPE_SAMPLE(suffix, type, image, coord, opaque) \
+    KERNELSCOPE_CALL type kernelscope_read_image##suffix(read_only image m, sampler_t s, coord p) { \
         type c = read_image##suffix(m, s, p); \
         if (opaque) c.w = 1; \
         return c; \
     }
-#define KERNELSCOPE_STORE(suffix, type, image, place) \
-    KERNELSCOPE_CALL void kernelscope_write_image##suffix(write_only image m, place p, type c) { write_image##suffix(m, p, c); }
-#define KERNELSCOPE_READS(suffix, type, image, whole, real, opaque) \
-    KERNELSCOPE_FETCH(suffix, type, image, whole) \
-    KERNELSCOPE_SAMPLE(suffix, type, image, whole, opaque) \
-    KERNELSCOPE_SAMPLE(suffix, type, image, real, opaque)
+#define KERNELSCOPE_STORE(suffix, type, image, coord) \
+    KERNELSCOPE_CALL void kernelscope_write_image##suffix(write_only image m, coord p, type c) { \
+        write_image##suffix(m, p, c); \
+    }
+#define KERNELSCOPE_READS(suffix, type, image, int_coord, float_coord, opaque) \
+    KERNELSCOPE_FETCH(suffix, type, image, int_coord) \
+    KERNELSCOPE_SAMPLE(suffix, type, image, int_coord, opaque) \
+    KERNELSCOPE_SAMPLE(suffix, type, image, float_coord, opaque)
 
+// Defines the wrappers of all the reads and writes for one type of pixel.
 #define KERNELSCOPE_FORWARD(suffix, type) \
     KERNELSCOPE_READS(suffix, type, image2d_t, int2, float2, KERNELSCOPE_WIDENED(m)) \
     KERNELSCOPE_READS(suffix, type, image3d_t, int4, float4, false) \
@@ -49,14 +57,14 @@
     KERNELSCOPE_STORE(suffix, type, image2d_t, int2) \
     KERNELSCOPE_OTHER_STORES(suffix, type)
 
-// A lowered program has no access qualifiers, and so can write only 2D images.
+// A lowered program has no access qualifiers, so it can write only 2D images.
 #ifdef KERNELSCOPE_LOWERED
 #define KERNELSCOPE_OTHER_STORES(suffix, type)
 #else
 #ifdef cl_khr_3d_image_writes
 #pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable
 #define KERNELSCOPE_STORE_3D(suffix, type) KERNELSCOPE_STORE(suffix, type, image3d_t, int4)
-KERNELSCOPE_ASK_SIDES(write_only image3d_t, int4)
+KERNELSCOPE_QUERIES(write_only image3d_t, int4)
 #else
 #define KERNELSCOPE_STORE_3D(suffix, type)
 #endif
@@ -66,25 +74,25 @@ KERNELSCOPE_ASK_SIDES(write_only image3d_t, int4)
     KERNELSCOPE_STORE(suffix, type, image1d_buffer_t, int) \
     KERNELSCOPE_STORE(suffix, type, image1d_array_t, int2) \
     KERNELSCOPE_STORE(suffix, type, image2d_array_t, int4)
-KERNELSCOPE_ASK_SIDES(write_only image2d_t, int2)
-KERNELSCOPE_ASK_SIDES(write_only image2d_array_t, int2)
-KERNELSCOPE_ASK_LENGTH(write_only image1d_t)
-KERNELSCOPE_ASK_LENGTH(write_only image1d_buffer_t)
-KERNELSCOPE_ASK_LENGTH(write_only image1d_array_t)
+KERNELSCOPE_QUERIES(write_only image2d_t, int2)
+KERNELSCOPE_QUERIES(write_only image2d_array_t, int2)
+KERNELSCOPE_QUERIES_1D(write_only image1d_t)
+KERNELSCOPE_QUERIES_1D(write_only image1d_buffer_t)
+KERNELSCOPE_QUERIES_1D(write_only image1d_array_t)
 #endif
 
-KERNELSCOPE_ASK_SIDES(read_only image2d_t, int2)
-KERNELSCOPE_ASK_SIDES(read_only image3d_t, int4)
-KERNELSCOPE_ASK_SIDES(read_only image2d_array_t, int2)
-KERNELSCOPE_ASK_LENGTH(read_only image1d_t)
-KERNELSCOPE_ASK_LENGTH(read_only image1d_buffer_t)
-KERNELSCOPE_ASK_LENGTH(read_only image1d_array_t)
+KERNELSCOPE_QUERIES(read_only image2d_t, int2)
+KERNELSCOPE_QUERIES(read_only image3d_t, int4)
+KERNELSCOPE_QUERIES(read_only image2d_array_t, int2)
+KERNELSCOPE_QUERIES_1D(read_only image1d_t)
+KERNELSCOPE_QUERIES_1D(read_only image1d_buffer_t)
+KERNELSCOPE_QUERIES_1D(read_only image1d_array_t)
 
 KERNELSCOPE_FORWARD(f, float4)
 KERNELSCOPE_FORWARD(ui, uint4)
 KERNELSCOPE_FORWARD(i, int4)
 
-// Some drivers have macros of these names.
+// Some drivers define these names as macros already.
 #undef read_imagef
 #define read_imagef kernelscope_read_imagef
 #undef read_imageui

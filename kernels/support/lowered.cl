@@ -1,23 +1,40 @@
-// 2D RGBA images as plain memory, for PoCL; this stands before the user's text. The arithmetic is that of "Image Addressing
-// and Filtering" in the OpenCL specification, in the order in which PoCL does it, so that the results agree to the bit.
+// Implements 2D RGBA images as plain memory, for PoCL. The host puts this file before the user's program. The
+// arithmetic follows "Image Addressing and Filtering" in the OpenCL specification, in the same order of operations as
+// PoCL, so that the results agree bit for bit.
 //
-// The host defines KERNELSCOPE_READ(type) and KERNELSCOPE_WRITTEN(type), which give their argument but show the compiler
-// which channel types it can be. Only those branches remain, and only those of a constant sampler.
+// The host defines KERNELSCOPE_READ(type) and KERNELSCOPE_WRITTEN(type). Both evaluate to their argument, but tell the
+// compiler which channel types are possible. The compiler then keeps only the branches for those types and, where a
+// sampler is constant, only the branches for that sampler.
 
 #define KERNELSCOPE_LOWERED 1
 
-// A kernel's parameter may not hold a pointer, so the addresses are numbers. Writes outside the image go to the sink.
-// A widened image stands in for an R or RG one.
-typedef struct { ulong address, sink; int width, height, type, widened; } kernelscope_flat;
+// What a kernel receives in place of an image. The addresses are integers, because a struct that is a kernel's
+// parameter may not contain a pointer.
+typedef struct {
+    ulong address; // of the pixels
+    ulong sink;    // of a spare pixel, which takes the writes that fall outside the image
+    int width, height;
+    int type;    // the channel type, such as CLK_UNORM_INT8
+    int widened; // whether the image stands in for an R or RG image
+} kernelscope_flat;
 
 #define KERNELSCOPE_INLINE static __attribute__((always_inline, overloadable))
 #define KERNELSCOPE_CAST(v, type) __builtin_convertvector(v, type)
+
+// The pixel at (x, y) of the image m, all three of which must be in scope.
 #define KERNELSCOPE_TEXEL(type) ((global type *)m.address + (size_t)(uint)y * (uint)m.width)[(uint)x]
 
-// These give lo for NaN. Unlike the driver's clamp, each is two instructions.
-#define KERNELSCOPE_LIMIT(type) \
-    KERNELSCOPE_INLINE type kernelscope_limit(type v, type lo, type hi) { v = v > lo ? v : lo; return v < hi ? v : hi; }
-KERNELSCOPE_LIMIT(int) KERNELSCOPE_LIMIT(int4) KERNELSCOPE_LIMIT(uint4) KERNELSCOPE_LIMIT(float4) KERNELSCOPE_LIMIT(float8)
+// kernelscope_clamp returns lo for NaN. Unlike the driver's clamp, it compiles to two instructions.
+#define KERNELSCOPE_DEFINE_CLAMP(type)                                    \
+    KERNELSCOPE_INLINE type kernelscope_clamp(type v, type lo, type hi) { \
+        v = v > lo ? v : lo;                                              \
+        return v < hi ? v : hi;                                           \
+    }
+KERNELSCOPE_DEFINE_CLAMP(int)
+KERNELSCOPE_DEFINE_CLAMP(int4)
+KERNELSCOPE_DEFINE_CLAMP(uint4)
+KERNELSCOPE_DEFINE_CLAMP(float4)
+KERNELSCOPE_DEFINE_CLAMP(float8)
 
 #define KERNELSCOPE_ROUNDING(name, each) \
     KERNELSCOPE_INLINE float4 name(float4 v) { return (float4)(each(v.x), each(v.y), each(v.z), each(v.w)); }
@@ -25,28 +42,36 @@ KERNELSCOPE_LIMIT(int) KERNELSCOPE_LIMIT(int4) KERNELSCOPE_LIMIT(uint4) KERNELSC
 #define kernelscope_floor __builtin_elementwise_floor
 #define kernelscope_rint __builtin_elementwise_roundeven
 #else
-KERNELSCOPE_ROUNDING(kernelscope_floor, __builtin_floorf) KERNELSCOPE_ROUNDING(kernelscope_rint, __builtin_rintf)
+KERNELSCOPE_ROUNDING(kernelscope_floor, __builtin_floorf)
+KERNELSCOPE_ROUNDING(kernelscope_rint, __builtin_rintf)
 #endif
 
-KERNELSCOPE_INLINE uint4 kernelscope_fraction(int4 v, float white, bool signs) {
+// Converts normalised integers to floats, and returns the bits of the floats.
+KERNELSCOPE_INLINE uint4 kernelscope_normalize(int4 v, float white, bool is_signed) {
     float4 c = KERNELSCOPE_CAST(v, float4) * (1.0f / white);
-    return as_uint4(signs ? (c > -1.0f ? c : -1.0f) : c);
+    return as_uint4(is_signed ? (c > -1.0f ? c : -1.0f) : c);
 }
 
-// The sum rounds to even, and leaves the whole number in its low bits.
-KERNELSCOPE_INLINE int4 kernelscope_level(uint4 bits, float white, bool signs) {
+// Converts the bits of floats to normalised integers. Adding 1.5 * 2^23 rounds to the nearest even integer, and leaves
+// that integer in the low bits of the sum.
+KERNELSCOPE_INLINE int4 kernelscope_quantize(uint4 bits, float white, bool is_signed) {
     float4 c = as_float4(bits) * white;
-    if (signs) c = c == c ? c : 0.0f;
-    return as_int4(kernelscope_limit(c, (float4)(signs ? -white - 1.0f : 0.0f), (float4)(white)) + 0x1.8p23f);
+    if (is_signed) c = c == c ? c : 0.0f;
+    return as_int4(kernelscope_clamp(c, (float4)(is_signed ? -white - 1.0f : 0.0f), (float4)(white)) + 0x1.8p23f);
 }
 
-// A pixel travels as the bits of the float4, int4 or uint4 that its format gives. x and y are inside.
+// Loads the pixel at (x, y), which must be inside the image. The result is the bits of a float4, int4 or uint4,
+// depending on the image's format. All the functions below pass pixels in this form.
 KERNELSCOPE_INLINE uint4 kernelscope_load(kernelscope_flat m, int x, int y) {
     switch (KERNELSCOPE_READ(m.type)) {
-    case CLK_UNORM_INT8: return kernelscope_fraction(KERNELSCOPE_CAST(KERNELSCOPE_TEXEL(uchar4), int4), UCHAR_MAX, false);
-    case CLK_UNORM_INT16: return kernelscope_fraction(KERNELSCOPE_CAST(KERNELSCOPE_TEXEL(ushort4), int4), USHRT_MAX, false);
-    case CLK_SNORM_INT8: return kernelscope_fraction(KERNELSCOPE_CAST(KERNELSCOPE_TEXEL(char4), int4), SCHAR_MAX, true);
-    case CLK_SNORM_INT16: return kernelscope_fraction(KERNELSCOPE_CAST(KERNELSCOPE_TEXEL(short4), int4), SHRT_MAX, true);
+    case CLK_UNORM_INT8:
+        return kernelscope_normalize(KERNELSCOPE_CAST(KERNELSCOPE_TEXEL(uchar4), int4), UCHAR_MAX, false);
+    case CLK_UNORM_INT16:
+        return kernelscope_normalize(KERNELSCOPE_CAST(KERNELSCOPE_TEXEL(ushort4), int4), USHRT_MAX, false);
+    case CLK_SNORM_INT8:
+        return kernelscope_normalize(KERNELSCOPE_CAST(KERNELSCOPE_TEXEL(char4), int4), SCHAR_MAX, true);
+    case CLK_SNORM_INT16:
+        return kernelscope_normalize(KERNELSCOPE_CAST(KERNELSCOPE_TEXEL(short4), int4), SHRT_MAX, true);
     case CLK_HALF_FLOAT: return as_uint4(vloada_half4(0, (global const half *)&KERNELSCOPE_TEXEL(ushort4)));
     case CLK_UNSIGNED_INT8: return KERNELSCOPE_CAST(KERNELSCOPE_TEXEL(uchar4), uint4);
     case CLK_UNSIGNED_INT16: return KERNELSCOPE_CAST(KERNELSCOPE_TEXEL(ushort4), uint4);
@@ -56,96 +81,154 @@ KERNELSCOPE_INLINE uint4 kernelscope_load(kernelscope_flat m, int x, int y) {
     }
 }
 
-KERNELSCOPE_INLINE bool kernelscope_inside(kernelscope_flat m, int x, int y) { return ((uint)x < (uint)m.width) & ((uint)y < (uint)m.height); }
+KERNELSCOPE_INLINE bool kernelscope_inside(kernelscope_flat m, int x, int y) {
+    return ((uint)x < (uint)m.width) & ((uint)y < (uint)m.height);
+}
 
-// There is no branch, since the compiler would move the whole kernel behind it and then hoist no call out of the work-group's loop.
-#define KERNELSCOPE_PLACE(type) ((global type *)select(m.sink, (ulong)&KERNELSCOPE_TEXEL(type), (ulong)kernelscope_inside(m, x, y)))
-#define KERNELSCOPE_PUT(type, v) *KERNELSCOPE_PLACE(type) = KERNELSCOPE_CAST(v, type); return
+// The address to write to: the pixel at (x, y), or the sink if that is outside the image. The choice is made without a
+// branch. The compiler would move the whole kernel behind a branch, and could then hoist no call out of the loop over
+// the work-group.
+#define KERNELSCOPE_TARGET(type) \
+    ((global type *)select(m.sink, (ulong)&KERNELSCOPE_TEXEL(type), (ulong)kernelscope_inside(m, x, y)))
+
+// Stores a pixel, and returns from the calling function.
+#define KERNELSCOPE_PUT(type, v) *KERNELSCOPE_TARGET(type) = KERNELSCOPE_CAST(v, type); return
 
 KERNELSCOPE_INLINE void kernelscope_store(kernelscope_flat m, int x, int y, uint4 c) {
     switch (KERNELSCOPE_WRITTEN(m.type)) {
-    case CLK_UNORM_INT8: KERNELSCOPE_PUT(uchar4, kernelscope_level(c, UCHAR_MAX, false));
-    case CLK_UNORM_INT16: KERNELSCOPE_PUT(ushort4, kernelscope_level(c, USHRT_MAX, false));
-    case CLK_SNORM_INT8: KERNELSCOPE_PUT(char4, kernelscope_level(c, SCHAR_MAX, true));
-    case CLK_SNORM_INT16: KERNELSCOPE_PUT(short4, kernelscope_level(c, SHRT_MAX, true));
-    case CLK_HALF_FLOAT: vstorea_half4(as_float4(c), 0, (global half *)KERNELSCOPE_PLACE(ushort4)); return;
-    case CLK_UNSIGNED_INT8: KERNELSCOPE_PUT(uchar4, kernelscope_limit(c, (uint4)(0), (uint4)(UCHAR_MAX)));
-    case CLK_UNSIGNED_INT16: KERNELSCOPE_PUT(ushort4, kernelscope_limit(c, (uint4)(0), (uint4)(USHRT_MAX)));
-    case CLK_SIGNED_INT8: KERNELSCOPE_PUT(char4, kernelscope_limit(as_int4(c), (int4)(SCHAR_MIN), (int4)(SCHAR_MAX)));
-    case CLK_SIGNED_INT16: KERNELSCOPE_PUT(short4, kernelscope_limit(as_int4(c), (int4)(SHRT_MIN), (int4)(SHRT_MAX)));
+    case CLK_UNORM_INT8: KERNELSCOPE_PUT(uchar4, kernelscope_quantize(c, UCHAR_MAX, false));
+    case CLK_UNORM_INT16: KERNELSCOPE_PUT(ushort4, kernelscope_quantize(c, USHRT_MAX, false));
+    case CLK_SNORM_INT8: KERNELSCOPE_PUT(char4, kernelscope_quantize(c, SCHAR_MAX, true));
+    case CLK_SNORM_INT16: KERNELSCOPE_PUT(short4, kernelscope_quantize(c, SHRT_MAX, true));
+    case CLK_HALF_FLOAT: vstorea_half4(as_float4(c), 0, (global half *)KERNELSCOPE_TARGET(ushort4)); return;
+    case CLK_UNSIGNED_INT8: KERNELSCOPE_PUT(uchar4, kernelscope_clamp(c, (uint4)(0), (uint4)(UCHAR_MAX)));
+    case CLK_UNSIGNED_INT16: KERNELSCOPE_PUT(ushort4, kernelscope_clamp(c, (uint4)(0), (uint4)(USHRT_MAX)));
+    case CLK_SIGNED_INT8: KERNELSCOPE_PUT(char4, kernelscope_clamp(as_int4(c), (int4)(SCHAR_MIN), (int4)(SCHAR_MAX)));
+    case CLK_SIGNED_INT16: KERNELSCOPE_PUT(short4, kernelscope_clamp(as_int4(c), (int4)(SHRT_MIN), (int4)(SHRT_MAX)));
     default: KERNELSCOPE_PUT(uint4, c);
     }
 }
 
-// PoCL keeps a sampler's CLK_ flags in place of a pointer. Clang calls this for each constant sampler. Left to PoCL,
-// the calls of two branches are merged into one whose argument is no constant, on which its compiler crashes.
-__attribute__((always_inline)) constant void *__translate_sampler_initializer(int flags) { return (constant void *)(uintptr_t)flags; }
+// PoCL represents a sampler as a pointer whose value is the sampler's CLK_ flags. Clang calls this function for each
+// constant sampler. With PoCL's own definition, the calls in two branches are merged into one call whose argument is
+// not a constant, and PoCL's compiler crashes on that.
+__attribute__((always_inline)) constant void *__translate_sampler_initializer(int flags) {
+    return (constant void *)(uintptr_t)flags;
+}
+
 KERNELSCOPE_INLINE uint kernelscope_flags(sampler_t s) { return (uint)__builtin_astype(s, uintptr_t); }
-KERNELSCOPE_INLINE uint kernelscope_mode(uint flags) { return flags & (CLK_ADDRESS_REPEAT | CLK_ADDRESS_MIRRORED_REPEAT); }
+
+// Returns the addressing mode. The bits of these two modes together cover the whole field.
+KERNELSCOPE_INLINE uint kernelscope_mode(uint flags) {
+    return flags & (CLK_ADDRESS_REPEAT | CLK_ADDRESS_MIRRORED_REPEAT);
+}
+
 KERNELSCOPE_INLINE bool kernelscope_repeats(uint flags) {
     return kernelscope_mode(flags) == CLK_ADDRESS_REPEAT || kernelscope_mode(flags) == CLK_ADDRESS_MIRRORED_REPEAT;
 }
-KERNELSCOPE_INLINE bool kernelscope_borders(uint flags) { return !kernelscope_repeats(flags) && kernelscope_mode(flags) != CLK_ADDRESS_CLAMP_TO_EDGE; }
 
-// What PoCL gives for reads that OpenCL leaves undefined, so that a kernel with such a mistake looks the same either way.
-enum { kernelscope_repeating_ints = 0x1111, kernelscope_no_filter = 0x2222, kernelscope_normalized_ints = 0x3333 };
+// Reports whether a read outside the image gives the border colour.
+KERNELSCOPE_INLINE bool kernelscope_has_border(uint flags) {
+    return !kernelscope_repeats(flags) && kernelscope_mode(flags) != CLK_ADDRESS_CLAMP_TO_EDGE;
+}
 
-// OpenCL C gives an R or RG image a border whose alpha is 1, like that of all its pixels.
-#define KERNELSCOPE_BORDERED(type, m, s, read)                              \
+// The values that PoCL returns for reads that OpenCL leaves undefined. Returning the same values makes a kernel with
+// such a mistake give the same picture whether or not its images are lowered.
+enum {
+    kernelscope_repeating_ints = 0x1111,
+    kernelscope_no_filter = 0x2222,
+    kernelscope_normalized_ints = 0x3333
+};
+
+// Returns the result of a read from the calling function. OpenCL C gives an R or RG image a border whose alpha is 1,
+// like the alpha of all its pixels.
+#define KERNELSCOPE_RETURN_READ(type, m, s, read)                           \
     type c = as_##type(read);                                               \
-    if (kernelscope_borders(kernelscope_flags(s)) && m.widened) c.w = 1;    \
+    if (kernelscope_has_border(kernelscope_flags(s)) && m.widened) c.w = 1; \
     return c;
 
-KERNELSCOPE_INLINE uint4 kernelscope_at(kernelscope_flat m, uint flags, int2 p) {
+// Reads at integer coordinates.
+KERNELSCOPE_INLINE uint4 kernelscope_fetch(kernelscope_flat m, uint flags, int2 p) {
     if (flags & CLK_NORMALIZED_COORDS_TRUE) return (uint4)(kernelscope_normalized_ints);
     if (kernelscope_repeats(flags)) return (uint4)(kernelscope_repeating_ints);
-    if (kernelscope_borders(flags)) return kernelscope_inside(m, p.x, p.y) ? kernelscope_load(m, p.x, p.y) : (uint4)(0);
-    return kernelscope_load(m, kernelscope_limit(p.x, 0, m.width - 1), kernelscope_limit(p.y, 0, m.height - 1));
+    if (kernelscope_has_border(flags))
+        return kernelscope_inside(m, p.x, p.y) ? kernelscope_load(m, p.x, p.y) : (uint4)(0);
+    return kernelscope_load(m, kernelscope_clamp(p.x, 0, m.width - 1), kernelscope_clamp(p.y, 0, m.height - 1));
 }
 
-KERNELSCOPE_INLINE bool kernelscope_uints(int type) { return type == CLK_UNSIGNED_INT8 || type == CLK_UNSIGNED_INT16 || type == CLK_UNSIGNED_INT32; }
-KERNELSCOPE_INLINE bool kernelscope_ints(int type) { return type == CLK_SIGNED_INT8 || type == CLK_SIGNED_INT16 || type == CLK_SIGNED_INT32; }
+KERNELSCOPE_INLINE bool kernelscope_is_uint(int type) {
+    return type == CLK_UNSIGNED_INT8 || type == CLK_UNSIGNED_INT16 || type == CLK_UNSIGNED_INT32;
+}
+KERNELSCOPE_INLINE bool kernelscope_is_int(int type) {
+    return type == CLK_SIGNED_INT8 || type == CLK_SIGNED_INT16 || type == CLK_SIGNED_INT32;
+}
 
+// Returns sum plus one weighted tap of the linear filter.
 KERNELSCOPE_INLINE float4 kernelscope_tap(kernelscope_flat m, uint flags, int x, int y, float weight, float4 sum) {
 #pragma OPENCL FP_CONTRACT OFF
-    if (kernelscope_borders(flags) && !kernelscope_inside(m, x, y)) return sum;
+    if (kernelscope_has_border(flags) && !kernelscope_inside(m, x, y)) return sum;
     uint4 c = kernelscope_load(m, x, y);
     int type = KERNELSCOPE_READ(m.type);
-    return sum + weight * (kernelscope_uints(type) ? KERNELSCOPE_CAST(c, float4) : kernelscope_ints(type) ? KERNELSCOPE_CAST(as_int4(c), float4) : as_float4(c));
+    return sum + weight * (kernelscope_is_uint(type)  ? KERNELSCOPE_CAST(c, float4)
+                           : kernelscope_is_int(type) ? KERNELSCOPE_CAST(as_int4(c), float4)
+                                                    : as_float4(c));
 }
 
-// The four lanes are the left, top, right and bottom of the pixels that a filter mixes.
+// Reads at float coordinates. The four lanes of each vector are the left, top, right and bottom coordinates of the
+// pixels that the linear filter mixes.
 KERNELSCOPE_INLINE uint4 kernelscope_sample(kernelscope_flat m, uint flags, float2 p) {
     if (!(flags & (CLK_FILTER_NEAREST | CLK_FILTER_LINEAR))) return (uint4)(kernelscope_no_filter);
+
+    // Convert the coordinates to pixels.
     bool nearest = flags & CLK_FILTER_NEAREST;
     int4 sides = (int4)(m.width, m.height, m.width, m.height);
-    float4 s = p.xyxy, size = KERNELSCOPE_CAST(sides, float4);
+    float4 s = p.xyxy;
+    float4 size = KERNELSCOPE_CAST(sides, float4);
     if (kernelscope_mode(flags) == CLK_ADDRESS_REPEAT) s -= kernelscope_floor(s);
-    if (kernelscope_mode(flags) == CLK_ADDRESS_MIRRORED_REPEAT) s = as_float4(as_int4(s - 2.0f * kernelscope_rint(0.5f * s)) & INT_MAX);
+    if (kernelscope_mode(flags) == CLK_ADDRESS_MIRRORED_REPEAT)
+        s = as_float4(as_int4(s - 2.0f * kernelscope_rint(0.5f * s)) & INT_MAX);
     if (flags & CLK_NORMALIZED_COORDS_TRUE || kernelscope_repeats(flags)) s *= size;
     if (!nearest) s -= 0.5f;
 
-    float4 whole = kernelscope_floor(s), at = nearest ? whole : whole + (float4)(0.0f, 0.0f, 1.0f, 1.0f);
+    // Find the pixels to read, and apply the addressing mode.
+    float4 whole = kernelscope_floor(s);
+    float4 at = nearest ? whole : whole + (float4)(0.0f, 0.0f, 1.0f, 1.0f);
     if (kernelscope_mode(flags) == CLK_ADDRESS_REPEAT) at = at < 0.0f ? at + size : at >= size ? at - size : at;
-    int4 i = KERNELSCOPE_CAST(kernelscope_borders(flags) ? kernelscope_limit(at, (float4)(-1.0f), size) : kernelscope_limit(at, (float4)(0.0f), size - 1.0f), int4);
-    if (nearest) return kernelscope_borders(flags) && !kernelscope_inside(m, i.x, i.y) ? (uint4)(0) : kernelscope_load(m, i.x, i.y);
+    int4 i = KERNELSCOPE_CAST(kernelscope_has_border(flags) ? kernelscope_clamp(at, (float4)(-1.0f), size)
+                                                         : kernelscope_clamp(at, (float4)(0.0f), size - 1.0f), int4);
+    if (nearest)
+        return kernelscope_has_border(flags) && !kernelscope_inside(m, i.x, i.y) ? (uint4)(0)
+                                                                                 : kernelscope_load(m, i.x, i.y);
 
+    // Mix the four pixels.
     float4 part = s - whole;
     part = part > 0x1.fffffep-1f ? 0x1.fffffep-1f : part;
     part.xy = (1.0f - part).xy;
-    float4 weights = part.xzxz * part.yyww, sum = kernelscope_tap(m, flags, i.x, i.y, weights.x, (float4)(0.0f));
+    float4 weights = part.xzxz * part.yyww;
+    float4 sum = kernelscope_tap(m, flags, i.x, i.y, weights.x, (float4)(0.0f));
     sum = kernelscope_tap(m, flags, i.z, i.y, weights.y, sum);
     sum = kernelscope_tap(m, flags, i.x, i.w, weights.z, sum);
     sum = kernelscope_tap(m, flags, i.z, i.w, weights.w, sum);
     int type = KERNELSCOPE_READ(m.type);
-    return kernelscope_uints(type) ? KERNELSCOPE_CAST(sum, uint4) : kernelscope_ints(type) ? as_uint4(KERNELSCOPE_CAST(sum, int4)) : as_uint4(sum);
+    return kernelscope_is_uint(type)  ? KERNELSCOPE_CAST(sum, uint4)
+           : kernelscope_is_int(type) ? as_uint4(KERNELSCOPE_CAST(sum, int4))
+                                    : as_uint4(sum);
 }
 
-#define KERNELSCOPE_CALLS(suffix, type)                                                                                                              \
-    KERNELSCOPE_INLINE type read_image##suffix(kernelscope_flat m, int2 p) { return as_##type(kernelscope_at(m, CLK_ADDRESS_NONE, p)); }             \
-    KERNELSCOPE_INLINE type read_image##suffix(kernelscope_flat m, sampler_t s, int2 p) { KERNELSCOPE_BORDERED(type, m, s, kernelscope_at(m, kernelscope_flags(s), p)) } \
-    KERNELSCOPE_INLINE type read_image##suffix(kernelscope_flat m, sampler_t s, float2 p) { KERNELSCOPE_BORDERED(type, m, s, kernelscope_sample(m, kernelscope_flags(s), p)) } \
-    KERNELSCOPE_INLINE void write_image##suffix(kernelscope_flat m, int2 p, type c) { kernelscope_store(m, p.x, p.y, as_uint4(c)); }
+// Defines the standard reads and the write for one type of pixel.
+#define KERNELSCOPE_CALLS(suffix, type) \
+    KERNELSCOPE_INLINE type read_image##suffix(kernelscope_flat m, int2 p) { \
+        return as_##type(kernelscope_fetch(m, CLK_ADDRESS_NONE, p)); \
+    } \
+    KERNELSCOPE_INLINE type read_image##suffix(kernelscope_flat m, sampler_t s, int2 p) { \
+        KERNELSCOPE_RETURN_READ(type, m, s, kernelscope_fetch(m, kernelscope_flags(s), p)) \
+    } \
+    KERNELSCOPE_INLINE type read_image##suffix(kernelscope_flat m, sampler_t s, float2 p) { \
+        KERNELSCOPE_RETURN_READ(type, m, s, kernelscope_sample(m, kernelscope_flags(s), p)) \
+    } \
+    KERNELSCOPE_INLINE void write_image##suffix(kernelscope_flat m, int2 p, type c) { \
+        kernelscope_store(m, p.x, p.y, as_uint4(c)); \
+    }
 
 KERNELSCOPE_CALLS(f, float4)
 KERNELSCOPE_CALLS(ui, uint4)
@@ -157,19 +240,24 @@ KERNELSCOPE_INLINE int2 get_image_dim(kernelscope_flat m) { return (int2)(m.widt
 KERNELSCOPE_INLINE int get_image_channel_order(kernelscope_flat m) { return CLK_RGBA; }
 KERNELSCOPE_INLINE int get_image_channel_data_type(kernelscope_flat m) { return m.type; }
 
-// For rows.h. These move 8-bit pixels several at a time, as far as they can, and return how many. x is not negative.
-// A tile's rows are too short for the processor to foresee the next, so a later one is asked for.
+// The next two functions are the fast paths of rows.h. Each copies as many 8-bit pixels as it can, four at a time, and
+// returns how many it copied. x must not be negative.
 typedef uchar8 kernelscope_pair __attribute__((aligned(4)));
-#define KERNELSCOPE_AHEAD(writes) __builtin_prefetch((void *)(ulong)(row + i + 4 * (size_t)m.width), writes)
+
+// A tile's rows are too short for the processor to predict the next row, so this macro prefetches from four rows ahead.
+#define KERNELSCOPE_PREFETCH(writes) __builtin_prefetch((void *)(ulong)(row + i + 4 * (size_t)m.width), writes)
 
 KERNELSCOPE_INLINE int kernelscope_read_run(kernelscope_flat m, int x, int y, int count, float4 *pixels) {
     if (KERNELSCOPE_READ(m.type) != CLK_UNORM_INT8 || (uint)y >= (uint)m.height) return 0;
     global uchar4 *row = &KERNELSCOPE_TEXEL(uchar4);
     long i = 0;
     for (count = count < m.width - x ? count : m.width - x; i + 4 <= count; i += 4) {
-        KERNELSCOPE_AHEAD(0);
+        KERNELSCOPE_PREFETCH(0);
         #pragma unroll
-        for (int k = 0; k < 4; k += 2) vstore8(KERNELSCOPE_CAST(KERNELSCOPE_CAST(*(global kernelscope_pair *)(row + i + k), int8), float8) * (1.0f / UCHAR_MAX), 0, (float *)(pixels + i + k));
+        for (int k = 0; k < 4; k += 2) {
+            int8 levels = KERNELSCOPE_CAST(*(global kernelscope_pair *)(row + i + k), int8);
+            vstore8(KERNELSCOPE_CAST(levels, float8) * (1.0f / UCHAR_MAX), 0, (float *)(pixels + i + k));
+        }
     }
     return i;
 }
@@ -179,24 +267,35 @@ KERNELSCOPE_INLINE int kernelscope_write_run(kernelscope_flat m, int x, int y, i
     global uchar4 *row = &KERNELSCOPE_TEXEL(uchar4);
     long i = 0;
     for (; i + 4 <= count; i += 4) {
-        KERNELSCOPE_AHEAD(1);
+        KERNELSCOPE_PREFETCH(1);
         #pragma unroll
         for (int k = 0; k < 4; k += 2) {
-            float8 c = kernelscope_limit(vload8(0, (const float *)(pixels + i + k)) * (float)UCHAR_MAX, (float8)(0.0f), (float8)(UCHAR_MAX));
+            float8 c = vload8(0, (const float *)(pixels + i + k)) * (float)UCHAR_MAX;
+            c = kernelscope_clamp(c, (float8)(0.0f), (float8)(UCHAR_MAX));
             *(global kernelscope_pair *)(row + i + k) = KERNELSCOPE_CAST(as_int8(c + 0x1.8p23f), uchar8);
         }
     }
     return i;
 }
 
-// Inlined, these use private memory, and so run for each work-item even on an angle that all share. As calls they are hoisted.
-#define KERNELSCOPE_CALLED(f, type) static __attribute__((noinline, const, overloadable)) type kernelscope_##f(type v) { return _cl_##f(v); }
-#define KERNELSCOPE_WIDTHS(f, type) KERNELSCOPE_CALLED(f, type) KERNELSCOPE_CALLED(f, type##2) KERNELSCOPE_CALLED(f, type##3) \
-    KERNELSCOPE_CALLED(f, type##4) KERNELSCOPE_CALLED(f, type##8) KERNELSCOPE_CALLED(f, type##16)
+// When PoCL's sin and cos are inlined they use private memory, so they run once for each work-item even if all the
+// work-items have the same angle. Behind a call that is not inlined, the compiler can hoist them out of the loop.
+#define KERNELSCOPE_NOINLINE(f, type) \
+    static __attribute__((noinline, const, overloadable)) type kernelscope_##f(type v) { return _cl_##f(v); }
+#define KERNELSCOPE_NOINLINE_ALL_WIDTHS(f, type) \
+    KERNELSCOPE_NOINLINE(f, type) \
+    KERNELSCOPE_NOINLINE(f, type##2) \
+    KERNELSCOPE_NOINLINE(f, type##3) \
+    KERNELSCOPE_NOINLINE(f, type##4) \
+    KERNELSCOPE_NOINLINE(f, type##8) \
+    KERNELSCOPE_NOINLINE(f, type##16)
 #if defined(sin) && defined(cos) && defined(cl_khr_fp64) && !defined(cl_khr_fp16)
 #undef sin
 #undef cos
-KERNELSCOPE_WIDTHS(sin, float) KERNELSCOPE_WIDTHS(sin, double) KERNELSCOPE_WIDTHS(cos, float) KERNELSCOPE_WIDTHS(cos, double)
+KERNELSCOPE_NOINLINE_ALL_WIDTHS(sin, float)
+KERNELSCOPE_NOINLINE_ALL_WIDTHS(sin, double)
+KERNELSCOPE_NOINLINE_ALL_WIDTHS(cos, float)
+KERNELSCOPE_NOINLINE_ALL_WIDTHS(cos, double)
 #define sin kernelscope_sin
 #define cos kernelscope_cos
 #endif
