@@ -7,7 +7,8 @@ import (
 	"testing"
 )
 
-// The references follow the pseudocode of the W3C's Compositing and Blending Level 1.
+// The reference implementations follow the pseudocode of the W3C's Compositing and Blending Level 1, and use its names:
+// b is the backdrop and s is the source.
 
 func screenMode(b, s float64) float64 { return 1 - (1-b)*(1-s) }
 
@@ -57,10 +58,10 @@ func luminosity(c rgba) float64 { return 0.3*c[0] + 0.59*c[1] + 0.11*c[2] }
 
 func setLum(c, from rgba) rgba {
 	l := luminosity(from)
-	moved := channels(func(i int) float64 { return c[i] + l - luminosity(c) })
+	moved := perChannel(func(i int) float64 { return c[i] + l - luminosity(c) })
 	low := slices.Min(moved[:3])
 	high := slices.Max(moved[:3])
-	return channels(func(i int) float64 {
+	return perChannel(func(i int) float64 {
 		v := moved[i]
 		if low < -1e-12 {
 			v = l + (v-l)*l/(l-low)
@@ -78,7 +79,7 @@ func setSat(c, from rgba) rgba {
 	if low == high {
 		return rgba{}
 	}
-	return channels(func(i int) float64 {
+	return perChannel(func(i int) float64 {
 		return (c[i] - low) * (slices.Max(from[:3]) - slices.Min(from[:3])) / (high - low)
 	})
 }
@@ -91,16 +92,17 @@ func blendModes() map[string]func(b, s rgba) rgba {
 		"Luminosity": setLum,
 	}
 	for name, mode := range separableModes {
-		modes[name] = func(b, s rgba) rgba { return channels(func(c int) float64 { return mode(b[c], s[c]) }) }
+		modes[name] = func(b, s rgba) rgba { return perChannel(func(c int) float64 { return mode(b[c], s[c]) }) }
 	}
 	return modes
 }
 
-// expectMenu fails unless the names are those of a control's menu.
+// expectMenu fails the test unless names lists exactly the items of a control's menu, in any order.
 func expectMenu(t *testing.T, j job, control string, names []string) {
 	t.Helper()
 	s := start(t, j)
-	if menu := s.node.Controls[s.controlIndex(control)].Menu; !slices.Equal(slices.Sorted(slices.Values(menu)), slices.Sorted(slices.Values(names))) {
+	menu := s.node.Controls[s.controlIndex(control)].Menu
+	if !slices.Equal(slices.Sorted(slices.Values(menu)), slices.Sorted(slices.Values(names))) {
 		t.Errorf("the menu has %v, and the test %v", menu, names)
 	}
 }
@@ -108,16 +110,21 @@ func expectMenu(t *testing.T, j job, control string, names []string) {
 func TestBlendFollowsTheW3C(t *testing.T) {
 	modes := blendModes()
 	expectMenu(t, job{kernel: "blend", inputs: twoPictures()}, "mode", slices.Collect(maps.Keys(modes)))
+
 	corners := []rgba{grey(0), grey(1), grey(0.5), {0, 1, 0.25, 1}, {1, 0.5, 0, 0}}
 	for _, size := range oddSizes {
-		base := fieldOf(speckled(size.W, size.H, 1))
-		layer := fieldOf(speckled(size.W, size.H, 2))
+		base := fieldOf(randomImage(size.W, size.H, 1))
+		layer := fieldOf(randomImage(size.W, size.H, 2))
+		// Include every pair of the corner cases.
 		for i := 1; i <= 25 && i < size.Pixels(); i++ {
-			base.pixels[i], layer.pixels[i] = corners[i%5], corners[i/5%5]
+			base.pixels[i] = corners[i%5]
+			layer.pixels[i] = corners[i/5%5]
 		}
+
 		for name, mode := range modes {
 			t.Run(name+"/"+size.String(), func(t *testing.T) {
-				expect(t, filtered(t, "blend", set{"mode": name, "opacity": "0.75"}, base, layer), 2e-5, func(x, y int) rgba {
+				got := runFilter(t, "blend", settings{"mode": name, "opacity": "0.75"}, base, layer)
+				expect(t, got, 2e-5, func(x, y int) rgba {
 					b := base.at(x, y)
 					s := layer.at(x, y)
 					ab := b[3]
@@ -126,7 +133,9 @@ func TestBlendFollowsTheW3C(t *testing.T) {
 					if alpha == 0 {
 						return b
 					}
-					c := channels(func(c int) float64 { return (as*(1-ab)*s[c] + as*ab*mode(b, s)[c] + (1-as)*ab*b[c]) / alpha })
+					c := perChannel(func(c int) float64 {
+						return (as*(1-ab)*s[c] + as*ab*mode(b, s)[c] + (1-as)*ab*b[c]) / alpha
+					})
 					c[3] = alpha
 					return c
 				})

@@ -8,30 +8,32 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// windowRadii take each path of window.h, and reach past the picture.
+// windowRadii exercise each code path of window.h. The largest radius exceeds the picture's height.
 var windowRadii = []int{0, 1, 2, 5, 23}
 
 func TestBoxIsTheMeanOfASquare(t *testing.T) {
 	for _, radius := range windowRadii {
-		expectFilter(t, "box", asData(set{"radius": fmt.Sprint(radius)}), 2e-6, func(in field) field { return in.boxed(radius) })
+		values := asData(settings{"radius": fmt.Sprint(radius)})
+		expectFilter(t, "box", values, 2e-6, func(in field) field { return in.boxed(radius) })
 	}
 }
 
-func TestBoxKeepsAHugePixelToItsSquare(t *testing.T) {
-	in := fieldOf(speckled(37, 19, 1))
+func TestBoxConfinesAHugePixelToItsWindow(t *testing.T) {
+	in := fieldOf(randomImage(37, 19, 1))
 	in.pixels[9*37+17] = grey(1e30)
-	got := fieldOf(filtered(t, "box", asData(set{"radius": "3"}), in))
+	got := fieldOf(runFilter(t, "box", asData(settings{"radius": "3"}), in))
 	want := in.boxed(3)
-	expect(t, got.each(func(x, y, c int) float64 { return got.at(x, y)[c] / want.at(x, y)[c] }).image(), 1e-5, func(int, int) rgba { return grey(1) })
+	ratios := got.mapChannels(func(x, y, c int) float64 { return got.at(x, y)[c] / want.at(x, y)[c] })
+	expect(t, ratios.image(), 1e-5, func(int, int) rgba { return grey(1) })
 }
 
 func TestErodeAndDilateTakeTheExtremesOfASquare(t *testing.T) {
 	for kernel, pick := range map[string]func(a, b float64) float64{"erode": math.Min, "dilate": math.Max} {
 		for _, radius := range windowRadii {
-			expectFilter(t, kernel, asData(set{"radius": fmt.Sprint(radius)}), 0, func(in field) field {
-				return in.each(func(x, y, c int) float64 {
+			expectFilter(t, kernel, asData(settings{"radius": fmt.Sprint(radius)}), 0, func(in field) field {
+				return in.mapChannels(func(x, y, c int) float64 {
 					v := in.at(x, y)[c]
-					square(radius, func(dx, dy int) { v = pick(v, in.at(x+dx, y+dy)[c]) })
+					forSquare(radius, func(dx, dy int) { v = pick(v, in.at(x+dx, y+dy)[c]) })
 					return v
 				})
 			})
@@ -41,17 +43,21 @@ func TestErodeAndDilateTakeTheExtremesOfASquare(t *testing.T) {
 
 func TestGuidedFollowsItsDefinition(t *testing.T) {
 	for radius, epsilon := range map[int]float64{1: 0.002, 6: 0.1} {
-		expectFilter(t, "guided", asData(set{"radius": fmt.Sprint(radius), "epsilon": fmt.Sprint(epsilon)}), 2e-5, func(in field) field {
+		values := asData(settings{"radius": fmt.Sprint(radius), "epsilon": fmt.Sprint(epsilon)})
+		expectFilter(t, "guided", values, 2e-5, func(in field) field {
+			// As in the paper, each window's model is a*value + b.
 			mean := in.boxed(radius)
-			a := in.each(func(x, y, c int) float64 {
+			a := in.mapChannels(func(x, y, c int) float64 {
 				var variance float64
-				square(radius, func(dx, dy int) { variance += squared((in.at(x+dx, y+dy)[c] - mean.at(x, y)[c]) / float64(2*radius+1)) })
+				forSquare(radius, func(dx, dy int) {
+					variance += squared((in.at(x+dx, y+dy)[c] - mean.at(x, y)[c]) / float64(2*radius+1))
+				})
 				return variance / (variance + epsilon)
 			})
-			b := in.each(func(x, y, c int) float64 { return (1 - a.at(x, y)[c]) * mean.at(x, y)[c] })
+			b := in.mapChannels(func(x, y, c int) float64 { return (1 - a.at(x, y)[c]) * mean.at(x, y)[c] })
 			a = a.boxed(radius)
 			b = b.boxed(radius)
-			return in.each(func(x, y, c int) float64 { return a.at(x, y)[c]*in.at(x, y)[c] + b.at(x, y)[c] })
+			return in.mapChannels(func(x, y, c int) float64 { return a.at(x, y)[c]*in.at(x, y)[c] + b.at(x, y)[c] })
 		})
 	}
 }
@@ -59,34 +65,35 @@ func TestGuidedFollowsItsDefinition(t *testing.T) {
 func TestNonLocalMeansFollowsItsDefinition(t *testing.T) {
 	const search, strength = 3, 0.3
 	for _, patch := range []int{0, 2} {
-		expectFilter(t, "nlm", asData(set{"search": fmt.Sprint(search), "patch": fmt.Sprint(patch), "strength": fmt.Sprint(strength)}), 1e-5, func(in field) field {
-			return tabulate(in.size, func(x, y int) rgba {
+		values := asData(settings{"search": fmt.Sprint(search), "patch": fmt.Sprint(patch), "strength": fmt.Sprint(strength)})
+		expectFilter(t, "nlm", values, 1e-5, func(in field) field {
+			return newField(in.size, func(x, y int) rgba {
 				var sum rgba
 				var total float64
-				square(search, func(dx, dy int) {
+				forSquare(search, func(dx, dy int) {
 					var distance, terms float64
-					square(patch, func(i, j int) {
+					forSquare(patch, func(i, j int) {
 						for c := range 3 {
-							distance = distance + squared(in.at(x+i, y+j)[c]-in.at(x+dx+i, y+dy+j)[c])
-							terms = terms + 1
+							distance += squared(in.at(x+i, y+j)[c] - in.at(x+dx+i, y+dy+j)[c])
+							terms++
 						}
 					})
 					weight := math.Exp(-distance / terms / (strength * strength))
-					sum = channels(func(c int) float64 { return sum[c] + weight*in.at(x+dx, y+dy)[c] })
-					total = total + weight
+					sum = perChannel(func(c int) float64 { return sum[c] + weight*in.at(x+dx, y+dy)[c] })
+					total += weight
 				})
-				return channels(func(c int) float64 { return sum[c] / total })
+				return perChannel(func(c int) float64 { return sum[c] / total })
 			})
 		})
 	}
 }
 
 func TestNonLocalMeansAtItsDefaultsLowersNoiseBesideEdges(t *testing.T) {
-	clean := tabulate(oddSizes[0], func(x, _ int) rgba { return grey(float64(x / 13 % 2)) })
-	noise := speckled(clean.size.W, clean.size.H, 3)
-	noisy := clean.colours(func(x, y, c int) float64 { return clean.at(x, y)[c] + 0.2*(clamped(noise, x, y)[c]-0.5) })
-	before := rmsApart(noisy, clean)
-	after := rmsApart(fieldOf(filtered(t, "nlm", nil, noisy)), clean)
+	clean := newField(oddSizes[0], func(x, _ int) rgba { return grey(float64(x / 13 % 2)) })
+	noise := randomImage(clean.size.W, clean.size.H, 3)
+	noisy := clean.mapColours(func(x, y, c int) float64 { return clean.at(x, y)[c] + 0.2*(clampedAt(noise, x, y)[c]-0.5) })
+	before := rmsDifference(noisy, clean)
+	after := rmsDifference(fieldOf(runFilter(t, "nlm", nil, noisy)), clean)
 	if after > before/2.5 {
 		t.Errorf("the error went from %.4f to %.4f", before, after)
 	}
@@ -94,9 +101,10 @@ func TestNonLocalMeansAtItsDefaultsLowersNoiseBesideEdges(t *testing.T) {
 
 func TestUnsharpAddsTheDifferenceFromABlur(t *testing.T) {
 	for sigma, threshold := range map[float64]float64{0: 0, 0.7: 0.1, 8: 0} {
-		expectFilter(t, "unsharp", asData(set{"sigma": fmt.Sprint(sigma), "amount": "1.5", "threshold": fmt.Sprint(threshold)}), 1e-5, func(in field) field {
+		values := asData(settings{"sigma": fmt.Sprint(sigma), "amount": "1.5", "threshold": fmt.Sprint(threshold)})
+		expectFilter(t, "unsharp", values, 1e-5, func(in field) field {
 			blur := in.blurred(sigma)
-			return in.colours(func(x, y, c int) float64 {
+			return in.mapColours(func(x, y, c int) float64 {
 				v := in.at(x, y)[c]
 				if detail := v - blur.at(x, y)[c]; math.Abs(detail) >= threshold {
 					return v + 1.5*detail
@@ -113,16 +121,16 @@ func TestSobelIsItsTwoConvolutions(t *testing.T) {
 		"across":    func(across, _ float64) float64 { return across },
 		"down":      func(_, down float64) float64 { return down },
 	} {
-		expectFilter(t, "sobel", asData(set{"part": part, "gain": "0.5"}), 2e-6, func(in field) field {
-			return in.colours(func(x, y, c int) float64 { return 0.5 * pick(in.sobel(x, y, c)) })
+		expectFilter(t, "sobel", asData(settings{"part": part, "gain": "0.5"}), 2e-6, func(in field) field {
+			return in.mapColours(func(x, y, c int) float64 { return 0.5 * pick(in.sobel(x, y, c)) })
 		})
 	}
 }
 
 func TestBloomAddsABlurOfTheHighlights(t *testing.T) {
-	expectFilter(t, "bloom", set{"threshold": "0.3", "sigma": "6", "amount": "3"}, 1e-5, func(in field) field {
-		glow := tabulate(pixel.Size{W: (in.size.W + 3) / 4, H: (in.size.H + 3) / 4}, func(x, y int) rgba {
-			return channels(func(c int) (mean float64) {
+	expectFilter(t, "bloom", settings{"threshold": "0.3", "sigma": "6", "amount": "3"}, 1e-5, func(in field) field {
+		glow := newField(pixel.Size{W: (in.size.W + 3) / 4, H: (in.size.H + 3) / 4}, func(x, y int) rgba {
+			return perChannel(func(c int) (mean float64) {
 				for i := range 16 {
 					p := in.at(4*x+i%4, 4*y+i/4)
 					mean += p[3] * max(p[c]-0.3, 0) / 16
@@ -130,7 +138,7 @@ func TestBloomAddsABlurOfTheHighlights(t *testing.T) {
 				return mean
 			})
 		}).blurred(1.5)
-		return in.colours(func(x, y, c int) float64 {
+		return in.mapColours(func(x, y, c int) float64 {
 			return in.at(x, y)[c] + 3*interpolate(glow.at, (float64(x)+0.5)/4-0.5, (float64(y)+0.5)/4-0.5, tent)[c]
 		})
 	})

@@ -1,4 +1,6 @@
-// Package builtins_test holds the built-in kernels against independent references. It needs no GL.
+// Package builtins_test checks the built-in kernels against independent reference implementations. It needs no GL.
+// A job describes one kernel with its inputs, a session runs a job on the device frame by frame, and a field is the
+// float64 picture that the reference implementations work on.
 package builtins_test
 
 import (
@@ -32,7 +34,8 @@ var sharedContext = sync.OnceValues(func() (*compute.Context, error) {
 	return compute.NewContext(devices[0], cl.GLContext{}, false)
 })
 
-// device is the one that KERNELSCOPE_TEST_DEVICE names as --device would, or else the first.
+// device returns a context on the device that KERNELSCOPE_TEST_DEVICE names, in the syntax of --device. By default it
+// uses the first device.
 func device(t *testing.T) *compute.Context {
 	t.Helper()
 	c, err := sharedContext()
@@ -40,52 +43,54 @@ func device(t *testing.T) *compute.Context {
 	return c
 }
 
+// programs caches the built programs by their source text.
 var programs = map[string]*compute.Program{}
 
-func build(t *testing.T, src *source.Source) (p *compute.Program, err error) {
-	p = programs[src.Text]
-	if p == nil {
-		p, err = device(t).BuildLive(src)
-		if err == nil {
-			programs[src.Text] = p
-		}
+func build(t *testing.T, src *source.Source) (*compute.Program, error) {
+	if cached := programs[src.Text]; cached != nil {
+		return cached, nil
 	}
-	return p, err
+	program, err := device(t).BuildLive(src)
+	if err == nil {
+		programs[src.Text] = program
+	}
+	return program, err
 }
 
-// set is values as --set takes them.
-type set map[string]string
+// settings maps the names of controls and options to values, written as for --set.
+type settings map[string]string
 
-// job is one node and its inputs.
+// job describes one node to run, with its inputs.
 type job struct {
-	kernel  string // a built-in, or with text the kernel in it, if it has several
-	text    string
-	defines []string
-	set     set
-	inputs  []*pixel.Image
-	size    pixel.Size // zero for the first input's
-	local   plan.Extent
-	mouse   [4]float64
+	kernel   string // The name of a built-in or, if text is set, of a kernel in it. It may be empty if text has only one.
+	text     string // Source to run instead of a built-in.
+	defines  []string
+	settings settings
+	inputs   []*pixel.Image
+	size     pixel.Size  // The output's size. Zero means the size of the first input.
+	local    plan.Extent // The work-group size.
+	mouse    [4]float64
 }
 
-// session is a job on the device, whose clock stands before frame 0. Geometry is computed and not drawn.
+// session is a job that is loaded on the device. Its clock starts before frame 0. Geometry is computed but not drawn.
 type session struct {
-	t      *testing.T
-	node   *binding.Node
-	load   func() // plans, and drops what memory held
-	chosen *binding.Node
-	plan   *plan.Plan
-	memory []*compute.Memory
-	stages []*compute.Runner
-	values plan.Values
+	t       *testing.T
+	node    *binding.Node
+	load    func()        // Makes the plan and allocates its memory. The contents of the previous memory are lost.
+	variant *binding.Node // The variant of node that the controls selected when the plan was made.
+	plan    *plan.Plan
+	memory  []*compute.Memory
+	stages  []*compute.Runner
+	values  plan.Values
 }
 
-// run returns a job's frame 0.
+// run returns the picture of a job's frame 0.
 func run(t *testing.T, j job) *pixel.Image {
 	t.Helper()
 	return start(t, j).advance(1).picture()
 }
 
+// start builds and plans a job, without running a frame.
 func start(t *testing.T, j job) *session {
 	t.Helper()
 	c := device(t)
@@ -98,12 +103,22 @@ func start(t *testing.T, j job) *session {
 	testkit.Must(t, err)
 	program, err := build(t, src)
 	testkit.Must(t, err)
-	s := &session{t: t, values: plan.Values{Frame: -1, DT: 1.0 / fps, Period: 1.0 / fps, Mouse: j.mouse, Controls: make([][][]float64, 1)}}
+
+	s := &session{t: t, values: plan.Values{
+		Frame: -1, DT: 1.0 / fps, Period: 1.0 / fps, Mouse: j.mouse, Controls: make([][][]float64, 1),
+	}}
 	s.node, err = binding.Bind(src.Name(), program.Kernels, j.kernel)
 	testkit.Must(t, err)
+	data := s.applySettings(j.settings)
+
 	request := plan.Request{
-		Nodes: []plan.Node{{Node: s.node, Data: s.settle(j.set), Shape: plan.Shape{Local: j.local}}}, Targets: []plan.Target{{Format: pixel.RGBA32F}},
-		Size: j.size, Default: pixel.Size{W: 64, H: 48}, Format: pixel.RGBA32F, Spare: true, Device: c.Limits(),
+		Nodes:   []plan.Node{{Node: s.node, Data: data, Shape: plan.Shape{Local: j.local}}},
+		Targets: []plan.Target{{Format: pixel.RGBA32F}},
+		Size:    j.size,
+		Default: pixel.Size{W: 64, H: 48},
+		Format:  pixel.RGBA32F,
+		Spare:   true,
+		Device:  c.Limits(),
 	}
 	for _, in := range j.inputs {
 		request.Files = append(request.Files, plan.File{Layout: plan.Layout{Size: in.Size, Format: in.Format}})
@@ -113,20 +128,23 @@ func start(t *testing.T, j job) *session {
 	return s
 }
 
+// prepare makes the plan for the current controls, and creates its memory and runners. Any warning fails the test.
 func (s *session) prepare(request plan.Request, program *compute.Program, inputs []*pixel.Image) {
 	t := s.t
 	c := device(s.t)
 	t.Helper()
-	s.chosen = s.node.For(s.values.Controls[0])
+	s.variant = s.node.For(s.values.Controls[0])
 	s.memory = nil
 	s.stages = nil
-	request.Nodes[0].Node = s.chosen
+	request.Nodes[0].Node = s.variant
+
 	var err error
 	s.plan, err = plan.Make(request)
 	testkit.Must(t, err)
 	if warnings := slices.Concat(program.Warnings, s.node.Warnings, s.plan.Warnings); len(warnings) > 0 {
 		t.Errorf("warnings: %q", warnings)
 	}
+
 	s.allocate(inputs)
 	for _, stage := range s.plan.Stages {
 		runner, err := c.NewRunner(stage.Steps, func(node int) (*compute.Program, error) {
@@ -141,8 +159,8 @@ func (s *session) prepare(request plan.Request, program *compute.Program, inputs
 	}
 }
 
-// settle gives the controls their values, and returns those of the options.
-func (s *session) settle(values set) (data []binding.Datum) {
+// applySettings sets the controls to their defaults or to the given values, and returns the values of the options.
+func (s *session) applySettings(values settings) (data []binding.Datum) {
 	s.t.Helper()
 	for _, c := range s.node.Controls {
 		s.values.Controls[0] = append(s.values.Controls[0], c.Default)
@@ -150,10 +168,11 @@ func (s *session) settle(values set) (data []binding.Datum) {
 	for _, o := range s.node.Options {
 		data = append(data, *cmp.Or(o.Default, new(binding.Datum)))
 	}
+
 	for name, text := range values {
 		i := slices.IndexFunc(s.node.Options, func(o binding.Option) bool { return o.Param.Name == name })
 		if i < 0 {
-			s.change(name, text)
+			s.setControl(name, text)
 			continue
 		}
 		var err error
@@ -163,7 +182,7 @@ func (s *session) settle(values set) (data []binding.Datum) {
 	return data
 }
 
-// control returns a control's values, which may be written, even with what --set refuses.
+// control returns a pointer to a control's values. A test may store values there that --set would refuse.
 func (s *session) control(name string) *[]float64 {
 	s.t.Helper()
 	return &s.values.Controls[0][s.controlIndex(name)]
@@ -178,7 +197,8 @@ func (s *session) controlIndex(name string) int {
 	return i
 }
 
-func (s *session) change(name, text string) {
+// setControl sets a control from text, as --set does.
+func (s *session) setControl(name, text string) {
 	s.t.Helper()
 	values, err := s.node.Controls[s.controlIndex(name)].Parse(text)
 	testkit.Must(s.t, err)
@@ -212,15 +232,15 @@ func (s *session) advance(frames int) *session {
 		}
 		s.values.Frame++
 		s.values.Time = float64(s.values.Frame) / fps
-		s.again()
+		s.rerun()
 	}
 	return s
 }
 
-// again runs the current frame once more, as a window does when a control changes.
-func (s *session) again() *session {
+// rerun runs the current frame again, as the window does when a control changes.
+func (s *session) rerun() *session {
 	s.t.Helper()
-	if s.node.For(s.values.Controls[0]) != s.chosen {
+	if s.node.For(s.values.Controls[0]) != s.variant {
 		s.load()
 	}
 	for _, runner := range s.stages {
@@ -232,29 +252,31 @@ func (s *session) again() *session {
 func (s *session) read(resource int) *pixel.Image {
 	s.t.Helper()
 	layout := s.plan.Resources[resource].Layout
-	m := &pixel.Image{Size: layout.Size, Format: cmp.Or(layout.Format, pixel.RGBA32F), Pix: make([]byte, layout.Bytes())}
+	format := cmp.Or(layout.Format, pixel.RGBA32F)
+	m := &pixel.Image{Size: layout.Size, Format: format, Pix: make([]byte, layout.Bytes())}
 	testkit.Must(s.t, device(s.t).Read(s.memory[resource], 0, m.Pix))
 	return m
 }
 
-// picture is the node's first output.
+// picture returns the node's first output.
 func (s *session) picture() *pixel.Image { return s.read(s.plan.Result) }
 
-// feedback is this frame's picture for the node's nth argument that reads a previous frame, from 0.
+// feedback returns what this frame wrote to the node's nth feedback buffer, counting from 0.
 func (s *session) feedback(n int) *pixel.Image { return s.read(s.plan.Swaps[n][0]) }
 
-// state is a persistent buffer, whose float4 elements read as pixels.
+// state returns a persistent buffer as a picture, with one pixel for each float4.
 func (s *session) state(name string) *pixel.Image {
 	s.t.Helper()
-	i := slices.IndexFunc(s.plan.Resources, func(r plan.Resource) bool { return r.Name == plan.MemoryName(s.node.Name, 0, name) })
+	memoryName := plan.MemoryName(s.node.Name, 0, name)
+	i := slices.IndexFunc(s.plan.Resources, func(r plan.Resource) bool { return r.Name == memoryName })
 	if i < 0 {
 		s.t.Fatalf("%s has no buffer %s", s.node.Name, name)
 	}
 	return s.read(i)
 }
 
-// painted is a float picture.
-func painted(w, h int, at func(x, y int) [4]float32) *pixel.Image {
+// newImage returns a float picture whose pixels are given by a function.
+func newImage(w, h int, at func(x, y int) [4]float32) *pixel.Image {
 	m := pixel.NewImage(pixel.Size{W: w, H: h}, pixel.RGBA32F)
 	for y := range h {
 		for x := range w {
@@ -264,21 +286,23 @@ func painted(w, h int, at func(x, y int) [4]float32) *pixel.Image {
 	return m
 }
 
-// speckled has random values from 0 to 1 in every channel.
-func speckled(w, h int, seed uint64) *pixel.Image {
+// randomImage returns a picture with random values from 0 to 1 in every channel.
+func randomImage(w, h int, seed uint64) *pixel.Image {
 	r := rand.New(rand.NewPCG(seed, 1))
-	return painted(w, h, func(int, int) [4]float32 { return [4]float32{r.Float32(), r.Float32(), r.Float32(), r.Float32()} })
+	return newImage(w, h, func(int, int) [4]float32 {
+		return [4]float32{r.Float32(), r.Float32(), r.Float32(), r.Float32()}
+	})
 }
 
-// clamped reads a picture whose edge repeats.
-func clamped(m *pixel.Image, x, y int) (c [4]float64) {
+// clampedAt returns a pixel of a picture whose edges are clamped.
+func clampedAt(m *pixel.Image, x, y int) (c [4]float64) {
 	for i, v := range m.At(min(max(x, 0), m.Size.W-1), min(max(y, 0), m.Size.H-1)) {
 		c[i] = float64(v)
 	}
 	return c
 }
 
-// expect fails the test at the first pixel that is further than the tolerance from the reference.
+// expect fails the test at the first pixel that differs from the reference by more than the tolerance.
 func expect(t *testing.T, got *pixel.Image, tolerance float32, want func(x, y int) [4]float64) {
 	t.Helper()
 	testkit.Must(t, testkit.Compare(got, tolerance, func(x, y int) [4]float32 {

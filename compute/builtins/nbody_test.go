@@ -24,11 +24,14 @@ func (a vector) cross(b vector) vector {
 
 const massive, softening = 21, 0.1
 
-func galaxies(t *testing.T) *session {
-	return start(t, job{kernel: "nbody", set: set{"massive": fmt.Sprint(massive), "softening": fmt.Sprint(softening)}}).advance(1)
+// startGalaxies starts nbody with few massive bodies, and runs frame 0.
+func startGalaxies(t *testing.T) *session {
+	values := settings{"massive": fmt.Sprint(massive), "softening": fmt.Sprint(softening)}
+	return start(t, job{kernel: "nbody", settings: values}).advance(1)
 }
 
-func vectors(s *session, buffer string) (all []vector) {
+// readVectors returns the xyz of each element of a persistent buffer.
+func readVectors(s *session, buffer string) (all []vector) {
 	for _, c := range fieldOf(s.state(buffer)).pixels {
 		all = append(all, vector(c[:3]))
 	}
@@ -43,32 +46,36 @@ func massOf(body int) float64 {
 }
 
 func TestNBodyStepsByNewtonsLaw(t *testing.T) {
-	s := galaxies(t)
-	p := vectors(s, "positions")
-	v := vectors(s, "velocities")
-	gotP := vectors(s.advance(1), "positions")
-	gotV := vectors(s, "velocities")
+	s := startGalaxies(t)
+	p := readVectors(s, "positions")
+	v := readVectors(s, "velocities")
+	s.advance(1)
+	gotP := readVectors(s, "positions")
+	gotV := readVectors(s, "velocities")
+
 	for i := range p {
 		for j := range massive {
 			d := p[j].minus(p[i])
 			v[i] = v[i].plus(d.times(massOf(j) / math.Pow(d.dot(d)+softening*softening, 1.5) / fps))
 		}
-		if want := p[i].plus(v[i].times(1.0 / fps)); !(gotV[i].minus(v[i]).length() < 1e-6 && gotP[i].minus(want).length() < 1e-6) {
+		want := p[i].plus(v[i].times(1.0 / fps))
+		if !(gotV[i].minus(v[i]).length() < 1e-6 && gotP[i].minus(want).length() < 1e-6) {
 			t.Fatalf("body %d is at %v with %v, want %v with %v", i, gotP[i], gotV[i], want, v[i])
 		}
 	}
 }
 
 func TestNBodyKeepsEnergyAndMomentaThroughTheCollision(t *testing.T) {
-	s := galaxies(t)
+	s := startGalaxies(t)
 	closest := math.Inf(1)
+	// measure advances by one frame, because leapfrog's velocity at a position is the mean of two frames' velocities.
 	measure := func() (energy float64, momentum, spin vector) {
-		p := vectors(s, "positions")
-		before := vectors(s, "velocities")
-		after := vectors(s.advance(1), "velocities")
+		p := readVectors(s, "positions")
+		before := readVectors(s, "velocities")
+		after := readVectors(s.advance(1), "velocities")
 		for i := range massive {
 			v := before[i].plus(after[i]).times(0.5)
-			energy = energy + massOf(i)*v.dot(v)/2
+			energy += massOf(i) * v.dot(v) / 2
 			momentum = momentum.plus(v.times(massOf(i)))
 			spin = spin.plus(p[i].cross(v).times(massOf(i)))
 			for j := range i {
@@ -78,11 +85,14 @@ func TestNBodyKeepsEnergyAndMomentaThroughTheCollision(t *testing.T) {
 		closest = min(closest, p[0].minus(p[1]).length())
 		return energy, momentum, spin
 	}
+
 	energy, momentum, spin := measure()
 	for range 10 {
 		s.advance(24)
-		if e, m, l := measure(); !(math.Abs(e/energy-1) < 0.01 && m.minus(momentum).length() < 1e-6 && l.minus(spin).length() < 1e-6) {
-			t.Fatalf("by frame %d, energy went from %g to %g, momentum from %v to %v, and spin from %v to %v", s.values.Frame, energy, e, momentum, m, spin, l)
+		e, m, l := measure()
+		if !(math.Abs(e/energy-1) < 0.01 && m.minus(momentum).length() < 1e-6 && l.minus(spin).length() < 1e-6) {
+			t.Fatalf("by frame %d, energy went from %g to %g, momentum from %v to %v, and spin from %v to %v",
+				s.values.Frame, energy, e, momentum, m, spin, l)
 		}
 	}
 	if closest > 0.6 {
@@ -91,11 +101,11 @@ func TestNBodyKeepsEnergyAndMomentaThroughTheCollision(t *testing.T) {
 }
 
 func TestNBodyStandsStillInAFrameThatRunsAgain(t *testing.T) {
-	s := galaxies(t)
+	s := startGalaxies(t)
 	for range 2 {
 		before := slices.Concat(s.state("positions").Pix, s.state("velocities").Pix)
-		s.values.DT = 0 // as the window gives it
-		s.again()
+		s.values.DT = 0 // The window passes a dt of 0 when it runs a frame again.
+		s.rerun()
 		if !bytes.Equal(before, slices.Concat(s.state("positions").Pix, s.state("velocities").Pix)) {
 			t.Errorf("frame %d moved", s.values.Frame)
 		}

@@ -18,9 +18,11 @@ import (
 	"example.com/kernelscope/kernels"
 )
 
-const grindingVariable = "KERNELSCOPE_TEST_OCLGRIND"
+// oclgrindChildVariable is set in the environment of the child process that runs under Oclgrind.
+const oclgrindChildVariable = "KERNELSCOPE_TEST_OCLGRIND"
 
-// oclgrindDriver is Oclgrind as an installable driver. Its command preloads a library, which a loader opened at run time never meets.
+// oclgrindDriver returns the path of Oclgrind's installable driver (ICD). The oclgrind command is of no use here: it
+// works by preloading a library, which an OpenCL loader that is opened at run time bypasses.
 func oclgrindDriver(t *testing.T) string {
 	prefix := filepath.Dir(filepath.Dir(testkit.Need(t, "oclgrind")))
 	for _, folder := range []string{"lib/oclgrind", "lib", "lib64"} {
@@ -33,11 +35,11 @@ func oclgrindDriver(t *testing.T) string {
 	return ""
 }
 
-// grind runs the test again in a process whose only device is Oclgrind, and returns what each case printed there.
-// In that process it runs the cases, and returns nil.
-func grind(t *testing.T, cases map[string]func(*testing.T)) (reports map[string]string) {
+// runUnderOclgrind runs the test again in a child process whose only device is Oclgrind, and returns what each case
+// printed there. When it is called in that child process, it runs the cases and returns nil.
+func runUnderOclgrind(t *testing.T, cases map[string]func(*testing.T)) (reports map[string]string) {
 	const opening, closing = "<<<", ">>>"
-	if os.Getenv(grindingVariable) != "" {
+	if os.Getenv(oclgrindChildVariable) != "" {
 		for _, name := range slices.Sorted(maps.Keys(cases)) {
 			t.Run(name, func(t *testing.T) {
 				fmt.Print(opening, name, opening)
@@ -47,13 +49,22 @@ func grind(t *testing.T, cases map[string]func(*testing.T)) (reports map[string]
 		}
 		return nil
 	}
+
 	cmd := exec.CommandContext(t.Context(), "/proc/self/exe", "-test.run=^"+t.Name()+"$")
-	cmd.Env = append(os.Environ(), grindingVariable+"=1", "KERNELSCOPE_TEST_DEVICE=oclgrind", "OCL_ICD_VENDORS="+oclgrindDriver(t),
-		"XDG_CACHE_HOME="+t.TempDir(), "OCLGRIND_CHECK_API=1", "OCLGRIND_DATA_RACES=1", "OCLGRIND_MAX_ERRORS=10000")
+	cmd.Env = append(os.Environ(),
+		oclgrindChildVariable+"=1",
+		"KERNELSCOPE_TEST_DEVICE=oclgrind",
+		"OCL_ICD_VENDORS="+oclgrindDriver(t),
+		"XDG_CACHE_HOME="+t.TempDir(),
+		"OCLGRIND_CHECK_API=1",
+		"OCLGRIND_DATA_RACES=1",
+		"OCLGRIND_MAX_ERRORS=10000",
+	)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%.5000s", err, out)
 	}
+
 	reports = map[string]string{}
 	for name := range cases {
 		_, rest, ran := bytes.Cut(out, []byte(opening+name+opening))
@@ -66,14 +77,16 @@ func grind(t *testing.T, cases map[string]func(*testing.T)) (reports map[string]
 	return reports
 }
 
-// examine runs a job with its variables and memory starting out in two ways, and complains if the results differ.
-// That stands in for Oclgrind's --uninitialized, which in 21.10 crashes on a float3 that is widened, and follows no value through an image.
-func examine(t *testing.T, j job) {
+// checkUninitialised runs a job twice, with different initial bytes in its variables and memory, and prints a report if
+// the results differ. It replaces Oclgrind's --uninitialized, which in version 21.10 crashes where a float3 is widened,
+// and does not track values through images.
+func checkUninitialised(t *testing.T, j job) {
 	var outcomes [][]byte
 	for i, options := range []string{"", "-ftrivial-auto-var-init=pattern"} {
 		t.Setenv("OCLGRIND_BUILD_OPTIONS", options)
-		j.text += "\n// " + options // so that it is built again
-		outcomes = append(outcomes, start(t, j).soiled([]byte{0x3f, 0xff}[i]).outcome())
+		j.text += "\n// " + options // A different text forces a new build.
+		s := start(t, j).fillMemory([]byte{0x3f, 0xff}[i])
+		outcomes = append(outcomes, s.runFromStart())
 	}
 	if !bytes.Equal(outcomes[0], outcomes[1]) {
 		fmt.Println("The result depends on an uninitialised value.")
@@ -96,15 +109,19 @@ func TestBuiltInsRunCleanUnderOclgrind(t *testing.T) {
 					j.defines = defines
 					return j
 				}
-				examine(t, sized(35, 9)) // several work-groups each way, the last of them partly empty
-				// Pictures this small fit in one group, and a launch of fixed size takes seconds unless only its first and last run.
+				// This size needs several work-groups in each direction, and the last of them are partly empty.
+				checkUninitialised(t, sized(35, 9))
+
+				// OCLGRIND_QUICK runs only the first and last work-group. The pictures below fit in one group anyway, and
+				// a launch of a fixed size would otherwise take seconds.
 				t.Setenv("OCLGRIND_QUICK", "1")
-				start(t, sized(1, 1)).outcome()
+				start(t, sized(1, 1)).runFromStart()
 				start(t, sized(3, 2)).tryAllExtremes()
 			}
 		}
 	}
-	for name, report := range grind(t, cases) {
+
+	for name, report := range runUnderOclgrind(t, cases) {
 		if report != "" {
 			t.Errorf("%s:\n%.1500s", name, report)
 		}
@@ -123,21 +140,27 @@ kernel void faulty(global const float4 *src, global float4 *dst, int count) { in
 		{"unwritten", "if (i > 0) dst[i] = src[i];", "uninitialised"},
 		{"call", "dst[i] = src[i];", "CL_INVALID_VALUE"},
 	}
+
 	cases := map[string]func(*testing.T){}
 	for _, fault := range faults {
 		cases[fault.name] = func(t *testing.T) {
-			j := job{text: fmt.Sprintf(kernel, fault.body), inputs: []*pixel.Image{speckled(3, 2, 1)}}
-			examine(t, j)
+			j := job{text: fmt.Sprintf(kernel, fault.body), inputs: []*pixel.Image{randomImage(3, 2, 1)}}
+			checkUninitialised(t, j)
 			if fault.name == "call" {
 				s := start(t, j)
-				i := slices.IndexFunc(s.plan.Resources, func(r plan.Resource) bool { return r.Layout.Storage == plan.Buffer })
+				i := slices.IndexFunc(s.plan.Resources, func(r plan.Resource) bool {
+					return r.Layout.Storage == plan.Buffer
+				})
 				testkit.Refused(t, device(t).Read(s.memory[i], 1<<20, make([]byte, 4)), "CL_INVALID_VALUE")
 			}
 		}
 	}
-	reports := grind(t, cases)
+
+	reports := runUnderOclgrind(t, cases)
 	for _, fault := range faults {
-		if report, ran := reports[fault.name]; ran && (!strings.Contains(report, fault.complaint) || fault.complaint == "" && report != "") {
+		report, ran := reports[fault.name]
+		unwanted := fault.complaint == "" && report != ""
+		if ran && (!strings.Contains(report, fault.complaint) || unwanted) {
 			t.Errorf("%s: want a report with %q, got:\n%.1500s", fault.name, fault.complaint, report)
 		}
 	}

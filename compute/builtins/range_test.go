@@ -22,11 +22,12 @@ func TestValuesBeyondBlackAndWhiteGiveNoNaN(t *testing.T) {
 		}
 		for i, in := range j.inputs {
 			noise := fieldOf(in)
-			j.inputs[i] = noise.colours(func(x, y, c int) float64 { return 2*noise.at(x, y)[c] - 0.5 }).image()
+			j.inputs[i] = noise.mapColours(func(x, y, c int) float64 { return 2*noise.at(x, y)[c] - 0.5 }).image()
 		}
 		if name == "levels" {
-			j.set["gamma"] = "2.2"
+			j.settings["gamma"] = "2.2"
 		}
+
 		t.Run(name, func(t *testing.T) {
 			s := start(t, j)
 			for i, c := range s.node.Controls {
@@ -48,16 +49,17 @@ func TestValuesBeyondBlackAndWhiteGiveNoNaN(t *testing.T) {
 }
 
 func TestValuesBeyondBlackAndWhiteSurvive(t *testing.T) {
-	in := flat(pixel.Size{W: 5, H: 3}, rgba{1.25, -0.125, 0.5, 1})
+	in := flatField(pixel.Size{W: 5, H: 3}, rgba{1.25, -0.125, 0.5, 1})
 	unclipped := []string{
-		"affine", "bilateral", "blend", "bloom", "box", "copy", "curves", "dilate", "equalize", "erode", "exposure", "gaussian", "guided",
-		"median", "nlm", "resize", "saturation", "statistics", "transition", "unsharp", "white_balance",
+		"affine", "bilateral", "blend", "bloom", "box", "copy", "curves", "dilate", "equalize", "erode", "exposure",
+		"gaussian", "guided", "median", "nlm", "resize", "saturation", "statistics", "transition", "unsharp",
+		"white_balance",
 	}
-	neutral := map[string]set{"bloom": {"threshold": "2"}, "equalize": {"amount": "0"}}
+	neutral := map[string]settings{"bloom": {"threshold": "2"}, "equalize": {"amount": "0"}}
 	for _, name := range unclipped {
 		t.Run(name, func(t *testing.T) {
 			j := smallJob(t, name, in.size)
-			j.set = neutral[name]
+			j.settings = neutral[name]
 			j.inputs = slices.Repeat([]*pixel.Image{in.image()}, len(j.inputs))
 			expect(t, run(t, j), 2e-6, in.at)
 		})
@@ -65,10 +67,13 @@ func TestValuesBeyondBlackAndWhiteSurvive(t *testing.T) {
 }
 
 func TestCopyKeepsEveryBit(t *testing.T) {
-	in := painted(2, 1, func(x, _ int) [4]float32 {
-		return [][4]float32{{1.0 / 3, -7.5, 1e30, 0}, {float32(math.Inf(1)), float32(math.Copysign(0, -1)), 1e-30, 2}}[x]
-	})
-	if got := run(t, job{kernel: "copy", inputs: []*pixel.Image{in}}); !bytes.Equal(got.Pix, in.Pix) {
+	pixels := [][4]float32{
+		{1.0 / 3, -7.5, 1e30, 0},
+		{float32(math.Inf(1)), float32(math.Copysign(0, -1)), 1e-30, 2},
+	}
+	in := newImage(2, 1, func(x, _ int) [4]float32 { return pixels[x] })
+	got := run(t, job{kernel: "copy", inputs: []*pixel.Image{in}})
+	if !bytes.Equal(got.Pix, in.Pix) {
 		t.Errorf("the pixels are %v and %v", got.At(0, 0), got.At(1, 0))
 	}
 }

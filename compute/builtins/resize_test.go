@@ -8,8 +8,9 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// resampling gives the weight of each of from pixels in pixel p of to, before they are made to add up to 1.
-type resampling func(i, p, from, to float64) float64
+// resampleWeight returns the weight of input pixel i in output pixel p, when a line of from pixels is resized to a line
+// of to pixels. The weights are not normalised.
+type resampleWeight func(i, p, from, to float64) float64
 
 func lanczosWeight(i, p, from, to float64) float64 {
 	x := math.Pi * (i + 0.5 - (p+0.5)*from/to) / max(from/to, 1)
@@ -26,27 +27,28 @@ func areaWeight(i, p, from, to float64) float64 {
 	return max(min(i+1, (p+1)*from/to)-max(i, p*from/to), 0)
 }
 
-func resampled(in *pixel.Image, size pixel.Size, weight resampling) func(x, y int) [4]float64 {
+// resampled is the reference implementation of resize, with colours weighted by alpha.
+func resampled(in *pixel.Image, size pixel.Size, weight resampleWeight) func(x, y int) [4]float64 {
 	return func(x, y int) (sum [4]float64) {
 		total := 0.0
 		for j := range in.Size.H {
 			down := weight(float64(j), float64(y), float64(in.Size.H), float64(size.H))
 			for i := 0; i < in.Size.W && down != 0; i++ {
 				w := down * weight(float64(i), float64(x), float64(in.Size.W), float64(size.W))
-				c := clamped(in, i, j)
+				c := clampedAt(in, i, j)
 				sum = [4]float64{sum[0] + w*c[0]*c[3], sum[1] + w*c[1]*c[3], sum[2] + w*c[2]*c[3], sum[3] + w*c[3]}
-				total = total + w
+				total += w
 			}
 		}
 		return [4]float64{sum[0] / sum[3], sum[1] / sum[3], sum[2] / sum[3], sum[3] / total}
 	}
 }
 
-func TestResize(t *testing.T) { eachForm(t, "resize", checkResize) }
+func TestResize(t *testing.T) { eachImplementation(t, "resize", checkResize) }
 
 func checkResize(t *testing.T, j job) {
-	noise := speckled(62, 46, 4)
-	in := painted(62, 46, func(x, y int) [4]float32 {
+	noise := randomImage(62, 46, 4)
+	in := newImage(62, 46, func(x, y int) [4]float32 {
 		c := noise.At(x, y)
 		return [4]float32{c[0], c[1], c[2], 0.5 + c[3]/4}
 	})
@@ -54,21 +56,23 @@ func checkResize(t *testing.T, j job) {
 		j.inputs = []*pixel.Image{in}
 		j.size = size
 		s := start(t, j)
-		for filter, weight := range []resampling{lanczosWeight, areaWeight} {
+		for filter, weight := range []resampleWeight{lanczosWeight, areaWeight} {
 			t.Run(fmt.Sprint(size, " ", filter), func(t *testing.T) {
-				s.change("filter", fmt.Sprint(filter))
-				if got := s.advance(1).picture(); got.Size == size {
-					expect(t, got, 2e-5, resampled(in, size, weight))
-				} else {
-					t.Errorf("the size is %v", got.Size)
+				s.setControl("filter", fmt.Sprint(filter))
+				got := s.advance(1).picture()
+				if got.Size != size {
+					t.Fatalf("the size is %v", got.Size)
 				}
+				expect(t, got, 2e-5, resampled(in, size, weight))
 			})
 		}
 	}
 }
 
 func TestResizeKeepsHiddenColoursHidden(t *testing.T) {
-	in := painted(32, 8, func(x, _ int) [4]float32 { return [][4]float32{{1, 0, 0, 0}, {0, 1, 0, 1}}[x%2] })
-	out := run(t, job{kernel: "resize", inputs: []*pixel.Image{in}, size: pixel.Size{W: 8, H: 2}, set: set{"filter": "1"}})
+	in := newImage(32, 8, func(x, _ int) [4]float32 { return [][4]float32{{1, 0, 0, 0}, {0, 1, 0, 1}}[x%2] })
+	out := run(t, job{
+		kernel: "resize", settings: settings{"filter": "1"}, inputs: []*pixel.Image{in}, size: pixel.Size{W: 8, H: 2},
+	})
 	expect(t, out, 1e-6, func(int, int) [4]float64 { return [4]float64{0, 1, 0, 0.5} })
 }

@@ -9,19 +9,20 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// corner is the top left of a state buffer, where a simulation with cells of that many pixels keeps them.
-func corner(m *pixel.Image, cell int) field {
-	return tabulate(pixel.Size{W: (m.Size.W + cell - 1) / cell, H: (m.Size.H + cell - 1) / cell}, fieldOf(m).at)
+// cellGrid returns the top left part of a state buffer, where a simulation keeps its cells. cell is the side of a cell
+// in pixels.
+func cellGrid(m *pixel.Image, cell int) field {
+	return newField(pixel.Size{W: (m.Size.W + cell - 1) / cell, H: (m.Size.H + cell - 1) / cell}, fieldOf(m).at)
 }
 
 func TestAFrameThatRunsAgainAdvancesNothing(t *testing.T) {
 	for _, kernel := range []string{"life", "reaction", "fluid", "pathtracer"} {
-		steady := generator(t, kernel, oddSizes[0], nil)
-		repeated := generator(t, kernel, oddSizes[0], nil)
+		steady := startGenerator(t, kernel, oddSizes[0], nil)
+		repeated := startGenerator(t, kernel, oddSizes[0], nil)
 		var last []byte
 		for frame := range 3 {
 			want := steady.advance(1).picture().Pix
-			if !bytes.Equal(repeated.advance(1).again().again().picture().Pix, want) {
+			if !bytes.Equal(repeated.advance(1).rerun().rerun().picture().Pix, want) {
 				t.Errorf("%s: frame %d changed when it ran again", kernel, frame)
 			}
 			if bytes.Equal(want, last) {
@@ -35,34 +36,38 @@ func TestAFrameThatRunsAgainAdvancesNothing(t *testing.T) {
 func TestLifeKeepsConwaysRules(t *testing.T) {
 	for _, size := range oddSizes {
 		for _, cell := range []int{1, 3} {
-			s := generator(t, "life", size, set{"cell": fmt.Sprint(cell), "density": "0.4"}).advance(1)
+			s := startGenerator(t, "life", size, settings{"cell": fmt.Sprint(cell), "density": "0.4"}).advance(1)
 			soup := fieldOf(s.feedback(0))
-			board := tabulate(corner(s.feedback(0), cell).size, func(x, y int) rgba { return grey(soup.at(cell*x, cell*y)[0]) })
-			if share := squared(rmsApart(board, flat(board.size, grey(0)))); board.size.Pixels() > 500 && math.Abs(share-0.4) > 0.06 {
+			boardSize := cellGrid(s.feedback(0), cell).size
+			board := newField(boardSize, func(x, y int) rgba { return grey(soup.at(cell*x, cell*y)[0]) })
+			share := squared(rmsDifference(board, flatField(board.size, grey(0))))
+			if board.size.Pixels() > 500 && math.Abs(share-0.4) > 0.06 {
 				t.Errorf("%.2f of the soup is alive", share)
 			}
+
 			for range 12 {
 				torus := board.extended("repeat")
-				board = tabulate(board.size, func(x, y int) rgba {
+				board = newField(board.size, func(x, y int) rgba {
 					neighbours := -torus(x, y)[0]
-					square(1, func(dx, dy int) { neighbours += torus(x+dx, y+dy)[0] })
+					forSquare(1, func(dx, dy int) { neighbours += torus(x+dx, y+dy)[0] })
 					if neighbours == 3 || neighbours == 2 && torus(x, y)[0] == 1 {
 						return grey(1)
 					}
 					return grey(0)
 				})
 				shown := fieldOf(s.advance(1).picture())
-				lit := tabulate(size, func(x, y int) rgba { return grey(math.Round(shown.at(x, y)[0])) })
+				lit := newField(size, func(x, y int) rgba { return grey(math.Round(shown.at(x, y)[0])) })
 				expect(t, lit.image(), 0, func(x, y int) rgba { return board.at(x/cell, y/cell) })
 			}
 		}
 	}
 }
 
-func TestThePointerSowsLifeWhereItIs(t *testing.T) {
-	s := generator(t, "life", pixel.Size{W: 61, H: 41}, set{"cell": "2", "density": "0"}).advance(1)
+func TestThePointerSeedsLifeAroundItself(t *testing.T) {
+	s := startGenerator(t, "life", pixel.Size{W: 61, H: 41}, settings{"cell": "2", "density": "0"}).advance(1)
 	s.values.Mouse = [4]float64{41, 21, 1, 1}
 	cells := fieldOf(s.advance(1).feedback(0))
+
 	sown := 0
 	for i, c := range cells.pixels {
 		if c[0] == 1 {
@@ -80,30 +85,32 @@ func TestThePointerSowsLifeWhereItIs(t *testing.T) {
 func TestReactionStepsTheGrayScottEquations(t *testing.T) {
 	const feed, kill, steps = 0.03, 0.055, 24
 	for _, size := range []pixel.Size{{W: 75, H: 67}, {W: 1, H: 1}} {
-		s := generator(t, "reaction", size, set{"feed": fmt.Sprint(feed), "kill": fmt.Sprint(kill)})
-		s.values.Mouse = [4]float64{0, 0, 1, 1} // a drop that spreads over both seams
-		dish := corner(s.advance(1).feedback(0), 2)
+		s := startGenerator(t, "reaction", size, settings{"feed": fmt.Sprint(feed), "kill": fmt.Sprint(kill)})
+		s.values.Mouse = [4]float64{0, 0, 1, 1} // This drop spreads across both of the edges that wrap around.
+		dish := cellGrid(s.advance(1).feedback(0), 2)
 		s.values.Mouse[2] = 0
 		if dish.at(0, 0)[1] < 0.05 {
 			t.Errorf("under the pointer the dish has %v", dish.at(0, 0))
 		}
+
 		for range 3 * steps {
 			torus := dish.extended("repeat")
-			dish = tabulate(dish.size, func(x, y int) rgba {
+			dish = newField(dish.size, func(x, y int) rgba {
 				u := torus(x, y)[0]
 				v := torus(x, y)[1]
-				laplacian := channels(func(c int) float64 {
+				laplacian := perChannel(func(c int) float64 {
 					return torus(x-1, y)[c] + torus(x+1, y)[c] + torus(x, y-1)[c] + torus(x, y+1)[c] - 4*torus(x, y)[c]
 				})
 				return rgba{u + 0.2*laplacian[0] - u*v*v + feed*(1-u), v + 0.1*laplacian[1] + u*v*v - (feed+kill)*v, 0, 1}
 			})
 		}
-		expect(t, corner(s.advance(3).feedback(0), 2).image(), 2e-5, dish.at)
+		expect(t, cellGrid(s.advance(3).feedback(0), 2).image(), 2e-5, dish.at)
 	}
 }
 
 func TestReactionGrowsAPatternByItself(t *testing.T) {
-	dish := corner(generator(t, "reaction", pixel.Size{W: 75, H: 67}, nil).advance(80).feedback(0), 2)
+	s := startGenerator(t, "reaction", pixel.Size{W: 75, H: 67}, nil).advance(80)
+	dish := cellGrid(s.feedback(0), 2)
 	inked := 0.0
 	for _, c := range dish.pixels {
 		if c[1] > 0.2 {

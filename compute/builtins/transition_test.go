@@ -5,16 +5,17 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
 
-func twoPictures() []*pixel.Image { return []*pixel.Image{speckled(37, 19, 1), speckled(37, 19, 2)} }
+func twoPictures() []*pixel.Image {
+	return []*pixel.Image{randomImage(37, 19, 1), randomImage(37, 19, 2)}
+}
 
-// wipes says when each pixel of the first picture changes over.
+// wipes returns a function for each kind of wipe, which gives the time from 0 to 1 at which a pixel switches pictures.
 func wipes(first field) map[string]func(x, y int) float64 {
 	w := float64(first.size.W)
 	h := float64(first.size.H)
@@ -39,34 +40,33 @@ func wipes(first field) map[string]func(x, y int) float64 {
 	}
 }
 
-func between(a, b rgba, t float64) rgba {
-	return channels(func(c int) float64 { return a[c] + t*(b[c]-a[c]) })
-}
-
 func TestTransitionsFollowTheirDefinitions(t *testing.T) {
 	for _, size := range oddSizes {
-		a := fieldOf(speckled(size.W, size.H, 1))
-		b := fieldOf(speckled(size.W, size.H, 2))
+		a := fieldOf(randomImage(size.W, size.H, 1))
+		b := fieldOf(randomImage(size.W, size.H, 2))
 		through := func(colour rgba) func(x, y int, done float64) rgba {
 			return func(x, y int, done float64) rgba {
-				return between(between(a.at(x, y), colour, min(2*done, 1)), b.at(x, y), max(2*done-1, 0))
+				return lerp(lerp(a.at(x, y), colour, min(2*done, 1)), b.at(x, y), max(2*done-1, 0))
 			}
 		}
 		kinds := map[string]func(x, y int, done float64) rgba{
-			"Fade":      func(x, y int, done float64) rgba { return between(a.at(x, y), b.at(x, y), done) },
+			"Fade":      func(x, y int, done float64) rgba { return lerp(a.at(x, y), b.at(x, y), done) },
 			"FadeBlack": through(grey(0)),
 			"FadeWhite": through(grey(1)),
 		}
 		for name, turn := range wipes(a) {
 			kinds[name] = func(x, y int, done float64) rgba {
-				return between(a.at(x, y), b.at(x, y), saturate((1.25*done-turn(x, y))/0.25))
+				return lerp(a.at(x, y), b.at(x, y), saturate((1.25*done-turn(x, y))/0.25))
 			}
 		}
-		expectMenu(t, job{kernel: "transition", inputs: twoPictures()}, "kind", append(slices.Collect(maps.Keys(kinds)), "Dissolve"))
+
+		menu := append(slices.Collect(maps.Keys(kinds)), "Dissolve")
+		expectMenu(t, job{kernel: "transition", inputs: twoPictures()}, "kind", menu)
 		for name, want := range kinds {
 			t.Run(name+"/"+size.String(), func(t *testing.T) {
 				for _, done := range []float64{0, 0.3, 0.6, 1} {
-					got := filtered(t, "transition", asData(set{"kind": name, "softness": "0.25", "progress": fmt.Sprint(1 - done)}), a, b)
+					values := asData(settings{"kind": name, "softness": "0.25", "progress": fmt.Sprint(1 - done)})
+					got := runFilter(t, "transition", values, a, b)
 					expect(t, got, 2e-5, func(x, y int) rgba { return want(x, y, done) })
 				}
 			})
@@ -74,35 +74,42 @@ func TestTransitionsFollowTheirDefinitions(t *testing.T) {
 	}
 }
 
-func flat(size pixel.Size, c rgba) field { return tabulate(size, func(int, int) rgba { return c }) }
-
-func TestDissolveTurnsItsShareOfPixelsForGood(t *testing.T) {
+func TestDissolveSwitchesItsShareOfPixelsPermanently(t *testing.T) {
 	size := pixel.Size{W: 101, H: 99}
-	black := flat(size, grey(0))
+	black := flatField(size, grey(0))
 	before := black
 	for _, done := range []float64{0.2, 0.5, 0.9} {
-		now := fieldOf(filtered(t, "transition", set{"kind": "dissolve", "softness": "0", "progress": fmt.Sprint(1 - done)}, black, flat(size, grey(1))))
-		if share := squared(rmsApart(now, black)); math.Abs(share-done) > 0.02 {
+		values := settings{"kind": "dissolve", "softness": "0", "progress": fmt.Sprint(1 - done)}
+		now := fieldOf(runFilter(t, "transition", values, black, flatField(size, grey(1))))
+		if share := squared(rmsDifference(now, black)); math.Abs(share-done) > 0.02 {
 			t.Errorf("%g of the way, %.3f of the pixels have turned", done, share)
 		}
-		expect(t, now.image(), 0, now.each(func(x, y, c int) float64 { return max(now.at(x, y)[c], before.at(x, y)[c]) }).at)
+
+		// No pixel that had turned white is black again.
+		brightest := now.mapChannels(func(x, y, c int) float64 { return max(now.at(x, y)[c], before.at(x, y)[c]) })
+		expect(t, now.image(), 0, brightest.at)
 		before = now
 	}
 }
 
-func TestTransitionsGoTheWayOfFFmpegs(t *testing.T) {
+func TestTransitionsMatchFFmpegsXfade(t *testing.T) {
 	size := pixel.Size{W: 40, H: 20}
 	for _, kind := range []string{"fade", "wipeleft", "wiperight", "wipeup", "wipedown"} {
-		graph := fmt.Sprintf("color=black:%[1]v:r=4:d=2,format=gbrp[a];color=white:%[1]v:r=4:d=2,format=gbrp[b];[a][b]xfade=%s:duration=1,select=eq(n\\,1)", size, kind)
-		theirs := testkit.Run(t, "", "ffmpeg", append(strings.Fields("-v error -filter_complex"), graph, "-frames:v", "1", "-pix_fmt", "rgb24", "-f", "rawvideo", "-")...).Bytes()
-		ours := filtered(t, "transition", set{"kind": kind, "softness": "0", "progress": "0.75"}, flat(size, grey(0)), flat(size, grey(1)))
+		graph := fmt.Sprintf("color=black:%[1]v:r=4:d=2,format=gbrp[a];"+
+			"color=white:%[1]v:r=4:d=2,format=gbrp[b];"+
+			"[a][b]xfade=%s:duration=1,select=eq(n\\,1)", size, kind)
+		theirs := testkit.Run(t, "", "ffmpeg",
+			"-v", "error", "-filter_complex", graph, "-frames:v", "1", "-pix_fmt", "rgb24", "-f", "rawvideo", "-").Bytes()
+		values := settings{"kind": kind, "softness": "0", "progress": "0.75"}
+		ours := runFilter(t, "transition", values, flatField(size, grey(0)), flatField(size, grey(1)))
+
 		wrong := 0
 		for i := range size.Pixels() {
-			if math.Abs(float64(theirs[3*i])-255*clamped(ours, i%size.W, i/size.W)[0]) > 2 {
+			if math.Abs(float64(theirs[3*i])-255*clampedAt(ours, i%size.W, i/size.W)[0]) > 2 {
 				wrong++
 			}
 		}
-		if wrong > size.W { // FFmpeg's edge is one line further on
+		if wrong > size.W { // FFmpeg's edge is one line further on.
 			t.Errorf("%s: %d pixels differ", kind, wrong)
 		}
 	}
