@@ -19,7 +19,7 @@ float falloff(float deviation) { return -0.5f * M_LOG2E_F / (deviation > 1e-12f 
 // How alpha is treated. OPAQUE assumes that it is 1, which is the fastest. DATA treats it like any other channel.
 enum Alpha { OPAQUE, PREMULTIPLIED, DATA };
 
-// Adds the neighbour c to a mean. nearness is the base-2 logarithm of the neighbour's spatial weight.
+// Adds the neighbour c to a mean. log_spatial_weight is the base-2 logarithm of its weight by distance.
 __attribute__((always_inline))
 void add_neighbour(weighted_mean *m, float4 c, float log_spatial_weight, float colour_falloff, bool opaque) {
     float4 d = fabs(c - m->centre);
@@ -46,7 +46,7 @@ bool filter_run(float4 *results, read_only image2d_t src, int2 p, float sigma, f
         means[i] = (weighted_mean){read_weighted(src, p + i * ACROSS, premultiply), (float4)(0.0f), 0.0f};
 
     for (int y = -radius; y <= radius; y++) {
-        int half_width = (int)native_sqrt(radius * radius - y * y + 0.5f); // half the width of the disc in this row
+        int half_width = (int)native_sqrt(radius * radius - y * y + 0.5f); // of this row of the disc
 
         // c holds the current neighbour of each output pixel. At each step it slides one pixel to the right.
         float4 c[RUN];

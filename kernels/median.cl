@@ -58,8 +58,8 @@ INLINE bool median_by_network(read_only image2d_t src, write_only image2d_t dst,
                               bool premultiply) {
     float4 columns[RUN + 4][5];    // sorted columns
     float4 pairs[RUN / 2 + 1][10]; // pairs of adjacent columns, merged
-    float4 common[20];               // the columns that two adjacent windows share, merged
-    float4 candidates[11];               // the values that can be the median of one window
+    float4 common[20];             // the columns that two adjacent windows share, merged
+    float4 candidates[11];         // the values that can be the median of one window
     int radius = side / 2;
     #pragma unroll
     for (int i = 0; i < 4; i++)

@@ -10,8 +10,8 @@
 float squared_softening(float softening) { return fmax(softening * softening, 1e-8f); }
 
 // Puts each body on a circular orbit. Bodies with even indices form one galaxy, and those with odd indices the other.
-kernel void nbody_seed(global float4 *positions, global float4 *velocities, global uchar4 *colors, int count,
-                       float softening,
+kernel void nbody_seed(global float4 *positions, global float4 *velocities, global uchar4 *colors,
+                       int count, float softening,
                        uint seed) // @default 0 @range 0 100
 {
     int i = get_global_id(0);

@@ -9,7 +9,7 @@
 #define MIN_DISTANCE 1e-3f // keeps a ray from hitting the surface that it leaves
 
 #define SUN (float3)(-0.64f, 0.6f, 0.48f) // the direction towards the sun
-#define SUN_EDGE 0.98f // the cosine of the sun's angular radius
+#define SUN_EDGE 0.98f                    // the cosine of the sun's angular radius
 #define GLASS_INDEX 1.5f
 
 enum Material { MATTE, METAL, GLASS };
@@ -106,6 +106,7 @@ float3 radiance(float3 origin, float3 direction, float3 sky, float3 sun, float r
 
         sees_sun = material != MATTE;
         if (material == MATTE) {
+            // Sample the sun with a shadow ray, and then go on in a cosine-weighted random direction.
             float3 ray = random_on_cone(SUN, mix(SUN_EDGE, 1.0f, draw(state)), state);
             if (dot(ray, normal) > 0.0f && first_hit(origin, ray, &hit_distance) == NOTHING)
                 light += throughput * sun * dot(ray, normal) * 2.0f * (1.0f - SUN_EDGE);
@@ -157,6 +158,7 @@ kernel void pathtracer(write_only image2d_t dst, global float4 *means, global fl
     float3 back = (float3)(-right.z * cospi(tilt), sinpi(tilt), right.x * cospi(tilt));
     float3 up = cross(back, right);
     for (int n = clamp(samples, 1, MAX_SAMPLES); n > 0; n--) {
+        // Trace from a random point on the lens through a random point of this pixel on the plane of focus.
         uint state = hash_at(p, as_uint(mean.w));
         float2 film = convert_float2(p) - 0.5f * convert_float2(size);
         film.x += draw(&state);

@@ -74,12 +74,12 @@ kernel void statistics(read_only image2d_t src,
             for (int i = 0; i < BATCH; i++) {
                 float alpha = weigh_alpha && batch[i].w < 1.0f ? batch[i].w : 1.0f;
                 float4 weight = (float4)(alpha, alpha, alpha, 1.0f);
-                int4 counts = x + i * items < size.x ? isfinite(batch[i]) & (weight > 0.0f) : (int4)(0);
-                float4 c = counts ? batch[i] : s.mean;
+                int4 valid = x + i * items < size.x ? isfinite(batch[i]) & (weight > 0.0f) : (int4)(0);
+                float4 c = valid ? batch[i] : s.mean;
                 float4 delta = weight * (c - s.mean);
-                s.count += counts ? weight : 0.0f;
-                s.low = counts ? min(s.low, c) : s.low;
-                s.high = counts ? max(s.high, c) : s.high;
+                s.count += valid ? weight : 0.0f;
+                s.low = valid ? min(s.low, c) : s.low;
+                s.high = valid ? max(s.high, c) : s.high;
                 s.mean += delta / max(s.count, NO_COUNT);
                 s.squares += delta * (c - s.mean);
             }

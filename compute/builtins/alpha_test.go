@@ -154,7 +154,8 @@ func TestFiltersKeepAUniformColourUnderAnyAlpha(t *testing.T) {
 		return colour[c]
 	})
 
-	for _, kernel := range []string{"gaussian", "box", "guided", "bilateral", "nlm", "median", "erode", "dilate", "unsharp"} {
+	filters := []string{"gaussian", "box", "guided", "bilateral", "nlm", "median", "erode", "dilate", "unsharp"}
+	for _, kernel := range filters {
 		t.Run(kernel, func(t *testing.T) {
 			got := fieldOf(run(t, job{kernel: kernel, inputs: []*pixel.Image{in.image()}}))
 			want := got.mapColours(func(_, _, c int) float64 { return colour[c] })
@@ -189,7 +190,8 @@ func TestStatisticsWeighColoursByAlpha(t *testing.T) {
 	pixels := [][4]float32{{1, 1, 1, 0.25}, {5, 5, 5, 0.75}, {90, 90, 90, 0}}
 	in := newImage(3, 1, func(x, _ int) [4]float32 { return pixels[x] })
 	out := run(t, job{
-		kernel: "statistics", settings: settings{"show": "Values"}, inputs: []*pixel.Image{in}, size: pixel.Size{W: 4, H: 1},
+		kernel: "statistics", settings: settings{"show": "Values"}, inputs: []*pixel.Image{in},
+		size: pixel.Size{W: 4, H: 1},
 	})
 
 	deviation := math.Sqrt(3)

@@ -15,7 +15,9 @@ func expectCurve(t *testing.T, kernel string, values settings, top float64, curv
 		random := fieldOf(randomImage(size.W, size.H, 5))
 		in := random.mapColours(func(x, y, c int) float64 { return (top+0.25)*squared(random.at(x, y)[c]) - 0.25 })
 		want := in.mapColours(func(x, y, c int) float64 { return curve(in.at(x, y)[c], c) })
-		t.Run(fmt.Sprint(kernel, values, size), func(t *testing.T) { expect(t, runFilter(t, kernel, values, in), 1e-5, want.at) })
+		t.Run(fmt.Sprint(kernel, values, size), func(t *testing.T) {
+			expect(t, runFilter(t, kernel, values, in), 1e-5, want.at)
+		})
 	}
 }
 
@@ -27,7 +29,9 @@ func TestColourDefaultsChangeNothing(t *testing.T) {
 
 func TestExposureDoublesForEachStop(t *testing.T) {
 	for _, stops := range []float64{-2.5, 1} {
-		expectCurve(t, "exposure", settings{"stops": fmt.Sprint(stops)}, 4, func(v float64, _ int) float64 { return v * math.Pow(2, stops) })
+		expectCurve(t, "exposure", settings{"stops": fmt.Sprint(stops)}, 4, func(v float64, _ int) float64 {
+			return v * math.Pow(2, stops)
+		})
 	}
 }
 

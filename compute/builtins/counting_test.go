@@ -41,7 +41,8 @@ func TestHistogram(t *testing.T) {
 			}
 		}
 		s := start(t, job{
-			kernel: "histogram", settings: settings{"show": "2"}, inputs: []*pixel.Image{in}, size: pixel.Size{W: 256, H: 8},
+			kernel: "histogram", settings: settings{"show": "2"}, inputs: []*pixel.Image{in},
+			size: pixel.Size{W: 256, H: 8},
 		})
 		expect(t, s.advance(2).picture(), 0, func(x, _ int) [4]float64 { return counts[x] })
 
@@ -114,7 +115,9 @@ func TestStatistics(t *testing.T) {
 		in := outOfRangeImage(size)
 		var want [4][4]float64 // low, high, mean and deviation
 		for c := range 4 {
-			values := slices.DeleteFunc(channelValues(in, c), func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
+			values := slices.DeleteFunc(channelValues(in, c), func(v float64) bool {
+				return math.IsNaN(v) || math.IsInf(v, 0)
+			})
 			want[0][c] = slices.Min(values)
 			want[1][c] = slices.Max(values)
 			for _, v := range values {

@@ -65,7 +65,9 @@ func TestGuidedFollowsItsDefinition(t *testing.T) {
 func TestNonLocalMeansFollowsItsDefinition(t *testing.T) {
 	const search, strength = 3, 0.3
 	for _, patch := range []int{0, 2} {
-		values := asData(settings{"search": fmt.Sprint(search), "patch": fmt.Sprint(patch), "strength": fmt.Sprint(strength)})
+		values := asData(settings{
+			"search": fmt.Sprint(search), "patch": fmt.Sprint(patch), "strength": fmt.Sprint(strength),
+		})
 		expectFilter(t, "nlm", values, 1e-5, func(in field) field {
 			return newField(in.size, func(x, y int) rgba {
 				var sum rgba

@@ -47,7 +47,8 @@ func TestPassesSharePicturesAndScratchMemory(t *testing.T) {
 		t.Error("scratch memory counts as state")
 	}
 	expect(t, s.advance(2).picture(), 0, func(x, y int) [4]float64 {
-		return [4]float64{8 * clampedAt(in, x/2*2, y)[0], clampedAt(in, x, y)[1], clampedAt(in, x/2*2, y)[2], 3*(1+2) + 100*7}
+		shrunk := clampedAt(in, x/2*2, y)
+		return [4]float64{8 * shrunk[0], clampedAt(in, x, y)[1], shrunk[2], 3*(1+2) + 100*7}
 	})
 }
 
