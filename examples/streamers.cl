@@ -1,4 +1,4 @@
-// Streamers in a swirling flow. Each row of the grid is one streamer, and its head is in column 0.
+// Streamers in a swirling flow: each row of the grid is one, with its head in column 0.
 
 kernel void init(global float4 *positions, global float4 *colors, int width, int height) {
     int x = get_global_id(0), y = get_global_id(1);

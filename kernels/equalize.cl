@@ -12,12 +12,12 @@ kernel void equalize(read_only image2d_t src,
     count_pixels(src, counts, bins, 0.0f, 1.0f, true, weigh_alpha);
 }
 
-// Turns each histogram into a cumulative curve, which rises from 0 at the first occupied bin to 1 at the last.
-// Each work-item computes one point of one curve.
+// Turns each run of counts into a curve, from 0 at the first bin that is used to 1 at the last. A work-item makes one point.
 // @then equalize_apply @count 1024
 kernel void equalize_sum(global const uint *counts, // @bind scratch,count=1024
                          global float *curves)      // @bind scratch,count=1024
 {
+    // counts holds four histograms, one after another. Each curve is the normalised running sum of one histogram.
     int point = get_global_id(0);
     int bin = point % BINS;
     global const uint *histogram = counts + point - bin;

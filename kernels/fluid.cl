@@ -131,7 +131,7 @@ kernel void fluid_stir(read_only image2d_t src, write_only image2d_t dst, int2 d
     write_imagef(dst, p, (float4)(select(v, (float2)0.0f, p == 0), c.z, pointer));
 }
 
-// One iteration of damped Jacobi, starting from the previous frame's pressure. The clamped reads act as the walls.
+// One round of damped Jacobi, which goes on from the last frame's pressure. Clamped reads make the walls.
 // @then fluid_project @size 1/4 @repeat 40 @checks_bounds @writes_all
 kernel void fluid_press(read_only image2d_t src, write_only image2d_t dst, int2 dims) {
     int2 p = here();

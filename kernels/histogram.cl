@@ -20,7 +20,7 @@ kernel void histogram(read_only image2d_t src,
     count_pixels(src, counts, bins, low, high, false, weigh_alpha);
 }
 
-// Finds the tallest bar. The end bins are left out, because clipped values would dwarf all the other bars.
+// The end bins are left out of the peak, since what is clipped would dwarf the rest.
 // @then histogram_draw @count 256
 kernel void histogram_peak(global uint *counts) // @bind scratch,count=1025
 {

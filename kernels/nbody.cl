@@ -9,7 +9,7 @@
 
 float squared_softening(float softening) { return fmax(softening * softening, 1e-8f); }
 
-// Puts each body on a circular orbit. Bodies with even indices form one galaxy, and those with odd indices the other.
+// Even bodies make one galaxy and odd ones the other.
 kernel void nbody_seed(global float4 *positions, global float4 *velocities, global uchar4 *colors,
                        int count, float softening,
                        uint seed) // @default 0 @range 0 100
@@ -17,6 +17,7 @@ kernel void nbody_seed(global float4 *positions, global float4 *velocities, glob
     int i = get_global_id(0);
     if (i >= count) return;
 
+    // Put the body on a random circular orbit around its galaxy's core.
     uint state = scramble(scramble(seed) + i);
     float side = i & 1 ? 1.0f : -1.0f;
     float share = draw(&state);       // the fraction of the disc's mass that lies inside this orbit
