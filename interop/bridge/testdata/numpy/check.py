@@ -1,12 +1,14 @@
 """Exchanges tensors between NumPy and the library that is built from main.go: check.py LIBRARY"""
+
 import ctypes
 import sys
 import threading
 import unittest
+from collections.abc import Callable
 from ctypes import byref, c_bool, c_char_p, c_size_t, c_void_p, py_object
-from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 go = ctypes.CDLL(sys.argv.pop())
 python = ctypes.pythonapi
@@ -46,13 +48,19 @@ class Legacy(ctypes.Structure):
     """DLManagedTensor, used to read an OpenCL tensor, which NumPy does not accept."""
 
     _fields_ = [
-        ("data", c_void_p), ("device", ctypes.c_int32 * 2), ("ndim", ctypes.c_int32), ("dtype", ctypes.c_uint8 * 4),
-        ("shape", ctypes.POINTER(ctypes.c_int64)), ("strides", c_void_p), ("byte_offset", ctypes.c_uint64),
-        ("manager_ctx", c_void_p), ("deleter", ctypes.CFUNCTYPE(None, c_void_p)),
+        ("data", c_void_p),
+        ("device", ctypes.c_int32 * 2),
+        ("ndim", ctypes.c_int32),
+        ("dtype", ctypes.c_uint8 * 4),
+        ("shape", ctypes.POINTER(ctypes.c_int64)),
+        ("strides", c_void_p),
+        ("byte_offset", ctypes.c_uint64),
+        ("manager_ctx", c_void_p),
+        ("deleter", ctypes.CFUNCTYPE(None, c_void_p)),
     ]
 
 
-def mirror(array: Any, name: bytes, versioned: bool) -> Any:
+def mirror(array: NDArray[np.generic], name: bytes, versioned: bool) -> NDArray[np.generic]:
     capsule = py_object(array.__dlpack__(max_version=(1, 0)) if versioned else array.__dlpack__())
     given = c_void_p(python.PyCapsule_GetPointer(capsule, NAMES[versioned]))
     result = c_void_p()
@@ -61,12 +69,12 @@ def mirror(array: Any, name: bytes, versioned: bool) -> Any:
     return np.from_dlpack(Offer(result, versioned))
 
 
-def noise(dtype: Any, *shape: int) -> Any:
+def noise(dtype: DTypeLike, *shape: int) -> NDArray[np.generic]:
     top = np.iinfo(dtype).max if np.issubdtype(dtype, np.integer) else 1000
     return np.random.default_rng(1).uniform(1, top, shape).astype(dtype)
 
 
-def on_another_thread(work: Any) -> None:
+def on_another_thread(work: Callable[[], object]) -> None:
     thread = threading.Thread(target=work)
     thread.start()
     thread.join()
@@ -85,7 +93,7 @@ class Exchange(unittest.TestCase):
             for name, dtype in FORMATS.items():
                 layouts = {
                     "compact": noise(dtype, HEIGHT, WIDTH, 4),
-                    "cropped and upside down": noise(dtype, 30, 50, 4)[HEIGHT + 1:1:-1, 3:3 + WIDTH],
+                    "cropped and upside down": noise(dtype, 30, 50, 4)[HEIGHT + 1 : 1 : -1, 3 : 3 + WIDTH],
                     "planar": noise(dtype, 4, HEIGHT, WIDTH).transpose(1, 2, 0),
                 }
                 for layout, sent in layouts.items():
@@ -114,9 +122,20 @@ class Exchange(unittest.TestCase):
         got = np.zeros(100, np.int32)
         call("view_squares", got.size, byref(managed))
         tensor = Legacy.from_address(managed.value or 0)
-        self.assertEqual((tensor.device[0], tensor.ndim, tensor.shape[0], list(tensor.dtype)), (OPENCL, 1, got.size, [0, 32, 1, 0]))
+        self.assertEqual(
+            (tensor.device[0], tensor.ndim, tensor.shape[0], list(tensor.dtype)), (OPENCL, 1, got.size, [0, 32, 1, 0])
+        )
         status = ctypes.CDLL("libOpenCL.so.1").clEnqueueReadBuffer(
-            self.queue, c_void_p(tensor.data), 1, c_size_t(tensor.byte_offset), c_size_t(got.nbytes), c_void_p(got.ctypes.data), 0, None, None)
+            self.queue,
+            c_void_p(tensor.data),
+            1,
+            c_size_t(tensor.byte_offset),
+            c_size_t(got.nbytes),
+            c_void_p(got.ctypes.data),
+            0,
+            None,
+            None,
+        )
         self.assertEqual((status, got.tolist()), (0, [i * i for i in range(got.size)]))
         self.assertRaisesRegex(RuntimeError, "View is alive", call, "release")
         on_another_thread(lambda: tensor.deleter(managed))
