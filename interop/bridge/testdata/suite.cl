@@ -4,7 +4,7 @@ kernel void invert(read_only image2d_t src, write_only image2d_t dst) {
     write_imagef(dst, p, (float4)(1.0f - c.xyz, c.w));
 }
 
-// The name is that of a built-in function, which PoCL changes.
+// This kernel has the name of a built-in function, and PoCL renames such kernels.
 kernel void step(global int *values, int by) { values[get_global_id(0)] += by; }
 
 kernel void twice(global const int *from, global int *to) { to[get_global_id(0)] = 2 * from[get_global_id(0)]; }
