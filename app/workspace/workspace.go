@@ -1,0 +1,167 @@
+// Package workspace holds what the user has: input pictures, kernels with their values and wires, the clock and the camera.
+// It holds no GL or OpenCL handle, so a lost device can be rebuilt from a workspace.
+//
+// Every command gets its [Workspace] in the same two steps. [Load] reads a [Pipeline], which is what the user asked for, and
+// the sources that it names. [Workspace.Bind] has the kernels compiled, and gives each [Node] its arguments and values.
+// [Workspace.PlanRequest] then describes the graph to the planner. A [Document] adds what a window needs: undo, and whether
+// there are unsaved changes.
+package workspace
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/render"
+)
+
+// DefaultFPS is the frame rate where neither the user nor a video sets one.
+const DefaultFPS = 30
+
+// DefaultSize is the result's size where there is no input to take a size from.
+var DefaultSize = pixel.Size{W: 1280, H: 720}
+
+// Workspace is everything that decides the result.
+type Workspace struct {
+	Inputs     []Input
+	InputNames []string // The names by which wires refer to the inputs. Inputs from flags have none until the graph is explicit.
+	Nodes      []*Node
+
+	Frame  int
+	FPS    float64
+	Length int // The number of frames in the whole run, or zero if the inputs decide that.
+	Camera render.Camera
+	Mouse  [4]float64
+
+	Size   pixel.Size   // Zero if the inputs decide the size.
+	Format pixel.Format // The format of the pictures between kernels.
+
+	Requested Pipeline // What the workspace was loaded from. Its flags are applied when the nodes are first bound.
+	File      string   // Where a window saves the pipeline. It is empty if the pipeline has no file yet.
+
+	purpose   Purpose
+	build     source.Options
+	transfer  plan.Transfer
+	unclamped bool    // The user's kernels get a video's values outside 0..1, as the built-ins do.
+	chosenFPS float64 // The rate that the user has set in a window, or zero.
+	lastID    int
+
+	outputs []pipelinefile.Ref
+	viewed  *pipelinefile.Ref // The picture that a window shows in place of the outputs, or nil.
+
+	// explicit means that every input and node has a name, and that every node lists its inputs. Until then, a node
+	// without a list reads the node before it.
+	explicit bool
+}
+
+// UsageError is a mistake in what the user asked for, as opposed to a failure to do it.
+type UsageError struct{ Err error }
+
+func (e UsageError) Error() string { return e.Err.Error() }
+
+func (e UsageError) Unwrap() error { return e.Err }
+
+// AtPlace puts a place in a pipeline file before an error. The place may be empty, and the error nil.
+func AtPlace(place string, err error) error {
+	if err == nil || place == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", place, err)
+}
+
+// Bound reports whether the kernels of a window's workspace have been bound. Until then there is no graph to run or edit.
+func (w *Workspace) Bound() bool { return w.explicit }
+
+// LastID returns the highest ID that a node has had.
+func (w *Workspace) LastID() int { return w.lastID }
+
+// AddNode appends a node that has no source and no kernel yet.
+func (w *Workspace) AddNode(ref string) *Node {
+	w.lastID++
+	n := &Node{Ref: ref, id: w.lastID}
+	w.Nodes = append(w.Nodes, n)
+	return n
+}
+
+// Chain returns the nodes that run, in order: those that have a kernel and are not bypassed.
+func (w *Workspace) Chain() []*Node {
+	return slices.DeleteFunc(slices.Clone(w.Nodes), func(n *Node) bool { return !n.Runs() })
+}
+
+// Warnings lists what binding, planning and the inputs' colours give the user to think about. The plan may be nil.
+func (w *Workspace) Warnings(p *plan.Plan) (all []string) {
+	for _, n := range w.Chain() {
+		all = append(all, n.Kernel.Warnings...)
+	}
+	if p != nil {
+		all = append(all, p.Warnings...)
+	}
+	return append(all, w.colorWarnings()...)
+}
+
+// FillValues sets the values that the kernels get in the current frame. It allocates nothing.
+func (w *Workspace) FillValues(v *plan.Values) {
+	v.Frame = w.Frame
+	v.Time = float64(w.Frame) / w.FPS
+	v.DT = 1 / w.FPS
+	v.Period = 1 / w.FPS
+	v.Mouse = w.Mouse
+
+	v.Controls = v.Controls[:0]
+	for _, n := range w.Nodes {
+		if n.Runs() {
+			n.animate(w.Frame, w.TransitionLength())
+			v.Controls = append(v.Controls, n.Values)
+		}
+	}
+}
+
+// TimelineLength returns the number of frames that can be played, or zero if there is no end.
+func (w *Workspace) TimelineLength() int {
+	moving := w.FirstMovingInput()
+	if moving != nil && (w.Length == 0 || moving.Frames < w.Length) {
+		return moving.Frames
+	}
+	return w.Length
+}
+
+// TransitionLength returns the number of frames over which a transition runs, or zero if that is not known.
+func (w *Workspace) TransitionLength() int { return cmp.Or(w.Length, w.TimelineLength()) }
+
+// ChooseFPS sets a window's rate to the user's choice, or else to that of the first input that has a rate.
+func (w *Workspace) ChooseFPS() {
+	inputRate := 0.0
+	for _, in := range w.Inputs {
+		if in.Moves {
+			inputRate = cmp.Or(inputRate, in.Footage.Rate())
+		}
+	}
+	w.FPS = cmp.Or(w.chosenFPS, inputRate, DefaultFPS)
+}
+
+// Settings are what applies to the whole pipeline. A zero field leaves the choice to the inputs.
+type Settings struct {
+	Size      pixel.Size
+	Transfer  plan.Transfer
+	FPS       float64
+	Frames    int
+	Unclamped bool
+}
+
+// Settings returns the user's choices.
+func (w *Workspace) Settings() Settings {
+	return Settings{Size: w.Size, Transfer: w.transfer, FPS: w.chosenFPS, Frames: w.Length, Unclamped: w.unclamped}
+}
+
+// SetSettings replaces the user's choices.
+func (w *Workspace) SetSettings(s Settings) {
+	w.Size = s.Size
+	w.transfer = s.Transfer
+	w.chosenFPS = s.FPS
+	w.Length = s.Frames
+	w.unclamped = s.Unclamped
+}
