@@ -1,0 +1,219 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/compute"
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/sys/memory"
+)
+
+// Prepare plans a bound workspace, and loads the plan. There is one result for each ResultFormat. A zero size follows the
+// inputs. If Prepare fails, the engine keeps the plan that it had.
+func (e *Engine) Prepare(w *workspace.Workspace, size pixel.Size, results ...workspace.ResultFormat) error {
+	chain := w.Chain()
+	request, err := w.PlanRequest(size, results)
+	if err != nil {
+		return err
+	}
+	request.Device = e.Bridge.CL.Limits()
+	request.Live = e.Mode.Controls == LiveControls
+	request.Checked = e.OnFinding != nil
+	if e.Bridge.CL.Device.CPU { // PoCL reports the machine's memory even inside a container that has less.
+		request.Device.Memory = min(request.Device.Memory, memory.HostBytes())
+	}
+	p, err := e.makePlan(request, chain)
+	if err != nil {
+		return err
+	}
+
+	firstResult := request.Targets[0].Wire
+	next := Loaded{
+		Plan:         p,
+		Schedule:     plan.NewSchedule(p),
+		Chain:        chain,
+		ResultSource: workspace.SourceOfResult(&request, firstResult),
+		ResultSpace:  request.SpaceOf(firstResult),
+		sources:      e.sourcesOf(p, chain),
+	}
+	for _, n := range chain {
+		next.Labels = append(next.Labels, n.Label())
+		next.kernels = append(next.kernels, n.EffectiveKernel())
+	}
+
+	if err := e.programs.buildShaders(p, next.sources); err != nil {
+		return err
+	}
+	if err := e.load(next, w.Inputs); err != nil {
+		if e.markUnfusable(&next) {
+			return e.Prepare(w, size, results...)
+		}
+		return err
+	}
+	e.dropProgramsExcept(e.sourcesInUse())
+	return nil
+}
+
+// sourcesOf returns the source that each step of the plan runs, by Step.Node.
+func (e *Engine) sourcesOf(p *plan.Plan, chain []*workspace.Node) map[int]*source.Source {
+	sources := map[int]*source.Source{}
+	for i, conversion := range p.Conversions {
+		sources[plan.Converter-i] = e.programs.converter(conversion)
+	}
+	for i, n := range chain {
+		sources[i] = n.Source
+		if e.ReviseSource != nil {
+			sources[i] = e.ReviseSource(n, p.Sizes[i])
+		}
+	}
+	for _, fusion := range p.Fusions {
+		sources[fusion.Node()] = e.fusedSource(fusion, chain)
+	}
+	return sources
+}
+
+// sourcesInUse lists the sources whose programs are worth keeping: those of the plan, of its nodes, and of all converters.
+func (e *Engine) sourcesInUse() []*source.Source {
+	used := slices.Collect(maps.Values(e.sources))
+	used = slices.AppendSeq(used, maps.Values(e.programs.converters))
+	for _, n := range e.Chain {
+		used = append(used, n.Source)
+	}
+	return used
+}
+
+// KernelChoiceChanged reports whether a control has moved into or out of the range of a @shortcut since the plan was made.
+func (e *Engine) KernelChoiceChanged() bool {
+	return !slices.EqualFunc(e.Chain, e.kernels, func(n *workspace.Node, planned *binding.Node) bool { return n.EffectiveKernel() == planned })
+}
+
+// load gives a new plan its memory and kernels, and replaces the loaded plan. If it fails, the loaded plan stays.
+func (e *Engine) load(next Loaded, inputs []workspace.Input) error {
+	if err := e.drain(); err != nil {
+		return err
+	}
+	hasNewState, err := e.allocate(&next)
+	if err == nil {
+		err = e.createStages(&next)
+	}
+	if err == nil {
+		err = e.upload(&next, inputs)
+	}
+	if err != nil {
+		e.freeUnused(next)
+		return err
+	}
+
+	old := e.Loaded
+	e.Loaded = next
+	e.StateIsBlank = (e.StateIsBlank || hasNewState) && next.Plan.Stateful
+	e.savedState = nil
+	e.freeUnused(old)
+	return nil
+}
+
+// allocate gives each resource a slot. A slot of the loaded plan that fits is reused with its contents, which is how
+// feedback survives a new plan. hasNewState reports whether some state starts out blank.
+func (e *Engine) allocate(next *Loaded) (hasNewState bool, err error) {
+	for _, resource := range next.Plan.Resources {
+		fits := func(old *slot) bool {
+			return old != nil && old.resource == resource && !slices.Contains(next.slots, old)
+		}
+		if i := slices.IndexFunc(e.slots, fits); i >= 0 {
+			next.slots = append(next.slots, e.slots[i])
+			continue
+		}
+
+		s, err := e.newSlot(resource)
+		if err != nil {
+			return false, err
+		}
+		next.slots = append(next.slots, s)
+		if resource.Life == plan.State && !e.restoreState(s) {
+			hasNewState = true
+		}
+	}
+	return hasNewState, nil
+}
+
+// createStages builds the stages' programs too, unless the frames will do that in the background.
+func (e *Engine) createStages(next *Loaded) error {
+	for i := range next.Plan.Stages {
+		next.stages = append(next.stages, stage{Stage: &next.Plan.Stages[i]})
+		if e.Mode.Wait == WaitInBackground {
+			continue
+		}
+		if err := e.buildStage(&next.stages[i], next.sources); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// buildStage makes no GL call, so it may run on any goroutine.
+func (e *Engine) buildStage(s *stage, sources map[int]*source.Source) error {
+	runner, err := e.Bridge.CL.NewRunner(s.Steps, func(node int) (*compute.Program, error) { return e.programs.program(sources[node]) })
+	if err != nil {
+		return err
+	}
+	runner.Board = e.StatusPage
+	runner.Found = e.OnFinding
+	s.runner = runner
+	return nil
+}
+
+// upload fills the inputs and the lists. In a render, a moving input is uploaded with each frame instead.
+func (e *Engine) upload(next *Loaded, inputs []workspace.Input) (err error) {
+	for _, s := range next.slots {
+		r := s.resource
+		switch {
+		case r.Life == plan.Input && (e.Mode.Controls == LiveControls || !inputs[r.Input].Moves):
+			err = s.fill(inputs[r.Input].Picture)
+		case r.Life == plan.List && !e.RunsInWorker():
+			err = e.Bridge.CL.Write(s.memory, next.Plan.Lists[r.Input])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// drain waits until neither API is using the slots. The bridge holds nothing while a worker runs the kernels.
+func (e *Engine) drain() error {
+	if e.RunsInWorker() {
+		return nil
+	}
+	return e.Bridge.Drain()
+}
+
+// freeUnused frees the stages of a plan that is not the loaded one, and those of its slots that the loaded plan does not use.
+func (e *Engine) freeUnused(other Loaded) {
+	for i := range other.stages {
+		s := &other.stages[i]
+		if s.runner != nil {
+			s.runner.Close()
+		}
+		s.drawTimer.Close()
+	}
+	for _, s := range other.slots {
+		if !slices.Contains(e.slots, s) {
+			s.close()
+		}
+	}
+}
+
+// Unload frees the plan's memory and kernels, and the front result. The built programs stay.
+func (e *Engine) Unload() {
+	_ = e.drain() // The memory must be freed even if the device reports an error.
+	old := e.Loaded
+	e.Loaded = Loaded{ResultSource: old.ResultSource}
+	e.freeUnused(old)
+	e.front.close()
+	e.front = nil
+}

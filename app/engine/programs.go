@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/kernelscope/app/isolation"
+	"example.com/kernelscope/compute"
+	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/render"
+)
+
+// programCache builds each source once, as an OpenCL program or as a GL shader.
+type programCache struct {
+	gl    *render.Context
+	build func(*source.Source) (*compute.Program, error)
+
+	programs   map[*source.Source]*compute.Program
+	shaders    map[*source.Source]*render.Shader
+	converters map[plan.Conversion]*source.Source
+}
+
+func newProgramCache(gl *render.Context, build func(*source.Source) (*compute.Program, error)) programCache {
+	return programCache{
+		gl:         gl,
+		build:      build,
+		programs:   map[*source.Source]*compute.Program{},
+		shaders:    map[*source.Source]*render.Shader{},
+		converters: map[plan.Conversion]*source.Source{},
+	}
+}
+
+func (c *programCache) program(src *source.Source) (*compute.Program, error) {
+	if c.programs[src] == nil {
+		program, err := c.build(src)
+		if err != nil {
+			return nil, err
+		}
+		c.programs[src] = program
+	}
+	return c.programs[src], nil
+}
+
+func (c *programCache) shader(src *source.Source) (*render.Shader, error) {
+	if c.shaders[src] == nil {
+		shader, err := c.gl.NewShader(src)
+		if err != nil {
+			return nil, err
+		}
+		c.shaders[src] = shader
+	}
+	return c.shaders[src], nil
+}
+
+// converter returns the source of the kernel that carries out a conversion between formats or colour spaces.
+func (c *programCache) converter(conversion plan.Conversion) *source.Source {
+	if c.converters[conversion] == nil {
+		c.converters[conversion] = compute.Converter(conversion)
+	}
+	return c.converters[conversion]
+}
+
+// buildShaders builds all shaders of a plan. sources is indexed by Step.Node.
+func (c *programCache) buildShaders(p *plan.Plan, sources map[int]*source.Source) error {
+	for _, s := range p.Stages {
+		for _, dispatch := range s.Shaders {
+			shader, err := c.shader(sources[dispatch.Node])
+			if err != nil {
+				return err
+			}
+			if len(shader.Uniforms) != len(dispatch.Args) {
+				return fmt.Errorf("%s: the shader has other uniforms in this GL context than in the one that checked it", dispatch.Place)
+			}
+		}
+	}
+	return nil
+}
+
+// dropExcept frees the programs and shaders of all sources that are not listed.
+func (c *programCache) dropExcept(keep []*source.Source) {
+	for src, shader := range c.shaders {
+		if !slices.Contains(keep, src) {
+			shader.Close()
+			delete(c.shaders, src)
+		}
+	}
+	for src, program := range c.programs {
+		if !slices.Contains(keep, src) {
+			program.Close()
+			delete(c.programs, src)
+		}
+	}
+}
+
+func (e *Engine) dropProgramsExcept(keep []*source.Source) {
+	e.shaderRun.stopwatch.Collect(true) // The pending timings refer to the shaders.
+	e.programs.dropExcept(keep)
+}
+
+// Compile builds a source on the engine's device, and returns its kernels. It is a workspace.Compiler.
+func (e *Engine) Compile(src *source.Source) ([]signature.Kernel, error) {
+	if src.Language == source.GLSL {
+		return e.compileShader(src)
+	}
+	program, err := e.programs.program(src)
+	if err != nil {
+		return nil, err
+	}
+	return program.Kernels, nil
+}
+
+// compileShader has a child try SPIR-V first, since drivers do not validate a module and may crash on a bad one.
+func (e *Engine) compileShader(src *source.Source) ([]signature.Kernel, error) {
+	if src.Module != nil && e.programs.shaders[src] == nil {
+		if _, err := isolation.BuildShader(src, e.GL.Binding); err != nil {
+			return nil, err
+		}
+	}
+	shader, err := e.programs.shader(src)
+	if err != nil {
+		return nil, err
+	}
+	return []signature.Kernel{shader.Kernel()}, nil
+}

@@ -1,0 +1,88 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/sys/trace"
+)
+
+// StepTime is how long one step of a frame took. Only frames that run in the background record their steps.
+type StepTime struct {
+	Name string
+	Node string // The node that the step belongs to, if it belongs to one.
+
+	// Start counts from the frame's start. The device's clock is aligned with the moment at which a stage was queued.
+	Start    time.Duration
+	Duration time.Duration
+
+	OnHost bool // The time was measured around a call. Other times are those that the device reports.
+	Shader bool // GL ran the step, as a shader or as a conversion for one.
+}
+
+// Times lists the steps of a frame that has ended.
+func (f *Frame) Times() []StepTime { return f.times }
+
+// now returns the time since the frame's start.
+func (f *Frame) now() time.Duration {
+	if !f.inBackground() {
+		return 0
+	}
+	return time.Since(f.started)
+}
+
+func (f *Frame) recordHostTime(name string, start time.Duration) {
+	if f.inBackground() {
+		f.times = append(f.times, StepTime{Name: name, Start: start, Duration: f.now() - start, OnHost: true})
+	}
+}
+
+// recordLaunches records the launches of the stage that has just run.
+func (f *Frame) recordLaunches(s *stage) {
+	if !f.inBackground() {
+		return
+	}
+	firstOfStage := len(f.times)
+	for _, span := range f.spans {
+		t := StepTime{Name: ConvertEvent, Start: f.queuedAt + span.Start - f.spans[0].Start, Duration: span.Duration}
+		if step := s.Steps[span.Step]; step.Node > plan.Converter {
+			t.Name = step.Kernel
+			t.Node = f.engine.Labels[step.Node]
+		}
+		f.addOrMerge(firstOfStage, t)
+	}
+}
+
+// runShadersTimed waits for the stage's shaders on the GL thread. The window's own drawing would have to wait for them anyway.
+func (f *Frame) runShadersTimed(s *stage) error {
+	e := f.engine
+	if e.StatusPage != nil {
+		stopWatching := f.watchProcess()
+		defer stopWatching()
+	}
+
+	firstOfStage := len(f.times)
+	frameStart := trace.Now() - f.now()
+	e.OnShaderTimed = func(timing ShaderTiming) {
+		f.addOrMerge(firstOfStage, StepTime{
+			Name:     timing.name(),
+			Node:     e.Labels[timing.Node],
+			Start:    timing.Start - frameStart,
+			Duration: timing.Duration,
+			Shader:   true,
+		})
+	}
+	defer func() { e.OnShaderTimed = nil }()
+	return e.runShaders(s)
+}
+
+// addOrMerge adds up the rounds of a repeated node. It looks for an earlier round among the times from the index first on.
+func (f *Frame) addOrMerge(first int, t StepTime) {
+	i := slices.IndexFunc(f.times[first:], func(earlier StepTime) bool { return t.Node != "" && earlier.Node == t.Node && earlier.Name == t.Name })
+	if i >= 0 {
+		f.times[first+i].Duration += t.Duration
+	} else {
+		f.times = append(f.times, t)
+	}
+}
