@@ -39,6 +39,25 @@ type Options struct {
 	Device  string // a choice that compute.Devices takes
 	Emulate bool   // load the layer that emulates cl_khr_gl_sharing
 	Profile bool   // time the kernels
+
+	// ChosenIn names the place where the user has forced the route, for messages. It is empty for the --route flag.
+	ChosenIn string
+}
+
+// Combinations lists the options for every route and sync mode that these options leave open.
+func (o Options) Combinations() (all []Options) {
+	for _, route := range []Route{Share, External, Copy} {
+		for _, sync := range []Sync{Events, Implicit, Finish} {
+			allowed := (o.Route == Auto || o.Route == route) && (o.Sync == "" || o.Sync == sync)
+			combination := o
+			combination.Route = route
+			combination.Sync = sync
+			if allowed && combination.Check() == nil {
+				all = append(all, combination)
+			}
+		}
+	}
+	return all
 }
 
 // Check returns an error if the options contradict each other.

@@ -45,17 +45,32 @@ func Open(ctx context.Context, gl *render.Context, o Options, probe Prober) (*Br
 
 	c := opener{gl: gl, device: device, options: o, probe: probe}
 	if o.Route != Auto {
-		b, err := c.open(ctx, o.Route, o.Sync)
-		if err != nil {
-			return nil, fmt.Errorf("%w %s: %w; %s", ErrRoute, o.Route, err, c.advice(o.Route))
-		}
-		b.info.Reasons = append([]string{reason, fmt.Sprintf("this route: it was forced with --route %s", o.Route)}, b.info.Reasons...)
-		return b, nil
+		return c.openForced(ctx, reason)
 	}
 	return c.openFirstWorking(ctx, []string{reason})
 }
 
-// advice returns what the user can do about a route that has failed.
+// openForced opens the route that the user has chosen. deviceReason says why the device was picked.
+func (c opener) openForced(ctx context.Context, deviceReason string) (*Bridge, error) {
+	o := c.options
+	b, err := c.open(ctx, o.Route, o.Sync)
+	if err != nil {
+		err = fmt.Errorf("%w %s: %w", ErrRoute, o.Route, err)
+		if advice := c.advice(o.Route); advice != "" {
+			err = fmt.Errorf("%w; %s", err, advice)
+		}
+		return nil, err
+	}
+
+	routeReason := fmt.Sprintf("this route: it was forced with --route %s", o.Route)
+	if o.ChosenIn != "" {
+		routeReason = "this route: it was chosen in " + o.ChosenIn
+	}
+	b.info.Reasons = append([]string{deviceReason, routeReason}, b.info.Reasons...)
+	return b, nil
+}
+
+// advice returns what the user can do about a route that has failed. It is empty if there is nothing to suggest.
 func (c opener) advice(which Route) string {
 	cache := compute.DriverCache(c.device)
 	switch {
@@ -63,6 +78,8 @@ func (c opener) advice(which Route) string {
 		return "if the driver has worked before, delete its cache, " + cache + "; or update it, or try another --device"
 	case which == Copy:
 		return "update the driver, or try another --device"
+	case c.options.ChosenIn != "": // There is no flag to drop.
+		return ""
 	case which == Share && c.gl.Binding == render.EGL && !c.gl.Software():
 		return "some drivers share only under GLX, so set DISPLAY; or drop --route to take the best that works"
 	}
