@@ -1,0 +1,154 @@
+package headless
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/kernelscope/app/encode"
+	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/media/frames"
+	"example.com/kernelscope/internal/sys/child"
+	"example.com/kernelscope/interop"
+)
+
+// Job describes a render.
+type Job struct {
+	Pipeline workspace.Pipeline
+	Outputs  []frames.Pattern // Pictures and videos, for the pipeline's outputs in order.
+	Buffers  []BufferOutput
+	Options  encode.Options
+	Frames   frames.Range
+	Span     Span
+
+	Each         []string // Globs, folders or files. Each file is the first input of one task.
+	SkipExisting bool
+
+	Route   interop.Options
+	Check   bool          // Report pixels that are never written, NaN, and writes past a buffer's end.
+	Timeout time.Duration // The limit for the kernels of one frame, or zero for no limit.
+	Trace   string        // A file for the timeline of events. It may be empty.
+
+	// StatusPage is the page that a Supervisor has given this process, or nil.
+	StatusPage *child.StatusPage
+	// Gate is held while a file is being written. It may be nil.
+	Gate *WriteGate
+
+	// OnTimeout is called on another goroutine. It must end the process, since a kernel cannot be stopped.
+	OnTimeout func(error)
+	// The other callbacks are called one at a time, and may be nil.
+	OnOpened   func(interop.Info)    // The pipeline is ready to run.
+	OnProgress func(done, total int) // Frames have been written or given up.
+	OnFailure  func(Failure)         // A file of Each has failed.
+}
+
+// Span says how a job's Frames relate to the whole animation.
+type Span int
+
+const (
+	// AllFrames ignores Frames, and renders as many frames as the pipeline or a moving input has.
+	AllFrames Span = iota
+	// FrameCount means that Frames is the whole animation, as with --frames N.
+	FrameCount
+	// FrameRange means that Frames may be a part of a longer animation, as with --frames A-B.
+	FrameRange
+)
+
+// BufferOutput asks for a kernel's buffer to be written as numbers.
+type BufferOutput struct {
+	Name string // [NODE.]ARG, or empty for the first buffer of the last node that has any.
+	File frames.Pattern
+}
+
+func (job *Job) loadWorkspace() (*workspace.Workspace, error) {
+	if err := cmp.Or(job.check(), job.Route.Prepare()); err != nil {
+		return nil, err
+	}
+	pipeline := job.Pipeline
+	if len(job.Each) > 0 { // Each task puts its own file in this place.
+		pipeline.Inputs = slices.Concat([]string{"the first input"}, pipeline.Inputs)
+	}
+	pipeline.Kernels = pipeline.KernelsOrDefault()
+	return workspace.Load(workspace.Origin{Pipeline: pipeline})
+}
+
+// outputsFor lists the outputs of one task: the pictures and videos, and then the buffers. file is empty without Each.
+func (job *Job) outputsFor(file string) (outputs []*output) {
+	for _, pattern := range job.Outputs {
+		outputs = append(outputs, newOutput(pattern, file))
+	}
+	for i, buffer := range job.Buffers {
+		o := newOutput(buffer.File, file)
+		o.buffer = &job.Buffers[i]
+		outputs = append(outputs, o)
+	}
+	return outputs
+}
+
+// check refuses a job that is wrong whatever its inputs hold.
+func (job *Job) check() error {
+	if err := job.findMistake(); err != nil {
+		return workspace.UsageError{Err: err}
+	}
+	return nil
+}
+
+func (job *Job) findMistake() error {
+	outputs := job.outputsFor("")
+	if len(outputs) == 0 {
+		return errors.New("there is nothing to write; name a picture or a video with --output, or a buffer's file with --buffer")
+	}
+	for _, o := range outputs {
+		if job.endingFollowsInput(o) {
+			continue
+		}
+		if err := job.checkEnding(o); err != nil {
+			return err
+		}
+	}
+	if job.Pipeline.IsEmpty() && len(job.Each) == 0 {
+		name := outputs[0].Name(job.Frames.First)
+		return fmt.Errorf("there is nothing to render into %s; give a picture with -i, a kernel with -k, or a pipeline file", name)
+	}
+	return job.checkOptionsApply(outputs)
+}
+
+// endingFollowsInput reports whether each file of Each gives the output its own ending.
+func (job *Job) endingFollowsInput(o *output) bool {
+	return len(job.Each) > 0 && strings.Contains(string(o.Pattern), "{ext}")
+}
+
+// checkOptionsApply refuses a codec or a quality that would have no effect.
+func (job *Job) checkOptionsApply(outputs []*output) error {
+	takesCodec := false
+	takesQuality := false
+	for _, o := range outputs {
+		format, _ := imagefile.Describe(o.Name(0))
+		takesCodec = takesCodec || o.Video() || job.endingFollowsInput(o)
+		takesQuality = takesQuality || takesCodec || format.Quality
+	}
+
+	switch {
+	case job.Options.Codec != "" && !takesCodec:
+		return errors.New("--codec is for a video, and no output is one")
+	case job.Options.Quality != 0 && !takesQuality:
+		return errors.New("--quality is for JPEG, WebP and video, and no output is one of those")
+	}
+	return nil
+}
+
+func (job *Job) checkEnding(o *output) error {
+	name := o.Name(0)
+	if o.buffer == nil {
+		return job.Options.Check(name)
+	}
+	if ending := strings.ToLower(filepath.Ext(name)); ending != ".npy" && ending != ".csv" {
+		return fmt.Errorf("cannot tell the format in which to write a buffer to %s; end its name in .npy or .csv", name)
+	}
+	return nil
+}

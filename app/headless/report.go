@@ -1,0 +1,68 @@
+package headless
+
+import (
+	"fmt"
+
+	"example.com/kernelscope/compute/kernelcheck"
+	"example.com/kernelscope/interop"
+)
+
+// Report is what a render did. It is printed as it is by --json.
+type Report struct {
+	interop.Info
+	Frames   int                   `json:"frames"`
+	Width    int                   `json:"width"`
+	Height   int                   `json:"height"`
+	Outputs  []string              `json:"outputs"`
+	Warnings []string              `json:"warnings"`
+	Seconds  float64               `json:"seconds"`
+	Skipped  int                   `json:"skipped"`
+	Failures []Failure             `json:"failures"`
+	Runs     map[string]int        `json:"runs"`    // By node, the number of frames in which the node ran.
+	Fused    [][]string            `json:"fused"`   // The nodes of each launch that did the work of several.
+	Lowered  []string              `json:"lowered"` // The kernels that ran, in any frame, with their images lowered to buffers.
+	Shaders  []ShaderTime          `json:"shaders"`
+	Findings []kernelcheck.Finding `json:"findings"` // What the check has found.
+}
+
+// Failure is a task that has not come to its end. Input is the task's file, in a job with Each.
+type Failure struct {
+	Input string `json:"input"`
+	Error string `json:"error"`
+}
+
+// ShaderTime is the time that GL took for a shader node, over all frames.
+type ShaderTime struct {
+	Node       string  `json:"node"`
+	GL         string  `json:"gl"` // The device that ran the shader.
+	Dispatches int     `json:"dispatches"`
+	Time       float64 `json:"ms"`
+	Converting float64 `json:"convert_ms"` // Spent on conversions to and from the formats that the shader declares.
+}
+
+// newReport has no nil list, since JSON would print that as null.
+func newReport() Report {
+	return Report{
+		Info:     interop.Info{Reasons: []string{}},
+		Outputs:  []string{},
+		Warnings: []string{},
+		Failures: []Failure{},
+		Runs:     map[string]int{},
+		Fused:    [][]string{},
+		Lowered:  []string{},
+		Shaders:  []ShaderTime{},
+		Findings: []kernelcheck.Finding{},
+	}
+}
+
+// DescribeOutputs says in one line what a job without Each has written. It is empty if nothing was written.
+func (r Report) DescribeOutputs() string {
+	if len(r.Outputs) == 0 {
+		return ""
+	}
+	names := r.Outputs[0]
+	if len(r.Outputs) > 1 {
+		names += " to " + r.Outputs[len(r.Outputs)-1]
+	}
+	return fmt.Sprintf("wrote %s (%dx%d) in %.2f s", names, r.Width, r.Height, r.Seconds)
+}

@@ -1,0 +1,106 @@
+package headless
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/app/workspace"
+)
+
+// usageRecorder fills in the report's account of what ran on the device. It logs each change, so that the account survives a
+// kernel's crash.
+type usageRecorder struct {
+	state     *jobState
+	engine    *engine.Engine
+	workspace *workspace.Workspace
+	report    *Report
+
+	nodeNames   []string                // The keys of Report.Runs, by place in the chain.
+	shaderIndex map[*workspace.Node]int // Each shader node's entry in Report.Shaders.
+}
+
+// newUsageRecorder gives each node an entry of its own in Report.Runs.
+func newUsageRecorder(state *jobState, e *engine.Engine, w *workspace.Workspace, report *Report) *usageRecorder {
+	u := &usageRecorder{state: state, engine: e, workspace: w, report: report, shaderIndex: map[*workspace.Node]int{}}
+	e.OnShaderTimed = u.shaderRan
+
+	taken := map[string]bool{}
+	for i, n := range w.Nodes {
+		name := n.Label()
+		if taken[name] {
+			name = fmt.Sprintf("%s (%d)", name, i+1)
+		}
+		taken[name] = true
+		if _, counted := report.Runs[name]; !counted { // An earlier process may have counted runs already.
+			report.Runs[name] = 0
+		}
+		if n.Runs() {
+			u.nodeNames = append(u.nodeNames, name)
+		}
+	}
+	return u
+}
+
+func (u *usageRecorder) logReport() { u.state.log.add(logRecord{Report: u.report}) }
+
+func (u *usageRecorder) planMade(isFirstPlan bool) {
+	report := u.report
+	for _, warning := range u.workspace.Warnings(u.engine.Plan) {
+		if !slices.Contains(report.Warnings, warning) {
+			report.Warnings = append(report.Warnings, warning)
+		}
+	}
+	report.Fused = u.engine.FusedNodes()
+	if report.Width == 0 {
+		report.Width = u.engine.ResultSize().W
+		report.Height = u.engine.ResultSize().H
+	}
+
+	if isFirstPlan {
+		u.state.announceDevice(report.Info)
+	}
+	u.logReport()
+}
+
+// frameRan counts the nodes that the last frame has run, and notes the kernels that were lowered.
+func (u *usageRecorder) frameRan() {
+	var ran []string
+	lastCounted := -1 // A node may have several tasks, which follow each other.
+	for i, t := range u.engine.Plan.Tasks {
+		if t.Node <= lastCounted || u.engine.Skipped(i) {
+			continue
+		}
+		lastCounted = t.Node
+		ran = append(ran, u.nodeNames[t.Node])
+		for _, node := range t.Fused {
+			ran = append(ran, u.nodeNames[node])
+		}
+	}
+	for _, name := range ran {
+		u.report.Runs[name]++
+	}
+	u.state.log.add(logRecord{Ran: ran})
+
+	if lowered := u.engine.LoweredKernels(u.report.Lowered); lowered != nil {
+		u.report.Lowered = append(u.report.Lowered, lowered...)
+		u.logReport()
+	}
+}
+
+func (u *usageRecorder) shaderRan(timing engine.ShaderTiming) {
+	n := u.engine.Chain[timing.Node]
+	if _, known := u.shaderIndex[n]; !known {
+		u.shaderIndex[n] = len(u.report.Shaders)
+		u.report.Shaders = append(u.report.Shaders, ShaderTime{Node: n.Label(), GL: u.engine.GL.Renderer})
+	}
+
+	total := &u.report.Shaders[u.shaderIndex[n]]
+	milliseconds := float64(timing.Duration.Nanoseconds()) / 1e6
+	if timing.IsConversion {
+		total.Converting += milliseconds
+	} else {
+		total.Dispatches++
+		total.Time += milliseconds
+	}
+}

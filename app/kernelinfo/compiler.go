@@ -1,0 +1,77 @@
+package kernelinfo
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/kernelscope/app/isolation"
+	"example.com/kernelscope/compute"
+	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/render"
+)
+
+// compiler builds each source once, with no GL in this process. It notes the devices that it uses in the inspection.
+type compiler struct {
+	inspection *Inspection
+	context    *compute.Context // nil on a machine without OpenCL
+	built      map[*source.Source][]signature.Kernel
+}
+
+// newCompiler opens the chosen device. Without a choice it prefers a GPU, and makes do with no device at all.
+func newCompiler(choice string, inspection *Inspection) (*compiler, error) {
+	c := &compiler{inspection: inspection, built: map[*source.Source][]signature.Kernel{}}
+	devices, err := compute.Devices(choice)
+	if err != nil && choice != "" {
+		return nil, err
+	}
+	if err != nil {
+		warning := fmt.Sprintf("only the source was read, with no macro expanded and no mistake found: %v", err)
+		inspection.Warnings = append(inspection.Warnings, warning)
+		return c, nil
+	}
+
+	firstGPU := slices.IndexFunc(devices, func(d cl.Device) bool { return d.GPU })
+	c.context, err = compute.NewContext(devices[max(firstGPU, 0)], cl.GLContext{}, false)
+	if err != nil {
+		return nil, err
+	}
+	inspection.Device = c.context.Device.Name
+	return c, nil
+}
+
+func (c *compiler) close() {
+	if c.context != nil {
+		c.context.Close()
+	}
+}
+
+func (c *compiler) compile(src *source.Source) ([]signature.Kernel, error) {
+	if kernels, known := c.built[src]; known {
+		return kernels, nil
+	}
+	kernels, err := c.build(src)
+	if err == nil {
+		c.built[src] = kernels
+	}
+	return kernels, err
+}
+
+func (c *compiler) build(src *source.Source) ([]signature.Kernel, error) {
+	if src.Language == source.GLSL {
+		shader, err := isolation.BuildShader(src, render.EGL)
+		c.inspection.GL = shader.Renderer
+		return shader.Kernels, err
+	}
+	if c.context == nil {
+		return append(signature.Parse(src).Unconfirmed(), signature.InModule(src)...), nil
+	}
+
+	program, err := c.context.Compile(src)
+	if err != nil {
+		return nil, err
+	}
+	program.Close()
+	return program.Kernels, nil
+}
