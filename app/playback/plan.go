@@ -1,0 +1,70 @@
+package playback
+
+import (
+	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/compute/kernelcheck"
+	"example.com/kernelscope/internal/image/pixel"
+)
+
+// prepareEngine brings the plan and the worker up to date.
+func (p *Player) prepareEngine() error {
+	e := p.parts.Engine
+	if e.KernelChoiceChanged() {
+		p.planOutdated = true
+	}
+	if p.planOutdated || p.parts.Viewport.resized {
+		if err := p.makePlan(); err != nil {
+			return err
+		}
+	}
+	return e.AttachWorker()
+}
+
+// makePlan needs an idle engine. If it fails, the engine keeps the old plan, which must not run.
+func (p *Player) makePlan() error {
+	w := p.parts.Document.Workspace
+	e := p.parts.Engine
+	viewport := p.parts.Viewport
+	if err := w.RepairWires(); err != nil {
+		return err
+	}
+	w.ChooseFPS()
+
+	// A scene that has no size of its own fills the pane.
+	size := w.Size
+	fillsPane := w.ShowsScene() && size == pixel.Size{}
+	if fillsPane {
+		size = pixel.Size{W: viewport.Pane().Dx(), H: viewport.Pane().Dy()}
+	}
+
+	p.applyChecking()
+	p.BeforePlan()
+	w.UpdateClamping()
+	if err := e.Prepare(w, size, w.PlainResultFormat(w.WindowFormat())); err != nil {
+		return err
+	}
+
+	if fillsPane {
+		viewport.Fit()
+	}
+	viewport.sizesResult = fillsPane
+	viewport.resized = false
+	if p.planOutdated {
+		p.request(rerunFrame)
+	} else {
+		p.request(redrawScene)
+	}
+	p.planOutdated = false
+	return nil
+}
+
+// applyChecking sets the engine up for the check, which must see every node run.
+func (p *Player) applyChecking() {
+	e := p.parts.Engine
+	e.OnFinding = nil
+	e.Mode.Rerun = engine.ChangedNodes
+	if p.checking {
+		e.OnFinding = func(f kernelcheck.Finding) { p.frameFindings = kernelcheck.Add(p.frameFindings, f) }
+		e.Mode.Rerun = engine.AllNodes
+	}
+}

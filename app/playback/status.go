@@ -1,0 +1,100 @@
+package playback
+
+import (
+	"slices"
+	"time"
+
+	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/compute/kernelcheck"
+	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/graph/plan"
+)
+
+// Busy reports whether a frame is being decoded or run. The engine must be left alone while it is.
+func (p *Player) Busy() bool { return p.running != nil || p.decoding }
+
+// UpToDate reports whether the shown picture follows every change so far.
+func (p *Player) UpToDate() bool {
+	return !p.Busy() && p.clock.pending == noWork && !p.planOutdated
+}
+
+// Running returns the frame that is under way, or nil.
+func (p *Player) Running() *engine.Frame { return p.running }
+
+// Shown describes the frame on the screen.
+func (p *Player) Shown() ShownFrame { return p.shown }
+
+// Paused reports whether the user has stopped the clock.
+func (p *Player) Paused() bool { return !p.clock.playing }
+
+// Halted reports whether a failure has stopped the graph.
+func (p *Player) Halted() bool { return p.halted }
+
+// Problem returns the failure that has stopped the graph, or nil.
+func (p *Player) Problem() error { return p.problem }
+
+// Animated reports whether the picture depends on the frame number.
+func (p *Player) Animated() bool {
+	return p.planHas(func(p *plan.Plan) bool { return p.Animated }) || p.parts.Document.FirstMovingInput() != nil
+}
+
+// Animating reports whether the picture is moving now.
+func (p *Player) Animating() bool {
+	return p.clock.playing && !p.halted && p.parts.Document.Bound() && p.parts.Engine.Plan != nil && p.Animated()
+}
+
+// Stateful reports whether each frame builds on the frame before it.
+func (p *Player) Stateful() bool { return p.planHas(isStateful) }
+
+// UsesMouse reports whether a kernel takes the mouse's position.
+func (p *Player) UsesMouse() bool { return p.planHas(func(p *plan.Plan) bool { return p.Pointed }) }
+
+// Checking reports whether the kernels are being checked.
+func (p *Player) Checking() bool { return p.checking }
+
+// Findings returns what the check has found since the last change.
+func (p *Player) Findings() []kernelcheck.Finding { return p.findings }
+
+// Transparent reports whether every pixel of the shown picture has an alpha of zero.
+func (p *Player) Transparent() bool { return p.transparent }
+
+// NodeTime returns how long the named node took when it last ran.
+func (p *Player) NodeTime(name string) time.Duration { return p.nodeTimes[name] }
+
+// Rate returns the finished frames per second, or zero while the picture is not moving.
+func (p *Player) Rate() float64 {
+	if !p.Animating() {
+		return 0
+	}
+	return p.clock.rate()
+}
+
+// SlowFrameTime returns how long the running frame has taken, or zero until that is long enough to notice.
+func (p *Player) SlowFrameTime() time.Duration {
+	if p.running == nil || p.running.KernelTime() < slowFrameRedraw {
+		return 0
+	}
+	return p.running.KernelTime()
+}
+
+// Compiling reports whether the running frame is the first of a new plan, which waits for the driver's compiler.
+func (p *Player) Compiling() bool {
+	return p.running != nil && p.shown.Plan != p.parts.Engine.Plan && p.SlowFrameTime() == 0
+}
+
+// PipelineAsShown returns the workspace as a pipeline file. It adds the settings that the window supplies and a render
+// would lack: the camera, the mouse and the size of a scene.
+func (p *Player) PipelineAsShown() *pipelinefile.Document {
+	w := p.parts.Document.Workspace
+	file := w.ToFile()
+	if w.HasScene() {
+		file.Camera = []float64{w.Camera.Yaw, w.Camera.Pitch, w.Camera.Distance}
+	}
+	if p.UsesMouse() {
+		file.Mouse = slices.Clone(w.Mouse[:3])
+	}
+	if front := p.parts.Engine.Front(); front != nil && p.parts.Viewport.sizesResult {
+		file.Size = front.Size()
+	}
+	return file
+}

@@ -1,0 +1,90 @@
+package playback
+
+import (
+	"slices"
+
+	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/media/footage"
+)
+
+// videoReaders holds an open reader for each video or sequence, so that playing does not start a decoder for every frame.
+type videoReaders map[*footage.Source]*footage.FrameReader
+
+func (v videoReaders) readerOf(source *footage.Source) *footage.FrameReader {
+	if v[source] == nil {
+		v[source] = &footage.FrameReader{Source: source}
+	}
+	return v[source]
+}
+
+// keepOnly closes the readers that none of the inputs uses.
+func (v videoReaders) keepOnly(inputs []workspace.Input) {
+	for source, reader := range v {
+		if !slices.ContainsFunc(inputs, func(in workspace.Input) bool { return in.Footage == source }) {
+			reader.Close()
+			delete(v, source)
+		}
+	}
+}
+
+// decodeThenStart brings each moving input, and a moving reference, to the workspace's frame. It decodes one picture at a
+// time in the background, and starts the frame when no picture is out of date.
+func (p *Player) decodeThenStart(todo work) {
+	w := p.parts.Document.Workspace
+	reference := p.reference
+	inputs := w.Inputs
+	if reference != nil {
+		inputs = append(slices.Clip(inputs), *reference)
+	}
+	p.videos.keepOnly(inputs)
+
+	i := slices.IndexFunc(inputs, func(in workspace.Input) bool { return in.NeedsDecoding(w.Frame) })
+	if i < 0 {
+		p.startFrame(todo)
+		return
+	}
+
+	reader := p.videos.readerOf(inputs[i].Footage)
+	frame := inputs[i].FrameAt(w.Frame)
+	isReference := i == len(w.Inputs)
+	p.decoding = true
+	p.parts.Loop.Background(func() func() {
+		picture, err := reader.Seek(p.parts.Loop.Context, frame, new(pixel.Pool))
+		return func() {
+			p.decoding = false
+			switch {
+			case p.parts.Document.Workspace != w || p.planOutdated:
+				p.RequestRerun()
+			case err != nil:
+			case isReference:
+				reference.Picture = picture
+				reference.Frame = frame
+				p.decodeThenStart(todo)
+			default:
+				err = p.useDecoded(i, frame, picture, todo)
+			}
+			if err != nil && !p.planOutdated {
+				p.haltOn(err)
+			}
+		}
+	})
+}
+
+// useDecoded gives an input its new picture, and goes on to the next input.
+func (p *Player) useDecoded(input, frame int, picture *pixel.Image, todo work) error {
+	in := &p.parts.Document.Inputs[input]
+	before := in.PlanFile()
+	in.Picture = picture
+	in.Frame = frame
+	if in.PlanFile() != before { // The size or the format has changed.
+		p.InvalidatePlan()
+		return nil
+	}
+
+	if err := p.parts.Engine.SetInputPicture(input, picture); err != nil {
+		return err
+	}
+	p.decodeThenStart(max(todo, rerunFrame))
+	return nil
+}
