@@ -1,0 +1,112 @@
+package reload
+
+import (
+	"slices"
+
+	"example.com/kernelscope/app/isolation"
+	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/compute/worker"
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/lang/source"
+)
+
+// buildRequest is a copy of what a build needs, so that the build can run while the node changes.
+type buildRequest struct {
+	ref       string
+	running   string // The name of the kernel that the node runs now, if it runs one.
+	options   source.Options
+	overrides []binding.Wish
+}
+
+// buildResult holds as much as a build had made when it ended.
+type buildResult struct {
+	worker.Built
+	source *source.Source
+	entry  string
+	kernel *binding.Node
+	err    error
+}
+
+// BuildPicked is Rebuild for a node that has been given a different kernel. Once the kernel has built, the node gets the
+// inputs and tables that the kernel needs.
+func (r *Reloader) BuildPicked(n *workspace.Node) {
+	r.stateOf(n).picked = true
+	r.Rebuild(n)
+}
+
+// Rebuild loads and builds a node's kernel in the background. If a build is already under way, another follows it.
+func (r *Reloader) Rebuild(n *workspace.Node) {
+	state := r.stateOf(n)
+	state.stale = state.building
+	if state.building {
+		return
+	}
+	state.building = true
+	r.parts.Loop.DrawOnce()
+	r.parts.Player.RecycleWorker()
+
+	request := buildRequest{ref: n.Ref, options: r.parts.Document.BuildOptions(n), overrides: n.Overrides()}
+	request.options.Unsaved = r.parts.Editor.UnsavedTexts()
+	if n.Kernel != nil {
+		request.running = n.Kernel.Name
+	}
+	r.parts.Loop.Background(func() func() {
+		result := request.build(r.parts.Workers)
+		return func() { r.applyBuild(n, state, result) }
+	})
+}
+
+func (q buildRequest) build(workers *isolation.WorkerSupervisor) (b buildResult) {
+	b.source, b.entry, b.err = workspace.LoadKernel(q.ref, q.options)
+	if b.err != nil {
+		return b
+	}
+	b.Built, b.err = workers.Build(b.source)
+	if b.err != nil {
+		return b
+	}
+
+	// Prefer the kernel that is running, so that adding a second kernel to its file breaks nothing.
+	entries := binding.Entries(b.Kernels)
+	if b.entry == "" && len(entries) > 1 {
+		b.entry = entries[0]
+		if slices.Contains(entries, q.running) {
+			b.entry = q.running
+		}
+	}
+	b.kernel, b.err = binding.Bind(b.source.Name(), b.Kernels, b.entry, q.overrides...)
+	return b
+}
+
+// applyBuild gives the node its new kernel, or records why the build failed.
+func (r *Reloader) applyBuild(n *workspace.Node, state *nodeState, b buildResult) {
+	state.building = false
+	if r.nodes[n] != state { // The node has left the graph.
+		return
+	}
+	r.parts.Loop.Redraw()
+	if state.stale {
+		r.Rebuild(n)
+		return
+	}
+
+	state.problem = b.err
+	state.warnings = b.Warnings
+	r.trackFiles(n, b.source, b.Kernels)
+	if b.err != nil {
+		r.parts.Messages.Log(b.err)
+		return
+	}
+	unchanged := !state.picked && n.Kernel != nil && n.Source.Same(b.source)
+	if unchanged {
+		return
+	}
+
+	n.SetBuild(b.source, b.entry, b.kernel)
+	if state.picked {
+		state.picked = false
+		state.problem = r.parts.Document.SupplyArguments(n)
+	}
+	r.parts.Document.NoteChange()
+	r.parts.Player.InvalidatePlan()
+}
