@@ -1,0 +1,20 @@
+// Package debugger shows the user what the kernels and the drivers are doing while the window runs.
+//
+// The [Console] collects what kernels print, for all pixels or for one. The [BufferTable] reads the elements of geometry and
+// state. The [InteropMonitor] lists the shared objects and the events of recent frames. The [Lab] runs the classic mistakes
+// of GL sharing.
+package debugger
+
+import (
+	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/app/mainloop"
+	"example.com/kernelscope/app/playback"
+)
+
+// Parts are the parts of the window that the debugger's tools work with.
+type Parts struct {
+	Loop     *mainloop.Loop
+	Messages *mainloop.Messages
+	Engine   *engine.Engine
+	Player   *playback.Player
+}

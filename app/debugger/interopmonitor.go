@@ -1,0 +1,69 @@
+package debugger
+
+import (
+	"time"
+
+	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/app/mainloop"
+)
+
+// recordingLinger is how long events are still recorded after the interface last asked for them.
+const recordingLinger = 2 * time.Second
+
+// InteropStatus is the state of the sharing between GL and OpenCL.
+type InteropStatus struct {
+	Objects []engine.SharedObject
+	Events  []engine.Event // The events of the last few frames.
+}
+
+// InteropMonitor has the engine record events for as long as the interface shows them.
+type InteropMonitor struct {
+	parts     Parts
+	lastAsked time.Time
+}
+
+// NewInteropMonitor returns a monitor that records nothing until Status is called.
+func NewInteropMonitor(parts Parts) *InteropMonitor { return &InteropMonitor{parts: parts} }
+
+// Status returns the shared objects and the recent events. The first call starts the recording.
+func (m *InteropMonitor) Status() InteropStatus {
+	e := m.parts.Engine
+	player := m.parts.Player
+	if e.Tracer == nil {
+		m.startRecording()
+	}
+	m.lastAsked = time.Now()
+
+	e.Tracer.Poll()
+	if !e.Tracer.HasDisplayed(player.Shown().Run) {
+		m.parts.Loop.DrawIn(mainloop.PollInterval)
+	}
+	frames := 1
+	if player.Animating() {
+		frames = 3
+	}
+	return InteropStatus{Objects: e.SharedObjects(player.Running()), Events: e.Tracer.RecentEvents(frames)}
+}
+
+// startRecording runs a still picture's whole frame once more, so that there are events to show.
+func (m *InteropMonitor) startRecording() {
+	e := m.parts.Engine
+	player := m.parts.Player
+	e.Tracer = engine.NewTracer(e.GL, player.Shown().Run)
+	if !player.Halted() && !player.Animating() && !player.Busy() && e.Plan != nil {
+		e.Schedule.Forget()
+		player.RequestRerun()
+	}
+}
+
+// BeforeFrame stops a recording that nobody reads any more, since recording slows a moving picture down.
+func (m *InteropMonitor) BeforeFrame() {
+	e := m.parts.Engine
+	if e.Tracer == nil || e.Tracer.WritesFile() {
+		return
+	}
+	if m.parts.Player.Animating() && time.Since(m.lastAsked) > recordingLinger {
+		e.Tracer.Flush()
+		e.Tracer = nil
+	}
+}

@@ -1,0 +1,112 @@
+package inspector
+
+import (
+	"fmt"
+	"time"
+
+	"example.com/kernelscope/app/mainloop"
+	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/image/stats"
+	"example.com/kernelscope/render"
+)
+
+// measureInterval is the least time between two measurements. Nobody reads figures that change faster.
+const measureInterval = 100 * time.Millisecond
+
+// meter keeps one set of statistics up to date.
+type meter struct {
+	gauge     render.Gauge
+	subject   subject
+	busy      bool
+	notBefore time.Time
+	low, high float64 // The range of the last measurement, which the next histogram covers.
+}
+
+// measure stores a measurement that has finished in *result, and starts another if the subject has changed. It measures
+// the layer, or with a second texture the difference between the two.
+func (in *Inspector) measure(m *meter, layer, minus render.Layer, wanted subject, result **stats.Stats) {
+	loop := in.parts.Loop
+	if s := m.gauge.Take(); s != nil {
+		m.busy = false
+		m.low, m.high = s.Range()
+		histogramMissedRange := m.low != s.Low || m.high != s.High
+		if histogramMissedRange && minus.Texture == nil && m.subject == wanted {
+			// Measure again at once, now that the range is known.
+			m.subject = subject{}
+			m.notBefore = time.Time{}
+		} else {
+			*result = s
+			loop.DrawOnce()
+		}
+	}
+
+	wait := time.Until(m.notBefore)
+	switch {
+	case m.busy && in.measuresOnDevice():
+		loop.WakeWithin(pollTimer, mainloop.PollInterval)
+	case m.busy || wanted == m.subject:
+	case wait > 0:
+		loop.WakeWithin(pollTimer, wait)
+	case in.measuresOnDevice():
+		m.subject = wanted
+		in.startOnDevice(m, layer, minus)
+	default:
+		m.subject = wanted
+		in.startOnHost(m, layer, minus, result)
+	}
+}
+
+// measuresOnDevice reports whether GL should take the statistics. A software GL would take them on the window's thread.
+func (in *Inspector) measuresOnDevice() bool {
+	e := in.parts.Engine
+	return !in.measureOnHost && e.Painter.Measures() && !e.GL.Software()
+}
+
+func (in *Inspector) startOnDevice(m *meter, layer, minus render.Layer) {
+	m.notBefore = time.Now().Add(measureInterval)
+	err := in.parts.Engine.Painter.Measure(&m.gauge, layer, minus, m.subject.area, m.low, max(m.high, 1))
+	m.busy = err == nil
+	if err != nil {
+		in.measureOnHost = true
+		m.subject = subject{}
+		in.parts.Messages.Warn(fmt.Errorf("statistics are taken on the host from now on: %w", err))
+	}
+	in.parts.Loop.WakeWithin(pollTimer, mainloop.PollInterval)
+}
+
+func (in *Inspector) startOnHost(m *meter, layer, minus render.Layer, result **stats.Stats) {
+	start := time.Now()
+	var subtracted *pixel.Image
+	picture, err := layer.Texture.ReadArea(m.subject.area)
+	if err == nil && minus.Texture != nil {
+		subtracted, err = minus.Texture.ReadArea(m.subject.area)
+	}
+	if err != nil {
+		in.parts.Messages.Warn(err)
+		return
+	}
+
+	// The subtracted picture is converted to the layer's transfer function.
+	convert := func(c [4]float32) [4]float32 { return c }
+	switch {
+	case layer.Linear && !minus.Linear:
+		convert = pixel.Decoded
+	case minus.Linear && !layer.Linear:
+		convert = pixel.Encoded
+	}
+
+	m.busy = true
+	in.parts.Loop.Background(func() func() {
+		s := stats.Measure(picture, subtracted, convert)
+		return func() {
+			*result = s
+			m.busy = false
+			m.notBefore = time.Now().Add(measureInterval)
+			if in.parts.Player.Animating() {
+				// Leave most of the CPU to the kernels.
+				m.notBefore = m.notBefore.Add(5 * time.Since(start))
+			}
+			in.parts.Loop.DrawOnce()
+		}
+	})
+}
