@@ -1,0 +1,120 @@
+package export
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/app/userfiles"
+	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/lang/shader"
+	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/media/frames"
+	"example.com/kernelscope/internal/sys/shell"
+)
+
+// Command returns a shell command that renders the picture on the screen, and that works from any folder.
+// It tells the user that the command has been copied, or why there is none.
+func (x *Exporter) Command() (command string, ok bool) {
+	player := x.parts.Player
+	frame := player.Shown().Frame
+	var span *frames.Range
+	if player.Animated() || x.parts.Document.Length > 0 {
+		span = &frames.Range{First: frame, Last: frame}
+	}
+
+	args, err := x.RenderArgs(span, "out.png")
+	switch {
+	case err != nil:
+		x.parts.Messages.Warn(err)
+		return "", false
+	case player.Halted():
+		x.parts.Messages.Inform("Copied the command. It has the graph that failed, not that of the picture.")
+	case player.Stateful() && frame > 0:
+		x.parts.Messages.Inform("Copied the command. It runs from frame 0 with the controls as they are now.")
+	default:
+		x.parts.Messages.Inform("Copied the command.")
+	}
+	return shell.Join(append([]string{"viewer"}, args...)), true
+}
+
+// RenderArgs returns the arguments with which viewer renders the viewed picture. span is nil for a still picture.
+// A graph that flags cannot describe is saved as a snapshot of its pipeline file.
+func (x *Exporter) RenderArgs(span *frames.Range, output string) ([]string, error) {
+	w := x.parts.Document.Workspace
+	if !w.Bound() || x.parts.Engine.Front() == nil {
+		return nil, engine.ErrNoPicture
+	}
+	file := x.parts.Player.PipelineAsShown()
+	file.Outputs = []pipelinefile.Ref{w.Viewed()}
+	if err := workspace.WriteSamples(file, userfiles.StateFolder()); err != nil {
+		return nil, err
+	}
+	if err := pinSources(w, file); err != nil {
+		return nil, err
+	}
+
+	args, ok := w.AsFlags(file)
+	if !ok {
+		path, err := userfiles.SaveSnapshot("pipeline.toml", file.Text(""))
+		if err != nil {
+			return nil, err
+		}
+		args = []string{path}
+	}
+
+	lastFrame := x.parts.Player.Shown().Frame
+	if span != nil {
+		lastFrame = span.Last
+		args = append(args, "--frames", fmt.Sprintf("%d-%d", span.First, span.Last))
+	}
+	if w.TransitionLength() == 0 && lastFrame > 0 && slices.ContainsFunc(w.Chain(), (*workspace.Node).HasTransition) {
+		// A transition without a length stands still in the window, so it must stand still in the render too.
+		args = append(args, "--length", "1")
+	}
+	if x.parts.Device != "" {
+		args = append(args, "--device="+x.parts.Device)
+	}
+	return slices.Concat([]string{"render"}, args, []string{"-o", output}), nil
+}
+
+// pinSources makes the file's nodes name the very sources that are running. A source that is unsaved, or that depends on the
+// current folder, is replaced by a snapshot. A node that has never built is bypassed.
+func pinSources(w *workspace.Workspace, file *pipelinefile.Document) error {
+	for i, n := range w.Nodes {
+		spec := &file.Nodes[i]
+		requested, _ := workspace.SplitRef(n.Ref)
+		switch {
+		case n.Kernel == nil:
+			spec.Kernel.Text = "copy"
+			spec.Bypass = true
+		case workspace.IsBuiltInFile(n.Source.Name()):
+			spec.Kernel.Text = strings.TrimPrefix(n.Source.Name(), source.BuiltInPrefix)
+		case requested != n.Source.Name() || !n.Source.Current(nil) || n.Source.FromCurrentFolder:
+			path, err := userfiles.SaveSnapshot(filepath.Base(n.Source.Name()), selfContained(n.Source))
+			if err != nil {
+				return err
+			}
+			spec.Kernel.Text = path
+			spec.Build.Defines = nil
+			if !n.IsShader() { // A shader has no kernel to name.
+				spec.Kernel.Text += ":" + n.Kernel.Name
+			}
+		}
+	}
+	return nil
+}
+
+// selfContained returns the contents of one file that builds as the source does, with no header and no -D.
+func selfContained(src *source.Source) string {
+	switch {
+	case src.Module != nil:
+		return string(src.Module)
+	case src.Language == source.GLSL:
+		return shader.NewText(src).String()
+	}
+	return src.Flat()
+}

@@ -1,0 +1,96 @@
+// Package export writes what the window shows to files, or describes it as a command that does so.
+//
+// The [Exporter] saves a single picture from the texture on the screen. For a sequence or a video it starts viewer render
+// in a child process, so that the window stays responsive and the pixels are those of the command line.
+package export
+
+import (
+	"fmt"
+	"time"
+
+	"example.com/kernelscope/app/encode"
+	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/app/mainloop"
+	"example.com/kernelscope/app/playback"
+	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/compute"
+	"example.com/kernelscope/internal/image/pixel"
+)
+
+// Parts are the parts of the window that an Exporter works with.
+type Parts struct {
+	Loop     *mainloop.Loop
+	Messages *mainloop.Messages
+	Document *workspace.Document
+	Engine   *engine.Engine
+	Player   *playback.Player
+
+	// Device and Timeout are the window's --device and --timeout, which a render gets too.
+	Device  string
+	Timeout time.Duration
+}
+
+// Exporter runs the window's exports.
+type Exporter struct {
+	parts   Parts
+	running *childRender // nil unless frames are being exported
+	notes   []string
+}
+
+// New returns an exporter for the parts' window.
+func New(parts Parts) *Exporter { return &Exporter{parts: parts} }
+
+// Notes returns the warnings of the last export. They stay until the next export, since the status bar has room for one line.
+func (x *Exporter) Notes() []string { return x.notes }
+
+// ExportPicture saves the picture on the screen as a render would. The inspector's exposure and channel views are not applied.
+func (x *Exporter) ExportPicture(path string) {
+	picture, encoding, err := x.readPicture(path)
+	if err != nil {
+		x.parts.Messages.Warn(err)
+		return
+	}
+
+	device := x.parts.Engine.Bridge.CL.Device
+	space := x.parts.Player.Shown().Space
+	x.parts.Messages.Inform("Writing " + path)
+	x.parts.Loop.BackgroundToEnd(func() func() {
+		var notes []string
+		converted, err := compute.Convert(device, picture.InFloats(), encoding.Format, space, encoding.Space)
+		if err == nil {
+			notes, err = encoding.SavePicture(path, converted, encode.Options{})
+		}
+		if encoding.Note != "" {
+			notes = append(notes, encoding.Note)
+		}
+		return func() { x.showOutcome(err, fmt.Sprintf("Wrote %s (%v)", path, picture.Size), notes) }
+	})
+}
+
+// readPicture returns the pixels on the screen, and how a file at that path stores them.
+func (x *Exporter) readPicture(path string) (*pixel.Image, encode.Encoding, error) {
+	front := x.parts.Engine.Front()
+	if front == nil {
+		return nil, encode.Encoding{}, engine.ErrNoPicture
+	}
+
+	// An input may have been removed since the picture was made.
+	w := x.parts.Document.Workspace
+	from := x.parts.Engine.ResultSource
+	from.Input = min(from.Input, max(len(w.Inputs)-1, 0))
+	encoding, err := encode.For(w, path, from, encode.Options{})
+	if err != nil {
+		return nil, encoding, err
+	}
+
+	picture := pixel.NewImage(front.Size(), front.Format())
+	return picture, encoding, front.Read(picture)
+}
+
+func (x *Exporter) showOutcome(err error, success string, notes []string) {
+	x.notes = notes
+	if len(notes) > 0 {
+		success += "; see Problems for what it does not hold"
+	}
+	x.parts.Messages.ShowOutcome(err, success)
+}

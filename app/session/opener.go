@@ -1,0 +1,243 @@
+package session
+
+import (
+	"errors"
+	"slices"
+
+	"example.com/kernelscope/app/recovery"
+	"example.com/kernelscope/app/reload"
+	"example.com/kernelscope/app/userfiles"
+	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/sys/files"
+)
+
+// Opener loads and binds workspaces in the background, and puts them into the document. A workspace whose kernels do not
+// build is opened too, so that the user can mend it in the editor. It is bound again whenever one of its files changes.
+type Opener struct {
+	parts  Parts
+	origin workspace.Origin // What the document's workspace was loaded from.
+
+	attempt int // Counts the attempts. Only the result of the latest attempt is used.
+	busy    bool
+	problem error // Why the document's workspace could not be bound.
+	fatal   error // A mistake on the command line, which closes the window.
+
+	unboundFiles []string // The watched names of the pipeline file, while its workspace is not bound.
+	file         pipelineFileState
+	leftover     *recovery.State
+}
+
+// openRequest is one attempt to open a workspace.
+type openRequest struct {
+	origin      workspace.Origin
+	invalid     workspace.InvalidValuePolicy
+	knownInputs []workspace.Input
+
+	// beforeInstall sees the result while the old workspace is still in the document. It may be nil.
+	beforeInstall func(openResult)
+}
+
+// openResult has no workspace if the files could not even be read. It has both a workspace and an error if the kernels
+// could not be bound.
+type openResult struct {
+	workspace *workspace.Workspace
+	warnings  map[*source.Source][]string
+	fileSum   string // The checksum of the pipeline file just before it was read.
+	err       error
+}
+
+// NewOpener shows the workspace that ReadStart has loaded, and starts to build its kernels.
+func NewOpener(parts Parts, start *Start) *Opener {
+	o := &Opener{parts: parts, leftover: start.leftover}
+	parts.Autosaver.Resuming = start.resumed
+	request := openRequest{origin: start.origin, invalid: workspace.DropInvalid, knownInputs: parts.Document.Inputs}
+	if start.resumed == nil {
+		request.invalid = workspace.ClampToLimits
+		parts.addPipelineToRecent(start.requested)
+	}
+	request.beforeInstall = func(result openResult) {
+		if _, isUsage := errors.AsType[workspace.UsageError](result.err); isUsage {
+			o.fatal = result.err
+		}
+	}
+
+	o.install(start.origin, openResult{workspace: parts.Document.Workspace})
+	o.open(request)
+	return o
+}
+
+// Busy reports whether a workspace is being opened.
+func (o *Opener) Busy() bool { return o.busy }
+
+// Problem returns the reason why the workspace is not bound, or nil.
+func (o *Opener) Problem() error { return o.problem }
+
+// Fatal returns a mistake on the command line that only the built kernels could show, or nil.
+func (o *Opener) Fatal() error { return o.fatal }
+
+// OpenPipeline replaces the workspace. The old one stays available as the last pipeline.
+func (o *Opener) OpenPipeline(pipeline workspace.Pipeline) {
+	pipeline, err := withWindowDefaults(pipeline)
+	if err != nil {
+		o.parts.Messages.Warn(err)
+		return
+	}
+	o.open(openRequest{
+		origin:  workspace.Origin{Pipeline: pipeline},
+		invalid: workspace.ClampToLimits,
+		beforeInstall: func(result openResult) {
+			if result.workspace == nil {
+				return
+			}
+			o.setAside()
+			o.parts.Document.Demo = false
+			o.parts.Autosaver.Resuming = nil
+			o.parts.Viewport.Fit()
+			o.parts.addPipelineToRecent(pipeline)
+		},
+	})
+}
+
+// OpenLast brings back the pipeline that was last closed, whether or not it had been saved.
+func (o *Opener) OpenLast() {
+	if files.Exists(userfiles.LastPipeline()) {
+		o.OpenPipeline(workspace.Pipeline{File: userfiles.LastPipeline()})
+	} else {
+		o.parts.Messages.Inform("No pipeline has been closed yet.")
+	}
+}
+
+// FilesChanged follows a change to files on disk.
+func (o *Opener) FilesChanged(paths []string) {
+	o.parts.Editor.Reread(paths)
+	o.SourcesChanged(paths...)
+	o.reloadIfChanged(paths)
+}
+
+// SourcesChanged rebuilds the nodes that use any of the files. A workspace that is not bound is opened again as a whole.
+func (o *Opener) SourcesChanged(paths ...string) {
+	nodes := o.parts.Reloader.NodesUsing(paths)
+	if o.parts.Document.Bound() {
+		for _, n := range nodes {
+			o.parts.Reloader.Rebuild(n)
+		}
+	} else if len(nodes) > 0 || reload.Overlaps(o.unboundFiles, paths) {
+		o.openAgain()
+	}
+}
+
+func (o *Opener) openAgain() {
+	o.open(openRequest{origin: o.origin, invalid: workspace.DropInvalid, knownInputs: o.parts.Document.Inputs})
+}
+
+func (o *Opener) open(request openRequest) {
+	o.attempt++
+	attempt := o.attempt
+	o.busy = true
+	request.origin.Unsaved = o.parts.Editor.UnsavedTexts()
+	request.origin.LastID = o.parts.Document.LastID()
+	request.knownInputs = slices.Clone(request.knownInputs)
+
+	o.parts.Loop.Background(func() func() {
+		result := o.loadAndBind(request)
+		return func() {
+			if attempt == o.attempt {
+				o.finishOpening(request, result)
+			}
+		}
+	})
+}
+
+// loadAndBind runs in the background.
+func (o *Opener) loadAndBind(request openRequest) openResult {
+	_, fileSum := readPipelineFile(request.origin.File)
+	w, err := loadForWindow(o.parts.Loop.Context, request.origin, request.knownInputs)
+	if err != nil {
+		return openResult{err: err}
+	}
+
+	warnings := map[*source.Source][]string{}
+	compile := func(src *source.Source) ([]signature.Kernel, error) {
+		built, err := o.parts.Workers.Build(src)
+		warnings[src] = built.Warnings
+		return built.Kernels, err
+	}
+	err = w.Bind(workspace.BindOptions{Compile: compile, Invalid: request.invalid})
+	return openResult{workspace: w, warnings: warnings, fileSum: fileSum, err: err}
+}
+
+func (o *Opener) finishOpening(request openRequest, result openResult) {
+	o.busy = false
+	if request.beforeInstall != nil {
+		request.beforeInstall(result)
+	}
+	switch {
+	case o.fatal != nil:
+	case result.workspace != nil:
+		o.install(request.origin, result)
+	case o.parts.Document.Bound():
+		o.parts.Messages.Warn(result.err)
+	default:
+		o.problem = result.err
+		o.parts.Messages.Log(result.err)
+	}
+	o.parts.Loop.Redraw()
+}
+
+// install makes a workspace the document's own, whether or not it is bound.
+func (o *Opener) install(origin workspace.Origin, result openResult) {
+	doc := o.parts.Document
+	resuming := o.parts.Autosaver.Resuming
+	doc.Replace(result.workspace)
+	o.origin = origin
+	o.problem = result.err
+	o.parts.Reloader.Reset(result.warnings)
+	if result.err != nil {
+		o.parts.Messages.Log(result.err)
+	}
+
+	switch {
+	case origin.Text == "":
+		o.trackPipelineFile(result.fileSum)
+	case resuming != nil: // The file may have changed since the dead window read it.
+		o.trackPipelineFile(resuming.FileSum)
+	}
+	o.unboundFiles = nil
+	if !doc.Bound() && origin.File != "" {
+		o.unboundFiles, _ = o.parts.Watcher.Add(origin.File)
+	}
+
+	o.parts.Player.InvalidatePlan()
+	if doc.Bound() {
+		o.startPlaying(origin)
+	}
+	bindingWasTried := doc.Bound() || result.err != nil
+	if resuming != nil && !o.busy && bindingWasTried {
+		o.parts.Autosaver.FinishResuming()
+	}
+}
+
+// startPlaying readies a workspace that has just been bound.
+func (o *Opener) startPlaying(origin workspace.Origin) {
+	doc := o.parts.Document
+	namesNoFile := len(doc.Requested.Inputs) == 0 && origin.File == ""
+	for _, n := range doc.Nodes {
+		for _, warning := range n.LimitWarnings() {
+			o.parts.Messages.Warn(errors.New(warning))
+		}
+		if n.BuiltIn() && namesNoFile {
+			n.UseSampleTables()
+		}
+		if !n.Source.Current(o.parts.Editor.UnsavedTexts()) { // It has changed while it was being built.
+			o.parts.Reloader.Rebuild(n)
+		}
+	}
+
+	_ = doc.RepairWires() // Making the plan repeats this, and reports any error.
+	doc.MarkSaved()
+	o.parts.Player.Rewind()
+	o.parts.Player.PauseOnPages()
+	o.parts.Autosaver.Remember()
+}

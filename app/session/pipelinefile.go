@@ -1,0 +1,104 @@
+package session
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+
+	"example.com/kernelscope/app/reload"
+	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/internal/sys/files"
+)
+
+// maxPipelineFileBytes is far more than a pipeline may have, so that a file which has outgrown the real limit can still be
+// backed up.
+const maxPipelineFileBytes = 256 << 20
+
+// pipelineFileState follows the workspace's file on disk, so that neither the window's changes nor the disk's overwrite the
+// other's.
+type pipelineFileState struct {
+	watched       []string // The names under which the watcher reports the file.
+	conflict      bool     // A save has found that the file has changed, and waits for the user's choice.
+	reloadAttempt int      // The Opener's attempt that last reloaded the file.
+}
+
+func checksum(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// readPipelineFile returns an empty checksum for a file that cannot be read. It does not read a pipe, which might block.
+func readPipelineFile(path string) (data []byte, sum string) {
+	if path == "" || files.IsSpecial(path) {
+		return nil, ""
+	}
+	data, err := files.Read(path, maxPipelineFileBytes)
+	if err != nil {
+		return nil, ""
+	}
+	return data, checksum(data)
+}
+
+// trackPipelineFile records that the workspace agrees with a file of that checksum, and watches the file.
+func (o *Opener) trackPipelineFile(sum string) {
+	doc := o.parts.Document
+	doc.FileSum = sum
+	o.file = pipelineFileState{}
+	if doc.File == "" {
+		return
+	}
+
+	var err error
+	o.file.watched, err = o.parts.Watcher.Add(doc.File)
+	if err != nil {
+		o.parts.Messages.Log(err)
+	}
+}
+
+// changedOnDisk reports whether another program has written the pipeline file. A deleted file does not count, since
+// saving then overwrites nothing.
+func (o *Opener) changedOnDisk() bool {
+	_, sum := readPipelineFile(o.parts.Document.File)
+	return sum != "" && sum != o.parts.Document.FileSum
+}
+
+// reloadIfChanged reloads the pipeline file if it is among the changed paths, unless the graph has unsaved changes.
+func (o *Opener) reloadIfChanged(changed []string) {
+	doc := o.parts.Document
+	if !reload.Overlaps(o.file.watched, changed) || !doc.Bound() || !o.changedOnDisk() {
+		return
+	}
+	if doc.GraphChanged() {
+		o.parts.Messages.Warn(fmt.Errorf("%s has changed on disk too; saving will ask which version to keep", doc.File))
+		return
+	}
+	openingAnother := o.busy && o.attempt != o.file.reloadAttempt
+	if !openingAnother {
+		o.reloadPipelineFile("Loaded " + doc.File + ", which had changed on disk.")
+	}
+}
+
+// reloadPipelineFile reads the file again, with the flags that it was opened with. If that fails, the workspace stays.
+func (o *Opener) reloadPipelineFile(success string) {
+	doc := o.parts.Document
+	before := doc.PipelineText()
+	pipeline := o.origin.Pipeline
+	pipeline.File = doc.File
+
+	o.open(openRequest{
+		origin:      workspace.Origin{Pipeline: pipeline},
+		invalid:     workspace.ClampToLimits,
+		knownInputs: doc.Inputs,
+		beforeInstall: func(result openResult) {
+			if result.workspace == nil {
+				return
+			}
+			o.parts.Messages.Inform(success)
+			editedMeanwhile := doc.Bound() && doc.PipelineText() != before
+			if editedMeanwhile {
+				o.setAside()
+			}
+		},
+	})
+	o.file.reloadAttempt = o.attempt
+}

@@ -1,0 +1,50 @@
+// Package session carries out the commands that open, change and save the user's work in the window.
+//
+// The [Opener] replaces the workspace, from files or from the recovered work of a window that died. The [Graph] edits nodes,
+// wires and controls, with undo. The [Browser] takes dropped files and loads input pictures. The [Saver] writes pipelines
+// and sources. After each change they tell the player and the reloader what must be done again.
+package session
+
+import (
+	"slices"
+
+	"example.com/kernelscope/app/editor"
+	"example.com/kernelscope/app/isolation"
+	"example.com/kernelscope/app/mainloop"
+	"example.com/kernelscope/app/playback"
+	"example.com/kernelscope/app/recovery"
+	"example.com/kernelscope/app/reload"
+	"example.com/kernelscope/app/userfiles"
+	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/internal/sys/files"
+)
+
+// Parts are the parts of the window that the commands work with.
+type Parts struct {
+	Loop      *mainloop.Loop
+	Messages  *mainloop.Messages
+	Document  *workspace.Document
+	Editor    *editor.Editor
+	Player    *playback.Player
+	Viewport  *playback.Viewport
+	Reloader  *reload.Reloader
+	Watcher   *reload.Watcher
+	Workers   *isolation.WorkerSupervisor
+	Autosaver *recovery.Autosaver
+	Recent    *userfiles.Recent
+}
+
+// addRecent lists files under Open recent. It leaves out built-ins, untitled sources and the last pipeline.
+func (p Parts) addRecent(refs ...string) {
+	unsaved := p.Editor.UnsavedTexts()
+	refs = slices.DeleteFunc(slices.Clone(refs), func(ref string) bool {
+		file, _ := workspace.SplitRef(ref)
+		untitled := unsaved[files.Canonical(file)] != "" && !files.Exists(file)
+		return file == "" || untitled || ref == userfiles.LastPipeline()
+	})
+	p.Recent.Add(refs...)
+}
+
+func (p Parts) addPipelineToRecent(pipeline workspace.Pipeline) {
+	p.addRecent(slices.Concat(pipeline.Inputs, pipeline.Kernels, []string{pipeline.File})...)
+}
