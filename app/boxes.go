@@ -1,77 +1,60 @@
 package app
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// Box is an input or a node, as a drawing of the graph needs it.
+// Box is an input or a node, with all that a drawing of the graph shows of it.
 type Box struct {
 	Name      string
-	Node      *Node // nil for an input
-	Input     int
-	Ins, Outs []Pin
-	Size      pixel.Size // of an input
-	Took      time.Duration
-	Fused     bool // it shares a launch, whose last node has the time of all
-	Bypassed  bool
-	Broken    bool
+	Ins, Outs []workspace.Pin
 	Viewed    bool
 	Output    bool
+
+	// For an input, Node is nil.
+	Input int
+	Size  pixel.Size
+
+	Node     *workspace.Node
+	Time     time.Duration // How long the node took when it last ran.
+	Fused    bool          // The node shares a launch with others. The last node of the launch has the time of all.
+	Bypassed bool
+	Broken   bool // The node's last build has failed.
 }
 
-// Pin is a picture that a box reads or writes. An input that nothing feeds has no Ref.Name.
-type Pin struct {
-	Name string
-	Ref  pipelinefile.Ref
-}
-
-// Graph lists the inputs, and then each node after those that it reads in the same frame.
-func (v *Viewer) Graph() (boxes []Box) {
-	w := v.workspace
-	if !w.explicit {
+// Boxes lists the inputs, and then each node after the nodes that it reads in the same frame.
+func (v *Viewer) Boxes() (boxes []Box) {
+	doc := v.Document
+	if !doc.Bound() {
 		return nil
 	}
-	for i, name := range w.names {
-		boxes = append(boxes, Box{Name: name, Input: i, Size: w.Inputs[i].picture.Size, Outs: []Pin{{Ref: *refTo(name)}}})
+	for i, name := range doc.InputNames {
+		out := workspace.Pin{Ref: pipelinefile.Ref{Name: name}}
+		boxes = append(boxes, Box{Name: name, Input: i, Size: doc.Inputs[i].Picture.Size, Outs: []workspace.Pin{out}})
 	}
-	fused := v.device.fusedLabels()
-	for _, n := range w.Nodes {
-		box := Box{Name: n.spec.Name, Node: n, Bypassed: n.spec.Bypass, Broken: v.reloadOf(n).problem != nil}
-		box.Ins, box.Outs = n.pins()
-		box.Took = v.player.took[box.Name]
-		box.Fused = slices.ContainsFunc(fused, func(labels []string) bool { return slices.Contains(labels, box.Name) })
+
+	fused := slices.Concat(v.engine.FusedNodes()...)
+	for _, n := range doc.Nodes {
+		box := Box{
+			Name:     n.Name(),
+			Node:     n,
+			Time:     v.Player.NodeTime(n.Name()),
+			Fused:    slices.Contains(fused, n.Name()),
+			Bypassed: n.Bypassed(),
+			Broken:   v.Reloader.Problem(n) != nil,
+		}
+		box.Ins, box.Outs = n.Pins()
 		boxes = append(boxes, box)
 	}
+
 	for i := range boxes {
-		boxes[i].Viewed, boxes[i].Output = boxes[i].Name == w.viewed().Name, boxes[i].Name == w.outputs[0].Name
+		boxes[i].Viewed = boxes[i].Name == doc.Viewed().Name
+		boxes[i].Output = boxes[i].Name == doc.Output().Name
 	}
 	return boxes
-}
-
-func (n *Node) pins() (ins, outs []Pin) {
-	for _, ref := range n.wired() {
-		ref.Name = cmp.Or(ref.Name, n.spec.Name)
-		ins = append(ins, Pin{"size", ref})
-	}
-	if n.Kernel == nil {
-		return ins, []Pin{{Ref: n.output(0)}}
-	}
-	for i := range n.Kernel.Inputs() {
-		if i == len(ins) {
-			ins = append(ins, Pin{})
-		}
-		ins[i].Name = cmp.Or(n.Kernel.InputName(i), "seed")
-	}
-	if n.spec.Seed != nil {
-		ins = append(ins, Pin{"seed", *n.spec.Seed})
-	}
-	for port, name := range n.Kernel.Outputs {
-		outs = append(outs, Pin{name, n.output(port)})
-	}
-	return ins, outs
 }

@@ -3,10 +3,11 @@ package app
 import (
 	"testing"
 
+	"example.com/kernelscope/app/isolation"
 	"example.com/kernelscope/internal/testkit"
 )
 
 func TestMain(m *testing.M) {
-	ServeChild()
+	isolation.ServeChild()
 	testkit.Main(m)
 }

@@ -8,129 +8,109 @@ import (
 	"image"
 	"time"
 
+	"example.com/kernelscope/app/editor"
+	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/app/mainloop"
+	"example.com/kernelscope/app/session"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/interop"
-	"example.com/kernelscope/interop/lab"
 	"example.com/kernelscope/render/window"
 )
 
-// settleDraws is how often an immediate-mode interface must be drawn after an event to come to rest.
-const settleDraws = 3
+// firstBuildWait is how long the window stays hidden while the first kernels build, so that a quick start never shows an
+// empty window.
+const firstBuildWait = time.Second
 
-// Overlay is the user interface over the picture.
+// Overlay is the user interface that is drawn over the picture.
 type Overlay interface {
 	// Layout reads the viewer, sends it commands, and returns the part of the window that is left for the picture.
 	Layout(v *Viewer) image.Rectangle
+	// Paint draws the last layout.
 	Paint()
 	Close()
 }
 
-// WindowJob is a session in a window.
+// WindowJob describes a window to open.
 type WindowJob struct {
-	Pipeline Pipeline
+	Pipeline workspace.Pipeline
 	Route    interop.Options
-	Overlay  func(*window.Window) (Overlay, error)
-	Opened   func(interop.Info) // called once the device is open
-	Problem  func(error)        // called for each failure that the window shows
-	Stuck    func(error)        // called on another goroutine if a fault has blocked the window for good; it should end the process
+	Check    bool          // The window starts with the kernels being checked.
+	Timeout  time.Duration // The limit for the kernels of one frame, or zero for no limit.
+	Trace    string        // A file for the timeline of events, written when the window closes. It may be empty.
 
-	Check   bool          // start with the kernels checked
-	Timeout time.Duration // for the kernels of one frame; zero for none
-	Trace   string        // a file for the timeline of events, written when the window closes; may be empty
-	// Restart is for the viewer command, and replaces the process with a new one. With it the window takes
-	// standard output for its console, keeps work in the user's folders, asks before it loses any, and exports sequences.
+	Overlay func(*window.Window) (Overlay, error)
+	// Opened is called when the device is open, and after each change of route.
+	Opened func(interop.Info)
+	// Problem is called for each failure that the window shows.
+	Problem func(error)
+	// Restart replaces the process by a new one with the same arguments. It returns only if that fails.
 	Restart func() error
-}
-
-// Viewer is a workspace in a window. Its methods are for the overlay, on the window's thread.
-type Viewer struct {
-	*crew
-	ctx       context.Context
-	workspace *Workspace
-	job       WindowJob
-	window    *window.Window
-	device    *device
-	keeper    *keeper
-	sentry    *remote // tries frames first, where the kernels run in this process
-
-	player      player
-	view        view
-	opening     opening
-	reloads     reloads
-	sheets      []*Sheet
-	history     history
-	browser     browser
-	inspector   inspector
-	table       table
-	console     console
-	gallery     gallery
-	journal     journal
-	export      *export
-	exportNotes []string // what the last export has had to say
-	routing     routing
-
-	pipelineFile pipelineFile
-	experiments  map[lab.Mistake]*experiment
-
-	problem error // of the graph as a whole
-	notice  Notice
-	draws   int // how many are owed
-	leaving bool
-	quit    bool
-	fatal   error
+	// Stuck is called on another goroutine if Restart has failed after a fault. It should end the process.
+	Stuck func(error)
 }
 
 // RunWindow shows the pipeline until the window is closed or the context ends.
 func RunWindow(ctx context.Context, job WindowJob) (err error) {
 	job.Route.Profile = true
-	tracer, err := newTracer(job.Trace)
-	err = cmp.Or(err, job.Route.Prepare())
+	tracer, err := engine.NewFileTracer(job.Trace)
+	if err := cmp.Or(err, job.Route.Prepare()); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	v := &Viewer{job: job, Document: new(workspace.Document)}
+	v.Loop = mainloop.New(ctx, func() { v.window.Wake() })
+	v.Messages = mainloop.NewMessages(v.Loop, job.Problem)
+	v.Editor = editor.New(v.Loop, v.Messages, v.Document)
+	start, err := session.ReadStart(ctx, job.Pipeline, v.Document, v.Editor, job.Problem)
 	if err != nil {
 		return err
 	}
-	life, end := context.WithCancel(ctx)
-	defer end()
-	v := &Viewer{ctx: life, job: job, player: player{playing: true}, inspector: newInspector(), experiments: map[lab.Mistake]*experiment{}}
-	defer v.journal.close()
-	first, err := v.firstOrigins()
-	if err != nil {
+
+	if err := v.openWindow(ctx); err != nil {
 		return err
 	}
-	if err := v.openWindow(); err != nil {
-		return err
-	}
-	defer v.close()
-	defer v.device.trace(tracer, job.Trace, &err)()
-	defer end()
-	v.Check(job.Check)
-	v.startReloads()
-	v.begin(first)
+	v.engine.StartTracing(tracer)
+	v.Player.SetChecking(job.Check)
+	v.wireSession(start)
+	defer func() {
+		cancel()
+		err = errors.Join(err, v.engine.SaveTrace())
+		v.close()
+	}()
+
 	overlay, err := job.Overlay(v.window)
 	if err != nil {
 		return err
 	}
 	defer overlay.Close()
-	job.Opened(v.device.bridge.Info())
-	defer context.AfterFunc(life, v.window.Wake)() // not ctx, which ends a moment before the loop can see it
-	v.awaitOpening()
-	if v.fatal == nil {
+	job.Opened(v.engine.Bridge.Info())
+	stopWaking := context.AfterFunc(ctx, v.window.Wake)
+	defer stopWaking()
+
+	v.Loop.RunWhile(v.Opener.Busy, firstBuildWait)
+	if v.Opener.Fatal() == nil {
 		v.window.Show()
 	}
-	return v.loop(overlay)
+	return v.run(overlay)
 }
 
-func (v *Viewer) standalone() bool { return v.job.Restart != nil }
-
-func (v *Viewer) openWindow() (err error) {
+func (v *Viewer) openWindow(ctx context.Context) (err error) {
 	v.window, err = window.Open("Kernelscope", false)
 	if errors.Is(err, window.ErrNoDisplay) {
 		return fmt.Errorf("%w; open the viewer on a desktop, or write a file with: viewer render -i IN -k KERNEL -o OUT.png", err)
 	} else if err != nil {
 		return err
 	}
-	v.crew, v.view.port = newCrew(v.window.Wake), image.Rect(0, 0, v.window.Size().W, v.window.Size().H)
-	v.device, err = openDevice(v.ctx, v.window.GL, v.job.Route)
+
+	v.engine, err = engine.Open(ctx, v.window.GL, v.job.Route)
 	if err == nil {
-		err = v.employWorker()
+		v.wirePlayback()
+		err = v.wireDebugger()
+	}
+	if err == nil {
+		err = v.placeKernels()
 	}
 	if err != nil {
 		v.window.GL.Close()
@@ -138,107 +118,58 @@ func (v *Viewer) openWindow() (err error) {
 	return err
 }
 
-func (v *Viewer) loop(overlay Overlay) error {
-	v.redraw()
-	for !v.quit && v.fatal == nil && v.ctx.Err() == nil {
-		// An interface takes one event a draw, so that quick clicks are not lost.
-		if events := v.window.Wait(v.sleep()); events > 0 {
-			v.draws = max(v.draws, settleDraws) + events - 1
-		}
+// run is the window's loop. It sleeps until there is an event, a result from the background, a timer or a frame that is due.
+func (v *Viewer) run(overlay Overlay) error {
+	v.Loop.Redraw()
+	for v.exit != exitConfirmed && v.Opener.Fatal() == nil && v.Loop.Context.Err() == nil {
+		events := v.window.Wait(v.sleepTime())
+		v.Loop.DrawForEvents(events)
 		if v.window.Dismissed() {
 			v.window.Stay()
-			v.Leave()
+			v.RequestExit()
 		}
-		v.Open(v.window.Dropped()...)
-		v.serve()
-		v.advance()
-		if v.draws == 0 {
+		v.Browser.Open(v.window.Dropped()...)
+		v.Loop.RunDue()
+		v.update()
+		if !v.Loop.TakeDraw() {
 			continue
 		}
-		v.draws--
-		delete(v.alarms, "draw")
-		v.gallery.shown = false
-		v.table.wanted = Excerpt{}
-		v.setViewport(overlay.Layout(v))
-		v.advance()
+
+		v.Gallery.BeforeLayout()
+		v.BufferTable.BeforeLayout()
+		v.Viewport.SetArea(overlay.Layout(v))
+		v.update() // The layout has carried out the user's commands.
 		if err := v.present(overlay); err != nil {
 			return err
 		}
 	}
-	v.signOff()
-	return v.fatal
+	v.saveBeforeExit()
+	return v.Opener.Fatal()
 }
 
-func (v *Viewer) present(overlay Overlay) error {
-	t := v.device.tracer
-	defer t.about(t.about(v.player.last.tick))
-	err := t.onGL(displayEvent, func() error {
-		err := v.show()
-		if err == nil {
-			overlay.Paint()
+func (v *Viewer) sleepTime() time.Duration { return v.Loop.SleepTime(v.Player.SleepTime()) }
+
+// update lets each part start the work that is due. The router and the table need an idle engine, so they go before the player.
+func (v *Viewer) update() {
+	v.Inspector.Update()
+	v.Gallery.Update()
+	if !v.Player.Busy() {
+		if !v.Gallery.Busy() {
+			v.Router.Update()
 		}
-		return err
-	})
-	if err != nil {
-		return err
+		v.BufferTable.Update()
 	}
-	return t.onHost(swapEvent, func() error {
-		v.window.Swap()
+	v.Player.Update()
+}
+
+// present draws the picture and the interface, and swaps the buffers.
+func (v *Viewer) present(overlay Overlay) error {
+	draw := func() error {
+		if err := v.Inspector.Draw(v.window.Size()); err != nil {
+			return err
+		}
+		overlay.Paint()
 		return nil
-	})
-}
-
-// sleep is how long nothing is due. Negative means until an event.
-func (v *Viewer) sleep() time.Duration {
-	switch {
-	case v.draws > 0 || len(v.inbox) > 0:
-		return 0
-	case v.animating() && !v.player.busy():
-		return v.quiet(max(time.Until(v.player.due), 0))
 	}
-	return v.quiet(-1)
-}
-
-func (v *Viewer) redraw() { v.draws = max(v.draws, settleDraws) }
-
-func (v *Viewer) drawOnce() { v.draws = max(v.draws, 1) }
-
-// DrawIn has the window drawn again within that time, since otherwise nothing is drawn between events.
-func (v *Viewer) DrawIn(delay time.Duration) { v.within("draw", delay, v.drawOnce) }
-
-// Leave closes the window, or if that would lose work sets Status.Leaving until Quit or Stay.
-func (v *Viewer) Leave() {
-	v.leaving = v.standalone() && v.unsavedWork()
-	v.quit = !v.leaving
-	v.redraw()
-}
-
-// Stay takes back a Leave.
-func (v *Viewer) Stay() { v.leaving = false }
-
-// Quit closes the window.
-func (v *Viewer) Quit() { v.quit = true }
-
-// close leaves the handles to the system if a kernel or a build does not end, since freeing them would wait for it.
-func (v *Viewer) close() {
-	v.reloads.watcher.close()
-	v.keeper.dismiss()
-	v.gallery.keeper.dismiss()
-	v.CancelExport()
-	if !v.disband() || v.device.lost {
-		return
-	}
-	v.keeper.sweep()
-	v.player.closeReels()
-	v.console.close()
-	v.gallery.close()
-	v.inspector.close()
-	for _, e := range v.experiments {
-		e.close()
-	}
-	v.view.timer.Close()
-	if v.device.board != nil {
-		v.device.board.Close()
-	}
-	v.device.close()
+	return v.engine.Tracer.Present(v.Player.Shown().Run, draw, v.window.Swap)
 }

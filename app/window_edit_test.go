@@ -7,6 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kernelscope/app/editor"
+	"example.com/kernelscope/app/userfiles"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/internal/testkit"
@@ -16,39 +19,43 @@ func TestEditedIncludeRunsUnsavedAndSavesInItsOwnStyle(t *testing.T) {
 	p, dir := openFlat(t, "", "LEVEL")
 	header := testkit.Write(t, dir, "level.h", "\ufeff// café\r\n#define LEVEL 11\r\n")
 	p.shows(11)
-	p.do(func(v *Viewer) { v.Edit(v.Sheets()[1], strings.Replace(v.Sheets()[1].Text, "11", "12", 1)) })
+	p.do(func(v *Viewer) {
+		v.Editor.Edit(v.Editor.Buffers()[1], strings.Replace(v.Editor.Buffers()[1].Text, "11", "12", 1))
+	})
 	p.shows(12)
 	if !strings.Contains(testkit.Read(t, header), "11") {
 		t.Error("typing has changed the file")
 	}
-	p.do(func(v *Viewer) { v.Save(v.Sheets()[1]) })
+	p.do(func(v *Viewer) { v.Editor.Save(v.Editor.Buffers()[1]) })
 	if got := testkit.Read(t, header); got != "\ufeff// café\r\n#define LEVEL 12\r\n" {
 		t.Errorf("it was saved as %q", got)
 	}
 	testkit.Write(t, dir, "level.h", "#define LEVEL 13\n")
 	p.shows(13)
-	p.until("the editor follows the file", func(v *Viewer) bool { return v.Sheets()[1].Text == "#define LEVEL 13\n" && !v.Sheets()[1].Dirty() })
+	p.until("the editor follows the file", func(v *Viewer) bool {
+		return v.Editor.Buffers()[1].Text == "#define LEVEL 13\n" && !v.Editor.Buffers()[1].Dirty()
+	})
 }
 
 func TestConflictLosesNeitherVersion(t *testing.T) {
 	mine := flat("", "21")
 	theirs := flat("", "22")
 	for _, c := range []struct {
-		keepEditors         bool
+		keep                editor.Version
 		red                 uint8
 		winner, kept, loser string
-	}{{true, 21, mine, "my.disk.cl", theirs}, {false, 22, theirs, "my.editor.cl", mine}} {
+	}{{editor.WindowVersion, 21, mine, "my.disk.cl", theirs}, {editor.DiskVersion, 22, theirs, "my.editor.cl", mine}} {
 		t.Run(c.kept, func(t *testing.T) {
 			p, dir := openFlat(t, "", "LEVEL")
-			p.do(func(v *Viewer) { v.Edit(v.Sheets()[0], mine) })
+			p.do(func(v *Viewer) { v.Editor.Edit(v.Editor.Buffers()[0], mine) })
 			path := testkit.Write(t, dir, "my.cl", theirs)
-			p.until("it is a conflict", func(v *Viewer) bool { return v.Sheets()[0].Conflict })
+			p.until("it is a conflict", func(v *Viewer) bool { return v.Editor.Buffers()[0].Conflict })
 			p.shows(21)
 			p.do(func(v *Viewer) {
-				if v.Save(v.Sheets()[0]) || testkit.Read(t, path) != theirs {
+				if v.Editor.Save(v.Editor.Buffers()[0]) || testkit.Read(t, path) != theirs {
 					t.Error("the file was overwritten")
 				}
-				v.Resolve(v.Sheets()[0], c.keepEditors)
+				v.Editor.ResolveConflict(v.Editor.Buffers()[0], c.keep)
 			})
 			p.shows(c.red)
 			if testkit.Read(t, path) != c.winner || testkit.Read(t, filepath.Join(dir, c.kept)) != c.loser {
@@ -60,11 +67,11 @@ func TestConflictLosesNeitherVersion(t *testing.T) {
 
 func TestCopyOfABuiltInKeepsItsSettingsAndIsSavedWithThePipeline(t *testing.T) {
 	t.Chdir(t.TempDir())
-	p := openPuppet(t, Pipeline{Kernels: []string{"gaussian"}, Flags: nodeflag.Texts{Set: []string{"sigma=0.5"}}.MustParse(), Size: oddSize})
+	p := openPuppet(t, workspace.Pipeline{Kernels: []string{"gaussian"}, Flags: nodeflag.Texts{Set: []string{"sigma=0.5"}}.MustParse(), Size: oddSize})
 	elsewhere := t.TempDir()
-	p.do(func(v *Viewer) { v.EditCopy(v.workspace.Nodes[0]) })
+	p.do(func(v *Viewer) { v.Graph.EditCopy(v.Document.Nodes[0]) })
 	p.settle()
-	p.do(func(v *Viewer) { v.SavePipeline(elsewhere + "/p.toml") })
+	p.do(func(v *Viewer) { v.Saver.SavePipeline(elsewhere + "/p.toml") })
 	if text := testkit.Read(t, elsewhere+"/p.toml"); !strings.Contains(text, `kernel = "my_gaussian.cl"`) || !strings.Contains(text, "set.sigma = 0.5") {
 		t.Errorf("the pipeline is:\n%s", text)
 	}
@@ -76,10 +83,10 @@ func TestCopyOfABuiltInKeepsItsSettingsAndIsSavedWithThePipeline(t *testing.T) {
 func TestSavingKeepsAHandWrittenPipeline(t *testing.T) {
 	const written = "version = 1 # mine\nsize = '9x5'\nnodes = [{ kernel = 'julia' }]"
 	dir := t.TempDir()
-	p := openPuppet(t, Pipeline{File: testkit.Write(t, dir, "p.toml", written)})
+	p := openPuppet(t, workspace.Pipeline{File: testkit.Write(t, dir, "p.toml", written)})
 	p.do(func(v *Viewer) {
-		v.SavePipeline(dir + "/p.toml")
-		v.SavePipeline(dir + "/p.toml")
+		v.Saver.SavePipeline(dir + "/p.toml")
+		v.Saver.SavePipeline(dir + "/p.toml")
 	})
 	if all, _ := filepath.Glob(dir + "/*"); len(all) != 2 || testkit.Read(t, dir+"/p.before.toml") != written {
 		t.Errorf("the folder has %v", all)
@@ -90,14 +97,14 @@ func TestUndoAndRedo(t *testing.T) {
 	p, _ := openFlat(t, ", int gain", "LEVEL * gain")
 	steps := []func(v *Viewer){
 		func(v *Viewer) { // one drag
-			v.Set(v.workspace.Nodes[0], 0, []float64{2})
-			v.Set(v.workspace.Nodes[0], 0, []float64{3})
+			v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{2})
+			v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{3})
 		},
-		func(v *Viewer) { v.Add("invert") },
-		func(v *Viewer) { v.Bypass(v.workspace.Nodes[1], true) },
-		func(v *Viewer) { v.Reset(v.workspace.Nodes[0], 0) },
-		func(v *Viewer) { v.Bypass(v.workspace.Nodes[1], false) },
-		func(v *Viewer) { v.Remove(v.workspace.Nodes[1]) },
+		func(v *Viewer) { v.Graph.Add("invert") },
+		func(v *Viewer) { v.Graph.SetBypassed(v.Document.Nodes[1], true) },
+		func(v *Viewer) { v.Graph.ResetControl(v.Document.Nodes[0], 0) },
+		func(v *Viewer) { v.Graph.SetBypassed(v.Document.Nodes[1], false) },
+		func(v *Viewer) { v.Graph.Remove(v.Document.Nodes[1]) },
 	}
 	reds := []uint8{10, 30, 225, 30, 10, 245, 10}
 	for i, step := range steps {
@@ -105,41 +112,40 @@ func TestUndoAndRedo(t *testing.T) {
 		p.shows(reds[i+1])
 	}
 	for _, red := range slices.Backward(reds[:len(steps)]) {
-		p.do((*Viewer).Undo)
+		p.do(func(v *Viewer) { v.Graph.Undo() })
 		p.shows(red)
 	}
 	for _, red := range reds[1:] {
-		p.do((*Viewer).Redo)
+		p.do(func(v *Viewer) { v.Graph.Redo() })
 		p.shows(red)
 	}
 }
 
 func TestGraphWithEveryNodeBypassedShowsItsInput(t *testing.T) {
-	picture, err := sample()
-	testkit.Must(t, err)
-	p := openPuppet(t, Pipeline{Kernels: []string{"invert"}})
+	picture := samplePicture(t)
+	p := openPuppet(t, workspace.Pipeline{Kernels: []string{"invert"}})
 	p.shows(255 - picture.Pix[0])
-	p.do(func(v *Viewer) { v.Bypass(v.workspace.Nodes[0], true) })
+	p.do(func(v *Viewer) { v.Graph.SetBypassed(v.Document.Nodes[0], true) })
 	p.shows(picture.Pix[0])
 }
 
 func TestKernelThatIsBrokenFromTheStartIsMendedInTheEditor(t *testing.T) {
 	p, _ := openFlat(t, "", "oops")
 	p.complains("my.cl:3:")
-	p.do(func(v *Viewer) { v.Edit(v.Sheets()[0], flat("", "9")) })
+	p.do(func(v *Viewer) { v.Editor.Edit(v.Editor.Buffers()[0], flat("", "9")) })
 	p.shows(9)
 }
 
 func TestUndoKeepsTheNameThatASourceWasSavedAs(t *testing.T) {
 	p, dir := openFlat(t, ", int gain", "LEVEL * gain")
-	p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{2}) })
+	p.do(func(v *Viewer) { v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{2}) })
 	p.shows(20)
-	p.do(func(v *Viewer) { v.SaveAs(v.Sheets()[0], dir+"/other.cl") })
+	p.do(func(v *Viewer) { v.Saver.SaveSourceAs(v.Editor.Buffers()[0], dir+"/other.cl") })
 	p.settle()
-	p.do((*Viewer).Undo)
+	p.do(func(v *Viewer) { v.Graph.Undo() })
 	p.shows(10)
 	p.do(func(v *Viewer) {
-		if ref := v.workspace.Nodes[0].Ref; ref != dir+"/other.cl" {
+		if ref := v.Document.Nodes[0].Ref; ref != dir+"/other.cl" {
 			t.Errorf("the node runs %s", ref)
 		}
 	})
@@ -151,11 +157,11 @@ func TestValuesAndWiresOutlastTheTypingOfAName(t *testing.T) {
 		write_imagef(dst, p, (float4)(1)); write_imagef(aux, p, (float4)((gain + LEVEL) / 255.0f, 0, 0, 1));
 	}`
 	path := testkit.Write(t, t.TempDir(), "my.cl", strings.Replace(pair, "LEVEL", "0", 1))
-	p := openPuppet(t, Pipeline{Kernels: []string{path, "invert"}, Size: oddSize})
+	p := openPuppet(t, workspace.Pipeline{Kernels: []string{path, "invert"}, Size: oddSize})
 	p.do(func(v *Viewer) {
-		nodes := v.workspace.Nodes
-		v.Set(nodes[0], 0, []float64{7})
-		v.Wire(nodes[0].output(1), nodes[1], 0)
+		nodes := v.Document.Nodes
+		v.Graph.SetControl(nodes[0], 0, []float64{7})
+		v.Graph.Connect(nodes[0].Output(1), nodes[1], 0)
 	})
 	p.shows(255 - 7)
 	for _, step := range []struct {
@@ -163,7 +169,7 @@ func TestValuesAndWiresOutlastTheTypingOfAName(t *testing.T) {
 		red              uint8
 	}{{"gain", "gai", "10", 11}, {"gain", "gain", "20", 27}, {"pair", "both", "30", 37}, {"aux", "au", "40", 47}, {"aux", "aux", "50", 57}} {
 		p.do(func(v *Viewer) {
-			v.Edit(v.Sheets()[0], strings.NewReplacer(step.old, step.name, "LEVEL", step.level).Replace(pair))
+			v.Editor.Edit(v.Editor.Buffers()[0], strings.NewReplacer(step.old, step.name, "LEVEL", step.level).Replace(pair))
 		})
 		p.shows(255 - step.red)
 	}
@@ -175,18 +181,18 @@ func TestNoTextIsLostToAnEncodingADeletionOrARevert(t *testing.T) {
 	path := testkit.Write(t, dir, "my.cl", latin)
 	p.shows(31)
 	p.do(func(v *Viewer) {
-		v.Edit(v.Sheets()[0], flat("", "32"))
-		v.Save(v.Sheets()[0])
-		v.Edit(v.Sheets()[0], flat("", "33"))
-		v.Revert(v.Sheets()[0])
+		v.Editor.Edit(v.Editor.Buffers()[0], flat("", "32"))
+		v.Editor.Save(v.Editor.Buffers()[0])
+		v.Editor.Edit(v.Editor.Buffers()[0], flat("", "33"))
+		v.Saver.RevertSource(v.Editor.Buffers()[0])
 	})
 	p.shows(32)
-	if kept, _ := filepath.Glob(stateFolder() + "/snapshots/*"); len(kept) != 1 || testkit.Read(t, kept[0]) != flat("", "33") || testkit.Read(t, dir+"/my.before.cl") != latin {
+	if kept, _ := filepath.Glob(userfiles.StateFolder() + "/snapshots/*"); len(kept) != 1 || testkit.Read(t, kept[0]) != flat("", "33") || testkit.Read(t, dir+"/my.before.cl") != latin {
 		t.Errorf("a version is lost; the snapshots are %v", kept)
 	}
 	testkit.Must(t, os.Remove(path))
-	p.until("the deleted file is unsaved work", (*Viewer).unsavedWork)
-	p.do(func(v *Viewer) { v.SaveAll() })
+	p.until("the deleted file is unsaved work", (*Viewer).hasUnsavedWork)
+	p.do(func(v *Viewer) { v.Saver.SaveAll() })
 	if testkit.Read(t, path) != flat("", "32") {
 		t.Error("the deleted file has not come back")
 	}
@@ -195,14 +201,6 @@ func TestNoTextIsLostToAnEncodingADeletionOrARevert(t *testing.T) {
 func TestBrokenKernelIsSavedUnderAnotherName(t *testing.T) {
 	p, dir := openFlat(t, "", "oops")
 	p.complains("my.cl:3:")
-	p.do(func(v *Viewer) { v.SaveAs(v.Sheets()[0], dir+"/other.cl") })
+	p.do(func(v *Viewer) { v.Saver.SaveSourceAs(v.Editor.Buffers()[0], dir+"/other.cl") })
 	p.complains("other.cl:3:")
-}
-
-func TestPromotedPictureIsTheFirstInput(t *testing.T) {
-	dir := t.TempDir()
-	p := openPuppet(t, Pipeline{Inputs: []string{writeGrey(t, dir+"/a.png", 10), writeGrey(t, dir+"/b.png", 20)}, Kernels: []string{"invert"}})
-	p.shows(245)
-	p.do(func(v *Viewer) { v.Promote(1) })
-	p.shows(235)
 }

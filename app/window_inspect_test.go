@@ -12,6 +12,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"example.com/kernelscope/app/debugger"
+	"example.com/kernelscope/app/inspector"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/image/stats"
@@ -25,24 +28,24 @@ const rampKernel = `kernel void ramp(write_only image2d_t dst, int shift) { // @
 	write_imagef(dst, (int2)(x, y), (float4)(x - 4 + (y == 2) * shift, y / 8.0f, x == y ? NAN : x == 0 ? INFINITY : 0.5f, 1));
 }`
 
-func (p *puppet) reads(what string, wish Scrutiny, right func(Readings) bool) {
+func (p *puppet) reads(what string, wish inspector.Request, right func(inspector.Readings) bool) {
 	p.t.Helper()
 	wish.Look = render.PlainLook()
-	p.until("it reads "+what, func(v *Viewer) bool { return right(v.Inspect(wish)) })
+	p.until("it reads "+what, func(v *Viewer) bool { return right(v.Inspector.Inspect(wish)) })
 }
 
 func openRamp(t *testing.T) *puppet {
 	t.Helper()
-	return openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "ramp.cl", rampKernel)}, Size: oddSize})
+	return openPuppet(t, workspace.Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "ramp.cl", rampKernel)}, Size: oddSize})
 }
 
 func TestValuesAndStatistics(t *testing.T) {
 	p := openRamp(t)
-	p.reads("a pixel", Scrutiny{Probe: image.Rect(30, 3, 99, 5)}, func(r Readings) bool {
+	p.reads("a pixel", inspector.Request{Probe: image.Rect(30, 3, 99, 5)}, func(r inspector.Readings) bool {
 		rgba, _ := r.Values.At(image.Pt(36, 4))
 		return rgba == [4]float32{32, 0.5, 0.5, 1}
 	})
-	p.reads("a region", Scrutiny{Measure: true, Region: image.Rect(0, 1, 10, 4)}, func(r Readings) bool {
+	p.reads("a region", inspector.Request{Measure: true, Region: image.Rect(0, 1, 10, 4)}, func(r inspector.Readings) bool {
 		if r.Stats == nil {
 			return false
 		}
@@ -62,9 +65,9 @@ func TestGaugeAgreesWithTheHost(t *testing.T) {
 	var gauge render.Gauge
 	var got, want *stats.Stats
 	p.do(func(v *Viewer) {
-		picture, err := v.result().texture.ReadArea(area)
+		picture, err := v.engine.Front().ReadArea(area)
 		want = stats.Measure(picture, nil, nil)
-		if err != nil || v.device.painter.Measure(&gauge, v.result().layer(), render.Layer{}, area, want.Low, want.High) != nil {
+		if err != nil || v.engine.Painter.Measure(&gauge, render.Layer{Texture: v.engine.Front()}, render.Layer{}, area, want.Low, want.High) != nil {
 			t.Error("cannot measure")
 		}
 		render.Finish()
@@ -84,8 +87,8 @@ func TestGaugeAgreesWithTheHost(t *testing.T) {
 }
 
 func TestErrorFigures(t *testing.T) {
-	figures := func(differ int, largest, rmse float64) func(Readings) bool {
-		return func(r Readings) bool {
+	figures := func(differ int, largest, rmse float64) func(inspector.Readings) bool {
+		return func(r inspector.Readings) bool {
 			if r.Errors == nil {
 				return false
 			}
@@ -96,13 +99,13 @@ func TestErrorFigures(t *testing.T) {
 	t.Run("pinned", func(t *testing.T) {
 		p := openRamp(t)
 		p.settle()
-		p.do((*Viewer).Pin)
-		p.reads("no difference", Scrutiny{Compare: Difference}, figures(0, 0, 0))
-		p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{3}) })
-		p.reads("one row's", Scrutiny{Compare: Difference}, figures(oddSize.W, 3, math.Sqrt(9.0/3/float64(oddSize.H))))
+		p.do(func(v *Viewer) { v.Inspector.Pin() })
+		p.reads("no difference", inspector.Request{Compare: inspector.Difference}, figures(0, 0, 0))
+		p.do(func(v *Viewer) { v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{3}) })
+		p.reads("one row's", inspector.Request{Compare: inspector.Difference}, figures(oddSize.W, 3, math.Sqrt(9.0/3/float64(oddSize.H))))
 	})
 	t.Run("a copy", func(t *testing.T) {
-		openPuppet(t, Pipeline{Kernels: []string{"copy"}}).reads("no difference", Scrutiny{Compare: Difference}, figures(0, 0, 0))
+		openPuppet(t, workspace.Pipeline{Kernels: []string{"copy"}}).reads("no difference", inspector.Request{Compare: inspector.Difference}, figures(0, 0, 0))
 	})
 	t.Run("a sequence", func(t *testing.T) {
 		dir := t.TempDir()
@@ -110,23 +113,23 @@ func TestErrorFigures(t *testing.T) {
 			writeGrey(t, fmt.Sprintf("%s/a%d.png", dir, frame), 0)
 			writeGrey(t, fmt.Sprintf("%s/b%d.png", dir, frame), byte(51*frame))
 		}
-		p := openPuppet(t, Pipeline{Inputs: []string{dir + "/a%d.png"}})
+		p := openPuppet(t, workspace.Pipeline{Inputs: []string{dir + "/a%d.png"}})
 		p.do(func(v *Viewer) {
-			v.Play(false)
-			v.CompareWithFile(dir + "/b%d.png")
+			v.Player.Play(false)
+			v.Inspector.CompareWithFile(dir + "/b%d.png")
 		})
 		for _, frame := range []int{3, 1} {
-			p.do(func(v *Viewer) { v.Seek(frame) })
-			p.reads("that frame's", Scrutiny{Compare: Wipe}, figures(oddSize.Pixels(), 0.2*float64(frame), 0.2*float64(frame)))
+			p.do(func(v *Viewer) { v.Player.Seek(frame) })
+			p.reads("that frame's", inspector.Request{Compare: inspector.Wipe}, figures(oddSize.Pixels(), 0.2*float64(frame), 0.2*float64(frame)))
 		}
 	})
 	t.Run("input and file", func(t *testing.T) {
 		dir := t.TempDir()
-		p := openPuppet(t, Pipeline{Inputs: []string{writeGrey(t, dir+"/a.png", 51)}, Kernels: []string{"invert"}})
-		p.reads("the input's", Scrutiny{Compare: Wipe}, figures(oddSize.Pixels(), 0.6, 0.6))
+		p := openPuppet(t, workspace.Pipeline{Inputs: []string{writeGrey(t, dir+"/a.png", 51)}, Kernels: []string{"invert"}})
+		p.reads("the input's", inspector.Request{Compare: inspector.Wipe}, figures(oddSize.Pixels(), 0.6, 0.6))
 		file := writeGrey(t, dir+"/b.png", 255)
-		p.do(func(v *Viewer) { v.CompareWithFile(file) })
-		p.reads("the file's", Scrutiny{Compare: SideBySide}, figures(oddSize.Pixels(), 0.2, 0.2))
+		p.do(func(v *Viewer) { v.Inspector.CompareWithFile(file) })
+		p.reads("the file's", inspector.Request{Compare: inspector.SideBySide}, figures(oddSize.Pixels(), 0.2, 0.2))
 	})
 }
 
@@ -148,11 +151,11 @@ func TestTimelineScrubsASequenceAndAVideo(t *testing.T) {
 			if name == "clip.mkv" {
 				testkit.Run(t, dir, "ffmpeg", "-v", "error", "-i", "f%02d.png", "-c:v", "ffv1", name)
 			}
-			p := openPuppet(t, Pipeline{Inputs: []string{dir + "/" + name}})
+			p := openPuppet(t, workspace.Pipeline{Inputs: []string{dir + "/" + name}})
 			for _, frame := range []int{45, 3, 4, 0, 99} {
 				p.do(func(v *Viewer) {
-					v.Play(false)
-					v.Seek(frame)
+					v.Player.Play(false)
+					v.Player.Seek(frame)
 				})
 				p.shows(byte(5 * min(frame, 49)))
 			}
@@ -167,12 +170,12 @@ func TestTableOfVerticesAndState(t *testing.T) {
 		positions[i] = (float4)(i / 4.0f, 0, 0, 1);
 		tally[i] = -i;
 	}`
-	p := openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "dots.cl", dots)}})
+	p := openPuppet(t, workspace.Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "dots.cl", dots)}})
 	for array, want := range map[string]uint32{"dots.positions": math.Float32bits(100), "dots.tally": 1<<32 - 400} {
-		wanted := Excerpt{array, 400, 410}
-		p.do(func(*Viewer) { p.each = func(v *Viewer) { v.Elements(wanted) } })
+		wanted := debugger.Rows{Buffer: array, From: 400, To: 410}
+		p.do(func(*Viewer) { p.each = func(v *Viewer) { v.BufferTable.Request(wanted) } })
 		p.until("the table has "+array, func(v *Viewer) bool {
-			have, data := v.Elements(wanted)
+			have, data := v.BufferTable.Request(wanted)
 			return have == wanted && len(data) > 0 && binary.NativeEndian.Uint32(data) == want
 		})
 	}
@@ -180,9 +183,9 @@ func TestTableOfVerticesAndState(t *testing.T) {
 
 func TestCheckInTheWindow(t *testing.T) {
 	p := openRamp(t)
-	p.do(func(v *Viewer) { v.Check(true) })
+	p.do(func(v *Viewer) { v.Player.SetChecking(true) })
 	p.until("it finds the NaN", func(v *Viewer) bool { return strings.Contains(strings.Join(v.Status().Findings, ""), "NaN") })
-	p.do(func(v *Viewer) { v.Edit(v.Sheets()[0], strings.Replace(rampKernel, "NAN", "0", 1)) })
+	p.do(func(v *Viewer) { v.Editor.Edit(v.Editor.Buffers()[0], strings.Replace(rampKernel, "NAN", "0", 1)) })
 	p.shows(0)
 	p.until("the finding is gone", func(v *Viewer) bool { return len(v.Status().Findings) == 0 && !v.Status().Building })
 }
@@ -190,16 +193,16 @@ func TestCheckInTheWindow(t *testing.T) {
 func TestGalleryRunsEveryBuiltIn(t *testing.T) {
 	p, _ := openFlat(t, "", "LEVEL")
 	p.do(func(v *Viewer) {
-		p.each = func(v *Viewer) { v.Gallery("julia") }
-		v.redraw()
+		p.each = func(v *Viewer) { v.Gallery.Tiles("julia") }
+		v.Loop.Redraw()
 	})
 	for i, name := range kernels.Names() {
 		p.until(name+" has a picture", func(v *Viewer) bool {
-			tile := v.Gallery("julia")[i]
+			tile := v.Gallery.Tiles("julia")[i]
 			if tile.Problem != "" {
 				t.Errorf("%s: %s", name, tile.Problem)
 			}
-			return tile.Problem != "" || tile.Texture != 0 && (name != "julia" || v.gallery.tiles[i].workspace.Frame > 2)
+			return tile.Problem != "" || tile.Texture != 0 && (name != "julia" || tile.Frame > 2)
 		})
 	}
 }

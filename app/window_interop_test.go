@@ -6,6 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kernelscope/app/debugger"
+	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
@@ -19,31 +22,33 @@ const tally = `kernel void tally(read_only image2d_t last, write_only image2d_t 
     write_imagef(dst, p, (float4)(read_imagef(last, p).x + (frame ? 3 : 1) / 255.0f, 0, 0, 1));
 }`
 
-func (p *puppet) ledger() (l Ledger, info interop.Info) {
+func (p *puppet) ledger() (l debugger.InteropStatus, info interop.Info) {
 	p.t.Helper()
 	p.until("the last frame's events are in", func(v *Viewer) bool {
-		l = v.Ledger()
+		l = v.InteropMonitor.Status()
 		info = v.Status().Route
-		return !l.Switching && !v.player.busy() && v.player.need == nothing && !v.player.outdated &&
-			slices.ContainsFunc(l.Events, func(e Event) bool { return e.serial == v.player.last.tick.serial && e.Track == OpenCLTrack })
+		return !v.Router.Switching() && v.Player.UpToDate() &&
+			slices.ContainsFunc(l.Events, func(e engine.Event) bool {
+				return e.Serial == v.Player.Shown().Run.Serial && e.Track == engine.OpenCLTrack
+			})
 	})
 	return l, info
 }
 
-func (p *puppet) checkLedger(l Ledger) {
+func (p *puppet) checkLedger(l debugger.InteropStatus) {
 	p.t.Helper()
-	if !slices.ContainsFunc(l.Objects, func(o Shared) bool {
+	if !slices.ContainsFunc(l.Objects, func(o engine.SharedObject) bool {
 		return strings.HasSuffix(o.GL, "GL_RGBA32F") && strings.HasPrefix(o.OpenCL, "CL_RGBA CL_FLOAT") && o.Writes && !o.Acquired
 	}) {
 		p.t.Errorf("the output is not among %+v", l.Objects)
 	}
-	var order []Event
-	for _, name := range []string{"acquire", "tally", "release", displayEvent} {
-		if i := slices.IndexFunc(l.Events, func(e Event) bool { return e.Name == name }); i >= 0 {
+	var order []engine.Event
+	for _, name := range []string{"acquire", "tally", "release", engine.DisplayEvent} {
+		if i := slices.IndexFunc(l.Events, func(e engine.Event) bool { return e.Name == name }); i >= 0 {
 			order = append(order, l.Events[i])
 		}
 	}
-	if len(order) != 4 || !slices.IsSortedFunc(order, func(a, b Event) int { return int(a.Start - b.Start) }) {
+	if len(order) != 4 || !slices.IsSortedFunc(order, func(a, b engine.Event) int { return int(a.Start - b.Start) }) {
 		p.t.Errorf("the events are not in the order of a frame: %+v", l.Events)
 	}
 }
@@ -58,31 +63,33 @@ func TestRouteIsSwitchedLive(t *testing.T) {
 		must = "share,copy"
 		testkit.Must(t, interop.Options{Emulate: true}.Prepare())
 	}
-	p := openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "tally.cl", tally)}, Flags: nodeflag.Texts{Bind: []string{"last=previous:dst"}}.MustParse(), Size: pixel.Size{W: 8, H: 8}})
+	p := openPuppet(t, workspace.Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "tally.cl", tally)}, Flags: nodeflag.Texts{Bind: []string{"last=previous:dst"}}.MustParse(), Size: pixel.Size{W: 8, H: 8}})
 	p.do(func(v *Viewer) {
-		v.Play(false)
-		v.Rewind()
+		v.Player.Play(false)
+		v.Player.Rewind()
 	})
 	p.shows(1)
 	l, _ := p.ledger()
 	p.checkLedger(l)
 	red := uint8(1)
 	switched := 0
-	for _, o := range append(everyRoute(interop.Options{Route: interop.Auto}), interop.Options{Route: interop.Share, Sync: interop.Finish}) {
+	for _, o := range append((interop.Options{Route: interop.Auto}).Combinations(), interop.Options{Route: interop.Share, Sync: interop.Finish}) {
 		_, before := p.ledger()
-		p.do(func(v *Viewer) { v.Reroute(o.Route, o.Sync) })
+		p.do(func(v *Viewer) { v.Router.Switch(o.Route, o.Sync) })
 		l, info := p.ledger()
+		var refusal string
+		p.do(func(v *Viewer) { refusal = v.Router.Refusal() })
 		switch {
-		case l.Refusal != "" && (strings.Contains(must, string(o.Route)) || info.Route != before.Route || info.Sync != before.Sync):
-			t.Fatalf("%s-%s: %s; the route is now %v", o.Route, o.Sync, l.Refusal, info)
-		case l.Refusal == "" && (info.Route != o.Route || info.Sync != o.Sync || strings.Contains(info.String(), "--route")):
+		case refusal != "" && (strings.Contains(must, string(o.Route)) || info.Route != before.Route || info.Sync != before.Sync):
+			t.Fatalf("%s-%s: %s; the route is now %v", o.Route, o.Sync, refusal, info)
+		case refusal == "" && (info.Route != o.Route || info.Sync != o.Sync || strings.Contains(info.String(), "--route")):
 			t.Fatalf("asked for %s-%s, got %v", o.Route, o.Sync, info)
-		case l.Refusal == "":
+		case refusal == "":
 			switched++
 		}
 		p.checkLedger(l)
 		p.shows(red)
-		p.do(func(v *Viewer) { v.Step() })
+		p.do(func(v *Viewer) { v.Player.Step() })
 		red += 3
 		p.shows(red)
 	}
@@ -99,9 +106,9 @@ func TestLabRunsOnThisDriver(t *testing.T) {
 	}
 	p, _ := openFlat(t, "", "LEVEL")
 	for m, lesson := range lab.Lessons {
-		var e Experiment
+		var e debugger.Experiment
 		p.until(lesson.Name+" has run", func(v *Viewer) bool {
-			e = v.Experiment(lab.Mistake(m), false)
+			e = v.Lab.Experiment(lab.Mistake(m))
 			return !e.Running
 		})
 		t.Logf("%s on %s: %s %+v", lesson.Name, e.Wrong.Device, e.Wrong.Effect, e.Wrong.Findings)

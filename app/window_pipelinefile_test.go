@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kernelscope/app/editor"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/internal/testkit"
@@ -20,11 +22,11 @@ func openLevel(t *testing.T, node string) (p *puppet, dir string) {
 	dir = t.TempDir()
 	testkit.Write(t, dir, "level.h", "")
 	testkit.Write(t, dir, "my.cl", flat(", int level /* @limit 0 100 */", "level"))
-	return openPuppet(t, Pipeline{File: testkit.Write(t, dir, "p.toml", levelPipeline(node))}), dir
+	return openPuppet(t, workspace.Pipeline{File: testkit.Write(t, dir, "p.toml", levelPipeline(node))}), dir
 }
 
 func (p *puppet) setLevel(level float64) {
-	p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{level}) })
+	p.do(func(v *Viewer) { v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{level}) })
 }
 
 func holds(t *testing.T, path, words string) {
@@ -44,24 +46,24 @@ func TestAPipelineEditedOutsideIsNeverOverwritten(t *testing.T) {
 		p.setLevel(ours)
 		testkit.Write(t, dir, "p.toml", levelPipeline(theirs))
 		p.do(func(v *Viewer) {
-			if v.SavePipeline(path) || !v.Status().Conflict {
+			if v.Saver.SavePipeline(path) || !v.Saver.HasConflict() {
 				t.Error("the save did not wait for a choice")
 			}
 		})
 		holds(t, path, theirs)
 	}
 	conflict(30, "set.level = 40")
-	p.do(func(v *Viewer) { v.ResolvePipeline(KeepWindowVersion) })
+	p.do(func(v *Viewer) { v.Saver.ResolveConflict(editor.WindowVersion) })
 	holds(t, path, "= 30")
 	holds(t, dir+"/p.disk.toml", "= 40")
 
 	conflict(50, "set.level = 60")
-	p.do(func(v *Viewer) { v.ResolvePipeline(KeepDiskVersion) })
+	p.do(func(v *Viewer) { v.Saver.ResolveConflict(editor.DiskVersion) })
 	p.shows(60)
 	holds(t, dir+"/p.editor.toml", "= 50")
 
 	p.setLevel(70)
-	p.do(func(v *Viewer) { v.SavePipeline(path) })
+	p.do(func(v *Viewer) { v.Saver.SavePipeline(path) })
 	holds(t, path, "= 70")
 }
 
@@ -72,16 +74,16 @@ func TestAStoredValuePastItsLimitOpensWithAWarning(t *testing.T) {
 			p.shows(100)
 			p.do(func(v *Viewer) {
 				testkit.Refused(t, textError(strings.Join(v.Status().Warnings, "\n")), "p.toml:5", "limited to 0 to 100", "130")
-				v.SavePipeline(dir + "/saved.toml")
+				v.Saver.SavePipeline(dir + "/saved.toml")
 			})
 			holds(t, dir+"/saved.toml", "= 100")
 
 			p.setLevel(40)
 			p.setLevel(101)
 			p.do(func(v *Viewer) {
-				testkit.Refused(t, textError(v.notice.Text), "limited to 0 to 100", "101")
-				if s := v.Status(); len(s.Warnings) > 0 || v.workspace.Nodes[0].Values[0][0] != 40 {
-					t.Errorf("the level is %v, with the warnings %q", v.workspace.Nodes[0].Values[0], s.Warnings)
+				testkit.Refused(t, textError(v.Messages.Latest().Text), "limited to 0 to 100", "101")
+				if s := v.Status(); len(s.Warnings) > 0 || v.Document.Nodes[0].Values[0][0] != 40 {
+					t.Errorf("the level is %v, with the warnings %q", v.Document.Nodes[0].Values[0], s.Warnings)
 				}
 			})
 		})
@@ -94,16 +96,16 @@ func (e textError) Error() string { return string(e) }
 
 func TestWithoutARateTheWindowHasThatOfRender(t *testing.T) {
 	dir := t.TempDir()
-	p := openPuppet(t, Pipeline{Kernels: []string{"julia"}, Size: oddSize})
-	p.until("there is a picture", func(v *Viewer) bool { return v.device.front != nil })
-	p.do(func(v *Viewer) { v.SetUp(Setup{Size: oddSize}) })
-	p.until("the rate is 30", func(v *Viewer) bool { return v.workspace.FPS == 30 })
+	p := openPuppet(t, workspace.Pipeline{Kernels: []string{"julia"}, Size: oddSize})
+	p.until("there is a picture", func(v *Viewer) bool { return v.engine.Front() != nil })
+	p.do(func(v *Viewer) { v.Graph.SetSettings(workspace.Settings{Size: oddSize}) })
+	p.until("the rate is 30", func(v *Viewer) bool { return v.Document.FPS == 30 })
 	p.do(func(v *Viewer) {
-		args, err := v.renderArgs(frames.Range{Last: 3}, true, "out.mp4")
+		args, err := v.Exporter.RenderArgs(&frames.Range{Last: 3}, "out.mp4")
 		if err != nil || slices.Contains(args, "--fps") {
 			t.Errorf("an export runs %q: %v", args, err)
 		}
-		v.SavePipeline(dir + "/p.toml")
+		v.Saver.SavePipeline(dir + "/p.toml")
 	})
 	if !files.Exists(dir+"/p.toml") || strings.Contains(testkit.Read(t, dir+"/p.toml"), "fps") {
 		t.Error("the saved pipeline has a rate that nobody chose")

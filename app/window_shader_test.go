@@ -6,9 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/internal/testkit/fixtures"
 )
 
 func flatShader(uniforms, red string) string {
@@ -21,33 +24,33 @@ func TestShaderReloadsAndIsEdited(t *testing.T) {
 	testkit.Write(t, dir, "level.h", "#define LEVEL 10\n")
 	const gain = "uniform int gain = 2;"
 	path := testkit.Write(t, dir, "my.comp", flatShader(gain, "oops"))
-	p := openPuppet(t, Pipeline{Kernels: []string{path}, Size: oddSize})
+	p := openPuppet(t, workspace.Pipeline{Kernels: []string{path}, Size: oddSize})
 	p.complains(path + ":5:")
 	testkit.Write(t, dir, "my.comp", flatShader(gain, "LEVEL * gain"))
 	p.shows(20)
-	p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{3}) })
+	p.do(func(v *Viewer) { v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{3}) })
 	p.shows(30)
 	testkit.Write(t, dir, "level.h", "#define LEVEL 20\n")
 	p.shows(60)
 
-	p.do(func(v *Viewer) { v.Edit(v.Sheets()[0], flatShader(gain, "LEVEL * gian")) })
+	p.do(func(v *Viewer) { v.Editor.Edit(v.Editor.Buffers()[0], flatShader(gain, "LEVEL * gian")) })
 	p.complains(path + ":5:")
 	p.shows(60)
-	p.do(func(v *Viewer) { v.Edit(v.Sheets()[0], flatShader(gain, "LEVEL * gain + 1")) })
+	p.do(func(v *Viewer) { v.Editor.Edit(v.Editor.Buffers()[0], flatShader(gain, "LEVEL * gain + 1")) })
 	p.shows(61)
 	p.do(func(v *Viewer) {
-		command, _ := v.Command()
+		command, _ := v.Exporter.Command()
 		words := strings.Fields(command)
-		src, _, err := loadKernel(words[slices.Index(words, "-k")+1], source.Options{})
+		src, _, err := workspace.LoadKernel(words[slices.Index(words, "-k")+1], source.Options{})
 		if err == nil {
-			_, err = v.device.reflect(src)
+			_, err = v.engine.Compile(src)
 		}
 		if err != nil || !strings.Contains(src.Text, "gain + 1") {
 			t.Errorf("%s does not run the unsaved text: %v", command, err)
 		}
-		v.SaveAs(v.Sheets()[0], dir+"/other.comp")
+		v.Saver.SaveSourceAs(v.Editor.Buffers()[0], dir+"/other.comp")
 	})
-	p.until("it runs the new file", func(v *Viewer) bool { return v.workspace.Nodes[0].Kernel.Name == "other" })
+	p.until("it runs the new file", func(v *Viewer) bool { return v.Document.Nodes[0].Kernel.Name == "other" })
 	p.settle()
 	p.shows(61)
 }
@@ -57,24 +60,24 @@ func TestDroppedShadersJoinKernels(t *testing.T) {
 	p, dir := openFlat(t, ", int gain", "LEVEL * gain")
 	p.shows(10)
 	add := testkit.Write(t, dir, "add.comp", flatShader("uniform sampler2D src; uniform int more = 5;", "255 * texelFetch(src, p, 0).r + more"))
-	p.do(func(v *Viewer) { v.Add("invert") })
+	p.do(func(v *Viewer) { v.Graph.Add("invert") })
 	p.shows(245)
-	p.do(func(v *Viewer) { v.Open(add) })
+	p.do(func(v *Viewer) { v.Browser.Open(add) })
 	p.shows(250)
-	p.do(func(v *Viewer) { v.Add("invert") })
+	p.do(func(v *Viewer) { v.Graph.Add("invert") })
 	p.shows(5)
-	p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{4}) })
+	p.do(func(v *Viewer) { v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{4}) })
 	p.shows(35)
-	p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[2], 0, []float64{30}) })
+	p.do(func(v *Viewer) { v.Graph.SetControl(v.Document.Nodes[2], 0, []float64{30}) })
 	p.shows(10)
 	p.do(func(v *Viewer) {
-		var ran []Time
+		var ran []engine.StepTime
 		for _, time := range v.Status().Times {
-			if time.Node != "" && time.Name != convertEvent {
+			if time.Node != "" && time.Name != engine.ConvertEvent {
 				ran = append(ran, time)
 			}
 		}
-		if len(ran) != 2 || ran[0].Name != "add" || !ran[0].GL || ran[0].Duration <= 0 || ran[1].GL {
+		if len(ran) != 2 || ran[0].Name != "add" || !ran[0].Shader || ran[0].Duration <= 0 || ran[1].Shader {
 			t.Errorf("after a change to the shader, these ran: %+v", ran)
 		}
 	})
@@ -82,14 +85,13 @@ func TestDroppedShadersJoinKernels(t *testing.T) {
 
 func TestModuleReloadsAndSurvivesDamage(t *testing.T) {
 	dir := t.TempDir()
-	module := suiteFile("pair.spv").Module
+	module := []byte(fixtures.Text("shaders/pair.spv"))
 	path := testkit.Write(t, dir, "my.spv", string(module))
-	picture, err := sample()
-	testkit.Must(t, err)
-	p := openPuppet(t, Pipeline{Kernels: []string{path}, Flags: nodeflag.Texts{Bind: []string{"sampler1=input:1", "image2=input:1"}}.MustParse()})
+	picture := samplePicture(t)
+	p := openPuppet(t, workspace.Pipeline{Kernels: []string{path}, Flags: nodeflag.Texts{Bind: []string{"sampler1=input:1", "image2=input:1"}}.MustParse()})
 	p.shows(picture.Pix[0])
 	testkit.Write(t, dir, "my.spv", string(module[:len(module)/2]))
 	p.complains("my.spv: it is cut short")
 	testkit.Must(t, os.WriteFile(path, module, 0o644))
-	p.until("the problem is gone, and no sheet is open", func(v *Viewer) bool { return len(v.Status().Problems)+len(v.Sheets()) == 0 })
+	p.until("the problem is gone, and no sheet is open", func(v *Viewer) bool { return len(v.Status().Problems)+len(v.Editor.Buffers()) == 0 })
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -13,12 +14,25 @@ import (
 	"testing"
 	"time"
 
+	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/app/mainloop"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/internal/testkit/fixtures"
 	"example.com/kernelscope/internal/testkit/screen"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/render/window"
 )
+
+var oddSize = pixel.Size{W: 37, H: 19}
+
+func samplePicture(t *testing.T) *pixel.Image {
+	t.Helper()
+	sample, err := workspace.SampleInput()
+	testkit.Must(t, err)
+	return sample.Picture
+}
 
 // puppet is an overlay that counts draws, and lets a test reach the viewer on its own thread.
 type puppet struct {
@@ -45,7 +59,7 @@ func (p *puppet) Layout(v *Viewer) image.Rectangle {
 func (p *puppet) Paint() { p.paints++ }
 func (p *puppet) Close() {}
 
-func openPuppet(t *testing.T, pipeline Pipeline) *puppet {
+func openPuppet(t *testing.T, pipeline workspace.Pipeline) *puppet {
 	t.Helper()
 	screen.Start(t)
 	p := &puppet{t: t, ready: make(chan struct{}), port: image.Rect(0, 0, 200, 100)}
@@ -57,6 +71,7 @@ func openPuppet(t *testing.T, pipeline Pipeline) *puppet {
 		defer runtime.UnlockOSThread()
 		ended <- RunWindow(ctx, WindowJob{
 			Pipeline: pipeline, Route: interop.Options{Route: interop.Auto}, Opened: func(interop.Info) {}, Problem: func(error) {}, Stuck: func(err error) { panic(err) },
+			Restart: func() error { return errors.New("a test cannot restart") },
 			Overlay: func(*window.Window) (Overlay, error) { return p, nil },
 		})
 	}()
@@ -69,18 +84,19 @@ func openPuppet(t *testing.T, pipeline Pipeline) *puppet {
 		stop()
 		testkit.Must(t, <-ended)
 	})
+	p.until("the kernels have been built", func(v *Viewer) bool { return !v.Opener.Busy() })
 	return p
 }
 
 func (p *puppet) do(work func(v *Viewer)) {
 	done := make(chan struct{})
-	p.v.post(func() {
+	p.v.Loop.Post(func() {
 		work(p.v)
 		close(done)
 	})
 	select {
 	case <-done:
-	case <-p.v.closing:
+	case <-p.v.Loop.Context.Done():
 		p.t.Fatal("the window has closed")
 	}
 }
@@ -96,7 +112,7 @@ func (p *puppet) until(what string, done func(v *Viewer) bool) {
 func (p *puppet) settle() {
 	p.t.Helper()
 	p.until("the window is idle", func(v *Viewer) bool {
-		return v.sleep() < 0 && v.player.need == nothing && !v.player.busy() && !v.Status().Building && !v.Status().Loading
+		return v.sleepTime() == mainloop.Forever && (v.Player.UpToDate() || v.Player.Halted()) && !v.Status().Building && !v.Status().Loading
 	})
 }
 
@@ -104,8 +120,8 @@ func (p *puppet) settle() {
 func (p *puppet) shows(red uint8) {
 	p.t.Helper()
 	p.until(fmt.Sprintf("the picture's red is %d", red), func(v *Viewer) bool {
-		m := pixel.NewImage(v.pictureSize(), pixel.RGBA8)
-		return v.device.front != nil && v.device.front.texture.Read(m) == nil && m.Pix[0] == red
+		m := pixel.NewImage(v.engine.FrontSize(), pixel.RGBA8)
+		return v.engine.Front() != nil && v.engine.Front().Read(m) == nil && m.Pix[0] == red
 	})
 }
 
@@ -123,7 +139,7 @@ func openFlat(t *testing.T, parameters, red string) (p *puppet, dir string) {
 	t.Helper()
 	dir = t.TempDir()
 	testkit.Write(t, dir, "level.h", "#define LEVEL 10\n")
-	return openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, dir, "my.cl", flat(parameters, red))}, Size: oddSize}), dir
+	return openPuppet(t, workspace.Pipeline{Kernels: []string{testkit.Write(t, dir, "my.cl", flat(parameters, red))}, Size: oddSize}), dir
 }
 
 func TestIdleWindowDrawsNothing(t *testing.T) {
@@ -134,15 +150,15 @@ func TestIdleWindowDrawsNothing(t *testing.T) {
 	var paints, frames int
 	p.do(func(v *Viewer) {
 		paints = p.paints
-		frames = v.player.last.serial
+		frames = v.Player.Shown().Serial
 	})
 	testkit.Write(t, dir, "unrelated.txt", "")
 	time.Sleep(time.Second)
 	p.do(func(v *Viewer) {
-		if p.paints != paints || v.player.last.serial != frames {
-			t.Errorf("%d draws and %d frames while nothing changed", p.paints-paints, v.player.last.serial-frames)
+		if p.paints != paints || v.Player.Shown().Serial != frames {
+			t.Errorf("%d draws and %d frames while nothing changed", p.paints-paints, v.Player.Shown().Serial-frames)
 		}
-		v.Set(v.workspace.Nodes[0], 0, []float64{3})
+		v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{3})
 	})
 	p.shows(30)
 	p.until("the change is drawn", func(*Viewer) bool { return p.paints > paints })
@@ -150,7 +166,7 @@ func TestIdleWindowDrawsNothing(t *testing.T) {
 
 func TestReload(t *testing.T) {
 	p, dir := openFlat(t, ", int gain", "LEVEL * gain")
-	p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{2}) })
+	p.do(func(v *Viewer) { v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{2}) })
 	p.shows(20)
 
 	path := testkit.Write(t, dir, "my.cl", flat(", int seed, int gain", "LEVEL * gain + 1"))
@@ -180,7 +196,7 @@ func TestReloadThroughLink(t *testing.T) {
 	elsewhere := t.TempDir()
 	testkit.Write(t, dir, "level.h", "")
 	testkit.Must(t, os.Symlink(testkit.Write(t, elsewhere, "real.cl", flat("", "1")), filepath.Join(dir, "my.cl")))
-	p := openPuppet(t, Pipeline{Kernels: []string{filepath.Join(dir, "my.cl")}, Size: oddSize})
+	p := openPuppet(t, workspace.Pipeline{Kernels: []string{filepath.Join(dir, "my.cl")}, Size: oddSize})
 	p.shows(1)
 	testkit.Write(t, elsewhere, "real.cl", flat("", "2"))
 	p.shows(2)
@@ -198,28 +214,13 @@ func TestReloadAfterTheFolderIsReplaced(t *testing.T) {
 	p.shows(33)
 }
 
-func TestClockStandsWhileThePictureIsStill(t *testing.T) {
-	p, _ := openFlat(t, "", "LEVEL")
-	p.settle()
-	p.do(func(v *Viewer) {
-		v.player.due = time.Now().Add(-time.Hour)
-		v.Add("julia")
-	})
-	p.until("it plays", func(v *Viewer) bool { return v.workspace.Frame > 0 })
-	p.do(func(v *Viewer) {
-		if v.workspace.Frame >= 60*3600 {
-			t.Errorf("the clock jumped to frame %d", v.workspace.Frame)
-		}
-	})
-}
-
 func TestWarningOfATransparentResultComesAndGoes(t *testing.T) {
 	const faint = "kernel void faint(write_only image2d_t dst, float seed) { write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)(seed)); }"
-	p := openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "faint.cl", faint)}, Size: oddSize})
-	p.until("it warns", func(v *Viewer) bool { return slices.Contains(v.Status().Warnings, transparentWarning) })
+	p := openPuppet(t, workspace.Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "faint.cl", faint)}, Size: oddSize})
+	p.until("it warns", func(v *Viewer) bool { return slices.Contains(v.Status().Warnings, engine.TransparentWarning) })
 	p.do(func(v *Viewer) {
-		v.Set(v.workspace.Nodes[0], 0, []float64{1})
-		v.Set(v.workspace.Nodes[0], 0, []float64{math.NaN()})
+		v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{1})
+		v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{math.NaN()})
 	})
 	p.shows(255)
 	p.until("the warning is gone", func(v *Viewer) bool { return len(v.Status().Warnings) == 0 })
@@ -227,63 +228,62 @@ func TestWarningOfATransparentResultComesAndGoes(t *testing.T) {
 
 func TestPlayPauseStep(t *testing.T) {
 	p, _ := openFlat(t, ", int frame", "frame % 256")
-	p.until("it plays", func(v *Viewer) bool { return v.workspace.Frame > 3 })
+	p.until("it plays", func(v *Viewer) bool { return v.Document.Frame > 3 })
 	p.do(func(v *Viewer) {
-		v.Play(false)
-		v.Rewind()
+		v.Player.Play(false)
+		v.Player.Rewind()
 	})
 	p.settle()
 	p.shows(0)
-	p.do((*Viewer).Step)
+	p.do(func(v *Viewer) { v.Player.Step() })
 	p.shows(1)
 	p.do(func(v *Viewer) { // faster than frames finish
 		for range 3 {
-			v.Step()
+			v.Player.Step()
 		}
 	})
 	p.shows(4)
-	p.do(func(v *Viewer) { v.Play(true) })
-	p.until("it plays on", func(v *Viewer) bool { return v.workspace.Frame > 6 })
+	p.do(func(v *Viewer) { v.Player.Play(true) })
+	p.until("it plays on", func(v *Viewer) bool { return v.Document.Frame > 6 })
 }
 
 func TestEditChain(t *testing.T) {
 	p, _ := openFlat(t, "", "LEVEL")
-	p.do(func(v *Viewer) { v.Add("invert") })
+	p.do(func(v *Viewer) { v.Graph.Add("invert") })
 	p.shows(245)
-	p.do(func(v *Viewer) { v.Pick(v.workspace.Nodes[1], "copy") })
+	p.do(func(v *Viewer) { v.Graph.SetKernel(v.Document.Nodes[1], "copy") })
 	p.shows(10)
-	p.do(func(v *Viewer) { v.Remove(v.workspace.Nodes[0]) })
-	picture, err := sample()
-	testkit.Must(t, err)
+	p.do(func(v *Viewer) { v.Graph.Remove(v.Document.Nodes[0]) })
+	picture := samplePicture(t)
 	p.shows(picture.Pix[0])
-	p.do(func(v *Viewer) { v.Remove(v.workspace.Nodes[0]) })
+	p.do(func(v *Viewer) { v.Graph.Remove(v.Document.Nodes[0]) })
 	p.settle()
 	p.do(func(v *Viewer) {
-		if s := v.Status(); len(v.workspace.Nodes) != 1 || !slices.ContainsFunc(s.Choices, func(c string) bool { return strings.HasSuffix(c, "my.cl") }) {
-			t.Errorf("%d nodes are left, and the picker has %v", len(v.workspace.Nodes), s.Choices)
+		if choices := v.Reloader.Choices(); len(v.Document.Nodes) != 1 || !slices.ContainsFunc(choices, func(c string) bool { return strings.HasSuffix(c, "my.cl") }) {
+			t.Errorf("%d nodes are left, and the picker has %v", len(v.Document.Nodes), choices)
 		}
 	})
 }
 
 func TestCameraAndResizeLeaveGeometryAlone(t *testing.T) {
-	p := openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "suite.cl", suiteText) + ":walk"}})
-	p.until("it plays", func(v *Viewer) bool { return v.workspace.Frame > 2 })
-	p.do(func(v *Viewer) { v.Play(false) })
+	p := openPuppet(t, workspace.Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "suite.cl", fixtures.Text("suite.cl")) + ":walk"}})
+	p.until("it plays", func(v *Viewer) bool { return v.Document.Frame > 2 })
+	p.do(func(v *Viewer) { v.Player.Play(false) })
 	p.settle()
-	var times []Time // of every frame from here on
+	var times []engine.StepTime // of every frame from here on
 	p.do(func(v *Viewer) {
-		settled := v.player.last.serial
+		settled := v.Player.Shown().Serial
 		p.each = func(v *Viewer) {
-			if v.player.last.serial != settled {
-				times = append(times, v.player.last.times...)
+			if v.Player.Shown().Serial != settled {
+				times = append(times, v.Player.Shown().Times...)
 			}
 		}
 		p.port = image.Rect(10, 0, 333, 201)
-		v.Orbit(1, 0.1)
+		v.Navigator.Orbit(1, 0.1)
 	})
-	p.until("the scene fills the port", func(v *Viewer) bool { return v.pictureSize() == pixel.Size{W: 323, H: 201} })
+	p.until("the scene fills the port", func(v *Viewer) bool { return v.engine.FrontSize() == pixel.Size{W: 323, H: 201} })
 	p.do(func(v *Viewer) {
-		if n := slices.Concat(times, v.player.last.times); slices.ContainsFunc(n, func(t Time) bool { return t.Node != "" }) {
+		if n := slices.Concat(times, v.Player.Shown().Times); slices.ContainsFunc(n, func(t engine.StepTime) bool { return t.Node != "" }) {
 			t.Errorf("a kernel ran: %v", n)
 		}
 	})
@@ -295,14 +295,14 @@ func TestWindowDrawsDuringALongKernel(t *testing.T) {
 		for (int i = 0; i < rounds; i++) x = sin(x + i);
 		write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)(x));
 	}`
-	p := openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "spin.cl", spin)}, Size: pixel.Size{W: 1, H: 1}})
+	p := openPuppet(t, workspace.Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "spin.cl", spin)}, Size: pixel.Size{W: 1, H: 1}})
 	p.settle()
 	p.do(func(*Viewer) { p.slow = false }) // the first frame may have been slow to compile
 	for rounds, seen := 1<<16, false; !seen; rounds *= 2 {
 		if rounds > 1<<30 {
 			t.Fatal("the window was never drawn while a frame ran")
 		}
-		p.do(func(v *Viewer) { v.Set(v.workspace.Nodes[0], 0, []float64{float64(rounds)}) })
+		p.do(func(v *Viewer) { v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{float64(rounds)}) })
 		p.settle()
 		p.do(func(*Viewer) { seen = p.slow })
 	}
@@ -310,24 +310,8 @@ func TestWindowDrawsDuringALongKernel(t *testing.T) {
 
 func TestEndlessFrameIsStopped(t *testing.T) {
 	const endless = "kernel void k(write_only image2d_t dst) { for (volatile int i = 0; i >= 0; i = 1) {} }"
-	p := openPuppet(t, Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "k.cl", endless)}, Size: oddSize})
+	p := openPuppet(t, workspace.Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "k.cl", endless)}, Size: oddSize})
 	p.until("the frame is slow", func(v *Viewer) bool { return v.Status().Slow > 0 })
-	p.do((*Viewer).Stop)
+	p.do(func(v *Viewer) { v.Player.Stop() })
 	p.complains("k.cl:1) was stopped after")
-}
-
-func TestZoomKeepsThePointUnderThePointer(t *testing.T) {
-	p, _ := openFlat(t, "", "LEVEL")
-	p.shows(10)
-	p.do(func(v *Viewer) {
-		under := func() float64 {
-			at := v.placement()
-			return (150 - at.X) / at.Zoom
-		}
-		before := under()
-		v.Zoom(4, 150, 30)
-		if moved := under() - before; max(moved, -moved) > 0.25 || v.placement().Zoom != 4*100.0/19 {
-			t.Errorf("the point moved by %g pixels, and the zoom is %g", moved, v.placement().Zoom)
-		}
-	})
 }

@@ -20,7 +20,7 @@ func TestILVersionMustBeOneThatTheDeviceTakes(t *testing.T) {
 }
 
 func TestModuleOfAnotherAddressWidthIsRefused(t *testing.T) {
-	src, err := source.Options{}.Load(filepath.Join(testkit.Root(t), "app", "testdata", "shaders", "kernels.spv"))
+	src, err := source.Options{}.Load(filepath.Join(testkit.Root(t), "internal", "testkit", "fixtures", "testdata", "shaders", "kernels.spv"))
 	testkit.Must(t, err)
 	const physical64 = "\x0e\x00\x03\x00\x02" // the start of OpMemoryModel
 	src.Module = bytes.Replace(src.Module, []byte(physical64), []byte(physical64[:4]+"\x01"), 1)
@@ -44,7 +44,7 @@ func TestModuleHasTheSignaturesOfItsSource(t *testing.T) {
 		return all
 	}
 	load := func(name string) *source.Source {
-		src, err := source.Options{}.Load(filepath.Join(testkit.Root(t), "app", "testdata", "shaders", name))
+		src, err := source.Options{}.Load(filepath.Join(testkit.Root(t), "internal", "testkit", "fixtures", "testdata", "shaders", name))
 		testkit.Must(t, err)
 		return src
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/editor"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/media/footage"
@@ -18,14 +18,14 @@ import (
 
 // beside is a name in the folder of the first input, if that is a file.
 func (o *overlay) beside(name string) string {
-	if inputs := o.viewer.Workspace().Inputs; len(inputs) > 0 {
+	if inputs := o.viewer.Document.Inputs; len(inputs) > 0 {
 		return filepath.Dir(inputs[0].Name) + "/" + name
 	}
 	return name
 }
 
 func (o *overlay) askToOpen() {
-	o.ask(question{title: "Open a picture, video, kernel, table or pipeline", verb: "Open", start: o.beside(""), footage: true, answer: func(path string) { o.viewer.Open(path) },
+	o.ask(question{title: "Open a picture, video, kernel, table or pipeline", verb: "Open", start: o.beside(""), footage: true, answer: func(path string) { o.viewer.Browser.Open(path) },
 		wanted: func(name string) bool {
 			return footage.Named(name) || footage.IsTable(name) || source.Named(name) || pipelinefile.Named(name)
 		}})
@@ -37,12 +37,12 @@ func (o *overlay) askForKernel(use func(ref string)) {
 
 func (o *overlay) askForInput(input int) {
 	o.ask(question{title: "Choose a picture or video", verb: "Open", start: o.beside(""), footage: true, wanted: footage.Named,
-		answer: func(path string) { o.viewer.LoadInput(input, path) }})
+		answer: func(path string) { o.viewer.Inputs.Load(input, path) }})
 }
 
 func (o *overlay) newKernel(from string) {
-	o.viewer.NewKernel(from)
-	sheets := o.viewer.Sheets()
+	o.viewer.Browser.NewKernel(from)
+	sheets := o.viewer.Editor.Buffers()
 	o.goTo(sheets[len(sheets)-1], 0, 0)
 }
 
@@ -53,38 +53,38 @@ func (o *overlay) saveSource() {
 	case s.Untitled || s.ReadOnly:
 		o.askToSaveSource(s)
 	default:
-		o.viewer.Save(s)
+		o.viewer.Editor.Save(s)
 	}
 }
 
-func (o *overlay) askToSaveSource(s *app.Sheet) {
+func (o *overlay) askToSaveSource(s *editor.Buffer) {
 	start := s.Path
 	if s.ReadOnly {
 		start = s.Path[strings.LastIndex(s.Path, " ")+1:]
 	}
-	o.ask(question{title: "Save the source", verb: "Save", start: start, ending: cmp.Or(filepath.Ext(start), ".cl"), wanted: source.Named, answer: func(path string) { o.viewer.SaveAs(s, path) }})
+	o.ask(question{title: "Save the source", verb: "Save", start: start, ending: cmp.Or(filepath.Ext(start), ".cl"), wanted: source.Named, answer: func(path string) { o.viewer.Saver.SaveSourceAs(s, path) }})
 }
 
 func (o *overlay) savePipeline() {
 	if o.status.File == "" {
 		o.askToSavePipeline()
 	} else {
-		o.viewer.SavePipeline(o.status.File)
+		o.viewer.Saver.SavePipeline(o.status.File)
 	}
 }
 
 func (o *overlay) askToSavePipeline() {
 	o.ask(question{title: "Save the pipeline", verb: "Save", start: cmp.Or(o.status.File, "pipeline"), ending: ".toml", wanted: pipelinefile.Named,
-		answer: func(path string) { o.viewer.SavePipeline(path) }})
+		answer: func(path string) { o.viewer.Saver.SavePipeline(path) }})
 }
 
 func (o *overlay) askToExport() {
 	o.ask(question{title: "Export the picture; the ending chooses the format", verb: "Export", start: "out", ending: ".png", wanted: footage.Named,
-		answer: func(path string) { o.viewer.ExportPicture(path) }})
+		answer: func(path string) { o.viewer.Exporter.ExportPicture(path) }})
 }
 
 func (o *overlay) askToExportFrames() {
-	ends := [2]int32{0, int32(cmp.Or(o.status.Frames, int(5*o.viewer.Workspace().FPS), 1) - 1)}
+	ends := [2]int32{0, int32(cmp.Or(o.status.Frames, int(5*o.viewer.Document.FPS), 1) - 1)}
 	span := func() frames.Range {
 		return frames.Range{First: int(max(ends[0], 0)), Last: int(max(ends[0], ends[1], 0))}
 	}
@@ -96,7 +96,7 @@ func (o *overlay) askToExportFrames() {
 			imgui.InputInt2("first and last", &ends)
 		},
 		spell:  func(path string) (string, string) { return numbered(path, span()) },
-		answer: func(path string) { o.viewer.ExportFrames(path, span()) },
+		answer: func(path string) { o.viewer.Exporter.ExportFrames(path, span()) },
 	})
 }
 
@@ -120,14 +120,14 @@ func numbered(path string, r frames.Range) (pattern, taken string) {
 }
 
 func (o *overlay) copyCommand() {
-	if command, ok := o.viewer.Command(); ok {
+	if command, ok := o.viewer.Exporter.Command(); ok {
 		imgui.SetClipboardText(command)
 	}
 }
 
 func (o *overlay) zoom(factor float64) {
 	middle := o.status.Pane.Min.Add(o.status.Pane.Max).Div(2)
-	o.viewer.Zoom(factor, float64(middle.X), float64(middle.Y))
+	o.viewer.Viewport.Zoom(factor, float64(middle.X), float64(middle.Y))
 }
 
 // step moves through time if there is any, and else through the folder.
@@ -135,11 +135,11 @@ func (o *overlay) step(by int) {
 	v := o.viewer
 	switch {
 	case !o.status.Animated:
-		v.StepFolder(by)
+		v.Inputs.StepFolder(by)
 	case by > 0:
-		v.Step()
+		v.Player.Step()
 	default:
-		v.Play(false)
-		v.Seek(v.Workspace().Frame - 1)
+		v.Player.Play(false)
+		v.Player.Seek(v.Document.Frame - 1)
 	}
 }

@@ -9,29 +9,30 @@ import (
 	"github.com/AllenDang/cimgui-go/imnodes"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/workspace"
 )
 
 func (o *overlay) box(id int32, box app.Box) {
 	title := box.Name
-	note := fmt.Sprintf("%.3g ms", box.Took.Seconds()*1e3)
+	note := fmt.Sprintf("%.3g ms", box.Time.Seconds()*1e3)
 	fill := rgb(0x3a4152)
 	switch {
 	case box.Node == nil:
-		title = filepath.Base(o.viewer.Workspace().Inputs[box.Input].Name)
+		title = filepath.Base(o.viewer.Document.Inputs[box.Input].Name)
 		note = ""
 		fill = rgb(0x2f4a40)
-		box.Outs = []app.Pin{{Name: box.Size.String()}}
+		box.Outs = []workspace.Pin{{Name: box.Size.String()}}
 	case box.Broken:
 		note = "error"
 		fill = rgb(0x7a3036)
 	case box.Bypassed:
 		note = "bypassed"
 		fill = rgb(0x24272f)
-	case box.Took >= time.Second:
-		note = fmt.Sprintf("%.3g s", box.Took.Seconds())
-	case box.Took == 0 && box.Fused:
+	case box.Time >= time.Second:
+		note = fmt.Sprintf("%.3g s", box.Time.Seconds())
+	case box.Time == 0 && box.Fused:
 		note = "fused"
-	case box.Took == 0:
+	case box.Time == 0:
 		note = ""
 	}
 	if box.Viewed && !box.Broken {
@@ -63,7 +64,7 @@ func (o *overlay) box(id int32, box app.Box) {
 	imnodes.EndNode()
 }
 
-func pinName(pins []app.Pin, i int) string {
+func pinName(pins []workspace.Pin, i int) string {
 	switch {
 	case i >= len(pins):
 		return ""

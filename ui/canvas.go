@@ -40,7 +40,7 @@ func (o *overlay) canvas(port image.Rectangle) {
 	imgui.BeginV("canvas", nil, fixed|imgui.WindowFlagsNoBackground|imgui.WindowFlagsNoScrollWithMouse|imgui.WindowFlagsNoBringToFrontOnFocus)
 	imgui.PopStyleVar()
 	defer imgui.End()
-	if !o.status.Pictured {
+	if !o.status.HasPicture {
 		return
 	}
 	seen := o.writeValues(port)
@@ -86,22 +86,22 @@ func (o *overlay) followMouse(port image.Rectangle) {
 	case !imgui.IsItemActive() || imgui.IsItemActivated() || dx == 0 && dy == 0:
 	case p.selecting:
 		o.scrutiny.Region = cell(p.anchor).Union(cell(p.pixel)).Intersect(o.picture())
-	case o.status.Pointed && left:
+	case o.status.UsesMouse && left:
 	case o.status.Scene && left:
-		v.Orbit(-radiansPerPixel*dx, radiansPerPixel*dy)
+		v.Navigator.Orbit(-radiansPerPixel*dx, radiansPerPixel*dy)
 	default:
-		v.Pan(dx, dy)
+		v.Viewport.Pan(dx, dy)
 	}
-	v.Point(x, y, left && !p.selecting)
+	v.Navigator.SetMouse(x, y, left && !p.selecting)
 	factor := math.Pow(zoomPerNotch, float64(io.MouseWheel()))
 	switch {
-	case imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft) && !o.status.Pointed:
-		v.Fit()
+	case imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft) && !o.status.UsesMouse:
+		v.Navigator.Reset()
 	case factor == 1:
 	case o.status.Scene:
-		v.Dolly(1 / math.Sqrt(factor))
+		v.Navigator.Dolly(1 / math.Sqrt(factor))
 	default:
-		v.Zoom(factor, x, y)
+		v.Viewport.Zoom(factor, x, y)
 	}
 }
 
@@ -113,8 +113,8 @@ func (o *overlay) click() {
 	switch {
 	case p.selecting:
 		o.scrutiny.Region = image.Rectangle{}
-	case p.over && o.viewer.Console().Prints && !o.status.Scene:
-		o.viewer.PickPixel(&p.pixel)
+	case p.over && o.viewer.Console.Status().HasPrintf && !o.status.Scene:
+		o.viewer.Console.PickPixel(&p.pixel)
 		o.show("Console")
 	}
 }
@@ -127,11 +127,11 @@ func (o *overlay) picture() image.Rectangle {
 
 // pixelAt is the pixel that is drawn in the window's pixel at that place.
 func (o *overlay) pixelAt(place imgui.Vec2) image.Point {
-	at := o.status.At
+	at := o.status.Placement
 	return image.Pt(int(math.Floor((float64(place.X)+0.5-at.X)/at.Zoom)), int(math.Floor((float64(place.Y)+0.5-at.Y)/at.Zoom)))
 }
 
 func (o *overlay) onScreen(x, y float64) imgui.Vec2 {
-	at := o.status.At
+	at := o.status.Placement
 	return imgui.Vec2{X: float32(at.X + x*at.Zoom), Y: float32(at.Y + y*at.Zoom)}
 }

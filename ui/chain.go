@@ -10,7 +10,7 @@ import (
 
 // chain is the panel of every node's kernel and controls.
 func (o *overlay) chain() {
-	boxes := o.viewer.Graph()
+	boxes := o.viewer.Boxes()
 	if len(boxes) == 0 {
 		wrapped(dim, "The controls come once the kernels have built.")
 		return
@@ -41,18 +41,18 @@ func (o *overlay) nodeControls(box app.Box) {
 	n := box.Node
 	running := !box.Bypassed
 	if imgui.Checkbox("##runs", &running) {
-		v.Bypass(n, !running)
+		v.Graph.SetBypassed(n, !running)
 	}
 	tip("Untick to bypass this node")
 	imgui.SameLine()
-	choices := slices.Concat(o.status.Choices, []string{"From a file…"})
+	choices := slices.Concat(o.viewer.Reloader.Choices(), []string{"From a file…"})
 	imgui.PushFont(o.heading, 0)
 	i := picker("kernel", n.Ref, choices, besideIcon())
 	switch {
 	case i == len(choices)-1:
-		o.askForKernel(func(ref string) { v.Pick(n, ref) })
+		o.askForKernel(func(ref string) { v.Graph.SetKernel(n, ref) })
 	case i >= 0:
-		v.Pick(n, choices[i])
+		v.Graph.SetKernel(n, choices[i])
 	}
 	imgui.PopFont()
 	if n.Kernel != nil {
@@ -60,7 +60,7 @@ func (o *overlay) nodeControls(box app.Box) {
 	}
 	imgui.SameLine()
 	if iconButton("remove", closeIcon, "Take this node out of the graph") {
-		v.Remove(n)
+		v.Graph.Remove(n)
 	}
 	if n.Kernel != nil && running {
 		o.controls(n)

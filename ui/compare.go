@@ -6,7 +6,7 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/inspector"
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/image/metric"
 	"example.com/kernelscope/internal/media/footage"
@@ -24,19 +24,19 @@ const (
 func (o *overlay) refer(to referent) {
 	settle := func() {
 		o.against = to
-		o.scrutiny.Compare = cmp.Or(o.scrutiny.Compare, app.Wipe)
+		o.scrutiny.Compare = cmp.Or(o.scrutiny.Compare, inspector.Wipe)
 	}
 	o.show("Compare")
 	switch to {
 	case theInput:
-		o.viewer.CompareWithInput()
+		o.viewer.Inspector.CompareWithInput()
 		settle()
 	case pinned:
-		o.viewer.Pin()
+		o.viewer.Inspector.Pin()
 		settle()
 	case aFile:
 		o.ask(question{title: "Compare with a picture or video", footage: true, verb: "Open", start: o.beside(""), wanted: footage.Named, answer: func(path string) {
-			o.viewer.CompareWithFile(path)
+			o.viewer.Inspector.CompareWithFile(path)
 			settle()
 		}})
 	}
@@ -50,18 +50,18 @@ func (o *overlay) compare() {
 	if choose(&against, "Input", "File…", "Pin") {
 		o.refer(against)
 	}
-	if o.scrutiny.Compare == app.Difference {
+	if o.scrutiny.Compare == inspector.Difference {
 		o.slide("Gain", &o.scrutiny.Gain, binding.Control{Min: 1, Max: 1e6, Log: true, Default: []float64{1}})
 	}
 	switch {
-	case o.scrutiny.Compare == app.NoComparison:
+	case o.scrutiny.Compare == inspector.NoComparison:
 		wrapped(dim, "Show the result with its input, a file, or a result that you pin before a change.")
-	case r.Reference == "":
+	case r.ReferenceName == "":
 		wrapped(dim, "This graph has no input. Choose a file, or pin the result.")
-	case r.Size != o.status.Size:
-		wrapped(caution, fmt.Sprintf("%s is %v and the result %v, so it is stretched, and there are no error figures.", r.Reference, r.Size, o.status.Size))
+	case r.ReferenceSize != o.status.Size:
+		wrapped(caution, fmt.Sprintf("%s is %v and the result %v, so it is stretched, and there are no error figures.", r.ReferenceName, r.ReferenceSize, o.status.Size))
 	case r.Errors != nil:
-		wrapped(dim, r.Reference)
+		wrapped(dim, r.ReferenceName)
 		if region := o.scrutiny.Region; !region.Empty() {
 			wrapped(dim, fmt.Sprintf("within %dx%d at %d,%d", region.Dx(), region.Dy(), region.Min.X, region.Min.Y))
 		}

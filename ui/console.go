@@ -8,9 +8,9 @@ import (
 )
 
 func (o *overlay) console() {
-	c := o.viewer.Console()
+	c := o.viewer.Console.Status()
 	if imgui.SmallButton("Clear") {
-		o.viewer.ClearConsole()
+		o.viewer.Console.Clear()
 	}
 	imgui.SameLine()
 	if imgui.SmallButton("Copy") {
@@ -22,7 +22,7 @@ func (o *overlay) console() {
 	}
 	imgui.SameLine()
 	switch {
-	case !c.Prints:
+	case !c.HasPrintf:
 		colored(dim, "Call printf in a kernel, and click the pixel whose output you want.")
 	case c.Pixel == nil && o.status.Scene:
 		colored(dim, "Every element prints. Click a row in Buffers for that one alone.")
@@ -36,7 +36,7 @@ func (o *overlay) console() {
 		}
 		imgui.SameLine()
 		if imgui.SmallButton("Let all print") {
-			o.viewer.PickPixel(nil)
+			o.viewer.Console.PickPixel(nil)
 		}
 	}
 	imgui.BeginChildStrV("lines", imgui.Vec2{}, 0, imgui.WindowFlagsHorizontalScrollbar)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/binding"
 )
 
@@ -22,13 +22,13 @@ type sliderMemory struct {
 // pendingInput holds back what is being typed into a control that has a limit. ImGui reports each keystroke,
 // and "2000" starts with "2", which may be past the limit.
 type pendingInput struct {
-	node    *app.Node
+	node    *workspace.Node
 	control int
 	values  []float64
 }
 
 // settle follows a control's widget, and reports whether the control should now take the values.
-func (t *pendingInput) settle(n *app.Node, control int, values []float64, changed bool) bool {
+func (t *pendingInput) settle(n *workspace.Node, control int, values []float64, changed bool) bool {
 	typing := imgui.IsItemActive() && imgui.CurrentIO().WantTextInput()
 	if typing {
 		if changed {
@@ -46,7 +46,7 @@ func (t *pendingInput) settle(n *app.Node, control int, values []float64, change
 	return !slices.Equal(values, n.Values[control])
 }
 
-func (o *overlay) controls(n *app.Node) {
+func (o *overlay) controls(n *workspace.Node) {
 	for i, c := range n.Kernel.Controls {
 		imgui.PushIDInt(int32(i))
 		imgui.BeginGroup()
@@ -77,9 +77,9 @@ func (o *overlay) controls(n *app.Node) {
 		reset = iconButton("reset", resetIcon, "Back to its default") || reset
 		imgui.EndDisabled()
 		if reset {
-			o.viewer.Reset(n, i)
+			o.viewer.Graph.ResetControl(n, i)
 		} else if changed {
-			o.viewer.Set(n, i, values)
+			o.viewer.Graph.SetControl(n, i, values)
 		}
 		imgui.PopID()
 	}

@@ -7,26 +7,27 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/editor"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// editor has a tab for each sheet.
-type editor struct {
-	pages   map[*app.Sheet]*page
-	sheet   *app.Sheet // in front
-	wanted  *app.Sheet // to be brought there
-	ofNode  *app.Sheet // the viewed node's, at the last draw
-	focus   bool       // is to get the keyboard
+// sourcePanel has a tab for each sheet.
+type sourcePanel struct {
+	pages   map[*editor.Buffer]*page
+	sheet   *editor.Buffer // in front
+	wanted  *editor.Buffer // to be brought there
+	ofNode  *editor.Buffer // the viewed node's, at the last draw
+	focus   bool           // is to get the keyboard
 	focused bool
 
 	finding, findFocus bool
 	sought             string
 }
 
-func (e *editor) page(s *app.Sheet) *page {
+func (e *sourcePanel) page(s *editor.Buffer) *page {
 	if e.pages == nil {
-		e.pages = map[*app.Sheet]*page{}
+		e.pages = map[*editor.Buffer]*page{}
 	}
 	if e.pages[s] == nil {
 		e.pages[s] = newPage(s)
@@ -34,7 +35,7 @@ func (e *editor) page(s *app.Sheet) *page {
 	return e.pages[s]
 }
 
-func (e *editor) sweep(sheets []*app.Sheet) {
+func (e *sourcePanel) sweep(sheets []*editor.Buffer) {
 	for s, p := range e.pages {
 		if !slices.Contains(sheets, s) {
 			p.Destroy()
@@ -50,7 +51,7 @@ func (e *editor) sweep(sheets []*app.Sheet) {
 }
 
 // goTo gives the keyboard to a sheet, at a line and column from 1 unless the line is zero.
-func (o *overlay) goTo(s *app.Sheet, line, column int) {
+func (o *overlay) goTo(s *editor.Buffer, line, column int) {
 	if s == nil {
 		return
 	}
@@ -74,7 +75,7 @@ type mark struct {
 	color imgui.Vec4
 }
 
-func (o *overlay) marks(s *app.Sheet) (marks []mark) {
+func (o *overlay) marks(s *editor.Buffer) (marks []mark) {
 	for _, m := range o.messages() {
 		for _, found := range source.Marks(m.text, s.Path) {
 			marks = append(marks, mark{found, m.color})
@@ -85,7 +86,7 @@ func (o *overlay) marks(s *app.Sheet) (marks []mark) {
 
 // nextMark goes on from the cursor, through all sheets and round again.
 func (o *overlay) nextMark() {
-	sheets := o.viewer.Sheets()
+	sheets := o.viewer.Editor.Buffers()
 	first := max(slices.Index(sheets, o.editor.sheet), 0)
 	for i := 0; i <= len(sheets) && len(sheets) > 0; i++ {
 		s := sheets[(first+i)%len(sheets)]
@@ -101,17 +102,17 @@ func (o *overlay) nextMark() {
 
 func (o *overlay) source() {
 	e := &o.editor
-	sheets := o.viewer.Sheets()
-	for _, box := range o.viewer.Graph() {
-		if box.Viewed && box.Node != nil && o.viewer.SheetOf(box.Node) != e.ofNode {
-			e.ofNode = o.viewer.SheetOf(box.Node)
+	sheets := o.viewer.Editor.Buffers()
+	for _, box := range o.viewer.Boxes() {
+		if box.Viewed && box.Node != nil && o.viewer.Reloader.BufferOf(box.Node) != e.ofNode {
+			e.ofNode = o.viewer.Reloader.BufferOf(box.Node)
 			if e.sheet != nil || e.ofNode == nil || !e.ofNode.ReadOnly || sheets[0].ReadOnly { // at first, the user's own file
 				e.wanted = e.ofNode
 			}
 		}
 	}
 	e.sweep(sheets)
-	if len(sheets) == 0 && slices.ContainsFunc(o.viewer.Workspace().Nodes, func(n *app.Node) bool { return n.Kernel != nil }) {
+	if len(sheets) == 0 && slices.ContainsFunc(o.viewer.Document.Nodes, func(n *workspace.Node) bool { return n.Kernel != nil }) {
 		o.strip("compiled", rgb(0x252934), func() { wrapped(dim, "SPIR-V has no text to edit. It reloads when its file changes.") })
 		return
 	}
@@ -141,11 +142,11 @@ func (o *overlay) source() {
 		o.pointer.focus = pressed(imgui.KeyEscape)
 	}
 	if text, typed := p.typed(); typed {
-		o.viewer.Edit(s, text)
+		o.viewer.Editor.Edit(s, text)
 	}
 }
 
-func (o *overlay) tab(s *app.Sheet) {
+func (o *overlay) tab(s *editor.Buffer) {
 	e := &o.editor
 	name := filepath.Base(s.Path)
 	flags := imgui.TabItemFlagsNoTooltip
@@ -194,26 +195,26 @@ func (o *overlay) strip(id string, fill imgui.Vec4, draw func()) {
 	imgui.SetCursorPosY(imgui.CursorPosY() - imgui.CurrentStyle().ItemSpacing().Y)
 }
 
-func (o *overlay) sheetNotice(s *app.Sheet) {
+func (o *overlay) sheetNotice(s *editor.Buffer) {
 	v := o.viewer
 	switch {
 	case s.Conflict:
 		o.strip("conflict", rgb(0x33301a), func() {
 			wrapped(caution, "This file has changed on disk too. The version that you do not choose is saved beside it.")
 			if imgui.Button("Keep this one") {
-				v.Resolve(s, true)
+				v.Editor.ResolveConflict(s, editor.WindowVersion)
 			}
 			imgui.SameLine()
 			if imgui.Button("Load the disk's") {
-				v.Resolve(s, false)
+				v.Editor.ResolveConflict(s, editor.DiskVersion)
 			}
 		})
 	case s.ReadOnly:
 		o.strip("built-in", rgb(0x252934), func() {
-			nodes := v.Workspace().Nodes
-			if i := slices.IndexFunc(nodes, func(n *app.Node) bool { return v.SheetOf(n) == s }); imgui.Button("Edit a copy") && i >= 0 {
-				v.EditCopy(nodes[i])
-				o.goTo(v.Sheets()[len(v.Sheets())-1], 0, 0)
+			nodes := v.Document.Nodes
+			if i := slices.IndexFunc(nodes, func(n *workspace.Node) bool { return v.Reloader.BufferOf(n) == s }); imgui.Button("Edit a copy") && i >= 0 {
+				v.Graph.EditCopy(nodes[i])
+				o.goTo(v.Editor.Buffers()[len(v.Editor.Buffers())-1], 0, 0)
 			}
 			imgui.SameLine()
 			if imgui.Button("New kernel") {

@@ -4,14 +4,13 @@ import (
 	"fmt"
 	"time"
 
+	"example.com/kernelscope/app/engine"
 	"github.com/AllenDang/cimgui-go/imgui"
-
-	"example.com/kernelscope/app"
 )
 
-var tracks = []lane{{app.HostTrack, caution}, {app.OwnerTrack, rgb(0xb9a0f5)}, {app.OpenCLTrack, accent}, {app.GLTrack, good}}
+var tracks = []lane{{engine.HostTrack, caution}, {engine.OwnerTrack, rgb(0xb9a0f5)}, {engine.OpenCLTrack, accent}, {engine.GLTrack, good}}
 
-func (o *overlay) events(events []app.Event) {
+func (o *overlay) events(events []engine.Event) {
 	if len(events) == 0 {
 		wrapped(dim, "The next frame's events will be shown here.")
 		return

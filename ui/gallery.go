@@ -1,16 +1,15 @@
 package ui
 
 import (
+	"example.com/kernelscope/app/gallery"
 	"github.com/AllenDang/cimgui-go/imgui"
-
-	"example.com/kernelscope/app"
 )
 
 const galleryTitle = "Gallery"
 
 func (o *overlay) gallery() {
 	o.pace.hurry()
-	tiles := o.viewer.Gallery(o.hovered)
+	tiles := o.viewer.Gallery.Tiles(o.hovered)
 	o.hovered = ""
 	colored(dim, "Each runs on your picture. Click one to use it.")
 	columns := max(int32(imgui.ContentRegionAvail().X/o.px(215)), 1)
@@ -28,14 +27,14 @@ func (o *overlay) gallery() {
 	imgui.EndTable()
 }
 
-func (o *overlay) tile(t app.Tile) (chosen bool) {
+func (o *overlay) tile(t gallery.Tile) (chosen bool) {
 	at := imgui.CursorScreenPos()
 	width := imgui.ContentRegionAvail().X
 	list := imgui.WindowDrawList()
 	size := imgui.Vec2{X: width, Y: width / 1.6}
 	chosen = imgui.ButtonV("##use", size)
 	if chosen {
-		o.viewer.Use(t.Name)
+		o.viewer.Browser.UseKernel(t.Name)
 	}
 	if t.Texture != 0 {
 		addTexture(list, t.Texture, at, at.Add(size))
@@ -50,7 +49,7 @@ func (o *overlay) tile(t app.Tile) (chosen bool) {
 	imgui.SameLine()
 	alignRight(widthOf("AddEdit a copy") + 4*imgui.CurrentStyle().FramePadding().X + imgui.CurrentStyle().ItemSpacing().X)
 	if imgui.SmallButton("Add") {
-		o.viewer.Add(t.Name)
+		o.viewer.Graph.Add(t.Name)
 		chosen = true
 	}
 	tip("Put it after the picture that is shown")

@@ -48,7 +48,7 @@ func (t *theme) styleGraph() {
 }
 
 func (o *overlay) nodes() {
-	boxes := o.viewer.Graph()
+	boxes := o.viewer.Boxes()
 	room := imgui.ContentRegionAvail()
 	imnodes.BeginNodeEditor()
 	o.graph.pinRows = map[int32]float32{}
@@ -66,7 +66,7 @@ func (o *overlay) nodes() {
 	}
 	var from, to int32
 	if imnodes.IsLinkCreatedBoolPtr(&from, &to) && int(max(from, to)/pinsPerBox) < len(boxes) {
-		o.viewer.Wire(boxes[from/pinsPerBox].Outs[from%pinsPerBox-pinsPerBox/2].Ref, boxes[to/pinsPerBox].Node, int(to%pinsPerBox))
+		o.viewer.Graph.Connect(boxes[from/pinsPerBox].Outs[from%pinsPerBox-pinsPerBox/2].Ref, boxes[to/pinsPerBox].Node, int(to%pinsPerBox))
 	}
 	if hovered {
 		o.graphMouse(boxes)
@@ -93,7 +93,7 @@ func (o *overlay) graphMouse(boxes []app.Box) {
 			g.pressed = id + 1
 		}
 	case imgui.IsMouseReleased(imgui.MouseButtonLeft) && !dragged() && g.pressed > 0 && int(g.pressed) <= len(boxes):
-		o.viewer.View(boxes[g.pressed-1].Outs[0].Ref)
+		o.viewer.Graph.View(boxes[g.pressed-1].Outs[0].Ref)
 	case imgui.IsMouseReleased(imgui.MouseButtonRight) && onBox:
 		g.menuOf = boxes[id].Name
 		imgui.OpenPopupStr("box")
@@ -112,23 +112,23 @@ func (o *overlay) boxMenu(box app.Box) {
 	v := o.viewer
 	for i, out := range box.Outs {
 		if row(i, strings.TrimSpace("View "+out.Name), false, 0) {
-			v.View(out.Ref)
+			v.Graph.View(out.Ref)
 		}
 	}
 	if imgui.MenuItemBoolV("Make it the pipeline's output", "", box.Output, true) {
-		v.SetOutput(box.Outs[0].Ref)
+		v.Graph.SetOutput(box.Outs[0].Ref)
 	}
 	switch {
 	case box.Node == nil && imgui.MenuItemBool("Choose another file…"):
 		o.askForInput(box.Input)
 	case box.Node != nil && imgui.MenuItemBoolV("Bypass", "", box.Bypassed, true):
-		v.Bypass(box.Node, !box.Bypassed)
+		v.Graph.SetBypassed(box.Node, !box.Bypassed)
 	}
 	switch {
 	case !imgui.MenuItemBool("Remove"):
 	case box.Node == nil:
-		v.RemoveInput(box.Input)
+		v.Graph.RemoveInput(box.Input)
 	default:
-		v.Remove(box.Node)
+		v.Graph.Remove(box.Node)
 	}
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/interop"
 )
 
@@ -15,7 +15,7 @@ var (
 )
 
 func (o *overlay) interop() {
-	ledger := o.viewer.Ledger()
+	ledger := o.viewer.InteropMonitor.Status()
 	// Side by side where there is room, as in the first layout.
 	columns := int32(1)
 	if imgui.ContentRegionAvail().X > o.px(760) {
@@ -29,23 +29,23 @@ func (o *overlay) interop() {
 		imgui.TableSetupColumnV("", imgui.TableColumnFlagsWidthStretch, 0.4, 0)
 	}
 	imgui.TableNextColumn()
-	o.routeSwitches(ledger)
+	o.routeSwitches()
 	o.sharedObjects(ledger.Objects)
 	imgui.TableNextColumn()
 	o.events(ledger.Events)
 	imgui.EndTable()
 }
 
-func (o *overlay) routeSwitches(ledger app.Ledger) {
+func (o *overlay) routeSwitches() {
 	info := o.status.Route
-	imgui.BeginDisabledV(ledger.Switching)
+	imgui.BeginDisabledV(o.viewer.Router.Switching())
 	if i := switcher("Route", info.Route, routes, o.px(92)); i >= 0 && routes[i] != info.Route {
-		o.viewer.Reroute(routes[i], "")
+		o.viewer.Router.Switch(routes[i], "")
 	}
 	imgui.SameLine()
 	modes := slices.DeleteFunc(slices.Clone(syncs), func(s interop.Sync) bool { return interop.Options{Route: info.Route, Sync: s}.Check() != nil })
 	if i := switcher("Sync", info.Sync, modes, o.px(92)); i >= 0 && modes[i] != info.Sync {
-		o.viewer.Reroute(info.Route, modes[i])
+		o.viewer.Router.Switch(info.Route, modes[i])
 	}
 	imgui.EndDisabled()
 	imgui.SameLine()
@@ -53,11 +53,11 @@ func (o *overlay) routeSwitches(ledger app.Ledger) {
 		o.prompt = labTitle
 	}
 	switch {
-	case ledger.Switching:
+	case o.viewer.Router.Switching():
 		imgui.SameLine()
 		colored(caution, "Trying it…")
-	case ledger.Refusal != "":
-		wrapped(alarm, ledger.Refusal)
+	case o.viewer.Router.Refusal() != "":
+		wrapped(alarm, o.viewer.Router.Refusal())
 	case info.Emulated:
 		imgui.SameLine()
 		colored(caution, "EMULATED")
@@ -75,7 +75,7 @@ func switcher[T ~string](label string, current T, choices []T, width float32) in
 	return picker(label, string(current), names, width)
 }
 
-func (o *overlay) sharedObjects(objects []app.Shared) {
+func (o *overlay) sharedObjects(objects []engine.SharedObject) {
 	if len(objects) == 0 {
 		wrapped(dim, "Nothing is shared yet.")
 		return

@@ -3,7 +3,7 @@ package ui
 import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/debugger"
 	"example.com/kernelscope/interop/lab"
 )
 
@@ -24,7 +24,10 @@ func (o *overlay) lab() {
 	imgui.BeginChildStr("lesson")
 	defer imgui.EndChild()
 	lesson := lab.Lessons[o.lesson]
-	e := o.viewer.Experiment(o.lesson, again)
+	if again {
+		o.viewer.Lab.Discard(o.lesson)
+	}
+	e := o.viewer.Lab.Experiment(o.lesson)
 	wrapped(ink, lesson.Rule)
 	if !imgui.BeginTableV("attempts", 2, imgui.TableFlagsSizingStretchSame, imgui.Vec2{}, 0) {
 		return
@@ -47,7 +50,7 @@ func (o *overlay) listCode(color imgui.Vec4, code string) {
 	imgui.PopFont()
 }
 
-func (o *overlay) attempt(title string, e app.Experiment, a app.Shown, mistaken bool) {
+func (o *overlay) attempt(title string, e debugger.Experiment, a debugger.Attempt, mistaken bool) {
 	o.section(title)
 	at := imgui.CursorScreenPos()
 	width := imgui.ContentRegionAvail().X
@@ -76,7 +79,7 @@ func (o *overlay) attempt(title string, e app.Experiment, a app.Shown, mistaken 
 	}
 }
 
-func (o *overlay) diagnosis(e app.Experiment) {
+func (o *overlay) diagnosis(e debugger.Experiment) {
 	switch {
 	case e.Running:
 	case e.Problem != "":

@@ -85,38 +85,38 @@ func (o *overlay) keys() {
 }
 
 func (o *overlay) recentFiles() {
-	for i, path := range o.status.Recent {
+	for i, path := range o.viewer.Recent.Paths() {
 		if row(i, path, false, 0) {
-			o.viewer.Open(path)
+			o.viewer.Browser.Open(path)
 		}
 	}
-	if len(o.status.Recent) > 0 {
+	if len(o.viewer.Recent.Paths()) > 0 {
 		imgui.Separator()
 	}
 	if imgui.MenuItemBool("The last pipeline, saved or not") {
-		o.viewer.OpenLast()
+		o.viewer.Opener.OpenLast()
 	}
 }
 
 // additions is the menu of what can join the graph.
 func (o *overlay) additions() {
-	for i, ref := range o.status.Choices {
+	for i, ref := range o.viewer.Reloader.Choices() {
 		if row(i, ref, false, 0) {
-			o.viewer.Add(ref)
+			o.viewer.Graph.Add(ref)
 		}
 	}
 	imgui.Separator()
 	if imgui.MenuItemBool("A kernel from a file…") {
-		o.askForKernel(o.viewer.Add)
+		o.askForKernel(o.viewer.Graph.Add)
 	}
 	if imgui.MenuItemBool("A picture or video…") {
-		o.askForInput(len(o.viewer.Workspace().Inputs))
+		o.askForInput(len(o.viewer.Document.Inputs))
 	}
 }
 
 func (o *overlay) nameWindow() {
 	title := "Kernelscope"
-	w := o.viewer.Workspace()
+	w := o.viewer.Document
 	if len(w.Inputs) > 0 {
 		title = filepath.Base(w.Inputs[0].Name) + " – " + title
 	}

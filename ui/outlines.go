@@ -3,9 +3,8 @@ package ui
 import (
 	"image"
 
+	"example.com/kernelscope/app/inspector"
 	"github.com/AllenDang/cimgui-go/imgui"
-
-	"example.com/kernelscope/app"
 )
 
 // outlines marks the measured region and the pixel that prints.
@@ -20,8 +19,8 @@ func (o *overlay) outlines() {
 	if region := o.scrutiny.Region; !region.Empty() {
 		outline(region, 0, ink)
 	}
-	if c := o.viewer.Console(); c.Prints && c.Pixel != nil && !o.status.Scene {
-		outline(cell(*c.Pixel), max(o.px(5)-float32(o.status.Zoom)/2, 0), caution)
+	if c := o.viewer.Console.Status(); c.HasPrintf && c.Pixel != nil && !o.status.Scene {
+		outline(cell(*c.Pixel), max(o.px(5)-float32(o.status.Placement.Zoom)/2, 0), caution)
 	}
 }
 
@@ -35,27 +34,27 @@ func (o *overlay) chip(at imgui.Vec2, align float32, s string) {
 }
 
 func (o *overlay) comparisonMarks(port image.Rectangle) {
-	name := o.readings.Reference
+	name := o.readings.ReferenceName
 	margin := o.xy(8, 8)
 	corner := vec(port.Min)
 	if name == "" {
 		return
 	}
 	switch o.scrutiny.Compare {
-	case app.NoComparison:
-	case app.Difference:
+	case inspector.NoComparison:
+	case inspector.Difference:
 		o.chip(corner.Add(margin), 0, "difference from "+name)
-	case app.Flicker:
-		if !o.readings.Flipped {
+	case inspector.Flicker:
+		if !o.readings.ShowsReference {
 			name = "result"
 		}
 		o.chip(corner.Add(margin), 0, name)
-	case app.SideBySide:
+	case inspector.SideBySide:
 		o.chip(corner.Add(margin), 0, name)
 		middle := vec(o.status.Pane.Min)
 		o.chip(middle.Add(margin), 0, "result")
 		imgui.WindowDrawList().AddRectFilled(middle.Sub(o.xy(1, 0)), middle.Add(imgui.Vec2{X: o.px(1), Y: float32(port.Dy())}), packed(night, 1))
-	case app.Wipe:
+	case inspector.Wipe:
 		corner.X += float32(int(o.scrutiny.Wipe * float64(port.Dx())))
 		o.chip(corner.Add(o.xy(-8, 8)), 1, name)
 		o.chip(corner.Add(margin), 0, "result")

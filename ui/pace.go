@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/inspector"
 )
 
 const (
@@ -27,7 +28,7 @@ func (p *pace) hurry() { p.owed = settleLayouts }
 // rests reports whether the last layout will do.
 func (p *pace) rests(o *overlay) bool {
 	size := o.window.Size()
-	if eventsWait() || !moves(&o.status) || o.scrutiny.Compare == app.Flicker || o.dock.size != vec(image.Pt(size.W, size.H)) {
+	if eventsWait() || !moves(&o.status) || o.scrutiny.Compare == inspector.Flicker || o.dock.size != vec(image.Pt(size.W, size.H)) {
 		p.hurry()
 	}
 	if p.owed > 0 {

@@ -8,7 +8,7 @@ import (
 	textedit "github.com/AllenDang/cimgui-go/ImGuiColorTextEdit"
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/editor"
 	"example.com/kernelscope/internal/lang/source"
 )
 
@@ -27,7 +27,7 @@ type page struct {
 	tints    [][]tint // by line and column
 }
 
-func newPage(s *app.Sheet) *page {
+func newPage(s *editor.Buffer) *page {
 	p := &page{TextEditor: textedit.NewTextEditor()}
 	p.SetLanguageDefinition(textedit.C) // for its comments
 	p.SetPalette(textedit.Dark)
@@ -39,7 +39,7 @@ func newPage(s *app.Sheet) *page {
 	return p
 }
 
-func (p *page) load(s *app.Sheet) {
+func (p *page) load(s *editor.Buffer) {
 	p.SetText(s.Text)
 	p.path, p.revision, p.undo, p.text, p.tints = s.Path, s.Revision, 0, s.Text, highlight(s.Path, s.Text)
 }
@@ -90,7 +90,7 @@ func (g grid) at(line, column int) imgui.Vec2 {
 	return g.origin.Add(imgui.Vec2{X: float32(column) * g.cell.X, Y: float32(line) * g.cell.Y})
 }
 
-func (p *page) draw(t *theme, s *app.Sheet, marks []mark) (focused bool) {
+func (p *page) draw(t *theme, s *editor.Buffer, marks []mark) (focused bool) {
 	if p.revision != s.Revision {
 		top := p.FirstVisibleLine()
 		line, column := p.cursor()

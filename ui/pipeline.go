@@ -7,7 +7,7 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/media/frames"
@@ -16,7 +16,7 @@ import (
 // pipeline is the panel of the inputs, and of what holds for all nodes.
 func (o *overlay) pipeline() {
 	v := o.viewer
-	w := o.viewer.Workspace()
+	w := o.viewer.Document
 	for i, in := range w.Inputs {
 		imgui.PushIDInt(int32(i))
 		padding := imgui.CurrentStyle().FramePadding()
@@ -28,7 +28,7 @@ func (o *overlay) pipeline() {
 		tip("Choose another file for this input")
 		imgui.SameLine()
 		if iconButton("remove", closeIcon, "Take this input out of the graph") {
-			defer v.RemoveInput(i)
+			defer v.Graph.RemoveInput(i)
 		}
 		o.layerMenu(i, in)
 		imgui.PopID()
@@ -37,7 +37,7 @@ func (o *overlay) pipeline() {
 		o.askForInput(len(w.Inputs))
 	}
 	imgui.Separator()
-	s := w.Setup()
+	s := w.Settings()
 	setting(o, "Size", "the first input's", &s.Size, pixel.ParseSize)
 	setting(o, "Rate", fmt.Sprintf("%g frames a second", w.FPS), &s.FPS, frames.ParseRate)
 	setting(o, "Length", "in frames", &s.Frames, func(text string) (int, error) {
@@ -53,13 +53,13 @@ func (o *overlay) pipeline() {
 	tip("Decode each picture by its own curve before the kernels, and encode after")
 	imgui.Checkbox("Unclamped video", &s.Unclamped)
 	tip("Your own kernels too get a video's values outside 0 to 1, as the built-ins do")
-	if s != w.Setup() {
-		v.SetUp(s)
+	if s != w.Settings() {
+		v.Graph.SetSettings(s)
 	}
 }
 
 // layerMenu chooses what kernels get of a file that has several layers or bands.
-func (o *overlay) layerMenu(input int, in app.Input) {
+func (o *overlay) layerMenu(input int, in workspace.Input) {
 	names, chosen := in.Layers()
 	if len(names) == 0 {
 		return
@@ -75,7 +75,7 @@ func (o *overlay) layerMenu(input int, in app.Input) {
 		at := imgui.CursorScreenPos()
 		width := imgui.ContentRegionAvail().X
 		if imgui.SelectableBoolV("##name", name == chosen, 0, imgui.Vec2{}) {
-			o.viewer.SetLayer(input, name)
+			o.viewer.Inputs.SetLayer(input, name)
 		}
 		caption(imgui.WindowDrawList(), at, width, name) // which may hold the ## that a label would hide
 		imgui.PopID()
@@ -98,7 +98,7 @@ func setting[T comparable](o *overlay, name, hint string, value *T, parse func(s
 		*value = zero
 	default:
 		if parsed, err := parse(typed); err != nil {
-			o.viewer.Warn(err)
+			o.viewer.Messages.Warn(err)
 		} else {
 			*value = parsed
 		}
@@ -106,12 +106,12 @@ func setting[T comparable](o *overlay, name, hint string, value *T, parse func(s
 }
 
 // options are a node's lists, tables, structs and samplers, spelled as for --set.
-func (o *overlay) options(n *app.Node) {
+func (o *overlay) options(n *workspace.Node) {
 	for i, option := range n.Kernel.Options {
 		imgui.PushIDInt(int32(-1 - i))
 		o.label(option.Param.Name)
 		if typed, done := o.fields.edit("##option", string(option.Role), n.Option(i), besideIcon()); done {
-			o.viewer.SetOption(n, i, typed)
+			o.viewer.Graph.SetOption(n, i, typed)
 		}
 		tip("A " + string(option.Role) + ", written as after --set")
 		imgui.SameLine()
@@ -119,7 +119,7 @@ func (o *overlay) options(n *app.Node) {
 			kernel := n.Kernel
 			o.ask(question{title: "Choose a file of values", verb: "Open", wanted: func(string) bool { return true }, answer: func(path string) {
 				if n.Kernel == kernel {
-					o.viewer.SetOption(n, i, "@"+path)
+					o.viewer.Graph.SetOption(n, i, "@"+path)
 				}
 			}})
 		}

@@ -6,13 +6,13 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/binding"
 )
 
 // pointHandles puts the controls that are places on the picture.
 func (o *overlay) pointHandles() {
-	for place, box := range o.viewer.Graph() {
+	for place, box := range o.viewer.Boxes() {
 		if box.Node == nil || box.Node.Kernel == nil || box.Bypassed {
 			continue
 		}
@@ -26,7 +26,7 @@ func (o *overlay) pointHandles() {
 	}
 }
 
-func (o *overlay) pointHandle(n *app.Node, control int) {
+func (o *overlay) pointHandle(n *workspace.Node, control int) {
 	c := n.Kernel.Controls[control]
 	values := n.Values[control]
 	unit := [2]float64{1, 1}
@@ -45,14 +45,14 @@ func (o *overlay) pointHandle(n *app.Node, control int) {
 		o.chip(at.Add(o.xy(12, -10)), 0, c.Name)
 	}
 	if imgui.IsItemActive() && dragged() {
-		place := o.status.At
+		place := o.status.Placement
 		mouse := imgui.MousePos()
 		to := []float64{float64(mouse.X) - place.X, float64(mouse.Y) - place.Y}
 		for i := range to {
 			to[i] = math.Round(to[i]/place.Zoom/unit[i]*digits) / digits
 		}
 		if !slices.Equal(c.Clamp(to), values) {
-			o.viewer.Set(n, control, to)
+			o.viewer.Graph.SetControl(n, control, to)
 		}
 	}
 	list := imgui.WindowDrawList()

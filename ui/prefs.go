@@ -64,7 +64,7 @@ func (o *overlay) keepPrefs() {
 		return
 	}
 	if wait := time.Until(p.due); wait > 0 {
-		o.viewer.DrawIn(wait)
+		o.viewer.Loop.DrawIn(wait)
 	} else {
 		o.savePrefs()
 	}

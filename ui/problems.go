@@ -37,7 +37,7 @@ func (o *overlay) badge(panel string) string {
 	case "Problems":
 		count = len(s.Problems) + len(s.Findings) + len(s.Warnings)
 	case "Console":
-		count = len(o.viewer.Console().Lines)
+		count = len(o.viewer.Console.Status().Lines)
 	}
 	if count == 0 {
 		return ""
@@ -49,7 +49,7 @@ func (o *overlay) problems() {
 	checking := o.status.Checking
 	all := o.messages()
 	if imgui.Checkbox("Check for unwritten pixels, NaN and writes past a buffer's end", &checking) {
-		o.viewer.Check(checking)
+		o.viewer.Player.SetChecking(checking)
 	}
 	if len(all) == 0 && checking && !o.status.Building {
 		colored(good, "The check has found nothing.")
@@ -70,7 +70,7 @@ func (o *overlay) problems() {
 
 // link makes the item under the pointer lead to the place that its text names, and reports whether it does.
 func (o *overlay) link(text string) bool {
-	for _, s := range o.viewer.Sheets() {
+	for _, s := range o.viewer.Editor.Buffers() {
 		if marks := source.Marks(text, s.Path); len(marks) > 0 {
 			imgui.SetMouseCursor(imgui.MouseCursorHand)
 			if imgui.IsItemClicked() {
@@ -95,11 +95,11 @@ func (o *overlay) banners(port image.Rectangle) {
 			lines = append(lines, first)
 		}
 	}
-	if left := noticeTime - time.Since(s.Notice.At); s.Notice.Bad && left > 0 {
+	if left := noticeTime - time.Since(s.Notice.At); s.Notice.IsError && left > 0 {
 		lines = append(lines, s.Notice.Text)
-		o.viewer.DrawIn(left)
+		o.viewer.Loop.DrawIn(left)
 	}
-	if len(lines) == 0 && !s.Leftover || port.Empty() {
+	if len(lines) == 0 && !o.viewer.Opener.HasLeftover() || port.Empty() {
 		return
 	}
 	size := vec(port.Size())
@@ -117,7 +117,7 @@ func (o *overlay) banners(port image.Rectangle) {
 				o.show("Problems")
 			}
 		}
-		if s.Leftover {
+		if o.viewer.Opener.HasLeftover() {
 			o.offerLeftover()
 		}
 	}
@@ -128,10 +128,10 @@ func (o *overlay) banners(port image.Rectangle) {
 func (o *overlay) offerLeftover() {
 	wrapped(caution, "An earlier run did not end well, and has left unsaved work.")
 	if imgui.Button("Restore it") {
-		o.viewer.Restore(true)
+		o.viewer.Opener.RestoreLeftover()
 	}
 	imgui.SameLine()
 	if imgui.Button("Throw it away") {
-		o.viewer.Restore(false)
+		o.viewer.Opener.DiscardLeftover()
 	}
 }

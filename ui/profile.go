@@ -6,21 +6,20 @@ import (
 	"strings"
 	"time"
 
+	"example.com/kernelscope/app/engine"
 	"github.com/AllenDang/cimgui-go/imgui"
-
-	"example.com/kernelscope/app"
 )
 
 var lanes = []lane{{"acquire", caution}, {"kernels", accent}, {"release", rgb(0xf09a60)}, {"GL", good}}
 
-func laneOf(t app.Time) int {
+func laneOf(t engine.StepTime) int {
 	switch {
-	case t.GL:
-	case t.Node != "" || t.Name == "convert":
+	case t.Shader:
+	case t.Node != "" || t.Name == engine.ConvertEvent:
 		return 1
-	case t.Name == "acquire":
+	case t.Name == engine.AcquireEvent:
 		return 0
-	case t.Name == "release":
+	case t.Name == engine.ReleaseEvent:
 		return 2
 	}
 	return 3
@@ -41,7 +40,7 @@ func (o *overlay) profile() {
 		if t.Node != "" && !strings.HasPrefix(t.Name, t.Node) {
 			name = t.Node + ": " + name
 		}
-		if t.GL {
+		if t.Shader {
 			name += " (GL)"
 		}
 		imgui.BeginGroup()
@@ -49,7 +48,7 @@ func (o *overlay) profile() {
 		imgui.SameLine()
 		figure(name, milliseconds(t.Duration))
 		imgui.EndGroup()
-		if t.Host {
+		if t.OnHost {
 			tip("Time spent in the call, on the host")
 		} else {
 			tip("Time on the device, as its driver reports it")
@@ -59,16 +58,16 @@ func (o *overlay) profile() {
 	defer imgui.PopStyleColor()
 	figure("from start to end", milliseconds(end))
 	if o.status.Rate > 0 {
-		figure("frames a second", fmt.Sprintf("%.1f of %g", o.status.Rate, o.viewer.Workspace().FPS))
+		figure("frames a second", fmt.Sprintf("%.1f of %g", o.status.Rate, o.viewer.Document.FPS))
 	}
-	for _, box := range o.viewer.Graph() {
-		if box.Took > 0 && !slices.ContainsFunc(times, func(t app.Time) bool { return t.Node == box.Name }) {
-			figure(box.Name+", when it last ran", milliseconds(box.Took))
+	for _, box := range o.viewer.Boxes() {
+		if box.Time > 0 && !slices.ContainsFunc(times, func(t engine.StepTime) bool { return t.Node == box.Name }) {
+			figure(box.Name+", when it last ran", milliseconds(box.Time))
 		}
 	}
 }
 
-func (o *overlay) timeline(times []app.Time, end time.Duration) {
+func (o *overlay) timeline(times []engine.StepTime, end time.Duration) {
 	for i, l := range lanes {
 		var bars []bar
 		for _, t := range times {

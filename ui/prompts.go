@@ -1,9 +1,8 @@
 package ui
 
 import (
+	"example.com/kernelscope/app/editor"
 	"github.com/AllenDang/cimgui-go/imgui"
-
-	"example.com/kernelscope/app"
 )
 
 const (
@@ -14,10 +13,10 @@ const (
 
 // prompts draws whichever window in the middle is open.
 func (o *overlay) prompts() {
-	if o.status.Leaving && !imgui.IsPopupOpenStr(leaving) {
+	if o.status.AskingToExit && !imgui.IsPopupOpenStr(leaving) {
 		o.prompt = leaving
 	}
-	if o.status.Conflict && !imgui.IsPopupOpenStr(conflict) {
+	if o.viewer.Saver.HasConflict() && !imgui.IsPopupOpenStr(conflict) {
 		o.prompt = conflict
 	}
 	if o.prompt != "" {
@@ -51,10 +50,10 @@ func (o *overlay) modal(title string, size imgui.Vec2, draw func()) {
 		imgui.EndPopup()
 	}
 	if title == leaving && !imgui.IsPopupOpenStr(title) {
-		o.viewer.Stay()
+		o.viewer.CancelExit()
 	}
 	if title == conflict && !imgui.IsPopupOpenStr(title) {
-		o.viewer.ResolvePipeline(app.DecideLater)
+		o.viewer.Saver.ResolveConflict(editor.DecideLater)
 	}
 }
 
@@ -68,7 +67,7 @@ func shade(list *imgui.DrawList, all, from, to imgui.Vec2) {
 }
 
 func (o *overlay) askBeforeLeaving() {
-	for _, s := range o.viewer.Sheets() {
+	for _, s := range o.viewer.Editor.Buffers() {
 		if s.Unsaved() {
 			wrapped(ink, s.Path+" is not saved.")
 		}
@@ -76,19 +75,19 @@ func (o *overlay) askBeforeLeaving() {
 	if o.status.File != "" && o.status.Modified {
 		wrapped(ink, o.status.File+" is not saved.")
 	}
-	if o.status.Exported[1] > 0 {
+	if o.status.Export.Total > 0 {
 		wrapped(ink, "An export is still running.")
 	}
 	imgui.Spacing()
 	if imgui.Button("Save and quit") || pressed(imgui.KeyEnter) {
 		imgui.CloseCurrentPopup()
-		if o.viewer.SaveAll() {
-			o.viewer.Quit()
+		if o.viewer.Saver.SaveAll() {
+			o.viewer.ConfirmExit()
 		}
 	}
 	imgui.SameLine()
 	if imgui.Button("Quit without saving") {
-		o.viewer.Quit()
+		o.viewer.ConfirmExit()
 	}
 	imgui.SameLine()
 	if imgui.Button("Cancel") {
@@ -101,15 +100,15 @@ func (o *overlay) askWhichPipeline() {
 	imgui.Spacing()
 	choices := []struct {
 		label string
-		keep  app.ConflictChoice
-	}{{"Keep this one", app.KeepWindowVersion}, {"Load the disk's", app.KeepDiskVersion}, {"Cancel", app.DecideLater}}
+		keep  editor.Version
+	}{{"Keep this one", editor.WindowVersion}, {"Load the disk's", editor.DiskVersion}, {"Cancel", editor.DecideLater}}
 	for i, choice := range choices {
 		if i > 0 {
 			imgui.SameLine()
 		}
 		if imgui.Button(choice.label) {
 			imgui.CloseCurrentPopup()
-			o.viewer.ResolvePipeline(choice.keep)
+			o.viewer.Saver.ResolveConflict(choice.keep)
 		}
 	}
 }

@@ -28,8 +28,8 @@ func (o *overlay) routeBadge() {
 
 func (o *overlay) statusBar() {
 	if imgui.InternalBeginViewportSideBar("##status", imgui.MainViewport(), imgui.DirDown, imgui.FrameHeight(), fixed|imgui.WindowFlagsMenuBar) && imgui.BeginMenuBar() {
-		if s := o.status; s.Pictured {
-			colored(dim, fmt.Sprintf("%v at %.0f%%", s.Size, 100*s.Zoom))
+		if s := o.status; s.HasPicture {
+			colored(dim, fmt.Sprintf("%v at %.0f%%", s.Size, 100*s.Placement.Zoom))
 			o.pixelValues()
 		}
 		o.activity()
@@ -47,18 +47,18 @@ func (o *overlay) activity() {
 	switch {
 	case s.Slow > 0:
 		line = fmt.Sprintf("This frame has run for %.0f s", s.Slow.Seconds())
-		stop = o.viewer.Stop
-	case s.Exported[1] > 0:
-		line = fmt.Sprintf("Exported %d of %d frames", s.Exported[0], s.Exported[1])
-		stop = o.viewer.CancelExport
+		stop = o.viewer.Player.Stop
+	case s.Export.Total > 0:
+		line = fmt.Sprintf("Exported %d of %d frames", s.Export.Done, s.Export.Total)
+		stop = o.viewer.Exporter.Cancel
 	case s.Building:
 		line = "Building…"
 	case s.Loading:
 		line = "Loading…"
-	case left > 0 && !s.Notice.Bad:
+	case left > 0 && !s.Notice.IsError:
 		color = good
 		line = s.Notice.Text
-		o.viewer.DrawIn(left)
+		o.viewer.Loop.DrawIn(left)
 	default:
 		color = dim
 		line = "? lists the shortcuts"

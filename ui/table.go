@@ -7,7 +7,7 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/debugger"
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/lang/signature"
 )
@@ -25,7 +25,7 @@ type listing struct {
 }
 
 func (o *overlay) table() {
-	arrays := o.viewer.Arrays()
+	arrays := o.viewer.BufferTable.Buffers()
 	l := &o.listing
 	if len(arrays) == 0 {
 		wrapped(dim, "The vertex buffers and the state of a geometry kernel or a simulation are listed here, element by element.")
@@ -40,7 +40,7 @@ func (o *overlay) table() {
 		l.array = names[i]
 	}
 	kind := "buffer"
-	if a.VBO {
+	if a.IsVBO {
 		kind = "VBO"
 	}
 	imgui.SameLine()
@@ -50,9 +50,9 @@ func (o *overlay) table() {
 	imgui.InputIntV("##first", &l.first, pageRows, 0, 0)
 	l.first = min(max(l.first, 0), int32(a.Count-1))
 	if !a.Type.Numeric() { // a struct, of which floats are the best guess
-		a.Type = signature.Type{Base: "float", Width: a.Element / 4}
+		a.Type = signature.Type{Base: "float", Width: a.ElementBytes / 4}
 	} else if a.Type.Width == 1 {
-		a.Type.Width = a.Element / a.Type.ScalarBytes()
+		a.Type.Width = a.ElementBytes / a.Type.ScalarBytes()
 	}
 	a.Type.Width = min(a.Type.Width, maxColumns)
 	if imgui.BeginTableV(fmt.Sprint("elements", a.Type.Width), int32(a.Type.Width+1), imgui.TableFlagsRowBg|imgui.TableFlagsScrollY|imgui.TableFlagsScrollX, imgui.Vec2{}, 0) {
@@ -63,7 +63,7 @@ func (o *overlay) table() {
 	}
 }
 
-func (o *overlay) elements(a app.Array) {
+func (o *overlay) elements(a debugger.Buffer) {
 	imgui.TableSetupScrollFreeze(1, 1)
 	imgui.TableSetupColumnV("index", imgui.TableColumnFlagsWidthFixed, 8*widthOf("0"), 0)
 	for c := range a.Type.Width {
@@ -75,22 +75,22 @@ func (o *overlay) elements(a app.Array) {
 	}
 	imgui.TableHeadersRow()
 	first := int(o.listing.first)
-	console := o.viewer.Console()
+	console := o.viewer.Console.Status()
 	visible(min(a.Count-first, pageRows), func(from, to int) {
 		o.pace.hurry()
-		have, data := o.viewer.Elements(app.Excerpt{Array: a.Name, From: first + max(from-1, 0), To: first + to})
+		have, data := o.viewer.BufferTable.Request(debugger.Rows{Buffer: a.Name, From: first + max(from-1, 0), To: first + to})
 		for i := first + from; i < first+to; i++ {
 			imgui.TableNextRow()
 			imgui.TableNextColumn()
 			if imgui.SelectableBoolV(strconv.Itoa(i), console.Pixel != nil && console.Element == i, imgui.SelectableFlagsSpanAllColumns, imgui.Vec2{}) {
-				o.viewer.PickElement(i)
+				o.viewer.Console.PickElement(i)
 			}
-			if have.Array != a.Name || i < have.From || (i-have.From+1)*a.Element > len(data) {
+			if have.Buffer != a.Name || i < have.From || (i-have.From+1)*a.ElementBytes > len(data) {
 				continue
 			}
 			for c := range a.Type.Width {
 				imgui.TableNextColumn()
-				text(binding.Spell(data[(i-have.From)*a.Element+c*a.Type.ScalarBytes():], a.Type))
+				text(binding.Spell(data[(i-have.From)*a.ElementBytes+c*a.Type.ScalarBytes():], a.Type))
 			}
 		}
 	})

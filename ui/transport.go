@@ -13,7 +13,7 @@ import (
 func (o *overlay) transport(port image.Rectangle) image.Rectangle {
 	v := o.viewer
 	s := o.status
-	w := o.viewer.Workspace()
+	w := o.viewer.Document
 	height := imgui.FrameHeight() + 2*o.px(5)
 	if !s.Animated || port.Dy() < 2*int(height) {
 		return port
@@ -27,7 +27,7 @@ func (o *overlay) transport(port image.Rectangle) image.Rectangle {
 	defer imgui.End()
 
 	if iconButton("rewind", rewindIcon, "First frame: Home") {
-		v.Rewind()
+		v.Player.Rewind()
 	}
 	icon := playIcon
 	if s.Playing {
@@ -35,11 +35,11 @@ func (o *overlay) transport(port image.Rectangle) image.Rectangle {
 	}
 	imgui.SameLine()
 	if iconButton("play", icon, "Play or pause: Space") {
-		v.Play(!s.Playing)
+		v.Player.Play(!s.Playing)
 	}
 	imgui.SameLine()
 	if iconButton("step", stepIcon, "Next frame: Right") {
-		v.Step()
+		v.Player.Step()
 	}
 	imgui.SameLine()
 	imgui.SetNextItemWidth(-o.px(62))
@@ -54,8 +54,8 @@ func (o *overlay) transport(port image.Rectangle) image.Rectangle {
 		}
 	}
 	if imgui.SliderIntV("##frame", &frame, 0, int32(min(cmp.Or(s.Frames, o.pointer.horizon)-1, math.MaxInt32/2)), format, 0) {
-		v.Play(false)
-		v.Seek(int(frame))
+		v.Player.Play(false)
+		v.Player.Seek(int(frame))
 	}
 	imgui.SameLine()
 	colored(dim, fmt.Sprintf("%.2f s", float64(w.Frame)/w.FPS))

@@ -14,6 +14,7 @@ import (
 	"github.com/AllenDang/cimgui-go/impl/opengl3"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/inspector"
 	"example.com/kernelscope/interop/lab"
 	"example.com/kernelscope/render"
 	"example.com/kernelscope/render/window"
@@ -28,8 +29,8 @@ type overlay struct {
 
 	viewer   *app.Viewer
 	status   app.Status
-	scrutiny app.Scrutiny
-	readings app.Readings
+	scrutiny inspector.Request
+	readings inspector.Readings
 	title    string
 	stumbled string // the last of ImGui's assertions that failed
 	cursor   imgui.MouseCursor
@@ -37,7 +38,7 @@ type overlay struct {
 
 	pace    pace
 	dock    dock
-	editor  editor
+	editor  sourcePanel
 	graph   graph
 	pointer pointer
 	dialog  dialog
@@ -61,7 +62,7 @@ func New(w *window.Window) (app.Overlay, error) {
 	io.SetConfigFlags(imgui.ConfigFlagsDockingEnable)
 	io.SetConfigInputTextCursorBlink(false) // nothing is drawn between events
 	io.SetConfigWindowsMoveFromTitleBarOnly(true)
-	o := &overlay{theme: newTheme(), window: w, scrutiny: app.Scrutiny{Look: render.PlainLook(), Wipe: 0.5, Gain: 1}}
+	o := &overlay{theme: newTheme(), window: w, scrutiny: inspector.Request{Look: render.PlainLook(), Wipe: 0.5, Gain: 1}}
 	imgui.SetAssertHandler(o.stumble)
 	o.commands = o.menus()
 	o.loadPrefs()
@@ -76,13 +77,13 @@ func New(w *window.Window) (app.Overlay, error) {
 func (o *overlay) stumble(expression, file string, line int) {
 	if o.viewer != nil && o.stumbled != expression {
 		o.stumbled = expression
-		o.viewer.Warn(fmt.Errorf("a fault in the interface: %s:%d wants %s", filepath.Base(file), line, expression))
+		o.viewer.Messages.Warn(fmt.Errorf("a fault in the interface: %s:%d wants %s", filepath.Base(file), line, expression))
 	}
 }
 
 func (o *overlay) Layout(v *app.Viewer) image.Rectangle {
 	if o.pace.rests(o) {
-		v.DrawIn(playingPeriod) // in case no frame follows
+		v.Loop.DrawIn(playingPeriod) // in case no frame follows
 		return o.pace.port
 	}
 	if scale := o.dock.display * o.prefs.Zoom; scale != o.scale {
@@ -90,7 +91,7 @@ func (o *overlay) Layout(v *app.Viewer) image.Rectangle {
 	}
 	o.newFrame()
 	moved := moves(&o.status)
-	o.viewer, o.status, o.readings = v, v.Status(), v.Inspect(o.scrutiny)
+	o.viewer, o.status, o.readings = v, v.Status(), v.Inspector.Inspect(o.scrutiny)
 	o.scrutiny.Measure = false
 	o.nameWindow()
 	o.menuBar()
@@ -101,12 +102,12 @@ func (o *overlay) Layout(v *app.Viewer) image.Rectangle {
 	o.keys()
 	o.prompts()
 	if !imgui.IsAnyMouseDown() && !imgui.IsAnyItemActive() {
-		v.EndGesture()
+		v.Graph.EndGesture()
 	}
-	v.Inspect(o.scrutiny)
+	v.Inspector.Inspect(o.scrutiny)
 	o.keepPrefs()
 	if o.pace.windsDown(moved, moves(&o.status)) || eventsWait() {
-		v.DrawIn(0)
+		v.Loop.DrawIn(0)
 	}
 	imgui.Render()
 	o.pace.port = port

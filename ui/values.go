@@ -7,7 +7,7 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/inspector"
 	"example.com/kernelscope/render"
 )
 
@@ -36,7 +36,7 @@ func (o *overlay) pixelValues() {
 			colored(channelColors[c], fmt.Sprintf("%s %-11s", channelNames[c], exact(value)))
 		}
 	}
-	if rgba, known := o.readings.Before.At(p.pixel); known {
+	if rgba, known := o.readings.ReferenceValues.At(p.pixel); known {
 		colored(dim, fmt.Sprintf("  was %.4g %.4g %.4g %.4g", rgba[0], rgba[1], rgba[2], rgba[3]))
 	}
 }
@@ -44,7 +44,7 @@ func (o *overlay) pixelValues() {
 // writeValues writes into each pixel, at a high zoom, and returns those that it needs.
 func (o *overlay) writeValues(port image.Rectangle) (seen image.Rectangle) {
 	s := o.status
-	if s.Zoom < legibleZoom*float64(o.scale) {
+	if s.Placement.Zoom < legibleZoom*float64(o.scale) {
 		return seen
 	}
 	seen = cell(o.pixelAt(vec(s.Pane.Min))).Union(cell(o.pixelAt(vec(s.Pane.Max)))).Intersect(o.picture())
@@ -60,7 +60,7 @@ func (o *overlay) writeCells(seen image.Rectangle, shift int) {
 	s := o.status
 	place := func(x, y float64) imgui.Vec2 { return o.onScreen(x, y).Add(vec(image.Pt(shift, 0))) }
 	s.Pane = s.Pane.Add(image.Pt(shift, 0))
-	size := min(float32(s.Zoom)/5.2/o.scale, codeSize)
+	size := min(float32(s.Placement.Zoom)/5.2/o.scale, codeSize)
 	imgui.PushFont(o.code, float32(int(size)))
 	defer imgui.PopFont()
 	list := imgui.WindowDrawList()
@@ -68,7 +68,7 @@ func (o *overlay) writeCells(seen image.Rectangle, shift int) {
 	digit := widthOf("0")
 	list.PushClipRectV(vec(s.Pane.Min), vec(s.Pane.Max), true)
 	defer list.PopClipRect()
-	room := int((float32(s.Zoom) - o.px(6)) / digit)
+	room := int((float32(s.Placement.Zoom) - o.px(6)) / digit)
 	for x := seen.Min.X; x < seen.Max.X; x++ {
 		list.AddLine(place(float64(x), float64(seen.Min.Y)), place(float64(x), float64(seen.Max.Y)), packed(dim, 0.3))
 	}
@@ -94,15 +94,15 @@ func (o *overlay) writeCells(seen image.Rectangle, shift int) {
 // cellLines spells what is shown in a pixel, whose middle is at that column of the window, in so many characters a line.
 func (o *overlay) cellLines(p image.Point, column float32, beside bool, room int) (lines [4]string, longest int) {
 	rgba, known := o.readings.Values.At(p)
-	before, compared := o.readings.Before.At(p)
+	before, compared := o.readings.ReferenceValues.At(p)
 	mode := o.scrutiny.Compare
 	pane := o.status.Pane
 	switch {
-	case o.readings.Reference == "":
-	case beside, mode == app.Flicker && o.readings.Flipped, mode == app.Wipe && float64(column) < float64(pane.Min.X)+o.scrutiny.Wipe*float64(pane.Dx()):
+	case o.readings.ReferenceName == "":
+	case beside, mode == inspector.Flicker && o.readings.ShowsReference, mode == inspector.Wipe && float64(column) < float64(pane.Min.X)+o.scrutiny.Wipe*float64(pane.Dx()):
 		rgba = before
 		known = compared
-	case mode == app.Difference:
+	case mode == inspector.Difference:
 		for c := range rgba {
 			rgba[c] -= before[c]
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imnodes"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/workspace"
 )
 
 // wires draws the links, and returns a text that differs for graphs that must be arranged differently.
@@ -20,7 +21,7 @@ func (o *overlay) wires(boxes []app.Box) string {
 			if from < 0 {
 				continue
 			}
-			port := slices.IndexFunc(boxes[from].Outs, func(out app.Pin) bool { return out.Name == in.Ref.Port })
+			port := slices.IndexFunc(boxes[from].Outs, func(out workspace.Pin) bool { return out.Name == in.Ref.Port })
 			shape.WriteString(" " + in.Ref.String())
 			o.wire(int32(from*pinsPerBox+pinsPerBox/2+max(port, 0)), int32(i*pinsPerBox+k), len(boxes), in.Ref.Previous)
 		}

@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"strings"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/bench"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/image/pixel"
 )
@@ -49,9 +49,9 @@ func (c *benchCommand) Run(s *session) error {
 		return c.timeKernels(s)
 	}
 	c.Pipeline.Format.Format = cmp.Or(c.Pipeline.Format.Format, pixel.RGBA8)
-	rows, err := app.Bench(s.ctx, app.BenchJob{
-		Size: c.Pipeline.Size.Size, Format: c.Pipeline.Format.Format, Frames: c.Frames, Soak: c.Soak, Route: c.Route.options(),
-		Progress: func(row app.BenchRow) {
+	rows, err := bench.Routes(s.ctx, bench.RoutesJob{
+		Size: c.Pipeline.Size.Size, Format: c.Pipeline.Format.Format, Frames: c.Frames, SoakFrames: c.Soak, Route: c.Route.options(),
+		OnRow: func(row bench.RouteRow) {
 			if row.Skipped == "" {
 				say("timed %s", row.Label())
 			}
@@ -76,9 +76,9 @@ func (c *benchCommand) timeKernels(s *session) error {
 	if err != nil {
 		return err
 	}
-	job := app.TimingJob{Pipeline: pipeline, Frames: c.Frames, Output: c.Output, Route: c.Route.options(), Board: s.board}
+	job := bench.KernelsJob{Pipeline: pipeline, Frames: c.Frames, Output: c.Output, Route: c.Route.options(), StatusPage: s.board}
 	job.Pipeline.File = c.File
-	t, err := app.TimeKernels(s.ctx, job)
+	t, err := bench.Kernels(s.ctx, job)
 	if err != nil {
 		return err
 	}
@@ -103,14 +103,14 @@ func (c *benchCommand) timeKernels(s *session) error {
 	return err
 }
 
-func (c *benchCommand) print(s *session, rows []app.BenchRow) error {
+func (c *benchCommand) print(s *session, rows []bench.RouteRow) error {
 	if c.JSON {
 		return printJSON(s, struct {
-			Width  int            `json:"width"`
-			Height int            `json:"height"`
-			Format string         `json:"format"`
-			Frames int            `json:"frames"`
-			Routes []app.BenchRow `json:"routes"`
+			Width  int              `json:"width"`
+			Height int              `json:"height"`
+			Format string           `json:"format"`
+			Frames int              `json:"frames"`
+			Routes []bench.RouteRow `json:"routes"`
 		}{c.Pipeline.Size.W, c.Pipeline.Size.H, c.Pipeline.Format.String(), c.Frames, rows})
 	}
 	var page strings.Builder
@@ -122,7 +122,7 @@ func (c *benchCommand) print(s *session, rows []app.BenchRow) error {
 	return err
 }
 
-func describeRow(page *strings.Builder, r app.BenchRow) {
+func describeRow(page *strings.Builder, r bench.RouteRow) {
 	if r.Skipped != "" {
 		fmt.Fprintf(page, "\n%s, sync %s: skipped: %s\n", r.Route, r.Sync, r.Skipped)
 		return

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"image"
 	"os"
 	"runtime"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/internal/testkit/screen"
 	"example.com/kernelscope/interop"
@@ -23,7 +25,7 @@ type script struct {
 }
 
 func (s *script) Layout(v *app.Viewer) image.Rectangle {
-	v.DrawIn(20e6)
+	v.Loop.DrawIn(20e6)
 	s.rest++
 	if v.Status().Building || v.Status().Slow > 0 {
 		s.rest = 0
@@ -38,12 +40,13 @@ func (s *script) Layout(v *app.Viewer) image.Rectangle {
 func (*script) Paint() {}
 func (*script) Close() {}
 
-func runScript(t *testing.T, p app.Pipeline, steps ...func(*app.Viewer)) {
+func runScript(t *testing.T, p workspace.Pipeline, steps ...func(*app.Viewer)) {
 	t.Helper()
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	testkit.Must(t, app.RunWindow(context.Background(), app.WindowJob{
 		Pipeline: p, Route: interop.Options{Route: interop.Auto}, Opened: func(interop.Info) {}, Problem: func(err error) { t.Error(err) },
+		Stuck: func(err error) { panic(err) }, Restart: func() error { return errors.New("a test cannot restart") },
 		Overlay: func(*window.Window) (app.Overlay, error) { return &script{steps: steps}, nil },
 	}))
 }
@@ -51,26 +54,28 @@ func runScript(t *testing.T, p app.Pipeline, steps ...func(*app.Viewer)) {
 func TestCopiedCommandGivesWhatIsOnScreen(t *testing.T) {
 	const awkward = `-it's "$HOME" 100% é`
 	seek := func(v *app.Viewer) {
-		v.Play(false)
-		v.Seek(7)
+		v.Player.Play(false)
+		v.Player.Seek(7)
 	}
 	for name, c := range map[string]struct {
 		kernels []string
 		change  func(*app.Viewer)
 		words   string
 	}{
-		"controls":       {[]string{"my.cl", "gaussian"}, func(v *app.Viewer) { v.Set(v.Workspace().Nodes[0], 0, []float64{1.0 / 3}) }, "--set 1.gain=0.33333334 -k gaussian"},
-		"viewed node":    {[]string{"invert", "gaussian"}, func(v *app.Viewer) { v.View(v.Graph()[1].Outs[0].Ref) }, "-k invert --fps"},
-		"bypass":         {[]string{"invert", "gaussian"}, func(v *app.Viewer) { v.Bypass(v.Workspace().Nodes[0], true) }, "pipeline.toml"},
-		"unsaved source": {[]string{"my.cl"}, func(v *app.Viewer) { v.Edit(v.Sheets()[0], strings.Replace(gainKernel, "c.xyz", "c.zzx", 1)) }, "snapshots"},
-		"frame":          {[]string{"julia"}, seek, "--frames 7-7"},
+		"controls":    {[]string{"my.cl", "gaussian"}, func(v *app.Viewer) { v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{1.0 / 3}) }, "--set 1.gain=0.33333334 -k gaussian"},
+		"viewed node": {[]string{"invert", "gaussian"}, func(v *app.Viewer) { v.Graph.View(v.Boxes()[1].Outs[0].Ref) }, "-k invert --fps"},
+		"bypass":      {[]string{"invert", "gaussian"}, func(v *app.Viewer) { v.Graph.SetBypassed(v.Document.Nodes[0], true) }, "pipeline.toml"},
+		"unsaved source": {[]string{"my.cl"}, func(v *app.Viewer) {
+			v.Editor.Edit(v.Editor.Buffers()[0], strings.Replace(gainKernel, "c.xyz", "c.zzx", 1))
+		}, "snapshots"},
+		"frame": {[]string{"julia"}, seek, "--frames 7-7"},
 		"feedback": {[]string{"trail.cl"}, func(v *app.Viewer) {
-			n := v.Workspace().Nodes[0]
-			v.Wire(v.Graph()[1].Outs[0].Ref, n, 1)
+			n := v.Document.Nodes[0]
+			v.Graph.Connect(v.Boxes()[1].Outs[0].Ref, n, 1)
 			seek(v)
 		}, "--frames 7-7"},
 		"camera": {[]string{"mesh"}, func(v *app.Viewer) {
-			v.Orbit(-2, 0.1)
+			v.Navigator.Orbit(-2, 0.1)
 			seek(v)
 		}, "--camera=-1.5,"},
 	} {
@@ -81,10 +86,10 @@ func TestCopiedCommandGivesWhatIsOnScreen(t *testing.T) {
 			testkit.Must(t, os.Rename("in.png", awkward+".png"))
 			testkit.Write(t, dir, "trail.cl", strings.Replace(trailKernel, "image2d_t last,", "image2d_t last, // @bind previous\n", 1))
 			var command string
-			runScript(t, app.Pipeline{Inputs: []string{awkward + ".png"}, Kernels: c.kernels, FPS: 60}, c.change, func(v *app.Viewer) {
-				command, _ = v.Command()
-				v.ExportPicture("shown.png")
-				v.Quit()
+			runScript(t, workspace.Pipeline{Inputs: []string{awkward + ".png"}, Kernels: c.kernels, FPS: 60}, c.change, func(v *app.Viewer) {
+				command, _ = v.Exporter.Command()
+				v.Exporter.ExportPicture("shown.png")
+				v.ConfirmExit()
 			})
 			self, err := os.Executable()
 			testkit.Must(t, err)

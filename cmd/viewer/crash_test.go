@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/headless"
 	"example.com/kernelscope/internal/image/colorspace"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
@@ -23,7 +23,7 @@ func fragileKernel(failure string) string {
 }`
 }
 
-func (p *process) report(t *testing.T) (report app.Report) {
+func (p *process) report(t *testing.T) (report headless.Report) {
 	t.Helper()
 	testkit.Must(t, json.Unmarshal([]byte(p.stdout.String()), &report))
 	return report

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/render/window"
@@ -28,7 +29,7 @@ type director struct {
 	moved  time.Time // when a cue last came or went
 }
 
-func direct(t testing.TB, pipeline app.Pipeline) *director {
+func direct(t testing.TB, pipeline workspace.Pipeline) *director {
 	d := &director{t: t, cues: make(chan func(*app.Viewer) bool, 1), done: make(chan struct{}, 1), ended: make(chan error, 1), moved: time.Now()}
 	ctx, stop := context.WithCancel(context.Background())
 	go func() {
@@ -62,7 +63,7 @@ func (d *director) Layout(v *app.Viewer) image.Rectangle {
 		d.moved = time.Now()
 		d.done <- struct{}{}
 	}
-	v.DrawIn(time.Millisecond + time.Since(d.moved)/8) // a long wait is a build's, which needs the cores
+	v.Loop.DrawIn(time.Millisecond + time.Since(d.moved)/8) // a long wait is a build's, which needs the cores
 	return d.Overlay.Layout(v)
 }
 

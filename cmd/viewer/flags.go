@@ -7,7 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/headless"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
@@ -30,9 +31,9 @@ func (f kernelFlags) texts() nodeflag.Texts {
 	return nodeflag.Texts{Set: f.Set, Bind: f.Bind, Draw: f.Draw, Init: f.Init}
 }
 
-func (f kernelFlags) pipeline() (app.Pipeline, error) {
+func (f kernelFlags) pipeline() (workspace.Pipeline, error) {
 	flags, err := f.texts().Parse()
-	return app.Pipeline{Flags: flags, Defines: f.Define, Includes: f.Include}, err
+	return workspace.Pipeline{Flags: flags, Defines: f.Define, Includes: f.Include}, err
 }
 
 type pipelineFlags struct {
@@ -53,17 +54,17 @@ type pipelineFlags struct {
 	Mouse     mouseFlag   `placeholder:"X,Y[,1]" help:"The pointer that kernels get, in pixels; with 1 its button is down."`
 }
 
-func (f pipelineFlags) pipeline(fps rateFlag) (app.Pipeline, error) {
+func (f pipelineFlags) pipeline(fps rateFlag) (workspace.Pipeline, error) {
 	texts := f.Kernels.texts()
 	texts.Local = f.Local
 	texts.Global = f.Global
 	texts.Groups = f.Groups
 	flags, err := texts.Parse()
 	if err != nil {
-		return app.Pipeline{}, err
+		return workspace.Pipeline{}, err
 	}
 
-	p := app.Pipeline{Flags: flags, Defines: f.Kernels.Define, Includes: f.Kernels.Include}
+	p := workspace.Pipeline{Flags: flags, Defines: f.Kernels.Define, Includes: f.Kernels.Include}
 	p.Inputs = f.Input
 	p.Kernels = f.Kernel
 	p.Data = f.Data
@@ -82,7 +83,7 @@ func (f pipelineFlags) pipeline(fps rateFlag) (app.Pipeline, error) {
 }
 
 // takePipelineFile moves the .toml among the files, if there is one, into the pipeline.
-func takePipelineFile(p *app.Pipeline, files []string) (rest []string, err error) {
+func takePipelineFile(p *workspace.Pipeline, files []string) (rest []string, err error) {
 	for _, file := range files {
 		switch {
 		case !pipelinefile.Named(file):
@@ -171,13 +172,15 @@ func (f *countFlag) UnmarshalText(text []byte) error {
 
 type framesFlag struct {
 	frames.Range
-	given, counted bool
+	span headless.Span
 }
 
 func (f *framesFlag) UnmarshalText(text []byte) (err error) {
 	f.Range, err = frames.ParseRange(string(text))
-	f.given = true
-	f.counted = !strings.Contains(string(text), "-")
+	f.span = headless.FrameCount
+	if strings.Contains(string(text), "-") {
+		f.span = headless.FrameRange
+	}
 	return err
 }
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/kernelinfo"
 )
 
 type inspectCommand struct {
@@ -23,7 +23,7 @@ func (c *inspectCommand) Run(s *session) error {
 		return err
 	}
 	p.Kernels, _ = takePipelineFile(&p, []string{c.File})
-	found, err := app.Inspect(p, c.Device)
+	found, err := kernelinfo.Inspect(p, c.Device)
 	if err != nil {
 		return err
 	}
@@ -35,13 +35,13 @@ func (c *inspectCommand) Run(s *session) error {
 	} else {
 		err = printInspection(s, found)
 	}
-	if err == nil && slices.ContainsFunc(found.Kernels, func(k app.InspectedKernel) bool { return k.Error != "" }) {
+	if err == nil && slices.ContainsFunc(found.Kernels, func(k kernelinfo.Kernel) bool { return k.Error != "" }) {
 		return errors.New("not every kernel can be bound")
 	}
 	return err
 }
 
-func printInspection(s *session, found app.Inspection) error {
+func printInspection(s *session, found kernelinfo.Inspection) error {
 	var page strings.Builder
 	for _, k := range found.Kernels {
 		if k.Error != "" {
@@ -57,7 +57,7 @@ func printInspection(s *session, found app.Inspection) error {
 	if found.GL != "" {
 		fmt.Fprintf(&page, "Shaders were built on %s. ", found.GL)
 	}
-	if found.Device != "" && slices.ContainsFunc(found.Kernels, func(k app.InspectedKernel) bool { return !k.Shader }) {
+	if found.Device != "" && slices.ContainsFunc(found.Kernels, func(k kernelinfo.Kernel) bool { return !k.Shader }) {
 		fmt.Fprintf(&page, "Built on %s. ", found.Device)
 	}
 	page.WriteString("--bind ARGUMENT=ROLE overrides a role.\n")

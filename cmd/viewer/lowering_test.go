@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/headless"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
@@ -30,7 +30,7 @@ func TestLoweringAndLendingChangeNoPixel(t *testing.T) {
 		"feedback": {"-k trail.cl --bind last=previous", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			render := func(way, lowering, route string) (report app.Report) {
+			render := func(way, lowering, route string) (report headless.Report) {
 				line := fmt.Sprintf("KERNELSCOPE_LOWER=%s render --device cpu --route %s -i in%%d.png %s -o %s%%d.png --json --trace %[4]s.json", lowering, route, c.flags, way)
 				testkit.Must(t, json.Unmarshal([]byte(launch(t, dir, line).exits(t, 0).stdout.String()), &report))
 				return report

@@ -16,7 +16,9 @@ import (
 	"github.com/alecthomas/kong"
 	"golang.org/x/sys/unix"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/headless"
+	"example.com/kernelscope/app/isolation"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/media/video"
 	"example.com/kernelscope/internal/sys/child"
@@ -59,14 +61,14 @@ type commands struct {
 type session struct {
 	ctx   context.Context
 	out   *os.File // the real standard output
-	files app.Gate
+	files headless.WriteGate
 	board *child.StatusPage // nil unless this process is a ward
 }
 
 // abort ends the process from any goroutine, and leaves no file half written.
 func (s *session) abort(err error) {
 	s.files.Shut()
-	if !errors.Is(err, app.ErrCrashLogged) {
+	if !errors.Is(err, headless.ErrCrashLogged) {
 		say("%v", err)
 	}
 	s.board.MarkCleanExit()
@@ -74,7 +76,7 @@ func (s *session) abort(err error) {
 }
 
 func main() {
-	app.ServeChild()
+	isolation.ServeChild()
 	board := child.InheritStatusPage()
 	status := run(os.Args[1:], board)
 	board.MarkCleanExit()
@@ -123,14 +125,14 @@ func run(args []string, board *child.StatusPage) int {
 	})()
 
 	err = command.Run(s)
-	_, misused := errors.AsType[app.UsageError](err)
+	_, misused := errors.AsType[workspace.UsageError](err)
 	_, badFlag := errors.AsType[*nodeflag.Error](err)
 	switch {
 	case err == nil:
 		return 0
 	case ctx.Err() != nil:
 		say("interrupted")
-	case !errors.Is(err, app.ErrCrashLogged):
+	case !errors.Is(err, headless.ErrCrashLogged):
 		say("%v", err)
 	}
 	if misused || badFlag {

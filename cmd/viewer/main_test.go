@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/isolation"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv(beViewer) != "" {
 		main()
 	}
-	app.ServeChild()
+	isolation.ServeChild()
 	testkit.Main(m)
 }
 

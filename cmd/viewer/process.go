@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/headless"
 	"example.com/kernelscope/internal/sys/child"
 )
 
@@ -18,7 +18,7 @@ func runAsWard(args []string) (status int, ran bool) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, stopSignals...)
 	defer signal.Stop(signals)
-	supervisor, err := app.Supervise(func() *exec.Cmd {
+	supervisor, err := headless.Supervise(func() *exec.Cmd {
 		cmd := child.Command("", args...)
 		cmd.Stdin = os.Stdin
 		cmd.Stdout = os.Stdout

@@ -11,7 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/encode"
+	"example.com/kernelscope/app/headless"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/image/metadata"
 	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/internal/media/video"
@@ -50,8 +52,8 @@ func (f outputFlags) Validate() error {
 	return nil
 }
 
-func (f outputFlags) options() app.OutputOptions {
-	options := app.OutputOptions{
+func (f outputFlags) options() encode.Options {
+	options := encode.Options{
 		Depth: f.Depth.SampleType, Codec: strings.ToLower(f.Codec),
 		Alpha:    map[string]video.AlphaMode{"keep": video.AlphaKeep, "drop": video.AlphaDrop}[f.Alpha],
 		Metadata: map[string]metadata.Policy{"all": metadata.All, "none": metadata.None}[f.Metadata],
@@ -63,11 +65,11 @@ func (f outputFlags) options() app.OutputOptions {
 }
 
 func (c *renderCommand) Validate() error {
-	rest, err := takePipelineFile(new(app.Pipeline), c.Files)
+	rest, err := takePipelineFile(new(workspace.Pipeline), c.Files)
 	if len(rest) > 0 && len(c.Each) == 0 {
 		return fmt.Errorf("%s is not a .toml pipeline file; a picture goes after -i and a kernel after -k", rest[0])
 	}
-	return cmp.Or(err, c.addOutputs(new(app.RenderJob)))
+	return cmp.Or(err, c.addOutputs(new(headless.Job)))
 }
 
 func (c *renderCommand) Run(s *session) error {
@@ -79,13 +81,13 @@ func (c *renderCommand) Run(s *session) error {
 		return err
 	}
 	bar := newProgress("frames")
-	job := app.RenderJob{
+	job := headless.Job{
 		Pipeline: pipeline, Options: c.Encoding.options(),
-		Frames: c.Frames.Range, Whole: !c.Frames.given, Counted: c.Frames.counted, SkipExisting: c.SkipExisting,
-		Route: c.Route.options(), Files: &s.files, Progress: bar.show, Opened: sayRoute,
-		Check: c.Check, Timeout: time.Duration(c.Timeout), Trace: c.Trace, Board: s.board,
-		Late: s.abort,
-		Failed: func(f app.Failure) {
+		Frames: c.Frames.Range, Span: c.Frames.span, SkipExisting: c.SkipExisting,
+		Route: c.Route.options(), Gate: &s.files, OnProgress: bar.show, OnOpened: sayRoute,
+		Check: c.Check, Timeout: time.Duration(c.Timeout), Trace: c.Trace, StatusPage: s.board,
+		OnTimeout: s.abort,
+		OnFailure: func(f headless.Failure) {
 			bar.clear()
 			say("%s", f.Error)
 		},
@@ -95,7 +97,7 @@ func (c *renderCommand) Run(s *session) error {
 	if err := c.addOutputs(&job); err != nil {
 		return err
 	}
-	report, err := app.Render(s.ctx, job)
+	report, err := headless.Render(s.ctx, job)
 	bar.clear()
 	if err != nil {
 		return err
@@ -119,14 +121,14 @@ func (c *renderCommand) Run(s *session) error {
 }
 
 // addOutputs sorts the outputs into pictures and buffers. A .csv can only be a buffer.
-func (c *renderCommand) addOutputs(job *app.RenderJob) error {
+func (c *renderCommand) addOutputs(job *headless.Job) error {
 	for _, output := range c.Output {
 		file, err := c.outputFile(output, job.Pipeline.Inputs)
 		if err != nil {
 			return err
 		}
 		if strings.EqualFold(filepath.Ext(string(file)), ".csv") {
-			job.Buffers = append(job.Buffers, app.BufferOutput{File: file})
+			job.Buffers = append(job.Buffers, headless.BufferOutput{File: file})
 		} else {
 			job.Outputs = append(job.Outputs, file)
 		}
@@ -143,7 +145,7 @@ func (c *renderCommand) addOutputs(job *app.RenderJob) error {
 		if err != nil {
 			return err
 		}
-		job.Buffers = append(job.Buffers, app.BufferOutput{Name: name, File: file})
+		job.Buffers = append(job.Buffers, headless.BufferOutput{Name: name, File: file})
 	}
 	return nil
 }
@@ -156,7 +158,7 @@ func (c *renderCommand) outputFile(output string, inputs []string) (frames.Patte
 	return frames.Typed(name), nil
 }
 
-func summarise(report app.Report, each bool) {
+func summarise(report headless.Report, each bool) {
 	for _, finding := range report.Findings {
 		say("%v", finding)
 	}
@@ -171,9 +173,7 @@ func summarise(report app.Report, each bool) {
 	case n == 0:
 	case each:
 		say("wrote %d file(s) in %.2f s", n, report.Seconds)
-	case n == 1:
-		say("wrote %s (%dx%d) in %.2f s", report.Outputs[0], report.Width, report.Height, report.Seconds)
 	default:
-		say("wrote %s to %s (%dx%d) in %.2f s", report.Outputs[0], report.Outputs[n-1], report.Width, report.Height, report.Seconds)
+		say("%s", report.DescribeOutputs())
 	}
 }

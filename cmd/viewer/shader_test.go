@@ -8,7 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/app/headless"
 	"example.com/kernelscope/internal/testkit"
 )
 
@@ -38,7 +39,7 @@ func TestShaderIsTimedAsGLs(t *testing.T) {
 	testkit.Write(t, dir, "tick.comp", "#version 460\nlayout(local_size_x = 16, local_size_y = 16) in;\nlayout(rgba32f) uniform image2D picture;\nuniform int frame;\n"+
 		"void main() { ivec2 p = ivec2(gl_GlobalInvocationID); imageStore(picture, p, imageLoad(picture, p) + vec4(frame, 0, 0, 0)); }\n")
 	testkit.Write(t, dir, "p.toml", "version = 1\n[inputs]\nphoto = 'in.png'\n[[nodes]]\nkernel = 'my.cl'\n[[nodes]]\nkernel = 'tick.comp'\nrepeat = 2\n")
-	var report app.Report
+	var report headless.Report
 	testkit.Must(t, json.Unmarshal([]byte(launch(t, dir, "render p.toml --frames 3 -o out%d.png --trace t.json --json").exits(t, 0).stdout.String()), &report))
 	if s := report.Shaders; len(s) != 1 || s[0].Node != "tick" || s[0].GL != report.GL || s[0].Dispatches != 6 || s[0].Time <= 0 || s[0].Converting <= 0 || report.Runs["tick"] != 3 {
 		t.Errorf("the report is %+v", report)
@@ -47,7 +48,7 @@ func TestShaderIsTimedAsGLs(t *testing.T) {
 	has := func(track, name string) bool {
 		return slices.ContainsFunc(tracks[track], func(s tracedSpan) bool { return s.Name == name })
 	}
-	if !has(app.GLTrack, "tick") || !has(app.GLTrack, "convert") || has(app.OpenCLTrack, "tick") || !has(app.OpenCLTrack, "brighten") {
+	if !has(engine.GLTrack, "tick") || !has(engine.GLTrack, "convert") || has(engine.OpenCLTrack, "tick") || !has(engine.OpenCLTrack, "brighten") {
 		t.Errorf("the trace is %+v", tracks)
 	}
 }

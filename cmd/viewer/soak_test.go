@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/inspector"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/image/pixel"
@@ -60,10 +62,10 @@ func routesOf(names string) (routes []interop.Options) {
 func startSoak(t testing.TB, routes string, salt int) *soak {
 	screen.Start(t)
 	s := &soak{dir: t.TempDir(), routes: routesOf(routes), salt: salt, shown: screen.Watch(t)}
-	s.director = direct(t, app.Pipeline{
+	s.director = direct(t, workspace.Pipeline{
 		Kernels: []string{testkit.Write(t, s.dir, "dots.cl", dotsKernel), "gaussian", s.save()}, Flags: nodeflag.Texts{Bind: []string{"last=previous:dst"}}.MustParse(), Size: pixel.Size{W: 8, H: 8},
 	})
-	s.until("there is a picture", func(v *app.Viewer) bool { return v.Status().Pictured })
+	s.until("there is a picture", func(v *app.Viewer) bool { return v.Status().HasPicture })
 	return s
 }
 
@@ -89,30 +91,30 @@ func (s *soak) round(frames int) {
 	}
 	s.save()
 	s.do(func(v *app.Viewer) {
-		v.Play(false)
-		v.Reroute(route.Route, route.Sync)
-		v.SetUp(app.Setup{Size: size, FPS: 1e4})
+		v.Player.Play(false)
+		v.Router.Switch(route.Route, route.Sync)
+		v.Graph.SetSettings(workspace.Settings{Size: size, FPS: 1e4})
 		s.window.Resize(pixel.Size{W: 400 + phase, H: 260 - phase})
-		v.Rewind()
+		v.Player.Rewind()
 	})
 	s.until(fmt.Sprintf("round %d has begun", s.rounds), func(v *app.Viewer) bool {
 		status := v.Status()
 		return status.Route.Route == route.Route && status.Route.Sync == route.Sync && status.Size == size && s.shows(v)
 	})
 	s.until("the frames have run", func(v *app.Viewer) bool {
-		playing := v.Workspace().Frame < frames
-		v.Play(playing)
+		playing := v.Document.Frame < frames
+		v.Player.Play(playing)
 		return !playing
 	})
 	s.until(fmt.Sprintf("the last frame of round %d is right", s.rounds), s.shows)
-	s.do(func(v *app.Viewer) { s.frames += v.Workspace().Frame })
+	s.do(func(v *app.Viewer) { s.frames += v.Document.Frame })
 }
 
 func (s *soak) shows(v *app.Viewer) bool {
 	pane := v.Status().Pane
 	at := pane.Min.Add(image.Pt(pane.Dx()/2, pane.Dy()/2))
 	colour := s.shown(at.X, at.Y)
-	return colour[0] == s.red() && colour[1] == byte(v.Workspace().Frame)
+	return colour[0] == s.red() && colour[1] == byte(v.Document.Frame)
 }
 
 // census is what the viewer and its children hold. Memory is in KiB.
@@ -127,11 +129,11 @@ func (s *soak) census() (c census) {
 	for range 2 { // each of the two results gets its framebuffer when it is first measured
 		var next int
 		s.do(func(v *app.Viewer) {
-			next = v.Workspace().Frame + 1
-			v.Step()
+			next = v.Document.Frame + 1
+			v.Player.Step()
 		})
 		s.until("the frame is measured", func(v *app.Viewer) bool {
-			measured := v.Inspect(app.Scrutiny{Look: render.PlainLook(), Measure: true}).Stats // another look would link a shader
+			measured := v.Inspector.Inspect(inspector.Request{Look: render.PlainLook(), Measure: true}).Stats // another look would link a shader
 			return measured != nil && byte(measured.Channels[1].Max*255+0.5) == byte(next)
 		})
 	}

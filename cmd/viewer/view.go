@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/ui"
@@ -29,7 +30,7 @@ func (c *viewCommand) Validate() error {
 			return fmt.Errorf("%q is neither a command nor a file; a built-in kernel goes after -k", file)
 		}
 	}
-	_, err := takePipelineFile(new(app.Pipeline), c.Files)
+	_, err := takePipelineFile(new(workspace.Pipeline), c.Files)
 	return err
 }
 

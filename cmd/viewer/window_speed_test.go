@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/image/imagefile"
@@ -142,10 +143,10 @@ type stopwatch struct {
 
 func (s *stopwatch) Layout(v *app.Viewer) image.Rectangle {
 	if s.paused {
-		v.Play(false)
-		v.DrawIn(0)
+		v.Player.Play(false)
+		v.Loop.DrawIn(0)
 	}
-	s.ended, s.frame = v.Status().Pictured && (s.paused || s.frame != v.Workspace().Frame), v.Workspace().Frame
+	s.ended, s.frame = v.Status().HasPicture && (s.paused || s.frame != v.Document.Frame), v.Document.Frame
 	defer s.time(time.Now())
 	return s.Overlay.Layout(v)
 }
@@ -175,7 +176,7 @@ func BenchmarkWindowInterface(b *testing.B) {
 func timeInterface(b *testing.B, paused bool) {
 	dir := deskOf4K(b)
 	testkit.Write(b, os.Getenv("XDG_CONFIG_HOME"), "kernelscope/window.json", `{"width": 3840, "height": 2160}`)
-	pipeline := app.Pipeline{Inputs: []string{dir + "/in.png"}, Kernels: []string{"gaussian", "invert", "julia"}}
+	pipeline := workspace.Pipeline{Inputs: []string{dir + "/in.png"}, Kernels: []string{"gaussian", "invert", "julia"}}
 	ctx, stop := context.WithCancel(b.Context())
 	watch := &stopwatch{paused: paused, frames: make(chan time.Duration, 1)}
 	ended := make(chan error)

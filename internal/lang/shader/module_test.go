@@ -80,7 +80,7 @@ func TestModulesThatCannotRunAreRefused(t *testing.T) {
 
 func TestDamagedModulesAreReadWithoutAPanic(t *testing.T) {
 	for _, name := range []string{"uniforms.spv", "pair.spv", "kernels.spv"} {
-		whole := []byte(testkit.Read(t, filepath.Join(testkit.Root(t), "app", "testdata", "shaders", name)))
+		whole := []byte(testkit.Read(t, filepath.Join(testkit.Root(t), "internal", "testkit", "fixtures", "testdata", "shaders", name)))
 		for cut := range len(whole) {
 			if _, err := source.FromModule(name, whole[:cut]); err == nil {
 				t.Fatalf("the first %d bytes of %s were taken", cut, name)

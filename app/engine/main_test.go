@@ -1,0 +1,13 @@
+package engine
+
+import (
+	"testing"
+
+	"example.com/kernelscope/app/isolation"
+	"example.com/kernelscope/internal/testkit"
+)
+
+func TestMain(m *testing.M) {
+	isolation.ServeChild()
+	testkit.Main(m)
+}
