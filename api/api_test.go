@@ -61,7 +61,7 @@ func TestGoAPI(t *testing.T) {
 			}
 		}
 	}
-	testkit.Recorded(t, "go.txt", lines)
+	testkit.CheckAPIRecord(t, "go.txt", lines)
 }
 
 // features has a line for each thing that a program may rely on, so that an addition changes no other line.
@@ -136,7 +136,7 @@ func TestJSON(t *testing.T) {
 			}
 		}
 	}
-	testkit.Recorded(t, "json.txt", lines)
+	testkit.CheckAPIRecord(t, "json.txt", lines)
 }
 
 func jsonKey(field *ast.Field) string {

@@ -124,11 +124,11 @@ func (v *Viewer) run(overlay Overlay) error {
 	for v.exit != exitConfirmed && v.Opener.Fatal() == nil && v.Loop.Context.Err() == nil {
 		events := v.window.Wait(v.sleepTime())
 		v.Loop.DrawForEvents(events)
-		if v.window.Dismissed() {
-			v.window.Stay()
+		if v.window.CloseRequested() {
+			v.window.CancelClose()
 			v.RequestExit()
 		}
-		v.Browser.Open(v.window.Dropped()...)
+		v.Browser.Open(v.window.TakeDroppedFiles()...)
 		v.Loop.RunDue()
 		v.update()
 		if !v.Loop.TakeDraw() {

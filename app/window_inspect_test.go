@@ -30,7 +30,7 @@ const rampKernel = `kernel void ramp(write_only image2d_t dst, int shift) { // @
 
 func (p *puppet) reads(what string, wish inspector.Request, right func(inspector.Readings) bool) {
 	p.t.Helper()
-	wish.Look = render.PlainLook()
+	wish.Look = render.DefaultLook()
 	p.until("it reads "+what, func(v *Viewer) bool { return right(v.Inspector.Inspect(wish)) })
 }
 
@@ -62,7 +62,7 @@ func TestGaugeAgreesWithTheHost(t *testing.T) {
 	p := openRamp(t)
 	area := image.Rect(0, 1, 33, 18)
 	p.settle()
-	var gauge render.Gauge
+	var gauge render.StatsQuery
 	var got, want *stats.Stats
 	p.do(func(v *Viewer) {
 		picture, err := v.engine.Front().ReadArea(area)

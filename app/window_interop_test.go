@@ -57,7 +57,7 @@ func (p *puppet) checkLedger(l debugger.InteropStatus) {
 func TestRouteIsSwitchedLive(t *testing.T) {
 	must := os.Getenv("KERNELSCOPE_TEST_ROUTES")
 	if must == "" {
-		if _, inside := testkit.Apart(t); !inside {
+		if _, inside := testkit.InEmulationProcess(t); !inside {
 			return
 		}
 		must = "share,copy"

@@ -73,7 +73,7 @@ func TestAStoredValuePastItsLimitOpensWithAWarning(t *testing.T) {
 			p, dir := openLevel(t, node)
 			p.shows(100)
 			p.do(func(v *Viewer) {
-				testkit.Refused(t, textError(strings.Join(v.Status().Warnings, "\n")), "p.toml:5", "limited to 0 to 100", "130")
+				testkit.WantError(t, textError(strings.Join(v.Status().Warnings, "\n")), "p.toml:5", "limited to 0 to 100", "130")
 				v.Saver.SavePipeline(dir + "/saved.toml")
 			})
 			holds(t, dir+"/saved.toml", "= 100")
@@ -81,7 +81,7 @@ func TestAStoredValuePastItsLimitOpensWithAWarning(t *testing.T) {
 			p.setLevel(40)
 			p.setLevel(101)
 			p.do(func(v *Viewer) {
-				testkit.Refused(t, textError(v.Messages.Latest().Text), "limited to 0 to 100", "101")
+				testkit.WantError(t, textError(v.Messages.Latest().Text), "limited to 0 to 100", "101")
 				if s := v.Status(); len(s.Warnings) > 0 || v.Document.Nodes[0].Values[0][0] != 40 {
 					t.Errorf("the level is %v, with the warnings %q", v.Document.Nodes[0].Values[0], s.Warnings)
 				}

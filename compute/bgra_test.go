@@ -37,11 +37,11 @@ func TestTuningAndCheckingWorkOnBGRA(t *testing.T) {
 		defer mem.Close()
 		r, err := c.NewRunner([]plan.Step{{
 			Kernel: "red", Dims: 2, Global: items, Tuning: plan.Tuning{Items: items},
-			Args: []plan.Arg{{Type: signature.Type{Base: "image2d_t", Access: "write_only"}, Fresh: true}},
+			Args: []plan.Arg{{Type: signature.Type{Base: "image2d_t", Access: "write_only"}, Uninitialized: true}},
 		}}, func(int) (*Program, error) { return program, nil })
 		testkit.Must(t, err)
 		defer r.Close()
-		r.Found = found
+		r.OnFinding = found
 		image := Adopt(mem, layout, nil)
 		got := make([]byte, layout.Bytes())
 		if err := r.RunToEnd([]*Memory{image}, new(plan.Values)); err != nil {

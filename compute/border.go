@@ -22,7 +22,9 @@ var borderMode = regexp.MustCompile(`\bCLK_ADDRESS_CLAMP\b`)
 
 // mayReadBorder reports whether the step has a sampler with CLK_ADDRESS_CLAMP, in its arguments or anywhere in its program.
 func mayReadBorder(step *plan.Step, p *Program) bool {
-	given := slices.ContainsFunc(step.Args, func(a plan.Arg) bool { return a.Source == plan.FromSampler && a.Sampling.Outside == pixel.Border })
+	given := slices.ContainsFunc(step.Args, func(a plan.Arg) bool {
+		return a.Source == plan.FromSampler && a.Sampling.Outside == pixel.ClampToBorder
+	})
 	return p.text != "" && (given || borderMode.MatchString(p.text))
 }
 
@@ -38,7 +40,7 @@ func inputImageLayout(arg *plan.Arg, memory []*Memory) (plan.Layout, bool) {
 // readsWidened reports whether the step reads an image that was widened to RGBA.
 func readsWidened(step *plan.Step, memory []*Memory) bool {
 	for n := range step.Args {
-		if layout, ok := inputImageLayout(&step.Args[n], memory); ok && layout.Narrow > 0 {
+		if layout, ok := inputImageLayout(&step.Args[n], memory); ok && layout.UsedChannels > 0 {
 			return true
 		}
 	}
@@ -57,7 +59,7 @@ func widenedTest(step *plan.Step, memory []*Memory) string {
 		test := fmt.Sprintf("(get_image_width(m) == %d && get_image_height(m) == %d && get_image_channel_data_type(m) == %d)",
 			layout.Size.W, layout.Size.H, ImageFormat(layout.Format).Type)
 		switch {
-		case layout.Narrow > 0:
+		case layout.UsedChannels > 0:
 			widened = append(widened, test)
 		case layout.Format.Channels == 4:
 			others = append(others, test)
@@ -90,7 +92,7 @@ func (r *Runner) opaqueBorderKernel(i int, memory []*Memory) (cl.Kernel, error) 
 		if err := r.context.Queue.Finish(); err != nil {
 			return cl.Kernel{}, err
 		}
-		r.Board.SetClockRunning(false)
+		r.Status.SetClockRunning(false)
 		kernel, err := r.context.buildOpaqueBorder(r.programs[step.Node], name)
 		if err != nil {
 			return cl.Kernel{}, fmt.Errorf("it does not build for an R or RG image that %s keeps as RGBA; use an rgba format: %w", r.context.Device.Name, err)

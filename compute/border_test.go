@@ -33,8 +33,8 @@ func TestAWidenedImageHasAnOpaqueBorder(t *testing.T) {
 	one := pixel.Size{W: 1, H: 1}
 	red := imageOf(one, pixel.UNorm8)
 	counts := imageOf(one, pixel.Uint8)
-	red.Narrow = 1
-	counts.Narrow = 2
+	red.UsedChannels = 1
+	counts.UsedChannels = 2
 	// The type of the true RGBA image in each mode. Only a lowered kernel can tell apart two images of the same size and type.
 	ways := map[loweringMode]pixel.Type{loweringOff: pixel.Float}
 	if c.Device.WorksInPlace() {

@@ -60,8 +60,8 @@ func (r *Runner) launchChecked(i int, memory []*Memory, values *plan.Values) err
 		if nan.Count > 0 && nan.Count > kernelcheck.NaNs(out.before, out.original.layout, out.arg.Type).Count {
 			r.report(step, out, values, nan)
 		}
-		if out.arg.Fresh && kernelcheck.HasBlank(results[n], out.original.layout) {
-			kernelcheck.Pattern(out.before[:out.used])
+		if out.arg.Uninitialized && kernelcheck.HasBlank(results[n], out.original.layout) {
+			kernelcheck.FillPattern(out.before[:out.used])
 			again = true
 		}
 	}
@@ -72,7 +72,7 @@ func (r *Runner) launchChecked(i int, memory []*Memory, values *plan.Values) err
 		}
 	}
 	for n, out := range outputs {
-		if again && out.arg.Fresh {
+		if again && out.arg.Uninitialized {
 			r.report(step, out, values, kernelcheck.Unwritten(results[n], out.before, out.after, out.original.layout))
 		}
 		if err := r.context.Write(out.original, results[n]); err != nil {
@@ -84,15 +84,15 @@ func (r *Runner) launchChecked(i int, memory []*Memory, values *plan.Values) err
 
 func (c *Context) newCheckedOutput(arg *plan.Arg, original *Memory) (*checkedOutput, error) {
 	layout := original.layout
-	out := &checkedOutput{arg: arg, original: original, used: layout.Used()}
+	out := &checkedOutput{arg: arg, original: original, used: layout.UsedBytes()}
 	if layout.Storage != plan.Image {
 		guard := min(max(layout.Bytes(), minGuard), maxGuard)
 		layout = plan.BytesLayout(max(min(layout.Bytes()+guard, c.Device.MaxBytes), layout.Bytes()))
 	}
 
 	out.before = make([]byte, layout.Bytes())
-	kernelcheck.Pattern(out.before[out.used:])
-	if !arg.Fresh {
+	kernelcheck.FillPattern(out.before[out.used:])
+	if !arg.Uninitialized {
 		if err := c.Read(original, 0, out.before[:out.used]); err != nil {
 			return nil, err
 		}
@@ -113,7 +113,7 @@ func (r *Runner) runOnScratch(i int, outputs []*checkedOutput, memory []*Memory,
 	if err == nil {
 		err = r.context.Queue.Finish()
 	}
-	r.Board.SetClockRunning(false) // the host's checking must not count towards the kernel's timeout
+	r.Status.SetClockRunning(false) // the host's checking must not count towards the kernel's timeout
 	for _, out := range outputs {
 		out.after = make([]byte, len(out.before))
 		if err == nil {
@@ -130,6 +130,6 @@ func (r *Runner) report(step *plan.Step, out *checkedOutput, values *plan.Values
 		f.Place = step.Place
 		f.Argument = out.arg.Name
 		f.Frame = values.Frame
-		r.Found(f)
+		r.OnFinding(f)
 	}
 }

@@ -32,7 +32,7 @@ func TestErrorInAHeaderNamesTheHeader(t *testing.T) {
 	src, err := source.Options{}.Load(testkit.Write(t, dir, "k.cl", "#include \"my headers/ü.h\"\nkernel void k(void) {\n  nope();\n  nix = 1;\n}\n"))
 	testkit.Must(t, err)
 	_, err = openCPU(t).Build(src)
-	testkit.Refused(t, err, header+":3:", "oops", "k.cl:4:", "nix")
+	testkit.WantError(t, err, header+":3:", "oops", "k.cl:4:", "nix")
 }
 
 func TestCachedProgramKeepsItsSignatures(t *testing.T) {

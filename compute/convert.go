@@ -15,7 +15,7 @@ import (
 func Converter(c plan.Conversion) *source.Source {
 	text := kernels.Converter + c.Text()
 	if c.Color == plan.Recolored {
-		text = colorspace.Source + text
+		text = colorspace.ShaderSource + text
 	}
 	return source.FromText("the converter", text)
 }
@@ -59,7 +59,7 @@ func Convert(device cl.Device, picture *pixel.Image, format pixel.Format, from, 
 		}
 		memory[i] = Adopt(mem, r.Layout, nil)
 		defer memory[i].Close()
-		if r.Life == plan.List {
+		if r.Lifetime == plan.List {
 			if err := c.Write(memory[i], p.Lists[r.Input]); err != nil {
 				return nil, err
 			}

@@ -18,11 +18,11 @@ var (
 		pixel.Int8: cl.TypeInt8, pixel.Int16: cl.TypeInt16, pixel.Int32: cl.TypeInt32,
 	}
 	addressModes = [...]cl.AddressMode{
-		pixel.Edge:      cl.AddressClampToEdge,
-		pixel.Border:    cl.AddressClamp,
-		pixel.Repeat:    cl.AddressRepeat,
-		pixel.Mirror:    cl.AddressMirroredRepeat,
-		pixel.Unchecked: cl.AddressNone,
+		pixel.ClampToEdge:   cl.AddressClampToEdge,
+		pixel.ClampToBorder: cl.AddressClamp,
+		pixel.Repeat:        cl.AddressRepeat,
+		pixel.Mirror:        cl.AddressMirroredRepeat,
+		pixel.Unchecked:     cl.AddressNone,
 	}
 )
 

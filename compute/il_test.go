@@ -15,8 +15,8 @@ import (
 
 func TestILVersionMustBeOneThatTheDeviceTakes(t *testing.T) {
 	testkit.Must(t, checkILVersion("dev", "SPIR-V_1.0 SPIR-V_1.2 ", "1.1"))
-	testkit.Refused(t, checkILVersion("dev", "SPIR-V_1.0 SPIR-V_1.2 ", "1.4"), "dev takes only SPIR-V_1.0 SPIR-V_1.2;")
-	testkit.Refused(t, checkILVersion("dev", "", "1.0"), "dev takes no SPIR-V")
+	testkit.WantError(t, checkILVersion("dev", "SPIR-V_1.0 SPIR-V_1.2 ", "1.4"), "dev takes only SPIR-V_1.0 SPIR-V_1.2;")
+	testkit.WantError(t, checkILVersion("dev", "", "1.0"), "dev takes no SPIR-V")
 }
 
 func TestModuleOfAnotherAddressWidthIsRefused(t *testing.T) {
@@ -25,7 +25,7 @@ func TestModuleOfAnotherAddressWidthIsRefused(t *testing.T) {
 	const physical64 = "\x0e\x00\x03\x00\x02" // the start of OpMemoryModel
 	src.Module = bytes.Replace(src.Module, []byte(physical64), []byte(physical64[:4]+"\x01"), 1)
 	_, err = openCPU(t).Build(src)
-	testkit.Refused(t, err, "kernels.spv has addresses of 32 bits", "has 64", "-target spir64")
+	testkit.WantError(t, err, "kernels.spv has addresses of 32 bits", "has 64", "-target spir64")
 }
 
 // What the driver reports for the source is the reference for what is read from the module.
@@ -33,7 +33,7 @@ func TestModuleHasTheSignaturesOfItsSource(t *testing.T) {
 	describe := func(kernels []signature.Kernel) map[string][]string {
 		all := map[string][]string{}
 		for _, k := range kernels {
-			all[k.Name] = []string{fmt.Sprint(k.Dims, k.Teamed, k.RequiredGroup)}
+			all[k.Name] = []string{fmt.Sprint(k.Dims, k.UsesLocalMemory, k.RequiredGroup)}
 			for _, p := range k.Params {
 				if p.Type.Opaque() {
 					p.Type.Base = ""

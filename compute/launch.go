@@ -22,13 +22,13 @@ func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {
 		return err
 	}
 
-	compiles := r.Board != nil && !r.launched[kernel] && r.context.Device.IsPoCL()
+	compiles := r.Status != nil && !r.launched[kernel] && r.context.Device.IsPoCL()
 	r.launched[kernel] = true
 	var done *cl.Event
 	if r.context.profiling || compiles {
 		done = &r.events[i]
 	}
-	r.Board.SetClockRunning(true)
+	r.Status.SetClockRunning(true)
 	if compiles {
 		return r.launchFirst(i, kernel, done)
 	}
@@ -81,8 +81,8 @@ func (r *Runner) launchFirst(i int, kernel cl.Kernel, done *cl.Event) error {
 	if err := queue.Finish(); err != nil {
 		return err
 	}
-	r.Board.SetClockRunning(false)
-	defer r.Board.SetClockRunning(true)
+	r.Status.SetClockRunning(false)
+	defer r.Status.SetClockRunning(true)
 	if err := cmp.Or(r.enqueue(i, kernel, done), queue.Flush()); err != nil {
 		return err
 	}

@@ -65,7 +65,7 @@ func encodeLoweredImage(into []byte, m *Memory) []byte {
 	alignedSink := (uintptr(unsafe.Pointer(&writeSink)) + pixelBytes) &^ (pixelBytes - 1)
 	into = order.AppendUint64(into[:0], uint64(pixels))
 	into = order.AppendUint64(into, uint64(alignedSink))
-	for _, n := range [...]int{layout.Size.W, layout.Size.H, int(ImageFormat(layout.Format).Type), layout.Narrow} {
+	for _, n := range [...]int{layout.Size.W, layout.Size.H, int(ImageFormat(layout.Format).Type), layout.UsedChannels} {
 		into = order.AppendUint32(into, uint32(n))
 	}
 	return into
@@ -144,7 +144,7 @@ func (r *Runner) lower(name loweredKernelKey) (cl.Kernel, error) {
 	if err := r.context.Queue.Finish(); err != nil {
 		return cl.Kernel{}, err
 	}
-	r.Board.SetClockRunning(false)
+	r.Status.SetClockRunning(false)
 
 	p := r.programs[name.node]
 	kernel, ok := r.context.loweredKernel(p, name.name, name.variant)

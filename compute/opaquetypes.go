@@ -37,8 +37,8 @@ func (c *Context) resolveOpaqueTypes(src *source.Source, kernels []signature.Ker
 	var body strings.Builder
 	for _, k := range kernels {
 		for i := range k.Params {
-			if param := &k.Params[i]; param.Spelling != "" && param.Spelling != "void" {
-				fmt.Fprintf(&body, "kernelscope_out[%d] = (uint2)(sizeof(%s), KERNELSCOPE_KIND(%[2]s));\n", len(params), param.Spelling)
+			if param := &k.Params[i]; param.StructName != "" && param.StructName != "void" {
+				fmt.Fprintf(&body, "kernelscope_out[%d] = (uint2)(sizeof(%s), KERNELSCOPE_KIND(%[2]s));\n", len(params), param.StructName)
 				params = append(params, param)
 			}
 		}
@@ -50,7 +50,7 @@ func (c *Context) resolveOpaqueTypes(src *source.Source, kernels []signature.Ker
 	answers := make([]byte, 8*len(params)) // a size and a kind for each parameter
 	text := src.Text + kindMacro() + "kernel void kernelscope_ask(global uint2 *kernelscope_out) {\n" + body.String() + "}\n"
 	if err := c.runQueryKernel(text, answers); err != nil {
-		return fmt.Errorf("%s: cannot find the size of %s (%s): %w", params[0].Place, params[0].Name, params[0].Spelling, err)
+		return fmt.Errorf("%s: cannot find the size of %s (%s): %w", params[0].Place, params[0].Name, params[0].StructName, err)
 	}
 
 	for i, param := range params {

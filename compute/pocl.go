@@ -96,7 +96,7 @@ const buildLockTimeout = 10 * time.Second
 // in between fails with an empty log.
 func BuildSource(c cl.Context, d cl.Device, text, options string) (p cl.Program, log string, err error) {
 	if d.IsPoCL() {
-		unlock := diskcache.Turn(poclCacheText(text), buildLockTimeout)
+		unlock := diskcache.Lock(poclCacheText(text), buildLockTimeout)
 		defer unlock()
 	}
 	return c.BuildSource(d, text, options)
@@ -107,7 +107,7 @@ func BuildSource(c cl.Context, d cl.Device, text, options string) (p cl.Program,
 func poclCacheText(text string) string {
 	var kept strings.Builder
 	inDirective := false
-	for at, piece := range source.Pieces(text) {
+	for at, piece := range source.Tokens(text) {
 		inDirective = inDirective && piece != "\n" || strings.HasPrefix(text[at:], "#line ")
 		if !inDirective && !strings.HasPrefix(piece, "//") && !strings.HasPrefix(piece, "/*") {
 			kept.WriteString(strings.TrimSpace(piece))

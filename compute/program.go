@@ -21,7 +21,7 @@ func (c *Context) buildOptions() string {
 		options += " -DKERNELSCOPE_CPU"
 	}
 	// The compiler's own macros for subgroups cannot be trusted: Oclgrind defines them, but cannot run subgroups.
-	if c.Device.Lists("cl_khr_subgroups") || c.Device.Lists("cl_intel_subgroups") {
+	if c.Device.HasExtension("cl_khr_subgroups") || c.Device.HasExtension("cl_intel_subgroups") {
 		options += " -DKERNELSCOPE_SUBGROUPS"
 	}
 	return options

@@ -16,10 +16,10 @@ import (
 // Runner launches the steps of one stage, frame after frame, without allocating.
 type Runner struct {
 	// Status, if not nil, is told which kernel is running, and has its clock started. That costs a wait between nodes.
-	Board *child.StatusPage
+	Status *child.StatusPage
 	// OnFinding, if not nil, turns on the checking of the nodes' kernels, and is called with each mistake that is found.
 	// Checking is slow, and waits for every kernel.
-	Found func(kernelcheck.Finding)
+	OnFinding func(kernelcheck.Finding)
 
 	context  *Context
 	steps    []plan.Step
@@ -120,7 +120,7 @@ func (r *Runner) Run(memory []*Memory, values *plan.Values) error {
 			return fmt.Errorf("trying work-groups for %s: %w", step.Kernel, err)
 		}
 		launch := (*Runner).launch
-		if r.Found != nil && step.Node > plan.Converter {
+		if r.OnFinding != nil && step.Node > plan.Converter {
 			launch = (*Runner).launchChecked
 		}
 		if err := launch(r, i, memory, values); err != nil {
@@ -134,7 +134,7 @@ func (r *Runner) Run(memory []*Memory, values *plan.Values) error {
 // kernels printed has been flushed.
 func (r *Runner) RunToEnd(memory []*Memory, values *plan.Values) error {
 	defer cl.FlushPrints()
-	defer r.Board.SetClockRunning(false)
+	defer r.Status.SetClockRunning(false)
 	start := time.Now()
 	known := len(r.launched)
 	// The wait is a clFinish, because after a fault NVIDIA's clWaitForEvents would never return.
@@ -149,7 +149,7 @@ func (r *Runner) RunToEnd(memory []*Memory, values *plan.Values) error {
 // on the right one. On a GPU, all the passes of a node count as one kernel.
 func (r *Runner) announce(step *plan.Step) error {
 	name := kernelKey{step.Node, step.Kernel}
-	if r.Board == nil || step.Node <= plan.Converter || name == r.announced {
+	if r.Status == nil || step.Node <= plan.Converter || name == r.announced {
 		return nil
 	}
 	if r.announced != (kernelKey{}) {
@@ -161,7 +161,7 @@ func (r *Runner) announce(step *plan.Step) error {
 		}
 	}
 	r.announced = name
-	r.Board.SetActivity("kernel " + step.Kernel + " (" + step.Place + ")")
+	r.Status.SetActivity("kernel " + step.Kernel + " (" + step.Place + ")")
 	return nil
 }
 

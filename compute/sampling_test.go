@@ -43,7 +43,7 @@ func noise(layout plan.Layout, seed uint64) (data []byte) {
 
 func everySampling() (all []pixel.Sampling) {
 	for n := range 20 {
-		s := pixel.Sampling{Normalized: n&1 != 0, Linear: n&2 != 0, Outside: pixel.Outside(n / 4)}
+		s := pixel.Sampling{Normalized: n&1 != 0, Linear: n&2 != 0, Outside: pixel.AddressMode(n / 4)}
 		if s.Normalized || s.Outside != pixel.Repeat && s.Outside != pixel.Mirror {
 			all = append(all, s)
 		}

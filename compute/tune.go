@@ -82,7 +82,7 @@ func (r *Runner) tuningKey(step *plan.Step, shapes []plan.Step, memory []*Memory
 func (r *Runner) tune(i int, memory []*Memory, values *plan.Values) error {
 	step := &r.steps[i]
 	t := &r.context.tuner
-	if r.tuned[i] || r.Found != nil {
+	if r.tuned[i] || r.OnFinding != nil {
 		return nil
 	}
 	r.tuned[i] = true

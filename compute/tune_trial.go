@@ -85,7 +85,7 @@ func (r *Runner) timeLaunch(kernel cl.Kernel, step *plan.Step, memory, scratch [
 
 	var done cl.Event
 	defer done.Close()
-	r.Board.SetClockRunning(true)
+	r.Status.SetClockRunning(true)
 	c.tuner.trials++
 	if refused := c.tuner.queue.Launch(kernel, step.Dims, step.Global, step.Local, &done); refused != nil {
 		return 0, nil //nolint:nilerr // if it is the planned shape, the real launch will say so

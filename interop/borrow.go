@@ -50,7 +50,7 @@ func (o *Object) Mirrored() bool { return o.original != nil }
 
 // GLHalf returns the GL half that the caller should use, which is the borrowed half if there is one.
 // One of the two results is nil.
-func (o *Object) Front() (*render.Texture, *render.Buffer) {
+func (o *Object) GLHalf() (*render.Texture, *render.Buffer) {
 	if o.original != nil {
 		o = o.original
 	}
@@ -58,7 +58,7 @@ func (o *Object) Front() (*render.Texture, *render.Buffer) {
 }
 
 // MarkChanged records that GL may have written the object directly, through its GL name.
-func (o *Object) Touch() { o.token.Changed = true }
+func (o *Object) MarkChanged() { o.token.Changed = true }
 
 func (o *Object) copyFrom(from *Object) {
 	if o.Texture != nil {

@@ -41,7 +41,7 @@ func TestMirrors(t *testing.T) {
 		sent := pixel.Pattern(trialSize, pixel.RGBA8, 1)
 		answer := pixel.Pattern(trialSize, pixel.RGBA8, 2)
 		got := pixel.NewImage(trialSize, pixel.RGBA8)
-		texture, buffer := o.Front()
+		texture, buffer := o.GLHalf()
 
 		if texture != nil {
 			testkit.Must(t, texture.Write(sent))

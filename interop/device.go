@@ -18,7 +18,7 @@ func Pick(gl *render.Context, choice string) (device cl.Device, reason string, e
 		return device, "", err
 	}
 
-	unemulated := func(d cl.Device) bool { return d.Lists("cl_khr_gl_sharing") && !isEmulated(d) }
+	unemulated := func(d cl.Device) bool { return d.HasExtension("cl_khr_gl_sharing") && !isEmulated(d) }
 	for _, rule := range []struct {
 		fits   func(cl.Device) bool
 		reason string
@@ -47,7 +47,7 @@ func Pick(gl *render.Context, choice string) (device cl.Device, reason string, e
 }
 
 func runsGL(d cl.Device, gl *render.Context) bool {
-	ok, err := d.Runs(Sharing(gl))
+	ok, err := d.RunsGL(Sharing(gl))
 	return ok && err == nil
 }
 

@@ -15,12 +15,12 @@ func Connect(gl *render.Context, device cl.Device, which Route, sync Sync) (*Bri
 }
 
 // SameVendor reports whether the device and GL have the same vendor.
-func SameMaker(d cl.Device, gl *render.Context) bool { return sameVendor(d.Vendor, gl.Vendor) }
+func SameVendor(d cl.Device, gl *render.Context) bool { return sameVendor(d.Vendor, gl.Vendor) }
 
 // WithAcquired acquires memory that the caller has shared or imported itself, runs work, and releases the memory.
 // It does not track ownership. buffers and textures are the names of the GL halves. On the copy route the caller must do
 // the copying.
-func (b *Bridge) Around(mems []cl.Mem, buffers, textures []uint32, work func() error) error {
+func (b *Bridge) WithAcquired(mems []cl.Mem, buffers, textures []uint32, work func() error) error {
 	h := &heldObjects{mems: mems, buffers: buffers, textures: textures}
 	if err := b.route.acquire(h); err != nil {
 		return err

@@ -31,7 +31,7 @@ type semaphore struct {
 // checkExternal returns an error if the route cannot work. It calls nothing that could abort the process.
 func checkExternal(gl *render.Context, device cl.Device) (*cl.External, error) {
 	imports, err := device.External()
-	err = cmp.Or(err, gl.CanImport())
+	err = cmp.Or(err, gl.CheckImport())
 	if err != nil {
 		return nil, err
 	}
@@ -74,11 +74,11 @@ func (x *externalRoute) openSemaphore(s *semaphore) (err error) {
 		return err
 	}
 	return cmp.Or(
-		vulkan.Hand(s.vulkan.Export, func(fd int) (err error) {
+		vulkan.ExportTo(s.vulkan.Export, func(fd int) (err error) {
 			s.gl, err = render.ImportSemaphore(fd)
 			return err
 		}),
-		vulkan.Hand(s.vulkan.Export, func(fd int) (err error) {
+		vulkan.ExportTo(s.vulkan.Export, func(fd int) (err error) {
 			s.cl, err = x.imports.ImportSemaphore(x.context.CL, fd)
 			return err
 		}))
@@ -103,7 +103,7 @@ func (x *externalRoute) create(o *Object) (err error) {
 	}
 
 	// Import into GL.
-	err = vulkan.Hand(memory.Export, func(fd int) (err error) {
+	err = vulkan.ExportTo(memory.Export, func(fd int) (err error) {
 		imported, err = render.ImportMemory(fd, memory.Bytes(), memory.Dedicated())
 		return err
 	})
@@ -120,7 +120,7 @@ func (x *externalRoute) create(o *Object) (err error) {
 	}
 
 	// Import into OpenCL.
-	return vulkan.Hand(memory.Export, func(fd int) (err error) {
+	return vulkan.ExportTo(memory.Export, func(fd int) (err error) {
 		size := o.layout.Size
 		switch {
 		case imported.Linear:

@@ -16,8 +16,8 @@ func isAligned(host []byte) bool { return uintptr(unsafe.Pointer(&host[0]))%16 =
 // UseHostMemory makes kernels use the given pixels instead of the texture's, until ReleaseHostMemory or the next call.
 // Handovers then copy nothing, and the texture keeps its contents. It reports false if the object cannot work that way,
 // and the object then uses its texture again.
-func (b *Bridge) Lend(o *Object, pixels []byte) bool {
-	o.Reclaim()
+func (b *Bridge) UseHostMemory(o *Object, pixels []byte) bool {
+	o.ReleaseHostMemory()
 	if !o.inPlace || len(pixels) != o.layout.Bytes() || !isAligned(pixels) {
 		return false
 	}
@@ -36,7 +36,7 @@ func (b *Bridge) Lend(o *Object, pixels []byte) bool {
 func (o *Object) usesHostMemory() bool { return o.hostImage != cl.Mem{} }
 
 // ReleaseHostMemory undoes UseHostMemory, if that is in effect. The object must not be acquired.
-func (o *Object) Reclaim() {
+func (o *Object) ReleaseHostMemory() {
 	if o.usesHostMemory() {
 		o.hostImage.Close()
 		o.pinner.Unpin()

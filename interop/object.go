@@ -65,7 +65,7 @@ func (o *Object) createInGL() (err error) {
 
 // Close frees the OpenCL half and then the GL half. The bridge must have been drained.
 func (o *Object) Close() {
-	o.Reclaim()
+	o.ReleaseHostMemory()
 	o.Memory.Close()
 	o.staging.Close()
 	o.Texture.Close()

@@ -30,7 +30,7 @@ func (o Options) Prepare() error {
 }
 
 // isEmulated reports whether the layer that emulates cl_khr_gl_sharing is loaded over the device's driver.
-func isEmulated(d cl.Device) bool { return d.Platform.Offers(layer.Handshake) }
+func isEmulated(d cl.Device) bool { return d.Platform.HasFunction(layer.MarkerFunction) }
 
 // Open joins OpenCL to the GL context, by the forced route or else by the first route that passes a trial.
 // If probe is nil, the trial runs in this process, on the bridge that is returned.
@@ -142,11 +142,11 @@ func (c opener) open(ctx context.Context, which Route, sync Sync) (*Bridge, erro
 // openAndTry connects, and runs the trial in this process. A crash here would be fatal, so it does not try sharing with
 // a CPU driver that does not list the extension: PoCL's stubs for sharing abort the process.
 func (c opener) openAndTry(which Route, sync Sync) (b *Bridge, err error) {
-	if which == Share && !c.device.GPU && !c.device.Lists("cl_khr_gl_sharing") {
+	if which == Share && !c.device.GPU && !c.device.HasExtension("cl_khr_gl_sharing") {
 		return nil, fmt.Errorf("%s lacks cl_khr_gl_sharing", c.device.Name)
 	}
 
-	err = c.gl.Visit(func() (err error) {
+	err = c.gl.WithSavedState(func() (err error) {
 		b, err = connect(c.gl, c.device, which, sync, c.options.Profile)
 		if err != nil {
 			return err

@@ -81,7 +81,7 @@ func TestForcedRouteNeverFallsBack(t *testing.T) {
 	b.answer = func(Route) (string, error) { return "wrong pixels", nil }
 	for range 2 {
 		_, err := b.open(Share, Share)
-		testkit.Refused(t, err, "share", "wrong pixels", "drop --route")
+		testkit.WantError(t, err, "share", "wrong pixels", "drop --route")
 	}
 }
 
@@ -90,7 +90,7 @@ func TestCrashedTrialFailsTheRouteAndIsNotCached(t *testing.T) {
 	passes := b.answer
 	b.answer = func(Route) (string, error) { return "", errors.New("it aborted") }
 	_, err := b.open(Auto, Copy)
-	testkit.Refused(t, err, "no route", "it aborted")
+	testkit.WantError(t, err, "no route", "it aborted")
 	b.answer = passes
 	_, err = b.open(Auto, Copy)
 	testkit.Must(t, err)

@@ -32,11 +32,11 @@ func Sharing(gl *render.Context) cl.GLContext {
 // checkSharing asks the driver whether the device can share with the GL context. Nothing else is reliable: NVIDIA shares
 // without listing the extension, and PoCL accepts GL's properties for a context that cannot share.
 func checkSharing(device cl.Device, gl cl.GLContext) error {
-	runs, err := device.Runs(gl)
+	runs, err := device.RunsGL(gl)
 	switch {
 	case err != nil:
 		return fmt.Errorf("%s does not share with this GL context: %w", device.Name, err)
-	case !runs && !device.Lists("cl_khr_gl_sharing"):
+	case !runs && !device.HasExtension("cl_khr_gl_sharing"):
 		return fmt.Errorf("%s lacks cl_khr_gl_sharing", device.Name)
 	case !runs:
 		return fmt.Errorf("the driver says that this GL context does not run on %s", device.Name)
@@ -55,7 +55,7 @@ func newShareRoute(gl *render.Context, context *compute.Context, info *Info) (*s
 		return nil, fmt.Errorf("%s lacks cl_khr_gl_event, which --sync %s needs", context.Device.Name, info.Sync)
 	}
 
-	s := &shareRoute{context: context, sync: info.Sync, events: events, glCanWait: gl.Has("GL_ARB_cl_event") && !info.Emulated}
+	s := &shareRoute{context: context, sync: info.Sync, events: events, glCanWait: gl.HasExtension("GL_ARB_cl_event") && !info.Emulated}
 	if s.sync == Events && !s.glCanWait {
 		info.Reasons = append(info.Reasons, "the host waits for the release event: GL cannot, without GL_ARB_cl_event and a driver that shares")
 	}
@@ -81,7 +81,7 @@ func (s *shareRoute) acquire(h *heldObjects) error {
 		render.Finish()
 	case Events:
 		s.ready.Close() // an event must not outlive its fence
-		s.drawn.Set()
+		s.drawn.Insert()
 		if err := s.events.FromFence(s.context.CL, s.drawn.Handle(), &s.ready); err != nil {
 			return err
 		}
@@ -104,7 +104,7 @@ func (s *shareRoute) release(h *heldObjects) error {
 	if !s.glCanWait {
 		return s.released.Wait()
 	}
-	return s.computed.Follow(s.context.CL.Pointer(), s.released.Pointer())
+	return s.computed.FollowEvent(s.context.CL.Pointer(), s.released.Pointer())
 }
 
 func (s *shareRoute) close() {

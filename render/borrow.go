@@ -95,7 +95,7 @@ const respecifiedAdvice = "close it before it gets new storage, and wrap it agai
 
 // CheckUnchanged returns an error if the other program has changed a borrowed texture so that it can no longer be
 // shared as before.
-func (t *Texture) Intact() error {
+func (t *Texture) CheckUnchanged() error {
 	now, err := BorrowTexture(t.name, nil)
 	if err == nil && (now.size != t.size || now.format != t.format || now.unsized != t.unsized) {
 		return fmt.Errorf("it was respecified from %v %v to %v %v; %s", t.size, t.format, now.size, now.format, respecifiedAdvice)
@@ -140,7 +140,7 @@ func BorrowBuffer(name uint32, token *ownership.Token) (*Buffer, error) {
 
 // CheckUnchanged returns an error if the other program has changed a borrowed buffer so that it can no longer be
 // shared as before.
-func (b *Buffer) Intact() error {
+func (b *Buffer) CheckUnchanged() error {
 	now, err := BorrowBuffer(b.name, nil)
 	if err == nil && now.bytes != b.bytes {
 		return fmt.Errorf("it was respecified from %d to %d bytes; %s", b.bytes, now.bytes, respecifiedAdvice)

@@ -6,7 +6,7 @@ import "math"
 type Camera struct{ Yaw, Pitch, Distance float64 }
 
 // DefaultCamera returns a camera that frames the cube from -1 to 1.
-func HomeCamera() Camera { return Camera{Yaw: 0.5, Pitch: 0.62, Distance: 3.7} }
+func DefaultCamera() Camera { return Camera{Yaw: 0.5, Pitch: 0.62, Distance: 3.7} }
 
 const fieldOfView = 40 * math.Pi / 180 // across the shorter side
 

@@ -99,7 +99,7 @@ func (c *Context) describe() error {
 	}
 
 	for _, name := range []string{"GL_ARB_direct_state_access", "GL_ARB_buffer_storage", "GL_ARB_texture_storage"} {
-		if !c.Has(name) {
+		if !c.HasExtension(name) {
 			return fmt.Errorf("%s (GL %s) lacks %s; update its driver, or set LIBGL_ALWAYS_SOFTWARE=1", c.Renderer, c.Version, name)
 		}
 	}
@@ -107,8 +107,8 @@ func (c *Context) describe() error {
 	return nil
 }
 
-// Has reports whether the context lists an extension.
-func (c *Context) Has(extension string) bool { return c.extensions[extension] }
+// HasExtension reports whether the context lists an extension.
+func (c *Context) HasExtension(extension string) bool { return c.extensions[extension] }
 
 // Software reports whether GL runs on the CPU.
 func (c *Context) Software() bool {

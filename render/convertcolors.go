@@ -24,7 +24,7 @@ type ConvertedTexture struct {
 }
 
 // ConvertColors converts a picture's colours, and stores the result in into.
-func (p *Painter) Recolor(into *ConvertedTexture, picture *Texture, conversion colorspace.Conversion) error {
+func (p *Painter) ConvertColors(into *ConvertedTexture, picture *Texture, conversion colorspace.Conversion) error {
 	if err := into.prepare(picture.size, conversion); err != nil {
 		return err
 	}

@@ -16,11 +16,11 @@ type Argument struct {
 	// Picture is the texture for an image or a sampler.
 	Picture *Texture
 	// Initial is what Picture holds when the shader starts: Picture itself, another texture to copy, or nil for zeros.
-	Start *Texture
+	Initial *Texture
 	// White is the value of white in an image of integers, if that is not 255.
 	White int
 	// SkipClear means that a Picture without an Initial need not be set to zeros.
-	Dirty bool
+	SkipClear bool
 }
 
 // A shader is run by three calls, Prepare, Dispatch and StoreResults, so that Dispatch can be timed alone. All three
@@ -32,7 +32,7 @@ func (s *Shader) Converts(args []Argument) (before, after bool) {
 	for i, a := range args {
 		if u := &s.Uniforms[i]; a.Picture != nil && u.Unit != noUnit {
 			converted := requiredFormat(u, a.Picture) != glFormats[a.Picture.format].internal
-			before = before || a.Start != nil && (converted || a.Start != a.Picture)
+			before = before || a.Initial != nil && (converted || a.Initial != a.Picture)
 			after = after || converted && u.Writes
 		}
 	}
@@ -40,7 +40,7 @@ func (s *Shader) Converts(args []Argument) (before, after bool) {
 }
 
 // Prepare sets the uniforms, and gives the pictures their initial contents.
-func (s *Shader) Ready(args []Argument) error {
+func (s *Shader) Prepare(args []Argument) error {
 	for i, a := range args {
 		u := &s.Uniforms[i]
 		if a.Picture == nil {
@@ -69,13 +69,13 @@ func (s *Shader) preparePicture(i int, a Argument) error {
 
 	target := s.surfaceFor(i, a.Picture)
 	switch {
-	case a.Start == nil && !a.Dirty:
+	case a.Initial == nil && !a.SkipClear:
 		target.clear()
-	case a.Start != nil && a.Start.name != target.name:
-		if err := a.Start.token.ReadInGL(); err != nil {
+	case a.Initial != nil && a.Initial.name != target.name:
+		if err := a.Initial.token.ReadInGL(); err != nil {
 			return err
 		}
-		return s.converter.convert(a.Start.surface(), target, a.White)
+		return s.converter.convert(a.Initial.surface(), target, a.White)
 	}
 	return nil
 }
@@ -138,7 +138,7 @@ func imageAccess(u *shader.Uniform) uint32 {
 }
 
 // StoreResults converts each image that the shader has written in another format back into its picture.
-func (s *Shader) Deliver(args []Argument) (err error) {
+func (s *Shader) StoreResults(args []Argument) (err error) {
 	for i, a := range args {
 		if a.Picture == nil || !s.Uniforms[i].Writes {
 			continue

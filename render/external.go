@@ -50,16 +50,16 @@ import (
 var findExternal func(name string) unsafe.Pointer
 
 func (c *Context) loadUUID() {
-	if c.Has("GL_EXT_memory_object") {
+	if c.HasExtension("GL_EXT_memory_object") {
 		C.device_uuid(findExternal("GetUnsignedBytei_v"), (*C.GLubyte)(&c.UUID[0]))
 		C.driver_uuid(findExternal("GetUnsignedBytev"), (*C.GLubyte)(&c.DriverUUID[0]))
 	}
 }
 
 // CheckImport returns an error that names the missing extension, if the context cannot import memory and semaphores.
-func (c *Context) CanImport() error {
+func (c *Context) CheckImport() error {
 	for _, name := range []string{"GL_EXT_memory_object_fd", "GL_EXT_semaphore_fd"} {
-		if !c.Has(name) {
+		if !c.HasExtension(name) {
 			return fmt.Errorf("%s lacks %s", c.Renderer, name)
 		}
 	}

@@ -16,14 +16,14 @@ var liveFences atomic.Int64
 
 // Insert replaces the fence with a new one that follows the commands so far. It flushes GL, so that other threads and
 // APIs can wait for the fence.
-func (f *Fence) Set() {
+func (f *Fence) Insert() {
 	f.adopt(gl.FenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0))
 	gl.Flush()
 }
 
 // FollowEvent replaces the fence with one that an OpenCL event signals, and makes later GL commands wait for that fence
 // on the device. It needs GL_ARB_cl_event. The arguments are a cl_context and a cl_event.
-func (f *Fence) Follow(context, event unsafe.Pointer) error {
+func (f *Fence) FollowEvent(context, event unsafe.Pointer) error {
 	f.adopt(gl.CreateSyncFromCLeventARB(context, event, 0))
 	if f.sync == 0 {
 		return errors.Join(errors.New("glCreateSyncFromCLeventARB made no fence"), check("make a fence of an event"))
@@ -59,7 +59,7 @@ func (f *Fence) Wait() error {
 }
 
 // Signaled reports whether the fence is signalled, without waiting.
-func (f *Fence) Passed() bool {
+func (f *Fence) Signaled() bool {
 	if f.sync != 0 && gl.ClientWaitSync(f.sync, 0, 0) != gl.TIMEOUT_EXPIRED {
 		f.Close()
 	}

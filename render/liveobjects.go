@@ -43,7 +43,7 @@ func nextName(reserve, free func(int32, *uint32)) (name uint32) {
 // FreeDeviceMemory returns the bytes of GPU memory that no process is using, or zero if the driver does not report that.
 func (c *Context) FreeDeviceMemory() int {
 	const availableKiB = 0x9049
-	if !c.Has("GL_NVX_gpu_memory_info") || c.Software() {
+	if !c.HasExtension("GL_NVX_gpu_memory_info") || c.Software() {
 		return 0
 	}
 	return getInteger(availableKiB) << 10

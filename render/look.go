@@ -23,7 +23,7 @@ type Look struct {
 }
 
 // DefaultLook shows a picture as it would look in a file, except that NaN and infinity are marked.
-func PlainLook() Look { return Look{Gamma: 1, Checker: true, MarkInvalid: true} }
+func DefaultLook() Look { return Look{Gamma: 1, Checker: true, MarkInvalid: true} }
 
 // Channel says which part of each pixel is shown.
 type Channel int
@@ -69,8 +69,8 @@ type Pane struct {
 	At   Placement
 	Clip image.Rectangle
 	// If Reference has a texture, the pane shows the absolute difference from that texture, multiplied by Gain.
-	Minus Layer
-	Gain  float64
+	Reference Layer
+	Gain      float64
 }
 
 func boolToFloat(b bool) float64 {
@@ -110,7 +110,7 @@ func (p *Painter) lookProgram(features lookFeatures) *program {
 // ShowPane draws a pane over what Show has drawn on the window.
 func (p *Painter) ShowPane(window pixel.Size, pane Pane, look Look) error {
 	at := pane.At
-	showsDifference := pane.Minus.Texture != nil
+	showsDifference := pane.Reference.Texture != nil
 	area := at.coveredArea(pane.Size, window).Intersect(pane.Clip)
 	if area.Empty() {
 		return nil
@@ -141,9 +141,9 @@ func (p *Painter) ShowPane(window pixel.Size, pane Pane, look Look) error {
 	shader.set("shown", boolToFloat(look.MarkInvalid), boolToFloat(look.MarkBelow), boolToFloat(look.Checker && look.Channel == Color), boolToFloat(look.FalseColor))
 	shader.set("weights", w[0], w[1], w[2], w[3])
 	if showsDifference {
-		shader.set("compare", pane.Gain, pane.recodeFrom(pane.Minus), 0, 0)
+		shader.set("compare", pane.Gain, pane.recodeFrom(pane.Reference), 0, 0)
 		gl.Uniform1i(shader.uniform("reference"), 1)
-		gl.BindTextureUnit(1, pane.Minus.Texture.name)
+		gl.BindTextureUnit(1, pane.Reference.Texture.name)
 		defer gl.BindTextureUnit(1, 0)
 	}
 

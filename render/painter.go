@@ -42,7 +42,7 @@ func NewPainter() *Painter {
 		mesh:          program{files: []string{"mesh.vert", "mesh.frag"}},
 		glow:          program{files: []string{"fullscreen.vert", "glow.frag"}},
 		stats:         program{files: []string{"stats.comp values.glsl"}},
-		convertColors: program{files: []string{"fullscreen.vert", "color.frag values.glsl"}, macros: colorspace.Source},
+		convertColors: program{files: []string{"fullscreen.vert", "color.frag values.glsl"}, macros: colorspace.ShaderSource},
 		looks:         map[lookFeatures]*program{},
 		hasCompute:    10*getInteger(gl.MAJOR_VERSION)+getInteger(gl.MINOR_VERSION) >= 43,
 	}

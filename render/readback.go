@@ -10,16 +10,16 @@ import (
 )
 
 // AreaReadback reads a part of a texture as floats, and never waits for the device. The zero value is ready to use.
-type Peek struct {
+type AreaReadback struct {
 	transfer *Transfer
 	size     pixel.Size // of the read that is under way
 }
 
 // Busy reports whether a read has been started and its result not yet taken.
-func (r *Peek) Busy() bool { return r.size != pixel.Size{} }
+func (r *AreaReadback) Busy() bool { return r.size != pixel.Size{} }
 
 // Start queues a read of an area, which must lie within the texture.
-func (r *Peek) Start(t *Texture, area image.Rectangle) (err error) {
+func (r *AreaReadback) Start(t *Texture, area image.Rectangle) (err error) {
 	size := pixel.Size{W: area.Dx(), H: area.Dy()}
 	bytes := size.Pixels() * pixel.RGBA32F.Bytes()
 	if r.transfer == nil || len(r.transfer.Bytes) < bytes {
@@ -35,14 +35,14 @@ func (r *Peek) Start(t *Texture, area image.Rectangle) (err error) {
 	if err := t.packArea(area, pixel.RGBA32F, nil); err != nil {
 		return err
 	}
-	r.transfer.copied.Set()
+	r.transfer.copied.Insert()
 	r.size = size
 	return nil
 }
 
 // Take returns the pixels if they have arrived, and otherwise nil.
-func (r *Peek) Take() *pixel.Image {
-	if !r.Busy() || !r.transfer.copied.Passed() {
+func (r *AreaReadback) Take() *pixel.Image {
+	if !r.Busy() || !r.transfer.copied.Signaled() {
 		return nil
 	}
 	m := pixel.NewImage(r.size, pixel.RGBA32F)
@@ -52,11 +52,11 @@ func (r *Peek) Take() *pixel.Image {
 }
 
 // Close frees the memory.
-func (r *Peek) Close() {
+func (r *AreaReadback) Close() {
 	if r.transfer != nil {
 		r.transfer.Close()
 	}
-	*r = Peek{}
+	*r = AreaReadback{}
 }
 
 // ReadArea waits for a part of the texture, and returns it in the texture's own format.

@@ -25,7 +25,7 @@ func Current() (*Context, error) {
 
 // WithSavedState runs work in a context whose state belongs to another program, and then restores that state, including
 // the pending errors. work may use textures, buffers and staging. A GL error that work leaves counts as its failure.
-func (c *Context) Visit(work func() error) error {
+func (c *Context) WithSavedState(work func() error) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	if !c.IsCurrent() {
@@ -39,7 +39,7 @@ func (c *Context) Visit(work func() error) error {
 		before := setPixelStore(key, 0)
 		defer setPixelStore(key, before)
 	}
-	if c.Has("GL_MESA_pack_invert") {
+	if c.HasExtension("GL_MESA_pack_invert") {
 		const packInvert = 0x8758
 		before := setPixelStore(packInvert, 0)
 		defer setPixelStore(packInvert, before)

@@ -28,7 +28,7 @@ type Shader struct {
 // NewShader builds a shader from GLSL or SPIR-V. The error for a mistake in the source names the user's file and line.
 func (c *Context) NewShader(src *source.Source) (s *Shader, err error) {
 	for _, name := range []string{"GL_ARB_compute_shader", "GL_ARB_program_interface_query", "GL_ARB_clear_texture"} {
-		if !c.Has(name) {
+		if !c.HasExtension(name) {
 			return nil, fmt.Errorf("%s needs GL 4.4, and %s (GL %s) lacks %s; update its driver, or set LIBGL_ALWAYS_SOFTWARE=1", src.Name(), c.Renderer, c.Version, name)
 		}
 	}
@@ -67,7 +67,7 @@ func (s *Shader) compileGLSL(c *Context, src *source.Source) (err error) {
 	}
 
 	linked := s.reflect()
-	linked.Has = c.Has
+	linked.Has = c.HasExtension
 	s.Warnings = text.Warnings(log)
 	s.Shader, err = text.Reflect(linked)
 	if err != nil {
@@ -84,7 +84,7 @@ func (s *Shader) loadSPIRV(c *Context, src *source.Source) (err error) {
 	if err != nil {
 		return err
 	}
-	if !c.Has("GL_ARB_gl_spirv") {
+	if !c.HasExtension("GL_ARB_gl_spirv") {
 		return fmt.Errorf("%s is a shader in SPIR-V, and %s lacks GL_ARB_gl_spirv; give its GLSL instead", src.Name(), c.Renderer)
 	}
 

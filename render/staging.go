@@ -69,7 +69,7 @@ func (s *Staging) Download() {
 	} else {
 		gl.CopyNamedBufferSubData(s.buffer.name, s.staged.name, 0, 0, len(s.bytes))
 	}
-	s.copied.Set()
+	s.copied.Insert()
 }
 
 // Upload queues a copy from the mapped memory to the object.
@@ -79,7 +79,7 @@ func (s *Staging) Upload() {
 	} else {
 		gl.CopyNamedBufferSubData(s.staged.name, s.buffer.name, 0, 0, len(s.bytes))
 	}
-	s.copied.Set()
+	s.copied.Insert()
 }
 
 // Close frees the memory.

@@ -27,18 +27,18 @@ type statsResults struct {
 const statsBytes = int(unsafe.Sizeof(statsResults{}))
 
 // StatsQuery computes a picture's statistics on the device, and never waits for them. The zero value is ready to use.
-type Gauge struct {
+type StatsQuery struct {
 	results  *Buffer
 	readback *Transfer
 	pending  *stats.Stats
 }
 
 // CanMeasure reports whether GL has the compute shaders that Measure needs.
-func (p *Painter) Measures() bool { return p.hasCompute }
+func (p *Painter) CanMeasure() bool { return p.hasCompute }
 
 // Measure starts a query on an area of a layer. If reference has a texture, which must be of the same size, the query
 // measures the absolute difference between the two. The histograms run from low to high.
-func (p *Painter) Measure(q *Gauge, layer, reference Layer, area image.Rectangle, low, high float64) (err error) {
+func (p *Painter) Measure(q *StatsQuery, layer, reference Layer, area image.Rectangle, low, high float64) (err error) {
 	if q.results == nil {
 		q.readback, err = NewTransfer(statsBytes)
 		if err != nil {
@@ -57,7 +57,7 @@ func (p *Painter) Measure(q *Gauge, layer, reference Layer, area image.Rectangle
 	p.stats.set("region", float64(area.Min.X), float64(area.Min.Y), float64(area.Dx()), float64(area.Dy()))
 	p.stats.set("range", low, stats.Bins/(high-low), 0, 0)
 	other := cmp.Or(reference.Texture, layer.Texture)
-	p.stats.set("compare", boolToFloat(reference.Texture != nil), layer.recodeFrom(reference), float64(stats.Slack(layer.Texture.Format(), other.Format())), 0)
+	p.stats.set("compare", boolToFloat(reference.Texture != nil), layer.recodeFrom(reference), float64(stats.Tolerance(layer.Texture.Format(), other.Format())), 0)
 	for unit, t := range []*Texture{layer.Texture, other} {
 		gl.BindTextureUnit(uint32(unit), t.name)
 		defer gl.BindTextureUnit(uint32(unit), 0)
@@ -68,7 +68,7 @@ func (p *Painter) Measure(q *Gauge, layer, reference Layer, area image.Rectangle
 	gl.DispatchCompute(statsGroups, 1, 1)
 	gl.MemoryBarrier(gl.BUFFER_UPDATE_BARRIER_BIT)
 	gl.CopyNamedBufferSubData(q.results.name, q.readback.staged.name, 0, 0, statsBytes)
-	q.readback.copied.Set()
+	q.readback.copied.Insert()
 
 	q.pending = stats.New(low, high)
 	q.pending.Pixels = area.Dx() * area.Dy()
@@ -76,8 +76,8 @@ func (p *Painter) Measure(q *Gauge, layer, reference Layer, area image.Rectangle
 }
 
 // Take returns the statistics if they have arrived, and otherwise nil.
-func (q *Gauge) Take() *stats.Stats {
-	if q.pending == nil || !q.readback.copied.Passed() {
+func (q *StatsQuery) Take() *stats.Stats {
+	if q.pending == nil || !q.readback.copied.Signaled() {
 		return nil
 	}
 
@@ -108,10 +108,10 @@ func (q *Gauge) Take() *stats.Stats {
 }
 
 // Close frees the memory.
-func (q *Gauge) Close() {
+func (q *StatsQuery) Close() {
 	if q.readback != nil {
 		q.readback.Close()
 	}
 	q.results.Close()
-	*q = Gauge{}
+	*q = StatsQuery{}
 }

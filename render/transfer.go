@@ -30,22 +30,22 @@ func (t *Transfer) checkSize(texture *Texture) error {
 }
 
 // Upload queues a copy from Bytes into the texture. The pixels must have the texture's size and format.
-func (t *Transfer) Send(to *Texture) error {
+func (t *Transfer) Upload(to *Texture) error {
 	if err := cmp.Or(t.checkSize(to), to.token.WriteInGL()); err != nil {
 		return err
 	}
 	to.unpackFrom(t.staged)
-	t.copied.Set()
+	t.copied.Insert()
 	return check("write a texture")
 }
 
 // Download queues a copy from the texture into Bytes.
-func (t *Transfer) Fetch(from *Texture) error {
+func (t *Transfer) Download(from *Texture) error {
 	if err := cmp.Or(t.checkSize(from), from.token.ReadInGL()); err != nil {
 		return err
 	}
 	from.packInto(t.staged)
-	t.copied.Set()
+	t.copied.Insert()
 	return check("read a texture")
 }
 

@@ -13,7 +13,7 @@ const batchVertexBytes = 20 // x, y, u and v as floats, and RGBA as bytes
 
 // TriangleBatch collects the textured triangles of a user interface, and draws them from a single upload.
 // It never queries GL's state.
-type Flats struct {
+type TriangleBatch struct {
 	vertices, indices []byte
 	draws             []drawCall
 	firstVertex       int // where the last list starts in vertices, counted in vertices
@@ -31,7 +31,7 @@ type drawCall struct {
 }
 
 // AddList starts a new list of vertices and their 16-bit indices.
-func (b *Flats) Add(vertices, indices []byte) {
+func (b *TriangleBatch) AddList(vertices, indices []byte) {
 	b.firstVertex = len(b.vertices) / batchVertexBytes
 	b.firstIndex = len(b.indices)
 	b.vertices = append(b.vertices, vertices...)
@@ -39,14 +39,14 @@ func (b *Flats) Add(vertices, indices []byte) {
 }
 
 // AddDraw adds a draw of count indices from the last list, starting at index. vertex is added to each index.
-func (b *Flats) Use(texture uint32, clip image.Rectangle, vertex, index, count int) {
+func (b *TriangleBatch) AddDraw(texture uint32, clip image.Rectangle, vertex, index, count int) {
 	if count > 0 && !clip.Empty() {
 		b.draws = append(b.draws, drawCall{clip, texture, b.firstVertex + vertex, b.firstIndex + 2*index, count})
 	}
 }
 
 // Clear empties the batch.
-func (b *Flats) Clear() {
+func (b *TriangleBatch) Clear() {
 	b.draws = b.draws[:0]
 	b.vertices = b.vertices[:0]
 	b.indices = b.indices[:0]
@@ -54,10 +54,10 @@ func (b *Flats) Clear() {
 }
 
 // Empty reports whether there is nothing to draw.
-func (b *Flats) Empty() bool { return len(b.draws) == 0 }
+func (b *TriangleBatch) Empty() bool { return len(b.draws) == 0 }
 
 // Draw blends the triangles over the bound framebuffer. After a Draw, nothing may be added until the next Clear.
-func (b *Flats) Draw(size pixel.Size) error {
+func (b *TriangleBatch) Draw(size pixel.Size) error {
 	if b.Empty() {
 		return nil
 	}
@@ -96,7 +96,7 @@ func (b *Flats) Draw(size pixel.Size) error {
 	return nil
 }
 
-func (b *Flats) create() {
+func (b *TriangleBatch) create() {
 	b.program.files = []string{"ui.vert", "ui.frag"}
 	gl.CreateVertexArrays(1, &b.array)
 	gl.CreateBuffers(1, &b.buffer)
@@ -112,9 +112,9 @@ func (b *Flats) create() {
 }
 
 // Close frees the GL objects that drawing has made.
-func (b *Flats) Close() {
+func (b *TriangleBatch) Close() {
 	b.program.close()
 	gl.DeleteVertexArrays(1, &b.array)
 	gl.DeleteBuffers(1, &b.buffer)
-	*b = Flats{}
+	*b = TriangleBatch{}
 }

@@ -60,7 +60,7 @@ func newSampler(how pixel.Sampling) (name uint32) {
 	}
 	wrap := int32(gl.CLAMP_TO_EDGE)
 	switch how.Outside {
-	case pixel.Border:
+	case pixel.ClampToBorder:
 		wrap = gl.CLAMP_TO_BORDER
 	case pixel.Repeat:
 		wrap = gl.REPEAT
@@ -102,7 +102,7 @@ func (s *Shader) setUniform(u *shader.Uniform, value []byte) {
 	data := unsafe.Pointer(&value[0])
 	switch {
 	case u.Block > 0:
-		u.Lay(s.blocks[u.Block-1].bytes, value)
+		u.CopyToBlock(s.blocks[u.Block-1].bytes, value)
 	case !u.Located:
 	case t.Columns > 1 && t.Scalar == "double":
 		doubleMatrices[t.Columns-2][t.Rows-2](s.name, at, count, false, (*float64)(data))

@@ -27,16 +27,16 @@ func (o *overlay) beside(name string) string {
 func (o *overlay) askToOpen() {
 	o.ask(question{title: "Open a picture, video, kernel, table or pipeline", verb: "Open", start: o.beside(""), footage: true, answer: func(path string) { o.viewer.Browser.Open(path) },
 		wanted: func(name string) bool {
-			return footage.Named(name) || footage.IsTable(name) || source.Named(name) || pipelinefile.Named(name)
+			return footage.HasExtension(name) || footage.IsTable(name) || source.HasExtension(name) || pipelinefile.HasExtension(name)
 		}})
 }
 
 func (o *overlay) askForKernel(use func(ref string)) {
-	o.ask(question{title: "Choose a kernel", verb: "Open", wanted: source.Named, answer: use})
+	o.ask(question{title: "Choose a kernel", verb: "Open", wanted: source.HasExtension, answer: use})
 }
 
 func (o *overlay) askForInput(input int) {
-	o.ask(question{title: "Choose a picture or video", verb: "Open", start: o.beside(""), footage: true, wanted: footage.Named,
+	o.ask(question{title: "Choose a picture or video", verb: "Open", start: o.beside(""), footage: true, wanted: footage.HasExtension,
 		answer: func(path string) { o.viewer.Inputs.Load(input, path) }})
 }
 
@@ -62,7 +62,7 @@ func (o *overlay) askToSaveSource(s *editor.Buffer) {
 	if s.ReadOnly {
 		start = s.Path[strings.LastIndex(s.Path, " ")+1:]
 	}
-	o.ask(question{title: "Save the source", verb: "Save", start: start, ending: cmp.Or(filepath.Ext(start), ".cl"), wanted: source.Named, answer: func(path string) { o.viewer.Saver.SaveSourceAs(s, path) }})
+	o.ask(question{title: "Save the source", verb: "Save", start: start, ending: cmp.Or(filepath.Ext(start), ".cl"), wanted: source.HasExtension, answer: func(path string) { o.viewer.Saver.SaveSourceAs(s, path) }})
 }
 
 func (o *overlay) savePipeline() {
@@ -74,12 +74,12 @@ func (o *overlay) savePipeline() {
 }
 
 func (o *overlay) askToSavePipeline() {
-	o.ask(question{title: "Save the pipeline", verb: "Save", start: cmp.Or(o.status.File, "pipeline"), ending: ".toml", wanted: pipelinefile.Named,
+	o.ask(question{title: "Save the pipeline", verb: "Save", start: cmp.Or(o.status.File, "pipeline"), ending: ".toml", wanted: pipelinefile.HasExtension,
 		answer: func(path string) { o.viewer.Saver.SavePipeline(path) }})
 }
 
 func (o *overlay) askToExport() {
-	o.ask(question{title: "Export the picture; the ending chooses the format", verb: "Export", start: "out", ending: ".png", wanted: footage.Named,
+	o.ask(question{title: "Export the picture; the ending chooses the format", verb: "Export", start: "out", ending: ".png", wanted: footage.HasExtension,
 		answer: func(path string) { o.viewer.Exporter.ExportPicture(path) }})
 }
 
@@ -89,7 +89,7 @@ func (o *overlay) askToExportFrames() {
 		return frames.Range{First: int(max(ends[0], 0)), Last: int(max(ends[0], ends[1], 0))}
 	}
 	o.ask(question{
-		title: "Export a video, or pictures with a number as in out%04d.png", verb: "Export", start: "out", ending: ".mp4", wanted: footage.Named,
+		title: "Export a video, or pictures with a number as in out%04d.png", verb: "Export", start: "out", ending: ".mp4", wanted: footage.HasExtension,
 		more: func() {
 			o.label("Frames")
 			imgui.SetNextItemWidth(o.px(200))
@@ -104,8 +104,8 @@ func (o *overlay) askToExportFrames() {
 func numbered(path string, r frames.Range) (pattern, taken string) {
 	p := frames.Pattern(path)
 	ending := filepath.Ext(path)
-	if !video.Named(path) && !p.Numbered() {
-		p = frames.Pattern(frames.Literal(strings.TrimSuffix(path, ending)) + "%04d" + ending)
+	if !video.HasExtension(path) && !p.Numbered() {
+		p = frames.Pattern(frames.Escape(strings.TrimSuffix(path, ending)) + "%04d" + ending)
 	}
 	if !p.Numbered() {
 		r.Last = r.First

@@ -105,7 +105,7 @@ func (o *overlay) viewCommands() []command {
 		channel("Alpha", "A", imgui.KeyA, render.Alpha), channel("Luma", "L", imgui.KeyL, render.Luma),
 		{name: "Brighter", keys: "]", chord: imgui.KeyRightBracket, repeats: true, run: func() { look.Exposure += 0.5 }},
 		{name: "Darker", keys: "[", chord: imgui.KeyLeftBracket, repeats: true, run: func() { look.Exposure -= 0.5 }},
-		{name: "Plain look", keys: "0", chord: imgui.Key0, run: func() { *look = render.PlainLook() }},
+		{name: "Plain look", keys: "0", chord: imgui.Key0, run: func() { *look = render.DefaultLook() }},
 		{},
 		comparison("Wipe", "W", imgui.KeyW, inspector.Wipe), comparison("Side by side", "S", imgui.KeyS, inspector.SideBySide),
 		comparison("Flicker", "K", imgui.KeyK, inspector.Flicker), comparison("Difference", "D", imgui.KeyD, inspector.Difference),

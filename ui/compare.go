@@ -35,7 +35,7 @@ func (o *overlay) refer(to referent) {
 		o.viewer.Inspector.Pin()
 		settle()
 	case aFile:
-		o.ask(question{title: "Compare with a picture or video", footage: true, verb: "Open", start: o.beside(""), wanted: footage.Named, answer: func(path string) {
+		o.ask(question{title: "Compare with a picture or video", footage: true, verb: "Open", start: o.beside(""), wanted: footage.HasExtension, answer: func(path string) {
 			o.viewer.Inspector.CompareWithFile(path)
 			settle()
 		}})

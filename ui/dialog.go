@@ -69,8 +69,8 @@ func (d *dialog) enter(folder string) {
 			names = append(names, name)
 		}
 	}
-	slices.SortFunc(d.entries, files.Natural)
-	slices.SortFunc(names, files.Natural)
+	slices.SortFunc(d.entries, files.CompareNatural)
+	slices.SortFunc(names, files.CompareNatural)
 	d.entries = append(d.entries, names...)
 }
 

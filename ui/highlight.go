@@ -110,7 +110,7 @@ func highlight(path, text string) [][]tint {
 	}
 	before := ""
 	last := plain
-	for at, piece := range source.Pieces(text) {
+	for at, piece := range source.Tokens(text) {
 		t, seen := known[piece]
 		if !seen {
 			t = tintOf(piece, kinds())

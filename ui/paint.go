@@ -25,10 +25,10 @@ func (o *overlay) Paint() {
 
 func (o *overlay) gather(data *imgui.DrawData) {
 	for _, list := range data.CommandLists() {
-		o.flats.Add(bytesAt(list.GetVertexBuffer()), bytesAt(list.GetIndexBuffer()))
+		o.flats.AddList(bytesAt(list.GetVertexBuffer()), bytesAt(list.GetIndexBuffer()))
 		for _, command := range list.Commands() {
 			clip := command.ClipRect()
-			o.flats.Use(uint32(command.TexID()), image.Rectangle{Min: image.Pt(int(clip.X), int(clip.Y)), Max: image.Pt(int(clip.Z), int(clip.W))},
+			o.flats.AddDraw(uint32(command.TexID()), image.Rectangle{Min: image.Pt(int(clip.X), int(clip.Y)), Max: image.Pt(int(clip.Z), int(clip.W))},
 				int(command.VtxOffset()), int(command.IdxOffset()), int(command.ElemCount()))
 		}
 	}

@@ -78,7 +78,7 @@ func (o *overlay) savePrefs() {
 	}
 	p.Width, p.Height, p.Layout = int(o.dock.size.X), int(o.dock.size.Y), imgui.SaveIniSettingsToMemory()
 	if data, err := json.MarshalIndent(p, "", "  "); err == nil {
-		_ = files.WriteOwn(prefsFile(), data) // the next start then has the first arrangement
+		_ = files.WriteInPrivateFolder(prefsFile(), data) // the next start then has the first arrangement
 	}
 }
 

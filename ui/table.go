@@ -90,7 +90,7 @@ func (o *overlay) elements(a debugger.Buffer) {
 			}
 			for c := range a.Type.Width {
 				imgui.TableNextColumn()
-				text(binding.Spell(data[(i-have.From)*a.ElementBytes+c*a.Type.ScalarBytes():], a.Type))
+				text(binding.FormatScalar(data[(i-have.From)*a.ElementBytes+c*a.Type.ScalarBytes():], a.Type))
 			}
 		}
 	})

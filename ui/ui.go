@@ -23,7 +23,7 @@ import (
 type overlay struct {
 	theme
 	window   *window.Window
-	flats    render.Flats
+	flats    render.TriangleBatch
 	prefs    prefs
 	commands []menu
 
@@ -62,7 +62,7 @@ func New(w *window.Window) (app.Overlay, error) {
 	io.SetConfigFlags(imgui.ConfigFlagsDockingEnable)
 	io.SetConfigInputTextCursorBlink(false) // nothing is drawn between events
 	io.SetConfigWindowsMoveFromTitleBarOnly(true)
-	o := &overlay{theme: newTheme(), window: w, scrutiny: inspector.Request{Look: render.PlainLook(), Wipe: 0.5, Gain: 1}}
+	o := &overlay{theme: newTheme(), window: w, scrutiny: inspector.Request{Look: render.DefaultLook(), Wipe: 0.5, Gain: 1}}
 	imgui.SetAssertHandler(o.stumble)
 	o.commands = o.menus()
 	o.loadPrefs()

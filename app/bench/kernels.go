@@ -104,7 +104,7 @@ func (job KernelsJob) checkOutput(w *workspace.Workspace) error {
 	if job.Output == "" {
 		return nil
 	}
-	if _, err := imagefile.Describe(job.Output); err != nil {
+	if _, err := imagefile.OutputFormat(job.Output); err != nil {
 		return workspace.UsageError{Err: err}
 	}
 

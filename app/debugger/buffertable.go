@@ -41,7 +41,7 @@ func NewBufferTable(parts Parts) *BufferTable { return &BufferTable{parts: parts
 func (t *BufferTable) Buffers() (buffers []Buffer) {
 	e := t.parts.Engine
 	for place, n := range e.Chain {
-		for _, pass := range n.Kernel.All() {
+		for _, pass := range n.Kernel.AllPasses() {
 			for i, arg := range pass.Args {
 				if !arg.Role.Geometry() {
 					continue

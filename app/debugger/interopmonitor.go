@@ -51,7 +51,7 @@ func (m *InteropMonitor) startRecording() {
 	player := m.parts.Player
 	e.Tracer = engine.NewTracer(e.GL, player.Shown().Run)
 	if !player.Halted() && !player.Animating() && !player.Busy() && e.Plan != nil {
-		e.Schedule.Forget()
+		e.Schedule.InvalidateAll()
 		player.RequestRerun()
 	}
 }

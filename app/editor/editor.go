@@ -72,7 +72,7 @@ func (e *Editor) Open(file source.File) *Buffer {
 // NewUntitled adds a buffer for a new file in the current folder, under a name that is not taken. It returns the path.
 func (e *Editor) NewUntitled(name, text string) string {
 	isOpen := func(path string) bool { return e.Find(files.Canonical(path)) != nil }
-	path := files.Unused(name+".cl", isOpen)
+	path := files.UnusedName(name+".cl", isOpen)
 	e.add(&Buffer{Path: path, Text: text, Untitled: true, key: files.Canonical(path)})
 	return path
 }

@@ -49,7 +49,7 @@ func backUpIfNotUTF8(path string, data []byte) (note string, err error) {
 	if utf8.Valid(data) {
 		return "", nil
 	}
-	backup, err := files.KeepBeside(path, "before", data)
+	backup, err := files.WriteBackup(path, "before", data)
 	return " as UTF-8; the file as it was is in " + backup, err
 }
 
@@ -101,12 +101,12 @@ func (e *Editor) ResolveConflict(b *Buffer, keep Version) {
 		return
 	case keep == WindowVersion && (err == nil || diskData != nil):
 		// Bytes that are not text can still be set aside.
-		backup, err = files.KeepBeside(b.key, "disk", diskData)
+		backup, err = files.WriteBackup(b.key, "disk", diskData)
 		if err == nil {
 			err = e.write(b, b.key, diskData)
 		}
 	case keep == DiskVersion && err == nil:
-		backup, err = files.KeepBeside(b.key, "editor", encodeLike(b.Text, diskData))
+		backup, err = files.WriteBackup(b.key, "editor", encodeLike(b.Text, diskData))
 		if err == nil {
 			b.replaceText(diskText)
 			e.OnRebuild(b.key)

@@ -22,12 +22,12 @@ func (e Encoding) NeedsBackground(picture *pixel.Image, options Options) bool {
 	if picture.Opaque() || e.SourceInfo.Data {
 		return false
 	}
-	return e.inputHasAlpha || options.Alpha == video.AlphaKeep || picture.HidesAPart()
+	return e.inputHasAlpha || options.Alpha == video.AlphaKeep || picture.HasAlphaMask()
 }
 
 // MaskNote returns a note if the picture's alpha is a mask and a node has not weighed colours by it. Otherwise it is empty.
 func (e Encoding) MaskNote(picture *pixel.Image) string {
-	if e.maskNote == "" || picture.Opaque() || !picture.HidesAPart() {
+	if e.maskNote == "" || picture.Opaque() || !picture.HasAlphaMask() {
 		return ""
 	}
 	return e.maskNote

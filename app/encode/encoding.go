@@ -35,7 +35,7 @@ type Encoding struct {
 // For returns the encoding of the named output. Unless the options say otherwise, the output keeps the depth and the colours
 // of the input that the result comes from.
 func For(w *workspace.Workspace, name string, from workspace.ResultSource, options Options) (Encoding, error) {
-	if from.Measured && !video.Named(name) {
+	if from.Measured && !video.HasExtension(name) {
 		return forMeasurements(name, options)
 	}
 	if len(w.Inputs) == 0 {
@@ -75,7 +75,7 @@ func forGenerated(name string, from workspace.ResultSource, options Options) (En
 	}
 
 	// A format that prefers floats, or that holds raw values, gets full floats. Any other format gets bytes.
-	samples := format.Nearest(pixel.SamplesUint8)
+	samples := format.NearestSamples(pixel.SamplesUint8)
 	if samples.Floating() || format.Raw {
 		samples = pixel.SamplesFloat
 	}
@@ -89,7 +89,7 @@ func forGenerated(name string, from workspace.ResultSource, options Options) (En
 
 // forMeasurements is For a result of measurements. They are written as they are, in floats if the format has floats.
 func forMeasurements(name string, options Options) (Encoding, error) {
-	format, err := imagefile.Describe(name)
+	format, err := imagefile.OutputFormat(name)
 	if err != nil {
 		return Encoding{}, err
 	}
@@ -138,7 +138,7 @@ func (e *Encoding) chooseSamples(name string, in workspace.Input, samples pixel.
 	e.SourceInfo.Samples = samples
 	e.Format = deliveryFormat(samples)
 
-	if video.Named(name) {
+	if video.HasExtension(name) {
 		e.SourceInfo.Whole = false
 		if in.Clip() != nil && in.Picture.Format.Floating() { // Values outside 0..1 must reach the video's encoder.
 			e.Format = pixel.RGBA32F
@@ -162,11 +162,11 @@ func (e *Encoding) convertToTaggedSpace(name string, in workspace.Input) {
 	e.Space = e.SourceInfo.Space.Resolved(e.SourceInfo.Samples.Floating())
 
 	// An untagged video of standard definition keeps its primaries.
-	videoToVideo := video.Named(name) && in.Clip() != nil
+	videoToVideo := video.HasExtension(name) && in.Clip() != nil
 	if videoToVideo && !e.SourceInfo.Space.Tagged() && in.Space().Primaries.StandardDefinition() {
 		e.Space.Primaries = in.Space().Primaries
 	}
-	if colorspace.Between(in.Space(), e.Space).ToneMaps() {
+	if colorspace.NewConversion(in.Space(), e.Space).ToneMaps() {
 		e.Note = "the high dynamic range is tone mapped to sRGB; an .exr keeps it, and so does a .png, .mp4, .mov or .mkv with --depth 16"
 	}
 }
@@ -176,18 +176,18 @@ func taggedSpace(w *workspace.Workspace, name string, in workspace.Input, tags c
 	own := in.Picture.SourceInfo.Space
 	stored := in.Picture.Samples()
 	fromVideo := in.Clip() != nil
-	toVideo := video.Named(name)
+	toVideo := video.HasExtension(name)
 	switch {
-	case toVideo && !fromVideo && !own.HighRange(): // Few players follow unusual tags, so pictures become sRGB.
+	case toVideo && !fromVideo && !own.IsHDR(): // Few players follow unusual tags, so pictures become sRGB.
 		tags = 0
-	case !toVideo && fromVideo && own.HighRange() && options.Depth != pixel.SamplesUint16: // Few viewers show a still in PQ or HLG.
+	case !toVideo && fromVideo && own.IsHDR() && options.Depth != pixel.SamplesUint16: // Few viewers show a still in PQ or HLG.
 		tags = 0
 	}
 	if w.Settings().Transfer == plan.LinearTransfer && !own.Writable() {
 		own = colorspace.Space{Primaries: own.Primaries, Transfer: colorspace.SRGB}
 	}
 
-	output := colorspace.OutputCapabilities{Tags: tags, Floats: samples.Floating(), Coarse: samples.Bytes() < stored.Bytes()}
+	output := colorspace.OutputCapabilities{Tags: tags, Floats: samples.Floating(), FewerBits: samples.Bytes() < stored.Bytes()}
 	chosen := output.Choose(own, stored.Floating())
 	if !in.HasColors() && chosen != own { // Data is not converted, so no other description would be true of it.
 		return colorspace.Space{}

@@ -24,12 +24,12 @@ type Options struct {
 func (o Options) Check(name string) error {
 	format, err := o.fileFormat(name, nil)
 	if err != nil {
-		return fmt.Errorf("%w, or for a video in %s", err, video.Endings)
+		return fmt.Errorf("%w, or for a video in %s", err, video.Extensions)
 	}
 	if o.Depth != 0 && !slices.Contains(format.Samples, o.Depth) {
 		return fmt.Errorf("%s cannot hold --depth %v", name, o.Depth)
 	}
-	if video.Named(name) {
+	if video.HasExtension(name) {
 		return video.CheckCodec(name, o.Codec, o.Quality)
 	}
 	return nil
@@ -43,13 +43,13 @@ func (o Options) PictureWriter() imagefile.Writer {
 // fileFormat describes what a picture or a video of that name can hold. source is the video that the result comes from,
 // and may be nil.
 func (o Options) fileFormat(name string, source *video.Clip) (imagefile.Format, error) {
-	if !video.Named(name) {
-		return imagefile.Describe(name)
+	if !video.HasExtension(name) {
+		return imagefile.OutputFormat(name)
 	}
-	return imagefile.Format{Tags: video.Tags(name, source, o.Codec), Samples: []pixel.SampleType{pixel.SamplesUint8, pixel.SamplesUint16}}, nil
+	return imagefile.Format{Tags: video.SupportedTags(name, source, o.Codec), Samples: []pixel.SampleType{pixel.SamplesUint8, pixel.SamplesUint16}}, nil
 }
 
 // samplesFor returns the --depth, or else the format's sample type that is nearest to the wanted one.
 func (o Options) samplesFor(format imagefile.Format, wanted pixel.SampleType) pixel.SampleType {
-	return cmp.Or(o.Depth, format.Nearest(wanted))
+	return cmp.Or(o.Depth, format.NearestSamples(wanted))
 }

@@ -13,7 +13,7 @@ import (
 // SavePicture writes a result that the engine has delivered for this encoding. It may change the picture's pixels.
 // The notes tell the user what the file does not hold.
 func (e Encoding) SavePicture(name string, picture *pixel.Image, options Options) (notes []string, err error) {
-	format, err := imagefile.Describe(name)
+	format, err := imagefile.OutputFormat(name)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (e Encoding) LostTracksNote(format string, options Options) string {
 	if e.inputClip == nil {
 		return ""
 	}
-	lost := e.inputClip.BesideThePicture(options.Metadata)
+	lost := e.inputClip.NonVideoParts(options.Metadata)
 	if lost == nil {
 		return ""
 	}

@@ -43,7 +43,7 @@ func (f *Frame) Start(w *workspace.Workspace, step Step, goal plan.Goal) {
 		f.waiting = trialInWorker
 	}
 	if link := f.pendingWorker(); link != nil {
-		link.worker.Board.BeginFrame(w.Frame)
+		link.worker.Status.BeginFrame(w.Frame)
 	}
 	if f.options.TryFirst {
 		f.waitInBackground()
@@ -86,7 +86,7 @@ func (f *Frame) InWorker() bool { return f.pendingWorker() != nil }
 // statusPage returns the page of the process that is running the frame.
 func (f *Frame) statusPage() *child.StatusPage {
 	if link := f.pendingWorker(); link != nil {
-		return link.worker.Board
+		return link.worker.Status
 	}
 	return f.engine.StatusPage
 }
@@ -117,7 +117,7 @@ func (f *Frame) watchProcess() (stop func()) {
 func (f *Frame) watchWorker(link *workerLink) (stop func()) {
 	w := link.worker
 	timeout := f.options.Timeout
-	return w.Board.WatchTimeout(timeout, func() { w.Stop(TimeoutError(w.Board, timeout)) })
+	return w.Status.WatchTimeout(timeout, func() { w.Stop(TimeoutError(w.Status, timeout)) })
 }
 
 // TimeoutError names the kernel that has run past the limit.

@@ -73,7 +73,7 @@ func (f *Frame) advance() (mustWait bool) {
 
 	f.waiting = noSlowStep
 	if f.err != nil {
-		e.Schedule.Forget() // Some results may be half written.
+		e.Schedule.InvalidateAll() // Some results may be half written.
 	}
 	return false
 }

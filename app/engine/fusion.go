@@ -12,7 +12,7 @@ import (
 
 // makePlan fuses per-pixel nodes into one launch, unless fusing these same sources has failed before.
 func (e *Engine) makePlan(request plan.Request, chain []*workspace.Node) (*plan.Plan, error) {
-	request.Apart = os.Getenv("KERNELSCOPE_FUSE") == "off"
+	request.NoFusion = os.Getenv("KERNELSCOPE_FUSE") == "off"
 	p, err := plan.Make(request)
 	if err != nil || e.unfusable == nil {
 		return p, err
@@ -22,7 +22,7 @@ func (e *Engine) makePlan(request plan.Request, chain []*workspace.Node) (*plan.
 	if !slices.ContainsFunc(p.Fusions, failedBefore) {
 		return p, nil
 	}
-	request.Apart = true
+	request.NoFusion = true
 	return plan.Make(request)
 }
 

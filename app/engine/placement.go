@@ -52,7 +52,7 @@ func (e *Engine) AttachWorker() error {
 	}
 	replaced, err := e.workers.main.attach()
 	if replaced {
-		e.Schedule.Forget()
+		e.Schedule.InvalidateAll()
 		e.StateIsBlank = e.Plan.Stateful
 	}
 	return err

@@ -22,7 +22,7 @@ func (e *Engine) Prepare(w *workspace.Workspace, size pixel.Size, results ...wor
 		return err
 	}
 	request.Device = e.Bridge.CL.Limits()
-	request.Live = e.Mode.Controls == LiveControls
+	request.Interactive = e.Mode.Controls == LiveControls
 	request.Checked = e.OnFinding != nil
 	if e.Bridge.CL.Device.CPU { // PoCL reports the machine's memory even inside a container that has less.
 		request.Device.Memory = min(request.Device.Memory, memory.HostBytes())
@@ -134,7 +134,7 @@ func (e *Engine) allocate(next *Loaded) (hasNewState bool, err error) {
 			return false, err
 		}
 		next.slots = append(next.slots, s)
-		if resource.Life == plan.State && !e.restoreState(s) {
+		if resource.Lifetime == plan.State && !e.restoreState(s) {
 			hasNewState = true
 		}
 	}
@@ -161,8 +161,8 @@ func (e *Engine) buildStage(s *stage, sources map[int]*source.Source) error {
 	if err != nil {
 		return err
 	}
-	runner.Board = e.StatusPage
-	runner.Found = e.OnFinding
+	runner.Status = e.StatusPage
+	runner.OnFinding = e.OnFinding
 	s.runner = runner
 	return nil
 }
@@ -172,9 +172,9 @@ func (e *Engine) upload(next *Loaded, inputs []workspace.Input) (err error) {
 	for _, s := range next.slots {
 		r := s.resource
 		switch {
-		case r.Life == plan.Input && (e.Mode.Controls == LiveControls || !inputs[r.Input].Moves):
+		case r.Lifetime == plan.Input && (e.Mode.Controls == LiveControls || !inputs[r.Input].Moves):
 			err = s.fill(inputs[r.Input].Picture)
-		case r.Life == plan.List && !e.RunsInWorker():
+		case r.Lifetime == plan.List && !e.RunsInWorker():
 			err = e.Bridge.CL.Write(s.memory, next.Plan.Lists[r.Input])
 		}
 		if err != nil {

@@ -58,7 +58,7 @@ func (e *Engine) saveState() error {
 	}
 	var saved []savedResource
 	for _, s := range e.slots {
-		if s == nil || s.resource.Life != plan.State {
+		if s == nil || s.resource.Lifetime != plan.State {
 			continue
 		}
 		data, err := s.read(e.Bridge.CL)

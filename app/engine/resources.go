@@ -61,7 +61,7 @@ func (e *Engine) prepareBackResult() (err error) {
 
 // InputResource returns the index of the resource that holds an input, or -1 if nothing reads the input.
 func (e *Engine) InputResource(input int) int {
-	return slices.IndexFunc(e.Plan.Resources, func(r plan.Resource) bool { return r.Life == plan.Input && r.Input == input })
+	return slices.IndexFunc(e.Plan.Resources, func(r plan.Resource) bool { return r.Lifetime == plan.Input && r.Input == input })
 }
 
 // InputTexture returns the texture of an input, or nil if nothing reads the input.
@@ -76,14 +76,14 @@ func (e *Engine) InputTexture(input int) *render.Texture {
 // SetInputPicture uploads a new picture for an input. The picture must have the size and format that were planned for.
 func (e *Engine) SetInputPicture(input int, picture *pixel.Image) error {
 	for _, s := range e.slots {
-		if s == nil || s.resource.Life != plan.Input || s.resource.Input != input {
+		if s == nil || s.resource.Lifetime != plan.Input || s.resource.Input != input {
 			continue
 		}
 		if err := s.fill(picture); err != nil {
 			return err
 		}
 	}
-	e.Schedule.NewPixels(input)
+	e.Schedule.FileChanged(input)
 	return nil
 }
 
@@ -97,7 +97,7 @@ func (e *Engine) ReadBuffer(resource, from, to int) ([]byte, error) {
 		data := make([]byte, to-from)
 		return data, e.Bridge.CL.Read(s.memory, from, data)
 	case e.workers.main.loaded == e.Plan:
-		return e.workers.main.worker.Read(worker.Excerpt{Resource: resource, From: from, To: to})
+		return e.workers.main.worker.Read(worker.ReadRequest{Resource: resource, From: from, To: to})
 	}
 	return nil, nil
 }

@@ -24,7 +24,7 @@ func TestRoutes(t *testing.T) {
 }
 
 func TestEmulatedShare(t *testing.T) {
-	if out, inside := testkit.Apart(t); !inside {
+	if out, inside := testkit.InEmulationProcess(t); !inside {
 		if passes := strings.Count(out, "--- PASS"); passes < 3*len(suite) {
 			t.Fatalf("%d cases passed:\n%s", passes, out)
 		}

@@ -72,11 +72,11 @@ func (e *Engine) dispatch(d *plan.Dispatch) error {
 	convertsInputs, convertsOutputs := shader.Converts(args)
 	conversion := ShaderTiming{Dispatch: d, IsConversion: true}
 
-	if err := e.timeIf(convertsInputs, conversion, func() error { return shader.Ready(args) }); err != nil {
+	if err := e.timeIf(convertsInputs, conversion, func() error { return shader.Prepare(args) }); err != nil {
 		return err
 	}
 	runErr := e.timeIf(true, ShaderTiming{Dispatch: d}, func() error { return shader.Dispatch(args, d.Groups()) })
-	deliverErr := e.timeIf(convertsOutputs, conversion, func() error { return shader.Deliver(args) })
+	deliverErr := e.timeIf(convertsOutputs, conversion, func() error { return shader.StoreResults(args) })
 	return cmp.Or(runErr, deliverErr)
 }
 
@@ -111,7 +111,7 @@ func (e *Engine) shaderArguments(d *plan.Dispatch) []render.Argument {
 	run.args = run.args[:0]
 	for i := range d.Args {
 		arg := &d.Args[i]
-		given := render.Argument{Dirty: !d.Clears, White: d.White}
+		given := render.Argument{SkipClear: !d.Clears, White: d.White}
 		if i == len(run.encoded) {
 			run.encoded = append(run.encoded, nil)
 		}
@@ -127,7 +127,7 @@ func (e *Engine) shaderArguments(d *plan.Dispatch) []render.Argument {
 			given.Value = e.frame.values.Encode(arg, run.encoded[i])
 		}
 		if start := d.Starts[i]; start >= 0 {
-			given.Start = e.slots[start].texture
+			given.Initial = e.slots[start].texture
 		}
 		run.args = append(run.args, given)
 	}

@@ -26,7 +26,7 @@ type slot struct {
 func (e *Engine) newSlot(r plan.Resource) (s *slot, err error) {
 	s = &slot{resource: r}
 	inWorker := e.RunsInWorker()
-	neededByGL := r.GL && (r.Life != plan.Input || r.Shaded)
+	neededByGL := r.GL && (r.Lifetime != plan.Input || r.UsedByShader)
 	switch {
 	case inWorker && !neededByGL:
 	case inWorker && r.Layout.Storage != plan.Image:

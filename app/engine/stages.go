@@ -38,10 +38,10 @@ func (e *Engine) beginFrame(w *workspace.Workspace, step Step, goal plan.Goal) {
 	}
 	if w.Camera != frame.camera {
 		frame.camera = w.Camera
-		e.Schedule.NewCamera()
+		e.Schedule.CameraMoved()
 	}
 	if e.Mode.Rerun == AllNodes {
-		e.Schedule.Forget()
+		e.Schedule.InvalidateAll()
 	}
 	e.Schedule.Choose(&frame.values, goal)
 	e.StateIsBlank = false
@@ -59,7 +59,7 @@ func (e *Engine) swapFeedback() {
 		a.memory, b.memory = b.memory, a.memory
 	}
 	e.frame.swapPending = !e.frame.swapPending
-	e.Schedule.Ticked()
+	e.Schedule.ClockAdvanced()
 }
 
 func (e *Engine) hasKernelsToRun(s *stage) bool {

@@ -22,7 +22,7 @@ func NewFileTracer(path string) (*Tracer, error) {
 	if path == "" {
 		return nil, nil
 	}
-	return &Tracer{file: &traceFile{path: path}}, trace.Check(path)
+	return &Tracer{file: &traceFile{path: path}}, trace.CheckPath(path)
 }
 
 // WritesFile reports whether the tracer came from NewFileTracer.
@@ -56,7 +56,7 @@ func (e *Engine) SaveTrace() error {
 func (t *Tracer) SaveAfterFault() error {
 	ending := filepath.Ext(t.file.path)
 	path := strings.TrimSuffix(t.file.path, ending) + ".fault" + ending
-	return t.file.save(files.Unused(path, nil))
+	return t.file.save(files.UnusedName(path, nil))
 }
 
 func (f *traceFile) save(path string) error { return f.spans.Save(path, "viewer", f.facts) }

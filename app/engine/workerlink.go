@@ -37,15 +37,15 @@ func (l *workerLink) attach() (replaced bool, err error) {
 
 // stageRequest asks a worker to run one stage. Each of its In and Out transfers has a range of the shared memory.
 type stageRequest struct {
-	worker.Stage
+	worker.RunRequest
 	inData [][]byte // The bytes of each In transfer.
 	bytes  int      // The shared memory that all transfers need together.
 }
 
-func (r *stageRequest) reserve(resource, bytes int) worker.Move {
+func (r *stageRequest) reserve(resource, bytes int) worker.SharedRange {
 	from := r.bytes
 	r.bytes += bytes
-	return worker.Move{Resource: resource, From: from, To: r.bytes}
+	return worker.SharedRange{Resource: resource, From: from, To: r.bytes}
 }
 
 func (r *stageRequest) send(resource int, data []byte) {
@@ -55,9 +55,9 @@ func (r *stageRequest) send(resource int, data []byte) {
 
 // run sends the plan and the input pictures that the worker lacks, and waits for the stage. The request's Out transfers
 // are then in the shared memory.
-func (l *workerLink) run(e *Engine, request *stageRequest) (outcome worker.Outcome, err error) {
+func (l *workerLink) run(e *Engine, request *stageRequest) (outcome worker.RunResult, err error) {
 	if l.loaded != e.Plan {
-		if err := l.worker.Load(worker.Load{Tenant: l.planID, Plan: e.Plan, Sources: e.sources}); err != nil {
+		if err := l.worker.Load(worker.LoadRequest{PlanID: l.planID, Plan: e.Plan, Sources: e.sources}); err != nil {
 			return outcome, err
 		}
 		l.loaded = e.Plan
@@ -70,7 +70,7 @@ func (l *workerLink) run(e *Engine, request *stageRequest) (outcome worker.Outco
 		}
 	}
 
-	l.shared, err = l.worker.Room(request.bytes)
+	l.shared, err = l.worker.SharedMemory(request.bytes)
 	if err != nil {
 		clear(l.sent)
 		return outcome, err
@@ -78,14 +78,14 @@ func (l *workerLink) run(e *Engine, request *stageRequest) (outcome worker.Outco
 	for i, transfer := range request.In {
 		copy(l.shared[transfer.From:transfer.To], request.inData[i])
 	}
-	request.Tenant = l.planID
+	request.PlanID = l.planID
 	request.Check = e.OnFinding != nil
-	return l.worker.Run(request.Stage)
+	return l.worker.Run(request.RunRequest)
 }
 
 // packStage takes the place of the acquire. It sends what GL has drawn, and asks for what the kernels write and GL will read.
 func (e *Engine) packStage(index int, values plan.Values) (*stageRequest, error) {
-	request := &stageRequest{Stage: worker.Stage{Stage: index, Values: values, Swap: e.frame.swapPending}}
+	request := &stageRequest{RunRequest: worker.RunRequest{Stage: index, Values: values, Swap: e.frame.swapPending}}
 	e.frame.swapPending = false
 
 	s := &e.stages[index]
@@ -162,7 +162,7 @@ func (f *Frame) tryInWorker() error {
 	for _, frame := range frames {
 		values.Frame = frame
 		for index := range e.stages {
-			request := &stageRequest{Stage: worker.Stage{Stage: index, Values: values}}
+			request := &stageRequest{RunRequest: worker.RunRequest{Stage: index, Values: values}}
 			if _, err := link.run(e, request); err != nil {
 				return err
 			}

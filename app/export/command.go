@@ -93,7 +93,7 @@ func pinSources(w *workspace.Workspace, file *pipelinefile.Document) error {
 			spec.Bypass = true
 		case workspace.IsBuiltInFile(n.Source.Name()):
 			spec.Kernel.Text = strings.TrimPrefix(n.Source.Name(), source.BuiltInPrefix)
-		case requested != n.Source.Name() || !n.Source.Current(nil) || n.Source.FromCurrentFolder:
+		case requested != n.Source.Name() || !n.Source.UpToDate(nil) || n.Source.FromCurrentFolder:
 			path, err := userfiles.SaveSnapshot(filepath.Base(n.Source.Name()), selfContained(n.Source))
 			if err != nil {
 				return err

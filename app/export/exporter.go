@@ -56,7 +56,7 @@ func (x *Exporter) ExportPicture(path string) {
 	x.parts.Messages.Inform("Writing " + path)
 	x.parts.Loop.BackgroundToEnd(func() func() {
 		var notes []string
-		converted, err := compute.Convert(device, picture.InFloats(), encoding.Format, space, encoding.Space)
+		converted, err := compute.Convert(device, picture.ToFloats(), encoding.Format, space, encoding.Space)
 		if err == nil {
 			notes, err = encoding.SavePicture(path, converted, encode.Options{})
 		}

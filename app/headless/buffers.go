@@ -109,7 +109,7 @@ func (b kernelBuffer) read(e *engine.Engine, result int) (*numberTable, error) {
 	}
 
 	layout := e.Plan.Resources[resource].Layout
-	data, err := e.ReadBuffer(resource, 0, layout.Used())
+	data, err := e.ReadBuffer(resource, 0, layout.UsedBytes())
 	if err != nil {
 		return nil, err
 	}

@@ -165,7 +165,7 @@ func (r *frameRunner) runFrame(ctx context.Context, frame *inputFrame) error {
 	// A frame that is not written runs only to carry the state forward.
 	goal := plan.Show
 	if !t.writesAny(frame.number) {
-		goal = plan.Carry
+		goal = plan.Advance
 	}
 	direct := r.zeroCopy.attachResults(frame)
 	err := e.Run(r.workspace, engine.NextFrame, goal)
@@ -176,7 +176,7 @@ func (r *frameRunner) runFrame(ctx context.Context, frame *inputFrame) error {
 
 	r.usage.frameRan()
 	r.handOverResults(ctx)
-	if goal == plan.Carry {
+	if goal == plan.Advance {
 		return nil
 	}
 	return r.startReadback(frame, direct)
@@ -191,10 +191,10 @@ func (r *frameRunner) upload(frame *inputFrame) error {
 		if buffer == nil || texture == nil {
 			continue
 		}
-		if err := r.engine.Tracer.TimeOnGL("upload", func() error { return buffer.Send(texture) }); err != nil {
+		if err := r.engine.Tracer.TimeOnGL("upload", func() error { return buffer.Upload(texture) }); err != nil {
 			return err
 		}
-		r.engine.Schedule.NewPixels(input)
+		r.engine.Schedule.FileChanged(input)
 	}
 	return nil
 }
@@ -235,7 +235,7 @@ func (r *frameRunner) startReadback(frame *inputFrame, direct map[int]*pixel.Ima
 		if res.staging == nil {
 			continue
 		}
-		if err := e.Tracer.TimeOnGL("read back", func() error { return res.staging.Fetch(e.Texture(resource)) }); err != nil {
+		if err := e.Tracer.TimeOnGL("read back", func() error { return res.staging.Download(e.Texture(resource)) }); err != nil {
 			return err
 		}
 	}

@@ -128,8 +128,8 @@ func (job *Job) checkOptionsApply(outputs []*output) error {
 	takesCodec := false
 	takesQuality := false
 	for _, o := range outputs {
-		format, _ := imagefile.Describe(o.Name(0))
-		takesCodec = takesCodec || o.Video() || job.endingFollowsInput(o)
+		format, _ := imagefile.OutputFormat(o.Name(0))
+		takesCodec = takesCodec || o.IsVideo() || job.endingFollowsInput(o)
 		takesQuality = takesQuality || takesCodec || format.Quality
 	}
 

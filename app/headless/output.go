@@ -43,10 +43,10 @@ func newOutput(pattern frames.Pattern, file string) *output {
 
 // chooseFrames decides which frames the output takes, and refuses frames that it cannot take.
 func (o *output) chooseFrames(all frames.Range, span Span) error {
-	format, _ := imagefile.Describe(o.Name(all.First))
+	format, _ := imagefile.OutputFormat(o.Name(all.First))
 	several := all.Count() > 1
 	switch {
-	case o.Video() && o.Numbered():
+	case o.IsVideo() && o.Numbered():
 		return fmt.Errorf("a video takes all frames, so %s needs no number", o.Pattern)
 	case o.Numbered() && all.Count() > maxNumberedFiles:
 		return fmt.Errorf("%d frames are past the limit of %d a run; split them with --frames A-B", all.Count(), maxNumberedFiles)
@@ -54,7 +54,7 @@ func (o *output) chooseFrames(all frames.Range, span Span) error {
 		o.takes = eachFrameApart
 	case o.buffer != nil:
 		o.takes = lastFrame
-	case o.Video() || several && format.Frames:
+	case o.IsVideo() || several && format.Frames:
 		o.takes = allFramesInOne
 	case several && span != AllFrames: // The user has asked for these very frames, so none may be dropped.
 		const message = "%d frames need a number in the output's name, as in -o %s, or a video's ending; --frames 1 renders the first alone"
@@ -82,7 +82,7 @@ func (o *output) matchFirstFrame(encoding encode.Encoding) encode.Encoding {
 	if o.firstEncoding != nil {
 		return o.firstEncoding.ApplyTo(encoding)
 	}
-	format, _ := imagefile.Describe(o.Name(0))
+	format, _ := imagefile.OutputFormat(o.Name(0))
 	if o.takes == allFramesInOne && !format.Pages {
 		first := encoding
 		first.SourceInfo.Extras = nil // A job with Each would otherwise keep the other layers of every file in memory.

@@ -59,7 +59,7 @@ func (p *replanner) update(frame *inputFrame) (err error) {
 	e := p.engine
 	t := frame.task
 	if frame.first && e.Schedule != nil && t.fps != p.workspace.FPS {
-		e.Schedule.Forget() // Results that depend on the time are out of date.
+		e.Schedule.InvalidateAll() // Results that depend on the time are out of date.
 	}
 
 	key := planKey{inputs: p.setFrame(frame), animated: t.length > 1}

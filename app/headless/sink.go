@@ -34,7 +34,7 @@ type sinkFrame struct {
 // openSink starts a video or an animation, given its first frame.
 func (t *task) openSink(ctx context.Context, o *output, first sinkFrame, options encode.Options) (frameSink, error) {
 	name := t.sinkName(o)
-	if o.Video() {
+	if o.IsVideo() {
 		return t.openVideo(ctx, name, first, options)
 	}
 
@@ -44,7 +44,7 @@ func (t *task) openSink(ctx context.Context, o *output, first sinkFrame, options
 	if err != nil {
 		return nil, err
 	}
-	format, _ := imagefile.Describe(o.Name(0))
+	format, _ := imagefile.OutputFormat(o.Name(0))
 	t.warn(first.encoding.LostTracksNote(format.Name, options))
 	return &animationSink{animation, t}, nil
 }
@@ -56,7 +56,7 @@ func (t *task) sinkName(o *output) string {
 		return o.Name(0)
 	}
 	if o.partialName == "" {
-		o.partialName = files.Unused(insertBeforeEnding(o.Name(0), ".partial"), nil)
+		o.partialName = files.UnusedName(insertBeforeEnding(o.Name(0), ".partial"), nil)
 	}
 	return o.partialName
 }
@@ -138,7 +138,7 @@ func (s *videoSink) abort() { s.writer.Abort() }
 
 // animationSink writes an animated PNG or WebP, or a TIFF of several pages.
 type animationSink struct {
-	animation *imagefile.Animation
+	animation *imagefile.AnimationWriter
 	task      *task
 }
 

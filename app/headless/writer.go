@@ -17,7 +17,7 @@ type WriteGate struct{ lock sync.RWMutex }
 // Shut waits for the pictures that are being written, removes the unfinished videos, and lets no other file start.
 func (g *WriteGate) Shut() {
 	g.lock.Lock()
-	files.Abandon()
+	files.AbandonPending()
 }
 
 // result is one output of one frame. Its data is in exactly one of staging, picture and numbers. A result without data marks
@@ -134,7 +134,7 @@ func (w *resultWriter) addToSink(ctx context.Context, res result, picture *pixel
 	t := res.frame.task
 	o := t.outputs[res.output]
 	frame := sinkFrame{number: res.frame.number, picture: picture, encoding: res.encoding}
-	if o.Video() {
+	if o.IsVideo() {
 		frame.opaque = picture.Opaque()
 		frame.needsBackground = !frame.opaque && res.encoding.NeedsBackground(picture, options)
 	}

@@ -27,7 +27,7 @@ func (z *zeroCopy) attachInputs(frame *inputFrame) error {
 			if err := z.attachOrUpload(resource, picture); err != nil {
 				return err
 			}
-			z.engine.Schedule.NewPixels(input)
+			z.engine.Schedule.FileChanged(input)
 		}
 
 		if z.inputs[input] != nil {
@@ -99,8 +99,8 @@ func (z *zeroCopy) changesEveryResult(frame *inputFrame) bool {
 	isNew := func(input int) bool { return frame.pictures[input] != nil && z.workspace.Inputs[input].Moves }
 	for i, t := range tasks {
 		readsChanged := slices.ContainsFunc(t.After, func(earlier int) bool { return changes[earlier] })
-		changes[i] = t.Clocked || readsChanged || slices.ContainsFunc(t.Files, isNew)
-		if t.Shown && !changes[i] {
+		changes[i] = t.UsesClock || readsChanged || slices.ContainsFunc(t.Files, isNew)
+		if t.WritesResult && !changes[i] {
 			return false
 		}
 	}

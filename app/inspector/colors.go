@@ -19,7 +19,7 @@ func (t coloredTexture) layer() render.Layer {
 
 // needsNoConversion reports whether the values can be drawn and measured as they are. The shaders that do both know only
 // sRGB and linear sRGB.
-func (t coloredTexture) needsNoConversion() bool { return !t.space.Tagged() || t.space.Plain() }
+func (t coloredTexture) needsNoConversion() bool { return !t.space.Tagged() || t.space.IsPlainSRGB() }
 
 // conversionCache keeps a copy of a picture in another colour space, and converts again only when the picture changes.
 type conversionCache struct {
@@ -29,12 +29,12 @@ type conversionCache struct {
 }
 
 func (c *conversionCache) convert(painter *render.Painter, from coloredTexture, to colorspace.Space) (render.Layer, error) {
-	conversion := colorspace.Between(from.space, to)
+	conversion := colorspace.NewConversion(from.space, to)
 	if from.texture == nil || !conversion.Changes() {
 		return from.layer(), nil
 	}
 	if c.from != from || c.to != to {
-		if err := painter.Recolor(&c.converted, from.texture, conversion); err != nil {
+		if err := painter.ConvertColors(&c.converted, from.texture, conversion); err != nil {
 			return render.Layer{}, err
 		}
 		c.from = from

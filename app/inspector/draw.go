@@ -81,7 +81,7 @@ func (in *Inspector) arrangePanes(resultLayer, referenceLayer render.Layer) (res
 		}
 		in.parts.Loop.Within("flicker", flickerPeriod-now%flickerPeriod, in.parts.Loop.Redraw)
 	case Difference:
-		result.Minus = referenceLayer
+		result.Reference = referenceLayer
 		result.Gain = in.request.Gain
 	}
 	return result, reference

@@ -75,7 +75,7 @@ type subject struct {
 
 // New returns an inspector that shows the picture as it is.
 func New(parts Parts) *Inspector {
-	return &Inspector{parts: parts, request: Request{Look: render.PlainLook()}}
+	return &Inspector{parts: parts, request: Request{Look: render.DefaultLook()}}
 }
 
 // Inspect sets the request, which holds until the next call. It returns the latest readings.

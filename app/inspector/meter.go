@@ -15,7 +15,7 @@ const measureInterval = 100 * time.Millisecond
 
 // meter keeps one set of statistics up to date.
 type meter struct {
-	gauge     render.Gauge
+	gauge     render.StatsQuery
 	subject   subject
 	busy      bool
 	notBefore time.Time
@@ -59,7 +59,7 @@ func (in *Inspector) measure(m *meter, layer, minus render.Layer, wanted subject
 // measuresOnDevice reports whether GL should take the statistics. A software GL would take them on the window's thread.
 func (in *Inspector) measuresOnDevice() bool {
 	e := in.parts.Engine
-	return !in.measureOnHost && e.Painter.Measures() && !e.GL.Software()
+	return !in.measureOnHost && e.Painter.CanMeasure() && !e.GL.Software()
 }
 
 func (in *Inspector) startOnDevice(m *meter, layer, minus render.Layer) {
@@ -90,9 +90,9 @@ func (in *Inspector) startOnHost(m *meter, layer, minus render.Layer, result **s
 	convert := func(c [4]float32) [4]float32 { return c }
 	switch {
 	case layer.Linear && !minus.Linear:
-		convert = pixel.Decoded
+		convert = pixel.DecodeSRGB
 	case minus.Linear && !layer.Linear:
-		convert = pixel.Encoded
+		convert = pixel.EncodeSRGB
 	}
 
 	m.busy = true

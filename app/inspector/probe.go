@@ -27,7 +27,7 @@ func (p Patch) At(position image.Point) (rgba [4]float32, known bool) {
 
 // probe keeps one Patch up to date, by asynchronous reads from a texture.
 type probe struct {
-	render.Peek
+	render.AreaReadback
 	subject subject
 	area    image.Rectangle // The area of the read that is under way.
 }

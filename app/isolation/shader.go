@@ -15,7 +15,7 @@ import (
 
 // BuiltShader is what GL's compiler says of a shader.
 type BuiltShader struct {
-	worker.Built
+	worker.BuildResult
 	Renderer string // The GL device that built the shader.
 }
 
@@ -57,6 +57,6 @@ func buildShaderHere(request shaderRequest) shaderReply {
 	if err != nil {
 		return shaderReply{Error: err.Error()}
 	}
-	built := worker.Built{Kernels: []signature.Kernel{shader.Kernel()}, Warnings: shader.Warnings}
-	return shaderReply{BuiltShader: BuiltShader{Built: built, Renderer: gl.Renderer}}
+	built := worker.BuildResult{Kernels: []signature.Kernel{shader.Kernel()}, Warnings: shader.Warnings}
+	return shaderReply{BuiltShader: BuiltShader{BuildResult: built, Renderer: gl.Renderer}}
 }

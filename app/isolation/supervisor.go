@@ -54,16 +54,16 @@ func (s *WorkerSupervisor) Worker() (w *worker.Worker, err error) {
 func (s *WorkerSupervisor) Warm() { _, _ = s.Worker() }
 
 // Build compiles a source in the worker, or a shader in a child of its own.
-func (s *WorkerSupervisor) Build(src *source.Source) (worker.Built, error) {
+func (s *WorkerSupervisor) Build(src *source.Source) (worker.BuildResult, error) {
 	if src.Language == source.GLSL {
 		shader, err := BuildShader(src, s.binding)
-		return shader.Built, err
+		return shader.BuildResult, err
 	}
 	return s.buildInWorker(src, false)
 }
 
 // BuildBinary compiles OpenCL C in the worker, and returns the program's binary too.
-func (s *WorkerSupervisor) BuildBinary(src *source.Source) (worker.Built, error) {
+func (s *WorkerSupervisor) BuildBinary(src *source.Source) (worker.BuildResult, error) {
 	return s.buildInWorker(src, true)
 }
 
@@ -74,7 +74,7 @@ func (s *WorkerSupervisor) Kernels(src *source.Source) ([]signature.Kernel, erro
 }
 
 // buildInWorker tries again if a running kernel kills the worker during the build.
-func (s *WorkerSupervisor) buildInWorker(src *source.Source, wantBinary bool) (built worker.Built, err error) {
+func (s *WorkerSupervisor) buildInWorker(src *source.Source, wantBinary bool) (built worker.BuildResult, err error) {
 	const attempts = 5
 	for range attempts {
 		var w *worker.Worker

@@ -91,7 +91,7 @@ func (in *Inspection) addEach(src *source.Source, kernels []signature.Kernel) {
 
 // add describes every pass of a node, and its init kernel.
 func (in *Inspection) add(node *binding.Node) {
-	for i, pass := range node.All() {
+	for i, pass := range node.AllPasses() {
 		kernel := Kernel{
 			Name:   pass.Kernel.Name,
 			Place:  pass.Kernel.Place,
@@ -111,7 +111,7 @@ func (in *Inspection) add(node *binding.Node) {
 			kernel.Args = append(kernel.Args, Argument{
 				Name:   param.Name,
 				Type:   cmp.Or(param.Declared, typeName),
-				Role:   node.Spelling(pass.Args[j]),
+				Role:   node.BindText(pass.Args[j]),
 				Detail: node.Describe(pass, j),
 				Why:    pass.Args[j].Why,
 			})

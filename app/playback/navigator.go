@@ -15,7 +15,7 @@ func NewNavigator(player *Player) *Navigator { return &Navigator{player} }
 // Reset shows the whole picture, and puts the camera back where it started.
 func (n *Navigator) Reset() {
 	n.player.parts.Viewport.Fit()
-	n.moveCamera(render.HomeCamera())
+	n.moveCamera(render.DefaultCamera())
 }
 
 // Orbit turns the camera about the scene. The angles are in radians.

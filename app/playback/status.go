@@ -47,7 +47,7 @@ func (p *Player) Animating() bool {
 func (p *Player) Stateful() bool { return p.planHas(isStateful) }
 
 // UsesMouse reports whether a kernel takes the mouse's position.
-func (p *Player) UsesMouse() bool { return p.planHas(func(p *plan.Plan) bool { return p.Pointed }) }
+func (p *Player) UsesMouse() bool { return p.planHas(func(p *plan.Plan) bool { return p.UsesMouse }) }
 
 // Checking reports whether the kernels are being checked.
 func (p *Player) Checking() bool { return p.checking }

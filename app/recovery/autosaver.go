@@ -104,7 +104,7 @@ func (a *Autosaver) State() *State {
 		return state
 	}
 	for _, input := range doc.Requested.Inputs {
-		state.Inputs = append(state.Inputs, pipelinefile.AbsoluteFootage(input))
+		state.Inputs = append(state.Inputs, pipelinefile.AbsoluteInput(input))
 	}
 	for _, ref := range doc.Requested.Kernels {
 		state.Kernels = append(state.Kernels, workspace.AbsoluteRef(ref))

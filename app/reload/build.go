@@ -15,12 +15,12 @@ type buildRequest struct {
 	ref       string
 	running   string // The name of the kernel that the node runs now, if it runs one.
 	options   source.Options
-	overrides []binding.Wish
+	overrides []binding.Override
 }
 
 // buildResult holds as much as a build had made when it ended.
 type buildResult struct {
-	worker.Built
+	worker.BuildResult
 	source *source.Source
 	entry  string
 	kernel *binding.Node
@@ -61,7 +61,7 @@ func (q buildRequest) build(workers *isolation.WorkerSupervisor) (b buildResult)
 	if b.err != nil {
 		return b
 	}
-	b.Built, b.err = workers.Build(b.source)
+	b.BuildResult, b.err = workers.Build(b.source)
 	if b.err != nil {
 		return b
 	}

@@ -63,9 +63,9 @@ func (b *Browser) Open(paths ...string) {
 func sortByKind(paths []string) (p workspace.Pipeline, tables []string) {
 	for _, path := range paths {
 		switch {
-		case pipelinefile.Named(path):
+		case pipelinefile.HasExtension(path):
 			p.File = path
-		case source.Named(path):
+		case source.HasExtension(path):
 			p.Kernels = append(p.Kernels, path)
 		case footage.IsTable(path):
 			tables = append(tables, path)

@@ -163,7 +163,7 @@ func fileAfter(from string, steps int) (path, position string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	i, found := slices.BinarySearchFunc(paths, filepath.Clean(from), files.Natural)
+	i, found := slices.BinarySearchFunc(paths, filepath.Clean(from), files.CompareNatural)
 	if !found && steps > 0 { // The file has gone, so i is already one step further.
 		i--
 	}

@@ -59,7 +59,7 @@ func (o *Opener) Close() {
 // is not reported.
 func (o *Opener) SaveAsLast() {
 	if doc := o.parts.Document; doc.Bound() && !doc.Demo {
-		_ = files.WriteOwn(userfiles.LastPipeline(), []byte(doc.PipelineText()))
+		_ = files.WriteInPrivateFolder(userfiles.LastPipeline(), []byte(doc.PipelineText()))
 	}
 }
 

@@ -230,7 +230,7 @@ func (o *Opener) startPlaying(origin workspace.Origin) {
 		if n.BuiltIn() && namesNoFile {
 			n.UseSampleTables()
 		}
-		if !n.Source.Current(o.parts.Editor.UnsavedTexts()) { // It has changed while it was being built.
+		if !n.Source.UpToDate(o.parts.Editor.UnsavedTexts()) { // It has changed while it was being built.
 			o.parts.Reloader.Rebuild(n)
 		}
 	}

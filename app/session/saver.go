@@ -56,7 +56,7 @@ func (s *Saver) SavePipeline(path string) bool {
 		if !isHandWritten(path, old) {
 			return "", nil
 		}
-		backup, err := files.KeepBeside(path, "before", old)
+		backup, err := files.WriteBackup(path, "before", old)
 		return "; the hand-written version is in " + backup, err
 	})
 }
@@ -80,7 +80,7 @@ func (s *Saver) ResolveConflict(keep editor.Version) {
 			if old == nil {
 				return "", nil
 			}
-			backup, err := files.KeepBeside(path, "disk", old)
+			backup, err := files.WriteBackup(path, "disk", old)
 			return "; the other version is in " + backup, err
 		})
 	case editor.DiskVersion:
@@ -98,7 +98,7 @@ func (s *Saver) backUpWindowVersion(path string) (backup string, err error) {
 	if err != nil {
 		return "", err
 	}
-	return files.KeepBeside(path, "editor", text)
+	return files.WriteBackup(path, "editor", text)
 }
 
 func (s *Saver) writePipeline(path string, backUp backUpFunc) bool {

@@ -40,7 +40,7 @@ func (s *Saver) followSource(b *editor.Buffer, path string) {
 func (s *Saver) saveSources(folder string) bool {
 	for _, b := range s.parts.Editor.Buffers() {
 		if b.Untitled {
-			path := files.Unused(filepath.Join(folder, filepath.Base(b.Path)), nil)
+			path := files.UnusedName(filepath.Join(folder, filepath.Base(b.Path)), nil)
 			if !s.SaveSourceAs(b, path) {
 				return false
 			}

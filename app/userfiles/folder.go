@@ -27,5 +27,5 @@ func LastPipeline() string { return filepath.Join(StateFolder(), "last.toml") }
 func SaveSnapshot(name, text string) (path string, err error) {
 	sum := sha256.Sum256([]byte(text))
 	path = filepath.Join(StateFolder(), "snapshots", fmt.Sprintf("%x-%s", sum[:5], name))
-	return path, files.WriteOwn(path, []byte(text))
+	return path, files.WriteInPrivateFolder(path, []byte(text))
 }

@@ -32,7 +32,7 @@ func (r *Recent) Add(paths ...string) {
 	// Another window may have added files since the list was loaded.
 	recent := readRecent()
 	for _, path := range paths {
-		path = pipelinefile.AbsoluteFootage(path)
+		path = pipelinefile.AbsoluteInput(path)
 		recent = slices.DeleteFunc(recent, func(old string) bool { return old == path })
 		recent = slices.Insert(recent, 0, path)
 	}
@@ -40,7 +40,7 @@ func (r *Recent) Add(paths ...string) {
 
 	// The list is only a convenience, so a failure to save it is not reported.
 	if data, err := json.MarshalIndent(r.paths, "", "  "); err == nil {
-		_ = files.WriteOwn(recentFile(), data)
+		_ = files.WriteInPrivateFolder(recentFile(), data)
 	}
 }
 

@@ -39,7 +39,7 @@ func chooseAlphaWeighting(chain []*Node, request *plan.Request) {
 		control := n.controlIndex(weighAlphaControl)
 		result := plan.Wire{Node: place}
 		n.Values[control] = slices.Clone(n.Kernel.Controls[control].Default)
-		if request.IsData(result) || request.DoubtsAlpha(result) {
+		if request.IsData(result) || request.AlphaIsUnreliable(result) {
 			clear(n.Values[control])
 		}
 	}
@@ -51,7 +51,7 @@ func unweightedAlphaNote(chain []*Node, request *plan.Request) string {
 	for place := range request.Nodes {
 		n := chain[place]
 		result := plan.Wire{Node: place}
-		if n.choosesAlphaWeighting() && !request.IsData(result) && request.DoubtsAlpha(result) {
+		if n.choosesAlphaWeighting() && !request.IsData(result) && request.AlphaIsUnreliable(result) {
 			const note = "no input has alpha, so %s did not weigh colours by the alpha that a kernel made; if that is transparency, give --set %s=on"
 			return fmt.Sprintf(note, n.Label(), weighAlphaControl)
 		}

@@ -178,7 +178,7 @@ func (n *Node) applyTrack(track pipelinefile.Track, invalid InvalidValuePolicy) 
 		if past, ok := errors.AsType[*binding.LimitError](err); ok && invalid != RefuseInvalid {
 			values = past.Nearest
 			n.noteClampedValue(key.Value.Place, past)
-			track.Keys[i].Value.Text = pipelinefile.Numbers(values)
+			track.Keys[i].Value.Text = pipelinefile.FormatNumbers(values)
 		} else if err != nil {
 			return AtPlace(key.Value.Place, err)
 		}

@@ -40,7 +40,7 @@ func (w *Workspace) UnclampedInputs() []bool {
 		if n.BuiltIn() || readsNothing {
 			continue
 		}
-		for _, input := range graph.FilesBehind(plan.Wire{Node: place}) {
+		for _, input := range graph.SourceFiles(plan.Wire{Node: place}) {
 			unclamped[input] = false
 		}
 	}

@@ -31,11 +31,11 @@ func (in Input) PlanFile() plan.File {
 	return plan.File{
 		Name:        in.Name,
 		Layout:      plan.Layout{Size: in.Picture.Size, Format: in.Picture.Format},
-		Moves:       in.Moves,
+		Animated:    in.Moves,
 		Space:       in.Space(),
 		Tagged:      in.Picture.SourceInfo.Space.Tagged(),
 		Samples:     in.Picture.Samples(),
-		Whole:       in.Picture.SourceInfo.Whole,
+		RawIntegers: in.Picture.SourceInfo.Whole,
 		Translucent: in.Translucent,
 	}
 }

@@ -39,7 +39,7 @@ func (n *Node) ResetControl(control int) {
 func (n *Node) Option(option int) string { return n.optionValues[option].Text }
 
 // SetOption gives an option the user's value.
-func (n *Node) SetOption(option int, value binding.Datum) {
+func (n *Node) SetOption(option int, value binding.OptionValue) {
 	n.optionValues[option] = value
 	n.chosen[n.Kernel.Options[option].Param.Name] = true
 	n.followListLengths()
@@ -70,10 +70,10 @@ func (n *Node) setByName(name, text, folder string) error {
 func (n *Node) followListLengths() {
 	for i := range n.Kernel.Controls {
 		c := &n.Kernel.Controls[i]
-		if c.Follows == nil || n.optionValues[c.Follows.Option].Bytes == nil {
+		if c.ListSize == nil || n.optionValues[c.ListSize.Option].Bytes == nil {
 			continue
 		}
-		c.Default = c.Clamp([]float64{c.Follows.Of(n.optionValues[c.Follows.Option])})
+		c.Default = c.Clamp([]float64{c.ListSize.Of(n.optionValues[c.ListSize.Option])})
 		c.Min = 0
 		c.Max = c.Default[0]
 		if !n.chosen[c.Name] {
@@ -140,7 +140,7 @@ type clampedValue struct{ control, warning string }
 // The list of clamped values is never changed in place, because the undo history shares it.
 
 func (n *Node) noteClampedValue(place string, past *binding.LimitError) {
-	warning := fmt.Sprintf("%s: %v; the window uses %s", place, past, pipelinefile.Numbers(past.Nearest))
+	warning := fmt.Sprintf("%s: %v; the window uses %s", place, past, pipelinefile.FormatNumbers(past.Nearest))
 	n.clampedValues = append(slices.Clip(n.clampedValues), clampedValue{control: past.Control, warning: warning})
 }
 

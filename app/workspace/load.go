@@ -83,7 +83,7 @@ func newWorkspace(origin Origin, file *pipelinefile.Document) *Workspace {
 	w := &Workspace{
 		FPS:       cmp.Or(p.FPS, file.FPS),
 		Length:    cmp.Or(p.Length, file.Frames),
-		Camera:    render.HomeCamera(),
+		Camera:    render.DefaultCamera(),
 		Size:      cmp.Or(p.Size, file.Size),
 		Format:    cmp.Or(p.Format, file.Format, pixel.RGBA32F),
 		Requested: p,

@@ -25,10 +25,10 @@ type Node struct {
 
 	id         int
 	kernelName string               // The name of the kernel in Source, once it is known.
-	overrides  []binding.Wish       // Bindings from flags and from the pipeline file, which outrank the annotations.
+	overrides  []binding.Override   // Bindings from flags and from the pipeline file, which outrank the annotations.
 	tables     []pipelinefile.Entry // The .cube files among the inputs that were given to this node's arguments.
 
-	optionValues  []binding.Datum           // By option.
+	optionValues  []binding.OptionValue     // By option.
 	chosen        map[string]bool           // The names of the controls and options that the user has set.
 	tracks        map[string]keyframe.Track // The keyframes, by the control's name.
 	previous      previousSettings
@@ -45,7 +45,7 @@ func (n *Node) Name() string { return n.Spec.Name }
 func (n *Node) Label() string { return cmp.Or(n.Spec.Name, n.kernelName, n.Ref) }
 
 // Overrides returns the bindings that a new build of the node's kernel must be bound with.
-func (n *Node) Overrides() []binding.Wish { return n.overrides }
+func (n *Node) Overrides() []binding.Override { return n.overrides }
 
 // BuiltIn reports whether the node runs one of the viewer's own kernels.
 func (n *Node) BuiltIn() bool {
@@ -68,7 +68,7 @@ func (n *Node) Runs() bool { return n.Kernel != nil && !n.Spec.Bypass }
 // HasState reports whether a frame of the node may depend on earlier frames, through feedback or geometry.
 func (n *Node) HasState() bool {
 	for _, pass := range n.Kernel.Passes {
-		if slices.ContainsFunc(pass.Args, func(a binding.Arg) bool { return a.Past != nil || a.Role.Geometry() }) {
+		if slices.ContainsFunc(pass.Args, func(a binding.Arg) bool { return a.Previous != nil || a.Role.Geometry() }) {
 			return true
 		}
 	}

@@ -23,7 +23,7 @@ const (
 // addOverride adds an override for one argument, or with an empty param for the whole kernel.
 func (n *Node) addOverride(param string, tag signature.Tag) {
 	tag.Text = strings.TrimSpace(tag.Text)
-	n.overrides = append(n.overrides, binding.Wish{Param: param, Tag: tag})
+	n.overrides = append(n.overrides, binding.Override{Param: param, Tag: tag})
 }
 
 func (n *Node) addOverridesFromSpec() {
@@ -34,7 +34,7 @@ func (n *Node) addOverridesFromSpec() {
 		n.addOverride(entry.Name, signature.Tag{Name: bindTag, Text: entry.Text, Place: entry.Place, By: signature.Pipeline})
 	}
 	for _, entry := range slices.Concat(n.Spec.Set, n.tables) {
-		n.addOverride(entry.Name, signature.Tag{Name: binding.Valued, Place: entry.Place, By: signature.Pipeline})
+		n.addOverride(entry.Name, signature.Tag{Name: binding.ValueTag, Place: entry.Place, By: signature.Pipeline})
 	}
 }
 
@@ -53,7 +53,7 @@ func (w *Workspace) addFlagOverrides() error {
 	flags := w.Requested.Flags
 	drawErr := addKernelOverrides(drawTag, flags.Draws, w.addressedNodes)
 	bindErr := addKernelOverrides(bindTag, flags.Binds, w.nodesToBind)
-	setErr := addKernelOverrides(binding.Valued, flags.Sets, w.nodesToBind)
+	setErr := addKernelOverrides(binding.ValueTag, flags.Sets, w.nodesToBind)
 	return cmp.Or(drawErr, bindErr, setErr, w.applyLaunchFlags())
 }
 

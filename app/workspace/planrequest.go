@@ -32,7 +32,7 @@ func (w *Workspace) PlainResultFormat(format pixel.Format) ResultFormat {
 // PlanRequest describes the chain to the planner, apart from the device. Results that are buffers must come last. A zero size
 // follows the inputs. The nodes that weigh colours by alpha get their defaults for these inputs.
 func (w *Workspace) PlanRequest(size pixel.Size, results []ResultFormat) (request plan.Request, err error) {
-	request = plan.Request{Files: w.planFiles(), Size: size, Default: DefaultSize, Format: w.Format, Spare: w.explicit, Transfer: w.kernelTransfer()}
+	request = plan.Request{Files: w.planFiles(), Size: size, Default: DefaultSize, Format: w.Format, AllowUnusedFiles: w.explicit, Transfer: w.kernelTransfer()}
 	if len(request.Files) > 0 {
 		request.Default = request.Files[0].Layout.Size
 	}
@@ -94,7 +94,7 @@ type ResultSource struct {
 
 // SourceOfResult returns the ResultSource of one of a request's results, without a MaskNote.
 func SourceOfResult(request *plan.Request, result plan.Wire) ResultSource {
-	return ResultSource{Input: request.Lead(result), Measured: request.IsMeasured(result)}
+	return ResultSource{Input: request.PrimaryFile(result), Measured: request.IsMeasured(result)}
 }
 
 // ResultSources returns the ResultSource of each of that many outputs. It works before there is a plan.
@@ -129,18 +129,18 @@ func (w *Workspace) planNode(chain []*Node, place int) (node plan.Node, err erro
 	n := chain[place]
 	spec := n.Spec
 	node = plan.Node{
-		Node:    n.EffectiveKernel(),
-		ID:      n.id,
-		Place:   spec.Place,
-		Data:    n.optionValues,
-		Size:    spec.Size,
-		Format:  spec.Format,
-		Shape:   spec.Shape,
-		Repeat:  spec.Repeat,
-		Reset:   spec.Reset,
-		Keyed:   len(n.tracks) > 0 || w.TransitionLength() > 1 && n.HasTransition(),
-		Numbers: n.Kernel.WritesNumbers(n.Values),
-		Alpha:   n.alphaHandling(),
+		Node:          n.EffectiveKernel(),
+		ID:            n.id,
+		Place:         spec.Place,
+		Data:          n.optionValues,
+		Size:          spec.Size,
+		Format:        spec.Format,
+		Shape:         spec.Shape,
+		Repeat:        spec.Repeat,
+		Reset:         spec.Reset,
+		Animated:      len(n.tracks) > 0 || w.TransitionLength() > 1 && n.HasTransition(),
+		WritesNumbers: n.Kernel.WritesNumbers(n.Values),
+		Alpha:         n.alphaHandling(),
 	}
 
 	// The first -k after a pipeline file reads that file's output, and then the inputs that the file does not declare.

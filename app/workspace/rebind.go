@@ -23,7 +23,7 @@ type previousSettings struct {
 type previousSetting struct {
 	values []float64
 	track  keyframe.Track
-	option *binding.Datum
+	option *binding.OptionValue
 }
 
 func controlKey(c binding.Control) string { return fmt.Sprint(c.Name, " ", c.Type) }
@@ -83,7 +83,7 @@ func (n *Node) setKernel(kernel *binding.Node) {
 	n.followListLengths()
 }
 
-func (n *Node) restoreOption(option binding.Option) binding.Datum {
+func (n *Node) restoreOption(option binding.Option) binding.OptionValue {
 	if previous := n.previous.settings[optionKey(option)].option; previous != nil {
 		n.chosen[option.Param.Name] = true
 		return *previous
@@ -91,7 +91,7 @@ func (n *Node) restoreOption(option binding.Option) binding.Datum {
 	if option.Default != nil {
 		return *option.Default
 	}
-	return binding.Datum{}
+	return binding.OptionValue{}
 }
 
 func (n *Node) restoreControl(c binding.Control) []float64 {

@@ -44,8 +44,8 @@ func writeSample(name, folder string) (string, error) {
 	if old, err := files.Read(path, int64(len(data))); err == nil && bytes.Equal(old, data) {
 		return path, nil
 	}
-	path = files.Unused(path, nil)
-	return path, files.WriteOwn(path, data)
+	path = files.UnusedName(path, nil)
+	return path, files.WriteInPrivateFolder(path, data)
 }
 
 // WriteSamples writes the samples that a pipeline uses into a folder, and points the pipeline at those copies.

@@ -107,5 +107,5 @@ func formatValues(c binding.Control, values []float64) string {
 			values[i], _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', -1, 32), 64)
 		}
 	}
-	return pipelinefile.Numbers(values)
+	return pipelinefile.FormatNumbers(values)
 }

@@ -22,7 +22,7 @@ func (w *Workspace) AsFlags(file *pipelinefile.Document) (args []string, ok bool
 
 	var flags flagList
 	for i, in := range file.Inputs[:inputs] {
-		flags.add("-i", pipelinefile.AbsoluteFootage(in.File))
+		flags.add("-i", pipelinefile.AbsoluteInput(in.File))
 		if in.Data {
 			flags.add("--data", strconv.Itoa(i+1))
 		}
@@ -128,16 +128,16 @@ func (f *flagList) addSettings(file *pipelinefile.Document) {
 		f.add("--format", file.Format.String())
 	}
 	if file.FPS > 0 {
-		f.add("--fps", pipelinefile.Numbers([]float64{file.FPS}))
+		f.add("--fps", pipelinefile.FormatNumbers([]float64{file.FPS}))
 	}
 	if file.Frames > 0 {
 		f.add("--length", strconv.Itoa(file.Frames))
 	}
 	if file.Camera != nil {
-		f.add("--camera", pipelinefile.Numbers(file.Camera))
+		f.add("--camera", pipelinefile.FormatNumbers(file.Camera))
 	}
 	if file.Mouse != nil {
-		f.add("--mouse", pipelinefile.Numbers(file.Mouse))
+		f.add("--mouse", pipelinefile.FormatNumbers(file.Mouse))
 	}
 	if file.Transfer == plan.LinearTransfer {
 		*f = append(*f, "--linear")

@@ -31,7 +31,7 @@ func (c *benchCommand) Validate() error {
 	switch {
 	case c.Frames < 1 || c.Frames > 1e6 || c.Soak < 0:
 		return errors.New("--frames must be from 1 to 1000000, and --soak at least 0")
-	case c.File != "" && !pipelinefile.Named(c.File):
+	case c.File != "" && !pipelinefile.HasExtension(c.File):
 		return fmt.Errorf("%s is not a .toml pipeline file; a picture goes after -i and a kernel after -k", c.File)
 	case !c.timesKernels() && (c.Output != "" || !reflect.DeepEqual(c.Pipeline, pipelineFlags{Size: c.Pipeline.Size, Format: format})):
 		return errors.New("-o, and all of a pipeline's flags but --size and --format, are for timing kernels; name one with -k")

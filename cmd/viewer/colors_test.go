@@ -83,7 +83,7 @@ func TestConvertingKeepsProfileHalvesAndHiddenColour(t *testing.T) {
 }
 
 func TestTablesAgreeWithFFmpeg(t *testing.T) {
-	table := testkit.Outside(t, "cube/iridas/Colour_Correct.cube")[0]
+	table := testkit.SharedImages(t, "cube/iridas/Colour_Correct.cube")[0]
 	dir := ffmpegDesk(t)
 	launch(t, dir, "render -i in.png -o ours.png -i", table).exits(t, 0)
 	tool(t, dir, "cp", "", table, "look.cube")

@@ -133,11 +133,11 @@ func TestOtherProgramsColourDescriptions(t *testing.T) {
 	for name, want := range map[string][4]float32{
 		"adobe_rgb.jpg": levels(0, 161, 46), "cmyk.jpg": levels(0, 176, 240), "grey_profile.tif": levels(146, 146, 146), "gamma1.png": levels(188, 188, 188),
 	} {
-		launch(t, dir, "render --depth 8 -o out.ppm -i", testkit.Outside(t, "../cases/files/"+name)[0]).exits(t, 0)
+		launch(t, dir, "render --depth 8 -o out.ppm -i", testkit.SharedImages(t, "../cases/files/"+name)[0]).exits(t, 0)
 		isFlat(t, dir+"/out.ppm", 1.01/255, want)
 	}
 	for _, name := range []string{"XYZ_YC", "Rec709_YC"} {
-		launch(t, dir, "render --depth 8 -o "+name+".png -i", testkit.Outside(t, "exr/*"+name+".exr")[0]).exits(t, 0)
+		launch(t, dir, "render --depth 8 -o "+name+".png -i", testkit.SharedImages(t, "exr/*"+name+".exr")[0]).exits(t, 0)
 	}
 	a := read(t, dir+"/XYZ_YC.png")
 	b := read(t, dir+"/Rec709_YC.png")

@@ -45,7 +45,7 @@ func (c *diffCommand) Validate() error {
 	}
 	claims := batch.NewClaims(false)
 	claims.Protect(c.A, c.B)
-	_, endingErr := imagefile.Describe(c.Output)
+	_, endingErr := imagefile.OutputFormat(c.Output)
 	_, err := claims.Claim(c.Output, "")
 	return cmp.Or(endingErr, err)
 }
@@ -85,7 +85,7 @@ func (c *diffCommand) Run(s *session) error {
 }
 
 func (c *diffCommand) writePicture(a, b *pixel.Image) error {
-	format, err := imagefile.Describe(c.Output)
+	format, err := imagefile.OutputFormat(c.Output)
 	if err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (c *diffCommand) writePicture(a, b *pixel.Image) error {
 	if a.Format == b.Format && !a.Format.Floating() {
 		have = a.Samples()
 	}
-	return imagefile.Write(c.Output, difference.Picture(a, b, c.Gain, format.Nearest(have).Format()))
+	return imagefile.Write(c.Output, difference.Picture(a, b, c.Gain, format.NearestSamples(have).Format()))
 }
 
 // finite is nil for an infinity, which JSON lacks.

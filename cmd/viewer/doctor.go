@@ -60,13 +60,13 @@ func (c *doctorCommand) Run(s *session) (err error) {
 		c.Full = c.Full || old.Full
 	}
 	if c.HTML.file != "" {
-		if err := files.Replaceable(c.HTML.file, "<!DOCTYPE html>", "page"); err != nil {
+		if err := files.CheckReplaceable(c.HTML.file, "<!DOCTYPE html>", "page"); err != nil {
 			return err
 		}
 	}
 	bar := newProgress("checks")
 	report, err := doctor.Run(s.ctx, doctor.Job{
-		Full: c.Full, Emulate: c.Emulate, Device: c.Device, Patience: cmp.Or(time.Duration(c.Timeout), forEver), Progress: bar.show,
+		Full: c.Full, Emulate: c.Emulate, Device: c.Device, Timeout: cmp.Or(time.Duration(c.Timeout), forEver), Progress: bar.show,
 	})
 	bar.clear()
 	if err != nil {

@@ -86,7 +86,7 @@ func (f pipelineFlags) pipeline(fps rateFlag) (workspace.Pipeline, error) {
 func takePipelineFile(p *workspace.Pipeline, files []string) (rest []string, err error) {
 	for _, file := range files {
 		switch {
-		case !pipelinefile.Named(file):
+		case !pipelinefile.HasExtension(file):
 			rest = append(rest, file)
 		case p.File != "":
 			return nil, fmt.Errorf("%s and %s are both pipeline files; give one", p.File, file)
@@ -134,7 +134,7 @@ func (f *formatFlag) UnmarshalText(text []byte) (err error) {
 }
 
 func (f *depthFlag) UnmarshalText(text []byte) (err error) {
-	f.SampleType, err = pixel.ParseSamples(string(text))
+	f.SampleType, err = pixel.ParseSampleType(string(text))
 	return err
 }
 

@@ -49,7 +49,7 @@ func TestAwkwardNamesWorkEverywhere(t *testing.T) {
 
 	testkit.Need(t, "ffmpeg")
 	launch(t, dir, "render -i", name+"/f%02d.tif", "-o", name+"/-a: 'é\" 5%.mkv").exits(t, 0)
-	launch(t, dir, "render -i", name+"/-a: 'é\" 5%.mkv", "-k", "invert", "-o", frames.Literal(name)+"%d.tif").exits(t, 0)
+	launch(t, dir, "render -i", name+"/-a: 'é\" 5%.mkv", "-k", "invert", "-o", frames.Escape(name)+"%d.tif").exits(t, 0)
 	if got := read(t, dir+"/"+name+"0.tif"); got.Size != picture.Size {
 		t.Error(got.Size)
 	}

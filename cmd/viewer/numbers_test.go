@@ -208,7 +208,7 @@ func TestMeasurementsAreNotTakenForColours(t *testing.T) {
 			"-k statistics --set show=values -k copy":     {0, 0, 128.0 / 255},
 		} {
 			launch(t, dir, "render -i in.png -o "+output+" "+chain).exits(t, 0)
-			got := read(t, dir+"/"+output).InFloats().At(0, 0)
+			got := read(t, dir+"/"+output).ToFloats().At(0, 0)
 			for channel := range want {
 				if math.Abs(float64(got[channel]-want[channel])) > 1e-6 {
 					t.Errorf("%s to %s starts with %v, and should with %v", chain, output, got, want)

@@ -94,7 +94,7 @@ func alike(b *testing.B, what string, ours, theirs []byte, levels float64) {
 }
 
 func photograph(b *testing.B) *pixel.Image {
-	return read(b, testkit.Outside(b, "photos/coffee.png")[0])
+	return read(b, testkit.SharedImages(b, "photos/coffee.png")[0])
 }
 
 // BenchmarkPeersVideo runs one kernel file over an H.264 clip, beside FFmpeg with its own, quicker colour conversions.

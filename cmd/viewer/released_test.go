@@ -26,7 +26,7 @@ func TestFlagsAreAsRecorded(t *testing.T) {
 			}
 		}
 	}
-	testkit.Recorded(t, "flags.txt", lines)
+	testkit.CheckAPIRecord(t, "flags.txt", lines)
 }
 
 // The pictures beside the file were drawn by the first release. Lines are the driver's to smooth, so they get more room.

@@ -155,7 +155,7 @@ func (c *renderCommand) outputFile(output string, inputs []string) (frames.Patte
 	if isStream && c.JSON {
 		return "", fmt.Errorf("%s and --json would share standard output; write one of them to a file", output)
 	}
-	return frames.Typed(name), nil
+	return frames.ParsePattern(name), nil
 }
 
 func summarise(report headless.Report, each bool) {

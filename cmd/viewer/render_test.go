@@ -50,7 +50,7 @@ func TestRenderChain(t *testing.T) {
 }
 
 func TestRenderPhotograph(t *testing.T) {
-	photo := testkit.Outside(t, "photos/rocket.jpg")[0]
+	photo := testkit.SharedImages(t, "photos/rocket.jpg")[0]
 	dir := t.TempDir()
 	launch(t, dir, "render -k invert -o out.png -i", photo).exits(t, 0)
 	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-5, testkit.Inverted(read(t, photo))))

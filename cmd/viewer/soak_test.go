@@ -61,7 +61,7 @@ func routesOf(names string) (routes []interop.Options) {
 
 func startSoak(t testing.TB, routes string, salt int) *soak {
 	screen.Start(t)
-	s := &soak{dir: t.TempDir(), routes: routesOf(routes), salt: salt, shown: screen.Watch(t)}
+	s := &soak{dir: t.TempDir(), routes: routesOf(routes), salt: salt, shown: screen.PixelReader(t)}
 	s.director = direct(t, workspace.Pipeline{
 		Kernels: []string{testkit.Write(t, s.dir, "dots.cl", dotsKernel), "gaussian", s.save()}, Flags: nodeflag.Texts{Bind: []string{"last=previous:dst"}}.MustParse(), Size: pixel.Size{W: 8, H: 8},
 	})
@@ -133,7 +133,7 @@ func (s *soak) census() (c census) {
 			v.Player.Step()
 		})
 		s.until("the frame is measured", func(v *app.Viewer) bool {
-			measured := v.Inspector.Inspect(inspector.Request{Look: render.PlainLook(), Measure: true}).Stats // another look would link a shader
+			measured := v.Inspector.Inspect(inspector.Request{Look: render.DefaultLook(), Measure: true}).Stats // another look would link a shader
 			return measured != nil && byte(measured.Channels[1].Max*255+0.5) == byte(next)
 		})
 	}
@@ -189,7 +189,7 @@ func soakRoutes(t testing.TB) string {
 }
 
 func TestShortSoakLeaksNoHandle(t *testing.T) {
-	if _, inside := testkit.Apart(t); !inside {
+	if _, inside := testkit.InEmulationProcess(t); !inside {
 		return
 	}
 	s := startSoak(t, soakRoutes(t), 1)

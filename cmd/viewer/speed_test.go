@@ -81,7 +81,7 @@ func routeLine(p *process) string {
 
 // BenchmarkFolder times the whole process over 200 4K JPEGs, beside their decoding and encoding alone.
 func BenchmarkFolder(b *testing.B) {
-	b.Run("photograph", func(b *testing.B) { benchmarkFolder(b, read(b, testkit.Outside(b, "photos/coffee.png")[0])) })
+	b.Run("photograph", func(b *testing.B) { benchmarkFolder(b, read(b, testkit.SharedImages(b, "photos/coffee.png")[0])) })
 	b.Run("fractal", func(b *testing.B) { benchmarkFolder(b, fractal(b)) })
 }
 

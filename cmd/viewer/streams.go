@@ -30,7 +30,7 @@ func (c *commands) takeStandardInput() error {
 	if !used {
 		return nil
 	}
-	return files.KeepStandardInput()
+	return files.BufferStandardInput()
 }
 
 // standardOutputName turns - and ENDING:- into a name of standard output, and returns any other name as it is.
@@ -53,8 +53,8 @@ func endingAfter(inputs []string) string {
 	if err == nil && !imagefile.Sniff(head) {
 		return ".mkv"
 	}
-	ending := imagefile.EndingOf(head)
-	if _, err := imagefile.Describe(ending); err != nil {
+	ending := imagefile.ExtensionOf(head)
+	if _, err := imagefile.OutputFormat(ending); err != nil {
 		return ".png"
 	}
 	return ending

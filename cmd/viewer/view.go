@@ -42,7 +42,7 @@ func (c *viewCommand) Run(s *session) error {
 	}
 	files, _ := takePipelineFile(&pipeline, c.Files)
 	for _, file := range files {
-		if source.Named(file) {
+		if source.HasExtension(file) {
 			kernels = append(kernels, file)
 		} else {
 			pictures = append(pictures, file)

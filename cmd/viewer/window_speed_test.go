@@ -53,7 +53,7 @@ func BenchmarkWindowSave(b *testing.B) {
 	driver, err := compute.NewContext(devices[0], cl.GLContext{}, false)
 	testkit.Must(b, err)
 	defer driver.Close()
-	shown := screen.Watch(b)
+	shown := screen.PixelReader(b)
 	save := func(text string, red byte) time.Duration {
 		time.Sleep(200 * time.Millisecond)
 		start := time.Now()
@@ -120,7 +120,7 @@ func BenchmarkWindowIdle(b *testing.B) {
 	dir := deskOf4K(b)
 	testkit.Write(b, dir, "my.cl", paintsRed(99))
 	p := launch(b, dir, "in.png my.cl")
-	shown := screen.Watch(b)
+	shown := screen.PixelReader(b)
 	testkit.Until(b, "there is a picture", func() bool { return shown(844, 322)[0] == 99 })
 	time.Sleep(3 * time.Second)
 	before := spentBy(p.Process.Pid)

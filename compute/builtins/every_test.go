@@ -150,7 +150,7 @@ func TestEveryBuiltInSurvivesExtremeControls(t *testing.T) {
 // fillMemory fills all memory except the inputs and lists with one byte value, as if another node had used it.
 func (s *session) fillMemory(with byte) *session {
 	for i, r := range s.plan.Resources {
-		if r.Life != plan.Input && r.Life != plan.List {
+		if r.Lifetime != plan.Input && r.Lifetime != plan.List {
 			testkit.Must(s.t, device(s.t).Write(s.memory[i], bytes.Repeat([]byte{with}, r.Layout.Bytes())))
 		}
 	}

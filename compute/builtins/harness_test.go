@@ -112,13 +112,13 @@ func start(t *testing.T, j job) *session {
 	data := s.applySettings(j.settings)
 
 	request := plan.Request{
-		Nodes:   []plan.Node{{Node: s.node, Data: data, Shape: plan.Shape{Local: j.local}}},
-		Targets: []plan.Target{{Format: pixel.RGBA32F}},
-		Size:    j.size,
-		Default: pixel.Size{W: 64, H: 48},
-		Format:  pixel.RGBA32F,
-		Spare:   true,
-		Device:  c.Limits(),
+		Nodes:            []plan.Node{{Node: s.node, Data: data, Shape: plan.Shape{Local: j.local}}},
+		Targets:          []plan.Target{{Format: pixel.RGBA32F}},
+		Size:             j.size,
+		Default:          pixel.Size{W: 64, H: 48},
+		Format:           pixel.RGBA32F,
+		AllowUnusedFiles: true,
+		Device:           c.Limits(),
 	}
 	for _, in := range j.inputs {
 		request.Files = append(request.Files, plan.File{Layout: plan.Layout{Size: in.Size, Format: in.Format}})
@@ -160,13 +160,13 @@ func (s *session) prepare(request plan.Request, program *compute.Program, inputs
 }
 
 // applySettings sets the controls to their defaults or to the given values, and returns the values of the options.
-func (s *session) applySettings(values settings) (data []binding.Datum) {
+func (s *session) applySettings(values settings) (data []binding.OptionValue) {
 	s.t.Helper()
 	for _, c := range s.node.Controls {
 		s.values.Controls[0] = append(s.values.Controls[0], c.Default)
 	}
 	for _, o := range s.node.Options {
-		data = append(data, *cmp.Or(o.Default, new(binding.Datum)))
+		data = append(data, *cmp.Or(o.Default, new(binding.OptionValue)))
 	}
 
 	for name, text := range values {
@@ -213,7 +213,7 @@ func (s *session) allocate(inputs []*pixel.Image) {
 		m := compute.Adopt(mem, r.Layout, nil)
 		s.t.Cleanup(m.Close)
 		s.memory = append(s.memory, m)
-		switch r.Life {
+		switch r.Lifetime {
 		case plan.Input:
 			testkit.Must(s.t, c.Write(m, inputs[r.Input].Pix))
 		case plan.List:

@@ -151,7 +151,7 @@ kernel void faulty(global const float4 *src, global float4 *dst, int count) { in
 				i := slices.IndexFunc(s.plan.Resources, func(r plan.Resource) bool {
 					return r.Layout.Storage == plan.Buffer
 				})
-				testkit.Refused(t, device(t).Read(s.memory[i], 1<<20, make([]byte, 4)), "CL_INVALID_VALUE")
+				testkit.WantError(t, device(t).Read(s.memory[i], 1<<20, make([]byte, 4)), "CL_INVALID_VALUE")
 			}
 		}
 	}

@@ -73,7 +73,7 @@ func (p Platform) query(key C.cl_uint) query {
 }
 
 // HasFunction reports whether the platform, or a layer above it, has an extension function.
-func (p Platform) Offers(function string) bool { return p.find(function) != nil }
+func (p Platform) HasFunction(function string) bool { return p.find(function) != nil }
 
 func (p Platform) find(function string) unsafe.Pointer {
 	name := C.CString(function)

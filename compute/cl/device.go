@@ -78,7 +78,7 @@ func describe(p Platform, id C.cl_device_id) Device {
 		ConstantBytes: int(info[C.cl_ulong](ask(C.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE))),
 		extensions:    strings.Fields(infoString(ask(C.CL_DEVICE_EXTENSIONS))),
 	}
-	if d.Lists("cl_khr_device_uuid") {
+	if d.HasExtension("cl_khr_device_uuid") {
 		d.UUID = info[[16]byte](ask(C.CL_DEVICE_UUID_KHR))
 	}
 	return d
@@ -86,7 +86,7 @@ func describe(p Platform, id C.cl_device_id) Device {
 
 // HasExtension reports whether the device's extension string has the name. Drivers both omit extensions that work and
 // list extensions that do not.
-func (d Device) Lists(extension string) bool { return slices.Contains(d.extensions, extension) }
+func (d Device) HasExtension(extension string) bool { return slices.Contains(d.extensions, extension) }
 
 // Extensions returns the names in the device's extension string.
 func (d Device) Extensions() []string { return slices.Clone(d.extensions) }

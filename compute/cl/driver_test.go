@@ -37,8 +37,8 @@ func mockDevices(t *testing.T) []Device {
 
 func TestNullGLContextInfoEntryIsNotCalled(t *testing.T) {
 	for _, d := range mockDevices(t) {
-		_, err := d.Runs(GLContext{Context: 1, EGLDisplay: 1})
-		testkit.Refused(t, err, "no clGetGLContextInfoKHR")
+		_, err := d.RunsGL(GLContext{Context: 1, EGLDisplay: 1})
+		testkit.WantError(t, err, "no clGetGLContextInfoKHR")
 	}
 }
 

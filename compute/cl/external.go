@@ -65,7 +65,7 @@ type External struct {
 // External looks up the extensions for importing. The error says which one the device lacks.
 func (d Device) External() (*External, error) {
 	for _, name := range []string{"cl_khr_external_memory_opaque_fd", "cl_khr_external_semaphore_opaque_fd"} {
-		if !d.Lists(name) {
+		if !d.HasExtension(name) {
 			return nil, fmt.Errorf("%s lacks %s", d.Name, name)
 		}
 	}

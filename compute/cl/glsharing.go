@@ -53,7 +53,7 @@ func (gl GLContext) properties(p Platform) []C.cl_context_properties {
 }
 
 // RunsGL asks the driver whether the GL context runs on this device.
-func (d Device) Runs(gl GLContext) (bool, error) {
+func (d Device) RunsGL(gl GLContext) (bool, error) {
 	f := d.Platform.find("clGetGLContextInfoKHR")
 	if f == nil || !d.hasGLContextInfo() {
 		return false, errors.New("it has no clGetGLContextInfoKHR")
@@ -67,7 +67,7 @@ func (d Device) Runs(gl GLContext) (bool, error) {
 // driver, and jumps through the driver's dispatch table without checking; Rusticl and Intel's CPU runtime have null
 // there. The extension string alone is not enough to decide, because NVIDIA shares without listing the extension.
 func (d Device) hasGLContextInfo() bool {
-	if d.Lists("cl_khr_gl_sharing") || !d.Platform.hasExtension("cl_khr_icd") {
+	if d.HasExtension("cl_khr_gl_sharing") || !d.Platform.hasExtension("cl_khr_icd") {
 		return true
 	}
 	return bool(C.dispatches_gl_context_info(d.Platform.id))
@@ -135,7 +135,7 @@ type GLEvents struct{ fromFence unsafe.Pointer }
 // GLEvents looks up cl_khr_gl_event, and reports whether the device both has and lists it.
 func (d Device) GLEvents() (x GLEvents, ok bool) {
 	x.fromFence = d.Platform.find("clCreateEventFromGLsyncKHR")
-	return x, x.fromFence != nil && d.Lists("cl_khr_gl_event")
+	return x, x.fromFence != nil && d.HasExtension("cl_khr_gl_event")
 }
 
 // FromFence makes an event from a GL fence. Only AcquireGL can wait for such an event.

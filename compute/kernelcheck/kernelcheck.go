@@ -70,7 +70,7 @@ func Add(list []Finding, f Finding) []Finding {
 }
 
 // FillPattern fills memory with bytes that are never zero, and that no kernel is likely to write.
-func Pattern(data []byte) {
+func FillPattern(data []byte) {
 	const period = 251
 	for i := range min(len(data), period) {
 		data[i] = byte(i*89%period + 1)
@@ -84,7 +84,7 @@ func Pattern(data []byte) {
 func scan(kind Kind, l plan.Layout, wrong func(from, to int) bool) Finding {
 	f := Finding{Kind: kind, Of: l.Size.Pixels(), Pixel: l.Format != pixel.Format{}}
 	step := l.Stride()
-	headerBytes := l.Used() - f.Of*step // An emulated read_write image starts with its size.
+	headerBytes := l.UsedBytes() - f.Of*step // An emulated read_write image starts with its size.
 	width := step
 	if l.Triples {
 		width = step * 3 / 4

@@ -18,8 +18,8 @@ type loadedPlan struct {
 }
 
 // load replaces the plan that has the request's ID. If it fails, the old plan stays loaded.
-func (s *server) load(request *Load) (err error) {
-	old := s.plans[request.Tenant]
+func (s *server) load(request *LoadRequest) (err error) {
+	old := s.plans[request.PlanID]
 	loaded := &loadedPlan{resources: request.Plan.Resources, swaps: request.Plan.Swaps}
 	if old == nil {
 		old = new(loadedPlan)
@@ -28,7 +28,7 @@ func (s *server) load(request *Load) (err error) {
 		if err != nil {
 			old, loaded = loaded, old
 		}
-		s.plans[request.Tenant] = loaded
+		s.plans[request.PlanID] = loaded
 		old.closeAllBut(loaded.memory)
 	}()
 
@@ -42,7 +42,7 @@ func (s *server) load(request *Load) (err error) {
 			m = compute.Adopt(mem, r.Layout, nil)
 		}
 		loaded.memory = append(loaded.memory, m)
-		if r.Life == plan.List {
+		if r.Lifetime == plan.List {
 			if err := s.context.Write(m, request.Plan.Lists[r.Input]); err != nil {
 				return err
 			}
@@ -54,7 +54,7 @@ func (s *server) load(request *Load) (err error) {
 		if err != nil {
 			return err
 		}
-		runner.Board = s.status
+		runner.Status = s.status
 		loaded.runners = append(loaded.runners, runner)
 	}
 	return nil
@@ -83,8 +83,8 @@ func (p *loadedPlan) closeAllBut(kept []*compute.Memory) {
 }
 
 // run copies a stage's inputs from shared memory, runs the stage to its end, and copies its outputs back.
-func (s *server) run(request *Stage) (result Outcome, err error) {
-	loaded := s.plans[request.Tenant]
+func (s *server) run(request *RunRequest) (result RunResult, err error) {
+	loaded := s.plans[request.PlanID]
 	if request.Swap {
 		for _, pair := range loaded.swaps {
 			loaded.memory[pair[0]], loaded.memory[pair[1]] = loaded.memory[pair[1]], loaded.memory[pair[0]]
@@ -103,9 +103,9 @@ func (s *server) run(request *Stage) (result Outcome, err error) {
 	}
 
 	runner := loaded.runners[request.Stage]
-	runner.Found = nil
+	runner.OnFinding = nil
 	if request.Check {
-		runner.Found = func(f kernelcheck.Finding) { result.Findings = kernelcheck.Add(result.Findings, f) }
+		runner.OnFinding = func(f kernelcheck.Finding) { result.Findings = kernelcheck.Add(result.Findings, f) }
 	}
 	if err := runner.RunToEnd(loaded.memory, &request.Values); err != nil {
 		return result, err

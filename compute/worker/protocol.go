@@ -35,7 +35,7 @@ type BuildRequest struct {
 }
 
 // BuildResult is the part of a built program that another process can use.
-type Built struct {
+type BuildResult struct {
 	Kernels  []signature.Kernel
 	Warnings []string
 	Binary   []byte
@@ -43,32 +43,32 @@ type Built struct {
 
 // LoadRequest gives the worker a plan to keep under an ID, in place of any plan that had the ID before.
 // Memory that suits the new plan keeps its contents.
-type Load struct {
-	Tenant  int
+type LoadRequest struct {
+	PlanID  int
 	Plan    *plan.Plan
 	Sources map[int]*source.Source // by Step.Node
 }
 
 // RunRequest asks for one stage of a loaded plan to be run.
-type Stage struct {
-	Tenant, Stage int
+type RunRequest struct {
+	PlanID, Stage int
 	Values        plan.Values
-	Swap          bool   // swap the double-buffered resources first, because the frame number has advanced
-	Check         bool   // run the kernels under the checks of package kernelcheck
-	In, Out       []Move // the resources to copy from shared memory before the stage, and to it afterwards
+	Swap          bool          // swap the double-buffered resources first, because the frame number has advanced
+	Check         bool          // run the kernels under the checks of package kernelcheck
+	In, Out       []SharedRange // the resources to copy from shared memory before the stage, and to it afterwards
 }
 
 // SharedRange is the range of bytes in shared memory that holds the whole of one resource.
-type Move struct{ Resource, From, To int }
+type SharedRange struct{ Resource, From, To int }
 
 // RunResult holds the timings of a stage, and what the checks found.
-type Outcome struct {
+type RunResult struct {
 	Spans    []compute.Span
 	Findings []kernelcheck.Finding
 }
 
 // ReadRequest asks for a range of bytes from a buffer of a loaded plan.
-type Excerpt struct{ Tenant, Resource, From, To int }
+type ReadRequest struct{ PlanID, Resource, From, To int }
 
 // Reply is the server's answer to any call. It carries the error itself, because net/rpc would reduce an error to
 // its text and so lose Fatal.

@@ -90,13 +90,13 @@ func handle[T any](s *server, lock *sync.Mutex, reply *Reply[T], work func() (T,
 }
 
 // Build serves [Worker.Build].
-func (s *server) Build(request *BuildRequest, reply *Reply[Built]) error {
-	return handle(s, &s.buildLock, reply, func() (Built, error) {
+func (s *server) Build(request *BuildRequest, reply *Reply[BuildResult]) error {
+	return handle(s, &s.buildLock, reply, func() (BuildResult, error) {
 		p, err := s.program(request.Source)
 		if err != nil {
-			return Built{}, err
+			return BuildResult{}, err
 		}
-		built := Built{Kernels: p.Kernels, Warnings: p.Warnings}
+		built := BuildResult{Kernels: p.Kernels, Warnings: p.Warnings}
 		if request.WantBinary {
 			built.Binary = s.context.Binary(p)
 		}
@@ -105,7 +105,7 @@ func (s *server) Build(request *BuildRequest, reply *Reply[Built]) error {
 }
 
 // Load serves [Worker.Load].
-func (s *server) Load(request *Load, reply *Reply[struct{}]) error {
+func (s *server) Load(request *LoadRequest, reply *Reply[struct{}]) error {
 	return handle(s, &s.frameLock, reply, func() (struct{}, error) {
 		defer s.dropOldPrograms()
 		return struct{}{}, s.load(request)
@@ -113,8 +113,8 @@ func (s *server) Load(request *Load, reply *Reply[struct{}]) error {
 }
 
 // Run serves [Worker.Run].
-func (s *server) Run(request *Stage, reply *Reply[Outcome]) error {
-	return handle(s, &s.frameLock, reply, func() (Outcome, error) {
+func (s *server) Run(request *RunRequest, reply *Reply[RunResult]) error {
+	return handle(s, &s.frameLock, reply, func() (RunResult, error) {
 		result, err := s.run(request)
 		if compute.Faulted(err) {
 			err = fmt.Errorf("%s: %w", s.status.RunningKernel(), compute.ExplainFault(err))
@@ -124,10 +124,10 @@ func (s *server) Run(request *Stage, reply *Reply[Outcome]) error {
 }
 
 // Read serves [Worker.Read].
-func (s *server) Read(request *Excerpt, reply *Reply[[]byte]) error {
+func (s *server) Read(request *ReadRequest, reply *Reply[[]byte]) error {
 	return handle(s, &s.frameLock, reply, func() ([]byte, error) {
 		data := make([]byte, request.To-request.From)
-		buffer := s.plans[request.Tenant].memory[request.Resource]
+		buffer := s.plans[request.PlanID].memory[request.Resource]
 		return data, s.context.Read(buffer, request.From, data)
 	})
 }

@@ -26,7 +26,7 @@ var ErrGone = errors.New("the process that runs the kernels has ended")
 // A worker that is Dead cannot be restarted.
 type Worker struct {
 	// Status shows how long the running frame has taken. The caller calls BeginFrame on it before each frame.
-	Board *child.StatusPage
+	Status *child.StatusPage
 
 	process *child.Process
 	client  *rpc.Client
@@ -59,7 +59,7 @@ func Start(device int, prints io.Writer) (w *Worker, err error) {
 	if err != nil {
 		return nil, err
 	}
-	w.Board, err = child.NewStatusPage()
+	w.Status, err = child.NewStatusPage()
 	if err != nil {
 		return nil, err
 	}
@@ -68,9 +68,9 @@ func Start(device int, prints io.Writer) (w *Worker, err error) {
 	cmd.Stdout = prints
 	cmd.Stderr = os.Stderr
 	cmd.ExtraFiles = []*os.File{childEnd, w.shared.file}
-	w.process, err = child.Start(cmd, w.Board)
+	w.process, err = child.Start(cmd, w.Status)
 	if err != nil {
-		w.Board.Close()
+		w.Status.Close()
 		return nil, err
 	}
 	w.client = rpc.NewClient(conn)
@@ -92,9 +92,9 @@ func call[T, Request any](w *Worker, method string, request *Request) (r Reply[T
 
 // Build compiles a program, which the worker then keeps for a later Load. If binary is set, the result includes the
 // program's binary.
-func (w *Worker) Build(src *source.Source, binary bool) (Built, error) {
+func (w *Worker) Build(src *source.Source, binary bool) (BuildResult, error) {
 	if w.Dead() {
-		return Built{}, ErrGone
+		return BuildResult{}, ErrGone
 	}
 
 	var late atomic.Bool
@@ -104,16 +104,16 @@ func (w *Worker) Build(src *source.Source, binary bool) (Built, error) {
 	})
 	defer timer.Stop()
 
-	r, answered := call[Built](w, "Build", &BuildRequest{Source: src, WantBinary: binary})
+	r, answered := call[BuildResult](w, "Build", &BuildRequest{Source: src, WantBinary: binary})
 	switch {
 	case answered:
 		return r.Value, r.err()
 	case late.Load():
-		return Built{}, fmt.Errorf("%s: the compiler has not ended in %v", src.Name(), buildTimeout)
+		return BuildResult{}, fmt.Errorf("%s: the compiler has not ended in %v", src.Name(), buildTimeout)
 	case w.stopped.Load() != nil || w.running.Load():
-		return Built{}, ErrGone
+		return BuildResult{}, ErrGone
 	}
-	return Built{}, w.compilerCrash(src.Name())
+	return BuildResult{}, w.compilerCrash(src.Name())
 }
 
 func (w *Worker) compilerCrash(what string) error {
@@ -121,7 +121,7 @@ func (w *Worker) compilerCrash(what string) error {
 }
 
 // Load prepares a plan for running, and builds the programs that the worker does not have yet.
-func (w *Worker) Load(request Load) error {
+func (w *Worker) Load(request LoadRequest) error {
 	r, answered := call[struct{}](w, "Load", &request)
 	if answered {
 		return r.err()
@@ -134,7 +134,7 @@ func (w *Worker) Load(request Load) error {
 
 // SharedMemory returns at least size bytes of the memory that the worker shares. The slice is valid until the next
 // call of SharedMemory, and must not be used during Run.
-func (w *Worker) Room(size int) (memory []byte, err error) {
+func (w *Worker) SharedMemory(size int) (memory []byte, err error) {
 	if size > len(w.shared.bytes) {
 		err = w.shared.file.Truncate(int64(size))
 		if err == nil {
@@ -145,21 +145,21 @@ func (w *Worker) Room(size int) (memory []byte, err error) {
 }
 
 // Run runs a stage to its end. If the worker dies meanwhile, the error names the kernel that was running.
-func (w *Worker) Run(s Stage) (Outcome, error) {
+func (w *Worker) Run(s RunRequest) (RunResult, error) {
 	w.running.Store(true)
-	r, answered := call[Outcome](w, "Run", &s)
+	r, answered := call[RunResult](w, "Run", &s)
 	w.running.Store(!answered)
 	if answered {
 		return r.Value, r.err()
 	}
 	if why := w.stopped.Load(); why != nil {
-		return Outcome{}, *why
+		return RunResult{}, *why
 	}
-	return Outcome{}, fmt.Errorf("%s %s", w.Board.RunningKernel(), w.process.DescribeKernelCrash())
+	return RunResult{}, fmt.Errorf("%s %s", w.Status.RunningKernel(), w.process.DescribeKernelCrash())
 }
 
 // Read returns a part of a buffer.
-func (w *Worker) Read(e Excerpt) ([]byte, error) {
+func (w *Worker) Read(e ReadRequest) ([]byte, error) {
 	r, answered := call[[]byte](w, "Read", &e)
 	if !answered {
 		return nil, ErrGone
@@ -187,7 +187,7 @@ func (w *Worker) Dead() bool {
 func (w *Worker) Close() {
 	w.Stop(ErrGone)
 	_ = unix.Munmap(w.shared.bytes)
-	w.Board.Close()
+	w.Status.Close()
 	_ = w.shared.file.Close()
 	_ = w.client.Close()
 }

@@ -10,7 +10,7 @@ import (
 
 // CheckAPIRecord compares the lines that describe a part of the public interface with their record in api/. With
 // KERNELSCOPE_RECORD=1 it adds new lines to the record. It never removes a line, since a lost line is a breaking change.
-func Recorded(t *testing.T, name string, current []string) {
+func CheckAPIRecord(t *testing.T, name string, current []string) {
 	t.Helper()
 	path := filepath.Join(Root(t), "api", name)
 	record := strings.FieldsFunc(Read(t, path), func(r rune) bool { return r == '\n' || r == '\r' })

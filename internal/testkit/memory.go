@@ -13,7 +13,7 @@ import (
 
 // WithMemoryLimit runs the test again in a child process, which may map only so many bytes more than it starts with.
 // It reports true in the child, which should go on with the test, and false in the parent.
-func Capped(t *testing.T, bytes uint64) (inside bool) {
+func WithMemoryLimit(t *testing.T, bytes uint64) (inside bool) {
 	t.Helper()
 	const variable = "KERNELSCOPE_TEST_CAPPED"
 	if os.Getenv(variable) != "" {

@@ -45,7 +45,7 @@ func Root(t testing.TB) string {
 }
 
 // SharedImages returns the files that match a pattern in ../shared/images. It skips the test if there are none.
-func Outside(t testing.TB, pattern string) []string {
+func SharedImages(t testing.TB, pattern string) []string {
 	t.Helper()
 	found, _ := filepath.Glob(filepath.Join(Root(t), "..", "shared", "images", pattern))
 	if len(found) == 0 {
@@ -69,7 +69,7 @@ func NeedEmulation(t testing.TB) {
 
 // InEmulationProcess runs the test again in a child process, since the OpenCL loader reads its layers only once. In the
 // child it reports true, and the test should go on. In the parent it returns what the child printed.
-func Apart(t *testing.T) (output string, inside bool) {
+func InEmulationProcess(t *testing.T) (output string, inside bool) {
 	t.Helper()
 	const variable = "KERNELSCOPE_TEST_EMULATING"
 	if os.Getenv(variable) != "" {
@@ -133,7 +133,7 @@ func Must(t testing.TB, err error) {
 }
 
 // WantError fails the test unless err is an error whose message contains all of the words.
-func Refused(t testing.TB, err error, words ...string) {
+func WantError(t testing.TB, err error, words ...string) {
 	t.Helper()
 	for _, word := range words {
 		if err == nil || !strings.Contains(err.Error(), word) {

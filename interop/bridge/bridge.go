@@ -108,7 +108,7 @@ func (b *Bridge) do(what string, work func() error) error {
 	if b.closed.Load() {
 		return wrapError(what, fmt.Errorf("the bridge %w", ErrClosed))
 	}
-	return wrapError(what, b.gl.Visit(func() error {
+	return wrapError(what, b.gl.WithSavedState(func() error {
 		if b.fault != nil {
 			return b.fault
 		}

@@ -97,7 +97,7 @@ func (b *Bridge) addShared(what string, access Access, create func(writes bool) 
 
 		o.access = access
 		o.memory = o.shared.Memory
-		if texture, buffer := o.shared.Front(); texture != nil {
+		if texture, buffer := o.shared.GLHalf(); texture != nil {
 			o.name = texture.Name()
 			o.layout = plan.Layout{Size: texture.Size(), Format: texture.Format()}
 			o.label = fmt.Sprint("texture ", o.name)

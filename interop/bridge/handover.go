@@ -35,7 +35,7 @@ func (b *Bridge) Acquire(objects ...*Object) error {
 			}
 			shared[i] = o.shared
 			if o.access != WriteOnly {
-				o.shared.Touch()
+				o.shared.MarkChanged()
 			}
 		}
 

@@ -15,7 +15,7 @@ import (
 func badTextures(t *testing.T, r fixture) {
 	refused := func(name uint32, words ...string) {
 		t.Helper()
-		testkit.Refused(t, errorOf(r.WrapTexture(name, ReadWrite)), append(words, fmt.Sprint("wrap texture ", name))...)
+		testkit.WantError(t, errorOf(r.WrapTexture(name, ReadWrite)), append(words, fmt.Sprint("wrap texture ", name))...)
 	}
 	refused(0, "no such texture")
 	refused(r.texture, "no storage")
@@ -37,20 +37,20 @@ func badTextures(t *testing.T, r fixture) {
 	r.onTexture(name, func() { gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, 1) })
 	refused(name, "GL_TEXTURE_BASE_LEVEL")
 
-	testkit.Refused(t, errorOf(r.NewTexture(0, 4, RGBA8, ReadWrite)), "0x4")
-	testkit.Refused(t, errorOf(r.NewTexture(1<<20, 1, RGBA8, ReadWrite)), "limit")
-	testkit.Refused(t, errorOf(r.NewTexture(4, 4, "rgb8", ReadWrite)), `"rgb8"`, "rgba16f")
-	testkit.Refused(t, errorOf(r.NewTexture(4, 4, RGBA8, 7)), "access 7")
+	testkit.WantError(t, errorOf(r.NewTexture(0, 4, RGBA8, ReadWrite)), "0x4")
+	testkit.WantError(t, errorOf(r.NewTexture(1<<20, 1, RGBA8, ReadWrite)), "limit")
+	testkit.WantError(t, errorOf(r.NewTexture(4, 4, "rgb8", ReadWrite)), `"rgb8"`, "rgba16f")
+	testkit.WantError(t, errorOf(r.NewTexture(4, 4, RGBA8, 7)), "access 7")
 }
 
 func badBuffers(t *testing.T, r fixture) {
-	testkit.Refused(t, errorOf(r.WrapBuffer(1<<20, ReadWrite)), "no such buffer")
-	testkit.Refused(t, errorOf(r.WrapBuffer(r.buffer, ReadWrite)), "no storage")
+	testkit.WantError(t, errorOf(r.WrapBuffer(1<<20, ReadWrite)), "no such buffer")
+	testkit.WantError(t, errorOf(r.WrapBuffer(r.buffer, ReadWrite)), "no storage")
 	name := r.newBuffer(1)
 	r.onBuffer(name, func() { gl.MapBuffer(gl.ARRAY_BUFFER, gl.READ_ONLY) })
-	testkit.Refused(t, errorOf(r.WrapBuffer(name, ReadWrite)), "mapped")
-	testkit.Refused(t, errorOf(r.NewBuffer(0, ReadWrite)), "at least 1")
-	testkit.Refused(t, errorOf(r.NewBuffer(1<<50, ReadWrite)), "limit")
+	testkit.WantError(t, errorOf(r.WrapBuffer(name, ReadWrite)), "mapped")
+	testkit.WantError(t, errorOf(r.NewBuffer(0, ReadWrite)), "at least 1")
+	testkit.WantError(t, errorOf(r.NewBuffer(1<<50, ReadWrite)), "limit")
 }
 
 func changesAfterWrapping(t *testing.T, r fixture) {
@@ -67,8 +67,8 @@ func changesAfterWrapping(t *testing.T, r fixture) {
 			testkit.Must(t, errors.Join(r.Acquire(o), r.Release(), o.Close()))
 			return
 		}
-		testkit.Refused(t, r.Acquire(o), append(words, o.String())...)
-		testkit.Refused(t, errorOf(o.Read()), words...)
+		testkit.WantError(t, r.Acquire(o), append(words, o.String())...)
+		testkit.WantError(t, errorOf(o.Read()), words...)
 		testkit.Must(t, o.Close())
 	}
 	respecify := func(internal, w int32) func(uint32) {
@@ -90,7 +90,7 @@ func changesAfterWrapping(t *testing.T, r fixture) {
 		o := texture()
 		testkit.Must(t, r.Acquire(o))
 		r.withDefaultState(func() { respecify(gl.RGBA8, 8)(o.Name()) })
-		testkit.Refused(t, r.Release(), "respecified")
+		testkit.WantError(t, r.Release(), "respecified")
 		testkit.Must(t, o.Close())
 	}
 }
@@ -100,9 +100,9 @@ func ownershipRules(t *testing.T, r fixture) {
 	b := must(r.NewBuffer(4, ReadWrite))(t)
 	wantError(t, r.Release(), ErrNotAcquired)
 	wantError(t, r.program.Run("step", 1, 1, a, 100), ErrNotAcquired)
-	testkit.Refused(t, r.Acquire(), "nothing")
-	testkit.Refused(t, r.Acquire(a, a), "twice")
-	testkit.Refused(t, r.Acquire(a, nil), "nil")
+	testkit.WantError(t, r.Acquire(), "nothing")
+	testkit.WantError(t, r.Acquire(a, a), "twice")
+	testkit.WantError(t, r.Acquire(a, nil), "nil")
 
 	testkit.Must(t, r.Acquire(a))
 	wantError(t, r.Acquire(b), ErrAcquired)
@@ -131,7 +131,7 @@ func TestOpenRefuses(t *testing.T) {
 		"drop Options.Sync events":     {Route: Copy, Sync: Events},
 		"give Options.Device a number": {Device: "abacus"},
 	} {
-		testkit.Refused(t, errorOf(OpenHeadless(o)), word)
+		testkit.WantError(t, errorOf(OpenHeadless(o)), word)
 	}
 }
 
@@ -139,7 +139,7 @@ func TestAForcedRouteNeverFallsBack(t *testing.T) {
 	for _, route := range []Route{Share, External} {
 		_, err := OpenHeadless(Options{Route: route, Device: "cpu"})
 		wantError(t, err, ErrRoute)
-		testkit.Refused(t, err, "lacks", "drop Options.Route")
+		testkit.WantError(t, err, "lacks", "drop Options.Route")
 	}
 	b := must(OpenHeadless(Options{Device: "cpu"}))(t)
 	defer b.Close()
@@ -157,8 +157,8 @@ func TestTwoContexts(t *testing.T) {
 	defer b.Close()
 	defer sibling.Close()
 	buffer := must(b.NewBuffer(4, ReadWrite))(t)
-	testkit.Refused(t, sibling.Acquire(buffer), "another bridge")
-	testkit.Refused(t, errorOf(OpenHeadless(Options{})), "current on this thread already")
+	testkit.WantError(t, sibling.Acquire(buffer), "another bridge")
+	testkit.WantError(t, errorOf(OpenHeadless(Options{})), "current on this thread already")
 
 	must(glfw.CreateWindow(16, 16, "second", nil, nil))(t).MakeContextCurrent()
 	wantError(t, b.Acquire(buffer), ErrThread)

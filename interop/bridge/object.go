@@ -112,10 +112,10 @@ func (o *Object) isAcquired() bool { return slices.Contains(o.bridge.acquired, o
 
 // checkUnchanged returns an error if the caller has used the GL name to delete the object or give it new storage.
 func (o *Object) checkUnchanged() (err error) {
-	if texture, buffer := o.shared.Front(); texture != nil {
-		err = texture.Intact()
+	if texture, buffer := o.shared.GLHalf(); texture != nil {
+		err = texture.CheckUnchanged()
 	} else {
-		err = buffer.Intact()
+		err = buffer.CheckUnchanged()
 	}
 	if err != nil {
 		return fmt.Errorf("%v: %w", o, err)

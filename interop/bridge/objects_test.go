@@ -151,7 +151,7 @@ func wrappedMem(t *testing.T, r fixture) {
 	testkit.Must(t, r.program.Run("step", 3, 1, wrapped, 10))
 	r.frame("twice", 3, 1, wrapped, shared)
 	wantValues(t, r.values(shared.Name(), 3), 22, 24, 26)
-	testkit.Refused(t, r.Acquire(wrapped), "needs no acquire")
+	testkit.WantError(t, r.Acquire(wrapped), "needs no acquire")
 	testkit.Must(t, wrapped.Close())
 	wantValues(t, r.memValues(mem, 3), 11, 12, 13)
 
@@ -165,15 +165,15 @@ func wrappedMem(t *testing.T, r fixture) {
 	r.frame("invert", width, height, src, dst)
 	testkit.Must(t, testkit.Compare(r.pixels(dst.Name()), tolerance, testkit.Inverted(sent)))
 	wantValues(t, must(must(src.Read())(t).Packed())(t), sent.Pix...)
-	testkit.Refused(t, r.program.Run("invert", width, height, src, src), "argument 1", "ReadOnly")
+	testkit.WantError(t, r.program.Run("invert", width, height, src, src), "argument 1", "ReadOnly")
 
 	other := must(compute.NewContext(r.inner.CL.Device, cl.GLContext{}, false))(t)
 	defer other.Close()
 	foreign := must(other.CL.NewBuffer(4, cl.ReadWrite))(t)
 	defer foreign.Close()
-	testkit.Refused(t, errorOf(r.WrapMem(foreign.Pointer())), "another cl_context")
-	testkit.Refused(t, errorOf(r.WrapMem(nil)), "null")
-	testkit.Refused(t, errorOf(r.WrapMem(dst.Mem())), "already", dst.String())
+	testkit.WantError(t, errorOf(r.WrapMem(foreign.Pointer())), "another cl_context")
+	testkit.WantError(t, errorOf(r.WrapMem(nil)), "null")
+	testkit.WantError(t, errorOf(r.WrapMem(dst.Mem())), "already", dst.String())
 
 	if r.inner.CL.Device.CPU { // a CPU device's memory is on the C heap, where it can be measured
 		const bytes = 32 << 20

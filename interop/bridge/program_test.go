@@ -65,7 +65,7 @@ func badArguments(t *testing.T, r fixture) {
 		"6x1 is no multiple of its reqd_work_group_size, 4x1":            r.program.Run("reverse", 6, 1, buffer, Local(16)),
 		"0x1 is empty":                                                   r.program.Run("step", 0, 1, buffer, 1),
 	} {
-		testkit.Refused(t, err, want)
+		testkit.WantError(t, err, want)
 	}
 	testkit.Must(t, errors.Join(echo(1, 127), r.Release()))
 }
@@ -74,13 +74,13 @@ func TestPrograms(t *testing.T) {
 	b := must(OpenHeadless(Options{}))(t)
 	defer b.Close()
 	_, err := b.Build("kernel void k(global int *a) {\n  a[0] = missing;\n}")
-	testkit.Refused(t, err, "source:2:", "a[0] = missing;", b.Info().Device)
+	testkit.WantError(t, err, "source:2:", "a[0] = missing;", b.Info().Device)
 
 	p := must(b.Build("kernel void k(read_write image2d_t picture) {}"))(t)
-	testkit.Refused(t, p.Run("k", 1, 1, must(b.NewTexture(1, 1, RGBA8, ReadWrite))(t)), "read_write")
+	testkit.WantError(t, p.Run("k", 1, 1, must(b.NewTexture(1, 1, RGBA8, ReadWrite))(t)), "read_write")
 	pair := must(b.Build("kernel void k(local int *a, local int *b) { a[0] = b[0]; }"))(t)
 	all := Local(b.inner.CL.Device.LocalBytes)
-	testkit.Refused(t, pair.Run("k", 1, 1, all, all), "bytes of local memory in all")
+	testkit.WantError(t, pair.Run("k", 1, 1, all, all), "bytes of local memory in all")
 	testkit.Must(t, errors.Join(p.Close(), p.Close()))
 	wantError(t, p.Run("k", 1, 1), ErrClosed)
 }

@@ -46,7 +46,7 @@ func TestRoutes(t *testing.T) {
 }
 
 func TestEmulatedShare(t *testing.T) {
-	if out, inside := testkit.Apart(t); !inside {
+	if out, inside := testkit.InEmulationProcess(t); !inside {
 		if passes := strings.Count(out, "--- PASS: TestEmulatedShare/"); passes != len(shareModes) {
 			t.Fatalf("%d modes passed:\n%s", passes, out)
 		}

@@ -135,7 +135,7 @@ func (o *Object) hostAccess() (inGL bool, err error) {
 }
 
 func readInGL(shared *interop.Object, data []byte) error {
-	texture, buffer := shared.Front()
+	texture, buffer := shared.GLHalf()
 	if texture != nil {
 		return texture.Read(&pixel.Image{Size: texture.Size(), Format: texture.Format(), Pix: data})
 	}
@@ -145,7 +145,7 @@ func readInGL(shared *interop.Object, data []byte) error {
 }
 
 func writeInGL(shared *interop.Object, data []byte) error {
-	texture, buffer := shared.Front()
+	texture, buffer := shared.GLHalf()
 	if texture != nil {
 		return texture.Write(&pixel.Image{Size: texture.Size(), Format: texture.Format(), Pix: data})
 	}

@@ -44,16 +44,16 @@ func hostTensors(t *testing.T, r fixture) {
 	wantValues(t, r.values(buffer.Name(), 6), 1, 4, 2, 5, 3, 6)
 	testkit.Must(t, r.Acquire(buffer))
 	wantValues(t, must(must(buffer.Read())(t).Packed())(t), bytesOf([]int32{1, 4, 2, 5, 3, 6})...)
-	testkit.Refused(t, buffer.Write(transposed), "ReadOnly")
+	testkit.WantError(t, buffer.Write(transposed), "ReadOnly")
 	testkit.Must(t, r.Release())
 
 	texture := must(r.NewTexture(2, 1, RGBA8, ReadWrite))(t)
-	testkit.Refused(t, texture.Write(must(dlpack.Of(make([]float32, 8), 1, 2, 4))(t)), "holds float32", "rgba8 takes uint8")
-	testkit.Refused(t, texture.Write(must(dlpack.Of(make([]uint8, 8), 2, 1, 4))(t)), "[2 1 4], not [1 2 4]")
-	testkit.Refused(t, buffer.Write(must(dlpack.Of(make([]uint8, 8)))(t)), "8 bytes, not 24")
-	testkit.Refused(t, buffer.Write(nil), "nil")
+	testkit.WantError(t, texture.Write(must(dlpack.Of(make([]float32, 8), 1, 2, 4))(t)), "holds float32", "rgba8 takes uint8")
+	testkit.WantError(t, texture.Write(must(dlpack.Of(make([]uint8, 8), 2, 1, 4))(t)), "[2 1 4], not [1 2 4]")
+	testkit.WantError(t, buffer.Write(must(dlpack.Of(make([]uint8, 8)))(t)), "8 bytes, not 24")
+	testkit.WantError(t, buffer.Write(nil), "nil")
 	transposed.Device = 2
-	testkit.Refused(t, buffer.Write(transposed), "device type 2", "kDLCPU")
+	testkit.WantError(t, buffer.Write(transposed), "device type 2", "kDLCPU")
 }
 
 func views(t *testing.T, r fixture) {
@@ -61,9 +61,9 @@ func views(t *testing.T, r fixture) {
 	texture := must(r.NewTexture(1, 1, RGBA8, ReadWrite))(t)
 	wantError(t, errorOf(buffer.View(dlpack.Int32, 4)), ErrNotAcquired)
 	testkit.Must(t, errors.Join(r.Acquire(buffer, texture), r.program.Run("step", 4, 1, buffer, 10)))
-	testkit.Refused(t, errorOf(buffer.View(dlpack.Int32, 5)), "takes 20 bytes", "has 16")
-	testkit.Refused(t, errorOf(buffer.View(dlpack.Int32, -1)), "negative")
-	testkit.Refused(t, errorOf(texture.View(dlpack.Uint8, 4)), "use Read")
+	testkit.WantError(t, errorOf(buffer.View(dlpack.Int32, 5)), "takes 20 bytes", "has 16")
+	testkit.WantError(t, errorOf(buffer.View(dlpack.Int32, -1)), "negative")
+	testkit.WantError(t, errorOf(texture.View(dlpack.Uint8, 4)), "use Read")
 
 	// A consumer that knows only the C structure reads and writes the buffer itself.
 	taken := must(dlpack.Import(must(must(buffer.View(dlpack.Int32, 2, 2))(t).Export())(t)))(t)
@@ -110,15 +110,15 @@ func wrappedTensors(t *testing.T, r fixture) {
 		},
 		"empty": func(t *dlpack.Tensor) { t.Shape = []int{0} },
 	} {
-		testkit.Refused(t, errorOf(r.WrapTensor(tensor(change))), word)
+		testkit.WantError(t, errorOf(r.WrapTensor(tensor(change))), word)
 	}
 
 	given := tensor(func(t *dlpack.Tensor) { t.Offset = 4 * skipped })
 	tail := must(r.WrapTensor(given))(t)
 	head := must(r.WrapTensor(tensor(func(t *dlpack.Tensor) { t.ReadOnly = true })))(t)
 	given.Close()
-	testkit.Refused(t, r.program.Run("step", 4, 1, head, 1), "ReadOnly")
-	testkit.Refused(t, head.Write(must(dlpack.Of(make([]int32, 4)))(t)), "ReadOnly")
+	testkit.WantError(t, r.program.Run("step", 4, 1, head, 1), "ReadOnly")
+	testkit.WantError(t, head.Write(must(dlpack.Of(make([]int32, 4)))(t)), "ReadOnly")
 	testkit.Must(t, r.program.Run("step", 4, 1, tail, 10))
 	before := deletions
 	testkit.Must(t, errors.Join(tail.Close(), tail.Close(), head.Close()))

@@ -116,7 +116,7 @@ func TestAnExportKeepsGoMemoryAlive(t *testing.T) {
 	data := weak.Make((*int16)(sent.Data))
 	sent.ReadOnly = true
 	_, err := sent.ExportLegacy()
-	testkit.Refused(t, err, "read-only")
+	testkit.WantError(t, err, "read-only")
 	managed, err := sent.Export()
 	testkit.Must(t, err)
 	runtime.GC()
@@ -149,15 +149,15 @@ func TestBadTensors(t *testing.T) {
 		tensor := countingTensor(t)
 		harm(tensor)
 		_, err := Values[int16](tensor)
-		testkit.Refused(t, err, word)
+		testkit.WantError(t, err, word)
 	}
 	_, err := Of([]uint8{1, 2, 3}, 2, 2)
-	testkit.Refused(t, err, "4 elements", "3 values")
+	testkit.WantError(t, err, "4 elements", "3 values")
 	for _, f := range forms {
 		_, err = f.take(nil)
-		testkit.Refused(t, err, "null")
+		testkit.WantError(t, err, "null")
 		_, err = f.export(nil)
-		testkit.Refused(t, err, "nil")
+		testkit.WantError(t, err, "nil")
 	}
 }
 
@@ -172,7 +172,7 @@ func TestAFailedImportDeletes(t *testing.T) {
 		testkit.Must(t, err)
 		*(*int32)(unsafe.Add(managed, field[0])) = int32(field[1])
 		_, err = Import(managed)
-		testkit.Refused(t, err, word)
+		testkit.WantError(t, err, word)
 		if deletions != 1 {
 			t.Errorf("%s: %d deletions", word, deletions)
 		}

@@ -99,7 +99,7 @@ func (p prober) buildAndRun(build func(cl.Context) (cl.Program, string, error)) 
 // checkIL checks that the device runs a SPIR-V program.
 func (p prober) checkIL(c *diagnosis.Check) error {
 	versions := p.Device.ILVersions()
-	listed := strings.Contains(versions, "SPIR-V") || p.Device.Lists("cl_khr_il_program")
+	listed := strings.Contains(versions, "SPIR-V") || p.Device.HasExtension("cl_khr_il_program")
 	absent := rawroute.Absent(errors.New("the device takes no SPIR-V"))
 	// The dispatch table of an OpenCL 1.x driver ends before clCreateProgramWithIL, so the call is not safe to try.
 	if !listed && strings.Contains(p.Device.Driver, "OpenCL 1.") {

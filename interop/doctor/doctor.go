@@ -25,7 +25,7 @@ type Job struct {
 	Full     bool                  // also check every target, format and sync mode, and time each route
 	Emulate  bool                  // use the emulation layer in place of the driver's sharing
 	Device   string                // in the form that compute.Devices takes; empty for all devices
-	Patience time.Duration         // the limit for each step of a child
+	Timeout  time.Duration         // the limit for each step of a child
 	Progress func(done, total int) // reports on the full matrix, one call at a time; may be nil
 }
 

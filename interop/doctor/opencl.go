@@ -101,7 +101,7 @@ func listDevices() (devices []diagnosis.Device) {
 				Driver:     d.Driver,
 				GPU:        d.GPU,
 				UUID:       uuid(d.UUID),
-				Emulated:   p.Offers(layer.Handshake),
+				Emulated:   p.HasFunction(layer.MarkerFunction),
 				Extensions: d.Extensions(),
 			})
 			seen[p.Name()]++

@@ -70,13 +70,13 @@ func (p prober) runsGL() (together bool, evidence string) {
 	case known && d.UUID == gl.UUID:
 		return true, "they have the same UUID"
 	}
-	if runs, err := d.Runs(interop.Sharing(gl)); runs && err == nil && !p.Emulated() {
+	if runs, err := d.RunsGL(interop.Sharing(gl)); runs && err == nil && !p.Emulated() {
 		return true, "clGetGLContextInfoKHR says so"
 	}
 	if known {
 		return false, "their UUIDs differ"
 	}
-	if interop.SameMaker(d, gl) {
+	if interop.SameVendor(d, gl) {
 		return true, "probably, since it is a GPU of GL's maker"
 	}
 	return false, fmt.Sprintf("nothing ties it to %s", gl.Renderer)

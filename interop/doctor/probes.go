@@ -105,11 +105,11 @@ func (p prober) checkTrial(c *diagnosis.Check) error {
 func (p prober) offers(route interop.Route, sync interop.Sync) bool {
 	switch route {
 	case interop.Share:
-		runs, err := p.Device.Runs(interop.Sharing(p.GL))
-		shares := runs && err == nil || p.together && p.Device.Lists("cl_khr_gl_sharing")
-		return shares && (sync == interop.Finish || p.Device.Lists("cl_khr_gl_event"))
+		runs, err := p.Device.RunsGL(interop.Sharing(p.GL))
+		shares := runs && err == nil || p.together && p.Device.HasExtension("cl_khr_gl_sharing")
+		return shares && (sync == interop.Finish || p.Device.HasExtension("cl_khr_gl_event"))
 	case interop.External:
-		if _, err := p.Device.External(); err != nil || p.GL.CanImport() != nil || p.Device.UUID != p.GL.UUID {
+		if _, err := p.Device.External(); err != nil || p.GL.CheckImport() != nil || p.Device.UUID != p.GL.UUID {
 			return false
 		}
 		devices, _ := vulkan.List()

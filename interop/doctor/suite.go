@@ -53,7 +53,7 @@ func (s *session) runSuite(task suiteTask, step func()) (checks []diagnosis.Chec
 	for cost := 0; len(checks) < len(probes) && stop == ""; {
 		opened := false
 		task.From = len(checks)
-		err := suiteJob.Stream(s.ctx, task.suiteRequest, s.env, s.Patience, func(reply suiteReply) {
+		err := suiteJob.Stream(s.ctx, task.suiteRequest, s.env, s.Timeout, func(reply suiteReply) {
 			stop = reply.Refusal
 			switch {
 			case reply.Check != nil:

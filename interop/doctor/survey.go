@@ -22,7 +22,7 @@ func runSurvey[Request, Reply any](
 	s *session, job child.Job[Request, Reply], request Request, env []string,
 ) (reply Reply, lost diagnosis.Result) {
 	answered := false
-	err := job.Stream(s.ctx, request, env, s.Patience, func(r Reply) {
+	err := job.Stream(s.ctx, request, env, s.Timeout, func(r Reply) {
 		reply = r
 		answered = true
 	})
@@ -94,7 +94,7 @@ func describeGL(binding render.Binding, answer func(diagnosis.GL)) {
 		LLVM:     loadedLLVM(),
 	}
 	relevant := []string{"GL_ARB_cl_event", "GL_EXT_memory_object_fd", "GL_EXT_semaphore_fd"}
-	g.Extensions = slices.DeleteFunc(relevant, func(e string) bool { return !gl.Has(e) })
+	g.Extensions = slices.DeleteFunc(relevant, func(e string) bool { return !gl.HasExtension(e) })
 	if binding == render.GLX {
 		g.XServer, g.GLXServer, g.GLXClient = rawgl.GLXVendors()
 	}

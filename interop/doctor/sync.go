@@ -63,7 +63,7 @@ func (p prober) checkDirectRead(*diagnosis.Check) error {
 
 func (p prober) checkFenceToEvent(*diagnosis.Check) error {
 	err := p.roundTripWith(rawroute.Handover{Fence: true})
-	if err != nil && !p.Device.Lists("cl_khr_gl_event") {
+	if err != nil && !p.Device.HasExtension("cl_khr_gl_event") {
 		return rawroute.Absent(errors.New("the device lacks cl_khr_gl_event"))
 	}
 	return err
@@ -73,7 +73,7 @@ func (p prober) checkFenceToEvent(*diagnosis.Check) error {
 // function that is not supported may crash.
 func (p prober) checkEventToSync(*diagnosis.Check) error {
 	switch {
-	case !p.GL.Has("GL_ARB_cl_event"):
+	case !p.GL.HasExtension("GL_ARB_cl_event"):
 		return rawroute.Absent(errors.New("GL lacks GL_ARB_cl_event"))
 	case p.Emulated():
 		return rawroute.Absent(errors.New("GL cannot wait for an event of the emulation"))

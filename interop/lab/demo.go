@@ -176,7 +176,7 @@ func (d *demo) build() (cl.Kernel, error) {
 // sync can lose the race.
 func (d *demo) draw() error {
 	texels := make(rawgl.Texels, d.source.Target.Count())
-	copy(texels.AsBytes(), d.Picture.InFloats().Pix)
+	copy(texels.AsBytes(), d.Picture.ToFloats().Pix)
 	if !d.Worker {
 		defer render.Finish()
 		return d.source.Write(texels)

@@ -51,7 +51,7 @@ type Attempt struct {
 
 // Run runs the demo program with the mistake and without it. It is safe on any goroutine.
 func Run(ctx context.Context, s Setting, m Mistake) (wrong, fixed Attempt, err error) {
-	emulate := !s.Shares || s.Device.Platform.Offers(layer.Handshake)
+	emulate := !s.Shares || s.Device.Platform.HasFunction(layer.MarkerFunction)
 	correct := demoRequest{
 		Mistake: noMistake,
 		Worker:  m == NoSync,
@@ -155,7 +155,7 @@ func runUnwatched(ctx context.Context, env []string, input []byte, out *bytes.Bu
 // installed, because that would refuse every mistake.
 func usersLayers(device cl.Device) string {
 	layers := filepath.SplitList(os.Getenv(layer.Variable))
-	if device.Platform.Offers(layer.Handshake) {
+	if device.Platform.HasFunction(layer.MarkerFunction) {
 		ours, _ := layer.Emulation()
 		layers = slices.DeleteFunc(layers, func(path string) bool { return path == ours })
 	}

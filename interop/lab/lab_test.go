@@ -56,7 +56,7 @@ func TestEffectIsShownWithoutAWatcher(t *testing.T) {
 	s := setting(t)
 	t.Setenv("TMPDIR", os.DevNull)
 	_, _, err := Run(t.Context(), s, NoAcquire)
-	testkit.Refused(t, err, "TMPDIR")
+	testkit.WantError(t, err, "TMPDIR")
 	s.Shares = true
 	wrong, _, err := Run(t.Context(), s, NoAcquire)
 	testkit.Must(t, err)

@@ -43,7 +43,7 @@ func (p *program) tokenise() (code []token) {
 	count := 0
 	var line []token
 	joined := strings.NewReplacer("\\\n", "", "\\\r\n", "").Replace(p.text)
-	for _, piece := range source.Pieces(joined + "\n") {
+	for _, piece := range source.Tokens(joined + "\n") {
 		if piece != "\n" {
 			if piece[0] > ' ' && !strings.HasPrefix(piece, "//") && !strings.HasPrefix(piece, "/*") {
 				line = append(line, token{piece, regions[len(regions)-1]})

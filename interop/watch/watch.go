@@ -46,7 +46,7 @@ func Run(ctx context.Context, job Job) (Report, error) {
 
 	s := &session{collector: collector{emulate: job.Emulate}, rings: map[string]*ring{}}
 	if job.Trace != "" {
-		if err := trace.Check(job.Trace); err != nil {
+		if err := trace.CheckPath(job.Trace); err != nil {
 			return Report{}, err
 		}
 		s.trace = new(trace.Trace)

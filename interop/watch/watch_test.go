@@ -132,7 +132,7 @@ func TestBadJobs(t *testing.T) {
 		"cannot write":               {Command: []string{"touch", started}, Trace: filepath.Join(dir, "no", "trace.json")},
 	} {
 		_, err := Run(t.Context(), job)
-		testkit.Refused(t, err, words)
+		testkit.WantError(t, err, words)
 	}
 	if _, err := os.Stat(started); err == nil {
 		t.Error("the program ran although its trace could not be written")
@@ -149,7 +149,7 @@ func TestCancellingKillsTheProgramAndKeepsItsFindings(t *testing.T) {
 		Env:     bindingEnv(),
 		Early:   func(Finding) { cancel() },
 	})
-	testkit.Refused(t, err, "canceled")
+	testkit.WantError(t, err, "canceled")
 	report.wantFinding(t, "release-without-acquire")
 	if report.Signal != "SIGKILL" {
 		t.Errorf("the program was not killed: %+v", report)

@@ -65,7 +65,7 @@ func (w *Window) Wake() {
 }
 
 // TakeDroppedFiles returns the files that have been dropped on the window since the last call.
-func (w *Window) Dropped() (paths []string) {
+func (w *Window) TakeDroppedFiles() (paths []string) {
 	paths = w.dropped
 	w.dropped = nil
 	return paths

@@ -127,10 +127,10 @@ func (w *Window) Handle() unsafe.Pointer { return w.native.Handle() }
 func (w *Window) Swap() { w.native.SwapBuffers() }
 
 // CloseRequested reports whether the user has asked to close the window.
-func (w *Window) Dismissed() bool { return w.native.ShouldClose() }
+func (w *Window) CloseRequested() bool { return w.native.ShouldClose() }
 
 // CancelClose withdraws the user's request to close the window.
-func (w *Window) Stay() { w.native.SetShouldClose(false) }
+func (w *Window) CancelClose() { w.native.SetShouldClose(false) }
 
 func (w *Window) close() {
 	w.lock.Lock()

@@ -97,14 +97,14 @@ type Arg struct {
 	// For Stride it is the elements that a pixel takes, and for Channels the number of channels.
 	Index int
 	// Format is the format of a pixel buffer or integer image. It is zero for an image that takes any float format.
-	Format  pixel.Format
-	Border  pixel.Size // how far an input buffer reaches beyond each edge of the output
-	White   int        // the value of white in an integer picture, if the user chose it
-	Of      string     // the picture that a size, stride or channel count is taken from
-	Past    *Past
-	Earlier *Earlier
-	Seed    Seed
-	Why     string // the reason for the role, as the user is told it
+	Format   pixel.Format
+	Border   pixel.Size // how far an input buffer reaches beyond each edge of the output
+	White    int        // the value of white in an integer picture, if the user chose it
+	Of       string     // the picture that a size, stride or channel count is taken from
+	Previous *PreviousFrame
+	Earlier  *EarlierPass
+	Seed     Seed
+	Why      string // the reason for the role, as the user is told it
 
 	// These fields are for geometry, state and scratch buffers.
 	Buffer  string     // the buffer's name within the node
@@ -118,7 +118,7 @@ type Arg struct {
 }
 
 // PreviousFrame makes an argument read what another argument held in the previous frame.
-type Past struct {
+type PreviousFrame struct {
 	Of     string // the other argument's name
 	Output bool   // Index counts the node's outputs instead of its inputs
 	Index  int    // which input or output; for a state buffer, which argument
@@ -165,14 +165,14 @@ func (p Pass) Inputs() (n int) {
 
 // Reads reports whether the argument gets this frame's input with the number Index.
 func (a Arg) Reads() bool {
-	return (a.Role == Input || a.Role == InPlace) && a.Past == nil && a.Earlier == nil
+	return (a.Role == Input || a.Role == InPlace) && a.Previous == nil && a.Earlier == nil
 }
 
 // Writes reports whether the argument is one of the pass's outputs.
 func (a Arg) Writes() bool { return a.Role == Output || a.Role == InPlace }
 
 // AllPasses returns the passes, with the init kernel first.
-func (n *Node) All() []Pass {
+func (n *Node) AllPasses() []Pass {
 	if n.Init == nil {
 		return n.Passes
 	}
@@ -182,7 +182,7 @@ func (n *Node) All() []Pass {
 // Inputs returns how many pictures the node must be given. A later pass gets its first picture from the pass before.
 func (n *Node) Inputs() (count int) {
 	first := true
-	for i, pass := range n.All() {
+	for i, pass := range n.AllPasses() {
 		if reads := pass.Inputs(); reads > 1 || first {
 			count = max(count, reads)
 		}
@@ -193,7 +193,7 @@ func (n *Node) Inputs() (count int) {
 
 // InputName returns the name of the parameter that gets an input, or "" if the input only seeds a buffer.
 func (n *Node) InputName(input int) string {
-	for _, pass := range n.All() {
+	for _, pass := range n.AllPasses() {
 		for i, arg := range pass.Args {
 			if arg.Reads() && arg.Index == input {
 				return pass.Kernel.Params[i].Name

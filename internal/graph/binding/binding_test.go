@@ -139,7 +139,7 @@ func TestRefusalsNameThePlace(t *testing.T) {
 		{"// @draw mesh", "global float4 *pos", "@grid"},
 	} {
 		_, err := bind(c[0], c[1])
-		testkit.Refused(t, err, "k.cl:", c[2])
+		testkit.WantError(t, err, "k.cl:", c[2])
 	}
 }
 
@@ -213,7 +213,7 @@ func TestListsReadAsPeopleSaveThem(t *testing.T) {
 	for row, cause := range map[string]string{"3 four": "four", "3,,4": "missing", ",3": "missing", "3,#N/A": "#N/A", "#DIV/0!,3": "#DIV", "0,5;0,25": "decimal"} {
 		testkit.Write(t, dir, "bad.txt", "1 2\n"+row)
 		_, err = node.Options[0].Parse("bad.txt", dir)
-		testkit.Refused(t, err, "bad.txt: line 2", cause)
+		testkit.WantError(t, err, "bad.txt: line 2", cause)
 	}
 }
 

@@ -42,10 +42,10 @@ func parseBind(text string) (arg Arg, err error) {
 		arg.Role = roleSynonyms[arg.Role]
 	}
 	if arg.Role == previous {
-		arg.Past = new(Past)
+		arg.Previous = new(PreviousFrame)
 	}
 	if arg.Role == earlier {
-		arg.Earlier = new(Earlier)
+		arg.Earlier = new(EarlierPass)
 	}
 
 	for i, word := range words[1:] {
@@ -54,7 +54,7 @@ func parseBind(text string) (arg Arg, err error) {
 		case isOption:
 			err = arg.setBindOption(key, value)
 		case i == 0 && arg.Role == previous:
-			arg.Past.Of = word
+			arg.Previous.Of = word
 		case i == 0 && arg.Role == earlier:
 			arg.Earlier.Of = word
 		case i == 0 && (arg.Role == Input || arg.Role == InPlace):

@@ -48,7 +48,7 @@ func TestAnInputLargerThanTheOutputNeedsABorder(t *testing.T) {
 		"int at = x; if (x < width) " + loop + "{ v += in[at]; at += width; }": "border=0xN",
 	} {
 		_, err := bindBody(buffers, body)
-		testkit.Refused(t, err, "k.cl:", cause)
+		testkit.WantError(t, err, "k.cl:", cause)
 		_, err = bindBody(strings.Replace(buffers, "*in", "*in /* @bind input */", 1), body)
 		testkit.Must(t, err)
 	}
@@ -75,7 +75,7 @@ func TestGuessedDefaultsGiveAVisiblePicture(t *testing.T) {
 	}
 	node, err := bindBody(images+"constant float *coefficients, int clen", "")
 	testkit.Must(t, err)
-	if f := node.Controls[0].Follows; f == nil || f.Of(Datum{Count: 9}) != 9 {
+	if f := node.Controls[0].ListSize; f == nil || f.Of(OptionValue{Count: 9}) != 9 {
 		t.Errorf("clen follows %v", f)
 	}
 }
@@ -115,8 +115,8 @@ func TestSizesAndStridesFindTheirPicture(t *testing.T) {
 	} {
 		node, err := bindBody(c[0], c[1])
 		testkit.Must(t, err)
-		if args := node.Passes[0].Args; node.Spelling(args[len(args)-1]) != c[2] {
-			t.Errorf("%s { %s }: got %s, want %s", c[0], c[1], node.Spelling(args[len(args)-1]), c[2])
+		if args := node.Passes[0].Args; node.BindText(args[len(args)-1]) != c[2] {
+			t.Errorf("%s { %s }: got %s, want %s", c[0], c[1], node.BindText(args[len(args)-1]), c[2])
 		}
 	}
 	node, err := bindBody("global const half *in, global half *out", "vstore_half_rte(vload_half(x * 4 + 1, in), x, out)")

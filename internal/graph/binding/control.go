@@ -22,9 +22,9 @@ type Control struct {
 	Log      bool     // the slider is logarithmic
 	Menu     []string // the names of the values from 0 up
 	Numbers  string   // the choice in Menu, if any, for which the kernel writes numbers that are not colours
-	Point    Point
+	Point    PointUnit
 	Fades    bool // unless the user sets it, it runs from 1 towards 0 over the frames
-	Follows  *Follows
+	ListSize *ListSize
 }
 
 // guesses gives the starting value and the slider range of a control that has no annotations, chosen so that the
@@ -59,7 +59,7 @@ func newControl(param signature.Param) (Control, error) {
 	}
 
 	value := c.guess()
-	if param.Added && t.Floating() && hasWord(param.Name, "brightness", "black", "lift") { // Other kernels multiply by these, and need the usual guess.
+	if param.OnlyAdded && t.Floating() && hasWord(param.Name, "brightness", "black", "lift") { // Other kernels multiply by these, and need the usual guess.
 		value = 0
 		c.Min = -1
 		c.Max = 1

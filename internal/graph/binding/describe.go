@@ -11,10 +11,10 @@ import (
 )
 
 // BindText returns the argument's role as --bind would take it.
-func (n *Node) Spelling(arg Arg) string {
+func (n *Node) BindText(arg Arg) string {
 	switch {
-	case arg.Past != nil:
-		return string(previous) + ":" + arg.Past.Of
+	case arg.Previous != nil:
+		return string(previous) + ":" + arg.Previous.Of
 	case arg.Earlier != nil:
 		return string(earlier) + ":" + arg.Earlier.Of
 	case arg.Reads():
@@ -81,8 +81,8 @@ func (n *Node) describeControl(c Control) string {
 	switch {
 	case c.Fades:
 		return "1 - frame / length, or 0.5 for a still"
-	case c.Follows != nil:
-		return fmt.Sprintf("the %s of %s, unless set", c.Follows.Measure, n.Options[c.Follows.Option].Param.Name)
+	case c.ListSize != nil:
+		return fmt.Sprintf("the %s of %s, unless set", c.ListSize.Measure, n.Options[c.ListSize.Option].Param.Name)
 	}
 	values := c.Default
 	if slices.Min(values) == slices.Max(values) {

@@ -23,14 +23,14 @@ func checkNode(t *testing.T, n *Node) {
 			t.Fatalf("control %+v", c)
 		}
 	}
-	for _, pass := range n.All() {
+	for _, pass := range n.AllPasses() {
 		if len(pass.Args) != len(pass.Kernel.Params) || pass.Inputs() > maxInputs+len(pass.Args) || pass.Repeat > maxPassRepeat {
 			t.Fatalf("pass %+v", pass)
 		}
 		for i, arg := range pass.Args {
 			_ = n.Describe(pass, i)
-			if again, err := parseBind(n.Spelling(arg)); err != nil || again.Role == "" || arg.Grid.Pixels() > maxVertices {
-				t.Fatalf("%+v is spelled %q: %v", arg, n.Spelling(arg), err)
+			if again, err := parseBind(n.BindText(arg)); err != nil || again.Role == "" || arg.Grid.Pixels() > maxVertices {
+				t.Fatalf("%+v is spelled %q: %v", arg, n.BindText(arg), err)
 			}
 		}
 	}
@@ -55,7 +55,7 @@ func FuzzAnnotations(f *testing.F) {
 		}
 		for _, k := range kernels {
 			if n, err := Bind(path, kernels, k.Name); err != nil {
-				testkit.Refused(t, err, path)
+				testkit.WantError(t, err, path)
 			} else {
 				checkNode(t, n)
 			}
@@ -71,7 +71,7 @@ func FuzzBind(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, kind uint8) {
 		others := map[bool]string{false: images, true: "global float4 *pos, "}[kind >= 128]
 		kernels := signature.Parse(source.FromText("k.cl", "kernel void k("+others+types[int(kind)%len(types)]+"a) {}")).Unconfirmed()
-		n, err := Bind("k.cl", kernels, "", Wish{Param: "a", Tag: signature.Tag{Name: "bind", Text: text, Place: "--bind", By: signature.Flag}})
+		n, err := Bind("k.cl", kernels, "", Override{Param: "a", Tag: signature.Tag{Name: "bind", Text: text, Place: "--bind", By: signature.Flag}})
 		if err == nil {
 			checkNode(t, n)
 		} else if !strings.HasPrefix(err.Error(), "--bind: ") && !strings.HasPrefix(err.Error(), "k.cl:1: ") {
@@ -95,7 +95,7 @@ func FuzzSet(f *testing.F) {
 			words := []string{}
 			Encode(first, kind, values)
 			for i := range values {
-				words = append(words, Spell(first[i*kind.ScalarBytes():], kind))
+				words = append(words, FormatScalar(first[i*kind.ScalarBytes():], kind))
 			}
 			back, err := c.Parse(strings.Join(words, ","))
 			Encode(again, kind, back)

@@ -22,7 +22,7 @@ func TestALimitIsHardAndARangeIsAHint(t *testing.T) {
 	_, err = c.Parse("16")
 	testkit.Must(t, err)
 	_, err = c.Parse("30")
-	testkit.Refused(t, err, "reach is limited to 0 to 16", "30")
+	testkit.WantError(t, err, "reach is limited to 0 to 16", "30")
 
 	c, err = annotatedControl("float", "@limit 0 1/3")
 	testkit.Must(t, err)
@@ -56,7 +56,7 @@ func TestABadLimitIsRefusedWithItsPlace(t *testing.T) {
 		"@default 20 @limit 0 9": "limited to 0 to 9",
 	} {
 		_, err := annotatedControl("int", comment)
-		testkit.Refused(t, err, "k.cl:3", cause)
+		testkit.WantError(t, err, "k.cl:3", cause)
 	}
 }
 

@@ -27,33 +27,33 @@ func (o Option) numberReader() numberlist.Reader {
 }
 
 // parseList reads a list that is written out in a flag, a pipeline file or an annotation.
-func (o Option) parseList(text string) (Datum, error) {
+func (o Option) parseList(text string) (OptionValue, error) {
 	numbers, err := o.numberReader().Parse(text)
 	if err != nil {
-		return Datum{}, err
+		return OptionValue{}, err
 	}
 	return o.fromNumbers(numbers)
 }
 
 // parseListFile reads a list from the text of a file with the given extension.
-func (o Option) parseListFile(text, extension string) (Datum, error) {
+func (o Option) parseListFile(text, extension string) (OptionValue, error) {
 	numbers, err := o.numberReader().ParseFile(text, extension)
 	if err != nil {
-		return Datum{}, err
+		return OptionValue{}, err
 	}
 	return o.fromNumbers(numbers)
 }
 
-func (o Option) fromNumbers(numbers []float64) (Datum, error) {
+func (o Option) fromNumbers(numbers []float64) (OptionValue, error) {
 	t := o.Param.Type
 	if len(numbers)%t.Width != 0 {
-		return Datum{}, fmt.Errorf("%s holds %s, and %d numbers are no multiple of %d", o.Param.Name, t.Element(), len(numbers), t.Width)
+		return OptionValue{}, fmt.Errorf("%s holds %s, and %d numbers are no multiple of %d", o.Param.Name, t.Element(), len(numbers), t.Width)
 	}
 	return encodeList(t, numbers), nil
 }
 
-func encodeList(t signature.Type, values []float64) Datum {
-	d := Datum{Count: len(values) / t.Width}
+func encodeList(t signature.Type, values []float64) OptionValue {
+	d := OptionValue{Count: len(values) / t.Width}
 	d.Bytes = make([]byte, d.Count*t.Bytes())
 	for i := range d.Count {
 		Encode(d.Bytes[i*t.Bytes():], t, values[i*t.Width:])

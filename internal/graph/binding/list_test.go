@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-func listFrom(t *testing.T, kind signature.Type, name, text string) (Datum, error) {
+func listFrom(t *testing.T, kind signature.Type, name, text string) (OptionValue, error) {
 	return Option{Role: List, Param: signature.Param{Name: "w", Type: kind}}.Parse("@"+testkit.Write(t, t.TempDir(), name, text), "")
 }
 
@@ -33,7 +33,7 @@ func TestNumbersFormattedForDisplayAreNotMisread(t *testing.T) {
 		"1,\xb52\n":                 "line 1:",
 	} {
 		_, err := listFrom(t, float, "w.csv", text)
-		testkit.Refused(t, err, "w.csv", cause)
+		testkit.WantError(t, err, "w.csv", cause)
 	}
 	for text, want := range map[string][]float64{
 		"1, 0\n0, 1": {1, 0, 0, 1}, "0,1,0\n1,4,1": {0, 1, 0, 1, 4, 1}, "0, 5\n0, 25": {0, 5, 0, 25}, "0,5\n0.5": {0, 5, 0.5}, "(1,2)\n(3,4)": {1, 2, 3, 4}, "1\u00a02": {1, 2},
@@ -56,7 +56,7 @@ func TestAListPastTheLimitIsRefusedBeforeItIsRead(t *testing.T) {
 	if n := testkit.Allocated(func() { _, err = option.parseList(text) }); n > 1<<20 {
 		t.Errorf("it took %d bytes", n)
 	}
-	testkit.Refused(t, err, "limit of 67108864 numbers", ".bin")
+	testkit.WantError(t, err, "limit of 67108864 numbers", ".bin")
 }
 
 var oneFloat = signature.Type{Base: "float", Width: 1}
@@ -89,7 +89,7 @@ func TestAListThatCouldBeMisreadIsRefused(t *testing.T) {
 		{"w.csv", "only\nwords", `line 1: "only" is not a finite number`},
 	} {
 		_, err := listFrom(t, oneFloat, c.name, c.text)
-		testkit.Refused(t, err, c.name, c.cause)
+		testkit.WantError(t, err, c.name, c.cause)
 	}
 }
 

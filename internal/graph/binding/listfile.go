@@ -13,7 +13,7 @@ import (
 )
 
 // readFile reads an option's value from a file: a .cube table, numbers as text, or else raw bytes.
-func (o Option) readFile(path string) (d Datum, err error) {
+func (o Option) readFile(path string) (d OptionValue, err error) {
 	extension := strings.ToLower(filepath.Ext(path))
 	if o.Role == Table || extension == ".cube" {
 		table, err := cube.Read(path)
@@ -34,7 +34,7 @@ func (o Option) readFile(path string) (d Datum, err error) {
 	text := ""
 	isText := false
 	if !o.Param.Type.Opaque() && extension != ".bin" && extension != ".raw" {
-		text, isText = files.Text(data)
+		text, isText = files.DecodeText(data)
 	}
 
 	size := o.elementBytes()
@@ -53,12 +53,12 @@ func (o Option) readFile(path string) (d Datum, err error) {
 	case len(data) == 0 || len(data)%size != 0:
 		return d, fmt.Errorf("%s has %d bytes, which is no whole number of %s of %d bytes", path, len(data), o.Param.Type.Element(), size)
 	}
-	return Datum{Bytes: data, Count: len(data) / size}, nil
+	return OptionValue{Bytes: data, Count: len(data) / size}, nil
 }
 
 // fromTable encodes a .cube table. A pointer with the Table role gets the whole table, in the layout that
 // kernels/lut.cl reads. Any other argument gets only the entries of the cube, or else of the curve.
-func (o Option) fromTable(table *cube.Table) (Datum, error) {
+func (o Option) fromTable(table *cube.Table) (OptionValue, error) {
 	t := o.Param.Type
 	grid := table.Cube
 	if grid.Size == 0 {
@@ -73,13 +73,13 @@ func (o Option) fromTable(table *cube.Table) (Datum, error) {
 		head := []float32{float32(curve.Size), float32(cube.Size), 0}
 		return encodeList(vector, widen(slices.Concat(head, curve.Min[:], curve.Max[:], cube.Min[:], cube.Max[:], curve.RGB, cube.RGB), 4)), nil
 	case table.Cube.Size > 0 && table.Curve.Size > 0, grid.Min != [3]float32{}, grid.Max != [3]float32{1, 1, 1}:
-		return Datum{}, fmt.Errorf("it has a shaper or a domain other than 0 to 1, such as that of LUT_IN_VIDEO_RANGE, which %s cannot carry; use -k lut", o.Param.Name)
+		return OptionValue{}, fmt.Errorf("it has a shaper or a domain other than 0 to 1, such as that of LUT_IN_VIDEO_RANGE, which %s cannot carry; use -k lut", o.Param.Name)
 	case t.Image() && table.Cube.Size == 0:
-		return Datum{}, fmt.Errorf("it is a 1D table, and %s is a 3D image; use -k lut", o.Param.Name)
+		return OptionValue{}, fmt.Errorf("it is a 1D table, and %s is a 3D image; use -k lut", o.Param.Name)
 	case t.Image():
 		t = vector
 	case t.Base != "float" || t.Width == 2 || t.Width > 4:
-		return Datum{}, fmt.Errorf("a table's entries are float, float3 or float4, and %s is %v", o.Param.Name, t)
+		return OptionValue{}, fmt.Errorf("a table's entries are float, float3 or float4, and %s is %v", o.Param.Name, t)
 	}
 
 	d := encodeList(t, widen(grid.RGB, max(t.Width, 3)))

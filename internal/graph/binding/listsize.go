@@ -11,7 +11,7 @@ import (
 
 // ListSize makes a control default to the size of a list, because a guessed value could send the kernel past the
 // list's end.
-type Follows struct {
+type ListSize struct {
 	Option  int // the list's index in Node.Options
 	Measure Measure
 	Square  bool // the list is read as rows and columns, if its length is a square
@@ -37,7 +37,7 @@ var (
 
 // listMeasuredBy returns the list whose size argument i gives, or nil. The argument is named after that list, or has
 // a generic name and follows the list.
-func (p *Pass) listMeasuredBy(i int) *Follows {
+func (p *Pass) listMeasuredBy(i int) *ListSize {
 	param := p.Kernel.Params[i]
 	arg := p.Args[i]
 	if arg.tag != nil || param.Notes.Has("default") || param.Type.Floating() || param.Type.Width != 1 || arg.Role != Setting && arg.Role != Count {
@@ -45,12 +45,12 @@ func (p *Pass) listMeasuredBy(i int) *Follows {
 	}
 
 	if m := terseLengthName.FindStringSubmatch(param.Name); m != nil && i > 0 && p.Args[i-1].Role == List && strings.HasPrefix(p.Kernel.Params[i-1].Name, m[1]) {
-		return &Follows{Option: p.Args[i-1].Index, Measure: Length}
+		return &ListSize{Option: p.Args[i-1].Index, Measure: Length}
 	}
 
 	measure := Length
 	switch {
-	case hasWord(param.Name, radiusWords...), param.Reach && hasWord(param.Name, sideWords...):
+	case hasWord(param.Name, radiusWords...), param.UsedAsRadius && hasWord(param.Name, sideWords...):
 		measure = Radius
 	case hasWord(param.Name, sideWords...):
 		measure = Side
@@ -71,7 +71,7 @@ func (p *Pass) listMeasuredBy(i int) *Follows {
 			j := (i - 1 - distance + len(p.Args)) % len(p.Args) // Search backwards from the argument, and wrap around.
 			list := p.Kernel.Params[j]
 			if p.Args[j].Role == List && (named && namedFor(own, list) || !named && generic && (arg.Role != Count || j == i-1)) {
-				return &Follows{p.Args[j].Index, measure, list.Square}
+				return &ListSize{p.Args[j].Index, measure, list.IndexedIn2D}
 			}
 		}
 	}
@@ -83,7 +83,7 @@ func namedFor(words []string, list signature.Param) bool {
 }
 
 // Of returns the control's value for a list.
-func (f Follows) Of(list Datum) float64 {
+func (f ListSize) Of(list OptionValue) float64 {
 	side := list.Count
 	if root := int(math.Sqrt(float64(side))); f.Square && root*root == side {
 		side = root

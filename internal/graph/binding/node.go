@@ -11,7 +11,7 @@ import (
 )
 
 // Bind binds the named kernel of a file, the passes that its @then names, and its init kernel.
-func Bind(file string, kernels []signature.Kernel, name string, overrides ...Wish) (*Node, error) {
+func Bind(file string, kernels []signature.Kernel, name string, overrides ...Override) (*Node, error) {
 	kernels = withoutKernelDoc(kernels)
 	entry, err := Entry(file, kernels, name, "")
 	if err != nil {
@@ -49,7 +49,7 @@ func Bind(file string, kernels []signature.Kernel, name string, overrides ...Wis
 	return node, nil
 }
 
-func (n *Node) bindInit(file string, kernels []signature.Kernel, entry signature.Kernel, overrides []Wish) error {
+func (n *Node) bindInit(file string, kernels []signature.Kernel, entry signature.Kernel, overrides []Override) error {
 	tag, named := entry.Notes.Tag("init")
 	if !named {
 		tag.Text = guessInit(kernels, entry)
@@ -127,7 +127,7 @@ func (n *Node) bindValues(p *Pass) (err error) {
 }
 
 // addControl returns the index of a parameter's control. It makes the control unless an earlier pass has it.
-func (n *Node) addControl(param signature.Param, fades bool, follows *Follows) (index int, err error) {
+func (n *Node) addControl(param signature.Param, fades bool, follows *ListSize) (index int, err error) {
 	if i := slices.IndexFunc(n.Controls, func(c Control) bool { return c.Name == param.Name }); i >= 0 {
 		if n.Controls[i].Type != param.Type {
 			return 0, bindError(param, "an earlier pass has it as %v; give both one type", n.Controls[i].Type)
@@ -140,7 +140,7 @@ func (n *Node) addControl(param signature.Param, fades bool, follows *Follows) (
 		n.Warnings = append(n.Warnings, control.chooseWidget(param.Notes)...)
 	}
 	control.Fades = fades
-	control.Follows = follows
+	control.ListSize = follows
 	if fades && !param.Notes.Has("default") {
 		control.Default = []float64{0.5}
 		control.Min = 0
@@ -162,7 +162,7 @@ func (n *Node) finish() error {
 		n.Outputs = []string{"scene"}
 	}
 
-	for _, pass := range n.All() {
+	for _, pass := range n.AllPasses() {
 		drawn := func(p Pass) bool {
 			return p.Scene == pass.Scene && slices.ContainsFunc(p.Args, func(a Arg) bool { return a.Role == Positions })
 		}
@@ -178,7 +178,7 @@ func (n *Node) finish() error {
 
 // Params returns the names of the parameters of all the node's kernels, each once.
 func (n *Node) Params() (names []string) {
-	for _, pass := range n.All() {
+	for _, pass := range n.AllPasses() {
 		for _, param := range pass.Kernel.Params {
 			if !slices.Contains(names, param.Name) {
 				names = append(names, param.Name)

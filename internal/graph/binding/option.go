@@ -17,11 +17,11 @@ import (
 type Option struct {
 	Role    Role
 	Param   signature.Param
-	Default *Datum // nil if the user must give it
+	Default *OptionValue // nil if the user must give it
 }
 
 // OptionValue is an option's value.
-type Datum struct {
+type OptionValue struct {
 	Bytes    []byte // the contents of a list, table or struct
 	Count    int    // a list's elements; for local memory its bytes, where zero means all that the device has
 	Side     int    // the entries along each side of a table
@@ -43,7 +43,7 @@ func (n *Node) addOption(param signature.Param, role Role) (index int, err error
 
 	o := Option{Role: role, Param: param}
 	if role == Sampler || role == Local {
-		o.Default = new(Datum)
+		o.Default = new(OptionValue)
 	}
 	if tag, ok := param.Notes.Tag("default"); ok {
 		value, err := o.Parse(tag.Text, files.Dir(tag.Place))
@@ -60,14 +60,14 @@ func (n *Node) addOption(param signature.Param, role Role) (index int, err error
 func (o Option) elementBytes() int { return cmp.Or(o.Param.Bytes, o.Param.Type.Bytes(), 1) }
 
 // Parse reads a value for the option. A file's path is relative to the folder.
-func (o Option) Parse(text, folder string) (Datum, error) {
+func (o Option) Parse(text, folder string) (OptionValue, error) {
 	text = strings.TrimSpace(text)
 	d, err := o.parse(text, folder)
 	d.Text = cmp.Or(d.Text, text)
 	return d, err
 }
 
-func (o Option) parse(text, folder string) (d Datum, err error) {
+func (o Option) parse(text, folder string) (d OptionValue, err error) {
 	switch o.Role {
 	case Sampler:
 		d.Sampling, err = pixel.ParseSampling(text)
@@ -90,7 +90,7 @@ func (o Option) parse(text, folder string) (d Datum, err error) {
 }
 
 // parseLocal reads a size of local memory: elements, as in 256 or 18x18, or bytes with a unit, as in 4kb.
-func (o Option) parseLocal(text string) (Datum, error) {
+func (o Option) parseLocal(text string) (OptionValue, error) {
 	const limit = 1 << 30
 	number := strings.ToLower(text)
 	unit := o.elementBytes()
@@ -108,11 +108,11 @@ func (o Option) parseLocal(text string) (Datum, error) {
 	for factor := range strings.SplitSeq(strings.ReplaceAll(number, "*", "x"), "x") {
 		n, err := strconv.Atoi(strings.TrimSpace(factor))
 		if err != nil || n < 1 || n > limit/unit {
-			return Datum{}, fmt.Errorf("%q is not a size up to 1 GiB; write elements, as in 256 or 18x18, or bytes, as in 4096b", text)
+			return OptionValue{}, fmt.Errorf("%q is not a size up to 1 GiB; write elements, as in 256 or 18x18, or bytes, as in 4096b", text)
 		}
 		unit *= n
 	}
-	return Datum{Count: unit}, nil
+	return OptionValue{Count: unit}, nil
 }
 
 // Missing returns the error for an option that has no value.

@@ -7,17 +7,17 @@ import (
 )
 
 // Override is an annotation from a flag or a pipeline file. It takes precedence over the annotations in the source.
-type Wish struct {
+type Override struct {
 	Param string // empty for the kernel itself
 	Tag   signature.Tag
 }
 
 // ValueTag is the name of a tag which says that the user has given the parameter a value. A pointer with this tag
 // takes a list.
-const Valued = "--set"
+const ValueTag = "--set"
 
 // withOverrides returns a copy of the kernel with the overrides added to its annotations.
-func withOverrides(k signature.Kernel, overrides []Wish) signature.Kernel {
+func withOverrides(k signature.Kernel, overrides []Override) signature.Kernel {
 	k.Params = slices.Clone(k.Params)
 	for _, override := range overrides {
 		notes := &k.Notes

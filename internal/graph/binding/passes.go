@@ -14,7 +14,7 @@ import (
 const maxPassRepeat = 1000
 
 // EarlierPass makes an argument read a picture of an earlier pass of the same node.
-type Earlier struct {
+type EarlierPass struct {
 	Of        string // the picture's parameter name
 	Pass, Arg int    // where that parameter was found
 }
@@ -145,7 +145,7 @@ func (n *Node) linkToEarlierPasses(p *Pass) error {
 	return nil
 }
 
-func (n *Node) findEarlier(e *Earlier) bool {
+func (n *Node) findEarlier(e *EarlierPass) bool {
 	for i, pass := range slices.Backward(n.Passes) {
 		if at := pass.Kernel.Index(e.Of); at >= 0 && pass.Scene == nil && pass.Args[at].Role.Picture() {
 			e.Pass = i

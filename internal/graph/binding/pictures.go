@@ -50,7 +50,7 @@ func (p *Pass) checkOutputs() error {
 // resolvePreviousFrames finds the picture that each argument with a PreviousFrame reads.
 func (n *Node) resolvePreviousFrames(p Pass) error {
 	for i, arg := range p.Args {
-		past := arg.Past
+		past := arg.Previous
 		if past == nil || !arg.Role.Picture() {
 			continue
 		}

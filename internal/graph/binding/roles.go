@@ -121,7 +121,7 @@ func makesGeometry(k signature.Kernel, args []Arg) bool {
 	written := false
 	namedOutput := false
 	for i, param := range k.Params {
-		unbound := args[i].Role == "" && param.Type.Space == "global" && !param.Notes.Has(Valued)
+		unbound := args[i].Role == "" && param.Type.Space == "global" && !param.Notes.Has(ValueTag)
 		switch {
 		case args[i].Role == Positions || args[i].Role == Colors:
 			return true
@@ -144,7 +144,7 @@ func guessRole(k signature.Kernel, i int, geometry bool) Arg {
 	roles := rolesFor(param.Type)
 	t := param.Type
 	switch {
-	case t.Space == "global" && param.Notes.Has(Valued) && (!geometry || !hasWord(param.Name, positionWords...)):
+	case t.Space == "global" && param.Notes.Has(ValueTag) && (!geometry || !hasWord(param.Name, positionWords...)):
 		return Arg{Role: List, Why: "it was given a value"}
 	case t.Space == "global" && geometry:
 		return guessGeometry(k, param)
@@ -234,7 +234,7 @@ func couldHoldPixels(p signature.Param) bool {
 		arg, _ := parseBind(tag.Text)
 		return arg.Role.Picture() || arg.Role == previous
 	}
-	return p.Type.Space == "global" && !p.Notes.Has(Valued) && (likelyPixels(p.Type) || p.Type.Numeric() && !p.Type.Const)
+	return p.Type.Space == "global" && !p.Notes.Has(ValueTag) && (likelyPixels(p.Type) || p.Type.Numeric() && !p.Type.Const)
 }
 
 // resolveFeedbackRoles gives a real role to each argument that was bound to a previous frame. In a kernel with no
@@ -253,7 +253,7 @@ func resolveFeedbackRoles(k signature.Kernel, args []Arg, geometry bool) {
 			arg.Role = Input
 		case arg.Role == State && isOutput && arg.tag != nil:
 			arg.Role = InPlace
-			arg.Past = new(Past)
+			arg.Previous = new(PreviousFrame)
 		}
 	}
 }

@@ -45,7 +45,7 @@ func guessGeometry(k signature.Kernel, param signature.Param) Arg {
 	newer := slices.IndexFunc(k.Params, func(p signature.Param) bool { return isNewerHalf(p, param) })
 	switch {
 	case newer >= 0:
-		return Arg{Role: State, Past: &Past{Of: k.Params[newer].Name}, Why: byName}
+		return Arg{Role: State, Previous: &PreviousFrame{Of: k.Params[newer].Name}, Why: byName}
 	case param.Type.Opaque():
 		return Arg{Role: State, Why: byType}
 	case hasWord(param.Name, colorWords...):

@@ -39,7 +39,7 @@ func (n *Node) For(values [][]float64) *Node {
 
 // bindShortcut binds the kernel that @shortcut names, after the rest of the node. A node gets no shortcut if the user
 // has overridden a role, if the program lacks the kernel, or if the device cannot launch it.
-func (n *Node) bindShortcut(kernels []signature.Kernel, entry signature.Kernel, overrides []Wish) {
+func (n *Node) bindShortcut(kernels []signature.Kernel, entry signature.Kernel, overrides []Override) {
 	tag, tagged := entry.Notes.Tag("shortcut")
 	rebound := slices.ContainsFunc(n.Passes, func(p Pass) bool {
 		return slices.ContainsFunc(p.Args, func(a Arg) bool { return a.tag != nil && a.tag.By != signature.Annotation })
@@ -52,7 +52,7 @@ func (n *Node) bindShortcut(kernels []signature.Kernel, entry signature.Kernel, 
 	}
 }
 
-func (n *Node) readShortcut(kernels []signature.Kernel, text string, overrides []Wish) error {
+func (n *Node) readShortcut(kernels []signature.Kernel, text string, overrides []Override) error {
 	m := shortcutText.FindStringSubmatch(text)
 	if m == nil {
 		return fmt.Errorf("%q is not KERNEL CONTROL LOW HIGH", text)

@@ -36,7 +36,7 @@ func guessSize(k signature.Kernel, param signature.Param) (arg Arg, ok bool) {
 	}
 
 	switch {
-	case param.Notes.Has(Valued):
+	case param.Notes.Has(ValueTag):
 	case t.Width == 2 && tested:
 		return Arg{Role: Size, Why: byTest}, true
 	case k.Language == source.GLSL && t.Width == 3 && coreName(param.Name) == "resolution": // This is Shadertoy's iResolution.

@@ -40,7 +40,7 @@ func (n *Node) bindState(p *Pass) error {
 	}
 
 	for _, arg := range p.Args {
-		if arg.Past != nil && arg.Role == State {
+		if arg.Previous != nil && arg.Role == State {
 			if err := p.resolveDoubleBuffer(arg); err != nil {
 				return err
 			}
@@ -54,7 +54,7 @@ func (n *Node) bindState(p *Pass) error {
 func (n *Node) sameBuffer(param signature.Param, arg Arg) (Arg, bool) {
 	var known []Arg
 	for _, pass := range n.Passes {
-		known = append(known, slices.DeleteFunc(slices.Clone(pass.Args), func(a Arg) bool { return !a.Role.Geometry() || (a.Past == nil) != (arg.Past == nil) })...)
+		known = append(known, slices.DeleteFunc(slices.Clone(pass.Args), func(a Arg) bool { return !a.Role.Geometry() || (a.Previous == nil) != (arg.Previous == nil) })...)
 	}
 
 	for _, same := range []func(Arg) bool{
@@ -76,12 +76,12 @@ func (n *Node) sameBuffer(param signature.Param, arg Arg) (Arg, bool) {
 
 // resolveDoubleBuffer finds the argument whose buffer is copied into arg's buffer before each launch.
 func (p *Pass) resolveDoubleBuffer(arg Arg) error {
-	past := arg.Past
+	past := arg.Previous
 	past.Index = p.Kernel.Index(past.Of)
 	if past.Of == "" {
 		past.Index = slices.IndexFunc(p.Args, func(a Arg) bool { return a.Role == Positions })
 	}
-	if past.Index >= 0 && p.Args[past.Index].Role.Geometry() && p.Args[past.Index].Past == nil && p.Args[past.Index].Element == arg.Element {
+	if past.Index >= 0 && p.Args[past.Index].Role.Geometry() && p.Args[past.Index].Previous == nil && p.Args[past.Index].Element == arg.Element {
 		past.Of = p.Kernel.Params[past.Index].Name
 		return nil
 	}

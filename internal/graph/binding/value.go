@@ -117,7 +117,7 @@ func Encode(dst []byte, t signature.Type, values []float64) {
 }
 
 // FormatScalar returns the scalar at the start of data as text, exactly and with no more digits than needed.
-func Spell(data []byte, t signature.Type) string {
+func FormatScalar(data []byte, t signature.Type) string {
 	var bits uint64
 	size := t.ScalarBytes()
 	for _, b := range slices.Backward(data[:size]) {

@@ -9,12 +9,12 @@ import (
 )
 
 // PointUnit is the unit of a control that is a position on the picture.
-type Point uint8
+type PointUnit uint8
 
 // The units.
 const (
-	NoPoint   Point = iota
-	Fractions       // of the picture's width and height
+	NoPoint   PointUnit = iota
+	Fractions           // of the picture's width and height
 	Pixels
 )
 

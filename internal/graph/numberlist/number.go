@@ -23,7 +23,7 @@ func ParseNumbers(text string) (values []float64, err error) {
 			ok = ok && valid && isFinite(v)
 		}
 		if !ok {
-			return nil, fmt.Errorf("%.40q is not a finite number%s", field, files.Lookalike(field))
+			return nil, fmt.Errorf("%.40q is not a finite number%s", field, files.LookalikeHint(field))
 		}
 		values = append(values, v)
 	}

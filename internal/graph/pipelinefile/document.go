@@ -61,7 +61,7 @@ func Read(path string) (*Document, error) {
 
 // Parse is Read for the contents of the file at path.
 func Parse(path string, data []byte) (*Document, error) {
-	text, ok := files.Text(data)
+	text, ok := files.DecodeText(data)
 	if !ok {
 		return nil, fmt.Errorf("%s is not text; a pipeline is TOML saved as UTF-8", path)
 	}
@@ -131,4 +131,4 @@ func (r *reader) inputs(table *value) (inputs []Input) {
 }
 
 // HasExtension reports whether a path has the extension of a pipeline file.
-func Named(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }
+func HasExtension(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }

@@ -131,7 +131,7 @@ func TestMistakesNameFileLineAndKey(t *testing.T) {
 		{"on = true", "on = 1979-05-27", "p.toml:36: nodes[2].set.on"},
 	} {
 		_, err := Parse("p.toml", []byte(strings.Replace(versionOne, c[0], c[1], 1)))
-		testkit.Refused(t, err, c[2])
+		testkit.WantError(t, err, c[2])
 	}
 }
 

@@ -25,7 +25,7 @@ func TestDotsLeadUpFromALinksTarget(t *testing.T) {
 			for range 2 { // The second time, read the text as it was saved.
 				d, err := Parse(from+"p.toml", []byte(text))
 				testkit.Must(t, err)
-				if got := AbsoluteFootage(d.Inputs[0].File); got != top+want {
+				if got := AbsoluteInput(d.Inputs[0].File); got != top+want {
 					t.Errorf("from %q, this reads %s:\n%s", from, got, text)
 				}
 				if from != "" {
@@ -40,5 +40,5 @@ func TestABackslashInAPathIsPointedOut(t *testing.T) {
 	dir := t.TempDir()
 	testkit.Write(t, dir, "sub/a.png", "")
 	_, err := Parse(dir+"/p.toml", []byte("version = 1\n[inputs]\na = 'sub\\a.png'\n[[nodes]]\nkernel = 'invert'"))
-	testkit.Refused(t, err, "p.toml:3", "backslash")
+	testkit.WantError(t, err, "p.toml:3", "backslash")
 }

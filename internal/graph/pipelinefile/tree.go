@@ -78,7 +78,7 @@ func syntaxError(file, text string, err error) error {
 	row, column := e.Position()
 	lines := strings.Split(text, "\n")
 	line := lines[min(row, len(lines))-1]
-	hint := files.Lookalike(line[min(column-1, len(line)):min(column+3, len(line))])
+	hint := files.LookalikeHint(line[min(column-1, len(line)):min(column+3, len(line))])
 	switch {
 	case hint != "":
 		cause += hint

@@ -146,10 +146,10 @@ func (w *writer) value(text string) string {
 	return "[" + strings.Join(parts, ", ") + "]"
 }
 
-func formatNumbers(values ...float64) string { return new(writer).value(Numbers(values)) }
+func formatNumbers(values ...float64) string { return new(writer).value(FormatNumbers(values)) }
 
 // FormatNumbers formats values as a flag takes them, with all the digits needed to read them back exactly.
-func Numbers(values []float64) string {
+func FormatNumbers(values []float64) string {
 	parts := make([]string, len(values))
 	for i, v := range values {
 		parts[i] = strconv.FormatFloat(v, 'f', -1, 64)
@@ -192,7 +192,7 @@ func (w *writer) path(path string) string {
 // inputPath is like path, for an input's name that may be the pattern of a sequence.
 func (w *writer) inputPath(name string) string {
 	if isSequence(name) {
-		return w.relative(frames.Literal(files.Absolute(w.folder)), AbsoluteFootage(name))
+		return w.relative(frames.Escape(files.Absolute(w.folder)), AbsoluteInput(name))
 	}
 	return w.path(name)
 }
@@ -219,7 +219,7 @@ func isSequence(name string) bool {
 
 // AbsoluteInput makes an input's name absolute. If the name is the pattern of a sequence, per cent signs in the
 // current folder's path are escaped, so that they do not become part of the pattern.
-func AbsoluteFootage(name string) string {
+func AbsoluteInput(name string) string {
 	if isSequence(name) && !filepath.IsAbs(name) {
 		return string(frames.Pattern(name).From(files.Absolute(".")))
 	}

@@ -17,7 +17,7 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 		values[2] = max(values[2], 1e-30)
 		d := Document{Camera: values, Inputs: []Input{{Name: input, File: file + ".png", Data: true}}, Outputs: []Ref{{Name: node}}, Nodes: []Node{{
 			Name: node, Kernel: Entry{Text: file + ".cl"}, Inputs: []Ref{{Name: input}, {Name: node, Previous: true}}, Bypass: true,
-			Set: []Entry{{Name: "v", Text: Numbers(values)}},
+			Set: []Entry{{Name: "v", Text: FormatNumbers(values)}},
 		}}}
 		got, err := Parse("/top/sub/p.toml", []byte(d.Text("/top/sub")))
 		if err != nil {

@@ -28,7 +28,7 @@ func newAllocator() *allocator { return &allocator{named: map[string]int{}} }
 // addList makes a resource with constant contents.
 func (a *allocator) addList(name string, layout Layout, contents []byte) int {
 	a.lists = append(a.lists, contents)
-	return a.add(Resource{Name: name, Life: List, Input: len(a.lists) - 1, Layout: layout})
+	return a.add(Resource{Name: name, Lifetime: List, Input: len(a.lists) - 1, Layout: layout})
 }
 
 // addSwap makes two resources a double buffer.
@@ -66,7 +66,7 @@ func (a *allocator) layout(resource int) Layout { return a.resources[resource].L
 // picture has to be shared with GL.
 func (a *allocator) reusable(resource int) bool {
 	r := a.resources[resource]
-	return r.Life == Scratch && !r.GL
+	return r.Lifetime == Scratch && !r.GL
 }
 
 // scratch returns memory for an intermediate picture, with one reference.
@@ -99,7 +99,7 @@ func (a *allocator) release(resources ...int) {
 // allocate returns memory of its own for a picture that is kept, and scratch memory for any other.
 func (a *allocator) allocate(layout Layout, kept bool) int {
 	if kept {
-		return a.add(Resource{Name: "a node's output", Life: Kept, Layout: layout})
+		return a.add(Resource{Name: "a node's output", Lifetime: Kept, Layout: layout})
 	}
 	return a.scratch(layout)
 }
@@ -111,7 +111,7 @@ func (a *allocator) markUses(stages []Stage) {
 		use := func(resource int, writes bool) {
 			r := &a.resources[resource]
 			r.CL = true
-			r.Writes = r.Writes || writes && r.Life != Input
+			r.Writes = r.Writes || writes && r.Lifetime != Input
 			if r.GL && !slices.Contains(stage.Shared, resource) {
 				stage.Shared = append(stage.Shared, resource)
 			}
@@ -165,7 +165,7 @@ func (a *allocator) shareWithShaders(resource int) bool {
 		return false
 	}
 	r.GL = true
-	r.Shaded = true
+	r.UsedByShader = true
 	return true
 }
 
@@ -176,7 +176,7 @@ func (a *allocator) scratchTexture(layout Layout) int {
 			return a.retain(resource)
 		}
 	}
-	resource := a.add(Resource{Name: "a shader's picture", Layout: layout, GL: true, Shaded: true})
+	resource := a.add(Resource{Name: "a shader's picture", Layout: layout, GL: true, UsedByShader: true})
 	a.textures = append(a.textures, resource)
 	return resource
 }

@@ -14,8 +14,8 @@ const (
 
 // AlphaIsUnreliable reports whether a picture's alpha may be meaningless: none of the picture's source files has
 // alpha, and a node with AlphaUnknown has written the picture.
-func (r *Request) DoubtsAlpha(start Wire) bool {
-	if slices.ContainsFunc(r.FilesBehind(start), func(file int) bool { return r.Files[file].Translucent }) {
+func (r *Request) AlphaIsUnreliable(start Wire) bool {
+	if slices.ContainsFunc(r.SourceFiles(start), func(file int) bool { return r.Files[file].Translucent }) {
 		return false
 	}
 	visited := make([]bool, len(r.Nodes))

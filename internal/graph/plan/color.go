@@ -12,13 +12,13 @@ import (
 func (r *Request) SpaceOf(w Wire) colorspace.Space {
 	var space colorspace.Space
 	if len(r.Files) > 0 {
-		space = r.Files[r.Lead(w)].Space
+		space = r.Files[r.PrimaryFile(w)].Space
 	}
 	switch {
 	case r.Transfer == FileTransfer:
 		return space
 	case space.Tagged():
-		return space.Light()
+		return space.Linearized()
 	case slices.ContainsFunc(r.Files, File.hasColors): // Other files hold colours, but this picture comes from data alone.
 		return space
 	}
@@ -30,12 +30,12 @@ func (r *Request) decoding(file int) colorspace.Conversion {
 	if r.Transfer == FileTransfer {
 		return colorspace.Conversion{}
 	}
-	return colorspace.Between(r.Files[file].Space, r.Files[file].Space.Light())
+	return colorspace.NewConversion(r.Files[file].Space, r.Files[file].Space.Linearized())
 }
 
 // encoding returns the colour conversion that a target goes through after the kernels.
 func (r *Request) encoding(t Target) colorspace.Conversion {
-	return colorspace.Between(r.SpaceOf(t.Wire), t.Space)
+	return colorspace.NewConversion(r.SpaceOf(t.Wire), t.Space)
 }
 
 // matchColors plans a colour conversion for each input of a node whose file states a colour space that differs from
@@ -47,15 +47,15 @@ func (g *graph) matchColors(node *resolvedNode) {
 	}
 
 	own := Wire{Node: node.index}
-	primary := g.Files[g.Lead(own)]
+	primary := g.Files[g.PrimaryFile(own)]
 	target := g.SpaceOf(own)
 	for n, w := range node.Wires {
-		sources := g.FilesBehind(w)
+		sources := g.SourceFiles(w)
 		if sources == nil {
 			continue
 		}
 		file := g.firstOfColors(sources)
-		conversion := colorspace.Between(g.SpaceOf(w), target)
+		conversion := colorspace.NewConversion(g.SpaceOf(w), target)
 		name := g.Files[file].Name
 		switch {
 		case !g.Files[file].Tagged || !conversion.Changes():

@@ -25,7 +25,7 @@ type ColorChange string
 const (
 	Decoded   ColorChange = "decoded"   // from sRGB's curve to linear light
 	Encoded   ColorChange = "encoded"   // from linear light to sRGB's curve
-	Recolored ColorChange = "recolored" // by the code in colorspace.Source, whose parameters are an extra argument
+	Recolored ColorChange = "recolored" // by the code in colorspace.ShaderSource, whose parameters are an extra argument
 )
 
 func (c Conversion) kernel() string {
@@ -60,7 +60,7 @@ func (l Layout) family() string {
 	return map[string]string{"f": "image", "ui": "uints", "i": "ints"}[l.Format.Texel()]
 }
 
-func (l Layout) channels() int { return cmp.Or(l.Narrow, l.Format.Channels) }
+func (l Layout) channels() int { return cmp.Or(l.UsedChannels, l.Format.Channels) }
 
 func intArg(n int) Arg {
 	return Arg{Source: FromConstant, Index: n, Type: signature.Type{Base: "int", Width: 1}}
@@ -121,13 +121,13 @@ func (c *converter) fill(source string, resource int) Step {
 		layout.Format.Channels = 4
 	}
 	have := layout
-	have.Narrow = 0
+	have.UsedChannels = 0
 	return c.kernelStep(Conversion{From: source, To: layout.family()}, intArg(resource), have, resource, layout)
 }
 
 // zero returns the step that clears a resource.
 func (c *converter) zero(resource int) Step {
-	if layout := c.alloc.layout(resource); layout.Storage == Buffered || layout.Narrow > 0 {
+	if layout := c.alloc.layout(resource); layout.Storage == Buffered || layout.UsedChannels > 0 {
 		return c.fill("zero", resource)
 	}
 	return Step{Clear: []int{resource}}
@@ -161,9 +161,9 @@ func (c *converter) recolor(from, to int, color colorspace.Conversion) Step {
 	target := c.alloc.layout(to)
 	conv := Conversion{From: source.family(), To: target.family(), Color: Recolored}
 	switch {
-	case color.Only(colorspace.SRGB, colorspace.Linear):
+	case color.ChangesOnlyCurve(colorspace.SRGB, colorspace.Linear):
 		conv.Color = Decoded
-	case color.Only(colorspace.Linear, colorspace.SRGB):
+	case color.ChangesOnlyCurve(colorspace.Linear, colorspace.SRGB):
 		conv.Color = Encoded
 	}
 	step := c.kernelStep(conv, readOnlyArg(from), source, to, target)

@@ -14,10 +14,10 @@ import (
 // start after a control has changed.
 type feedback struct {
 	wire   Wire
-	input  int           // the node's input that gets the picture, or none
-	arg    *binding.Past // the argument that gets the picture, if no input does
-	seed   *Wire         // the picture that the feedback starts from, if any
-	random bool          // without a seed picture, it starts from random values instead of zeros
+	input  int                    // the node's input that gets the picture, or none
+	arg    *binding.PreviousFrame // the argument that gets the picture, if no input does
+	seed   *Wire                  // the picture that the feedback starts from, if any
+	random bool                   // without a seed picture, it starts from random values instead of zeros
 
 	thisFrame, lastFrame int // the resources of the double buffer
 	roundInput           int // the resource that the node's next round reads
@@ -38,12 +38,12 @@ func (g *graph) findFeedback(node *resolvedNode, given []Wire) {
 	}
 	for _, pass := range node.Passes {
 		for _, arg := range pass.Args {
-			if arg.Past == nil || !arg.Role.Picture() {
+			if arg.Previous == nil || !arg.Role.Picture() {
 				continue
 			}
-			found := &feedback{wire: Wire{node.index, arg.Past.Index, true}, input: none, arg: arg.Past, random: arg.Seed == binding.Random}
-			if !arg.Past.Output && arg.Past.Index < len(node.Wires) {
-				found.wire = Wire{node.Wires[arg.Past.Index].Node, node.Wires[arg.Past.Index].Index, true}
+			found := &feedback{wire: Wire{node.index, arg.Previous.Index, true}, input: none, arg: arg.Previous, random: arg.Seed == binding.Random}
+			if !arg.Previous.Output && arg.Previous.Index < len(node.Wires) {
+				found.wire = Wire{node.Wires[arg.Previous.Index].Node, node.Wires[arg.Previous.Index].Index, true}
 			}
 			if arg.Seed == binding.Unseeded {
 				found.seed = seed
@@ -63,7 +63,7 @@ func (node *resolvedNode) feedbackOfInput(n int) *feedback {
 	return node.feedbacks[slices.IndexFunc(node.feedbacks, func(fb *feedback) bool { return fb.input == n })]
 }
 
-func (node *resolvedNode) feedbackOfArg(arg *binding.Past) *feedback {
+func (node *resolvedNode) feedbackOfArg(arg *binding.PreviousFrame) *feedback {
 	return node.feedbacks[slices.IndexFunc(node.feedbacks, func(fb *feedback) bool { return fb.arg == arg })]
 }
 
@@ -81,7 +81,7 @@ func (p *planner) allocateFeedback() {
 			continue
 		}
 		for i, fb := range node.feedbacks {
-			r := Resource{Name: fmt.Sprintf("feedback %d of %s (#%d)", i+1, node.Name, node.ID), Life: State, Layout: p.layouts.ofWire(fb.wire), CL: true, Writes: true}
+			r := Resource{Name: fmt.Sprintf("feedback %d of %s (#%d)", i+1, node.Name, node.ID), Lifetime: State, Layout: p.layouts.ofWire(fb.wire), CL: true, Writes: true}
 			fb.thisFrame = p.alloc.add(r)
 			r.Name = "the earlier " + r.Name
 			fb.lastFrame = p.alloc.add(r)
@@ -132,7 +132,7 @@ func (p *nodePlanner) addSeed(resource, from int, random bool) {
 // storeForNextFrame copies a picture into each feedback buffer that wants it.
 func (p *planner) storeForNextFrame(w Wire) {
 	for _, fb := range p.graph.feedbackOf(w) {
-		p.recorder.beginTask(Task{Node: none, Clocked: true, Carried: true, Kept: true})
+		p.recorder.beginTask(Task{Node: none, UsesClock: true, NeededByLaterFrames: true, Kept: true})
 		from := p.read(w)
 		if from != fb.thisFrame {
 			p.recorder.addStep(p.converter.convert(from, fb.thisFrame))

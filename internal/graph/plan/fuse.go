@@ -46,7 +46,7 @@ type fuser struct{ *graph }
 
 // fuse merges each per-pixel node into its reader, if nothing else needs the node's picture. It returns the groups.
 func (f fuser) fuse() (fusions []Fusion) {
-	if f.Apart || f.Checked {
+	if f.NoFusion || f.Checked {
 		return nil
 	}
 
@@ -78,7 +78,7 @@ func (f fuser) fuse() (fusions []Fusion) {
 func (node *resolvedNode) fusable() bool {
 	pass := node.Passes[0]
 	k := pass.Kernel
-	if !node.needed || k.Function == nil || len(node.Passes) > 1 || k.Teamed || k.Grouped || len(node.feedbacks) > 0 || node.Repeat > 1 ||
+	if !node.needed || k.Function == nil || len(node.Passes) > 1 || k.UsesLocalMemory || k.DependsOnWorkGroup || len(node.feedbacks) > 0 || node.Repeat > 1 ||
 		node.Shape.Chosen() || len(node.Outputs) > 1 {
 		return false
 	}
@@ -98,7 +98,7 @@ func (f fuser) canInline(w Wire, reader *resolvedNode) bool {
 	node := f.nodes[w.Node]
 	pass := reader.Passes[0]
 	readers, _ := f.readers(w)
-	cheaperKept := reader.varies && !node.varies || f.Live && len(node.Wires) == 0
+	cheaperKept := reader.varies && !node.varies || f.Interactive && len(node.Wires) == 0
 	if readers > 1 || node.size != reader.size || f.formatOf(node) != pixel.RGBA32F || cheaperKept {
 		return false
 	}
@@ -148,7 +148,7 @@ func (f fuser) merge(tree []*resolvedNode) Fusion {
 	for _, node := range tree {
 		member := Member{Node: node.index, From: map[int]int{}}
 		k := node.Passes[0].Kernel
-		for i, arg := range node.Passes[0].Args[:k.Function.Own()] {
+		for i, arg := range node.Passes[0].Args[:k.Function.OwnParams()] {
 			if arg.Reads() {
 				w := node.Wires[arg.Index]
 				if from := slices.IndexFunc(tree, func(u *resolvedNode) bool { return u.index == w.Node }); from >= 0 {
@@ -164,11 +164,11 @@ func (f fuser) merge(tree []*resolvedNode) Fusion {
 			owners = append(owners, node)
 		}
 		places = append(places, k.Place)
-		pass.Kernel.Bulky = pass.Kernel.Bulky || k.Bulky
+		pass.Kernel.HasLargePrivateArrays = pass.Kernel.HasLargePrivateArrays || k.HasLargePrivateArrays
 		pass.Kernel.MaxGroup = min(pass.Kernel.MaxGroup, k.MaxGroup)
 		fusion.Members = append(fusion.Members, member)
 		fusion.Kernel = fmt.Sprintf("%.*s", maxFusedName, fusion.Kernel+"_"+node.Name)
-		tail.Keyed = tail.Keyed || node.Keyed
+		tail.Animated = tail.Animated || node.Animated
 		if node != tail {
 			node.needed = false
 			tail.fused = append(tail.fused, node.index)

@@ -82,7 +82,7 @@ func (g *graph) resolve() error {
 				node.varies = node.varies || arg.Role == binding.Frame || arg.Role == binding.Time
 			}
 		}
-		node.varies = node.varies || node.hasState || node.Keyed || slices.ContainsFunc(node.reads(), g.varies)
+		node.varies = node.varies || node.hasState || node.Animated || slices.ContainsFunc(node.reads(), g.varies)
 	}
 	return g.checkFilesUsed()
 }
@@ -121,7 +121,7 @@ func (g *graph) resolveNode(node *resolvedNode) error {
 
 // missingInputError describes the first argument that wants more pictures than the node is given.
 func (g *graph) missingInputError(node *resolvedNode, given int) error {
-	for _, pass := range node.All() {
+	for _, pass := range node.AllPasses() {
 		for i, arg := range pass.Args {
 			param := pass.Kernel.Params[i]
 			wanted := int(arg.Seed)
@@ -202,7 +202,7 @@ func (g *graph) varies(w Wire) bool {
 		return true
 	}
 	if w.Node == FromFile {
-		return g.Files[w.Index].Moves
+		return g.Files[w.Index].Animated
 	}
 	return g.nodes[w.Node].varies
 }
@@ -227,7 +227,7 @@ func (g *graph) readers(w Wire) (count int, varying bool) {
 
 // checkFilesUsed refuses an input file that no kernel reads. The first file may be there for its size alone.
 func (g *graph) checkFilesUsed() error {
-	for n := 1; n < len(g.Files) && !g.Spare; n++ {
+	for n := 1; n < len(g.Files) && !g.AllowUnusedFiles; n++ {
 		w := Wire{Node: FromFile, Index: n}
 		if !slices.ContainsFunc(g.nodes, func(node *resolvedNode) bool { return node.Place != "" || slices.Contains(node.reads(), w) }) {
 			return fmt.Errorf("%d pictures were given, but no kernel reads picture %d; drop it, or use a kernel with more inputs", len(g.Files), n+1)

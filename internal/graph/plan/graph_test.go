@@ -35,7 +35,7 @@ float4 flicker(float4 a, int frame) {}
 float4 tone(float4 a, float gain) {}
 float4 over(float4 a, float4 b, float gain) {}
 float4 smear(float4 a, read_only image2d_t b) {}`)
-	src.Plain = src.Text
+	src.Unwrapped = src.Text
 	for _, src.Function = range []string{"paint", "flicker", "tone", "over", "smear"} {
 		kernels = append(kernels, signature.Parse(src).Unconfirmed()...)
 	}
@@ -117,7 +117,7 @@ func simulateFused(t *rapid.T, r Request, f Fusion, s Step, memory []int, m fram
 	for _, member := range f.Members {
 		k := r.Nodes[member.Node].Passes[0].Kernel
 		parts := []int{member.Node}
-		for i := range k.Function.Own() {
+		for i := range k.Function.OwnParams() {
 			if from, linked := member.From[i]; linked {
 				parts = append(parts, results[from])
 				if k.Function.Passes(i) {
@@ -187,7 +187,7 @@ func simulate(t *rapid.T, s Step, memory []int, m frameInputs) {
 // drawGraph generates a random request, with feedback, repeats, seeds and several targets.
 func drawGraph(t *rapid.T, kernels []signature.Kernel) Request {
 	size := pixel.Size{W: 4, H: 4}
-	r := Request{Size: size, Format: pixel.RGBA32F, Live: rapid.Bool().Draw(t, "live"), Device: Device{
+	r := Request{Size: size, Format: pixel.RGBA32F, Interactive: rapid.Bool().Draw(t, "live"), Device: Device{
 		Formats: []pixel.Format{pixel.RGBA8, pixel.RGBA32F}, MaxImage: size, MaxBytes: 1 << 20,
 	}}
 	r.Transfer = LinearIf(rapid.Bool().Draw(t, "linear"))
@@ -195,7 +195,7 @@ func drawGraph(t *rapid.T, kernels []signature.Kernel) Request {
 	for i := range 2 {
 		space := rapid.SampledFrom([]colorspace.Space{{}, {Transfer: colorspace.Linear}, {Primaries: colorspace.Rec2020}}).Draw(t, "space")
 		r.Files = append(r.Files, File{
-			Layout: Layout{Size: size, Format: pixel.RGBA8}, Space: space.Resolved(false), Tagged: space.Tagged(), Moves: rapid.Bool().Draw(t, "moves"),
+			Layout: Layout{Size: size, Format: pixel.RGBA8}, Space: space.Resolved(false), Tagged: space.Tagged(), Animated: rapid.Bool().Draw(t, "moves"),
 		})
 		all = append(all, Wire{Node: FromFile, Index: i})
 	}
@@ -279,7 +279,7 @@ func checkGraph(t *rapid.T, r Request) *Plan {
 			m.gains[node]++
 		} else if file := node + 2; file >= 0 {
 			m.files[file] += 2
-			schedule.NewPixels(file)
+			schedule.FileChanged(file)
 		}
 
 		values := Values{Frame: m.frame}
@@ -287,12 +287,12 @@ func checkGraph(t *rapid.T, r Request) *Plan {
 			values.Controls = append(values.Controls, [][]float64{{float64(gain)}})
 		}
 		for i, resource := range p.Resources {
-			if resource.Life == Input {
+			if resource.Lifetime == Input {
 				memory[i] = m.files[resource.Input]
 			}
 		}
 
-		goal := rapid.SampledFrom([]Goal{Show, Show, Carry}).Draw(t, "goal")
+		goal := rapid.SampledFrom([]Goal{Show, Show, Advance}).Draw(t, "goal")
 		schedule.Choose(&values, goal)
 		for _, stage := range p.Stages {
 			for _, step := range stage.Steps {
@@ -313,7 +313,7 @@ func checkGraph(t *rapid.T, r Request) *Plan {
 		}
 
 		now = evaluate(r, m, last)
-		if goal == Carry {
+		if goal == Advance {
 			continue
 		}
 		for i, target := range r.Targets {
@@ -331,7 +331,7 @@ func checkGraph(t *rapid.T, r Request) *Plan {
 
 func TestOnlyWhatATargetDependsOnIsNeeded(t *testing.T) {
 	r := request(t, "filter filter filter")
-	r.Files[0].Moves = true
+	r.Files[0].Animated = true
 	r.Targets[0].Wire = Wire{Node: 1}
 	g := &graph{Request: &r, warnings: new(warnings)}
 	testkit.Must(t, g.resolve())

@@ -54,18 +54,18 @@ func (b stepBuilder) setLaunchSize(s *Step, node *resolvedNode, pass binding.Pas
 		}
 		return fmt.Errorf("%s: %s cannot launch: %w", k.Place, k.Name, err)
 	}
-	if k.Deserts > 0 {
+	if k.ReturnBeforeBarrierLine > 0 {
 		b.warnings.add(fmt.Sprintf("%s: %s may return at line %d, before a barrier; if only some of a group do, a GPU can hang, so skip the work and not the barrier",
-			k.Place, k.Name, k.Deserts))
+			k.Place, k.Name, k.ReturnBeforeBarrierLine))
 	}
 
 	// Choose a work-group if neither the user nor the kernel has.
-	tunable := b.device.GPU && !l.local.given() && !k.Teamed && !k.Grouped
-	if !l.local.given() && k.Teamed {
+	tunable := b.device.GPU && !l.local.given() && !k.UsesLocalMemory && !k.DependsOnWorkGroup
+	if !l.local.given() && k.UsesLocalMemory {
 		l.local = l.cooperativeGroup()
 		b.warnings.add(fmt.Sprintf("%s: %s uses local memory or barriers, and runs in work-groups of %v; if it expects others, give --local", k.Place, k.Name, l.local))
 	}
-	if !l.local.given() && k.Bulky && !b.device.GPU {
+	if !l.local.given() && k.HasLargePrivateArrays && !b.device.GPU {
 		l.local = l.shrinkToFit(l.inDims(smallCPUGroup))
 	}
 	if fast := l.inDims(gpuGroup); !l.local.given() && b.device.GPU && fast.items() <= k.MaxGroup && (l.roundsUp() || l.dividedBy(fast)) {
@@ -223,7 +223,7 @@ func (l *launchSizer) cooperativeGroup() Extent {
 		side /= 2
 	}
 	group := l.inDims(Extent{side, side})
-	across := l.Kernel.Across
+	across := l.Kernel.LocalIDDims
 	switch {
 	case l.dims() == 1 || across[0] == across[1]:
 	case across[0]:

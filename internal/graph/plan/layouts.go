@@ -22,7 +22,7 @@ func (d Device) imageLayout(size pixel.Size, f pixel.Format) Layout {
 		}
 	}
 	if layout.Format.Channels != f.Channels {
-		layout.Narrow = f.Channels
+		layout.UsedChannels = f.Channels
 	}
 	return layout
 }
@@ -52,7 +52,7 @@ func (l layouts) ofArg(node *resolvedNode, arg binding.Arg, param signature.Para
 	}
 	layout := l.Device.imageLayout(size, preferred)
 	layout.White = white
-	layout.Narrow = 0 // the kernel may write any channel
+	layout.UsedChannels = 0 // the kernel may write any channel
 	return layout
 }
 

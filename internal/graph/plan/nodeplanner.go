@@ -31,7 +31,7 @@ func (p *nodePlanner) addNode() error {
 	}
 
 	matched := p.convertInputColors()
-	p.recorder.beginTask(Task{Node: p.node.index, Fused: p.node.fused, Clocked: len(p.node.feedbacks) > 0, Kept: p.node.hasState})
+	p.recorder.beginTask(Task{Node: p.node.index, Fused: p.node.fused, UsesClock: len(p.node.feedbacks) > 0, Kept: p.node.hasState})
 	for _, fb := range p.node.feedbacks {
 		p.seedFeedback(fb)
 	}

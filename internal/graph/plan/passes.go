@@ -21,7 +21,7 @@ func (p *nodePlanner) scratchBuffer(name string) int {
 
 	counted := 0
 	perPixel := 0
-	for _, pass := range p.node.All() {
+	for _, pass := range p.node.AllPasses() {
 		for _, arg := range pass.Args {
 			if arg.Role == binding.Scratch && arg.Buffer == name {
 				counted = max(counted, arg.Element*arg.Grid.Pixels())

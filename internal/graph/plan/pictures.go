@@ -44,7 +44,7 @@ func (p *nodePlanner) addPictures(pass binding.Pass, inputs []int, last, final b
 
 		// The kernel may change its first input in place, unless another step or another argument needs that picture.
 		inPlace := source == inputs[0] && source != none && p.alloc.exclusive(source) && p.alloc.layout(source) == layout && !slices.Contains(argResources, source)
-		toResult := destination != none && p.alloc.resources[destination].Life == Result
+		toResult := destination != none && p.alloc.resources[destination].Lifetime == Result
 		direct := toResult && param.Type.Access == "write_only" && !arg.Format.Integer()
 		switch {
 		case direct && p.Checked:
@@ -113,7 +113,7 @@ func (p *nodePlanner) keepsOutputs() bool {
 func (p *nodePlanner) destination(port int, layout Layout, kept bool) int {
 	w := Wire{Node: p.node.index, Index: port}
 	if uses := p.graph.feedbackOf(w); len(uses) > 0 && p.node.varies {
-		p.recorder.task().Clocked = true // The buffers swap with each frame.
+		p.recorder.task().UsesClock = true // The buffers swap with each frame.
 		return p.alloc.retain(uses[0].thisFrame)
 	}
 	if target := p.graph.directTarget(w); target != none && p.node.Format == (pixel.Format{}) {
@@ -132,8 +132,8 @@ func (p *nodePlanner) source(arg binding.Arg, inputs []int) int {
 		return inputs[arg.Index]
 	case arg.Earlier != nil:
 		return p.round.pictures[[2]int{arg.Earlier.Pass, arg.Earlier.Arg}]
-	case arg.Past != nil && arg.Role.Picture():
-		return p.node.feedbackOfArg(arg.Past).roundInput
+	case arg.Previous != nil && arg.Role.Picture():
+		return p.node.feedbackOfArg(arg.Previous).roundInput
 	}
 	return none
 }

@@ -40,7 +40,7 @@ type Plan struct {
 	Sizes       []pixel.Size // the size of each node's output
 	Animated    bool         // the clock changes the result
 	Stateful    bool         // a frame depends on the frames before it
-	Pointed     bool         // the mouse changes the result
+	UsesMouse   bool         // the mouse changes the result
 	Warnings    []string
 }
 
@@ -57,14 +57,14 @@ const (
 
 // Layout is the shape of a resource.
 type Layout struct {
-	Size    pixel.Size
-	Format  pixel.Format
-	Storage Storage
-	Element int        // bytes for each pixel or vertex of a buffer; geometry has no Format
-	Narrow  int        // the channels that are used, if the format has been widened
-	Border  pixel.Size // pixels within Size, on each side, that repeat the picture's edge
-	White   int        // the value of white; zero for the format's own
-	Triples bool       // a buffer of float3, in which each fourth float is padding
+	Size         pixel.Size
+	Format       pixel.Format
+	Storage      Storage
+	Element      int        // bytes for each pixel or vertex of a buffer; geometry has no Format
+	UsedChannels int        // the channels that are used, if the format has been widened
+	Border       pixel.Size // pixels within Size, on each side, that repeat the picture's edge
+	White        int        // the value of white; zero for the format's own
+	Triples      bool       // a buffer of float3, in which each fourth float is padding
 }
 
 // Bytes returns the memory that the layout takes.
@@ -80,7 +80,7 @@ func (l Layout) Bytes() int {
 func (l Layout) Stride() int { return cmp.Or(l.Format.Bytes(), l.Element) }
 
 // UsedBytes returns Bytes without the room that a buffer reserves for channels it does not have.
-func (l Layout) Used() int {
+func (l Layout) UsedBytes() int {
 	if l.Storage == Buffer {
 		return l.Size.Pixels() * l.Stride()
 	}
@@ -93,27 +93,27 @@ func BytesLayout(n int) Layout {
 }
 
 // Lifetime says where a resource's contents come from and how long they last.
-type Life uint8
+type Lifetime uint8
 
 // The lifetimes.
 const (
-	Scratch Life = iota // written and read within a frame
-	Input               // a file's pixels
-	State               // seeded at frame 0, then carried from frame to frame
-	Result              // a target; a window double-buffers it, so that one picture is shown while the next is written
-	Kept                // a node's output, which later frames read without running the node
-	List                // one of Plan.Lists
+	Scratch Lifetime = iota // written and read within a frame
+	Input                   // a file's pixels
+	State                   // seeded at frame 0, then carried from frame to frame
+	Result                  // a target; a window double-buffers it, so that one picture is shown while the next is written
+	Kept                    // a node's output, which later frames read without running the node
+	List                    // one of Plan.Lists
 )
 
 // Resource is an image or a buffer. A resource that both GL and OpenCL use is shared through the interop route.
 type Resource struct {
-	Name   string // for State, the name also identifies the resource in the next plan, which keeps its contents
-	Life   Life
-	Layout Layout
-	Input  int  // the index of the input file or of the list
-	GL, CL bool // which APIs use it
-	Writes bool // OpenCL writes it
-	Shaded bool // a shader uses it
+	Name         string // for State, the name also identifies the resource in the next plan, which keeps its contents
+	Lifetime     Lifetime
+	Layout       Layout
+	Input        int  // the index of the input file or of the list
+	GL, CL       bool // which APIs use it
+	Writes       bool // OpenCL writes it
+	UsedByShader bool // a shader uses it
 }
 
 // Stage is a run of OpenCL steps between one acquire and one release, followed by GL's work, if any: a draw, and
@@ -170,14 +170,14 @@ const (
 
 // Arg is one argument of a launch.
 type Arg struct {
-	Source   Source
-	Index    int // the resource, the node's control, the bytes of local memory, or the constant itself
-	Node     int // the node that the control belongs to
-	Type     signature.Type
-	Bytes    []byte
-	Sampling pixel.Sampling
-	Name     string
-	Fresh    bool // an output that holds no picture before the launch
+	Source        Source
+	Index         int // the resource, the node's control, the bytes of local memory, or the constant itself
+	Node          int // the node that the control belongs to
+	Type          signature.Type
+	Bytes         []byte
+	Sampling      pixel.Sampling
+	Name          string
+	Uninitialized bool // an output that holds no picture before the launch
 }
 
 // Written reports whether the argument is memory that the kernel may write.

@@ -42,7 +42,7 @@ func request(t *testing.T, chain string) Request {
 		node, err := binding.Bind("k.cl", kernels, name)
 		testkit.Must(t, err)
 		node.Passes[0].Kernel.MaxGroup = 256
-		r.Nodes = append(r.Nodes, Node{Node: node, ID: i, Data: make([]binding.Datum, len(node.Options))})
+		r.Nodes = append(r.Nodes, Node{Node: node, ID: i, Data: make([]binding.OptionValue, len(node.Options))})
 	}
 	r.Targets = []Target{{Wire: Wire{Node: len(r.Nodes) - 1}, Format: pixel.RGBA8}}
 	return r
@@ -96,7 +96,7 @@ func TestMissingFormatIsWidened(t *testing.T) {
 	r := request(t, "filter filter")
 	r.Format = pixel.Format{Channels: 2, Type: pixel.Half}
 	p := mustMake(t, r)
-	if outline(p) != "filter image_to_image filter |" || slices.ContainsFunc(p.Resources, func(r Resource) bool { return r.Life == Scratch && r.Layout.Format != pixel.RGBA16F }) {
+	if outline(p) != "filter image_to_image filter |" || slices.ContainsFunc(p.Resources, func(r Resource) bool { return r.Lifetime == Scratch && r.Layout.Format != pixel.RGBA16F }) {
 		t.Errorf("%s %+v", outline(p), p.Resources)
 	}
 }
@@ -120,7 +120,7 @@ func TestRequiredGroupPastTheDevicesLimit(t *testing.T) {
 	r := request(t, "careful")
 	r.Nodes[0].Passes[0].Kernel.RequiredGroup = [2]int{32, 16}
 	_, err := Make(r)
-	testkit.Refused(t, err, "k.cl:4", "32x16", "256")
+	testkit.WantError(t, err, "k.cl:4", "32x16", "256")
 }
 
 func TestShapesThatCannotLaunchAreExplained(t *testing.T) {
@@ -141,7 +141,7 @@ func TestShapesThatCannotLaunchAreExplained(t *testing.T) {
 		r := request(t, c.kernel)
 		r.Nodes[0].Shape = c.shape
 		_, err := Make(r)
-		testkit.Refused(t, err, c.words...)
+		testkit.WantError(t, err, c.words...)
 	}
 }
 
@@ -177,5 +177,5 @@ func TestLimits(t *testing.T) {
 	r := request(t, "filter")
 	r.Size.W = 101
 	_, err := Make(r)
-	testkit.Refused(t, err, "101x19", "a GPU", "--size")
+	testkit.WantError(t, err, "101x19", "a GPU", "--size")
 }

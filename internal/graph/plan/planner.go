@@ -86,12 +86,12 @@ func (p *planner) finish(fusions []Fusion) *Plan {
 	}
 	for _, node := range p.graph.nodes {
 		plan.Sizes = append(plan.Sizes, node.size)
-		plan.Animated = plan.Animated || node.needed && node.Keyed
+		plan.Animated = plan.Animated || node.needed && node.Animated
 	}
 	for _, t := range plan.Tasks {
-		plan.Animated = plan.Animated || t.Clocked
-		plan.Stateful = plan.Stateful || t.Carried
-		plan.Pointed = plan.Pointed || t.Pointed
+		plan.Animated = plan.Animated || t.UsesClock
+		plan.Stateful = plan.Stateful || t.NeededByLaterFrames
+		plan.UsesMouse = plan.UsesMouse || t.UsesMouse
 	}
 	return plan
 }
@@ -124,7 +124,7 @@ func (p *planner) addFile(file int) {
 		return
 	}
 
-	resource := p.alloc.add(Resource{Name: fmt.Sprintf("input %d", file+1), Life: Input, Input: file, GL: true, Layout: f.Layout})
+	resource := p.alloc.add(Resource{Name: fmt.Sprintf("input %d", file+1), Lifetime: Input, Input: file, GL: true, Layout: f.Layout})
 	task := none
 	if decoding := p.decoding(file); decoding.Changes() {
 		layout := p.layouts.ofFile(file)
@@ -156,13 +156,13 @@ func (p *planner) addResult(target int) int {
 	if target > 0 {
 		name = fmt.Sprintf("output %d", target+1)
 	}
-	p.recorder.task().Shown = true
+	p.recorder.task().WritesResult = true
 
 	layout := p.layouts.ofWire(t.Wire)
 	if !t.Raw {
 		layout = Layout{Size: layout.Size, Format: t.Format}
 	}
-	p.results[target] = p.alloc.add(Resource{Name: name, Life: Result, GL: !t.Raw, Layout: layout})
+	p.results[target] = p.alloc.add(Resource{Name: name, Lifetime: Result, GL: !t.Raw, Layout: layout})
 	return p.results[target]
 }
 
@@ -171,5 +171,5 @@ func (p *planner) shouldKeep(w Wire, layout Layout) bool {
 	if _, varying := p.graph.readers(w); varying && !p.graph.varies(w) {
 		return true
 	}
-	return p.Live && p.alloc.reserveKept(layout.Bytes())
+	return p.Interactive && p.alloc.reserveKept(layout.Bytes())
 }

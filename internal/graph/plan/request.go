@@ -9,29 +9,29 @@ import (
 // Request is a graph of nodes and the device that will run it. A node may read earlier nodes, and the previous frame
 // of any node.
 type Request struct {
-	Files    []File
-	Nodes    []Node
-	Targets  []Target
-	Size     pixel.Size   // the size of nodes that follow no other node; zero for their file's size
-	Default  pixel.Size   // the size of a generator, if Size is zero
-	Format   pixel.Format // the format of images between nodes
-	Transfer Transfer
-	Live     bool // any control may change at any time, so outputs are worth keeping
-	Spare    bool // it is no error if no node reads a file
-	Checked  bool // kernels are checked, so none writes straight to a result, where integers would hide a NaN
-	Apart    bool // no nodes are fused
-	Device   Device
+	Files            []File
+	Nodes            []Node
+	Targets          []Target
+	Size             pixel.Size   // the size of nodes that follow no other node; zero for their file's size
+	Default          pixel.Size   // the size of a generator, if Size is zero
+	Format           pixel.Format // the format of images between nodes
+	Transfer         Transfer
+	Interactive      bool // any control may change at any time, so outputs are worth keeping
+	AllowUnusedFiles bool // it is no error if no node reads a file
+	Checked          bool // kernels are checked, so none writes straight to a result, where integers would hide a NaN
+	NoFusion         bool // no nodes are fused
+	Device           Device
 }
 
 // File is an input picture.
 type File struct {
-	Name    string
-	Layout  Layout
-	Moves   bool             // its pixels change from frame to frame
-	Space   colorspace.Space // the resolved colour space, or zero if the values are not colours
-	Tagged  bool             // the file states that space itself
-	Samples pixel.SampleType // how the file stores a channel; zero stands for 8 bits
-	Whole   bool             // kernels get its integers unscaled, instead of as fractions of white
+	Name        string
+	Layout      Layout
+	Animated    bool             // its pixels change from frame to frame
+	Space       colorspace.Space // the resolved colour space, or zero if the values are not colours
+	Tagged      bool             // the file states that space itself
+	Samples     pixel.SampleType // how the file stores a channel; zero stands for 8 bits
+	RawIntegers bool             // kernels get its integers unscaled, instead of as fractions of white
 	// Translucent is true if any of its pixels is not opaque.
 	Translucent bool
 }
@@ -57,20 +57,20 @@ const FromFile = -1
 // Node is a bound node and the settings that the pipeline gives it.
 type Node struct {
 	*binding.Node
-	ID     int             // an identity that stays the same across reloads
-	Place  string          // where its entry is in a pipeline file, if it has one
-	Wires  []Wire          // its inputs; nil for those that Chained gives
-	Seed   *Wire           // the picture that its feedback starts from
-	Data   []binding.Datum // the value of each option
-	Size   pixel.Size
-	Format pixel.Format
-	Shape  Shape
-	Repeat int  // how many times it runs in a frame; zero means once
-	Reset  int  // frames after which feedback and state start again; zero for never
-	Keyed  bool // the clock changes its controls
-	// Numbers is true if its result is measurements and not colours, whatever its inputs hold.
-	Numbers bool
-	Alpha   AlphaHandling
+	ID       int                   // an identity that stays the same across reloads
+	Place    string                // where its entry is in a pipeline file, if it has one
+	Wires    []Wire                // its inputs; nil for those that Chained gives
+	Seed     *Wire                 // the picture that its feedback starts from
+	Data     []binding.OptionValue // the value of each option
+	Size     pixel.Size
+	Format   pixel.Format
+	Shape    Shape
+	Repeat   int  // how many times it runs in a frame; zero means once
+	Reset    int  // frames after which feedback and state start again; zero for never
+	Animated bool // the clock changes its controls
+	// WritesNumbers is true if its result is measurements and not colours, whatever its inputs hold.
+	WritesNumbers bool
+	Alpha         AlphaHandling
 }
 
 // Device is what the planner must know of an OpenCL device.

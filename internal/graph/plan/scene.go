@@ -60,7 +60,7 @@ func (p *nodePlanner) addState(pass binding.Pass, inputs []int) {
 			from = inputs[arg.Seed-1]
 		}
 
-		resource := p.alloc.add(Resource{Name: p.node.stateName(arg), Life: State, Layout: layout, GL: arg.Role != binding.State})
+		resource := p.alloc.add(Resource{Name: p.node.stateName(arg), Lifetime: State, Layout: layout, GL: arg.Role != binding.State})
 		p.alloc.named[p.node.stateName(arg)] = resource
 		p.addSeed(resource, from, arg.Seed == binding.Random)
 	}
@@ -71,8 +71,8 @@ func (p *nodePlanner) addGeometry(pass binding.Pass, inputs []int, every int) er
 	domain := p.node.domain(pass)
 	argResources, borrowed := p.readInputs(pass, inputs, domain)
 	for i, arg := range pass.Args {
-		if arg.Past != nil && arg.Role == binding.State {
-			p.recorder.addStep(Step{Every: every, Copy: &[2]int{argResources[arg.Past.Index], argResources[i]}})
+		if arg.Previous != nil && arg.Role == binding.State {
+			p.recorder.addStep(Step{Every: every, Copy: &[2]int{argResources[arg.Previous.Index], argResources[i]}})
 		}
 		if pass.Scene == nil { // This is the init kernel of a picture kernel.
 			domain = cmp.Or(arg.Grid, domain)
@@ -84,8 +84,8 @@ func (p *nodePlanner) addGeometry(pass binding.Pass, inputs []int, every int) er
 
 // addDraw plans the drawing of a scene, and returns the resource of the picture. last is true after the last pass.
 func (p *nodePlanner) addDraw(scene *binding.Scene, last bool) int {
-	p.recorder.task().Moves = true
-	p.recorder.beginTask(Task{Node: none, After: []int{p.recorder.taskIndex()}, Draws: true, Kept: true})
+	p.recorder.task().MovesGeometry = true
+	p.recorder.beginTask(Task{Node: none, After: []int{p.recorder.taskIndex()}, UsesCamera: true, Kept: true})
 	draw := &Draw{Scene: *scene, Task: p.recorder.taskIndex(), Colors: none}
 	for _, pass := range p.node.Passes {
 		for i, arg := range pass.Args {

@@ -4,17 +4,17 @@ import "slices"
 
 // Task is a run of steps that is skipped or run as a whole: a node, or a conversion on its own.
 type Task struct {
-	Node    int   // the node whose controls it reads; -1 for none
-	Fused   []int // the other nodes whose work it does
-	After   []int // the tasks whose output it reads
-	Files   []int // the input files that it reads
-	Clocked bool  // its output changes when the clock advances
-	Pointed bool
-	Draws   bool // it draws geometry, and so depends on the camera
-	Moves   bool
-	Kept    bool // what it writes outlasts the frame
-	Shown   bool
-	Carried bool // later frames need it, whether or not this frame is shown
+	Node                int   // the node whose controls it reads; -1 for none
+	Fused               []int // the other nodes whose work it does
+	After               []int // the tasks whose output it reads
+	Files               []int // the input files that it reads
+	UsesClock           bool  // its output changes when the clock advances
+	UsesMouse           bool
+	UsesCamera          bool // it draws geometry, and so depends on the camera
+	MovesGeometry       bool
+	Kept                bool // what it writes outlasts the frame
+	WritesResult        bool
+	NeededByLaterFrames bool // later frames need it, whether or not this frame is shown
 }
 
 // Goal is how much of a frame is wanted.
@@ -22,9 +22,9 @@ type Goal uint8
 
 // The goals.
 const (
-	Show   Goal = iota // the results
-	Carry              // only what later frames build on
-	Redraw             // the results, but without moving any geometry
+	Show    Goal = iota // the results
+	Advance             // only what later frames build on
+	Redraw              // the results, but without moving any geometry
 )
 
 // Schedule picks the tasks that a frame needs. A task runs if its inputs have changed, or if a task that runs reads
@@ -56,33 +56,33 @@ func (s *Schedule) invalidate(changed func(*Task) bool) {
 }
 
 // InvalidateAll makes every task run again.
-func (s *Schedule) Forget() { s.invalidate(func(*Task) bool { return true }) }
+func (s *Schedule) InvalidateAll() { s.invalidate(func(*Task) bool { return true }) }
 
 // ClockAdvanced notes that time has passed, even if the frame number is the same.
-func (s *Schedule) Ticked() { s.invalidate(func(t *Task) bool { return t.Clocked }) }
+func (s *Schedule) ClockAdvanced() { s.invalidate(func(t *Task) bool { return t.UsesClock }) }
 
 // FileChanged notes that an input file has new pixels.
-func (s *Schedule) NewPixels(file int) {
+func (s *Schedule) FileChanged(file int) {
 	s.invalidate(func(t *Task) bool { return slices.Contains(t.Files, file) })
 }
 
 // CameraMoved notes that the camera has moved.
-func (s *Schedule) NewCamera() { s.invalidate(func(t *Task) bool { return t.Draws }) }
+func (s *Schedule) CameraMoved() { s.invalidate(func(t *Task) bool { return t.UsesCamera }) }
 
 // ResultsTaken notes that the results' memory no longer holds them.
 func (s *Schedule) ResultsTaken() {
 	for i, t := range s.tasks {
-		s.lost[i] = t.Shown
+		s.lost[i] = t.WritesResult
 	}
 }
 
 // invalidateChanged marks the tasks as stale that depend on a value which differs from the last frame's.
 func (s *Schedule) invalidateChanged(v *Values) {
 	if v.Frame != s.frame {
-		s.Ticked()
+		s.ClockAdvanced()
 	}
 	if v.Mouse != s.mouse {
-		s.invalidate(func(t *Task) bool { return t.Pointed })
+		s.invalidate(func(t *Task) bool { return t.UsesMouse })
 	}
 	s.frame = v.Frame
 	s.mouse = v.Mouse
@@ -111,14 +111,14 @@ func (s *Schedule) Choose(v *Values, goal Goal) {
 		for _, before := range t.After {
 			s.stale[i] = s.stale[i] || s.stale[before]
 		}
-		wanted := t.Carried && s.stale[i] || t.Shown && goal != Carry && (s.stale[i] || s.lost[i])
+		wanted := t.NeededByLaterFrames && s.stale[i] || t.WritesResult && goal != Advance && (s.stale[i] || s.lost[i])
 		s.skip[i] = !wanted
 	}
 
 	// Going backwards, each chosen task pulls in the writers whose output is stale or was not kept.
 	for i := len(s.tasks) - 1; i >= 0; i-- {
 		t := &s.tasks[i]
-		if goal == Redraw && t.Moves {
+		if goal == Redraw && t.MovesGeometry {
 			s.skip[i] = true
 			s.stale[i] = false
 		}

@@ -44,7 +44,7 @@ func simulateShader(t *rapid.T, p *Plan, d Dispatch, memory []int, m frameInputs
 			parts = append(parts, m.frame)
 		case start != none:
 			parts = append(parts, memory[start])
-			if !p.Resources[start].Shaded {
+			if !p.Resources[start].UsedByShader {
 				t.Fatalf("%s starts from memory that GL lacks", d.Kernel)
 			}
 		}

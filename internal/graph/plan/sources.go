@@ -5,8 +5,8 @@ import "slices"
 // PrimaryFile returns the file from which a picture takes its colour space, its depth and its metadata. That is the
 // first of the picture's source files that holds colours, or else the first of them. A picture with no source file
 // follows the request's first file of colours. If there is none, the result is 0.
-func (r *Request) Lead(w Wire) (file int) {
-	files := r.FilesBehind(w)
+func (r *Request) PrimaryFile(w Wire) (file int) {
+	files := r.SourceFiles(w)
 	if files == nil {
 		return max(slices.IndexFunc(r.Files, File.hasColors), 0)
 	}
@@ -15,7 +15,7 @@ func (r *Request) Lead(w Wire) (file int) {
 
 // IsData reports whether a picture holds measurements, or comes only from files that hold no colours.
 func (r *Request) IsData(w Wire) bool {
-	files := r.FilesBehind(w)
+	files := r.SourceFiles(w)
 	return r.IsMeasured(w) || files != nil && !r.Files[r.firstOfColors(files)].hasColors()
 }
 
@@ -26,7 +26,7 @@ func (r *Request) IsMeasured(w Wire) bool {
 		if w.Node == FromFile {
 			return false
 		}
-		if r.Nodes[w.Node].Numbers {
+		if r.Nodes[w.Node].WritesNumbers {
 			return true
 		}
 		inputs := r.inputsOf(w.Node)
@@ -47,7 +47,7 @@ func (r *Request) firstOfColors(files []int) int {
 }
 
 // SourceFiles returns the files that a picture is computed from, depth first and in the order of each node's inputs.
-func (r *Request) FilesBehind(start Wire) (files []int) {
+func (r *Request) SourceFiles(start Wire) (files []int) {
 	visited := make([]bool, len(r.Nodes))
 	var visit func(Wire)
 	visit = func(w Wire) {

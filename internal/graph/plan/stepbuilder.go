@@ -51,7 +51,7 @@ func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argRe
 		}
 
 		param := pass.Kernel.Params[i]
-		a := Arg{Index: argResources[i], Type: param.Type, Name: param.Name, Fresh: arg.Role == binding.Output && arg.Past == nil && !param.Buffered}
+		a := Arg{Index: argResources[i], Type: param.Type, Name: param.Name, Uninitialized: arg.Role == binding.Output && arg.Previous == nil && !param.Buffered}
 		value, isConstant := constants[arg.Role]
 		switch {
 		case isConstant:
@@ -70,16 +70,16 @@ func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argRe
 				return step, err
 			}
 		case arg.Role.Geometry():
-			t.Clocked = true
-			t.Carried = true
+			t.UsesClock = true
+			t.NeededByLaterFrames = true
 			t.Kept = true
 		case arg.Role == binding.DT && !node.hasState: // Feedback restarts from the same frame, so it needs the whole time step.
 			a.Source = FromPeriod
 		default:
 			a.Source = clockSources[arg.Role]
 		}
-		t.Clocked = t.Clocked || a.Source == FromFrame || a.Source == FromTime
-		t.Pointed = t.Pointed || a.Source == FromMouse
+		t.UsesClock = t.UsesClock || a.Source == FromFrame || a.Source == FromTime
+		t.UsesMouse = t.UsesMouse || a.Source == FromMouse
 		step.Args = append(step.Args, a)
 	}
 

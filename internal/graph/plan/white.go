@@ -15,7 +15,7 @@ import (
 func (g *graph) chooseWhite(node *resolvedNode) error {
 	file, deep := g.deepestSource(Wire{Node: node.index})
 	format := g.formatOf(node)
-	if !deep || isEightBit(format) && !file.Whole {
+	if !deep || isEightBit(format) && !file.RawIntegers {
 		return nil
 	}
 	if format.Integer() {
@@ -30,7 +30,7 @@ func (g *graph) chooseWhite(node *resolvedNode) error {
 				continue
 			}
 			file, deep := g.deepestSource(node.Wires[arg.Index])
-			if deep && (texel != format.Texel() || format.Highest() < file.Samples.Largest() && !file.Whole) {
+			if deep && (texel != format.Texel() || format.Highest() < file.Samples.Largest() && !file.RawIntegers) {
 				return ambiguousWhiteError(pass.Kernel, param, texel, file)
 			}
 			if deep && texel == "ui" && file.Samples.Signed() {
@@ -43,7 +43,7 @@ func (g *graph) chooseWhite(node *resolvedNode) error {
 
 // white returns the integer in the file that a kernel of floats gets as 1.
 func (f File) white() int {
-	if f.Whole {
+	if f.RawIntegers {
 		return 1
 	}
 	return f.Samples.Largest()
@@ -52,9 +52,9 @@ func (f File) white() int {
 // deepestSource returns the source file of a picture that has the largest integers. It considers only files whose
 // white is not 255, and reports whether there is any.
 func (r *Request) deepestSource(w Wire) (deepest File, deep bool) {
-	for _, i := range r.FilesBehind(w) {
+	for _, i := range r.SourceFiles(w) {
 		file := r.Files[i]
-		unusual := file.Whole || file.Samples != 0 && file.Samples.Largest() > math.MaxUint8
+		unusual := file.RawIntegers || file.Samples != 0 && file.Samples.Largest() > math.MaxUint8
 		if unusual && (!deep || file.Samples.Largest() > deepest.Samples.Largest()) {
 			deepest = file
 			deep = true

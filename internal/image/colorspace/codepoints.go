@@ -65,7 +65,7 @@ func (c CodePoints) Space() (s Space, known bool) {
 func (s Space) CodePoints() (c CodePoints, ok bool) {
 	const sRGBCode = 13
 	for _, entry := range primariesCodes {
-		if c.Primaries == 0 && entry.primaries.Like(s.Primaries) {
+		if c.Primaries == 0 && entry.primaries.ApproxEqual(s.Primaries) {
 			c.Primaries = entry.code
 		}
 	}

@@ -9,7 +9,7 @@ import (
 // It compiles both as OpenCL C and as GLSL.
 //
 //go:embed convert.inc
-var Source string
+var ShaderSource string
 
 // Conversion converts colours from one resolved space to another. The zero value changes nothing.
 // PQ and HLG are tone mapped unless the target is PQ, HLG or linear light.
@@ -20,7 +20,7 @@ type Conversion struct {
 
 // NewConversion returns the conversion from one resolved space to another. It returns the zero Conversion if the spaces are
 // equivalent, or if either is zero, which stands for values that are not colours.
-func Between(from, to Space) Conversion {
+func NewConversion(from, to Space) Conversion {
 	if !from.Tagged() || !to.Tagged() {
 		return Conversion{}
 	}
@@ -35,18 +35,18 @@ func Between(from, to Space) Conversion {
 func (c Conversion) Changes() bool { return c != Conversion{} }
 
 // ChangesOnlyCurve reports whether the conversion does nothing but replace the curve from with the curve to.
-func (c Conversion) Only(from, to Transfer) bool {
+func (c Conversion) ChangesOnlyCurve(from, to Transfer) bool {
 	return c.From.Transfer == from && c.To.Transfer == to && c.keepsLight() && !c.Clips
 }
 
 // keepsLight reports whether linear light passes through unchanged, so that at most the curve differs.
 func (c Conversion) keepsLight() bool {
-	return c.From.Primaries.Like(c.To.Primaries) && c.From.Exposure == c.To.Exposure && !c.ToneMaps()
+	return c.From.Primaries.ApproxEqual(c.To.Primaries) && c.From.Exposure == c.To.Exposure && !c.ToneMaps()
 }
 
 // ToneMaps reports whether bright light is compressed into the range of an ordinary display.
 func (c Conversion) ToneMaps() bool {
-	return c.From.Peak > referenceWhite && !c.To.HighRange() && c.To.Transfer != Linear
+	return c.From.Peak > referenceWhite && !c.To.IsHDR() && c.To.Transfer != Linear
 }
 
 // Parameters returns the numbers that ShaderSource reads, in the order that convert.inc lists. The target must be Writable.
@@ -69,7 +69,7 @@ func (c Conversion) Parameters() []float32 {
 	}
 
 	gain := cmp.Or(c.To.Exposure, 1) / cmp.Or(c.From.Exposure, 1)
-	for _, row := range c.From.Primaries.To(c.To.Primaries) {
+	for _, row := range c.From.Primaries.MatrixTo(c.To.Primaries) {
 		for _, entry := range row {
 			parameters = append(parameters, float32(gain*entry))
 		}

@@ -2,9 +2,9 @@ package colorspace
 
 // OutputCapabilities describes what an output file can hold of a picture's colours.
 type OutputCapabilities struct {
-	Tags   TagKinds
-	Floats bool // the file's samples are floats
-	Coarse bool // the file's samples are integers with fewer bits than the picture's own
+	Tags      TagKinds
+	Floats    bool // the file's samples are floats
+	FewerBits bool // the file's samples are integers with fewer bits than the picture's own
 }
 
 // Choose returns the colour space in which to write a picture. own is the space of the picture's original file, and floats
@@ -24,9 +24,9 @@ func (o OutputCapabilities) Choose(own Space, floats bool) Space {
 		return own
 	case o.Floats:
 		return o.chooseLinear(own, resolved)
-	case linear && floats, resolved.HighRange() && o.Coarse:
+	case linear && floats, resolved.IsHDR() && o.FewerBits:
 		return Space{}
-	case linear && o.Coarse: // Linear light in few bits would show banding in the shadows.
+	case linear && o.FewerBits: // Linear light in few bits would show banding in the shadows.
 		return o.Choose(Space{Primaries: own.Primaries, Transfer: SRGB}, false)
 	case o.carriesProfile(resolved) || o.carriesCodePoints(resolved):
 		return own
@@ -47,7 +47,7 @@ func (o OutputCapabilities) chooseLinear(own, resolved Space) Space {
 }
 
 func (o OutputCapabilities) carriesProfile(s Space) bool {
-	return o.Tags&TagProfile != 0 && !s.HighRange()
+	return o.Tags&TagProfile != 0 && !s.IsHDR()
 }
 
 func (o OutputCapabilities) carriesCodePoints(s Space) bool {

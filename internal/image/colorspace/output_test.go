@@ -36,12 +36,12 @@ func TestAnOutputKeepsTheColorSpaceOrFallsBackToUntagged(t *testing.T) {
 		{png, wideLight, true, plain},
 		{OutputCapabilities{Floats: true}, wideLight, true, plain},
 		{png, wideLight, false, wideLight},
-		{OutputCapabilities{Tags: TagProfile, Coarse: true}, wideLight, false, Space{Primaries: Rec2020, Transfer: SRGB}},
+		{OutputCapabilities{Tags: TagProfile, FewerBits: true}, wideLight, false, Space{Primaries: Rec2020, Transfer: SRGB}},
 
 		{png, pq, false, pq},
 		{jpeg, pq, false, plain},
 		{exr, pq, false, plain},
-		{OutputCapabilities{Tags: png.Tags, Coarse: true}, pq, false, plain},
+		{OutputCapabilities{Tags: png.Tags, FewerBits: true}, pq, false, plain},
 
 		{hdr, exposed, true, exposed},
 		{exr, exposed, true, plain},
@@ -56,12 +56,12 @@ func TestAnOutputKeepsTheColorSpaceOrFallsBackToUntagged(t *testing.T) {
 func TestEquivalentsOfSRGBNeedNoConversion(t *testing.T) {
 	video, _ := CodePoints{Primaries: 1, Transfer: 1}.Space()
 	for _, space := range []Space{video, {Transfer: Power, Gamma: 1 / 0.45455}, {Transfer: SRGB, Profile: &Profile{}}} {
-		if Between(space.Resolved(false), Space{}.Resolved(false)).Changes() {
+		if NewConversion(space.Resolved(false), Space{}.Resolved(false)).Changes() {
 			t.Errorf("%+v is converted to sRGB", space)
 		}
 	}
 	stated := Space{Transfer: Power, Gamma: 2.2, Profile: &Profile{}}
-	if !Between(stated.Resolved(false), Space{}.Resolved(false)).Changes() {
+	if !NewConversion(stated.Resolved(false), Space{}.Resolved(false)).Changes() {
 		t.Error("a profile's gamma of 2.2 is taken for sRGB")
 	}
 }

@@ -24,7 +24,7 @@ var (
 func (p Primaries) OrRec709() Primaries { return cmp.Or(p, Rec709) }
 
 // ApproxEqual reports whether two sets of primaries differ by no more than the rounding in files and profiles.
-func (p Primaries) Like(other Primaries) bool {
+func (p Primaries) ApproxEqual(other Primaries) bool {
 	const rounding = 0.001
 	near := func(a, b Chromaticity) bool { return math.Abs(a.X-b.X) < rounding && math.Abs(a.Y-b.Y) < rounding }
 	p = p.OrRec709()
@@ -59,12 +59,12 @@ func (p Primaries) ToXYZ() Matrix {
 
 // MatrixTo returns the matrix from linear RGB in these primaries to linear RGB in other primaries. White maps to white, by
 // Bradford adaptation. XYZ is not adapted: its values are measurements, and its white point only sets their scale.
-func (p Primaries) To(other Primaries) Matrix {
-	if p.Like(other) {
+func (p Primaries) MatrixTo(other Primaries) Matrix {
+	if p.ApproxEqual(other) {
 		return Identity
 	}
 	toXYZ := p.ToXYZ()
-	if !p.Like(XYZ) && !other.Like(XYZ) {
+	if !p.ApproxEqual(XYZ) && !other.ApproxEqual(XYZ) {
 		toXYZ = Adaptation(p.OrRec709().White, other.OrRec709().White).Times(toXYZ)
 	}
 	return other.ToXYZ().Inverse().Times(toXYZ)

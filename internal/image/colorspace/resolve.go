@@ -18,7 +18,7 @@ const (
 // colours. floats says whether the picture's file holds floats. A resolved space is never zero, so that zero can stand
 // for values that are not colours.
 func (s Space) Resolved(floats bool) Space {
-	if s.Primaries.Like(Rec709) {
+	if s.Primaries.ApproxEqual(Rec709) {
 		s.Primaries = Rec709
 	}
 
@@ -48,12 +48,12 @@ func (s Space) Resolved(floats bool) Space {
 }
 
 // Linearized returns the space that a resolved space's colours are in once their curve has been decoded.
-func (s Space) Light() Space {
+func (s Space) Linearized() Space {
 	return Space{Primaries: s.Primaries, Transfer: Linear, Exposure: s.Exposure, Peak: s.Peak}
 }
 
 // IsPlainSRGB reports whether a resolved space is sRGB, or linear light with sRGB's primaries.
-func (s Space) Plain() bool {
+func (s Space) IsPlainSRGB() bool {
 	return s == Space{Primaries: Rec709, Transfer: SRGB} || s == Space{Primaries: Rec709, Transfer: Linear}
 }
 

@@ -54,7 +54,7 @@ const (
 func (s Space) Tagged() bool { return s != Space{} }
 
 // IsHDR reports whether the values are PQ or HLG, which need tone mapping for an ordinary display.
-func (s Space) HighRange() bool { return s.Transfer == PQ || s.Transfer == HLG }
+func (s Space) IsHDR() bool { return s.Transfer == PQ || s.Transfer == HLG }
 
 // TagKinds is a set of the kinds of colour description that a file format can carry.
 type TagKinds uint8

@@ -86,8 +86,8 @@ func Parse(data []byte) (*Table, error) {
 	unit := Grid{Max: [3]float32{1, 1, 1}}
 	p := parser{Table: Table{unit, unit}, domain: unit, lines: map[string]int{}}
 
-	last := 1                   // the last line that has a statement
-	text, _ := files.Text(data) // Data that is not text fails below, as an unknown keyword.
+	last := 1                         // the last line that has a statement
+	text, _ := files.DecodeText(data) // Data that is not text fails below, as an unknown keyword.
 	for line, words := range statements(text) {
 		if err := p.parseStatement(line, words); err != nil {
 			return nil, &lineError{line, err}

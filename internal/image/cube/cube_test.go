@@ -119,7 +119,7 @@ func TestMistakesNameFileAndLine(t *testing.T) {
 	} {
 		path := testkit.Write(t, t.TempDir(), "a.cube", text)
 		_, err := Read(path)
-		testkit.Refused(t, err, path+want)
+		testkit.WantError(t, err, path+want)
 	}
 }
 

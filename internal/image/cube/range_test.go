@@ -37,5 +37,5 @@ func TestVideoRangeBecomesFullRange(t *testing.T) {
 	}
 
 	_, err = Parse([]byte("LUT_IN_VIDEO_RANGE 0\nLUT_1D_SIZE 2\n0 0 0\n1 1 1\n"))
-	testkit.Refused(t, err, "line 1", "takes no value")
+	testkit.WantError(t, err, "line 1", "takes no value")
 }

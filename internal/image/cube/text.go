@@ -12,7 +12,7 @@ const maxWords = 100
 
 // Sniff reports whether a file that starts with these bytes is a .cube table.
 func Sniff(head []byte) bool {
-	text, ok := files.Text(head[:min(len(head), files.HeadBytes)])
+	text, ok := files.DecodeText(head[:min(len(head), files.HeadBytes)])
 	truncated := len(head) >= files.HeadBytes
 	if truncated {
 		text = text[:strings.LastIndexByte(text, '\n')+1]
@@ -54,5 +54,5 @@ func numberHint(words ...string) string {
 	if strings.ContainsAny(text, ",;") {
 		return "; the decimal mark is a point, and spaces part the numbers"
 	}
-	return files.Lookalike(text)
+	return files.LookalikeHint(text)
 }

@@ -40,7 +40,7 @@ func Files(pathA, pathB string) (*Report, error) {
 	// Two files with premultiplied alpha are compared as they are stored. Otherwise both sides need straight alpha.
 	paths := [2]string{pathA, pathB}
 	r := &Report{Result: Result{Channel: "r"}}
-	files, err := openBoth(imagefile.Reader{KeepAssociated: true}, paths)
+	files, err := openBoth(imagefile.Reader{KeepPremultiplied: true}, paths)
 	if err != nil {
 		return nil, err
 	}
@@ -56,9 +56,9 @@ func Files(pathA, pathB string) (*Report, error) {
 		if err := cmp.Or(errA, errB); err != nil {
 			return nil, err
 		}
-		if imagefile.Associated(a) != imagefile.Associated(b) {
-			a = imagefile.Straightened(a)
-			b = imagefile.Straightened(b)
+		if imagefile.Premultiplied(a) != imagefile.Premultiplied(b) {
+			a = imagefile.Unpremultiplied(a)
+			b = imagefile.Unpremultiplied(b)
 		}
 
 		if a.Size != b.Size && frame > 0 {

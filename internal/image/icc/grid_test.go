@@ -53,7 +53,7 @@ func TestALookupTableIsSampledAsAGrid(t *testing.T) {
 	const side = colorspace.GridSize
 	const r, g, b = 8, 16, 28 // a point of the grid
 	square := func(step int) float64 { return float64(step*step) / ((side - 1) * (side - 1)) }
-	light := colorspace.Rec709.To(space.Primaries).Apply([3]float64{square(r), square(g), square(b)})
+	light := colorspace.Rec709.MatrixTo(space.Primaries).Apply([3]float64{square(r), square(g), square(b)})
 	for channel, got := range space.Profile.ToLight[3*(r+side*(g+side*b)):][:3] {
 		if want := colorspace.EncodeSRGB(light[channel]); math.Abs(float64(got)-want) > 5e-4 {
 			t.Errorf("channel %d is %v, want %v", channel, got, want)

@@ -35,7 +35,7 @@ func TestAGeneratedProfileParsesToItsSpace(t *testing.T) {
 		testkit.Must(t, err)
 		back, err := Parse(data)
 		testkit.Must(t, err)
-		if back.Transfer != space.Transfer || math.Abs(back.Gamma-space.Gamma) > 1e-4 || !back.Primaries.Like(space.Primaries) {
+		if back.Transfer != space.Transfer || math.Abs(back.Gamma-space.Gamma) > 1e-4 || !back.Primaries.ApproxEqual(space.Primaries) {
 			t.Errorf("%s came back as %+v", name, back)
 		}
 		for i, light := range back.Profile.Curves {

@@ -61,7 +61,7 @@ func newRGBProfile(primaries colorspace.Primaries, curves *[3]*C.cmsToneCurve) C
 	if handle == nil {
 		return nil
 	}
-	toXYZ := colorspace.Rec709.ToXYZ().Times(primaries.To(colorspace.Rec709))
+	toXYZ := colorspace.Rec709.ToXYZ().Times(primaries.MatrixTo(colorspace.Rec709))
 	toXYZ = colorspace.Adaptation(colorspace.Rec709.White, d50).Times(toXYZ)
 
 	colorantTags := []C.cmsTagSignature{C.cmsSigRedColorantTag, C.cmsSigGreenColorantTag, C.cmsSigBlueColorantTag}

@@ -95,7 +95,7 @@ for i, f in enumerate(frames[:2]):
 			wantText(t, fmt.Sprint(f.FrameInfo), "{6 [10ms 20ms 30ms 40ms 50ms 60ms] 3}")
 		}
 		_, err := f.Frame(f.Frames)
-		testkit.Refused(t, err, name, "no frame")
+		testkit.WantError(t, err, name, "no frame")
 		if name != "a.tif" {
 			checkTruncationsAreRefused(t, name, readBytes(t, dir, name))
 		}
@@ -181,16 +181,16 @@ func TestAnimationsThatFail(t *testing.T) {
 	small := pixel.Pattern(pixel.Size{W: 2, H: 2}, pixel.RGBA8, 0)
 	large := pixel.Pattern(pixel.Size{W: 3, H: 2}, pixel.RGBA8, 0)
 	_, err := Writer{}.Create(dir+"/a.jpg", 0)
-	testkit.Refused(t, err, "a.jpg", "one picture")
+	testkit.WantError(t, err, "a.jpg", "one picture")
 
 	a, err := Writer{}.Create(dir+"/a.png", 0)
 	testkit.Must(t, err)
 	testkit.Must(t, a.Add(small, time.Second))
 	testkit.Must(t, a.Add(small, time.Second))
-	testkit.Refused(t, a.Add(large, time.Second), "a.png", "3x2", "2x2")
+	testkit.WantError(t, a.Add(large, time.Second), "a.png", "3x2", "2x2")
 	a.Abort()
 	_, err = a.Close()
-	testkit.Refused(t, err, "a.png", "closed")
+	testkit.WantError(t, err, "a.png", "closed")
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		t.Error("an aborted animation leaves", entries)
 	}
@@ -213,7 +213,7 @@ func TestWebPIsLossyOnlyWithAQualityOrALossyInput(t *testing.T) {
 		conversion{Writer: Writer{Quality: quality}}.convert(t, dir+"/in.png", dir+"/a.jpg")
 		wantText(t, run(t, dir, "identify -format %Q a.jpg"), want)
 	}
-	testkit.Refused(t, Write(dir+"/wide.webp", pixel.NewImage(pixel.Size{W: 16384, H: 1}, pixel.RGBA8)), "wide.webp", "16383")
+	testkit.WantError(t, Write(dir+"/wide.webp", pixel.NewImage(pixel.Size{W: 16384, H: 1}, pixel.RGBA8)), "wide.webp", "16383")
 }
 
 func TestAnyOrderGivesTheSameFrames(t *testing.T) {
@@ -275,7 +275,7 @@ func TestProbeReadsOnlyHeaders(t *testing.T) {
 	for _, name := range []string{"a.png", "a.jpg", "a.tif", "a.exr", "a.webp"} {
 		path := filepath.Join(t.TempDir(), name)
 		testkit.Must(t, Write(path, pixel.Pattern(pixel.Size{W: 8, H: 8}, formatsOf(codecByExtension(name))[0], 0)))
-		if got := EndingOf(readBytes(t, path)); got != filepath.Ext(name) {
+		if got := ExtensionOf(readBytes(t, path)); got != filepath.Ext(name) {
 			t.Errorf("%s ends in %q", name, got)
 		}
 		testkit.Must(t, os.Truncate(path, 1<<30))

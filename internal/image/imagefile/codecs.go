@@ -220,10 +220,10 @@ func joinWithOr(words []string) string {
 func Sniff(head []byte) bool { return codecByContent(head) != nil }
 
 // HasPictureExtension reports whether a path has the extension of one of the formats.
-func Readable(path string) bool { return codecByExtension(path) != nil }
+func HasPictureExtension(path string) bool { return codecByExtension(path) != nil }
 
 // ExtensionOf returns the usual extension, with its dot, for a file that starts with these bytes, or "" if the format is unknown.
-func EndingOf(head []byte) string {
+func ExtensionOf(head []byte) string {
 	c := codecByContent(head)
 	switch {
 	case c == nil:
@@ -249,7 +249,7 @@ func codecForWriting(path string) (*codec, error) {
 }
 
 // OutputFormat returns the format in which a file of that name is written.
-func Describe(path string) (Format, error) {
+func OutputFormat(path string) (Format, error) {
 	c, err := codecForWriting(path)
 	if err != nil {
 		return Format{}, err
@@ -258,7 +258,7 @@ func Describe(path string) (Format, error) {
 }
 
 // NearestSamples returns the format's sample type that best preserves samples of the given type.
-func (f Format) Nearest(have pixel.SampleType) pixel.SampleType {
+func (f Format) NearestSamples(have pixel.SampleType) pixel.SampleType {
 	preferred := []pixel.SampleType{have, pixel.SamplesFloat, pixel.SamplesUint16}
 	if have == pixel.SamplesUint8 {
 		preferred = []pixel.SampleType{have, pixel.SamplesHalf, pixel.SamplesFloat}

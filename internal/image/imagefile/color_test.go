@@ -71,7 +71,7 @@ func TestEveryColorSpaceRoundTripsInEveryFormatThatHoldsIt(t *testing.T) {
 				m.SourceInfo.Space = space
 				got := decoded(t, Reader{}, encoded(t, name, m)).SourceInfo.Space.Resolved(format.Floating())
 				want := space.Resolved(false)
-				if got.Transfer != want.Transfer || !got.Primaries.Like(want.Primaries) || math.Abs(got.Gamma-want.Gamma) > 0.01 ||
+				if got.Transfer != want.Transfer || !got.Primaries.ApproxEqual(want.Primaries) || math.Abs(got.Gamma-want.Gamma) > 0.01 ||
 					got.Exposure != want.Exposure || got.Peak != want.Peak {
 					t.Errorf("%s of %v: got %+v, want %+v", name, format, got, want)
 				}
@@ -124,9 +124,9 @@ func TestRadianceHeaders(t *testing.T) {
 }
 
 func TestChromaticitiesMakeTwoFilesLookAlike(t *testing.T) {
-	xyz := read(t, testkit.Outside(t, "exr/XYZ_YC.exr")[0])
-	rec709 := read(t, testkit.Outside(t, "exr/Rec709_YC.exr")[0])
-	matrix := xyz.SourceInfo.Space.Primaries.To(rec709.SourceInfo.Space.Primaries)
+	xyz := read(t, testkit.SharedImages(t, "exr/XYZ_YC.exr")[0])
+	rec709 := read(t, testkit.SharedImages(t, "exr/Rec709_YC.exr")[0])
+	matrix := xyz.SourceInfo.Space.Primaries.MatrixTo(rec709.SourceInfo.Space.Primaries)
 	total := 0.0
 	for i := range xyz.Size.Pixels() {
 		p := xyz.At(i%xyz.Size.W, i/xyz.Size.W)

@@ -93,11 +93,11 @@ func finishExtras(m *pixel.Image, format string, frames int) {
 func Notes(m *pixel.Image) []string { return extrasOf(m).notes }
 
 // Premultiplied reports whether the picture's file stores its colours multiplied by alpha.
-func Associated(m *pixel.Image) bool { return extrasOf(m).alpha != straightAlpha }
+func Premultiplied(m *pixel.Image) bool { return extrasOf(m).alpha != straightAlpha }
 
 // Unpremultiplied returns a picture that was read with Reader.KeepPremultiplied, with its colours divided by alpha.
 // It may change the picture in place or return a new picture.
-func Straightened(m *pixel.Image) *pixel.Image {
+func Unpremultiplied(m *pixel.Image) *pixel.Image {
 	e := *extrasOf(m)
 	if e.alpha != premultipliedAlpha {
 		return m

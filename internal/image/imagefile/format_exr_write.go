@@ -75,7 +75,7 @@ func exrParts(job *encodeJob) (parts []part) {
 			p.metadata = job.filterMetadata(&p.metadata)
 		}
 		for j, channel := range p.channels {
-			if samples := job.format.Nearest(channel.Samples); samples != channel.Samples || channel.Window != p.window {
+			if samples := job.format.NearestSamples(channel.Samples); samples != channel.Samples || channel.Window != p.window {
 				p.channels[j] = channel.converted(samples, p.window)
 			}
 		}

@@ -139,11 +139,11 @@ func pngColorChunks(job *encodeJob, grey bool) ([]pngChunk, error) {
 	}
 
 	points, numbered := space.CodePoints()
-	plain := space.Profile == nil && space.Primaries.Like(colorspace.Rec709)
+	plain := space.Profile == nil && space.Primaries.ApproxEqual(colorspace.Rec709)
 	switch {
 	case !space.Tagged():
 		return nil, nil
-	case space.HighRange() && numbered:
+	case space.IsHDR() && numbered:
 		chunks := []pngChunk{{"cICP", []byte{byte(points.Primaries), byte(points.Transfer), 0, 1}}}
 		if space.Peak > 0 && space.Transfer == colorspace.PQ {
 			chunks = append(chunks, pngChunk{"cLLI", bigEndianWords(int(math.Round(space.Peak*pngLightSteps)), 0)})

@@ -142,7 +142,7 @@ func (p *tiffPageReader) setColorSpace(m *pixel.Image) {
 		}
 		// ImageMagick states sRGB's primaries in every file, even in a file of data, so they count as no description.
 		white := p.tags.Get(tagWhitePoint)
-		if setPrimaries(m, append(xy, white.Number(0), white.Number(1))) && m.SourceInfo.Space.Primaries.Like(colorspace.Rec709) {
+		if setPrimaries(m, append(xy, white.Number(0), white.Number(1))) && m.SourceInfo.Space.Primaries.ApproxEqual(colorspace.Rec709) {
 			m.SourceInfo.Space = colorspace.Space{}
 		}
 	}

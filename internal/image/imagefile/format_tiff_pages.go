@@ -130,7 +130,7 @@ func findTIFFPages(file *io.SectionReader) (*tiffPages, error) {
 // tags returns a page's metadata, and the few other tags that are interpreted here and not by libtiff.
 func (p *tiffPages) tags(frame int) (ifd.Directory, error) {
 	d, _, err := p.reader.Read(p.offsets[frame], func(tag uint16, kind ifd.Type) bool {
-		return metadata.Descriptive(tag, kind) || slices.Contains([]uint16{tagWhitePoint, tagPrimaries, tagExtraSamples}, tag)
+		return metadata.IsDescriptive(tag, kind) || slices.Contains([]uint16{tagWhitePoint, tagPrimaries, tagExtraSamples}, tag)
 	})
 	return d, err
 }

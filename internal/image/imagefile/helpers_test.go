@@ -25,7 +25,7 @@ import (
 // sharedCase returns a file of ../shared/cases/files, and skips the test if it is absent.
 func sharedCase(t *testing.T, name string) string {
 	t.Helper()
-	return testkit.Outside(t, filepath.Join("..", "cases", "files", name))[0]
+	return testkit.SharedImages(t, filepath.Join("..", "cases", "files", name))[0]
 }
 
 // python runs a script in a folder and returns its output. NumPy (as np), tifffile and Pillow's Image are imported for it.
@@ -61,10 +61,10 @@ type conversion struct {
 // result returns the processed picture, ready to be written to the path to.
 func (c conversion) result(t *testing.T, in *pixel.Image, to string) *pixel.Image {
 	t.Helper()
-	format, err := Describe(to)
+	format, err := OutputFormat(to)
 	testkit.Must(t, err)
 	if c.samples == 0 {
-		c.samples = format.Nearest(in.Samples())
+		c.samples = format.NearestSamples(in.Samples())
 	}
 	if c.size == (pixel.Size{}) {
 		c.size = in.Size
@@ -230,9 +230,9 @@ func mustBeWritable(t *rapid.T, m *pixel.Image) {
 		return
 	}
 	for _, name := range []string{"a.tif", "a.exr", "a.png"} {
-		out := *m.InFloats()
+		out := *m.ToFloats()
 		out.SourceInfo = m.SourceInfo
-		out.SourceInfo.Samples = codecByExtension(name).Nearest(m.Samples())
+		out.SourceInfo.Samples = codecByExtension(name).NearestSamples(m.Samples())
 		decoded(t, Reader{}, encoded(t, name, &out))
 	}
 }

@@ -88,9 +88,9 @@ func TestEXRKeepsTheColourOfTransparentPixels(t *testing.T) {
 
 func TestDataKeepsATIFFsAssociatedAlpha(t *testing.T) {
 	// The two files hold the same samples, but only the first declares them premultiplied.
-	got, err := Reader{Data: true}.Read(testkit.Outside(t, "tiff/seq-4c-8b-rgba-5*")[0])
+	got, err := Reader{Data: true}.Read(testkit.SharedImages(t, "tiff/seq-4c-8b-rgba-5*")[0])
 	testkit.Must(t, err)
-	checkPixels(t, "the data", got, read(t, testkit.Outside(t, "tiff/seq-4c-8b-rgba-unassoc*")[0]), 0)
+	checkPixels(t, "the data", got, read(t, testkit.SharedImages(t, "tiff/seq-4c-8b-rgba-unassoc*")[0]), 0)
 }
 
 func TestHDRRoundsToEightBitsOfTheBrightest(t *testing.T) {
@@ -166,7 +166,7 @@ func orientationEXIF(orientation int) []byte {
 }
 
 func TestWebPOrientation(t *testing.T) {
-	plain := readBytes(t, testkit.Outside(t, "webp/yellow_rose.lossy-with-alpha.webp")[0])
+	plain := readBytes(t, testkit.SharedImages(t, "webp/yellow_rose.lossy-with-alpha.webp")[0])
 	want := Reader{}.upright(decoded(t, Reader{}, plain), 6)
 	for _, block := range [][]byte{orientationEXIF(6), append([]byte("Exif\x00\x00"), orientationEXIF(6)...)} {
 		file := slices.Concat(plain, []byte("EXIF"), []byte{byte(len(block)), 0, 0, 0}, block)
@@ -206,7 +206,7 @@ func TestRareBMPs(t *testing.T) {
 
 func TestRecycledPicturesAreWhollyWritten(t *testing.T) {
 	for _, pattern := range []string{"derived/*.jpg", "jpeg/*.cmyk.jpeg", "jpeg/*.gray.jpeg", "bmp/*.bmp", "hdr/*.hdr", "derived/*.pfm", "webp/*.webp", "cube/*/*"} {
-		for _, path := range testkit.Outside(t, pattern) {
+		for _, path := range testkit.SharedImages(t, pattern) {
 			var given []*pixel.Image
 			got, err := Reader{Alloc: func(size pixel.Size, format pixel.Format) *pixel.Image {
 				given = append(given, &pixel.Image{Size: size, Format: format, Pix: bytes.Repeat([]byte{0x55}, size.Pixels()*format.Bytes()),
@@ -214,7 +214,7 @@ func TestRecycledPicturesAreWhollyWritten(t *testing.T) {
 				return given[0]
 			}}.Read(path)
 			testkit.Must(t, err)
-			if len(given) != 1 || got != given[0] || !bytes.Equal(got.Pix, read(t, path).Pix) || got.SourceInfo.Samples != 0 || got.SourceInfo.Space.HighRange() {
+			if len(given) != 1 || got != given[0] || !bytes.Equal(got.Pix, read(t, path).Pix) || got.SourceInfo.Samples != 0 || got.SourceInfo.Space.IsHDR() {
 				t.Errorf("%s: %d pictures were asked for, or the result differs", path, len(given))
 			}
 		}
@@ -231,9 +231,9 @@ func TestDamagedFilesAreRefusedOrDecodedCompletely(t *testing.T) {
 		}
 	}
 	t.Run("shared", func(t *testing.T) {
-		checkTruncationsAreRefused(t, "the mipmap", readBytes(t, testkit.Outside(t, "exr/ColorCodedLevels.exr")[0]))
+		checkTruncationsAreRefused(t, "the mipmap", readBytes(t, testkit.SharedImages(t, "exr/ColorCodedLevels.exr")[0]))
 		for _, pattern := range []string{"webp/*pink.loss*", "bmp/*small*.bmp", "tiff/seq*", "tiff/tiled-jpeg*", "tiff-go/bw*", "exr/stripes.exr", "hdr/old-rle.hdr"} {
-			for _, path := range testkit.Outside(t, pattern) {
+			for _, path := range testkit.SharedImages(t, pattern) {
 				checkTruncationsAreRefused(t, path, readBytes(t, path))
 				checkDamageIsSurvived(t, readBytes(t, path))
 			}
@@ -275,7 +275,7 @@ func TestRefusalsNameFilePlaceAndCause(t *testing.T) {
 	} {
 		path := testkit.Write(t, t.TempDir(), "in.png", text)
 		_, err := Read(path)
-		testkit.Refused(t, err, path, want)
+		testkit.WantError(t, err, path, want)
 		if unknown := text == "" || text == "words"; Sniff([]byte(text[:min(len(text), 4096)])) == unknown {
 			t.Errorf("%.20q: %v", text, err)
 		}
@@ -299,25 +299,25 @@ func TestExtensionsAndNearestSampleTypes(t *testing.T) {
 		"a.exr":  "[16f 32f 32 32f 32f 32f 32f 32f 16f 32f 32f]",
 		"a.Pfm":  "[32f 32f 32f 32f 32f 32f 32f 32f 32f 32f 32f]",
 	} {
-		format, err := Describe(name)
+		format, err := OutputFormat(name)
 		testkit.Must(t, err)
 		var got []pixel.SampleType
 		for _, have := range allSamples {
-			got = append(got, format.Nearest(have))
+			got = append(got, format.NearestSamples(have))
 		}
-		if fmt.Sprintf("%v", got) != want || !Readable(name) {
+		if fmt.Sprintf("%v", got) != want || !HasPictureExtension(name) {
 			t.Error(name, got)
 		}
 	}
 	for name, readable := range map[string]bool{"a.PBM": true, "a.bmp": true, "a.cube": false, "png": false} {
-		_, err := Describe(name)
-		testkit.Refused(t, err, name, ".png, .apng, .jpg, .jpeg, .tif, .tiff, .webp, .exr, .hdr, .pfm, .pgm, .ppm, .pnm, .pam or .npy")
-		if Readable(name) != readable {
+		_, err := OutputFormat(name)
+		testkit.WantError(t, err, name, ".png, .apng, .jpg, .jpeg, .tif, .tiff, .webp, .exr, .hdr, .pfm, .pgm, .ppm, .pnm, .pam or .npy")
+		if HasPictureExtension(name) != readable {
 			t.Error(name, "readable:", !readable)
 		}
 	}
-	testkit.Refused(t, Write(t.TempDir()+"/a.exr", pixel.NewImage(pixel.Size{W: 1, H: 1}, pixel.RGBA8)), "a.exr", "does not hold rgba8")
-	testkit.Refused(t, Write(t.TempDir()+"/a.png", &pixel.Image{Format: pixel.RGBA8}), "a.png", "empty")
+	testkit.WantError(t, Write(t.TempDir()+"/a.exr", pixel.NewImage(pixel.Size{W: 1, H: 1}, pixel.RGBA8)), "a.exr", "does not hold rgba8")
+	testkit.WantError(t, Write(t.TempDir()+"/a.png", &pixel.Image{Format: pixel.RGBA8}), "a.png", "empty")
 }
 
 func TestWritersReportAFailedWrite(t *testing.T) {

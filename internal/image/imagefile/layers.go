@@ -249,7 +249,7 @@ func (c *fileChannels) choose(wanted string) error {
 		c.chosen = l
 	case err != nil && len(c.layers) > 1:
 		return notCorruptError{fmt.Errorf("--layer %s: %w; its layers are %s, and --layer also takes channels by name or by number from 1 to %d",
-			wanted, err, remark.Names(c.names(), 200), len(c.parts[0].channels))}
+			wanted, err, remark.JoinNames(c.names(), 200), len(c.parts[0].channels))}
 	}
 	return nil
 }

@@ -57,7 +57,7 @@ func TestAConversionKeepsEveryPartOfAnEXR(t *testing.T) {
 		conversion{Reader: Reader{Layer: layer}}.convert(t, dir+"/layers.exr", dir+"/out.exr")
 		checkSameInOIIO(t, dir+"/layers.exr", dir+"/out.exr")
 	}
-	for _, path := range testkit.Outside(t, "exr/t*.exr") {
+	for _, path := range testkit.SharedImages(t, "exr/t*.exr") {
 		convert(t, path, dir+"/out.exr")
 		checkSameInOIIO(t, path, dir+"/out.exr")
 	}
@@ -86,14 +86,14 @@ func TestLayersArePickedByNameOrNumber(t *testing.T) {
 	}
 	for layer, cause := range map[string]string{"specular": `no layer or channel "specular"`, "9": "from 1 to 8", "1,1": "twice", "1,2,3,4,5": "at most 4"} {
 		_, err := Reader{Layer: layer}.Read(sharedCase(t, "layers.exr"))
-		testkit.Refused(t, err, "layers.exr", "--layer "+layer, cause, "rgba, Z, diffuse")
+		testkit.WantError(t, err, "layers.exr", "--layer "+layer, cause, "rgba, Z, diffuse")
 	}
 }
 
 // samplesAt returns the values of a file's channels at one pixel, by name.
 func samplesAt(t *testing.T, path string, x, y int) map[string]float64 {
 	t.Helper()
-	m, err := Reader{KeepAssociated: true}.Read(path)
+	m, err := Reader{KeepPremultiplied: true}.Read(path)
 	testkit.Must(t, err)
 	values := map[string]float64{}
 	picture, others := Channels(m)
@@ -170,7 +170,7 @@ func TestNotesNameWhatIsLeftOut(t *testing.T) {
 
 func TestSubsampledChannelsPassThrough(t *testing.T) {
 	dir := t.TempDir()
-	in := testkit.Outside(t, "exr/Rec709_YC.exr")[0]
+	in := testkit.SharedImages(t, "exr/Rec709_YC.exr")[0]
 	conversion{Reader: Reader{Layer: "Y"}}.convert(t, in, dir+"/a.exr")
 	wantText(t, run(t, dir, "exrheader a.exr"), "RY, 16-bit floating-point, sampling 2 2")
 	checkPixels(t, "a.exr", read(t, dir+"/a.exr"), read(t, in), 0)

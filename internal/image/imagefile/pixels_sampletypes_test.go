@@ -267,6 +267,6 @@ func TestArrays(t *testing.T) {
 		testkit.Must(t, WriteArray(dir+"/a.npy", c.columns, c.samples, c.data))
 		wantText(t, python(t, dir, `a = np.load('a.npy'); print(a.dtype, a.shape, a.flat[-1])`), c.npy)
 	}
-	testkit.Refused(t, WriteArray(dir+"/a.txt", 1, pixel.SamplesFloat, floats), "a.txt", ".npy or .csv")
-	testkit.Refused(t, WriteArray(dir+"/a.csv", 3, pixel.SamplesFloat, floats), "a.csv", "rows of 3")
+	testkit.WantError(t, WriteArray(dir+"/a.txt", 1, pixel.SamplesFloat, floats), "a.txt", ".npy or .csv")
+	testkit.WantError(t, WriteArray(dir+"/a.csv", 3, pixel.SamplesFloat, floats), "a.csv", "rows of 3")
 }

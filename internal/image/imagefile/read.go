@@ -22,7 +22,7 @@ type Reader struct {
 	// profile, and sets SourceInfo.Data.
 	Data bool
 	// KeepPremultiplied leaves premultiplied alpha alone, and changes nothing else.
-	KeepAssociated bool
+	KeepPremultiplied bool
 	// Layer picks what the picture holds. It is one of the names that Layers returns, or a comma-separated list of up to
 	// four channels, by name or by number from 1. A file with one layer ignores a Layer that it does not have.
 	Layer string
@@ -189,4 +189,4 @@ func (r Reader) alloc(size pixel.Size, format pixel.Format) *pixel.Image {
 }
 
 // unpremultiplies reports whether the reader divides premultiplied colours by their alpha.
-func (r Reader) unpremultiplies() bool { return !r.Data && !r.KeepAssociated }
+func (r Reader) unpremultiplies() bool { return !r.Data && !r.KeepPremultiplied }

@@ -66,7 +66,7 @@ func oversizedHeaders(t *testing.T, side int32) map[string][]byte {
 }
 
 func TestTinyFilesThatClaimHugePicturesAllocateNothing(t *testing.T) {
-	if !testkit.Capped(t, 256<<20) {
+	if !testkit.WithMemoryLimit(t, 256<<20) {
 		return
 	}
 	for side, causes := range map[int32][]string{100000: {"past the limit", "exceeds the maximum", "from 2 to 256"}, 16383: {"cut short", "ends after"}} {
@@ -76,7 +76,7 @@ func TestTinyFilesThatClaimHugePicturesAllocateNothing(t *testing.T) {
 			if n := testkit.Allocated(func() { _, err = Read(path) }); n > 1<<20 {
 				t.Errorf("%s of %d a side took %d bytes", extension, side, n)
 			}
-			testkit.Refused(t, err, path)
+			testkit.WantError(t, err, path)
 			if err != nil && !slices.ContainsFunc(causes, func(c string) bool { return strings.Contains(err.Error(), c) }) {
 				t.Errorf("%d a side: %v", side, err)
 			}
@@ -85,7 +85,7 @@ func TestTinyFilesThatClaimHugePicturesAllocateNothing(t *testing.T) {
 }
 
 func TestAPictureTooLargeForMemoryGivesAnError(t *testing.T) {
-	if !testkit.Capped(t, 256<<20) {
+	if !testkit.WithMemoryLimit(t, 256<<20) {
 		return
 	}
 	exr := encoded(t, "a.exr", pixel.Pattern(pixel.Size{W: 16, H: 16}, pixel.RGBA32F, 0))
@@ -97,14 +97,14 @@ func TestAPictureTooLargeForMemoryGivesAnError(t *testing.T) {
 		"lerc.tif":      greyTIFF(16384, 34887, make([]byte, 100)),
 	} {
 		_, err := Read(testkit.Write(t, t.TempDir(), name, string(data)))
-		testkit.Refused(t, err, name, "MiB of memory")
+		testkit.WantError(t, err, name, "MiB of memory")
 	}
 
 	sparse := testkit.Write(t, t.TempDir(), "long.png", pngMagic)
 	for size, cause := range map[int64]string{1 << 30: "1024 MiB of memory", 3 << 30: "limit of 2048 MiB"} {
 		testkit.Must(t, os.Truncate(sparse, size))
 		_, err := Read(sparse)
-		testkit.Refused(t, err, sparse, cause)
+		testkit.WantError(t, err, sparse, cause)
 	}
 }
 
@@ -131,7 +131,7 @@ func TestPipesDevicesAndFolders(t *testing.T) {
 	picture := pixel.Pattern(pixel.Size{W: 300, H: 200}, pixel.RGBA16, 0)
 	for _, path := range []string{"/dev/zero", dir} {
 		_, err := Read(path)
-		testkit.Refused(t, err, path, "a folder or a device")
+		testkit.WantError(t, err, path, "a folder or a device")
 	}
 
 	// readPipe reads a named pipe to which data is written once, or over and over if endless is set.
@@ -150,5 +150,5 @@ func TestPipesDevicesAndFolders(t *testing.T) {
 		t.Errorf("a picture does not come through a pipe: %v", err)
 	}
 	_, err := readPipe("/endless", make([]byte, 1000), true)
-	testkit.Refused(t, err, "endless", "format is unknown")
+	testkit.WantError(t, err, "endless", "format is unknown")
 }

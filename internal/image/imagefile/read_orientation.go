@@ -71,7 +71,7 @@ func (r Reader) upright(m *pixel.Image, orientation int) *pixel.Image {
 
 func orientResolution(e *extras, orientation int) {
 	if isTransposed(orientation) {
-		e.metadata.Resolution = e.metadata.Resolution.Turned()
+		e.metadata.Resolution = e.metadata.Resolution.Transposed()
 	}
 }
 

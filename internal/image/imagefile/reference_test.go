@@ -94,7 +94,7 @@ func divideByAlpha(p [4]float32) [4]float32 {
 
 func TestEverySharedFile(t *testing.T) {
 	var integers, floats, tables, chromas []string
-	for _, path := range slices.Concat(testkit.Outside(t, "*/*"), testkit.Outside(t, "*/*/*")) {
+	for _, path := range slices.Concat(testkit.SharedImages(t, "*/*"), testkit.SharedImages(t, "*/*/*")) {
 		name := filepath.Base(path)
 		extension := filepath.Ext(path)
 		switch {
@@ -111,7 +111,7 @@ func TestEverySharedFile(t *testing.T) {
 			integers = append(integers, path)
 		}
 		if extension != "" && extension != ".md" {
-			if data := readBytes(t, path); !Sniff(data[:min(len(data), 4096)]) || Readable(path) == (extension == ".cube") {
+			if data := readBytes(t, path); !Sniff(data[:min(len(data), 4096)]) || HasPictureExtension(path) == (extension == ".cube") {
 				t.Errorf("%s is not recognised", path)
 			}
 		}
@@ -376,5 +376,5 @@ func TestEXRChannels(t *testing.T) {
 		}
 	}
 	_, err := Read(dir + "/deep.exr")
-	testkit.Refused(t, err, "deep.exr", "deep pixels")
+	testkit.WantError(t, err, "deep.exr", "deep pixels")
 }

@@ -22,7 +22,7 @@ type frameEncoder interface {
 }
 
 // AnimationWriter writes a file of several frames. The caller must end it with Close or Abort.
-type Animation struct {
+type AnimationWriter struct {
 	writer Writer
 	codec  *codec
 	path   string
@@ -39,7 +39,7 @@ type Animation struct {
 }
 
 // Create starts a file of several frames. plays is how many times the animation is played, or 0 to loop for ever.
-func (w Writer) Create(path string, plays int) (*Animation, error) {
+func (w Writer) Create(path string, plays int) (*AnimationWriter, error) {
 	c, err := codecForWriting(path)
 	if err != nil {
 		return nil, err
@@ -51,13 +51,13 @@ func (w Writer) Create(path string, plays int) (*Animation, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Animation{writer: w, codec: c, path: path, plays: max(plays, 0), file: file}, nil
+	return &AnimationWriter{writer: w, codec: c, path: path, plays: max(plays, 0), file: file}, nil
 }
 
 var errClosed = errors.New("the file has been closed")
 
 // wrapError adds the file's path to an error. It returns nil for nil.
-func (a *Animation) wrapError(err error) error {
+func (a *AnimationWriter) wrapError(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -66,7 +66,7 @@ func (a *Animation) wrapError(err error) error {
 
 // Add appends a frame, which must be a picture that Writer.Write would accept. Add keeps no reference to the pixels.
 // If it refuses a frame, Close still keeps the earlier frames.
-func (a *Animation) Add(m *pixel.Image, duration time.Duration) error {
+func (a *AnimationWriter) Add(m *pixel.Image, duration time.Duration) error {
 	if a.file == nil {
 		return a.wrapError(errClosed)
 	}
@@ -93,7 +93,7 @@ func (a *Animation) Add(m *pixel.Image, duration time.Duration) error {
 }
 
 // encode checks a frame against the first frame, and passes it to the encoder.
-func (a *Animation) encode(m *pixel.Image, duration time.Duration) error {
+func (a *AnimationWriter) encode(m *pixel.Image, duration time.Duration) error {
 	const several = 2
 	job, err := a.writer.prepare(a.codec, m, several)
 	if err != nil {
@@ -122,7 +122,7 @@ func (a *Animation) encode(m *pixel.Image, duration time.Duration) error {
 
 // Close finishes the file, which is a still if it has only one frame. It returns the same notes as Writer.Write, without
 // repeats.
-func (a *Animation) Close() (notes []string, err error) {
+func (a *AnimationWriter) Close() (notes []string, err error) {
 	defer a.Abort()
 	switch {
 	case a.file == nil:
@@ -148,7 +148,7 @@ func (a *Animation) Close() (notes []string, err error) {
 }
 
 // Abort removes the unfinished file. It does nothing after Close.
-func (a *Animation) Abort() {
+func (a *AnimationWriter) Abort() {
 	if a.file == nil {
 		return
 	}

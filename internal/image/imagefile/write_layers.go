@@ -17,7 +17,7 @@ const overscanName = "the overscan"
 // If it does not, a note says what is left out.
 func (job *encodeJob) decideLayers() {
 	if len(job.source.omitted) > 0 {
-		job.note("no output holds these parts of the input, which are left out: %s", remark.Names(job.source.omitted, maxNamedLayers))
+		job.note("no output holds these parts of the input, which are left out: %s", remark.JoinNames(job.source.omitted, maxNamedLayers))
 	}
 	c := job.source.channels
 	if c == nil {
@@ -104,7 +104,7 @@ func (c *fileChannels) otherLayers(test func(part, channel int) bool) (names []s
 
 func (job *encodeJob) noteLeftOut(reason string, layers []string) {
 	if len(layers) > 0 {
-		job.note("%s, so only %s is written; left out: %s; --layer picks another", reason, job.source.channels.chosen.name, remark.Names(layers, maxNamedLayers))
+		job.note("%s, so only %s is written; left out: %s; --layer picks another", reason, job.source.channels.chosen.name, remark.JoinNames(layers, maxNamedLayers))
 	}
 }
 
@@ -117,7 +117,7 @@ func (job *encodeJob) notePassedThrough(names []string) {
 	if slices.Equal(names, []string{overscanName}) {
 		remedy = "any format but OpenEXR leaves it out"
 	}
-	job.note("passed through unprocessed, and may show what a kernel was meant to hide: %s; %s", remark.Names(names, maxNamedLayers), remedy)
+	job.note("passed through unprocessed, and may show what a kernel was meant to hide: %s; %s", remark.JoinNames(names, maxNamedLayers), remedy)
 }
 
 // mergeLayers returns the source's parts, with the result in place of the chosen layer, and the names of the layers that
@@ -159,11 +159,11 @@ func (job *encodeJob) mergeLayers(result [4]Channel, holds func(pixel.SampleType
 	}
 
 	if names := c.otherLayers(isMisdescribed); len(names) > 0 {
-		job.note("left out, since the output describes its colours otherwise than the input: %s; --layer converts one of them", remark.Names(names, maxNamedLayers))
+		job.note("left out, since the output describes its colours otherwise than the input: %s; --layer converts one of them", remark.JoinNames(names, maxNamedLayers))
 	}
 	if names := c.otherLayers(hasUnsupportedType); len(names) > 0 {
 		job.note("left out, since %s of %s cannot hold them: %s; an .exr output keeps them, and --layer picks one",
-			job.format.Name, sampleTypes[job.samples].words, remark.Names(names, maxNamedLayers))
+			job.format.Name, sampleTypes[job.samples].words, remark.JoinNames(names, maxNamedLayers))
 	}
 	return parts, c.otherLayers(passes)
 }

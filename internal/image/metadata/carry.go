@@ -116,5 +116,5 @@ func (c *outputFilter) omissionNotes() (notes []string) {
 
 func joinNames(names []string) string {
 	const most = 8
-	return remark.Names(names, most)
+	return remark.JoinNames(names, most)
 }

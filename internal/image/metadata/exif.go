@@ -56,7 +56,7 @@ var descriptiveTags = slices.Concat(geoTIFFTags, []uint16{
 
 // IsDescriptive reports whether a tag in the first directory of a TIFF or an EXIF block is metadata. The other tags
 // describe how the pixels are stored, or are private and may hold offsets or copies of the picture.
-func Descriptive(tag uint16, kind ifd.Type) bool {
+func IsDescriptive(tag uint16, kind ifd.Type) bool {
 	const firstFreeTag, tagICCProfile = 33000, 34675 // A reader may refuse a file that has text in a tag below firstFreeTag.
 	return slices.Contains(descriptiveTags, tag) || kind == ifd.ASCII && tag >= firstFreeTag && tag != tagICCProfile
 }
@@ -69,7 +69,7 @@ func (s *Set) AddEXIF(block []byte) {
 		s.damaged |= KindEXIF
 		return
 	}
-	directory, _, err := reader.Read(reader.First, Descriptive)
+	directory, _, err := reader.Read(reader.First, IsDescriptive)
 	if err != nil {
 		s.damaged |= KindEXIF
 		return
@@ -98,7 +98,7 @@ func (s *Set) AddDirectory(d ifd.Directory, layout ifd.Layout) {
 
 	rest := d.Without(tagOrientation, tagXResolution, tagYResolution, tagResolutionUnit, tagYCbCrPositioning, tagXMP, tagIPTC, tagPhotoshop)
 	if len(s.EXIF) == 0 {
-		s.EXIF = slices.DeleteFunc(rest, func(f ifd.Field) bool { return !Descriptive(f.Tag, f.Type) })
+		s.EXIF = slices.DeleteFunc(rest, func(f ifd.Field) bool { return !IsDescriptive(f.Tag, f.Type) })
 		s.bigEndian = layout.BigEndian
 	}
 }

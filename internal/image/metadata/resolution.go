@@ -78,7 +78,7 @@ func (r Resolution) Ratio(limit float64) (x, y float64) {
 }
 
 // Transposed returns the resolution of the picture after a quarter turn.
-func (r Resolution) Turned() Resolution { return Resolution{r.Y, r.X, r.Unit} }
+func (r Resolution) Transposed() Resolution { return Resolution{r.Y, r.X, r.Unit} }
 
 // WithAspect returns the resolution with another pixel aspect, and the same pixels per unit across. An aspect of zero
 // changes nothing.

@@ -61,7 +61,7 @@ func blockWords(data []byte) (block [4]uint64) {
 
 // HasAlphaMask reports whether alpha hides some of the picture's colours and shows others, as a mask does. A kernel that
 // merely treats alpha like a colour, by scaling or inverting it, never makes such a picture from an opaque picture.
-func (m *Image) HidesAPart() bool {
+func (m *Image) HasAlphaMask() bool {
 	hides := m.hidesAColor()
 	shows := !m.Every(func(c [4]float32) bool { return c[3] <= 0 })
 	return hides && shows

@@ -27,7 +27,7 @@ func TestOnlyAMaskCountsAsAnAlphaMask(t *testing.T) {
 			m := NewImage(Size{W: 2, H: 1}, RGBA8)
 			m.Set(0, 0, pair[0])
 			m.Set(1, 0, pair[1])
-			if m.HidesAPart() != want {
+			if m.HasAlphaMask() != want {
 				t.Errorf("%v: want %v", pair, want)
 			}
 		}

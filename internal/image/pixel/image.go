@@ -82,7 +82,7 @@ func (m *Image) Every(test func(rgba [4]float32) bool) bool {
 }
 
 // ToFloats converts the picture's pixels to RGBA32F. It returns m itself if m is in that format already.
-func (m *Image) InFloats() *Image {
+func (m *Image) ToFloats() *Image {
 	if m.Format == RGBA32F {
 		return m
 	}

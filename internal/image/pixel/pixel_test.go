@@ -33,7 +33,7 @@ func TestFormatNames(t *testing.T) {
 		}
 	}
 	_, err := pixel.ParseFormat("rgb8")
-	testkit.Refused(t, err, "rgba16f")
+	testkit.WantError(t, err, "rgba16f")
 }
 
 func TestEveryFormatHoldsThePattern(t *testing.T) {
@@ -51,7 +51,7 @@ func TestEveryFormatAndSamplerReadsBack(t *testing.T) {
 			t.Fatal(got, err)
 		}
 
-		s := pixel.Sampling{Normalized: true, Linear: rapid.Bool().Draw(t, "linear"), Outside: pixel.Outside(rapid.IntRange(0, int(pixel.Unchecked)).Draw(t, "outside"))}
+		s := pixel.Sampling{Normalized: true, Linear: rapid.Bool().Draw(t, "linear"), Outside: pixel.AddressMode(rapid.IntRange(0, int(pixel.Unchecked)).Draw(t, "outside"))}
 		if got, err := pixel.ParseSampling(s.String()); err != nil || got != s {
 			t.Fatal(got, err)
 		}

@@ -33,7 +33,7 @@ var samplesNames = [...]string{
 func (s SampleType) String() string { return samplesNames[s] }
 
 // ParseSampleType parses the name of a sample type, in any letter case.
-func ParseSamples(name string) (SampleType, error) {
+func ParseSampleType(name string) (SampleType, error) {
 	for s := SamplesUint8; s <= SamplesDouble; s++ {
 		if strings.EqualFold(name, s.String()) {
 			return s, nil

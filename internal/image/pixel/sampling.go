@@ -10,22 +10,22 @@ import (
 // nearest pixel, and clamping to the edge.
 type Sampling struct {
 	Normalized, Linear bool
-	Outside            Outside
+	Outside            AddressMode
 }
 
 // AddressMode is what a read beyond an image's edge returns.
-type Outside uint8
+type AddressMode uint8
 
 // The addressing modes.
 const (
-	Edge Outside = iota
-	Border
+	ClampToEdge AddressMode = iota
+	ClampToBorder
 	Repeat
 	Mirror
 	Unchecked
 )
 
-var addressModeNames = [...]string{Edge: "clamp_to_edge", Border: "clamp", Repeat: "repeat", Mirror: "mirrored_repeat", Unchecked: "none"}
+var addressModeNames = [...]string{ClampToEdge: "clamp_to_edge", ClampToBorder: "clamp", Repeat: "repeat", Mirror: "mirrored_repeat", Unchecked: "none"}
 
 // samplingWords holds, for each word that ParseSampling accepts, the change that the word makes.
 var samplingWords = map[string]func(*Sampling){
@@ -33,8 +33,8 @@ var samplingWords = map[string]func(*Sampling){
 	"linear":          func(s *Sampling) { s.Linear = true },
 	"pixels":          func(s *Sampling) { s.Normalized = false },
 	"normalized":      func(s *Sampling) { s.Normalized = true },
-	"clamp_to_edge":   func(s *Sampling) { s.Outside = Edge },
-	"clamp":           func(s *Sampling) { s.Outside = Border },
+	"clamp_to_edge":   func(s *Sampling) { s.Outside = ClampToEdge },
+	"clamp":           func(s *Sampling) { s.Outside = ClampToBorder },
 	"repeat":          func(s *Sampling) { s.Outside = Repeat },
 	"mirrored_repeat": func(s *Sampling) { s.Outside = Mirror },
 	"none":            func(s *Sampling) { s.Outside = Unchecked },

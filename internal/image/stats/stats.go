@@ -16,7 +16,7 @@ const Bins = 256
 
 // Tolerance returns the largest difference between two formats' values that still counts as none. It is above zero for
 // integer formats, because devices differ in how they round an integer sample to a float.
-func Slack(a, b pixel.Format) float32 {
+func Tolerance(a, b pixel.Format) float32 {
 	if a.Floating() && b.Floating() {
 		return 0
 	}
@@ -102,7 +102,7 @@ func measure(a, b *pixel.Image, convert func([4]float32) [4]float32, low, high f
 	s := New(low, high)
 	s.Pixels = a.Size.Pixels()
 	scale := Bins / (high - low)
-	tolerance := Slack(a.Format, cmp.Or(b, a).Format)
+	tolerance := Tolerance(a.Format, cmp.Or(b, a).Format)
 
 	for y := range a.Size.H {
 		for x := range a.Size.W {

@@ -25,16 +25,16 @@ func Fuse(name string, links []Link, strides bool) *source.Source {
 	var parts []string
 	params := []string{"write_only image2d_t kernelscope_out", "int2 kernelscope_sides"}
 	for i, link := range links {
-		part := slices.Index(parts, link.Source.Plain)
+		part := slices.Index(parts, link.Source.Unwrapped)
 		if part < 0 {
 			part = len(parts)
-			parts = append(parts, link.Source.Plain)
-			text.WriteString(isolate(link.Source, part, fused.Append(link.Source, link.Source.Plain)))
+			parts = append(parts, link.Source.Unwrapped)
+			text.WriteString(isolate(link.Source, part, fused.Append(link.Source, link.Source.Unwrapped)))
 		}
 
 		var names []string
 		computed := map[int]bool{}
-		for at, param := range link.Kernel.Params[:link.Kernel.Function.Own()] {
+		for at, param := range link.Kernel.Params[:link.Kernel.Function.OwnParams()] {
 			if from, linked := link.From[at]; linked {
 				names = append(names, resultName(from))
 				computed[at] = true
@@ -60,7 +60,7 @@ func resultName(link int) string { return fmt.Sprintf("kernelscope_c%d", link) }
 
 // privateName returns what a top-level name becomes in one of the programs that are fused.
 func privateName(name string, part int) string {
-	return fmt.Sprintf("%s%s_%d", source.Renamed, name, part)
+	return fmt.Sprintf("%s%s_%d", source.FunctionPrefix, name, part)
 }
 
 func declare(t signature.Type, name string) string {

@@ -24,7 +24,7 @@ func FuzzWrap(f *testing.F) {
 			return
 		}
 		kernels := signature.Parse(wrapped).Unconfirmed()
-		if wrapped.Plain != src.Text || len(kernels) == 0 {
+		if wrapped.Unwrapped != src.Text || len(kernels) == 0 {
 			t.Fatalf("it has %d kernels:\n%s", len(kernels), wrapped.Text)
 		}
 		for _, k := range kernels {

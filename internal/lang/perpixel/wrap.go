@@ -14,7 +14,7 @@ import (
 // Wrap adds a kernel to a program that has none. The kernel calls the named per-pixel function, or the last such
 // function if the name is empty. Any other program is returned as it is.
 func Wrap(src *source.Source, name string) (*source.Source, error) {
-	if src.Hidden || src.Language == source.GLSL {
+	if src.HasComputedInclude || src.Language == source.GLSL {
 		return src, nil
 	}
 	functions, err := signature.Parse(src).Functions(name)
@@ -26,28 +26,28 @@ func Wrap(src *source.Source, name string) (*source.Source, error) {
 	// preprocessor choose the kernel of the branch that it took.
 	var before, after, choice strings.Builder
 	for _, f := range functions {
-		fmt.Fprintf(&before, "#undef %s\n#define %[1]s %s%[1]s\n", f.Name, source.Renamed)
+		fmt.Fprintf(&before, "#undef %s\n#define %[1]s %s%[1]s\n", f.Name, source.FunctionPrefix)
 		fmt.Fprintf(&after, "#undef %s\n", f.Name)
 		taken := "1"
-		if f.Until > 0 {
-			taken = "defined " + source.Taken(f.Until)
+		if f.BranchEnd > 0 {
+			taken = "defined " + source.BranchMacro(f.BranchEnd)
 		}
 		fmt.Fprintf(&choice, "#elif %s\n%s%s", taken, source.AtLine(f.Line), kernelFor(f))
 	}
 
-	wrapped := src.Edited(fmt.Sprintf("%s%s\n%s#if 0\n%s#endif\n", &before, src.Marked(), &after, &choice))
+	wrapped := src.Edited(fmt.Sprintf("%s%s\n%s#if 0\n%s#endif\n", &before, src.WithBranchMacros(), &after, &choice))
 	wrapped.Function = name
-	wrapped.Plain = src.Text
+	wrapped.Unwrapped = src.Text
 	return wrapped, nil
 }
 
 // kernelFor returns the source of the kernel that calls a function.
 func kernelFor(f *signature.Function) string {
-	if f.Split {
+	if f.SplitByIf {
 		return "#error an #if cannot choose among the parameters of a per-pixel function; put it around the whole function\n"
 	}
-	body := callText("kernelscope_c", source.Renamed+f.Name, f, f.Names, nil)
-	return kernelText(f.Name, f.Declared, f.Names[f.Own()], f.Names[f.Own()+1], body, "kernelscope_c", singlePixel)
+	body := callText("kernelscope_c", source.FunctionPrefix+f.Name, f, f.Names, nil)
+	return kernelText(f.Name, f.Declared, f.Names[f.OwnParams()], f.Names[f.OwnParams()+1], body, "kernelscope_c", singlePixel)
 }
 
 // The statements that walk over a work-item's pixels: only its own pixel, or also every pixel of its row that lies a
@@ -68,7 +68,7 @@ func kernelText(name string, params []string, size, output, body, result, walk s
 
 // supplied holds the expression for each argument that the generated kernel works out by itself.
 var supplied = map[signature.Supply]string{
-	signature.Place: "kernelscope_p", signature.PlaceX: "kernelscope_p.x", signature.PlaceY: "kernelscope_p.y", signature.Extent: "kernelscope_size",
+	signature.Position: "kernelscope_p", signature.PositionX: "kernelscope_p.x", signature.PositionY: "kernelscope_p.y", signature.OutputSize: "kernelscope_size",
 	signature.Centre: "(convert_float2(kernelscope_p) + 0.5f) / convert_float2(kernelscope_size)",
 }
 

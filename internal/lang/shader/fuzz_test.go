@@ -16,7 +16,7 @@ import (
 func checkShader(t *testing.T, file string, s *Shader, err error) {
 	t.Helper()
 	if err != nil {
-		testkit.Refused(t, err, file)
+		testkit.WantError(t, err, file)
 		return
 	}
 	for _, u := range s.Uniforms {
@@ -24,11 +24,11 @@ func checkShader(t *testing.T, file string, s *Shader, err error) {
 			t.Fatalf("%+v, one of %d", u, len(s.Uniforms))
 		}
 		if u.Block > 0 && u.Type.Opaque == "" {
-			u.Lay(make([]byte, s.Blocks[u.Block-1].Bytes), make([]byte, u.Type.Numbers()*u.Type.ScalarBytes()))
+			u.CopyToBlock(make([]byte, s.Blocks[u.Block-1].Bytes), make([]byte, u.Type.Numbers()*u.Type.ScalarBytes()))
 		}
 	}
 	if _, err := binding.Bind(file, []signature.Kernel{s.Kernel()}, ""); err != nil {
-		testkit.Refused(t, err, file)
+		testkit.WantError(t, err, file)
 	}
 }
 
@@ -62,7 +62,7 @@ func FuzzSPIRV(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		src, err := source.FromModule("s.spv", data)
 		if err != nil {
-			testkit.Refused(t, err, "s.spv")
+			testkit.WantError(t, err, "s.spv")
 			return
 		}
 		if _, err := spirv.Parse(spirv.WithoutLines(data)); err != nil {
@@ -71,7 +71,7 @@ func FuzzSPIRV(f *testing.F) {
 		kernels := signature.InModule(src)
 		for _, k := range kernels {
 			if _, err := binding.Bind("s.spv", kernels, k.Name); err != nil {
-				testkit.Refused(t, err, "s.spv")
+				testkit.WantError(t, err, "s.spv")
 			}
 		}
 		s, _, err := FromModule(src)

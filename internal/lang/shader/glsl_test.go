@@ -28,7 +28,7 @@ func describeBinding(t *testing.T, s *Shader) (rows []string) {
 	testkit.Must(t, err)
 	pass := n.Passes[0]
 	for i, p := range pass.Kernel.Params {
-		rows = append(rows, strings.TrimSuffix(fmt.Sprintf("%s, %s, %s, %s", p.Name, p.Declared, n.Spelling(pass.Args[i]), n.Describe(pass, i)), ", "))
+		rows = append(rows, strings.TrimSuffix(fmt.Sprintf("%s, %s, %s, %s", p.Name, p.Declared, n.BindText(pass.Args[i]), n.Describe(pass, i)), ", "))
 	}
 	return rows
 }
@@ -142,7 +142,7 @@ func TestWhatIsNotSupportedIsNamed(t *testing.T) {
 		"uniform float deep[9999][9999][2];": "past the limit",
 	} {
 		_, err := reflectText("#version 430\nwriteonly uniform image2D dst;\n" + text)
-		testkit.Refused(t, err, want)
+		testkit.WantError(t, err, want)
 	}
 }
 

@@ -54,23 +54,23 @@ func (r *moduleReader) variable(v spirv.Instruction) error {
 	id := v.Word(1)
 	class := v.Word(2)
 	kind := r.Definition(v.Word(0)).Word(2)
-	u := Uniform{Path: r.Name(id, spirv.Whole), Place: r.File}
-	u.Unit, _ = r.Decoration(id, spirv.Whole, spirv.Binding)
-	u.Location, u.Located = r.Decoration(id, spirv.Whole, spirv.Location)
+	u := Uniform{Path: r.Name(id, spirv.NoMember), Place: r.File}
+	u.Unit, _ = r.Decoration(id, spirv.NoMember, spirv.Binding)
+	u.Location, u.Located = r.Decoration(id, spirv.NoMember, spirv.Location)
 	if class != spirv.UniformConstant && u.Path != "" {
-		u.Path = cmp.Or(r.Name(kind, spirv.Whole), u.Path)
+		u.Path = cmp.Or(r.Name(kind, spirv.NoMember), u.Path)
 	}
 
-	whole := Uniform{Path: cmp.Or(u.Path, r.Name(kind, spirv.Whole), fmt.Sprintf("binding %d", u.Unit)), Place: r.File}
-	set, _ := r.Decoration(id, spirv.Whole, spirv.DescriptorSet)
+	whole := Uniform{Path: cmp.Or(u.Path, r.Name(kind, spirv.NoMember), fmt.Sprintf("binding %d", u.Unit)), Place: r.File}
+	set, _ := r.Decoration(id, spirv.NoMember, spirv.DescriptorSet)
 	switch {
 	case class == spirv.PushConstant || set > 0:
 		return fmt.Errorf("%s has push constants or descriptor sets, which are Vulkan's; compile it for GL, as with glslangValidator -G", r.File)
-	case class == spirv.StorageBuffer || r.Is(kind, spirv.Whole, spirv.BufferBlock):
+	case class == spirv.StorageBuffer || r.HasDecoration(kind, spirv.NoMember, spirv.BufferBlock):
 		return whole.unsupported("a storage buffer")
 	case class == spirv.AtomicCounter:
 		return whole.unsupported("of type atomic_uint")
-	case class == spirv.Uniform && !r.Is(kind, spirv.Whole, spirv.Block):
+	case class == spirv.Uniform && !r.HasDecoration(kind, spirv.NoMember, spirv.Block):
 		return whole.unsupported("an array of blocks")
 	case class == spirv.Uniform:
 		r.Blocks = append(r.Blocks, Block{Binding: u.Unit})
@@ -86,8 +86,8 @@ func (r *moduleReader) variable(v spirv.Instruction) error {
 	}
 	if image := &r.Uniforms[first]; image.Type.Opaque == Image {
 		image.Reads, image.Writes = r.ImageUse(r.entry, id)
-		readOnly := r.Is(id, spirv.Whole, spirv.NonWritable)
-		writeOnly := r.Is(id, spirv.Whole, spirv.NonReadable)
+		readOnly := r.HasDecoration(id, spirv.NoMember, spirv.NonWritable)
+		writeOnly := r.HasDecoration(id, spirv.NoMember, spirv.NonReadable)
 		if readOnly || writeOnly {
 			image.Reads = readOnly
 			image.Writes = !readOnly
@@ -108,7 +108,7 @@ func (r *moduleReader) leaves(u Uniform, kind, initial spirv.ID) (err error) {
 		next.Path = path
 		return next
 	}
-	stride, _ := r.Decoration(kind, spirv.Whole, spirv.ArrayStride)
+	stride, _ := r.Decoration(kind, spirv.NoMember, spirv.ArrayStride)
 	r.budget--
 	switch {
 	case r.budget < 0:
@@ -119,7 +119,7 @@ func (r *moduleReader) leaves(u Uniform, kind, initial spirv.ID) (err error) {
 			offset, _ := r.Decoration(kind, i, spirv.Offset)
 			member.MatrixStride, _ = r.Decoration(kind, i, spirv.MatrixStride)
 			member.Offset = u.Offset + offset
-			member.RowMajor = r.Is(kind, i, spirv.RowMajor)
+			member.RowMajor = r.HasDecoration(kind, i, spirv.RowMajor)
 			err = r.leaves(member, t.Word(1+i), r.Member(initial, i))
 		}
 		return err

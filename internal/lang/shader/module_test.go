@@ -74,7 +74,7 @@ func TestModulesThatCannotRunAreRefused(t *testing.T) {
 		{"-G", "layout(binding = 0) writeonly uniform image2D more;", "dst and more both have binding 0"},
 	} {
 		_, err := compiled(t, out+c.text+"\nvoid main() { imageStore(dst, ivec2(0), vec4(1)); }", c.flag)
-		testkit.Refused(t, err, "s.spv", c.want)
+		testkit.WantError(t, err, "s.spv", c.want)
 	}
 }
 

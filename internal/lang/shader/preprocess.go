@@ -95,7 +95,7 @@ func preprocess(t *Text, has func(extension string) bool) *preprocessor {
 	text := t.String()
 	line := 1
 	called := false
-	for at, piece := range source.Pieces(text) {
+	for at, piece := range source.Tokens(text) {
 		switch {
 		case strings.HasPrefix(piece, "//") || strings.HasPrefix(piece, "/*"):
 			if p.live() {

@@ -88,7 +88,7 @@ func (t Type) String() string {
 
 // CopyToBlock copies a value to its place in a uniform block's bytes. The value's scalars are tightly packed, column
 // by column.
-func (u *Uniform) Lay(block, value []byte) {
+func (u *Uniform) CopyToBlock(block, value []byte) {
 	size := u.Type.ScalarBytes()
 	for i := range u.Type.Numbers() {
 		copy(block[min(u.offset(i), len(block)):], value[i*size:(i+1)*size])

@@ -26,8 +26,8 @@ func branchesOf(directives [][]token) (branches []branch) {
 func (f *Function) locateInBranches(branches []branch, body int) {
 	for _, b := range slices.Backward(branches) {
 		if b.start < f.Line && f.Line < b.end {
-			f.Until = b.end
+			f.BranchEnd = b.end
 		}
-		f.Split = f.Split || f.Line < b.start && b.start < body
+		f.SplitByIf = f.SplitByIf || f.Line < b.start && b.start < body
 	}
 }

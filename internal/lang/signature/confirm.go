@@ -41,14 +41,14 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 
 	code := withDefinitions(d.body, p.bodies)
 	k.Dims = dimensions(code)
-	k.Across = localIDDimensions(code)
-	k.Bulky = hasLargeArrays(code)
+	k.LocalIDDims = localIDDimensions(code)
+	k.HasLargePrivateArrays = hasLargeArrays(code)
 	if k.Function != nil {
 		k.Dims = 2
 	}
-	k.Teamed = containsAny(code, localMemoryWords...) || slices.ContainsFunc(k.Params, func(p Param) bool { return p.Type.Space == "local" })
-	k.Grouped = dependsOnWorkGroup(code)
-	k.Deserts = returnBeforeBarrier(d.body, p.bodies)
+	k.UsesLocalMemory = containsAny(code, localMemoryWords...) || slices.ContainsFunc(k.Params, func(p Param) bool { return p.Type.Space == "local" })
+	k.DependsOnWorkGroup = dependsOnWorkGroup(code)
+	k.ReturnBeforeBarrierLine = returnBeforeBarrier(d.body, p.bodies)
 
 	scoped := withDefinitions(d.body, p.scoped)
 	values := p.values(scoped)
@@ -62,13 +62,13 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 		case param.Type.Pointer:
 			use := pointerUse{scoped, values, dependsOnID, p.aliases(scoped, param.Name)}
 			k.Params[i].Factor = p.indexFactor(use, param.Type)
-			k.Params[i].Square = indexedIn2D(code, param.Name)
+			k.Params[i].IndexedIn2D = indexedIn2D(code, param.Name)
 			k.Params[i].OnlyRead = p.onlyRead(use)
 			k.Params[i].Rows, k.Params[i].Unguarded = use.rows()
 		default:
-			k.Params[i].Reach = usedAsRadius(code, param.Name)
+			k.Params[i].UsedAsRadius = usedAsRadius(code, param.Name)
 			k.Params[i].Bound = findBound(code, param.Name, k.Dims)
-			k.Params[i].Added = onlyAdded(code, param.Name)
+			k.Params[i].OnlyAdded = onlyAdded(code, param.Name)
 		}
 	}
 	return k, nil
@@ -117,7 +117,7 @@ func (p *Parsed) mergeParams(d declaration, reported []ReportedParam) []Param {
 			params[i].Type = t
 		}
 		if params[i].Type.Opaque() {
-			params[i].Spelling = strings.Join(slices.DeleteFunc(words(code), func(word string) bool {
+			params[i].StructName = strings.Join(slices.DeleteFunc(words(code), func(word string) bool {
 				return slices.Contains([]string{"global", "constant", "local", "const", "*"}, word)
 			}), " ")
 		}

@@ -13,14 +13,14 @@ type Supply uint8
 // The supplies. A parameter with one of the first three is also a parameter of the function's kernel, in the same
 // order. The kernel has two more parameters after those: the output's size, and the output.
 const (
-	Passed Supply = iota // the kernel's argument, as it is
-	Pixel                // an input's pixel
-	RGB                  // an input's pixel without alpha
-	Place                // the pixel's coordinates
-	PlaceX
-	PlaceY
-	Centre // the pixel's centre, from 0 to 1
-	Extent // the output's size
+	Passed   Supply = iota // the kernel's argument, as it is
+	Pixel                  // an input's pixel
+	RGB                    // an input's pixel without alpha
+	Position               // the pixel's coordinates
+	PositionX
+	PositionY
+	Centre     // the pixel's centre, from 0 to 1
+	OutputSize // the output's size
 )
 
 // FromKernel reports whether the kernel has a parameter for it.
@@ -28,18 +28,18 @@ func (s Supply) FromKernel() bool { return s <= RGB }
 
 // Function is a per-pixel function, which a generated kernel of the same name calls.
 type Function struct {
-	Name     string
-	Line     int
-	Until    int      // the line that ends the #if branch that the function is in, or 0
-	Split    bool     // an #if chooses among its parameters
-	Alpha    bool     // it returns a float4
-	Gets     []Supply // by parameter of the function
-	Declared []string // the declarations of the kernel's parameters
-	Names    []string // the names of the kernel's parameters
+	Name      string
+	Line      int
+	BranchEnd int      // the line that ends the #if branch that the function is in, or 0
+	SplitByIf bool     // an #if chooses among its parameters
+	Alpha     bool     // it returns a float4
+	Gets      []Supply // by parameter of the function
+	Declared  []string // the declarations of the kernel's parameters
+	Names     []string // the names of the kernel's parameters
 }
 
 // OwnParams returns how many of the kernel's parameters belong to the function.
-func (f *Function) Own() int { return len(f.Names) - 2 }
+func (f *Function) OwnParams() int { return len(f.Names) - 2 }
 
 // Passes reports whether the function gets the given parameter of its kernel unchanged.
 func (f *Function) Passes(param int) bool {
@@ -48,8 +48,8 @@ func (f *Function) Passes(param int) bool {
 }
 
 var supplies = map[string]Supply{
-	"int2 p": Place, "int2 pos": Place, "int2 xy": Place, "int2 coord": Place, "int x": PlaceX, "int y": PlaceY,
-	"float2 uv": Centre, "int2 size": Extent,
+	"int2 p": Position, "int2 pos": Position, "int2 xy": Position, "int2 coord": Position, "int x": PositionX, "int y": PositionY,
+	"float2 uv": Centre, "int2 size": OutputSize,
 }
 
 // Functions returns the candidates for the main file's last per-pixel function of the given name, or of any name if
@@ -78,7 +78,7 @@ func (p *Parsed) candidates(name string) (found []declaration) {
 			continue
 		}
 		found = append(found, d)
-		if d.Function.Until == 0 {
+		if d.Function.BranchEnd == 0 {
 			break
 		}
 	}
@@ -123,7 +123,7 @@ func (p *Parsed) asKernel(d declaration, line int, result Type, groups [][]token
 	}
 	// Pass the size as an argument. Asking the image for it makes a light kernel a third slower on an NVIDIA GPU.
 	size := Param{Name: output + "_size", Place: d.Place, Type: Type{Base: "int", Width: 2}, Notes: Notes{Tags: []Tag{{Name: "bind", Text: "size", Place: d.Place}}}}
-	if f.Until > 0 { // Put the line in the name, so that the driver's report tells which branch was taken.
+	if f.BranchEnd > 0 { // Put the line in the name, so that the driver's report tells which branch was taken.
 		size.Name += fmt.Sprint("_", line)
 	}
 	d.Params = slices.Concat(params, []Param{size, {Name: output, Place: d.Place, Type: Type{Base: "image2d_t", Width: 1, Access: "write_only"}}})

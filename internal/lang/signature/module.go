@@ -20,7 +20,7 @@ func InModule(src *source.Source) (kernels []Kernel) {
 			continue
 		}
 		k := Kernel{
-			Name: e.Name, Place: src.Name(), Dims: m.Dimensions(e), Teamed: m.Teamed(e), Grouped: true,
+			Name: e.Name, Place: src.Name(), Dims: m.Dimensions(e), UsesLocalMemory: m.HasBarrier(e), DependsOnWorkGroup: true,
 			RequiredGroup: [2]int(e.Group[:2]), RequiredDepth: e.Group[2],
 		}
 		for i, p := range m.Parameters(e) {
@@ -28,7 +28,7 @@ func InModule(src *source.Source) (kernels []Kernel) {
 			if param.Type.Image() {
 				param.Texel = map[bool]string{false: "f", true: "ui"}[p.Integer]
 			}
-			k.Teamed = k.Teamed || param.Type.Space == "local"
+			k.UsesLocalMemory = k.UsesLocalMemory || param.Type.Space == "local"
 			k.Params = append(k.Params, param)
 		}
 		kernels = append(kernels, k)

@@ -60,7 +60,7 @@ func Parse(src *source.Source) *Parsed {
 			p.scoped[name] = body
 		}
 	}
-	if src.Plain != "" {
+	if src.Unwrapped != "" {
 		p.kernels = p.candidates(src.Function)
 	}
 	return p

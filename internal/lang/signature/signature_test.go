@@ -96,8 +96,8 @@ func TestReturnBeforeABarrier(t *testing.T) {
 		"if (x < n) out[x] = 1; barrier(1); return;": 0, "if (x >= n) return; // barrier(1);\n": 0, "if (x": 0,
 	} {
 		text := "#define OUTSIDE get_global_id(1) > 4\nvoid meet(void) { barrier(1); }\nkernel void k(int n) { int x = get_global_id(0); " + body + " }"
-		if k := parse(text)[0]; k.Deserts != want {
-			t.Errorf("%q returns before a barrier at line %d, want %d", body, k.Deserts, want)
+		if k := parse(text)[0]; k.ReturnBeforeBarrierLine != want {
+			t.Errorf("%q returns before a barrier at line %d, want %d", body, k.ReturnBeforeBarrierLine, want)
 		}
 	}
 }

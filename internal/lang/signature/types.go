@@ -26,12 +26,12 @@ type Kernel struct {
 	Function *Function
 	Language source.Language
 
-	Teamed  bool    // it has local memory or a barrier, so the size of its work-groups matters
-	Grouped bool    // it can tell one work-group from another, or may depend on the order of work-items
-	Across  [2]bool // the dimensions in which it asks for its local ID
-	Bulky   bool
+	UsesLocalMemory       bool    // it has local memory or a barrier, so the size of its work-groups matters
+	DependsOnWorkGroup    bool    // it can tell one work-group from another, or may depend on the order of work-items
+	LocalIDDims           [2]bool // the dimensions in which it asks for its local ID
+	HasLargePrivateArrays bool
 	// ReturnBeforeBarrierLine is the line at which some work-items may return before a barrier, or 0.
-	Deserts int
+	ReturnBeforeBarrierLine int
 
 	// These fields come from the driver.
 	MaxGroup      int
@@ -62,19 +62,19 @@ type Param struct {
 	// Texel is "f", "ui" or "i" for an image: the suffix of the calls that read or write it.
 	Texel string
 	// Factor is up to 4 if a pointer's index is scaled by that, as for interleaved channels; else 1.
-	Factor    int
-	Square    bool // a pointer that is indexed by rows and columns
-	Reach     bool // a scalar that a loop runs from minus to plus
-	Bound     Bound
-	Rows      []Row
-	Unguarded bool // a loop reads the pointer, and nothing tests or clamps its row
-	Added     bool // a scalar that is only added or subtracted
-	OnlyRead  bool // a pointer that is seen to be read and never written
+	Factor       int
+	IndexedIn2D  bool // a pointer that is indexed by rows and columns
+	UsedAsRadius bool // a scalar that a loop runs from minus to plus
+	Bound        Bound
+	Rows         []Row
+	Unguarded    bool // a loop reads the pointer, and nothing tests or clamps its row
+	OnlyAdded    bool // a scalar that is only added or subtracted
+	OnlyRead     bool // a pointer that is seen to be read and never written
 	// Buffered is set for a read_write image that is emulated in a buffer: the compiler saw a pointer to BufferedImage.
 	Buffered bool
 	// StructName is the driver's name for a struct, or for the struct that a pointer points to. Bytes is its size.
-	Spelling string
-	Bytes    int
+	StructName string
+	Bytes      int
 
 	// These fields are for a shader's uniform.
 	Declared string       // its type in GLSL

@@ -7,10 +7,10 @@ import (
 
 // BranchMacro returns the name of the macro that tells whether the compiler took the #if branch that ends on the
 // given line of the main file. WithBranchMacros defines it.
-func Taken(end int) string { return fmt.Sprintf("kernelscope_taken_%d", end) }
+func BranchMacro(end int) string { return fmt.Sprintf("kernelscope_taken_%d", end) }
 
 // WithBranchMacros returns Text with the #define of a BranchMacro at the end of each #if branch in the main file.
-func (s *Source) Marked() string {
+func (s *Source) WithBranchMacros() string {
 	var out strings.Builder
 	row := 0
 	inMain := false
@@ -19,7 +19,7 @@ func (s *Source) Marked() string {
 		ends := inMain && !inComment && branchLine.MatchString(line)
 		inComment = endsInComment(line, inComment)
 		if ends {
-			out.WriteString("#define " + Taken(row) + "\n")
+			out.WriteString("#define " + BranchMacro(row) + "\n")
 		}
 		out.WriteString(line)
 		row++

@@ -42,7 +42,7 @@ func (s *Source) checkExpansion() error {
 	m := expansionCounter{macros: map[string]macro{}, known: map[string]expansion{}}
 	var code, line []token
 	depth := 0
-	for at, piece := range Pieces(s.Text + "\n") {
+	for at, piece := range Tokens(s.Text + "\n") {
 		switch {
 		case piece == "\n" && !strings.HasSuffix(s.Text[:at], `\`):
 			if len(line) > 2 && line[0].text == "#" && line[1].text == "define" {

@@ -20,13 +20,13 @@ func (l *loader) include(from File, line int, name string) (found bool, err erro
 	}
 
 	path := ""
-	if !from.Fixed {
+	if !from.InMemory {
 		path = l.inFolders(append([]string{files.Dir(from.Path), files.Dir(l.source.Name())}, l.Includes...), name)
 	}
 	if path == "" {
 		path = l.builtIn(name)
 	}
-	if path == "" && !from.Fixed {
+	if path == "" && !from.InMemory {
 		path = l.inFolders([]string{""}, name)
 		l.source.FromCurrentFolder = l.source.FromCurrentFolder || path != ""
 	}
@@ -67,7 +67,7 @@ func (l *loader) builtIn(name string) string {
 	if err != nil {
 		return ""
 	}
-	header := File{Path: BuiltInPrefix + name, Text: string(text), Fixed: true}
+	header := File{Path: BuiltInPrefix + name, Text: string(text), InMemory: true}
 	if !slices.Contains(l.source.Files, header) {
 		l.source.Files = append(l.source.Files, header)
 	}

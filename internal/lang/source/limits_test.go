@@ -37,7 +37,7 @@ func TestLimitsNameFileAndLine(t *testing.T) {
 		strings.Repeat(" ", maxBytes+1): "k.cl: it is larger than the limit of 8 MiB",
 	} {
 		_, err := Options{}.Load(testkit.Write(t, dir, "k.cl", text))
-		testkit.Refused(t, err, want)
+		testkit.WantError(t, err, want)
 	}
 
 	// An unused macro, a dropped argument and a mere million tokens must not get a program refused.
@@ -66,13 +66,13 @@ func FuzzLoad(f *testing.F) {
 		}
 		s, err := o.LoadText("k.cl", text)
 		if err != nil {
-			testkit.Refused(t, err, "limit")
+			testkit.WantError(t, err, "limit")
 			return
 		}
 		if guarded := guardPrints(s.Text); strings.Count(guarded, "\n") != strings.Count(s.Text, "\n") {
 			t.Fatalf("guarding printf moves lines:\n%s", guarded)
 		}
-		for line := range s.Edited(s.Marked()).Lines() {
+		for line := range s.Edited(s.WithBranchMacros()).Lines() {
 			if line.File < 0 || line.File >= len(s.Files) {
 				t.Fatalf("%+v is in no file", line)
 			}

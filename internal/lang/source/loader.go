@@ -20,7 +20,7 @@ func (o Options) Load(path string) (*Source, error) {
 
 // LoadText is like Load, for a text that is not on disk. The text can include only built-in headers.
 func (o Options) LoadText(name, text string) (*Source, error) {
-	return o.load(name, []File{{Path: name, Text: text, Fixed: true}})
+	return o.load(name, []File{{Path: name, Text: text, InMemory: true}})
 }
 
 func (o Options) load(path string, given []File) (*Source, error) {
@@ -33,7 +33,7 @@ func (o Options) load(path string, given []File) (*Source, error) {
 	l.source.Text = l.out.String()
 	if defines != "" {
 		l.source.Text = lineMarker(1, len(l.source.Files)) + defines + l.source.Text
-		l.source.Files = append(l.source.Files, File{Path: DefinesFile, Text: defines, Fixed: true})
+		l.source.Files = append(l.source.Files, File{Path: DefinesFile, Text: defines, InMemory: true})
 	}
 	if err := l.source.checkExpansion(); err != nil {
 		return nil, err
@@ -99,7 +99,7 @@ func (l *loader) expand(path string) error {
 			}
 			if !found {
 				l.source.Incomplete = true
-				l.source.Hidden = l.source.Hidden || match[1]+match[2] == ""
+				l.source.HasComputedInclude = l.source.HasComputedInclude || match[1]+match[2] == ""
 			}
 		}
 		l.out.WriteString(line + "\n")

@@ -72,11 +72,11 @@ func (s *Source) applyMarkers(place string) string {
 }
 
 // FunctionPrefix is put before the name of a per-pixel function, because the function's kernel takes the plain name.
-const Renamed = "kernelscope_pixel_"
+const FunctionPrefix = "kernelscope_pixel_"
 
 // restoreNames replaces the generated names of files and functions in a message by the names that the user knows.
 func (s *Source) restoreNames(text string) string {
-	text = strings.ReplaceAll(text, Renamed, "")
+	text = strings.ReplaceAll(text, FunctionPrefix, "")
 	return marker.ReplaceAllStringFunc(text, func(name string) string {
 		if index, _ := strconv.Atoi(strings.TrimPrefix(name, markerPrefix)); index < len(s.Files) {
 			return s.Files[index].Path

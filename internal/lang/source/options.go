@@ -63,4 +63,4 @@ func (s *Source) Edited(text string) *Source {
 var fileName = regexp.MustCompile(`(?i)\.(cl|ocl|opencl|comp|glsl|spv)(:\w+)?$`)
 
 // HasExtension reports whether a name is that of a kernel or shader file, with or without a :KERNEL after it.
-func Named(name string) bool { return fileName.MatchString(name) }
+func HasExtension(name string) bool { return fileName.MatchString(name) }

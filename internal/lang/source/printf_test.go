@@ -27,7 +27,7 @@ func TestPiecesMakeUpTheTextAndGuardsKeepItsLines(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(part).Draw(t, "parts"), "")
 		whole := ""
-		for at, piece := range Pieces(text) {
+		for at, piece := range Tokens(text) {
 			whole += piece
 			if piece == "" || at+len(piece) != len(whole) {
 				t.Fatalf("the piece %q is at %d", piece, at)

@@ -24,9 +24,9 @@ const (
 
 // File is the text of one file, with its byte-order mark dropped and its line ends made LF.
 type File struct {
-	Path  string
-	Fixed bool // the file is not on disk, so it cannot change
-	Text  string
+	Path     string
+	InMemory bool // the file is not on disk, so it cannot change
+	Text     string
 }
 
 // BuiltInPrefix comes before a built-in's name to make the Path of its File.
@@ -49,13 +49,13 @@ type Source struct {
 	Incomplete bool
 	// HasComputedInclude means that a macro names the header of such an #include. The compiler may well find that
 	// header, and it may hold kernels.
-	Hidden bool
+	HasComputedInclude bool
 	// FromCurrentFolder means that a header was found only in the current folder, so the program would not load from
 	// another folder.
 	FromCurrentFolder bool
 
 	// Unwrapped is set if a kernel has been generated for a per-pixel function. It is Text without that kernel.
-	Plain string
+	Unwrapped string
 	// Function is the name of that per-pixel function, or empty for the last in the file.
 	Function string
 }
@@ -72,7 +72,7 @@ func (s *Source) Same(other *Source) bool {
 }
 
 // UpToDate reports whether the program's files still hold what was loaded. unsaved is as in Options.
-func (s *Source) Current(unsaved map[string]string) bool {
+func (s *Source) UpToDate(unsaved map[string]string) bool {
 	if s.Module != nil {
 		data, _ := files.Read(s.Name(), maxBytes)
 		return slices.Equal(data, s.Module)
@@ -82,18 +82,18 @@ func (s *Source) Current(unsaved map[string]string) bool {
 		if !edited {
 			_, text, _ = Read(f.Path)
 		}
-		return !f.Fixed && text != f.Text
+		return !f.InMemory && text != f.Text
 	})
 }
 
 var markerLine = regexp.MustCompile(`(?m)^#line \d+ "` + markerPrefix + `\d+"\n`)
 
 // Flat returns the program as a single file that needs no header and no -D.
-func (s *Source) Flat() string { return markerLine.ReplaceAllString(cmp.Or(s.Plain, s.Text), "") }
+func (s *Source) Flat() string { return markerLine.ReplaceAllString(cmp.Or(s.Unwrapped, s.Text), "") }
 
 // FromText makes a program of text that is not on disk.
 func FromText(name, text string) *Source {
-	return &Source{Files: []File{{Path: name, Text: text, Fixed: true}}, Text: lineMarker(1, 0) + text}
+	return &Source{Files: []File{{Path: name, Text: text, InMemory: true}}, Text: lineMarker(1, 0) + text}
 }
 
 const markerPrefix = "kernelscope_file_"
@@ -132,7 +132,7 @@ func Read(path string) (data []byte, text string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
-	text, ok := files.Text(data)
+	text, ok := files.DecodeText(data)
 	if !ok {
 		return data, "", fmt.Errorf("%s is not text; a kernel is OpenCL C or GLSL saved as UTF-8, or SPIR-V in a .spv file", path)
 	}

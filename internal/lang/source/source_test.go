@@ -32,7 +32,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		}
 	}
 	_, err := Options{}.Load(testkit.Write(t, dir, "a.out", "\x7fELF\x00"))
-	testkit.Refused(t, err, "a.out is not text")
+	testkit.WantError(t, err, "a.out is not text")
 }
 
 func TestIncludes(t *testing.T) {

@@ -31,7 +31,7 @@ func InWord(r rune) bool { return r == '_' || r >= '0' && r <= '9' || r|0x20 >= 
 
 // Tokens yields each comment, literal, word and other character of C-like text, with its offset. White space is
 // yielded too, so the tokens add up to the whole text.
-func Pieces(text string) iter.Seq2[int, string] {
+func Tokens(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for at := 0; at < len(text); {
 			n := tokenLength(text[at:])
@@ -51,7 +51,7 @@ func PlainSpaces(text string) string {
 		return text
 	}
 	var out strings.Builder
-	for _, piece := range Pieces(text) {
+	for _, piece := range Tokens(text) {
 		for _, r := range piece {
 			if special(r) && piece[0] != '"' && piece[0] != '\'' {
 				r = ' '

@@ -21,7 +21,7 @@ func (m *Module) code(function ID) []Instruction {
 // Dimensions returns 1 if the entry point uses only the x component of its invocation IDs, and otherwise 2.
 func (m *Module) Dimensions(e Entry) int {
 	isInvocationID := func(id ID) bool {
-		which, _ := m.Decoration(id, Whole, builtIn)
+		which, _ := m.Decoration(id, NoMember, builtIn)
 		return which == workgroupID || which == localInvocationID || which == globalInvocationID
 	}
 	tookX := map[ID]bool{} // for each load of a whole ID, whether x has been taken from it

@@ -34,13 +34,13 @@ func (m *Module) Parameters(e Entry) (params []Parameter) {
 		p := Parameter{Integer: m.holdsIntegers(code, aliases)}
 		attributes := map[uint32]bool{}
 		for _, id := range aliases {
-			p.Name = cmp.Or(p.Name, m.Name(id, Whole))
+			p.Name = cmp.Or(p.Name, m.Name(id, NoMember))
 		}
 
 		// A translator may wrap the kernel in an entry point that only calls it. Then the attributes are on the inner
 		// function's parameter, which is the second alias.
 		for _, id := range aliases[:min(len(aliases), 2)] {
-			for _, d := range m.decorations[target{id, Whole}] {
+			for _, d := range m.decorations[target{id, NoMember}] {
 				attributes[d.Word(0)] = attributes[d.Word(0)] || d.Op == Op(attribute)
 			}
 			if !m.isWrapper(e.Function) {
@@ -183,7 +183,7 @@ func (m *Module) measure(t Instruction, known map[ID][2]int, depth int) (bytes, 
 		alignment = 1
 		for i := 1; i < len(t.Words); i++ {
 			size, aligned := part(i)
-			if m.Is(t.Word(0), Whole, packed) {
+			if m.HasDecoration(t.Word(0), NoMember, packed) {
 				aligned = 1
 			}
 			bytes = (bytes+aligned-1)/aligned*aligned + size
@@ -198,6 +198,6 @@ func (m *Module) measure(t Instruction, known map[ID][2]int, depth int) (bytes, 
 }
 
 // HasBarrier reports whether a kernel has a barrier.
-func (m *Module) Teamed(e Entry) bool {
+func (m *Module) HasBarrier(e Entry) bool {
 	return slices.ContainsFunc(m.code(e.Function), func(in Instruction) bool { return in.Op == opControlBarrier })
 }

@@ -51,7 +51,7 @@ type Entry struct {
 }
 
 // NoMember is the member index that asks Name and Decoration about an ID itself.
-const Whole = -1
+const NoMember = -1
 
 // target is what a name or a decoration applies to.
 type target struct {
@@ -120,7 +120,7 @@ func Parse(data []byte) (*Module, error) {
 
 // addGlobal records an instruction that stands outside functions.
 func (m *Module) addGlobal(in Instruction) {
-	whole := target{in.Word(0), Whole}
+	whole := target{in.Word(0), NoMember}
 	member := target{in.Word(0), int(in.Word(1))}
 	op := in.Op
 	switch {
@@ -190,7 +190,7 @@ func (m *Module) Decoration(id ID, member int, kind Decoration) (value int, ok b
 }
 
 // HasDecoration reports whether an ID, or one of its members, has a decoration.
-func (m *Module) Is(id ID, member int, kind Decoration) bool {
+func (m *Module) HasDecoration(id ID, member int, kind Decoration) bool {
 	_, ok := m.Decoration(id, member, kind)
 	return ok
 }

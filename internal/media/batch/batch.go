@@ -50,7 +50,7 @@ func expand(pattern string) (paths []string, err error) {
 		var entries []os.DirEntry
 		entries, err = os.ReadDir(pattern)
 		for _, entry := range entries {
-			if imagefile.Readable(entry.Name()) || video.Named(entry.Name()) {
+			if imagefile.HasPictureExtension(entry.Name()) || video.HasExtension(entry.Name()) {
 				paths = append(paths, files.Join(pattern, entry.Name()))
 			}
 		}
@@ -104,4 +104,4 @@ func (o Output) Name(frame int) string {
 }
 
 // IsVideo reports whether all the frames go into one video file.
-func (o Output) Video() bool { return video.Named(o.Name(0)) }
+func (o Output) IsVideo() bool { return video.HasExtension(o.Name(0)) }

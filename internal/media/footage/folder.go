@@ -12,8 +12,8 @@ import (
 )
 
 // HasExtension reports whether a file name has the extension of a picture or a video.
-func Named(path string) bool {
-	return !IsTable(path) && (imagefile.Readable(path) || video.Named(path))
+func HasExtension(path string) bool {
+	return !IsTable(path) && (imagefile.HasPictureExtension(path) || video.HasExtension(path))
 }
 
 // InFolder returns a folder's pictures and videos in natural order. It is an error if there are none.
@@ -25,13 +25,13 @@ func InFolder(folder string) (paths []string, err error) {
 	for _, entry := range entries {
 		name := entry.Name()
 		path := files.Join(folder, name)
-		if !strings.HasPrefix(name, ".") && Named(name) && !files.IsSpecial(path) {
+		if !strings.HasPrefix(name, ".") && HasExtension(name) && !files.IsSpecial(path) {
 			paths = append(paths, path)
 		}
 	}
 	if paths == nil {
 		return nil, fmt.Errorf("the folder %s has no picture or video", folder)
 	}
-	slices.SortFunc(paths, files.Natural)
+	slices.SortFunc(paths, files.CompareNatural)
 	return paths, nil
 }

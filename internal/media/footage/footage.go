@@ -46,7 +46,7 @@ type Source struct {
 func Open(ctx context.Context, path string, options Options) (*Source, error) {
 	s := &Source{Path: path, Options: options, notes: new(remark.List)}
 	info, err := os.Stat(path)
-	pattern := frames.Typed(path)
+	pattern := frames.ParsePattern(path)
 	if err != nil && pattern.Numbered() {
 		numbers, err := pattern.Existing()
 		s.pattern = pattern
@@ -73,7 +73,7 @@ func Open(ctx context.Context, path string, options Options) (*Source, error) {
 // probePicture fills in what a picture file's header says. A damaged file is taken for a still, since decoding it gives
 // the better error message.
 func (s *Source) probePicture(head []byte) {
-	if format, err := imagefile.Describe(imagefile.EndingOf(head)); err == nil {
+	if format, err := imagefile.OutputFormat(imagefile.ExtensionOf(head)); err == nil {
 		s.Opaque = !format.Alpha && format.Lossy
 	}
 	if info, err := imagefile.Probe(s.Path); err == nil && info.Frames > 1 {
@@ -87,7 +87,7 @@ func (s *Source) probePicture(head []byte) {
 func (s *Source) probeVideo(ctx context.Context, head []byte) error {
 	clip, err := video.Probe(ctx, s.Path)
 	unreadable := errors.Is(err, video.ErrNotVideo) || errors.Is(err, video.ErrNoFFmpeg)
-	if unreadable && !video.Named(s.Path) {
+	if unreadable && !video.HasExtension(s.Path) {
 		_, unknownFormat := imagefile.Decode(head)
 		return fmt.Errorf("cannot read %s: %w, or to a video that ffmpeg reads", s.Path, unknownFormat)
 	}
@@ -99,7 +99,7 @@ func (s *Source) probeVideo(ctx context.Context, head []byte) error {
 	s.clamped = clip
 	s.Frames = clip.Frames
 	s.Opaque = !clip.HasAlpha()
-	if clip.Loops() {
+	if clip.HasLoopCount() {
 		s.Plays = clip.Plays
 	}
 	return nil

@@ -76,18 +76,18 @@ func (p Pattern) Name(frame int) string {
 
 // ParsePattern returns the pattern for a name that the user typed. If a folder such as 50%done exists under that exact
 // name, its name is escaped and so holds no frame number.
-func Typed(path string) Pattern {
+func ParsePattern(path string) Pattern {
 	for end := strings.LastIndexByte(path, '/'); end > 0; end = strings.LastIndexByte(path[:end], '/') {
 		folder := path[:end]
-		if escapedNumber.MatchString(Literal(folder)) && files.IsFolder(folder) {
-			return Pattern(Literal(folder) + path[end:])
+		if escapedNumber.MatchString(Escape(folder)) && files.IsFolder(folder) {
+			return Pattern(Escape(folder) + path[end:])
 		}
 	}
 	return Pattern(path)
 }
 
 // Escape doubles the per cent signs in text, so that a pattern takes the text literally.
-func Literal(text string) string { return strings.ReplaceAll(text, "%", "%%") }
+func Escape(text string) string { return strings.ReplaceAll(text, "%", "%%") }
 
 var lastNumber = regexp.MustCompile(`(\d{1,9})(\D*)$`)
 
@@ -107,5 +107,5 @@ func PatternOf(path string) (Pattern, bool) {
 	if end-start > 1 && name[start] == '0' {
 		number = fmt.Sprintf("%%0%dd", end-start)
 	}
-	return Pattern(Literal(folder+name[:start]) + number + Literal(name[end:])), true
+	return Pattern(Escape(folder+name[:start]) + number + Escape(name[end:])), true
 }

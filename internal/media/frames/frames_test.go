@@ -20,7 +20,7 @@ func TestParseRange(t *testing.T) {
 	}
 	for _, text := range []string{"", "0", "-3", "5-4", "1-2-3", "1.5", "99999999999", "0--0x"} {
 		_, err := ParseRange(text)
-		testkit.Refused(t, err, "10-19")
+		testkit.WantError(t, err, "10-19")
 	}
 }
 
@@ -64,7 +64,7 @@ func TestAnExistingFolderHoldsNoNumber(t *testing.T) {
 		"/50%done/1%%d/a.png":   "/50%done/1%%d/a.png",
 		"/50%done/take%d/a.png": "/50%done/take7/a.png",
 	} {
-		if got := Typed(dir + typed).Name(7); got != dir+want {
+		if got := ParsePattern(dir + typed).Name(7); got != dir+want {
 			t.Errorf("%s gave %s", typed, got)
 		}
 	}

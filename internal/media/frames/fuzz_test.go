@@ -24,7 +24,7 @@ func FuzzRangesRatesAndPatterns(f *testing.F) {
 		if p := Pattern(text); p.Numbered() == (p.Name(1) == p.Name(2)) {
 			t.Fatalf("frames 1 and 2 are %q and %q", p.Name(1), p.Name(2))
 		}
-		if name := Pattern(Literal(text) + "%d").Name(7); name != text+"7" {
+		if name := Pattern(Escape(text) + "%d").Name(7); name != text+"7" {
 			t.Fatalf("as a literal it gives %q", name)
 		}
 	})

@@ -60,8 +60,8 @@ func (p Pattern) numbersIn(entries []os.DirEntry) (numbers []int) {
 // files.Clean does.
 func (p Pattern) From(folder string) Pattern {
 	fixed, rest := p.split()
-	followed := Pattern(filepath.Join(Literal(files.Join(folder, fixed)), rest))
-	lexical := Pattern(filepath.Join(Literal(folder), string(p)))
+	followed := Pattern(filepath.Join(Escape(files.Join(folder, fixed)), rest))
+	lexical := Pattern(filepath.Join(Escape(folder), string(p)))
 	if lexical != followed && !followed.exists() && lexical.exists() {
 		return lexical
 	}

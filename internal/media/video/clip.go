@@ -75,7 +75,7 @@ func (c *Clip) Duration(frame int) time.Duration {
 func (c *Clip) HasAlpha() bool { return c.layout.Alpha }
 
 // HasLoopCount reports whether the clip's format stores a loop count, so that Plays comes from the file.
-func (c *Clip) Loops() bool { return c.demuxer == "gif" }
+func (c *Clip) HasLoopCount() bool { return c.demuxer == "gif" }
 
 // Notes returns what the user must be told about reading the clip, whatever the output is. Each note names the file.
 // Call it after the frames have been read, since only a Reader can find a change of size in mid-stream.

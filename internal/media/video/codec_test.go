@@ -150,9 +150,9 @@ func TestDepthFollowsSamples(t *testing.T) {
 func TestCheckCodec(t *testing.T) {
 	testkit.Must(t, CheckCodec("a.MKV", "ffv1", 0))
 	testkit.Must(t, CheckCodec("a.gif", "", 0))
-	testkit.Refused(t, CheckCodec("a.mp4", "prores", 0), ".mp4", "h264, hevc")
-	testkit.Refused(t, CheckCodec("a.mp4", "-i", 0), "no --codec")
-	testkit.Refused(t, CheckCodec("a.mp4", "", 101), "1 to 100")
-	testkit.Refused(t, CheckCodec("a.mkv", "ffv1", 50), "lossless")
-	testkit.Refused(t, CheckCodec("a.y4m", "", 50), "no choice")
+	testkit.WantError(t, CheckCodec("a.mp4", "prores", 0), ".mp4", "h264, hevc")
+	testkit.WantError(t, CheckCodec("a.mp4", "-i", 0), "no --codec")
+	testkit.WantError(t, CheckCodec("a.mp4", "", 101), "1 to 100")
+	testkit.WantError(t, CheckCodec("a.mkv", "ffv1", 50), "lossless")
+	testkit.WantError(t, CheckCodec("a.y4m", "", 50), "no choice")
 }

@@ -48,5 +48,5 @@ func sameCurve(a, b colorspace.Space) bool {
 
 // likeUntagged reports whether a file without tags would be read as having the given colour space.
 func likeUntagged(s colorspace.Space) bool {
-	return s.Primaries.Like(colorspace.Rec709) && sameCurve(s, colorspace.Space{})
+	return s.Primaries.ApproxEqual(colorspace.Rec709) && sameCurve(s, colorspace.Space{})
 }

@@ -102,14 +102,14 @@ func TestSpaceIsTagged(t *testing.T) {
 		s := smallSpec
 		s.Space = c.space
 		s.Codec = c.codec
-		checkEqual(t, "Tags", Tags(c.out, nil, c.codec), colorspace.TagCodePoints)
+		checkEqual(t, "Tags", SupportedTags(c.out, nil, c.codec), colorspace.TagCodePoints)
 		out, _ := writeFrames(t, c.out, s, []*pixel.Image{flatPicture(s.Size, s.Format, green)})
 		checkEqual(t, c.out, inspect(t, out).tags(), c.want)
 	}
 	for _, name := range []string{"b.gif", "b.y4m", "b.avi"} {
-		checkEqual(t, name, Tags(name, nil, ""), 0)
+		checkEqual(t, name, SupportedTags(name, nil, ""), 0)
 	}
-	checkEqual(t, "H.264 in AVI", Tags("b.avi", nil, "h264"), colorspace.TagCodePoints)
+	checkEqual(t, "H.264 in AVI", SupportedTags("b.avi", nil, "h264"), colorspace.TagCodePoints)
 }
 
 func TestHDRKeepsItsMasteringData(t *testing.T) {
@@ -130,7 +130,7 @@ func TestHDRKeepsItsMasteringData(t *testing.T) {
 			checkWarning(t, warnings, "")
 			checkEqual(t, "tags", inspect(t, out).tags(), "yuv420p10le bt2020nc tv bt2020 smpte2084")
 			got := probe(t, out).hdr
-			checkEqual(t, "display", got.display.Like(clip.hdr.display), true)
+			checkEqual(t, "display", got.display.ApproxEqual(clip.hdr.display), true)
 			light := fmt.Sprintf("%.3f %.0f %d %d", got.minLuminance, got.maxLuminance, got.maxCLL, got.maxFALL)
 			checkEqual(t, "light", light, "0.005 1000 800 400")
 		})

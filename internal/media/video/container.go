@@ -112,9 +112,9 @@ var containers = map[string]container{
 }
 
 // Extensions lists the file extensions that Create writes, for use in messages.
-const Endings = ".mp4, .m4v, .mov, .mkv, .webm, .avi, .gif or .y4m"
+const Extensions = ".mp4, .m4v, .mov, .mkv, .webm, .avi, .gif or .y4m"
 
-var errExtension = errors.New("a video's name ends in " + Endings)
+var errExtension = errors.New("a video's name ends in " + Extensions)
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
@@ -124,7 +124,7 @@ func containerOf(path string) (container, bool) {
 }
 
 // HasExtension reports whether a file name has an extension that Create writes.
-func Named(path string) bool {
+func HasExtension(path string) bool {
 	_, ok := containerOf(path)
 	return ok
 }

@@ -116,7 +116,7 @@ func (j *encodeJob) keepsData(s stream) bool {
 
 // NonVideoParts names the parts of the clip that are lost if its frames are written as pictures. It names chapters and
 // tags only if the metadata policy would have carried them over.
-func (c *Clip) BesideThePicture(policy metadata.Policy) (parts []string) {
+func (c *Clip) NonVideoParts(policy metadata.Policy) (parts []string) {
 	if len(c.audio) > 0 {
 		parts = append(parts, "sound")
 	}

@@ -11,7 +11,7 @@ import (
 
 // SupportedTags returns the kind of colour description that a video file can carry: code points, or none.
 // source may be nil, and codec may be "".
-func Tags(path string, source *Clip, codec string) colorspace.TagKinds {
+func SupportedTags(path string, source *Clip, codec string) colorspace.TagKinds {
 	c, _ := containerOf(path)
 	if c.colourTags {
 		return colorspace.TagCodePoints
@@ -83,7 +83,7 @@ func (j *encodeJob) spaceTags() (colourTags, error) {
 		source.primaries = cmp.Or(source.primaries, "bt709")
 		source.transfer = cmp.Or(source.transfer, "bt709")
 	}
-	if j.Space.Primaries.Like(source.space().Primaries) {
+	if j.Space.Primaries.ApproxEqual(source.space().Primaries) {
 		tags.primaries = source.primaries
 	}
 	if sameCurve(j.Space, source.space()) {
@@ -98,13 +98,13 @@ func (j *encodeJob) keepsSpace() bool {
 		return false
 	}
 	source := j.Source.colour.space()
-	return j.Space.Primaries.Like(source.Primaries) && sameCurve(j.Space, source)
+	return j.Space.Primaries.ApproxEqual(source.Primaries) && sameCurve(j.Space, source)
 }
 
 // addYUVTags sets the matrix, the range and the chroma siting. They are the source's as far as the file can state them.
 func (j *encodeJob) addYUVTags(tags *colourTags, e encoderSettings) {
 	tags.matrix = "bt709"
-	if j.Space.Primaries.Like(colorspace.Rec2020) {
+	if j.Space.Primaries.ApproxEqual(colorspace.Rec2020) {
 		tags.matrix = "bt2020nc"
 	}
 	tags.levels = "tv"

@@ -83,7 +83,7 @@ func TestWriterFailsWithFFmpeg(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			mockFFmpeg(t, c.script)
-			testkit.Refused(t, tryWriting(t.Context(), protectedOutput(t, "b.mkv"), c.frames), "b.mkv", c.words)
+			testkit.WantError(t, tryWriting(t.Context(), protectedOutput(t, "b.mkv"), c.frames), "b.mkv", c.words)
 		})
 	}
 }
@@ -99,7 +99,7 @@ func TestReaderFailsWithFFmpeg(t *testing.T) {
 	} {
 		t.Run(script, func(t *testing.T) {
 			mockFFmpeg(t, script)
-			testkit.Refused(t, readAll(t.Context(), clip), words...)
+			testkit.WantError(t, readAll(t.Context(), clip), words...)
 		})
 	}
 }
@@ -131,7 +131,7 @@ func TestMissingPrograms(t *testing.T) {
 	path, _ := exec.LookPath("ffmpeg")
 	builds.byPath[path].encoders = nil
 	out := protectedOutput(t, "b.mp4")
-	testkit.Refused(t, tryWriting(t.Context(), out, 1), "no libx264 encoder")
+	testkit.WantError(t, tryWriting(t.Context(), out, 1), "no libx264 encoder")
 
 	t.Setenv("PATH", t.TempDir())
 	_, err := Probe(t.Context(), out)
@@ -152,14 +152,14 @@ func TestMisuseLeavesNothing(t *testing.T) {
 		return w
 	}
 
-	testkit.Refused(t, create().Finish(), "1 of its 2")
-	testkit.Refused(t, create().Write(pixel.NewImage(smallSpec.Size, pixel.RGBA16)), "rgba16")
+	testkit.WantError(t, create().Finish(), "1 of its 2")
+	testkit.WantError(t, create().Write(pixel.NewImage(smallSpec.Size, pixel.RGBA16)), "rgba16")
 	aborted := create()
 	aborted.Abort()
-	testkit.Refused(t, aborted.Finish(), "closed")
-	testkit.Refused(t, tryWriting(t.Context(), path+".txt", 1), ".mkv")
+	testkit.WantError(t, aborted.Finish(), "closed")
+	testkit.WantError(t, tryWriting(t.Context(), path+".txt", 1), ".mkv")
 	_, err := Create(t.Context(), path, OutputSpec{Size: smallSpec.Size, Format: smallSpec.Format})
-	testkit.Refused(t, err, "frames a second")
+	testkit.WantError(t, err, "frames a second")
 }
 
 func TestDamageIsAnError(t *testing.T) {
@@ -181,7 +181,7 @@ func TestDamageIsAnError(t *testing.T) {
 			if err == nil {
 				err = readAll(t.Context(), clip)
 			}
-			testkit.Refused(t, err, name)
+			testkit.WantError(t, err, name)
 		})
 	}
 }

@@ -49,7 +49,7 @@ func (h staticHDR) hasLightLevels() bool { return h.maxCLL > 0 || h.maxFALL > 0 
 
 // outputHDR returns the source's HDR metadata if the frames are still in the source's colour space.
 func (j *encodeJob) outputHDR() staticHDR {
-	if !j.Space.HighRange() || !j.keepsSpace() {
+	if !j.Space.IsHDR() || !j.keepsSpace() {
 		return staticHDR{}
 	}
 	return j.Source.hdr

@@ -19,7 +19,7 @@ func TestHasExtension(t *testing.T) {
 	for name, want := range map[string]bool{
 		"a.mp4": true, "b/A.MKV": true, "a.gif": true, "a.png": false, "mp4": false, "a.mp4/b": false,
 	} {
-		checkEqual(t, name, Named(name), want)
+		checkEqual(t, name, HasExtension(name), want)
 	}
 }
 

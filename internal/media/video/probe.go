@@ -79,7 +79,7 @@ func (c *Clip) probe(ctx context.Context) error {
 	}
 
 	c.codec = classifyCodec(f, c.video)
-	if c.Loops() {
+	if c.HasLoopCount() {
 		c.Plays = gifPlays(f)
 	}
 	c.describeOtherStreams(r)

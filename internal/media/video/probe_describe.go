@@ -95,7 +95,7 @@ func (c *Clip) describeGeometry() (err error) {
 // needsFirstFrame reports whether a decoded frame may say more than the header does: the field order, the HDR
 // metadata, or the colour tags of ProRes.
 func (s stream) needsFirstFrame() bool {
-	hdr := colourTags{transfer: s.Transfer}.space().HighRange()
+	hdr := colourTags{transfer: s.Transfer}.space().IsHDR()
 	untaggedProRes := s.Codec == "prores" && knownTag(s.Matrix) == ""
 	return s.mayBeInterlaced() || hdr || untaggedProRes
 }

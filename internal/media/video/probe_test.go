@@ -56,7 +56,7 @@ func TestTruncatedFilesAreRefused(t *testing.T) {
 			if err == nil {
 				err = readAll(t.Context(), clip)
 			}
-			testkit.Refused(t, err, name)
+			testkit.WantError(t, err, name)
 		})
 	}
 }
@@ -78,7 +78,7 @@ func TestTinyVideosThatClaimHugeFrames(t *testing.T) {
 	for side, cause := range map[int]string{100000: "size 100000x100000 is past the limit", 16000: ""} {
 		file := fmt.Sprintf("YUV4MPEG2 W%d H%[1]d F25:1 C444p16\nFRAME\nabcd", side)
 		_, err := Probe(t.Context(), testkit.Write(t, t.TempDir(), "huge.y4m", file))
-		testkit.Refused(t, err, "huge.y4m", cause)
+		testkit.WantError(t, err, "huge.y4m", cause)
 	}
 
 	path := makeFile(t, "huge.mov", "-f lavfi -i color=s=96x64:d=0.04 -c:v qtrle")
@@ -86,7 +86,7 @@ func TestTinyVideosThatClaimHugeFrames(t *testing.T) {
 	copy(data[bytes.Index(data, []byte("stsd"))+44:], "\x3e\x80\x3e\x80")
 	testkit.Must(t, os.WriteFile(path, data, 0o644))
 	_, err := Probe(t.Context(), path)
-	testkit.Refused(t, err, "huge.mov", "its header says 16000x16000")
+	testkit.WantError(t, err, "huge.mov", "its header says 16000x16000")
 }
 
 func TestNamesAndPlaylistsOpenNothingElse(t *testing.T) {
@@ -112,7 +112,7 @@ func TestNamesAndPlaylistsOpenNothingElse(t *testing.T) {
 		testkit.Write(t, ".", "list.mkv", "ffconcat version 1.0\nfile "+clip+"\n"),
 	} {
 		_, err := Probe(t.Context(), path)
-		testkit.Refused(t, err, "cannot read "+path)
+		testkit.WantError(t, err, "cannot read "+path)
 	}
 	_ = server.Close()
 	if <-called {

@@ -35,7 +35,7 @@ func TestReplyComesFromAChild(t *testing.T) {
 
 func TestAbortAndHangAreErrors(t *testing.T) {
 	_, err := job.Run(t.Context(), "abort", time.Minute)
-	testkit.Refused(t, err, "died", "last words")
+	testkit.WantError(t, err, "died", "last words")
 	_, err = job.Run(t.Context(), "hang", 100*time.Millisecond)
-	testkit.Refused(t, err, "no answer")
+	testkit.WantError(t, err, "no answer")
 }

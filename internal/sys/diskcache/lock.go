@@ -13,7 +13,7 @@ import (
 // Lock waits until no other process or goroutine holds the lock for the named work, and returns the function that
 // unlocks it. It goes ahead without the lock after the timeout, since the holder may be stopped, and at once if the
 // cache cannot be locked.
-func Turn(work string, timeout time.Duration) (unlock func()) {
+func Lock(work string, timeout time.Duration) (unlock func()) {
 	dir, err := Dir("locks")
 	if err != nil {
 		return func() {}

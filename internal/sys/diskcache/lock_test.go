@@ -13,7 +13,7 @@ func TestLockIsExclusive(t *testing.T) {
 	var all sync.WaitGroup
 	for range 8 {
 		all.Go(func() {
-			defer Turn("work", time.Hour)()
+			defer Lock("work", time.Hour)()
 			if inside.Add(1) > 1 {
 				t.Error("two goroutines hold the lock")
 			}
@@ -26,11 +26,11 @@ func TestLockIsExclusive(t *testing.T) {
 
 func TestHeldLockBlocksNoOneForEver(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	defer Turn("work", time.Hour)()
+	defer Lock("work", time.Hour)()
 	ended := make(chan struct{})
 	go func() {
-		Turn("other work", time.Hour)()
-		Turn("work", time.Millisecond)()
+		Lock("other work", time.Hour)()
+		Lock("work", time.Millisecond)()
 		close(ended)
 	}()
 	select {

@@ -20,7 +20,7 @@ func writeText(path string, failure error) error {
 func TestFailedWriteLosesNothing(t *testing.T) {
 	dir := t.TempDir()
 	path := testkit.Write(t, dir, "out", "old")
-	testkit.Refused(t, writeText(path, errors.New("disk full")), path, "disk full")
+	testkit.WantError(t, writeText(path, errors.New("disk full")), path, "disk full")
 	entries, _ := os.ReadDir(dir)
 	if text, _ := os.ReadFile(path); string(text) != "old" || len(entries) != 1 {
 		t.Errorf("the file has %q, and the folder %v", text, entries)
@@ -50,7 +50,7 @@ func TestWriteFollowsALinkToNothing(t *testing.T) {
 	}
 
 	testkit.Must(t, os.Symlink("loop", dir+"/loop"))
-	testkit.Refused(t, writeText(dir+"/loop", nil), "loop", "links")
+	testkit.WantError(t, writeText(dir+"/loop", nil), "loop", "links")
 }
 
 func TestReadRefusals(t *testing.T) {
@@ -58,6 +58,6 @@ func TestReadRefusals(t *testing.T) {
 	big := testkit.Write(t, dir, "big", "12345")
 	for path, want := range map[string]string{dir: "folder", "/dev/zero": "device", big: "limit"} {
 		_, err := Read(path, 4)
-		testkit.Refused(t, err, path, want)
+		testkit.WantError(t, err, path, want)
 	}
 }

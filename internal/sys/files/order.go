@@ -6,7 +6,7 @@ import (
 )
 
 // CompareNatural orders names as people do: it ignores letter case, and puts 2 before 10.
-func Natural(a, b string) int {
+func CompareNatural(a, b string) int {
 	x := strings.ToLower(a)
 	y := strings.ToLower(b)
 	for x != "" || y != "" {

@@ -68,7 +68,7 @@ func Canonical(path string) string {
 
 // UnusedName returns the first of path, NAME-2.EXT, NAME-3.EXT and so on that is not on disk and for which taken
 // reports false. taken may be nil.
-func Unused(path string, taken func(string) bool) string {
+func UnusedName(path string, taken func(string) bool) string {
 	extension := filepath.Ext(path)
 	name := path
 	for n := 2; ; n++ {

@@ -156,7 +156,7 @@ func (p *PendingFile) removeHidden() {
 
 // AbandonPending removes every pending file, and never unlocks the mutex, so that no further file can be started or
 // committed. It is the last call before a forced exit.
-func Abandon() {
+func AbandonPending() {
 	pendingFiles.Lock()
 	for pending := range pendingFiles.open {
 		pending.removeHidden()

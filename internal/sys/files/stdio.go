@@ -42,7 +42,7 @@ func (p *PendingFile) copyToStandardOutput() error {
 }
 
 // BufferStandardInput reads a pipe on standard input to its end, and puts an unnamed temporary file in the pipe's place.
-func KeepStandardInput() error {
+func BufferStandardInput() error {
 	if err := bufferStandardInput(); err != nil {
 		return fmt.Errorf("cannot read standard input: %w", cause(err))
 	}

@@ -14,7 +14,7 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // DecodeText returns a file's contents as UTF-8, with LF line ends and no byte-order mark. It reports false if the
 // contents are not text.
-func Text(data []byte) (text string, ok bool) {
+func DecodeText(data []byte) (text string, ok bool) {
 	var err error
 	text = strings.TrimPrefix(string(data), "\ufeff")
 	if !utf8.ValidString(text) {
@@ -29,7 +29,7 @@ func Text(data []byte) (text string, ok bool) {
 
 // LookalikeHint finds the first character that a word processor or a web page has put in place of a plain character.
 // It returns advice about it as a clause to append to an error message, or "" if there is no such character.
-func Lookalike(text string) string {
+func LookalikeHint(text string) string {
 	for _, r := range text {
 		switch {
 		case r < utf8.RuneSelf:

@@ -35,7 +35,7 @@ func WriteBytes(path string, data []byte) error {
 
 // WriteInPrivateFolder is like WriteBytes, for a file in one of this program's own folders. If the folder is missing,
 // it is made, with access for the user alone.
-func WriteOwn(path string, data []byte) error {
+func WriteInPrivateFolder(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("cannot write %s: %w", path, cause(err))
 	}
@@ -44,16 +44,16 @@ func WriteOwn(path string, data []byte) error {
 
 // WriteBackup saves a version of a file that is about to be discarded, as NAME.LABEL.EXT beside the file. It returns
 // the path of the backup.
-func KeepBeside(path, label string, data []byte) (string, error) {
+func WriteBackup(path, label string, data []byte) (string, error) {
 	extension := filepath.Ext(path)
-	backup := Unused(strings.TrimSuffix(path, extension)+"."+label+extension, nil)
+	backup := UnusedName(strings.TrimSuffix(path, extension)+"."+label+extension, nil)
 	return backup, WriteBytes(backup, data)
 }
 
 // CheckReplaceable returns now the error that Write would return after long work. It also refuses to replace a file
 // that does not begin with start, and so is not a file of that kind written by us. This protects an input whose name
 // follows a flag that is easily mistaken for a switch.
-func Replaceable(path, start, kind string) error {
+func CheckReplaceable(path, start, kind string) error {
 	pending, err := NewPendingFile(path)
 	if err != nil {
 		return err

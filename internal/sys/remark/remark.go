@@ -40,7 +40,7 @@ func (l *List) All() []string {
 }
 
 // JoinNames joins at most limit names with commas, and says how many more there are.
-func Names(names []string, limit int) string {
+func JoinNames(names []string, limit int) string {
 	if len(names) > limit {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
 	}

@@ -68,12 +68,12 @@ func microseconds(d time.Duration) float64 { return float64(d.Nanoseconds()) / 1
 const filePrefix = `{"displayTimeUnit":`
 
 // CheckPath returns the error that Save would return for a path that it cannot or must not write.
-func Check(path string) error { return files.Replaceable(path, filePrefix, "trace") }
+func CheckPath(path string) error { return files.CheckReplaceable(path, filePrefix, "trace") }
 
 // Save writes the trace to a file, which appears complete or not at all. The title names the traced program, and the
 // facts are stored beside the events.
 func (t *Trace) Save(path, title string, facts map[string]string) error {
-	if err := Check(path); err != nil {
+	if err := CheckPath(path); err != nil {
 		return err
 	}
 

@@ -100,7 +100,7 @@ func Grab(t testing.TB) *pixel.Image {
 }
 
 // PixelReader returns a function that reads one pixel of the display. It is quick enough to call again and again.
-func Watch(t testing.TB) func(x, y int) [3]byte {
+func PixelReader(t testing.TB) func(x, y int) [3]byte {
 	t.Helper()
 	display := openDisplay(t)
 	t.Cleanup(func() { C.XCloseDisplay(display) })

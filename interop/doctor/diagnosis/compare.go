@@ -70,7 +70,7 @@ func Load(path string) (*Report, error) {
 
 // parse decodes a report. The text of its errors is meant to follow a file name directly.
 func parse(data []byte) (*Report, error) {
-	text, _ := files.Text(data)
+	text, _ := files.DecodeText(data)
 	r := new(Report)
 	err := json.Unmarshal([]byte(text), r)
 

@@ -216,7 +216,7 @@ func TestSavedReportsLoad(t *testing.T) {
 		"{\n\"version\": \"1\"}":  ":2:",
 	} {
 		_, err := parse([]byte(text))
-		testkit.Refused(t, err, words)
+		testkit.WantError(t, err, words)
 	}
 }
 

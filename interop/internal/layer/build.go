@@ -31,7 +31,7 @@ func buildCached(name string) (string, error) {
 	file := fileName(name)
 	dir, noCache := diskcache.Dir("layers")
 	path := filepath.Join(dir, file)
-	unlock := diskcache.Turn(file, buildTimeout)
+	unlock := diskcache.Lock(file, buildTimeout)
 	defer unlock()
 
 	library, intact := readChecked(path)

@@ -18,7 +18,7 @@ import (
 
 // MarkerFunction is an extension function that only the emulation offers. The loader silently skips a layer that it cannot
 // load, so asking for this function is the way to learn that the emulation is active.
-const Handshake = "clKernelscopeEmulatesSharing"
+const MarkerFunction = "clKernelscopeEmulatesSharing"
 
 // Variable is the environment variable that lists the layers for the loader. The last layer sees calls first.
 const Variable = "OPENCL_LAYERS"

@@ -40,7 +40,7 @@ func open(t *testing.T) *compute.Context {
 	t.Cleanup(context.Close)
 	devices, err := compute.Devices("")
 	testkit.Must(t, err)
-	if !devices[0].Platform.Offers(Handshake) {
+	if !devices[0].Platform.HasFunction(MarkerFunction) {
 		t.Fatal("the loader has skipped the layer")
 	}
 	c, err := compute.NewContext(devices[0], cl.GLContext{Context: context.Handle, EGLDisplay: context.Display}, false)

@@ -46,7 +46,7 @@ func (c *Connection) Connect(route interop.Route, sync interop.Sync) (err error)
 }
 
 // Emulated reports whether the emulation layer provides the device's sharing.
-func (c *Connection) Emulated() bool { return c.Device.Platform.Offers(layer.Handshake) }
+func (c *Connection) Emulated() bool { return c.Device.Platform.HasFunction(layer.MarkerFunction) }
 
 func (c *Connection) route() interop.Route { return c.Bridge.Info().Route }
 

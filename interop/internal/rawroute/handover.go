@@ -55,7 +55,7 @@ func (c *Connection) WithAcquired(work func() error, objects ...*SharedObject) e
 	case c.route() == interop.Share && c.Handover != nil:
 		return c.withCustomHandover(mems, work)
 	}
-	return c.Bridge.Around(mems, buffers, textures, func() error { return c.wrapped(work) })
+	return c.Bridge.WithAcquired(mems, buffers, textures, func() error { return c.wrapped(work) })
 }
 
 // withCopied copies the objects from GL to OpenCL, runs work, and copies them back.
@@ -91,7 +91,7 @@ func (c *Connection) withCustomHandover(mems []cl.Mem, work func() error) error 
 	}()
 
 	if handover.Fence {
-		drawn.Set()
+		drawn.Insert()
 	} else {
 		render.Finish()
 	}
@@ -115,5 +115,5 @@ func (c *Connection) withCustomHandover(mems []cl.Mem, work func() error) error 
 	if err != nil || !handover.WaitInGL {
 		return err
 	}
-	return computed.Follow(context.Pointer(), released.Pointer())
+	return computed.FollowEvent(context.Pointer(), released.Pointer())
 }

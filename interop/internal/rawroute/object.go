@@ -67,11 +67,11 @@ func (o *SharedObject) createShared(t rawgl.Target, f rawgl.Format) (err error) 
 	switch {
 	case err == nil:
 		return nil
-	case t.Multisample() && !c.Device.Lists(rawgl.MultisampleExtension):
+	case t.Multisample() && !c.Device.HasExtension(rawgl.MultisampleExtension):
 		return Absent(errors.New("the device lacks " + rawgl.MultisampleExtension))
 	case f.Mapped == nil:
 		return Absent(fmt.Errorf("the specification maps no such format, and %w", err))
-	case f.Depth && !c.Device.Lists(rawgl.DepthExtension):
+	case f.Depth && !c.Device.HasExtension(rawgl.DepthExtension):
 		return Absent(errors.New("the device lacks " + rawgl.DepthExtension))
 	case t.Level > 0:
 		return Absent(fmt.Errorf("a driver may refuse levels above 0, and %w", err))
@@ -165,7 +165,7 @@ func (o *SharedObject) createImported(t rawgl.Target, f rawgl.Format) error {
 	}
 
 	// Import into GL.
-	err = vulkan.Hand(o.memory.Export, func(fd int) (err error) {
+	err = vulkan.ExportTo(o.memory.Export, func(fd int) (err error) {
 		o.imported, err = render.ImportMemory(fd, o.memory.Bytes(), o.memory.Dedicated())
 		return err
 	})
@@ -179,7 +179,7 @@ func (o *SharedObject) createImported(t rawgl.Target, f rawgl.Format) error {
 	}
 
 	// Import into OpenCL.
-	err = vulkan.Hand(o.memory.Export, func(fd int) (err error) {
+	err = vulkan.ExportTo(o.memory.Export, func(fd int) (err error) {
 		if t.BufferBacked() {
 			o.Mem, err = imports.ImportBuffer(c.Bridge.CL.CL, fd, bytes, cl.ReadWrite)
 		} else {

@@ -74,8 +74,8 @@ func (o *SharedObject) decodesSRGB() bool {
 func (o *SharedObject) writable() bool {
 	device := o.conn.Device
 	return !o.readOnly &&
-		(o.Target.Type != cl.MemImage3D || device.Lists("cl_khr_3d_image_writes")) &&
-		(!o.decodesSRGB() || device.Lists("cl_khr_srgb_image_writes"))
+		(o.Target.Type != cl.MemImage3D || device.HasExtension("cl_khr_3d_image_writes")) &&
+		(!o.decodesSRGB() || device.HasExtension("cl_khr_srgb_image_writes"))
 }
 
 // RoundTrip has a kernel read what GL wrote, and GL read what a kernel wrote. It does so twice, to catch a driver that
@@ -120,7 +120,7 @@ func (c *Connection) RoundTrip(o *SharedObject) (note string, err error) {
 
 		written := want
 		if o.decodesSRGB() {
-			written = want.Map(pixel.Decoded)
+			written = want.Map(pixel.DecodeSRGB)
 		}
 		err = cmp.Or(
 			queue.WriteBuffer(writtenTexels, written.AsBytes()),
@@ -143,7 +143,7 @@ func (c *Connection) RoundTrip(o *SharedObject) (note string, err error) {
 			return "", err
 		}
 		if o.decodesSRGB() {
-			got = got.Map(pixel.Encoded)
+			got = got.Map(pixel.EncodeSRGB)
 		}
 		if err := f.Compare(got, sent, t.Size); err != nil {
 			return "", fmt.Errorf("from GL to OpenCL, %w", err)

@@ -216,7 +216,7 @@ func (s *Semaphore) Close() {
 
 // ExportTo exports a file descriptor and passes it to importer. A successful import takes the descriptor over; after a
 // failure ExportTo closes it.
-func Hand(export func() (fd int, err error), importer func(fd int) error) error {
+func ExportTo(export func() (fd int, err error), importer func(fd int) error) error {
 	fd, err := export()
 	if err != nil {
 		return err

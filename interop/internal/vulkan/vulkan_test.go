@@ -30,9 +30,9 @@ func TestOnlyWhatTheDriverOffersIsAskedFor(t *testing.T) {
 		t.Errorf("only the last of these exports: %+v", all)
 	}
 	gpu := [16]byte{7}
-	testkit.Refused(t, errorOf(Open([16]byte{8}, [16]byte{3})), "none of its devices")
-	testkit.Refused(t, errorOf(Open(gpu, [16]byte{4})), "not the one that GL uses")
-	testkit.Refused(t, errorOf(Open(gpu, [16]byte{2})), "cannot export")
+	testkit.WantError(t, errorOf(Open([16]byte{8}, [16]byte{3})), "none of its devices")
+	testkit.WantError(t, errorOf(Open(gpu, [16]byte{4})), "not the one that GL uses")
+	testkit.WantError(t, errorOf(Open(gpu, [16]byte{2})), "cannot export")
 	d, err := Open(gpu, [16]byte{3})
 	testkit.Must(t, err)
 	defer d.Close()
@@ -43,10 +43,10 @@ func TestOnlyWhatTheDriverOffersIsAskedFor(t *testing.T) {
 		t.Errorf("the image has %d bytes, and dedicated is %v", image.Bytes(), image.Dedicated())
 	}
 	image.Close()
-	testkit.Refused(t, errorOf(d.NewImage(pixel.Size{W: 65, H: 2}, pixel.RGBA8)), "larger than the device allows", "64x64")
-	testkit.Refused(t, errorOf(d.NewImage(pixel.Size{W: 2, H: 2}, pixel.RGBA32F)), "cannot export such an image")
-	testkit.Refused(t, errorOf(d.NewBuffer(1<<17)), "the GPU is out of memory")
-	testkit.Refused(t, errorOf(d.NewBuffer(1<<21)), "no memory of its own that can hold")
+	testkit.WantError(t, errorOf(d.NewImage(pixel.Size{W: 65, H: 2}, pixel.RGBA8)), "larger than the device allows", "64x64")
+	testkit.WantError(t, errorOf(d.NewImage(pixel.Size{W: 2, H: 2}, pixel.RGBA32F)), "cannot export such an image")
+	testkit.WantError(t, errorOf(d.NewBuffer(1<<17)), "the GPU is out of memory")
+	testkit.WantError(t, errorOf(d.NewBuffer(1<<21)), "no memory of its own that can hold")
 
 	d.Tiling = Linear
 	image, err = d.NewImage(pixel.Size{W: 37, H: 3}, pixel.RGBA8)
