@@ -9,6 +9,7 @@ import (
 	"example.com/kernelscope/app/export"
 	"example.com/kernelscope/app/mainloop"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/sys/problem"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/render"
 )
@@ -18,7 +19,7 @@ type Status struct {
 	Route    interop.Info
 	Isolated bool // The kernels run in a child process.
 
-	Problems []string
+	Problems []problem.Error
 	Warnings []string
 	Findings []string // What the check has found.
 	Notice   mainloop.Notice
@@ -98,7 +99,7 @@ func (v *Viewer) stepTimes() []engine.StepTime {
 	return append(slices.Clone(times), display)
 }
 
-func (v *Viewer) problems() (texts []string) {
+func (v *Viewer) problems() (problems []problem.Error) {
 	errs := []error{v.Opener.Problem()}
 	for _, n := range v.Document.Nodes {
 		errs = append(errs, v.Reloader.Problem(n))
@@ -107,10 +108,10 @@ func (v *Viewer) problems() (texts []string) {
 
 	for _, err := range errs {
 		if err != nil {
-			texts = appendNew(texts, err.Error())
+			problems = appendNew(problems, problem.Of(err))
 		}
 	}
-	return texts
+	return problems
 }
 
 func (v *Viewer) warnings() (texts []string) {
@@ -127,11 +128,11 @@ func (v *Viewer) warnings() (texts []string) {
 	return texts
 }
 
-// appendNew appends the texts that the list does not have yet.
-func appendNew(list []string, texts ...string) []string {
-	for _, text := range texts {
-		if !slices.Contains(list, text) {
-			list = append(list, text)
+// appendNew appends the items that the list does not have yet.
+func appendNew[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
 		}
 	}
 	return list

@@ -130,8 +130,9 @@ func TestGraphWithEveryNodeBypassedShowsItsInput(t *testing.T) {
 }
 
 func TestKernelThatIsBrokenFromTheStartIsMendedInTheEditor(t *testing.T) {
-	p, _ := openFlat(t, "", "oops")
+	p, path := openFlat(t, "", "oops")
 	p.complains("my.cl:3:")
+	p.summarizes(path + ":3:")
 	p.do(func(v *Viewer) { v.Editor.Edit(v.Editor.Buffers()[0], flat("", "9")) })
 	p.shows(9)
 }

@@ -26,6 +26,7 @@ func TestShaderReloadsAndIsEdited(t *testing.T) {
 	path := testkit.Write(t, dir, "my.comp", flatShader(gain, "oops"))
 	p := openPuppet(t, workspace.Pipeline{Kernels: []string{path}, Size: oddSize})
 	p.complains(path + ":5:")
+	p.summarizes(path + ":5:")
 	testkit.Write(t, dir, "my.comp", flatShader(gain, "LEVEL * gain"))
 	p.shows(20)
 	p.do(func(v *Viewer) { v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{3}) })

@@ -18,6 +18,7 @@ import (
 	"example.com/kernelscope/app/mainloop"
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/sys/problem"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/internal/testkit/fixtures"
 	"example.com/kernelscope/internal/testkit/screen"
@@ -125,9 +126,20 @@ func (p *puppet) shows(red uint8) {
 	})
 }
 
+// summarizes waits until the one-line summary of the first problem starts with those words.
+func (p *puppet) summarizes(start string) {
+	p.t.Helper()
+	p.until("the summary starts with "+start, func(v *Viewer) bool {
+		problems := v.Status().Problems
+		return len(problems) > 0 && strings.HasPrefix(problems[0].Summary, start)
+	})
+}
+
 func (p *puppet) complains(words string) {
 	p.t.Helper()
-	p.until("the window shows "+words, func(v *Viewer) bool { return strings.Contains(strings.Join(v.Status().Problems, "\n"), words) })
+	p.until("the window shows "+words, func(v *Viewer) bool {
+		return slices.ContainsFunc(v.Status().Problems, func(e problem.Error) bool { return strings.Contains(e.Text, words) })
+	})
 }
 
 func flat(parameters, red string) string {

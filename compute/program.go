@@ -116,7 +116,7 @@ func (c *Context) Compile(src *source.Source) (*Program, error) {
 	src = withoutReadWrite(src)
 	built, log, err := c.buildQuietly(src.Text)
 	if err != nil {
-		return nil, fmt.Errorf("%s does not build on %s:\n%s", src.Name(), c.Device.Name, cmp.Or(src.Explain(log), err.Error()))
+		return nil, src.BuildError(c.Device.Name, cmp.Or(src.Explain(log), err.Error()))
 	}
 
 	p := &Program{CL: built, Warnings: src.Warnings(log), text: given}

@@ -63,7 +63,7 @@ func (s *Shader) compileGLSL(c *Context, src *source.Source) (err error) {
 
 	log, ok := s.link(compileStage(gl.COMPUTE_SHADER, text.String()))
 	if !ok {
-		return fmt.Errorf("%s does not build on %s:\n%s", src.Name(), c.Renderer, text.Explain(log))
+		return src.BuildError(c.Renderer, text.Explain(log))
 	}
 
 	linked := s.reflect()
@@ -93,7 +93,7 @@ func (s *Shader) loadSPIRV(c *Context, src *source.Source) (err error) {
 	gl.ShaderBinary(1, &stage, gl.SHADER_BINARY_FORMAT_SPIR_V_ARB, unsafe.Pointer(&module[0]), int32(len(module)))
 	gl.SpecializeShaderARB(stage, gl.Str(entry+"\x00"), 0, nil, nil)
 	if log, ok := s.link(stage); !ok {
-		return fmt.Errorf("%s does not build on %s:\n%s", src.Name(), c.Renderer,
+		return src.BuildError(c.Renderer,
 			cmp.Or(strings.TrimSpace(log), "the driver gives no reason; check it with spirv-val --target-env opengl4.5"))
 	}
 

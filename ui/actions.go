@@ -60,7 +60,7 @@ func (o *overlay) saveSource() {
 func (o *overlay) askToSaveSource(s *editor.Buffer) {
 	start := s.Path
 	if s.ReadOnly {
-		start = s.Path[strings.LastIndex(s.Path, " ")+1:]
+		start = s.BuiltInName()
 	}
 	o.ask(question{title: "Save the source", verb: "Save", start: start, ending: cmp.Or(filepath.Ext(start), ".cl"), wanted: source.HasExtension, answer: func(path string) { o.viewer.Saver.SaveSourceAs(s, path) }})
 }

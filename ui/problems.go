@@ -18,10 +18,11 @@ type message struct {
 }
 
 func (o *overlay) messages() (all []message) {
-	for _, texts := range [][]string{o.status.Problems, o.status.Findings} {
-		for _, text := range texts {
-			all = append(all, message{text, alarm})
-		}
+	for _, p := range o.status.Problems {
+		all = append(all, message{p.Text, alarm})
+	}
+	for _, text := range o.status.Findings {
+		all = append(all, message{text, alarm})
 	}
 	for _, text := range o.status.Warnings {
 		all = append(all, message{text, caution})
@@ -86,14 +87,11 @@ func (o *overlay) link(text string) bool {
 func (o *overlay) banners(port image.Rectangle) {
 	s := o.status
 	var lines []string
-	for _, texts := range [][]string{s.Problems, s.Findings} {
-		if len(texts) > 0 {
-			first, rest, _ := strings.Cut(texts[0], "\n")
-			if strings.HasSuffix(first, ":") { // the heading of a compiler's log
-				first, _, _ = strings.Cut(rest, "\n")
-			}
-			lines = append(lines, first)
-		}
+	if len(s.Problems) > 0 {
+		lines = append(lines, s.Problems[0].Summary)
+	}
+	if len(s.Findings) > 0 {
+		lines = append(lines, s.Findings[0])
 	}
 	if left := noticeTime - time.Since(s.Notice.At); s.Notice.IsError && left > 0 {
 		lines = append(lines, s.Notice.Text)

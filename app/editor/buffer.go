@@ -7,6 +7,7 @@ package editor
 import (
 	"errors"
 	"io/fs"
+	"strings"
 
 	"example.com/kernelscope/internal/lang/source"
 )
@@ -27,6 +28,9 @@ type Buffer struct {
 
 // Key returns the canonical path of the buffer's file.
 func (b *Buffer) Key() string { return b.key }
+
+// BuiltInName returns the name of the built-in kernel or header that a read-only buffer shows.
+func (b *Buffer) BuiltInName() string { return strings.TrimPrefix(b.Path, source.BuiltInPrefix) }
 
 // Base returns the text that the file had when it was last read or written.
 func (b *Buffer) Base() string { return b.base }

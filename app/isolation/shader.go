@@ -2,7 +2,6 @@ package isolation
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"runtime"
 
@@ -10,6 +9,7 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/sys/child"
+	"example.com/kernelscope/internal/sys/problem"
 	"example.com/kernelscope/render"
 )
 
@@ -26,7 +26,7 @@ type shaderRequest struct {
 
 type shaderReply struct {
 	BuiltShader
-	Error string
+	Error *problem.Error
 }
 
 var shaderJob = child.Job[shaderRequest, shaderReply]{Name: "shader", Do: child.SingleReply(buildShaderHere)}
@@ -38,8 +38,8 @@ func BuildShader(src *source.Source, binding render.Binding) (BuiltShader, error
 	switch {
 	case err != nil:
 		return BuiltShader{}, fmt.Errorf("%s: GL's compiler has failed on it: %w", src.Name(), err)
-	case reply.Error != "":
-		return BuiltShader{}, errors.New(reply.Error)
+	case reply.Error != nil:
+		return BuiltShader{}, *reply.Error
 	}
 	return reply.BuiltShader, nil
 }
@@ -48,14 +48,15 @@ func buildShaderHere(request shaderRequest) shaderReply {
 	runtime.LockOSThread()
 	gl, err := OpenHiddenGL(request.Binding)
 	if err != nil {
-		return shaderReply{Error: fmt.Sprintf("%s is a shader, which only GL can build: %v", request.Source.Name(), err)}
+		err = fmt.Errorf("%s is a shader, which only GL can build: %w", request.Source.Name(), err)
+		return shaderReply{Error: new(problem.Of(err))}
 	}
 	// Closing the context makes the driver finish writing its cache, from which the parent then builds.
 	defer gl.Close()
 
 	shader, err := gl.NewShader(request.Source)
 	if err != nil {
-		return shaderReply{Error: err.Error()}
+		return shaderReply{Error: new(problem.Of(err))}
 	}
 	built := worker.BuildResult{Kernels: []signature.Kernel{shader.Kernel()}, Warnings: shader.Warnings}
 	return shaderReply{BuiltShader: BuiltShader{BuildResult: built, Renderer: gl.Renderer}}

@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/kernelscope/app/editor"
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/pipelinefile"
-	"example.com/kernelscope/internal/lang/source"
 )
 
 // Graph edits the document's nodes, wires and controls. Each edit is one step of the undo history.
@@ -165,7 +163,7 @@ func (g *Graph) EditCopy(n *workspace.Node) {
 		return
 	}
 	g.edit(func() {
-		name := "my_" + strings.TrimPrefix(b.Path, source.BuiltInPrefix)
+		name := "my_" + b.BuiltInName()
 		g.moveNodes(b, g.parts.Editor.NewUntitled(name, b.Text))
 	})
 }

@@ -6,7 +6,6 @@
 package worker
 
 import (
-	"errors"
 	"net"
 	"os"
 
@@ -17,6 +16,7 @@ import (
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/sys/problem"
 )
 
 // role is the child's role, and also the name of its RPC service.
@@ -71,25 +71,25 @@ type RunResult struct {
 type ReadRequest struct{ PlanID, Resource, From, To int }
 
 // Reply is the server's answer to any call. It carries the error itself, because net/rpc would reduce an error to
-// its text and so lose Fatal.
+// its text and so lose its summary and Fatal.
 type Reply[T any] struct {
 	Value T
-	Error string
+	Error *problem.Error
 	Fatal bool // a kernel's fault has made the OpenCL context unusable
 }
 
 func (r *Reply[T]) setError(err error) {
 	if err != nil {
-		r.Error = err.Error()
+		r.Error = new(problem.Of(err))
 		r.Fatal = compute.Faulted(err)
 	}
 }
 
 func (r *Reply[T]) err() error {
-	if r.Error == "" {
+	if r.Error == nil {
 		return nil
 	}
-	return errors.New(r.Error)
+	return *r.Error
 }
 
 // connect takes ownership of one end of the socket pair. Unlike closing the file, closing the connection interrupts

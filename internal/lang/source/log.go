@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"example.com/kernelscope/internal/sys/problem"
 )
 
 const maxDiagnostics = 10
@@ -27,6 +29,12 @@ func (s *Source) Explain(log string) string {
 		return s.restoreNames(strings.TrimSpace(log))
 	}
 	return strings.Join(entries, "\n")
+}
+
+// BuildError returns the error for a build of this source that has failed on a device. The log is what the compiler
+// said, and its first line is the error's summary.
+func (s *Source) BuildError(device, log string) error {
+	return problem.WithLog(fmt.Sprintf("%s does not build on %s:", s.Name(), device), log)
 }
 
 // Warnings lists a build log's warnings as "file:line:column: text".
