@@ -9,7 +9,7 @@ import (
 
 func TestAllThreadsShareOneArena(t *testing.T) {
 	if os.Getenv("MALLOC_ARENA_MAX") != "" {
-		t.Skip("MALLOC_ARENA_MAX is set, and has the last word")
+		t.Skip("MALLOC_ARENA_MAX is set, and overrides the viewer's limit")
 	}
 	if n := arenas.Count(); n != 1 {
 		t.Errorf("malloc has %d arenas", n)

@@ -12,6 +12,7 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
+// benchCommand times a frame on each route or, if it is given kernels or a pipeline file, times those kernels.
 type benchCommand struct {
 	File     string        `arg:"" optional:"" name:"pipeline" help:"A .toml pipeline file, whose kernels are timed."`
 	Pipeline pipelineFlags `embed:""`
@@ -22,18 +23,20 @@ type benchCommand struct {
 	JSON     bool          `help:"Print the figures as JSON."`
 }
 
+// benchSize is the picture size when neither --size, an input nor a pipeline file gives a size.
 var benchSize = pixel.Size{W: 3840, H: 2160}
 
 func (c *benchCommand) timesKernels() bool { return len(c.Pipeline.Kernel) > 0 || c.File != "" }
 
 func (c *benchCommand) Validate() error {
 	format := c.Pipeline.Format
+	onlySizeAndFormat := reflect.DeepEqual(c.Pipeline, pipelineFlags{Size: c.Pipeline.Size, Format: format})
 	switch {
 	case c.Frames < 1 || c.Frames > 1e6 || c.Soak < 0:
 		return errors.New("--frames must be from 1 to 1000000, and --soak at least 0")
 	case c.File != "" && !pipelinefile.HasExtension(c.File):
-		return fmt.Errorf("%s is not a .toml pipeline file; a picture goes after -i and a kernel after -k", c.File)
-	case !c.timesKernels() && (c.Output != "" || !reflect.DeepEqual(c.Pipeline, pipelineFlags{Size: c.Pipeline.Size, Format: format})):
+		return notAPipelineFile(c.File)
+	case !c.timesKernels() && (c.Output != "" || !onlySizeAndFormat):
 		return errors.New("-o, and all of a pipeline's flags but --size and --format, are for timing kernels; name one with -k")
 	case format.Channels > 0 && len(c.Pipeline.Input) == 0 && (format.Channels != 4 || format.Type > pixel.Float):
 		return errors.New("--format must be rgba8, rgba16, rgba16f or rgba32f, as the shared textures are")
@@ -48,19 +51,26 @@ func (c *benchCommand) Run(s *session) error {
 	if c.timesKernels() {
 		return c.timeKernels(s)
 	}
+	return c.timeRoutes(s)
+}
+
+// timeRoutes times a frame on each route, and fails if a route leaks handles.
+func (c *benchCommand) timeRoutes(s *session) error {
 	c.Pipeline.Format.Format = cmp.Or(c.Pipeline.Format.Format, pixel.RGBA8)
 	rows, err := bench.Routes(s.ctx, bench.RoutesJob{
-		Size: c.Pipeline.Size.Size, Format: c.Pipeline.Format.Format, Frames: c.Frames, SoakFrames: c.Soak, Route: c.Route.options(),
+		Size: c.Pipeline.Size.Size, Format: c.Pipeline.Format.Format,
+		Frames: c.Frames, SoakFrames: c.Soak, Route: c.Route.options(),
 		OnRow: func(row bench.RouteRow) {
 			if row.Skipped == "" {
-				say("timed %s", row.Label())
+				logf("timed %s", row.Label())
 			}
 		},
 	})
 	if err != nil {
 		return err
 	}
-	if err := c.print(s, rows); err != nil {
+
+	if err := c.printRoutes(s, rows); err != nil {
 		return err
 	}
 	for _, row := range rows {
@@ -76,45 +86,54 @@ func (c *benchCommand) timeKernels(s *session) error {
 	if err != nil {
 		return err
 	}
-	job := bench.KernelsJob{Pipeline: pipeline, Frames: c.Frames, Output: c.Output, Route: c.Route.options(), StatusPage: s.board}
+	job := bench.KernelsJob{Pipeline: pipeline, Frames: c.Frames, Output: c.Output, Route: c.Route.options(), StatusPage: s.statusPage}
 	job.Pipeline.File = c.File
-	t, err := bench.Kernels(s.ctx, job)
+	timing, err := bench.Kernels(s.ctx, job)
 	if err != nil {
 		return err
 	}
-	sayRoute(t.Info)
-	for _, warning := range t.Warnings {
-		say("warning: %s", warning)
+
+	logRoute(timing.Info)
+	for _, warning := range timing.Warnings {
+		logf("warning: %s", warning)
 	}
 	if c.JSON {
-		return printJSON(s, t)
+		return printJSON(s, timing)
 	}
+
 	var page strings.Builder
-	fmt.Fprintf(&page, "%dx%d on %s; device time, the median of %d frames\n", t.Width, t.Height, t.Device, t.Frames)
-	for _, l := range t.Launches {
+	fmt.Fprintf(&page, "%dx%d on %s; device time, the median of %d frames\n", timing.Width, timing.Height, timing.Device, timing.Frames)
+	for _, l := range timing.Launches {
 		where := l.Track
 		if l.Lowered {
 			where += ", lowered"
 		}
 		fmt.Fprintf(&page, "%10.3f ms  %s (%s; work-group %s)\n", l.Time, l.Kernel, where, cmp.Or(l.Group, "not set"))
 	}
-	fmt.Fprintf(&page, "%10.3f ms  from the first start to the last end\n", t.Total)
+	fmt.Fprintf(&page, "%10.3f ms  from the first start to the last end\n", timing.Total)
 	_, err = s.out.WriteString(page.String())
 	return err
 }
 
-func (c *benchCommand) print(s *session, rows []bench.RouteRow) error {
+// routesReport is the document that bench --json prints when it times routes.
+type routesReport struct {
+	Width  int              `json:"width"`
+	Height int              `json:"height"`
+	Format string           `json:"format"`
+	Frames int              `json:"frames"`
+	Routes []bench.RouteRow `json:"routes"`
+}
+
+func (c *benchCommand) printRoutes(s *session, rows []bench.RouteRow) error {
 	if c.JSON {
-		return printJSON(s, struct {
-			Width  int              `json:"width"`
-			Height int              `json:"height"`
-			Format string           `json:"format"`
-			Frames int              `json:"frames"`
-			Routes []bench.RouteRow `json:"routes"`
-		}{c.Pipeline.Size.W, c.Pipeline.Size.H, c.Pipeline.Format.String(), c.Frames, rows})
+		return printJSON(s, routesReport{
+			Width: c.Pipeline.Size.W, Height: c.Pipeline.Size.H, Format: c.Pipeline.Format.String(), Frames: c.Frames, Routes: rows,
+		})
 	}
+
 	var page strings.Builder
-	fmt.Fprintf(&page, "One %v %v frame: acquire, invert, release, off-screen draw. %d frames for each figure.\n", c.Pipeline.Size, c.Pipeline.Format, c.Frames)
+	fmt.Fprintf(&page, "One %v %v frame: acquire, invert, release, off-screen draw. %d frames for each figure.\n",
+		c.Pipeline.Size, c.Pipeline.Format, c.Frames)
 	for _, row := range rows {
 		describeRow(&page, row)
 	}
@@ -128,7 +147,8 @@ func describeRow(page *strings.Builder, r bench.RouteRow) {
 		return
 	}
 	fmt.Fprintf(page, "\n%s on %s; GL on %s through %s\n", r.Label(), r.Device, r.GL, strings.ToUpper(r.Binding))
-	fmt.Fprintf(page, "  median %.3f ms, p95 %.3f; back to back %.3f; new input %.3f; the window's way %.3f; %g Go allocations a frame\n",
+	fmt.Fprintf(page,
+		"  median %.3f ms, p95 %.3f; back to back %.3f; new input %.3f; the window's way %.3f; %g Go allocations a frame\n",
 		r.Median, r.P95, r.BackToBack, r.NewInput, r.WindowWay, r.Allocations)
 	if r.Naive > 0 {
 		fmt.Fprintf(page, "  a naive copy both ways, with no draw: %.3f ms\n", r.Naive)

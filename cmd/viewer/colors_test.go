@@ -13,6 +13,7 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
+// toLinear and toSRGB are the sRGB curve, written out here as a reference that is independent of the viewer's code.
 func toLinear(v float64) float64 {
 	if v <= 0.04045 {
 		return v / 12.92
@@ -28,7 +29,7 @@ func toSRGB(v float64) float64 {
 }
 
 func TestColoursConvertOnlyWhereTheyShould(t *testing.T) {
-	dir, picture := desk(t)
+	dir, picture := sampleFolder(t)
 	testkit.Must(t, imagefile.Write(dir+"/in.tif", pixel.Pattern(picture.Size, pixel.RGBA32F, 1)))
 	half := func(v float64) float64 { return v / 2 }
 	for flags, c := range map[string]struct {
@@ -49,9 +50,16 @@ func TestColoursConvertOnlyWhereTheyShould(t *testing.T) {
 		launch(t, dir, "render -k my.cl --set gain=0.5 "+flags).exits(t, 0)
 		got, err := imagefile.Reader{Data: strings.Contains(flags, "--data")}.Read(dir + "/" + flags[len(flags)-7:])
 		testkit.Must(t, err)
-		err = testkit.Compare(got, map[bool]float32{true: 0.6 / 255, false: 2e-5}[c.format == pixel.RGBA8], func(x, y int) [4]float32 {
+		tolerance := float32(2e-5)
+		if c.format == pixel.RGBA8 {
+			tolerance = 0.6 / 255
+		}
+		err = testkit.Compare(got, tolerance, func(x, y int) [4]float32 {
 			p := picture.At(x, y)
-			return [4]float32{float32(c.want(float64(p[0]))), float32(c.want(float64(p[1]))), float32(c.want(float64(p[2]))), p[3]}
+			for i := range 3 {
+				p[i] = float32(c.want(float64(p[i])))
+			}
+			return p
 		})
 		if err != nil || got.Format != c.format {
 			t.Errorf("%s: %v %v", flags, got.Format, err)
@@ -68,15 +76,17 @@ func TestConvertingKeepsProfileHalvesAndHiddenColour(t *testing.T) {
 	m.SourceInfo.Space, err = icc.Parse(profile)
 	testkit.Must(t, err)
 	testkit.Must(t, imagefile.Write(dir+"/in.png", m))
+
 	launch(t, dir, "render -i in.png -o a.tif").exits(t, 0)
 	launch(t, dir, "render -i a.tif -o b.png").exits(t, 0)
-	if back := read(t, dir+"/b.png"); !bytes.Equal(back.Pix, m.Pix) || back.SourceInfo.Space != m.SourceInfo.Space {
+	if back := readImage(t, dir+"/b.png"); !bytes.Equal(back.Pix, m.Pix) || back.SourceInfo.Space != m.SourceInfo.Space {
 		t.Error("the pixels or the profile changed")
 	}
+
 	launch(t, dir, "render -i in.png --depth 16f -o c.tif").exits(t, 0)
 	launch(t, dir, "render -i c.tif -o d.exr").exits(t, 0)
-	c := read(t, dir+"/c.tif")
-	d := read(t, dir+"/d.exr")
+	c := readImage(t, dir+"/c.tif")
+	d := readImage(t, dir+"/d.exr")
 	if c.SourceInfo.Space.Tagged() || d.Samples() != pixel.SamplesHalf {
 		t.Errorf("linear values have the first file's profile, or halves have become floats: %+v %+v", c.SourceInfo, d.SourceInfo)
 	}
@@ -84,15 +94,15 @@ func TestConvertingKeepsProfileHalvesAndHiddenColour(t *testing.T) {
 
 func TestTablesAgreeWithFFmpeg(t *testing.T) {
 	table := testkit.SharedImages(t, "cube/iridas/Colour_Correct.cube")[0]
-	dir := ffmpegDesk(t)
+	dir := ffmpegFolder(t)
 	launch(t, dir, "render -i in.png -o ours.png -i", table).exits(t, 0)
-	tool(t, dir, "cp", "", table, "look.cube")
-	tool(t, dir, "ffmpeg", "-v error -i in.png -vf lut3d=look.cube:interp=tetrahedral theirs.png")
-	testkit.Must(t, testkit.Compare(read(t, dir+"/ours.png"), 1.001/255, read(t, dir+"/theirs.png").At))
+	runTool(t, dir, "cp", "", table, "look.cube")
+	runTool(t, dir, "ffmpeg", "-v error -i in.png -vf lut3d=look.cube:interp=tetrahedral theirs.png")
+	testkit.Must(t, testkit.Compare(readImage(t, dir+"/ours.png"), 1.001/255, readImage(t, dir+"/theirs.png").At))
 }
 
-func TestAnOutputTakesAfterTheInputThatItComesFrom(t *testing.T) {
-	dir, picture := desk(t)
+func TestAnOutputHasTheFormatOfTheInputThatItComesFrom(t *testing.T) {
+	dir, picture := sampleFolder(t)
 	floats := pixel.Pattern(picture.Size, pixel.RGBA32F, 2)
 	testkit.Must(t, imagefile.Write(dir+"/in.tif", floats))
 	testkit.Write(t, dir, "two.toml", `version = 1
@@ -100,26 +110,26 @@ output = ["x", "y"]
 inputs = { a = "in.png", b = "in.tif" }
 nodes = [{ name = "x", kernel = "copy" }, { kernel = "invert", inputs = ["b"] }, { name = "y", kernel = "copy" }]`)
 	launch(t, dir, "render two.toml -o x.png -o y.tif").exits(t, 0)
-	testkit.Must(t, testkit.Compare(read(t, dir+"/x.png"), 1e-5, picture.At))
-	testkit.Must(t, testkit.Compare(read(t, dir+"/y.tif"), 1e-6, testkit.Inverted(floats)))
+	testkit.Must(t, testkit.Compare(readImage(t, dir+"/x.png"), 1e-5, picture.At))
+	testkit.Must(t, testkit.Compare(readImage(t, dir+"/y.tif"), 1e-6, testkit.Inverted(floats)))
 }
 
 func TestATableGoesToAPointerToFloats(t *testing.T) {
-	dir, _ := desk(t)
+	dir, _ := sampleFolder(t)
 	testkit.Write(t, dir, "t.cube", "LUT_1D_SIZE 2\n0 0 0\n0.2 0.4 0.6\n")
 	for _, qualifier := range []string{"global", "global const", "constant"} {
 		testkit.Write(t, dir, "k.cl", "kernel void k(read_only image2d_t src, write_only image2d_t dst, "+qualifier+` float *clut) {
 	write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)(vload3(1, clut), 1)); }`)
 		launch(t, dir, "render -i in.png -i t.cube -k k.cl -o out.png").exits(t, 0)
-		testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-5, func(int, int) [4]float32 { return [4]float32{0.2, 0.4, 0.6, 1} }))
+		testkit.Must(t, testkit.Compare(readImage(t, dir+"/out.png"), 1e-5, solid([4]float32{0.2, 0.4, 0.6, 1})))
 	}
 }
 
 func TestAlphaDropMakesPicturesOpaque(t *testing.T) {
-	dir, picture := desk(t)
+	dir, picture := sampleFolder(t)
 	for _, depth := range []string{"8", "16", "16f", "32f"} {
 		launch(t, dir, "render -i in.png --data 1 --alpha drop -o out.tif --depth "+depth).exits(t, 0)
-		testkit.Must(t, testkit.Compare(read(t, dir+"/out.tif"), 1.0/2048, func(x, y int) [4]float32 {
+		testkit.Must(t, testkit.Compare(readImage(t, dir+"/out.tif"), 1.0/2048, func(x, y int) [4]float32 {
 			c := picture.At(x, y)
 			return [4]float32{c[0], c[1], c[2], 1}
 		}))
@@ -127,23 +137,28 @@ func TestAlphaDropMakesPicturesOpaque(t *testing.T) {
 }
 
 func TestEachTableFindsItsNode(t *testing.T) {
-	dir, picture := desk(t)
+	dir, picture := sampleFolder(t)
 	testkit.Write(t, dir, "turn.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")
 	testkit.Write(t, dir, "same.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n")
 	testkit.Write(t, dir, "k.cl", `#define I get_global_id(0)
 kernel void second(global const float4 *a, global const float4 *b, global float4 *out) { out[I] = b[I]; }
 kernel void ramp(global const float4 *in, global float4 *out, global const float *lut) {
 	out[I] = (float4)(mix(vload3(0, lut), vload3(1, lut), in[I].xyz), in[I].w); }`)
-	for _, flags := range []string{"-i turn.cube -k lut -k lut --set 2.table=same.cube", "-i in.png -i turn.cube -k k.cl:second -k k.cl:ramp"} {
+	for _, flags := range []string{
+		"-i turn.cube -k lut -k lut --set 2.table=same.cube",
+		"-i in.png -i turn.cube -k k.cl:second -k k.cl:ramp",
+	} {
 		launch(t, dir, "render -o out.png -i in.png "+flags).exits(t, 0)
-		testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-5, testkit.Inverted(picture)))
+		testkit.Must(t, testkit.Compare(readImage(t, dir+"/out.png"), 1e-5, testkit.Inverted(picture)))
 	}
 }
 
 func TestANarrowFormatScalesWhiteDown(t *testing.T) {
-	dir, picture := desk(t)
-	testkit.Write(t, dir, "k.cl", "kernel void k(global const ushort4 *in, global ushort4 *out) { out[get_global_id(0)] = in[get_global_id(0)]; }")
-	testkit.Write(t, dir, "p.toml", "version = 1\nnodes = [{ kernel = 'k.cl', format = 'rgba8ui', bind = { in = 'input,white=4095', out = 'output,white=4095' } }]")
+	dir, picture := sampleFolder(t)
+	testkit.Write(t, dir, "k.cl", `kernel void k(global const ushort4 *in, global ushort4 *out) {
+	out[get_global_id(0)] = in[get_global_id(0)]; }`)
+	testkit.Write(t, dir, "p.toml", `version = 1
+nodes = [{ kernel = 'k.cl', format = 'rgba8ui', bind = { in = 'input,white=4095', out = 'output,white=4095' } }]`)
 	launch(t, dir, "render p.toml -i in.png -o out.png").exits(t, 0)
-	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-5, picture.At))
+	testkit.Must(t, testkit.Compare(readImage(t, dir+"/out.png"), 1e-5, picture.At))
 }

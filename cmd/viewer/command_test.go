@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/app/workspace"
@@ -18,36 +19,40 @@ import (
 	"example.com/kernelscope/render/window"
 )
 
-// script is an overlay that takes its next step whenever the window has been at rest for some draws.
-type script struct {
-	steps []func(*app.Viewer)
-	rest  int
+// scriptedOverlay is an overlay that runs its next step whenever the window has been idle for a number of draws.
+type scriptedOverlay struct {
+	steps     []func(*app.Viewer)
+	idleDraws int // the number of draws since the last step, build or slow frame
 }
 
-func (s *script) Layout(v *app.Viewer) image.Rectangle {
-	v.Loop.DrawIn(20e6)
-	s.rest++
+func (s *scriptedOverlay) Layout(v *app.Viewer) image.Rectangle {
+	v.Loop.DrawIn(20 * time.Millisecond)
+	s.idleDraws++
 	if v.Status().Building || v.Status().Slow > 0 {
-		s.rest = 0
+		s.idleDraws = 0
 	}
-	if s.rest > 25 && len(s.steps) > 0 {
+	if s.idleDraws > 25 && len(s.steps) > 0 {
 		s.steps[0](v)
 		s.steps = s.steps[1:]
-		s.rest = 0
+		s.idleDraws = 0
 	}
 	return image.Rect(0, 0, 120, 90)
 }
-func (*script) Paint() {}
-func (*script) Close() {}
+func (*scriptedOverlay) Paint() {}
+func (*scriptedOverlay) Close() {}
 
+// runScript opens a window in this process and runs the steps in it. The last step must close the window.
 func runScript(t *testing.T, p workspace.Pipeline, steps ...func(*app.Viewer)) {
 	t.Helper()
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	testkit.Must(t, app.RunWindow(context.Background(), app.WindowJob{
-		Pipeline: p, Route: interop.Options{Route: interop.Auto}, Opened: func(interop.Info) {}, Problem: func(err error) { t.Error(err) },
-		Stuck: func(err error) { panic(err) }, Restart: func() error { return errors.New("a test cannot restart") },
-		Overlay: func(*window.Window) (app.Overlay, error) { return &script{steps: steps}, nil },
+		Pipeline: p, Route: interop.Options{Route: interop.Auto},
+		Opened:  func(interop.Info) {},
+		Problem: func(err error) { t.Error(err) },
+		Stuck:   func(err error) { panic(err) },
+		Restart: func() error { return errors.New("a test cannot restart") },
+		Overlay: func(*window.Window) (app.Overlay, error) { return &scriptedOverlay{steps: steps}, nil },
 	}))
 }
 
@@ -60,11 +65,17 @@ func TestCopiedCommandGivesWhatIsOnScreen(t *testing.T) {
 	for name, c := range map[string]struct {
 		kernels []string
 		change  func(*app.Viewer)
-		words   string
+		words   string // what the copied command must contain
 	}{
-		"controls":    {[]string{"my.cl", "gaussian"}, func(v *app.Viewer) { v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{1.0 / 3}) }, "--set 1.gain=0.33333334 -k gaussian"},
-		"viewed node": {[]string{"invert", "gaussian"}, func(v *app.Viewer) { v.Graph.View(v.Boxes()[1].Outs[0].Ref) }, "-k invert --fps"},
-		"bypass":      {[]string{"invert", "gaussian"}, func(v *app.Viewer) { v.Graph.SetBypassed(v.Document.Nodes[0], true) }, "pipeline.toml"},
+		"controls": {[]string{"my.cl", "gaussian"}, func(v *app.Viewer) {
+			v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{1.0 / 3})
+		}, "--set 1.gain=0.33333334 -k gaussian"},
+		"viewed node": {[]string{"invert", "gaussian"}, func(v *app.Viewer) {
+			v.Graph.View(v.Boxes()[1].Outs[0].Ref)
+		}, "-k invert --fps"},
+		"bypass": {[]string{"invert", "gaussian"}, func(v *app.Viewer) {
+			v.Graph.SetBypassed(v.Document.Nodes[0], true)
+		}, "pipeline.toml"},
 		"unsaved source": {[]string{"my.cl"}, func(v *app.Viewer) {
 			v.Editor.Edit(v.Editor.Buffers()[0], strings.Replace(gainKernel, "c.xyz", "c.zzx", 1))
 		}, "snapshots"},
@@ -80,22 +91,24 @@ func TestCopiedCommandGivesWhatIsOnScreen(t *testing.T) {
 		}, "--camera=-1.5,"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir, _ := desk(t)
+			dir, _ := sampleFolder(t)
 			screen.Start(t)
 			t.Chdir(dir)
 			testkit.Must(t, os.Rename("in.png", awkward+".png"))
 			testkit.Write(t, dir, "trail.cl", strings.Replace(trailKernel, "image2d_t last,", "image2d_t last, // @bind previous\n", 1))
+
 			var command string
-			runScript(t, workspace.Pipeline{Inputs: []string{awkward + ".png"}, Kernels: c.kernels, FPS: 60}, c.change, func(v *app.Viewer) {
+			pipeline := workspace.Pipeline{Inputs: []string{awkward + ".png"}, Kernels: c.kernels, FPS: 60}
+			runScript(t, pipeline, c.change, func(v *app.Viewer) {
 				command, _ = v.Exporter.Command()
 				v.Exporter.ExportPicture("shown.png")
 				v.ConfirmExit()
 			})
-			self, err := os.Executable()
-			testkit.Must(t, err)
+
+			self := viewerPath(t)
 			elsewhere := t.TempDir()
-			testkit.Run(t, elsewhere, "sh", "-c", `viewer() { `+beViewer+`=1 "$0" "$@"; }; `+command, self)
-			if !strings.Contains(command, c.words) || !bytes.Equal(read(t, "shown.png").Pix, read(t, elsewhere+"/out.png").Pix) {
+			testkit.Run(t, elsewhere, "sh", "-c", `viewer() { `+runAsViewer+`=1 "$0" "$@"; }; `+command, self)
+			if !strings.Contains(command, c.words) || !bytes.Equal(readImage(t, "shown.png").Pix, readImage(t, elsewhere+"/out.png").Pix) {
 				t.Errorf("other pixels, or no %q, from: %s", c.words, command)
 			}
 		})

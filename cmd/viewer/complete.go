@@ -11,17 +11,19 @@ import (
 	"example.com/kernelscope/kernels"
 )
 
-// completeWord is what the scripts put before the words of a command line, of which the last is being typed.
+// completeWord is the hidden first argument with which the scripts in completion/ call the viewer. It is followed by
+// the words of the command line, of which the last is being typed. The viewer answers with candidates.
 const completeWord = "--complete"
 
 //go:embed completion
-var scripts embed.FS
+var completionScripts embed.FS
 
+// completionFlag is --completion, which prints a shell's script and exits.
 type completionFlag string
 
 func (completionFlag) BeforeReset(parser *kong.Kong, ctx *kong.Context, path *kong.Path) error {
 	shell := ctx.FlagValue(path.Flag)
-	script, err := scripts.ReadFile(fmt.Sprint("completion/viewer.", shell))
+	script, err := completionScripts.ReadFile(fmt.Sprint("completion/viewer.", shell))
 	if err != nil {
 		return fmt.Errorf("--completion: %q is not one of: bash, zsh, fish", shell)
 	}
@@ -32,100 +34,116 @@ func (completionFlag) BeforeReset(parser *kong.Kong, ctx *kong.Context, path *ko
 	return err
 }
 
-// offer is printed as a line that says what the shell adds, and then a line for each word, with its help after a tab.
-type offer struct {
-	shellAdds string // nothing, files, folders or programs
-	words     []string
+// shellSource names the candidates that the shell finds by itself, beside the viewer's words.
+type shellSource string
+
+const (
+	addNothing  shellSource = "nothing"
+	addFiles    shellSource = "files"
+	addFolders  shellSource = "folders"
+	addPrograms shellSource = "programs"
+)
+
+// candidates are the possible completions of a word. They are printed as one line for shellAdds, and then a line for
+// each word.
+type candidates struct {
+	shellAdds shellSource
+	words     []string // each may be followed by a tab and its help text
 }
 
-func (o offer) String() string {
-	return strings.Join(append([]string{o.shellAdds}, o.words...), "\n") + "\n"
+func (c candidates) String() string {
+	return strings.Join(append([]string{string(c.shellAdds)}, c.words...), "\n") + "\n"
 }
 
-// choices are the values of flags whose placeholders do not spell them.
-var choices = map[string][]string{
+// flagChoices lists the values of the flags whose placeholders do not list them.
+var flagChoices = map[string][]string{
 	"route":  {"auto", "share", "external", "copy"},
 	"sync":   {"events", "implicit", "finish"},
 	"draw":   {"points", "glow", "lines", "strip", "mesh"},
 	"format": {"rgba8", "rgba16", "rgba16f", "rgba32f"},
 }
 
-func complete(root *kong.Node, words []string) offer {
+// complete returns the candidates for the last of the words.
+func complete(root *kong.Node, words []string) candidates {
 	typed := words[len(words)-1]
-	r, before := startReading(root, words[:len(words)-1])
+	scanner, before := newArgScanner(root, words[:len(words)-1])
 	for _, word := range before {
-		r.take(word)
+		scanner.advance(word)
 	}
+
 	name, value, joined := strings.Cut(typed, "=")
 	switch {
-	case r.program:
-		return offer{shellAdds: "files"}
-	case r.dashes: // no flag follows
-	case joined && r.flag(name) != nil:
-		return values(r.flag(name)).starting(value)
+	case scanner.inProgram:
+		return candidates{shellAdds: addFiles}
+	case scanner.afterDashes: // only arguments can follow
+	case joined && scanner.findFlag(name) != nil:
+		return flagValues(scanner.findFlag(name)).withPrefix(value)
 	case strings.HasPrefix(typed, "-"):
-		return flagNames(r.flags).starting(typed)
-	case r.awaited != nil:
-		return values(r.awaited).starting(typed)
+		return flagNames(scanner.flags).withPrefix(typed)
+	case scanner.pending != nil:
+		return flagValues(scanner.pending).withPrefix(typed)
 	case len(words) == 1:
-		return commandNames(root).starting(typed)
+		return commandNames(root).withPrefix(typed)
 	}
-	return arguments(r.command).starting(typed)
+	return positionalValues(scanner.command).withPrefix(typed)
 }
 
-func (o offer) starting(typed string) offer {
-	o.words = slices.DeleteFunc(slices.Clone(o.words), func(word string) bool { return !strings.HasPrefix(word, typed) })
-	return o
+// withPrefix keeps the words that start with what has been typed.
+func (c candidates) withPrefix(typed string) candidates {
+	c.words = slices.DeleteFunc(slices.Clone(c.words), func(word string) bool { return !strings.HasPrefix(word, typed) })
+	return c
 }
 
-func commandNames(root *kong.Node) offer {
-	o := offer{shellAdds: "files"}
+func commandNames(root *kong.Node) candidates {
+	c := candidates{shellAdds: addFiles}
 	for _, command := range root.Children {
-		o.words = append(o.words, command.Name+"\t"+command.Help)
+		c.words = append(c.words, command.Name+"\t"+command.Help)
 	}
-	return o
+	return c
 }
 
-func flagNames(flags []*kong.Flag) offer {
-	o := offer{shellAdds: "nothing"}
+func flagNames(flags []*kong.Flag) candidates {
+	c := candidates{shellAdds: addNothing}
 	for _, f := range flags {
 		if !f.Hidden {
-			o.words = append(o.words, "--"+f.Name+"\t"+f.Help)
+			c.words = append(c.words, "--"+f.Name+"\t"+f.Help)
 		}
 		if f.Short != 0 {
-			o.words = append(o.words, "-"+string(f.Short)+"\t"+f.Help)
+			c.words = append(c.words, "-"+string(f.Short)+"\t"+f.Help)
 		}
 	}
-	return o
+	return c
 }
 
-// values reads a placeholder such as N|FILE or N|NAME|cpu|gpu, in which a word without capitals stands for itself.
-func values(f *kong.Flag) offer {
+// flagValues returns the candidates for a flag's value. It derives most of them from the flag's placeholder, such as
+// N|FILE or N|NAME|cpu|gpu, in which a word without capitals is a literal value.
+func flagValues(f *kong.Flag) candidates {
 	if f.Name == "kernel" {
-		return offer{"files", kernels.Names()}
+		return candidates{addFiles, kernels.Names()}
 	}
-	o := offer{"nothing", choices[f.Name]}
+	c := candidates{addNothing, flagChoices[f.Name]}
 	for word := range strings.SplitSeq(f.PlaceHolder, "|") {
 		switch {
 		case word == "FILE" || word == "GLOB" || strings.HasSuffix(word, ".json"):
-			o.shellAdds = "files"
+			c.shellAdds = addFiles
 		case word == "DIR":
-			o.shellAdds = "folders"
+			c.shellAdds = addFolders
 		case word != "" && word == strings.ToLower(word):
-			o.words = append(o.words, word)
+			c.words = append(c.words, word)
 		}
 	}
-	return o
+	return c
 }
 
-func arguments(command *kong.Node) offer {
+// positionalValues returns the candidates for a command's positional arguments.
+func positionalValues(command *kong.Node) candidates {
 	switch {
 	case len(command.Positional) == 0:
-		return offer{shellAdds: "nothing"}
+		return candidates{shellAdds: addNothing}
 	case command.Name == "watch":
-		return offer{shellAdds: "programs"}
+		return candidates{shellAdds: addPrograms}
 	case command.Name == "inspect":
-		return offer{"files", kernels.Names()}
+		return candidates{addFiles, kernels.Names()}
 	}
-	return offer{shellAdds: "files"}
+	return candidates{shellAdds: addFiles}
 }

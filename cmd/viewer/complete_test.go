@@ -11,35 +11,37 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// onPath makes the test binary the command viewer.
-func onPath(t *testing.T) {
+// putViewerOnPath makes the command "viewer" run the test binary as the program.
+func putViewerOnPath(t *testing.T) {
 	t.Helper()
-	self, err := os.Executable()
-	testkit.Must(t, err)
+	self := viewerPath(t)
 	bin := t.TempDir()
 	testkit.Must(t, os.Symlink(self, filepath.Join(bin, "viewer")))
 	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
-	t.Setenv(beViewer, "1")
+	t.Setenv(runAsViewer, "1")
 }
 
-// typeInto starts the shell $2 on a terminal and runs $3. Then it types $1 and Tab, and prints the words that the line has.
-const typeInto = `zmodload zsh/zpty
+// typeIntoShell is a zsh script. It starts the shell $2 on a terminal and runs $3 in it. Then it types $1 and Tab, and
+// prints each word of the completed line between < and >.
+const typeIntoShell = `zmodload zsh/zpty
 zpty shell "$2"
 zpty -w shell "$3"
 zpty -w shell "$1"$'\t\C-aprintf "<%s>" \C-e; echo; exit'
 while zpty -r shell line; do print -r -- $line; done`
 
 func TestTabCompletesInEachShell(t *testing.T) {
-	onPath(t)
+	putViewerOnPath(t)
 	dir := t.TempDir()
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("TERM", "dumb")
 	for _, file := range []string{"my photo.png", "mine.cl", "headers/a.h", "header.txt"} {
 		testkit.Write(t, dir, file, "")
 	}
+
+	// typing returns a function that completes a line in an interactive shell, and returns the line's last word.
 	typing := func(start, setup string) func(*testing.T, string) string {
 		return func(t *testing.T, line string) string {
-			terminal := testkit.Run(t, dir, "zsh", "-fc", typeInto, "zsh", line, start, setup).String()
+			terminal := testkit.Run(t, dir, "zsh", "-fc", typeIntoShell, "zsh", line, start, setup).String()
 			last := regexp.MustCompile(`<viewer>.*<(.*)>`).FindStringSubmatch(terminal)
 			if last == nil {
 				t.Fatalf("the line did not run:\n%s", terminal)
@@ -70,7 +72,9 @@ func TestTabCompletesInEachShell(t *testing.T) {
 				"viewer watch -- sha256s":       "sha256sum",
 				"viewer watch -- ./app --emula": "--emula",
 			} {
-				if got := strings.TrimSuffix(tab(t, line), "/"); got != want && (got != "" || !strings.HasSuffix(line, " "+want)) {
+				// Where there is nothing to complete, fish prints nothing, and the other shells leave the word as it is.
+				got := strings.TrimSuffix(tab(t, line), "/")
+				if got != want && (got != "" || !strings.HasSuffix(line, " "+want)) {
 					t.Errorf("%s<Tab> gave %q, want %q", line, got, want)
 				}
 			}
@@ -79,14 +83,15 @@ func TestTabCompletesInEachShell(t *testing.T) {
 }
 
 func TestOfferedValuesAreAccepted(t *testing.T) {
-	for flag, words := range choices {
+	for flag, words := range flagChoices {
 		for _, word := range words {
 			args := []string{"render", "-o", "out.png", "--route", "share", "--" + flag, word}
-			if _, err := grammar(new(commands)).Parse(args); err != nil {
+			if _, err := newParser(new(commands)).Parse(args); err != nil {
 				t.Errorf("%v: %v", args, err)
 			}
 		}
-		if got := complete(grammar(new(commands)).Model.Node, []string{"render", "--" + flag, ""}); !slices.Equal(got.words, words) {
+		got := complete(newParser(new(commands)).Model.Node, []string{"render", "--" + flag, ""})
+		if !slices.Equal(got.words, words) {
 			t.Errorf("--%s offers %v, want %v", flag, got.words, words)
 		}
 	}
@@ -94,11 +99,13 @@ func TestOfferedValuesAreAccepted(t *testing.T) {
 }
 
 func TestVersionAndManualPage(t *testing.T) {
+	versionLine := regexp.MustCompile(`^Kernelscope \d+\.\d+\.\d+( \(.+\))?\n$`)
 	for _, line := range []string{"--version", "render --version"} {
-		if got := launch(t, "", line).exits(t, 0).stdout.String(); !regexp.MustCompile(`^Kernelscope \d+\.\d+\.\d+( \(.+\))?\n$`).MatchString(got) {
+		if got := launch(t, "", line).exits(t, 0).stdout.String(); !versionLine.MatchString(got) {
 			t.Errorf("%s printed %q", line, got)
 		}
 	}
+
 	page := testkit.Write(t, t.TempDir(), "viewer.1", launch(t, "", "--man").exits(t, 0).stdout.String())
 	text := testkit.Run(t, "", "groff", "-man", "-Tascii", "-P-cbou", page).String()
 	for _, want := range []string{"viewer doctor", "--skip-existing", "'photos/*.jpg'"} {

@@ -14,6 +14,7 @@ import (
 	"example.com/kernelscope/internal/media/batch"
 )
 
+// diffCommand measures the difference between two picture files.
 type diffCommand struct {
 	A        string     `arg:"" help:"A picture."`
 	B        string     `arg:"" help:"Another of the same size."`
@@ -23,12 +24,13 @@ type diffCommand struct {
 	JSON     bool       `help:"Print the figures as JSON."`
 }
 
+// errorFlag is a pixel error, written as a decimal number or as a fraction.
 type errorFlag float64
 
 func (f *errorFlag) UnmarshalText(text []byte) error {
-	over, under, _ := strings.Cut(string(text), "/")
-	a, errA := strconv.ParseFloat(strings.TrimSpace(over), 64)
-	b, errB := strconv.ParseFloat(strings.TrimSpace(cmp.Or(under, "1")), 64)
+	numerator, denominator, _ := strings.Cut(string(text), "/")
+	a, errA := strconv.ParseFloat(strings.TrimSpace(numerator), 64)
+	b, errB := strconv.ParseFloat(strings.TrimSpace(cmp.Or(denominator, "1")), 64)
 	*f = errorFlag(a / b)
 	if errA != nil || errB != nil || !(a >= 0 && b > 0) {
 		return fmt.Errorf("%q is not an error such as 0, 0.01 or 1/255", text)
@@ -43,11 +45,12 @@ func (c *diffCommand) Validate() error {
 	if c.Output == "" {
 		return nil
 	}
+
 	claims := batch.NewClaims(false)
 	claims.Protect(c.A, c.B)
-	_, endingErr := imagefile.OutputFormat(c.Output)
+	_, extensionErr := imagefile.OutputFormat(c.Output)
 	_, err := claims.Claim(c.Output, "")
-	return cmp.Or(endingErr, err)
+	return cmp.Or(extensionErr, err)
 }
 
 func (c *diffCommand) Run(s *session) error {
@@ -55,14 +58,16 @@ func (c *diffCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
+
 	for i, m := range []*pixel.Image{r.A, r.B} {
 		for _, note := range imagefile.Notes(m) {
-			say("warning: %s: %s", []string{c.A, c.B}[i], note)
+			logf("warning: %s: %s", []string{c.A, c.B}[i], note)
 		}
 	}
 	if r.A.Samples().Floating() != r.B.Samples().Floating() {
-		say("warning: one file has floats and the other integers; their values are compared as they are, with no sRGB conversion")
+		logf("warning: one file has floats and the other integers; their values are compared as they are, with no sRGB conversion")
 	}
+
 	if c.Output != "" {
 		if err := c.writePicture(r.A, r.B); err != nil {
 			return err
@@ -72,39 +77,41 @@ func (c *diffCommand) Run(s *session) error {
 		return err
 	}
 
-	const rounding = 1 + 1e-9
+	const rounding = 1 + 1e-9 // keeps a floating-point rounding error from counting as past the limit
 	switch {
 	case c.MaxError == nil:
 	case len(r.Mismatches) > 0:
 		return fmt.Errorf("%s and %s differ past any --max-error: %s", c.A, c.B, strings.Join(r.Mismatches, "; "))
 	case r.Max > float64(*c.MaxError)*rounding:
 		return fmt.Errorf("%s and %s differ by %.6g at (%d, %d)%s, which is past --max-error %.6g",
-			c.A, c.B, r.Max, r.X, r.Y, ofPlace(r, r.Worst), *c.MaxError)
+			c.A, c.B, r.Max, r.X, r.Y, placeSuffix(r, r.Worst), *c.MaxError)
 	}
 	return nil
 }
 
+// writePicture writes the difference of a and b. It has their sample type if both have the same integer format, and
+// floats otherwise, as far as the output's file format allows.
 func (c *diffCommand) writePicture(a, b *pixel.Image) error {
 	format, err := imagefile.OutputFormat(c.Output)
 	if err != nil {
 		return err
 	}
-	have := pixel.SamplesFloat
+	samples := pixel.SamplesFloat
 	if a.Format == b.Format && !a.Format.Floating() {
-		have = a.Samples()
+		samples = a.Samples()
 	}
-	return imagefile.Write(c.Output, difference.Picture(a, b, c.Gain, format.NearestSamples(have).Format()))
+	return imagefile.Write(c.Output, difference.Picture(a, b, c.Gain, format.NearestSamples(samples).Format()))
 }
 
-// finite is nil for an infinity, which JSON lacks.
-func finite(v float64) *float64 {
+// finiteOrNil returns nil for an infinity, which JSON cannot represent.
+func finiteOrNil(v float64) *float64 {
 	if math.IsInf(v, 0) {
 		return nil
 	}
 	return &v
 }
 
-// placeName names a layer and a frame, as far as the files have several.
+// placeName names a layer and a frame. It leaves out whichever of the two the files do not have several of.
 func placeName(r *difference.Report, place difference.FrameLayer) string {
 	var words []string
 	if place.Layer != "" {
@@ -116,11 +123,31 @@ func placeName(r *difference.Report, place difference.FrameLayer) string {
 	return strings.Join(words, " of ")
 }
 
-func ofPlace(r *difference.Report, place difference.FrameLayer) string {
+// placeSuffix returns the place as the end of a sentence, such as " in frame 2", or "" if the place needs no name.
+func placeSuffix(r *difference.Report, place difference.FrameLayer) string {
 	if name := placeName(r, place); name != "" {
 		return " in " + name
 	}
 	return ""
+}
+
+// diffReport is the document that diff --json prints.
+type diffReport struct {
+	Max        *float64      `json:"max_error"`
+	X          int           `json:"x"`
+	Y          int           `json:"y"`
+	Channel    string        `json:"channel"`
+	Layer      string        `json:"layer"`
+	Frame      int           `json:"frame"`
+	RMSE       float64       `json:"rmse"`
+	PSNR       *float64      `json:"psnr"`
+	Differing  int           `json:"differing_pixels"`
+	Compared   int           `json:"compared_pixels"`
+	Width      int           `json:"width"`
+	Height     int           `json:"height"`
+	Frames     int           `json:"frames"`
+	Findings   []diffFinding `json:"differences"`
+	Mismatches []string      `json:"mismatches"`
 }
 
 // diffFinding is a layer of a frame that differs.
@@ -138,54 +165,42 @@ func (c *diffCommand) print(s *session, r *difference.Report) error {
 	if !c.JSON {
 		return printTable(s, diffTable(r))
 	}
+
 	findings := []diffFinding{}
 	for _, f := range r.Findings {
-		findings = append(findings, diffFinding{f.Frame, f.Layer, finite(f.Max), f.X, f.Y, f.Channel, f.Differing})
+		findings = append(findings, diffFinding{f.Frame, f.Layer, finiteOrNil(f.Max), f.X, f.Y, f.Channel, f.Differing})
 	}
-	return printJSON(s, struct {
-		Max        *float64      `json:"max_error"`
-		X          int           `json:"x"`
-		Y          int           `json:"y"`
-		Channel    string        `json:"channel"`
-		Layer      string        `json:"layer"`
-		Frame      int           `json:"frame"`
-		RMSE       float64       `json:"rmse"`
-		PSNR       *float64      `json:"psnr"`
-		Differing  int           `json:"differing_pixels"`
-		Compared   int           `json:"compared_pixels"`
-		Width      int           `json:"width"`
-		Height     int           `json:"height"`
-		Frames     int           `json:"frames"`
-		Findings   []diffFinding `json:"differences"`
-		Mismatches []string      `json:"mismatches"`
-	}{
-		Max: finite(r.Max), X: r.X, Y: r.Y, Channel: r.Channel, Layer: r.Worst.Layer, Frame: r.Worst.Frame,
-		RMSE: min(r.RMSE(), math.MaxFloat64), PSNR: finite(r.PSNR()), Differing: r.Differing, Compared: r.Pixels,
-		Width: r.A.Size.W, Height: r.A.Size.H, Frames: r.Frames, Findings: findings, Mismatches: append([]string{}, r.Mismatches...),
+	return printJSON(s, diffReport{
+		Max: finiteOrNil(r.Max), X: r.X, Y: r.Y, Channel: r.Channel, Layer: r.Worst.Layer, Frame: r.Worst.Frame,
+		RMSE: min(r.RMSE(), math.MaxFloat64), PSNR: finiteOrNil(r.PSNR()), Differing: r.Differing, Compared: r.Pixels,
+		Width: r.A.Size.W, Height: r.A.Size.H, Frames: r.Frames,
+		Findings: findings, Mismatches: append([]string{}, r.Mismatches...),
 	})
 }
 
+// diffTable returns the report as text, with tabs between its columns.
 func diffTable(r *difference.Report) string {
-	const mostFindings = 20
+	const maxFindings = 20
 	largest := func(result difference.Result) string {
 		if result.Max == 0 {
 			return "0"
 		}
 		return fmt.Sprintf("%.6g (%.4g/255) in %s at (%d, %d)", result.Max, 255*result.Max, result.Channel, result.X, result.Y)
 	}
+
 	var table strings.Builder
 	fmt.Fprintf(&table, "maximum error\t%s", largest(r.Result))
 	if r.Max > 0 {
-		table.WriteString(ofPlace(r, r.Worst))
+		table.WriteString(placeSuffix(r, r.Worst))
 	}
 	fmt.Fprintf(&table, "\nRMSE\t%.6g\nPSNR\t%.2f dB\ndiffering pixels\t%d of %d\n", r.RMSE(), r.PSNR(), r.Differing, r.Pixels)
 
-	for _, f := range r.Findings[:min(len(r.Findings), mostFindings)] {
+	for _, f := range r.Findings[:min(len(r.Findings), maxFindings)] {
 		if name := placeName(r, f.FrameLayer); name != "" {
 			fmt.Fprintf(&table, "%s\t%d of %d differ, by up to %s\n", name, f.Differing, f.Pixels, largest(f.Result))
 		}
 	}
-	if more := len(r.Findings) - mostFindings; more > 0 {
+	if more := len(r.Findings) - maxFindings; more > 0 {
 		fmt.Fprintf(&table, "and %d more\t--json lists them all\n", more)
 	}
 	for _, mismatch := range r.Mismatches {

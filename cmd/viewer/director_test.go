@@ -16,21 +16,29 @@ import (
 	"example.com/kernelscope/ui"
 )
 
-// director runs the whole window in this process, panels and all, and lets a test act between its draws.
-type director struct {
+// windowDriver runs the whole window in this process, with its panels, and lets a test act between its draws. It does
+// so by wrapping the real overlay.
+type windowDriver struct {
 	app.Overlay
-	t      testing.TB
-	window *window.Window
-	cues   chan func(v *app.Viewer) bool
-	cue    func(v *app.Viewer) bool
-	done   chan struct{}
-	ended  chan error
-	draws  int
-	moved  time.Time // when a cue last came or went
+	t            testing.TB
+	window       *window.Window
+	conditions   chan func(v *app.Viewer) bool // conditions that the test hands to the window's thread
+	condition    func(v *app.Viewer) bool      // the condition being waited for, or nil
+	done         chan struct{}                 // signals that the condition has become true
+	ended        chan error                    // the result of app.RunWindow
+	draws        int
+	lastActivity time.Time // when a condition last arrived or became true
 }
 
-func direct(t testing.TB, pipeline workspace.Pipeline) *director {
-	d := &director{t: t, cues: make(chan func(*app.Viewer) bool, 1), done: make(chan struct{}, 1), ended: make(chan error, 1), moved: time.Now()}
+// startWindowDriver opens the window, and closes it when the test ends.
+func startWindowDriver(t testing.TB, pipeline workspace.Pipeline) *windowDriver {
+	d := &windowDriver{
+		t:            t,
+		conditions:   make(chan func(*app.Viewer) bool, 1),
+		done:         make(chan struct{}, 1),
+		ended:        make(chan error, 1),
+		lastActivity: time.Now(),
+	}
 	ctx, stop := context.WithCancel(context.Background())
 	go func() {
 		runtime.LockOSThread()
@@ -53,39 +61,42 @@ func direct(t testing.TB, pipeline workspace.Pipeline) *director {
 	return d
 }
 
-func (d *director) Layout(v *app.Viewer) image.Rectangle {
-	if len(d.cues) > 0 {
-		d.cue = <-d.cues
-		d.moved = time.Now()
+func (d *windowDriver) Layout(v *app.Viewer) image.Rectangle {
+	if len(d.conditions) > 0 {
+		d.condition = <-d.conditions
+		d.lastActivity = time.Now()
 	}
-	if d.cue != nil && d.cue(v) {
-		d.cue = nil
-		d.moved = time.Now()
+	if d.condition != nil && d.condition(v) {
+		d.condition = nil
+		d.lastActivity = time.Now()
 		d.done <- struct{}{}
 	}
-	v.Loop.DrawIn(time.Millisecond + time.Since(d.moved)/8) // a long wait is a build's, which needs the cores
+
+	// Draws get rarer as the wait gets longer, since a long wait means a build, which needs the cores.
+	v.Loop.DrawIn(time.Millisecond + time.Since(d.lastActivity)/8)
 	return d.Overlay.Layout(v)
 }
 
-// Paint leaves out most draws, since the panels take a software GL far longer than a small frame does.
-func (d *director) Paint() {
+// Paint skips most draws, since a software GL takes far longer over the panels than over a small frame.
+func (d *windowDriver) Paint() {
 	d.draws++
 	if d.draws%20 == 1 {
 		d.Overlay.Paint()
 	}
 }
 
-// until asks before each draw, on the window's thread.
-func (d *director) until(what string, cue func(v *app.Viewer) bool) {
+// waitFor waits until a condition is true. The condition is called before each draw, on the window's thread.
+func (d *windowDriver) waitFor(what string, condition func(v *app.Viewer) bool) {
 	d.t.Helper()
 	start := time.Now()
 	var stuck *app.Status
-	d.cues <- func(v *app.Viewer) bool {
+	d.conditions <- func(v *app.Viewer) bool {
 		if time.Since(start) > time.Minute {
 			stuck = new(v.Status())
 		}
-		return stuck != nil || cue(v)
+		return stuck != nil || condition(v)
 	}
+
 	select {
 	case <-d.done:
 	case err := <-d.ended:
@@ -96,9 +107,10 @@ func (d *director) until(what string, cue func(v *app.Viewer) bool) {
 	}
 }
 
-func (d *director) do(work func(v *app.Viewer)) {
+// do runs work once on the window's thread.
+func (d *windowDriver) do(work func(v *app.Viewer)) {
 	d.t.Helper()
-	d.until("the window draws", func(v *app.Viewer) bool {
+	d.waitFor("the window draws", func(v *app.Viewer) bool {
 		work(v)
 		return true
 	})

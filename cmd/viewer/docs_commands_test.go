@@ -16,7 +16,7 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// notRun gives, by its start, the reason why a command is only parsed.
+// notRun lists the commands of the manual that are only parsed. It maps the start of a command to the reason.
 var notRun = map[string]string{
 	"./run":                               "it installs packages; scripts/bare tries it",
 	"./test":                              "this test is a part of it",
@@ -30,8 +30,8 @@ var notRun = map[string]string{
 	"viewer render -i in.png -k blur.spv": "Debian's PoCL takes no SPIR-V",
 }
 
-// shrink stands in for viewer, and makes the work small where no input file does.
-const shrink = `#!/bin/sh
+// shrinkingWrapper is a script that stands in for viewer. It makes the job small where no input file sets the size.
+const shrinkingWrapper = `#!/bin/sh
 case "$*" in
   bench*) exec "$VIEWER" "$@" --size 64x48 --frames 2 --soak 0 ;;
   *" -i "* | *--each*) ;;
@@ -40,28 +40,33 @@ esac
 exec "$VIEWER" "$@"
 `
 
-// readersFolder has the files that the manual takes a reader to have.
-func readersFolder(t *testing.T) string {
+// exampleFolder returns a folder with the files that the manual's commands assume the reader has.
+func exampleFolder(t *testing.T) string {
 	t.Helper()
 	dir := t.TempDir()
 	root := testkit.Root(t)
 	for _, folder := range []string{"examples", "assets"} {
 		testkit.Must(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join(root, folder))))
 	}
+
 	testkit.Must(t, os.Mkdir(filepath.Join(dir, "photos"), 0o755))
-	for i, name := range strings.Fields("in.png start.png paper.png photo.jpg depth.exr shot0001.exr shot0002.exr photos/a.jpg photos/b.jpg") {
+	for i, name := range []string{
+		"in.png", "start.png", "paper.png", "photo.jpg", "depth.exr", "shot0001.exr", "shot0002.exr", "photos/a.jpg", "photos/b.jpg",
+	} {
 		format := pixel.RGBA8
 		if filepath.Ext(name) == ".exr" {
 			format = pixel.RGBA32F
 		}
 		testkit.Must(t, imagefile.Write(filepath.Join(dir, name), pixel.Pattern(pixel.Size{W: 64, H: 48}, format, i)))
 	}
-	testkit.Run(t, dir, "ffmpeg", "-f", "lavfi", "-i", "testsrc=size=64x48", "-frames:v", "200", "-pix_fmt", "yuv420p", "in.mp4")
+	runTool(t, dir, "ffmpeg", "-f lavfi -i testsrc=size=64x48 -frames:v 200 -pix_fmt yuv420p in.mp4")
+
 	testkit.Write(t, dir, "my.cl", gainKernel)
 	for _, name := range []string{"look.toml", "job.toml"} {
 		testkit.Write(t, dir, name, "version = 1\n[inputs]\nphoto = \"photo.jpg\"\n[[nodes]]\nkernel = \"my.cl\"\n")
 	}
-	testkit.Must(t, os.Chmod(testkit.Write(t, dir, "app", "#!/bin/sh\nexec viewer render -i in.png -k invert -o app.png\n"), 0o755))
+	program := testkit.Write(t, dir, "app", "#!/bin/sh\nexec viewer render -i in.png -k invert -o app.png\n")
+	testkit.Must(t, os.Chmod(program, 0o755))
 	return dir
 }
 
@@ -70,26 +75,29 @@ func TestDocsCommandsRun(t *testing.T) {
 		testkit.Need(t, program)
 	}
 	testkit.NeedEmulation(t)
-	self, err := os.Executable()
-	testkit.Must(t, err)
+
 	bin := t.TempDir()
-	files := readersFolder(t)
-	testkit.Must(t, os.Chmod(testkit.Write(t, bin, "viewer", shrink), 0o755))
-	for name, value := range map[string]string{"PATH": bin + ":" + os.Getenv("PATH"), "VIEWER": self, beViewer: "1", "DISPLAY": "", "SLURM_ARRAY_TASK_ID": "300"} {
+	files := exampleFolder(t)
+	testkit.Must(t, os.Chmod(testkit.Write(t, bin, "viewer", shrinkingWrapper), 0o755))
+	for name, value := range map[string]string{
+		"PATH": bin + ":" + os.Getenv("PATH"), "VIEWER": viewerPath(t), runAsViewer: "1", "DISPLAY": "", "SLURM_ARRAY_TASK_ID": "300",
+	} {
 		t.Setenv(name, value)
 	}
-	for _, p := range manual(t) {
+
+	for _, p := range readManual(t) {
 		t.Run(p.String(), func(t *testing.T) {
 			dir := t.TempDir()
 			testkit.Must(t, os.CopyFS(dir, os.DirFS(files)))
-			follow(t, dir, p.blocks)
+			runBlocks(t, dir, p.blocks)
 		})
 	}
 }
 
-// follow does what a reader of the blocks would.
-func follow(t *testing.T, dir string, blocks []block) {
-	var said string
+// runBlocks does with a page's code blocks what a reader would: it saves the files, runs the commands, compares their
+// output with what the page shows, and builds the Go snippets.
+func runBlocks(t *testing.T, dir string, blocks []block) {
+	var printed string
 	for i, b := range blocks {
 		switch b.language {
 		case "sh":
@@ -97,23 +105,26 @@ func follow(t *testing.T, dir string, blocks []block) {
 			if strings.HasPrefix(b.text, "#!") {
 				lines = []string{b.text}
 			}
-			said = ""
+			printed = ""
 			for _, line := range lines {
-				said += obey(t, dir, line)
+				printed += runDocCommand(t, dir, line)
 			}
 		case "output":
-			if unspaced := regexp.MustCompile(`\s+`); !strings.Contains(unspaced.ReplaceAllString(said, " "), unspaced.ReplaceAllString(b.text, " ")) {
-				t.Errorf("the page shows\n%sbut the commands print\n%s", b.text, said)
+			spaces := regexp.MustCompile(`\s+`)
+			if !strings.Contains(spaces.ReplaceAllString(printed, " "), spaces.ReplaceAllString(b.text, " ")) {
+				t.Errorf("the page shows\n%sbut the commands print\n%s", b.text, printed)
 			}
 		case "c", "glsl", "toml":
 			name := captures(regexp.MustCompile(`^(?://|#) (\w+\.\w+)\n`), b.text)
-			if name == nil || !slices.ContainsFunc(blocks, func(other block) bool { return other != b && strings.Contains(other.text, name[0]) }) {
+			usesFile := func(other block) bool { return other != b && strings.Contains(other.text, name[0]) }
+			if name == nil || !slices.ContainsFunc(blocks, usesFile) {
 				t.Fatalf("block %d must start with a comment that names its file, and another block must use that", i+1)
 			}
 			testkit.Write(t, dir, name[0], b.text)
 		case "go":
-			snippet := testkit.Write(t, dir, "snippet.go", fmt.Sprintf(aroundSnippet, b.text))
-			testkit.Run(t, testkit.Root(t), "env", "XDG_CACHE_HOME="+os.Getenv("KERNELSCOPE_TEST_CACHE"), testkit.Need(t, "go"), "build", snippet)
+			snippet := testkit.Write(t, dir, "snippet.go", fmt.Sprintf(snippetTemplate, b.text))
+			cache := "XDG_CACHE_HOME=" + os.Getenv("KERNELSCOPE_TEST_CACHE")
+			testkit.Run(t, testkit.Root(t), "env", cache, testkit.Need(t, "go"), "build", snippet)
 		case "text":
 			if regexp.MustCompile(`(?m)^(viewer |\./|scripts/)`).MatchString(b.text) {
 				t.Errorf("block %d holds a command, so its language is sh", i+1)
@@ -124,22 +135,24 @@ func follow(t *testing.T, dir string, blocks []block) {
 	}
 }
 
-const aroundSnippet = `package snippet
+// snippetTemplate makes a Go snippet of the manual into a file that builds.
+const snippetTemplate = `package snippet
 import ("log"; "example.com/kernelscope/interop/bridge")
 func _(name uint32, source string, width, height int, time float32) error {
 %s
 return err
 }`
 
-// obey runs a command, and returns what it prints.
-func obey(t *testing.T, dir, line string) string {
+// runDocCommand runs a command of the manual, and returns what it prints.
+func runDocCommand(t *testing.T, dir, line string) string {
 	t.Helper()
 	opensWindow := false
-	args := []string(nil)
+	var args []string
 	if strings.HasPrefix(line, "viewer") && !strings.ContainsAny(line, "|>") {
+		// The shell splits the line into words, and the viewer's parser tells whether they open a window.
 		args = strings.Split(testkit.Run(t, dir, "bash", "-c", `printf '%s\0' `+line).String(), "\x00")
 		args = args[1 : len(args)-1]
-		parser := grammar(new(commands))
+		parser := newParser(new(commands))
 		exited := false
 		parser.Stdout = new(bytes.Buffer)
 		parser.Exit = func(int) { exited = true }
@@ -149,6 +162,7 @@ func obey(t *testing.T, dir, line string) string {
 		}
 		opensWindow = !exited && command.Selected().Name == "view"
 	}
+
 	for start, why := range notRun {
 		if strings.HasPrefix(line, start) {
 			t.Logf("not run, since %s: %s", why, line)
@@ -161,19 +175,22 @@ func obey(t *testing.T, dir, line string) string {
 			return ""
 		}
 	}
+
 	if opensWindow {
-		t.Run("window", func(t *testing.T) { showsAFrame(t, dir, strings.Join(args, " ")) })
+		t.Run("window", func(t *testing.T) { checkWindowShowsAFrame(t, dir, strings.Join(args, " ")) })
 		return ""
 	}
 	return testkit.Run(t, dir, "bash", "-e", "-o", "pipefail", "-c", line).String()
 }
 
-func showsAFrame(t *testing.T, dir, line string) {
+// checkWindowShowsAFrame opens the window, and checks that it shows a colourful picture and no error.
+func checkWindowShowsAFrame(t *testing.T, dir, line string) {
 	u := openWindow(t, dir, line)
 	u.sees("a picture", func() bool {
 		colours := map[[3]byte]bool{}
 		for i := range 100 * 50 {
-			if c := u.at(545+i%100*6, 150+i/100*6); slices.Max(c[:])-slices.Min(c[:]) > 60 { // the interface is grey there
+			// The interface is grey in this area, so only the picture can be colourful.
+			if c := u.at(545+i%100*6, 150+i/100*6); slices.Max(c[:])-slices.Min(c[:]) > 60 {
 				colours[c] = true
 			}
 		}

@@ -17,10 +17,11 @@ import (
 // page is the README or a page of the manual.
 type page struct {
 	path   string
-	prose  string // without the blocks
+	prose  string // the text without the code blocks
 	blocks []block
 }
 
+// block is a fenced code block.
 type block struct{ language, text string }
 
 var (
@@ -30,7 +31,8 @@ var (
 	flagWord = regexp.MustCompile(`(?:^| )(--[a-z][a-z-]*|-[a-zA-Z]\b)`)
 )
 
-func manual(t *testing.T) (pages []page) {
+// readManual returns the pages in docs/, followed by the README.
+func readManual(t *testing.T) (pages []page) {
 	t.Helper()
 	root := testkit.Root(t)
 	paths, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
@@ -47,6 +49,7 @@ func manual(t *testing.T) (pages []page) {
 
 func (p page) String() string { return filepath.Base(p.path) }
 
+// captures returns the first group of each match of the pattern.
 func captures(pattern *regexp.Regexp, text string) (found []string) {
 	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
 		found = append(found, match[1])
@@ -57,14 +60,17 @@ func captures(pattern *regexp.Regexp, text string) (found []string) {
 func TestDocsLinksLeadSomewhere(t *testing.T) {
 	link := regexp.MustCompile(`\]\(([^)]+)\)`)
 	punctuation := regexp.MustCompile(`[^\pL\pN _-]`)
-	pages := manual(t)
+	pages := readManual(t)
+
 	anchors := map[string]bool{}
 	linked := map[string]bool{}
 	for _, p := range pages {
 		for _, title := range captures(heading, p.prose) {
-			anchors[p.path+"#"+strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(title), ""), " ", "-")] = true
+			anchor := strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(title), ""), " ", "-")
+			anchors[p.path+"#"+anchor] = true
 		}
 	}
+
 	for _, p := range pages {
 		for _, target := range captures(link, codeSpan.ReplaceAllString(p.prose, "")) {
 			file, anchor, _ := strings.Cut(target, "#")
@@ -72,12 +78,15 @@ func TestDocsLinksLeadSomewhere(t *testing.T) {
 			if file != "" {
 				path = filepath.Join(filepath.Dir(p.path), file)
 			}
-			if _, err := os.Stat(path); !strings.Contains(file, "://") && (err != nil || anchor != "" && !anchors[path+"#"+anchor]) {
+			_, err := os.Stat(path)
+			isLocal := !strings.Contains(file, "://")
+			if isLocal && (err != nil || anchor != "" && !anchors[path+"#"+anchor]) {
 				t.Errorf("%v: there is no %s", p, target)
 			}
 			linked[path] = linked[path] || p.String() == "README.md"
 		}
 	}
+
 	for _, p := range pages[:len(pages)-1] {
 		if !linked[p.path] {
 			t.Errorf("the README does not lead to %v", p)
@@ -85,6 +94,7 @@ func TestDocsLinksLeadSomewhere(t *testing.T) {
 	}
 }
 
+// flagsOf returns the long and short forms of a command's flags, sorted.
 func flagsOf(node *kong.Node) (names []string) {
 	for _, f := range node.Flags {
 		names = append(names, "--"+f.Name)
@@ -96,7 +106,8 @@ func flagsOf(node *kong.Node) (names []string) {
 	return names
 }
 
-// A heading "Flags of" names commands, and the first column of its table their flags.
+// In viewer.md, a heading that starts with "Flags of" names commands, and the first column of the table below it
+// lists their flags.
 func TestDocsHaveEveryFlagOfEveryCommand(t *testing.T) {
 	text := testkit.Read(t, filepath.Join(testkit.Root(t), "docs", "viewer.md"))
 	listed := map[string][]string{}
@@ -107,10 +118,12 @@ func TestDocsHaveEveryFlagOfEveryCommand(t *testing.T) {
 		}
 		cells := strings.Join(captures(regexp.MustCompile(`(?m)^\|(.*?)\|`), body), " ")
 		for _, command := range captures(codeSpan, title) {
-			listed[command] = append(listed[command], captures(flagWord, strings.Join(captures(codeSpan, cells), " "))...)
+			flags := captures(flagWord, strings.Join(captures(codeSpan, cells), " "))
+			listed[command] = append(listed[command], flags...)
 		}
 	}
-	root := grammar(new(commands)).Model.Node
+
+	root := newParser(new(commands)).Model.Node
 	for _, command := range append([]*kong.Node{root}, root.Children...) {
 		if got := slices.Compact(slices.Sorted(slices.Values(listed[command.Name]))); !slices.Equal(got, flagsOf(command)) {
 			t.Errorf("%s has\n%v, but viewer.md lists\n%v", command.Name, flagsOf(command), got)
@@ -121,13 +134,13 @@ func TestDocsHaveEveryFlagOfEveryCommand(t *testing.T) {
 	}
 }
 
-// othersFlags are those that the manual names of other programs.
-var othersFlags = []string{"--uninitialized", "-g"}
+// foreignFlags are the flags of other programs that the manual mentions.
+var foreignFlags = []string{"--uninitialized", "-g"}
 
 // Code within a sentence is not run, but the flags, files, tests and variables that it names must exist.
 func TestDocsNameWhatExists(t *testing.T) {
 	root := testkit.Root(t)
-	model := grammar(new(commands)).Model.Node
+	model := newParser(new(commands)).Model.Node
 	var code strings.Builder
 	testkit.Must(t, filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
 		if slices.Contains([]string{".go", ".c", ".h"}, filepath.Ext(path)) {
@@ -135,16 +148,18 @@ func TestDocsNameWhatExists(t *testing.T) {
 		}
 		return err
 	}))
+
 	identifier := regexp.MustCompile(`\b(Test[A-Z]\w+|KERNELSCOPE_[A-Z_]+)`)
-	file := regexp.MustCompile(`(?:^| |\./)((?:app|assets|cmd|compute|docs|examples|internal|interop|kernels|packaging|render|scripts|shaders|ui)/[\w./-]*\w)`)
-	for _, p := range manual(t) {
+	const folders = "app|assets|cmd|compute|docs|examples|internal|interop|kernels|packaging|render|scripts|shaders|ui"
+	file := regexp.MustCompile(`(?:^| |\./)((?:` + folders + `)/[\w./-]*\w)`)
+	for _, p := range readManual(t) {
 		for _, span := range captures(codeSpan, p.prose) {
 			var missing []string
 			words := strings.Fields(strings.TrimPrefix(span, "viewer "))
 			var flags []string
 			for _, command := range model.Children {
 				if len(words) > 0 && (words[0] == command.Name || words[0][0] == '-') {
-					flags = slices.Concat(flags, flagsOf(command), flagsOf(model), othersFlags)
+					flags = slices.Concat(flags, flagsOf(command), flagsOf(model), foreignFlags)
 				}
 			}
 			for _, flag := range captures(flagWord, span) {

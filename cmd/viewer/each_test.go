@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -19,12 +18,14 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// album fills dir/in with pictures of several sizes and depths.
-func album(t *testing.T, dir string, files ...string) map[string]*pixel.Image {
+// writeInputFolder fills dir/in with pictures of several sizes and depths, and returns the pictures by file name.
+func writeInputFolder(t *testing.T, dir string, files ...string) map[string]*pixel.Image {
 	testkit.Must(t, os.MkdirAll(dir+"/in", 0o755))
 	pictures := map[string]*pixel.Image{}
 	for i, name := range files {
-		pictures[name] = pixel.Pattern(pixel.Size{W: 20 + i/2%3*31, H: 17}, []pixel.Format{pixel.RGBA8, pixel.RGBA16}[i/3%2], i)
+		size := pixel.Size{W: 20 + i/2%3*31, H: 17}
+		format := []pixel.Format{pixel.RGBA8, pixel.RGBA16}[i/3%2]
+		pictures[name] = pixel.Pattern(size, format, i)
 		testkit.Must(t, imagefile.Write(dir+"/in/"+name, pictures[name]))
 	}
 	return pictures
@@ -32,22 +33,27 @@ func album(t *testing.T, dir string, files ...string) map[string]*pixel.Image {
 
 func TestEachGoesOnAfterABadFile(t *testing.T) {
 	dir := t.TempDir()
-	pictures := album(t, dir, "a.png", "b 100%d.png", "c.v2.PNG", "e{ext}.tif", "f[1].png", "g.png", "-h.png")
+	pictures := writeInputFolder(t, dir, "a.png", "b 100%d.png", "c.v2.PNG", "e{ext}.tif", "f[1].png", "g.png", "-h.png")
 	whole, err := os.ReadFile(dir + "/in/a.png")
 	testkit.Must(t, err)
-	for name, text := range map[string]string{"cut.png": string(whole[:99]), "empty.jpg": "", "notes.txt": "not a picture", ".hidden.png": ""} {
+	for name, text := range map[string]string{
+		"cut.png": string(whole[:99]), "empty.jpg": "", "notes.txt": "not a picture", ".hidden.png": "",
+	} {
 		testkit.Write(t, dir, "in/"+name, text)
 	}
+
 	p := launch(t, dir, "render --each in -k invert -o out/new/{name}.png --json").exits(t, exitFailed)
 	p.said(t, "in/cut.png", "in/empty.jpg", "2 file(s) failed")
-	var r report
-	testkit.Must(t, json.Unmarshal([]byte(p.stdout.String()), &r))
-	if r.Frames != 7 || len(r.Failures) != 2 || r.Failures[0].Input != "in/cut.png" || len(names(t, dir+"/out/new")) != 7 || strings.Count(p.stderr.String(), "OpenCL on") != 1 {
+	var r renderReport
+	p.decodeJSON(t, &r)
+	if r.Frames != 7 || len(r.Failures) != 2 || r.Failures[0].Input != "in/cut.png" ||
+		len(fileNames(t, dir+"/out/new")) != 7 || strings.Count(p.stderr.String(), "OpenCL on") != 1 {
 		t.Fatalf("%+v\n%s", r, &p.stderr)
 	}
 	for name, picture := range pictures {
-		got := read(t, dir+"/out/new/"+name[:len(name)-4]+".png")
-		if err := testkit.Compare(got, 1e-5, testkit.Inverted(picture)); err != nil || got.Size != picture.Size || got.Format != picture.Format {
+		got := readImage(t, dir+"/out/new/"+name[:len(name)-4]+".png")
+		err := testkit.Compare(got, 1e-5, testkit.Inverted(picture))
+		if err != nil || got.Size != picture.Size || got.Format != picture.Format {
 			t.Errorf("%s: %v %v %v", name, got.Size, got.Format, err)
 		}
 	}
@@ -55,28 +61,33 @@ func TestEachGoesOnAfterABadFile(t *testing.T) {
 	testkit.Write(t, dir, "in/cut.png", string(whole))
 	testkit.Write(t, dir, "out/new/a.png", "left alone")
 	r = renderJSON(t, dir, "render --each in/*.png -k invert -o out/new/{name}.png --skip-existing")
-	if kept, _ := os.ReadFile(dir + "/out/new/a.png"); !slices.Equal(r.Outputs, []string{"out/new/cut.png"}) || r.Skipped != 5 || string(kept) != "left alone" {
+	kept, _ := os.ReadFile(dir + "/out/new/a.png")
+	if !slices.Equal(r.Outputs, []string{"out/new/cut.png"}) || r.Skipped != 5 || string(kept) != "left alone" {
 		t.Errorf("resuming: %+v", r)
 	}
-	launch(t, dir, "OCL_ICD_VENDORS=/nowhere render --each in/a.png in/g.png -o out/new/{name}.{ext} --skip-existing").exits(t, 0).said(t, "skipped 2")
+
+	// A job with nothing left to do needs no OpenCL driver.
+	launch(t, dir, "OCL_ICD_VENDORS=/nowhere render --each in/a.png in/g.png -o out/new/{name}.{ext} --skip-existing").
+		exits(t, 0).said(t, "skipped 2")
 }
 
 func TestEachStartsFeedbackAnewAndKeepsTheOtherInput(t *testing.T) {
-	dir, _ := desk(t)
-	album(t, dir, "a.png", "b.png")
+	dir, _ := sampleFolder(t)
+	writeInputFolder(t, dir, "a.png", "b.png")
 	testkit.Write(t, dir, "trail.cl", trailKernel)
 	testkit.Write(t, dir, "parts.cl", partsKernels)
 	const job = " -i in.png -k trail.cl -k parts.cl:sum --bind last=previous --frames 1-2 "
 	launch(t, dir, "render --each in"+job+"-o {name}%d.png").exits(t, 0)
 	launch(t, dir, "render -i in/b.png"+job+"-o alone%d.png").exits(t, 0)
-	if b := read(t, dir+"/b2.png").Pix; !bytes.Equal(b, read(t, dir+"/alone2.png").Pix) || bytes.Equal(b, read(t, dir+"/a2.png").Pix) {
+	b := readImage(t, dir+"/b2.png").Pix
+	if !bytes.Equal(b, readImage(t, dir+"/alone2.png").Pix) || bytes.Equal(b, readImage(t, dir+"/a2.png").Pix) {
 		t.Error("a file of a folder should give what it gives alone, and not what another gives")
 	}
 }
 
 func TestClashesAreRefusedBeforeAnyWork(t *testing.T) {
 	dir := t.TempDir()
-	album(t, dir, "a.png", "b.png", "b.tif")
+	writeInputFolder(t, dir, "a.png", "b.png", "b.tif")
 	testkit.Must(t, os.Symlink("in", dir+"/link"))
 	for line, words := range map[string][]string{
 		"--each in -o out/{name}.png":                  {"in/b.png and in/b.tif", "out/b.png"},
@@ -86,18 +97,20 @@ func TestClashesAreRefusedBeforeAnyWork(t *testing.T) {
 		"-i in/a.png -o x.png -o ./x.png":              {"output 1 and output 2"},
 	} {
 		launch(t, dir, "render "+line).exits(t, exitUsage).said(t, words...)
-		if len(names(t, dir)) != 2 || len(names(t, dir+"/in")) != 3 {
-			t.Fatalf("%s left %v", line, names(t, dir))
+		if len(fileNames(t, dir)) != 2 || len(fileNames(t, dir+"/in")) != 3 {
+			t.Fatalf("%s left %v", line, fileNames(t, dir))
 		}
 	}
 }
 
+// openTerminal opens a pseudo-terminal. The test reads from ours what a program writes to theirs.
 func openTerminal(t *testing.T) (ours, theirs *os.File) {
 	ours, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
 	if err != nil {
 		t.Skipf("there are no terminals here: %v", err)
 	}
 	t.Cleanup(func() { _ = ours.Close() })
+
 	testkit.Must(t, unix.IoctlSetPointerInt(int(ours.Fd()), unix.TIOCSPTLCK, 0))
 	n, err := unix.IoctlGetInt(int(ours.Fd()), unix.TIOCGPTN)
 	testkit.Must(t, err)
@@ -107,21 +120,19 @@ func openTerminal(t *testing.T) (ours, theirs *os.File) {
 	return ours, theirs
 }
 
-// command is the viewer under a shell's line, in which it is "$0".
-func command(t *testing.T, dir, line string) *exec.Cmd {
-	self, err := os.Executable()
-	testkit.Must(t, err)
-	cmd := exec.CommandContext(t.Context(), "sh", "-c", line, self)
+// shellCommand returns a command that runs a shell line, in which "$0" is the viewer.
+func shellCommand(t *testing.T, dir, line string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), "sh", "-c", line, viewerPath(t))
 	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), beViewer+"=1")
+	cmd.Env = append(os.Environ(), runAsViewer+"=1")
 	return cmd
 }
 
 func TestProgressBarOnATerminal(t *testing.T) {
 	dir := t.TempDir()
-	album(t, dir, "a.png", "b.png", "c.png")
+	writeInputFolder(t, dir, "a.png", "b.png", "c.png")
 	ours, theirs := openTerminal(t)
-	cmd := command(t, dir, `exec "$0" render --each in -o {name}.png`)
+	cmd := shellCommand(t, dir, `exec "$0" render --each in -o {name}.png`)
 	cmd.Stderr = theirs
 	testkit.Must(t, cmd.Start())
 	_ = theirs.Close()
@@ -131,20 +142,24 @@ func TestProgressBarOnATerminal(t *testing.T) {
 	}
 }
 
-// A limit on the size of files fails a write part of the way, as a full disk does.
+// A limit on the size of files makes a write fail part of the way through, as a full disk does.
 func TestFullDiskHarmsNothing(t *testing.T) {
 	dir := t.TempDir()
 	noise := pixel.NewImage(pixel.Size{W: 1500, H: 1500}, pixel.RGBA8)
-	for i, x := 0, uint32(1); i < len(noise.Pix); i, x = i+1, x*1664525+1013904223 {
-		noise.Pix[i] = byte(x >> 24)
+	state := uint32(1) // of a linear congruential generator, whose noise does not compress
+	for i := range noise.Pix {
+		noise.Pix[i] = byte(state >> 24)
+		state = state*1664525 + 1013904223
 	}
-	album(t, dir, "small.png")
+	writeInputFolder(t, dir, "small.png")
 	testkit.Must(t, imagefile.Write(dir+"/in/big.png", noise))
 	launch(t, dir, "render --each in -o warm/{name}.png").exits(t, 0)
+
 	testkit.Write(t, dir, "out/big.png", "an earlier result")
-	said, err := command(t, dir, `trap '' XFSZ; ulimit -f 8192; exec "$0" render --each in -o out/{name}.png`).CombinedOutput()
+	said, err := shellCommand(t, dir, `trap '' XFSZ; ulimit -f 8192; exec "$0" render --each in -o out/{name}.png`).CombinedOutput()
 	kept, _ := os.ReadFile(dir + "/out/big.png")
-	if err == nil || !strings.Contains(string(said), "cannot write out/big.png") || string(kept) != "an earlier result" || fmt.Sprint(names(t, dir+"/out")) != "[big.png small.png]" {
-		t.Errorf("%v, leaving %v:\n%s", err, names(t, dir+"/out"), said)
+	if err == nil || !strings.Contains(string(said), "cannot write out/big.png") ||
+		string(kept) != "an earlier result" || fmt.Sprint(fileNames(t, dir+"/out")) != "[big.png small.png]" {
+		t.Errorf("%v, leaving %v:\n%s", err, fileNames(t, dir+"/out"), said)
 	}
 }

@@ -2,22 +2,17 @@ package main
 
 import (
 	"fmt"
-	"math"
-	"strconv"
-	"strings"
-	"time"
 
-	"example.com/kernelscope/app/headless"
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/interop"
 )
 
-// Lists have sep:"none", since file names and vectors hold commas.
+// kernelFlags configure the kernels of a pipeline. They are the part of pipelineFlags that inspect has too.
+//
+// Here and in the other flag structs, lists have sep:"none" because file names and vectors may contain commas.
 type kernelFlags struct {
 	Set     []string `sep:"none" placeholder:"[NODE.]ARG=VALUE" help:"Set a control, list, sampler or local size. Vectors and lists take commas: tint=1,0.5,0,1. @FILE reads a list or struct."`
 	Bind    []string `sep:"none" placeholder:"[NODE.]ARG=ROLE" help:"Override what an argument gets, as in src=input:2, old=previous or pos=positions,count=1000."`
@@ -36,6 +31,7 @@ func (f kernelFlags) pipeline() (workspace.Pipeline, error) {
 	return workspace.Pipeline{Flags: flags, Defines: f.Define, Includes: f.Include}, err
 }
 
+// pipelineFlags describe a pipeline for view, render and bench.
 type pipelineFlags struct {
 	Kernel    []string    `short:"k" sep:"none" placeholder:"NAME|FILE.cl[:KERNEL]" help:"A kernel, a .comp shader, or either as .spv; repeat to chain."`
 	Input     []string    `short:"i" sep:"none" placeholder:"FILE" help:"A picture, a sequence such as in%04d.png, a video, a .cube table, or - for standard input; repeat for a kernel's further inputs."`
@@ -82,7 +78,7 @@ func (f pipelineFlags) pipeline(fps rateFlag) (workspace.Pipeline, error) {
 	return p, nil
 }
 
-// takePipelineFile moves the .toml among the files, if there is one, into the pipeline.
+// takePipelineFile stores the name of the .toml among the files, if there is one, in p. It returns the other files.
 func takePipelineFile(p *workspace.Pipeline, files []string) (rest []string, err error) {
 	for _, file := range files {
 		switch {
@@ -97,6 +93,11 @@ func takePipelineFile(p *workspace.Pipeline, files []string) (rest []string, err
 	return rest, nil
 }
 
+func notAPipelineFile(name string) error {
+	return fmt.Errorf("%s is not a .toml pipeline file; a picture goes after -i and a kernel after -k", name)
+}
+
+// routeFlags choose the OpenCL device, and the route by which it shares objects with GL.
 type routeFlags struct {
 	Device  string    `placeholder:"N|NAME|cpu|gpu" help:"The OpenCL device (default: the one that GL runs on)."`
 	Route   routeFlag `default:"auto" placeholder:"R" help:"auto, share, external or copy. A forced route never falls back."`
@@ -109,103 +110,3 @@ func (f routeFlags) options() interop.Options {
 }
 
 func (f routeFlags) Validate() error { return f.options().Check() }
-
-type (
-	sizeFlag   struct{ pixel.Size }
-	formatFlag struct{ pixel.Format }
-	depthFlag  struct{ pixel.SampleType }
-	cameraFlag struct{ values []float64 }
-	mouseFlag  struct{ values []float64 }
-	timeFlag   time.Duration
-	countFlag  int
-	rateFlag   float64
-	routeFlag  interop.Route
-	syncFlag   interop.Sync
-)
-
-func (f *sizeFlag) UnmarshalText(text []byte) (err error) {
-	f.Size, err = pixel.ParseSize(string(text))
-	return err
-}
-
-func (f *formatFlag) UnmarshalText(text []byte) (err error) {
-	f.Format, err = pixel.ParseFormat(string(text))
-	return err
-}
-
-func (f *depthFlag) UnmarshalText(text []byte) (err error) {
-	f.SampleType, err = pixel.ParseSampleType(string(text))
-	return err
-}
-
-func (f *cameraFlag) UnmarshalText(text []byte) (err error) {
-	f.values, err = pipelinefile.ParseCamera(string(text))
-	return err
-}
-
-func (f *mouseFlag) UnmarshalText(text []byte) (err error) {
-	f.values, err = pipelinefile.ParseMouse(string(text))
-	return err
-}
-
-// UnmarshalText takes a bare number for seconds.
-func (f *timeFlag) UnmarshalText(text []byte) error {
-	d, err := time.ParseDuration(strings.ToLower(string(text)))
-	if err != nil {
-		d, err = time.ParseDuration(string(text) + "s")
-	}
-	*f = timeFlag(d)
-	if err != nil || d < 0 {
-		return fmt.Errorf("%q is not a time such as 10s, 500ms or 2m, or 0 for no limit", text)
-	}
-	return nil
-}
-
-func (f *countFlag) UnmarshalText(text []byte) error {
-	n, err := strconv.ParseInt(string(text), 10, 32)
-	*f = countFlag(n)
-	if err != nil || n < 1 {
-		return fmt.Errorf("%q is not a count from 1 to %d", text, math.MaxInt32)
-	}
-	return nil
-}
-
-type framesFlag struct {
-	frames.Range
-	span headless.Span
-}
-
-func (f *framesFlag) UnmarshalText(text []byte) (err error) {
-	f.Range, err = frames.ParseRange(string(text))
-	f.span = headless.FrameCount
-	if strings.Contains(string(text), "-") {
-		f.span = headless.FrameRange
-	}
-	return err
-}
-
-func (f *rateFlag) UnmarshalText(text []byte) error {
-	rate, err := frames.ParseRate(string(text))
-	*f = rateFlag(rate)
-	return err
-}
-
-func (f *routeFlag) UnmarshalText(text []byte) error {
-	return oneOf((*interop.Route)(f), text, interop.Auto, interop.Share, interop.External, interop.Copy)
-}
-
-func (f *syncFlag) UnmarshalText(text []byte) error {
-	return oneOf((*interop.Sync)(f), text, interop.Events, interop.Implicit, interop.Finish)
-}
-
-func oneOf[T ~string](value *T, text []byte, choices ...T) error {
-	var names []string
-	for _, choice := range choices {
-		if strings.EqualFold(string(choice), string(text)) {
-			*value = choice
-			return nil
-		}
-		names = append(names, string(choice))
-	}
-	return fmt.Errorf("%q is not one of: %s", text, strings.Join(names, ", "))
-}

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"example.com/kernelscope/app/kernelinfo"
 )
 
+// inspectCommand shows how each argument of a kernel would be bound.
 type inspectCommand struct {
 	File    string      `arg:"" help:"FILE.cl[:KERNEL], a .comp or .spv file, a built-in's name, or a .toml pipeline."`
 	Kernels kernelFlags `embed:""`
@@ -23,27 +23,28 @@ func (c *inspectCommand) Run(s *session) error {
 		return err
 	}
 	p.Kernels, _ = takePipelineFile(&p, []string{c.File})
-	found, err := kernelinfo.Inspect(p, c.Device)
+	inspection, err := kernelinfo.Inspect(p, c.Device)
 	if err != nil {
 		return err
 	}
-	for _, warning := range found.Warnings {
-		say("warning: %s", warning)
+
+	for _, warning := range inspection.Warnings {
+		logf("warning: %s", warning)
 	}
 	if c.JSON {
-		err = printJSON(s, found)
+		err = printJSON(s, inspection)
 	} else {
-		err = printInspection(s, found)
+		err = printInspection(s, inspection)
 	}
-	if err == nil && slices.ContainsFunc(found.Kernels, func(k kernelinfo.Kernel) bool { return k.Error != "" }) {
+	if err == nil && slices.ContainsFunc(inspection.Kernels, func(k kernelinfo.Kernel) bool { return k.Error != "" }) {
 		return errors.New("not every kernel can be bound")
 	}
 	return err
 }
 
-func printInspection(s *session, found kernelinfo.Inspection) error {
+func printInspection(s *session, inspection kernelinfo.Inspection) error {
 	var page strings.Builder
-	for _, k := range found.Kernels {
+	for _, k := range inspection.Kernels {
 		if k.Error != "" {
 			fmt.Fprintf(&page, "%s: %s\n\n", k.Name, k.Error)
 			continue
@@ -54,20 +55,13 @@ func printInspection(s *session, found kernelinfo.Inspection) error {
 		}
 		page.WriteString("\n")
 	}
-	if found.GL != "" {
-		fmt.Fprintf(&page, "Shaders were built on %s. ", found.GL)
+
+	if inspection.GL != "" {
+		fmt.Fprintf(&page, "Shaders were built on %s. ", inspection.GL)
 	}
-	if found.Device != "" && slices.ContainsFunc(found.Kernels, func(k kernelinfo.Kernel) bool { return !k.Shader }) {
-		fmt.Fprintf(&page, "Built on %s. ", found.Device)
+	if inspection.Device != "" && slices.ContainsFunc(inspection.Kernels, func(k kernelinfo.Kernel) bool { return !k.Shader }) {
+		fmt.Fprintf(&page, "Built on %s. ", inspection.Device)
 	}
 	page.WriteString("--bind ARGUMENT=ROLE overrides a role.\n")
 	return printTable(s, page.String())
-}
-
-func printTable(s *session, text string) error {
-	table := tabwriter.NewWriter(s.out, 0, 0, 2, ' ', 0)
-	if _, err := table.Write([]byte(text)); err != nil {
-		return err
-	}
-	return table.Flush()
 }

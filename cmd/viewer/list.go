@@ -9,6 +9,7 @@ import (
 	"example.com/kernelscope/kernels"
 )
 
+// listCommand lists the built-in kernels and their controls.
 type listCommand struct{}
 
 func (listCommand) Run(s *session) error {
@@ -22,6 +23,7 @@ func (listCommand) Run(s *session) error {
 		if err != nil {
 			return err
 		}
+
 		fmt.Fprintf(&page, "%s: %s\n", name, node.Help)
 		for _, c := range node.Controls {
 			help := c.Help

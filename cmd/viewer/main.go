@@ -1,26 +1,32 @@
 // Command viewer runs OpenCL image and geometry kernels on GL's own textures and buffers, in a window or headless.
+//
+// This package only turns flags into calls of package app and its parts, and prints their results. Each command is a
+// struct with a Run method in a file of the command's name, and commands.go lists them all. The other files hold what
+// the commands share:
+//
+//   - flags.go and flagvalues.go: the groups of flags, and the types of their values.
+//   - argscanner.go: a scanner for command lines that Kong cannot parse yet.
+//   - session.go and supervise.go: the state of the process, and running a command in a supervised child.
+//   - output.go, progress.go and stdio.go: messages, reports, and - as a file name.
+//   - complete.go, man.go and version.go: the flags that print something and exit.
 package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"runtime"
-	"strings"
 	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
-	"golang.org/x/sys/unix"
 
 	"example.com/kernelscope/app/headless"
 	"example.com/kernelscope/app/isolation"
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/nodeflag"
-	"example.com/kernelscope/internal/media/video"
 	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/internal/sys/files"
 )
@@ -30,131 +36,76 @@ const (
 	exitUsage  = 2
 )
 
-// graceTime is how long an interrupted run may take to end by itself. A kernel cannot be stopped, only left.
+// graceTime is how long an interrupted run may take to end by itself. A running kernel cannot be cancelled, so after
+// that time the process exits without waiting for it.
 const graceTime = 3 * time.Second
 
 func init() { runtime.LockOSThread() } // GLFW and GL need the main thread
 
-const summary = "Kernelscope runs OpenCL image and geometry kernels on GL's own textures and buffers."
-
-const examples = `    viewer                        a demo
-    viewer photo.jpg -k my.cl     a window that reloads my.cl when it is saved
-    viewer render -i in.png -k invert -k my.cl --set gain=2 -o out.png
-    viewer render look.toml --each 'photos/*.jpg' -o 'out/{name}.jpg'`
-
-type commands struct {
-	Version    kong.VersionFlag `help:"Print the version."`
-	Completion completionFlag   `placeholder:"bash|zsh|fish" help:"Print the completion script for a shell."`
-	Man        manFlag          `help:"Print the manual page."`
-
-	View    viewCommand    `cmd:"" default:"withargs" help:"Open the window; a demo without any files. The word view may be left out."`
-	Render  renderCommand  `cmd:"" help:"Render to files, without a display."`
-	Doctor  doctorCommand  `cmd:"" help:"Say what shares on this machine, and why not."`
-	Watch   watchCommand   `cmd:"" help:"Run another program, and check its use of GL sharing."`
-	Inspect inspectCommand `cmd:"" help:"Show what each argument of a kernel would get."`
-	Diff    diffCommand    `cmd:"" help:"Measure how far two pictures are apart."`
-	List    listCommand    `cmd:"" help:"List the built-in kernels and their controls."`
-	Bench   benchCommand   `cmd:"" help:"Time a frame on each route (3840x2160 rgba8 by default) and count leaks; or with -k, time kernels."`
-}
-
-// session is what every command gets.
-type session struct {
-	ctx   context.Context
-	out   *os.File // the real standard output
-	files headless.WriteGate
-	board *child.StatusPage // nil unless this process is a ward
-}
-
-// abort ends the process from any goroutine, and leaves no file half written.
-func (s *session) abort(err error) {
-	s.files.Shut()
-	if !errors.Is(err, headless.ErrCrashLogged) {
-		say("%v", err)
-	}
-	s.board.MarkCleanExit()
-	os.Exit(exitFailed)
-}
-
 func main() {
 	isolation.ServeChild()
-	board := child.InheritStatusPage()
-	status := run(os.Args[1:], board)
-	board.MarkCleanExit()
+	statusPage := child.InheritStatusPage()
+	status := run(os.Args[1:], statusPage)
+	statusPage.MarkCleanExit()
 	os.Exit(status)
 }
 
 var stopSignals = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 
-func grammar(all *commands) *kong.Kong {
-	return kong.Must(all, kong.Name("viewer"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Vars{"version": version(), "codecs": strings.Join(video.Codecs, ", ")},
-		kong.Description(summary+"\n\n"+examples))
-}
-
-func run(args []string, board *child.StatusPage) int {
+// run runs a command line, and returns the exit status. statusPage is nil unless this process is a supervised child.
+func run(args []string, statusPage *child.StatusPage) int {
 	all := new(commands)
-	parser := grammar(all)
+	parser := newParser(all)
 	if len(args) > 1 && args[0] == completeWord {
 		fmt.Print(complete(parser.Model.Node, args[1:]))
 		return 0
 	}
-	command, err := parser.Parse(joinDashed(parser.Model.Node, args))
+	command, err := parser.Parse(joinDashedValues(parser.Model.Node, args))
 	if err != nil {
-		say("%v; see viewer --help", err)
+		logf("%v; see viewer --help", err)
 		return exitUsage
 	}
+
 	if command.Selected().Name == "watch" {
 		return all.Watch.run()
 	}
-	if err := all.takeStandardInput(); err != nil {
-		say("%v", err)
+	if err := all.bufferStandardInput(); err != nil {
+		logf("%v", err)
 		return exitFailed
 	}
-	if name := command.Selected().Name; board == nil && (name == "render" || name == "inspect" || name == "bench" && all.Bench.timesKernels()) {
-		if status, ran := runAsWard(args); ran {
+	if statusPage == nil && all.needsSupervisor(command.Selected().Name) {
+		if status, ran := runSupervised(args); ran {
 			return status
 		}
 	}
+	return runInThisProcess(command, statusPage)
+}
+
+// runInThisProcess runs a parsed command until it ends or a signal stops it, and returns the exit status.
+func runInThisProcess(command *kong.Context, statusPage *child.StatusPage) int {
 	ctx, stop := signal.NotifyContext(context.Background(), stopSignals...)
 	defer stop()
-	s := &session{ctx: ctx, out: claimStdout(), board: board}
+	s := &session{ctx: ctx, out: redirectStdout(), statusPage: statusPage}
 	files.SetStandardOutput(s.out)
-	defer context.AfterFunc(ctx, func() {
+	cancelAbort := context.AfterFunc(ctx, func() {
 		time.Sleep(graceTime)
 		s.abort(errors.New("interrupted"))
-	})()
+	})
+	defer cancelAbort()
 
-	err = command.Run(s)
+	err := command.Run(s)
 	_, misused := errors.AsType[workspace.UsageError](err)
 	_, badFlag := errors.AsType[*nodeflag.Error](err)
 	switch {
 	case err == nil:
 		return 0
 	case ctx.Err() != nil:
-		say("interrupted")
+		logf("interrupted")
 	case !errors.Is(err, headless.ErrCrashLogged):
-		say("%v", err)
+		logf("%v", err)
 	}
 	if misused || badFlag {
 		return exitUsage
 	}
 	return exitFailed
-}
-
-func say(format string, values ...any) { fmt.Fprintf(os.Stderr, "viewer: "+format+"\n", values...) }
-
-// claimStdout points descriptor 1, where a kernel's printf goes, at standard error.
-func claimStdout() *os.File {
-	fd, err := unix.FcntlInt(uintptr(unix.Stdout), unix.F_DUPFD_CLOEXEC, 0)
-	if err != nil || unix.Dup2(unix.Stderr, unix.Stdout) != nil {
-		return os.Stdout
-	}
-	return os.NewFile(uintptr(fd), "standard output")
-}
-
-func printJSON[T any](s *session, document T) error {
-	encoder := json.NewEncoder(s.out)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(document)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/alecthomas/kong"
 )
 
+// manFlag is --man, which prints the manual page and exits.
 type manFlag bool
 
 func (manFlag) BeforeReset(parser *kong.Kong) error {
@@ -19,6 +20,7 @@ func (manFlag) BeforeReset(parser *kong.Kong) error {
 
 var roffEscapes = strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`)
 
+// manPage returns the manual page as roff. It is generated from the commands and flags, like --help.
 func manPage(root *kong.Node) string {
 	var page strings.Builder
 	entry := func(macro string, lines ...string) {
@@ -34,12 +36,14 @@ func manPage(root *kong.Node) string {
 			}
 		}
 	}
+
 	entry(`.TH VIEWER 1 "" "Kernelscope ` + release + `"` + "\n.nh\n.ad l")
 	entry(".SH NAME\n" + `viewer \- run OpenCL kernels on GL textures and buffers`)
 	entry(".SH SYNOPSIS\n.nf")
 	for _, command := range root.Children {
 		page.WriteString(roffEscapes.Replace("viewer "+command.Summary()) + "\n")
 	}
+
 	entry(".fi\n.SH DESCRIPTION", summary)
 	flags(root)
 	for _, command := range root.Children {
@@ -49,6 +53,7 @@ func manPage(root *kong.Node) string {
 		}
 		flags(command)
 	}
+
 	entry(".SH EXAMPLES\n.nf", strings.Split(examples, "\n")...)
 	entry(".fi\n.SH EXIT STATUS", "0 when done, 1 on failure and 2 for wrong usage.")
 	entry(".SH SEE ALSO", "The manual starts at share/doc/kernelscope/README.md, under /usr or the prefix that holds bin/viewer.")

@@ -17,27 +17,32 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// One name is every file's and folder's, the current one's too.
+// Every file and folder has the same awkward name, and so does the working directory.
 func TestAwkwardNamesWorkEverywhere(t *testing.T) {
 	const name = "-a b é 50%done:x 'q\" [*]?,=#$(x)\\\n"
 	dir := filepath.Join(t.TempDir(), name)
 	picture := pixel.Pattern(pixel.Size{W: 16, H: 8}, pixel.RGBA8, 1)
 	testkit.Write(t, dir, name+"/é > 'h'.h", "#define ONE 1\n")
-	testkit.Write(t, dir, name+".cl", "#include \"é > 'h'.h\"\nfloat3 flip(float3 c, constant float *w) { return ONE + w[1] * c; }\n")
+	testkit.Write(t, dir, name+".cl",
+		"#include \"é > 'h'.h\"\nfloat3 flip(float3 c, constant float *w) { return ONE + w[1] * c; }\n")
 	testkit.Write(t, dir, name+".txt", "0 -1")
-	testkit.Write(t, dir, name+"/"+name+".toml", fmt.Sprintf("version = 1\ninputs.a = %q\n[[nodes]]\nkernel = %q\ninclude = '.'\nset.w = %q\n",
-		name+".png", "../"+name+".cl:flip", "@../"+name+".txt"))
+	const pipeline = "version = 1\ninputs.a = %q\n[[nodes]]\nkernel = %q\ninclude = '.'\nset.w = %q\n"
+	testkit.Write(t, dir, name+"/"+name+".toml", fmt.Sprintf(pipeline, name+".png", "../"+name+".cl:flip", "@../"+name+".txt"))
 	for _, path := range []string{name, name + "/" + name} {
 		testkit.Must(t, imagefile.Write(dir+"/"+path+".png", picture))
 	}
-	testkit.Must(t, syscall.Mkfifo(dir+"/"+name+"/pipe.png", 0o600)) // which --each must not wait for
+	testkit.Must(t, syscall.Mkfifo(dir+"/"+name+"/pipe.png", 0o600)) // --each must not wait for a named pipe
+
 	for output, args := range map[string][]string{
-		name + "/out.tif":          {"-i", name + ".png", "-k", name + ".cl:flip", "-I", name, "--set", "w=@" + name + ".txt", "--trace", name + ".json", "-o", name + "/out.tif"},
+		name + "/out.tif": {
+			"-i", name + ".png", "-k", name + ".cl:flip", "-I", name, "--set", "w=@" + name + ".txt",
+			"--trace", name + ".json", "-o", name + "/out.tif",
+		},
 		name + "/f00.tif":          {"-o", name + "/f%02d.tif", "--", name + "/" + name + ".toml"},
 		name + "/" + name + ".tif": {"--each", name + "/*.png", "-k", "invert", "-o", name + "/{name}.tif"},
 	} {
 		launch(t, dir, "render", args...).exits(t, 0)
-		testkit.Must(t, testkit.Compare(read(t, dir+"/"+output), 0.5/255, testkit.Inverted(picture)))
+		testkit.Must(t, testkit.Compare(readImage(t, dir+"/"+output), 0.5/255, testkit.Inverted(picture)))
 	}
 	if trace := testkit.Read(t, dir+"/"+name+".json"); !strings.Contains(trace, "flip") {
 		t.Errorf("the trace is %.200s", trace)
@@ -50,13 +55,13 @@ func TestAwkwardNamesWorkEverywhere(t *testing.T) {
 	testkit.Need(t, "ffmpeg")
 	launch(t, dir, "render -i", name+"/f%02d.tif", "-o", name+"/-a: 'é\" 5%.mkv").exits(t, 0)
 	launch(t, dir, "render -i", name+"/-a: 'é\" 5%.mkv", "-k", "invert", "-o", frames.Escape(name)+"%d.tif").exits(t, 0)
-	if got := read(t, dir+"/"+name+"0.tif"); got.Size != picture.Size {
+	if got := readImage(t, dir+"/"+name+"0.tif"); got.Size != picture.Size {
 		t.Error(got.Size)
 	}
 }
 
 func TestADecimalCommaLocaleChangesNothing(t *testing.T) {
-	dir, _ := desk(t)
+	dir, _ := sampleFolder(t)
 	if _, err := os.Stat("/usr/share/i18n/locales/de_DE"); err != nil {
 		t.Skip("the locales package is not installed")
 	}
@@ -65,27 +70,45 @@ func TestADecimalCommaLocaleChangesNothing(t *testing.T) {
 	if half := testkit.Run(t, dir, "env", strings.Fields(german+"printf %.1f 1")...).String(); half != "1,0" {
 		t.Fatalf("the locale writes %s", half)
 	}
+
 	testkit.Write(t, dir, "a.cube", "LUT_1D_SIZE 2\n0.125 0.25 0.5\n0.75 0.875 1.0\n")
-	testkit.Write(t, dir, "s.comp", "#version 430\nlayout(local_size_x = 8, local_size_y = 8) in;\nuniform sampler2D src; writeonly uniform image2D dst; uniform float gain = 0.75;\n"+
-		"void main() { ivec2 p = ivec2(gl_GlobalInvocationID); imageStore(dst, p, texelFetch(src, p, 0) * gain + 0.125); }")
-	testkit.Write(t, dir, "p.toml", "version = 1\nfps = 12.5\ninputs.a = 'in.png'\n[[nodes]]\nkernel = 'k.cl'\ndefine.LIFT = 0.25\nset.gain = 1.5\n[[nodes]]\nkernel = 's.comp'\n")
+	testkit.Write(t, dir, "s.comp", `#version 430
+layout(local_size_x = 8, local_size_y = 8) in;
+uniform sampler2D src; writeonly uniform image2D dst; uniform float gain = 0.75;
+void main() { ivec2 p = ivec2(gl_GlobalInvocationID); imageStore(dst, p, texelFetch(src, p, 0) * gain + 0.125); }`)
+	testkit.Write(t, dir, "p.toml", `version = 1
+fps = 12.5
+inputs.a = 'in.png'
+[[nodes]]
+kernel = 'k.cl'
+define.LIFT = 0.25
+set.gain = 1.5
+[[nodes]]
+kernel = 's.comp'
+`)
+	const function = `float3 k(float3 c, int2 p, float gain, float time) {
+    if (p.x + p.y == 0) printf("at %.2f\n", time);
+    return c * gain * 0.5f + (float)LIFT * time;
+}`
+
 	var results []string
 	for i, locale := range []string{"LC_ALL=C ", german} {
 		// Each text is new to the caches, so that the compiler runs under that locale.
-		testkit.Write(t, dir, "k.cl", fmt.Sprintf("constant char run[] = %q;\n", fmt.Sprint(dir, i))+
-			`float3 k(float3 c, int2 p, float gain, float time) { if (p.x + p.y == 0) printf("at %.2f\n", time); return c * gain * 0.5f + (float)LIFT * time; }`)
+		testkit.Write(t, dir, "k.cl", fmt.Sprintf("constant char run[] = %q;\n", fmt.Sprint(dir, i))+function)
 		p := launch(t, dir, locale+"render p.toml -k lut -i in.png -i a.cube --frames 1-1 -o out.pfm").exits(t, 0)
 		p.said(t, "at 0.08")
-		results = append(results, testkit.Read(t, dir+"/out.pfm")+launch(t, dir, locale+"diff in.png out.pfm --json").exits(t, 0).stdout.String())
+		figures := launch(t, dir, locale+"diff in.png out.pfm --json").exits(t, 0).stdout.String()
+		results = append(results, testkit.Read(t, dir+"/out.pfm")+figures)
 	}
 	if results[0] != results[1] {
 		t.Error("the results differ")
 	}
 }
 
-// A pipeline names files to read and kernels to run. No key of it can start a program, write a file or reach a server.
+// A pipeline file names files to read and kernels to run. None of its keys can start a program, write a file or reach
+// a server.
 func TestAPipelineReachesNothingButItsFiles(t *testing.T) {
-	dir, picture := desk(t)
+	dir, picture := sampleFolder(t)
 	server, err := net.Listen("tcp", "127.0.0.1:0")
 	testkit.Must(t, err)
 	called := make(chan bool)
@@ -96,21 +119,24 @@ func TestAPipelineReachesNothingButItsFiles(t *testing.T) {
 		}
 		called <- err == nil
 	}()
+
 	url := "http://" + server.Addr().String() + "/a.mp4"
 	options := "1 -Xclang -dependency-file -Xclang made -save-temps $(touch made) `touch made`"
 	testkit.Write(t, dir, options+"/h.h", "")
 	testkit.Write(t, dir, "k.cl", "#include \"h.h\"\n#if 0\n#include \"absent.h\"\n#endif\n"+gainKernel)
 	testkit.Write(t, dir, "list.mp4", "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n"+url+"\n#EXT-X-ENDLIST\n")
-	whole := fmt.Sprintf("version = 1\ninputs.a = 'in.png'\n[[nodes]]\nkernel = 'k.cl'\ndefine.X = %q\ninclude = %[1]q\n", options)
+	const pipeline = "version = 1\ninputs.a = 'in.png'\n[[nodes]]\nkernel = 'k.cl'\ndefine.X = %q\ninclude = %[1]q\n"
+	whole := fmt.Sprintf(pipeline, options)
 	path := testkit.Write(t, dir, "p.toml", whole)
-	before := names(t, dir)
+	before := fileNames(t, dir)
 	out := t.TempDir() + "/out.png"
 
 	launch(t, dir, "render p.toml -o", out).exits(t, 0)
-	if !bytes.Equal(read(t, out).Pix, picture.Pix) {
+	if !bytes.Equal(readImage(t, out).Pix, picture.Pix) {
 		t.Error("the options have changed the picture")
 	}
-	for _, c := range [][3]string{
+
+	for _, c := range []struct{ old, replacement, message string }{
 		{"in.png", url, "no such file"},
 		{"in.png", "concat:in.png|in.png", "no such file"},
 		{"in.png", "|touch made", "no such file"},
@@ -118,21 +144,22 @@ func TestAPipelineReachesNothingButItsFiles(t *testing.T) {
 		{"version = 1", "version = 1\noutput = 'made.png'", "nothing is named"},
 		{`X = "1`, `X = "\n#include <made>\n1`, "on one line"},
 	} {
-		testkit.Must(t, os.WriteFile(path, []byte(strings.Replace(whole, c[0], c[1], 1)), 0o644))
-		launch(t, dir, "render p.toml -o", out).exits(t, exitFailed).said(t, "p.toml:", c[2])
+		testkit.Must(t, os.WriteFile(path, []byte(strings.Replace(whole, c.old, c.replacement, 1)), 0o644))
+		launch(t, dir, "render p.toml -o", out).exits(t, exitFailed).said(t, "p.toml:", c.message)
 	}
+
 	_ = server.Close()
-	if <-called || !slices.Equal(names(t, dir), before) {
-		t.Errorf("the server was called, or the folder has changed: %q", names(t, dir))
+	if <-called || !slices.Equal(fileNames(t, dir), before) {
+		t.Errorf("the server was called, or the folder has changed: %q", fileNames(t, dir))
 	}
 }
 
 func TestIncludeLeadsUpFromALinksTarget(t *testing.T) {
-	dir, picture := desk(t)
+	dir, picture := sampleFolder(t)
 	testkit.Write(t, dir, "real/job/k.cl", "#include \"../g.h\"\nfloat3 f(float3 c) { return G; }\n")
 	testkit.Write(t, dir, "real/g.h", "#define G 1 - c\n")
 	testkit.Write(t, dir, "g.h", "#define G c\n")
 	testkit.Must(t, os.Symlink("real/job", dir+"/link"))
 	launch(t, dir, "render -i in.png -k link/k.cl -o link/../out.png").exits(t, 0)
-	testkit.Must(t, testkit.Compare(read(t, dir+"/real/out.png"), 1e-5, testkit.Inverted(picture)))
+	testkit.Must(t, testkit.Compare(readImage(t, dir+"/real/out.png"), 1e-5, testkit.Inverted(picture)))
 }

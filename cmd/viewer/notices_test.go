@@ -10,7 +10,7 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// vendored names the licences of what a package compiles or links in beside its module's own code.
+// vendored maps a package to the licence file of the third-party code that it includes beside its module's own code.
 var vendored = map[string]string{
 	"github.com/AllenDang/cimgui-go/imgui":              "cwrappers/imgui/LICENSE.txt",
 	"github.com/AllenDang/cimgui-go/imnodes":            "cwrappers/imnodes/LICENSE.md",
@@ -27,16 +27,20 @@ func TestEveryLinkedModuleHasItsNotice(t *testing.T) {
 	notices := testkit.Read(t, filepath.Join(root, "NOTICES"))
 	titles := strings.Split(notices, "\n")
 	all := unwrapped(notices)
-	linked := testkit.Run(t, root, "go", "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{$.ImportPath}} {{.Path}} {{.Dir}}{{end}}{{end}}", "./cmd/viewer")
+
+	const format = "{{with .Module}}{{if not .Main}}{{$.ImportPath}} {{.Path}} {{.Dir}}{{end}}{{end}}"
+	linked := testkit.Run(t, root, "go", "list", "-deps", "-f", format, "./cmd/viewer")
 	if linked.Len() == 0 {
 		t.Fatal("go list names no module")
 	}
+
 	for line := range strings.Lines(linked.String()) {
 		words := strings.SplitN(strings.TrimSpace(line), " ", 3)
 		pkg := words[0]
 		module := words[1]
 		dir := words[2]
-		licences := slices.DeleteFunc([]string{"LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING", "NOTICE", vendored[pkg]}, func(name string) bool {
+		possible := []string{"LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING", "NOTICE", vendored[pkg]}
+		licences := slices.DeleteFunc(possible, func(name string) bool {
 			_, err := os.Stat(filepath.Join(dir, name))
 			return name == "" || err != nil
 		})
@@ -44,7 +48,7 @@ func TestEveryLinkedModuleHasItsNotice(t *testing.T) {
 			t.Errorf("%s has no section in NOTICES, or no licence file", module)
 		}
 		for _, name := range licences {
-			// After such a rule, klauspost/compress goes on to folders that are not linked.
+			// After this separator, the licence of klauspost/compress goes on to folders that are not linked.
 			text, _, _ := strings.Cut(testkit.Read(t, filepath.Join(dir, name)), "------------------\n\nFiles:")
 			if !strings.Contains(all, unwrapped(text)) {
 				t.Errorf("NOTICES lacks the text of %s", filepath.Join(dir, name))

@@ -8,7 +8,7 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// Two files that take the same names for other things.
+// These two files use the same names for different things, which fusion must keep apart.
 const (
 	liftFunction = `#define AMOUNT 0.25f
 typedef struct { float by; } step_t;
@@ -28,11 +28,13 @@ enum { TWICE = 3 };
 constant float weights[1] = {-1.0f};
 static inline float3 helper(float3 v) { return v + weights[0] * AMOUNT; }
 
-float3 shade(float3 rgb, step_t by /* @default 1 */, constant float *list /* @default 0,0.5 */) { return helper(rgb) * by / TWICE + list[1]; }`
+float3 shade(float3 rgb, step_t by /* @default 1 */, constant float *list /* @default 0,0.5 */) {
+    return helper(rgb) * by / TWICE + list[1];
+}`
 )
 
 func TestPerPixelFunctionsGetWhatTheyName(t *testing.T) {
-	dir, in := desk(t)
+	dir, in := sampleFolder(t)
 	testkit.Write(t, dir, "f.cl", `
 float4 where(int2 p, float2 uv, int2 size, int x, int y, int frame) { return (float4)(p.x + y, uv.y, size.x - x, frame + 1); }
 float3 beside(float4 a, float3 b, float4 tint, bool swap) { return (swap ? b : a.xyz) + 0 * tint.xyz; }
@@ -46,17 +48,19 @@ float4 mirror(read_only image2d_t dst, int2 p, int width) { return read_imagef(d
 		"-i in.png --data 2 -k invert -k f.cl:beside --set swap=1": in.At,
 	} {
 		renderJSON(t, dir, "render -i in.png --data 1 --depth 32f -o out.tif "+flags)
-		if err := testkit.Compare(read(t, dir+"/out.tif"), 1e-6, want); err != nil {
+		if err := testkit.Compare(readImage(t, dir+"/out.tif"), 1e-6, want); err != nil {
 			t.Errorf("%s: %v", flags, err)
 		}
 	}
-	launch(t, dir, "render -i in.png -k f.cl:other -o out.tif").exits(t, 1).said(t, `no per-pixel function "other"; it has where, beside, mirror`)
+
+	launch(t, dir, "render -i in.png -k f.cl:other -o out.tif").exits(t, 1).
+		said(t, `no per-pixel function "other"; it has where, beside, mirror`)
 	testkit.Write(t, dir, "f.cl", "\ufefffloat4 f(float4 c) {\r\n\r\n    return f(c, 1);\r\n}")
 	launch(t, dir, "render -i in.png -k f.cl -o out.tif").exits(t, 1).said(t, "f.cl:3:")
 }
 
 func TestTheCompilerChoosesAmongFunctionsUnderAnIf(t *testing.T) {
-	dir, in := desk(t)
+	dir, in := sampleFolder(t)
 	testkit.Write(t, dir, "f.cl", `float4 plain(float4 c) { return c; }
 #if LEVEL == 1
 float4 f(float4 c, float k /* @default 0.25 */) { return (float4)(c.xyz * k, c.w); }
@@ -82,7 +86,7 @@ float4 draft(float4 c) { return 0; }
 		if r := renderJSON(t, dir, fmt.Sprint(line, level)); len(r.Fused) != 1 {
 			t.Errorf("level %d fused %v", level, r.Fused)
 		}
-		testkit.Must(t, testkit.Compare(read(t, dir+"/out.tif"), 1e-6, func(x, y int) [4]float32 {
+		testkit.Must(t, testkit.Compare(readImage(t, dir+"/out.tif"), 1e-6, func(x, y int) [4]float32 {
 			c := in.At(x, y)
 			return [4]float32{1 - gain*c[0], 1 - gain*c[1], 1 - gain*c[2], c[3]}
 		}))
@@ -92,10 +96,11 @@ float4 draft(float4 c) { return 0; }
 }
 
 func TestChainsOfFunctionsFuse(t *testing.T) {
-	dir, in := desk(t)
+	dir, in := sampleFolder(t)
 	testkit.Write(t, dir, "lift.cl", liftFunction)
 	testkit.Write(t, dir, "drop.cl", dropFunction)
-	const line = "render -i in.png --data 1 --depth 32f -o out.tif --trace t.json -k lift.cl -k invert -k drop.cl -k lift.cl -k my.cl -k invert --set 4.shade=2 --set by=6"
+	const line = "render -i in.png --data 1 --depth 32f -o out.tif --trace t.json " +
+		"-k lift.cl -k invert -k drop.cl -k lift.cl -k my.cl -k invert --set 4.shade=2 --set by=6"
 	for prefix, fused := range map[string]string{"": "[[shade invert shade shade]]", "KERNELSCOPE_FUSE=off": "[]"} {
 		r := renderJSON(t, dir, prefix+" "+line)
 		if got := fmt.Sprint(r.Fused); got != fused || len(r.Warnings) > 0 {
@@ -106,12 +111,17 @@ func TestChainsOfFunctionsFuse(t *testing.T) {
 				t.Errorf("%s ran %d times", node, runs)
 			}
 		}
-		if trace := testkit.Read(t, dir+"/t.json"); strings.Contains(trace, `"shade"`) == strings.Contains(trace, `"fused_shade_invert_shade_shade"`) {
+
+		// The trace must have either the separate launches or the fused launch.
+		trace := testkit.Read(t, dir+"/t.json")
+		if strings.Contains(trace, `"shade"`) == strings.Contains(trace, `"fused_shade_invert_shade_shade"`) {
 			t.Errorf("%s the launches are\n%s", prefix, trace)
 		}
-		testkit.Must(t, testkit.Compare(read(t, dir+"/out.tif"), 1e-5, func(x, y int) [4]float32 {
+
+		testkit.Must(t, testkit.Compare(readImage(t, dir+"/out.tif"), 1e-5, func(x, y int) [4]float32 {
 			c := in.At(x, y)
-			c[0], c[1] = c[0]/2+0.25, 2*c[1]
+			c[0] = c[0]/2 + 0.25
+			c[1] *= 2
 			for i := range 3 {
 				c[i] = (1-c[i]-0.125)*2 + 0.5
 			}
@@ -120,21 +130,21 @@ func TestChainsOfFunctionsFuse(t *testing.T) {
 	}
 }
 
-func TestFunctionsThatClashRunApart(t *testing.T) {
-	dir, in := desk(t)
+func TestFunctionsThatClashAreNotFused(t *testing.T) {
+	dir, in := sampleFolder(t)
 	testkit.Write(t, dir, "odd.cl", "constant float x = 1;\nfloat4 odd(float4 c) { c.x *= x; return c; }")
 	if r := renderJSON(t, dir, "render -i in.png -k invert -k odd.cl -k invert -o out.png"); len(r.Fused) > 0 {
 		t.Errorf("fused %v", r.Fused)
 	}
-	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 0, in.At))
+	testkit.Must(t, testkit.Compare(readImage(t, dir+"/out.png"), 0, in.At))
 }
 
 func TestFunctionRunsBesideAnIncludeForTheHost(t *testing.T) {
-	dir, picture := desk(t)
+	dir, picture := sampleFolder(t)
 	const function = "float3 f(float3 c) { return 1 - c; }\n"
 	testkit.Write(t, dir, "my.cl", "#ifndef __OPENCL_VERSION__\n#include <math.h>\n#endif\n"+function)
 	launch(t, dir, "render -i in.png -k my.cl -k my.cl -k my.cl -o out.png").exits(t, 0)
-	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-5, testkit.Inverted(picture)))
+	testkit.Must(t, testkit.Compare(readImage(t, dir+"/out.png"), 1e-5, testkit.Inverted(picture)))
 	testkit.Write(t, dir, "my.cl", "#include \"gone.h\"\n"+function)
 	launch(t, dir, "render -i in.png -k my.cl -o out.png").exits(t, 1).said(t, "my.cl:1", "gone.h")
 }

@@ -4,20 +4,24 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"strconv"
-	"syscall"
-
-	"golang.org/x/sys/unix"
 
 	"example.com/kernelscope/app/headless"
 	"example.com/kernelscope/internal/sys/child"
 )
 
-// runAsWard runs the command in a child, and outlives a kernel that kills that.
-func runAsWard(args []string) (status int, ran bool) {
+// needsSupervisor reports whether the named command runs in a supervised child. Those commands build or run the
+// user's kernels without a window.
+func (c *commands) needsSupervisor(name string) bool {
+	return name == "render" || name == "inspect" || name == "bench" && c.Bench.timesKernels()
+}
+
+// runSupervised runs the command line in a child process, so that this process can report a kernel that kills the
+// child. ran is false if no child could be started; the caller then runs the command itself.
+func runSupervised(args []string) (status int, ran bool) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, stopSignals...)
 	defer signal.Stop(signals)
+
 	supervisor, err := headless.Supervise(func() *exec.Cmd {
 		cmd := child.Command("", args...)
 		cmd.Stdin = os.Stdin
@@ -26,9 +30,10 @@ func runAsWard(args []string) (status int, ran bool) {
 		return cmd
 	})
 	if err != nil {
-		say("warning: %v; a kernel that crashes will end the run with no message", err)
+		logf("warning: %v; a kernel that crashes will end the run with no message", err)
 		return 0, false
 	}
+
 	go func() {
 		for s := range signals {
 			supervisor.Stop(s)
@@ -36,22 +41,8 @@ func runAsWard(args []string) (status int, ran bool) {
 	}()
 	status, err = supervisor.Wait()
 	if err != nil {
-		say("%v", err)
+		logf("%v", err)
 		return exitFailed, true
 	}
 	return status, true
-}
-
-var firstEnvironment = os.Environ()
-
-// restart replaces this process with a new one of the same command. It returns only if it fails.
-func (s *session) restart() error {
-	_ = unix.Dup2(int(s.out.Fd()), unix.Stdout)
-	open, _ := os.ReadDir("/proc/self/fd")
-	for _, entry := range open { // a driver's descriptor would keep its dead context alive
-		if fd, _ := strconv.Atoi(entry.Name()); fd > unix.Stderr {
-			syscall.CloseOnExec(fd)
-		}
-	}
-	return syscall.Exec(child.Self, os.Args, firstEnvironment)
 }

@@ -9,18 +9,19 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
+// Each bad command line must give exactly one message, and change no file.
 func TestBadInput(t *testing.T) {
-	dir, _ := desk(t)
+	dir, _ := sampleFolder(t)
 	testkit.Write(t, dir, "out.png", "an earlier result")
-	testkit.Write(t, dir, "broken.cl", "\ufeff// A comment.\r\n\r\n"+generator("oops"))
-	testkit.Write(t, dir, "two.cl", gainKernel+generator("write_imagef(dst, p, (float4)(1))"))
+	testkit.Write(t, dir, "broken.cl", "\ufeff// A comment.\r\n\r\n"+generatorKernel("oops"))
+	testkit.Write(t, dir, "two.cl", gainKernel+generatorKernel("write_imagef(dst, p, (float4)(1))"))
 	testkit.Write(t, dir, "empty.cl", "")
 	whole, err := os.ReadFile(dir + "/in.png")
 	testkit.Must(t, err)
 	testkit.Write(t, dir, "cut.png", string(whole[:len(whole)/2]))
 	testkit.Write(t, dir, "v207.png", string(whole))
 	testkit.Must(t, os.Mkdir(dir+"/f2.png", 0o755))
-	before := names(t, dir)
+	before := fileNames(t, dir)
 
 	const out = " -o out.png"
 	for _, c := range []struct {
@@ -77,8 +78,14 @@ func TestBadInput(t *testing.T) {
 		{"render -i in.png -o nowhere/out.png", exitFailed, []string{"no folder nowhere"}},
 		{"render -i in.png", exitUsage, []string{"--output"}},
 		{"render" + out, exitUsage, []string{"-i", "-k"}},
-		{"OCL_ICD_VENDORS=/nowhere OCL_ICD_FILENAMES= render -i in.png" + out, exitFailed, []string{"no OpenCL driver", "pocl-opencl-icd"}},
-		{"__EGL_VENDOR_LIBRARY_FILENAMES=/nowhere render -i in.png" + out, exitFailed, []string{"cannot start GL", "libegl-mesa0"}},
+		{
+			"OCL_ICD_VENDORS=/nowhere OCL_ICD_FILENAMES= render -i in.png" + out,
+			exitFailed, []string{"no OpenCL driver", "pocl-opencl-icd"},
+		},
+		{
+			"__EGL_VENDOR_LIBRARY_FILENAMES=/nowhere render -i in.png" + out,
+			exitFailed, []string{"cannot start GL", "libegl-mesa0"},
+		},
 		{"render -i in.png --device cpu --route share" + out, exitFailed, []string{"cl_khr_gl_sharing", "drop --route"}},
 		{"render -i in.png --device cpu --route external" + out, exitFailed, []string{"external", "drop --route"}},
 		{"DISPLAY= in.png", exitFailed, []string{"no display", "viewer render"}},
@@ -88,11 +95,13 @@ func TestBadInput(t *testing.T) {
 		t.Run(c.line, func(t *testing.T) {
 			p := launch(t, dir, c.line).exits(t, c.status)
 			p.said(t, c.words...)
-			if said := p.stderr.String(); !strings.HasPrefix(said, "viewer: ") || strings.Count(said, "viewer: ") != 1 || p.stdout.String() != "" {
+			said := p.stderr.String()
+			if !strings.HasPrefix(said, "viewer: ") || strings.Count(said, "viewer: ") != 1 || p.stdout.String() != "" {
 				t.Errorf("want one message, got:\n%s%s", said, &p.stdout)
 			}
-			if kept, _ := os.ReadFile(dir + "/out.png"); string(kept) != "an earlier result" || !slices.Equal(names(t, dir), before) {
-				t.Errorf("the folder has changed: %v", names(t, dir))
+			kept, _ := os.ReadFile(dir + "/out.png")
+			if string(kept) != "an earlier result" || !slices.Equal(fileNames(t, dir), before) {
+				t.Errorf("the folder has changed: %v", fileNames(t, dir))
 			}
 		})
 	}

@@ -19,6 +19,7 @@ import (
 	"example.com/kernelscope/internal/media/video"
 )
 
+// renderCommand runs a pipeline without a display, and writes its results to files.
 type renderCommand struct {
 	Files        []string      `arg:"" optional:"" name:"pipeline" sep:"none" help:"A .toml pipeline file."`
 	Pipeline     pipelineFlags `embed:""`
@@ -67,15 +68,18 @@ func (f outputFlags) options() encode.Options {
 func (c *renderCommand) Validate() error {
 	rest, err := takePipelineFile(new(workspace.Pipeline), c.Files)
 	if len(rest) > 0 && len(c.Each) == 0 {
-		return fmt.Errorf("%s is not a .toml pipeline file; a picture goes after -i and a kernel after -k", rest[0])
+		return notAPipelineFile(rest[0])
 	}
 	return cmp.Or(err, c.addOutputs(new(headless.Job)))
 }
 
 func (c *renderCommand) Run(s *session) error {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(10) // the heap is pixels, which take no time to mark, so garbage need not pile up beside them
+		// The heap is mostly pixels, which take no time to mark. Frequent collections are therefore cheap, and keep
+		// garbage from piling up.
+		debug.SetGCPercent(10)
 	}
+
 	pipeline, err := c.Pipeline.pipeline(c.FPS)
 	if err != nil {
 		return err
@@ -84,25 +88,28 @@ func (c *renderCommand) Run(s *session) error {
 	job := headless.Job{
 		Pipeline: pipeline, Options: c.Encoding.options(),
 		Frames: c.Frames.Range, Span: c.Frames.span, SkipExisting: c.SkipExisting,
-		Route: c.Route.options(), Gate: &s.files, OnProgress: bar.show, OnOpened: sayRoute,
-		Check: c.Check, Timeout: time.Duration(c.Timeout), Trace: c.Trace, StatusPage: s.board,
+		Route: c.Route.options(), Gate: &s.writeGate, OnProgress: bar.show, OnOpened: logRoute,
+		Check: c.Check, Timeout: time.Duration(c.Timeout), Trace: c.Trace, StatusPage: s.statusPage,
 		OnTimeout: s.abort,
 		OnFailure: func(f headless.Failure) {
 			bar.clear()
-			say("%s", f.Error)
+			logf("%s", f.Error)
 		},
 	}
-	expanded, _ := takePipelineFile(&job.Pipeline, c.Files) // what the shell has made of a glob that was not quoted
+	// Any further arguments are the files of an unquoted --each glob, which the shell has expanded.
+	expanded, _ := takePipelineFile(&job.Pipeline, c.Files)
 	job.Each = slices.Concat(c.Each, expanded)
 	if err := c.addOutputs(&job); err != nil {
 		return err
 	}
+
 	report, err := headless.Render(s.ctx, job)
 	bar.clear()
 	if err != nil {
 		return err
 	}
-	summarise(report, len(job.Each) > 0)
+
+	logSummary(report, len(job.Each) > 0)
 	if c.JSON {
 		err = printJSON(s, report)
 	}
@@ -115,7 +122,7 @@ func (c *renderCommand) Run(s *session) error {
 		return errors.Join(err, fmt.Errorf("the check found %d mistake(s)", n))
 	}
 	if c.Check {
-		say("the check found nothing")
+		logf("the check found nothing")
 	}
 	return err
 }
@@ -150,6 +157,7 @@ func (c *renderCommand) addOutputs(job *headless.Job) error {
 	return nil
 }
 
+// outputFile parses the name of an output. If the output is - and so names no format, the inputs decide the format.
 func (c *renderCommand) outputFile(output string, inputs []string) (frames.Pattern, error) {
 	name, isStream := standardOutputName(output, inputs)
 	if isStream && c.JSON {
@@ -158,22 +166,24 @@ func (c *renderCommand) outputFile(output string, inputs []string) (frames.Patte
 	return frames.ParsePattern(name), nil
 }
 
-func summarise(report headless.Report, each bool) {
+// logSummary prints a render's findings and warnings, and says what was written. each is true for --each.
+func logSummary(report headless.Report, each bool) {
 	for _, finding := range report.Findings {
-		say("%v", finding)
+		logf("%v", finding)
 	}
 	for _, warning := range report.Warnings {
-		say("warning: %s", warning)
+		logf("warning: %s", warning)
 	}
 	if report.Skipped > 0 {
-		say("skipped %d frame(s) that are there already", report.Skipped)
+		logf("skipped %d frame(s) that are there already", report.Skipped)
 	}
+
 	n := len(report.Outputs)
 	switch {
 	case n == 0:
 	case each:
-		say("wrote %d file(s) in %.2f s", n, report.Seconds)
+		logf("wrote %d file(s) in %.2f s", n, report.Seconds)
 	default:
-		say("%s", report.DescribeOutputs())
+		logf("%s", report.DescribeOutputs())
 	}
 }

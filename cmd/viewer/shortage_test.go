@@ -21,7 +21,7 @@ func TestTheDevicesLimitIsNamed(t *testing.T) {
 	} {
 		launch(t, dir, "POCL_MEMORY_LIMIT=1 render --device cpu -o out.png "+line).exits(t, 1).said(t, words...)
 	}
-	if slices.Contains(names(t, dir), "out.png") {
+	if slices.Contains(fileNames(t, dir), "out.png") {
 		t.Error("a picture was written")
 	}
 }

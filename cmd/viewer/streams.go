@@ -7,8 +7,9 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// takeStandardInput gives each - among the inputs the name by which standard input is read.
-func (c *commands) takeStandardInput() error {
+// bufferStandardInput replaces each - among the input names by files.StandardInput. If there is any, it also reads
+// standard input into a buffer.
+func (c *commands) bufferStandardInput() error {
 	names := []*string{&c.Diff.A, &c.Diff.B}
 	lists := [][]string{c.View.Files}
 	for _, flags := range []pipelineFlags{c.View.Pipeline, c.Render.Pipeline, c.Bench.Pipeline} {
@@ -33,29 +34,31 @@ func (c *commands) takeStandardInput() error {
 	return files.BufferStandardInput()
 }
 
-// standardOutputName turns - and ENDING:- into a name of standard output, and returns any other name as it is.
+// standardOutputName turns - and EXTENSION:- into files.StandardOutput with an extension. It returns any other name
+// unchanged.
 func standardOutputName(output string, inputs []string) (name string, isStream bool) {
 	if output == "-" {
-		return files.StandardOutput + endingAfter(inputs), true
+		return files.StandardOutput + defaultExtension(inputs), true
 	}
-	if ending, ok := strings.CutSuffix(output, ":-"); ok && !strings.ContainsAny(ending, "./") {
-		return files.StandardOutput + "." + ending, true
+	if extension, ok := strings.CutSuffix(output, ":-"); ok && !strings.ContainsAny(extension, "./") {
+		return files.StandardOutput + "." + extension, true
 	}
 	return output, false
 }
 
-// endingAfter is the format for a stream that names none: the first input's own, Matroska for a video, and otherwise PNG.
-func endingAfter(inputs []string) string {
-	if len(inputs) == 0 || files.IsSpecial(inputs[0]) { // a look at a pipe would use it up
+// defaultExtension chooses the format of an output stream that names none: the first input's format if that can be
+// written, Matroska if the input is a video, and otherwise PNG.
+func defaultExtension(inputs []string) string {
+	if len(inputs) == 0 || files.IsSpecial(inputs[0]) { // reading a pipe's header would consume it
 		return ".png"
 	}
 	head, err := files.Head(inputs[0], files.HeadBytes)
 	if err == nil && !imagefile.Sniff(head) {
 		return ".mkv"
 	}
-	ending := imagefile.ExtensionOf(head)
-	if _, err := imagefile.OutputFormat(ending); err != nil {
+	extension := imagefile.ExtensionOf(head)
+	if _, err := imagefile.OutputFormat(extension); err != nil {
 		return ".png"
 	}
-	return ending
+	return extension
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"testing"
 
@@ -15,9 +14,13 @@ kernel void quick(write_only image2d_t dst, float level) { PUT(level); }
 `
 
 func TestBenchNamesWhatItTimes(t *testing.T) {
-	dir, picture := desk(t)
+	dir, picture := sampleFolder(t)
 	testkit.Write(t, dir, "two.cl", shortcutKernels)
-	testkit.Write(t, dir, "keyed.toml", "version = 1\nsize = '8x8'\n[[nodes]]\nkernel = 'two.cl'\nkeys.level = [{frame = 0, value = 0}, {frame = 5, value = 1}]")
+	testkit.Write(t, dir, "keyed.toml", `version = 1
+size = '8x8'
+[[nodes]]
+kernel = 'two.cl'
+keys.level = [{frame = 0, value = 0}, {frame = 5, value = 1}]`)
 	for flags, want := range map[string]string{
 		"-i in.png -k invert -k my.cl -o out.png":          "[invert brighten]",
 		"--size 8x8 -k invert -k invert":                   "[fused_invert_invert]",
@@ -34,7 +37,7 @@ func TestBenchNamesWhatItTimes(t *testing.T) {
 				Time   float64 `json:"ms"`
 			} `json:"launches"`
 		}
-		testkit.Must(t, json.Unmarshal([]byte(launch(t, dir, "bench --frames 1 --json "+flags).exits(t, 0).stdout.String()), &report))
+		launch(t, dir, "bench --frames 1 --json "+flags).exits(t, 0).decodeJSON(t, &report)
 		var names []string
 		for _, l := range report.Launches {
 			names = append(names, l.Kernel)
@@ -46,14 +49,15 @@ func TestBenchNamesWhatItTimes(t *testing.T) {
 			t.Errorf("%s: %+v, want %s", flags, report, want)
 		}
 	}
-	testkit.Must(t, testkit.Compare(read(t, dir+"/out.png"), 1e-6, testkit.Inverted(picture)))
+	testkit.Must(t, testkit.Compare(readImage(t, dir+"/out.png"), 1e-6, testkit.Inverted(picture)))
+
 	for _, flags := range []string{"-i in.png", "--size 8x8 --set level=1", "--size 8x8 --local 4x4"} {
 		launch(t, dir, "bench --frames 1 --soak 0 "+flags).exits(t, 2).said(t, "name one with -k")
 	}
 }
 
 func TestBenchReplacesNoInput(t *testing.T) {
-	dir, _ := desk(t)
+	dir, _ := sampleFolder(t)
 	before := testkit.Read(t, dir+"/in.png")
 	launch(t, dir, "bench --frames 1 -i in.png -k invert -o ./in.png").exits(t, 2).said(t, "would replace the input in.png")
 	if testkit.Read(t, dir+"/in.png") != before {

@@ -5,7 +5,7 @@ import "runtime/debug"
 // release is also the version of the Debian package.
 const release = "1.0.0"
 
-// version adds the commit, which a build outside git does not have.
+// version returns the text of --version. It names the commit too, unless the build was made outside a git checkout.
 func version() string {
 	var commit, modified string
 	if build, ok := debug.ReadBuildInfo(); ok {

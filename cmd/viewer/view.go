@@ -9,10 +9,10 @@ import (
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/lang/source"
-	"example.com/kernelscope/interop"
 	"example.com/kernelscope/ui"
 )
 
+// viewCommand opens the window. It is the default command.
 type viewCommand struct {
 	Files    []string      `arg:"" optional:"" name:"file" sep:"none" help:"Pictures, .cl, .comp and .spv files, and a .toml pipeline."`
 	Pipeline pipelineFlags `embed:""`
@@ -23,7 +23,7 @@ type viewCommand struct {
 	Route    routeFlags    `embed:""`
 }
 
-// Validate catches a misspelt command, which would otherwise be a missing file.
+// Validate catches a misspelt command, which would otherwise be reported as a missing file.
 func (c *viewCommand) Validate() error {
 	for _, file := range c.Files {
 		if _, err := os.Stat(file); err != nil && file != "-" && !strings.ContainsAny(file, "./") {
@@ -35,11 +35,13 @@ func (c *viewCommand) Validate() error {
 }
 
 func (c *viewCommand) Run(s *session) error {
-	var pictures, kernels []string
 	pipeline, err := c.Pipeline.pipeline(c.FPS)
 	if err != nil {
 		return err
 	}
+
+	// Files given as arguments come before those given with -i and -k.
+	var pictures, kernels []string
 	files, _ := takePipelineFile(&pipeline, c.Files)
 	for _, file := range files {
 		if source.HasExtension(file) {
@@ -50,15 +52,14 @@ func (c *viewCommand) Run(s *session) error {
 	}
 	pipeline.Inputs = append(pictures, pipeline.Inputs...)
 	pipeline.Kernels = append(kernels, pipeline.Kernels...)
+
 	return app.RunWindow(s.ctx, app.WindowJob{
 		Pipeline: pipeline, Route: c.Route.options(), Overlay: ui.New,
-		Opened: sayRoute, Problem: func(err error) { say("%v", err) },
+		Opened: logRoute, Problem: func(err error) { logf("%v", err) },
 		Check: c.Check, Timeout: time.Duration(c.Timeout), Trace: c.Trace, Restart: s.restart,
 		Stuck: func(err error) {
-			say("%v\nThe fault has stopped GL too, so the window cannot go on.", err)
+			logf("%v\nThe fault has stopped GL too, so the window cannot go on.", err)
 			os.Exit(exitFailed)
 		},
 	})
 }
-
-func sayRoute(info interop.Info) { say("%v", info) }

@@ -14,6 +14,7 @@ import (
 	"example.com/kernelscope/interop/watch"
 )
 
+// watchCommand runs another program, and checks its use of GL sharing.
 type watchCommand struct {
 	Emulate bool     `help:"Give the program cl_khr_gl_sharing by copying, on any driver."`
 	Trace   string   `placeholder:"FILE" help:"Write its OpenCL and GL calls as Chrome trace JSON."`
@@ -31,22 +32,28 @@ func (c *watchCommand) Validate() error {
 	return nil
 }
 
-// run returns the exit status. Unlike other commands it leaves standard output and signals to the program.
+// run watches the program, and returns the exit status. Unlike the other commands it has no session, because standard
+// output and signals belong to the watched program.
 func (c *watchCommand) run() int {
-	job := watch.Job{Command: c.Program, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Signals: relayed(), Emulate: c.Emulate, Trace: c.Trace}
-	job.Early = func(f watch.Finding) { say("so far: %s: %s, %s", f.Kind, f.Call, f.Object) }
+	job := watch.Job{
+		Command: c.Program, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Signals: signalsToForward(), Emulate: c.Emulate, Trace: c.Trace,
+	}
+	job.Early = func(f watch.Finding) { logf("so far: %s: %s, %s", f.Kind, f.Call, f.Object) }
 	if c.JSON {
 		job.Stdout = os.Stderr
 	}
+
 	report, err := watch.Run(context.Background(), job)
 	if ran := report.Findings != nil; ran {
-		tellWatched(report, c.Program[0])
+		logWatchReport(report, c.Program[0])
 		if c.JSON {
 			err = errors.Join(err, printJSON(&session{out: os.Stdout}, report))
 		}
 	}
+
 	if err != nil {
-		say("%v", err)
+		logf("%v", err)
 	}
 	if err != nil || !report.Passed() {
 		return exitFailed
@@ -54,12 +61,13 @@ func (c *watchCommand) run() int {
 	return 0
 }
 
-// relayed are the signals for the program. Those from the keyboard reach it by themselves, and a second would be one too many.
-func relayed() <-chan os.Signal {
+// signalsToForward returns the signals to send on to the program. It leaves out the keyboard's signals while this
+// process is in the foreground, because the terminal sends those to the program too.
+func signalsToForward() <-chan os.Signal {
 	caught := make(chan os.Signal, 8)
 	passed := make(chan os.Signal, 8)
 	for _, s := range append([]os.Signal{syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2}, stopSignals...) {
-		if !signal.Ignored(s) { // as under nohup, which the program then inherits
+		if !signal.Ignored(s) { // an ignored signal, as under nohup, stays ignored, and the program inherits that
 			signal.Notify(caught, s)
 		}
 	}
@@ -73,6 +81,7 @@ func relayed() <-chan os.Signal {
 	return passed
 }
 
+// inForeground reports whether this process is in its terminal's foreground process group.
 func inForeground() bool {
 	terminal, err := os.Open("/dev/tty")
 	if err != nil {
@@ -83,36 +92,39 @@ func inForeground() bool {
 	return err == nil && group == unix.Getpgrp()
 }
 
-func tellWatched(r watch.Report, program string) {
-	const shownOfAKind = 10
+// logWatchReport prints the findings, what could not be checked, how the program ended, and the verdict.
+func logWatchReport(r watch.Report, program string) {
+	const maxPerKind = 10
 	seen := map[string]int{}
 	for _, f := range r.Findings {
 		seen[f.Kind]++
-		if seen[f.Kind] == shownOfAKind+1 {
-			say("%s: there are more; --json lists them all", f.Kind)
+		if seen[f.Kind] == maxPerKind+1 {
+			logf("%s: there are more; --json lists them all", f.Kind)
 		}
-		if seen[f.Kind] > shownOfAKind {
+		if seen[f.Kind] > maxPerKind {
 			continue
 		}
 		times := ""
 		if f.Count > 1 {
 			times = fmt.Sprintf(" (%d times)", f.Count)
 		}
-		say("%s: %s, %s%s\n    %s\n    fix: %s", f.Kind, f.Call, f.Object, times, f.Message, f.Fix)
+		logf("%s: %s, %s%s\n    %s\n    fix: %s", f.Kind, f.Call, f.Object, times, f.Message, f.Fix)
 	}
+
 	for _, gap := range r.Unchecked {
-		say("not checked: %s: %s", gap.What, gap.Why)
+		logf("not checked: %s: %s", gap.What, gap.Why)
 	}
 	switch {
 	case r.Signal != "":
-		say("%s was ended by %s", program, r.Signal)
+		logf("%s was ended by %s", program, r.Signal)
 	case r.Status != 0:
-		say("%s failed with status %d", program, r.Status)
+		logf("%s failed with status %d", program, r.Status)
 	}
-	say("%s", verdict(r))
+	logf("%s", watchVerdict(r))
 }
 
-func verdict(r watch.Report) string {
+// watchVerdict sums up a report in one line.
+func watchVerdict(r watch.Report) string {
 	var text string
 	n := len(r.Findings)
 	switch {

@@ -19,13 +19,13 @@ func watchReport(t *testing.T, text string) (report watch.Report) {
 	return report
 }
 
-// The viewer is a Go program that finds OpenCL and EGL with dlopen, and has children.
+// The viewer is a hard case for the watcher: a Go program that loads OpenCL and EGL with dlopen, and starts children.
 func TestWatchFindsNothingWrongWithTheViewer(t *testing.T) {
 	testkit.NeedEmulation(t)
-	dir, _ := desk(t)
-	self, err := os.Executable()
-	testkit.Must(t, err)
-	p := launch(t, dir, "watch --json --trace trace.json --", append([]string{self}, strings.Fields("render --json --route share --emulate -i in.png -k invert -o out.png")...)...)
+	dir, _ := sampleFolder(t)
+	watched := append([]string{viewerPath(t)},
+		strings.Fields("render --json --route share --emulate -i in.png -k invert -o out.png")...)
+	p := launch(t, dir, "watch --json --trace trace.json --", watched...)
 	p.exits(t, 0).said(t, "no findings", "sharing was EMULATED", `"route"`)
 	if r := watchReport(t, p.stdout.String()); !r.Passed() || !r.Emulated {
 		t.Errorf("got %+v", r)
@@ -37,7 +37,7 @@ func TestWatchFindsNothingWrongWithTheViewer(t *testing.T) {
 	}
 }
 
-func TestWatchTellsOfAFault(t *testing.T) {
+func TestWatchReportsAFault(t *testing.T) {
 	testkit.NeedEmulation(t)
 	dir := t.TempDir()
 	testkit.Run(t, dir, filepath.Join(testkit.Root(t), "interop/watch/testdata/build"), "cases")
@@ -71,22 +71,25 @@ func TestWatchPassesSignalsOn(t *testing.T) {
 	p.exits(t, 1).said(t, "sh failed with status 9")
 }
 
-// The folder's name would split a list of libraries, and there is no compiler.
+// The installation's folder has a space and a colon, either of which would split a list of libraries. No compiler is
+// on the path, so the installed layers must be used.
 func TestWatchWorksWhereItIsInstalled(t *testing.T) {
 	testkit.NeedEmulation(t)
-	dir, _ := desk(t)
-	launch(t, dir, "watch --emulate -- true").exits(t, 1)
-	self, err := os.Executable()
-	testkit.Must(t, err)
+	dir, _ := sampleFolder(t)
+	launch(t, dir, "watch --emulate -- true").exits(t, 1) // compiles the layers into the cache
 	cache, err := os.UserCacheDir()
 	testkit.Must(t, err)
 	root := filepath.Join(dir, "my apps: 1")
-	testkit.Run(t, dir, "sh", "-c", `mkdir -p "$0/bin" "$0/lib/kernelscope" && cp "$1" "$0/bin/viewer" && cp "$2"/kernelscope/layers/kernelscope-*.so "$0/lib/kernelscope"`, root, self, cache)
+	const install = `mkdir -p "$0/bin" "$0/lib/kernelscope" && cp "$1" "$0/bin/viewer" &&
+		cp "$2"/kernelscope/layers/kernelscope-*.so "$0/lib/kernelscope"`
+	testkit.Run(t, dir, "sh", "-c", install, root, viewerPath(t), cache)
+
 	viewer := filepath.Join(root, "bin/viewer")
-	cmd := exec.Command(viewer, "watch", "--emulate", "--json", "--", "/usr/bin/env", "XDG_CACHE_HOME="+cache, "PATH="+os.Getenv("PATH"),
+	cmd := exec.Command(viewer, "watch", "--emulate", "--json", "--",
+		"/usr/bin/env", "XDG_CACHE_HOME="+cache, "PATH="+os.Getenv("PATH"),
 		viewer, "render", "--route=share", "-i", "in.png", "-k", "invert", "-o", "out.png")
 	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), beViewer+"=1", "PATH=", "XDG_CACHE_HOME="+t.TempDir())
+	cmd.Env = append(os.Environ(), runAsViewer+"=1", "PATH=", "XDG_CACHE_HOME="+t.TempDir())
 	out, err := cmd.Output()
 	if r := watchReport(t, string(out)); err != nil || !r.Emulated || strings.Contains(string(out), "GL's side") {
 		t.Errorf("%v: %+v", err, r)

@@ -7,6 +7,7 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
+// These xdotool actions move the mouse to the parts of the interop panel.
 const (
 	onInteropTab  = "mousemove 286 637 "
 	onRoutePicker = "mousemove 100 668 "
@@ -14,9 +15,9 @@ const (
 	onLabButton   = "mousemove 310 668 "
 )
 
-func TestInteropPanelSwitchesAndTeaches(t *testing.T) {
+func TestInteropPanelSwitchesRoutesAndOpensTheLab(t *testing.T) {
 	testkit.NeedEmulation(t)
-	dir := quarters(t)
+	dir := quartersFolder(t)
 	u := openWindow(t, dir, "in.png -k my.cl --route share --emulate --trace t.json")
 	u.seesQuarters("the picture", red, green, blue)
 	u.does(onInteropTab + click)
@@ -29,13 +30,14 @@ func TestInteropPanelSwitchesAndTeaches(t *testing.T) {
 		return false
 	})
 	u.does(onRoutePicker + click + onThirdRoute + click)
-	u.hears("route copy (through host memory)")
+	u.seesInLog("route copy (through host memory)")
 	u.seesQuarters("the picture on the new route", red, green, blue)
 
 	u.does(onLabButton + click)
 	u.sees("a black texture beside a light one", func() bool { return u.at(420, 220) == black && u.at(830, 220)[0] > 200 })
 	u.does("key Escape")
 	u.quits()
+
 	tracks := readTrace(t, dir+"/t.json")
 	for track, name := range map[string]string{"Host": "swap", "OpenCL device": "brighten", "GL device": "display"} {
 		if !slices.ContainsFunc(tracks[track], func(s tracedSpan) bool { return s.Name == name }) {

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -27,49 +26,56 @@ import (
 	"example.com/kernelscope/ui"
 )
 
-// deskOf4K has a picture of that size, and my.cl.
-func deskOf4K(b *testing.B) (dir string) {
-	dir, _ = desk(b)
+// folderWith4KPicture starts an X server, and returns a folder with my.cl and a 4K in.png.
+func folderWith4KPicture(b *testing.B) (dir string) {
+	dir, _ = sampleFolder(b)
 	testkit.Must(b, imagefile.Write(dir+"/in.png", mosaic(fractal(b), pixel.Size{W: 3840, H: 2160}, 0)))
 	screen.Start(b)
 	return dir
 }
 
 func medianMilliseconds(times []time.Duration) float64 {
-	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1e3
+	return median(times).Seconds() * 1e3
 }
 
-// paintsRed is a kernel that no cache has seen.
+// paintsRed returns a kernel that paints the given red. Its text is unique, so no cache has its build.
 func paintsRed(red byte) string {
-	return strings.Replace(gainKernel, "gain * c.xyz", fmt.Sprintf("%d / 255.0f + (gain == %d), c.yz", red, time.Now().UnixNano()%1e7+2), 1)
+	unique := time.Now().UnixNano()%1e7 + 2
+	return strings.Replace(gainKernel, "gain * c.xyz", fmt.Sprintf("%d / 255.0f + (gain == %d), c.yz", red, unique), 1)
 }
 
-// BenchmarkWindowSave times from the write of a kernel's file to its pixel on the X server, beside the driver's build of a like one.
-// Going back to a text that has been built shows the same without the compiler.
+// BenchmarkWindowSave measures the time from writing a kernel's file until its pixel is on the X server (ms/save). It
+// also times going back to a text that was built before, which needs no compiler (ms/save-built), and the driver's
+// build of a similar kernel (ms/build).
 func BenchmarkWindowSave(b *testing.B) {
-	dir := deskOf4K(b)
+	dir := folderWith4KPicture(b)
 	devices, err := compute.Devices("")
 	testkit.Must(b, err)
 	driver, err := compute.NewContext(devices[0], cl.GLContext{}, false)
 	testkit.Must(b, err)
 	defer driver.Close()
+
 	shown := screen.PixelReader(b)
 	save := func(text string, red byte) time.Duration {
 		time.Sleep(200 * time.Millisecond)
 		start := time.Now()
-		for testkit.Write(b, dir, "my.cl", text); shown(844, 322)[0] != red; time.Sleep(500 * time.Microsecond) {
+		testkit.Write(b, dir, "my.cl", text)
+		for shown(844, 322)[0] != red {
 			if time.Since(start) > time.Minute {
 				b.Fatal("the picture has not changed")
 			}
+			time.Sleep(500 * time.Microsecond)
 		}
 		return time.Since(start)
 	}
+
 	launch(b, dir, "in.png my.cl")
 	known := paintsRed(100)
 	save(known, 100)
 	var fresh, again, builds []time.Duration
 	for b.Loop() {
-		fresh, again = append(fresh, save(paintsRed(101), 101)), append(again, save(known, 100))
+		fresh = append(fresh, save(paintsRed(101), 101))
+		again = append(again, save(known, 100))
 		time.Sleep(200 * time.Millisecond)
 		start := time.Now()
 		program, err := driver.Compile(source.FromText("like.cl", paintsRed(101)))
@@ -77,37 +83,42 @@ func BenchmarkWindowSave(b *testing.B) {
 		builds = append(builds, time.Since(start))
 		program.Close()
 	}
+
 	b.ReportMetric(medianMilliseconds(fresh), "ms/save")
 	b.ReportMetric(medianMilliseconds(again), "ms/save-built")
 	b.ReportMetric(medianMilliseconds(builds), "ms/build")
 	b.ReportMetric(0, "ns/op")
 }
 
-// relative is a process as /proc tells of it.
-type relative struct {
+// procEntry is a process as /proc describes it.
+type procEntry struct {
 	folder, name string
-	child        bool
-	fields       []string // of its stat file, from the state on
+	isChild      bool     // it is a child of the process that was asked for
+	fields       []string // the fields of its stat file, starting with the state
 }
 
-// family is a process and its living children.
-func family(pid int) (all []relative) {
+// processAndChildren returns a process and its living children.
+func processAndChildren(pid int) (all []procEntry) {
 	folders, _ := filepath.Glob("/proc/[0-9]*")
 	for _, folder := range folders {
 		data, _ := os.ReadFile(folder + "/stat")
 		from := bytes.IndexByte(data, '(') + 1
 		to := bytes.LastIndexByte(data, ')')
 		fields := strings.Fields(string(data[to+1:]))
-		if len(fields) > 21 && (folder == fmt.Sprint("/proc/", pid) || fields[1] == fmt.Sprint(pid)) {
-			all = append(all, relative{folder, string(data[from:to]), fields[1] == fmt.Sprint(pid), fields})
+		if len(fields) <= 21 {
+			continue
+		}
+		isChild := fields[1] == fmt.Sprint(pid)
+		if isChild || folder == fmt.Sprint("/proc/", pid) {
+			all = append(all, procEntry{folder, string(data[from:to]), isChild, fields})
 		}
 	}
 	return all
 }
 
-// spentBy is the CPU time of a family, in the kernel's ticks of 10 ms.
-func spentBy(pid int) (spent time.Duration) {
-	for _, p := range family(pid) {
+// cpuTime returns the processor time of a process and its children. Linux counts that time in ticks of 10 ms.
+func cpuTime(pid int) (spent time.Duration) {
+	for _, p := range processAndChildren(pid) {
 		var user, system time.Duration
 		_, _ = fmt.Sscan(p.fields[11]+" "+p.fields[12], &user, &system)
 		spent += (user + system) * 10 * time.Millisecond
@@ -115,48 +126,50 @@ func spentBy(pid int) (spent time.Duration) {
 	return spent
 }
 
-// BenchmarkWindowIdle counts the viewer and its worker, one second a round.
+// BenchmarkWindowIdle measures the processor use of an idle viewer and its worker. Each iteration lasts one second.
 func BenchmarkWindowIdle(b *testing.B) {
-	dir := deskOf4K(b)
+	dir := folderWith4KPicture(b)
 	testkit.Write(b, dir, "my.cl", paintsRed(99))
 	p := launch(b, dir, "in.png my.cl")
 	shown := screen.PixelReader(b)
 	testkit.Until(b, "there is a picture", func() bool { return shown(844, 322)[0] == 99 })
 	time.Sleep(3 * time.Second)
-	before := spentBy(p.Process.Pid)
+	before := cpuTime(p.Process.Pid)
 	for b.Loop() {
 		time.Sleep(time.Second)
 	}
-	b.ReportMetric(100*(spentBy(p.Process.Pid)-before).Seconds()/b.Elapsed().Seconds(), "%core")
+	b.ReportMetric(100*(cpuTime(p.Process.Pid)-before).Seconds()/b.Elapsed().Seconds(), "%core")
 	b.ReportMetric(0, "ns/op")
 }
 
-// stopwatch times an overlay by the clock, which is no less than its CPU time. For each frame it sends what all its draws took.
-type stopwatch struct {
+// timedOverlay measures an overlay's wall-clock time, which is an upper bound on its processor time. For each frame it
+// sends the total of that frame's draws to frames.
+type timedOverlay struct {
 	app.Overlay
-	paused bool // then each draw counts as a frame
-	frame  int
-	ended  bool
-	spent  time.Duration
+	paused bool          // playback is paused, and each draw counts as a frame
+	frame  int           // the frame of the previous draw
+	ended  bool          // this draw ends a frame
+	spent  time.Duration // the time so far for this frame
 	frames chan time.Duration
 }
 
-func (s *stopwatch) Layout(v *app.Viewer) image.Rectangle {
+func (s *timedOverlay) Layout(v *app.Viewer) image.Rectangle {
 	if s.paused {
 		v.Player.Play(false)
 		v.Loop.DrawIn(0)
 	}
-	s.ended, s.frame = v.Status().HasPicture && (s.paused || s.frame != v.Document.Frame), v.Document.Frame
-	defer s.time(time.Now())
+	s.ended = v.Status().HasPicture && (s.paused || s.frame != v.Document.Frame)
+	s.frame = v.Document.Frame
+	defer s.addTimeSince(time.Now())
 	return s.Overlay.Layout(v)
 }
 
-func (s *stopwatch) time(start time.Time) { s.spent += time.Since(start) }
+func (s *timedOverlay) addTimeSince(start time.Time) { s.spent += time.Since(start) }
 
-func (s *stopwatch) Paint() {
+func (s *timedOverlay) Paint() {
 	start := time.Now()
 	s.Overlay.Paint()
-	s.time(start)
+	s.addTimeSince(start)
 	if s.ended {
 		select {
 		case s.frames <- s.spent:
@@ -166,41 +179,44 @@ func (s *stopwatch) Paint() {
 	}
 }
 
-// BenchmarkWindowInterface times the layout and painting of all panels, in a window as large as the screen, over a 4K picture.
-// A paused one lays them out in every draw, as does any while the mouse moves.
+// BenchmarkWindowInterface times the layout and painting of all panels, over a 4K picture in a window as large as the
+// screen. The paused case lays out the panels in every draw, as any window does while the mouse moves.
 func BenchmarkWindowInterface(b *testing.B) {
 	b.Run("playing", func(b *testing.B) { timeInterface(b, false) })
 	b.Run("paused", func(b *testing.B) { timeInterface(b, true) })
 }
 
 func timeInterface(b *testing.B, paused bool) {
-	dir := deskOf4K(b)
+	dir := folderWith4KPicture(b)
 	testkit.Write(b, os.Getenv("XDG_CONFIG_HOME"), "kernelscope/window.json", `{"width": 3840, "height": 2160}`)
 	pipeline := workspace.Pipeline{Inputs: []string{dir + "/in.png"}, Kernels: []string{"gaussian", "invert", "julia"}}
 	ctx, stop := context.WithCancel(b.Context())
-	watch := &stopwatch{paused: paused, frames: make(chan time.Duration, 1)}
+	overlay := &timedOverlay{paused: paused, frames: make(chan time.Duration, 1)}
 	ended := make(chan error)
 	go func() {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		ended <- app.RunWindow(ctx, app.WindowJob{
-			Pipeline: pipeline, Route: interop.Options{Route: interop.Auto}, Opened: sayRoute, Problem: func(err error) { b.Error(err) },
+			Pipeline: pipeline, Route: interop.Options{Route: interop.Auto},
+			Opened: logRoute, Problem: func(err error) { b.Error(err) },
 			Overlay: func(w *window.Window) (_ app.Overlay, err error) {
-				watch.Overlay, err = ui.New(w)
-				return watch, err
+				overlay.Overlay, err = ui.New(w)
+				return overlay, err
 			},
 		})
 	}()
-	for range 30 {
+
+	for range 30 { // warm up
 		select {
-		case <-watch.frames:
+		case <-overlay.frames:
 		case err := <-ended:
 			b.Fatal(err)
 		}
 	}
+
 	var spent time.Duration
 	for b.Loop() {
-		spent += <-watch.frames
+		spent += <-overlay.frames
 	}
 	stop()
 	testkit.Must(b, <-ended)

@@ -16,7 +16,7 @@ import (
 	"example.com/kernelscope/internal/testkit/screen"
 )
 
-// Places in the window, as xdotool takes them.
+// These are xdotool actions. Each of the "on" actions moves the mouse to a part of the window.
 const (
 	onPicture   = "mousemove 844 322 "
 	onPicker    = "mousemove 1280 66 "
@@ -27,13 +27,15 @@ const (
 	click       = "sleep 0.2 click 1 sleep 0.2 "
 )
 
-// user works a real window with a mouse and keyboard. KERNELSCOPE_TEST_SHOTS names a folder for the last screenshot.
+// user operates the window of a viewer process with the mouse and keyboard, and looks at it through screenshots.
 type user struct {
 	t *testing.T
 	*process
-	shot *pixel.Image
+	shot *pixel.Image // the latest screenshot
 }
 
+// openWindow starts the viewer on a new X server. If KERNELSCOPE_TEST_SHOTS names a folder, the test's last screenshot
+// is saved there.
 func openWindow(t *testing.T, dir, line string) *user {
 	t.Helper()
 	if _, err := exec.LookPath("xdotool"); err != nil {
@@ -43,7 +45,8 @@ func openWindow(t *testing.T, dir, line string) *user {
 	u := &user{t: t, process: launch(t, dir, line)}
 	t.Cleanup(func() {
 		if folder := os.Getenv("KERNELSCOPE_TEST_SHOTS"); folder != "" && u.shot != nil {
-			testkit.Must(t, imagefile.Write(filepath.Join(folder, strings.ReplaceAll(t.Name(), "/", "-")+".png"), u.shot))
+			name := strings.ReplaceAll(t.Name(), "/", "-") + ".png"
+			testkit.Must(t, imagefile.Write(filepath.Join(folder, name), u.shot))
 		}
 		if t.Failed() || strings.Contains(u.stderr.String(), "a fault in the interface") {
 			t.Error(&u.stderr)
@@ -52,6 +55,7 @@ func openWindow(t *testing.T, dir, line string) *user {
 	return u
 }
 
+// does runs xdotool actions.
 func (u *user) does(actions string) {
 	u.t.Helper()
 	if out, err := exec.Command("xdotool", strings.Fields(actions)...).CombinedOutput(); err != nil {
@@ -59,6 +63,7 @@ func (u *user) does(actions string) {
 	}
 }
 
+// sees takes screenshots until test returns true.
 func (u *user) sees(what string, test func() bool) {
 	u.t.Helper()
 	testkit.Until(u.t, "the window shows "+what, func() bool {
@@ -67,9 +72,10 @@ func (u *user) sees(what string, test func() bool) {
 	})
 }
 
+// at returns a pixel of the latest screenshot.
 func (u *user) at(x, y int) [3]byte { return [3]byte(u.shot.Row(y)[4*x:]) }
 
-// seesQuarters looks at the middle of the picture's top left, top right and bottom left quarters.
+// seesQuarters waits for three colours in the middle of the picture's top left, top right and bottom left quarters.
 func (u *user) seesQuarters(what string, want ...[3]byte) {
 	u.t.Helper()
 	u.sees(what, func() bool {
@@ -77,13 +83,17 @@ func (u *user) seesQuarters(what string, want ...[3]byte) {
 	})
 }
 
+// seesAnError waits until the error banner is shown, or until it is gone.
 func (u *user) seesAnError(shown bool) {
 	u.t.Helper()
 	banner := [3]byte{0x33, 0x1a, 0x1d}
-	u.sees(fmt.Sprint("an error: ", shown), func() bool { return (u.at(1144, 586) == banner || u.at(1144, 619) == banner) == shown })
+	u.sees(fmt.Sprint("an error: ", shown), func() bool {
+		return (u.at(1144, 586) == banner || u.at(1144, 619) == banner) == shown
+	})
 }
 
-func (u *user) hears(words string) {
+// seesInLog waits until the viewer has printed the words on standard error.
+func (u *user) seesInLog(words string) {
 	u.t.Helper()
 	testkit.Until(u.t, "the viewer says "+words, func() bool { return strings.Contains(u.stderr.String(), words) })
 }
@@ -93,8 +103,8 @@ func (u *user) types(text string) {
 	testkit.Run(u.t, "", "xdotool", "type", "--", text)
 }
 
-// answers gives a name to the file dialog that the keys open.
-func (u *user) answers(keys, name string) {
+// entersFileName presses the keys that open a file dialog, and enters the name there.
+func (u *user) entersFileName(keys, name string) {
 	u.t.Helper()
 	u.does("key " + keys)
 	u.sees("the file dialog", func() bool { return u.at(720, 500) == [3]byte{0x2c, 0x31, 0x3d} })
@@ -109,11 +119,17 @@ func (u *user) quits() {
 	u.exits(u.t, 0)
 }
 
-var red, green, blue, black = [3]byte{200, 0, 0}, [3]byte{0, 200, 0}, [3]byte{0, 0, 200}, [3]byte{}
+var (
+	red   = [3]byte{200, 0, 0}
+	green = [3]byte{0, 200, 0}
+	blue  = [3]byte{0, 0, 200}
+	black = [3]byte{}
+)
 
-func quarters(t *testing.T) (dir string) {
+// quartersFolder is sampleFolder with an in.png whose quarters are red, green, blue and black, in reading order.
+func quartersFolder(t *testing.T) (dir string) {
 	t.Helper()
-	dir, _ = desk(t)
+	dir, _ = sampleFolder(t)
 	m := pixel.NewImage(pixel.Size{W: 110, H: 56}, pixel.RGBA8)
 	for i := range m.Size.Pixels() {
 		c := [][3]byte{red, green, blue, black}[i%110/55+2*(i/110/28)]
@@ -129,7 +145,7 @@ func TestWindowReloads(t *testing.T) {
 			if name == "emulated" {
 				testkit.NeedEmulation(t)
 			}
-			dir := quarters(t)
+			dir := quartersFolder(t)
 			u := openWindow(t, dir, "in.png -k my.cl "+flags)
 			u.seesQuarters("the picture upright", red, green, blue)
 
@@ -150,7 +166,7 @@ func TestWindowReloads(t *testing.T) {
 }
 
 func TestWindowControls(t *testing.T) {
-	u := openWindow(t, quarters(t), "in.png my.cl")
+	u := openWindow(t, quartersFolder(t), "in.png my.cl")
 	u.seesQuarters("the picture", red, green, blue)
 
 	u.does(onSliderEnd + "sleep 0.2 click 1")
@@ -176,9 +192,10 @@ func TestKernelFollowsADrag(t *testing.T) {
 	testkit.Write(t, dir, "pen.cl", `kernel void pen(write_only image2d_t dst, float4 mouse) {
 		write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)(floor(mouse.xyz) / 255.0f, 1));
 	}`)
-	u := openWindow(t, dir, "pen.cl --size 76x50") // eight window pixels to one, from 540,122
+	u := openWindow(t, dir, "pen.cl --size 76x50") // each pixel takes 8x8 window pixels, starting at (540, 122)
 	pointer := func(want [3]byte) { u.sees("the pointer", func() bool { return u.at(900, 400) == want }) }
-	u.sees("the picture", func() bool { return u.at(5, 830) != black && u.at(900, 400)[2] == 0 }) // the pointer may rest on it already
+	// Red and green are not checked, since the pointer may be over the picture already.
+	u.sees("the picture", func() bool { return u.at(5, 830) != black && u.at(900, 400)[2] == 0 })
 	u.does("mousemove 704 366 sleep 0.2 mousedown 1")
 	pointer([3]byte{20, 30, 1})
 	u.does("mousemove 864 206")
@@ -188,22 +205,23 @@ func TestKernelFollowsADrag(t *testing.T) {
 	u.quits()
 }
 
-// picture is a strip across the middle of the picture.
-func (u *user) picture() []byte { return bytes.Clone(u.shot.Row(306)[4*545 : 4*1145]) }
+// pictureRow returns a row of pixels across the middle of the picture, from the latest screenshot.
+func (u *user) pictureRow() []byte { return bytes.Clone(u.shot.Row(306)[4*545 : 4*1145]) }
 
 func (u *user) seesAChange(what string) {
 	u.t.Helper()
-	before := u.picture()
-	u.sees(what, func() bool { return !bytes.Equal(u.picture(), before) })
+	before := u.pictureRow()
+	u.sees(what, func() bool { return !bytes.Equal(u.pictureRow(), before) })
 }
 
-func (u *user) seesItRest() {
+// seesAStillPicture waits until the picture has not changed for a while.
+func (u *user) seesAStillPicture() {
 	u.t.Helper()
-	before := u.picture()
+	before := u.pictureRow()
 	since := time.Now()
 	u.sees("a still picture", func() bool {
-		if !bytes.Equal(u.picture(), before) {
-			before = u.picture()
+		if !bytes.Equal(u.pictureRow(), before) {
+			before = u.pictureRow()
 			since = time.Now()
 		}
 		return time.Since(since) > 1500*time.Millisecond
@@ -215,13 +233,15 @@ func TestWindowAnimates(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			u := openWindow(t, t.TempDir(), line)
 			u.shot = screen.Grab(t)
-			u.sees("something bright", func() bool { return bytes.ContainsFunc(u.picture(), func(r rune) bool { return r > 100 && r < 128 }) })
+			u.sees("something bright", func() bool {
+				return bytes.ContainsFunc(u.pictureRow(), func(r rune) bool { return r > 100 && r < 128 })
+			})
 			u.seesAChange("the animation")
 			u.does(onPlay + "sleep 0.2 click 1")
-			u.seesItRest()
+			u.seesAStillPicture()
 			u.does(onPicture + "key Right")
 			u.seesAChange("the next frame")
-			u.seesItRest()
+			u.seesAStillPicture()
 			u.does("mousedown 1 sleep 0.3 mousemove 950 340 sleep 0.3 mouseup 1")
 			u.seesAChange("another view")
 			u.quits()
@@ -230,7 +250,7 @@ func TestWindowAnimates(t *testing.T) {
 }
 
 func TestWindowOpensAPipelineAndShowsLinearLightAsSRGB(t *testing.T) {
-	dir := quarters(t)
+	dir := quartersFolder(t)
 	launch(t, dir, "render -i in.png -o in.exr").exits(t, 0)
 	testkit.Write(t, dir, "p.toml", "version = 1\ninputs.photo = 'in.exr'\nnodes = [{ kernel = 'my.cl', set.gain = 0.5 }]")
 	u := openWindow(t, dir, "p.toml")

@@ -14,14 +14,17 @@ func TestAValueMayStartWithADash(t *testing.T) {
 		"diff -- -o -a.png":                    "",
 		"watch --trace -t.json app --trace -x": "watch --trace=-t.json app --trace -x",
 	} {
+		// An empty want means that the line must not change.
 		if want == "" {
 			want = line
 		}
-		if got := strings.Join(joinDashed(grammar(new(commands)).Model.Node, strings.Fields(line)), " "); got != want {
+		joined := joinDashedValues(newParser(new(commands)).Model.Node, strings.Fields(line))
+		if got := strings.Join(joined, " "); got != want {
 			t.Errorf("%s became %s, want %s", line, got, want)
 		}
 	}
-	dir, _ := desk(t)
+
+	dir, _ := sampleFolder(t)
 	launch(t, dir, "render -i in.png -o -a.png").exits(t, 0)
 	launch(t, dir, "diff --max-error 0 -- -a.png in.png").exits(t, 0)
 }

@@ -10,14 +10,10 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-const (
-	endlessLoop = "for (volatile int i = 0; i >= 0; i = 1) c.x += i;"
-	wildWrite   = "*(volatile global int *)(16L * p.x + 8) = 1;"
-	// beforeTheWrite puts the cursor at the end of gainKernel's fourth line.
-	beforeTheWrite = onSource + click + "key ctrl+Home Down Down Down End"
-)
+// beforeTheWrite are the xdotool actions that put the editor's cursor at the end of gainKernel's fourth line.
+const beforeTheWrite = onSource + click + "key ctrl+Home Down Down Down End"
 
-func (u *user) awaits(path string) {
+func (u *user) waitsForFile(path string) {
 	u.t.Helper()
 	testkit.Until(u.t, path+" is written", func() bool {
 		_, err := os.Stat(path)
@@ -25,36 +21,44 @@ func (u *user) awaits(path string) {
 	})
 }
 
-// rubsOut removes that text from before the cursor.
-func (u *user) rubsOut(text string) { u.does("key" + strings.Repeat(" BackSpace", len(text))) }
+// erases removes the text from before the cursor.
+func (u *user) erases(text string) { u.does("key" + strings.Repeat(" BackSpace", len(text))) }
 
-// A crash gets no timeout, since NVIDIA's driver can then hold up a sound kernel for many seconds.
-var mistakes = []struct{ name, text, timeout, message string }{{"hang", endlessLoop, "2s", "has not ended in 2s"}, {"crash", wildWrite, "0", "outside its memory"}}
+// mistakes are the statements that stop a kernel, with the message that each must give. The crash runs with no timeout,
+// since NVIDIA's driver can hold up a correct kernel for many seconds after a crash.
+var mistakes = []struct{ name, text, timeout, message string }{
+	{"hang", endlessLoop, "2s", "has not ended in 2s"},
+	{"crash", wildWrite, "0", "outside its memory"},
+}
 
 func TestTypedMistakeBecomesAMessage(t *testing.T) {
 	for _, mistake := range mistakes {
 		t.Run(mistake.name, func(t *testing.T) {
-			dir := quarters(t)
+			dir := quartersFolder(t)
 			u := openWindow(t, dir, "in.png my.cl --timeout "+mistake.timeout)
 			u.seesQuarters("the picture", red, green, blue)
 			u.does(beforeTheWrite)
 			u.types("c = c.zxyw;")
 			u.seesQuarters("what was typed", green, blue, red)
+
 			u.types(mistake.text)
-			u.hears(mistake.message)
+			u.seesInLog(mistake.message)
 			u.seesAnError(true)
 			u.seesQuarters("the last good picture", green, blue, red)
-			u.rubsOut(mistake.text)
+
+			u.erases(mistake.text)
 			u.types("c = c.zxyw;")
 			u.seesQuarters("a kernel that works again", blue, red, green)
 			u.seesAnError(false)
 			if testkit.Read(t, dir+"/my.cl") != gainKernel {
 				t.Error("typing has changed the file")
 			}
+
 			u.does("key ctrl+s")
 			u.quits()
 			u.said(t, "kernel brighten (my.cl:1)")
-			if want := strings.Replace(gainKernel, "(src, p);", "(src, p);c = c.zxyw;c = c.zxyw;", 1); testkit.Read(t, dir+"/my.cl") != want {
+			want := strings.Replace(gainKernel, "(src, p);", "(src, p);c = c.zxyw;c = c.zxyw;", 1)
+			if testkit.Read(t, dir+"/my.cl") != want {
 				t.Errorf("the saved file is:\n%s", testkit.Read(t, dir+"/my.cl"))
 			}
 		})
@@ -62,7 +66,7 @@ func TestTypedMistakeBecomesAMessage(t *testing.T) {
 }
 
 func TestSliderThatCrashesTheKernel(t *testing.T) {
-	dir := quarters(t)
+	dir := quartersFolder(t)
 	testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "    write_", "if (gain == 0) "+wildWrite+"\nwrite_", 1))
 	u := openWindow(t, dir, "in.png my.cl")
 	u.seesQuarters("the picture", red, green, blue)
@@ -75,15 +79,18 @@ func TestSliderThatCrashesTheKernel(t *testing.T) {
 	u.quits()
 }
 
-// On a GPU no child has tried that frame, so the fault or hang is the window's own.
+// On a GPU no child process has tried the later frame, so the fault or hang happens in the window's own process.
 func TestMistakeInALaterFrame(t *testing.T) {
 	for _, mistake := range mistakes {
 		t.Run(mistake.name, func(t *testing.T) {
-			dir := quarters(t)
-			late := strings.NewReplacer("float gain", "int frame, float gain", "    write_", "if (frame > 90) "+mistake.text+"\nwrite_").Replace(gainKernel)
+			dir := quartersFolder(t)
+			late := strings.NewReplacer(
+				"float gain", "int frame, float gain",
+				"    write_", "if (frame > 90) "+mistake.text+"\nwrite_",
+			).Replace(gainKernel)
 			testkit.Write(t, dir, "my.cl", late)
 			u := openWindow(t, dir, "in.png my.cl --timeout "+mistake.timeout)
-			u.hears("kernel brighten (my.cl:1)")
+			u.seesInLog("kernel brighten (my.cl:1)")
 			u.seesAnError(true)
 			u.seesQuarters("the last good picture", red, green, blue)
 			testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "c.xyz", "c.zxy", 1))
@@ -95,7 +102,7 @@ func TestMistakeInALaterFrame(t *testing.T) {
 }
 
 func TestKilledViewerComesBackWithItsWork(t *testing.T) {
-	dir := quarters(t)
+	dir := quartersFolder(t)
 	u := openWindow(t, dir, "in.png my.cl")
 	u.seesQuarters("the picture", red, green, blue)
 	u.does("mousemove 1398 94 " + click + beforeTheWrite)
@@ -119,31 +126,34 @@ func TestKilledViewerComesBackWithItsWork(t *testing.T) {
 	if !strings.Contains(testkit.Read(t, dir+"/my.cl"), "c = c.zxyw;") {
 		t.Error("the restored source was not saved")
 	}
+
 	u.process = launch(t, dir, "in.png my.cl")
 	u.seesQuarters("a fresh start", green, blue, red)
 	u.quits()
 }
 
 func TestSavedPipelineAndExportsGiveTheSamePixels(t *testing.T) {
-	dir := quarters(t)
+	dir := quartersFolder(t)
 	u := openWindow(t, dir, "in.png my.cl -k gaussian")
 	u.seesQuarters("the picture", red, green, blue)
 	u.does("mousemove 1291 94 " + click + "mousemove 1300 160 " + click)
-	u.seesItRest()
-	u.answers("ctrl+shift+s", "it's a graph")
-	u.awaits(dir + "/it's a graph.toml")
-	u.answers("ctrl+e", "shown.png")
-	u.awaits(dir + "/shown.png")
+	u.seesAStillPicture()
+	u.entersFileName("ctrl+shift+s", "it's a graph")
+	u.waitsForFile(dir + "/it's a graph.toml")
+	u.entersFileName("ctrl+e", "shown.png")
+	u.waitsForFile(dir + "/shown.png")
 	u.quits()
 
-	if saved := testkit.Read(t, dir+"/it's a graph.toml"); !strings.Contains(saved, "set.gain = 0.6") || !strings.Contains(saved, "set.sigma = ") {
+	saved := testkit.Read(t, dir+"/it's a graph.toml")
+	if !strings.Contains(saved, "set.gain = 0.6") || !strings.Contains(saved, "set.sigma = ") {
 		t.Errorf("the sliders are not in the file:\n%s", saved)
 	}
 	launch(t, dir, "render -o rendered.png", "it's a graph.toml").exits(t, 0)
-	shown := read(t, dir+"/shown.png")
-	if !bytes.Equal(shown.Pix, read(t, dir+"/rendered.png").Pix) {
+	shown := readImage(t, dir+"/shown.png")
+	if !bytes.Equal(shown.Pix, readImage(t, dir+"/rendered.png").Pix) {
 		t.Error("the render differs from the exported picture")
 	}
+
 	u.process = launch(t, dir, "", "it's a graph.toml")
 	middle := shown.Row(27)[4*54:]
 	u.sees("the same pixel", func() bool { return u.at(841, 319) == [3]byte(middle) })
@@ -152,20 +162,21 @@ func TestSavedPipelineAndExportsGiveTheSamePixels(t *testing.T) {
 
 func TestWindowExportsASequence(t *testing.T) {
 	dir := t.TempDir()
-	testkit.Write(t, dir, "make.cl", generator("write_imagef(dst, p, (float4)(frame / 255.0f, 1, time, 1))"))
+	testkit.Write(t, dir, "make.cl", generatorKernel("write_imagef(dst, p, (float4)(frame / 255.0f, 1, time, 1))"))
 	u := openWindow(t, dir, "make.cl --size 64x64 --length 3")
 	u.sees("the picture", func() bool { return u.at(844, 322)[1] == 255 })
-	u.answers("ctrl+shift+e", "f.png")
-	u.awaits(dir + "/f0002.png")
-	if got := read(t, dir+"/f0002.png").Pix[:3]; !bytes.Equal(got, []byte{2, 255, 255 * 2 / 30}) {
+	u.entersFileName("ctrl+shift+e", "f.png")
+	u.waitsForFile(dir + "/f0002.png")
+	if got := readImage(t, dir+"/f0002.png").Pix[:3]; !bytes.Equal(got, []byte{2, 255, 255 * 2 / 30}) {
 		t.Errorf("frame 2 is %v", got)
 	}
 }
 
 func TestResizedWindowKeepsItsLayout(t *testing.T) {
-	u := openWindow(t, quarters(t), "in.png")
+	u := openWindow(t, quartersFolder(t), "in.png")
 	u.seesQuarters("the picture", red, green, blue)
-	u.does("mousemove 539 300 sleep 0.3 mousedown 1 sleep 0.2 mousemove 400 300 sleep 0.2 mousemove 240 300 sleep 0.2 mouseup 1")
+	u.does("mousemove 539 300 sleep 0.3 mousedown 1 sleep 0.2 mousemove 400 300 sleep 0.2 " +
+		"mousemove 240 300 sleep 0.2 mouseup 1")
 	u.sees("a wider picture", func() bool { return u.at(260, 245) == red })
 	u.does("search --name Kernelscope windowsize 720 420")
 	halved := func() bool {
@@ -174,19 +185,21 @@ func TestResizedWindowKeepsItsLayout(t *testing.T) {
 	u.sees("it all at half the size", halved)
 	u.does("mousemove 300 200 key ctrl+q")
 	u.exits(t, 0)
+
 	u.process = launch(t, u.Dir, "in.png")
 	u.sees("the same layout", halved)
 }
 
 func TestOpenAndStepThroughAFolder(t *testing.T) {
-	dir := quarters(t)
+	dir := quartersFolder(t)
 	for name, order := range map[string]string{"p2.png": "c.zxy", "p10.png": "c.yzx"} {
 		testkit.Write(t, dir, "swap.cl", strings.Replace(gainKernel, "c.xyz", order, 1))
 		launch(t, dir, "render -i in.png -k swap.cl -o "+name).exits(t, 0)
 	}
+
 	u := openWindow(t, dir, "")
 	u.sees("the demo", func() bool { return u.at(844, 306)[2] > 40 })
-	u.answers("ctrl+o", "in.png")
+	u.entersFileName("ctrl+o", "in.png")
 	u.seesQuarters("the opened picture", red, green, blue)
 	u.does(onPicture + "key Right")
 	u.seesQuarters("p2", green, blue, red)
@@ -195,13 +208,15 @@ func TestOpenAndStepThroughAFolder(t *testing.T) {
 	u.does("key Left Left")
 	u.seesQuarters("the first again", red, green, blue)
 	u.quits()
-	if recent := testkit.Read(t, os.Getenv("XDG_CONFIG_HOME")+"/kernelscope/recent.json"); !strings.Contains(recent, "/in.png") {
+
+	recent := testkit.Read(t, os.Getenv("XDG_CONFIG_HOME")+"/kernelscope/recent.json")
+	if !strings.Contains(recent, "/in.png") {
 		t.Errorf("the recent files are %s", recent)
 	}
 }
 
 func TestGraphIsViewedAndWiredWithTheMouse(t *testing.T) {
-	u := openWindow(t, quarters(t), "in.png -k invert -k copy")
+	u := openWindow(t, quartersFolder(t), "in.png -k invert -k copy")
 	cyan := [3]byte{55, 255, 255}
 	magenta := [3]byte{255, 55, 255}
 	yellow := [3]byte{255, 255, 55}
@@ -214,13 +229,14 @@ func TestGraphIsViewedAndWiredWithTheMouse(t *testing.T) {
 	u.seesQuarters("it bypassed", red, green, blue)
 	u.does("key ctrl+z mousemove 340 721 " + click)
 	u.seesQuarters("the last node", cyan, magenta, yellow)
-	u.does("mousemove 102 744 sleep 0.3 mousedown 1 sleep 0.3 mousemove 200 780 sleep 0.3 mousemove 306 744 sleep 0.3 mouseup 1")
+	u.does("mousemove 102 744 sleep 0.3 mousedown 1 sleep 0.3 mousemove 200 780 sleep 0.3 " +
+		"mousemove 306 744 sleep 0.3 mouseup 1")
 	u.seesQuarters("the input wired past the first node", red, green, blue)
 	u.quits()
 }
 
 func TestLooksAndComparisons(t *testing.T) {
-	dir := quarters(t)
+	dir := quartersFolder(t)
 	testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "c.xyz", "(c.z > 0 ? (float3)(NAN) : c.zxy)", 1))
 	u := openWindow(t, dir, "in.png my.cl")
 	marked := [3]byte{255, 0, 255}
@@ -242,15 +258,17 @@ func TestLooksAndComparisons(t *testing.T) {
 }
 
 func TestClickedPixelAlonePrints(t *testing.T) {
-	dir := quarters(t)
-	testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "    write_", `printf("at %d,%d green %.0f\n", p.x, p.y, 255 * c.y);`+"\nwrite_", 1))
+	dir := quartersFolder(t)
+	const printsItsPixel = `printf("at %d,%d green %.0f\n", p.x, p.y, 255 * c.y);`
+	testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "    write_", printsItsPixel+"\nwrite_", 1))
 	u := openWindow(t, dir, "in.png my.cl")
 	testkit.Until(t, "the middle prints alone, once all have flooded the console", func() bool {
 		flood, last := strings.CutSuffix(u.stderr.String(), "at 55,28 green 0\n")
 		return last && !strings.HasSuffix(flood, "at 54,28 green 0\n")
 	})
 	u.seesQuarters("the picture", red, green, blue)
-	u.seesItRest()
+	u.seesAStillPicture()
+
 	before := len(u.stderr.String())
 	u.does("mousemove 1000 250 " + click)
 	testkit.Until(t, "it prints", func() bool { return len(u.stderr.String()) > before })
@@ -261,7 +279,7 @@ func TestClickedPixelAlonePrints(t *testing.T) {
 }
 
 func TestEmptyClipboardAndEndlessRanges(t *testing.T) {
-	dir := quarters(t)
+	dir := quartersFolder(t)
 	testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "float gain", "int frame, float gain", 1))
 	u := openWindow(t, dir, "in.png my.cl --length 2000000000")
 	u.seesQuarters("the picture", red, green, blue)

@@ -1,4 +1,4 @@
-// An OpenCL driver that does not get past being loaded.
+// An OpenCL driver that aborts as soon as it is loaded, or hangs there if HANGS is defined.
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
