@@ -23,57 +23,63 @@ import (
 	"example.com/kernelscope/render"
 )
 
+// rampKernel writes known values, among them negative numbers, NaN and infinity. shift changes only row 2.
 const rampKernel = `kernel void ramp(write_only image2d_t dst, int shift) { // @default 0
 	int x = get_global_id(0), y = get_global_id(1);
 	write_imagef(dst, (int2)(x, y), (float4)(x - 4 + (y == 2) * shift, y / 8.0f, x == y ? NAN : x == 0 ? INFINITY : 0.5f, 1));
 }`
 
-func (p *puppet) reads(what string, wish inspector.Request, right func(inspector.Readings) bool) {
+// waitForReadings waits until the inspector's answer to the request is right.
+func (p *testWindow) waitForReadings(what string, request inspector.Request, right func(inspector.Readings) bool) {
 	p.t.Helper()
-	wish.Look = render.DefaultLook()
-	p.until("it reads "+what, func(v *Viewer) bool { return right(v.Inspector.Inspect(wish)) })
+	request.Look = render.DefaultLook()
+	p.waitFor("it reads "+what, func(v *Viewer) bool { return right(v.Inspector.Inspect(request)) })
 }
 
-func openRamp(t *testing.T) *puppet {
+func openRamp(t *testing.T) *testWindow {
 	t.Helper()
-	return openPuppet(t, workspace.Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "ramp.cl", rampKernel)}, Size: oddSize})
+	return openKernel(t, "ramp.cl", rampKernel, oddSize)
 }
 
 func TestValuesAndStatistics(t *testing.T) {
 	p := openRamp(t)
-	p.reads("a pixel", inspector.Request{Probe: image.Rect(30, 3, 99, 5)}, func(r inspector.Readings) bool {
+	p.waitForReadings("a pixel", inspector.Request{Probe: image.Rect(30, 3, 99, 5)}, func(r inspector.Readings) bool {
 		rgba, _ := r.Values.At(image.Pt(36, 4))
 		return rgba == [4]float32{32, 0.5, 0.5, 1}
 	})
-	p.reads("a region", inspector.Request{Measure: true, Region: image.Rect(0, 1, 10, 4)}, func(r inspector.Readings) bool {
+	p.waitForReadings("a region", inspector.Request{Measure: true, Region: image.Rect(0, 1, 10, 4)}, func(r inspector.Readings) bool {
 		if r.Stats == nil {
 			return false
 		}
 		red := &r.Stats.Channels[0]
 		green := &r.Stats.Channels[1]
 		blue := &r.Stats.Channels[2]
-		return red.Min == -4 && red.Max == 5 && red.Mean() == 0.5 && red.Negative == 12 && red.Histogram[0] == 3 && red.Histogram[stats.Bins-1] == 3 &&
-			math.Abs(green.Deviation()-math.Sqrt(2.0/3)/8) < 1e-6 && blue.NaN == 3 && blue.Infinite == 3 && blue.Finite == 24
+		return red.Min == -4 && red.Max == 5 && red.Mean() == 0.5 && red.Negative == 12 &&
+			red.Histogram[0] == 3 && red.Histogram[stats.Bins-1] == 3 &&
+			math.Abs(green.Deviation()-math.Sqrt(2.0/3)/8) < 1e-6 &&
+			blue.NaN == 3 && blue.Infinite == 3 && blue.Finite == 24
 	})
 }
 
-// The window uses one of the two, by its GL.
-func TestGaugeAgreesWithTheHost(t *testing.T) {
+// Depending on its GL, the window computes statistics either in a shader or on the host.
+func TestStatisticsFromGLAgreeWithTheHost(t *testing.T) {
 	p := openRamp(t)
 	area := image.Rect(0, 1, 33, 18)
-	p.settle()
-	var gauge render.StatsQuery
+	p.waitUntilIdle()
+	var query render.StatsQuery
 	var got, want *stats.Stats
 	p.do(func(v *Viewer) {
 		picture, err := v.engine.Front().ReadArea(area)
 		want = stats.Measure(picture, nil, nil)
-		if err != nil || v.engine.Painter.Measure(&gauge, render.Layer{Texture: v.engine.Front()}, render.Layer{}, area, want.Low, want.High) != nil {
+		front := render.Layer{Texture: v.engine.Front()}
+		if err != nil || v.engine.Painter.Measure(&query, front, render.Layer{}, area, want.Low, want.High) != nil {
 			t.Error("cannot measure")
 		}
 		render.Finish()
-		got = gauge.Take()
-		gauge.Close()
+		got = query.Take()
+		query.Close()
 	})
+
 	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(stats.Channel{}, "Shift", "Sum", "Squares")); diff != "" {
 		t.Fatal(diff)
 	}
@@ -87,25 +93,29 @@ func TestGaugeAgreesWithTheHost(t *testing.T) {
 }
 
 func TestErrorFigures(t *testing.T) {
+	// figures returns a check for the number of differing pixels, the largest error and the RMSE.
 	figures := func(differ int, largest, rmse float64) func(inspector.Readings) bool {
 		return func(r inspector.Readings) bool {
 			if r.Errors == nil {
 				return false
 			}
-			l, e := r.Errors.Errors()
-			return r.Errors.NonZero == differ && math.Abs(l-largest)+math.Abs(e-rmse) < 1e-5
+			gotLargest, gotRMSE := r.Errors.Errors()
+			return r.Errors.NonZero == differ && math.Abs(gotLargest-largest)+math.Abs(gotRMSE-rmse) < 1e-5
 		}
 	}
+
 	t.Run("pinned", func(t *testing.T) {
 		p := openRamp(t)
-		p.settle()
+		p.waitUntilIdle()
 		p.do(func(v *Viewer) { v.Inspector.Pin() })
-		p.reads("no difference", inspector.Request{Compare: inspector.Difference}, figures(0, 0, 0))
-		p.do(func(v *Viewer) { v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{3}) })
-		p.reads("one row's", inspector.Request{Compare: inspector.Difference}, figures(oddSize.W, 3, math.Sqrt(9.0/3/float64(oddSize.H))))
+		p.waitForReadings("no difference", inspector.Request{Compare: inspector.Difference}, figures(0, 0, 0))
+		p.setControl(0, 3)
+		rmse := math.Sqrt(9.0 / 3 / float64(oddSize.H))
+		p.waitForReadings("one row's difference", inspector.Request{Compare: inspector.Difference}, figures(oddSize.W, 3, rmse))
 	})
 	t.Run("a copy", func(t *testing.T) {
-		openPuppet(t, workspace.Pipeline{Kernels: []string{"copy"}}).reads("no difference", inspector.Request{Compare: inspector.Difference}, figures(0, 0, 0))
+		p := openWindow(t, workspace.Pipeline{Kernels: []string{"copy"}})
+		p.waitForReadings("no difference", inspector.Request{Compare: inspector.Difference}, figures(0, 0, 0))
 	})
 	t.Run("a sequence", func(t *testing.T) {
 		dir := t.TempDir()
@@ -113,26 +123,28 @@ func TestErrorFigures(t *testing.T) {
 			writeGrey(t, fmt.Sprintf("%s/a%d.png", dir, frame), 0)
 			writeGrey(t, fmt.Sprintf("%s/b%d.png", dir, frame), byte(51*frame))
 		}
-		p := openPuppet(t, workspace.Pipeline{Inputs: []string{dir + "/a%d.png"}})
+		p := openWindow(t, workspace.Pipeline{Inputs: []string{dir + "/a%d.png"}})
 		p.do(func(v *Viewer) {
 			v.Player.Play(false)
 			v.Inspector.CompareWithFile(dir + "/b%d.png")
 		})
 		for _, frame := range []int{3, 1} {
 			p.do(func(v *Viewer) { v.Player.Seek(frame) })
-			p.reads("that frame's", inspector.Request{Compare: inspector.Wipe}, figures(oddSize.Pixels(), 0.2*float64(frame), 0.2*float64(frame)))
+			off := 0.2 * float64(frame)
+			p.waitForReadings("that frame's difference", inspector.Request{Compare: inspector.Wipe}, figures(oddSize.Pixels(), off, off))
 		}
 	})
 	t.Run("input and file", func(t *testing.T) {
 		dir := t.TempDir()
-		p := openPuppet(t, workspace.Pipeline{Inputs: []string{writeGrey(t, dir+"/a.png", 51)}, Kernels: []string{"invert"}})
-		p.reads("the input's", inspector.Request{Compare: inspector.Wipe}, figures(oddSize.Pixels(), 0.6, 0.6))
+		p := openWindow(t, workspace.Pipeline{Inputs: []string{writeGrey(t, dir+"/a.png", 51)}, Kernels: []string{"invert"}})
+		p.waitForReadings("the input's difference", inspector.Request{Compare: inspector.Wipe}, figures(oddSize.Pixels(), 0.6, 0.6))
 		file := writeGrey(t, dir+"/b.png", 255)
 		p.do(func(v *Viewer) { v.Inspector.CompareWithFile(file) })
-		p.reads("the file's", inspector.Request{Compare: inspector.SideBySide}, figures(oddSize.Pixels(), 0.2, 0.2))
+		p.waitForReadings("the file's difference", inspector.Request{Compare: inspector.SideBySide}, figures(oddSize.Pixels(), 0.2, 0.2))
 	})
 }
 
+// writeGrey saves a picture of one grey level, and returns its path.
 func writeGrey(t *testing.T, path string, level byte) string {
 	t.Helper()
 	m := pixel.NewImage(oddSize, pixel.RGBA8)
@@ -151,13 +163,13 @@ func TestTimelineScrubsASequenceAndAVideo(t *testing.T) {
 			if name == "clip.mkv" {
 				testkit.Run(t, dir, "ffmpeg", "-v", "error", "-i", "f%02d.png", "-c:v", "ffv1", name)
 			}
-			p := openPuppet(t, workspace.Pipeline{Inputs: []string{dir + "/" + name}})
+			p := openWindow(t, workspace.Pipeline{Inputs: []string{dir + "/" + name}})
 			for _, frame := range []int{45, 3, 4, 0, 99} {
 				p.do(func(v *Viewer) {
 					v.Player.Play(false)
 					v.Player.Seek(frame)
 				})
-				p.shows(byte(5 * min(frame, 49)))
+				p.waitForRed(byte(5 * min(frame, 49)))
 			}
 		})
 	}
@@ -170,11 +182,11 @@ func TestTableOfVerticesAndState(t *testing.T) {
 		positions[i] = (float4)(i / 4.0f, 0, 0, 1);
 		tally[i] = -i;
 	}`
-	p := openPuppet(t, workspace.Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "dots.cl", dots)}})
-	for array, want := range map[string]uint32{"dots.positions": math.Float32bits(100), "dots.tally": 1<<32 - 400} {
-		wanted := debugger.Rows{Buffer: array, From: 400, To: 410}
-		p.do(func(*Viewer) { p.each = func(v *Viewer) { v.BufferTable.Request(wanted) } })
-		p.until("the table has "+array, func(v *Viewer) bool {
+	p := openKernel(t, "dots.cl", dots, pixel.Size{})
+	for buffer, want := range map[string]uint32{"dots.positions": math.Float32bits(100), "dots.tally": 1<<32 - 400} {
+		wanted := debugger.Rows{Buffer: buffer, From: 400, To: 410}
+		p.do(func(*Viewer) { p.onDraw = func(v *Viewer) { v.BufferTable.Request(wanted) } })
+		p.waitFor("the table has "+buffer, func(v *Viewer) bool {
 			have, data := v.BufferTable.Request(wanted)
 			return have == wanted && len(data) > 0 && binary.NativeEndian.Uint32(data) == want
 		})
@@ -184,20 +196,20 @@ func TestTableOfVerticesAndState(t *testing.T) {
 func TestCheckInTheWindow(t *testing.T) {
 	p := openRamp(t)
 	p.do(func(v *Viewer) { v.Player.SetChecking(true) })
-	p.until("it finds the NaN", func(v *Viewer) bool { return strings.Contains(strings.Join(v.Status().Findings, ""), "NaN") })
+	p.waitFor("it finds the NaN", func(v *Viewer) bool { return strings.Contains(strings.Join(v.Status().Findings, ""), "NaN") })
 	p.do(func(v *Viewer) { v.Editor.Edit(v.Editor.Buffers()[0], strings.Replace(rampKernel, "NAN", "0", 1)) })
-	p.shows(0)
-	p.until("the finding is gone", func(v *Viewer) bool { return len(v.Status().Findings) == 0 && !v.Status().Building })
+	p.waitForRed(0)
+	p.waitFor("the finding is gone", func(v *Viewer) bool { return len(v.Status().Findings) == 0 && !v.Status().Building })
 }
 
 func TestGalleryRunsEveryBuiltIn(t *testing.T) {
 	p, _ := openFlat(t, "", "LEVEL")
 	p.do(func(v *Viewer) {
-		p.each = func(v *Viewer) { v.Gallery.Tiles("julia") }
+		p.onDraw = func(v *Viewer) { v.Gallery.Tiles("julia") }
 		v.Loop.Redraw()
 	})
 	for i, name := range kernels.Names() {
-		p.until(name+" has a picture", func(v *Viewer) bool {
+		p.waitFor(name+" has a picture", func(v *Viewer) bool {
 			tile := v.Gallery.Tiles("julia")[i]
 			if tile.Problem != "" {
 				t.Errorf("%s: %s", name, tile.Problem)

@@ -16,89 +16,102 @@ import (
 	"example.com/kernelscope/interop/lab"
 )
 
-// The red of frame n is 3n + 1, so state that is lost or stepped twice shows.
-const tally = `kernel void tally(read_only image2d_t last, write_only image2d_t dst, int frame) {
+// tallyKernel gives frame n the red 3n + 1, which shows whether state is lost or is stepped twice.
+const tallyKernel = `kernel void tally(read_only image2d_t last, write_only image2d_t dst, int frame) {
     int2 p = (int2)(get_global_id(0), get_global_id(1));
     write_imagef(dst, p, (float4)(read_imagef(last, p).x + (frame ? 3 : 1) / 255.0f, 0, 0, 1));
 }`
 
-func (p *puppet) ledger() (l debugger.InteropStatus, info interop.Info) {
+// interopStatus waits until the shown frame's OpenCL events have been collected, and returns the status and the route.
+func (p *testWindow) interopStatus() (status debugger.InteropStatus, info interop.Info) {
 	p.t.Helper()
-	p.until("the last frame's events are in", func(v *Viewer) bool {
-		l = v.InteropMonitor.Status()
+	p.waitFor("the last frame's events are in", func(v *Viewer) bool {
+		status = v.InteropMonitor.Status()
 		info = v.Status().Route
 		return !v.Router.Switching() && v.Player.UpToDate() &&
-			slices.ContainsFunc(l.Events, func(e engine.Event) bool {
+			slices.ContainsFunc(status.Events, func(e engine.Event) bool {
 				return e.Serial == v.Player.Shown().Run.Serial && e.Track == engine.OpenCLTrack
 			})
 	})
-	return l, info
+	return status, info
 }
 
-func (p *puppet) checkLedger(l debugger.InteropStatus) {
+// checkInteropStatus checks that the status lists the output texture, and the events of a frame in their order.
+func (p *testWindow) checkInteropStatus(status debugger.InteropStatus) {
 	p.t.Helper()
-	if !slices.ContainsFunc(l.Objects, func(o engine.SharedObject) bool {
+	isOutput := func(o engine.SharedObject) bool {
 		return strings.HasSuffix(o.GL, "GL_RGBA32F") && strings.HasPrefix(o.OpenCL, "CL_RGBA CL_FLOAT") && o.Writes && !o.Acquired
-	}) {
-		p.t.Errorf("the output is not among %+v", l.Objects)
 	}
+	if !slices.ContainsFunc(status.Objects, isOutput) {
+		p.t.Errorf("the output is not among %+v", status.Objects)
+	}
+
 	var order []engine.Event
 	for _, name := range []string{"acquire", "tally", "release", engine.DisplayEvent} {
-		if i := slices.IndexFunc(l.Events, func(e engine.Event) bool { return e.Name == name }); i >= 0 {
-			order = append(order, l.Events[i])
+		if i := slices.IndexFunc(status.Events, func(e engine.Event) bool { return e.Name == name }); i >= 0 {
+			order = append(order, status.Events[i])
 		}
 	}
 	if len(order) != 4 || !slices.IsSortedFunc(order, func(a, b engine.Event) int { return int(a.Start - b.Start) }) {
-		p.t.Errorf("the events are not in the order of a frame: %+v", l.Events)
+		p.t.Errorf("the events are not in the order of a frame: %+v", status.Events)
 	}
 }
 
-// TestRouteIsSwitchedLive runs under the emulation where no driver shares, which takes a process of its own.
+// Unless KERNELSCOPE_TEST_ROUTES names the routes that must work, this test uses the emulation of sharing, which needs
+// a process of its own.
 func TestRouteIsSwitchedLive(t *testing.T) {
-	must := os.Getenv("KERNELSCOPE_TEST_ROUTES")
-	if must == "" {
+	required := os.Getenv("KERNELSCOPE_TEST_ROUTES")
+	if required == "" {
 		if _, inside := testkit.InEmulationProcess(t); !inside {
 			return
 		}
-		must = "share,copy"
+		required = "share,copy"
 		testkit.Must(t, interop.Options{Emulate: true}.Prepare())
 	}
-	p := openPuppet(t, workspace.Pipeline{Kernels: []string{testkit.Write(t, t.TempDir(), "tally.cl", tally)}, Flags: nodeflag.Texts{Bind: []string{"last=previous:dst"}}.MustParse(), Size: pixel.Size{W: 8, H: 8}})
+
+	p := openWindow(t, workspace.Pipeline{
+		Kernels: []string{testkit.Write(t, t.TempDir(), "tally.cl", tallyKernel)},
+		Flags:   nodeflag.Texts{Bind: []string{"last=previous:dst"}}.MustParse(),
+		Size:    pixel.Size{W: 8, H: 8},
+	})
 	p.do(func(v *Viewer) {
 		v.Player.Play(false)
 		v.Player.Rewind()
 	})
-	p.shows(1)
-	l, _ := p.ledger()
-	p.checkLedger(l)
+	p.waitForRed(1)
+	status, _ := p.interopStatus()
+	p.checkInteropStatus(status)
+
 	red := uint8(1)
 	switched := 0
-	for _, o := range append((interop.Options{Route: interop.Auto}).Combinations(), interop.Options{Route: interop.Share, Sync: interop.Finish}) {
-		_, before := p.ledger()
+	routes := interop.Options{Route: interop.Auto}.Combinations()
+	for _, o := range append(routes, interop.Options{Route: interop.Share, Sync: interop.Finish}) {
+		_, before := p.interopStatus()
 		p.do(func(v *Viewer) { v.Router.Switch(o.Route, o.Sync) })
-		l, info := p.ledger()
+		status, info := p.interopStatus()
 		var refusal string
 		p.do(func(v *Viewer) { refusal = v.Router.Refusal() })
 		switch {
-		case refusal != "" && (strings.Contains(must, string(o.Route)) || info.Route != before.Route || info.Sync != before.Sync):
+		case refusal != "" && (strings.Contains(required, string(o.Route)) || info.Route != before.Route || info.Sync != before.Sync):
 			t.Fatalf("%s-%s: %s; the route is now %v", o.Route, o.Sync, refusal, info)
 		case refusal == "" && (info.Route != o.Route || info.Sync != o.Sync || strings.Contains(info.String(), "--route")):
 			t.Fatalf("asked for %s-%s, got %v", o.Route, o.Sync, info)
 		case refusal == "":
 			switched++
 		}
-		p.checkLedger(l)
-		p.shows(red)
+
+		p.checkInteropStatus(status)
+		p.waitForRed(red)
 		p.do(func(v *Viewer) { v.Player.Step() })
 		red += 3
-		p.shows(red)
+		p.waitForRed(red)
 	}
 	if switched < 5 {
 		t.Errorf("only %d switches were made", switched)
 	}
 }
 
-// TestLabRunsOnThisDriver logs each effect, which is the driver's to choose.
+// The effect of each mistake depends on the driver, so it is logged and not checked.
 func TestLabRunsOnThisDriver(t *testing.T) {
 	shares := strings.Contains(os.Getenv("KERNELSCOPE_TEST_ROUTES"), "share")
 	if !shares {
@@ -107,7 +120,7 @@ func TestLabRunsOnThisDriver(t *testing.T) {
 	p, _ := openFlat(t, "", "LEVEL")
 	for m, lesson := range lab.Lessons {
 		var e debugger.Experiment
-		p.until(lesson.Name+" has run", func(v *Viewer) bool {
+		p.waitFor(lesson.Name+" has run", func(v *Viewer) bool {
 			e = v.Lab.Experiment(lab.Mistake(m))
 			return !e.Running
 		})
@@ -119,5 +132,5 @@ func TestLabRunsOnThisDriver(t *testing.T) {
 			t.Errorf("%s has no diagnosis: %s", lesson.Name, e.Wrong.Unwatched)
 		}
 	}
-	p.shows(10)
+	p.waitForRed(10)
 }

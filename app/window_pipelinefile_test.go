@@ -1,6 +1,7 @@
 package app
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -12,24 +13,21 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
+// levelPipeline returns a pipeline file with one node that runs my.cl, with further lines for that node.
 func levelPipeline(node string) string {
 	return "version = 1\nsize = \"9x5\"\n[[nodes]]\nkernel = \"my.cl\"\n" + node + "\n"
 }
 
-// openLevel opens a pipeline whose picture's red is its one control, level.
-func openLevel(t *testing.T, node string) (p *puppet, dir string) {
+// openLevel opens a pipeline with one control, level, which is also the red of its picture.
+func openLevel(t *testing.T, node string) (p *testWindow, dir string) {
 	t.Helper()
 	dir = t.TempDir()
 	testkit.Write(t, dir, "level.h", "")
-	testkit.Write(t, dir, "my.cl", flat(", int level /* @limit 0 100 */", "level"))
-	return openPuppet(t, workspace.Pipeline{File: testkit.Write(t, dir, "p.toml", levelPipeline(node))}), dir
+	testkit.Write(t, dir, "my.cl", flatKernel(", int level /* @limit 0 100 */", "level"))
+	return openWindow(t, workspace.Pipeline{File: testkit.Write(t, dir, "p.toml", levelPipeline(node))}), dir
 }
 
-func (p *puppet) setLevel(level float64) {
-	p.do(func(v *Viewer) { v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{level}) })
-}
-
-func holds(t *testing.T, path, words string) {
+func expectInFile(t *testing.T, path, words string) {
 	t.Helper()
 	if text := testkit.Read(t, path); !strings.Contains(text, words) {
 		t.Errorf("%s lacks %q:\n%s", path, words, text)
@@ -38,50 +36,51 @@ func holds(t *testing.T, path, words string) {
 
 func TestAPipelineEditedOutsideIsNeverOverwritten(t *testing.T) {
 	p, dir := openLevel(t, "set.level = 10")
-	p.shows(10)
+	p.waitForRed(10)
 	path := testkit.Write(t, dir, "p.toml", levelPipeline("set.level = 20"))
-	p.shows(20) // since the window had changed nothing
+	p.waitForRed(20) // the window has no changes of its own, so it reloads the file
 
+	// conflict changes the level both in the window and in the file, and checks that saving leaves the file alone.
 	conflict := func(ours float64, theirs string) {
-		p.setLevel(ours)
+		p.setControl(0, ours)
 		testkit.Write(t, dir, "p.toml", levelPipeline(theirs))
 		p.do(func(v *Viewer) {
 			if v.Saver.SavePipeline(path) || !v.Saver.HasConflict() {
 				t.Error("the save did not wait for a choice")
 			}
 		})
-		holds(t, path, theirs)
+		expectInFile(t, path, theirs)
 	}
 	conflict(30, "set.level = 40")
 	p.do(func(v *Viewer) { v.Saver.ResolveConflict(editor.WindowVersion) })
-	holds(t, path, "= 30")
-	holds(t, dir+"/p.disk.toml", "= 40")
+	expectInFile(t, path, "= 30")
+	expectInFile(t, dir+"/p.disk.toml", "= 40")
 
 	conflict(50, "set.level = 60")
 	p.do(func(v *Viewer) { v.Saver.ResolveConflict(editor.DiskVersion) })
-	p.shows(60)
-	holds(t, dir+"/p.editor.toml", "= 50")
+	p.waitForRed(60)
+	expectInFile(t, dir+"/p.editor.toml", "= 50")
 
-	p.setLevel(70)
+	p.setControl(0, 70)
 	p.do(func(v *Viewer) { v.Saver.SavePipeline(path) })
-	holds(t, path, "= 70")
+	expectInFile(t, path, "= 70")
 }
 
 func TestAStoredValuePastItsLimitOpensWithAWarning(t *testing.T) {
 	for _, node := range []string{"set.level = 130", "keys.level = [{ frame = 0, value = 130 }]"} {
 		t.Run(node, func(t *testing.T) {
 			p, dir := openLevel(t, node)
-			p.shows(100)
+			p.waitForRed(100)
 			p.do(func(v *Viewer) {
-				testkit.WantError(t, textError(strings.Join(v.Status().Warnings, "\n")), "p.toml:5", "limited to 0 to 100", "130")
+				testkit.WantError(t, errors.New(strings.Join(v.Status().Warnings, "\n")), "p.toml:5", "limited to 0 to 100", "130")
 				v.Saver.SavePipeline(dir + "/saved.toml")
 			})
-			holds(t, dir+"/saved.toml", "= 100")
+			expectInFile(t, dir+"/saved.toml", "= 100")
 
-			p.setLevel(40)
-			p.setLevel(101)
+			p.setControl(0, 40)
+			p.setControl(0, 101)
 			p.do(func(v *Viewer) {
-				testkit.WantError(t, textError(v.Messages.Latest().Text), "limited to 0 to 100", "101")
+				testkit.WantError(t, errors.New(v.Messages.Latest().Text), "limited to 0 to 100", "101")
 				if s := v.Status(); len(s.Warnings) > 0 || v.Document.Nodes[0].Values[0][0] != 40 {
 					t.Errorf("the level is %v, with the warnings %q", v.Document.Nodes[0].Values[0], s.Warnings)
 				}
@@ -90,16 +89,12 @@ func TestAStoredValuePastItsLimitOpensWithAWarning(t *testing.T) {
 	}
 }
 
-type textError string
-
-func (e textError) Error() string { return string(e) }
-
-func TestWithoutARateTheWindowHasThatOfRender(t *testing.T) {
+func TestWindowHasTheSameDefaultRateAsRender(t *testing.T) {
 	dir := t.TempDir()
-	p := openPuppet(t, workspace.Pipeline{Kernels: []string{"julia"}, Size: oddSize})
-	p.until("there is a picture", func(v *Viewer) bool { return v.engine.Front() != nil })
+	p := openWindow(t, workspace.Pipeline{Kernels: []string{"julia"}, Size: oddSize})
+	p.waitFor("there is a picture", func(v *Viewer) bool { return v.engine.Front() != nil })
 	p.do(func(v *Viewer) { v.Graph.SetSettings(workspace.Settings{Size: oddSize}) })
-	p.until("the rate is 30", func(v *Viewer) bool { return v.Document.FPS == 30 })
+	p.waitFor("the rate is 30", func(v *Viewer) bool { return v.Document.FPS == 30 })
 	p.do(func(v *Viewer) {
 		args, err := v.Exporter.RenderArgs(&frames.Range{Last: 3}, "out.mp4")
 		if err != nil || slices.Contains(args, "--fps") {

@@ -14,9 +14,14 @@ import (
 	"example.com/kernelscope/internal/testkit/fixtures"
 )
 
+// flatShader is flatKernel as a compute shader. The red expression is on line 5.
 func flatShader(uniforms, red string) string {
-	return "#version 430\n#include \"level.h\"\nlayout(local_size_x = 8, local_size_y = 8) in;\nlayout(rgba16f) writeonly uniform image2D dst; " + uniforms +
-		"\nvoid main() { ivec2 p = ivec2(gl_GlobalInvocationID.xy); imageStore(dst, p, vec4((" + red + ") / 255.0, 0, 0, 1)); }\n"
+	return `#version 430
+#include "level.h"
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(rgba16f) writeonly uniform image2D dst; ` + uniforms + `
+void main() { ivec2 p = ivec2(gl_GlobalInvocationID.xy); imageStore(dst, p, vec4((` + red + `) / 255.0, 0, 0, 1)); }
+`
 }
 
 func TestShaderReloadsAndIsEdited(t *testing.T) {
@@ -24,21 +29,22 @@ func TestShaderReloadsAndIsEdited(t *testing.T) {
 	testkit.Write(t, dir, "level.h", "#define LEVEL 10\n")
 	const gain = "uniform int gain = 2;"
 	path := testkit.Write(t, dir, "my.comp", flatShader(gain, "oops"))
-	p := openPuppet(t, workspace.Pipeline{Kernels: []string{path}, Size: oddSize})
-	p.complains(path + ":5:")
-	p.summarizes(path + ":5:")
+	p := openWindow(t, workspace.Pipeline{Kernels: []string{path}, Size: oddSize})
+	p.waitForProblem(path + ":5:")
+	p.waitForSummary(path + ":5:")
 	testkit.Write(t, dir, "my.comp", flatShader(gain, "LEVEL * gain"))
-	p.shows(20)
-	p.do(func(v *Viewer) { v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{3}) })
-	p.shows(30)
+	p.waitForRed(20)
+	p.setControl(0, 3)
+	p.waitForRed(30)
 	testkit.Write(t, dir, "level.h", "#define LEVEL 20\n")
-	p.shows(60)
+	p.waitForRed(60)
 
 	p.do(func(v *Viewer) { v.Editor.Edit(v.Editor.Buffers()[0], flatShader(gain, "LEVEL * gian")) })
-	p.complains(path + ":5:")
-	p.shows(60)
+	p.waitForProblem(path + ":5:")
+	p.waitForRed(60)
 	p.do(func(v *Viewer) { v.Editor.Edit(v.Editor.Buffers()[0], flatShader(gain, "LEVEL * gain + 1")) })
-	p.shows(61)
+	p.waitForRed(61)
+
 	p.do(func(v *Viewer) {
 		command, _ := v.Exporter.Command()
 		words := strings.Fields(command)
@@ -51,26 +57,28 @@ func TestShaderReloadsAndIsEdited(t *testing.T) {
 		}
 		v.Saver.SaveSourceAs(v.Editor.Buffers()[0], dir+"/other.comp")
 	})
-	p.until("it runs the new file", func(v *Viewer) bool { return v.Document.Nodes[0].Kernel.Name == "other" })
-	p.settle()
-	p.shows(61)
+	p.waitFor("it runs the new file", func(v *Viewer) bool { return v.Document.Nodes[0].Kernel.Name == "other" })
+	p.waitUntilIdle()
+	p.waitForRed(61)
 }
 
-// On a CPU device the kernels run in the worker, and each picture crosses to it and back.
+// On a CPU device the kernels run in the worker process, so each picture is copied there and back around the shader.
 func TestDroppedShadersJoinKernels(t *testing.T) {
 	p, dir := openFlat(t, ", int gain", "LEVEL * gain")
-	p.shows(10)
-	add := testkit.Write(t, dir, "add.comp", flatShader("uniform sampler2D src; uniform int more = 5;", "255 * texelFetch(src, p, 0).r + more"))
+	p.waitForRed(10)
+	add := testkit.Write(t, dir, "add.comp",
+		flatShader("uniform sampler2D src; uniform int more = 5;", "255 * texelFetch(src, p, 0).r + more"))
 	p.do(func(v *Viewer) { v.Graph.Add("invert") })
-	p.shows(245)
+	p.waitForRed(245)
 	p.do(func(v *Viewer) { v.Browser.Open(add) })
-	p.shows(250)
+	p.waitForRed(250)
 	p.do(func(v *Viewer) { v.Graph.Add("invert") })
-	p.shows(5)
-	p.do(func(v *Viewer) { v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{4}) })
-	p.shows(35)
-	p.do(func(v *Viewer) { v.Graph.SetControl(v.Document.Nodes[2], 0, []float64{30}) })
-	p.shows(10)
+	p.waitForRed(5)
+	p.setControl(0, 4)
+	p.waitForRed(35)
+	p.setControl(2, 30)
+	p.waitForRed(10)
+
 	p.do(func(v *Viewer) {
 		var ran []engine.StepTime
 		for _, time := range v.Status().Times {
@@ -89,10 +97,14 @@ func TestModuleReloadsAndSurvivesDamage(t *testing.T) {
 	module := []byte(fixtures.Text("shaders/pair.spv"))
 	path := testkit.Write(t, dir, "my.spv", string(module))
 	picture := samplePicture(t)
-	p := openPuppet(t, workspace.Pipeline{Kernels: []string{path}, Flags: nodeflag.Texts{Bind: []string{"sampler1=input:1", "image2=input:1"}}.MustParse()})
-	p.shows(picture.Pix[0])
+	p := openWindow(t, workspace.Pipeline{
+		Kernels: []string{path}, Flags: nodeflag.Texts{Bind: []string{"sampler1=input:1", "image2=input:1"}}.MustParse(),
+	})
+	p.waitForRed(picture.Pix[0])
 	testkit.Write(t, dir, "my.spv", string(module[:len(module)/2]))
-	p.complains("my.spv: it is cut short")
+	p.waitForProblem("my.spv: it is cut short")
 	testkit.Must(t, os.WriteFile(path, module, 0o644))
-	p.until("the problem is gone, and no sheet is open", func(v *Viewer) bool { return len(v.Status().Problems)+len(v.Editor.Buffers()) == 0 })
+	p.waitFor("the problem is gone, and no source buffer is open", func(v *Viewer) bool {
+		return len(v.Status().Problems)+len(v.Editor.Buffers()) == 0
+	})
 }

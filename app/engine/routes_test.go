@@ -14,11 +14,13 @@ import (
 	"example.com/kernelscope/interop"
 )
 
-// TestRoutes runs the suite on every route that works here. KERNELSCOPE_TEST_ROUTES names those that must.
+// TestRoutes runs the suite on every route that works on this machine. The copy route must work, and so must the routes
+// that KERNELSCOPE_TEST_ROUTES names.
 func TestRoutes(t *testing.T) {
 	for _, o := range (interop.Options{Route: interop.Auto}).Combinations() {
 		t.Run(fmt.Sprintf("%s-%s", o.Route, o.Sync), func(t *testing.T) {
-			runSuite(t, o, o.Route == interop.Copy || strings.Contains(os.Getenv("KERNELSCOPE_TEST_ROUTES"), string(o.Route)))
+			required := o.Route == interop.Copy || strings.Contains(os.Getenv("KERNELSCOPE_TEST_ROUTES"), string(o.Route))
+			runSuite(t, o, required)
 		})
 	}
 }
@@ -36,6 +38,7 @@ func TestEmulatedShare(t *testing.T) {
 	}
 }
 
+// runSuite runs every case on one route. A route that cannot be opened is skipped, unless it is required.
 func runSuite(t *testing.T, o interop.Options, required bool) {
 	onGL := glThread(t)
 	var e *Engine
@@ -53,11 +56,13 @@ func runSuite(t *testing.T, o interop.Options, required bool) {
 			return nil
 		})
 	}()
+
 	info := e.Bridge.Info()
 	t.Log(info)
 	if info.Route != o.Route || info.Sync != o.Sync || info.Emulated != o.Emulate {
 		t.Fatalf("asked for %+v, got %+v", o, info)
 	}
+
 	for _, c := range suite {
 		t.Run(c.name, func(t *testing.T) {
 			testkit.Must(t, onGL(func() error {
@@ -68,7 +73,8 @@ func runSuite(t *testing.T, o interop.Options, required bool) {
 	}
 }
 
-// glThread returns a way to run work on one locked thread, since each subtest has a goroutine of its own.
+// glThread returns a function that runs work on one locked thread. GL needs that, and each subtest has a goroutine of
+// its own.
 func glThread(t *testing.T) func(func() error) error {
 	work := make(chan func() error)
 	done := make(chan error)
@@ -86,25 +92,31 @@ func glThread(t *testing.T) func(func() error) error {
 	}
 }
 
-// TestSuiteFailsWithoutRelease builds the suite with the driver's release taken out, and the books kept as if it were there.
+// TestSuiteFailsWithoutRelease proves that the suite notices a missing release. It builds the suite with the call to the
+// driver taken out, while the bridge still records the objects as released.
 func TestSuiteFailsWithoutRelease(t *testing.T) {
 	root := testkit.Root(t)
 	testkit.NeedEmulation(t)
 	if _, err := exec.LookPath("go"); err != nil {
 		t.Skip("the go command is not installed")
 	}
+
 	const release = "err := b.route.release(&b.held)"
 	original := filepath.Join(root, "interop", "bridge.go")
 	text, err := os.ReadFile(original)
 	if err != nil || !strings.Contains(string(text), release) {
 		t.Fatalf("cannot find the release in %s: %v", original, err)
 	}
-	// The trial, in its child, keeps the release; otherwise no route would open and the suite would not run.
+
+	// The route's trial, which runs in a child process, keeps the release. Otherwise no route would open, and the suite
+	// would not run.
 	mutant := strings.NewReplacer(`"fmt"`, `"fmt"; "os"`, release,
 		`var err error; if os.Getenv("KERNELSCOPE_CHILD") != "" { err = b.route.release(&b.held) }`).Replace(string(text))
 	dir := t.TempDir()
 	overlay := fmt.Sprintf(`{"Replace": {%q: %q}}`, original, testkit.Write(t, dir, "bridge.go", mutant))
-	cmd := exec.Command("go", "test", "-vet=off", "-overlay", testkit.Write(t, dir, "overlay.json", overlay), "-run", "^TestRoutes$/copy|^TestEmulatedShare$", ".")
+
+	cmd := exec.Command("go", "test", "-vet=off", "-overlay", testkit.Write(t, dir, "overlay.json", overlay),
+		"-run", "^TestRoutes$/copy|^TestEmulatedShare$", ".")
 	cmd.Dir = filepath.Join(root, "app", "engine")
 	cmd.Env = append(os.Environ(), "XDG_CACHE_HOME="+os.Getenv("KERNELSCOPE_TEST_CACHE"), "KERNELSCOPE_TEST_CACHE=")
 	out, _ := cmd.CombinedOutput()

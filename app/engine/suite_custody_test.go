@@ -14,15 +14,17 @@ import (
 	"example.com/kernelscope/render"
 )
 
+// ownershipRules checks that neither GL nor OpenCL can use an object that the other holds.
 func ownershipRules(e *Engine) error {
 	picture := pixel.Pattern(oddSize, pixel.RGBA8, 8)
-	t := start(e, "invert", picture).run(0)
+	t := startChain(e, "invert", picture).run(0)
 	var failures []error
 	refuses := func(what string, err, want error) {
 		if !errors.Is(err, want) {
 			failures = append(failures, fmt.Errorf("%s gave %q, not %q", what, fmt.Sprint(err), fmt.Sprint(want)))
 		}
 	}
+
 	t.do(func() error {
 		s := &e.stages[0]
 		refuses("a launch outside acquire", s.runner.Run(e.frame.memory, &e.frame.values), ownership.ErrNotAcquired)
@@ -37,7 +39,7 @@ func ownershipRules(e *Engine) error {
 		return e.release(s, nil)
 	}).expect(floatStep, testkit.Inverted(picture))
 
-	scene := start(e, "walk").output(oddSize, pixel.RGBA8).run(0)
+	scene := startChain(e, "walk").withOutput(oddSize, pixel.RGBA8).run(0)
 	scene.do(func() error {
 		s := &e.stages[0]
 		if err := submit(e, s); err != nil {
@@ -49,31 +51,37 @@ func ownershipRules(e *Engine) error {
 	return errors.Join(append(failures, t.err, scene.err)...)
 }
 
+// failedFrame checks that a frame whose launch fails releases its objects, so that the next frame works.
 func failedFrame(e *Engine) error {
 	picture := pixel.Pattern(oddSize, pixel.RGBA8, 9)
-	t := start(e, "counter", picture)
+	t := startChain(e, "counter", picture)
 	return t.do(func() error {
 		steps := slices.Clone(e.stages[0].Steps)
 		good := e.stages[0].runner
-		steps[1].Local, steps[1].Tuning = [2]int{1 << 20, 1}, plan.Tuning{} // after the clearing
-		bad, err := e.Bridge.CL.NewRunner(steps, func(node int) (*compute.Program, error) { return e.programs.program(e.sources[node]) })
+		// Step 0 clears the output, and step 1 is the kernel. It gets a work-group that no device can launch.
+		steps[1].Local = [2]int{1 << 20, 1}
+		steps[1].Tuning = plan.Tuning{}
+		bad, err := e.Bridge.CL.NewRunner(steps, func(node int) (*compute.Program, error) {
+			return e.programs.program(e.sources[node])
+		})
 		if err != nil {
 			return err
 		}
 		defer bad.Close()
+
 		e.stages[0].runner = bad
 		defer func() { e.stages[0].runner = good }()
 		if e.Run(t.w, NextFrame, plan.Show) == nil {
 			return errors.New("an impossible launch succeeded")
 		}
 		return nil
-	}).run(7).expect(floatStep, counted(picture, 7)).err
+	}).run(7).expect(floatStep, counterResult(picture, 7)).err
 }
 
 func noAllocations(e *Engine) error {
 	for _, chain := range []string{"counter gaussian swap_bytes", "walk invert"} {
-		t := start(e, chain, pixel.Pattern(oddSize, pixel.RGBA8, 0)).run(0)
-		// One run of many frames, since AllocsPerRun rounds its average down.
+		t := startChain(e, chain, pixel.Pattern(oddSize, pixel.RGBA8, 0)).run(0)
+		// This is one run of many frames, since AllocsPerRun rounds its average down.
 		n := testing.AllocsPerRun(1, func() {
 			for frame := 0; frame < 50 && t.err == nil; frame++ {
 				t.w.Frame = frame
@@ -90,20 +98,24 @@ func noAllocations(e *Engine) error {
 	return nil
 }
 
-// noLeaks counts handles, which are exact; viewer bench reports bytes too.
+// noLeaks does the same work twice, and compares the numbers of handles. It leaves out bytes, which are not exact;
+// viewer bench reports those.
 func noLeaks(e *Engine) error {
 	var counts [2]Usage
 	for i := range counts {
-		for _, chain := range []string{"counter gaussian", "mesh invert", "mesh scale.comp pair.spv bind:image2=input:1 bind:sampler1=input:1", "uniforms.comp"} {
-			t := start(e, chain)
+		for _, chain := range []string{
+			"counter gaussian", "mesh invert", "mesh scale.comp pair.spv bind:image2=input:1 bind:sampler1=input:1", "uniforms.comp",
+		} {
+			t := startChain(e, chain)
 			for _, size := range []pixel.Size{{W: 1, H: 1}, oddSize} {
-				t.use(pixel.Pattern(size, pixel.RGBA8, i)).run(0).run(1)
+				t.withInputs(pixel.Pattern(size, pixel.RGBA8, i)).run(0).run(1)
 			}
 			if t.err != nil {
 				return t.err
 			}
 		}
-		t := start(e, "counter", pixel.Pattern(oddSize, pixel.RGBA8, i))
+
+		t := startChain(e, "counter", pixel.Pattern(oddSize, pixel.RGBA8, i))
 		for frame := range 200 {
 			t.run(frame)
 		}
@@ -113,6 +125,7 @@ func noLeaks(e *Engine) error {
 		}
 		counts[i] = e.Usage()
 	}
+
 	if l := counts[1].Since(counts[0]); l.GLObjects != 0 || l.CLEvents != 0 || l.Descriptors != 0 {
 		return fmt.Errorf("leaked %d GL objects, %d events and %d descriptors", l.GLObjects, l.CLEvents, l.Descriptors)
 	}

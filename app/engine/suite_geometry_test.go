@@ -13,8 +13,8 @@ import (
 
 var sceneSize = pixel.Size{W: 481, H: 361}
 
-// vertices reads the positions through GL.
-func (t *trial) vertices(count int, check func(i int, got [4]float32) bool) *trial {
+// checkVertices reads the positions through GL. There must be count of them, and check must accept each.
+func (t *chainTest) checkVertices(count int, check func(i int, got [4]float32) bool) *chainTest {
 	return t.do(func() error {
 		data, err := t.slots[t.stages[0].Draw.Positions].buffer.Read()
 		if err != nil {
@@ -35,11 +35,12 @@ func (t *trial) vertices(count int, check func(i int, got [4]float32) bool) *tri
 
 func near(got float32, want, tolerance float64) bool { return math.Abs(float64(got)-want) <= tolerance }
 
+// meshVertices compares the built-in mesh with its formula: the ripples of two circling sources.
 func meshVertices(e *Engine) error {
-	t := start(e, "mesh amplitude=0.2 frequency=9").output(sceneSize, pixel.RGBA8)
+	t := startChain(e, "mesh amplitude=0.2 frequency=9").withOutput(sceneSize, pixel.RGBA8)
 	for _, frame := range []int{0, 45} {
 		seconds := float64(frame) / 30
-		t.run(frame).vertices(256*256, func(i int, got [4]float32) bool {
+		t.run(frame).checkVertices(256*256, func(i int, got [4]float32) bool {
 			x := float64(i%256)/127.5 - 1
 			z := float64(i/256)/127.5 - 1
 			level := 0.0
@@ -50,11 +51,11 @@ func meshVertices(e *Engine) error {
 			return near(got[0], x, 1e-5) && near(got[1], 0.2*level, 1e-4) && near(got[2], z, 1e-5)
 		})
 	}
-	return t.look(lit(0.1)).err
+	return t.checkResult(litAtLeast(0.1)).err
 }
 
-// lit wants at least a share of the picture to be well above the background.
-func lit(share float64) func(*pixel.Image) error {
+// litAtLeast returns a check that at least the given share of the pixels is well above the background.
+func litAtLeast(share float64) func(*pixel.Image) error {
 	return func(m *pixel.Image) error {
 		n := 0
 		m.Every(func(c [4]float32) bool {
@@ -70,28 +71,29 @@ func lit(share float64) func(*pixel.Image) error {
 	}
 }
 
+// geometryPersists checks that a vertex buffer keeps its contents from frame to frame, and starts again at frame 0.
 func geometryPersists(e *Engine) error {
-	t := start(e, "walk").output(sceneSize, pixel.RGBA8)
+	t := startChain(e, "walk").withOutput(sceneSize, pixel.RGBA8)
 	for _, frame := range []int{0, 1, 2, 3, 4, 0, 1} {
 		if frame == 3 {
-			t.output(oddSize, pixel.RGBA8) // a resize keeps it
+			t.withOutput(oddSize, pixel.RGBA8) // a resize must keep the buffer too
 		}
-		t.run(frame).vertices(1001, func(i int, got [4]float32) bool {
+		t.run(frame).checkVertices(1001, func(i int, got [4]float32) bool {
 			return got == [4]float32{float32(frame + 1), float32(i * (frame + 1)), float32(frame * (frame + 1) / 2), 0}
 		})
 	}
 	return t.err
 }
 
-// sceneOrientation looks down the z axis at a red dot, up and to the right, and then inverts the picture.
+// sceneOrientation looks down the z axis at a red dot that lies up and to the right, and then inverts the picture.
 func sceneOrientation(e *Engine) error {
-	t := start(e, "dot_at invert place=0.5,0.25,0,1").output(sceneSize, pixel.RGBA8)
+	t := startChain(e, "dot_at invert place=0.5,0.25,0,1").withOutput(sceneSize, pixel.RGBA8)
 	t.w.Camera = render.Camera{Distance: 4}
 	scale := float64(sceneSize.H) / 2 / math.Tan(20*math.Pi/180) / 4
 	wantX := float64(sceneSize.W)/2 + 0.5*scale
 	wantY := float64(sceneSize.H)/2 - 0.25*scale
-	return t.run(0).look(func(m *pixel.Image) error {
-		var atX, atY int
+	return t.run(0).checkResult(func(m *pixel.Image) error {
+		var atX, atY int // the pixel with the least red
 		for y := range m.Size.H {
 			for x := range m.Size.W {
 				if m.At(x, y)[0] < m.At(atX, atY)[0] {
@@ -100,74 +102,89 @@ func sceneOrientation(e *Engine) error {
 				}
 			}
 		}
-		if c := m.At(atX, atY); math.Hypot(float64(atX)+0.5-wantX, float64(atY)+0.5-wantY) > 1.5 || c[0] > 0.7 || c[2] < 0.9 {
+		c := m.At(atX, atY)
+		distance := math.Hypot(float64(atX)+0.5-wantX, float64(atY)+0.5-wantY)
+		if distance > 1.5 || c[0] > 0.7 || c[2] < 0.9 {
 			return fmt.Errorf("the dot is %v at (%d, %d), not cyan at (%.1f, %.1f)", c, atX, atY, wantX, wantY)
 		}
 		return nil
 	}).err
 }
 
-// millionParticles switches the forces off, so that each star must move by the same step twice.
+// millionParticles switches the forces off, so that each particle must move by the same step in two successive frames.
 func millionParticles(e *Engine) error {
 	const count = 1_000_000
 	var paths [2][][4]float32
-	t := start(e, "particles gravity=0 bar=0").output(sceneSize, pixel.RGBA8)
+	t := startChain(e, "particles gravity=0 bar=0").withOutput(sceneSize, pixel.RGBA8)
 	for frame := range paths {
-		t.run(frame).vertices(count, func(_ int, got [4]float32) bool {
+		t.run(frame).checkVertices(count, func(_ int, got [4]float32) bool {
 			paths[frame] = append(paths[frame], got)
 			return got[3] == 1
 		})
 	}
-	return t.run(2).vertices(count, func(i int, got [4]float32) bool {
+	return t.run(2).checkVertices(count, func(i int, got [4]float32) bool {
 		a := paths[0][i]
 		b := paths[1][i]
-		return a != b && near(got[0], 2*float64(b[0])-float64(a[0]), 2e-6) && near(got[2], 2*float64(b[2])-float64(a[2]), 2e-6)
-	}).look(lit(0.05)).err
+		return a != b &&
+			near(got[0], 2*float64(b[0])-float64(a[0]), 2e-6) && near(got[2], 2*float64(b[2])-float64(a[2]), 2e-6)
+	}).checkResult(litAtLeast(0.05)).err
 }
 
+// textbookWave runs the sine wave of the usual interop tutorials, which must be drawn as a mesh without any flag.
 func textbookWave(e *Engine) error {
-	t := start(e, "sine_wave").output(sceneSize, pixel.RGBA8).run(15).vertices(256*256, func(i int, got [4]float32) bool {
+	t := startChain(e, "sine_wave").withOutput(sceneSize, pixel.RGBA8).run(15).checkVertices(256*256, func(i int, got [4]float32) bool {
 		u := float64(i%256)/128 - 1
 		v := float64(i/256)/128 - 1
 		return near(got[0], u, 1e-6) && near(got[1], 0.5*math.Sin(4*u+0.5)*math.Cos(4*v+0.5), 1e-5) && near(got[2], v, 1e-6)
-	}).look(lit(0.1))
+	}).checkResult(litAtLeast(0.1))
 	if t.err == nil && e.stages[0].Draw.Style != binding.Mesh {
 		return fmt.Errorf("it is drawn as %s", e.stages[0].Draw.Style)
 	}
 	return t.err
 }
 
+// initKernel checks the ways to fill geometry before frame 0: by an init kernel, and with random numbers.
 func initKernel(e *Engine) error {
-	t := start(e, "pass_on init:scatter spread=2 bind:p=positions bind:newPos=positions,count=5").output(oddSize, pixel.RGBA8)
+	t := startChain(e, "pass_on init:scatter spread=2 bind:p=positions bind:newPos=positions,count=5").withOutput(oddSize, pixel.RGBA8)
 	for _, frame := range []int{0, 1, 2, 0} {
-		t.run(frame).vertices(5, func(i int, got [4]float32) bool {
+		t.run(frame).checkVertices(5, func(i int, got [4]float32) bool {
 			return got == [4]float32{float32(2 * ((i + frame + 1) % 5)), float32(frame + 1), 0, 1}
 		})
 	}
-	t.do(func() error { // two at a time
-		return start(e, "idle_pairs bind:pos=positions,seed=random").output(oddSize, pixel.RGBA8).run(0).vertices(2048, func(_ int, got [4]float32) bool {
+
+	seeded := func(kernel string) *chainTest {
+		return startChain(e, kernel+" bind:pos=positions,seed=random").withOutput(oddSize, pixel.RGBA8).run(0)
+	}
+	t.do(func() error { // these positions are float2, so each check sees two vertices
+		return seeded("idle_pairs").checkVertices(2048, func(_ int, got [4]float32) bool {
 			return got[0] != got[1] && got[1] != got[3] && near(got[1], 0, 1)
 		}).err
 	})
+
 	seen := map[[4]float32]bool{}
-	return cmp.Or(t.err, start(e, "idle bind:pos=positions,seed=random").output(oddSize, pixel.RGBA8).run(0).vertices(4096, func(_ int, got [4]float32) bool {
+	return cmp.Or(t.err, seeded("idle").checkVertices(4096, func(_ int, got [4]float32) bool {
 		fresh := !seen[got]
 		seen[got] = true
 		return fresh && got[3] == 1 && near(got[0], 0, 1) && near(got[1], 0, 1) && near(got[2], 0, 1)
 	}).err)
 }
 
-// lines looks straight at the corners of a square, and sees which of its sides are drawn: top, right, bottom, left.
-func lines(e *Engine) (err error) {
-	reach := 0.5 * float64(sceneSize.H) / 2 / math.Tan(20*math.Pi/180) / 4
-	for style, want := range map[string][4]bool{"points": {}, "lines": {true, false, true, false}, "strip": {true, true, true, false}} {
-		t := start(e, "corners bind:vertices=positions,count=4 draw:"+style).output(sceneSize, pixel.RGBA8)
+// lineStyles looks straight at the corners of a square, and checks which of its sides each style draws. The sides are
+// in the order top, right, bottom, left.
+func lineStyles(e *Engine) (err error) {
+	reach := 0.5 * float64(sceneSize.H) / 2 / math.Tan(20*math.Pi/180) / 4 // from the middle to a side, in pixels
+	for style, want := range map[string][4]bool{
+		"points": {}, "lines": {true, false, true, false}, "strip": {true, true, true, false},
+	} {
+		t := startChain(e, "corners bind:vertices=positions,count=4 draw:"+style).withOutput(sceneSize, pixel.RGBA8)
 		t.w.Camera = render.Camera{Distance: 4}
-		err = cmp.Or(err, t.run(0).look(func(m *pixel.Image) error {
+		err = cmp.Or(err, t.run(0).checkResult(func(m *pixel.Image) error {
 			var got [4]bool
 			for i, side := range [4][2]float64{{0, -1}, {1, 0}, {0, 1}, {-1, 0}} {
 				for off := reach - 1; off <= reach+1; off++ {
-					got[i] = got[i] || m.At(int(float64(m.Size.W)/2+side[0]*off), int(float64(m.Size.H)/2+side[1]*off))[2] > 0.2
+					x := int(float64(m.Size.W)/2 + side[0]*off)
+					y := int(float64(m.Size.H)/2 + side[1]*off)
+					got[i] = got[i] || m.At(x, y)[2] > 0.2
 				}
 			}
 			if got != want {

@@ -13,17 +13,19 @@ import (
 )
 
 func oddSizes(e *Engine) error {
-	t := start(e, "invert")
-	for format, tolerance := range map[pixel.Format]float32{pixel.RGBA8: floatStep, pixel.RGBA16: floatStep, pixel.RGBA16F: 1.0 / 2048, pixel.RGBA32F: floatStep} {
+	t := startChain(e, "invert")
+	for format, tolerance := range map[pixel.Format]float32{
+		pixel.RGBA8: floatStep, pixel.RGBA16: floatStep, pixel.RGBA16F: 1.0 / 2048, pixel.RGBA32F: floatStep,
+	} {
 		for _, size := range []pixel.Size{{W: 1, H: 1}, oddSize, {W: 1001, H: 333}} {
 			picture := pixel.Pattern(size, format, 1)
-			t.use(picture).run(0).expect(tolerance, testkit.Inverted(picture))
+			t.withInputs(picture).run(0).expect(tolerance, testkit.Inverted(picture))
 		}
 	}
 	return t.err
 }
 
-// blurred is a plain two-dimensional sum, where the kernel takes two passes.
+// blurred is the reference for the Gaussian blur. It is a plain two-dimensional sum, where the kernel takes two passes.
 func blurred(m *pixel.Image, sigma float64) func(x, y int) [4]float32 {
 	radius := int(math.Ceil(3 * sigma))
 	return func(x, y int) (rgba [4]float32) {
@@ -32,7 +34,7 @@ func blurred(m *pixel.Image, sigma float64) func(x, y int) [4]float32 {
 		for dy := -radius; dy <= radius; dy++ {
 			for dx := -radius; dx <= radius; dx++ {
 				weight := math.Exp(-float64(dx*dx+dy*dy) / (2 * sigma * sigma))
-				for c, v := range m.At(min(max(x+dx, 0), m.Size.W-1), min(max(y+dy, 0), m.Size.H-1)) {
+				for c, v := range clamped(m, x+dx, y+dy) {
 					sum[c] += weight * float64(v)
 				}
 				total += weight
@@ -48,11 +50,12 @@ func blurred(m *pixel.Image, sigma float64) func(x, y int) [4]float32 {
 func gaussian(e *Engine) error {
 	picture := pixel.Pattern(oddSize, pixel.RGBA32F, 2)
 	return cmp.Or(
-		start(e, "gaussian sigma=1.7 weigh_alpha=0", picture).run(0).expect(floatStep, blurred(picture, 1.7)).err,
-		start(e, "gaussian sigma=0", picture).run(0).expect(floatStep, picture.At).err)
+		startChain(e, "gaussian sigma=1.7 weigh_alpha=0", picture).run(0).expect(floatStep, blurred(picture, 1.7)).err,
+		startChain(e, "gaussian sigma=0", picture).run(0).expect(floatStep, picture.At).err)
 }
 
-func counted(picture *pixel.Image, frame int) func(x, y int) [4]float32 {
+// counterResult is the reference for the kernel "counter".
+func counterResult(picture *pixel.Image, frame int) func(x, y int) [4]float32 {
 	return func(x, y int) [4]float32 {
 		c := picture.At(x, y)
 		c[0] = float32((frame+x)%256) / 255
@@ -60,11 +63,12 @@ func counted(picture *pixel.Image, frame int) func(x, y int) [4]float32 {
 	}
 }
 
-// frameCounter shows stale data in either direction. Some frames are not read, so that several are in flight.
+// frameCounter detects stale data on the way to OpenCL or back. It does not read every frame, so that several frames
+// are in flight at times.
 func frameCounter(e *Engine) error {
 	size := pixel.Size{W: 1001, H: 333}
 	picture := pixel.Pattern(size, pixel.RGBA8, 0)
-	t := start(e, "counter", picture)
+	t := startChain(e, "counter", picture)
 	for frame := range 24 {
 		if frame%5 == 4 {
 			picture = pixel.Pattern(size, pixel.RGBA8, frame)
@@ -72,17 +76,17 @@ func frameCounter(e *Engine) error {
 		}
 		t.run(frame)
 		if frame%8 < 5 {
-			t.expect(floatStep, counted(picture, frame))
+			t.expect(floatStep, counterResult(picture, frame))
 		}
 	}
 	return t.err
 }
 
 func resize(e *Engine) error {
-	t := start(e, "counter")
+	t := startChain(e, "counter")
 	for frame, size := range []pixel.Size{oddSize, {W: 1001, H: 333}, {W: 1, H: 1}, oddSize} {
 		picture := pixel.Pattern(size, pixel.RGBA8, frame)
-		t.use(picture).run(frame).expect(floatStep, counted(picture, frame))
+		t.withInputs(picture).run(frame).expect(floatStep, counterResult(picture, frame))
 	}
 	return t.err
 }
@@ -90,16 +94,18 @@ func resize(e *Engine) error {
 func longChain(e *Engine) error {
 	picture := pixel.Pattern(oddSize, pixel.RGBA8, 3)
 	before := e.Bridge.Handovers()
-	t := start(e, "invert copy swap_bytes invert gaussian swap_bytes invert sigma=0", picture).run(0).run(1).expect(floatStep, testkit.Inverted(picture))
+	t := startChain(e, "invert copy swap_bytes invert gaussian swap_bytes invert sigma=0", picture)
+	t.run(0).run(1).expect(floatStep, testkit.Inverted(picture))
 	if n := e.Bridge.Handovers() - before; t.err == nil && n != 2 {
 		return fmt.Errorf("two frames took %d acquires", n)
 	}
 	return t.err
 }
 
-func otherStorages(e *Engine) error {
+// buffersAndIntegerImages passes a picture through a byte buffer, an integer image and a float buffer.
+func buffersAndIntegerImages(e *Engine) error {
 	picture := pixel.Pattern(oddSize, pixel.RGBA32F, 4)
-	return start(e, "swap_bytes mask_integers halve_floats", picture).run(0).run(1).expect(floatStep, func(x, y int) [4]float32 {
+	return startChain(e, "swap_bytes mask_integers halve_floats", picture).run(0).run(1).expect(floatStep, func(x, y int) [4]float32 {
 		c := picture.At(x, y)
 		return [4]float32{float32(int(c[2]*255+0.5)&0xf0) / 255 / 2, c[1] / 2, c[0] / 2, c[3]}
 	}).err
@@ -108,7 +114,7 @@ func otherStorages(e *Engine) error {
 func twoInputs(e *Engine) error {
 	a := pixel.Pattern(oddSize, pixel.RGBA8, 5)
 	b := pixel.Pattern(oddSize, pixel.RGBA16, 77)
-	return start(e, "invert average", a, b).run(0).expect(byteStep, func(x, y int) (rgba [4]float32) {
+	return startChain(e, "invert average", a, b).run(0).expect(byteStep, func(x, y int) (rgba [4]float32) {
 		for c := range rgba {
 			rgba[c] = 0.25*testkit.Inverted(a)(x, y)[c] + 0.75*b.At(x, y)[c]
 		}
@@ -117,7 +123,7 @@ func twoInputs(e *Engine) error {
 }
 
 func unwrittenPixels(e *Engine) error {
-	t := start(e, "left_part span=30").output(oddSize, pixel.RGBA8).run(0)
+	t := startChain(e, "left_part span=30").withOutput(oddSize, pixel.RGBA8).run(0)
 	return t.do(func() error { return t.set("span=4") }).run(1).expect(0, func(x, _ int) [4]float32 {
 		if x < 4 {
 			return [4]float32{1, 1, 1, 1}
@@ -126,11 +132,11 @@ func unwrittenPixels(e *Engine) error {
 	}).err
 }
 
-// frontResult takes the window's way: GL reads one result while OpenCL holds the other.
+// frontResult runs frames as the window does: GL reads the front result while OpenCL holds the back result.
 func frontResult(e *Engine) error {
 	picture := pixel.Pattern(oddSize, pixel.RGBA8, 6)
 	shown := pixel.NewImage(oddSize, pixel.RGBA8)
-	t := start(e, "counter", picture).run(0)
+	t := startChain(e, "counter", picture).run(0)
 	for frame := 1; frame < 5; frame++ {
 		t.do(func() error {
 			e.swapResults()
@@ -140,13 +146,13 @@ func frontResult(e *Engine) error {
 			t.w.Frame = frame
 			e.beginFrame(t.w, NextFrame, plan.Show)
 			return cmp.Or(submit(e, &e.stages[0]), e.front.texture.Read(shown), e.release(&e.stages[0], nil),
-				testkit.Compare(shown, floatStep, counted(picture, frame-1)))
+				testkit.Compare(shown, floatStep, counterResult(picture, frame-1)))
 		})
 	}
 	return t.err
 }
 
-// drawnAtAnyZoom checks both ways of drawing, over the chequerboard and beside the background.
+// drawnAtAnyZoom checks both of the painter's ways to draw a result: over the chequerboard, and beside the background.
 func drawnAtAnyZoom(e *Engine) error {
 	picture := pixel.Pattern(pixel.Size{W: 40, H: 24}, pixel.RGBA8, 10)
 	got := pixel.NewImage(pixel.Size{W: 101, H: 67}, pixel.RGBA8)
@@ -155,7 +161,8 @@ func drawnAtAnyZoom(e *Engine) error {
 		return err
 	}
 	defer target.Close()
-	t := start(e, "copy", picture).run(0)
+
+	t := startChain(e, "copy", picture).run(0)
 	for _, zoom := range []float64{0.25, 1, 3} {
 		want := func(x, y int) [4]float32 {
 			left := int(math.Floor(float64(x-5) / zoom))
@@ -164,6 +171,7 @@ func drawnAtAnyZoom(e *Engine) error {
 			if left < 0 || left >= picture.Size.W || top >= picture.Size.H {
 				return [4]float32{0.075, 0.078, 0.09, 1}
 			}
+
 			sum := [4]float32{3: 1}
 			checker := 0.4 + 0.2*float32((x/8+y/8)%2)
 			for i := range side * side {
@@ -174,31 +182,39 @@ func drawnAtAnyZoom(e *Engine) error {
 			}
 			return sum
 		}
+
+		// A texture sample mixes its four pixels before alpha is applied. That shows in a reduced picture where alpha jumps.
+		tolerance := float32(1.0 / 255)
+		if zoom < 1 {
+			tolerance = 0.02
+		}
 		for _, draw := range []func(_, _ *render.Texture, _ render.Placement) error{e.Painter.ShowOn, e.Painter.RasteriseOn} {
 			t.do(func() error {
-				// A tap weighs its four pixels before alpha is applied, which a shrunken picture shows where alpha jumps.
-				tolerance := map[bool]float32{false: 1.0 / 255, true: 0.02}[zoom < 1]
-				return cmp.Or(draw(target, nil, render.Placement{}), draw(target, e.Result(), render.Placement{X: 5, Y: -2, Zoom: zoom}),
-					target.Read(got), testkit.Compare(got, tolerance, want))
+				return cmp.Or(
+					draw(target, nil, render.Placement{}),
+					draw(target, e.Result(), render.Placement{X: 5, Y: -2, Zoom: zoom}),
+					target.Read(got),
+					testkit.Compare(got, tolerance, want))
 			})
 		}
 	}
 	return t.err
 }
 
-// firstSums has, by device and chain, the digest from the first route that ran.
-var firstSums = map[string][sha256.Size]byte{}
+// firstDigests holds, for each device and chain, the digest of the result on the first route that ran.
+var firstDigests = map[string][sha256.Size]byte{}
 
 func samePixels(e *Engine) error {
 	for _, chain := range []string{"gaussian invert", "julia", "mesh gaussian"} {
-		t := start(e, chain, pixel.Pattern(pixel.Size{W: 321, H: 203}, pixel.RGBA16, 7)).run(0).run(1).look(func(got *pixel.Image) error {
+		picture := pixel.Pattern(pixel.Size{W: 321, H: 203}, pixel.RGBA16, 7)
+		t := startChain(e, chain, picture).run(0).run(1).checkResult(func(got *pixel.Image) error {
 			info := e.Bridge.Info()
 			sum := sha256.Sum256(got.Pix)
 			key := info.Device + info.GL + chain
-			if first, ok := firstSums[key]; ok && first != sum {
+			if first, ok := firstDigests[key]; ok && first != sum {
 				return fmt.Errorf("%s gives other pixels than on an earlier route", chain)
 			}
-			firstSums[key] = sum
+			firstDigests[key] = sum
 			return nil
 		})
 		if t.err != nil {

@@ -12,8 +12,8 @@ import (
 	"example.com/kernelscope/internal/testkit/fixtures"
 )
 
-// suiteFile loads a shader of package fixtures, or returns nil.
-func suiteFile(name string) (src *source.Source) {
+// fixtureSource loads a shader or SPIR-V module of package fixtures. It returns nil if there is none of that name.
+func fixtureSource(name string) (src *source.Source) {
 	text := fixtures.Text("shaders/" + name)
 	switch {
 	case text == "":
@@ -25,21 +25,24 @@ func suiteFile(name string) (src *source.Source) {
 	return src
 }
 
-// startShader starts a trial of one shader, given without its version and groups. p is the pixel.
-func startShader(e *Engine, declarations, body, more string, pictures ...*pixel.Image) *trial {
-	text := "#version 430\nlayout(local_size_x = 8, local_size_y = 8) in;\n" + declarations + "\nvoid main() {\nivec2 p = ivec2(gl_GlobalInvocationID.xy);\n" + body + "\n}\n"
+// startShader starts a chain of one shader, and adds the words in more to the chain. It supplies the shader's version
+// and work-group size. In body, p is the pixel.
+func startShader(e *Engine, declarations, body, more string, pictures ...*pixel.Image) *chainTest {
+	text := "#version 430\nlayout(local_size_x = 8, local_size_y = 8) in;\n" + declarations +
+		"\nvoid main() {\nivec2 p = ivec2(gl_GlobalInvocationID.xy);\n" + body + "\n}\n"
 	src, _ := source.Options{}.LoadText("my.comp", text)
-	return startWith(e, map[string]*source.Source{"my.comp": src}, "my.comp "+more, pictures...)
+	return startChainWith(e, map[string]*source.Source{"my.comp": src}, "my.comp "+more, pictures...)
 }
 
-// inFloats plans for a float result, with no decoding of sRGB.
-func (t *trial) inFloats() *trial {
+// withFloatOutput plans for a float result. It marks the inputs as data, so that their sRGB is not decoded.
+func (t *chainTest) withFloatOutput() *chainTest {
 	for i := range t.w.Inputs {
 		t.w.Inputs[i].IsData = true
 	}
-	return t.output(oddSize, pixel.RGBA32F)
+	return t.withOutput(oddSize, pixel.RGBA32F)
 }
 
+// scaled is the reference for scale.comp, which multiplies green and blue.
 func scaled(by float32, was func(x, y int) rgba) func(x, y int) rgba {
 	return func(x, y int) rgba {
 		c := was(x, y)
@@ -47,7 +50,7 @@ func scaled(by float32, was func(x, y int) rgba) func(x, y int) rgba {
 	}
 }
 
-// shadersAmongKernels shows stale data in either direction, and counts the handovers.
+// shadersAmongKernels detects stale data on the way to OpenCL or back, and counts the handovers between GL and OpenCL.
 func shadersAmongKernels(e *Engine) error {
 	for _, c := range []struct {
 		chain     string
@@ -62,7 +65,7 @@ func shadersAmongKernels(e *Engine) error {
 	} {
 		picture := pixel.Pattern(pixel.Size{W: 301, H: 97}, pixel.RGBA8, 2)
 		before := e.Bridge.Handovers()
-		t := start(e, c.chain, picture)
+		t := startChain(e, c.chain, picture)
 		const frames = 9
 		for frame := range frames {
 			if frame%4 == 3 {
@@ -71,7 +74,7 @@ func shadersAmongKernels(e *Engine) error {
 			}
 			t.run(frame)
 			if frame%3 != 1 {
-				t.expect(byteStep, scaled(c.scale, counted(picture, frame)))
+				t.expect(byteStep, scaled(c.scale, counterResult(picture, frame)))
 			}
 		}
 		if n := e.Bridge.Handovers() - before; t.err != nil || n != frames*c.handovers {
@@ -81,7 +84,7 @@ func shadersAmongKernels(e *Engine) error {
 	return nil
 }
 
-func shadersRunLazily(e *Engine) error {
+func onlyChangedShadersRun(e *Engine) error {
 	e.Mode = Mode{Rerun: ChangedNodes, Controls: LiveControls}
 	defer func() {
 		e.Mode = Mode{}
@@ -89,8 +92,9 @@ func shadersRunLazily(e *Engine) error {
 	}()
 	runs := map[int]int{}
 	e.OnShaderTimed = func(timing ShaderTiming) { runs[timing.Node]++ }
+
 	m := pixel.Pattern(oddSize, pixel.RGBA32F, 3)
-	t := start(e, "scale.comp copy scale.comp", m).run(0).run(1).expect(floatStep, scaled(0.25, m.At))
+	t := startChain(e, "scale.comp copy scale.comp", m).run(0).run(1).expect(floatStep, scaled(0.25, m.At))
 	t.do(func() error { return t.set("3.factor=4") }).run(2).expect(floatStep, scaled(2, m.At))
 	e.shaderRun.stopwatch.Collect(true)
 	if t.err == nil && (runs[0] != 1 || runs[2] != 2) {
@@ -99,19 +103,26 @@ func shadersRunLazily(e *Engine) error {
 	return t.err
 }
 
-// shaderFormats has a picture pass through each format that an image can declare.
+// shaderFormats passes a picture through each format that a shader's image can declare.
 func shaderFormats(e *Engine) error {
 	m := pixel.Pattern(oddSize, pixel.RGBA8, 4)
-	steps := map[string]rgba{"r11f_g11f_b10f": {1.0 / 128, 1.0 / 128, 1.0 / 64}, "rgb10_a2": {1e-3, 1e-3, 1e-3, 1.0 / 3}, "rgb10_a2ui": {0, 0, 0, 1.0 / 3}}
+	// For each format, steps has the tolerance of each channel, and channels the number of channels.
+	steps := map[string]rgba{
+		"r11f_g11f_b10f": {1.0 / 128, 1.0 / 128, 1.0 / 64},
+		"rgb10_a2":       {1e-3, 1e-3, 1e-3, 1.0 / 3},
+		"rgb10_a2ui":     {0, 0, 0, 1.0 / 3},
+	}
 	channels := map[string]int{"r11f_g11f_b10f": 3, "rgb10_a2": 4, "rgb10_a2ui": 4}
 	for n, prefix := range map[int]string{1: "r", 2: "rg", 4: "rgba"} {
 		for suffix, step := range map[string]float32{
-			"32f": 0, "16f": 1.0 / 2048, "16": 0, "8": 0, "16_snorm": 1.0 / 32767, "8_snorm": 1.0 / 127, "32ui": 0, "16ui": 0, "8ui": 0, "32i": 0, "16i": 0, "8i": 0,
+			"32f": 0, "16f": 1.0 / 2048, "16": 0, "8": 0, "16_snorm": 1.0 / 32767, "8_snorm": 1.0 / 127,
+			"32ui": 0, "16ui": 0, "8ui": 0, "32i": 0, "16i": 0, "8i": 0,
 		} {
 			steps[prefix+suffix] = rgba{step, step, step, step}
 			channels[prefix+suffix] = n
 		}
 	}
+
 	for format, step := range steps {
 		kind := ""
 		white := 1
@@ -122,10 +133,11 @@ func shaderFormats(e *Engine) error {
 			kind = "i"
 			white = 255
 		}
-		// Red is inverted, which comes out right only if white is what it should be.
+
+		// The first column's red is inverted, which comes out right only if white has the right value.
 		t := startShader(e, fmt.Sprintf("layout(%s) uniform %simage2D src, dst;", format, kind),
 			fmt.Sprintf("%svec4 c = imageLoad(src, p); if (p.x == 0) c.r = %d - c.r; imageStore(dst, p, c);", kind, white), "", m)
-		t.inFloats().run(0).look(func(got *pixel.Image) error {
+		t.withFloatOutput().run(0).checkResult(func(got *pixel.Image) error {
 			for i := range oddSize.Pixels() * 4 {
 				x := i / 4 % oddSize.W
 				y := i / 4 / oddSize.W
@@ -154,27 +166,39 @@ func shaderFormats(e *Engine) error {
 	return nil
 }
 
+// shaderUniforms returns a case that checks every kind of uniform, first with its default and then with a set value.
 func shaderUniforms(name string) func(e *Engine) error {
 	return func(e *Engine) error {
 		const always = " color=1,2,3 power=4 slope=5,6,7 mixer=1,2,3,4,5,6 knots=9,8,7,6 idle=1 "
 		size := pixel.Size{W: 10, H: 1}
-		for settings, want := range map[string][]rgba{
-			"": {{1.0 / 3, -3, 4, 255}, {1, 4, 5, 6}, {0.25, 0.5, 0.75, 0.125}, {1, 2, 3, 4}, {0.75, 5, 6, 7}, {4, 5, 6, 2}, {9, 8, 7, 6}, {0, 0, 1, 1}, {2, 60, 10, 1}, {}},
-			"third=2 shift=1,-1 mask=3 flip=off turn=6,5,4,3,2,1 taps=3,2,1 fine=9 lift=8 warp=1,2,3,4,5,6,7,8,9": {
-				{2, 1, -1, 3}, {0, 3, 2, 1}, {3, 2, 1, 9}, {1, 2, 3, 4}, {8, 5, 6, 7}, {4, 5, 6, 2}, {9, 8, 7, 6}, {7, 8, 9, 1}, {2, 60, 10, 1}, {}},
+		for _, c := range []struct {
+			settings string
+			want     []rgba // by column
+		}{
+			{"", []rgba{
+				{1.0 / 3, -3, 4, 255}, {1, 4, 5, 6}, {0.25, 0.5, 0.75, 0.125}, {1, 2, 3, 4}, {0.75, 5, 6, 7},
+				{4, 5, 6, 2}, {9, 8, 7, 6}, {0, 0, 1, 1}, {2, 60, 10, 1}, {},
+			}},
+			{"third=2 shift=1,-1 mask=3 flip=off turn=6,5,4,3,2,1 taps=3,2,1 fine=9 lift=8 warp=1,2,3,4,5,6,7,8,9", []rgba{
+				{2, 1, -1, 3}, {0, 3, 2, 1}, {3, 2, 1, 9}, {1, 2, 3, 4}, {8, 5, 6, 7},
+				{4, 5, 6, 2}, {9, 8, 7, 6}, {7, 8, 9, 1}, {2, 60, 10, 1}, {},
+			}},
 		} {
-			if err := start(e, name+always+settings).output(size, pixel.RGBA32F).run(60).expect(floatStep, func(x, _ int) rgba { return want[x] }).err; err != nil {
-				return err
+			t := startChain(e, name+always+c.settings).withOutput(size, pixel.RGBA32F)
+			t.run(60).expect(floatStep, func(x, _ int) rgba { return c.want[x] })
+			if t.err != nil {
+				return t.err
 			}
 		}
 		return nil
 	}
 }
 
+// strippedModule runs SPIR-V that has no names, so that a uniform is known only by its location.
 func strippedModule(e *Engine) error {
 	a := pixel.Pattern(oddSize, pixel.RGBA8, 5)
 	b := pixel.Pattern(oddSize, pixel.RGBA16, 77)
-	return start(e, "invert pair.spv location3=0.25", a, b).inFloats().run(0).expect(1.0/4096, func(x, y int) (want rgba) {
+	return startChain(e, "invert pair.spv location3=0.25", a, b).withFloatOutput().run(0).expect(1.0/4096, func(x, y int) (want rgba) {
 		for c := range want {
 			want[c] = 0.75*testkit.Inverted(a)(x, y)[c] + 0.25*b.At(x, y)[c]
 		}
@@ -194,9 +218,9 @@ func shaderSamplers(e *Engine) error {
 			return mixed
 		},
 	} {
-		const weightStep = 1.0 / 256 // a GPU filters with 8 bits
-		t := startShader(e, "uniform sampler2D src; // "+how+"\nwriteonly uniform image2D dst;", "imageStore(dst, p, texture(src, (p + vec2(3.25, 0.5)) / imageSize(dst)));", "", m)
-		t.run(0).expect(weightStep, want)
+		t := startShader(e, "uniform sampler2D src; // "+how+"\nwriteonly uniform image2D dst;",
+			"imageStore(dst, p, texture(src, (p + vec2(3.25, 0.5)) / imageSize(dst)));", "", m)
+		t.run(0).expect(filterStep, want)
 		if t.err != nil {
 			return fmt.Errorf("%q: %w", how, t.err)
 		}
@@ -204,7 +228,7 @@ func shaderSamplers(e *Engine) error {
 	return nil
 }
 
-// shaderMemory covers what an image holds when the shader starts: an input, zeros, the frame before, or its own state.
+// shaderMemory covers what an image can hold when the shader starts: an input, zeros, the previous frame, or state.
 func shaderMemory(e *Engine) error {
 	m := pixel.Pattern(oddSize, pixel.RGBA32F, 7)
 	plus := func(n float32) func(x, y int) rgba {
@@ -220,48 +244,57 @@ func shaderMemory(e *Engine) error {
 	}
 	repeated := startShader(e, inPlace, add, "")
 	repeated.w.Nodes[0].Spec.Repeat = 5
-	errs = append(errs, repeated.use(m).run(0).expect(floatStep, plus(5)).err)
+	errs = append(errs, repeated.withInputs(m).run(0).expect(floatStep, plus(5)).err)
 
-	counting := startShader(e, "uniform sampler2D src; writeonly uniform image2D dst;\nlayout(r32ui) uniform uimage2D visits; // @bind state",
+	counting := startShader(e,
+		"uniform sampler2D src; writeonly uniform image2D dst;\nlayout(r32ui) uniform uimage2D visits; // @bind state",
 		"imageStore(dst, p, texelFetch(src, p, 0) + vec4(imageAtomicAdd(visits, p, 1u), 0, 0, 0));", "", m)
 	errs = append(errs, counting.run(0).run(1).run(2).expect(floatStep, plus(2)).run(0).expect(floatStep, plus(0)).err)
 
 	for _, format := range []string{"rgba32f", "rgba8"} {
-		part := startShader(e, "layout("+format+") writeonly uniform image2D dst; uniform int span;", "if (p.x < span) imageStore(dst, p, vec4(1));", "span=30")
-		part.output(oddSize, pixel.RGBA32F).run(0).do(func() error { return part.set("span=5") }).run(1).expect(0, func(x, _ int) rgba {
-			return map[bool]rgba{true: {1, 1, 1, 1}}[x < 5]
+		part := startShader(e, "layout("+format+") writeonly uniform image2D dst; uniform int span;",
+			"if (p.x < span) imageStore(dst, p, vec4(1));", "span=30")
+		part.withOutput(oddSize, pixel.RGBA32F).run(0)
+		part.do(func() error { return part.set("span=5") }).run(1).expect(0, func(x, _ int) rgba {
+			if x < 5 {
+				return rgba{1, 1, 1, 1}
+			}
+			return rgba{}
 		})
 		errs = append(errs, part.err)
 	}
 	return errors.Join(errs...)
 }
 
-// shaderMistakes has the driver's own log read.
+// shaderMistakes checks that errors name their line, which also takes parsing the driver's own log.
 func shaderMistakes(e *Engine) error {
 	const out = "writeonly uniform image2D dst;"
-	for _, c := range [][3]string{
+	for _, c := range []struct{ declarations, body, message string }{
 		{out, "imageStore(dst, p, oops);", "my.comp:6:"},
 		{out + "\n#error not yet", "", "my.comp:4:"},
-		{out + "\nlayout(std430) buffer Bins { uint bins[]; };", "imageStore(dst, p, vec4(bins[0]));", "my.comp:4: Bins is a storage buffer"},
-		{out + "\nuniform sampler3D table;", "imageStore(dst, p, texture(table, vec3(p, 0)));", "my.comp:4: table is of type sampler3D"},
+		{
+			out + "\nlayout(std430) buffer Bins { uint bins[]; };", "imageStore(dst, p, vec4(bins[0]));",
+			"my.comp:4: Bins is a storage buffer",
+		},
+		{
+			out + "\nuniform sampler3D table;", "imageStore(dst, p, texture(table, vec3(p, 0)));",
+			"my.comp:4: table is of type sampler3D",
+		},
 		{"uniform sampler2D src;", "", "my.comp:4: the shader has no output"},
 	} {
-		if err := startShader(e, c[0], c[1], "").err; err == nil || !strings.Contains(err.Error(), c[2]) {
-			return fmt.Errorf("want an error with %q, got: %w", c[2], err)
+		if err := startShader(e, c.declarations, c.body, "").expectError(c.message); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// openCLModule runs where the device takes IL, and elsewhere wants to be told why not.
+// openCLModule runs OpenCL kernels in SPIR-V if the device accepts SPIR-V. On any other device, the error must say so.
 func openCLModule(e *Engine) error {
 	m := pixel.Pattern(oddSize, pixel.RGBA8, 8)
-	t := start(e, "kernels.spv:brighten scale.comp kernels.spv:reorder gain=0.5 factor=1", m)
+	t := startChain(e, "kernels.spv:brighten scale.comp kernels.spv:reorder gain=0.5 factor=1", m)
 	if device := e.Bridge.CL.Device; device.ILVersions() == "" {
-		if t.err == nil || !strings.Contains(t.err.Error(), "kernels.spv is an OpenCL kernel in SPIR-V 1.0, and "+device.Name+" takes no SPIR-V") {
-			return fmt.Errorf("without IL, got: %w", t.err)
-		}
-		return nil
+		return t.expectError("kernels.spv is an OpenCL kernel in SPIR-V 1.0, and " + device.Name + " takes no SPIR-V")
 	}
 	return t.run(0).expect(byteStep, mapped(m, func(c rgba) rgba { return rgba{c[2], c[1], c[0] / 2, c[3]} })).err
 }

@@ -13,7 +13,8 @@ import (
 	"example.com/kernelscope/internal/testkit/fixtures"
 )
 
-// suite runs on every route. Its cases return errors, since they run on GL's thread and not the test's.
+// suite lists the cases that run on every route. They return errors in place of failing the test, since they run on
+// GL's thread and not on the test's goroutine.
 var suite = []struct {
 	name string
 	run  func(e *Engine) error
@@ -21,10 +22,10 @@ var suite = []struct {
 	{"odd sizes in every format", oddSizes},
 	{"gaussian", gaussian},
 	{"frame counter", frameCounter},
-	{"frame counter as render runs it", warily(frameCounter)},
+	{"frame counter as render runs it", withInlineWait(frameCounter)},
 	{"resize", resize},
 	{"long chain takes one handover", longChain},
-	{"buffers and integer images", otherStorages},
+	{"buffers and integer images", buffersAndIntegerImages},
 	{"two inputs", twoInputs},
 	{"pixel buffers in any order and stride", pixelBuffers},
 	{"borders, own sizes and rows first", bufferShapes},
@@ -40,7 +41,7 @@ var suite = []struct {
 	{"tables", tables},
 	{"inputs by number", inputsByNumber},
 	{"feedback and state", feedback},
-	{"only what has changed runs", lazily},
+	{"only what has changed runs", onlyChangedNodesRun},
 	{"unwritten pixels are zero", unwrittenPixels},
 	{"front result survives a frame", frontResult},
 	{"drawn at any zoom", drawnAtAnyZoom},
@@ -49,11 +50,11 @@ var suite = []struct {
 	{"scene is upright and can be filtered", sceneOrientation},
 	{"textbook wave", textbookWave},
 	{"init kernel, double buffers and seeds", initKernel},
-	{"lines", lines},
+	{"lines", lineStyles},
 	{"a million particles", millionParticles},
 	{"shaders among kernels", shadersAmongKernels},
-	{"shaders among kernels as render runs them", warily(shadersAmongKernels)},
-	{"shaders run only after a change", shadersRunLazily},
+	{"shaders among kernels as render runs them", withInlineWait(shadersAmongKernels)},
+	{"shaders run only after a change", onlyChangedShadersRun},
 	{"shaders with every image format", shaderFormats},
 	{"shader uniforms from GLSL", shaderUniforms("uniforms.comp")},
 	{"shader uniforms from SPIR-V", shaderUniforms("uniforms.spv")},
@@ -66,11 +67,12 @@ var suite = []struct {
 	{"use out of turn is an error", ownershipRules},
 	{"failed frame releases", failedFrame},
 	{"steady frame allocates nothing", noAllocations},
-	{"nor as render runs it", warily(noAllocations)},
+	{"steady frame allocates nothing as render runs it", withInlineWait(noAllocations)},
 	{"frames and plans leak nothing", noLeaks},
 }
 
-func warily(run func(*Engine) error) func(*Engine) error {
+// withInlineWait returns a case that runs with WaitInline, as the render command does.
+func withInlineWait(run func(*Engine) error) func(*Engine) error {
 	return func(e *Engine) error {
 		e.Mode.Wait = WaitInline
 		defer func() { e.Mode.Wait = NoWait }()
@@ -84,29 +86,36 @@ var (
 	oddSize     = pixel.Size{W: 37, H: 19}
 )
 
-// Tolerances. OpenCL lets a conversion to a normalised integer err by 0.6 of a step.
+// These are the tolerances of comparisons. OpenCL allows a conversion to a normalised integer to be off by 0.6 of a step.
 const (
 	byteStep  = 0.6 / 255
 	floatStep = 1e-5
 )
 
-// trial is a chain under test. After its first error every method does nothing.
-type trial struct {
+// chainTest runs a chain of kernels on an engine. Its methods can be chained; after the first error, which is kept in
+// err, they do nothing.
+type chainTest struct {
 	*Engine
 	w   *workspace.Workspace
 	err error
 }
 
-// start binds a chain: built-ins, kernels of testdata, settings, and other flags as NAME:VALUE, apart by spaces.
-func start(e *Engine, chain string, pictures ...*pixel.Image) *trial {
-	return startWith(e, nil, chain, pictures...)
+// startChain binds a chain and, if there are pictures, plans for them as inputs. The chain is a list of words:
+//
+//   - a built-in, a kernel of rules.cl or suite.cl, or a file of the fixtures' shaders adds a node;
+//   - ARG=VALUE is a --set;
+//   - NAME:VALUE is the flag --NAME, such as bind:src=input or format:rgba8.
+func startChain(e *Engine, chain string, pictures ...*pixel.Image) *chainTest {
+	return startChainWith(e, nil, chain, pictures...)
 }
 
-// startWith is start with further sources, by name.
-func startWith(e *Engine, own map[string]*source.Source, chain string, pictures ...*pixel.Image) *trial {
+// startChainWith is startChain with further sources, which the chain refers to by name.
+func startChainWith(e *Engine, sources map[string]*source.Source, chain string, pictures ...*pixel.Image) *chainTest {
 	w, _ := workspace.Load(workspace.Origin{Pipeline: workspace.Pipeline{FPS: 30}})
-	var p nodeflag.Texts
-	flags := map[string]*[]string{"bind": &p.Bind, "local": &p.Local, "global": &p.Global, "groups": &p.Groups, "draw": &p.Draw, "init": &p.Init}
+	var texts nodeflag.Texts
+	flags := map[string]*[]string{
+		"bind": &texts.Bind, "local": &texts.Local, "global": &texts.Global, "groups": &texts.Groups, "draw": &texts.Draw, "init": &texts.Init,
+	}
 	for _, word := range strings.Fields(chain) {
 		flag, value, _ := strings.Cut(word, ":")
 		switch {
@@ -115,7 +124,7 @@ func startWith(e *Engine, own map[string]*source.Source, chain string, pictures 
 		case flag == "format":
 			w.Format, _ = pixel.ParseFormat(value)
 		case strings.Contains(word, "="):
-			p.Set = append(p.Set, word)
+			texts.Set = append(texts.Set, word)
 		default:
 			n := w.AddNode(word)
 			n.Source, n.Entry, _ = workspace.LoadKernel(word, source.Options{})
@@ -126,23 +135,24 @@ func startWith(e *Engine, own map[string]*source.Source, chain string, pictures 
 			if strings.Contains(rulesSource.Text, "kernel void "+word+"(") {
 				n.Source = rulesSource
 			}
-			if src := cmp.Or(own[word], suiteFile(flag)); src != nil {
+			if src := cmp.Or(sources[word], fixtureSource(flag)); src != nil {
 				n.Source = src
 				n.Entry = value
 			}
 		}
 	}
-	t := &trial{Engine: e, w: w}
-	w.Requested.Flags, t.err = p.Parse()
+
+	t := &chainTest{Engine: e, w: w}
+	w.Requested.Flags, t.err = texts.Parse()
 	t.do(func() error { return w.Bind(workspace.BindOptions{Compile: e.Compile}) })
 	if len(pictures) > 0 {
-		t.use(pictures...)
+		t.withInputs(pictures...)
 	}
 	return t
 }
 
 // set applies the value of a --set.
-func (t *trial) set(text string) error {
+func (t *chainTest) set(text string) error {
 	s, err := nodeflag.ParseSet(text)
 	if err != nil {
 		return err
@@ -150,39 +160,43 @@ func (t *trial) set(text string) error {
 	return t.w.Set(s)
 }
 
-func (t *trial) do(step func() error) *trial {
+// do runs a step, unless an earlier step has failed.
+func (t *chainTest) do(step func() error) *chainTest {
 	if t.err == nil {
 		t.err = step()
 	}
 	return t
 }
 
-// use plans for new inputs, and a result like the first.
-func (t *trial) use(pictures ...*pixel.Image) *trial {
+// withInputs plans for new inputs, and for a result with the size and format of the first input.
+func (t *chainTest) withInputs(pictures ...*pixel.Image) *chainTest {
 	t.w.Inputs = nil
 	for _, p := range pictures {
 		t.w.Inputs = append(t.w.Inputs, workspace.Input{Name: "a pattern", Picture: p})
 	}
-	return t.output(pictures[0].Size, pictures[0].Format)
+	return t.withOutput(pictures[0].Size, pictures[0].Format)
 }
 
-func (t *trial) output(size pixel.Size, format pixel.Format) *trial {
+// withOutput plans for a result of the given size and format.
+func (t *chainTest) withOutput(size pixel.Size, format pixel.Format) *chainTest {
 	return t.do(func() error { return t.Prepare(t.w, size, t.w.PlainResultFormat(format)) })
 }
 
-func (t *trial) run(frame int) *trial {
+func (t *chainTest) run(frame int) *chainTest {
 	t.w.Frame = frame
 	return t.do(func() error { return t.Run(t.w, NextFrame, plan.Show) })
 }
 
-// look reads the result through GL, with no wait but the route's own.
-func (t *trial) look(check func(*pixel.Image) error) *trial {
+// checkResult reads the result through GL and passes it to check. Only the route's own synchronisation comes before
+// the read.
+func (t *chainTest) checkResult(check func(*pixel.Image) error) *chainTest {
 	return t.do(func() error {
 		got := pixel.NewImage(t.Result().Size(), t.Result().Format())
 		return cmp.Or(t.Result().Read(got), check(got))
 	})
 }
 
-func (t *trial) expect(tolerance float32, want func(x, y int) [4]float32) *trial {
-	return t.look(func(got *pixel.Image) error { return testkit.Compare(got, tolerance, want) })
+// expect compares each pixel of the result with a reference.
+func (t *chainTest) expect(tolerance float32, want func(x, y int) [4]float32) *chainTest {
+	return t.checkResult(func(got *pixel.Image) error { return testkit.Compare(got, tolerance, want) })
 }
