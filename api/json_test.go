@@ -175,7 +175,8 @@ func jsonKind(t types.Type) string {
 	case *types.Array:
 		return fmt.Sprintf("array[%d]", t.Len())
 	case *types.Basic:
-		switch info := t.Info(); {
+		info := t.Info()
+		switch {
 		case info&types.IsBoolean != 0:
 			return "boolean"
 		case info&types.IsInteger != 0:

@@ -47,7 +47,9 @@ func TestValuesAndStatistics(t *testing.T) {
 		rgba, _ := r.Values.At(image.Pt(36, 4))
 		return rgba == [4]float32{32, 0.5, 0.5, 1}
 	})
-	p.waitForReadings("a region", inspector.Request{Measure: true, Region: image.Rect(0, 1, 10, 4)}, func(r inspector.Readings) bool {
+
+	region := inspector.Request{Measure: true, Region: image.Rect(0, 1, 10, 4)}
+	p.waitForReadings("a region", region, func(r inspector.Readings) bool {
 		if r.Stats == nil {
 			return false
 		}
@@ -131,16 +133,19 @@ func TestErrorFigures(t *testing.T) {
 		for _, frame := range []int{3, 1} {
 			p.do(func(v *Viewer) { v.Player.Seek(frame) })
 			off := 0.2 * float64(frame)
-			p.waitForReadings("that frame's difference", inspector.Request{Compare: inspector.Wipe}, figures(oddSize.Pixels(), off, off))
+			p.waitForReadings("that frame's difference", inspector.Request{Compare: inspector.Wipe},
+				figures(oddSize.Pixels(), off, off))
 		}
 	})
 	t.Run("input and file", func(t *testing.T) {
 		dir := t.TempDir()
 		p := openWindow(t, workspace.Pipeline{Inputs: []string{writeGrey(t, dir+"/a.png", 51)}, Kernels: []string{"invert"}})
-		p.waitForReadings("the input's difference", inspector.Request{Compare: inspector.Wipe}, figures(oddSize.Pixels(), 0.6, 0.6))
+		p.waitForReadings("the input's difference", inspector.Request{Compare: inspector.Wipe},
+			figures(oddSize.Pixels(), 0.6, 0.6))
 		file := writeGrey(t, dir+"/b.png", 255)
 		p.do(func(v *Viewer) { v.Inspector.CompareWithFile(file) })
-		p.waitForReadings("the file's difference", inspector.Request{Compare: inspector.SideBySide}, figures(oddSize.Pixels(), 0.2, 0.2))
+		p.waitForReadings("the file's difference", inspector.Request{Compare: inspector.SideBySide},
+			figures(oddSize.Pixels(), 0.2, 0.2))
 	})
 }
 

@@ -91,8 +91,9 @@ func TestRouteIsSwitchedLive(t *testing.T) {
 		status, info := p.interopStatus()
 		var refusal string
 		p.do(func(v *Viewer) { refusal = v.Router.Refusal() })
+		changed := info.Route != before.Route || info.Sync != before.Sync
 		switch {
-		case refusal != "" && (strings.Contains(required, string(o.Route)) || info.Route != before.Route || info.Sync != before.Sync):
+		case refusal != "" && (strings.Contains(required, string(o.Route)) || changed):
 			t.Fatalf("%s-%s: %s; the route is now %v", o.Route, o.Sync, refusal, info)
 		case refusal == "" && (info.Route != o.Route || info.Sync != o.Sync || strings.Contains(info.String(), "--route")):
 			t.Fatalf("asked for %s-%s, got %v", o.Route, o.Sync, info)

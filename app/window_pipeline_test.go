@@ -62,7 +62,8 @@ nodes = [{ kernel = "count.cl", bind.last = "previous", set = { steps = [10, 3],
 func TestPipelineThatCouldNotBeReopenedIsNotSaved(t *testing.T) {
 	dir := t.TempDir()
 	testkit.Write(t, dir, "level.h", "")
-	p := openWindow(t, workspace.Pipeline{Kernels: []string{testkit.Write(t, dir, "caf\xe9.cl", flatKernel("", "7"))}, Size: oddSize})
+	notUTF8 := testkit.Write(t, dir, "caf\xe9.cl", flatKernel("", "7"))
+	p := openWindow(t, workspace.Pipeline{Kernels: []string{notUTF8}, Size: oddSize})
 	p.waitForRed(7)
 	p.do(func(v *Viewer) {
 		saved := v.Saver.SavePipeline(dir + "/p.toml")

@@ -8,47 +8,13 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-type rgba = [4]float32
-
 var evenSize = pixel.Size{W: 40, H: 24}
-
-// mapped is the reference for a kernel whose result depends only on the input pixel at the same place.
-func mapped(m *pixel.Image, change func(c rgba) rgba) func(x, y int) rgba {
-	return func(x, y int) rgba { return change(m.At(x, y)) }
-}
-
-// solid is the reference for a picture of one colour.
-func solid(c rgba) func(x, y int) rgba { return func(int, int) rgba { return c } }
-
-// clamped returns the pixel at (x, y), or the nearest pixel of the edge.
-func clamped(m *pixel.Image, x, y int) rgba {
-	return m.At(min(max(x, 0), m.Size.W-1), min(max(y, 0), m.Size.H-1))
-}
-
-// addScaled returns a + weight * b.
-func addScaled(a rgba, weight float32, b rgba) rgba {
-	for c := range a {
-		a[c] += weight * b[c]
-	}
-	return a
-}
-
-// expectError returns nil if the chain has failed with an error that contains all the words, and an error otherwise.
-func (t *chainTest) expectError(words ...string) error {
-	for _, word := range words {
-		if t.err == nil || !strings.Contains(t.err.Error(), word) {
-			return fmt.Errorf("want an error with %q, got: %w", word, t.err)
-		}
-	}
-	return nil
-}
 
 func pixelBuffers(e *Engine) error {
 	m := pixel.Pattern(oddSize, pixel.RGBA32F, 1)
@@ -80,7 +46,9 @@ func weightLists(e *Engine) error {
 		startChain(e, "smear weights=1,0,0,0,0,0,0,0,2", m).run(0).expect(floatStep, func(x, y int) rgba {
 			return addScaled(clamped(m, x-4, y), 2, clamped(m, x+4, y))
 		}).err,
-		startChain(e, "smear radius=1 weights=1,0,0,0,0", m).run(0).expect(floatStep, func(x, y int) rgba { return clamped(m, x-1, y) }).err,
+		startChain(e, "smear radius=1 weights=1,0,0,0,0", m).run(0).expect(floatStep, func(x, y int) rgba {
+			return clamped(m, x-1, y)
+		}).err,
 		startChain(e, "convolve", m).expectError("rules.cl:", "filter", "--set filter="))
 }
 
@@ -295,6 +263,8 @@ func onlyChangedNodesRun(e *Engine) error {
 		return mapped(m, func(c rgba) rgba { return rgba{c[2] * gain, c[1] * gain, c[0] * gain, c[3]} })
 	}
 
-	t := startChain(e, "swap_bytes halve_floats plug_in p_Gain=2", m).run(0).do(ranFrom(0)).run(1).do(ranFrom(3)).expect(floatStep, gained(1))
+	t := startChain(e, "swap_bytes halve_floats plug_in p_Gain=2", m)
+	t.run(0).do(ranFrom(0))
+	t.run(1).do(ranFrom(3)).expect(floatStep, gained(1))
 	return t.do(func() error { return t.set("p_Gain=1") }).run(2).do(ranFrom(2)).expect(floatStep, gained(0.5)).err
 }

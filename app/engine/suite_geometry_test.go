@@ -33,8 +33,6 @@ func (t *chainTest) checkVertices(count int, check func(i int, got [4]float32) b
 	})
 }
 
-func near(got float32, want, tolerance float64) bool { return math.Abs(float64(got)-want) <= tolerance }
-
 // meshVertices compares the built-in mesh with its formula: the ripples of two circling sources.
 func meshVertices(e *Engine) error {
 	t := startChain(e, "mesh amplitude=0.2 frequency=9").withOutput(sceneSize, pixel.RGBA8)
@@ -132,7 +130,8 @@ func millionParticles(e *Engine) error {
 
 // textbookWave runs the sine wave of the usual interop tutorials, which must be drawn as a mesh without any flag.
 func textbookWave(e *Engine) error {
-	t := startChain(e, "sine_wave").withOutput(sceneSize, pixel.RGBA8).run(15).checkVertices(256*256, func(i int, got [4]float32) bool {
+	t := startChain(e, "sine_wave").withOutput(sceneSize, pixel.RGBA8)
+	t.run(15).checkVertices(256*256, func(i int, got [4]float32) bool {
 		u := float64(i%256)/128 - 1
 		v := float64(i/256)/128 - 1
 		return near(got[0], u, 1e-6) && near(got[1], 0.5*math.Sin(4*u+0.5)*math.Cos(4*v+0.5), 1e-5) && near(got[2], v, 1e-6)
@@ -145,7 +144,8 @@ func textbookWave(e *Engine) error {
 
 // initKernel checks the ways to fill geometry before frame 0: by an init kernel, and with random numbers.
 func initKernel(e *Engine) error {
-	t := startChain(e, "pass_on init:scatter spread=2 bind:p=positions bind:newPos=positions,count=5").withOutput(oddSize, pixel.RGBA8)
+	t := startChain(e, "pass_on init:scatter spread=2 bind:p=positions bind:newPos=positions,count=5")
+	t.withOutput(oddSize, pixel.RGBA8)
 	for _, frame := range []int{0, 1, 2, 0} {
 		t.run(frame).checkVertices(5, func(i int, got [4]float32) bool {
 			return got == [4]float32{float32(2 * ((i + frame + 1) % 5)), float32(frame + 1), 0, 1}

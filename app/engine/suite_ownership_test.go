@@ -104,7 +104,10 @@ func noLeaks(e *Engine) error {
 	var counts [2]Usage
 	for i := range counts {
 		for _, chain := range []string{
-			"counter gaussian", "mesh invert", "mesh scale.comp pair.spv bind:image2=input:1 bind:sampler1=input:1", "uniforms.comp",
+			"counter gaussian",
+			"mesh invert",
+			"mesh scale.comp pair.spv bind:image2=input:1 bind:sampler1=input:1",
+			"uniforms.comp",
 		} {
 			t := startChain(e, chain)
 			for _, size := range []pixel.Size{{W: 1, H: 1}, oddSize} {

@@ -105,7 +105,8 @@ func longChain(e *Engine) error {
 // buffersAndIntegerImages passes a picture through a byte buffer, an integer image and a float buffer.
 func buffersAndIntegerImages(e *Engine) error {
 	picture := pixel.Pattern(oddSize, pixel.RGBA32F, 4)
-	return startChain(e, "swap_bytes mask_integers halve_floats", picture).run(0).run(1).expect(floatStep, func(x, y int) [4]float32 {
+	t := startChain(e, "swap_bytes mask_integers halve_floats", picture)
+	return t.run(0).run(1).expect(floatStep, func(x, y int) [4]float32 {
 		c := picture.At(x, y)
 		return [4]float32{float32(int(c[2]*255+0.5)&0xf0) / 255 / 2, c[1] / 2, c[0] / 2, c[3]}
 	}).err

@@ -9,21 +9,7 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
-	"example.com/kernelscope/internal/testkit/fixtures"
 )
-
-// fixtureSource loads a shader or SPIR-V module of package fixtures. It returns nil if there is none of that name.
-func fixtureSource(name string) (src *source.Source) {
-	text := fixtures.Text("shaders/" + name)
-	switch {
-	case text == "":
-	case source.IsModule(name):
-		src, _ = source.FromModule(name, []byte(text))
-	default:
-		src, _ = source.Options{}.LoadText(name, text)
-	}
-	return src
-}
 
 // startShader starts a chain of one shader, and adds the words in more to the chain. It supplies the shader's version
 // and work-group size. In body, p is the pixel.
@@ -32,14 +18,6 @@ func startShader(e *Engine, declarations, body, more string, pictures ...*pixel.
 		"\nvoid main() {\nivec2 p = ivec2(gl_GlobalInvocationID.xy);\n" + body + "\n}\n"
 	src, _ := source.Options{}.LoadText("my.comp", text)
 	return startChainWith(e, map[string]*source.Source{"my.comp": src}, "my.comp "+more, pictures...)
-}
-
-// withFloatOutput plans for a float result. It marks the inputs as data, so that their sRGB is not decoded.
-func (t *chainTest) withFloatOutput() *chainTest {
-	for i := range t.w.Inputs {
-		t.w.Inputs[i].IsData = true
-	}
-	return t.withOutput(oddSize, pixel.RGBA32F)
 }
 
 // scaled is the reference for scale.comp, which multiplies green and blue.
@@ -198,7 +176,8 @@ func shaderUniforms(name string) func(e *Engine) error {
 func strippedModule(e *Engine) error {
 	a := pixel.Pattern(oddSize, pixel.RGBA8, 5)
 	b := pixel.Pattern(oddSize, pixel.RGBA16, 77)
-	return startChain(e, "invert pair.spv location3=0.25", a, b).withFloatOutput().run(0).expect(1.0/4096, func(x, y int) (want rgba) {
+	t := startChain(e, "invert pair.spv location3=0.25", a, b).withFloatOutput()
+	return t.run(0).expect(1.0/4096, func(x, y int) (want rgba) {
 		for c := range want {
 			want[c] = 0.75*testkit.Inverted(a)(x, y)[c] + 0.25*b.At(x, y)[c]
 		}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"example.com/kernelscope/app/workspace"
@@ -114,7 +115,8 @@ func startChainWith(e *Engine, sources map[string]*source.Source, chain string, 
 	w, _ := workspace.Load(workspace.Origin{Pipeline: workspace.Pipeline{FPS: 30}})
 	var texts nodeflag.Texts
 	flags := map[string]*[]string{
-		"bind": &texts.Bind, "local": &texts.Local, "global": &texts.Global, "groups": &texts.Groups, "draw": &texts.Draw, "init": &texts.Init,
+		"bind": &texts.Bind, "local": &texts.Local, "global": &texts.Global, "groups": &texts.Groups,
+		"draw": &texts.Draw, "init": &texts.Init,
 	}
 	for _, word := range strings.Fields(chain) {
 		flag, value, _ := strings.Cut(word, ":")
@@ -199,4 +201,35 @@ func (t *chainTest) checkResult(check func(*pixel.Image) error) *chainTest {
 // expect compares each pixel of the result with a reference.
 func (t *chainTest) expect(tolerance float32, want func(x, y int) [4]float32) *chainTest {
 	return t.checkResult(func(got *pixel.Image) error { return testkit.Compare(got, tolerance, want) })
+}
+
+// expectError returns nil if the chain has failed with an error that contains all the words, and an error otherwise.
+func (t *chainTest) expectError(words ...string) error {
+	for _, word := range words {
+		if t.err == nil || !strings.Contains(t.err.Error(), word) {
+			return fmt.Errorf("want an error with %q, got: %w", word, t.err)
+		}
+	}
+	return nil
+}
+
+// withFloatOutput plans for a float result. It marks the inputs as data, so that their sRGB is not decoded.
+func (t *chainTest) withFloatOutput() *chainTest {
+	for i := range t.w.Inputs {
+		t.w.Inputs[i].IsData = true
+	}
+	return t.withOutput(oddSize, pixel.RGBA32F)
+}
+
+// fixtureSource loads a shader or SPIR-V module of package fixtures. It returns nil if there is none of that name.
+func fixtureSource(name string) (src *source.Source) {
+	text := fixtures.Text("shaders/" + name)
+	switch {
+	case text == "":
+	case source.IsModule(name):
+		src, _ = source.FromModule(name, []byte(text))
+	default:
+		src, _ = source.Options{}.LoadText(name, text)
+	}
+	return src
 }

@@ -55,7 +55,8 @@ func joinDashedValues(root *kong.Node, args []string) []string {
 	scanner, words := newArgScanner(root, args)
 	joined := slices.Clone(args[:len(args)-len(words)])
 	for _, word := range words {
-		if scanner.pending != nil && strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--") && scanner.findFlag(word) == nil {
+		hasOneDash := strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--")
+		if scanner.pending != nil && hasOneDash && scanner.findFlag(word) == nil {
 			joined[len(joined)-1] = "--" + scanner.pending.Name + "=" + word
 		} else {
 			joined = append(joined, word)

@@ -86,7 +86,9 @@ func (c *benchCommand) timeKernels(s *session) error {
 	if err != nil {
 		return err
 	}
-	job := bench.KernelsJob{Pipeline: pipeline, Frames: c.Frames, Output: c.Output, Route: c.Route.options(), StatusPage: s.statusPage}
+	job := bench.KernelsJob{
+		Pipeline: pipeline, Frames: c.Frames, Output: c.Output, Route: c.Route.options(), StatusPage: s.statusPage,
+	}
 	job.Pipeline.File = c.File
 	timing, err := bench.Kernels(s.ctx, job)
 	if err != nil {
@@ -102,7 +104,8 @@ func (c *benchCommand) timeKernels(s *session) error {
 	}
 
 	var page strings.Builder
-	fmt.Fprintf(&page, "%dx%d on %s; device time, the median of %d frames\n", timing.Width, timing.Height, timing.Device, timing.Frames)
+	fmt.Fprintf(&page, "%dx%d on %s; device time, the median of %d frames\n",
+		timing.Width, timing.Height, timing.Device, timing.Frames)
 	for _, l := range timing.Launches {
 		where := l.Track
 		if l.Lowered {
@@ -127,7 +130,8 @@ type routesReport struct {
 func (c *benchCommand) printRoutes(s *session, rows []bench.RouteRow) error {
 	if c.JSON {
 		return printJSON(s, routesReport{
-			Width: c.Pipeline.Size.W, Height: c.Pipeline.Size.H, Format: c.Pipeline.Format.String(), Frames: c.Frames, Routes: rows,
+			Width: c.Pipeline.Size.W, Height: c.Pipeline.Size.H, Format: c.Pipeline.Format.String(),
+			Frames: c.Frames, Routes: rows,
 		})
 	}
 
@@ -154,7 +158,8 @@ func describeRow(page *strings.Builder, r bench.RouteRow) {
 		fmt.Fprintf(page, "  a naive copy both ways, with no draw: %.3f ms\n", r.Naive)
 	}
 	if l := r.Leaks; l != nil {
-		fmt.Fprintf(page, "  after %d frames: %+d GL objects, %+d OpenCL events, %+d descriptors; bytes: %+d Go, %+d C, %+d device\n",
+		fmt.Fprintf(page,
+			"  after %d frames: %+d GL objects, %+d OpenCL events, %+d descriptors; bytes: %+d Go, %+d C, %+d device\n",
 			l.Frames, l.GLObjects, l.CLEvents, l.Descriptors, l.GoBytes, l.CBytes, l.DeviceBytes)
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"testing"
 
@@ -63,4 +64,33 @@ func TestBenchReplacesNoInput(t *testing.T) {
 	if testkit.Read(t, dir+"/in.png") != before {
 		t.Error("the input has changed")
 	}
+}
+
+func TestBench(t *testing.T) {
+	var got struct {
+		Routes []struct {
+			Route, Device string
+			Median        float64 `json:"median_ms"`
+			Leaks         struct{ Frames int }
+		}
+	}
+	out := launch(t, t.TempDir(), "bench --route copy --size 37x19 --frames 3 --soak 5 --json").exits(t, 0).stdout.String()
+	testkit.Must(t, json.Unmarshal([]byte(out), &got))
+	if r := got.Routes; len(r) != 1 || r[0].Route != "copy" || r[0].Device == "" || r[0].Median <= 0 || r[0].Leaks.Frames != 5 {
+		t.Error(out)
+	}
+}
+
+func TestBenchPassesBypassedNodes(t *testing.T) {
+	dir, picture := sampleFolder(t)
+	const bypassed = "version = 1\n[[nodes]]\nname = \"off\"\nkernel = \"box\"\nbypass = true\n"
+
+	testkit.Write(t, dir, "p.toml", bypassed+"[[nodes]]\nkernel = \"invert\"\ninputs = [\"off\"]\n")
+	launch(t, dir, "bench p.toml -i in.png --frames 1 -o inverted.png").exits(t, 0)
+	testkit.Must(t, testkit.Compare(readImage(t, dir+"/inverted.png"), 1e-5, testkit.Inverted(picture)))
+	launch(t, dir, "bench p.toml --size 8x8 --frames 1").exits(t, 0)
+
+	testkit.Write(t, dir, "p.toml", bypassed)
+	launch(t, dir, "bench p.toml -i in.png --frames 1 -o same.png").exits(t, 0)
+	testkit.Must(t, testkit.Compare(readImage(t, dir+"/same.png"), 1e-5, picture.At))
 }

@@ -1,31 +1,11 @@
 package main
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
 	"example.com/kernelscope/internal/testkit"
 )
-
-func TestCrashAndTimeoutLeaveAMessageAndNoFile(t *testing.T) {
-	for mistake, words := range map[string]string{wildWrite: "outside its memory", endlessLoop: "has not ended in 1s"} {
-		dir, _ := sampleFolder(t)
-		testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "    write_", mistake+"write_", 1))
-		launch(t, dir, "render -i in.png -k invert -k my.cl -o out.png --timeout 1").exits(t, 1).
-			said(t, "kernel brighten (my.cl:1)", words)
-		if left := fileNames(t, dir); !slices.Equal(left, []string{"in.png", "my.cl"}) {
-			t.Errorf("the folder has %v", left)
-		}
-	}
-}
-
-func TestCrashOutsideARenderLeavesAMessage(t *testing.T) {
-	dir, _ := sampleFolder(t)
-	testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "    write_", wildWrite+"write_", 1))
-	launch(t, dir, "bench --device cpu --frames 1 -i in.png -k my.cl").exits(t, 1).
-		said(t, "frame 0: a kernel", "outside its memory")
-}
 
 func TestCheck(t *testing.T) {
 	leavesPixelsOut := strings.Replace(gainKernel, "    write_", "if (p.y != 3 || p.x < 5) write_", 1)

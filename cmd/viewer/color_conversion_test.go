@@ -92,15 +92,6 @@ func TestConvertingKeepsProfileHalvesAndHiddenColour(t *testing.T) {
 	}
 }
 
-func TestTablesAgreeWithFFmpeg(t *testing.T) {
-	table := testkit.SharedImages(t, "cube/iridas/Colour_Correct.cube")[0]
-	dir := ffmpegFolder(t)
-	launch(t, dir, "render -i in.png -o ours.png -i", table).exits(t, 0)
-	runTool(t, dir, "cp", "", table, "look.cube")
-	runTool(t, dir, "ffmpeg", "-v error -i in.png -vf lut3d=look.cube:interp=tetrahedral theirs.png")
-	testkit.Must(t, testkit.Compare(readImage(t, dir+"/ours.png"), 1.001/255, readImage(t, dir+"/theirs.png").At))
-}
-
 func TestAnOutputHasTheFormatOfTheInputThatItComesFrom(t *testing.T) {
 	dir, picture := sampleFolder(t)
 	floats := pixel.Pattern(picture.Size, pixel.RGBA32F, 2)
@@ -112,53 +103,4 @@ nodes = [{ name = "x", kernel = "copy" }, { kernel = "invert", inputs = ["b"] },
 	launch(t, dir, "render two.toml -o x.png -o y.tif").exits(t, 0)
 	testkit.Must(t, testkit.Compare(readImage(t, dir+"/x.png"), 1e-5, picture.At))
 	testkit.Must(t, testkit.Compare(readImage(t, dir+"/y.tif"), 1e-6, testkit.Inverted(floats)))
-}
-
-func TestATableGoesToAPointerToFloats(t *testing.T) {
-	dir, _ := sampleFolder(t)
-	testkit.Write(t, dir, "t.cube", "LUT_1D_SIZE 2\n0 0 0\n0.2 0.4 0.6\n")
-	for _, qualifier := range []string{"global", "global const", "constant"} {
-		testkit.Write(t, dir, "k.cl", "kernel void k(read_only image2d_t src, write_only image2d_t dst, "+qualifier+` float *clut) {
-	write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)(vload3(1, clut), 1)); }`)
-		launch(t, dir, "render -i in.png -i t.cube -k k.cl -o out.png").exits(t, 0)
-		testkit.Must(t, testkit.Compare(readImage(t, dir+"/out.png"), 1e-5, solid([4]float32{0.2, 0.4, 0.6, 1})))
-	}
-}
-
-func TestAlphaDropMakesPicturesOpaque(t *testing.T) {
-	dir, picture := sampleFolder(t)
-	for _, depth := range []string{"8", "16", "16f", "32f"} {
-		launch(t, dir, "render -i in.png --data 1 --alpha drop -o out.tif --depth "+depth).exits(t, 0)
-		testkit.Must(t, testkit.Compare(readImage(t, dir+"/out.tif"), 1.0/2048, func(x, y int) [4]float32 {
-			c := picture.At(x, y)
-			return [4]float32{c[0], c[1], c[2], 1}
-		}))
-	}
-}
-
-func TestEachTableFindsItsNode(t *testing.T) {
-	dir, picture := sampleFolder(t)
-	testkit.Write(t, dir, "turn.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")
-	testkit.Write(t, dir, "same.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n")
-	testkit.Write(t, dir, "k.cl", `#define I get_global_id(0)
-kernel void second(global const float4 *a, global const float4 *b, global float4 *out) { out[I] = b[I]; }
-kernel void ramp(global const float4 *in, global float4 *out, global const float *lut) {
-	out[I] = (float4)(mix(vload3(0, lut), vload3(1, lut), in[I].xyz), in[I].w); }`)
-	for _, flags := range []string{
-		"-i turn.cube -k lut -k lut --set 2.table=same.cube",
-		"-i in.png -i turn.cube -k k.cl:second -k k.cl:ramp",
-	} {
-		launch(t, dir, "render -o out.png -i in.png "+flags).exits(t, 0)
-		testkit.Must(t, testkit.Compare(readImage(t, dir+"/out.png"), 1e-5, testkit.Inverted(picture)))
-	}
-}
-
-func TestANarrowFormatScalesWhiteDown(t *testing.T) {
-	dir, picture := sampleFolder(t)
-	testkit.Write(t, dir, "k.cl", `kernel void k(global const ushort4 *in, global ushort4 *out) {
-	out[get_global_id(0)] = in[get_global_id(0)]; }`)
-	testkit.Write(t, dir, "p.toml", `version = 1
-nodes = [{ kernel = 'k.cl', format = 'rgba8ui', bind = { in = 'input,white=4095', out = 'output,white=4095' } }]`)
-	launch(t, dir, "render p.toml -i in.png -o out.png").exits(t, 0)
-	testkit.Must(t, testkit.Compare(readImage(t, dir+"/out.png"), 1e-5, picture.At))
 }

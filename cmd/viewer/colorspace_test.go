@@ -185,33 +185,6 @@ func TestHighDynamicRangeIsCarriedOrToneMapped(t *testing.T) {
 	expectSolid(t, dir+"/out.jpg", 0.5/255, fromBytes(63, 63, 63))
 }
 
-func TestAnOutputWithoutAlphaRevealsNoHiddenColour(t *testing.T) {
-	dir := t.TempDir()
-	writeSolid(t, dir+"/hidden.png", pixel.RGBA8, colorspace.Space{}, [4]float32{0, 1, 0, 0})
-	writeSolid(t, dir+"/half.png", pixel.RGBA8, colorspace.Space{}, [4]float32{1, 0, 0, 0.6})
-	writeSolid(t, dir+"/opaque.png", pixel.RGBA8, colorspace.Space{}, [4]float32{0, 1, 0, 1})
-	testkit.Write(t, dir, "k.cl", `float4 careless(float4 c) { return 1 - c; }
-float4 mask(float4 c, int2 p) { return (float4)(c.xyz, p.y >= 16); }`)
-	for flags, want := range map[string][4]float32{
-		"-i hidden.png": {1, 1, 1, 1}, "-i hidden.png --alpha drop": {0, 1, 0, 1}, "-i half.png": {1, 0.4, 0.4, 1},
-		"-i opaque.png -k k.cl:careless": {1, 0, 1, 1}, "-i opaque.png -k k.cl:mask": {1, 1, 1, 1},
-	} {
-		launch(t, dir, "render -o out.jpg "+flags).exits(t, 0)
-		got := readImage(t, dir+"/out.jpg")
-		got.Size.H = 8
-		if err := testkit.Compare(got, 2.0/255, solid(want)); err != nil {
-			t.Errorf("%s: %v", flags, err)
-		}
-	}
-	launch(t, dir, "render -i hidden.png -o out.pfm").exits(t, 0).said(t, "laid over black", "--alpha drop")
-	expectSolid(t, dir+"/out.pfm", 0, [4]float32{3: 1})
-
-	testkit.Need(t, "ffmpeg")
-	launch(t, dir, "render -i hidden.png -o out.mp4").exits(t, 0).said(t, "laid over black")
-	runTool(t, dir, "ffmpeg", "-v error -i out.mp4 frame.ppm")
-	expectSolid(t, dir+"/frame.ppm", 1.0/255, [4]float32{3: 1})
-}
-
 func TestTheWindowConvertsFromTheColourDescription(t *testing.T) {
 	dir := t.TempDir()
 	writeSolid(t, dir+"/adobe.png", pixel.RGBA8, adobeRGB(t), adobeGreen)
@@ -227,4 +200,13 @@ func TestTheWindowConvertsFromTheColourDescription(t *testing.T) {
 			u.quits()
 		})
 	}
+}
+
+func TestAnAnimationConvertsFramesToTheFirstFramesSpace(t *testing.T) {
+	dir := t.TempDir()
+	writeSolid(t, dir+"/f0.png", pixel.RGBA8, colorspace.Space{}, adobeGreen)
+	writeSolid(t, dir+"/f1.png", pixel.RGBA8, adobeRGB(t), adobeGreen)
+	launch(t, dir, "render -i f%d.png -o both.png").exits(t, 0)
+	launch(t, dir, "render -i both.png --frames 1-1 -o second.png").exits(t, 0)
+	expectSolid(t, dir+"/second.png", 0, sRGBGreen)
 }

@@ -3,8 +3,9 @@ package main
 import (
 	"strings"
 
-	"example.com/kernelscope/internal/media/video"
 	"github.com/alecthomas/kong"
+
+	"example.com/kernelscope/internal/media/video"
 )
 
 const summary = "Kernelscope runs OpenCL image and geometry kernels on GL's own textures and buffers."

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/kernelscope/app/headless"
 	"example.com/kernelscope/internal/image/colorspace"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
@@ -21,12 +20,6 @@ func fragileKernel(failure string) string {
     if (frame == fatal || c.x == 1 && c.y == 0) ` + failure + `
     write_imagef(dst, p, c);
 }`
-}
-
-func (p *process) report(t *testing.T) (report headless.Report) {
-	t.Helper()
-	p.decodeJSON(t, &report)
-	return report
 }
 
 func TestCrashKeepsTheFramesBeforeIt(t *testing.T) {
@@ -103,4 +96,23 @@ func TestSkipExistingRewritesAnEmptyFile(t *testing.T) {
 		t.Errorf("%+v", report)
 	}
 	testkit.Must(t, testkit.Compare(readImage(t, dir+"/f1.png"), 1e-6, picture.At))
+}
+
+func TestCrashAndTimeoutLeaveAMessageAndNoFile(t *testing.T) {
+	for mistake, words := range map[string]string{wildWrite: "outside its memory", endlessLoop: "has not ended in 1s"} {
+		dir, _ := sampleFolder(t)
+		testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "    write_", mistake+"write_", 1))
+		launch(t, dir, "render -i in.png -k invert -k my.cl -o out.png --timeout 1").exits(t, 1).
+			said(t, "kernel brighten (my.cl:1)", words)
+		if left := fileNames(t, dir); !slices.Equal(left, []string{"in.png", "my.cl"}) {
+			t.Errorf("the folder has %v", left)
+		}
+	}
+}
+
+func TestCrashOutsideARenderLeavesAMessage(t *testing.T) {
+	dir, _ := sampleFolder(t)
+	testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "    write_", wildWrite+"write_", 1))
+	launch(t, dir, "bench --device cpu --frames 1 -i in.png -k my.cl").exits(t, 1).
+		said(t, "frame 0: a kernel", "outside its memory")
 }

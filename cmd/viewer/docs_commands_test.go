@@ -51,7 +51,8 @@ func exampleFolder(t *testing.T) string {
 
 	testkit.Must(t, os.Mkdir(filepath.Join(dir, "photos"), 0o755))
 	for i, name := range []string{
-		"in.png", "start.png", "paper.png", "photo.jpg", "depth.exr", "shot0001.exr", "shot0002.exr", "photos/a.jpg", "photos/b.jpg",
+		"in.png", "start.png", "paper.png", "photo.jpg", "depth.exr", "shot0001.exr", "shot0002.exr",
+		"photos/a.jpg", "photos/b.jpg",
 	} {
 		format := pixel.RGBA8
 		if filepath.Ext(name) == ".exr" {
@@ -80,7 +81,8 @@ func TestDocsCommandsRun(t *testing.T) {
 	files := exampleFolder(t)
 	testkit.Must(t, os.Chmod(testkit.Write(t, bin, "viewer", shrinkingWrapper), 0o755))
 	for name, value := range map[string]string{
-		"PATH": bin + ":" + os.Getenv("PATH"), "VIEWER": viewerPath(t), runAsViewer: "1", "DISPLAY": "", "SLURM_ARRAY_TASK_ID": "300",
+		"PATH": bin + ":" + os.Getenv("PATH"), "VIEWER": viewerPath(t), runAsViewer: "1",
+		"DISPLAY": "", "SLURM_ARRAY_TASK_ID": "300",
 	} {
 		t.Setenv(name, value)
 	}

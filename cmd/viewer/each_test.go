@@ -156,7 +156,8 @@ func TestFullDiskHarmsNothing(t *testing.T) {
 	launch(t, dir, "render --each in -o warm/{name}.png").exits(t, 0)
 
 	testkit.Write(t, dir, "out/big.png", "an earlier result")
-	said, err := shellCommand(t, dir, `trap '' XFSZ; ulimit -f 8192; exec "$0" render --each in -o out/{name}.png`).CombinedOutput()
+	const limited = `trap '' XFSZ; ulimit -f 8192; exec "$0" render --each in -o out/{name}.png`
+	said, err := shellCommand(t, dir, limited).CombinedOutput()
 	kept, _ := os.ReadFile(dir + "/out/big.png")
 	if err == nil || !strings.Contains(string(said), "cannot write out/big.png") ||
 		string(kept) != "an earlier result" || fmt.Sprint(fileNames(t, dir+"/out")) != "[big.png small.png]" {

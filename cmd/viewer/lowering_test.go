@@ -34,7 +34,8 @@ func TestLoweringAndZeroCopyChangeNoPixel(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			render := func(way, lowering, route string) headless.Report {
-				line := fmt.Sprintf("KERNELSCOPE_LOWER=%s render --device cpu --route %s -i in%%d.png %s", lowering, route, c.flags)
+				line := fmt.Sprintf("KERNELSCOPE_LOWER=%s render --device cpu --route %s -i in%%d.png %s",
+					lowering, route, c.flags)
 				return launch(t, dir, line, "-o", way+"%d.png", "--json", "--trace", way+".json").exits(t, 0).report(t)
 			}
 			plain := render("plain", "off", "copy")

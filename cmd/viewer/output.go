@@ -6,8 +6,9 @@ import (
 	"os"
 	"text/tabwriter"
 
-	"example.com/kernelscope/interop"
 	"golang.org/x/sys/unix"
+
+	"example.com/kernelscope/interop"
 )
 
 // logf prints a message for the user on standard error.

@@ -148,3 +148,11 @@ func TestFunctionRunsBesideAnIncludeForTheHost(t *testing.T) {
 	testkit.Write(t, dir, "my.cl", "#include \"gone.h\"\n"+function)
 	launch(t, dir, "render -i in.png -k my.cl -o out.png").exits(t, 1).said(t, "my.cl:1", "gone.h")
 }
+
+func TestAPerPixelFileIncludesFromTheCurrentFolder(t *testing.T) {
+	dir, picture := sampleFolder(t)
+	testkit.Write(t, dir, "white.h", "#define WHITE 1.0f\n")
+	testkit.Write(t, dir, "kernels/negative.cl", "#include \"white.h\"\nfloat3 negative(float3 c) { return WHITE - c; }\n")
+	launch(t, dir, "render -i in.png -k kernels/negative.cl -o out.png").exits(t, 0)
+	testkit.Must(t, testkit.Compare(readImage(t, dir+"/out.png"), 1e-5, testkit.Inverted(picture)))
+}

@@ -56,15 +56,19 @@ func tomlNode(kernel string, lines ...string) string {
 func TestPipelineOverTime(t *testing.T) {
 	seed := tomlNode("level", "set.value = 100")
 	one := "set.value = 1"
+	seeded := func(reset string) string {
+		return seed + tomlNode("plus", "inputs = 'previous'", "seed = 'level'", reset, one)
+	}
 	for name, c := range map[string]struct{ nodes, frames, want string }{
 		"feedback":         {tomlNode("plus", "inputs = 'previous'", one), "3", "[1 2 3]"},
-		"seed and reset":   {seed + tomlNode("plus", "inputs = 'previous'", "seed = 'level'", "reset = 3", one), "5", "[101 102 103 101 102]"},
-		"a late part":      {seed + tomlNode("plus", "inputs = 'previous'", "seed = 'level'", "reset = 4", one), "5-6", "[102 103]"},
+		"seed and reset":   {seeded("reset = 3"), "5", "[101 102 103 101 102]"},
+		"a late part":      {seeded("reset = 4"), "5-6", "[102 103]"},
 		"repeat":           {seed + tomlNode("plus", "repeat = 7", one), "2", "[107 107]"},
 		"repeat, feedback": {seed + tomlNode("sum", "inputs = ['level', 'previous']", "repeat = 3"), "3", "[300 600 900]"},
 		"repeat, bound":    {seed + tomlNode("sum", "bind.b = 'previous'", "repeat = 2"), "1-2", "[400 600]"},
 		"a later node's": {
-			tomlNode("plus", "name = 'first'", "inputs = 'previous:second'", one) + tomlNode("plus", "name = 'second'", "set.value = 10"),
+			tomlNode("plus", "name = 'first'", "inputs = 'previous:second'", one) +
+				tomlNode("plus", "name = 'second'", "set.value = 10"),
 			"3", "[11 22 33]",
 		},
 		"an earlier node's": {seed + tomlNode("plus", "inputs = 'previous:level'", one), "3", "[1 101 101]"},
@@ -74,7 +78,8 @@ func TestPipelineOverTime(t *testing.T) {
 			"11", "[2 2 4 6 6 0 5 16 27 32 32]",
 		},
 		"a node's format": {
-			tomlNode("level", "set.value = 0.3", "format = 'r8ui'") + tomlNode("plus", "repeat = 2", "set.value = 9", "format = 'rgba8'"),
+			tomlNode("level", "set.value = 0.3", "format = 'r8ui'") +
+				tomlNode("plus", "repeat = 2", "set.value = 9", "format = 'rgba8'"),
 			"1", "[1]",
 		},
 	} {

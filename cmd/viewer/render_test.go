@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kernelscope/app/headless"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
@@ -180,36 +181,39 @@ func TestInterruptLeavesWholeFiles(t *testing.T) {
 	}
 }
 
-func TestList(t *testing.T) {
-	out := launch(t, t.TempDir(), "OCL_ICD_VENDORS=/nowhere list").exits(t, 0).stdout.String()
-	for _, want := range []string{
-		"copy:", "invert:", "gaussian:", "sigma=2", "From 0: Lanczos, Area", "julia:", "mesh:", "particles:",
-	} {
-		if !strings.Contains(out, want) {
-			t.Errorf("no %q in:\n%s", want, out)
-		}
-	}
-}
-
-func TestBench(t *testing.T) {
-	var got struct {
-		Routes []struct {
-			Route, Device string
-			Median        float64 `json:"median_ms"`
-			Leaks         struct{ Frames int }
-		}
-	}
-	out := launch(t, t.TempDir(), "bench --route copy --size 37x19 --frames 3 --soak 5 --json").exits(t, 0).stdout.String()
-	testkit.Must(t, json.Unmarshal([]byte(out), &got))
-	if r := got.Routes; len(r) != 1 || r[0].Route != "copy" || r[0].Device == "" || r[0].Median <= 0 || r[0].Leaks.Frames != 5 {
-		t.Error(out)
-	}
-}
-
 func TestReturnBeforeABarrierIsWarnedOf(t *testing.T) {
 	dir := t.TempDir()
 	testkit.Write(t, dir, "k.cl",
 		generatorKernel("if (p.x > 99) return;\n barrier(CLK_LOCAL_MEM_FENCE); write_imagef(dst, p, (float4)(1))"))
 	launch(t, dir, "render -k k.cl --size 8x8 --local 4x4 -o out.png").exits(t, 0).
 		said(t, "warning: k.cl:1: make may return at line 3, before a barrier")
+}
+
+func (p *process) report(t *testing.T) (report headless.Report) {
+	t.Helper()
+	p.decodeJSON(t, &report)
+	return report
+}
+
+func TestBlendSaysThatItCropsALayer(t *testing.T) {
+	dir, _ := sampleFolder(t)
+	launch(t, dir, "render -i in.png -k copy --size 50x30 -o large.png").exits(t, 0)
+	launch(t, dir, "render -i in.png -i large.png -k blend -o out.png").exits(t, 0).
+		said(t, "blend makes 37x19", "layer is 50x30", "cropped")
+}
+
+func TestDefinesAndIncludesReachTheBuildAndItsCache(t *testing.T) {
+	dir := t.TempDir()
+	kernel := generatorKernel("write_imagef(dst, p, (float4)(LEVEL + EXTRA, 0, 0, 255) / 255)")
+	testkit.Write(t, dir, "k.cl", "#include \"level.h\"\n"+strings.Replace(kernel, "make", "rotate", 1))
+	for _, c := range []struct {
+		header, define string
+		want           byte
+	}{{"10", "EXTRA", 11}, {"10", "EXTRA=2 * 3", 16}, {"20", "EXTRA=2 * 3", 26}, {"10", "EXTRA", 11}} {
+		testkit.Write(t, dir, "my headers/level.h", "\ufeff#define LEVEL "+c.header+"\r\n")
+		launch(t, dir, "render --device cpu -k k.cl:rotate --size 1x1 -o out.png", "-I", "my headers", "-D", c.define).exits(t, 0)
+		if got := readImage(t, dir+"/out.png").Pix[0]; got != c.want {
+			t.Errorf("%+v gave %d", c, got)
+		}
+	}
 }

@@ -7,9 +7,10 @@ import (
 	"strconv"
 	"syscall"
 
+	"golang.org/x/sys/unix"
+
 	"example.com/kernelscope/app/headless"
 	"example.com/kernelscope/internal/sys/child"
-	"golang.org/x/sys/unix"
 )
 
 // session is the state of the process, which Kong passes to each command's Run method.

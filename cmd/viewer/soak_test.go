@@ -110,7 +110,8 @@ func (s *soak) round(frames int) {
 
 	s.waitFor(fmt.Sprintf("round %d has begun", s.rounds), func(v *app.Viewer) bool {
 		status := v.Status()
-		return status.Route.Route == route.Route && status.Route.Sync == route.Sync && status.Size == size && s.showsCurrentFrame(v)
+		return status.Route.Route == route.Route && status.Route.Sync == route.Sync &&
+			status.Size == size && s.showsCurrentFrame(v)
 	})
 	s.waitFor("the frames have run", func(v *app.Viewer) bool {
 		playing := v.Document.Frame < frames

@@ -167,44 +167,6 @@ func TestSkipExistingLeavesEachFileAlone(t *testing.T) {
 	launch(t, dir, "render --each in.mp4 --frames 3 -o high.jpg --skip-existing").exits(t, exitFailed).said(t, "need a number")
 }
 
-func TestAlphaReachesAVideo(t *testing.T) {
-	dir := videoFolder(t)
-	m := pixel.Pattern(pixel.Size{W: 64, H: 48}, pixel.RGBA8, 1)
-	for x := range m.Size.W {
-		for y := range 16 {
-			m.Set(x, y, [4]float32{1, 0, 0, 0})
-		}
-	}
-	testkit.Must(t, imagefile.Write(dir+"/f0.png", m))
-
-	// firstFrame renders a video, and reads its first frame back.
-	firstFrame := func(line, name string) *pixel.Image {
-		launch(t, dir, "render "+line+" -o "+name).exits(t, 0)
-		launch(t, dir, "render --frames 1 -o back.png -i "+name).exits(t, 0)
-		return readImage(t, dir+"/back.png")
-	}
-	testkit.Write(t, dir, "key.cl", `kernel void key(read_only image2d_t src, write_only image2d_t dst) {
-	int2 p = (int2)(get_global_id(0), get_global_id(1));
-	write_imagef(dst, p, (float4)(read_imagef(src, p).xyz, p.y >= 16)); }`)
-
-	for _, name := range []string{"o.mkv", "o.mov", "o.avi", "o.webm", "o.gif"} {
-		got := firstFrame("-i f%d.png", name)
-		lossless := name != "o.webm" && name != "o.gif"
-		if got.At(5, 5)[3] > 0.02 || lossless && !bytes.Equal(got.Pix, m.Pix) {
-			t.Errorf("%s has not kept the pictures: %v", name, got.At(5, 5))
-		}
-		if got := firstFrame("-i in.mp4 -k key.cl --alpha keep", name); got.At(5, 5)[3] > 0.02 || got.At(5, 40)[3] < 0.98 {
-			t.Errorf("%s has not kept the kernel's alpha: %v %v", name, got.At(5, 5), got.At(5, 40))
-		}
-	}
-
-	if got := firstFrame("-i f%d.png --alpha drop", "o.mkv"); got.At(5, 5)[3] != 1 || got.At(5, 5)[0] < 0.9 {
-		t.Errorf("--alpha drop gave %v", got.At(5, 5))
-	}
-	launch(t, dir, "render -i in.mp4 -k key.cl -o o.mkv").exits(t, 0).said(t, "--alpha keep")
-	launch(t, dir, "render -i f%d.png -o o.mp4").exits(t, 0).said(t, "no place for it")
-}
-
 func TestCuttingALongerSecondInputGivesAWarning(t *testing.T) {
 	dir := videoFolder(t)
 	launch(t, dir, "render -i in.mp4 --frames 3 -o f%d.png").exits(t, 0)

@@ -95,7 +95,8 @@ func TestCopiedCommandGivesWhatIsOnScreen(t *testing.T) {
 			screen.Start(t)
 			t.Chdir(dir)
 			testkit.Must(t, os.Rename("in.png", awkward+".png"))
-			testkit.Write(t, dir, "trail.cl", strings.Replace(trailKernel, "image2d_t last,", "image2d_t last, // @bind previous\n", 1))
+			testkit.Write(t, dir, "trail.cl",
+				strings.Replace(trailKernel, "image2d_t last,", "image2d_t last, // @bind previous\n", 1))
 
 			var command string
 			pipeline := workspace.Pipeline{Inputs: []string{awkward + ".png"}, Kernels: c.kernels, FPS: 60}
@@ -108,7 +109,8 @@ func TestCopiedCommandGivesWhatIsOnScreen(t *testing.T) {
 			self := viewerPath(t)
 			elsewhere := t.TempDir()
 			testkit.Run(t, elsewhere, "sh", "-c", `viewer() { `+runAsViewer+`=1 "$0" "$@"; }; `+command, self)
-			if !strings.Contains(command, c.words) || !bytes.Equal(readImage(t, "shown.png").Pix, readImage(t, elsewhere+"/out.png").Pix) {
+			samePixels := bytes.Equal(readImage(t, "shown.png").Pix, readImage(t, elsewhere+"/out.png").Pix)
+			if !strings.Contains(command, c.words) || !samePixels {
 				t.Errorf("other pixels, or no %q, from: %s", c.words, command)
 			}
 		})

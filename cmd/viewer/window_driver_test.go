@@ -45,8 +45,11 @@ func startWindowDriver(t testing.TB, pipeline workspace.Pipeline) *windowDriver 
 		defer runtime.UnlockOSThread()
 		defer close(d.ended)
 		d.ended <- app.RunWindow(ctx, app.WindowJob{
-			Pipeline: pipeline, Route: interop.Options{Route: interop.Auto}, Opened: func(interop.Info) {}, Problem: func(error) {},
-			Stuck: func(err error) { panic(err) }, Restart: func() error { return errors.New("a test cannot restart") },
+			Pipeline: pipeline, Route: interop.Options{Route: interop.Auto},
+			Opened:  func(interop.Info) {},
+			Problem: func(error) {},
+			Stuck:   func(err error) { panic(err) },
+			Restart: func() error { return errors.New("a test cannot restart") },
 			Overlay: func(w *window.Window) (_ app.Overlay, err error) {
 				d.Overlay, err = ui.New(w)
 				d.window = w

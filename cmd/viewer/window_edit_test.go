@@ -13,17 +13,6 @@ import (
 // beforeTheWrite are the xdotool actions that put the editor's cursor at the end of gainKernel's fourth line.
 const beforeTheWrite = onSource + click + "key ctrl+Home Down Down Down End"
 
-func (u *user) waitsForFile(path string) {
-	u.t.Helper()
-	testkit.Until(u.t, path+" is written", func() bool {
-		_, err := os.Stat(path)
-		return err == nil
-	})
-}
-
-// erases removes the text from before the cursor.
-func (u *user) erases(text string) { u.does("key" + strings.Repeat(" BackSpace", len(text))) }
-
 // mistakes are the statements that stop a kernel, with the message that each must give. The crash runs with no timeout,
 // since NVIDIA's driver can hold up a correct kernel for many seconds after a crash.
 var mistakes = []struct{ name, text, timeout, message string }{
