@@ -3,7 +3,6 @@ package ui
 import (
 	"cmp"
 	"path/filepath"
-	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
@@ -12,131 +11,158 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/media/footage"
 	"example.com/kernelscope/internal/media/frames"
-	"example.com/kernelscope/internal/media/video"
-	"example.com/kernelscope/internal/sys/files"
+	"example.com/kernelscope/ui/filechooser"
 )
 
-// beside is a name in the folder of the first input, if that is a file.
-func (o *overlay) beside(name string) string {
-	if inputs := o.viewer.Document.Inputs; len(inputs) > 0 {
-		return filepath.Dir(inputs[0].Name) + "/" + name
+// This file holds the actions behind the menus and buttons that take more than a single call to the viewer.
+
+// inputFolder returns the folder of the first input with a trailing slash, or an empty string if there is no input.
+func inputFolder(ctx *drawContext) string {
+	inputs := ctx.viewer.Document.Inputs
+	if len(inputs) == 0 {
+		return ""
 	}
-	return name
+	return filepath.Dir(inputs[0].Name) + "/"
 }
 
-func (o *overlay) askToOpen() {
-	o.ask(question{title: "Open a picture, video, kernel, table or pipeline", verb: "Open", start: o.beside(""), footage: true, answer: func(path string) { o.viewer.Browser.Open(path) },
-		wanted: func(name string) bool {
-			return footage.HasExtension(name) || footage.IsTable(name) || source.HasExtension(name) || pipelinefile.HasExtension(name)
-		}})
-}
-
-func (o *overlay) askForKernel(use func(ref string)) {
-	o.ask(question{title: "Choose a kernel", verb: "Open", wanted: source.HasExtension, answer: use})
-}
-
-func (o *overlay) askForInput(input int) {
-	o.ask(question{title: "Choose a picture or video", verb: "Open", start: o.beside(""), footage: true, wanted: footage.HasExtension,
-		answer: func(path string) { o.viewer.Inputs.Load(input, path) }})
-}
-
-func (o *overlay) newKernel(from string) {
-	o.viewer.Browser.NewKernel(from)
-	sheets := o.viewer.Editor.Buffers()
-	o.goTo(sheets[len(sheets)-1], 0, 0)
-}
-
-func (o *overlay) saveSource() {
-	s := o.editor.sheet
-	switch {
-	case s == nil:
-	case s.Untitled || s.ReadOnly:
-		o.askToSaveSource(s)
-	default:
-		o.viewer.Editor.Save(s)
+func askToOpen(ctx *drawContext) {
+	canOpen := func(name string) bool {
+		return footage.HasExtension(name) || footage.IsTable(name) || source.HasExtension(name) || pipelinefile.HasExtension(name)
 	}
-}
-
-func (o *overlay) askToSaveSource(s *editor.Buffer) {
-	start := s.Path
-	if s.ReadOnly {
-		start = s.BuiltInName()
-	}
-	o.ask(question{title: "Save the source", verb: "Save", start: start, ending: cmp.Or(filepath.Ext(start), ".cl"), wanted: source.HasExtension, answer: func(path string) { o.viewer.Saver.SaveSourceAs(s, path) }})
-}
-
-func (o *overlay) savePipeline() {
-	if o.status.File == "" {
-		o.askToSavePipeline()
-	} else {
-		o.viewer.Saver.SavePipeline(o.status.File)
-	}
-}
-
-func (o *overlay) askToSavePipeline() {
-	o.ask(question{title: "Save the pipeline", verb: "Save", start: cmp.Or(o.status.File, "pipeline"), ending: ".toml", wanted: pipelinefile.HasExtension,
-		answer: func(path string) { o.viewer.Saver.SavePipeline(path) }})
-}
-
-func (o *overlay) askToExport() {
-	o.ask(question{title: "Export the picture; the ending chooses the format", verb: "Export", start: "out", ending: ".png", wanted: footage.HasExtension,
-		answer: func(path string) { o.viewer.Exporter.ExportPicture(path) }})
-}
-
-func (o *overlay) askToExportFrames() {
-	ends := [2]int32{0, int32(cmp.Or(o.status.Frames, int(5*o.viewer.Document.FPS), 1) - 1)}
-	span := func() frames.Range {
-		return frames.Range{First: int(max(ends[0], 0)), Last: int(max(ends[0], ends[1], 0))}
-	}
-	o.ask(question{
-		title: "Export a video, or pictures with a number as in out%04d.png", verb: "Export", start: "out", ending: ".mp4", wanted: footage.HasExtension,
-		more: func() {
-			o.label("Frames")
-			imgui.SetNextItemWidth(o.px(200))
-			imgui.InputInt2("first and last", &ends)
-		},
-		spell:  func(path string) (string, string) { return numbered(path, span()) },
-		answer: func(path string) { o.viewer.Exporter.ExportFrames(path, span()) },
+	ctx.chooseFile(fileRequest{
+		title:    "Open a picture, video, kernel, table or pipeline",
+		options:  filechooser.Options{Verb: "Open", Start: inputFolder(ctx), Filter: canOpen, Footage: true},
+		onChosen: func(path string) { ctx.viewer.Browser.Open(path) },
 	})
 }
 
-// numbered gives a picture's name a number if it has none, and finds a file that writing those frames would replace.
-func numbered(path string, r frames.Range) (pattern, taken string) {
-	p := frames.Pattern(path)
-	ending := filepath.Ext(path)
-	if !video.HasExtension(path) && !p.Numbered() {
-		p = frames.Pattern(frames.Escape(strings.TrimSuffix(path, ending)) + "%04d" + ending)
-	}
-	if !p.Numbered() {
-		r.Last = r.First
-	}
-	const mostLooks = 100_000
-	for frame := r.First; frame <= min(r.Last, r.First+mostLooks); frame++ {
-		if files.Exists(p.Name(frame)) {
-			return string(p), p.Name(frame)
-		}
-	}
-	return string(p), ""
+func askForKernel(ctx *drawContext, onChosen func(path string)) {
+	ctx.chooseFile(fileRequest{
+		title:    "Choose a kernel",
+		options:  filechooser.Options{Verb: "Open", Filter: source.HasExtension},
+		onChosen: onChosen,
+	})
 }
 
-func (o *overlay) copyCommand() {
-	if command, ok := o.viewer.Exporter.Command(); ok {
+// askForFootage asks for a picture, a sequence or a video.
+func askForFootage(ctx *drawContext, title string, onChosen func(path string)) {
+	ctx.chooseFile(fileRequest{
+		title:    title,
+		options:  filechooser.Options{Verb: "Open", Start: inputFolder(ctx), Filter: footage.HasExtension, Footage: true},
+		onChosen: onChosen,
+	})
+}
+
+// askForInput asks for the file of the input at that index. An index just past the last input adds an input.
+func askForInput(ctx *drawContext, index int) {
+	askForFootage(ctx, "Choose a picture or video", func(path string) { ctx.viewer.Inputs.Load(index, path) })
+}
+
+// newKernel starts an untitled kernel from a built-in, or from the starter kernel if the name is empty.
+func newKernel(ctx *drawContext, builtIn string) {
+	ctx.viewer.Browser.NewKernel(builtIn)
+	goToNewestBuffer(ctx)
+}
+
+func goToNewestBuffer(ctx *drawContext) {
+	buffers := ctx.viewer.Editor.Buffers()
+	ctx.goToSource(buffers[len(buffers)-1], 0, 0)
+}
+
+// saveSource saves a buffer, and first asks for a path if the buffer has no file. A nil buffer is ignored.
+func saveSource(ctx *drawContext, buffer *editor.Buffer) {
+	switch {
+	case buffer == nil:
+	case buffer.Untitled || buffer.ReadOnly:
+		askToSaveSource(ctx, buffer)
+	default:
+		ctx.viewer.Editor.Save(buffer)
+	}
+}
+
+func askToSaveSource(ctx *drawContext, buffer *editor.Buffer) {
+	start := buffer.Path
+	if buffer.ReadOnly {
+		start = buffer.BuiltInName()
+	}
+	extension := cmp.Or(filepath.Ext(start), ".cl")
+	ctx.chooseFile(fileRequest{
+		title:    "Save the source",
+		options:  filechooser.Options{Verb: "Save", Start: start, Extension: extension, Filter: source.HasExtension},
+		onChosen: func(path string) { ctx.viewer.Saver.SaveSourceAs(buffer, path) },
+	})
+}
+
+func savePipeline(ctx *drawContext) {
+	if ctx.status.File == "" {
+		askToSavePipeline(ctx)
+	} else {
+		ctx.viewer.Saver.SavePipeline(ctx.status.File)
+	}
+}
+
+func askToSavePipeline(ctx *drawContext) {
+	start := cmp.Or(ctx.status.File, "pipeline")
+	ctx.chooseFile(fileRequest{
+		title:    "Save the pipeline",
+		options:  filechooser.Options{Verb: "Save", Start: start, Extension: ".toml", Filter: pipelinefile.HasExtension},
+		onChosen: func(path string) { ctx.viewer.Saver.SavePipeline(path) },
+	})
+}
+
+func askToExportPicture(ctx *drawContext) {
+	ctx.chooseFile(fileRequest{
+		title:    "Export the picture; the ending chooses the format",
+		options:  filechooser.Options{Verb: "Export", Start: "out", Extension: ".png", Filter: footage.HasExtension},
+		onChosen: func(path string) { ctx.viewer.Exporter.ExportPicture(path) },
+	})
+}
+
+// askToExportFrames asks for a file and a range of frames. It offers the whole timeline, or five seconds of a timeline
+// that has no end.
+func askToExportFrames(ctx *drawContext) {
+	count := cmp.Or(ctx.status.Frames, int(5*ctx.viewer.Document.FPS), 1)
+	firstAndLast := [2]int32{0, int32(count - 1)}
+	chosenFrames := func() frames.Range {
+		first := max(firstAndLast[0], 0)
+		last := max(firstAndLast[1], first)
+		return frames.Range{First: int(first), Last: int(last)}
+	}
+
+	ctx.chooseFile(fileRequest{
+		title: "Export a video, or pictures with a number as in out%04d.png",
+		options: filechooser.Options{
+			Verb: "Export", Start: "out", Extension: ".mp4", Filter: footage.HasExtension, Frames: chosenFrames,
+		},
+		drawExtraRow: func() {
+			ctx.rowLabel("Frames")
+			imgui.SetNextItemWidth(ctx.px(200))
+			imgui.InputInt2("first and last", &firstAndLast)
+		},
+		onChosen: func(path string) { ctx.viewer.Exporter.ExportFrames(path, chosenFrames()) },
+	})
+}
+
+func copyRenderCommand(ctx *drawContext) {
+	if command, ok := ctx.viewer.Exporter.Command(); ok {
 		imgui.SetClipboardText(command)
 	}
 }
 
-func (o *overlay) zoom(factor float64) {
-	middle := o.status.Pane.Min.Add(o.status.Pane.Max).Div(2)
-	o.viewer.Viewport.Zoom(factor, float64(middle.X), float64(middle.Y))
+// zoomAtCentre zooms the picture about the centre of the result's pane.
+func zoomAtCentre(ctx *drawContext, factor float64) {
+	centre := ctx.status.Pane.Min.Add(ctx.status.Pane.Max).Div(2)
+	ctx.viewer.Viewport.Zoom(factor, float64(centre.X), float64(centre.Y))
 }
 
-// step moves through time if there is any, and else through the folder.
-func (o *overlay) step(by int) {
-	v := o.viewer
+// step goes to the next frame if the direction is 1, and to the previous frame if it is -1. With a still picture it goes
+// through the files in the folder instead.
+func step(ctx *drawContext, direction int) {
+	v := ctx.viewer
 	switch {
-	case !o.status.Animated:
-		v.Inputs.StepFolder(by)
-	case by > 0:
+	case !ctx.status.Animated:
+		v.Inputs.StepFolder(direction)
+	case direction > 0:
 		v.Player.Step()
 	default:
 		v.Player.Play(false)

@@ -2,73 +2,89 @@ package ui
 
 import (
 	"fmt"
+	"image"
 	"strings"
 	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 )
 
-const noticeTime = 8 * time.Second
+// noticeDuration is how long a notice stays in the status bar, or in the banner if the notice is an error.
+const noticeDuration = 8 * time.Second
 
-// routeBadge ends the menu bar, so that the route and the device are always in sight.
-func (o *overlay) routeBadge() {
-	info := o.status.Route
-	label := info.Label()
-	device := "  ·  " + info.Device
-	alignRight(widthOf(label+device) + o.px(4))
-	imgui.BeginGroup()
-	colored(routeColor(info), label)
-	imgui.SameLineV(0, 0)
-	colored(dim, device)
-	imgui.EndGroup()
-	if imgui.IsItemClicked() {
-		o.show("Route")
-	}
+// noticeTimeLeft returns how much longer the latest notice is to be shown. It is negative once the notice has expired.
+func noticeTimeLeft(ctx *drawContext) time.Duration {
+	return noticeDuration - time.Since(ctx.status.Notice.At)
 }
 
-func (o *overlay) statusBar() {
-	if imgui.InternalBeginViewportSideBar("##status", imgui.MainViewport(), imgui.DirDown, imgui.FrameHeight(), fixed|imgui.WindowFlagsMenuBar) && imgui.BeginMenuBar() {
-		if s := o.status; s.HasPicture {
-			colored(dim, fmt.Sprintf("%v at %.0f%%", s.Size, 100*s.Placement.Zoom))
-			o.pixelValues()
+// drawStatusBar draws the bar at the bottom of the window.
+func drawStatusBar(ctx *drawContext, hover hoveredPixel) {
+	const flags = fixedWindow | imgui.WindowFlagsMenuBar
+	inSight := imgui.InternalBeginViewportSideBar("##status", imgui.MainViewport(), imgui.DirDown, imgui.FrameHeight(), flags)
+	defer imgui.End()
+	if !inSight || !imgui.BeginMenuBar() {
+		return
+	}
+
+	if status := &ctx.status; status.HasPicture {
+		coloredText(dimColor, fmt.Sprintf("%v at %.0f%%", status.Size, 100*status.Placement.Zoom))
+		if hover.inPicture {
+			drawPixelReadout(ctx, hover.pixel)
 		}
-		o.activity()
-		imgui.EndMenuBar()
 	}
-	imgui.End()
+	drawActivity(ctx)
+	imgui.EndMenuBar()
 }
 
-func (o *overlay) activity() {
-	s := o.status
-	color := caution
+// drawPixelReadout shows a pixel's position and values, and the reference's values at the same pixel.
+func drawPixelReadout(ctx *drawContext, p image.Point) {
+	ctx.pushCodeFont()
+	defer imgui.PopFont()
+
+	plainText(fmt.Sprintf("  %4d,%-4d", p.X, p.Y))
+	if rgba, known := ctx.readings.Values.At(p); known {
+		for c, value := range rgba {
+			coloredText(channelColors[c], fmt.Sprintf("%s %-11s", channelNames[c], formatExact(value)))
+		}
+	}
+	if rgba, known := ctx.readings.ReferenceValues.At(p); known {
+		coloredText(dimColor, fmt.Sprintf("  was %.4g %.4g %.4g %.4g", rgba[0], rgba[1], rgba[2], rgba[3]))
+	}
+}
+
+// drawActivity says at the right end of the bar what the viewer is doing. Work that can be stopped gets a button.
+func drawActivity(ctx *drawContext) {
+	status := &ctx.status
+	noticeLeft := noticeTimeLeft(ctx)
+	color := warningColor
 	var line string
 	var stop func()
-	left := noticeTime - time.Since(s.Notice.At)
 	switch {
-	case s.Slow > 0:
-		line = fmt.Sprintf("This frame has run for %.0f s", s.Slow.Seconds())
-		stop = o.viewer.Player.Stop
-	case s.Export.Total > 0:
-		line = fmt.Sprintf("Exported %d of %d frames", s.Export.Done, s.Export.Total)
-		stop = o.viewer.Exporter.Cancel
-	case s.Building:
+	case status.Slow > 0:
+		line = fmt.Sprintf("This frame has run for %.0f s", status.Slow.Seconds())
+		stop = ctx.viewer.Player.Stop
+	case status.Export.Total > 0:
+		line = fmt.Sprintf("Exported %d of %d frames", status.Export.Done, status.Export.Total)
+		stop = ctx.viewer.Exporter.Cancel
+	case status.Building:
 		line = "Building…"
-	case s.Loading:
+	case status.Loading:
 		line = "Loading…"
-	case left > 0 && !s.Notice.IsError:
-		color = good
-		line = s.Notice.Text
-		o.viewer.Loop.DrawIn(left)
+	case noticeLeft > 0 && !status.Notice.IsError:
+		color = goodColor
+		line = status.Notice.Text
+		ctx.viewer.Loop.DrawIn(noticeLeft)
 	default:
-		color = dim
+		color = dimColor
 		line = "? lists the shortcuts"
 	}
-	room := widthOf(line) + o.px(4)
+
+	width := textWidth(line) + ctx.px(4)
 	if stop != nil {
-		room += o.px(52)
+		width += ctx.px(52)
 	}
-	alignRight(room)
-	colored(color, strings.ReplaceAll(line, "\n", " "))
+	alignRight(width)
+	coloredText(color, strings.ReplaceAll(line, "\n", " "))
 	if stop != nil && imgui.Button("Stop") {
 		stop()
 	}

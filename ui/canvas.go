@@ -8,130 +8,147 @@ import (
 )
 
 const (
-	zoomPerNotch    = 1.25
-	radiansPerPixel = 0.006
+	zoomPerWheelNotch    = 1.25
+	orbitRadiansPerPixel = 0.006
 )
 
-// pointer is what the mouse is doing on the picture.
-type pointer struct {
+// hoveredPixel is the pixel under the mouse.
+type hoveredPixel struct {
 	pixel     image.Point
-	over      bool // that pixel is in the picture
-	anchor    image.Point
-	selecting bool
-	horizon   int // the end of an endless timeline
-	focus     bool
+	inPicture bool // It is false if the mouse is outside the picture, or over another part of the interface.
 }
 
-// canvas is an unseen button over the picture. Over a scene the left button and the wheel move the camera;
-// a kernel that takes the mouse gets the left button instead.
-func (o *overlay) canvas(port image.Rectangle) {
-	o.pointer.over = false
-	o.scrutiny.Probe = (image.Rectangle{})
-	if port.Empty() {
+// canvas is an invisible button over the picture. Dragging pans the picture, and the wheel zooms it. Over a scene, the
+// left button and the wheel move the camera instead. If a kernel takes the mouse, that kernel gets the left button.
+type canvas struct {
+	hover      hoveredPixel
+	dragStart  image.Point // The pixel on which a button went down.
+	selecting  bool        // The drag began with Shift, and selects the region to measure.
+	wantsFocus bool        // The canvas is to get the keyboard.
+}
+
+func (c *canvas) draw(ctx *drawContext, area image.Rectangle) {
+	c.hover.inPicture = false
+	ctx.request.Probe = image.Rectangle{}
+	if area.Empty() {
 		return
 	}
-	imgui.SetNextWindowPos(vec(port.Min))
-	imgui.SetNextWindowSize(vec(port.Size()))
-	if o.pointer.focus {
-		o.pointer.focus = false
+
+	c.beginWindow(area)
+	defer imgui.End()
+	if !ctx.status.HasPicture {
+		return
+	}
+
+	// The handles come before the picture's button, since the first item under the mouse gets the mouse.
+	labelled := drawPixelValues(ctx, area)
+	drawPointHandles(ctx)
+	drawComparisonLabels(ctx, area)
+
+	imgui.SetCursorScreenPos(toVec2(area.Min))
+	imgui.InvisibleButtonV("picture", toVec2(area.Size()), imgui.ButtonFlagsMouseButtonLeft|imgui.ButtonFlagsMouseButtonMiddle)
+	hasMouse := imgui.IsItemHovered() || imgui.IsItemActive() || imgui.IsItemDeactivated()
+	if hasMouse && imgui.IsMousePosValid() {
+		c.handleMouse(ctx, area)
+	}
+
+	if !labelled.Empty() {
+		ctx.request.Probe = labelled
+	}
+	if imgui.IsWindowFocused() && keyPressed(imgui.KeyEscape) {
+		ctx.request.Region = image.Rectangle{}
+	}
+	drawOutlines(ctx)
+}
+
+func (c *canvas) beginWindow(area image.Rectangle) {
+	imgui.SetNextWindowPos(toVec2(area.Min))
+	imgui.SetNextWindowSize(toVec2(area.Size()))
+	if c.wantsFocus {
+		c.wantsFocus = false
 		imgui.SetNextWindowFocus()
 	}
+
+	const flags = fixedWindow | imgui.WindowFlagsNoBackground | imgui.WindowFlagsNoScrollWithMouse |
+		imgui.WindowFlagsNoBringToFrontOnFocus
 	imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, imgui.Vec2{})
-	imgui.BeginV("canvas", nil, fixed|imgui.WindowFlagsNoBackground|imgui.WindowFlagsNoScrollWithMouse|imgui.WindowFlagsNoBringToFrontOnFocus)
+	imgui.BeginV("canvas", nil, flags)
 	imgui.PopStyleVar()
-	defer imgui.End()
-	if !o.status.HasPicture {
-		return
-	}
-	seen := o.writeValues(port)
-	o.pointHandles() // the first item under the pointer gets it
-	o.comparisonMarks(port)
-	imgui.SetCursorScreenPos(vec(port.Min))
-	imgui.InvisibleButtonV("picture", vec(port.Size()), imgui.ButtonFlagsMouseButtonLeft|imgui.ButtonFlagsMouseButtonMiddle)
-	if (imgui.IsItemHovered() || imgui.IsItemActive() || imgui.IsItemDeactivated()) && imgui.IsMousePosValid() {
-		o.followMouse(port)
-	}
-	if !seen.Empty() {
-		o.scrutiny.Probe = seen
-	}
-	if imgui.IsWindowFocused() && pressed(imgui.KeyEscape) {
-		o.scrutiny.Region = image.Rectangle{}
-	}
-	o.outlines()
 }
 
-func (o *overlay) followMouse(port image.Rectangle) {
-	v := o.viewer
+// handleMouse acts on the mouse. The picture's button must be the last item.
+func (c *canvas) handleMouse(ctx *drawContext, area image.Rectangle) {
 	io := imgui.CurrentIO()
-	p := &o.pointer
 	mouse := io.MousePos()
-	left := imgui.IsMouseDown(imgui.MouseButtonLeft) && imgui.IsItemActive()
-	if mouse.X < float32(o.status.Pane.Min.X) && o.status.Pane.Min.X > port.Min.X { // over the reference, side by side
-		mouse.X += float32(o.status.Pane.Min.X - port.Min.X)
+	leftDown := imgui.IsMouseDown(imgui.MouseButtonLeft) && imgui.IsItemActive()
+
+	// In a side-by-side comparison, a position over the reference counts as the same position over the result.
+	if offset := referencePaneWidth(ctx, area); offset > 0 && mouse.X < float32(ctx.status.Pane.Min.X) {
+		mouse.X += float32(offset)
 	}
+	c.hover.pixel = ctx.windowToPixel(mouse)
+	if c.hover.pixel.In(ctx.pictureBounds()) {
+		c.hover.inPicture = true
+		ctx.request.Probe = pixelRectangle(c.hover.pixel)
+	}
+
+	justPressed := imgui.IsItemActivated()
+	if justPressed {
+		c.dragStart = c.hover.pixel
+		c.selecting = leftDown && io.KeyShift()
+	}
+	switch {
+	case imgui.IsItemDeactivated() && imgui.IsMouseReleased(imgui.MouseButtonLeft) && !mouseDragged():
+		c.click(ctx)
+	case imgui.IsItemActive() && !justPressed && io.MouseDelta() != imgui.Vec2{}:
+		c.drag(ctx, io.MouseDelta(), leftDown)
+	}
+
 	x := float64(mouse.X)
 	y := float64(mouse.Y)
-	p.pixel = o.pixelAt(mouse)
-	if p.pixel.In(o.picture()) {
-		p.over, o.scrutiny.Probe = true, cell(p.pixel)
-	}
-	if imgui.IsItemActivated() {
-		p.anchor, p.selecting = p.pixel, left && io.KeyShift()
-	}
-	dx := float64(io.MouseDelta().X)
-	dy := float64(io.MouseDelta().Y)
+	ctx.viewer.Navigator.SetMouse(x, y, leftDown && !c.selecting)
+
+	zoom := math.Pow(zoomPerWheelNotch, float64(io.MouseWheel()))
 	switch {
-	case imgui.IsItemDeactivated() && imgui.IsMouseReleased(imgui.MouseButtonLeft) && !dragged():
-		o.click()
-	case !imgui.IsItemActive() || imgui.IsItemActivated() || dx == 0 && dy == 0:
-	case p.selecting:
-		o.scrutiny.Region = cell(p.anchor).Union(cell(p.pixel)).Intersect(o.picture())
-	case o.status.UsesMouse && left:
-	case o.status.Scene && left:
-		v.Navigator.Orbit(-radiansPerPixel*dx, radiansPerPixel*dy)
+	case imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft) && !ctx.status.UsesMouse:
+		ctx.viewer.Navigator.Reset()
+	case zoom == 1:
+	case ctx.status.Scene:
+		ctx.viewer.Navigator.Dolly(1 / math.Sqrt(zoom))
 	default:
-		v.Viewport.Pan(dx, dy)
+		ctx.viewer.Viewport.Zoom(zoom, x, y)
 	}
-	v.Navigator.SetMouse(x, y, left && !p.selecting)
-	factor := math.Pow(zoomPerNotch, float64(io.MouseWheel()))
+}
+
+// click picks the pixel whose printf calls are shown. With Shift it clears the measured region instead.
+func (c *canvas) click(ctx *drawContext) {
 	switch {
-	case imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft) && !o.status.UsesMouse:
-		v.Navigator.Reset()
-	case factor == 1:
-	case o.status.Scene:
-		v.Navigator.Dolly(1 / math.Sqrt(factor))
+	case c.selecting:
+		ctx.request.Region = image.Rectangle{}
+	case c.hover.inPicture && ctx.viewer.Console.Status().HasPrintf && !ctx.status.Scene:
+		picked := c.hover.pixel
+		ctx.viewer.Console.PickPixel(&picked)
+		ctx.showPanel(consolePanelName)
+	}
+}
+
+func (c *canvas) drag(ctx *drawContext, delta imgui.Vec2, leftDown bool) {
+	dx := float64(delta.X)
+	dy := float64(delta.Y)
+	switch {
+	case c.selecting:
+		selection := pixelRectangle(c.dragStart).Union(pixelRectangle(c.hover.pixel))
+		ctx.request.Region = selection.Intersect(ctx.pictureBounds())
+	case leftDown && ctx.status.UsesMouse: // The drag belongs to the kernel.
+	case leftDown && ctx.status.Scene:
+		ctx.viewer.Navigator.Orbit(-orbitRadiansPerPixel*dx, orbitRadiansPerPixel*dy)
 	default:
-		v.Viewport.Zoom(factor, x, y)
+		ctx.viewer.Viewport.Pan(dx, dy)
 	}
 }
 
-// dragged reports whether the pointer has moved since the left button went down.
-func dragged() bool { return imgui.MouseDragDeltaV(imgui.MouseButtonLeft, 3) != imgui.Vec2{} }
-
-func (o *overlay) click() {
-	p := o.pointer
-	switch {
-	case p.selecting:
-		o.scrutiny.Region = image.Rectangle{}
-	case p.over && o.viewer.Console.Status().HasPrintf && !o.status.Scene:
-		o.viewer.Console.PickPixel(&p.pixel)
-		o.show("Console")
-	}
-}
-
-func cell(p image.Point) image.Rectangle { return image.Rectangle{Min: p, Max: p.Add(image.Pt(1, 1))} }
-
-func (o *overlay) picture() image.Rectangle {
-	return image.Rect(0, 0, o.status.Size.W, o.status.Size.H)
-}
-
-// pixelAt is the pixel that is drawn in the window's pixel at that place.
-func (o *overlay) pixelAt(place imgui.Vec2) image.Point {
-	at := o.status.Placement
-	return image.Pt(int(math.Floor((float64(place.X)+0.5-at.X)/at.Zoom)), int(math.Floor((float64(place.Y)+0.5-at.Y)/at.Zoom)))
-}
-
-func (o *overlay) onScreen(x, y float64) imgui.Vec2 {
-	at := o.status.Placement
-	return imgui.Vec2{X: float32(at.X + x*at.Zoom), Y: float32(at.Y + y*at.Zoom)}
+// referencePaneWidth returns the width of the reference's pane, which lies to the left of the result's pane. It is
+// positive only in a side-by-side comparison.
+func referencePaneWidth(ctx *drawContext, area image.Rectangle) int {
+	return ctx.status.Pane.Min.X - area.Min.X
 }

@@ -3,77 +3,103 @@ package ui
 import (
 	"image"
 
-	"example.com/kernelscope/app/inspector"
 	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/app/inspector"
 )
 
-// outlines marks the measured region and the pixel that prints.
-func (o *overlay) outlines() {
-	outline := func(r image.Rectangle, margin float32, color imgui.Vec4) {
-		around := imgui.Vec2{X: margin, Y: margin}
-		from := o.onScreen(float64(r.Min.X), float64(r.Min.Y)).Sub(around)
-		to := o.onScreen(float64(r.Max.X), float64(r.Max.Y)).Add(around)
-		imgui.WindowDrawList().AddRectV(from, to, packed(night, 1), 0, 0, o.px(3))
-		imgui.WindowDrawList().AddRectV(from, to, packed(color, 1), 0, 0, o.px(1))
+// drawOutlines marks the measured region, and the pixel whose printf calls are shown.
+func drawOutlines(ctx *drawContext) {
+	if region := ctx.request.Region; !region.Empty() {
+		drawOutline(ctx, region, 0, textColor)
 	}
-	if region := o.scrutiny.Region; !region.Empty() {
-		outline(region, 0, ink)
-	}
-	if c := o.viewer.Console.Status(); c.HasPrintf && c.Pixel != nil && !o.status.Scene {
-		outline(cell(*c.Pixel), max(o.px(5)-float32(o.status.Placement.Zoom)/2, 0), caution)
+	if console := ctx.viewer.Console.Status(); console.HasPrintf && console.Pixel != nil && !ctx.status.Scene {
+		margin := max(ctx.px(5)-float32(ctx.status.Placement.Zoom)/2, 0) // It keeps the outline of a tiny pixel visible.
+		drawOutline(ctx, pixelRectangle(*console.Pixel), margin, warningColor)
 	}
 }
 
-// chip is a label over the picture. align is 0 for one that starts at the place, and 1 for one that ends there.
-func (o *overlay) chip(at imgui.Vec2, align float32, s string) {
-	padding := o.xy(6, 2)
-	size := imgui.Vec2{X: widthOf(s), Y: imgui.TextLineHeight()}.Add(padding.Mul(2))
-	at.X -= align * size.X
-	imgui.WindowDrawList().AddRectFilledV(at, at.Add(size), packed(night, 0.8), o.px(3), 0)
-	imgui.WindowDrawList().AddTextVec2(at.Add(padding), packed(ink, 1), s)
+// drawOutline draws a line around a rectangle of the picture's pixels. The line has dark edges, to show on any picture.
+func drawOutline(ctx *drawContext, pixels image.Rectangle, margin float32, color imgui.Vec4) {
+	margins := imgui.Vec2{X: margin, Y: margin}
+	from := ctx.pictureToWindow(float64(pixels.Min.X), float64(pixels.Min.Y)).Sub(margins)
+	to := ctx.pictureToWindow(float64(pixels.Max.X), float64(pixels.Max.Y)).Add(margins)
+
+	list := imgui.WindowDrawList()
+	list.AddRectV(from, to, packColor(backdropColor, 1), 0, 0, ctx.px(3))
+	list.AddRectV(from, to, packColor(color, 1), 0, 0, ctx.px(1))
 }
 
-func (o *overlay) comparisonMarks(port image.Rectangle) {
-	name := o.readings.ReferenceName
-	margin := o.xy(8, 8)
-	corner := vec(port.Min)
+// labelAnchor says which top corner of a label lies at the label's position. It is a share of the label's width.
+type labelAnchor float32
+
+const (
+	topLeft  labelAnchor = 0
+	topRight labelAnchor = 1
+)
+
+// drawPictureLabel draws text on a dark background over the picture.
+func drawPictureLabel(ctx *drawContext, position imgui.Vec2, anchor labelAnchor, text string) {
+	padding := ctx.xy(6, 2)
+	size := imgui.Vec2{X: textWidth(text), Y: imgui.TextLineHeight()}.Add(padding.Mul(2))
+	position.X -= float32(anchor) * size.X
+
+	list := imgui.WindowDrawList()
+	list.AddRectFilledV(position, position.Add(size), packColor(backdropColor, 0.8), ctx.px(3), 0)
+	list.AddTextVec2(position.Add(padding), packColor(textColor, 1), text)
+}
+
+// drawComparisonLabels says which part of the area shows the reference and which the result, and draws their divider.
+func drawComparisonLabels(ctx *drawContext, area image.Rectangle) {
+	name := ctx.readings.ReferenceName
 	if name == "" {
 		return
 	}
-	switch o.scrutiny.Compare {
+	margin := ctx.xy(8, 8)
+	corner := toVec2(area.Min)
+
+	switch ctx.request.Compare {
 	case inspector.NoComparison:
 	case inspector.Difference:
-		o.chip(corner.Add(margin), 0, "difference from "+name)
+		drawPictureLabel(ctx, corner.Add(margin), topLeft, "difference from "+name)
 	case inspector.Flicker:
-		if !o.readings.ShowsReference {
+		if !ctx.readings.ShowsReference {
 			name = "result"
 		}
-		o.chip(corner.Add(margin), 0, name)
+		drawPictureLabel(ctx, corner.Add(margin), topLeft, name)
 	case inspector.SideBySide:
-		o.chip(corner.Add(margin), 0, name)
-		middle := vec(o.status.Pane.Min)
-		o.chip(middle.Add(margin), 0, "result")
-		imgui.WindowDrawList().AddRectFilled(middle.Sub(o.xy(1, 0)), middle.Add(imgui.Vec2{X: o.px(1), Y: float32(port.Dy())}), packed(night, 1))
+		divider := toVec2(ctx.status.Pane.Min)
+		drawPictureLabel(ctx, corner.Add(margin), topLeft, name)
+		drawPictureLabel(ctx, divider.Add(margin), topLeft, "result")
+		drawDivider(ctx, divider, float32(area.Dy()), backdropColor)
 	case inspector.Wipe:
-		corner.X += float32(int(o.scrutiny.Wipe * float64(port.Dx())))
-		o.chip(corner.Add(o.xy(-8, 8)), 1, name)
-		o.chip(corner.Add(margin), 0, "result")
-		o.wipeHandle(corner, port)
+		divider := corner.Add(toVec2(image.Pt(int(ctx.request.Wipe*float64(area.Dx())), 0)))
+		drawPictureLabel(ctx, divider.Add(ctx.xy(-8, 8)), topRight, name)
+		drawPictureLabel(ctx, divider.Add(margin), topLeft, "result")
+		drawWipeHandle(ctx, divider, area)
 	}
 }
 
-func (o *overlay) wipeHandle(top imgui.Vec2, port image.Rectangle) {
-	list := imgui.WindowDrawList()
-	height := float32(port.Dy())
-	list.AddRectFilled(top.Sub(o.xy(1, 0)), top.Add(imgui.Vec2{X: o.px(1), Y: height}), packed(ink, 1))
+// drawDivider draws a vertical line.
+func drawDivider(ctx *drawContext, top imgui.Vec2, height float32, color imgui.Vec4) {
+	imgui.WindowDrawList().AddRectFilled(top.Sub(ctx.xy(1, 0)), top.Add(imgui.Vec2{X: ctx.px(1), Y: height}), packColor(color, 1))
+}
+
+// drawWipeHandle draws the divider of a wipe, and lets the user drag it.
+func drawWipeHandle(ctx *drawContext, top imgui.Vec2, area image.Rectangle) {
+	height := float32(area.Dy())
+	drawDivider(ctx, top, height, textColor)
 	middle := top.Add(imgui.Vec2{Y: height / 2})
-	list.AddRectFilledV(middle.Sub(o.xy(4, 16)), middle.Add(o.xy(4, 16)), packed(ink, 1), o.px(4), 0)
-	imgui.SetCursorScreenPos(top.Sub(o.xy(8, 0)))
-	imgui.InvisibleButton("wipe", imgui.Vec2{X: o.px(16), Y: height})
+	halfGrip := ctx.xy(4, 16)
+	imgui.WindowDrawList().AddRectFilledV(middle.Sub(halfGrip), middle.Add(halfGrip), packColor(textColor, 1), ctx.px(4), 0)
+
+	imgui.SetCursorScreenPos(top.Sub(ctx.xy(8, 0)))
+	imgui.InvisibleButton("wipe", imgui.Vec2{X: ctx.px(16), Y: height})
 	if imgui.IsItemHovered() || imgui.IsItemActive() {
 		imgui.SetMouseCursor(imgui.MouseCursorResizeEW)
 	}
 	if imgui.IsItemActive() {
-		o.scrutiny.Wipe = min(max(float64(imgui.MousePos().X-float32(port.Min.X))/float64(port.Dx()), 0), 1)
+		share := float64(imgui.MousePos().X-float32(area.Min.X)) / float64(area.Dx())
+		ctx.request.Wipe = min(max(share, 0), 1)
 	}
 }

@@ -10,52 +10,56 @@ import (
 	"example.com/kernelscope/internal/graph/binding"
 )
 
-// pointHandles puts the controls that are places on the picture.
-func (o *overlay) pointHandles() {
-	for place, box := range o.viewer.Boxes() {
+// drawPointHandles draws a handle on the picture for each control whose value is a position.
+func drawPointHandles(ctx *drawContext) {
+	for boxIndex, box := range ctx.viewer.Boxes() {
 		if box.Node == nil || box.Node.Kernel == nil || box.Bypassed {
 			continue
 		}
-		for i, c := range box.Node.Kernel.Controls {
-			if c.Point != binding.NoPoint {
-				imgui.PushIDInt(int32(place<<16 | i))
-				o.pointHandle(box.Node, i)
+		for i, control := range box.Node.Kernel.Controls {
+			if control.Point != binding.NoPoint {
+				imgui.PushIDInt(int32(boxIndex<<16 | i))
+				drawPointHandle(ctx, box.Node, i)
 				imgui.PopID()
 			}
 		}
 	}
 }
 
-func (o *overlay) pointHandle(n *workspace.Node, control int) {
-	c := n.Kernel.Controls[control]
-	values := n.Values[control]
-	unit := [2]float64{1, 1}
-	digits := 1e2
-	if c.Point == binding.Fractions {
-		unit = [2]float64{float64(o.status.Size.W), float64(o.status.Size.H)}
-		digits = 1e5
+// drawPointHandle draws a ring at the position that the node's control of that index holds, and lets the user drag it.
+func drawPointHandle(ctx *drawContext, node *workspace.Node, index int) {
+	control := node.Kernel.Controls[index]
+	values := node.Values[index]
+	pixelsPerUnit := [2]float64{1, 1}
+	stepsPerUnit := 1e2 // A dragged value is rounded to these steps.
+	if control.Point == binding.Fractions {
+		pixelsPerUnit = [2]float64{float64(ctx.status.Size.W), float64(ctx.status.Size.H)}
+		stepsPerUnit = 1e5
 	}
-	at := o.onScreen(values[0]*unit[0], values[1]*unit[1])
-	reach := o.xy(10, 10)
-	imgui.SetCursorScreenPos(at.Sub(reach))
-	imgui.InvisibleButton("point", reach.Mul(2))
-	color := ink
+
+	centre := ctx.pictureToWindow(values[0]*pixelsPerUnit[0], values[1]*pixelsPerUnit[1])
+	halfSize := ctx.xy(10, 10)
+	imgui.SetCursorScreenPos(centre.Sub(halfSize))
+	imgui.InvisibleButton("point", halfSize.Mul(2))
+	color := textColor
 	if imgui.IsItemHovered() || imgui.IsItemActive() {
-		color = accent
-		o.chip(at.Add(o.xy(12, -10)), 0, c.Name)
+		color = accentColor
+		drawPictureLabel(ctx, centre.Add(ctx.xy(12, -10)), topLeft, control.Name)
 	}
-	if imgui.IsItemActive() && dragged() {
-		place := o.status.Placement
+
+	if imgui.IsItemActive() && mouseDragged() {
+		placement := ctx.status.Placement
 		mouse := imgui.MousePos()
-		to := []float64{float64(mouse.X) - place.X, float64(mouse.Y) - place.Y}
-		for i := range to {
-			to[i] = math.Round(to[i]/place.Zoom/unit[i]*digits) / digits
+		dragged := []float64{float64(mouse.X) - placement.X, float64(mouse.Y) - placement.Y}
+		for axis, offset := range dragged {
+			dragged[axis] = math.Round(offset/placement.Zoom/pixelsPerUnit[axis]*stepsPerUnit) / stepsPerUnit
 		}
-		if !slices.Equal(c.Clamp(to), values) {
-			o.viewer.Graph.SetControl(n, control, to)
+		if !slices.Equal(control.Clamp(dragged), values) {
+			ctx.viewer.Graph.SetControl(node, index, dragged)
 		}
 	}
+
 	list := imgui.WindowDrawList()
-	list.AddCircleV(at, o.px(7), packed(night, 0.9), 0, o.px(4))
-	list.AddCircleV(at, o.px(7), packed(color, 1), 0, o.px(2))
+	list.AddCircleV(centre, ctx.px(7), packColor(backdropColor, 0.9), 0, ctx.px(4))
+	list.AddCircleV(centre, ctx.px(7), packColor(color, 1), 0, ctx.px(2))
 }

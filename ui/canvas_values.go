@@ -1,9 +1,7 @@
 package ui
 
 import (
-	"fmt"
 	"image"
-	"strconv"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
@@ -11,109 +9,125 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// legibleZoom is the least at which a pixel has room for its values.
-const legibleZoom = 56
+// minZoomForValues is the lowest zoom at which a pixel has room for its values.
+const minZoomForValues = 56
 
-var (
-	channelNames  = [4]string{"R", "G", "B", "A"}
-	channelColors = [4]imgui.Vec4{rgb(0xff8a80), rgb(0x8be39c), rgb(0x8ab8ff), rgb(0xd5d9e3)}
-)
+// drawPixelValues writes each pixel's values into the pixel, if the zoom is high enough. It returns the pixels whose
+// values it needs from the inspector.
+func drawPixelValues(ctx *drawContext, area image.Rectangle) image.Rectangle {
+	if ctx.status.Placement.Zoom < minZoomForValues*float64(ctx.scale) {
+		return image.Rectangle{}
+	}
+	first := pixelRectangle(ctx.windowToPixel(toVec2(ctx.status.Pane.Min)))
+	last := pixelRectangle(ctx.windowToPixel(toVec2(ctx.status.Pane.Max)))
+	visible := first.Union(last).Intersect(ctx.pictureBounds())
 
-// exact is the shortest spelling that reads back as the same float.
-func exact(value float32) string { return strconv.FormatFloat(float64(value), 'g', -1, 32) }
+	valueGrid{ctx: ctx, pixels: visible}.draw()
+	if width := referencePaneWidth(ctx, area); width > 0 {
+		valueGrid{ctx: ctx, pixels: visible, offset: image.Pt(-width, 0)}.draw()
+	}
+	return visible
+}
 
-// pixelValues tells of the pixel under the pointer.
-func (o *overlay) pixelValues() {
-	p := o.pointer
-	if !p.over {
+// valueGrid draws the edges and the values of the visible pixels in one pane.
+type valueGrid struct {
+	ctx    *drawContext
+	pixels image.Rectangle
+	offset image.Point // The position of this pane, relative to the result's pane. It is not zero for the reference's pane.
+}
+
+func (g valueGrid) toWindow(x, y float64) imgui.Vec2 {
+	return g.ctx.pictureToWindow(x, y).Add(toVec2(g.offset))
+}
+
+func (g valueGrid) draw() {
+	ctx := g.ctx
+	zoom := float32(ctx.status.Placement.Zoom)
+	fontSize := min(zoom/5.2/ctx.scale, codeFontSize)
+	imgui.PushFont(ctx.codeFont, float32(int(fontSize)))
+	defer imgui.PopFont()
+	glyph := imgui.Vec2{X: textWidth("0"), Y: imgui.TextLineHeight()}
+	maxLength := int((zoom - ctx.px(6)) / glyph.X)
+
+	pane := ctx.status.Pane.Add(g.offset)
+	list := imgui.WindowDrawList()
+	list.PushClipRectV(toVec2(pane.Min), toVec2(pane.Max), true)
+	defer list.PopClipRect()
+
+	from := g.pixels.Min
+	to := g.pixels.Max
+	lineColor := packColor(dimColor, 0.3)
+	for x := from.X; x < to.X; x++ {
+		list.AddLine(g.toWindow(float64(x), float64(from.Y)), g.toWindow(float64(x), float64(to.Y)), lineColor)
+	}
+	for y := from.Y; y < to.Y; y++ {
+		list.AddLine(g.toWindow(float64(from.X), float64(y)), g.toWindow(float64(to.X), float64(y)), lineColor)
+		for x := from.X; x < to.X; x++ {
+			g.drawValues(list, image.Pt(x, y), glyph, maxLength)
+		}
+	}
+}
+
+// drawValues writes a line of at most maxLength characters for each channel of a pixel. glyph is a character's size.
+func (g valueGrid) drawValues(list *imgui.DrawList, p image.Point, glyph imgui.Vec2, maxLength int) {
+	centre := g.toWindow(float64(p.X)+0.5, float64(p.Y)+0.5)
+	rgba, known := g.shownValues(p, centre.X)
+	if !known {
 		return
 	}
-	o.inCode()
-	defer imgui.PopFont()
-	text(fmt.Sprintf("  %4d,%-4d", p.pixel.X, p.pixel.Y))
-	if rgba, known := o.readings.Values.At(p.pixel); known {
-		for c, value := range rgba {
-			colored(channelColors[c], fmt.Sprintf("%s %-11s", channelNames[c], exact(value)))
-		}
-	}
-	if rgba, known := o.readings.ReferenceValues.At(p.pixel); known {
-		colored(dim, fmt.Sprintf("  was %.4g %.4g %.4g %.4g", rgba[0], rgba[1], rgba[2], rgba[3]))
-	}
-}
-
-// writeValues writes into each pixel, at a high zoom, and returns those that it needs.
-func (o *overlay) writeValues(port image.Rectangle) (seen image.Rectangle) {
-	s := o.status
-	if s.Placement.Zoom < legibleZoom*float64(o.scale) {
-		return seen
-	}
-	seen = cell(o.pixelAt(vec(s.Pane.Min))).Union(cell(o.pixelAt(vec(s.Pane.Max)))).Intersect(o.picture())
-	o.writeCells(seen, 0)
-	if s.Pane.Min.X > port.Min.X { // side by side
-		o.writeCells(seen, port.Min.X-s.Pane.Min.X)
-	}
-	return seen
-}
-
-// writeCells takes a shift to the left for the reference's pane.
-func (o *overlay) writeCells(seen image.Rectangle, shift int) {
-	s := o.status
-	place := func(x, y float64) imgui.Vec2 { return o.onScreen(x, y).Add(vec(image.Pt(shift, 0))) }
-	s.Pane = s.Pane.Add(image.Pt(shift, 0))
-	size := min(float32(s.Placement.Zoom)/5.2/o.scale, codeSize)
-	imgui.PushFont(o.code, float32(int(size)))
-	defer imgui.PopFont()
-	list := imgui.WindowDrawList()
-	height := imgui.TextLineHeight()
-	digit := widthOf("0")
-	list.PushClipRectV(vec(s.Pane.Min), vec(s.Pane.Max), true)
-	defer list.PopClipRect()
-	room := int((float32(s.Placement.Zoom) - o.px(6)) / digit)
-	for x := seen.Min.X; x < seen.Max.X; x++ {
-		list.AddLine(place(float64(x), float64(seen.Min.Y)), place(float64(x), float64(seen.Max.Y)), packed(dim, 0.3))
-	}
-	for y := seen.Min.Y; y < seen.Max.Y; y++ {
-		list.AddLine(place(float64(seen.Min.X), float64(y)), place(float64(seen.Max.X), float64(y)), packed(dim, 0.3))
-		for x := seen.Min.X; x < seen.Max.X; x++ {
-			middle := place(float64(x)+0.5, float64(y)+0.5)
-			lines, longest := o.cellLines(image.Pt(x, y), middle.X, shift != 0, room)
-			if longest == 0 {
-				continue
-			}
-			at := middle.Sub(imgui.Vec2{X: float32(longest) * digit / 2, Y: 2 * height})
-			list.AddRectFilled(at.Sub(o.xy(2, 0)), at.Add(imgui.Vec2{X: float32(longest)*digit + o.px(2), Y: 4 * height}), packed(night, 0.8))
-			for c, line := range lines {
-				if shown := o.scrutiny.Look.Channel; shown == render.Color || shown == render.Luma || int(shown-render.Red) == c {
-					list.AddTextVec2(at.Add(imgui.Vec2{Y: float32(c) * height}), packed(channelColors[c], 1), line)
-				}
-			}
-		}
-	}
-}
-
-// cellLines spells what is shown in a pixel, whose middle is at that column of the window, in so many characters a line.
-func (o *overlay) cellLines(p image.Point, column float32, beside bool, room int) (lines [4]string, longest int) {
-	rgba, known := o.readings.Values.At(p)
-	before, compared := o.readings.ReferenceValues.At(p)
-	mode := o.scrutiny.Compare
-	pane := o.status.Pane
-	switch {
-	case o.readings.ReferenceName == "":
-	case beside, mode == inspector.Flicker && o.readings.ShowsReference, mode == inspector.Wipe && float64(column) < float64(pane.Min.X)+o.scrutiny.Wipe*float64(pane.Dx()):
-		rgba = before
-		known = compared
-	case mode == inspector.Difference:
-		for c := range rgba {
-			rgba[c] -= before[c]
-		}
-		known = known && compared
-	}
-	for c := 0; c < len(rgba) && known; c++ {
-		lines[c] = exact(rgba[c])
-		for digits := 7; len(lines[c]) > room && digits > 0; digits-- {
-			lines[c] = strconv.FormatFloat(float64(rgba[c]), 'g', digits, 32)
-		}
+	var lines [4]string
+	longest := 0
+	for c, value := range rgba {
+		lines[c] = formatToLength(value, maxLength)
 		longest = max(longest, len(lines[c]))
 	}
-	return lines, longest
+
+	size := imgui.Vec2{X: float32(longest) * glyph.X, Y: 4 * glyph.Y}
+	corner := centre.Sub(size.Mul(0.5))
+	margin := g.ctx.xy(2, 0)
+	list.AddRectFilled(corner.Sub(margin), corner.Add(size.Add(margin)), packColor(backdropColor, 0.8))
+
+	shown := g.ctx.request.Look.Channel
+	for c, line := range lines {
+		if shown == render.Color || shown == render.Luma || int(shown-render.Red) == c {
+			list.AddTextVec2(corner.Add(imgui.Vec2{Y: float32(c) * glyph.Y}), packColor(channelColors[c], 1), line)
+		}
+	}
+}
+
+// shownValues returns the values that a pixel shows: the result's, the reference's, or their difference. windowX is the
+// position of the pixel's centre in the window.
+func (g valueGrid) shownValues(p image.Point, windowX float32) (rgba [4]float32, known bool) {
+	readings := &g.ctx.readings
+	rgba, known = readings.Values.At(p)
+	if readings.ReferenceName == "" {
+		return rgba, known
+	}
+
+	reference, referenceKnown := readings.ReferenceValues.At(p)
+	if g.showsReference(windowX) {
+		return reference, referenceKnown
+	}
+	if g.ctx.request.Compare == inspector.Difference {
+		for c := range rgba {
+			rgba[c] -= reference[c]
+		}
+		return rgba, known && referenceKnown
+	}
+	return rgba, known
+}
+
+// showsReference reports whether the pane shows the reference at that position in the window.
+func (g valueGrid) showsReference(windowX float32) bool {
+	request := &g.ctx.request
+	switch {
+	case g.offset.X != 0:
+		return true
+	case request.Compare == inspector.Flicker:
+		return g.ctx.readings.ShowsReference
+	case request.Compare == inspector.Wipe:
+		pane := g.ctx.status.Pane
+		return float64(windowX) < float64(pane.Min.X)+request.Wipe*float64(pane.Dx())
+	}
+	return false
 }

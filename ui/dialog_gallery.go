@@ -1,68 +1,81 @@
 package ui
 
 import (
-	"example.com/kernelscope/app/gallery"
 	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/app/gallery"
 )
 
-const galleryTitle = "Gallery"
+// galleryDialog shows a preview of each built-in kernel on the user's picture.
+type galleryDialog struct {
+	hovered string // The name of the tile that was under the mouse in the last layout. Only that preview plays.
+}
 
-func (o *overlay) gallery() {
-	o.pace.hurry()
-	tiles := o.viewer.Gallery.Tiles(o.hovered)
-	o.hovered = ""
-	colored(dim, "Each runs on your picture. Click one to use it.")
-	columns := max(int32(imgui.ContentRegionAvail().X/o.px(215)), 1)
+func (d *galleryDialog) draw(ctx *drawContext) {
+	ctx.forceLayouts()
+	tiles := ctx.viewer.Gallery.Tiles(d.hovered)
+	d.hovered = ""
+
+	coloredText(dimColor, "Each runs on your picture. Click one to use it.")
+	columns := max(int32(imgui.ContentRegionAvail().X/ctx.px(215)), 1)
 	if !imgui.BeginTableV("tiles", columns, imgui.TableFlagsSizingStretchSame, imgui.Vec2{}, 0) {
 		return
 	}
-	for _, t := range tiles {
+	for _, tile := range tiles {
 		imgui.TableNextColumn()
-		imgui.PushIDStr(t.Name)
-		if o.tile(t) {
-			imgui.CloseCurrentPopup()
-		}
+		imgui.PushIDStr(tile.Name)
+		d.drawPreview(ctx, tile)
+		d.drawCaption(ctx, tile)
 		imgui.PopID()
 	}
 	imgui.EndTable()
 }
 
-func (o *overlay) tile(t gallery.Tile) (chosen bool) {
-	at := imgui.CursorScreenPos()
+// drawPreview draws a tile's picture, which is also the button that uses the kernel.
+func (d *galleryDialog) drawPreview(ctx *drawContext, tile gallery.Tile) {
+	corner := imgui.CursorScreenPos()
 	width := imgui.ContentRegionAvail().X
-	list := imgui.WindowDrawList()
 	size := imgui.Vec2{X: width, Y: width / 1.6}
-	chosen = imgui.ButtonV("##use", size)
-	if chosen {
-		o.viewer.Browser.UseKernel(t.Name)
+	if imgui.ButtonV("##use", size) {
+		ctx.viewer.Browser.UseKernel(tile.Name)
+		imgui.CloseCurrentPopup()
 	}
-	if t.Texture != 0 {
-		addTexture(list, t.Texture, at, at.Add(size))
+
+	list := imgui.WindowDrawList()
+	if tile.Texture != 0 {
+		addTexture(list, tile.Texture, corner, corner.Add(size))
 	}
 	if imgui.IsItemHovered() {
-		o.hovered = t.Name
-		list.AddRectV(at, at.Add(size), packed(accent, 1), 0, 0, o.px(2))
+		d.hovered = tile.Name
+		list.AddRectV(corner, corner.Add(size), packColor(accentColor, 1), 0, 0, ctx.px(2))
 	}
-	imgui.PushFont(o.heading, 0)
-	text(t.Name)
+}
+
+// drawCaption draws a tile's name, buttons and description.
+func (*galleryDialog) drawCaption(ctx *drawContext, tile gallery.Tile) {
+	imgui.PushFont(ctx.headingFont, 0)
+	plainText(tile.Name)
 	imgui.PopFont()
+
+	const addLabel, copyLabel = "Add", "Edit a copy"
+	style := imgui.CurrentStyle()
 	imgui.SameLine()
-	alignRight(widthOf("AddEdit a copy") + 4*imgui.CurrentStyle().FramePadding().X + imgui.CurrentStyle().ItemSpacing().X)
-	if imgui.SmallButton("Add") {
-		o.viewer.Graph.Add(t.Name)
-		chosen = true
+	alignRight(textWidth(addLabel+copyLabel) + 4*style.FramePadding().X + style.ItemSpacing().X)
+	if imgui.SmallButton(addLabel) {
+		ctx.viewer.Graph.Add(tile.Name)
+		imgui.CloseCurrentPopup()
 	}
-	tip("Put it after the picture that is shown")
+	tooltip("Put it after the picture that is shown")
 	imgui.SameLine()
-	if imgui.SmallButton("Edit a copy") {
-		o.newKernel(t.Name)
-		chosen = true
+	if imgui.SmallButton(copyLabel) {
+		newKernel(ctx, tile.Name)
+		imgui.CloseCurrentPopup()
 	}
-	if t.Problem != "" {
-		wrapped(alarm, t.Problem)
+
+	if tile.Problem != "" {
+		wrappedText(errorColor, tile.Problem)
 	} else {
-		wrapped(dim, t.Help)
+		wrappedText(dimColor, tile.Help)
 	}
 	imgui.Spacing()
-	return chosen
 }

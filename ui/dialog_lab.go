@@ -7,92 +7,115 @@ import (
 	"example.com/kernelscope/interop/lab"
 )
 
-const labTitle = "Lab of classic mistakes"
+// labDialog runs a classic mistake of GL and OpenCL sharing, and shows the result beside the result of the fix.
+type labDialog struct {
+	selected lab.Mistake
+}
 
-func (o *overlay) lab() {
-	imgui.BeginChildStrV("lessons", imgui.Vec2{X: o.px(160)}, 0, 0)
+func (d *labDialog) draw(ctx *drawContext) {
+	d.drawLessonList(ctx)
+	imgui.SameLine()
+	d.drawLesson(ctx)
+}
+
+func (d *labDialog) drawLessonList(ctx *drawContext) {
+	imgui.BeginChildStrV("lessons", imgui.Vec2{X: ctx.px(160)}, 0, 0)
+	defer imgui.EndChild()
 	for i, lesson := range lab.Lessons {
-		if row(i, lesson.Name, lab.Mistake(i) == o.lesson, imgui.SelectableFlagsNoAutoClosePopups) {
-			o.lesson = lab.Mistake(i)
+		if listRow(i, lesson.Name, lab.Mistake(i) == d.selected, imgui.SelectableFlagsNoAutoClosePopups) {
+			d.selected = lab.Mistake(i)
 		}
 	}
+
 	imgui.Spacing()
-	again := imgui.Button("Run it again")
-	wrapped(dim, "Each runs in a child process, under viewer watch, and should make a picture's negative.")
-	imgui.EndChild()
-	imgui.SameLine()
+	if imgui.Button("Run it again") {
+		ctx.viewer.Lab.Discard(d.selected)
+	}
+	wrappedText(dimColor, "Each runs in a child process, under viewer watch, and should make a picture's negative.")
+}
+
+func (d *labDialog) drawLesson(ctx *drawContext) {
 	imgui.BeginChildStr("lesson")
 	defer imgui.EndChild()
-	lesson := lab.Lessons[o.lesson]
-	if again {
-		o.viewer.Lab.Discard(o.lesson)
-	}
-	e := o.viewer.Lab.Experiment(o.lesson)
-	wrapped(ink, lesson.Rule)
+	lesson := lab.Lessons[d.selected]
+	experiment := ctx.viewer.Lab.Experiment(d.selected)
+	wrappedText(textColor, lesson.Rule)
+
 	if !imgui.BeginTableV("attempts", 2, imgui.TableFlagsSizingStretchSame, imgui.Vec2{}, 0) {
 		return
 	}
-	for _, show := range []func(){
-		func() { o.attempt("The mistake", e, e.Wrong, true) }, func() { o.attempt("The fix", e, e.Fixed, false) },
-		func() { o.listCode(alarm, lesson.Wrong) }, func() { o.listCode(good, lesson.Right) },
-	} {
-		imgui.TableNextColumn()
-		show()
-	}
+	imgui.TableNextColumn()
+	ctx.sectionHeading("The mistake")
+	drawAttempt(experiment, experiment.Wrong, " This driver let it pass this time; another need not.")
+	imgui.TableNextColumn()
+	ctx.sectionHeading("The fix")
+	drawAttempt(experiment, experiment.Fixed, "")
+
+	imgui.TableNextColumn()
+	drawCode(ctx, errorColor, lesson.Wrong)
+	imgui.TableNextColumn()
+	drawCode(ctx, goodColor, lesson.Right)
 	imgui.EndTable()
-	o.section("Diagnosis")
-	o.diagnosis(e)
+
+	ctx.sectionHeading("Diagnosis")
+	drawDiagnosis(experiment)
 }
 
-func (o *overlay) listCode(color imgui.Vec4, code string) {
-	o.inCode()
-	wrapped(color, code)
+func drawCode(ctx *drawContext, color imgui.Vec4, code string) {
+	ctx.pushCodeFont()
+	wrappedText(color, code)
 	imgui.PopFont()
 }
 
-func (o *overlay) attempt(title string, e debugger.Experiment, a debugger.Attempt, mistaken bool) {
-	o.section(title)
-	at := imgui.CursorScreenPos()
+// drawAttempt shows the picture that an attempt has made, and says what happened. If warningIfRight is not empty, the
+// attempt is expected to fail, and a right picture gets that warning.
+func drawAttempt(experiment debugger.Experiment, attempt debugger.Attempt, warningIfRight string) {
+	corner := imgui.CursorScreenPos()
 	width := imgui.ContentRegionAvail().X
-	list := imgui.WindowDrawList()
 	size := imgui.Vec2{X: width, Y: width * 9 / 16}
 	imgui.Dummy(size)
-	list.AddRectFilled(at, at.Add(size), packed(night, 1))
-	if a.Texture != 0 {
-		addTexture(list, a.Texture, at, at.Add(size))
+	list := imgui.WindowDrawList()
+	list.AddRectFilled(corner, corner.Add(size), packColor(backdropColor, 1))
+	if attempt.Texture != 0 {
+		addTexture(list, attempt.Texture, corner, corner.Add(size))
 	}
+
 	switch {
-	case e.Running:
-		colored(caution, "Running…")
-	case e.Problem != "":
-	case a.Right && mistaken:
-		wrapped(caution, a.Effect+" This driver let it pass this time; another need not.")
-	case a.Right:
-		wrapped(good, a.Effect)
+	case experiment.Running:
+		coloredText(warningColor, "Running…")
+	case experiment.Problem != "": // The diagnosis shows the problem.
+	case !attempt.Right:
+		wrappedText(errorColor, attempt.Effect)
+	case warningIfRight != "":
+		wrappedText(warningColor, attempt.Effect+warningIfRight)
 	default:
-		wrapped(alarm, a.Effect)
+		wrappedText(goodColor, attempt.Effect)
 	}
-	if a.Emulated {
-		wrapped(caution, "Sharing is EMULATED, on "+a.Device)
-	} else if a.Device != "" {
-		wrapped(dim, "The real driver, on "+a.Device)
+
+	if attempt.Emulated {
+		wrappedText(warningColor, "Sharing is EMULATED, on "+attempt.Device)
+	} else if attempt.Device != "" {
+		wrappedText(dimColor, "The real driver, on "+attempt.Device)
 	}
 }
 
-func (o *overlay) diagnosis(e debugger.Experiment) {
+// drawDiagnosis shows what viewer watch has found in the mistaken attempt.
+func drawDiagnosis(experiment debugger.Experiment) {
+	wrong := experiment.Wrong
 	switch {
-	case e.Running:
-	case e.Problem != "":
-		wrapped(alarm, e.Problem)
-	case e.Wrong.Remark != "":
-		wrapped(ink, e.Wrong.Remark)
-	case e.Wrong.Unwatched != "":
-		wrapped(caution, "Not checked: "+e.Wrong.Unwatched)
-	case len(e.Wrong.Findings) == 0:
-		wrapped(dim, "viewer watch has found nothing.")
+	case experiment.Running:
+	case experiment.Problem != "":
+		wrappedText(errorColor, experiment.Problem)
+	case wrong.Remark != "":
+		wrappedText(textColor, wrong.Remark)
+	case wrong.Unwatched != "":
+		wrappedText(warningColor, "Not checked: "+wrong.Unwatched)
+	case len(wrong.Findings) == 0:
+		wrappedText(dimColor, "viewer watch has found nothing.")
 	}
-	for _, f := range e.Wrong.Findings {
-		wrapped(ink, f.Call+": "+f.Object+": "+f.Message)
-		wrapped(dim, "Fix: "+f.Fix)
+
+	for _, finding := range wrong.Findings {
+		wrappedText(textColor, finding.Call+": "+finding.Object+": "+finding.Message)
+		wrappedText(dimColor, "Fix: "+finding.Fix)
 	}
 }

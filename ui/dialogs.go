@@ -1,148 +1,129 @@
 package ui
 
-import (
-	"example.com/kernelscope/app/editor"
-	"github.com/AllenDang/cimgui-go/imgui"
-)
+import "github.com/AllenDang/cimgui-go/imgui"
+
+// dialog is the content of a modal window. It closes itself with imgui.CloseCurrentPopup, and Escape closes it too.
+type dialog interface {
+	draw(ctx *drawContext)
+}
+
+// questionDialog is a dialog that opens by itself when the viewer needs an answer from the user.
+type questionDialog interface {
+	// isPending reports whether the viewer is waiting for the answer.
+	isPending(ctx *drawContext) bool
+	// onClosed is called when the dialog has closed, with or without an answer. It ends the viewer's wait.
+	onClosed(ctx *drawContext)
+}
+
+// titledDialog is a dialog whose title is not its name.
+type titledDialog interface {
+	title() string
+}
+
+// dialogName identifies a dialog's popup to ImGui. It is also the title, unless the dialog is a titledDialog.
+type dialogName string
 
 const (
-	shortcuts = "Shortcuts"
-	leaving   = "Unsaved work"
-	conflict  = "The pipeline has changed on disk"
+	fileDialogName      dialogName = "###file"
+	galleryDialogName   dialogName = "Gallery"
+	labDialogName       dialogName = "Lab of classic mistakes"
+	shortcutsDialogName dialogName = "Shortcuts"
 )
 
-// prompts draws whichever window in the middle is open.
-func (o *overlay) prompts() {
-	if o.status.AskingToExit && !imgui.IsPopupOpenStr(leaving) {
-		o.prompt = leaving
-	}
-	if o.viewer.Saver.HasConflict() && !imgui.IsPopupOpenStr(conflict) {
-		o.prompt = conflict
-	}
-	if o.prompt != "" {
-		imgui.OpenPopupStr(o.prompt)
-		o.prompt = ""
-	}
-	o.modal(o.dialog.title+dialogTitle, o.xy(680, 480), o.chooseFile)
-	o.modal(galleryTitle, o.xy(940, 0), o.gallery)
-	o.modal(labTitle, o.xy(1000, 600), o.lab)
-	o.modal(shortcuts, o.xy(1060, 0), o.shortcuts)
-	o.modal(leaving, o.xy(440, 0), o.askBeforeLeaving)
-	o.modal(conflict, o.xy(480, 0), o.askWhichPipeline)
+// dialogEntry is a row in the table of dialogs.
+type dialogEntry struct {
+	name          dialogName
+	width, height float32 // The size at a scale of 1. A height of zero fits the content.
+	dialog        dialog
 }
 
-func (o *overlay) modal(title string, size imgui.Vec2, draw func()) {
-	if !imgui.IsPopupOpenStr(title) {
-		return
+// dialogs draws whichever dialog is open.
+type dialogs struct {
+	entries []dialogEntry
+	file    fileDialog
+	toOpen  dialogName // The dialog that the next draw opens, if any.
+}
+
+func newDialogs(m *menus) *dialogs {
+	d := &dialogs{}
+	d.entries = []dialogEntry{
+		{name: fileDialogName, width: 680, height: 480, dialog: &d.file},
+		{name: galleryDialogName, width: 940, dialog: &galleryDialog{}},
+		{name: labDialogName, width: 1000, height: 600, dialog: &labDialog{}},
+		{name: shortcutsDialogName, width: 1060, dialog: shortcutsDialog{m}},
+		{name: "Unsaved work", width: 440, dialog: quitDialog{}},
+		{name: "The pipeline has changed on disk", width: 480, dialog: conflictDialog{}},
 	}
-	view := imgui.MainViewport()
-	open := true
-	imgui.SetNextWindowPosV(view.Center(), imgui.CondAlways, imgui.Vec2{X: 0.5, Y: 0.5})
-	imgui.SetNextWindowSize(size)
-	imgui.SetNextWindowSizeConstraints(imgui.Vec2{}, view.Size().Mul(0.96))
+	return d
+}
+
+func (d *dialogs) open(name dialogName) { d.toOpen = name }
+
+func (d *dialogs) chooseFile(request fileRequest) {
+	d.file = newFileDialog(request)
+	d.open(fileDialogName)
+}
+
+func (d *dialogs) draw(ctx *drawContext) {
+	for _, entry := range d.entries {
+		if question, ok := entry.dialog.(questionDialog); ok && question.isPending(ctx) && !entry.isOpen() {
+			d.open(entry.name)
+		}
+	}
+	if d.toOpen != "" {
+		imgui.OpenPopupStr(string(d.toOpen))
+		d.toOpen = ""
+	}
+
+	for _, entry := range d.entries {
+		if !entry.isOpen() {
+			continue
+		}
+		entry.draw(ctx)
+		if question, ok := entry.dialog.(questionDialog); ok && !entry.isOpen() {
+			question.onClosed(ctx)
+		}
+	}
+}
+
+func (entry dialogEntry) isOpen() bool { return imgui.IsPopupOpenStr(string(entry.name)) }
+
+// draw draws an open dialog in the middle of the window.
+func (entry dialogEntry) draw(ctx *drawContext) {
+	label := string(entry.name)
+	if titled, ok := entry.dialog.(titledDialog); ok {
+		label = titled.title() + label
+	}
+
+	viewport := imgui.MainViewport()
+	imgui.SetNextWindowPosV(viewport.Center(), imgui.CondAlways, imgui.Vec2{X: 0.5, Y: 0.5})
+	imgui.SetNextWindowSize(ctx.xy(entry.width, entry.height))
+	imgui.SetNextWindowSizeConstraints(imgui.Vec2{}, viewport.Size().Mul(0.96))
 	imgui.PushStyleVarFloat(imgui.StyleVarWindowBorderSize, 1)
 	defer imgui.PopStyleVar()
-	if imgui.BeginPopupModalV(title, &open, imgui.WindowFlagsNoResize|imgui.WindowFlagsNoMove|imgui.WindowFlagsNoSavedSettings) {
-		list := imgui.WindowDrawList()
-		shade(list, view.Size(), imgui.WindowPos(), imgui.WindowPos().Add(imgui.WindowSize()))
-		draw()
-		closeOnEscape()
+
+	const flags = imgui.WindowFlagsNoResize | imgui.WindowFlagsNoMove | imgui.WindowFlagsNoSavedSettings
+	open := true // Passing this gives the dialog a close button.
+	if imgui.BeginPopupModalV(label, &open, flags) {
+		dimAroundWindow(viewport.Size())
+		entry.dialog.draw(ctx)
+		closePopupOnEscape()
 		imgui.EndPopup()
 	}
-	if title == leaving && !imgui.IsPopupOpenStr(title) {
-		o.viewer.CancelExit()
-	}
-	if title == conflict && !imgui.IsPopupOpenStr(title) {
-		o.viewer.Saver.ResolveConflict(editor.DecideLater)
-	}
 }
 
-// shade dims all but a rectangle. ImGui's own dimming fades in, and nothing is drawn between events.
-func shade(list *imgui.DrawList, all, from, to imgui.Vec2) {
+// dimAroundWindow darkens everything but the current ImGui window. ImGui's own dimming fades in, which cannot work here,
+// because nothing is drawn between events.
+func dimAroundWindow(screen imgui.Vec2) {
+	list := imgui.WindowDrawList()
+	from := imgui.WindowPos()
+	to := from.Add(imgui.WindowSize())
+	shade := packColor(imgui.Vec4{}, 0.55)
+
 	list.PushClipRectFullScreen()
-	defer list.PopClipRect()
-	for _, r := range [][4]float32{{0, 0, all.X, from.Y}, {0, to.Y, all.X, all.Y}, {0, from.Y, from.X, to.Y}, {to.X, from.Y, all.X, to.Y}} {
-		list.AddRectFilled(imgui.Vec2{X: r[0], Y: r[1]}, imgui.Vec2{X: r[2], Y: r[3]}, packed(imgui.Vec4{}, 0.55))
-	}
-}
-
-func (o *overlay) askBeforeLeaving() {
-	for _, s := range o.viewer.Editor.Buffers() {
-		if s.Unsaved() {
-			wrapped(ink, s.Path+" is not saved.")
-		}
-	}
-	if o.status.File != "" && o.status.Modified {
-		wrapped(ink, o.status.File+" is not saved.")
-	}
-	if o.status.Export.Total > 0 {
-		wrapped(ink, "An export is still running.")
-	}
-	imgui.Spacing()
-	if imgui.Button("Save and quit") || pressed(imgui.KeyEnter) {
-		imgui.CloseCurrentPopup()
-		if o.viewer.Saver.SaveAll() {
-			o.viewer.ConfirmExit()
-		}
-	}
-	imgui.SameLine()
-	if imgui.Button("Quit without saving") {
-		o.viewer.ConfirmExit()
-	}
-	imgui.SameLine()
-	if imgui.Button("Cancel") {
-		imgui.CloseCurrentPopup()
-	}
-}
-
-func (o *overlay) askWhichPipeline() {
-	wrapped(ink, o.status.File+" was changed outside this window. The version that you do not choose is saved beside it.")
-	imgui.Spacing()
-	choices := []struct {
-		label string
-		keep  editor.Version
-	}{{"Keep this one", editor.WindowVersion}, {"Load the disk's", editor.DiskVersion}, {"Cancel", editor.DecideLater}}
-	for i, choice := range choices {
-		if i > 0 {
-			imgui.SameLine()
-		}
-		if imgui.Button(choice.label) {
-			imgui.CloseCurrentPopup()
-			o.viewer.Saver.ResolveConflict(choice.keep)
-		}
-	}
-}
-
-var gestures = []menu{
-	{"On the picture", []command{
-		{name: "Pan, or turn a scene", keys: "Drag"}, {name: "Pan, always", keys: "Middle drag"}, {name: "Zoom", keys: "Wheel"},
-		{name: "printf for this pixel", keys: "Click"}, {name: "Measure a region", keys: "Shift+drag"}, {name: "Measure it all again", keys: "Esc"},
-	}},
-	{"On a slider", []command{{name: "Type a value", keys: "Ctrl+click"}, {name: "Reset", keys: "Right click"}}},
-	{"In the source", []command{
-		{name: "Undo, redo typing", keys: "Ctrl+Z, Ctrl+Y"}, {name: "Comment lines", keys: "Ctrl+/"}, {name: "Select the next like it", keys: "Ctrl+D"},
-		{name: "Move lines", keys: "Ctrl+Shift+↑ ↓"}, {name: "Back to the picture", keys: "Esc"},
-	}},
-}
-
-func (o *overlay) shortcuts() {
-	m := o.commands
-	columns := [][]menu{{m[0], m[1]}, {m[2], m[4]}, append([]menu{m[3]}, gestures...)}
-	if !imgui.BeginTableV("columns", int32(len(columns)), imgui.TableFlagsSizingStretchSame|imgui.TableFlagsPadOuterX, imgui.Vec2{}, 0) {
-		return
-	}
-	for _, column := range columns {
-		imgui.TableNextColumn()
-		for _, group := range column {
-			o.section(group.name)
-			for _, c := range group.commands {
-				if c.keys != "" {
-					colored(caution, c.keys)
-					imgui.SameLineV(o.px(112), 0)
-					text(c.name)
-				}
-			}
-		}
-	}
-	imgui.EndTable()
+	list.AddRectFilled(imgui.Vec2{}, imgui.Vec2{X: screen.X, Y: from.Y}, shade)                 // above
+	list.AddRectFilled(imgui.Vec2{Y: to.Y}, screen, shade)                                      // below
+	list.AddRectFilled(imgui.Vec2{Y: from.Y}, imgui.Vec2{X: from.X, Y: to.Y}, shade)            // to the left
+	list.AddRectFilled(imgui.Vec2{X: to.X, Y: from.Y}, imgui.Vec2{X: screen.X, Y: to.Y}, shade) // to the right
+	list.PopClipRect()
 }

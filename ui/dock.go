@@ -1,174 +1,205 @@
 package ui
 
 import (
+	"fmt"
 	"image"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 )
 
-const fixed = imgui.WindowFlagsNoTitleBar | imgui.WindowFlagsNoResize | imgui.WindowFlagsNoMove | imgui.WindowFlagsNoSavedSettings |
-	imgui.WindowFlagsNoDocking | imgui.WindowFlagsNoScrollbar | imgui.WindowFlagsNoFocusOnAppearing
+// dockArea is one of the groups of tabs that the first layout puts around the picture.
+type dockArea int
 
-// The places of the first layout.
 const (
-	left = iota
-	upperRight
-	lowerRight
-	below
+	leftArea dockArea = iota
+	upperRightArea
+	lowerRightArea
+	bottomArea
+	dockAreaCount
 )
 
-type panel struct {
-	name  string
-	place int
-	draw  func(*overlay)
-	flush bool // it has no margin
-}
-
-// allPanels has the one in front first, for each place.
-var allPanels = []panel{
-	{"Source", left, (*overlay).source, true},
-	{"Controls", upperRight, (*overlay).chain, false},
-	{"Pipeline", upperRight, (*overlay).pipeline, false},
-	{"Route", upperRight, (*overlay).route, false},
-	{"Inspect", lowerRight, (*overlay).inspect, false},
-	{"Compare", lowerRight, (*overlay).compare, false},
-	{"Profile", lowerRight, (*overlay).profile, false},
-	{"Graph", below, (*overlay).nodes, true},
-	{"Problems", below, (*overlay).problems, false},
-	{"Console", below, (*overlay).console, false},
-	{"Buffers", below, (*overlay).table, false},
-	{"Interop", below, (*overlay).interop, false},
-}
-
+// dock arranges the panels around the picture.
 type dock struct {
-	display float32    // the screen's scale
-	size    imgui.Vec2 // of the window that the layout fits
-	hidden  bool       // all panels
-	reset   bool
-	raise   []string
+	panels     []panelEntry
+	closed     map[panelName]bool // The preferences share this map.
+	windowSize imgui.Vec2         // The size of the window that the layout fits.
+	hidden     bool               // All panels are hidden.
+	needsReset bool               // The next draw goes back to the first layout.
+	toRaise    []panelName        // The panels that wait to be brought to the front.
 
-	neighbours [below + 1]imgui.ID // by place, where the last panel of it is docked
+	// lastNodes holds, for each area, the dock node of that area's panel that was drawn last. A panel that a saved layout
+	// does not know joins this node.
+	lastNodes [dockAreaCount]imgui.ID
 }
 
-// show brings a panel to the front of its place, and leaves the keyboard where it is.
-func (o *overlay) show(name string) {
-	o.prefs.Closed[name] = false
-	o.dock.hidden = false
-	o.dock.raise = append(o.dock.raise, name)
+// defaultWindowClass stands in for a null pointer, which the binding does not take.
+var defaultWindowClass = new(imgui.WindowClass)
+
+// windowID returns the part of a window's label by which ImGui identifies the panel, whatever count the tab shows.
+func (name panelName) windowID() string { return "###" + string(name) }
+
+// show opens a panel and brings it to the front of its tabs. It leaves the keyboard where it is.
+func (d *dock) show(name panelName) {
+	d.closed[name] = false
+	d.hidden = false
+	d.toRaise = append(d.toRaise, name)
 }
 
-// panels returns the room that they leave.
-func (o *overlay) panels() image.Rectangle {
-	d := &o.dock
-	view := imgui.MainViewport()
+// toggle closes a panel that is open, and shows a panel that is closed.
+func (d *dock) toggle(name panelName) {
+	if d.closed[name] {
+		d.show(name)
+	} else {
+		d.closed[name] = true
+	}
+}
+
+// reset goes back to the first layout.
+func (d *dock) reset() {
+	d.needsReset = true
+	d.hidden = false
+}
+
+// draw draws the panels, and returns the area that they leave free.
+func (d *dock) draw(ctx *drawContext) image.Rectangle {
+	viewport := imgui.MainViewport()
 	id := imgui.IDStr("dock")
-	if root := imgui.InternalDockBuilderGetNode(id); d.reset || root.CData == nil {
-		o.arrange(id, view.WorkSize())
-	} else if size := view.Size(); size != d.size && size.X*size.Y*d.size.X > 0 {
-		stretch(root, imgui.Vec2{X: size.X / d.size.X, Y: size.Y / d.size.Y})
-	}
-	if size := view.Size(); size.X*size.Y > 0 {
-		d.size = size
-	}
-	flags := imgui.DockNodeFlagsPassthruCentralNode | imgui.DockNodeFlagsNoDockingOverCentralNode | imgui.DockNodeFlags(imgui.DockNodeFlagsNoCloseButton)
-	o.editor.focused = false
+	d.fitWindow(ctx, id, viewport)
 	if d.hidden {
-		imgui.DockSpaceV(id, imgui.Vec2{}, imgui.DockNodeFlagsKeepAliveOnly, noClass)
-		return rectangle(view.WorkPos(), view.WorkSize())
+		imgui.DockSpaceV(id, imgui.Vec2{}, imgui.DockNodeFlagsKeepAliveOnly, defaultWindowClass)
+		return toRectangle(viewport.WorkPos(), viewport.WorkSize())
 	}
-	imgui.DockSpaceOverViewportV(id, view, flags, noClass)
-	for _, p := range allPanels {
-		o.panel(p)
+
+	const flags = imgui.DockNodeFlagsPassthruCentralNode | imgui.DockNodeFlagsNoDockingOverCentralNode |
+		imgui.DockNodeFlags(imgui.DockNodeFlagsNoCloseButton)
+	imgui.DockSpaceOverViewportV(id, viewport, flags, defaultWindowClass)
+	for _, entry := range d.panels {
+		if !d.closed[entry.name] {
+			d.drawPanel(ctx, entry)
+		}
 	}
 	d.raisePanels()
-	if centre := imgui.InternalDockBuilderGetCentralNode(id); centre.CData != nil {
-		return rectangle(centre.Pos(), centre.Size())
+
+	centre := imgui.InternalDockBuilderGetCentralNode(id)
+	if centre.CData == nil { // A saved layout has no place for the picture.
+		d.needsReset = true
+		return toRectangle(viewport.WorkPos(), viewport.WorkSize())
 	}
-	d.reset = true
-	return rectangle(view.WorkPos(), view.WorkSize())
+	return toRectangle(centre.Pos(), centre.Size())
 }
 
-var noClass = new(imgui.WindowClass)
-
-func (o *overlay) panel(p panel) {
-	if o.prefs.Closed[p.name] {
-		return
+// fitWindow builds the first layout if it is needed. Otherwise it scales the layout to a window that has been resized.
+func (d *dock) fitWindow(ctx *drawContext, id imgui.ID, viewport *imgui.Viewport) {
+	root := imgui.InternalDockBuilderGetNode(id)
+	size := viewport.Size()
+	hasArea := size.X*size.Y > 0
+	switch {
+	case d.needsReset || root.CData == nil:
+		d.buildFirstLayout(ctx, id, viewport.WorkSize())
+	case size != d.windowSize && hasArea && d.windowSize.X > 0:
+		scaleDockNode(root, imgui.Vec2{X: size.X / d.windowSize.X, Y: size.Y / d.windowSize.Y})
 	}
-	open := true
+	if hasArea {
+		d.windowSize = size
+	}
+}
+
+func (d *dock) drawPanel(ctx *drawContext, entry panelEntry) {
 	flags := imgui.WindowFlagsNoCollapse | imgui.WindowFlagsNoFocusOnAppearing
-	if p.flush {
+	if entry.noMargin {
 		flags |= imgui.WindowFlagsNoScrollbar | imgui.WindowFlagsNoScrollWithMouse
 		imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, imgui.Vec2{})
 	}
-	var closer *bool // a close button takes room from every tab, so only a floating panel has one
-	if w := imgui.InternalFindWindowByName("###" + p.name); w.CData != nil && w.DockId() == 0 {
-		closer = &open
+
+	// A close button takes room from every tab, so only a floating panel has a close button.
+	open := true
+	var closeButton *bool
+	if w := imgui.InternalFindWindowByName(entry.name.windowID()); w.CData != nil && w.DockId() == 0 {
+		closeButton = &open
 	}
-	imgui.SetNextWindowSizeV(o.xy(360, 300), imgui.CondFirstUseEver)
-	if o.dock.neighbours[p.place] != 0 { // for a panel that a saved layout does not know
-		imgui.SetNextWindowDockIDV(o.dock.neighbours[p.place], imgui.CondFirstUseEver)
+
+	imgui.SetNextWindowSizeV(ctx.xy(360, 300), imgui.CondFirstUseEver)
+	if node := d.lastNodes[entry.area]; node != 0 {
+		imgui.SetNextWindowDockIDV(node, imgui.CondFirstUseEver)
 	}
-	shown := imgui.BeginV(p.name+o.badge(p.name)+"###"+p.name, closer, flags)
-	if p.flush {
+	inSight := imgui.BeginV(entry.tabText(ctx)+entry.name.windowID(), closeButton, flags)
+	if entry.noMargin {
 		imgui.PopStyleVar()
 	}
-	o.dock.neighbours[p.place] = imgui.WindowDockID()
-	if shown {
-		p.draw(o)
+	d.lastNodes[entry.area] = imgui.WindowDockID()
+
+	if inSight {
+		entry.panel.draw(ctx)
 	}
 	imgui.End()
-	o.prefs.Closed[p.name] = !open
+	d.closed[entry.name] = !open
 }
 
+func (entry panelEntry) tabText(ctx *drawContext) string {
+	if counting, ok := entry.panel.(countingPanel); ok {
+		if count := counting.count(ctx); count > 0 {
+			return fmt.Sprintf("%s (%d)", entry.name, count)
+		}
+	}
+	return string(entry.name)
+}
+
+// raisePanels selects the tabs of the panels in toRaise. A panel that ImGui has not placed yet waits for a later layout.
 func (d *dock) raisePanels() {
-	var later []string
-	for _, name := range d.raise {
-		w := imgui.InternalFindWindowByName("###" + name)
+	var waiting []panelName
+	for _, name := range d.toRaise {
+		w := imgui.InternalFindWindowByName(name.windowID())
 		switch {
 		case w.CData == nil || w.DockId() != 0 && w.DockNode().CData == nil:
-			later = append(later, name)
+			waiting = append(waiting, name)
 		case w.DockId() != 0 && w.DockNode().TabBar().CData != nil:
 			w.DockNode().TabBar().SetNextSelectedTabId(w.TabId())
 		}
 	}
-	d.raise = later
+	d.toRaise = waiting
 }
 
-func (o *overlay) arrange(id imgui.ID, size imgui.Vec2) {
+// buildFirstLayout opens every panel, and docks it in its area:
+//
+//	+------+---------+-------------+
+//	| left | picture | upper right |
+//	|      |         +-------------+
+//	+------+---------+ lower right |
+//	|     bottom     |             |
+//	+----------------+-------------+
+func (d *dock) buildFirstLayout(ctx *drawContext, id imgui.ID, size imgui.Vec2) {
 	imgui.InternalDockBuilderRemoveNode(id)
 	imgui.InternalDockBuilderAddNodeV(id, imgui.DockNodeFlags(imgui.DockNodeFlagsDockSpace))
 	imgui.InternalDockBuilderSetNodeSize(id, size)
-	var places [4]imgui.ID
+
+	var nodes [dockAreaCount]imgui.ID
 	centre := id
-	side := min(max(o.px(290)/size.X, 0.19), 0.3)
-	imgui.InternalDockBuilderSplitNode(centre, imgui.DirRight, side, &places[upperRight], &centre)
-	imgui.InternalDockBuilderSplitNode(places[upperRight], imgui.DirDown, 0.58, &places[lowerRight], &places[upperRight])
-	imgui.InternalDockBuilderSplitNode(centre, imgui.DirDown, 0.23, &places[below], &centre)
-	imgui.InternalDockBuilderSplitNode(centre, imgui.DirLeft, 0.47, &places[left], &centre)
-	for _, p := range allPanels {
-		imgui.InternalDockBuilderDockWindow("###"+p.name, places[p.place])
+	rightShare := min(max(ctx.px(290)/size.X, 0.19), 0.3)
+	imgui.InternalDockBuilderSplitNode(centre, imgui.DirRight, rightShare, &nodes[upperRightArea], &centre)
+	imgui.InternalDockBuilderSplitNode(nodes[upperRightArea], imgui.DirDown, 0.58, &nodes[lowerRightArea], &nodes[upperRightArea])
+	imgui.InternalDockBuilderSplitNode(centre, imgui.DirDown, 0.23, &nodes[bottomArea], &centre)
+	imgui.InternalDockBuilderSplitNode(centre, imgui.DirLeft, 0.47, &nodes[leftArea], &centre)
+
+	for _, entry := range d.panels {
+		imgui.InternalDockBuilderDockWindow(entry.name.windowID(), nodes[entry.area])
 	}
-	imgui.InternalDockBuilderGetNode(places[left]).InternalSetLocalFlags(imgui.DockNodeFlagsAutoHideTabBar) // its files have tabs
+	// The Source panel has a tab for each file, so it needs no tab of its own.
+	imgui.InternalDockBuilderGetNode(nodes[leftArea]).InternalSetLocalFlags(imgui.DockNodeFlagsAutoHideTabBar)
 	imgui.InternalDockBuilderFinish(id)
-	clear(o.prefs.Closed)
-	o.dock.reset = false
-	o.dock.raise = []string{"Controls", "Inspect", "Graph"}
+
+	clear(d.closed)
+	d.needsReset = false
+	d.toRaise = []panelName{controlsPanelName, inspectPanelName, graphPanelName}
 }
 
-// stretch keeps the panels' shares of a window that has changed its size.
-func stretch(node *imgui.DockNode, by imgui.Vec2) {
+// scaleDockNode scales a node and all its children, so that the panels keep their shares of a resized window.
+func scaleDockNode(node *imgui.DockNode, factor imgui.Vec2) {
 	if node.CData == nil {
 		return
 	}
 	size := node.SizeRef()
-	node.SetSizeRef(imgui.Vec2{X: size.X * by.X, Y: size.Y * by.Y})
+	node.SetSizeRef(imgui.Vec2{X: size.X * factor.X, Y: size.Y * factor.Y})
 	for _, child := range node.ChildNodes() {
-		stretch(child, by)
+		scaleDockNode(child, factor)
 	}
 }
-
-func rectangle(at, size imgui.Vec2) image.Rectangle {
-	return image.Rect(int(at.X), int(at.Y), int(at.X+size.X), int(at.Y+size.Y))
-}
-
-func vec(p image.Point) imgui.Vec2 { return imgui.Vec2{X: float32(p.X), Y: float32(p.Y)} }

@@ -6,64 +6,68 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 )
 
-// pen draws in a square that runs from -1 to 1.
-type pen struct {
+// iconPainter draws an icon in a square whose coordinates run from -1 to 1.
+type iconPainter struct {
 	list   *imgui.DrawList
 	centre imgui.Vec2
-	unit   float32
+	unit   float32 // The number of pixels from the centre to an edge of the square.
 	color  uint32
 }
 
-func (p pen) at(x, y float32) imgui.Vec2 {
+func (p iconPainter) at(x, y float32) imgui.Vec2 {
 	return p.centre.Add(imgui.Vec2{X: x * p.unit, Y: y * p.unit})
 }
 
-func (p pen) bar(left, right float32) { p.list.AddRectFilled(p.at(left, -1), p.at(right, 1), p.color) }
+// bar draws a rectangle of full height.
+func (p iconPainter) bar(left, right float32) {
+	p.list.AddRectFilled(p.at(left, -1), p.at(right, 1), p.color)
+}
 
-func (p pen) arrow(tail, head float32) {
-	up := float32(math.Copysign(1, float64(head-tail))) // smooth edges need a clockwise order
+// arrow draws a triangle of full height that points from tail to head.
+func (p iconPainter) arrow(tail, head float32) {
+	up := float32(math.Copysign(1, float64(head-tail))) // ImGui smooths the edges only of clockwise shapes.
 	p.list.AddTriangleFilled(p.at(tail, -up), p.at(head, 0), p.at(tail, up), p.color)
 }
 
-func playIcon(p pen) { p.arrow(-0.7, 1) }
+func playIcon(p iconPainter) { p.arrow(-0.7, 1) }
 
-func pauseIcon(p pen) {
+func pauseIcon(p iconPainter) {
 	p.bar(-0.8, -0.2)
 	p.bar(0.2, 0.8)
 }
 
-func stepIcon(p pen) {
+func stepIcon(p iconPainter) {
 	p.arrow(-0.9, 0.5)
 	p.bar(0.5, 0.9)
 }
 
-func rewindIcon(p pen) {
+func rewindIcon(p iconPainter) {
 	p.arrow(0.9, -0.5)
 	p.bar(-0.9, -0.5)
 }
 
-func closeIcon(p pen) {
+func closeIcon(p iconPainter) {
 	p.list.AddLineV(p.at(-0.9, -0.9), p.at(0.7, 0.7), p.color, p.unit/4)
 	p.list.AddLineV(p.at(-0.9, 0.7), p.at(0.7, -0.9), p.color, p.unit/4)
 }
 
-func resetIcon(p pen) {
+func resetIcon(p iconPainter) {
 	p.list.PathArcTo(p.centre, p.unit, -0.75*math.Pi, 0.85*math.Pi)
 	p.list.PathStrokeV(p.color, 0, p.unit/3.5)
 	p.list.AddTriangleFilled(p.at(-1.25, -1.25), p.at(-0.15, -0.2), p.at(-1.25, -0.2), p.color)
 }
 
-// iconButton is a square button.
-func iconButton(id string, icon func(pen), help string) bool {
+// iconButton draws a square button with a tooltip, and reports whether it was pressed.
+func iconButton(id string, icon func(iconPainter), help string) bool {
 	side := imgui.FrameHeight()
-	at := imgui.CursorScreenPos()
+	centre := imgui.CursorScreenPos().Add(imgui.Vec2{X: side / 2, Y: side / 2})
 	pressed := imgui.ButtonV("##"+id, imgui.Vec2{X: side, Y: side})
-	icon(pen{imgui.WindowDrawList(), at.Add(imgui.Vec2{X: side / 2, Y: side / 2}), side / 4.6, imgui.ColorU32Col(imgui.ColText)})
-	tip(help)
+	icon(iconPainter{list: imgui.WindowDrawList(), centre: centre, unit: side / 4.6, color: imgui.ColorU32Col(imgui.ColText)})
+	tooltip(help)
 	return pressed
 }
 
-// besideIcon is the width of an item that leaves room for one.
-func besideIcon() float32 {
+// widthBesideIcon returns the width of an item that fills the row, except for the room of an icon button after it.
+func widthBesideIcon() float32 {
 	return imgui.ContentRegionAvail().X - imgui.FrameHeight() - imgui.CurrentStyle().ItemSpacing().X
 }

@@ -4,7 +4,8 @@ package ui
 #include <stdarg.h>
 #include <stdio.h>
 
-// cimgui-go's prebuilt archive wants this name from glibc 2.38. The label keeps newer headers from renaming vsscanf.
+// cimgui-go's prebuilt archive calls __isoc23_sscanf, which glibc has only from version 2.38 on. This weak definition
+// supplies it. The asm label keeps newer headers from renaming vsscanf.
 int plain_vsscanf(const char *, const char *, va_list) __asm__("vsscanf");
 __attribute__((weak)) int __isoc23_sscanf(const char *text, const char *format, ...) {
     va_list values;
@@ -14,6 +15,7 @@ __attribute__((weak)) int __isoc23_sscanf(const char *text, const char *format, 
     return n;
 }
 
+// These functions of cimgui are in that archive.
 void ImDrawList_AddPolyline(void *list, const void *points, int count, unsigned color, int flags, float thickness);
 
 typedef struct { float x, y; } vec2;
@@ -23,19 +25,20 @@ void igCalcTextSize(vec2 *, const char *, const char *, _Bool, float);
 void igPushStyleColor_Vec4(int, vec4);
 void igPopStyleColor(int);
 
-// cimgui-go's calls copy their text, which took a sixth of a layout.
-static const char *start(_GoString_ s) { return _GoStringLen(s) ? _GoStringPtr(s) : ""; }
-static void write_text(_GoString_ s) { igTextUnformatted(start(s), start(s) + _GoStringLen(s)); }
+// The functions below pass Go's strings to ImGui in place. cimgui-go's own functions copy each text, which would take a
+// sixth of the time of a layout.
+static const char *text_start(_GoString_ s) { return _GoStringLen(s) ? _GoStringPtr(s) : ""; }
+static void draw_text(_GoString_ s) { igTextUnformatted(text_start(s), text_start(s) + _GoStringLen(s)); }
 
-static void write_colored(_GoString_ s, int use, vec4 color) {
-    igPushStyleColor_Vec4(use, color);
-    write_text(s);
+static void draw_colored_text(_GoString_ s, int slot, vec4 color) {
+    igPushStyleColor_Vec4(slot, color);
+    draw_text(s);
     igPopStyleColor(1);
 }
 
-static float width_of(_GoString_ s) {
+static float text_width(_GoString_ s) {
     vec2 size;
-    igCalcTextSize(&size, start(s), start(s) + _GoStringLen(s), 0, -1);
+    igCalcTextSize(&size, text_start(s), text_start(s) + _GoStringLen(s), 0, -1);
     return size.x;
 }
 */
@@ -47,15 +50,19 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 )
 
-// polyline stands in for cimgui-go's, which passes on the first point alone.
-func polyline(list *imgui.DrawList, points []imgui.Vec2, color uint32, thickness float32) {
-	C.ImDrawList_AddPolyline(unsafe.Pointer(list.CData), unsafe.Pointer(&points[0]), C.int(len(points)), C.uint(color), 0, C.float(thickness))
+// addPolyline replaces cimgui-go's AddPolyline, which passes only the first point on to ImGui.
+func addPolyline(list *imgui.DrawList, points []imgui.Vec2, color uint32, thickness float32) {
+	first := unsafe.Pointer(&points[0])
+	C.ImDrawList_AddPolyline(unsafe.Pointer(list.CData), first, C.int(len(points)), C.uint(color), 0, C.float(thickness))
 }
 
-func text(s string) { C.write_text(s) }
+// plainText draws text as it is, in the current colour.
+func plainText(text string) { C.draw_text(text) }
 
-func colored(color imgui.Vec4, s string) {
-	C.write_colored(s, C.int(imgui.ColText), C.vec4{C.float(color.X), C.float(color.Y), C.float(color.Z), C.float(color.W)})
+// coloredText draws text as it is.
+func coloredText(color imgui.Vec4, text string) {
+	C.draw_colored_text(text, C.int(imgui.ColText), C.vec4{C.float(color.X), C.float(color.Y), C.float(color.Z), C.float(color.W)})
 }
 
-func widthOf(s string) float32 { return float32(C.width_of(s)) }
+// textWidth returns the width of a text in the current font.
+func textWidth(text string) float32 { return float32(C.text_width(text)) }

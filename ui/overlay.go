@@ -1,4 +1,16 @@
-// Package ui is the ImGui interface, one panel a file. It reads a viewer and sends it commands.
+// Package ui is the ImGui interface. It reads a viewer and sends it commands.
+//
+// [New] returns the overlay, which lays out the parts of the interface in turn. Each part is a small type that owns its
+// state and draws from a shared drawContext:
+//
+//   - A panel (panel_*.go) is a tab that the user can dock anywhere. To add a panel, write a type with a draw method in a
+//     new file, and give it a row in newPanels (panels.go).
+//   - A dialog (dialog_*.go) is a modal window. The table of dialogs is newDialogs (dialogs.go).
+//   - A bar (bar_*.go) has a fixed place: the menu bar, the status bar, the transport and the banner of errors.
+//   - The canvas (canvas*.go) lies over the picture. It takes the mouse and draws handles and labels.
+//
+// The menus and their shortcuts are tables in commands.go. Syntax colours and the file dialog's rules need no ImGui, and
+// are in the packages highlight and filechooser.
 package ui
 
 import (
@@ -14,43 +26,34 @@ import (
 	"github.com/AllenDang/cimgui-go/impl/opengl3"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/editor"
 	"example.com/kernelscope/app/inspector"
-	"example.com/kernelscope/interop/lab"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/render"
 	"example.com/kernelscope/render/window"
 )
 
+// overlay is the whole interface. It implements app.Overlay for the window's loop, and shell for its own parts.
 type overlay struct {
-	theme
-	window   *window.Window
-	flats    render.TriangleBatch
-	prefs    prefs
-	commands []menu
+	window  *window.Window
+	ctx     drawContext
+	prefs   prefs
+	pacer   pacer
+	painter painter
 
-	viewer   *app.Viewer
-	status   app.Status
-	scrutiny inspector.Request
-	readings inspector.Readings
-	title    string
-	stumbled string // the last of ImGui's assertions that failed
-	cursor   imgui.MouseCursor
-	drawn    time.Time
+	menuBar   menuBar
+	dock      dock
+	source    sourcePanel
+	transport transportBar
+	canvas    canvas
+	dialogs   *dialogs
 
-	pace    pace
-	dock    dock
-	editor  sourcePanel
-	graph   graph
-	pointer pointer
-	dialog  dialog
-	prompt  string // the popup to open
-	hovered string // in the gallery
-	lesson  lab.Mistake
-	listing listing
-	printed int // lines that the console has shown
-	against referent
-	fields  fields
-	slider  sliderMemory
-	typed   pendingInput
+	displayScale  float32           // The scale of the screen, to which the user's zoom is applied.
+	title         string            // The title that the window has been given.
+	cursor        imgui.MouseCursor // The mouse cursor that the window has been given.
+	lastAssertion string            // The last of ImGui's assertions that has failed.
+	lastLayout    time.Time         // When the last layout began. It is zero before the first layout.
+	pictureArea   image.Rectangle   // The part of the window that the last layout left for the picture.
 }
 
 // New puts the interface on a window.
@@ -58,85 +61,165 @@ func New(w *window.Window) (app.Overlay, error) {
 	imnodes.SetImGuiContext(imgui.CreateContext())
 	imnodes.CreateContext()
 	io := imgui.CurrentIO()
-	io.SetIniFilename("")
+	io.SetIniFilename("") // The layout is saved with the preferences.
 	io.SetConfigFlags(imgui.ConfigFlagsDockingEnable)
-	io.SetConfigInputTextCursorBlink(false) // nothing is drawn between events
+	io.SetConfigInputTextCursorBlink(false) // Nothing is drawn between events, so a cursor cannot blink.
 	io.SetConfigWindowsMoveFromTitleBarOnly(true)
-	o := &overlay{theme: newTheme(), window: w, scrutiny: inspector.Request{Look: render.DefaultLook(), Wipe: 0.5, Gain: 1}}
-	imgui.SetAssertHandler(o.stumble)
-	o.commands = o.menus()
-	o.loadPrefs()
-	w.BeforeControlKey(keepApart)
+
+	o := &overlay{window: w, prefs: readPrefs(), displayScale: w.Scale()}
+	o.ctx = drawContext{
+		theme:   newTheme(),
+		shell:   o,
+		request: inspector.Request{Look: render.DefaultLook(), Wipe: 0.5, Gain: 1},
+	}
+	imgui.SetAssertHandler(o.reportAssertion)
+
+	o.dock = dock{panels: newPanels(&o.source), closed: o.prefs.Closed}
+	o.menuBar.menus = newMenus(&o.ctx, &o.dock, &o.source, &o.prefs)
+	o.dialogs = newDialogs(o.menuBar.menus)
+
+	if size := (pixel.Size{W: o.prefs.Width, H: o.prefs.Height}); size.Check() == nil {
+		w.Resize(size)
+		o.dock.windowSize = sizeToVec2(size)
+	}
+	o.prefs.restoreLayout()
+
+	w.BeforeControlKey(separateKeyEvents)
 	if !imglfw.InitForOpenGL(imglfw.NewGLFWwindowFromC(w.Handle()), true) || !opengl3.InitV("#version 330 core") {
 		return nil, errors.New("cannot start ImGui on this window")
 	}
 	return o, nil
 }
 
-// stumble takes the place of a panic, which would come again with the restored work.
-func (o *overlay) stumble(expression, file string, line int) {
-	if o.viewer != nil && o.stumbled != expression {
-		o.stumbled = expression
-		o.viewer.Messages.Warn(fmt.Errorf("a fault in the interface: %s:%d wants %s", filepath.Base(file), line, expression))
+// reportAssertion turns a failed assertion of ImGui's into a warning. A panic would be of no use, since the viewer would
+// restore the user's work at the next start and panic again.
+func (o *overlay) reportAssertion(expression, file string, line int) {
+	if o.ctx.viewer == nil || o.lastAssertion == expression {
+		return
 	}
+	o.lastAssertion = expression
+	o.ctx.viewer.Messages.Warn(fmt.Errorf("a fault in the interface: %s:%d wants %s", filepath.Base(file), line, expression))
 }
 
+// Layout runs every part of the interface once, unless the last layout will still do. It returns the part of the window
+// that is left for the picture.
 func (o *overlay) Layout(v *app.Viewer) image.Rectangle {
-	if o.pace.rests(o) {
-		v.Loop.DrawIn(playingPeriod) // in case no frame follows
-		return o.pace.port
+	ctx := &o.ctx
+	wasMoving := ctx.pictureMoves()
+	resized := o.dock.windowSize != sizeToVec2(o.window.Size())
+	if hasQueuedInput() || !wasMoving || resized || ctx.request.Compare == inspector.Flicker {
+		o.pacer.forceLayouts()
 	}
-	if scale := o.dock.display * o.prefs.Zoom; scale != o.scale {
-		o.rescale(scale)
+	if o.pacer.skipLayout(time.Since(o.lastLayout)) {
+		v.Loop.DrawIn(playingLayoutPeriod) // This brings the next layout even if no frame follows.
+		return o.pictureArea
 	}
-	o.newFrame()
-	moved := moves(&o.status)
-	o.viewer, o.status, o.readings = v, v.Status(), v.Inspector.Inspect(o.scrutiny)
-	o.scrutiny.Measure = false
-	o.nameWindow()
-	o.menuBar()
-	o.statusBar()
-	port := o.transport(o.panels())
-	o.canvas(port)
-	o.banners(port)
-	o.keys()
-	o.prompts()
+
+	o.beginLayout()
+	ctx.viewer = v
+	ctx.status = v.Status()
+	ctx.readings = v.Inspector.Inspect(ctx.request)
+	ctx.request.Measure = false // The Inspect panel sets it again if that panel is in sight.
+	o.updateTitle()
+	o.pictureArea = o.drawParts()
+
 	if !imgui.IsAnyMouseDown() && !imgui.IsAnyItemActive() {
 		v.Graph.EndGesture()
 	}
-	v.Inspector.Inspect(o.scrutiny)
-	o.keepPrefs()
-	if o.pace.windsDown(moved, moves(&o.status)) || eventsWait() {
+	v.Inspector.Inspect(ctx.request)
+	o.prefs.saveWhenDue(v.Loop, o.dock.windowSize)
+	if o.pacer.needsFollowUp(wasMoving, ctx.pictureMoves()) || hasQueuedInput() {
 		v.Loop.DrawIn(0)
 	}
+
 	imgui.Render()
-	o.pace.port = port
-	o.flats.Clear()
-	return port
+	o.painter.invalidate()
+	return o.pictureArea
 }
 
-// newFrame calls on ImGui's GLFW backend only for a new cursor. Its trips to the X server take longer than all the rest.
-func (o *overlay) newFrame() {
+// beginLayout starts an ImGui frame. It calls ImGui's GLFW backend only when the mouse cursor has changed, because that
+// backend's round trips to the X server take longer than all the rest of a layout.
+func (o *overlay) beginLayout() {
+	if scale := o.displayScale * o.prefs.Zoom; scale != o.ctx.scale {
+		o.ctx.setScale(scale)
+	}
 	opengl3.NewFrame()
-	if cursor := imgui.CurrentMouseCursor(); cursor != o.cursor || o.drawn.IsZero() {
+	if cursor := imgui.CurrentMouseCursor(); cursor != o.cursor || o.lastLayout.IsZero() {
 		o.cursor = cursor
 		imglfw.NewFrame()
 	}
-	io := imgui.CurrentIO()
-	size := o.window.Size()
+
 	now := time.Now()
-	io.SetDisplaySize(vec(image.Pt(size.W, size.H)))
-	io.SetDeltaTime(float32(min(max(now.Sub(o.drawn), time.Microsecond), time.Minute).Seconds()))
-	o.drawn = now
+	elapsed := min(max(now.Sub(o.lastLayout), time.Microsecond), time.Minute)
+	o.lastLayout = now
+
+	io := imgui.CurrentIO()
+	io.SetDisplaySize(sizeToVec2(o.window.Size()))
+	io.SetDeltaTime(float32(elapsed.Seconds()))
 	imgui.NewFrame()
 }
 
+// drawParts draws the bars, the panels, the canvas and the dialogs. It returns the area that is left for the picture.
+func (o *overlay) drawParts() image.Rectangle {
+	ctx := &o.ctx
+	o.menuBar.draw(ctx)
+	drawStatusBar(ctx, o.canvas.hover)
+
+	o.source.hasKeyboard = false // The Source panel sets it again if that panel is in sight.
+	area := o.dock.draw(ctx)
+	area = o.transport.draw(ctx, area)
+	o.canvas.draw(ctx, area)
+	drawBanner(ctx, area)
+
+	runShortcuts(ctx, o.menuBar.menus, o.source.hasKeyboard)
+	o.dialogs.draw(ctx)
+	return area
+}
+
+// updateTitle names the window after the pipeline's file and the first input.
+func (o *overlay) updateTitle() {
+	title := "Kernelscope"
+	if inputs := o.ctx.viewer.Document.Inputs; len(inputs) > 0 {
+		title = filepath.Base(inputs[0].Name) + " – " + title
+	}
+	if file := o.ctx.status.File; file != "" {
+		name := filepath.Base(file)
+		if o.ctx.status.Modified {
+			name += "*"
+		}
+		title = name + " – " + title
+	}
+
+	if title != o.title {
+		o.title = title
+		o.window.SetTitle(title)
+	}
+}
+
+// Paint draws the last layout.
+func (o *overlay) Paint() { o.painter.paint(o.window.Size()) }
+
+// Close saves the preferences and frees ImGui.
 func (o *overlay) Close() {
-	o.savePrefs()
-	o.editor.sweep(nil)
-	o.flats.Close()
+	if !o.lastLayout.IsZero() {
+		o.prefs.save(o.dock.windowSize)
+	}
+	o.source.dropClosedBuffers(nil)
+	o.painter.close()
 	opengl3.Shutdown()
 	imglfw.Shutdown()
 	imnodes.DestroyContext()
 	imgui.DestroyContext()
+}
+
+// The methods of shell follow.
+
+func (o *overlay) showPanel(name panelName)       { o.dock.show(name) }
+func (o *overlay) openDialog(name dialogName)     { o.dialogs.open(name) }
+func (o *overlay) chooseFile(request fileRequest) { o.dialogs.chooseFile(request) }
+func (o *overlay) focusPicture()                  { o.canvas.wantsFocus = true }
+func (o *overlay) forceLayouts()                  { o.pacer.forceLayouts() }
+
+func (o *overlay) goToSource(buffer *editor.Buffer, line, column int) {
+	o.source.goTo(&o.ctx, buffer, line, column)
 }

@@ -1,50 +1,40 @@
 package ui
 
-import (
-	"image"
-	"time"
-
-	"example.com/kernelscope/app"
-	"example.com/kernelscope/app/inspector"
-)
+import "time"
 
 const (
-	// playingPeriod is how often the panels follow a moving picture while the user's hands rest. No eye reads figures faster.
-	playingPeriod = 100 * time.Millisecond
-	settleLayouts = 4
+	// playingLayoutPeriod is the time between layouts while the picture plays and the user does nothing. Nobody can read
+	// figures that change faster.
+	playingLayoutPeriod = 100 * time.Millisecond
+
+	// layoutsAfterChange is the number of layouts that the interface gets to come to rest after a change.
+	layoutsAfterChange = 4
 )
 
-// pace spares most frames of a moving picture a layout. They are painted with the last one.
-type pace struct {
-	port image.Rectangle
-	owed int // layouts
-
-	winding int // layouts to ask for, since the picture has stopped and no frame will bring them
+// pacer lets most frames of a moving picture skip the layout. Such a frame is painted with the last layout.
+type pacer struct {
+	forced    int // The number of coming layouts that must not be skipped.
+	followUps int // The number of layouts still to ask for, because the picture has stopped and no frame will bring them.
 }
 
-// hurry has the next frames laid out, for a panel that moves or must ask for its data in each.
-func (p *pace) hurry() { p.owed = settleLayouts }
+// forceLayouts keeps the next few layouts from being skipped.
+func (p *pacer) forceLayouts() { p.forced = layoutsAfterChange }
 
-// rests reports whether the last layout will do.
-func (p *pace) rests(o *overlay) bool {
-	size := o.window.Size()
-	if eventsWait() || !moves(&o.status) || o.scrutiny.Compare == inspector.Flicker || o.dock.size != vec(image.Pt(size.W, size.H)) {
-		p.hurry()
-	}
-	if p.owed > 0 {
-		p.owed--
+// skipLayout is called once before each layout. It reports whether the last layout, which has that age, will still do.
+func (p *pacer) skipLayout(age time.Duration) bool {
+	if p.forced > 0 {
+		p.forced--
 		return false
 	}
-	return time.Since(o.drawn) < playingPeriod
+	return age < playingLayoutPeriod
 }
 
-// windsDown follows each layout, and reports whether another is needed. What stopped the picture may be a message to show.
-func (p *pace) windsDown(moved, moving bool) bool {
-	p.winding = max(p.winding-1, 0)
-	if moved && !moving {
-		p.winding = settleLayouts
+// needsFollowUp is called once after each layout, and reports whether another layout must follow. A few layouts follow
+// when the picture stops, since it may have been stopped by an error that must be shown.
+func (p *pacer) needsFollowUp(wasMoving, isMoving bool) bool {
+	p.followUps = max(p.followUps-1, 0)
+	if wasMoving && !isMoving {
+		p.followUps = layoutsAfterChange
 	}
-	return p.winding > 0
+	return p.followUps > 0
 }
-
-func moves(s *app.Status) bool { return s.Playing && s.Animated }

@@ -6,32 +6,47 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 	"github.com/AllenDang/cimgui-go/impl/opengl3"
+
+	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/render"
 )
 
-// Paint leaves to ImGui's own backend only the frames that change the font's texture. Its many uploads and queries are slow.
-func (o *overlay) Paint() {
+// painter draws ImGui's triangles with GL. It keeps the triangles of a layout for all the frames that reuse the layout.
+type painter struct {
+	batch render.TriangleBatch
+}
+
+// invalidate drops the triangles of the last layout.
+func (p *painter) invalidate() { p.batch.Clear() }
+
+// paint draws the last layout. ImGui's own backend is slow, because of its many uploads and queries. It therefore gets
+// only the frames that change the font's texture, and any frame that the batch fails to draw.
+func (p *painter) paint(windowSize pixel.Size) {
 	data := imgui.CurrentDrawData()
 	if textures := data.Textures(); textures.Size > 1 || textures.Data.Status() != imgui.TextureStatusOK {
 		opengl3.RenderDrawData(data)
 		return
 	}
-	if o.flats.Empty() {
-		o.gather(data)
+
+	if p.batch.Empty() {
+		p.fillBatch(data)
 	}
-	if o.flats.Draw(o.window.Size()) != nil {
+	if err := p.batch.Draw(windowSize); err != nil {
 		opengl3.RenderDrawData(data)
 	}
 }
 
-func (o *overlay) gather(data *imgui.DrawData) {
+func (p *painter) fillBatch(data *imgui.DrawData) {
 	for _, list := range data.CommandLists() {
-		o.flats.AddList(bytesAt(list.GetVertexBuffer()), bytesAt(list.GetIndexBuffer()))
+		p.batch.AddList(bytesAt(list.GetVertexBuffer()), bytesAt(list.GetIndexBuffer()))
 		for _, command := range list.Commands() {
-			clip := command.ClipRect()
-			o.flats.AddDraw(uint32(command.TexID()), image.Rectangle{Min: image.Pt(int(clip.X), int(clip.Y)), Max: image.Pt(int(clip.Z), int(clip.W))},
-				int(command.VtxOffset()), int(command.IdxOffset()), int(command.ElemCount()))
+			edges := command.ClipRect()
+			clip := image.Rectangle{Min: image.Pt(int(edges.X), int(edges.Y)), Max: image.Pt(int(edges.Z), int(edges.W))}
+			p.batch.AddDraw(uint32(command.TexID()), clip, int(command.VtxOffset()), int(command.IdxOffset()), int(command.ElemCount()))
 		}
 	}
 }
 
-func bytesAt(start unsafe.Pointer, n int) []byte { return unsafe.Slice((*byte)(start), n) }
+func (p *painter) close() { p.batch.Close() }
+
+func bytesAt(start unsafe.Pointer, length int) []byte { return unsafe.Slice((*byte)(start), length) }

@@ -13,84 +13,115 @@ import (
 )
 
 const (
-	// pageRows keeps a table's height within what a float places to the pixel.
-	pageRows   = 100_000
-	maxColumns = 32
+	// maxTableRows keeps the table short enough for a float32 to place every row to the pixel.
+	maxTableRows    = 100_000
+	maxTableColumns = 32
 )
 
-// listing is the part of a buffer that the table shows.
-type listing struct {
-	array string
-	first int32
+// buffersPanel lists the elements of a vertex buffer, or of a buffer that holds a simulation's state.
+type buffersPanel struct {
+	selected     string // The name of the buffer that is listed.
+	firstElement int32  // The element in the table's first row.
 }
 
-func (o *overlay) table() {
-	arrays := o.viewer.BufferTable.Buffers()
-	l := &o.listing
-	if len(arrays) == 0 {
-		wrapped(dim, "The vertex buffers and the state of a geometry kernel or a simulation are listed here, element by element.")
+func (p *buffersPanel) draw(ctx *drawContext) {
+	buffers := ctx.viewer.BufferTable.Buffers()
+	if len(buffers) == 0 {
+		wrappedText(dimColor, "The vertex buffers and the state of a geometry kernel or a simulation are listed here, element by element.")
 		return
 	}
-	var names []string
-	for _, a := range arrays {
-		names = append(names, a.Name)
-	}
-	a := arrays[max(slices.Index(names, l.array), 0)]
-	if i := picker("array", a.Name, names, o.px(200)); i >= 0 {
-		l.array = names[i]
-	}
-	kind := "buffer"
-	if a.IsVBO {
-		kind = "VBO"
-	}
-	imgui.SameLine()
-	colored(dim, fmt.Sprintf("%s of %d × %v, from", kind, a.Count, signature.Type{Base: a.Type.Base, Width: a.Type.Width}))
-	imgui.SameLine()
-	imgui.SetNextItemWidth(o.px(140))
-	imgui.InputIntV("##first", &l.first, pageRows, 0, 0)
-	l.first = min(max(l.first, 0), int32(a.Count-1))
-	if !a.Type.Numeric() { // a struct, of which floats are the best guess
-		a.Type = signature.Type{Base: "float", Width: a.ElementBytes / 4}
-	} else if a.Type.Width == 1 {
-		a.Type.Width = a.ElementBytes / a.Type.ScalarBytes()
-	}
-	a.Type.Width = min(a.Type.Width, maxColumns)
-	if imgui.BeginTableV(fmt.Sprint("elements", a.Type.Width), int32(a.Type.Width+1), imgui.TableFlagsRowBg|imgui.TableFlagsScrollY|imgui.TableFlagsScrollX, imgui.Vec2{}, 0) {
-		o.inCode()
-		o.elements(a)
+	buffer := p.drawBufferChoice(ctx, buffers)
+	rowType := tableRowType(buffer)
+
+	const flags = imgui.TableFlagsRowBg | imgui.TableFlagsScrollY | imgui.TableFlagsScrollX
+	if imgui.BeginTableV(fmt.Sprint("elements", rowType.Width), int32(rowType.Width+1), flags, imgui.Vec2{}, 0) {
+		ctx.pushCodeFont()
+		p.drawHeader(rowType.Width)
+		p.drawRows(ctx, buffer, rowType)
 		imgui.PopFont()
 		imgui.EndTable()
 	}
 }
 
-func (o *overlay) elements(a debugger.Buffer) {
+// drawBufferChoice lets the user choose a buffer and the first element to list. It returns the buffer.
+func (p *buffersPanel) drawBufferChoice(ctx *drawContext, buffers []debugger.Buffer) debugger.Buffer {
+	var names []string
+	for _, buffer := range buffers {
+		names = append(names, buffer.Name)
+	}
+	buffer := buffers[max(slices.Index(names, p.selected), 0)]
+	if picked := dropDown("array", buffer.Name, names, ctx.px(200)); picked >= 0 {
+		p.selected = names[picked]
+	}
+
+	kind := "buffer"
+	if buffer.IsVBO {
+		kind = "VBO"
+	}
+	elementType := signature.Type{Base: buffer.Type.Base, Width: buffer.Type.Width}
+	imgui.SameLine()
+	coloredText(dimColor, fmt.Sprintf("%s of %d × %v, from", kind, buffer.Count, elementType))
+
+	imgui.SameLine()
+	imgui.SetNextItemWidth(ctx.px(140))
+	imgui.InputIntV("##first", &p.firstElement, maxTableRows, 0, 0)
+	p.firstElement = min(max(p.firstElement, 0), int32(buffer.Count-1))
+	return buffer
+}
+
+// tableRowType returns the type as which the table reads an element. The type's width is the number of columns.
+func tableRowType(buffer debugger.Buffer) signature.Type {
+	rowType := buffer.Type
+	switch {
+	case !rowType.Numeric(): // The element is a struct, and floats are the best guess at its fields.
+		rowType = signature.Type{Base: "float", Width: buffer.ElementBytes / 4}
+	case rowType.Width == 1: // An element may consist of several scalars.
+		rowType.Width = buffer.ElementBytes / rowType.ScalarBytes()
+	}
+	rowType.Width = min(rowType.Width, maxTableColumns)
+	return rowType
+}
+
+// drawHeader names the columns as OpenCL C names the components of a vector.
+func (*buffersPanel) drawHeader(components int) {
+	digitWidth := textWidth("0")
 	imgui.TableSetupScrollFreeze(1, 1)
-	imgui.TableSetupColumnV("index", imgui.TableColumnFlagsWidthFixed, 8*widthOf("0"), 0)
-	for c := range a.Type.Width {
+	imgui.TableSetupColumnV("index", imgui.TableColumnFlagsWidthFixed, 8*digitWidth, 0)
+	for c := range components {
 		name := fmt.Sprintf("s%x", c)
-		if a.Type.Width <= 4 {
+		if components <= 4 {
 			name = "xyzw"[c : c+1]
 		}
-		imgui.TableSetupColumnV(name, imgui.TableColumnFlagsWidthFixed, 15*widthOf("0"), 0)
+		imgui.TableSetupColumnV(name, imgui.TableColumnFlagsWidthFixed, 15*digitWidth, 0)
 	}
 	imgui.TableHeadersRow()
-	first := int(o.listing.first)
-	console := o.viewer.Console.Status()
-	visible(min(a.Count-first, pageRows), func(from, to int) {
-		o.pace.hurry()
-		have, data := o.viewer.BufferTable.Request(debugger.Rows{Buffer: a.Name, From: first + max(from-1, 0), To: first + to})
-		for i := first + from; i < first+to; i++ {
+}
+
+// drawRows draws the rows that are in sight, and asks the viewer for their data. A row stays empty until its data has
+// been read. A click on a row picks the element whose printf calls are shown.
+func (p *buffersPanel) drawRows(ctx *drawContext, buffer debugger.Buffer, rowType signature.Type) {
+	first := int(p.firstElement)
+	console := ctx.viewer.Console.Status()
+	forVisibleRows(min(buffer.Count-first, maxTableRows), func(from, to int) {
+		ctx.forceLayouts()
+		wanted := debugger.Rows{Buffer: buffer.Name, From: first + max(from-1, 0), To: first + to}
+		loaded, data := ctx.viewer.BufferTable.Request(wanted)
+
+		for element := first + from; element < first+to; element++ {
 			imgui.TableNextRow()
 			imgui.TableNextColumn()
-			if imgui.SelectableBoolV(strconv.Itoa(i), console.Pixel != nil && console.Element == i, imgui.SelectableFlagsSpanAllColumns, imgui.Vec2{}) {
-				o.viewer.Console.PickElement(i)
+			picked := console.Pixel != nil && console.Element == element
+			if imgui.SelectableBoolV(strconv.Itoa(element), picked, imgui.SelectableFlagsSpanAllColumns, imgui.Vec2{}) {
+				ctx.viewer.Console.PickElement(element)
 			}
-			if have.Buffer != a.Name || i < have.From || (i-have.From+1)*a.ElementBytes > len(data) {
+
+			offset := (element - loaded.From) * buffer.ElementBytes
+			if loaded.Buffer != buffer.Name || element < loaded.From || offset+buffer.ElementBytes > len(data) {
 				continue
 			}
-			for c := range a.Type.Width {
+			for c := range rowType.Width {
 				imgui.TableNextColumn()
-				text(binding.FormatScalar(data[(i-have.From)*a.ElementBytes+c*a.Type.ScalarBytes():], a.Type))
+				plainText(binding.FormatScalar(data[offset+c*rowType.ScalarBytes():], rowType))
 			}
 		}
 	})

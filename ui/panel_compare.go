@@ -9,71 +9,89 @@ import (
 	"example.com/kernelscope/app/inspector"
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/image/metric"
-	"example.com/kernelscope/internal/media/footage"
 )
 
-// referent is the kind of what the result is compared with.
-type referent int
+// referenceKind says what the result is compared with.
+type referenceKind int
 
 const (
-	theInput referent = iota
-	aFile
-	pinned
+	inputReference referenceKind = iota
+	fileReference
+	pinnedReference // An earlier result that the user has pinned.
 )
 
-func (o *overlay) refer(to referent) {
-	settle := func() {
-		o.against = to
-		o.scrutiny.Compare = cmp.Or(o.scrutiny.Compare, inspector.Wipe)
+// compareWith chooses the reference, and starts a wipe unless a comparison is on already. For a file it asks for the path
+// first.
+func compareWith(ctx *drawContext, kind referenceKind) {
+	startComparison := func() {
+		ctx.reference = kind
+		ctx.request.Compare = cmp.Or(ctx.request.Compare, inspector.Wipe)
 	}
-	o.show("Compare")
-	switch to {
-	case theInput:
-		o.viewer.Inspector.CompareWithInput()
-		settle()
-	case pinned:
-		o.viewer.Inspector.Pin()
-		settle()
-	case aFile:
-		o.ask(question{title: "Compare with a picture or video", footage: true, verb: "Open", start: o.beside(""), wanted: footage.HasExtension, answer: func(path string) {
-			o.viewer.Inspector.CompareWithFile(path)
-			settle()
-		}})
+
+	ctx.showPanel(comparePanelName)
+	switch kind {
+	case inputReference:
+		ctx.viewer.Inspector.CompareWithInput()
+		startComparison()
+	case pinnedReference:
+		ctx.viewer.Inspector.Pin()
+		startComparison()
+	case fileReference:
+		askForFootage(ctx, "Compare with a picture or video", func(path string) {
+			ctx.viewer.Inspector.CompareWithFile(path)
+			startComparison()
+		})
 	}
 }
 
-func (o *overlay) compare() {
-	r := o.readings
-	against := o.against
-	choose(&o.scrutiny.Compare, "Off", "Wipe", "Beside", "Flicker", "Diff")
-	o.label("Against")
-	if choose(&against, "Input", "File…", "Pin") {
-		o.refer(against)
+// comparePanel chooses how the result is compared with a reference, and shows how much the two differ.
+type comparePanel struct {
+	sliders sliders
+}
+
+func (p *comparePanel) draw(ctx *drawContext) {
+	request := &ctx.request
+	segmentedButtons(&request.Compare, "Off", "Wipe", "Beside", "Flicker", "Diff")
+
+	kind := ctx.reference
+	ctx.rowLabel("Against")
+	if segmentedButtons(&kind, "Input", "File…", "Pin") {
+		compareWith(ctx, kind)
 	}
-	if o.scrutiny.Compare == inspector.Difference {
-		o.slide("Gain", &o.scrutiny.Gain, binding.Control{Min: 1, Max: 1e6, Log: true, Default: []float64{1}})
+	if request.Compare == inspector.Difference {
+		p.sliders.drawSetting(ctx, "Gain", &request.Gain, binding.Control{Min: 1, Max: 1e6, Log: true, Default: []float64{1}})
 	}
+
+	readings := &ctx.readings
 	switch {
-	case o.scrutiny.Compare == inspector.NoComparison:
-		wrapped(dim, "Show the result with its input, a file, or a result that you pin before a change.")
-	case r.ReferenceName == "":
-		wrapped(dim, "This graph has no input. Choose a file, or pin the result.")
-	case r.ReferenceSize != o.status.Size:
-		wrapped(caution, fmt.Sprintf("%s is %v and the result %v, so it is stretched, and there are no error figures.", r.ReferenceName, r.ReferenceSize, o.status.Size))
-	case r.Errors != nil:
-		wrapped(dim, r.ReferenceName)
-		if region := o.scrutiny.Region; !region.Empty() {
-			wrapped(dim, fmt.Sprintf("within %dx%d at %d,%d", region.Dx(), region.Dy(), region.Min.X, region.Min.Y))
-		}
-		imgui.Separator()
-		if r.Errors.NonZero == 0 {
-			colored(good, "Every pixel is the same.")
-			return
-		}
-		largest, rmse := r.Errors.Errors()
-		figure("Pixels that differ", fmt.Sprintf("%d (%.3g%%)", r.Errors.NonZero, 100*float64(r.Errors.NonZero)/float64(r.Errors.Pixels)))
-		figure("Largest error", fmt.Sprintf("%.6g", largest))
-		figure("RMSE", fmt.Sprintf("%.6g", rmse))
-		figure("PSNR", fmt.Sprintf("%.2f dB", metric.PSNR(rmse)))
+	case request.Compare == inspector.NoComparison:
+		wrappedText(dimColor, "Show the result with its input, a file, or a result that you pin before a change.")
+	case readings.ReferenceName == "":
+		wrappedText(dimColor, "This graph has no input. Choose a file, or pin the result.")
+	case readings.ReferenceSize != ctx.status.Size:
+		wrappedText(warningColor, fmt.Sprintf("%s is %v and the result %v, so it is stretched, and there are no error figures.",
+			readings.ReferenceName, readings.ReferenceSize, ctx.status.Size))
+	case readings.Errors != nil:
+		p.drawErrorFigures(ctx)
 	}
+}
+
+func (*comparePanel) drawErrorFigures(ctx *drawContext) {
+	wrappedText(dimColor, ctx.readings.ReferenceName)
+	if region := ctx.request.Region; !region.Empty() {
+		wrappedText(dimColor, "within "+formatRegion(region))
+	}
+	imgui.Separator()
+
+	difference := ctx.readings.Errors
+	if difference.NonZero == 0 {
+		coloredText(goodColor, "Every pixel is the same.")
+		return
+	}
+	percent := 100 * float64(difference.NonZero) / float64(difference.Pixels)
+	largest, rmse := difference.Errors()
+	valueRow("Pixels that differ", fmt.Sprintf("%d (%.3g%%)", difference.NonZero, percent))
+	valueRow("Largest error", fmt.Sprintf("%.6g", largest))
+	valueRow("RMSE", fmt.Sprintf("%.6g", rmse))
+	valueRow("PSNR", fmt.Sprintf("%.2f dB", metric.PSNR(rmse)))
 }

@@ -5,55 +5,79 @@ import (
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/app/debugger"
 )
 
-func (o *overlay) console() {
-	c := o.viewer.Console.Status()
+// consolePanel shows what the kernels print.
+type consolePanel struct {
+	lastTotal int // The number of lines that had been printed at the last draw.
+}
+
+var _ countingPanel = (*consolePanel)(nil)
+
+func (*consolePanel) count(ctx *drawContext) int { return len(ctx.viewer.Console.Status().Lines) }
+
+func (p *consolePanel) draw(ctx *drawContext) {
+	console := ctx.viewer.Console.Status()
 	if imgui.SmallButton("Clear") {
-		o.viewer.Console.Clear()
+		ctx.viewer.Console.Clear()
 	}
 	imgui.SameLine()
 	if imgui.SmallButton("Copy") {
 		var all strings.Builder
-		for _, line := range c.Lines {
+		for _, line := range console.Lines {
 			all.WriteString(line.Text + "\n")
 		}
 		imgui.SetClipboardText(all.String())
 	}
+
 	imgui.SameLine()
+	p.drawFilter(ctx, console)
+	p.drawLines(ctx, console)
+}
+
+// drawFilter says which work-items print, and how to change that.
+func (*consolePanel) drawFilter(ctx *drawContext, console debugger.ConsoleStatus) {
 	switch {
-	case !c.HasPrintf:
-		colored(dim, "Call printf in a kernel, and click the pixel whose output you want.")
-	case c.Pixel == nil && o.status.Scene:
-		colored(dim, "Every element prints. Click a row in Buffers for that one alone.")
-	case c.Pixel == nil:
-		colored(dim, "Every pixel prints. Click one for its output alone.")
+	case !console.HasPrintf:
+		coloredText(dimColor, "Call printf in a kernel, and click the pixel whose output you want.")
+	case console.Pixel == nil && ctx.status.Scene:
+		coloredText(dimColor, "Every element prints. Click a row in Buffers for that one alone.")
+	case console.Pixel == nil:
+		coloredText(dimColor, "Every pixel prints. Click one for its output alone.")
 	default:
-		if o.status.Scene {
-			colored(caution, fmt.Sprintf("Element %d alone prints.", c.Element))
+		if ctx.status.Scene {
+			coloredText(warningColor, fmt.Sprintf("Element %d alone prints.", console.Element))
 		} else {
-			colored(caution, fmt.Sprintf("Pixel %d,%d alone prints.", c.Pixel.X, c.Pixel.Y))
+			coloredText(warningColor, fmt.Sprintf("Pixel %d,%d alone prints.", console.Pixel.X, console.Pixel.Y))
 		}
 		imgui.SameLine()
 		if imgui.SmallButton("Let all print") {
-			o.viewer.Console.PickPixel(nil)
+			ctx.viewer.Console.PickPixel(nil)
 		}
 	}
+}
+
+func (p *consolePanel) drawLines(ctx *drawContext, console debugger.ConsoleStatus) {
 	imgui.BeginChildStrV("lines", imgui.Vec2{}, 0, imgui.WindowFlagsHorizontalScrollbar)
 	defer imgui.EndChild()
-	o.inCode()
+	ctx.pushCodeFont()
 	defer imgui.PopFont()
-	visible(len(c.Lines), func(from, to int) {
-		for _, line := range c.Lines[from:to] {
-			if o.status.Animated {
-				colored(dim, fmt.Sprintf("%5d", line.Frame))
+
+	forVisibleRows(len(console.Lines), func(from, to int) {
+		for _, line := range console.Lines[from:to] {
+			if ctx.status.Animated {
+				coloredText(dimColor, fmt.Sprintf("%5d", line.Frame))
 				imgui.SameLine()
 			}
-			text(line.Text)
+			plainText(line.Text)
 		}
 	})
-	if c.Total != o.printed && imgui.ScrollY() >= imgui.ScrollMaxY()-imgui.TextLineHeight() {
+
+	// Follow new lines, unless the user has scrolled up.
+	if console.Total != p.lastTotal && imgui.ScrollY() >= imgui.ScrollMaxY()-imgui.TextLineHeight() {
 		imgui.SetScrollHereYV(1)
 	}
-	o.printed = c.Total
+	p.lastTotal = console.Total
 }

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -11,124 +10,153 @@ import (
 	"example.com/kernelscope/app"
 )
 
-// A pin's id is its box's place times pinsPerBox, plus its own; outputs take the upper half.
-const pinsPerBox = 1 << 10
+// graphPanel draws the inputs and the nodes as boxes, joined by wires. A box's ID in imnodes is its index in Viewer.Boxes.
+type graphPanel struct {
+	pinY map[pinID]float32 // The vertical position of each pin in the window.
 
-type graph struct {
-	shape   string            // of the boxes and wires that were last arranged
-	settled bool              // the boxes' sizes were known then
-	menuOf  string            // the box whose menu is open
-	pressed int32             // the box that the left button went down on, from 1
-	pinRows map[int32]float32 // on the screen
+	// The boxes are arranged in two layouts in a row after each change, because their sizes are known only in the second.
+	arrangedFor string // A description of the graph and the panel at the last arrangement.
+	sizesKnown  bool   // The boxes' sizes were known at the last arrangement.
+
+	menuBox    string // The name of the box whose menu is open.
+	pressedBox int32  // The box on which the left button went down, if onBox is set.
+	onBox      bool
 }
 
-func (t *theme) styleGraph() {
-	style := imnodes.GetStyle()
-	style.SetNodePadding(t.xy(9, 4))
-	style.SetNodeCornerRounding(t.px(4))
-	style.SetNodeBorderThickness(t.px(1))
-	style.SetLinkThickness(t.px(2))
-	style.SetPinCircleRadius(t.px(4.5))
-	style.SetPinHoverRadius(t.px(9))
-	style.SetGridSpacing(t.px(24))
-	colors := style.Colors()
-	for hex, uses := range map[int][]imnodes.Col{
-		0x191b21: {imnodes.ColGridBackground},
-		0x1f222a: {imnodes.ColGridLine},
-		0x2c313d: {imnodes.ColNodeBackground, imnodes.ColNodeBackgroundHovered, imnodes.ColNodeBackgroundSelected},
-		0x4a5268: {imnodes.ColNodeOutline},
-		0x8d94a5: {imnodes.ColPin},
-		0x5aa9ff: {imnodes.ColLink, imnodes.ColLinkHovered, imnodes.ColLinkSelected, imnodes.ColPinHovered},
-	} {
-		for _, use := range uses {
-			colors[use] = packed(rgb(hex), 1)
-		}
-	}
-	style.SetColors(&colors)
-}
+func (p *graphPanel) draw(ctx *drawContext) {
+	boxes := ctx.viewer.Boxes()
+	panelSize := imgui.ContentRegionAvail()
 
-func (o *overlay) nodes() {
-	boxes := o.viewer.Boxes()
-	room := imgui.ContentRegionAvail()
 	imnodes.BeginNodeEditor()
-	o.graph.pinRows = map[int32]float32{}
+	p.pinY = map[pinID]float32{}
 	for i, box := range boxes {
-		o.box(int32(i), box)
+		p.drawBox(ctx, int32(i), box)
 	}
-	shape := fmt.Sprint(o.scale, room, o.wires(boxes))
+	wires := wiresOf(boxes)
+	for _, w := range wires {
+		p.drawWire(ctx, w, len(boxes))
+	}
 	hovered := imnodes.IsEditorHovered()
-	const hint = "Click to view  ·  drag a pin to wire  ·  right-click for more"
-	imgui.WindowDrawList().AddTextVec2(imgui.WindowPos().Add(room).Sub(o.xy(10, 22)).Sub(imgui.Vec2{X: widthOf(hint)}), packed(dim, 0.7), hint)
+	p.drawHint(ctx, panelSize)
 	imnodes.EndNodeEditor()
-	if g := &o.graph; shape != g.shape || !g.settled {
-		g.shape, g.settled = shape, shape == g.shape
-		o.placeBoxes(boxes, room)
+
+	description := fmt.Sprint(ctx.scale, panelSize, describeGraph(boxes))
+	if description != p.arrangedFor || !p.sizesKnown {
+		p.sizesKnown = description == p.arrangedFor
+		p.arrangedFor = description
+		p.arrange(ctx, boxes, panelSize)
 	}
-	var from, to int32
-	if imnodes.IsLinkCreatedBoolPtr(&from, &to) && int(max(from, to)/pinsPerBox) < len(boxes) {
-		o.viewer.Graph.Connect(boxes[from/pinsPerBox].Outs[from%pinsPerBox-pinsPerBox/2].Ref, boxes[to/pinsPerBox].Node, int(to%pinsPerBox))
-	}
+
+	p.connectDraggedWire(ctx, boxes)
 	if hovered {
-		o.graphMouse(boxes)
+		p.handleButtons(ctx, boxes)
+		p.handleWheel(ctx)
 	}
-	imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, o.xy(10, 8))
-	defer imgui.PopStyleVar()
-	popup("add", o.additions)
-	popup("box", func() {
-		if i := slices.IndexFunc(boxes, func(b app.Box) bool { return b.Name == o.graph.menuOf }); i >= 0 {
-			o.boxMenu(boxes[i])
-		}
-	})
+	p.drawMenus(ctx, boxes)
 }
 
-func (o *overlay) graphMouse(boxes []app.Box) {
-	g := &o.graph
-	io := imgui.CurrentIO()
-	var id int32
-	onBox := imnodes.IsNodeHovered(&id) && int(id) < len(boxes)
+func (*graphPanel) drawHint(ctx *drawContext, panelSize imgui.Vec2) {
+	const hint = "Click to view  ·  drag a pin to wire  ·  right-click for more"
+	position := imgui.WindowPos().Add(panelSize).Sub(ctx.xy(10, 22))
+	position.X -= textWidth(hint)
+	imgui.WindowDrawList().AddTextVec2(position, packColor(dimColor, 0.7), hint)
+}
+
+// arrange moves the boxes into their columns, and pans so that the viewed box is in sight.
+func (*graphPanel) arrange(ctx *drawContext, boxes []app.Box, panelSize imgui.Vec2) {
+	sizes := make([]imgui.Vec2, len(boxes))
+	for i := range boxes {
+		sizes[i] = imnodes.GetNodeDimensions(int32(i))
+	}
+
+	positions, panX := arrangeBoxes(boxes, sizes, panelSize, ctx.xy(44, 8))
+	for i, position := range positions {
+		imnodes.SetNodeGridSpacePos(int32(i), position)
+	}
+	imnodes.EditorContextResetPanning(imgui.Vec2{X: panX})
+}
+
+// connectDraggedWire makes the connection, if the user has just dragged a wire between two pins.
+func (*graphPanel) connectDraggedWire(ctx *drawContext, boxes []app.Box) {
+	var start, end int32
+	if !imnodes.IsLinkCreatedBoolPtr(&start, &end) {
+		return
+	}
+	from := pinID(start)
+	to := pinID(end)
+	if int(max(from.box(), to.box())) < len(boxes) {
+		ctx.viewer.Graph.Connect(boxes[from.box()].Outs[from.row()].Ref, boxes[to.box()].Node, to.row())
+	}
+}
+
+// handleButtons views a box that is clicked, and opens a menu on a right click.
+func (p *graphPanel) handleButtons(ctx *drawContext, boxes []app.Box) {
+	var hoveredBox int32
+	overBox := imnodes.IsNodeHovered(&hoveredBox) && int(hoveredBox) < len(boxes)
 	switch {
 	case imgui.IsMouseClickedBool(imgui.MouseButtonLeft):
-		g.pressed = 0
-		if onBox {
-			g.pressed = id + 1
-		}
-	case imgui.IsMouseReleased(imgui.MouseButtonLeft) && !dragged() && g.pressed > 0 && int(g.pressed) <= len(boxes):
-		o.viewer.Graph.View(boxes[g.pressed-1].Outs[0].Ref)
-	case imgui.IsMouseReleased(imgui.MouseButtonRight) && onBox:
-		g.menuOf = boxes[id].Name
+		p.pressedBox = hoveredBox
+		p.onBox = overBox
+	case imgui.IsMouseReleased(imgui.MouseButtonLeft) && !mouseDragged() && p.onBox && int(p.pressedBox) < len(boxes):
+		ctx.viewer.Graph.View(boxes[p.pressedBox].Outs[0].Ref)
+	case imgui.IsMouseReleased(imgui.MouseButtonRight) && overBox:
+		p.menuBox = boxes[hoveredBox].Name
 		imgui.OpenPopupStr("box")
 	case imgui.IsMouseReleased(imgui.MouseButtonRight):
 		imgui.OpenPopupStr("add")
 	}
-	if wheel := (imgui.Vec2{X: io.MouseWheelH(), Y: io.MouseWheel()}); wheel != (imgui.Vec2{}) {
-		if io.KeyShift() {
-			wheel.X, wheel.Y = wheel.Y, wheel.X
-		}
-		imnodes.EditorContextResetPanning(imnodes.EditorContextGetPanning().Add(wheel.Mul(o.px(32))))
-	}
 }
 
-func (o *overlay) boxMenu(box app.Box) {
-	v := o.viewer
+// handleWheel pans the graph. Shift swaps the axes.
+func (*graphPanel) handleWheel(ctx *drawContext) {
+	io := imgui.CurrentIO()
+	wheel := imgui.Vec2{X: io.MouseWheelH(), Y: io.MouseWheel()}
+	if wheel == (imgui.Vec2{}) {
+		return
+	}
+	if io.KeyShift() {
+		wheel.X, wheel.Y = wheel.Y, wheel.X
+	}
+	imnodes.EditorContextResetPanning(imnodes.EditorContextGetPanning().Add(wheel.Mul(ctx.px(32))))
+}
+
+func (p *graphPanel) drawMenus(ctx *drawContext, boxes []app.Box) {
+	imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, ctx.xy(10, 8))
+	defer imgui.PopStyleVar()
+
+	popup("add", func() { drawAddNodeMenu(ctx) })
+	popup("box", func() {
+		if i := indexOfBox(boxes, p.menuBox); i >= 0 {
+			drawBoxMenu(ctx, boxes[i])
+		}
+	})
+}
+
+func drawBoxMenu(ctx *drawContext, box app.Box) {
+	graph := ctx.viewer.Graph
 	for i, out := range box.Outs {
-		if row(i, strings.TrimSpace("View "+out.Name), false, 0) {
-			v.Graph.View(out.Ref)
+		if listRow(i, strings.TrimSpace("View "+out.Name), false, 0) {
+			graph.View(out.Ref)
 		}
 	}
 	if imgui.MenuItemBoolV("Make it the pipeline's output", "", box.Output, true) {
-		v.Graph.SetOutput(box.Outs[0].Ref)
+		graph.SetOutput(box.Outs[0].Ref)
 	}
-	switch {
-	case box.Node == nil && imgui.MenuItemBool("Choose another file…"):
-		o.askForInput(box.Input)
-	case box.Node != nil && imgui.MenuItemBoolV("Bypass", "", box.Bypassed, true):
-		v.Graph.SetBypassed(box.Node, !box.Bypassed)
+
+	if box.Node == nil {
+		if imgui.MenuItemBool("Choose another file…") {
+			askForInput(ctx, box.Input)
+		}
+		if imgui.MenuItemBool("Remove") {
+			graph.RemoveInput(box.Input)
+		}
+		return
 	}
-	switch {
-	case !imgui.MenuItemBool("Remove"):
-	case box.Node == nil:
-		v.Graph.RemoveInput(box.Input)
-	default:
-		v.Graph.Remove(box.Node)
+
+	if imgui.MenuItemBoolV("Bypass", "", box.Bypassed, true) {
+		graph.SetBypassed(box.Node, !box.Bypassed)
+	}
+	if imgui.MenuItemBool("Remove") {
+		graph.Remove(box.Node)
 	}
 }

@@ -12,127 +12,112 @@ import (
 	"example.com/kernelscope/app/workspace"
 )
 
-func (o *overlay) box(id int32, box app.Box) {
+func (p *graphPanel) drawBox(ctx *drawContext, id int32, box app.Box) {
 	title := box.Name
-	note := fmt.Sprintf("%.3g ms", box.Time.Seconds()*1e3)
-	fill := rgb(0x3a4152)
-	switch {
-	case box.Node == nil:
-		title = filepath.Base(o.viewer.Document.Inputs[box.Input].Name)
-		note = ""
-		fill = rgb(0x2f4a40)
+	if box.Node == nil { // An input shows the name of its file, and its size beside its pin.
+		title = filepath.Base(ctx.viewer.Document.Inputs[box.Input].Name)
 		box.Outs = []workspace.Pin{{Name: box.Size.String()}}
-	case box.Broken:
-		note = "error"
-		fill = rgb(0x7a3036)
-	case box.Bypassed:
-		note = "bypassed"
-		fill = rgb(0x24272f)
-	case box.Time >= time.Second:
-		note = fmt.Sprintf("%.3g s", box.Time.Seconds())
-	case box.Time == 0 && box.Fused:
-		note = "fused"
-	case box.Time == 0:
-		note = ""
-	}
-	if box.Viewed && !box.Broken {
-		fill = rgb(0x2f64a8)
 	}
 	if box.Output {
 		title += "  →"
 	}
-	for _, use := range []imnodes.Col{imnodes.ColTitleBar, imnodes.ColTitleBarHovered, imnodes.ColTitleBarSelected} {
-		imnodes.PushColorStyle(use, packed(fill, 1))
+	note := boxNote(box)
+
+	width := textWidth(title)
+	if box.Node != nil {
+		width += textWidth("  0.0123 ms") // A fixed room for the note keeps the width steady as the time changes.
+	}
+	for row := range max(len(box.Ins), len(box.Outs)) {
+		width = max(width, textWidth(pinLabel(box.Ins, row)+pinLabel(box.Outs, row))+ctx.px(20))
+	}
+
+	fill := packColor(boxTitleColor(box), 1)
+	for _, slot := range []imnodes.Col{imnodes.ColTitleBar, imnodes.ColTitleBarHovered, imnodes.ColTitleBarSelected} {
+		imnodes.PushColorStyle(slot, fill)
 		defer imnodes.PopColorStyle()
 	}
-	width := widthOf(title)
-	if box.Node != nil {
-		width += widthOf("  0.0123 ms")
-	}
-	for i := range max(len(box.Ins), len(box.Outs)) {
-		width = max(width, widthOf(pinName(box.Ins, i)+pinName(box.Outs, i))+o.px(20))
-	}
+
 	imnodes.BeginNode(id)
 	imnodes.BeginNodeTitleBar()
 	left := imgui.CursorPosX()
-	text(title)
+	plainText(title)
 	imgui.SameLineV(0, 0)
-	imgui.SetCursorPosX(left + width - widthOf(note))
-	colored(rgb(0xb9c2d4), note)
+	imgui.SetCursorPosX(left + width - textWidth(note))
+	coloredText(rgb(0xb9c2d4), note)
 	imnodes.EndNodeTitleBar()
-	o.pins(id, box, width)
+
+	p.drawPins(id, box, width)
 	imnodes.EndNode()
 }
 
-func pinName(pins []workspace.Pin, i int) string {
+// boxNote returns the text at the right end of a box's title bar: the node's time, or the reason why it has no time.
+func boxNote(box app.Box) string {
 	switch {
-	case i >= len(pins):
+	case box.Node == nil:
 		return ""
-	case pins[i].Ref.Previous:
-		return pins[i].Name + " (last frame)"
+	case box.Broken:
+		return "error"
+	case box.Bypassed:
+		return "bypassed"
+	case box.Time >= time.Second:
+		return fmt.Sprintf("%.3g s", box.Time.Seconds())
+	case box.Time != 0:
+		return fmt.Sprintf("%.3g ms", box.Time.Seconds()*1e3)
+	case box.Fused:
+		return "fused"
 	}
-	return pins[i].Name
+	return ""
 }
 
-func (o *overlay) pins(id int32, box app.Box, width float32) {
+func boxTitleColor(box app.Box) imgui.Vec4 {
+	switch {
+	case box.Broken:
+		return rgb(0x7a3036)
+	case box.Viewed:
+		return rgb(0x2f64a8)
+	case box.Node == nil:
+		return rgb(0x2f4a40)
+	case box.Bypassed:
+		return rgb(0x24272f)
+	}
+	return rgb(0x3a4152)
+}
+
+// pinLabel returns the text of the pin in a row, or an empty string if the row has no pin.
+func pinLabel(pins []workspace.Pin, row int) string {
+	switch {
+	case row >= len(pins):
+		return ""
+	case pins[row].Ref.Previous:
+		return pins[row].Name + " (last frame)"
+	}
+	return pins[row].Name
+}
+
+// drawPins draws the inputs down the left side of a box, and the outputs down the right side.
+func (p *graphPanel) drawPins(id int32, box app.Box, width float32) {
 	left := imgui.CursorPosX()
-	for i := range max(len(box.Ins), len(box.Outs)) {
-		pin := id*pinsPerBox + int32(i)
-		row := imgui.CursorScreenPos().Y + imgui.TextLineHeight()/2
-		o.graph.pinRows[pin] = row
-		o.graph.pinRows[pin+pinsPerBox/2] = row
-		if i < len(box.Ins) {
-			imnodes.BeginInputAttributeV(pin, imnodes.PinShapeCircleFilled)
-			text(pinName(box.Ins, i))
+	for row := range max(len(box.Ins), len(box.Outs)) {
+		input := inputPin(id, row)
+		output := outputPin(id, row)
+		y := imgui.CursorScreenPos().Y + imgui.TextLineHeight()/2
+		p.pinY[input] = y
+		p.pinY[output] = y
+
+		hasInput := row < len(box.Ins)
+		if hasInput {
+			imnodes.BeginInputAttributeV(int32(input), imnodes.PinShapeCircleFilled)
+			plainText(pinLabel(box.Ins, row))
 			imnodes.EndInputAttribute()
-			if i < len(box.Outs) {
+		}
+		if row < len(box.Outs) {
+			if hasInput {
 				imgui.SameLine()
 			}
-		}
-		if i < len(box.Outs) {
-			imgui.SetCursorPosX(left + width - widthOf(box.Outs[i].Name))
-			imnodes.BeginOutputAttributeV(pin+pinsPerBox/2, imnodes.PinShapeCircleFilled)
-			text(box.Outs[i].Name)
+			imgui.SetCursorPosX(left + width - textWidth(box.Outs[row].Name))
+			imnodes.BeginOutputAttributeV(int32(output), imnodes.PinShapeCircleFilled)
+			plainText(box.Outs[row].Name)
 			imnodes.EndOutputAttribute()
 		}
 	}
-}
-
-// placeBoxes puts each box one column after the last that it reads, and brings the viewed one into sight.
-func (o *overlay) placeBoxes(boxes []app.Box, room imgui.Vec2) {
-	column := map[string]int{}
-	var columns [][]int32
-	for i, box := range boxes {
-		c := 0
-		for _, in := range box.Ins {
-			if before, placed := column[in.Ref.Name]; placed && !in.Ref.Previous {
-				c = max(c, before+1)
-			}
-		}
-		column[box.Name] = c
-		if c == len(columns) {
-			columns = append(columns, nil)
-		}
-		columns[c] = append(columns[c], int32(i))
-	}
-	gap := o.xy(44, 8)
-	pan := imgui.Vec2{}
-	at := imgui.Vec2{X: gap.X / 2}
-	for _, ids := range columns {
-		var size imgui.Vec2
-		for _, id := range ids {
-			own := imnodes.GetNodeDimensions(id)
-			size = imgui.Vec2{X: max(size.X, own.X), Y: size.Y + own.Y + gap.Y}
-		}
-		at.Y = float32(int(max(room.Y-size.Y, 0)/2 + gap.Y/2))
-		for _, id := range ids {
-			imnodes.SetNodeGridSpacePos(id, at)
-			at.Y += imnodes.GetNodeDimensions(id).Y + gap.Y
-			if boxes[id].Viewed {
-				pan.X = min(room.X-at.X-size.X-gap.X/2, 0)
-			}
-		}
-		at.X += size.X + gap.X
-	}
-	imnodes.EditorContextResetPanning(pan)
 }

@@ -6,75 +6,92 @@ import (
 	"strings"
 	"time"
 
-	"example.com/kernelscope/app/engine"
 	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/app/engine"
 )
 
-var lanes = []lane{{"acquire", caution}, {"kernels", accent}, {"release", rgb(0xf09a60)}, {"GL", good}}
+var (
+	acquireLane = lane{"acquire", warningColor}
+	kernelLane  = lane{"kernels", accentColor}
+	releaseLane = lane{"release", rgb(0xf09a60)}
+	glLane      = lane{"GL", goodColor}
+)
 
-func laneOf(t engine.StepTime) int {
+func laneOf(step engine.StepTime) lane {
 	switch {
-	case t.Shader:
-	case t.Node != "" || t.Name == engine.ConvertEvent:
-		return 1
-	case t.Name == engine.AcquireEvent:
-		return 0
-	case t.Name == engine.ReleaseEvent:
-		return 2
+	case step.Shader:
+		return glLane
+	case step.Node != "" || step.Name == engine.ConvertEvent:
+		return kernelLane
+	case step.Name == engine.AcquireEvent:
+		return acquireLane
+	case step.Name == engine.ReleaseEvent:
+		return releaseLane
 	}
-	return 3
+	return glLane
 }
 
-func milliseconds(d time.Duration) string { return fmt.Sprintf("%.3f ms", d.Seconds()*1e3) }
+// profilePanel shows how long each step of the shown frame took, as a timeline and as a list.
+type profilePanel struct{}
 
-func (o *overlay) profile() {
-	times := o.status.Times
+func (p profilePanel) draw(ctx *drawContext) {
+	steps := ctx.status.Times
 	var end time.Duration
-	for _, t := range times {
-		end = max(end, t.Start+t.Duration)
+	for _, step := range steps {
+		end = max(end, step.Start+step.Duration)
 	}
-	o.timeline(times, end)
+
+	p.drawTimeline(ctx, steps, end)
 	imgui.Separator()
-	for _, t := range times {
-		name := t.Name
-		if t.Node != "" && !strings.HasPrefix(t.Name, t.Node) {
-			name = t.Node + ": " + name
-		}
-		if t.Shader {
-			name += " (GL)"
-		}
-		imgui.BeginGroup()
-		colored(lanes[laneOf(t)].color, "■")
-		imgui.SameLine()
-		figure(name, milliseconds(t.Duration))
-		imgui.EndGroup()
-		if t.OnHost {
-			tip("Time spent in the call, on the host")
-		} else {
-			tip("Time on the device, as its driver reports it")
-		}
+	for _, step := range steps {
+		p.drawStep(step)
 	}
-	imgui.PushStyleColorVec4(imgui.ColText, dim)
+
+	imgui.PushStyleColorVec4(imgui.ColText, dimColor)
 	defer imgui.PopStyleColor()
-	figure("from start to end", milliseconds(end))
-	if o.status.Rate > 0 {
-		figure("frames a second", fmt.Sprintf("%.1f of %g", o.status.Rate, o.viewer.Document.FPS))
+	valueRow("from start to end", formatMilliseconds(end))
+	if ctx.status.Rate > 0 {
+		valueRow("frames a second", fmt.Sprintf("%.1f of %g", ctx.status.Rate, ctx.viewer.Document.FPS))
 	}
-	for _, box := range o.viewer.Boxes() {
-		if box.Time > 0 && !slices.ContainsFunc(times, func(t engine.StepTime) bool { return t.Node == box.Name }) {
-			figure(box.Name+", when it last ran", milliseconds(box.Time))
+	for _, box := range ctx.viewer.Boxes() {
+		ranInThisFrame := slices.ContainsFunc(steps, func(step engine.StepTime) bool { return step.Node == box.Name })
+		if box.Time > 0 && !ranInThisFrame {
+			valueRow(box.Name+", when it last ran", formatMilliseconds(box.Time))
 		}
 	}
 }
 
-func (o *overlay) timeline(times []engine.StepTime, end time.Duration) {
-	for i, l := range lanes {
-		var bars []bar
-		for _, t := range times {
-			if laneOf(t) == i {
-				bars = append(bars, bar{t.Name, t.Start, t.Duration})
+func (profilePanel) drawTimeline(ctx *drawContext, steps []engine.StepTime, end time.Duration) {
+	for _, l := range []lane{acquireLane, kernelLane, releaseLane, glLane} {
+		var spans []timeSpan
+		for _, step := range steps {
+			if laneOf(step) == l {
+				spans = append(spans, timeSpan{step.Name, step.Start, step.Duration})
 			}
 		}
-		o.lane(l, o.px(58), bars, end)
+		l.draw(ctx, ctx.px(58), spans, end)
+	}
+}
+
+func (profilePanel) drawStep(step engine.StepTime) {
+	name := step.Name
+	if step.Node != "" && !strings.HasPrefix(step.Name, step.Node) {
+		name = step.Node + ": " + name
+	}
+	if step.Shader {
+		name += " (GL)"
+	}
+
+	imgui.BeginGroup()
+	coloredText(laneOf(step).color, "■")
+	imgui.SameLine()
+	valueRow(name, formatMilliseconds(step.Duration))
+	imgui.EndGroup()
+
+	if step.OnHost {
+		tooltip("Time spent in the call, on the host")
+	} else {
+		tooltip("Time on the device, as its driver reports it")
 	}
 }

@@ -8,30 +8,38 @@ import (
 	"example.com/kernelscope/interop"
 )
 
-func (o *overlay) route() {
-	info := o.status.Route
+// routePanel says which devices and which route are in use, and why a better route is not.
+type routePanel struct{}
+
+func (routePanel) draw(ctx *drawContext) {
+	info := ctx.status.Route
 	imgui.PushTextWrapPos()
 	defer imgui.PopTextWrapPos()
-	colored(routeColor(info), info.Label())
-	o.label("OpenCL")
-	text(info.Device)
-	tip(info.Driver)
-	o.label("GL (" + strings.ToUpper(info.Binding) + ")")
-	text(info.GL)
-	o.label("Kernels")
-	if o.status.Isolated {
-		text("run in a child process")
+	coloredText(routeColor(info), info.Label())
+
+	ctx.rowLabel("OpenCL")
+	plainText(info.Device)
+	tooltip(info.Driver)
+
+	ctx.rowLabel("GL (" + strings.ToUpper(info.Binding) + ")")
+	plainText(info.GL)
+
+	ctx.rowLabel("Kernels")
+	if ctx.status.Isolated {
+		plainText("run in a child process")
 	} else {
-		text("are tried in a child process after each change, and then run in this one")
+		plainText("are tried in a child process after each change, and then run in this one")
 	}
+
 	for _, reason := range info.Reasons {
-		colored(dim, reason)
+		coloredText(dimColor, reason)
 	}
 }
 
+// routeColor warns of a route that copies the pixels or only emulates sharing.
 func routeColor(info interop.Info) imgui.Vec4 {
 	if info.Emulated || info.Route == interop.Copy {
-		return caution
+		return warningColor
 	}
-	return good
+	return goodColor
 }

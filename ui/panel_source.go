@@ -9,242 +9,281 @@ import (
 
 	"example.com/kernelscope/app/editor"
 	"example.com/kernelscope/app/workspace"
-	"example.com/kernelscope/internal/lang/source"
 )
 
-// sourcePanel has a tab for each sheet.
+// sourcePanel is the source editor. It has a tab for each of the editor's buffers.
 type sourcePanel struct {
-	pages   map[*editor.Buffer]*page
-	sheet   *editor.Buffer // in front
-	wanted  *editor.Buffer // to be brought there
-	ofNode  *editor.Buffer // the viewed node's, at the last draw
-	focus   bool           // is to get the keyboard
-	focused bool
+	views map[*editor.Buffer]*textView
 
-	finding, findFocus bool
-	sought             string
+	current      *editor.Buffer // The buffer whose tab is selected, or nil.
+	toSelect     *editor.Buffer // The buffer whose tab is to be selected, or nil.
+	viewedBuffer *editor.Buffer // The buffer of the node that was viewed at the last draw.
+
+	wantsKeyboard bool // The text is to get the keyboard.
+	hasKeyboard   bool // The text has the keyboard in this layout.
+
+	searchOpen          bool
+	searchWantsKeyboard bool
+	searchText          string
 }
 
-func (e *sourcePanel) page(s *editor.Buffer) *page {
-	if e.pages == nil {
-		e.pages = map[*editor.Buffer]*page{}
+// viewOf returns a buffer's text widget, and creates the widget on first use.
+func (p *sourcePanel) viewOf(buffer *editor.Buffer) *textView {
+	if p.views == nil {
+		p.views = map[*editor.Buffer]*textView{}
 	}
-	if e.pages[s] == nil {
-		e.pages[s] = newPage(s)
+	if p.views[buffer] == nil {
+		p.views[buffer] = newTextView(buffer)
 	}
-	return e.pages[s]
+	return p.views[buffer]
 }
 
-func (e *sourcePanel) sweep(sheets []*editor.Buffer) {
-	for s, p := range e.pages {
-		if !slices.Contains(sheets, s) {
-			p.Destroy()
-			delete(e.pages, s)
+// dropClosedBuffers forgets every buffer that is not in the list, and frees that buffer's widget.
+func (p *sourcePanel) dropClosedBuffers(open []*editor.Buffer) {
+	for buffer, view := range p.views {
+		if !slices.Contains(open, buffer) {
+			view.Destroy()
+			delete(p.views, buffer)
 		}
 	}
-	if !slices.Contains(sheets, e.sheet) {
-		e.sheet = nil
+	if !slices.Contains(open, p.current) {
+		p.current = nil
 	}
-	if !slices.Contains(sheets, e.wanted) {
-		e.wanted = nil
+	if !slices.Contains(open, p.toSelect) {
+		p.toSelect = nil
 	}
 }
 
-// goTo gives the keyboard to a sheet, at a line and column from 1 unless the line is zero.
-func (o *overlay) goTo(s *editor.Buffer, line, column int) {
-	if s == nil {
+// goTo implements shell.goToSource.
+func (p *sourcePanel) goTo(ctx *drawContext, buffer *editor.Buffer, line, column int) {
+	if buffer == nil {
 		return
 	}
-	o.show("Source")
-	o.editor.wanted = s
-	o.editor.focus = true
+	ctx.showPanel(sourcePanelName)
+	p.toSelect = buffer
+	p.wantsKeyboard = true
 	if line > 0 {
-		o.editor.page(s).moveTo(line, column)
+		p.viewOf(buffer).moveCursor(line, column)
 	}
 }
 
-func (o *overlay) find() {
-	o.show("Source")
-	o.editor.finding = true
-	o.editor.findFocus = true
-}
+// goToNextMark goes to the first marked line after the cursor. The search goes on through the other buffers, and wraps
+// around to the start of the current buffer.
+func (p *sourcePanel) goToNextMark(ctx *drawContext) {
+	buffers := ctx.viewer.Editor.Buffers()
+	if len(buffers) == 0 {
+		return
+	}
 
-// mark is a message at its line.
-type mark struct {
-	source.Mark
-	color imgui.Vec4
-}
-
-func (o *overlay) marks(s *editor.Buffer) (marks []mark) {
-	for _, m := range o.messages() {
-		for _, found := range source.Marks(m.text, s.Path) {
-			marks = append(marks, mark{found, m.color})
+	start := max(slices.Index(buffers, p.current), 0)
+	cursorLine, _ := p.viewOf(buffers[start]).cursor()
+	for i := range len(buffers) + 1 {
+		buffer := buffers[(start+i)%len(buffers)]
+		marks := marksIn(&ctx.status, buffer)
+		slices.SortStableFunc(marks, func(a, b mark) int { return a.Line - b.Line })
+		for _, m := range marks {
+			if i > 0 || m.Line > cursorLine {
+				p.goTo(ctx, buffer, m.Line, m.Column)
+				return
+			}
 		}
 	}
-	return marks
 }
 
-// nextMark goes on from the cursor, through all sheets and round again.
-func (o *overlay) nextMark() {
-	sheets := o.viewer.Editor.Buffers()
-	first := max(slices.Index(sheets, o.editor.sheet), 0)
-	for i := 0; i <= len(sheets) && len(sheets) > 0; i++ {
-		s := sheets[(first+i)%len(sheets)]
-		marks := o.marks(s)
-		slices.SortStableFunc(marks, func(a, b mark) int { return a.Line - b.Line })
-		line, _ := o.editor.page(s).cursor()
-		if j := slices.IndexFunc(marks, func(m mark) bool { return i > 0 || m.Line > line+1 }); j >= 0 {
-			o.goTo(s, marks[j].Line, marks[j].Column)
+func (p *sourcePanel) openSearch(ctx *drawContext) {
+	ctx.showPanel(sourcePanelName)
+	p.searchOpen = true
+	p.searchWantsKeyboard = true
+}
+
+func (p *sourcePanel) draw(ctx *drawContext) {
+	buffers := ctx.viewer.Editor.Buffers()
+	p.followViewedNode(ctx, buffers)
+	p.dropClosedBuffers(buffers)
+
+	hasKernel := func(node *workspace.Node) bool { return node.Kernel != nil }
+	if len(buffers) == 0 && slices.ContainsFunc(ctx.viewer.Document.Nodes, hasKernel) {
+		drawStrip(ctx, "compiled", noteFill, func() {
+			wrappedText(dimColor, "SPIR-V has no text to edit. It reloads when its file changes.")
+		})
+		return
+	}
+
+	if imgui.BeginTabBarV("sheets", imgui.TabBarFlagsFittingPolicyShrink) {
+		for _, buffer := range buffers {
+			p.drawTab(ctx, buffer)
+		}
+		imgui.EndTabBar()
+	}
+	buffer := p.current
+	if buffer == nil {
+		return
+	}
+	removeItemSpacing()
+
+	switch {
+	case buffer.Conflict:
+		drawStrip(ctx, "conflict", warningFill, func() { drawConflictNotice(ctx, buffer) })
+	case buffer.ReadOnly:
+		drawStrip(ctx, "built-in", noteFill, func() { drawBuiltInNotice(ctx, buffer) })
+	}
+	if p.searchOpen {
+		drawStrip(ctx, "find", noteFill, p.drawSearchField)
+	}
+	p.drawText(ctx, buffer)
+}
+
+// followViewedNode selects the tab of the viewed node's source whenever that source changes to another buffer.
+func (p *sourcePanel) followViewedNode(ctx *drawContext, buffers []*editor.Buffer) {
+	for _, box := range ctx.viewer.Boxes() {
+		if !box.Viewed || box.Node == nil {
+			continue
+		}
+		buffer := ctx.viewer.Reloader.BufferOf(box.Node)
+		if buffer == p.viewedBuffer {
+			continue
+		}
+		p.viewedBuffer = buffer
+
+		// At the start, the user's own file is shown in preference to a built-in.
+		keepOwnFile := p.current == nil && buffer != nil && buffer.ReadOnly && !buffers[0].ReadOnly
+		if !keepOwnFile {
+			p.toSelect = buffer
+		}
+	}
+}
+
+func (p *sourcePanel) drawTab(ctx *drawContext, buffer *editor.Buffer) {
+	name := filepath.Base(buffer.Path)
+	if buffer.Unsaved() {
+		name += " •"
+	}
+	color := textColor
+	if marks := marksIn(&ctx.status, buffer); len(marks) > 0 {
+		color = marks[0].color
+	} else if buffer != p.current {
+		color = dimColor
+	}
+	flags := imgui.TabItemFlagsNoTooltip
+	if buffer == p.toSelect {
+		flags |= imgui.TabItemFlagsSetSelected
+	}
+
+	// The tab has no label, and the name is drawn over it, since a label would hide whatever follows a ## in the name.
+	padding := imgui.CurrentStyle().FramePadding()
+	imgui.SetNextItemWidth(textWidth(name) + 2*padding.X)
+	imgui.PushStyleColorVec4(imgui.ColTabSelected, editorFill)
+	selected := imgui.BeginTabItemV(fmt.Sprintf("###%p", buffer), nil, flags)
+	imgui.PushStyleColorVec4(imgui.ColText, color)
+	addClippedText(imgui.WindowDrawList(), imgui.ItemRectMin().Add(padding), imgui.ItemRectSize().X-2*padding.X+1, name)
+	imgui.PopStyleColorV(2)
+	if name != buffer.Path {
+		tooltip(buffer.Path)
+	}
+
+	if selected {
+		p.current = buffer
+		if buffer == p.toSelect {
+			p.toSelect = nil
+		}
+		imgui.EndTabItem()
+	}
+}
+
+// drawText draws a buffer's text, and passes the user's edits on to the editor.
+func (p *sourcePanel) drawText(ctx *drawContext, buffer *editor.Buffer) {
+	if p.wantsKeyboard && p.toSelect == nil {
+		p.wantsKeyboard = false
+		imgui.SetNextWindowFocus()
+	}
+	view := p.viewOf(buffer)
+	p.hasKeyboard = view.draw(&ctx.theme, buffer, marksIn(&ctx.status, buffer))
+
+	if p.hasKeyboard {
+		// Without this, the keys and the characters that arrive within one layout would lose their order.
+		imgui.CurrentContext().SetWantTextInputNextFrame(1)
+		if keyPressed(imgui.KeyEscape) {
+			ctx.focusPicture()
+		}
+	}
+	if text, edited := view.takeEdit(); edited {
+		ctx.viewer.Editor.Edit(buffer, text)
+	}
+}
+
+func (p *sourcePanel) drawSearchField() {
+	if p.searchWantsKeyboard {
+		p.searchWantsKeyboard = false
+		imgui.SetKeyboardFocusHere()
+	}
+	const flags = imgui.InputTextFlagsEnterReturnsTrue | imgui.InputTextFlagsAutoSelectAll
+	imgui.SetNextItemWidth(widthBesideIcon())
+	if imgui.InputTextWithHint("##find", "Find; Enter goes to the next", &p.searchText, flags, nil) {
+		p.viewOf(p.current).selectNext(p.searchText)
+		p.searchWantsKeyboard = true
+	}
+	escaped := imgui.IsItemDeactivated() && keyPressed(imgui.KeyEscape)
+
+	imgui.SameLine()
+	if iconButton("close", closeIcon, "") || escaped {
+		p.searchOpen = false
+		p.wantsKeyboard = true
+	}
+}
+
+func drawConflictNotice(ctx *drawContext, buffer *editor.Buffer) {
+	wrappedText(warningColor, "This file has changed on disk too. The version that you do not choose is saved beside it.")
+	if imgui.Button("Keep this one") {
+		ctx.viewer.Editor.ResolveConflict(buffer, editor.WindowVersion)
+	}
+	imgui.SameLine()
+	if imgui.Button("Load the disk's") {
+		ctx.viewer.Editor.ResolveConflict(buffer, editor.DiskVersion)
+	}
+}
+
+func drawBuiltInNotice(ctx *drawContext, buffer *editor.Buffer) {
+	if imgui.Button("Edit a copy") {
+		editCopyOf(ctx, buffer)
+	}
+	imgui.SameLine()
+	if imgui.Button("New kernel") {
+		newKernel(ctx, "")
+	}
+	imgui.SameLine()
+	if imgui.Button("Gallery…") {
+		ctx.openDialog(galleryDialogName)
+	}
+	imgui.SameLine()
+	coloredText(dimColor, "A built-in is read-only.")
+}
+
+// editCopyOf makes an editable copy of a built-in for the first node that runs the built-in, and shows the copy.
+func editCopyOf(ctx *drawContext, builtIn *editor.Buffer) {
+	v := ctx.viewer
+	for _, node := range v.Document.Nodes {
+		if v.Reloader.BufferOf(node) == builtIn {
+			v.Graph.EditCopy(node)
+			goToNewestBuffer(ctx)
 			return
 		}
 	}
 }
 
-func (o *overlay) source() {
-	e := &o.editor
-	sheets := o.viewer.Editor.Buffers()
-	for _, box := range o.viewer.Boxes() {
-		if box.Viewed && box.Node != nil && o.viewer.Reloader.BufferOf(box.Node) != e.ofNode {
-			e.ofNode = o.viewer.Reloader.BufferOf(box.Node)
-			if e.sheet != nil || e.ofNode == nil || !e.ofNode.ReadOnly || sheets[0].ReadOnly { // at first, the user's own file
-				e.wanted = e.ofNode
-			}
-		}
-	}
-	e.sweep(sheets)
-	if len(sheets) == 0 && slices.ContainsFunc(o.viewer.Document.Nodes, func(n *workspace.Node) bool { return n.Kernel != nil }) {
-		o.strip("compiled", rgb(0x252934), func() { wrapped(dim, "SPIR-V has no text to edit. It reloads when its file changes.") })
-		return
-	}
-	if imgui.BeginTabBarV("sheets", imgui.TabBarFlagsFittingPolicyShrink) {
-		for _, s := range sheets {
-			o.tab(s)
-		}
-		imgui.EndTabBar()
-	}
-	s := e.sheet
-	if s == nil {
-		return
-	}
-	imgui.SetCursorPosY(imgui.CursorPosY() - imgui.CurrentStyle().ItemSpacing().Y)
-	o.sheetNotice(s)
-	if e.finding {
-		o.strip("find", rgb(0x252934), o.findField)
-	}
-	if e.focus && e.wanted == nil {
-		e.focus = false
-		imgui.SetNextWindowFocus()
-	}
-	p := e.page(s)
-	e.focused = p.draw(&o.theme, s, o.marks(s))
-	if e.focused {
-		imgui.CurrentContext().SetWantTextInputNextFrame(1) // or keys and letters of one draw lose their order
-		o.pointer.focus = pressed(imgui.KeyEscape)
-	}
-	if text, typed := p.typed(); typed {
-		o.viewer.Editor.Edit(s, text)
-	}
-}
-
-func (o *overlay) tab(s *editor.Buffer) {
-	e := &o.editor
-	name := filepath.Base(s.Path)
-	flags := imgui.TabItemFlagsNoTooltip
-	color := ink
-	if s.Unsaved() {
-		name += " •"
-	}
-	if s == e.wanted {
-		flags |= imgui.TabItemFlagsSetSelected
-	}
-	if marks := o.marks(s); len(marks) > 0 {
-		color = marks[0].color
-	} else if s != e.sheet {
-		color = dim
-	}
-	padding := imgui.CurrentStyle().FramePadding()
-	imgui.SetNextItemWidth(widthOf(name) + 2*padding.X)
-	imgui.PushStyleColorVec4(imgui.ColTabSelected, paper)
-	open := imgui.BeginTabItemV(fmt.Sprintf("###%p", s), nil, flags)
-	imgui.PushStyleColorVec4(imgui.ColText, color)
-	caption(imgui.WindowDrawList(), imgui.ItemRectMin().Add(padding), imgui.ItemRectSize().X-2*padding.X+1, name)
-	imgui.PopStyleColorV(2)
-	if name != s.Path {
-		tip(s.Path)
-	}
-	if !open {
-		return
-	}
-	e.sheet = s
-	if s == e.wanted {
-		e.wanted = nil
-	}
-	imgui.EndTabItem()
-}
-
-// strip is a band across a panel that has no margin.
-func (o *overlay) strip(id string, fill imgui.Vec4, draw func()) {
+// drawStrip draws a coloured band across a panel that has no margin.
+func drawStrip(ctx *drawContext, id string, fill imgui.Vec4, drawContent func()) {
 	imgui.PushStyleColorVec4(imgui.ColChildBg, fill)
-	imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, o.xy(8, 5))
+	imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, ctx.xy(8, 5))
 	if imgui.BeginChildStrV(id, imgui.Vec2{}, imgui.ChildFlagsAutoResizeY|imgui.ChildFlagsAlwaysUseWindowPadding, 0) {
-		draw()
+		drawContent()
 	}
 	imgui.EndChild()
 	imgui.PopStyleVar()
 	imgui.PopStyleColor()
+	removeItemSpacing()
+}
+
+// removeItemSpacing makes the next item start directly below the last item.
+func removeItemSpacing() {
 	imgui.SetCursorPosY(imgui.CursorPosY() - imgui.CurrentStyle().ItemSpacing().Y)
-}
-
-func (o *overlay) sheetNotice(s *editor.Buffer) {
-	v := o.viewer
-	switch {
-	case s.Conflict:
-		o.strip("conflict", rgb(0x33301a), func() {
-			wrapped(caution, "This file has changed on disk too. The version that you do not choose is saved beside it.")
-			if imgui.Button("Keep this one") {
-				v.Editor.ResolveConflict(s, editor.WindowVersion)
-			}
-			imgui.SameLine()
-			if imgui.Button("Load the disk's") {
-				v.Editor.ResolveConflict(s, editor.DiskVersion)
-			}
-		})
-	case s.ReadOnly:
-		o.strip("built-in", rgb(0x252934), func() {
-			nodes := v.Document.Nodes
-			if i := slices.IndexFunc(nodes, func(n *workspace.Node) bool { return v.Reloader.BufferOf(n) == s }); imgui.Button("Edit a copy") && i >= 0 {
-				v.Graph.EditCopy(nodes[i])
-				o.goTo(v.Editor.Buffers()[len(v.Editor.Buffers())-1], 0, 0)
-			}
-			imgui.SameLine()
-			if imgui.Button("New kernel") {
-				o.newKernel("")
-			}
-			imgui.SameLine()
-			if imgui.Button("Gallery…") {
-				o.prompt = galleryTitle
-			}
-			imgui.SameLine()
-			colored(dim, "A built-in is read-only.")
-		})
-	}
-}
-
-func (o *overlay) findField() {
-	e := &o.editor
-	if e.findFocus {
-		e.findFocus = false
-		imgui.SetKeyboardFocusHere()
-	}
-	imgui.SetNextItemWidth(besideIcon())
-	if imgui.InputTextWithHint("##find", "Find; Enter goes to the next", &e.sought, imgui.InputTextFlagsEnterReturnsTrue|imgui.InputTextFlagsAutoSelectAll, nil) {
-		e.page(e.sheet).seek(e.sought)
-		e.findFocus = true
-	}
-	escaped := imgui.IsItemDeactivated() && pressed(imgui.KeyEscape)
-	imgui.SameLine()
-	if iconButton("close", closeIcon, "") || escaped {
-		e.finding = false
-		e.focus = true
-	}
 }

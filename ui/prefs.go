@@ -7,82 +7,96 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/app/mainloop"
 	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/internal/sys/userdir"
 )
 
 const (
-	leastZoom, mostZoom = 0.5, 3
-	prefsDelay          = time.Second
+	minZoom  = 0.5
+	maxZoom  = 3
+	zoomStep = 0.125
+
+	prefsSaveDelay = time.Second
+	maxPrefsBytes  = 1 << 20
 )
 
-// prefs is how the user has arranged the window. A file that cannot be read gives the first arrangement.
+// prefs records how the user has arranged the window. It is saved as window.json.
 type prefs struct {
-	Width  int             `json:"width"`
-	Height int             `json:"height"`
-	Zoom   float32         `json:"zoom"`
-	Closed map[string]bool `json:"closed"` // by panel
-	Layout string          `json:"layout"` // in ImGui's own words
+	Width  int                `json:"width"`
+	Height int                `json:"height"`
+	Zoom   float32            `json:"zoom"` // The scale of the interface, not of the picture.
+	Closed map[panelName]bool `json:"closed"`
+	Layout string             `json:"layout"` // In ImGui's INI format.
 
-	due time.Time
+	saveAt time.Time // It is zero while there is nothing to save.
 }
 
 func prefsFile() string { return filepath.Join(userdir.Config(), "window.json") }
 
-func (o *overlay) loadPrefs() {
-	p := &o.prefs
-	if data, err := files.Read(prefsFile(), 1<<20); err != nil || json.Unmarshal(data, p) != nil {
-		*p = prefs{}
+// readPrefs returns the saved preferences, or the defaults if the file cannot be read.
+func readPrefs() prefs {
+	var p prefs
+	data, err := files.Read(prefsFile(), maxPrefsBytes)
+	if err == nil {
+		err = json.Unmarshal(data, &p)
 	}
-	o.dock.display = o.window.Scale()
-	if p.Zoom < leastZoom || p.Zoom > mostZoom {
+	if err != nil {
+		p = prefs{}
+	}
+
+	if p.Zoom < minZoom || p.Zoom > maxZoom {
 		p.Zoom = 1
 	}
 	if p.Closed == nil {
-		p.Closed = map[string]bool{}
+		p.Closed = map[panelName]bool{}
 	}
-	if size := (pixel.Size{W: p.Width, H: p.Height}); size.Check() == nil {
-		o.window.Resize(size)
-		o.dock.size = imgui.Vec2{X: float32(size.W), Y: float32(size.H)}
-	}
+	return p
+}
+
+// restoreLayout gives the saved layout to ImGui, and has ImGui report each later change to the layout at once.
+func (p *prefs) restoreLayout() {
 	if p.Layout != "" {
 		imgui.LoadIniSettingsFromMemory(p.Layout)
 	}
 	imgui.CurrentIO().SetIniSavingRate(1e-6)
 }
 
-// keepPrefs saves a while after a change, since a kernel may end the process.
-func (o *overlay) keepPrefs() {
-	p := &o.prefs
+// saveWhenDue saves the preferences shortly after each change. It does not wait for the exit, since a kernel may end the
+// process.
+func (p *prefs) saveWhenDue(loop *mainloop.Loop, windowSize imgui.Vec2) {
 	io := imgui.CurrentIO()
 	if io.WantSaveIniSettings() {
 		io.SetWantSaveIniSettings(false)
-		p.due = time.Now().Add(prefsDelay)
+		p.saveAt = time.Now().Add(prefsSaveDelay)
 	}
-	if p.due.IsZero() {
+	if p.saveAt.IsZero() {
 		return
 	}
-	if wait := time.Until(p.due); wait > 0 {
-		o.viewer.Loop.DrawIn(wait)
+
+	if wait := time.Until(p.saveAt); wait > 0 {
+		loop.DrawIn(wait)
 	} else {
-		o.savePrefs()
+		p.save(windowSize)
 	}
 }
 
-func (o *overlay) savePrefs() {
-	p := &o.prefs
-	p.due = (time.Time{})
-	if userdir.Config() == "" || o.viewer == nil {
+func (p *prefs) save(windowSize imgui.Vec2) {
+	p.saveAt = time.Time{}
+	if userdir.Config() == "" {
 		return
 	}
-	p.Width, p.Height, p.Layout = int(o.dock.size.X), int(o.dock.size.Y), imgui.SaveIniSettingsToMemory()
+
+	p.Width = int(windowSize.X)
+	p.Height = int(windowSize.Y)
+	p.Layout = imgui.SaveIniSettingsToMemory()
 	if data, err := json.MarshalIndent(p, "", "  "); err == nil {
-		_ = files.WriteInPrivateFolder(prefsFile(), data) // the next start then has the first arrangement
+		_ = files.WriteInPrivateFolder(prefsFile(), data) // A failure costs no more than the arrangement of the window.
 	}
 }
 
-func (o *overlay) zoomInterface(steps float32) {
-	o.prefs.Zoom = min(max(o.prefs.Zoom+steps/8, leastZoom), mostZoom)
-	o.prefs.due = time.Now()
+// changeZoom makes the interface larger by a number of steps, or smaller if the number is negative.
+func (p *prefs) changeZoom(steps float32) {
+	p.Zoom = min(max(p.Zoom+steps*zoomStep, minZoom), maxZoom)
+	p.saveAt = time.Now()
 }

@@ -10,54 +10,84 @@ import (
 
 	"example.com/kernelscope/app/editor"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/ui/highlight"
 )
 
-// What ImGuiColorTextEdit does not tell.
-const editorMargin = 10
+// textLeftMargin is the margin of ImGuiColorTextEdit, which offers no way to ask for it.
+const textLeftMargin = 10
 
-var paper = rgb(0x282c34)
+// syntaxColors holds the packed colour of each highlight.Kind.
+var syntaxColors = [...]uint32{
+	highlight.Plain:       packColor(rgb(0xdcdfe4), 1),
+	highlight.Keyword:     packColor(rgb(0xc792ea), 1),
+	highlight.Type:        packColor(rgb(0x56c8d8), 1),
+	highlight.BuiltIn:     packColor(rgb(0x6cb6ff), 1),
+	highlight.Number:      packColor(rgb(0xe5b567), 1),
+	highlight.String:      packColor(rgb(0x98c379), 1),
+	highlight.Comment:     packColor(rgb(0x808a9d), 1),
+	highlight.Annotation:  packColor(rgb(0x98c379), 1),
+	highlight.Directive:   packColor(rgb(0xf08d85), 1),
+	highlight.Punctuation: packColor(rgb(0xa3abbb), 1),
+}
 
-// page is one sheet's text widget. The widget knows neither OpenCL nor messages, so both are painted over what it draws.
-type page struct {
+// textView is the text widget of one buffer. ImGuiColorTextEdit knows neither OpenCL C nor error messages, so textView
+// recolours the glyphs that the widget has drawn, and paints the messages over them.
+type textView struct {
 	*textedit.TextEditor
-	path     string
-	revision int
-	undo     int32
-	text     string
-	tints    [][]tint // by line and column
+	path      string
+	revision  int   // The buffer's revision when the text was loaded.
+	undoIndex int32 // The widget's position in its undo history when the text was last read. Any edit changes it.
+	text      string
+	syntax    [][]highlight.Kind // By line and column.
 }
 
-func newPage(s *editor.Buffer) *page {
-	p := &page{TextEditor: textedit.NewTextEditor()}
-	p.SetLanguageDefinition(textedit.C) // for its comments
-	p.SetPalette(textedit.Dark)
-	p.SetShowWhitespacesEnabled(false)
-	p.SetTabSize(tabSize)
-	p.SetLineSpacing(1.2)
-	p.SetReadOnlyEnabled(s.ReadOnly)
-	p.load(s)
-	return p
+func newTextView(buffer *editor.Buffer) *textView {
+	v := &textView{TextEditor: textedit.NewTextEditor()}
+	v.SetLanguageDefinition(textedit.C) // This tells the widget how to comment out lines.
+	v.SetPalette(textedit.Dark)
+	v.SetShowWhitespacesEnabled(false)
+	v.SetTabSize(highlight.TabSize)
+	v.SetLineSpacing(1.2)
+	v.SetReadOnlyEnabled(buffer.ReadOnly)
+	v.load(buffer)
+	return v
 }
 
-func (p *page) load(s *editor.Buffer) {
-	p.SetText(s.Text)
-	p.path, p.revision, p.undo, p.text, p.tints = s.Path, s.Revision, 0, s.Text, highlight(s.Path, s.Text)
+func (v *textView) load(buffer *editor.Buffer) {
+	v.SetText(buffer.Text)
+	v.path = buffer.Path
+	v.revision = buffer.Revision
+	v.undoIndex = 0
+	v.text = buffer.Text
+	v.syntax = highlight.Classify(v.path, v.text)
 }
 
-func (p *page) cursor() (line, column int) {
-	var l, c int32
-	p.CursorPosition(&l, &c)
-	return int(l), int(c)
+// reload loads the buffer's text again, and keeps the cursor and the scroll position.
+func (v *textView) reload(buffer *editor.Buffer) {
+	top := v.FirstVisibleLine()
+	line, column := v.cursor()
+	v.load(buffer)
+	v.moveCursor(line, column)
+	v.SetViewAtLine(top, textedit.FirstVisibleLine)
 }
 
-// moveTo takes a line and a byte in it, from 1.
-func (p *page) moveTo(line, column int) {
-	line = min(max(line, 1), int(p.LineCount()))
-	p.SetCursorPosition(int32(line-1), int32(min(max(column-1, 0), len(p.line(line)))))
+// cursor returns the cursor's line and column, counted from 1.
+func (v *textView) cursor() (line, column int) {
+	var lineIndex, columnIndex int32
+	v.CursorPosition(&lineIndex, &columnIndex)
+	return int(lineIndex) + 1, int(columnIndex) + 1
 }
 
-func (p *page) line(number int) string {
-	for line := range strings.SplitSeq(p.text, "\n") {
+// moveCursor puts the cursor at a line, and at a byte in that line. Both count from 1, and are clamped to the text.
+func (v *textView) moveCursor(line, column int) {
+	line = min(max(line, 1), int(v.LineCount()))
+	offset := min(max(column-1, 0), len(v.lineText(line)))
+	v.SetCursorPosition(int32(line-1), int32(offset))
+}
+
+// lineText returns the line of that number, counted from 1. It returns an empty string if there is no such line.
+func (v *textView) lineText(number int) string {
+	for line := range strings.SplitSeq(v.text, "\n") {
 		number--
 		if number == 0 {
 			return line
@@ -66,106 +96,138 @@ func (p *page) line(number int) string {
 	return ""
 }
 
-func (p *page) seek(text string) {
-	if text != "" && strings.Contains(strings.ToLower(p.text), strings.ToLower(text)) {
-		p.SelectNextOccurrenceOfV(text, int32(len(text)), false)
+// selectNext selects the next occurrence of a text, ignoring case.
+func (v *textView) selectNext(text string) {
+	if text != "" && strings.Contains(strings.ToLower(v.text), strings.ToLower(text)) {
+		v.SelectNextOccurrenceOfV(text, int32(len(text)), false)
 	}
 }
 
-func (p *page) typed() (text string, changed bool) {
-	changed = p.UndoIndex() != p.undo
-	if changed {
-		p.undo, p.text = p.UndoIndex(), p.Text()
-		p.tints = highlight(p.path, p.text)
+// takeEdit returns the text, and reports whether the user has edited it since the last call.
+func (v *textView) takeEdit() (text string, edited bool) {
+	edited = v.UndoIndex() != v.undoIndex
+	if edited {
+		v.undoIndex = v.UndoIndex()
+		v.text = v.Text()
+		v.syntax = highlight.Classify(v.path, v.text)
 	}
-	return p.text, changed
+	return v.text, edited
 }
 
-// grid is where the widget's characters lie.
-type grid struct {
-	origin, cell imgui.Vec2
+// textGrid says where the widget's characters lie in the window.
+type textGrid struct {
+	origin, cellSize imgui.Vec2
 }
 
-func (g grid) at(line, column int) imgui.Vec2 {
-	return g.origin.Add(imgui.Vec2{X: float32(column) * g.cell.X, Y: float32(line) * g.cell.Y})
+// corner returns the top left corner of the cell at a line and a column, which count from 0.
+func (g textGrid) corner(line, column int) imgui.Vec2 {
+	return g.origin.Add(imgui.Vec2{X: float32(column) * g.cellSize.X, Y: float32(line) * g.cellSize.Y})
 }
 
-func (p *page) draw(t *theme, s *editor.Buffer, marks []mark) (focused bool) {
-	if p.revision != s.Revision {
-		top := p.FirstVisibleLine()
-		line, column := p.cursor()
-		p.load(s)
-		p.moveTo(line+1, column+1)
-		p.SetViewAtLine(top, textedit.FirstVisibleLine)
+// draw draws the text with its marks, and reports whether the widget has the keyboard.
+func (v *textView) draw(t *theme, buffer *editor.Buffer, marks []mark) (hasKeyboard bool) {
+	if v.revision != buffer.Revision {
+		v.reload(buffer)
 	}
-	t.inCode()
+	t.pushCodeFont()
 	defer imgui.PopFont()
-	id := fmt.Sprintf("text%p", p)
-	focused = p.RenderV(id, false, imgui.Vec2{}, false)
+	id := fmt.Sprintf("text%p", v)
+	hasKeyboard = v.RenderV(id, false, imgui.Vec2{}, false)
+
+	// Beginning a child with the same ID enters the widget's own window again.
 	imgui.BeginChildStrV(id, imgui.Vec2{}, 0, imgui.WindowFlagsHorizontalScrollbar|imgui.WindowFlagsNoMove|imgui.WindowFlagsNoNavInputs)
 	defer imgui.EndChild()
-	g := grid{
-		origin: imgui.WindowPos().Add(imgui.Vec2{X: editorMargin + widthOf(fmt.Sprintf(" %d ", p.LineCount())) - imgui.ScrollX(), Y: -imgui.ScrollY()}),
-		cell:   imgui.Vec2{X: widthOf("#"), Y: imgui.TextLineHeight() * p.LineSpacing()},
+	gutterWidth := textLeftMargin + textWidth(fmt.Sprintf(" %d ", v.LineCount()))
+	grid := textGrid{
+		origin:   imgui.WindowPos().Add(imgui.Vec2{X: gutterWidth - imgui.ScrollX(), Y: -imgui.ScrollY()}),
+		cellSize: imgui.Vec2{X: textWidth("#"), Y: imgui.TextLineHeight() * v.LineSpacing()},
 	}
-	p.recolor(imgui.WindowDrawList(), g)
-	written := map[int]bool{}
-	for _, m := range marks {
-		if line := int32(m.Line - 1); line >= p.FirstVisibleLine() && line <= p.LastVisibleLine() && int(line) < len(p.tints) {
-			p.drawMark(t, g, m, !written[m.Line])
-			written[m.Line] = true
-		}
-	}
-	return focused
+	v.recolorGlyphs(imgui.WindowDrawList(), grid)
+	v.drawMarks(t, grid, marks)
+	return hasKeyboard
 }
 
-// vertex is ImDrawVert.
-type vertex struct {
-	at, uv imgui.Vec2
-	color  uint32
+// drawVertex has the memory layout of ImDrawVert.
+type drawVertex struct {
+	position, uv imgui.Vec2
+	color        uint32
 }
 
-// recolor gives each glyph that the widget has drawn the tint of its cell. A glyph is four vertices that differ in uv.
-func (p *page) recolor(list *imgui.DrawList, g grid) {
+// isGlyph reports whether four vertices form an upright rectangle that shows a rectangle of the font's texture. The
+// vertices of a solid shape all have the same texture coordinates.
+func isGlyph(quad []drawVertex) bool {
+	topEdge := quad[0].uv.Y == quad[1].uv.Y && quad[0].uv.X != quad[1].uv.X
+	rightEdge := quad[1].uv.X == quad[2].uv.X && quad[1].uv.Y != quad[2].uv.Y
+	return topEdge && rightEdge && quad[0].position.X == quad[3].position.X
+}
+
+// recolorGlyphs gives each glyph that the widget has drawn the syntax colour of the cell in which the glyph lies.
+func (v *textView) recolorGlyphs(list *imgui.DrawList, grid textGrid) {
 	memory, bytes := list.GetVertexBuffer()
-	vertices := unsafe.Slice((*vertex)(memory), bytes/int(unsafe.Sizeof(vertex{})))
+	vertices := unsafe.Slice((*drawVertex)(memory), bytes/int(unsafe.Sizeof(drawVertex{})))
 	for i := 0; i+3 < len(vertices); i++ {
 		quad := vertices[i : i+4]
-		if quad[0].uv.Y != quad[1].uv.Y || quad[0].uv.X == quad[1].uv.X || quad[1].uv.X != quad[2].uv.X || quad[1].uv.Y == quad[2].uv.Y || quad[0].at.X != quad[3].at.X {
+		if !isGlyph(quad) {
 			continue
 		}
 		i += 3
-		middle := quad[0].at.Add(quad[2].at).Mul(0.5).Sub(g.origin)
-		line := int(middle.Y / g.cell.Y)
-		column := int(middle.X / g.cell.X)
-		if middle.X >= 0 && line >= 0 && line < len(p.tints) && column < len(p.tints[line]) {
+
+		centre := quad[0].position.Add(quad[2].position).Mul(0.5).Sub(grid.origin)
+		line := int(centre.Y / grid.cellSize.Y)
+		column := int(centre.X / grid.cellSize.X)
+		if centre.X >= 0 && line >= 0 && line < len(v.syntax) && column < len(v.syntax[line]) {
 			for k := range quad {
-				quad[k].color = tintColors[p.tints[line][column]]
+				quad[k].color = syntaxColors[v.syntax[line][column]]
 			}
 		}
 	}
 }
 
-func (p *page) drawMark(t *theme, g grid, m mark, withText bool) {
+// drawMarks draws the marks on the visible lines. Only the first mark of a line has its message written out.
+func (v *textView) drawMarks(t *theme, grid textGrid, marks []mark) {
 	list := imgui.WindowDrawList()
-	line := m.Line - 1
-	from := imgui.Vec2{X: imgui.WindowPos().X, Y: g.at(line, 0).Y}
-	to := from.Add(imgui.Vec2{X: imgui.WindowSize().X, Y: g.cell.Y})
-	if withText {
-		list.AddRectFilled(from, to, packed(m.color, 0.13))
-		list.AddRectFilled(from, imgui.Vec2{X: from.X + t.px(4), Y: to.Y}, packed(m.color, 1))
-		list.AddTextVec2(g.at(line, len(p.tints[line])+2), packed(m.color, 0.9), m.Text)
+	hasMessage := map[int]bool{}
+	for _, m := range marks {
+		line := m.Line - 1
+		if line < int(v.FirstVisibleLine()) || line > int(v.LastVisibleLine()) || line >= len(v.syntax) {
+			continue
+		}
+		from := imgui.Vec2{X: imgui.WindowPos().X, Y: grid.corner(line, 0).Y}
+		to := from.Add(imgui.Vec2{X: imgui.WindowSize().X, Y: grid.cellSize.Y})
+
+		if !hasMessage[line] {
+			hasMessage[line] = true
+			list.AddRectFilled(from, to, packColor(m.color, 0.13))
+			list.AddRectFilled(from, imgui.Vec2{X: from.X + t.px(4), Y: to.Y}, packColor(m.color, 1))
+			list.AddTextVec2(grid.corner(line, len(v.syntax[line])+2), packColor(m.color, 0.9), m.Text)
+		}
+		if m.Column > 0 {
+			v.underlineWord(t, grid, m)
+		}
+		if imgui.IsWindowHovered() && imgui.IsMouseHoveringRect(from, to) {
+			drawMarkTooltip(m)
+		}
 	}
-	text := p.line(m.Line)
-	if m.Column > 0 {
-		start := min(m.Column-1, len(text))
-		column := columns(text[:start], 0)
-		length := max(len(text[start:])-len(strings.TrimLeftFunc(text[start:], source.InWord)), 1)
-		list.AddRectFilled(g.at(line+1, column).Sub(t.xy(0, 2)), g.at(line+1, column+length), packed(m.color, 1))
-	}
-	if imgui.IsWindowHovered() && imgui.IsMouseHoveringRect(from, to) && imgui.BeginTooltip() {
+}
+
+// underlineWord underlines the word that starts at a mark's column, or a single character if no word starts there.
+func (v *textView) underlineWord(t *theme, grid textGrid, m mark) {
+	text := v.lineText(m.Line)
+	start := min(m.Column-1, len(text))
+	rest := text[start:]
+	length := max(len(rest)-len(strings.TrimLeftFunc(rest, source.InWord)), 1)
+	column := highlight.ColumnAfter(text[:start], 0)
+
+	// The grid counts lines from 0, so m.Line is the line below the mark.
+	from := grid.corner(m.Line, column).Sub(t.xy(0, 2))
+	to := grid.corner(m.Line, column+length)
+	imgui.WindowDrawList().AddRectFilled(from, to, packColor(m.color, 1))
+}
+
+func drawMarkTooltip(m mark) {
+	if imgui.BeginTooltip() {
 		imgui.PushTextWrapPosV(40 * imgui.FontSize())
-		colored(m.color, m.Text)
+		coloredText(m.color, m.Text)
 		imgui.PopTextWrapPos()
 		imgui.EndTooltip()
 	}

@@ -5,40 +5,62 @@ import (
 	"unsafe"
 
 	"github.com/AllenDang/cimgui-go/imgui"
+	"github.com/AllenDang/cimgui-go/imnodes"
 
 	"example.com/kernelscope/assets"
 )
 
-const textSize, codeSize = 15, 14
-
-var (
-	ink     = rgb(0xe4e7ee)
-	night   = rgb(0x111318)
-	accent  = rgb(0x5aa9ff)
-	dim     = rgb(0x8d94a5)
-	good    = rgb(0x6fd49a)
-	caution = rgb(0xf0c060)
-	alarm   = rgb(0xff9c94)
+const (
+	textFontSize = 15
+	codeFontSize = 14
 )
 
+// These are the colours of text and lines.
+var (
+	textColor    = rgb(0xe4e7ee)
+	dimColor     = rgb(0x8d94a5)
+	accentColor  = rgb(0x5aa9ff)
+	goodColor    = rgb(0x6fd49a)
+	warningColor = rgb(0xf0c060)
+	errorColor   = rgb(0xff9c94)
+)
+
+// These are the colours of backgrounds.
+var (
+	backdropColor = rgb(0x111318) // Behind charts, and behind labels on the picture.
+	editorFill    = rgb(0x282c34) // The background that the text widget draws.
+	noteFill      = rgb(0x252934)
+	warningFill   = rgb(0x33301a)
+	errorFill     = rgb(0x331a1d)
+)
+
+var (
+	channelNames  = [4]string{"R", "G", "B", "A"}
+	channelColors = [4]imgui.Vec4{rgb(0xff8a80), rgb(0x8be39c), rgb(0x8ab8ff), rgb(0xd5d9e3)}
+)
+
+// rgb returns the opaque colour that is written as 0xRRGGBB.
 func rgb(hex int) imgui.Vec4 {
 	return imgui.Vec4{X: float32(hex>>16) / 255, Y: float32(hex>>8&0xff) / 255, Z: float32(hex&0xff) / 255, W: 1}
 }
 
-type theme struct {
-	scale         float32
-	heading, code *imgui.Font
-}
-
-// packed is a colour as a draw list takes it.
-func packed(color imgui.Vec4, alpha float32) uint32 {
+// packColor returns a colour with that alpha, in the form that a draw list takes.
+func packColor(color imgui.Vec4, alpha float32) uint32 {
 	return uint32(color.X*255+0.5) | uint32(color.Y*255+0.5)<<8 | uint32(color.Z*255+0.5)<<16 | uint32(alpha*255+0.5)<<24
 }
 
+// theme holds the fonts and the scale of the interface.
+type theme struct {
+	scale       float32 // The scale of the screen, times the user's zoom.
+	headingFont *imgui.Font
+	codeFont    *imgui.Font
+}
+
+// newTheme loads the fonts and sets ImGui's colours. setScale must follow before anything is drawn.
 func newTheme() theme {
 	style := imgui.CurrentStyle()
 	colors := style.Colors()
-	for hex, uses := range map[int][]imgui.Col{
+	for hex, slots := range map[int][]imgui.Col{
 		0xe4e7ee: {imgui.ColText},
 		0x8d94a5: {imgui.ColTextDisabled},
 		0x111318: {imgui.ColTitleBg, imgui.ColTitleBgActive, imgui.ColMenuBarBg, imgui.ColTab, imgui.ColTabDimmed},
@@ -46,29 +68,34 @@ func newTheme() theme {
 		0x20232b: {imgui.ColPopupBg},
 		0x252934: {imgui.ColTableHeaderBg},
 		0x2c313d: {imgui.ColFrameBg, imgui.ColButton, imgui.ColTableBorderLight, imgui.ColTableBorderStrong},
-		0x353b4a: {imgui.ColFrameBgHovered, imgui.ColButtonHovered, imgui.ColHeader, imgui.ColSeparator, imgui.ColBorder, imgui.ColTabHovered},
-		0x404860: {imgui.ColFrameBgActive, imgui.ColButtonActive, imgui.ColHeaderHovered, imgui.ColHeaderActive, imgui.ColScrollbarGrab},
+		0x353b4a: {imgui.ColFrameBgHovered, imgui.ColButtonHovered, imgui.ColHeader, imgui.ColSeparator, imgui.ColBorder,
+			imgui.ColTabHovered},
+		0x404860: {imgui.ColFrameBgActive, imgui.ColButtonActive, imgui.ColHeaderHovered, imgui.ColHeaderActive,
+			imgui.ColScrollbarGrab},
 		0x3d74b8: {imgui.ColSliderGrab, imgui.ColSliderGrabActive, imgui.ColPlotHistogram, imgui.ColTabDimmedSelectedOverline},
 		0x5aa9ff: {imgui.ColCheckMark, imgui.ColTabSelectedOverline},
 	} {
-		for _, use := range uses {
-			colors[use] = rgb(hex)
+		for _, slot := range slots {
+			colors[slot] = rgb(hex)
 		}
 	}
 	colors[imgui.ColScrollbarBg] = imgui.Vec4{}
 	colors[imgui.ColModalWindowDimBg] = imgui.Vec4{}
 	colors[imgui.ColTableRowBgAlt] = imgui.Vec4{X: 1, Y: 1, Z: 1, W: 0.025}
 	style.SetColors(&colors)
+
 	style.SetWindowBorderSize(0)
 	style.SetWindowMenuButtonPosition(imgui.DirNone)
 	style.SetTabCloseButtonMinWidthSelected(0)
-	style.SetHoverFlagsForTooltipMouse(imgui.HoveredFlagsDelayNone | imgui.HoveredFlagsAllowWhenDisabled) // a delay would need a timer
+	// Tooltips appear at once, since a delay would need a timer to bring a draw.
+	style.SetHoverFlagsForTooltipMouse(imgui.HoveredFlagsDelayNone | imgui.HoveredFlagsAllowWhenDisabled)
 
-	addFont(assets.TextFont)
-	return theme{heading: addFont(assets.HeadingFont), code: addFont(assets.CodeFont)}
+	addFont(assets.TextFont) // The first font is the default.
+	return theme{headingFont: addFont(assets.HeadingFont), codeFont: addFont(assets.CodeFont)}
 }
 
-func (t *theme) rescale(scale float32) {
+// setScale sets the size of the fonts, and every length in the styles of ImGui and imnodes.
+func (t *theme) setScale(scale float32) {
 	t.scale = scale
 	style := imgui.CurrentStyle()
 	style.SetFontScaleDpi(scale)
@@ -91,19 +118,49 @@ func (t *theme) rescale(scale float32) {
 	t.styleGraph()
 }
 
-// px is a length at the interface's scale, in whole pixels.
+// styleGraph sets the sizes and colours of imnodes, which draws the Graph panel.
+func (t *theme) styleGraph() {
+	style := imnodes.GetStyle()
+	style.SetNodePadding(t.xy(9, 4))
+	style.SetNodeCornerRounding(t.px(4))
+	style.SetNodeBorderThickness(t.px(1))
+	style.SetLinkThickness(t.px(2))
+	style.SetPinCircleRadius(t.px(4.5))
+	style.SetPinHoverRadius(t.px(9))
+	style.SetGridSpacing(t.px(24))
+
+	colors := style.Colors()
+	for hex, slots := range map[int][]imnodes.Col{
+		0x191b21: {imnodes.ColGridBackground},
+		0x1f222a: {imnodes.ColGridLine},
+		0x2c313d: {imnodes.ColNodeBackground, imnodes.ColNodeBackgroundHovered, imnodes.ColNodeBackgroundSelected},
+		0x4a5268: {imnodes.ColNodeOutline},
+		0x8d94a5: {imnodes.ColPin},
+		0x5aa9ff: {imnodes.ColLink, imnodes.ColLinkHovered, imnodes.ColLinkSelected, imnodes.ColPinHovered},
+	} {
+		for _, slot := range slots {
+			colors[slot] = packColor(rgb(hex), 1)
+		}
+	}
+	style.SetColors(&colors)
+}
+
+// px converts a length at a scale of 1 to whole pixels at the interface's scale.
 func (t *theme) px(length float32) float32 { return float32(math.Round(float64(length * t.scale))) }
 
+// xy is px for a size or an offset.
 func (t *theme) xy(x, y float32) imgui.Vec2 { return imgui.Vec2{X: t.px(x), Y: t.px(y)} }
 
-// inCode sets what follows in the font of code, up to imgui.PopFont.
-func (t *theme) inCode() { imgui.PushFont(t.code, codeSize) }
+// pushCodeFont selects the monospaced font, until imgui.PopFont is called.
+func (t *theme) pushCodeFont() { imgui.PushFont(t.codeFont, codeFontSize) }
 
-// addFont takes data that lives, and stays in place, as long as the program.
+// addFont loads a TrueType font. ImGui keeps the address of the data, so the data must never move or be freed.
 func addFont(data []byte) *imgui.Font {
 	config := imgui.NewFontConfig()
 	defer config.Destroy()
 	config.SetFontDataOwnedByAtlas(false)
 	config.SetPixelSnapH(true)
-	return imgui.CurrentIO().Fonts().AddFontFromMemoryTTFV(uintptr(unsafe.Pointer(&data[0])), int32(len(data)), textSize, config, nil)
+
+	address := uintptr(unsafe.Pointer(&data[0]))
+	return imgui.CurrentIO().Fonts().AddFontFromMemoryTTFV(address, int32(len(data)), textFontSize, config, nil)
 }

@@ -1,169 +1,206 @@
 package ui
 
-import (
-	"github.com/AllenDang/cimgui-go/imgui"
-)
+import "github.com/AllenDang/cimgui-go/imgui"
 
-// ImGui reads % in most of its text and ## in labels, so the user's text goes only through the functions here and in native.go.
+// ImGui treats % in most texts as a format, and ## in labels as the start of an ID. Text that comes from the user must
+// therefore be drawn only by the functions in this file and in native.go.
 
-// tip explains the last item while the pointer is on it.
-func tip(s string) {
-	if s != "" && imgui.BeginItemTooltip() {
+// fixedWindow holds the flags of an undecorated window that the user cannot move, resize or dock.
+const fixedWindow = imgui.WindowFlagsNoTitleBar | imgui.WindowFlagsNoResize | imgui.WindowFlagsNoMove |
+	imgui.WindowFlagsNoSavedSettings | imgui.WindowFlagsNoDocking | imgui.WindowFlagsNoScrollbar |
+	imgui.WindowFlagsNoFocusOnAppearing
+
+// tooltip explains the last item while the mouse is over it. An empty text shows nothing.
+func tooltip(text string) {
+	if text != "" && imgui.BeginItemTooltip() {
 		imgui.PushTextWrapPosV(24 * imgui.FontSize())
-		text(s)
+		plainText(text)
 		imgui.PopTextWrapPos()
 		imgui.EndTooltip()
 	}
 }
 
-// caption draws text over the place of an item, and cuts off its start if it is too long.
-func caption(list *imgui.DrawList, at imgui.Vec2, width float32, s string) {
-	wide := widthOf(s)
-	list.PushClipRectV(at, at.Add(imgui.Vec2{X: width, Y: imgui.FrameHeight()}), true)
-	list.AddTextVec2(at.Add(imgui.Vec2{X: min(width-wide, 0)}), imgui.ColorU32Col(imgui.ColText), s)
+// wrappedText draws text that wraps at the edge of the window.
+func wrappedText(color imgui.Vec4, text string) {
+	imgui.PushTextWrapPos()
+	coloredText(color, text)
+	imgui.PopTextWrapPos()
+}
+
+// valueRow draws a name, with its value at the right edge.
+func valueRow(name, value string) {
+	plainText(name)
+	imgui.SameLine()
+	alignRight(textWidth(value) + 1)
+	plainText(value)
+}
+
+// alignRight moves the cursor so that the next item, which has that width, ends at the right edge.
+func alignRight(width float32) {
+	imgui.SetCursorPosX(imgui.CursorPosX() + max(imgui.ContentRegionAvail().X-width, 0))
+}
+
+// addClippedText draws a line of text that is not an item, usually over an item that has no label. If the text is too
+// wide, its start is cut off.
+func addClippedText(list *imgui.DrawList, position imgui.Vec2, width float32, text string) {
+	overflow := max(textWidth(text)-width, 0)
+	list.PushClipRectV(position, position.Add(imgui.Vec2{X: width, Y: imgui.FrameHeight()}), true)
+	list.AddTextVec2(position.Sub(imgui.Vec2{X: overflow}), imgui.ColorU32Col(imgui.ColText), text)
 	list.PopClipRect()
 }
 
-// picker is a drop-down list. It returns the place of the choice that was clicked, or -1.
-func picker(id, shown string, choices []string, width float32) int {
-	list := imgui.WindowDrawList()
-	padding := imgui.CurrentStyle().FramePadding()
-	at := imgui.CursorScreenPos().Add(padding)
-	picked := -1
-	imgui.SetNextItemWidth(width)
-	if imgui.BeginComboV("##"+id, "", imgui.ComboFlagsHeightLarge) {
-		for i, choice := range choices {
-			if row(i, choice, choice == shown, 0) {
-				picked = i
-			}
-		}
-		closeOnEscape()
-		imgui.EndCombo()
-	}
-	caption(list, at, width-imgui.FrameHeight()-2*padding.X, shown)
-	return picked
-}
-
-// row is a line of a list or menu, which it makes wide enough for a text of usual length.
-func row(id int, s string, selected bool, flags imgui.SelectableFlags) bool {
-	imgui.PushIDInt(int32(id))
-	defer imgui.PopID()
-	at := imgui.CursorScreenPos()
-	imgui.Dummy(imgui.Vec2{X: min(widthOf(s), 30*imgui.FontSize())})
-	imgui.SetCursorScreenPos(at)
-	room := imgui.ContentRegionAvail().X
-	clicked := imgui.SelectableBoolV("", selected, flags, imgui.Vec2{})
-	caption(imgui.WindowDrawList(), at, room, s)
-	return clicked
-}
-
+// addTexture draws the GL texture of that name.
 func addTexture(list *imgui.DrawList, name uint32, from, to imgui.Vec2) {
 	texture := imgui.NewTextureRefTextureID(imgui.TextureID(name))
 	list.AddImage(*texture, from, to)
 	texture.Destroy()
 }
 
-func wrapped(color imgui.Vec4, s string) {
-	imgui.PushTextWrapPos()
-	colored(color, s)
-	imgui.PopTextWrapPos()
+func buttonWithTooltip(label, help string) (pressed bool) {
+	pressed = imgui.Button(label)
+	tooltip(help)
+	return pressed
 }
 
-// figure is a row with its value at the right edge.
-func figure(name, value string) {
-	text(name)
-	imgui.SameLine()
-	alignRight(widthOf(value) + 1)
-	text(value)
+// popup draws the popup of that ID, if it is open.
+func popup(id string, drawContent func()) {
+	if imgui.BeginPopup(id) {
+		drawContent()
+		closePopupOnEscape()
+		imgui.EndPopup()
+	}
 }
 
-func alignRight(width float32) {
-	imgui.SetCursorPosX(imgui.CursorPosX() + max(imgui.ContentRegionAvail().X-width, 0))
+func closePopupOnEscape() {
+	if keyPressed(imgui.KeyEscape) {
+		imgui.CloseCurrentPopup()
+	}
 }
 
-func button(label, help string) bool {
-	defer tip(help)
-	return imgui.Button(label)
+// dropDown draws a drop-down list. It returns the index of the choice that was clicked, or -1.
+func dropDown(id, shown string, choices []string, width float32) (picked int) {
+	list := imgui.WindowDrawList()
+	padding := imgui.CurrentStyle().FramePadding()
+	textPosition := imgui.CursorScreenPos().Add(padding)
+
+	picked = -1
+	imgui.SetNextItemWidth(width)
+	if imgui.BeginComboV("##"+id, "", imgui.ComboFlagsHeightLarge) {
+		for i, choice := range choices {
+			if listRow(i, choice, choice == shown, 0) {
+				picked = i
+			}
+		}
+		closePopupOnEscape()
+		imgui.EndCombo()
+	}
+
+	addClippedText(list, textPosition, width-imgui.FrameHeight()-2*padding.X, shown)
+	return picked
 }
 
-// choose is a row of buttons, of which one is down.
-func choose[T ~int](value *T, labels ...string) (changed bool) {
+// listRow draws a selectable line of a list or a menu, and reports whether it was clicked. It widens a menu to fit the
+// text, unless the text is unusually long.
+func listRow(id int, text string, selected bool, flags imgui.SelectableFlags) (clicked bool) {
+	imgui.PushIDInt(int32(id))
+	defer imgui.PopID()
+
+	position := imgui.CursorScreenPos()
+	imgui.Dummy(imgui.Vec2{X: min(textWidth(text), 30*imgui.FontSize())})
+	imgui.SetCursorScreenPos(position)
+
+	width := imgui.ContentRegionAvail().X
+	clicked = imgui.SelectableBoolV("", selected, flags, imgui.Vec2{})
+	addClippedText(imgui.WindowDrawList(), position, width, text)
+	return clicked
+}
+
+// forVisibleRows calls drawRows for each range of a long list's rows that is in sight. The range excludes to.
+func forVisibleRows(count int, drawRows func(from, to int)) {
+	clipper := imgui.NewListClipper()
+	defer clipper.Destroy()
+	clipper.Begin(int32(count))
+	for clipper.Step() {
+		drawRows(int(clipper.DisplayStart()), int(clipper.DisplayEnd()))
+	}
+}
+
+// segmentedButtons fills the row with a button for each label, and highlights the button whose index is the value. It
+// reports whether a button was clicked, even if that button was highlighted already.
+func segmentedButtons[T ~int](value *T, labels ...string) (clicked bool) {
 	gap := imgui.CurrentStyle().ItemInnerSpacing().X / 2
 	spare := imgui.ContentRegionAvail().X
 	for _, label := range labels {
-		spare -= widthOf(label) + gap
+		spare -= textWidth(label) + gap
 	}
+	padding := max(spare+gap, 0) / float32(len(labels))
+
 	imgui.PushStyleVarX(imgui.StyleVarFramePadding, 0)
 	defer imgui.PopStyleVar()
 	for i, label := range labels {
 		if i > 0 {
 			imgui.SameLineV(0, gap)
 		}
-		down := T(i) == *value
-		if down {
+		highlighted := T(i) == *value
+		if highlighted {
 			fill := imgui.ColorU32Col(imgui.ColSliderGrab)
 			imgui.PushStyleColorU32(imgui.ColButtonHovered, fill)
 			imgui.PushStyleColorU32(imgui.ColButton, fill)
 		}
-		if imgui.ButtonV(label, imgui.Vec2{X: widthOf(label) + max(spare+gap, 0)/float32(len(labels))}) {
+		if imgui.ButtonV(label, imgui.Vec2{X: textWidth(label) + padding}) {
 			*value = T(i)
-			changed = true
+			clicked = true
 		}
-		if down {
+		if highlighted {
 			imgui.PopStyleColorV(2)
 		}
 	}
-	return changed
+	return clicked
 }
 
-// fields holds the text that is being typed, of which there is one at a time.
-type fields struct {
-	id    imgui.ID
-	typed string
+// textFields draws a panel's one-line text fields. Only one field can have the keyboard, so they share the typed text.
+type textFields struct {
+	active imgui.ID // The field that is being edited, or zero.
+	typed  string
 }
 
-// edit is a line of text that counts once the user leaves it.
-func (f *fields) edit(id, hint, value string, width float32) (typed string, done bool) {
+// edit draws a field that shows a value. done is set once the user has left the field with a different text in it.
+func (f *textFields) edit(label, hint, value string, width float32) (typed string, done bool) {
+	id := imgui.IDStr(label)
 	typed = value
-	if f.id == imgui.IDStr(id) {
+	if f.active == id {
 		typed = f.typed
 	}
+
 	imgui.SetNextItemWidth(width)
-	imgui.InputTextWithHint(id, hint, &typed, imgui.InputTextFlagsAutoSelectAll, nil)
+	imgui.InputTextWithHint(label, hint, &typed, imgui.InputTextFlagsAutoSelectAll, nil)
 	if imgui.IsItemActive() {
-		f.id = imgui.IDStr(id)
+		f.active = id
 		f.typed = typed
-	} else if f.id == imgui.IDStr(id) {
-		f.id = 0
+	} else if f.active == id {
+		f.active = 0
 	}
 	return typed, imgui.IsItemDeactivatedAfterEdit() && typed != value
 }
 
-// visible calls show for the rows of a long list that are in sight.
-func visible(rows int, show func(from, to int)) {
-	clipper := imgui.NewListClipper()
-	defer clipper.Destroy()
-	for clipper.Begin(int32(rows)); clipper.Step(); {
-		show(int(clipper.DisplayStart()), int(clipper.DisplayEnd()))
-	}
-}
-
-func (t *theme) section(title string) {
-	imgui.PushFont(t.heading, 0)
-	imgui.PushStyleColorVec4(imgui.ColText, accent)
+func (t *theme) sectionHeading(title string) {
+	imgui.PushFont(t.headingFont, 0)
+	imgui.PushStyleColorVec4(imgui.ColText, accentColor)
 	imgui.SeparatorText(title)
 	imgui.PopStyleColor()
 	imgui.PopFont()
 }
 
-// label starts a row with a dim name, and leaves the cursor in the second column.
-func (t *theme) label(name string) {
-	const column = 78
+// rowLabel starts a row with a dim name, and leaves the cursor in the second column. If the name is too long or the
+// window too narrow, it leaves the cursor on the next line.
+func (t *theme) rowLabel(name string) {
+	const columnWidth = 78
 	left := imgui.CursorPosX()
 	imgui.AlignTextToFramePadding()
-	colored(dim, name)
-	if imgui.ItemRectSize().X < t.px(column-4) && imgui.ContentRegionAvail().X > t.px(2*column+20) {
+	coloredText(dimColor, name)
+
+	if imgui.ItemRectSize().X < t.px(columnWidth-4) && imgui.ContentRegionAvail().X > t.px(2*columnWidth+20) {
 		imgui.SameLine()
-		imgui.SetCursorPosX(left + t.px(column))
+		imgui.SetCursorPosX(left + t.px(columnWidth))
 	}
 }

@@ -1,0 +1,61 @@
+package ui
+
+import "github.com/AllenDang/cimgui-go/imgui"
+
+// These groups list the gestures and keys that no menu has. They are only for showing, and run nothing.
+var (
+	pictureGestures = menu{"On the picture", []command{
+		{name: "Pan, or turn a scene", keys: "Drag"},
+		{name: "Pan, always", keys: "Middle drag"},
+		{name: "Zoom", keys: "Wheel"},
+		{name: "printf for this pixel", keys: "Click"},
+		{name: "Measure a region", keys: "Shift+drag"},
+		{name: "Measure it all again", keys: "Esc"},
+	}}
+	sliderGestures = menu{"On a slider", []command{
+		{name: "Type a value", keys: "Ctrl+click"},
+		{name: "Reset", keys: "Right click"},
+	}}
+	editorKeys = menu{"In the source", []command{
+		{name: "Undo, redo typing", keys: "Ctrl+Z, Ctrl+Y"},
+		{name: "Comment lines", keys: "Ctrl+/"},
+		{name: "Select the next like it", keys: "Ctrl+D"},
+		{name: "Move lines", keys: "Ctrl+Shift+↑ ↓"},
+		{name: "Back to the picture", keys: "Esc"},
+	}}
+)
+
+// shortcutsDialog lists the keyboard shortcuts and the mouse's gestures.
+type shortcutsDialog struct {
+	menus *menus
+}
+
+func (d shortcutsDialog) draw(ctx *drawContext) {
+	columns := [][]menu{
+		{d.menus.file, d.menus.edit},
+		{d.menus.view, d.menus.window},
+		{d.menus.run, pictureGestures, sliderGestures, editorKeys},
+	}
+	const flags = imgui.TableFlagsSizingStretchSame | imgui.TableFlagsPadOuterX
+	if !imgui.BeginTableV("columns", int32(len(columns)), flags, imgui.Vec2{}, 0) {
+		return
+	}
+	for _, column := range columns {
+		imgui.TableNextColumn()
+		for _, group := range column {
+			drawShortcutGroup(ctx, group)
+		}
+	}
+	imgui.EndTable()
+}
+
+func drawShortcutGroup(ctx *drawContext, group menu) {
+	ctx.sectionHeading(group.name)
+	for _, c := range group.commands {
+		if c.keys != "" {
+			coloredText(warningColor, c.keys)
+			imgui.SameLineV(ctx.px(112), 0)
+			plainText(c.name)
+		}
+	}
+}

@@ -1,0 +1,22 @@
+package ui
+
+import (
+	"image"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/internal/image/pixel"
+)
+
+func toVec2(p image.Point) imgui.Vec2 { return imgui.Vec2{X: float32(p.X), Y: float32(p.Y)} }
+
+func sizeToVec2(size pixel.Size) imgui.Vec2 { return toVec2(image.Pt(size.W, size.H)) }
+
+func toRectangle(corner, size imgui.Vec2) image.Rectangle {
+	return image.Rect(int(corner.X), int(corner.Y), int(corner.X+size.X), int(corner.Y+size.Y))
+}
+
+// pixelRectangle returns the rectangle that holds a single pixel.
+func pixelRectangle(p image.Point) image.Rectangle {
+	return image.Rectangle{Min: p, Max: p.Add(image.Pt(1, 1))}
+}
