@@ -8,7 +8,7 @@ import (
 
 // galleryDialog shows a preview of each built-in kernel on the user's picture.
 type galleryDialog struct {
-	hovered string // The name of the tile that was under the mouse in the last layout. Only that preview plays.
+	hovered string // The name of the tile that was under the mouse in the last layout. It plays even if it is slow.
 }
 
 func (d *galleryDialog) draw(ctx *drawContext) {
