@@ -11,15 +11,6 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// route is the part of a bridge that differs between the three routes. The bridge checks ownership before it calls a route.
-type route interface {
-	// create gives the object its GL half, unless it has borrowed one, and its OpenCL handle.
-	create(o *Object) error
-	acquire(h *heldObjects) error
-	release(h *heldObjects) error
-	close()
-}
-
 // heldObjects lists the objects that OpenCL holds between an acquire and its release, in the forms that the drivers take.
 type heldObjects struct {
 	objects           []*Object
@@ -76,14 +67,7 @@ func connect(gl *render.Context, device cl.Device, which Route, sync Sync, profi
 		Reasons:  []string{},
 	}}
 
-	switch which {
-	case Share:
-		b.route, err = newShareRoute(gl, context, &b.info)
-	case External:
-		b.route, err = newExternalRoute(gl, context, &b.info)
-	default:
-		b.route = newCopyRoute(context, &b.info)
-	}
+	b.route, err = newRoute(which, gl, context, &b.info)
 	if err != nil {
 		context.Close()
 		return nil, err

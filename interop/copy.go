@@ -18,9 +18,9 @@ type copyRoute struct {
 	pinned  cl.Pinned
 }
 
-func newCopyRoute(context *compute.Context, info *Info) *copyRoute {
+func newCopyRoute(_ *render.Context, context *compute.Context, info *Info) (route, error) {
 	info.Sync = Finish
-	return &copyRoute{context: context}
+	return &copyRoute{context: context}, nil
 }
 
 func (c *copyRoute) create(o *Object) (err error) {

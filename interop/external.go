@@ -41,7 +41,7 @@ func checkExternal(gl *render.Context, device cl.Device) (*cl.External, error) {
 	return imports, nil
 }
 
-func newExternalRoute(gl *render.Context, context *compute.Context, info *Info) (_ *externalRoute, err error) {
+func newExternalRoute(gl *render.Context, context *compute.Context, info *Info) (_ route, err error) {
 	info.Sync = cmp.Or(info.Sync, Events)
 	x := &externalRoute{context: context, sync: info.Sync}
 	x.imports, err = checkExternal(gl, context.Device)

@@ -46,7 +46,7 @@ type Options struct {
 
 // Combinations lists the options for every route and sync mode that these options leave open.
 func (o Options) Combinations() (all []Options) {
-	for _, route := range []Route{Share, External, Copy} {
+	for _, route := range Routes() {
 		for _, sync := range []Sync{Events, Implicit, Finish} {
 			allowed := (o.Route == Auto || o.Route == route) && (o.Sync == "" || o.Sync == sync)
 			combination := o

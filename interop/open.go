@@ -96,7 +96,7 @@ type opener struct {
 
 // openFirstWorking tries the routes, best first. It adds the reason for each failure to reasons, which the bridge keeps.
 func (c opener) openFirstWorking(ctx context.Context, reasons []string) (b *Bridge, err error) {
-	for _, which := range []Route{Share, External, Copy} {
+	for _, which := range Routes() {
 		sync := c.options.Sync
 		if which == Copy && which.checkSync(sync) != nil {
 			reasons = append(reasons, fmt.Sprintf("not --sync %s: the copy route always waits for both sides", sync))

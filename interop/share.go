@@ -44,7 +44,7 @@ func checkSharing(device cl.Device, gl cl.GLContext) error {
 	return nil
 }
 
-func newShareRoute(gl *render.Context, context *compute.Context, info *Info) (*shareRoute, error) {
+func newShareRoute(gl *render.Context, context *compute.Context, info *Info) (route, error) {
 	events, hasEvents := context.Device.GLEvents()
 	switch {
 	case info.Sync == "" && hasEvents:

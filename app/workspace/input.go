@@ -10,7 +10,7 @@ import (
 	"example.com/kernelscope/internal/media/video"
 )
 
-// NoFrame, as an Input's Frame, marks a picture that must be decoded again.
+// NoFrame is the Frame of an Input whose picture must be decoded again.
 const NoFrame = -1
 
 // Input is one input of the graph, with its current picture.
