@@ -45,12 +45,14 @@ func (p *Player) decodeThenStart(todo work) {
 		return
 	}
 
-	reader := p.videos.readerOf(inputs[i].Footage)
+	source := inputs[i].Footage
+	reader := p.videos.readerOf(source)
 	frame := inputs[i].FrameAt(w.Frame)
 	isReference := i == len(w.Inputs)
 	p.decoding = true
 	p.parts.Loop.Background(func() func() {
 		picture, err := reader.Seek(p.parts.Loop.Context, frame, new(pixel.Pool))
+		translucent := err == nil && workspace.IsTranslucent(source, picture)
 		return func() {
 			p.decoding = false
 			switch {
@@ -62,7 +64,7 @@ func (p *Player) decodeThenStart(todo work) {
 				reference.Frame = frame
 				p.decodeThenStart(todo)
 			default:
-				err = p.useDecoded(i, frame, picture, todo)
+				err = p.useDecoded(i, decodedFrame{frame, picture, translucent}, todo)
 			}
 			if err != nil && !p.planOutdated {
 				p.haltOn(err)
@@ -71,18 +73,26 @@ func (p *Player) decodeThenStart(todo work) {
 	})
 }
 
+// decodedFrame is one frame of an input, with the result of the scan for alpha.
+type decodedFrame struct {
+	number      int
+	picture     *pixel.Image
+	translucent bool
+}
+
 // useDecoded gives an input its new picture, and goes on to the next input.
-func (p *Player) useDecoded(input, frame int, picture *pixel.Image, todo work) error {
+func (p *Player) useDecoded(input int, frame decodedFrame, todo work) error {
 	in := &p.parts.Document.Inputs[input]
 	before := in.PlanFile()
-	in.Picture = picture
-	in.Frame = frame
-	if in.PlanFile() != before { // The size or the format has changed.
+	in.Picture = frame.picture
+	in.Frame = frame.number
+	in.Translucent = frame.translucent
+	if in.PlanFile() != before { // The size, the format or the use of alpha has changed.
 		p.InvalidatePlan()
 		return nil
 	}
 
-	if err := p.parts.Engine.SetInputPicture(input, picture); err != nil {
+	if err := p.parts.Engine.SetInputPicture(input, frame.picture); err != nil {
 		return err
 	}
 	p.decodeThenStart(max(todo, rerunFrame))
