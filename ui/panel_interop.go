@@ -11,7 +11,6 @@ import (
 )
 
 var (
-	allRoutes    = []interop.Route{interop.Share, interop.External, interop.Copy}
 	allSyncModes = []interop.Sync{interop.Implicit, interop.Events, interop.Finish}
 
 	// eventLanes has a lane for each of the engine's tracks, under the track's name.
@@ -58,7 +57,7 @@ func (interopPanel) drawRouteChoice(ctx *drawContext) {
 	})
 
 	imgui.BeginDisabledV(router.Switching())
-	if route := labelledDropDown("Route", info.Route, allRoutes, ctx.px(92)); route != info.Route {
+	if route := labelledDropDown("Route", info.Route, interop.Routes(), ctx.px(92)); route != info.Route {
 		router.Switch(route, "")
 	}
 	imgui.SameLine()

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -97,7 +98,8 @@ func (f *rateFlag) UnmarshalText(text []byte) error {
 }
 
 func (f *routeFlag) UnmarshalText(text []byte) error {
-	return oneOf((*interop.Route)(f), text, interop.Auto, interop.Share, interop.External, interop.Copy)
+	routes := slices.Insert(interop.Routes(), 0, interop.Auto)
+	return oneOf((*interop.Route)(f), text, routes...)
 }
 
 func (f *syncFlag) UnmarshalText(text []byte) error {

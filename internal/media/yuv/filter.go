@@ -2,25 +2,25 @@ package yuv
 
 import "math"
 
-// chromaAxis describes a row or a column whose chroma is halved. Chroma sample i lies at pixel 2i + offset.
+// ChromaAxis describes a row or a column whose chroma is halved. Chroma sample i lies at pixel 2i + offset.
 // Filters are also made for an axis that is not halved, but they are never used.
-type chromaAxis struct {
+type ChromaAxis struct {
 	pixels, samples int
 	offset          float64
 }
 
-// filterTaps makes one output value as a weighted sum of the input values from index first on.
-type filterTaps struct {
+// FilterTaps makes one output value as a weighted sum of the input values from index first on.
+type FilterTaps struct {
 	first   int
 	weights [downTaps]float64
 }
 
 // ChromaFilter is a way to resample chroma. It returns the taps for each output value along an axis.
-type ChromaFilter func(chromaAxis) []filterTaps
+type ChromaFilter func(ChromaAxis) []FilterTaps
 
 // Upsampling is the ChromaFilter that interpolates bicubically from chroma samples to pixels.
-func Upsampling(a chromaAxis) []filterTaps {
-	filters := make([]filterTaps, a.pixels)
+func Upsampling(a ChromaAxis) []FilterTaps {
+	filters := make([]FilterTaps, a.pixels)
 	for x := range filters {
 		position := (float64(x) - a.offset) / 2
 		start := int(math.Floor(position)) - 1
@@ -35,8 +35,8 @@ func Upsampling(a chromaAxis) []filterTaps {
 }
 
 // Downsampling is the ChromaFilter that goes from pixels to chroma samples by a Lanczos filter.
-func Downsampling(a chromaAxis) []filterTaps {
-	filters := make([]filterTaps, a.samples)
+func Downsampling(a ChromaAxis) []FilterTaps {
+	filters := make([]FilterTaps, a.samples)
 	for i := range filters {
 		start := 2*i + 1 - downTaps/2
 		f := &filters[i]
@@ -58,7 +58,7 @@ func Downsampling(a chromaAxis) []filterTaps {
 // ExactDownsampling is the ChromaFilter that undoes Upsampling: chroma that no kernel has changed comes back with the
 // same code values, whereas Downsampling would blur it a little on each round trip. Of all the filters that have this
 // property, it is the nearest to Downsampling.
-func ExactDownsampling(a chromaAxis) []filterTaps {
+func ExactDownsampling(a ChromaAxis) []FilterTaps {
 	filters := Downsampling(a)
 	if a.samples == a.pixels {
 		return filters
@@ -76,7 +76,7 @@ func ExactDownsampling(a chromaAxis) []filterTaps {
 
 // invert changes the weights as little as possible so that, applied to the output of the upsampling filters, they
 // return chroma sample i and nothing of any other sample.
-func (f *filterTaps) invert(up []filterTaps, i int) {
+func (f *FilterTaps) invert(up []FilterTaps, i int) {
 	// Each sample that contributes to the filter's pixels sets one linear condition. Gram-Schmidt makes the conditions
 	// orthogonal, so that meeting a condition leaves the earlier conditions met.
 	type condition struct {

@@ -45,14 +45,14 @@ type rowBand struct {
 func NewFrame(f Format, filter ChromaFilter) *Frame {
 	frame := &Frame{planes: f.cPlanes(), Data: make([]byte, f.Layout.FrameBytes(f.Size))}
 	chroma := f.Layout.chromaSize(f.Size)
-	frame.across = cFilters(filter(chromaAxis{pixels: f.Size.W, samples: chroma.W, offset: f.Siting.X}))
+	frame.across = cFilters(filter(ChromaAxis{pixels: f.Size.W, samples: chroma.W, offset: f.Siting.X}))
 
 	fields := int(frame.planes.fields)
 	for field := range fields {
 		fieldRows := func(rows int) int { return (rows - field + fields - 1) / fields }
 		// A field's rows are twice as far apart as the frame's, and the second field's chroma starts one chroma row lower.
 		offset := (f.Siting.Y + float64(field)) / float64(fields)
-		column := chromaAxis{pixels: fieldRows(f.Size.H), samples: fieldRows(chroma.H), offset: offset}
+		column := ChromaAxis{pixels: fieldRows(f.Size.H), samples: fieldRows(chroma.H), offset: offset}
 		frame.down = append(frame.down, cFilters(filter(column)))
 		frame.addBands(field, column.pixels)
 	}
@@ -95,7 +95,7 @@ func (f Format) cPlanes() C.ks_planes {
 	return s
 }
 
-func cFilters(filters []filterTaps) []C.ks_filter {
+func cFilters(filters []FilterTaps) []C.ks_filter {
 	converted := make([]C.ks_filter, len(filters))
 	for i, f := range filters {
 		converted[i].first = C.int(f.first)

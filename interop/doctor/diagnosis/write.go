@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -90,7 +91,7 @@ var page string
 func (r *Report) WriteHTML(w io.Writer) error {
 	all := r.sections()
 	last := len(all) - 1
-	verdictFirst := append(all[last:], all[:last]...)
+	verdictFirst := slices.Concat(all[last:], all[:last])
 	data := struct {
 		*Report
 		Sections []section
