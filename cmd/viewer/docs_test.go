@@ -31,12 +31,12 @@ var (
 	flagWord = regexp.MustCompile(`(?:^| )(--[a-z][a-z-]*|-[a-zA-Z]\b)`)
 )
 
-// readManual returns the pages in docs/, followed by the README.
+// readManual returns the pages in docs/, followed by the guide for contributors and the README.
 func readManual(t *testing.T) (pages []page) {
 	t.Helper()
 	root := testkit.Root(t)
 	paths, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
-	for _, path := range append(paths, filepath.Join(root, "README.md")) {
+	for _, path := range append(paths, filepath.Join(root, "CONTRIBUTING.md"), filepath.Join(root, "README.md")) {
 		text := testkit.Read(t, path)
 		p := page{path: path, prose: fenced.ReplaceAllString(text, "")}
 		for _, match := range fenced.FindAllStringSubmatch(text, -1) {

@@ -32,6 +32,14 @@ func Main(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+// Slow skips the test under -short. The reason completes the sentence "The test is slow because".
+func Slow(t testing.TB, reason string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("the test is slow because " + reason)
+	}
+}
+
 // Root returns the root folder of the checkout. It skips the test if the binary runs outside a checkout.
 func Root(t testing.TB) string {
 	t.Helper()
