@@ -232,6 +232,7 @@ func TestCheckInTheWindow(t *testing.T) {
 }
 
 func TestGalleryRunsEveryBuiltIn(t *testing.T) {
+	testkit.Slow(t, "it builds every built-in")
 	p, _ := openFlat(t, "", "LEVEL")
 	p.do(func(v *Viewer) {
 		p.onDraw = func(v *Viewer) { v.Gallery.Tiles("julia") }

@@ -114,6 +114,7 @@ func TestRouteIsSwitchedLive(t *testing.T) {
 
 // The effect of each mistake depends on the driver, so it is logged and not checked.
 func TestLabRunsOnThisDriver(t *testing.T) {
+	testkit.Slow(t, "it runs each lesson in a child process")
 	shares := strings.Contains(os.Getenv("KERNELSCOPE_TEST_ROUTES"), "share")
 	if !shares {
 		testkit.NeedEmulation(t)

@@ -176,6 +176,7 @@ func TestCameraAndResizeLeaveGeometryAlone(t *testing.T) {
 }
 
 func TestWindowDrawsDuringALongKernel(t *testing.T) {
+	testkit.Slow(t, "its kernel runs for seconds on purpose")
 	const spin = `kernel void spin(write_only image2d_t dst, int rounds) {
 		float x = 0.5f;
 		for (int i = 0; i < rounds; i++) x = sin(x + i);

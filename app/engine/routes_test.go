@@ -26,6 +26,7 @@ func TestRoutes(t *testing.T) {
 }
 
 func TestEmulatedShare(t *testing.T) {
+	testkit.Slow(t, "it runs the whole suite once for each sync mode")
 	if out, inside := testkit.InEmulationProcess(t); !inside {
 		if passes := strings.Count(out, "--- PASS"); passes < 3*len(suite) {
 			t.Fatalf("%d cases passed:\n%s", passes, out)
@@ -95,6 +96,7 @@ func glThread(t *testing.T) func(func() error) error {
 // TestSuiteFailsWithoutRelease proves that the suite notices a missing release. It builds the suite with the call to the
 // driver taken out, while the bridge still records the objects as released.
 func TestSuiteFailsWithoutRelease(t *testing.T) {
+	testkit.Slow(t, "it builds and runs the suite a second time")
 	root := testkit.Root(t)
 	testkit.NeedEmulation(t)
 	if _, err := exec.LookPath("go"); err != nil {

@@ -49,6 +49,7 @@ float4 mask(float4 c, int2 p) { return (float4)(c.xyz, p.y >= 16); }`)
 }
 
 func TestAlphaReachesAVideo(t *testing.T) {
+	testkit.Slow(t, "it encodes a video for each codec")
 	dir := videoFolder(t)
 	m := pixel.Pattern(pixel.Size{W: 64, H: 48}, pixel.RGBA8, 1)
 	for x := range m.Size.W {

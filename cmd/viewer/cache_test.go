@@ -13,6 +13,7 @@ import (
 const cachedRender = "render -i in.png -k my.cl -k invert --set gain=1 --device cpu -o "
 
 func TestReadOnlyCacheCostsOnlyTime(t *testing.T) {
+	testkit.Slow(t, "it compiles without a cache")
 	dir, picture := sampleFolder(t)
 	testkit.Write(t, dir, "cache/pocl", "a file in place of the folder, which even root cannot write into")
 	for i, cache := range []string{"/proc/none", dir + "/cache"} {
@@ -24,6 +25,7 @@ func TestReadOnlyCacheCostsOnlyTime(t *testing.T) {
 }
 
 func TestDamageToPoCLsCacheIsNamed(t *testing.T) {
+	testkit.Slow(t, "it compiles into an empty cache")
 	dir, picture := sampleFolder(t)
 	cache := "XDG_CACHE_HOME=" + dir + "/cache POCL_CACHE_DIR= "
 	launch(t, dir, cache+"render -i in.png -k invert --device cpu -o first.png").exits(t, 0)
@@ -46,6 +48,7 @@ func TestDamageToPoCLsCacheIsNamed(t *testing.T) {
 }
 
 func TestSharedAndDamagedCacheChangeNoResult(t *testing.T) {
+	testkit.Slow(t, "it compiles into an empty cache")
 	dir, picture := sampleFolder(t)
 	cache := "XDG_CACHE_HOME=" + t.TempDir()
 	check := func(p *process, out string) {

@@ -59,6 +59,7 @@ func expectSolid(t *testing.T, path string, tolerance float32, want [4]float32) 
 }
 
 func TestAnOutputCarriesTheDescriptionOrIsConverted(t *testing.T) {
+	testkit.Slow(t, "it starts many renders")
 	dir := t.TempDir()
 	adobe := adobeRGB(t)
 	writeSolid(t, dir+"/adobe.png", pixel.RGBA8, adobe, adobeGreen)

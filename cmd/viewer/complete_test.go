@@ -30,6 +30,7 @@ zpty -w shell "$1"$'\t\C-aprintf "<%s>" \C-e; echo; exit'
 while zpty -r shell line; do print -r -- $line; done`
 
 func TestTabCompletesInEachShell(t *testing.T) {
+	testkit.Slow(t, "it drives three interactive shells")
 	putViewerOnPath(t)
 	dir := t.TempDir()
 	t.Setenv("HOME", t.TempDir())

@@ -51,6 +51,7 @@ func TestCrashKeepsTheFramesBeforeIt(t *testing.T) {
 }
 
 func TestCrashOnOneFileLetsTheOthersGoOn(t *testing.T) {
+	testkit.Slow(t, "it waits for a kernel to time out")
 	for name, c := range map[string]struct{ failure, flags string }{
 		"fault": {wildWrite, ""},
 		"hang":  {endlessLoop, "--timeout 3s"},
@@ -99,6 +100,7 @@ func TestSkipExistingRewritesAnEmptyFile(t *testing.T) {
 }
 
 func TestCrashAndTimeoutLeaveAMessageAndNoFile(t *testing.T) {
+	testkit.Slow(t, "it waits for a kernel to time out")
 	for mistake, words := range map[string]string{wildWrite: "outside its memory", endlessLoop: "has not ended in 1s"} {
 		dir, _ := sampleFolder(t)
 		testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "    write_", mistake+"write_", 1))

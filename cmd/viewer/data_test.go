@@ -26,6 +26,7 @@ void main() {
 }`
 
 func TestAnIntegerKernelMustBeToldTheValueOfWhite(t *testing.T) {
+	testkit.Slow(t, "it starts many renders")
 	dir := t.TempDir()
 	grey := func(level float32) [4]float32 { return [4]float32{level / 65535, level / 65535, level / 65535, 1} }
 	writeSolid(t, dir+"/in.tif", pixel.RGBA16, colorspace.Space{}, grey(1000))
@@ -45,6 +46,7 @@ func TestAnIntegerKernelMustBeToldTheValueOfWhite(t *testing.T) {
 }
 
 func TestBuffersAreWrittenAsNumbers(t *testing.T) {
+	testkit.Slow(t, "it starts many renders")
 	dir := t.TempDir()
 	// The buffer "tally" is state, so it grows from frame to frame.
 	testkit.Write(t, dir, "dots.cl", `// @count 2
@@ -104,6 +106,7 @@ func TestMeasurementsAreNotTakenForColours(t *testing.T) {
 }
 
 func TestAnArrayOfCountsKeepsItsNumbers(t *testing.T) {
+	testkit.Slow(t, "it starts many renders")
 	dir := t.TempDir()
 	runNumPy(t, dir, "np.save('in.npy', np.array([[1290, -3], [200, 2**53 + 1]], 'i8'))")
 	testkit.Write(t, dir, "k.cl", "float3 plus(float3 count) { return count + (count < 2000 ? 1.0f : 0.0f); }")

@@ -13,6 +13,7 @@ import (
 )
 
 func TestDiffSeesEveryLayerPartAndOverscan(t *testing.T) {
+	testkit.Slow(t, "it runs oiiotool many times")
 	t.Parallel()
 	dir := t.TempDir()
 	const fill = " --fill:color=0.5,0.5,0.5,0.5,0.75 "

@@ -72,6 +72,7 @@ func exampleFolder(t *testing.T) string {
 }
 
 func TestDocsCommandsRun(t *testing.T) {
+	testkit.Slow(t, "it runs every command in the manual")
 	for _, program := range []string{"parallel", "glslangValidator"} {
 		testkit.Need(t, program)
 	}

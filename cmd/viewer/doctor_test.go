@@ -62,6 +62,7 @@ func buildLibrary(t *testing.T, dir, source string, flags ...string) string {
 }
 
 func TestDoctorAgreesWithTheViewer(t *testing.T) {
+	testkit.Slow(t, "it tries every route in a child process")
 	screen.Start(t)
 	dir, _ := sampleFolder(t)
 	e := runDoctor(t, dir, "doctor --html page.html", 0)
@@ -158,6 +159,7 @@ func commaLocale(t *testing.T, dir string) string {
 }
 
 func TestDoctorsMatrixFindsFaults(t *testing.T) {
+	testkit.Slow(t, "it runs the full doctor once for each injected fault")
 	t.Parallel()
 	testkit.NeedEmulation(t)
 	dir := t.TempDir()
@@ -198,6 +200,7 @@ func TestDoctorsMatrixFindsFaults(t *testing.T) {
 }
 
 func TestDoctorProvesTheEmulation(t *testing.T) {
+	testkit.Slow(t, "it runs the doctor's whole matrix")
 	t.Parallel()
 	testkit.NeedEmulation(t)
 	e := runDoctor(t, t.TempDir(), "DISPLAY= doctor --full --emulate --device cpu", 0)

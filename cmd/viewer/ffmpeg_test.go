@@ -32,6 +32,7 @@ func ffmpegFolder(t testing.TB) string {
 }
 
 func TestFFmpegsKernelsGiveFFmpegsPixels(t *testing.T) {
+	testkit.Slow(t, "it runs each kernel in ffmpeg as well")
 	const (
 		frames  = 5
 		input   = "-loop 1 -i in.png "

@@ -8,6 +8,7 @@ import (
 )
 
 func TestAnOutputTakesAsManyFramesAsItHolds(t *testing.T) {
+	testkit.Slow(t, "it starts many renders")
 	dir := t.TempDir()
 	testkit.Write(t, dir, "count.cl", generatorKernel("write_imagef(dst, p, (float4)((float3)(frame * 0.2f), 1))"))
 	launch(t, dir, "render -k count.cl --size 16x16 --frames 3 --fps 5 -o a.png").exits(t, 0)
@@ -42,6 +43,7 @@ nodes = [{ kernel = 'invert' }]`)
 }
 
 func TestPixelAspectGoesBetweenVideoAndStills(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg many times")
 	dir := t.TempDir()
 	runTool(t, dir, "ffmpeg", "-v error -f lavfi -i testsrc2=size=64x48 -frames:v 1 -vf setsar=2 in.mp4")
 	launch(t, dir, "render -i in.mp4 -o still.png").exits(t, 0)

@@ -10,6 +10,7 @@ import (
 )
 
 func TestADecimalCommaLocaleChangesNothing(t *testing.T) {
+	testkit.Slow(t, "it compiles a locale")
 	dir, _ := sampleFolder(t)
 	if _, err := os.Stat("/usr/share/i18n/locales/de_DE"); err != nil {
 		t.Skip("the locales package is not installed")

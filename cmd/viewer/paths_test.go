@@ -19,6 +19,7 @@ import (
 
 // Every file and folder has the same awkward name, and so does the working directory.
 func TestAwkwardNamesWorkEverywhere(t *testing.T) {
+	testkit.Slow(t, "it starts many renders")
 	const name = "-a b é 50%done:x 'q\" [*]?,=#$(x)\\\n"
 	dir := filepath.Join(t.TempDir(), name)
 	picture := pixel.Pattern(pixel.Size{W: 16, H: 8}, pixel.RGBA8, 1)

@@ -54,6 +54,7 @@ func tomlNode(kernel string, lines ...string) string {
 }
 
 func TestPipelineOverTime(t *testing.T) {
+	testkit.Slow(t, "it starts many renders")
 	seed := tomlNode("level", "set.value = 100")
 	one := "set.value = 1"
 	seeded := func(reset string) string {
@@ -145,6 +146,7 @@ nodes = [{ `+inputs+` kernel = 'lut', size = '3x3' }]`)
 }
 
 func TestPipelineErrorsNameFileLineAndKey(t *testing.T) {
+	testkit.Slow(t, "it starts many renders")
 	for text, words := range map[string][]string{
 		tomlNode("level", "set.valu = 1"):                                {"p.toml:4: nodes[1].set.valu", "level has value"},
 		tomlNode("level", "set.value = [1, 2]"):                          {"p.toml:4: nodes[1].set.value", "4 number"},
@@ -188,6 +190,7 @@ func TestExamples(t *testing.T) {
 
 // The job has feedback, a changing input and geometry. Separate processes render its ranges of frames.
 func TestFarmGivesTheFramesOfAWholeRun(t *testing.T) {
+	testkit.Slow(t, "it starts a render for each part of the job")
 	dir := t.TempDir()
 	testkit.Write(t, dir, "trail.cl", trailKernel)
 	testkit.Write(t, dir, "parts.cl", partsKernels)

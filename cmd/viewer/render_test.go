@@ -92,6 +92,7 @@ func TestRenderFrames(t *testing.T) {
 }
 
 func TestLateFrameOfASceneHasItsHistory(t *testing.T) {
+	testkit.Slow(t, "it runs a simulation several times")
 	dir := t.TempDir()
 	launch(t, dir, "render -k particles --size 161x91 --fps 2 --frames 3 -o all%d.png").exits(t, 0)
 	launch(t, dir, "render -k particles --size 161x91 --fps 2 --frames 2-2 -o last.png").exits(t, 0)
@@ -168,6 +169,7 @@ func TestBlankResultsGetAWarning(t *testing.T) {
 }
 
 func TestInterruptLeavesWholeFiles(t *testing.T) {
+	testkit.Slow(t, "it interrupts long renders")
 	dir := t.TempDir()
 	p := launch(t, dir, "render -k julia --size 321x203 --frames 100000 -o f%07d.png")
 	testkit.Until(t, "frames appear", func() bool { return len(fileNames(t, dir)) > 3 })

@@ -211,6 +211,7 @@ func soakRoutes(t testing.TB) string {
 }
 
 func TestShortSoakLeaksNoHandle(t *testing.T) {
+	testkit.Slow(t, "it reloads, resizes and switches routes many times")
 	if _, inside := testkit.InEmulationProcess(t); !inside {
 		return
 	}

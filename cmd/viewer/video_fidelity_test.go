@@ -30,6 +30,7 @@ func expectProbe(t *testing.T, dir, name string, lines ...string) {
 }
 
 func TestVideoLevelsOutsideTheLegalRangeSurvive(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg many times")
 	t.Parallel()
 	testkit.Need(t, "ffprobe")
 	dir, _ := sampleFolder(t)
@@ -81,6 +82,7 @@ func TestVideoKeepsItsFieldsAndHDR(t *testing.T) {
 }
 
 func TestVideoMasterKeepsItsCodecUnlessTold(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg many times")
 	t.Parallel()
 	dir := t.TempDir()
 	runTool(t, dir, "ffmpeg", movingPattern+"-pix_fmt yuv444p12le -c:v ffv1 in.mkv")
@@ -97,6 +99,7 @@ func TestVideoMasterKeepsItsCodecUnlessTold(t *testing.T) {
 }
 
 func TestVideoKeepsItsTracksAndTagsButNotItsLocation(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg many times")
 	t.Parallel()
 	dir := t.TempDir()
 	testkit.Write(t, dir, "cues.srt", "1\n00:00:00,000 --> 00:00:00,100\nhello\n")

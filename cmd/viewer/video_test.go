@@ -44,6 +44,7 @@ func videoFolder(t *testing.T) string {
 }
 
 func TestVideoKeepsItsFramesTimingSoundAndColour(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg many times")
 	dir := videoFolder(t)
 	r := renderJSON(t, dir, "render -i in.mp4 -k invert -k invert -o out.mp4")
 	if r.Frames != 12 || !slices.Equal(r.Outputs, []string{"out.mp4"}) {
@@ -146,6 +147,7 @@ func TestInterruptLeavesNoVideo(t *testing.T) {
 }
 
 func TestSkipExistingLeavesEachFileAlone(t *testing.T) {
+	testkit.Slow(t, "it starts many renders")
 	dir := videoFolder(t)
 	testkit.Write(t, dir, "parts.cl", partsKernels)
 	const job = "render -i in.mp4 -k parts.cl:split --frames 3 -o low.mp4 -o high%d.png --skip-existing"

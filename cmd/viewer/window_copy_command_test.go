@@ -57,6 +57,7 @@ func runScript(t *testing.T, p workspace.Pipeline, steps ...func(*app.Viewer)) {
 }
 
 func TestCopiedCommandGivesWhatIsOnScreen(t *testing.T) {
+	testkit.Slow(t, "it opens a window and renders for each case")
 	const awkward = `-it's "$HOME" 100% é`
 	seek := func(v *app.Viewer) {
 		v.Player.Play(false)

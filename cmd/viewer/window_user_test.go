@@ -27,6 +27,7 @@ type user struct {
 // is saved there.
 func openWindow(t *testing.T, dir, line string) *user {
 	t.Helper()
+	testkit.Slow(t, "it drives a window with the mouse and the keyboard")
 	if _, err := exec.LookPath("xdotool"); err != nil {
 		t.Skip("xdotool is not installed; ./test installs it")
 	}

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"example.com/kernelscope/internal/testkit"
 )
 
 type vector [3]float64
@@ -66,6 +68,7 @@ func TestNBodyStepsByNewtonsLaw(t *testing.T) {
 }
 
 func TestNBodyKeepsEnergyAndMomentaThroughTheCollision(t *testing.T) {
+	testkit.Slow(t, "it simulates many frames")
 	s := startGalaxies(t)
 	closest := math.Inf(1)
 	// measure advances by one frame, because leapfrog's velocity at a position is the mean of two frames' velocities.

@@ -94,6 +94,7 @@ func checkUninitialised(t *testing.T, j job) {
 }
 
 func TestBuiltInsRunCleanUnderOclgrind(t *testing.T) {
+	testkit.Slow(t, "Oclgrind simulates every built-in")
 	cases := map[string]func(*testing.T){}
 	for _, name := range kernels.Names() {
 		text, _ := kernels.Source(name)

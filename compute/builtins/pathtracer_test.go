@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/testkit"
 )
 
 type sphere struct {
@@ -95,6 +96,7 @@ func traceNaivePath(r *rand.Rand, origin, direction vector, bounces int) vector 
 }
 
 func TestPathTracerAgreesWithANaiveReference(t *testing.T) {
+	testkit.Slow(t, "its reference needs many samples")
 	const paths = 40000
 	r := rand.New(rand.NewPCG(1, 2))
 	target := vector{0, 0.8, 0}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/testkit"
 )
 
 // The implementations for a CPU work in tiles, strips and blocks. These tests use pictures that span several of them.
@@ -24,6 +25,7 @@ func TestGaussianAcrossTilesAndStrips(t *testing.T) {
 }
 
 func TestResizeAcrossTilesAndBlocks(t *testing.T) {
+	testkit.Slow(t, "its reference resamples large pictures in Go")
 	noise := randomImage(301, 150, 6)
 	in := newImage(301, 150, func(x, y int) [4]float32 {
 		c := noise.At(x, y)

@@ -18,6 +18,7 @@ var numpyScript string
 // TestNumPy builds testdata/numpy as a C library. On a machine without Go, KERNELSCOPE_TEST_NUMPY_LIBRARY names a
 // library that is already built.
 func TestNumPy(t *testing.T) {
+	testkit.Slow(t, "it builds a shared library")
 	pythons := []string{"python3", "/usr/bin/python3"}
 	i := slices.IndexFunc(pythons, func(python string) bool {
 		return exec.Command(python, "-c", "from numpy import from_dlpack").Run() == nil

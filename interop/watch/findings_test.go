@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/internal/testkit/screen"
 )
 
@@ -154,6 +155,7 @@ func TestTheEmulationLetsMisuseShow(t *testing.T) {
 }
 
 func TestAHangOnAFenceIsBlamedUnlessTheFenceWasFlushed(t *testing.T) {
+	testkit.Slow(t, "it waits until a hang is detected")
 	for _, way := range []string{"flushed", "unbound", "polled"} {
 		t.Run(way, func(t *testing.T) {
 			t.Parallel()

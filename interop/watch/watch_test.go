@@ -140,6 +140,7 @@ func TestBadJobs(t *testing.T) {
 }
 
 func TestCancellingKillsTheProgramAndKeepsItsFindings(t *testing.T) {
+	testkit.Slow(t, "it waits for a program that hangs")
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	script := `"$0" lone_release; exec sleep 600`

@@ -60,6 +60,7 @@ func visibleColours(m *pixel.Image) *pixel.Image {
 }
 
 func TestAnimationsFromOtherPrograms(t *testing.T) {
+	testkit.Slow(t, "it runs outside encoders")
 	t.Parallel()
 	dir := t.TempDir()
 	python(t, dir, `
@@ -140,6 +141,7 @@ func writeFrames(t *testing.T, w Writer, path string, frames ...*pixel.Image) {
 }
 
 func TestOtherProgramsReadWrittenAnimations(t *testing.T) {
+	testkit.Slow(t, "it runs outside decoders")
 	t.Parallel()
 	size := pixel.Size{W: 401, H: 350} // more than one strip
 	grey := luma(pixel.Pattern(size, pixel.RGBA8, 0))

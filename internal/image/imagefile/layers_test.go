@@ -44,6 +44,7 @@ func checkSameInOIIO(t *testing.T, a, b string) {
 }
 
 func TestAConversionKeepsEveryPartOfAnEXR(t *testing.T) {
+	testkit.Slow(t, "it runs oiiotool many times")
 	t.Parallel()
 	dir := layeredFiles(t)
 	for name, words := range map[string][]string{
@@ -138,6 +139,7 @@ func TestAKernelReplacesOnlyItsLayer(t *testing.T) {
 }
 
 func TestNotesNameWhatIsLeftOut(t *testing.T) {
+	testkit.Slow(t, "it runs oiiotool many times")
 	t.Parallel()
 	dir := layeredFiles(t)
 	run(t, dir, "oiiotool alpha.exr -otex levels.exr")

@@ -33,6 +33,7 @@ func taggedJPEG(t *testing.T) (path string) {
 }
 
 func TestMetadataIsCarriedBetweenAllFormats(t *testing.T) {
+	testkit.Slow(t, "it runs exiftool many times")
 	t.Parallel()
 	dir := t.TempDir()
 	original := taggedJPEG(t)

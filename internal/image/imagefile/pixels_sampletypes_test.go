@@ -172,6 +172,7 @@ func TestHalvesThatWouldOverflowBecomeFloats(t *testing.T) {
 }
 
 func TestGreyStaysOneChannel(t *testing.T) {
+	testkit.Slow(t, "it runs oiiotool many times")
 	dir := t.TempDir()
 	run(t, dir, "convert -size 8x8 gradient: -depth 16 -write grey.png -alpha set -channel A -evaluate set 50% alpha.png")
 	for name, want := range map[string]int{"a.png": 2, "a.tif": 2, "a.exr": 2, "a.jpg": 1, "a.pfm": 1, "a.pnm": 1} {

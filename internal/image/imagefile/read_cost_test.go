@@ -110,6 +110,7 @@ func TestAPictureTooLargeForMemoryGivesAnError(t *testing.T) {
 
 // The assumed limits on compression ratios must still let a completely flat picture through.
 func TestFlatPicturesAreNotMistakenForTruncatedFiles(t *testing.T) {
+	testkit.Slow(t, "its pictures are large")
 	t.Parallel()
 	dir := t.TempDir()
 	testkit.Run(t, dir, "convert", strings.Fields(`-size 2048x2048 xc:black -depth 8 -quality 90 -write PNG32:a.png -write b.png -write a.webp -write a.hdr

@@ -93,6 +93,7 @@ func divideByAlpha(p [4]float32) [4]float32 {
 }
 
 func TestEverySharedFile(t *testing.T) {
+	testkit.Slow(t, "it decodes every shared picture")
 	var integers, floats, tables, chromas []string
 	for _, path := range slices.Concat(testkit.SharedImages(t, "*/*"), testkit.SharedImages(t, "*/*/*")) {
 		name := filepath.Base(path)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/kernelscope/internal/testkit"
 )
 
 // onset returns the time at which an audio stream first becomes loud, counted from the first frame.
@@ -26,6 +28,7 @@ func onset(t *testing.T, path string, v inspection, stream int) float64 {
 const beep = "-f lavfi -i aevalsrc=gte(t\\,0.2)*sin(4000*t)/2:d=0.4:s=48000 "
 
 func TestAudioStaysInSync(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg for each of many cases")
 	t.Parallel()
 	in := makeFile(t, "a.mov", movingPattern+beep+"-itsoffset 0.1 "+beep+"-map 0 -map 1 -map 2 -c:a:0 aac -c:a:1 pcm_s16le")
 	clip := probe(t, in)
@@ -77,6 +80,7 @@ func TestCopiedOpusStaysInSync(t *testing.T) {
 }
 
 func TestAudioOfPartsJoinsUp(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg many times")
 	t.Parallel()
 	in := makeFile(t, "a.mov", movingPattern+tone+"-map 0 -map 1 -map 1 -c:a:0 aac -c:a:1 pcm_s16le")
 	clip := probe(t, in)

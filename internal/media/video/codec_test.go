@@ -17,6 +17,7 @@ func noisySource(size, format string) string {
 }
 
 func TestLosslessMastersRoundTripExactly(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg for each of many cases")
 	t.Parallel()
 	for _, c := range []struct{ in, format, options, out, codec string }{
 		{"a.y4m", "yuv420p", "", "b.y4m", "rawvideo"},
@@ -58,6 +59,7 @@ func TestAnOddSizeKeepsItsChromaWhereItCan(t *testing.T) {
 }
 
 func TestCodecIsChosen(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg for each of many cases")
 	t.Parallel()
 	const prores = "-c:v prores_ks -profile:v 1"
 	for _, c := range []struct {
@@ -104,6 +106,7 @@ func TestCodecIsChosen(t *testing.T) {
 }
 
 func TestQualityRisesToLossless(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg for each of many cases")
 	t.Parallel()
 	for _, name := range []string{"h264", "hevc", "vp9", "av1"} {
 		t.Run(name, func(t *testing.T) {
@@ -128,6 +131,7 @@ func TestQualityRisesToLossless(t *testing.T) {
 }
 
 func TestDepthFollowsSamples(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg many times")
 	t.Parallel()
 	for _, c := range []struct {
 		out, codec string

@@ -27,6 +27,7 @@ func greenY4M(t *testing.T, size pixel.Size, m yuv.Matrix) string {
 }
 
 func TestUntaggedMatrixGoesBySize(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg many times")
 	t.Parallel()
 	sizes := map[pixel.Size]yuv.Matrix{
 		{W: 1278, H: 16}: yuv.BT601,
@@ -55,6 +56,7 @@ func TestUntaggedMatrixGoesBySize(t *testing.T) {
 }
 
 func TestEveryCodecKeepsTheColour(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg for each of many cases")
 	t.Parallel()
 	// Neither this matrix nor this range is what an untagged file of the size would have.
 	clip := probe(t, makeFile(t, "a.mp4", "-f lavfi -i color=c=0x28a03c:s=256x120:d=0.04 "+
@@ -113,6 +115,7 @@ func TestSpaceIsTagged(t *testing.T) {
 }
 
 func TestHDRKeepsItsMasteringData(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg many times")
 	t.Parallel()
 	needEncoders(t, "libx265")
 	clip := probe(t, makeFile(t, "a.mp4", "-f lavfi -i testsrc2=s=64x48:d=0.08 -c:v libx265 "+

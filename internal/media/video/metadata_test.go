@@ -98,6 +98,7 @@ func TestTracksAndTagsAreCarried(t *testing.T) {
 }
 
 func TestAPartHasItsShareOfTheTracks(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg many times")
 	t.Parallel()
 	for codec, name := range map[string]string{"srt": "b.mp4", "ass": "b.mkv", "webvtt": "b.mkv"} {
 		t.Run(codec, func(t *testing.T) {
@@ -171,6 +172,7 @@ func TestTimecodeAdvances(t *testing.T) {
 }
 
 func TestLocationNeedsMetadataAll(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg for each of many cases")
 	t.Parallel()
 	const place = "+47.1234+008.5678/"
 	tagged := func(name, options string) func(*testing.T) string {
@@ -237,6 +239,7 @@ func withDataStream(t *testing.T, tag string) *Clip {
 }
 
 func TestTelemetryNeedsMetadataAll(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg many times")
 	t.Parallel()
 	for _, tag := range []string{"gpmd", "camm"} {
 		clip := withDataStream(t, tag)

@@ -21,6 +21,7 @@ import (
 
 // Decoders do not notice a file that is cut between two frames.
 func TestTruncatedFilesAreRefused(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg for each of many cases")
 	t.Parallel()
 	for name, options := range map[string]string{
 		"a.mp4":  "-movflags faststart",

@@ -93,6 +93,7 @@ func checkFile(t *testing.T, path string) {
 }
 
 func TestSitingIsKeptFromYUV(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg for each of many cases")
 	t.Parallel()
 	for _, c := range []struct {
 		in, format, options string
@@ -173,6 +174,7 @@ func firstField(t *testing.T, path string) string {
 }
 
 func TestFieldsStayApart(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg for each of many cases")
 	t.Parallel()
 	// The even rows are red, and the odd rows blue.
 	chroma := func(even, odd byte) []byte {

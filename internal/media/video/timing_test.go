@@ -110,6 +110,7 @@ func TestGeneratedFrames(t *testing.T) {
 }
 
 func TestFastestRateKeepsItsLastFrame(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg for each of many cases")
 	t.Parallel()
 	if needFFmpeg(t).version < ffmpeg51 {
 		t.Skip("this ffmpeg cannot set the length of a packet")
@@ -125,6 +126,7 @@ func TestFastestRateKeepsItsLastFrame(t *testing.T) {
 }
 
 func TestAnAnimationKeepsItsDurationsAndPlays(t *testing.T) {
+	testkit.Slow(t, "it runs ffmpeg many times")
 	t.Parallel()
 	for plays, loop := range map[int]int{0: 0, 1: -1, 3: 2} {
 		s := smallSpec

@@ -22,6 +22,7 @@ func checkLoads(t *testing.T, path string) {
 }
 
 func TestADamagedCacheIsRepairedConcurrently(t *testing.T) {
+	testkit.Slow(t, "it compiles a layer several times")
 	testkit.NeedEmulation(t)
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	path, err := findOrBuild("emulation")
@@ -51,6 +52,7 @@ func TestADamagedCacheIsRepairedConcurrently(t *testing.T) {
 }
 
 func TestWithoutACacheOneCopyLivesInMemory(t *testing.T) {
+	testkit.Slow(t, "it compiles a layer")
 	testkit.NeedEmulation(t)
 	// Not even root can make a folder under a file.
 	t.Setenv("XDG_CACHE_HOME", filepath.Join(testkit.Write(t, t.TempDir(), "file", ""), "cache"))
