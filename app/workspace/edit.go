@@ -10,31 +10,31 @@ import (
 // because the undo history shares the lists.
 
 // AddInput appends an input under an unused name, and returns the ref to it.
-func (w *Workspace) AddInput(in Input) pipelinefile.Ref {
+func (g *Graph) AddInput(in Input) pipelinefile.Ref {
 	stem := "input"
 	if in.Footage == nil && in.Picture != nil {
 		stem = "sample"
 	}
-	name := w.unusedName(stem)
-	w.Inputs = append(slices.Clip(w.Inputs), in)
-	w.InputNames = append(slices.Clip(w.InputNames), name)
+	name := g.unusedName(stem)
+	g.Inputs = append(slices.Clip(g.Inputs), in)
+	g.InputNames = append(slices.Clip(g.InputNames), name)
 	return pipelinefile.Ref{Name: name}
 }
 
 // ReplaceInput gives an input another picture. The input keeps its name and its wires.
-func (w *Workspace) ReplaceInput(index int, in Input) {
-	w.Inputs = slices.Clone(w.Inputs)
-	w.Inputs[index] = in
+func (g *Graph) ReplaceInput(index int, in Input) {
+	g.Inputs = slices.Clone(g.Inputs)
+	g.Inputs[index] = in
 }
 
 // removeInput wires whatever read the input to the first input that is left.
-func (w *Workspace) removeInput(index int) {
-	name := w.InputNames[index]
-	w.Inputs = slices.Delete(slices.Clone(w.Inputs), index, index+1)
-	w.InputNames = slices.Delete(slices.Clone(w.InputNames), index, index+1)
-	w.rewire(func(ref pipelinefile.Ref) (pipelinefile.Ref, bool) {
-		if ref.Name == name && len(w.InputNames) > 0 {
-			ref.Name = w.InputNames[0]
+func (g *Graph) removeInput(index int) {
+	name := g.InputNames[index]
+	g.Inputs = slices.Delete(slices.Clone(g.Inputs), index, index+1)
+	g.InputNames = slices.Delete(slices.Clone(g.InputNames), index, index+1)
+	g.rewire(func(ref pipelinefile.Ref) (pipelinefile.Ref, bool) {
+		if ref.Name == name && len(g.InputNames) > 0 {
+			ref.Name = g.InputNames[0]
 		}
 		return ref, ref.Name != name
 	})
@@ -42,25 +42,25 @@ func (w *Workspace) removeInput(index int) {
 
 // AddNodeAfterViewed appends a node that reads the viewed picture, and views the new node. If the viewed picture was the
 // output, the new node becomes the output.
-func (w *Workspace) AddNodeAfterViewed(ref string, tables []pipelinefile.Entry) *Node {
-	input := w.Viewed()
-	name := w.unusedName(ref)
-	n := w.AddNode(ref)
+func (g *Graph) AddNodeAfterViewed(ref string, tables []pipelinefile.Entry) *Node {
+	input := g.Viewed()
+	name := g.unusedName(ref)
+	n := g.AddNode(ref)
 	n.Spec = pipelinefile.Node{Name: name, Inputs: []pipelinefile.Ref{input}}
 	n.tables = tables
 
-	if input.String() == w.Output().String() {
-		w.SetOutput(n.Output(0))
+	if input.String() == g.Output().String() {
+		g.SetOutput(n.Output(0))
 	} else {
-		w.viewed = new(n.Output(0))
+		g.viewed = new(n.Output(0))
 	}
 	return n
 }
 
 // RemoveNode wires whatever read the node to the node's first input.
-func (w *Workspace) RemoveNode(n *Node) {
-	w.Nodes = slices.DeleteFunc(slices.Clone(w.Nodes), func(other *Node) bool { return other == n })
-	w.rewire(func(ref pipelinefile.Ref) (pipelinefile.Ref, bool) {
+func (g *Graph) RemoveNode(n *Node) {
+	g.Nodes = slices.DeleteFunc(slices.Clone(g.Nodes), func(other *Node) bool { return other == n })
+	g.rewire(func(ref pipelinefile.Ref) (pipelinefile.Ref, bool) {
 		if ref.Name == n.Spec.Name {
 			return n.passThrough(ref)
 		}
@@ -69,7 +69,7 @@ func (w *Workspace) RemoveNode(n *Node) {
 }
 
 // ChangeKernel points a node at another kernel, and names the node after that kernel. The kernel must then be built.
-func (w *Workspace) ChangeKernel(n *Node, ref string) {
+func (g *Graph) ChangeKernel(n *Node, ref string) {
 	old := n.Spec
 	if ref != n.Ref { // Values, bindings and keyframes were meant for the old kernel.
 		n.overrides = nil
@@ -77,9 +77,9 @@ func (w *Workspace) ChangeKernel(n *Node, ref string) {
 		n.Spec = pipelinefile.Node{Inputs: old.Inputs, Size: old.Size, Format: old.Format, Bypass: old.Bypass, Build: old.Build}
 	}
 	n.Ref = ref
-	w.rename(n, ref)
+	g.rename(n, ref)
 
-	w.rewire(func(wire pipelinefile.Ref) (pipelinefile.Ref, bool) {
+	g.rewire(func(wire pipelinefile.Ref) (pipelinefile.Ref, bool) {
 		if wire.Name == old.Name {
 			wire.Name = n.Spec.Name
 		}
@@ -88,7 +88,7 @@ func (w *Workspace) ChangeKernel(n *Node, ref string) {
 }
 
 // SupplyArguments gives a kernel that has just been picked its tables, and a wire for each input that it lacks.
-func (w *Workspace) SupplyArguments(n *Node) error {
+func (g *Graph) SupplyArguments(n *Node) error {
 	for _, table := range n.tables {
 		if err := n.setByName(table.Name, table.Text, ""); err != nil {
 			return err
@@ -97,19 +97,19 @@ func (w *Workspace) SupplyArguments(n *Node) error {
 	n.UseSampleTables()
 
 	for pin := len(n.Spec.Inputs); pin < n.Kernel.Inputs(); pin++ {
-		if err := w.ensureInput(); err != nil {
+		if err := g.ensureInput(); err != nil {
 			return err
 		}
-		name := w.InputNames[min(pin, len(w.InputNames)-1)]
+		name := g.InputNames[min(pin, len(g.InputNames)-1)]
 		n.Spec.Inputs = append(slices.Clip(n.Spec.Inputs), pipelinefile.Ref{Name: name})
 	}
 	return nil
 }
 
 // Connect wires a picture to one of the input pins that Pins lists. A wire that closes a cycle carries the previous frame.
-func (w *Workspace) Connect(from pipelinefile.Ref, to *Node, pin int) {
-	source := w.nodeNamed(from.Name)
-	from.Previous = source != nil && slices.Contains(w.upstream(source), to)
+func (g *Graph) Connect(from pipelinefile.Ref, to *Node, pin int) {
+	source := g.nodeNamed(from.Name)
+	from.Previous = source != nil && slices.Contains(g.upstream(source), to)
 
 	pins, _ := to.Pins()
 	if to.Spec.Seed != nil && to.Kernel != nil && pin == len(pins)-1 {
@@ -128,53 +128,53 @@ func (w *Workspace) Connect(from pipelinefile.Ref, to *Node, pin int) {
 }
 
 // SetOutput makes a picture the only output, and views it.
-func (w *Workspace) SetOutput(ref pipelinefile.Ref) {
-	w.outputs = []pipelinefile.Ref{ref}
-	w.ViewOutput()
+func (g *Graph) SetOutput(ref pipelinefile.Ref) {
+	g.outputs = []pipelinefile.Ref{ref}
+	g.ViewOutput()
 }
 
 // RepairWires makes as much of the graph run as can, after an edit or a new build. It follows renamed outputs, wires up
 // inputs that are missing, and sorts the nodes so that each comes after the nodes that it reads.
-func (w *Workspace) RepairWires() error {
-	w.rewire(func(ref pipelinefile.Ref) (pipelinefile.Ref, bool) {
-		if n := w.nodeNamed(ref.Name); n != nil && n.Kernel != nil {
+func (g *Graph) RepairWires() error {
+	g.rewire(func(ref pipelinefile.Ref) (pipelinefile.Ref, bool) {
+		if n := g.nodeNamed(ref.Name); n != nil && n.Kernel != nil {
 			ref.Port = n.currentPortName(ref.Port)
 		}
 		return ref, true
 	})
 
-	for _, n := range w.Chain() {
+	for _, n := range g.Chain() {
 		if len(n.Spec.Inputs) == 0 && n.Kernel.Inputs() > 0 {
-			if err := w.ensureInput(); err != nil {
+			if err := g.ensureInput(); err != nil {
 				return err
 			}
 		}
-		for pin := len(n.Spec.Inputs); pin < min(n.Kernel.Inputs(), len(w.InputNames)); pin++ {
-			n.Spec.Inputs = append(n.Spec.Inputs, pipelinefile.Ref{Name: w.InputNames[pin]})
+		for pin := len(n.Spec.Inputs); pin < min(n.Kernel.Inputs(), len(g.InputNames)); pin++ {
+			n.Spec.Inputs = append(n.Spec.Inputs, pipelinefile.Ref{Name: g.InputNames[pin]})
 		}
 	}
 
-	if len(w.outputs) == 0 {
-		w.outputs = []pipelinefile.Ref{w.Nodes[len(w.Nodes)-1].Output(0)}
+	if len(g.outputs) == 0 {
+		g.outputs = []pipelinefile.Ref{g.Nodes[len(g.Nodes)-1].Output(0)}
 	}
-	w.Nodes = w.upstream(w.Nodes...)
+	g.Nodes = g.upstream(g.Nodes...)
 	return nil
 }
 
 // ensureInput adds the sample picture to a workspace that has no input.
-func (w *Workspace) ensureInput() error {
-	if len(w.Inputs) > 0 {
+func (g *Graph) ensureInput() error {
+	if len(g.Inputs) > 0 {
 		return nil
 	}
 	sample, err := SampleInput()
 	if err == nil {
-		w.AddInput(sample)
+		g.AddInput(sample)
 	}
 	return err
 }
 
 // rewire passes every ref to a picture through a function, which may change the ref or drop it.
-func (w *Workspace) rewire(change func(pipelinefile.Ref) (to pipelinefile.Ref, keep bool)) {
+func (g *Graph) rewire(change func(pipelinefile.Ref) (to pipelinefile.Ref, keep bool)) {
 	changeList := func(refs []pipelinefile.Ref) []pipelinefile.Ref {
 		changed := []pipelinefile.Ref{}
 		for _, ref := range refs {
@@ -194,10 +194,10 @@ func (w *Workspace) rewire(change func(pipelinefile.Ref) (to pipelinefile.Ref, k
 		return nil
 	}
 
-	for _, n := range w.Nodes {
+	for _, n := range g.Nodes {
 		n.Spec.Inputs = changeList(n.Spec.Inputs)
 		n.Spec.Seed = changeOptional(n.Spec.Seed)
 	}
-	w.outputs = changeList(w.outputs)
-	w.viewed = changeOptional(w.viewed)
+	g.outputs = changeList(g.outputs)
+	g.viewed = changeOptional(g.viewed)
 }

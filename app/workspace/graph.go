@@ -12,32 +12,66 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
+// Graph is the inputs, the nodes and the wires between them.
+type Graph struct {
+	Inputs     []Input
+	InputNames []string // The names by which wires refer to the inputs. Inputs from flags have none until the graph is explicit.
+	Nodes      []*Node
+	lastID     int
+
+	outputs []pipelinefile.Ref
+	viewed  *pipelinefile.Ref // The picture that a window shows in place of the outputs, or nil.
+
+	// explicit means that every input and node has a name, and that every node lists its inputs. Until then, a node
+	// without a list reads the node before it.
+	explicit bool
+}
+
+// Bound reports whether the kernels of a window's workspace have been bound. Until then there is no graph to run or edit.
+func (g *Graph) Bound() bool { return g.explicit }
+
+// LastID returns the highest ID that a node has had.
+func (g *Graph) LastID() int { return g.lastID }
+
+// AddNode appends a node that has no source and no kernel yet.
+func (g *Graph) AddNode(ref string) *Node {
+	g.lastID++
+	n := &Node{Ref: ref, id: g.lastID}
+	g.Nodes = append(g.Nodes, n)
+	return n
+}
+
+// Chain returns the nodes that run, in order: those that have a kernel and are not bypassed.
+func (g *Graph) Chain() []*Node {
+	return slices.DeleteFunc(slices.Clone(g.Nodes), func(n *Node) bool { return !n.Runs() })
+}
+
 // nodeNamed returns the node of that name, or nil.
-func (w *Workspace) nodeNamed(name string) *Node {
-	i := slices.IndexFunc(w.Nodes, func(n *Node) bool { return n.Spec.Name == name })
+func (g *Graph) nodeNamed(name string) *Node {
+	i := slices.IndexFunc(g.Nodes, func(n *Node) bool { return n.Spec.Name == name })
 	if i < 0 || name == "" {
 		return nil
 	}
-	return w.Nodes[i]
+	return g.Nodes[i]
 }
 
 // Has reports whether an input or a node has that name.
-func (w *Workspace) Has(name string) bool {
-	return slices.Contains(w.InputNames, name) || w.nodeNamed(name) != nil
+func (g *Graph) Has(name string) bool {
+	return slices.Contains(g.InputNames, name) || g.nodeNamed(name) != nil
 }
 
 // separatorsInNames replaces the characters that have a meaning in wires and flags.
 var separatorsInNames = strings.NewReplacer(".", "_", ":", "_", "=", "_")
 
 // unusedName makes a name that no input or node has, from a ref's kernel or file.
-func (w *Workspace) unusedName(ref string) string {
+func (g *Graph) unusedName(ref string) string {
 	file, kernel := SplitRef(ref)
 	stem := cmp.Or(kernel, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
 	stem = strings.TrimSpace(strings.ToValidUTF8(stem, "_"))
 	stem = cmp.Or(separatorsInNames.Replace(stem), "unnamed")
 
 	name := stem
-	for number := 2; !pipelinefile.ValidName(name) || w.Has(name); number++ {
+	for number := 2; !pipelinefile.ValidName(name) || g.Has(name); number++ {
 		name = fmt.Sprint(stem, number)
 	}
 	return name
@@ -73,41 +107,41 @@ func (w *Workspace) makeExplicit() error {
 	return nil
 }
 
-func (w *Workspace) nameEverything() {
-	for range w.Inputs[len(w.InputNames):] {
-		w.InputNames = append(w.InputNames, w.unusedName("input"))
+func (g *Graph) nameEverything() {
+	for range g.Inputs[len(g.InputNames):] {
+		g.InputNames = append(g.InputNames, g.unusedName("input"))
 	}
-	for _, n := range w.Nodes {
+	for _, n := range g.Nodes {
 		name := n.Spec.Name
-		taken := w.nodeNamed(name) != n || slices.Contains(w.InputNames, name)
+		taken := g.nodeNamed(name) != n || slices.Contains(g.InputNames, name)
 		if taken || !pipelinefile.ValidName(name) {
-			w.rename(n, n.kernelName)
+			g.rename(n, n.kernelName)
 		}
 	}
 }
 
 // rename gives a node an unused name that is made from the ref. The node's old name counts as unused.
-func (w *Workspace) rename(n *Node, ref string) {
+func (g *Graph) rename(n *Node, ref string) {
 	n.Spec.Name = ""
-	n.Spec.Name = w.unusedName(ref)
+	n.Spec.Name = g.unusedName(ref)
 }
 
 func (n *Node) hasOwnSize() bool { return n.Spec.Size != pixel.Size{} }
 
 // refsOf never returns nil, since a nil list of inputs means that the wires are implicit.
-func (w *Workspace) refsOf(wires []plan.Wire) []pipelinefile.Ref {
+func (g *Graph) refsOf(wires []plan.Wire) []pipelinefile.Ref {
 	refs := []pipelinefile.Ref{}
 	for _, wire := range wires {
-		refs = append(refs, w.refOf(wire))
+		refs = append(refs, g.refOf(wire))
 	}
 	return refs
 }
 
-func (w *Workspace) refOf(wire plan.Wire) (ref pipelinefile.Ref) {
+func (g *Graph) refOf(wire plan.Wire) (ref pipelinefile.Ref) {
 	if wire.Node == plan.FromFile {
-		ref.Name = w.InputNames[wire.Index]
+		ref.Name = g.InputNames[wire.Index]
 	} else {
-		ref = w.Nodes[wire.Node].Output(wire.Index)
+		ref = g.Nodes[wire.Node].Output(wire.Index)
 	}
 	ref.Previous = wire.Previous
 	return ref
@@ -138,14 +172,14 @@ func (n *Node) inputsAndSeed() []pipelinefile.Ref {
 }
 
 // upstream lists the nodes and all nodes that they depend on within one frame. Each node comes after the nodes that it reads.
-func (w *Workspace) upstream(nodes ...*Node) (sorted []*Node) {
+func (g *Graph) upstream(nodes ...*Node) (sorted []*Node) {
 	var visit func(*Node)
 	visit = func(n *Node) {
 		if slices.Contains(sorted, n) {
 			return
 		}
 		for _, ref := range n.inputsAndSeed() {
-			if from := w.nodeNamed(ref.Name); from != nil && !ref.Previous {
+			if from := g.nodeNamed(ref.Name); from != nil && !ref.Previous {
 				visit(from)
 			}
 		}
@@ -158,9 +192,9 @@ func (w *Workspace) upstream(nodes ...*Node) (sorted []*Node) {
 }
 
 // skipBypassed follows a ref through the nodes that do not run, each of which passes on its first input.
-func (w *Workspace) skipBypassed(ref pipelinefile.Ref) (pipelinefile.Ref, error) {
-	for w.explicit {
-		n := w.nodeNamed(ref.Name)
+func (g *Graph) skipBypassed(ref pipelinefile.Ref) (pipelinefile.Ref, error) {
+	for g.explicit {
+		n := g.nodeNamed(ref.Name)
 		if n == nil || n.Runs() {
 			break
 		}

@@ -86,9 +86,9 @@ func IsTranslucent(source *footage.Source, picture *pixel.Image) bool {
 }
 
 // ReadInputs reads the first frame of each input. An input that is among the known ones is copied from there instead.
-func (w *Workspace) ReadInputs(ctx context.Context, known []Input) error {
-	for i := range w.Inputs {
-		in := &w.Inputs[i]
+func (g *Graph) ReadInputs(ctx context.Context, known []Input) error {
+	for i := range g.Inputs {
+		in := &g.Inputs[i]
 		j := slices.IndexFunc(known, func(k Input) bool { return k.Name == in.Name && k.Options() == in.Options() })
 		if j >= 0 {
 			*in = known[j]
@@ -100,8 +100,8 @@ func (w *Workspace) ReadInputs(ctx context.Context, known []Input) error {
 }
 
 // InputNotes lists the decoders' notes about the inputs.
-func (w *Workspace) InputNotes() (notes []string) {
-	for _, in := range w.Inputs {
+func (g *Graph) InputNotes() (notes []string) {
+	for _, in := range g.Inputs {
 		if in.Footage != nil {
 			notes = append(notes, in.Footage.Notes()...)
 		}
@@ -110,10 +110,10 @@ func (w *Workspace) InputNotes() (notes []string) {
 }
 
 // FirstMovingInput returns the footage of the first input that has several frames, or nil.
-func (w *Workspace) FirstMovingInput() *footage.Source {
-	i := slices.IndexFunc(w.Inputs, func(in Input) bool { return in.Moves })
+func (g *Graph) FirstMovingInput() *footage.Source {
+	i := slices.IndexFunc(g.Inputs, func(in Input) bool { return in.Moves })
 	if i < 0 {
 		return nil
 	}
-	return w.Inputs[i].Footage
+	return g.Inputs[i].Footage
 }

@@ -81,6 +81,7 @@ func (o Origin) readFile() (*pipelinefile.Document, error) {
 func newWorkspace(origin Origin, file *pipelinefile.Document) *Workspace {
 	p := origin.Pipeline
 	w := &Workspace{
+		Graph:     Graph{lastID: origin.LastID, outputs: file.Outputs},
 		FPS:       cmp.Or(p.FPS, file.FPS),
 		Length:    cmp.Or(p.Length, file.Frames),
 		Camera:    render.DefaultCamera(),
@@ -91,8 +92,6 @@ func newWorkspace(origin Origin, file *pipelinefile.Document) *Workspace {
 		build:     source.Options{Defines: p.Defines, Includes: p.Includes, Unsaved: origin.Unsaved},
 		transfer:  cmp.Or(p.Transfer, file.Transfer),
 		unclamped: p.Unclamped || file.Unclamped,
-		lastID:    origin.LastID,
-		outputs:   file.Outputs,
 	}
 	for _, camera := range [][]float64{file.Camera, p.Camera} {
 		if camera != nil {

@@ -86,9 +86,9 @@ func (w *Workspace) removeAssignedInputs(assigned []bool) {
 }
 
 // isWired reports whether any node or output refers to a name.
-func (w *Workspace) isWired(name string) bool {
-	refs := slices.Clone(w.outputs)
-	for _, n := range w.Nodes {
+func (g *Graph) isWired(name string) bool {
+	refs := slices.Clone(g.outputs)
+	for _, n := range g.Nodes {
 		refs = append(refs, n.inputsAndSeed()...)
 	}
 	return slices.ContainsFunc(refs, func(ref pipelinefile.Ref) bool { return ref.Name == name })

@@ -1,6 +1,9 @@
 // Package workspace holds what the user has: input pictures, kernels with their values and wires, the clock and the camera.
 // It holds no GL or OpenCL handle, so a lost device can be rebuilt from a workspace.
 //
+// A [Graph] is the inputs, the nodes and the wires between them, with the operations that edit them. A [Workspace] adds the
+// clock, the camera and the settings.
+//
 // Every command gets its [Workspace] in the same two steps. [Load] reads a [Pipeline], which is what the user asked for, and
 // the sources that it names. [Workspace.Bind] has the kernels compiled, and gives each [Node] its arguments and values.
 // [Workspace.PlanRequest] then describes the graph to the planner. A [Document] adds what a window needs: undo, and whether
@@ -10,9 +13,7 @@ package workspace
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
-	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
@@ -27,9 +28,7 @@ var DefaultSize = pixel.Size{W: 1280, H: 720}
 
 // Workspace is everything that decides the result.
 type Workspace struct {
-	Inputs     []Input
-	InputNames []string // The names by which wires refer to the inputs. Inputs from flags have none until the graph is explicit.
-	Nodes      []*Node
+	Graph
 
 	Frame  int
 	FPS    float64
@@ -48,14 +47,6 @@ type Workspace struct {
 	transfer  plan.Transfer
 	unclamped bool    // The user's kernels get a video's values outside 0..1, as the built-ins do.
 	chosenFPS float64 // The rate that the user has set in a window, or zero.
-	lastID    int
-
-	outputs []pipelinefile.Ref
-	viewed  *pipelinefile.Ref // The picture that a window shows in place of the outputs, or nil.
-
-	// explicit means that every input and node has a name, and that every node lists its inputs. Until then, a node
-	// without a list reads the node before it.
-	explicit bool
 }
 
 // UsageError is a mistake in what the user asked for, as opposed to a failure to do it.
@@ -71,25 +62,6 @@ func AtPlace(place string, err error) error {
 		return err
 	}
 	return fmt.Errorf("%s: %w", place, err)
-}
-
-// Bound reports whether the kernels of a window's workspace have been bound. Until then there is no graph to run or edit.
-func (w *Workspace) Bound() bool { return w.explicit }
-
-// LastID returns the highest ID that a node has had.
-func (w *Workspace) LastID() int { return w.lastID }
-
-// AddNode appends a node that has no source and no kernel yet.
-func (w *Workspace) AddNode(ref string) *Node {
-	w.lastID++
-	n := &Node{Ref: ref, id: w.lastID}
-	w.Nodes = append(w.Nodes, n)
-	return n
-}
-
-// Chain returns the nodes that run, in order: those that have a kernel and are not bypassed.
-func (w *Workspace) Chain() []*Node {
-	return slices.DeleteFunc(slices.Clone(w.Nodes), func(n *Node) bool { return !n.Runs() })
 }
 
 // Warnings lists what binding, planning and the inputs' colours give the user to think about. The plan may be nil.
