@@ -180,30 +180,6 @@ func TestTimelineScrubsASequenceAndAVideo(t *testing.T) {
 	}
 }
 
-func TestEachFrameOfASequenceIsScannedForAlpha(t *testing.T) {
-	dir := t.TempDir()
-	alphas := []byte{255, 128, 255}
-	for frame, alpha := range alphas {
-		m := pixel.NewImage(oddSize, pixel.RGBA8)
-		copy(m.Pix, slices.Repeat([]byte{90, 90, 90, alpha}, oddSize.Pixels()))
-		testkit.Must(t, imagefile.Write(fmt.Sprintf("%s/f%d.png", dir, frame), m))
-	}
-
-	p := openWindow(t, workspace.Pipeline{Inputs: []string{dir + "/f%d.png"}})
-	for frame, alpha := range alphas {
-		p.do(func(v *Viewer) {
-			v.Player.Play(false)
-			v.Player.Seek(frame)
-		})
-		p.waitFor("the frame is decoded", func(v *Viewer) bool { return v.Document.Inputs[0].Frame == frame })
-		p.do(func(v *Viewer) {
-			if got := v.Document.Inputs[0].Translucent; got != (alpha < 255) {
-				t.Errorf("frame %d has alpha %d, and Translucent is %v", frame, alpha, got)
-			}
-		})
-	}
-}
-
 func TestTableOfVerticesAndState(t *testing.T) {
 	const dots = `// @count 500
 	kernel void dots(global float4 *positions, global int *tally) { // @bind state

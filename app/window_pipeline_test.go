@@ -1,7 +1,9 @@
 package app
 
 import (
+	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,9 +12,46 @@ import (
 	"example.com/kernelscope/app/recovery"
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute/worker"
+	"example.com/kernelscope/internal/graph/nodeflag"
+	"example.com/kernelscope/internal/image/imagefile"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/internal/testkit"
 )
+
+// A frame whose use of alpha differs from the last frame's needs a new plan, which must not cost the feedback a step.
+func TestFeedbackGoesOnWhenASequenceGainsOrLosesAlpha(t *testing.T) {
+	dir := t.TempDir()
+	alphas := []byte{255, 128, 255, 128, 128}
+	for frame, alpha := range alphas {
+		m := pixel.NewImage(oddSize, pixel.RGBA8)
+		copy(m.Pix, slices.Repeat([]byte{10, 10, 10, alpha}, oddSize.Pixels()))
+		testkit.Must(t, imagefile.Write(fmt.Sprintf("%s/f%d.png", dir, frame), m))
+	}
+	const kernel = `kernel void sum(read_only image2d_t src, read_only image2d_t last, write_only image2d_t dst) {
+		int2 p = (int2)(get_global_id(0), get_global_id(1));
+		write_imagef(dst, p, (float4)(read_imagef(last, p).x + read_imagef(src, p).x, 0, 0, 1));
+	}`
+	p := openWindow(t, workspace.Pipeline{
+		Inputs:  []string{dir + "/f%d.png"},
+		Kernels: []string{testkit.Write(t, dir, "sum.cl", kernel)},
+		Flags:   nodeflag.Texts{Bind: []string{"last=previous"}}.MustParse(),
+	})
+
+	for _, frame := range []int{0, 1, 2, 0, 4} {
+		p.do(func(v *Viewer) {
+			v.Player.Play(false)
+			v.Player.Seek(frame)
+		})
+		p.waitUntilIdle()
+		p.waitForRed(byte(10 * (frame + 1)))
+		p.do(func(v *Viewer) {
+			if got := v.Document.Inputs[0].Translucent; got != (alphas[frame] < 255) {
+				t.Errorf("frame %d has alpha %d, and Translucent is %v", frame, alphas[frame], got)
+			}
+		})
+	}
+}
 
 func TestFeedbackInTheWindow(t *testing.T) {
 	const kernel = `kernel void count(read_only image2d_t last, write_only image2d_t dst, constant int *steps, int pick) {

@@ -13,9 +13,14 @@ func (p *Player) prepareEngine() error {
 		p.planOutdated = true
 	}
 	if p.planOutdated || p.parts.Viewport.resized {
+		todo := redrawScene
+		if p.planOutdated {
+			todo = rerunFrame
+		}
 		if err := p.makePlan(); err != nil {
 			return err
 		}
+		p.request(todo)
 	}
 	return e.AttachWorker()
 }
@@ -49,11 +54,6 @@ func (p *Player) makePlan() error {
 	}
 	viewport.sizesResult = fillsPane
 	viewport.resized = false
-	if p.planOutdated {
-		p.request(rerunFrame)
-	} else {
-		p.request(redrawScene)
-	}
 	p.planOutdated = false
 	return nil
 }

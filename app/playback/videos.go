@@ -88,12 +88,31 @@ func (p *Player) useDecoded(input int, frame decodedFrame, todo work) error {
 	in.Frame = frame.number
 	in.Translucent = frame.translucent
 	if in.PlanFile() != before { // The size, the format or the use of alpha has changed.
-		p.InvalidatePlan()
-		return nil
+		return p.replanThenStart(todo)
 	}
 
 	if err := p.parts.Engine.SetInputPicture(input, frame.picture); err != nil {
 		return err
+	}
+	p.decodeThenStart(max(todo, rerunFrame))
+	return nil
+}
+
+// replanThenStart makes a plan for a frame whose inputs differ from the last frame's. The clock has already moved to that
+// frame, so the frame must go on from here. If it started again, a graph with feedback would miss a step.
+func (p *Player) replanThenStart(todo work) error {
+	e := p.parts.Engine
+	p.planOutdated = true
+	if err := p.makePlan(); err != nil {
+		return err
+	}
+	if err := e.AttachWorker(); err != nil {
+		return err
+	}
+
+	if e.StateIsBlank { // The new plan could not keep the state, so the clock goes back to frame 0.
+		p.RequestRerun()
+		return nil
 	}
 	p.decodeThenStart(max(todo, rerunFrame))
 	return nil
