@@ -79,11 +79,17 @@ func (r *childRender) wait() (headless.Report, error) {
 	report, err := r.supervisor.Result()
 	switch {
 	case errors.Is(err, headless.ErrNoResult): // The command has refused its arguments.
-		err = errors.New(strings.TrimSpace(r.stderr.String()))
+		err = errors.New(r.lastMessage())
 	case err == nil && len(report.Failures) > 0:
 		err = errors.New(report.Failures[0].Error)
 	}
 	return report, err
+}
+
+// lastMessage returns the last line of the child's standard error, without the program's name.
+func (r *childRender) lastMessage() string {
+	lines := strings.Split(strings.TrimSpace(r.stderr.String()), "\n")
+	return strings.TrimPrefix(lines[len(lines)-1], "viewer: ")
 }
 
 func (x *Exporter) drawProgress() {

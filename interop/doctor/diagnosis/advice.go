@@ -140,7 +140,10 @@ func (a *adviser) onPair(p Pair) {
 		a.add("Not even copying works on %s, so its driver is broken, or a layer above it. "+
 			"Update it, and unset OPENCL_LAYERS.", d.Name)
 	}
-	for _, route := range Routes[:2] {
+	for _, route := range Routes {
+		if route == "copy" { // Its only sync mode is finish.
+			continue
+		}
 		if p.defaultTrial(route).Outcome != Pass && findCheck(p.Checks, route, "finish", Trial).Outcome == Pass {
 			a.add("On %s, the %s route works only with --route %[2]s --sync finish.", d.Name, route)
 		}
