@@ -16,6 +16,7 @@ const TabSize = 4
 // Kind is the kind of a token.
 type Kind uint8
 
+// The kinds of text that have a colour of their own.
 const (
 	Plain Kind = iota
 	Keyword
