@@ -10,6 +10,7 @@ import (
 	"example.com/kernelscope/app/mainloop"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/sys/problem"
+	"example.com/kernelscope/internal/sys/remark"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/render"
 )
@@ -108,7 +109,7 @@ func (v *Viewer) problems() (problems []problem.Error) {
 
 	for _, err := range errs {
 		if err != nil {
-			problems = appendNew(problems, problem.Of(err))
+			problems = remark.Add(problems, problem.Of(err))
 		}
 	}
 	return problems
@@ -116,24 +117,14 @@ func (v *Viewer) problems() (problems []problem.Error) {
 
 func (v *Viewer) warnings() (texts []string) {
 	for _, n := range v.Document.Nodes {
-		texts = appendNew(texts, v.Reloader.Warnings(n)...)
-		texts = appendNew(texts, n.LimitWarnings()...)
+		texts = remark.Add(texts, v.Reloader.Warnings(n)...)
+		texts = remark.Add(texts, n.LimitWarnings()...)
 	}
-	texts = appendNew(texts, v.Document.InputNotes()...)
-	texts = appendNew(texts, v.Exporter.Notes()...)
-	texts = appendNew(texts, v.Document.Warnings(v.engine.Plan)...)
+	texts = remark.Add(texts, v.Document.InputNotes()...)
+	texts = remark.Add(texts, v.Exporter.Notes()...)
+	texts = remark.Add(texts, v.Document.Warnings(v.engine.Plan)...)
 	if v.Player.Transparent() {
-		texts = appendNew(texts, engine.TransparentWarning)
+		texts = remark.Add(texts, engine.TransparentWarning)
 	}
 	return texts
-}
-
-// appendNew appends the items that the list does not have yet.
-func appendNew[T comparable](list []T, items ...T) []T {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }

@@ -2,10 +2,10 @@ package headless
 
 import (
 	"fmt"
-	"slices"
 
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/internal/sys/remark"
 )
 
 // usageRecorder fills in the report's account of what ran on the device. It logs each change, so that the account survives a
@@ -46,11 +46,7 @@ func (u *usageRecorder) logReport() { u.state.log.add(logRecord{Report: u.report
 
 func (u *usageRecorder) planMade(isFirstPlan bool) {
 	report := u.report
-	for _, warning := range u.workspace.Warnings(u.engine.Plan) {
-		if !slices.Contains(report.Warnings, warning) {
-			report.Warnings = append(report.Warnings, warning)
-		}
-	}
+	report.Warnings = remark.Add(report.Warnings, u.workspace.Warnings(u.engine.Plan)...)
 	report.Fused = u.engine.FusedNodes()
 	if report.Width == 0 {
 		report.Width = u.engine.ResultSize().W

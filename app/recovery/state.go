@@ -1,8 +1,8 @@
 // Package recovery keeps the user's unsaved work safe from the death of the window's process.
 //
 // The [Autosaver] writes a [State] to a recovery file shortly after each change. A later window finds the files of windows
-// that have died, with [FindOrphans]. After a fault that has ruined the device, the Autosaver saves the state and replaces
-// the process, since no driver lets go of a faulted context.
+// that have died, with [FindOrphans]. After a fault that has ruined the device, the Autosaver saves the state and the window
+// replaces its process, since no driver lets go of a faulted context.
 package recovery
 
 import (

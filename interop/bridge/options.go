@@ -45,7 +45,8 @@ type Options struct {
 // toInterop checks the options and converts them for package interop.
 func (o Options) toInterop() (interop.Options, error) {
 	inner := interop.Options{Route: cmp.Or(o.Route, Auto), Sync: o.Sync, Device: o.Device}
-	if routes := append([]Route{Auto}, interop.Routes()...); !slices.Contains(routes, inner.Route) {
+	routes := append([]Route{Auto}, interop.Routes()...)
+	if !slices.Contains(routes, inner.Route) {
 		return inner, fmt.Errorf("Options.Route is %q, which is none of %q", o.Route, routes)
 	}
 	if modes := []Sync{Events, Implicit, Finish}; o.Sync != "" && !slices.Contains(modes, o.Sync) {

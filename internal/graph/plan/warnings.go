@@ -1,12 +1,10 @@
 package plan
 
-import "slices"
+import "example.com/kernelscope/internal/sys/remark"
 
 // warnings collects messages for the user, each only once.
 type warnings []string
 
 func (w *warnings) add(text string) {
-	if !slices.Contains(*w, text) {
-		*w = append(*w, text)
-	}
+	*w = remark.Add(*w, text)
 }

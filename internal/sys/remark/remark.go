@@ -10,7 +10,7 @@ import (
 )
 
 // Add appends each of the further notes, unless it is already among the notes.
-func Add(notes []string, more ...string) []string {
+func Add[T comparable](notes []T, more ...T) []T {
 	for _, note := range more {
 		if !slices.Contains(notes, note) {
 			notes = append(notes, note)

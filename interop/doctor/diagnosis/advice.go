@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/kernelscope/internal/sys/remark"
 )
 
 const offload = "For NVIDIA set __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia, and for Mesa DRI_PRIME=1"
@@ -15,9 +17,7 @@ type adviser struct {
 }
 
 func (a *adviser) add(format string, values ...any) {
-	if text := fmt.Sprintf(format, values...); !slices.Contains(a.advice, text) {
-		a.advice = append(a.advice, text)
-	}
+	a.advice = remark.Add(a.advice, fmt.Sprintf(format, values...))
 }
 
 // advice returns what the user can do about the problems in the report.
@@ -141,9 +141,6 @@ func (a *adviser) onPair(p Pair) {
 			"Update it, and unset OPENCL_LAYERS.", d.Name)
 	}
 	for _, route := range Routes {
-		if route == "copy" { // Its only sync mode is finish.
-			continue
-		}
 		if p.defaultTrial(route).Outcome != Pass && findCheck(p.Checks, route, "finish", Trial).Outcome == Pass {
 			a.add("On %s, the %s route works only with --route %[2]s --sync finish.", d.Name, route)
 		}

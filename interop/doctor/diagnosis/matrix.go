@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/kernelscope/internal/sys/remark"
 )
 
 var marks = map[Outcome]string{Pass: "ok", Fail: "FAIL", Absent: "-", Unchecked: "?"}
@@ -40,9 +42,7 @@ func (r *Report) matrixSection(p Pair) section {
 			c := findCheck(p.Checks, column.Route, column.Sync, row.Name)
 			mark := marks[c.Outcome]
 			if c.Detail != "" {
-				if !slices.Contains(notes, c.Detail) {
-					notes = append(notes, c.Detail)
-				}
+				notes = remark.Add(notes, c.Detail)
 				mark += fmt.Sprintf(" [%d]", slices.Index(notes, c.Detail)+1)
 			}
 			cells = append(cells, cell{mark, c.Outcome, c.Detail})
