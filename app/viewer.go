@@ -36,14 +36,14 @@ type Viewer struct {
 
 	// The commands that open, change and save the user's work.
 	Opener   *session.Opener
-	Browser  *session.Browser
-	Graph    *session.Graph
-	Inputs   *session.Inputs
+	Browser  *session.FileHandler
+	Graph    *session.GraphEditor
+	Inputs   *session.InputLoader
 	Saver    *session.Saver
 	Editor   *editor.Editor
 	Reloader *reload.Reloader
 	Exporter *export.Exporter
-	Recent   *userfiles.Recent
+	Recent   *userfiles.RecentFiles
 
 	// The parts that run frames and show them.
 	Player    *playback.Player
@@ -72,7 +72,7 @@ type Viewer struct {
 func (v *Viewer) wirePlayback() {
 	v.workers = isolation.NewWorkerSupervisor(compute.Number(v.engine.Bridge.CL.Device), v.engine.GL.Binding)
 	v.Viewport = playback.NewViewport(v.window.Size())
-	v.Player = playback.NewPlayer(playback.Parts{
+	v.Player = playback.NewPlayer(playback.Dependencies{
 		Loop: v.Loop, Messages: v.Messages, Document: v.Document, Engine: v.engine, Workers: v.workers, Viewport: v.Viewport,
 	})
 	v.Player.Timeout = v.job.Timeout
@@ -80,7 +80,7 @@ func (v *Viewer) wirePlayback() {
 	v.Navigator = playback.NewNavigator(v.Player)
 	v.Gallery = gallery.New(v.Loop, v.Document, v.engine, v.job.Timeout)
 
-	v.Inspector = inspector.New(inspector.Parts{
+	v.Inspector = inspector.New(inspector.Dependencies{
 		Loop: v.Loop, Messages: v.Messages, Engine: v.engine, Player: v.Player, Viewport: v.Viewport,
 	})
 	v.Viewport.PictureSize = v.engine.FrontSize
@@ -95,7 +95,7 @@ func (v *Viewer) wirePlayback() {
 }
 
 func (v *Viewer) wireDebugger() (err error) {
-	parts := debugger.Parts{Loop: v.Loop, Messages: v.Messages, Engine: v.engine, Player: v.Player}
+	parts := debugger.Dependencies{Loop: v.Loop, Messages: v.Messages, Engine: v.engine, Player: v.Player}
 	v.BufferTable = debugger.NewBufferTable(parts)
 	v.InteropMonitor = debugger.NewInteropMonitor(parts)
 	v.Lab = debugger.NewLab(parts)
@@ -134,7 +134,7 @@ func (v *Viewer) runKernelsInProcess() error {
 }
 
 // wireSession creates the parts that open, change and save the user's work, and starts to build the first workspace.
-func (v *Viewer) wireSession(start *session.Start) {
+func (v *Viewer) wireSession(start *session.InitialWorkspace) {
 	var err error
 	v.watcher, err = reload.NewWatcher(func(paths []string) {
 		v.Loop.Post(func() { v.Opener.FilesChanged(paths) })
@@ -142,28 +142,28 @@ func (v *Viewer) wireSession(start *session.Start) {
 	if err != nil {
 		v.Messages.Warn(fmt.Errorf("saving a kernel will not reload it: %w", err))
 	}
-	v.Reloader = reload.New(reload.Parts{
+	v.Reloader = reload.New(reload.Dependencies{
 		Loop: v.Loop, Messages: v.Messages, Document: v.Document, Editor: v.Editor, Player: v.Player, Workers: v.workers, Watcher: v.watcher,
 	})
-	v.autosaver = recovery.NewAutosaver(recovery.Parts{
+	v.autosaver = recovery.NewAutosaver(recovery.Dependencies{
 		Loop: v.Loop, Messages: v.Messages, Document: v.Document, Editor: v.Editor, Player: v.Player,
 	})
 	v.Document.OnChange = v.autosaver.Changed
-	v.Exporter = export.New(export.Parts{
+	v.Exporter = export.New(export.Dependencies{
 		Loop: v.Loop, Messages: v.Messages, Document: v.Document, Engine: v.engine, Player: v.Player,
 		Device: v.job.Route.Device, Timeout: v.job.Timeout,
 	})
 	v.Recent = userfiles.LoadRecent()
 
-	parts := session.Parts{
+	parts := session.Dependencies{
 		Loop: v.Loop, Messages: v.Messages, Document: v.Document, Editor: v.Editor, Player: v.Player, Viewport: v.Viewport,
 		Reloader: v.Reloader, Watcher: v.watcher, Workers: v.workers, Autosaver: v.autosaver, Recent: v.Recent,
 	}
 	v.Opener = session.NewOpener(parts, start)
 	v.Editor.OnRebuild = v.Opener.SourcesChanged
-	v.Graph = session.NewGraph(parts)
-	v.Inputs = session.NewInputs(v.Graph)
-	v.Browser = session.NewBrowser(v.Opener, v.Graph, v.Inputs)
+	v.Graph = session.NewGraphEditor(parts)
+	v.Inputs = session.NewInputLoader(v.Graph)
+	v.Browser = session.NewFileHandler(v.Opener, v.Graph, v.Inputs)
 	v.Saver = session.NewSaver(v.Opener, v.Graph)
 }
 

@@ -63,7 +63,7 @@ func RunWindow(ctx context.Context, job WindowJob) (err error) {
 	v.Loop = mainloop.New(ctx, func() { v.window.Wake() })
 	v.Messages = mainloop.NewMessages(v.Loop, job.Problem)
 	v.Editor = editor.New(v.Loop, v.Messages, v.Document)
-	start, err := session.ReadStart(ctx, job.Pipeline, v.Document, v.Editor, job.Problem)
+	start, err := session.ReadInitialWorkspace(ctx, job.Pipeline, v.Document, v.Editor, job.Problem)
 	if err != nil {
 		return err
 	}

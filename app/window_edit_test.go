@@ -75,7 +75,7 @@ func TestConflictLosesNeitherVersion(t *testing.T) {
 func TestCopyOfABuiltInKeepsItsSettingsAndIsSavedWithThePipeline(t *testing.T) {
 	t.Chdir(t.TempDir())
 	p := openWindow(t, workspace.Pipeline{
-		Kernels: []string{"gaussian"}, Flags: nodeflag.Texts{Set: []string{"sigma=0.5"}}.MustParse(), Size: oddSize,
+		Kernels: []string{"gaussian"}, Flags: nodeflag.RawFlags{Set: []string{"sigma=0.5"}}.MustParse(), Size: oddSize,
 	})
 	elsewhere := t.TempDir()
 	p.do(func(v *Viewer) { v.Graph.EditCopy(v.Document.Nodes[0]) })

@@ -51,7 +51,7 @@ func TestWindowLeavesAndRejoinsAShortcut(t *testing.T) {
 	text := fmt.Sprintf("// @shortcut near level 1 9\nkernel void far"+body+"kernel void near"+body, "level", "(100 + level)")
 	p := openWindow(t, workspace.Pipeline{
 		Kernels: []string{testkit.Write(t, t.TempDir(), "my.cl", text)},
-		Flags:   nodeflag.Texts{Set: []string{"level=9"}}.MustParse(),
+		Flags:   nodeflag.RawFlags{Set: []string{"level=9"}}.MustParse(),
 		Size:    oddSize,
 	})
 	p.waitForRed(109)

@@ -189,7 +189,7 @@ func TestTableOfVerticesAndState(t *testing.T) {
 	}`
 	p := openKernel(t, "dots.cl", dots, pixel.Size{})
 	for buffer, want := range map[string]uint32{"dots.positions": math.Float32bits(100), "dots.tally": 1<<32 - 400} {
-		wanted := debugger.Rows{Buffer: buffer, From: 400, To: 410}
+		wanted := debugger.RowRange{Buffer: buffer, From: 400, To: 410}
 		p.do(func(*Viewer) { p.onDraw = func(v *Viewer) { v.BufferTable.Request(wanted) } })
 		p.waitFor("the table has "+buffer, func(v *Viewer) bool {
 			have, data := v.BufferTable.Request(wanted)

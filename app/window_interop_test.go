@@ -71,7 +71,7 @@ func TestRouteIsSwitchedLive(t *testing.T) {
 
 	p := openWindow(t, workspace.Pipeline{
 		Kernels: []string{testkit.Write(t, t.TempDir(), "tally.cl", tallyKernel)},
-		Flags:   nodeflag.Texts{Bind: []string{"last=previous:dst"}}.MustParse(),
+		Flags:   nodeflag.RawFlags{Bind: []string{"last=previous:dst"}}.MustParse(),
 		Size:    pixel.Size{W: 8, H: 8},
 	})
 	p.do(func(v *Viewer) {

@@ -35,7 +35,7 @@ func TestFeedbackGoesOnWhenASequenceGainsOrLosesAlpha(t *testing.T) {
 	p := openWindow(t, workspace.Pipeline{
 		Inputs:  []string{dir + "/f%d.png"},
 		Kernels: []string{testkit.Write(t, dir, "sum.cl", kernel)},
-		Flags:   nodeflag.Texts{Bind: []string{"last=previous"}}.MustParse(),
+		Flags:   nodeflag.RawFlags{Bind: []string{"last=previous"}}.MustParse(),
 	})
 
 	for _, frame := range []int{0, 1, 2, 0, 4} {

@@ -98,7 +98,7 @@ func TestModuleReloadsAndSurvivesDamage(t *testing.T) {
 	path := testkit.Write(t, dir, "my.spv", string(module))
 	picture := samplePicture(t)
 	p := openWindow(t, workspace.Pipeline{
-		Kernels: []string{path}, Flags: nodeflag.Texts{Bind: []string{"sampler1=input:1", "image2=input:1"}}.MustParse(),
+		Kernels: []string{path}, Flags: nodeflag.RawFlags{Bind: []string{"sampler1=input:1", "image2=input:1"}}.MustParse(),
 	})
 	p.waitForRed(picture.Pix[0])
 	testkit.Write(t, dir, "my.spv", string(module[:len(module)/2]))

@@ -30,7 +30,7 @@ func messagesOf(status *app.Status) (messages []message) {
 
 // mark is the part of a message that belongs to one line of a source.
 type mark struct {
-	source.Mark
+	source.Diagnostic
 	color imgui.Vec4
 }
 

@@ -104,7 +104,7 @@ func (p *buffersPanel) drawRows(ctx *drawContext, buffer debugger.Buffer, rowTyp
 	console := ctx.viewer.Console.Status()
 	forVisibleRows(min(buffer.Count-first, maxTableRows), func(from, to int) {
 		ctx.forceLayouts()
-		wanted := debugger.Rows{Buffer: buffer.Name, From: first + max(from-1, 0), To: first + to}
+		wanted := debugger.RowRange{Buffer: buffer.Name, From: first + max(from-1, 0), To: first + to}
 		loaded, data := ctx.viewer.BufferTable.Request(wanted)
 
 		for element := first + from; element < first+to; element++ {

@@ -88,7 +88,7 @@ func Kernels(ctx context.Context, job KernelsJob) (Timing, error) {
 }
 
 func (job KernelsJob) loadWorkspace(ctx context.Context) (*workspace.Workspace, error) {
-	w, err := workspace.Load(workspace.Origin{Pipeline: job.Pipeline})
+	w, err := workspace.Load(workspace.LoadRequest{Pipeline: job.Pipeline})
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +108,7 @@ func (job KernelsJob) checkOutput(w *workspace.Workspace) error {
 		return workspace.UsageError{Err: err}
 	}
 
-	claims := batch.NewClaims(false)
+	claims := batch.NewOutputChecker(false)
 	claims.Protect(w.FilesRead()...)
 	for _, in := range w.Inputs {
 		if in.Footage != nil {

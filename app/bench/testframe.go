@@ -25,7 +25,7 @@ var actualSize = render.Placement{Zoom: 1}
 
 func newTestFrame(e *engine.Engine, size pixel.Size, format pixel.Format) (*testFrame, error) {
 	pipeline := workspace.Pipeline{Kernels: []string{"invert"}, FPS: workspace.DefaultFPS}
-	w, err := workspace.Load(workspace.Origin{Pipeline: pipeline})
+	w, err := workspace.Load(workspace.LoadRequest{Pipeline: pipeline})
 	if err != nil {
 		return nil, err
 	}

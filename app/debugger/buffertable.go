@@ -18,28 +18,28 @@ type Buffer struct {
 	resource int // The buffer's index in the plan.
 }
 
-// Rows is a range of a buffer's elements, from From up to but not including To.
-type Rows struct {
+// RowRange is a range of a buffer's elements, from From up to but not including To.
+type RowRange struct {
 	Buffer   string
 	From, To int
 }
 
 // BufferTable reads the rows that the interface is showing. It reads them between frames, when the engine is idle.
 type BufferTable struct {
-	parts  Parts
-	wanted Rows
+	deps   Dependencies
+	wanted RowRange
 
-	read        Rows
+	read        RowRange
 	data        []byte
 	frameSerial int // The frame after which the data was read.
 }
 
 // NewBufferTable returns a table that reads nothing until rows are requested.
-func NewBufferTable(parts Parts) *BufferTable { return &BufferTable{parts: parts} }
+func NewBufferTable(deps Dependencies) *BufferTable { return &BufferTable{deps: deps} }
 
 // Buffers lists the buffers of the running graph.
 func (t *BufferTable) Buffers() (buffers []Buffer) {
-	e := t.parts.Engine
+	e := t.deps.Engine
 	for place, n := range e.Chain {
 		for _, pass := range n.Kernel.AllPasses() {
 			for i, arg := range pass.Args {
@@ -69,19 +69,19 @@ func (t *BufferTable) Buffers() (buffers []Buffer) {
 }
 
 // BeforeLayout forgets the request, so that the table stops reading once its panel is hidden.
-func (t *BufferTable) BeforeLayout() { t.wanted = Rows{} }
+func (t *BufferTable) BeforeLayout() { t.wanted = RowRange{} }
 
 // Request asks for rows, and must be repeated in each draw. It returns the rows that were last read, and their bytes.
-func (t *BufferTable) Request(wanted Rows) (Rows, []byte) {
+func (t *BufferTable) Request(wanted RowRange) (RowRange, []byte) {
 	t.wanted = wanted
 	return t.read, t.data
 }
 
 // Update reads the requested rows if they are out of date. The engine must be idle.
 func (t *BufferTable) Update() {
-	shown := t.parts.Player.Shown()
+	shown := t.deps.Player.Shown()
 	upToDate := t.wanted == t.read && t.frameSerial == shown.Serial
-	if t.wanted.To <= t.wanted.From || upToDate || shown.Plan != t.parts.Engine.Plan {
+	if t.wanted.To <= t.wanted.From || upToDate || shown.Plan != t.deps.Engine.Plan {
 		return
 	}
 	buffers := t.Buffers()
@@ -91,12 +91,12 @@ func (t *BufferTable) Update() {
 	}
 
 	b := buffers[i]
-	data, err := t.parts.Engine.ReadBuffer(b.resource, t.wanted.From*b.ElementBytes, t.wanted.To*b.ElementBytes)
+	data, err := t.deps.Engine.ReadBuffer(b.resource, t.wanted.From*b.ElementBytes, t.wanted.To*b.ElementBytes)
 	if err != nil { // The worker has died, and the next frame will report that.
 		data = nil
 	}
 	t.data = data
 	t.read = t.wanted
 	t.frameSerial = shown.Serial
-	t.parts.Loop.DrawOnce()
+	t.deps.Loop.DrawOnce()
 }

@@ -13,7 +13,7 @@ import (
 
 // ConsoleStatus is what the kernels have printed, and which work-items may print.
 type ConsoleStatus struct {
-	Lines     []Line
+	Lines     []PrintedLine
 	Total     int          // The number of lines that have ever been printed, including those that were dropped.
 	HasPrintf bool         // A kernel of the graph calls printf.
 	Pixel     *image.Point // The only pixel that prints, or nil if all pixels print.
@@ -22,18 +22,18 @@ type ConsoleStatus struct {
 
 // Console collects the output of the kernels' printf calls.
 type Console struct {
-	parts  Parts
+	deps   Dependencies
 	pipe   printPipe
 	filter printFilter
-	lines  []Line
+	lines  []PrintedLine
 	total  int
 }
 
 // NewConsole opens the pipe that kernels print to.
-func NewConsole(parts Parts) (*Console, error) {
-	c := &Console{parts: parts, filter: printFilter{sources: map[*source.Source]filteredSource{}}}
-	err := c.pipe.open(func(lines []Line, flooded bool) {
-		parts.Loop.Post(func() { c.addLines(lines, flooded) })
+func NewConsole(deps Dependencies) (*Console, error) {
+	c := &Console{deps: deps, filter: printFilter{sources: map[*source.Source]filteredSource{}}}
+	err := c.pipe.open(func(lines []PrintedLine, flooded bool) {
+		deps.Loop.Post(func() { c.addLines(lines, flooded) })
 	})
 	return c, err
 }
@@ -51,7 +51,7 @@ func (c *Console) Close() { c.pipe.close() }
 func (c *Console) Status() ConsoleStatus {
 	status := ConsoleStatus{Lines: c.lines, Total: c.total, HasPrintf: c.filter.hasPrintf, Element: c.filter.element}
 	if c.filter.pixel != nil {
-		status.Pixel = new(c.filter.pixelIn(c.parts.Engine.FrontSize()))
+		status.Pixel = new(c.filter.pixelIn(c.deps.Engine.FrontSize()))
 	}
 	return status
 }
@@ -60,7 +60,7 @@ func (c *Console) Status() ConsoleStatus {
 func (c *Console) Clear() { c.lines = nil }
 
 // PickPixel lets only one pixel of the shown picture print. With nil, all pixels print.
-func (c *Console) PickPixel(p *image.Point) { c.pick(p, c.parts.Engine.FrontSize(), c.filter.element) }
+func (c *Console) PickPixel(p *image.Point) { c.pick(p, c.deps.Engine.FrontSize(), c.filter.element) }
 
 // PickElement lets only one element of a geometry kernel print.
 func (c *Console) PickElement(element int) {
@@ -68,7 +68,7 @@ func (c *Console) PickElement(element int) {
 	if p == nil {
 		p = new(image.Point)
 	}
-	c.pick(p, c.parts.Engine.FrontSize(), element)
+	c.pick(p, c.deps.Engine.FrontSize(), element)
 }
 
 func (c *Console) pick(p *image.Point, pictureSize pixel.Size, element int) {
@@ -77,7 +77,7 @@ func (c *Console) pick(p *image.Point, pictureSize pixel.Size, element int) {
 	c.filter.element = element
 	if c.filter.hasPrintf {
 		c.Clear()
-		c.parts.Player.InvalidatePlan()
+		c.deps.Player.InvalidatePlan()
 	}
 }
 
@@ -98,7 +98,7 @@ func (c *Console) MarkFrame(frame int) {
 }
 
 // addLines keeps the lines, and echoes them to the terminal. If a frame has printed too much, it picks the middle pixel.
-func (c *Console) addLines(lines []Line, flooded bool) {
+func (c *Console) addLines(lines []PrintedLine, flooded bool) {
 	var echo strings.Builder
 	for _, line := range lines {
 		echo.WriteString(line.Text + "\n")
@@ -108,11 +108,11 @@ func (c *Console) addLines(lines []Line, flooded bool) {
 	dropped := max(len(c.lines)+len(lines)-2*maxLinesPerFrame, 0)
 	c.lines = append(c.lines[dropped:], lines...)
 	c.total += len(lines)
-	c.parts.Loop.Redraw()
+	c.deps.Loop.Redraw()
 
-	if flooded && c.filter.pixel == nil && c.parts.Engine.Plan != nil {
-		size := c.parts.Engine.ResultSize()
+	if flooded && c.filter.pixel == nil && c.deps.Engine.Plan != nil {
+		size := c.deps.Engine.ResultSize()
 		c.pick(&image.Point{X: size.W / 2, Y: size.H / 2}, size, 0)
-		c.parts.Messages.Inform(fmt.Sprintf("A frame printed over %d lines, so now the middle pixel alone prints. Click another.", maxLinesPerFrame))
+		c.deps.Messages.Inform(fmt.Sprintf("A frame printed over %d lines, so now the middle pixel alone prints. Click another.", maxLinesPerFrame))
 	}
 }

@@ -15,16 +15,16 @@ import (
 
 func TestPrintsAreSortedIntoFramesAndCapped(t *testing.T) {
 	text := frameMarker + "3\nno end" + frameMarker + "4\n" + strings.Repeat("x\n", 2*maxLinesPerFrame) + frameMarker + "5\n\xff\n"
-	var lines []Line
+	var lines []PrintedLine
 	floods := 0
-	readLines(strings.NewReader(text), func(batch []Line, flooded bool) {
+	readLines(strings.NewReader(text), func(batch []PrintedLine, flooded bool) {
 		lines = append(lines, batch...)
 		if flooded {
 			floods++
 		}
 	})
 
-	want := slices.Concat([]Line{{3, "no end"}}, slices.Repeat([]Line{{4, "x"}}, maxLinesPerFrame), []Line{{5, "?"}})
+	want := slices.Concat([]PrintedLine{{3, "no end"}}, slices.Repeat([]PrintedLine{{4, "x"}}, maxLinesPerFrame), []PrintedLine{{5, "?"}})
 	if !slices.Equal(lines, want) || floods != 1 {
 		t.Errorf("%d lines from %v, and %d floods", len(lines), lines[0], floods)
 	}

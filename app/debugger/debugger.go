@@ -11,8 +11,8 @@ import (
 	"example.com/kernelscope/app/playback"
 )
 
-// Parts are the parts of the window that the debugger's tools work with.
-type Parts struct {
+// Dependencies are the parts of the window that the debugger's tools work with.
+type Dependencies struct {
 	Loop     *mainloop.Loop
 	Messages *mainloop.Messages
 	Engine   *engine.Engine

@@ -18,17 +18,17 @@ type InteropStatus struct {
 
 // InteropMonitor has the engine record events for as long as the interface shows them.
 type InteropMonitor struct {
-	parts     Parts
+	deps      Dependencies
 	lastAsked time.Time
 }
 
 // NewInteropMonitor returns a monitor that records nothing until Status is called.
-func NewInteropMonitor(parts Parts) *InteropMonitor { return &InteropMonitor{parts: parts} }
+func NewInteropMonitor(deps Dependencies) *InteropMonitor { return &InteropMonitor{deps: deps} }
 
 // Status returns the shared objects and the recent events. The first call starts the recording.
 func (m *InteropMonitor) Status() InteropStatus {
-	e := m.parts.Engine
-	player := m.parts.Player
+	e := m.deps.Engine
+	player := m.deps.Player
 	if e.Tracer == nil {
 		m.startRecording()
 	}
@@ -36,7 +36,7 @@ func (m *InteropMonitor) Status() InteropStatus {
 
 	e.Tracer.Poll()
 	if !e.Tracer.HasDisplayed(player.Shown().Run) {
-		m.parts.Loop.DrawIn(mainloop.PollInterval)
+		m.deps.Loop.DrawIn(mainloop.PollInterval)
 	}
 	frames := 1
 	if player.Animating() {
@@ -47,8 +47,8 @@ func (m *InteropMonitor) Status() InteropStatus {
 
 // startRecording runs a still picture's whole frame once more, so that there are events to show.
 func (m *InteropMonitor) startRecording() {
-	e := m.parts.Engine
-	player := m.parts.Player
+	e := m.deps.Engine
+	player := m.deps.Player
 	e.Tracer = engine.NewTracer(e.GL, player.Shown().Run)
 	if !player.Halted() && !player.Animating() && !player.Busy() && e.Plan != nil {
 		e.Schedule.InvalidateAll()
@@ -58,11 +58,11 @@ func (m *InteropMonitor) startRecording() {
 
 // BeforeFrame stops a recording that nobody reads any more, since recording slows a moving picture down.
 func (m *InteropMonitor) BeforeFrame() {
-	e := m.parts.Engine
+	e := m.deps.Engine
 	if e.Tracer == nil || e.Tracer.WritesFile() {
 		return
 	}
-	if m.parts.Player.Animating() && time.Since(m.lastAsked) > recordingLinger {
+	if m.deps.Player.Animating() && time.Since(m.lastAsked) > recordingLinger {
 		e.Tracer.Flush()
 		e.Tracer = nil
 	}

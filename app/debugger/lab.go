@@ -32,12 +32,14 @@ type Attempt struct {
 
 // Lab runs experiments in child processes, and keeps their results.
 type Lab struct {
-	parts       Parts
+	deps        Dependencies
 	experiments map[lab.Mistake]*Experiment
 }
 
 // NewLab returns a lab in which nothing has run yet.
-func NewLab(parts Parts) *Lab { return &Lab{parts: parts, experiments: map[lab.Mistake]*Experiment{}} }
+func NewLab(deps Dependencies) *Lab {
+	return &Lab{deps: deps, experiments: map[lab.Mistake]*Experiment{}}
+}
 
 // Experiment returns the state of an experiment, and starts the experiment on the first call.
 func (l *Lab) Experiment(mistake lab.Mistake) Experiment {
@@ -67,12 +69,12 @@ func (l *Lab) start(mistake lab.Mistake) {
 	experiment := &Experiment{Running: true}
 	l.experiments[mistake] = experiment
 
-	e := l.parts.Engine
+	e := l.deps.Engine
 	device := e.Bridge.CL.Device
-	setting := lab.Setting{Binding: e.GL.Binding, Device: device, Shares: e.Bridge.Info().Route == interop.Share}
+	setting := lab.Setup{Binding: e.GL.Binding, Device: device, Shares: e.Bridge.Info().Route == interop.Share}
 	trial := interop.Trial{Binding: e.GL.Binding, Renderer: e.GL.Renderer, Device: compute.Number(device), Route: interop.Share, Sync: interop.Finish}
-	l.parts.Loop.Background(func() func() {
-		wrong, fixed, err := runExperiment(l.parts.Loop.Context, setting, trial, mistake)
+	l.deps.Loop.Background(func() func() {
+		wrong, fixed, err := runExperiment(l.deps.Loop.Context, setting, trial, mistake)
 		return func() {
 			experiment.Running = false
 			if err != nil {
@@ -81,13 +83,13 @@ func (l *Lab) start(mistake lab.Mistake) {
 				experiment.Wrong = withTexture(wrong)
 				experiment.Fixed = withTexture(fixed)
 			}
-			l.parts.Loop.Redraw()
+			l.deps.Loop.Redraw()
 		}
 	})
 }
 
 // runExperiment first makes the trial, unless the window has already shown that the driver shares objects.
-func runExperiment(ctx context.Context, setting lab.Setting, trial interop.Trial, mistake lab.Mistake) (wrong, fixed lab.Attempt, err error) {
+func runExperiment(ctx context.Context, setting lab.Setup, trial interop.Trial, mistake lab.Mistake) (wrong, fixed lab.Attempt, err error) {
 	sample, err := workspace.SampleInput()
 	if err != nil {
 		return wrong, fixed, err

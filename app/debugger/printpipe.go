@@ -19,8 +19,8 @@ const (
 	frameMarker = "\x00frame "
 )
 
-// Line is one line that a kernel has printed.
-type Line struct {
+// PrintedLine is one line that a kernel has printed.
+type PrintedLine struct {
 	Frame int
 	Text  string
 }
@@ -32,7 +32,7 @@ type printPipe struct {
 }
 
 // open starts a goroutine that reads the pipe and calls deliver, as readLines describes.
-func (p *printPipe) open(deliver func(lines []Line, flooded bool)) error {
+func (p *printPipe) open(deliver func(lines []PrintedLine, flooded bool)) error {
 	reader, writer, err := os.Pipe()
 	if err != nil {
 		return err
@@ -65,11 +65,11 @@ func (p *printPipe) close() {
 
 // readLines delivers lines in batches until the input ends. It drops a frame's lines past maxLinesPerFrame, and sets flooded
 // in the one batch in which a frame passes that limit.
-func readLines(from io.Reader, deliver func(lines []Line, flooded bool)) {
+func readLines(from io.Reader, deliver func(lines []PrintedLine, flooded bool)) {
 	in := bufio.NewReaderSize(from, maxLineBytes)
 	frame := 0
 	linesInFrame := 0
-	var batch []Line
+	var batch []PrintedLine
 	for {
 		data, _, err := in.ReadLine()
 		if err != nil {
@@ -82,7 +82,7 @@ func readLines(from io.Reader, deliver func(lines []Line, flooded bool)) {
 		if text != "" || !marked {
 			linesInFrame++
 			if linesInFrame <= maxLinesPerFrame {
-				batch = append(batch, Line{frame, strings.ToValidUTF8(text, "?")})
+				batch = append(batch, PrintedLine{frame, strings.ToValidUTF8(text, "?")})
 			}
 			flooded = linesInFrame == maxLinesPerFrame+1
 		}

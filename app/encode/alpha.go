@@ -7,13 +7,13 @@ import (
 	"example.com/kernelscope/internal/media/video"
 )
 
-// Background is what a picture is laid over in an output that has no alpha.
-type Background string
+// BackgroundColor is what a picture is laid over in an output that has no alpha.
+type BackgroundColor string
 
 // The backgrounds.
 const (
-	Black Background = "black"
-	White Background = "white"
+	Black BackgroundColor = "black"
+	White BackgroundColor = "white"
 )
 
 // NeedsBackground reports whether a picture must be laid over a background in an output that has no alpha. Many kernels scale
@@ -34,7 +34,7 @@ func (e Encoding) MaskNote(picture *pixel.Image) string {
 }
 
 // Flatten lays a picture over a background, and returns the note that says so. output names the file's kind in that note.
-func Flatten(picture *pixel.Image, output string, background Background) (note string) {
+func Flatten(picture *pixel.Image, output string, background BackgroundColor) (note string) {
 	if background == White {
 		picture.Flatten(1)
 	} else {

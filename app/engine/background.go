@@ -29,7 +29,7 @@ func (e *Engine) NewFrame(options BackgroundOptions) *Frame {
 }
 
 // Start runs the workspace's current frame. The engine must be left alone until OnDone, which may come before Start returns.
-func (f *Frame) Start(w *workspace.Workspace, step Step, goal plan.Goal) {
+func (f *Frame) Start(w *workspace.Workspace, step Step, goal plan.FrameScope) {
 	e := f.engine
 	f.started = time.Now()
 	if err := e.prepareBackResult(); err != nil {

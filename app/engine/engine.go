@@ -46,7 +46,7 @@ type Engine struct {
 	// ReviseSource returns the source to run in place of a node's own. size is that of the node's picture.
 	ReviseSource func(n *workspace.Node, size pixel.Size) *source.Source
 
-	Loaded
+	LoadedPlan
 
 	// StateIsBlank means that the plan has state which no frame has written, so the clock must start again from frame 0.
 	StateIsBlank bool
@@ -64,8 +64,8 @@ type Engine struct {
 	shaderRun shaderRunner
 }
 
-// Loaded is a plan with its memory, and what the plan was made from. It is zero before the first Prepare.
-type Loaded struct {
+// LoadedPlan is a plan with its memory, and what the plan was made from. It is zero before the first Prepare.
+type LoadedPlan struct {
 	Plan     *plan.Plan
 	Schedule *plan.Schedule
 	Chain    []*workspace.Node // The nodes that the plan runs. A step's Node is an index into Chain.

@@ -42,7 +42,7 @@ const (
 )
 
 // Run runs the workspace's current frame. Under NoWait it returns as soon as the work is queued. It allocates nothing.
-func (e *Engine) Run(w *workspace.Workspace, step Step, goal plan.Goal) error {
+func (e *Engine) Run(w *workspace.Workspace, step Step, goal plan.FrameScope) error {
 	e.beginFrame(w, step, goal)
 	f := &e.inline
 	*f = Frame{engine: e, values: &e.frame.values}

@@ -29,10 +29,10 @@ func (e *Engine) makePlan(request plan.Request, chain []*workspace.Node) (*plan.
 // fusedSource generates the source of a fused launch. If the loaded plan has an equal source, that one is returned, so that
 // its program is not built again.
 func (e *Engine) fusedSource(fusion plan.Fusion, chain []*workspace.Node) *source.Source {
-	var links []perpixel.Link
+	var links []perpixel.FusedFunction
 	for _, member := range fusion.Members {
 		n := chain[member.Node]
-		links = append(links, perpixel.Link{Source: n.Source, Kernel: n.Kernel.Passes[0].Kernel, From: member.From})
+		links = append(links, perpixel.FusedFunction{Source: n.Source, Kernel: n.Kernel.Passes[0].Kernel, From: member.From})
 	}
 
 	fused := perpixel.Fuse(fusion.Kernel, links, fusion.Strides)
@@ -46,9 +46,9 @@ func (e *Engine) fusedSource(fusion plan.Fusion, chain []*workspace.Node) *sourc
 
 // Unfuse is called after a frame has failed. It reports whether the plan had fused nodes, in which case the next plan runs
 // them apart. Nodes whose names clash then build, and a node that crashes is named.
-func (e *Engine) Unfuse() bool { return e.markUnfusable(&e.Loaded) }
+func (e *Engine) Unfuse() bool { return e.markUnfusable(&e.LoadedPlan) }
 
-func (e *Engine) markUnfusable(failed *Loaded) bool {
+func (e *Engine) markUnfusable(failed *LoadedPlan) bool {
 	if len(failed.Plan.Fusions) == 0 {
 		return false
 	}

@@ -33,7 +33,7 @@ func (e *Engine) Prepare(w *workspace.Workspace, size pixel.Size, results ...wor
 	}
 
 	firstResult := request.Targets[0].Wire
-	next := Loaded{
+	next := LoadedPlan{
 		Plan:         p,
 		Schedule:     plan.NewSchedule(p),
 		Chain:        chain,
@@ -93,7 +93,7 @@ func (e *Engine) KernelChoiceChanged() bool {
 }
 
 // load gives a new plan its memory and kernels, and replaces the loaded plan. If it fails, the loaded plan stays.
-func (e *Engine) load(next Loaded, inputs []workspace.Input) error {
+func (e *Engine) load(next LoadedPlan, inputs []workspace.Input) error {
 	if err := e.drain(); err != nil {
 		return err
 	}
@@ -109,8 +109,8 @@ func (e *Engine) load(next Loaded, inputs []workspace.Input) error {
 		return err
 	}
 
-	old := e.Loaded
-	e.Loaded = next
+	old := e.LoadedPlan
+	e.LoadedPlan = next
 	e.StateIsBlank = (e.StateIsBlank || hasNewState) && next.Plan.Stateful
 	e.savedState = nil
 	e.freeUnused(old)
@@ -119,7 +119,7 @@ func (e *Engine) load(next Loaded, inputs []workspace.Input) error {
 
 // allocate gives each resource a slot. A slot of the loaded plan that fits is reused with its contents, which is how
 // feedback survives a new plan. hasNewState reports whether some state starts out blank.
-func (e *Engine) allocate(next *Loaded) (hasNewState bool, err error) {
+func (e *Engine) allocate(next *LoadedPlan) (hasNewState bool, err error) {
 	for _, resource := range next.Plan.Resources {
 		fits := func(old *slot) bool {
 			return old != nil && old.resource == resource && !slices.Contains(next.slots, old)
@@ -142,7 +142,7 @@ func (e *Engine) allocate(next *Loaded) (hasNewState bool, err error) {
 }
 
 // createStages builds the stages' programs too, unless the frames will do that in the background.
-func (e *Engine) createStages(next *Loaded) error {
+func (e *Engine) createStages(next *LoadedPlan) error {
 	for i := range next.Plan.Stages {
 		next.stages = append(next.stages, stage{Stage: &next.Plan.Stages[i]})
 		if e.Mode.Wait == WaitInBackground {
@@ -168,7 +168,7 @@ func (e *Engine) buildStage(s *stage, sources map[int]*source.Source) error {
 }
 
 // upload fills the inputs and the lists. In a render, a moving input is uploaded with each frame instead.
-func (e *Engine) upload(next *Loaded, inputs []workspace.Input) (err error) {
+func (e *Engine) upload(next *LoadedPlan, inputs []workspace.Input) (err error) {
 	for _, s := range next.slots {
 		r := s.resource
 		switch {
@@ -193,7 +193,7 @@ func (e *Engine) drain() error {
 }
 
 // freeUnused frees the stages of a plan that is not the loaded one, and those of its slots that the loaded plan does not use.
-func (e *Engine) freeUnused(other Loaded) {
+func (e *Engine) freeUnused(other LoadedPlan) {
 	for i := range other.stages {
 		s := &other.stages[i]
 		if s.runner != nil {
@@ -211,8 +211,8 @@ func (e *Engine) freeUnused(other Loaded) {
 // Unload frees the plan's memory and kernels, and the front result. The built programs stay.
 func (e *Engine) Unload() {
 	_ = e.drain() // The memory must be freed even if the device reports an error.
-	old := e.Loaded
-	e.Loaded = Loaded{ResultSource: old.ResultSource}
+	old := e.LoadedPlan
+	e.LoadedPlan = LoadedPlan{ResultSource: old.ResultSource}
 	e.freeUnused(old)
 	e.front.close()
 	e.front = nil

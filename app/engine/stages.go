@@ -24,7 +24,7 @@ type frameState struct {
 }
 
 // beginFrame takes the frame's values from the workspace, and chooses the tasks that will run.
-func (e *Engine) beginFrame(w *workspace.Workspace, step Step, goal plan.Goal) {
+func (e *Engine) beginFrame(w *workspace.Workspace, step Step, goal plan.FrameScope) {
 	frame := &e.frame
 	w.FillValues(&frame.values)
 	if step == SameFrame && e.Plan.Stateful && w.Frame > 0 {

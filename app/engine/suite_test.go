@@ -112,8 +112,8 @@ func startChain(e *Engine, chain string, pictures ...*pixel.Image) *chainTest {
 
 // startChainWith is startChain with further sources, which the chain refers to by name.
 func startChainWith(e *Engine, sources map[string]*source.Source, chain string, pictures ...*pixel.Image) *chainTest {
-	w, _ := workspace.Load(workspace.Origin{Pipeline: workspace.Pipeline{FPS: 30}})
-	var texts nodeflag.Texts
+	w, _ := workspace.Load(workspace.LoadRequest{Pipeline: workspace.Pipeline{FPS: 30}})
+	var texts nodeflag.RawFlags
 	flags := map[string]*[]string{
 		"bind": &texts.Bind, "local": &texts.Local, "global": &texts.Global, "groups": &texts.Groups,
 		"draw": &texts.Draw, "init": &texts.Init,

@@ -19,24 +19,24 @@ import (
 // Command returns a shell command that renders the picture on the screen, and that works from any folder.
 // It tells the user that the command has been copied, or why there is none.
 func (x *Exporter) Command() (command string, ok bool) {
-	player := x.parts.Player
+	player := x.deps.Player
 	frame := player.Shown().Frame
 	var span *frames.Range
-	if player.Animated() || x.parts.Document.Length > 0 {
+	if player.Animated() || x.deps.Document.Length > 0 {
 		span = &frames.Range{First: frame, Last: frame}
 	}
 
 	args, err := x.RenderArgs(span, "out.png")
 	switch {
 	case err != nil:
-		x.parts.Messages.Warn(err)
+		x.deps.Messages.Warn(err)
 		return "", false
 	case player.Halted():
-		x.parts.Messages.Inform("Copied the command. It has the graph that failed, not that of the picture.")
+		x.deps.Messages.Inform("Copied the command. It has the graph that failed, not that of the picture.")
 	case player.Stateful() && frame > 0:
-		x.parts.Messages.Inform("Copied the command. It runs from frame 0 with the controls as they are now.")
+		x.deps.Messages.Inform("Copied the command. It runs from frame 0 with the controls as they are now.")
 	default:
-		x.parts.Messages.Inform("Copied the command.")
+		x.deps.Messages.Inform("Copied the command.")
 	}
 	return shell.Join(append([]string{"viewer"}, args...)), true
 }
@@ -44,11 +44,11 @@ func (x *Exporter) Command() (command string, ok bool) {
 // RenderArgs returns the arguments with which viewer renders the viewed picture. span is nil for a still picture.
 // A graph that flags cannot describe is saved as a snapshot of its pipeline file.
 func (x *Exporter) RenderArgs(span *frames.Range, output string) ([]string, error) {
-	w := x.parts.Document.Workspace
-	if !w.Bound() || x.parts.Engine.Front() == nil {
+	w := x.deps.Document.Workspace
+	if !w.Bound() || x.deps.Engine.Front() == nil {
 		return nil, engine.ErrNoPicture
 	}
-	file := x.parts.Player.PipelineAsShown()
+	file := x.deps.Player.PipelineAsShown()
 	file.Outputs = []pipelinefile.Ref{w.Viewed()}
 	if err := workspace.WriteSamples(file, userfiles.StateFolder()); err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func (x *Exporter) RenderArgs(span *frames.Range, output string) ([]string, erro
 		args = []string{path}
 	}
 
-	lastFrame := x.parts.Player.Shown().Frame
+	lastFrame := x.deps.Player.Shown().Frame
 	if span != nil {
 		lastFrame = span.Last
 		args = append(args, "--frames", fmt.Sprintf("%d-%d", span.First, span.Last))
@@ -75,8 +75,8 @@ func (x *Exporter) RenderArgs(span *frames.Range, output string) ([]string, erro
 		// A transition without a length stands still in the window, so it must stand still in the render too.
 		args = append(args, "--length", "1")
 	}
-	if x.parts.Device != "" {
-		args = append(args, "--device="+x.parts.Device)
+	if x.deps.Device != "" {
+		args = append(args, "--device="+x.deps.Device)
 	}
 	return slices.Concat([]string{"render"}, args, []string{"-o", output}), nil
 }

@@ -17,8 +17,8 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// Parts are the parts of the window that an Exporter works with.
-type Parts struct {
+// Dependencies are the parts of the window that an Exporter works with.
+type Dependencies struct {
 	Loop     *mainloop.Loop
 	Messages *mainloop.Messages
 	Document *workspace.Document
@@ -32,13 +32,13 @@ type Parts struct {
 
 // Exporter runs the window's exports.
 type Exporter struct {
-	parts   Parts
+	deps    Dependencies
 	running *childRender // nil unless frames are being exported
 	notes   []string
 }
 
-// New returns an exporter for the parts' window.
-func New(parts Parts) *Exporter { return &Exporter{parts: parts} }
+// New returns an exporter for the window.
+func New(deps Dependencies) *Exporter { return &Exporter{deps: deps} }
 
 // Notes returns the warnings of the last export. They stay until the next export, since the status bar has room for one line.
 func (x *Exporter) Notes() []string { return x.notes }
@@ -47,14 +47,14 @@ func (x *Exporter) Notes() []string { return x.notes }
 func (x *Exporter) ExportPicture(path string) {
 	picture, encoding, err := x.readPicture(path)
 	if err != nil {
-		x.parts.Messages.Warn(err)
+		x.deps.Messages.Warn(err)
 		return
 	}
 
-	device := x.parts.Engine.Bridge.CL.Device
-	space := x.parts.Player.Shown().Space
-	x.parts.Messages.Inform("Writing " + path)
-	x.parts.Loop.BackgroundToEnd(func() func() {
+	device := x.deps.Engine.Bridge.CL.Device
+	space := x.deps.Player.Shown().Space
+	x.deps.Messages.Inform("Writing " + path)
+	x.deps.Loop.BackgroundToEnd(func() func() {
 		var notes []string
 		converted, err := compute.Convert(device, picture.ToFloats(), encoding.Format, space, encoding.Space)
 		if err == nil {
@@ -69,14 +69,14 @@ func (x *Exporter) ExportPicture(path string) {
 
 // readPicture returns the pixels on the screen, and how a file at that path stores them.
 func (x *Exporter) readPicture(path string) (*pixel.Image, encode.Encoding, error) {
-	front := x.parts.Engine.Front()
+	front := x.deps.Engine.Front()
 	if front == nil {
 		return nil, encode.Encoding{}, engine.ErrNoPicture
 	}
 
 	// An input may have been removed since the picture was made.
-	w := x.parts.Document.Workspace
-	from := x.parts.Engine.ResultSource
+	w := x.deps.Document.Workspace
+	from := x.deps.Engine.ResultSource
 	from.Input = min(from.Input, max(len(w.Inputs)-1, 0))
 	encoding, err := encode.For(w, path, from, encode.Options{})
 	if err != nil {
@@ -92,5 +92,5 @@ func (x *Exporter) showOutcome(err error, success string, notes []string) {
 	if len(notes) > 0 {
 		success += "; see Problems for what it does not hold"
 	}
-	x.parts.Messages.ShowOutcome(err, success)
+	x.deps.Messages.ShowOutcome(err, success)
 }

@@ -32,13 +32,13 @@ type childRender struct {
 func (x *Exporter) ExportFrames(path string, span frames.Range) {
 	render, err := x.startRender(path, span)
 	if err != nil {
-		x.parts.Messages.Warn(err)
+		x.deps.Messages.Warn(err)
 		return
 	}
 
 	x.running = render
 	x.drawProgress()
-	x.parts.Loop.BackgroundToEnd(func() func() {
+	x.deps.Loop.BackgroundToEnd(func() func() {
 		report, err := render.wait()
 		return func() {
 			x.running = nil
@@ -61,7 +61,7 @@ func (x *Exporter) startRender(path string, span frames.Range) (*childRender, er
 		return nil, errors.New("another export cannot start now")
 	}
 
-	args = append(args, "--timeout", x.parts.Timeout.String())
+	args = append(args, "--timeout", x.deps.Timeout.String())
 	render := &childRender{frames: span.Count()}
 	render.supervisor, err = headless.Supervise(func() *exec.Cmd {
 		cmd := child.Command("", args...)
@@ -93,9 +93,9 @@ func (r *childRender) lastMessage() string {
 }
 
 func (x *Exporter) drawProgress() {
-	x.parts.Loop.DrawOnce()
+	x.deps.Loop.DrawOnce()
 	if x.running != nil {
-		x.parts.Loop.After("export", progressInterval, x.drawProgress)
+		x.deps.Loop.After("export", progressInterval, x.drawProgress)
 	}
 }
 

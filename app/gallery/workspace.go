@@ -14,7 +14,7 @@ func previewWorkspace(builtIn string, input workspace.Input, compile workspace.C
 			return nil, err
 		}
 	}
-	w, err = workspace.Load(workspace.Origin{
+	w, err = workspace.Load(workspace.LoadRequest{
 		Pipeline: workspace.Pipeline{Kernels: []string{builtIn}, FPS: tileFPS},
 		Purpose:  workspace.ForPreview,
 	})

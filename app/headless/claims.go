@@ -12,7 +12,7 @@ import (
 // claimOutputs refuses outputs that cannot be written, or that would overwrite an input or each other. It notes which outputs
 // exist already, and makes the folders.
 func (s *jobState) claimOutputs(w *workspace.Workspace, eachFiles []string) error {
-	claims := batch.NewClaims(len(s.job.Each) > 0)
+	claims := batch.NewOutputChecker(len(s.job.Each) > 0)
 	claims.Protect(eachFiles...)
 	claims.Protect(w.FilesRead()...)
 	for i, t := range s.tasks {
@@ -43,13 +43,13 @@ func (s *jobState) claimOutputs(w *workspace.Workspace, eachFiles []string) erro
 
 // ClashAsUsageError marks an output that would overwrite an input or another output as the user's mistake.
 func ClashAsUsageError(err error) error {
-	if _, isClash := errors.AsType[batch.Clash](err); isClash {
+	if _, isClash := errors.AsType[batch.OverwriteError](err); isClash {
 		return workspace.UsageError{Err: err}
 	}
 	return err
 }
 
-func (t *task) claimOutputs(claims *batch.Claims, skipExisting bool) error {
+func (t *task) claimOutputs(claims *batch.OutputChecker, skipExisting bool) error {
 	failed := t.failed()
 	t.existing = map[string]bool{}
 	for n, o := range t.outputs {

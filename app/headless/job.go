@@ -74,7 +74,7 @@ func (job *Job) loadWorkspace() (*workspace.Workspace, error) {
 		pipeline.Inputs = slices.Concat([]string{"the first input"}, pipeline.Inputs)
 	}
 	pipeline.Kernels = pipeline.KernelsOrDefault()
-	return workspace.Load(workspace.Origin{Pipeline: pipeline})
+	return workspace.Load(workspace.LoadRequest{Pipeline: pipeline})
 }
 
 // outputsFor lists the outputs of one task: the pictures and videos, and then the buffers. file is empty without Each.

@@ -24,7 +24,7 @@ type jobState struct {
 	cores  coreScheduler
 	budget *frameBudget
 	pool   pixel.Pool
-	claims *batch.Claims
+	claims *batch.OutputChecker
 
 	log     *renderLog
 	history renderHistory // What earlier processes did before a kernel killed them.

@@ -15,7 +15,7 @@ func (in *Inspector) DisplayTime() time.Duration { return in.displayTimer.Last()
 
 // Draw clears a window of that size, and draws the result and the reference as the request says.
 func (in *Inspector) Draw(window pixel.Size) error {
-	e := in.parts.Engine
+	e := in.deps.Engine
 	in.displayTimer.Begin(e.GL)
 	defer in.displayTimer.End()
 	if err := e.Painter.Show(window, nil, render.Placement{}); err != nil {
@@ -47,7 +47,7 @@ func (in *Inspector) layersToDraw() (result, reference render.Layer, err error) 
 		return in.result().layer(), reference, err
 	}
 
-	painter := in.parts.Engine.Painter
+	painter := in.deps.Engine.Painter
 	result, err = in.resultForScreen.forScreen(painter, in.result(), in.request.Look)
 	if err == nil && in.Comparison() != NoComparison {
 		reference, err = in.reference.forScreen.forScreen(painter, in.reference.coloredTexture, in.request.Look)
@@ -57,7 +57,7 @@ func (in *Inspector) layersToDraw() (result, reference render.Layer, err error) 
 
 // arrangePanes places the two pictures. The reference's pane is empty unless both pictures are visible at once.
 func (in *Inspector) arrangePanes(resultLayer, referenceLayer render.Layer) (result, reference render.Pane) {
-	viewport := in.parts.Viewport
+	viewport := in.deps.Viewport
 	area := viewport.Area()
 	result = render.Pane{Layer: resultLayer, Size: viewport.PictureSize(), At: viewport.Placement(), Clip: viewport.Pane()}
 	reference = result
@@ -79,7 +79,7 @@ func (in *Inspector) arrangePanes(resultLayer, referenceLayer render.Layer) (res
 		if in.readings.ShowsReference {
 			result.Layer = referenceLayer
 		}
-		in.parts.Loop.Within("flicker", flickerPeriod-now%flickerPeriod, in.parts.Loop.Redraw)
+		in.deps.Loop.Within("flicker", flickerPeriod-now%flickerPeriod, in.deps.Loop.Redraw)
 	case Difference:
 		result.Reference = referenceLayer
 		result.Gain = in.request.Gain

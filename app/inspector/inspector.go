@@ -30,8 +30,8 @@ type Request struct {
 
 // Readings are the answers to a Request. An answer that has not arrived is nil or empty.
 type Readings struct {
-	Values          Patch
-	ReferenceValues Patch
+	Values          PixelRegion
+	ReferenceValues PixelRegion
 	Stats           *stats.Stats
 	Errors          *stats.Stats // Statistics of the difference, if the reference has the result's size.
 
@@ -40,8 +40,8 @@ type Readings struct {
 	ShowsReference bool       // A flicker is showing the reference at this moment.
 }
 
-// Parts are the parts of the window that an Inspector works with.
-type Parts struct {
+// Dependencies are the parts of the window that an Inspector works with.
+type Dependencies struct {
 	Loop     *mainloop.Loop
 	Messages *mainloop.Messages
 	Engine   *engine.Engine
@@ -51,7 +51,7 @@ type Parts struct {
 
 // Inspector shows and measures the player's current picture.
 type Inspector struct {
-	parts    Parts
+	deps     Dependencies
 	request  Request
 	readings Readings
 
@@ -74,8 +74,8 @@ type subject struct {
 }
 
 // New returns an inspector that shows the picture as it is.
-func New(parts Parts) *Inspector {
-	return &Inspector{parts: parts, request: Request{Look: render.DefaultLook()}}
+func New(deps Dependencies) *Inspector {
+	return &Inspector{deps: deps, request: Request{Look: render.DefaultLook()}}
 }
 
 // Inspect sets the request, which holds until the next call. It returns the latest readings.
@@ -86,13 +86,13 @@ func (in *Inspector) Inspect(request Request) Readings {
 
 // result returns the picture on the screen. There must be one.
 func (in *Inspector) result() coloredTexture {
-	shown := in.parts.Player.Shown()
-	return coloredTexture{texture: in.parts.Engine.Front(), space: shown.Space, serial: shown.Serial}
+	shown := in.deps.Player.Shown()
+	return coloredTexture{texture: in.deps.Engine.Front(), space: shown.Space, serial: shown.Serial}
 }
 
 // Update starts the readings that are out of date, and collects the readings that have arrived.
 func (in *Inspector) Update() {
-	if in.parts.Engine.Front() == nil {
+	if in.deps.Engine.Front() == nil {
 		return
 	}
 	in.updateReference()
@@ -106,7 +106,7 @@ func (in *Inspector) Update() {
 		region = bounds
 	}
 
-	in.resultProbe.update(in.parts.Loop, result.texture, subject{resultSerial: result.serial, area: probed}, &in.readings.Values)
+	in.resultProbe.update(in.deps.Loop, result.texture, subject{resultSerial: result.serial, area: probed}, &in.readings.Values)
 	if in.request.Measure {
 		measured := subject{resultSerial: result.serial, area: region}
 		in.measure(&in.resultMeter, result.layer(), render.Layer{}, measured, &in.readings.Stats)
@@ -118,7 +118,7 @@ func (in *Inspector) Update() {
 func (in *Inspector) readReference(result coloredTexture, region image.Rectangle) {
 	reference := &in.reference
 	if in.Comparison() == NoComparison || reference.texture.Size() != result.texture.Size() {
-		in.readings.ReferenceValues = Patch{}
+		in.readings.ReferenceValues = PixelRegion{}
 		in.readings.Errors = nil
 		in.referenceProbe.subject = subject{}
 		in.errorMeter.subject = subject{}
@@ -126,7 +126,7 @@ func (in *Inspector) readReference(result coloredTexture, region image.Rectangle
 	}
 
 	probed := subject{referenceSerial: reference.serial, area: in.resultProbe.subject.area}
-	in.referenceProbe.update(in.parts.Loop, reference.texture, probed, &in.readings.ReferenceValues)
+	in.referenceProbe.update(in.deps.Loop, reference.texture, probed, &in.readings.ReferenceValues)
 
 	// If GL cannot convert the reference, Draw reports the error.
 	if matched, err := in.referenceInResultSpace(); err == nil {

@@ -25,7 +25,7 @@ type meter struct {
 // measure stores a measurement that has finished in *result, and starts another if the subject has changed. It measures
 // the layer, or with a second texture the difference between the two.
 func (in *Inspector) measure(m *meter, layer, minus render.Layer, wanted subject, result **stats.Stats) {
-	loop := in.parts.Loop
+	loop := in.deps.Loop
 	if s := m.gauge.Take(); s != nil {
 		m.busy = false
 		m.low, m.high = s.Range()
@@ -58,20 +58,20 @@ func (in *Inspector) measure(m *meter, layer, minus render.Layer, wanted subject
 
 // measuresOnDevice reports whether GL should take the statistics. A software GL would take them on the window's thread.
 func (in *Inspector) measuresOnDevice() bool {
-	e := in.parts.Engine
+	e := in.deps.Engine
 	return !in.measureOnHost && e.Painter.CanMeasure() && !e.GL.Software()
 }
 
 func (in *Inspector) startOnDevice(m *meter, layer, minus render.Layer) {
 	m.notBefore = time.Now().Add(measureInterval)
-	err := in.parts.Engine.Painter.Measure(&m.gauge, layer, minus, m.subject.area, m.low, max(m.high, 1))
+	err := in.deps.Engine.Painter.Measure(&m.gauge, layer, minus, m.subject.area, m.low, max(m.high, 1))
 	m.busy = err == nil
 	if err != nil {
 		in.measureOnHost = true
 		m.subject = subject{}
-		in.parts.Messages.Warn(fmt.Errorf("statistics are taken on the host from now on: %w", err))
+		in.deps.Messages.Warn(fmt.Errorf("statistics are taken on the host from now on: %w", err))
 	}
-	in.parts.Loop.WakeWithin(pollTimer, mainloop.PollInterval)
+	in.deps.Loop.WakeWithin(pollTimer, mainloop.PollInterval)
 }
 
 func (in *Inspector) startOnHost(m *meter, layer, minus render.Layer, result **stats.Stats) {
@@ -82,7 +82,7 @@ func (in *Inspector) startOnHost(m *meter, layer, minus render.Layer, result **s
 		subtracted, err = minus.Texture.ReadArea(m.subject.area)
 	}
 	if err != nil {
-		in.parts.Messages.Warn(err)
+		in.deps.Messages.Warn(err)
 		return
 	}
 
@@ -96,17 +96,17 @@ func (in *Inspector) startOnHost(m *meter, layer, minus render.Layer, result **s
 	}
 
 	m.busy = true
-	in.parts.Loop.Background(func() func() {
+	in.deps.Loop.Background(func() func() {
 		s := stats.Measure(picture, subtracted, convert)
 		return func() {
 			*result = s
 			m.busy = false
 			m.notBefore = time.Now().Add(measureInterval)
-			if in.parts.Player.Animating() {
+			if in.deps.Player.Animating() {
 				// Leave most of the CPU to the kernels.
 				m.notBefore = m.notBefore.Add(5 * time.Since(start))
 			}
-			in.parts.Loop.DrawOnce()
+			in.deps.Loop.DrawOnce()
 		}
 	})
 }

@@ -10,14 +10,14 @@ import (
 
 const pollTimer = "poll"
 
-// Patch holds the values of a rectangle of pixels.
-type Patch struct {
+// PixelRegion holds the values of a rectangle of pixels.
+type PixelRegion struct {
 	Area   image.Rectangle
 	Pixels *pixel.Image
 }
 
 // At returns the value at a position in the whole picture, if the patch covers that position.
-func (p Patch) At(position image.Point) (rgba [4]float32, known bool) {
+func (p PixelRegion) At(position image.Point) (rgba [4]float32, known bool) {
 	if !position.In(p.Area) {
 		return rgba, false
 	}
@@ -25,7 +25,7 @@ func (p Patch) At(position image.Point) (rgba [4]float32, known bool) {
 	return p.Pixels.At(inPatch.X, inPatch.Y), true
 }
 
-// probe keeps one Patch up to date, by asynchronous reads from a texture.
+// probe keeps one PixelRegion up to date, by asynchronous reads from a texture.
 type probe struct {
 	render.AreaReadback
 	subject subject
@@ -33,9 +33,9 @@ type probe struct {
 }
 
 // update stores a read that has finished in the patch, and starts another read if the subject has changed.
-func (p *probe) update(loop *mainloop.Loop, texture *render.Texture, wanted subject, patch *Patch) {
+func (p *probe) update(loop *mainloop.Loop, texture *render.Texture, wanted subject, patch *PixelRegion) {
 	if pixels := p.Take(); pixels != nil {
-		*patch = Patch{p.area, pixels}
+		*patch = PixelRegion{p.area, pixels}
 		loop.DrawOnce()
 	}
 	if !p.Busy() && wanted != p.subject {
@@ -43,7 +43,7 @@ func (p *probe) update(loop *mainloop.Loop, texture *render.Texture, wanted subj
 		p.area = wanted.area
 		started := !p.area.Empty() && p.Start(texture, p.area) == nil
 		if !started {
-			*patch = Patch{}
+			*patch = PixelRegion{}
 		}
 	}
 	if p.Busy() {

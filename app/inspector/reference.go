@@ -60,14 +60,14 @@ func (in *Inspector) CompareWithInput() {
 // CompareWithFile compares the result with a picture, or with the same frame of a video or a sequence.
 func (in *Inspector) CompareWithFile(path string) {
 	in.loadingReference++
-	in.parts.Loop.Background(func() func() {
+	in.deps.Loop.Background(func() func() {
 		file := workspace.Input{Name: path}
-		err := file.Read(in.parts.Loop.Context)
+		err := file.Read(in.deps.Loop.Context)
 		return func() {
 			in.loadingReference--
 			switch {
 			case err != nil:
-				in.parts.Messages.Warn(err)
+				in.deps.Messages.Warn(err)
 			case file.Moves:
 				in.clearReference()
 				in.setMovingReference(&file)
@@ -82,31 +82,31 @@ func (in *Inspector) CompareWithFile(path string) {
 
 // Pin compares later results with the result as it is now.
 func (in *Inspector) Pin() {
-	if in.parts.Engine.Front() == nil {
-		in.parts.Messages.Warn(engine.ErrNoPicture)
+	if in.deps.Engine.Front() == nil {
+		in.deps.Messages.Warn(engine.ErrNoPicture)
 		return
 	}
 	result := in.result()
 	pinned, err := result.texture.Copy()
 	if err != nil {
-		in.parts.Messages.Warn(err)
+		in.deps.Messages.Warn(err)
 		return
 	}
 
 	in.setMovingReference(nil)
 	in.setReference("pinned at "+time.Now().Format(time.TimeOnly), pinned, result.space)
 	in.reference.fixed = true
-	in.parts.Messages.Inform("Pinned this result to compare with.")
+	in.deps.Messages.Inform("Pinned this result to compare with.")
 }
 
 func (in *Inspector) setMovingReference(clip *workspace.Input) {
 	in.referenceMoves = clip != nil
-	in.parts.Player.SetReference(clip)
+	in.deps.Player.SetReference(clip)
 }
 
 // updateReference keeps a reference that is not fixed in step with the shown frame.
 func (in *Inspector) updateReference() {
-	shown := in.parts.Player.Shown()
+	shown := in.deps.Player.Shown()
 	wanted := shown.Input
 	if in.referenceMoves {
 		wanted = shown.Reference
@@ -123,9 +123,9 @@ func (in *Inspector) updateReference() {
 func (in *Inspector) uploadReference(input workspace.Input) {
 	texture, err := engine.Upload(input.Picture)
 	if err != nil {
-		in.parts.Messages.Warn(err)
+		in.deps.Messages.Warn(err)
 	}
-	space := cmp.Or(input.Space(), in.parts.Player.Shown().Space)
+	space := cmp.Or(input.Space(), in.deps.Player.Shown().Space)
 	in.setReference(filepath.Base(input.Name), texture, space)
 	in.reference.picture = input.Picture
 }
@@ -143,9 +143,9 @@ func (in *Inspector) setReference(name string, texture *render.Texture, space co
 	if texture != nil {
 		in.readings.ReferenceSize = texture.Size()
 	}
-	in.parts.Loop.DrawOnce()
+	in.deps.Loop.DrawOnce()
 }
 
 func (in *Inspector) referenceInResultSpace() (render.Layer, error) {
-	return in.reference.inResultSpace.inSpaceOf(in.parts.Engine.Painter, in.reference.coloredTexture, in.result())
+	return in.reference.inResultSpace.inSpaceOf(in.deps.Engine.Painter, in.reference.coloredTexture, in.result())
 }

@@ -44,7 +44,7 @@ type Argument struct {
 // Inspect binds the pipeline's kernels. Given a file with several kernels and no flags, it describes each of them.
 // It needs GL only for shaders, and it works without OpenCL.
 func Inspect(pipeline workspace.Pipeline, device string) (Inspection, error) {
-	w, err := workspace.Load(workspace.Origin{Pipeline: pipeline})
+	w, err := workspace.Load(workspace.LoadRequest{Pipeline: pipeline})
 	if err != nil {
 		return Inspection{}, err
 	}

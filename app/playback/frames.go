@@ -47,8 +47,8 @@ type FatalFault struct {
 }
 
 func (p *Player) startFrame(todo work) {
-	w := p.parts.Document.Workspace
-	e := p.parts.Engine
+	w := p.deps.Document.Workspace
+	e := p.deps.Engine
 	next := ShownFrame{Serial: p.shown.Serial + 1, Frame: w.Frame, Plan: e.Plan, Space: e.ResultSpace}
 	if lead := e.ResultSource.Input; lead < len(w.Inputs) {
 		next.Input = w.Inputs[lead]
@@ -58,7 +58,7 @@ func (p *Player) startFrame(todo work) {
 	}
 
 	options := engine.BackgroundOptions{
-		Background:   p.parts.Loop.Background,
+		Background:   p.deps.Loop.Background,
 		Timeout:      p.Timeout,
 		OnFatalFault: p.faultHandler(),
 		OnDone:       func(err error) { p.frameEnded(next, err) },
@@ -90,15 +90,15 @@ func (p *Player) startFrame(todo work) {
 // because the function runs on another goroutine.
 func (p *Player) faultHandler() func(error) {
 	lastFrame := p.shown.Frame
-	repeats := p.shown.Plan != p.parts.Engine.Plan || p.parts.Document.Frame == lastFrame
+	repeats := p.shown.Plan != p.deps.Engine.Plan || p.deps.Document.Frame == lastFrame
 	return func(err error) { p.OnFatalFault(FatalFault{Err: err, LastFrame: lastFrame, Repeats: repeats}) }
 }
 
 func (p *Player) frameEnded(frame ShownFrame, err error) {
-	e := p.parts.Engine
+	e := p.deps.Engine
 	ended := p.running
 	p.running = nil
-	p.parts.Loop.CancelTimer(slowFrameTimer)
+	p.deps.Loop.CancelTimer(slowFrameTimer)
 	if err != nil {
 		p.frameFailed(frame.Frame, err)
 		return
@@ -124,7 +124,7 @@ func (p *Player) frameEnded(frame ShownFrame, err error) {
 		p.findings = kernelcheck.Add(p.findings, finding)
 	}
 	p.clock.noteFinished(now)
-	p.parts.Loop.DrawOnce()
+	p.deps.Loop.DrawOnce()
 }
 
 // recordNodeTimes replaces the times of the nodes that have run. A skipped node keeps its earlier time.
@@ -141,11 +141,11 @@ func (p *Player) recordNodeTimes(times []engine.StepTime) {
 // failure is out of date, and the frame simply runs again.
 func (p *Player) frameFailed(frame int, err error) {
 	p.trials = trialRecord{}
-	p.parts.Workers.Warm()
+	p.deps.Workers.Warm()
 	switch {
 	case errors.Is(err, errSuperseded) || errors.Is(err, worker.ErrGone) || p.changedSinceStart():
 		p.RequestRerun()
-	case p.parts.Engine.Unfuse():
+	case p.deps.Engine.Unfuse():
 		p.InvalidatePlan()
 	default:
 		p.haltOn(fmt.Errorf("frame %d: %w", frame, err))
@@ -157,7 +157,7 @@ func (p *Player) changedSinceStart() bool { return p.planOutdated || p.clock.pen
 // watchSlowFrame keeps the window drawing during a slow frame. Once the user has changed something, it stops a frame in a
 // worker that seems endless.
 func (p *Player) watchSlowFrame() {
-	p.parts.Loop.Within(slowFrameTimer, slowFrameRedraw, p.parts.Loop.DrawOnce)
+	p.deps.Loop.Within(slowFrameTimer, slowFrameRedraw, p.deps.Loop.DrawOnce)
 	frame := p.running
 	if frame == nil || !frame.InWorker() || !p.changedSinceStart() {
 		return

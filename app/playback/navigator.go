@@ -14,13 +14,13 @@ func NewNavigator(player *Player) *Navigator { return &Navigator{player} }
 
 // Reset shows the whole picture, and puts the camera back where it started.
 func (n *Navigator) Reset() {
-	n.player.parts.Viewport.Fit()
+	n.player.deps.Viewport.Fit()
 	n.moveCamera(render.DefaultCamera())
 }
 
 // Orbit turns the camera about the scene. The angles are in radians.
 func (n *Navigator) Orbit(yaw, pitch float64) {
-	camera := n.player.parts.Document.Camera
+	camera := n.player.deps.Document.Camera
 	camera.Yaw += yaw
 	camera.Pitch = min(max(camera.Pitch+pitch, -math.Pi/2), math.Pi/2)
 	n.moveCamera(camera)
@@ -28,13 +28,13 @@ func (n *Navigator) Orbit(yaw, pitch float64) {
 
 // Dolly multiplies the camera's distance from the scene.
 func (n *Navigator) Dolly(factor float64) {
-	camera := n.player.parts.Document.Camera
+	camera := n.player.deps.Document.Camera
 	camera.Distance = min(max(camera.Distance*factor, 1e-2), 1e4)
 	n.moveCamera(camera)
 }
 
 func (n *Navigator) moveCamera(to render.Camera) {
-	doc := n.player.parts.Document
+	doc := n.player.deps.Document
 	if to != doc.Camera && doc.ShowsScene() {
 		doc.Camera = to
 		n.player.request(redrawScene)
@@ -43,14 +43,14 @@ func (n *Navigator) moveCamera(to render.Camera) {
 
 // SetMouse tells the kernels where the pointer is, given in window pixels, and whether its button is down.
 func (n *Navigator) SetMouse(x, y float64, down bool) {
-	at := n.player.parts.Viewport.Placement()
+	at := n.player.deps.Viewport.Placement()
 	mouse := [4]float64{(x - at.X) / at.Zoom, (y - at.Y) / at.Zoom}
 	if down {
 		mouse[2] = 1
 		mouse[3] = 1
 	}
 
-	doc := n.player.parts.Document
+	doc := n.player.deps.Document
 	if n.player.UsesMouse() && mouse != doc.Mouse {
 		doc.Mouse = mouse
 		n.player.ValuesChanged()

@@ -8,11 +8,11 @@ import (
 
 // prepareEngine brings the plan and the worker up to date.
 func (p *Player) prepareEngine() error {
-	e := p.parts.Engine
+	e := p.deps.Engine
 	if e.KernelChoiceChanged() {
 		p.planOutdated = true
 	}
-	if p.planOutdated || p.parts.Viewport.resized {
+	if p.planOutdated || p.deps.Viewport.resized {
 		todo := redrawScene
 		if p.planOutdated {
 			todo = rerunFrame
@@ -27,9 +27,9 @@ func (p *Player) prepareEngine() error {
 
 // makePlan needs an idle engine. If it fails, the engine keeps the old plan, which must not run.
 func (p *Player) makePlan() error {
-	w := p.parts.Document.Workspace
-	e := p.parts.Engine
-	viewport := p.parts.Viewport
+	w := p.deps.Document.Workspace
+	e := p.deps.Engine
+	viewport := p.deps.Viewport
 	if err := w.RepairWires(); err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (p *Player) makePlan() error {
 
 // applyChecking sets the engine up for the check, which must see every node run.
 func (p *Player) applyChecking() {
-	e := p.parts.Engine
+	e := p.deps.Engine
 	e.OnFinding = nil
 	e.Mode.Rerun = engine.ChangedNodes
 	if p.checking {

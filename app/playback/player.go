@@ -17,8 +17,8 @@ import (
 	"example.com/kernelscope/internal/graph/plan"
 )
 
-// Parts are the parts of the window that a Player works with.
-type Parts struct {
+// Dependencies are the parts of the window that a Player works with.
+type Dependencies struct {
 	Loop     *mainloop.Loop
 	Messages *mainloop.Messages
 	Document *workspace.Document
@@ -37,7 +37,7 @@ type Player struct {
 	// used after that.
 	OnFatalFault func(FatalFault)
 
-	parts     Parts
+	deps      Dependencies
 	clock     clock
 	videos    videoReaders
 	reference *workspace.Input // A video or a sequence that the result is compared with, or nil.
@@ -59,8 +59,8 @@ type Player struct {
 }
 
 // NewPlayer returns a player whose clock is running.
-func NewPlayer(parts Parts) *Player {
-	return &Player{parts: parts, clock: clock{playing: true}, videos: videoReaders{}}
+func NewPlayer(deps Dependencies) *Player {
+	return &Player{deps: deps, clock: clock{playing: true}, videos: videoReaders{}}
 }
 
 // Close stops the video decoders.
@@ -76,7 +76,7 @@ func (p *Player) Update() {
 		// Time during which the picture stands still must not count as frames that are late.
 		p.clock.due = time.Now().Add(p.period())
 	}
-	if p.halted || !p.parts.Document.Bound() {
+	if p.halted || !p.deps.Document.Bound() {
 		return
 	}
 	if err := p.prepareEngine(); err != nil {
@@ -84,8 +84,8 @@ func (p *Player) Update() {
 		return
 	}
 
-	w := p.parts.Document.Workspace
-	e := p.parts.Engine
+	w := p.deps.Document.Workspace
+	e := p.deps.Engine
 	frame, todo := p.clock.tick(timeline{
 		frame:     w.Frame,
 		length:    w.TimelineLength(),
@@ -109,12 +109,12 @@ func (p *Player) SleepTime() time.Duration {
 }
 
 func (p *Player) period() time.Duration {
-	return time.Duration(float64(time.Second) / p.parts.Document.FPS)
+	return time.Duration(float64(time.Second) / p.deps.Document.FPS)
 }
 
 func (p *Player) request(todo work) {
 	p.clock.pending = max(p.clock.pending, todo)
-	p.parts.Loop.DrawOnce()
+	p.deps.Loop.DrawOnce()
 }
 
 // retry is request after a change by the user, which may have mended what had failed.
@@ -135,7 +135,7 @@ func (p *Player) ValuesChanged() { p.retry(rerunFrame) }
 func (p *Player) InvalidatePlan() {
 	p.planOutdated = true
 	p.retry(noWork)
-	p.parts.Loop.Redraw()
+	p.deps.Loop.Redraw()
 }
 
 // SetChecking switches the search for unwritten pixels, NaN and writes past a buffer's end.
@@ -162,18 +162,18 @@ func (p *Player) haltOn(err error) {
 	p.Halt()
 	p.clock.pendingSteps = 0
 	if p.problem == nil || p.problem.Error() != err.Error() {
-		p.parts.Messages.Log(err)
+		p.deps.Messages.Log(err)
 	}
 	p.problem = err
-	p.parts.Loop.Redraw()
+	p.deps.Loop.Redraw()
 }
 
 // RecycleWorker is called before each build. It replaces a worker that has made many builds, unless the worker holds the
 // state of a running simulation.
 func (p *Player) RecycleWorker() {
-	e := p.parts.Engine
-	holdsState := e.RunsInWorker() && p.planHas(isStateful) && p.parts.Document.Frame > 0
-	replaced := p.parts.Workers.CountBuild(holdsState)
+	e := p.deps.Engine
+	holdsState := e.RunsInWorker() && p.planHas(isStateful) && p.deps.Document.Frame > 0
+	replaced := p.deps.Workers.CountBuild(holdsState)
 	if replaced && e.RunsInWorker() {
 		// The worker's buffers are gone, and a build that fails would bring no new frame to fill them.
 		p.RequestRerun()
@@ -184,7 +184,7 @@ func isStateful(p *plan.Plan) bool { return p.Stateful }
 
 // planHas reports whether there is a plan, and the plan has the property.
 func (p *Player) planHas(property func(*plan.Plan) bool) bool {
-	current := p.parts.Engine.Plan
+	current := p.deps.Engine.Plan
 	return current != nil && property(current)
 }
 
@@ -210,7 +210,7 @@ func (p *Player) Rewind() { p.Seek(0) }
 
 // Seek goes to a frame. A graph with state runs through the frames before that one.
 func (p *Player) Seek(frame int) {
-	last := cmp.Or(p.parts.Document.TimelineLength(), frame+1) - 1
+	last := cmp.Or(p.deps.Document.TimelineLength(), frame+1) - 1
 	p.clock.seekTo = new(max(min(frame, last), 0))
 	p.clock.pendingSteps = 0
 	p.retry(noWork)
@@ -218,7 +218,7 @@ func (p *Player) Seek(frame int) {
 
 // PauseOnPages stops the clock if the timeline is the pages of a document, which are for reading and not for playing.
 func (p *Player) PauseOnPages() {
-	source := p.parts.Document.FirstMovingInput()
+	source := p.deps.Document.FirstMovingInput()
 	if source != nil && source.Paged() && source.Rate() == 0 {
 		p.Play(false)
 	}

@@ -10,7 +10,7 @@ import (
 
 func TestClockStandsWhileThePictureIsStill(t *testing.T) {
 	doc := &workspace.Document{Workspace: &workspace.Workspace{FPS: 60}}
-	p := NewPlayer(Parts{Document: doc, Engine: new(engine.Engine)})
+	p := NewPlayer(Dependencies{Document: doc, Engine: new(engine.Engine)})
 	now := time.Now()
 	p.clock.due = now.Add(-time.Hour)
 	p.Update()

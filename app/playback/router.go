@@ -47,7 +47,7 @@ func (r *Router) Switch(route interop.Route, sync interop.Sync) {
 	r.requested = &options
 	r.trialResults = map[interop.Trial]trialResult{}
 	r.refusal = ""
-	r.player.parts.Loop.Redraw()
+	r.player.deps.Loop.Redraw()
 }
 
 // Switching reports whether a switch is under way.
@@ -66,30 +66,30 @@ func (r *Router) Update() {
 		return
 	}
 
-	parts := r.player.parts
+	deps := r.player.deps
 	r.requested = nil
-	parts.Loop.Redraw()
+	deps.Loop.Redraw()
 	if err == nil {
-		err = parts.Engine.ReplaceBridge(bridge, r.BeforeRunningInProcess)
+		err = deps.Engine.ReplaceBridge(bridge, r.BeforeRunningInProcess)
 	}
 	if err != nil {
 		r.refuse(err)
 		return
 	}
 	r.player.InvalidatePlan()
-	parts.Messages.Inform("The route is now " + bridge.Info().Label() + ".")
+	deps.Messages.Inform("The route is now " + bridge.Info().Label() + ".")
 	r.OnSwitched(bridge)
 }
 
 // openBridge must not wait for a trial on the window's thread. When interop.Open asks for a trial that has not been made,
 // openBridge starts the trial in the background and cancels the opening. A later Update opens the bridge from the start.
 func (r *Router) openBridge() (*interop.Bridge, error) {
-	loop := r.player.parts.Loop
+	loop := r.player.deps.Loop
 	ctx, cancel := context.WithCancel(loop.Context)
 	defer cancel()
 
 	results := r.trialResults
-	return interop.Open(ctx, r.player.parts.Engine.GL, *r.requested, func(_ context.Context, trial interop.Trial) (string, error) {
+	return interop.Open(ctx, r.player.deps.Engine.GL, *r.requested, func(_ context.Context, trial interop.Trial) (string, error) {
 		if result, made := results[trial]; made {
 			return result.failure, result.err
 		}
@@ -107,6 +107,6 @@ func (r *Router) openBridge() (*interop.Bridge, error) {
 }
 
 func (r *Router) refuse(err error) {
-	r.refusal = fmt.Sprintf("%v; the route stays %s", err, r.player.parts.Engine.Bridge.Info().Route)
-	r.player.parts.Messages.Log(errors.New(r.refusal))
+	r.refusal = fmt.Sprintf("%v; the route stays %s", err, r.player.deps.Engine.Bridge.Info().Route)
+	r.player.deps.Messages.Log(errors.New(r.refusal))
 }

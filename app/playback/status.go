@@ -35,12 +35,12 @@ func (p *Player) Problem() error { return p.problem }
 
 // Animated reports whether the picture depends on the frame number.
 func (p *Player) Animated() bool {
-	return p.planHas(func(p *plan.Plan) bool { return p.Animated }) || p.parts.Document.FirstMovingInput() != nil
+	return p.planHas(func(p *plan.Plan) bool { return p.Animated }) || p.deps.Document.FirstMovingInput() != nil
 }
 
 // Animating reports whether the picture is moving now.
 func (p *Player) Animating() bool {
-	return p.clock.playing && !p.halted && p.parts.Document.Bound() && p.parts.Engine.Plan != nil && p.Animated()
+	return p.clock.playing && !p.halted && p.deps.Document.Bound() && p.deps.Engine.Plan != nil && p.Animated()
 }
 
 // Stateful reports whether each frame builds on the frame before it.
@@ -79,13 +79,13 @@ func (p *Player) SlowFrameTime() time.Duration {
 
 // Compiling reports whether the running frame is the first of a new plan, which waits for the driver's compiler.
 func (p *Player) Compiling() bool {
-	return p.running != nil && p.shown.Plan != p.parts.Engine.Plan && p.SlowFrameTime() == 0
+	return p.running != nil && p.shown.Plan != p.deps.Engine.Plan && p.SlowFrameTime() == 0
 }
 
 // PipelineAsShown returns the workspace as a pipeline file. It adds the settings that the window supplies and a render
 // would lack: the camera, the mouse and the size of a scene.
 func (p *Player) PipelineAsShown() *pipelinefile.Document {
-	w := p.parts.Document.Workspace
+	w := p.deps.Document.Workspace
 	file := w.ToFile()
 	if w.HasScene() {
 		file.Camera = []float64{w.Camera.Yaw, w.Camera.Pitch, w.Camera.Distance}
@@ -93,7 +93,7 @@ func (p *Player) PipelineAsShown() *pipelinefile.Document {
 	if p.UsesMouse() {
 		file.Mouse = slices.Clone(w.Mouse[:3])
 	}
-	if front := p.parts.Engine.Front(); front != nil && p.parts.Viewport.sizesResult {
+	if front := p.deps.Engine.Front(); front != nil && p.deps.Viewport.sizesResult {
 		file.Size = front.Size()
 	}
 	return file

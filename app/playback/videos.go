@@ -31,7 +31,7 @@ func (v videoReaders) keepOnly(inputs []workspace.Input) {
 // decodeThenStart brings each moving input, and a moving reference, to the workspace's frame. It decodes one picture at a
 // time in the background, and starts the frame when no picture is out of date.
 func (p *Player) decodeThenStart(todo work) {
-	w := p.parts.Document.Workspace
+	w := p.deps.Document.Workspace
 	reference := p.reference
 	inputs := w.Inputs
 	if reference != nil {
@@ -50,13 +50,13 @@ func (p *Player) decodeThenStart(todo work) {
 	frame := inputs[i].FrameAt(w.Frame)
 	isReference := i == len(w.Inputs)
 	p.decoding = true
-	p.parts.Loop.Background(func() func() {
-		picture, err := reader.Seek(p.parts.Loop.Context, frame, new(pixel.Pool))
+	p.deps.Loop.Background(func() func() {
+		picture, err := reader.Seek(p.deps.Loop.Context, frame, new(pixel.Pool))
 		translucent := err == nil && workspace.IsTranslucent(source, picture)
 		return func() {
 			p.decoding = false
 			switch {
-			case p.parts.Document.Workspace != w || p.planOutdated:
+			case p.deps.Document.Workspace != w || p.planOutdated:
 				p.RequestRerun()
 			case err != nil:
 			case isReference:
@@ -82,7 +82,7 @@ type decodedFrame struct {
 
 // useDecoded gives an input its new picture, and goes on to the next input.
 func (p *Player) useDecoded(input int, frame decodedFrame, todo work) error {
-	in := &p.parts.Document.Inputs[input]
+	in := &p.deps.Document.Inputs[input]
 	before := in.PlanFile()
 	in.Picture = frame.picture
 	in.Frame = frame.number
@@ -91,7 +91,7 @@ func (p *Player) useDecoded(input int, frame decodedFrame, todo work) error {
 		return p.replanThenStart(todo)
 	}
 
-	if err := p.parts.Engine.SetInputPicture(input, frame.picture); err != nil {
+	if err := p.deps.Engine.SetInputPicture(input, frame.picture); err != nil {
 		return err
 	}
 	p.decodeThenStart(max(todo, rerunFrame))
@@ -101,7 +101,7 @@ func (p *Player) useDecoded(input int, frame decodedFrame, todo work) error {
 // replanThenStart makes a plan for a frame whose inputs differ from the last frame's. The clock has already moved to that
 // frame, so the frame must go on from here. If it started again, a graph with feedback would miss a step.
 func (p *Player) replanThenStart(todo work) error {
-	e := p.parts.Engine
+	e := p.deps.Engine
 	p.planOutdated = true
 	if err := p.makePlan(); err != nil {
 		return err

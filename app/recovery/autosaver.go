@@ -17,8 +17,8 @@ import (
 // saveDelay is shorter than the editor's pause before a build, so that typed text is on disk before it can run.
 const saveDelay = 200 * time.Millisecond
 
-// Parts are the parts of the window whose state an Autosaver saves.
-type Parts struct {
+// Dependencies are the parts of the window whose state an Autosaver saves.
+type Dependencies struct {
 	Loop     *mainloop.Loop
 	Messages *mainloop.Messages
 	Document *workspace.Document
@@ -32,7 +32,7 @@ type Autosaver struct {
 	// a half-opened workspace cannot replace the state.
 	Resuming *State
 
-	parts   Parts
+	deps    Dependencies
 	journal journal
 	serial  int
 	warned  bool  // The user has been told that saving fails.
@@ -40,7 +40,7 @@ type Autosaver struct {
 }
 
 // NewAutosaver returns an Autosaver that has written nothing yet.
-func NewAutosaver(parts Parts) *Autosaver { return &Autosaver{parts: parts} }
+func NewAutosaver(deps Dependencies) *Autosaver { return &Autosaver{deps: deps} }
 
 // Fault returns the fault that made the window restart, or nil.
 func (a *Autosaver) Fault() error { return a.fault }
@@ -48,14 +48,14 @@ func (a *Autosaver) Fault() error { return a.fault }
 // Changed must follow any change that the user would miss after a crash. It saves the state a moment later.
 func (a *Autosaver) Changed() {
 	a.fault = nil
-	a.parts.Loop.Within("autosave", saveDelay, a.save)
+	a.deps.Loop.Within("autosave", saveDelay, a.save)
 }
 
 func (a *Autosaver) save() {
-	doc := a.parts.Document
+	doc := a.deps.Document
 	if changed := doc.GraphChanged(); changed != doc.Modified {
 		doc.Modified = changed
-		a.parts.Loop.DrawOnce()
+		a.deps.Loop.DrawOnce()
 	}
 	if a.Resuming != nil {
 		return
@@ -64,12 +64,12 @@ func (a *Autosaver) save() {
 	state := a.State()
 	a.serial++
 	serial := a.serial
-	a.parts.Loop.Background(func() func() {
+	a.deps.Loop.Background(func() func() {
 		err := a.journal.write(state, serial)
 		return func() {
 			if err != nil && !a.warned {
 				a.warned = true
-				a.parts.Messages.Warn(fmt.Errorf("unsaved work will not outlast a crash: %w", err))
+				a.deps.Messages.Warn(fmt.Errorf("unsaved work will not outlast a crash: %w", err))
 			}
 		}
 	})
@@ -77,27 +77,27 @@ func (a *Autosaver) save() {
 
 // State returns the window's state as it is now.
 func (a *Autosaver) State() *State {
-	doc := a.parts.Document
+	doc := a.deps.Document
 	state := &State{
 		Version:  formatVersion,
 		Args:     os.Args[1:],
 		Folder:   files.Absolute("."),
 		Modified: doc.Modified,
-		Frame:    a.parts.Player.Shown().Frame,
-		Paused:   a.parts.Player.Paused(),
+		Frame:    a.deps.Player.Shown().Frame,
+		Paused:   a.deps.Player.Paused(),
 	}
 	if doc.File != "" {
 		state.File = files.Absolute(doc.File)
 		state.FileSum = doc.FileSum
 	}
-	for _, b := range a.parts.Editor.Buffers() {
+	for _, b := range a.deps.Editor.Buffers() {
 		if b.Unsaved() {
 			state.Sources = append(state.Sources, SavedSource{b.Key(), b.Text, b.Base(), b.Untitled || b.Deleted})
 		}
 	}
 
 	if doc.Bound() {
-		file := a.parts.Player.PipelineAsShown()
+		file := a.deps.Player.PipelineAsShown()
 		file.Size = doc.Size // A scene goes on following the pane's size.
 		state.Pipeline = file.Text("")
 		state.Shown = [2]string{doc.Viewed().Name, doc.Viewed().Port}
@@ -120,8 +120,8 @@ func (a *Autosaver) Remember() { a.journal.remember(a.State()) }
 func (a *Autosaver) FinishResuming() {
 	old := a.Resuming
 	a.Resuming = nil
-	doc := a.parts.Document
-	player := a.parts.Player
+	doc := a.deps.Document
+	player := a.deps.Player
 	if doc.Bound() {
 		viewed := pipelinefile.Ref{Name: old.Shown[0], Port: old.Shown[1]}
 		if doc.Has(viewed.Name) && doc.View(viewed) {
@@ -140,21 +140,21 @@ func (a *Autosaver) FinishResuming() {
 	}
 
 	if old.Fault == "" {
-		a.parts.Messages.Inform("Restored the work of a run that did not end well.")
+		a.deps.Messages.Inform("Restored the work of a run that did not end well.")
 		return
 	}
 	a.fault = errors.New(old.Fault)
 	if old.Halted {
 		player.Halt()
 	}
-	a.parts.Messages.Inform("The device was opened again after a fault.")
+	a.deps.Messages.Inform("The device was opened again after a fault.")
 }
 
 // SaveAfterFault writes the state from which a new process goes on after a fault. It must not be called on the window's
 // thread, which may be stuck in the driver. If that thread does not answer, the last known state is written.
 func (a *Autosaver) SaveAfterFault(fault playback.FatalFault) error {
 	fresh := make(chan *State, 1)
-	go a.parts.Loop.Post(func() { fresh <- a.State() })
+	go a.deps.Loop.Post(func() { fresh <- a.State() })
 
 	var state State
 	select {

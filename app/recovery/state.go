@@ -56,11 +56,11 @@ func (s *State) SameCommand() bool {
 }
 
 // Restore puts the state's sources into the editor, and returns what to load the state's workspace from.
-func (s *State) Restore(into *editor.Editor) workspace.Origin {
+func (s *State) Restore(into *editor.Editor) workspace.LoadRequest {
 	for _, source := range s.Sources {
 		into.Restore(source.Path, source.Text, source.Base, source.Untitled)
 	}
-	return workspace.Origin{
+	return workspace.LoadRequest{
 		Pipeline: workspace.Pipeline{File: s.File, Inputs: s.Inputs, Kernels: s.Kernels},
 		Text:     s.Pipeline,
 		Unsaved:  into.UnsavedTexts(),

@@ -42,16 +42,16 @@ func (r *Reloader) Rebuild(n *workspace.Node) {
 		return
 	}
 	state.building = true
-	r.parts.Loop.DrawOnce()
-	r.parts.Player.RecycleWorker()
+	r.deps.Loop.DrawOnce()
+	r.deps.Player.RecycleWorker()
 
-	request := buildRequest{ref: n.Ref, options: r.parts.Document.BuildOptions(n), overrides: n.Overrides()}
-	request.options.Unsaved = r.parts.Editor.UnsavedTexts()
+	request := buildRequest{ref: n.Ref, options: r.deps.Document.BuildOptions(n), overrides: n.Overrides()}
+	request.options.Unsaved = r.deps.Editor.UnsavedTexts()
 	if n.Kernel != nil {
 		request.running = n.Kernel.Name
 	}
-	r.parts.Loop.Background(func() func() {
-		result := request.build(r.parts.Workers)
+	r.deps.Loop.Background(func() func() {
+		result := request.build(r.deps.Workers)
 		return func() { r.applyBuild(n, state, result) }
 	})
 }
@@ -84,7 +84,7 @@ func (r *Reloader) applyBuild(n *workspace.Node, state *nodeState, b buildResult
 	if r.nodes[n] != state { // The node has left the graph.
 		return
 	}
-	r.parts.Loop.Redraw()
+	r.deps.Loop.Redraw()
 	if state.stale {
 		r.Rebuild(n)
 		return
@@ -94,7 +94,7 @@ func (r *Reloader) applyBuild(n *workspace.Node, state *nodeState, b buildResult
 	state.warnings = b.Warnings
 	r.trackFiles(n, b.source, b.Kernels)
 	if b.err != nil {
-		r.parts.Messages.Log(b.err)
+		r.deps.Messages.Log(b.err)
 		return
 	}
 	unchanged := !state.picked && n.Kernel != nil && n.Source.Same(b.source)
@@ -105,8 +105,8 @@ func (r *Reloader) applyBuild(n *workspace.Node, state *nodeState, b buildResult
 	n.SetBuild(b.source, b.entry, b.kernel)
 	if state.picked {
 		state.picked = false
-		state.problem = r.parts.Document.SupplyArguments(n)
+		state.problem = r.deps.Document.SupplyArguments(n)
 	}
-	r.parts.Document.NoteChange()
-	r.parts.Player.InvalidatePlan()
+	r.deps.Document.NoteChange()
+	r.deps.Player.InvalidatePlan()
 }

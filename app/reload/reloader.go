@@ -18,8 +18,8 @@ import (
 	"example.com/kernelscope/kernels"
 )
 
-// Parts are the parts of the window that a Reloader works with.
-type Parts struct {
+// Dependencies are the parts of the window that a Reloader works with.
+type Dependencies struct {
 	Loop     *mainloop.Loop
 	Messages *mainloop.Messages
 	Document *workspace.Document
@@ -31,7 +31,7 @@ type Parts struct {
 
 // Reloader tracks the files and the builds of the document's nodes.
 type Reloader struct {
-	parts   Parts
+	deps    Dependencies
 	nodes   map[*workspace.Node]*nodeState
 	choices []string
 }
@@ -49,14 +49,14 @@ type nodeState struct {
 }
 
 // New returns a Reloader that offers the built-in kernels.
-func New(parts Parts) *Reloader {
-	return &Reloader{parts: parts, nodes: map[*workspace.Node]*nodeState{}, choices: kernels.Names()}
+func New(deps Dependencies) *Reloader {
+	return &Reloader{deps: deps, nodes: map[*workspace.Node]*nodeState{}, choices: kernels.Names()}
 }
 
 // Reset starts to track a newly opened workspace. warnings holds what the compiler said about each source.
 func (r *Reloader) Reset(warnings map[*source.Source][]string) {
 	r.nodes = map[*workspace.Node]*nodeState{}
-	for _, n := range r.parts.Document.Nodes {
+	for _, n := range r.deps.Document.Nodes {
 		r.nodes[n] = &nodeState{warnings: warnings[n.Source]}
 		r.trackFiles(n, n.Source, signature.Parse(n.Source).Unconfirmed())
 	}
@@ -89,7 +89,7 @@ func (r *Reloader) Warnings(n *workspace.Node) []string { return r.stateOf(n).wa
 
 // NodesUsing lists the nodes that depend on any of the paths.
 func (r *Reloader) NodesUsing(paths []string) (nodes []*workspace.Node) {
-	for _, n := range r.parts.Document.Nodes {
+	for _, n := range r.deps.Document.Nodes {
 		if Overlaps(r.stateOf(n).watched, paths) {
 			nodes = append(nodes, n)
 		}
@@ -113,10 +113,10 @@ func (r *Reloader) trackFiles(n *workspace.Node, src *source.Source, found []sig
 		return
 	}
 
-	names, err := r.parts.Watcher.Add(paths...)
+	names, err := r.deps.Watcher.Add(paths...)
 	state.watched = append(state.watched, names...)
 	if err != nil {
-		r.parts.Messages.Log(err)
+		r.deps.Messages.Log(err)
 	}
 	if found != nil {
 		r.offerKernels(file, binding.Entries(found))
@@ -141,7 +141,7 @@ func (r *Reloader) offerKernels(file string, names []string) {
 // SyncEditor opens a buffer for each source file of the graph, and closes the unedited buffers that no node uses.
 func (r *Reloader) SyncEditor() {
 	var used []*editor.Buffer
-	for _, n := range r.parts.Document.Nodes {
+	for _, n := range r.deps.Document.Nodes {
 		state := r.stateOf(n)
 		for i, file := range state.files {
 			// The headers of a built-in would crowd the tabs.
@@ -149,12 +149,12 @@ func (r *Reloader) SyncEditor() {
 			if file.Path == source.DefinesFile || source.IsModule(file.Path) || isBuiltInHeader {
 				continue
 			}
-			buffer := r.parts.Editor.Open(file)
+			buffer := r.deps.Editor.Open(file)
 			used = append(used, buffer)
 			if i == 0 {
 				state.buffer = buffer
 			}
 		}
 	}
-	r.parts.Editor.CloseAllBut(used)
+	r.deps.Editor.CloseAllBut(used)
 }

@@ -14,10 +14,10 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// Inputs loads input pictures in the background, and steps through the files of a folder.
-type Inputs struct {
-	parts Parts
-	graph *Graph
+// InputLoader loads input pictures in the background, and steps through the files of a folder.
+type InputLoader struct {
+	deps  Dependencies
+	graph *GraphEditor
 
 	loading    int
 	latestLoad map[string]int // By the input's name, the number of the last load that was started. Earlier loads are dropped.
@@ -35,31 +35,31 @@ type loadRequest struct {
 	onEnded func(path string, err error)
 }
 
-// NewInputs returns the commands for the inputs of the graph's document.
-func NewInputs(graph *Graph) *Inputs {
-	return &Inputs{parts: graph.parts, graph: graph, latestLoad: map[string]int{}}
+// NewInputLoader returns the commands for the inputs of the graph's document.
+func NewInputLoader(graph *GraphEditor) *InputLoader {
+	return &InputLoader{deps: graph.deps, graph: graph, latestLoad: map[string]int{}}
 }
 
 // Loading reports whether a picture is being read.
-func (in *Inputs) Loading() bool { return in.loading > 0 }
+func (in *InputLoader) Loading() bool { return in.loading > 0 }
 
 // Load replaces an input by a file, or by the first picture of a folder. An index past the last input adds an input.
-func (in *Inputs) Load(input int, path string) {
+func (in *InputLoader) Load(input int, path string) {
 	in.load(loadRequest{
 		input: input,
 		find:  func() (string, error) { return firstInFolder(path) },
 		onEnded: func(path string, err error) {
 			in.unreadable = ""
 			if err == nil {
-				in.parts.addRecent(path)
+				in.deps.addRecent(path)
 			}
 		},
 	})
 }
 
 // SetLayer gives the kernels another layer of an input's file.
-func (in *Inputs) SetLayer(input int, layer string) {
-	path := in.parts.Document.Inputs[input].Name
+func (in *InputLoader) SetLayer(input int, layer string) {
+	path := in.deps.Document.Inputs[input].Name
 	in.load(loadRequest{
 		input:   input,
 		layer:   layer,
@@ -68,8 +68,8 @@ func (in *Inputs) SetLayer(input int, layer string) {
 	})
 }
 
-func (in *Inputs) load(request loadRequest) {
-	w := in.parts.Document.Workspace
+func (in *InputLoader) load(request loadRequest) {
+	w := in.deps.Document.Workspace
 	loaded := workspace.Input{Layer: request.layer}
 	name := ""
 	if request.input < len(w.InputNames) {
@@ -79,21 +79,21 @@ func (in *Inputs) load(request loadRequest) {
 	in.latestLoad[name]++
 	number := in.latestLoad[name]
 	in.loading++
-	in.parts.Loop.DrawOnce()
+	in.deps.Loop.DrawOnce()
 
-	in.parts.Loop.Background(func() func() {
+	in.deps.Loop.Background(func() func() {
 		var err error
 		loaded.Name, err = request.find()
 		if err == nil {
-			err = loaded.Read(in.parts.Loop.Context)
+			err = loaded.Read(in.deps.Loop.Context)
 		}
 		return func() {
 			in.loading--
-			in.parts.Loop.Redraw()
+			in.deps.Loop.Redraw()
 			superseded := name != "" && number != in.latestLoad[name]
 			if err != nil {
-				in.parts.Messages.Warn(err)
-			} else if in.parts.Document.Workspace == w && w.Bound() && !superseded {
+				in.deps.Messages.Warn(err)
+			} else if in.deps.Document.Workspace == w && w.Bound() && !superseded {
 				in.install(name, loaded)
 			}
 			request.onEnded(loaded.Name, err)
@@ -102,9 +102,9 @@ func (in *Inputs) load(request loadRequest) {
 }
 
 // install puts a loaded picture in place of the named input, or adds it if there is no such input.
-func (in *Inputs) install(name string, loaded workspace.Input) {
-	doc := in.parts.Document
-	player := in.parts.Player
+func (in *InputLoader) install(name string, loaded workspace.Input) {
+	doc := in.deps.Document
+	player := in.deps.Player
 	if i := slices.Index(doc.InputNames, name); i >= 0 {
 		doc.ReplaceInput(i, loaded)
 		doc.NoteEdit()
@@ -123,8 +123,8 @@ func (in *Inputs) install(name string, loaded workspace.Input) {
 }
 
 // StepFolder moves the first input through the pictures and videos of its folder. It wraps round at either end.
-func (in *Inputs) StepFolder(by int) {
-	doc := in.parts.Document
+func (in *InputLoader) StepFolder(by int) {
+	doc := in.deps.Document
 	if len(doc.Inputs) == 0 || doc.Inputs[0].Footage == nil || !doc.Bound() {
 		in.pendingSteps = 0
 		return
@@ -150,7 +150,7 @@ func (in *Inputs) StepFolder(by int) {
 			in.unreadable = path
 			if err == nil {
 				in.unreadable = ""
-				in.parts.Messages.Inform(position)
+				in.deps.Messages.Inform(position)
 			}
 			in.StepFolder(0)
 		},

@@ -27,22 +27,22 @@ func (o *Opener) RestoreLeftover() {
 	if state == nil {
 		return
 	}
-	if state.ConflictsWith(o.parts.Editor) {
-		o.parts.Messages.Warn(errors.New("that would replace unsaved source; save it first"))
+	if state.ConflictsWith(o.deps.Editor) {
+		o.deps.Messages.Warn(errors.New("that would replace unsaved source; save it first"))
 		return
 	}
 
 	o.setAside()
 	o.leftover = nil
-	o.parts.Autosaver.Resuming = state
-	o.parts.Document.Demo = false
+	o.deps.Autosaver.Resuming = state
+	o.deps.Document.Demo = false
 	o.open(openRequest{
-		origin:  restoredOrigin(state, workspace.Pipeline{}, o.parts.Editor),
+		origin:  restoredOrigin(state, workspace.Pipeline{}, o.deps.Editor),
 		invalid: workspace.DropInvalid,
 		beforeInstall: func(result openResult) {
 			if result.workspace == nil {
 				o.leftover = state
-				o.parts.Autosaver.Resuming = nil
+				o.deps.Autosaver.Resuming = nil
 			}
 		},
 	})
@@ -58,7 +58,7 @@ func (o *Opener) Close() {
 // SaveAsLast keeps the workspace for OpenLast, unless it is the untouched demo. The file is only a convenience, so a failure
 // is not reported.
 func (o *Opener) SaveAsLast() {
-	if doc := o.parts.Document; doc.Bound() && !doc.Demo {
+	if doc := o.deps.Document; doc.Bound() && !doc.Demo {
 		_ = files.WriteInPrivateFolder(userfiles.LastPipeline(), []byte(doc.PipelineText()))
 	}
 }
@@ -66,7 +66,7 @@ func (o *Opener) SaveAsLast() {
 // setAside must be called before another workspace replaces the document's. Unsaved changes also go into a snapshot,
 // because the next SaveAsLast overwrites the last pipeline.
 func (o *Opener) setAside() {
-	doc := o.parts.Document
+	doc := o.deps.Document
 	o.SaveAsLast()
 	if !doc.GraphChanged() {
 		return
@@ -74,8 +74,8 @@ func (o *Opener) setAside() {
 
 	name := filepath.Base(cmp.Or(doc.File, "pipeline.toml"))
 	snapshot, err := userfiles.SaveSnapshot(name, doc.PipelineText())
-	o.parts.Messages.ShowOutcome(err, "The graph that you had changed is under Open recent.")
+	o.deps.Messages.ShowOutcome(err, "The graph that you had changed is under Open recent.")
 	if err == nil {
-		o.parts.addRecent(snapshot)
+		o.deps.addRecent(snapshot)
 	}
 }

@@ -16,8 +16,8 @@ import (
 // Opener loads and binds workspaces in the background, and puts them into the document. A workspace whose kernels do not
 // build is opened too, so that the user can mend it in the editor. It is bound again whenever one of its files changes.
 type Opener struct {
-	parts  Parts
-	origin workspace.Origin // What the document's workspace was loaded from.
+	deps   Dependencies
+	origin workspace.LoadRequest // What the document's workspace was loaded from.
 
 	attempt int // Counts the attempts. Only the result of the latest attempt is used.
 	busy    bool
@@ -31,7 +31,7 @@ type Opener struct {
 
 // openRequest is one attempt to open a workspace.
 type openRequest struct {
-	origin      workspace.Origin
+	origin      workspace.LoadRequest
 	invalid     workspace.InvalidValuePolicy
 	knownInputs []workspace.Input
 
@@ -48,14 +48,14 @@ type openResult struct {
 	err       error
 }
 
-// NewOpener shows the workspace that ReadStart has loaded, and starts to build its kernels.
-func NewOpener(parts Parts, start *Start) *Opener {
-	o := &Opener{parts: parts, leftover: start.leftover}
-	parts.Autosaver.Resuming = start.resumed
-	request := openRequest{origin: start.origin, invalid: workspace.DropInvalid, knownInputs: parts.Document.Inputs}
+// NewOpener shows the workspace that ReadInitialWorkspace has loaded, and starts to build its kernels.
+func NewOpener(deps Dependencies, start *InitialWorkspace) *Opener {
+	o := &Opener{deps: deps, leftover: start.leftover}
+	deps.Autosaver.Resuming = start.resumed
+	request := openRequest{origin: start.origin, invalid: workspace.DropInvalid, knownInputs: deps.Document.Inputs}
 	if start.resumed == nil {
 		request.invalid = workspace.ClampToLimits
-		parts.addPipelineToRecent(start.requested)
+		deps.addPipelineToRecent(start.requested)
 	}
 	request.beforeInstall = func(result openResult) {
 		if _, isUsage := errors.AsType[workspace.UsageError](result.err); isUsage {
@@ -63,7 +63,7 @@ func NewOpener(parts Parts, start *Start) *Opener {
 		}
 	}
 
-	o.install(start.origin, openResult{workspace: parts.Document.Workspace})
+	o.install(start.origin, openResult{workspace: deps.Document.Workspace})
 	o.open(request)
 	return o
 }
@@ -81,21 +81,21 @@ func (o *Opener) Fatal() error { return o.fatal }
 func (o *Opener) OpenPipeline(pipeline workspace.Pipeline) {
 	pipeline, err := withWindowDefaults(pipeline)
 	if err != nil {
-		o.parts.Messages.Warn(err)
+		o.deps.Messages.Warn(err)
 		return
 	}
 	o.open(openRequest{
-		origin:  workspace.Origin{Pipeline: pipeline},
+		origin:  workspace.LoadRequest{Pipeline: pipeline},
 		invalid: workspace.ClampToLimits,
 		beforeInstall: func(result openResult) {
 			if result.workspace == nil {
 				return
 			}
 			o.setAside()
-			o.parts.Document.Demo = false
-			o.parts.Autosaver.Resuming = nil
-			o.parts.Viewport.Fit()
-			o.parts.addPipelineToRecent(pipeline)
+			o.deps.Document.Demo = false
+			o.deps.Autosaver.Resuming = nil
+			o.deps.Viewport.Fit()
+			o.deps.addPipelineToRecent(pipeline)
 		},
 	})
 }
@@ -105,23 +105,23 @@ func (o *Opener) OpenLast() {
 	if files.Exists(userfiles.LastPipeline()) {
 		o.OpenPipeline(workspace.Pipeline{File: userfiles.LastPipeline()})
 	} else {
-		o.parts.Messages.Inform("No pipeline has been closed yet.")
+		o.deps.Messages.Inform("No pipeline has been closed yet.")
 	}
 }
 
 // FilesChanged follows a change to files on disk.
 func (o *Opener) FilesChanged(paths []string) {
-	o.parts.Editor.Reread(paths)
+	o.deps.Editor.Reread(paths)
 	o.SourcesChanged(paths...)
 	o.reloadIfChanged(paths)
 }
 
 // SourcesChanged rebuilds the nodes that use any of the files. A workspace that is not bound is opened again as a whole.
 func (o *Opener) SourcesChanged(paths ...string) {
-	nodes := o.parts.Reloader.NodesUsing(paths)
-	if o.parts.Document.Bound() {
+	nodes := o.deps.Reloader.NodesUsing(paths)
+	if o.deps.Document.Bound() {
 		for _, n := range nodes {
-			o.parts.Reloader.Rebuild(n)
+			o.deps.Reloader.Rebuild(n)
 		}
 	} else if len(nodes) > 0 || reload.Overlaps(o.unboundFiles, paths) {
 		o.openAgain()
@@ -129,18 +129,18 @@ func (o *Opener) SourcesChanged(paths ...string) {
 }
 
 func (o *Opener) openAgain() {
-	o.open(openRequest{origin: o.origin, invalid: workspace.DropInvalid, knownInputs: o.parts.Document.Inputs})
+	o.open(openRequest{origin: o.origin, invalid: workspace.DropInvalid, knownInputs: o.deps.Document.Inputs})
 }
 
 func (o *Opener) open(request openRequest) {
 	o.attempt++
 	attempt := o.attempt
 	o.busy = true
-	request.origin.Unsaved = o.parts.Editor.UnsavedTexts()
-	request.origin.LastID = o.parts.Document.LastID()
+	request.origin.Unsaved = o.deps.Editor.UnsavedTexts()
+	request.origin.LastID = o.deps.Document.LastID()
 	request.knownInputs = slices.Clone(request.knownInputs)
 
-	o.parts.Loop.Background(func() func() {
+	o.deps.Loop.Background(func() func() {
 		result := o.loadAndBind(request)
 		return func() {
 			if attempt == o.attempt {
@@ -153,14 +153,14 @@ func (o *Opener) open(request openRequest) {
 // loadAndBind runs in the background.
 func (o *Opener) loadAndBind(request openRequest) openResult {
 	_, fileSum := readPipelineFile(request.origin.File)
-	w, err := loadForWindow(o.parts.Loop.Context, request.origin, request.knownInputs)
+	w, err := loadForWindow(o.deps.Loop.Context, request.origin, request.knownInputs)
 	if err != nil {
 		return openResult{err: err}
 	}
 
 	warnings := map[*source.Source][]string{}
 	compile := func(src *source.Source) ([]signature.Kernel, error) {
-		built, err := o.parts.Workers.Build(src)
+		built, err := o.deps.Workers.Build(src)
 		warnings[src] = built.Warnings
 		return built.Kernels, err
 	}
@@ -177,25 +177,25 @@ func (o *Opener) finishOpening(request openRequest, result openResult) {
 	case o.fatal != nil:
 	case result.workspace != nil:
 		o.install(request.origin, result)
-	case o.parts.Document.Bound():
-		o.parts.Messages.Warn(result.err)
+	case o.deps.Document.Bound():
+		o.deps.Messages.Warn(result.err)
 	default:
 		o.problem = result.err
-		o.parts.Messages.Log(result.err)
+		o.deps.Messages.Log(result.err)
 	}
-	o.parts.Loop.Redraw()
+	o.deps.Loop.Redraw()
 }
 
 // install makes a workspace the document's own, whether or not it is bound.
-func (o *Opener) install(origin workspace.Origin, result openResult) {
-	doc := o.parts.Document
-	resuming := o.parts.Autosaver.Resuming
+func (o *Opener) install(origin workspace.LoadRequest, result openResult) {
+	doc := o.deps.Document
+	resuming := o.deps.Autosaver.Resuming
 	doc.Replace(result.workspace)
 	o.origin = origin
 	o.problem = result.err
-	o.parts.Reloader.Reset(result.warnings)
+	o.deps.Reloader.Reset(result.warnings)
 	if result.err != nil {
-		o.parts.Messages.Log(result.err)
+		o.deps.Messages.Log(result.err)
 	}
 
 	switch {
@@ -206,38 +206,38 @@ func (o *Opener) install(origin workspace.Origin, result openResult) {
 	}
 	o.unboundFiles = nil
 	if !doc.Bound() && origin.File != "" {
-		o.unboundFiles, _ = o.parts.Watcher.Add(origin.File)
+		o.unboundFiles, _ = o.deps.Watcher.Add(origin.File)
 	}
 
-	o.parts.Player.InvalidatePlan()
+	o.deps.Player.InvalidatePlan()
 	if doc.Bound() {
 		o.startPlaying(origin)
 	}
 	bindingWasTried := doc.Bound() || result.err != nil
 	if resuming != nil && !o.busy && bindingWasTried {
-		o.parts.Autosaver.FinishResuming()
+		o.deps.Autosaver.FinishResuming()
 	}
 }
 
 // startPlaying readies a workspace that has just been bound.
-func (o *Opener) startPlaying(origin workspace.Origin) {
-	doc := o.parts.Document
+func (o *Opener) startPlaying(origin workspace.LoadRequest) {
+	doc := o.deps.Document
 	namesNoFile := len(doc.Requested.Inputs) == 0 && origin.File == ""
 	for _, n := range doc.Nodes {
 		for _, warning := range n.LimitWarnings() {
-			o.parts.Messages.Warn(errors.New(warning))
+			o.deps.Messages.Warn(errors.New(warning))
 		}
 		if n.BuiltIn() && namesNoFile {
 			n.UseSampleTables()
 		}
-		if !n.Source.UpToDate(o.parts.Editor.UnsavedTexts()) { // It has changed while it was being built.
-			o.parts.Reloader.Rebuild(n)
+		if !n.Source.UpToDate(o.deps.Editor.UnsavedTexts()) { // It has changed while it was being built.
+			o.deps.Reloader.Rebuild(n)
 		}
 	}
 
 	_ = doc.RepairWires() // Making the plan repeats this, and reports any error.
 	doc.MarkSaved()
-	o.parts.Player.Rewind()
-	o.parts.Player.PauseOnPages()
-	o.parts.Autosaver.Remember()
+	o.deps.Player.Rewind()
+	o.deps.Player.PauseOnPages()
+	o.deps.Autosaver.Remember()
 }

@@ -41,7 +41,7 @@ func readPipelineFile(path string) (data []byte, sum string) {
 
 // trackPipelineFile records that the workspace agrees with a file of that checksum, and watches the file.
 func (o *Opener) trackPipelineFile(sum string) {
-	doc := o.parts.Document
+	doc := o.deps.Document
 	doc.FileSum = sum
 	o.file = pipelineFileState{}
 	if doc.File == "" {
@@ -49,27 +49,27 @@ func (o *Opener) trackPipelineFile(sum string) {
 	}
 
 	var err error
-	o.file.watched, err = o.parts.Watcher.Add(doc.File)
+	o.file.watched, err = o.deps.Watcher.Add(doc.File)
 	if err != nil {
-		o.parts.Messages.Log(err)
+		o.deps.Messages.Log(err)
 	}
 }
 
 // changedOnDisk reports whether another program has written the pipeline file. A deleted file does not count, since
 // saving then overwrites nothing.
 func (o *Opener) changedOnDisk() bool {
-	_, sum := readPipelineFile(o.parts.Document.File)
-	return sum != "" && sum != o.parts.Document.FileSum
+	_, sum := readPipelineFile(o.deps.Document.File)
+	return sum != "" && sum != o.deps.Document.FileSum
 }
 
 // reloadIfChanged reloads the pipeline file if it is among the changed paths, unless the graph has unsaved changes.
 func (o *Opener) reloadIfChanged(changed []string) {
-	doc := o.parts.Document
+	doc := o.deps.Document
 	if !reload.Overlaps(o.file.watched, changed) || !doc.Bound() || !o.changedOnDisk() {
 		return
 	}
 	if doc.GraphChanged() {
-		o.parts.Messages.Warn(fmt.Errorf("%s has changed on disk too; saving will ask which version to keep", doc.File))
+		o.deps.Messages.Warn(fmt.Errorf("%s has changed on disk too; saving will ask which version to keep", doc.File))
 		return
 	}
 	openingAnother := o.busy && o.attempt != o.file.reloadAttempt
@@ -80,20 +80,20 @@ func (o *Opener) reloadIfChanged(changed []string) {
 
 // reloadPipelineFile reads the file again, with the flags that it was opened with. If that fails, the workspace stays.
 func (o *Opener) reloadPipelineFile(success string) {
-	doc := o.parts.Document
+	doc := o.deps.Document
 	before := doc.PipelineText()
 	pipeline := o.origin.Pipeline
 	pipeline.File = doc.File
 
 	o.open(openRequest{
-		origin:      workspace.Origin{Pipeline: pipeline},
+		origin:      workspace.LoadRequest{Pipeline: pipeline},
 		invalid:     workspace.ClampToLimits,
 		knownInputs: doc.Inputs,
 		beforeInstall: func(result openResult) {
 			if result.workspace == nil {
 				return
 			}
-			o.parts.Messages.Inform(success)
+			o.deps.Messages.Inform(success)
 			editedMeanwhile := doc.Bound() && doc.PipelineText() != before
 			if editedMeanwhile {
 				o.setAside()

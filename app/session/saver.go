@@ -15,14 +15,14 @@ import (
 
 // Saver writes the pipeline and its sources. Its methods report whether they have saved, and tell the user if not.
 type Saver struct {
-	parts  Parts
+	deps   Dependencies
 	opener *Opener
-	graph  *Graph
+	graph  *GraphEditor
 }
 
 // NewSaver returns a saver for the workspaces that the opener opens.
-func NewSaver(opener *Opener, graph *Graph) *Saver {
-	return &Saver{parts: opener.parts, opener: opener, graph: graph}
+func NewSaver(opener *Opener, graph *GraphEditor) *Saver {
+	return &Saver{deps: opener.deps, opener: opener, graph: graph}
 }
 
 // backUpFunc may copy what a file holds before the file is overwritten. The note ends the message that the user sees.
@@ -30,7 +30,7 @@ type backUpFunc func(old []byte) (note string, err error)
 
 // SaveAll saves the sources, and the pipeline too if it has a file.
 func (s *Saver) SaveAll() bool {
-	doc := s.parts.Document
+	doc := s.deps.Document
 	if doc.File != "" && doc.Bound() && doc.Modified {
 		return s.SavePipeline(doc.File)
 	}
@@ -40,15 +40,15 @@ func (s *Saver) SaveAll() bool {
 // SavePipeline saves the graph, and any unsaved source with it. If the pipeline's own file has changed on disk, it saves
 // nothing and waits for ResolveConflict.
 func (s *Saver) SavePipeline(path string) bool {
-	doc := s.parts.Document
+	doc := s.deps.Document
 	if !doc.Bound() {
-		s.parts.Messages.Warn(errors.New("the pipeline can be saved once its kernels have built"))
+		s.deps.Messages.Warn(errors.New("the pipeline can be saved once its kernels have built"))
 		return false
 	}
 	isOwnFile := doc.File != "" && files.Canonical(path) == files.Canonical(doc.File)
 	if isOwnFile && s.opener.changedOnDisk() {
 		s.opener.file.conflict = true
-		s.parts.Messages.Warn(fmt.Errorf("%s has changed on disk; choose which version to keep", path))
+		s.deps.Messages.Warn(fmt.Errorf("%s has changed on disk; choose which version to keep", path))
 		return false
 	}
 
@@ -70,9 +70,9 @@ func (s *Saver) ResolveConflict(keep editor.Version) {
 		return
 	}
 	s.opener.file.conflict = false
-	s.parts.Loop.Redraw()
+	s.deps.Loop.Redraw()
 
-	path := s.parts.Document.File
+	path := s.deps.Document.File
 	switch keep {
 	case editor.DecideLater:
 	case editor.WindowVersion:
@@ -86,7 +86,7 @@ func (s *Saver) ResolveConflict(keep editor.Version) {
 	case editor.DiskVersion:
 		backup, err := s.backUpWindowVersion(path)
 		if err != nil {
-			s.parts.Messages.Warn(err)
+			s.deps.Messages.Warn(err)
 			return
 		}
 		s.opener.reloadPipelineFile("The other version is in " + backup)
@@ -115,19 +115,19 @@ func (s *Saver) writePipeline(path string, backUp backUpFunc) bool {
 		err = files.WriteBytes(path, text)
 	}
 	if err != nil {
-		s.parts.Messages.Warn(err)
+		s.deps.Messages.Warn(err)
 		return false
 	}
 
 	// The file now holds whatever the flags had set, so a reload needs the file alone.
-	s.opener.origin = workspace.Origin{Pipeline: workspace.Pipeline{File: path}}
-	doc := s.parts.Document
+	s.opener.origin = workspace.LoadRequest{Pipeline: workspace.Pipeline{File: path}}
+	doc := s.deps.Document
 	doc.File = path
 	doc.MarkSaved()
 	s.opener.trackPipelineFile(checksum(text))
 	doc.NoteChange()
-	s.parts.addRecent(path)
-	s.parts.Messages.Inform("Saved " + path + note)
+	s.deps.addRecent(path)
+	s.deps.Messages.Inform("Saved " + path + note)
 	return true
 }
 
@@ -135,7 +135,7 @@ func (s *Saver) writePipeline(path string, backUp backUpFunc) bool {
 // they are written beside that path.
 func (s *Saver) pipelineText(path string) ([]byte, error) {
 	folder := filepath.Dir(path)
-	file := s.parts.Player.PipelineAsShown()
+	file := s.deps.Player.PipelineAsShown()
 	if err := workspace.WriteSamples(file, folder); err != nil {
 		return nil, err
 	}

@@ -10,21 +10,21 @@ import (
 
 // SaveSourceAs writes a buffer to another file. The nodes that ran the buffer then run that file.
 func (s *Saver) SaveSourceAs(b *editor.Buffer, path string) bool {
-	if err := s.parts.Editor.WriteTo(b, path); err != nil {
-		s.parts.Messages.Warn(err)
+	if err := s.deps.Editor.WriteTo(b, path); err != nil {
+		s.deps.Messages.Warn(err)
 		return false
 	}
 	if files.Canonical(path) != b.Key() {
 		s.followSource(b, path)
 	}
-	s.parts.addRecent(path)
-	s.parts.Messages.Inform("Saved " + path)
+	s.deps.addRecent(path)
+	s.deps.Messages.Inform("Saved " + path)
 	return true
 }
 
 // followSource points the workspace at a buffer's new file. The buffer goes back to the text of its old file.
 func (s *Saver) followSource(b *editor.Buffer, path string) {
-	doc := s.parts.Document
+	doc := s.deps.Document
 	switch {
 	case doc.Bound() && s.graph.moveNodes(b, path):
 		doc.History.MoveSource(b.Key(), path)
@@ -38,14 +38,14 @@ func (s *Saver) followSource(b *editor.Buffer, path string) {
 
 // saveSources saves every unsaved buffer. Untitled buffers go into the folder.
 func (s *Saver) saveSources(folder string) bool {
-	for _, b := range s.parts.Editor.Buffers() {
+	for _, b := range s.deps.Editor.Buffers() {
 		if b.Untitled {
 			path := files.UnusedName(filepath.Join(folder, filepath.Base(b.Path)), nil)
 			if !s.SaveSourceAs(b, path) {
 				return false
 			}
 		}
-		if b.Unsaved() && !s.parts.Editor.Save(b) {
+		if b.Unsaved() && !s.deps.Editor.Save(b) {
 			return false
 		}
 	}
@@ -56,13 +56,13 @@ func (s *Saver) saveSources(folder string) bool {
 // a node runs.
 func (s *Saver) RevertSource(b *editor.Buffer) {
 	if b.Untitled && len(s.graph.NodesRunning(b)) > 0 {
-		s.parts.Messages.Warn(fmt.Errorf("%s has no saved version; remove its node first", b.Path))
+		s.deps.Messages.Warn(fmt.Errorf("%s has no saved version; remove its node first", b.Path))
 		return
 	}
-	snapshot, err := s.parts.Editor.Revert(b)
-	s.parts.Messages.ShowOutcome(err, "The text that you gave up is under Open recent.")
+	snapshot, err := s.deps.Editor.Revert(b)
+	s.deps.Messages.ShowOutcome(err, "The text that you gave up is under Open recent.")
 	if err == nil {
-		s.parts.addRecent(snapshot)
-		s.parts.Reloader.SyncEditor()
+		s.deps.addRecent(snapshot)
+		s.deps.Reloader.SyncEditor()
 	}
 }

@@ -1,7 +1,7 @@
 // Package session carries out the commands that open, change and save the user's work in the window.
 //
-// The [Opener] replaces the workspace, from files or from the recovered work of a window that died. The [Graph] edits nodes,
-// wires and controls, with undo. The [Browser] takes dropped files and loads input pictures. The [Saver] writes pipelines
+// The [Opener] replaces the workspace, from files or from the recovered work of a window that died. The [GraphEditor] edits nodes,
+// wires and controls, with undo. The [FileHandler] takes dropped files and loads input pictures. The [Saver] writes pipelines
 // and sources. After each change they tell the player and the reloader what must be done again.
 package session
 
@@ -19,8 +19,8 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// Parts are the parts of the window that the commands work with.
-type Parts struct {
+// Dependencies are the parts of the window that the commands work with.
+type Dependencies struct {
 	Loop      *mainloop.Loop
 	Messages  *mainloop.Messages
 	Document  *workspace.Document
@@ -31,11 +31,11 @@ type Parts struct {
 	Watcher   *reload.Watcher
 	Workers   *isolation.WorkerSupervisor
 	Autosaver *recovery.Autosaver
-	Recent    *userfiles.Recent
+	Recent    *userfiles.RecentFiles
 }
 
 // addRecent lists files under Open recent. It leaves out built-ins, untitled sources and the last pipeline.
-func (p Parts) addRecent(refs ...string) {
+func (p Dependencies) addRecent(refs ...string) {
 	unsaved := p.Editor.UnsavedTexts()
 	refs = slices.DeleteFunc(slices.Clone(refs), func(ref string) bool {
 		file, _ := workspace.SplitRef(ref)
@@ -45,6 +45,6 @@ func (p Parts) addRecent(refs ...string) {
 	p.Recent.Add(refs...)
 }
 
-func (p Parts) addPipelineToRecent(pipeline workspace.Pipeline) {
+func (p Dependencies) addPipelineToRecent(pipeline workspace.Pipeline) {
 	p.addRecent(slices.Concat(pipeline.Inputs, pipeline.Kernels, []string{pipeline.File})...)
 }

@@ -10,18 +10,18 @@ import (
 	"example.com/kernelscope/app/workspace"
 )
 
-// Start is what a new window opens first. It is read before the window exists, so that a missing file is an error on the
+// InitialWorkspace is what a new window opens first. It is read before the window exists, so that a missing file is an error on the
 // command line.
-type Start struct {
+type InitialWorkspace struct {
 	requested workspace.Pipeline
-	origin    workspace.Origin
+	origin    workspace.LoadRequest
 	resumed   *recovery.State // The dead window's state that this window takes up, or nil.
 	leftover  *recovery.State // Another dead window's state, which the user is offered, or nil.
 }
 
-// ReadStart loads the requested pipeline into the document, without building its kernels. If a window that was started by
+// ReadInitialWorkspace loads the requested pipeline into the document, without building its kernels. If a window that was started by
 // the same command has died, its work is loaded instead. With nothing requested, any dead window's work or a demo is loaded.
-func ReadStart(ctx context.Context, requested workspace.Pipeline, doc *workspace.Document, sources *editor.Editor, log func(error)) (*Start, error) {
+func ReadInitialWorkspace(ctx context.Context, requested workspace.Pipeline, doc *workspace.Document, sources *editor.Editor, log func(error)) (*InitialWorkspace, error) {
 	doc.Demo = requested.IsEmpty()
 	if doc.Demo {
 		requested.Kernels = []string{"julia"}
@@ -31,7 +31,7 @@ func ReadStart(ctx context.Context, requested workspace.Pipeline, doc *workspace
 		return nil, err
 	}
 
-	start := &Start{requested: requested}
+	start := &InitialWorkspace{requested: requested}
 	start.findOrphans(doc.Demo)
 	if start.resumed != nil {
 		doc.Demo = false
@@ -45,13 +45,13 @@ func ReadStart(ctx context.Context, requested workspace.Pipeline, doc *workspace
 		start.resumed = nil
 	}
 
-	start.origin = workspace.Origin{Pipeline: requested, Unsaved: sources.UnsavedTexts()}
+	start.origin = workspace.LoadRequest{Pipeline: requested, Unsaved: sources.UnsavedTexts()}
 	doc.Workspace, err = loadForWindow(ctx, start.origin, nil)
 	return start, err
 }
 
 // findOrphans picks the state to resume and the state to offer, and leaves all other states to other windows.
-func (s *Start) findOrphans(takeAny bool) {
+func (s *InitialWorkspace) findOrphans(takeAny bool) {
 	orphans := recovery.FindOrphans()
 	if i := slices.IndexFunc(orphans, (*recovery.State).SameCommand); i >= 0 {
 		s.resumed = orphans[i]
@@ -72,7 +72,7 @@ func (s *Start) findOrphans(takeAny bool) {
 
 // restoredOrigin restores a state's sources. A state from before its kernels were bound has lost the command's flags, so
 // the requested pipeline takes its place if the two name the same things.
-func restoredOrigin(state *recovery.State, requested workspace.Pipeline, sources *editor.Editor) workspace.Origin {
+func restoredOrigin(state *recovery.State, requested workspace.Pipeline, sources *editor.Editor) workspace.LoadRequest {
 	origin := state.Restore(sources)
 	sameFiles := (state.File == "") == (requested.File == "") && len(state.Kernels) == len(requested.Kernels)
 	if state.Pipeline == "" && state.SameCommand() && sameFiles {
@@ -92,7 +92,7 @@ func withWindowDefaults(p workspace.Pipeline) (_ workspace.Pipeline, err error) 
 }
 
 // loadForWindow loads a workspace and its pictures. An input among the known ones is not read again.
-func loadForWindow(ctx context.Context, origin workspace.Origin, known []workspace.Input) (*workspace.Workspace, error) {
+func loadForWindow(ctx context.Context, origin workspace.LoadRequest, known []workspace.Input) (*workspace.Workspace, error) {
 	origin.Purpose = workspace.ForWindow
 	w, err := workspace.Load(origin)
 	if err != nil {

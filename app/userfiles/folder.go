@@ -1,5 +1,5 @@
 // Package userfiles names and writes the files that the viewer keeps for the user outside any project: snapshots of text
-// that would otherwise be lost, the last pipeline, and the list of [Recent] files.
+// that would otherwise be lost, the last pipeline, and the list of [RecentFiles] files.
 package userfiles
 
 import (

@@ -12,19 +12,19 @@ import (
 
 const maxRecent = 12
 
-// Recent is the list of recently used files, which all of the user's windows share on disk.
-type Recent struct {
+// RecentFiles is the list of recently used files, which all of the user's windows share on disk.
+type RecentFiles struct {
 	paths []string
 }
 
 // LoadRecent reads the list. A list that cannot be read counts as empty.
-func LoadRecent() *Recent { return &Recent{paths: readRecent()} }
+func LoadRecent() *RecentFiles { return &RecentFiles{paths: readRecent()} }
 
 // Paths returns absolute paths, the newest first.
-func (r *Recent) Paths() []string { return r.paths }
+func (r *RecentFiles) Paths() []string { return r.paths }
 
 // Add moves files to the head of the list, and saves the list.
-func (r *Recent) Add(paths ...string) {
+func (r *RecentFiles) Add(paths ...string) {
 	if userdir.Config() == "" || len(paths) == 0 {
 		return
 	}

@@ -11,7 +11,7 @@ import (
 // openWithoutDevice binds built-ins from their text alone.
 func openWithoutDevice(t *testing.T, kernels ...string) *Document {
 	t.Helper()
-	w, err := Load(Origin{Pipeline: Pipeline{Kernels: kernels}, Purpose: ForWindow})
+	w, err := Load(LoadRequest{Pipeline: Pipeline{Kernels: kernels}, Purpose: ForWindow})
 	testkit.Must(t, err)
 	parse := func(src *source.Source) ([]signature.Kernel, error) { return signature.Parse(src).Unconfirmed(), nil }
 	testkit.Must(t, w.Bind(BindOptions{Compile: parse}))

@@ -15,29 +15,29 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// Purpose is what a workspace is loaded for.
-type Purpose int
+// LoadPurpose is what a workspace is loaded for.
+type LoadPurpose int
 
 const (
 	// ForRender is for the commands without a window.
-	ForRender Purpose = iota
+	ForRender LoadPurpose = iota
 	// ForWindow makes a graph that can be edited, and results that keep the kernels' own values.
 	ForWindow
 	// ForPreview makes a graph like ForWindow's, with results that are ready to draw.
 	ForPreview
 )
 
-// Origin is everything that a workspace is loaded from, apart from the files that it names.
-type Origin struct {
+// LoadRequest is everything that a workspace is loaded from, apart from the files that it names.
+type LoadRequest struct {
 	Pipeline
-	Purpose Purpose
+	Purpose LoadPurpose
 	Text    string            // If it is set, it is read in place of the pipeline's file.
 	Unsaved map[string]string // Texts that are read in place of source files, as in source.Options.
 	LastID  int               // The nodes get IDs above this one.
 }
 
 // Load reads the pipeline file and the kernels' sources. It neither reads the input pictures nor builds anything.
-func Load(origin Origin) (*Workspace, error) {
+func Load(origin LoadRequest) (*Workspace, error) {
 	file, err := origin.readFile()
 	if err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func Load(origin Origin) (*Workspace, error) {
 }
 
 // readFile returns an empty document for a pipeline that is made of flags alone.
-func (o Origin) readFile() (*pipelinefile.Document, error) {
+func (o LoadRequest) readFile() (*pipelinefile.Document, error) {
 	if err := o.checkBuildFlags(); err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func (o Origin) readFile() (*pipelinefile.Document, error) {
 }
 
 // newWorkspace takes each setting from its flag, or else from the file.
-func newWorkspace(origin Origin, file *pipelinefile.Document) *Workspace {
+func newWorkspace(origin LoadRequest, file *pipelinefile.Document) *Workspace {
 	p := origin.Pipeline
 	w := &Workspace{
 		Graph:     Graph{lastID: origin.LastID, outputs: file.Outputs},
@@ -187,7 +187,7 @@ func (w *Workspace) findInput(name string) int {
 
 // MoveSource points the origin's kernels in the file with that SourceKey at another file, and reports whether there are
 // any. It is for a workspace that is not bound. A pipeline file on disk is left as it is.
-func (o *Origin) MoveSource(key, path string) (moved bool) {
+func (o *LoadRequest) MoveSource(key, path string) (moved bool) {
 	move := func(ref *string) {
 		if refersToFile(*ref, key) {
 			*ref = refInFile(*ref, files.Absolute(path))

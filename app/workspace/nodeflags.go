@@ -11,7 +11,7 @@ import (
 
 // addressedNodes returns the nodes that a flag names, or all nodes if it names none. A node's own name outranks the name of
 // another node's kernel or file.
-func (w *Workspace) addressedNodes(flag nodeflag.Address) (nodes []*Node, err error) {
+func (w *Workspace) addressedNodes(flag nodeflag.NodeSelector) (nodes []*Node, err error) {
 	if flag.Node == "" && len(w.Nodes) > 0 {
 		return slices.Clone(w.Nodes), nil
 	}
@@ -32,7 +32,7 @@ func (w *Workspace) addressedNodes(flag nodeflag.Address) (nodes []*Node, err er
 
 // nodesToBind is addressedNodes for a flag that changes how a kernel is bound or launched. A flag that names no node leaves
 // the built-ins alone if the user has kernels of their own, since both are likely to have arguments named src and dst.
-func (w *Workspace) nodesToBind(flag nodeflag.Address) ([]*Node, error) {
+func (w *Workspace) nodesToBind(flag nodeflag.NodeSelector) ([]*Node, error) {
 	nodes, err := w.addressedNodes(flag)
 	if flag.Node == "" {
 		nodes = narrowTo(nodes, func(n *Node) bool { return !n.BuiltIn() })
@@ -50,7 +50,7 @@ func narrowTo(nodes []*Node, preferred func(*Node) bool) []*Node {
 
 // Set applies one --set. A setting that names no node goes to every node that has the control.
 func (w *Workspace) Set(s nodeflag.Setting) error {
-	nodes, err := w.addressedNodes(s.Address)
+	nodes, err := w.addressedNodes(s.NodeSelector)
 	if err != nil {
 		return err
 	}

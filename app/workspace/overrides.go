@@ -58,9 +58,9 @@ func (w *Workspace) addFlagOverrides() error {
 }
 
 // addKernelOverrides turns each setting into an override of the nodes that nodesFor chooses.
-func addKernelOverrides(tag string, settings []nodeflag.Setting, nodesFor func(nodeflag.Address) ([]*Node, error)) error {
+func addKernelOverrides(tag string, settings []nodeflag.Setting, nodesFor func(nodeflag.NodeSelector) ([]*Node, error)) error {
 	for _, s := range settings {
-		nodes, err := nodesFor(s.Address)
+		nodes, err := nodesFor(s.NodeSelector)
 		if err != nil {
 			return err
 		}
@@ -73,7 +73,7 @@ func addKernelOverrides(tag string, settings []nodeflag.Setting, nodesFor func(n
 
 func (w *Workspace) applyLaunchFlags() error {
 	for _, launch := range w.Requested.Flags.Launches {
-		nodes, err := w.nodesToBind(launch.Address)
+		nodes, err := w.nodesToBind(launch.NodeSelector)
 		if err != nil {
 			return err
 		}

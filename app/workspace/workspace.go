@@ -42,7 +42,7 @@ type Workspace struct {
 	Requested Pipeline // What the workspace was loaded from. Its flags are applied when the nodes are first bound.
 	File      string   // Where a window saves the pipeline. It is empty if the pipeline has no file yet.
 
-	purpose   Purpose
+	purpose   LoadPurpose
 	build     source.Options
 	transfer  plan.Transfer
 	unclamped bool    // The user's kernels get a video's values outside 0..1, as the built-ins do.

@@ -46,7 +46,7 @@ func (c *diffCommand) Validate() error {
 		return nil
 	}
 
-	claims := batch.NewClaims(false)
+	claims := batch.NewOutputChecker(false)
 	claims.Protect(c.A, c.B)
 	_, extensionErr := imagefile.OutputFormat(c.Output)
 	_, err := claims.Claim(c.Output, "")

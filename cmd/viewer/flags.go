@@ -22,8 +22,8 @@ type kernelFlags struct {
 	Init    []string `sep:"none" placeholder:"[NODE=]KERNEL" help:"The kernel that fills geometry before frame 0, or none."`
 }
 
-func (f kernelFlags) texts() nodeflag.Texts {
-	return nodeflag.Texts{Set: f.Set, Bind: f.Bind, Draw: f.Draw, Init: f.Init}
+func (f kernelFlags) texts() nodeflag.RawFlags {
+	return nodeflag.RawFlags{Set: f.Set, Bind: f.Bind, Draw: f.Draw, Init: f.Init}
 }
 
 func (f kernelFlags) pipeline() (workspace.Pipeline, error) {

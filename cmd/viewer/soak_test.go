@@ -67,7 +67,7 @@ func startSoak(t testing.TB, routes string, salt int) *soak {
 	s := &soak{dir: t.TempDir(), routes: routesOf(routes), salt: salt, screenPixel: screen.PixelReader(t)}
 	s.windowDriver = startWindowDriver(t, workspace.Pipeline{
 		Kernels: []string{testkit.Write(t, s.dir, "dots.cl", dotsKernel), "gaussian", s.saveKernel()},
-		Flags:   nodeflag.Texts{Bind: []string{"last=previous:dst"}}.MustParse(),
+		Flags:   nodeflag.RawFlags{Bind: []string{"last=previous:dst"}}.MustParse(),
 		Size:    pixel.Size{W: 8, H: 8},
 	})
 	s.waitFor("there is a picture", func(v *app.Viewer) bool { return v.Status().HasPicture })

@@ -14,7 +14,7 @@ import (
 var rgba8 = rawgl.FormatNamed("GL_RGBA8")
 
 // roundTripWith makes a round trip through a plain 2D texture, with a custom handover.
-func (p prober) roundTripWith(handover rawroute.Handover) error {
+func (p prober) roundTripWith(handover rawroute.SyncOptions) error {
 	p.Handover = &handover
 	defer func() { p.Handover = nil }()
 	return p.roundTrip(rawgl.Texture2D, rgba8, new(diagnosis.Check))
@@ -25,7 +25,7 @@ func (p prober) roundTripWithoutGL(c *diagnosis.Check, wrap func(func() error) e
 	if c.Sync == string(interop.Implicit) {
 		return rawroute.Absent(errors.New("implicit sync needs GL current on the calling thread"))
 	}
-	return p.roundTripWith(rawroute.Handover{Wrap: wrap, Fence: c.Sync == string(interop.Events)})
+	return p.roundTripWith(rawroute.SyncOptions{Wrap: wrap, Fence: c.Sync == string(interop.Events)})
 }
 
 func (p prober) checkFromWorker(c *diagnosis.Check) error {
@@ -62,7 +62,7 @@ func (p prober) checkDirectRead(*diagnosis.Check) error {
 }
 
 func (p prober) checkFenceToEvent(*diagnosis.Check) error {
-	err := p.roundTripWith(rawroute.Handover{Fence: true})
+	err := p.roundTripWith(rawroute.SyncOptions{Fence: true})
 	if err != nil && !p.Device.HasExtension("cl_khr_gl_event") {
 		return rawroute.Absent(errors.New("the device lacks cl_khr_gl_event"))
 	}
@@ -78,7 +78,7 @@ func (p prober) checkEventToSync(*diagnosis.Check) error {
 	case p.Emulated():
 		return rawroute.Absent(errors.New("GL cannot wait for an event of the emulation"))
 	}
-	return p.roundTripWith(rawroute.Handover{WaitInGL: true})
+	return p.roundTripWith(rawroute.SyncOptions{WaitInGL: true})
 }
 
 const copyKernel = `kernel void run(read_only image2d_t src, write_only image2d_t dst) {

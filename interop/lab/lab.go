@@ -29,8 +29,8 @@ import (
 
 const deadline = time.Minute
 
-// Setting is the GL binding, the device and the input picture that the demo program uses.
-type Setting struct {
+// Setup is the GL binding, the device and the input picture that the demo program uses.
+type Setup struct {
 	Binding render.Binding
 	Device  cl.Device
 	Shares  bool         // the share route has passed its trial; if not, the emulation is used
@@ -50,7 +50,7 @@ type Attempt struct {
 }
 
 // Run runs the demo program with the mistake and without it. It is safe on any goroutine.
-func Run(ctx context.Context, s Setting, m Mistake) (wrong, fixed Attempt, err error) {
+func Run(ctx context.Context, s Setup, m Mistake) (wrong, fixed Attempt, err error) {
 	emulate := !s.Shares || s.Device.Platform.HasFunction(layer.MarkerFunction)
 	correct := demoRequest{
 		Mistake: noMistake,

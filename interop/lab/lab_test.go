@@ -18,11 +18,11 @@ func TestMain(m *testing.M) {
 	testkit.Main(m)
 }
 
-func setting(t *testing.T) Setting {
+func setting(t *testing.T) Setup {
 	testkit.NeedEmulation(t)
 	devices, err := compute.Devices("cpu")
 	testkit.Must(t, err)
-	return Setting{Binding: render.EGL, Device: devices[0], Picture: pixel.Pattern(pixel.Size{W: 38, H: 20}, pixel.RGBA8, 1)}
+	return Setup{Binding: render.EGL, Device: devices[0], Picture: pixel.Pattern(pixel.Size{W: 38, H: 20}, pixel.RGBA8, 1)}
 }
 
 func TestEachMistakeIsDiagnosedAndItsFixIsClean(t *testing.T) {

@@ -103,7 +103,7 @@ type Arg struct {
 	Of       string     // the picture that a size, stride or channel count is taken from
 	Previous *PreviousFrame
 	Earlier  *EarlierPass
-	Seed     Seed
+	Seed     InitialContents
 	Why      string // the reason for the role, as the user is told it
 
 	// These fields are for geometry, state and scratch buffers.
@@ -124,12 +124,12 @@ type PreviousFrame struct {
 	Index  int    // which input or output; for a state buffer, which argument
 }
 
-// Seed is what persistent memory starts from: an input's number from 1, or one of the constants.
-type Seed int
+// InitialContents is what persistent memory starts from: an input's number from 1, or one of the constants.
+type InitialContents int
 
 // The seeds that are not an input.
 const (
-	Unseeded Seed = -iota
+	Unseeded InitialContents = -iota
 	Zeros
 	Random
 )

@@ -98,14 +98,14 @@ func (a *Arg) setBindOption(key, value string) (err error) {
 		a.Grid, err = parseGrid(value)
 	case key == "seed" && persists:
 		var named bool
-		a.Seed, named = map[string]Seed{"zero": Zeros, "random": Random}[value]
+		a.Seed, named = map[string]InitialContents{"zero": Zeros, "random": Random}[value]
 		if !named {
 			var n int
 			n, err = inputNumber(strings.TrimPrefix(value, "input"))
 			if err != nil {
 				return fmt.Errorf("a seed is zero, random or an input's number from 1, not %q", value)
 			}
-			a.Seed = Seed(n)
+			a.Seed = InitialContents(n)
 		}
 	default:
 		err = fmt.Errorf("%s takes no %s; pictures take channels and white, inputs a border, what persists a seed, and geometry, state and scratch a count", a.Role, key)

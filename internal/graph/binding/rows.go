@@ -10,7 +10,7 @@ import (
 
 // indexedByRow reports whether a pointer's index has the work-item's global ID in the given dimension multiplied by a
 // row length for which the length function returns true.
-func indexedByRow(pointer signature.Param, along signature.Bound, length func(term string) bool) bool {
+func indexedByRow(pointer signature.Param, along signature.BoundAxis, length func(term string) bool) bool {
 	return slices.ContainsFunc(pointer.Rows, func(r signature.Row) bool { return r.Along == along && len(r.Terms) == 1 && length(r.Terms[0]) })
 }
 

@@ -48,7 +48,7 @@ func guessSize(k signature.Kernel, param signature.Param) (arg Arg, ok bool) {
 	case hasWord(param.Name, "step") && namedAfter(k, param, isByteRowStride) >= 0: // OpenCV's step counts bytes.
 		return Arg{Role: Stride, Why: byName}, true
 	case tested:
-		return Arg{Role: map[signature.Bound]Role{signature.BoundsX: Width, signature.BoundsY: Height, signature.BoundsIndex: Count}[param.Bound], Why: byTest}, true
+		return Arg{Role: map[signature.BoundAxis]Role{signature.BoundsX: Width, signature.BoundsY: Height, signature.BoundsIndex: Count}[param.Bound], Why: byTest}, true
 	default:
 		for _, loose := range looseNames {
 			if loose.name.MatchString(strings.Join(splitName(param.Name), "")) {

@@ -1,21 +1,21 @@
 // Package keyframe animates a control. A Track is a list of keys (Key), between which it interpolates.
 package keyframe
 
-// Ease is how a value moves from the previous key to this key.
-type Ease string
+// Easing is how a value moves from the previous key to this key.
+type Easing string
 
 // The eases.
 const (
-	Linear Ease = "linear"
-	Smooth Ease = "smooth"
-	Step   Ease = "step"
+	Linear Easing = "linear"
+	Smooth Easing = "smooth"
+	Step   Easing = "step"
 )
 
 // Key is a value at a frame.
 type Key struct {
 	Frame int
 	Value []float64
-	Ease  Ease
+	Ease  Easing
 }
 
 // Track is at least one key, in order of frames. It holds its first value before the first key, and its last value

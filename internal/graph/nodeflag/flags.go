@@ -8,13 +8,13 @@ type Flags struct {
 	Launches                  []Launch
 }
 
-// Texts holds the values of those flags as the user wrote them.
-type Texts struct {
+// RawFlags holds the values of those flags as the user wrote them.
+type RawFlags struct {
 	Set, Bind, Draw, Init, Local, Global, Groups []string
 }
 
 // Parse parses every value. It returns the first mistake as an *Error.
-func (t Texts) Parse() (Flags, error) {
+func (t RawFlags) Parse() (Flags, error) {
 	var flags Flags
 	launches := map[plan.ShapePart][]string{plan.LocalSize: t.Local, plan.GlobalSize: t.Global, plan.GroupCount: t.Groups}
 	for _, part := range plan.ShapeParts {
@@ -50,7 +50,7 @@ func (t Texts) Parse() (Flags, error) {
 }
 
 // MustParse is Parse for values that are written in the program. It panics on a mistake.
-func (t Texts) MustParse() Flags {
+func (t RawFlags) MustParse() Flags {
 	flags, err := t.Parse()
 	if err != nil {
 		panic(err)

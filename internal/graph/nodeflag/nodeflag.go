@@ -13,8 +13,8 @@ import (
 	"example.com/kernelscope/internal/graph/plan"
 )
 
-// Address says which node a flag is for.
-type Address struct {
+// NodeSelector says which node a flag is for.
+type NodeSelector struct {
 	Place string // the whole flag as the user wrote it, for messages
 	Node  string // the node's name or its number from 1; empty if the flag names no node
 }
@@ -30,11 +30,11 @@ func (e *Error) Error() string { return e.Place + ": " + e.Err.Error() }
 func (e *Error) Unwrap() error { return e.Err }
 
 // Wrap returns err as a mistake in this flag.
-func (a Address) Wrap(err error) error { return &Error{Place: a.Place, Err: err} }
+func (a NodeSelector) Wrap(err error) error { return &Error{Place: a.Place, Err: err} }
 
 // Setting gives a value to a node, or to one argument of a node.
 type Setting struct {
-	Address
+	NodeSelector
 	Arg string // empty for --draw and --init
 	// Value stays text, because how it is read depends on the argument's type, which only the kernel can tell.
 	Value string
@@ -58,7 +58,7 @@ func ParseInit(text string) Setting { return parseNodeSetting("--init", text) }
 
 func parseArgSetting(flag, text, usage string) (Setting, error) {
 	target, value, hasValue := strings.Cut(text, "=")
-	s := Setting{Address: Address{Place: flag + " " + text}, Arg: strings.TrimSpace(target), Value: value}
+	s := Setting{NodeSelector: NodeSelector{Place: flag + " " + text}, Arg: strings.TrimSpace(target), Value: value}
 	if dot := strings.LastIndex(s.Arg, "."); dot >= 0 {
 		s.Node = s.Arg[:dot]
 		s.Arg = s.Arg[dot+1:]
@@ -70,7 +70,7 @@ func parseArgSetting(flag, text, usage string) (Setting, error) {
 }
 
 func parseNodeSetting(flag, text string) Setting {
-	s := Setting{Address: Address{Place: flag + " " + text}, Value: text}
+	s := Setting{NodeSelector: NodeSelector{Place: flag + " " + text}, Value: text}
 	if node, value, hasNode := strings.Cut(text, "="); hasNode {
 		s.Node = strings.TrimSpace(node)
 		s.Value = value
@@ -80,7 +80,7 @@ func parseNodeSetting(flag, text string) Setting {
 
 // Launch sets one part of a node's launch shape.
 type Launch struct {
-	Address
+	NodeSelector
 	Part   plan.ShapePart
 	Extent plan.Extent
 }
@@ -92,7 +92,7 @@ func ParseLaunch(part plan.ShapePart, text string) (Launch, error) {
 	if err != nil {
 		return Launch{}, s.Wrap(err)
 	}
-	return Launch{Address: s.Address, Part: part, Extent: extent}, nil
+	return Launch{NodeSelector: s.NodeSelector, Part: part, Extent: extent}, nil
 }
 
 // Layer chooses which layer of an input the kernels get.

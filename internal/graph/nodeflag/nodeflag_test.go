@@ -10,16 +10,16 @@ import (
 )
 
 func TestFlagsAreSplitIntoNodeArgumentAndValue(t *testing.T) {
-	got := Texts{
+	got := RawFlags{
 		Set: []string{"my.cl.w=a=b"}, Bind: []string{" src =input:2"}, Draw: []string{"mesh"}, Init: []string{"2=start"},
 		Groups: []string{"blur=4x2"},
 	}.MustParse()
 	want := Flags{
-		Sets:     []Setting{{Address{"--set my.cl.w=a=b", "my.cl"}, "w", "a=b"}},
-		Binds:    []Setting{{Address{"--bind  src =input:2", ""}, "src", "input:2"}},
-		Draws:    []Setting{{Address{"--draw mesh", ""}, "", "mesh"}},
-		Inits:    []Setting{{Address{"--init 2=start", "2"}, "", "start"}},
-		Launches: []Launch{{Address{"--groups blur=4x2", "blur"}, plan.GroupCount, plan.Extent{4, 2}}},
+		Sets:     []Setting{{NodeSelector{"--set my.cl.w=a=b", "my.cl"}, "w", "a=b"}},
+		Binds:    []Setting{{NodeSelector{"--bind  src =input:2", ""}, "src", "input:2"}},
+		Draws:    []Setting{{NodeSelector{"--draw mesh", ""}, "", "mesh"}},
+		Inits:    []Setting{{NodeSelector{"--init 2=start", "2"}, "", "start"}},
+		Launches: []Launch{{NodeSelector{"--groups blur=4x2", "blur"}, plan.GroupCount, plan.Extent{4, 2}}},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -27,7 +27,7 @@ func TestFlagsAreSplitIntoNodeArgumentAndValue(t *testing.T) {
 }
 
 func TestAMistakeQuotesItsFlag(t *testing.T) {
-	for want, texts := range map[string]Texts{
+	for want, texts := range map[string]RawFlags{
 		"--set sigma: write ARG=VALUE or NODE.ARG=VALUE, as in sigma=2":                     {Set: []string{"sigma"}},
 		"--bind 1.=input: write ARG=ROLE or NODE.ARG=ROLE, as in src=input":                 {Bind: []string{"1.=input"}},
 		`--local 0: "0" is not one or two numbers from 1 to 2147483647, as in 256 or 16x16`: {Local: []string{"0"}},

@@ -55,7 +55,7 @@ type Track struct {
 type Key struct {
 	Frame int
 	Value Entry
-	Ease  keyframe.Ease
+	Ease  keyframe.Easing
 }
 
 func (r *reader) nodes(list *value) (nodes []Node) {
@@ -196,8 +196,8 @@ func (r *reader) key(table *value) Key {
 		"frame": func(v *value) { key.Frame = r.integer(v, 0, math.MaxInt32) },
 		"value": func(v *value) { key.Value = Entry{Text: r.flagText(v), Place: v.place()} },
 		"ease": func(v *value) {
-			key.Ease = keyframe.Ease(strings.ToLower(r.text(v)))
-			if !slices.Contains([]keyframe.Ease{keyframe.Linear, keyframe.Smooth, keyframe.Step}, key.Ease) {
+			key.Ease = keyframe.Easing(strings.ToLower(r.text(v)))
+			if !slices.Contains([]keyframe.Easing{keyframe.Linear, keyframe.Smooth, keyframe.Step}, key.Ease) {
 				r.check(v, fmt.Errorf("%q is not linear, smooth or step", v.text))
 			}
 		},

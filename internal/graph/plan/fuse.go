@@ -28,12 +28,12 @@ const fusedPixelsPerItem = 8
 // that perpixel.Fuse writes.
 type Fusion struct {
 	Kernel  string
-	Members []Member
+	Members []FusedNode
 	Strides bool // a work-item makes several pixels
 }
 
-// Member is one node of a fusion.
-type Member struct {
+// FusedNode is one node of a fusion.
+type FusedNode struct {
 	Node int
 	From map[int]int // maps an argument to the member whose result it gets
 }
@@ -146,7 +146,7 @@ func (f fuser) merge(tree []*resolvedNode) Fusion {
 	var places []string
 	var colors []colorspace.Conversion
 	for _, node := range tree {
-		member := Member{Node: node.index, From: map[int]int{}}
+		member := FusedNode{Node: node.index, From: map[int]int{}}
 		k := node.Passes[0].Kernel
 		for i, arg := range node.Passes[0].Args[:k.Function.OwnParams()] {
 			if arg.Reads() {

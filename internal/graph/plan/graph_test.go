@@ -292,7 +292,7 @@ func checkGraph(t *rapid.T, r Request) *Plan {
 			}
 		}
 
-		goal := rapid.SampledFrom([]Goal{Show, Show, Advance}).Draw(t, "goal")
+		goal := rapid.SampledFrom([]FrameScope{Show, Show, Advance}).Draw(t, "goal")
 		schedule.Choose(&values, goal)
 		for _, stage := range p.Stages {
 			for _, step := range stage.Steps {

@@ -17,14 +17,14 @@ type Task struct {
 	NeededByLaterFrames bool // later frames need it, whether or not this frame is shown
 }
 
-// Goal is how much of a frame is wanted.
-type Goal uint8
+// FrameScope is how much of a frame is wanted.
+type FrameScope uint8
 
 // The goals.
 const (
-	Show    Goal = iota // the results
-	Advance             // only what later frames build on
-	Redraw              // the results, but without moving any geometry
+	Show    FrameScope = iota // the results
+	Advance                   // only what later frames build on
+	Redraw                    // the results, but without moving any geometry
 )
 
 // Schedule picks the tasks that a frame needs. A task runs if its inputs have changed, or if a task that runs reads
@@ -103,7 +103,7 @@ func (s *Schedule) invalidateChanged(v *Values) {
 }
 
 // Choose sets v.Skip for a frame. From then on the schedule treats the chosen tasks as done.
-func (s *Schedule) Choose(v *Values, goal Goal) {
+func (s *Schedule) Choose(v *Values, goal FrameScope) {
 	s.invalidateChanged(v)
 
 	// Going forwards, staleness spreads to readers, and the tasks that the goal wants are chosen.

@@ -8,7 +8,7 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// extras implements pixel.Extras: it holds everything that a picture's file contained apart from the pixels.
+// extras implements pixel.PassThroughData: it holds everything that a picture's file contained apart from the pixels.
 // It does not change once the picture has been read.
 type extras struct {
 	metadata metadata.Set

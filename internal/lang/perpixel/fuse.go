@@ -9,8 +9,8 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// Link is one function of a fused kernel.
-type Link struct {
+// FusedFunction is one function of a fused kernel.
+type FusedFunction struct {
 	Source *source.Source // as Wrap returned it
 	Kernel signature.Kernel
 	From   map[int]int // maps a parameter of Kernel to the earlier link whose result it gets
@@ -19,7 +19,7 @@ type Link struct {
 // Fuse returns a program with one kernel that does the work of all the links, and writes the last link's result.
 // The kernel takes the output and its size, and then for each link the function's own parameters that are not in From.
 // If strides is true, each work-item loops along its row, so a launch of any width covers the picture.
-func Fuse(name string, links []Link, strides bool) *source.Source {
+func Fuse(name string, links []FusedFunction, strides bool) *source.Source {
 	fused := source.FromText(source.BuiltInPrefix+name, "")
 	var text, body strings.Builder
 	var parts []string

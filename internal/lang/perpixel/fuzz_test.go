@@ -32,7 +32,7 @@ func FuzzWrap(f *testing.F) {
 			if len(k.Params) != len(f.Names) || len(f.Declared) != len(f.Names) || k.Params[len(k.Params)-1].Type.Access != "write_only" {
 				t.Fatalf("%+v is not the kernel of %+v", k.Params, f)
 			}
-			if fused := Fuse("both", []Link{{Source: wrapped, Kernel: k}, {Source: wrapped, Kernel: k}}, true); !strings.Contains(fused.Text, "kernel void both(") {
+			if fused := Fuse("both", []FusedFunction{{Source: wrapped, Kernel: k}, {Source: wrapped, Kernel: k}}, true); !strings.Contains(fused.Text, "kernel void both(") {
 				t.Fatal(fused.Text)
 			}
 		}

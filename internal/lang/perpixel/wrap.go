@@ -1,5 +1,5 @@
 // Package perpixel generates the kernels that call per-pixel functions. Wrap generates a kernel for one function, and
-// Fuse a kernel for several functions that feed each other, each described by a Link.
+// Fuse a kernel for several functions that feed each other, each described by a FusedFunction.
 package perpixel
 
 import (

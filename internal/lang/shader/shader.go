@@ -42,7 +42,7 @@ type Uniform struct {
 	Notes   signature.Notes
 	Type    Type
 	Initial []float64 // nil without an initialiser
-	Bound   signature.Bound
+	Bound   signature.BoundAxis
 
 	Reads, Writes bool   // of an image or sampler
 	Format        string // an image's qualifier, if it has one

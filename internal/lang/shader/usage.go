@@ -44,7 +44,7 @@ func (p *parser) imageUse(name string) (reads, writes bool) {
 }
 
 // bound finds the first comparison of the invocation ID with a uniform, as in p.x >= size.x or lessThan(p, size).
-func (p *parser) bound(name string) signature.Bound {
+func (p *parser) bound(name string) signature.BoundAxis {
 	for _, i := range p.uses[name] {
 		if p.code.at(i-1) == "." { // a member
 			i -= 2
@@ -72,7 +72,7 @@ func (p *parser) bound(name string) signature.Bound {
 
 // idDimensions returns which part of the global invocation ID a token stands for. The token is the ID itself, or a
 // variable that is first assigned the ID.
-func (p *parser) idDimensions(operand int, side string) signature.Bound {
+func (p *parser) idDimensions(operand int, side string) signature.BoundAxis {
 	if name := p.code.at(operand); name != globalID {
 		if len(p.uses[name]) == 0 || p.code.at(p.uses[name][0]+1) != "=" {
 			return signature.BoundsNothing

@@ -2,19 +2,19 @@ package signature
 
 import "slices"
 
-// Bound says which part of the work-item's ID a kernel compares an integer parameter with, as in if (x >= width).
-type Bound uint8
+// BoundAxis says which part of the work-item's ID a kernel compares an integer parameter with, as in if (x >= width).
+type BoundAxis uint8
 
 // The bounds.
 const (
-	BoundsNothing Bound = iota
+	BoundsNothing BoundAxis = iota
 	BoundsX
 	BoundsY
 	BoundsIndex // an index made from both dimensions, or the ID in a 1D kernel
 )
 
 // findBound finds the first comparison of the work-item's ID with the named parameter.
-func findBound(code []token, name string, dims int) Bound {
+func findBound(code []token, name string, dims int) BoundAxis {
 	values := assignments(code)
 	for i, t := range code {
 		if t.text != name {
@@ -49,7 +49,7 @@ func findBound(code []token, name string, dims int) Bound {
 
 // idDimensions returns the dimensions of the global ID that an operand depends on. expanded is the operand together
 // with the definitions of its variables.
-func idDimensions(expanded, operand []token) (found Bound) {
+func idDimensions(expanded, operand []token) (found BoundAxis) {
 	for i, t := range expanded {
 		if t.text == "get_global_id" && isNumber(textAt(expanded, i+2), "0") {
 			found |= BoundsX
@@ -58,7 +58,7 @@ func idDimensions(expanded, operand []token) (found Bound) {
 		}
 	}
 	if side := slices.Index([]string{"x", "y"}, textAt(operand, 2)); found == BoundsIndex && side >= 0 {
-		return BoundsX + Bound(side)
+		return BoundsX + BoundAxis(side)
 	}
 	return found
 }

@@ -8,10 +8,10 @@ import (
 
 // Row is a part of a pointer's index that could be a row number times a row length.
 type Row struct {
-	Along   Bound    // BoundsX or BoundsY if the row number comes from that dimension of the global ID
-	Shifted bool     // something is added to the row number, so the kernel reaches other rows than its own
-	Length  string   // the row length as it is written
-	Terms   []string // the terms whose sum is the length: names, LaunchWidth, or "" for anything else
+	Along   BoundAxis // BoundsX or BoundsY if the row number comes from that dimension of the global ID
+	Shifted bool      // something is added to the row number, so the kernel reaches other rows than its own
+	Length  string    // the row length as it is written
+	Terms   []string  // the terms whose sum is the length: names, LaunchWidth, or "" for anything else
 }
 
 // LaunchWidth is the term for the launch's size in dimension 0.
@@ -79,7 +79,7 @@ func (w *indexWalk) product(factors [][]token) {
 		terms := split(unwrap(number), "+")
 		for _, term := range terms {
 			if along := slices.Index([]string{"get_global_id(0)", "get_global_id(1)"}, formatExpression(w.valueOf(term))); along >= 0 {
-				row = Row{Along: BoundsX + Bound(along), Shifted: len(terms) > 1}
+				row = Row{Along: BoundsX + BoundAxis(along), Shifted: len(terms) > 1}
 			}
 		}
 		for _, length := range factors {

@@ -65,7 +65,7 @@ type Param struct {
 	Factor       int
 	IndexedIn2D  bool // a pointer that is indexed by rows and columns
 	UsedAsRadius bool // a scalar that a loop runs from minus to plus
-	Bound        Bound
+	Bound        BoundAxis
 	Rows         []Row
 	Unguarded    bool // a loop reads the pointer, and nothing tests or clamps its row
 	OnlyAdded    bool // a scalar that is only added or subtracted

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// Mark is a message about a line of one file.
-type Mark struct {
+// Diagnostic is a message about a line of one file.
+type Diagnostic struct {
 	Line, Column int // from 1; the column is zero if unknown
 	Text         string
 }
@@ -15,7 +15,7 @@ type Mark struct {
 var afterPath = regexp.MustCompile(`^:(\d+)(?::(\d+))?(: )?`)
 
 // Marks returns the lines of a message that name a place in the file at path.
-func Marks(message, path string) (marks []Mark) {
+func Marks(message, path string) (marks []Diagnostic) {
 	for line := range strings.Lines(message) {
 		for from := 0; ; {
 			i := strings.Index(line[from:], path)
@@ -29,7 +29,7 @@ func Marks(message, path string) (marks []Mark) {
 				continue
 			}
 
-			mark := Mark{Text: strings.TrimSpace(line)}
+			mark := Diagnostic{Text: strings.TrimSpace(line)}
 			mark.Line, _ = strconv.Atoi(m[1])
 			mark.Column, _ = strconv.Atoi(m[2])
 			if m[3] != "" {

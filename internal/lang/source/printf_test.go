@@ -42,7 +42,7 @@ func TestPiecesMakeUpTheTextAndGuardsKeepItsLines(t *testing.T) {
 func TestMarks(t *testing.T) {
 	const message = "p.toml:4: kernel: a b.cl does not build:\na b.cl:3:5: error: no ';'\n    x\nlib/a b.cl:9:1: other\nkernel k (a b.cl:1) crashed\np.toml:7: a b.cl:2: odd"
 	got := Marks(message, "a b.cl")
-	want := []Mark{{3, 5, "no ';'"}, {1, 0, "crashed"}, {2, 0, "odd"}}
+	want := []Diagnostic{{3, 5, "no ';'"}, {1, 0, "crashed"}, {2, 0, "odd"}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}

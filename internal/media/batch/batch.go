@@ -1,5 +1,5 @@
 // Package batch supports jobs that run over many files. Expand finds the input files, Output names their results, and
-// Claims checks that no result would replace an input or another result.
+// OutputChecker checks that no result would replace an input or another result.
 package batch
 
 import (

@@ -32,7 +32,7 @@ type Connection struct {
 	GL       *render.Context
 	Device   cl.Device
 	Bridge   *interop.Bridge
-	Handover *Handover // nil to hand over in the route's usual way
+	Handover *SyncOptions // nil to hand over in the route's usual way
 
 	kernels map[string]cl.Kernel // by source text
 	vulkan  *vulkan.Device

@@ -9,9 +9,9 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// Handover is a custom way to hand objects over, which interop.Bridge does not offer. On routes other than share only
+// SyncOptions is a custom way to hand objects over, which interop.Bridge does not offer. On routes other than share only
 // Wrap applies, and only to the kernels.
-type Handover struct {
+type SyncOptions struct {
 	Wrap     func(work func() error) error // runs the OpenCL calls, for example on another thread; may be nil
 	Fence    bool                          // the acquire waits for a GL fence, instead of glFinish
 	WaitInGL bool                          // GL waits for the release's event, instead of clFinish

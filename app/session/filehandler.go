@@ -11,30 +11,30 @@ import (
 	"example.com/kernelscope/kernels"
 )
 
-// Browser decides what to do with the files that the user opens or drops on the window.
-type Browser struct {
-	parts  Parts
+// FileHandler decides what to do with the files that the user opens or drops on the window.
+type FileHandler struct {
+	deps   Dependencies
 	opener *Opener
-	graph  *Graph
-	inputs *Inputs
+	graph  *GraphEditor
+	inputs *InputLoader
 }
 
-// NewBrowser returns a browser that hands files on to the opener, the graph or the inputs.
-func NewBrowser(opener *Opener, graph *Graph, inputs *Inputs) *Browser {
-	return &Browser{parts: opener.parts, opener: opener, graph: graph, inputs: inputs}
+// NewFileHandler returns a browser that hands files on to the opener, the graph or the inputs.
+func NewFileHandler(opener *Opener, graph *GraphEditor, inputs *InputLoader) *FileHandler {
+	return &FileHandler{deps: opener.deps, opener: opener, graph: graph, inputs: inputs}
 }
 
 // Open takes files of any kind: pictures, videos, folders, kernels, tables or a pipeline.
-func (b *Browser) Open(paths ...string) {
+func (b *FileHandler) Open(paths ...string) {
 	if len(paths) == 0 {
 		return
 	}
-	defer b.parts.Loop.Redraw()
+	defer b.deps.Loop.Redraw()
 	opened, tables := sortByKind(paths)
 
 	// A pipeline file replaces the workspace, and so do pictures dropped on the demo. A workspace that is not bound has no
 	// graph to add to.
-	doc := b.parts.Document
+	doc := b.deps.Document
 	if opened.File != "" || !doc.Bound() || doc.Demo && len(opened.Inputs) > 0 {
 		if opened.File == "" && !doc.Demo {
 			opened = replaceFiles(doc.Requested, opened)
@@ -57,7 +57,7 @@ func (b *Browser) Open(paths ...string) {
 	for _, path := range tables {
 		b.graph.addWithTables("lut", []pipelinefile.Entry{{Name: "table", Text: "@" + path}})
 	}
-	b.parts.addRecent(slices.Concat(opened.Kernels, tables)...)
+	b.deps.addRecent(slices.Concat(opened.Kernels, tables)...)
 }
 
 func sortByKind(paths []string) (p workspace.Pipeline, tables []string) {
@@ -90,8 +90,8 @@ func replaceFiles(old, opened workspace.Pipeline) workspace.Pipeline {
 }
 
 // UseKernel shows a kernel. It views the node that has the kernel, or replaces the kernel of the only node, or adds a node.
-func (b *Browser) UseKernel(ref string) {
-	doc := b.parts.Document
+func (b *FileHandler) UseKernel(ref string) {
+	doc := b.deps.Document
 	i := slices.IndexFunc(doc.Nodes, func(n *workspace.Node) bool { return workspace.AbsoluteRef(n.Ref) == workspace.AbsoluteRef(ref) })
 	switch {
 	case !doc.Bound():
@@ -107,8 +107,8 @@ func (b *Browser) UseKernel(ref string) {
 }
 
 // NewKernel starts an untitled kernel as a copy of a built-in. With no name, it starts from a small kernel that works.
-func (b *Browser) NewKernel(builtIn string) {
+func (b *FileHandler) NewKernel(builtIn string) {
 	text, _ := kernels.Source(builtIn)
-	path := b.parts.Editor.NewUntitled("my_"+cmp.Or(builtIn, "kernel"), cmp.Or(text, kernels.Starter))
+	path := b.deps.Editor.NewUntitled("my_"+cmp.Or(builtIn, "kernel"), cmp.Or(text, kernels.Starter))
 	b.UseKernel(path)
 }

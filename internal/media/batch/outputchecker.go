@@ -13,8 +13,8 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// Clash is the error for an output that would replace an input or another output.
-type Clash struct{ error }
+// OverwriteError is the error for an output that would replace an input or another output.
+type OverwriteError struct{ error }
 
 // fileID identifies a file, whatever path leads to it.
 type fileID struct{ device, inode uint64 }
@@ -24,9 +24,9 @@ func fileIDOf(info fs.FileInfo) fileID {
 	return fileID{stat.Dev, stat.Ino}
 }
 
-// Claims checks the names of outputs before any output is written. All the links and paths that lead to one file count
+// OutputChecker checks the names of outputs before any output is written. All the links and paths that lead to one file count
 // as that file.
-type Claims struct {
+type OutputChecker struct {
 	inputs      map[fileID]string // the path of each protected file
 	owners      map[string]string // who has claimed each resolved path
 	folders     map[string]string // the resolved path of each folder that has been checked
@@ -34,9 +34,9 @@ type Claims struct {
 	makeFolders bool              // a missing folder is not an error
 }
 
-// NewClaims starts with no files. If makeFolders is set, a missing folder is not an error, and is left for MakeFolders.
-func NewClaims(makeFolders bool) *Claims {
-	return &Claims{
+// NewOutputChecker starts with no files. If makeFolders is set, a missing folder is not an error, and is left for MakeFolders.
+func NewOutputChecker(makeFolders bool) *OutputChecker {
+	return &OutputChecker{
 		inputs:      map[fileID]string{},
 		owners:      map[string]string{},
 		folders:     map[string]string{},
@@ -45,7 +45,7 @@ func NewClaims(makeFolders bool) *Claims {
 }
 
 // Protect records files that are read, so that no output may replace them. Call it before the first Claim.
-func (c *Claims) Protect(paths ...string) {
+func (c *OutputChecker) Protect(paths ...string) {
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil { // a failure is reported when the file is read
 			c.inputs[fileIDOf(info)] = path
@@ -55,7 +55,7 @@ func (c *Claims) Protect(paths ...string) {
 
 // Claim reserves a file name for the result of owner, and reports whether that result already exists. An empty file
 // does not count as a result.
-func (c *Claims) Claim(name, owner string) (done bool, err error) {
+func (c *OutputChecker) Claim(name, owner string) (done bool, err error) {
 	if files.IsStandardOutput(name) {
 		return false, c.reserve(files.StandardOutput, name, owner)
 	}
@@ -75,7 +75,7 @@ func (c *Claims) Claim(name, owner string) (done bool, err error) {
 		return false, fmt.Errorf("cannot write %s: it is a folder or a device; choose another name", name)
 	case c.inputs[fileIDOf(old)] != "":
 		input := c.inputs[fileIDOf(old)]
-		return false, Clash{fmt.Errorf("writing %s would replace the input %s; choose another name", name, input)}
+		return false, OverwriteError{fmt.Errorf("writing %s would replace the input %s; choose another name", name, input)}
 	default:
 		resolved, _ = filepath.EvalSymlinks(resolved)
 	}
@@ -83,9 +83,9 @@ func (c *Claims) Claim(name, owner string) (done bool, err error) {
 }
 
 // reserve gives a resolved path to an owner, unless another owner has it.
-func (c *Claims) reserve(resolved, name, owner string) error {
+func (c *OutputChecker) reserve(resolved, name, owner string) error {
 	if other, taken := c.owners[resolved]; taken {
-		return Clash{fmt.Errorf("%s and %s would both be written to %s; give each a name of its own",
+		return OverwriteError{fmt.Errorf("%s and %s would both be written to %s; give each a name of its own",
 			other, owner, name)}
 	}
 	c.owners[resolved] = owner
@@ -93,7 +93,7 @@ func (c *Claims) reserve(resolved, name, owner string) error {
 }
 
 // resolveFolder checks that the folder of an output can be written to, and returns its absolute path without links.
-func (c *Claims) resolveFolder(name string) (string, error) {
+func (c *OutputChecker) resolveFolder(name string) (string, error) {
 	folder := files.Dir(name)
 	if resolved, known := c.folders[folder]; known {
 		return resolved, nil
@@ -120,7 +120,7 @@ func (c *Claims) resolveFolder(name string) (string, error) {
 }
 
 // MakeFolders makes the missing folders of the claimed outputs.
-func (c *Claims) MakeFolders() error {
+func (c *OutputChecker) MakeFolders() error {
 	for _, folder := range c.missing {
 		if err := os.MkdirAll(folder, 0o777); err != nil {
 			return fmt.Errorf("cannot make the folder %s: %w", folder, errors.Unwrap(err))
@@ -130,7 +130,7 @@ func (c *Claims) MakeFolders() error {
 }
 
 // RemoveEmptyFolders removes the folders that MakeFolders made, if nothing has been written into them.
-func (c *Claims) RemoveEmptyFolders() {
+func (c *OutputChecker) RemoveEmptyFolders() {
 	for _, folder := range c.missing {
 		_ = syscall.Rmdir(folder)
 	}
