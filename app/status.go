@@ -123,8 +123,5 @@ func (v *Viewer) warnings() (texts []string) {
 	texts = remark.Add(texts, v.Document.InputNotes()...)
 	texts = remark.Add(texts, v.Exporter.Notes()...)
 	texts = remark.Add(texts, v.Document.Warnings(v.engine.Plan)...)
-	if v.Player.Transparent() {
-		texts = remark.Add(texts, engine.TransparentWarning)
-	}
-	return texts
+	return remark.Add(texts, v.Player.BlankWarnings()...)
 }

@@ -37,3 +37,22 @@ func (c Camera) viewProjection(matrix *[16]float32, aspect float64) {
 	}
 	matrix[14] -= float32(2 * far * near / (far - near))
 }
+
+// Sees returns a function that reports whether a point is in view, in a picture whose width over its height is aspect.
+func (c Camera) Sees(aspect float64) func(point [3]float64) bool {
+	var matrix [16]float32
+	c.viewProjection(&matrix, aspect)
+	return func(point [3]float64) bool {
+		var clip [4]float64
+		for row := range clip {
+			clip[row] = float64(matrix[12+row])
+			for column, v := range point {
+				clip[row] += float64(matrix[4*column+row]) * v
+			}
+		}
+		return max(math.Abs(clip[0]), math.Abs(clip[1]), math.Abs(clip[2])) <= clip[3]
+	}
+}
+
+// DistanceToFrame returns the distance from which a camera sees all of a ball around the origin.
+func DistanceToFrame(radius float64) float64 { return radius / math.Sin(fieldOfView/2) }

@@ -3,6 +3,7 @@ package engine
 import (
 	"image"
 
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/render"
 )
@@ -10,17 +11,38 @@ import (
 // TransparentWarning explains a result that cannot be seen.
 const TransparentWarning = "the result is wholly transparent; check that the input has an alpha above 0, and that the kernel writes one, or render with --alpha drop"
 
-// HasZeroAlpha reports whether a pixel is wholly transparent.
-func HasZeroAlpha(rgba [4]float32) bool { return rgba[3] == 0 }
-
-// IsTransparent reports whether every pixel of a texture has an alpha of zero. It reads one corner first, which usually
+// ShownWarnings explains a window's result that shows little or nothing. It reads the middle row first, which usually
 // answers the question without reading the whole texture.
-func IsTransparent(texture *render.Texture) bool {
-	corner, err := texture.ReadArea(image.Rect(0, 0, 1, 1))
-	if err != nil || !corner.Every(HasZeroAlpha) {
-		return false
+func (e *Engine) ShownWarnings(w *workspace.Workspace) []string {
+	if warning := e.OutOfViewWarning(w); warning != "" {
+		return []string{warning}
 	}
-	picture := pixel.NewImage(texture.Size(), texture.Format())
-	err = texture.Read(picture)
-	return err == nil && picture.Every(HasZeroAlpha)
+
+	picture := readIfBlank(e.Front())
+	if picture == nil {
+		return nil
+	}
+	var warnings []string
+	appearance := picture.Appearance(pixel.AsDisplayed)
+	if appearance == pixel.Transparent {
+		warnings = append(warnings, TransparentWarning)
+	}
+	if warning := w.BlankExplanations()[appearance]; warning != "" {
+		warnings = append(warnings, warning)
+	}
+	return warnings
+}
+
+// readIfBlank returns a texture's pixels, or nil if its middle row has something to see or if it cannot be read.
+func readIfBlank(texture *render.Texture) *pixel.Image {
+	size := texture.Size()
+	row, err := texture.ReadArea(image.Rect(min(pixel.EdgeLines, size.W-1), size.H/2, size.W, size.H/2+1))
+	if err != nil || row.Size.W > 1 && row.Appearance(pixel.AsDisplayed) == pixel.Varied {
+		return nil
+	}
+	picture := pixel.NewImage(size, texture.Format())
+	if err := texture.Read(picture); err != nil {
+		return nil
+	}
+	return picture
 }

@@ -19,30 +19,49 @@ const nanWarning = "every pixel of the result is NaN; look for 0/0, or the root 
 type blankDetector struct {
 	scanning       sync.WaitGroup
 	anyTransparent atomic.Bool
-	lastIsBlack    atomic.Bool // The last frame is black, which is how NaN looks in integers.
-	lastIsNaN      atomic.Bool
+	anyVaried      atomic.Bool
+	last           pixel.Appearance // The last frame's appearance. It may be read once scanning is done.
+
+	// explanations holds the warning for each appearance. It is filled when the last frame runs, because the workspace has
+	// moved on to the next task by the time that the frame is scanned.
+	explanations map[pixel.Appearance]string
+	outOfView    string
+	lastIsNaN    bool
 }
 
 // scan looks at one result. It is safe on any goroutine.
 func (b *blankDetector) scan(picture *pixel.Image, isLastFrame bool) {
-	transparent := picture.Every(engine.HasZeroAlpha)
-	if transparent {
+	appearance := picture.Appearance(pixel.AsStored)
+	if appearance == pixel.Transparent {
 		b.anyTransparent.Store(true)
 	}
+	if appearance == pixel.Varied {
+		b.anyVaried.Store(true)
+	}
 	if isLastFrame {
-		isBlack := func(c [4]float32) bool { return c[0]+c[1]+c[2] == 0 || hasNaN(c) }
-		b.lastIsBlack.Store(transparent || picture.Every(isBlack))
+		b.last = appearance
 	}
 }
 
-func (b *blankDetector) warnings() []string {
+// noteLastFrame must be called right after the task's last frame has run.
+func (b *blankDetector) noteLastFrame(e *engine.Engine, w *workspace.Workspace) {
+	b.outOfView = e.OutOfViewWarning(w)
+	b.explanations = w.BlankExplanations()
+}
+
+func (b *blankDetector) warnings() (warnings []string) {
 	switch {
-	case b.lastIsNaN.Load():
+	case b.lastIsNaN:
 		return []string{nanWarning}
+	case b.outOfView != "":
+		return []string{b.outOfView}
 	case b.anyTransparent.Load():
-		return []string{engine.TransparentWarning}
+		warnings = append(warnings, engine.TransparentWarning)
 	}
-	return nil
+	if explanation := b.explanations[b.last]; explanation != "" && !b.anyVaried.Load() {
+		warnings = append(warnings, explanation)
+	}
+	return warnings
 }
 
 // checkForNaN runs a black last frame again into floats, to see whether it is NaN. It does not if the check of the kernels is
@@ -50,7 +69,7 @@ func (b *blankDetector) warnings() []string {
 func (b *blankDetector) checkForNaN(e *engine.Engine, w *workspace.Workspace) {
 	b.scanning.Wait()
 	prints := slices.ContainsFunc(w.Nodes, func(n *workspace.Node) bool { return strings.Contains(n.Source.Text, "printf") })
-	if !b.lastIsBlack.Load() || e.OnFinding != nil || prints {
+	if b.last != pixel.Black && b.last != pixel.Transparent || e.OnFinding != nil || prints {
 		return
 	}
 
@@ -63,7 +82,7 @@ func (b *blankDetector) checkForNaN(e *engine.Engine, w *workspace.Workspace) {
 	}
 	picture := pixel.NewImage(e.ResultSize(), pixel.RGBA32F)
 	if err := e.Result().Read(picture); err == nil {
-		b.lastIsNaN.Store(picture.Every(hasNaN))
+		b.lastIsNaN = picture.Every(hasNaN)
 	}
 }
 

@@ -175,6 +175,9 @@ func (r *frameRunner) runFrame(ctx context.Context, frame *inputFrame) error {
 	}
 
 	r.usage.frameRan()
+	if frame.last && goal == plan.Show {
+		t.blank.noteLastFrame(e, r.workspace)
+	}
 	r.handOverResults(ctx)
 	if goal == plan.Advance {
 		return nil

@@ -106,8 +106,8 @@ func (p *Player) frameEnded(frame ShownFrame, err error) {
 
 	now := time.Now()
 	newPlan := p.shown.Plan != frame.Plan
-	if newPlan || p.transparent {
-		p.transparent = engine.IsTransparent(e.Front())
+	if newPlan || p.blankWarnings != nil { // Reading back every frame would slow down playback and sliders.
+		p.blankWarnings = e.ShownWarnings(p.deps.Document.Workspace)
 	}
 	if newPlan {
 		// The first frame of a plan has waited for the compiler, and that wait must not count as frames that are late.

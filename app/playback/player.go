@@ -53,9 +53,9 @@ type Player struct {
 	frameFindings []kernelcheck.Finding // What the check has found in the running frame.
 	findings      []kernelcheck.Finding // What the check has found since the last change.
 
-	shown       ShownFrame
-	nodeTimes   map[string]time.Duration // How long each node took when it last ran, by the node's name.
-	transparent bool
+	shown         ShownFrame
+	nodeTimes     map[string]time.Duration // How long each node took when it last ran, by the node's name.
+	blankWarnings []string
 }
 
 // NewPlayer returns a player whose clock is running.

@@ -55,8 +55,8 @@ func (p *Player) Checking() bool { return p.checking }
 // Findings returns what the check has found since the last change.
 func (p *Player) Findings() []kernelcheck.Finding { return p.findings }
 
-// Transparent reports whether every pixel of the shown picture has an alpha of zero.
-func (p *Player) Transparent() bool { return p.transparent }
+// BlankWarnings explains a shown picture that has little or nothing to see.
+func (p *Player) BlankWarnings() []string { return p.blankWarnings }
 
 // NodeTime returns how long the named node took when it last ran.
 func (p *Player) NodeTime(name string) time.Duration { return p.nodeTimes[name] }

@@ -25,6 +25,7 @@ type Control struct {
 	Point    PointUnit
 	Fades    bool // unless the user sets it, it runs from 1 towards 0 over the frames
 	ListSize *ListSize
+	Guessed  bool // nothing in the source says what Default should be
 }
 
 // guesses gives the starting value and the slider range of a control that has no annotations, chosen so that the
@@ -148,4 +149,13 @@ func (c *Control) guess() float64 {
 		return g.value
 	}
 	return 1
+}
+
+// Alternative returns a valid value that is worth trying in place of a guessed Default.
+func (c Control) Alternative() []float64 {
+	value := c.Default[0] / 2
+	if value == 0 || !c.Type.Floating() && value < 1 {
+		value = c.Default[0] + 1
+	}
+	return c.Clamp(slices.Repeat([]float64{value}, c.Type.Width))
 }

@@ -27,6 +27,14 @@ func (n *Node) BindText(arg Arg) string {
 	return string(arg.Role)
 }
 
+// BindTextWith returns what --bind needs to keep a picture's role and options, and to add one more option.
+func (a Arg) BindTextWith(option string) string {
+	if a.tag != nil {
+		return a.tag.Text + "," + option
+	}
+	return string(a.Role) + "," + option
+}
+
 // Describe says in a few words what argument i of the pass gets.
 func (n *Node) Describe(p Pass, i int) string {
 	arg := p.Args[i]

@@ -141,6 +141,7 @@ func (n *Node) addControl(param signature.Param, fades bool, follows *ListSize) 
 	}
 	control.Fades = fades
 	control.ListSize = follows
+	control.Guessed = !param.Notes.Has("default") && control.Menu == nil && !fades && follows == nil
 	if fades && !param.Notes.Has("default") {
 		control.Default = []float64{0.5}
 		control.Min = 0
