@@ -26,7 +26,7 @@ var marker = regexp.MustCompile(markerPrefix + `\d+`)
 func (s *Source) Explain(log string) string {
 	entries := s.diagnostics(log, "error", true)
 	if len(entries) == 0 {
-		return s.restoreNames(strings.TrimSpace(log))
+		return s.RestoreNames(strings.TrimSpace(log))
 	}
 	return strings.Join(entries, "\n")
 }
@@ -48,7 +48,7 @@ func (s *Source) diagnostics(log, severity string, quoting bool) (entries []stri
 		}
 		if index, _ := strconv.Atoi(m[2]); index < len(s.Files) {
 			file := s.Files[index]
-			text := s.restoreNames(m[6])
+			text := s.RestoreNames(m[6])
 			row, _ := strconv.Atoi(m[3])
 			if quoting {
 				text = severity + ": " + text + file.Quote(row)
@@ -82,8 +82,8 @@ func (s *Source) applyMarkers(place string) string {
 // FunctionPrefix is put before the name of a per-pixel function, because the function's kernel takes the plain name.
 const FunctionPrefix = "kernelscope_pixel_"
 
-// restoreNames replaces the generated names of files and functions in a message by the names that the user knows.
-func (s *Source) restoreNames(text string) string {
+// RestoreNames replaces the generated names of files and functions in a message by the names that the user knows.
+func (s *Source) RestoreNames(text string) string {
 	text = strings.ReplaceAll(text, FunctionPrefix, "")
 	return marker.ReplaceAllStringFunc(text, func(name string) string {
 		if index, _ := strconv.Atoi(strings.TrimPrefix(name, markerPrefix)); index < len(s.Files) {
