@@ -1,0 +1,128 @@
+package usage
+
+import (
+	"example.com/kernelscope/internal/lang/clc"
+)
+
+// maxHelperNodes limits the work in helpers, which would otherwise grow exponentially with the depth of calls. Past
+// the limit a helper counts as an unknown function.
+const maxHelperNodes = 1 << 18
+
+// Of returns the facts about each parameter of a function. It needs nothing of the tree but the function's nodes, so
+// the tree may have errors elsewhere.
+func Of(_ *clc.Tree, function *clc.Node) []Facts {
+	r := &run{
+		algebra:   algebra{shared: map[symbolKey]*symbol{}},
+		variables: map[*clc.Node]value{},
+		assigned:  map[*clc.Node]extent{},
+		stepping:  map[*clc.Node]stepping{},
+		loops:     map[*clc.Node]*loopSummary{},
+		calling:   map[*clc.Node]bool{function: true},
+		numbers:   map[string]*numberUse{},
+		flow:      flow{certain: true},
+		atWrites:  allSides,
+	}
+	var params []*parameter
+	for _, decl := range function.Params() {
+		p := &parameter{decl: decl}
+		params = append(params, p)
+		r.variables[decl] = r.initialValue(p)
+	}
+	if body := function.Body(); body != nil {
+		r.execute(body)
+	}
+
+	facts := make([]Facts, len(params))
+	for i, p := range params {
+		facts[i] = r.describe(p)
+	}
+	return facts
+}
+
+// run is one symbolic run through a kernel. It takes both ways at each branch, and goes through each loop once.
+type run struct {
+	algebra
+	flow      flow
+	jumps     int // how many returns and jumps have been met
+	variables map[*clc.Node]value
+	changes   []change               // the assignments since the outermost open branch, so that they can be undone
+	branches  int                    // how many branches are open
+	assigned  map[*clc.Node]extent   // the range of all that each variable has been given
+	stepping  map[*clc.Node]stepping // the variables that an open loop advances by a step that is not a constant
+	loops     map[*clc.Node]*loopSummary
+
+	calling     map[*clc.Node]bool // the functions that are being followed
+	result      value              // what the innermost of them has returned so far
+	switchEntry flow               // the flow at the start of the innermost switch
+	helperNodes int
+
+	numbers          map[string]*numberUse // by the name of the argument or field
+	sides            []side                // the meaning of each bit of a sideSet
+	atWrites         sideSet               // the sides that the place is within at every write
+	writes           bool
+	testsRow         bool
+	asksChannelTypes bool
+}
+
+// parameter collects the uses of a pointer, an image or a struct.
+type parameter struct {
+	decl          *clc.Node
+	accesses      []access
+	read, written bool
+	stored        extent // the range of what is written
+
+	askedForType     bool
+	floats, integers bool // the kinds of call that read or write the image
+}
+
+func (p *parameter) isStruct() bool { return p != nil && p.decl.Type.Kind == clc.Struct }
+
+func (r *run) initialValue(p *parameter) value {
+	t := p.decl.Type
+	switch {
+	case t.IsNumber():
+		return r.argumentValue(p.decl.Name, t)
+	case t.IsSampler():
+		return r.unknownValue(0)
+	}
+	return value{target: p, parts: []polynomial{nil}, path: p.decl.Name}
+}
+
+func (r *run) argumentValue(name string, t *clc.Type) value {
+	if t.IsInteger() && t.Len == 1 && CountsChannels(name) {
+		return number(constant(4))
+	}
+	var v value
+	for part := range min(t.Len, maxParts) {
+		v.parts = append(v.parts, r.sharedSymbol(symbol{kind: argument, name: name, part: part}))
+	}
+	return v
+}
+
+func (r *run) describe(p *parameter) (f Facts) {
+	t := p.decl.Type
+	switch {
+	case t.IsNumber():
+		return r.describeNumber(p.decl.Name)
+	case t.Kind == clc.Struct:
+		f.FieldFacts = r.describeFields(p.decl.Name)
+	case t.Kind == clc.Pointer:
+		r.describePointer(&f, elementOf(t.Elem), p.accesses)
+		f.OnlyRead = p.read && !p.written
+		f.Unguarded = !r.testsRow
+	case t.IsImage():
+		f.AsksChannelType = p.askedForType || r.asksChannelTypes && p.floats && p.integers
+		f.UsedAsFloats = p.floats
+	}
+	f.WritesBits = p.stored == extent{state: bounded, low: 0, high: 1}
+	return f
+}
+
+func elementOf(t *clc.Type) element {
+	e := element{bytes: max(t.Bytes, 1)}
+	if t.IsNumber() {
+		e.scalar = t.Scalar().Name
+		e.scalarBytes = t.Scalar().Bytes
+	}
+	return e
+}
