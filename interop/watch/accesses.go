@@ -1,190 +1,166 @@
 package watch
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
+
+	"example.com/kernelscope/internal/lang/clc"
 )
 
 // imageAccess is a call of read_image or write_image on a kernel's parameter.
 type imageAccess struct {
 	function, verb, suffix string // such as "read_imagef", "read" and "f"
-	certain                bool   // no #if can remove the call, and no argument can switch it off
+	certain                bool   // no argument can switch the call off
 	integerCoords          bool   // the coordinates are integers
 	sampler                int    // the index of the kernel's sampler parameter, or one of the constants below
 }
 
 const (
-	otherSampler      = -1 // there is no sampler, or nothing is known about it
+	otherSampler      = -1 // there is no sampler, or it is not known to take normalised coordinates
 	normalisedSampler = -2 // the source declares the sampler with normalised coordinates
 )
 
-// scope is the body of a function or macro, in which the image has a certain name.
-type scope struct {
-	definition
-	image   string // the image's name in this body
-	certain bool   // the body is certain to run
-	depth   int    // the number of calls between the kernel and this body
+var imageFunction = regexp.MustCompile(`^(read|write)_image(f|h|i|ui)$`)
+
+// describeParameters returns a kernel's parameters, each image with its accesses.
+func describeParameters(kernel *clc.Node) (all []parameter) {
+	samplers := map[*clc.Node]int{}
+	for i, decl := range kernel.Params() {
+		samplers[decl] = i
+	}
+	for _, decl := range kernel.Params() {
+		param := parameter{name: decl.Name, image: decl.Type.IsImage(), pointer: decl.Type.Kind == clc.Pointer}
+		if param.image {
+			walk := imageWalk{param: &param, image: decl, samplers: samplers, certain: true, calls: new(int)}
+			walk.visit(kernel.Body())
+		}
+		all = append(all, param)
+	}
+	return all
 }
 
-// collectAccesses adds the accesses to an image within a scope to param. It follows the image into the functions and
-// macros that receive it.
-func (p *program) collectAccesses(param *parameter, s scope) {
-	const maxDepth, maxAccesses = 6, 200
-	if s.depth > maxDepth || len(param.accesses) > maxAccesses {
-		param.incomplete = true
+// imageWalk follows one of a kernel's images through the body of one function, in the order of the text.
+type imageWalk struct {
+	param    *parameter        // collects the accesses
+	image    *clc.Node         // the function's parameter that holds the image
+	samplers map[*clc.Node]int // the value of imageAccess.sampler for each of the function's parameters
+	certain  bool              // no branch so far depends on arguments alone
+	calls    *int              // counts the calls that were followed from the kernel
+}
+
+func (w *imageWalk) visit(n *clc.Node) {
+	switch {
+	case n.Is(clc.IfStmt, clc.ConditionalOperator, clc.SwitchStmt):
+		w.visitBranch(n)
+	case n.Kind == clc.CallExpr:
+		for i, argument := range n.Children {
+			if argument.Bare().Decl == w.image {
+				w.followCall(n, i)
+			} else {
+				w.visit(argument)
+			}
+		}
+	case n.Decl == w.image:
+		w.param.incomplete = true
+	default:
+		w.visitAll(n.Children)
+	}
+}
+
+func (w *imageWalk) visitAll(nodes []*clc.Node) {
+	for _, n := range nodes {
+		w.visit(n)
+	}
+}
+
+// visitBranch visits the branches that can run. Nothing is certain after a condition that depends only on arguments, as
+// is usual for an optional image.
+func (w *imageWalk) visitBranch(n *clc.Node) {
+	condition := n.Children[0]
+	branches := n.Children[1:]
+	w.visit(condition)
+	if !condition.Constant || n.Kind == clc.SwitchStmt {
+		w.certain = w.certain && !dependsOnlyOnArguments(condition)
+		w.visitAll(branches)
 		return
 	}
 
-	explained := 0 // uses of the image that are understood, minus all mentions of it
-	switched := false
-	for i, t := range s.body {
-		var arguments [][]token
-		if nth(s.body, i+1).text == "(" {
-			arguments, _ = splitBracket(s.body, i+1)
-		}
-		switched = switched || s.branchesOnParameters(i, arguments)
-		certain := s.certain && t.region == s.region && !switched
-		for n, argument := range arguments {
-			isImage := len(argument) == 1 && argument[0].text == s.image
-			if isImage && p.followCall(param, s, t.text, arguments, n, certain) {
-				explained++
-			}
-		}
-		if t.text == s.image {
-			explained--
-		}
-
-		// A macro may name the image without receiving it as an argument.
-		for _, d := range p.definitions[t.text] {
-			if d.macro && p.mentions(d, s.image, 2) && !containsToken(slices.Concat(d.params...), s.image) {
-				p.collectAccesses(param, scope{d, s.image, certain && p.hasOneDefinition(t.text, s), s.depth + 1})
-			}
-		}
+	if condition.Value == 0 {
+		branches = branches[1:]
+	} else {
+		branches = branches[:1]
 	}
-	param.incomplete = param.incomplete || explained != 0
+	w.visitAll(branches)
+	w.certain = w.certain && !slices.ContainsFunc(branches, mayReturn)
 }
 
-// branchesOnParameters reports whether token i starts a branch whose condition depends only on parameters, as is usual
-// for an optional image.
-func (s scope) branchesOnParameters(i int, arguments [][]token) bool {
-	condition := slices.Concat(arguments...)
-	switch s.body[i].text {
-	case "if", "switch":
-	case "?":
-		condition = s.body[max(i-1, 0):i]
-	default:
-		return false
-	}
-	parameter := func(t token) bool {
-		return slices.ContainsFunc(s.params, func(f []token) bool { return lastWord(f) == t.text })
-	}
-	otherVariable := func(t token) bool {
-		return !parameter(t) && (t.text[0] == '_' || unicode.IsLower(rune(t.text[0])))
-	}
-	return slices.ContainsFunc(condition, parameter) && !slices.ContainsFunc(condition, otherVariable)
-}
-
-// mentions reports whether a macro contains the word, directly or through up to depth levels of other macros.
-func (p *program) mentions(d definition, word string, depth int) bool {
-	if containsToken(d.body, word) {
-		return true
-	}
-	if depth <= 0 {
-		return false
-	}
-	for _, t := range d.body {
-		for _, inner := range p.definitions[t.text] {
-			if inner.macro && p.mentions(inner, word, depth-1) {
-				return true
-			}
+func mayReturn(statement *clc.Node) bool {
+	for n := range statement.Walk() {
+		if n.Kind == clc.ReturnStmt {
+			return true
 		}
 	}
 	return false
 }
 
-// hasOneDefinition reports whether a name has the same single definition whenever the scope is compiled.
-func (p *program) hasOneDefinition(name string, s scope) bool {
-	all := p.definitions[name]
-	return len(all) == 1 && (all[0].region == 0 || all[0].region == s.region)
-}
-
-// followCall handles a call whose nth argument is the image. It reports whether the callee is known.
-func (p *program) followCall(param *parameter, s scope, callee string, arguments [][]token, n int, certain bool) bool {
-	if parts := imageFunction.FindStringSubmatch(callee); parts != nil {
-		suffix := strings.Replace(parts[2], "h", "f", 1) // halves fit the same images as floats
-		a := imageAccess{function: callee, verb: parts[1], suffix: suffix, certain: certain, sampler: otherSampler}
-		if a.verb == "read" && len(arguments) == 3 && !s.macro {
-			a.integerCoords = areIntegers(arguments[2], s)
-			a.sampler = p.classifySampler(arguments[1], s)
-		}
-		param.accesses = append(param.accesses, a)
-		return true
-	}
-
-	for _, d := range p.definitions[callee] {
-		inner := scope{d, lastWord(nth(d.params, n)), certain && p.hasOneDefinition(callee, s), s.depth + 1}
-		if inner.image == "" {
+func dependsOnlyOnArguments(condition *clc.Node) bool {
+	for n := range condition.Walk() {
+		variable := n.Kind == clc.DeclRefExpr && !n.Constant && n.Decl != nil && n.Decl.Kind == clc.VarDecl
+		if variable || n.Kind == clc.CallExpr && !isImageQuery(n) {
 			return false
 		}
-		p.collectAccesses(param, inner)
 	}
-	return len(p.definitions[callee]) > 0 || strings.HasPrefix(callee, "get_image_")
+	return true
 }
 
-// declarations finds each place where the name follows a type that isType accepts. It returns the tokens of each such
-// declaration, from the type up to the next comma or semicolon.
-func declarations(code []token, name string, isType func(string) bool) (found [][]token) {
-	for i := 1; i < len(code); i++ {
-		if code[i].text == name && isType(code[i-1].text) {
-			rest := code[i-1:]
-			if end := slices.IndexFunc(rest, func(t token) bool { return t.text == ";" || t.text == "," }); end >= 0 {
-				rest = rest[:end]
-			}
-			found = append(found, rest)
+func isImageQuery(call *clc.Node) bool { return strings.HasPrefix(call.Name, "get_image_") }
+
+// followCall handles a call that has the image as argument i.
+func (w *imageWalk) followCall(call *clc.Node, i int) {
+	const maxCalls = 10000
+	*w.calls++
+	parts := imageFunction.FindStringSubmatch(call.Name)
+	switch {
+	case *w.calls > maxCalls:
+		w.param.incomplete = true
+	case call.Decl != nil && i < len(call.Decl.Params()):
+		w.enter(call, i)
+	case parts != nil:
+		suffix := strings.Replace(parts[2], "h", "f", 1) // Halves fit the same images as floats.
+		a := imageAccess{function: call.Name, verb: parts[1], suffix: suffix, certain: w.certain, sampler: otherSampler}
+		if len(call.Children) >= 3 && call.Children[1].Type.IsSampler() {
+			a.sampler = w.classifySampler(call.Children[1])
+			a.integerCoords = call.Children[2].Type.IsInteger() && !call.Children[2].Guessed
+		}
+		w.param.accesses = appendNew(w.param.accesses, a)
+	case !isImageQuery(call):
+		w.param.incomplete = true
+	}
+}
+
+// enter follows the image into the function that gets it as argument i.
+func (w *imageWalk) enter(call *clc.Node, i int) {
+	params := call.Decl.Params()
+	callee := *w
+	callee.image = params[i]
+	callee.samplers = map[*clc.Node]int{}
+	for j, argument := range call.Children {
+		if j < len(params) && argument.Type.IsSampler() {
+			callee.samplers[params[j]] = w.classifySampler(argument)
 		}
 	}
-	return found
-}
-
-func isInteger(kind string) bool { return kind == "int" || kind == "int2" || kind == "int4" }
-
-// areIntegers reports whether coordinates are an integer literal such as (int2)(x, y), or a variable that is declared
-// as an integer and never as a float.
-func areIntegers(coordinates []token, s scope) bool {
-	if len(coordinates) != 1 {
-		_, end := splitBracket(coordinates, 3)
-		cast := nth(coordinates, 0).text == "(" && isInteger(nth(coordinates, 1).text)
-		return cast && nth(coordinates, 3).text == "(" && end == len(coordinates)-1
-	}
-	code := slices.Concat(slices.Concat(s.params...), s.body)
-	floats := declarations(code, coordinates[0].text, func(kind string) bool { return strings.HasPrefix(kind, "float") })
-	return len(floats) == 0 && len(declarations(code, coordinates[0].text, isInteger)) > 0
+	callee.visit(call.Decl.Body())
 }
 
 // classifySampler returns the value for imageAccess.sampler, given the sampler argument of a call.
-func (p *program) classifySampler(argument []token, s scope) int {
-	if len(argument) != 1 {
-		return otherSampler
-	}
-	name := argument[0].text
-	if at := slices.IndexFunc(s.params, func(f []token) bool { return lastWord(f) == name }); at >= 0 {
-		if s.depth > 0 { // it is a parameter of a helper, and not of the kernel
-			return otherSampler
-		}
-		return at
-	}
-
-	isSampler := func(kind string) bool { return kind == "sampler_t" }
-	found := declarations(s.body, name, isSampler)
-	if len(found) == 0 {
-		found = declarations(p.globals, name, isSampler)
-	}
-	normalised := func(t token) bool {
-		return t.text == "CLK_NORMALIZED_COORDS_TRUE" && (t.region == 0 || t.region == s.region)
-	}
-	if len(found) == 1 && !containsToken(found[0], "?") && slices.ContainsFunc(found[0], normalised) {
+func (w *imageWalk) classifySampler(argument *clc.Node) int {
+	const normalisedBit = 1 // clang's value of CLK_NORMALIZED_COORDS_TRUE
+	if argument.Constant && argument.Value&normalisedBit != 0 {
 		return normalisedSampler
+	}
+	if sampler, ok := w.samplers[argument.Bare().Decl]; ok {
+		return sampler
 	}
 	return otherSampler
 }

@@ -54,6 +54,9 @@ type collector struct {
 	gaps     []Gap
 	devices  []string
 	trace    *trace.Trace
+
+	analyser analyser
+	waiting  waitingChecks
 }
 
 // addFinding counts a fault. Faults with the same kind, call and object make one finding.

@@ -52,21 +52,25 @@ func (p *process) dropMemory(h handle, call string) {
 	m.shared.name.forget(m.shared)
 }
 
-// checkUse checks that OpenCL may use the memory. The place function says where a kernel gets it, for the finding.
-func (p *process) checkUse(m *memory, call string, place func() string) {
+// mayUse checks the storage of memory that OpenCL uses, and reports whether OpenCL owns the memory.
+func (p *process) mayUse(m *memory) bool {
 	if m == nil || m.shared == nil {
-		return
+		return true
 	}
 	p.checkStorage(m.shared)
-	if !m.shared.acquired {
-		p.addFinding("use-without-acquire", call, m.shared.label+place(), "OpenCL uses it while GL owns it")
-	}
+	return m.shared.acquired
+}
+
+func (c *collector) addUseWithoutAcquire(call, object string) {
+	c.addFinding("use-without-acquire", call, object, "OpenCL uses it while GL owns it")
 }
 
 func (p *process) onBeforeCommand(r *record) {
 	for _, h := range r.numbers {
 		m := p.memories[h]
-		p.checkUse(m, r.call, func() string { return "" })
+		if !p.mayUse(m) {
+			p.addUseWithoutAcquire(r.call, m.shared.label)
+		}
 		if m != nil && m.shared != nil {
 			p.commandObjects[r.thread] = m.shared.label
 		}

@@ -29,7 +29,7 @@ var rules = map[string]func(*process, *record){
 	"ran":                (*process).onRan,              // queue, call entered, call returned, queued, started, ended
 	"before-fence-event": (*process).onBeforeFenceEvent, // GL fence
 
-	"program":       (*process).onProgram,      // program, "source", "options"
+	"program":       (*process).onProgram,      // program, "source", "options", "folder", "extensions", "version"
 	"build":         (*process).onBuild,        // "options"
 	"kernel":        (*process).onKernel,       // kernel, program, number of parameters, "name", "parameters"
 	"clone":         (*process).onClone,        // kernel, original

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -17,6 +18,12 @@ func newScript() script { return script{newProcess(new(collector), 1)}.play("lay
 func (s script) play(what string, code int, numbers []uint64, texts ...string) script {
 	s.apply(&record{kind: what, call: what, code: code, numbers: numbers, texts: append([]string{what, what}, texts...)})
 	return s
+}
+
+// report waits for clang, as a session does when the program has ended.
+func (s script) report() Report {
+	s.finishChecks(context.Background())
+	return s.process.report()
 }
 
 func (s script) handOver(what string, event handle) script {
@@ -110,9 +117,12 @@ func TestARefusedContextNamesGLsDevice(t *testing.T) {
 	refused("second card", "").play("context", 0, []uint64{aContext, aGL, 1}, "second card").wantPass(t)
 }
 
-func withKernel(text string) script {
-	return sharing("").
-		play("program", 0, []uint64{aProgram}, text).
+// withKernel returns a script in which kernel k has the texture as its argument. The texts are those of a program's record.
+func withKernel(texts ...string) script { return sharing("").buildKernel(texts...) }
+
+func (s script) buildKernel(texts ...string) script {
+	return s.
+		play("program", 0, []uint64{aProgram}, texts...).
 		play("kernel", 0, []uint64{aKernel, aProgram, 1}, "k").
 		play("argument", 0, []uint64{aKernel, 0, aMemory})
 }
@@ -178,8 +188,13 @@ func TestTheLimitThatIsBrokenIsNamed(t *testing.T) {
 func TestRecordsInAnyOrderGiveWholeFindings(t *testing.T) {
 	kinds := slices.Sorted(maps.Keys(rules))
 	few := rapid.SliceOfN(rapid.Uint64Range(0, 6), 0, 7)
+	const text = "kernel void k(image2d_t a) { read_imagei(a, (int2)(0)); }"
+	first := withKernel(text)
+	first.report()
 	rapid.Check(t, func(t *rapid.T) {
-		s := withKernel("kernel void k(image2d_t a) {}")
+		s := sharing("")
+		s.analyser.analyses = first.analyser.analyses // Clang runs only once.
+		s.buildKernel(text)
 		for range 40 {
 			s.apply(&record{
 				kind:    rapid.SampledFrom(kinds).Draw(t, "what"),

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"context"
 	"debug/elf"
 	"errors"
 	"fmt"
@@ -56,6 +57,7 @@ func (s *session) poll() (busy bool) {
 			s.drop(name)
 		}
 	}
+	s.applyReadyChecks()
 	return busy
 }
 
@@ -83,7 +85,7 @@ func (s *session) drop(name string) {
 }
 
 // conclude reads the last records after the program has ended, and returns the report.
-func (s *session) conclude(cmd *exec.Cmd) Report {
+func (s *session) conclude(ctx context.Context, cmd *exec.Cmd) Report {
 	status := cmd.ProcessState.Sys().(syscall.WaitStatus)
 	s.poll()
 	for _, name := range slices.Sorted(maps.Keys(s.rings)) {
@@ -96,6 +98,8 @@ func (s *session) conclude(cmd *exec.Cmd) Report {
 		}
 		s.drop(name)
 	}
+
+	s.finishChecks(ctx)
 
 	if left, _ := os.ReadDir(s.folder); len(left) > 0 {
 		s.addFatalGap("one of the program's processes",

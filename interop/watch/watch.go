@@ -1,7 +1,8 @@
 // Package watch runs another program under an OpenCL loader layer and GL hooks, and reports its misuse of GL sharing.
 //
 // [Run] takes a [Job] and returns a [Report]. The layer, which is in interop/internal/layer, only records calls. The
-// rules that judge the calls are in this package, and read each process's records while the process runs.
+// rules that judge the calls are in this package, and read each process's records while the process runs. The
+// rules about a kernel's arguments use clang's tree of its source. They wait for clang while the other rules go on.
 package watch
 
 import (
@@ -71,7 +72,7 @@ func Run(ctx context.Context, job Job) (Report, error) {
 	if err := s.runToEnd(cmd, job); err != nil {
 		return Report{}, startError(job.Command[0], err)
 	}
-	report := s.conclude(cmd)
+	report := s.conclude(ctx, cmd)
 
 	if job.Trace == "" {
 		return report, ctx.Err()

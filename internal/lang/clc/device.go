@@ -16,6 +16,8 @@ type Device struct {
 	Extensions []string
 	// Macros holds #define and #undef lines for the device's other macros.
 	Macros string
+	// PreprocessorFlags holds more flags for clang, such as -I, for a program whose includes are not expanded yet.
+	PreprocessorFlags []string
 }
 
 func (d Device) pointerBytes() int {
@@ -39,7 +41,7 @@ func (d Device) args(version string, extensions []string) []string {
 }
 
 func (d Device) preprocessArgs() []string {
-	return append(d.args("CL1.2", d.Extensions), "-E", "-fuse-line-directives", "-Wno-builtin-macro-redefined")
+	return append(slices.Concat(d.args("CL1.2", d.Extensions), d.PreprocessorFlags), "-E", "-fuse-line-directives", "-Wno-builtin-macro-redefined")
 }
 
 // parseArgs asks for OpenCL C 3.0 with few of its optional features, which is 1.2 with read_write images. It allows double

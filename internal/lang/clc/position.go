@@ -60,6 +60,16 @@ func (t *Tree) indexText() {
 	t.code = string(code)
 }
 
+// Paths returns the paths of the files that the text comes from, with any headers that clang has included.
+func (t *Tree) Paths() (paths []string) {
+	for _, line := range t.lines {
+		if !slices.Contains(paths, line.path) {
+			paths = append(paths, line.path)
+		}
+	}
+	return paths
+}
+
 // blankLine overwrites a directive, or the contents of the literals in a line of code, with spaces.
 func blankLine(line []byte) {
 	text := strings.TrimSuffix(string(line), "\n")

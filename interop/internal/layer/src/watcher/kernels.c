@@ -1,14 +1,35 @@
 // Records programs, kernels, their arguments and their launches.
 #include "watcher.h"
 
+#include <unistd.h>
+
 #define BUILT void(CL_CALLBACK * built)(cl_program, void *), void *data
+
+// Returns the first of the devices that a program is built for.
+static cl_device_id first_device(cl_program program, cl_uint n, const cl_device_id *devices) {
+    if (n && devices) return devices[0];
+    cl_device_id all[64] = {0};
+    next->clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof all, all, NULL);
+    return all[0];
+}
+
+// Records a program's source, with all that decides how it is preprocessed.
+static void record_source(const call *c, cl_program program, cl_device_id device, const char *options) {
+    char *source = GET_INFO_TEXT(clGetProgramInfo, program, CL_PROGRAM_SOURCE);
+    char *folder = getcwd(NULL, 0);
+    char *extensions = device ? GET_INFO_TEXT(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS) : NULL;
+    char *version = device ? GET_INFO_TEXT(clGetDeviceInfo, device, CL_DEVICE_VERSION) : NULL;
+    record(c, "program", CL_SUCCESS, "psssss", program, source, options, folder, extensions, version);
+    free(source);
+    free(folder);
+    free(extensions);
+    free(version);
+}
 
 static cl_int build(cl_program program, cl_uint n, const cl_device_id *devices, const char *options, BUILT) {
     CALL("clBuildProgram");
-    char *source = GET_INFO_TEXT(clGetProgramInfo, program, CL_PROGRAM_SOURCE);
     // The source is recorded first, because the callback `built` may make kernels.
-    record(UNTRACED, "program", CL_SUCCESS, "pss", program, source, options);
-    free(source);
+    record_source(UNTRACED, program, first_device(program, n, devices), options);
     cl_int code = next->clBuildProgram(program, n, devices, options, built, data);
     record(&c, "build", code, "s", options);
     return code;
