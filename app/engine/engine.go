@@ -74,10 +74,11 @@ type LoadedPlan struct {
 	ResultSource workspace.ResultSource // What the first result takes its size and colours from.
 	ResultSpace  colorspace.Space       // The colour space of the kernels' values in that result.
 
-	kernels []*binding.Node        // The kernel that was planned for each node of the chain.
-	sources map[int]*source.Source // By Step.Node.
-	slots   []*slot                // By resource.
-	stages  []stage
+	kernels       []*binding.Node        // The kernel that was planned for each node of the chain.
+	plannedValues [][]float64            // By node, the values of the controls that decide borders.
+	sources       map[int]*source.Source // By Step.Node.
+	slots         []*slot                // By resource.
+	stages        []stage
 }
 
 // stage is a stage of the plan, with the OpenCL kernels that run it.

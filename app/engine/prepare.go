@@ -6,7 +6,6 @@ import (
 
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute"
-	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
@@ -44,6 +43,7 @@ func (e *Engine) Prepare(w *workspace.Workspace, size pixel.Size, results ...wor
 	for _, n := range chain {
 		next.Labels = append(next.Labels, n.Label())
 		next.kernels = append(next.kernels, n.EffectiveKernel())
+		next.plannedValues = append(next.plannedValues, n.PlannedValues())
 	}
 
 	if err := e.programs.buildShaders(p, next.sources); err != nil {
@@ -87,9 +87,15 @@ func (e *Engine) sourcesInUse() []*source.Source {
 	return used
 }
 
-// KernelChoiceChanged reports whether a control has moved into or out of the range of a @shortcut since the plan was made.
-func (e *Engine) KernelChoiceChanged() bool {
-	return !slices.EqualFunc(e.Chain, e.kernels, func(n *workspace.Node, planned *binding.Node) bool { return n.EffectiveKernel() == planned })
+// ControlsOutdatePlan reports whether, since the plan was made, a control has moved into or out of the range of a @shortcut,
+// or has changed the border of an input.
+func (e *Engine) ControlsOutdatePlan() bool {
+	for i, n := range e.Chain {
+		if n.EffectiveKernel() != e.kernels[i] || !slices.Equal(n.PlannedValues(), e.plannedValues[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // load gives a new plan its memory and kernels, and replaces the loaded plan. If it fails, the loaded plan stays.

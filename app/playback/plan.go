@@ -9,7 +9,7 @@ import (
 // prepareEngine brings the plan and the worker up to date.
 func (p *Player) prepareEngine() error {
 	e := p.deps.Engine
-	if e.KernelChoiceChanged() {
+	if e.ControlsOutdatePlan() {
 		p.planOutdated = true
 	}
 	if p.planOutdated || p.deps.Viewport.resized {

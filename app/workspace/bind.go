@@ -59,13 +59,12 @@ func (w *Workspace) Bind(options BindOptions) error {
 // BindKernels is the first half of Bind. It gives each node its kernel and its values: first as the pipeline file says, and
 // then as the flags say.
 func (w *Workspace) BindKernels(compile Compiler, invalid InvalidValuePolicy) error {
-	flags := w.Requested.Flags
 	for _, n := range w.Nodes {
 		n.kernelName = n.Entry
 		n.addOverridesFromSpec()
 	}
 	// An --init decides which kernels of a file are candidates, so it comes before the entry is chosen.
-	if err := addKernelOverrides(initTag, flags.Inits, w.nodesToBind); err != nil {
+	if err := addKernelOverrides(initTag, w.Requested.Flags.Inits, w.nodesToBind); err != nil {
 		return err
 	}
 
@@ -82,6 +81,7 @@ func (w *Workspace) BindKernels(compile Compiler, invalid InvalidValuePolicy) er
 	}
 
 	// The other flags may address a node by its kernel's name, which is known only now.
+	w.addressFields(kernels)
 	if err := w.addFlagOverrides(); err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func (w *Workspace) BindKernels(compile Compiler, invalid InvalidValuePolicy) er
 	if err := w.checkOverridesApply(); err != nil && invalid != DropInvalid {
 		return err
 	}
-	for _, setting := range flags.Sets {
+	for _, setting := range w.Requested.Flags.Sets {
 		if err := w.Set(setting); err != nil && invalid != DropInvalid {
 			return err
 		}

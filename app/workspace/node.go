@@ -106,6 +106,14 @@ func (n *Node) EffectiveKernel() *binding.Node {
 	return n.Kernel.For(n.Values)
 }
 
+// PlannedValues returns the values of the controls on which the node's plan depends, because they decide a border.
+func (n *Node) PlannedValues() (values []float64) {
+	for _, control := range n.Kernel.BorderControls() {
+		values = append(values, n.Values[control]...)
+	}
+	return values
+}
+
 // SetBuild gives the node a newly built kernel. The user's values are kept as far as the kernel has their controls.
 func (n *Node) SetBuild(src *source.Source, entry string, kernel *binding.Node) {
 	n.Source = src

@@ -133,6 +133,7 @@ func (w *Workspace) planNode(chain []*Node, place int) (node plan.Node, err erro
 		ID:            n.id,
 		Place:         spec.Place,
 		Data:          n.optionValues,
+		Values:        n.Values,
 		Size:          spec.Size,
 		Format:        spec.Format,
 		Shape:         spec.Shape,
@@ -141,6 +142,13 @@ func (w *Workspace) planNode(chain []*Node, place int) (node plan.Node, err erro
 		Animated:      len(n.tracks) > 0 || w.TransitionLength() > 1 && n.HasTransition(),
 		WritesNumbers: n.Kernel.WritesNumbers(n.Values),
 		Alpha:         n.alphaHandling(),
+	}
+
+	for _, control := range n.Kernel.BorderControls() {
+		if n.FollowsClock(control) {
+			const message = "%s has keyframes, and the border of an input depends on it; bind that input with its widest border, as in \"input,border=16\""
+			return node, AtPlace(spec.Place, fmt.Errorf(message, n.Kernel.Controls[control].Name))
+		}
 	}
 
 	// The first -k after a pipeline file reads that file's output, and then the inputs that the file does not declare.

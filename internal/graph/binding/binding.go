@@ -1,5 +1,5 @@
 // Package binding decides what each parameter of a kernel receives. A flag or a pipeline file decides first, then an
-// annotation in the source, and otherwise the parameter's type, its name and its use in the body give a guess.
+// annotation in the source, and otherwise the parameter's type, its use in the body and its name give a guess.
 //
 // Bind returns a Node, which runs one or more passes. A Pass is a kernel with an Arg for each parameter, and the Arg's
 // Role says what it gets. The values that a user sets are the node's controls (Control), which are numbers with a
@@ -40,6 +40,13 @@ const (
 	DT        Role = "dt"
 	Mouse     Role = "mouse"
 
+	InverseWidth  Role = "inverse_width"
+	InverseHeight Role = "inverse_height"
+	InverseSize   Role = "inverse_size"
+
+	// Fields is the role of a struct whose fields are bound one by one. No @bind asks for it.
+	Fields Role = "fields"
+
 	// These roles exist only in the text of @bind. Once bound, such an argument has one of the roles above, together
 	// with an EarlierPass, a PreviousFrame, or a control that fades.
 	earlier  Role = "earlier"
@@ -60,7 +67,7 @@ func (r Role) Option() bool {
 
 // describesPicture reports whether the argument is a number that can be taken from a particular picture.
 func (r Role) describesPicture() bool {
-	return r == Width || r == Height || r == Stride || r == Channels
+	return r == Width || r == Height || r == Stride || r == Channels || r == InverseWidth || r == InverseHeight || r == InverseSize
 }
 
 // Node is one node of a pipeline: one kernel, or several that run as passes and share controls and state by name.
@@ -78,7 +85,7 @@ type Node struct {
 	shortcut *shortcut
 }
 
-// Pass is one bound kernel.
+// Pass is one bound kernel. The fields of its structs follow its own parameters, in both Kernel.Params and Args.
 type Pass struct {
 	Kernel       signature.Kernel
 	Args         []Arg
@@ -98,12 +105,13 @@ type Arg struct {
 	Index int
 	// Format is the format of a pixel buffer or integer image. It is zero for an image that takes any float format.
 	Format   pixel.Format
-	Border   pixel.Size // how far an input buffer reaches beyond each edge of the output
+	Border   pixel.Size // the border that the user chose; Pass.BorderOf also knows a border that was inferred
 	White    int        // the value of white in an integer picture, if the user chose it
 	Of       string     // the picture that a size, stride or channel count is taken from
 	Previous *PreviousFrame
 	Earlier  *EarlierPass
 	Seed     InitialContents
+	Field    *Field // nil unless the argument is a field of a struct
 	Why      string // the reason for the role, as the user is told it
 
 	// These fields are for geometry, state and scratch buffers.
@@ -111,6 +119,8 @@ type Arg struct {
 	Element int        // the bytes of one element
 	Grid    pixel.Size // the number of elements; zero for one element for each pixel or vertex
 
+	inferred inferredBorder
+	mask     bool           // the kernel writes only 0 and 1, and the user has not said what white is
 	numbered bool           // the user chose Index
 	channels int            // the channel count, if the user chose it
 	fades    bool           // the control is a transition's progress
@@ -167,6 +177,9 @@ func (p Pass) Inputs() (n int) {
 func (a Arg) Reads() bool {
 	return (a.Role == Input || a.Role == InPlace) && a.Previous == nil && a.Earlier == nil
 }
+
+// IsMask reports whether the argument is an output of integers that are all 0 or 1, and whose role was guessed.
+func (a Arg) IsMask() bool { return a.mask }
 
 // Writes reports whether the argument is one of the pass's outputs.
 func (a Arg) Writes() bool { return a.Role == Output || a.Role == InPlace }

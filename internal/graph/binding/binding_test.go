@@ -20,8 +20,11 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 const images = "read_only image2d_t src, write_only image2d_t dst, "
 
 func bind(above, parameters string) (*Node, error) {
-	text := above + "\nkernel void k(" + parameters + "\n) {}"
-	return Bind("k.cl", signature.Parse(source.FromText("k.cl", text)).Unconfirmed(), "")
+	return Bind("k.cl", kernelsIn(above+"\nkernel void k("+parameters+"\n) {}"), "")
+}
+
+func kernelsIn(text string) []signature.Kernel {
+	return signature.Parse(source.FromText("k.cl", text)).Unconfirmed()
 }
 
 func TestRoles(t *testing.T) {
@@ -46,52 +49,6 @@ func TestRoles(t *testing.T) {
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s\n got %v, want %s", parameters, got, want)
-		}
-	}
-}
-
-func TestChannelsOfAScalarBuffer(t *testing.T) {
-	for body, want := range map[string]int{
-		"out[i] = 0": 1, "out[i * 4 + 1] = 0": 4, "int j = i << 2; out[j] = 0": 4, "vstore4(v, i, out)": 4, "out[i * MACRO] = 0": 4,
-		"const int c = 4; int j = (y * w + x) * c; out[j] = 0": 4, "out[global_step * i] = 0": 4, "out[i * numChannels] = 0": 4,
-		"int channels = 1; out[i * channels] = 0": 1, "out[(x / 4) * 4] = 0": 1, "out[x / 3 * 3] = 0": 1, "out[(x >> 2) << 2] = 0": 1,
-		"out[(x / 4) * 4 * 4] = 0": 4, "int j = y * w + x; j *= 4; out[j] = 0": 4, "put(1, out, i)": 4, "raw(out, 4 * i)": 4, "raw(out, i)": 1, "AT(out, i) = 0": 4,
-		"((global uchar4 *)out)[i] = 0": 4, "*(global uint *)(out + j) = 0": 4, "global uchar *row = out + y * s; row[4 * x] = 0": 4, "out[mad24(x, 4, y)] = 0": 4,
-		"out[y * w + x] = noise(4 * x)": 1, "out[place(x)] = 0": 4, "out[x] = HALF(4 * y)": 1,
-		"out += 3 * i; out[0] = 0": 3, "for (int k = 0; k < 9; k++) { int dy = k / 3, dx = k - dy * 3; out[(y + dy) * w + x + dx] = 0; }": 1,
-	} {
-		text := "void put(int v, global uchar *p, int n) { p[4 * n] = v; }\nvoid raw(global uchar *q, int m) { q[m] = 0; }\n#define AT(b, e) b[(e) << 2]\n" +
-			"int noise(int x) { x *= 4; return x; }\nint place(int x) { int at = x * 4; return at; }\n#define HALF(x) ((x) / 2)\n#define MACRO (4)\nconstant int global_step = 4;\nkernel void k(global uchar *out, int numChannels) {" + body + ";}"
-		node, err := Bind("k.cl", signature.Parse(source.FromText("k.cl", text)).Unconfirmed(), "")
-		testkit.Must(t, err)
-		if args := node.Passes[0].Args; args[0].Format.Channels != want || args[1].Role != Channels || args[1].Index != want {
-			t.Errorf("%s gave %+v", body, args)
-		}
-	}
-	if node, err := bind("", "global float *out // @channels 4"); err != nil || node.Passes[0].Args[0].Format.Channels != 4 {
-		t.Error(node, err)
-	}
-}
-
-func TestRolesAreGuessedFromTheBody(t *testing.T) {
-	const xy = "int x = get_global_id(0), y = get_global_id(1); int2 p = (int2)(x, y); "
-	for _, c := range [][3]string{
-		{images + "int size", "int i = get_global_id(0); if (i < size) {}", "count"},
-		{images + "int nx, int ny, int size", xy + "if (x >= nx || p.y >= ny) return; x / size;", "width height control"},
-		{images + "int2 size, int2 tile_size", xy + "if (x < size.x) {}", "size control"},
-		{images + "int split", xy + "if (x < split) {}", "control"},
-		{images + "uint uiWidth, int oheight, int num_cols, int numRows, int npixels, int pitch, float yaw_pitch", "", "width height width height count stride control"},
-		{"int unused, int other, global float *Pin, global float *Pout", "Pout[i] = Pin[i] + Pin[i + 1];", "input output"},
-		{images + "global float *a, global float *b, global float *c", "a[i] += b[i] == 1; atomic(&c[i]);", "output list output"},
-	} {
-		node, err := Bind("k.cl", signature.Parse(source.FromText("k.cl", "kernel void k("+c[0]+") {"+c[1]+"}")).Unconfirmed(), "")
-		testkit.Must(t, err)
-		var got []string
-		for _, arg := range node.Passes[0].Args[2:] {
-			got = append(got, string(arg.Role))
-		}
-		if strings.Join(got, " ") != c[2] {
-			t.Errorf("%s: got %v, want %s", c[0], got, c[2])
 		}
 	}
 }

@@ -60,7 +60,7 @@ func newControl(param signature.Param) (Control, error) {
 	}
 
 	value := c.guess()
-	if param.OnlyAdded && t.Floating() && hasWord(param.Name, "brightness", "black", "lift") { // Other kernels multiply by these, and need the usual guess.
+	if param.OnlyAdded && t.Floating() && value == 1 && !c.Color && !hasWord(param.Name, "alpha", "opacity") { // Adding 1 would leave only white or black.
 		value = 0
 		c.Min = -1
 		c.Max = 1

@@ -43,6 +43,8 @@ func (n *Node) Describe(p Pass, i int) string {
 	switch {
 	case arg.Role == Setting:
 		return n.describeControl(n.Controls[arg.Index])
+	case arg.Role == Fields:
+		return fmt.Sprintf("%d bytes, filled from its fields unless you give --set %s=@FILE", param.Bytes, param.Name)
 	case arg.Role.Option():
 		return n.Options[arg.Index].describe()
 	case p.Kernel.Language == source.GLSL && param.Type.Image():
@@ -60,6 +62,8 @@ func (n *Node) Describe(p Pass, i int) string {
 		}
 	case arg.Format.Integer():
 		parts = append(parts, fmt.Sprintf("integer image, 0 to %d", arg.whiteLevel()))
+	case param.AsksChannelType:
+		parts = append(parts, "in the format of --format, because the kernel asks for it")
 	case param.Type.Image():
 		parts = append(parts, "float image")
 	case (arg.Role == State || arg.Role == Scratch) && arg.Grid != pixel.Size{}:
@@ -74,9 +78,9 @@ func (n *Node) Describe(p Pass, i int) string {
 		return fmt.Sprint(arg.Index)
 	}
 
-	switch {
-	case arg.Border != pixel.Size{}:
-		parts = append(parts, fmt.Sprintf("with a border of %v", arg.Border))
+	switch border := n.describeBorder(p, i); {
+	case border != "":
+		parts = append(parts, border)
 	case arg.Seed > 0:
 		parts = append(parts, fmt.Sprintf("seeded from input %d", arg.Seed))
 	case arg.Seed == Random:

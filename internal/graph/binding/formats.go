@@ -49,6 +49,9 @@ func pictureFormat(param signature.Param, arg Arg) (pixel.Format, error) {
 	t := param.Type
 	channels, err := channelsOf(param, arg)
 	channel, known := bufferTypes[t.Base]
+	if param.Scalar != "" && arg.White == 0 {
+		channel = bufferTypes[param.Scalar]
+	}
 	format := pixel.Format{Channels: channels, Type: channel}
 	is32Bit := t.Element() == "uint" || t.Element() == "int"
 
@@ -57,6 +60,8 @@ func pictureFormat(param signature.Param, arg Arg) (pixel.Format, error) {
 		return pixel.Format{}, err
 	case t.Access == "read_write":
 		return pixel.RGBA32F, nil
+	case param.AsksChannelType && param.UsedAsFloats && arg.White == 0:
+		return pixel.Format{}, nil
 	case t.Image():
 		return imageFormat(param.Texel, arg.White), nil
 	case t.Element() == "float3":

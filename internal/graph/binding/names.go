@@ -8,9 +8,10 @@ import (
 
 var wordPattern = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+|[0-9]+`)
 
-// splitName splits a name at underscores, changes of case and digits, and returns the words in lower case.
+// splitName splits a name at underscores, changes of case and digits, and returns the words in lower case. Of a field
+// such as params.gain it takes only the last part.
 func splitName(name string) []string {
-	words := wordPattern.FindAllString(name, -1)
+	words := wordPattern.FindAllString(name[strings.LastIndex(name, ".")+1:], -1)
 	for i, word := range words {
 		words[i] = strings.ToLower(word)
 	}

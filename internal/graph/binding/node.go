@@ -19,9 +19,9 @@ func Bind(file string, kernels []signature.Kernel, name string, overrides ...Ove
 	}
 
 	node := &Node{Name: entry.Name, Help: entry.Notes.Help, Resizes: entry.Notes.Has("resizes")}
-	entry = withOverrides(preferred(kernels, entry), overrides)
-	for k := entry; ; k = withOverrides(k, overrides) {
-		pass, err := node.bindPass(k, false)
+	entry = preferred(kernels, entry)
+	for k := entry; ; {
+		pass, err := node.bindPass(k, overrides, false)
 		if err != nil {
 			return nil, err
 		}
@@ -39,6 +39,7 @@ func Bind(file string, kernels []signature.Kernel, name string, overrides ...Ove
 		}
 	}
 
+	entry = withOverrides(entry, overrides)
 	if err := node.bindInit(file, kernels, entry, overrides); err != nil {
 		return nil, err
 	}
@@ -61,16 +62,20 @@ func (n *Node) bindInit(file string, kernels []signature.Kernel, entry signature
 	if err != nil {
 		return tag.Wrap(err)
 	}
-	pass, err := n.bindPass(withOverrides(k, overrides), true)
+	pass, err := n.bindPass(k, overrides, true)
 	n.Init = &pass
 	return err
 }
 
 // bindPass binds one kernel of the node. init is true for the init kernel.
-func (n *Node) bindPass(k signature.Kernel, init bool) (Pass, error) {
+func (n *Node) bindPass(k signature.Kernel, overrides []Override, init bool) (Pass, error) {
+	k, fields := withFields(k, overrides)
 	args, geometry, err := assignRoles(k, init)
 	if err != nil {
 		return Pass{}, err
+	}
+	for i, field := range fields {
+		args[i].Field = field
 	}
 	pass := Pass{Kernel: k, Args: args, ChecksBounds: k.Notes.Has("checks_bounds"), WritesAll: k.Notes.Has("writes_all")}
 	if err := cmp.Or(pass.bindPictures(), n.bindState(&pass), n.linkToEarlierPasses(&pass)); err != nil {
@@ -95,7 +100,14 @@ func (n *Node) bindPass(k signature.Kernel, init bool) (Pass, error) {
 		err = pass.checkGeometry()
 	}
 	n.Warnings = append(n.Warnings, misspellings(k)...)
-	return pass, cmp.Or(err, n.bindValues(&pass))
+	if k.AsksThirdDimension {
+		n.Warnings = append(n.Warnings, fmt.Sprintf("%s: %s asks about a third dimension; 3D launches are not supported, so only z = 0 ran", k.Place, k.Name))
+	}
+	if err := cmp.Or(err, n.bindValues(&pass)); err != nil {
+		return pass, err
+	}
+	pass.inferBorders()
+	return pass, nil
 }
 
 // bindValues adds the pass's controls and options to the node, and points each argument at its entry there.
@@ -115,6 +127,9 @@ func (n *Node) bindValues(p *Pass) (err error) {
 		if follows != nil {
 			arg.Role = Setting
 			arg.Why = byName
+			if follows.LastIndex != nil {
+				arg.Why = byLoop
+			}
 		}
 		if arg.Role == Setting {
 			arg.Index, err = n.addControl(param, arg.fades, follows)

@@ -119,10 +119,38 @@ func (o Option) parseLocal(text string) (OptionValue, error) {
 func (o Option) Missing() error {
 	name := o.Param.Name
 	switch {
+	case o.Role == Table && o.Param.Type.Image():
+		return bindError(o.Param, "volumes are not supported, so a 3D image takes only a table; give one with -i FILE.cube or --set %s=FILE.cube", name)
 	case o.Role == Table:
 		return bindError(o.Param, "it takes a table; give one with -i FILE.cube or --set %s=FILE.cube", name)
 	case o.Param.Type.Opaque():
 		return bindError(o.Param, "it takes the raw bytes of a file, %d for each struct; give them with --set %s=@FILE", o.elementBytes(), name)
 	}
-	return bindError(o.Param, "it takes a list; give one with --set %[1]s=1,2,1 or --set %[1]s=@FILE, or if it is a picture use --bind %[1]s=input", name)
+	return bindError(o.Param, "it takes a list; give one with %s, or if it is a picture use --bind %s=input", ListFlags(o.Param), name)
+}
+
+// ListFlags suggests flags that give a pointer a list that is long enough.
+func ListFlags(param signature.Param) string {
+	const mostToWriteOut = 32
+	numbers := param.LeastLength * param.Type.Width
+	example := "1,2,1"
+	switch {
+	case numbers > mostToWriteOut || param.Type.Opaque():
+		return fmt.Sprintf("--set %s=@FILE, of at least %d elements", param.Name, max(param.LeastLength, 1))
+	case param.Type.Width > 1:
+		example = strings.Repeat(",1", max(numbers, param.Type.Width))[1:]
+	case numbers > 3 && param.Type.Floating():
+		example = strings.Repeat(fmt.Sprint(",1/", numbers), numbers)[1:]
+	case numbers > 3:
+		example = strings.Repeat(",1", numbers)[1:]
+	}
+	return fmt.Sprintf("--set %[1]s=%[2]s or --set %[1]s=@FILE", param.Name, example)
+}
+
+// CheckLength refuses a list that is shorter than the kernel is certain to read.
+func CheckLength(param signature.Param, list OptionValue) error {
+	if list.Count >= param.LeastLength {
+		return nil
+	}
+	return bindError(param, "the kernel reads %d elements, and the list has %d; give enough, as in %s", param.LeastLength, list.Count, ListFlags(param))
 }

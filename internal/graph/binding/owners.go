@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/usage"
 )
 
 // pictureFillers are words that say only that a parameter is a picture. They are ignored, so that src_buf goes with
@@ -48,7 +49,7 @@ func (p *Pass) bindOwners() error {
 			param := p.Kernel.Params[owner]
 			format := p.Args[owner].Format
 			arg.Of = param.Name
-			elements = format.Bytes() / max(param.Type.Bytes(), 1)
+			elements = unitsPerPixel(p.Kernel.Params[i], param, format.Bytes())
 			channels = format.Channels
 		}
 		arg.Index = map[Role]int{Stride: elements, Channels: channels}[arg.Role]
@@ -72,9 +73,15 @@ func (p *Pass) ownerOf(i int) int {
 }
 
 // bufferOf returns the buffer that argument i is named after, or else the nearest buffer before it, or else the
-// nearest after it.
+// nearest after it. If the argument is the length of some buffers' rows, only those buffers count.
 func (p *Pass) bufferOf(i int) int {
 	fits := func(j int) bool { return p.canOwn(j, p.Args[i].Role) }
+	for j := range p.Args {
+		if p.Args[i].Role == Stride && p.isIndexedBy(j, i) {
+			fits = func(j int) bool { return p.isIndexedBy(j, i) }
+		}
+	}
+
 	if owner := namedAfter(p.Kernel, p.Kernel.Params[i], fits); owner >= 0 {
 		return owner
 	}
@@ -89,6 +96,11 @@ func (p *Pass) bufferOf(i int) int {
 		}
 	}
 	return -1
+}
+
+// isIndexedBy reports whether the argument stride is the length of the rows of the argument buffer.
+func (p *Pass) isIndexedBy(buffer, stride int) bool {
+	return p.canOwn(buffer, Stride) && rowUnit(p.Kernel.Params[buffer], usage.Y, p.Kernel.Params[stride].Name) > 0
 }
 
 // inputOf returns the input whose size argument i is named after. It returns -1 if the size is the launch's.

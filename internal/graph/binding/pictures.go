@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // bindPictures numbers the inputs and chooses each picture's format.
@@ -17,9 +19,13 @@ func (p *Pass) bindPictures() (err error) {
 				return err
 			}
 		}
-		if err := cmp.Or(p.checkBorder(param, *arg), arg.checkWhite(param)); err != nil {
+		if arg.Border != (pixel.Size{}) && !param.Type.Pointer {
+			return arg.tag.Wrap(fmt.Errorf("only a buffer has a border, and %s is an image", param.Name))
+		}
+		if err := arg.checkWhite(param); err != nil {
 			return err
 		}
+		arg.mask = arg.Role == Output && arg.tag == nil && param.WritesBits && arg.Format.Channels > 0 && !arg.Format.Floating()
 		if arg.Reads() && !arg.numbered {
 			for slices.ContainsFunc(p.Args, func(a Arg) bool { return a.numbered && a.Index == next }) {
 				next++

@@ -6,6 +6,7 @@ import (
 
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/lang/usage"
 )
 
 // automaticNames lists the parameter names, as coreName gives them, that get a role without any annotation.
@@ -40,7 +41,7 @@ func assignRoles(k signature.Kernel, init bool) (args []Arg, geometry bool, err 
 	args = make([]Arg, len(k.Params))
 	for i, param := range k.Params {
 		if len(rolesFor(param.Type)) == 0 {
-			return nil, false, bindError(param, "images can be image2d_t, or a read_only image3d_t for a .cube table")
+			return nil, false, unsupportedImage(param)
 		}
 		if tag, ok := param.Notes.Tag("bind"); ok {
 			args[i], err = chosenRole(param, tag)
@@ -51,13 +52,26 @@ func assignRoles(k signature.Kernel, init bool) (args []Arg, geometry bool, err 
 	}
 
 	geometry = init || makesGeometry(k, args)
-	for i := range args {
+	for i, param := range k.Params {
+		if args[i].Role == "" && (param.Type.Pointer || !param.Type.Numeric()) {
+			args[i] = guessMemoryRole(k, param, geometry)
+		}
+	}
+	for i := range args { // A number's role may depend on the roles of the pointers that it indexes.
 		if args[i].Role == "" {
-			args[i] = guessRole(k, i, geometry)
+			args[i] = guessNumberRole(k, i, args)
 		}
 	}
 	resolveFeedbackRoles(k, args, geometry)
 	return args, geometry, nil
+}
+
+func unsupportedImage(param signature.Param) error {
+	const supported = "images can be image2d_t, or a read_only image3d_t for a .cube table"
+	if param.Type.Base == "image3d_t" {
+		return bindError(param, "volumes are not supported; "+supported)
+	}
+	return bindError(param, supported)
 }
 
 // chosenRole returns the binding that a @bind or an override asks for, if the parameter's type allows it.
@@ -68,6 +82,10 @@ func chosenRole(param signature.Param, tag signature.Tag) (Arg, error) {
 	}
 	if arg.Role == progress && !param.Type.Floating() {
 		return arg, fmt.Errorf("%s is %v, and progress is a fraction from 1 to 0", param.Name, param.Type)
+	}
+
+	if slices.Contains([]Role{InverseWidth, InverseHeight, InverseSize}, arg.Role) && !param.Type.Floating() {
+		return arg, fmt.Errorf("%s is %v, and %s is a fraction", param.Name, param.Type, arg.Role)
 	}
 
 	if arg.Role == progress {
@@ -104,9 +122,9 @@ func rolesFor(t signature.Type) []Role {
 	case t.Pointer:
 		return []Role{Input, Output, InPlace, previous, Positions, Colors, State, List, Table, Scratch}
 	case t.Width == 1:
-		return []Role{Setting, Width, Height, Count, Stride, Channels, Frame, Time, DT, progress}
+		return []Role{Setting, Width, Height, Count, Stride, Channels, Frame, Time, DT, InverseWidth, InverseHeight, progress}
 	case t.Width == 2:
-		return []Role{Setting, Mouse, Size}
+		return []Role{Setting, Mouse, Size, InverseSize}
 	case t.Width <= 4:
 		return []Role{Setting, Mouse}
 	}
@@ -138,10 +156,8 @@ func makesGeometry(k signature.Kernel, args []Arg) bool {
 	return !written && (positions || velocities && !namedOutput)
 }
 
-// guessRole guesses the role of parameter i from its type, its name and its use. The first rule that applies wins.
-func guessRole(k signature.Kernel, i int, geometry bool) Arg {
-	param := k.Params[i]
-	roles := rolesFor(param.Type)
+// guessMemoryRole guesses the role of a parameter that is not a number. The first rule that applies wins.
+func guessMemoryRole(k signature.Kernel, param signature.Param, geometry bool) Arg {
 	t := param.Type
 	switch {
 	case t.Space == "global" && param.Notes.Has(ValueTag) && (!geometry || !hasWord(param.Name, positionWords...)):
@@ -152,23 +168,40 @@ func guessRole(k signature.Kernel, i int, geometry bool) Arg {
 		return Arg{Role: State, Why: byType}
 	case t.Space == "global" && t.Numeric():
 		return guessPixelBuffer(k, param)
-	case t.Pointer || !t.Numeric():
-		return Arg{Role: roles[0], Why: byType}
+	case splitsIntoFields(param):
+		return Arg{Role: Fields, Why: byType}
+	}
+	return Arg{Role: rolesFor(t)[0], Why: byType}
+}
+
+// guessNumberRole guesses the role of parameter i, a scalar or a vector. The first rule that applies wins. Its use
+// outranks its name, unless the name is one of the automaticNames that leave no doubt.
+func guessNumberRole(k signature.Kernel, i int, args []Arg) Arg {
+	param := k.Params[i]
+	roles := rolesFor(param.Type)
+	switch {
 	case param.Notes.Has("default") && !param.Zeroed || param.Notes.Has("range"):
 		return Arg{Role: Setting, Why: "its annotation"}
 	case i == 1 && k.Language == source.OpenCL && shapedLikeAProgram(k):
 		return Arg{Role: Frame, Why: "FFmpeg's shape"}
-	case signature.CountsChannels(param.Name) && slices.Contains(roles, Channels):
+	case usage.CountsChannels(param.Name) && slices.Contains(roles, Channels):
 		return Arg{Role: Channels, Why: byName}
 	}
 
+	used, isUsed := guessFromUse(k, param, args)
 	for _, role := range roles {
-		if slices.Contains(automaticNames[role], coreName(param.Name)) {
+		if slices.Contains(automaticNames[role], coreName(param.Name)) && (role != Count || !isUsed || used.Role == Count) {
 			return Arg{Role: role, Why: byName}
 		}
 	}
-	if arg, ok := guessSize(k, param); ok {
-		return arg
+	named, isNamed := guessSize(k, param)
+	switch {
+	case isNamed && named.Why == byName && (!isUsed || named.Role != Count):
+		return named
+	case isUsed:
+		return used
+	case isNamed:
+		return named
 	}
 	if i == 3 && k.Language == source.OpenCL && shapedLikeATransition(k) {
 		return Arg{Role: Setting, fades: true, Why: "FFmpeg's shape"}
@@ -215,7 +248,7 @@ func guessPixelBuffer(k signature.Kernel, param signature.Param) Arg {
 		return Arg{Role: State, Why: byName}
 	case param.OnlyRead && slices.ContainsFunc(k.Params, mayWrite):
 		images := slices.ContainsFunc(k.Params, func(p signature.Param) bool { return p.Type.Access == "read_only" })
-		byRow := indexedByRow(param, signature.BoundsY, func(string) bool { return true })
+		byRow := hasRows(param, usage.Y)
 		role := List
 		if pixelType && (byRow || !images) {
 			role = Input

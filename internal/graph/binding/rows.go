@@ -1,22 +1,41 @@
 package binding
 
 import (
-	"fmt"
 	"slices"
 
-	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/usage"
 )
 
-// indexedByRow reports whether a pointer's index has the work-item's global ID in the given dimension multiplied by a
-// row length for which the length function returns true.
-func indexedByRow(pointer signature.Param, along signature.BoundAxis, length func(term string) bool) bool {
-	return slices.ContainsFunc(pointer.Rows, func(r signature.Row) bool { return r.Along == along && len(r.Terms) == 1 && length(r.Terms[0]) })
+// rowUnit returns the bytes that one unit of a number stands for, if the number alone is the length of a pointer's
+// rows, and the rows are numbered by the given dimension. Otherwise it returns 0.
+func rowUnit(pointer signature.Param, along usage.Axis, number string) float64 {
+	const sample = 1024
+	for _, row := range pointer.Rows {
+		if row.Along == along && len(row.Length) == 1 && len(row.Length[0].Operands) == 1 && slices.Equal(row.Length.Names(), []string{number}) {
+			return row.Length.Value(func(string, int) float64 { return sample }) / sample
+		}
+	}
+	return 0
 }
 
-func (p Pass) isWidthArg(name string) bool {
-	i := p.Kernel.Index(name)
-	return i >= 0 && p.Args[i].Role == Width
+// isRowLength reports whether a number is the length of any pointer's rows.
+func isRowLength(k signature.Kernel, along usage.Axis, number string) bool {
+	return slices.ContainsFunc(k.Params, func(pointer signature.Param) bool { return rowUnit(pointer, along, number) > 0 })
+}
+
+func hasRows(pointer signature.Param, along usage.Axis) bool {
+	return slices.ContainsFunc(pointer.Rows, func(r usage.Row) bool { return r.Along == along })
+}
+
+// hasRowsOfWidth reports whether a pointer's rows are as long as an argument that gets the width.
+func (p Pass) hasRowsOfWidth(pointer signature.Param, along usage.Axis) bool {
+	for i, arg := range p.Args {
+		if arg.Role == Width && rowUnit(pointer, along, p.Kernel.Params[i].Name) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // Transposed reports whether every output is a buffer whose row number the kernel takes from dimension 0.
@@ -24,7 +43,7 @@ func (p Pass) Transposed() (swapped bool) {
 	for i, arg := range p.Args {
 		param := p.Kernel.Params[i]
 		if arg.Writes() {
-			swapped = indexedByRow(param, signature.BoundsX, p.isWidthArg) && !indexedByRow(param, signature.BoundsY, p.isWidthArg)
+			swapped = p.hasRowsOfWidth(param, usage.X) && !p.hasRowsOfWidth(param, usage.Y)
 			if !swapped {
 				break
 			}
@@ -33,38 +52,16 @@ func (p Pass) Transposed() (swapped bool) {
 	return swapped && p.Kernel.Dims == 2
 }
 
-// checkBorder refuses a border on an image. It also refuses an input buffer whose role was guessed, if the kernel
-// seems to read past the buffer's end.
-func (p Pass) checkBorder(param signature.Param, arg Arg) error {
-	if arg.Border != (pixel.Size{}) && !param.Type.Pointer {
-		return arg.tag.Wrap(fmt.Errorf("only a buffer has a border, and %s is an image", param.Name))
-	}
-	if arg.Role != Input || arg.tag != nil {
-		return nil
-	}
-
-	const otherwise = "; if it needs none, give --bind %[1]s=input"
-	knowsHeight := slices.ContainsFunc(p.Args, func(a Arg) bool { return a.Role == Height || a.Role == Count || a.Role == Size })
-	for _, row := range param.Rows {
-		switch {
-		case !slices.ContainsFunc(row.Terms, func(term string) bool { return term == signature.LaunchWidth || p.isWidthArg(term) }):
-		case len(row.Terms) > 1 && !p.writesRowsOf(row.Length):
-			return bindError(param, "its rows are %[2]s long, so it seems to reach beyond the output; say by how many pixels on each side with "+
-				"--bind %[1]s=input,border=N, or border=Nx0 if only left and right"+otherwise, param.Name, row.Length)
-		case row.Shifted && param.Unguarded && !knowsHeight:
-			return bindError(param, "it is read in other rows with no test for the edge; say how many lie above and below the output with "+
-				"--bind %[1]s=input,border=0xN"+otherwise, param.Name)
+// unitsPerPixel returns how much a stride grows for each pixel of its buffer's rows. A stride counts the buffer's
+// elements, unless the kernel's indexing shows that it counts bytes, scalars or pixels.
+func unitsPerPixel(stride, buffer signature.Param, pixelBytes int) int {
+	element := max(buffer.Type.Bytes(), 1)
+	countsBytes := element == 1 && hasWord(stride.Name, "step", "pitch", "bytes")
+	unit := rowUnit(buffer, usage.Y, stride.Name)
+	for _, bytes := range []int{1, buffer.Type.ScalarBytes(), pixelBytes} {
+		if unit == float64(bytes) && bytes > 0 && !countsBytes {
+			return pixelBytes / bytes
 		}
 	}
-	return nil
-}
-
-// writesRowsOf reports whether an output also has rows of that length, in which case the input is no larger.
-func (p Pass) writesRowsOf(length string) bool {
-	for i, arg := range p.Args {
-		if arg.Writes() && slices.ContainsFunc(p.Kernel.Params[i].Rows, func(r signature.Row) bool { return r.Length == length }) {
-			return true
-		}
-	}
-	return false
+	return pixelBytes / element
 }

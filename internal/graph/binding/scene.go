@@ -19,6 +19,7 @@ const (
 
 var (
 	olderWords = []string{"old", "prev", "previous", "last", "in", "input", "src"}
+	fixedWords = []string{"rest", "base", "initial", "init", "start", "home", "target", "goal"}
 	newerWords = []string{"new", "next", "out", "output", "dst"}
 )
 
@@ -30,9 +31,15 @@ func withoutOldOrNew(name string) string {
 }
 
 // isNewerHalf reports whether newer and older look like the two halves of a double buffer, such as posOut and posIn.
+// Two buffers of the same kind are such halves whatever else their names say, if the kernel writes only the newer.
 func isNewerHalf(newer, older signature.Param) bool {
 	if newer.Name == older.Name || !newer.Type.Pointer || newer.Type.Const || newer.Type.Element() != older.Type.Element() {
 		return false
+	}
+	for _, words := range [][]string{positionWords, velocityWords, colorWords} {
+		if hasWord(newer.Name, words...) && hasWord(older.Name, words...) && older.OnlyRead && !newer.OnlyRead && !hasWord(older.Name, fixedWords...) {
+			return true
+		}
 	}
 	if withoutOldOrNew(newer.Name) != withoutOldOrNew(older.Name) || hasWord(newer.Name, olderWords...) || hasWord(older.Name, newerWords...) {
 		return false
@@ -67,7 +74,7 @@ func (p *Pass) checkGeometry() error {
 		case arg.Writes():
 			return bindError(param, "a geometry kernel cannot write a picture; in a picture kernel, keep particles with --bind ARG=state")
 		case arg.Role == Positions && seen[Positions], arg.Role == Colors && seen[Colors]:
-			return bindError(param, "the kernel has %s already; name the one that is not drawn with --bind %[2]s=state or --bind %[2]s=previous:OTHER", arg.Role, param.Name)
+			return p.drawnTwice(i)
 		case arg.Role == Positions && (t.Base != "float" || parts < 2 || parts > 4):
 			return bindError(param, "positions are 2, 3 or 4 floats; for a float pointer say how many with --bind %s=positions,channels=3", param.Name)
 		case arg.Role == Colors && (parts != 4 || t.Base != "float" && t.Base != "uchar"):
@@ -76,6 +83,19 @@ func (p *Pass) checkGeometry() error {
 		seen[arg.Role] = true
 	}
 	return nil
+}
+
+// drawnTwice explains that argument i has a role that an earlier argument has too. It offers to keep the buffer that
+// the kernel writes.
+func (p *Pass) drawnTwice(i int) error {
+	role := p.Args[i].Role
+	drawn := p.Kernel.Params[slices.IndexFunc(p.Args, func(a Arg) bool { return a.Role == role })]
+	other := p.Kernel.Params[i]
+	if drawn.OnlyRead || drawn.Type.Const {
+		drawn, other = other, drawn
+	}
+	return bindError(other, "the kernel has %s already, in %s; if this buffer is not drawn, give --bind %[3]s=state, or --bind %[3]s=previous:%[2]s for the last frame",
+		role, drawn.Name, other.Name)
 }
 
 // newScene reads a geometry kernel's size and style.

@@ -74,7 +74,7 @@ func (n *Node) readShortcut(kernels []signature.Kernel, text string, overrides [
 	single.Outputs = nil
 	single.Controls = slices.Clip(n.Controls)
 	single.Options = slices.Clip(n.Options)
-	pass, err := single.bindPass(withOverrides(kernels[at], overrides), false)
+	pass, err := single.bindPass(kernels[at], overrides, false)
 	if err != nil {
 		return err
 	}

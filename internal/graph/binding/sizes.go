@@ -7,6 +7,7 @@ import (
 
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/lang/usage"
 )
 
 // looseNames are further names for a picture's size, matched in lower case and without underscores. They count only
@@ -29,11 +30,7 @@ var (
 // guessSize recognises a parameter that takes the picture's size under a name that a control could also have.
 func guessSize(k signature.Kernel, param signature.Param) (arg Arg, ok bool) {
 	t := param.Type
-	tested := param.Bound != signature.BoundsNothing && hasWord(param.Name, sizeWords...)
-	const byTest = "the kernel tests its place against it"
-	isByteRowStride := func(i int) bool {
-		return k.Params[i].Type.Element() == "uchar" && indexedByRow(k.Params[i], signature.BoundsY, func(term string) bool { return term == param.Name })
-	}
+	tested := param.Bound != usage.NoAxis && hasWord(param.Name, sizeWords...)
 
 	switch {
 	case param.Notes.Has(ValueTag):
@@ -45,10 +42,8 @@ func guessSize(k signature.Kernel, param signature.Param) (arg Arg, ok bool) {
 		name := coreName(param.Name)
 		return Arg{Role: Size, Why: byName}, slices.Contains(pairNames, name) || name == "size" && hasWord(param.Name, "image", "img", "screen")
 	case t.Width > 1 || t.Floating():
-	case hasWord(param.Name, "step") && namedAfter(k, param, isByteRowStride) >= 0: // OpenCV's step counts bytes.
-		return Arg{Role: Stride, Why: byName}, true
 	case tested:
-		return Arg{Role: map[signature.BoundAxis]Role{signature.BoundsX: Width, signature.BoundsY: Height, signature.BoundsIndex: Count}[param.Bound], Why: byTest}, true
+		return Arg{Role: sideRole(k, param), Why: byTest}, true
 	default:
 		for _, loose := range looseNames {
 			if loose.name.MatchString(strings.Join(splitName(param.Name), "")) {

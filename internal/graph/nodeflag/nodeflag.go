@@ -40,6 +40,19 @@ type Setting struct {
 	Value string
 }
 
+// Readings returns the ways to split the setting's target at a dot, into a node and an argument. The first is the
+// setting itself. In the others the argument is the field of a struct, such as shape.across.
+func (s Setting) Readings() []Setting {
+	readings := []Setting{s}
+	for s.Node != "" {
+		dot := strings.LastIndex(s.Node, ".")
+		s.Arg = s.Node[dot+1:] + "." + s.Arg
+		s.Node = s.Node[:max(dot, 0)]
+		readings = append(readings, s)
+	}
+	return readings
+}
+
 // ParseSet reads the [NODE.]ARG=VALUE of --set.
 func ParseSet(text string) (Setting, error) {
 	return parseArgSetting("--set", text, "write ARG=VALUE or NODE.ARG=VALUE, as in sigma=2")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"path/filepath"
 	"slices"
@@ -134,10 +135,30 @@ func asPath(file string) string {
 }
 
 func (r *reader) settings(table *value) (entries []Entry) {
-	for _, v := range r.entries(table) {
-		entries = append(entries, Entry{v.name, r.flagText(v), v.place()})
+	for name, v := range r.arguments(table) {
+		entries = append(entries, Entry{name, r.flagText(v), v.place()})
 	}
 	return entries
+}
+
+// arguments yields the entries of a table that is keyed by a kernel's arguments. An entry that is a table itself holds
+// the fields of a struct, and yields names such as shape.across.
+func (r *reader) arguments(table *value) iter.Seq2[string, *value] {
+	return func(yield func(string, *value) bool) {
+		for _, v := range r.entries(table) {
+			if v.kind != unstable.Table || len(v.children) == 0 {
+				if !yield(v.name, v) {
+					return
+				}
+				continue
+			}
+			for field, inner := range r.arguments(v) {
+				if !yield(v.name+"."+field, inner) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // defines reads macros, either as a table of names and values or as a list of NAME=VALUE.
@@ -170,8 +191,8 @@ func (r *reader) includes(v *value) (folders []string) {
 }
 
 func (r *reader) tracks(table *value) (tracks []Track) {
-	for _, list := range r.entries(table) {
-		track := Track{Name: list.name, Place: list.place()}
+	for name, list := range r.arguments(table) {
+		track := Track{Name: name, Place: list.place()}
 		if !r.expect(list, "a list, as in [{ frame = 0, value = 1 }, { frame = 30, value = 8 }]", unstable.Array) {
 			return nil
 		}

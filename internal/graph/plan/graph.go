@@ -65,6 +65,7 @@ func (g *graph) resolve() error {
 	unsized := g.nodesBeforeResize()
 	for i := range g.Nodes {
 		node := &resolvedNode{Node: g.Nodes[i], index: i, resizedLater: unsized[i]}
+		node.ownPasses()
 		g.nodes = append(g.nodes, node)
 		if err := node.withPlace(g.resolveNode(node)); err != nil {
 			return err
@@ -76,6 +77,7 @@ func (g *graph) resolve() error {
 	}
 
 	for _, node := range g.nodes {
+		g.whitenMasks(node)
 		for _, pass := range node.Passes {
 			for _, arg := range pass.Args {
 				node.hasState = node.hasState || arg.Role.Geometry()
@@ -112,11 +114,37 @@ func (g *graph) resolveNode(node *resolvedNode) error {
 		return g.missingInputError(node, len(given))
 	}
 
+	if err := node.resolveBorders(); err != nil {
+		return err
+	}
 	node.size = g.sizeOf(node, given)
 	node.Wires = given[:n]
 	g.findFeedback(node, given)
 	g.matchColors(node)
 	return g.chooseWhite(node)
+}
+
+// ownPasses gives the node a copy of its passes, whose arguments may then be changed for this plan alone.
+func (node *resolvedNode) ownPasses() {
+	bound := *node.Node.Node
+	bound.Passes = slices.Clone(bound.Passes)
+	for i := range bound.Passes {
+		bound.Passes[i].Args = slices.Clone(bound.Passes[i].Args)
+	}
+	node.Node.Node = &bound
+}
+
+// resolveBorders sets the Border of each argument for the present values of the controls.
+func (node *resolvedNode) resolveBorders() (err error) {
+	for _, pass := range node.Passes {
+		for i := range pass.Args {
+			pass.Args[i].Border, err = pass.BorderOf(i, node.Values)
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // missingInputError describes the first argument that wants more pictures than the node is given.
@@ -140,7 +168,7 @@ func (g *graph) missingInputError(node *resolvedNode, given int) error {
 				advice = fmt.Sprintf("add -i FILE (picture 1 goes to the head of the chain), or --bind %s=previous for feedback", param.Name)
 			}
 			if param.Type.Pointer && given > 0 {
-				advice += fmt.Sprintf(", or give a list with --set %s=1,2,1", param.Name)
+				advice += ", or give a list with " + binding.ListFlags(param)
 			}
 			return fmt.Errorf("%s: %s needs picture %d for %s; %s", param.Place, pass.Kernel.Name, wanted, param.Name, advice)
 		}

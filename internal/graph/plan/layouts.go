@@ -39,6 +39,11 @@ func (l layouts) ofArg(node *resolvedNode, arg binding.Arg, param signature.Para
 		// Allocate four channels even if fewer were guessed, so that a wrong guess spoils a picture and not memory.
 		element := pixel.Format{Channels: 4, Type: arg.Format.Type}.Bytes()
 		return Layout{Size: size, Format: arg.Format, Storage: Buffer, Element: element, White: arg.White, Triples: param.Type.Width == 3}
+	case followsFormat(arg, param, format):
+		preferred = format
+		if format.Integer() {
+			white = node.white
+		}
 	case node.white > 0 && arg.White == 0 && format.Texel() == arg.Format.Texel():
 		white = node.white
 		if preferred != format {
@@ -54,6 +59,12 @@ func (l layouts) ofArg(node *resolvedNode, arg binding.Arg, param signature.Para
 	layout.White = white
 	layout.UsedChannels = 0 // the kernel may write any channel
 	return layout
+}
+
+// followsFormat reports whether an image must have exactly the format that the user has asked for. That is so if its
+// kernel asks for its channel type, and has a way to use that format.
+func followsFormat(arg binding.Arg, param signature.Param, format pixel.Format) bool {
+	return param.AsksChannelType && arg.White == 0 && (param.UsedAsFloats || arg.Format.Texel() == format.Texel())
 }
 
 // formatOf returns the format that the user has asked for, for this node or else for all nodes.

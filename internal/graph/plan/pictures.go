@@ -45,7 +45,7 @@ func (p *nodePlanner) addPictures(pass binding.Pass, inputs []int, last, final b
 		// The kernel may change its first input in place, unless another step or another argument needs that picture.
 		inPlace := source == inputs[0] && source != none && p.alloc.exclusive(source) && p.alloc.layout(source) == layout && !slices.Contains(argResources, source)
 		toResult := destination != none && p.alloc.resources[destination].Lifetime == Result
-		direct := toResult && param.Type.Access == "write_only" && !arg.Format.Integer()
+		direct := toResult && param.Type.Access == "write_only" && !arg.Format.Integer() && !param.AsksChannelType
 		switch {
 		case direct && p.Checked:
 			argResources[i] = p.alloc.scratch(p.Device.imageLayout(p.node.size, pixel.RGBA32F))
@@ -168,7 +168,8 @@ func (p *nodePlanner) readable(source int, arg binding.Arg, param signature.Para
 
 	// A kernel may overwrite an input that is not const, and the picture's other readers must not see that.
 	private := param.Type.Const || param.Type.Access == "read_only" || p.alloc.exclusive(source)
-	compatibleImages := have.Storage == Image && want.Storage == Image && have.Format.Texel() == want.Format.Texel() && have.White == want.White
+	compatibleImages := have.Storage == Image && want.Storage == Image && have.Format.Texel() == want.Format.Texel() && have.White == want.White &&
+		!followsFormat(arg, param, p.formatOf(p.node))
 	if private && (have == want || compatibleImages) {
 		return p.alloc.retain(source)
 	}

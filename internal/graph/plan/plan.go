@@ -166,6 +166,7 @@ const (
 	FromBytes
 	FromLocal
 	FromPeriod
+	FromFields
 )
 
 // Arg is one argument of a launch.
@@ -177,7 +178,9 @@ type Arg struct {
 	Bytes         []byte
 	Sampling      pixel.Sampling
 	Name          string
-	Uninitialized bool // an output that holds no picture before the launch
+	Fields        []Arg // the fields of a struct, whose size is Index
+	Offset        int   // where a field lies in its struct
+	Uninitialized bool  // an output that holds no picture before the launch
 }
 
 // Written reports whether the argument is memory that the kernel may write.

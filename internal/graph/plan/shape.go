@@ -50,6 +50,9 @@ func ParseExtent(text string) (e Extent, err error) {
 	if len(parts) == 3 && strings.TrimSpace(parts[2]) == "1" {
 		parts = parts[:2]
 	}
+	if len(parts) == 3 {
+		return Extent{}, fmt.Errorf("%q has a third dimension, and 3D launches are not supported; give one or two numbers, as in 256 or 16x16", text)
+	}
 	for i, part := range parts {
 		n, err := strconv.Atoi(strings.TrimSpace(part))
 		if err != nil || n < 1 || n > math.MaxInt32 || i > 1 {

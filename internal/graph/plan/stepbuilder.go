@@ -7,6 +7,7 @@ import (
 
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 const (
@@ -53,20 +54,24 @@ func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argRe
 		param := pass.Kernel.Params[i]
 		a := Arg{Index: argResources[i], Type: param.Type, Name: param.Name, Uninitialized: arg.Role == binding.Output && arg.Previous == nil && !param.Buffered}
 		value, isConstant := constants[arg.Role]
+		numbers := sizeNumbers(arg.Role, size)
 		switch {
 		case isConstant:
 			a.Source = FromConstant
 			a.Index = value
-		case arg.Role == binding.Size:
+		case numbers != nil:
 			a.Source = FromBytes
 			a.Bytes = make([]byte, a.Type.Bytes())
-			binding.Encode(a.Bytes, a.Type, []float64{float64(size.W), float64(size.H)})
+			binding.Encode(a.Bytes, a.Type, numbers)
+		case arg.Role == binding.Fields:
+			a.Source = FromFields
+			a.Index = param.Bytes
 		case arg.Role == binding.Setting:
 			a.Source = FromControl
 			a.Node = owner.index
 			a.Index = arg.Index
 		case arg.Role.Option():
-			if err := b.setOption(&a, owner, arg.Index); err != nil {
+			if err := b.setOption(&a, param, owner, arg.Index); err != nil {
 				return step, err
 			}
 		case arg.Role.Geometry():
@@ -80,15 +85,39 @@ func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argRe
 		}
 		t.UsesClock = t.UsesClock || a.Source == FromFrame || a.Source == FromTime
 		t.UsesMouse = t.UsesMouse || a.Source == FromMouse
-		step.Args = append(step.Args, a)
+		if arg.Field == nil {
+			step.Args = append(step.Args, a)
+			continue
+		}
+		a.Offset = arg.Field.Offset
+		whole := &step.Args[arg.Field.Struct]
+		whole.Fields = append(whole.Fields, a)
 	}
 
 	err := cmp.Or(b.shareLocal(&step, pass), b.checkReads(&step, pass))
 	return step, err
 }
 
+// sizeNumbers returns the value of a role that gives a size as a vector or as a fraction, and nil for other roles.
+func sizeNumbers(role binding.Role, size pixel.Size) []float64 {
+	width := float64(size.W)
+	height := float64(size.H)
+	switch role {
+	case binding.Size:
+		return []float64{width, height}
+	case binding.InverseSize:
+		return []float64{1 / width, 1 / height}
+	case binding.InverseWidth:
+		return []float64{1 / width}
+	case binding.InverseHeight:
+		return []float64{1 / height}
+	default:
+		return nil
+	}
+}
+
 // setOption fills in an argument that takes one of the node's options: a sampler, local memory, a struct or a list.
-func (b stepBuilder) setOption(a *Arg, node *resolvedNode, index int) error {
+func (b stepBuilder) setOption(a *Arg, param signature.Param, node *resolvedNode, index int) error {
 	o := node.Options[index]
 	d := node.Data[index]
 	switch {
@@ -104,6 +133,9 @@ func (b stepBuilder) setOption(a *Arg, node *resolvedNode, index int) error {
 		a.Source = FromBytes
 		a.Bytes = d.Bytes
 	default:
+		if err := binding.CheckLength(param, d); err != nil {
+			return err
+		}
 		name := node.memoryName(o.Param.Name)
 		if _, made := b.alloc.named[name]; !made {
 			layout := BytesLayout(max(len(d.Bytes), minListBytes))

@@ -17,6 +17,7 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/lang/usage"
 )
 
 // maxNumbers limits the scalars in one uniform, because each of them gets a slider.
@@ -42,7 +43,7 @@ type Uniform struct {
 	Notes   signature.Notes
 	Type    Type
 	Initial []float64 // nil without an initialiser
-	Bound   signature.BoundAxis
+	Bound   usage.Axis
 
 	Reads, Writes bool   // of an image or sampler
 	Format        string // an image's qualifier, if it has one
@@ -125,7 +126,7 @@ func (s *Shader) Kernel() signature.Kernel {
 func lastName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
 
 func (u Uniform) param(name string) signature.Param {
-	p := signature.Param{Name: name, Place: u.Place, Notes: u.Notes, Bound: u.Bound, Declared: strings.TrimSpace(u.Format + " " + u.Type.String())}
+	p := signature.Param{Name: name, Place: u.Place, Notes: u.Notes, Facts: usage.Facts{Bound: u.Bound}, Declared: strings.TrimSpace(u.Format + " " + u.Type.String())}
 	if u.Type.Opaque != "" {
 		p.Type = signature.Type{Base: "image2d_t", Width: 1, Access: "read_only"}
 		p.Texel = "f"

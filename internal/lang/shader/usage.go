@@ -3,7 +3,7 @@ package shader
 import (
 	"slices"
 
-	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/usage"
 )
 
 const globalID = "gl_GlobalInvocationID"
@@ -44,7 +44,7 @@ func (p *parser) imageUse(name string) (reads, writes bool) {
 }
 
 // bound finds the first comparison of the invocation ID with a uniform, as in p.x >= size.x or lessThan(p, size).
-func (p *parser) bound(name string) signature.BoundAxis {
+func (p *parser) bound(name string) usage.Axis {
 	for _, i := range p.uses[name] {
 		if p.code.at(i-1) == "." { // a member
 			i -= 2
@@ -63,26 +63,26 @@ func (p *parser) bound(name string) signature.BoundAxis {
 		}
 		compared := p.code.at(i-1) == "<" || p.code.at(i-1) == ">" ||
 			p.code.at(i-1) == "," && (p.code.at(operand-2) == "lessThan" || p.code.at(operand-2) == "greaterThanEqual")
-		if found := p.idDimensions(operand, side); compared && found != signature.BoundsNothing {
+		if found := p.idDimensions(operand, side); compared && found != usage.NoAxis {
 			return found
 		}
 	}
-	return signature.BoundsNothing
+	return usage.NoAxis
 }
 
 // idDimensions returns which part of the global invocation ID a token stands for. The token is the ID itself, or a
 // variable that is first assigned the ID.
-func (p *parser) idDimensions(operand int, side string) signature.BoundAxis {
+func (p *parser) idDimensions(operand int, side string) usage.Axis {
 	if name := p.code.at(operand); name != globalID {
 		if len(p.uses[name]) == 0 || p.code.at(p.uses[name][0]+1) != "=" {
-			return signature.BoundsNothing
+			return usage.NoAxis
 		}
 		operand = p.uses[name][0] + 2
 		if p.code.at(operand+1) == "(" {
 			operand += 2
 		}
 		if p.code.at(operand) != globalID {
-			return signature.BoundsNothing
+			return usage.NoAxis
 		}
 		if side == "" {
 			side = p.component(operand)
@@ -90,9 +90,9 @@ func (p *parser) idDimensions(operand int, side string) signature.BoundAxis {
 	}
 	switch {
 	case side == "x" && p.dimensions() == 2:
-		return signature.BoundsX
+		return usage.X
 	case side == "y":
-		return signature.BoundsY
+		return usage.Y
 	}
-	return signature.BoundsIndex
+	return usage.XY
 }

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"example.com/kernelscope/internal/lang/usage"
 )
 
 // Reported is what a driver reports about one kernel.
@@ -50,25 +52,13 @@ func (p *Parsed) Confirm(r Reported) (Kernel, error) {
 	k.DependsOnWorkGroup = dependsOnWorkGroup(code)
 	k.ReturnBeforeBarrierLine = returnBeforeBarrier(d.body, p.bodies)
 
-	scoped := withDefinitions(d.body, p.scoped)
-	values := p.values(scoped)
-	dependsOnID := dependingOn(values, "get_global_id")
+	p.addUsage(&k)
 	for i, param := range k.Params {
 		switch {
 		case param.Type.Image() && k.Function != nil && !k.Function.Passes(i):
 			k.Params[i].Texel = "f"
 		case param.Type.Image():
 			k.Params[i].Texel = texel(code, param, k.Params)
-		case param.Type.Pointer:
-			use := pointerUse{scoped, values, dependsOnID, p.aliases(scoped, param.Name)}
-			k.Params[i].Factor = p.indexFactor(use, param.Type)
-			k.Params[i].IndexedIn2D = indexedIn2D(code, param.Name)
-			k.Params[i].OnlyRead = p.onlyRead(use)
-			k.Params[i].Rows, k.Params[i].Unguarded = use.rows()
-		default:
-			k.Params[i].UsedAsRadius = usedAsRadius(code, param.Name)
-			k.Params[i].Bound = findBound(code, param.Name, k.Dims)
-			k.Params[i].OnlyAdded = onlyAdded(code, param.Name)
 		}
 	}
 	return k, nil
@@ -133,4 +123,20 @@ func (p *Parsed) Unconfirmed() (kernels []Kernel) {
 		}
 	}
 	return kernels
+}
+
+// addUsage fills in how the kernel uses its parameters.
+func (p *Parsed) addUsage(k *Kernel) {
+	tree, err := p.tree()
+	if err != nil {
+		return
+	}
+	for _, function := range tree.Functions() {
+		if function.Name != k.Name || len(function.Params()) != len(k.Params) {
+			continue
+		}
+		for i, facts := range usage.Of(tree, function) {
+			k.Params[i].Facts = facts
+		}
+	}
 }

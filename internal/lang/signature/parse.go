@@ -5,7 +5,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
+	"example.com/kernelscope/internal/lang/clc"
 	"example.com/kernelscope/internal/lang/source"
 )
 
@@ -13,6 +15,7 @@ import (
 // read, so Confirm has to check each kernel against the driver's report.
 type Parsed struct {
 	name     string
+	tree     func() (*clc.Tree, error)
 	kernels  []declaration
 	bodies   map[string][]token  // the definitions of functions, macros and constants, by name
 	scoped   map[string][]token  // like bodies, but with each function's local names made unique
@@ -33,6 +36,7 @@ type declaration struct {
 // Parse reads the files of a program. It never fails: judging the source is the compiler's job.
 func Parse(src *source.Source) *Parsed {
 	p := &Parsed{name: src.Name(), bodies: map[string][]token{}, scoped: map[string][]token{}, formals: map[string][]string{}, typedefs: map[string]Type{}}
+	p.tree = sync.OnceValues(func() (*clc.Tree, error) { return clc.Parse(src, clc.Device{}) })
 	// Headers first, so that their typedefs are known in the files that include them.
 	for _, file := range slices.Backward(src.Files) {
 		code, directives := lex(source.PlainSpaces(file.Text))

@@ -13,15 +13,17 @@ import (
 
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/lang/usage"
 )
 
 // Kernel is what is known of one kernel function.
 type Kernel struct {
-	Name   string
-	Place  string // file:line
-	Notes  Notes
-	Params []Param
-	Dims   int // 2 if the kernel or anything that it calls asks about a second dimension, else 1
+	Name               string
+	Place              string // file:line
+	Notes              Notes
+	Params             []Param
+	Dims               int  // 2 if the kernel or anything that it calls asks about a second dimension, else 1
+	AsksThirdDimension bool // it asks for its place in dimension 2
 	// Function is set if the kernel was generated to call a per-pixel function.
 	Function *Function
 	Language source.Language
@@ -61,25 +63,27 @@ type Param struct {
 	Notes Notes
 	// Texel is "f", "ui" or "i" for an image: the suffix of the calls that read or write it.
 	Texel string
-	// Factor is up to 4 if a pointer's index is scaled by that, as for interleaved channels; else 1.
-	Factor       int
-	IndexedIn2D  bool // a pointer that is indexed by rows and columns
-	UsedAsRadius bool // a scalar that a loop runs from minus to plus
-	Bound        BoundAxis
-	Rows         []Row
-	Unguarded    bool // a loop reads the pointer, and nothing tests or clamps its row
-	OnlyAdded    bool // a scalar that is only added or subtracted
-	OnlyRead     bool // a pointer that is seen to be read and never written
+	// Facts says how the kernel's body uses the parameter.
+	usage.Facts
 	// Buffered is set for a read_write image that is emulated in a buffer: the compiler saw a pointer to BufferedImage.
 	Buffered bool
 	// StructName is the driver's name for a struct, or for the struct that a pointer points to. Bytes is its size.
 	StructName string
 	Bytes      int
+	// Fields lists the numbers in a struct. It is nil if the struct holds anything else, such as a union.
+	Fields []Field
 
 	// These fields are for a shader's uniform.
 	Declared string       // its type in GLSL
 	Format   pixel.Format // the format that an image declares, if pixel.Format can express it
 	Zeroed   bool         // its @default comes only from an initialiser of zeros, which does not make it a control
+}
+
+// Field is a scalar or a vector in a struct. Nested structs and arrays are flattened.
+type Field struct {
+	Name   string // the path from the struct, such as "gain", "size.across" or "dims[1]"
+	Type   Type
+	Offset int // in bytes
 }
 
 // BufferedImage is the type that stands in for read_write image2d_t.
