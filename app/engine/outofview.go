@@ -90,8 +90,14 @@ func (s *vertexSurvey) explain(w *workspace.Workspace) string {
 	case s.anyInView:
 		return fmt.Sprintf("all %d vertices are at %s; %s", s.count, formatPosition(s.low), w.AdviceOnArguments())
 	}
-	return fmt.Sprintf("no vertex is in view: they lie from %s to %s, and the camera starts by framing -1 to 1; scale them, or try --camera 0,0,%.3g",
-		formatPosition(s.low), formatPosition(s.high), render.DistanceToFrame(s.radius))
+	return fmt.Sprintf("no vertex is in view: they lie from %s to %s, and the camera starts by framing -1 to 1; scale them, or try --camera 0,0,%g",
+		formatPosition(s.low), formatPosition(s.high), roundedUp(render.DistanceToFrame(s.radius)))
 }
 
 func formatPosition(p [3]float64) string { return fmt.Sprintf("(%.4g, %.4g, %.4g)", p[0], p[1], p[2]) }
+
+// roundedUp returns the nearest number that is no smaller, and has at most two digits before its zeros.
+func roundedUp(distance float64) float64 {
+	unit := math.Pow10(max(int(math.Log10(distance))-1, 0))
+	return math.Ceil(distance/unit) * unit
+}

@@ -28,7 +28,7 @@ func (s *Source) Explain(log string) string {
 	if len(entries) == 0 {
 		return s.RestoreNames(strings.TrimSpace(log))
 	}
-	return strings.Join(entries, "\n")
+	return strings.Join(Abridged(s.withMacrosSuggested(entries), "error"), "\n")
 }
 
 // BuildError returns the error for a build of this source that has failed on a device. The log is what the compiler
@@ -38,7 +38,9 @@ func (s *Source) BuildError(device, log string) error {
 }
 
 // Warnings lists a build log's warnings as "file:line:column: text".
-func (s *Source) Warnings(log string) []string { return s.diagnostics(log, "warning", false) }
+func (s *Source) Warnings(log string) []string {
+	return Abridged(s.diagnostics(log, "warning", false), "warning")
+}
 
 func (s *Source) diagnostics(log, severity string, quoting bool) (entries []string) {
 	for line := range strings.Lines(log) {
@@ -56,7 +58,7 @@ func (s *Source) diagnostics(log, severity string, quoting bool) (entries []stri
 			entries = append(entries, fmt.Sprintf("%s:%d:%s: %s", file.Path, row, m[4], text))
 		}
 	}
-	return Abridged(entries, severity)
+	return entries
 }
 
 // Abridged keeps a compiler's first few messages of one severity, and replaces the rest by a count.
