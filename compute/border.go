@@ -2,14 +2,12 @@ package compute
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/kernels"
 )
 
@@ -18,14 +16,12 @@ import (
 // of a widened image runs lowered, where each image records whether it was widened. A step that cannot be lowered is
 // built again behind the prelude kernels.ImageCalls, which recognises a widened image by its size and channel type.
 
-var borderMode = regexp.MustCompile(`\bCLK_ADDRESS_CLAMP\b`)
-
 // mayReadBorder reports whether the step has a sampler with CLK_ADDRESS_CLAMP, in its arguments or anywhere in its program.
 func mayReadBorder(step *plan.Step, p *Program) bool {
 	given := slices.ContainsFunc(step.Args, func(a plan.Arg) bool {
 		return a.Source == plan.FromSampler && a.Sampling.Outside == pixel.ClampToBorder
 	})
-	return p.text != "" && (given || borderMode.MatchString(p.text))
+	return p.Plain.Text != "" && (given || p.HasBorderSampler)
 }
 
 // inputImageLayout returns an argument's layout, and reports whether the argument is a 2D image that the step only reads.
@@ -104,8 +100,7 @@ func (r *Runner) opaqueBorderKernel(i int, memory []*Memory) (cl.Kernel, error) 
 }
 
 func (c *Context) buildOpaqueBorder(p *Program, name borderKernelKey) (cl.Kernel, error) {
-	own := withoutReadWrite(&source.Source{Text: p.text}).Text
-	built, _, err := c.buildQuietly(fmt.Sprintf("#define KERNELSCOPE_WIDENED(m) (%s)\n%s%s", name.test, kernels.ImageCalls, own))
+	built, _, err := c.buildQuietly(fmt.Sprintf("#define KERNELSCOPE_WIDENED(m) (%s)\n%s%s", name.test, kernels.ImageCalls, p.Plain.Text))
 	if err != nil {
 		return cl.Kernel{}, err
 	}

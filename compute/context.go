@@ -10,9 +10,12 @@ import (
 
 // Context is an open device, with one in-order queue on which kernels run.
 type Context struct {
-	Device    cl.Device
-	CL        cl.Context
-	Queue     cl.Queue
+	Device cl.Device
+	CL     cl.Context
+	Queue  cl.Queue
+	// Unguarded makes the programs that are built from now on run without guards.
+	Unguarded bool
+
 	profiling bool
 	tuner     tuner
 	lowering  loweringMode

@@ -17,7 +17,7 @@ func Converter(c plan.Conversion) *source.Source {
 	if c.Color == plan.Recolored {
 		text = colorspace.ShaderSource + text
 	}
-	return source.FromText("the converter", text)
+	return source.ForDriver("the converter", text)
 }
 
 // Convert converts a picture to another format and colour space, exactly as the last step of a plan does, and so with the

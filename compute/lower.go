@@ -2,14 +2,10 @@ package compute
 
 import (
 	"fmt"
-	"regexp"
-	"strconv"
-	"strings"
 	"sync"
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/sys/diskcache"
 	"example.com/kernelscope/kernels"
 )
@@ -100,9 +96,8 @@ func (c *Context) loweredKernel(p *Program, name string, which variant) (cl.Kern
 
 // buildLowered builds a variant or loads it from the disk cache. It returns zero if the variant does not build.
 func (c *Context) buildLowered(p *Program, which variant) cl.Program {
-	own := withoutReadWrite(&source.Source{Text: p.text}).Text
 	text := fmt.Sprintf("#define KERNELSCOPE_READ(t) %s\n#define KERNELSCOPE_WRITTEN(t) %s\n%s%s",
-		which.read.macro(), which.written.macro(), kernels.Lowered, addUnrollHints(own))
+		which.read.macro(), which.written.macro(), kernels.Lowered, p.Lowered.Text)
 
 	key := diskcache.Key(c.Device.Name, c.Device.Driver, c.buildOptions(), text)
 	if binary, ok := diskcache.Get[[]byte](loweredCache, key); ok {
@@ -118,34 +113,4 @@ func (c *Context) buildLowered(p *Program, which variant) cl.Program {
 		}
 	}
 	return built
-}
-
-// countedLoop matches the start of a for loop with constant bounds, and captures the two bounds.
-var countedLoop = regexp.MustCompile(`\bfor\s*\(\s*(?:int\s+)?\w+\s*=\s*(-?\d+)\s*;\s*\w+\s*<=?\s*\+?(\d+)\s*;`)
-
-// addUnrollHints asks the compiler to unroll short loops that read an image, which PoCL never does unless asked.
-// A text that has hints of its own is left alone.
-func addUnrollHints(text string) string {
-	const (
-		maxIterations = 5
-		nearby        = 240 // how many bytes after the loop's start are searched for a read
-	)
-	if strings.Contains(text, "unroll") {
-		return text
-	}
-	var out strings.Builder
-	done := 0
-	for _, at := range countedLoop.FindAllStringSubmatchIndex(text, -1) {
-		from, _ := strconv.Atoi(text[at[2]:at[3]])
-		to, _ := strconv.Atoi(text[at[4]:at[5]])
-		lineStart := strings.LastIndexByte(text[:at[0]], '\n') + 1
-		quoted := strings.Count(text[lineStart:at[0]], `"`)%2 == 1
-		short := to >= from && to < from+maxIterations
-		readsImage := strings.Contains(text[at[1]:min(at[1]+nearby, len(text))], "read_image")
-		if short && !quoted && readsImage {
-			out.WriteString(text[done:at[0]] + `_Pragma("unroll") `)
-			done = at[0]
-		}
-	}
-	return out.String() + text[done:]
 }

@@ -75,7 +75,7 @@ func encodeLoweredImage(into []byte, m *Memory) []byte {
 // The number is zero if the step has no such images, or if one of them cannot be lowered.
 func variantFor(step *plan.Step, p *Program, memory []*Memory) (v variant, pixels int) {
 	k := slices.IndexFunc(p.Kernels, func(k signature.Kernel) bool { return k.Name == step.Kernel })
-	if k < 0 || p.text == "" || len(p.Kernels[k].Params) != len(step.Args) {
+	if k < 0 || p.Lowered.Text == "" || len(p.Kernels[k].Params) != len(step.Args) {
 		return v, 0
 	}
 

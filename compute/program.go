@@ -1,9 +1,7 @@
 package compute
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/lang/signature"
@@ -15,32 +13,37 @@ const programCache = "programs"
 
 func (c *Context) buildOptions() string {
 	options := "-cl-kernel-arg-info"
-	// KERNELSCOPE_CPU lets a work-item take a large tile. That fails on llvmpipe, which runs a kernel like a shader, and so
-	// ends its loops after 65535 iterations in all.
-	if c.Device.CPU && !c.Device.GPU && !strings.HasPrefix(c.Device.Name, "llvmpipe") {
-		options += " -DKERNELSCOPE_CPU"
-	}
-	// The compiler's own macros for subgroups cannot be trusted: Oclgrind defines them, but cannot run subgroups.
-	if c.Device.HasExtension("cl_khr_subgroups") || c.Device.HasExtension("cl_intel_subgroups") {
-		options += " -DKERNELSCOPE_SUBGROUPS"
+	for _, name := range c.ownMacros() {
+		options += " -D" + name
 	}
 	return options
 }
 
+// Description is what is known of a built program. It is plain data, which goes with the program's binary into the disk
+// cache and to other processes, so that they need no clang.
+type Description struct {
+	Kernels []signature.Kernel
+	// Plain and Lowered are the texts of the program's builds. Both are empty for SPIR-V, which is neither cached nor lowered.
+	// Lowered is also empty if the program will never be lowered.
+	Plain, Lowered DriverText
+	// HasBorderSampler means that the program may name CLK_ADDRESS_CLAMP.
+	HasBorderSampler bool
+}
+
 // Program is a built program, with the signatures of its kernels.
 type Program struct {
+	Description
 	CL       cl.Program
-	Kernels  []signature.Kernel
-	Warnings []string // from the compiler; empty if the program came from the cache
-	text     string   // the source as it was given; empty for SPIR-V, which is neither cached nor lowered
-	cached   bool     // the program is kept in the disk cache
+	Source   *source.Source // as it was given to Build
+	Warnings []string       // from the compiler; empty if the program came from the cache
+	cached   bool           // the program is kept in the disk cache
 	lowered  variants
 }
 
-// cachedProgram is an entry of the disk cache. It holds the signatures too, because a binary need not keep argument names.
+// cachedProgram is an entry of the disk cache.
 type cachedProgram struct {
-	Binary  []byte
-	Kernels []signature.Kernel
+	Binary      []byte
+	Description Description
 }
 
 // Build compiles a program or loads it from the disk cache. It is safe on any goroutine.
@@ -48,12 +51,13 @@ type cachedProgram struct {
 func (c *Context) Build(src *source.Source) (*Program, error) {
 	// MaxItems is in the key because signatures hold the largest work-group size, which a driver setting can change.
 	parts := []string{c.Device.Name, c.Device.Driver, fmt.Sprint(c.Device.MaxItems), c.buildOptions(), src.Text}
+	parts = append(parts, src.Function, src.PrintCondition, fmt.Sprint(src.DriverOnly, c.Unguarded, c.lowering == loweringOff))
 	for _, file := range src.Files {
 		parts = append(parts, file.Path) // signatures say in which file each kernel is
 	}
 	key := diskcache.Key(parts...)
 	if cached, ok := diskcache.Get[cachedProgram](programCache, key); ok {
-		if p, err := c.Adopt(src, cached.Binary, cached.Kernels); err == nil {
+		if p, err := c.Adopt(src, cached.Binary, cached.Description); err == nil {
 			p.cached = true
 			return p, nil
 		}
@@ -63,9 +67,9 @@ func (c *Context) Build(src *source.Source) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.cached = len(p.Kernels) > 0 && p.text != "" && !src.Incomplete
+	p.cached = len(p.Kernels) > 0 && src.Module == nil && !src.Incomplete
 	if p.cached {
-		cached := cachedProgram{Kernels: p.Kernels}
+		cached := cachedProgram{Description: p.Description}
 		if !binaryIsSlow(c.Device, len(p.Kernels)) {
 			cached.Binary = p.CL.Binary()
 		}
@@ -83,16 +87,16 @@ func (c *Context) BuildLive(src *source.Source) (*Program, error) {
 }
 
 // Adopt makes a program from what Binary returned in another process on the same device. If binary is nil, it builds
-// the source.
-func (c *Context) Adopt(src *source.Source, binary []byte, kernels []signature.Kernel) (p *Program, err error) {
+// the described text.
+func (c *Context) Adopt(src *source.Source, binary []byte, description Description) (p *Program, err error) {
 	if src.Module != nil {
 		return c.compileIL(src)
 	}
-	p = &Program{Kernels: kernels, text: src.Text}
+	p = &Program{Description: description, Source: src}
 	if binary != nil {
 		p.CL, err = c.CL.BuildBinary(c.Device, binary, c.buildOptions())
 	} else {
-		p.CL, _, err = c.buildQuietly(withoutReadWrite(src).Text)
+		p.CL, _, err = c.buildQuietly(p.Plain.Text)
 	}
 	return p, err
 }
@@ -103,44 +107,6 @@ func (c *Context) Binary(p *Program) []byte {
 		return nil
 	}
 	return p.CL.Binary()
-}
-
-// Compile is like Build without the disk cache. It is for source that will not be built again, because PoCL takes half a
-// second to make the binary for the cache.
-func (c *Context) Compile(src *source.Source) (*Program, error) {
-	if src.Module != nil {
-		return c.compileIL(src)
-	}
-
-	given := src.Text
-	src = withoutReadWrite(src)
-	built, log, err := c.buildQuietly(src.Text)
-	if err != nil {
-		return nil, src.BuildError(c.Device.Name, cmp.Or(src.Explain(log), err.Error()))
-	}
-
-	p := &Program{CL: built, Warnings: src.Warnings(log), text: given}
-	parsed := signature.Parse(src)
-	for _, name := range built.KernelNames() {
-		kernel, err := built.NewKernel(name)
-		if err != nil {
-			p.Close()
-			return nil, fmt.Errorf("%s: kernel %s: %w", src.Name(), name, err)
-		}
-		confirmed, err := parsed.Confirm(withSourceNames(reportedSignature(kernel.Describe(c.Device))))
-		kernel.Close()
-		if err != nil {
-			p.Close()
-			return nil, err
-		}
-		p.Kernels = append(p.Kernels, confirmed)
-	}
-
-	if err := c.resolveOpaqueTypes(src, p.Kernels); err != nil {
-		p.Close()
-		return nil, err
-	}
-	return p, nil
 }
 
 // buildQuietly builds text with the context's options, and keeps the compiler's error counts off standard error.

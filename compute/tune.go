@@ -75,7 +75,7 @@ func (r *Runner) tuningKey(step *plan.Step, shapes []plan.Step, memory []*Memory
 			class += memory[arg.Index].layout.Format.String()
 		}
 	}
-	return diskcache.Key(r.context.Device.Name, r.context.Device.Driver, r.programs[step.Node].text, step.Kernel, class)
+	return diskcache.Key(r.context.Device.Name, r.context.Device.Driver, r.programs[step.Node].Plain.Text, step.Kernel, class)
 }
 
 // tune gives step i its fastest work-group size. It does so only once, and not while kernels are being checked.

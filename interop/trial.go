@@ -66,7 +66,7 @@ func (b *Bridge) checkRoundTrip() error {
 		trip.memory = append(trip.memory, o.Memory)
 	}
 
-	program, err := b.CL.Compile(source.FromText("the trial kernel", trialKernel)) // not Build, because the trial's result is cached instead
+	program, err := b.CL.Compile(source.ForDriver("the trial kernel", trialKernel)) // not Build, because the trial's result is cached instead
 	if err != nil {
 		return err
 	}

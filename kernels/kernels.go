@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"strings"
 
-	"example.com/kernelscope/internal/lang/perpixel"
 	"example.com/kernelscope/internal/lang/source"
 )
 
@@ -54,7 +53,7 @@ func Names() []string {
 	return names
 }
 
-// Load returns the source of a built-in, ready to build: a per-pixel function has been wrapped in a kernel.
+// Load returns the source of a built-in.
 func Load(name string) (*source.Source, error) {
 	text, ok := Source(name)
 	if !ok {
@@ -64,7 +63,8 @@ func Load(name string) (*source.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return perpixel.Wrap(src, name)
+	src.Function = name
+	return src, nil
 }
 
 // Source returns the text of a built-in's file, and reports whether there is a built-in of that name.

@@ -31,7 +31,7 @@ type Console struct {
 
 // NewConsole opens the pipe that kernels print to.
 func NewConsole(deps Dependencies) (*Console, error) {
-	c := &Console{deps: deps, filter: printFilter{sources: map[*source.Source]filteredSource{}}}
+	c := &Console{deps: deps, filter: printFilter{sources: map[*source.Source]*source.Source{}}}
 	err := c.pipe.open(func(lines []PrintedLine, flooded bool) {
 		deps.Loop.Post(func() { c.addLines(lines, flooded) })
 	})

@@ -8,9 +8,9 @@ import (
 
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/internal/testkit/kerneltest"
 )
 
 func TestPrintsAreSortedIntoFramesAndCapped(t *testing.T) {
@@ -32,7 +32,7 @@ func TestPrintsAreSortedIntoFramesAndCapped(t *testing.T) {
 
 func TestThePickedPixelPrintsFromItsTile(t *testing.T) {
 	const text = "// @tile 4x2\nkernel void k(write_only image2d_t dst) {}"
-	kernel, err := binding.Bind("k.cl", signature.Parse(source.FromText("k.cl", text)).Unconfirmed(), "")
+	kernel, err := binding.Bind("k.cl", kerneltest.Kernels(source.FromText("k.cl", text)), "")
 	testkit.Must(t, err)
 
 	size := pixel.Size{W: 37, H: 19}

@@ -19,42 +19,30 @@ type printFilter struct {
 	element     int
 
 	hasPrintf bool // A source of the current plan calls printf.
-	sources   map[*source.Source]filteredSource
-}
-
-// filteredSource is kept so that the same rewritten source, and with it the built program, serves many plans.
-type filteredSource struct {
-	hasPrintf bool
-	condition string
-	rewritten *source.Source
+	// sources keeps each filtered source, so that it and its built program serve many plans.
+	sources map[*source.Source]*source.Source
 }
 
 // reset forgets the sources that the workspace has stopped using.
 func (f *printFilter) reset(w *workspace.Workspace) {
 	f.hasPrintf = false
-	maps.DeleteFunc(f.sources, func(src *source.Source, _ filteredSource) bool {
+	maps.DeleteFunc(f.sources, func(src, _ *source.Source) bool {
 		return !slices.ContainsFunc(w.Nodes, func(n *workspace.Node) bool { return n.Source == src })
 	})
 }
 
 func (f *printFilter) sourceFor(n *workspace.Node, size pixel.Size) *source.Source {
-	filtered, known := f.sources[n.Source]
-	if !known {
-		filtered.hasPrintf = n.Source.Prints()
-		f.sources[n.Source] = filtered
-	}
-	f.hasPrintf = f.hasPrintf || filtered.hasPrintf
-	if !filtered.hasPrintf || f.pixel == nil {
+	prints := slices.ContainsFunc(n.EffectiveKernel().AllPasses(), func(pass binding.Pass) bool { return pass.Kernel.Prints })
+	f.hasPrintf = f.hasPrintf || prints
+	if !prints || f.pixel == nil {
 		return n.Source
 	}
 
 	condition := f.condition(n.EffectiveKernel().Passes[0], size)
-	if condition != filtered.condition {
-		filtered.condition = condition
-		filtered.rewritten = n.Source.PrintingIf(condition)
-		f.sources[n.Source] = filtered
+	if filtered := f.sources[n.Source]; filtered == nil || filtered.PrintCondition != condition {
+		f.sources[n.Source] = n.Source.PrintingIf(condition)
 	}
-	return filtered.rewritten
+	return f.sources[n.Source]
 }
 
 // pixelIn scales the centre of the picked pixel to a picture of another size.

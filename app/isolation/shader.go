@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 
+	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/worker"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
@@ -58,6 +59,6 @@ func buildShaderHere(request shaderRequest) shaderReply {
 	if err != nil {
 		return shaderReply{Error: new(problem.Of(err))}
 	}
-	built := worker.BuildResult{Kernels: []signature.Kernel{shader.Kernel()}, Warnings: shader.Warnings}
+	built := worker.BuildResult{Description: compute.Description{Kernels: []signature.Kernel{shader.Kernel()}}, Warnings: shader.Warnings}
 	return shaderReply{BuiltShader: BuiltShader{BuildResult: built, Renderer: gl.Renderer}}
 }

@@ -27,7 +27,7 @@ func newCompiler(choice string, inspection *Inspection) (*compiler, error) {
 		return nil, err
 	}
 	if err != nil {
-		warning := fmt.Sprintf("only the source was read, with no macro expanded and no mistake found: %v", err)
+		warning := fmt.Sprintf("only the source was read, without a device's macros and with no mistake found: %v", err)
 		inspection.Warnings = append(inspection.Warnings, warning)
 		return c, nil
 	}
@@ -37,6 +37,7 @@ func newCompiler(choice string, inspection *Inspection) (*compiler, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.context.Unguarded = true // Nothing runs.
 	inspection.Device = c.context.Device.Name
 	return c, nil
 }
@@ -65,7 +66,7 @@ func (c *compiler) build(src *source.Source) ([]signature.Kernel, error) {
 		return shader.Kernels, err
 	}
 	if c.context == nil {
-		return append(signature.Parse(src).Unconfirmed(), signature.InModule(src)...), nil
+		return signature.Parse(src)
 	}
 
 	program, err := c.context.Compile(src)

@@ -12,6 +12,7 @@ import (
 	"example.com/kernelscope/app/mainloop"
 	"example.com/kernelscope/app/playback"
 	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/compute/worker"
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
@@ -53,12 +54,12 @@ func New(deps Dependencies) *Reloader {
 	return &Reloader{deps: deps, nodes: map[*workspace.Node]*nodeState{}, choices: kernels.Names()}
 }
 
-// Reset starts to track a newly opened workspace. warnings holds what the compiler said about each source.
-func (r *Reloader) Reset(warnings map[*source.Source][]string) {
+// Reset starts to track a newly opened workspace. builds holds the result of each source that has been built.
+func (r *Reloader) Reset(builds map[*source.Source]worker.BuildResult) {
 	r.nodes = map[*workspace.Node]*nodeState{}
 	for _, n := range r.deps.Document.Nodes {
-		r.nodes[n] = &nodeState{warnings: warnings[n.Source]}
-		r.trackFiles(n, n.Source, signature.Parse(n.Source).Unconfirmed())
+		r.nodes[n] = &nodeState{warnings: builds[n.Source].Warnings}
+		r.trackFiles(n, n.Source, builds[n.Source].Kernels)
 	}
 }
 

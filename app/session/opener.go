@@ -8,6 +8,7 @@ import (
 	"example.com/kernelscope/app/reload"
 	"example.com/kernelscope/app/userfiles"
 	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/compute/worker"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/sys/files"
@@ -43,7 +44,7 @@ type openRequest struct {
 // could not be bound.
 type openResult struct {
 	workspace *workspace.Workspace
-	warnings  map[*source.Source][]string
+	builds    map[*source.Source]worker.BuildResult
 	fileSum   string // The checksum of the pipeline file just before it was read.
 	err       error
 }
@@ -158,14 +159,14 @@ func (o *Opener) loadAndBind(request openRequest) openResult {
 		return openResult{err: err}
 	}
 
-	warnings := map[*source.Source][]string{}
+	builds := map[*source.Source]worker.BuildResult{}
 	compile := func(src *source.Source) ([]signature.Kernel, error) {
 		built, err := o.deps.Workers.Build(src)
-		warnings[src] = built.Warnings
+		builds[src] = built
 		return built.Kernels, err
 	}
 	err = w.Bind(workspace.BindOptions{Compile: compile, Invalid: request.invalid})
-	return openResult{workspace: w, warnings: warnings, fileSum: fileSum, err: err}
+	return openResult{workspace: w, builds: builds, fileSum: fileSum, err: err}
 }
 
 func (o *Opener) finishOpening(request openRequest, result openResult) {
@@ -193,7 +194,7 @@ func (o *Opener) install(origin workspace.LoadRequest, result openResult) {
 	doc.Replace(result.workspace)
 	o.origin = origin
 	o.problem = result.err
-	o.deps.Reloader.Reset(result.warnings)
+	o.deps.Reloader.Reset(result.builds)
 	if result.err != nil {
 		o.deps.Messages.Log(result.err)
 	}

@@ -6,6 +6,7 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/internal/testkit/kerneltest"
 )
 
 // openWithoutDevice binds built-ins from their text alone.
@@ -13,7 +14,7 @@ func openWithoutDevice(t *testing.T, kernels ...string) *Document {
 	t.Helper()
 	w, err := Load(LoadRequest{Pipeline: Pipeline{Kernels: kernels}, Purpose: ForWindow})
 	testkit.Must(t, err)
-	parse := func(src *source.Source) ([]signature.Kernel, error) { return signature.Parse(src).Unconfirmed(), nil }
+	parse := func(src *source.Source) ([]signature.Kernel, error) { return kerneltest.Kernels(src), nil }
 	testkit.Must(t, w.Bind(BindOptions{Compile: parse}))
 	testkit.Must(t, w.RepairWires())
 

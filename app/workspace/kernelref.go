@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/lang/perpixel"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/kernels"
@@ -36,7 +35,7 @@ func AbsoluteRef(ref string) string {
 	return ref
 }
 
-// LoadKernel reads the source that a ref names, with its includes. A per-pixel function gets a kernel that calls it.
+// LoadKernel reads the source that a ref names, with its includes.
 func LoadKernel(ref string, options source.Options) (src *source.Source, kernel string, err error) {
 	file, kernel := SplitRef(ref)
 	if file == "" && kernel != "" {
@@ -52,8 +51,8 @@ func LoadKernel(ref string, options source.Options) (src *source.Source, kernel 
 	if err != nil {
 		return nil, kernel, err
 	}
-	src, err = perpixel.Wrap(src, kernel)
-	return src, kernel, err
+	src.Function = kernel
+	return src, kernel, nil
 }
 
 // IsBuiltInFile reports whether a source's path names a built-in kernel or one of the built-in headers.

@@ -9,7 +9,9 @@ import (
 	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/media/footage"
+	"example.com/kernelscope/internal/sys/diskcache"
 )
 
 // assignTables gives the .cube files among the inputs to the kernels' arguments. Arguments that take a table are served first,
@@ -23,7 +25,7 @@ func (w *Workspace) assignTables() {
 	// The kernels are not built yet, so they are bound from their text alone. Bind will report any error.
 	kernels := make([]*binding.Node, len(w.Nodes))
 	for i, n := range w.Nodes {
-		if kernel, err := binding.Bind(n.Source.Name(), signature.Parse(n.Source).Unconfirmed(), n.Entry); err == nil {
+		if kernel, err := binding.Bind(n.Source.Name(), kernelsWithoutDevice(n.Source), n.Entry); err == nil {
 			kernels[i] = kernel
 			n.kernelName = kernel.Name
 		}
@@ -43,6 +45,25 @@ func (w *Workspace) assignTables() {
 		}
 	}
 	w.removeAssignedInputs(assigned)
+}
+
+// kernelsWithoutDevice returns the kernels of OpenCL C, or none if they cannot be read. It keeps them on disk, so that a
+// kernel whose build is cached starts without clang.
+func kernelsWithoutDevice(src *source.Source) []signature.Kernel {
+	const cache = "signatures"
+	if src.Language != source.OpenCL || src.Module != nil {
+		return nil
+	}
+	key := diskcache.Key(src.Text, src.Function)
+	kernels, known := diskcache.Get[[]signature.Kernel](cache, key)
+	if known {
+		return kernels
+	}
+	kernels, err := signature.Parse(src)
+	if err == nil && !src.Incomplete {
+		diskcache.Put(cache, key, kernels)
+	}
+	return kernels
 }
 
 func (w *Workspace) assignTable(n *Node, argument string, assigned []bool) {

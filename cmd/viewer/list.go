@@ -1,45 +1,14 @@
 package main
 
-import (
-	"fmt"
-	"strings"
+import _ "embed"
 
-	"example.com/kernelscope/internal/graph/binding"
-	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/kernels"
-)
+// builtInList is the table that viewer list prints. It is made from the built-ins' annotations by TestListIsRecorded,
+// because reading all the built-ins with clang takes seconds.
+//
+//go:embed list.txt
+var builtInList string
 
 // listCommand lists the built-in kernels and their controls.
 type listCommand struct{}
 
-func (listCommand) Run(s *session) error {
-	var page strings.Builder
-	for _, name := range kernels.Names() {
-		src, err := kernels.Load(name)
-		if err != nil {
-			return err
-		}
-		node, err := binding.Bind(name, signature.Parse(src).Unconfirmed(), name)
-		if err != nil {
-			return err
-		}
-
-		fmt.Fprintf(&page, "%s: %s\n", name, node.Help)
-		for _, c := range node.Controls {
-			help := c.Help
-			if c.Menu != nil {
-				help = strings.TrimSpace(fmt.Sprintf("From 0: %s. %s", strings.Join(c.Menu, ", "), help))
-			}
-			values := fmt.Sprintf("%v, %g to %g", c.Type, c.Min, c.Max)
-			switch {
-			case c.Limit == nil:
-			case *c.Limit == binding.Limit{Low: c.Min, High: c.Max}:
-				values = fmt.Sprintf("%v, limit %v", c.Type, c.Limit)
-			default:
-				values += fmt.Sprintf(", limit %v", c.Limit)
-			}
-			fmt.Fprintf(&page, "    %s=%s\t%s\t%s\n", c.Name, strings.Trim(fmt.Sprint(c.Default), "[]"), values, help)
-		}
-	}
-	return printTable(s, page.String())
-}
+func (listCommand) Run(s *session) error { return printTable(s, builtInList) }

@@ -12,8 +12,8 @@ import (
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/internal/testkit/kerneltest"
 	"example.com/kernelscope/kernels"
 )
 
@@ -26,7 +26,7 @@ func smallJob(t *testing.T, name string, size pixel.Size) job {
 	t.Helper()
 	src, err := kernels.Load(name)
 	testkit.Must(t, err)
-	node, err := binding.Bind(name, signature.Parse(src).Unconfirmed(), name)
+	node, err := binding.Bind(name, kerneltest.Kernels(src), name)
 	testkit.Must(t, err)
 
 	j := job{kernel: name, settings: settings{}, size: size, mouse: [4]float64{2, 1, 1, 1}}

@@ -16,7 +16,6 @@ import (
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/lang/perpixel"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/kernels"
@@ -98,7 +97,7 @@ func start(t *testing.T, j job) *session {
 	if j.text != "" {
 		src, err = source.Options{Defines: j.defines, Headers: kernels.Headers}.LoadText("test.cl", j.text)
 		testkit.Must(t, err)
-		src, err = perpixel.Wrap(src, j.kernel)
+		src.Function = j.kernel
 	}
 	testkit.Must(t, err)
 	program, err := build(t, src)

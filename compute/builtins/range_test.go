@@ -8,8 +8,8 @@ import (
 
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/internal/testkit/kerneltest"
 	"example.com/kernelscope/kernels"
 )
 
@@ -82,7 +82,7 @@ func TestEveryMenuIsLimitedToItsItems(t *testing.T) {
 	for _, name := range kernels.Names() {
 		src, err := kernels.Load(name)
 		testkit.Must(t, err)
-		node, err := binding.Bind(name, signature.Parse(src).Unconfirmed(), name)
+		node, err := binding.Bind(name, kerneltest.Kernels(src), name)
 		testkit.Must(t, err)
 		for _, c := range node.Controls {
 			items := binding.Limit{High: float64(len(c.Menu) - 1)}

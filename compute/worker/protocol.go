@@ -14,7 +14,6 @@ import (
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/sys/problem"
 )
@@ -36,7 +35,7 @@ type BuildRequest struct {
 
 // BuildResult is the part of a built program that another process can use.
 type BuildResult struct {
-	Kernels  []signature.Kernel
+	compute.Description
 	Warnings []string
 	Binary   []byte
 }

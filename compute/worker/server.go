@@ -96,7 +96,7 @@ func (s *server) Build(request *BuildRequest, reply *Reply[BuildResult]) error {
 		if err != nil {
 			return BuildResult{}, err
 		}
-		built := BuildResult{Kernels: p.Kernels, Warnings: p.Warnings}
+		built := BuildResult{Description: p.Description, Warnings: p.Warnings}
 		if request.WantBinary {
 			built.Binary = s.context.Binary(p)
 		}
@@ -143,6 +143,9 @@ func (s *server) program(src *source.Source) (p *compute.Program, err error) {
 
 	if p == nil {
 		p, err = s.context.BuildLive(src)
+		if mayBeEdited := len(src.Depends) > 0; mayBeEdited {
+			go s.context.KeepClangReady()
+		}
 		if err != nil {
 			return nil, err
 		}

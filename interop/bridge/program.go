@@ -28,7 +28,7 @@ type kernel struct {
 func (b *Bridge) Build(text string) (*Program, error) {
 	p := &Program{bridge: b, kernels: map[string]kernel{}}
 	err := b.do("build", func() (err error) {
-		p.built, err = b.inner.CL.Compile(source.FromText("source", text))
+		p.built, err = b.inner.CL.Compile(source.ForDriver("source", text))
 		if err != nil {
 			return err
 		}

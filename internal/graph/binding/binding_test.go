@@ -13,6 +13,7 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/internal/testkit/kerneltest"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -24,7 +25,7 @@ func bind(above, parameters string) (*Node, error) {
 }
 
 func kernelsIn(text string) []signature.Kernel {
-	return signature.Parse(source.FromText("k.cl", text)).Unconfirmed()
+	return kerneltest.Kernels(source.FromText("k.cl", text))
 }
 
 func TestRoles(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/internal/testkit/kerneltest"
 )
 
 // checkNode checks the invariants that the planner and the controls rely on.
@@ -45,7 +46,7 @@ func FuzzAnnotations(f *testing.F) {
 		" int x = get_global_id(0), y = get_global_id(1); if (x >= w) return; for (int j = -n; j < n; j++) AT(out, mad24(y, w, x)) += vload4(j, in).x * m[j]; barrier(1); }")
 	f.Fuzz(func(t *testing.T, text string) {
 		path := filepath.Join("nowhere", "k.cl")
-		kernels := signature.Parse(source.FromText(path, text)).Unconfirmed()
+		kernels := kerneltest.Kernels(source.FromText(path, text))
 		for _, k := range kernels {
 			for _, p := range k.Params {
 				if tag, _ := p.Notes.Tag("default"); strings.Contains(tag.Text, "/") {
@@ -70,7 +71,7 @@ func FuzzBind(f *testing.F) {
 	types := []string{"global float *", "global const uchar4 *", "global int *", "read_only image2d_t ", "read_write image2d_t ", "write_only image2d_t ", "int ", "float2 ", "constant float *", "struct s "}
 	f.Fuzz(func(t *testing.T, text string, kind uint8) {
 		others := map[bool]string{false: images, true: "global float4 *pos, "}[kind >= 128]
-		kernels := signature.Parse(source.FromText("k.cl", "kernel void k("+others+types[int(kind)%len(types)]+"a) {}")).Unconfirmed()
+		kernels := kerneltest.Kernels(source.FromText("k.cl", "kernel void k("+others+types[int(kind)%len(types)]+"a) {}"))
 		n, err := Bind("k.cl", kernels, "", Override{Param: "a", Tag: signature.Tag{Name: "bind", Text: text, Place: "--bind", By: signature.Flag}})
 		if err == nil {
 			checkNode(t, n)

@@ -14,9 +14,10 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/internal/testkit/kerneltest"
 )
 
-var graphKernels = signature.Parse(source.FromText("g.cl", `
+var graphKernels = kerneltest.Kernels(source.FromText("g.cl", `
 kernel void still(write_only image2d_t dst, float gain) {}
 kernel void clocked(write_only image2d_t dst, int frame) {}
 kernel void filter(read_only image2d_t a, write_only image2d_t dst, float gain) {}
@@ -26,7 +27,7 @@ kernel void change(global float4 *a, float gain) {}
 kernel void blend(global float4 *a /* @bind inplace */, global const float4 *b) {}
 // @then join
 kernel void passes(read_only image2d_t a, write_only image2d_t dst) {}
-`)).Unconfirmed()
+`))
 
 var graphFunctions = func() (kernels []signature.Kernel) {
 	src := source.FromText("f.cl", `
@@ -35,9 +36,8 @@ float4 flicker(float4 a, int frame) {}
 float4 tone(float4 a, float gain) {}
 float4 over(float4 a, float4 b, float gain) {}
 float4 smear(float4 a, read_only image2d_t b) {}`)
-	src.Unwrapped = src.Text
 	for _, src.Function = range []string{"paint", "flicker", "tone", "over", "smear"} {
-		kernels = append(kernels, signature.Parse(src).Unconfirmed()...)
+		kernels = append(kernels, kerneltest.Kernels(src)...)
 	}
 	return kernels
 }()

@@ -4,14 +4,14 @@ import (
 	"testing"
 
 	"example.com/kernelscope/internal/graph/binding"
-	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/internal/testkit/kerneltest"
 )
 
 func TestScratchHasAnElementForEachVertex(t *testing.T) {
 	const text = "// @count 5000\nkernel void k(global float4 *pos, global int *spare /* @bind scratch */) {}"
-	node, err := binding.Bind("k.cl", signature.Parse(source.FromText("k.cl", text)).Unconfirmed(), "")
+	node, err := binding.Bind("k.cl", kerneltest.Kernels(source.FromText("k.cl", text)), "")
 	testkit.Must(t, err)
 	r := request(t, "filter")
 	r.Nodes[0].Node = node

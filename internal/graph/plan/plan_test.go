@@ -11,14 +11,14 @@ import (
 
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/internal/testkit/kerneltest"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-var kernels = signature.Parse(source.FromText("k.cl", `
+var kernels = kerneltest.Kernels(source.FromText("k.cl", `
 kernel void filter(read_only image2d_t src, write_only image2d_t dst) { get_global_id(1); }
 // @checks_bounds
 kernel void careful(read_only image2d_t src, write_only image2d_t dst) { get_global_id(1); }
@@ -26,7 +26,7 @@ kernel void bytes(global const uchar4 *in, global uchar4 *out) { get_global_id(0
 kernel void grey(global const uchar *in, global uchar *out) { get_global_id(0); }
 kernel void rows(read_only image2d_t src, write_only image2d_t dst, local float *row) { get_local_id(0); get_global_id(1); }
 kernel void scene(global float4 *pos) { get_global_id(0); }
-`)).Unconfirmed()
+`))
 
 func request(t *testing.T, chain string) Request {
 	t.Helper()

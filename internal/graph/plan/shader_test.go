@@ -11,15 +11,16 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/internal/testkit/kerneltest"
 )
 
 var graphShaders = func() []signature.Kernel {
-	kernels := signature.Parse(source.FromText("s.comp", `
+	kernels := kerneltest.Kernels(source.FromText("s.comp", `
 kernel void glow(write_only image2d_t dst, int frame) {}
 kernel void shade(read_only image2d_t a, write_only image2d_t dst, float gain) {}
 kernel void split(read_only image2d_t a, read_only image2d_t b, write_only image2d_t dst, write_only image2d_t more) {}
 kernel void touch(read_write image2d_t a, float gain) {}
-`)).Unconfirmed()
+`))
 	for i := range kernels {
 		k := &kernels[i]
 		k.Language = source.GLSL

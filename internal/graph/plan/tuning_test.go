@@ -4,9 +4,9 @@ import (
 	"testing"
 
 	"example.com/kernelscope/internal/graph/binding"
-	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
+	"example.com/kernelscope/internal/testkit/kerneltest"
 )
 
 func TestOnlyKernelsThatIgnoreTheirWorkGroupAreTuned(t *testing.T) {
@@ -26,7 +26,7 @@ func TestOnlyKernelsThatIgnoreTheirWorkGroupAreTuned(t *testing.T) {
 		{body: `printf("twice");`},
 	} {
 		text := c.before + "kernel void k(read_only image2d_t src, write_only image2d_t dst) { get_global_id(1); " + c.body + " }"
-		node, err := binding.Bind("k.cl", signature.Parse(source.FromText("k.cl", text)).Unconfirmed(), "")
+		node, err := binding.Bind("k.cl", kerneltest.Kernels(source.FromText("k.cl", text)), "")
 		testkit.Must(t, err)
 		r := request(t, "filter")
 		node.Passes[0].Kernel.MaxGroup = 256

@@ -116,10 +116,13 @@ func (p *clangProcess) discard() {
 	_ = p.cmd.Wait()
 }
 
-// spares holds a waiting clang for each list of arguments. It is nil until KeepClangReady is called.
+// sparesPerKind is two, because a per-pixel function is parsed again once its kernel has been generated.
+const sparesPerKind = 2
+
+// spares holds the waiting clangs for each list of arguments. It is nil until KeepClangReady is called.
 var spares struct {
 	sync.Mutex
-	waiting map[string]*clangProcess
+	waiting map[string][]*clangProcess
 }
 
 // KeepClangReady makes Parse faster in a process that parses again and again. Most of clang's time goes into starting, so
@@ -127,7 +130,7 @@ var spares struct {
 func KeepClangReady(device Device) {
 	spares.Lock()
 	if spares.waiting == nil {
-		spares.waiting = map[string]*clangProcess{}
+		spares.waiting = map[string][]*clangProcess{}
 	}
 	spares.Unlock()
 	startSpares(device)
@@ -138,8 +141,12 @@ func startSpares(device Device) {
 	defer spares.Unlock()
 	for _, args := range [][]string{device.preprocessArgs(), device.parseArgs()} {
 		key := strings.Join(args, " ")
-		if spares.waiting != nil && spares.waiting[key] == nil {
-			spares.waiting[key], _ = startClang(args) // takeClang meets the same error, and reports it.
+		for spares.waiting != nil && len(spares.waiting[key]) < sparesPerKind {
+			p, err := startClang(args)
+			if err != nil {
+				return // takeClang meets the same error, and reports it.
+			}
+			spares.waiting[key] = append(spares.waiting[key], p)
 		}
 	}
 }
@@ -148,8 +155,11 @@ func startSpares(device Device) {
 func takeClang(args []string) (*clangProcess, error) {
 	key := strings.Join(args, " ")
 	spares.Lock()
-	p := spares.waiting[key]
-	delete(spares.waiting, key)
+	var p *clangProcess
+	if waiting := spares.waiting[key]; len(waiting) > 0 {
+		p = waiting[0]
+		spares.waiting[key] = waiting[1:]
+	}
 	spares.Unlock()
 	if p != nil {
 		return p, nil

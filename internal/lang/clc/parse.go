@@ -63,7 +63,7 @@ func preprocess(src *source.Source, device Device) (Tree, error) {
 		return Tree{}, err
 	}
 	var output strings.Builder
-	log, failed, err := clang.run(device.directives()+startOfProgram+"\n"+src.Text, func(r io.Reader) error {
+	log, failed, err := clang.run(device.directives()+startOfProgram+"\n"+markBranches(src.Text), func(r io.Reader) error {
 		_, err := io.Copy(&output, r)
 		return err
 	})
@@ -77,6 +77,7 @@ func preprocess(src *source.Source, device Device) (Tree, error) {
 
 	tree := Tree{Source: src, Text: text, Log: log, Failed: failed}
 	tree.indexText()
+	tree.noteReachedLines()
 	return tree, nil
 }
 

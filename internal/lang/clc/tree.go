@@ -30,8 +30,9 @@ type Tree struct {
 	// return an int, and every expression around such a call is marked as Guessed.
 	Unknown []string
 
-	code  string // Text with its directives and the contents of its literals blanked
-	lines []textLine
+	code    string // Text with its directives and the contents of its literals blanked
+	lines   []textLine
+	reached map[string][]int // by path, the sorted numbers of the lines that the preprocessor has kept
 }
 
 // Kind is the sort of a node. The names are those of clang's classes.

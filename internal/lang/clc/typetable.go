@@ -88,11 +88,14 @@ func (table *typeTable) parse(j jsonType) *Type {
 		return voidType
 	}
 	if table.parsed[text] == nil {
-		p := typeParser{table: table, words: typeWord.FindAllString(text, -1)}
+		p := typeParser{table: table, words: typeWord.FindAllString(returnsVector.ReplaceAllString(text, "$1 $2"), -1)}
 		table.parsed[text] = p.declarator(p.base())
 	}
 	return table.parsed[text]
 }
+
+// returnsVector matches the type of a function that redeclares a built-in one. The width of its result comes last.
+var returnsVector = regexp.MustCompile(`^([\w ]+) \([^*].*\) (__attribute__\(\(ext_vector_type\(\d+\)\)\))$`)
 
 // typeWord matches a struct without a tag, an attribute, a word, or one punctuation mark.
 var typeWord = regexp.MustCompile(`(?:\w+::)*(?:\((?:unnamed|anonymous)[^)]*\)(?:::)?)+|__attribute__\(\(\w+(?:\([^()]*\))?\)\)|\w+|\S`)

@@ -11,7 +11,7 @@ import (
 
 // FusedFunction is one function of a fused kernel.
 type FusedFunction struct {
-	Source *source.Source // as Wrap returned it
+	Source *source.Source
 	Kernel signature.Kernel
 	From   map[int]int // maps a parameter of Kernel to the earlier link whose result it gets
 }
@@ -25,11 +25,13 @@ func Fuse(name string, links []FusedFunction, strides bool) *source.Source {
 	var parts []string
 	params := []string{"write_only image2d_t kernelscope_out", "int2 kernelscope_sides"}
 	for i, link := range links {
-		part := slices.Index(parts, link.Source.Unwrapped)
+		f := link.Kernel.Function
+		part := slices.Index(parts, f.Program)
 		if part < 0 {
 			part = len(parts)
-			parts = append(parts, link.Source.Unwrapped)
-			text.WriteString(isolate(link.Source, part, fused.Append(link.Source, link.Source.Unwrapped)))
+			parts = append(parts, f.Program)
+			isolated := strings.ReplaceAll(f.Program, source.FunctionPrefix, privateName("", part))
+			text.WriteString(fused.Append(link.Source, isolated) + "\n")
 		}
 
 		var names []string
@@ -43,7 +45,6 @@ func Fuse(name string, links []FusedFunction, strides bool) *source.Source {
 			names = append(names, fmt.Sprintf("kernelscope_%d_%s", i, param.Name))
 			params = append(params, declare(param.Type, names[at]))
 		}
-		f := link.Kernel.Function
 		body.WriteString(callText(resultName(i), privateName(f.Name, part), f, names, computed))
 	}
 
@@ -60,7 +61,7 @@ func resultName(link int) string { return fmt.Sprintf("kernelscope_c%d", link) }
 
 // privateName returns what a top-level name becomes in one of the programs that are fused.
 func privateName(name string, part int) string {
-	return fmt.Sprintf("%s%s_%d", source.FunctionPrefix, name, part)
+	return fmt.Sprintf("%s%d_%s", source.FunctionPrefix, part, name)
 }
 
 func declare(t signature.Type, name string) string {
@@ -68,20 +69,4 @@ func declare(t signature.Type, name string) string {
 		return fmt.Sprintf("const %v %s", t, name)
 	}
 	return fmt.Sprintf("%s %v %s", t.Access, t, name)
-}
-
-// isolate surrounds a program's text with directives that keep its names and macros from clashing with those of the
-// other programs.
-func isolate(src *source.Source, part int, text string) string {
-	names, macros := signature.Parse(src).Declared()
-	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(macros, name) })
-	var before, after strings.Builder
-	for _, name := range slices.Concat(names, macros) {
-		fmt.Fprintf(&before, "#pragma push_macro(%q)\n", name)
-		fmt.Fprintf(&after, "#undef %s\n#pragma pop_macro(%[1]q)\n", name)
-	}
-	for _, name := range names {
-		fmt.Fprintf(&before, "#undef %s\n#define %[1]s %s\n", name, privateName(name, part))
-	}
-	return before.String() + text + "\n" + after.String()
 }

@@ -1,5 +1,5 @@
-// Package perpixel generates the kernels that call per-pixel functions. Wrap generates a kernel for one function, and
-// Fuse a kernel for several functions that feed each other, each described by a FusedFunction.
+// Package perpixel generates the kernels that call per-pixel functions. KernelFor generates a kernel for one function,
+// and Fuse a kernel for several functions that feed each other, each described by a FusedFunction.
 package perpixel
 
 import (
@@ -11,43 +11,19 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// Wrap adds a kernel to a program that has none. The kernel calls the named per-pixel function, or the last such
-// function if the name is empty. Any other program is returned as it is.
-func Wrap(src *source.Source, name string) (*source.Source, error) {
-	if src.HasComputedInclude || src.Language == source.GLSL {
-		return src, nil
-	}
-	functions, err := signature.Parse(src).Functions(name)
-	if functions == nil {
-		return src, err
-	}
-
-	// Rename the functions, so that the kernel can take the name. If #if branches define several candidates, let the
-	// preprocessor choose the kernel of the branch that it took.
-	var before, after, choice strings.Builder
-	for _, f := range functions {
-		fmt.Fprintf(&before, "#undef %s\n#define %[1]s %s%[1]s\n", f.Name, source.FunctionPrefix)
-		fmt.Fprintf(&after, "#undef %s\n", f.Name)
-		taken := "1"
-		if f.BranchEnd > 0 {
-			taken = "defined " + source.BranchMacro(f.BranchEnd)
-		}
-		fmt.Fprintf(&choice, "#elif %s\n%s%s", taken, source.AtLine(f.Line), kernelFor(f))
-	}
-
-	wrapped := src.Edited(fmt.Sprintf("%s%s\n%s#if 0\n%s#endif\n", &before, src.WithBranchMacros(), &after, &choice))
-	wrapped.Function = name
-	wrapped.Unwrapped = src.Text
-	return wrapped, nil
+// WithKernel returns a program followed by the kernel that KernelFor has generated for one of its functions. The function
+// is renamed, so that the kernel can take its name.
+func WithKernel(src *source.Source, function, kernel string) *source.Source {
+	const format = "#undef %s\n#define %[1]s %s%[1]s\n%[3]s\n#undef %[1]s\n%[4]s"
+	return src.Edited(fmt.Sprintf(format, function, source.FunctionPrefix, src.Text, kernel))
 }
 
-// kernelFor returns the source of the kernel that calls a function.
-func kernelFor(f *signature.Function) string {
-	if f.SplitByIf {
-		return "#error an #if cannot choose among the parameters of a per-pixel function; put it around the whole function\n"
-	}
+// KernelFor returns the source of the kernel that calls a function.
+func KernelFor(f *signature.Function) string {
 	body := callText("kernelscope_c", source.FunctionPrefix+f.Name, f, f.Names, nil)
-	return kernelText(f.Name, f.Declared, f.Names[f.OwnParams()], f.Names[f.OwnParams()+1], body, "kernelscope_c", singlePixel)
+	size := f.Names[f.OwnParams()]
+	output := f.Names[f.OwnParams()+1]
+	return source.AtLine(f.Line) + kernelText(f.Name, f.Declared, size, output, body, "kernelscope_c", singlePixel)
 }
 
 // The statements that walk over a work-item's pixels: only its own pixel, or also every pixel of its row that lies a

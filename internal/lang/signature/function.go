@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/kernelscope/internal/lang/clc"
+	"example.com/kernelscope/internal/lang/usage"
 )
 
 // Supply is what a parameter of a per-pixel function gets.
@@ -28,14 +31,14 @@ func (s Supply) FromKernel() bool { return s <= RGB }
 
 // Function is a per-pixel function, which a generated kernel of the same name calls.
 type Function struct {
-	Name      string
-	Line      int
-	BranchEnd int      // the line that ends the #if branch that the function is in, or 0
-	SplitByIf bool     // an #if chooses among its parameters
-	Alpha     bool     // it returns a float4
-	Gets      []Supply // by parameter of the function
-	Declared  []string // the declarations of the kernel's parameters
-	Names     []string // the names of the kernel's parameters
+	Name     string
+	Line     int
+	Alpha    bool     // it returns a float4
+	Gets     []Supply // by parameter of the function
+	Declared []string // the declarations of the kernel's parameters
+	Names    []string // the names of the kernel's parameters
+	// Program is the function's program after preprocessing, with source.FunctionPrefix before each top-level name.
+	Program string
 }
 
 // OwnParams returns how many of the kernel's parameters belong to the function.
@@ -52,65 +55,57 @@ var supplies = map[string]Supply{
 	"float2 uv": Centre, "int2 size": OutputSize,
 }
 
-// Functions returns the candidates for the main file's last per-pixel function of the given name, or of any name if
-// name is empty. There are several, last first, if the choice depends on an #if. It returns none for a program that
-// has kernels of its own or has no per-pixel function at all.
-func (p *Parsed) Functions(name string) (functions []*Function, err error) {
-	if p.hasKernel || p.functions == nil {
+// choosePerPixel returns the main file's last per-pixel function of the name in Source.Function, or of any name if that
+// is empty. It returns nil and no error for a program that has no per-pixel function at all.
+func choosePerPixel(tree *clc.Tree) (chosen *clc.Node, err error) {
+	src := tree.Source
+	if tree.Failed && src.HasComputedInclude { // The driver may find that header, and kernels in it.
 		return nil, nil
 	}
-	for _, d := range p.candidates(name) {
-		functions = append(functions, d.Function)
-	}
-	if functions != nil {
-		return functions, nil
-	}
-	var names []string
-	for _, d := range p.functions {
-		names = append(names, d.Name)
-	}
-	return nil, fmt.Errorf("%s has no per-pixel function %q; it has %s", p.name, name, strings.Join(slices.Compact(names), ", "))
-}
 
-func (p *Parsed) candidates(name string) (found []declaration) {
-	for _, d := range slices.Backward(p.functions) {
-		if name != "" && name != d.Name {
+	var names []string
+	for _, function := range tree.Functions() {
+		inHeader := src.IsHeader(tree.Position(function.At).Path)
+		if inHeader || !isColour(valueType(function.Type)) {
 			continue
 		}
-		found = append(found, d)
-		if d.Function.BranchEnd == 0 {
-			break
+		names = append(names, function.Name)
+		if src.Function == "" || src.Function == function.Name {
+			chosen = function
 		}
 	}
-	return found
-}
-
-// Declared returns the names that the program declares at its top level, and the names of its macros.
-func (p *Parsed) Declared() (names, macros []string) {
-	return slices.Compact(slices.Sorted(slices.Values(p.names))), slices.Compact(slices.Sorted(slices.Values(p.macros)))
+	if chosen == nil && names != nil {
+		return nil, fmt.Errorf("%s has no per-pixel function %q; it has %s", src.Name(), src.Function, strings.Join(slices.Compact(names), ", "))
+	}
+	return chosen, nil
 }
 
 func isColour(t Type) bool { return t.Base == "float" && !t.Pointer && (t.Width == 3 || t.Width == 4) }
 
-// asKernel describes the kernel that will call a function. groups has the source of each parameter.
-func (p *Parsed) asKernel(d declaration, line int, result Type, groups [][]token) declaration {
-	f := &Function{Name: d.Name, Line: line, Alpha: result.Width == 4}
-	f.locateInBranches(p.branches, d.body[0].line)
+// describePerPixel describes the kernel that will call a function.
+func (r *reader) describePerPixel(function *clc.Node) Kernel {
+	k := r.describe(function)
+	k.Dims = 2
+	k.ReturnBeforeBarrierLine = 0
+	f := &Function{Name: k.Name, Line: r.tree.Position(function.At).Line, Alpha: function.Type.Len == 4, Program: withPrefixedNames(r.tree)}
 	var params []Param
-	for i, param := range d.Params {
+	for i, param := range k.Params {
 		gets := supplyFor(param, f)
-		declared := joinTokens(groups[i])
+		declared := r.declare(function.Params()[i])
 		f.Gets = append(f.Gets, gets)
 		switch {
 		case !gets.FromKernel():
 			continue
 		case gets != Passed:
 			param.Type = Type{Base: "image2d_t", Width: 1, Access: "read_only"}
+			param.Texel = "f"
+			param.Facts = usage.Facts{}
 			declared = "read_only image2d_t " + param.Name
-		case param.Type.Base == "bool": // A kernel cannot take a bool.
-			param.Type = Type{Base: "int", Width: 1}
+		case param.Type.Base == "bool" && !param.Type.Pointer: // A kernel cannot take a bool.
+			tags := []Tag{{Name: "menu", Text: "Off, On", Place: param.Place}, {Name: "default", Text: "0", Place: param.Place}}
+			param = Param{Name: param.Name, Place: param.Place, Type: Type{Base: "int", Width: 1}, Notes: param.Notes}
+			param.Notes.Tags = slices.Concat(tags, param.Notes.Tags)
 			declared = "int " + param.Name
-			param.Notes.Tags = slices.Insert(param.Notes.Tags, 0, Tag{Name: "menu", Text: "Off, On", Place: param.Place}, Tag{Name: "default", Text: "0", Place: param.Place})
 		}
 		params = append(params, param)
 		f.Declared = append(f.Declared, declared)
@@ -122,16 +117,24 @@ func (p *Parsed) asKernel(d declaration, line int, result Type, groups [][]token
 		output += "_out"
 	}
 	// Pass the size as an argument. Asking the image for it makes a light kernel a third slower on an NVIDIA GPU.
-	size := Param{Name: output + "_size", Place: d.Place, Type: Type{Base: "int", Width: 2}, Notes: Notes{Tags: []Tag{{Name: "bind", Text: "size", Place: d.Place}}}}
-	if f.BranchEnd > 0 { // Put the line in the name, so that the driver's report tells which branch was taken.
-		size.Name += fmt.Sprint("_", line)
-	}
-	d.Params = slices.Concat(params, []Param{size, {Name: output, Place: d.Place, Type: Type{Base: "image2d_t", Width: 1, Access: "write_only"}}})
+	size := Param{Name: output + "_size", Place: k.Place, Type: Type{Base: "int", Width: 2}, Notes: Notes{Tags: []Tag{{Name: "bind", Text: "size", Place: k.Place}}}}
+	result := Param{Name: output, Place: k.Place, Type: Type{Base: "image2d_t", Width: 1, Access: "write_only"}, Texel: "f"}
+	k.Params = append(params, size, result)
 	f.Declared = append(f.Declared, "int2 "+size.Name, "write_only image2d_t "+output)
 	f.Names = append(f.Names, size.Name, output)
-	d.Notes.Tags = append(d.Notes.Tags, Tag{Name: "checks_bounds", Place: d.Place}, Tag{Name: "writes_all", Place: d.Place})
-	d.Function = f
-	return d
+	k.Notes.Tags = append(k.Notes.Tags, Tag{Name: "checks_bounds", Place: k.Place}, Tag{Name: "writes_all", Place: k.Place})
+	k.Function = f
+	return k
+}
+
+// declare returns a parameter's declaration on one line, without macros.
+func (r *reader) declare(param *clc.Node) string {
+	name := param.Name
+	if param.Type.Kind == clc.Pointer && strings.Contains(r.tree.TextOf(param), "restrict ") {
+		name = "restrict " + name
+	}
+	text, _ := param.Type.Declare(name)
+	return strings.TrimSpace(param.Type.Access + " " + text)
 }
 
 // supplyFor decides what the next parameter of f gets, given the parameters that f has so far.
@@ -155,41 +158,4 @@ func supplyFor(param Param, f *Function) Supply {
 func isColourName(name string) bool {
 	name = strings.ToLower(name)
 	return strings.Contains(name, "tint") || strings.Contains(name, "colo")
-}
-
-// joinTokens returns tokens as text on one line, without their comments.
-func joinTokens(tokens []token) string {
-	var texts []string
-	for _, t := range tokens {
-		if !t.comment {
-			texts = append(texts, t.text)
-		}
-	}
-	return strings.Join(texts, " ")
-}
-
-// declaredNames returns the names in a top-level declaration: each word before an initialiser, a bracket or a comma,
-// and the last word.
-func declaredNames(code []token) (names []string) {
-	code = slices.DeleteFunc(slices.Clone(code), func(t token) bool { return t.comment })
-	for i := 0; i < len(code); i++ {
-		t := code[i]
-		switch {
-		case t.text == "=":
-			for ; i < len(code) && code[i].text != ","; i++ {
-				if slices.Contains([]string{"(", "[", "{"}, code[i].text) {
-					i = closing(code, i)
-				}
-			}
-		case t.text == "(" || t.text == "[":
-			i = closing(code, i)
-		case t.identifier() && !reserved(t.text) && slices.Contains([]string{"", "=", "(", "[", ","}, textAt(code, i+1)):
-			names = append(names, t.text)
-		}
-	}
-	return names
-}
-
-func reserved(word string) bool {
-	return slices.Contains([]string{"__attribute__", "struct", "union", "enum"}, word)
 }

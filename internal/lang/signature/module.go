@@ -24,7 +24,7 @@ func InModule(src *source.Source) (kernels []Kernel) {
 			RequiredGroup: [2]int(e.Group[:2]), RequiredDepth: e.Group[2],
 		}
 		for i, p := range m.Parameters(e) {
-			param := Param{Name: cmp.Or(p.Name, fmt.Sprintf("arg%d", i+1)), Place: src.Name(), Type: parseType(p.Words, nil), Bytes: p.Bytes}
+			param := Param{Name: cmp.Or(p.Name, fmt.Sprintf("arg%d", i+1)), Place: src.Name(), Type: parseType(p.Words), Bytes: p.Bytes}
 			if param.Type.Image() {
 				param.Texel = map[bool]string{false: "f", true: "ui"}[p.Integer]
 			}

@@ -1,7 +1,7 @@
-// Package signature reads kernels' parameters and annotations from OpenCL C source, by matching tokens.
+// Package signature describes kernels: their parameters, their annotations, and what their bodies do.
 //
-// Parse returns a Parsed, and Parsed.Confirm checks that against a driver's report to give a Kernel. A Kernel has a
-// Param for each parameter, Notes for the annotations in comments, and facts that are guessed from its body. SPIR-V
+// [InTree] reads them from clang's tree, and the annotations from the comments beside the tree's positions. A [Kernel]
+// has a [Param] for each parameter, and [Notes] for the annotations. A driver adds its limits with a [Reported]. SPIR-V
 // kernels and GL shaders are described by the same types.
 package signature
 
@@ -32,6 +32,7 @@ type Kernel struct {
 	DependsOnWorkGroup    bool    // it can tell one work-group from another, or may depend on the order of work-items
 	LocalIDDims           [2]bool // the dimensions in which it asks for its local ID
 	HasLargePrivateArrays bool
+	Prints                bool // it calls printf
 	// ReturnBeforeBarrierLine is the line at which some work-items may return before a barrier, or 0.
 	ReturnBeforeBarrierLine int
 
@@ -145,8 +146,8 @@ func (t Type) String() string {
 	return t.Element()
 }
 
-// parseType reads the words of a declaration, without the declared name.
-func parseType(words []string, typedefs map[string]Type) Type {
+// parseType reads the words of a type that a driver or a SPIR-V module reports.
+func parseType(words []string) Type {
 	t := Type{Width: 1}
 	unsigned := false
 	for _, word := range words {
@@ -167,11 +168,6 @@ func parseType(words []string, typedefs map[string]Type) Type {
 				continue
 			}
 			t.Base, t.Width = splitWidth(word)
-			if alias, ok := typedefs[word]; ok {
-				t.Base = alias.Base
-				t.Width = alias.Width
-				t.Pointer = t.Pointer || alias.Pointer
-			}
 		}
 	}
 	if unsigned && t.Base == "" {
@@ -198,3 +194,6 @@ func splitWidth(word string) (base string, width int) {
 	}
 	return word, 1
 }
+
+// withoutTagKeyword turns "struct S" into "S".
+func withoutTagKeyword(name string) string { return name[strings.LastIndexByte(name, ' ')+1:] }

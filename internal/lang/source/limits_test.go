@@ -69,10 +69,7 @@ func FuzzLoad(f *testing.F) {
 			testkit.WantError(t, err, "limit")
 			return
 		}
-		if guarded := guardPrints(s.Text); strings.Count(guarded, "\n") != strings.Count(s.Text, "\n") {
-			t.Fatalf("guarding printf moves lines:\n%s", guarded)
-		}
-		for line := range s.Edited(s.WithBranchMacros()).Lines() {
+		for line := range s.Lines() {
 			if line.File < 0 || line.File >= len(s.Files) {
 				t.Fatalf("%+v is in no file", line)
 			}

@@ -84,9 +84,12 @@ func (s *Source) applyMarkers(place string) string {
 // FunctionPrefix is put before the name of a per-pixel function, because the function's kernel takes the plain name.
 const FunctionPrefix = "kernelscope_pixel_"
 
+// generatedPrefix also matches the number that a name gets when its program is fused with others.
+var generatedPrefix = regexp.MustCompile(FunctionPrefix + `(\d+_)?`)
+
 // RestoreNames replaces the generated names of files and functions in a message by the names that the user knows.
 func (s *Source) RestoreNames(text string) string {
-	text = strings.ReplaceAll(text, FunctionPrefix, "")
+	text = generatedPrefix.ReplaceAllString(text, "")
 	return marker.ReplaceAllStringFunc(text, func(name string) string {
 		if index, _ := strconv.Atoi(strings.TrimPrefix(name, markerPrefix)); index < len(s.Files) {
 			return s.Files[index].Path

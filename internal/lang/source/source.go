@@ -5,7 +5,6 @@
 package source
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -54,21 +53,45 @@ type Source struct {
 	// another folder.
 	FromCurrentFolder bool
 
-	// Unwrapped is set if a kernel has been generated for a per-pixel function. It is Text without that kernel.
-	Unwrapped string
-	// Function is the name of that per-pixel function, or empty for the last in the file.
+	// Function names the per-pixel function to run if the program has no kernel. If it is empty, the file's last one runs.
 	Function string
+	// PrintCondition, if it is set, is an OpenCL C expression on one line. The program's printf prints only where it holds.
+	PrintCondition string
+	// DriverOnly means that clang does not read the program. The driver gets Text as it is, and the signatures hold only
+	// what the driver reports.
+	DriverOnly bool
 }
 
 // Name returns the path of the main file.
 func (s *Source) Name() string { return s.Files[0].Path }
+
+// IsBuiltIn reports whether the file is a built-in kernel or header.
+func (f File) IsBuiltIn() bool { return f.InMemory && strings.HasPrefix(f.Path, BuiltInPrefix) }
+
+// IsBuiltIn reports whether the program is made of built-in files alone.
+func (s *Source) IsBuiltIn() bool {
+	return !slices.ContainsFunc(s.Files, func(f File) bool { return !f.IsBuiltIn() })
+}
+
+// IsHeader reports whether a path is that of one of the program's files other than the main file.
+func (s *Source) IsHeader(path string) bool {
+	return slices.IndexFunc(s.Files, func(f File) bool { return f.Path == path }) > 0
+}
 
 // DefinesFile is the path of the File that holds the macros of -D.
 const DefinesFile = "-D"
 
 // Same reports whether two programs are certain to build alike, with the same messages.
 func (s *Source) Same(other *Source) bool {
-	return other != nil && !s.Incomplete && s.Text == other.Text && slices.Equal(s.Files, other.Files)
+	return other != nil && !s.Incomplete && s.Text == other.Text && slices.Equal(s.Files, other.Files) &&
+		s.Function == other.Function && s.PrintCondition == other.PrintCondition && s.DriverOnly == other.DriverOnly
+}
+
+// PrintingIf returns a copy of the program with a PrintCondition.
+func (s *Source) PrintingIf(condition string) *Source {
+	filtered := *s
+	filtered.PrintCondition = condition
+	return &filtered
 }
 
 // UpToDate reports whether the program's files still hold what was loaded. unsaved is as in Options.
@@ -89,11 +112,18 @@ func (s *Source) UpToDate(unsaved map[string]string) bool {
 var markerLine = regexp.MustCompile(`(?m)^#line \d+ "` + markerPrefix + `\d+"\n`)
 
 // Flat returns the program as a single file that needs no header and no -D.
-func (s *Source) Flat() string { return markerLine.ReplaceAllString(cmp.Or(s.Unwrapped, s.Text), "") }
+func (s *Source) Flat() string { return markerLine.ReplaceAllString(s.Text, "") }
 
 // FromText makes a program of text that is not on disk.
 func FromText(name, text string) *Source {
 	return &Source{Files: []File{{Path: name, Text: text, InMemory: true}}, Text: lineMarker(1, 0) + text}
+}
+
+// ForDriver is like FromText, for a program that is DriverOnly.
+func ForDriver(name, text string) *Source {
+	src := FromText(name, text)
+	src.DriverOnly = true
+	return src
 }
 
 const markerPrefix = "kernelscope_file_"

@@ -26,6 +26,11 @@ func tokenLength(text string) (n int) {
 	return max(n, first)
 }
 
+// IsComment reports whether a token is a comment.
+func IsComment(token string) bool {
+	return strings.HasPrefix(token, "//") || strings.HasPrefix(token, "/*")
+}
+
 // InWord reports whether a character may be part of a name or a number.
 func InWord(r rune) bool { return r == '_' || r >= '0' && r <= '9' || r|0x20 >= 'a' && r|0x20 <= 'z' }
 

@@ -8,21 +8,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestOnlyCallsOfPrintfAreGuarded(t *testing.T) {
-	for text, want := range map[string]string{
-		`printf("(%d\n", f(x)); g();`:         `(!KERNELSCOPE_PICKED ? 0 : printf("(%d\n", f(x))); g();`,
-		"if (a) printf (\")\",\n b); else c;": "if (a) (!KERNELSCOPE_PICKED ? 0 : printf (\")\",\n b)); else c;",
-		`// printf("a")`:                      "",
-		`s = "printf(1)"; my_printf(2);`:      "",
-		`int printf(constant char *, ...);`:   "",
-	} {
-		if got := guardPrints(text); got != want && (want != "" || got != text) {
-			t.Errorf("%s became %s", text, got)
-		}
-	}
-}
-
-func TestPiecesMakeUpTheTextAndGuardsKeepItsLines(t *testing.T) {
+func TestPiecesMakeUpTheText(t *testing.T) {
 	part := rapid.SampledFrom([]string{"printf", "(", ")", `"`, "'", `\`, "\n", "//", "/*", "*/", " ", "x", "1", "é"})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(part).Draw(t, "parts"), "")
@@ -33,8 +19,8 @@ func TestPiecesMakeUpTheTextAndGuardsKeepItsLines(t *testing.T) {
 				t.Fatalf("the piece %q is at %d", piece, at)
 			}
 		}
-		if whole != text || strings.Count(guardPrints(text), "\n") != strings.Count(text, "\n") {
-			t.Fatalf("the pieces give %q, and the guards %q", whole, guardPrints(text))
+		if whole != text {
+			t.Fatalf("the pieces give %q", whole)
 		}
 	})
 }
