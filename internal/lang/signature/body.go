@@ -63,7 +63,8 @@ func (k *Kernel) addCall(call *clc.Node) {
 	if !dimension.Constant || dimension.Value != 0 {
 		k.Dims = 2
 	}
-	if dimension.Constant && dimension.Value == 2 && strings.HasSuffix(call.Name, "_id") {
+	// get_local_id(2) does not count, because it is a usual term of a work-item's number in its group.
+	if dimension.Constant && dimension.Value == 2 && (call.Name == "get_global_id" || call.Name == "get_group_id") {
 		k.AsksThirdDimension = true
 	}
 	if call.Name == "get_local_id" {
