@@ -75,7 +75,7 @@ type LoadedPlan struct {
 	ResultSpace  colorspace.Space       // The colour space of the kernels' values in that result.
 
 	kernels       []*binding.Node        // The kernel that was planned for each node of the chain.
-	plannedValues [][]float64            // By node, the values of the controls that decide borders.
+	plannedValues [][]float64            // By node, the values of the controls that the plan depends on.
 	sources       map[int]*source.Source // By Step.Node.
 	slots         []*slot                // By resource.
 	stages        []stage

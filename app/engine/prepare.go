@@ -88,7 +88,7 @@ func (e *Engine) sourcesInUse() []*source.Source {
 }
 
 // ControlsOutdatePlan reports whether, since the plan was made, a control has moved into or out of the range of a @shortcut,
-// or has changed the border of an input.
+// or has changed a value that the plan holds.
 func (e *Engine) ControlsOutdatePlan() bool {
 	for i, n := range e.Chain {
 		if n.EffectiveKernel() != e.kernels[i] || !slices.Equal(n.PlannedValues(), e.plannedValues[i]) {

@@ -37,6 +37,9 @@ func (w *Workspace) BlankExplanations() map[pixel.Appearance]string {
 	}
 	if flag := w.whiteFlag(own[len(own)-1]); flag != "" {
 		explanations[pixel.Faint] = blankDescriptions[pixel.Faint] + "; if its cells are 0 and 1, give " + flag
+		if hasGuesses {
+			explanations[pixel.Faint] += "; otherwise " + w.adviceOnGuesses()
+		}
 	}
 	return explanations
 }

@@ -106,9 +106,9 @@ func (n *Node) EffectiveKernel() *binding.Node {
 	return n.Kernel.For(n.Values)
 }
 
-// PlannedValues returns the values of the controls on which the node's plan depends, because they decide a border.
+// PlannedValues returns the values of the controls on which the node's plan depends.
 func (n *Node) PlannedValues() (values []float64) {
-	for _, control := range n.Kernel.BorderControls() {
+	for _, control := range n.Kernel.PlannedControls() {
 		values = append(values, n.Values[control]...)
 	}
 	return values

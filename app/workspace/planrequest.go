@@ -144,9 +144,10 @@ func (w *Workspace) planNode(chain []*Node, place int) (node plan.Node, err erro
 		Alpha:         n.alphaHandling(),
 	}
 
-	for _, control := range n.Kernel.BorderControls() {
+	for _, control := range n.Kernel.PlannedControls() {
 		if n.FollowsClock(control) {
-			const message = "%s has keyframes, and the border of an input depends on it; bind that input with its widest border, as in \"input,border=16\""
+			const message = "%s cannot have keyframes, because the layout or the contents of a buffer depend on it; " +
+				"bind an input with its widest border, as in \"input,border=16\", or pass a struct by value"
 			return node, AtPlace(spec.Place, fmt.Errorf(message, n.Kernel.Controls[control].Name))
 		}
 	}

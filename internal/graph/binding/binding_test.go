@@ -113,6 +113,8 @@ func TestControls(t *testing.T) {
 		"float gain":                              "[1] 0 4 false",
 		"float x // @default 0.5f @range -1 1":    "[0.5] -1 1 false",
 		"float x // @default 50":                  "[50] 0 100 false",
+		"uchar max_val":                           "[255] 0 255 false",
+		"float min":                               "[0] 0 4 false",
 		"uchar threshold":                         "[128] 0 255 false",
 		"float4 x // @DEFAULT (1, 0.5, 0) @color": "[1 0.5 0 1] 0 4 true",
 	} {

@@ -113,6 +113,8 @@ func TestRolesAreGuessedFromTheBody(t *testing.T) {
 		{"read_only image2d_t in, global float4 *out, int in_width", "", "width"},
 		{images + "int width, int src_width", "", "width width:src"},
 		{buffers + "int a, int b", "out[y * a + x] = in[mad24(y, b, x)]", "stride:out stride:in"},
+		{buffers + "int a, int b", "out[x] = in[(int)(x * 0.5f + y) * a + x]; v = b", "stride:in control"},
+		{buffers + "int a, int b", "int z = get_group_id(0) / a + get_group_id(1) / b", "width height"},
 		{buffers + "int in_step", "v = in[x] / in_step * in_step", "control"},
 		{buffers + "int a, int b", "if (x < a && y < b) out[x * b + y] = in[x * b + y]", "height width"},
 		{images + "int w, global float4 *overlay", "v = overlay[y * w + x]", "width input:2"},

@@ -54,7 +54,7 @@ func (p *Pass) inferBorders() {
 }
 
 func (p Pass) borderRuleFor(i int, row usage.Row) borderRule {
-	names := slices.Concat(row.Length.Names(), row.Low.Names(), row.High.Names())
+	names := namesIn(row)
 	if row.Along != usage.Y || slices.ContainsFunc(names, func(name string) bool { return p.widthScale(name) == 0 && p.controlNamed(name) < 0 }) {
 		return noBorder
 	}
@@ -166,22 +166,21 @@ func (p Pass) BorderOf(i int, controls [][]float64) (pixel.Size, error) {
 	return border, nil
 }
 
-// BorderControls returns the indices of the controls on which a border depends. Their values are part of a plan.
-func (n *Node) BorderControls() (controls []int) {
-	for _, pass := range n.Passes {
-		for i := range pass.Args {
-			inferred := &pass.Args[i].inferred
-			if inferred.rule == noBorder {
-				continue
-			}
-			for _, name := range slices.Concat(inferred.row.Length.Names(), inferred.row.Low.Names(), inferred.row.High.Names()) {
-				if control := pass.controlNamed(name); control >= 0 && !slices.Contains(controls, control) {
-					controls = append(controls, control)
-				}
-			}
+// borderControls returns the indices of the controls on which the border of argument i depends.
+func (p Pass) borderControls(i int) (controls []int) {
+	if p.Args[i].inferred.rule == noBorder {
+		return nil
+	}
+	for _, name := range namesIn(p.Args[i].inferred.row) {
+		if control := p.controlNamed(name); control >= 0 {
+			controls = append(controls, control)
 		}
 	}
 	return controls
+}
+
+func namesIn(row usage.Row) []string {
+	return slices.Concat(row.Length.Names(), row.Low.Names(), row.High.Names())
 }
 
 // describeBorder gives an argument's border for the controls' defaults, or an empty text if it has none.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 
 	"example.com/kernelscope/internal/graph/numberlist"
@@ -60,7 +61,10 @@ func newControl(param signature.Param) (Control, error) {
 	}
 
 	value := c.guess()
-	if param.OnlyAdded && t.Floating() && value == 1 && !c.Color && !hasWord(param.Name, "alpha", "opacity") { // Adding 1 would leave only white or black.
+	if end, ok := rangeEnd(param); ok {
+		value = end
+		c.Max = max(c.Max, end)
+	} else if param.OnlyAdded && t.Floating() && value == 1 && !c.Color && !hasWord(param.Name, "alpha", "opacity") { // Adding 1 would leave only white or black.
 		value = 0
 		c.Min = -1
 		c.Max = 1
@@ -105,6 +109,20 @@ func newControl(param signature.Param) (Control, error) {
 		}
 	}
 	return c, nil
+}
+
+var rangeEndName = regexp.MustCompile(`^(min|max)(imum)?( val| value| intensity)?$`)
+
+// rangeEnd returns black or white for a control that is named as an end of the pixels' range.
+func rangeEnd(param signature.Param) (value float64, ok bool) {
+	match := rangeEndName.FindStringSubmatch(coreName(param.Name))
+	switch {
+	case match == nil || match[1] == "min":
+		return 0, match != nil
+	case param.Type.Floating():
+		return 1, true
+	}
+	return math.MaxUint8, true
 }
 
 // spanLimit makes the slider cover the limit. At an open end the slider keeps its guessed value, unless that would

@@ -9,16 +9,17 @@ import (
 // maxFields is the number of fields past which a struct is taken only as raw bytes.
 const maxFields = 256
 
-// Field places an argument's value inside a struct that the kernel takes by value.
+// Field places an argument's value inside a struct.
 type Field struct {
-	Struct int // the struct's index among the pass's arguments
-	Offset int // in bytes
+	Struct   int  // the struct's index among the pass's arguments
+	Offset   int  // in bytes
+	InMemory bool // the kernel takes a pointer to the struct, whose contents are therefore part of the plan
 }
 
 // splitsIntoFields reports whether a parameter is a struct that is filled field by field, and not from a file.
 func splitsIntoFields(param signature.Param) bool {
 	given := param.Notes.Has(ValueTag) || param.Notes.Has("default") || param.Notes.Has("bind")
-	return !param.Type.Pointer && !given && len(param.Fields) > 0 && len(param.Fields) <= maxFields
+	return (!param.Type.Pointer || param.OneStruct) && !given && len(param.Fields) > 0 && len(param.Fields) <= maxFields
 }
 
 // withFields applies the overrides, and appends a parameter for each field of the kernel's structs, so that fields get
@@ -34,7 +35,7 @@ func withFields(k signature.Kernel, overrides []Override) (signature.Kernel, []*
 		for _, field := range param.Fields {
 			name := param.Name + "." + field.Name
 			fields.Params = append(fields.Params, signature.Param{Name: name, Place: param.Place, Type: field.Type, Facts: param.FieldFacts[field.Name]})
-			places = append(places, &Field{Struct: i, Offset: field.Offset})
+			places = append(places, &Field{Struct: i, Offset: field.Offset, InMemory: param.Type.Pointer})
 		}
 	}
 	k.Params = slices.Concat(k.Params, withOverrides(fields, overrides).Params)

@@ -76,6 +76,12 @@ func (n *Node) bindPass(k signature.Kernel, overrides []Override, init bool) (Pa
 	}
 	for i, field := range fields {
 		args[i].Field = field
+		if field != nil && field.InMemory && slices.Contains([]Role{Frame, Time, DT, Mouse}, args[i].Role) {
+			if args[i].tag != nil {
+				return Pass{}, args[i].tag.Wrap(errors.New("a struct behind a pointer cannot change from frame to frame; pass the struct by value"))
+			}
+			args[i].Role = Setting
+		}
 	}
 	pass := Pass{Kernel: k, Args: args, ChecksBounds: k.Notes.Has("checks_bounds"), WritesAll: k.Notes.Has("writes_all")}
 	if err := cmp.Or(pass.bindPictures(), n.bindState(&pass), n.linkToEarlierPasses(&pass)); err != nil {
@@ -156,7 +162,7 @@ func (n *Node) addControl(param signature.Param, fades bool, follows *ListSize) 
 	}
 	control.Fades = fades
 	control.ListSize = follows
-	control.Guessed = !param.Notes.Has("default") && control.Menu == nil && !fades && follows == nil
+	control.Guessed = !param.Notes.Has("default") && control.Menu == nil && !fades && follows == nil && !isIndexOffset(param)
 	if fades && !param.Notes.Has("default") {
 		control.Default = []float64{0.5}
 		control.Min = 0
@@ -164,6 +170,25 @@ func (n *Node) addControl(param signature.Param, fades bool, follows *ListSize) 
 	}
 	n.Controls = append(n.Controls, control)
 	return len(n.Controls) - 1, err
+}
+
+// isIndexOffset recognises a name such as src_offset on an integer, for which 0 is all but certain to be right.
+func isIndexOffset(param signature.Param) bool {
+	return !param.Type.Floating() && hasWord(param.Name, "offset")
+}
+
+// PlannedControls returns the indices of the controls whose values are part of a plan: those on which a border
+// depends, and the fields of a struct in memory.
+func (n *Node) PlannedControls() (controls []int) {
+	for _, pass := range n.AllPasses() {
+		for i := range pass.Args {
+			if arg := &pass.Args[i]; arg.Role == Setting && arg.Field != nil && arg.Field.InMemory {
+				controls = append(controls, arg.Index)
+			}
+			controls = append(controls, pass.borderControls(i)...)
+		}
+	}
+	return controls
 }
 
 // finish resolves what depends on all the passes: the node's outputs, and the pictures that feedback reads.

@@ -160,6 +160,8 @@ func makesGeometry(k signature.Kernel, args []Arg) bool {
 func guessMemoryRole(k signature.Kernel, param signature.Param, geometry bool) Arg {
 	t := param.Type
 	switch {
+	case splitsIntoFields(param):
+		return Arg{Role: Fields, Why: byType}
 	case t.Space == "global" && param.Notes.Has(ValueTag) && (!geometry || !hasWord(param.Name, positionWords...)):
 		return Arg{Role: List, Why: "it was given a value"}
 	case t.Space == "global" && geometry:
@@ -168,8 +170,6 @@ func guessMemoryRole(k signature.Kernel, param signature.Param, geometry bool) A
 		return Arg{Role: State, Why: byType}
 	case t.Space == "global" && t.Numeric():
 		return guessPixelBuffer(k, param)
-	case splitsIntoFields(param):
-		return Arg{Role: Fields, Why: byType}
 	}
 	return Arg{Role: rolesFor(t)[0], Why: byType}
 }

@@ -8,11 +8,11 @@ import (
 )
 
 // rowUnit returns the bytes that one unit of a number stands for, if the number alone is the length of a pointer's
-// rows, and the rows are numbered by the given dimension. Otherwise it returns 0.
+// rows, and the rows are numbered by the given dimension or by a computed y. Otherwise it returns 0.
 func rowUnit(pointer signature.Param, along usage.Axis, number string) float64 {
 	const sample = 1024
 	for _, row := range pointer.Rows {
-		if row.Along == along && len(row.Length) == 1 && len(row.Length[0].Operands) == 1 && slices.Equal(row.Length.Names(), []string{number}) {
+		if (row.Along == along || row.Along == usage.XY && along == usage.Y) && len(row.Length) == 1 && len(row.Length[0].Operands) == 1 && slices.Equal(row.Length.Names(), []string{number}) {
 			return row.Length.Value(func(string, int) float64 { return sample }) / sample
 		}
 	}

@@ -12,6 +12,7 @@ const (
 	byTest    = "the kernel tests its place against it"
 	byRows    = "it multiplies a row's number"
 	byInverse = "it makes a normalized coordinate"
+	byBatch   = "it counts a picture's work-groups in a batch of one"
 	byLoop    = "it bounds the reads of a list"
 )
 
@@ -31,10 +32,20 @@ func guessFromUse(k signature.Kernel, param signature.Param, args []Arg) (arg Ar
 	case t.Width > 1 || t.Floating():
 	case param.IsSide && param.Bound != usage.NoAxis:
 		return Arg{Role: sideRole(k, param), Why: byTest}, true
+	case splitsBatch(k, usage.X) && splitsBatch(k, usage.Y) && param.SplitsGroups == usage.X:
+		return Arg{Role: Width, Why: byBatch}, true
+	case splitsBatch(k, usage.X) && splitsBatch(k, usage.Y) && param.SplitsGroups == usage.Y:
+		return Arg{Role: Height, Why: byBatch}, true
 	default:
 		return guessRowLength(k, param, args)
 	}
 	return Arg{}, false
+}
+
+// splitsBatch reports whether the kernel divides its group's ID to find its picture among several, as ArrayFire's do.
+// A side in pixels is never less than the number of work-groups along it, so it keeps them all in the first picture.
+func splitsBatch(k signature.Kernel, along usage.Axis) bool {
+	return slices.ContainsFunc(k.Params, func(p signature.Param) bool { return p.SplitsGroups == along })
 }
 
 // sideRole returns the role of an integer with which the kernel compares the work-item's place.

@@ -62,7 +62,7 @@ type Node struct {
 	Wires    []Wire                // its inputs; nil for those that Chained gives
 	Seed     *Wire                 // the picture that its feedback starts from
 	Data     []binding.OptionValue // the value of each option
-	Values   [][]float64           // the value of each control; the plan depends only on the BorderControls
+	Values   [][]float64           // the value of each control; the plan depends only on the PlannedControls
 	Size     pixel.Size
 	Format   pixel.Format
 	Shape    Shape

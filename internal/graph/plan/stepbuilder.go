@@ -94,8 +94,25 @@ func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argRe
 		whole.Fields = append(whole.Fields, a)
 	}
 
+	b.storeStructs(&step, node)
 	err := cmp.Or(b.shareLocal(&step, pass), b.checkReads(&step, pass))
 	return step, err
+}
+
+// storeStructs turns each struct that the kernel takes by a pointer into a list, with the controls' present values.
+func (b stepBuilder) storeStructs(step *Step, node *resolvedNode) {
+	for i := range step.Args {
+		a := &step.Args[i]
+		if a.Source != FromFields || !a.Type.Pointer {
+			continue
+		}
+		values := Values{Controls: make([][][]float64, node.index+1)}
+		values.Controls[node.index] = node.Values
+		bytes := values.Encode(a, nil)
+		a.Source = FromResource
+		a.Index = b.alloc.addList(node.memoryName(a.Name), BytesLayout(len(bytes)), bytes)
+		a.Fields = nil
+	}
 }
 
 // sizeNumbers returns the value of a role that gives a size as a vector or as a fraction, and nil for other roles.

@@ -142,21 +142,33 @@ func (f *Facts) noteReach(use access, declared element) {
 
 // noteRows records each part of the work-item's place that an offset multiplies by more than a constant.
 func (f *Facts) noteRows(offset polynomial) {
-	for _, number := range offset.symbols() {
-		if number.origin != fromX && number.origin != fromY {
-			continue
-		}
+	numbers := offset.symbols()
+	for _, number := range numbers {
 		coefficient, rest := offset.split(number)
 		length, known := coefficient.formula()
-		if _, fixed := coefficient.constant(); fixed || !known {
+		if _, fixed := coefficient.constant(); fixed || !known || number.origin == 0 || number.origin&fromZ != 0 {
 			continue
 		}
 
-		row := f.row(number.origin.axis(), length)
-		if row != nil && number.kind == globalID {
+		along := XY
+		if number.origin == fromX || number.origin == fromY {
+			along = number.origin.axis()
+		}
+		if number.kind != globalID && along != X && hasOtherRow(rest) { // The number is a displacement, such as a wave's.
+			continue
+		}
+		if row := f.row(along, length); row != nil && number.kind == globalID {
 			row.measure(coefficient, rest)
 		}
 	}
+}
+
+// hasOtherRow reports whether an offset has y itself, or multiplies anything but x by more than a constant.
+func hasOtherRow(offset polynomial) bool {
+	return slices.ContainsFunc(offset, func(t term) bool {
+		o := polynomial{t}.origin()
+		return t.degree() > 1 && o != 0 && o != fromX || o == fromY && t.product[0].kind == globalID
+	})
 }
 
 // row finds or adds a row. It returns nil if there are too many.

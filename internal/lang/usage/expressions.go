@@ -220,6 +220,8 @@ func (r *run) operateOnParts(op string, t *clc.Type, p, q polynomial) polynomial
 		return r.multiply(p, q)
 	case op == "/" && t.IsFloat():
 		return r.divide(p, q)
+	case op == "/" && r.noteBatch(p, q):
+		return nil
 	case op == "/":
 		return r.divideWhole(p, q)
 	case op == "<<" && isShift:

@@ -47,18 +47,21 @@ type Facts struct {
 
 	Bound Axis // the part of the work-item's place that is compared with it
 	// IsSide is true if the kernel writes only where its place is below the number, or clamps its place to below it.
-	IsSide       bool
-	Inverse      Axis // the part of the place that it scales into a normalized coordinate
+	IsSide  bool
+	Inverse Axis // the part of the place that it scales into a normalized coordinate
+	// SplitsGroups is the dimension whose group ID it divides, to find a picture in a batch. Of takes that quotient to be 0.
+	SplitsGroups Axis
 	UsedAsRadius bool // a loop starts at minus the number
 	OnlyAdded    bool // it is used, and only as a term of sums
 
+	OneStruct bool // it is a pointer to constant structs, of which the kernel reads only the first
 	// FieldFacts has the facts about a struct's fields, by paths such as "size" and "info.dims[1]".
 	FieldFacts map[string]Facts
 }
 
 // Row is a row's number times a row's length, in a pointer's offset. All its formulas count bytes.
 type Row struct {
-	Along  Axis // the dimension of the work-item's place that the row's number comes from
+	Along  Axis // the dimension that the row's number comes from, or XY if it is computed from more, as in a warp
 	Length Formula
 	// Low and High are the extremes of the offset from the work-item's own pixel, over the accesses where that is known.
 	Low, High Formula

@@ -183,6 +183,17 @@ func (r *run) maximum(p, q polynomial) polynomial {
 	return single(r.newSymbol(symbol{kind: ranged, low: q, high: r.unknown(0), of: p, origin: p.origin() | q.origin()}))
 }
 
+// noteBatch recognises get_group_id(d) / groupsPerPicture.
+func (r *run) noteBatch(dividend, divisor polynomial) bool {
+	group := dividend.soleSymbol()
+	count := divisor.soleSymbol()
+	if group == nil || count == nil || group.kind != groupID || count.kind != argument || dividend[0].factor != 1 {
+		return false
+	}
+	r.number(count.name).SplitsGroups |= group.origin.axis()
+	return true
+}
+
 // noteLoopStart recognises a counter that starts at minus an argument.
 func (r *run) noteLoopStart(start polynomial) {
 	if s := start.soleSymbol(); s != nil && s.kind == argument && start[0].factor == -1 {

@@ -102,7 +102,7 @@ func (r *run) locateMember(n *clc.Node) place {
 	return p
 }
 
-// field returns a part of a struct that the kernel takes by value.
+// field returns a part of a struct that the host passes.
 func (r *run) field(whole value, step string, t *clc.Type) value {
 	whole.path += step
 	if t.IsNumber() {
@@ -130,16 +130,20 @@ func (r *run) locateElement(n *clc.Node) place {
 	if !base.target.isStruct() {
 		return pointedTo(r.advance(base, offset, n.Type), n.Type)
 	}
-	if i, ok := offset.constant(); ok {
+	if i, ok := offset.constant(); ok && base.path != base.target.decl.Name {
 		return place{held: r.field(base, fmt.Sprintf("[%g]", i), n.Type)}
 	}
-	return place{held: r.unknownValue(offset.origin())}
+	return place{held: r.advance(base, offset, n.Type)}
 }
 
 // advance moves a pointer by a number of elements.
 func (r *run) advance(pointer value, elements polynomial, t *clc.Type) value {
-	if pointer.target.isStruct() {
-		return r.unknownValue(elements.origin())
+	if p := pointer.target; p.isStruct() {
+		if len(elements) == 0 {
+			return pointer
+		}
+		p.indexed = p.indexed || pointer.path == p.decl.Name
+		return r.unknownValue(fromMemory)
 	}
 	moved := number(r.add(r.part(pointer, 0), elements.scaled(float64(elementOf(t).bytes))))
 	moved.target = pointer.target

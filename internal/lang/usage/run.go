@@ -69,13 +69,21 @@ type parameter struct {
 	decl          *clc.Node
 	accesses      []access
 	read, written bool
+	indexed       bool   // a pointer to structs is moved past the first
 	stored        extent // the range of what is written
 
 	askedForType     bool
 	floats, integers bool // the kinds of call that read or write the image
 }
 
-func (p *parameter) isStruct() bool { return p != nil && p.decl.Type.Kind == clc.Struct }
+// isStruct reports whether the parameter is a struct, or points to constant structs. Its fields count as arguments.
+func (p *parameter) isStruct() bool {
+	if p == nil {
+		return false
+	}
+	t := p.decl.Type
+	return t.Kind == clc.Struct || t.Kind == clc.Pointer && t.Elem.Kind == clc.Struct && (t.Elem.Const || t.Elem.Space == clc.Constant)
+}
 
 func (r *run) initialValue(p *parameter) value {
 	t := p.decl.Type
@@ -104,7 +112,9 @@ func (r *run) describe(p *parameter) (f Facts) {
 	switch {
 	case t.IsNumber():
 		return r.describeNumber(p.decl.Name)
-	case t.Kind == clc.Struct:
+	case p.isStruct():
+		f.OnlyRead = t.Kind == clc.Pointer
+		f.OneStruct = t.Kind == clc.Pointer && !p.indexed && !p.written
 		f.FieldFacts = r.describeFields(p.decl.Name)
 	case t.Kind == clc.Pointer:
 		r.describePointer(&f, elementOf(t.Elem), p.accesses)

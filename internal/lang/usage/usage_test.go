@@ -121,7 +121,7 @@ func TestRows(t *testing.T) {
 		"m[mad24(x, w, y)] = 0":                                                    "1: w, from 0 to 0, false",
 		"v = m[(y + 2) * (w + 2) + x + 2] - m[y * (w + 2) + x]":                    "2: w + 2, from 0 to 2 * w + 6, false",
 		"int at = y * w + x; for (int i = 0; i < r; i++) { v += m[at]; at += w; }": "2: w, from 0 to -1 * w + w * r, true",
-		"m[x] = 0": "",
+		"m[x] = 0": "", "v = m[m[x] * w + x]": "3: w, from 0 to 0, false", "v = m[y * w + x + abs(y) * r]": "2: w, from 0 to 0, false",
 	})
 }
 
@@ -139,6 +139,13 @@ func TestFieldsOfAStruct(t *testing.T) {
 	if !reflect.DeepEqual(loaded, facts) {
 		t.Errorf("gob gives %+v", loaded)
 	}
+}
+
+func TestAPointerToOneStruct(t *testing.T) {
+	expect(t, "constant Shape *s, global float *o", func(f Facts) string { return fmt.Sprint(f.OneStruct, f.FieldFacts["across"].IsSide) }, map[string]string{
+		"if (x < s->across) o[x] = s->steps[y]": "true true", "Shape t = s[0]; if (x < t.across) o[x] = (*s).across": "true true",
+		"o[x] = s[1].across": "false false", "for (int i = 0; i < y; i++) v += (s++)->across": "false false", "o[x] = s[x].across": "false false",
+	})
 }
 
 func TestInverseSizes(t *testing.T) {
