@@ -107,6 +107,25 @@ func TestWarningOfATransparentResultComesAndGoes(t *testing.T) {
 	p.waitFor("the warning is gone", func(v *Viewer) bool { return len(v.Status().Warnings) == 0 })
 }
 
+func TestFieldsOfAStructAreControlsAndAGuessIsNamed(t *testing.T) {
+	for _, c := range []struct{ parameter, field string }{{"Ink ink", "ink.red"}, {"constant Ink *ink", "ink->red"}} {
+		kernel := "typedef struct { char tag; int red; } Ink;\nkernel void fill(write_only image2d_t dst, " + c.parameter + ") {\n" +
+			"write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)(" + c.field + " / 255.0f, 0.5f, 0, 1)); }"
+		t.Run(c.parameter, func(t *testing.T) {
+			p := openKernel(t, "fill.cl", kernel, oddSize)
+			p.waitFor("it names the guess", func(v *Viewer) bool { return strings.Contains(strings.Join(v.Status().Warnings, ""), "ink.red=1") })
+			p.do(func(v *Viewer) {
+				v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{7})
+				v.Graph.SetControl(v.Document.Nodes[0], 1, []float64{90})
+			})
+			p.waitForRed(90)
+			p.waitFor("it is saved, and the warning is gone", func(v *Viewer) bool {
+				return strings.Contains(v.Document.PipelineText(), `set."ink.red" = 90`) && len(v.Status().Warnings) == 0
+			})
+		})
+	}
+}
+
 func TestPlayPauseStep(t *testing.T) {
 	p, _ := openFlat(t, ", int frame", "frame % 256")
 	p.waitFor("it plays", func(v *Viewer) bool { return v.Document.Frame > 3 })

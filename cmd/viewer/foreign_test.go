@@ -47,7 +47,7 @@ func TestKernelsThatAreBoundByUseGiveACopy(t *testing.T) {
 		"steps":   {"global const uchar *a, int u, global uchar *b, int v", "*(global float4 *)(b + y * v + x * 16) = *(global const float4 *)(a + y * u + x * 16)", ""},
 		"border":  {buffers + "int k", "int w = get_global_size(0); b[y * w + x] = a[(y + k) * (w + 2 * k) + x + k]", "--set k=5"},
 		"length":  {buffers + "constant float *w, int q", "float s = 0; for (int i = 0; i < q; i++) s += w[i]; b[x + y * 37] = s * a[x + y * 37]", "--set w=1/4,1/2,1/4"},
-		"inverse": {twoImages + ", float2 k", "write_imagef(dst, p, read_imagef(src, (sampler_t)(CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT), (convert_float2(p) + 0.5f) * k))", ""},
+		"inverse": {twoImages + ", float2 k", "const sampler_t s = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT; write_imagef(dst, p, read_imagef(src, s, (convert_float2(p) + 0.5f) * k))", ""},
 		"added":   {twoImages + ", float k", "write_imagef(dst, p, read_imagef(src, p) - k)", ""},
 		"floats":  {twoImages, "write_imagef(dst, p, get_image_channel_data_type(src) == CLK_FLOAT ? read_imagef(src, p) : 0)", ""},
 		"halves":  {twoImages, "if (get_image_channel_data_type(dst) == CLK_UNORM_INT16) write_imagef(dst, p, read_imagef(src, p))", "--format rgba16"},
@@ -71,8 +71,8 @@ func TestAStructIsSetByFieldsOrByAFile(t *testing.T) {
 	testkit.Write(t, dir, "k.cl", "typedef struct { uchar red; struct { uchar green; } more; } Ink;\n"+
 		"kernel void k(write_only image2d_t dst, Ink ink) {"+placeOfItem+"write_imagef(dst, p, (float4)(ink.red, ink.more.green, 0, 255) / 255); }")
 	testkit.Write(t, dir, "ink.bin", "\x33\x66")
-	testkit.Write(t, dir, "set.toml", "[[nodes]]\nkernel = \"k.cl\"\nset.ink.red = 51\nset.\"ink.more.green\" = 102\n")
-	testkit.Write(t, dir, "keys.toml", "[[nodes]]\nkernel = \"k.cl\"\nset.ink = { red = 51 }\nkeys.ink.more.green = [{ frame = 0, value = 102 }]\n")
+	testkit.Write(t, dir, "set.toml", "version = 1\n[[nodes]]\nkernel = \"k.cl\"\nset.ink.red = 51\nset.\"ink.more.green\" = 102\n")
+	testkit.Write(t, dir, "keys.toml", "version = 1\n[[nodes]]\nkernel = \"k.cl\"\nset.ink = { red = 51 }\nkeys.ink.more.green = [{ frame = 0, value = 102 }]\n")
 	for _, flags := range []string{"-k k.cl --set ink.red=51 --set k.cl.ink.more.green=102", "-k k.cl --set ink=@ink.bin", "set.toml", "keys.toml"} {
 		launch(t, dir, "render --size 4x4 -o out.png "+flags).exits(t, 0)
 		expectPixels(t, dir+"/out.png", func(int, int) [4]float32 { return [4]float32{0.2, 0.4, 0} })
