@@ -134,6 +134,13 @@ func TestThreeChannels(t *testing.T) {
 	runWatched(t, Job{Emulate: true}, "three_channels").wantFinding(t, "unshareable-format", "texture 2", "GL_RGB8", "(-39)")
 }
 
+func TestTheLayerRecordsHowAProgramIsBuilt(t *testing.T) {
+	folder := t.TempDir()
+	testkit.Write(t, folder, "read.h", "#define READ read_imagei\n")
+	job := Job{Emulate: true, Command: []string{casesProgram(t), "read_from_header", folder}}
+	runWatched(t, job, "").wantFinding(t, "wrong-image-access", "argument 0 (src) of kernel k", "read_imagei")
+}
+
 func TestAWriteToSRGB(t *testing.T) {
 	runWatched(t, Job{Emulate: true}, "write_srgb").wantFinding(t, "srgb-write", "texture 2", "kernel fill")
 }

@@ -224,6 +224,22 @@ CASE(wrong_read) {
     clFinish(queue);
 }
 
+// The kernel depends on an option, on the device, and on a header in the folder that the second argument names.
+CASE(read_from_header) {
+    const char *text = "#include \"read.h\"\n"
+                       "#if defined(cl_khr_byte_addressable_store) && __OPENCL_VERSION__ >= 110\n"
+                       "kernel void k(read_only image2d_t src, global TYPE *out) { *out = READ(src, (int2)(0)); }\n"
+                       "#endif\n";
+    MUST(chdir(variant) == 0);
+    program = clCreateProgramWithSource(context, 1, &text, NULL, NULL);
+    OK(clBuildProgram(program, 0, NULL, "-I . -D TYPE=int4", NULL, NULL));
+    MUST(chdir("/") == 0);
+    acquire(image);
+    launch(kernel_on("k", image), NULL);
+    release(image);
+    clFinish(queue);
+}
+
 CASE(write_srgb) {
     image = share(GL_TEXTURE_2D, new_texture(GL_SRGB8_ALPHA8, GL_NEAREST));
     frame();
