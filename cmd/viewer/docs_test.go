@@ -135,7 +135,7 @@ func TestDocsHaveEveryFlagOfEveryCommand(t *testing.T) {
 }
 
 // foreignFlags are the flags of other programs that the manual mentions.
-var foreignFlags = []string{"--uninitialized", "-g"}
+var foreignFlags = []string{"--data-races", "--uninitialized", "-g", "-U"}
 
 // Code within a sentence is not run, but the flags, files, tests and variables that it names must exist.
 func TestDocsNameWhatExists(t *testing.T) {
