@@ -47,7 +47,7 @@ func TestKernelsThatAreBoundByUseGiveACopy(t *testing.T) {
 		"steps":   {"global const uchar *a, int u, global uchar *b, int v", "*(global float4 *)(b + y * v + x * 16) = *(global const float4 *)(a + y * u + x * 16)", ""},
 		"border":  {buffers + "int k", "int w = get_global_size(0); b[y * w + x] = a[(y + k) * (w + 2 * k) + x + k]", "--set k=5"},
 		"length":  {buffers + "constant float *w, int q", "float s = 0; for (int i = 0; i < q; i++) s += w[i]; b[x + y * 37] = s * a[x + y * 37]", "--set w=1/4,1/2,1/4"},
-		"inverse": {twoImages + ", float2 k", "const sampler_t s = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT; write_imagef(dst, p, read_imagef(src, s, (convert_float2(p) + 0.5f) * k))", ""},
+		"inverse": {twoImages + ", float2 k", "const sampler_t s = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_NEAREST; write_imagef(dst, p, read_imagef(src, s, (convert_float2(p) + 0.5f) * k))", ""},
 		"added":   {twoImages + ", float k", "write_imagef(dst, p, read_imagef(src, p) - k)", ""},
 		"floats":  {twoImages, "write_imagef(dst, p, get_image_channel_data_type(src) == CLK_FLOAT ? read_imagef(src, p) : 0)", ""},
 		"halves":  {twoImages, "if (get_image_channel_data_type(dst) == CLK_UNORM_INT16) write_imagef(dst, p, read_imagef(src, p))", "--format rgba16"},
