@@ -109,7 +109,10 @@ func structs(e *Engine) error {
 				return rgba{c[0] + 13, 2*c[1] + 13, 3*c[2] + 13, 4*c[3] + 13}
 			})).err,
 			startChain(e, chain("short"), m).expectError("36 bytes", "takes 48"),
-			startChain(e, "graded", m).expectError("--set g=@FILE"))
+			startChain(e, "graded m=1 g.kind=3 g.tint=2 points=@"+dir+"/p", m).run(0).expect(floatStep, mapped(m, func(c rgba) rgba {
+				return rgba{2*c[0] + 13, 2*c[1] + 13, 2*c[2] + 13, 2*c[3] + 13}
+			})).err,
+			startChain(e, "graded", m).expectError("--set points=@FILE"))
 	})
 }
 

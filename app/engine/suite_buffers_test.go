@@ -17,7 +17,9 @@ func bufferShapes(e *Engine) error {
 		startChain(e, "column_ends reach=3 bind:in=input,border=0x3", m).run(0).expect(floatStep, func(x, y int) rgba {
 			return addScaled(clamped(m, x, y-3), 2, clamped(m, x, y+3))
 		}).err,
-		startChain(e, "column_ends", m).expectError("rules.cl:", "--bind in=input,border=0xN"),
+		startChain(e, "column_ends reach=2", m).run(0).expect(floatStep, func(x, y int) rgba {
+			return addScaled(clamped(m, x, y-2), 2, clamped(m, x, y+2))
+		}).err,
 		startChain(e, "rows_first", m).run(0).expect(0, func(x, y int) rgba { return m.At(oddSize.W-1-x, y) }).err,
 		startChain(e, "far_corner", m).withOutput(small, m.Format).run(0).expect(0, func(x, y int) rgba {
 			return m.At(x+oddSize.W-small.W, y+oddSize.H-small.H)

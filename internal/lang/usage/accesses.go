@@ -196,10 +196,9 @@ func (r *Row) measure(length, rest polynomial) {
 		return
 	}
 
-	for _, counter := range shift.symbols() {
-		if step, _ := shift.split(counter); counter.kind == ranged && (slices.Equal(step, length) || slices.Equal(step.scaled(-1), length)) {
-			r.Walked = true
-		}
+	for _, s := range length.symbols() {
+		rows, _ := shift.split(s)
+		r.Walked = r.Walked || rows.newest(ranged) != nil
 	}
 	if !r.Measured || probe(low) < probe(r.Low) {
 		r.Low = low
