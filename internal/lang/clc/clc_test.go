@@ -205,3 +205,15 @@ func TestMissingClangSaysHowToInstallIt(t *testing.T) {
 	_, err := Parse(source.FromText("k.cl", ""), Device{})
 	testkit.WantError(t, err, "k.cl", "apt install clang")
 }
+
+func TestPlainImagesAreReadBesideReadWriteImages(t *testing.T) {
+	withEveryClang(t, func(t *testing.T) {
+		tree := mustParse(t, `kernel void k(read_write image2d_t a, read_only image2d_t b, read_only image3d_t c, sampler_t s) {
+			read_imagef(a, s, (int2)0) + read_imagef(a, (int2)0) + read_imagef(c, s, (float4)0);
+			read_imageui(b, (int2)0);
+		}`, Device{})
+		if got := find(t, tree, CallExpr, "read_imageui").Type.Name; got != "uint4" {
+			t.Errorf("it returns %s", got)
+		}
+	})
+}

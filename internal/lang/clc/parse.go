@@ -120,10 +120,25 @@ func (t *Tree) prelude() string {
 		fmt.Fprintf(&text, "int %s(...) __attribute__((overloadable));\n", name)
 	}
 	if strings.Contains(t.code, "read_write") { // These images are emulated in buffers, and can be read through a sampler too.
-		for _, read := range []string{"float4 read_imagef", "int4 read_imagei", "uint4 read_imageui"} {
-			fmt.Fprintf(&text, "__attribute__((overloadable)) %s(read_write image2d_t, sampler_t, int2);\n", read)
-		}
+		text.WriteString(imageReads())
 		text.WriteString("__attribute__((overloadable)) void atomic_work_item_fence(uint, int, int);\n")
+	}
+	return text.String()
+}
+
+// imageReads declares the functions that read images, with a sampler for read_write images too. It declares them for
+// all images, because one declaration of a name hides all of clang's own.
+func imageReads() string {
+	images := []struct{ name, width string }{{"1d", ""}, {"1d_buffer", ""}, {"1d_array", "2"}, {"2d", "2"}, {"2d_array", "4"}, {"3d", "4"}}
+	var text strings.Builder
+	for _, read := range []string{"float4 read_imagef", "int4 read_imagei", "uint4 read_imageui"} {
+		for _, access := range []string{"read_only", "read_write"} {
+			for _, image := range images {
+				for _, rest := range []string{"int", "sampler_t, int", "sampler_t, float"} {
+					fmt.Fprintf(&text, "__attribute__((overloadable)) %s(%s image%s_t, %s%s);\n", read, access, image.name, rest, image.width)
+				}
+			}
+		}
 	}
 	return text.String()
 }
