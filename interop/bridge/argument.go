@@ -10,7 +10,6 @@ import (
 
 	"github.com/x448/float16"
 
-	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/lang/signature"
 )
 
@@ -19,10 +18,12 @@ type Local int
 
 // setArgument checks args[i] against its parameter and passes it to the kernel. It takes all of the arguments because
 // the check of an image's texel type depends on the other images.
-func (b *Bridge) setArgument(k cl.Kernel, i int, param signature.Param, args []any) error {
+func (p *Program) setArgument(k kernel, i int, args []any) error {
+	b := p.bridge
+	param := k.Params[i]
 	t := param.Type
 	switch {
-	case param.Buffered:
+	case t.Access == "read_write":
 		return errors.New("not every device has read_write images; take one read_only image and one write_only")
 	case t.Base == "sampler_t":
 		return errors.New("a sampler cannot be passed; declare it in the source, as a const sampler_t")
@@ -32,7 +33,7 @@ func (b *Bridge) setArgument(k cl.Kernel, i int, param signature.Param, args []a
 		if !ok || bytes < 1 || int(bytes) > limit {
 			return fmt.Errorf("it takes a bridge.Local of 1 to %d bytes, not the %T %[2]v", limit, args[i])
 		}
-		return k.SetLocal(i, int(bytes))
+		return k.cl.SetLocal(i, int(bytes))
 	case t.Image() || t.Pointer:
 		o, ok := args[i].(*Object)
 		if !ok {
@@ -41,21 +42,22 @@ func (b *Bridge) setArgument(k cl.Kernel, i int, param signature.Param, args []a
 		if err := b.checkOwned(o); err != nil {
 			return err
 		}
-		if err := o.checkFits(param, slices.ContainsFunc(args, isIntegerImage)); err != nil {
+		ask := func(about topic) bool { return p.ask(question{k.Name, param.Name, about}) }
+		if err := o.checkFits(t, slices.ContainsFunc(args, isIntegerImage), ask); err != nil {
 			return fmt.Errorf("%v %w", o, err)
 		}
 		mem, err := o.memory.Handle()
 		if err != nil {
 			return fmt.Errorf("%v: %w", o, ErrNotAcquired)
 		}
-		return k.SetMem(i, mem)
+		return k.cl.SetMem(i, mem)
 	}
 
 	value, err := encodeValue(param, args[i])
 	if err != nil {
 		return err
 	}
-	return k.SetBytes(i, value)
+	return k.cl.SetBytes(i, value)
 }
 
 func isIntegerImage(arg any) bool {
@@ -64,11 +66,10 @@ func isIntegerImage(arg any) bool {
 }
 
 // checkFits refuses the mismatches between an object and a parameter that drivers accept and then get wrong.
-// A parameter's texel type is only a guess when helper functions read both float and integer images, so it is checked
-// only if no argument is an integer image.
-func (o *Object) checkFits(param signature.Param, anyInteger bool) error {
-	t := param.Type
-	reads := t.Access == "read_only" || t.Const || param.OnlyRead
+// The texel type is checked only if no argument is an integer image, because a kernel may choose by an image's channel
+// type how to read it. ask answers a question about the parameter.
+func (o *Object) checkFits(t signature.Type, anyInteger bool, ask func(topic) bool) error {
+	reads := t.Access == "read_only" || t.Const
 	switch {
 	case t.Image() && !o.isImage():
 		return errors.New("is a buffer, not an image")
@@ -78,9 +79,9 @@ func (o *Object) checkFits(param signature.Param, anyInteger bool) error {
 		return errors.New("is an image2d_t")
 	case o.access == WriteOnly && reads:
 		return errors.New("is WriteOnly, and the kernel reads it")
-	case o.access == ReadOnly && !reads:
+	case o.access == ReadOnly && !reads && (t.Image() || ask(isWritten)):
 		return errors.New("is ReadOnly, so the parameter must be read_only or const")
-	case t.Image() && param.Texel != "f" && !anyInteger:
+	case t.Image() && !anyInteger && ask(isIntegerTexel):
 		return fmt.Errorf("is %v, which takes read_imagef and write_imagef, but the kernel uses it as integers",
 			o.layout.Format)
 	}

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,7 +16,9 @@ import (
 // Program is a compiled OpenCL C program.
 type Program struct {
 	bridge  *Bridge
+	text    string
 	built   *compute.Program
+	answers map[question]bool
 	kernels map[string]kernel // nil once closed
 }
 
@@ -26,7 +29,7 @@ type kernel struct {
 
 // Build compiles OpenCL C. A compile error quotes the line at fault.
 func (b *Bridge) Build(text string) (*Program, error) {
-	p := &Program{bridge: b, kernels: map[string]kernel{}}
+	p := &Program{bridge: b, text: text, answers: map[question]bool{}, kernels: map[string]kernel{}}
 	err := b.do("build", func() (err error) {
 		p.built, err = b.inner.CL.Compile(source.ForDriver("source", text))
 		if err != nil {
@@ -72,13 +75,15 @@ func (p *Program) Run(name string, width, height int, args ...any) error {
 		case group[0] > 0 && (width%group[0] != 0 || height%group[1] != 0):
 			return fmt.Errorf("the size %dx%d is no multiple of its reqd_work_group_size, %dx%d",
 				width, height, group[0], group[1])
+		case k.Params == nil && len(args) > 0 && k.cl.Describe(p.bridge.inner.CL.Device).ArgCount > 0:
+			return errors.New("the driver does not describe its parameters")
 		case len(args) != len(k.Params):
 			return fmt.Errorf("it takes %d arguments, not %d", len(k.Params), len(args))
 		}
 
 		local := k.LocalBytes
 		for i, param := range k.Params {
-			if err := p.bridge.setArgument(k.cl, i, param, args); err != nil {
+			if err := p.setArgument(k, i, args); err != nil {
 				return fmt.Errorf("argument %d (%v %s): %w", i, param.Type, param.Name, err)
 			}
 			if bytes, ok := args[i].(Local); ok && param.Type.Space == "local" {
@@ -91,7 +96,7 @@ func (p *Program) Run(name string, width, height int, args ...any) error {
 		}
 
 		queue := p.bridge.inner.CL.Queue
-		dims := max(k.LaunchDims(), min(height, 2))
+		dims := min(height, 2)
 		launchErr := queue.Launch(k.cl, dims, [2]int{width, height}, group, nil)
 		flushErr := queue.Flush()
 		return compute.ExplainFault(cmp.Or(launchErr, flushErr))

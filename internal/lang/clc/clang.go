@@ -31,7 +31,8 @@ const (
 var ErrNoClang = errors.New("kernels are read with clang, which is not installed; run sudo apt install clang, or set " +
 	ClangVariable + " to the path of clang 14 or newer")
 
-func findClang() (string, error) {
+// FindClang returns the path of the clang that Parse runs.
+func FindClang() (string, error) {
 	if name := os.Getenv(ClangVariable); name != "" {
 		path, err := exec.LookPath(name)
 		if err != nil {
@@ -58,7 +59,7 @@ type clangProcess struct {
 }
 
 func startClang(args []string) (*clangProcess, error) {
-	path, err := findClang()
+	path, err := FindClang()
 	if err != nil {
 		return nil, err
 	}

@@ -30,6 +30,10 @@ func (r *Report) advice() []string {
 		a.add("A step gave no answer in time. Try again with a longer --timeout; if it stays silent, that driver hangs.")
 	}
 
+	if r.Clang.Outcome == Absent || r.Clang.Outcome == Fail {
+		a.add("The viewer needs clang 14 or newer to read kernels: sudo apt install clang, or set KERNELSCOPE_CLANG to its path.")
+	}
+
 	a.onDrivers()
 	for _, g := range r.GL {
 		a.onGL(g)

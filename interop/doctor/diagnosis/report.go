@@ -38,6 +38,7 @@ type Report struct {
 	GL          []GL      `json:"gl"`
 	OpenCL      OpenCL    `json:"opencl"`
 	Vulkan      Vulkan    `json:"vulkan"`
+	Clang       Result    `json:"clang"` // the clang that reads kernels; its path is the detail of a pass
 	Pairs       []Pair    `json:"pairs"`
 	Claims      []Claim   `json:"extension_flags"`
 	Verdict     Verdict   `json:"verdict"`

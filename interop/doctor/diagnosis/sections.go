@@ -49,7 +49,7 @@ func deviceKind(gpu bool) string {
 
 // sections returns the sections that are not empty. The verdict is the last.
 func (r *Report) sections() []section {
-	all := []section{r.glSection(), r.openCLSection(), r.vulkanSection(), r.pairSection()}
+	all := []section{r.glSection(), r.openCLSection(), r.vulkanSection(), r.clangSection(), r.pairSection()}
 	for _, p := range r.Pairs {
 		all = append(all, r.routeSection(p))
 		if r.Full {
@@ -118,6 +118,15 @@ func (r *Report) vulkanSection() section {
 		exports := map[bool]string{true: "exports", false: "does not export"}[d.Exports]
 		s.addRows("device", "", fmt.Sprintf("%s (%s), %s; %s memory and semaphores",
 			d.Name, deviceKind(d.GPU), d.Driver, exports))
+	}
+	return s
+}
+
+// clangSection is empty for a report from a version that did not look for clang.
+func (r *Report) clangSection() section {
+	s := section{Title: "Reading kernels"}
+	if r.Clang.Outcome != "" {
+		s.addRows("clang", r.Clang.Outcome, r.Clang.Describe())
 	}
 	return s
 }
