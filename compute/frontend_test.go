@@ -100,8 +100,8 @@ kernel void k(read_write image2d_t both, read_only image2d_t src) {
 	p, err := c.Compile(source.FromText("k.cl", text).PrintingIf("get_global_id(0) == 4"))
 	testkit.Must(t, err)
 	defer p.Close()
-	if both := p.Kernels[0].Params[0]; !both.Buffered || !p.Kernels[0].Prints {
-		t.Errorf("the kernel is %+v", p.Kernels[0])
+	if both := p.Kernels[0].Params[0]; !both.Buffered || p.Warnings != nil || !p.Kernels[0].Prints {
+		t.Errorf("the kernel is %+v, with the warnings %q", p.Kernels[0], p.Warnings)
 	}
 	if !strings.Contains(p.Plain.Text, `(!(get_global_id(0) == 4) ? 0 : printf("%d", n));`) || strings.Contains(p.Plain.Text, "unroll") {
 		t.Error(p.Plain.Text)
