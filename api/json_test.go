@@ -48,7 +48,8 @@ func TestJSON(t *testing.T) {
 
 	// A key that belongs to no listed document means that a document is missing from the list.
 	for path, p := range packages {
-		if !strings.HasPrefix(path, module) || strings.HasSuffix(path, "/media/video") { // video's keys are ffprobe's
+		readsOtherPrograms := strings.HasSuffix(path, "/media/video") || strings.HasSuffix(path, "/lang/clc") // ffprobe and clang
+		if !strings.HasPrefix(path, module) || readsOtherPrograms {
 			continue
 		}
 		for _, field := range taggedFields(t, p) {

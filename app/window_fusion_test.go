@@ -33,8 +33,8 @@ func TestWindowFusesAndFallsBack(t *testing.T) {
 	p.setControl(1, 20)
 	p.waitForRed(225)
 
-	// A function with a global named x cannot be fused.
-	add("constant float x = 2;\nfloat3 add(float3 c, int by) { return c.x + x * by / 255.0f; }")
+	// A function cannot be fused if a name of its file's is also a built-in function that it calls.
+	add("enum sign { TWO = 2 };\nfloat3 add(float3 c, int by) { return c.x + sign(1.0f) * TWO * by / 255.0f; }")
 	p.waitForRed(205)
 	fusions(0)
 

@@ -92,7 +92,8 @@ float4 draft(float4 c) { return 0; }
 		}))
 	}
 	launch(t, dir, line+"2 -D WRONG").exits(t, 1).said(t, "f.cl:7:")
-	launch(t, dir, line+"3").exits(t, 1).said(t, "f.cl:12:", "around the whole function")
+	launch(t, dir, line+"3 -D MORE --set more=1").exits(t, 0)
+	launch(t, dir, line+"3 --set more=1").exits(t, 2).said(t, "more")
 }
 
 func TestChainsOfFunctionsFuse(t *testing.T) {
@@ -132,7 +133,7 @@ func TestChainsOfFunctionsFuse(t *testing.T) {
 
 func TestFunctionsThatClashAreNotFused(t *testing.T) {
 	dir, in := sampleFolder(t)
-	testkit.Write(t, dir, "odd.cl", "constant float x = 1;\nfloat4 odd(float4 c) { c.x *= x; return c; }")
+	testkit.Write(t, dir, "odd.cl", "enum sign { PLUS = 1 };\nfloat4 odd(float4 c) { return c * sign((float)PLUS); }")
 	if r := renderJSON(t, dir, "render -i in.png -k invert -k odd.cl -k invert -o out.png"); len(r.Fused) > 0 {
 		t.Errorf("fused %v", r.Fused)
 	}
