@@ -78,7 +78,8 @@ func (n *Node) Describe(p Pass, i int) string {
 		return fmt.Sprint(arg.Index)
 	}
 
-	switch border := n.describeBorder(p, i); {
+	border := n.describeBorder(p, i)
+	switch {
 	case border != "":
 		parts = append(parts, border)
 	case arg.Seed > 0:

@@ -129,7 +129,8 @@ func (r *run) transferVector(n *clc.Node, match []string, args []value) value {
 
 // callArithmetic follows the built-in functions that indices and tests are made with.
 func (r *run) callArithmetic(n *clc.Node, args []value) (result value, ok bool) {
-	switch name := fmt.Sprint(n.Name, "/", len(args)); {
+	name := fmt.Sprint(n.Name, "/", len(args))
+	switch {
 	case strings.HasPrefix(name, "convert_"):
 		return r.convert(args[0], n.Children[0].Type, n.Type), true
 	case name == "mul24/2":

@@ -214,7 +214,8 @@ func (r *run) noteSampling(sampler, coordinate value) {
 
 	for dimension, axis := range []Axis{X, Y} {
 		scale, _ := r.withGlobalIDs(r.part(coordinate, dimension)).split(r.id(globalID, dimension).soleSymbol())
-		switch s := scale.soleSymbol(); {
+		s := scale.soleSymbol()
+		switch {
 		case s == nil || scale[0].factor != 1:
 		case s.kind == argument && (known || inverseName.MatchString(s.name)):
 			r.number(s.name).Inverse |= axis

@@ -186,7 +186,9 @@ func (p polynomial) commonFactor() (divisor float64) {
 			return 1
 		}
 		for rest := math.Abs(t.factor); rest != 0; {
-			divisor, rest = rest, math.Mod(divisor, rest)
+			remainder := math.Mod(divisor, rest)
+			divisor = rest
+			rest = remainder
 		}
 	}
 	return divisor

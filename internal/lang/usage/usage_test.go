@@ -216,7 +216,9 @@ func TestUnrolledKernelsTakeMemoryInProportion(t *testing.T) {
 			tree := mustParse(t, text+body.String()+"}")
 			return testkit.Allocated(func() { Of(tree, tree.Decls[len(tree.Decls)-1]) })
 		}
-		if few, many := cost(40), cost(320); many > 16*few {
+		few := cost(40)
+		many := cost(320)
+		if many > 16*few {
 			t.Errorf("%s takes %d bytes 40 times, and %d bytes 320 times", statement, few, many)
 		}
 	}
