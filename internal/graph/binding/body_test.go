@@ -171,7 +171,7 @@ func TestABorderFollowsFromTheIndexing(t *testing.T) {
 
 func TestGuessedDefaultsGiveAVisiblePicture(t *testing.T) {
 	expectBound(t, withBodies(images+"float brightness", map[string]string{
-		"v = v * 2 + brightness": "0", "v += brightness": "0", "v = v * brightness": "1", "v *= 1.0f + brightness": "1", "v = 1 - brightness * v": "1",
+		"v = read_imagef(src, p) * 2 + brightness": "0", "v = x; v += brightness": "0", "v = v * brightness": "1", "v *= 1.0f + brightness": "1", "v = 1 - brightness * v": "1",
 	}), func(n *Node, _ Pass) string { return fmt.Sprint(n.Controls[0].Default[0]) })
 }
 

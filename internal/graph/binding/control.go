@@ -64,7 +64,7 @@ func newControl(param signature.Param) (Control, error) {
 	if end, ok := rangeEnd(param); ok {
 		value = end
 		c.Max = max(c.Max, end)
-	} else if param.OnlyAdded && t.Floating() && value == 1 && !c.Color && !hasWord(param.Name, "alpha", "opacity") { // Adding 1 would leave only white or black.
+	} else if param.OnlyAdded && t.Floating() && value == 1 && !c.Color && !hasWord(param.Name, "alpha", "opacity", "eps", "epsilon") { // Adding 1 would leave only white or black.
 		value = 0
 		c.Min = -1
 		c.Max = 1

@@ -208,7 +208,8 @@ func (n *Node) finish() error {
 			return p.Scene == pass.Scene && slices.ContainsFunc(p.Args, func(a Arg) bool { return a.Role == Positions })
 		}
 		if pass.Scene != nil && !slices.ContainsFunc(n.Passes, drawn) {
-			return fmt.Errorf("%s: kernel %s has no positions to draw; name them with --bind ARG=positions or \"// @bind positions\"", pass.Kernel.Place, pass.Kernel.Name)
+			return fmt.Errorf("%s: kernel %s has no positions to draw; name them with --bind %s=positions or \"// @bind positions\"",
+				pass.Kernel.Place, pass.Kernel.Name, pass.writablePointer())
 		}
 		if err := n.resolvePreviousFrames(pass); err != nil {
 			return err

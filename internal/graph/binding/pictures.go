@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // bindPictures numbers the inputs and chooses each picture's format.
@@ -41,8 +42,8 @@ func (p *Pass) bindPictures() (err error) {
 func (p *Pass) checkOutputs() error {
 	first := slices.IndexFunc(p.Args, Arg.Writes)
 	if first < 0 {
-		return fmt.Errorf("%s: kernel %s has no output; give it a write_only image2d_t, or name a pointer with --bind ARG=output or \"// @bind output\"",
-			p.Kernel.Place, p.Kernel.Name)
+		return fmt.Errorf("%s: kernel %s has no output; give it a write_only image2d_t, or name a pointer with --bind %s=output or \"// @bind output\"",
+			p.Kernel.Place, p.Kernel.Name, p.writablePointer())
 	}
 
 	param := p.Kernel.Params[first]
@@ -51,6 +52,14 @@ func (p *Pass) checkOutputs() error {
 		return bindError(param, "it could be an input or an output; say which with --bind %[1]s=input or --bind %[1]s=output, or \"// @bind input\"", param.Name)
 	}
 	return nil
+}
+
+// writablePointer returns the name of the first global pointer that the kernel may write, or ARG if there is none.
+func (p *Pass) writablePointer() string {
+	if i := slices.IndexFunc(p.Kernel.Params, func(param signature.Param) bool { return param.Type.Numeric() && mayWrite(param) }); i >= 0 {
+		return p.Kernel.Params[i].Name
+	}
+	return "ARG"
 }
 
 // resolvePreviousFrames finds the picture that each argument with a PreviousFrame reads.

@@ -211,6 +211,11 @@ func (r *run) operateOnParts(op string, t *clc.Type, p, q polynomial) polynomial
 	c, isConstant := q.constant()
 	isShift := isConstant && c >= 0 && c < 32
 	o := p.origin() | q.origin()
+	if op == "+" || op == "-" {
+		r.noteSum(p, q)
+		r.noteSum(q, p)
+	}
+
 	switch {
 	case op == "+":
 		return r.add(p, q)

@@ -52,7 +52,7 @@ type Facts struct {
 	// SplitsGroups is the dimension whose group ID it divides, to find a picture in a batch. Of takes that quotient to be 0.
 	SplitsGroups Axis
 	UsedAsRadius bool // a loop starts at minus the number
-	OnlyAdded    bool // it is used, and only as a term of sums
+	OnlyAdded    bool // it is added to a pixel or a place, and is used only as a term of sums
 
 	OneStruct bool // it is a pointer to constant structs, of which the kernel reads only the first
 	// FieldFacts has the facts about a struct's fields, by paths such as "size" and "info.dims[1]".

@@ -113,8 +113,8 @@ func (r *run) placeMinusArgument(difference polynomial) (s side, exact, ok bool)
 			return s, false, false
 		case o != 0:
 			place = append(place, t)
-		case t.degree() == 0 || t.product[0].kind != argument || t.degree() > 1 && polynomial{t}.newest(ranged) != nil:
-		case t.degree() > 1 || t.factor != -1 || s.argument != "":
+		case isPartOfCounter(t, difference), t.degree() == 0 && t.factor >= -1, t.degree() == 1 && t.factor > 0 && t.product[0].kind != argument:
+		case t.degree() != 1 || t.product[0].kind != argument || t.factor != -1 || s.argument != "":
 			return s, false, false
 		default:
 			s.argument = t.product[0].name
@@ -124,6 +124,21 @@ func (r *run) placeMinusArgument(difference polynomial) (s side, exact, ok bool)
 	s.axis = place.origin().axis()
 	withinGroup := place.newest(localID) != nil || place.newest(groupID) != nil
 	return s, place.newest(globalID) != nil, s.argument != "" && s.axis != NoAxis && !withinGroup
+}
+
+// isPartOfCounter reports whether a term of a sum comes from a loop's counter: from its turn, or from a start such as
+// minus a radius.
+func isPartOfCounter(t term, sum polynomial) bool {
+	counter := sum.newest(ranged)
+	if counter == nil || counter.origin != 0 {
+		return slices.ContainsFunc(t.symbols(), func(s *symbol) bool { return s.kind == progress })
+	}
+	if t.degree() == 0 {
+		return true
+	}
+	bounds := counter.high.symbols()
+	isStart := counter.high.origin() == 0 && !slices.ContainsFunc(t.symbols(), func(s *symbol) bool { return !slices.Contains(bounds, s) })
+	return isStart || slices.ContainsFunc(t.symbols(), func(s *symbol) bool { return s.kind == ranged || s.kind == progress })
 }
 
 // noteBelow returns the side that the place is within if a difference is negative, if there is such a side.
@@ -237,9 +252,15 @@ func (r *run) noteOperand(n *clc.Node, v value) {
 	case user == nil:
 	case user.Kind == clc.VarDecl, user.Kind == clc.CallExpr && user.Decl != nil: // The copy is followed in its turn.
 	case isTermOfSum(operand, user):
-		r.number(s.name).added = true
 	default:
 		r.number(s.name).usedOtherwise = true
+	}
+}
+
+// noteSum notes an argument that is added to something which differs between work-items, such as a pixel.
+func (r *run) noteSum(term, other polynomial) {
+	if s := term.soleSymbol(); s != nil && s.kind == argument && other.origin() != 0 {
+		r.number(s.name).added = true
 	}
 }
 

@@ -92,8 +92,11 @@ func TestSides(t *testing.T) {
 		"if (x < n) o[x] = 1": "1 true", "if (n <= p.y) return; o[x] = 1": "2 true", "if (outside(x, n)) return; o[x] = 1": "1 true",
 		"if (any(p >= (int2)(w, n))) return; o[x] = 1": "2 true", "bool in = x < w && y < n; if (!in) return; o[x] = 1": "2 true",
 		"if (y * w + x < n) o[x] = 1": "3 true", "o[x] = o[clamp(y + 1, 0, n - 1)]": "2 true", "for (int i = x; i < n; i += w) o[i] = 1": "1 true",
-		"if (get_group_id(0) * 16 + get_local_id(0) < n) o[x] = 1": "1 true",
-		"o[x] = x < n": "1 false", "if (x < n) o[x] = 1; else o[x] = 0": "1 false", "if (x > n) o[x] = 1": "1 false",
+		"if (get_group_id(0) * 16 + get_local_id(0) < n) o[x] = 1":        "1 true",
+		"for (int i = -w; i <= w; i++) o[x] += o[clamp(x + i, 0, n - 1)]": "1 true", "for (int i = -3; i <= 3; i++) if (x + i < n) o[x + i] = 1": "1 true",
+		"for (int i = -n; i <= n; i++) if (x + i < get_global_size(0)) o[x + i] = 1": "0 false", "for (int i = -n; i <= n; i++) if (x + i < 99) o[x] = 1": "0 false",
+		"if (x - n < 100) o[x] = 1": "0 false",
+		"o[x] = x < n":              "1 false", "if (x < n) o[x] = 1; else o[x] = 0": "1 false", "if (x > n) o[x] = 1": "1 false",
 		"if (get_local_id(0) < n) o[x] = 1": "0 false", "if (o[x] < n) o[x] = 1": "0 false",
 	})
 }
@@ -157,7 +160,7 @@ func TestInverseSizes(t *testing.T) {
 
 func TestOnlyAdded(t *testing.T) {
 	expect(t, "float b, global float *o", func(f Facts) bool { return f.OnlyAdded }, map[string]bool{
-		"o[x] = o[x] * 2 + b": true, "float c = b; o[x] -= c": true, "o[x] *= b": false, "o[x] *= 1.0f + b": false, "o[x] = 1 / (o[x] + b)": false, "": false,
+		"o[x] = o[x] * 2 + b": true, "float c = b; o[x] -= c": true, "o[x] *= b": false, "o[x] *= b - v": false, "o[x] *= 1.0f + b": false, "o[x] = 1 / (o[x] + b)": false, "": false,
 	})
 }
 
