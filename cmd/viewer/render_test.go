@@ -158,7 +158,8 @@ func TestBlankResultsGetAWarning(t *testing.T) {
 	for body, want := range map[string]string{
 		"write_imagef(dst, p, (float4)(1, 1, 1, 0))":                     "transparent",
 		"write_imagef(dst, p, (float4)((float3)(sqrt(time - 1.0f)), 1))": "NaN",
-		"write_imagef(dst, p, (float4)(0, 0, 0, 1))":                     "",
+		"write_imagef(dst, p, (float4)(0, 0, 0, 1))":                     "all black",
+		"write_imagef(dst, p, (float4)(1, 0, 0, 1))":                     "",
 	} {
 		testkit.Write(t, dir, "blank.cl", generatorKernel(body))
 		got := strings.Join(renderJSON(t, dir, "render -k blank.cl --size 5x3 -o out.png").Warnings, "")
