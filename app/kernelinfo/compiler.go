@@ -9,6 +9,7 @@ import (
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/sys/diskcache"
 	"example.com/kernelscope/render"
 )
 
@@ -69,10 +70,29 @@ func (c *compiler) build(src *source.Source) ([]signature.Kernel, error) {
 		return signature.Parse(src)
 	}
 
+	return c.buildOnDevice(src)
+}
+
+// buildOnDevice keeps the signatures on disk, because Context.Build would spend time on a binary that never runs.
+func (c *compiler) buildOnDevice(src *source.Source) ([]signature.Kernel, error) {
+	const cache = "inspections"
+	device := c.context.Device
+	parts := []string{device.Name, device.Driver, fmt.Sprint(device.MaxItems), src.Text, src.Function}
+	for _, file := range src.Files {
+		parts = append(parts, file.Path)
+	}
+	key := diskcache.Key(parts...)
+	if kernels, known := diskcache.Get[[]signature.Kernel](cache, key); known {
+		return kernels, nil
+	}
+
 	program, err := c.context.Compile(src)
 	if err != nil {
 		return nil, err
 	}
 	program.Close()
+	if !src.Incomplete {
+		diskcache.Put(cache, key, program.Kernels)
+	}
 	return program.Kernels, nil
 }

@@ -8,14 +8,17 @@ import (
 	"example.com/kernelscope/interop/doctor/diagnosis"
 )
 
-// surveyClang checks that the clang which the viewer would use can read a kernel.
-func surveyClang() diagnosis.Result {
+// surveyClang looks for the clang that the viewer would use. A full run also checks that it can read a kernel.
+func (s *session) surveyClang() diagnosis.Result {
 	path, err := clc.FindClang()
 	if errors.Is(err, clc.ErrNoClang) {
 		return diagnosis.Result{Outcome: diagnosis.Absent, Detail: "it is not installed"}
 	}
 	if err != nil {
 		return diagnosis.Result{Outcome: diagnosis.Fail, Detail: err.Error()}
+	}
+	if !s.Full {
+		return diagnosis.Result{Outcome: diagnosis.Pass, Detail: path}
 	}
 
 	tree, err := clc.Parse(source.FromText("a test kernel", "kernel void k(global float4 *p) { p[get_global_id(0)] = 0; }"), clc.Device{})

@@ -77,7 +77,7 @@ func Run(ctx context.Context, job Job) (*diagnosis.Report, error) {
 		surveys.Go(func() { r.GL[i] = s.surveyGL(binding) })
 	}
 	surveys.Go(func() { r.Vulkan = s.surveyVulkan() })
-	surveys.Go(func() { r.Clang = surveyClang() })
+	surveys.Go(func() { r.Clang = s.surveyClang() })
 	err = s.surveyOpenCL(scratch)
 	surveys.Wait()
 	if err != nil {

@@ -19,13 +19,13 @@ var groupPrefixes = []string{
 	"atomic_", "atom_", "printf",
 }
 
-// manyElements is the total length from which a kernel's private arrays count as large.
-const manyElements = 64
+// largeBytes is the total size from which a kernel's private arrays and structs count as large.
+const largeBytes = 256
 
 // addFactsOfBody records what a function and its callees declare and call.
 func (k *Kernel) addFactsOfBody(function *clc.Node) {
 	k.Dims = 1
-	elements := 0
+	privateBytes := 0
 	seen := map[*clc.Node]bool{function: true}
 	for pending := []*clc.Node{function}; len(pending) > 0; pending = pending[1:] {
 		for n := range liveNodes(pending[0]) {
@@ -37,14 +37,14 @@ func (k *Kernel) addFactsOfBody(function *clc.Node) {
 				k.DependsOnWorkGroup = true
 			case n.Kind == clc.VarDecl && n.Type.Space == clc.Local:
 				k.UsesLocalMemory = true
-			case n.Kind == clc.VarDecl && n.Type.Space != clc.Constant:
-				elements += arrayElements(n.Type)
+			case n.Kind == clc.VarDecl && n.Type.Space != clc.Constant && (n.Type.Kind == clc.Array || n.Type.Kind == clc.Struct):
+				privateBytes += n.Type.Bytes
 			case isBuiltInCall(n):
 				k.addCall(n)
 			}
 		}
 	}
-	k.HasLargePrivateArrays = elements >= manyElements
+	k.HasLargePrivateArrays = privateBytes >= largeBytes
 }
 
 // addCall records the call of a built-in function.
@@ -77,19 +77,6 @@ func isBuiltInCall(n *clc.Node) bool { return n.Kind == clc.CallExpr && n.Decl =
 
 func isBarrier(n *clc.Node) bool {
 	return isBuiltInCall(n) && (n.Name == "barrier" || n.Name == "work_group_barrier")
-}
-
-// arrayElements counts the elements of the arrays in a value, up to manyElements.
-func arrayElements(t *clc.Type) (count int) {
-	switch t.Kind {
-	case clc.Array:
-		count = min(t.Len, manyElements) * max(arrayElements(t.Elem), 1)
-	case clc.Struct:
-		for _, field := range t.Record.Fields {
-			count += arrayElements(field.Type)
-		}
-	}
-	return min(count, manyElements)
 }
 
 // liveNodes is like Node.Walk, but leaves out each branch that a constant condition rules out.

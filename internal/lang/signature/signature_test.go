@@ -189,6 +189,7 @@ func TestFactsOfABody(t *testing.T) {
 	facts := map[string]func(Kernel) bool{
 		"local float t[99];":                   func(k Kernel) bool { return k.UsesLocalMemory && !k.HasLargePrivateArrays },
 		"float t[N][N];":                       func(k Kernel) bool { return k.HasLargePrivateArrays && !k.UsesLocalMemory },
+		"float16 t[N];":                        func(k Kernel) bool { return k.HasLargePrivateArrays },
 		"float t[N];":                          func(k Kernel) bool { return !k.HasLargePrivateArrays && !k.DependsOnWorkGroup },
 		"say();":                               func(k Kernel) bool { return k.Prints && k.DependsOnWorkGroup },
 		"int printf_count = get_global_id(1);": func(k Kernel) bool { return !k.Prints && !k.AsksThirdDimension },

@@ -125,7 +125,11 @@ func (r *Report) vulkanSection() section {
 // clangSection is empty for a report from a version that did not look for clang.
 func (r *Report) clangSection() section {
 	s := section{Title: "Reading kernels"}
-	if r.Clang.Outcome != "" {
+	switch r.Clang.Outcome {
+	case "":
+	case Pass:
+		s.addRows("clang", "", r.Clang.Detail)
+	default:
 		s.addRows("clang", r.Clang.Outcome, r.Clang.Describe())
 	}
 	return s
