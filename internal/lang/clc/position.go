@@ -113,6 +113,22 @@ func (t *Tree) Parens(offset int) (begin, end int) {
 	return end, end
 }
 
+// NextSeparator returns the offset of the next comma, semicolon or closing parenthesis that is outside any brackets. From the end
+// of a declaration, it skips the declaration's attributes.
+func (t *Tree) NextSeparator(offset int) int {
+	for depth := 0; offset < len(t.code); offset++ {
+		switch mark := t.code[offset]; {
+		case depth == 0 && strings.IndexByte(",;)", mark) >= 0:
+			return offset
+		case mark == '(' || mark == '[':
+			depth++
+		case mark == ')' || mark == ']':
+			depth--
+		}
+	}
+	return offset
+}
+
 // Position returns the place in the user's files that an offset in Text comes from. For the text of a macro, that is the
 // place where the macro is used.
 func (t *Tree) Position(offset int) Position {

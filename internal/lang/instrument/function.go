@@ -1,0 +1,217 @@
+package instrument
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/lang/clc"
+)
+
+// calledPrefix names the copy of a kernel that other kernels call.
+const calledPrefix = "_ks_called_"
+
+// function rewrites a function's definition or prototype. A kernel that is also called gets a second copy as a plain function.
+func (w *rewriter) function(n *clc.Node) (string, bool) {
+	definition := w.definitionOf(n)
+	if definition == nil {
+		return "", false
+	}
+	var body string
+	if n == definition {
+		body = w.Splice(n.Body().Begin+1, n.End, w.Edits(n.Body().Children...))
+		body = strings.Join(w.functions[n].temporaries, " ") + body
+	}
+
+	if !definition.Kernel {
+		return w.head(n, w.helperParams(n)) + opening(body, ""), true
+	}
+	text := w.head(n, w.kernelParams(n)) + opening(body, w.kernelPrologue(n))
+	if len(w.table.Callers[n.Name]) == 0 {
+		return text, true
+	}
+	if len(w.functions[definition].locals) > 0 {
+		w.refusal = fmt.Sprintf("%s: the kernel %s declares local memory, and is called as a function", w.Tree.Position(n.At).Place(), n.Name)
+	}
+	separator := ""
+	if n != definition {
+		separator = ";"
+	}
+	return fmt.Sprintf("void %s%s(%s)%s%s %s", calledPrefix, n.Name, w.helperParams(n), opening(body, ""), separator, text), true
+}
+
+// opening puts the brace and a prologue before the rest of a body. A prototype has neither.
+func opening(body, prologue string) string {
+	if body == "" {
+		return ""
+	}
+	return "{ " + prologue + body
+}
+
+// definitionOf returns the definition of the function that a node declares, or nil if the program has none.
+func (w *rewriter) definitionOf(n *clc.Node) *clc.Node {
+	if n.Body() != nil {
+		return n
+	}
+	sameType := func(a, b *clc.Node) bool { return a.Type.String() == b.Type.String() }
+	for f := range w.functions {
+		if f.Name == n.Name && slices.EqualFunc(f.Params(), n.Params(), sameType) {
+			return f
+		}
+	}
+	return nil
+}
+
+// head returns a function's text up to its body, with other parameters.
+func (w *rewriter) head(n *clc.Node, params string) string {
+	begin, end := w.Tree.Parens(n.At)
+	headEnd := n.End
+	if n.Body() != nil {
+		headEnd = n.Body().Begin
+	}
+	return w.Tree.Text[n.Begin:begin] + params + w.Tree.Text[end:headEnd]
+}
+
+// ownParams returns a function's parameters as they are written, with more text after each.
+func (w *rewriter) ownParams(n *clc.Node, after func(param *clc.Node) string) string {
+	if len(n.Params()) == 0 {
+		return ""
+	}
+	var edits []clc.Edit
+	for _, param := range n.Params() {
+		edits = append(edits, clc.Edit{Begin: param.Begin, End: param.End, Text: w.Text(param)})
+		end := w.Tree.NextSeparator(param.End)
+		edits = append(edits, clc.Edit{Begin: end, End: end, Text: after(param) + " "})
+	}
+	begin, end := w.Tree.Parens(n.At)
+	return w.Splice(begin, end, edits) + ", "
+}
+
+// helperParams returns the parameters of a function that is not launched: each of its own with its region, and the state.
+func (w *rewriter) helperParams(n *clc.Node) string {
+	params := w.ownParams(n, func(param *clc.Node) string {
+		if !w.hasRegion(param.Type) {
+			return ""
+		}
+		return ", _ks_region " + regionVariable(param)
+	})
+	if w.options.Mode == Guard {
+		return params + "_ks_state *_ks"
+	}
+	return params + "_ks_state *_ks, ulong _ks_path"
+}
+
+// kernelParams returns a kernel's own parameters, which keep their positions, and then those that Kernel describes.
+func (w *rewriter) kernelParams(n *clc.Node) string {
+	params := w.ownParams(n, func(*clc.Node) string { return "" }) + "__global uint *restrict _ks_report"
+	if w.options.Mode != Guard {
+		params += ", __global ulong *_ks_cells"
+	}
+	for i, param := range n.Params() {
+		if w.hasRegion(param.Type) {
+			params += fmt.Sprint(", ulong _ks_size", i)
+		}
+	}
+	return params
+}
+
+func (w *rewriter) kernelPrologue(n *clc.Node) string {
+	if n.Body() == nil {
+		return ""
+	}
+	text := "_ks_state _ks_own; _ks_state *_ks = &_ks_own; _KS_START;"
+	for i, param := range n.Params() {
+		if !w.hasRegion(param.Type) {
+			continue
+		}
+		value := fmt.Sprintf("_ks_object(0, _ks_size%d, %d)", i, w.objectOf(param))
+		if param.Type.Kind == clc.Pointer {
+			value = w.openRegion(param.Type.Elem.Space, param.Name, fmt.Sprint("_ks_size", i), param)
+		}
+		text += fmt.Sprintf(" _ks_region %s = %s;", regionVariable(param), value)
+	}
+	return text
+}
+
+// call rewrites a call of one of the program's functions.
+func (w *rewriter) call(n *clc.Node) string {
+	var args []string
+	for i, arg := range n.Children {
+		if i >= len(n.Decl.Params()) || !w.hasRegion(n.Decl.Params()[i].Type) {
+			args = append(args, w.Text(arg))
+			continue
+		}
+		region := w.regionOf(arg)
+		args = append(args, w.Text(arg), region) // Clang evaluates arguments from left to right, so the region is up to date.
+	}
+	args = append(args, "_ks")
+	if w.options.Mode != Guard {
+		args = append(args, fmt.Sprintf("_ks_path + %dul", w.offsets[n]))
+	}
+
+	name := n.Name
+	if n.Decl.Kernel {
+		name = calledPrefix + name
+	}
+	text := callText(name, args...)
+	if variable := w.captures[n]; variable != "" {
+		return block(define(n.Type, "_ks_v", text), variable+" = _ks->returned; _ks_v;")
+	}
+	return text
+}
+
+// numberCallPaths gives each chain of calls that leads to a function a number. OpenCL C has no recursion, so a function's
+// number is its caller's number plus an offset that belongs to the call. Table.callsTo turns a number back into calls.
+func (w *rewriter) numberCallPaths() {
+	paths := map[*clc.Node]uint64{}
+	for _, f := range w.Tree.Functions() {
+		if f.Kernel {
+			paths[f] = 1
+		}
+	}
+	for _, caller := range slices.Backward(clc.Reachable(w.Tree.Functions()...)) {
+		for n := range caller.Walk() {
+			if n.Kind != clc.CallExpr || n.Decl == nil {
+				continue
+			}
+			w.offsets[n] = paths[n.Decl]
+			paths[n.Decl] += paths[caller]
+			key := w.functionKey(n.Decl)
+			call := Call{Caller: caller.Name, CallerKey: w.functionKey(caller), Offset: w.offsets[n], Paths: paths[caller]}
+			if w.options.Mode != Guard {
+				call.Position = w.Tree.Position(n.At)
+			}
+			w.table.Callers[key] = append(w.table.Callers[key], call)
+		}
+	}
+}
+
+// functionKey identifies a function in Table.Callers. Functions other than kernels may share a name, if they are overloaded.
+func (w *rewriter) functionKey(f *clc.Node) string {
+	if f.Kernel {
+		return f.Name
+	}
+	return fmt.Sprint(f.Name, " ", f.At)
+}
+
+// listKernels gathers, for each kernel, what has been collected about the functions that it reaches.
+func (w *rewriter) listKernels() {
+	for _, f := range w.Tree.Functions() {
+		if !f.Kernel {
+			continue
+		}
+		k := Kernel{Locals: w.functions[f].locals}
+		for _, param := range f.Params() {
+			if w.hasRegion(param.Type) {
+				k.Arguments = append(k.Arguments, w.objectOf(param))
+			}
+		}
+		for _, reached := range clc.Reachable(f) {
+			collected := w.functions[reached]
+			k.NotChecked = append(k.NotChecked, collected.notChecked...)
+			k.Advice = append(k.Advice, collected.advice...)
+			k.Votes = k.Votes || collected.votes
+		}
+		w.table.Kernels[f.Name] = k
+	}
+}

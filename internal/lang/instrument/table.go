@@ -1,0 +1,155 @@
+package instrument
+
+import (
+	"strings"
+
+	"example.com/kernelscope/internal/lang/clc"
+)
+
+// Table is what the host must know to launch a rewritten program and to read its report. It is plain data.
+type Table struct {
+	Mode    Mode
+	Kernels map[string]Kernel
+	Sites   []Site
+	Objects []Object
+	// Callers lists the calls of each function, by a key that is in Site.FunctionKey and Call.CallerKey.
+	Callers map[string][]Call
+}
+
+// The first two objects stand for no memory.
+const (
+	nullObject = iota
+	unknownObject
+)
+
+func newTable(mode Mode) *Table {
+	return &Table{Mode: mode, Kernels: map[string]Kernel{}, Callers: map[string][]Call{}, Objects: []Object{{Param: -1}, {Param: -1}}}
+}
+
+// Kernel describes a rewritten kernel. After its own parameters it takes the report; then, except in Guard mode, a buffer of
+// shadow cells; and then a ulong for each of Arguments.
+type Kernel struct {
+	// Arguments lists the objects that are the kernel's parameters. The ulong of a pointer is its size in bytes, that of a
+	// sampler is its SamplerFlags, and that of an image is its ImageKind.
+	Arguments []int
+	// Locals lists the objects that the kernel declares in local memory.
+	Locals []int
+	// Votes means that each work-group needs a shadow cell to compare conditions in.
+	Votes bool
+
+	NotChecked []Note
+	Advice     []Note
+}
+
+// Note is a remark on a place in the source.
+type Note struct {
+	Position clc.Position
+	Text     string
+}
+
+// Object is a kernel's parameter, or a variable.
+type Object struct {
+	Name  string
+	Param int // the index of the parameter, or -1
+	Space clc.Space
+	// Bytes is the size of a variable. Element is the size of one element.
+	Bytes, Element int
+	// IsScalar marks a variable that is not an array.
+	IsScalar bool
+}
+
+// Site is a place in the program where one rule may be broken.
+type Site struct {
+	Rule        string
+	Position    clc.Position
+	Function    string
+	FunctionKey string
+	// Name is what the rule's message is about, such as an array or a function.
+	Name string
+	// Related is a second place that the message names.
+	Related clc.Position
+}
+
+// Call is one call of a function. The call paths through it have the numbers from Offset to Offset + Paths - 1.
+type Call struct {
+	Caller, CallerKey string
+	Position          clc.Position
+	Offset, Paths     uint64
+}
+
+// Kind is a sort of mistake. The values appear in JSON.
+type Kind string
+
+// The kinds.
+const (
+	WriteOutside  Kind = "overrun"
+	ReadOutside   Kind = "overread"
+	Misaligned    Kind = "misaligned"
+	Race          Kind = "race"
+	Barrier       Kind = "barrier"
+	Uninitialized Kind = "uninitialized"
+	NaN           Kind = "nan"
+	Arithmetic    Kind = "arithmetic"
+	Sampler       Kind = "sampler"
+	// Advice and NotChecked are not mistakes.
+	Advice     Kind = "advice"
+	NotChecked Kind = "not checked"
+	// evidence is the kind of a site that only qualifies another site.
+	evidence Kind = ""
+)
+
+// rule is one way in which a site can go wrong.
+type rule struct {
+	name string
+	kind Kind
+	cure string
+	// describe says what has happened, as a phrase of which the kernel is the subject.
+	describe func(Hit) string
+}
+
+var rules = map[string]*rule{}
+
+func newRule(name string, kind Kind, cure string, describe func(Hit) string) *rule {
+	rules[name] = &rule{name, kind, cure, describe}
+	return rules[name]
+}
+
+// site adds a site at a node, and returns its number.
+func (w *rewriter) site(n *clc.Node, r *rule) int {
+	f := n.Function()
+	w.table.Sites = append(w.table.Sites, Site{Rule: r.name, Position: w.Tree.Position(n.At), Function: f.Name, FunctionKey: w.functionKey(f)})
+	return len(w.table.Sites) - 1
+}
+
+// namedSite is like site, and sets the site's Name.
+func (w *rewriter) namedSite(n *clc.Node, r *rule, name string) int {
+	site := w.site(n, r)
+	w.table.Sites[site].Name = name
+	return site
+}
+
+// excerpt returns a node's text on one short line.
+func (w *rewriter) excerpt(n *clc.Node) string {
+	const maxLength = 60
+	text := w.Tree.TextOf(n)
+	if len(text) > maxLength {
+		text = strings.ToValidUTF8(text[:maxLength], "") + "..."
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// callsTo returns the calls of a path, the innermost first.
+func (t *Table) callsTo(functionKey string, path uint64) (calls []Call) {
+	for found := true; found && len(calls) <= len(t.Callers); {
+		found = false
+		for _, call := range t.Callers[functionKey] {
+			if !found && path >= call.Offset && path-call.Offset < call.Paths {
+				calls = append(calls, call)
+				functionKey = call.CallerKey
+				path -= call.Offset
+				found = true
+			}
+		}
+	}
+	return calls
+}
