@@ -8,6 +8,7 @@ import (
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/app/export"
 	"example.com/kernelscope/app/mainloop"
+	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/sys/problem"
 	"example.com/kernelscope/internal/sys/remark"
@@ -84,7 +85,14 @@ func (v *Viewer) Status() Status {
 		AskingToExit: v.exit == exitAsked,
 	}
 	for _, finding := range player.Findings() {
-		s.Findings = append(s.Findings, finding.String())
+		switch finding.Severity {
+		case kernelcheck.Mistake:
+			s.Findings = append(s.Findings, finding.String())
+		case kernelcheck.Warning:
+			s.Warnings = remark.Add(s.Warnings, finding.String())
+		case kernelcheck.NotChecked:
+			s.Warnings = remark.Add(s.Warnings, "not checked: "+finding.String())
+		}
 	}
 	return s
 }

@@ -1,135 +1,245 @@
 package compute
 
 import (
-	"cmp"
+	"bytes"
+	"fmt"
 	"slices"
 
+	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/instrument"
 )
 
-// A checked kernel writes to scratch copies of its outputs, with a guard area after each buffer, and the host then
-// examines the copies:
+// Under the check, a step runs a build of its kernel that package instrument has rewritten. A correct kernel runs once, on its
+// real memory, and the host reads only a small report. A kernel with mistakes runs again for their details.
 //
-//  1. The outputs start as zeros, as always. This run gives the result, and shows NaNs and writes to a guard area.
-//  2. If a pixel is still zero, the kernel runs again with its outputs filled with a pattern. A pixel that keeps the
-//     pattern too was never written.
+// check_build.go builds such kernels, check_shadow.go lays out their shadow memory, and check_run.go runs them. This file turns
+// their reports into findings. check_bytes.go does what can be done for a kernel that cannot be rewritten.
 
-// A guard area is as long as its buffer, within these bounds.
-const (
-	minGuard = 1 << 20
-	maxGuard = 64 << 20
-)
-
-// checkedOutput is one argument that a checked kernel writes.
-type checkedOutput struct {
-	arg      *plan.Arg
-	original *Memory // where the result belongs
-	scratch  *Memory // the scratch copy that the kernel writes instead
-	used     int     // how many bytes the kernel may write; the rest is the guard area
-	before   []byte  // the contents of the scratch copy before a run
-	after    []byte  // its contents after that run
-}
-
-// launchChecked runs step i with checks, reports what they find, and stores the step's results as a plain launch would.
+// launchChecked runs step i with checks, and reports what they find. It leaves the results that a plain launch would.
 func (r *Runner) launchChecked(i int, memory []*Memory, values *plan.Values) error {
 	step := &r.steps[i]
-	scratch := slices.Clone(memory)
-	var outputs []*checkedOutput
-	for n := range step.Args {
-		if arg := &step.Args[n]; arg.Written() && scratch[arg.Index] == memory[arg.Index] {
-			out, err := r.context.newCheckedOutput(arg, memory[arg.Index])
-			if err != nil {
-				return err
-			}
-			defer out.scratch.Close()
-			outputs = append(outputs, out)
-			scratch[arg.Index] = out.scratch
-		}
-	}
-
-	if err := r.runOnScratch(i, outputs, scratch, values); err != nil {
+	if err := r.context.Queue.Finish(); err != nil {
 		return err
 	}
-	results := make([][]byte, len(outputs))
-	again := false
-	for n, out := range outputs {
-		results[n] = out.after[:out.used]
-		r.report(step, out, values, kernelcheck.Overruns(out.before, out.after, out.used, out.original.layout, out.arg.Type))
-		nan := kernelcheck.NaNs(results[n], out.original.layout, out.arg.Type)
-		if nan.Count > 0 && nan.Count > kernelcheck.NaNs(out.before, out.original.layout, out.arg.Type).Count {
-			r.report(step, out, values, nan)
-		}
-		if out.arg.Uninitialized && kernelcheck.HasBlank(results[n], out.original.layout) {
-			kernelcheck.FillPattern(out.before[:out.used])
-			again = true
-		}
+	l := checkedLaunch{Runner: r, index: i, step: step, memory: memory, values: values}
+	kernel, table, refusal := r.checkedKernel(i, instrument.Check, memory)
+	if refusal == nil && r.states[i].granules == nil {
+		refusal = l.checkLimits(kernel)
+	}
+	if refusal != nil {
+		l.skip(fmt.Sprintf("anything in %s but the bytes that it writes, because %v", step.Kernel, refusal))
+		return r.launchAndScan(i, memory, values)
 	}
 
-	if again {
-		if err := r.runOnScratch(i, outputs, scratch, values); err != nil {
-			return err
-		}
+	if r.states[i].granules == nil {
+		r.states[i].granules = firstGranules(table, step)
 	}
-	for n, out := range outputs {
-		if again && out.arg.Uninitialized {
-			r.report(step, out, values, kernelcheck.Unwritten(results[n], out.before, out.after, out.original.layout))
-		}
-		if err := r.context.Write(out.original, results[n]); err != nil {
-			return err
-		}
+	report, err := l.runWithDetails(kernel, table)
+	if err != nil {
+		return err
+	}
+	l.reportNotes(table)
+	return l.reportMistakes(kernel, table, report)
+}
+
+// checkLimits returns the reason why a rewritten kernel cannot be launched, or nil.
+func (l *checkedLaunch) checkLimits(kernel cl.Kernel) error {
+	size := launchSize(l.step)
+	if size[0]*size[1] > instrument.MaxItems {
+		return fmt.Errorf("its launch is past the limit of %d work-items", instrument.MaxItems)
+	}
+	if most := kernel.Describe(l.context.Device).MaxGroup; l.step.Local[0]*max(l.step.Local[1], 1) > most {
+		return fmt.Errorf("with checks its work-groups may have only %d work-items, so give a smaller --local", most)
 	}
 	return nil
 }
 
-func (c *Context) newCheckedOutput(arg *plan.Arg, original *Memory) (*checkedOutput, error) {
-	layout := original.layout
-	out := &checkedOutput{arg: arg, original: original, used: layout.UsedBytes()}
-	if layout.Storage != plan.Image {
-		guard := min(max(layout.Bytes(), minGuard), maxGuard)
-		layout = plan.BytesLayout(max(min(layout.Bytes()+guard, c.Device.MaxBytes), layout.Bytes()))
+func (l *checkedLaunch) report(f kernelcheck.Finding) {
+	f.Kernel = l.step.Kernel
+	f.Frame = l.values.Frame
+	if f.Place == "" {
+		f.Place = l.step.Place
+	}
+	l.emit(f)
+}
+
+func (l *checkedLaunch) skip(what string) {
+	l.report(kernelcheck.Finding{Kind: instrument.NotChecked, Severity: kernelcheck.NotChecked, Message: what})
+}
+
+// reportNotes reports the advice on the source, and what has not been checked.
+func (l *checkedLaunch) reportNotes(table *instrument.Table) {
+	reportAll := func(notes []instrument.Note, kind kernelcheck.Kind, severity kernelcheck.Severity) {
+		for _, note := range notes {
+			f := kernelcheck.Finding{Kind: kind, Severity: severity, Message: note.Text}
+			f.SetPosition(note.Position)
+			l.report(f)
+		}
+	}
+	kernel := table.Kernels[l.step.Kernel]
+	reportAll(kernel.Advice, instrument.Advice, kernelcheck.Warning)
+	reportAll(kernel.NotChecked, instrument.NotChecked, kernelcheck.NotChecked)
+	for _, object := range l.shadow.withoutRoom {
+		l.skip("races on " + table.Objects[object].Name + ", because the device has no room for its shadow")
+	}
+}
+
+func (l *checkedLaunch) reportMistakes(kernel cl.Kernel, table *instrument.Table, report instrument.Report) error {
+	hits := report.Hits()
+	var marks *kernelcheck.Marks
+	var err error
+	if report.NeedsDetails() {
+		marks, err = l.readMarks(report)
+		if err != nil {
+			return err
+		}
 	}
 
-	out.before = make([]byte, layout.Bytes())
-	kernelcheck.FillPattern(out.before[out.used:])
-	if !arg.Uninitialized {
-		if err := c.Read(original, 0, out.before[:out.used]); err != nil {
+	// A work-group that diverges is stopped, so its pixels are missing, and it must not run under the trace, which has no votes.
+	diverged := slices.ContainsFunc(hits, func(h instrument.Hit) bool { return h.Kind == instrument.Barrier })
+	isNaN := func(h instrument.Hit) bool { return h.Kind == instrument.NaN }
+	var unwritten []kernelcheck.Finding
+	if !diverged {
+		unwritten, err = l.findUnwritten(table)
+	}
+	if err == nil && !diverged && slices.ContainsFunc(hits, isNaN) {
+		hits, err = l.traceNaNs(kernel, table, hits)
+	}
+	if err != nil {
+		return err
+	}
+
+	for _, hit := range hits {
+		f := kernelcheck.FromHit(hit)
+		if f.Severity == kernelcheck.Mistake {
+			f.Marks = marks
+		}
+		if isNaN(hit) {
+			if err := l.countNaNs(&f, hit, hits); err != nil {
+				return err
+			}
+		}
+		if f.Count > 0 {
+			l.report(f)
+		}
+	}
+	for _, f := range unwritten {
+		l.report(f)
+	}
+	return nil
+}
+
+// readMarks returns the pixels of the work-items that have made mistakes, or nil if the kernel writes no picture.
+func (l *checkedLaunch) readMarks(report instrument.Report) (*kernelcheck.Marks, error) {
+	isPicture := func(arg plan.Arg) bool { return arg.Written() && l.memory[arg.Index].layout.Format != pixel.Format{} }
+	output := slices.IndexFunc(l.step.Args, isPicture)
+	if output < 0 {
+		return nil, nil
+	}
+	size := launchSize(l.step)
+	items := kernelcheck.NewMarks(pixel.Size{W: size[0], H: size[1]})
+	if err := l.context.Queue.ReadBufferAt(l.scratch.report.mem, len(report.Bytes), items.Bits); err != nil {
+		return nil, err
+	}
+	return items.OnPicture(l.memory[l.step.Args[output].Index].layout.Size, l.step.Transposed), nil
+}
+
+// findUnwritten reads the maps of written pixels from the last run.
+func (l *checkedLaunch) findUnwritten(table *instrument.Table) (findings []kernelcheck.Finding, err error) {
+	for n := range l.step.Args {
+		cell, mapped := l.shadow.maps[n]
+		if !mapped {
+			continue
+		}
+		arg := &l.step.Args[n]
+		m := l.memory[arg.Index]
+		written := make([]byte, m.layout.Size.Pixels())
+		if err := l.context.Queue.ReadBufferAt(l.scratch.cells.mem, cell*instrument.CellBytes, written); err != nil {
 			return nil, err
 		}
-	}
-	var err error
-	out.scratch, err = c.allocateLike(original, layout)
-	return out, err
-}
+		if bytes.IndexByte(written, 0) < 0 {
+			continue
+		}
 
-// runOnScratch fills the scratch copies, launches step i, waits for it, and reads the copies back.
-func (r *Runner) runOnScratch(i int, outputs []*checkedOutput, memory []*Memory, values *plan.Values) (err error) {
-	for _, out := range outputs {
-		err = cmp.Or(err, r.context.Write(out.scratch, out.before))
-	}
-	if err == nil {
-		err = r.launch(i, memory, values)
-	}
-	if err == nil {
-		err = r.context.Queue.Finish()
-	}
-	r.Status.SetClockRunning(false) // the host's checking must not count towards the kernel's timeout
-	for _, out := range outputs {
-		out.after = make([]byte, len(out.before))
-		if err == nil {
-			err = r.context.Read(out.scratch, 0, out.after)
+		result := make([]byte, m.layout.UsedBytes())
+		if err := l.context.Read(m, 0, result); err != nil {
+			return nil, err
+		}
+		if f := kernelcheck.Unmarked(arg.Name, written, result, m.layout); f.Count > 0 {
+			f.SetPosition(table.Kernels[l.step.Kernel].Position)
+			findings = append(findings, f)
 		}
 	}
-	return err
+	return findings, nil
 }
 
-// report completes a finding and passes it to OnFinding, unless its count is zero.
-func (r *Runner) report(step *plan.Step, out *checkedOutput, values *plan.Values, f kernelcheck.Finding) {
-	if f.Count > 0 {
-		f.Kernel = step.Kernel
-		f.Place = step.Place
-		f.Argument = out.arg.Name
-		f.Frame = values.Frame
-		r.OnFinding(f)
+// traceNaNs replaces the hits at stores of NaN by hits at the operations where those NaNs were born.
+func (l *checkedLaunch) traceNaNs(checked cl.Kernel, checkedTable *instrument.Table, hits []instrument.Hit) ([]instrument.Hit, error) {
+	kernel, table, refusal := l.checkedKernel(l.index, instrument.TraceNaN, l.memory)
+	if refusal == nil {
+		refusal = l.checkLimits(kernel)
 	}
+	if refusal != nil {
+		l.skip(fmt.Sprintf("where a NaN was born, because %v", refusal))
+		return hits, nil
+	}
+	report, err := l.runWithDetails(kernel, table)
+	if err != nil {
+		return nil, err
+	}
+
+	// The trace rounds differently, so it may make no NaN at all. The stores are reported then.
+	isNaN := func(h instrument.Hit) bool { return h.Kind == instrument.NaN }
+	if traced := slices.DeleteFunc(report.Hits(), func(h instrument.Hit) bool { return !isNaN(h) }); len(traced) > 0 {
+		hits = append(slices.DeleteFunc(hits, isNaN), traced...)
+	}
+	_, err = l.run(checked, checkedTable, nil)
+	return hits, err
+}
+
+// countNaNs completes a finding with the NaNs that are left in its argument. It sets the count to zero if there are none, or if
+// the argument has held as many before the launch.
+func (l *checkedLaunch) countNaNs(f *kernelcheck.Finding, hit instrument.Hit, hits []instrument.Hit) error {
+	if hit.Object.Param < 0 {
+		return nil
+	}
+	arg := &l.step.Args[hit.Object.Param]
+	m := l.memory[arg.Index]
+	if m.layout.Storage == plan.Image && !m.layout.Format.Floating() { // The format has turned each NaN into 0.
+		f.Of = m.layout.Size.Pixels()
+		f.Index = f.Y*m.layout.Size.W + f.X
+		return nil
+	}
+
+	scan := func(m *Memory) (kernelcheck.Finding, error) {
+		data := make([]byte, m.layout.UsedBytes())
+		err := l.context.Read(m, 0, data)
+		return kernelcheck.NaNs(arg.Name, data, m.layout, arg.Type), err
+	}
+	left, err := scan(m)
+	if err == nil && hit.Origin == nil && !arg.Uninitialized && arg.Written() {
+		var before kernelcheck.Finding
+		before, err = scan(l.scratch.backups[backupKey{hit.Object.Param, m.layout}])
+		if left.Count <= before.Count {
+			left.Count = 0
+		}
+	}
+
+	// If NaNs come from several places, each finding keeps the count of its own stores.
+	hasRival := slices.ContainsFunc(hits, func(h instrument.Hit) bool {
+		return h.Kind == instrument.NaN && h.ObjectIndex == hit.ObjectIndex && h.Site.Position.Place() != f.Place
+	})
+	if !hasRival || left.Count == 0 {
+		f.Count = left.Count
+	}
+	f.Of = left.Of
+	f.Index = left.Index
+	f.Pixel = left.Pixel
+	f.X = left.X
+	f.Y = left.Y
+	f.Message += "; it " + left.Message
+	return err
 }

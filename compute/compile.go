@@ -63,6 +63,10 @@ func (c *Context) compileTranslation(src *source.Source, t *translation, early *
 	}
 
 	p.CL, err = build.take(src)
+	if err != nil && plain.Guards != nil { // Either the source has a mistake, or the guards have.
+		t.guardsRefused = rewriteRefused(err)
+		return c.compileTranslation(src, t, nil)
+	}
 	if err != nil && plain.Edited && preludeFor(t.tree) == "" {
 		return nil, cmp.Or(c.errorAsWritten(t.whole), err)
 	}

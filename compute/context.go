@@ -13,8 +13,6 @@ type Context struct {
 	Device cl.Device
 	CL     cl.Context
 	Queue  cl.Queue
-	// Unguarded makes the programs that are built from now on run without guards.
-	Unguarded bool
 
 	profiling bool
 	tuner     tuner

@@ -2,7 +2,7 @@
 //
 // A [Context] is an open device. It builds a [Program] from source, and allocates the [Memory] that kernels use.
 // A [Runner] launches the steps of one stage of a plan. The runner also tunes work-group sizes (tune.go), lowers images
-// to plain memory on PoCL (lower.go), and checks kernels for mistakes on request (check.go).
+// to plain memory on PoCL (lower.go), reads what guards have caught (guard.go), and checks kernels on request (check.go).
 package compute
 
 import (

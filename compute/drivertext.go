@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/lang/clc"
+	"example.com/kernelscope/internal/lang/instrument"
 	"example.com/kernelscope/internal/lang/perpixel"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
@@ -29,6 +30,10 @@ type DriverText struct {
 	Text string
 	// Edited means that Text was written from the tree, so its columns are not the user's.
 	Edited bool
+	// Guards describes the guards in Text, and is nil if there are none.
+	Guards *instrument.Table
+	// NoGuardsReason says why a program that should have guards has none.
+	NoGuardsReason string
 }
 
 // translation is a source that clang has read.
@@ -41,6 +46,8 @@ type translation struct {
 	tree *clc.Tree
 	// wholeTrees holds the trees of whole that have been needed so far.
 	wholeTrees map[buildKind]*clc.Tree
+	// guardsRefused is the driver's error for the guarded text, or nil.
+	guardsRefused error
 }
 
 // translate reads a source's kernels. If it fails after clang has run, the translation has the tree.
@@ -75,6 +82,41 @@ func (t *translation) wholeTree(build buildKind) (tree *clc.Tree, err error) {
 
 // driverText returns the text for one build. A source that needs no edit goes to the driver as it was written.
 func (t *translation) driverText(build buildKind) (DriverText, error) {
+	if t.whole.Unguarded || t.whole.IsBuiltIn() {
+		return t.unguardedText(build)
+	}
+
+	// Most programs use only images, and need no guards. That shows without a second parse for a generated kernel.
+	refusal := t.guardsRefused
+	guarded := DriverText{Edited: true}
+	if refusal == nil && instrument.MayNeedGuards(t.tree) {
+		guarded.Text, guarded.Guards, refusal = t.instrumented(build, instrument.Guard)
+	}
+	if guarded.Text != "" {
+		return guarded, nil
+	}
+	text, err := t.unguardedText(build)
+	if refusal != nil {
+		text.NoGuardsReason = refusal.Error()
+	}
+	return text, err
+}
+
+// instrumented returns the text and the table of a build that package instrument has rewritten. The text may be empty.
+func (t *translation) instrumented(build buildKind, mode instrument.Mode) (string, *instrument.Table, error) {
+	tree, err := t.wholeTree(build)
+	if err != nil {
+		return "", nil, err
+	}
+	atomics := t.context.Device.HasExtension("cl_khr_int64_base_atomics")
+	text, table, err := instrument.Rewrite(tree, instrument.Options{Mode: mode, Wrappers: treeEdits(tree, build), Atomics64: atomics})
+	if text == "" {
+		return "", nil, err
+	}
+	return preludeFor(tree) + text, table, nil
+}
+
+func (t *translation) unguardedText(build buildKind) (DriverText, error) {
 	if len(treeEdits(t.tree, build)) == 0 {
 		return DriverText{Text: t.whole.Text}, nil
 	}
@@ -173,7 +215,7 @@ func isShortImageLoop(loop *clc.Node) bool {
 // build it while clang runs.
 func (c *Context) likelyText(src *source.Source) (text string, ok bool) {
 	if !src.IsBuiltIn() {
-		return src.Text, c.Unguarded && src.PrintCondition == "" && strings.Contains(src.Text, "kernel void")
+		return src.Text, src.Unguarded && src.PrintCondition == "" && strings.Contains(src.Text, "kernel void")
 	}
 	if kernel := kernels.RecordedKernel(src.Function); kernel != "" {
 		return perpixel.WithKernel(src, src.Function, kernel).Text, true

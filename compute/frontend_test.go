@@ -96,7 +96,6 @@ kernel void k(read_write image2d_t both, read_only image2d_t src) {
     put(both);
 }`
 	c := openCPU(t)
-	c.Unguarded = true
 	p, err := c.Compile(source.FromText("k.cl", text).PrintingIf("get_global_id(0) == 4"))
 	testkit.Must(t, err)
 	defer p.Close()

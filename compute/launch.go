@@ -18,10 +18,15 @@ func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {
 	if err != nil {
 		return err
 	}
-	if err := r.setArgs(kernel, lowered, step, memory, values); err != nil {
+	if err := cmp.Or(r.setArgs(kernel, lowered, step, memory, values), r.setGuardArgs(i, kernel, lowered, memory)); err != nil {
 		return err
 	}
+	r.warnIfUnguarded(i)
+	return r.enqueue(i, kernel, batch{global: step.Global})
+}
 
+// enqueue queues a part of step i's launch, or all of it, with a kernel whose arguments are set.
+func (r *Runner) enqueue(i int, kernel cl.Kernel, b batch) error {
 	compiles := r.Status != nil && !r.launched[kernel] && r.context.Device.IsPoCL()
 	r.launched[kernel] = true
 	var done *cl.Event
@@ -30,9 +35,9 @@ func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {
 	}
 	r.Status.SetClockRunning(true)
 	if compiles {
-		return r.launchFirst(i, kernel, done)
+		return r.launchFirst(i, kernel, b, done)
 	}
-	return r.enqueue(i, kernel, done)
+	return r.submit(i, kernel, b, done)
 }
 
 // setArgs sets all of a kernel's arguments. A lowered kernel takes each 2D image as a struct.
@@ -66,24 +71,24 @@ func (r *Runner) setArgs(kernel cl.Kernel, lowered bool, step *plan.Step, memory
 	return nil
 }
 
-func (r *Runner) enqueue(i int, kernel cl.Kernel, done *cl.Event) error {
+func (r *Runner) submit(i int, kernel cl.Kernel, b batch, done *cl.Event) error {
 	if r.context.profiling {
 		r.queued[i] = trace.Now()
 	}
 	step := &r.steps[i]
-	return r.context.Queue.Launch(kernel, step.Dims, step.Global, step.Local, done)
+	return r.context.Queue.LaunchAt(kernel, step.Dims, b.offset, b.global, step.Local, done)
 }
 
 // launchFirst makes the first launch of a kernel on PoCL, which finishes compiling the kernel only then. It stops the
 // status page's clock until the kernel has started, so that compiling does not count towards the timeout.
-func (r *Runner) launchFirst(i int, kernel cl.Kernel, done *cl.Event) error {
+func (r *Runner) launchFirst(i int, kernel cl.Kernel, b batch, done *cl.Event) error {
 	queue := r.context.Queue
 	if err := queue.Finish(); err != nil {
 		return err
 	}
 	r.Status.SetClockRunning(false)
 	defer r.Status.SetClockRunning(true)
-	if err := cmp.Or(r.enqueue(i, kernel, done), queue.Flush()); err != nil {
+	if err := cmp.Or(r.submit(i, kernel, b, done), queue.Flush()); err != nil {
 		return err
 	}
 	for done.Waiting() {

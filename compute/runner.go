@@ -17,8 +17,9 @@ import (
 type Runner struct {
 	// Status, if not nil, is told which kernel is running, and has its clock started. That costs a wait between nodes.
 	Status *child.StatusPage
-	// OnFinding, if not nil, turns on the checking of the nodes' kernels, and is called with each mistake that is found.
-	// Checking is slow, and waits for every kernel.
+	// Check turns on the checking of the nodes' kernels, which waits for every kernel.
+	Check bool
+	// OnFinding, if not nil, is called with each finding of the check, and with each warning of the guards.
 	OnFinding func(kernelcheck.Finding)
 
 	context  *Context
@@ -30,6 +31,10 @@ type Runner struct {
 	kernels        map[kernelKey]cl.Kernel
 	loweredKernels map[loweredKernelKey]cl.Kernel
 	borderKernels  map[borderKernelKey]cl.Kernel
+
+	guards          []*guardReport
+	checkedPrograms map[checkedProgramKey]*checkedProgram
+	scratch         checkScratch
 
 	// These have one element for each step.
 	events []cl.Event
@@ -51,18 +56,19 @@ type kernelKey struct {
 // NewRunner makes the kernels and samplers that the steps need. program returns the program of a step's node.
 func (c *Context) NewRunner(steps []plan.Step, program func(node int) (*Program, error)) (*Runner, error) {
 	r := &Runner{
-		context:        c,
-		steps:          slices.Clone(steps),
-		programs:       map[int]*Program{},
-		samplers:       map[pixel.Sampling]cl.Sampler{},
-		kernels:        map[kernelKey]cl.Kernel{},
-		loweredKernels: map[loweredKernelKey]cl.Kernel{},
-		borderKernels:  map[borderKernelKey]cl.Kernel{},
-		events:         make([]cl.Event, len(steps)),
-		queued:         make([]time.Duration, len(steps)),
-		tuned:          make([]bool, len(steps)),
-		states:         make([]stepState, len(steps)),
-		launched:       map[cl.Kernel]bool{},
+		context:         c,
+		steps:           slices.Clone(steps),
+		programs:        map[int]*Program{},
+		samplers:        map[pixel.Sampling]cl.Sampler{},
+		kernels:         map[kernelKey]cl.Kernel{},
+		loweredKernels:  map[loweredKernelKey]cl.Kernel{},
+		borderKernels:   map[borderKernelKey]cl.Kernel{},
+		checkedPrograms: map[checkedProgramKey]*checkedProgram{},
+		events:          make([]cl.Event, len(steps)),
+		queued:          make([]time.Duration, len(steps)),
+		tuned:           make([]bool, len(steps)),
+		states:          make([]stepState, len(steps)),
+		launched:        map[cl.Kernel]bool{},
 	}
 	for i, step := range steps {
 		if err := r.prepareStep(step, program); err != nil {
@@ -120,7 +126,7 @@ func (r *Runner) Run(memory []*Memory, values *plan.Values) error {
 			return fmt.Errorf("trying work-groups for %s: %w", step.Kernel, err)
 		}
 		launch := (*Runner).launch
-		if r.OnFinding != nil && step.Node > plan.Converter {
+		if r.Check && step.Node > plan.Converter {
 			launch = (*Runner).launchChecked
 		}
 		if err := launch(r, i, memory, values); err != nil {
@@ -130,7 +136,7 @@ func (r *Runner) Run(memory []*Memory, values *plan.Values) error {
 	return nil
 }
 
-// RunToEnd calls Run and waits for the steps. Afterwards the status page's clock is stopped, and everything that the
+// RunToEnd calls Run, waits for the steps, and calls ReadGuards. Afterwards the status page's clock is stopped, and everything that the
 // kernels printed has been flushed.
 func (r *Runner) RunToEnd(memory []*Memory, values *plan.Values) error {
 	defer cl.FlushPrints()
@@ -142,7 +148,10 @@ func (r *Runner) RunToEnd(memory []*Memory, values *plan.Values) error {
 	if len(r.launched) == known {
 		r.runTime += time.Since(start)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return r.ReadGuards()
 }
 
 // announce names the step's kernel on the status page. It first waits for the previous kernel, so that a crash is blamed
@@ -192,6 +201,15 @@ func (r *Runner) Close() {
 	for _, kernel := range r.borderKernels {
 		kernel.Close()
 	}
+	for _, guard := range r.guards {
+		guard.memory.Close()
+	}
+	for _, p := range r.checkedPrograms {
+		p.close()
+	}
+	r.scratch.close()
+	r.guards = nil
+	clear(r.checkedPrograms)
 	clear(r.borderKernels)
 	clear(r.loweredKernels)
 	clear(r.kernels)

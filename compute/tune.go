@@ -82,7 +82,7 @@ func (r *Runner) tuningKey(step *plan.Step, shapes []plan.Step, memory []*Memory
 func (r *Runner) tune(i int, memory []*Memory, values *plan.Values) error {
 	step := &r.steps[i]
 	t := &r.context.tuner
-	if r.tuned[i] || r.OnFinding != nil {
+	if r.tuned[i] || r.Check {
 		return nil
 	}
 	r.tuned[i] = true
@@ -99,7 +99,7 @@ func (r *Runner) tune(i int, memory []*Memory, values *plan.Values) error {
 		group, known = diskcache.Get[[2]int](tuningCache, key)
 	}
 	if !known && len(shapes) > 1 {
-		times, err := r.timeShapes(shapes, memory, values)
+		times, err := r.timeShapes(i, shapes, memory, values)
 		if err != nil || times == nil {
 			return err
 		}

@@ -17,7 +17,7 @@ const (
 )
 
 // timeShapes returns the best time of each shape, or nil if there is no room for scratch copies of the step's outputs.
-func (r *Runner) timeShapes(shapes []plan.Step, memory []*Memory, values *plan.Values) (times []time.Duration, err error) {
+func (r *Runner) timeShapes(i int, shapes []plan.Step, memory []*Memory, values *plan.Values) (times []time.Duration, err error) {
 	c := r.context
 	step := &shapes[0]
 	if c.tuner.queue == (cl.Queue{}) {
@@ -46,7 +46,7 @@ func (r *Runner) timeShapes(shapes []plan.Step, memory []*Memory, values *plan.V
 	}
 
 	kernel := r.kernels[kernelKey{step.Node, step.Kernel}]
-	if err := r.setArgs(kernel, false, step, scratch, values); err != nil {
+	if err := cmp.Or(r.setArgs(kernel, false, step, scratch, values), r.setGuardArgs(i, kernel, false, scratch)); err != nil {
 		return nil, err
 	}
 	times = make([]time.Duration, len(shapes))

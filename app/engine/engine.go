@@ -34,12 +34,14 @@ type Engine struct {
 	Bridge  *interop.Bridge
 	Painter *render.Painter
 
-	// The owner may set these fields between frames. All but Mode may be nil.
+	// The owner may set these fields between frames. The pointers and functions may be nil.
 	Mode Mode
 	// StatusPage is told which kernel runs in this process, so that a fault or a timeout can name the kernel.
 	StatusPage *child.StatusPage
 	Tracer     *Tracer
-	// OnFinding switches the check of the kernels on, from the next plan.
+	// Check switches the check of the kernels on, from the next plan.
+	Check bool
+	// OnFinding is given what the check and the guards find, from the next plan. It is called where the kernels are waited for.
 	OnFinding func(kernelcheck.Finding)
 	// OnShaderTimed is given the time of each shader that has run.
 	OnShaderTimed func(ShaderTiming)

@@ -22,7 +22,7 @@ func (e *Engine) Prepare(w *workspace.Workspace, size pixel.Size, results ...wor
 	}
 	request.Device = e.Bridge.CL.Limits()
 	request.Interactive = e.Mode.Controls == LiveControls
-	request.Checked = e.OnFinding != nil
+	request.Checked = e.Check
 	if e.Bridge.CL.Device.CPU { // PoCL reports the machine's memory even inside a container that has less.
 		request.Device.Memory = min(request.Device.Memory, memory.HostBytes())
 	}
@@ -168,6 +168,7 @@ func (e *Engine) buildStage(s *stage, sources map[int]*source.Source) error {
 		return err
 	}
 	runner.Status = e.StatusPage
+	runner.Check = e.Check
 	runner.OnFinding = e.OnFinding
 	s.runner = runner
 	return nil

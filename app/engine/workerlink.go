@@ -79,7 +79,7 @@ func (l *workerLink) run(e *Engine, request *stageRequest) (outcome worker.RunRe
 		copy(l.shared[transfer.From:transfer.To], request.inData[i])
 	}
 	request.PlanID = l.planID
-	request.Check = e.OnFinding != nil
+	request.Check = e.Check
 	return l.worker.Run(request.RunRequest)
 }
 
@@ -119,7 +119,9 @@ func (f *Frame) runKernelsInWorker() error {
 
 	outcome, err := e.workers.main.run(e, f.request)
 	for _, finding := range outcome.Findings {
-		e.OnFinding(finding)
+		if e.OnFinding != nil {
+			e.OnFinding(finding)
+		}
 	}
 	f.spans = outcome.Spans
 	return err

@@ -69,7 +69,7 @@ func (b *blankDetector) warnings() (warnings []string) {
 func (b *blankDetector) checkForNaN(e *engine.Engine, w *workspace.Workspace) {
 	b.scanning.Wait()
 	prints := slices.ContainsFunc(w.Nodes, func(n *workspace.Node) bool { return strings.Contains(n.Source.Text, "printf") })
-	if b.last != pixel.Black && b.last != pixel.Transparent || e.OnFinding != nil || prints {
+	if b.last != pixel.Black && b.last != pixel.Transparent || e.Check || prints {
 		return
 	}
 

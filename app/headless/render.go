@@ -19,7 +19,6 @@ import (
 
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/app/workspace"
-	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/sys/child"
 )
 
@@ -103,9 +102,7 @@ func (s *jobState) runOnDevice(ctx context.Context, w *workspace.Workspace, queu
 	if err := w.Bind(workspace.BindOptions{Compile: e.Compile}); err != nil {
 		return err
 	}
-	if s.job.Check {
-		e.OnFinding = func(f kernelcheck.Finding) { s.addFinding(report, f) }
-	}
+	s.collectFindings(e, w, report)
 	stopWatching, err := s.watchKernels(e)
 	if err != nil {
 		return err
@@ -119,14 +116,6 @@ func (s *jobState) runOnDevice(ctx context.Context, w *workspace.Workspace, queu
 	}
 	defer runner.close()
 	return runner.runAll(ctx, queue.frames)
-}
-
-func (s *jobState) addFinding(report *Report, finding kernelcheck.Finding) {
-	known := len(report.Findings)
-	report.Findings = kernelcheck.Add(report.Findings, finding)
-	if len(report.Findings) > known {
-		s.log.add(logRecord{Report: report})
-	}
 }
 
 // watchKernels gives the engine a status page, on which it names the running kernel, and applies the job's timeout.

@@ -23,6 +23,8 @@ type Report struct {
 	Lowered  []string              `json:"lowered"` // The kernels that ran, in any frame, with their images lowered to buffers.
 	Shaders  []ShaderTime          `json:"shaders"`
 	Findings []kernelcheck.Finding `json:"findings"` // What the check has found.
+	// NotChecked lists what the check could not look at.
+	NotChecked []string `json:"not_checked"`
 }
 
 // Failure is a task that has not come to its end. Input is the task's file, in a job with Each.
@@ -43,15 +45,16 @@ type ShaderTime struct {
 // newReport has no nil list, since JSON would print that as null.
 func newReport() Report {
 	return Report{
-		Info:     interop.Info{Reasons: []string{}},
-		Outputs:  []string{},
-		Warnings: []string{},
-		Failures: []Failure{},
-		Runs:     map[string]int{},
-		Fused:    [][]string{},
-		Lowered:  []string{},
-		Shaders:  []ShaderTime{},
-		Findings: []kernelcheck.Finding{},
+		Info:       interop.Info{Reasons: []string{}},
+		Outputs:    []string{},
+		Warnings:   []string{},
+		Failures:   []Failure{},
+		Runs:       map[string]int{},
+		Fused:      [][]string{},
+		Lowered:    []string{},
+		Shaders:    []ShaderTime{},
+		Findings:   []kernelcheck.Finding{},
+		NotChecked: []string{},
 	}
 }
 

@@ -38,7 +38,6 @@ func newCompiler(choice string, inspection *Inspection) (*compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.context.Unguarded = true // Nothing runs.
 	inspection.Device = c.context.Device.Name
 	return c, nil
 }
@@ -70,7 +69,9 @@ func (c *compiler) build(src *source.Source) ([]signature.Kernel, error) {
 		return signature.Parse(src)
 	}
 
-	return c.buildOnDevice(src)
+	unguarded := *src
+	unguarded.Unguarded = true // Nothing runs.
+	return c.buildOnDevice(&unguarded)
 }
 
 // buildOnDevice keeps the signatures on disk, because Context.Build would spend time on a binary that never runs.

@@ -61,10 +61,10 @@ func (p *Player) makePlan() error {
 // applyChecking sets the engine up for the check, which must see every node run.
 func (p *Player) applyChecking() {
 	e := p.deps.Engine
-	e.OnFinding = nil
+	e.Check = p.checking
+	e.OnFinding = func(f kernelcheck.Finding) { p.frameFindings = kernelcheck.Add(p.frameFindings, f) }
 	e.Mode.Rerun = engine.ChangedNodes
 	if p.checking {
-		e.OnFinding = func(f kernelcheck.Finding) { p.frameFindings = kernelcheck.Add(p.frameFindings, f) }
 		e.Mode.Rerun = engine.AllNodes
 	}
 }

@@ -89,7 +89,7 @@ func newWorkspace(origin LoadRequest, file *pipelinefile.Document) *Workspace {
 		Format:    cmp.Or(p.Format, file.Format, pixel.RGBA32F),
 		Requested: p,
 		purpose:   origin.Purpose,
-		build:     source.Options{Defines: p.Defines, Includes: p.Includes, Unsaved: origin.Unsaved},
+		build:     source.Options{Defines: p.Defines, Includes: p.Includes, Unguarded: p.Unguarded, Unsaved: origin.Unsaved},
 		transfer:  cmp.Or(p.Transfer, file.Transfer),
 		unclamped: p.Unclamped || file.Unclamped,
 	}
@@ -117,9 +117,10 @@ func newWorkspace(origin LoadRequest, file *pipelinefile.Document) *Workspace {
 // BuildOptions returns the macros and include folders for a node: the command line's and the pipeline file's together.
 func (w *Workspace) BuildOptions(n *Node) source.Options {
 	return source.Options{
-		Defines:  slices.Concat(n.Spec.Build.Defines, w.build.Defines),
-		Includes: slices.Concat(w.build.Includes, n.Spec.Build.Includes),
-		Unsaved:  w.build.Unsaved,
+		Defines:   slices.Concat(n.Spec.Build.Defines, w.build.Defines),
+		Includes:  slices.Concat(w.build.Includes, n.Spec.Build.Includes),
+		Unsaved:   w.build.Unsaved,
+		Unguarded: w.build.Unguarded,
 	}
 }
 

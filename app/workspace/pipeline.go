@@ -20,8 +20,9 @@ type Pipeline struct {
 	Kernels []string // Refs, whose nodes follow the file's nodes.
 	Flags   nodeflag.Flags
 
-	Defines  []string
-	Includes []string
+	Defines   []string
+	Includes  []string
+	Unguarded bool // The kernels run without guards.
 
 	Size      pixel.Size
 	Format    pixel.Format

@@ -40,6 +40,7 @@ type pipelineFlags struct {
 	Format    formatFlag  `placeholder:"F" help:"The format between kernels, such as rgba8, rg16f or r32ui (default: rgba32f)."`
 	Linear    bool        `help:"Give kernels linear light: decode each input by its own curve, and encode the result."`
 	Unclamped bool        `help:"Give your own kernels too a video's values outside 0 to 1, as the built-ins get them."`
+	Unguarded bool        `help:"Run your own kernels as they are, without the guards that keep them within their memory."`
 	Layer     []string    `sep:"none" placeholder:"[INPUT=]NAME" help:"The layer, part or bands that kernels get of an OpenEXR or TIFF (default: its main picture)."`
 	Data      []string    `sep:"none" placeholder:"N|FILE" help:"Mark an input as data, which no colour conversion touches."`
 	Local     []string    `sep:"none" placeholder:"[NODE=]XxY" help:"The size of a work-group."`
@@ -69,6 +70,7 @@ func (f pipelineFlags) pipeline(fps rateFlag) (workspace.Pipeline, error) {
 		p.Layers = append(p.Layers, nodeflag.ParseLayer(text))
 	}
 	p.Unclamped = f.Unclamped
+	p.Unguarded = f.Unguarded
 	p.Size = f.Size.Size
 	p.Format = f.Format.Format
 	p.FPS = float64(fps)

@@ -30,7 +30,7 @@ type renderCommand struct {
 	FPS          rateFlag      `placeholder:"R" help:"Frames a second; time = frame / fps (default: the video's, or 30)."`
 	Each         []string      `sep:"none" placeholder:"GLOB" help:"One run for each file of a glob or folder, as the first input; name the outputs as in out/{name}.png."`
 	SkipExisting bool          `help:"Leave out the outputs that are there already."`
-	Check        bool          `help:"Report pixels never written, NaN results and writes past a buffer's end, with status 1."`
+	Check        bool          `help:"Find the lines that reach out of bounds, race, diverge at a barrier, read unset memory, make a NaN and more, with status 1."`
 	Timeout      timeFlag      `placeholder:"DURATION" help:"Give up if the kernels of one frame take longer, as in 10s."`
 	Trace        string        `placeholder:"FILE" help:"Write a timeline of GL and OpenCL, in Chrome's trace format."`
 	Route        routeFlags    `embed:""`
@@ -121,7 +121,9 @@ func (c *renderCommand) Run(s *session) error {
 	if n := len(report.Findings); n > 0 {
 		return errors.Join(err, fmt.Errorf("the check found %d mistake(s)", n))
 	}
-	if c.Check {
+	if n := len(report.NotChecked); n > 0 {
+		logf("the check found no mistake in what it could check, and left out %d thing(s)", n)
+	} else if c.Check {
 		logf("the check found nothing")
 	}
 	return err
@@ -173,6 +175,9 @@ func logSummary(report headless.Report, each bool) {
 	}
 	for _, warning := range report.Warnings {
 		logf("warning: %s", warning)
+	}
+	for _, what := range report.NotChecked {
+		logf("not checked: %s", what)
 	}
 	if report.Skipped > 0 {
 		logf("skipped %d frame(s) that are there already", report.Skipped)

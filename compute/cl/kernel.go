@@ -7,8 +7,9 @@ static cl_int set_handle(cl_kernel k, cl_uint i, cl_mem m, cl_sampler s) {
     return ks_clSetKernelArg(k, i, sizeof m, m ? (unsigned char *)&m : (unsigned char *)&s);
 }
 
-static cl_int launch(cl_command_queue q, cl_kernel k, cl_uint dims, size_t gx, size_t gy, size_t lx, size_t ly, cl_event *event) {
-    return ks_clEnqueueNDRangeKernel(q, k, dims, (size_t[]){gx, gy}, lx ? (size_t[]){lx, ly} : NULL, event);
+static cl_int launch(cl_command_queue q, cl_kernel k, cl_uint dims, size_t ox, size_t oy, size_t gx, size_t gy,
+                     size_t lx, size_t ly, cl_event *event) {
+    return ks_clEnqueueNDRangeKernel(q, k, dims, ox || oy ? (size_t[]){ox, oy} : NULL, (size_t[]){gx, gy}, lx ? (size_t[]){lx, ly} : NULL, event);
 }
 */
 import "C"
@@ -116,7 +117,12 @@ func (k Kernel) SetSampler(i int, s Sampler) error {
 
 // Launch queues a kernel. If the local size is zero, the driver chooses it.
 func (q Queue) Launch(k Kernel, dims int, global, local [2]int, done *Event) error {
-	return done.received("clEnqueueNDRangeKernel", C.launch(q.id, k.id, C.cl_uint(dims),
+	return q.LaunchAt(k, dims, [2]int{}, global, local, done)
+}
+
+// LaunchAt is like Launch, with global IDs that start at an offset.
+func (q Queue) LaunchAt(k Kernel, dims int, offset, global, local [2]int, done *Event) error {
+	return done.received("clEnqueueNDRangeKernel", C.launch(q.id, k.id, C.cl_uint(dims), C.size_t(offset[0]), C.size_t(offset[1]),
 		C.size_t(global[0]), C.size_t(global[1]), C.size_t(local[0]), C.size_t(local[1]), done.slot()))
 }
 

@@ -59,8 +59,8 @@
     X(cl_int, clGetKernelWorkGroupInfo, (cl_kernel k, cl_device_id d, cl_uint key, size_t size, void *value, size_t *got), \
       (k, d, key, size, value, got)) \
     X(cl_int, clSetKernelArg, (cl_kernel k, cl_uint i, size_t size, const unsigned char *value), (k, i, size, value)) \
-    X(cl_int, clEnqueueNDRangeKernel, (cl_command_queue q, cl_kernel k, cl_uint dims, const size_t *global, const size_t *local, cl_event *event), \
-      (q, k, dims, NULL, global, local, 0, NULL, event)) \
+    X(cl_int, clEnqueueNDRangeKernel, (cl_command_queue q, cl_kernel k, cl_uint dims, const size_t *offset, const size_t *global, const size_t *local, cl_event *event), \
+      (q, k, dims, offset, global, local, 0, NULL, event)) \
     X(cl_int, clEnqueueFillBuffer, (cl_command_queue q, cl_mem m, size_t size), (q, m, (cl_uint[1]){0}, size % 4 ? 1 : 4, 0, size, 0, NULL, NULL)) \
     X(cl_int, clEnqueueFillImage, (cl_command_queue q, cl_mem m, size_t w, size_t h), \
       (q, m, (cl_uint[4]){0}, (size_t[3]){0}, (size_t[3]){w, h, 1}, 0, NULL, NULL)) \

@@ -76,6 +76,7 @@ func (b stepBuilder) setLaunchSize(s *Step, node *resolvedNode, pass binding.Pas
 		s.Tuning = Tuning{Items: l.global.full(), RoundsUp: l.roundsUp()}
 	}
 	s.Dims = l.dims()
+	s.Transposed = l.Transposed()
 	s.Global = l.global.full()
 	if l.local.given() {
 		s.setGroup(l.local.full())

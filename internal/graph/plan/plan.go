@@ -142,6 +142,8 @@ type Step struct {
 	Global [2]int
 	Local  [2]int // zero leaves it to the driver
 	Tuning Tuning
+	// Transposed means that dimension 0 of the launch runs over the rows of the picture.
+	Transposed bool
 }
 
 // Tuning says which other work-group sizes give a launch the same result. It is zero if no other size may be tried.
@@ -180,6 +182,7 @@ type Arg struct {
 	Name          string
 	Fields        []Arg // the fields of a struct, whose size is Index
 	Offset        int   // where a field lies in its struct
+	IsList        bool  // the numbers of the resource are the user's, who can give more
 	Uninitialized bool  // an output that holds no picture before the launch
 }
 

@@ -52,7 +52,7 @@ func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argRe
 		}
 
 		param := pass.Kernel.Params[i]
-		a := Arg{Index: argResources[i], Type: param.Type, Name: param.Name, Uninitialized: arg.Role == binding.Output && arg.Previous == nil && !param.Buffered}
+		a := Arg{Index: argResources[i], Type: param.Type, Name: param.Name, IsList: arg.Role == binding.List, Uninitialized: arg.Role == binding.Output && arg.Previous == nil && !param.Buffered}
 		value, isConstant := constants[arg.Role]
 		numbers := sizeNumbers(arg.Role, size)
 		switch {

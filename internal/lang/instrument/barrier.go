@@ -17,7 +17,8 @@ var barrierCheck = check{
 	prepare: addVotes,
 	replace: replaceBarrier,
 	runtime: `
-_KS_INLINE bool _ks_agree(_ks_state *_ks, uint site, ulong path, long value) {
+// Reports whether all work-items of the group have the same value. If not, it counts those that were heading for the barrier.
+_KS_INLINE bool _ks_agree(_ks_state *_ks, uint site, ulong path, long value, bool heading_there) {
     volatile __global long *ballot = (volatile __global long *)_ks->group_cells;
     barrier(CLK_GLOBAL_MEM_FENCE);
     if (_ks_local_index() == 0) {
@@ -25,12 +26,10 @@ _KS_INLINE bool _ks_agree(_ks_state *_ks, uint site, ulong path, long value) {
         ballot[1] = true;
     }
     barrier(CLK_GLOBAL_MEM_FENCE);
-    if (value != ballot[0]) {
-        ballot[1] = false;
-        _ks_hit(_ks, site, path, _KS_NULL, 0, 0, 0, 0);
-    }
+    if (value != ballot[0]) ballot[1] = false;
     barrier(CLK_GLOBAL_MEM_FENCE);
     _ks->stopped = !ballot[1];
+    if (_ks->stopped && heading_there) _ks_hit(_ks, site, path, _KS_NULL, 0, 0, 0, 0);
     return !_ks->stopped;
 }
 `,
@@ -140,11 +139,12 @@ func conditionOf(n *clc.Node) *clc.Node {
 func isLoop(n *clc.Node) bool { return n.Is(clc.ForStmt, clc.WhileStmt, clc.DoStmt) }
 
 // vote returns a statement that compares a value within the group, and leaves the function if the work-items disagree.
-func (v *voter) vote(barrier, branch *clc.Node, value string) string {
+// headingThere is true in the work-items that would reach the barrier.
+func (v *voter) vote(barrier, branch *clc.Node, value, headingThere string) string {
 	site := v.site(barrier, divergentBarrier)
 	v.table.Sites[site].Related = v.Tree.Position(branch.At)
 	v.functions[branch.Function()].votes = true
-	return fmt.Sprintf("if (!_ks_agree(_ks, %d, _ks_path, %s)) %s", site, value, v.leave(branch.Function()))
+	return fmt.Sprintf("if (!_ks_agree(_ks, %d, _ks_path, %s, %s)) %s", site, value, headingThere, v.leave(branch.Function()))
 }
 
 // leave returns a statement that returns from a function, with _ks_result if it has a result.
@@ -165,7 +165,14 @@ func (v *voter) voteOnCondition(n, condition *clc.Node) {
 	if at < 0 {
 		return
 	}
-	vote := v.vote(v.barrierIn[n.Children[at]], condition, "_ks_c")
+	headingThere := "_ks_c"
+	switch {
+	case n.Kind == clc.SwitchStmt:
+		headingThere = "true"
+	case n.Op == "||" || at == 2 && !isLoop(n):
+		headingThere = "!_ks_c"
+	}
+	vote := v.vote(v.barrierIn[n.Children[at]], condition, "_ks_c", headingThere)
 	v.wrap(condition, func(text string) string {
 		if n.Kind == clc.SwitchStmt {
 			return block(define(condition.Type, "_ks_c", text), vote, "_ks_c;")
@@ -205,7 +212,11 @@ func (v *voter) voteOnJumps(statement *clc.Node) {
 
 	choice := v.temporary(statement, "int %s = 0")
 	label := choice + "_join"
-	after := fmt.Sprintf(" %s: %s", label, v.vote(barrier, jumps[0], choice))
+	headingThere := "!" + choice
+	if slices.ContainsFunc(jumps, func(jump *clc.Node) bool { return !v.sameTarget(jump, jumps[0]) }) {
+		headingThere = "true" // Every work-item may have jumped, and some to a place before the barrier.
+	}
+	after := fmt.Sprintf(" %s: %s", label, v.vote(barrier, jumps[0], choice, headingThere))
 	for i, jump := range jumps {
 		// All returns lead to the same place, so work-items may differ in which of them they take.
 		number := 1 + slices.IndexFunc(jumps, func(other *clc.Node) bool { return v.sameTarget(jump, other) })

@@ -23,6 +23,9 @@ var secondResults = []string{"fract", "frexp", "lgamma_r", "modf", "remquo", "si
 var harmlessCalls = []string{"printf", "prefetch", "wait_group_events", "__builtin_prefetch"}
 
 func (w *rewriter) builtinCall(n *clc.Node) (string, bool) {
+	if n.Name == "printf" && w.options.Mode != Guard {
+		return block(fmt.Sprintf("_ks->report[%d] ? 0 : %s;", silenceAt, w.Inner(n))), true
+	}
 	at := slices.IndexFunc(n.Children, func(arg *clc.Node) bool { return arg.Type.Kind == clc.Pointer })
 	if at < 0 || slices.Contains(harmlessCalls, n.Name) || strings.HasPrefix(n.Name, "as_") {
 		return "", false

@@ -124,7 +124,7 @@ func (w *rewriter) kernelPrologue(n *clc.Node) string {
 		if !w.hasRegion(param.Type) {
 			continue
 		}
-		value := fmt.Sprintf("_ks_object(0, _ks_size%d, %d)", i, w.objectOf(param))
+		value := w.openRegion("", "0", fmt.Sprint("_ks_size", i), param)
 		if param.Type.Kind == clc.Pointer {
 			value = w.openRegion(param.Type.Elem.Space, param.Name, fmt.Sprint("_ks_size", i), param)
 		}
@@ -200,7 +200,7 @@ func (w *rewriter) listKernels() {
 		if !f.Kernel {
 			continue
 		}
-		k := Kernel{Locals: w.functions[f].locals}
+		k := Kernel{Position: w.Tree.Position(f.At), Locals: w.functions[f].locals}
 		for _, param := range f.Params() {
 			if w.hasRegion(param.Type) {
 				k.Arguments = append(k.Arguments, w.objectOf(param))

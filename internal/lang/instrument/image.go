@@ -176,23 +176,24 @@ func replaceImageCall(w *rewriter, n *clc.Node) (string, bool) {
 	const position = "as_ulong(_ks_at.xy), as_ulong(_ks_size.xy), as_uint(_ks_at.z), _ks_size.z"
 	tests := fmt.Sprintf("if (_ks_r.size != %d && _ks_r.size != %d && _ks_r.object != _KS_UNKNOWN) %s",
 		AnyImage, imageKindOfSuffix[call.suffix], hit(wrongFormat, "_ks_r.size, 0, 0, 0"))
-	real := callText(n.Name, call.args...) + ";"
+	original := callText(n.Name, call.args...) + ";"
 
 	if strings.HasPrefix(n.Name, "write") {
 		tests += " else if (_ks_reads_outside(0, _ks_at, _ks_size)) " + hit(imageWriteOutside, position)
-		return block(call.setup, tests, "else {", w.storesNaNInImage(n, call), real, "} (void)0;"), true
+		return block(call.setup, tests, "else {", w.storesNaNInImage(n, call), markImagePixel, original, "} (void)0;"), true
 	}
 	if call.sampler == "" {
 		tests += " else if (_ks_reads_outside(0, _ks_at, _ks_size)) " + hit(imageReadOutside, position)
-		return block(call.setup, defineZero(n.Type, "_ks_v", ""), tests, "else _ks_v = "+real, "_ks_v;"), true
+		return block(call.setup, defineZero(n.Type, "_ks_v", ""), tests, "else _ks_v = "+original, "_ks_v;"), true
 	}
 
 	call.setup += fmt.Sprintf("uint _ks_flags = %s; uint _ks_mistake = _ks_sampler_mistake(_ks_flags, %t, %t, all(isfinite(_ks_at)));",
 		call.sampler, call.coordinates.Type.IsInteger(), n.Type.IsInteger())
 	call.setup += "if (_ks_flags & _KS_NORMALIZED) _ks_at *= convert_float4(_ks_size);"
-	tests += " else if (_ks_mistake) " + hit(wrongSampler, "_ks_mistake, 0, 0, 0")
+	// With a wrong sampler the read still happens, so that the picture shows what this driver makes of it.
+	tests += " else if (_ks_mistake) { " + hit(wrongSampler, "_ks_mistake, 0, 0, 0") + " if (all(isfinite(_ks_at))) _ks_v = " + original + " }"
 	tests += " else if (!(_ks_flags & _KS_ADDRESSING) && _ks_reads_outside(_ks_flags, _ks_at, _ks_size)) " + hit(imageReadOutside, position)
 	corner := fmt.Sprintf("if (_ks_flags & _KS_LINEAR) _ks_note_corner(_ks, %d, _ks_at.xy);", w.site(n, cornerRead))
 	w.site(n, offCornerRead)
-	return block(call.setup, defineZero(n.Type, "_ks_v", ""), tests, "else {", corner, "_ks_v = "+real, "} _ks_v;"), true
+	return block(call.setup, defineZero(n.Type, "_ks_v", ""), tests, "else {", corner, "_ks_v = "+original, "} _ks_v;"), true
 }

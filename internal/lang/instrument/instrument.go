@@ -65,7 +65,7 @@ type check struct {
 func checksOf(mode Mode) []check {
 	switch mode {
 	case Check:
-		return []check{boundsCheck, barrierCheck, raceCheck, uninitializedCheck, imageCheck, arithmeticCheck, nanCheck, adviceCheck}
+		return []check{boundsCheck, barrierCheck, raceCheck, uninitializedCheck, imageCheck, arithmeticCheck, nanCheck, unwrittenCheck, adviceCheck}
 	case TraceNaN:
 		return []check{boundsCheck, nanTrace}
 	}
@@ -94,6 +94,18 @@ func Rewrite(tree *clc.Tree, options Options) (text string, table *Table, err er
 		return "", w.table, nil
 	}
 	return w.runtime() + program, w.table, nil
+}
+
+// MayNeedGuards reports whether a program has any pointer or index. It is much quicker than Rewrite.
+func MayNeedGuards(tree *clc.Tree) bool {
+	for _, f := range tree.Functions() {
+		for n := range f.Walk() {
+			if n.Type.Kind == clc.Pointer || n.Kind == clc.ArraySubscriptExpr {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func newRewriter(tree *clc.Tree, options Options) *rewriter {

@@ -2,6 +2,7 @@ package instrument
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 )
 
@@ -11,14 +12,17 @@ import (
 //
 //	0, 1       the width and height of the whole launch
 //	2, 3       the shadow cell at which the work-groups' cells start, and the number of cells of each work-group
-//	objectsAt  for each object: its first cell or 0, the shift of its granule, and what the device asks of the next run
+//	4          not 0 if printf is to print nothing
+//	objectsAt  for each object: its first cell or 0, the shift of its granule, what the device asks of the next run, the first
+//	           cell of its map of written pixels or 0, the bytes of a pixel, and a gap
 //	sitesAt    for each site: the count, the complement of the lowest work-item, the object, a gap, and five ulongs of details
 //	marksAt    a bit for each work-item that has had a hit
 const (
 	guardRecordBytes = 16
 
-	objectsAt   = 4
-	objectWords = 4
+	silenceAt   = 4
+	objectsAt   = 6
+	objectWords = 6
 	siteWords   = 14
 )
 
@@ -60,11 +64,30 @@ func (r Report) SetLaunch(global [2]int, firstGroupCell, groupCells int) {
 	}
 }
 
-// SetShadow gives an object cells for granules of 1 << shift bytes. firstCell must not be zero. For local memory it counts
+// SetShadow gives an object cells for granules whose size is a power of two. firstCell must not be zero. For local memory it counts
 // from the work-group's first cell.
-func (r Report) SetShadow(object, firstCell, shift int) {
+func (r Report) SetShadow(object, firstCell, granule int) {
 	r.setWord(objectsAt+objectWords*object, firstCell)
-	r.setWord(objectsAt+objectWords*object+1, shift)
+	r.setWord(objectsAt+objectWords*object+1, bits.TrailingZeros(uint(granule)))
+}
+
+// SetMap gives an output a map with a byte for each pixel, which the kernel sets when it writes that pixel.
+func (r Report) SetMap(object, firstCell, pixelBytes int) {
+	r.setWord(objectsAt+objectWords*object+3, firstCell)
+	r.setWord(objectsAt+objectWords*object+4, pixelBytes)
+}
+
+// SilencePrintf keeps a kernel that runs again from printing again.
+func (r Report) SilencePrintf() { r.setWord(silenceAt, 1) }
+
+// NeedsDetails reports whether any work-item has recorded a hit.
+func (r Report) NeedsDetails() bool {
+	for site := range r.table.Sites {
+		if r.word(r.table.sitesAt()+siteWords*site+1) != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // WantedGranule returns the granule in bytes that an object needs, if the run has shown that its shadow is missing or too

@@ -53,6 +53,7 @@ typedef struct {
     uint shift;
     __global ulong *cells; // two for each granule of global or local memory
     __private uint *bits;  // one for each granule of private memory
+    uint map, pixel_bytes; // the cell at which the map of written pixels starts, or 0
 #endif
 } _ks_region;
 
@@ -147,6 +148,8 @@ _KS_INLINE _ks_region _ks_open(_ks_state *_ks, ulong base, ulong size, uint obje
 #if _KS_CHECKING
     __global uint *settings = _ks->report + _KS_OBJECTS_AT + object * _KS_OBJECT_WORDS;
     r.shift = settings[1];
+    r.map = settings[3];
+    r.pixel_bytes = settings[4];
     if (settings[0]) r.cells = (space == _KS_LOCAL ? _ks->group_cells : _ks->cells) + 2 * (ulong)settings[0];
 #endif
 #if _KS_KNOWN

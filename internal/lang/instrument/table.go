@@ -29,6 +29,7 @@ func newTable(mode Mode) *Table {
 // Kernel describes a rewritten kernel. After its own parameters it takes the report; then, except in Guard mode, a buffer of
 // shadow cells; and then a ulong for each of Arguments.
 type Kernel struct {
+	Position clc.Position
 	// Arguments lists the objects that are the kernel's parameters. The ulong of a pointer is its size in bytes, that of a
 	// sampler is its SamplerFlags, and that of an image is its ImageKind.
 	Arguments []int

@@ -11,10 +11,11 @@ import (
 
 // Options are a compiler's -D and -I. They are applied to the text, so no driver has to parse them.
 type Options struct {
-	Defines  []string          // NAME or NAME=VALUE
-	Includes []string          // folders
-	Unsaved  map[string]string // texts to use in place of the files on disk, by files.Canonical path
-	Headers  fs.FS             // the built-in headers, searched after the folders of -I; may be nil
+	Defines   []string          // NAME or NAME=VALUE
+	Includes  []string          // folders
+	Unsaved   map[string]string // texts to use in place of the files on disk, by files.Canonical path
+	Headers   fs.FS             // the built-in headers, searched after the folders of -I; may be nil
+	Unguarded bool              // as in Source
 }
 
 var macroName = regexp.MustCompile(`^[A-Za-z_]\w*(\([\w, .]*\))?$`)

@@ -57,6 +57,8 @@ type Source struct {
 	Function string
 	// PrintCondition, if it is set, is an OpenCL C expression on one line. The program's printf prints only where it holds.
 	PrintCondition string
+	// Unguarded means that the program runs without the guards that keep its accesses within bounds.
+	Unguarded bool
 	// DriverOnly means that clang does not read the program. The driver gets Text as it is, and the signatures hold only
 	// what the driver reports.
 	DriverOnly bool
@@ -84,7 +86,7 @@ const DefinesFile = "-D"
 // Same reports whether two programs are certain to build alike, with the same messages.
 func (s *Source) Same(other *Source) bool {
 	return other != nil && !s.Incomplete && s.Text == other.Text && slices.Equal(s.Files, other.Files) &&
-		s.Function == other.Function && s.PrintCondition == other.PrintCondition && s.DriverOnly == other.DriverOnly
+		s.Function == other.Function && s.PrintCondition == other.PrintCondition && s.DriverOnly == other.DriverOnly && s.Unguarded == other.Unguarded
 }
 
 // PrintingIf returns a copy of the program with a PrintCondition.

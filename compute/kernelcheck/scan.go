@@ -1,5 +1,3 @@
-// Package kernelcheck finds a kernel's mistakes by looking at the bytes that it has written: pixels that were never
-// written, NaNs, and writes past the end of a buffer. Each check returns a Finding.
 package kernelcheck
 
 import (
@@ -13,61 +11,11 @@ import (
 
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/instrument"
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// Kind is a sort of mistake.
-type Kind string
-
-// The kinds.
-const (
-	NeverWritten Kind = "unwritten"
-	NaN          Kind = "nan"
-	Overrun      Kind = "overrun"
-)
-
-// Finding is one kind of mistake in one argument, and where it first appears. A Count of zero means no mistake.
-type Finding struct {
-	Kind     Kind   `json:"kind"`
-	Kernel   string `json:"kernel"`
-	Place    string `json:"place"`
-	Argument string `json:"argument"`
-	Frame    int    `json:"frame"`
-	Count    int    `json:"count"`
-	Of       int    `json:"of"`    // how many pixels or elements the argument has
-	Index    int    `json:"index"` // the first that is wrong
-	Pixel    bool   `json:"pixel"` // the argument is a picture, so X and Y are valid
-	X        int    `json:"x"`
-	Y        int    `json:"y"`
-}
-
-func (f Finding) String() string {
-	unit := "elements"
-	first := fmt.Sprintf("%s[%d]", f.Argument, f.Index)
-	if f.Pixel {
-		unit = "pixels"
-		first = fmt.Sprintf("(%d, %d)", f.X, f.Y)
-	}
-	what := fmt.Sprintf("writes %d element(s) past the end of %s, which has %d", f.Count, f.Argument, f.Of)
-	switch f.Kind {
-	case NeverWritten:
-		what = fmt.Sprintf("never writes %d of the %d %s of %s", f.Count, f.Of, unit, f.Argument)
-	case NaN:
-		what = fmt.Sprintf("leaves NaN in %d of the %d %s of %s", f.Count, f.Of, unit, f.Argument)
-	default:
-	}
-	return fmt.Sprintf("%s: %s %s; the first is %s, in frame %d", f.Place, f.Kernel, what, first, f.Frame)
-}
-
-// Add appends a finding, unless the list already has that mistake from an earlier frame or round.
-func Add(list []Finding, f Finding) []Finding {
-	if slices.ContainsFunc(list, func(g Finding) bool {
-		return g.Kind == f.Kind && g.Kernel == f.Kernel && g.Place == f.Place && g.Argument == f.Argument
-	}) {
-		return list
-	}
-	return append(list, f)
-}
+// This file finds mistakes by looking at the bytes that a kernel has written.
 
 // FillPattern fills memory with bytes that are never zero, and that no kernel is likely to write.
 func FillPattern(data []byte) {
@@ -81,8 +29,8 @@ func FillPattern(data []byte) {
 }
 
 // scan counts the pixels or elements that are wrong. It gives the test each one's range of bytes.
-func scan(kind Kind, l plan.Layout, wrong func(from, to int) bool) Finding {
-	f := Finding{Kind: kind, Of: l.Size.Pixels(), Pixel: l.Format != pixel.Format{}}
+func scan(kind Kind, argument string, l plan.Layout, wrong func(from, to int) bool) Finding {
+	f := Finding{Kind: kind, Argument: argument, Of: l.Size.Pixels(), Pixel: l.Format != pixel.Format{}}
 	step := l.Stride()
 	headerBytes := l.UsedBytes() - f.Of*step // An emulated read_write image starts with its size.
 	width := step
@@ -96,10 +44,30 @@ func scan(kind Kind, l plan.Layout, wrong func(from, to int) bool) Finding {
 				f.Index = i
 				f.X = i % l.Size.W
 				f.Y = i / l.Size.W
+				f.Marks = NewMarks(l.Size)
 			}
+			f.Marks.Set(i)
 		}
 	}
+
+	amount := fmt.Sprintf("%d of the %d pixels of %s; the first is (%d, %d)", f.Count, f.Of, argument, f.X, f.Y)
+	if !f.Pixel {
+		amount = fmt.Sprintf("%d of the %d elements of %s; the first is %[3]s[%[4]d]", f.Count, f.Of, argument, f.Index)
+		f.Marks = nil
+	}
+	f.Message = "leaves NaN in " + amount
+	f.Cure = "look for a division by zero, or for pow, sqrt or log of a negative number"
+	if kind == NeverWritten {
+		f.Message = "never writes " + amount
+		f.Cure = "look for an early return, a wrong index, or a launch that is smaller than the picture"
+	}
 	return f
+}
+
+// Unmarked finds the pixels that an instrumented kernel has not marked as written. A pixel that is not zero in the result was
+// written in a way that the checks cannot see, such as by inline assembly.
+func Unmarked(argument string, written, result []byte, l plan.Layout) Finding {
+	return scan(NeverWritten, argument, l, func(from, to int) bool { return written[from/l.Stride()] == 0 && allZero(result[from:to]) })
 }
 
 func allZero(data []byte) bool {
@@ -108,19 +76,19 @@ func allZero(data []byte) bool {
 
 // HasBlank reports whether any pixel is all zeros.
 func HasBlank(data []byte, l plan.Layout) bool {
-	return scan(NeverWritten, l, func(from, to int) bool { return allZero(data[from:to]) }).Count > 0
+	return scan(NeverWritten, "", l, func(from, to int) bool { return allZero(data[from:to]) }).Count > 0
 }
 
 // Unwritten finds the pixels that the kernel left unchanged in both of two runs: one that started from zeros, and one
 // that started from a pattern.
-func Unwritten(fromZeros, pattern, fromPattern []byte, l plan.Layout) Finding {
-	return scan(NeverWritten, l, func(from, to int) bool {
+func Unwritten(argument string, fromZeros, pattern, fromPattern []byte, l plan.Layout) Finding {
+	return scan(NeverWritten, argument, l, func(from, to int) bool {
 		return allZero(fromZeros[from:to]) && bytes.Equal(pattern[from:to], fromPattern[from:to])
 	})
 }
 
 // NaNs finds the pixels or elements with a component that is not a number. t is the argument's type.
-func NaNs(data []byte, l plan.Layout, t signature.Type) Finding {
+func NaNs(argument string, data []byte, l plan.Layout, t signature.Type) Finding {
 	size := 0
 	switch {
 	case l.Format.Floating():
@@ -131,7 +99,7 @@ func NaNs(data []byte, l plan.Layout, t signature.Type) Finding {
 	default:
 		return Finding{}
 	}
-	return scan(NaN, l, func(from, to int) bool {
+	return scan(instrument.NaN, argument, l, func(from, to int) bool {
 		for ; from < to; from += size {
 			if isNaN(data[from : from+size]) {
 				return true
@@ -152,12 +120,12 @@ func isNaN(number []byte) bool {
 }
 
 // Overruns finds the bytes from offset end on that have changed. It counts them in elements of the kernel's type t.
-func Overruns(before, after []byte, end int, l plan.Layout, t signature.Type) Finding {
+func Overruns(argument string, before, after []byte, end int, l plan.Layout, t signature.Type) Finding {
 	size := t.Bytes()
 	if size == 0 {
 		size = l.Stride()
 	}
-	f := Finding{Kind: Overrun, Of: end / size}
+	f := Finding{Kind: instrument.WriteOutside, Argument: argument, Cure: "test the index before the write", Of: end / size}
 	if bytes.Equal(before[end:], after[end:]) {
 		return f
 	}
@@ -172,5 +140,6 @@ func Overruns(before, after []byte, end int, l plan.Layout, t signature.Type) Fi
 			}
 		}
 	}
+	f.Message = fmt.Sprintf("writes %d element(s) past the end of %s, which has %d; the first is %[2]s[%[4]d]", f.Count, argument, f.Of, f.Index)
 	return f
 }

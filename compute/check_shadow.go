@@ -1,0 +1,172 @@
+package compute
+
+import (
+	"math/bits"
+
+	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/lang/clc"
+	"example.com/kernelscope/internal/lang/instrument"
+)
+
+// The shadow cells of a checked launch are one buffer:
+//
+//	a cell that is not used | cells of global buffers | maps of written pixels | cells of each work-group in a batch
+//
+// A work-group's cells hold its votes and the shadow of its local memory. There may not be room for those of all work-groups,
+// so the launch is split into batches that use the same cells in turn.
+
+// The most memory that the work-groups of one batch take. On a CPU it is small enough to stay in the caches.
+const (
+	maxGroupBytesOnGPU = 1 << 30
+	maxGroupBytesOnCPU = 16 << 20
+)
+
+// granules holds, by object, the bytes that one shadow cell stands for. An object that is missing has no shadow. A run shows
+// which granules the kernel needs, and they are kept for the frames that follow.
+type granules map[int]int
+
+// shadow is the layout of the cells for one run.
+type shadow struct {
+	cells       int
+	maps        map[int]int // by argument, the first cell of its map of written pixels
+	batches     []batch
+	withoutRoom []int // the objects whose shadow does not fit on the device
+}
+
+// batch is a part of a launch.
+type batch struct{ offset, global [2]int }
+
+// firstGranules guesses that each output and all local memory is used element by element.
+func firstGranules(table *instrument.Table, step *plan.Step) granules {
+	const largest = 16
+	g := granules{}
+	kernel := table.Kernels[step.Kernel]
+	for _, objects := range [][]int{kernel.Arguments, kernel.Locals} {
+		for _, index := range objects {
+			object := table.Objects[index]
+			if object.Space == clc.Local || object.Space == clc.Global && step.Args[object.Param].Uninitialized {
+				g[index] = 1 << bits.TrailingZeros(uint(object.Element|largest))
+			}
+		}
+	}
+	return g
+}
+
+// refine takes over the granules that a run has asked for, and reports whether any is new.
+func (g granules) refine(table *instrument.Table, report instrument.Report) (changed bool) {
+	for object := range table.Objects {
+		if wanted := report.WantedGranule(object); wanted > 0 && (g[object] == 0 || wanted < g[object]) {
+			g[object] = wanted
+			changed = true
+		}
+	}
+	return changed
+}
+
+// layOutShadow places the cells for a launch, and writes their places into the report.
+func (c *Context) layOutShadow(table *instrument.Table, report instrument.Report, g granules, step *plan.Step, memory []*Memory) shadow {
+	s := shadow{cells: 1, maps: map[int]int{}}
+	kernel := table.Kernels[step.Kernel]
+	maxCells := min(c.Device.MaxBytes/2, c.Device.Memory/4) / instrument.CellBytes
+
+	// Arguments that are the same buffer share their cells, at the finest granule that any of them needs.
+	sharers := map[int][]int{}
+	for _, object := range kernel.Arguments {
+		if arg := &step.Args[table.Objects[object].Param]; table.Objects[object].Space == clc.Global {
+			sharers[arg.Index] = append(sharers[arg.Index], object)
+		}
+	}
+	for _, object := range kernel.Arguments {
+		param := table.Objects[object].Param
+		arg := &step.Args[param]
+		if arg.Source != plan.FromResource {
+			continue
+		}
+		layout := memory[arg.Index].layout
+		if arg.Uninitialized && table.Mode == instrument.Check {
+			s.maps[param] = s.cells
+			report.SetMap(object, s.cells, layout.Stride())
+			s.cells += layout.Size.Pixels()/instrument.CellBytes + 1
+		}
+
+		objects := sharers[arg.Index]
+		granule := g.finest(objects)
+		if granule == 0 || object != objects[0] {
+			continue
+		}
+		cells := layout.UsedBytes()/granule + 1
+		if s.cells+cells > maxCells {
+			s.withoutRoom = append(s.withoutRoom, object)
+			continue
+		}
+		for _, sharer := range objects {
+			report.SetShadow(sharer, s.cells, granule)
+		}
+		s.cells += cells
+	}
+
+	groupCells := layOutLocal(table, report, g, step)
+	report.SetLaunch(launchSize(step), s.cells, groupCells)
+	s.batches = []batch{{global: launchSize(step)}}
+	if groupCells > 0 {
+		maxBytes := maxGroupBytesOnCPU
+		if c.Device.GPU {
+			maxBytes = min(maxGroupBytesOnGPU, c.Device.MaxBytes/4)
+		}
+		var groups int
+		s.batches, groups = splitLaunch(step, max(maxBytes/instrument.CellBytes/groupCells, 1))
+		s.cells += groups * groupCells
+	}
+	return s
+}
+
+func (g granules) finest(objects []int) (granule int) {
+	for _, object := range objects {
+		if granule == 0 || g[object] > 0 && g[object] < granule {
+			granule = g[object]
+		}
+	}
+	return granule
+}
+
+// layOutLocal places the cells of one work-group, and returns their number.
+func layOutLocal(table *instrument.Table, report instrument.Report, g granules, step *plan.Step) (cells int) {
+	kernel := table.Kernels[step.Kernel]
+	cells = 1 // for the votes
+	for _, objects := range [][]int{kernel.Arguments, kernel.Locals} {
+		for _, index := range objects {
+			object := table.Objects[index]
+			if object.Space != clc.Local || g[index] == 0 {
+				continue
+			}
+			if object.Param >= 0 {
+				object.Bytes = step.Args[object.Param].Index
+			}
+			report.SetShadow(index, cells, g[index])
+			cells += object.Bytes/g[index] + 1
+		}
+	}
+	if cells == 1 && !kernel.Votes {
+		return 0
+	}
+	return cells
+}
+
+// launchSize returns a step's global size, with a height of 1 if it has one dimension.
+func launchSize(step *plan.Step) [2]int { return [2]int{step.Global[0], max(step.Global[1], 1)} }
+
+// splitLaunch splits a launch into batches of at most maxGroups work-groups. It also returns the size of the largest batch.
+func splitLaunch(step *plan.Step, maxGroups int) (batches []batch, groups int) {
+	global := launchSize(step)
+	local := [2]int{max(step.Local[0], 1), max(step.Local[1], 1)}
+	columns := min(global[0]/local[0], maxGroups)
+	rows := min(global[1]/local[1], maxGroups/columns)
+	width := columns * local[0]
+	height := rows * local[1]
+	for y := 0; y < global[1]; y += height {
+		for x := 0; x < global[0]; x += width {
+			batches = append(batches, batch{offset: [2]int{x, y}, global: [2]int{min(width, global[0]-x), min(height, global[1]-y)}})
+		}
+	}
+	return batches, columns * rows
+}
