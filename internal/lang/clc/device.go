@@ -50,7 +50,7 @@ func (d Device) parseArgs() []string {
 	features := []string{
 		"cl_khr_fp64", "__opencl_c_fp64", "cl_khr_fp16", "cl_khr_3d_image_writes", "__opencl_c_3d_image_writes", "__opencl_c_images",
 		"__opencl_c_read_write_images", "__opencl_c_int64", "cl_khr_byte_addressable_store", "__cl_clang_variadic_functions",
-		"cl_clang_storage_class_specifiers", "cl_khr_depth_images",
+		"cl_clang_storage_class_specifiers", "cl_khr_subgroups", "cl_khr_depth_images",
 	}
 	return append(d.args("CL3.0", slices.Concat(d.Extensions, features)), "-fsyntax-only", "-Xclang", "-ast-dump=json")
 }

@@ -65,7 +65,8 @@ func readFile(file source.File, taken func(first, last int) bool) writtenFile {
 
 // depthChange returns 1 for a directive that opens a conditional, and -1 for one that closes it.
 func depthChange(directive string) int {
-	switch word := strings.TrimLeft(directive, "# \t"); {
+	word := strings.TrimLeft(directive, "# \t")
+	switch {
 	case strings.HasPrefix(word, "if"):
 		return 1
 	case strings.HasPrefix(word, "endif"):
