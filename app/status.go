@@ -8,7 +8,8 @@ import (
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/app/export"
 	"example.com/kernelscope/app/mainloop"
-	"example.com/kernelscope/compute/kernelcheck"
+	"example.com/kernelscope/app/playback"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/sys/problem"
 	"example.com/kernelscope/internal/sys/remark"
@@ -23,12 +24,13 @@ type Status struct {
 
 	Problems []problem.Error
 	Warnings []string
-	Findings []string // What the check has found.
+	Findings []playback.Finding // What the check and the guards have found, with the mistakes first.
 	Notice   mainloop.Notice
 
 	Building bool
 	Loading  bool
 	Checking bool
+	Checked  bool          // The check has seen the shown frame.
 	Slow     time.Duration // How long the running frame has taken, once that is long enough to notice.
 	Export   export.Progress
 
@@ -39,6 +41,7 @@ type Status struct {
 	Times    []engine.StepTime
 
 	HasPicture bool
+	ShownNode  *workspace.Node // The node whose picture is shown, or nil for an input.
 	Size       pixel.Size
 	Placement  render.Placement
 	Pane       image.Rectangle // The result's part of the window.
@@ -53,17 +56,19 @@ type Status struct {
 // Status describes this moment.
 func (v *Viewer) Status() Status {
 	player := v.Player
-	s := Status{
+	return Status{
 		Route:    v.engine.Bridge.Info(),
 		Isolated: v.engine.RunsInWorker(),
 
 		Problems: v.problems(),
 		Warnings: v.warnings(),
+		Findings: player.Findings(),
 		Notice:   v.Messages.Latest(),
 
 		Building: v.Opener.Busy() || player.Compiling() || slices.ContainsFunc(v.Document.Nodes, v.Reloader.Building),
 		Loading:  v.Inputs.Loading() || v.Inspector.Loading(),
 		Checking: player.Checking(),
+		Checked:  player.Checked(),
 		Slow:     player.SlowFrameTime(),
 		Export:   v.Exporter.Progress(),
 
@@ -74,6 +79,7 @@ func (v *Viewer) Status() Status {
 		Times:    v.stepTimes(),
 
 		HasPicture: v.engine.Front() != nil,
+		ShownNode:  player.Shown().Node,
 		Size:       v.engine.FrontSize(),
 		Placement:  v.Viewport.Placement(),
 		Pane:       v.Viewport.Pane(),
@@ -84,17 +90,6 @@ func (v *Viewer) Status() Status {
 		Modified:     v.Document.Modified,
 		AskingToExit: v.exit == exitAsked,
 	}
-	for _, finding := range player.Findings() {
-		switch finding.Severity {
-		case kernelcheck.Mistake:
-			s.Findings = append(s.Findings, finding.String())
-		case kernelcheck.Warning:
-			s.Warnings = remark.Add(s.Warnings, finding.String())
-		case kernelcheck.NotChecked:
-			s.Warnings = remark.Add(s.Warnings, "not checked: "+finding.String())
-		}
-	}
-	return s
 }
 
 // stepTimes returns the steps of the shown frame, and then the drawing of the window.

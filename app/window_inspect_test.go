@@ -6,7 +6,6 @@ import (
 	"image"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -196,15 +195,6 @@ func TestTableOfVerticesAndState(t *testing.T) {
 			return have == wanted && len(data) > 0 && binary.NativeEndian.Uint32(data) == want
 		})
 	}
-}
-
-func TestCheckInTheWindow(t *testing.T) {
-	p := openRamp(t)
-	p.do(func(v *Viewer) { v.Player.SetChecking(true) })
-	p.waitFor("it finds the NaN", func(v *Viewer) bool { return strings.Contains(strings.Join(v.Status().Findings, ""), "NaN") })
-	p.do(func(v *Viewer) { v.Editor.Edit(v.Editor.Buffers()[0], strings.Replace(rampKernel, "NAN", "0", 1)) })
-	p.waitForRed(0)
-	p.waitFor("the finding is gone", func(v *Viewer) bool { return len(v.Status().Findings) == 0 && !v.Status().Building })
 }
 
 func TestGalleryRunsEveryBuiltIn(t *testing.T) {

@@ -63,7 +63,7 @@ func (l *checkedLaunch) report(f kernelcheck.Finding) {
 	if f.Place == "" {
 		f.Place = l.step.Place
 	}
-	l.emit(f)
+	l.emit(l.step, f)
 }
 
 func (l *checkedLaunch) skip(what string) {

@@ -129,6 +129,6 @@ func (r *Runner) reportScan(step *plan.Step, values *plan.Values, f kernelcheck.
 		f.Kernel = step.Kernel
 		f.Place = step.Place
 		f.Frame = values.Frame
-		r.emit(f)
+		r.emit(step, f)
 	}
 }

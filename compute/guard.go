@@ -132,7 +132,7 @@ func (r *Runner) reportGuardHit(step *plan.Step, hit instrument.Hit) error {
 		f.Cure = fmt.Sprintf("the list is too short, so give it at least %d element(s) with --set %s=...", f.Index+1, f.Argument)
 	default:
 		f.Cure = "the read gives zero, and --check finds the work-item"
-		r.emit(f)
+		r.emit(step, f)
 		return nil
 	}
 	return errors.New(f.Summary() + f.Quote())
@@ -142,14 +142,15 @@ func (r *Runner) reportGuardHit(step *plan.Step, hit instrument.Hit) error {
 func (r *Runner) warnIfUnguarded(i int) {
 	step := &r.steps[i]
 	if reason := r.programs[step.Node].Plain.NoGuardsReason; reason != "" {
-		r.emit(kernelcheck.Finding{
+		r.emit(step, kernelcheck.Finding{
 			Kind: instrument.Advice, Severity: kernelcheck.Warning, Kernel: step.Kernel, Place: step.Place,
 			Message: "runs without guards, because " + reason,
 		})
 	}
 }
 
-func (r *Runner) emit(f kernelcheck.Finding) {
+func (r *Runner) emit(step *plan.Step, f kernelcheck.Finding) {
+	f.StepNode = step.Node
 	if r.OnFinding != nil {
 		r.OnFinding(f)
 	}

@@ -3,6 +3,7 @@ package ui
 import (
 	"image"
 
+	"example.com/kernelscope/compute/kernelcheck"
 	"github.com/AllenDang/cimgui-go/imgui"
 )
 
@@ -36,31 +37,34 @@ func drawBanner(ctx *drawContext, area image.Rectangle) {
 	imgui.PopStyleColor()
 }
 
-// bannerErrors returns the first problem, the check's first finding, and the latest notice if that is a recent error. It
-// asks for a draw at the time when the notice expires.
-func bannerErrors(ctx *drawContext) (lines []string) {
+// bannerErrors returns the first problem, the check's first mistake, and the latest notice if that is a recent error. Each
+// is one line. It asks for a draw at the time when the notice expires.
+func bannerErrors(ctx *drawContext) (lines []message) {
 	status := &ctx.status
+	sources := ctx.viewer.Editor
 	if len(status.Problems) > 0 {
-		lines = append(lines, status.Problems[0].Summary)
+		lines = append(lines, textMessage(sources.Buffers(), status.Problems[0].Summary, errorColor))
 	}
-	if len(status.Findings) > 0 {
-		lines = append(lines, status.Findings[0])
+	if len(status.Findings) > 0 && status.Findings[0].Severity == kernelcheck.Mistake {
+		line := findingMessage(sources, status.Findings[0])
+		line.text = line.finding.Summary()
+		lines = append(lines, line)
 	}
 	if timeLeft := noticeTimeLeft(ctx); status.Notice.IsError && timeLeft > 0 {
-		lines = append(lines, status.Notice.Text)
+		lines = append(lines, textMessage(sources.Buffers(), status.Notice.Text, errorColor))
 		ctx.viewer.Loop.DrawIn(timeLeft)
 	}
 	return lines
 }
 
 // drawBannerError draws an error. A click leads to the source line that the error names, or else to the Problems panel.
-func drawBannerError(ctx *drawContext, line string) {
-	wrappedText(errorColor, line)
-	if !imgui.IsItemHovered() {
-		return
-	}
-	linked := linkToSource(ctx, line)
-	if !linked && imgui.IsItemClicked() {
+func drawBannerError(ctx *drawContext, line message) {
+	wrappedText(errorColor, line.text)
+	switch {
+	case !linkClicked():
+	case line.canFollow():
+		line.follow(ctx)
+	default:
 		ctx.showPanel(problemsPanelName)
 	}
 }

@@ -21,6 +21,7 @@ type hoveredPixel struct {
 // canvas is an invisible button over the picture. Dragging pans the picture, and the wheel zooms it. Over a scene, the
 // left button and the wheel move the camera instead. If a kernel takes the mouse, that kernel gets the left button.
 type canvas struct {
+	marks      pixelMarks
 	hover      hoveredPixel
 	dragStart  image.Point // The pixel on which a button went down.
 	selecting  bool        // The drag began with Shift, and selects the region to measure.
@@ -39,6 +40,8 @@ func (c *canvas) draw(ctx *drawContext, area image.Rectangle) {
 	if !ctx.status.HasPicture {
 		return
 	}
+
+	c.marks.draw(ctx)
 
 	// The handles come before the picture's button, since the first item under the mouse gets the mouse.
 	labelled := drawPixelValues(ctx, area)

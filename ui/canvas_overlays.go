@@ -38,15 +38,20 @@ const (
 	topRight labelAnchor = 1
 )
 
+func pictureLabelPadding(ctx *drawContext) imgui.Vec2 { return ctx.xy(6, 2) }
+
+func pictureLabelSize(ctx *drawContext, text string) imgui.Vec2 {
+	return imgui.Vec2{X: textWidth(text), Y: imgui.TextLineHeight()}.Add(pictureLabelPadding(ctx).Mul(2))
+}
+
 // drawPictureLabel draws text on a dark background over the picture.
 func drawPictureLabel(ctx *drawContext, position imgui.Vec2, anchor labelAnchor, text string) {
-	padding := ctx.xy(6, 2)
-	size := imgui.Vec2{X: textWidth(text), Y: imgui.TextLineHeight()}.Add(padding.Mul(2))
+	size := pictureLabelSize(ctx, text)
 	position.X -= float32(anchor) * size.X
 
 	list := imgui.WindowDrawList()
 	list.AddRectFilledV(position, position.Add(size), packColor(backdropColor, 0.8), ctx.px(3), 0)
-	list.AddTextVec2(position.Add(padding), packColor(textColor, 1), text)
+	list.AddTextVec2(position.Add(pictureLabelPadding(ctx)), packColor(textColor, 1), text)
 }
 
 // drawComparisonLabels says which part of the area shows the reference and which the result, and draws their divider.

@@ -172,6 +172,11 @@ func viewCommands(ctx *drawContext) []command {
 		{name: "Brighter", keys: "]", chord: imgui.KeyRightBracket, repeats: true, run: func() { look.Exposure += 0.5 }},
 		{name: "Darker", keys: "[", chord: imgui.KeyLeftBracket, repeats: true, run: func() { look.Exposure -= 0.5 }},
 		{name: "Plain look", keys: "0", chord: imgui.Key0, run: func() { *look = render.DefaultLook() }},
+		{
+			name: "Mark the pixels of findings", keys: "M", chord: imgui.KeyM,
+			checked: func() bool { return !ctx.marksHidden },
+			run:     func() { ctx.marksHidden = !ctx.marksHidden },
+		},
 		separator,
 		comparison("Wipe", "W", imgui.KeyW, inspector.Wipe),
 		comparison("Side by side", "S", imgui.KeyS, inspector.SideBySide),
@@ -202,7 +207,7 @@ func runCommands(ctx *drawContext) []command {
 		},
 		separator,
 		{
-			name: "Check the kernels", keys: "F7", chord: imgui.KeyF7,
+			name: "Check the kernels for bugs", keys: "F7", chord: imgui.KeyF7,
 			checked: func() bool { return ctx.status.Checking },
 			run: func() {
 				ctx.viewer.Player.SetChecking(!ctx.status.Checking)

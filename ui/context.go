@@ -9,6 +9,7 @@ import (
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/app/editor"
 	"example.com/kernelscope/app/inspector"
+	"example.com/kernelscope/app/playback"
 )
 
 // drawContext is what every panel, dialog and bar draws from. The overlay has a single drawContext and refreshes it
@@ -17,8 +18,11 @@ type drawContext struct {
 	theme
 	shell
 
-	viewer *app.Viewer // It is nil before the first layout.
-	status app.Status
+	viewer   *app.Viewer // It is nil before the first layout.
+	status   app.Status
+	messages []message // The problems, findings and warnings of the status.
+
+	marksHidden bool // The user has switched off the marks on the picture.
 
 	request   inspector.Request  // How to show the picture and what to measure. The parts of the interface edit it.
 	readings  inspector.Readings // The inspector's answer to the request of the last layout.
@@ -36,6 +40,8 @@ type shell interface {
 	// goToSource shows a buffer in the Source panel and gives it the keyboard. The line and the column count from 1, and
 	// a line of zero leaves the cursor where it is. A nil buffer is ignored.
 	goToSource(buffer *editor.Buffer, line, column int)
+	// showPixelOf shows the picture that a finding concerns, and zooms in on its first pixel.
+	showPixelOf(f playback.Finding)
 	// focusPicture gives the keyboard to the picture.
 	focusPicture()
 	// forceLayouts keeps the next few layouts from being skipped while the picture plays. A part calls it in each layout

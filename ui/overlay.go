@@ -7,10 +7,10 @@
 //     new file, and give it a row in newPanels (panels.go).
 //   - A dialog (dialog_*.go) is a modal window. The table of dialogs is newDialogs (dialogs.go).
 //   - A bar (bar_*.go) has a fixed place: the menu bar, the status bar, the transport and the banner of errors.
-//   - The canvas (canvas*.go) lies over the picture. It takes the mouse and draws handles and labels.
+//   - The canvas (canvas*.go) lies over the picture. It takes the mouse and draws handles, labels and marks.
 //
-// The menus and their shortcuts are tables in commands.go. Syntax colours and the file dialog's rules need no ImGui, and
-// are in the packages highlight and filechooser.
+// The menus and their shortcuts are tables in commands.go. Syntax colours, the file dialog's rules and the stripes on
+// marked pixels need no ImGui, and are in the packages highlight, filechooser and hatch.
 package ui
 
 import (
@@ -28,6 +28,7 @@ import (
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/app/editor"
 	"example.com/kernelscope/app/inspector"
+	"example.com/kernelscope/app/playback"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/render"
 	"example.com/kernelscope/render/window"
@@ -118,6 +119,7 @@ func (o *overlay) Layout(v *app.Viewer) image.Rectangle {
 	o.beginLayout()
 	ctx.viewer = v
 	ctx.status = v.Status()
+	ctx.messages = messagesOf(&ctx.status, v.Editor)
 	ctx.readings = v.Inspector.Inspect(ctx.request)
 	ctx.request.Measure = false // The Inspect panel sets it again if that panel is in sight.
 	o.updateTitle()
@@ -205,6 +207,7 @@ func (o *overlay) Close() {
 		o.prefs.save(o.dock.windowSize)
 	}
 	o.source.dropClosedBuffers(nil)
+	o.canvas.marks.close()
 	o.painter.close()
 	opengl3.Shutdown()
 	imglfw.Shutdown()
@@ -219,6 +222,8 @@ func (o *overlay) openDialog(name dialogName)     { o.dialogs.open(name) }
 func (o *overlay) chooseFile(request fileRequest) { o.dialogs.chooseFile(request) }
 func (o *overlay) focusPicture()                  { o.canvas.wantsFocus = true }
 func (o *overlay) forceLayouts()                  { o.pacer.forceLayouts() }
+
+func (o *overlay) showPixelOf(f playback.Finding) { o.canvas.marks.selectFinding(&o.ctx, f) }
 
 func (o *overlay) goToSource(buffer *editor.Buffer, line, column int) {
 	o.source.goTo(&o.ctx, buffer, line, column)

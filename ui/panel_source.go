@@ -79,7 +79,7 @@ func (p *sourcePanel) goToNextMark(ctx *drawContext) {
 	cursorLine, _ := p.viewOf(buffers[start]).cursor()
 	for i := range len(buffers) + 1 {
 		buffer := buffers[(start+i)%len(buffers)]
-		marks := marksIn(&ctx.status, buffer)
+		marks := marksIn(ctx.messages, buffer)
 		slices.SortStableFunc(marks, func(a, b mark) int { return a.Line - b.Line })
 		for _, m := range marks {
 			if i > 0 || m.Line > cursorLine {
@@ -159,7 +159,7 @@ func (p *sourcePanel) drawTab(ctx *drawContext, buffer *editor.Buffer) {
 		name += " •"
 	}
 	color := textColor
-	if marks := marksIn(&ctx.status, buffer); len(marks) > 0 {
+	if marks := marksIn(ctx.messages, buffer); len(marks) > 0 {
 		color = marks[0].color
 	} else if buffer != p.current {
 		color = dimColor
@@ -197,7 +197,7 @@ func (p *sourcePanel) drawText(ctx *drawContext, buffer *editor.Buffer) {
 		imgui.SetNextWindowFocus()
 	}
 	view := p.viewOf(buffer)
-	p.hasKeyboard = view.draw(&ctx.theme, buffer, marksIn(&ctx.status, buffer))
+	p.hasKeyboard = view.draw(&ctx.theme, buffer, marksIn(ctx.messages, buffer))
 
 	if p.hasKeyboard {
 		// Without this, the keys and the characters that arrive within one layout would lose their order.

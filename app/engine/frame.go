@@ -52,6 +52,9 @@ func (e *Engine) Run(w *workspace.Workspace, step Step, goal plan.FrameScope) er
 	return f.err
 }
 
+// Runs reports whether a step of the plan is part of this frame.
+func (f *Frame) Runs(step *plan.Step) bool { return f.values.Runs(step) }
+
 // advance works until the frame reaches a slow step, and then reports true. It reports false when the frame has ended.
 func (f *Frame) advance() (mustWait bool) {
 	e := f.engine

@@ -75,6 +75,9 @@ func (x *Exporter) RenderArgs(span *frames.Range, output string) ([]string, erro
 		// A transition without a length stands still in the window, so it must stand still in the render too.
 		args = append(args, "--length", "1")
 	}
+	if w.Requested.Unguarded {
+		args = append(args, "--unguarded")
+	}
 	if x.deps.Device != "" {
 		args = append(args, "--device="+x.deps.Device)
 	}

@@ -7,7 +7,6 @@ import (
 
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/app/workspace"
-	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/compute/worker"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/colorspace"
@@ -30,6 +29,7 @@ type ShownFrame struct {
 	Frame  int
 	Run    engine.TracedRun
 	Plan   *plan.Plan
+	Node   *workspace.Node  // The node whose picture it is, or nil for an input.
 	Space  colorspace.Space // The colour space of the result's values.
 
 	Input     workspace.Input // The input from which the result takes its size and colours, if there is one.
@@ -49,7 +49,7 @@ type FatalFault struct {
 func (p *Player) startFrame(todo work) {
 	w := p.deps.Document.Workspace
 	e := p.deps.Engine
-	next := ShownFrame{Serial: p.shown.Serial + 1, Frame: w.Frame, Plan: e.Plan, Space: e.ResultSpace}
+	next := ShownFrame{Serial: p.shown.Serial + 1, Frame: w.Frame, Plan: e.Plan, Node: p.plannedView, Space: e.ResultSpace}
 	if lead := e.ResultSource.Input; lead < len(w.Inputs) {
 		next.Input = w.Inputs[lead]
 	}
@@ -120,9 +120,7 @@ func (p *Player) frameEnded(frame ShownFrame, err error) {
 	frame.Run = e.Tracer.CurrentRun()
 	p.shown = frame
 	p.recordNodeTimes(frame.Times)
-	for _, finding := range p.frameFindings {
-		p.findings = kernelcheck.Add(p.findings, finding)
-	}
+	p.findings.addFrame(p.frameFindings, ended.Runs, p.changedSinceStart())
 	p.clock.noteFinished(now)
 	p.deps.Loop.DrawOnce()
 }

@@ -49,6 +49,8 @@ func (p *Player) makePlan() error {
 		return err
 	}
 
+	p.findings.setPlan(e.Plan, e.Chain, p.checking)
+	p.plannedView = w.ViewedNode()
 	if fillsPane {
 		viewport.Fit()
 	}
@@ -62,7 +64,7 @@ func (p *Player) makePlan() error {
 func (p *Player) applyChecking() {
 	e := p.deps.Engine
 	e.Check = p.checking
-	e.OnFinding = func(f kernelcheck.Finding) { p.frameFindings = kernelcheck.Add(p.frameFindings, f) }
+	e.OnFinding = func(f kernelcheck.Finding) { p.frameFindings = kernelcheck.AddForNode(p.frameFindings, f) }
 	e.Mode.Rerun = engine.ChangedNodes
 	if p.checking {
 		e.Mode.Rerun = engine.AllNodes

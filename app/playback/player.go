@@ -44,14 +44,15 @@ type Player struct {
 	trials    trialRecord
 
 	planOutdated bool
-	halted       bool  // The graph has failed, and must not run again until something changes.
-	problem      error // The failure of the graph as a whole, if there is one.
+	plannedView  *workspace.Node // The node whose picture the plan makes, or nil for an input.
+	halted       bool            // The graph has failed, and must not run again until something changes.
+	problem      error           // The failure of the graph as a whole, if there is one.
 	decoding     bool
 	running      *engine.Frame // nil between frames
 
 	checking      bool
-	frameFindings []kernelcheck.Finding // What the check has found in the running frame.
-	findings      []kernelcheck.Finding // What the check has found since the last change.
+	frameFindings []kernelcheck.Finding // What the check and the guards have found in the running frame.
+	findings      findingList
 
 	shown         ShownFrame
 	nodeTimes     map[string]time.Duration // How long each node took when it last ran, by the node's name.
@@ -121,7 +122,7 @@ func (p *Player) request(todo work) {
 func (p *Player) retry(todo work) {
 	p.problem = nil
 	p.halted = false
-	p.findings = nil
+	p.findings.noteChange()
 	p.request(todo)
 }
 
@@ -138,7 +139,7 @@ func (p *Player) InvalidatePlan() {
 	p.deps.Loop.Redraw()
 }
 
-// SetChecking switches the search for unwritten pixels, NaN and writes past a buffer's end.
+// SetChecking switches the check of the kernels on or off.
 func (p *Player) SetChecking(on bool) {
 	p.checking = on
 	p.InvalidatePlan()

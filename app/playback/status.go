@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"example.com/kernelscope/app/engine"
-	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
 )
@@ -52,8 +51,13 @@ func (p *Player) UsesMouse() bool { return p.planHas(func(p *plan.Plan) bool { r
 // Checking reports whether the kernels are being checked.
 func (p *Player) Checking() bool { return p.checking }
 
-// Findings returns what the check has found since the last change.
-func (p *Player) Findings() []kernelcheck.Finding { return p.findings }
+// Checked reports whether the check has seen the shown frame, and that frame has the current kernels.
+func (p *Player) Checked() bool {
+	return p.checking && !p.planOutdated && !p.halted && p.shown.Plan != nil && p.shown.Plan == p.deps.Engine.Plan
+}
+
+// Findings returns what the check and the guards have found, with the mistakes first.
+func (p *Player) Findings() []Finding { return p.findings.all() }
 
 // BlankWarnings explains a shown picture that has little or nothing to see.
 func (p *Player) BlankWarnings() []string { return p.blankWarnings }

@@ -11,6 +11,9 @@ import (
 const (
 	minZoom = 1.0 / 256
 	maxZoom = 256.0
+
+	revealZoom   = 8.0   // The least zoom at which Reveal shows a pixel.
+	revealMargin = 100.0 // The most room that Reveal leaves between the edges of the picture and of the pane.
 )
 
 // Viewport is where the picture sits in the window. All of its lengths are in window pixels.
@@ -94,6 +97,18 @@ func (v *Viewport) Zoom(factor, x, y float64) {
 	for axis, pivot := range fromCentre {
 		v.offset[axis] = pivot + (v.offset[axis]-pivot)*v.zoom/old
 	}
+}
+
+// Reveal zooms in on a pixel. It puts the pixel as near to the pane's centre as it can without leaving much of the pane empty.
+func (v *Viewport) Reveal(p image.Point) {
+	v.zoom = max(v.Placement().Zoom, revealZoom)
+	size := v.PictureSize()
+	offset := func(at, pictureSide, paneSide int) float64 {
+		limit := max((v.zoom*float64(pictureSide)-float64(paneSide))/2+revealMargin, 0)
+		centring := v.zoom * (float64(pictureSide)/2 - float64(at) - 0.5)
+		return min(max(centring, -limit), limit)
+	}
+	v.offset = [2]float64{offset(p.X, size.W, v.Pane().Dx()), offset(p.Y, size.H, v.Pane().Dy())}
 }
 
 // ActualSize centres the picture at 1:1.

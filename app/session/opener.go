@@ -20,6 +20,8 @@ type Opener struct {
 	deps   Dependencies
 	origin workspace.LoadRequest // What the document's workspace was loaded from.
 
+	unguarded bool // The window was started with --unguarded, which holds for every workspace that it opens.
+
 	attempt int // Counts the attempts. Only the result of the latest attempt is used.
 	busy    bool
 	problem error // Why the document's workspace could not be bound.
@@ -51,7 +53,7 @@ type openResult struct {
 
 // NewOpener shows the workspace that ReadInitialWorkspace has loaded, and starts to build its kernels.
 func NewOpener(deps Dependencies, start *InitialWorkspace) *Opener {
-	o := &Opener{deps: deps, leftover: start.leftover}
+	o := &Opener{deps: deps, leftover: start.leftover, unguarded: start.requested.Unguarded}
 	deps.Autosaver.Resuming = start.resumed
 	request := openRequest{origin: start.origin, invalid: workspace.DropInvalid, knownInputs: deps.Document.Inputs}
 	if start.resumed == nil {
@@ -138,6 +140,7 @@ func (o *Opener) open(request openRequest) {
 	attempt := o.attempt
 	o.busy = true
 	request.origin.Unsaved = o.deps.Editor.UnsavedTexts()
+	request.origin.Unguarded = o.unguarded
 	request.origin.LastID = o.deps.Document.LastID()
 	request.knownInputs = slices.Clone(request.knownInputs)
 

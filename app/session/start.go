@@ -78,6 +78,7 @@ func restoredOrigin(state *recovery.State, requested workspace.Pipeline, sources
 	if state.Pipeline == "" && state.SameCommand() && sameFiles {
 		origin.Pipeline = requested
 	}
+	origin.Unguarded = requested.Unguarded
 	return origin
 }
 

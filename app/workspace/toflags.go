@@ -39,9 +39,6 @@ func (w *Workspace) AsFlags(file *pipelinefile.Document) (args []string, ok bool
 	for _, folder := range w.build.Includes {
 		flags.add("-I", files.Absolute(folder))
 	}
-	if w.build.Unguarded {
-		flags = append(flags, "--unguarded")
-	}
 	flags.addSettings(file)
 	return flags, true
 }

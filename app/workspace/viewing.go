@@ -34,8 +34,8 @@ func (g *Graph) View(ref pipelinefile.Ref) (changed bool) {
 // ViewOutput makes the window show whichever picture is the output.
 func (g *Graph) ViewOutput() { g.viewed = nil }
 
-// viewedNode returns the node that makes the viewed picture, or nil if the picture is an input.
-func (g *Graph) viewedNode() *Node {
+// ViewedNode returns the node that makes the viewed picture, or nil if the picture is an input.
+func (g *Graph) ViewedNode() *Node {
 	if !g.explicit {
 		return nil
 	}
@@ -49,7 +49,7 @@ func (g *Graph) ViewIgnores(input string) bool {
 		takesPictures := n.Kernel == nil || n.Kernel.Inputs() > 0
 		return takesPictures && slices.ContainsFunc(n.usedInputs(), func(ref pipelinefile.Ref) bool { return ref.Name == input })
 	}
-	viewed := g.viewedNode()
+	viewed := g.ViewedNode()
 	return viewed != nil && !slices.ContainsFunc(g.upstream(viewed), reads)
 }
 
@@ -58,13 +58,13 @@ func (g *Graph) HasScene() bool { return slices.ContainsFunc(g.Nodes, (*Node).dr
 
 // ShowsScene reports whether the viewed picture depends on the camera.
 func (g *Graph) ShowsScene() bool {
-	viewed := g.viewedNode()
+	viewed := g.ViewedNode()
 	return viewed != nil && slices.ContainsFunc(g.upstream(viewed), (*Node).drawsGeometry)
 }
 
 // WindowFormat returns the format of the window's result. It is floats, except that GL draws a viewed scene straight into bytes.
 func (w *Workspace) WindowFormat() pixel.Format {
-	if viewed := w.viewedNode(); viewed != nil && viewed.drawsGeometry() && w.transfer == plan.FileTransfer {
+	if viewed := w.ViewedNode(); viewed != nil && viewed.drawsGeometry() && w.transfer == plan.FileTransfer {
 		return pixel.RGBA8
 	}
 	return pixel.RGBA32F

@@ -24,7 +24,7 @@ func TestTypedMistakeBecomesAMessage(t *testing.T) {
 	for _, mistake := range mistakes {
 		t.Run(mistake.name, func(t *testing.T) {
 			dir := quartersFolder(t)
-			u := openWindow(t, dir, "in.png my.cl --timeout "+mistake.timeout)
+			u := openWindow(t, dir, "in.png my.cl --unguarded --timeout "+mistake.timeout)
 			u.seesQuarters("the picture", red, green, blue)
 			u.does(beforeTheWrite)
 			u.types("c = c.zxyw;")
@@ -57,9 +57,10 @@ func TestTypedMistakeBecomesAMessage(t *testing.T) {
 func TestSliderThatCrashesTheKernel(t *testing.T) {
 	dir := quartersFolder(t)
 	testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "    write_", "if (gain == 0) "+wildWrite+"\nwrite_", 1))
-	u := openWindow(t, dir, "in.png my.cl")
+	u := openWindow(t, dir, "in.png my.cl --unguarded")
 	u.seesQuarters("the picture", red, green, blue)
 	u.does(onSliderEnd + click)
+	u.seesInLog("outside its memory")
 	u.seesAnError(true)
 	u.seesQuarters("the last good picture", red, green, blue)
 	u.does("mousemove 1398 94 " + click)
@@ -78,7 +79,7 @@ func TestMistakeInALaterFrame(t *testing.T) {
 				"    write_", "if (frame > 90) "+mistake.text+"\nwrite_",
 			).Replace(gainKernel)
 			testkit.Write(t, dir, "my.cl", late)
-			u := openWindow(t, dir, "in.png my.cl --timeout "+mistake.timeout)
+			u := openWindow(t, dir, "in.png my.cl --unguarded --timeout "+mistake.timeout)
 			u.seesInLog("kernel brighten (my.cl:1)")
 			u.seesAnError(true)
 			u.seesQuarters("the last good picture", red, green, blue)

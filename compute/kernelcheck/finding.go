@@ -55,6 +55,7 @@ type Finding struct {
 	Y        int    `json:"y"`
 
 	Severity Severity `json:"-"`
+	StepNode int      `json:"-"` // the Node of the step that has launched the kernel
 	// Marks holds the pixels of the kernel's output that its mistakes concern. It may be nil, and findings may share it.
 	Marks *Marks `json:"-"`
 }
@@ -170,6 +171,16 @@ func Add(list []Finding, f Finding) []Finding {
 	// JSON would print a nil list as null.
 	f.Calls = append([]Call{}, f.Calls...)
 	f.WorkItem = append([]int{}, f.WorkItem...)
+	return append(list, f)
+}
+
+// AddForNode appends a finding, unless the list already has that mistake of the same node.
+func AddForNode(list []Finding, f Finding) []Finding {
+	for i := range list {
+		if list[i].StepNode == f.StepNode && Has(list[i:i+1], f) {
+			return list
+		}
+	}
 	return append(list, f)
 }
 

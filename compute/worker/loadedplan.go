@@ -104,7 +104,7 @@ func (s *server) run(request *RunRequest) (result RunResult, err error) {
 
 	runner := loaded.runners[request.Stage]
 	runner.Check = request.Check
-	runner.OnFinding = func(f kernelcheck.Finding) { result.Findings = kernelcheck.Add(result.Findings, f) }
+	runner.OnFinding = func(f kernelcheck.Finding) { result.Findings = kernelcheck.AddForNode(result.Findings, f) }
 	if err := runner.RunToEnd(loaded.memory, &request.Values); err != nil {
 		return result, err
 	}
