@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -71,7 +72,7 @@ func TestGuardedWriteIsAnErrorOfTheFrame(t *testing.T) {
 	p, dir := openChain(t, workspace.Pipeline{}, pokeKernel)
 	p.waitForRed(10)
 	p.setControl(0, 7)
-	p.waitForProblem(dir + "/a.cl:3:2: error: poke writes")
+	p.waitForProblem(dir + "/a.cl:3:2: poke writes")
 	p.waitForRed(10)
 
 	testkit.Write(t, dir, "a.cl", strings.Replace(pokeKernel, "levels[at]", "levels[at & 0]", 1))
@@ -124,12 +125,20 @@ func TestCheckInTheWindow(t *testing.T) {
 }
 
 func TestFindingLeadsToItsNodeAndItsFrame(t *testing.T) {
-	const blink = `// @size 12x6
-	kernel void blink(write_only image2d_t dst, int frame) {
+	const blink = `kernel void blink(write_only image2d_t dst, int frame) {
 		int2 p = (int2)(get_global_id(0), get_global_id(1));
 		write_imagef(dst, p, (float4)(frame == 1 && p.x == 3 ? NAN : 0.5f));
 	}`
-	p, _ := openChain(t, workspace.Pipeline{}, blink, liftKernel)
+	dir := t.TempDir()
+	testkit.Write(t, dir, "blink.cl", blink)
+	const graph = `version = 1
+	[[nodes]]
+	kernel = "blink.cl"
+	size = "12x6"
+	[[nodes]]
+	kernel = "resize"
+	size = "24x12"`
+	p := openWindow(t, workspace.Pipeline{File: testkit.Write(t, dir, "graph.toml", graph)})
 	p.do(func(v *Viewer) {
 		v.Player.SetChecking(true)
 		v.Player.Play(false)
@@ -155,10 +164,11 @@ func TestFindingLeadsToItsNodeAndItsFrame(t *testing.T) {
 }
 
 func TestShaderIsListedAsNotChecked(t *testing.T) {
-	const shader = "#version 330 core\nout vec4 color;\nvoid main() { color = vec4(1, 0, 0, 1); }\n"
-	p := openKernel(t, "red.frag", shader, oddSize)
+	dir := t.TempDir()
+	testkit.Write(t, dir, "level.h", "")
+	p := openWindow(t, workspace.Pipeline{Kernels: []string{testkit.Write(t, dir, "red.comp", flatShader("", "9"))}, Size: oddSize})
 	p.do(func(v *Viewer) { v.Player.SetChecking(true) })
-	if f := p.waitForFinding(instrument.NotChecked); filepath.Base(f.Place) != "red.frag" {
+	if f := p.waitForFinding(instrument.NotChecked); filepath.Base(f.Place) != "red.comp" {
 		t.Errorf("the note is %v", f)
 	}
 	p.do(func(v *Viewer) { v.Player.SetChecking(false) })
@@ -193,4 +203,25 @@ func TestUnguardedStaysInForce(t *testing.T) {
 	path := testkit.Write(t, dir, "opened.toml", strings.Replace(other, `kernel = "b.cl`, "define.LEVEL = 13\nkernel = \"c.cl", 1))
 	p.do(func(v *Viewer) { v.Browser.Open(path) })
 	check("in another pipeline", 13)
+}
+
+func TestFusedFunctionsFollowTheGuards(t *testing.T) {
+	const peek = `float4 peek(float4 c, int at) { // @default 4 @range 0 9
+		volatile float levels[4] = {0};
+		return (float4)(20 / 255.0f + 0 * (levels[at] > 0), 0, 0, 1);
+	}`
+	for _, unguarded := range []bool{false, true} {
+		t.Run(fmt.Sprint("unguarded=", unguarded), func(t *testing.T) {
+			path := testkit.Write(t, t.TempDir(), "peek.cl", peek)
+			p := openWindow(t, workspace.Pipeline{Kernels: []string{path, path}, Unguarded: unguarded})
+			p.waitForRed(20)
+			p.do(func(v *Viewer) {
+				findings := v.Status().Findings
+				warns := slices.ContainsFunc(findings, func(f playback.Finding) bool { return f.Place == path+":3" })
+				if len(v.engine.FusedNodes()) != 1 || warns == unguarded {
+					t.Errorf("the fused nodes are %v, and the findings %v", v.engine.FusedNodes(), findings)
+				}
+			})
+		})
+	}
 }

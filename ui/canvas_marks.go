@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math/bits"
+	"path/filepath"
 	"slices"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -152,7 +153,8 @@ func (m *pixelMarks) drawRings(ctx *drawContext, findings []playback.Finding, cl
 			offset.X = -offset.X
 			anchor = topRight
 		}
-		drawPictureLabel(ctx, centre.Add(offset).Sub(ctx.xy(0, 10)), anchor, fmt.Sprintf("%s at (%d, %d)", f.Kind, p.X, p.Y))
+		label := fmt.Sprintf("%s at (%d, %d)", filepath.Base(f.Place), p.X, p.Y)
+		drawPictureLabel(ctx, centre.Add(offset).Sub(ctx.xy(0, 10)), anchor, label)
 	}
 }
 

@@ -101,12 +101,12 @@ func findingMessage(sources *editor.Editor, f playback.Finding) message {
 		m.addMark(sources, place, column, mark{Diagnostic: source.Diagnostic{Text: text}, color: accentColor, isNote: true})
 	}
 	if f.Kind == instrument.Barrier {
-		addNote(f.OtherPlace, 0, "work-items take different paths here, so only some reach the barrier at "+f.Place)
+		addNote(f.OtherPlace, 0, "the branch that keeps some work-items from the barrier at "+f.Place)
 	} else {
 		addNote(f.OtherPlace, 0, "the other access of the race at "+f.Place)
 	}
 	for _, call := range f.Calls {
-		addNote(call.Place, call.Column, "this call leads to the finding at "+f.Place)
+		addNote(call.Place, call.Column, "the call that leads to "+f.Place)
 	}
 	return m
 }

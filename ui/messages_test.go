@@ -46,7 +46,7 @@ func TestFindingMarksItsPlaces(t *testing.T) {
 	want := []string{
 		"my lib.h 12 5 k reads a[1] while another writes it at my lib.h:1",
 		"my lib.h 1 0 the other access of the race at my lib.h:12",
-		"my.cl 7 3 this call leads to the finding at my lib.h:12",
+		"my.cl 7 3 the call that leads to my lib.h:12",
 	}
 	if diff := cmp.Diff(want, describeMarks(m.marks)); diff != "" {
 		t.Error(diff)

@@ -12,8 +12,7 @@ const (
 	minZoom = 1.0 / 256
 	maxZoom = 256.0
 
-	revealZoom   = 8.0   // The least zoom at which Reveal shows a pixel.
-	revealMargin = 100.0 // The most room that Reveal leaves between the edges of the picture and of the pane.
+	revealZoom = 8.0 // The least zoom at which Reveal shows a pixel.
 )
 
 // Viewport is where the picture sits in the window. All of its lengths are in window pixels.
@@ -99,12 +98,13 @@ func (v *Viewport) Zoom(factor, x, y float64) {
 	}
 }
 
-// Reveal zooms in on a pixel. It puts the pixel as near to the pane's centre as it can without leaving much of the pane empty.
+// Reveal zooms in on a pixel. It moves the pixel towards the pane's centre, but leaves no more than a third of the pane
+// empty beside a large picture.
 func (v *Viewport) Reveal(p image.Point) {
 	v.zoom = max(v.Placement().Zoom, revealZoom)
 	size := v.PictureSize()
 	offset := func(at, pictureSide, paneSide int) float64 {
-		limit := max((v.zoom*float64(pictureSide)-float64(paneSide))/2+revealMargin, 0)
+		limit := max((v.zoom*float64(pictureSide)-float64(paneSide))/2+float64(paneSide)/3, 0)
 		centring := v.zoom * (float64(pictureSide)/2 - float64(at) - 0.5)
 		return min(max(centring, -limit), limit)
 	}

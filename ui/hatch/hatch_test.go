@@ -47,7 +47,8 @@ func TestMarksOfAnotherSizeAreStretched(t *testing.T) {
 	marks := kernelcheck.NewMarks(pixel.Size{W: 2, H: 2})
 	marks.Set(1)
 	view := View{Left: 10, Top: 10, Width: 80, Height: 40, Clip: image.Rect(0, 0, 100, 60)}
-	if got, want := painted(Draw([]*kernelcheck.Marks{marks}, view)), image.Rect(49, 9, 91, 31); got != want {
+	want := image.Rect(49, 9, 91, 31)
+	if got := painted(Draw([]*kernelcheck.Marks{marks}, view)); got != want {
 		t.Errorf("the mark with its outline is %v, want %v", got, want)
 	}
 }

@@ -152,6 +152,7 @@ func (s *Source) Append(other *Source, text string) string {
 	first := len(s.Files)
 	s.Files = append(s.Files, other.Files...)
 	s.Depends = append(s.Depends, other.Depends...)
+	s.Unguarded = s.Unguarded || other.Unguarded
 	return marker.ReplaceAllStringFunc(text, func(name string) string {
 		index, _ := strconv.Atoi(strings.TrimPrefix(name, markerPrefix))
 		return markerPrefix + strconv.Itoa(first+index)
