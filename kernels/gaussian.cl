@@ -165,17 +165,17 @@ kernel void gaussian_near(read_only image2d_t src, write_only image2d_t dst, flo
     int radius = (int)ceil(3.0f * sigma);
     float falloff = -0.5f * M_LOG2E_F / max(sigma * sigma, 1e-6f);
     float4 line[ACROSS_RUN + 2 * REACH];
-    float4 sums[DOWN_RUN];
+    float4 sums[DOWN_RUN] = {0};
 
-    // Blur vertically into the band, skipping the columns that the radius does not reach.
+    // Blur vertically into the band. The columns that the radius does not reach get zeros.
     int2 in_band = (int2)(item % COLUMNS, item / COLUMNS * DOWN_RUN);
     int2 p = corner + in_band - (int2)(REACH, 0);
     if (in_band.x >= REACH - radius && in_band.x < COLUMNS - REACH + radius) {
         blur_column(sums, src, p, size.y, radius, falloff, false);
         if (weigh_alpha && !are_opaque(sums, DOWN_RUN)) blur_column(sums, src, p, size.y, radius, falloff, true);
-        #pragma unroll
-        for (int i = 0; i < DOWN_RUN; i++) band[in_band.y + i][in_band.x] = sums[i];
     }
+    #pragma unroll
+    for (int i = 0; i < DOWN_RUN; i++) band[in_band.y + i][in_band.x] = sums[i];
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // Blur horizontally out of the band.
@@ -227,19 +227,19 @@ int compute_weights(float sigma, float *weights) {
     return radius;
 }
 
-// Filters count pixels, eight at a time. taps[k] points to the first pixel's neighbour at the signed distance k.
-void convolve(float4 *out, int count, const float4 *const *taps, const float *weights, int radius) {
-    for (int x = 0; x < count; x += 8) {
+// Filters count pixels, eight at a time. in[taps[k]] is the first pixel's neighbour at the signed distance k.
+void convolve(float4 *out, int count, const float4 *in, const int *taps, const float *weights, int radius) {
+    for (int x = 0; x < count; x += 8, in += 8) {
         float16 first_four = 0.0f;
         float16 second_four = 0.0f;
         for (int k = radius; k > 0; k--) {
-            const float4 *before = taps[-k] + x;
-            const float4 *after = taps[k] + x;
+            const float4 *before = in + taps[-k];
+            const float4 *after = in + taps[k];
             first_four += weights[k] * (FOUR(before) + FOUR(after));
             second_four += weights[k] * (FOUR(before + 4) + FOUR(after + 4));
         }
-        FOUR(out + x) = first_four + weights[0] * FOUR(taps[0] + x);
-        FOUR(out + x + 4) = second_four + weights[0] * FOUR(taps[0] + x + 4);
+        FOUR(out + x) = first_four + weights[0] * FOUR(in + taps[0]);
+        FOUR(out + x + 4) = second_four + weights[0] * FOUR(in + taps[0] + 4);
     }
 }
 
@@ -256,8 +256,8 @@ __attribute__((reqd_work_group_size(1, 1, 1)))
 kernel void gaussian_tiled(read_only image2d_t src, write_only image2d_t dst, float sigma, int weigh_alpha) {
     float4 ring[RING_PIXELS] __attribute__((aligned(64)));
     float4 line[TILE_WIDTH + 2 * MAX_RADIUS] __attribute__((aligned(64)));
-    const float4 *across[2 * MAX_RADIUS + 1];         // the horizontal taps, which point into line
-    const float4 *down[TILE_HEIGHT + 2 * MAX_RADIUS]; // the vertical taps, which point into ring
+    int across[2 * MAX_RADIUS + 1];         // the horizontal taps, which are indices into line
+    int down[TILE_HEIGHT + 2 * MAX_RADIUS]; // the vertical taps, which are indices into ring
     float weights[MAX_RADIUS + 1];
 
     int2 tile = (int2)(TILE_WIDTH, TILE_HEIGHT);
@@ -267,9 +267,9 @@ kernel void gaussian_tiled(read_only image2d_t src, write_only image2d_t dst, fl
     int last_row = get_image_height(dst) - 1;
     int slots = min(2 * radius, last_row) + 1;                // the number of rows in the ring
     int strip = min(RING_PIXELS / slots / 8 * 8, TILE_WIDTH); // the width of each
-    for (int k = 0; k <= 2 * radius; k++) across[k] = line + k;
+    for (int k = 0; k <= 2 * radius; k++) across[k] = k;
     for (int k = 0; k < TILE_HEIGHT + 2 * radius; k++)
-        down[k] = ring + clamp(first.y - radius + k, 0, last_row) % slots * strip;
+        down[k] = clamp(first.y - radius + k, 0, last_row) % slots * strip;
 
     for (int x = first.x; x < end.x; x += strip) {
         int count = min(strip, end.x - x);
@@ -283,11 +283,11 @@ kernel void gaussian_tiled(read_only image2d_t src, write_only image2d_t dst, fl
                     for (int i = 0; i < strip + 2 * radius; i++) line[i] = to_premultiplied(line[i]);
                     premultiplied = true;
                 }
-                convolve(ring + next_row % slots * strip, count, across + radius, weights, radius);
+                convolve(ring + next_row % slots * strip, count, line, across + radius, weights, radius);
             }
 
             // Blur vertically out of the ring.
-            convolve(line, count, down + radius + y - first.y, weights, radius);
+            convolve(line, count, ring, down + radius + y - first.y, weights, radius);
             if (premultiplied)
                 for (int i = 0; i < count; i++) line[i] = to_straight(line[i]);
             write_row(dst, (int2)(x, y), count, line);

@@ -117,7 +117,7 @@ func (b *builder) complete(n *Node, j *jsonNode) {
 			}
 		}
 	case TypedefDecl:
-		b.types.addTypedef(n, b.alignment(j))
+		b.types.addTypedef(n, b.alignment(j), j.attribute("MayAliasAttr") != nil)
 	case RecordDecl:
 		b.completeRecord(n, j)
 	case EnumDecl:

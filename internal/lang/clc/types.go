@@ -1,6 +1,7 @@
 package clc
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"strings"
@@ -36,6 +37,8 @@ type Type struct {
 	// Name is a name such as "uint", "float4" or "image2d_t". For a struct it is the way to write the type, such as
 	// "struct S" or a typedef, and is empty if there is no way. A pointer and an array have no name.
 	Name string
+	// Alias is the name of a typedef whose attributes, aligned or may_alias, a pointer to the type must keep.
+	Alias string
 	// Elem is a vector's component, an array's element, or what a pointer points to.
 	Elem *Type
 	// Len is the number of a vector's components or an array's elements, and 1 for a scalar.
@@ -150,7 +153,7 @@ func (t *Type) declareQualified(name string) (text string, ok bool) {
 	case Array:
 		return t.Elem.declareQualified(fmt.Sprintf("%s[%d]", name, t.Len))
 	}
-	return qualifiers + t.Name + " " + name, t.Name != ""
+	return qualifiers + cmp.Or(t.Alias, t.Name) + " " + name, t.Name != ""
 }
 
 func (t *Type) String() string {

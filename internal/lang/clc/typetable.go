@@ -47,7 +47,7 @@ func (table *typeTable) beforeDeclaring() {
 	clear(table.parsed)
 }
 
-func (table *typeTable) addTypedef(n *Node, align int) {
+func (table *typeTable) addTypedef(n *Node, align int, mayAlias bool) {
 	table.beforeDeclaring()
 	t := *n.Type
 	// In "typedef struct {...} S", clang calls the struct "struct S".
@@ -57,6 +57,9 @@ func (table *typeTable) addTypedef(n *Node, align int) {
 	}
 	if align > 0 {
 		t.Align = align
+	}
+	if align > 0 || mayAlias {
+		t.Alias = n.Name
 	}
 	n.Type = &t
 	table.typedefs[n.Name] = &t

@@ -90,8 +90,10 @@ func isCompileTime(n *clc.Node) bool {
 
 // replace is the clc.Rewriter's Replace.
 func (w *rewriter) replace(n *clc.Node) (string, bool) {
-	if isCompileTime(n) {
-		return w.Tree.TextOf(n), w.Wrappers[n] != nil
+	for outer := n; outer != nil; outer = outer.Parent {
+		if isCompileTime(outer) {
+			return "", false
+		}
 	}
 	for _, c := range w.checks {
 		if c.replace == nil {
