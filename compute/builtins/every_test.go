@@ -151,7 +151,7 @@ func TestEveryBuiltInSurvivesExtremeControls(t *testing.T) {
 func (s *session) fillMemory(with byte) *session {
 	for i, r := range s.plan.Resources {
 		if r.Lifetime != plan.Input && r.Lifetime != plan.List {
-			testkit.Must(s.t, device(s.t).Write(s.memory[i], bytes.Repeat([]byte{with}, r.Layout.Bytes())))
+			testkit.Must(s.t, s.context.Write(s.memory[i], bytes.Repeat([]byte{with}, r.Layout.Bytes())))
 		}
 	}
 	return s

@@ -13,6 +13,7 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
@@ -25,13 +26,15 @@ const fps = 30
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-var sharedContext = sync.OnceValues(func() (*compute.Context, error) {
+var sharedContext = sync.OnceValues(newContext)
+
+func newContext() (*compute.Context, error) {
 	devices, err := compute.Devices(os.Getenv("KERNELSCOPE_TEST_DEVICE"))
 	if err != nil {
 		return nil, err
 	}
 	return compute.NewContext(devices[0], cl.GLContext{}, false)
-})
+}
 
 // device returns a context on the device that KERNELSCOPE_TEST_DEVICE names, in the syntax of --device. By default it
 // uses the first device.
@@ -42,22 +45,40 @@ func device(t *testing.T) *compute.Context {
 	return c
 }
 
-// programs caches the built programs by their source text.
-var programs = map[string]*compute.Program{}
+type programKey struct {
+	context   *compute.Context
+	text      string
+	unguarded bool
+}
 
-func build(t *testing.T, src *source.Source) (*compute.Program, error) {
-	if cached := programs[src.Text]; cached != nil {
+// programs caches the built programs.
+var programs = map[programKey]*compute.Program{}
+
+func build(c *compute.Context, src *source.Source) (*compute.Program, error) {
+	key := programKey{c, src.Text, src.Unguarded}
+	if cached := programs[key]; cached != nil {
 		return cached, nil
 	}
-	program, err := device(t).BuildLive(src)
+	program, err := c.BuildLive(src)
 	if err == nil {
-		programs[src.Text] = program
+		programs[key] = program
 	}
 	return program, err
 }
 
 // settings maps the names of controls and options to values, written as for --set.
 type settings map[string]string
+
+// mode says how a job's kernels are rewritten.
+type mode int
+
+const (
+	plain   mode = iota
+	guarded      // It needs the job's text, because a built-in never has guards.
+	checked
+)
+
+func (m mode) String() string { return [...]string{"plain", "guarded", "checked"}[m] }
 
 // job describes one node to run, with its inputs.
 type job struct {
@@ -69,11 +90,17 @@ type job struct {
 	size     pixel.Size  // The output's size. Zero means the size of the first input.
 	local    plan.Extent // The work-group size.
 	mouse    [4]float64
+
+	mode      mode
+	context   *compute.Context          // Nil means the shared context.
+	onFinding func(kernelcheck.Finding) // Nil means that any finding fails the test.
 }
 
 // session is a job that is loaded on the device. Its clock starts before frame 0. Geometry is computed but not drawn.
 type session struct {
 	t       *testing.T
+	context *compute.Context
+	program *compute.Program
 	node    *binding.Node
 	load    func()        // Makes the plan and allocates its memory. The contents of the previous memory are lost.
 	variant *binding.Node // The variant of node that the controls selected when the plan was made.
@@ -92,18 +119,19 @@ func run(t *testing.T, j job) *pixel.Image {
 // start builds and plans a job, without running a frame.
 func start(t *testing.T, j job) *session {
 	t.Helper()
-	c := device(t)
+	c := cmp.Or(j.context, device(t))
 	src, err := kernels.Load(j.kernel)
 	if j.text != "" {
-		src, err = source.Options{Defines: j.defines, Headers: kernels.Headers}.LoadText("test.cl", j.text)
+		options := source.Options{Defines: j.defines, Headers: kernels.Headers, Unguarded: j.mode != guarded}
+		src, err = options.LoadText("test.cl", j.text)
 		testkit.Must(t, err)
 		src.Function = j.kernel
 	}
 	testkit.Must(t, err)
-	program, err := build(t, src)
+	program, err := build(c, src)
 	testkit.Must(t, err)
 
-	s := &session{t: t, values: plan.Values{
+	s := &session{t: t, context: c, program: program, values: plan.Values{
 		Frame: -1, DT: 1.0 / fps, Period: 1.0 / fps, Mouse: j.mouse, Controls: make([][][]float64, 1),
 	}}
 	s.node, err = binding.Bind(src.Name(), program.Kernels, j.kernel)
@@ -122,15 +150,15 @@ func start(t *testing.T, j job) *session {
 	for _, in := range j.inputs {
 		request.Files = append(request.Files, plan.File{Layout: plan.Layout{Size: in.Size, Format: in.Format}})
 	}
-	s.load = func() { s.prepare(request, program, j.inputs) }
+	s.load = func() { s.prepare(request, j) }
 	s.load()
 	return s
 }
 
 // prepare makes the plan for the current controls, and creates its memory and runners. Any warning fails the test.
-func (s *session) prepare(request plan.Request, program *compute.Program, inputs []*pixel.Image) {
+func (s *session) prepare(request plan.Request, j job) {
 	t := s.t
-	c := device(s.t)
+	c := s.context
 	t.Helper()
 	s.variant = s.node.For(s.values.Controls[0])
 	s.memory = nil
@@ -140,20 +168,25 @@ func (s *session) prepare(request plan.Request, program *compute.Program, inputs
 	var err error
 	s.plan, err = plan.Make(request)
 	testkit.Must(t, err)
-	if warnings := slices.Concat(program.Warnings, s.node.Warnings, s.plan.Warnings); len(warnings) > 0 {
+	if warnings := slices.Concat(s.program.Warnings, s.node.Warnings, s.plan.Warnings); len(warnings) > 0 {
 		t.Errorf("warnings: %q", warnings)
 	}
 
-	s.allocate(inputs)
+	s.allocate(j.inputs)
 	for _, stage := range s.plan.Stages {
 		runner, err := c.NewRunner(stage.Steps, func(node int) (*compute.Program, error) {
 			if node <= plan.Converter {
-				return build(t, compute.Converter(s.plan.Conversions[plan.Converter-node]))
+				return build(c, compute.Converter(s.plan.Conversions[plan.Converter-node]))
 			}
-			return program, nil
+			return s.program, nil
 		})
 		testkit.Must(t, err)
 		t.Cleanup(runner.Close)
+		runner.Check = j.mode == checked
+		runner.OnFinding = j.onFinding
+		if j.onFinding == nil {
+			runner.OnFinding = func(f kernelcheck.Finding) { t.Errorf("%v: %v", j.mode, f) }
+		}
 		s.stages = append(s.stages, runner)
 	}
 }
@@ -205,7 +238,7 @@ func (s *session) setControl(name, text string) {
 }
 
 func (s *session) allocate(inputs []*pixel.Image) {
-	c := device(s.t)
+	c := s.context
 	for _, r := range s.plan.Resources {
 		mem, err := c.Allocate(r.Layout, cl.ReadWrite)
 		testkit.Must(s.t, err)
@@ -253,7 +286,7 @@ func (s *session) read(resource int) *pixel.Image {
 	layout := s.plan.Resources[resource].Layout
 	format := cmp.Or(layout.Format, pixel.RGBA32F)
 	m := &pixel.Image{Size: layout.Size, Format: format, Pix: make([]byte, layout.Bytes())}
-	testkit.Must(s.t, device(s.t).Read(s.memory[resource], 0, m.Pix))
+	testkit.Must(s.t, s.context.Read(s.memory[resource], 0, m.Pix))
 	return m
 }
 
