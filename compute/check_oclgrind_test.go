@@ -102,7 +102,7 @@ func runSimulation(t *testing.T, c *Context, path string) []kernelcheck.Finding 
 func simulatedArgument(text string, t signature.Type) (data []byte) {
 	header, body, _ := strings.Cut(text, ">")
 	values := strings.Fields(body)
-	size := 0
+	size := 1 // The viewer passes no null pointer, so that stands in for one: it is too small for any element.
 	scalar := max(t.ScalarBytes(), 1)
 	for word := range strings.FieldsSeq(header) {
 		key, value, _ := strings.Cut(word, "=")

@@ -74,17 +74,12 @@ func (b *bench) addStep(k signature.Kernel, global, local int, contents func(par
 }
 
 func (b *bench) addMemory(layout plan.Layout, data []byte) {
-	if len(data) == 0 { // It stands for a null pointer, and OpenCL has no empty buffers.
-		mem, err := b.context.Allocate(plan.BytesLayout(1), cl.ReadWrite)
-		testkit.Must(b.t, err)
-		b.memory = append(b.memory, Adopt(mem, layout, nil))
-	} else {
-		mem, err := b.context.Allocate(layout, cl.ReadWrite)
-		testkit.Must(b.t, err)
-		b.memory = append(b.memory, Adopt(mem, layout, nil))
-		testkit.Must(b.t, b.context.Write(b.memory[len(b.memory)-1], data))
-	}
-	b.t.Cleanup(b.memory[len(b.memory)-1].Close)
+	mem, err := b.context.Allocate(layout, cl.ReadWrite)
+	testkit.Must(b.t, err)
+	m := Adopt(mem, layout, nil)
+	b.t.Cleanup(m.Close)
+	b.memory = append(b.memory, m)
+	testkit.Must(b.t, b.context.Write(m, data))
 }
 
 // run launches one step, with the check or only with guards.

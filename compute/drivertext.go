@@ -108,8 +108,13 @@ func (t *translation) instrumented(build buildKind, mode instrument.Mode) (strin
 	if err != nil {
 		return "", nil, err
 	}
-	atomics := t.context.Device.HasExtension("cl_khr_int64_base_atomics")
-	text, table, err := instrument.Rewrite(tree, instrument.Options{Mode: mode, Wrappers: treeEdits(tree, build), Atomics64: atomics})
+	device := t.context.Device
+	text, table, err := instrument.Rewrite(tree, instrument.Options{
+		Mode:      mode,
+		Wrappers:  treeEdits(tree, build),
+		Atomics64: device.HasExtension("cl_khr_int64_base_atomics"),
+		MarkJoins: device.IsPoCL() && device.CPU,
+	})
 	if text == "" {
 		return "", nil, err
 	}

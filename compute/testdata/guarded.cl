@@ -95,3 +95,11 @@ kernel void async_write(global int *a) {
 
 kernel void inner(global int *a) { a[I + 1] = 3; } // error: writes a[16]
 kernel void calls_a_kernel(global int *a) { inner(a); }
+
+// Without the marks of instrument/joins.go, PoCL 3 never ends this kernel.
+kernel void return_before_barrier(global int *a) {
+    if (a[I] >= 8) return;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (I == 0) return;
+    a[I] = 1;
+} // result: [0 1 1 1 1 1 1 1 8 9

@@ -198,5 +198,6 @@ func (w *rewriter) update(n *clc.Node) (first, update string) {
 		operands := []tracedOperand{{"_ks_v", n.Type}, {value, operand.Type}}
 		return first, "_ks_v = " + w.traced(n, "_ks_v "+operator+" "+value, operands) + ";"
 	}
-	return first, "_ks_v = " + w.checkedConversion(n, operand.Type, n.Type, "trunc")("_ks_v "+operator+" "+value) + ";"
+	exact := define(operand.Type, "_ks_exact", "_ks_v "+operator+" "+value)
+	return first, exact + "_ks_v = " + w.checkedConversion(n, operand.Type, n.Type, "trunc")("_ks_exact") + ";"
 }

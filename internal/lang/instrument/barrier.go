@@ -72,30 +72,34 @@ func replaceBarrier(w *rewriter, n *clc.Node) (string, bool) {
 // voter adds the votes to a program.
 type voter struct {
 	*rewriter
-	// barrierIn maps each node that holds a barrier to its first barrier, or to its first call of a function with a barrier.
-	barrierIn map[*clc.Node]*clc.Node
+	barrierIn map[*clc.Node]*clc.Node // from findBarriers
 	varying   *uniformity
 	stops     map[*clc.Node]bool // the functions that may return early because a vote has failed
 }
 
-func addVotes(w *rewriter) {
-	v := voter{rewriter: w, barrierIn: map[*clc.Node]*clc.Node{}, stops: map[*clc.Node]bool{}}
-	functions := clc.Reachable(w.Tree.Functions()...)
-	for _, f := range functions {
+// findBarriers maps each node that holds a barrier to its first barrier, or to its first call of a function with a barrier.
+func findBarriers(tree *clc.Tree) map[*clc.Node]*clc.Node {
+	barrierIn := map[*clc.Node]*clc.Node{}
+	for _, f := range clc.Reachable(tree.Functions()...) {
 		for n := range f.Walk() {
-			if n.Kind == clc.CallExpr && (v.barrierIn[n.Decl] != nil || n.Decl == nil && slices.Contains(groupFunctions, n.Name)) {
-				for holder := n; holder != nil && v.barrierIn[holder] == nil; holder = holder.Parent {
-					v.barrierIn[holder] = n
+			if n.Kind == clc.CallExpr && (barrierIn[n.Decl] != nil || n.Decl == nil && slices.Contains(groupFunctions, n.Name)) {
+				for holder := n; holder != nil && barrierIn[holder] == nil; holder = holder.Parent {
+					barrierIn[holder] = n
 				}
 			}
 		}
 	}
+	return barrierIn
+}
+
+func addVotes(w *rewriter) {
+	v := voter{rewriter: w, barrierIn: findBarriers(w.Tree), stops: map[*clc.Node]bool{}}
 	if len(v.barrierIn) == 0 {
 		return
 	}
 
 	v.varying = findVarying(w, v.barrierIn)
-	for _, f := range functions {
+	for _, f := range clc.Reachable(w.Tree.Functions()...) {
 		if v.barrierIn[f] != nil {
 			v.visit(f.Body())
 			v.stops[f] = v.stops[f] || w.functions[f].votes
@@ -241,9 +245,8 @@ func (v *voter) sameTarget(a, b *clc.Node) bool {
 	return a.Kind == b.Kind && (a.Kind != clc.GotoStmt || v.Tree.TextOf(a) == v.Tree.TextOf(b))
 }
 
-// skippedBarrier returns the next barrier that a work-item would miss by taking a jump out of a statement, or nil.
-func (v *voter) skippedBarrier(jump, statement *clc.Node) *clc.Node {
-	var scope *clc.Node // the node that the jump leaves, or whose rest it skips
+// jumpScope returns the function, loop or switch that a jump leaves or whose rest it skips. It returns nil for any other node.
+func jumpScope(jump *clc.Node) (scope *clc.Node) {
 	switch jump.Kind {
 	case clc.ReturnStmt, clc.GotoStmt:
 		scope = jump.Function()
@@ -252,6 +255,12 @@ func (v *voter) skippedBarrier(jump, statement *clc.Node) *clc.Node {
 			scope = scope.Parent
 		}
 	}
+	return scope
+}
+
+// skippedBarrier returns the next barrier that a work-item would miss by taking a jump out of a statement, or nil.
+func (v *voter) skippedBarrier(jump, statement *clc.Node) *clc.Node {
+	scope := jumpScope(jump)
 	if scope == nil || v.barrierIn[scope] == nil {
 		return nil
 	}

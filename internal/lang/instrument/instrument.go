@@ -48,6 +48,8 @@ type Options struct {
 	Wrappers map[*clc.Node]func(text string) string
 	// Atomics64 means that the device has cl_khr_int64_base_atomics, which the checks of shared memory need.
 	Atomics64 bool
+	// MarkJoins works around a fault of PoCL that joins.go describes.
+	MarkJoins bool
 }
 
 // check is one kind of mistake that a program can be made to look for. Any of its functions may be nil.
@@ -84,6 +86,9 @@ func Rewrite(tree *clc.Tree, options Options) (text string, table *Table, err er
 		if c.prepare != nil {
 			c.prepare(w)
 		}
+	}
+	if options.MarkJoins {
+		w.markJoins()
 	}
 	program := w.Program()
 	w.listKernels()

@@ -1,0 +1,25 @@
+package instrument
+
+import "example.com/kernelscope/internal/lang/clc"
+
+// PoCL runs a work-group as loops over its work-items, from one barrier to the next. If a barrier may be skipped, PoCL 3 makes
+// wrong loops when two branches after that barrier lead straight to a place that the skipping path leads to as well, and the
+// kernel hangs or crashes. Every guard is such a branch, and so could break a kernel that works without it. A statement that
+// the optimiser cannot remove makes the branches join first.
+
+// joinStatement is such a statement. It makes no instruction.
+const joinStatement = `__asm__ volatile("");`
+
+// markJoins puts joinStatement at each way out of the blocks that hold a barrier.
+func (w *rewriter) markJoins() {
+	barrierIn := findBarriers(w.Tree)
+	for n := range w.code() {
+		switch {
+		case barrierIn[n.Function()] == nil || n.Parent.Kind == clc.StmtExpr:
+		case n.Is(clc.ReturnStmt, clc.GotoStmt), n.Is(clc.BreakStmt, clc.ContinueStmt) && barrierIn[jumpScope(n)] != nil:
+			w.wrap(n, func(text string) string { return "{ " + joinStatement + text + " }" })
+		case n.Kind == clc.CompoundStmt && barrierIn[n] != nil && len(n.Children) > 0:
+			w.wrap(n.Children[len(n.Children)-1], func(text string) string { return text + joinStatement })
+		}
+	}
+}
