@@ -81,6 +81,7 @@ func TestGuardedWriteIsAnErrorOfTheFrame(t *testing.T) {
 }
 
 func TestGuardedReadIsAWarningWhileItIsTrue(t *testing.T) {
+	testkit.Slow(t, "it builds several kernels")
 	p, dir := openChain(t, workspace.Pipeline{}, peekKernel, liftKernel)
 	if f := p.waitForFinding(instrument.ReadOutside); f.Severity != kernelcheck.Warning || f.Place != dir+"/a.cl:4" {
 		t.Errorf("the finding is %v", f)
@@ -125,6 +126,7 @@ func TestCheckInTheWindow(t *testing.T) {
 }
 
 func TestFindingLeadsToItsNodeAndItsFrame(t *testing.T) {
+	testkit.Slow(t, "it builds several kernels")
 	const blink = `kernel void blink(write_only image2d_t dst, int frame) {
 		int2 p = (int2)(get_global_id(0), get_global_id(1));
 		write_imagef(dst, p, (float4)(frame == 1 && p.x == 3 ? NAN : 0.5f));
@@ -136,7 +138,7 @@ func TestFindingLeadsToItsNodeAndItsFrame(t *testing.T) {
 	kernel = "blink.cl"
 	size = "12x6"
 	[[nodes]]
-	kernel = "resize"
+	kernel = "invert"
 	size = "24x12"`
 	p := openWindow(t, workspace.Pipeline{File: testkit.Write(t, dir, "graph.toml", graph)})
 	p.do(func(v *Viewer) {
@@ -161,6 +163,23 @@ func TestFindingLeadsToItsNodeAndItsFrame(t *testing.T) {
 	if skipped := p.waitForFinding(instrument.NotChecked); !strings.Contains(skipped.Message, "does not need the node") {
 		t.Errorf("the note on the second node is %v", skipped)
 	}
+}
+
+func TestDivergentBarrierIsTheOnlyExplanationOfABlankPicture(t *testing.T) {
+	testkit.Slow(t, "it builds several kernels")
+	const diverges = `__attribute__((reqd_work_group_size(37, 1, 1))) kernel void k(write_only image2d_t dst) {
+		if (get_local_id(0) > 0)
+			barrier(CLK_LOCAL_MEM_FENCE);
+		write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), (float4)(0));
+	}`
+	p, dir := openChain(t, workspace.Pipeline{}, strings.Replace(diverges, "> 0", "< 99", 1))
+	p.waitFor("it warns", func(v *Viewer) bool { return len(v.Status().Warnings) > 0 })
+	p.do(func(v *Viewer) { v.Player.SetChecking(true) })
+	testkit.Write(t, dir, "a.cl", diverges)
+	if f := p.waitForFinding(instrument.Barrier); f.OtherPlace != dir+"/a.cl:2" {
+		t.Errorf("the branch is at %s", f.OtherPlace)
+	}
+	p.waitFor("the warning is gone", func(v *Viewer) bool { return len(v.Status().Warnings) == 0 })
 }
 
 func TestShaderIsListedAsNotChecked(t *testing.T) {
@@ -206,6 +225,7 @@ func TestUnguardedStaysInForce(t *testing.T) {
 }
 
 func TestFusedFunctionsFollowTheGuards(t *testing.T) {
+	testkit.Slow(t, "it builds several kernels")
 	const peek = `float4 peek(float4 c, int at) { // @default 4 @range 0 9
 		volatile float levels[4] = {0};
 		return (float4)(20 / 255.0f + 0 * (levels[at] > 0), 0, 0, 1);

@@ -184,7 +184,7 @@ func firstPixel(f kernelcheck.Finding, picture pixel.Size) (p image.Point, found
 
 // drawLinkToMarks says in the pane's top right corner that another node's picture has marks. A click shows the finding.
 func drawLinkToMarks(ctx *drawContext, f playback.Finding) {
-	text := "View the marked pixels of " + f.Node.Label()
+	text := "Click to view the marked pixels of " + f.Node.Label()
 	pane := ctx.status.Pane
 	corner := toVec2(image.Pt(pane.Max.X, pane.Min.Y)).Add(ctx.xy(-8, 8))
 	drawPictureLabel(ctx, corner, topRight, text)

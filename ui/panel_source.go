@@ -147,7 +147,9 @@ func (p *sourcePanel) followViewedNode(ctx *drawContext, buffers []*editor.Buffe
 
 		// At the start, the user's own file is shown in preference to a built-in.
 		keepOwnFile := p.current == nil && buffer != nil && buffer.ReadOnly && !buffers[0].ReadOnly
-		if !keepOwnFile {
+		// A click on a finding views its node, and has asked for the tab of its line already.
+		goingToLine := p.wantsKeyboard && p.toSelect != nil
+		if !keepOwnFile && !goingToLine {
 			p.toSelect = buffer
 		}
 	}

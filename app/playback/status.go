@@ -7,6 +7,7 @@ import (
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/lang/instrument"
 )
 
 // Busy reports whether a frame is being decoded or run. The engine must be left alone while it is.
@@ -60,7 +61,13 @@ func (p *Player) Checked() bool {
 func (p *Player) Findings() []Finding { return p.findings.all() }
 
 // BlankWarnings explains a shown picture that has little or nothing to see.
-func (p *Player) BlankWarnings() []string { return p.blankWarnings }
+func (p *Player) BlankWarnings() []string {
+	// The check stops a work-group at a divergent barrier, so that finding is the explanation.
+	if slices.ContainsFunc(p.findings.findings, func(f Finding) bool { return f.Kind == instrument.Barrier && !f.Earlier }) {
+		return nil
+	}
+	return p.blankWarnings
+}
 
 // NodeTime returns how long the named node took when it last ran.
 func (p *Player) NodeTime(name string) time.Duration { return p.nodeTimes[name] }

@@ -56,11 +56,34 @@ func TestGuardsMarkTheirLines(t *testing.T) {
 	u.quits()
 }
 
-func TestFindingMarksItsLinesAndItsPixel(t *testing.T) {
-	dir := quartersFolder(t)
+// divisionFolder is quartersFolder with a my.cl whose line 6 calls ratio.h, where line 3 divides by zero in one pixel.
+func divisionFolder(t *testing.T) (dir string) {
+	t.Helper()
+	dir = quartersFolder(t)
 	testkit.Write(t, dir, "ratio.h", "// A header.\nint ratio(int d) {\n    return 100 / d;\n}\n")
 	const divides = "c.w += 0 * ratio(abs(p.x - 100) + abs(p.y - 10));\nwrite_"
 	testkit.Write(t, dir, "my.cl", "#include \"ratio.h\"\n"+strings.Replace(gainKernel, "    write_", divides, 1))
+	return dir
+}
+
+func TestMarksBelongToTheirNode(t *testing.T) {
+	u := openWindow(t, divisionFolder(t), "in.png my.cl -k invert")
+	u.sees("the negative", func() bool { return u.at(690, 245) == [3]byte{55, 255, 255} })
+	u.does(onPicture + "key F7")
+	u.seesAnError(true)
+	if !u.outlined().Empty() {
+		t.Error("the second node's picture has the first node's marks")
+	}
+
+	u.does("mousemove 1100 40 " + click)
+	u.sees("the first node's pixel, and the header's line", func() bool {
+		return image.Pt(870, 306).In(u.outlined()) && u.markAt(3) == errorMark
+	})
+	u.quits()
+}
+
+func TestFindingMarksItsLinesAndItsPixel(t *testing.T) {
+	dir := divisionFolder(t)
 	u := openWindow(t, dir, "in.png my.cl")
 	u.seesQuarters("the picture", red, green, blue)
 
