@@ -22,6 +22,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"strings"
 
 	"example.com/kernelscope/internal/lang/clc"
@@ -98,8 +99,15 @@ func Rewrite(tree *clc.Tree, options Options) (text string, table *Table, err er
 	if options.Mode == Guard && len(w.table.Sites) == 0 {
 		return "", w.table, nil
 	}
+	if options.Mode != Guard {
+		program = growthHint.ReplaceAllString(program, "")
+	}
 	return w.runtime() + program, w.table, nil
 }
+
+// growthHint matches the requests to unroll a loop or to inline a function. Each access has so much code around it when it is
+// checked that a driver could take minutes to build all the copies.
+var growthHint = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*pragma[ \t]+unroll\b.*$|\b(__)?always_inline(__)?\b`)
 
 // MayNeedGuards reports whether a program has any pointer or index. It is much quicker than Rewrite.
 func MayNeedGuards(tree *clc.Tree) bool {
