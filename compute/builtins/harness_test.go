@@ -54,12 +54,16 @@ type programKey struct {
 // programs caches the built programs.
 var programs = map[programKey]*compute.Program{}
 
-func build(c *compute.Context, src *source.Source) (*compute.Program, error) {
+func (j job) build(c *compute.Context, src *source.Source) (*compute.Program, error) {
 	key := programKey{c, src.Text, src.Unguarded}
 	if cached := programs[key]; cached != nil {
 		return cached, nil
 	}
-	program, err := c.BuildLive(src)
+	build := c.BuildLive
+	if j.uncached {
+		build = c.Compile
+	}
+	program, err := build(src)
 	if err == nil {
 		programs[key] = program
 	}
@@ -92,6 +96,7 @@ type job struct {
 	mouse    [4]float64
 
 	mode      mode
+	uncached  bool                      // It skips the disk cache, for which PoCL would compile each kernel a second time.
 	context   *compute.Context          // Nil means the shared context.
 	onFinding func(kernelcheck.Finding) // Nil means that any finding fails the test.
 }
@@ -128,7 +133,7 @@ func start(t *testing.T, j job) *session {
 		src.Function = j.kernel
 	}
 	testkit.Must(t, err)
-	program, err := build(c, src)
+	program, err := j.build(c, src)
 	testkit.Must(t, err)
 
 	s := &session{t: t, context: c, program: program, values: plan.Values{
@@ -176,7 +181,7 @@ func (s *session) prepare(request plan.Request, j job) {
 	for _, stage := range s.plan.Stages {
 		runner, err := c.NewRunner(stage.Steps, func(node int) (*compute.Program, error) {
 			if node <= plan.Converter {
-				return build(c, compute.Converter(s.plan.Conversions[plan.Converter-node]))
+				return job{}.build(c, compute.Converter(s.plan.Conversions[plan.Converter-node]))
 			}
 			return s.program, nil
 		})

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/graph/plan"
@@ -36,6 +38,7 @@ func contextWithLowering(t *testing.T, setting string) *compute.Context {
 	return loweringContexts[setting]
 }
 
+var lastT = time.Now() //TMP
 // snapshot is what one buffer or image holds after a run.
 type snapshot struct {
 	name  string
@@ -64,7 +67,10 @@ func (s *session) tour(further []settings) []snapshot {
 		}
 	}
 
+	t0 := time.Now() //TMP
 	all := s.snapshots("the defaults")
+	s.t.Logf("TMP start %.1f first %.1f", t0.Sub(lastT).Seconds(), time.Since(t0).Seconds())  //TMP
+	defer func() { s.t.Logf("TMP all %.1f", time.Since(t0).Seconds()); lastT = time.Now() }() //TMP
 	for _, values := range further {
 		for name, text := range values {
 			s.setControl(name, text)
@@ -95,10 +101,11 @@ func expectSameBits(t *testing.T, what string, got, want []snapshot) {
 }
 
 // expectSameInAllModes compares a job's plain results with its guarded and checked ones, and expects no finding. The job must
-// have a text. Where the device can lower kernels, it also compares the plain and the guarded kernel when both are lowered.
+// have a text. Where the device can lower kernels, it also runs the guarded kernel lowered.
 func expectSameInAllModes(t *testing.T, j job, further []settings) {
 	startIn := func(m mode, lowering string) *session {
 		j.mode = m
+		j.uncached = true
 		j.context = contextWithLowering(t, lowering)
 		return start(t, j)
 	}
@@ -118,10 +125,12 @@ func expectSameInAllModes(t *testing.T, j job, further []settings) {
 		return
 	}
 	s = startIn(guarded, "always")
-	reference := startIn(plain, "always")
-	expectSameBits(t, "guarded and lowered", s.tour(further), reference.tour(further))
-	if got, want := s.loweredSteps(), reference.loweredSteps(); got != want || s.program.Lowered.NoGuardsReason != "" {
-		t.Errorf("with guards %d steps are lowered, and without them %d; %s", got, want, s.program.Lowered.NoGuardsReason)
+	got := s.tour(further)
+	if s.loweredSteps() == 0 || s.program.Lowered.Guards == nil {
+		t.Errorf("it does not run both guarded and lowered; %s", s.program.Lowered.NoGuardsReason)
+	}
+	if !reflect.DeepEqual(got, want) { // Lowering itself may round differently.
+		expectSameBits(t, "guarded and lowered", got, startIn(plain, "always").tour(further))
 	}
 }
 

@@ -103,7 +103,7 @@ func forEachSeed(t *testing.T, mistakes []string, test func(t *testing.T, j job,
 					t.Logf("test.cl is:\n%s", text)
 				}
 			})
-			test(t, job{kernel: "fill", text: text, size: pixel.Size{W: 4, H: 4}}, places)
+			test(t, job{kernel: "fill", text: text, uncached: true, size: pixel.Size{W: 4, H: 4}}, places)
 		})
 	}
 }

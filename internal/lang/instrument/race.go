@@ -97,7 +97,7 @@ _KS_INLINE ulong _ks_enter(volatile __global ulong *cell, _ks_actor me, uint sit
 }
 
 // Enters an access of some granules in their cells, and reports any race. It returns how many of them had never been set.
-static uint _ks_touch_cells(__global uint *report, _ks_actor me, uint site, ulong path, uint object, __global ulong *cells,
+static __attribute__((noinline)) uint _ks_touch_cells(__global uint *report, _ks_actor me, uint site, ulong path, uint object, __global ulong *cells,
                             uint shift, ulong offset, uint bytes, uint kind, uint hash) {
     uint unset = 0;
     for (ulong at = offset; at < offset + bytes; at += 1u << shift) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/lang/clc"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // rewriter holds the state of one Rewrite.
@@ -90,6 +91,9 @@ func isCompileTime(n *clc.Node) bool {
 
 // replace is the clc.Rewriter's Replace.
 func (w *rewriter) replace(n *clc.Node) (string, bool) {
+	if n.Kind == clc.SizeofExpr && n.Constant && w.namesFunction(n) {
+		return fmt.Sprintf("((%s)%d)", n.Type.Name, n.Value), true
+	}
 	for outer := n; outer != nil; outer = outer.Parent {
 		if isCompileTime(outer) {
 			return "", false
@@ -117,6 +121,16 @@ func (w *rewriter) replace(n *clc.Node) (string, bool) {
 		return w.store(n)
 	}
 	return w.followRegions(n)
+}
+
+// namesFunction reports whether a sizeof may hold a call. The tree does not show such a call, so it would lack the new arguments.
+func (w *rewriter) namesFunction(sizeof *clc.Node) bool {
+	for _, word := range source.Tokens(w.Tree.TextOf(sizeof)) {
+		if slices.ContainsFunc(w.Tree.Decls, func(decl *clc.Node) bool { return decl.Kind == clc.FunctionDecl && decl.Name == word }) {
+			return true
+		}
+	}
+	return false
 }
 
 // wrap adds a change to the final text of a node.
