@@ -115,10 +115,15 @@ const randomKernelEnd = `
 }
 `
 
-// randomFooter gives the chain of kernels the picture that a node must have.
+// randomFooter writes the picture that a node must have. It takes every kernel's buffers, so that none is used again before the end.
 const randomFooter = `
-kernel void finish(write_only image2d_t dst) { write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), 1.0f); }
+kernel void finish(write_only image2d_t dst%s) { write_imagef(dst, (int2)(get_global_id(0), get_global_id(1)), 1.0f); }
 `
+
+const randomFooterParams = `,
+    global const uint *words%[1]d /* @bind scratch */,
+    global const float *reals%[1]d /* @bind scratch */,
+    global const uint *total%[1]d /* @bind scratch */`
 
 // grammar lists the ways to write each $symbol. Those before the first empty string have no cycle, and end a deep expansion.
 //

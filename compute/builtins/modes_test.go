@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/graph/plan"
@@ -38,7 +37,6 @@ func contextWithLowering(t *testing.T, setting string) *compute.Context {
 	return loweringContexts[setting]
 }
 
-var lastT = time.Now() //TMP
 // snapshot is what one buffer or image holds after a run.
 type snapshot struct {
 	name  string
@@ -67,10 +65,7 @@ func (s *session) tour(further []settings) []snapshot {
 		}
 	}
 
-	t0 := time.Now() //TMP
 	all := s.snapshots("the defaults")
-	s.t.Logf("TMP start %.1f first %.1f", t0.Sub(lastT).Seconds(), time.Since(t0).Seconds())  //TMP
-	defer func() { s.t.Logf("TMP all %.1f", time.Since(t0).Seconds()); lastT = time.Now() }() //TMP
 	for _, values := range further {
 		for name, text := range values {
 			s.setControl(name, text)

@@ -73,7 +73,9 @@ func (w *programWriter) plant(symbol string) string {
 func randomProgram(seed uint64, mistakes []string) (text string, places []string) {
 	w := programWriter{random: rand.New(rand.NewPCG(seed, uint64(len(mistakes))))}
 	w.text.WriteString(randomHeader)
+	buffers := ""
 	for n := range kernelsPerProgram {
+		buffers += fmt.Sprintf(randomFooterParams, n)
 		next := fmt.Sprint("kernel", n+1)
 		if n == kernelsPerProgram-1 {
 			next = "finish"
@@ -88,7 +90,7 @@ func randomProgram(seed uint64, mistakes []string) (text string, places []string
 		}
 		w.text.WriteString(randomKernelEnd)
 	}
-	return w.text.String() + randomFooter, places
+	return w.text.String() + fmt.Sprintf(randomFooter, buffers), places
 }
 
 // forEachSeed runs a test on random programs, and prints those on which it fails.

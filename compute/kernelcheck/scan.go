@@ -95,6 +95,10 @@ func NaNs(argument string, data []byte, l plan.Layout, t signature.Type) Finding
 		size = l.Format.Bytes() / l.Format.Channels
 	case l.Format == pixel.Format{} && t.Floating():
 		size = t.ScalarBytes()
+		if l.Stride() < size { // Scratch memory is laid out as plain bytes.
+			l.Size = pixel.Size{W: l.UsedBytes() / t.Bytes(), H: 1}
+			l.Element = t.Bytes()
+		}
 		if l.Stride()%size != 0 { // The buffer is plain bytes.
 			l = plan.Layout{Size: pixel.Size{W: l.UsedBytes() / t.Bytes(), H: 1}, Storage: plan.Buffer, Element: t.Bytes()}
 		}

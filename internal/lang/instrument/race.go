@@ -42,10 +42,9 @@ var raceCheck = check{
 // The work-item that makes an access, and where its work-group lies.
 typedef struct { uint item, epoch, width; uint2 origin, size; } _ks_actor;
 
-_KS_INLINE _ks_actor _ks_acting(_ks_state *_ks, bool in_local) {
-    uint2 origin = (uint2)(get_global_id(0) - get_local_id(0), get_global_id(1) - get_local_id(1));
-    _ks_actor me = {_ks->item, in_local ? _ks->local_epoch : _ks->global_epoch, _ks->width, origin, (uint2)(get_local_size(0), get_local_size(1))};
-    return me;
+// Returns the origin and the size of this work-group.
+_KS_INLINE uint4 _ks_my_group(void) {
+    return (uint4)(get_global_id(0) - get_local_id(0), get_global_id(1) - get_local_id(1), get_local_size(0), get_local_size(1));
 }
 
 _KS_INLINE bool _ks_in_my_group(_ks_actor me, uint item) {
@@ -97,8 +96,10 @@ _KS_INLINE ulong _ks_enter(volatile __global ulong *cell, _ks_actor me, uint sit
 }
 
 // Enters an access of some granules in their cells, and reports any race. It returns how many of them had never been set.
-static __attribute__((noinline)) uint _ks_touch_cells(__global uint *report, _ks_actor me, uint site, ulong path, uint object, __global ulong *cells,
-                            uint shift, ulong offset, uint bytes, uint kind, uint hash) {
+// A copy of it at each access would make the build several times as slow.
+static __attribute__((noinline)) uint _ks_touch_cells(__global uint *report, uint item, uint epoch, uint width, uint4 group, uint site, ulong path,
+                                                      uint object, __global ulong *cells, uint shift, ulong offset, uint bytes, uint kind, uint hash) {
+    _ks_actor me = {item, epoch, width, group.lo, group.hi};
     uint unset = 0;
     for (ulong at = offset; at < offset + bytes; at += 1u << shift) {
         volatile __global ulong *cell = cells + 2 * (at >> shift);
@@ -137,7 +138,8 @@ _KS_INLINE uint _ks_touch(_ks_state *_ks, uint site, ulong path, _ks_region r, u
     uint alignment = (uint)offset | bytes | 16;
     alignment &= -alignment;
     if (r.cells && alignment >> r.shift)
-        return _ks_touch_cells(_ks->report, _ks_acting(_ks, kind & _KS_IN_LOCAL), site, path, r.object, r.cells, r.shift, offset, bytes, kind, hash);
+        return _ks_touch_cells(_ks->report, _ks->item, kind & _KS_IN_LOCAL ? _ks->local_epoch : _ks->global_epoch, _ks->width, _ks_my_group(),
+                               site, path, r.object, r.cells, r.shift, offset, bytes, kind, hash);
 
     if (r.cells || !(kind & (_KS_READS | _KS_LOOKS))) {
         volatile __global uint *wanted = _ks->report + _KS_OBJECTS_AT + r.object * _KS_OBJECT_WORDS + 2;
