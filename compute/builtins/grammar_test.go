@@ -17,6 +17,7 @@ const randomHeader = `
 typedef struct { uint head, body[2][3], tail; } record;
 typedef struct shape { float4 corner; float sides[3]; record inner; } shape;
 typedef union { uint4 words; float4 reals; uchar bytes[16]; } pun;
+typedef struct { const uint n; } fixed;
 typedef uint4 loose4 __attribute__((aligned(4)));
 typedef struct { global uint *global_p; local uint *local_p; } holder;
 enum { ROWS = 3, COLUMNS = (int)(2.5f * 2) };
@@ -200,6 +201,8 @@ var grammar = map[string][]string{
 		"{ SHARED uint *p = $words, **handle = &p; *handle += 2; (*handle)[1] += p[0]; }", "{ held.SHARED_p++; *held.SHARED_p-- += 1; }",
 		"{ uint *p = $test ? &a : &s.inner.tail; *p += 9; }", "{ constant uint *p = &table[$lane]; a += *++p; }",
 		"{ float4 part; part.xy = v.zw; part.hi = (float2)(x, y); v = part.wxyz; }", "{ record r; r.body[1][2] = $uint; a += r.body[1][2]; }",
+		"{ record record = *(s.inner.head & 1 ? &s.inner : &(&s)->inner); a += (&record)->body[1][$uint % 3]; }",
+		"{ fixed list[2] = {{a}, {b}}, picked = list[$uint & 1]; b += picked.n; }", "{ uint (*rows)[COLUMNS] = grid; rows++; (*rows)[$lane] += rows[1][1]; }",
 		"{ uint a = b + 1, list[] = {a, $uint, 3}; b ^= list[a % 3]; }", "{ struct { uint n[2]; } unnamed = {{a, b}}; b += unnamed.n[$uint & 1]; }",
 		"vstore4(w + $uint, $lane, $words);", "vstore3(TAME($vector).xyz, k++ & 3, $reals);", "wide = vload8($uint & 1, $reals);",
 		"{ half *h = (half *)private_halves; vstore_half4(TAME($vector), 1, h); y = vload_half(4 + $lane, h); }",

@@ -204,6 +204,15 @@ func (p *typeParser) declarator(t *Type) *Type {
 			t = qualified(t, p.next())
 		}
 	}
+
+	// Clang prints an implied address space of an array as in "float (__private *)[4]", and even as in "float (__private[4]".
+	if p.peek(0) == "(" && isQualifier(p.peek(1)) && (p.peek(2) == "*" || p.peek(2) == "[") {
+		p.next()
+		t = qualified(t, p.next())
+		if p.peek(0) == "*" {
+			p.words = append([]string{"("}, p.words...)
+		}
+	}
 	if p.peek(0) != "(" || p.peek(1) != "*" {
 		return p.arrays(t)
 	}

@@ -1,6 +1,7 @@
 package instrument
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -116,6 +117,11 @@ func (w *rewriter) load(n *clc.Node) (string, bool) {
 	observed := w.observePlace(source, p, reads)
 	if test == "" && observed == "" {
 		return "", false
+	}
+
+	if n.Type.Kind == clc.Struct { // A struct with a const member can be initialised, but not assigned.
+		return block(p.setup, "bool _ks_ok = "+cmp.Or(test, "true")+";", defineZero(n.Type, "_ks_zero", p.text()),
+			define(n.Type, "_ks_v", "_ks_ok ? "+p.text()+" : _ks_zero"), when("_ks_ok", observed), "_ks_v;"), true
 	}
 
 	read := when(test, "_ks_v = "+p.text()+";"+observed)

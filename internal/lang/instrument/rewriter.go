@@ -61,6 +61,7 @@ func (w *rewriter) survey() {
 		}
 	}
 	w.numberCallPaths()
+	w.addAliases()
 }
 
 // code yields the nodes of all functions that run on the device, and so may be rewritten.
@@ -168,7 +169,7 @@ func block(statements ...string) string {
 
 // define returns a statement that declares a variable with a value.
 func define(t *clc.Type, name, value string) string {
-	declaration, named := t.Declare(name)
+	declaration, named := aliased(t).Declare(name)
 	if !named {
 		declaration = "__auto_type " + name
 	}
@@ -177,7 +178,7 @@ func define(t *clc.Type, name, value string) string {
 
 // defineZero returns a statement that declares a variable that holds zeros. like is an expression of the same type.
 func defineZero(t *clc.Type, name, like string) string {
-	declaration, named := t.Declare(name)
+	declaration, named := aliased(t).Declare(name)
 	if !named {
 		declaration = "__typeof__(" + like + ") " + name
 	}
