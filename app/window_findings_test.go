@@ -12,6 +12,7 @@ import (
 	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/instrument"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
 )
 
@@ -201,7 +202,7 @@ func TestUnguardedStaysInForce(t *testing.T) {
 		p.waitForRed(red)
 		p.do(func(v *Viewer) {
 			args, err := v.Exporter.RenderArgs(nil, "out.png")
-			isGuarded := func(n *workspace.Node) bool { return !n.Source.Unguarded }
+			isGuarded := func(n *workspace.Node) bool { return n.Source.Guards != source.NoGuards }
 			if err != nil || !slices.Contains(args, "--unguarded") || slices.ContainsFunc(v.Document.Nodes, isGuarded) {
 				t.Errorf("the guards are back %s; the export is %q, %v", when, args, err)
 			}

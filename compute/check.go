@@ -2,6 +2,8 @@ package compute
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -25,7 +27,7 @@ func (r *Runner) launchChecked(i int, memory []*Memory, values *plan.Values) err
 		return err
 	}
 	l := checkedLaunch{Runner: r, index: i, step: step, memory: memory, values: values}
-	kernel, table, refusal := r.checkedKernel(i, instrument.Check, memory)
+	kernel, table, refusal := r.checkedKernel(i, step.Kernel, instrument.Check, memory)
 	if refusal == nil && r.states[i].granules == nil {
 		refusal = l.checkLimits(kernel)
 	}
@@ -156,16 +158,17 @@ func (l *checkedLaunch) findUnwritten(table *instrument.Table) (findings []kerne
 		}
 		arg := &l.step.Args[n]
 		m := l.memory[arg.Index]
-		written := make([]byte, m.layout.Size.Pixels())
-		if err := l.context.Queue.ReadBufferAt(l.scratch.cells.mem, cell*instrument.CellBytes, written); err != nil {
+		hasGap, err := l.hasGap(cell, m.layout.Size.Pixels())
+		if err != nil {
 			return nil, err
 		}
-		if bytes.IndexByte(written, 0) < 0 {
+		if !hasGap {
 			continue
 		}
 
+		written := make([]byte, m.layout.Size.Pixels())
 		result := make([]byte, m.layout.UsedBytes())
-		if err := l.context.Read(m, 0, result); err != nil {
+		if err := cmp.Or(l.context.Queue.ReadBufferAt(l.scratch.cells.mem, cell*instrument.CellBytes, written), l.context.Read(m, 0, result)); err != nil {
 			return nil, err
 		}
 		if f := kernelcheck.Unmarked(arg.Name, written, result, m.layout); f.Count > 0 {
@@ -176,9 +179,37 @@ func (l *checkedLaunch) findUnwritten(table *instrument.Table) (findings []kerne
 	return findings, nil
 }
 
+// hasGap reports whether a map may have a pixel that was not written. A GPU looks itself, since reading the map back would take
+// longer than most checked kernels.
+func (l *checkedLaunch) hasGap(firstCell, pixels int) (bool, error) {
+	const group = 64
+	queue := l.context.Queue
+	cells := l.scratch.cells.mem
+	if !l.context.Device.GPU {
+		written := make([]byte, pixels)
+		err := queue.ReadBufferAt(cells, firstCell*instrument.CellBytes, written)
+		return bytes.IndexByte(written, 0) >= 0, err
+	}
+
+	kernel, _, err := l.checkedKernel(l.index, instrument.GapKernel, instrument.Check, l.memory)
+	if err != nil {
+		return false, err
+	}
+	items := (pixels/instrument.CellBytes/group + 1) * group
+	var flag [1]byte
+	err = cmp.Or(
+		kernel.SetMem(0, cells),
+		kernel.SetBytes(1, binary.NativeEndian.AppendUint64(nil, uint64(firstCell))),
+		kernel.SetBytes(2, binary.NativeEndian.AppendUint64(nil, uint64(pixels))),
+		queue.Launch(kernel, 1, [2]int{items, 1}, [2]int{group, 1}, nil),
+		queue.ReadBuffer(cells, flag[:]),
+	)
+	return flag[0] != 0, err
+}
+
 // traceNaNs replaces the hits at stores of NaN by hits at the operations where those NaNs were born.
 func (l *checkedLaunch) traceNaNs(checked cl.Kernel, checkedTable *instrument.Table, hits []instrument.Hit) ([]instrument.Hit, error) {
-	kernel, table, refusal := l.checkedKernel(l.index, instrument.TraceNaN, l.memory)
+	kernel, table, refusal := l.checkedKernel(l.index, l.step.Kernel, instrument.TraceNaN, l.memory)
 	if refusal == nil {
 		refusal = l.checkLimits(kernel)
 	}

@@ -33,9 +33,9 @@ func (p *checkedProgram) close() {
 	p.program.CL.Close()
 }
 
-// checkedKernel returns step i's kernel as it is rewritten for a mode, and builds it if need be. The status page's clock is
+// checkedKernel returns a kernel of step i's program as it is rewritten for a mode, and builds it if need be. The status page's clock is
 // stopped for the build. The error says why the kernel cannot be checked.
-func (r *Runner) checkedKernel(i int, mode instrument.Mode, memory []*Memory) (cl.Kernel, *instrument.Table, error) {
+func (r *Runner) checkedKernel(i int, name string, mode instrument.Mode, memory []*Memory) (cl.Kernel, *instrument.Table, error) {
 	step := &r.steps[i]
 	key := checkedProgramKey{node: step.Node, mode: mode}
 	if r.states[i].mayReadBorder && readsWidened(step, memory) {
@@ -49,10 +49,10 @@ func (r *Runner) checkedKernel(i int, mode instrument.Mode, memory []*Memory) (c
 		p.refusal = r.context.buildChecked(p, r.programs[step.Node], key)
 		r.checkedPrograms[key] = p
 	}
-	if _, made := p.kernels[step.Kernel]; !made && p.refusal == nil {
-		p.kernels[step.Kernel], p.refusal = p.program.newKernel(step.Kernel)
+	if _, made := p.kernels[name]; !made && p.refusal == nil {
+		p.kernels[name], p.refusal = p.program.newKernel(name)
 	}
-	return p.kernels[step.Kernel], p.table, p.refusal
+	return p.kernels[name], p.table, p.refusal
 }
 
 func (c *Context) buildChecked(into *checkedProgram, plain *Program, key checkedProgramKey) error {

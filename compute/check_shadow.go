@@ -17,7 +17,7 @@ import (
 
 // The most memory that the work-groups of one batch take. On a CPU it is small enough to stay in the caches.
 const (
-	maxGroupBytesOnGPU = 1 << 30
+	maxGroupBytesOnGPU = 32 << 20
 	maxGroupBytesOnCPU = 16 << 20
 )
 

@@ -235,3 +235,40 @@ func TestStateAdvancesOnceUnderTheCheck(t *testing.T) {
 		}
 	}
 }
+
+func TestLightGuardsKeepWhatDependsOnData(t *testing.T) {
+	const text = `kernel void k(global int *out, global const int *table, int shift, int gain) {
+	    int i = get_global_id(0);
+	    out[i] = table[i + shift] * gain;
+	    out[i] += table[table[i]];
+	}`
+	c := openTestDevice(t)
+	c.PreferLightGuards()
+	b := newBench(t, c, source.FromText("k.cl", text))
+	b.addStep(b.program.Kernels[0], 4, 4, func(param int) []byte { return make([]byte, []int{16, 16, 4, 4}[param]) })
+	args := b.steps[0].Args
+	launch := func(why string, wantLight bool, wantPlace string) {
+		t.Helper()
+		if b.runner != nil {
+			b.runner.states[0].proof.report = nil // A launch with all guards sets it.
+		}
+		findings, err := b.run(0, false)
+		testkit.Must(t, err)
+		if ranLight := b.runner.states[0].proof.report == nil; ranLight != wantLight {
+			t.Errorf("%s: the light build ran: %t", why, ranLight)
+		}
+		if (len(findings) == 0) != (wantPlace == "") || len(findings) > 0 && findings[0].Place != wantPlace {
+			t.Errorf("%s: the findings are %v", why, findings)
+		}
+	}
+	launch("at first", false, "")
+	launch("once it is proven", true, "")
+	args[3].Bytes[0] = 7
+	launch("with another gain", true, "")
+	args[2].Bytes[0] = 1
+	launch("with another shift", false, "k.cl:3")
+	launch("with that shift again", false, "k.cl:3")
+	args[2].Bytes[0] = 0
+	testkit.Must(t, c.Write(b.memory[args[1].Index], []byte{99, 0, 0, 0}))
+	launch("with a bad index in the data", true, "k.cl:4")
+}

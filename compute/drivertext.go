@@ -82,7 +82,7 @@ func (t *translation) wholeTree(build buildKind) (tree *clc.Tree, err error) {
 
 // driverText returns the text for one build. A source that needs no edit goes to the driver as it was written.
 func (t *translation) driverText(build buildKind) (DriverText, error) {
-	if t.whole.Unguarded || t.whole.IsBuiltIn() {
+	if t.whole.Guards == source.NoGuards || t.whole.IsBuiltIn() {
 		return t.unguardedText(build)
 	}
 
@@ -110,10 +110,11 @@ func (t *translation) instrumented(build buildKind, mode instrument.Mode) (strin
 	}
 	device := t.context.Device
 	text, table, err := instrument.Rewrite(tree, instrument.Options{
-		Mode:      mode,
-		Wrappers:  treeEdits(tree, build),
-		Atomics64: device.HasExtension("cl_khr_int64_base_atomics"),
-		MarkJoins: device.IsPoCL() && device.CPU,
+		Mode:           mode,
+		Wrappers:       treeEdits(tree, build),
+		Atomics64:      device.HasExtension("cl_khr_int64_base_atomics"),
+		SkipRepeatable: t.whole.Guards == source.LightGuards,
+		MarkJoins:      device.IsPoCL() && device.CPU,
 	})
 	if text == "" {
 		return "", nil, err
@@ -220,7 +221,7 @@ func isShortImageLoop(loop *clc.Node) bool {
 // build it while clang runs.
 func (c *Context) likelyText(src *source.Source) (text string, ok bool) {
 	if !src.IsBuiltIn() {
-		return src.Text, src.Unguarded && src.PrintCondition == "" && strings.Contains(src.Text, "kernel void")
+		return src.Text, src.Guards == source.NoGuards && src.PrintCondition == "" && strings.Contains(src.Text, "kernel void")
 	}
 	if kernel := kernels.RecordedKernel(src.Function); kernel != "" {
 		return perpixel.WithKernel(src, src.Function, kernel).Text, true

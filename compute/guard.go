@@ -25,13 +25,18 @@ type guardReport struct {
 	dirty  bool // the kernel has been launched since the report was read
 }
 
+// guardsOf returns the table of step i's guards, or nil if it has none.
+func (r *Runner) guardsOf(i int, lowered bool) *instrument.Table {
+	if lowered {
+		return r.programs[r.steps[i].Node].Lowered.Guards
+	}
+	return r.programs[r.steps[i].Node].Plain.Guards
+}
+
 // setGuardArgs sets the arguments that guards have added to step i's kernel, if it has any.
 func (r *Runner) setGuardArgs(i int, kernel cl.Kernel, lowered bool, memory []*Memory) error {
 	step := &r.steps[i]
-	table := r.programs[step.Node].Plain.Guards
-	if lowered {
-		table = r.programs[step.Node].Lowered.Guards
-	}
+	table := r.guardsOf(i, lowered)
 	if table == nil {
 		return nil
 	}
@@ -41,6 +46,7 @@ func (r *Runner) setGuardArgs(i int, kernel cl.Kernel, lowered bool, memory []*M
 		return err
 	}
 	guard.dirty = true
+	r.states[i].proof.report = guard
 	return cmp.Or(kernel.SetMem(len(step.Args), guard.memory), r.setRegionArgs(kernel, len(step.Args)+1, table, step, memory))
 }
 
@@ -98,6 +104,9 @@ func regionSize(arg *plan.Arg, memory []*Memory) uint64 {
 // ReadGuards waits for the kernels, and reads what their guards have caught. A read out of bounds goes to OnFinding as a warning.
 // A write out of bounds is an error, and so is a read past the end of a list.
 func (r *Runner) ReadGuards() (failure error) {
+	if r.light != nil {
+		failure = r.light.ReadGuards()
+	}
 	for _, guard := range r.guards {
 		if !guard.dirty {
 			continue
@@ -107,10 +116,13 @@ func (r *Runner) ReadGuards() (failure error) {
 			return err
 		}
 		if !slices.ContainsFunc(guard.report.Bytes, func(b byte) bool { return b != 0 }) {
+			r.settleProofs(guard, true)
 			continue
 		}
 
-		for _, hit := range guard.report.Hits() {
+		hits := guard.report.Hits()
+		r.settleProofs(guard, !hasRepeatableHit(hits))
+		for _, hit := range hits {
 			failure = cmp.Or(failure, r.reportGuardHit(&r.steps[guard.step], hit))
 		}
 		if err := r.context.Queue.ZeroBuffer(guard.memory, len(guard.report.Bytes)); err != nil {

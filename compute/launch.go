@@ -18,6 +18,9 @@ func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {
 	if err != nil {
 		return err
 	}
+	if table := r.guardsOf(i, lowered); table != nil && r.isProven(i, table, lowered, values) && r.lightRunner(i) != nil {
+		return r.light.launch(i, memory, values)
+	}
 	if err := cmp.Or(r.setArgs(kernel, lowered, step, memory, values), r.setGuardArgs(i, kernel, lowered, memory)); err != nil {
 		return err
 	}

@@ -44,7 +44,9 @@ type stepState struct {
 	lowered       cl.Kernel // the lowered kernel; zero if there is none
 	ranLowered    bool      // the last launch used the lowered kernel
 
-	granules granules // nil until the step has been checked
+	proof              proof
+	dependsOnWorkGroup bool
+	granules           granules // nil until the step has been checked
 
 	mayReadBorder bool
 	opaqueBorder  cl.Kernel // the cached result of opaqueBorderKernel

@@ -51,7 +51,7 @@ type cachedProgram struct {
 func (c *Context) Build(src *source.Source) (*Program, error) {
 	// MaxItems is in the key because signatures hold the largest work-group size, which a driver setting can change.
 	parts := []string{c.Device.Name, c.Device.Driver, fmt.Sprint(c.Device.MaxItems), c.buildOptions(), src.Text}
-	parts = append(parts, src.Function, src.PrintCondition, fmt.Sprint(src.DriverOnly, src.Unguarded, c.lowering == loweringOff))
+	parts = append(parts, src.Function, src.PrintCondition, fmt.Sprint(src.DriverOnly, src.Guards, c.lowering == loweringOff))
 	for _, file := range src.Files {
 		parts = append(parts, file.Path) // signatures say in which file each kernel is
 	}

@@ -10,6 +10,7 @@ import (
 	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/sys/child"
 )
 
@@ -33,6 +34,7 @@ type Runner struct {
 	borderKernels  map[borderKernelKey]cl.Kernel
 
 	guards          []*guardReport
+	light           *Runner // launches the steps whose repeatable accesses have been proven; nil until there is one
 	checkedPrograms map[checkedProgramKey]*checkedProgram
 	scratch         checkScratch
 
@@ -55,9 +57,25 @@ type kernelKey struct {
 
 // NewRunner makes the kernels and samplers that the steps need. program returns the program of a step's node.
 func (c *Context) NewRunner(steps []plan.Step, program func(node int) (*Program, error)) (*Runner, error) {
-	r := &Runner{
+	r := c.newRunner(slices.Clone(steps))
+	for i, step := range steps {
+		if err := r.prepareStep(step, program); err != nil {
+			r.Close()
+			return nil, err
+		}
+		if p := r.programs[step.Node]; step.Kernel != "" {
+			usesGroups := func(k signature.Kernel) bool { return k.Name == step.Kernel && k.DependsOnWorkGroup }
+			r.states[i].mayReadBorder = mayReadBorder(&step, p)
+			r.states[i].dependsOnWorkGroup = slices.ContainsFunc(p.Kernels, usesGroups)
+		}
+	}
+	return r, nil
+}
+
+func (c *Context) newRunner(steps []plan.Step) *Runner {
+	return &Runner{
 		context:         c,
-		steps:           slices.Clone(steps),
+		steps:           steps,
 		programs:        map[int]*Program{},
 		samplers:        map[pixel.Sampling]cl.Sampler{},
 		kernels:         map[kernelKey]cl.Kernel{},
@@ -70,14 +88,6 @@ func (c *Context) NewRunner(steps []plan.Step, program func(node int) (*Program,
 		states:          make([]stepState, len(steps)),
 		launched:        map[cl.Kernel]bool{},
 	}
-	for i, step := range steps {
-		if err := r.prepareStep(step, program); err != nil {
-			r.Close()
-			return nil, err
-		}
-		r.states[i].mayReadBorder = step.Kernel != "" && mayReadBorder(&step, r.programs[step.Node])
-	}
-	return r, nil
 }
 
 // prepareStep makes the step's samplers and kernel, unless an earlier step has the same ones.
@@ -208,6 +218,7 @@ func (r *Runner) Close() {
 		p.close()
 	}
 	r.scratch.close()
+	r.closeLight()
 	r.guards = nil
 	clear(r.checkedPrograms)
 	clear(r.borderKernels)

@@ -10,6 +10,7 @@ import (
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/app/headless"
 	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
@@ -60,6 +61,9 @@ func Kernels(ctx context.Context, job KernelsJob) (Timing, error) {
 	}
 	defer e.Close()
 	e.Mode.Wait = engine.WaitInline
+	e.Bridge.CL.PreferLightGuards()
+	var caught []kernelcheck.Finding
+	e.OnFinding = func(f kernelcheck.Finding) { caught = kernelcheck.Add(caught, f) }
 
 	if err := bindWithStills(ctx, w, e); err != nil {
 		return Timing{}, err
@@ -74,6 +78,9 @@ func Kernels(ctx context.Context, job KernelsJob) (Timing, error) {
 
 	job.StatusPage.SetActivity("a kernel") // Naming each kernel would take a wait between the kernels.
 	timing, err := job.timeFrames(ctx, e, w)
+	for _, f := range caught {
+		timing.Warnings = append(timing.Warnings, f.String())
+	}
 	if err != nil || job.Output == "" {
 		return timing, err
 	}

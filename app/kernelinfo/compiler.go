@@ -70,7 +70,7 @@ func (c *compiler) build(src *source.Source) ([]signature.Kernel, error) {
 	}
 
 	unguarded := *src
-	unguarded.Unguarded = true // Nothing runs.
+	unguarded.Guards = source.NoGuards // Nothing runs.
 	return c.buildOnDevice(&unguarded)
 }
 

@@ -55,7 +55,7 @@ type programKey struct {
 var programs = map[programKey]*compute.Program{}
 
 func (j job) build(c *compute.Context, src *source.Source) (*compute.Program, error) {
-	key := programKey{c, src.Text, src.Unguarded}
+	key := programKey{c, src.Text, src.Guards == source.NoGuards}
 	if cached := programs[key]; cached != nil {
 		return cached, nil
 	}

@@ -138,7 +138,8 @@ func (t *Type) Declare(name string) (text string, ok bool) {
 
 func (t *Type) declareQualified(name string) (text string, ok bool) {
 	qualifiers := ""
-	if t.Space != "" {
+	// NVIDIA's compiler takes a pointer without an address space as generic, and refuses to make a private pointer of it.
+	if t.Space != "" && t.Space != Private {
 		qualifiers += "__" + string(t.Space) + " "
 	}
 	if t.Const {

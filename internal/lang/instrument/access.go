@@ -109,7 +109,7 @@ func when(condition, statements string) string {
 // load rewrites a read of an object. A read that fails its test gives zero.
 func (w *rewriter) load(n *clc.Node) (string, bool) {
 	source := n.Children[0]
-	if !w.canTakeApart(source) {
+	if w.needsNoGuard(source) || !w.canTakeApart(source) {
 		return "", false
 	}
 	p := w.takeApart(source, reads)
@@ -135,7 +135,8 @@ func (w *rewriter) load(n *clc.Node) (string, bool) {
 // store rewrites an assignment, an increment or a decrement. A write that fails its test is dropped.
 func (w *rewriter) store(n *clc.Node) (string, bool) {
 	target := n.Children[0]
-	if !w.canTakeApart(target) {
+	followsRegion := n.Op == "=" && target.WithoutParens().Kind == clc.DeclRefExpr && w.keepsRegion(target.WithoutParens().Decl)
+	if w.needsNoGuard(target) && !followsRegion || !w.canTakeApart(target) {
 		return "", false
 	}
 	p := w.takeApart(target, writes)
@@ -145,7 +146,6 @@ func (w *rewriter) store(n *clc.Node) (string, bool) {
 	if n.Op != "=" {
 		read = w.observePlace(target, p, reads)
 	}
-	followsRegion := n.Op == "=" && target.WithoutParens().Kind == clc.DeclRefExpr && w.keepsRegion(p.variable)
 	if test == "" && written == "" && read == "" && !followsRegion && !w.checksUpdate(n) {
 		return "", false
 	}

@@ -9,8 +9,9 @@ import (
 )
 
 // arithmeticCheck finds arithmetic whose result is the driver's choice: an integer division by zero, a float that is converted to
-// an integer type which cannot hold it, and an operand of mul24 or mad24 that has more than 24 bits.
-var arithmeticCheck = check{prepare: wrapOperands}
+// an integer type which cannot hold it, and an operand of mul24 or mad24 that has more than 24 bits. Each then gets a defined
+// result, so that the findings which follow from it are the same on every device.
+var arithmeticCheck = check{prepare: wrapOperands, replace: replace24}
 
 var (
 	divisionByZero = newRule("division by zero", Arithmetic, "test the divisor first, or use max(divisor, 1)",
@@ -47,7 +48,7 @@ func wrapOperands(w *rewriter) {
 			w.wrap(n.Children[0], w.checkedConversion(n, n.Children[0].Type, n.Type, "trunc"))
 		case isBuiltin && match != nil && n.Children[0].Type.IsFloat():
 			w.wrap(n.Children[0], w.checkedConversion(n, n.Children[0].Type, n.Type, roundings[match[1]]))
-		case isBuiltin && (n.Name == "mul24" || n.Name == "mad24"):
+		case is24(n):
 			w.wrap24(n, n.Children[0])
 			w.wrap24(n, n.Children[1])
 		}
@@ -64,11 +65,13 @@ func isFloatLiteral(n *clc.Node) bool {
 	return true
 }
 
-// hitOnLane returns a wrapper that reports the first component of a value for which a condition on _ks_x holds.
-func hitOnLane(t *clc.Type, site int, condition, recorded string) func(string) string {
+// hitOnLane returns a wrapper that reports the first component of a value for which a condition on _ks_x holds. Each such
+// component is replaced by another value.
+func hitOnLane(t *clc.Type, site int, condition, recorded, replacement string) func(string) string {
 	return func(text string) string {
-		body := fmt.Sprintf("if (%s) { _ks_hit(_ks, %d, _ks_path, _KS_NULL, %s, 0, 0, 0); break; }", condition, site, recorded)
-		return block(define(t, "_ks_v", text), eachLane(t, "_ks_v", body), "_ks_v;")
+		hit := fmt.Sprintf("if (!_ks_found) _ks_hit(_ks, %d, _ks_path, _KS_NULL, %s, 0, 0, 0); _ks_found = true;", site, recorded)
+		mend := fmt.Sprintf("((%s *)&_ks_v)[_ks_lane] = %s;", t.Scalar().Name, replacement)
+		return block(define(t, "_ks_v", text), "bool _ks_found = false;", eachLane(t, "_ks_v", when(condition, hit+mend)), "_ks_v;")
 	}
 }
 
@@ -82,10 +85,7 @@ func (w *rewriter) wrapDivisor(divisor *clc.Node) {
 		return
 	}
 	t := divisor.Type
-	w.wrap(divisor, hitOnLane(t, w.namedSite(divisor.Parent, divisionByZero, w.excerpt(divisor)), "_ks_x == 0", "0"))
-	w.wrap(divisor, func(text string) string {
-		return block(define(t, "_ks_v", text), fmt.Sprintf("(%s)(_ks_v == (%[1]s)(0) ? (%[1]s)(1) : _ks_v);", t.Name))
-	})
+	w.wrap(divisor, hitOnLane(t, w.namedSite(divisor.Parent, divisionByZero, w.excerpt(divisor)), "_ks_x == 0", "0", "1"))
 }
 
 // checkedConversion returns a wrapper that reports a float which an integer type cannot hold after rounding.
@@ -103,7 +103,8 @@ func (w *rewriter) checkedConversion(n *clc.Node, from, to *clc.Type, rounding s
 		high = fmt.Sprintf("0x1p%df", bits)
 	}
 	condition := fmt.Sprintf("!(%s(_ks_x) >= %s && %[1]s(_ks_x) < %[3]s)", rounding, low, high)
-	return hitOnLane(from, w.namedSite(n, conversionOutOfRange, integer.Name), condition, "as_uint((float)_ks_x)")
+	saturated := fmt.Sprintf("_ks_x > 0 ? floor(nextafter(%s, 0.0f)) : _ks_x < 0 ? %s : 0", high, low)
+	return hitOnLane(from, w.namedSite(n, conversionOutOfRange, integer.Name), condition, "as_uint((float)_ks_x)", saturated)
 }
 
 func (w *rewriter) wrap24(call, operand *clc.Node) {
@@ -111,5 +112,23 @@ func (w *rewriter) wrap24(call, operand *clc.Node) {
 	if operand.Type.IsUnsigned() {
 		condition = "_ks_x > 0xffffff"
 	}
-	w.wrap(operand, hitOnLane(operand.Type, w.namedSite(call, wideOperand, call.Name), condition, "(long)_ks_x"))
+	w.wrap(operand, hitOnLane(operand.Type, w.namedSite(call, wideOperand, call.Name), condition, "(long)_ks_x", "_ks_x"))
+}
+
+func is24(n *clc.Node) bool {
+	return n.Kind == clc.CallExpr && n.Decl == nil && !n.Guessed && (n.Name == "mul24" || n.Name == "mad24")
+}
+
+// replace24 multiplies all bits, which gives the same result where mul24 is defined. Unsigned numbers may wrap around.
+func replace24(w *rewriter, n *clc.Node) (string, bool) {
+	if !is24(n) {
+		return "", false
+	}
+	setup, args := w.arguments(n)
+	unsigned := "as_" + clc.Number("uint", n.Type.Len).Name
+	result := callText(unsigned, args[0]) + " * " + callText(unsigned, args[1])
+	if n.Name == "mad24" {
+		result += " + " + callText(unsigned, args[2])
+	}
+	return block(setup, callText("as_"+n.Type.Name, result)+";"), true
 }

@@ -2,6 +2,7 @@ package instrument
 
 import (
 	"fmt"
+	"strings"
 
 	"example.com/kernelscope/internal/lang/clc"
 )
@@ -123,8 +124,8 @@ func (w *rewriter) alignmentTest(n *clc.Node, region, address string, t *clc.Typ
 // copyInside returns a statement that copies to a variable those bytes at an address which lie inside a region.
 func copyInside(pointer *clc.Node, variable, address, region string) string {
 	const loop = "_Pragma(\"nounroll\") for (uint _ks_k = 0; _ks_k < sizeof %s; _ks_k++) if (_ks_fits(%s, (ulong)(%s) + _ks_k, 1)) " +
-		"((uchar *)&%[1]s)[_ks_k] = ((__%[4]s const uchar *)(%[3]s))[_ks_k];"
-	return fmt.Sprintf(loop, variable, region, address, pointer.Type.Elem.Space)
+		"((uchar *)&%[1]s)[_ks_k] = ((%[4]s const uchar *)(%[3]s))[_ks_k];"
+	return fmt.Sprintf(loop, variable, region, address, strings.Replace("__"+string(pointer.Type.Elem.Space), "__private", "", 1))
 }
 
 // noteLostRegions finds the pointers that come from memory or from an integer, and so have no region.

@@ -27,7 +27,7 @@ func (w *rewriter) builtinCall(n *clc.Node) (string, bool) {
 		return block(fmt.Sprintf("_ks->report[%d] ? 0 : %s;", silenceAt, w.Inner(n))), true
 	}
 	at := slices.IndexFunc(n.Children, func(arg *clc.Node) bool { return arg.Type.Kind == clc.Pointer })
-	if at < 0 || slices.Contains(harmlessCalls, n.Name) || strings.HasPrefix(n.Name, "as_") {
+	if at < 0 || w.needsNoGuard(n) || slices.Contains(harmlessCalls, n.Name) || strings.HasPrefix(n.Name, "as_") {
 		return "", false
 	}
 	pointer := n.Children[at]

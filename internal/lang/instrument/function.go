@@ -210,6 +210,8 @@ func (w *rewriter) listKernels() {
 			collected := w.functions[reached]
 			k.NotChecked = append(k.NotChecked, collected.notChecked...)
 			k.Advice = append(k.Advice, collected.advice...)
+			k.HasRepeatable = k.HasRepeatable || collected.repeatable
+			k.IndexParams |= uint64(collected.indexInputs)
 			k.Votes = k.Votes || collected.votes
 		}
 		w.table.Kernels[f.Name] = k

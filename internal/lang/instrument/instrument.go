@@ -49,6 +49,8 @@ type Options struct {
 	Wrappers map[*clc.Node]func(text string) string
 	// Atomics64 means that the device has cl_khr_int64_base_atomics, which the checks of shared memory need.
 	Atomics64 bool
+	// SkipRepeatable leaves out, in Guard mode, the guards of the accesses that dependence.go calls repeatable.
+	SkipRepeatable bool
 	// MarkJoins works around a fault of PoCL that joins.go describes.
 	MarkJoins bool
 }
@@ -135,5 +137,8 @@ func newRewriter(tree *clc.Tree, options Options) *rewriter {
 	w.Rewriter = clc.Rewriter{Tree: tree, Replace: w.replace, Wrappers: map[*clc.Node]func(string) string{}}
 	maps.Copy(w.Wrappers, options.Wrappers)
 	w.survey()
+	if options.Mode == Guard {
+		w.dependence = w.findDependence()
+	}
 	return w
 }

@@ -35,27 +35,34 @@ var raceCheck = check{
 #define _KS_REPORTED 256u
 #define _KS_SET 512u
 
-// These are added to the kind of an access. An access that only looks leaves no trace, and conflicts only with a plain write.
+// These are added to the kind of an access. An access that only looks conflicts only with a plain write. It leaves a trace
+// only in an unused cell, as _KS_MANY_ITEMS without any other flag.
 #define _KS_LOOKS 8u
 #define _KS_IN_LOCAL 16u
 
-// The work-item that makes an access, and where its work-group lies.
-typedef struct { uint item, epoch, width; uint2 origin, size; } _ks_actor;
+// The work-item that makes an access. Cells number the work-items group by group, which makes the test for its group quick.
+typedef struct { uint item, epoch, first_in_group, group_size, group_width; } _ks_actor;
 
-// Returns the origin and the size of this work-group.
-_KS_INLINE uint4 _ks_my_group(void) {
-    return (uint4)(get_global_id(0) - get_local_id(0), get_global_id(1) - get_local_id(1), get_local_size(0), get_local_size(1));
+_KS_INLINE _ks_actor _ks_acting(_ks_state *_ks, bool in_local) {
+    uint epoch = in_local ? _ks->local_epoch : _ks->global_epoch;
+    _ks_actor me = {_ks->first_in_group + _ks_local_index(), epoch, _ks->first_in_group, _ks_group_size(), get_local_size(0)};
+    return me;
 }
 
-_KS_INLINE bool _ks_in_my_group(_ks_actor me, uint item) {
-    return item == me.item || (item % me.width - me.origin.x < me.size.x && item / me.width - me.origin.y < me.size.y);
+_KS_INLINE bool _ks_in_my_group(_ks_actor me, uint item) { return item - me.first_in_group < me.group_size; }
+
+// Turns the number that a work-item has in cells into the number that it has in the report.
+_KS_INLINE uint _ks_along_rows(_ks_actor me, uint item, uint width) {
+    uint group = item / me.group_size, within = item % me.group_size, columns = width / me.group_width;
+    uint y = group / columns * (me.group_size / me.group_width) + within / me.group_width;
+    return y * width + group % columns * me.group_width + within % me.group_width;
 }
 
-_KS_INLINE uint _ks_hash(const __private void *value, uint bytes) {
+_KS_INLINE uint _ks_hash(const void *value, uint bytes) {
     typedef uint __attribute__((may_alias, aligned(1))) word;
     uint hash = 0;
-    for (uint i = 0; i < bytes / 4; i++) hash = rotate((hash ^ ((const __private word *)value)[i]) * 0x9e3779b1u, 15u);
-    for (uint i = bytes & ~3u; i < bytes; i++) hash = rotate((hash ^ ((const __private uchar *)value)[i]) * 0x9e3779b1u, 15u);
+    for (uint i = 0; i < bytes / 4; i++) hash = rotate((hash ^ ((const word *)value)[i]) * 0x9e3779b1u, 15u);
+    for (uint i = bytes & ~3u; i < bytes; i++) hash = rotate((hash ^ ((const uchar *)value)[i]) * 0x9e3779b1u, 15u);
     return hash * 0x85ebca6bu >> 10;
 }
 
@@ -72,12 +79,14 @@ _KS_INLINE ulong _ks_enter(volatile __global ulong *cell, _ks_actor me, uint sit
     for (ulong seen = *cell;;) {
         bool my_group = _ks_in_my_group(me, _KS_ITEM(seen));
         ulong old = kind & _KS_IN_LOCAL && !my_group ? 0 : seen; // An earlier batch of work-groups has used the cell.
-        uint flags = old & 1023;
+        bool only_looked = (old & 1023) == _KS_MANY_ITEMS;
+        uint flags = only_looked ? 0 : old & 1023;
         bool groups = flags && (!my_group || flags & _KS_MANY_GROUPS);
         bool same_epoch = flags && _KS_EPOCH(old) == me.epoch && me.epoch < _KS_LAST_EPOCH;
         bool items = same_epoch && (_KS_ITEM(old) != me.item || flags & _KS_MANY_ITEMS);
         uint unordered = groups ? flags >> 3 & 7 : items ? flags & 7 : 0;
         *raced = flags & _KS_REPORTED ? 0 : (unordered & _ks_conflicts(kind)) | (differs ? _KS_WRITES : 0);
+        if (only_looked && mine == _KS_WRITES && (!my_group || (_KS_EPOCH(old) == me.epoch && _KS_ITEM(old) != me.item))) *raced = _KS_READS;
 
         // The cell keeps the work-item and site of the strongest access that a later access could race with.
         uint rivals = groups ? flags >> 3 & 7 : same_epoch ? flags & 7 : 0;
@@ -85,7 +94,7 @@ _KS_INLINE ulong _ks_enter(volatile __global ulong *cell, _ks_actor me, uint sit
         ulong next = keeps ? old & ~1023ul : _KS_PACK(me.item, me.epoch, (site < 8192 ? site : 8191) << 10);
         next |= (flags & ~(same_epoch || groups ? 0 : 7 | _KS_MANY_ITEMS)) | mine | _KS_EVER(mine) | (kind & _KS_SET);
         next |= (items ? _KS_MANY_ITEMS : 0) | (groups ? _KS_MANY_GROUPS : 0);
-        if (kind & _KS_LOOKS) next = *raced ? old : seen;
+        if (kind & _KS_LOOKS) next = old ? old : next | _KS_MANY_ITEMS;
         if (*raced) next |= _KS_REPORTED;
 
         if (next == seen) return old;
@@ -96,10 +105,13 @@ _KS_INLINE ulong _ks_enter(volatile __global ulong *cell, _ks_actor me, uint sit
 }
 
 // Enters an access of some granules in their cells, and reports any race. It returns how many of them had never been set.
-// A copy of it at each access would make the build several times as slow.
-static __attribute__((noinline)) uint _ks_touch_cells(__global uint *report, uint item, uint epoch, uint width, uint4 group, uint site, ulong path,
-                                                      uint object, __global ulong *cells, uint shift, ulong offset, uint bytes, uint kind, uint hash) {
-    _ks_actor me = {item, epoch, width, group.lo, group.hi};
+// On a CPU, a copy of it at each access would make the build several times as slow.
+#ifdef KERNELSCOPE_CPU
+__attribute__((noinline))
+#endif
+static uint _ks_touch_cells(__global uint *report, uint item, uint epoch, uint first_in_group, uint group_size, uint group_width, uint site,
+                            ulong path, uint object, __global ulong *cells, uint shift, ulong offset, uint bytes, uint kind, uint hash) {
+    _ks_actor me = {item, epoch, first_in_group, group_size, group_width};
     uint unset = 0;
     for (ulong at = offset; at < offset + bytes; at += 1u << shift) {
         volatile __global ulong *cell = cells + 2 * (at >> shift);
@@ -121,12 +133,13 @@ static __attribute__((noinline)) uint _ks_touch_cells(__global uint *report, uin
         // The race is recorded at the weaker of the two accesses, or else at the later site, so that their order does not matter.
         uint mine = kind & _KS_LOOKS ? _KS_READS : kind & 7;
         uint theirs = raced & _KS_WRITES ? _KS_WRITES : raced & _KS_ATOMIC ? _KS_ATOMIC : _KS_READS;
-        uint their_item = differs ? _KS_ITEM(writer) : _KS_ITEM(old);
+        uint my_item = _ks_along_rows(me, me.item, report[0]);
+        uint their_item = _ks_along_rows(me, differs ? _KS_ITEM(writer) : _KS_ITEM(old), report[0]);
         uint their_site = old & 1023 ? _KS_SITE(old) : site;
-        bool at_mine = mine == theirs ? site > their_site || (site == their_site && me.item < their_item)
+        bool at_mine = mine == theirs ? site > their_site || (site == their_site && my_item < their_item)
                                       : mine == _KS_READS || theirs == _KS_WRITES;
-        if (at_mine || their_site == 8191) _ks_record(report, me.item, site, path, object, at, their_item, their_site, theirs << 8 | mine);
-        else _ks_record(report, their_item, their_site, ULONG_MAX, object, at, me.item, site, mine << 8 | theirs);
+        if (at_mine || their_site == 8191) _ks_record(report, my_item, site, path, object, at, their_item, their_site, theirs << 8 | mine);
+        else _ks_record(report, their_item, their_site, ULONG_MAX, object, at, my_item, site, mine << 8 | theirs);
     }
     return unset;
 }
@@ -137,9 +150,18 @@ _KS_INLINE uint _ks_touch(_ks_state *_ks, uint site, ulong path, _ks_region r, u
     ulong offset = address - r.base;
     uint alignment = (uint)offset | bytes | 16;
     alignment &= -alignment;
-    if (r.cells && alignment >> r.shift)
-        return _ks_touch_cells(_ks->report, _ks->item, kind & _KS_IN_LOCAL ? _ks->local_epoch : _ks->global_epoch, _ks->width, _ks_my_group(),
-                               site, path, r.object, r.cells, r.shift, offset, bytes, kind, hash);
+    if (r.cells && alignment >> r.shift) {
+        _ks_actor me = _ks_acting(_ks, kind & _KS_IN_LOCAL);
+        if (kind == (_KS_READS | _KS_IN_LOCAL) && bytes == 1u << r.shift) {
+            // Most reads find that several work-items of the group have read the granule in this epoch, and change nothing. A
+            // cell that comes from a cache is as good, because those flags stay until the next barrier.
+            ulong cell = r.cells[2 * (offset >> r.shift)];
+            uint flags = cell & (_KS_READS | _KS_WRITES | _KS_ATOMIC | _KS_MANY_ITEMS | _KS_SET);
+            if (flags == (_KS_READS | _KS_MANY_ITEMS | _KS_SET) && _KS_EPOCH(cell) == me.epoch && _ks_in_my_group(me, _KS_ITEM(cell))) return 0;
+        }
+        return _ks_touch_cells(_ks->report, me.item, me.epoch, me.first_in_group, me.group_size, me.group_width, site, path,
+                               r.object, r.cells, r.shift, offset, bytes, kind, hash);
+    }
 
     if (r.cells || !(kind & (_KS_READS | _KS_LOOKS))) {
         volatile __global uint *wanted = _ks->report + _KS_OBJECTS_AT + r.object * _KS_OBJECT_WORDS + 2;

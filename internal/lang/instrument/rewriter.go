@@ -25,6 +25,8 @@ type rewriter struct {
 	castsPointer bool                    // the program reads memory as another type than it was declared with
 	searches     bool                    // some access has to find its region by address
 
+	dependence map[*clc.Node]inputs // from findDependence; nil except in Guard mode
+
 	captures map[*clc.Node]string // the variable that gets the region of a pointer expression
 	offsets  map[*clc.Node]uint64 // what a call adds to the number of its caller's call path
 	jumps    map[*clc.Node]string // the text that replaces a return, break, continue or goto
@@ -35,8 +37,10 @@ type function struct {
 	temporaries []string // declarations to put at the start of the body
 	notChecked  []Note
 	advice      []Note
-	locals      []int // the objects that it declares in local memory
-	votes       bool  // it makes the work-items of a group compare a condition
+	locals      []int  // the objects that it declares in local memory
+	repeatable  bool   // it has a guard of a repeatable access
+	indexInputs inputs // what those accesses depend on
+	votes       bool   // it makes the work-items of a group compare a condition
 }
 
 // survey finds what must be known of the whole program before any of it is rewritten.

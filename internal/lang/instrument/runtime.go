@@ -52,7 +52,7 @@ typedef struct {
     // The shadow of the object has an entry for each granule of 1 << shift bytes. It is null if the object has none.
     uint shift;
     __global ulong *cells; // two for each granule of global or local memory
-    __private uint *bits;  // one for each granule of private memory
+    uint *bits;  // one for each granule of private memory
     uint map, pixel_bytes; // the cell at which the map of written pixels starts, or 0
 #endif
 } _ks_region;
@@ -68,7 +68,7 @@ typedef struct {
 #if _KS_CHECKING
     __global ulong *cells, *group_cells;
     uint item;     // the work-item's global ID, counted along the rows
-    uint width;    // of the whole launch
+    uint first_in_group; // the number of work-items in the work-groups before its own
     uint local_epoch, global_epoch; // how many barriers have fenced each kind of memory
     bool stopped;  // the work-group has diverged at a barrier
 #endif
@@ -90,13 +90,14 @@ _KS_INLINE uint _ks_group_size(void) { return get_local_size(1) * get_local_size
 _KS_INLINE size_t _ks_get_global_offset(_ks_state *_ks, uint d) { return 0; }
 _KS_INLINE size_t _ks_get_global_size(_ks_state *_ks, uint d) { return d < 2 ? _ks->report[d] : 1; }
 _KS_INLINE size_t _ks_get_num_groups(_ks_state *_ks, uint d) { return _ks_get_global_size(_ks, d) / get_local_size(d); }
-_KS_INLINE size_t _ks_get_group_id(_ks_state *_ks, uint d) { return get_group_id(d) + (uint)get_global_offset(d) / (uint)get_local_size(d); }
+_KS_INLINE size_t _ks_get_group_id(_ks_state *_ks, uint d) { return (uint)get_global_id(d) / (uint)get_local_size(d); }
 
 _KS_INLINE void _ks_start(_ks_state *_ks, __global uint *report, __global ulong *cells) {
     _ks->report = report;
     _ks->cells = cells;
     _ks->group_cells = cells + 2 * (report[2] + (ulong)report[3] * (get_group_id(1) * get_num_groups(0) + get_group_id(0)));
-    _ks->width = report[0];
+    uint columns = report[0] / (uint)get_local_size(0);
+    _ks->first_in_group = ((uint)_ks_get_group_id(_ks, 1) * columns + (uint)_ks_get_group_id(_ks, 0)) * _ks_group_size();
     _ks->item = get_global_id(1) * report[0] + get_global_id(0);
     _ks->local_epoch = 0;
     _ks->global_epoch = 0;

@@ -35,6 +35,10 @@ type Kernel struct {
 	Arguments []int
 	// Locals lists the objects that the kernel declares in local memory.
 	Locals []int
+	// HasRepeatable means that some of its guards belong to repeatable accesses. IndexParams has a bit for each parameter whose
+	// value those accesses depend on.
+	HasRepeatable bool
+	IndexParams   uint64
 	// Votes means that each work-group needs a shadow cell to compare conditions in.
 	Votes bool
 
@@ -63,10 +67,11 @@ type Object struct {
 type Site struct {
 	Rule        string
 	Position    clc.Position
-	Function    string
 	FunctionKey string
 	// Name is what the rule's message is about, such as an array or a function.
 	Name string
+	// Repeatable marks the guard of an access that depends on no data.
+	Repeatable bool
 	// Related is a second place that the message names.
 	Related clc.Position
 }
@@ -118,7 +123,13 @@ func newRule(name string, kind Kind, cure string, describe func(Hit) string) *ru
 // site adds a site at a node, and returns its number.
 func (w *rewriter) site(n *clc.Node, r *rule) int {
 	f := n.Function()
-	w.table.Sites = append(w.table.Sites, Site{Rule: r.name, Position: w.Tree.Position(n.At), Function: f.Name, FunctionKey: w.functionKey(f)})
+	site := Site{Rule: r.name, Position: w.Tree.Position(n.At), FunctionKey: w.functionKey(f)}
+	if dependsOn := w.accessInputs(n); dependsOn&data == 0 {
+		site.Repeatable = true
+		w.functions[f].repeatable = true
+		w.functions[f].indexInputs |= dependsOn
+	}
+	w.table.Sites = append(w.table.Sites, site)
 	return len(w.table.Sites) - 1
 }
 

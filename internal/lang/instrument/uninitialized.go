@@ -16,7 +16,7 @@ import (
 var uninitializedCheck = check{
 	access: trackPrivate,
 	runtime: `
-_KS_INLINE _ks_region _ks_with_bits(_ks_region r, __private uint *bits, uint shift) {
+_KS_INLINE _ks_region _ks_with_bits(_ks_region r, uint *bits, uint shift) {
     r.bits = bits;
     r.shift = shift;
     return r;
@@ -181,7 +181,14 @@ func (w *rewriter) reportIfUnsetLocal(a *access, unsetCount string) string {
 	if a.space != clc.Local || !needsValue(a) {
 		return unsetCount + ";"
 	}
-	return when(unsetCount, w.hitElement(a, unsetLocal))
+
+	// The leftovers differ between devices, so a read that finds nothing but leftovers gives zero.
+	bytes := 0
+	for _, part := range a.ranges() {
+		bytes += part.bytes
+	}
+	blank := fmt.Sprintf("if (_ks_unset << %s.shift >= %d) %s = 0;", a.region, bytes, a.value)
+	return "{ uint _ks_unset = " + unsetCount + ";" + when("_ks_unset", w.hitElement(a, unsetLocal)+blank) + " }"
 }
 
 // markAllSet rewrites a call of a function that is not understood. The private memory that it is given counts as set.

@@ -23,10 +23,22 @@ _KS_INLINE void _ks_mark_pixel(_ks_state *_ks, _ks_region r, ulong pixel) {
 _KS_INLINE void _ks_mark_bytes(_ks_state *_ks, _ks_region r, ulong address, uint bytes) {
     if (!r.map) return;
     ulong offset = address - r.base;
-    for (ulong pixel = offset / r.pixel_bytes; pixel * r.pixel_bytes < offset + bytes; pixel++) _ks_mark_pixel(_ks, r, pixel);
+    bool is_shift = popcount(r.pixel_bytes) == 1; // A GPU divides slowly.
+    for (ulong pixel = is_shift ? offset >> (31 - clz(r.pixel_bytes)) : offset / r.pixel_bytes; pixel * r.pixel_bytes < offset + bytes; pixel++) _ks_mark_pixel(_ks, r, pixel);
+}
+
+// Sets the first byte of the cells, which nothing else uses, if a map has a zero. Each work-item looks at one cell of the map.
+__kernel void _ks_find_gaps(__global uchar16 *cells, ulong first, ulong pixels) {
+    uchar16 lanes = (uchar16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    long left = pixels - 16 * get_global_id(0);
+    if (left > 0 && any(cells[first + get_global_id(0)] == (uchar)0 && lanes < (uchar)min(left, 16l))) cells[0].x = 1;
 }
 `,
 }
+
+// GapKernel is a kernel of every checked program. It takes the cells, the first cell of a map, and the map's length. It needs a
+// work-item for each cell, and sets the first byte of all cells if some pixel was not written.
+const GapKernel = "_ks_find_gaps"
 
 // markImagePixel is the statement that marks the pixel which an imageCall writes.
 const markImagePixel = "_ks_mark_pixel(_ks, _ks_r, (ulong)_ks_at.y * _ks_size.x + (ulong)_ks_at.x);"

@@ -25,11 +25,14 @@ func (o Options) LoadText(name, text string) (*Source, error) {
 
 func (o Options) load(path string, given []File) (*Source, error) {
 	macros, defines := o.macros()
-	l := loader{Options: o, source: Source{Files: given, Language: languageOf(path), Unguarded: o.Unguarded}, once: map[string]bool{}, macros: macros, headerMacros: map[string]string{}}
+	l := loader{Options: o, source: Source{Files: given, Language: languageOf(path)}, once: map[string]bool{}, macros: macros, headerMacros: map[string]string{}}
 	if err := l.expand(path); err != nil {
 		return nil, err
 	}
 
+	if o.Unguarded {
+		l.source.Guards = NoGuards
+	}
 	l.source.Text = l.out.String()
 	if defines != "" {
 		l.source.Text = lineMarker(1, len(l.source.Files)) + defines + l.source.Text

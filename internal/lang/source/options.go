@@ -15,7 +15,7 @@ type Options struct {
 	Includes  []string          // folders
 	Unsaved   map[string]string // texts to use in place of the files on disk, by files.Canonical path
 	Headers   fs.FS             // the built-in headers, searched after the folders of -I; may be nil
-	Unguarded bool              // as in Source
+	Unguarded bool              // the program gets NoGuards
 }
 
 var macroName = regexp.MustCompile(`^[A-Za-z_]\w*(\([\w, .]*\))?$`)

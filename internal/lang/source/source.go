@@ -57,12 +57,22 @@ type Source struct {
 	Function string
 	// PrintCondition, if it is set, is an OpenCL C expression on one line. The program's printf prints only where it holds.
 	PrintCondition string
-	// Unguarded means that the program runs without the guards that keep its accesses within bounds.
-	Unguarded bool
+	// Guards says which of the program's accesses to memory are kept within bounds.
+	Guards GuardLevel
 	// DriverOnly means that clang does not read the program. The driver gets Text as it is, and the signatures hold only
 	// what the driver reports.
 	DriverOnly bool
 }
+
+// GuardLevel says which accesses have guards.
+type GuardLevel uint8
+
+// The levels.
+const (
+	AllGuards   GuardLevel = iota
+	LightGuards            // only the accesses whose addresses depend on data
+	NoGuards
+)
 
 // Name returns the path of the main file.
 func (s *Source) Name() string { return s.Files[0].Path }
@@ -86,7 +96,7 @@ const DefinesFile = "-D"
 // Same reports whether two programs are certain to build alike, with the same messages.
 func (s *Source) Same(other *Source) bool {
 	return other != nil && !s.Incomplete && s.Text == other.Text && slices.Equal(s.Files, other.Files) &&
-		s.Function == other.Function && s.PrintCondition == other.PrintCondition && s.DriverOnly == other.DriverOnly && s.Unguarded == other.Unguarded
+		s.Function == other.Function && s.PrintCondition == other.PrintCondition && s.DriverOnly == other.DriverOnly && s.Guards == other.Guards
 }
 
 // PrintingIf returns a copy of the program with a PrintCondition.
@@ -152,7 +162,7 @@ func (s *Source) Append(other *Source, text string) string {
 	first := len(s.Files)
 	s.Files = append(s.Files, other.Files...)
 	s.Depends = append(s.Depends, other.Depends...)
-	s.Unguarded = s.Unguarded || other.Unguarded
+	s.Guards = max(s.Guards, other.Guards)
 	return marker.ReplaceAllStringFunc(text, func(name string) string {
 		index, _ := strconv.Atoi(strings.TrimPrefix(name, markerPrefix))
 		return markerPrefix + strconv.Itoa(first+index)
