@@ -200,7 +200,7 @@ var grammar = map[string][]string{
 		"{ SPACE uint *p = 0, *q; if ($test) q = p = $words; if (p) q[$index] += *p; }",
 		"{ SHARED uint *p = $words, **handle = &p; *handle += 2; (*handle)[1] += p[0]; }", "{ held.SHARED_p++; *held.SHARED_p-- += 1; }",
 		"{ uint *p = $test ? &a : &s.inner.tail; *p += 9; }", "{ constant uint *p = &table[$lane]; a += *++p; }",
-		"{ float4 part; part.xy = v.zw; part.hi = (float2)(x, y); v = part.wxyz; }", "{ record r; r.body[1][2] = $uint; a += r.body[1][2]; }",
+		"{ float4 part; part.xy = v.zw; part.hi = (float2)(x, y); v = part.wxyz; }", "{ int unused; record r; (void)unused; r.body[1][2] = $uint; a += r.body[1][2]; }",
 		"{ record record = *(s.inner.head & 1 ? &s.inner : &(&s)->inner); a += (&record)->body[1][$uint % 3]; }",
 		"{ fixed list[2] = {{a}, {b}}, picked = list[$uint & 1]; b += picked.n; }", "{ uint (*rows)[COLUMNS] = grid; rows++; (*rows)[$lane] += rows[1][1]; }",
 		"{ uint a = b + 1, list[] = {a, $uint, 3}; b ^= list[a % 3]; }", "{ struct { uint n[2]; } unnamed = {{a, b}}; b += unnamed.n[$uint & 1]; }",
@@ -224,7 +224,6 @@ var grammar = map[string][]string{
 	// Statements that all of a group's work-items run together.
 	"together": {
 		"$statement", "",
-		"$statement", "$statement", "$statement", "$statement", "$statement", "$statement", "$statement", "$statement", "$statement",
 		"{ barrier(CLK_LOCAL_MEM_FENCE); k += local_words[$uint & 127]; barrier(CLK_LOCAL_MEM_FENCE); }",
 		"{ barrier(CLK_GLOBAL_MEM_FENCE); k += global_words[16 * (id ^ 1) + $index]; wait(); }",
 		"k += exchange(local_words, k, $uniform);",

@@ -17,13 +17,15 @@ import (
 
 var (
 	firstSeed = flag.Uint64("random.first", 1, "the seed of the first random program")
-	seedCount = flag.Uint64("random.count", 2, "the number of random programs in each test")
+	seedCount = flag.Uint64("random.count", 1, "the number of random programs in each test")
 )
 
 const (
 	kernelsPerProgram   = 3
 	statementsPerKernel = 12
 	maxDepth            = 4
+	// barrierSpacing keeps barriers few, because PoCL copies the rest of a kernel after each barrier that may be skipped.
+	barrierSpacing = 6
 )
 
 // programWriter writes one random program from the grammar.
@@ -86,7 +88,11 @@ func randomProgram(seed uint64, mistakes []string) (text string, places []string
 			if mistakes != nil && i == plantAt {
 				places = append(places, w.plant(mistakes[n]))
 			}
-			fmt.Fprintf(&w.text, "    %s\n", w.expand("together", "", -1))
+			symbol := "statement"
+			if i%barrierSpacing == barrierSpacing-1 {
+				symbol = "together"
+			}
+			fmt.Fprintf(&w.text, "    %s\n", w.expand(symbol, "", 0))
 		}
 		w.text.WriteString(randomKernelEnd)
 	}

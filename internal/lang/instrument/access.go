@@ -109,7 +109,8 @@ func when(condition, statements string) string {
 // load rewrites a read of an object. A read that fails its test gives zero.
 func (w *rewriter) load(n *clc.Node) (string, bool) {
 	source := n.Children[0]
-	if w.needsNoGuard(source) || !w.canTakeApart(source) {
+	onlyMentions := n.Parent.Op == "ToVoid" && source.WithoutParens().Kind == clc.DeclRefExpr // It is as in (void)unused.
+	if onlyMentions || w.needsNoGuard(source) || !w.canTakeApart(source) {
 		return "", false
 	}
 	p := w.takeApart(source, reads)
