@@ -201,7 +201,7 @@ var grammar = map[string][]string{
 		"{ SHARED uint *p = $words, **handle = &p; *handle += 2; (*handle)[1] += p[0]; }", "{ held.SHARED_p++; *held.SHARED_p-- += 1; }",
 		"{ uint *p = $test ? &a : &s.inner.tail; *p += 9; }", "{ constant uint *p = &table[$lane]; a += *++p; }",
 		"{ float4 part; part.xy = v.zw; part.hi = (float2)(x, y); v = part.wxyz; }", "{ int unused; record r; (void)unused; r.body[1][2] = $uint; a += r.body[1][2]; }",
-		"{ record record = *(s.inner.head & 1 ? &s.inner : &(&s)->inner); a += (&record)->body[1][$uint % 3]; }",
+		"{ record record = *(s.inner.head & 1 ? &s.inner : &(&s)->inner); a += (&record)->body[1][b % 3]; }",
 		"{ fixed list[2] = {{a}, {b}}, picked = list[$uint & 1]; b += picked.n; }", "{ uint (*rows)[COLUMNS] = grid; rows++; (*rows)[$lane] += rows[1][1]; }",
 		"{ uint a = b + 1, list[] = {a, $uint, 3}; b ^= list[a % 3]; }", "{ struct { uint n[2]; } unnamed = {{a, b}}; b += unnamed.n[$uint & 1]; }",
 		"vstore4(w + $uint, $lane, $words);", "vstore3(TAME($vector).xyz, k++ & 3, $reals);", "wide = vload8($uint & 1, $reals);",
