@@ -154,6 +154,23 @@ func (b *builder) completeCall(n *Node) {
 	n.Guessed = slices.Contains(b.tree.Unknown, n.Name)
 	b.calls = append(b.calls, n)
 
+	// Clang replaces the name of a top-level sampler by that sampler's initialiser, whose text is elsewhere.
+	for i, arg := range n.Children {
+		if !arg.Type.IsSampler() || arg.Begin > n.Begin || n.End == 0 {
+			continue
+		}
+		arg.Begin, _ = b.tree.Parens(callee.End)
+		if i > 0 {
+			arg.Begin = b.tree.After(n.Children[i-1].End, ',')
+		}
+		arg.At = arg.Begin
+		arg.End = b.tree.NextSeparator(arg.Begin)
+		arg.Kind = DeclRefExpr
+		arg.Name = strings.TrimSpace(b.tree.TextOf(arg))
+		arg.Op = ""
+		arg.Children = nil
+	}
+
 	// The prelude's functions take any arguments, so clang has promoted a float to a double and a char to an int.
 	if _, reinterprets := slices.BinarySearch(driverMacros, n.Name); reinterprets || n.Guessed {
 		for i, arg := range n.Children {

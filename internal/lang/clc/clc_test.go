@@ -134,6 +134,20 @@ float twice(float x) { return 2 * x; }`
 	})
 }
 
+// NVIDIA's compiler reads wrongly through a sampler that is written as flags in a call, so a rewritten call must keep the name.
+func TestATopLevelSamplerKeepsItsName(t *testing.T) {
+	const text = `const sampler_t soft = CLK_FILTER_LINEAR;
+float4 at(sampler_t s, read_only image2d_t m) { return read_imagef(m, soft, (float2)(0)) + at(soft, m); }`
+	withEveryClang(t, func(t *testing.T) {
+		tree := mustParse(t, text, Device{})
+		for _, arg := range []*Node{find(t, tree, CallExpr, "read_imagef").Children[1], find(t, tree, CallExpr, "at").Children[0]} {
+			if got := strings.TrimSpace(tree.TextOf(arg)); got != "soft" || arg.Value != 0x20 {
+				t.Errorf("the sampler is %q, with the value %d", got, arg.Value)
+			}
+		}
+	})
+}
+
 func TestVendorCode(t *testing.T) {
 	const text = `
 #if defined(cl_nv_test) && NV_VERSION > 2
