@@ -1,6 +1,11 @@
 package main
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,4 +32,77 @@ if (i == 0) out[width * height + 2] = 1;
 
 	dir, _ := sampleFolder(t)
 	launch(t, dir, "render -i in.png -k my.cl -k gaussian -o out.png --check").exits(t, 0).said(t, "found nothing")
+}
+
+const shiftKernel = `kernel void shift(global const float4 *in, global float4 *out, int width, int from, int to) {
+    int i = get_global_id(1) * width + get_global_id(0);
+    float4 v = in[i + from];
+    out[i + to] = (float4)(v.xyz, 1);
+}`
+
+func TestGuardsAreOnByDefault(t *testing.T) {
+	dir, _ := sampleFolder(t)
+	testkit.Write(t, dir, "my.cl", shiftKernel)
+	const render = "render -i in.png -k my.cl -o out.png "
+	launch(t, dir, render+"--set from=0 --set to=1").exits(t, 1).said(t, "my.cl:4:5: error", "past the end of out")
+	if _, err := os.Stat(filepath.Join(dir, "out.png")); err == nil {
+		t.Error("a render that has failed has left a file")
+	}
+
+	report := launch(t, dir, render+"--set from=-1 --set to=0 --json").exits(t, 0).report(t)
+	if len(report.Warnings) != 1 || !strings.HasPrefix(report.Warnings[0], "my.cl:3:16: shift reads in[-1]") {
+		t.Errorf("the warnings are %q", report.Warnings)
+	}
+	launch(t, dir, "bench -i in.png -k my.cl --frames 1 --set from=-1 --set to=0").exits(t, 0).said(t, "my.cl:3:16")
+
+	// Without guards, this reads the first pixel of the next row as a part of the row before, and nothing notices.
+	testkit.Write(t, dir, "my.cl", strings.Replace(shiftKernel, "float4 v = in[i + from];", "float4 two[2][1] = {in[i], in[i]}, v = two[0][from];", 1))
+	launch(t, dir, render+"--set from=1 --set to=0").exits(t, 0).said(t, "my.cl:3:", "two[0][1]")
+	if report := launch(t, dir, render+"--set from=1 --set to=0 --unguarded --json").exits(t, 0).report(t); len(report.Warnings) > 0 {
+		t.Errorf("without guards, the warnings are %q", report.Warnings)
+	}
+}
+
+func TestWhatIsNotCheckedIsNotPassed(t *testing.T) {
+	dir, _ := sampleFolder(t)
+	testkit.Write(t, dir, "my.cl", strings.Replace(shiftKernel, "v.xyz", "(*(float4 *[]){&v}[0]).xyz", 1))
+	run := launch(t, dir, "render -i in.png -k my.cl -o out.png --set from=0 --set to=0 --check --json").exits(t, 0)
+	run.said(t, "not checked: my.cl:4:", "in what it could check")
+	if report := run.report(t); len(report.NotChecked) == 0 {
+		t.Errorf("the report is %+v", report)
+	}
+}
+
+func TestSharedMistakesAreFoundAtTheirLines(t *testing.T) {
+	paths, _ := filepath.Glob(filepath.Join(testkit.Root(t), "..", "shared", "cases", "checks", "*.cl"))
+	if paths == nil {
+		t.Skip("../shared/cases/checks is absent")
+	}
+	testkit.Slow(t, "it builds 26 kernels twice")
+	dir, _ := sampleFolder(t)
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			text := testkit.Read(t, path)
+			at := regexp.MustCompile(`; // (fault|advice)`).FindStringSubmatchIndex(text)
+			place := fmt.Sprint(path, ":", 1+strings.Count(text[:at[0]], "\n"))
+			isPlace := func(warning string) bool { return strings.HasPrefix(warning, place+":") }
+			const render = "render -i in.png --size 32x16 -o out.png --check --json -k"
+
+			fixed := launch(t, dir, render, path, "-DFIX").exits(t, 0).report(t)
+			if slices.ContainsFunc(fixed.Warnings, isPlace) || len(fixed.NotChecked) > 0 {
+				t.Errorf("with the fix: %q %q", fixed.Warnings, fixed.NotChecked)
+			}
+			if filepath.Base(path) == "much_local.cl" && !strings.HasPrefix(fixed.Driver, "Portable") {
+				t.Skip("the device may not have that much local memory")
+			}
+
+			if text[at[2]:at[3]] == "advice" {
+				if warnings := launch(t, dir, render, path).exits(t, 0).report(t).Warnings; !slices.ContainsFunc(warnings, isPlace) {
+					t.Errorf("the warnings are %q", warnings)
+				}
+			} else if findings := launch(t, dir, render, path).exits(t, 1).report(t).Findings; findings[0].Place != place {
+				t.Errorf("the findings are %v", findings)
+			}
+		})
+	}
 }

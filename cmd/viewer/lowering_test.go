@@ -29,7 +29,7 @@ func TestLoweringAndZeroCopyChangeNoPixel(t *testing.T) {
 	}{
 		"gaussian": {"-k gaussian", 1},
 		"resize":   {"-k resize --size 141x33", 1},
-		"chain":    {"-k ffmpeg.cl:spin -k invert -k exposure --check", 2},
+		"chain":    {"-k ffmpeg.cl:spin -k invert -k exposure", 2},
 		"feedback": {"-k trail.cl --bind last=previous", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
