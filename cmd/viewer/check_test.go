@@ -44,7 +44,7 @@ func TestGuardsAreOnByDefault(t *testing.T) {
 	dir, _ := sampleFolder(t)
 	testkit.Write(t, dir, "my.cl", shiftKernel)
 	const render = "render -i in.png -k my.cl -o out.png "
-	launch(t, dir, render+"--set from=0 --set to=1").exits(t, 1).said(t, "my.cl:4:5: error", "past the end of out")
+	launch(t, dir, render+"--set from=0 --set to=1").exits(t, 1).said(t, "my.cl:4:5: shift writes out[703]", "past the end of out")
 	if _, err := os.Stat(filepath.Join(dir, "out.png")); err == nil {
 		t.Error("a render that has failed has left a file")
 	}
@@ -86,7 +86,7 @@ func TestSharedMistakesAreFoundAtTheirLines(t *testing.T) {
 			at := regexp.MustCompile(`; // (fault|advice)`).FindStringSubmatchIndex(text)
 			place := fmt.Sprint(path, ":", 1+strings.Count(text[:at[0]], "\n"))
 			isPlace := func(warning string) bool { return strings.HasPrefix(warning, place+":") }
-			const render = "render -i in.png --size 32x16 -o out.png --check --json -k"
+			const render = "render -i in.png -k copy --size 32x16 -o out.png --check --json -k"
 
 			fixed := launch(t, dir, render, path, "-DFIX").exits(t, 0).report(t)
 			if slices.ContainsFunc(fixed.Warnings, isPlace) || len(fixed.NotChecked) > 0 {
