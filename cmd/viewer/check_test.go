@@ -86,7 +86,7 @@ func TestSharedMistakesAreFoundAtTheirLines(t *testing.T) {
 			at := regexp.MustCompile(`; // (fault|advice)`).FindStringSubmatchIndex(text)
 			place := fmt.Sprint(path, ":", 1+strings.Count(text[:at[0]], "\n"))
 			isPlace := func(warning string) bool { return strings.HasPrefix(warning, place+":") }
-			const render = "render -i in.png -k copy --size 32x16 -o out.png --check --json -k"
+			const render = "render -k julia -k invert --size 32x16 -o out.png --check --json -k"
 
 			fixed := launch(t, dir, render, path, "-DFIX").exits(t, 0).report(t)
 			if slices.ContainsFunc(fixed.Warnings, isPlace) || len(fixed.NotChecked) > 0 {
