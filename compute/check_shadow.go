@@ -72,7 +72,8 @@ func (c *Context) layOutShadow(table *instrument.Table, report instrument.Report
 	// Arguments that are the same buffer share their cells, at the finest granule that any of them needs.
 	sharers := map[int][]int{}
 	for _, object := range kernel.Arguments {
-		if arg := &step.Args[table.Objects[object].Param]; table.Objects[object].Space == clc.Global {
+		if table.Objects[object].Space == clc.Global {
+			arg := &step.Args[table.Objects[object].Param]
 			sharers[arg.Index] = append(sharers[arg.Index], object)
 		}
 	}

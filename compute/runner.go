@@ -63,7 +63,8 @@ func (c *Context) NewRunner(steps []plan.Step, program func(node int) (*Program,
 			r.Close()
 			return nil, err
 		}
-		if p := r.programs[step.Node]; step.Kernel != "" {
+		if step.Kernel != "" {
+			p := r.programs[step.Node]
 			usesGroups := func(k signature.Kernel) bool { return k.Name == step.Kernel && k.DependsOnWorkGroup }
 			r.states[i].mayReadBorder = mayReadBorder(&step, p)
 			r.states[i].dependsOnWorkGroup = slices.ContainsFunc(p.Kernels, usesGroups)

@@ -103,3 +103,17 @@ kernel void return_before_barrier(global int *a) {
     if (I == 0) return;
     a[I] = 1;
 } // result: [0 1 1 1 1 1 1 1 8 9
+
+// Some drivers tell a private pointer from one without an address space.
+private int *second(private int *p) { return p + 1; }
+int *third(int *p) { return p + 2; }
+kernel void private_and_generic(global int *a) {
+    int few[3] = {1, 2, 3};
+    private int *named = 0, *list[2] = {few, NULL};
+    int *plain = NULL;
+    if (named || plain || list[1]) return;
+    named = I % 2 ? second(few) : list[0];
+    plain = third(few);
+    list[I % 2] = 0;
+    a[I] = *named + plain[I == 15] + !list[0] * 10; // warning: reads few[3]
+} // result: [14 5 14 5

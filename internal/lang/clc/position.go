@@ -117,7 +117,8 @@ func (t *Tree) Parens(offset int) (begin, end int) {
 // of a declaration, it skips the declaration's attributes.
 func (t *Tree) NextSeparator(offset int) int {
 	for depth := 0; offset < len(t.code); offset++ {
-		switch mark := t.code[offset]; {
+		mark := t.code[offset]
+		switch {
 		case depth == 0 && strings.IndexByte(",;)", mark) >= 0:
 			return offset
 		case mark == '(' || mark == '[':

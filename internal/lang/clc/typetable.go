@@ -127,7 +127,8 @@ func (p *typeParser) base() *Type {
 	width := 1
 	for !slices.Contains([]string{"", "*", "(", "["}, p.peek(0)) {
 		word := p.next()
-		switch count, isVector := strings.CutPrefix(word, "__attribute__((ext_vector_type("); {
+		count, isVector := strings.CutPrefix(word, "__attribute__((ext_vector_type(")
+		switch {
 		case isVector:
 			width, _ = strconv.Atoi(strings.TrimRight(count, ")"))
 		case strings.HasPrefix(word, "__attribute__"):

@@ -151,6 +151,9 @@ func (w *rewriter) store(n *clc.Node) (string, bool) {
 		return "", false
 	}
 
+	if n.Op == "=" && isPrivateNull(n.Children[1]) {
+		return block(p.setup, defineZero(n.Type, "_ks_v", p.text()), when(test, written+p.text()+" = 0;"), "_ks_v;"), true
+	}
 	if n.Op == "=" {
 		var value string
 		if followsRegion {

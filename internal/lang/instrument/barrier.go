@@ -20,16 +20,17 @@ var barrierCheck = check{
 // Reports whether all work-items of the group have the same value. If not, it counts those that were heading for the barrier.
 _KS_INLINE bool _ks_agree(_ks_state *_ks, uint site, ulong path, long value, bool heading_there) {
     volatile __global long *ballot = (volatile __global long *)_ks->group_cells;
-    barrier(CLK_GLOBAL_MEM_FENCE);
+    barrier(CLK_GLOBAL_MEM_FENCE); _KS_JOIN
     if (_ks_local_index() == 0) {
         ballot[0] = value;
         ballot[1] = true;
     }
-    barrier(CLK_GLOBAL_MEM_FENCE);
+    barrier(CLK_GLOBAL_MEM_FENCE); _KS_JOIN
     if (value != ballot[0]) ballot[1] = false;
-    barrier(CLK_GLOBAL_MEM_FENCE);
+    barrier(CLK_GLOBAL_MEM_FENCE); _KS_JOIN
     _ks->stopped = !ballot[1];
     if (_ks->stopped && heading_there) _ks_hit(_ks, site, path, _KS_NULL, 0, 0, 0, 0);
+    _KS_JOIN
     return !_ks->stopped;
 }
 `,

@@ -137,7 +137,8 @@ func noteLostRegions(w *rewriter) {
 		fromMemory := n.Op == clc.Load && !w.keepsRegion(n.Children[0].WithoutParens().Decl)
 		updatedInMemory := n.IsAssignment() && n.Op != "=" && !w.keepsRegion(n.Children[0].WithoutParens().Decl)
 		foreign := n.Op == "IntegralToPointer" || n.Kind == clc.StmtExpr || n.Kind == clc.CallExpr && n.Decl == nil
-		switch space := n.Type.Elem.Space; {
+		space := n.Type.Elem.Space
+		switch {
 		case !fromMemory && !updatedInMemory && !foreign:
 		case space == clc.Global || space == clc.Local:
 			w.searches = true

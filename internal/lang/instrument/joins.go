@@ -6,16 +6,21 @@ import "example.com/kernelscope/internal/lang/clc"
 // wrong loops when two branches after that barrier lead straight to a place that the skipping path leads to as well, and the
 // kernel hangs or crashes. Every guard is such a branch, and so could break a kernel that works without it. A statement that
 // the optimiser cannot remove makes the branches join first.
+//
+// PoCL also takes a branch that comes directly after a barrier to go the same way in all work-items. The optimiser makes such a
+// branch when it moves a guard's test out of a loop. The same statement keeps the branch apart from the barrier.
 
 // joinStatement is such a statement. It makes no instruction.
 const joinStatement = `__asm__ volatile("");`
 
-// markJoins puts joinStatement at each way out of the blocks that hold a barrier.
+// markJoins puts joinStatement after each barrier, and at each way out of the blocks that hold one.
 func (w *rewriter) markJoins() {
 	barrierIn := findBarriers(w.Tree)
 	for n := range w.code() {
 		switch {
 		case barrierIn[n.Function()] == nil || n.Parent.Kind == clc.StmtExpr:
+		case barrierIn[n] == n && n.Decl == nil && n.Type.Name == "void":
+			w.wrap(n, func(text string) string { return block(text+";", joinStatement, "(void)0;") })
 		case n.Is(clc.ReturnStmt, clc.GotoStmt), n.Is(clc.BreakStmt, clc.ContinueStmt) && barrierIn[jumpScope(n)] != nil:
 			w.wrap(n, func(text string) string { return "{ " + joinStatement + text + " }" })
 		case n.Kind == clc.CompoundStmt && barrierIn[n] != nil && len(n.Children) > 0:

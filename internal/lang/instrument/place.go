@@ -59,7 +59,8 @@ func (w *rewriter) takeApart(n *clc.Node, kind accessKind) *place {
 	}
 
 	var p *place
-	switch array := decayedArray(base); {
+	array := decayedArray(base)
+	switch {
 	case array != nil && hasTrueLength(array):
 		p = w.takeApart(array, kind)
 		p.object += "[" + w.testedIndex(p, n, array, index, kind) + "]"

@@ -67,7 +67,8 @@ func baseOf(n *clc.Node) *clc.Node {
 
 // decayedArray returns the array that a pointer expression is, or nil.
 func decayedArray(n *clc.Node) *clc.Node {
-	if n = n.WithoutParens(); n.Kind == clc.ImplicitCastExpr && n.Op == clc.Decay {
+	n = n.WithoutParens()
+	if n.Kind == clc.ImplicitCastExpr && n.Op == clc.Decay {
 		return n.Children[0]
 	}
 	return nil
@@ -96,7 +97,7 @@ func (w *rewriter) regionOf(n *clc.Node) string {
 		return w.regionOf(n.Children[max(slices.IndexFunc(n.Children, isPointer), 0)])
 	case n.Type.Kind == clc.Pointer && (n.Kind == clc.ConditionalOperator || n.Kind == clc.CallExpr && n.Decl != nil):
 		if w.captures[n] == "" {
-			w.captures[n] = w.temporary(n, "_ks_region %s")
+			w.captures[n] = w.temporary(n, "_ks_region %s = "+nullRegion)
 		}
 		return w.captures[n]
 	}
@@ -159,7 +160,7 @@ func (w *rewriter) objectOf(decl *clc.Node) int {
 // captured returns the text of a pointer expression that also stores its region in a variable.
 func (w *rewriter) captured(n *clc.Node, variable string) string {
 	region := w.regionOf(n)
-	if region == variable {
+	if region == variable || isPrivateNull(n) { // A null pointer lies outside any region that the variable may still hold.
 		return w.Text(n)
 	}
 	return block(define(n.Type, "_ks_v", w.Text(n)), variable+" = "+region+"; _ks_v;")

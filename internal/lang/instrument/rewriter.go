@@ -174,7 +174,7 @@ func block(statements ...string) string {
 // define returns a statement that declares a variable with a value.
 func define(t *clc.Type, name, value string) string {
 	declaration, named := aliased(t).Declare(name)
-	if !named {
+	if !named || pointsToPrivate(t) {
 		declaration = "__auto_type " + name
 	}
 	return declaration + " = (" + value + ");"
@@ -186,7 +186,22 @@ func defineZero(t *clc.Type, name, like string) string {
 	if !named {
 		declaration = "__typeof__(" + like + ") " + name
 	}
+	if pointsToPrivate(t) && like != "" {
+		declaration = "__typeof__(" + like + " + 0) " + name // The sum has no qualifiers of its own.
+	}
 	return declaration + " = " + zero(t) + ";"
+}
+
+// pointsToPrivate reports whether a type leads through pointers to private memory. Such a type cannot be written out. On NVIDIA
+// and on newer PoCL, a pointer without an address space is generic and so differs from a private one, and the tree does not say
+// which of the two the user wrote.
+func pointsToPrivate(t *clc.Type) bool {
+	return t.Kind == clc.Pointer && (t.Elem.Space == clc.Private || pointsToPrivate(t.Elem.Innermost()))
+}
+
+// isPrivateNull reports whether an expression is a null pointer to private memory. define cannot hold one, since its text is an int.
+func isPrivateNull(n *clc.Node) bool {
+	return pointsToPrivate(n.Type) && (n.WithoutParens().Op == "NullToPointer" || n.Bare().Kind == clc.BuiltinConstant)
 }
 
 func zero(t *clc.Type) string {

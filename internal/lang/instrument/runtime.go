@@ -29,6 +29,11 @@ func (w *rewriter) runtime() string {
 		text.WriteString("#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n#define _KS_ATOMICS64\n")
 	}
 
+	text.WriteString("#define _KS_JOIN ")
+	if w.options.MarkJoins {
+		text.WriteString(joinStatement)
+	}
+
 	text.WriteString(commonRuntime)
 	for _, c := range w.checks {
 		text.WriteString(c.runtime)

@@ -73,7 +73,9 @@ func (u *uniformity) differs(n *clc.Node) bool {
 			return true
 		}
 	case n.Op == clc.Load || n.IsAssignment():
-		if _, throughPointer := rootOf(n.Children[0]); throughPointer && n.Children[0].Type.Space != clc.Constant {
+		// Work-items that read one place of an input all get the same value.
+		root, throughPointer := rootOf(n.Children[0])
+		if throughPointer && root.Type.Elem.Space != clc.Constant && (root.Type.Elem.Space != clc.Global || !root.Type.Elem.Const) {
 			return true
 		}
 	}
