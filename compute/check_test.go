@@ -272,3 +272,21 @@ func TestLightGuardsKeepWhatDependsOnData(t *testing.T) {
 	testkit.Must(t, c.Write(b.memory[args[1].Index], []byte{99, 0, 0, 0}))
 	launch("with a bad index in the data", true, "k.cl:4")
 }
+
+// The light build trusts an index that depends on no data, so such an index must not start with leftovers.
+func TestGuardsStartAnUnsetIndexAtZero(t *testing.T) {
+	const text = `kernel void k(global int *out) {
+	    for (int turn = 0; turn < 2; turn++) {
+	        volatile int j;
+	        if (turn == 0) j = 1;
+	        out[j] += 1;
+	    }
+	}`
+	b := newBench(t, openTestDevice(t), source.FromText("k.cl", text))
+	b.addStep(b.program.Kernels[0], 1, 1, func(int) []byte { return make([]byte, 8) })
+	_, err := b.run(0, false)
+	testkit.Must(t, err)
+	if got := b.readInts(0, 0); !slices.Equal(got, []int32{1, 1}) {
+		t.Errorf("out is %v, want [1 1]", got)
+	}
+}

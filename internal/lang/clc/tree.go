@@ -94,6 +94,8 @@ const (
 	InitListExpr           Kind = "InitListExpr"
 	SizeofExpr             Kind = "UnaryExprOrTypeTraitExpr" // it has no children, because nothing in it runs
 	StmtExpr               Kind = "StmtExpr"
+
+	BinaryConditionalOperator Kind = "BinaryConditionalOperator" // a ?: b
 )
 
 // The values of Node.Op for the casts that matter most.

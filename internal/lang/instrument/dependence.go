@@ -71,6 +71,9 @@ func (d *dependence) visit(n *clc.Node, control inputs) (value inputs) {
 	if isLoop(n) || n.Kind == clc.SwitchStmt {
 		control |= d.of[n]
 	}
+	if n.Kind == clc.BinaryConditionalOperator {
+		control |= data // The tree repeats the a of a ?: b, so the few uses of that form are not followed.
+	}
 	values := make([]inputs, len(n.Children))
 	for i, child := range n.Children {
 		values[i] = d.visit(child, control)
@@ -92,6 +95,8 @@ func (d *dependence) visit(n *clc.Node, control inputs) (value inputs) {
 	case n.IsAssignment():
 		d.add(d.of, rootVariable(n.Children[0]), value|control)
 		value |= d.contents(n.Children[0])
+	case n.Kind == clc.VarDecl && len(n.Children) == 0 && !isZeroedUnderGuards(n):
+		d.add(d.of, n, data) // It starts with leftovers.
 	case n.Kind == clc.VarDecl:
 		d.add(d.of, n, value)
 	case n.Kind == clc.CallExpr:
@@ -108,6 +113,13 @@ func (d *dependence) visit(n *clc.Node, control inputs) (value inputs) {
 	return value
 }
 
+// isZeroedUnderGuards reports whether a variable is an integer or a pointer without an initialiser. Guards set such a variable to
+// zero, because its leftovers may be in bounds in one launch and out of bounds in the next.
+func isZeroedUnderGuards(decl *clc.Node) bool {
+	t := decl.Type
+	return decl.Kind == clc.VarDecl && len(decl.Children) == 0 && t.Space == clc.Private && (t.IsInteger() || t.Kind == clc.Pointer)
+}
+
 // isObject reports whether an expression stands for an object in memory, which has an address space, and not for a value.
 func isObject(n *clc.Node) bool { return n.Type.Space != "" && n.Op != clc.Load && !n.IsAssignment() }
 
@@ -117,6 +129,8 @@ func (d *dependence) contents(object *clc.Node) inputs {
 	switch {
 	case throughPointer || root.Type.Space == clc.Local:
 		return data
+	case object.Type.Kind == clc.Pointer && object.WithoutParens() != root:
+		return data // It has lost its region, so whether it is in bounds depends on where the other buffers are.
 	case root.Kind == clc.DeclRefExpr:
 		return d.of[root.Decl]
 	}

@@ -104,14 +104,17 @@ func granuleShift(t *clc.Type) int {
 }
 
 // startUnset returns the edits that mark a variable as unset where it is declared. The variable is also set to zero, so that
-// what follows from the mistake is the same on every device.
+// what follows from the mistake is the same on every device. Guards only set some variables to zero.
 func (w *rewriter) startUnset(decl *clc.Node) []clc.Edit {
+	end := w.Tree.NextSeparator(decl.End)
+	if w.options.Mode == Guard && isZeroedUnderGuards(decl) {
+		return []clc.Edit{{Begin: end, End: end, Text: " = 0"}}
+	}
 	if !w.tracksLanes(decl) && !w.tracksBytes(decl) {
 		return nil
 	}
 	f := w.functions[decl.Function()]
 	set := setVariable(decl)
-	end := w.Tree.NextSeparator(decl.End)
 	if w.tracksLanes(decl) {
 		f.temporaries = append(f.temporaries, "uint "+set+" = 0;")
 		return []clc.Edit{{Begin: end, End: end, Text: " = " + block(set+" = 0;", defineZero(decl.Type, "_ks_v", decl.Name), "_ks_v;")}}
