@@ -86,7 +86,7 @@ func TestTheFlagThatExplainsABlankResultCuresIt(t *testing.T) {
 	testkit.Slow(t, "it builds many kernels")
 	for name, c := range map[string]struct{ parameters, body, flags, says string }{
 		"guess": {twoImages + ", float k", "write_imagef(dst, p, (float4)(step(k * 1.01f, read_imagef(src, p).xyz), 1))", "", "all black; k=1 is only a guess"},
-		"cells": {twoImages, "write_imageui(dst, p, (uint4)(read_imageui(src, p).xyz / 128, 255))", "-k copy", "cells are 0 and 1"},
+		"cells": {twoImages, "write_imageui(dst, p, (uint4)(read_imageui(src, p).xyz / 128, 255))", "", "cells are 0 and 1"},
 		"view":  {"global float2 *pos", "pos[y * 256 + x] = 50 + convert_float2(p)", "", "no vertex is in view: they lie from (50, 50, 0) to (305, 305, 0)"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -105,16 +105,16 @@ func TestTheFlagThatExplainsABlankResultCuresIt(t *testing.T) {
 	}
 }
 
-func TestAMaskIsWhiteOnlyWhereItIsLookedAt(t *testing.T) {
+// A program may read a mask's numbers from the file, so only a flag may scale them.
+func TestAMaskKeepsItsNumbersUnlessItsWhiteIsGiven(t *testing.T) {
 	testkit.Slow(t, "it renders several times")
 	dir := t.TempDir()
 	testkit.Write(t, dir, "k.cl", foreignKernel("global uchar *out", "out[y * get_global_size(0) + x] = x > 1"))
-	for flags, white := range map[string]float32{"": 1, "--bind out=output": 0, "-k copy": 0} {
-		launch(t, dir, "render -k k.cl --size 4x4 -o out.png "+flags).exits(t, 0)
-		expectPixels(t, dir+"/out.png", func(x, _ int) [4]float32 {
-			level := white * float32(x/2)
-			return [4]float32{level, level, level}
-		})
+	for flags, one := range map[string]float32{"": 1.0 / 255, "--bind out=output,white=1": 1} {
+		launch(t, dir, "render -k k.cl --size 4x4 -o out.npy "+flags).exits(t, 0)
+		if got := readImage(t, dir+"/out.npy").At(3, 0)[0]; math.Abs(float64(got-one)) > 1e-6 {
+			t.Errorf("with %q a cell of 1 is %v, want %v", flags, got, one)
+		}
 	}
 }
 
@@ -132,7 +132,8 @@ func TestTheSharedForeignKernels(t *testing.T) {
 		says   string
 	}{
 		"asks_channel_type": {}, "control_starts_at_one": {}, "cube_given_but_refused": {}, "extent_not_known": {}, "front_back_positions": {},
-		"host_struct": {}, "list_length_missed": {}, "needs_border": {}, "reciprocal_size": {}, "step_not_stride": {}, "zero_one_cells": {},
+		"host_struct": {}, "list_length_missed": {}, "needs_border": {}, "reciprocal_size": {}, "step_not_stride": {},
+		"zero_one_cells":      {0, "white=1"},
 		"geometry_off_screen": {0, "no vertex is in view"},
 		"volume_launch":       {0, "3D launches are not supported, so only z = 0 ran"},
 		"host_macro":          {exitFailed, "-D SHIFT_BY=VALUE"},

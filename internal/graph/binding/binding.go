@@ -120,7 +120,6 @@ type Arg struct {
 	Grid    pixel.Size // the number of elements; zero for one element for each pixel or vertex
 
 	inferred inferredBorder
-	mask     bool           // the kernel writes only 0 and 1, and the user has not said what white is
 	numbered bool           // the user chose Index
 	channels int            // the channel count, if the user chose it
 	fades    bool           // the control is a transition's progress
@@ -177,9 +176,6 @@ func (p Pass) Inputs() (n int) {
 func (a Arg) Reads() bool {
 	return (a.Role == Input || a.Role == InPlace) && a.Previous == nil && a.Earlier == nil
 }
-
-// IsMask reports whether the argument is an output of integers that are all 0 or 1, and whose role was guessed.
-func (a Arg) IsMask() bool { return a.mask }
 
 // Writes reports whether the argument is one of the pass's outputs.
 func (a Arg) Writes() bool { return a.Role == Output || a.Role == InPlace }

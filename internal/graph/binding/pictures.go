@@ -26,7 +26,6 @@ func (p *Pass) bindPictures() (err error) {
 		if err := arg.checkWhite(param); err != nil {
 			return err
 		}
-		arg.mask = arg.Role == Output && arg.tag == nil && param.WritesBits && arg.Format.Channels > 0 && !arg.Format.Floating()
 		if arg.Reads() && !arg.numbered {
 			for slices.ContainsFunc(p.Args, func(a Arg) bool { return a.numbered && a.Index == next }) {
 				next++

@@ -77,7 +77,6 @@ func (g *graph) resolve() error {
 	}
 
 	for _, node := range g.nodes {
-		g.whitenMasks(node)
 		for _, pass := range node.Passes {
 			for _, arg := range pass.Args {
 				node.hasState = node.hasState || arg.Role.Geometry()

@@ -95,7 +95,7 @@ func (r *run) callImageFunction(n *clc.Node, args []value) value {
 	case verb == "read" && len(args) == 3:
 		r.noteSampling(args[1], args[2])
 	case verb == "write":
-		r.noteStored(image, args[len(args)-1])
+		r.noteStored(image)
 	case suffix == "_width", suffix == "_height":
 		return number(side(suffix[1:]))
 	case suffix == "_dim":
@@ -122,7 +122,7 @@ func (r *run) transferVector(n *clc.Node, match []string, args []value) value {
 	if match[1] == "load" {
 		r.noteRead(address, elementOf(t), count)
 	} else {
-		r.noteWrite(address, elementOf(t), count, args[0])
+		r.noteWrite(address, elementOf(t), count)
 	}
 	return r.unknownValue(fromMemory)
 }
@@ -170,7 +170,7 @@ func (r *run) callOther(n *clc.Node, args []value) value {
 			r.noteRead(arg, elementOf(t.Elem), 1)
 			o |= fromMemory
 		default:
-			r.noteWrite(arg, elementOf(t.Elem), 1, r.unknownValue(fromMemory))
+			r.noteWrite(arg, elementOf(t.Elem), 1)
 			o |= fromMemory
 		}
 	}

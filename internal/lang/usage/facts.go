@@ -41,7 +41,6 @@ type Facts struct {
 
 	AsksChannelType bool // the kernel chooses by an image's channel type how to read or write it
 	UsedAsFloats    bool // some call reads or writes the image as floats
-	WritesBits      bool // it gets only integers that are 0 or 1, and not always the same
 
 	// These facts are about a number or a vector.
 

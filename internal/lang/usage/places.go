@@ -173,7 +173,7 @@ func (r *run) store(p place, v value) {
 	whole := r.variables[p.variable]
 	switch {
 	case p.inMemory:
-		r.noteWrite(p.address, p.element, 1, v)
+		r.noteWrite(p.address, p.element, 1)
 	case p.variable == nil, whole.target.isStruct():
 	case p.swizzle == nil:
 		r.assign(p.variable, r.unknownValue(whole.origin()|v.origin()))
@@ -222,17 +222,16 @@ func (r *run) noteRead(address value, e element, count int) {
 	}
 }
 
-func (r *run) noteWrite(address value, e element, count int, v value) {
+func (r *run) noteWrite(address value, e element, count int) {
 	if address.target != nil {
 		r.noteAccess(address, e, count)
-		r.noteStored(address.target, v)
+		r.noteStored(address.target)
 	}
 }
 
 // noteStored notes a write to a pointer or an image.
-func (r *run) noteStored(p *parameter, v value) {
+func (r *run) noteStored(p *parameter) {
 	p.written = true
-	p.stored = p.stored.with(v)
 	if t := p.decl.Type; t.IsImage() || t.Kind == clc.Pointer && t.Elem.Space == clc.Global {
 		r.writes = true
 		r.atWrites &= r.flow.within

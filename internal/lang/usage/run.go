@@ -69,8 +69,7 @@ type parameter struct {
 	decl          *clc.Node
 	accesses      []access
 	read, written bool
-	indexed       bool   // a pointer to structs is moved past the first
-	stored        extent // the range of what is written
+	indexed       bool // a pointer to structs is moved past the first
 
 	askedForType     bool
 	floats, integers bool // the kinds of call that read or write the image
@@ -124,7 +123,6 @@ func (r *run) describe(p *parameter) (f Facts) {
 		f.AsksChannelType = p.askedForType || r.asksChannelTypes && p.floats && p.integers
 		f.UsedAsFloats = p.floats
 	}
-	f.WritesBits = p.stored == extent{state: bounded, low: 0, high: 1}
 	return f
 }
 

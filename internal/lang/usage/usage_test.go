@@ -164,14 +164,6 @@ func TestOnlyAdded(t *testing.T) {
 	})
 }
 
-func TestWritesBits(t *testing.T) {
-	expect(t, "global uchar *o, global uchar *in", func(f Facts) bool { return f.WritesBits }, map[string]bool{
-		"o[x] = in[x] > 9": true, "if (in[x]) o[x] = 1; else o[x] = 0": true, "int b = 0; for (int i = 0; i < 3; i++) if (in[i]) { b = 1; break; } o[x] = b": true,
-		"o[x] = 1": false, "o[x] = in[x] ? 255 : 0": false, "o[x] += in[x] > 9": false, "int b = 0; for (int i = 0; i < 3; i++) b += in[i] > 0; o[x] = b": false,
-		"int b = x > 1; switch (y) { case 0: b = 9; break; default: b = 1; } o[x] = b": false,
-	})
-}
-
 // The least length of a list in nested loops must be what running the loops gives.
 func TestLeastLengthMatchesTheLoops(t *testing.T) {
 	type loop struct{ Start, Turns, Step, Factor int }

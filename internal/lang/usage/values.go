@@ -77,7 +77,6 @@ func (r *run) merge(a, b value) value {
 func (r *run) loseTrack(v value) {
 	if v.target != nil {
 		v.target.written = true
-		v.target.stored.state = unbounded
 	}
 }
 
