@@ -290,3 +290,14 @@ func TestGuardsStartAnUnsetIndexAtZero(t *testing.T) {
 		t.Errorf("out is %v, want [1 1]", got)
 	}
 }
+
+func TestTwoMistakesOfOneKindOnOneLineAreBothReported(t *testing.T) {
+	const text = "kernel void k(global int *out) { out[0] = (uchar)(out[1] + 300.0f) / out[1]; }"
+	b := newBench(t, openTestDevice(t), source.FromText("k.cl", text))
+	b.addStep(b.program.Kernels[0], 1, 1, func(int) []byte { return make([]byte, 8) })
+	findings, err := b.run(0, true)
+	testkit.Must(t, err)
+	if len(findings) != 2 {
+		t.Errorf("the findings are %v, want a conversion and a division", findings)
+	}
+}

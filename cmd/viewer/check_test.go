@@ -106,3 +106,13 @@ func TestSharedMistakesAreFoundAtTheirLines(t *testing.T) {
 		})
 	}
 }
+
+func TestAFindingInAPerPixelFunctionListsOnlyTheUsersCalls(t *testing.T) {
+	dir, _ := sampleFolder(t)
+	testkit.Write(t, dir, "my.cl", "float root(float v) { return sqrt(v - 2); }\nfloat4 shade(float4 c) { return root(c.x); }")
+	p := launch(t, dir, "render -i in.png -k my.cl -o out.png --check").exits(t, 1)
+	p.said(t, "my.cl:1:30: error", "called by shade at my.cl:2:33")
+	if calls := strings.Count(p.stderr.String(), "called by"); calls != 1 {
+		t.Errorf("%d calls are listed:\n%s", calls, &p.stderr)
+	}
+}

@@ -184,10 +184,11 @@ func AddForNode(list []Finding, f Finding) []Finding {
 	return append(list, f)
 }
 
-// Has reports whether a list has a finding's mistake already.
+// Has reports whether a list has a finding's mistake already. Mistakes of one kind on one line differ if their cures do.
 func Has(list []Finding, f Finding) bool {
 	return slices.ContainsFunc(list, func(g Finding) bool {
 		isRemark := f.Kind == instrument.Advice || f.Kind == instrument.NotChecked
-		return g.Kind == f.Kind && g.Kernel == f.Kernel && g.Place == f.Place && g.Argument == f.Argument && (!isRemark || g.Message == f.Message)
+		sameMistake := g.Kind == f.Kind && g.Cure == f.Cure && g.Argument == f.Argument
+		return sameMistake && g.Kernel == f.Kernel && g.Place == f.Place && (!isRemark || g.Message == f.Message)
 	})
 }

@@ -36,7 +36,7 @@ func FindClang() (string, error) {
 	if name := os.Getenv(ClangVariable); name != "" {
 		path, err := exec.LookPath(name)
 		if err != nil {
-			return "", fmt.Errorf("%s: %w", ClangVariable, err)
+			return "", fmt.Errorf("%s is %s, which is not a program; set it to the path of clang 14 or newer, or unset it", ClangVariable, name)
 		}
 		return path, nil
 	}

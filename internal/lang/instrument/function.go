@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/lang/clc"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // calledPrefix names the copy of a kernel that other kernels call.
@@ -178,6 +179,7 @@ func (w *rewriter) numberCallPaths() {
 			paths[n.Decl] += paths[caller]
 			key := w.functionKey(n.Decl)
 			call := Call{Caller: caller.Name, CallerKey: w.functionKey(caller), Offset: w.offsets[n], Paths: paths[caller]}
+			call.Generated = caller.Kernel && strings.HasPrefix(n.Name, source.FunctionPrefix)
 			if w.options.Mode != Guard {
 				call.Position = w.Tree.Position(n.At)
 			}

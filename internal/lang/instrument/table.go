@@ -1,6 +1,7 @@
 package instrument
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/kernelscope/internal/lang/clc"
@@ -81,6 +82,8 @@ type Call struct {
 	Caller, CallerKey string
 	Position          clc.Position
 	Offset, Paths     uint64
+	// Generated marks the call of a per-pixel function by its kernel, which the user has not written.
+	Generated bool
 }
 
 // Kind is a sort of mistake. The values appear in JSON.
@@ -163,5 +166,5 @@ func (t *Table) callsTo(functionKey string, path uint64) (calls []Call) {
 			}
 		}
 	}
-	return calls
+	return slices.DeleteFunc(calls, func(call Call) bool { return call.Generated })
 }
