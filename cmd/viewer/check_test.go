@@ -116,3 +116,9 @@ func TestAFindingInAPerPixelFunctionListsOnlyTheUsersCalls(t *testing.T) {
 		t.Errorf("%d calls are listed:\n%s", calls, &p.stderr)
 	}
 }
+
+func TestAGuardOfAFusedFunctionUsesTheUsersNamesAndColumns(t *testing.T) {
+	dir, _ := sampleFolder(t)
+	testkit.Write(t, dir, "my.cl", "constant float steps[2] = {0, 1};\nfloat4 shade(float4 c, int2 p) { return c + steps[min(p.x, 2)]; }")
+	launch(t, dir, "render -i in.png -k my.cl -k invert -o out.png").exits(t, 0).said(t, "my.cl:2:45: fused_", "reads steps[2], past the end of steps,")
+}

@@ -168,6 +168,9 @@ func writtenColumn(expandedLine string, offset int, writtenLine string) int {
 	if index < 0 || written == nil {
 		return 0
 	}
+	for i := range expanded {
+		expanded[i].text = source.WithoutPrefixes(expanded[i].text)
+	}
 
 	// Match from both ends. What lies between is the text of macros.
 	same := 0

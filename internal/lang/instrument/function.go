@@ -178,7 +178,7 @@ func (w *rewriter) numberCallPaths() {
 			w.offsets[n] = paths[n.Decl]
 			paths[n.Decl] += paths[caller]
 			key := w.functionKey(n.Decl)
-			call := Call{Caller: caller.Name, CallerKey: w.functionKey(caller), Offset: w.offsets[n], Paths: paths[caller]}
+			call := Call{Caller: source.WithoutPrefixes(caller.Name), CallerKey: w.functionKey(caller), Offset: w.offsets[n], Paths: paths[caller]}
 			call.Generated = caller.Kernel && strings.HasPrefix(n.Name, source.FunctionPrefix)
 			if w.options.Mode != Guard {
 				call.Position = w.Tree.Position(n.At)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/lang/clc"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // This file works out the region of each pointer. A pointer that has been stored in memory, or made from an integer, has lost
@@ -151,6 +152,7 @@ func (w *rewriter) objectOf(decl *clc.Node) int {
 			object.Element = t.Elem.Bytes
 		}
 	}
+	object.Name = source.WithoutPrefixes(object.Name)
 	object.Element = max(object.Element, 1)
 	w.objects[decl] = len(w.table.Objects)
 	w.table.Objects = append(w.table.Objects, object)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/lang/clc"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // Table is what the host must know to launch a rewritten program and to read its report. It is plain data.
@@ -146,7 +147,7 @@ func (w *rewriter) namedSite(n *clc.Node, r *rule, name string) int {
 // excerpt returns a node's text on one short line.
 func (w *rewriter) excerpt(n *clc.Node) string {
 	const maxLength = 60
-	text := w.Tree.TextOf(n)
+	text := source.WithoutPrefixes(w.Tree.TextOf(n))
 	if len(text) > maxLength {
 		text = strings.ToValidUTF8(text[:maxLength], "") + "..."
 	}

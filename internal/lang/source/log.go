@@ -87,10 +87,12 @@ const FunctionPrefix = "kernelscope_pixel_"
 // generatedPrefix also matches the number that a name gets when its program is fused with others.
 var generatedPrefix = regexp.MustCompile(FunctionPrefix + `(\d+_)?`)
 
+// WithoutPrefixes gives the names of a per-pixel function's program as the user wrote them.
+func WithoutPrefixes(text string) string { return generatedPrefix.ReplaceAllString(text, "") }
+
 // RestoreNames replaces the generated names of files and functions in a message by the names that the user knows.
 func (s *Source) RestoreNames(text string) string {
-	text = generatedPrefix.ReplaceAllString(text, "")
-	return marker.ReplaceAllStringFunc(text, func(name string) string {
+	return marker.ReplaceAllStringFunc(WithoutPrefixes(text), func(name string) string {
 		if index, _ := strconv.Atoi(strings.TrimPrefix(name, markerPrefix)); index < len(s.Files) {
 			return s.Files[index].Path
 		}
