@@ -117,3 +117,11 @@ kernel void private_and_generic(global int *a) {
     list[I % 2] = 0;
     a[I] = *named + plain[I == 15] + !list[0] * 10; // warning: reads few[3]
 } // result: [14 5 14 5
+
+kernel void copy_of_vectors(global int4 *a) {
+    local int4 tile[4];
+    if (get_local_id(0) < 4) tile[get_local_id(0)] = 7;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    event_t done = async_work_group_copy(a + 1, tile, 4, 0); // error: writes a[4]
+    wait_group_events(1, &done);
+}

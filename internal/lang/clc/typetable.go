@@ -91,7 +91,8 @@ func (table *typeTable) parse(j jsonType) *Type {
 		return voidType
 	}
 	if table.parsed[text] == nil {
-		p := typeParser{table: table, words: typeWord.FindAllString(returnsVector.ReplaceAllString(text, "$1 $2"), -1)}
+		inOrder := pointsToVector.ReplaceAllString(returnsVector.ReplaceAllString(text, "$1 $2"), "$1 $3 $2")
+		p := typeParser{table: table, words: typeWord.FindAllString(inOrder, -1)}
 		table.parsed[text] = p.declarator(p.base())
 	}
 	return table.parsed[text]
@@ -99,6 +100,9 @@ func (table *typeTable) parse(j jsonType) *Type {
 
 // returnsVector matches the type of a function that redeclares a built-in one. The width of its result comes last.
 var returnsVector = regexp.MustCompile(`^([\w ]+) \([^*].*\) (__attribute__\(\(ext_vector_type\(\d+\)\)\))$`)
+
+// pointsToVector matches the type of a built-in function's pointer to a vector. The width comes after the star.
+var pointsToVector = regexp.MustCompile(`^([\w ]+)(\*[\w ]*?) ?(__attribute__\(\(ext_vector_type\(\d+\)\)\))$`)
 
 // typeWord matches a struct without a tag, an attribute, a word, or one punctuation mark.
 var typeWord = regexp.MustCompile(`(?:\w+::)*(?:\((?:unnamed|anonymous)[^)]*\)(?:::)?)+|__attribute__\(\(\w+(?:\([^()]*\))?\)\)|\w+|\S`)
