@@ -89,6 +89,8 @@ func regionSize(arg *plan.Arg, memory []*Memory) uint64 {
 	}
 	layout := memory[arg.Index].layout
 	switch {
+	case arg.ListBytes > 0:
+		return uint64(arg.ListBytes)
 	case layout.Storage == plan.Buffer:
 		return uint64(layout.UsedBytes())
 	case layout.Storage == plan.Buffered:

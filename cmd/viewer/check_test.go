@@ -122,3 +122,12 @@ func TestAGuardOfAFusedFunctionUsesTheUsersNamesAndColumns(t *testing.T) {
 	testkit.Write(t, dir, "my.cl", "constant float steps[2] = {0, 1};\nfloat4 shade(float4 c, int2 p) { return c + steps[min(p.x, 2)]; }")
 	launch(t, dir, "render -i in.png -k my.cl -k invert -o out.png").exits(t, 0).said(t, "my.cl:2:45: fused_", "reads steps[2], past the end of steps,")
 }
+
+func TestAShortListEndsAtItsLastNumber(t *testing.T) {
+	dir, _ := sampleFolder(t)
+	testkit.Write(t, dir, "my.cl", "float4 shade(float4 c, int2 p, constant float *steps) { return c * steps[p.x == 5 ? 3 : 0]; }")
+	const render = "render -i in.png -k my.cl -o out.png --set steps=1,1,1"
+	launch(t, dir, render).exits(t, 1).said(t, "reads steps[3]", "at least 4 element(s)")
+	launch(t, dir, render+" --check").exits(t, 1).said(t, "reads steps[3]")
+	launch(t, dir, render+",1").exits(t, 0)
+}

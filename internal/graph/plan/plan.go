@@ -183,6 +183,7 @@ type Arg struct {
 	Fields        []Arg // the fields of a struct, whose size is Index
 	Offset        int   // where a field lies in its struct
 	IsList        bool  // the numbers of the resource are the user's, who can give more
+	ListBytes     int   // the bytes of such numbers, which zeros may follow in the resource
 	Uninitialized bool  // an output that holds no picture before the launch
 }
 

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// minListBytes is the smallest allocation for a list, so that a radius that is a little too large reads zeros.
+	// minListBytes is the smallest allocation for a list, so that a kernel without guards reads zeros if its radius is a little
+	// too large.
 	minListBytes = 4096
 
 	// Local memory whose size the user has not given gets what the device has, less reservedLocalBytes, which drivers
@@ -163,6 +164,9 @@ func (b stepBuilder) setOption(a *Arg, param signature.Param, node *resolvedNode
 			b.alloc.named[name] = b.alloc.addList(name, layout, padded)
 		}
 		a.Index = b.alloc.named[name]
+		if a.IsList {
+			a.ListBytes = len(d.Bytes)
+		}
 	}
 	return nil
 }
