@@ -29,6 +29,7 @@ kernel void touch(read_write image2d_t a, float gain) {}
 		k.MaxGroup = 4
 	}
 	kernels[1].Params[1].Format = pixel.RGBA8
+	kernels[3].Params[0].Buffered = false // Only in OpenCL C does a buffer stand in for a read_write image.
 	return kernels
 }()
 
