@@ -12,6 +12,7 @@ import (
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/instrument"
+	"example.com/kernelscope/internal/lang/signature"
 )
 
 // Under the check, a step runs a build of its kernel that package instrument has rewritten. A correct kernel runs once, on its
@@ -44,7 +45,27 @@ func (r *Runner) launchChecked(i int, memory []*Memory, values *plan.Values) err
 		return err
 	}
 	l.reportNotes(table)
-	return l.reportMistakes(kernel, table, report)
+	if err := l.reportMistakes(kernel, table, report); err != nil {
+		return err
+	}
+	if r.context.Device.GPU && !r.KeepCheckedResults && !report.NeedsDetails() {
+		return l.runAsUsual()
+	}
+	return nil
+}
+
+// runAsUsual replaces the results of a kernel that has made no mistake by those of its usual build. A GPU's compiler fuses a
+// multiplication with an addition wherever it finds the two in one run of instructions, so the last bit of a float may differ
+// between builds. A kernel that prints is not run again, because it would print again.
+func (l *checkedLaunch) runAsUsual() error {
+	prints := func(k signature.Kernel) bool { return k.Name == l.step.Kernel && k.Prints }
+	if slices.ContainsFunc(l.programs[l.step.Node].Kernels, prints) {
+		return nil
+	}
+	if err := l.resetArguments(); err != nil {
+		return err
+	}
+	return l.launch(l.index, l.memory, l.values)
 }
 
 // checkLimits returns the reason why a rewritten kernel cannot be launched, or nil.

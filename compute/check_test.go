@@ -243,7 +243,7 @@ func TestLightGuardsKeepWhatDependsOnData(t *testing.T) {
 	    out[i] += table[table[i]];
 	}`
 	c := openTestDevice(t)
-	c.PreferLightGuards()
+	c.lightGuardsSetting = "always"
 	b := newBench(t, c, source.FromText("k.cl", text))
 	b.addStep(b.program.Kernels[0], 4, 4, func(param int) []byte { return make([]byte, []int{16, 16, 4, 4}[param]) })
 	args := b.steps[0].Args

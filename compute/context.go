@@ -2,7 +2,8 @@ package compute
 
 import (
 	"fmt"
-	"time"
+	"os"
+	"strings"
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/graph/plan"
@@ -15,17 +16,17 @@ type Context struct {
 	CL     cl.Context
 	Queue  cl.Queue
 
-	profiling       bool
-	tuner           tuner
-	lowering        loweringMode
-	lightBuildDelay time.Duration
-	limits          plan.Device
+	profiling          bool
+	tuner              tuner
+	lowering           loweringMode
+	lightGuardsSetting string // the value of lightGuardsVariable
+	limits             plan.Device
 }
 
 // NewContext opens a device. The context shares with GL unless gl is zero, and times its kernels if profiling is set.
 func NewContext(d cl.Device, gl cl.GLContext, profiling bool) (*Context, error) {
 	child.NoteDriverCache(DriverCache(d))
-	c := &Context{Device: d, profiling: profiling, lowering: loweringModeFor(d), lightBuildDelay: lightBuildDelay()}
+	c := &Context{Device: d, profiling: profiling, lowering: loweringModeFor(d), lightGuardsSetting: strings.ToLower(os.Getenv(lightGuardsVariable))}
 	var err error
 	c.CL, err = cl.NewContext(d, gl)
 	if err == nil {

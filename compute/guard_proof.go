@@ -3,7 +3,6 @@ package compute
 import (
 	"bytes"
 	"cmp"
-	"os"
 	"slices"
 	"time"
 
@@ -17,34 +16,51 @@ import (
 // in which their guards catch nothing proves that they are in bounds for those integers. Later launches with the same integers
 // then run a light build, which guards only the accesses that depend on data.
 
-// lightBuildVariable is the environment variable that says when the light build is made: "off", "always", or anything else
-// for after minTimeForLightBuild.
-const lightBuildVariable = "KERNELSCOPE_LIGHT_GUARDS"
+// LightGuards says when a runner makes the light build.
+type LightGuards uint8
 
-// minTimeForLightBuild is the running time of a stage after which a second build is likely to pay for itself.
-const minTimeForLightBuild = 2 * time.Second
+// The choices.
+const (
+	LightNever  LightGuards = iota // for a window, whose playback would stall for the build
+	LightLater                     // once the build is likely to pay for itself
+	LightAtOnce                    // for a benchmark, which times a few frames of a long run
+)
 
-// lightBuildDelay returns the running time after which the light build is made, or a negative time for never.
-func lightBuildDelay() time.Duration {
-	switch os.Getenv(lightBuildVariable) {
-	case "off":
-		return -1
-	case "always":
-		return 0
+// lightGuardsVariable is the environment variable that overrides a runner's choice: "off" or "always".
+const lightGuardsVariable = "KERNELSCOPE_LIGHT_GUARDS"
+
+var lightGuardsSettings = map[string]LightGuards{"off": LightNever, "always": LightAtOnce}
+
+// When LightLater makes the build. A GPU's compiler may round the two builds differently, so there the moment must not depend
+// on the clock, or a render would not give the same bits each time.
+const (
+	lightTimeOnCPU     = 2 * time.Second
+	lightLaunchesOnGPU = 256
+)
+
+// wantsLightBuild reports whether it is time for step i's light build.
+func (r *Runner) wantsLightBuild(i int) bool {
+	choice, isSet := lightGuardsSettings[r.context.lightGuardsSetting]
+	if !isSet {
+		choice = r.LightGuards
 	}
-	return minTimeForLightBuild
+	switch {
+	case choice != LightLater:
+		return choice == LightAtOnce
+	case r.context.Device.GPU:
+		return r.states[i].proof.launches >= lightLaunchesOnGPU
+	}
+	return r.runTime >= lightTimeOnCPU
 }
-
-// PreferLightGuards makes the light build without delay, for a benchmark that times a few frames of a long run.
-func (c *Context) PreferLightGuards() { c.lightBuildDelay = min(c.lightBuildDelay, 0) }
 
 // proof is what the guards of one step have shown. A key holds all that the step's repeatable accesses depend on.
 type proof struct {
-	key     []byte // of the launch that is being prepared
-	pending []byte // of the last launch with all guards, until its report has been read
-	proven  []byte // of the last such launch in which no repeatable access was out of bounds
-	report  *guardReport
-	refused bool // the light build has failed
+	key      []byte // of the launch that is being prepared
+	pending  []byte // of the last launch with all guards, until its report has been read
+	proven   []byte // of the last such launch in which no repeatable access was out of bounds
+	report   *guardReport
+	launches int
+	refused  bool // the light build has failed
 }
 
 // isProven reports whether step i's next launch may leave out the guards of its repeatable accesses.
@@ -52,11 +68,11 @@ func (r *Runner) isProven(i int, table *instrument.Table, lowered bool, values *
 	step := &r.steps[i]
 	p := &r.states[i].proof
 	kernel := table.Kernels[step.Kernel]
-	delay := r.context.lightBuildDelay
+	p.launches++
 	// A driver may choose other work-groups for another build.
 	groupsMayChange := step.Local == [2]int{} && r.states[i].dependsOnWorkGroup
 	isLight := r.programs[step.Node].Source.Guards == source.LightGuards
-	if isLight || !kernel.HasRepeatable || groupsMayChange || p.refused || delay < 0 || r.runTime < delay {
+	if isLight || !kernel.HasRepeatable || groupsMayChange || p.refused || !r.wantsLightBuild(i) {
 		return false
 	}
 

@@ -20,6 +20,10 @@ type Runner struct {
 	Status *child.StatusPage
 	// Check turns on the checking of the nodes' kernels, which waits for every kernel.
 	Check bool
+	// KeepCheckedResults is for tests of the rewriting. It keeps a GPU from running a checked kernel again as usual.
+	KeepCheckedResults bool
+	// LightGuards says when guards that an earlier launch has made needless are dropped.
+	LightGuards LightGuards
 	// OnFinding, if not nil, is called with each finding of the check, and with each warning of the guards.
 	OnFinding func(kernelcheck.Finding)
 

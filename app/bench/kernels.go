@@ -10,6 +10,7 @@ import (
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/app/headless"
 	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/imagefile"
@@ -61,7 +62,7 @@ func Kernels(ctx context.Context, job KernelsJob) (Timing, error) {
 	}
 	defer e.Close()
 	e.Mode.Wait = engine.WaitInline
-	e.Bridge.CL.PreferLightGuards()
+	e.Mode.LightGuards = compute.LightAtOnce
 	var caught []kernelcheck.Finding
 	e.OnFinding = func(f kernelcheck.Finding) { caught = kernelcheck.Add(caught, f) }
 

@@ -1,17 +1,20 @@
 package engine
 
+import "example.com/kernelscope/compute"
+
 // Mode says how an engine runs its frames. The zero Mode runs every node and never waits, which is the fastest way to run
 // frames back to back.
 type Mode struct {
-	Rerun    RerunPolicy
-	Wait     WaitPolicy
-	Controls ControlPolicy
+	Rerun       RerunPolicy
+	Wait        WaitPolicy
+	Controls    ControlPolicy
+	LightGuards compute.LightGuards
 }
 
 // The modes of the window and of a render.
 var (
 	WindowMode = Mode{Rerun: ChangedNodes, Wait: WaitInBackground, Controls: LiveControls}
-	RenderMode = Mode{Rerun: ChangedNodes, Wait: WaitInline}
+	RenderMode = Mode{Rerun: ChangedNodes, Wait: WaitInline, LightGuards: compute.LightLater}
 )
 
 // RerunPolicy says which nodes a frame runs.

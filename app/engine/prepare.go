@@ -169,6 +169,7 @@ func (e *Engine) buildStage(s *stage, sources map[int]*source.Source) error {
 	}
 	runner.Status = e.StatusPage
 	runner.Check = e.Check
+	runner.LightGuards = e.Mode.LightGuards
 	runner.OnFinding = e.OnFinding
 	s.runner = runner
 	return nil

@@ -188,6 +188,7 @@ func (s *session) prepare(request plan.Request, j job) {
 		testkit.Must(t, err)
 		t.Cleanup(runner.Close)
 		runner.Check = j.mode == checked
+		runner.KeepCheckedResults = true
 		runner.OnFinding = j.onFinding
 		if j.onFinding == nil {
 			runner.OnFinding = func(f kernelcheck.Finding) { t.Errorf("%v: %v", j.mode, f) }

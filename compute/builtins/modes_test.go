@@ -50,7 +50,9 @@ func (s *session) snapshots(label string) (all []snapshot) {
 	}
 	s.fillMemory(0).runFromStart()
 	for i, r := range s.plan.Resources {
-		if r.Lifetime != plan.Input && r.Lifetime != plan.List {
+		// On a GPU, the order of canny's atomics decides which of several equivalent forests its scratch memory holds.
+		varies := s.node.Name == "canny" && r.Lifetime == plan.Scratch && s.context.Device.GPU
+		if r.Lifetime != plan.Input && r.Lifetime != plan.List && !varies {
 			all = append(all, snapshot{fmt.Sprintf("%s with %s", r.Name, label), s.read(i).Pix[:r.Layout.UsedBytes()]})
 		}
 	}
@@ -95,9 +97,19 @@ func expectSameBits(t *testing.T, what string, got, want []snapshot) {
 	}
 }
 
+// withoutGPUFusion forbids a GPU's compiler to fuse a multiplication with an addition. It does so across statements, wherever
+// no branch lies between them, so the last bit of a float would depend on the guards. A CPU's compiler fuses by expression.
+func withoutGPUFusion(t *testing.T, text string) string {
+	if !device(t).Device.GPU {
+		return text
+	}
+	return "#pragma OPENCL FP_CONTRACT OFF\n" + text
+}
+
 // expectSameInAllModes compares a job's plain results with its guarded and checked ones, and expects no finding. The job must
 // have a text. Where the device can lower kernels, it also runs the guarded kernel lowered.
 func expectSameInAllModes(t *testing.T, j job, further []settings) {
+	j.text = withoutGPUFusion(t, j.text)
 	startIn := func(m mode, lowering string) *session {
 		j.mode = m
 		j.uncached = true
@@ -165,6 +177,9 @@ func TestBuiltInsAreTheSameInAllModes(t *testing.T) {
 
 		for _, form := range forms {
 			t.Run(name+form.suffix, func(t *testing.T) {
+				if form.suffix != "" && device(t).Device.GPU {
+					t.Skip("its tiles do not fit in the private memory of a GPU")
+				}
 				j := smallJob(t, name, awkwardSize)
 				j.text = form.directives + cmp.Or(j.text, text)
 				if name == "resize" { // It shrinks one side and enlarges the other.

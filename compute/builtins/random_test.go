@@ -118,6 +118,7 @@ func forEachSeed(t *testing.T, mistakes []string, test func(t *testing.T, j job,
 
 func TestRandomKernelsAreTheSameInAllModes(t *testing.T) {
 	forEachSeed(t, nil, func(t *testing.T, j job, _ []string) {
+		j.text = withoutGPUFusion(t, j.text)
 		want := start(t, j).tour(nil)
 		for _, j.mode = range []mode{guarded, checked} {
 			expectSameBits(t, j.mode.String(), start(t, j).tour(nil), want)

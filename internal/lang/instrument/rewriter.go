@@ -3,6 +3,7 @@ package instrument
 import (
 	"fmt"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -55,7 +56,9 @@ func (w *rewriter) survey() {
 		case n.Kind == clc.UnaryOperator && n.Op == "&":
 			w.addressTaken[rootVariable(n.Children[0])] = true
 		case n.Kind == clc.AsmStmt:
-			w.skip(n, "inline assembly")
+			if w.mayUseMemory(n) {
+				w.skip(n, "inline assembly")
+			}
 			for _, operand := range n.Children {
 				w.addressTaken[rootVariable(operand)] = true
 				w.inAssembly[rootVariable(operand)] = true
@@ -66,6 +69,15 @@ func (w *rewriter) survey() {
 	}
 	w.numberCallPaths()
 	w.addAliases()
+}
+
+// memoryInstruction matches what may stand for an access or a barrier in assembly: an address in brackets, or such a word.
+var memoryInstruction = regexp.MustCompile(`\[|\(%|memory|bar|fence`)
+
+// mayUseMemory reports whether inline assembly may do more than compute with registers, as a shuffle or a vote does.
+func (w *rewriter) mayUseMemory(asm *clc.Node) bool {
+	mayBeAddress := func(operand *clc.Node) bool { return !operand.Type.IsNumber() || operand.Type.Bytes > 4 }
+	return slices.ContainsFunc(asm.Children, mayBeAddress) || memoryInstruction.MatchString(w.Tree.TextOf(asm))
 }
 
 // code yields the nodes of all functions that run on the device, and so may be rewritten.
