@@ -61,7 +61,7 @@ func (w *rewriter) reportNaN(n *clc.Node, t *clc.Type, variable, object, positio
 	}
 	site := fmt.Sprint(w.site(n, nanStored))
 	if w.options.Mode == TraceNaN {
-		site = fmt.Sprintf("_ks_tag_%s(_ks_x) - 2 < (_KS_MARKS_AT - _KS_SITES_AT) / _KS_SITE_WORDS ? _ks_tag_%[1]s(_ks_x) - 2 : %s", t.Scalar().Name, site)
+		site = fmt.Sprintf("_ks_tag_%s(_ks_x) - 2 < _KS_SITES ? _ks_tag_%[1]s(_ks_x) - 2 : %s", t.Scalar().Name, site)
 	}
 	return eachLane(t, variable, fmt.Sprintf("if (isnan(_ks_x)) { _ks_hit(_ks, %s, _ks_path, %s, %s, 0, 0, 0); break; }", site, object, position))
 }

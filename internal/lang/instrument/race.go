@@ -105,8 +105,8 @@ _KS_INLINE ulong _ks_enter(volatile __global ulong *cell, _ks_actor me, uint sit
 }
 
 // Enters an access of some granules in their cells, and reports any race. It returns how many of them had never been set.
-// On a CPU, a copy of it at each access would make the build several times as slow.
-#ifdef KERNELSCOPE_CPU
+// A copy of it at each access runs faster on a GPU, but makes the build of a large program several times as slow.
+#if defined(KERNELSCOPE_CPU) || _KS_SITES > 128
 __attribute__((noinline))
 #endif
 static uint _ks_touch_cells(__global uint *report, uint item, uint epoch, uint first_in_group, uint group_size, uint group_width, uint site,

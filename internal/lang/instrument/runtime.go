@@ -20,7 +20,7 @@ func (w *rewriter) runtime() string {
 	}{
 		{"CHECKING", min(int(w.options.Mode), 1)}, {"KNOWN", known}, {"NULL", nullObject}, {"UNKNOWN", unknownObject},
 		{"OBJECTS_AT", objectsAt}, {"OBJECT_WORDS", objectWords}, {"SITES_AT", w.table.sitesAt()}, {"SITE_WORDS", siteWords},
-		{"MARKS_AT", w.table.marksAt()}, {"READS", int(reads)}, {"WRITES", int(writes)}, {"ATOMIC", int(atomic)},
+		{"SITES", len(w.table.Sites)}, {"MARKS_AT", w.table.marksAt()}, {"READS", int(reads)}, {"WRITES", int(writes)}, {"ATOMIC", int(atomic)},
 	}
 	for _, macro := range macros {
 		fmt.Fprintf(&text, "#define _KS_%s %du\n", macro.name, macro.value)
