@@ -21,7 +21,7 @@ type LightGuards uint8
 
 // The choices.
 const (
-	LightNever  LightGuards = iota // for a window, whose playback would stall for the build
+	LightNever  LightGuards = iota // for a window on a GPU, where the build would stall playback and save little
 	LightLater                     // once the build is likely to pay for itself
 	LightAtOnce                    // for a benchmark, which times a few frames of a long run
 )

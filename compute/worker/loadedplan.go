@@ -55,6 +55,9 @@ func (s *server) load(request *LoadRequest) (err error) {
 			return err
 		}
 		runner.Status = s.status
+		if !s.context.Device.GPU { // On a GPU the worker only tries frames.
+			runner.LightGuards = compute.LightLater
+		}
 		loaded.runners = append(loaded.runners, runner)
 	}
 	return nil

@@ -102,14 +102,17 @@ func Rewrite(tree *clc.Tree, options Options) (text string, table *Table, err er
 		return "", w.table, nil
 	}
 	if options.Mode != Guard {
-		program = growthHint.ReplaceAllString(program, "")
+		program = unrollHint.ReplaceAllString(inlineHint.ReplaceAllString(program, ""), "#pragma nounroll")
 	}
 	return w.runtime() + program, w.table, nil
 }
 
-// growthHint matches the requests to unroll a loop or to inline a function. Each access has so much code around it when it is
-// checked that a driver could take minutes to build all the copies.
-var growthHint = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*pragma[ \t]+unroll\b.*$|\b(__)?always_inline(__)?\b`)
+// These match the requests to unroll a loop and to inline a function. Each access has so much code around it when it is checked
+// that a driver could take minutes to build all the copies. NVIDIA's compiler unrolls such loops unless it is told not to.
+var (
+	unrollHint = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*pragma[ \t]+unroll\b.*$`)
+	inlineHint = regexp.MustCompile(`\b(__)?always_inline(__)?\b`)
+)
 
 // MayNeedGuards reports whether a program has any pointer or index. It is much quicker than Rewrite.
 func MayNeedGuards(tree *clc.Tree) bool {
