@@ -44,10 +44,24 @@ func paintsRed(red byte) string {
 	return strings.Replace(gainKernel, "gain * c.xyz", fmt.Sprintf("%d / 255.0f + (gain == %d), c.yz", red, unique), 1)
 }
 
+// paintsRedInBuffers is like paintsRed, for a kernel that needs guards.
+func paintsRedInBuffers(red byte) string {
+	const text = `kernel void paint(global const uchar4 *src, global uchar4 *dst, int width) {
+	    int i = get_global_id(1) * width + get_global_id(0);
+	    dst[i] = (uchar4)(%d + (width == -%d), src[i].yzw);
+	}`
+	return fmt.Sprintf(text, red, time.Now().UnixNano()%1e7+2)
+}
+
 // BenchmarkWindowSave measures the time from writing a kernel's file until its pixel is on the X server (ms/save). It
 // also times going back to a text that was built before, which needs no compiler (ms/save-built), and the driver's
 // build of a similar kernel (ms/build).
 func BenchmarkWindowSave(b *testing.B) {
+	b.Run("images", func(b *testing.B) { benchmarkSave(b, paintsRed) })
+	b.Run("buffers", func(b *testing.B) { benchmarkSave(b, paintsRedInBuffers) })
+}
+
+func benchmarkSave(b *testing.B, paintsRed func(byte) string) {
 	dir := folderWith4KPicture(b)
 	devices, err := compute.Devices("")
 	testkit.Must(b, err)
