@@ -143,9 +143,10 @@ func TestMistakesInRandomKernelsAreFoundAtTheirLines(t *testing.T) {
 			t.Errorf("the guards warn of %q, want %q", found, want[:2])
 		}
 
+		// The same session is checked, because NVIDIA's compiler may never finish a plain build with these mistakes.
 		found = nil
-		j.mode = checked
-		run(t, j)
+		s.stages[0].Check = true
+		testkit.Must(t, s.stages[0].RunToEnd(s.memory, &s.values))
 		if !slices.Equal(found, want) {
 			t.Errorf("the check finds %q, want %q", found, want)
 		}

@@ -144,7 +144,7 @@ func (s *server) program(src *source.Source) (p *compute.Program, err error) {
 	if p == nil {
 		p, err = s.context.BuildLive(src)
 		if mayBeEdited := len(src.Depends) > 0; mayBeEdited {
-			go s.context.KeepClangReady()
+			s.context.KeepClangReady()
 		}
 		if err != nil {
 			return nil, err

@@ -17,7 +17,7 @@ func BenchmarkParse(b *testing.B) {
 			KeepClangReady(Device{})
 			for b.Loop() {
 				b.StopTimer()
-				time.Sleep(100 * time.Millisecond)
+				time.Sleep(spareDelay + 100*time.Millisecond)
 				b.StartTimer()
 				_, err := Parse(src, Device{})
 				testkit.Must(b, err)

@@ -126,6 +126,10 @@ var spares struct {
 	waiting map[string][]*clangProcess
 }
 
+// spareDelay is how long after a parse the next clang is started. The driver builds the program meanwhile, and on a small machine
+// the two would slow each other down.
+const spareDelay = 300 * time.Millisecond
+
 // KeepClangReady makes Parse faster in a process that parses again and again. Most of clang's time goes into starting, so
 // from this call on the next clang is always started in advance. A waiting clang ends when this process does.
 func KeepClangReady(device Device) {
@@ -134,8 +138,10 @@ func KeepClangReady(device Device) {
 		spares.waiting = map[string][]*clangProcess{}
 	}
 	spares.Unlock()
-	startSpares(device)
+	startSparesSoon(device)
 }
+
+func startSparesSoon(device Device) { time.AfterFunc(spareDelay, func() { startSpares(device) }) }
 
 func startSpares(device Device) {
 	spares.Lock()

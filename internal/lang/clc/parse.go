@@ -20,7 +20,7 @@ func Parse(src *source.Source, device Device) (*Tree, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", src.Name(), err)
 	}
-	go startSpares(device)
+	startSparesSoon(device)
 	return tree, nil
 }
 

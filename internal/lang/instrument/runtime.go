@@ -43,7 +43,6 @@ func (w *rewriter) runtime() string {
 
 // commonRuntime holds the regions, a work-item's state, and the writing of the report. report.go has the report's layout.
 const commonRuntime = `
-#pragma clang diagnostic ignored "-Weverything"
 #define _KS_INLINE static inline __attribute__((always_inline))
 enum { _KS_OTHER, _KS_GLOBAL, _KS_LOCAL };
 
