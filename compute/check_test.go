@@ -97,8 +97,9 @@ func (b *bench) run(step int, check bool) (findings []kernelcheck.Finding, err e
 	return findings, err
 }
 
-func (b *bench) readInts(step, param int) []int32 {
-	m := b.memory[b.steps[step].Args[param].Index]
+// readInts returns the contents of a step's first argument.
+func (b *bench) readInts(step int) []int32 {
+	m := b.memory[b.steps[step].Args[0].Index]
 	data := make([]byte, m.layout.Bytes())
 	testkit.Must(b.t, b.context.Read(m, 0, data))
 	ints := make([]int32, len(data)/4)
@@ -188,7 +189,7 @@ func TestGuards(t *testing.T) {
 
 			for key, want := range expectedIn(lines, k) {
 				if strings.HasSuffix(key, " result") {
-					got[key] = fmt.Sprint(b.readInts(i, 0))
+					got[key] = fmt.Sprint(b.readInts(i))
 				}
 				if !strings.Contains(got[key], want) {
 					t.Errorf("%s: got %q, want %q", key, got[key], want)
@@ -216,7 +217,7 @@ func TestALaunchInBatchesKeepsItsIDs(t *testing.T) {
 	if findings != nil || b.runner.scratch.cells.bytes > items/2*(8<<10)*instrument.CellBytes*9/10 {
 		t.Errorf("the shadow has %d bytes, and the findings are %v", b.runner.scratch.cells.bytes, findings)
 	}
-	for i, got := range b.readInts(0, 0) {
+	for i, got := range b.readInts(0) {
 		if want := int32(i/2*1000 + items/2 + items); got != want {
 			t.Fatalf("out[%d] is %d, want %d", i, got, want)
 		}
@@ -230,7 +231,7 @@ func TestStateAdvancesOnceUnderTheCheck(t *testing.T) {
 	for frame := range int32(2) {
 		findings, err := b.run(0, true)
 		testkit.Must(t, err)
-		if got := b.readInts(0, 0)[0]; len(findings) != 1 || got != 5*(frame+1) {
+		if got := b.readInts(0)[0]; len(findings) != 1 || got != 5*(frame+1) {
 			t.Errorf("after frame %d the state is %d, and the findings are %v", frame, got, findings)
 		}
 	}
@@ -286,7 +287,7 @@ func TestGuardsStartAnUnsetIndexAtZero(t *testing.T) {
 	b.addStep(b.program.Kernels[0], 1, 1, func(int) []byte { return make([]byte, 8) })
 	_, err := b.run(0, false)
 	testkit.Must(t, err)
-	if got := b.readInts(0, 0); !slices.Equal(got, []int32{1, 1}) {
+	if got := b.readInts(0); !slices.Equal(got, []int32{1, 1}) {
 		t.Errorf("out is %v, want [1 1]", got)
 	}
 }

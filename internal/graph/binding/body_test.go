@@ -137,7 +137,7 @@ func TestAPointerIsAListOnlyIfNothingCanWriteIt(t *testing.T) {
 
 func TestABorderFollowsFromTheIndexing(t *testing.T) {
 	const buffers, loop = "global const float4 *in, global float4 *out, int width, int r, int in_stride", "for (int i = 0; i <= 2 * r; i++) "
-	border := func(n *Node, p Pass) string {
+	border := func(_ *Node, p Pass) string {
 		size, err := p.BorderOf(0, [][]float64{{3}})
 		if err != nil {
 			return strings.SplitN(err.Error(), ": ", 3)[2]

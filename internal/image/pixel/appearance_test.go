@@ -19,7 +19,9 @@ func TestAppearance(t *testing.T) {
 		for i := range m.Size.Pixels() {
 			m.Set(i%12, i/12, c.at(i%12, i/12))
 		}
-		if stored, displayed := m.Appearance(AsStored), m.Appearance(AsDisplayed); stored != c.stored || displayed != c.displayed {
+		stored := m.Appearance(AsStored)
+		displayed := m.Appearance(AsDisplayed)
+		if stored != c.stored || displayed != c.displayed {
 			t.Errorf("%s is %d as stored and %d as displayed", name, stored, displayed)
 		}
 	}

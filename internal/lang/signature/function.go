@@ -119,7 +119,7 @@ func (r *reader) describePerPixel(function *clc.Node) Kernel {
 	// Pass the size as an argument. Asking the image for it makes a light kernel a third slower on an NVIDIA GPU.
 	size := Param{Name: output + "_size", Place: k.Place, Type: Type{Base: "int", Width: 2}, Notes: Notes{Tags: []Tag{{Name: "bind", Text: "size", Place: k.Place}}}}
 	result := Param{Name: output, Place: k.Place, Type: Type{Base: "image2d_t", Width: 1, Access: "write_only"}, Texel: "f"}
-	k.Params = append(params, size, result)
+	k.Params = slices.Concat(params, []Param{size, result})
 	f.Declared = append(f.Declared, "int2 "+size.Name, "write_only image2d_t "+output)
 	f.Names = append(f.Names, size.Name, output)
 	k.Notes.Tags = append(k.Notes.Tags, Tag{Name: "checks_bounds", Place: k.Place}, Tag{Name: "writes_all", Place: k.Place})

@@ -71,13 +71,6 @@ const maxHelp = 1 << 14
 
 var tagStart = regexp.MustCompile(`(?:^|\s)@([A-Za-z_]+)`)
 
-func parseNotes(path string, comments []token) (notes Notes) {
-	for _, comment := range comments {
-		notes = notes.With(path, comment.line, comment.text)
-	}
-	return notes
-}
-
 // With returns the notes extended by a comment, which starts on the given line of the file.
 func (n Notes) With(path string, row int, comment string) Notes {
 	var help []string

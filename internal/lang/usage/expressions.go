@@ -239,7 +239,7 @@ func (r *run) operateOnParts(op string, t *clc.Type, p, q polynomial) polynomial
 	case op == "&" && isConstant && c > 0:
 		r.noteTest(p)
 		return r.between(nil, q, o)
-	case strings.Contains("&|^", op) && isBit(p) && isBit(q):
+	case (op == "&" || op == "|" || op == "^") && isBit(p) && isBit(q):
 		return r.between(nil, constant(1), o)
 	}
 	return r.unknown(o)
