@@ -3,7 +3,6 @@ package compute
 import (
 	"cmp"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -15,6 +14,11 @@ import (
 
 // A kernel that is not built in runs with guards, which keep its accesses to memory within bounds. It takes the size of each of
 // its buffers, and a report in which it notes what the guards have caught. The runner reads the reports after each stage.
+
+// GuardError is the error of a frame in which a guard has caught a write out of bounds, or a read past the end of a list.
+type GuardError string
+
+func (e GuardError) Error() string { return string(e) }
 
 // guardReport is the report of one build of a kernel.
 type guardReport struct {
@@ -149,7 +153,7 @@ func (r *Runner) reportGuardHit(step *plan.Step, hit instrument.Hit) error {
 		r.emit(step, f)
 		return nil
 	}
-	return errors.New(f.Summary() + f.Quote())
+	return GuardError(f.Summary() + f.Quote())
 }
 
 // warnIfUnguarded says so if step i's kernel should have guards and has none.

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/interop"
@@ -71,7 +73,7 @@ func (r *frameRunner) runAll(ctx context.Context, frames <-chan *inputFrame) err
 		r.staged = r.staged[1:]
 
 		err := r.runFrame(ctx, frame)
-		if r.engine.Lost {
+		if r.engine.Lost || r.losesEarlierFrames(frame, err) {
 			return r.state.kernelCrashed(frame.number, err)
 		}
 		if _, isUsage := errors.AsType[workspace.UsageError](err); isUsage {
@@ -87,6 +89,14 @@ func (r *frameRunner) runAll(ctx context.Context, frames <-chan *inputFrame) err
 		frame.task.blank.checkForNaN(r.engine, r.workspace)
 	}
 	return nil
+}
+
+// losesEarlierFrames reports whether a guard has failed a frame in the middle of a video or an animation. That is handled as the
+// crash that the guard has prevented, so that the frames before it are kept in a partial file.
+func (r *frameRunner) losesEarlierFrames(frame *inputFrame, err error) bool {
+	_, caught := errors.AsType[compute.GuardError](err)
+	takesAllFrames := func(o *output) bool { return o.takes == allFramesInOne }
+	return caught && r.state.log != nil && frame.number > frame.task.frames.First && slices.ContainsFunc(frame.task.outputs, takesAllFrames)
 }
 
 // stageAhead starts to stage the frames that are ready, and reports whether there is a frame to run. It waits for the decoders

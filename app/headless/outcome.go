@@ -48,7 +48,8 @@ func (t *task) finish() {
 	t.abortSinks()
 
 	if crash := t.earlier.crash; crash != nil {
-		t.fail(crash.Frame, errors.New(crash.Error+t.partialFilesNote()))
+		summary, quote, _ := strings.Cut(crash.Error, "\n")
+		t.fail(crash.Frame, errors.New(strings.TrimSuffix(summary+t.partialFilesNote()+"\n"+quote, "\n")))
 	}
 	for _, source := range t.sources {
 		if source != nil {

@@ -25,7 +25,7 @@ func fragileKernel(failure string) string {
 func TestCrashKeepsTheFramesBeforeIt(t *testing.T) {
 	dir, picture := sampleFolder(t)
 	testkit.Write(t, dir, "k.cl", fragileKernel(wildWrite))
-	p := launch(t, dir, "render -i in.png -k k.cl --set fatal=5 --frames 9 -o f%d.png --json").exits(t, exitFailed)
+	p := launch(t, dir, "render --unguarded -i in.png -k k.cl --set fatal=5 --frames 9 -o f%d.png --json").exits(t, exitFailed)
 	report := p.report(t)
 	outputs := strings.Join(report.Outputs, " ")
 	if outputs != "f0.png f1.png f2.png f3.png f4.png" || report.Frames != 5 || report.Device == "" {
@@ -37,23 +37,36 @@ func TestCrashKeepsTheFramesBeforeIt(t *testing.T) {
 	}
 	testkit.Must(t, testkit.Compare(readImage(t, dir+"/f4.png"), 1e-6, picture.At))
 
-	p = launch(t, dir, "render -i in.png -k k.cl --set fatal=5 --frames 9 -o -").exits(t, exitFailed)
+	p = launch(t, dir, "render --unguarded -i in.png -k k.cl --set fatal=5 --frames 9 -o -").exits(t, exitFailed)
 	if sent := p.stdout.String(); sent != "" {
 		t.Errorf("%d bytes of an animation that is cut short went to standard output", len(sent))
 	}
 
 	testkit.Write(t, dir, "all.tif", "an earlier result")
-	launch(t, dir, "render -i in.png -k k.cl --set fatal=5 --frames 9 -o all.tif").exits(t, exitFailed).said(t, "all.partial.tif")
+	launch(t, dir, "render --unguarded -i in.png -k k.cl --set fatal=5 --frames 9 -o all.tif").exits(t, exitFailed).said(t, "all.partial.tif")
 	got := launch(t, dir, "render -i all.partial.tif -o p%d.png --json").exits(t, 0).report(t)
 	if got.Frames != 5 || testkit.Read(t, dir+"/all.tif") != "an earlier result" {
 		t.Errorf("the partial file has %d frames, or the earlier result is gone", got.Frames)
 	}
 }
 
+func TestAGuardsErrorKeepsTheFramesBeforeIt(t *testing.T) {
+	dir, _ := sampleFolder(t)
+	testkit.Write(t, dir, "k.cl", fragileKernel(wildWrite))
+	const render = "render -i in.png -k k.cl --set fatal=5 --frames 9 --json -o "
+	if report := launch(t, dir, render+"f%d.png").exits(t, exitFailed).report(t); len(report.Outputs) != 5 {
+		t.Errorf("%+v", report)
+	}
+	launch(t, dir, render+"all.tif").exits(t, exitFailed).said(t, "frame 5: k.cl:", "writes outside", "all.partial.tif")
+	if got := launch(t, dir, "render -i all.partial.tif -o p%d.png --json").exits(t, 0).report(t); got.Frames != 5 {
+		t.Errorf("the partial file has %d frames", got.Frames)
+	}
+}
+
 func TestCrashOnOneFileLetsTheOthersGoOn(t *testing.T) {
 	testkit.Slow(t, "it waits for a kernel to time out")
 	for name, c := range map[string]struct{ failure, flags string }{
-		"fault": {wildWrite, ""},
+		"fault": {wildWrite, "--unguarded"},
 		"hang":  {endlessLoop, "--timeout 3s"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -104,7 +117,7 @@ func TestCrashAndTimeoutLeaveAMessageAndNoFile(t *testing.T) {
 	for mistake, words := range map[string]string{wildWrite: "outside its memory", endlessLoop: "has not ended in 1s"} {
 		dir, _ := sampleFolder(t)
 		testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "    write_", mistake+"write_", 1))
-		launch(t, dir, "render -i in.png -k invert -k my.cl -o out.png --timeout 1").exits(t, 1).
+		launch(t, dir, "render -i in.png -k invert -k my.cl -o out.png --timeout 1 --unguarded").exits(t, 1).
 			said(t, "kernel brighten (my.cl:1)", words)
 		if left := fileNames(t, dir); !slices.Equal(left, []string{"in.png", "my.cl"}) {
 			t.Errorf("the folder has %v", left)
@@ -115,6 +128,6 @@ func TestCrashAndTimeoutLeaveAMessageAndNoFile(t *testing.T) {
 func TestCrashOutsideARenderLeavesAMessage(t *testing.T) {
 	dir, _ := sampleFolder(t)
 	testkit.Write(t, dir, "my.cl", strings.Replace(gainKernel, "    write_", wildWrite+"write_", 1))
-	launch(t, dir, "bench --device cpu --frames 1 -i in.png -k my.cl").exits(t, 1).
+	launch(t, dir, "bench --unguarded --device cpu --frames 1 -i in.png -k my.cl").exits(t, 1).
 		said(t, "frame 0: a kernel", "outside its memory")
 }
