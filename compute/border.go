@@ -99,8 +99,13 @@ func (r *Runner) opaqueBorderKernel(i int, memory []*Memory) (cl.Kernel, error) 
 	return state.opaqueBorder, nil
 }
 
+// withOpaqueBorder puts a program behind the prelude that gives an opaque border to the images for which a widenedTest holds.
+func withOpaqueBorder(text, test string) string {
+	return fmt.Sprintf("#define KERNELSCOPE_WIDENED(m) (%s)\n%s%s", test, kernels.ImageCalls, text)
+}
+
 func (c *Context) buildOpaqueBorder(p *Program, name borderKernelKey) (cl.Kernel, error) {
-	built, _, err := c.buildQuietly(fmt.Sprintf("#define KERNELSCOPE_WIDENED(m) (%s)\n%s%s", name.test, kernels.ImageCalls, p.Plain.Text))
+	built, _, err := c.buildQuietly(withOpaqueBorder(p.Plain.Text, name.test))
 	if err != nil {
 		return cl.Kernel{}, err
 	}

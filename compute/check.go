@@ -12,11 +12,10 @@ import (
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/instrument"
-	"example.com/kernelscope/internal/lang/signature"
 )
 
-// Under the check, a step runs a build of its kernel that package instrument has rewritten. A correct kernel runs once, on its
-// real memory, and the host reads only a small report. A kernel with mistakes runs again for their details.
+// Under the check, a step runs a build of its kernel that package instrument has rewritten. That build runs on the kernel's
+// real memory, and the host reads only a small report. It runs again for the details of mistakes, or for a finer shadow.
 //
 // check_build.go builds such kernels, check_shadow.go lays out their shadow memory, and check_run.go runs them. This file turns
 // their reports into findings. check_bytes.go does what can be done for a kernel that cannot be rewritten.
@@ -58,8 +57,7 @@ func (r *Runner) launchChecked(i int, memory []*Memory, values *plan.Values) err
 // multiplication with an addition wherever it finds the two in one run of instructions, so the last bit of a float may differ
 // between builds. A kernel that prints is not run again, because it would print again.
 func (l *checkedLaunch) runAsUsual() error {
-	prints := func(k signature.Kernel) bool { return k.Name == l.step.Kernel && k.Prints }
-	if slices.ContainsFunc(l.programs[l.step.Node].Kernels, prints) {
+	if l.programs[l.step.Node].signatureOf(l.step.Kernel).Prints {
 		return nil
 	}
 	if err := l.resetArguments(); err != nil {
@@ -123,7 +121,6 @@ func (l *checkedLaunch) reportMistakes(kernel cl.Kernel, table *instrument.Table
 
 	// A work-group that diverges is stopped, so its pixels are missing, and it must not run under the trace, which has no votes.
 	diverged := slices.ContainsFunc(hits, func(h instrument.Hit) bool { return h.Kind == instrument.Barrier })
-	isNaN := func(h instrument.Hit) bool { return h.Kind == instrument.NaN }
 	var unwritten []kernelcheck.Finding
 	if !diverged {
 		unwritten, err = l.findUnwritten(table)
@@ -228,6 +225,8 @@ func (l *checkedLaunch) hasGap(firstCell, pixels int) (bool, error) {
 	return flag[0] != 0, err
 }
 
+func isNaN(h instrument.Hit) bool { return h.Kind == instrument.NaN }
+
 // traceNaNs replaces the hits at stores of NaN by hits at the operations where those NaNs were born.
 func (l *checkedLaunch) traceNaNs(checked cl.Kernel, checkedTable *instrument.Table, hits []instrument.Hit) ([]instrument.Hit, error) {
 	kernel, table, refusal := l.checkedKernel(l.index, l.step.Kernel, instrument.TraceNaN, l.memory)
@@ -244,7 +243,6 @@ func (l *checkedLaunch) traceNaNs(checked cl.Kernel, checkedTable *instrument.Ta
 	}
 
 	// The trace rounds differently, so it may make no NaN at all. The stores are reported then.
-	isNaN := func(h instrument.Hit) bool { return h.Kind == instrument.NaN }
 	if traced := slices.DeleteFunc(report.Hits(), func(h instrument.Hit) bool { return !isNaN(h) }); len(traced) > 0 {
 		hits = append(slices.DeleteFunc(hits, isNaN), traced...)
 	}
@@ -282,7 +280,7 @@ func (l *checkedLaunch) countNaNs(f *kernelcheck.Finding, hit instrument.Hit, hi
 
 	// If NaNs come from several places, each finding keeps the count of its own stores.
 	hasRival := slices.ContainsFunc(hits, func(h instrument.Hit) bool {
-		return h.Kind == instrument.NaN && h.ObjectIndex == hit.ObjectIndex && h.Site.Position.Place() != f.Place
+		return isNaN(h) && h.ObjectIndex == hit.ObjectIndex && h.Site.Position.Place() != f.Place
 	})
 	if !hasRival || left.Count == 0 {
 		f.Count = left.Count

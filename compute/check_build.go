@@ -7,7 +7,6 @@ import (
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/lang/instrument"
-	"example.com/kernelscope/kernels"
 )
 
 // checkedProgramKey identifies one instrumented build of a node's program.
@@ -68,7 +67,7 @@ func (c *Context) buildChecked(into *checkedProgram, plain *Program, key checked
 		return err
 	}
 	if key.widenedTest != "" {
-		text = fmt.Sprintf("#define KERNELSCOPE_WIDENED(m) (%s)\n%s%s", key.widenedTest, kernels.ImageCalls, text)
+		text = withOpaqueBorder(text, key.widenedTest)
 	}
 
 	into.table = table

@@ -107,11 +107,11 @@ func regionSize(arg *plan.Arg, memory []*Memory) uint64 {
 	return uint64(instrument.UnsignedImage)
 }
 
-// ReadGuards waits for the kernels, and reads what their guards have caught. A read out of bounds goes to OnFinding as a warning.
+// readGuards waits for the kernels, and reads what their guards have caught. A read out of bounds goes to OnFinding as a warning.
 // A write out of bounds is an error, and so is a read past the end of a list.
-func (r *Runner) ReadGuards() (failure error) {
+func (r *Runner) readGuards() (failure error) {
 	if r.light != nil {
-		failure = r.light.ReadGuards()
+		failure = r.light.readGuards()
 	}
 	for _, guard := range r.guards {
 		if !guard.dirty {

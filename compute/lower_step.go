@@ -10,7 +10,6 @@ import (
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/lang/signature"
 )
 
 // loweringVariable is the environment variable that chooses the loweringMode: "off", "always", or anything else for auto.
@@ -44,9 +43,8 @@ type stepState struct {
 	lowered       cl.Kernel // the lowered kernel; zero if there is none
 	ranLowered    bool      // the last launch used the lowered kernel
 
-	proof              proof
-	dependsOnWorkGroup bool
-	granules           granules // nil until the step has been checked
+	proof    proof
+	granules granules // nil until the step has been checked
 
 	mayReadBorder bool
 	opaqueBorder  cl.Kernel // the cached result of opaqueBorderKernel
@@ -78,8 +76,8 @@ func encodeLoweredImage(into []byte, m *Memory) []byte {
 // variantFor returns the variant that a step's 2D images need, and the number of pixels in the largest of those images.
 // The number is zero if the step has no such images, or if one of them cannot be lowered.
 func variantFor(step *plan.Step, p *Program, memory []*Memory) (v variant, pixels int) {
-	k := slices.IndexFunc(p.Kernels, func(k signature.Kernel) bool { return k.Name == step.Kernel })
-	if k < 0 || p.Lowered.Text == "" || len(p.Kernels[k].Params) != len(step.Args) {
+	params := p.signatureOf(step.Kernel).Params
+	if p.Lowered.Text == "" || len(params) != len(step.Args) {
 		return v, 0
 	}
 
@@ -93,7 +91,7 @@ func variantFor(step *plan.Step, p *Program, memory []*Memory) (v variant, pixel
 			return v, 0
 		}
 		pixels = max(pixels, m.layout.Size.Pixels())
-		if p.Kernels[k].Params[n].Type.Access == "write_only" {
+		if params[n].Type.Access == "write_only" {
 			v.written |= 1 << m.layout.Format.Type
 		} else {
 			v.read |= 1 << m.layout.Format.Type

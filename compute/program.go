@@ -116,6 +116,16 @@ func (c *Context) buildQuietly(text string) (p cl.Program, log string, err error
 	return BuildSource(c.CL, c.Device, text, c.buildOptions())
 }
 
+// signatureOf returns the signature of the named kernel. It is zero for a kernel that the program does not have.
+func (p *Program) signatureOf(name string) signature.Kernel {
+	for _, k := range p.Kernels {
+		if k.Name == name {
+			return k
+		}
+	}
+	return signature.Kernel{}
+}
+
 // newKernel makes a kernel by the name that it has in the source, even if PoCL has renamed it.
 func (p *Program) newKernel(name string) (cl.Kernel, error) {
 	kernel, err := p.CL.NewKernel(name)

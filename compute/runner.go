@@ -10,7 +10,6 @@ import (
 	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/sys/child"
 )
 
@@ -67,12 +66,7 @@ func (c *Context) NewRunner(steps []plan.Step, program func(node int) (*Program,
 			r.Close()
 			return nil, err
 		}
-		if step.Kernel != "" {
-			p := r.programs[step.Node]
-			usesGroups := func(k signature.Kernel) bool { return k.Name == step.Kernel && k.DependsOnWorkGroup }
-			r.states[i].mayReadBorder = mayReadBorder(&step, p)
-			r.states[i].dependsOnWorkGroup = slices.ContainsFunc(p.Kernels, usesGroups)
-		}
+		r.states[i].mayReadBorder = step.Kernel != "" && mayReadBorder(&step, r.programs[step.Node])
 	}
 	return r, nil
 }
@@ -151,7 +145,7 @@ func (r *Runner) Run(memory []*Memory, values *plan.Values) error {
 	return nil
 }
 
-// RunToEnd calls Run, waits for the steps, and calls ReadGuards. Afterwards the status page's clock is stopped, and everything that the
+// RunToEnd calls Run, waits for the steps, and reads the reports of the guards. Afterwards the status page's clock is stopped, and everything that the
 // kernels printed has been flushed.
 func (r *Runner) RunToEnd(memory []*Memory, values *plan.Values) error {
 	defer cl.FlushPrints()
@@ -166,7 +160,7 @@ func (r *Runner) RunToEnd(memory []*Memory, values *plan.Values) error {
 	if err != nil {
 		return err
 	}
-	return r.ReadGuards()
+	return r.readGuards()
 }
 
 // announce names the step's kernel on the status page. It first waits for the previous kernel, so that a crash is blamed
