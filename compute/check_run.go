@@ -58,7 +58,7 @@ type checkedLaunch struct {
 	values *plan.Values
 
 	runs   int
-	shadow shadow // of the last run
+	shadow shadowLayout // of the last run
 }
 
 // resetArguments puts the memory that the kernel writes in its state from before the launch. Before the first run it saves
@@ -110,7 +110,7 @@ func (l *checkedLaunch) run(kernel cl.Kernel, table *instrument.Table, focus *in
 	if l.runs > 0 {
 		report.SilencePrintf()
 	}
-	var g granules
+	var g granuleSizes
 	if table.Mode == instrument.Check {
 		g = l.states[l.index].granules
 	}

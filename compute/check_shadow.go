@@ -21,25 +21,25 @@ const (
 	maxGroupBytesOnCPU = 16 << 20
 )
 
-// granules holds, by object, the bytes that one shadow cell stands for. An object that is missing has no shadow. A run shows
+// granuleSizes holds, by object, the bytes that one shadow cell stands for. An object that is missing has no shadow. A run shows
 // which granules the kernel needs, and they are kept for the frames that follow.
-type granules map[int]int
+type granuleSizes map[int]int
 
-// shadow is the layout of the cells for one run.
-type shadow struct {
+// shadowLayout is the layout of the cells for one run.
+type shadowLayout struct {
 	cells       int
 	maps        map[int]int // by argument, the first cell of its map of written pixels
-	batches     []batch
+	batches     []launchBatch
 	withoutRoom []int // the objects whose shadow does not fit on the device
 }
 
-// batch is a part of a launch.
-type batch struct{ offset, global [2]int }
+// launchBatch is a part of a launch.
+type launchBatch struct{ offset, global [2]int }
 
 // firstGranules guesses that each output and all local memory is used element by element.
-func firstGranules(table *instrument.Table, step *plan.Step) granules {
+func firstGranules(table *instrument.Table, step *plan.Step) granuleSizes {
 	const largest = 16
-	g := granules{}
+	g := granuleSizes{}
 	kernel := table.Kernels[step.Kernel]
 	for _, objects := range [][]int{kernel.Arguments, kernel.Locals} {
 		for _, index := range objects {
@@ -53,7 +53,7 @@ func firstGranules(table *instrument.Table, step *plan.Step) granules {
 }
 
 // refine takes over the granules that a run has asked for, and reports whether any is new.
-func (g granules) refine(table *instrument.Table, report instrument.Report) (changed bool) {
+func (g granuleSizes) refine(table *instrument.Table, report instrument.Report) (changed bool) {
 	for object := range table.Objects {
 		if wanted := report.WantedGranule(object); wanted > 0 && (g[object] == 0 || wanted < g[object]) {
 			g[object] = wanted
@@ -64,8 +64,8 @@ func (g granules) refine(table *instrument.Table, report instrument.Report) (cha
 }
 
 // layOutShadow places the cells for a launch, and writes their places into the report.
-func (c *Context) layOutShadow(table *instrument.Table, report instrument.Report, g granules, step *plan.Step, memory []*Memory) shadow {
-	s := shadow{cells: 1, maps: map[int]int{}}
+func (c *Context) layOutShadow(table *instrument.Table, report instrument.Report, g granuleSizes, step *plan.Step, memory []*Memory) shadowLayout {
+	s := shadowLayout{cells: 1, maps: map[int]int{}}
 	kernel := table.Kernels[step.Kernel]
 	maxCells := min(c.Device.MaxBytes/2, c.Device.Memory/4) / instrument.CellBytes
 
@@ -108,7 +108,7 @@ func (c *Context) layOutShadow(table *instrument.Table, report instrument.Report
 
 	groupCells := layOutLocal(table, report, g, step)
 	report.SetLaunch(launchSize(step), s.cells, groupCells)
-	s.batches = []batch{{global: launchSize(step)}}
+	s.batches = []launchBatch{{global: launchSize(step)}}
 	if groupCells > 0 {
 		maxBytes := maxGroupBytesOnCPU
 		if c.Device.GPU {
@@ -121,7 +121,7 @@ func (c *Context) layOutShadow(table *instrument.Table, report instrument.Report
 	return s
 }
 
-func (g granules) finest(objects []int) (granule int) {
+func (g granuleSizes) finest(objects []int) (granule int) {
 	for _, object := range objects {
 		if granule == 0 || g[object] > 0 && g[object] < granule {
 			granule = g[object]
@@ -131,7 +131,7 @@ func (g granules) finest(objects []int) (granule int) {
 }
 
 // layOutLocal places the cells of one work-group, and returns their number.
-func layOutLocal(table *instrument.Table, report instrument.Report, g granules, step *plan.Step) (cells int) {
+func layOutLocal(table *instrument.Table, report instrument.Report, g granuleSizes, step *plan.Step) (cells int) {
 	kernel := table.Kernels[step.Kernel]
 	cells = 1 // for the votes
 	for _, objects := range [][]int{kernel.Arguments, kernel.Locals} {
@@ -157,7 +157,7 @@ func layOutLocal(table *instrument.Table, report instrument.Report, g granules, 
 func launchSize(step *plan.Step) [2]int { return [2]int{step.Global[0], max(step.Global[1], 1)} }
 
 // splitLaunch splits a launch into batches of at most maxGroups work-groups. It also returns the size of the largest batch.
-func splitLaunch(step *plan.Step, maxGroups int) (batches []batch, groups int) {
+func splitLaunch(step *plan.Step, maxGroups int) (batches []launchBatch, groups int) {
 	global := launchSize(step)
 	local := [2]int{max(step.Local[0], 1), max(step.Local[1], 1)}
 	columns := min(global[0]/local[0], maxGroups)
@@ -166,7 +166,7 @@ func splitLaunch(step *plan.Step, maxGroups int) (batches []batch, groups int) {
 	height := rows * local[1]
 	for y := 0; y < global[1]; y += height {
 		for x := 0; x < global[0]; x += width {
-			batches = append(batches, batch{offset: [2]int{x, y}, global: [2]int{min(width, global[0]-x), min(height, global[1]-y)}})
+			batches = append(batches, launchBatch{offset: [2]int{x, y}, global: [2]int{min(width, global[0]-x), min(height, global[1]-y)}})
 		}
 	}
 	return batches, columns * rows

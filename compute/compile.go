@@ -40,7 +40,7 @@ func (c *Context) Compile(src *source.Source) (*Program, error) {
 }
 
 // compileTranslation builds a source that clang has read. early is a build that is under way, or nil.
-func (c *Context) compileTranslation(src *source.Source, t *translation, early *driverBuild) (*Program, error) {
+func (c *Context) compileTranslation(src *source.Source, t *parsedSource, early *driverBuild) (*Program, error) {
 	plain, err := t.driverText(plainBuild)
 	if err != nil {
 		return nil, err
@@ -91,7 +91,7 @@ func isBorderMode(n *clc.Node) bool {
 
 // warnings returns the warnings of a build that has succeeded. For an edited text they are clang's, because the driver's
 // would be about generated code too.
-func (t *translation) warnings(plain DriverText, driverLog string) []string {
+func (t *parsedSource) warnings(plain DriverText, driverLog string) []string {
 	warnings := t.whole.Warnings(driverLog)
 	if plain.Edited {
 		warnings = t.whole.Warnings(t.tree.Log)

@@ -36,8 +36,8 @@ type DriverText struct {
 	NoGuardsReason string
 }
 
-// translation is a source that clang has read.
-type translation struct {
+// parsedSource is a source that clang has read.
+type parsedSource struct {
 	context *Context
 	// whole is the source, with the generated kernel if it has a per-pixel function.
 	whole   *source.Source
@@ -51,8 +51,8 @@ type translation struct {
 }
 
 // translate reads a source's kernels. If it fails after clang has run, the translation has the tree.
-func (c *Context) translate(src *source.Source) (*translation, error) {
-	t := &translation{context: c, whole: src, wholeTrees: map[buildKind]*clc.Tree{}}
+func (c *Context) translate(src *source.Source) (*parsedSource, error) {
+	t := &parsedSource{context: c, whole: src, wholeTrees: map[buildKind]*clc.Tree{}}
 	var err error
 	t.tree, err = c.parse(src, plainBuild)
 	if err != nil {
@@ -70,7 +70,7 @@ func (c *Context) translate(src *source.Source) (*translation, error) {
 }
 
 // wholeTree returns the tree of the whole program, as the preprocessor leaves it in the given build.
-func (t *translation) wholeTree(build buildKind) (tree *clc.Tree, err error) {
+func (t *parsedSource) wholeTree(build buildKind) (tree *clc.Tree, err error) {
 	if !strings.Contains(t.whole.Text, loweredMacro) {
 		build = plainBuild
 	}
@@ -81,7 +81,7 @@ func (t *translation) wholeTree(build buildKind) (tree *clc.Tree, err error) {
 }
 
 // driverText returns the text for one build. A source that needs no edit goes to the driver as it was written.
-func (t *translation) driverText(build buildKind) (DriverText, error) {
+func (t *parsedSource) driverText(build buildKind) (DriverText, error) {
 	if t.whole.Guards == source.NoGuards || t.whole.IsBuiltIn() {
 		return t.unguardedText(build)
 	}
@@ -103,7 +103,7 @@ func (t *translation) driverText(build buildKind) (DriverText, error) {
 }
 
 // instrumented returns the text and the table of a build that package instrument has rewritten. The text may be empty.
-func (t *translation) instrumented(build buildKind, mode instrument.Mode) (string, *instrument.Table, error) {
+func (t *parsedSource) instrumented(build buildKind, mode instrument.Mode) (string, *instrument.Table, error) {
 	tree, err := t.wholeTree(build)
 	if err != nil {
 		return "", nil, err
@@ -122,7 +122,7 @@ func (t *translation) instrumented(build buildKind, mode instrument.Mode) (strin
 	return preludeFor(tree) + text, table, nil
 }
 
-func (t *translation) unguardedText(build buildKind) (DriverText, error) {
+func (t *parsedSource) unguardedText(build buildKind) (DriverText, error) {
 	if len(treeEdits(t.tree, build)) == 0 {
 		return DriverText{Text: t.whole.Text}, nil
 	}

@@ -144,7 +144,7 @@ func TestACachedProgramNeedsNoClang(t *testing.T) {
 	testkit.Must(t, err)
 	defer second.Close()
 	if second.Lowered.Text != first.Lowered.Text || second.Kernels[0].Function == nil {
-		t.Errorf("the cache gives %+v", second.Description)
+		t.Errorf("the cache gives %+v", second.ProgramInfo)
 	}
 	_, err = c.Compile(src)
 	testkit.WantError(t, err, "k.cl", clc.ClangVariable)

@@ -16,20 +16,20 @@ import (
 // in which their guards catch nothing proves that they are in bounds for those integers. Later launches with the same integers
 // then run a light build, which guards only the accesses that depend on data.
 
-// LightGuards says when a runner makes the light build.
-type LightGuards uint8
+// LightBuildPolicy says when a runner makes the light build.
+type LightBuildPolicy uint8
 
 // The choices.
 const (
-	LightNever  LightGuards = iota // for a window on a GPU, where the build would stall playback and save little
-	LightLater                     // once the build is likely to pay for itself
-	LightAtOnce                    // for a benchmark, which times a few frames of a long run
+	LightNever  LightBuildPolicy = iota // for a window on a GPU, where the build would stall playback and save little
+	LightLater                          // once the build is likely to pay for itself
+	LightAtOnce                         // for a benchmark, which times a few frames of a long run
 )
 
 // lightGuardsVariable is the environment variable that overrides a runner's choice: "off" or "always".
 const lightGuardsVariable = "KERNELSCOPE_LIGHT_GUARDS"
 
-var lightGuardsSettings = map[string]LightGuards{"off": LightNever, "always": LightAtOnce}
+var lightGuardsSettings = map[string]LightBuildPolicy{"off": LightNever, "always": LightAtOnce}
 
 // When LightLater makes the build. A GPU's compiler may round the two builds differently, so there the moment must not depend
 // on the clock, or a render would not give the same bits each time.
@@ -53,8 +53,8 @@ func (r *Runner) wantsLightBuild(i int) bool {
 	return r.runTime >= lightTimeOnCPU
 }
 
-// proof is what the guards of one step have shown. A key holds all that the step's repeatable accesses depend on.
-type proof struct {
+// boundsProof is what the guards of one step have shown. A key holds all that the step's repeatable accesses depend on.
+type boundsProof struct {
 	key      []byte // of the launch that is being prepared
 	pending  []byte // of the last launch with all guards, until its report has been read
 	proven   []byte // of the last such launch in which no repeatable access was out of bounds

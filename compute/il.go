@@ -61,7 +61,7 @@ func (c *Context) compileIL(src *source.Source) (*Program, error) {
 		return nil, err
 	}
 
-	p := &Program{CL: built, Source: src, Description: Description{Kernels: kernels}}
+	p := &Program{CL: built, Source: src, ProgramInfo: ProgramInfo{Kernels: kernels}}
 	for i := range kernels {
 		k := &kernels[i]
 		made, err := built.NewKernel(k.Name)

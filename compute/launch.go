@@ -25,11 +25,11 @@ func (r *Runner) launch(i int, memory []*Memory, values *plan.Values) error {
 		return err
 	}
 	r.warnIfUnguarded(i)
-	return r.enqueue(i, kernel, batch{global: step.Global})
+	return r.enqueue(i, kernel, launchBatch{global: step.Global})
 }
 
 // enqueue queues a part of step i's launch, or all of it, with a kernel whose arguments are set.
-func (r *Runner) enqueue(i int, kernel cl.Kernel, b batch) error {
+func (r *Runner) enqueue(i int, kernel cl.Kernel, b launchBatch) error {
 	compiles := r.Status != nil && !r.launched[kernel] && r.context.Device.IsPoCL()
 	r.launched[kernel] = true
 	var done *cl.Event
@@ -74,7 +74,7 @@ func (r *Runner) setArgs(kernel cl.Kernel, lowered bool, step *plan.Step, memory
 	return nil
 }
 
-func (r *Runner) submit(i int, kernel cl.Kernel, b batch, done *cl.Event) error {
+func (r *Runner) submit(i int, kernel cl.Kernel, b launchBatch, done *cl.Event) error {
 	if r.context.profiling {
 		r.queued[i] = trace.Now()
 	}
@@ -84,7 +84,7 @@ func (r *Runner) submit(i int, kernel cl.Kernel, b batch, done *cl.Event) error 
 
 // launchFirst makes the first launch of a kernel on PoCL, which finishes compiling the kernel only then. It stops the
 // status page's clock until the kernel has started, so that compiling does not count towards the timeout.
-func (r *Runner) launchFirst(i int, kernel cl.Kernel, b batch, done *cl.Event) error {
+func (r *Runner) launchFirst(i int, kernel cl.Kernel, b launchBatch, done *cl.Event) error {
 	queue := r.context.Queue
 	if err := queue.Finish(); err != nil {
 		return err

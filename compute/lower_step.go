@@ -43,8 +43,8 @@ type stepState struct {
 	lowered       cl.Kernel // the lowered kernel; zero if there is none
 	ranLowered    bool      // the last launch used the lowered kernel
 
-	proof    proof
-	granules granules // nil until the step has been checked
+	proof    boundsProof
+	granules granuleSizes // nil until the step has been checked
 
 	mayReadBorder bool
 	opaqueBorder  cl.Kernel // the cached result of opaqueBorderKernel

@@ -19,9 +19,9 @@ func (c *Context) buildOptions() string {
 	return options
 }
 
-// Description is what is known of a built program. It is plain data, which goes with the program's binary into the disk
+// ProgramInfo is what is known of a built program. It is plain data, which goes with the program's binary into the disk
 // cache and to other processes, so that they need no clang.
-type Description struct {
+type ProgramInfo struct {
 	Kernels []signature.Kernel
 	// Plain and Lowered are the texts of the program's builds. Both are empty for SPIR-V, which is neither cached nor lowered.
 	// Lowered is also empty if the program will never be lowered.
@@ -32,7 +32,7 @@ type Description struct {
 
 // Program is a built program, with the signatures of its kernels.
 type Program struct {
-	Description
+	ProgramInfo
 	CL       cl.Program
 	Source   *source.Source // as it was given to Build
 	Warnings []string       // from the compiler; empty if the program came from the cache
@@ -43,7 +43,7 @@ type Program struct {
 // cachedProgram is an entry of the disk cache.
 type cachedProgram struct {
 	Binary      []byte
-	Description Description
+	Description ProgramInfo
 }
 
 // Build compiles a program or loads it from the disk cache. It is safe on any goroutine.
@@ -69,7 +69,7 @@ func (c *Context) Build(src *source.Source) (*Program, error) {
 	}
 	p.cached = len(p.Kernels) > 0 && src.Module == nil && !src.Incomplete
 	if p.cached {
-		cached := cachedProgram{Description: p.Description}
+		cached := cachedProgram{Description: p.ProgramInfo}
 		if !binaryIsSlow(c.Device, len(p.Kernels)) {
 			cached.Binary = p.CL.Binary()
 		}
@@ -88,11 +88,11 @@ func (c *Context) BuildLive(src *source.Source) (*Program, error) {
 
 // Adopt makes a program from what Binary returned in another process on the same device. If binary is nil, it builds
 // the described text.
-func (c *Context) Adopt(src *source.Source, binary []byte, description Description) (p *Program, err error) {
+func (c *Context) Adopt(src *source.Source, binary []byte, description ProgramInfo) (p *Program, err error) {
 	if src.Module != nil {
 		return c.compileIL(src)
 	}
-	p = &Program{Description: description, Source: src}
+	p = &Program{ProgramInfo: description, Source: src}
 	if binary != nil {
 		p.CL, err = c.CL.BuildBinary(c.Device, binary, c.buildOptions())
 	} else {

@@ -22,7 +22,7 @@ type Runner struct {
 	// KeepCheckedResults is for tests of the rewriting. It keeps a GPU from running a checked kernel again as usual.
 	KeepCheckedResults bool
 	// LightGuards says when guards that an earlier launch has made needless are dropped.
-	LightGuards LightGuards
+	LightGuards LightBuildPolicy
 	// OnFinding, if not nil, is called with each finding of the check, and with each warning of the guards.
 	OnFinding func(kernelcheck.Finding)
 

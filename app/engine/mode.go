@@ -8,7 +8,7 @@ type Mode struct {
 	Rerun       RerunPolicy
 	Wait        WaitPolicy
 	Controls    ControlPolicy
-	LightGuards compute.LightGuards
+	LightGuards compute.LightBuildPolicy
 }
 
 // The modes of the window and of a render.

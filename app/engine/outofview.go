@@ -30,8 +30,8 @@ func (e *Engine) OutOfViewWarning(w *workspace.Workspace) string {
 	return ""
 }
 
-// vertexSurvey describes the finite vertices that have been looked at.
-type vertexSurvey struct {
+// vertexStats describes the finite vertices that have been looked at.
+type vertexStats struct {
 	count     int
 	low, high [3]float64
 	radius    float64 // the greatest distance from the origin
@@ -39,16 +39,16 @@ type vertexSurvey struct {
 	total     int // all the scene's vertices
 }
 
-func (s *vertexSurvey) isFine() bool { return s.anyInView && (s.low != s.high || s.total == 1) }
+func (s *vertexStats) isFine() bool { return s.anyInView && (s.low != s.high || s.total == 1) }
 
 // surveyVertices stops as soon as it is clear that there is something to see.
-func (e *Engine) surveyVertices(draw *plan.Draw, camera render.Camera) (vertexSurvey, error) {
+func (e *Engine) surveyVertices(draw *plan.Draw, camera render.Camera) (vertexStats, error) {
 	const floatBytes = 4
 	stride := e.Plan.Resources[draw.Positions].Layout.Element
 	size := e.Plan.Resources[draw.Target].Layout.Size
 	sees := camera.Sees(float64(size.W) / float64(size.H))
 
-	survey := vertexSurvey{total: draw.Grid.Pixels()}
+	survey := vertexStats{total: draw.Grid.Pixels()}
 	for first := 0; first < survey.total && !survey.isFine(); first += verticesPerRead {
 		data, err := e.ReadBuffer(draw.Positions, first*stride, min(first+verticesPerRead, survey.total)*stride)
 		if err != nil {
@@ -65,7 +65,7 @@ func (e *Engine) surveyVertices(draw *plan.Draw, camera render.Camera) (vertexSu
 	return survey, nil
 }
 
-func (s *vertexSurvey) add(position [3]float64, inView bool) {
+func (s *vertexStats) add(position [3]float64, inView bool) {
 	distance := math.Hypot(math.Hypot(position[0], position[1]), position[2])
 	if math.IsNaN(distance) || math.IsInf(distance, 0) {
 		return
@@ -83,7 +83,7 @@ func (s *vertexSurvey) add(position [3]float64, inView bool) {
 	s.anyInView = s.anyInView || inView
 }
 
-func (s *vertexSurvey) explain(w *workspace.Workspace) string {
+func (s *vertexStats) explain(w *workspace.Workspace) string {
 	switch {
 	case s.count == 0:
 		return "no vertex has a finite position; look for 0/0, or the root or logarithm of a negative number"

@@ -36,7 +36,7 @@ func (e *Engine) RunInProcess(workers *isolation.WorkerSupervisor) (err error) {
 		if err != nil {
 			return nil, err
 		}
-		return e.Bridge.CL.Adopt(src, built.Binary, built.Description)
+		return e.Bridge.CL.Adopt(src, built.Binary, built.ProgramInfo)
 	}
 	return nil
 }

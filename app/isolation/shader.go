@@ -59,6 +59,6 @@ func buildShaderHere(request shaderRequest) shaderReply {
 	if err != nil {
 		return shaderReply{Error: new(problem.Of(err))}
 	}
-	built := worker.BuildResult{Description: compute.Description{Kernels: []signature.Kernel{shader.Kernel()}}, Warnings: shader.Warnings}
+	built := worker.BuildResult{ProgramInfo: compute.ProgramInfo{Kernels: []signature.Kernel{shader.Kernel()}}, Warnings: shader.Warnings}
 	return shaderReply{BuiltShader: BuiltShader{BuildResult: built, Renderer: gl.Renderer}}
 }

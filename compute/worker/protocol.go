@@ -35,7 +35,7 @@ type BuildRequest struct {
 
 // BuildResult is the part of a built program that another process can use.
 type BuildResult struct {
-	compute.Description
+	compute.ProgramInfo
 	Warnings []string
 	Binary   []byte
 }

@@ -96,7 +96,7 @@ func (s *server) Build(request *BuildRequest, reply *Reply[BuildResult]) error {
 		if err != nil {
 			return BuildResult{}, err
 		}
-		built := BuildResult{Description: p.Description, Warnings: p.Warnings}
+		built := BuildResult{ProgramInfo: p.ProgramInfo, Warnings: p.Warnings}
 		if request.WantBinary {
 			built.Binary = s.context.Binary(p)
 		}

@@ -12,21 +12,21 @@ import (
 // that the driver complains if the answer is yes, and is built again. That happens once, and only for an argument that
 // would otherwise be in doubt.
 
-// question is one thing that is asked about a kernel's parameter.
-type question struct {
+// parameterProbe is one thing that is asked about a kernel's parameter.
+type parameterProbe struct {
 	kernel, param string
-	topic         topic
+	topic         probeKind
 }
 
-type topic int
+type probeKind int
 
 const (
-	isWritten topic = iota
+	isWritten probeKind = iota
 	isIntegerTexel
 )
 
 // ask returns the answer to a question, which it remembers.
-func (p *Program) ask(q question) bool {
+func (p *Program) ask(q parameterProbe) bool {
 	answer, known := p.answers[q]
 	if known {
 		return answer

@@ -57,7 +57,7 @@ func (c *collector) checkArgument(check argumentCheck) {
 	k := check.kernel
 	needsSource := check.rule == imageCalls || check.index >= len(k.fromDriver)
 	if !needsSource || k.program == nil {
-		c.applyCheck(check, &analysis{})
+		c.applyCheck(check, &programAnalysis{})
 		return
 	}
 	if a := c.analyser.analyse(k.program); a.isDone() {
@@ -95,21 +95,21 @@ func (c *collector) finishChecks(ctx context.Context) {
 		case <-ctx.Done():
 		}
 		if !a.isDone() {
-			a = &analysis{failure: "the run was stopped before clang had read their source"}
+			a = &programAnalysis{failure: "the run was stopped before clang had read their source"}
 		}
 		c.applyWaitingCheck(check, a)
 	}
 	c.waiting.order = nil
 }
 
-func (c *collector) applyWaitingCheck(check argumentCheck, a *analysis) {
+func (c *collector) applyWaitingCheck(check argumentCheck, a *programAnalysis) {
 	for range c.waiting.counts[check] {
 		c.applyCheck(check, a)
 	}
 	delete(c.waiting.counts, check)
 }
 
-func (c *collector) applyCheck(check argumentCheck, a *analysis) {
+func (c *collector) applyCheck(check argumentCheck, a *programAnalysis) {
 	param := check.kernel.parameter(check.index, a)
 	switch check.rule {
 	case notAcquired:

@@ -55,7 +55,7 @@ type collector struct {
 	devices  []string
 	trace    *trace.Trace
 
-	analyser analyser
+	analyser programAnalyser
 	waiting  waitingChecks
 }
 

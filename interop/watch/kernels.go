@@ -22,7 +22,7 @@ type signature struct {
 }
 
 // parameter returns what the driver and the source say about parameter i. Where they differ, the driver is right.
-func (s *signature) parameter(i int, a *analysis) parameter {
+func (s *signature) parameter(i int, a *programAnalysis) parameter {
 	param := parameter{incomplete: true}
 	if fromSource := a.kernels[s.name]; len(fromSource) == s.count {
 		param = fromSource[i]
@@ -48,9 +48,9 @@ type argument struct {
 
 func (p *process) onProgram(r *record) {
 	delete(p.programs, r.number(0))
-	b := build{text: r.text(0), options: r.text(1), folder: r.text(2), extensions: r.text(3), version: r.text(4)}
+	b := buildInputs{text: r.text(0), options: r.text(1), folder: r.text(2), extensions: r.text(3), version: r.text(4)}
 	if b.text != "" {
-		p.programs[r.number(0)] = &program{build: b, builtAt: time.Now()}
+		p.programs[r.number(0)] = &program{buildInputs: b, builtAt: time.Now()}
 	}
 }
 

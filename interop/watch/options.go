@@ -9,8 +9,8 @@ import (
 	"example.com/kernelscope/internal/lang/clc"
 )
 
-// build is a call of clBuildProgram: everything that decides what the driver's compiler sees, apart from the headers.
-type build struct {
+// buildInputs is a call of clBuildProgram: everything that decides what the driver's compiler sees, apart from the headers.
+type buildInputs struct {
 	text, options string
 	folder        string // the process's working directory; empty if it is unknown
 	// The device's CL_DEVICE_EXTENSIONS and CL_DEVICE_VERSION.
@@ -18,7 +18,7 @@ type build struct {
 }
 
 // device returns the settings with which clang sees the program as the driver does.
-func (b build) device() clc.Device {
+func (b buildInputs) device() clc.Device {
 	d := clc.Device{Extensions: strings.Fields(b.extensions)}
 	if strings.Contains(b.extensions, "cl_nv_") {
 		d.Triple = "nvptx64-nvidia-nvcl"

@@ -17,13 +17,13 @@ import (
 
 // program is an OpenCL program that was built from source.
 type program struct {
-	build
+	buildInputs
 	builtAt  time.Time
-	analysis *analysis // nil until a rule needs it
+	analysis *programAnalysis // nil until a rule needs it
 }
 
-// analysis is what clang's tree shows about a program's kernels. Its other fields may be read once done is closed.
-type analysis struct {
+// programAnalysis is what clang's tree shows about a program's kernels. Its other fields may be read once done is closed.
+type programAnalysis struct {
 	done    chan struct{}
 	kernels map[string][]parameter
 	failure string // why the program could not be read, if it could not
@@ -32,7 +32,7 @@ type analysis struct {
 	builtAt time.Time
 }
 
-func (a *analysis) isDone() bool {
+func (a *programAnalysis) isDone() bool {
 	select {
 	case <-a.done:
 		return true
@@ -42,7 +42,7 @@ func (a *analysis) isDone() bool {
 }
 
 // changedHeader returns the path of a header that has been written since the program was built, or "".
-func (a *analysis) changedHeader() string {
+func (a *programAnalysis) changedHeader() string {
 	for _, path := range a.headers {
 		if info, err := os.Stat(path); err == nil && info.ModTime().After(a.builtAt) {
 			return path
@@ -51,30 +51,30 @@ func (a *analysis) changedHeader() string {
 	return ""
 }
 
-// analyser runs clang in the background, once for each distinct program and for one program at a time.
-type analyser struct {
-	analyses map[[sha256.Size]byte]*analysis // by the digest of the build
+// programAnalyser runs clang in the background, once for each distinct program and for one program at a time.
+type programAnalyser struct {
+	analyses map[[sha256.Size]byte]*programAnalysis // by the digest of the build
 	running  sync.Mutex
 }
 
 // analyse returns a program's analysis at once, and starts it if it is new.
-func (r *analyser) analyse(p *program) *analysis {
+func (r *programAnalyser) analyse(p *program) *programAnalysis {
 	if p.analysis != nil {
 		return p.analysis
 	}
-	digest := sha256.Sum256(fmt.Appendf(nil, "%q", p.build))
+	digest := sha256.Sum256(fmt.Appendf(nil, "%q", p.buildInputs))
 	a := r.analyses[digest]
 	if a == nil || a.isDone() && a.changedHeader() != "" {
-		a = &analysis{done: make(chan struct{}), builtAt: p.builtAt}
+		a = &programAnalysis{done: make(chan struct{}), builtAt: p.builtAt}
 		if r.analyses == nil {
-			r.analyses = map[[sha256.Size]byte]*analysis{}
+			r.analyses = map[[sha256.Size]byte]*programAnalysis{}
 		}
 		r.analyses[digest] = a
 		go func() {
 			r.running.Lock()
 			defer r.running.Unlock()
 			defer close(a.done)
-			a.read(p.build)
+			a.read(p.buildInputs)
 		}()
 	}
 	p.analysis = a
@@ -83,7 +83,7 @@ func (r *analyser) analyse(p *program) *analysis {
 
 var firstError = regexp.MustCompile(`(?m)^.*\berror: .*`)
 
-func (a *analysis) read(b build) {
+func (a *programAnalysis) read(b buildInputs) {
 	const byteOrderMark = "\uFEFF"
 	src := source.FromText("the program", strings.TrimPrefix(b.text, byteOrderMark))
 	tree, err := clc.Parse(src, b.device())

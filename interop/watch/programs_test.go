@@ -26,7 +26,7 @@ const (
 func (s script) launch() script { return s.play("before-launch", 0, []uint64{aKernel}) }
 
 // wantVerdict fails the test unless the build is checked in full, and gives a finding of that kind or none.
-func wantVerdict(t *testing.T, b build, kind string) {
+func wantVerdict(t *testing.T, b buildInputs, kind string) {
 	t.Helper()
 	r := withKernel(b.text, b.options, b.folder, b.extensions, b.version).handOver("acquire", 0).launch().report()
 	if got := nth(r.Findings, 0).Kind; got != kind || len(r.Unchecked) > 0 {
@@ -71,7 +71,7 @@ func TestWhatTheSourceShows(t *testing.T) {
 		},
 	} {
 		for _, text := range texts {
-			wantVerdict(t, build{text: text}, kind)
+			wantVerdict(t, buildInputs{text: text}, kind)
 		}
 	}
 }
@@ -93,7 +93,7 @@ func TestTheSourceIsPreprocessedAsTheDriverDoes(t *testing.T) {
 		{"#include H", "N == 3", `-Imy\ headers -DH=\"there.h\"`},
 	} {
 		text := fmt.Sprintf("%s\n%s#if %s\n%s#endif\n}", c.before, kernelHead, c.condition, badRead)
-		wantVerdict(t, build{text, c.options, folder, "cl_khr_fp64", "OpenCL 3.0 card"}, wrongAccess)
+		wantVerdict(t, buildInputs{text, c.options, folder, "cl_khr_fp64", "OpenCL 3.0 card"}, wrongAccess)
 	}
 }
 

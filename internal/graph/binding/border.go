@@ -29,14 +29,14 @@ type inferredBorder struct {
 	row  usage.Row
 }
 
-// window is where a kernel reads an input, in pixels from the work-item's own place.
-type window struct {
+// readWindow is where a kernel reads an input, in pixels from the work-item's own place.
+type readWindow struct {
 	extraLength float64    // how much longer the input's rows are than the output's
 	low, high   [2]float64 // along x and y
 }
 
 // centre returns the middle of the window, which is where the work-item's own pixel lies if there is a border.
-func (w window) centre(axis int) int { return int(math.Ceil((w.low[axis] + w.high[axis]) / 2)) }
+func (w readWindow) centre(axis int) int { return int(math.Ceil((w.low[axis] + w.high[axis]) / 2)) }
 
 // inferBorders looks for a border in the indexing of each input buffer whose role was guessed.
 func (p *Pass) inferBorders() {
@@ -120,7 +120,7 @@ func (p Pass) writesRowsOf(length usage.Formula) bool {
 }
 
 // window evaluates a row of input i for some values of the controls.
-func (p Pass) window(i int, row usage.Row, valueOf func(control, part int) float64) window {
+func (p Pass) window(i int, row usage.Row, valueOf func(control, part int) float64) readWindow {
 	inPixels := func(f usage.Formula) float64 {
 		return f.Value(func(name string, part int) float64 {
 			if control := p.controlNamed(name); control >= 0 {
@@ -134,7 +134,7 @@ func (p Pass) window(i int, row usage.Row, valueOf func(control, part int) float
 		y := math.Round(offset / length)
 		return [2]float64{math.Floor(offset - y*length), y}
 	}
-	return window{length - sampleWidth, split(inPixels(row.Low)), split(inPixels(row.High))}
+	return readWindow{length - sampleWidth, split(inPixels(row.Low)), split(inPixels(row.High))}
 }
 
 // BorderOf returns how far argument i reaches beyond each edge of the output, for the values of the node's controls.

@@ -228,11 +228,11 @@ func (b *builder) completeRecord(n *Node, j *jsonNode) {
 	if !j.IsComplete {
 		return
 	}
-	var members []member
+	var members []fieldDecl
 	for _, field := range j.Inner {
 		if field.Kind == FieldDecl {
 			packed := j.attribute("PackedAttr") != nil || field.attribute("PackedAttr") != nil
-			members = append(members, member{b.decls[field.ID], packed, b.alignment(field)})
+			members = append(members, fieldDecl{b.decls[field.ID], packed, b.alignment(field)})
 		}
 	}
 	record.layOut(members, b.alignment(j))

@@ -22,8 +22,8 @@ type Position struct {
 // Place returns the position as FILE:LINE.
 func (p Position) Place() string { return fmt.Sprintf("%s:%d", p.Path, p.Line) }
 
-// textLine says where a line of the preprocessed text comes from.
-type textLine struct {
+// preprocessedLine says where a line of the preprocessed text comes from.
+type preprocessedLine struct {
 	begin, end int
 	path       string
 	number     int
@@ -40,7 +40,7 @@ func (t *Tree) indexText() {
 		files[file.Path] = strings.Split(source.PlainSpaces(file.Text), "\n")
 	}
 
-	next := textLine{path: t.Source.Name(), number: 1}
+	next := preprocessedLine{path: t.Source.Name(), number: 1}
 	for text := range strings.Lines(t.Text) {
 		line := next
 		line.end = line.begin + len(text)

@@ -31,7 +31,7 @@ type Tree struct {
 	Unknown []string
 
 	code    string // Text with its directives and the contents of its literals blanked
-	lines   []textLine
+	lines   []preprocessedLine
 	reached map[string][]int // by path, the sorted numbers of the lines that the preprocessor has kept
 }
 

@@ -181,14 +181,14 @@ type Field struct {
 	Decl   *Node
 }
 
-// member is a field's declaration with the attributes that move it.
-type member struct {
+// fieldDecl is a field's declaration with the attributes that move it.
+type fieldDecl struct {
 	decl   *Node
 	packed bool
 	align  int
 }
 
-func (r *Record) layOut(members []member, align int) {
+func (r *Record) layOut(members []fieldDecl, align int) {
 	r.Fields = nil
 	r.bytes = 0
 	r.align = max(align, 1)

@@ -29,7 +29,7 @@ type access struct {
 	// region is empty for a variable whose region has not been needed.
 	region  string
 	address string
-	// element is the type at the address, count is the number of such elements, and lanes is as in place.
+	// element is the type at the address, count is the number of such elements, and lanes is as in lvalue.
 	element *clc.Type
 	count   int
 	lanes   []int
@@ -74,7 +74,7 @@ func (w *rewriter) observe(a access) string {
 }
 
 // observePlace is observe for a place whose value is in _ks_v.
-func (w *rewriter) observePlace(n *clc.Node, p *place, kind accessKind) string {
+func (w *rewriter) observePlace(n *clc.Node, p *lvalue, kind accessKind) string {
 	a := access{
 		node: n, kind: kind, space: p.objectType.Space, variable: p.variable, region: p.region, address: "&" + p.object,
 		element: p.objectType, count: 1, lanes: p.lanes, value: "_ks_v", valueType: n.Type,
@@ -88,7 +88,7 @@ func (w *rewriter) observePlace(n *clc.Node, p *place, kind accessKind) string {
 }
 
 // test returns the condition under which a place may be accessed, or "" if it always may.
-func (w *rewriter) test(n *clc.Node, p *place, kind accessKind) string {
+func (w *rewriter) test(n *clc.Node, p *lvalue, kind accessKind) string {
 	tests := p.indexTests
 	if p.pointer != nil {
 		tests = append(slices.Clone(tests), w.boundsTest(n, kind, p.region, "&"+p.object, "sizeof "+p.object))

@@ -70,11 +70,11 @@ func replaceBarrier(w *rewriter, n *clc.Node) (string, bool) {
 	return "", false
 }
 
-// voter adds the votes to a program.
-type voter struct {
+// barrierVoter adds the votes to a program.
+type barrierVoter struct {
 	*rewriter
 	barrierIn map[*clc.Node]*clc.Node // from findBarriers
-	varying   *uniformity
+	varying   *uniformityAnalysis
 	stops     map[*clc.Node]bool // the functions that may return early because a vote has failed
 }
 
@@ -94,7 +94,7 @@ func findBarriers(tree *clc.Tree) map[*clc.Node]*clc.Node {
 }
 
 func addVotes(w *rewriter) {
-	v := voter{rewriter: w, barrierIn: findBarriers(w.Tree), stops: map[*clc.Node]bool{}}
+	v := barrierVoter{rewriter: w, barrierIn: findBarriers(w.Tree), stops: map[*clc.Node]bool{}}
 	if len(v.barrierIn) == 0 {
 		return
 	}
@@ -109,7 +109,7 @@ func addVotes(w *rewriter) {
 }
 
 // visit adds the votes within a node that holds a barrier.
-func (v *voter) visit(n *clc.Node) {
+func (v *barrierVoter) visit(n *clc.Node) {
 	if condition := conditionOf(n); condition != nil && v.varying.differs(condition) {
 		v.voteOnCondition(n, condition)
 	}
@@ -145,7 +145,7 @@ func isLoop(n *clc.Node) bool { return n.Is(clc.ForStmt, clc.WhileStmt, clc.DoSt
 
 // vote returns a statement that compares a value within the group, and leaves the function if the work-items disagree.
 // headingThere is true in the work-items that would reach the barrier.
-func (v *voter) vote(barrier, branch *clc.Node, value, headingThere string) string {
+func (v *barrierVoter) vote(barrier, branch *clc.Node, value, headingThere string) string {
 	site := v.site(barrier, divergentBarrier)
 	v.table.Sites[site].Related = v.Tree.Position(branch.At)
 	v.functions[branch.Function()].votes = true
@@ -153,7 +153,7 @@ func (v *voter) vote(barrier, branch *clc.Node, value, headingThere string) stri
 }
 
 // leave returns a statement that returns from a function, with _ks_result if it has a result.
-func (v *voter) leave(f *clc.Node) string {
+func (v *barrierVoter) leave(f *clc.Node) string {
 	if f.Type.Name == "void" {
 		return "return;"
 	}
@@ -164,7 +164,7 @@ func (v *voter) leave(f *clc.Node) string {
 	return "return _ks_result;"
 }
 
-func (v *voter) voteOnCondition(n, condition *clc.Node) {
+func (v *barrierVoter) voteOnCondition(n, condition *clc.Node) {
 	controlled := func(child *clc.Node) bool { return v.barrierIn[child] != nil && (child != condition || isLoop(n)) }
 	at := slices.IndexFunc(n.Children, controlled)
 	if at < 0 {
@@ -187,7 +187,7 @@ func (v *voter) voteOnCondition(n, condition *clc.Node) {
 }
 
 // stopAfter makes a function return after a call in which the group may have been stopped.
-func (v *voter) stopAfter(call *clc.Node) {
+func (v *barrierVoter) stopAfter(call *clc.Node) {
 	f := call.Function()
 	v.stops[f] = true
 	stop := "if (_ks->stopped) " + v.leave(f)
@@ -200,7 +200,7 @@ func (v *voter) stopAfter(call *clc.Node) {
 }
 
 // voteOnJumps handles a statement that has no barrier itself. The jumps out of it that may skip a barrier are put off until its end.
-func (v *voter) voteOnJumps(statement *clc.Node) {
+func (v *barrierVoter) voteOnJumps(statement *clc.Node) {
 	var jumps []*clc.Node
 	var barrier *clc.Node
 	needsVote := false
@@ -242,7 +242,7 @@ func (v *voter) voteOnJumps(statement *clc.Node) {
 	})
 }
 
-func (v *voter) sameTarget(a, b *clc.Node) bool {
+func (v *barrierVoter) sameTarget(a, b *clc.Node) bool {
 	return a.Kind == b.Kind && (a.Kind != clc.GotoStmt || v.Tree.TextOf(a) == v.Tree.TextOf(b))
 }
 
@@ -260,7 +260,7 @@ func jumpScope(jump *clc.Node) (scope *clc.Node) {
 }
 
 // skippedBarrier returns the next barrier that a work-item would miss by taking a jump out of a statement, or nil.
-func (v *voter) skippedBarrier(jump, statement *clc.Node) *clc.Node {
+func (v *barrierVoter) skippedBarrier(jump, statement *clc.Node) *clc.Node {
 	scope := jumpScope(jump)
 	if scope == nil || v.barrierIn[scope] == nil {
 		return nil
@@ -287,7 +287,7 @@ func (v *voter) skippedBarrier(jump, statement *clc.Node) *clc.Node {
 }
 
 // barrierSkippedByGoto returns a barrier that lies between a goto and its label, or nil.
-func (v *voter) barrierSkippedByGoto(jump *clc.Node) *clc.Node {
+func (v *barrierVoter) barrierSkippedByGoto(jump *clc.Node) *clc.Node {
 	name := strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(v.Tree.TextOf(jump), "goto"), ";"))
 	labelAt := jump.At
 	for n := range jump.Function().Walk() {

@@ -10,30 +10,30 @@ import (
 // Such an access is repeatable: if its guard has caught nothing in one launch, it would catch nothing in any launch with the same
 // integers. The host then runs a build that guards only the other accesses. This file finds the repeatable accesses.
 
-// inputs is the set of things that a value depends on. Bit i stands for parameter i of the kernel.
-type inputs uint64
+// dependencySet is the set of things that a value depends on. Bit i stands for parameter i of the kernel.
+type dependencySet uint64
 
 // data stands for everything that may change between two launches with the same integers. That includes every float, because
 // two builds may round it differently.
-const data inputs = 1 << 63
+const data dependencySet = 1 << 63
 
-// dependence works out the inputs of all variables and accesses. It does not tell apart the values that one variable has in turn.
-type dependence struct {
+// dependenceAnalysis works out the inputs of all variables and accesses. It does not tell apart the values that one variable has in turn.
+type dependenceAnalysis struct {
 	// of holds, for a variable, the inputs of its value. For a function it holds the inputs of its result. For a loop or a switch
 	// it holds the inputs that decide whether it is left early.
-	of map[*clc.Node]inputs
+	of map[*clc.Node]dependencySet
 	// entry holds the inputs that decide whether a function is called.
-	entry map[*clc.Node]inputs
+	entry map[*clc.Node]dependencySet
 	// accesses holds, for each expression, the inputs of its value or address together with those that decide whether it runs.
-	accesses map[*clc.Node]inputs
+	accesses map[*clc.Node]dependencySet
 
-	returned inputs // what decides whether the function that is being read has returned by now
+	returned dependencySet // what decides whether the function that is being read has returned by now
 	changed  bool
 }
 
 // findDependence reads the program again and again, until it learns nothing new.
-func (w *rewriter) findDependence() map[*clc.Node]inputs {
-	d := dependence{of: map[*clc.Node]inputs{}, entry: map[*clc.Node]inputs{}, accesses: map[*clc.Node]inputs{}}
+func (w *rewriter) findDependence() map[*clc.Node]dependencySet {
+	d := dependenceAnalysis{of: map[*clc.Node]dependencySet{}, entry: map[*clc.Node]dependencySet{}, accesses: map[*clc.Node]dependencySet{}}
 	for variable := range w.addressTaken {
 		d.of[variable] = data
 	}
@@ -55,7 +55,7 @@ func (w *rewriter) findDependence() map[*clc.Node]inputs {
 	return d.accesses
 }
 
-func (d *dependence) add(to map[*clc.Node]inputs, n *clc.Node, more inputs) {
+func (d *dependenceAnalysis) add(to map[*clc.Node]dependencySet, n *clc.Node, more dependencySet) {
 	if to[n]|more != to[n] {
 		to[n] |= more
 		d.changed = true
@@ -63,7 +63,7 @@ func (d *dependence) add(to map[*clc.Node]inputs, n *clc.Node, more inputs) {
 }
 
 // visit returns the inputs of a node's value. For an object, that is its address. control decides whether the node runs.
-func (d *dependence) visit(n *clc.Node, control inputs) (value inputs) {
+func (d *dependenceAnalysis) visit(n *clc.Node, control dependencySet) (value dependencySet) {
 	if n.Constant {
 		return 0
 	}
@@ -74,7 +74,7 @@ func (d *dependence) visit(n *clc.Node, control inputs) (value inputs) {
 	if n.Kind == clc.BinaryConditionalOperator {
 		control |= data // The tree repeats the a of a ?: b, so the few uses of that form are not followed.
 	}
-	values := make([]inputs, len(n.Children))
+	values := make([]dependencySet, len(n.Children))
 	for i, child := range n.Children {
 		values[i] = d.visit(child, control)
 		value |= values[i]
@@ -124,7 +124,7 @@ func isZeroedUnderGuards(decl *clc.Node) bool {
 func isObject(n *clc.Node) bool { return n.Type.Space != "" && n.Op != clc.Load && !n.IsAssignment() }
 
 // contents returns the inputs of what an object holds.
-func (d *dependence) contents(object *clc.Node) inputs {
+func (d *dependenceAnalysis) contents(object *clc.Node) dependencySet {
 	root, throughPointer := rootOf(object)
 	switch {
 	case throughPointer || root.Type.Space == clc.Local:
@@ -138,7 +138,7 @@ func (d *dependence) contents(object *clc.Node) inputs {
 }
 
 // call passes the arguments to a function, and returns what its result depends on besides them.
-func (d *dependence) call(n *clc.Node, args []inputs, control inputs) inputs {
+func (d *dependenceAnalysis) call(n *clc.Node, args []dependencySet, control dependencySet) dependencySet {
 	if n.Decl != nil {
 		d.add(d.entry, n.Decl, control)
 		for i, param := range n.Decl.Params() {
@@ -163,7 +163,7 @@ func (d *dependence) call(n *clc.Node, args []inputs, control inputs) inputs {
 	return 0
 }
 
-func (d *dependence) jump(n *clc.Node, value, control inputs) {
+func (d *dependenceAnalysis) jump(n *clc.Node, value, control dependencySet) {
 	switch n.Kind {
 	case clc.GotoStmt:
 		d.add(d.entry, n.Function(), data)
@@ -179,7 +179,7 @@ func (d *dependence) jump(n *clc.Node, value, control inputs) {
 }
 
 // accessInputs returns what decides whether an object or a built-in function is accessed, and at which addresses.
-func (w *rewriter) accessInputs(n *clc.Node) (dependsOn inputs) {
+func (w *rewriter) accessInputs(n *clc.Node) (dependsOn dependencySet) {
 	switch {
 	case w.dependence == nil:
 		return data

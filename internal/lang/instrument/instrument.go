@@ -131,7 +131,7 @@ func newRewriter(tree *clc.Tree, options Options) *rewriter {
 		options:   options,
 		checks:    checksOf(options.Mode),
 		table:     newTable(options.Mode),
-		functions: map[*clc.Node]*function{},
+		functions: map[*clc.Node]*functionInfo{},
 		objects:   map[*clc.Node]int{},
 		captures:  map[*clc.Node]string{},
 		offsets:   map[*clc.Node]uint64{},

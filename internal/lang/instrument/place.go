@@ -7,8 +7,8 @@ import (
 	"example.com/kernelscope/internal/lang/clc"
 )
 
-// place is an expression that stands for an object, such as p[i].a[j].xy, taken apart so that it can be tested before it is used.
-type place struct {
+// lvalue is an expression that stands for an object, such as p[i].a[j].xy, taken apart so that it can be tested before it is used.
+type lvalue struct {
 	// setup evaluates the pointer and the indices, once each.
 	setup string
 	// indexTests are true if the indices of arrays are within their lengths.
@@ -25,7 +25,7 @@ type place struct {
 	region   string    // the region of the pointer
 }
 
-func (p *place) text() string { return p.object + p.swizzle }
+func (p *lvalue) text() string { return p.object + p.swizzle }
 
 // canTakeApart reports whether an expression is a part of a variable or of what a pointer points to, and holds data.
 func (w *rewriter) canTakeApart(n *clc.Node) bool {
@@ -43,10 +43,10 @@ func (w *rewriter) canTakeApart(n *clc.Node) bool {
 }
 
 // takeApart returns the place that an expression stands for. kind says what is done to the place.
-func (w *rewriter) takeApart(n *clc.Node, kind accessKind) *place {
+func (w *rewriter) takeApart(n *clc.Node, kind accessKind) *lvalue {
 	n = n.WithoutParens()
 	if n.Kind == clc.DeclRefExpr {
-		return &place{object: n.Name, objectType: n.Type, variable: n.Decl}
+		return &lvalue{object: n.Name, objectType: n.Type, variable: n.Decl}
 	}
 
 	base := baseOf(n)
@@ -58,7 +58,7 @@ func (w *rewriter) takeApart(n *clc.Node, kind accessKind) *place {
 		}
 	}
 
-	var p *place
+	var p *lvalue
 	array := decayedArray(base)
 	switch {
 	case array != nil && hasTrueLength(array):
@@ -94,8 +94,8 @@ func hasTrueLength(array *clc.Node) bool {
 }
 
 // pointedTo returns the place of *pointer or pointer[index].
-func (w *rewriter) pointedTo(pointer, index *clc.Node) *place {
-	p := &place{object: "(*_ks_p)", objectType: pointer.Type.Elem, pointer: pointer}
+func (w *rewriter) pointedTo(pointer, index *clc.Node) *lvalue {
+	p := &lvalue{object: "(*_ks_p)", objectType: pointer.Type.Elem, pointer: pointer}
 	region := w.regionOf(pointer)
 	p.setup = define(pointer.Type, "_ks_p", w.Text(pointer)) + "_ks_region _ks_r = " + region + ";"
 	if index != nil {
@@ -116,7 +116,7 @@ func resolveRegion(pointer *clc.Node, variable, address string) string {
 }
 
 // testedIndex adds the evaluation and the test of an index to a place, and returns the text to index with. A nil index is 0.
-func (w *rewriter) testedIndex(p *place, n, array, index *clc.Node, kind accessKind) string {
+func (w *rewriter) testedIndex(p *lvalue, n, array, index *clc.Node, kind accessKind) string {
 	switch {
 	case index == nil:
 		return "0"

@@ -19,29 +19,29 @@ type rewriter struct {
 	table   *Table
 	refusal string // why the program cannot be rewritten, or ""
 
-	functions    map[*clc.Node]*function // by definition
-	objects      map[*clc.Node]int       // the index in Table.Objects of each variable and kernel parameter
-	addressTaken map[*clc.Node]bool      // the variables that & is applied to, or that inline assembly uses
-	inAssembly   map[*clc.Node]bool      // the variables that inline assembly uses
-	castsPointer bool                    // the program reads memory as another type than it was declared with
-	searches     bool                    // some access has to find its region by address
+	functions    map[*clc.Node]*functionInfo // by definition
+	objects      map[*clc.Node]int           // the index in Table.Objects of each variable and kernel parameter
+	addressTaken map[*clc.Node]bool          // the variables that & is applied to, or that inline assembly uses
+	inAssembly   map[*clc.Node]bool          // the variables that inline assembly uses
+	castsPointer bool                        // the program reads memory as another type than it was declared with
+	searches     bool                        // some access has to find its region by address
 
-	dependence map[*clc.Node]inputs // from findDependence; nil except in Guard mode
+	dependence map[*clc.Node]dependencySet // from findDependence; nil except in Guard mode
 
 	captures map[*clc.Node]string // the variable that gets the region of a pointer expression
 	offsets  map[*clc.Node]uint64 // what a call adds to the number of its caller's call path
 	jumps    map[*clc.Node]string // the text that replaces a return, break, continue or goto
 }
 
-// function is what the rewriter collects about one function.
-type function struct {
+// functionInfo is what the rewriter collects about one function.
+type functionInfo struct {
 	temporaries []string // declarations to put at the start of the body
 	notChecked  []Note
 	advice      []Note
-	locals      []int  // the objects that it declares in local memory
-	repeatable  bool   // it has a guard of a repeatable access
-	indexInputs inputs // what those accesses depend on
-	votes       bool   // it makes the work-items of a group compare a condition
+	locals      []int         // the objects that it declares in local memory
+	repeatable  bool          // it has a guard of a repeatable access
+	indexInputs dependencySet // what those accesses depend on
+	votes       bool          // it makes the work-items of a group compare a condition
 }
 
 // survey finds what must be known of the whole program before any of it is rewritten.
@@ -49,7 +49,7 @@ func (w *rewriter) survey() {
 	w.addressTaken = map[*clc.Node]bool{}
 	w.inAssembly = map[*clc.Node]bool{}
 	for _, f := range w.Tree.Functions() {
-		w.functions[f] = new(function)
+		w.functions[f] = new(functionInfo)
 	}
 	for n := range w.code() {
 		switch {

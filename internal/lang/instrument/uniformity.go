@@ -7,17 +7,17 @@ import (
 	"example.com/kernelscope/internal/lang/clc"
 )
 
-// uniformity knows which values are certainly the same in all work-items of a group. A condition of such values needs no vote,
+// uniformityAnalysis knows which values are certainly the same in all work-items of a group. A condition of such values needs no vote,
 // which matters because each vote adds three barriers.
-type uniformity struct {
+type uniformityAnalysis struct {
 	varying   map[*clc.Node]bool // the variables and parameters that may differ
 	barrierIn map[*clc.Node]*clc.Node
 	jumpsIn   map[*clc.Node][]clc.Kind // the kinds of jump within each loop and function
 }
 
 // findVarying starts from the variables that are certain to vary, and follows assignments and calls until nothing changes.
-func findVarying(w *rewriter, barrierIn map[*clc.Node]*clc.Node) *uniformity {
-	u := &uniformity{varying: map[*clc.Node]bool{}, barrierIn: barrierIn, jumpsIn: map[*clc.Node][]clc.Kind{}}
+func findVarying(w *rewriter, barrierIn map[*clc.Node]*clc.Node) *uniformityAnalysis {
+	u := &uniformityAnalysis{varying: map[*clc.Node]bool{}, barrierIn: barrierIn, jumpsIn: map[*clc.Node][]clc.Kind{}}
 	for variable := range w.addressTaken {
 		u.varying[variable] = true
 	}
@@ -59,7 +59,7 @@ func findVarying(w *rewriter, barrierIn map[*clc.Node]*clc.Node) *uniformity {
 var varyingCalls = []string{"get_global_id", "get_local_id", "get_global_linear_id", "get_local_linear_id", "get_sub_group", "atom", "read_image", "vload", "__"}
 
 // differs reports whether an expression's value may differ between work-items.
-func (u *uniformity) differs(n *clc.Node) bool {
+func (u *uniformityAnalysis) differs(n *clc.Node) bool {
 	switch {
 	case n.Constant:
 		return false
@@ -84,7 +84,7 @@ func (u *uniformity) differs(n *clc.Node) bool {
 
 // controls reports whether, of the work-items that run outer, only some may run the node n within it. A condition around a
 // barrier does not count, because it is voted on.
-func (u *uniformity) controls(outer, n *clc.Node) bool {
+func (u *uniformityAnalysis) controls(outer, n *clc.Node) bool {
 	for inner := n; inner != outer; inner = inner.Parent {
 		parent := inner.Parent
 		jumps := u.jumpsIn[parent]

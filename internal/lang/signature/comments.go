@@ -22,14 +22,14 @@ func (t token) isComment() bool { return source.IsComment(t.text) }
 
 func (t token) lastLine() int { return t.line + strings.Count(t.text, "\n") }
 
-// writtenFile holds a file's tokens, without its directives and without the branches that the preprocessor has skipped.
-type writtenFile struct {
+// tokenizedFile holds a file's tokens, without its directives and without the branches that the preprocessor has skipped.
+type tokenizedFile struct {
 	path   string
 	tokens []token
 }
 
 // readFile splits a file into tokens. taken reports whether the lines of a branch are part of the program.
-func readFile(file source.File, taken func(first, last int) bool) writtenFile {
+func readFile(file source.File, taken func(first, last int) bool) tokenizedFile {
 	text := source.PlainSpaces(file.Text)
 	var kept, pending []token // pending holds the tokens since the last conditional directive
 	line := 1
@@ -60,7 +60,7 @@ func readFile(file source.File, taken func(first, last int) bool) writtenFile {
 			lineStart = at + last + 1
 		}
 	}
-	return writtenFile{file.Path, append(kept, pending...)}
+	return tokenizedFile{file.Path, append(kept, pending...)}
 }
 
 // depthChange returns 1 for a directive that opens a conditional, and -1 for one that closes it.
@@ -75,24 +75,24 @@ func depthChange(directive string) int {
 	return 0
 }
 
-// annotated is where something is declared, and what the comments beside it say.
-type annotated struct {
+// commentedName is where something is declared, and what the comments beside it say.
+type commentedName struct {
 	place string
 	notes Notes
 }
 
 // declaration is a function's head as the user wrote it.
 type declaration struct {
-	annotated
-	params []annotated
+	commentedName
+	params []commentedName
 }
 
 // declarationOf reads the comments beside a function and its parameters. Whatever a macro declares has the place of the
 // macro's use.
-func (r *reader) declarationOf(function *clc.Node) declaration {
-	d := declaration{annotated: annotated{place: r.tree.Position(function.At).Place()}}
+func (r *treeReader) declarationOf(function *clc.Node) declaration {
+	d := declaration{commentedName: commentedName{place: r.tree.Position(function.At).Place()}}
 	for _, param := range function.Params() {
-		d.params = append(d.params, annotated{place: r.tree.Position(param.At).Place()})
+		d.params = append(d.params, commentedName{place: r.tree.Position(param.At).Place()})
 	}
 	file, name := r.locate(function)
 	if name < 0 {
@@ -100,7 +100,7 @@ func (r *reader) declarationOf(function *clc.Node) declaration {
 	}
 
 	before := file.tokens[:name]
-	d.annotated = file.annotate(file.tokens[name], leadingComments(before, r.lineAfterPrevious(function, file.path)))
+	d.commentedName = file.annotate(file.tokens[name], leadingComments(before, r.lineAfterPrevious(function, file.path)))
 	groups := splitParameters(parameterList(file.tokens[name+1:], function))
 	for i, param := range function.Params() {
 		isName := func(t token) bool { return t.text == param.Name }
@@ -114,8 +114,8 @@ func (r *reader) declarationOf(function *clc.Node) declaration {
 }
 
 // annotate describes a name by the comments among some tokens.
-func (f writtenFile) annotate(name token, tokens []token) annotated {
-	a := annotated{place: fmt.Sprintf("%s:%d", f.path, name.line)}
+func (f tokenizedFile) annotate(name token, tokens []token) commentedName {
+	a := commentedName{place: fmt.Sprintf("%s:%d", f.path, name.line)}
 	for _, t := range tokens {
 		if t.isComment() {
 			a.notes = a.notes.With(f.path, t.line, t.text)
@@ -126,7 +126,7 @@ func (f writtenFile) annotate(name token, tokens []token) annotated {
 
 // locate returns the file that defines a function, and the index of the function's name in it or else of the macro that
 // makes the name. The index is -1 if there is neither.
-func (r *reader) locate(function *clc.Node) (file writtenFile, name int) {
+func (r *treeReader) locate(function *clc.Node) (file tokenizedFile, name int) {
 	position := r.tree.Position(function.At)
 	files := r.tree.Source.Files
 	index := slices.IndexFunc(files, func(f source.File) bool { return f.Path == position.Path })
@@ -159,7 +159,7 @@ func (r *reader) locate(function *clc.Node) (file writtenFile, name int) {
 }
 
 // locateByName finds the first definition of a function in a program whose own #line directives hide its position.
-func locateByName(files []source.File, function string) (file writtenFile, name int) {
+func locateByName(files []source.File, function string) (file tokenizedFile, name int) {
 	for _, candidate := range files {
 		file = readFile(candidate, func(int, int) bool { return true })
 		for name, t := range file.tokens {
@@ -176,7 +176,7 @@ func opensBody(tokens []token) bool {
 }
 
 // lineAfterPrevious returns the line after the declaration that comes before a function, or 0 if that is in another file.
-func (r *reader) lineAfterPrevious(function *clc.Node, path string) int {
+func (r *treeReader) lineAfterPrevious(function *clc.Node, path string) int {
 	i := slices.Index(r.tree.Decls, function)
 	if i < 1 {
 		return 0

@@ -83,7 +83,7 @@ func choosePerPixel(tree *clc.Tree) (chosen *clc.Node, err error) {
 func isColour(t Type) bool { return t.Base == "float" && !t.Pointer && (t.Width == 3 || t.Width == 4) }
 
 // describePerPixel describes the kernel that will call a function.
-func (r *reader) describePerPixel(function *clc.Node) Kernel {
+func (r *treeReader) describePerPixel(function *clc.Node) Kernel {
 	k := r.describe(function)
 	k.Dims = 2
 	k.ReturnBeforeBarrierLine = 0
@@ -128,7 +128,7 @@ func (r *reader) describePerPixel(function *clc.Node) Kernel {
 }
 
 // declare returns a parameter's declaration on one line, without macros.
-func (r *reader) declare(param *clc.Node) string {
+func (r *treeReader) declare(param *clc.Node) string {
 	name := param.Name
 	if param.Type.Kind == clc.Pointer && strings.Contains(r.tree.TextOf(param), "restrict ") {
 		name = "restrict " + name

@@ -40,16 +40,18 @@ func InTree(tree *clc.Tree) (kernels []Kernel, err error) {
 	return []Kernel{r.describePerPixel(function)}, nil
 }
 
-// reader describes the functions of one tree.
-type reader struct {
+// treeReader describes the functions of one tree.
+type treeReader struct {
 	tree  *clc.Tree
-	files map[string]writtenFile // by path; a file is added when it is first needed
+	files map[string]tokenizedFile // by path; a file is added when it is first needed
 }
 
-func newReader(tree *clc.Tree) *reader { return &reader{tree: tree, files: map[string]writtenFile{}} }
+func newReader(tree *clc.Tree) *treeReader {
+	return &treeReader{tree: tree, files: map[string]tokenizedFile{}}
+}
 
 // describe returns a function's parameters, annotations and facts.
-func (r *reader) describe(function *clc.Node) Kernel {
+func (r *treeReader) describe(function *clc.Node) Kernel {
 	written := r.declarationOf(function)
 	k := Kernel{Name: function.Name, Place: written.place, Notes: written.notes}
 	facts := usage.Of(r.tree, function)

@@ -13,21 +13,21 @@ const (
 
 // access is one read or write through a pointer parameter.
 type access struct {
-	offset  polynomial // in bytes
-	element element    // what is read or written
-	count   int        // how many elements, which is more than 1 for vload4 and the like
-	certain bool       // it happens whatever the values of the arguments and the pictures are
+	offset  polynomial  // in bytes
+	element pointeeType // what is read or written
+	count   int         // how many elements, which is more than 1 for vload4 and the like
+	certain bool        // it happens whatever the values of the arguments and the pictures are
 }
 
-// element is the type that a pointer points to.
-type element struct {
+// pointeeType is the type that a pointer points to.
+type pointeeType struct {
 	scalar      string // empty if it is not made of numbers
 	scalarBytes int
 	bytes       int
 }
 
 // describePointer fills in the facts that follow from a pointer's accesses.
-func (a *algebra) describePointer(f *Facts, declared element, accesses []access) {
+func (a *symbolTable) describePointer(f *Facts, declared pointeeType, accesses []access) {
 	unit := declared
 	if scalar, ok := castScalar(declared, accesses); ok {
 		f.Scalar = scalar.scalar
@@ -46,7 +46,7 @@ func (a *algebra) describePointer(f *Facts, declared element, accesses []access)
 
 // castScalar returns the wider scalar as which all accesses use a pointer to bytes. It leaves out 32-bit integers,
 // which usually hold the four bytes of a pixel.
-func castScalar(declared element, accesses []access) (scalar element, ok bool) {
+func castScalar(declared pointeeType, accesses []access) (scalar pointeeType, ok bool) {
 	if declared.bytes != 1 || len(accesses) == 0 {
 		return scalar, false
 	}
@@ -56,14 +56,14 @@ func castScalar(declared element, accesses []access) (scalar element, ok bool) {
 	return scalar, !mixed && slices.Contains([]string{"half", "float", "ushort"}, scalar.scalar)
 }
 
-func isIndexedIn2D(offset polynomial, declared element) bool {
+func isIndexedIn2D(offset polynomial, declared pointeeType) bool {
 	return offset.newest(progress) != nil || slices.ContainsFunc(offset, func(t term) bool {
 		return t.degree() > 1 || t.degree() == 1 && t.product[0].kind == ranged && math.Abs(t.factor) > float64(declared.bytes)
 	})
 }
 
 // channelsOf returns how many units make a pixel, to judge by one access.
-func channelsOf(use access, unit element) int {
+func channelsOf(use access, unit pointeeType) int {
 	if unit.scalar == "" {
 		return 1
 	}
@@ -115,7 +115,7 @@ func narrowTo(terms polynomial, preferred func(*symbol) bool) polynomial {
 func probe(f Formula) float64 { return f.Value(func(string, int) float64 { return 1000 }) }
 
 // noteReach records how far into a list one access goes.
-func (f *Facts) noteReach(use access, declared element) {
+func (f *Facts) noteReach(use access, declared pointeeType) {
 	end := use.offset.plus(constant(float64(use.count*use.element.bytes - declared.bytes)))
 	last, reached, bounded := end.scaled(1 / float64(declared.bytes)).extreme(highest)
 	formula, known := last.formula()

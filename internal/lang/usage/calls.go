@@ -9,12 +9,12 @@ import (
 	"example.com/kernelscope/internal/lang/clc"
 )
 
-var idKinds = map[string]kind{"get_global_id": globalID, "get_local_id": localID, "get_group_id": groupID}
+var idKinds = map[string]symbolKind{"get_global_id": globalID, "get_local_id": localID, "get_group_id": groupID}
 
 // vectorTransfer matches vload4, vstorea_half3_rte and the like.
 var vectorTransfer = regexp.MustCompile(`^v(load|store)(a?)(?:_half)?(\d*)(?:_rt.)?$`)
 
-func (r *run) evaluateCall(n *clc.Node) value {
+func (r *symbolicRun) evaluateCall(n *clc.Node) symbolicValue {
 	args := r.evaluateAll(n.Children)
 	switch {
 	case n.Decl != nil:
@@ -35,7 +35,7 @@ func (r *run) evaluateCall(n *clc.Node) value {
 	return r.callOther(n, args)
 }
 
-func (r *run) followHelper(function *clc.Node, args []value) value {
+func (r *symbolicRun) followHelper(function *clc.Node, args []symbolicValue) symbolicValue {
 	if r.calling[function] || r.helperNodes > maxHelperNodes || len(args) != len(function.Params()) {
 		return r.unfollowed(args)
 	}
@@ -44,7 +44,7 @@ func (r *run) followHelper(function *clc.Node, args []value) value {
 	outerJumps := r.jumps
 	outerResult := r.result
 	r.calling[function] = true
-	r.result = value{}
+	r.result = symbolicValue{}
 	for i, param := range function.Params() {
 		delete(r.assigned, param)
 		r.assign(param, args[i])
@@ -62,7 +62,7 @@ func (r *run) followHelper(function *clc.Node, args []value) value {
 	return result
 }
 
-func (r *run) callWorkItemFunction(name string, dimension polynomial) polynomial {
+func (r *symbolicRun) callWorkItemFunction(name string, dimension polynomial) polynomial {
 	d, isConstant := dimension.constant()
 	k, isID := idKinds[name]
 	switch {
@@ -76,7 +76,7 @@ func (r *run) callWorkItemFunction(name string, dimension polynomial) polynomial
 	return r.unknown(0)
 }
 
-func (r *run) callImageFunction(n *clc.Node, args []value) value {
+func (r *symbolicRun) callImageFunction(n *clc.Node, args []symbolicValue) symbolicValue {
 	image := args[0].target
 	if image == nil {
 		return r.unknownValue(fromMemory)
@@ -99,7 +99,7 @@ func (r *run) callImageFunction(n *clc.Node, args []value) value {
 	case suffix == "_width", suffix == "_height":
 		return number(side(suffix[1:]))
 	case suffix == "_dim":
-		return value{parts: []polynomial{side("width"), side("height")}}
+		return symbolicValue{parts: []polynomial{side("width"), side("height")}}
 	case suffix == "_channel_data_type":
 		image.askedForType = true
 		r.asksChannelTypes = true
@@ -108,7 +108,7 @@ func (r *run) callImageFunction(n *clc.Node, args []value) value {
 }
 
 // transferVector follows vload and vstore. match is that of vectorTransfer.
-func (r *run) transferVector(n *clc.Node, match []string, args []value) value {
+func (r *symbolicRun) transferVector(n *clc.Node, match []string, args []symbolicValue) symbolicValue {
 	last := len(args) - 1
 	t := n.Children[last].Type.Elem
 	count, _ := strconv.Atoi(match[3])
@@ -128,7 +128,7 @@ func (r *run) transferVector(n *clc.Node, match []string, args []value) value {
 }
 
 // callArithmetic follows the built-in functions that indices and tests are made with.
-func (r *run) callArithmetic(n *clc.Node, args []value) (result value, ok bool) {
+func (r *symbolicRun) callArithmetic(n *clc.Node, args []symbolicValue) (result symbolicValue, ok bool) {
 	name := fmt.Sprint(n.Name, "/", len(args))
 	switch {
 	case strings.HasPrefix(name, "convert_"):
@@ -155,12 +155,12 @@ func (r *run) callArithmetic(n *clc.Node, args []value) (result value, ok bool) 
 		}
 		return result, true
 	}
-	return value{}, false
+	return symbolicValue{}, false
 }
 
 // callOther follows any other built-in function. It takes a pointer to be written, unless the function cannot write it.
-func (r *run) callOther(n *clc.Node, args []value) value {
-	var o origin
+func (r *symbolicRun) callOther(n *clc.Node, args []symbolicValue) symbolicValue {
+	var o varyingSources
 	for i, arg := range args {
 		o |= arg.origin()
 		t := n.Children[i].Type

@@ -7,7 +7,7 @@ import (
 	"example.com/kernelscope/internal/lang/clc"
 )
 
-func (r *run) evaluate(n *clc.Node) value {
+func (r *symbolicRun) evaluate(n *clc.Node) symbolicValue {
 	if len(r.calling) > 1 {
 		r.helperNodes++
 	}
@@ -45,7 +45,7 @@ func (r *run) evaluate(n *clc.Node) value {
 	}
 }
 
-func (r *run) evaluateAll(nodes []*clc.Node) (values []value) {
+func (r *symbolicRun) evaluateAll(nodes []*clc.Node) (values []symbolicValue) {
 	for _, n := range nodes {
 		values = append(values, r.evaluate(n))
 	}
@@ -53,8 +53,8 @@ func (r *run) evaluateAll(nodes []*clc.Node) (values []value) {
 }
 
 // unfollowed returns the result of an operation of which nothing is known.
-func (r *run) unfollowed(operands []value) value {
-	var o origin
+func (r *symbolicRun) unfollowed(operands []symbolicValue) symbolicValue {
+	var o varyingSources
 	for _, v := range operands {
 		r.loseTrack(v)
 		o |= v.origin()
@@ -62,13 +62,13 @@ func (r *run) unfollowed(operands []value) value {
 	return r.unknownValue(o)
 }
 
-func (r *run) loadNode(n *clc.Node) value {
+func (r *symbolicRun) loadNode(n *clc.Node) symbolicValue {
 	v := r.load(r.locate(n))
 	r.noteOperand(n, v)
 	return v
 }
 
-func (r *run) evaluateCast(n *clc.Node) value {
+func (r *symbolicRun) evaluateCast(n *clc.Node) symbolicValue {
 	operand := n.Children[0]
 	if n.Op == clc.Decay {
 		return r.addressOf(r.locate(operand))
@@ -76,19 +76,19 @@ func (r *run) evaluateCast(n *clc.Node) value {
 	return r.convert(r.evaluate(operand), operand.Type, n.Type)
 }
 
-func (r *run) convert(v value, from, to *clc.Type) value {
+func (r *symbolicRun) convert(v symbolicValue, from, to *clc.Type) symbolicValue {
 	switch {
 	case to.Name == "bool" && from.Name != "bool":
 		return r.truthOf(v)
 	case from.Kind == clc.Pointer && to.IsNumber():
-		return r.unfollowed([]value{v})
+		return r.unfollowed([]symbolicValue{v})
 	case from.IsFloat() && to.IsInteger():
 		return r.apply(v, r.truncate)
 	}
 	return v
 }
 
-func (r *run) truncate(p polynomial) polynomial {
+func (r *symbolicRun) truncate(p polynomial) polynomial {
 	if c, ok := p.constant(); ok {
 		return constant(math.Trunc(c))
 	}
@@ -96,7 +96,7 @@ func (r *run) truncate(p polynomial) polynomial {
 }
 
 // truthOf returns 1 if a value is not zero, and otherwise 0.
-func (r *run) truthOf(v value) value {
+func (r *symbolicRun) truthOf(v symbolicValue) symbolicValue {
 	truth := r.unknownTruth(v.origin())
 	if c, ok := r.part(v, 0).constant(); ok && v.target == nil && len(v.parts) == 1 {
 		truth = knownTruth(c != 0)
@@ -107,14 +107,14 @@ func (r *run) truthOf(v value) value {
 	return truth
 }
 
-func (r *run) unknownTruth(o origin) value {
+func (r *symbolicRun) unknownTruth(o varyingSources) symbolicValue {
 	if o != 0 {
 		o = fromMemory // A test of the place is no row or column.
 	}
 	return number(r.between(nil, constant(1), o))
 }
 
-func knownTruth(truth bool) value {
+func knownTruth(truth bool) symbolicValue {
 	if truth {
 		return number(constant(1))
 	}
@@ -122,14 +122,14 @@ func knownTruth(truth bool) value {
 }
 
 // negation returns the value of !v.
-func (r *run) negation(v value) value {
+func (r *symbolicRun) negation(v symbolicValue) symbolicValue {
 	truth := r.truthOf(v)
 	truth.parts = []polynomial{constant(1).minus(truth.parts[0])}
 	truth.whenTrue, truth.whenFalse = truth.whenFalse, truth.whenTrue
 	return truth
 }
 
-func (r *run) evaluateUnary(n *clc.Node) value {
+func (r *symbolicRun) evaluateUnary(n *clc.Node) symbolicValue {
 	operand := n.Children[0]
 	switch n.Op {
 	case "*":
@@ -153,7 +153,7 @@ func (r *run) evaluateUnary(n *clc.Node) value {
 }
 
 // update carries out an assignment such as += or ++.
-func (r *run) update(n *clc.Node, op string, operand value) (before, after value) {
+func (r *symbolicRun) update(n *clc.Node, op string, operand symbolicValue) (before, after symbolicValue) {
 	p := r.locate(n.Children[0])
 	before = r.load(p)
 	after = r.operate(op, n.Children[0].Type, before, operand)
@@ -162,7 +162,7 @@ func (r *run) update(n *clc.Node, op string, operand value) (before, after value
 	return before, after
 }
 
-func (r *run) evaluateBinary(n *clc.Node) value {
+func (r *symbolicRun) evaluateBinary(n *clc.Node) symbolicValue {
 	left := n.Children[0]
 	right := n.Children[1]
 	switch n.Op {
@@ -191,7 +191,7 @@ func (r *run) evaluateBinary(n *clc.Node) value {
 }
 
 // operate does the arithmetic of an operator whose result has the type t.
-func (r *run) operate(op string, t *clc.Type, a, b value) value {
+func (r *symbolicRun) operate(op string, t *clc.Type, a, b symbolicValue) symbolicValue {
 	if t.Kind == clc.Pointer {
 		elements := r.part(b, 0)
 		if op == "-" {
@@ -207,7 +207,7 @@ func (r *run) operate(op string, t *clc.Type, a, b value) value {
 	return result
 }
 
-func (r *run) operateOnParts(op string, t *clc.Type, p, q polynomial) polynomial {
+func (r *symbolicRun) operateOnParts(op string, t *clc.Type, p, q polynomial) polynomial {
 	c, isConstant := q.constant()
 	isShift := isConstant && c >= 0 && c < 32
 	o := p.origin() | q.origin()
@@ -250,9 +250,9 @@ func isBit(p polynomial) bool {
 	return ok && low >= 0 && high <= 1
 }
 
-func (r *run) evaluateLogic(n *clc.Node) value {
+func (r *symbolicRun) evaluateLogic(n *clc.Node) symbolicValue {
 	a := r.evaluate(n.Children[0])
-	b := value{testsPlace: true}
+	b := symbolicValue{testsPlace: true}
 	second := func() { b = r.evaluate(n.Children[1]) }
 	if n.Op == "&&" {
 		r.branch(a, second, func() {})
@@ -266,7 +266,7 @@ func (r *run) evaluateLogic(n *clc.Node) value {
 }
 
 // joinTests sets what is known about the place from a && b, or from a || b.
-func (v *value) joinTests(op string, a, b value) {
+func (v *symbolicValue) joinTests(op string, a, b symbolicValue) {
 	v.testsPlace = a.testsPlace && b.testsPlace
 	if op == "&&" {
 		v.whenTrue = a.whenTrue | b.whenTrue
@@ -277,20 +277,20 @@ func (v *value) joinTests(op string, a, b value) {
 	}
 }
 
-func (r *run) evaluateChoice(n *clc.Node) value {
-	var a, b value
+func (r *symbolicRun) evaluateChoice(n *clc.Node) symbolicValue {
+	var a, b symbolicValue
 	r.branch(r.evaluate(n.Children[0]), func() { a = r.evaluate(n.Children[1]) }, func() { b = r.evaluate(n.Children[2]) })
 	return r.merge(a, b)
 }
 
 // evaluateList gives the value of a vector's literal, or of the initialiser of an array or a struct.
-func (r *run) evaluateList(n *clc.Node) value {
+func (r *symbolicRun) evaluateList(n *clc.Node) symbolicValue {
 	items := r.evaluateAll(n.Children)
 	if !n.Type.IsNumber() || n.Type.Len > maxParts {
 		return r.unfollowed(items)
 	}
 
-	var vector value
+	var vector symbolicValue
 	for i, item := range items {
 		for part := range n.Children[i].Type.Len {
 			vector.parts = append(vector.parts, r.part(item, part))

@@ -14,13 +14,13 @@ type loopSummary struct {
 	returns   bool // it has a goto or a return
 }
 
-// stepping describes a variable to which a loop adds a step that is not a constant.
-type stepping struct {
+// inductionVariable describes a variable to which a loop adds a step that is not a constant.
+type inductionVariable struct {
 	progress *symbol
 	times    polynomial // how often the step has been taken
 }
 
-func (r *run) summarize(loop *clc.Node) *loopSummary {
+func (r *symbolicRun) summarize(loop *clc.Node) *loopSummary {
 	if summary := r.loops[loop]; summary != nil {
 		return summary
 	}
@@ -59,7 +59,7 @@ func (s *loopSummary) add(n *clc.Node) {
 	s.updates[object.Decl] = append(s.updates[object.Decl], n)
 }
 
-func (r *run) valuesOf(summary *loopSummary) (values []value) {
+func (r *symbolicRun) valuesOf(summary *loopSummary) (values []symbolicValue) {
 	for _, variable := range summary.variables {
 		values = append(values, r.variables[variable])
 	}
@@ -67,7 +67,7 @@ func (r *run) valuesOf(summary *loopSummary) (values []value) {
 }
 
 // loop follows one turn of a loop, which stands for all its turns. The condition is nil if it comes after the body.
-func (r *run) loop(n, condition *clc.Node, body ...*clc.Node) {
+func (r *symbolicRun) loop(n, condition *clc.Node, body ...*clc.Node) {
 	summary := r.summarize(n)
 	before := r.valuesOf(summary)
 	turn := r.newSymbol(symbol{kind: ranged, high: r.unknown(0)})
@@ -94,7 +94,7 @@ func (r *run) loop(n, condition *clc.Node, body ...*clc.Node) {
 }
 
 // enterLoop gives a variable that a loop changes its value at the start of any turn.
-func (r *run) enterLoop(loop, variable *clc.Node, initial value, turn *symbol) {
+func (r *symbolicRun) enterLoop(loop, variable *clc.Node, initial symbolicValue, turn *symbol) {
 	if initial.parts == nil || initial.target.isStruct() {
 		return
 	}
@@ -113,7 +113,7 @@ func (r *run) enterLoop(loop, variable *clc.Node, initial value, turn *symbol) {
 		return
 	}
 
-	steps := stepping{progress: r.newSymbol(symbol{kind: progress, of: r.unknown(0)}), times: r.unknown(0)}
+	steps := inductionVariable{progress: r.newSymbol(symbol{kind: progress, of: r.unknown(0)}), times: r.unknown(0)}
 	if everyTurn {
 		steps.times = single(turn)
 	}
@@ -154,7 +154,7 @@ func runsInEveryTurn(update, loop *clc.Node) bool {
 }
 
 // noteStep records the step that a loop adds to a variable, now that it has been evaluated.
-func (r *run) noteStep(variable *clc.Node, before, after value) {
+func (r *symbolicRun) noteStep(variable *clc.Node, before, after symbolicValue) {
 	if steps, ok := r.stepping[variable]; ok {
 		steps.progress.of = r.multiply(r.part(after, 0).minus(r.part(before, 0)), steps.times)
 		delete(r.stepping, variable)
@@ -162,7 +162,7 @@ func (r *run) noteStep(variable *clc.Node, before, after value) {
 }
 
 // countTurns sets the number of a loop's last turn from its condition. It reports whether that number is exact.
-func (r *run) countTurns(condition *clc.Node, turn *symbol) (exact bool) {
+func (r *symbolicRun) countTurns(condition *clc.Node, turn *symbol) (exact bool) {
 	test := condition.Bare()
 	if test.Op == "&&" {
 		if !r.countTurns(test.Children[0], turn) {
@@ -208,14 +208,14 @@ func isPure(expression *clc.Node) bool {
 }
 
 // forgotten returns a value of which only its source is still known.
-func (r *run) forgotten(v value) value {
+func (r *symbolicRun) forgotten(v symbolicValue) symbolicValue {
 	result := r.apply(v, func(p polynomial) polynomial { return r.unknown(p.origin()) })
 	result.target = v.target
 	return result
 }
 
 // forgetAfter sets the variables that a loop or a switch has changed, given their values before it.
-func (r *run) forgetAfter(summary *loopSummary, before []value) {
+func (r *symbolicRun) forgetAfter(summary *loopSummary, before []symbolicValue) {
 	for i, variable := range summary.variables {
 		delete(r.stepping, variable)
 		now := r.variables[variable]

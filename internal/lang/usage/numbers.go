@@ -15,28 +15,28 @@ type numberUse struct {
 	added, usedOtherwise bool
 }
 
-// side stands for the knowledge that a part of the work-item's place is below an argument.
-type side struct {
+// sideBound stands for the knowledge that a part of the work-item's place is below an argument.
+type sideBound struct {
 	argument string
 	axis     Axis
 }
 
-// sideSet has a bit for each of run.sides.
-type sideSet uint64
+// sideBoundSet has a bit for each of symbolicRun.sides.
+type sideBoundSet uint64
 
 const (
-	allSides sideSet = math.MaxUint64
-	maxSides         = 64
+	allSides sideBoundSet = math.MaxUint64
+	maxSides              = 64
 )
 
-func (r *run) number(name string) *numberUse {
+func (r *symbolicRun) number(name string) *numberUse {
 	if r.numbers[name] == nil {
 		r.numbers[name] = new(numberUse)
 	}
 	return r.numbers[name]
 }
 
-func (r *run) describeNumber(name string) Facts {
+func (r *symbolicRun) describeNumber(name string) Facts {
 	use := r.number(name)
 	f := use.Facts
 	f.OnlyAdded = use.added && !use.usedOtherwise
@@ -46,7 +46,7 @@ func (r *run) describeNumber(name string) Facts {
 	return f
 }
 
-func (r *run) describeFields(param string) map[string]Facts {
+func (r *symbolicRun) describeFields(param string) map[string]Facts {
 	fields := map[string]Facts{}
 	for name := range r.numbers {
 		if path, ok := strings.CutPrefix(name, param+"."); ok {
@@ -61,10 +61,10 @@ func isComparison(op string) bool {
 }
 
 // noteTest notes that the kernel looks at a number, and may keep it in range.
-func (r *run) noteTest(p polynomial) { r.testsRow = r.testsRow || p.origin()&fromY != 0 }
+func (r *symbolicRun) noteTest(p polynomial) { r.testsRow = r.testsRow || p.origin()&fromY != 0 }
 
 // compare gives the value of a comparison, and notes any argument with which it compares the work-item's place.
-func (r *run) compare(n *clc.Node, a, b value) value {
+func (r *symbolicRun) compare(n *clc.Node, a, b symbolicValue) symbolicValue {
 	result := r.unknownTruth(a.origin() | b.origin())
 	if n.Type.Kind == clc.Vector {
 		result = r.unknownValue(fromMemory)
@@ -104,7 +104,7 @@ func holds(op string, difference float64) bool {
 
 // placeMinusArgument recognises a difference such as x + 1 - width. exact is true if it has the place itself, and not
 // only something that comes from the place.
-func (r *run) placeMinusArgument(difference polynomial) (s side, exact, ok bool) {
+func (r *symbolicRun) placeMinusArgument(difference polynomial) (s sideBound, exact, ok bool) {
 	var place polynomial
 	for _, t := range r.withGlobalIDs(difference) {
 		o := polynomial{t}.origin()
@@ -142,7 +142,7 @@ func isPartOfCounter(t term, sum polynomial) bool {
 }
 
 // noteBelow returns the side that the place is within if a difference is negative, if there is such a side.
-func (r *run) noteBelow(difference polynomial) sideSet {
+func (r *symbolicRun) noteBelow(difference polynomial) sideBoundSet {
 	s, exact, ok := r.placeMinusArgument(difference)
 	if !ok {
 		return 0
@@ -161,13 +161,13 @@ func (r *run) noteBelow(difference polynomial) sideSet {
 	return 0
 }
 
-func (r *run) noteSide(argument string, axis Axis) {
+func (r *symbolicRun) noteSide(argument string, axis Axis) {
 	r.number(argument).Bound |= axis
 	r.number(argument).IsSide = true
 }
 
 // minimum follows min, and recognises a place that is clamped to an argument minus 1.
-func (r *run) minimum(p, q polynomial) polynomial {
+func (r *symbolicRun) minimum(p, q polynomial) polynomial {
 	if _, isConstant := p.constant(); isConstant || p.origin() == 0 && q.origin() != 0 {
 		p, q = q, p
 	}
@@ -190,7 +190,7 @@ func (r *run) minimum(p, q polynomial) polynomial {
 }
 
 // maximum follows max. The result remembers what was clamped, for a min that may follow.
-func (r *run) maximum(p, q polynomial) polynomial {
+func (r *symbolicRun) maximum(p, q polynomial) polynomial {
 	if _, isConstant := p.constant(); isConstant || p.origin() == 0 && q.origin() != 0 {
 		p, q = q, p
 	}
@@ -199,7 +199,7 @@ func (r *run) maximum(p, q polynomial) polynomial {
 }
 
 // noteBatch recognises get_group_id(d) / groupsPerPicture.
-func (r *run) noteBatch(dividend, divisor polynomial) bool {
+func (r *symbolicRun) noteBatch(dividend, divisor polynomial) bool {
 	group := dividend.soleSymbol()
 	count := divisor.soleSymbol()
 	if group == nil || count == nil || group.kind != groupID || count.kind != argument || dividend[0].factor != 1 {
@@ -210,7 +210,7 @@ func (r *run) noteBatch(dividend, divisor polynomial) bool {
 }
 
 // noteLoopStart recognises a counter that starts at minus an argument.
-func (r *run) noteLoopStart(start polynomial) {
+func (r *symbolicRun) noteLoopStart(start polynomial) {
 	if s := start.soleSymbol(); s != nil && s.kind == argument && start[0].factor == -1 {
 		r.number(s.name).UsedAsRadius = true
 	}
@@ -220,7 +220,7 @@ var inverseName = regexp.MustCompile(`(?i)inv|recip|rcp|texel`)
 
 // noteSampling recognises the place times or over an argument, in a normalized coordinate. If the sampler is an argument
 // itself, the other argument's name must suggest it.
-func (r *run) noteSampling(sampler, coordinate value) {
+func (r *symbolicRun) noteSampling(sampler, coordinate symbolicValue) {
 	const normalizedBit = 1 // This is clang's CLK_NORMALIZED_COORDS_TRUE.
 	bits, known := r.part(sampler, 0).constant()
 	if known && int(bits)&normalizedBit == 0 {
@@ -241,7 +241,7 @@ func (r *run) noteSampling(sampler, coordinate value) {
 }
 
 // noteOperand notes how an expression uses a value that has just been loaded, if that value is an argument.
-func (r *run) noteOperand(n *clc.Node, v value) {
+func (r *symbolicRun) noteOperand(n *clc.Node, v symbolicValue) {
 	s := v.parts[0].soleSymbol()
 	if s == nil || s.kind != argument || v.target != nil {
 		return
@@ -258,7 +258,7 @@ func (r *run) noteOperand(n *clc.Node, v value) {
 }
 
 // noteSum notes an argument that is added to something which differs between work-items, such as a pixel.
-func (r *run) noteSum(term, other polynomial) {
+func (r *symbolicRun) noteSum(term, other polynomial) {
 	if s := term.soleSymbol(); s != nil && s.kind == argument && other.origin() != 0 {
 		r.number(s.name).added = true
 	}

@@ -8,24 +8,24 @@ import (
 	"example.com/kernelscope/internal/lang/clc"
 )
 
-// place is an object that an expression stands for: a variable, a part of a variable, or memory.
-type place struct {
-	held     value     // what a load gives, unless the place is in memory
-	variable *clc.Node // nil for memory, and for a value that has no home
-	partial  bool      // the place is only a part of the variable
-	swizzle  []int     // which components that part is, if it is a swizzle of the whole variable
+// lvalue is an object that an expression stands for: a variable, a part of a variable, or memory.
+type lvalue struct {
+	held     symbolicValue // what a load gives, unless the place is in memory
+	variable *clc.Node     // nil for memory, and for a value that has no home
+	partial  bool          // the place is only a part of the variable
+	swizzle  []int         // which components that part is, if it is a swizzle of the whole variable
 
 	inMemory bool
-	address  value
-	element  element
+	address  symbolicValue
+	element  pointeeType
 }
 
-func (r *run) locate(n *clc.Node) place {
+func (r *symbolicRun) locate(n *clc.Node) lvalue {
 	switch {
 	case n.Kind == clc.ParenExpr:
 		return r.locate(n.Children[0])
 	case n.Kind == clc.DeclRefExpr:
-		return place{variable: n.Decl, held: r.variables[n.Decl]}
+		return lvalue{variable: n.Decl, held: r.variables[n.Decl]}
 	case n.Kind == clc.SwizzleExpr:
 		return r.locateSwizzle(n)
 	case n.Kind == clc.MemberExpr:
@@ -35,31 +35,31 @@ func (r *run) locate(n *clc.Node) place {
 	case n.Kind == clc.UnaryOperator && n.Op == "*":
 		return pointedTo(r.evaluate(n.Children[0]), n.Type)
 	}
-	return place{held: r.evaluate(n)}
+	return lvalue{held: r.evaluate(n)}
 }
 
-func pointedTo(address value, t *clc.Type) place {
+func pointedTo(address symbolicValue, t *clc.Type) lvalue {
 	if address.target.isStruct() {
-		return place{held: address}
+		return lvalue{held: address}
 	}
-	return place{inMemory: true, address: address, element: elementOf(t)}
+	return lvalue{inMemory: true, address: address, element: elementOf(t)}
 }
 
 // locateWhole returns the object of which a member or a swizzle is a part.
-func (r *run) locateWhole(n *clc.Node) place {
+func (r *symbolicRun) locateWhole(n *clc.Node) lvalue {
 	if t := n.Children[0].Type; t.Kind == clc.Pointer {
 		return pointedTo(r.evaluate(n.Children[0]), t.Elem)
 	}
 	return r.locate(n.Children[0])
 }
 
-func (r *run) locateSwizzle(n *clc.Node) place {
+func (r *symbolicRun) locateSwizzle(n *clc.Node) lvalue {
 	p := r.locateWhole(n)
 	components := swizzleComponents(n.Name)
 	whole := p.held
 	p.held = r.unknownValue(whole.origin())
 	if components != nil {
-		p.held = value{}
+		p.held = symbolicValue{}
 		for _, i := range components {
 			p.held.parts = append(p.held.parts, r.part(whole, i))
 		}
@@ -89,7 +89,7 @@ func swizzleComponents(name string) (components []int) {
 	return components
 }
 
-func (r *run) locateMember(n *clc.Node) place {
+func (r *symbolicRun) locateMember(n *clc.Node) lvalue {
 	p := r.locateWhole(n)
 	p.partial = true
 	p.swizzle = nil
@@ -103,7 +103,7 @@ func (r *run) locateMember(n *clc.Node) place {
 }
 
 // field returns a part of a struct that the host passes.
-func (r *run) field(whole value, step string, t *clc.Type) value {
+func (r *symbolicRun) field(whole symbolicValue, step string, t *clc.Type) symbolicValue {
 	whole.path += step
 	if t.IsNumber() {
 		return r.argumentValue(whole.path, t)
@@ -111,7 +111,7 @@ func (r *run) field(whole value, step string, t *clc.Type) value {
 	return whole
 }
 
-func (r *run) locateElement(n *clc.Node) place {
+func (r *symbolicRun) locateElement(n *clc.Node) lvalue {
 	array := n.Children[0]
 	index := n.Children[1]
 	if index.Type.Kind == clc.Pointer {
@@ -131,13 +131,13 @@ func (r *run) locateElement(n *clc.Node) place {
 		return pointedTo(r.advance(base, offset, n.Type), n.Type)
 	}
 	if i, ok := offset.constant(); ok && base.path != base.target.decl.Name {
-		return place{held: r.field(base, fmt.Sprintf("[%g]", i), n.Type)}
+		return lvalue{held: r.field(base, fmt.Sprintf("[%g]", i), n.Type)}
 	}
-	return place{held: r.advance(base, offset, n.Type)}
+	return lvalue{held: r.advance(base, offset, n.Type)}
 }
 
 // advance moves a pointer by a number of elements.
-func (r *run) advance(pointer value, elements polynomial, t *clc.Type) value {
+func (r *symbolicRun) advance(pointer symbolicValue, elements polynomial, t *clc.Type) symbolicValue {
 	if p := pointer.target; p.isStruct() {
 		if len(elements) == 0 {
 			return pointer
@@ -150,7 +150,7 @@ func (r *run) advance(pointer value, elements polynomial, t *clc.Type) value {
 	return moved
 }
 
-func (r *run) load(p place) value {
+func (r *symbolicRun) load(p lvalue) symbolicValue {
 	switch {
 	case p.inMemory:
 		r.noteRead(p.address, p.element, 1)
@@ -161,7 +161,7 @@ func (r *run) load(p place) value {
 	return p.held
 }
 
-func (r *run) store(p place, v value) {
+func (r *symbolicRun) store(p lvalue, v symbolicValue) {
 	if p.variable != nil && !p.partial {
 		r.assign(p.variable, v)
 		return
@@ -183,7 +183,7 @@ func (r *run) store(p place, v value) {
 }
 
 // withComponents returns a vector in which some components have been replaced.
-func (r *run) withComponents(whole value, width int, components []int, v value) (result value) {
+func (r *symbolicRun) withComponents(whole symbolicValue, width int, components []int, v symbolicValue) (result symbolicValue) {
 	for i := range min(width, maxParts) {
 		if at := slices.Index(components, i); at >= 0 {
 			result.parts = append(result.parts, r.part(v, at))
@@ -195,7 +195,7 @@ func (r *run) withComponents(whole value, width int, components []int, v value) 
 }
 
 // addressOf gives the value of &x, and of an array that is used as a pointer.
-func (r *run) addressOf(p place) value {
+func (r *symbolicRun) addressOf(p lvalue) symbolicValue {
 	switch {
 	case p.inMemory:
 		return p.address
@@ -210,19 +210,19 @@ func (r *run) addressOf(p place) value {
 	return r.unknownValue(0)
 }
 
-func (r *run) noteAccess(address value, e element, count int) {
+func (r *symbolicRun) noteAccess(address symbolicValue, e pointeeType, count int) {
 	p := address.target
 	p.accesses = append(p.accesses, access{offset: r.part(address, 0), element: e, count: count, certain: r.flow.certain})
 }
 
-func (r *run) noteRead(address value, e element, count int) {
+func (r *symbolicRun) noteRead(address symbolicValue, e pointeeType, count int) {
 	if address.target != nil {
 		address.target.read = true
 		r.noteAccess(address, e, count)
 	}
 }
 
-func (r *run) noteWrite(address value, e element, count int) {
+func (r *symbolicRun) noteWrite(address symbolicValue, e pointeeType, count int) {
 	if address.target != nil {
 		r.noteAccess(address, e, count)
 		r.noteStored(address.target)
@@ -230,7 +230,7 @@ func (r *run) noteWrite(address value, e element, count int) {
 }
 
 // noteStored notes a write to a pointer or an image.
-func (r *run) noteStored(p *parameter) {
+func (r *symbolicRun) noteStored(p *parameterUse) {
 	p.written = true
 	if t := p.decl.Type; t.IsImage() || t.Kind == clc.Pointer && t.Elem.Space == clc.Global {
 		r.writes = true

@@ -146,7 +146,7 @@ func (p polynomial) symbols() (all []*symbol) {
 }
 
 // newest returns the newest symbol of a kind, or nil.
-func (p polynomial) newest(k kind) (found *symbol) {
+func (p polynomial) newest(k symbolKind) (found *symbol) {
 	for _, t := range p {
 		for _, s := range t.symbols() {
 			if s.kind == k && (found == nil || s.id > found.id) {
@@ -157,7 +157,7 @@ func (p polynomial) newest(k kind) (found *symbol) {
 	return found
 }
 
-func (p polynomial) origin() (o origin) {
+func (p polynomial) origin() (o varyingSources) {
 	for _, t := range p {
 		for _, s := range t.symbols() {
 			o |= s.origin

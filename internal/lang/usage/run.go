@@ -11,20 +11,20 @@ const maxHelperNodes = 1 << 18
 // Of returns the facts about each parameter of a function. It needs nothing of the tree but the function's nodes, so
 // the tree may have errors elsewhere.
 func Of(_ *clc.Tree, function *clc.Node) []Facts {
-	r := &run{
-		algebra:   algebra{shared: map[symbolKey]*symbol{}},
-		variables: map[*clc.Node]value{},
-		assigned:  map[*clc.Node]extent{},
-		stepping:  map[*clc.Node]stepping{},
-		loops:     map[*clc.Node]*loopSummary{},
-		calling:   map[*clc.Node]bool{function: true},
-		numbers:   map[string]*numberUse{},
-		flow:      flow{certain: true},
-		atWrites:  allSides,
+	r := &symbolicRun{
+		symbolTable: symbolTable{shared: map[symbolKey]*symbol{}},
+		variables:   map[*clc.Node]symbolicValue{},
+		assigned:    map[*clc.Node]constantRange{},
+		stepping:    map[*clc.Node]inductionVariable{},
+		loops:       map[*clc.Node]*loopSummary{},
+		calling:     map[*clc.Node]bool{function: true},
+		numbers:     map[string]*numberUse{},
+		flow:        pathConditions{certain: true},
+		atWrites:    allSides,
 	}
-	var params []*parameter
+	var params []*parameterUse
 	for _, decl := range function.Params() {
-		p := &parameter{decl: decl}
+		p := &parameterUse{decl: decl}
 		params = append(params, p)
 		r.variables[decl] = r.initialValue(p)
 	}
@@ -39,33 +39,33 @@ func Of(_ *clc.Tree, function *clc.Node) []Facts {
 	return facts
 }
 
-// run is one symbolic run through a kernel. It takes both ways at each branch, and goes through each loop once.
-type run struct {
-	algebra
-	flow      flow
+// symbolicRun is one symbolic run through a kernel. It takes both ways at each branch, and goes through each loop once.
+type symbolicRun struct {
+	symbolTable
+	flow      pathConditions
 	jumps     int // how many returns and jumps have been met
-	variables map[*clc.Node]value
-	changes   []change               // the assignments since the outermost open branch, so that they can be undone
-	branches  int                    // how many branches are open
-	assigned  map[*clc.Node]extent   // the range of all that each variable has been given
-	stepping  map[*clc.Node]stepping // the variables that an open loop advances by a step that is not a constant
+	variables map[*clc.Node]symbolicValue
+	changes   []overwrittenValue              // the assignments since the outermost open branch, so that they can be undone
+	branches  int                             // how many branches are open
+	assigned  map[*clc.Node]constantRange     // the range of all that each variable has been given
+	stepping  map[*clc.Node]inductionVariable // the variables that an open loop advances by a step that is not a constant
 	loops     map[*clc.Node]*loopSummary
 
 	calling     map[*clc.Node]bool // the functions that are being followed
-	result      value              // what the innermost of them has returned so far
-	switchEntry flow               // the flow at the start of the innermost switch
+	result      symbolicValue      // what the innermost of them has returned so far
+	switchEntry pathConditions     // the flow at the start of the innermost switch
 	helperNodes int
 
 	numbers          map[string]*numberUse // by the name of the argument or field
-	sides            []side                // the meaning of each bit of a sideSet
-	atWrites         sideSet               // the sides that the place is within at every write
+	sides            []sideBound           // the meaning of each bit of a sideBoundSet
+	atWrites         sideBoundSet          // the sides that the place is within at every write
 	writes           bool
 	testsRow         bool
 	asksChannelTypes bool
 }
 
-// parameter collects the uses of a pointer, an image or a struct.
-type parameter struct {
+// parameterUse collects the uses of a pointer, an image or a struct.
+type parameterUse struct {
 	decl          *clc.Node
 	accesses      []access
 	read, written bool
@@ -76,7 +76,7 @@ type parameter struct {
 }
 
 // isStruct reports whether the parameter is a struct, or points to constant structs. Its fields count as arguments.
-func (p *parameter) isStruct() bool {
+func (p *parameterUse) isStruct() bool {
 	if p == nil {
 		return false
 	}
@@ -84,7 +84,7 @@ func (p *parameter) isStruct() bool {
 	return t.Kind == clc.Struct || t.Kind == clc.Pointer && t.Elem.Kind == clc.Struct && (t.Elem.Const || t.Elem.Space == clc.Constant)
 }
 
-func (r *run) initialValue(p *parameter) value {
+func (r *symbolicRun) initialValue(p *parameterUse) symbolicValue {
 	t := p.decl.Type
 	switch {
 	case t.IsNumber():
@@ -92,21 +92,21 @@ func (r *run) initialValue(p *parameter) value {
 	case t.IsSampler():
 		return r.unknownValue(0)
 	}
-	return value{target: p, parts: []polynomial{nil}, path: p.decl.Name}
+	return symbolicValue{target: p, parts: []polynomial{nil}, path: p.decl.Name}
 }
 
-func (r *run) argumentValue(name string, t *clc.Type) value {
+func (r *symbolicRun) argumentValue(name string, t *clc.Type) symbolicValue {
 	if t.IsInteger() && t.Len == 1 && CountsChannels(name) {
 		return number(constant(4))
 	}
-	var v value
+	var v symbolicValue
 	for part := range min(t.Len, maxParts) {
 		v.parts = append(v.parts, r.sharedSymbol(symbol{kind: argument, name: name, part: part}))
 	}
 	return v
 }
 
-func (r *run) describe(p *parameter) (f Facts) {
+func (r *symbolicRun) describe(p *parameterUse) (f Facts) {
 	t := p.decl.Type
 	switch {
 	case t.IsNumber():
@@ -126,8 +126,8 @@ func (r *run) describe(p *parameter) (f Facts) {
 	return f
 }
 
-func elementOf(t *clc.Type) element {
-	e := element{bytes: max(t.Bytes, 1)}
+func elementOf(t *clc.Type) pointeeType {
+	e := pointeeType{bytes: max(t.Bytes, 1)}
 	if t.IsNumber() {
 		e.scalar = t.Scalar().Name
 		e.scalarBytes = t.Scalar().Bytes

@@ -7,19 +7,19 @@ import (
 	"example.com/kernelscope/internal/lang/clc"
 )
 
-// flow is what is known about the work-items that reach a point in the code.
-type flow struct {
-	within  sideSet // the sides that their place is within
-	certain bool    // some work-item gets here, whatever the values of the arguments and the pictures are
-	left    bool    // none gets here, because of a return or a jump
+// pathConditions is what is known about the work-items that reach a point in the code.
+type pathConditions struct {
+	within  sideBoundSet // the sides that their place is within
+	certain bool         // some work-item gets here, whatever the values of the arguments and the pictures are
+	left    bool         // none gets here, because of a return or a jump
 }
 
-func (r *run) jump() {
-	r.flow = flow{within: allSides, left: true}
+func (r *symbolicRun) jump() {
+	r.flow = pathConditions{within: allSides, left: true}
 	r.jumps++
 }
 
-func (r *run) execute(n *clc.Node) {
+func (r *symbolicRun) execute(n *clc.Node) {
 	switch n.Kind {
 	case clc.CompoundStmt, clc.DeclStmt, clc.ExprStmt:
 		for _, child := range n.Children {
@@ -43,7 +43,7 @@ func (r *run) execute(n *clc.Node) {
 	case clc.SwitchStmt:
 		r.executeSwitch(n)
 	case clc.CaseStmt, clc.DefaultStmt, clc.LabelStmt:
-		r.flow = flow{within: r.flow.within & r.switchEntry.within}
+		r.flow = pathConditions{within: r.flow.within & r.switchEntry.within}
 		r.execute(n.Children[len(n.Children)-1])
 	case clc.ReturnStmt:
 		for _, v := range r.evaluateAll(n.Children) {
@@ -61,8 +61,8 @@ func (r *run) execute(n *clc.Node) {
 	}
 }
 
-func (r *run) declare(variable *clc.Node) {
-	var initial value
+func (r *symbolicRun) declare(variable *clc.Node) {
+	var initial symbolicValue
 	if len(variable.Children) > 0 {
 		initial = r.evaluate(variable.Children[0])
 	}
@@ -71,14 +71,14 @@ func (r *run) declare(variable *clc.Node) {
 }
 
 // executeAssembly takes every operand that is an object to be written.
-func (r *run) executeAssembly(n *clc.Node) {
+func (r *symbolicRun) executeAssembly(n *clc.Node) {
 	for _, operand := range n.Children {
 		p := r.locate(operand)
-		r.store(p, r.unfollowed([]value{p.held}))
+		r.store(p, r.unfollowed([]symbolicValue{p.held}))
 	}
 }
 
-func (r *run) executeSwitch(n *clc.Node) {
+func (r *symbolicRun) executeSwitch(n *clc.Node) {
 	r.evaluate(n.Children[0])
 	outer := r.switchEntry
 	r.switchEntry = r.flow
@@ -93,15 +93,15 @@ func (r *run) executeSwitch(n *clc.Node) {
 	r.switchEntry = outer
 }
 
-// outcome is the state at the end of one way through a branch.
-type outcome struct {
-	flow      flow
+// branchResult is the state at the end of one way through a branch.
+type branchResult struct {
+	flow      pathConditions
 	variables []*clc.Node // the variables that were changed, in order
-	values    map[*clc.Node]value
+	values    map[*clc.Node]symbolicValue
 }
 
 // branch follows both ways from a condition, and merges their results.
-func (r *run) branch(condition value, ifTrue, ifFalse func()) {
+func (r *symbolicRun) branch(condition symbolicValue, ifTrue, ifFalse func()) {
 	if c, ok := r.part(condition, 0).constant(); ok && len(condition.parts) == 1 && condition.target == nil {
 		if c != 0 {
 			ifTrue()
@@ -114,10 +114,10 @@ func (r *run) branch(condition value, ifTrue, ifFalse func()) {
 	entry := r.flow
 	jumps := r.jumps
 	certain := entry.certain && condition.testsPlace
-	a := r.tryWay(flow{entry.within | condition.whenTrue, certain, entry.left}, ifTrue)
-	b := r.tryWay(flow{entry.within | condition.whenFalse, certain, entry.left}, ifFalse)
+	a := r.tryWay(pathConditions{entry.within | condition.whenTrue, certain, entry.left}, ifTrue)
+	b := r.tryWay(pathConditions{entry.within | condition.whenFalse, certain, entry.left}, ifFalse)
 
-	r.flow = flow{within: a.flow.within & b.flow.within, certain: a.flow.certain || b.flow.certain, left: a.flow.left && b.flow.left}
+	r.flow = pathConditions{within: a.flow.within & b.flow.within, certain: a.flow.certain || b.flow.certain, left: a.flow.left && b.flow.left}
 	if r.jumps == jumps {
 		r.flow.certain = entry.certain
 	}
@@ -127,18 +127,18 @@ func (r *run) branch(condition value, ifTrue, ifFalse func()) {
 }
 
 // tryWay follows one way through a branch, and then undoes its assignments.
-func (r *run) tryWay(start flow, way func()) outcome {
+func (r *symbolicRun) tryWay(start pathConditions, way func()) branchResult {
 	mark := len(r.changes)
 	r.flow = start
 	r.branches++
 	way()
 	r.branches--
 
-	result := outcome{flow: r.flow}
+	result := branchResult{flow: r.flow}
 	for _, c := range slices.Backward(r.changes[mark:]) {
 		if _, seen := result.values[c.variable]; !seen {
 			if result.values == nil {
-				result.values = map[*clc.Node]value{}
+				result.values = map[*clc.Node]symbolicValue{}
 			}
 			result.variables = append(result.variables, c.variable)
 			result.values[c.variable] = r.variables[c.variable]
@@ -150,7 +150,7 @@ func (r *run) tryWay(start flow, way func()) outcome {
 }
 
 // mergeVariable sets a variable after a branch. It removes the variable from both outcomes, so that this is done once.
-func (r *run) mergeVariable(variable *clc.Node, a, b outcome) {
+func (r *symbolicRun) mergeVariable(variable *clc.Node, a, b branchResult) {
 	fromA, inA := a.values[variable]
 	fromB, inB := b.values[variable]
 	if !inA && !inB {

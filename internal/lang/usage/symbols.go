@@ -7,39 +7,39 @@ import (
 	"strings"
 )
 
-// kind is what a symbol stands for.
-type kind uint8
+// symbolKind is what a symbol stands for.
+type symbolKind uint8
 
 const (
-	unknown    kind = iota
-	globalID        // in the dimension part
-	localID         // in the dimension part
-	groupID         // in the dimension part
-	size            // a size of the launch or of an image, named as the call that asks for it
-	argument        // the component part of an argument or of a struct's field
-	quotient        // of / divisor, rounded towards zero
-	reciprocal      // 1 / of
-	ranged          // a number from low to high, such as a loop's counter; of is set if it is the result of max
-	progress        // what a loop has added to a variable so far, which is of once the loop has been followed
+	unknown    symbolKind = iota
+	globalID              // in the dimension part
+	localID               // in the dimension part
+	groupID               // in the dimension part
+	size                  // a size of the launch or of an image, named as the call that asks for it
+	argument              // the component part of an argument or of a struct's field
+	quotient              // of / divisor, rounded towards zero
+	reciprocal            // 1 / of
+	ranged                // a number from low to high, such as a loop's counter; of is set if it is the result of max
+	progress              // what a loop has added to a variable so far, which is of once the loop has been followed
 )
 
-// origin is a set of the things that make a value differ between work-items.
-type origin uint8
+// varyingSources is a set of the things that make a value differ between work-items.
+type varyingSources uint8
 
 const (
-	fromX origin = 1 << iota
+	fromX varyingSources = 1 << iota
 	fromY
 	fromZ
 	fromMemory
 )
 
-func (o origin) axis() Axis { return Axis(o & (fromX | fromY)) }
+func (o varyingSources) axis() Axis { return Axis(o & (fromX | fromY)) }
 
 // symbol is a number that is not known until the kernel runs.
 type symbol struct {
 	id     int
-	kind   kind
-	origin origin
+	kind   symbolKind
+	origin varyingSources
 
 	name        string
 	part        int
@@ -49,26 +49,26 @@ type symbol struct {
 	reachesEnds bool // the symbol has the values low and high at some time
 }
 
-// algebra makes symbols, and does the arithmetic that may need new symbols.
-type algebra struct {
+// symbolTable makes symbols, and does the arithmetic that may need new symbols.
+type symbolTable struct {
 	count  int
 	shared map[symbolKey]*symbol
 }
 
 type symbolKey struct {
-	kind kind
+	kind symbolKind
 	name string
 	part int
 }
 
-func (a *algebra) newSymbol(s symbol) *symbol {
+func (a *symbolTable) newSymbol(s symbol) *symbol {
 	a.count++
 	s.id = a.count
 	return &s
 }
 
 // sharedSymbol returns the same symbol whenever it gets the same kind, name and part.
-func (a *algebra) sharedSymbol(s symbol) polynomial {
+func (a *symbolTable) sharedSymbol(s symbol) polynomial {
 	key := symbolKey{s.kind, s.name, s.part}
 	if a.shared[key] == nil {
 		a.shared[key] = a.newSymbol(s)
@@ -76,18 +76,20 @@ func (a *algebra) sharedSymbol(s symbol) polynomial {
 	return single(a.shared[key])
 }
 
-func (a *algebra) id(k kind, dimension int) polynomial {
+func (a *symbolTable) id(k symbolKind, dimension int) polynomial {
 	return a.sharedSymbol(symbol{kind: k, part: dimension, origin: fromX << dimension})
 }
 
-func (a *algebra) unknown(o origin) polynomial { return single(a.newSymbol(symbol{origin: o})) }
+func (a *symbolTable) unknown(o varyingSources) polynomial {
+	return single(a.newSymbol(symbol{origin: o}))
+}
 
 // between returns a number that lies in a range, but need not reach its ends.
-func (a *algebra) between(low, high polynomial, o origin) polynomial {
+func (a *symbolTable) between(low, high polynomial, o varyingSources) polynomial {
 	return single(a.newSymbol(symbol{kind: ranged, low: low, high: high, origin: o}))
 }
 
-func (a *algebra) add(p, q polynomial) polynomial {
+func (a *symbolTable) add(p, q polynomial) polynomial {
 	sum := p.plus(q)
 	if len(sum) > maxTerms {
 		return a.unknown(sum.origin()).scaled(sum.commonFactor())
@@ -95,7 +97,7 @@ func (a *algebra) add(p, q polynomial) polynomial {
 	return sum
 }
 
-func (a *algebra) multiply(p, q polynomial) polynomial {
+func (a *symbolTable) multiply(p, q polynomial) polynomial {
 	if isRounding(p, q) || isRounding(q, p) {
 		return a.unknown(p.origin() | q.origin())
 	}
@@ -113,7 +115,7 @@ func isRounding(p, q polynomial) bool {
 }
 
 // divide divides floating-point numbers.
-func (a *algebra) divide(p, q polynomial) polynomial {
+func (a *symbolTable) divide(p, q polynomial) polynomial {
 	if c, ok := q.constant(); ok && c != 0 {
 		return p.scaled(1 / c)
 	}
@@ -125,7 +127,7 @@ func (a *algebra) divide(p, q polynomial) polynomial {
 }
 
 // divideWhole divides integers.
-func (a *algebra) divideWhole(p, q polynomial) polynomial {
+func (a *symbolTable) divideWhole(p, q polynomial) polynomial {
 	divisor, _ := q.constant()
 	if divisor < 1 {
 		return a.unknown(p.origin() | q.origin())
@@ -158,7 +160,7 @@ func (p polynomial) key() string {
 }
 
 // either returns a number that may be p or q. It keeps the terms that the two have in common.
-func (a *algebra) either(p, q polynomial) polynomial {
+func (a *symbolTable) either(p, q polynomial) polynomial {
 	if slices.Equal(p, q) {
 		return p
 	}
@@ -174,7 +176,7 @@ func (a *algebra) either(p, q polynomial) polynomial {
 }
 
 // withGlobalIDs replaces each group's ID times a constant or a size, plus the local ID, by the global ID.
-func (a *algebra) withGlobalIDs(p polynomial) polynomial {
+func (a *symbolTable) withGlobalIDs(p polynomial) polynomial {
 	for dimension := range 2 {
 		local := a.shared[symbolKey{kind: localID, part: dimension}]
 		group := a.shared[symbolKey{kind: groupID, part: dimension}]
@@ -191,7 +193,7 @@ func (a *algebra) withGlobalIDs(p polynomial) polynomial {
 }
 
 // withoutProgress replaces what loops have added to variables by the steps that they take.
-func (a *algebra) withoutProgress(p polynomial) polynomial {
+func (a *symbolTable) withoutProgress(p polynomial) polynomial {
 	const maxNesting = 8
 	for range maxNesting {
 		s := p.newest(progress)

@@ -7,31 +7,31 @@ import (
 // maxParts is the number of a vector's components that are followed.
 const maxParts = 4
 
-// value is what is known of an expression. The zero value belongs to a variable that has not been set.
-type value struct {
+// symbolicValue is what is known of an expression. The zero value belongs to a variable that has not been set.
+type symbolicValue struct {
 	// parts holds a vector's components, or one polynomial for a scalar or for all components. For a pointer it holds
 	// the offset in bytes.
 	parts  []polynomial
-	target *parameter // the pointer, image or struct that the value comes from, if any
-	path   string     // for a part of a struct, its name from the parameter on
+	target *parameterUse // the pointer, image or struct that the value comes from, if any
+	path   string        // for a part of a struct, its name from the parameter on
 
-	whenTrue, whenFalse sideSet // the sides that the place is within, if the value is true or false
-	testsPlace          bool    // it depends on nothing but whether the place is within some sides
+	whenTrue, whenFalse sideBoundSet // the sides that the place is within, if the value is true or false
+	testsPlace          bool         // it depends on nothing but whether the place is within some sides
 }
 
-func number(p polynomial) value { return value{parts: []polynomial{p}} }
+func number(p polynomial) symbolicValue { return symbolicValue{parts: []polynomial{p}} }
 
-func (v value) origin() (o origin) {
+func (v symbolicValue) origin() (o varyingSources) {
 	for _, p := range v.parts {
 		o |= p.origin()
 	}
 	return o
 }
 
-func (r *run) unknownValue(o origin) value { return number(r.unknown(o)) }
+func (r *symbolicRun) unknownValue(o varyingSources) symbolicValue { return number(r.unknown(o)) }
 
 // part returns one component. A scalar stands for any component.
-func (r *run) part(v value, i int) polynomial {
+func (r *symbolicRun) part(v symbolicValue, i int) polynomial {
 	switch {
 	case len(v.parts) == 1:
 		return v.parts[0]
@@ -42,7 +42,7 @@ func (r *run) part(v value, i int) polynomial {
 }
 
 // combine applies an operation to each component of two values.
-func (r *run) combine(a, b value, operation func(p, q polynomial) polynomial) (result value) {
+func (r *symbolicRun) combine(a, b symbolicValue, operation func(p, q polynomial) polynomial) (result symbolicValue) {
 	for i := range max(len(a.parts), len(b.parts), 1) {
 		result.parts = append(result.parts, operation(r.part(a, i), r.part(b, i)))
 	}
@@ -50,12 +50,12 @@ func (r *run) combine(a, b value, operation func(p, q polynomial) polynomial) (r
 }
 
 // apply applies an operation to each component of a value.
-func (r *run) apply(v value, operation func(polynomial) polynomial) value {
+func (r *symbolicRun) apply(v symbolicValue, operation func(polynomial) polynomial) symbolicValue {
 	return r.combine(v, v, func(p, _ polynomial) polynomial { return operation(p) })
 }
 
 // merge returns a value that may be a or b.
-func (r *run) merge(a, b value) value {
+func (r *symbolicRun) merge(a, b symbolicValue) symbolicValue {
 	switch {
 	case a.parts == nil, a.target == nil && b.target != nil:
 		return b
@@ -74,27 +74,27 @@ func (r *run) merge(a, b value) value {
 }
 
 // loseTrack notes that a pointer goes where it is not followed, so that anything may be done with it.
-func (r *run) loseTrack(v value) {
+func (r *symbolicRun) loseTrack(v symbolicValue) {
 	if v.target != nil {
 		v.target.written = true
 	}
 }
 
-// extent is the range of some values, if all of them lie between constants.
-type extent struct {
-	state     extentState
+// constantRange is the range of some values, if all of them lie between constants.
+type constantRange struct {
+	state     rangeState
 	low, high float64
 }
 
-type extentState uint8
+type rangeState uint8
 
 const (
-	empty extentState = iota
+	empty rangeState = iota
 	bounded
 	unbounded
 )
 
-func (e extent) with(v value) extent {
+func (e constantRange) with(v symbolicValue) constantRange {
 	for _, p := range v.parts {
 		if e.state == unbounded {
 			break
@@ -102,31 +102,31 @@ func (e extent) with(v value) extent {
 		low, high, ok := p.constantRange()
 		switch {
 		case !ok:
-			e = extent{state: unbounded}
+			e = constantRange{state: unbounded}
 		case e.state == empty:
-			e = extent{bounded, low, high}
+			e = constantRange{bounded, low, high}
 		default:
-			e = extent{bounded, min(e.low, low), max(e.high, high)}
+			e = constantRange{bounded, min(e.low, low), max(e.high, high)}
 		}
 	}
 	return e
 }
 
-// change is a variable and the value that it had before an assignment.
-type change struct {
+// overwrittenValue is a variable and the value that it had before an assignment.
+type overwrittenValue struct {
 	variable *clc.Node
-	before   value
+	before   symbolicValue
 }
 
 // assign gives a variable a value that the program has computed.
-func (r *run) assign(variable *clc.Node, v value) {
+func (r *symbolicRun) assign(variable *clc.Node, v symbolicValue) {
 	r.assigned[variable] = r.assigned[variable].with(v)
 	r.set(variable, v)
 }
 
-func (r *run) set(variable *clc.Node, v value) {
+func (r *symbolicRun) set(variable *clc.Node, v symbolicValue) {
 	if r.branches > 0 {
-		r.changes = append(r.changes, change{variable, r.variables[variable]})
+		r.changes = append(r.changes, overwrittenValue{variable, r.variables[variable]})
 	}
 	r.variables[variable] = v
 }
