@@ -41,6 +41,7 @@ type Status struct {
 	Times    []engine.StepTime
 
 	HasPicture bool
+	Substitute string          // What is shown in place of the result. It is empty while the result is shown.
 	ShownNode  *workspace.Node // The node whose picture is shown, or nil for an input.
 	Size       pixel.Size
 	Placement  render.Placement
@@ -56,6 +57,7 @@ type Status struct {
 // Status describes this moment.
 func (v *Viewer) Status() Status {
 	player := v.Player
+	showsResult := v.Inspector.Substituted() == nil
 	return Status{
 		Route:    v.engine.Bridge.Info(),
 		Isolated: v.engine.RunsInWorker(),
@@ -78,13 +80,14 @@ func (v *Viewer) Status() Status {
 		Rate:     player.Rate(),
 		Times:    v.stepTimes(),
 
-		HasPicture: v.engine.Front() != nil,
+		HasPicture: v.Inspector.HasPicture(),
+		Substitute: v.Inspector.SubstituteCaption(),
 		ShownNode:  player.Shown().Node,
-		Size:       v.engine.FrontSize(),
+		Size:       v.Inspector.PictureSize(),
 		Placement:  v.Viewport.Placement(),
 		Pane:       v.Viewport.Pane(),
-		Scene:      v.Document.ShowsScene(),
-		UsesMouse:  player.UsesMouse(),
+		Scene:      v.Document.ShowsScene() && showsResult,
+		UsesMouse:  player.UsesMouse() && showsResult,
 
 		File:         v.Document.File,
 		Modified:     v.Document.Modified,

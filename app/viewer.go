@@ -83,7 +83,7 @@ func (v *Viewer) wirePlayback() {
 	v.Inspector = inspector.New(inspector.Dependencies{
 		Loop: v.Loop, Messages: v.Messages, Engine: v.engine, Player: v.Player, Viewport: v.Viewport,
 	})
-	v.Viewport.PictureSize = v.engine.FrontSize
+	v.Viewport.PictureSize = v.Inspector.PictureSize
 	v.Viewport.SideBySide = func() bool { return v.Inspector.Comparison() == inspector.SideBySide }
 
 	v.Router = playback.NewRouter(v.Player, v.job.Route)

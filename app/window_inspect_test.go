@@ -31,7 +31,6 @@ const rampKernel = `kernel void ramp(write_only image2d_t dst, int shift) { // @
 // waitForReadings waits until the inspector's answer to the request is right.
 func (p *testWindow) waitForReadings(what string, request inspector.Request, right func(inspector.Readings) bool) {
 	p.t.Helper()
-	request.Look = render.DefaultLook()
 	p.waitFor("it reads "+what, func(v *Viewer) bool { return right(v.Inspector.Inspect(request)) })
 }
 
@@ -65,24 +64,28 @@ func TestValuesAndStatistics(t *testing.T) {
 // Depending on its GL, the window computes statistics either in a shader or on the host.
 func TestStatisticsFromGLAgreeWithTheHost(t *testing.T) {
 	p := openRamp(t)
-	area := image.Rect(0, 1, 33, 18)
 	p.waitUntilIdle()
+	p.do(func(v *Viewer) { compareStatisticsFromGL(t, v, v.engine.Front(), image.Rect(0, 1, 33, 18)) })
+}
+
+// compareStatisticsFromGL measures an area in a shader and on the host. It runs on the viewer's thread.
+func compareStatisticsFromGL(t *testing.T, v *Viewer, texture *render.Texture, area image.Rectangle) {
+	t.Helper()
+	const low, high = -4, 28
 	var query render.StatsQuery
-	var got, want *stats.Stats
-	p.do(func(v *Viewer) {
-		picture, err := v.engine.Front().ReadArea(area)
-		want = stats.Measure(picture, nil, nil)
-		front := render.Layer{Texture: v.engine.Front()}
-		if err != nil || v.engine.Painter.Measure(&query, front, render.Layer{}, area, want.Low, want.High) != nil {
-			t.Error("cannot measure")
-		}
-		render.Finish()
-		got = query.Take()
-		query.Close()
-	})
+	defer query.Close()
+	picture, err := texture.ReadArea(area)
+	if err != nil || v.engine.Painter.Measure(&query, render.Layer{Texture: texture}, render.Layer{}, area, low, high) != nil {
+		t.Error("cannot measure")
+		return
+	}
+	render.Finish()
+	got := query.Take()
+	want := stats.Measure(picture, nil, nil, low, high)
 
 	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(stats.Channel{}, "Shift", "Sum", "Squares")); diff != "" {
-		t.Fatal(diff)
+		t.Error(diff)
+		return
 	}
 	for c := range want.Channels {
 		g := &got.Channels[c]

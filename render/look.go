@@ -13,10 +13,12 @@ import (
 // Look says how a picture's values are turned into the colours on the screen. It does not change the picture.
 type Look struct {
 	Channel     Channel
+	AutoRange   bool    // show the picture's own range, which the caller gives in Pane.Range, in place of 0 to 1
+	Offset      float64 // added after the range has been mapped, and before the exposure
 	Exposure    float64 // in stops
 	Gamma       float64
 	Tone        Tone
-	FalseColor  bool
+	ColorMap    ColorMap
 	Checker     bool // show a chequerboard through transparent pixels; otherwise alpha is ignored
 	MarkInvalid bool // mark NaN and infinity
 	MarkBelow   bool // mark negative values
@@ -24,6 +26,25 @@ type Look struct {
 
 // DefaultLook shows a picture as it would look in a file, except that NaN and infinity are marked.
 func DefaultLook() Look { return Look{Gamma: 1, Checker: true, MarkInvalid: true} }
+
+// ShowsNumbers reports whether the look treats the values as numbers, to which no colour conversion applies.
+func (l Look) ShowsNumbers() bool {
+	return l.Channel != Color || l.ColorMap != NoColorMap || l.AutoRange
+}
+
+// ColorMap gives a colour to each value of one channel, or of luma.
+type ColorMap int
+
+// The colour maps. look.glsl relies on these numbers.
+const (
+	NoColorMap ColorMap = iota
+	FalseColor          // from blue at 0 through green to red at 1
+	Heat                // from black at 0 through purple and orange to pale yellow at 1
+	Signed              // from blue at -1 through white to red at 1
+)
+
+// Range is a range of values.
+type Range struct{ Low, High float64 }
 
 // Channel says which part of each pixel is shown.
 type Channel int
@@ -68,6 +89,10 @@ type Pane struct {
 	Size pixel.Size // the picture is stretched to this size before it is placed
 	At   Placement
 	Clip image.Rectangle
+	// Unless Range is empty, its values are mapped to 0 to 1, or to -1 to 1 for the signed colour map.
+	Range Range
+	// Hatched says that a pixel may hold pixel.NoValue, and is then drawn as grey stripes.
+	Hatched bool
 	// If Reference has a texture, the pane shows the absolute difference from that texture, multiplied by Gain.
 	Reference Layer
 	Gain      float64
@@ -81,7 +106,7 @@ func boolToFloat(b bool) float64 {
 }
 
 // lookFeatures selects a variant of look.glsl. Each field turns on the macro of the same name.
-type lookFeatures struct{ shrunk, difference, linear, adjusted, mapped bool }
+type lookFeatures struct{ shrunk, difference, linear, ranged, adjusted, mapped, hatched bool }
 
 func (f lookFeatures) macros() (lines string) {
 	define := func(name string, on bool) {
@@ -92,8 +117,10 @@ func (f lookFeatures) macros() (lines string) {
 	define("SHRUNK", f.shrunk)
 	define("DIFFERENCE", f.difference)
 	define("LINEAR", f.linear)
+	define("RANGED", f.ranged)
 	define("ADJUSTED", f.adjusted)
 	define("MAPPED", f.mapped)
+	define("HATCHED", f.hatched)
 	return lines
 }
 
@@ -107,6 +134,24 @@ func (p *Painter) lookProgram(features lookFeatures) *program {
 	return p.looks[features]
 }
 
+// mapping returns the value that is shown as 0, and the factor for the distance from that value.
+func (r Range) mapping(colors ColorMap) (zero, scale float64) {
+	if r.High <= r.Low {
+		return 0, 1
+	}
+	zero = r.Low
+	switch colors {
+	case NoColorMap, Heat:
+	case Signed:
+		zero = (r.Low + r.High) / 2
+	case FalseColor: // It marks values outside the range, so rounding must not take a value there.
+		margin := 0x1p-20 * max(-r.Low, r.High)
+		zero -= margin
+		r.High += margin
+	}
+	return zero, min(1/(r.High-zero), math.MaxFloat32)
+}
+
 // ShowPane draws a pane over what Show has drawn on the window.
 func (p *Painter) ShowPane(window pixel.Size, pane Pane, look Look) error {
 	at := pane.At
@@ -116,7 +161,7 @@ func (p *Painter) ShowPane(window pixel.Size, pane Pane, look Look) error {
 		return nil
 	}
 
-	if look.FalseColor {
+	if look.ColorMap != NoColorMap {
 		look.Channel = cmp.Or(look.Channel, Luma)
 	}
 	zoom := at.Zoom * float64(pane.Size.W) / float64(pane.Texture.size.W)
@@ -124,6 +169,8 @@ func (p *Painter) ShowPane(window pixel.Size, pane Pane, look Look) error {
 		shrunk:     zoom < 1,
 		difference: showsDifference,
 		linear:     pane.Linear && !showsDifference,
+		ranged:     pane.Range != Range{} || look.Offset != 0,
+		hatched:    pane.Hatched,
 		adjusted:   look.Exposure != 0 || look.Gamma != 1 || look.Tone != Clipped,
 		mapped:     look.Channel != Color,
 	})
@@ -133,12 +180,14 @@ func (p *Painter) ShowPane(window pixel.Size, pane Pane, look Look) error {
 
 	taps := min(math.Ceil(0.5/zoom), 4)
 	w := channelWeights[look.Channel]
+	zero, scale := pane.Range.mapping(look.ColorMap)
 	across := 1 / (at.Zoom * float64(pane.Size.W))
 	down := 1 / (at.Zoom * float64(pane.Size.H))
 	shader.set("place", across, -down, -at.X*across, (float64(window.H)-at.Y)*down) // a window's rows are counted from the bottom
 	shader.set("taps", taps, 1/taps, 0, 0)
+	shader.set("range", zero, scale, look.Offset, 0)
 	shader.set("adjust", math.Exp2(look.Exposure), 1/look.Gamma, float64(look.Tone), 0)
-	shader.set("shown", boolToFloat(look.MarkInvalid), boolToFloat(look.MarkBelow), boolToFloat(look.Checker && look.Channel == Color), boolToFloat(look.FalseColor))
+	shader.set("shown", boolToFloat(look.MarkInvalid), boolToFloat(look.MarkBelow), boolToFloat(look.Checker && look.Channel == Color), float64(look.ColorMap))
 	shader.set("weights", w[0], w[1], w[2], w[3])
 	if showsDifference {
 		shader.set("compare", pane.Gain, pane.recodeFrom(pane.Reference), 0, 0)

@@ -18,9 +18,9 @@ type statsResults struct {
 	shift     [4]float32
 	histogram [4][stats.Bins]uint32
 	parts     [statsGroups]struct {
-		low, high, sum, squares         [4]float32
-		finite, nan, infinite, negative [4]uint32
-		nonZero, translucent, _, _      uint32
+		low, high, sum, squares          [4]float32
+		finite, nan, infinite, negative  [4]uint32
+		nonZero, translucent, noValue, _ uint32
 	}
 }
 
@@ -87,6 +87,7 @@ func (q *StatsQuery) Take() *stats.Stats {
 		part := &r.parts[i]
 		s.NonZero += int(part.nonZero)
 		s.Translucent += int(part.translucent)
+		s.NoValue += int(part.noValue)
 		for k := range s.Channels {
 			c := &s.Channels[k]
 			c.Min = min(c.Min, float64(part.low[k]))

@@ -13,7 +13,8 @@ uniform vec4 compare; // x: whether to compare; y: recode for abs_difference; z:
 
 struct Part {
     vec4 low, high, sum, squares;
-    // The finite, NaN, infinite and negative values, each by channel; then the non-zero and the translucent pixels.
+    // The finite, NaN, infinite and negative values, each by channel; then the pixels that are non-zero, that are
+    // translucent, and that have no value.
     uint counts[20];
 };
 
@@ -28,6 +29,7 @@ shared vec4 lows[lanes], highs[lanes], sums[lanes], squares[lanes];
 
 bvec4 nans(vec4 c);
 bvec4 infinities(vec4 c);
+bool has_no_value(vec4 c);
 vec4 abs_difference(vec4 a, vec4 b, float recode);
 
 // Returns the value to measure at a pixel of the region.
@@ -62,6 +64,10 @@ void main() {
     uvec4 seen[5] = uvec4[5](uvec4(0), uvec4(0), uvec4(0), uvec4(0), uvec4(0));
     for (uint i = gl_GlobalInvocationID.x; i < pixels; i += lanes * gl_NumWorkGroups.x) {
         vec4 c = value(ivec2(i % width, i / width), opaque);
+        if (has_no_value(c)) {
+            seen[4].z++;
+            continue;
+        }
         bvec4 finite = finites(c);
         vec4 off = mix(vec4(0.0), c - middle, finite);
         low = mix(low, min(low, c), finite);

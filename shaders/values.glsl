@@ -15,6 +15,9 @@ vec3 linear_to_srgb(vec3 c) {
 bvec4 nans(vec4 c) { return greaterThan(floatBitsToUint(c) & 0x7fffffffu, uvec4(0x7f800000u)); }
 bvec4 infinities(vec4 c) { return equal(floatBitsToUint(c) & 0x7fffffffu, uvec4(0x7f800000u)); }
 
+// Reports whether a pixel holds pixel.NoValue. The bits are pixel.NoValueBits.
+bool has_no_value(vec4 c) { return floatBitsToUint(c.r) == 0x7fc5ca1eu; }
+
 // Returns the absolute difference between a and b. First b is decoded from sRGB if recode is 1, or encoded if it is -1.
 // Two NaNs count as equal, and a NaN differs infinitely from a number.
 vec4 abs_difference(vec4 a, vec4 b, float recode) {

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
+
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 // noticeDuration is how long a notice stays in the status bar, or in the banner if the notice is an error.
@@ -42,7 +44,9 @@ func drawPixelReadout(ctx *drawContext, p image.Point) {
 	defer imgui.PopFont()
 
 	plainText(fmt.Sprintf("  %4d,%-4d", p.X, p.Y))
-	if rgba, known := ctx.readings.Values.At(p); known {
+	if rgba, known := ctx.readings.Values.At(p); known && pixel.IsNoValue(rgba[0]) {
+		coloredText(dimColor, notReached)
+	} else if known {
 		for c, value := range rgba {
 			coloredText(channelColors[c], fmt.Sprintf("%s %-11s", channelNames[c], formatExact(value)))
 		}

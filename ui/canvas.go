@@ -47,6 +47,7 @@ func (c *canvas) draw(ctx *drawContext, area image.Rectangle) {
 	labelled := drawPixelValues(ctx, area)
 	drawPointHandles(ctx)
 	drawComparisonLabels(ctx, area)
+	drawSubstituteCaption(ctx, area)
 
 	imgui.SetCursorScreenPos(toVec2(area.Min))
 	imgui.InvisibleButtonV("picture", toVec2(area.Size()), imgui.ButtonFlagsMouseButtonLeft|imgui.ButtonFlagsMouseButtonMiddle)

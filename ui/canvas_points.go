@@ -12,6 +12,9 @@ import (
 
 // drawPointHandles draws a handle on the picture for each control whose value is a position.
 func drawPointHandles(ctx *drawContext) {
+	if ctx.status.Substitute != "" {
+		return
+	}
 	for boxIndex, box := range ctx.viewer.Boxes() {
 		if box.Node == nil || box.Node.Kernel == nil || box.Bypassed {
 			continue

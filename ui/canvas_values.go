@@ -2,15 +2,32 @@ package ui
 
 import (
 	"image"
+	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app/inspector"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/render"
 )
 
 // minZoomForValues is the lowest zoom at which a pixel has room for its values.
 const minZoomForValues = 56
+
+// notReached stands for the values of a pixel that holds pixel.NoValue.
+const notReached = "not reached"
+
+// drawSubstituteCaption says what is shown in place of the result, and which values the picture's colours span.
+func drawSubstituteCaption(ctx *drawContext, area image.Rectangle) {
+	caption := ctx.status.Substitute
+	if caption == "" {
+		return
+	}
+	if shown := ctx.readings.Range; shown != (render.Range{}) {
+		caption += "   " + formatRange(shown)
+	}
+	drawPictureLabel(ctx, toVec2(area.Min).Add(ctx.xy(8, 8)), topLeft, caption)
+}
 
 // drawPixelValues writes each pixel's values into the pixel, if the zoom is high enough. It returns the pixels whose
 // values it needs from the inspector.
@@ -75,6 +92,10 @@ func (g valueGrid) drawValues(list *imgui.DrawList, p image.Point, glyph imgui.V
 	if !known {
 		return
 	}
+	if pixel.IsNoValue(rgba[0]) {
+		g.drawNotReached(list, centre)
+		return
+	}
 	var lines [4]string
 	longest := 0
 	for c, value := range rgba {
@@ -87,12 +108,20 @@ func (g valueGrid) drawValues(list *imgui.DrawList, p image.Point, glyph imgui.V
 	margin := g.ctx.xy(2, 0)
 	list.AddRectFilled(corner.Sub(margin), corner.Add(size.Add(margin)), packColor(backdropColor, 0.8))
 
-	shown := g.ctx.request.Look.Channel
+	shown := g.ctx.viewer.Inspector.Look().Channel
 	for c, line := range lines {
 		if shown == render.Color || shown == render.Luma || int(shown-render.Red) == c {
 			list.AddTextVec2(corner.Add(imgui.Vec2{Y: float32(c) * glyph.Y}), packColor(channelColors[c], 1), line)
 		}
 	}
+}
+
+func (g valueGrid) drawNotReached(list *imgui.DrawList, centre imgui.Vec2) {
+	text := strings.ReplaceAll(notReached, " ", "\n")
+	halfSize := imgui.CalcTextSize(text).Mul(0.5)
+	margin := g.ctx.xy(2, 0)
+	list.AddRectFilled(centre.Sub(halfSize).Sub(margin), centre.Add(halfSize).Add(margin), packColor(backdropColor, 0.8))
+	list.AddTextVec2(centre.Sub(halfSize), packColor(dimColor, 1), text)
 }
 
 // shownValues returns the values that a pixel shows: the result's, the reference's, or their difference. windowX is the

@@ -140,12 +140,12 @@ func editCommands(ctx *drawContext, source *sourcePanel) []command {
 }
 
 func viewCommands(ctx *drawContext) []command {
-	look := &ctx.request.Look
+	look := func() *render.Look { return ctx.viewer.Inspector.Look() }
 	channel := func(name, keys string, key imgui.Key, c render.Channel) command {
 		return command{
 			name: name, keys: keys, chord: key,
-			checked: func() bool { return look.Channel == c },
-			run:     func() { toggleMode(&look.Channel, c) },
+			checked: func() bool { return look().Channel == c },
+			run:     func() { toggleMode(&look().Channel, c) },
 		}
 	}
 	comparison := func(name, keys string, key imgui.Key, c inspector.Comparison) command {
@@ -169,9 +169,9 @@ func viewCommands(ctx *drawContext) []command {
 		channel("Blue", "B", imgui.KeyB, render.Blue),
 		channel("Alpha", "A", imgui.KeyA, render.Alpha),
 		channel("Luma", "L", imgui.KeyL, render.Luma),
-		{name: "Brighter", keys: "]", chord: imgui.KeyRightBracket, repeats: true, run: func() { look.Exposure += 0.5 }},
-		{name: "Darker", keys: "[", chord: imgui.KeyLeftBracket, repeats: true, run: func() { look.Exposure -= 0.5 }},
-		{name: "Plain look", keys: "0", chord: imgui.Key0, run: func() { *look = render.DefaultLook() }},
+		{name: "Brighter", keys: "]", chord: imgui.KeyRightBracket, repeats: true, run: func() { look().Exposure += 0.5 }},
+		{name: "Darker", keys: "[", chord: imgui.KeyLeftBracket, repeats: true, run: func() { look().Exposure -= 0.5 }},
+		{name: "Plain look", keys: "0", chord: imgui.Key0, run: func() { *look() = render.DefaultLook() }},
 		{
 			name: "Mark the pixels of findings", keys: "M", chord: imgui.KeyM,
 			checked: func() bool { return !ctx.marksHidden },

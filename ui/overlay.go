@@ -30,7 +30,6 @@ import (
 	"example.com/kernelscope/app/inspector"
 	"example.com/kernelscope/app/playback"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/render"
 	"example.com/kernelscope/render/window"
 )
 
@@ -71,7 +70,7 @@ func New(w *window.Window) (app.Overlay, error) {
 	o.ctx = drawContext{
 		theme:   newTheme(),
 		shell:   o,
-		request: inspector.Request{Look: render.DefaultLook(), Wipe: 0.5, Gain: 1},
+		request: inspector.Request{Wipe: 0.5, Gain: 1},
 	}
 	imgui.SetAssertHandler(o.reportAssertion)
 

@@ -11,13 +11,18 @@ import (
 	"example.com/kernelscope/render"
 )
 
+const colorMapHelp = `Colours for one channel, or for luma.
+False: from blue at 0 through green to red at 1; black below, and white above.
+Heat: from black at 0 through purple and orange to pale yellow at 1.
+Signed: from blue at -1 through white to red at 1.`
+
 // inspectPanel shows the picture's histogram and statistics, and chooses how the picture is displayed.
 type inspectPanel struct {
 	sliders sliders
 }
 
 func (p *inspectPanel) draw(ctx *drawContext) {
-	look := &ctx.request.Look
+	look := ctx.viewer.Inspector.Look()
 	segmentedButtons(&look.Channel, "RGB", "R", "G", "B", "A", "Luma")
 
 	ctx.request.Measure = true
@@ -25,16 +30,25 @@ func (p *inspectPanel) draw(ctx *drawContext) {
 		drawHistogram(ctx, measured)
 		drawMeasuredRegion(ctx)
 		drawStatistics(measured)
+		if measured.NoValue > 0 {
+			coloredText(dimColor, fmt.Sprintf("%d of %d pixels %s", measured.NoValue, measured.Pixels, notReached))
+		}
 	}
 
 	p.sliders.drawSetting(ctx, "Exposure", &look.Exposure, binding.Control{Min: -8, Max: 8, Default: []float64{0}})
+	p.sliders.drawSetting(ctx, "Offset", &look.Offset, binding.Control{Min: -1, Max: 1, Default: []float64{0}})
 	p.sliders.drawSetting(ctx, "Gamma", &look.Gamma, binding.Control{Min: 0.2, Max: 5, Log: true, Default: []float64{1}})
 	ctx.rowLabel("Tone")
 	segmentedButtons(&look.Tone, "Clip", "Reinhard", "Filmic")
+	ctx.rowLabel("Colour map")
+	imgui.BeginGroup()
+	segmentedButtons(&look.ColorMap, "Off", "False", "Heat", "Signed")
+	imgui.EndGroup()
+	tooltip(colorMapHelp)
 
 	secondColumn := imgui.CursorPosX() + imgui.ContentRegionAvail().X/2
-	imgui.Checkbox("False colour", &look.FalseColor)
-	tooltip("One channel, or luma, from blue at 0 through green to red at 1; black below, and white above")
+	imgui.Checkbox("Auto-range", &look.AutoRange)
+	tooltip("Show the lowest value as black and the highest as white. Drag with Shift to take the range from a region")
 	imgui.SameLineV(secondColumn, 0)
 	imgui.Checkbox("Checkerboard", &look.Checker)
 	tooltip("Under alpha; without it, alpha is ignored")
@@ -49,7 +63,7 @@ func (p *inspectPanel) draw(ctx *drawContext) {
 // drawHistogram draws a curve for the channel that is displayed, or else for red, green and blue.
 func drawHistogram(ctx *drawContext, measured *stats.Stats) {
 	available := imgui.ContentRegionAvail()
-	spareHeight := available.Y - ctx.px(268) // The rest of the panel needs this much.
+	spareHeight := available.Y - ctx.px(320) // The rest of the panel needs this much.
 	size := imgui.Vec2{X: available.X, Y: min(max(spareHeight, ctx.px(48)), ctx.px(130))}
 	corner := imgui.CursorScreenPos()
 	imgui.Dummy(size)
@@ -57,7 +71,7 @@ func drawHistogram(ctx *drawContext, measured *stats.Stats) {
 	list.AddRectFilledV(corner, corner.Add(size), packColor(backdropColor, 1), ctx.px(3), 0)
 
 	channels := []int{0, 1, 2}
-	if shown := ctx.request.Look.Channel; shown >= render.Red && shown <= render.Alpha {
+	if shown := ctx.viewer.Inspector.Look().Channel; shown >= render.Red && shown <= render.Alpha {
 		channels = []int{int(shown - render.Red)}
 	}
 	var tallest uint32 = 1
@@ -81,6 +95,17 @@ func drawHistogram(ctx *drawContext, measured *stats.Stats) {
 	high := fmt.Sprintf("%.4g", measured.High)
 	list.AddTextVec2(corner.Add(ctx.xy(4, 1)), packColor(dimColor, 1), low)
 	list.AddTextVec2(corner.Add(imgui.Vec2{X: size.X - textWidth(high) - ctx.px(4), Y: ctx.px(1)}), packColor(dimColor, 1), high)
+}
+
+// formatRange writes whole numbers in full, and other numbers with five digits.
+func formatRange(r render.Range) string {
+	format := func(value float64) string {
+		if value == math.Trunc(value) && math.Abs(value) < 1e9 {
+			return fmt.Sprintf("%.0f", value)
+		}
+		return fmt.Sprintf("%.5g", value)
+	}
+	return format(r.Low) + " to " + format(r.High)
 }
 
 // drawMeasuredRegion names the region that the user has selected, if there is a selection.

@@ -43,9 +43,9 @@ func (c *conversionCache) convert(painter *render.Painter, from coloredTexture, 
 	return coloredTexture{texture: c.converted.Texture, space: to}.layer(), nil
 }
 
-// forScreen returns the picture as it is drawn. A view of one channel, or in false colour, shows the values themselves.
+// forScreen returns the picture as it is drawn. A look that shows numbers gets the values themselves.
 func (c *conversionCache) forScreen(painter *render.Painter, t coloredTexture, look render.Look) (render.Layer, error) {
-	if t.needsNoConversion() || look.Channel != render.Color || look.FalseColor {
+	if t.needsNoConversion() || look.ShowsNumbers() {
 		return t.layer(), nil
 	}
 	c.converted.ForScreen = true

@@ -21,7 +21,7 @@ func (in *Inspector) Draw(window pixel.Size) error {
 	if err := e.Painter.Show(window, nil, render.Placement{}); err != nil {
 		return err
 	}
-	if e.Front() == nil {
+	if !in.HasPicture() {
 		return nil
 	}
 
@@ -30,13 +30,13 @@ func (in *Inspector) Draw(window pixel.Size) error {
 		return err
 	}
 	result, reference := in.arrangePanes(resultLayer, referenceLayer)
-	if err := e.Painter.ShowPane(window, result, in.request.Look); err != nil {
+	if err := e.Painter.ShowPane(window, result, in.look); err != nil {
 		return err
 	}
 	if reference.Clip.Empty() {
 		return nil
 	}
-	return e.Painter.ShowPane(window, reference, in.request.Look)
+	return e.Painter.ShowPane(window, reference, in.look)
 }
 
 // layersToDraw converts each picture from its own colour space to the screen's. For a difference, both pictures are in the
@@ -44,13 +44,13 @@ func (in *Inspector) Draw(window pixel.Size) error {
 func (in *Inspector) layersToDraw() (result, reference render.Layer, err error) {
 	if in.Comparison() == Difference {
 		reference, err = in.referenceInResultSpace()
-		return in.result().layer(), reference, err
+		return in.shown().layer(), reference, err
 	}
 
 	painter := in.deps.Engine.Painter
-	result, err = in.resultForScreen.forScreen(painter, in.result(), in.request.Look)
+	result, err = in.resultForScreen.forScreen(painter, in.shown(), in.look)
 	if err == nil && in.Comparison() != NoComparison {
-		reference, err = in.reference.forScreen.forScreen(painter, in.reference.coloredTexture, in.request.Look)
+		reference, err = in.reference.forScreen.forScreen(painter, in.reference.coloredTexture, in.look)
 	}
 	return result, reference, err
 }
@@ -60,6 +60,8 @@ func (in *Inspector) arrangePanes(resultLayer, referenceLayer render.Layer) (res
 	viewport := in.deps.Viewport
 	area := viewport.Area()
 	result = render.Pane{Layer: resultLayer, Size: viewport.PictureSize(), At: viewport.Placement(), Clip: viewport.Pane()}
+	result.Hatched = in.substitute != nil
+	result.Range = in.shownRange()
 	reference = result
 	reference.Layer = referenceLayer
 	reference.Clip.Max.X = reference.Clip.Min.X

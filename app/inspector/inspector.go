@@ -2,7 +2,7 @@
 // comparison with a reference picture.
 //
 // The interface hands the [Inspector] a [Request] in each draw. The [Readings] arrive a moment later, since reading from
-// the device must not stall the window.
+// the device must not stall the window. A [Substitute] is a picture of data that takes the result's place for a while.
 package inspector
 
 import (
@@ -16,9 +16,8 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// Request says how the picture should be shown, and what should be measured.
+// Request says how the picture should be compared, and what should be measured.
 type Request struct {
-	Look    render.Look
 	Compare Comparison
 	Wipe    float64 // The share of the area, from the left, that a wipe gives to the reference.
 	Gain    float64 // The factor by which a difference is multiplied.
@@ -34,6 +33,7 @@ type Readings struct {
 	ReferenceValues PixelRegion
 	Stats           *stats.Stats
 	Errors          *stats.Stats // Statistics of the difference, if the reference has the result's size.
+	Range           render.Range // The values that auto-range shows. It is empty while auto-range is off.
 
 	ReferenceName  string
 	ReferenceSize  pixel.Size // Zero if there is no reference.
@@ -54,6 +54,11 @@ type Inspector struct {
 	deps     Dependencies
 	request  Request
 	readings Readings
+	look     render.Look
+
+	substitute    *Substitute
+	substitutions int         // The number of times that the substitute has changed.
+	resultLook    render.Look // The result's look, while a substitute is shown.
 
 	reference        reference
 	referenceMoves   bool // The reference is a video or a sequence, which the player decodes.
@@ -70,21 +75,50 @@ type Inspector struct {
 // subject identifies what a reading is of, so that the reading is repeated only when its subject changes.
 type subject struct {
 	resultSerial, referenceSerial int
+	substitutions                 int
 	area                          image.Rectangle
+	autoRange                     autoRange // It decides the range of a histogram.
 }
 
 // New returns an inspector that shows the picture as it is.
 func New(deps Dependencies) *Inspector {
-	return &Inspector{deps: deps, request: Request{Look: render.DefaultLook()}}
+	return &Inspector{deps: deps, look: render.DefaultLook()}
 }
+
+// Look returns the look of the picture on the screen, which the caller may change. The result and a substitute each have their own.
+func (in *Inspector) Look() *render.Look { return &in.look }
 
 // Inspect sets the request, which holds until the next call. It returns the latest readings.
 func (in *Inspector) Inspect(request Request) Readings {
 	in.request = request
-	return in.readings
+	readings := in.readings
+	readings.Range = in.shownRange()
+	if in.substitute != nil {
+		readings.ReferenceName = ""
+	}
+	return readings
 }
 
-// result returns the picture on the screen. There must be one.
+// HasPicture reports whether there is a result or a substitute to show.
+func (in *Inspector) HasPicture() bool { return in.substitute != nil || in.deps.Engine.Front() != nil }
+
+// PictureSize returns the size of the picture on the screen, or 1x1 if there is none.
+func (in *Inspector) PictureSize() pixel.Size {
+	if in.substitute != nil {
+		return in.substitute.Texture.Size()
+	}
+	return in.deps.Engine.FrontSize()
+}
+
+// shown returns the picture on the screen. There must be one.
+func (in *Inspector) shown() coloredTexture {
+	if in.substitute != nil {
+		return coloredTexture{texture: in.substitute.Texture, serial: in.substitute.Serial}
+	}
+	return in.result()
+}
+
+// result returns the player's picture. There must be one.
 func (in *Inspector) result() coloredTexture {
 	shown := in.deps.Player.Shown()
 	return coloredTexture{texture: in.deps.Engine.Front(), space: shown.Space, serial: shown.Serial}
@@ -92,12 +126,12 @@ func (in *Inspector) result() coloredTexture {
 
 // Update starts the readings that are out of date, and collects the readings that have arrived.
 func (in *Inspector) Update() {
-	if in.deps.Engine.Front() == nil {
+	if !in.HasPicture() {
 		return
 	}
 	in.updateReference()
 
-	result := in.result()
+	result := in.shown()
 	size := result.texture.Size()
 	bounds := image.Rect(0, 0, size.W, size.H)
 	probed := in.request.Probe.Intersect(bounds)
@@ -106,10 +140,12 @@ func (in *Inspector) Update() {
 		region = bounds
 	}
 
-	in.resultProbe.update(in.deps.Loop, result.texture, subject{resultSerial: result.serial, area: probed}, &in.readings.Values)
-	if in.request.Measure {
-		measured := subject{resultSerial: result.serial, area: region}
-		in.measure(&in.resultMeter, result.layer(), render.Layer{}, measured, &in.readings.Stats)
+	wanted := subject{resultSerial: result.serial, substitutions: in.substitutions, area: probed}
+	in.resultProbe.update(in.deps.Loop, result.texture, wanted, &in.readings.Values)
+	if in.request.Measure || in.look.AutoRange {
+		wanted.area = region
+		wanted.autoRange = autoRangeOf(in.look)
+		in.measure(&in.resultMeter, result.layer(), render.Layer{}, wanted, &in.readings.Stats)
 	}
 	in.readReference(result, region)
 }
@@ -130,7 +166,7 @@ func (in *Inspector) readReference(result coloredTexture, region image.Rectangle
 
 	// If GL cannot convert the reference, Draw reports the error.
 	if matched, err := in.referenceInResultSpace(); err == nil {
-		measured := subject{result.serial, reference.serial, region}
+		measured := subject{resultSerial: result.serial, referenceSerial: reference.serial, area: region}
 		in.measure(&in.errorMeter, result.layer(), matched, measured, &in.readings.Errors)
 	}
 }

@@ -26,9 +26,12 @@ type meter struct {
 // the layer, or with a second texture the difference between the two.
 func (in *Inspector) measure(m *meter, layer, minus render.Layer, wanted subject, result **stats.Stats) {
 	loop := in.deps.Loop
+	if m.high <= m.low {
+		m.low, m.high = 0, 1
+	}
 	if s := m.gauge.Take(); s != nil {
 		m.busy = false
-		m.low, m.high = s.Range()
+		m.low, m.high = m.subject.autoRange.histogramRange(s)
 		histogramMissedRange := m.low != s.Low || m.high != s.High
 		if histogramMissedRange && minus.Texture == nil && m.subject == wanted {
 			// Measure again at once, now that the range is known.
@@ -64,7 +67,7 @@ func (in *Inspector) measuresOnDevice() bool {
 
 func (in *Inspector) startOnDevice(m *meter, layer, minus render.Layer) {
 	m.notBefore = time.Now().Add(measureInterval)
-	err := in.deps.Engine.Painter.Measure(&m.gauge, layer, minus, m.subject.area, m.low, max(m.high, 1))
+	err := in.deps.Engine.Painter.Measure(&m.gauge, layer, minus, m.subject.area, m.low, m.high)
 	m.busy = err == nil
 	if err != nil {
 		in.measureOnHost = true
@@ -96,8 +99,12 @@ func (in *Inspector) startOnHost(m *meter, layer, minus render.Layer, result **s
 	}
 
 	m.busy = true
+	ranging := m.subject.autoRange
 	in.deps.Loop.Background(func() func() {
-		s := stats.Measure(picture, subtracted, convert)
+		s := stats.Measure(picture, subtracted, convert, 0, 1)
+		if low, high := ranging.histogramRange(s); subtracted == nil && (low != s.Low || high != s.High) {
+			s = stats.Measure(picture, nil, nil, low, high)
+		}
 		return func() {
 			*result = s
 			m.busy = false

@@ -40,9 +40,10 @@ func (r *reference) clear() {
 	*r = reference{coloredTexture: coloredTexture{serial: r.serial + 1}}
 }
 
-// Comparison returns the comparison that is being shown. Without a reference there is none, whatever was requested.
+// Comparison returns the comparison that is being shown. Without a reference, or while a substitute is shown, there is none,
+// whatever was requested.
 func (in *Inspector) Comparison() Comparison {
-	if in.reference.texture == nil {
+	if in.reference.texture == nil || in.substitute != nil {
 		return NoComparison
 	}
 	return in.request.Compare

@@ -149,7 +149,7 @@ func (s *soak) measureUsage() (c resourceUsage) {
 		})
 		s.waitFor("the frame is measured", func(v *app.Viewer) bool {
 			// Any look but the default would link another shader.
-			measured := v.Inspector.Inspect(inspector.Request{Look: render.DefaultLook(), Measure: true}).Stats
+			measured := v.Inspector.Inspect(inspector.Request{Measure: true}).Stats
 			return measured != nil && byte(measured.Channels[1].Max*255+0.5) == byte(next)
 		})
 	}

@@ -36,7 +36,7 @@ func TestDiffAndTheWindowReportTheSameErrors(t *testing.T) {
 		if err != nil || result.Max != c.largest || math.Abs(result.RMSE()-c.rmse) > 1e-12 {
 			t.Errorf("%s: diff gives %v and %v (%v), want %v and %v", name, result.Max, result.RMSE(), err, c.largest, c.rmse)
 		}
-		largest, rmse := stats.Measure(picture(c.a), picture(c.b), unconverted).Errors()
+		largest, rmse := stats.Measure(picture(c.a), picture(c.b), unconverted, 0, 1).Errors()
 		if largest != c.largest || math.Abs(rmse-c.rmse) > 1e-12 {
 			t.Errorf("%s: the window gives %v and %v, want %v and %v", name, largest, rmse, c.largest, c.rmse)
 		}

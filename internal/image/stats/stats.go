@@ -29,6 +29,7 @@ type Stats struct {
 	Pixels      int
 	NonZero     int     // the number of pixels in which any channel is not zero
 	Translucent int     // the number of pixels whose alpha is not 1, in either picture
+	NoValue     int     // the number of pixels that hold pixel.NoValue, which count only here and in Pixels
 	Low, High   float64 // the range of values that the histograms span
 }
 
@@ -89,16 +90,8 @@ func (s *Stats) Errors() (largest, rmse float64) {
 
 // Measure computes the statistics of picture a on the CPU. If b is not nil, it computes the statistics of the absolute
 // difference between a and b, after passing each pixel of b through convert. The two must have the same size.
-// It is used where GL has no compute shaders, or would run them on the window's own thread.
-func Measure(a, b *pixel.Image, convert func([4]float32) [4]float32) *Stats {
-	s := measure(a, b, convert, 0, 1)
-	if low, high := s.Range(); b == nil && (low != 0 || high != 1) {
-		return measure(a, b, convert, low, high)
-	}
-	return s
-}
-
-func measure(a, b *pixel.Image, convert func([4]float32) [4]float32, low, high float64) *Stats {
+// The histograms span low to high. It is used where GL has no compute shaders, or would run them on the window's own thread.
+func Measure(a, b *pixel.Image, convert func([4]float32) [4]float32, low, high float64) *Stats {
 	s := New(low, high)
 	s.Pixels = a.Size.Pixels()
 	scale := Bins / (high - low)
@@ -112,6 +105,10 @@ func measure(a, b *pixel.Image, convert func([4]float32) [4]float32, low, high f
 				q := convert(b.At(x, y))
 				p = distances(p, q, tolerance)
 				opaque = opaque && q[3] == 1
+			}
+			if pixel.IsNoValue(p[0]) {
+				s.NoValue++
+				continue
 			}
 			if !opaque {
 				s.Translucent++
