@@ -45,7 +45,7 @@ func (p *Player) makePlan() error {
 	p.applyChecking()
 	p.BeforePlan()
 	w.UpdateClamping()
-	if err := e.Prepare(w, size, w.PlainResultFormat(w.WindowFormat())); err != nil {
+	if err := e.Prepare(w, size, w.PlainResultFormat(pixel.RGBA32F)); err != nil {
 		return err
 	}
 

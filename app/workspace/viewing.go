@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/graph/pipelinefile"
-	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/image/pixel"
 )
 
 // Output returns the pipeline's first output. The graph must be explicit.
@@ -60,12 +58,4 @@ func (g *Graph) HasScene() bool { return slices.ContainsFunc(g.Nodes, (*Node).dr
 func (g *Graph) ShowsScene() bool {
 	viewed := g.ViewedNode()
 	return viewed != nil && slices.ContainsFunc(g.upstream(viewed), (*Node).drawsGeometry)
-}
-
-// WindowFormat returns the format of the window's result. It is floats, except that GL draws a viewed scene straight into bytes.
-func (w *Workspace) WindowFormat() pixel.Format {
-	if viewed := w.ViewedNode(); viewed != nil && viewed.drawsGeometry() && w.transfer == plan.FileTransfer {
-		return pixel.RGBA8
-	}
-	return pixel.RGBA32F
 }
