@@ -56,6 +56,7 @@ type Viewer struct {
 	// The debugging tools.
 	Console        *debugger.Console
 	BufferTable    *debugger.BufferTable
+	VertexPicker   *debugger.VertexPicker
 	InteropMonitor *debugger.InteropMonitor
 	Lab            *debugger.Lab
 
@@ -97,6 +98,7 @@ func (v *Viewer) wirePlayback() {
 func (v *Viewer) wireDebugger() (err error) {
 	parts := debugger.Dependencies{Loop: v.Loop, Messages: v.Messages, Engine: v.engine, Player: v.Player}
 	v.BufferTable = debugger.NewBufferTable(parts)
+	v.VertexPicker = debugger.NewVertexPicker(parts, v.Document)
 	v.InteropMonitor = debugger.NewInteropMonitor(parts)
 	v.Lab = debugger.NewLab(parts)
 	v.Console, err = debugger.NewConsole(parts)

@@ -158,6 +158,7 @@ func (v *Viewer) update() {
 			v.Router.Update()
 		}
 		v.BufferTable.Update()
+		v.VertexPicker.Update()
 	}
 	v.Player.Update()
 }

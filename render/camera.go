@@ -1,6 +1,10 @@
 package render
 
-import "math"
+import (
+	"math"
+
+	"example.com/kernelscope/internal/image/pixel"
+)
 
 // Camera orbits the origin, with y up. Angles are in radians.
 type Camera struct{ Yaw, Pitch, Distance float64 }
@@ -43,15 +47,40 @@ func (c Camera) Sees(aspect float64) func(point [3]float64) bool {
 	var matrix [16]float32
 	c.viewProjection(&matrix, aspect)
 	return func(point [3]float64) bool {
-		var clip [4]float64
-		for row := range clip {
-			clip[row] = float64(matrix[12+row])
-			for column, v := range point {
-				clip[row] += float64(matrix[4*column+row]) * v
-			}
-		}
-		return max(math.Abs(clip[0]), math.Abs(clip[1]), math.Abs(clip[2])) <= clip[3]
+		_, inView := toClipSpace(&matrix, point)
+		return inView
 	}
+}
+
+// ProjectedPoint is where a point of a scene is drawn.
+type ProjectedPoint struct {
+	X, Y  float64 // in pixels from the picture's top left corner
+	Depth float64 // the distance from the camera along its axis
+}
+
+// Projection returns a function that places a point in a picture of that size, and reports whether the point is in view.
+func (c Camera) Projection(size pixel.Size) func(point [3]float64) (ProjectedPoint, bool) {
+	var matrix [16]float32
+	c.viewProjection(&matrix, float64(size.W)/float64(size.H))
+	return func(point [3]float64) (ProjectedPoint, bool) {
+		clip, inView := toClipSpace(&matrix, point)
+		return ProjectedPoint{
+			X:     (clip[0]/clip[3] + 1) / 2 * float64(size.W),
+			Y:     (clip[1]/clip[3] + 1) / 2 * float64(size.H),
+			Depth: clip[3],
+		}, inView
+	}
+}
+
+func toClipSpace(matrix *[16]float32, point [3]float64) (clip [4]float64, inView bool) {
+	for row := range clip {
+		clip[row] = float64(matrix[12+row])
+		for column, v := range point {
+			clip[row] += float64(matrix[4*column+row]) * v
+		}
+	}
+	finite := !math.IsInf(clip[3], 0)
+	return clip, finite && max(math.Abs(clip[0]), math.Abs(clip[1]), math.Abs(clip[2])) <= clip[3]
 }
 
 // DistanceToFrame returns the distance from which a camera sees all of a ball around the origin.

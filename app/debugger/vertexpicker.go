@@ -1,0 +1,190 @@
+package debugger
+
+import (
+	"encoding/binary"
+	"image"
+	"math"
+	"slices"
+
+	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/render"
+)
+
+const (
+	// occlusionRadius is the distance in pixels within which a vertex of a solid scene hides the vertices behind it.
+	occlusionRadius = 2
+	// sameSurface is the greatest ratio between the depths of two vertices of which neither hides the other.
+	sameSurface = 1.02
+)
+
+// VertexPicker finds the vertex at a pixel of the shown scene, and the pixel of a vertex. It reads the positions between frames.
+// If the picture is made from several scenes, it uses the last.
+type VertexPicker struct {
+	deps     Dependencies
+	document *workspace.Document
+
+	clicked image.Point
+	onPick  func(node *workspace.Node, index int) // It is nil unless a pick is waiting.
+
+	wanted, located vertexInFrame
+	position        render.ProjectedPoint // Where the located vertex is drawn.
+	inView          bool
+}
+
+// vertexInFrame names a vertex of the shown frame that has the serial number.
+type vertexInFrame struct{ index, serial int }
+
+// NewVertexPicker returns a picker that looks through the document's camera.
+func NewVertexPicker(deps Dependencies, document *workspace.Document) *VertexPicker {
+	return &VertexPicker{deps: deps, document: document}
+}
+
+// Pick finds the vertex that is drawn nearest to a pixel of the result. It calls done later, on the window's thread, with the
+// node that draws the vertex. If no vertex is in view, the node is nil and the index is -1.
+func (p *VertexPicker) Pick(clicked image.Point, done func(node *workspace.Node, index int)) {
+	p.clicked = clicked
+	p.onPick = done
+}
+
+// Locate returns where a vertex is drawn, in pixels of the result. It must be repeated in each draw, and its answer may be a
+// draw behind.
+func (p *VertexPicker) Locate(index int) (x, y float64, inView bool) {
+	p.wanted = vertexInFrame{index, p.deps.Player.Shown().Serial}
+	return p.position.X, p.position.Y, p.inView && p.located.index == index
+}
+
+// Update answers the requests that are waiting. The engine must be idle.
+func (p *VertexPicker) Update() {
+	player := p.deps.Player
+	frameIsComing := player.Shown().Plan != p.deps.Engine.Plan && !player.Halted()
+	if frameIsComing {
+		return
+	}
+	if p.onPick != nil {
+		p.startPick()
+	}
+	if p.wanted != p.located {
+		p.located = p.wanted
+		p.position, p.inView = p.readVertices(p.wanted.index, p.wanted.index+1).project(0)
+		p.deps.Loop.DrawOnce()
+	}
+}
+
+func (p *VertexPicker) startPick() {
+	clicked := p.clicked
+	done := p.onPick
+	p.onPick = nil
+	vertices := p.readVertices(0, math.MaxInt)
+
+	p.deps.Loop.Background(func() func() {
+		index := vertices.nearest(float64(clicked.X)+0.5, float64(clicked.Y)+0.5)
+		return func() {
+			if index < 0 {
+				vertices.node = nil
+			}
+			done(vertices.node, index)
+			p.deps.Loop.Redraw()
+		}
+	})
+}
+
+// readVertices returns a range of the shown scene's vertices. It returns none if there is no scene, or if they cannot be read.
+func (p *VertexPicker) readVertices(from, to int) vertexList {
+	e := p.deps.Engine
+	if e.Plan == nil || p.deps.Player.Shown().Plan != e.Plan {
+		return vertexList{}
+	}
+	draw := lastDraw(e.Plan)
+	if draw == nil || from < 0 || from >= draw.Grid.Pixels() {
+		return vertexList{}
+	}
+
+	stride := e.Plan.Resources[draw.Positions].Layout.Element
+	data, err := e.ReadBuffer(draw.Positions, from*stride, min(to, draw.Grid.Pixels())*stride)
+	if err != nil {
+		return vertexList{}
+	}
+
+	// A later node may have resized the scene's picture.
+	drawn := e.Plan.Resources[draw.Target].Layout.Size
+	shown := e.FrontSize()
+	return vertexList{
+		node:       e.Chain[e.Plan.Tasks[e.Plan.Tasks[draw.Task].After[0]].Node],
+		data:       data,
+		count:      len(data) / stride,
+		stride:     stride,
+		components: min(draw.Components, 3),
+		solid:      draw.Style != binding.Glow,
+		projection: p.document.Camera.Projection(drawn),
+		scaleX:     float64(shown.W) / float64(drawn.W),
+		scaleY:     float64(shown.H) / float64(drawn.H),
+	}
+}
+
+func lastDraw(p *plan.Plan) *plan.Draw {
+	for _, stage := range slices.Backward(p.Stages) {
+		if stage.Draw != nil {
+			return stage.Draw
+		}
+	}
+	return nil
+}
+
+// vertexList holds the positions of vertices, and what is needed to place them in the result.
+type vertexList struct {
+	node                      *workspace.Node
+	data                      []byte
+	count, stride, components int
+	solid                     bool // The vertices are drawn with a depth test.
+
+	projection     func([3]float64) (render.ProjectedPoint, bool)
+	scaleX, scaleY float64
+}
+
+func (l vertexList) project(index int) (at render.ProjectedPoint, inView bool) {
+	if index >= l.count {
+		return at, false
+	}
+	var position [3]float64
+	for c := range l.components {
+		position[c] = float64(math.Float32frombits(binary.NativeEndian.Uint32(l.data[index*l.stride+4*c:])))
+	}
+	at, inView = l.projection(position)
+	at.X *= l.scaleX
+	at.Y *= l.scaleY
+	return at, inView
+}
+
+// nearest returns the index of the vertex that is drawn nearest to a point and is not hidden, or -1 if none is in view.
+func (l vertexList) nearest(x, y float64) int {
+	type candidate struct {
+		index           int
+		distance, depth float64
+	}
+	var candidates []candidate
+	least := math.Inf(1)
+	for index := range l.count {
+		at, inView := l.project(index)
+		if distance := math.Hypot(at.X-x, at.Y-y); inView && distance <= least+occlusionRadius {
+			least = min(least, distance)
+			candidates = append(candidates, candidate{index, distance, at.Depth})
+		}
+	}
+
+	front := math.Inf(1)
+	for _, c := range candidates {
+		if l.solid && c.distance <= least+occlusionRadius {
+			front = min(front, c.depth)
+		}
+	}
+
+	best := candidate{index: -1, distance: math.Inf(1)}
+	for _, c := range candidates {
+		if c.depth <= front*sameSurface && c.distance < best.distance {
+			best = c
+		}
+	}
+	return best.index
+}
