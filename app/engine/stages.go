@@ -115,12 +115,17 @@ func (e *Engine) explainFault(err error) error {
 	return compute.ExplainFault(err)
 }
 
-// drawGeometry turns a stage's vertex buffers into a picture.
-func (e *Engine) drawGeometry(draw *plan.Draw) error {
+func (e *Engine) geometryOf(draw *plan.Draw) render.Geometry {
 	geometry := render.Geometry{Style: render.Style(draw.Style), Grid: draw.Grid, Positions: e.slots[draw.Positions].buffer, Components: draw.Components}
 	if draw.Colors >= 0 {
 		geometry.Colors = e.slots[draw.Colors].buffer
 	}
+	return geometry
+}
+
+// drawGeometry turns a stage's vertex buffers into a picture.
+func (e *Engine) drawGeometry(draw *plan.Draw) error {
+	geometry := e.geometryOf(draw)
 	target := e.slots[draw.Target]
 	target.drawnByGL = true
 

@@ -14,6 +14,7 @@ import (
 	"example.com/kernelscope/app/playback"
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute"
+	"example.com/kernelscope/internal/image/colorspace"
 	"example.com/kernelscope/internal/image/pixel"
 )
 
@@ -83,8 +84,22 @@ func (x *Exporter) readPicture(path string) (*pixel.Image, encode.Encoding, erro
 		return nil, encoding, err
 	}
 
+	if x.shouldRedrawScene(encoding) {
+		picture, err := x.deps.Engine.RedrawScene(encoding.Format)
+		return picture, encoding, err
+	}
 	picture := pixel.NewImage(front.Size(), front.Format())
 	return picture, encoding, front.Read(picture)
+}
+
+// shouldRedrawScene reports whether a render would draw the shown scene straight into bytes, which rounds its edges differently
+// from the window's floats. The scene can be drawn again only while its vertices are those of the shown frame.
+func (x *Exporter) shouldRedrawScene(encoding encode.Encoding) bool {
+	player := x.deps.Player
+	shown := player.Shown()
+	verticesAreShown := !player.Busy() && !player.Halted() && shown.Plan == x.deps.Engine.Plan
+	intoBytes := encoding.Format == pixel.RGBA8 && !colorspace.NewConversion(shown.Space, encoding.Space).Changes()
+	return verticesAreShown && intoBytes && x.deps.Engine.ResultIsScene()
 }
 
 func (x *Exporter) showOutcome(err error, success string, notes []string) {
