@@ -75,7 +75,7 @@ func preprocess(src *source.Source, device Device) (Tree, error) {
 		return Tree{}, fmt.Errorf("%s cannot preprocess OpenCL C:\n%.500s", clang.cmd.Path, log)
 	}
 
-	tree := Tree{Source: src, Text: text, Log: log, Failed: failed}
+	tree := Tree{Source: src, Text: text, Log: log, Failed: failed, device: device}
 	tree.indexText()
 	tree.noteReachedLines()
 	return tree, nil

@@ -136,9 +136,19 @@ func (t *Tree) Position(offset int) Position {
 	if len(t.lines) == 0 {
 		return Position{Path: t.Source.Name(), Line: 1, Column: 1}
 	}
-	line := t.lines[sort.Search(len(t.lines)-1, func(i int) bool { return t.lines[i].end > offset })]
+	line := t.lineAt(offset)
 	column := writtenColumn(t.Text[line.begin:line.end], offset-line.begin, line.written)
 	return Position{Path: line.path, Line: line.number, Column: column + 1, Text: line.written}
+}
+
+// LineAt is like Position without the column, and is much quicker.
+func (t *Tree) LineAt(offset int) (path string, number int) {
+	line := t.lineAt(offset)
+	return line.path, line.number
+}
+
+func (t *Tree) lineAt(offset int) preprocessedLine {
+	return t.lines[sort.Search(len(t.lines)-1, func(i int) bool { return t.lines[i].end > offset })]
 }
 
 type lineToken struct {

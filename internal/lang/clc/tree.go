@@ -11,6 +11,7 @@ package clc
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"example.com/kernelscope/internal/lang/source"
 )
@@ -30,6 +31,7 @@ type Tree struct {
 	// return an int, and every expression around such a call is marked as Guessed.
 	Unknown []string
 
+	device  Device
 	code    string // Text with its directives and the contents of its literals blanked
 	lines   []preprocessedLine
 	reached map[string][]int // by path, the sorted numbers of the lines that the preprocessor has kept
@@ -211,6 +213,26 @@ func (n *Node) Function() *Node {
 // Functions returns the functions that the program defines.
 func (t *Tree) Functions() []*Node {
 	return slices.DeleteFunc(slices.Clone(t.Decls), func(n *Node) bool { return n.Body() == nil })
+}
+
+// IsGenerated reports whether a function is the kernel that was generated for a per-pixel function.
+func (n *Node) IsGenerated() bool {
+	for inner := range n.Walk() {
+		if n.Kernel && inner.Kind == CallExpr && strings.HasPrefix(inner.Name, source.FunctionPrefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// KernelNamed returns the definition of a kernel, or nil.
+func (t *Tree) KernelNamed(name string) *Node {
+	for _, f := range t.Functions() {
+		if f.Kernel && f.Name == name {
+			return f
+		}
+	}
+	return nil
 }
 
 // Reachable returns the given functions and every function that they call, directly or not. Callees come before their

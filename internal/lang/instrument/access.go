@@ -29,10 +29,11 @@ type access struct {
 	// region is empty for a variable whose region has not been needed.
 	region  string
 	address string
-	// element is the type at the address, count is the number of such elements, and lanes is as in lvalue.
+	// element is the type at the address, count is the number of such elements, and lanes and swizzle are as in lvalue.
 	element *clc.Type
 	count   int
 	lanes   []int
+	swizzle string
 
 	// value is the variable that holds what has been read or will be written, and valueType is its type.
 	value     string
@@ -77,7 +78,7 @@ func (w *rewriter) observe(a access) string {
 func (w *rewriter) observePlace(n *clc.Node, p *lvalue, kind accessKind) string {
 	a := access{
 		node: n, kind: kind, space: p.objectType.Space, variable: p.variable, region: p.region, address: "&" + p.object,
-		element: p.objectType, count: 1, lanes: p.lanes, value: "_ks_v", valueType: n.Type,
+		element: p.objectType, count: 1, lanes: p.lanes, swizzle: p.swizzle, value: "_ks_v", valueType: n.Type,
 	}
 	if p.pointer != nil {
 		a.space = p.pointer.Type.Elem.Space

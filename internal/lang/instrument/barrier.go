@@ -141,8 +141,6 @@ func conditionOf(n *clc.Node) *clc.Node {
 	return nil
 }
 
-func isLoop(n *clc.Node) bool { return n.Is(clc.ForStmt, clc.WhileStmt, clc.DoStmt) }
-
 // vote returns a statement that compares a value within the group, and leaves the function if the work-items disagree.
 // headingThere is true in the work-items that would reach the barrier.
 func (v *barrierVoter) vote(barrier, branch *clc.Node, value, headingThere string) string {
@@ -165,7 +163,7 @@ func (v *barrierVoter) leave(f *clc.Node) string {
 }
 
 func (v *barrierVoter) voteOnCondition(n, condition *clc.Node) {
-	controlled := func(child *clc.Node) bool { return v.barrierIn[child] != nil && (child != condition || isLoop(n)) }
+	controlled := func(child *clc.Node) bool { return v.barrierIn[child] != nil && (child != condition || n.IsLoop()) }
 	at := slices.IndexFunc(n.Children, controlled)
 	if at < 0 {
 		return
@@ -174,7 +172,7 @@ func (v *barrierVoter) voteOnCondition(n, condition *clc.Node) {
 	switch {
 	case n.Kind == clc.SwitchStmt:
 		headingThere = "true"
-	case n.Op == "||" || at == 2 && !isLoop(n):
+	case n.Op == "||" || at == 2 && !n.IsLoop():
 		headingThere = "!_ks_c"
 	}
 	vote := v.vote(v.barrierIn[n.Children[at]], condition, "_ks_c", headingThere)
@@ -246,22 +244,9 @@ func (v *barrierVoter) sameTarget(a, b *clc.Node) bool {
 	return a.Kind == b.Kind && (a.Kind != clc.GotoStmt || v.Tree.TextOf(a) == v.Tree.TextOf(b))
 }
 
-// jumpScope returns the function, loop or switch that a jump leaves or whose rest it skips. It returns nil for any other node.
-func jumpScope(jump *clc.Node) (scope *clc.Node) {
-	switch jump.Kind {
-	case clc.ReturnStmt, clc.GotoStmt:
-		scope = jump.Function()
-	case clc.BreakStmt, clc.ContinueStmt:
-		for scope = jump; scope.Parent != nil && !isLoop(scope) && (scope.Kind != clc.SwitchStmt || jump.Kind == clc.ContinueStmt); {
-			scope = scope.Parent
-		}
-	}
-	return scope
-}
-
 // skippedBarrier returns the next barrier that a work-item would miss by taking a jump out of a statement, or nil.
 func (v *barrierVoter) skippedBarrier(jump, statement *clc.Node) *clc.Node {
-	scope := jumpScope(jump)
+	scope := jump.JumpScope()
 	if scope == nil || v.barrierIn[scope] == nil {
 		return nil
 	}
@@ -279,7 +264,7 @@ func (v *barrierVoter) skippedBarrier(jump, statement *clc.Node) *clc.Node {
 				}
 			}
 		}
-		if isLoop(outer) && v.barrierIn[outer] != nil && (outer != scope || jump.Kind == clc.BreakStmt) {
+		if outer.IsLoop() && v.barrierIn[outer] != nil && (outer != scope || jump.Kind == clc.BreakStmt) {
 			return v.barrierIn[outer]
 		}
 	}
@@ -288,17 +273,22 @@ func (v *barrierVoter) skippedBarrier(jump, statement *clc.Node) *clc.Node {
 
 // barrierSkippedByGoto returns a barrier that lies between a goto and its label, or nil.
 func (v *barrierVoter) barrierSkippedByGoto(jump *clc.Node) *clc.Node {
-	name := strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(v.Tree.TextOf(jump), "goto"), ";"))
-	labelAt := jump.At
-	for n := range jump.Function().Walk() {
-		if n.Kind == clc.LabelStmt && n.Name == name {
-			labelAt = n.At
-		}
-	}
+	labelAt := labelOf(v.Tree, jump).At
 	for n := range jump.Function().Walk() {
 		if v.barrierIn[n] == n && n.At > min(jump.At, labelAt) && n.At < max(jump.At, labelAt) {
 			return n
 		}
 	}
 	return nil
+}
+
+// labelOf returns the label that a goto leads to, or the goto itself if there is none.
+func labelOf(tree *clc.Tree, jump *clc.Node) *clc.Node {
+	name := strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(tree.TextOf(jump), "goto"), ";"))
+	for n := range jump.Function().Walk() {
+		if n.Kind == clc.LabelStmt && n.Name == name {
+			return n
+		}
+	}
+	return jump
 }

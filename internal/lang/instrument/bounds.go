@@ -72,7 +72,7 @@ func (h Hit) Element() (index, length int64) {
 func (h Hit) outsideObject() string {
 	index, length := h.Element()
 	switch {
-	case h.Object.Name == "" && h.Values[1] == 0 && h.ObjectIndex == nullObject:
+	case h.Object.Name == "" && h.Values[1] == 0 && h.ObjectIndex == NullObject:
 		return "through a null pointer"
 	case h.Object.Name == "":
 		return "outside all of the kernel's memory"

@@ -23,7 +23,7 @@ var secondResults = []string{"fract", "frexp", "lgamma_r", "modf", "remquo", "si
 var harmlessCalls = []string{"printf", "prefetch", "wait_group_events", "__builtin_prefetch"}
 
 func (w *rewriter) builtinCall(n *clc.Node) (string, bool) {
-	if n.Name == "printf" && w.options.Mode != Guard {
+	if n.Name == "printf" && w.options.Mode.checks() {
 		return block(fmt.Sprintf("_ks->report[%d] ? 0 : %s;", silenceAt, w.Inner(n))), true
 	}
 	at := slices.IndexFunc(n.Children, func(arg *clc.Node) bool { return arg.Type.Kind == clc.Pointer })
@@ -160,7 +160,7 @@ func (w *rewriter) asyncCopy(n *clc.Node) string {
 	partial := fmt.Sprintf("for (size_t _ks_k = 0; _ks_k < %s && _ks_k < %sr.size + %sr.size; _ks_k++) if (%s) *(%s) = %s ? *(%s) : (%s)(0); %[1]s = 0;",
 		count, args[0], args[1], fits(0), addresses[0], fits(1), addresses[1], element.Name)
 	text := fmt.Sprintf("if (%s > 0 && !(%s & %s)) { %s }", count, tests[0], tests[1], partial)
-	if w.options.Mode != Guard {
+	if w.options.Mode.checks() {
 		text += fmt.Sprintf("for (size_t _ks_k = _ks_local_index(); _ks_k < %s; _ks_k += _ks_group_size()) { %s %s %s }",
 			count, define(element, "_ks_v", "*("+addresses[1]+")"), observed[1], observed[0])
 	}

@@ -68,7 +68,7 @@ func (d *dependenceAnalysis) visit(n *clc.Node, control dependencySet) (value de
 		return 0
 	}
 	condition := conditionOf(n)
-	if isLoop(n) || n.Kind == clc.SwitchStmt {
+	if n.IsLoop() || n.Kind == clc.SwitchStmt {
 		control |= d.of[n]
 	}
 	if n.Kind == clc.BinaryConditionalOperator {
@@ -81,7 +81,7 @@ func (d *dependenceAnalysis) visit(n *clc.Node, control dependencySet) (value de
 		if child == condition {
 			control |= values[i]
 		}
-		if child == condition && isLoop(n) {
+		if child == condition && n.IsLoop() {
 			d.add(d.of, n, values[i])
 		}
 	}
@@ -103,7 +103,7 @@ func (d *dependenceAnalysis) visit(n *clc.Node, control dependencySet) (value de
 		value |= d.call(n, values, control)
 	case n.Kind == clc.StmtExpr || n.Op == "PointerToIntegral" || n.Op == "IntegralToPointer":
 		value = data
-	case jumpScope(n) != nil:
+	case n.JumpScope() != nil:
 		d.jump(n, value, control)
 	}
 	if n.Type.IsFloat() && !isObject(n) {
@@ -125,7 +125,7 @@ func isObject(n *clc.Node) bool { return n.Type.Space != "" && n.Op != clc.Load 
 
 // contents returns the inputs of what an object holds.
 func (d *dependenceAnalysis) contents(object *clc.Node) dependencySet {
-	root, throughPointer := rootOf(object)
+	root, throughPointer := object.Root()
 	switch {
 	case throughPointer || root.Type.Space == clc.Local:
 		return data
@@ -171,8 +171,8 @@ func (d *dependenceAnalysis) jump(n *clc.Node, value, control dependencySet) {
 		d.returned |= control
 		d.add(d.of, n.Function(), value|control)
 	}
-	for outer := n.Parent; outer != jumpScope(n).Parent; outer = outer.Parent {
-		if isLoop(outer) || outer.Kind == clc.SwitchStmt {
+	for outer := n.Parent; outer != n.JumpScope().Parent; outer = outer.Parent {
+		if outer.IsLoop() || outer.Kind == clc.SwitchStmt {
 			d.add(d.of, outer, control)
 		}
 	}

@@ -20,8 +20,7 @@ func (w *rewriter) function(n *clc.Node) (string, bool) {
 	}
 	var body string
 	if n == definition {
-		body = w.Splice(n.Body().Begin+1, n.End, w.Edits(n.Body().Children...))
-		body = strings.Join(w.functions[n].temporaries, " ") + body
+		body = w.body(n)
 	}
 
 	if !definition.Kernel {
@@ -39,6 +38,25 @@ func (w *rewriter) function(n *clc.Node) (string, bool) {
 		separator = ";"
 	}
 	return fmt.Sprintf("void %s%s(%s)%s%s %s", calledPrefix, n.Name, w.helperParams(n), opening(body, ""), separator, text), true
+}
+
+// body returns the text of a function's body after its opening brace.
+func (w *rewriter) body(function *clc.Node) string {
+	if w.options.Mode.debugs() && !w.debug.reached[function] {
+		return "}"
+	}
+	prologue := ""
+	epilogue := ""
+	for _, c := range w.checks {
+		if c.prologue != nil {
+			prologue += c.prologue(w, function)
+		}
+		if c.epilogue != nil {
+			epilogue += c.epilogue(w, function)
+		}
+	}
+	statements := w.Splice(function.Body().Begin+1, function.End-1, w.Edits(function.Body().Children...))
+	return strings.Join(w.functions[function].temporaries, " ") + prologue + statements + epilogue + "}"
 }
 
 // opening puts the brace and a prologue before the rest of a body. A prototype has neither.
@@ -164,7 +182,7 @@ func (w *rewriter) call(n *clc.Node) string {
 // numberCallPaths gives each chain of calls that leads to a function a number. OpenCL C has no recursion, so a function's
 // number is its caller's number plus an offset that belongs to the call. Table.callsTo turns a number back into calls.
 func (w *rewriter) numberCallPaths() {
-	paths := map[*clc.Node]uint64{}
+	paths := w.paths
 	for _, f := range w.Tree.Functions() {
 		if f.Kernel {
 			paths[f] = 1
@@ -180,7 +198,7 @@ func (w *rewriter) numberCallPaths() {
 			key := w.functionKey(n.Decl)
 			call := Call{Caller: source.WithoutPrefixes(caller.Name), CallerKey: w.functionKey(caller), Offset: w.offsets[n], Paths: paths[caller]}
 			call.Generated = caller.Kernel && strings.HasPrefix(n.Name, source.FunctionPrefix)
-			if w.options.Mode != Guard {
+			if w.options.Mode.checks() {
 				call.Position = w.Tree.Position(n.At)
 			}
 			w.table.Callers[key] = append(w.table.Callers[key], call)

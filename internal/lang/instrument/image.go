@@ -44,9 +44,22 @@ _KS_INLINE void _ks_note_corner(_ks_state *_ks, uint site, float2 at) {
 `,
 }
 
+var addressFlags = map[pixel.AddressMode]uint64{pixel.ClampToEdge: 2, pixel.ClampToBorder: 4, pixel.Repeat: 6, pixel.Mirror: 8}
+
+// SamplingOf is the inverse of SamplerFlags.
+func SamplingOf(flags uint64) pixel.Sampling {
+	s := pixel.Sampling{Normalized: flags&1 != 0, Linear: flags&32 != 0, Outside: pixel.Unchecked}
+	for mode, bits := range addressFlags {
+		if flags&14 == bits {
+			s.Outside = mode
+		}
+	}
+	return s
+}
+
 // SamplerFlags returns the ulong that a checked kernel takes for a sampler. The flags have clang's values.
 func SamplerFlags(s pixel.Sampling) uint64 {
-	flags := map[pixel.AddressMode]uint64{pixel.ClampToEdge: 2, pixel.ClampToBorder: 4, pixel.Repeat: 6, pixel.Mirror: 8}[s.Outside]
+	flags := addressFlags[s.Outside]
 	if s.Normalized {
 		flags |= 1
 	}

@@ -16,6 +16,9 @@
 //
 // Each check is one file, with its part of the rewriting, its code for the device, and its messages. checksOf lists them.
 // All generated names start with _ks.
+//
+// The debugger's builds are made in the same way, on top of the guards. debug.go has what they share, and record.go, probe.go and
+// count.go have one mode each.
 package instrument
 
 import (
@@ -40,11 +43,25 @@ const (
 	// TraceNaN finds where the NaNs that a kernel stores were born. It is a mode of its own because it keeps the compiler from
 	// fusing a multiplication with an addition, which changes the last bit of results.
 	TraceNaN
+	// Record writes down what one work-item does.
+	Record
+	// Probe stores, for each work-item, the value at a marker of package expression.
+	Probe
+	// Count counts the statements that each work-item and each work-group runs.
+	Count
 )
+
+// checks reports whether a mode counts its hits in a full report, and has shadow cells.
+func (m Mode) checks() bool { return m == Check || m == TraceNaN }
+
+// debugs reports whether a mode is one of the debugger's.
+func (m Mode) debugs() bool { return m >= Record }
 
 // Options say how to rewrite a program.
 type Options struct {
 	Mode Mode
+	// Kernel names the kernel that a mode of the debugger will launch. Functions that it does not call lose their bodies.
+	Kernel string
 	// Wrappers are further changes to the text, as in clc.Rewriter.
 	Wrappers map[*clc.Node]func(text string) string
 	// Atomics64 means that the device has cl_khr_int64_base_atomics, which the checks of shared memory need.
@@ -65,6 +82,8 @@ type check struct {
 	replace func(w *rewriter, n *clc.Node) (string, bool)
 	// access returns the statements to run at an access to memory that is within bounds.
 	access func(w *rewriter, a *access) string
+	// prologue and epilogue return the statements that come first and last in a function.
+	prologue, epilogue func(w *rewriter, function *clc.Node) string
 }
 
 func checksOf(mode Mode) []check {
@@ -73,6 +92,12 @@ func checksOf(mode Mode) []check {
 		return []check{boundsCheck, barrierCheck, raceCheck, uninitializedCheck, imageCheck, arithmeticCheck, nanCheck, unwrittenCheck, adviceCheck}
 	case TraceNaN:
 		return []check{boundsCheck, nanTrace}
+	case Record:
+		return []check{boundsCheck, debugging, recording}
+	case Probe:
+		return []check{boundsCheck, debugging, probing}
+	case Count:
+		return []check{boundsCheck, debugging, counting}
 	}
 	return []check{boundsCheck}
 }
@@ -100,6 +125,9 @@ func Rewrite(tree *clc.Tree, options Options) (text string, table *Table, err er
 	}
 	if options.Mode == Guard && len(w.table.Sites) == 0 {
 		return "", w.table, nil
+	}
+	if options.Mode.debugs() {
+		program = clc.WithoutLoopHints(program)
 	}
 	if options.Mode != Guard {
 		program = unrollHint.ReplaceAllString(inlineHint.ReplaceAllString(program, ""), "#pragma nounroll")
@@ -135,6 +163,7 @@ func newRewriter(tree *clc.Tree, options Options) *rewriter {
 		objects:   map[*clc.Node]int{},
 		captures:  map[*clc.Node]string{},
 		offsets:   map[*clc.Node]uint64{},
+		paths:     map[*clc.Node]uint64{},
 		jumps:     map[*clc.Node]string{},
 	}
 	w.Rewriter = clc.Rewriter{Tree: tree, Replace: w.replace, Wrappers: map[*clc.Node]func(string) string{}}

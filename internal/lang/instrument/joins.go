@@ -21,7 +21,7 @@ func (w *rewriter) markJoins() {
 		case barrierIn[n.Function()] == nil || n.Parent.Kind == clc.StmtExpr:
 		case barrierIn[n] == n && n.Decl == nil && n.Type.Name == "void":
 			w.wrap(n, func(text string) string { return block(text+";", joinStatement, "(void)0;") })
-		case n.Is(clc.ReturnStmt, clc.GotoStmt), n.Is(clc.BreakStmt, clc.ContinueStmt) && barrierIn[jumpScope(n)] != nil:
+		case n.Is(clc.ReturnStmt, clc.GotoStmt), n.Is(clc.BreakStmt, clc.ContinueStmt) && barrierIn[n.JumpScope()] != nil:
 			w.wrap(n, func(text string) string { return "{ " + joinStatement + text + " }" })
 		case n.Kind == clc.CompoundStmt && barrierIn[n] != nil && len(n.Children) > 0:
 			w.wrap(n.Children[len(n.Children)-1], func(text string) string { return text + joinStatement })

@@ -29,7 +29,7 @@ func (p *lvalue) text() string { return p.object + p.swizzle }
 
 // canTakeApart reports whether an expression is a part of a variable or of what a pointer points to, and holds data.
 func (w *rewriter) canTakeApart(n *clc.Node) bool {
-	root, throughPointer := rootOf(n)
+	root, throughPointer := n.Root()
 	if n.Type.Kind == clc.Opaque {
 		return false
 	}
@@ -49,7 +49,7 @@ func (w *rewriter) takeApart(n *clc.Node, kind accessKind) *lvalue {
 		return &lvalue{object: n.Name, objectType: n.Type, variable: n.Decl}
 	}
 
-	base := baseOf(n)
+	base := n.Base()
 	var index *clc.Node
 	if n.Kind == clc.ArraySubscriptExpr {
 		index = n.Children[1]
@@ -59,7 +59,7 @@ func (w *rewriter) takeApart(n *clc.Node, kind accessKind) *lvalue {
 	}
 
 	var p *lvalue
-	array := decayedArray(base)
+	array := base.DecayedArray()
 	switch {
 	case array != nil && hasTrueLength(array):
 		p = w.takeApart(array, kind)
@@ -89,7 +89,7 @@ func (w *rewriter) takeApart(n *clc.Node, kind accessKind) *lvalue {
 // hasTrueLength reports whether an array's declared length limits its indices. By custom, a member of length 1 or 0 in a struct
 // behind a pointer stands for as many elements as the memory holds.
 func hasTrueLength(array *clc.Node) bool {
-	_, throughPointer := rootOf(array)
+	_, throughPointer := array.Root()
 	return array.Type.Len > 1 || array.Type.Len == 1 && (!throughPointer || array.WithoutParens().Kind != clc.MemberExpr)
 }
 

@@ -32,47 +32,11 @@ func (w *rewriter) keepsRegion(decl *clc.Node) bool {
 
 // rootVariable returns the variable that an expression such as a.b[i].x is a part of, or nil if it goes through a pointer.
 func rootVariable(n *clc.Node) *clc.Node {
-	root, throughPointer := rootOf(n)
+	root, throughPointer := n.Root()
 	if throughPointer || root.Kind != clc.DeclRefExpr {
 		return nil
 	}
 	return root.Decl
-}
-
-// rootOf returns the expression that a.b[i].x or p->b[i].x starts from, and reports whether that is a pointer.
-func rootOf(n *clc.Node) (root *clc.Node, throughPointer bool) {
-	for {
-		n = n.WithoutParens()
-		isPart := n.Is(clc.MemberExpr, clc.SwizzleExpr, clc.ArraySubscriptExpr) || n.Kind == clc.UnaryOperator && n.Op == "*"
-		if !isPart {
-			return n, false
-		}
-		base := baseOf(n)
-		if array := decayedArray(base); array != nil {
-			base = array
-		}
-		if base.Type.Kind == clc.Pointer {
-			return base, true
-		}
-		n = base
-	}
-}
-
-// baseOf returns the a of a.b, a->b, *a or a[i]. C also allows i[a].
-func baseOf(n *clc.Node) *clc.Node {
-	if n.Kind == clc.ArraySubscriptExpr && n.Children[1].Type.Kind == clc.Pointer {
-		return n.Children[1]
-	}
-	return n.Children[0]
-}
-
-// decayedArray returns the array that a pointer expression is, or nil.
-func decayedArray(n *clc.Node) *clc.Node {
-	n = n.WithoutParens()
-	if n.Kind == clc.ImplicitCastExpr && n.Op == clc.Decay {
-		return n.Children[0]
-	}
-	return nil
 }
 
 // regionOf returns an expression for the region of a pointer, image or sampler. It must be called before the node's text is
@@ -107,7 +71,7 @@ func (w *rewriter) regionOf(n *clc.Node) string {
 
 // regionOfObject returns the region of the object that an expression such as a.b[i] is a part of.
 func (w *rewriter) regionOfObject(n *clc.Node) string {
-	root, throughPointer := rootOf(n)
+	root, throughPointer := n.Root()
 	switch {
 	case throughPointer:
 		return w.regionOf(root)

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// In Guard mode the report has 16 bytes for each site: the offset that was out of bounds, and the object with its size.
+// In Guard mode and in the debugger's modes, the report has 16 bytes for each site: the offset that was out of bounds, and the object with its size.
 //
 // In the other modes it is an array of uints:
 //
@@ -44,7 +44,7 @@ type Report struct {
 
 // NewReport returns a report with no hits.
 func (t *Table) NewReport() Report {
-	if t.Mode == Guard {
+	if !t.Mode.checks() {
 		return Report{t, make([]byte, guardRecordBytes*len(t.Sites))}
 	}
 	return Report{t, make([]byte, 4*t.marksAt())}
@@ -183,7 +183,7 @@ func withoutConsequences(hits []Hit) []Hit {
 func (r Report) hit(site int) (h Hit, found bool) {
 	t := r.table
 	order := binary.NativeEndian
-	if t.Mode == Guard {
+	if !t.Mode.checks() {
 		record := r.Bytes[guardRecordBytes*site:]
 		const objectBits = 20
 		packed := order.Uint64(record[8:])
@@ -209,10 +209,20 @@ func (r Report) hit(site int) (h Hit, found bool) {
 	h.index = site
 	h.table = t
 	if h.ObjectIndex < 0 || h.ObjectIndex >= len(t.Objects) { // A write that is not guarded may have damaged the report.
-		h.ObjectIndex = unknownObject
+		h.ObjectIndex = UnknownObject
 	}
 	h.Object = t.Objects[h.ObjectIndex]
 	return h, true
+}
+
+// GuardHit returns the hit that a guard's record of 16 bytes describes.
+func (t *Table) GuardHit(site int, record []byte) (Hit, bool) {
+	if site >= len(t.Sites) {
+		return Hit{}, false
+	}
+	report := t.NewReport()
+	copy(report.Bytes[guardRecordBytes*site:], record)
+	return report.hit(site)
 }
 
 // globalID turns the number of a work-item into its global ID.

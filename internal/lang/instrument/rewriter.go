@@ -30,7 +30,10 @@ type rewriter struct {
 
 	captures map[*clc.Node]string // the variable that gets the region of a pointer expression
 	offsets  map[*clc.Node]uint64 // what a call adds to the number of its caller's call path
+	paths    map[*clc.Node]uint64 // the number of call paths that lead to a function
 	jumps    map[*clc.Node]string // the text that replaces a return, break, continue or goto
+
+	debug debugRewriter // zero except in a mode of the debugger
 }
 
 // functionInfo is what the rewriter collects about one function.

@@ -18,7 +18,8 @@ func (w *rewriter) runtime() string {
 		name  string
 		value int
 	}{
-		{"CHECKING", min(int(w.options.Mode), 1)}, {"KNOWN", known}, {"NULL", nullObject}, {"UNKNOWN", unknownObject},
+		{"CHECKING", flag(w.options.Mode.checks())}, {"DEBUGGING", flag(w.options.Mode.debugs())}, {"RECORDING", flag(w.options.Mode == Record)},
+		{"COUNTERS", w.debug.counters}, {"KNOWN", known}, {"NULL", NullObject}, {"UNKNOWN", UnknownObject},
 		{"OBJECTS_AT", objectsAt}, {"OBJECT_WORDS", objectWords}, {"SITES_AT", w.table.sitesAt()}, {"SITE_WORDS", siteWords},
 		{"SITES", len(w.table.Sites)}, {"MARKS_AT", w.table.marksAt()}, {"READS", int(reads)}, {"WRITES", int(writes)}, {"ATOMIC", int(atomic)},
 	}
@@ -34,11 +35,21 @@ func (w *rewriter) runtime() string {
 		text.WriteString(joinStatement)
 	}
 
+	if w.options.Mode.debugs() {
+		text.WriteString(w.debugDeclarations())
+	}
 	text.WriteString(commonRuntime)
 	for _, c := range w.checks {
 		text.WriteString(c.runtime)
 	}
 	return text.String()
+}
+
+func flag(set bool) int {
+	if set {
+		return 1
+	}
+	return 0
 }
 
 // commonRuntime holds the regions, a work-item's state, and the writing of the report. report.go has the report's layout.
@@ -75,6 +86,9 @@ typedef struct {
     uint first_in_group; // the number of work-items in the work-groups before its own
     uint local_epoch, global_epoch; // how many barriers have fenced each kind of memory
     bool stopped;  // the work-group has diverged at a barrier
+#endif
+#if _KS_DEBUGGING
+    _ks_debug_state debug;
 #endif
 } _ks_state;
 
@@ -139,11 +153,23 @@ _KS_INLINE void _ks_note(__global uint *report, uint site) {
 
 #else
 
+#if _KS_DEBUGGING
+#define _KS_START _ks->report = _ks_report; _ks_start_debugging(_ks, _ks_cells); _KS_FORGET
+#else
 #define _KS_START _ks->report = _ks_report; _KS_FORGET
+#endif
+
+#if _KS_RECORDING
+_KS_INLINE void _ks_record_fault(_ks_state *_ks, uint site, ulong2 details);
+#endif
 
 // Work-items overwrite each other's records, which keeps atomics out of the kernel. One store writes a whole record.
 _KS_INLINE void _ks_hit(_ks_state *_ks, uint site, ulong path, uint object, ulong a, ulong b, ulong c, ulong d) {
-    ((__global ulong2 *)_ks->report)[site] = (ulong2)(a, b << 20 | (object + 1));
+    ulong2 details = (ulong2)(a, b << 20 | (object + 1));
+    ((__global ulong2 *)_ks->report)[site] = details;
+#if _KS_RECORDING
+    _ks_record_fault(_ks, site, details);
+#endif
 }
 
 #endif

@@ -16,12 +16,14 @@ type Table struct {
 	Objects []Object
 	// Callers lists the calls of each function, by a key that is in Site.FunctionKey and Call.CallerKey.
 	Callers map[string][]Call
+	// Debug is nil except in a mode of the debugger.
+	Debug *DebugInfo
 }
 
 // The first two objects stand for no memory.
 const (
-	nullObject = iota
-	unknownObject
+	NullObject = iota
+	UnknownObject
 )
 
 func newTable(mode Mode) *Table {
@@ -29,7 +31,7 @@ func newTable(mode Mode) *Table {
 }
 
 // Kernel describes a rewritten kernel. After its own parameters it takes the report; then, except in Guard mode, a buffer of
-// shadow cells; and then a ulong for each of Arguments.
+// shadow cells or the debugger's buffer; and then a ulong for each of Arguments.
 type Kernel struct {
 	Position clc.Position
 	// Arguments lists the objects that are the kernel's parameters. The ulong of a pointer is its size in bytes, that of a

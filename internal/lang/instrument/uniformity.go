@@ -74,7 +74,7 @@ func (u *uniformityAnalysis) differs(n *clc.Node) bool {
 		}
 	case n.Op == clc.Load || n.IsAssignment():
 		// Work-items that read one place of an input all get the same value.
-		root, throughPointer := rootOf(n.Children[0])
+		root, throughPointer := n.Children[0].Root()
 		if throughPointer && root.Type.Elem.Space != clc.Constant && (root.Type.Elem.Space != clc.Global || !root.Type.Elem.Const) {
 			return true
 		}
@@ -93,10 +93,10 @@ func (u *uniformityAnalysis) controls(outer, n *clc.Node) bool {
 		switch {
 		case slices.Contains(jumps, clc.GotoStmt):
 			return true
-		case isLoop(parent) && isBody && slices.Contains(jumps, clc.ContinueStmt):
+		case parent.IsLoop() && isBody && slices.Contains(jumps, clc.ContinueStmt):
 			return true
 		case u.barrierIn[parent] != nil && parent.Kind != clc.SwitchStmt && u.barrierIn[condition] == nil:
-		case (isLoop(parent) || parent.Kind == clc.SwitchStmt) && len(jumps) > 0:
+		case (parent.IsLoop() || parent.Kind == clc.SwitchStmt) && len(jumps) > 0:
 			return true
 		case condition != nil && u.differs(condition):
 			return true

@@ -107,7 +107,7 @@ func granuleShift(t *clc.Type) int {
 // what follows from the mistake is the same on every device. Guards only set some variables to zero.
 func (w *rewriter) startUnset(decl *clc.Node) []clc.Edit {
 	end := w.Tree.NextSeparator(decl.End)
-	if w.options.Mode == Guard && isZeroedUnderGuards(decl) {
+	if !w.options.Mode.checks() && isZeroedUnderGuards(decl) {
 		return []clc.Edit{{Begin: end, End: end, Text: " = 0"}}
 	}
 	if !w.tracksLanes(decl) && !w.tracksBytes(decl) {

@@ -31,3 +31,19 @@ func (s *Source) Lines() iter.Seq[Line] {
 		}
 	}
 }
+
+// TextBefore returns the start of Text, up to the first place where it holds a line of a file. A comment that is open there is
+// closed. It reports false if Text does not hold the line.
+func (s *Source) TextBefore(path string, row int) (before string, found bool) {
+	var text strings.Builder
+	for line := range s.Lines() {
+		if s.Files[line.File].Path == path && line.Row == row {
+			if line.Commented {
+				text.WriteString("*/")
+			}
+			return text.String(), true
+		}
+		text.WriteString(line.Text + "\n")
+	}
+	return "", false
+}

@@ -1,0 +1,106 @@
+package expression
+
+import (
+	"slices"
+
+	"example.com/kernelscope/internal/lang/clc"
+)
+
+// side says where a marker goes in relation to a node.
+type side uint8
+
+const (
+	beforeStatement side = iota
+	afterStatement
+	atStartOfBlock
+	atEndOfBlock
+	beforeExpression // the condition or the step of a loop
+	afterCondition
+)
+
+// place is a point in a function at which a marker can go.
+type place struct {
+	node *clc.Node
+	side side
+}
+
+// startOf returns the place at which a loop's body or a branch begins.
+func startOf(statement *clc.Node) place {
+	if statement.Kind == clc.CompoundStmt {
+		return place{statement, atStartOfBlock}
+	}
+	return place{statement, beforeStatement}
+}
+
+// edits returns the insertions that put a marker at the place.
+func (p place) edits(marker string) []clc.Edit {
+	n := p.node
+	insert := func(at int, text string) clc.Edit { return clc.Edit{Begin: at, End: at, Text: text} }
+	opening := " { "
+	closing := " } "
+	if n.Parent.Kind == clc.CompoundStmt { // Braces would end the scope of a declaration.
+		opening = " "
+		closing = " "
+	}
+
+	switch p.side {
+	case beforeStatement:
+		return []clc.Edit{insert(n.Begin, opening+marker+"; "), insert(n.End, closing)}
+	case afterStatement:
+		return []clc.Edit{insert(n.Begin, opening), insert(n.End, " "+marker+";"+closing)}
+	case afterCondition:
+		return []clc.Edit{insert(n.Begin, "__extension__ ({ __auto_type _ks_condition = ("), insert(n.End, "); "+marker+"; _ks_condition; })")}
+	case atStartOfBlock:
+		return []clc.Edit{insert(n.Begin+1, " "+marker+"; ")}
+	case atEndOfBlock:
+		return []clc.Edit{insert(n.End-1, " "+marker+"; ")}
+	}
+	return []clc.Edit{insert(n.Begin, marker+", ")}
+}
+
+// meanings returns the variable that each name stands for at the place. It is nil for a name that is no variable there.
+func (p place) meanings(names []string) []*clc.Node {
+	visible := p.node.VariablesBefore()
+	if p.side == atEndOfBlock || p.side == afterStatement && p.node.Kind != clc.CompoundStmt {
+		visible = p.node.VariablesAfter()
+	}
+	decls := make([]*clc.Node, len(names))
+	for i, name := range names {
+		if at := slices.IndexFunc(visible, func(decl *clc.Node) bool { return decl.Name == name }); at >= 0 {
+			decls[i] = visible[at]
+		}
+	}
+	return decls
+}
+
+// bestPlace returns the first of the places that know the most names. There must be a place.
+func bestPlace(places []place, names []string) place {
+	known := func(p place) int {
+		return len(slices.DeleteFunc(p.meanings(names), func(decl *clc.Node) bool { return decl == nil }))
+	}
+	return slices.MaxFunc(places, func(a, b place) int { return known(a) - known(b) })
+}
+
+// withSameMeanings returns the places at which the names stand for the same variables as at the model.
+func withSameMeanings(places []place, model place, names []string) []place {
+	wanted := model.meanings(names)
+	return slices.DeleteFunc(slices.Clone(places), func(p place) bool { return !slices.Equal(p.meanings(names), wanted) })
+}
+
+// stepPlaces returns the place before each step of a function, in the order of the text.
+func stepPlaces(function *clc.Node) (places []place) {
+	for n := range function.Walk() {
+		if n.IsExecutable() && !n.Is(clc.WhileStmt, clc.DoStmt) {
+			places = append(places, place{n, beforeStatement})
+		}
+		switch {
+		case n.Kind == clc.WhileStmt:
+			places = append(places, place{n.Children[0], beforeExpression})
+		case n.Kind == clc.DoStmt:
+			places = append(places, place{n.Children[1], beforeExpression})
+		case n.Kind == clc.ForStmt && n.Children[2].Kind != clc.Absent:
+			places = append(places, place{n.Children[2], beforeExpression})
+		}
+	}
+	return append(places, place{function.Body(), atEndOfBlock})
+}

@@ -1,0 +1,285 @@
+package instrument
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/lang/clc"
+	"example.com/kernelscope/internal/lang/source"
+)
+
+// DebugHeader is the start of the buffer that a debugger's build takes in place of shadow cells. The host fills it in. A field
+// whose name ends in At is the place of an array in that buffer, counted in words of four bytes.
+type DebugHeader struct {
+	// Width and Height are the size of the whole launch, of which only a part may run.
+	Width, Height uint32
+	// RoundLimit ends all loops of a work-item once it has made that many rounds. GroupRoundLimit is for loops with a barrier.
+	RoundLimit, GroupRoundLimit uint32
+	// CutShort is set by the device, to a sum of the flags below.
+	CutShort uint32
+
+	// For each of Pixels pixels of the object Output, from FirstPixel on, the writers hold the number of the last work-item that
+	// has written it, plus one. PixelBytes is for an output that is a buffer.
+	Output, PixelBytes, FirstPixel, Pixels, WritersAt uint32
+
+	// TracedX and TracedY are the global ID of the work-item that is recorded. The other fields are described in recordformat.go.
+	TracedX, TracedY                                                 uint32
+	CountsAt, HeadAt, HeadWords, HeadSteps, InTail, TailEnd, Wrapped uint32
+
+	// Each work-item has a value, and the number of times that it has reached the marker. Round says which value is kept.
+	ValuesAt, ReachedAt, Round uint32
+	// Each work-group has the sum and the maximum of its work-items' counts, for each step.
+	GroupsAt, GroupWidth, GroupHeight uint32
+	// MostRounds is set by DrawKernel, to the most times that any pixel has reached the marker.
+	MostRounds uint32
+}
+
+// The flags of DebugHeader.CutShort.
+const (
+	SomeItemCut = 1 << iota
+	TracedItemCut
+	CountOverflow // The sum of a work-group's counts has not fitted into 32 bits.
+)
+
+// debugTypes is DebugHeader in OpenCL C, and what a work-item keeps while it runs.
+const debugTypes = `
+typedef struct {
+    uint width, height, round_limit, group_round_limit, cut_short;
+    uint output, pixel_bytes, first_pixel, pixels, writers_at;
+    uint traced_x, traced_y, counts_at, head_at, head_words, head_steps, in_tail, tail_end, wrapped;
+    uint values_at, reached_at, round, groups_at, group_width, group_height, most_rounds;
+} _ks_header;
+
+typedef struct {
+    __global _ks_header *header;
+    uint item;  // the global ID, counted along the rows
+    uint rounds, group_rounds, round_limit, group_round_limit;
+    uint reached;
+    bool cut;   // its loops have been ended, so what it does from here on means nothing
+    bool live;  // what it does is recorded, probed or counted
+    bool missed; // a guard has stopped an access
+#if _KS_COUNTERS
+    uint counts[_KS_COUNTERS];
+#endif
+} _ks_debug_state;
+`
+
+// debugging is what all modes of the debugger share. It ends endless loops, prints nothing, lets a part of a launch run by itself,
+// and notes which work-item writes each pixel.
+var debugging = check{
+	prepare: prepareDebugging,
+	replace: replaceForDebugging,
+	access: func(_ *rewriter, a *access) string {
+		if a.kind != writes || a.space != clc.Global {
+			return ""
+		}
+		return fmt.Sprintf("_ks_wrote_bytes(_ks, %s, (ulong)(%s), %d);", a.region, a.address, a.count*a.element.Bytes)
+	},
+	runtime: `
+#define _KS_WORDS(header, at) ((__global uint *)(header) + (header)->at)
+
+_KS_INLINE void _ks_start_debugging(_ks_state *_ks, __global ulong *buffer) {
+    __global _ks_header *header = (__global _ks_header *)buffer;
+    _ks_debug_state start = {header, get_global_id(1) * header->width + get_global_id(0), 0, 0, header->round_limit, header->group_round_limit};
+    start.live = !_KS_RECORDING || get_global_id(0) == header->traced_x && get_global_id(1) == header->traced_y;
+    _ks->debug = start;
+}
+
+_KS_INLINE size_t _ks_get_global_offset(_ks_state *_ks, uint d) { return 0; }
+_KS_INLINE size_t _ks_get_global_size(_ks_state *_ks, uint d) { return d == 0 ? _ks->debug.header->width : d == 1 ? _ks->debug.header->height : 1; }
+_KS_INLINE size_t _ks_get_num_groups(_ks_state *_ks, uint d) { return _ks_get_global_size(_ks, d) / get_local_size(d); }
+_KS_INLINE size_t _ks_get_group_id(_ks_state *_ks, uint d) { return get_global_id(d) / get_local_size(d); }
+
+_KS_INLINE void _ks_cut(_ks_state *_ks) {
+    if (!_ks->debug.cut) atomic_or(&_ks->debug.header->cut_short, _KS_RECORDING && _ks->debug.live ? 3u : 1u);
+    _ks->debug.cut = true;
+    _ks->debug.live = false;
+}
+
+// These functions report whether a loop makes another round. A count wraps around, so the largest limit is no limit.
+_KS_INLINE bool _ks_may_loop(_ks_state *_ks, bool wanted) {
+    bool allowed = _ks->debug.rounds <= _ks->debug.round_limit;
+    _ks->debug.rounds += allowed & wanted;
+    if (wanted && !allowed) _ks_cut(_ks);
+    return wanted & allowed;
+}
+
+// The rounds of loops with a barrier are counted apart, so that all work-items of a group leave such a loop together.
+_KS_INLINE bool _ks_group_may_loop(_ks_state *_ks, bool wanted) {
+    bool allowed = _ks->debug.group_rounds <= _ks->debug.group_round_limit;
+    _ks->debug.group_rounds += allowed & wanted;
+    _KS_JOIN
+    if (wanted && !allowed) _ks_cut(_ks);
+    _KS_JOIN
+    return wanted & allowed;
+}
+
+_KS_INLINE void _ks_wrote_pixel(_ks_state *_ks, uint object, ulong pixel) {
+    __global _ks_header *header = _ks->debug.header;
+    if (object == header->output && pixel - header->first_pixel < header->pixels && !_ks->debug.cut)
+        atomic_max(_KS_WORDS(header, writers_at) + (pixel - header->first_pixel), _ks->debug.item + 1);
+}
+
+_KS_INLINE void _ks_wrote_bytes(_ks_state *_ks, _ks_region r, ulong address, uint bytes) {
+    if (r.object != _ks->debug.header->output) return;
+    ulong offset = address - r.base;
+    uint pixel_bytes = _ks->debug.header->pixel_bytes;
+    _Pragma("nounroll") for (ulong pixel = offset / pixel_bytes; pixel * pixel_bytes < offset + bytes; pixel++) _ks_wrote_pixel(_ks, r.object, pixel);
+}
+
+_KS_INLINE bool _ks_is_outside(float4 at, int4 size) { return any(at.xyz < 0.0f || at.xyz >= convert_float3(size.xyz)); }
+`,
+}
+
+// debugRewriter holds what the debugger's modes add to the state of a Rewrite.
+type debugRewriter struct {
+	info     *DebugInfo
+	kernel   *clc.Node
+	reached  map[*clc.Node]bool      // the functions that the kernel reaches
+	barriers map[*clc.Node]*clc.Node // from findBarriers
+	steps    map[*clc.Node]int       // the step of each statement, of each function's entry, and of the later parts of each loop's header
+	loops    map[*clc.Node]int
+	storage  map[*clc.Node]int // the objects that hold the kernel's pointers themselves, as opposed to what they point to
+	counters int               // the length of each work-item's array of counts
+	// markStep returns the expression that runs at a step, and markRound the statement that starts a round. Either may be nil.
+	markStep  func(step int) string
+	markRound func(loop int, counter string) string
+}
+
+func prepareDebugging(w *rewriter) {
+	w.table.Debug = &DebugInfo{Variables: map[int]Variable{}}
+	w.debug = debugRewriter{
+		info: w.table.Debug, kernel: w.Tree.KernelNamed(w.options.Kernel), barriers: findBarriers(w.Tree),
+		reached: map[*clc.Node]bool{}, steps: map[*clc.Node]int{}, loops: map[*clc.Node]int{}, storage: map[*clc.Node]int{},
+	}
+	for _, f := range clc.Reachable(w.debug.kernel) {
+		w.debug.reached[f] = true
+	}
+	for n := range w.debuggedCode() {
+		if n.Kind == clc.GotoStmt && labelOf(w.Tree, n).Begin < n.Begin {
+			w.wrap(n, func(text string) string { return fmt.Sprintf("{ if (%s) %s }", w.mayLoop(n.Function(), "true"), text) })
+		}
+	}
+}
+
+// debugDeclarations returns the OpenCL C that the common runtime of a debugger's build needs before it.
+func (w *rewriter) debugDeclarations() string {
+	text := debugTypes
+	if value := w.debug.info.Value; value != nil {
+		stored := StoredType(value)
+		text += fmt.Sprintf("#define _KS_VALUE %s\n#define _KS_SCALAR %s\n#define _KS_COMPONENTS %d\n", stored.Name, stored.Scalar().Name, stored.Len)
+	}
+	return text
+}
+
+func replaceForDebugging(w *rewriter, n *clc.Node) (string, bool) {
+	switch {
+	case n.IsLoop():
+		return w.boundedLoop(n), true
+	case n.Kind != clc.CallExpr || n.Decl != nil:
+		return "", false
+	case n.Name == "printf":
+		var statements []string
+		for _, arg := range n.Children[1:] {
+			statements = append(statements, "(void)("+w.Text(arg)+");")
+		}
+		return block(append(statements, "0;")...), true
+	case imageFunction.MatchString(n.Name):
+		return w.debuggedImageCall(n)
+	}
+	return replaceGroupQuery(w, n)
+}
+
+// mayLoop returns a loop's condition with the limit on rounds. holder is the loop, or the function of a goto.
+func (w *rewriter) mayLoop(holder *clc.Node, condition string) string {
+	if w.debug.barriers[holder] != nil {
+		return "_ks_group_may_loop(_ks, !!(" + condition + "))"
+	}
+	return "_ks_may_loop(_ks, !!(" + condition + "))"
+}
+
+// boundedLoop rewrites a loop with the limit on rounds, and with the steps of its header. The start of a for loop is moved
+// before the loop, so that statements can follow it.
+func (w *rewriter) boundedLoop(loop *clc.Node) string {
+	const noUnroll = `_Pragma("nounroll") `
+	part := func(i int, absent string) string {
+		if loop.Children[i].Kind == clc.Absent {
+			return absent
+		}
+		return w.Text(loop.Children[i])
+	}
+	start := ""
+	round := ""
+	if w.debug.markRound != nil {
+		counter := w.temporary(loop, "uint %s = 0")
+		start = counter + " = 0; "
+		round = w.debug.markRound(w.debug.loops[loop], counter)
+	}
+	first := w.stepAt(loop)
+	again := w.stepAt(repeatedPart(loop))
+
+	switch loop.Kind {
+	case clc.WhileStmt:
+		condition := w.mayLoop(loop, again+", "+part(0, ""))
+		return fmt.Sprintf("{ %s%swhile (%s) { %s %s } }", start, noUnroll, condition, round, part(1, ""))
+	case clc.DoStmt:
+		body := part(0, "")
+		return fmt.Sprintf("{ %s%sdo { %s; %s %s } while (%s); }", start, noUnroll, first, round, body, w.mayLoop(loop, again+", "+part(1, "")))
+	}
+	start += first + "; " + part(0, "") + ";"
+	condition := w.mayLoop(loop, part(1, "true"))
+	return fmt.Sprintf("{ %s %sfor (; %s; %s, %s) { %s %s } }", start, noUnroll, condition, again, part(2, "(void)0"), round, part(3, ""))
+}
+
+// repeatedPart returns the part of a loop's header that starts to run after each round.
+func repeatedPart(loop *clc.Node) *clc.Node {
+	if loop.Kind == clc.ForStmt {
+		return loop.Children[2]
+	}
+	return conditionOf(loop)
+}
+
+// debuggedImageCall rewrites a read or a write of an image. It leaves out an access outside the image that no sampler covers.
+func (w *rewriter) debuggedImageCall(n *clc.Node) (string, bool) {
+	call, ok := w.takeImageCall(n)
+	if !ok {
+		return "", false
+	}
+	original := callText(n.Name, call.args...) + ";"
+	inside := "!_ks_is_outside(_ks_at, _ks_size)"
+	recorded := ""
+	if w.options.Mode == Record {
+		recorded = w.recordImageCall(n, call)
+	}
+
+	if strings.HasPrefix(n.Name, "write") {
+		const noteWriter = "_ks_wrote_pixel(_ks, _ks_r.object, (ulong)_ks_at.y * _ks_size.x + (ulong)_ks_at.x);"
+		return block(call.setup, recorded, when(inside, noteWriter+original), "(void)0;"), true
+	}
+	if call.sampler != "" {
+		inside = ""
+	}
+	return block(call.setup, recorded, defineZero(n.Type, "_ks_v", ""), when(inside, "_ks_v = "+original), "_ks_v;"), true
+}
+
+// debuggedCode yields the nodes of the functions that the kernel reaches.
+func (w *rewriter) debuggedCode() iter.Seq[*clc.Node] {
+	return func(yield func(*clc.Node) bool) {
+		for n := range w.code() {
+			if w.debug.reached[n.Function()] && !yield(n) {
+				return
+			}
+		}
+	}
+}
+
+// debuggedFunctions lists the functions that the kernel reaches, with callers before the functions that they call.
+func (w *rewriter) debuggedFunctions() []*clc.Node {
+	functions := clc.Reachable(w.debug.kernel)
+	slices.Reverse(functions)
+	return functions
+}
+
+func userName(decl *clc.Node) string { return source.WithoutPrefixes(decl.Name) }

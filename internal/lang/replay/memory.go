@@ -1,0 +1,67 @@
+package replay
+
+import (
+	"math"
+	"sort"
+)
+
+// memory holds everything that is known of the work-item's objects at each time. Time counts the changes.
+type memory struct {
+	now     int
+	changes map[int][]change // by object, in the order of time
+}
+
+// change gives some bytes of an object their values, or makes them unknown if data is nil.
+type change struct {
+	time       int
+	begin, end int64
+	data       []byte
+}
+
+func (m *memory) add(object int, c change) {
+	if m.changes == nil {
+		m.changes = map[int][]change{}
+	}
+	c.time = m.now
+	m.changes[object] = append(m.changes[object], c)
+	m.now++
+}
+
+func (m *memory) set(object int, offset int64, data []byte) {
+	m.add(object, change{begin: offset, end: offset + int64(len(data)), data: data})
+}
+
+func (m *memory) forget(object int, offset int64, bytes int) {
+	m.add(object, change{begin: offset, end: offset + int64(bytes)})
+}
+
+func (m *memory) forgetAll(object int) {
+	m.add(object, change{begin: math.MinInt64, end: math.MaxInt64})
+}
+
+// before returns an object's changes before a time.
+func (m *memory) before(object, time int) []change {
+	changes := m.changes[object]
+	return changes[:sort.Search(len(changes), func(i int) bool { return changes[i].time >= time })]
+}
+
+// read returns up to eight bytes of an object as they were at a time. It reports false if any of them is not known.
+func (m *memory) read(object int, offset int64, bytes, time int) (data [8]byte, known bool) {
+	end := offset + int64(bytes)
+	missing := 1<<bytes - 1
+	changes := m.before(object, time)
+	for i := len(changes) - 1; i >= 0 && missing != 0; i-- {
+		c := &changes[i]
+		for at := max(c.begin, offset); at < min(c.end, end); at++ {
+			bit := 1 << (at - offset)
+			if missing&bit != 0 && c.data == nil {
+				return data, false
+			}
+			if missing&bit != 0 {
+				data[at-offset] = c.data[at-c.begin]
+				missing &^= bit
+			}
+		}
+	}
+	return data, missing == 0
+}

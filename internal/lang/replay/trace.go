@@ -1,0 +1,183 @@
+// Package replay turns the record of one work-item into the steps and variables of a debugger.
+//
+// A kernel that package instrument has rewritten leaves a [Record] of every step and every store. [Replay] makes a [Trace] of it.
+// The trace computes nothing of the kernel's itself: each value that it shows is one that the device has stored. A position in a
+// trace is the index of a step, and means that the step is about to run.
+package replay
+
+import (
+	"errors"
+
+	"example.com/kernelscope/internal/lang/instrument"
+)
+
+// Place is a line of a source file.
+type Place struct {
+	Path string
+	Line int
+}
+
+// Trace is what one work-item has done.
+type Trace struct {
+	Kernel string
+	// Item is the work-item's global ID, and Index is its number, counted along the rows of the launch.
+	Item  [2]int
+	Index int
+	// Steps has at least one step.
+	Steps []Step
+	// Reads and Writes list the pixels of picture arguments, each with the first step that has used it.
+	Reads, Writes []PixelAccess
+	// Notes say what the record leaves out, and which accesses were out of bounds.
+	Notes []string
+	// Lines has every line with a statement that the kernel can reach, and how many statements the work-item has run there.
+	Lines map[Place]int
+
+	table         *instrument.Table
+	memory        memory
+	watchProblems []string
+}
+
+// PixelAccess is a read or a write of a pixel of the kernel's parameter with the index Argument.
+type PixelAccess struct{ Argument, X, Y, Step int }
+
+// StepKind says what a step stands for.
+type StepKind uint8
+
+// The kinds of step.
+const (
+	Statement StepKind = iota
+	Entry              // A function starts, and sets its parameters.
+	Resumed            // A line goes on after a call has returned.
+	Exit               // A function reaches its closing brace. Nothing runs, but the last values can be seen.
+)
+
+// Step is one run of a line.
+type Step struct {
+	Place
+	Text     string // the line as it is written
+	Function string
+	Depth    int // 0 in the outermost function that the user has written
+	Kind     StepKind
+	// Set holds what the step has set, with each name once.
+	Set []Variable
+	// LeftOut is the number of statements just before this step that are not in the record.
+	LeftOut int
+
+	calls   []int // the instrument.Step of each caller, from the outermost on
+	site    int   // its own instrument.Step
+	time    int   // the memory's time before the step
+	watches []watchValue
+	run     *loopRun
+}
+
+type watchValue struct {
+	index       int
+	value       Variable
+	outOfBounds bool
+}
+
+// Frame is one function on the call stack.
+type Frame struct {
+	Place
+	Function  string
+	Variables []Variable
+}
+
+// Stack returns the functions that are running before a step, the innermost first.
+func (t *Trace) Stack(step int) []Frame {
+	s := &t.Steps[step]
+	frames := []Frame{t.frame(s.site, s.time)}
+	if s.Kind == Entry { // The caller has set the parameters by now.
+		frames[0] = t.frame(s.site, t.timeAfter(step))
+	}
+	for i := len(s.calls) - 1; i >= 0; i-- {
+		frames = append(frames, t.frame(s.calls[i], s.time))
+	}
+	return frames
+}
+
+func (t *Trace) timeAfter(step int) int {
+	if step+1 < len(t.Steps) {
+		return t.Steps[step+1].time
+	}
+	return t.memory.now
+}
+
+func (t *Trace) frame(site, time int) Frame {
+	info := t.table.Debug
+	step := &info.Steps[site]
+	frame := Frame{Place: placeOf(step), Function: info.Functions[step.Function].Name}
+	for _, object := range step.Scope {
+		frame.Variables = append(frame.Variables, t.variable(object, time))
+	}
+	return frame
+}
+
+func placeOf(step *instrument.Step) Place { return Place{step.Position.Path, step.Position.Line} }
+
+// Watch returns the value before a step of one of the expressions that were watched.
+func (t *Trace) Watch(step, index int) (Variable, error) {
+	if index < len(t.watchProblems) && t.watchProblems[index] != "" {
+		return Variable{}, errors.New(t.watchProblems[index])
+	}
+	for _, watch := range t.Steps[step].watches {
+		if watch.index == index && watch.outOfBounds {
+			return Variable{}, errors.New("it reads out of bounds at this step")
+		}
+		if watch.index == index {
+			return watch.value, nil
+		}
+	}
+	return Variable{}, errors.New("it is not in scope at this step")
+}
+
+// Move is a command that goes from one step to another.
+type Move int
+
+// The moves.
+const (
+	StepIn   Move = iota // to the next step
+	StepOver             // to the next step that is not in a called function
+	StepOut              // to the next step of a caller
+	BackIn
+	BackOver
+	BackOut
+)
+
+// Moved returns the step that a move leads to. If there is none, that is the first or the last step.
+func (t *Trace) Moved(from int, move Move) int {
+	depth := t.Steps[from].Depth
+	forward := move < BackIn
+	to, found := t.Search(from, forward, func(step int) bool {
+		switch move {
+		case StepOver, BackOver:
+			return t.Steps[step].Depth <= depth
+		case StepOut, BackOut:
+			return t.Steps[step].Depth < depth
+		default:
+			return true
+		}
+	})
+	switch {
+	case found:
+		return to
+	case !forward:
+		return 0
+	}
+	last, _ := t.Search(len(t.Steps), false, func(int) bool { return true })
+	return max(last, from)
+}
+
+// Search returns the nearest step after or before another one that matches. It passes over Resumed steps.
+func (t *Trace) Search(from int, forward bool, match func(step int) bool) (step int, found bool) {
+	direction := -1
+	if forward {
+		direction = 1
+	}
+	for step = from + direction; step >= 0 && step < len(t.Steps); step += direction {
+		if t.Steps[step].Kind != Resumed && match(step) {
+			return step, true
+		}
+	}
+	return from, false
+}
