@@ -45,12 +45,12 @@ func (p *testWindow) setLook(look render.Look) {
 	})
 }
 
-// waitForColor waits until a pixel of the screen has a colour, give or take rounding.
-func waitForColor(t *testing.T, what string, x, y int, want [3]byte) {
+// waitForColor waits until a pixel in the middle row of the viewport has a colour, give or take rounding.
+func waitForColor(t *testing.T, what string, x int, want [3]byte) {
 	t.Helper()
 	read := screen.PixelReader(t)
 	testkit.Until(t, what, func() bool {
-		for c, got := range read(x, y) {
+		for c, got := range read(x, 50) {
 			if math.Abs(float64(got)-float64(want[c])) > 1 {
 				return false
 			}
@@ -80,16 +80,16 @@ func TestSubstituteIsDrawnAndMeasuredWithoutAResult(t *testing.T) {
 			compareStatisticsFromGL(t, v, texture, image.Rect(0, 0, size.W, 5))
 		})
 
-		waitForColor(t, "the middle of the range is grey", 60, 50, [3]byte{128, 128, 128})
-		waitForColor(t, "NaN is marked", 140, 50, [3]byte{255, 0, 255})
-		waitForColor(t, "a stripe is drawn", 181, 50, [3]byte{107, 107, 107})
-		waitForColor(t, "a gap between stripes is drawn", 185, 50, [3]byte{56, 56, 56})
+		waitForColor(t, "the middle of the range is grey", 60, [3]byte{128, 128, 128})
+		waitForColor(t, "NaN is marked", 140, [3]byte{255, 0, 255})
+		waitForColor(t, "a stripe is drawn", 181, [3]byte{107, 107, 107})
+		waitForColor(t, "a gap between stripes is drawn", 185, [3]byte{56, 56, 56})
 	}
 
 	p.setLook(render.Look{Gamma: 1, AutoRange: true, Offset: 0.25})
-	waitForColor(t, "the offset is added", 60, 50, [3]byte{191, 191, 191})
+	waitForColor(t, "the offset is added", 60, [3]byte{191, 191, 191})
 	p.setLook(render.Look{Gamma: 1, AutoRange: true, ColorMap: render.Signed})
-	waitForColor(t, "-100 is a third of the way to blue", 20, 50, [3]byte{179, 191, 234})
+	waitForColor(t, "-100 is a third of the way to blue", 20, [3]byte{179, 191, 234})
 
 	p.do(func(v *Viewer) {
 		v.Inspector.Substitute(nil)

@@ -35,8 +35,8 @@ func (p *inspectPanel) draw(ctx *drawContext) {
 		}
 	}
 
-	p.sliders.drawSetting(ctx, "Exposure", &look.Exposure, binding.Control{Min: -8, Max: 8, Default: []float64{0}})
 	p.sliders.drawSetting(ctx, "Offset", &look.Offset, binding.Control{Min: -1, Max: 1, Default: []float64{0}})
+	p.sliders.drawSetting(ctx, "Exposure", &look.Exposure, binding.Control{Min: -8, Max: 8, Default: []float64{0}})
 	p.sliders.drawSetting(ctx, "Gamma", &look.Gamma, binding.Control{Min: 0.2, Max: 5, Log: true, Default: []float64{1}})
 	ctx.rowLabel("Tone")
 	segmentedButtons(&look.Tone, "Clip", "Reinhard", "Filmic")
@@ -63,7 +63,7 @@ func (p *inspectPanel) draw(ctx *drawContext) {
 // drawHistogram draws a curve for the channel that is displayed, or else for red, green and blue.
 func drawHistogram(ctx *drawContext, measured *stats.Stats) {
 	available := imgui.ContentRegionAvail()
-	spareHeight := available.Y - ctx.px(320) // The rest of the panel needs this much.
+	spareHeight := available.Y - ctx.px(300+19*float32(optionalRows(measured))) // The rest of the panel needs this much.
 	size := imgui.Vec2{X: available.X, Y: min(max(spareHeight, ctx.px(48)), ctx.px(130))}
 	corner := imgui.CursorScreenPos()
 	imgui.Dummy(size)
@@ -95,6 +95,17 @@ func drawHistogram(ctx *drawContext, measured *stats.Stats) {
 	high := fmt.Sprintf("%.4g", measured.High)
 	list.AddTextVec2(corner.Add(ctx.xy(4, 1)), packColor(dimColor, 1), low)
 	list.AddTextVec2(corner.Add(imgui.Vec2{X: size.X - textWidth(high) - ctx.px(4), Y: ctx.px(1)}), packColor(dimColor, 1), high)
+}
+
+// optionalRows returns the number of rows of counts that are shown below the statistics.
+func optionalRows(measured *stats.Stats) int {
+	rows := min(measured.NoValue, 1)
+	for _, row := range countStatistics {
+		if row.total(measured) != 0 {
+			rows++
+		}
+	}
+	return rows
 }
 
 // formatRange writes whole numbers in full, and other numbers with five digits.
