@@ -54,6 +54,7 @@ type Viewer struct {
 	Gallery   *gallery.Gallery
 
 	// The debugging tools.
+	DebugTarget    *debugger.Target
 	Console        *debugger.Console
 	BufferTable    *debugger.BufferTable
 	VertexPicker   *debugger.VertexPicker
@@ -97,6 +98,7 @@ func (v *Viewer) wirePlayback() {
 
 func (v *Viewer) wireDebugger() (err error) {
 	parts := debugger.Dependencies{Loop: v.Loop, Messages: v.Messages, Engine: v.engine, Player: v.Player}
+	v.DebugTarget = debugger.NewTarget(parts)
 	v.BufferTable = debugger.NewBufferTable(parts)
 	v.VertexPicker = debugger.NewVertexPicker(parts, v.Document)
 	v.InteropMonitor = debugger.NewInteropMonitor(parts)
@@ -111,7 +113,9 @@ func (v *Viewer) wireDebugger() (err error) {
 	v.Player.BeforeFrame = func() {
 		v.Console.MarkFrame(v.Document.Frame)
 		v.InteropMonitor.BeforeFrame()
+		v.DebugTarget.BeforeFrame()
 	}
+	v.Player.AfterFrame = v.DebugTarget.AfterFrame
 	return nil
 }
 

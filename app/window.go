@@ -159,6 +159,7 @@ func (v *Viewer) update() {
 		}
 		v.BufferTable.Update()
 		v.VertexPicker.Update()
+		v.DebugTarget.Update()
 	}
 	v.Player.Update()
 }

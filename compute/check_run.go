@@ -2,7 +2,6 @@ package compute
 
 import (
 	"cmp"
-	"fmt"
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/graph/plan"
@@ -21,28 +20,9 @@ type backupKey struct {
 	layout plan.Layout
 }
 
-type growingBuffer struct {
-	mem   cl.Mem
-	bytes int
-}
-
-// zeroed makes the buffer hold at least so many bytes, and queues a command that clears those bytes.
-func (b *growingBuffer) zeroed(c *Context, bytes int) (err error) {
-	if bytes > b.bytes {
-		b.mem.Close()
-		b.bytes = 0
-		b.mem, err = c.CL.NewBuffer(bytes, cl.ReadWrite)
-		if err != nil {
-			return fmt.Errorf("cannot allocate %d MiB for the check: %w", bytes>>20, err)
-		}
-		b.bytes = bytes
-	}
-	return c.Queue.ZeroBuffer(b.mem, bytes)
-}
-
 func (s *checkScratch) close() {
-	s.report.mem.Close()
-	s.cells.mem.Close()
+	s.report.close()
+	s.cells.close()
 	for _, backup := range s.backups {
 		backup.Close()
 	}

@@ -108,14 +108,15 @@ func (t *parsedSource) instrumented(build buildKind, mode instrument.Mode) (stri
 	if err != nil {
 		return "", nil, err
 	}
-	device := t.context.Device
-	text, table, err := instrument.Rewrite(tree, instrument.Options{
-		Mode:           mode,
-		Wrappers:       treeEdits(tree, build),
-		Atomics64:      device.HasExtension("cl_khr_int64_base_atomics"),
-		SkipRepeatable: t.whole.Guards == source.LightGuards,
-		MarkJoins:      device.IsPoCL() && device.CPU,
-	})
+	return t.context.rewrite(tree, build, instrument.Options{Mode: mode, SkipRepeatable: t.whole.Guards == source.LightGuards})
+}
+
+// rewrite is instrumented for any tree. It completes the options with the build's edits and the device's needs.
+func (c *Context) rewrite(tree *clc.Tree, build buildKind, options instrument.Options) (string, *instrument.Table, error) {
+	options.Wrappers = treeEdits(tree, build)
+	options.Atomics64 = c.Device.HasExtension("cl_khr_int64_base_atomics")
+	options.MarkJoins = c.Device.IsPoCL() && c.Device.CPU
+	text, table, err := instrument.Rewrite(tree, options)
 	if text == "" {
 		return "", nil, err
 	}

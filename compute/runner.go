@@ -8,6 +8,7 @@ import (
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/compute/kernelcheck"
+	"example.com/kernelscope/compute/kerneldebug"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/sys/child"
@@ -25,6 +26,10 @@ type Runner struct {
 	LightGuards LightBuildPolicy
 	// OnFinding, if not nil, is called with each finding of the check, and with each warning of the guards.
 	OnFinding func(kernelcheck.Finding)
+	// Capture says of which launches Debugger gets a snapshot. Stage is the place of the runner's steps in their plan.
+	Capture  kerneldebug.Capture
+	Debugger *Debugger
+	Stage    int
 
 	context  *Context
 	steps    []plan.Step
@@ -90,14 +95,9 @@ func (c *Context) newRunner(steps []plan.Step) *Runner {
 }
 
 // prepareStep makes the step's samplers and kernel, unless an earlier step has the same ones.
-func (r *Runner) prepareStep(step plan.Step, program func(node int) (*Program, error)) (err error) {
-	for _, arg := range step.Args {
-		if _, made := r.samplers[arg.Sampling]; arg.Source == plan.FromSampler && !made {
-			r.samplers[arg.Sampling], err = r.context.CL.NewSampler(samplerDesc(arg.Sampling))
-			if err != nil {
-				return err
-			}
-		}
+func (r *Runner) prepareStep(step plan.Step, program func(node int) (*Program, error)) error {
+	if err := r.prepareSamplers(&step); err != nil {
+		return err
 	}
 
 	name := kernelKey{step.Node, step.Kernel}
@@ -112,15 +112,36 @@ func (r *Runner) prepareStep(step plan.Step, program func(node int) (*Program, e
 	return err
 }
 
+func (r *Runner) prepareSamplers(step *plan.Step) (err error) {
+	for _, arg := range step.Args {
+		if _, made := r.samplers[arg.Sampling]; arg.Source == plan.FromSampler && !made {
+			r.samplers[arg.Sampling], err = r.context.CL.NewSampler(samplerDesc(arg.Sampling))
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // Run queues the frame's steps, and does not wait for them to finish. memory is indexed like the plan's resources.
 func (r *Runner) Run(memory []*Memory, values *plan.Values) error {
 	r.announced = kernelKey{}
-	for i := range r.steps {
+	if r.stopsInStage() {
+		return r.runOnCopies(memory, values)
+	}
+	return r.runSteps(len(r.steps), memory, values)
+}
+
+// runSteps queues the steps before end.
+func (r *Runner) runSteps(end int, memory []*Memory, values *plan.Values) error {
+	for i := range end {
 		step := &r.steps[i]
 		if !values.Runs(step) {
 			r.events[i].Close()
 			continue
 		}
+
 		if err := r.clearAndCopy(step, memory); err != nil {
 			return err
 		}
@@ -131,16 +152,29 @@ func (r *Runner) Run(memory []*Memory, values *plan.Values) error {
 		if err := r.announce(step); err != nil {
 			return err
 		}
-		if err := r.tune(i, memory, values); err != nil {
-			return fmt.Errorf("trying work-groups for %s: %w", step.Kernel, err)
-		}
-		launch := (*Runner).launch
-		if r.Check && step.Node > plan.Converter {
-			launch = (*Runner).launchChecked
+		launch := (*Runner).launchStep
+		if r.captures(i) {
+			launch = (*Runner).launchCaptured
 		}
 		if err := launch(r, i, memory, values); err != nil {
-			return fmt.Errorf("kernel %s: %w", step.Kernel, explainLaunch(step, err))
+			return err
 		}
+	}
+	return nil
+}
+
+// launchStep tunes and launches step i, with checks if they are on.
+func (r *Runner) launchStep(i int, memory []*Memory, values *plan.Values) error {
+	step := &r.steps[i]
+	if err := r.tune(i, memory, values); err != nil {
+		return fmt.Errorf("trying work-groups for %s: %w", step.Kernel, err)
+	}
+	launch := (*Runner).launch
+	if r.Check && step.Node > plan.Converter {
+		launch = (*Runner).launchChecked
+	}
+	if err := launch(r, i, memory, values); err != nil {
+		return fmt.Errorf("kernel %s: %w", step.Kernel, explainLaunch(step, err))
 	}
 	return nil
 }

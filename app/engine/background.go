@@ -30,13 +30,18 @@ func (e *Engine) NewFrame(options BackgroundOptions) *Frame {
 
 // Start runs the workspace's current frame. The engine must be left alone until OnDone, which may come before Start returns.
 func (f *Frame) Start(w *workspace.Workspace, step Step, goal plan.FrameScope) {
+	f.start(w, func() { f.engine.beginFrame(w, step, goal) })
+}
+
+// start runs a frame whose tasks begin chooses.
+func (f *Frame) start(w *workspace.Workspace, begin func()) {
 	e := f.engine
 	f.started = time.Now()
 	if err := e.prepareBackResult(); err != nil {
 		f.options.OnDone(err)
 		return
 	}
-	e.beginFrame(w, step, goal)
+	begin()
 	f.values = new(e.frame.values.Clone())
 
 	if f.options.TryFirst {
@@ -59,7 +64,7 @@ func (f *Frame) resume() {
 		f.waitInBackground()
 		return
 	}
-	if f.err == nil {
+	if f.err == nil && !f.engine.onlyCaptures() {
 		f.engine.swapResults()
 	}
 	f.options.OnDone(f.err)

@@ -4,7 +4,7 @@
 // [Engine.Prepare] makes a plan, builds its programs and allocates its memory. A [Frame] then takes the plan through its
 // stages: acquire the shared objects, run the kernels, release, draw geometry, run shaders. [Engine.Run] does that on the
 // calling thread, and [Frame.Start] waits for the kernels in the background. The [Mode] says what runs and who waits.
-// A [Tracer] records the events of each frame.
+// A [Tracer] records the events of each frame. A frame can keep a [Snapshot] of a [Launch] for the debugger.
 //
 // All methods must be called on the thread that owns the GL context.
 package engine
@@ -47,6 +47,8 @@ type Engine struct {
 	OnShaderTimed func(ShaderTiming)
 	// ReviseSource returns the source to run in place of a node's own. size is that of the node's picture.
 	ReviseSource func(n *workspace.Node, size pixel.Size) *source.Source
+	// NoFusion gives every node launches of its own, from the next plan.
+	NoFusion bool
 
 	LoadedPlan
 
@@ -60,6 +62,9 @@ type Engine struct {
 	front      *slot            // The last finished result, in a mode that waits in the background.
 	savedState []savedResource  // Feedback and geometry on their way to a new bridge.
 	workers    workerLinks
+
+	debugger      *compute.Debugger // nil until a frame in this process takes a snapshot
+	valuesPicture *slot             // The texture of DrawValues, or nil.
 
 	frame     frameState
 	inline    Frame // The frame of Run, which is kept here so that a frame allocates nothing.
@@ -75,6 +80,9 @@ type LoadedPlan struct {
 
 	ResultSource workspace.ResultSource // What the first result takes its size and colours from.
 	ResultSpace  colorspace.Space       // The colour space of the kernels' values in that result.
+
+	// Captured lists the launches of which each frame that runs them keeps a snapshot. The owner may set it between frames.
+	Captured []Launch
 
 	kernels       []*binding.Node        // The kernel that was planned for each node of the chain.
 	plannedValues [][]float64            // By node, the values of the controls that the plan depends on.

@@ -44,6 +44,10 @@ const (
 // Run runs the workspace's current frame. Under NoWait it returns as soon as the work is queued. It allocates nothing.
 func (e *Engine) Run(w *workspace.Workspace, step Step, goal plan.FrameScope) error {
 	e.beginFrame(w, step, goal)
+	return e.runInline()
+}
+
+func (e *Engine) runInline() error {
 	f := &e.inline
 	*f = Frame{engine: e, values: &e.frame.values}
 	for f.advance() {
@@ -59,7 +63,7 @@ func (f *Frame) Runs(step *plan.Step) bool { return f.values.Runs(step) }
 func (f *Frame) advance() (mustWait bool) {
 	e := f.engine
 	kernelsHaveRun := f.finishSlowStep()
-	for f.err == nil && f.stage < len(e.stages) {
+	for f.err == nil && f.stage < e.stagesToRun() {
 		s := &e.stages[f.stage]
 		if !kernelsHaveRun && e.hasKernelsToRun(s) {
 			f.waiting, f.err = f.startKernels(s)
@@ -146,6 +150,13 @@ func (f *Frame) finishSlowStep() (kernelsHaveRun bool) {
 // runKernels launches the stage's kernels in this process, and waits for them as the mode says.
 func (f *Frame) runKernels(s *stage) error {
 	e := f.engine
+	if e.debugger == nil && len(e.frame.capture.Launches) > 0 {
+		e.debugger = e.Bridge.CL.NewDebugger()
+	}
+	s.runner.Capture = e.frame.capture
+	s.runner.Debugger = e.debugger
+	s.runner.Stage = f.stage
+
 	switch e.Mode.Wait {
 	case NoWait:
 		return s.runner.Run(e.frame.memory, f.values)

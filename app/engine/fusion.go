@@ -12,7 +12,7 @@ import (
 
 // makePlan fuses per-pixel nodes into one launch, unless fusing these same sources has failed before.
 func (e *Engine) makePlan(request plan.Request, chain []*workspace.Node) (*plan.Plan, error) {
-	request.NoFusion = os.Getenv("KERNELSCOPE_FUSE") == "off"
+	request.NoFusion = e.NoFusion || os.Getenv("KERNELSCOPE_FUSE") == "off"
 	p, err := plan.Make(request)
 	if err != nil || e.unfusable == nil {
 		return p, err
@@ -57,6 +57,13 @@ func (e *Engine) markUnfusable(failed *LoadedPlan) bool {
 		e.unfusable = append(e.unfusable, failed.sources[fusion.Node()])
 	}
 	return true
+}
+
+// IsFused reports whether the node with an index in Chain shares a launch with other nodes.
+func (e *Engine) IsFused(node int) bool {
+	return slices.ContainsFunc(e.Plan.Fusions, func(f plan.Fusion) bool {
+		return slices.ContainsFunc(f.Members, func(member plan.FusedNode) bool { return member.Node == node })
+	})
 }
 
 // FusedNodes lists, for each launch that does the work of several nodes, the names of those nodes. It is never nil.

@@ -115,6 +115,9 @@ func (e *Engine) load(next LoadedPlan, inputs []workspace.Input) error {
 		return err
 	}
 
+	if e.debugger != nil {
+		e.debugger.KeepOnly(nil)
+	}
 	old := e.LoadedPlan
 	e.LoadedPlan = next
 	e.StateIsBlank = (e.StateIsBlank || hasNewState) && next.Plan.Stateful
@@ -216,9 +219,12 @@ func (e *Engine) freeUnused(other LoadedPlan) {
 	}
 }
 
-// Unload frees the plan's memory and kernels, and the front result. The built programs stay.
+// Unload frees the plan's memory and kernels, the front result, and what the debugger holds. The built programs stay.
 func (e *Engine) Unload() {
 	_ = e.drain() // The memory must be freed even if the device reports an error.
+	e.debugger.Close()
+	e.debugger = nil
+	e.DropValuesTexture()
 	old := e.LoadedPlan
 	e.LoadedPlan = LoadedPlan{ResultSource: old.ResultSource}
 	e.freeUnused(old)

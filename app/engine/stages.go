@@ -7,6 +7,7 @@ import (
 
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute"
+	"example.com/kernelscope/compute/kerneldebug"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/interop"
 	"example.com/kernelscope/render"
@@ -18,6 +19,8 @@ type frameState struct {
 	camera   render.Camera
 	memory   []*compute.Memory // By resource.
 	acquired []*interop.Object
+	capture  kerneldebug.Capture
+	hasRun   int // The number of the last frame that was meant to run in full.
 
 	// swapPending means that the feedback buffers have swapped since a worker was last told.
 	swapPending bool
@@ -30,6 +33,20 @@ func (e *Engine) beginFrame(w *workspace.Workspace, step Step, goal plan.FrameSc
 	if step == SameFrame && e.Plan.Stateful && w.Frame > 0 {
 		frame.values.DT = 0 // A simulation must not move when its frame runs again.
 	}
+	e.takeFrameState(w, step)
+	e.setCapture()
+
+	if e.Mode.Rerun == AllNodes {
+		e.Schedule.InvalidateAll()
+	}
+	e.Schedule.Choose(&frame.values, goal)
+	e.StateIsBlank = false
+	frame.hasRun = w.Frame
+}
+
+// takeFrameState brings the feedback, the camera and the list of memory to the workspace's frame.
+func (e *Engine) takeFrameState(w *workspace.Workspace, step Step) {
+	frame := &e.frame
 	e.StatusPage.BeginFrame(w.Frame)
 	e.Tracer.BeginFrame(w.Frame)
 
@@ -40,12 +57,6 @@ func (e *Engine) beginFrame(w *workspace.Workspace, step Step, goal plan.FrameSc
 		frame.camera = w.Camera
 		e.Schedule.CameraMoved()
 	}
-	if e.Mode.Rerun == AllNodes {
-		e.Schedule.InvalidateAll()
-	}
-	e.Schedule.Choose(&frame.values, goal)
-	e.StateIsBlank = false
-
 	frame.memory = frame.memory[:0]
 	for _, s := range e.slots {
 		frame.memory = append(frame.memory, s.memory)

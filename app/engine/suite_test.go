@@ -64,6 +64,7 @@ var suite = []struct {
 	{"shaders in place, with feedback and with state", shaderMemory},
 	{"shader mistakes name their line", shaderMistakes},
 	{"OpenCL SPIR-V runs, or is refused for want of IL", openCLModule},
+	{"a debugged frame keeps its pixels", debuggedFrame},
 	{"same pixels as the other routes", samePixels},
 	{"use out of turn is an error", ownershipRules},
 	{"failed frame releases", failedFrame},
@@ -137,7 +138,7 @@ func startChainWith(e *Engine, sources map[string]*source.Source, chain string, 
 			if strings.Contains(rulesSource.Text, "kernel void "+word+"(") {
 				n.Source = rulesSource
 			}
-			if src := cmp.Or(sources[word], fixtureSource(flag)); src != nil {
+			if src := cmp.Or(sources[flag], fixtureSource(flag)); src != nil {
 				n.Source = src
 				n.Entry = value
 			}

@@ -85,7 +85,7 @@ func (l *workerLink) run(e *Engine, request *stageRequest) (outcome worker.RunRe
 
 // packStage takes the place of the acquire. It sends what GL has drawn, and asks for what the kernels write and GL will read.
 func (e *Engine) packStage(index int, values plan.Values) (*stageRequest, error) {
-	request := &stageRequest{RunRequest: worker.RunRequest{Stage: index, Values: values, Swap: e.frame.swapPending}}
+	request := &stageRequest{RunRequest: worker.RunRequest{Stage: index, Values: values, Swap: e.frame.swapPending, Capture: e.frame.capture}}
 	e.frame.swapPending = false
 
 	s := &e.stages[index]
@@ -163,8 +163,11 @@ func (f *Frame) tryInWorker() error {
 	}
 	for _, frame := range frames {
 		values.Frame = frame
-		for index := range e.stages {
+		for index := range e.stagesToRun() {
 			request := &stageRequest{RunRequest: worker.RunRequest{Stage: index, Values: values}}
+			if e.onlyCaptures() {
+				request.Capture = e.frame.capture
+			}
 			if _, err := link.run(e, request); err != nil {
 				return err
 			}

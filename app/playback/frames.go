@@ -99,6 +99,7 @@ func (p *Player) frameEnded(frame ShownFrame, err error) {
 	ended := p.running
 	p.running = nil
 	p.deps.Loop.CancelTimer(slowFrameTimer)
+	p.AfterFrame(ended, err)
 	if err != nil {
 		p.frameFailed(frame.Frame, err)
 		return

@@ -12,7 +12,7 @@ func (p *Player) prepareEngine() error {
 	if e.ControlsOutdatePlan() {
 		p.planOutdated = true
 	}
-	if p.planOutdated || p.deps.Viewport.resized {
+	if p.planOutdated || p.fusionOutdated || p.deps.Viewport.resized {
 		todo := redrawScene
 		if p.planOutdated {
 			todo = rerunFrame
@@ -57,6 +57,7 @@ func (p *Player) makePlan() error {
 	viewport.sizesResult = fillsPane
 	viewport.resized = false
 	p.planOutdated = false
+	p.fusionOutdated = false
 	return nil
 }
 

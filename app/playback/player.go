@@ -33,6 +33,8 @@ type Player struct {
 	Timeout time.Duration
 	// BeforePlan and BeforeFrame are called before a plan is made and before a frame starts.
 	BeforePlan, BeforeFrame func()
+	// AfterFrame is called when a frame has ended, with its error.
+	AfterFrame func(*engine.Frame, error)
 	// OnFatalFault is called on another goroutine when a kernel in this process faults or hangs. The device cannot be
 	// used after that.
 	OnFatalFault func(FatalFault)
@@ -43,12 +45,14 @@ type Player struct {
 	reference *workspace.Input // A video or a sequence that the result is compared with, or nil.
 	trials    trialRecord
 
-	planOutdated bool
-	plannedView  *workspace.Node // The node whose picture the plan makes, or nil for an input.
-	halted       bool            // The graph has failed, and must not run again until something changes.
-	problem      error           // The failure of the graph as a whole, if there is one.
-	decoding     bool
-	running      *engine.Frame // nil between frames
+	planOutdated   bool
+	fusionOutdated bool            // The plan must be made again, but no geometry may move.
+	plannedView    *workspace.Node // The node whose picture the plan makes, or nil for an input.
+	halted         bool            // The graph has failed, and must not run again until something changes.
+	problem        error           // The failure of the graph as a whole, if there is one.
+	decoding       bool
+	debugging      bool          // The debugger is using the engine.
+	running        *engine.Frame // nil between frames
 
 	checking      bool
 	frameFindings []kernelcheck.Finding // What the check and the guards have found in the running frame.

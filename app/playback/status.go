@@ -10,8 +10,8 @@ import (
 	"example.com/kernelscope/internal/lang/instrument"
 )
 
-// Busy reports whether a frame is being decoded or run. The engine must be left alone while it is.
-func (p *Player) Busy() bool { return p.running != nil || p.decoding }
+// Busy reports whether a frame is being decoded or run, or the debugger is at work. The engine must be left alone while it is.
+func (p *Player) Busy() bool { return p.running != nil || p.decoding || p.debugging }
 
 // UpToDate reports whether the shown picture follows every change so far.
 func (p *Player) UpToDate() bool {

@@ -31,6 +31,11 @@ type Answer struct {
 // Expression is an expression in OpenCL C, with the line that gives it its scope and its macros.
 type Expression = expression.Expression
 
+// NoWorkItemError is the error of a request for a pixel or a work-item that the launch does not have.
+type NoWorkItemError string
+
+func (e NoWorkItemError) Error() string { return string(e) }
+
 // WorkItemKind says how a WorkItem is named.
 type WorkItemKind uint8
 
@@ -91,4 +96,22 @@ type Matches struct {
 	Count int
 	First image.Point // in the order of the rows
 	Notes []string
+}
+
+// CaptureMode says what a frame does besides taking snapshots.
+type CaptureMode uint8
+
+// The capture modes.
+const (
+	InFrame    CaptureMode = iota // The frame runs as usual.
+	StopBefore                    // The frame ends before the launch, which may be endless.
+	StopAfter                     // The frame ends after the launch.
+)
+
+// Capture asks a frame to keep a snapshot of the arguments of some launches. The zero Capture asks for nothing.
+type Capture struct {
+	Launches []LaunchID
+	// A frame that stops has only one launch. In that launch's stage, it works on copies of the Protected resources.
+	Mode      CaptureMode
+	Protected []int
 }

@@ -15,6 +15,8 @@ type loadedPlan struct {
 	swaps     [][2]int
 	memory    []*compute.Memory // by resource; nil for a resource that OpenCL does not use
 	runners   []*compute.Runner // by stage
+	// debugger is handed on to the next plan, which can use its builds.
+	debugger *compute.Debugger
 }
 
 // load replaces the plan that has the request's ID. If it fails, the old plan stays loaded.
@@ -22,8 +24,10 @@ func (s *server) load(request *LoadRequest) (err error) {
 	old := s.plans[request.PlanID]
 	loaded := &loadedPlan{resources: request.Plan.Resources, swaps: request.Plan.Swaps}
 	if old == nil {
-		old = new(loadedPlan)
+		old = &loadedPlan{debugger: s.context.NewDebugger()}
 	}
+	loaded.debugger = old.debugger
+	loaded.debugger.KeepOnly(nil)
 	defer func() {
 		if err != nil {
 			old, loaded = loaded, old
@@ -49,12 +53,14 @@ func (s *server) load(request *LoadRequest) (err error) {
 		}
 	}
 
-	for _, stage := range request.Plan.Stages {
+	for index, stage := range request.Plan.Stages {
 		runner, err := s.context.NewRunner(stage.Steps, func(node int) (*compute.Program, error) { return s.program(request.Sources[node]) })
 		if err != nil {
 			return err
 		}
 		runner.Status = s.status
+		runner.Debugger = loaded.debugger
+		runner.Stage = index
 		if !s.context.Device.GPU { // On a GPU the worker only tries frames.
 			runner.LightGuards = compute.LightLater
 		}
@@ -107,6 +113,8 @@ func (s *server) run(request *RunRequest) (result RunResult, err error) {
 
 	runner := loaded.runners[request.Stage]
 	runner.Check = request.Check
+	runner.Capture = request.Capture
+	loaded.debugger.KeepOnly(request.Capture.Launches)
 	runner.OnFinding = func(f kernelcheck.Finding) { result.Findings = kernelcheck.AddForNode(result.Findings, f) }
 	if err := runner.RunToEnd(loaded.memory, &request.Values); err != nil {
 		return result, err

@@ -13,6 +13,7 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/kernelcheck"
+	"example.com/kernelscope/compute/kerneldebug"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/sys/problem"
@@ -52,9 +53,10 @@ type LoadRequest struct {
 type RunRequest struct {
 	PlanID, Stage int
 	Values        plan.Values
-	Swap          bool          // swap the double-buffered resources first, because the frame number has advanced
-	Check         bool          // run the kernels under the checks of package kernelcheck
-	In, Out       []SharedRange // the resources to copy from shared memory before the stage, and to it afterwards
+	Swap          bool                // swap the double-buffered resources first, because the frame number has advanced
+	Check         bool                // run the kernels under the checks of package kernelcheck
+	In, Out       []SharedRange       // the resources to copy from shared memory before the stage, and to it afterwards
+	Capture       kerneldebug.Capture // the launches to keep snapshots of; all other snapshots are freed
 }
 
 // SharedRange is the range of bytes in shared memory that holds the whole of one resource.
@@ -68,6 +70,12 @@ type RunResult struct {
 
 // ReadRequest asks for a range of bytes from a buffer of a loaded plan.
 type ReadRequest struct{ PlanID, Resource, From, To int }
+
+// DebugRequest is a question about a snapshot of a loaded plan.
+type DebugRequest struct {
+	PlanID   int
+	Question kerneldebug.Question
+}
 
 // Reply is the server's answer to any call. It carries the error itself, because net/rpc would reduce an error to
 // its text and so lose its summary and Fatal.

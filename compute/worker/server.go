@@ -12,6 +12,7 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/cl"
+	"example.com/kernelscope/compute/kerneldebug"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/sys/child"
 )
@@ -116,11 +117,24 @@ func (s *server) Load(request *LoadRequest, reply *Reply[struct{}]) error {
 func (s *server) Run(request *RunRequest, reply *Reply[RunResult]) error {
 	return handle(s, &s.frameLock, reply, func() (RunResult, error) {
 		result, err := s.run(request)
-		if compute.Faulted(err) {
-			err = fmt.Errorf("%s: %w", s.status.RunningKernel(), compute.ExplainFault(err))
-		}
-		return result, err
+		return result, s.explainFault(err)
 	})
+}
+
+// Debug serves [Worker.Debug].
+func (s *server) Debug(request *DebugRequest, reply *Reply[kerneldebug.Answer]) error {
+	return handle(s, &s.frameLock, reply, func() (kerneldebug.Answer, error) {
+		s.context.KeepClangReady()
+		answer, err := s.plans[request.PlanID].debugger.Answer(request.Question, s.status)
+		return answer, s.explainFault(err)
+	})
+}
+
+func (s *server) explainFault(err error) error {
+	if compute.Faulted(err) {
+		return fmt.Errorf("%s: %w", s.status.RunningKernel(), compute.ExplainFault(err))
+	}
+	return err
 }
 
 // Read serves [Worker.Read].

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"example.com/kernelscope/compute/kerneldebug"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/sys/child"
 )
@@ -145,17 +146,25 @@ func (w *Worker) SharedMemory(size int) (memory []byte, err error) {
 }
 
 // Run runs a stage to its end. If the worker dies meanwhile, the error names the kernel that was running.
-func (w *Worker) Run(s RunRequest) (RunResult, error) {
+func (w *Worker) Run(s RunRequest) (RunResult, error) { return runKernels[RunResult](w, "Run", &s) }
+
+// Debug answers a question about a launch that Run has captured. If the worker dies meanwhile, the error is as for Run.
+func (w *Worker) Debug(request DebugRequest) (kerneldebug.Answer, error) {
+	return runKernels[kerneldebug.Answer](w, "Debug", &request)
+}
+
+// runKernels makes a call that runs the user's kernels.
+func runKernels[T, Request any](w *Worker, method string, request *Request) (T, error) {
 	w.running.Store(true)
-	r, answered := call[RunResult](w, "Run", &s)
+	r, answered := call[T](w, method, request)
 	w.running.Store(!answered)
 	if answered {
 		return r.Value, r.err()
 	}
 	if why := w.stopped.Load(); why != nil {
-		return RunResult{}, *why
+		return r.Value, *why
 	}
-	return RunResult{}, fmt.Errorf("%s %s", w.Status.RunningKernel(), w.process.DescribeKernelCrash())
+	return r.Value, fmt.Errorf("%s %s", w.Status.RunningKernel(), w.process.DescribeKernelCrash())
 }
 
 // Read returns a part of a buffer.

@@ -146,6 +146,7 @@ func (p *nodePlanner) addPass(inputs []int, final bool) (outputs []int, err erro
 func (p *nodePlanner) addLaunch(pass binding.Pass, argResources []int, domain pixel.Size, every int) error {
 	step, err := p.builder.build(p.recorder.task(), p.node, pass, argResources, domain)
 	step.Every = every
+	step.Pass = p.round.pass
 	if err == nil {
 		p.recorder.addStep(step)
 	}

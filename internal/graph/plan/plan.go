@@ -144,6 +144,10 @@ type Step struct {
 	Tuning Tuning
 	// Transposed means that dimension 0 of the launch runs over the rows of the picture.
 	Transposed bool
+	// These fields describe the launch of a node's kernel to the debugger. Pass is an index into the node's passes. Domain is the
+	// picture or the grid that the launch covers, and Tile is the part of it that a work-item makes, or zero for one element.
+	Pass         int
+	Domain, Tile pixel.Size
 }
 
 // Tuning says which other work-group sizes give a launch the same result. It is zero if no other size may be tried.
@@ -185,6 +189,7 @@ type Arg struct {
 	IsList        bool  // the numbers of the resource are the user's, who can give more
 	ListBytes     int   // the bytes of such numbers, which zeros may follow in the resource
 	Uninitialized bool  // an output that holds no picture before the launch
+	PerPixel      bool  // a scratch buffer that has an element for each pixel
 }
 
 // Written reports whether the argument is memory that the kernel may write.

@@ -104,21 +104,41 @@ func (s *Schedule) invalidateChanged(v *Values) {
 
 // Choose sets v.Skip for a frame. From then on the schedule treats the chosen tasks as done.
 func (s *Schedule) Choose(v *Values, goal FrameScope) {
-	s.invalidateChanged(v)
+	s.spreadStaleness(v)
+	for i, t := range s.tasks {
+		wanted := t.NeededByLaterFrames && s.stale[i] || t.WritesResult && goal != Advance && (s.stale[i] || s.lost[i])
+		s.skip[i] = !wanted
+	}
+	s.addWriters(len(s.tasks), goal)
+	v.Skip = s.skip
+}
 
-	// Going forwards, staleness spreads to readers, and the tasks that the goal wants are chosen.
+// ChooseUpTo is like Choose for a frame that is only to prepare one task's inputs, and to run that task on copies. So the task
+// itself is not treated as done.
+func (s *Schedule) ChooseUpTo(v *Values, task int, goal FrameScope) {
+	s.spreadStaleness(v)
+	for i := range s.skip {
+		s.skip[i] = i != task
+	}
+	s.addWritersOf(task)
+	s.addWriters(task, goal)
+	v.Skip = s.skip
+}
+
+// spreadStaleness marks the tasks whose inputs have changed, and the tasks that read their outputs.
+func (s *Schedule) spreadStaleness(v *Values) {
+	s.invalidateChanged(v)
 	for i, t := range s.tasks {
 		for _, before := range t.After {
 			s.stale[i] = s.stale[i] || s.stale[before]
 		}
-		wanted := t.NeededByLaterFrames && s.stale[i] || t.WritesResult && goal != Advance && (s.stale[i] || s.lost[i])
-		s.skip[i] = !wanted
 	}
+}
 
-	// Going backwards, each chosen task pulls in the writers whose output is stale or was not kept.
-	for i := len(s.tasks) - 1; i >= 0; i-- {
-		t := &s.tasks[i]
-		if goal == Redraw && t.MovesGeometry {
+// addWriters goes backwards through the tasks before end. It marks each chosen task as done, and chooses the writers that it needs.
+func (s *Schedule) addWriters(end int, goal FrameScope) {
+	for i := end - 1; i >= 0; i-- {
+		if goal == Redraw && s.tasks[i].MovesGeometry {
 			s.skip[i] = true
 			s.stale[i] = false
 		}
@@ -127,9 +147,13 @@ func (s *Schedule) Choose(v *Values, goal FrameScope) {
 		}
 		s.stale[i] = false
 		s.lost[i] = false
-		for _, before := range t.After {
-			s.skip[before] = s.skip[before] && !s.stale[before] && s.tasks[before].Kept
-		}
+		s.addWritersOf(i)
 	}
-	v.Skip = s.skip
+}
+
+// addWritersOf chooses the tasks whose output a task reads, if that output is stale or was not kept.
+func (s *Schedule) addWritersOf(task int) {
+	for _, before := range s.tasks[task].After {
+		s.skip[before] = s.skip[before] && !s.stale[before] && s.tasks[before].Kept
+	}
 }

@@ -34,7 +34,7 @@ type stepBuilder struct {
 // build returns the step that launches a pass over the domain. argResources holds the resource of each picture or
 // geometry argument. It also notes in the task whether the launch depends on the clock, the mouse or earlier frames.
 func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argResources []int, domain pixel.Size) (Step, error) {
-	step := Step{Node: node.index, Kernel: pass.Kernel.Name, Place: pass.Kernel.Place}
+	step := Step{Node: node.index, Kernel: pass.Kernel.Name, Place: pass.Kernel.Place, Domain: domain, Tile: pass.Tile}
 	if err := b.setLaunchSize(&step, node, pass, domain); err != nil {
 		return step, err
 	}
@@ -54,6 +54,7 @@ func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argRe
 
 		param := pass.Kernel.Params[i]
 		a := Arg{Index: argResources[i], Type: param.Type, Name: param.Name, IsList: arg.Role == binding.List, Uninitialized: arg.Role == binding.Output && arg.Previous == nil && !param.Buffered}
+		a.PerPixel = arg.Role == binding.Scratch && arg.Grid == pixel.Size{}
 		value, isConstant := constants[arg.Role]
 		numbers := sizeNumbers(arg.Role, size)
 		switch {

@@ -23,6 +23,7 @@ type Record struct {
 	// WatchProblems says, for each watch, why it was left out. It is empty for the others.
 	WatchProblems []string
 	Notes         []string
+	Unfinished    bool // as in Trace
 }
 
 // replayer goes through the entries of a record.
@@ -56,7 +57,7 @@ func Replay(record *Record) (*Trace, error) {
 	info := record.Table.Debug
 	t := &Trace{
 		Kernel: record.Kernel, Item: record.Item, Index: record.Index, Notes: slices.Clone(record.Notes),
-		Lines: linesOf(record), table: record.Table, watchProblems: record.WatchProblems,
+		Unfinished: record.Unfinished, Lines: linesOf(record), table: record.Table, watchProblems: record.WatchProblems,
 	}
 	r := &replayer{Trace: t, record: record, info: info, stacks: map[stackKey][]int{}, pixels: map[PixelAccess]bool{}}
 	r.loops = newLoopTracker(t)

@@ -29,6 +29,8 @@ type Trace struct {
 	Reads, Writes []PixelAccess
 	// Notes say what the record leaves out, and which accesses were out of bounds.
 	Notes []string
+	// Unfinished means that the work-item, or another of its group, was stopped in a loop that seems endless.
+	Unfinished bool
 	// Lines has every line with a statement that the kernel can reach, and how many statements the work-item has run there.
 	Lines map[Place]int
 
