@@ -1,6 +1,16 @@
 package app
 
-import "example.com/kernelscope/app/playback"
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/app/playback"
+	"example.com/kernelscope/compute/kernelcheck"
+	"example.com/kernelscope/compute/kerneldebug"
+	"example.com/kernelscope/internal/lang/replay"
+)
 
 // ViewFinding brings the picture that a mistake concerns to the screen. It views the mistake's node, and stops at its frame.
 func (v *Viewer) ViewFinding(f playback.Finding) {
@@ -16,4 +26,40 @@ func (v *Viewer) ViewFinding(f playback.Finding) {
 	if f.Earlier {
 		v.Player.Seek(f.Frame)
 	}
+}
+
+// CanDebug reports whether a finding names a work-item or a pixel that the debugger can step through.
+func CanDebug(f playback.Finding) bool {
+	return f.Severity != kernelcheck.NotChecked && (len(f.WorkItem) == 2 || f.Pixel)
+}
+
+// DebugFinding opens the debugger at a finding's frame, work-item and line. CanDebug must hold for the finding.
+func (v *Viewer) DebugFinding(f playback.Finding) {
+	item := kerneldebug.AtPixel(f.X, f.Y)
+	if len(f.WorkItem) == 2 {
+		item = kerneldebug.WithID(f.WorkItem[0], f.WorkItem[1])
+	}
+
+	var place replay.Place
+	if colon := strings.LastIndex(f.Place, ":"); colon >= 0 {
+		place.Path = f.Place[:colon]
+		place.Line, _ = strconv.Atoi(f.Place[colon+1:]) // Without a line, the debugger opens at the first step.
+	}
+
+	v.ViewFinding(f)
+	v.Debugger.DebugLine(f.Node, v.launchOf(f), item, place)
+}
+
+// launchOf returns the number of the first launch of a finding's kernel, or zero if the plan has none.
+func (v *Viewer) launchOf(f playback.Finding) int {
+	node := slices.Index(v.engine.Chain, f.Node)
+	if node < 0 {
+		return 0
+	}
+	launches, _ := v.engine.Launches(node) // The debugger reports why a node has no launches.
+	i := slices.IndexFunc(launches, func(l engine.Launch) bool { return l.Kernel == f.Kernel })
+	if i < 0 {
+		return 0
+	}
+	return launches[i].Number
 }

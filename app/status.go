@@ -27,12 +27,13 @@ type Status struct {
 	Findings []playback.Finding // What the check and the guards have found, with the mistakes first.
 	Notice   mainloop.Notice
 
-	Building bool
-	Loading  bool
-	Checking bool
-	Checked  bool          // The check has seen the shown frame.
-	Slow     time.Duration // How long the running frame has taken, once that is long enough to notice.
-	Export   export.Progress
+	Building  bool
+	Loading   bool
+	Debugging bool // The user is waiting for a record or a picture of the debugger's.
+	Checking  bool
+	Checked   bool          // The check has seen the shown frame.
+	Slow      time.Duration // How long the running frame has taken, once that is long enough to notice.
+	Export    export.Progress
 
 	Playing  bool
 	Animated bool
@@ -67,12 +68,13 @@ func (v *Viewer) Status() Status {
 		Findings: player.Findings(),
 		Notice:   v.Messages.Latest(),
 
-		Building: v.Opener.Busy() || player.Compiling() || slices.ContainsFunc(v.Document.Nodes, v.Reloader.Building),
-		Loading:  v.Inputs.Loading() || v.Inspector.Loading(),
-		Checking: player.Checking(),
-		Checked:  player.Checked(),
-		Slow:     player.SlowFrameTime(),
-		Export:   v.Exporter.Progress(),
+		Building:  v.Opener.Busy() || player.Compiling() || slices.ContainsFunc(v.Document.Nodes, v.Reloader.Building),
+		Loading:   v.Inputs.Loading() || v.Inspector.Loading(),
+		Debugging: v.Debugger.Waiting(),
+		Checking:  player.Checking(),
+		Checked:   player.Checked(),
+		Slow:      player.SlowFrameTime(),
+		Export:    v.Exporter.Progress(),
 
 		Playing:  !player.Paused() && !player.Halted(),
 		Animated: player.Animated(),

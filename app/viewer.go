@@ -54,6 +54,7 @@ type Viewer struct {
 	Gallery   *gallery.Gallery
 
 	// The debugging tools.
+	Debugger       *debugger.Session
 	DebugTarget    *debugger.Target
 	Console        *debugger.Console
 	BufferTable    *debugger.BufferTable
@@ -97,10 +98,11 @@ func (v *Viewer) wirePlayback() {
 }
 
 func (v *Viewer) wireDebugger() (err error) {
-	parts := debugger.Dependencies{Loop: v.Loop, Messages: v.Messages, Engine: v.engine, Player: v.Player}
+	parts := debugger.Dependencies{Loop: v.Loop, Messages: v.Messages, Document: v.Document, Engine: v.engine, Player: v.Player}
 	v.DebugTarget = debugger.NewTarget(parts)
 	v.BufferTable = debugger.NewBufferTable(parts)
 	v.VertexPicker = debugger.NewVertexPicker(parts, v.Document)
+	v.wireStepDebugger(parts)
 	v.InteropMonitor = debugger.NewInteropMonitor(parts)
 	v.Lab = debugger.NewLab(parts)
 	v.Console, err = debugger.NewConsole(parts)

@@ -151,6 +151,7 @@ func (v *Viewer) sleepTime() time.Duration { return v.Loop.SleepTime(v.Player.Sl
 
 // update lets each part start the work that is due. The router and the table need an idle engine, so they go before the player.
 func (v *Viewer) update() {
+	v.Debugger.Update()
 	v.Inspector.Update()
 	v.Gallery.Update()
 	if !v.Player.Busy() {

@@ -37,8 +37,8 @@ func drawBanner(ctx *drawContext, area image.Rectangle) {
 	imgui.PopStyleColor()
 }
 
-// bannerErrors returns the first problem, the check's first mistake, and the latest notice if that is a recent error. Each
-// is one line. It asks for a draw at the time when the notice expires.
+// bannerErrors returns the first problem, the check's first mistake, the probe's error, and the latest notice if that is a
+// recent error. It asks for a draw at the time when the notice expires.
 func bannerErrors(ctx *drawContext) (lines []message) {
 	status := &ctx.status
 	sources := ctx.viewer.Editor
@@ -49,6 +49,9 @@ func bannerErrors(ctx *drawContext) (lines []message) {
 		line := findingMessage(sources, status.Findings[0])
 		line.text = line.finding.Summary()
 		lines = append(lines, line)
+	}
+	if err := ctx.viewer.Debugger.Probe.Problem(); err != nil {
+		lines = append(lines, textMessage(sources.Buffers(), err.Error(), errorColor))
 	}
 	if timeLeft := noticeTimeLeft(ctx); status.Notice.IsError && timeLeft > 0 {
 		lines = append(lines, textMessage(sources.Buffers(), status.Notice.Text, errorColor))

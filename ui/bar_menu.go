@@ -23,6 +23,8 @@ func (b menuBar) draw(ctx *drawContext) {
 	}
 	imgui.PopStyleVar()
 
+	imgui.Dummy(ctx.xy(12, 0))
+	drawDebugButtons(ctx, b.menus.debug.commands)
 	drawRouteBadge(ctx)
 	imgui.EndMainMenuBar()
 }

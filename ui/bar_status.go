@@ -72,6 +72,8 @@ func drawActivity(ctx *drawContext) {
 		stop = ctx.viewer.Exporter.Cancel
 	case status.Building:
 		line = "Building…"
+	case status.Debugging:
+		line = "Recording…"
 	case status.Loading:
 		line = "Loading…"
 	case noticeLeft > 0 && !status.Notice.IsError:

@@ -19,13 +19,16 @@ type hoveredPixel struct {
 }
 
 // canvas is an invisible button over the picture. Dragging pans the picture, and the wheel zooms it. Over a scene, the
-// left button and the wheel move the camera instead. If a kernel takes the mouse, that kernel gets the left button.
+// left button and the wheel move the camera instead. If a kernel takes the mouse, that kernel gets the left button, except
+// while the debugger is on.
 type canvas struct {
-	marks      pixelMarks
-	hover      hoveredPixel
-	dragStart  image.Point // The pixel on which a button went down.
-	selecting  bool        // The drag began with Shift, and selects the region to measure.
-	wantsFocus bool        // The canvas is to get the keyboard.
+	marks         pixelMarks
+	debugMarks    debugMarks
+	hover         hoveredPixel
+	dragStart     image.Point // The pixel on which a button went down.
+	selecting     bool        // The drag began with Shift, and selects the region to measure.
+	doubleClicked bool        // The button has gone down for the second time, which fits the picture and picks nothing.
+	wantsFocus    bool        // The canvas is to get the keyboard.
 }
 
 func (c *canvas) draw(ctx *drawContext, area image.Rectangle) {
@@ -42,6 +45,7 @@ func (c *canvas) draw(ctx *drawContext, area image.Rectangle) {
 	}
 
 	c.marks.draw(ctx)
+	c.debugMarks.draw(ctx)
 
 	// The handles come before the picture's button, since the first item under the mouse gets the mouse.
 	labelled := drawPixelValues(ctx, area)
@@ -94,12 +98,14 @@ func (c *canvas) handleMouse(ctx *drawContext, area image.Rectangle) {
 	if c.hover.pixel.In(ctx.pictureBounds()) {
 		c.hover.inPicture = true
 		ctx.request.Probe = pixelRectangle(c.hover.pixel)
+		c.debugMarks.hover(ctx, c.hover.pixel)
 	}
 
 	justPressed := imgui.IsItemActivated()
 	if justPressed {
 		c.dragStart = c.hover.pixel
 		c.selecting = leftDown && io.KeyShift()
+		c.doubleClicked = imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft)
 	}
 	switch {
 	case imgui.IsItemDeactivated() && imgui.IsMouseReleased(imgui.MouseButtonLeft) && !mouseDragged():
@@ -110,11 +116,13 @@ func (c *canvas) handleMouse(ctx *drawContext, area image.Rectangle) {
 
 	x := float64(mouse.X)
 	y := float64(mouse.Y)
-	ctx.viewer.Navigator.SetMouse(x, y, leftDown && !c.selecting)
+	if kernelHasMouse(ctx) {
+		ctx.viewer.Navigator.SetMouse(x, y, leftDown && !c.selecting)
+	}
 
 	zoom := math.Pow(zoomPerWheelNotch, float64(io.MouseWheel()))
 	switch {
-	case imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft) && !ctx.status.UsesMouse:
+	case imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft) && !kernelHasMouse(ctx):
 		ctx.viewer.Navigator.Reset()
 	case zoom == 1:
 	case ctx.status.Scene:
@@ -124,12 +132,20 @@ func (c *canvas) handleMouse(ctx *drawContext, area image.Rectangle) {
 	}
 }
 
-// click picks the pixel whose printf calls are shown. With Shift it clears the measured region instead.
+// kernelHasMouse reports whether the mouse goes to a kernel. Picking a pixel to debug must not change the picture.
+func kernelHasMouse(ctx *drawContext) bool {
+	return ctx.status.UsesMouse && !ctx.viewer.Debugger.On() && !imgui.CurrentIO().KeyCtrl()
+}
+
+// click picks the pixel to debug, or else the pixel whose printf calls are shown. With Shift it clears the measured region.
 func (c *canvas) click(ctx *drawContext) {
 	switch {
 	case c.selecting:
 		ctx.request.Region = image.Rectangle{}
-	case c.hover.inPicture && ctx.viewer.Console.Status().HasPrintf && !ctx.status.Scene:
+	case !c.hover.inPicture || c.doubleClicked:
+	case ctx.viewer.Debugger.On() || imgui.CurrentIO().KeyCtrl():
+		c.debugMarks.click(ctx, c.hover.pixel)
+	case ctx.viewer.Console.Status().HasPrintf && !ctx.status.Scene:
 		picked := c.hover.pixel
 		ctx.viewer.Console.PickPixel(&picked)
 		ctx.showPanel(consolePanelName)
@@ -143,7 +159,7 @@ func (c *canvas) drag(ctx *drawContext, delta imgui.Vec2, leftDown bool) {
 	case c.selecting:
 		selection := pixelRectangle(c.dragStart).Union(pixelRectangle(c.hover.pixel))
 		ctx.request.Region = selection.Intersect(ctx.pictureBounds())
-	case leftDown && ctx.status.UsesMouse: // The drag belongs to the kernel.
+	case leftDown && kernelHasMouse(ctx): // The drag belongs to the kernel.
 	case leftDown && ctx.status.Scene:
 		ctx.viewer.Navigator.Orbit(-orbitRadiansPerPixel*dx, orbitRadiansPerPixel*dy)
 	default:

@@ -13,19 +13,17 @@ import (
 	"example.com/kernelscope/app/playback"
 	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/render"
-	"example.com/kernelscope/ui/hatch"
 )
+
+// findingColor is the colour of the stripes on the pixels of findings.
+var findingColor = [3]byte{255, 64, 56}
 
 // pixelMarks draws the pixels that the check's findings concern. It draws over the picture, so no export can hold the marks.
 type pixelMarks struct {
 	selected playback.Finding // The finding that the user has last clicked.
 	toReveal bool             // The selected finding's pixel is to be brought into sight, once its picture is shown.
 
-	// texture holds the stripes for these sets and this view. It is nil while nothing is marked.
-	texture *render.Texture
-	sets    []*kernelcheck.Marks
-	view    hatch.View
+	stripes stripes
 }
 
 // selectFinding has the picture show a finding's pixel.
@@ -55,7 +53,7 @@ func (m *pixelMarks) draw(ctx *drawContext) {
 
 	clip := resultClip(ctx)
 	if len(here) == 0 || clip.Empty() {
-		m.close()
+		m.stripes.close()
 	} else {
 		list := imgui.WindowDrawList()
 		list.PushClipRectV(toVec2(clip.Min), toVec2(clip.Max), true)
@@ -102,31 +100,7 @@ func (m *pixelMarks) drawStripes(ctx *drawContext, findings []playback.Finding, 
 			sets = append(sets, f.Marks)
 		}
 	}
-	at := ctx.status.Placement
-	size := ctx.status.Size
-	view := hatch.View{Left: at.X, Top: at.Y, Width: at.Zoom * float64(size.W), Height: at.Zoom * float64(size.H), Clip: clip}
-
-	if view != m.view || !slices.Equal(sets, m.sets) {
-		m.sets = sets
-		m.view = view
-		if err := m.upload(hatch.Draw(sets, view)); err != nil {
-			ctx.viewer.Messages.Warn(fmt.Errorf("cannot mark the pixels: %w", err))
-		}
-	}
-	if m.texture != nil {
-		addTexture(imgui.WindowDrawList(), m.texture.Name(), toVec2(clip.Min), toVec2(clip.Max))
-	}
-}
-
-func (m *pixelMarks) upload(stripes *pixel.Image) (err error) {
-	if m.texture == nil || m.texture.Size() != stripes.Size {
-		m.texture.Close()
-		m.texture, err = render.NewTexture(stripes.Size, stripes.Format, nil)
-		if err != nil {
-			return err
-		}
-	}
-	return m.texture.Write(stripes)
+	m.stripes.draw(ctx, sets, findingColor, clip)
 }
 
 // drawRings draws a ring around the first pixel of each finding. The selected finding, or else the first, gets a label too.
@@ -197,11 +171,4 @@ func drawLinkToMarks(ctx *drawContext, f playback.Finding) {
 	if imgui.IsItemHovered() {
 		imgui.SetMouseCursor(imgui.MouseCursorHand)
 	}
-}
-
-// close frees the texture.
-func (m *pixelMarks) close() {
-	m.texture.Close()
-	m.texture = nil
-	m.sets = nil
 }

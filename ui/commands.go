@@ -14,6 +14,7 @@ type command struct {
 	run     func()
 	enabled func() bool        // If it is nil, the command is always enabled.
 	checked func() bool        // If it is nil, the entry has no check mark.
+	icon    func(iconPainter)  // If it is set, the debugger's toolbar has a button for the command.
 	submenu func(*drawContext) // If it is set, the entry opens a submenu, which this function draws.
 
 	keys         string    // The shortcut as it is shown.
@@ -39,7 +40,7 @@ type menu struct {
 
 // menus holds every command. The menu bar, the keyboard and the list of shortcuts all work from it.
 type menus struct {
-	file, edit, view, run, window, help menu
+	file, edit, view, run, debug, window, help menu
 }
 
 // newMenus builds the commands. There is no viewer yet, so a command must not read ctx.viewer until it runs.
@@ -49,13 +50,16 @@ func newMenus(ctx *drawContext, d *dock, source *sourcePanel, p *prefs) *menus {
 		edit:   menu{"Edit", editCommands(ctx, source)},
 		view:   menu{"View", viewCommands(ctx)},
 		run:    menu{"Run", runCommands(ctx)},
+		debug:  menu{"Debug", debugCommands(ctx, source)},
 		window: menu{"Window", windowCommands(d, p)},
 		help:   menu{"Help", helpCommands(ctx)},
 	}
 }
 
 // inOrder returns the menus from left to right.
-func (m *menus) inOrder() [6]menu { return [...]menu{m.file, m.edit, m.view, m.run, m.window, m.help} }
+func (m *menus) inOrder() [7]menu {
+	return [...]menu{m.file, m.edit, m.view, m.run, m.debug, m.window, m.help}
+}
 
 func fileCommands(ctx *drawContext, source *sourcePanel) []command {
 	hasPicture := func() bool { return ctx.status.HasPicture }

@@ -10,6 +10,7 @@ import (
 	"example.com/kernelscope/app/editor"
 	"example.com/kernelscope/app/inspector"
 	"example.com/kernelscope/app/playback"
+	"example.com/kernelscope/internal/lang/replay"
 )
 
 // drawContext is what every panel, dialog and bar draws from. The overlay has a single drawContext and refreshes it
@@ -40,6 +41,8 @@ type shell interface {
 	// goToSource shows a buffer in the Source panel and gives it the keyboard. The line and the column count from 1, and
 	// a line of zero leaves the cursor where it is. A nil buffer is ignored.
 	goToSource(buffer *editor.Buffer, line, column int)
+	// showPlace shows a line of the debugger's in the Source panel, and leaves the keyboard where it is.
+	showPlace(place replay.Place)
 	// showPixelOf shows the picture that a finding concerns, and zooms in on its first pixel.
 	showPixelOf(f playback.Finding)
 	// focusPicture gives the keyboard to the picture.

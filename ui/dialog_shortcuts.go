@@ -8,9 +8,16 @@ var (
 		{name: "Pan, or turn a scene", keys: "Drag"},
 		{name: "Pan, always", keys: "Middle drag"},
 		{name: "Zoom", keys: "Wheel"},
+		{name: "Debug this pixel", keys: "Ctrl+click"},
 		{name: "printf for this pixel", keys: "Click"},
 		{name: "Measure a region", keys: "Shift+drag"},
 		{name: "Measure it all again", keys: "Esc"},
+	}}
+	debugGestures = menu{"While debugging", []command{
+		{name: "Debug a pixel, follow a read", keys: "Click"},
+		{name: "Show an expression", keys: "Select it"},
+		{name: "Preview a variable", keys: "Rest on it"},
+		{name: "Show the result again", keys: "Esc"},
 	}}
 	sliderGestures = menu{"On a slider", []command{
 		{name: "Type a value", keys: "Ctrl+click"},
@@ -32,9 +39,10 @@ type shortcutsDialog struct {
 
 func (d shortcutsDialog) draw(ctx *drawContext) {
 	columns := [][]menu{
-		{d.menus.file, d.menus.edit},
+		{d.menus.file, d.menus.edit, sliderGestures},
 		{d.menus.view, d.menus.window},
-		{d.menus.run, pictureGestures, sliderGestures, editorKeys},
+		{d.menus.run, pictureGestures, editorKeys},
+		{d.menus.debug, debugGestures},
 	}
 	const flags = imgui.TableFlagsSizingStretchSame | imgui.TableFlagsPadOuterX
 	if !imgui.BeginTableV("columns", int32(len(columns)), flags, imgui.Vec2{}, 0) {

@@ -50,7 +50,7 @@ func newDialogs(m *menus) *dialogs {
 		{name: fileDialogName, width: 680, height: 480, dialog: &d.file},
 		{name: galleryDialogName, width: 940, dialog: &galleryDialog{}},
 		{name: labDialogName, width: 1000, height: 600, dialog: &labDialog{}},
-		{name: shortcutsDialogName, width: 1060, dialog: shortcutsDialog{m}},
+		{name: shortcutsDialogName, width: 1300, dialog: shortcutsDialog{m}},
 		{name: "Unsaved work", width: 440, dialog: quitDialog{}},
 		{name: "The pipeline has changed on disk", width: 480, dialog: conflictDialog{}},
 	}

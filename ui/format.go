@@ -53,3 +53,26 @@ func formatMilliseconds(d time.Duration) string { return fmt.Sprintf("%.3f ms", 
 func formatRegion(r image.Rectangle) string {
 	return fmt.Sprintf("%dx%d at %d,%d", r.Dx(), r.Dy(), r.Min.X, r.Min.Y)
 }
+
+// formatCount writes a count in at most five characters, such as 12.3M.
+func formatCount(count uint64) string {
+	if count < 100_000 {
+		return strconv.FormatUint(count, 10)
+	}
+	value := float64(count) / 1000
+	units := "kMGTPE"
+	for value >= 999.5 {
+		value /= 1000
+		units = units[1:]
+	}
+	return fmt.Sprintf("%.3g%c", value, units[0])
+}
+
+// cutToLength ends a text with an ellipsis if it has more characters than that.
+func cutToLength(text string, length int) string {
+	characters := []rune(text)
+	if len(characters) <= length {
+		return text
+	}
+	return string(characters[:max(length-1, 0)]) + "…"
+}

@@ -57,6 +57,37 @@ func resetIcon(p iconPainter) {
 	p.list.AddTriangleFilled(p.at(-1.25, -1.25), p.at(-0.15, -0.2), p.at(-1.25, -0.2), p.color)
 }
 
+func reverseIcon(p iconPainter) { p.arrow(0.7, -1) }
+
+func stopIcon(p iconPainter) { p.list.AddRectFilled(p.at(-0.85, -0.85), p.at(0.85, 0.85), p.color) }
+
+// statementDot stands for the statement in the icons of the steps.
+func (p iconPainter) statementDot() { p.list.AddCircleFilled(p.at(0, 1), 0.36*p.unit, p.color) }
+
+// arcOverDot draws an arrow that jumps over the dot, to the right if side is 1 and to the left if it is -1.
+func (p iconPainter) arcOverDot(side float32) {
+	p.list.PathArcTo(p.at(0, 0.1), 1.1*p.unit, math.Pi, 2*math.Pi)
+	p.list.PathStrokeV(p.color, 0, p.unit/3.5)
+	p.list.AddTriangleFilled(p.at(1.1*side-0.6, -0.1), p.at(1.1*side+0.6, -0.1), p.at(1.1*side, 0.75), p.color)
+	p.statementDot()
+}
+
+func stepOverIcon(p iconPainter) { p.arcOverDot(1) }
+
+func stepBackIcon(p iconPainter) { p.arcOverDot(-1) }
+
+func stepInIcon(p iconPainter) {
+	p.list.AddRectFilled(p.at(-0.18, -1.4), p.at(0.18, -0.4), p.color)
+	p.list.AddTriangleFilled(p.at(-0.75, -0.5), p.at(0.75, -0.5), p.at(0, 0.4), p.color)
+	p.statementDot()
+}
+
+func stepOutIcon(p iconPainter) {
+	p.list.AddRectFilled(p.at(-0.18, -0.6), p.at(0.18, 0.35), p.color)
+	p.list.AddTriangleFilled(p.at(-0.75, -0.5), p.at(0, -1.4), p.at(0.75, -0.5), p.color)
+	p.statementDot()
+}
+
 // iconButton draws a square button with a tooltip, and reports whether it was pressed.
 func iconButton(id string, icon func(iconPainter), help string) bool {
 	side := imgui.FrameHeight()

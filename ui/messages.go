@@ -138,14 +138,29 @@ func (m message) canFollow() bool {
 	return len(m.marks) > 0 || m.finding != nil && m.finding.Marks != nil
 }
 
-// follow goes to the message's line. For a mistake that the check has found, it also shows the pixel.
+// follow goes to the message's line. For a mistake that the check has found, it also shows the pixel. While the
+// debugger is on, it takes the debugger there.
 func (m message) follow(ctx *drawContext) {
+	if ctx.viewer.Debugger.On() && m.canDebug() {
+		m.debug(ctx)
+		return
+	}
 	if len(m.marks) > 0 {
 		m.marks[0].follow(ctx)
 	}
 	if m.finding != nil && m.finding.Severity == kernelcheck.Mistake {
 		ctx.showPixelOf(*m.finding)
 	}
+}
+
+// canDebug reports whether the message is a finding that names a work-item or a pixel.
+func (m message) canDebug() bool { return m.finding != nil && app.CanDebug(*m.finding) }
+
+// debug opens the debugger at a finding.
+func (m message) debug(ctx *drawContext) {
+	ctx.showPixelOf(*m.finding)
+	ctx.viewer.DebugFinding(*m.finding)
+	ctx.showPanel(debuggerPanelName)
 }
 
 func (k mark) follow(ctx *drawContext) { ctx.goToSource(k.buffer, k.Line, k.Column) }

@@ -3,6 +3,8 @@ package ui
 /*
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+#include <stdlib.h>
 
 // cimgui-go's prebuilt archive calls __isoc23_sscanf, which glibc has only from version 2.38 on. This weak definition
 // supplies it. The asm label keeps newer headers from renaming vsscanf.
@@ -41,6 +43,29 @@ static float text_width(_GoString_ s) {
     igCalcTextSize(&size, text_start(s), text_start(s) + _GoStringLen(s), 0, -1);
     return size.x;
 }
+
+// These are the first fields of ImGuiPlatformIO.
+typedef void (*set_clipboard_function)(void *, const char *);
+typedef struct { void *get_clipboard; set_clipboard_function set_clipboard; } platform_io;
+platform_io *igGetPlatformIO_Nil(void);
+
+static set_clipboard_function real_set_clipboard;
+static char *captured_text;
+static void capture_text(void *context, const char *text) {
+    free(captured_text);
+    captured_text = strdup(text);
+}
+
+static void begin_capture(void) {
+    capture_text(0, "");
+    real_set_clipboard = igGetPlatformIO_Nil()->set_clipboard;
+    igGetPlatformIO_Nil()->set_clipboard = capture_text;
+}
+
+static const char *end_capture(void) {
+    igGetPlatformIO_Nil()->set_clipboard = real_set_clipboard;
+    return captured_text;
+}
 */
 import "C"
 
@@ -54,6 +79,14 @@ import (
 func addPolyline(list *imgui.DrawList, points []imgui.Vec2, color uint32, thickness float32) {
 	first := unsafe.Pointer(&points[0])
 	C.ImDrawList_AddPolyline(unsafe.Pointer(list.CData), first, C.int(len(points)), C.uint(color), 0, C.float(thickness))
+}
+
+// captureClipboard returns the text that a function copies, and leaves the real clipboard alone. The text widget has no other
+// way to tell what is selected.
+func captureClipboard(copyText func()) string {
+	C.begin_capture()
+	copyText()
+	return C.GoString(C.end_capture())
 }
 
 // plainText draws text as it is, in the current colour.

@@ -6,10 +6,11 @@
 //   - A panel (panel_*.go) is a tab that the user can dock anywhere. To add a panel, write a type with a draw method in a
 //     new file, and give it a row in newPanels (panels.go).
 //   - A dialog (dialog_*.go) is a modal window. The table of dialogs is newDialogs (dialogs.go).
-//   - A bar (bar_*.go) has a fixed place: the menu bar, the status bar, the transport and the banner of errors.
+//   - A bar (bar_*.go) has a fixed place: the menu bar, the status bar, the transport, the probe's bar and the banner.
 //   - The canvas (canvas*.go) lies over the picture. It takes the mouse and draws handles, labels and marks.
 //
-// The menus and their shortcuts are tables in commands.go. Syntax colours, the file dialog's rules and the stripes on
+// The menus and their shortcuts are tables in commands*.go. What the debugger adds to the Source panel is in source_*.go.
+// Syntax colours, the file dialog's rules and the stripes on
 // marked pixels need no ImGui, and are in the packages highlight, filechooser and hatch.
 package ui
 
@@ -30,6 +31,7 @@ import (
 	"example.com/kernelscope/app/inspector"
 	"example.com/kernelscope/app/playback"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/replay"
 	"example.com/kernelscope/render/window"
 )
 
@@ -41,12 +43,14 @@ type overlay struct {
 	pacer   pacer
 	painter painter
 
-	menuBar   menuBar
-	dock      dock
-	source    sourcePanel
-	transport transportBar
-	canvas    canvas
-	dialogs   *dialogs
+	menuBar     menuBar
+	dock        dock
+	source      sourcePanel
+	debugLayout debugLayout
+	probeBar    probeBar
+	transport   transportBar
+	canvas      canvas
+	dialogs     *dialogs
 
 	displayScale  float32           // The scale of the screen, to which the user's zoom is applied.
 	title         string            // The title that the window has been given.
@@ -76,6 +80,7 @@ func New(w *window.Window) (app.Overlay, error) {
 
 	o.dock = dock{panels: newPanels(&o.source), closed: o.prefs.Closed}
 	o.menuBar.menus = newMenus(&o.ctx, &o.dock, &o.source, &o.prefs)
+	o.probeBar.source = &o.source
 	o.dialogs = newDialogs(o.menuBar.menus)
 
 	if size := (pixel.Size{W: o.prefs.Width, H: o.prefs.Height}); size.Check() == nil {
@@ -167,7 +172,11 @@ func (o *overlay) drawParts() image.Rectangle {
 	drawStatusBar(ctx, o.canvas.hover)
 
 	o.source.hasKeyboard = false // The Source panel sets it again if that panel is in sight.
+	o.source.followStep(ctx)
+	o.debugLayout.update(ctx)
 	area := o.dock.draw(ctx)
+	o.source.probe.updatePreview(ctx)
+	area = o.probeBar.draw(ctx, area)
 	area = o.transport.draw(ctx, area)
 	o.canvas.draw(ctx, area)
 	drawBanner(ctx, area)
@@ -206,7 +215,8 @@ func (o *overlay) Close() {
 		o.prefs.save(o.dock.windowSize)
 	}
 	o.source.dropClosedBuffers(nil)
-	o.canvas.marks.close()
+	o.canvas.marks.stripes.close()
+	o.canvas.debugMarks.matches.close()
 	o.painter.close()
 	opengl3.Shutdown()
 	imglfw.Shutdown()
@@ -223,6 +233,8 @@ func (o *overlay) focusPicture()                  { o.canvas.wantsFocus = true }
 func (o *overlay) forceLayouts()                  { o.pacer.forceLayouts() }
 
 func (o *overlay) showPixelOf(f playback.Finding) { o.canvas.marks.selectFinding(&o.ctx, f) }
+
+func (o *overlay) showPlace(place replay.Place) { o.source.showPlace(&o.ctx, place) }
 
 func (o *overlay) goToSource(buffer *editor.Buffer, line, column int) {
 	o.source.goTo(&o.ctx, buffer, line, column)

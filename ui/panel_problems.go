@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -38,9 +39,23 @@ func (problemsPanel) draw(ctx *drawContext) {
 	ctx.pushCodeFont()
 	defer imgui.PopFont()
 	columns := int(imgui.ContentRegionAvail().X / textWidth("#"))
-	for _, m := range ctx.messages {
-		drawMessage(ctx, m, columns)
+	for i, m := range ctx.messages {
+		if m.canDebug() {
+			drawDebugButton(ctx, i, m)
+			drawMessage(ctx, m, int(imgui.ContentRegionAvail().X/textWidth("#")))
+		} else {
+			drawMessage(ctx, m, columns)
+		}
 	}
+}
+
+// drawDebugButton draws a button before a finding, which opens the debugger there.
+func drawDebugButton(ctx *drawContext, id int, m message) {
+	if imgui.SmallButton(fmt.Sprint("Debug##", id)) {
+		m.debug(ctx)
+	}
+	tooltip("Steps through the first work-item that makes this mistake, from this line")
+	imgui.SameLine()
 }
 
 // verdict returns the line that sums up the panel. It is empty if the messages say it all.

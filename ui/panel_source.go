@@ -9,15 +9,17 @@ import (
 
 	"example.com/kernelscope/app/editor"
 	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/internal/lang/replay"
 )
 
 // sourcePanel is the source editor. It has a tab for each of the editor's buffers.
 type sourcePanel struct {
 	views map[*editor.Buffer]*textView
 
-	current      *editor.Buffer // The buffer whose tab is selected, or nil.
-	toSelect     *editor.Buffer // The buffer whose tab is to be selected, or nil.
-	viewedBuffer *editor.Buffer // The buffer of the node that was viewed at the last draw.
+	current         *editor.Buffer // The buffer whose tab is selected, or nil.
+	toSelect        *editor.Buffer // The buffer whose tab is to be selected, or nil.
+	toSelectForLine bool           // That tab was asked for to show a line, which outranks the tab of the viewed node.
+	viewedBuffer    *editor.Buffer // The buffer of the node that was viewed at the last draw.
 
 	wantsKeyboard bool // The text is to get the keyboard.
 	hasKeyboard   bool // The text has the keyboard in this layout.
@@ -25,6 +27,10 @@ type sourcePanel struct {
 	searchOpen          bool
 	searchWantsKeyboard bool
 	searchText          string
+
+	probe     sourceProbe
+	condition conditionField
+	jumps     int // The stepper's count of jumps when its line was last shown.
 }
 
 // viewOf returns a buffer's text widget, and creates the widget on first use.
@@ -61,9 +67,35 @@ func (p *sourcePanel) goTo(ctx *drawContext, buffer *editor.Buffer, line, column
 	}
 	ctx.showPanel(sourcePanelName)
 	p.toSelect = buffer
+	p.toSelectForLine = true
 	p.wantsKeyboard = true
 	if line > 0 {
 		p.viewOf(buffer).moveCursor(line, column)
+	}
+}
+
+// showPlace implements shell.showPlace.
+func (p *sourcePanel) showPlace(ctx *drawContext, place replay.Place) {
+	file, found := ctx.viewer.Debugger.FileAt(place.Path)
+	if !found {
+		return
+	}
+	buffer := ctx.viewer.Editor.Open(file) // The headers of a built-in have no tab until now.
+	ctx.showPanel(sourcePanelName)
+	p.toSelect = buffer
+	p.toSelectForLine = true
+
+	view := p.viewOf(buffer)
+	view.built.update(ctx.viewer.Debugger, buffer)
+	view.showLine(view.built.line(place))
+}
+
+// followStep shows the current step's line whenever the user has gone to a step.
+func (p *sourcePanel) followStep(ctx *drawContext) {
+	stepper := ctx.viewer.Debugger.Stepper
+	if record := stepper.Record(); record != nil && stepper.Jumps() != p.jumps {
+		p.jumps = stepper.Jumps()
+		p.showPlace(ctx, record.Steps[stepper.Position()].Place)
 	}
 }
 
@@ -130,6 +162,9 @@ func (p *sourcePanel) draw(ctx *drawContext) {
 	if p.searchOpen {
 		drawStrip(ctx, "find", noteFill, p.drawSearchField)
 	}
+	if p.condition.isOpen {
+		drawStrip(ctx, "condition", noteFill, func() { p.condition.draw(ctx) })
+	}
 	p.drawText(ctx, buffer)
 }
 
@@ -148,9 +183,10 @@ func (p *sourcePanel) followViewedNode(ctx *drawContext, buffers []*editor.Buffe
 		// At the start, the user's own file is shown in preference to a built-in.
 		keepOwnFile := p.current == nil && buffer != nil && buffer.ReadOnly && !buffers[0].ReadOnly
 		// A click on a finding views its node, and has asked for the tab of its line already.
-		goingToLine := p.wantsKeyboard && p.toSelect != nil
+		goingToLine := p.toSelectForLine && p.toSelect != nil
 		if !keepOwnFile && !goingToLine {
 			p.toSelect = buffer
+			p.toSelectForLine = false
 		}
 	}
 }
@@ -194,12 +230,25 @@ func (p *sourcePanel) drawTab(ctx *drawContext, buffer *editor.Buffer) {
 
 // drawText draws a buffer's text, and passes the user's edits on to the editor.
 func (p *sourcePanel) drawText(ctx *drawContext, buffer *editor.Buffer) {
+	view := p.viewOf(buffer)
+	view.built.update(ctx.viewer.Debugger, buffer)
+	ctx.pushCodeFont()
+	defer imgui.PopFont()
+	margin, hasMargin := view.reserveMargin(ctx)
+
 	if p.wantsKeyboard && p.toSelect == nil {
 		p.wantsKeyboard = false
 		imgui.SetNextWindowFocus()
 	}
-	view := p.viewOf(buffer)
-	p.hasKeyboard = view.draw(&ctx.theme, buffer, marksIn(ctx.messages, buffer))
+	var grid textGrid
+	p.hasKeyboard, grid = view.draw(buffer, func(grid textGrid) {
+		view.drawMarks(&ctx.theme, grid, marksIn(ctx.messages, buffer))
+		view.drawSteps(ctx, grid)
+		p.probe.draw(ctx, view, grid, &p.condition)
+	})
+	if hasMargin {
+		margin.draw(ctx, view, grid, &p.condition)
+	}
 
 	if p.hasKeyboard {
 		// Without this, the keys and the characters that arrive within one layout would lose their order.

@@ -22,6 +22,7 @@ const (
 	comparePanelName  panelName = "Compare"
 	graphPanelName    panelName = "Graph"
 	problemsPanelName panelName = "Problems"
+	debuggerPanelName panelName = "Debugger"
 	consolePanelName  panelName = "Console"
 )
 
@@ -51,5 +52,6 @@ func newPanels(source *sourcePanel) []panelEntry {
 		{name: consolePanelName, area: bottomArea, panel: &consolePanel{}},
 		{name: "Buffers", area: bottomArea, panel: &buffersPanel{}},
 		{name: "Interop", area: bottomArea, panel: interopPanel{}},
+		{name: debuggerPanelName, area: bottomArea, panel: &debuggerPanel{}},
 	}
 }

@@ -2,6 +2,8 @@ package ui
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -39,6 +41,7 @@ type textView struct {
 	undoIndex int32 // The widget's position in its undo history when the text was last read. Any edit changes it.
 	text      string
 	syntax    [][]highlight.Kind // By line and column.
+	built     builtLines
 }
 
 func newTextView(buffer *editor.Buffer) *textView {
@@ -85,6 +88,23 @@ func (v *textView) moveCursor(line, column int) {
 	v.SetCursorPosition(int32(line-1), int32(offset))
 }
 
+// showLine puts the cursor at the start of a line. If the line is out of sight or nearly so, it scrolls the line to the middle.
+func (v *textView) showLine(line int) {
+	v.moveCursor(line, 1)
+	if index := int32(line - 1); index <= v.FirstVisibleLine() || index >= v.LastVisibleLine()-1 {
+		v.SetViewAtLine(index, textedit.Centered)
+	}
+}
+
+// codeLength returns the column at which a line's code ends, before any comment. The line counts from 1.
+func (v *textView) codeLength(line int) int {
+	kinds := v.syntax[line-1]
+	if comment := slices.Index(kinds, highlight.Comment); comment >= 0 && kinds[len(kinds)-1] != highlight.Punctuation {
+		return max(comment-1, 0)
+	}
+	return len(kinds)
+}
+
 // lineText returns the line of that number, counted from 1. It returns an empty string if there is no such line.
 func (v *textView) lineText(number int) string {
 	for line := range strings.SplitSeq(v.text, "\n") {
@@ -124,13 +144,24 @@ func (g textGrid) corner(line, column int) imgui.Vec2 {
 	return g.origin.Add(imgui.Vec2{X: float32(column) * g.cellSize.X, Y: float32(line) * g.cellSize.Y})
 }
 
-// draw draws the text with its marks, and reports whether the widget has the keyboard.
-func (v *textView) draw(t *theme, buffer *editor.Buffer, marks []mark) (hasKeyboard bool) {
+// row returns the corners of a line across the whole of the current window. The line counts from 1.
+func (g textGrid) row(line int) (from, to imgui.Vec2) {
+	from = imgui.Vec2{X: imgui.WindowPos().X, Y: g.corner(line-1, 0).Y}
+	return from, from.Add(imgui.Vec2{X: imgui.WindowSize().X, Y: g.cellSize.Y})
+}
+
+// cellAt returns the line, from 1, and the column, from 0, at a position in the window.
+func (g textGrid) cellAt(position imgui.Vec2) (line, column int) {
+	offset := position.Sub(g.origin)
+	return int(math.Floor(float64(offset.Y/g.cellSize.Y))) + 1, int(math.Floor(float64(offset.X / g.cellSize.X)))
+}
+
+// draw draws the text, and reports whether the widget has the keyboard. It calls drawOver in the widget's own window. The
+// code font must be selected.
+func (v *textView) draw(buffer *editor.Buffer, drawOver func(textGrid)) (hasKeyboard bool, grid textGrid) {
 	if v.revision != buffer.Revision {
 		v.reload(buffer)
 	}
-	t.pushCodeFont()
-	defer imgui.PopFont()
 	id := fmt.Sprintf("text%p", v)
 	hasKeyboard = v.RenderV(id, false, imgui.Vec2{}, false)
 
@@ -138,13 +169,13 @@ func (v *textView) draw(t *theme, buffer *editor.Buffer, marks []mark) (hasKeybo
 	imgui.BeginChildStrV(id, imgui.Vec2{}, 0, imgui.WindowFlagsHorizontalScrollbar|imgui.WindowFlagsNoMove|imgui.WindowFlagsNoNavInputs)
 	defer imgui.EndChild()
 	gutterWidth := textLeftMargin + textWidth(fmt.Sprintf(" %d ", v.LineCount()))
-	grid := textGrid{
+	grid = textGrid{
 		origin:   imgui.WindowPos().Add(imgui.Vec2{X: gutterWidth - imgui.ScrollX(), Y: -imgui.ScrollY()}),
 		cellSize: imgui.Vec2{X: textWidth("#"), Y: imgui.TextLineHeight() * v.LineSpacing()},
 	}
 	v.recolorGlyphs(imgui.WindowDrawList(), grid)
-	v.drawMarks(t, grid, marks)
-	return hasKeyboard
+	drawOver(grid)
+	return hasKeyboard, grid
 }
 
 // drawVertex has the memory layout of ImDrawVert.
@@ -192,8 +223,7 @@ func (v *textView) drawMarks(t *theme, grid textGrid, marks []mark) {
 		if line < int(v.FirstVisibleLine()) || line > int(v.LastVisibleLine()) || line >= len(v.syntax) {
 			continue
 		}
-		from := imgui.Vec2{X: imgui.WindowPos().X, Y: grid.corner(line, 0).Y}
-		to := from.Add(imgui.Vec2{X: imgui.WindowSize().X, Y: grid.cellSize.Y})
+		from, to := grid.row(m.Line)
 
 		if !hasMessage[line] {
 			hasMessage[line] = true

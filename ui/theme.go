@@ -52,6 +52,7 @@ func packColor(color imgui.Vec4, alpha float32) uint32 {
 // theme holds the fonts and the scale of the interface.
 type theme struct {
 	scale       float32 // The scale of the screen, times the user's zoom.
+	textFont    *imgui.Font
 	headingFont *imgui.Font
 	codeFont    *imgui.Font
 }
@@ -90,8 +91,8 @@ func newTheme() theme {
 	// Tooltips appear at once, since a delay would need a timer to bring a draw.
 	style.SetHoverFlagsForTooltipMouse(imgui.HoveredFlagsDelayNone | imgui.HoveredFlagsAllowWhenDisabled)
 
-	addFont(assets.TextFont) // The first font is the default.
-	return theme{headingFont: addFont(assets.HeadingFont), codeFont: addFont(assets.CodeFont)}
+	// The first font is the default.
+	return theme{textFont: addFont(assets.TextFont), headingFont: addFont(assets.HeadingFont), codeFont: addFont(assets.CodeFont)}
 }
 
 // setScale sets the size of the fonts, and every length in the styles of ImGui and imnodes.

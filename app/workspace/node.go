@@ -75,7 +75,8 @@ func (n *Node) HasState() bool {
 	return slices.ContainsFunc(n.Spec.Inputs, func(ref pipelinefile.Ref) bool { return ref.Previous })
 }
 
-func (n *Node) drawsGeometry() bool {
+// DrawsGeometry reports whether the node's picture is a scene that GL draws.
+func (n *Node) DrawsGeometry() bool {
 	return n.Runs() && slices.ContainsFunc(n.Kernel.Passes, func(p binding.Pass) bool { return p.Scene != nil })
 }
 

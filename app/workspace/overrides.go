@@ -91,7 +91,7 @@ func (w *Workspace) checkOverridesApply() error {
 	for _, n := range w.Nodes {
 		for _, override := range n.overrides {
 			hasArgument := slices.Contains(n.Kernel.Params(), override.Param)
-			if hasArgument || override.Tag.Name == drawTag && n.drawsGeometry() {
+			if hasArgument || override.Tag.Name == drawTag && n.DrawsGeometry() {
 				applies[override.Tag.Place] = true
 			}
 		}

@@ -52,10 +52,10 @@ func (g *Graph) ViewIgnores(input string) bool {
 }
 
 // HasScene reports whether any node draws geometry.
-func (g *Graph) HasScene() bool { return slices.ContainsFunc(g.Nodes, (*Node).drawsGeometry) }
+func (g *Graph) HasScene() bool { return slices.ContainsFunc(g.Nodes, (*Node).DrawsGeometry) }
 
 // ShowsScene reports whether the viewed picture depends on the camera.
 func (g *Graph) ShowsScene() bool {
 	viewed := g.ViewedNode()
-	return viewed != nil && slices.ContainsFunc(g.upstream(viewed), (*Node).drawsGeometry)
+	return viewed != nil && slices.ContainsFunc(g.upstream(viewed), (*Node).DrawsGeometry)
 }

@@ -13,12 +13,6 @@ import (
 // stripeWidth is the width of a stripe along a row, in window pixels.
 const stripeWidth = 6
 
-// The colours have straight alpha. Light and dark stripes alternate, so that the marks show on a picture of any colour.
-var (
-	outlineColor = [4]byte{255, 64, 56, 255}
-	stripeColors = [2][4]byte{{255, 64, 56, 150}, {0, 0, 0, 80}}
-)
-
 // View says where a picture lies in the window. The marks are stretched over the picture, whatever their own size.
 type View struct {
 	Left, Top, Width, Height float64
@@ -26,7 +20,11 @@ type View struct {
 }
 
 // Draw returns a picture that is as large as the view's Clip, and is transparent where nothing is marked.
-func Draw(sets []*kernelcheck.Marks, view View) *pixel.Image {
+func Draw(sets []*kernelcheck.Marks, view View, color [3]byte) *pixel.Image {
+	// The colours have straight alpha. Light and dark stripes alternate, so that the marks show on a picture of any colour.
+	outlineColor := [4]byte{color[0], color[1], color[2], 255}
+	stripeColors := [2][4]byte{{color[0], color[1], color[2], 150}, {0, 0, 0, 80}}
+
 	size := pixel.Size{W: view.Clip.Dx(), H: view.Clip.Dy()}
 	// covered has a border of one pixel, so that the outline needs no test of bounds.
 	stride := size.W + 2

@@ -35,7 +35,7 @@ func TestOnePixelIsSeenInItsPlaceAtAnyZoom(t *testing.T) {
 			Left: 60 - (float64(x)+0.5)*zoom, Top: 50 - (float64(y)+0.5)*zoom,
 			Width: zoom * float64(size.W), Height: zoom * float64(size.H), Clip: image.Rect(10, 20, 110, 80),
 		}
-		box := painted(Draw([]*kernelcheck.Marks{marks}, view))
+		box := painted(Draw([]*kernelcheck.Marks{marks}, view, [3]byte{}))
 		side := float64(min(box.Dx(), box.Dy()))
 		if !image.Pt(50, 30).In(box) || side < 3 || math.Abs(side-2-zoom) > 1 {
 			t.Fatalf("pixel (%d, %d) of %v at a zoom of %g is drawn as %v", x, y, size, zoom, box)
@@ -48,7 +48,7 @@ func TestMarksOfAnotherSizeAreStretched(t *testing.T) {
 	marks.Set(1)
 	view := View{Left: 10, Top: 10, Width: 80, Height: 40, Clip: image.Rect(0, 0, 100, 60)}
 	want := image.Rect(49, 9, 91, 31)
-	if got := painted(Draw([]*kernelcheck.Marks{marks}, view)); got != want {
+	if got := painted(Draw([]*kernelcheck.Marks{marks}, view, [3]byte{})); got != want {
 		t.Errorf("the mark with its outline is %v, want %v", got, want)
 	}
 }
@@ -60,6 +60,6 @@ func BenchmarkDraw(b *testing.B) {
 		marks.Set(y * marks.Size.W)
 	}
 	for b.Loop() {
-		Draw([]*kernelcheck.Marks{marks}, View{Top: 150, Width: 800, Height: 450, Clip: image.Rect(0, 0, 800, 750)})
+		Draw([]*kernelcheck.Marks{marks}, View{Top: 150, Width: 800, Height: 450, Clip: image.Rect(0, 0, 800, 750)}, [3]byte{})
 	}
 }
