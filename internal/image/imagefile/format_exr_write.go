@@ -14,7 +14,9 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-func encodeEXR(w io.Writer, job *encodeJob) error {
+func encodeEXR(w io.Writer, job *encodeJob) error { return writeEXRParts(w, job, exrParts(job)) }
+
+func writeEXRParts(w io.Writer, job *encodeJob, parts []part) error {
 	display := bounds(job.picture.Size)
 	var origin image.Point
 	if c := job.source.channels; c != nil && !job.resized() {
@@ -23,7 +25,7 @@ func encodeEXR(w io.Writer, job *encodeJob) error {
 
 	f := newEXRFile()
 	defer f.close()
-	for _, p := range exrParts(job) {
+	for _, p := range parts {
 		C.ks_exr_add_part(f.handle, cString(p.name), toEXRWindow(p.window.Add(origin)), toEXRWindow(display.Add(origin)))
 		attributes := slices.DeleteFunc(p.metadata.AllAttributes(), isEXRStructure)
 		if primaries := job.space.Primaries; primaries != (colorspace.Primaries{}) {

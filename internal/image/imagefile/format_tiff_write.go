@@ -32,7 +32,12 @@ type tiffPageWriter struct {
 }
 
 func encodeTIFF(w io.Writer, job *encodeJob) error {
-	page, err := newTIFFPage(job)
+	return writeTIFFBands(w, job, arrangeTIFFBands(job))
+}
+
+// writeTIFFBands writes a file of one page.
+func writeTIFFBands(w io.Writer, job *encodeJob, bands tiffBands) error {
+	page, err := newTIFFPage(job, bands)
 	if err != nil {
 		return err
 	}
@@ -160,9 +165,8 @@ func (b *tiffBands) moveColoursFirst(job *encodeJob) (alphaName string) {
 }
 
 // newTIFFPage compresses a page's strips, and builds its tags.
-func newTIFFPage(job *encodeJob) (*tiffPageWriter, error) {
+func newTIFFPage(job *encodeJob, b tiffBands) (*tiffPageWriter, error) {
 	const deflate, blackIsZero, rgb, interleaved = 8, 1, 2, 1
-	b := arrangeTIFFBands(job)
 	size := job.picture.Size
 	count := len(b.channels)
 	if count > math.MaxUint16 {
@@ -216,7 +220,7 @@ func newTIFFEncoder(file *files.PendingFile, _ string, _ int) (frameEncoder, err
 func (e *tiffEncoder) release() {}
 
 func (e *tiffEncoder) add(job *encodeJob, _ time.Duration) error {
-	page, err := newTIFFPage(job)
+	page, err := newTIFFPage(job, arrangeTIFFBands(job))
 	if err != nil {
 		return err
 	}

@@ -76,7 +76,7 @@ func TestOtherProgramsReadWrittenBigTIFF(t *testing.T) {
 	m := pixel.Pattern(pixel.Size{W: 301, H: 450}, pixel.RGBA16, 0)
 	job, err := Writer{}.prepare(codecByExtension("a.tif"), m, 1)
 	testkit.Must(t, err)
-	page, err := newTIFFPage(job)
+	page, err := newTIFFPage(job, arrangeTIFFBands(job))
 	testkit.Must(t, err)
 	pages := []*tiffPageWriter{page, page}
 	end := page.placeStrips(ifd.HeaderRoom)
