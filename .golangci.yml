@@ -154,6 +154,15 @@ linters:
             - example.com/kernelscope/app/engine
             - example.com/kernelscope/app/headless
           deny: *app
+        app/debugsession:
+          files: ["${base-path}/app/debugsession/**", "${base-path}/app/debugadapter/**"]
+          list-mode: lax
+          allow:
+            - example.com/kernelscope/app/workspace
+            - example.com/kernelscope/app/engine
+            - example.com/kernelscope/app/headless
+            - example.com/kernelscope/app/debugsession
+          deny: *app
         app/mainloop:
           files: ["${base-path}/app/mainloop/**"]
           list-mode: lax

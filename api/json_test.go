@@ -21,6 +21,8 @@ import (
 var documents = []struct{ name, goPackage, goType string }{
 	{"bench", "cmd/viewer", "routesReport"},
 	{"bench-kernels", "app/bench", "Timing"},
+	{"debug", "app/debugsession", "Report"},
+	{"debug-launch", "app/debugadapter", "launchArguments"},
 	{"diff", "cmd/viewer", "diffReport"},
 	{"doctor", "interop/doctor/diagnosis", "Report"},
 	{"inspect", "app/kernelinfo", "Inspection"},

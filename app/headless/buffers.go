@@ -1,6 +1,7 @@
 package headless
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,7 +14,7 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// kernelBuffer is a pointer argument that a render can write as numbers: geometry, state, or one of a node's outputs.
+// kernelBuffer is a pointer argument that outlasts the frame: geometry, state, or one of a node's outputs.
 type kernelBuffer struct {
 	node  *workspace.Node
 	param signature.Param
@@ -22,31 +23,18 @@ type kernelBuffer struct {
 	memoryName string // The name of the plan's resource, for geometry or state.
 }
 
-// numberTable is the contents of a buffer, row by row.
-type numberTable struct {
-	columns int
-	samples pixel.SampleType
-	data    []byte
-}
-
-var samplesOfScalars = map[string]pixel.SampleType{
-	"uchar": pixel.SamplesUint8, "ushort": pixel.SamplesUint16, "uint": pixel.SamplesUint32, "ulong": pixel.SamplesUint64,
-	"char": pixel.SamplesInt8, "short": pixel.SamplesInt16, "int": pixel.SamplesInt32, "long": pixel.SamplesInt64,
-	"half": pixel.SamplesHalf, "float": pixel.SamplesFloat, "double": pixel.SamplesDouble,
-}
-
 // buffersOf lists the buffers of the node at a place in the chain. A name that several passes share is listed once.
-func buffersOf(n *workspace.Node, place int) (buffers []kernelBuffer) {
+func buffersOf(n *workspace.Node, place int) (buffers []*kernelBuffer) {
 	lastKernel := n.Kernel.Passes[len(n.Kernel.Passes)-1].Kernel.Name
 	for _, pass := range n.Kernel.Passes {
 		for i, arg := range pass.Args {
 			param := pass.Kernel.Params[i]
-			listed := slices.ContainsFunc(buffers, func(b kernelBuffer) bool { return b.param.Name == param.Name })
+			listed := slices.ContainsFunc(buffers, func(b *kernelBuffer) bool { return b.param.Name == param.Name })
 			if !param.Type.Pointer || listed {
 				continue
 			}
 
-			buffer := kernelBuffer{node: n, param: param, wire: plan.Wire{Node: place}}
+			buffer := &kernelBuffer{node: n, param: param, wire: plan.Wire{Node: place}}
 			port := slices.Index(n.Kernel.Outputs, param.Name)
 			switch {
 			case arg.Role.Geometry():
@@ -62,44 +50,63 @@ func buffersOf(n *workspace.Node, place int) (buffers []kernelBuffer) {
 	return buffers
 }
 
-// findBuffer looks up the name of a BufferOutput in a bound workspace.
-func findBuffer(w *workspace.Workspace, name string) (kernelBuffer, error) {
-	nodeName := ""
-	argument := name
-	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
-		nodeName = name[:dot]
-		argument = name[dot+1:]
+// findBuffer returns the source for the name of a BufferOutput, in a bound workspace. A kernelBuffer wins over the argument of
+// a pass, unless the file has a picture's format.
+func findBuffer(w *workspace.Workspace, name, file string) (dataSource, error) {
+	buffers := findKernelBuffers(w, name)
+	arguments := findArguments(w, name)
+	switch {
+	case len(buffers) == 1 && holdsTable(file):
+		return buffers[0], nil
+	case len(buffers) > 1 || len(arguments) > 1:
+		return nil, fmt.Errorf("--buffer %s: several nodes have it; name one of %s", name, bufferNames(w))
+	case name == "":
+		return nil, errors.New("no kernel has a buffer of geometry, state or output to write; a picture's numbers can go to -o FILE.npy")
+	case len(arguments) == 0:
+		return nil, fmt.Errorf("--buffer %s: there is no such buffer; there are %s", name, bufferNames(w))
+	case !arguments[0].isPicture && !holdsTable(file):
+		return nil, fmt.Errorf("--buffer %s: it is not a picture, so %s cannot hold it; end the name in .npy or .csv", name, file)
 	}
+	return arguments[0], nil
+}
 
-	var found []kernelBuffer
-	var allNames []string
-	for place, n := range w.Chain() {
-		buffers := buffersOf(n, place)
+// findKernelBuffers returns what a name of the form [NODE.]ARG may mean. An empty name means the first buffer of the last
+// node that has any.
+func findKernelBuffers(w *workspace.Workspace, name string) (found []*kernelBuffer) {
+	nodeName, argument := cutAtLastDot(name)
+	for _, place := range nodesNamed(w, nodeName) {
+		buffers := buffersOf(w.Chain()[place], place)
 		if name == "" && len(buffers) > 0 {
 			found = buffers[:1]
 		}
-		addressed := nodeName == "" || n.MatchesName(nodeName, slices.Index(w.Nodes, n))
-		for _, b := range buffers {
-			allNames = append(allNames, n.Label()+"."+b.param.Name)
-			if addressed && b.param.Name == argument {
-				found = append(found, b)
+		if i := slices.IndexFunc(buffers, func(b *kernelBuffer) bool { return b.param.Name == argument }); i >= 0 {
+			found = append(found, buffers[i])
+		}
+	}
+	return found
+}
+
+// bufferNames lists all that --buffer can write, for a message.
+func bufferNames(w *workspace.Workspace) string {
+	var names []string
+	for place, n := range w.Chain() {
+		for _, b := range buffersOf(n, place) {
+			names = append(names, n.Label()+"."+b.param.Name)
+		}
+		for _, a := range argumentsOf(n, place) {
+			if !slices.Contains(names, a.fullName()) {
+				names = append(names, a.fullName())
 			}
 		}
 	}
-
-	switch {
-	case len(found) == 1:
-		return found[0], nil
-	case allNames == nil:
-		return kernelBuffer{}, errors.New("no kernel has a buffer of geometry, state or output to write; a picture's numbers can go to -o FILE.npy")
-	case found == nil:
-		return kernelBuffer{}, fmt.Errorf("--buffer %s: there is no such buffer; there are %s", name, strings.Join(allNames, ", "))
-	}
-	return kernelBuffer{}, fmt.Errorf("--buffer %s: several nodes have it; name one of %s", name, strings.Join(allNames, ", "))
+	return cmp.Or(strings.Join(names, ", "), "none")
 }
 
-// read waits for the buffer's contents. result is the resource that the plan has for the buffer's wire.
-func (b kernelBuffer) read(e *engine.Engine, result int) (*numberTable, error) {
+func (b *kernelBuffer) planned() workspace.ResultFormat {
+	return workspace.ResultFormat{Buffer: &b.wire}
+}
+
+func (b *kernelBuffer) read(e *engine.Engine, result int) (*rawData, error) {
 	resource := result
 	if b.memoryName != "" {
 		resource = slices.IndexFunc(e.Plan.Resources, func(r plan.Resource) bool { return r.Name == b.memoryName })
@@ -113,7 +120,7 @@ func (b kernelBuffer) read(e *engine.Engine, result int) (*numberTable, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newNumberTable(data, layout.Stride(), b.param.Type), nil
+	return &rawData{table: newNumberTable(data, layout.Stride(), b.param.Type)}, nil
 }
 
 // newNumberTable makes a row of each element. The fields of a struct are not known, so a list of structs is given as its bytes.

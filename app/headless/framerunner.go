@@ -233,8 +233,8 @@ func (r *frameRunner) startReadback(frame *inputFrame, direct map[int]*pixel.Ima
 		isFirst = false
 
 		var err error
-		if frame.task.outputs[output].buffer != nil {
-			res.numbers, err = r.planner.buffers[output].read(e, resource)
+		if source := r.planner.data[output]; source != nil {
+			res.numbers, err = source.read(e, resource)
 		} else if res.picture == nil {
 			res.staging, err = r.readbacks.acquire(layout.Bytes())
 		}

@@ -25,6 +25,8 @@ type Job struct {
 	Options  encode.Options
 	Frames   frames.Range
 	Span     Span
+	// Measurement, if it is set, is what all Outputs get in place of the pipeline's pictures.
+	Measurement *Measurement
 
 	Each         []string // Globs, folders or files. Each file is the first input of one task.
 	SkipExisting bool
@@ -59,9 +61,9 @@ const (
 	FrameRange
 )
 
-// BufferOutput asks for a kernel's buffer to be written as numbers.
+// BufferOutput asks for a kernel's buffer, or a picture of one of its passes, to be written as numbers.
 type BufferOutput struct {
-	Name string // [NODE.]ARG, or empty for the first buffer of the last node that has any.
+	Name string // [NODE.][PASS.]ARG, or empty for the first buffer of the last node that has any.
 	File frames.Pattern
 }
 
@@ -80,7 +82,9 @@ func (job *Job) loadWorkspace() (*workspace.Workspace, error) {
 // outputsFor lists the outputs of one task: the pictures and videos, and then the buffers. file is empty without Each.
 func (job *Job) outputsFor(file string) (outputs []*output) {
 	for _, pattern := range job.Outputs {
-		outputs = append(outputs, newOutput(pattern, file))
+		o := newOutput(pattern, file)
+		o.isMeasured = job.Measurement != nil
+		outputs = append(outputs, o)
 	}
 	for i, buffer := range job.Buffers {
 		o := newOutput(buffer.File, file)
@@ -103,6 +107,9 @@ func (job *Job) findMistake() error {
 	if len(outputs) == 0 {
 		return errors.New("there is nothing to write; name a picture or a video with --output, or a buffer's file with --buffer")
 	}
+	if err := job.checkMeasurement(); err != nil {
+		return err
+	}
 	for _, o := range outputs {
 		if job.endingFollowsInput(o) {
 			continue
@@ -116,6 +123,17 @@ func (job *Job) findMistake() error {
 		return fmt.Errorf("there is nothing to render into %s; give a picture with -i, a kernel with -k, or a pipeline file", name)
 	}
 	return job.checkOptionsApply(outputs)
+}
+
+func (job *Job) checkMeasurement() (err error) {
+	switch {
+	case job.Measurement == nil:
+	case len(job.Outputs) == 0:
+		err = errors.New("--probe and --heat write to --output; name a file, as in -o values.exr")
+	case job.Measurement.Probe != "":
+		_, err = probeReadings(job.Measurement.Probe)
+	}
+	return err
 }
 
 // endingFollowsInput reports whether each file of Each gives the output its own ending.
@@ -144,11 +162,20 @@ func (job *Job) checkOptionsApply(outputs []*output) error {
 
 func (job *Job) checkEnding(o *output) error {
 	name := o.Name(0)
-	if o.buffer == nil {
-		return job.Options.Check(name)
+	switch {
+	case o.isMeasured && !imagefile.HoldsData(name):
+		return fmt.Errorf("%s cannot hold the numbers of --probe or --heat; end its name in %s", name, imagefile.DataEndings)
+	case o.buffer != nil && !imagefile.HoldsData(name):
+		const advice = "end its name in .npy or .csv, or for a picture also in .exr, .tif or .png"
+		return fmt.Errorf("cannot tell the format in which to write a buffer to %s; %s", name, advice)
+	case (o.isMeasured || o.buffer != nil) && holdsTable(name):
+		return nil
 	}
-	if ending := strings.ToLower(filepath.Ext(name)); ending != ".npy" && ending != ".csv" {
-		return fmt.Errorf("cannot tell the format in which to write a buffer to %s; end its name in .npy or .csv", name)
-	}
-	return nil
+	return job.Options.Check(name)
+}
+
+// holdsTable reports whether a file of that name can hold a buffer that is not a picture. Such a file takes any type.
+func holdsTable(name string) bool {
+	ending := strings.ToLower(filepath.Ext(name))
+	return ending == ".npy" || ending == ".csv"
 }

@@ -29,6 +29,8 @@ type output struct {
 	batch.Output
 	takes  frameChoice
 	buffer *BufferOutput // nil for a picture or a video
+	// isMeasured means that the output gets the job's Measurement.
+	isMeasured bool
 
 	// The other fields are for allFramesInOne.
 	sink          frameSink        // nil before the first frame
@@ -54,8 +56,10 @@ func (o *output) chooseFrames(all frames.Range, span Span) error {
 		o.takes = eachFrameApart
 	case o.buffer != nil:
 		o.takes = lastFrame
-	case o.IsVideo() || several && format.Frames:
+	case o.IsVideo() || several && format.Frames && !o.isMeasured:
 		o.takes = allFramesInOne
+	case several && span != AllFrames && o.isMeasured:
+		return fmt.Errorf("%d frames need a number in the output's name, as in -o %s; --frames N-N measures one frame", all.Count(), o.numberedName())
 	case several && span != AllFrames: // The user has asked for these very frames, so none may be dropped.
 		const message = "%d frames need a number in the output's name, as in -o %s, or a video's ending; --frames 1 renders the first alone"
 		return fmt.Errorf(message, all.Count(), o.numberedName())

@@ -7,19 +7,19 @@
 //
 // A [Supervisor] runs the render in a child process. If a kernel kills that child, the supervisor starts another, which reads
 // the first one's log, writes the frames before the crash, and goes on with the next task.
+//
+// [PauseAtFrame] sets up one frame as a render would, and stops before it so that a debugger can capture its launches.
 package headless
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/app/workspace"
-	"example.com/kernelscope/internal/sys/child"
 )
 
 // Render runs the job. Every file that it leaves is whole. A frame or a file of Each that fails is listed in the report, and
@@ -103,7 +103,9 @@ func (s *jobState) runOnDevice(ctx context.Context, w *workspace.Workspace, queu
 		return err
 	}
 	s.collectFindings(e, w, report)
-	stopWatching, err := s.watchKernels(e)
+	stopWatching, err := watchKernels(e, s.job.StatusPage, s.job.Timeout, func(frame int, err error) {
+		s.job.OnTimeout(s.kernelCrashed(frame, err))
+	})
 	if err != nil {
 		return err
 	}
@@ -116,31 +118,6 @@ func (s *jobState) runOnDevice(ctx context.Context, w *workspace.Workspace, queu
 	}
 	defer runner.close()
 	return runner.runAll(ctx, queue.frames)
-}
-
-// watchKernels gives the engine a status page, on which it names the running kernel, and applies the job's timeout.
-func (s *jobState) watchKernels(e *engine.Engine) (stop func(), err error) {
-	job := s.job
-	page := job.StatusPage
-	if page == nil && job.Timeout > 0 {
-		page, err = child.NewStatusPage()
-		if err != nil {
-			return nil, err
-		}
-	}
-	e.StatusPage = page
-
-	stopTimer := page.WatchTimeout(job.Timeout, func() {
-		err := fmt.Errorf("frame %d: %w", page.Frame(), engine.TimeoutError(page, job.Timeout))
-		job.OnTimeout(s.kernelCrashed(page.Frame(), err))
-	})
-	return func() {
-		stopTimer()
-		if page != job.StatusPage {
-			page.Close()
-		}
-		e.StatusPage = nil
-	}, nil
 }
 
 // kernelCrashed is called when a kernel has left the device unusable. It returns the error with which this process ends.

@@ -19,7 +19,7 @@ type replanner struct {
 
 	planned   planKey
 	encodings []encode.Encoding // By output, for the current frame.
-	buffers   []kernelBuffer    // By output. It is zero for a picture.
+	data      []dataSource      // By output. It is nil for a picture of the pipeline.
 
 	sources       []workspace.ResultSource // By output.
 	sourcesInputs []plan.File              // The inputs for which sources was computed.
@@ -44,15 +44,34 @@ func newReplanner(job *Job, e *engine.Engine, w *workspace.Workspace, usage *usa
 		options:   job.Options,
 		usage:     usage,
 		encodings: make([]encode.Encoding, outputs),
-		buffers:   make([]kernelBuffer, outputs),
+		data:      make([]dataSource, outputs),
+	}
+	if job.Measurement != nil {
+		measurer, err := newMeasurer(e, w, *job.Measurement, usage.report)
+		if err != nil {
+			return nil, err
+		}
+		for i := range job.Outputs {
+			p.data[i] = measurer
+		}
 	}
 	for i, buffer := range job.Buffers {
-		p.buffers[len(job.Outputs)+i], err = findBuffer(w, buffer.Name)
+		p.data[len(job.Outputs)+i], err = findBuffer(w, buffer.Name, string(buffer.File))
 		if err != nil {
 			return nil, workspace.UsageError{Err: err}
 		}
 	}
+	e.NoFusion = len(p.snapshotSources()) > 0 // A fused node has no launch of its own.
 	return p, nil
+}
+
+func (p *replanner) snapshotSources() (sources []snapshotSource) {
+	for _, data := range p.data {
+		if source, ok := data.(snapshotSource); ok {
+			sources = append(sources, source)
+		}
+	}
+	return sources
 }
 
 func (p *replanner) update(frame *inputFrame) (err error) {
@@ -71,10 +90,11 @@ func (p *replanner) update(frame *inputFrame) (err error) {
 	if err != nil {
 		return err
 	}
-	if e.Plan == nil || !key.equal(p.planned) {
+	if isFirstPlan := e.Plan == nil; isFirstPlan || !key.equal(p.planned) {
 		if err := p.makePlan(frame, key); err != nil {
 			return err
 		}
+		p.usage.planMade(isFirstPlan)
 	}
 
 	if frame.first && t.lengthGuessed && slices.ContainsFunc(p.workspace.Nodes, (*workspace.Node).HasTransition) {
@@ -104,8 +124,8 @@ func (p *replanner) setFrame(frame *inputFrame) (inputs []plan.File) {
 // chooseEncodings runs for every frame, since each picture of a sequence brings its own metadata and layers.
 func (p *replanner) chooseEncodings(t *task) (results []workspace.ResultFormat, err error) {
 	for n, o := range t.outputs {
-		if o.buffer != nil {
-			results = append(results, workspace.ResultFormat{Buffer: &p.buffers[n].wire})
+		if p.data[n] != nil {
+			results = append(results, p.data[n].planned())
 			continue
 		}
 		encoding, err := encode.For(p.workspace, o.Name(0), p.sources[n], p.options)
@@ -122,15 +142,28 @@ func (p *replanner) chooseEncodings(t *task) (results []workspace.ResultFormat, 
 
 func (p *replanner) makePlan(frame *inputFrame, key planKey) error {
 	e := p.engine
-	isFirstPlan := e.Plan == nil
 	if err := e.Prepare(p.workspace, p.workspace.Size, key.results...); err != nil {
 		return err
 	}
 	p.planned = key
 	if e.StateIsBlank && !frame.first {
-		const advice = "give all frames one size and depth"
-		return fmt.Errorf("frame %d differs in size or depth from those before it, so their feedback cannot go on; %s", frame.number, advice)
+		return lostFeedbackError(frame.number)
 	}
-	p.usage.planMade(isFirstPlan)
+
+	for _, source := range p.snapshotSources() {
+		launch, err := source.chooseLaunch(e)
+		if err != nil {
+			return err
+		}
+		isSame := func(other engine.Launch) bool { return other.Node == launch.Node && other.Number == launch.Number }
+		if !slices.ContainsFunc(e.Captured, isSame) {
+			e.Captured = append(e.Captured, launch)
+		}
+	}
 	return nil
+}
+
+func lostFeedbackError(frame int) error {
+	const advice = "give all frames one size and depth"
+	return fmt.Errorf("frame %d differs in size or depth from those before it, so their feedback cannot go on; %s", frame, advice)
 }

@@ -25,6 +25,17 @@ type Report struct {
 	Findings []kernelcheck.Finding `json:"findings"` // What the check has found.
 	// NotChecked lists what the check could not look at.
 	NotChecked []string `json:"not_checked"`
+	// Lines has the counts of statements of the last frame that was measured.
+	Lines []LineCount `json:"lines"`
+}
+
+// LineCount is how often all work-items together have run a line.
+type LineCount struct {
+	File  string `json:"file"`
+	Line  int    `json:"line"`
+	Count uint64 `json:"count"`
+	// Idle is the share of a work-group's work-items that sit out while the group runs the line, from 0 to 1.
+	Idle float64 `json:"idle"`
 }
 
 // Failure is a task that has not come to its end. Input is the task's file, in a job with Each.
@@ -55,6 +66,7 @@ func newReport() Report {
 		Shaders:    []ShaderTime{},
 		Findings:   []kernelcheck.Finding{},
 		NotChecked: []string{},
+		Lines:      []LineCount{},
 	}
 }
 

@@ -27,8 +27,8 @@ func (t *task) openFile(ctx context.Context, job *Job, w *workspace.Workspace) {
 	t.fail(beforeAnyFrame, err)
 }
 
-// planFrames sets the task's frames, length and rate from the job, the workspace and the inputs.
-func (t *task) planFrames(job *Job, w *workspace.Workspace) error {
+// planTiming sets the task's frames, length and rate from the frames that were asked for, the workspace and the inputs.
+func (t *task) planTiming(w *workspace.Workspace, asked frames.Range, span Span) error {
 	lead := t.firstMoving()
 	leadFrames := 0
 	t.fps = cmp.Or(w.FPS, workspace.DefaultFPS)
@@ -40,26 +40,38 @@ func (t *task) planFrames(job *Job, w *workspace.Workspace) error {
 		t.retimed = t.fps != lead.Rate()
 	}
 
-	t.frames = job.Frames
-	if job.Span == AllFrames {
+	t.frames = asked
+	if span == AllFrames {
 		count := min(cmp.Or(w.Length, leadFrames, 1), cmp.Or(leadFrames, math.MaxInt))
 		t.frames = frames.Range{Last: count - 1}
 	}
 	t.length = cmp.Or(w.Length, leadFrames, t.frames.Last+1)
-	t.lengthGuessed = w.Length == 0 && leadFrames == 0 && job.Span == FrameRange && t.frames.Last > 0
+	t.lengthGuessed = w.Length == 0 && leadFrames == 0 && span == FrameRange && t.frames.Last > 0
 	if leadFrames > 0 && t.frames.Last >= leadFrames {
 		return fmt.Errorf("%s has frames 0 to %d, and frame %d was asked for", lead.Path, leadFrames-1, t.frames.Last)
+	}
+	return nil
+}
+
+// planFrames sets the task's timing and the frames of its outputs, and warns of inputs whose lengths do not fit.
+func (t *task) planFrames(job *Job, w *workspace.Workspace) error {
+	if err := t.planTiming(w, job.Frames, job.Span); err != nil {
+		return err
 	}
 	if err := t.chooseOutputFrames(job.Span); err != nil {
 		return err
 	}
 
+	lead := t.firstMoving()
 	for _, source := range t.sources {
-		if source.Frames > 0 && source.Frames <= t.frames.Last {
+		if source.Frames == 0 {
+			continue
+		}
+		if source.Frames <= t.frames.Last {
 			t.warn(fmt.Sprintf("%s ends after %d frame(s); its last is held", source.Path, source.Frames))
 		}
-		if job.Span == AllFrames && w.Length == 0 && source.Frames > leadFrames {
-			t.warn(fmt.Sprintf("the run ends with %s, so only %d of the %d frames of %s are used", lead.Path, leadFrames, source.Frames, source.Path))
+		if job.Span == AllFrames && w.Length == 0 && source.Frames > lead.Frames {
+			t.warn(fmt.Sprintf("the run ends with %s, so only %d of the %d frames of %s are used", lead.Path, lead.Frames, source.Frames, source.Path))
 		}
 	}
 	return nil

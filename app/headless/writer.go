@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"example.com/kernelscope/app/encode"
-	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/media/video"
 	"example.com/kernelscope/internal/sys/files"
@@ -31,7 +30,7 @@ type result struct {
 
 	staging *stagingBuffer
 	picture *pixel.Image
-	numbers *numberTable
+	numbers *rawData
 }
 
 func (r *result) endsTask() bool { return r.staging == nil && r.picture == nil && r.numbers == nil }
@@ -74,7 +73,7 @@ func (w *resultWriter) write(ctx context.Context, res result) {
 	})
 }
 
-// takePicture returns a result's pixels, or nil for a buffer. It frees the result's staging buffer.
+// takePicture returns a result's pixels, or nil for numbers. It frees the result's staging buffer.
 func (w *resultWriter) takePicture(res result) *pixel.Image {
 	if res.numbers != nil {
 		return nil
@@ -117,7 +116,7 @@ func (w *resultWriter) saveFile(ctx context.Context, res result, picture *pixel.
 	var notes []string
 	name := t.outputs[res.output].Name(frame)
 	if res.numbers != nil {
-		err = imagefile.WriteArray(name, res.numbers.columns, res.numbers.samples, res.numbers.data)
+		notes, err = res.numbers.save(name, job.Options.Depth)
 	} else {
 		notes, err = res.encoding.SavePicture(name, picture, job.Options)
 	}

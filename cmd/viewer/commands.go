@@ -13,7 +13,8 @@ const summary = "Kernelscope runs OpenCL image and geometry kernels on GL's own 
 const examples = `    viewer                        a demo
     viewer photo.jpg -k my.cl     a window that reloads my.cl when it is saved
     viewer render -i in.png -k invert -k my.cl --set gain=2 -o out.png
-    viewer render look.toml --each 'photos/*.jpg' -o 'out/{name}.jpg'`
+    viewer render look.toml --each 'photos/*.jpg' -o 'out/{name}.jpg'
+    viewer debug -i in.png -k my.cl --pixel 10,20`
 
 // commands is the whole command line. Kong derives the parser and the help from its fields and their tags.
 type commands struct {
@@ -23,6 +24,7 @@ type commands struct {
 
 	View    viewCommand    `cmd:"" default:"withargs" help:"Open the window; a demo without any files. The word view may be left out."`
 	Render  renderCommand  `cmd:"" help:"Render to files, without a display."`
+	Debug   debugCommand   `cmd:"" help:"Print the lines that one pixel executes, with their values; or step through them in an editor."`
 	Doctor  doctorCommand  `cmd:"" help:"Say what shares on this machine, and why not."`
 	Watch   watchCommand   `cmd:"" help:"Run another program, and check its use of GL sharing."`
 	Inspect inspectCommand `cmd:"" help:"Show what each argument of a kernel would get."`

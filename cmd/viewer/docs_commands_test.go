@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -128,6 +129,11 @@ func runBlocks(t *testing.T, dir string, blocks []block) {
 			snippet := testkit.Write(t, dir, "snippet.go", fmt.Sprintf(snippetTemplate, b.text))
 			cache := "XDG_CACHE_HOME=" + os.Getenv("KERNELSCOPE_TEST_CACHE")
 			testkit.Run(t, testkit.Root(t), "env", cache, testkit.Need(t, "go"), "build", snippet)
+		case "json":
+			if !json.Valid([]byte(b.text)) {
+				t.Errorf("block %d is not JSON", i+1)
+			}
+		case "lua": // It configures Neovim, which the tests do not have.
 		case "text":
 			if regexp.MustCompile(`(?m)^(viewer |\./|scripts/)`).MatchString(b.text) {
 				t.Errorf("block %d holds a command, so its language is sh", i+1)

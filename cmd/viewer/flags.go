@@ -31,7 +31,7 @@ func (f kernelFlags) pipeline() (workspace.Pipeline, error) {
 	return workspace.Pipeline{Flags: flags, Defines: f.Define, Includes: f.Include}, err
 }
 
-// pipelineFlags describe a pipeline for view, render and bench.
+// pipelineFlags describe a pipeline for view, render, debug and bench.
 type pipelineFlags struct {
 	Kernel    []string    `short:"k" sep:"none" placeholder:"NAME|FILE.cl[:KERNEL]" help:"A kernel, a .comp shader, or either as .spv; repeat to chain."`
 	Input     []string    `short:"i" sep:"none" placeholder:"FILE" help:"A picture, a sequence such as in%04d.png, a video, a .cube table, or - for standard input; repeat for a kernel's further inputs."`

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"example.com/kernelscope/app/debugsession"
 	"example.com/kernelscope/app/headless"
+	"example.com/kernelscope/compute/kerneldebug"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/media/frames"
@@ -22,6 +24,8 @@ type (
 	depthFlag  struct{ pixel.SampleType }
 	cameraFlag struct{ values []float64 }
 	mouseFlag  struct{ values []float64 }
+	pixelFlag  struct{ kerneldebug.WorkItem }
+	itemFlag   struct{ kerneldebug.WorkItem }
 	timeFlag   time.Duration
 	countFlag  int
 	rateFlag   float64
@@ -51,6 +55,16 @@ func (f *cameraFlag) UnmarshalText(text []byte) (err error) {
 
 func (f *mouseFlag) UnmarshalText(text []byte) (err error) {
 	f.values, err = pipelinefile.ParseMouse(string(text))
+	return err
+}
+
+func (f *pixelFlag) UnmarshalText(text []byte) (err error) {
+	f.WorkItem, err = debugsession.ParsePixel(string(text))
+	return err
+}
+
+func (f *itemFlag) UnmarshalText(text []byte) (err error) {
+	f.WorkItem, err = debugsession.ParseItem(string(text))
 	return err
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -14,6 +15,7 @@ import (
 	"example.com/kernelscope/app/encode"
 	"example.com/kernelscope/app/headless"
 	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/compute/kerneldebug"
 	"example.com/kernelscope/internal/image/metadata"
 	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/internal/media/video"
@@ -24,7 +26,8 @@ type renderCommand struct {
 	Files        []string      `arg:"" optional:"" name:"pipeline" sep:"none" help:"A .toml pipeline file."`
 	Pipeline     pipelineFlags `embed:""`
 	Output       []string      `short:"o" sep:"none" placeholder:"FILE" help:"A picture, a video, a name such as out%04d.png, or - or png:- for standard output; repeat for a kernel's further outputs."`
-	Buffer       []string      `sep:"none" placeholder:"[NODE.]ARG=FILE" help:"Write a buffer of geometry, state or output as .npy or .csv: after the last frame, or with a number in the name after each."`
+	Buffer       []string      `sep:"none" placeholder:"[NODE.][PASS.]ARG=FILE" help:"Write a buffer as .npy or .csv, or a pass's picture also as .exr, .tif or .png: after the last frame, or with a number in the name after each."`
+	Measure      measureFlags  `embed:""`
 	Encoding     outputFlags   `embed:""`
 	Frames       framesFlag    `placeholder:"N|A-B" help:"The first N frames, or frames A to B, counted from 0 (default: all that the input or pipeline has, or 1)."`
 	FPS          rateFlag      `placeholder:"R" help:"Frames a second; time = frame / fps (default: the video's, or 30)."`
@@ -35,6 +38,46 @@ type renderCommand struct {
 	Trace        string        `placeholder:"FILE" help:"Write a timeline of GL and OpenCL, in Chrome's trace format."`
 	Route        routeFlags    `embed:""`
 	JSON         bool          `help:"Print a report on standard output."`
+}
+
+// measureFlags make the outputs get numbers from inside a kernel, in place of the picture.
+type measureFlags struct {
+	Probe *string `placeholder:"FILE:LINE=EXPRESSION" help:"Write an expression's value just after a line, for each pixel, with a further channel, reached."`
+	Round *int    `placeholder:"N" help:"With --probe in a loop: the round, counted from 0 (default: each pixel's last)."`
+	Heat  bool    `help:"Write the number of statements that each pixel executes. --json gives each line's count and divergence."`
+	Node  string  `placeholder:"NODE" help:"The node for --probe or --heat (default: the last that fits)."`
+	Pass  string  `placeholder:"N|KERNEL" help:"The launch of that node (default: the last that fits)."`
+}
+
+func (f measureFlags) Validate() error {
+	switch {
+	case f.Probe != nil && f.Heat:
+		return errors.New("--probe and --heat would share the outputs; give one")
+	case f.Probe != nil && *f.Probe == "":
+		return errors.New("--probe is empty; write FILE:LINE=EXPRESSION")
+	case f.Round != nil && f.Probe == nil:
+		return errors.New("--round is for --probe")
+	case f.Round != nil && (*f.Round < 0 || *f.Round > math.MaxInt32):
+		return fmt.Errorf("--round: %d is not from 0 to %d", *f.Round, math.MaxInt32)
+	case f.measurement() == nil && (f.Node != "" || f.Pass != ""):
+		return errors.New("--node and --pass are for --probe and --heat")
+	}
+	return nil
+}
+
+// measurement returns nil if the outputs get the picture.
+func (f measureFlags) measurement() *headless.Measurement {
+	if f.Probe == nil && !f.Heat {
+		return nil
+	}
+	m := &headless.Measurement{Round: kerneldebug.LastRound, Node: f.Node, Pass: f.Pass}
+	if f.Probe != nil {
+		m.Probe = *f.Probe
+	}
+	if f.Round != nil {
+		m.Round = *f.Round
+	}
+	return m
 }
 
 // outputFlags say how the outputs are stored.
@@ -86,7 +129,7 @@ func (c *renderCommand) Run(s *session) error {
 	}
 	bar := newProgress("frames")
 	job := headless.Job{
-		Pipeline: pipeline, Options: c.Encoding.options(),
+		Pipeline: pipeline, Options: c.Encoding.options(), Measurement: c.Measure.measurement(),
 		Frames: c.Frames.Range, Span: c.Frames.span, SkipExisting: c.SkipExisting,
 		Route: c.Route.options(), Gate: &s.writeGate, OnProgress: bar.show, OnOpened: logRoute,
 		Check: c.Check, Timeout: time.Duration(c.Timeout), Trace: c.Trace, StatusPage: s.statusPage,
@@ -129,14 +172,14 @@ func (c *renderCommand) Run(s *session) error {
 	return err
 }
 
-// addOutputs sorts the outputs into pictures and buffers. A .csv can only be a buffer.
+// addOutputs sorts the outputs into pictures and buffers. A .csv can only be a buffer or a measurement.
 func (c *renderCommand) addOutputs(job *headless.Job) error {
 	for _, output := range c.Output {
 		file, err := c.outputFile(output, job.Pipeline.Inputs)
 		if err != nil {
 			return err
 		}
-		if strings.EqualFold(filepath.Ext(string(file)), ".csv") {
+		if strings.EqualFold(filepath.Ext(string(file)), ".csv") && job.Measurement == nil {
 			job.Buffers = append(job.Buffers, headless.BufferOutput{File: file})
 		} else {
 			job.Outputs = append(job.Outputs, file)

@@ -12,7 +12,7 @@ import (
 func (c *commands) bufferStandardInput() error {
 	names := []*string{&c.Diff.A, &c.Diff.B}
 	lists := [][]string{c.View.Files}
-	for _, flags := range []pipelineFlags{c.View.Pipeline, c.Render.Pipeline, c.Bench.Pipeline} {
+	for _, flags := range []pipelineFlags{c.View.Pipeline, c.Render.Pipeline, c.Debug.Pipeline, c.Bench.Pipeline} {
 		lists = append(lists, flags.Input, flags.Data)
 	}
 	for _, list := range lists {

@@ -12,7 +12,7 @@ import (
 // needsSupervisor reports whether the named command runs in a supervised child. Those commands build or run the
 // user's kernels without a window.
 func (c *commands) needsSupervisor(name string) bool {
-	return name == "render" || name == "inspect" || name == "bench" && c.Bench.timesKernels()
+	return name == "render" || name == "debug" || name == "inspect" || name == "bench" && c.Bench.timesKernels()
 }
 
 // runSupervised runs the command line in a child process, so that this process can report a kernel that kills the
