@@ -13,9 +13,12 @@ import (
 func (v *Viewer) wireStepDebugger(parts debugger.Dependencies) {
 	v.Debugger = debugger.NewSession(parts, v.DebugTarget, v.VertexPicker)
 	v.Debugger.View = func(ref pipelinefile.Ref) { v.Graph.View(ref) }
-	v.Debugger.TargetInUse = func() bool { return false }
-	v.Debugger.Probe.OnChosen = func() {}
 	v.Debugger.Probe.OnPicture = v.showProbe
+
+	v.Intermediates = debugger.NewIntermediates(v.Debugger)
+	v.Intermediates.OnPicture = v.showIntermediate
+	v.Debugger.TargetInUse = v.Intermediates.Active
+	v.Debugger.Probe.OnChosen = v.Intermediates.HidePicture
 }
 
 // ShowsVertices reports whether the picture is the scene that the viewed node itself draws.
@@ -26,6 +29,9 @@ func (v *Viewer) ShowsVertices() bool {
 
 // DebugAt steps through the work-item of a pixel of the shown picture. In a drawn scene, it takes the nearest vertex.
 func (v *Viewer) DebugAt(p image.Point) {
+	if v.Intermediates.WantsPicture() {
+		v.Intermediates.StartDebugger()
+	}
 	if v.ShowsVertices() {
 		v.Debugger.DebugVertexAt(p)
 	} else {
@@ -40,6 +46,7 @@ func (v *Viewer) showProbe(picture *debugger.Picture) {
 		return
 	}
 
+	v.Intermediates.HidePicture() // A preview replaces it too.
 	shown := inspector.Substitute{Texture: picture.Texture, Serial: picture.Serial, Label: "Statements run", Kind: inspector.Counts}
 	if request := picture.Request; !picture.IsHeatMap() {
 		shown.Kind = inspector.Values
@@ -52,4 +59,15 @@ func (v *Viewer) showProbe(picture *debugger.Picture) {
 		}
 	}
 	v.Inspector.Substitute(&shown)
+}
+
+// showIntermediate shows a launch's argument in place of the result. Nil shows the result again.
+func (v *Viewer) showIntermediate(picture *debugger.IntermediatePicture) {
+	if picture == nil {
+		v.Inspector.Substitute(nil)
+		return
+	}
+	v.Inspector.Substitute(&inspector.Substitute{
+		Texture: picture.Texture, Serial: picture.Serial, Label: picture.Name, Detail: "after " + picture.Launch,
+	})
 }

@@ -58,6 +58,7 @@ type Viewer struct {
 	DebugTarget    *debugger.Target
 	Console        *debugger.Console
 	BufferTable    *debugger.BufferTable
+	Intermediates  *debugger.Intermediates
 	VertexPicker   *debugger.VertexPicker
 	InteropMonitor *debugger.InteropMonitor
 	Lab            *debugger.Lab
@@ -101,7 +102,7 @@ func (v *Viewer) wireDebugger() (err error) {
 	parts := debugger.Dependencies{Loop: v.Loop, Messages: v.Messages, Document: v.Document, Engine: v.engine, Player: v.Player}
 	v.DebugTarget = debugger.NewTarget(parts)
 	v.BufferTable = debugger.NewBufferTable(parts)
-	v.VertexPicker = debugger.NewVertexPicker(parts, v.Document)
+	v.VertexPicker = debugger.NewVertexPicker(parts)
 	v.wireStepDebugger(parts)
 	v.InteropMonitor = debugger.NewInteropMonitor(parts)
 	v.Lab = debugger.NewLab(parts)

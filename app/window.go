@@ -137,6 +137,7 @@ func (v *Viewer) run(overlay Overlay) error {
 
 		v.Gallery.BeforeLayout()
 		v.BufferTable.BeforeLayout()
+		v.Intermediates.BeforeLayout()
 		v.Viewport.SetArea(overlay.Layout(v))
 		v.update() // The layout has carried out the user's commands.
 		if err := v.present(overlay); err != nil {
@@ -154,6 +155,7 @@ func (v *Viewer) update() {
 	v.Debugger.Update()
 	v.Inspector.Update()
 	v.Gallery.Update()
+	v.Intermediates.Update()
 	if !v.Player.Busy() {
 		if !v.Gallery.Busy() {
 			v.Router.Update()

@@ -23,6 +23,9 @@ func drawSubstituteCaption(ctx *drawContext, area image.Rectangle) {
 	if caption == "" {
 		return
 	}
+	if imgui.IsWindowFocused() && keyPressed(imgui.KeyEscape) && ctx.request.Region.Empty() {
+		ctx.viewer.Intermediates.HidePicture()
+	}
 	if shown := ctx.readings.Range; shown != (render.Range{}) {
 		caption += "   " + formatRange(shown)
 	}

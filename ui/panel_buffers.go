@@ -3,70 +3,113 @@ package ui
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app/debugger"
+	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/compute/kerneldebug"
 	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-const (
-	// maxTableRows keeps the table short enough for a float32 to place every row to the pixel.
-	maxTableRows    = 100_000
-	maxTableColumns = 32
-)
-
-// buffersPanel lists the elements of a vertex buffer, or of a buffer that holds a simulation's state.
+// buffersPanel lists the elements of a vertex buffer or of a simulation's state at the end of the frame. Once the user has
+// chosen a node, it shows the arguments of that node's launches instead.
 type buffersPanel struct {
-	selected     string // The name of the buffer that is listed.
-	firstElement int32  // The element in the table's first row.
+	selected string // The name of the buffer that is listed while no node is chosen.
+	table    elementTable
 }
 
 func (p *buffersPanel) draw(ctx *drawContext) {
 	buffers := ctx.viewer.BufferTable.Buffers()
-	if len(buffers) == 0 {
-		wrappedText(dimColor, "The vertex buffers and the state of a geometry kernel or a simulation are listed here, element by element.")
-		return
+	if len(buffers) > 0 || ctx.viewer.Intermediates.Node() != nil {
+		ctx.forceLayouts() // The elements must be asked for in each draw.
 	}
-	buffer := p.drawBufferChoice(ctx, buffers)
-	rowType := tableRowType(buffer)
+	buffer := p.drawSourceChoice(ctx, buffers)
 
-	const flags = imgui.TableFlagsRowBg | imgui.TableFlagsScrollY | imgui.TableFlagsScrollX
-	if imgui.BeginTableV(fmt.Sprint("elements", rowType.Width), int32(rowType.Width+1), flags, imgui.Vec2{}, 0) {
-		ctx.pushCodeFont()
-		p.drawHeader(rowType.Width)
-		p.drawRows(ctx, buffer, rowType)
-		imgui.PopFont()
-		imgui.EndTable()
+	switch {
+	case ctx.viewer.Intermediates.Node() != nil:
+		drawIntermediate(ctx, &p.table)
+	case len(buffers) > 0:
+		p.drawBuffer(ctx, buffer)
+	default:
+		wrappedText(dimColor, "Choose a node to see what each of its launches reads and writes: pictures, scratch, state, lists and vertices.")
 	}
 }
 
-// drawBufferChoice lets the user choose a buffer and the first element to list. It returns the buffer.
-func (p *buffersPanel) drawBufferChoice(ctx *drawContext, buffers []debugger.Buffer) debugger.Buffer {
+// drawSourceChoice lets the user choose one of the buffers, or a node. It returns the buffer that was chosen last, if any.
+func (p *buffersPanel) drawSourceChoice(ctx *drawContext, buffers []debugger.Buffer) (buffer debugger.Buffer) {
 	var names []string
-	for _, buffer := range buffers {
-		names = append(names, buffer.Name)
+	for _, b := range buffers {
+		names = append(names, b.Name)
 	}
-	buffer := buffers[max(slices.Index(names, p.selected), 0)]
-	if picked := dropDown("array", buffer.Name, names, ctx.px(200)); picked >= 0 {
-		p.selected = names[picked]
+	chosen := max(slices.Index(names, p.selected), 0)
+	if len(buffers) == 0 {
+		names = []string{"No node"}
+	} else {
+		buffer = buffers[chosen]
 	}
 
+	intermediates := ctx.viewer.Intermediates
+	firstNode := len(names)
+	var nodes []*workspace.Node
+	for _, node := range ctx.viewer.Document.Nodes {
+		if node == intermediates.Node() {
+			chosen = len(names)
+		} else if !node.Runs() || node.IsShader() {
+			continue
+		}
+		nodes = append(nodes, node)
+		names = append(names, "Launches of "+node.Label())
+	}
+
+	switch picked := dropDown("array", names[chosen], names, ctx.px(200)); {
+	case picked >= firstNode:
+		intermediates.Select(nodes[picked-firstNode], 0)
+	case picked >= 0:
+		intermediates.Select(nil, 0)
+		p.selected = names[picked]
+	}
+	return buffer
+}
+
+// drawBuffer lists a buffer of geometry or state. A click on a row picks the element whose printf calls are shown, and
+// a double click steps through its work-item.
+func (p *buffersPanel) drawBuffer(ctx *drawContext, buffer debugger.Buffer) {
 	kind := "buffer"
 	if buffer.IsVBO {
 		kind = "VBO"
 	}
-	elementType := signature.Type{Base: buffer.Type.Base, Width: buffer.Type.Width}
+	size := pixel.Size{W: buffer.Count, H: 1}
 	imgui.SameLine()
-	coloredText(dimColor, fmt.Sprintf("%s of %d × %v, from", kind, buffer.Count, elementType))
+	coloredText(dimColor, fmt.Sprintf("%s of %d × %s,", kind, buffer.Count, buffer.Type.Element()))
+	imgui.SameLine()
+	p.table.drawStartField(ctx, size)
 
-	imgui.SameLine()
-	imgui.SetNextItemWidth(ctx.px(140))
-	imgui.InputIntV("##first", &p.firstElement, maxTableRows, 0, 0)
-	p.firstElement = min(max(p.firstElement, 0), int32(buffer.Count-1))
-	return buffer
+	source := elementSource{size: size, columns: tableRowType(buffer).Width, picked: -1, onClick: ctx.viewer.Console.PickElement}
+	source.load = func(from, to int) func(element, column int) string { return requestRows(ctx, buffer, from, to) }
+	source.onDoubleClick = func(element int) {
+		ctx.viewer.Graph.View(buffer.Node.Output(0))
+		ctx.viewer.Debugger.DebugItem(kerneldebug.WithIndex(element))
+	}
+	if console := ctx.viewer.Console.Status(); console.Pixel != nil {
+		source.picked = console.Element
+	}
+	p.table.draw(ctx, source)
+}
+
+// requestRows asks the viewer for a range of elements, and returns the text of the elements that it has read so far.
+func requestRows(ctx *drawContext, buffer debugger.Buffer, from, to int) func(element, column int) string {
+	rowType := tableRowType(buffer)
+	loaded, data := ctx.viewer.BufferTable.Request(debugger.RowRange{Buffer: buffer.Name, From: from, To: to})
+	return func(element, column int) string {
+		offset := (element - loaded.From) * buffer.ElementBytes
+		if loaded.Buffer != buffer.Name || element < loaded.From || offset+buffer.ElementBytes > len(data) {
+			return ""
+		}
+		return binding.FormatScalar(data[offset+column*rowType.ScalarBytes():], rowType)
+	}
 }
 
 // tableRowType returns the type as which the table reads an element. The type's width is the number of columns.
@@ -78,51 +121,5 @@ func tableRowType(buffer debugger.Buffer) signature.Type {
 	case rowType.Width == 1: // An element may consist of several scalars.
 		rowType.Width = buffer.ElementBytes / rowType.ScalarBytes()
 	}
-	rowType.Width = min(rowType.Width, maxTableColumns)
 	return rowType
-}
-
-// drawHeader names the columns as OpenCL C names the components of a vector.
-func (*buffersPanel) drawHeader(components int) {
-	digitWidth := textWidth("0")
-	imgui.TableSetupScrollFreeze(1, 1)
-	imgui.TableSetupColumnV("index", imgui.TableColumnFlagsWidthFixed, 8*digitWidth, 0)
-	for c := range components {
-		name := fmt.Sprintf("s%x", c)
-		if components <= 4 {
-			name = "xyzw"[c : c+1]
-		}
-		imgui.TableSetupColumnV(name, imgui.TableColumnFlagsWidthFixed, 15*digitWidth, 0)
-	}
-	imgui.TableHeadersRow()
-}
-
-// drawRows draws the rows that are in sight, and asks the viewer for their data. A row stays empty until its data has
-// been read. A click on a row picks the element whose printf calls are shown.
-func (p *buffersPanel) drawRows(ctx *drawContext, buffer debugger.Buffer, rowType signature.Type) {
-	first := int(p.firstElement)
-	console := ctx.viewer.Console.Status()
-	forVisibleRows(min(buffer.Count-first, maxTableRows), func(from, to int) {
-		ctx.forceLayouts()
-		wanted := debugger.RowRange{Buffer: buffer.Name, From: first + max(from-1, 0), To: first + to}
-		loaded, data := ctx.viewer.BufferTable.Request(wanted)
-
-		for element := first + from; element < first+to; element++ {
-			imgui.TableNextRow()
-			imgui.TableNextColumn()
-			picked := console.Pixel != nil && console.Element == element
-			if imgui.SelectableBoolV(strconv.Itoa(element), picked, imgui.SelectableFlagsSpanAllColumns, imgui.Vec2{}) {
-				ctx.viewer.Console.PickElement(element)
-			}
-
-			offset := (element - loaded.From) * buffer.ElementBytes
-			if loaded.Buffer != buffer.Name || element < loaded.From || offset+buffer.ElementBytes > len(data) {
-				continue
-			}
-			for c := range rowType.Width {
-				imgui.TableNextColumn()
-				plainText(binding.FormatScalar(data[offset+c*rowType.ScalarBytes():], rowType))
-			}
-		}
-	})
 }

@@ -83,7 +83,7 @@ func (s *Server) openSession(ctx context.Context) error {
 	s.sources = sourcesOf(s.session)
 	s.client.log(s.session.Frame.Device.String())
 	for _, warning := range s.session.Frame.Warnings {
-		s.client.log("warning: "+warning)
+		s.client.log("warning: " + warning)
 	}
 	s.workItemChanged()
 	if s.configured {
@@ -135,7 +135,7 @@ func (s *Server) workItemChanged() {
 	s.position = debugsession.Position{}
 	s.containers = nil
 	for _, note := range s.session.Notes {
-		s.client.log("note: "+note)
+		s.client.log("note: " + note)
 	}
 	s.verifyBreakpoints()
 }

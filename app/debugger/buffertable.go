@@ -3,6 +3,7 @@ package debugger
 import (
 	"slices"
 
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/signature"
 )
@@ -10,6 +11,7 @@ import (
 // Buffer describes a buffer of geometry or state.
 type Buffer struct {
 	Name         string // NODE.PARAMETER
+	Node         *workspace.Node
 	Type         signature.Type
 	ElementBytes int
 	Count        int
@@ -56,6 +58,7 @@ func (t *BufferTable) Buffers() (buffers []Buffer) {
 				param := pass.Kernel.Params[i]
 				buffers = append(buffers, Buffer{
 					Name:         e.Labels[place] + "." + param.Name,
+					Node:         n,
 					Type:         param.Type,
 					ElementBytes: resource.Layout.Stride(),
 					Count:        resource.Layout.Size.Pixels(),

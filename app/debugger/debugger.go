@@ -2,7 +2,8 @@
 //
 // The [Session] is the step debugger. Its [Stepper], [Probe], [Breakpoints] and [Watches] ask their questions of a [Target].
 // The [Console] collects what kernels print, for all pixels or for one. The [BufferTable] reads the elements of geometry and
-// state. The [InteropMonitor] lists the shared objects and the events of recent frames. The [Lab] runs the classic mistakes
+// state, [Intermediates] shows the arguments of any launch, and the [VertexPicker] finds the vertex at a pixel.
+// The [InteropMonitor] lists the shared objects and the events of recent frames. The [Lab] runs the classic mistakes
 // of GL sharing.
 package debugger
 

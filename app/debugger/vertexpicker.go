@@ -22,8 +22,7 @@ const (
 // VertexPicker finds the vertex at a pixel of the shown scene, and the pixel of a vertex. It reads the positions between frames.
 // If the picture is made from several scenes, it uses the last.
 type VertexPicker struct {
-	deps     Dependencies
-	document *workspace.Document
+	deps Dependencies
 
 	clicked image.Point
 	onPick  func(node *workspace.Node, index int) // It is nil unless a pick is waiting.
@@ -37,8 +36,8 @@ type VertexPicker struct {
 type vertexInFrame struct{ index, serial int }
 
 // NewVertexPicker returns a picker that looks through the document's camera.
-func NewVertexPicker(deps Dependencies, document *workspace.Document) *VertexPicker {
-	return &VertexPicker{deps: deps, document: document}
+func NewVertexPicker(deps Dependencies) *VertexPicker {
+	return &VertexPicker{deps: deps}
 }
 
 // Pick finds the vertex that is drawn nearest to a pixel of the result. It calls done later, on the window's thread, with the
@@ -117,7 +116,7 @@ func (p *VertexPicker) readVertices(from, to int) vertexList {
 		stride:     stride,
 		components: min(draw.Components, 3),
 		solid:      draw.Style != binding.Glow,
-		projection: p.document.Camera.Projection(drawn),
+		projection: p.deps.Document.Camera.Projection(drawn),
 		scaleX:     float64(shown.W) / float64(drawn.W),
 		scaleY:     float64(shown.H) / float64(drawn.H),
 	}

@@ -56,9 +56,10 @@ type Inspector struct {
 	readings Readings
 	look     render.Look
 
-	substitute    *Substitute
-	substitutions int         // The number of times that the substitute has changed.
-	resultLook    render.Look // The result's look, while a substitute is shown.
+	substitute     *Substitute
+	substitutions  int         // The number of times that the substitute has changed.
+	hiddenLook     render.Look // The result's look while a substitute is shown, and otherwise the last substitute's look.
+	lastSubstitute Substitute  // Its texture may have been freed.
 
 	reference        reference
 	referenceMoves   bool // The reference is a video or a sequence, which the player decodes.

@@ -12,7 +12,7 @@ import (
 type Substitute struct {
 	Texture *render.Texture // It is RGBA32F. The caller owns it, and must end the substitution before freeing it.
 	Serial  int             // It changes whenever the texture's contents do.
-	Label   string          // What the picture shows. A picture with another label opens in a fresh look.
+	Label   string          // What the picture shows. A picture with another label than the last opens in a fresh look.
 	Detail  string          // It is shown after the label, and may change without resetting the look.
 	Kind    DataKind
 }
@@ -44,17 +44,18 @@ func (in *Inspector) Substitute(s *Substitute) {
 	}
 
 	sizeBefore := in.PictureSize()
-	if previous == nil {
-		in.resultLook = in.look
+	if previous == nil || s == nil {
+		in.look, in.hiddenLook = in.hiddenLook, in.look
+		in.startNewPicture()
 	}
-	if s == nil {
-		in.substitute = nil
-		in.startNewPicture(in.resultLook)
-	} else {
-		in.substitute = new(*s)
-		if previous == nil || previous.Label != s.Label || previous.Kind != s.Kind {
-			in.startNewPicture(s.Kind.look())
+	in.substitute = nil
+	if s != nil {
+		if in.substitutions == 0 || in.lastSubstitute.Label != s.Label || in.lastSubstitute.Kind != s.Kind {
+			in.look = s.Kind.look()
+			in.startNewPicture()
 		}
+		in.substitute = new(*s)
+		in.lastSubstitute = *s
 	}
 
 	in.substitutions++
@@ -65,8 +66,7 @@ func (in *Inspector) Substitute(s *Substitute) {
 }
 
 // startNewPicture drops the readings of the picture that was shown, and has the next picture measured without delay.
-func (in *Inspector) startNewPicture(look render.Look) {
-	in.look = look
+func (in *Inspector) startNewPicture() {
 	in.readings.Values = PixelRegion{}
 	in.readings.Stats = nil
 	in.resultMeter.notBefore = time.Time{}
