@@ -14,8 +14,8 @@ import (
 // Debugger answers questions about the launches of which a frame has taken snapshots. Each answer comes from a rewritten build of
 // the kernel, which runs on copies of the snapshot's memory, so no question changes a frame.
 //
-// snapshot.go takes the snapshots, debug_build.go builds the kernels, and debug_launch.go runs them. debug_trace.go and
-// debug_values.go have the questions.
+// snapshot.go takes the snapshots, debug_build.go builds the kernels, and debug_launch.go runs them. Each kind of
+// question has a file too.
 type Debugger struct {
 	context   *Context
 	snapshots map[kerneldebug.LaunchID]*snapshot
@@ -24,7 +24,8 @@ type Debugger struct {
 	builds               debugBuilds
 	reportBuffer, buffer growingBuffer
 	// evaluated is the launch whose values are in the buffer, or nil.
-	evaluated *valuesLaunch
+	evaluated  *valuesLaunch
+	drawKernel cl.Kernel // zero until the first Evaluate
 }
 
 // ErrNoSnapshot is the error of a question about a launch that no frame has captured.
@@ -88,6 +89,7 @@ func (d *Debugger) Close() {
 	if d != nil {
 		d.KeepOnly(nil)
 		d.builds.close()
+		d.drawKernel.Close()
 		d.runner.Close()
 	}
 }

@@ -33,7 +33,7 @@ type debugBuild struct {
 	key    string // everything else that the build depends on
 
 	program       Program
-	kernel, draw  cl.Kernel
+	kernel        cl.Kernel
 	maxGroup      int
 	table         *instrument.Table
 	watchProblems []string
@@ -44,7 +44,6 @@ type debugBuild struct {
 
 func (b *debugBuild) close() {
 	b.kernel.Close()
-	b.draw.Close()
 	b.program.CL.Close()
 }
 
@@ -169,8 +168,5 @@ func (c *Context) buildDebugged(b *debugBuild, s *snapshot, tree *clc.Tree, mode
 		return err
 	}
 	b.maxGroup = b.kernel.Describe(c.Device).MaxGroup
-	if mode != instrument.Record {
-		b.draw, err = b.program.newKernel(instrument.DrawKernel)
-	}
-	return err
+	return nil
 }

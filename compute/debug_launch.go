@@ -7,8 +7,6 @@ import (
 	"math"
 	"time"
 
-	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/instrument"
 )
 
@@ -100,26 +98,6 @@ func (l *debugLaunch) watchWriters(first, pixels int) {
 		}
 	}
 	l.header.WritersAt = l.reserveZeroed(int(l.header.Pixels))
-}
-
-// pixelMap says which work-item stands for each pixel of a step, as far as the shape of the launch tells.
-func pixelMap(step *plan.Step) instrument.PixelMap {
-	size := launchSize(step)
-	tile := cmp.Or(step.Tile, pixel.Size{W: 1, H: 1})
-	m := instrument.PixelMap{
-		Width: uint32(step.Domain.W), Pixels: uint32(step.Domain.Pixels()), TileWidth: uint32(tile.W), TileHeight: uint32(tile.H),
-		Columns: uint32(size[0]), Rows: uint32(size[1]), Items: uint32(size[0] * size[1]), ColumnStep: 1, RowStep: uint32(size[0]),
-	}
-	switch {
-	case step.Dims == 1:
-		m.Columns = uint32((step.Domain.W + tile.W - 1) / tile.W)
-		m.Rows = uint32(step.Domain.H)
-		m.RowStep = m.Columns
-	case step.Transposed:
-		m.Columns, m.Rows = m.Rows, m.Columns
-		m.ColumnStep, m.RowStep = m.RowStep, m.ColumnStep
-	}
-	return m
 }
 
 // runWhole runs a launch of all work-items. It has no limit if the real launch has ended.

@@ -63,7 +63,7 @@ func itemOf(step *plan.Step, named kerneldebug.WorkItem) (int, error) {
 	if x < 0 || y < 0 || x >= step.Domain.W || y >= step.Domain.H {
 		return 0, noWorkItem("the pixel (%d, %d) is outside the picture of %s, which is %v; pixels count from (0, 0) at the top left", x, y, step.Kernel, step.Domain)
 	}
-	if item, covered := pixelMap(step).ItemOf(x, y); covered {
+	if item, covered := pixelMapOf(step).itemOf(x, y); covered {
 		return item, nil
 	}
 	return noItem, nil

@@ -2,25 +2,23 @@ package compute
 
 import (
 	"cmp"
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"image"
 
 	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/compute/kerneldebug"
-	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/clc"
 	"example.com/kernelscope/internal/lang/instrument"
-	"example.com/kernelscope/internal/sys/child"
 )
 
 // valuesLaunch is a whole launch that has left a value for each work-item in the debugger's buffer. A pixel has the value of the
 // work-item that has written it, or else of the work-item at its place in the launch.
 type valuesLaunch struct {
 	*debugLaunch
-	pixels instrument.PixelMap
+	pixels pixelMap
 	stored *clc.Type
+	// mostRoundsAt is the word in which Draw finds the most times that any pixel has reached the marker.
+	mostRoundsAt uint32
 }
 
 // evaluate runs a Probe or Count build over the whole launch.
@@ -37,9 +35,10 @@ func (d *Debugger) evaluate(s *snapshot, purpose debugPurpose, round int, expres
 		return nil, err
 	}
 
-	l := &valuesLaunch{debugLaunch: whole, pixels: pixelMap(&s.step), stored: instrument.StoredType(b.table.Debug.Value)}
+	l := &valuesLaunch{debugLaunch: whole, pixels: pixelMapOf(&s.step), stored: instrument.StoredType(b.table.Debug.Value)}
 	l.header.Round = uint32(round) // LastRound becomes instrument.LastRound.
 	l.watchWriters(0, s.step.Domain.Pixels())
+	l.mostRoundsAt = l.reserveZeroed(1)
 	l.header.ReachedAt = l.reserveZeroed(int(l.pixels.Items))
 	if purpose == forCounts {
 		l.reserveGroupCounts()
@@ -49,6 +48,14 @@ func (d *Debugger) evaluate(s *snapshot, purpose debugPurpose, round int, expres
 }
 
 func (l *valuesLaunch) valueWords() int { return (int(l.pixels.Items)*l.stored.Bytes + 3) / 4 }
+
+// leastRounds returns how often a work-item must have reached the marker to have a value.
+func (l *valuesLaunch) leastRounds() uint32 {
+	if l.header.Round == instrument.LastRound {
+		return 1
+	}
+	return l.header.Round + 1
+}
 
 // evaluateRequest runs a request, and returns its values without their Data, Reached and Rounds.
 func (d *Debugger) evaluateRequest(s *snapshot, request kerneldebug.ValuesRequest) (l *valuesLaunch, values *kerneldebug.Values, err error) {
@@ -101,7 +108,7 @@ func (l *valuesLaunch) eachPixel(visit func(index, item int, times uint32)) erro
 		}
 		covered := item != noItem && item < int(l.pixels.Items)
 		if !covered {
-			item, covered = l.pixels.ItemOf(index%size.W, index/size.W)
+			item, covered = l.pixels.itemOf(index%size.W, index/size.W)
 		}
 		if covered && wordAt(reached, item) > 0 {
 			visit(index, item, wordAt(reached, item))
@@ -128,7 +135,7 @@ func (d *Debugger) valuesOnHost(s *snapshot, request kerneldebug.ValuesRequest) 
 	}
 	return values, l.eachPixel(func(index, item int, times uint32) {
 		values.Rounds = max(values.Rounds, int(times))
-		if l.header.Round == instrument.LastRound || times > l.header.Round {
+		if times >= l.leastRounds() {
 			reached[index] = 1
 			copy(values.Data[index*pixelBytes:(index+1)*pixelBytes], stored[item*l.stored.Bytes:])
 		}
@@ -149,42 +156,4 @@ func (d *Debugger) find(s *snapshot, condition kerneldebug.Expression) (*kerneld
 		matches.Count++
 		matches.Marks.Set(index)
 	})
-}
-
-// Evaluate is like Answer for a probe or for counts, but leaves the values on the device for Draw.
-func (d *Debugger) Evaluate(id kerneldebug.LaunchID, request kerneldebug.ValuesRequest, status *child.StatusPage) (*kerneldebug.Values, error) {
-	s, err := d.begin(id, status)
-	if err != nil {
-		return nil, err
-	}
-	l, values, err := d.evaluateRequest(s, request)
-	if err == nil {
-		d.evaluated = l
-	}
-	return values, err
-}
-
-// Draw writes the values of the last Evaluate into an image of floats, as Values.Picture would, and returns their Rounds.
-func (d *Debugger) Draw(picture *Memory) (rounds int, err error) {
-	l := d.evaluated
-	if l == nil {
-		return 0, errors.New("there are no values to draw")
-	}
-	mem, err := picture.Handle()
-	if err != nil {
-		return 0, err
-	}
-
-	kernel := l.built.draw
-	size := picture.layout.Size
-	pixelMap, _ := binary.Append(nil, binary.NativeEndian, l.pixels)
-	err = cmp.Or(
-		kernel.SetMem(0, d.buffer.mem),
-		kernel.SetMem(1, mem),
-		kernel.SetBytes(2, pixelMap),
-		kernel.SetBytes(3, binary.NativeEndian.AppendUint32(nil, pixel.NoValueBits)),
-		d.context.Queue.Launch(kernel, 2, [2]int{size.W, size.H}, [2]int{}, nil),
-		l.readOutcome(),
-	)
-	return int(l.outcome.MostRounds), err
 }

@@ -18,6 +18,11 @@ var builtins embed.FS
 // Headers holds the files that any program may #include.
 var Headers, _ = fs.Sub(builtins, "include")
 
+// DrawValues is the kernel that turns the values of a debugger's probe into a picture.
+//
+//go:embed support/drawvalues.cl
+var DrawValues string
+
 // ImageCalls is a prelude that replaces the driver's image functions with wrappers that later code can overload.
 //
 //go:embed support/imagecalls.cl

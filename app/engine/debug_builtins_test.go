@@ -4,6 +4,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"example.com/kernelscope/compute/kerneldebug"
@@ -13,11 +14,15 @@ import (
 )
 
 // TestRecordsOfBuiltInsWriteTheFramesPixels holds the debugger against real kernels: what a recorded work-item writes to an image
-// must be what the frame has written there. It takes three built-ins, or with KERNELSCOPE_TEST_DEBUG=all all that take one picture.
+// must be what the frame has written there. It takes three built-ins, or those that KERNELSCOPE_TEST_DEBUG lists,
+// which may be "all".
 func TestRecordsOfBuiltInsWriteTheFramesPixels(t *testing.T) {
 	testkit.Slow(t, "it builds each kernel three times")
 	names := []string{"sobel", "histogram", "exposure"}
-	if os.Getenv("KERNELSCOPE_TEST_DEBUG") == "all" {
+	if chosen := os.Getenv("KERNELSCOPE_TEST_DEBUG"); chosen != "" {
+		names = strings.Split(chosen, ",")
+	}
+	if names[0] == "all" {
 		needsMoreInputs := func(name string) bool { return name == "blend" || name == "lut" || name == "transition" }
 		names = slices.DeleteFunc(kernels.Names(), needsMoreInputs)
 	}

@@ -394,7 +394,7 @@ func debuggedFrame(e *Engine) error {
 		return nil
 	})
 	e.Captured = []Launch{launch}
-	request := probeAt("sum", "(float2)(sum, i)", 1)
+	request := probeAt("sum", "(short3)(-p.x, p.y, i)", 1)
 
 	return chain.run(0).do(func() error {
 		pending, err := e.Snapshot(launch).Evaluate(request)

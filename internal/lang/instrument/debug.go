@@ -32,8 +32,6 @@ type DebugHeader struct {
 	ValuesAt, ReachedAt, Round uint32
 	// Each work-group has the sum and the maximum of its work-items' counts, for each step.
 	GroupsAt, GroupWidth, GroupHeight uint32
-	// MostRounds is set by DrawKernel, to the most times that any pixel has reached the marker.
-	MostRounds uint32
 }
 
 // The flags of DebugHeader.CutShort.
@@ -49,7 +47,7 @@ typedef struct {
     uint width, height, round_limit, group_round_limit, cut_short;
     uint output, pixel_bytes, first_pixel, pixels, writers_at;
     uint traced_x, traced_y, counts_at, head_at, head_words, head_steps, in_tail, tail_end, wrapped;
-    uint values_at, reached_at, round, groups_at, group_width, group_height, most_rounds;
+    uint values_at, reached_at, round, groups_at, group_width, group_height;
 } _ks_header;
 
 typedef struct {
@@ -168,8 +166,7 @@ func prepareDebugging(w *rewriter) {
 func (w *rewriter) debugDeclarations() string {
 	text := debugTypes
 	if value := w.debug.info.Value; value != nil {
-		stored := StoredType(value)
-		text += fmt.Sprintf("#define _KS_VALUE %s\n#define _KS_SCALAR %s\n#define _KS_COMPONENTS %d\n", stored.Name, stored.Scalar().Name, stored.Len)
+		text += "#define _KS_VALUE " + StoredType(value).Name + "\n"
 	}
 	return text
 }
