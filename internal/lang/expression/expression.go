@@ -130,6 +130,8 @@ func reparse(tree *clc.Tree, edits []clc.Edit) (*clc.Tree, error) {
 	return tree.Reparse(clc.WithoutLoopHints(rewriter.Splice(0, len(tree.Text), edits)))
 }
 
+var character = regexp.MustCompile(`^'([^'\\\r\n]|\\[^\r\n])+'$`)
+
 // oneExpression returns the text on one line and without comments. It refuses text that would not stay inside its parentheses.
 func oneExpression(text string) (string, error) {
 	if len(text) > maxLength {
@@ -144,6 +146,8 @@ func oneExpression(text string) (string, error) {
 			token = " "
 		case token == ";" || token == "#" || token == `\` || token == "_Pragma" || token[0] == '"':
 			return "", fmt.Errorf("%s is not one expression, because it holds %s", text, token)
+		case token[0] == '\'' && !character.MatchString(token):
+			return "", fmt.Errorf("%s has a quote that is not closed", text)
 		case opening >= 0:
 			open = append(open, ")]}"[opening])
 		case len(open) > 0 && token[0] == open[len(open)-1]:
