@@ -97,7 +97,7 @@ func (l *launchArguments) folder(home string) string {
 	if filepath.IsAbs(l.Cwd) {
 		return l.Cwd
 	}
-	return filepath.Join(home, ".", l.Cwd)
+	return filepath.Join(home, cmp.Or(l.Cwd, "."))
 }
 
 // options returns the options for the launch. Its keys win over its flags.

@@ -47,16 +47,14 @@ func NewServer(out io.Writer, configure Configure) *Server {
 	return &Server{configure: configure, home: home, client: &client{out: out}, firstLine: 1, firstColumn: 1}
 }
 
-// errDisconnected ends Serve without a failure.
-var errDisconnected = errors.New("the editor has disconnected")
-
 // Serve answers requests until the editor disconnects, the input ends, or ctx is done.
 func (s *Server) Serve(ctx context.Context, in io.Reader) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	defer s.closeSession()
 	messages := make(chan []byte)
-	go func() { cancel(readMessages(ctx, in, messages)) }()
+	inputEnded := make(chan error, 1)
+	go func() { inputEnded <- readMessages(ctx, in, messages) }()
 
 	for {
 		select {
@@ -64,11 +62,10 @@ func (s *Server) Serve(ctx context.Context, in io.Reader) error {
 			if disconnected := s.answer(ctx, message); disconnected {
 				return nil
 			}
+		case err := <-inputEnded:
+			return err
 		case <-ctx.Done():
-			if err := context.Cause(ctx); !errors.Is(err, errDisconnected) {
-				return err
-			}
-			return nil
+			return ctx.Err()
 		}
 	}
 }
@@ -78,7 +75,7 @@ func readMessages(ctx context.Context, in io.Reader, messages chan<- []byte) err
 	for {
 		message, err := dap.ReadBaseMessage(buffered)
 		if errors.Is(err, io.EOF) {
-			return errDisconnected
+			return nil
 		} else if err != nil {
 			return fmt.Errorf("standard input does not follow the Debug Adapter Protocol: %w", err)
 		}
@@ -91,9 +88,7 @@ func readMessages(ctx context.Context, in io.Reader, messages chan<- []byte) err
 }
 
 // Abort tells the editor that the process is about to end. It is safe on any goroutine.
-func (s *Server) Abort(err error) {
-	s.client.abort(err)
-}
+func (s *Server) Abort(err error) { s.client.abort(err) }
 
 // answer handles one message. An error becomes a failed response.
 func (s *Server) answer(ctx context.Context, message []byte) (disconnected bool) {

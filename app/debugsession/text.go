@@ -3,6 +3,7 @@ package debugsession
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -12,45 +13,69 @@ import (
 // maxSourceColumn is the widest that the source of a line may be and still have its values in the common column.
 const maxSourceColumn = 72
 
+// stepsAtEachEnd is how many of the first and of the last steps are printed of a run that is too long for its record.
+const stepsAtEachEnd = 100
+
 // Text lays the report out for a terminal. Each step is a line, indented by its depth of calls, and followed by its values.
 func (r *Report) Text() string {
-	placeWidth := 0
-	sourceWidth := 0
+	var page textPage
 	for _, step := range r.Steps {
-		placeWidth = max(placeWidth, utf8.RuneCountInString(step.place()))
+		page.placeWidth = max(page.placeWidth, utf8.RuneCountInString(step.place()))
 		if width := utf8.RuneCountInString(step.indentedSource()); width <= maxSourceColumn {
-			sourceWidth = max(sourceWidth, width)
+			page.sourceWidth = max(page.sourceWidth, width)
 		}
 	}
 
-	var page strings.Builder
 	for i, pass := range r.Passes {
 		if i > 0 {
 			page.WriteString("\n")
 		}
 		fmt.Fprintf(&page, "%s of frame %d: %s, pass %d, work-item %d,%d\n", r.item, r.Frame, pass.Kernel, pass.Number, pass.WorkItem[0], pass.WorkItem[1])
-		shown := map[string]string{}
-		for _, step := range r.Steps {
-			if step.Pass != pass.Number {
-				continue
-			}
-			if step.LeftOut > 0 {
-				fmt.Fprintf(&page, "%-*s  ... %d statements are left out ...\n", placeWidth, "", step.LeftOut)
-			}
-			if changed := changedValues(step.watched, shown); changed != nil {
-				fmt.Fprintf(&page, "%-*s  %-*s  // %s\n", placeWidth, "watch", sourceWidth, "", joinValues(changed))
-			}
-			if len(step.set) == 0 {
-				fmt.Fprintf(&page, "%-*s  %s\n", placeWidth, step.place(), step.indentedSource())
-			} else {
-				fmt.Fprintf(&page, "%-*s  %-*s  // %s\n", placeWidth, step.place(), sourceWidth, step.indentedSource(), joinValues(step.set))
-			}
-		}
+		page.writePass(slices.DeleteFunc(slices.Clone(r.Steps), func(step StepReport) bool { return step.Pass != pass.Number }))
 	}
 	for _, note := range r.Notes {
 		fmt.Fprintf(&page, "note: %s\n", note)
 	}
 	return page.String()
+}
+
+// textPage is text in three columns: the place, the source and the values.
+type textPage struct {
+	strings.Builder
+	placeWidth, sourceWidth int
+}
+
+func (p *textPage) writePass(steps []StepReport) {
+	gap := slices.IndexFunc(steps, func(step StepReport) bool { return step.LeftOut > 0 })
+	if gap < 0 {
+		p.writeSteps(steps)
+		return
+	}
+
+	first := steps[:min(gap, stepsAtEachEnd)]
+	last := steps[max(gap, len(steps)-stepsAtEachEnd):]
+	const message = "... %d statements are left out of the record, and %d more steps are printed only by --json ..."
+	p.writeSteps(first)
+	p.writeLine("", fmt.Sprintf(message, steps[gap].LeftOut, len(steps)-len(first)-len(last)), nil)
+	p.writeSteps(last)
+}
+
+func (p *textPage) writeSteps(steps []StepReport) {
+	shown := map[string]string{}
+	for _, step := range steps {
+		if changed := changedValues(step.watched, shown); changed != nil {
+			p.writeLine("watch", "", changed)
+		}
+		p.writeLine(step.place(), step.indentedSource(), step.set)
+	}
+}
+
+func (p *textPage) writeLine(place, source string, values []replay.Variable) {
+	if len(values) == 0 {
+		fmt.Fprintf(p, "%-*s  %s\n", p.placeWidth, place, source)
+		return
+	}
+	fmt.Fprintf(p, "%-*s  %-*s  // %s\n", p.placeWidth, place, p.sourceWidth, source, joinValues(values))
 }
 
 func (s *StepReport) place() string { return fmt.Sprintf("%s:%d", filepath.Base(s.File), s.Line) }

@@ -1,9 +1,11 @@
 package debugsession
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute/kerneldebug"
 	"example.com/kernelscope/internal/lang/replay"
 	"example.com/kernelscope/internal/lang/source"
@@ -12,7 +14,7 @@ import (
 // watchEverywhere evaluates an expression before each step at which it has a meaning. It is an error if there is no such step.
 func (s *Session) watchEverywhere(text string) (map[Position]replay.Variable, error) {
 	values := map[Position]replay.Variable{}
-	var problem error
+	problem := errors.New("the work-item runs no statement")
 	for pass := range s.Passes {
 		for _, scope := range s.scopesFor(pass, text) {
 			place := s.Step(scope).Place
@@ -32,7 +34,7 @@ func (s *Session) watchEverywhere(text string) (map[Position]replay.Variable, er
 		}
 	}
 	if len(values) == 0 {
-		return nil, fmt.Errorf("--watch %s: %w", text, problem)
+		return nil, workspace.UsageError{Err: fmt.Errorf("--watch %s: %w", text, problem)}
 	}
 	return values, nil
 }
