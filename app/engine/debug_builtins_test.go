@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/kernelscope/compute/kerneldebug"
 	"example.com/kernelscope/internal/lang/replay"
@@ -29,6 +30,7 @@ func TestRecordsOfBuiltInsWriteTheFramesPixels(t *testing.T) {
 	e := openOnThisThread(t)
 	compared := 0
 	for _, name := range names {
+		start := time.Now()
 		chain, _ := debugChain(e, name, oddSize)
 		testkit.Must(t, chain.err)
 		launches, err := e.Launches(0)
@@ -38,6 +40,7 @@ func TestRecordsOfBuiltInsWriteTheFramesPixels(t *testing.T) {
 		for _, launch := range e.Captured {
 			compared += compareWrites(t, e.Snapshot(launch), launch)
 		}
+		t.Logf("%s took %.1f s", name, time.Since(start).Seconds())
 	}
 	t.Logf("%d written pixels were compared", compared)
 	if compared == 0 {
@@ -51,6 +54,10 @@ func compareWrites(t *testing.T, s Snapshot, launch Launch) (compared int) {
 	testkit.Must(t, err)
 	trace, err := s.Trace(kerneldebug.TraceRequest{Item: kerneldebug.WithIndex(0)})
 	testkit.Must(t, err)
+
+	if mistake := slices.IndexFunc(trace.Notes, func(note string) bool { return strings.Contains(note, "the work-item reads") }); mistake >= 0 {
+		t.Errorf("%s: %s", launch.Kernel, trace.Notes[mistake])
+	}
 
 	for _, arg := range launch.Arguments {
 		if !arg.Written || !arg.IsPicture {

@@ -218,6 +218,7 @@ func TestRecordOfUnusualCode(t *testing.T) {
 	trace := tracePixel(t, snapshotOf(t, "unusual"), 2, 0)
 	wantEqual(t, "count", valuesSet(trace, "count"), []string{"0", "5", "6", "8", "10"})
 	wantEqual(t, "floats that JSON lacks", valuesSet(trace, "odd"), []string{`[-0.0,"inf","nan"]`})
+	wantEqual(t, "the notes", trace.Notes, []string{fmt.Sprintf("debug.cl:%d: the work-item reads half_set.y, which has not been set", lineOf("unset"))})
 	end := trace.Stack(firstStepAt(trace, "end"))[0]
 	wantEqual(t, "the last values", shown(end, "cosine", "second", "second[0]", "lanes", "unset"), []string{"1", "&odd[1]", "inf", "(0, 0, 9, 0)", "?"})
 }

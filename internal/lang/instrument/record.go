@@ -186,10 +186,12 @@ func (w *rewriter) recordValuesOf(n *clc.Node) {
 	}
 }
 
-// recordAccess records every write, and the reads of memory that the work-item does not have to itself.
+// recordAccess records every write, the reads of memory that the work-item does not have to itself, and the reads of variables
+// that are declared without a value.
 func recordAccess(w *rewriter, a *access) string {
 	isNamed := a.variable != nil && a.variable.Type.Space != clc.Local
-	if a.kind == reads && (isNamed || a.space == clc.Private) {
+	mayBeUnset := isNamed && a.variable.Kind == clc.VarDecl && len(a.variable.Children) == 0 && a.element.IsNumber() && a.space == clc.Private
+	if a.kind == reads && (isNamed || a.space == clc.Private) && !mayBeUnset {
 		return ""
 	}
 	event := Event{Kind: WriteEvent, Step: w.stepAround(a.node), Type: dataType(a.valueType), Bytes: a.count * a.element.Bytes, Space: a.space}
@@ -206,7 +208,10 @@ func recordAccess(w *rewriter, a *access) string {
 
 	isComputedLane := a.lanes != nil && len(a.lanes) == 0
 	switch {
-	case a.kind == atomic, a.valueType.Scalar().Name != a.element.Scalar().Name, isComputedLane && a.kind == reads:
+	case a.kind == atomic:
+		event.Updates = !a.sets
+		return emit(w.addEvent(event), object, offset, "")
+	case a.valueType.Scalar().Name != a.element.Scalar().Name, isComputedLane && a.kind == reads:
 		return emit(w.addEvent(event), object, offset, "") // The value is not what the memory holds.
 	case isNamed && w.keepsRegion(a.variable):
 		event.Type = trackedPointerType(a.variable.Type)

@@ -32,7 +32,7 @@ const (
 	RoundEvent                    // A round of the loop Index starts. A is its number.
 	DeclareEvent                  // A is a variable, B its address if it is addressable, and the data is its value, if it has one.
 	WriteEvent                    // A is an object, B an offset, and the data is the value. There is no data if that is not known.
-	ReadEvent                     // It is like a WriteEvent, for memory other than private.
+	ReadEvent                     // It is like a WriteEvent, but only for shared memory and for variables that start unset.
 	ImageRead                     // A is an image, B the sampler's flags or NoSampler, and the data is an ImageAccess.
 	ImageWrite                    // A is an image, and the data is an ImageAccess followed by the colour.
 	ReturnEvent                   // The data is the value that a function returns.
@@ -60,7 +60,9 @@ type Event struct {
 	Object int
 	// Lanes lists the components of a vector that the data goes to, if it does not go to all in order.
 	Lanes []int
-	Index int
+	// Updates marks an atomic function whose result depends on what the memory holds.
+	Updates bool
+	Index   int
 	// Ahead marks a watch that belongs to the step after it, and not to the step before it.
 	Ahead bool
 }

@@ -16,6 +16,7 @@ type change struct {
 	time       int
 	begin, end int64
 	data       []byte
+	unset      bool // It is a declaration without a value.
 }
 
 func (m *memory) add(object int, c change) {
@@ -37,6 +38,21 @@ func (m *memory) forget(object int, offset int64, bytes int) {
 
 func (m *memory) forgetAll(object int) {
 	m.add(object, change{begin: math.MinInt64, end: math.MaxInt64})
+}
+
+func (m *memory) declareUnset(object int) {
+	m.add(object, change{begin: math.MinInt64, end: math.MaxInt64, unset: true})
+}
+
+// lastChange returns the latest change of one byte of an object, or nil.
+func (m *memory) lastChange(object int, offset int64) *change {
+	changes := m.changes[object]
+	for i := len(changes) - 1; i >= 0; i-- {
+		if changes[i].begin <= offset && offset < changes[i].end {
+			return &changes[i]
+		}
+	}
+	return nil
 }
 
 // before returns an object's changes before a time.

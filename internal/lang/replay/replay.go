@@ -304,10 +304,15 @@ func (r *replayer) addWatch(event *instrument.Event, entry instrument.Entry) {
 	}
 }
 
-// noteFault notes the first access out of bounds of each line.
+// noteFault notes an access out of bounds.
 func (r *replayer) noteFault(place Place, description string) {
+	r.noteOnce(place, description+"; such a read gives zero here, and such a write is dropped")
+}
+
+// noteOnce notes a mistake, as a phrase of which the work-item is the subject. Each line gets only its first mistake noted.
+func (r *replayer) noteOnce(place Place, description string) {
 	if !slices.Contains(r.faults, place) {
 		r.faults = append(r.faults, place)
-		r.Notes = append(r.Notes, fmt.Sprintf("%s:%d: the work-item %s; such a read gives zero here, and such a write is dropped", place.Path, place.Line, description))
+		r.Notes = append(r.Notes, fmt.Sprintf("%s:%d: the work-item %s", place.Path, place.Line, description))
 	}
 }

@@ -27,7 +27,7 @@ type Trace struct {
 	Steps []Step
 	// Reads and Writes list the pixels of picture arguments, each with the first step that has used it.
 	Reads, Writes []PixelAccess
-	// Notes say what the record leaves out, and which accesses were out of bounds.
+	// Notes say what the record leaves out, and which accesses were out of bounds or found memory unset.
 	Notes []string
 	// Unfinished means that the work-item, or another of its group, was stopped in a loop that seems endless.
 	Unfinished bool
