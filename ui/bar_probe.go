@@ -28,8 +28,7 @@ func (b *probeBar) draw(ctx *drawContext, area image.Rectangle) image.Rectangle 
 	if !ctx.viewer.Debugger.On() || area.Dy() < 3*int(height) {
 		return area
 	}
-	probe := ctx.viewer.Debugger.Probe
-	request, chosen := probe.Chosen()
+	request, chosen := ctx.viewer.Debugger.Probe.Chosen()
 
 	fill := noteFill
 	if chosen {
@@ -44,15 +43,19 @@ func (b *probeBar) draw(ctx *drawContext, area image.Rectangle) image.Rectangle 
 	imgui.PopStyleVar()
 	defer imgui.End()
 
-	wasTyping := b.typing
 	b.drawControls(ctx, request, chosen)
-	if keyPressed(imgui.KeyEscape) && !wasTyping && !imgui.IsPopupOpenStrV("", imgui.PopupFlagsAnyPopup) {
-		probe.HidePicture()
-		ctx.viewer.Debugger.Breakpoints.EndSearch()
-	}
-
 	area.Min.Y += int(height)
 	return area
+}
+
+// showResultOnEscape takes the probe and a breakpoint's highlight off the picture. It must run before the menus and the text
+// fields, which take the key for themselves while they are open.
+func showResultOnEscape(ctx *drawContext) {
+	keyIsTaken := imgui.IsAnyItemActive() || imgui.IsPopupOpenStrV("", imgui.PopupFlagsAnyPopup)
+	if keyPressed(imgui.KeyEscape) && !keyIsTaken {
+		ctx.viewer.Debugger.Probe.HidePicture()
+		ctx.viewer.Debugger.Breakpoints.EndSearch()
+	}
 }
 
 func (b *probeBar) drawControls(ctx *drawContext, request kerneldebug.ValuesRequest, chosen bool) {

@@ -168,6 +168,7 @@ func (o *overlay) beginLayout() {
 // drawParts draws the bars, the panels, the canvas and the dialogs. It returns the area that is left for the picture.
 func (o *overlay) drawParts() image.Rectangle {
 	ctx := &o.ctx
+	showResultOnEscape(ctx)
 	o.menuBar.draw(ctx)
 	drawStatusBar(ctx, o.canvas.hover)
 

@@ -184,7 +184,7 @@ func (p *debuggerPanel) drawColumns(ctx *drawContext) {
 	column := func(id string, drawContent func()) {
 		imgui.TableNextColumn()
 		// A button in an earlier column may have left the node.
-		if imgui.BeginChildStrV(id, size, 0, 0) && ctx.viewer.Debugger.Stepper.Record() != nil {
+		if imgui.BeginChildStrV(id, size, 0, imgui.WindowFlagsNoScrollbar) && ctx.viewer.Debugger.Stepper.Record() != nil {
 			drawContent()
 		}
 		imgui.EndChild()

@@ -16,8 +16,7 @@ const maxTreeChildren = 64
 
 // variablesView shows the watches and the variables of one frame of the stack, as trees.
 type variablesView struct {
-	newWatch      string
-	wantsKeyboard bool
+	newWatch string
 }
 
 func (v *variablesView) draw(ctx *drawContext, frameIndex int) {
@@ -59,14 +58,9 @@ func (v *variablesView) drawWatchField(ctx *drawContext, place replay.Place) {
 	imgui.AlignTextToFramePadding()
 	coloredText(dimColor, "Variables")
 	imgui.SameLine()
-	if v.wantsKeyboard {
-		v.wantsKeyboard = false
-		imgui.SetKeyboardFocusHere()
-	}
 	imgui.SetNextItemWidth(-1)
 	if imgui.InputTextWithHint("##watch", "Watch an expression", &v.newWatch, imgui.InputTextFlagsEnterReturnsTrue, nil) {
 		ctx.viewer.Debugger.Watches.Add(v.newWatch, place)
-		v.wantsKeyboard = v.newWatch != ""
 		v.newWatch = ""
 	}
 }

@@ -242,9 +242,15 @@ func (p *sourcePanel) drawText(ctx *drawContext, buffer *editor.Buffer) {
 	}
 	var grid textGrid
 	p.hasKeyboard, grid = view.draw(buffer, func(grid textGrid) {
-		view.drawMarks(&ctx.theme, grid, marksIn(ctx.messages, buffer))
-		view.drawSteps(ctx, grid)
-		p.probe.draw(ctx, view, grid, &p.condition)
+		steps := view.drawSteps(ctx, grid)
+		view.drawMarks(&ctx.theme, grid, marksIn(ctx.messages, buffer), steps.linesWithValues)
+		if view.built.isBuilt {
+			pointed := view.expressionAt(grid.cellAt(imgui.MousePos()))
+			if steps.pointerOnValues {
+				pointed.text = ""
+			}
+			p.probe.draw(ctx, view, pointed, &p.condition)
+		}
 	})
 	if hasMargin {
 		margin.draw(ctx, view, grid, &p.condition)

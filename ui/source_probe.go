@@ -54,13 +54,9 @@ type sourceProbe struct {
 	inMenu            sourceExpression // What the context menu is about. Its text may be empty.
 }
 
-// draw runs in the text's own window.
-func (p *sourceProbe) draw(ctx *drawContext, v *textView, grid textGrid, condition *conditionField) {
-	if !v.built.isBuilt {
-		return
-	}
+// draw runs in the text's own window. pointed is the variable at the pointer's position.
+func (p *sourceProbe) draw(ctx *drawContext, v *textView, pointed sourceExpression, condition *conditionField) {
 	session := ctx.viewer.Debugger
-	pointed := v.expressionAt(grid.cellAt(imgui.MousePos()))
 	if imgui.IsWindowHovered() && imgui.IsMouseReleased(imgui.MouseButtonRight) {
 		p.inMenu = pointed
 		if selected := v.selectedExpression(); selected.text != "" && selected.place == pointed.place {
@@ -73,14 +69,13 @@ func (p *sourceProbe) draw(ctx *drawContext, v *textView, grid textGrid, conditi
 		return
 	}
 
-	var selected sourceExpression
-	if imgui.IsWindowFocused() {
-		selected = v.selectedExpression()
-	}
-	if p.selected.update(ctx, selected) && highlight.IsExpression(v.path, selected.text) {
+	selected := v.selectedExpression()
+	rested := p.selected.update(ctx, selected)
+	if rested && imgui.IsWindowFocused() && highlight.IsExpression(v.path, selected.text) {
 		session.Probe.Show(selected.text, selected.place)
 	}
-	if imgui.IsWindowHovered() && selected.text == "" && pointed.text != "" {
+	// The pointer is still on the selection's line after a drag.
+	if imgui.IsWindowHovered() && pointed.text != "" && pointed.place != selected.place {
 		p.hoveredNow = pointed
 		drawVariableTooltip(ctx, pointed)
 	}

@@ -19,12 +19,18 @@ var (
 	valueFill  = rgb(0x161a20)
 )
 
+// stepsDrawn says what drawSteps has put beside the text.
+type stepsDrawn struct {
+	linesWithValues []int
+	pointerOnValues bool
+}
+
 // drawSteps draws the record over the text: the current line, the lines that did not run, and each line's values.
-func (v *textView) drawSteps(ctx *drawContext, grid textGrid) {
+func (v *textView) drawSteps(ctx *drawContext, grid textGrid) (drawn stepsDrawn) {
 	stepper := ctx.viewer.Debugger.Stepper
 	record := stepper.Record()
 	if record == nil {
-		return
+		return drawn
 	}
 	list := imgui.WindowDrawList()
 	for line, place := range v.visiblePlaces() {
@@ -39,22 +45,26 @@ func (v *textView) drawSteps(ctx *drawContext, grid textGrid) {
 		case hasStatement && count == 0:
 			list.AddRectFilled(from, to, packColor(editorFill, 0.68))
 		}
-		v.drawLineValues(ctx, grid, line, place)
+
+		visit, number, ran := record.VisitAt(place, stepper.Position())
+		if !ran || len(visit.Set) == 0 {
+			continue
+		}
+		drawn.linesWithValues = append(drawn.linesWithValues, line)
+		if hovered := v.drawLineValues(ctx, grid, line, visit); hovered {
+			drawn.pointerOnValues = true
+			drawVisitTooltip(visit, number)
+		}
 	}
+	return drawn
 }
 
-// drawLineValues writes what a line has set after the line. The values of a line that is still to run are grey. Where
-// the line is too long, the values cover its end, unless the user is pointing at the line's text or typing in the line.
-func (v *textView) drawLineValues(ctx *drawContext, grid textGrid, line int, place replay.Place) {
-	stepper := ctx.viewer.Debugger.Stepper
-	record := stepper.Record()
-	visit, number, found := record.VisitAt(place, stepper.Position())
-	if !found || len(visit.Set) == 0 {
-		return
-	}
+// drawLineValues writes what a line has set after the line, and reports whether the pointer is on those values. The values of
+// a line that is still to run are grey.
+func (v *textView) drawLineValues(ctx *drawContext, grid textGrid, line int, visit debugger.Visit) (hovered bool) {
 	text := formatVisit(visit)
 	color := valueColor
-	if visit.Last >= stepper.Position() {
+	if visit.Last >= ctx.viewer.Debugger.Stepper.Position() {
 		color = dimColor
 	}
 
@@ -62,8 +72,7 @@ func (v *textView) drawLineValues(ctx *drawContext, grid textGrid, line int, pla
 	right := rowEnd.X - imgui.CurrentStyle().ScrollbarSize()
 	from := grid.corner(line-1, v.codeLength(line)+2)
 	left := right - min(textWidth(text)+grid.cellSize.X, maxCoveredShare*(right-rowStart.X))
-	pointedAt := imgui.IsWindowHovered() && imgui.IsMouseHoveringRect(rowStart, imgui.Vec2{X: from.X, Y: rowEnd.Y})
-	if cursorLine, _ := v.cursor(); !pointedAt && (cursorLine != line || !imgui.IsWindowFocused()) {
+	if v.mayCover(grid, line, left) {
 		from.X = min(from.X, left)
 	}
 
@@ -76,10 +85,21 @@ func (v *textView) drawLineValues(ctx *drawContext, grid textGrid, line int, pla
 	}
 	list.AddRectFilledV(from.Sub(padding), to.Add(padding), packColor(valueFill, 1), ctx.px(3), 0)
 	list.AddTextVec2(from, packColor(color, 1), text)
+	return imgui.IsWindowHovered() && imgui.IsMouseHoveringRect(from, to)
+}
 
-	if imgui.IsWindowHovered() && imgui.IsMouseHoveringRect(from, to) {
-		drawVisitTooltip(visit, number, record.Lines[place])
+// mayCover reports whether values may cover a long line from the position left on. They give way while the user types in the
+// line, and from the time that the pointer touches the line's code until it leaves the line.
+func (v *textView) mayCover(grid textGrid, line int, left float32) bool {
+	onLine := imgui.IsWindowHovered() && imgui.IsMouseHoveringRect(grid.row(line))
+	if onLine && imgui.MousePos().X < left-grid.cellSize.X {
+		v.uncoveredLine = line
+	} else if !onLine && v.uncoveredLine == line {
+		v.uncoveredLine = 0
 	}
+	cursorLine, _ := v.cursor()
+	typing := cursorLine == line && imgui.IsWindowFocused()
+	return v.uncoveredLine != line && !typing
 }
 
 func formatVisit(visit debugger.Visit) string {
@@ -108,15 +128,15 @@ func formatBriefly(variable replay.Variable) string {
 }
 
 // drawVisitTooltip gives a visit's values exactly.
-func drawVisitTooltip(visit debugger.Visit, number, timesRun int) {
+func drawVisitTooltip(visit debugger.Visit, number int) {
 	if !imgui.BeginTooltip() {
 		return
 	}
 	for _, variable := range visit.Set {
 		plainText(variable.Name + " = " + variable.String())
 	}
-	if number > 0 || timesRun > 1 {
-		coloredText(dimColor, fmt.Sprintf("The work-item runs this line %d times.", timesRun))
+	if number > 0 {
+		coloredText(dimColor, fmt.Sprintf("This is run %d of the line in the record.", number+1))
 	}
 	imgui.EndTooltip()
 }

@@ -36,12 +36,13 @@ var syntaxColors = [...]uint32{
 // recolours the glyphs that the widget has drawn, and paints the messages over them.
 type textView struct {
 	*textedit.TextEditor
-	path      string
-	revision  int   // The buffer's revision when the text was loaded.
-	undoIndex int32 // The widget's position in its undo history when the text was last read. Any edit changes it.
-	text      string
-	syntax    [][]highlight.Kind // By line and column.
-	built     builtLines
+	path          string
+	revision      int   // The buffer's revision when the text was loaded.
+	undoIndex     int32 // The widget's position in its undo history when the text was last read. Any edit changes it.
+	text          string
+	syntax        [][]highlight.Kind // By line and column.
+	uncoveredLine int                // The line whose values give way to the pointer, or zero.
+	built         builtLines
 }
 
 func newTextView(buffer *editor.Buffer) *textView {
@@ -214,8 +215,9 @@ func (v *textView) recolorGlyphs(list *imgui.DrawList, grid textGrid) {
 	}
 }
 
-// drawMarks draws the marks on the visible lines. Only the first mark of a line has its message written out.
-func (v *textView) drawMarks(t *theme, grid textGrid, marks []mark) {
+// drawMarks draws the marks on the visible lines. Only the first mark of a line has its message written out, and
+// only if the debugger's values have not taken that room.
+func (v *textView) drawMarks(t *theme, grid textGrid, marks []mark, linesWithValues []int) {
 	list := imgui.WindowDrawList()
 	hasMessage := map[int]bool{}
 	for _, m := range marks {
@@ -229,7 +231,9 @@ func (v *textView) drawMarks(t *theme, grid textGrid, marks []mark) {
 			hasMessage[line] = true
 			list.AddRectFilled(from, to, packColor(m.color, 0.13))
 			list.AddRectFilled(from, imgui.Vec2{X: from.X + t.px(4), Y: to.Y}, packColor(m.color, 1))
-			list.AddTextVec2(grid.corner(line, len(v.syntax[line])+2), packColor(m.color, 0.9), m.Text)
+			if !slices.Contains(linesWithValues, m.Line) {
+				list.AddTextVec2(grid.corner(line, len(v.syntax[line])+2), packColor(m.color, 0.9), m.Text)
+			}
 		}
 		if m.Column > 0 {
 			v.underlineWord(t, grid, m)
