@@ -14,7 +14,8 @@ type enlargedNode struct {
 	before, after imgui.Vec2
 }
 
-// debugLayout makes room for the variables and for the values beside the source while the debugger is on.
+// debugLayout shows the Debugger panel when the debugger starts. It makes room for the variables and for the values
+// beside the source while the debugger is on.
 type debugLayout struct {
 	on       bool
 	enlarged []enlargedNode
@@ -31,6 +32,7 @@ func (l *debugLayout) update(ctx *drawContext) {
 		l.restore()
 		return
 	}
+	ctx.showPanel(debuggerPanelName)
 	window := imgui.MainViewport().WorkSize()
 	l.enlarge(debuggerPanelName, imgui.AxisY, imgui.Vec2{Y: debuggerHeightShare * window.Y})
 	l.enlarge(sourcePanelName, imgui.AxisX, imgui.Vec2{X: sourceWidthShare * window.X})

@@ -87,6 +87,7 @@ func (p *sourcePanel) showPlace(ctx *drawContext, place replay.Place) {
 
 	view := p.viewOf(buffer)
 	view.built.update(ctx.viewer.Debugger, buffer)
+	p.probe.ignorePointer()
 	view.showLine(view.built.line(place))
 }
 
@@ -265,6 +266,7 @@ func (p *sourcePanel) drawText(ctx *drawContext, buffer *editor.Buffer) {
 	}
 	if text, edited := view.takeEdit(); edited {
 		ctx.viewer.Editor.Edit(buffer, text)
+		p.probe.ignorePointer()
 	}
 }
 

@@ -51,6 +51,7 @@ func (r *restingExpression) update(ctx *drawContext, expression sourceExpression
 type sourceProbe struct {
 	selected, hovered restingExpression
 	hoveredNow        sourceExpression // The variable under the pointer in this layout.
+	parkedAt          imgui.Vec2       // Where the pointer was when the text last moved under it.
 	inMenu            sourceExpression // What the context menu is about. Its text may be empty.
 }
 
@@ -75,11 +76,14 @@ func (p *sourceProbe) draw(ctx *drawContext, v *textView, pointed sourceExpressi
 		session.Probe.Show(selected.text, selected.place)
 	}
 	// The pointer is still on the selection's line after a drag.
-	if imgui.IsWindowHovered() && pointed.text != "" && pointed.place != selected.place {
+	if imgui.IsWindowHovered() && pointed.text != "" && pointed.place != selected.place && imgui.MousePos() != p.parkedAt {
 		p.hoveredNow = pointed
 		drawVariableTooltip(ctx, pointed)
 	}
 }
+
+// ignorePointer keeps a step or an edit from previewing whatever comes under the pointer, until the pointer moves.
+func (p *sourceProbe) ignorePointer() { p.parkedAt = imgui.MousePos() }
 
 // updatePreview shows the variable on which the pointer rests. It is called in every layout, even if the source is hidden.
 func (p *sourceProbe) updatePreview(ctx *drawContext) {

@@ -97,8 +97,8 @@ func (v *textView) mayCover(grid textGrid, line int, left float32) bool {
 	} else if !onLine && v.uncoveredLine == line {
 		v.uncoveredLine = 0
 	}
-	cursorLine, _ := v.cursor()
-	typing := cursorLine == line && imgui.IsWindowFocused()
+	cursorLine, cursorColumn := v.cursor() // A step puts the cursor in the first column.
+	typing := cursorLine == line && cursorColumn > 1 && imgui.IsWindowFocused()
 	return v.uncoveredLine != line && !typing
 }
 
