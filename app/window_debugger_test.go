@@ -147,9 +147,9 @@ func TestProbeAndConditionLeaveThePictureAlone(t *testing.T) {
 	p.waitFor("the result is shown", func(v *Viewer) bool { return v.Status().Substitute == "" })
 }
 
-func TestReadLeadsToItsNodeAndBack(t *testing.T) {
+func TestReadAndProbeLeadToTheirNode(t *testing.T) {
 	testkit.Slow(t, "it builds several kernels")
-	p, _ := openChain(t, workspace.Pipeline{}, sumKernel, shiftKernel)
+	p, dir := openChain(t, workspace.Pipeline{}, sumKernel, shiftKernel)
 	p.waitUntilIdle()
 	p.do(func(v *Viewer) { v.DebugAt(image.Pt(3, 1)) })
 	p.waitFor("there is a record", func(v *Viewer) bool { return v.Debugger.Stepper.Record() != nil })
@@ -169,6 +169,10 @@ func TestReadLeadsToItsNodeAndBack(t *testing.T) {
 	p.do(func(v *Viewer) { v.Debugger.GoBack() })
 	p.waitForStep(3, "p.x", "3")
 	p.waitForRed(1)
+
+	p.do(func(v *Viewer) { v.Debugger.Probe.Show("sum", replay.Place{Path: dir + "/a.cl", Line: 6}) })
+	p.waitForProbe("sum, after a.cl:6", image.Pt(5, 1), 10)
+	p.waitForRed(0)
 }
 
 func TestDebuggingDoesNotAdvanceASimulation(t *testing.T) {

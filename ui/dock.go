@@ -38,7 +38,8 @@ var defaultWindowClass = new(imgui.WindowClass)
 // windowID returns the part of a window's label by which ImGui identifies the panel, whatever count the tab shows.
 func (name panelName) windowID() string { return "###" + string(name) }
 
-// show opens a panel and brings it to the front of its tabs. It leaves the keyboard where it is.
+// show opens a panel and brings it to the front of its tabs. It leaves the keyboard where it is, unless that is in
+// another of those tabs.
 func (d *dock) show(name panelName) {
 	d.closed[name] = false
 	d.hidden = false
@@ -154,6 +155,10 @@ func (d *dock) raisePanels() {
 			waiting = append(waiting, name)
 		case w.DockId() != 0 && w.DockNode().TabBar().CData != nil:
 			w.DockNode().TabBar().SetNextSelectedTabId(w.TabId())
+			// ImGui keeps the tab that has the keyboard in front.
+			if w.DockNode().IsFocused() && w.DockNode().VisibleWindow().CData != w.CData {
+				imgui.InternalFocusWindow(w)
+			}
 		}
 	}
 	d.toRaise = waiting

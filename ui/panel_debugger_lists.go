@@ -78,8 +78,9 @@ func drawSearchOutcome(search *debugger.PixelSearch) {
 		wrappedText(errorColor, search.Problem.Error())
 	case search.Matches.Count == 0:
 		wrappedText(warningColor, "No pixels "+what+".")
+	case search.Matches.Count == 1:
+		wrappedText(warningColor, "Only one pixel is found to "+what+".")
 	default:
-		total := search.Matches.Marks.Size.Pixels()
-		wrappedText(warningColor, fmt.Sprintf("%d of %d pixels %s. Esc clears the highlight.", search.Matches.Count, total, what))
+		wrappedText(warningColor, fmt.Sprintf("%d pixels %s. Esc clears the highlight.", search.Matches.Count, what))
 	}
 }

@@ -110,6 +110,9 @@ func formatVisit(visit debugger.Visit) string {
 	return strings.Join(parts, ", ")
 }
 
+// specialNumbers writes NaN and infinity as a replay.Variable does.
+var specialNumbers = strings.NewReplacer("NaN", "nan", "+Inf", "inf", "-Inf", "-inf")
+
 // formatBriefly rounds floating-point numbers to four digits.
 func formatBriefly(variable replay.Variable) string {
 	numbers := variable.Numbers()
@@ -119,7 +122,7 @@ func formatBriefly(variable replay.Variable) string {
 	}
 	var parts []string
 	for _, number := range numbers {
-		parts = append(parts, fmt.Sprintf("%.4g", number))
+		parts = append(parts, specialNumbers.Replace(fmt.Sprintf("%.4g", number)))
 	}
 	if len(parts) == 1 {
 		return parts[0]

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/compute/kerneldebug"
 	"example.com/kernelscope/internal/lang/replay"
 )
@@ -112,8 +113,20 @@ func (b *Breakpoints) update() {
 	expression := search.Breakpoint.expression()
 	target.Ask("find", func(snapshot engine.Snapshot) func() {
 		matches, err := snapshot.Find(expression)
+		if err == nil {
+			matches = folded(matches)
+		}
 		return func() { b.takeAnswer(search, matches, err) }
 	})
+}
+
+// folded lays the matches of a long single row out as a probe's picture shows that row.
+func folded(matches kerneldebug.Matches) kerneldebug.Matches {
+	marks := kernelcheck.NewMarks(kerneldebug.FoldedSize(matches.Marks.Size))
+	copy(marks.Bits, matches.Marks.Bits)
+	matches.First = ScalePixel(matches.First, matches.Marks.Size, marks.Size)
+	matches.Marks = marks
+	return matches
 }
 
 func (b *Breakpoints) takeAnswer(search *PixelSearch, matches kerneldebug.Matches, err error) {

@@ -3,6 +3,7 @@ package debugger
 import (
 	"fmt"
 	"image"
+	"path/filepath"
 	"slices"
 
 	"example.com/kernelscope/app/engine"
@@ -40,9 +41,8 @@ func (s *Session) OriginOf(argument engine.LaunchArgument) (origin Origin, found
 		return Origin{Name: name, view: doc.Viewed(), node: s.Node(), launch: argument.FromLaunch}, true
 	case wire == nil:
 		return origin, false
-	case wire.Node == plan.FromFile && wire.Index < len(doc.InputNames):
-		name := doc.InputNames[wire.Index]
-		origin = Origin{Name: "the input " + name, view: pipelinefile.Ref{Name: name}}
+	case wire.Node == plan.FromFile && wire.Index < min(len(doc.Inputs), len(doc.InputNames)):
+		origin = Origin{Name: filepath.Base(doc.Inputs[wire.Index].Name), view: pipelinefile.Ref{Name: doc.InputNames[wire.Index]}}
 	case wire.Node >= 0 && wire.Node < len(chain) && wire.Index < len(chain[wire.Node].Kernel.Outputs):
 		node := chain[wire.Node]
 		origin = Origin{Name: node.Label(), view: node.Output(wire.Index), node: node}

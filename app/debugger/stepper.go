@@ -222,9 +222,18 @@ func (s *Stepper) choose(c choice, goal func(*Record) int) {
 	s.choice = &c
 	s.goal = goal
 	if goal == nil {
-		s.goal = func(r *Record) int { return s.mark.find(r) }
+		s.goal = s.usualGoal
 	}
 	s.asked = traceQuestion{}
+}
+
+// usualGoal keeps the user's position. In the first record, it goes to the first breakpoint or else to the first step.
+func (s *Stepper) usualGoal(r *Record) int {
+	if s.mark != nil {
+		return s.mark.find(r)
+	}
+	step, _ := r.Search(0, true, func(step int) bool { return s.session.Breakpoints.stopsAt(r, step) })
+	return step
 }
 
 // update asks for a new record if the snapshot, the work-item or the watches have changed.
