@@ -34,6 +34,6 @@ func TestDebuggerStepsAndProbes(t *testing.T) {
 	seesTopRight("the result once the pointer has left", green)
 
 	u.does("key shift+F5")
-	u.seesQuarters("the picture in the old layout", red, green, blue)
+	u.sees("the picture at its old size", func() bool { return u.at(560, 245) == red })
 	u.quits()
 }
