@@ -221,7 +221,16 @@ func (p loopPlot) rowAt(x float32) int {
 	return int(share*float32(len(p.rows)-1) + 0.5)
 }
 
-// drawCurves draws each component. A curve breaks at a number that is not finite, and where rounds are left out.
+// point returns the place of a row's component, unless the component is not known or not finite.
+func (p loopPlot) point(row, component int) (at imgui.Vec2, found bool) {
+	if row < 0 || component >= len(p.numbers[row]) || !isFinite(p.numbers[row][component]) {
+		return at, false
+	}
+	return imgui.Vec2{X: p.x(row), Y: p.y(p.numbers[row][component])}, true
+}
+
+// drawCurves draws each component. A curve breaks at a number that is not finite, and where rounds are left out. It is drawn
+// in single lines, because ImGui's polylines thin out at sharp corners.
 func (p loopPlot) drawCurves(ctx *drawContext) {
 	list := imgui.WindowDrawList()
 	for component := range p.components {
@@ -229,25 +238,16 @@ func (p loopPlot) drawCurves(ctx *drawContext) {
 		if p.components == 1 {
 			color = packColor(accentColor, 1)
 		}
-
-		var curve []imgui.Vec2
-		endCurve := func() {
-			if len(curve) == 1 {
-				list.AddCircleFilled(curve[0], ctx.px(2), color)
-			} else if len(curve) > 1 {
-				addPolyline(list, curve, color, ctx.px(1))
-			}
-			curve = curve[:0]
-		}
-		for row, numbers := range p.numbers {
-			known := component < len(numbers) && isFinite(numbers[component])
-			if !known || row > 0 && p.rows[row].Round > p.rows[row-1].Round+1 {
-				endCurve()
-			}
-			if known {
-				curve = append(curve, imgui.Vec2{X: p.x(row), Y: p.y(numbers[component])})
+		for row := range p.rows {
+			to, known := p.point(row, component)
+			from, follows := p.point(row-1, component)
+			switch {
+			case !known:
+			case follows && p.rows[row].Round == p.rows[row-1].Round+1:
+				list.AddLineV(from, to, color, ctx.px(1))
+			default:
+				list.AddCircleFilled(to, ctx.px(2), color)
 			}
 		}
-		endCurve()
 	}
 }
