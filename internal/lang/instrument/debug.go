@@ -133,14 +133,15 @@ _KS_INLINE bool _ks_is_outside(float4 at, int4 size) { return any(at.xyz < 0.0f 
 
 // debugRewriter holds what the debugger's modes add to the state of a Rewrite.
 type debugRewriter struct {
-	info     *DebugInfo
-	kernel   *clc.Node
-	reached  map[*clc.Node]bool      // the functions that the kernel reaches
-	barriers map[*clc.Node]*clc.Node // from findBarriers
-	steps    map[*clc.Node]int       // the step of each statement, of each function's entry, and of the later parts of each loop's header
-	loops    map[*clc.Node]int
-	storage  map[*clc.Node]int // the objects that hold the kernel's pointers themselves, as opposed to what they point to
-	counters int               // the length of each work-item's array of counts
+	info      *DebugInfo
+	kernel    *clc.Node
+	reached   map[*clc.Node]bool      // the functions that the kernel reaches
+	barriers  map[*clc.Node]*clc.Node // from findBarriers
+	steps     map[*clc.Node]int       // the step of each statement, of each function's entry, and of the later parts of each loop's header
+	loops     map[*clc.Node]int
+	storage   map[*clc.Node]int  // the objects that hold the kernel's pointers themselves, as opposed to what they point to
+	outOfLine map[*clc.Node]bool // from outOfLineFunctions
+	counters  int                // the length of each work-item's array of counts
 	// markStep returns the expression that runs at a step, and markRound the statement that starts a round. Either may be nil.
 	markStep  func(step int) string
 	markRound func(loop int, counter string) string
@@ -155,6 +156,7 @@ func prepareDebugging(w *rewriter) {
 	for _, f := range clc.Reachable(w.debug.kernel) {
 		w.debug.reached[f] = true
 	}
+	w.debug.outOfLine = w.outOfLineFunctions()
 	for n := range w.debuggedCode() {
 		if n.Kind == clc.GotoStmt && labelOf(w.Tree, n).Begin < n.Begin {
 			w.wrap(n, func(text string) string { return fmt.Sprintf("{ if (%s) %s }", w.mayLoop(n.Function(), "true"), text) })

@@ -24,6 +24,9 @@ func (w *rewriter) function(n *clc.Node) (string, bool) {
 	}
 
 	if !definition.Kernel {
+		if w.debug.outOfLine[n] {
+			return w.head(n, w.helperParams(n)) + " __attribute__((noinline)) " + opening(body, ""), true
+		}
 		return w.head(n, w.helperParams(n)) + opening(body, ""), true
 	}
 	text := w.head(n, w.kernelParams(n)) + opening(body, w.kernelPrologue(n))

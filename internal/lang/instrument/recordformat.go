@@ -95,10 +95,12 @@ func (d *DebugInfo) Entries(part []byte) (entries []Entry) {
 	return entries
 }
 
-// recordRuntime writes the record. Only one work-item does that, so it needs no atomics.
+// recordRuntime writes the record. Only one work-item does that, so it needs no atomics. The others pass a null header, because a
+// branch around each call would make a GPU's compiler several times slower, and would keep it from fusing arithmetic as usual.
 const recordRuntime = `
 #define _KS_DEFINE_EMIT(name, space) \
 static __attribute__((noinline)) void name(__global _ks_header *header, uint event, bool is_step, uint a, ulong b, space const uchar *data, uint bytes) { \
+    if (!header) return; \
     bytes = min(bytes, _KS_MAX_ENTRY_BYTES); \
     uint words = (bytes + 3) / 4 + 5; \
     _KS_WORDS(header, counts_at)[event]++; \
@@ -123,9 +125,9 @@ static __attribute__((noinline)) void name(__global _ks_header *header, uint eve
 _KS_DEFINE_EMIT(_ks_emit_private, )
 _KS_DEFINE_EMIT(_ks_emit_local, __local)
 
-#define _KS_EMIT(event, a, b, data, bytes) \
-    (_ks->debug.live ? _ks_emit_private(_ks->debug.header, event, false, a, b, (const uchar *)(data), bytes) : (void)0)
-#define _KS_STEP(event) (_ks->debug.live ? _ks_emit_private(_ks->debug.header, event, true, 0, _ks_path, 0, 0) : (void)0)
+#define _KS_RECORD (_ks->debug.live ? _ks->debug.header : (__global _ks_header *)0)
+#define _KS_EMIT(event, a, b, data, bytes) _ks_emit_private(_KS_RECORD, event, false, a, b, (const uchar *)(data), bytes)
+#define _KS_STEP(event) _ks_emit_private(_KS_RECORD, event, true, 0, _ks_path, 0, 0)
 
 // The first two events are always a FaultEvent and a LocalEvent.
 _KS_INLINE void _ks_record_fault(_ks_state *_ks, uint site, ulong2 details) {
