@@ -36,7 +36,7 @@ func (v *Viewer) ConfirmExit() { v.exit = exitConfirmed }
 
 func (v *Viewer) hasUnsavedWork() bool {
 	pipelineUnsaved := v.Document.File != "" && v.Document.GraphChanged()
-	return pipelineUnsaved || v.Editor.HasUnsaved() || v.Exporter.Running()
+	return pipelineUnsaved || v.Editor.HasUnsaved() || v.Exporter.Running() || v.Exporter.Waiting()
 }
 
 // saveBeforeExit keeps unsaved work in the recovery file, unless the user has chosen to give that work up.

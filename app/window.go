@@ -160,6 +160,7 @@ func (v *Viewer) update() {
 		if !v.Gallery.Busy() {
 			v.Router.Update()
 		}
+		v.Exporter.Update()
 		v.BufferTable.Update()
 		v.VertexPicker.Update()
 		v.DebugTarget.Update()

@@ -1,14 +1,11 @@
 package compute
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"example.com/kernelscope/compute/kerneldebug"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/instrument"
 	"example.com/kernelscope/internal/lang/replay"
 )
@@ -82,8 +79,9 @@ func (d *Debugger) tracePixel(s *snapshot, b *debugBuild, x, y, guess int) (*rep
 		if err != nil {
 			return nil, err
 		}
+		isFinal := writer == guess || l.header.Pixels == 0 || l.outcome.CutShort != 0
 		record, err = l.readRecord()
-		if err != nil || writer == guess || l.header.Pixels == 0 || l.outcome.CutShort != 0 {
+		if err != nil || isFinal {
 			return record, err
 		}
 	}
@@ -99,7 +97,7 @@ func (d *Debugger) tracePixel(s *snapshot, b *debugBuild, x, y, guess int) (*rep
 		record.Notes = append(record.Notes, fmt.Sprintf("no work-item writes the pixel (%d, %d), so this is the work-item at its place in the launch", x, y))
 		return record, nil
 	}
-	l, err := d.runTraced(s, b, writer, noItem)
+	l, err := d.runTraced(s, b, writer, index)
 	if err != nil {
 		return nil, err
 	}
@@ -116,6 +114,8 @@ func (d *Debugger) newTraceLaunch(s *snapshot, b *debugBuild, pixelIndex int) (*
 		l.watchWriters(pixelIndex, 1)
 	}
 	l.header.TracedX = math.MaxUint32
+	l.header.LastStep = math.MaxUint32
+	l.header.MarksAt = l.reserveZeroed(l.markCount())
 	l.header.CountsAt = l.reserveZeroed(len(b.table.Debug.Events))
 	l.header.HeadAt = l.reserve(2 * instrument.RecordWords)
 	return l, nil
@@ -157,53 +157,4 @@ func (d *Debugger) runTraced(s *snapshot, b *debugBuild, item, pixelIndex int) (
 		l.part = launchBatch{offset: [2]int{id[0] / group[0] * group[0], id[1] / group[1] * group[1]}, global: group}
 	}
 	return l, l.runLimited(firstLimitOfItem, roundsPerGroupRound)
-}
-
-func (l *debugLaunch) readRecord() (*replay.Record, error) {
-	h := &l.outcome
-	step := &l.snapshot.step
-	record := &replay.Record{
-		Table: l.built.table, Kernel: step.Kernel, WatchProblems: l.built.watchProblems, Pictures: l.snapshot.pictures(),
-		Unfinished: h.CutShort&instrument.SomeItemCut != 0,
-		Item:       [2]int{int(l.header.TracedX), int(l.header.TracedY)},
-		Index:      int(l.header.TracedY)*int(l.header.Width) + int(l.header.TracedX),
-	}
-	switch {
-	case h.CutShort&instrument.TracedItemCut != 0:
-		record.Notes = []string{"a loop seems endless, so the work-item was stopped there; the last steps are those before the stop"}
-	case h.CutShort != 0:
-		record.Notes = []string{"another work-item of the group was stopped in a loop that seems endless, so what it shares with this one may be wrong"}
-	}
-
-	tailAt := l.header.HeadAt + instrument.RecordWords
-	tailEnd := h.TailEnd % instrument.RecordWords
-	olderWords := 0
-	if h.Wrapped != 0 {
-		olderWords = instrument.RecordWords - int(tailEnd)
-	}
-	counts, countsErr := l.read(l.header.CountsAt, len(l.built.table.Debug.Events))
-	head, headErr := l.read(l.header.HeadAt, int(min(h.HeadWords, instrument.RecordWords)))
-	older, olderErr := l.read(tailAt+tailEnd, olderWords)
-	newer, newerErr := l.read(tailAt, int(tailEnd))
-	record.Head = head
-	record.Tail = slices.Concat(older, newer)
-	for event := range len(counts) / 4 {
-		record.Counts = append(record.Counts, wordAt(counts, event))
-	}
-	return record, cmp.Or(countsErr, headErr, olderErr, newerErr)
-}
-
-// pictures describes the arguments that are pictures, by their indices.
-func (s *snapshot) pictures() map[int]replay.Picture {
-	pictures := map[int]replay.Picture{}
-	for i := range s.step.Args {
-		if s.step.Args[i].Source != plan.FromResource {
-			continue
-		}
-		layout := s.layoutOf(&s.step.Args[i])
-		if layout.Format != (pixel.Format{}) && layout.Storage != plan.Cube {
-			pictures[i] = replay.Picture{Size: layout.Size, Border: layout.Border, PixelBytes: layout.Stride()}
-		}
-	}
-	return pictures
 }

@@ -153,6 +153,10 @@ func (r *Runner) reportGuardHit(step *plan.Step, hit instrument.Hit) error {
 		r.emit(step, f)
 		return nil
 	}
+	if r.GuardsOnlyWarn {
+		r.emit(step, f)
+		return nil
+	}
 	return GuardError(f.Summary() + f.Quote())
 }
 

@@ -116,6 +116,7 @@ func (r *Runner) lightRunner(i int) *Runner {
 	light := r.light
 	light.Status = r.Status
 	light.OnFinding = r.OnFinding
+	light.GuardsOnlyWarn = r.GuardsOnlyWarn
 
 	step := &r.steps[i]
 	state := &light.states[i]

@@ -22,6 +22,8 @@ type Runner struct {
 	Check bool
 	// KeepCheckedResults is for tests of the rewriting. It keeps a GPU from running a checked kernel again as usual.
 	KeepCheckedResults bool
+	// GuardsOnlyWarn makes a write out of bounds a warning, and no GuardError.
+	GuardsOnlyWarn bool
 	// LightGuards says when guards that an earlier launch has made needless are dropped.
 	LightGuards LightBuildPolicy
 	// OnFinding, if not nil, is called with each finding of the check, and with each warning of the guards.

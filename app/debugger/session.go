@@ -126,7 +126,12 @@ func (s *Session) DebugLine(node *workspace.Node, launch int, item kerneldebug.W
 	s.Start()
 	s.viewNode(node)
 	s.selectLaunch(node, launch)
-	s.Stepper.choose(choice{item: item}, bookmark{{place: place}}.find)
+	s.Stepper.choose(choice{item: item}, func(r *Record) int {
+		if step, found := r.FirstMistake(place); found {
+			return step
+		}
+		return bookmark{{place: place}}.find(r)
+	})
 }
 
 // SelectLaunch debugs another launch of the node, at the same place in the picture.

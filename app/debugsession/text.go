@@ -53,10 +53,17 @@ func (p *textPage) writePass(steps []StepReport) {
 	}
 
 	first := steps[:min(gap, stepsAtEachEnd)]
+	leftOut := 0
+	for i, step := range steps {
+		if step.LeftOut > 0 {
+			leftOut += step.LeftOut
+			gap = i
+		}
+	}
 	last := steps[max(gap, len(steps)-stepsAtEachEnd):]
 	const message = "... %d statements are left out of the record, and %d more steps are printed only by --json ..."
 	p.writeSteps(first)
-	p.writeLine("", fmt.Sprintf(message, steps[gap].LeftOut, len(steps)-len(first)-len(last)), nil)
+	p.writeLine("", fmt.Sprintf(message, leftOut, len(steps)-len(first)-len(last)), nil)
 	p.writeSteps(last)
 }
 

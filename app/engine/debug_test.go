@@ -219,6 +219,8 @@ func TestRecordOfUnusualCode(t *testing.T) {
 	wantEqual(t, "count", valuesSet(trace, "count"), []string{"0", "5", "6", "8", "10"})
 	wantEqual(t, "floats that JSON lacks", valuesSet(trace, "odd"), []string{`[-0.0,"inf","nan"]`})
 	wantEqual(t, "the notes", trace.Notes, []string{fmt.Sprintf("debug.cl:%d: the work-item reads half_set.y, which has not been set", lineOf("unset"))})
+	mistake, _ := trace.FirstMistake(replay.Place{Path: "debug.cl", Line: lineOf("unset")})
+	wantEqual(t, "the step of the mistake", mistake, firstStepAt(trace, "unset"))
 	end := trace.Stack(firstStepAt(trace, "end"))[0]
 	wantEqual(t, "the last values", shown(end, "cosine", "second", "second[0]", "lanes", "unset"), []string{"1", "&odd[1]", "inf", "(0, 0, 9, 0)", "?"})
 }
@@ -258,6 +260,21 @@ func TestLongLoopsKeepTheirFirstAndLastRounds(t *testing.T) {
 	wantEqual(t, "the variables after the gap", shown(long.Stack(gap)[0], "n", "fixed"), []string{"?", "7"})
 	table, _ := long.Loop(gap + 2)
 	wantEqual(t, "the rounds", [2]int{table.Rows[0].Round, table.Rows[len(table.Rows)-1].Round}, [2]int{0, 99999})
+
+	watched := tracePixel(t, s, 1, 0, expressionAt("count", "n == 50000"))
+	hit, found := watched.Search(0, true, func(step int) bool {
+		value, _ := watched.Watch(step, 0)
+		return value.IsTrue()
+	})
+	if !found {
+		t.Fatal("the record lacks the round in which a condition holds")
+	}
+	wantEqual(t, "the variables in the middle", shown(watched.Stack(hit)[0], "n", "fixed"), []string{"50000", "7"})
+	all := len(watched.Steps) - 2
+	for _, step := range watched.Steps {
+		all += step.LeftOut
+	}
+	wantEqual(t, "the statements with a middle part", all, statements)
 
 	endless := tracePixel(t, s, 2, 0)
 	if !endless.Unfinished || firstStepAt(endless, "after") >= 0 || !strings.Contains(strings.Join(endless.Notes, "\n"), "leaves out") {

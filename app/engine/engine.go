@@ -47,6 +47,8 @@ type Engine struct {
 	OnShaderTimed func(ShaderTiming)
 	// ReviseSource returns the source to run in place of a node's own. size is that of the node's picture.
 	ReviseSource func(n *workspace.Node, size pixel.Size) *source.Source
+	// GuardsOnlyWarn lets a frame go on after a write out of bounds, from the next plan. The guards drop such a write.
+	GuardsOnlyWarn bool
 	// NoFusion gives every node launches of its own, from the next plan.
 	NoFusion bool
 

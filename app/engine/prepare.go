@@ -172,6 +172,7 @@ func (e *Engine) buildStage(s *stage, sources map[int]*source.Source) error {
 	}
 	runner.Status = e.StatusPage
 	runner.Check = e.Check
+	runner.GuardsOnlyWarn = e.GuardsOnlyWarn
 	runner.LightGuards = e.Mode.LightGuards
 	runner.OnFinding = e.OnFinding
 	s.runner = runner

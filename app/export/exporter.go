@@ -36,6 +36,7 @@ type Exporter struct {
 	deps    Dependencies
 	running *childRender // nil unless frames are being exported
 	notes   []string
+	waiting []string // The pictures to export once the running frame has ended.
 }
 
 // New returns an exporter for the window.
@@ -46,6 +47,25 @@ func (x *Exporter) Notes() []string { return x.notes }
 
 // ExportPicture saves the picture on the screen as a render would. The inspector's exposure and channel views are not applied.
 func (x *Exporter) ExportPicture(path string) {
+	if x.deps.Player.Busy() && x.deps.Engine.Plan != nil && x.deps.Engine.ResultIsScene() && x.deps.Player.SlowFrameTime() == 0 {
+		x.waiting = append(x.waiting, path) // The scene may have to be drawn again, and its vertices are in use.
+		return
+	}
+	x.exportPictureNow(path)
+}
+
+// Waiting reports whether a picture is still to be exported by Update.
+func (x *Exporter) Waiting() bool { return len(x.waiting) > 0 }
+
+// Update exports the pictures that have waited for a frame to end. The player must be idle.
+func (x *Exporter) Update() {
+	for _, path := range x.waiting {
+		x.exportPictureNow(path)
+	}
+	x.waiting = nil
+}
+
+func (x *Exporter) exportPictureNow(path string) {
 	picture, encoding, err := x.readPicture(path)
 	if err != nil {
 		x.deps.Messages.Warn(err)

@@ -61,7 +61,8 @@ func newReplanner(job *Job, e *engine.Engine, w *workspace.Workspace, usage *usa
 			return nil, workspace.UsageError{Err: err}
 		}
 	}
-	e.NoFusion = len(p.snapshotSources()) > 0 // A fused node has no launch of its own.
+	e.GuardsOnlyWarn = job.Measurement != nil && len(job.Buffers) == 0 // A probe is how the user looks into such a write.
+	e.NoFusion = len(p.snapshotSources()) > 0                          // A fused node has no launch of its own.
 	return p, nil
 }
 

@@ -32,6 +32,16 @@ func TestProbeWritesData(t *testing.T) {
 a = np.load('big.npy'); assert a.dtype == 'i8' and a.shape == (2, 3, 3) and a[1, 2].tolist() == [2**60 + 2, 5, 1], a`)
 }
 
+func TestAKernelThatWritesOutOfBoundsCanBeProbed(t *testing.T) {
+	testkit.Slow(t, "it builds a kernel for the probe")
+	dir := debugFolder(t)
+	testkit.Write(t, dir, "past.cl", "kernel void past(global float4 *out) {\n    int i = 2 * get_global_id(0);\n    out[i] = 1;\n}\n")
+	launch(t, dir, "render -k past.cl --size 2x1 --probe past.cl:2=i -o i.csv").exits(t, 0).said(t, "warning", "writes out[2]")
+	if got := testkit.Read(t, dir+"/i.csv"); got != "0,0,0,1\n2,2,2,1\n" {
+		t.Errorf("the probe holds %q", got)
+	}
+}
+
 func TestHeatCountsStatements(t *testing.T) {
 	testkit.Slow(t, "it builds a kernel that counts")
 	dir := debugFolder(t)

@@ -27,6 +27,9 @@ type DebugHeader struct {
 	// TracedX and TracedY are the global ID of the work-item that is recorded. The other fields are described in recordformat.go.
 	TracedX, TracedY                                                 uint32
 	CountsAt, HeadAt, HeadWords, HeadSteps, InTail, TailEnd, Wrapped uint32
+	// Steps counts the work-item's steps, and the record ends after LastStep. Each of the marks is the step at which something has
+	// first happened, or 0.
+	Steps, LastStep, MarksAt uint32
 
 	// Each work-item has a value, and the number of times that it has reached the marker. Round says which value is kept.
 	ValuesAt, ReachedAt, Round uint32
@@ -46,7 +49,7 @@ const debugTypes = `
 typedef struct {
     uint width, height, round_limit, group_round_limit, cut_short;
     uint output, pixel_bytes, first_pixel, pixels, writers_at;
-    uint traced_x, traced_y, counts_at, head_at, head_words, head_steps, in_tail, tail_end, wrapped;
+    uint traced_x, traced_y, counts_at, head_at, head_words, head_steps, in_tail, tail_end, wrapped, steps, last_step, marks_at;
     uint values_at, reached_at, round, groups_at, group_width, group_height;
 } _ks_header;
 
@@ -114,10 +117,16 @@ _KS_INLINE bool _ks_group_may_loop(_ks_state *_ks, bool wanted) {
     return wanted & allowed;
 }
 
+_KS_INLINE void _ks_mark(_ks_state *_ks, uint mark) {
+    __global _ks_header *header = _ks->debug.header;
+    if (_KS_RECORDING && _ks->debug.live && !_KS_WORDS(header, marks_at)[mark]) _KS_WORDS(header, marks_at)[mark] = header->steps;
+}
+
 _KS_INLINE void _ks_wrote_pixel(_ks_state *_ks, uint object, ulong pixel) {
     __global _ks_header *header = _ks->debug.header;
-    if (object == header->output && pixel - header->first_pixel < header->pixels && !_ks->debug.cut)
-        atomic_max(_KS_WORDS(header, writers_at) + (pixel - header->first_pixel), _ks->debug.item + 1);
+    if (object != header->output || pixel - header->first_pixel >= header->pixels || _ks->debug.cut) return;
+    atomic_max(_KS_WORDS(header, writers_at) + (pixel - header->first_pixel), _ks->debug.item + 1);
+    _ks_mark(_ks, _KS_PIXEL_MARK);
 }
 
 _KS_INLINE void _ks_wrote_bytes(_ks_state *_ks, _ks_region r, ulong address, uint bytes) {
@@ -166,7 +175,7 @@ func prepareDebugging(w *rewriter) {
 
 // debugDeclarations returns the OpenCL C that the common runtime of a debugger's build needs before it.
 func (w *rewriter) debugDeclarations() string {
-	text := debugTypes
+	text := debugTypes + fmt.Sprintf("enum { _KS_FAULT_MARK = %d, _KS_PIXEL_MARK = %d };\n", faultMark, pixelMark)
 	if value := w.debug.info.Value; value != nil {
 		text += "#define _KS_VALUE " + StoredType(value).Name + "\n"
 	}

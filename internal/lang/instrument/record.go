@@ -268,6 +268,9 @@ func (w *rewriter) recordWatch(marker *clc.Node, index int, value *clc.Node) str
 	} else {
 		recorded = emit(w.addEvent(event), "_ks->debug.missed", "0", "_ks_watched")
 	}
+	if value.Type.Kind == clc.Scalar && value.Type.IsInteger() {
+		recorded += fmt.Sprintf("if (_ks_watched) _ks_mark(_ks, %d);", FirstWatchMark+index)
+	}
 	evaluation := "_ks->debug.live = false; _ks->debug.missed = false;" + define(value.Type, "_ks_watched", w.Text(value)) + "_ks->debug.live = !_ks->debug.cut;"
 	return block(when("_ks->debug.live", evaluation+recorded), "(void)0;")
 }

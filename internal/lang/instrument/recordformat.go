@@ -21,6 +21,14 @@ const (
 	trailerWords = 5
 )
 
+// The marks of a record. The host uses them to record the steps around these moments too, if those lie between head and tail.
+const (
+	faultMark = iota // A guard has stopped an access.
+	pixelMark        // The work-item has written DebugHeader.FirstPixel.
+	// FirstWatchMark is followed by one mark for each further watch. It is set when a watch that is an integer or a bool is true.
+	FirstWatchMark
+)
+
 // EventKind says what an event is, and what its entries hold.
 type EventKind uint8
 
@@ -95,12 +103,24 @@ func (d *DebugInfo) Entries(part []byte) (entries []Entry) {
 	return entries
 }
 
+// CountSteps returns how many of the entries are steps.
+func (d *DebugInfo) CountSteps(entries []Entry) (count int) {
+	for _, entry := range entries {
+		if d.Events[entry.Event].Kind == StepEvent {
+			count++
+		}
+	}
+	return count
+}
+
 // recordRuntime writes the record. Only one work-item does that, so it needs no atomics. The others pass a null header, because a
 // branch around each call would make a GPU's compiler several times slower, and would keep it from fusing arithmetic as usual.
 const recordRuntime = `
 #define _KS_DEFINE_EMIT(name, space) \
 static __attribute__((noinline)) void name(__global _ks_header *header, uint event, bool is_step, uint a, ulong b, space const uchar *data, uint bytes) { \
-    if (!header) return; \
+    if (!header || header->steps > header->last_step) return; \
+    header->steps += is_step; \
+    if (header->steps > header->last_step) return; \
     bytes = min(bytes, _KS_MAX_ENTRY_BYTES); \
     uint words = (bytes + 3) / 4 + 5; \
     _KS_WORDS(header, counts_at)[event]++; \
@@ -132,6 +152,7 @@ _KS_DEFINE_EMIT(_ks_emit_local, __local)
 // The first two events are always a FaultEvent and a LocalEvent.
 _KS_INLINE void _ks_record_fault(_ks_state *_ks, uint site, ulong2 details) {
     _ks->debug.missed = true;
+    _ks_mark(_ks, _KS_FAULT_MARK);
     _KS_EMIT(0, site, 0, &details, sizeof details);
 }
 

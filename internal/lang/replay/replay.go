@@ -2,7 +2,6 @@ package replay
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"example.com/kernelscope/internal/lang/clc"
@@ -15,15 +14,21 @@ type Record struct {
 	Kernel string
 	Item   [2]int
 	Index  int
-	// Head and Tail are the first and the last entries, and Counts has the number of all entries of each event.
-	Head, Tail []byte
-	Counts     []uint32
+	// Head has the first entries. Tails has the entries before some later moments, of which the last is the work-item's end.
+	Head  []byte
+	Tails []Tail
 	// Pictures describes the arguments that are pictures, by the index of the parameter.
 	Pictures map[int]Picture
 	// WatchProblems says, for each watch, why it was left out. It is empty for the others.
 	WatchProblems []string
 	Notes         []string
 	Unfinished    bool // as in Trace
+}
+
+// Tail is the last entries before some moment, with the number of all entries of each event up to that moment.
+type Tail struct {
+	Entries []byte
+	Counts  []uint32
 }
 
 // replayer goes through the entries of a record.
@@ -44,7 +49,6 @@ type replayer struct {
 	literals  int               // the number of objects that have been made for values without a variable
 	loops     loopTracker
 	pixels    map[PixelAccess]bool // what Reads and Writes have, with 0 or 1 in place of the step
-	faults    []Place
 }
 
 type stackKey struct {
@@ -57,22 +61,12 @@ func Replay(record *Record) (*Trace, error) {
 	info := record.Table.Debug
 	t := &Trace{
 		Kernel: record.Kernel, Item: record.Item, Index: record.Index, Notes: slices.Clone(record.Notes),
-		Unfinished: record.Unfinished, Lines: linesOf(record), table: record.Table, watchProblems: record.WatchProblems,
+		Unfinished: record.Unfinished, Lines: linesOf(record), table: record.Table, watchProblems: record.WatchProblems, mistakes: map[Place]int{},
 	}
 	r := &replayer{Trace: t, record: record, info: info, stacks: map[stackKey][]int{}, pixels: map[PixelAccess]bool{}}
 	r.loops = newLoopTracker(t)
 
-	head := info.Entries(record.Head)
-	tail := info.Entries(record.Tail)
-	missing := missingEntries(record, head, tail)
-	if shorter := lastSteps(info, tail); slices.Max(missing) > 0 || countSteps(info, tail) > instrument.MaxHeadSteps {
-		tail = shorter
-		missing = missingEntries(record, head, tail)
-	}
-
-	r.play(head)
-	r.skip(missing)
-	r.play(tail)
+	r.playParts()
 	r.loops.closeFrom(0)
 	if len(t.Steps) == 0 {
 		return nil, errors.New("the work-item runs no line of the source, because it lies outside the picture")
@@ -82,74 +76,14 @@ func Replay(record *Record) (*Trace, error) {
 
 func linesOf(record *Record) map[Place]int {
 	info := record.Table.Debug
+	counts := record.Tails[len(record.Tails)-1].Counts
 	lines := map[Place]int{}
 	for i := range info.Steps {
 		if step := &info.Steps[i]; step.Kind != instrument.ExitStep && !info.Functions[step.Function].Generated {
-			lines[placeOf(step)] += int(record.Counts[step.Event])
+			lines[placeOf(step)] += int(counts[step.Event])
 		}
 	}
 	return lines
-}
-
-// missingEntries returns, for each event, how many of its entries are in neither the head nor the tail.
-func missingEntries(record *Record, head, tail []instrument.Entry) []int {
-	missing := make([]int, len(record.Counts))
-	for event, count := range record.Counts {
-		missing[event] = int(count)
-	}
-	for _, part := range [][]instrument.Entry{head, tail} {
-		for _, entry := range part {
-			missing[entry.Event]--
-		}
-	}
-	return missing
-}
-
-func countSteps(info *instrument.DebugInfo, entries []instrument.Entry) (count int) {
-	for _, entry := range entries {
-		if info.Events[entry.Event].Kind == instrument.StepEvent {
-			count++
-		}
-	}
-	return count
-}
-
-// lastSteps returns the end of a tail, from the start of a step on. It has no more steps than a head.
-func lastSteps(info *instrument.DebugInfo, tail []instrument.Entry) []instrument.Entry {
-	start := len(tail)
-	steps := 0
-	for i := len(tail) - 1; i >= 0 && steps < instrument.MaxHeadSteps; i-- {
-		if info.Events[tail[i].Event].Kind == instrument.StepEvent {
-			start = i
-			steps++
-		}
-	}
-	return tail[start:]
-}
-
-// skip goes over the entries that are missing. Whatever they may have changed is unknown from here on.
-func (r *replayer) skip(missing []int) {
-	changedSpaces := map[clc.Space]bool{}
-	for i, event := range r.info.Events {
-		switch {
-		case missing[i] <= 0:
-		case event.Kind == instrument.StepEvent && r.info.Steps[event.Step].Kind == instrument.StatementStep:
-			r.leftOut += missing[i]
-		case event.Object != instrument.NullObject:
-			r.memory.forgetAll(event.Object)
-		case event.Kind == instrument.WriteEvent || event.Kind == instrument.LocalEvent:
-			changedSpaces[event.Space] = true
-		}
-	}
-	for space := range changedSpaces {
-		r.forgetSpace(space)
-	}
-	r.loops.skip(missing)
-
-	if r.leftOut > 0 {
-		const note = "the record leaves out %d statements between the first %d steps and the last; a variable that they may have set shows ? until it is set again"
-		r.Notes = append(r.Notes, fmt.Sprintf(note, r.leftOut, len(r.Steps)))
-	}
 }
 
 // forgetSpace makes everything unknown that a pointer into a kind of memory can reach.
@@ -301,18 +235,5 @@ func (r *replayer) addWatch(event *instrument.Event, entry instrument.Entry) {
 		r.watches = append(r.watches, watch)
 	} else {
 		r.current().watches = append(r.current().watches, watch)
-	}
-}
-
-// noteFault notes an access out of bounds.
-func (r *replayer) noteFault(place Place, description string) {
-	r.noteOnce(place, description+"; such a read gives zero here, and such a write is dropped")
-}
-
-// noteOnce notes a mistake, as a phrase of which the work-item is the subject. Each line gets only its first mistake noted.
-func (r *replayer) noteOnce(place Place, description string) {
-	if !slices.Contains(r.faults, place) {
-		r.faults = append(r.faults, place)
-		r.Notes = append(r.Notes, fmt.Sprintf("%s:%d: the work-item %s", place.Path, place.Line, description))
 	}
 }

@@ -86,43 +86,6 @@ func (r *replayer) access(event *instrument.Event, entry instrument.Entry) {
 	}
 }
 
-// noteIfUnset notes a read of a variable that has not been set. It also notes a read of local memory that comes before the first
-// barrier, since the work-item can then count only on what it has stored itself.
-func (r *replayer) noteIfUnset(event *instrument.Event, object int, offset int64) {
-	if event.Type.Kind == clc.Struct || event.Space != clc.Private && event.Space != clc.Local {
-		return
-	}
-	laneBytes := 0
-	if event.Type.Kind == clc.Vector {
-		laneBytes = min(event.Type.Elem.Bytes, event.Bytes/event.Type.Len) // It is less for halves that are read as floats.
-	}
-	place := placeOf(&r.info.Steps[event.Step])
-	for _, lane := range lanesOf(event) {
-		last := r.memory.lastChange(object, offset+int64(lane*laneBytes))
-		if last != nil && !last.unset || last == nil && event.Space != clc.Local {
-			continue
-		}
-
-		name := r.nameAt(object, offset, event.Type)
-		if event.Lanes != nil {
-			name = joinedName(name, componentName(lane, event.Type.Len))
-		}
-		if last != nil {
-			r.noteOnce(place, "reads "+name+", which has not been set")
-		} else {
-			r.noteOnce(place, "reads "+name+" in local memory before any barrier, and has not set it itself")
-		}
-	}
-}
-
-// lanesOf lists the components that an access uses. A scalar has one.
-func lanesOf(event *instrument.Event) []int {
-	if event.Lanes != nil {
-		return event.Lanes
-	}
-	return []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}[:max(event.Type.Len, 1)]
-}
-
 // noteWrite adds what a write has set to its step. A write to some components of a vector sets the whole vector, if the other
 // components are known.
 func (r *replayer) noteWrite(event *instrument.Event, object int, offset int64) {

@@ -37,6 +37,7 @@ type Trace struct {
 	table         *instrument.Table
 	memory        memory
 	watchProblems []string
+	mistakes      map[Place]int // the step of each line's first mistake
 }
 
 // PixelAccess is a read or a write of a pixel of the kernel's parameter with the index Argument.
