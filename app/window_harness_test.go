@@ -32,7 +32,7 @@ func samplePicture(t *testing.T) *pixel.Image {
 // testWindow is a window without panels. It is the viewer's overlay, in which role it counts draws, and it lets a test
 // run code on the viewer's thread.
 type testWindow struct {
-	t              *testing.T
+	t              testing.TB
 	v              *Viewer
 	ready          chan struct{}   // closed at the first draw, once v is set
 	viewport       image.Rectangle // the area in which the picture is shown
@@ -58,7 +58,7 @@ func (p *testWindow) Paint() { p.paints++ }
 func (p *testWindow) Close() {}
 
 // openWindow opens a window on a new X server, and waits until its kernels have been built.
-func openWindow(t *testing.T, pipeline workspace.Pipeline) *testWindow {
+func openWindow(t testing.TB, pipeline workspace.Pipeline) *testWindow {
 	t.Helper()
 	screen.Start(t)
 	p := &testWindow{t: t, ready: make(chan struct{}), viewport: image.Rect(0, 0, 200, 100)}

@@ -65,7 +65,7 @@ func debugChain(e *Engine, chain string, size pixel.Size) (*chainTest, Launch) {
 }
 
 // openOnThisThread opens an engine on the best route, for a test without subtests.
-func openOnThisThread(t testing.TB) *Engine {
+func openOnThisThread(t *testing.T) *Engine {
 	runtime.LockOSThread()
 	t.Cleanup(runtime.UnlockOSThread)
 	e, err := OpenHeadless(t.Context(), interop.Options{Route: interop.Auto})

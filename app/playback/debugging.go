@@ -57,7 +57,11 @@ func (p *Player) Capture(l engine.Launch, done func(error)) {
 // Ask runs work on a launch's snapshot on another goroutine, and starts no frame meanwhile. The player must be idle. The function
 // that work returns runs on the window's thread.
 func (p *Player) Ask(l engine.Launch, work func(engine.Snapshot) (then func())) {
-	snapshot := p.deps.Engine.Snapshot(l)
+	e := p.deps.Engine
+	if !e.RunsInWorker() {
+		e.Bridge.CL.KeepClangReady()
+	}
+	snapshot := e.Snapshot(l)
 	snapshot.Timeout = p.Timeout
 	lastFrame := p.shown.Frame
 	snapshot.OnFatalFault = func(err error) { p.OnFatalFault(FatalFault{Err: err, LastFrame: lastFrame}) }

@@ -8,11 +8,12 @@ import (
 )
 
 // A GPU's compiler inlines every call, and NVIDIA's takes minutes over a large kernel once each statement of each copy is recorded
-// or counted. So in a debugger's build of such a kernel, the functions with several copies stay calls. Smaller kernels are left
-// alone, since a call keeps the compiler from fusing arithmetic across it, which may change the last bit of a float.
+// or counted. So in a debugger's build of such a kernel, the functions with several copies stay calls. So does every function
+// with a barrier, whose copies cost the most. The rest are left alone, since a call keeps the compiler from fusing arithmetic across
+// it, which may change the last bit of a float.
 
 // maxInlinedNodes is the size of a kernel's tree, with all calls inlined, from which it counts as large.
-const maxInlinedNodes = 3000
+const maxInlinedNodes = 1500
 
 var (
 	inlineKeyword = regexp.MustCompile(`\b(__)?inline(__)?\b`)
@@ -34,7 +35,7 @@ func (w *rewriter) outOfLineFunctions() map[*clc.Node]bool {
 
 	chosen := map[*clc.Node]bool{}
 	for f, count := range copies {
-		chosen[f] = nodes > maxInlinedNodes && count > 1 && w.canStayACall(f)
+		chosen[f] = (nodes > maxInlinedNodes && count > 1 || w.debug.barriers[f] != nil) && w.canStayACall(f)
 	}
 	return chosen
 }
