@@ -7,12 +7,10 @@ import (
 	"example.com/kernelscope/app/debugger"
 	"example.com/kernelscope/app/inspector"
 	"example.com/kernelscope/compute/kerneldebug"
-	"example.com/kernelscope/internal/graph/pipelinefile"
 )
 
 func (v *Viewer) wireStepDebugger(parts debugger.Dependencies) {
 	v.Debugger = debugger.NewSession(parts, v.DebugTarget, v.VertexPicker)
-	v.Debugger.View = func(ref pipelinefile.Ref) { v.Graph.View(ref) }
 	v.Debugger.Probe.OnPicture = v.showProbe
 
 	v.Intermediates = debugger.NewIntermediates(v.Debugger)

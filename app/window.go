@@ -139,6 +139,9 @@ func (v *Viewer) run(overlay Overlay) error {
 		v.BufferTable.BeforeLayout()
 		v.Intermediates.BeforeLayout()
 		v.Viewport.SetArea(overlay.Layout(v))
+		if v.Viewport.Settling() {
+			v.Loop.Redraw()
+		}
 		v.update() // The layout has carried out the user's commands.
 		if err := v.present(overlay); err != nil {
 			return err

@@ -173,6 +173,8 @@ func TestReadAndProbeLeadToTheirNode(t *testing.T) {
 	p.do(func(v *Viewer) { v.Debugger.Probe.Show("sum", replay.Place{Path: dir + "/a.cl", Line: 6}) })
 	p.waitForProbe("sum, after a.cl:6", image.Pt(5, 1), 10)
 	p.waitForRed(0)
+	p.do(func(v *Viewer) { v.Debugger.Stop() })
+	p.waitForRed(1)
 }
 
 func TestDebuggingDoesNotAdvanceASimulation(t *testing.T) {

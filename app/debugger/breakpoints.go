@@ -106,6 +106,10 @@ func (b Breakpoint) stopsAt(r *Record, step int) bool {
 func (b *Breakpoints) update() {
 	target := b.session.target
 	search := b.search
+	if search != nil && target.Problem() != nil {
+		b.EndSearch()
+		return
+	}
 	if search == nil || target.Serial() == 0 || target.Serial() == search.serial {
 		return
 	}

@@ -45,10 +45,6 @@ func (c *Contents) Text(element, column int) string {
 
 // holdsStructs reports whether an argument of a node's launch points to structs.
 func holdsStructs(node *workspace.Node, launch engine.Launch, argument engine.LaunchArgument) bool {
-	for _, pass := range node.Kernel.AllPasses() {
-		if params := pass.Kernel.Params; pass.Kernel.Name == launch.Kernel && argument.Index < len(params) {
-			return params[argument.Index].Type.Opaque()
-		}
-	}
-	return false
+	pass, found := passOf(node, launch)
+	return found && argument.Index < len(pass.Kernel.Params) && pass.Kernel.Params[argument.Index].Type.Opaque()
 }

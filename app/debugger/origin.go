@@ -16,10 +16,13 @@ import (
 // Origin is where a picture that a launch reads was made.
 type Origin struct {
 	Name string // It names the node, the pass or the input file, for the user.
+	// InPreviousFrame means that going there takes the timeline back by a frame.
+	InPreviousFrame bool
 
 	view   pipelinefile.Ref
 	node   *workspace.Node // It is nil for an input file.
 	launch int
+	output string // The likely name of the argument through which the picture was written.
 }
 
 // departure is the place from which the user has followed a read.
@@ -27,9 +30,12 @@ type departure struct {
 	from   Origin
 	choice choice
 	mark   bookmark
+	frame  int
+	// wentBack means that the read has led to the previous frame.
+	wentBack bool
 }
 
-// OriginOf returns the origin of an argument of the debugged launch. A picture of the previous frame has none.
+// OriginOf returns the origin of an argument of the debugged launch.
 func (s *Session) OriginOf(argument engine.LaunchArgument) (origin Origin, found bool) {
 	doc := s.deps.Document
 	chain := s.deps.Engine.Chain
@@ -38,14 +44,14 @@ func (s *Session) OriginOf(argument engine.LaunchArgument) (origin Origin, found
 	switch {
 	case wire == nil && argument.FromLaunch > 0 && argument.FromLaunch <= len(launches):
 		name := LaunchName(launches[argument.FromLaunch-1])
-		return Origin{Name: name, view: doc.Viewed(), node: s.Node(), launch: argument.FromLaunch}, true
+		return Origin{Name: name, view: doc.Viewed(), node: s.Node(), launch: argument.FromLaunch, output: argument.Name}, true
 	case wire == nil:
-		return origin, false
+		return s.feedbackOrigin(argument)
 	case wire.Node == plan.FromFile && wire.Index < min(len(doc.Inputs), len(doc.InputNames)):
 		origin = Origin{Name: filepath.Base(doc.Inputs[wire.Index].Name), view: pipelinefile.Ref{Name: doc.InputNames[wire.Index]}}
 	case wire.Node >= 0 && wire.Node < len(chain) && wire.Index < len(chain[wire.Node].Kernel.Outputs):
 		node := chain[wire.Node]
-		origin = Origin{Name: node.Label(), view: node.Output(wire.Index), node: node}
+		origin = Origin{Name: node.Label(), view: node.Output(wire.Index), node: node, output: node.Kernel.Outputs[wire.Index]}
 	default:
 		return origin, false
 	}
@@ -62,7 +68,7 @@ func (s *Session) FollowRead(argument engine.LaunchArgument, p image.Point) {
 	origin, found := s.OriginOf(argument)
 	record := s.Stepper.record
 	if !found || record == nil || s.Stepper.choice == nil {
-		s.deps.Messages.Inform(fmt.Sprintf("No launch of this frame has made %s.", argument.Name))
+		s.deps.Messages.Inform(fmt.Sprintf("No launch has made %s.", argument.Name))
 		return
 	}
 
@@ -70,7 +76,14 @@ func (s *Session) FollowRead(argument engine.LaunchArgument, p image.Point) {
 	if origin.node == here.node {
 		here.Name = LaunchName(record.Launch)
 	}
-	s.departures = append(s.departures, departure{from: here, choice: *s.Stepper.choice, mark: slices.Clone(s.Stepper.mark)})
+	if origin.InPreviousFrame {
+		here.Name += fmt.Sprint(" in frame ", s.deps.Document.Frame)
+		s.deps.Player.Seek(s.deps.Document.Frame - 1)
+	}
+	s.departures = append(s.departures, departure{
+		from: here, choice: *s.Stepper.choice, mark: slices.Clone(s.Stepper.mark), frame: s.deps.Document.Frame,
+		wentBack: origin.InPreviousFrame,
+	})
 
 	s.goTo(origin)
 	if origin.node != here.node && origin.node != nil && origin.node.DrawsGeometry() {
@@ -78,14 +91,8 @@ func (s *Session) FollowRead(argument engine.LaunchArgument, p image.Point) {
 		s.DebugVertexAt(ScalePixel(p, argument.Size, s.deps.Engine.FrontSize()))
 		return
 	}
-	s.Stepper.choose(choice{item: kerneldebug.AtPixel(p.X, p.Y), picture: argument.Size}, func(r *Record) (step int) {
-		for _, write := range r.Writes {
-			if image.Pt(write.X, write.Y) == p {
-				step = write.Step
-			}
-		}
-		return step
-	})
+	goal := func(r *Record) int { return r.lastWrite(origin.output, p) }
+	s.Stepper.choose(choice{item: kerneldebug.AtPixel(p.X, p.Y), picture: argument.Size}, goal)
 }
 
 // WayBack names the place to which GoBack returns. It is empty if the user has followed no read.
@@ -103,13 +110,17 @@ func (s *Session) GoBack() {
 	}
 	last := s.departures[len(s.departures)-1]
 	s.departures = s.departures[:len(s.departures)-1]
-	if slices.Contains(s.deps.Document.Nodes, last.from.node) {
-		s.goTo(last.from)
-		s.Stepper.choose(last.choice, last.mark.find)
+	if !slices.Contains(s.deps.Document.Nodes, last.from.node) {
+		return
 	}
+	if last.wentBack {
+		s.deps.Player.Seek(last.frame)
+	}
+	s.goTo(last.from)
+	s.Stepper.choose(last.choice, last.mark.find)
 }
 
 func (s *Session) goTo(origin Origin) {
-	s.View(origin.view)
+	s.view(origin.view)
 	s.selectLaunch(origin.node, origin.launch)
 }

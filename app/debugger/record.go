@@ -92,6 +92,22 @@ func (r *Record) VisitAt(place replay.Place, step int) (visit Visit, number int,
 	return visits[number], number, true
 }
 
+// lastWrite returns the last step that writes a pixel of the named argument. If the launch has no such argument, it takes the first
+// that is written. It returns 0 if there is no such step.
+func (r *Record) lastWrite(name string, p image.Point) (step int) {
+	arguments := r.Launch.Arguments
+	i := slices.IndexFunc(arguments, func(a engine.LaunchArgument) bool { return a.Written && a.Name == name })
+	if i < 0 {
+		i = slices.IndexFunc(arguments, func(a engine.LaunchArgument) bool { return a.Written && a.IsPicture })
+	}
+	for _, write := range r.Writes {
+		if i >= 0 && write.Argument == arguments[i].Index && image.Pt(write.X, write.Y) == p {
+			step = write.Step
+		}
+	}
+	return step
+}
+
 // restsAt reports whether the user can be at a step. The rest of a line after a call is no such step.
 func (r *Record) restsAt(step int) bool { return r.Steps[step].Kind != replay.Resumed }
 

@@ -21,8 +21,6 @@ type Session struct {
 	Breakpoints *Breakpoints
 	Watches     *Watches
 
-	// View makes the window show a node's output or an input.
-	View func(pipelinefile.Ref)
 	// TargetInUse reports whether another part of the window needs the Target too.
 	TargetInUse func() bool
 
@@ -33,6 +31,9 @@ type Session struct {
 	node       *workspace.Node // The node that the parts' state belongs to.
 	files      builtFiles
 	departures []departure
+	// usersView is what the user was viewing before the debugger went to ownView. It is nil until the debugger goes anywhere.
+	usersView *pipelinefile.Ref
+	ownView   pipelinefile.Ref
 }
 
 // NewSession returns a debugger that is off.
@@ -63,6 +64,7 @@ func (s *Session) Start() {
 		return
 	}
 	s.on = true
+	s.deps.Player.HoldSimulation(true)
 	s.pause()
 	s.deps.Loop.Redraw()
 }
@@ -73,13 +75,15 @@ func (s *Session) pause() {
 	}
 }
 
-// Stop turns the debugger off.
+// Stop turns the debugger off. If the debugger has gone to another node, the window shows again what the user was viewing.
 func (s *Session) Stop() {
 	s.leaveNode()
 	*s.Stepper = Stepper{session: s, jumps: s.Stepper.jumps}
 	s.on = false
 	s.node = nil
 	s.departures = nil
+	s.restoreView()
+	s.deps.Player.HoldSimulation(false)
 	if !s.TargetInUse() {
 		s.target.Select(nil, 0)
 	}
@@ -150,12 +154,6 @@ func (s *Session) selectLaunch(node *workspace.Node, number int) {
 	s.Probe.textureGone()
 	s.node = node
 	s.target.Select(node, number)
-}
-
-func (s *Session) viewNode(node *workspace.Node) {
-	if s.deps.Document.ViewedNode() != node {
-		s.View(node.Output(0))
-	}
 }
 
 // selectLine turns the debugger on for a launch that runs a line, and reports whether any node uses the line's file. It

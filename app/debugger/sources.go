@@ -19,7 +19,7 @@ type builtFiles struct {
 // update reads the files of the nodes that have been built since the last call. It returns the edits, by path.
 func (b *builtFiles) update(nodes []*workspace.Node) (edits sourceEdits) {
 	isNew := func(n *workspace.Node) bool { return b.sources[n] != n.Source }
-	if !slices.ContainsFunc(nodes, isNew) {
+	if len(nodes) == len(b.sources) && !slices.ContainsFunc(nodes, isNew) {
 		return nil
 	}
 

@@ -270,7 +270,7 @@ func (s *Stepper) update() {
 // the user drags a slider.
 func (s *Stepper) takeAnswer(question traceQuestion, node *workspace.Node, record *Record, err error) {
 	isLatest := question.equal(s.asked)
-	if !isLatest && (s.goal != nil || question.item != s.asked.item || err != nil) {
+	if s.choice == nil || !isLatest && (s.goal != nil || question.item != s.asked.item || err != nil) {
 		return
 	}
 	s.waiting = !isLatest

@@ -207,7 +207,7 @@ func (t *Target) findLaunch() {
 		return
 	}
 	if e.IsFused(index) {
-		t.deps.Player.Unfuse()
+		t.deps.Player.Replan()
 		return
 	}
 	t.launches, t.problem = e.Launches(index)
@@ -236,7 +236,7 @@ func (t *Target) Update() {
 	t.findLaunch()
 	t.captured = t.captured && e.HoldsSnapshots()
 	switch {
-	case t.launch == nil || t.problem != nil:
+	case t.launch == nil || t.problem != nil || player.Seeking():
 	case t.line != nil:
 		t.findLine()
 	case t.captured && len(t.waiting) > 0:

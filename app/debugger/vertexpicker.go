@@ -1,22 +1,15 @@
 package debugger
 
 import (
-	"encoding/binary"
 	"image"
 	"math"
 	"slices"
 
 	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/render"
-)
-
-const (
-	// occlusionRadius is the distance in pixels within which a vertex of a solid scene hides the vertices behind it.
-	occlusionRadius = 2
-	// sameSurface is the greatest ratio between the depths of two vertices of which neither hides the other.
-	sameSurface = 1.02
 )
 
 // VertexPicker finds the vertex at a pixel of the shown scene, and the pixel of a vertex. It reads the positions between frames.
@@ -30,6 +23,16 @@ type VertexPicker struct {
 	wanted, located vertexInFrame
 	position        render.ProjectedPoint // Where the located vertex is drawn.
 	inView          bool
+
+	setWanted, setLocated verticesInFrame
+	locatingSet           bool
+	setPixels             *kernelcheck.Marks // Where the located set is drawn.
+}
+
+// verticesInFrame names a set of vertices of the shown frame that has the serial number.
+type verticesInFrame struct {
+	vertices *kernelcheck.Marks
+	serial   int
 }
 
 // vertexInFrame names a vertex of the shown frame that has the serial number.
@@ -54,11 +57,25 @@ func (p *VertexPicker) Locate(index int) (x, y float64, inView bool) {
 	return p.position.X, p.position.Y, p.inView && p.located.index == index
 }
 
+// LocateAll returns the pixels of the result at which a set of vertices is drawn, whether or not other vertices hide them. It must
+// be repeated in each draw. Its answer may be some draws behind, and is nil at first.
+func (p *VertexPicker) LocateAll(vertices *kernelcheck.Marks) *kernelcheck.Marks {
+	p.setWanted = verticesInFrame{vertices, p.deps.Player.Shown().Serial}
+	return p.setPixels
+}
+
+// ForgetSet frees the answer of LocateAll.
+func (p *VertexPicker) ForgetSet() {
+	p.setWanted = verticesInFrame{}
+	p.setLocated = verticesInFrame{}
+	p.setPixels = nil
+}
+
 // Update answers the requests that are waiting. The engine must be idle.
 func (p *VertexPicker) Update() {
 	player := p.deps.Player
 	frameIsComing := player.Shown().Plan != p.deps.Engine.Plan && !player.Halted()
-	if frameIsComing {
+	if frameIsComing || player.Seeking() {
 		return
 	}
 	if p.onPick != nil {
@@ -69,6 +86,28 @@ func (p *VertexPicker) Update() {
 		p.position, p.inView = p.readVertices(p.wanted.index, p.wanted.index+1).project(0)
 		p.deps.Loop.DrawOnce()
 	}
+	if p.setWanted != p.setLocated && !p.locatingSet {
+		p.startLocatingSet()
+	}
+}
+
+func (p *VertexPicker) startLocatingSet() {
+	p.locatingSet = true
+	p.setLocated = p.setWanted
+	set := p.setWanted.vertices
+	size := p.deps.Engine.FrontSize()
+	vertices := p.readVertices(0, math.MaxInt)
+
+	p.deps.Loop.Background(func() func() {
+		pixels := vertices.pixelsOf(set, size)
+		return func() {
+			p.locatingSet = false
+			if p.setWanted.vertices != nil {
+				p.setPixels = pixels
+			}
+			p.deps.Loop.DrawOnce()
+		}
+	})
 }
 
 func (p *VertexPicker) startPick() {
@@ -129,61 +168,4 @@ func lastDraw(p *plan.Plan) *plan.Draw {
 		}
 	}
 	return nil
-}
-
-// vertexList holds the positions of vertices, and what is needed to place them in the result.
-type vertexList struct {
-	node                      *workspace.Node
-	data                      []byte
-	count, stride, components int
-	solid                     bool // The vertices are drawn with a depth test.
-
-	projection     func([3]float64) (render.ProjectedPoint, bool)
-	scaleX, scaleY float64
-}
-
-func (l vertexList) project(index int) (at render.ProjectedPoint, inView bool) {
-	if index >= l.count {
-		return at, false
-	}
-	var position [3]float64
-	for c := range l.components {
-		position[c] = float64(math.Float32frombits(binary.NativeEndian.Uint32(l.data[index*l.stride+4*c:])))
-	}
-	at, inView = l.projection(position)
-	at.X *= l.scaleX
-	at.Y *= l.scaleY
-	return at, inView
-}
-
-// nearest returns the index of the vertex that is drawn nearest to a point and is not hidden, or -1 if none is in view.
-func (l vertexList) nearest(x, y float64) int {
-	type candidate struct {
-		index           int
-		distance, depth float64
-	}
-	var candidates []candidate
-	least := math.Inf(1)
-	for index := range l.count {
-		at, inView := l.project(index)
-		if distance := math.Hypot(at.X-x, at.Y-y); inView && distance <= least+occlusionRadius {
-			least = min(least, distance)
-			candidates = append(candidates, candidate{index, distance, at.Depth})
-		}
-	}
-
-	front := math.Inf(1)
-	for _, c := range candidates {
-		if l.solid && c.distance <= least+occlusionRadius {
-			front = min(front, c.depth)
-		}
-	}
-
-	best := candidate{index: -1, distance: math.Inf(1)}
-	for _, c := range candidates {
-		if c.depth <= front*sameSurface && c.distance < best.distance {
-			best = c
-		}
-	}
-	return best.index
 }

@@ -11,13 +11,19 @@ import (
 
 // HasCurrentPlan reports whether the engine's plan is that of the workspace as it is now.
 func (p *Player) HasCurrentPlan() bool {
-	return p.deps.Engine.Plan != nil && !p.planOutdated && !p.fusionOutdated
+	return p.deps.Engine.Plan != nil && !p.planOutdated && !p.replanWanted
 }
 
-// Unfuse makes a new plan, after the engine's NoFusion has been set. Unlike InvalidatePlan, it moves no geometry.
-func (p *Player) Unfuse() {
-	p.fusionOutdated = true
+// Replan makes a new plan of the same graph, for another viewed node or after the engine's NoFusion has been set. Unlike
+// InvalidatePlan, it moves no geometry.
+func (p *Player) Replan() {
+	p.replanWanted = true
 	p.retry(noWork)
+}
+
+// Seeking reports whether the player is on its way to another frame, so that the shown frame is about to be replaced.
+func (p *Player) Seeking() bool {
+	return !p.halted && (p.clock.seekTo != nil || p.clock.pendingSteps > 0)
 }
 
 // Capture takes a snapshot of a launch of the current frame, and changes nothing that is shown. The player must be idle, and

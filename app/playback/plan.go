@@ -2,6 +2,7 @@ package playback
 
 import (
 	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/image/pixel"
 )
@@ -12,7 +13,7 @@ func (p *Player) prepareEngine() error {
 	if e.ControlsOutdatePlan() {
 		p.planOutdated = true
 	}
-	if p.planOutdated || p.fusionOutdated || p.deps.Viewport.resized {
+	if p.planOutdated || p.replanWanted || p.deps.Viewport.resized {
 		todo := redrawScene
 		if p.planOutdated {
 			todo = rerunFrame
@@ -36,28 +37,31 @@ func (p *Player) makePlan() error {
 	w.ChooseFPS()
 
 	// A scene that has no size of its own fills the pane.
+	held := p.heldResults()
 	size := w.Size
-	fillsPane := w.ShowsScene() && size == pixel.Size{}
+	fillsPane := (w.ShowsScene() || viewport.sizesResult && held != nil) && size == pixel.Size{}
 	if fillsPane {
-		size = pixel.Size{W: viewport.Pane().Dx(), H: viewport.Pane().Dy()}
+		size = viewport.nextSceneSize()
 	}
 
 	p.applyChecking()
 	p.BeforePlan()
 	w.UpdateClamping()
-	if err := e.Prepare(w, size, w.PlainResultFormat(pixel.RGBA32F)); err != nil {
+	results := append([]workspace.ResultFormat{w.PlainResultFormat(pixel.RGBA32F)}, held...)
+	if err := e.Prepare(w, size, results...); err != nil {
 		return err
 	}
 
 	p.findings.setPlan(e.Plan, e.Chain, p.checking)
 	p.plannedView = w.ViewedNode()
 	if fillsPane {
+		viewport.sceneSize = size
 		viewport.Fit()
 	}
 	viewport.sizesResult = fillsPane
 	viewport.resized = false
 	p.planOutdated = false
-	p.fusionOutdated = false
+	p.replanWanted = false
 	return nil
 }
 

@@ -44,15 +44,16 @@ type Player struct {
 	videos    videoReaders
 	reference *workspace.Input // A video or a sequence that the result is compared with, or nil.
 	trials    trialRecord
+	hold      simulationHold
 
-	planOutdated   bool
-	fusionOutdated bool            // The plan must be made again, but no geometry may move.
-	plannedView    *workspace.Node // The node whose picture the plan makes, or nil for an input.
-	halted         bool            // The graph has failed, and must not run again until something changes.
-	problem        error           // The failure of the graph as a whole, if there is one.
-	decoding       bool
-	debugging      bool          // The debugger is using the engine.
-	running        *engine.Frame // nil between frames
+	planOutdated bool
+	replanWanted bool            // The plan must be made again, but no geometry may move.
+	plannedView  *workspace.Node // The node whose picture the plan makes, or nil for an input.
+	halted       bool            // The graph has failed, and must not run again until something changes.
+	problem      error           // The failure of the graph as a whole, if there is one.
+	decoding     bool
+	debugging    bool          // The debugger is using the engine.
+	running      *engine.Frame // nil between frames
 
 	checking      bool
 	frameFindings []kernelcheck.Finding // What the check and the guards have found in the running frame.

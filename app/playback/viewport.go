@@ -13,6 +13,9 @@ const (
 	maxZoom = 256.0
 
 	revealZoom = 8.0 // The least zoom at which Reveal shows a pixel.
+
+	// layoutsToSettle is how many layouts the panels may take to go back to their sizes.
+	layoutsToSettle = 4
 )
 
 // Viewport is where the picture sits in the window. All of its lengths are in window pixels.
@@ -22,13 +25,17 @@ type Viewport struct {
 	// SideBySide reports whether a reference takes the left half of the area.
 	SideBySide func() bool
 
-	area     image.Rectangle // The part of the window that the panels leave free.
-	paneSize image.Point     // The size of the pane at the last draw.
-	zoom     float64         // Zero fits the picture into the pane.
-	offset   [2]float64      // From the pane's centre to the picture's centre.
+	area   image.Rectangle // The part of the window that the panels leave free.
+	zoom   float64         // Zero fits the picture into the pane.
+	offset [2]float64      // From the pane's centre to the picture's centre.
 
-	sizesResult bool // The result is rendered at the pane's size, as a scene is.
-	resized     bool // The pane has changed size since such a result was planned.
+	sizesResult bool       // The result is rendered at the pane's size, as a scene is.
+	resized     bool       // The pane has changed size since such a result was planned.
+	sceneSize   pixel.Size // The size at which such a result was last planned.
+
+	// A scene keeps its size while the size is held, and for some layouts after that.
+	sizeHeld        bool
+	settlingLayouts int
 }
 
 // NewViewport returns a viewport that fits the picture into a whole window of that size.
@@ -41,11 +48,27 @@ func (v *Viewport) SetArea(area image.Rectangle) {
 	if !area.Empty() {
 		v.area = area
 	}
-	size := v.Pane().Size()
-	if v.sizesResult && size != v.paneSize {
-		v.resized = true
+	v.settlingLayouts = max(v.settlingLayouts-1, 0)
+	v.resized = v.sizesResult && v.nextSceneSize() != v.sceneSize
+}
+
+// holdSceneSize stops a scene's size from following the pane, or lets it follow again.
+func (v *Viewport) holdSceneSize(held bool) {
+	if v.sizeHeld && !held {
+		v.settlingLayouts = layoutsToSettle
 	}
-	v.paneSize = size
+	v.sizeHeld = held
+}
+
+// Settling reports whether further layouts are needed before a scene's size follows the pane again.
+func (v *Viewport) Settling() bool { return v.settlingLayouts > 0 }
+
+// nextSceneSize returns the size at which to plan a scene that has no size of its own.
+func (v *Viewport) nextSceneSize() pixel.Size {
+	if v.sizesResult && (v.sizeHeld || v.Settling()) {
+		return v.sceneSize
+	}
+	return pixel.Size{W: v.Pane().Dx(), H: v.Pane().Dy()}
 }
 
 // Area returns the part of the window that shows the result and any reference.
