@@ -11,7 +11,11 @@ import (
 	"example.com/kernelscope/compute/kernelcheck"
 )
 
-const readMenuID = "reads"
+const (
+	readMenuID = "reads"
+
+	rerunWarning = "This runs the simulation again from frame 0."
+)
 
 var (
 	// stepColor marks the work-item that is being stepped through, and its current line.
@@ -38,11 +42,18 @@ func (r pixelRead) describe(session *debugger.Session) string {
 	return text
 }
 
+// needsConsent reports whether following the read runs a simulation again, which a stray click must not cause.
+func (r pixelRead) needsConsent(session *debugger.Session) bool {
+	origin, _ := session.OriginOf(r.argument)
+	return origin.InPreviousFrame
+}
+
 // debugMarks draws the debugger's marks on the picture: the work-item's pixel, the pixels that it has read, and the pixels
 // that stop at a breakpoint.
 type debugMarks struct {
 	matches  stripes
-	choices  []pixelRead // The reads that the menu offers, after a click on a pixel that was read in several pictures.
+	choices  []pixelRead // The reads that the menu offers, after a click that may mean several things.
+	clicked  image.Point
 	openMenu bool
 }
 
@@ -53,20 +64,39 @@ func (m *debugMarks) draw(ctx *drawContext) {
 	hasMatches := search != nil && search.Matches.Count > 0
 	if !hasMatches {
 		m.matches.close()
+		ctx.viewer.VertexPicker.ForgetSet()
 	}
 	if !session.On() || clip.Empty() {
-		return
-	}
-	if ctx.viewer.ShowsVertices() {
-		drawVertexMark(ctx)
 		return
 	}
 
 	list := imgui.WindowDrawList()
 	list.PushClipRectV(toVec2(clip.Min), toVec2(clip.Max), true)
 	if hasMatches {
-		m.matches.draw(ctx, []*kernelcheck.Marks{search.Matches.Marks}, matchColor, clip)
+		m.drawMatches(ctx, search.Matches.Marks, clip)
 	}
+	if ctx.viewer.ShowsVertices() {
+		drawVertexMark(ctx)
+	} else {
+		drawPixelMarks(ctx, clip)
+	}
+	list.PopClipRect()
+	m.drawMenu(ctx)
+}
+
+// drawMatches highlights the pixels that stop at a breakpoint. In a scene, it highlights the vertices that do.
+func (m *debugMarks) drawMatches(ctx *drawContext, matches *kernelcheck.Marks, clip image.Rectangle) {
+	if ctx.viewer.ShowsVertices() {
+		matches = ctx.viewer.VertexPicker.LocateAll(matches)
+	}
+	if matches != nil {
+		m.matches.draw(ctx, []*kernelcheck.Marks{matches}, matchColor, clip)
+	}
+}
+
+// drawPixelMarks marks the work-item's own pixel, and the pixels that it has read.
+func drawPixelMarks(ctx *drawContext, clip image.Rectangle) {
+	session := ctx.viewer.Debugger
 	if record := session.Stepper.Record(); record != nil {
 		for _, input := range record.Inputs {
 			drawReadPixels(ctx, input, clip)
@@ -75,8 +105,6 @@ func (m *debugMarks) draw(ctx *drawContext) {
 	if p, found := session.Stepper.Pixel(ctx.status.Size); found {
 		drawPixelMark(ctx, p)
 	}
-	list.PopClipRect()
-	m.drawMenu(ctx)
 }
 
 // drawReadPixels marks the pixels that were read of one picture. The reads that are still to come are fainter.
@@ -175,13 +203,14 @@ func (*debugMarks) hover(ctx *drawContext, p image.Point) {
 // click follows a read that is marked at the pixel, or else steps through the pixel.
 func (m *debugMarks) click(ctx *drawContext, p image.Point) {
 	reads := readsAt(ctx, p)
-	switch len(reads) {
-	case 0:
+	switch {
+	case len(reads) == 0:
 		debugPixel(ctx, p)
-	case 1:
+	case len(reads) == 1 && !reads[0].needsConsent(ctx.viewer.Debugger):
 		ctx.viewer.Debugger.FollowRead(reads[0].argument, reads[0].pixel)
 	default:
 		m.choices = reads
+		m.clicked = p
 		m.openMenu = true
 	}
 }
@@ -196,6 +225,13 @@ func (m *debugMarks) drawMenu(ctx *drawContext) {
 			if listRow(i, read.describe(ctx.viewer.Debugger), false, 0) {
 				ctx.viewer.Debugger.FollowRead(read.argument, read.pixel)
 			}
+			if read.needsConsent(ctx.viewer.Debugger) {
+				coloredText(dimColor, rerunWarning)
+			}
+		}
+		imgui.Separator()
+		if imgui.SelectableBool("Step through this pixel") {
+			debugPixel(ctx, m.clicked)
 		}
 	})
 }

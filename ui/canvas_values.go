@@ -27,7 +27,7 @@ func drawSubstituteCaption(ctx *drawContext, area image.Rectangle) {
 		ctx.viewer.Intermediates.HidePicture()
 	}
 	if shown := ctx.readings.Range; shown != (render.Range{}) {
-		caption += "   " + formatRange(shown)
+		caption += "   scale " + formatRange(shown)
 	}
 	drawPictureLabel(ctx, toVec2(area.Min).Add(ctx.xy(8, 8)), topLeft, caption)
 }

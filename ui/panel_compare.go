@@ -66,6 +66,8 @@ func (p *comparePanel) draw(ctx *drawContext) {
 	switch {
 	case request.Compare == inspector.NoComparison:
 		wrappedText(dimColor, "Show the result with its input, a file, or a result that you pin before a change.")
+	case ctx.status.Substitute != "":
+		wrappedText(dimColor, "The comparison returns when the result is shown again.")
 	case readings.ReferenceName == "":
 		wrappedText(dimColor, "This graph has no input. Choose a file, or pin the result.")
 	case readings.ReferenceSize != ctx.status.Size:

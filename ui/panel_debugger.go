@@ -160,7 +160,7 @@ func drawDebuggerNotes(ctx *drawContext) {
 		notes = append(notes, picture.Values.Notes...)
 	}
 	if search := session.Breakpoints.Search(); search != nil {
-		drawSearchOutcome(search)
+		drawSearchOutcome(ctx, search)
 		notes = append(notes, search.Matches.Notes...)
 	}
 	for i, note := range notes {
@@ -208,7 +208,7 @@ func (p *debuggerPanel) drawStack(ctx *drawContext) {
 }
 
 func (p *debuggerPanel) drawDetails(ctx *drawContext) {
-	if !imgui.BeginTabBar("details") {
+	if !imgui.BeginTabBarV("details", imgui.TabBarFlagsDrawSelectedOverline) {
 		return
 	}
 	tab := func(name string, drawContent func(*drawContext)) {

@@ -27,6 +27,8 @@ func drawReadList(ctx *drawContext) {
 				place := record.Steps[min(input.Steps[read.pixel], len(record.Steps)-1)].Place
 				if listRow(i, debugger.PlaceName(place)+" reads "+read.describe(session), false, 0) {
 					session.FollowRead(read.argument, read.pixel)
+				} else if read.needsConsent(session) {
+					tooltip(rerunWarning)
 				}
 			}
 		})
@@ -66,21 +68,25 @@ func drawBreakpointList(ctx *drawContext) {
 }
 
 // drawSearchOutcome says how many pixels stop at a breakpoint.
-func drawSearchOutcome(search *debugger.PixelSearch) {
+func drawSearchOutcome(ctx *drawContext, search *debugger.PixelSearch) {
+	noun := "pixel"
+	if launch, _ := ctx.viewer.DebugTarget.Launch(); launch.IsGeometry {
+		noun = "element"
+	}
 	what := "reach " + debugger.PlaceName(search.Breakpoint.Place)
 	if search.Breakpoint.Condition != "" {
 		what += " with " + search.Breakpoint.Condition
 	}
 	switch {
 	case !search.Done:
-		wrappedText(dimColor, "Finding the pixels that "+what+"…")
+		wrappedText(dimColor, "Finding the "+noun+"s that "+what+"…")
 	case search.Problem != nil:
 		wrappedText(errorColor, search.Problem.Error())
 	case search.Matches.Count == 0:
-		wrappedText(warningColor, "No pixels "+what+".")
+		wrappedText(warningColor, "No "+noun+"s "+what+".")
 	case search.Matches.Count == 1:
-		wrappedText(warningColor, "Only one pixel is found to "+what+".")
+		wrappedText(warningColor, "Only one "+noun+" is found to "+what+".")
 	default:
-		wrappedText(warningColor, fmt.Sprintf("%d pixels %s. Esc clears the highlight.", search.Matches.Count, what))
+		wrappedText(warningColor, fmt.Sprintf("%d %ss %s. Esc clears the highlight.", search.Matches.Count, noun, what))
 	}
 }

@@ -243,8 +243,9 @@ func (p *sourcePanel) drawText(ctx *drawContext, buffer *editor.Buffer) {
 	}
 	var grid textGrid
 	p.hasKeyboard, grid = view.draw(buffer, func(grid textGrid) {
-		steps := view.drawSteps(ctx, grid)
-		view.drawMarks(&ctx.theme, grid, marksIn(ctx.messages, buffer), steps.linesWithValues)
+		marks := marksIn(ctx.messages, buffer)
+		steps := view.drawSteps(ctx, grid, marks)
+		view.drawMarks(&ctx.theme, grid, marks, steps.linesWithValues)
 		if view.built.isBuilt {
 			pointed := view.expressionAt(grid.cellAt(imgui.MousePos()))
 			if steps.pointerOnValues {

@@ -15,13 +15,15 @@ type builtLines struct {
 	file    source.File
 	text    string // The buffer's text.
 	toBuilt debugger.LineMap
-	isBuilt bool // A kernel of the graph is built from the file.
+	outline debugger.Outline // The outline of the built text.
+	isBuilt bool             // A kernel of the graph is built from the file.
 }
 
 func (b *builtLines) update(session *debugger.Session, buffer *editor.Buffer) {
 	file, isBuilt := session.FileWithKey(buffer.Key())
 	if file != b.file || buffer.Text != b.text {
 		*b = builtLines{file: file, text: buffer.Text, toBuilt: debugger.NewLineMap(buffer.Text, file.Text), isBuilt: isBuilt}
+		b.outline = debugger.NewOutline(file.Text)
 	}
 }
 

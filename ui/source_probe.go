@@ -91,7 +91,8 @@ func (p *sourceProbe) updatePreview(ctx *drawContext) {
 	if p.hoveredNow != p.hovered.sourceExpression {
 		probe.EndPreview()
 	}
-	if p.hovered.update(ctx, p.hoveredNow) {
+	// A preview would close an intermediate picture for good, since the two share a texture.
+	if p.hovered.update(ctx, p.hoveredNow) && !ctx.viewer.Intermediates.WantsPicture() {
 		probe.Preview(p.hovered.text, p.hovered.place)
 	}
 	p.hoveredNow = sourceExpression{}

@@ -11,9 +11,6 @@ import (
 	"example.com/kernelscope/internal/lang/replay"
 )
 
-// maxCoveredShare is the share of the editor's width that a line's values may take from the end of a long line.
-const maxCoveredShare = 0.42
-
 var (
 	valueColor = rgb(0x9fe6b8)
 	valueFill  = rgb(0x161a20)
@@ -25,87 +22,96 @@ type stepsDrawn struct {
 	pointerOnValues bool
 }
 
+// lineValues is what a line has set in one visit.
+type lineValues struct {
+	line   int
+	visit  debugger.Visit
+	number int // The visit's number among those of the line.
+
+	// These say what is written, and where. The row is a line of the text, and the columns count from 0.
+	text        string
+	row, column int
+}
+
 // drawSteps draws the record over the text: the current line, the lines that did not run, and each line's values.
-func (v *textView) drawSteps(ctx *drawContext, grid textGrid) (drawn stepsDrawn) {
+func (v *textView) drawSteps(ctx *drawContext, grid textGrid, marks []mark) (drawn stepsDrawn) {
 	stepper := ctx.viewer.Debugger.Stepper
 	record := stepper.Record()
 	if record == nil {
 		return drawn
 	}
-	list := imgui.WindowDrawList()
-	for line, place := range v.visiblePlaces() {
-		from, to := grid.row(line)
-		count, hasStatement := record.Lines[place]
-		isCaller := func(frame replay.Frame) bool { return frame.Place == place }
-		switch {
-		case record.Steps[stepper.Position()].Place == place:
-			list.AddRectFilled(from, to, packColor(stepColor, 0.17))
-		case slices.ContainsFunc(stepper.Stack(), isCaller):
-			list.AddRectFilled(from, to, packColor(goodColor, 0.12))
-		case hasStatement && count == 0:
-			list.AddRectFilled(from, to, packColor(editorFill, 0.68))
-		}
 
-		visit, number, ran := record.VisitAt(place, stepper.Position())
-		if !ran || len(visit.Set) == 0 {
-			continue
+	var values []lineValues
+	for line, place := range v.visiblePlaces() {
+		v.shadeLine(stepper, grid, line, place)
+		visit, number, _ := record.VisitAt(place, stepper.Position())
+		if text := formatVisit(visit); text != "" {
+			values = append(values, lineValues{line: line, visit: visit, number: number, text: text})
 		}
-		drawn.linesWithValues = append(drawn.linesWithValues, line)
-		if hovered := v.drawLineValues(ctx, grid, line, visit); hovered {
+	}
+
+	newValueLayout(v, grid, marks).place(values)
+	for _, value := range values {
+		drawn.linesWithValues = append(drawn.linesWithValues, value.row)
+		if hovered := v.drawLineValues(ctx, grid, value); hovered {
 			drawn.pointerOnValues = true
-			drawVisitTooltip(visit, number)
+			drawVisitTooltip(value.visit, value.number)
 		}
 	}
 	return drawn
 }
 
-// drawLineValues writes what a line has set after the line, and reports whether the pointer is on those values. The values of
-// a line that is still to run are grey.
-func (v *textView) drawLineValues(ctx *drawContext, grid textGrid, line int, visit debugger.Visit) (hovered bool) {
-	text := formatVisit(visit)
+// shadeLine highlights the current line and the lines of its callers, and dims a line that did not run.
+func (v *textView) shadeLine(stepper *debugger.Stepper, grid textGrid, line int, place replay.Place) {
+	record := stepper.Record()
+	list := imgui.WindowDrawList()
+	from, to := grid.row(line)
+	isCaller := func(frame replay.Frame) bool { return frame.Place == place }
+	switch {
+	case record.Steps[stepper.Position()].Place == place:
+		list.AddRectFilled(from, to, packColor(stepColor, 0.17))
+	case slices.ContainsFunc(stepper.Stack(), isCaller):
+		list.AddRectFilled(from, to, packColor(goodColor, 0.12))
+	case v.built.outline.Skipped(place, record.Lines):
+		list.AddRectFilled(from, to, packColor(editorFill, 0.68))
+	}
+}
+
+// drawLineValues writes what a line has set, and reports whether the pointer is on those values. The values of a line that is still
+// to run are grey, unless one of them is not finite.
+func (v *textView) drawLineValues(ctx *drawContext, grid textGrid, value lineValues) (hovered bool) {
 	color := valueColor
-	if visit.Last >= ctx.viewer.Debugger.Stepper.Position() {
+	switch {
+	case slices.ContainsFunc(value.visit.Set, hasNonFinite):
+		color = warningColor
+	case value.visit.Last >= ctx.viewer.Debugger.Stepper.Position():
 		color = dimColor
 	}
 
-	rowStart, rowEnd := grid.row(line)
-	right := rowEnd.X - imgui.CurrentStyle().ScrollbarSize()
-	from := grid.corner(line-1, v.codeLength(line)+2)
-	left := right - min(textWidth(text)+grid.cellSize.X, maxCoveredShare*(right-rowStart.X))
-	if v.mayCover(grid, line, left) {
-		from.X = min(from.X, left)
-	}
-
-	text = cutToLength(text, int((right-from.X)/grid.cellSize.X))
+	_, rowEnd := grid.row(value.row)
+	from := grid.corner(value.row-1, value.column)
+	to := imgui.Vec2{X: from.X + textWidth(value.text), Y: rowEnd.Y - 1}
 	padding := imgui.Vec2{X: grid.cellSize.X / 2}
-	to := imgui.Vec2{X: from.X + textWidth(text), Y: rowEnd.Y - 1}
 	list := imgui.WindowDrawList()
-	if grid.corner(line-1, len(v.syntax[line-1])).X > from.X { // No scraps of the covered text may show.
-		list.AddRectFilled(from.Sub(padding.Mul(2)), rowEnd, packColor(editorFill, 1))
+	if len(v.syntax[value.row-1]) > value.column && value.text != valuesSign { // No scraps of a covered comment may show.
+		list.AddRectFilled(from.Sub(padding.Mul(2*valueGap)), rowEnd, packColor(editorFill, 1))
 	}
 	list.AddRectFilledV(from.Sub(padding), to.Add(padding), packColor(valueFill, 1), ctx.px(3), 0)
-	list.AddTextVec2(from, packColor(color, 1), text)
-	return imgui.IsWindowHovered() && imgui.IsMouseHoveringRect(from, to)
+	list.AddTextVec2(from, packColor(color, 1), value.text)
+	return imgui.IsWindowHovered() && imgui.IsMouseHoveringRect(from.Sub(padding), to.Add(padding))
 }
 
-// mayCover reports whether values may cover a long line from the position left on. They give way while the user types in the
-// line, and from the time that the pointer touches the line's code until it leaves the line.
-func (v *textView) mayCover(grid textGrid, line int, left float32) bool {
-	onLine := imgui.IsWindowHovered() && imgui.IsMouseHoveringRect(grid.row(line))
-	if onLine && imgui.MousePos().X < left-grid.cellSize.X {
-		v.uncoveredLine = line
-	} else if !onLine && v.uncoveredLine == line {
-		v.uncoveredLine = 0
-	}
-	cursorLine, cursorColumn := v.cursor() // A step puts the cursor in the first column.
-	typing := cursorLine == line && cursorColumn > 1 && imgui.IsWindowFocused()
-	return v.uncoveredLine != line && !typing
+func hasNonFinite(variable replay.Variable) bool {
+	return slices.ContainsFunc(variable.Numbers(), func(number float64) bool { return !isFinite(number) })
 }
 
+// formatVisit leaves out a kernel's pointer that points to the start of its own buffer, which says nothing.
 func formatVisit(visit debugger.Visit) string {
 	var parts []string
 	for _, variable := range visit.Set {
-		parts = append(parts, variable.Name+" = "+formatBriefly(variable))
+		if text := formatBriefly(variable); text != "&"+variable.Name+"[0]" {
+			parts = append(parts, variable.Name+" = "+text)
+		}
 	}
 	return strings.Join(parts, ", ")
 }

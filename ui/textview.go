@@ -36,13 +36,12 @@ var syntaxColors = [...]uint32{
 // recolours the glyphs that the widget has drawn, and paints the messages over them.
 type textView struct {
 	*textedit.TextEditor
-	path          string
-	revision      int   // The buffer's revision when the text was loaded.
-	undoIndex     int32 // The widget's position in its undo history when the text was last read. Any edit changes it.
-	text          string
-	syntax        [][]highlight.Kind // By line and column.
-	uncoveredLine int                // The line whose values give way to the pointer, or zero.
-	built         builtLines
+	path      string
+	revision  int   // The buffer's revision when the text was loaded.
+	undoIndex int32 // The widget's position in its undo history when the text was last read. Any edit changes it.
+	text      string
+	syntax    [][]highlight.Kind // By line and column.
+	built     builtLines
 }
 
 func newTextView(buffer *editor.Buffer) *textView {
