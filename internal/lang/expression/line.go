@@ -127,12 +127,9 @@ func placesAfter(l line, names []string) []place {
 	}
 
 	chosen := bestPlace(candidates, names)
-	var places []place
-	for _, jump := range l.jumpsBefore(chosen) {
-		places = append(places, place{jump, beforeStatement})
-	}
-	// The chosen place comes last, so that its marker follows the brace that closes a jump at the same offset.
-	return withSameMeanings(append(places, chosen), chosen, names)
+	// The jumps come first, so that other markers follow the brace that closes a jump at the same offset.
+	places := slices.Concat(l.jumpsBefore(chosen), l.otherBranches(chosen), []place{chosen})
+	return withSameMeanings(places, chosen, names)
 }
 
 func (l line) touchesHeader() bool {
@@ -203,21 +200,36 @@ func isJump(n *clc.Node) bool {
 	return n.Is(clc.ReturnStmt, clc.BreakStmt, clc.ContinueStmt, clc.GotoStmt)
 }
 
-// jumpsBefore returns the jumps on the line by which a work-item would miss a place after a statement.
-func (l line) jumpsBefore(p place) (jumps []*clc.Node) {
-	if p.side != afterStatement {
-		return nil
-	}
-	statements := []*clc.Node{p.node}
-	if block := p.node.Parent; block.Kind == clc.CompoundStmt {
-		statements = block.Children[:slices.Index(block.Children, p.node)+1]
-	}
-	for _, statement := range statements {
-		for n := range statement.Walk() {
-			if isJump(n) && l.holds(n.Begin) && n.JumpScope().Begin < statement.Begin {
-				jumps = append(jumps, n)
-			}
+// jumpsBefore returns the place before each jump on the line by which a work-item would miss a later place.
+func (l line) jumpsBefore(p place) (places []place) {
+	for n := range l.function.Walk() {
+		if !isJump(n) || !l.holds(n.Begin) || n.Begin >= p.offset() {
+			continue
+		}
+		scope := n.JumpScope()
+		leadsToPlace := n.Kind == clc.ContinueStmt && p.side == afterCondition && p.node.Parent == scope
+		if scope.Begin < p.node.Begin && p.node.End <= scope.End && !leadsToPlace {
+			places = append(places, place{n, beforeStatement})
 		}
 	}
-	return jumps
+	return places
+}
+
+// otherBranches returns a place for each branch by which a work-item would miss a place, after it has tested a condition on the line.
+func (l line) otherBranches(p place) (places []place) {
+	for inner := p.node; inner.Parent != nil; inner = inner.Parent {
+		parts := inner.Parent.Children
+		if inner.Parent.Kind != clc.IfStmt || inner == parts[0] || !l.touches(parts[0]) {
+			continue
+		}
+		switch {
+		case inner != parts[1]:
+			places = append(places, place{parts[1], afterStatement})
+		case len(parts) == 2:
+			places = append(places, place{parts[0], afterFalseCondition})
+		default:
+			places = append(places, startOf(parts[2]))
+		}
+	}
+	return places
 }

@@ -16,6 +16,7 @@ const (
 	atEndOfBlock
 	beforeExpression // the condition or the step of a loop
 	afterCondition
+	afterFalseCondition
 )
 
 // place is a point in a function at which a marker can go.
@@ -30,6 +31,14 @@ func startOf(statement *clc.Node) place {
 		return place{statement, atStartOfBlock}
 	}
 	return place{statement, beforeStatement}
+}
+
+// offset returns where the place is in the text, to within a brace.
+func (p place) offset() int {
+	if p.side == beforeStatement || p.side == atStartOfBlock || p.side == beforeExpression {
+		return p.node.Begin
+	}
+	return p.node.End
 }
 
 // edits returns the insertions that put a marker at the place.
@@ -48,7 +57,10 @@ func (p place) edits(marker string) []clc.Edit {
 		return []clc.Edit{insert(n.Begin, opening+marker+"; "), insert(n.End, closing)}
 	case afterStatement:
 		return []clc.Edit{insert(n.Begin, opening), insert(n.End, " "+marker+";"+closing)}
-	case afterCondition:
+	case afterCondition, afterFalseCondition:
+		if p.side == afterFalseCondition {
+			marker = "if (!_ks_condition) " + marker
+		}
 		return []clc.Edit{insert(n.Begin, "__extension__ ({ __auto_type _ks_condition = ("), insert(n.End, "); "+marker+"; _ks_condition; })")}
 	case atStartOfBlock:
 		return []clc.Edit{insert(n.Begin+1, " "+marker+"; ")}
