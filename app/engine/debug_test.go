@@ -225,6 +225,17 @@ func TestRecordOfUnusualCode(t *testing.T) {
 	wantEqual(t, "the last values", shown(end, "cosine", "second", "second[0]", "lanes", "unset"), []string{"1", "&odd[1]", "inf", "(0, 0, 9, 0)", "?"})
 }
 
+func TestRecordOfWhatBuiltInFunctionsStore(t *testing.T) {
+	trace := tracePixel(t, snapshotOf(t, "stores"), 2, 0)
+	wantEqual(t, "the atomic functions", valuesSet(trace, "bins[3]"), []string{"7", "-2", "-2", "-1"})
+	wantEqual(t, "a half", valuesSet(trace, "halves[1]"), []string{"0.2998046875"})
+	wantEqual(t, "three halves", valuesSet(trace, "halves[4]"), []string{"[1,2,3]"})
+	wantEqual(t, "whether a declaration of an event is a step", firstStepAt(trace, "copy") >= 0, true)
+
+	leaves := trace.Steps[firstStepAt(trace, "pairs")].Set[0].Leaves()
+	wantEqual(t, "the fields of a large array", fmt.Sprint(len(leaves) <= 256, leaves[1].Name, leaves[1]), fmt.Sprint(true, "pairs[0].second", 2))
+}
+
 func TestRecordAcrossBarriers(t *testing.T) {
 	s := snapshotOf(t, "tile_sums")
 	const groupX, groupY, groups = 2, 3, 5

@@ -18,7 +18,7 @@ func (n *Node) LoopBody() *Node {
 func (n *Node) IsExecutable() bool {
 	if n.Kind == DeclStmt {
 		setsVariable := func(decl *Node) bool {
-			return decl.Kind == VarDecl && len(decl.Children) > 0 && decl.Type.Space != Constant && decl.Type.Kind != Opaque
+			return decl.Kind == VarDecl && len(decl.Children) > 0 && decl.Type.Space != Constant && !decl.Type.IsSampler()
 		}
 		return n.Parent.Kind != ForStmt && slices.ContainsFunc(n.Children, setsVariable)
 	}

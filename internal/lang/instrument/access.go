@@ -42,6 +42,8 @@ type access struct {
 	onlyIf string
 	// sets marks an atomic function whose result in memory does not depend on what was there.
 	sets bool
+	// stored is what an atomic function has left in memory, or "" if that is not known. Its value is what was there before.
+	stored string
 }
 
 // byteRange is a part of an access, from its address on.

@@ -113,7 +113,23 @@ func (w *rewriter) atomicCall(n, pointer *clc.Node) string {
 		a.onlyIf = "_ks_v == " + args[1]
 	}
 	a.sets = strings.HasSuffix(n.Name, "_xchg")
+	a.stored = atomicResult(n.Name, a.value, args[1:])
 	return block(setup, resolve, defineZero(n.Type, "_ks_v", ""), when(test, "_ks_v = "+callText(n.Name, args...)+";"+w.observe(a)), "_ks_v;")
+}
+
+// atomicResults says what each atomic function stores, from the old value and the operands.
+var atomicResults = map[string]string{
+	"add": "OLD + FIRST", "sub": "OLD - FIRST", "inc": "OLD + 1", "dec": "OLD - 1",
+	"and": "OLD & FIRST", "or": "OLD | FIRST", "xor": "OLD ^ FIRST",
+	"min": "OLD < FIRST ? OLD : FIRST", "max": "OLD > FIRST ? OLD : FIRST",
+	"xchg": "FIRST", "cmpxchg": "OLD == FIRST ? SECOND : OLD",
+}
+
+// atomicResult returns the expression for what an atomic function stores, or "" for a function that is not in atomicResults.
+func atomicResult(function, old string, operands []string) string {
+	_, operation, _ := strings.Cut(function, "_")
+	operands = slices.Concat(operands, []string{"", ""})
+	return strings.NewReplacer("OLD", old, "FIRST", operands[0], "SECOND", operands[1]).Replace(atomicResults[operation])
 }
 
 // secondResultCall lets a function such as sincos write to a variable, and then stores that variable.

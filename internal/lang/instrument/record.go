@@ -3,6 +3,7 @@ package instrument
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/kernelscope/internal/lang/clc"
 	"example.com/kernelscope/internal/lang/expression"
@@ -207,11 +208,14 @@ func recordAccess(w *rewriter, a *access) string {
 	}
 
 	isComputedLane := a.lanes != nil && len(a.lanes) == 0
+	event.Updates = a.kind == atomic && !a.sets
 	switch {
-	case a.kind == atomic:
-		event.Updates = !a.sets
-		return emit(w.addEvent(event), object, offset, "")
-	case a.valueType.Scalar().Name != a.element.Scalar().Name, isComputedLane && a.kind == reads:
+	case a.stored != "":
+		return emitValue(w.addEvent(event), object, offset, a.valueType, a.stored)
+	case a.kind == writes && strings.Contains(a.node.Name, "_half") && a.node.Kind == clc.CallExpr:
+		event.Type = dataType(clc.Number("half", a.count))
+		return "{ " + roundedToHalves(a, "_ks_halves") + emit(w.addEvent(event), object, offset, "_ks_halves") + " }"
+	case a.kind == atomic, a.valueType.Scalar().Name != a.element.Scalar().Name, isComputedLane && a.kind == reads:
 		return emit(w.addEvent(event), object, offset, "") // The value is not what the memory holds.
 	case isNamed && w.keepsRegion(a.variable):
 		event.Type = trackedPointerType(a.variable.Type)
@@ -226,6 +230,12 @@ func recordAccess(w *rewriter, a *access) string {
 		event.Lanes = a.lanes
 	}
 	return emitValue(w.addEvent(event), object, offset, a.valueType, a.value)
+}
+
+// roundedToHalves returns the statements that repeat a call such as vstore_half4 on a new array, which then holds what was stored.
+func roundedToHalves(a *access, name string) string {
+	bits := clc.Number("ushort", a.count)
+	return fmt.Sprintf("ushort %s[%d] __attribute__((aligned(%d))); %s(%s, 0, (half *)%[1]s);", name, bits.Bytes/2, bits.Align, a.node.Name, a.value)
 }
 
 // recordImageCall returns the statement that records the position of an imageCall, and the colour that it writes.

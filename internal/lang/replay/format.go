@@ -78,11 +78,11 @@ func (v Variable) appendNumbers(numbers []number) ([]number, bool) {
 		bits, known := v.bits()
 		return append(numbers, number{bits, v.layout.Name}), known
 	}
-	known := v.is(clc.Vector) || v.is(clc.Array)
+	known := v.is(clc.Vector) || v.is(clc.Array) && v.layout.Bytes <= instrument.MaxEntryBytes
 	for i := 0; known && i < v.layout.Len; i++ {
 		numbers, known = v.part("", v.layout.Elem, int64(i*v.layout.Elem.Bytes)).appendNumbers(numbers)
 	}
-	return numbers, known && len(numbers) <= maxLeaves
+	return numbers, known
 }
 
 // IsNumeric reports whether the variable is a scalar, a vector or an array of them, and all of it is known.

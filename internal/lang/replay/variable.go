@@ -179,22 +179,26 @@ func joinedName(parent, part string) string {
 	return parent + "." + part
 }
 
-// maxLeaves limits how many parts Leaves returns, and how many numbers count as one list.
-const maxLeaves = 1 << 16
+// maxLeaves limits how many parts Leaves looks at, since a loop may set a large array of structs in each of its rounds.
+const maxLeaves = 256
 
-// Leaves returns the variable itself if it IsNumeric, and otherwise those of its parts that are, each under its full name.
+// Leaves returns the variable itself if it IsNumeric, and otherwise those of its first parts that are, each under its full name.
 func (v Variable) Leaves() (leaves []Variable) {
-	if v.IsNumeric() {
-		return []Variable{v}
+	visited := 0
+	var visit func(part Variable)
+	visit = func(part Variable) {
+		visited++
+		if part.IsNumeric() {
+			leaves = append(leaves, part)
+			return
+		}
+		for i := 0; !part.is(clc.Pointer) && i < part.Len() && visited <= maxLeaves; i++ {
+			child := part.Child(i)
+			child.Name = joinedName(part.Name, child.Name)
+			visit(child)
+		}
 	}
-	if v.is(clc.Pointer) {
-		return nil
-	}
-	for i := range min(v.Len(), maxLeaves) {
-		child := v.Child(i)
-		child.Name = joinedName(v.Name, child.Name)
-		leaves = append(leaves, child.Leaves()...)
-	}
+	visit(v)
 	return leaves
 }
 
