@@ -29,6 +29,9 @@ func (l *debugLaunch) readRecord() (*replay.Record, error) {
 		Item:       [2]int{int(l.header.TracedX), int(l.header.TracedY)},
 		Index:      int(l.header.TracedY)*int(l.header.Width) + int(l.header.TracedX),
 	}
+	if record.Unfinished {
+		record.RoundLimit = int(l.header.RoundLimit)
+	}
 	switch {
 	case h.CutShort&instrument.TracedItemCut != 0:
 		record.Notes = []string{"a loop seems endless, so the work-item was stopped there; the last steps are those before the stop"}

@@ -28,10 +28,10 @@ func (d *Debugger) trace(s *snapshot, request kerneldebug.TraceRequest) (*replay
 		return nil, err
 	}
 	if request.Item.Kind == kerneldebug.ByPixel {
-		return d.tracePixel(s, b, request.Item.X, request.Item.Y, item)
+		return d.tracePixel(s, b, request, item)
 	}
 
-	l, err := d.runTraced(s, b, item, noItem)
+	l, err := d.runTraced(s, b, item, noItem, request.RoundLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -67,11 +67,13 @@ func itemOf(step *plan.Step, named kerneldebug.WorkItem) (int, error) {
 }
 
 // tracePixel records the work-item that writes a pixel. That is nearly always the guess, so the whole launch runs only if it is not.
-func (d *Debugger) tracePixel(s *snapshot, b *debugBuild, x, y, guess int) (*replay.Record, error) {
+func (d *Debugger) tracePixel(s *snapshot, b *debugBuild, request kerneldebug.TraceRequest, guess int) (*replay.Record, error) {
+	x := request.Item.X
+	y := request.Item.Y
 	index := y*s.step.Domain.W + x
 	var record *replay.Record
 	if guess != noItem {
-		l, err := d.runTraced(s, b, guess, index)
+		l, err := d.runTraced(s, b, guess, index, request.RoundLimit)
 		if err != nil {
 			return nil, err
 		}
@@ -97,7 +99,7 @@ func (d *Debugger) tracePixel(s *snapshot, b *debugBuild, x, y, guess int) (*rep
 		record.Notes = append(record.Notes, fmt.Sprintf("no work-item writes the pixel (%d, %d), so this is the work-item at its place in the launch", x, y))
 		return record, nil
 	}
-	l, err := d.runTraced(s, b, writer, index)
+	l, err := d.runTraced(s, b, writer, index, request.RoundLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -140,7 +142,8 @@ func (l *debugLaunch) readWriter() (int, error) {
 	return int(wordAt(writers, 0)) - 1, nil
 }
 
-func (d *Debugger) runTraced(s *snapshot, b *debugBuild, item, pixelIndex int) (*debugLaunch, error) {
+// runTraced records a work-item. roundLimit is as in kerneldebug.TraceRequest.
+func (d *Debugger) runTraced(s *snapshot, b *debugBuild, item, pixelIndex, roundLimit int) (*debugLaunch, error) {
 	l, err := d.newTraceLaunch(s, b, pixelIndex)
 	if err != nil {
 		return nil, err
@@ -155,6 +158,9 @@ func (d *Debugger) runTraced(s *snapshot, b *debugBuild, item, pixelIndex int) (
 	if l.local[0] > 0 { // Otherwise the driver chooses the groups, and would choose others for a part of the launch.
 		group := [2]int{l.local[0], max(l.local[1], 1)}
 		l.part = launchBatch{offset: [2]int{id[0] / group[0] * group[0], id[1] / group[1] * group[1]}, global: group}
+	}
+	if roundLimit > 0 {
+		return l, l.run(uint32(roundLimit), uint32(roundLimit/roundsPerGroupRound))
 	}
 	return l, l.runLimited(firstLimitOfItem, roundsPerGroupRound)
 }

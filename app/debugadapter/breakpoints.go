@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-dap"
 
 	"example.com/kernelscope/app/debugsession"
+	"example.com/kernelscope/compute/kerneldebug"
 	"example.com/kernelscope/internal/lang/replay"
 )
 
@@ -34,15 +35,44 @@ func (s *Server) setBreakpoints(arguments dap.SetBreakpointsArguments) *dap.SetB
 	}
 	s.breakpoints = slices.DeleteFunc(s.breakpoints, func(b *breakpoint) bool { return sameSource(b.source, arguments.Source) })
 
-	response := &dap.SetBreakpointsResponse{Body: dap.SetBreakpointsResponseBody{Breakpoints: []dap.Breakpoint{}}}
+	kept := len(s.breakpoints)
 	for _, w := range wanted {
 		s.lastBreakpointID++
 		b := &breakpoint{id: s.lastBreakpointID, source: arguments.Source, line: w.Line + 1 - s.firstLine, condition: strings.TrimSpace(w.Condition)}
-		s.verify(b)
 		s.breakpoints = append(s.breakpoints, b)
+	}
+	s.passOnConditions()
+
+	response := &dap.SetBreakpointsResponse{Body: dap.SetBreakpointsResponseBody{Breakpoints: []dap.Breakpoint{}}}
+	for _, b := range s.breakpoints[kept:] {
+		s.verify(b)
 		response.Body.Breakpoints = append(response.Body.Breakpoints, s.describeBreakpoint(b))
 	}
 	return response
+}
+
+// passOnConditions has the session keep the steps at which the breakpoints' conditions hold. If the present step is then no
+// longer in the record, the work-item stops at the nearest one.
+func (s *Server) passOnConditions() {
+	if s.session == nil {
+		return
+	}
+	var conditions []kerneldebug.Expression
+	for _, b := range s.breakpoints {
+		if file := s.findSource(b.source); file != nil && b.condition != "" {
+			conditions = append(conditions, kerneldebug.Expression{Text: b.condition, Path: file.Path, Line: b.line})
+		}
+	}
+
+	number := s.session.Step(s.position).Number
+	position, err := s.session.SetConditions(conditions, s.position)
+	if err != nil {
+		s.client.log("warning: " + err.Error())
+	}
+	s.position = position
+	if s.session.Step(position).Number != number {
+		s.stopAt(position, dap.StoppedEventBody{Reason: "step"})
+	}
 }
 
 // verifyBreakpoints checks all breakpoints against new records, and tells the editor of those that have changed.

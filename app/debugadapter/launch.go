@@ -134,6 +134,7 @@ func (s *Server) selectWorkItem(item kerneldebug.WorkItem) error {
 func (s *Server) workItemChanged() {
 	s.position = debugsession.Position{}
 	s.containers = nil
+	s.passOnConditions()
 	for _, note := range s.session.Notes {
 		s.client.log("note: " + note)
 	}

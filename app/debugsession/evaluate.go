@@ -17,7 +17,7 @@ type watchTrace struct {
 	pass       int
 	expression kerneldebug.Expression
 	trace      *replay.Trace
-	gap        int // See gapIn.
+	index      int // The expression's place among the watches of the trace.
 }
 
 var errNotRecorded = errors.New("the record of this expression leaves out this step of the long loop")
@@ -53,41 +53,27 @@ func (s *Session) evaluateOnDevice(at Position, text string) (replay.Variable, e
 	return s.watchedValue(w, at)
 }
 
-func (s *Session) traceWatch(pass int, expression kerneldebug.Expression) (watchTrace, error) {
-	request := kerneldebug.TraceRequest{Item: s.Item, Watches: []kerneldebug.Expression{expression}}
-	trace, err := s.trace(s.Passes[pass].Launch, request)
-	if err != nil {
-		return watchTrace{}, err
+// traceWatch records a pass again with an expression. The pass's conditions stay, so that both records keep the same steps.
+func (s *Session) traceWatch(pass int, expression kerneldebug.Expression) (w watchTrace, err error) {
+	p := s.Passes[pass]
+	w = watchTrace{pass: pass, expression: expression, trace: p.Trace, index: slices.Index(p.conditions, expression)}
+	if w.index >= 0 {
+		return w, nil
 	}
-	return watchTrace{pass: pass, expression: expression, trace: trace, gap: gapIn(trace)}, nil
+
+	w.index = len(p.conditions)
+	watches := append(slices.Clone(p.conditions), expression)
+	w.trace, err = s.trace(p.Launch, kerneldebug.TraceRequest{Item: s.Item, Watches: watches, RoundLimit: p.Trace.RoundLimit})
+	return w, err
 }
 
 // watchedValue finds a position in a watch's record. That record takes more room for each step, so it may leave out more of a
-// long loop. Both records have the same first steps and the same last steps.
+// long loop.
 func (s *Session) watchedValue(w watchTrace, at Position) (replay.Variable, error) {
-	pass := s.Passes[at.Pass]
-	own := pass.Trace.Steps
-	watched := w.trace.Steps
-	step := at.Step
-	if step >= min(pass.gap, w.gap) {
-		step += len(watched) - len(own)
-		isInOwnEnd := at.Step >= pass.gap || pass.gap == len(own)
-		if !isInOwnEnd || step < w.gap {
-			return replay.Variable{}, errNotRecorded
-		}
-	}
-	if step >= len(watched) || watched[step].Place != own[at.Step].Place {
+	own := s.Step(at)
+	step, found := w.trace.StepNumbered(own.Number)
+	if !found || w.trace.Steps[step].Place != own.Place || own.Kind == replay.Resumed {
 		return replay.Variable{}, errNotRecorded
 	}
-	return w.trace.Watch(step, 0)
-}
-
-// gapIn returns the index of the first step after the statements that are left out, or the number of steps if none are.
-func gapIn(trace *replay.Trace) int {
-	for i := range trace.Steps {
-		if trace.Steps[i].LeftOut > 0 {
-			return i
-		}
-	}
-	return len(trace.Steps)
+	return w.trace.Watch(step, w.index)
 }

@@ -31,8 +31,9 @@ type Session struct {
 	Passes []Pass   // There is at least one.
 	Notes  []string // What the records leave out.
 
-	captured *capturedLaunch // nil before the first capture
-	watches  []watchTrace    // The most recently used comes last.
+	captured   *capturedLaunch          // nil before the first capture
+	conditions []kerneldebug.Expression // From SetConditions.
+	watches    []watchTrace             // The most recently used comes last.
 }
 
 // Pass is the record of the work-item in one launch.
@@ -40,7 +41,7 @@ type Pass struct {
 	Launch engine.Launch
 	Trace  *replay.Trace
 
-	gap int // See gapIn.
+	conditions []kerneldebug.Expression // The watches of Trace. A record that leaves out nothing needs none.
 }
 
 type capturedLaunch struct {
@@ -72,7 +73,7 @@ func (s *Session) Select(item kerneldebug.WorkItem) error {
 	var missing error
 	launches := s.Frame.Launches
 	for i, launch := range launches {
-		trace, err := s.trace(launch, kerneldebug.TraceRequest{Item: item})
+		pass, err := s.recordPass(launch, item)
 		if _, isMissing := errors.AsType[kerneldebug.NoWorkItemError](err); isMissing {
 			missing = workspace.UsageError{Err: err}
 			notes = append(notes, fmt.Sprintf("%s is left out: %v", nameOf(launch), err))
@@ -81,14 +82,14 @@ func (s *Session) Select(item kerneldebug.WorkItem) error {
 			return err
 		}
 
-		for _, note := range trace.Notes {
+		for _, note := range pass.Trace.Notes {
 			if len(launches) > 1 {
 				note = nameOf(launch) + ": " + note
 			}
 			notes = append(notes, note)
 		}
-		passes = append(passes, Pass{Launch: launch, Trace: trace, gap: gapIn(trace)})
-		if trace.Unfinished && i < len(launches)-1 { // To capture a later pass, this one would have to run to its end.
+		passes = append(passes, pass)
+		if pass.Trace.Unfinished && i < len(launches)-1 { // To capture a later pass, this one would have to run to its end.
 			notes = append(notes, fmt.Sprintf("the passes after %s are left out, since it does not end", nameOf(launch)))
 			break
 		}
@@ -102,6 +103,40 @@ func (s *Session) Select(item kerneldebug.WorkItem) error {
 	s.Notes = notes
 	s.watches = nil
 	return nil
+}
+
+func (s *Session) recordPass(launch engine.Launch, item kerneldebug.WorkItem) (pass Pass, err error) {
+	pass.Launch = launch
+	pass.Trace, err = s.trace(launch, kerneldebug.TraceRequest{Item: item})
+	if err != nil || len(s.conditions) == 0 || !pass.leavesOutSteps() {
+		return pass, err
+	}
+	pass.conditions = s.conditions
+	pass.Trace, err = s.trace(launch, kerneldebug.TraceRequest{Item: item, Watches: s.conditions})
+	return pass, err
+}
+
+func (p Pass) leavesOutSteps() bool {
+	return slices.ContainsFunc(p.Trace.Steps, func(step replay.Step) bool { return step.LeftOut > 0 })
+}
+
+// SetConditions makes the records of long loops keep the steps at which the conditions first hold. Since that may make all
+// positions invalid, it returns the position that takes the place of the given one.
+func (s *Session) SetConditions(conditions []kerneldebug.Expression, at Position) (Position, error) {
+	isAffected := func(p Pass) bool { return p.conditions != nil || p.leavesOutSteps() }
+	changed := !slices.Equal(conditions, s.conditions)
+	s.conditions = conditions
+	if !changed || !slices.ContainsFunc(s.Passes, isAffected) {
+		return at, nil
+	}
+
+	number := s.Step(at).Number
+	if err := s.Select(s.Item); err != nil {
+		return at, err
+	}
+	at.Pass = min(at.Pass, len(s.Passes)-1)
+	at.Step, _ = s.Passes[at.Pass].Trace.StepNumbered(number)
+	return at, nil
 }
 
 func nameOf(launch engine.Launch) string {

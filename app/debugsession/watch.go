@@ -24,7 +24,6 @@ func (s *Session) watchEverywhere(text string) (map[Position]replay.Variable, er
 			}
 			if _, err := s.watchedValue(w, scope); err != nil {
 				problem = err
-				continue
 			}
 			for step := range s.Passes[pass].Trace.Steps {
 				if value, err := s.watchedValue(w, Position{pass, step}); err == nil {
@@ -48,12 +47,10 @@ func (s *Session) scopesFor(pass int, text string) (scopes []Position) {
 	}
 
 	most := 0
-	seen := map[replay.Place]bool{}
 	for i, step := range s.Passes[pass].Trace.Steps {
-		if step.Kind == replay.Entry || step.Kind == replay.Resumed || seen[step.Place] {
+		if step.Kind == replay.Entry || step.Kind == replay.Resumed {
 			continue
 		}
-		seen[step.Place] = true
 
 		at := Position{pass, i}
 		known := 0

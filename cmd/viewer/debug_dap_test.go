@@ -140,6 +140,30 @@ func TestDAPGoesOnAfterErrors(t *testing.T) {
 	testkit.Must(t, e.adapter.Wait())
 }
 
+func TestDAPStopsInTheMiddleOfALongLoop(t *testing.T) {
+	testkit.Slow(t, "it builds kernels that record themselves")
+	dir := t.TempDir()
+	testkit.Write(t, dir, "long.cl", `kernel void count(write_only image2d_t dst) {
+    for (int i = 0; i < 100000; i++)
+        if (i == 30000) write_imagef(dst, (int2)(0), (float4)(i));
+}`)
+	e := openEditor(t, dir, "-k long.cl --size 1x1 --pixel 0,0")
+	ask[*dap.LaunchResponse](e, "launch", "")
+	ask[*dap.ConfigurationDoneResponse](e, "configurationDone", "")
+	e.stopsIn("entry", "count")
+	breakpoints := fmt.Sprintf(`"source": {"path": %q}, "breakpoints": [{"line": 3, "condition": "i == 60000"}]`, dir+"/long.cl")
+	ask[*dap.SetBreakpointsResponse](e, "setBreakpoints", breakpoints)
+	ask[*dap.ContinueResponse](e, "continue", "")
+	e.stopsIn("breakpoint", "count")
+
+	// This expression first holds earlier, so its record has a further part in the middle.
+	if got := ask[*dap.EvaluateResponse](e, "evaluate", `"expression": "i / 15000"`).Body.Result; got != "4" {
+		t.Errorf("i / 15000 is %s at the breakpoint", got)
+	}
+	ask[*dap.DisconnectResponse](e, "disconnect", "")
+	testkit.Must(t, e.adapter.Wait())
+}
+
 func TestDAPWithTheClientOfVSCode(t *testing.T) {
 	testkit.Slow(t, "it builds kernels that record themselves")
 	root := testkit.Root(t)

@@ -115,13 +115,19 @@ func TestDebugFollowsPassesAndState(t *testing.T) {
 func TestDebugEndsOnAnEndlessLoop(t *testing.T) {
 	testkit.Slow(t, "it builds a kernel that records itself")
 	dir := t.TempDir()
-	testkit.Write(t, dir, "endless.cl", strings.Replace(passesKernel, "if (p.y == 0)", "for (volatile int i = 0; i >= 0; i = 1)", 1))
-	report := debugJSON(t, dir, "-k endless.cl --size 4x4 --item 0")
+	testkit.Write(t, dir, "endless.cl", strings.Replace(passesKernel, "if (p.y == 0)", "for (volatile int i = 0; i >= 0; i++)", 1))
+	report := debugJSON(t, dir, "-k endless.cl --size 4x4 --item 0 --watch i+1")
 	leftOut := 0
 	for _, step := range report.Steps {
 		leftOut += step.LeftOut
 	}
 	if leftOut == 0 || !strings.Contains(strings.Join(report.Notes, "\n"), "does not end") {
 		t.Errorf("%d statements are left out, with the notes %q", leftOut, report.Notes)
+	}
+
+	// The watch has a record of its own, which must stop at the same step.
+	last := report.Steps[len(report.Steps)-2]
+	if last.Watches == nil || string(last.Watches["i+1"]) != string(last.Values["i"]) {
+		t.Errorf("the step that sets i to %s has the watches %s", last.Values["i"], last.Watches)
 	}
 }

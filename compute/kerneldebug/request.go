@@ -65,6 +65,8 @@ func WithIndex(index int) WorkItem { return WorkItem{Kind: ByIndex, X: index} }
 type TraceRequest struct {
 	Item    WorkItem
 	Watches []Expression
+	// RoundLimit, unless it is zero, is that of an earlier trace. An endless loop is then stopped at the same step again.
+	RoundLimit int
 }
 
 // ValuesKind says what a ValuesRequest asks for.

@@ -65,6 +65,9 @@ func (r *replayer) lastSteps(entries []instrument.Entry, maxSteps int) []instrum
 func (r *replayer) skip(missing []int) {
 	changedSpaces := map[clc.Space]bool{}
 	for i, event := range r.info.Events {
+		if event.Kind == instrument.StepEvent {
+			r.passed += max(missing[i], 0)
+		}
 		switch {
 		case missing[i] <= 0 || event.Kind == instrument.ReadEvent:
 		case event.Kind == instrument.StepEvent && r.info.Steps[event.Step].Kind == instrument.StatementStep:

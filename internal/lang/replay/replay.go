@@ -22,7 +22,9 @@ type Record struct {
 	// WatchProblems says, for each watch, why it was left out. It is empty for the others.
 	WatchProblems []string
 	Notes         []string
-	Unfinished    bool // as in Trace
+	// These are as in Trace.
+	Unfinished bool
+	RoundLimit int
 }
 
 // Tail is the last entries before some moment, with the number of all entries of each event up to that moment.
@@ -42,6 +44,7 @@ type replayer struct {
 	calls      []int // includes a generated kernel
 	lastOffset int   // the place in the text of the last statement that has run
 	leftOut    int   // for the next step
+	passed     int   // the steps of the record so far, including those that are left out
 	watches    []watchValue
 
 	stacks    map[stackKey][]int
@@ -61,7 +64,8 @@ func Replay(record *Record) (*Trace, error) {
 	info := record.Table.Debug
 	t := &Trace{
 		Kernel: record.Kernel, Item: record.Item, Index: record.Index, Notes: slices.Clone(record.Notes),
-		Unfinished: record.Unfinished, Lines: linesOf(record), table: record.Table, watchProblems: record.WatchProblems, mistakes: map[Place]int{},
+		Unfinished: record.Unfinished, RoundLimit: record.RoundLimit,
+		Lines: linesOf(record), table: record.Table, watchProblems: record.WatchProblems, mistakes: map[Place]int{},
 	}
 	r := &replayer{Trace: t, record: record, info: info, stacks: map[stackKey][]int{}, pixels: map[PixelAccess]bool{}}
 	r.loops = newLoopTracker(t)
@@ -131,6 +135,7 @@ func (r *replayer) isGenerated(site int) bool {
 func (r *replayer) enterStep(site int, path uint64) {
 	described := &r.info.Steps[site]
 	followsOnLine := r.continuesLine(described)
+	r.passed++
 	r.site = site
 	r.calls = r.callsOf(described.Function, path)
 	r.lastOffset = described.Offset
@@ -167,7 +172,7 @@ func (r *replayer) addStep(kind StepKind) {
 	}
 	r.Steps = append(r.Steps, Step{
 		Place: placeOf(described), Text: described.Position.Text, Function: r.info.Functions[described.Function].Name,
-		Depth: len(calls), Kind: kind, LeftOut: r.leftOut, calls: calls, site: r.site, time: r.memory.now,
+		Depth: len(calls), Kind: kind, LeftOut: r.leftOut, Number: r.passed, calls: calls, site: r.site, time: r.memory.now,
 	})
 	r.leftOut = 0
 }

@@ -7,6 +7,7 @@ package replay
 
 import (
 	"errors"
+	"slices"
 
 	"example.com/kernelscope/internal/lang/instrument"
 )
@@ -31,6 +32,8 @@ type Trace struct {
 	Notes []string
 	// Unfinished means that the work-item, or another of its group, was stopped in a loop that seems endless.
 	Unfinished bool
+	// RoundLimit is the number of rounds after which that has happened. It is zero if the work-item has finished.
+	RoundLimit int
 	// Lines has every line with a statement that the kernel can reach, and how many statements the work-item has run there.
 	Lines map[Place]int
 
@@ -65,6 +68,8 @@ type Step struct {
 	Set []Variable
 	// LeftOut is the number of statements just before this step that are not in the record.
 	LeftOut int
+	// Number says how far the work-item has come. A step has the same Number in every record, whatever that record leaves out.
+	Number int
 
 	calls   []int // the instrument.Step of each caller, from the outermost on
 	site    int   // its own instrument.Step
@@ -117,6 +122,13 @@ func (t *Trace) frame(site, time int) Frame {
 }
 
 func placeOf(step *instrument.Step) Place { return Place{step.Position.Path, step.Position.Line} }
+
+// StepNumbered returns the first step whose Number is at least the given one, or else the last step. It reports whether that step
+// has exactly that Number.
+func (t *Trace) StepNumbered(number int) (step int, found bool) {
+	step, found = slices.BinarySearchFunc(t.Steps, number, func(s Step, number int) int { return s.Number - number })
+	return min(step, len(t.Steps)-1), found
+}
 
 // Watch returns the value before a step of one of the expressions that were watched.
 func (t *Trace) Watch(step, index int) (Variable, error) {
