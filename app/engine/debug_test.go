@@ -236,6 +236,14 @@ func TestRecordOfWhatBuiltInFunctionsStore(t *testing.T) {
 	wantEqual(t, "the fields of a large array", fmt.Sprint(len(leaves) <= 256, leaves[1].Name, leaves[1]), fmt.Sprint(true, "pairs[0].second", 2))
 }
 
+func TestRecordOfCastsUnionsAndPureFunctions(t *testing.T) {
+	trace := tracePixel(t, snapshotOf(t, "reinterpreting"), 2, 0)
+	wantEqual(t, "a float that is set by its bits", valuesSet(trace, "one"), []string{"0", "1"})
+	wantEqual(t, "two bytes that are set at once", valuesSet(trace, "bytes"), []string{"[0,0,0,0]", "[1,1,0,0]"})
+	wantEqual(t, "a field within a union", valuesSet(trace, "both.parts.high"), []string{"5"})
+	wantEqual(t, "a call that the compiler may drop", valuesSet(trace, "plain"), []string{"4"})
+}
+
 func TestRecordAcrossBarriers(t *testing.T) {
 	s := snapshotOf(t, "tile_sums")
 	const groupX, groupY, groups = 2, 3, 5

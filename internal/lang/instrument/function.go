@@ -2,6 +2,7 @@ package instrument
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -239,4 +240,15 @@ func (w *rewriter) listKernels() {
 		}
 		w.table.Kernels[f.Name] = k
 	}
+}
+
+var (
+	attributeList = regexp.MustCompile(`__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)`)
+	purity        = regexp.MustCompile(`\b(?:__)?(?:const|pure)(?:__)?(\s*[,)])`)
+)
+
+// withoutPurity removes the attributes const and pure. A rewritten function reads and writes the work-item's state, so the compiler
+// must not drop or merge its calls.
+func withoutPurity(program string) string {
+	return attributeList.ReplaceAllStringFunc(program, func(list string) string { return purity.ReplaceAllString(list, "$1") })
 }

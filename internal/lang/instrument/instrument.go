@@ -132,7 +132,7 @@ func Rewrite(tree *clc.Tree, options Options) (text string, table *Table, err er
 	if options.Mode != Guard {
 		program = unrollHint.ReplaceAllString(inlineHint.ReplaceAllString(program, ""), "#pragma nounroll")
 	}
-	return w.runtime() + program, w.table, nil
+	return w.runtime() + withoutPurity(program), w.table, nil
 }
 
 // These match the requests to unroll a loop and to inline a function. Each access has so much code around it when it is checked

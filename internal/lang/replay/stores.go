@@ -87,10 +87,14 @@ func (r *replayer) access(event *instrument.Event, entry instrument.Entry) {
 }
 
 // noteWrite adds what a write has set to its step. A write to some components of a vector sets the whole vector, if the other
-// components are known.
+// components are known. A private variable is shown in its own type, whatever type the write has.
 func (r *replayer) noteWrite(event *instrument.Event, object int, offset int64) {
 	v := r.view(r.nameAt(object, offset, event.Type), event.Type, object, offset, r.memory.now)
 	v.Space = string(event.Space)
+	if declared, isOtherType := r.reinterpreted(v); isOtherType {
+		r.noteSet(event, declared)
+		return
+	}
 	if event.Lanes == nil || v.IsNumeric() {
 		r.noteSet(event, v)
 		return
