@@ -116,7 +116,7 @@ func insertion(tree *clc.Tree, kernel string, e Expression, find placeFinder, ma
 
 	for _, line := range lines {
 		for _, p := range find(line, namesIn(text)) {
-			edits = append(edits, p.edits(marker(text))...)
+			edits = append(edits, p.edits(tree, marker(text))...)
 		}
 	}
 	if edits == nil {

@@ -69,6 +69,17 @@ func TestAProbeGoesJustAfterItsLine(t *testing.T) {
 	}
 }
 
+func TestAConditionOnAHeaderIsTestedAfterEachRound(t *testing.T) {
+	for _, header := range []string{"for (int i = 0; i < x;)", "for (int i = 0;\n i < x;\n i++)", "int i = 0; while (\n i < x)"} {
+		tested, err := Condition(parse(t, "kernel void k(int x) {\n"+header+"\n i++;\n}"), "k", Expression{Text: "i == 3", Path: "k.cl", Line: 2})
+		if err != nil {
+			t.Errorf("%q: %v", header, err)
+		} else if markers := valuesOf(tested, 0); len(markers) != 1 {
+			t.Errorf("%q has %d tests", header, len(markers))
+		}
+	}
+}
+
 func TestSideEffectsAreRefusedAndPureCallsAreNot(t *testing.T) {
 	tree := parse(t, `void bump(int *p) { ++*p; }
 int own(int n) { bump(&n); return n; }

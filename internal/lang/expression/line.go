@@ -90,8 +90,11 @@ func (l line) offset() int {
 // stepsOn returns those places of steps that are on the line.
 func (l line) stepsOn(steps []place) []place {
 	return slices.DeleteFunc(slices.Clone(steps), func(p place) bool {
-		if p.side == atEndOfBlock {
+		switch {
+		case p.side == atEndOfBlock:
 			return !l.holds(p.node.End - 1)
+		case p.side != beforeStatement && p.node.Parent.Kind != clc.DoStmt: // The steps of a header are on its first line.
+			return !l.holds(p.node.Parent.Begin)
 		}
 		return !l.holds(p.node.Begin)
 	})

@@ -15,6 +15,7 @@ const (
 	atStartOfBlock
 	atEndOfBlock
 	beforeExpression // the condition or the step of a loop
+	inEmptyIncrement // the missing third part of the header of the for loop that is the node's parent
 	afterCondition
 	afterFalseCondition
 )
@@ -42,7 +43,7 @@ func (p place) offset() int {
 }
 
 // edits returns the insertions that put a marker at the place.
-func (p place) edits(marker string) []clc.Edit {
+func (p place) edits(tree *clc.Tree, marker string) []clc.Edit {
 	n := p.node
 	insert := func(at int, text string) clc.Edit { return clc.Edit{Begin: at, End: at, Text: text} }
 	opening := " { "
@@ -62,6 +63,9 @@ func (p place) edits(marker string) []clc.Edit {
 			marker = "if (!_ks_condition) " + marker
 		}
 		return []clc.Edit{insert(n.Begin, "__extension__ ({ __auto_type _ks_condition = ("), insert(n.End, "); "+marker+"; _ks_condition; })")}
+	case inEmptyIncrement:
+		_, end := tree.Parens(n.Parent.Begin)
+		return []clc.Edit{insert(end, marker)}
 	case atStartOfBlock:
 		return []clc.Edit{insert(n.Begin+1, " "+marker+"; ")}
 	case atEndOfBlock:
@@ -110,7 +114,9 @@ func stepPlaces(function *clc.Node) (places []place) {
 			places = append(places, place{n.Children[0], beforeExpression})
 		case n.Kind == clc.DoStmt:
 			places = append(places, place{n.Children[1], beforeExpression})
-		case n.Kind == clc.ForStmt && n.Children[2].Kind != clc.Absent:
+		case n.Kind == clc.ForStmt && n.Children[2].Kind == clc.Absent:
+			places = append(places, place{n.Children[2], inEmptyIncrement})
+		case n.Kind == clc.ForStmt:
 			places = append(places, place{n.Children[2], beforeExpression})
 		}
 	}
