@@ -137,7 +137,7 @@ func (s *Server) conditionHolds(b *breakpoint, at debugsession.Position) (bool, 
 		return true, nil
 	}
 	value, err := s.session.Evaluate(at, 0, b.condition)
-	if err == nil && len(value.Numbers()) > 1 {
+	if err == nil && !value.CanBeCondition() {
 		err = fmt.Errorf("the condition %s is of type %s, and must be one number; for a vector use any() or all()", b.condition, value.Type)
 	}
 	return value.IsTrue(), err

@@ -222,6 +222,9 @@ func TestRecordOfUnusualCode(t *testing.T) {
 	mistake, _ := trace.FirstMistake(replay.Place{Path: "debug.cl", Line: lineOf("unset")})
 	wantEqual(t, "the step of the mistake", mistake, firstStepAt(trace, "unset"))
 	end := trace.Stack(firstStepAt(trace, "end"))[0]
+	pointer, _ := end.Lookup("second")
+	record, _ := end.Lookup("context")
+	wantEqual(t, "a pointer and a struct as conditions", [2]bool{pointer.IsTrue(), record.CanBeCondition()}, [2]bool{true, false})
 	wantEqual(t, "the last values", shown(end, "cosine", "second", "second[0]", "lanes", "unset"), []string{"1", "&odd[1]", "inf", "(0, 0, 9, 0)", "?"})
 }
 
@@ -351,6 +354,7 @@ func TestBadQuestionsGetMessagesAndDebuggingGoesOn(t *testing.T) {
 		{"sum", "mix_bits(&state)", "calls mix_bits"},
 		{"sum", "sum); return; (0", "brackets"},
 		{"hits", "ray", "a struct"},
+		{"hits", "dst", "dst is an image"},
 		{"comment", "sum", "no statement"},
 		{"count", "n", "in endless, which the kernel rounds does not call"},
 	} {

@@ -216,6 +216,9 @@ func firstValue(tree *clc.Tree, index int) *clc.Node { return valuesOf(tree, ind
 
 var firstError = regexp.MustCompile(`error: (.*)`)
 
+// refusedByMarker starts clang's error about a value that cannot follow the marker's string and comma.
+const refusedByMarker = "invalid operands to binary expression ('__constant char"
+
 // validate refuses an expression that has not compiled, that has no value, or that changes something.
 func validate(edited *clc.Tree, index int, e Expression) error {
 	values := valuesOf(edited, index)
@@ -223,6 +226,9 @@ func validate(edited *clc.Tree, index int, e Expression) error {
 		cause := "it is not an expression"
 		if match := firstError.FindStringSubmatch(edited.Log); match != nil {
 			cause = edited.Source.RestoreNames(match[1])
+		}
+		if strings.HasPrefix(cause, refusedByMarker) {
+			return e.errorf("%s is an image or a sampler, and has no value to show", e.Text)
 		}
 		return e.errorf("%s does not compile here: %s", e.Text, cause)
 	}

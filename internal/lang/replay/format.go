@@ -103,8 +103,15 @@ func (v Variable) Numbers() (values []float64) {
 	return values
 }
 
-// IsTrue reports whether the variable is a scalar that is known and is not zero.
+// CanBeCondition reports whether the variable is a scalar or a pointer.
+func (v Variable) CanBeCondition() bool { return v.is(clc.Scalar) || v.is(clc.Pointer) }
+
+// IsTrue reports whether the variable is a scalar or a pointer that is known and is not zero.
 func (v Variable) IsTrue() bool {
+	if v.is(clc.Pointer) {
+		bits, known := v.bits()
+		return known && bits != 0
+	}
 	numbers := v.Numbers()
 	return len(numbers) == 1 && numbers[0] != 0
 }
