@@ -152,7 +152,7 @@ func oneExpression(text string) (string, error) {
 			open = append(open, ")]}"[opening])
 		case len(open) > 0 && token[0] == open[len(open)-1]:
 			open = open[:len(open)-1]
-		case strings.Contains(")]}", token):
+		case token == ")" || token == "]" || token == "}":
 			return "", fmt.Errorf("the brackets of %s do not match", text)
 		}
 		kept.WriteString(token)
