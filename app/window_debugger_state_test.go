@@ -135,3 +135,30 @@ func TestRecordThatArrivesAfterTheStopIsDropped(t *testing.T) {
 		}
 	})
 }
+
+// runCountKernel counts its own runs in a state buffer, and shows the count as red.
+const runCountKernel = `kernel void tally(write_only image2d_t dst,
+		global int *runs) { // @bind state
+	int2 p = (int2)(get_global_id(0), get_global_id(1));
+	int count = ++runs[p.y * get_image_width(dst) + p.x];
+	write_imagef(dst, p, (float4)(count / 255.0f, 0, 0, 1));
+}`
+
+func TestStateBufferSurvivesUnfusingAndAnotherView(t *testing.T) {
+	testkit.Slow(t, "it builds several kernels")
+	p, dir := openChain(t, workspace.Pipeline{}, runCountKernel, "float4 same(float4 c) { return c; }", "float4 also(float4 c) { return c; }")
+	p.stopAtFrame(4)
+
+	p.do(func(v *Viewer) { v.DebugAt(image.Pt(0, 0)) })
+	p.waitFor("there is a record", func(v *Viewer) bool { return v.Debugger.Stepper.Record() != nil })
+	p.waitForRed(5)
+	p.do(func(v *Viewer) { v.Debugger.Probe.Show("p.x", replay.Place{Path: dir + "/a.cl", Line: 4}) })
+	p.waitForProbe("p.x, after a.cl:4", image.Pt(3, 1), 3)
+	p.waitForRed(5)
+
+	p.do(func(v *Viewer) { v.Debugger.Stop() })
+	p.waitUntilIdle()
+	p.waitForRed(5)
+	p.do(func(v *Viewer) { v.Player.Step() })
+	p.waitForRed(6)
+}

@@ -83,6 +83,9 @@ type LoadedPlan struct {
 	ResultSource workspace.ResultSource // What the first result takes its size and colours from.
 	ResultSpace  colorspace.Space       // The colour space of the kernels' values in that result.
 
+	// LacksStateOutputs means that some output of a node with state was not taken over from the plan before, so that the first
+	// frame cannot be a Refresh.
+	LacksStateOutputs bool
 	// Captured lists the launches of which each frame that runs them keeps a snapshot. The owner may set it between frames.
 	Captured []Launch
 

@@ -146,6 +146,7 @@ func (e *Engine) allocate(next *LoadedPlan) (hasNewState bool, err error) {
 		if resource.Lifetime == plan.State && !e.restoreState(s) {
 			hasNewState = true
 		}
+		next.LacksStateOutputs = next.LacksStateOutputs || resource.Lifetime == plan.StateOutput
 	}
 	return hasNewState, nil
 }

@@ -10,6 +10,7 @@ type work int
 
 const (
 	noWork      work = iota
+	refreshPlan      // The same graph has a new plan, so every node runs that changes no state.
 	redrawScene      // Only the camera or the pane has changed, so the geometry is drawn again and no kernel runs.
 	rerunFrame       // The current frame runs again.
 	runNextFrame

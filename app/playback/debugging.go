@@ -15,9 +15,12 @@ func (p *Player) HasCurrentPlan() bool {
 }
 
 // Replan makes a new plan of the same graph, for another viewed node or after the engine's NoFusion has been set. Unlike
-// InvalidatePlan, it moves no geometry.
+// InvalidatePlan, it changes no state.
 func (p *Player) Replan() {
 	p.replanWanted = true
+	if p.halted { // The failed frame may have left outputs half written.
+		p.request(redrawScene)
+	}
 	p.retry(noWork)
 }
 

@@ -76,6 +76,8 @@ func (p *Player) startFrame(todo work) {
 	switch todo {
 	case runNextFrame:
 		step = engine.NextFrame
+	case refreshPlan:
+		goal = plan.Refresh
 	case redrawScene:
 		goal = plan.Redraw
 	}

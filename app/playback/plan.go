@@ -14,16 +14,27 @@ func (p *Player) prepareEngine() error {
 		p.planOutdated = true
 	}
 	if p.planOutdated || p.replanWanted || p.deps.Viewport.resized {
-		todo := redrawScene
-		if p.planOutdated {
-			todo = rerunFrame
-		}
+		todo := p.workAfterPlan()
 		if err := p.makePlan(); err != nil {
 			return err
+		}
+		if e.LacksStateOutputs {
+			todo = max(todo, redrawScene)
 		}
 		p.request(todo)
 	}
 	return e.AttachWorker()
+}
+
+// workAfterPlan says how much of the frame must run again once the plan that is now due has been made.
+func (p *Player) workAfterPlan() work {
+	switch {
+	case p.planOutdated:
+		return rerunFrame
+	case p.deps.Viewport.resized:
+		return redrawScene
+	}
+	return refreshPlan
 }
 
 // makePlan needs an idle engine. If it fails, the engine keeps the old plan, which must not run.

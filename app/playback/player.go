@@ -47,7 +47,7 @@ type Player struct {
 	hold      simulationHold
 
 	planOutdated bool
-	replanWanted bool            // The plan must be made again, but no geometry may move.
+	replanWanted bool            // The plan must be made again, but no state may change.
 	plannedView  *workspace.Node // The node whose picture the plan makes, or nil for an input.
 	halted       bool            // The graph has failed, and must not run again until something changes.
 	problem      error           // The failure of the graph as a whole, if there is one.

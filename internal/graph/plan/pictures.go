@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 
 	"example.com/kernelscope/internal/graph/binding"
@@ -115,6 +116,9 @@ func (p *nodePlanner) destination(port int, layout Layout, kept bool) int {
 	if uses := p.graph.feedbackOf(w); len(uses) > 0 && p.node.varies {
 		p.recorder.task().UsesClock = true // The buffers swap with each frame.
 		return p.alloc.retain(uses[0].thisFrame)
+	}
+	if p.Interactive && p.node.hasState {
+		return p.alloc.add(Resource{Name: p.node.memoryName(fmt.Sprint("output ", port+1)), Lifetime: StateOutput, Layout: layout})
 	}
 	if target := p.graph.directTarget(w); target != none && p.node.Format == (pixel.Format{}) {
 		return p.addResult(target)

@@ -103,11 +103,13 @@ const (
 	Result                  // a target; a window double-buffers it, so that one picture is shown while the next is written
 	Kept                    // a node's output, which later frames read without running the node
 	List                    // one of Plan.Lists
+	// StateOutput is like Kept, for a node with state in a window. It has a name, so that the next plan need not run the node again.
+	StateOutput
 )
 
 // Resource is an image or a buffer. A resource that both GL and OpenCL use is shared through the interop route.
 type Resource struct {
-	Name         string // for State, the name also identifies the resource in the next plan, which keeps its contents
+	Name         string // for State and StateOutput, the name also identifies the resource in the next plan, which keeps its contents
 	Lifetime     Lifetime
 	Layout       Layout
 	Input        int  // the index of the input file or of the list

@@ -12,6 +12,7 @@ type Task struct {
 	UsesMouse           bool
 	UsesCamera          bool // it draws geometry, and so depends on the camera
 	MovesGeometry       bool
+	ChangesState        bool // it changes geometry or state in place, so running it again is not the same as having run it
 	Kept                bool // what it writes outlasts the frame
 	WritesResult        bool
 	NeededByLaterFrames bool // later frames need it, whether or not this frame is shown
@@ -25,6 +26,7 @@ const (
 	Show    FrameScope = iota // the results
 	Advance                   // only what later frames build on
 	Redraw                    // the results, but without moving any geometry
+	Refresh                   // the results, but without changing any state; the outputs of nodes with state must be those of the last frame
 )
 
 // Schedule picks the tasks that a frame needs. A task runs if its inputs have changed, or if a task that runs reads
@@ -138,7 +140,7 @@ func (s *Schedule) spreadStaleness(v *Values) {
 // addWriters goes backwards through the tasks before end. It marks each chosen task as done, and chooses the writers that it needs.
 func (s *Schedule) addWriters(end int, goal FrameScope) {
 	for i := end - 1; i >= 0; i-- {
-		if goal == Redraw && s.tasks[i].MovesGeometry {
+		if goal >= Redraw && s.tasks[i].MovesGeometry || goal == Refresh && s.tasks[i].ChangesState {
 			s.skip[i] = true
 			s.stale[i] = false
 		}

@@ -79,6 +79,7 @@ func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argRe
 		case arg.Role.Geometry():
 			t.UsesClock = true
 			t.NeededByLaterFrames = true
+			t.ChangesState = true
 			t.Kept = true
 		case arg.Role == binding.DT && !node.hasState: // Feedback restarts from the same frame, so it needs the whole time step.
 			a.Source = FromPeriod
