@@ -33,6 +33,8 @@ func (l *debugLaunch) readRecord() (*replay.Record, error) {
 		record.RoundLimit = int(l.header.RoundLimit)
 	}
 	switch {
+	case record.Unfinished && l.snapshot.ended:
+		record.Notes = []string{"the kernel ends, but its loops take too long to record, so they were stopped; the last steps are those before the stop"}
 	case h.CutShort&instrument.TracedItemCut != 0:
 		record.Notes = []string{"a loop seems endless, so the work-item was stopped there; the last steps are those before the stop"}
 	case record.Unfinished:

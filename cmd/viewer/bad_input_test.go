@@ -76,6 +76,7 @@ func TestBadInput(t *testing.T) {
 		{"render -i in.png -k my.cl --probe my.cl:4" + out, exitUsage, []string{"FILE:LINE=EXPRESSION"}},
 		{"render -i in.png -k my.cl --probe two.cl:4=c" + out, exitUsage, []string{"no file two.cl", "my.cl"}},
 		{"render -i in.png -k my.cl --probe my.cl:40=c" + out, exitUsage, []string{"no line 40", "1 to 6"}},
+		{"render -i in.png -k my.cl --probe my.cl:4=c --probe my.cl:3=p" + out, exitUsage, []string{"one probe"}},
 		{"render -i in.png -k my.cl --heat -o out.jpg", exitUsage, []string{"out.jpg", ".exr"}},
 		{"render -i in.png -k my.cl --buffer tmp=out.png", exitUsage, []string{"brighten.src, brighten.dst"}},
 		{"debug -i in.png -k my.cl", exitUsage, []string{"--pixel X,Y"}},

@@ -42,18 +42,20 @@ type renderCommand struct {
 
 // measureFlags make the outputs get numbers from inside a kernel, in place of the picture.
 type measureFlags struct {
-	Probe *string `placeholder:"FILE:LINE=EXPRESSION" help:"Write an expression's value just after a line, for each pixel, with a further channel, reached."`
-	Round *int    `placeholder:"N" help:"With --probe in a loop: the round, counted from 0 (default: each pixel's last)."`
-	Heat  bool    `help:"Write the number of statements that each pixel executes. --json gives each line's count and divergence."`
-	Node  string  `placeholder:"NODE" help:"The node for --probe or --heat (default: the last that fits)."`
-	Pass  string  `placeholder:"N|KERNEL" help:"The launch of that node (default: the last that fits)."`
+	Probe []string `sep:"none" placeholder:"FILE:LINE=EXPRESSION" help:"Write an expression's value just after a line, for each pixel, with a further channel, reached."`
+	Round *int     `placeholder:"N" help:"With --probe in a loop: the round, counted from 0 (default: each pixel's last)."`
+	Heat  bool     `help:"Write the number of statements that each pixel executes. --json gives each line's count and divergence."`
+	Node  string   `placeholder:"NODE" help:"The node for --probe or --heat (default: the last that fits)."`
+	Pass  string   `placeholder:"N|KERNEL" help:"The launch of that node (default: the last that fits)."`
 }
 
 func (f measureFlags) Validate() error {
 	switch {
 	case f.Probe != nil && f.Heat:
 		return errors.New("--probe and --heat would share the outputs; give one")
-	case f.Probe != nil && *f.Probe == "":
+	case len(f.Probe) > 1:
+		return errors.New("a render takes one probe; a vector such as (float2)(a, b) shows several values of a line")
+	case f.Probe != nil && f.Probe[0] == "":
 		return errors.New("--probe is empty; write FILE:LINE=EXPRESSION")
 	case f.Round != nil && f.Probe == nil:
 		return errors.New("--round is for --probe")
@@ -72,7 +74,7 @@ func (f measureFlags) measurement() *headless.Measurement {
 	}
 	m := &headless.Measurement{Round: kerneldebug.LastRound, Node: f.Node, Pass: f.Pass}
 	if f.Probe != nil {
-		m.Probe = *f.Probe
+		m.Probe = f.Probe[0]
 	}
 	if f.Round != nil {
 		m.Round = *f.Round

@@ -141,14 +141,21 @@ func KeepClangReady(device Device) {
 	startSparesSoon(device)
 }
 
-func startSparesSoon(device Device) { time.AfterFunc(spareDelay, func() { startSpares(device) }) }
+// startSparesSoon does nothing unless KeepClangReady has been called.
+func startSparesSoon(device Device) {
+	spares.Lock()
+	defer spares.Unlock()
+	if spares.waiting != nil {
+		time.AfterFunc(spareDelay, func() { startSpares(device) })
+	}
+}
 
 func startSpares(device Device) {
 	spares.Lock()
 	defer spares.Unlock()
 	for _, args := range [][]string{device.preprocessArgs(), device.parseArgs()} {
 		key := strings.Join(args, " ")
-		for spares.waiting != nil && len(spares.waiting[key]) < sparesPerKind {
+		for len(spares.waiting[key]) < sparesPerKind {
 			p, err := startClang(args)
 			if err != nil {
 				return // takeClang meets the same error, and reports it.

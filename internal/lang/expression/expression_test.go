@@ -80,6 +80,12 @@ func TestAConditionOnAHeaderIsTestedAfterEachRound(t *testing.T) {
 	}
 }
 
+func TestALineDirectiveRenumbersTheLinesToProbe(t *testing.T) {
+	tree := parse(t, "kernel void k(int x) {\n#line 500\nx++;\n}")
+	_, err := Probe(tree, "k", Expression{Text: "x", Path: "k.cl", Line: 500})
+	testkit.Must(t, err)
+}
+
 func TestSideEffectsAreRefusedAndPureCallsAreNot(t *testing.T) {
 	tree := parse(t, `void bump(int *p) { ++*p; }
 int own(int n) { bump(&n); return n; }

@@ -21,20 +21,20 @@ type placeFinder func(l line, names []string) []place
 
 // findLine returns an expression's line in each function of the kernel that holds it. There is one, unless a file is included twice.
 func findLine(tree *clc.Tree, kernel string, e Expression) ([]line, error) {
-	at := slices.IndexFunc(tree.Source.Files, func(f source.File) bool { return f.Path == e.Path })
-	if at < 0 {
-		return nil, e.errorf("the kernel %s is not made of this file", kernel)
-	}
-	if count := strings.Count(strings.TrimSuffix(tree.Source.Files[at].Text, "\n"), "\n") + 1; e.Line < 1 || e.Line > count {
-		return nil, e.errorf("there is no such line; the file has %d", count)
-	}
-
 	lines := linesIn(tree, clc.Reachable(tree.KernelNamed(kernel)), e.Path, e.Line)
 	if lines != nil {
 		return lines, nil
 	}
 	if other := linesIn(tree, tree.Functions(), e.Path, e.Line); other != nil {
 		return nil, e.errorf("the line is in %s, which the kernel %s does not call", source.WithoutPrefixes(other[0].function.Name), kernel)
+	}
+
+	at := slices.IndexFunc(tree.Source.Files, func(f source.File) bool { return f.Path == e.Path })
+	if at < 0 {
+		return nil, e.errorf("the kernel %s is not made of this file", kernel)
+	}
+	if count := strings.Count(strings.TrimSuffix(tree.Source.Files[at].Text, "\n"), "\n") + 1; e.Line < 1 || e.Line > count {
+		return nil, e.errorf("there is no such line; the file has %d", count)
 	}
 	return nil, e.errorf("the line is not in a function, or an #if leaves it out")
 }
