@@ -10,63 +10,6 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// DebugHeader is the start of the buffer that a debugger's build takes in place of shadow cells. The host fills it in. A field
-// whose name ends in At is the place of an array in that buffer, counted in words of four bytes.
-type DebugHeader struct {
-	// Width and Height are the size of the whole launch, of which only a part may run.
-	Width, Height uint32
-	// RoundLimit ends all loops of a work-item once it has made that many rounds. GroupRoundLimit is for loops with a barrier.
-	RoundLimit, GroupRoundLimit uint32
-	// CutShort is set by the device, to a sum of the flags below.
-	CutShort uint32
-
-	// For each of Pixels pixels of the object Output, from FirstPixel on, the writers hold the number of the last work-item that
-	// has written it, plus one. PixelBytes is for an output that is a buffer.
-	Output, PixelBytes, FirstPixel, Pixels, WritersAt uint32
-
-	// TracedX and TracedY are the global ID of the work-item that is recorded. The other fields are described in recordformat.go.
-	TracedX, TracedY                                                 uint32
-	CountsAt, HeadAt, HeadWords, HeadSteps, InTail, TailEnd, Wrapped uint32
-	// Steps counts the work-item's steps, and the record ends after LastStep. Each of the marks is the step at which something has
-	// first happened, or 0.
-	Steps, LastStep, MarksAt uint32
-
-	// Each work-item has a value, and the number of times that it has reached the marker. Round says which value is kept.
-	ValuesAt, ReachedAt, Round uint32
-	// Each work-group has the sum and the maximum of its work-items' counts, for each step.
-	GroupsAt, GroupWidth, GroupHeight uint32
-}
-
-// The flags of DebugHeader.CutShort.
-const (
-	SomeItemCut = 1 << iota
-	TracedItemCut
-	CountOverflow // The sum of a work-group's counts has not fitted into 32 bits.
-)
-
-// debugTypes is DebugHeader in OpenCL C, and what a work-item keeps while it runs.
-const debugTypes = `
-typedef struct {
-    uint width, height, round_limit, group_round_limit, cut_short;
-    uint output, pixel_bytes, first_pixel, pixels, writers_at;
-    uint traced_x, traced_y, counts_at, head_at, head_words, head_steps, in_tail, tail_end, wrapped, steps, last_step, marks_at;
-    uint values_at, reached_at, round, groups_at, group_width, group_height;
-} _ks_header;
-
-typedef struct {
-    __global _ks_header *header;
-    uint item;  // the global ID, counted along the rows
-    uint rounds, group_rounds, round_limit, group_round_limit;
-    uint reached;
-    bool cut;   // its loops have been ended, so what it does from here on means nothing
-    bool live;  // what it does is recorded, probed or counted
-    bool missed; // a guard has stopped an access
-#if _KS_COUNTERS
-    uint counts[_KS_COUNTERS];
-#endif
-} _ks_debug_state;
-`
-
 // debugging is what all modes of the debugger share. It ends endless loops, prints nothing, lets a part of a launch run by itself,
 // and notes which work-item writes each pixel.
 var debugging = check{
@@ -93,30 +36,7 @@ _KS_INLINE size_t _ks_get_global_size(_ks_state *_ks, uint d) { return d == 0 ? 
 _KS_INLINE size_t _ks_get_num_groups(_ks_state *_ks, uint d) { return _ks_get_global_size(_ks, d) / get_local_size(d); }
 _KS_INLINE size_t _ks_get_group_id(_ks_state *_ks, uint d) { return get_global_id(d) / get_local_size(d); }
 
-_KS_INLINE void _ks_cut(_ks_state *_ks) {
-    if (!_ks->debug.cut) atomic_or(&_ks->debug.header->cut_short, _KS_RECORDING && _ks->debug.live ? 3u : 1u);
-    _ks->debug.cut = true;
-    _ks->debug.live = false;
-}
-
-// These functions report whether a loop makes another round. A count wraps around, so the largest limit is no limit.
-_KS_INLINE bool _ks_may_loop(_ks_state *_ks, bool wanted) {
-    bool allowed = _ks->debug.rounds <= _ks->debug.round_limit;
-    _ks->debug.rounds += allowed & wanted;
-    if (wanted && !allowed) _ks_cut(_ks);
-    return wanted & allowed;
-}
-
-// The rounds of loops with a barrier are counted apart, so that all work-items of a group leave such a loop together.
-_KS_INLINE bool _ks_group_may_loop(_ks_state *_ks, bool wanted) {
-    bool allowed = _ks->debug.group_rounds <= _ks->debug.group_round_limit;
-    _ks->debug.group_rounds += allowed & wanted;
-    _KS_JOIN
-    if (wanted && !allowed) _ks_cut(_ks);
-    _KS_JOIN
-    return wanted & allowed;
-}
-
+` + loopLimitRuntime + `
 _KS_INLINE void _ks_mark(_ks_state *_ks, uint mark) {
     __global _ks_header *header = _ks->debug.header;
     if (_KS_RECORDING && _ks->debug.live && !_KS_WORDS(header, marks_at)[mark]) _KS_WORDS(header, marks_at)[mark] = header->steps;
@@ -198,55 +118,6 @@ func replaceForDebugging(w *rewriter, n *clc.Node) (string, bool) {
 		return w.debuggedImageCall(n)
 	}
 	return replaceGroupQuery(w, n)
-}
-
-// mayLoop returns a loop's condition with the limit on rounds. holder is the loop, or the function of a goto.
-func (w *rewriter) mayLoop(holder *clc.Node, condition string) string {
-	if w.debug.barriers[holder] != nil {
-		return "_ks_group_may_loop(_ks, !!(" + condition + "))"
-	}
-	return "_ks_may_loop(_ks, !!(" + condition + "))"
-}
-
-// boundedLoop rewrites a loop with the limit on rounds, and with the steps of its header. The start of a for loop is moved
-// before the loop, so that statements can follow it.
-func (w *rewriter) boundedLoop(loop *clc.Node) string {
-	const noUnroll = `_Pragma("nounroll") `
-	part := func(i int, absent string) string {
-		if loop.Children[i].Kind == clc.Absent {
-			return absent
-		}
-		return w.Text(loop.Children[i])
-	}
-	start := ""
-	round := ""
-	if w.debug.markRound != nil {
-		counter := w.temporary(loop, "uint %s = 0")
-		start = counter + " = 0; "
-		round = w.debug.markRound(w.debug.loops[loop], counter)
-	}
-	first := w.stepAt(loop)
-	again := w.stepAt(repeatedPart(loop))
-
-	switch loop.Kind {
-	case clc.WhileStmt:
-		condition := w.mayLoop(loop, again+", "+part(0, ""))
-		return fmt.Sprintf("{ %s%swhile (%s) { %s %s } }", start, noUnroll, condition, round, part(1, ""))
-	case clc.DoStmt:
-		body := part(0, "")
-		return fmt.Sprintf("{ %s%sdo { %s; %s %s } while (%s); }", start, noUnroll, first, round, body, w.mayLoop(loop, again+", "+part(1, "")))
-	}
-	start += first + "; " + part(0, "") + ";"
-	condition := w.mayLoop(loop, part(1, "true"))
-	return fmt.Sprintf("{ %s %sfor (; %s; %s, %s) { %s %s } }", start, noUnroll, condition, again, part(2, "(void)0"), round, part(3, ""))
-}
-
-// repeatedPart returns the part of a loop's header that starts to run after each round.
-func repeatedPart(loop *clc.Node) *clc.Node {
-	if loop.Kind == clc.ForStmt {
-		return loop.Children[2]
-	}
-	return conditionOf(loop)
 }
 
 // debuggedImageCall rewrites a read or a write of an image. It leaves out an access outside the image that no sampler covers.
