@@ -2,14 +2,13 @@ package app
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/app/playback"
 	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/compute/kerneldebug"
 	"example.com/kernelscope/internal/lang/replay"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // ViewFinding brings the picture that a mistake concerns to the screen. It views the mistake's node, and stops at its frame.
@@ -40,14 +39,10 @@ func (v *Viewer) DebugFinding(f playback.Finding) {
 		item = kerneldebug.WithID(f.WorkItem[0], f.WorkItem[1])
 	}
 
-	var place replay.Place
-	if colon := strings.LastIndex(f.Place, ":"); colon >= 0 {
-		place.Path = f.Place[:colon]
-		place.Line, _ = strconv.Atoi(f.Place[colon+1:]) // Without a line, the debugger opens at the first step.
-	}
+	path, line, _ := source.SplitPlace(f.Place) // Without a line, the debugger opens at the first step.
 
 	v.ViewFinding(f)
-	v.Debugger.DebugLine(f.Node, v.launchOf(f), item, place)
+	v.Debugger.DebugLine(f.Node, v.launchOf(f), item, replay.Place{Path: path, Line: line})
 }
 
 // launchOf returns the number of the first launch of a finding's kernel, or zero if the plan has none.

@@ -93,7 +93,7 @@ func TestStepperFollowsPixelsSlidersAndEdits(t *testing.T) {
 	p.do(func(v *Viewer) {
 		v.Debugger.Breakpoints.Toggle(loopBody)
 		for range 5 {
-			v.Debugger.Stepper.Continue(debugger.Forwards)
+			v.Debugger.Stepper.Continue(replay.Forward)
 		}
 		v.Debugger.Watches.Add("100 * p.x + sum", loopBody)
 	})
@@ -105,7 +105,7 @@ func TestStepperFollowsPixelsSlidersAndEdits(t *testing.T) {
 
 	testkit.Write(t, dir, "a.cl", strings.Replace(sumKernel, "int sum = 0;", "int sum = 0;\nsum = 50;", 1))
 	p.waitForStep(6, "100 * p.x + sum", "762")
-	p.do(func(v *Viewer) { v.Debugger.Stepper.Continue(debugger.Backwards) })
+	p.do(func(v *Viewer) { v.Debugger.Stepper.Continue(replay.Backward) })
 	p.waitForStep(6, "i", "3")
 
 	p.do(func(v *Viewer) { v.Debugger.DebugPixel(image.Pt(99, 0), oddSize) })
@@ -194,7 +194,7 @@ func TestDebuggingDoesNotAdvanceASimulation(t *testing.T) {
 	})
 	p.waitForProbe("level, after a.cl:3", image.Pt(0, 0), 5)
 	p.waitFor("there is a record", func(v *Viewer) bool { return v.Debugger.Stepper.Record() != nil })
-	p.do(func(v *Viewer) { v.Debugger.Stepper.Continue(debugger.Forwards) })
+	p.do(func(v *Viewer) { v.Debugger.Stepper.Continue(replay.Forward) })
 	p.waitForStep(5, "level", "5")
 	if !bytes.Equal(p.result(), before) {
 		t.Error("debugging has changed the picture")

@@ -43,7 +43,7 @@ func debugCommands(ctx *drawContext, source *sourcePanel) []command {
 		move("Step back into a call", "Ctrl+F11", ctrl|imgui.KeyF11, nil, replay.BackIn),
 		{
 			name: "Continue backwards", keys: "Ctrl+F5", chord: ctrl | imgui.KeyF5, icon: reverseIcon, enabled: hasRecord,
-			run: func() { session().Stepper.Continue(debugger.Backwards) },
+			run: func() { session().Stepper.Continue(replay.Backward) },
 		},
 		{
 			name: "Stop debugging", keys: "Shift+F5", chord: shift | imgui.KeyF5, icon: stopIcon, enabled: isOn,
@@ -83,7 +83,7 @@ func debugOrContinue(ctx *drawContext) {
 	size := ctx.status.Size
 	switch {
 	case session.Stepper.HasChoice():
-		session.Stepper.Continue(debugger.Forwards)
+		session.Stepper.Continue(replay.Forward)
 	case ctx.status.HasPicture:
 		debugPixel(ctx, image.Pt(size.W/2, size.H/2))
 	default:

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -113,13 +112,11 @@ func findingMessage(sources *editor.Editor, f playback.Finding) message {
 
 // addMark completes a mark with a FILE:LINE and a column. It adds the mark if that file is open.
 func (m *message) addMark(sources *editor.Editor, place string, column int, k mark) {
-	colon := strings.LastIndex(place, ":")
-	line, err := strconv.Atoi(place[colon+1:])
-	if colon < 0 || err != nil {
+	path, line, ok := source.SplitPlace(place)
+	if !ok {
 		return
 	}
 
-	path := place[:colon]
 	if i := slices.IndexFunc(sources.Buffers(), func(b *editor.Buffer) bool { return b.Path == path }); i >= 0 {
 		k.buffer = sources.Buffers()[i]
 	} else { // Two nodes may reach one file by different paths.

@@ -170,10 +170,10 @@ func (s *Server) handleInSession(request dap.Message) (dap.ResponseMessage, erro
 		s.step(replay.BackOver)
 		return new(dap.StepBackResponse), nil
 	case *dap.ContinueRequest:
-		s.run(debugsession.Forward)
+		s.run(replay.Forward)
 		return &dap.ContinueResponse{Body: dap.ContinueResponseBody{AllThreadsContinued: true}}, nil
 	case *dap.ReverseContinueRequest:
-		s.run(debugsession.Backward)
+		s.run(replay.Backward)
 		return new(dap.ReverseContinueResponse), nil
 	case *dap.PauseRequest:
 		s.stopAt(s.position, dap.StoppedEventBody{Reason: "pause"})

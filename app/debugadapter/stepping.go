@@ -24,24 +24,24 @@ func (s *Server) start() {
 		s.stopAt(first, entry)
 	case s.stopAtBreakpoint(first):
 	case asked != nil:
-		s.run(debugsession.Forward)
-	case !s.runToBreakpoint(s.session.Limit(debugsession.Forward), debugsession.Forward):
+		s.run(replay.Forward)
+	case !s.runToBreakpoint(s.session.Limit(replay.Forward), replay.Forward):
 		s.stopAt(first, entry)
 	}
 }
 
 func (s *Server) step(move replay.Move) {
-	s.goTo(s.session.Moved(s.position, move), debugsession.DirectionOf(move))
+	s.goTo(s.session.Moved(s.position, move), move.Direction())
 }
 
-func (s *Server) run(direction debugsession.Direction) { s.goTo(s.session.Limit(direction), direction) }
+func (s *Server) run(direction replay.Direction) { s.goTo(s.session.Limit(direction), direction) }
 
 // goTo moves to a position, or to a breakpoint on the way there. The work-item rests at its end, from where the user can
 // step back. Only a further move forward ends the session.
-func (s *Server) goTo(target debugsession.Position, direction debugsession.Direction) {
-	end := s.session.Limit(debugsession.Forward)
+func (s *Server) goTo(target debugsession.Position, direction replay.Direction) {
+	end := s.session.Limit(replay.Forward)
 	switch {
-	case s.position == end && direction == debugsession.Forward:
+	case s.position == end && direction == replay.Forward:
 		s.exit()
 	case s.runToBreakpoint(target, direction):
 	case target == end:
@@ -54,7 +54,7 @@ func (s *Server) goTo(target debugsession.Position, direction debugsession.Direc
 }
 
 // runToBreakpoint stops at the first breakpoint up to a limit, and reports whether there is one.
-func (s *Server) runToBreakpoint(limit debugsession.Position, direction debugsession.Direction) bool {
+func (s *Server) runToBreakpoint(limit debugsession.Position, direction replay.Direction) bool {
 	_, stopped := s.session.Search(s.position, limit, direction, s.stopAtBreakpoint)
 	return stopped
 }

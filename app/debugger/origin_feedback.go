@@ -18,7 +18,7 @@ func (s *Session) feedbackOrigin(argument engine.LaunchArgument) (origin Origin,
 	if !known || s.node == nil || !s.node.Runs() || launch.IsInit {
 		return origin, false
 	}
-	if reset := s.node.Spec.Reset; doc.Frame == 0 || reset > 0 && doc.Frame%reset == 0 {
+	if s.node.RestartsAt(doc.Frame) {
 		return origin, false
 	}
 
@@ -26,7 +26,7 @@ func (s *Session) feedbackOrigin(argument engine.LaunchArgument) (origin Origin,
 	if !found {
 		return origin, false
 	}
-	origin = Origin{Name: ref.Name, InPreviousFrame: true, view: ref, node: nodeNamed(doc, ref.Name)}
+	origin = Origin{Name: ref.Name, InPreviousFrame: true, view: ref, node: doc.NodeNamed(ref.Name)}
 	if origin.node != nil {
 		origin.Name = origin.node.Label()
 		origin.output = ref.Port

@@ -56,7 +56,7 @@ func NewOutline(text string) Outline {
 func codeLines(text string) []string {
 	var code strings.Builder
 	for _, token := range source.Tokens(text) {
-		if strings.HasPrefix(token, "//") || strings.HasPrefix(token, "/*") {
+		if source.IsComment(token) {
 			token = strings.Repeat("\n", strings.Count(token, "\n"))
 		}
 		code.WriteString(token)

@@ -168,27 +168,18 @@ func (s *Stepper) setPosition(step int) {
 	s.loopKnown = false
 }
 
-// Direction is a way through a record.
-type Direction bool
-
-// The directions.
-const (
-	Forwards  Direction = true
-	Backwards Direction = false
-)
-
 // Continue goes to the next step at which a breakpoint stops, or else to the end of the record.
-func (s *Stepper) Continue(direction Direction) {
+func (s *Stepper) Continue(direction replay.Direction) {
 	r := s.record
 	if r == nil {
 		return
 	}
 	stops := func(step int) bool { return s.session.Breakpoints.stopsAt(r, step) }
-	step, found := r.Search(s.position, direction == Forwards, stops)
+	step, found := r.Search(s.position, direction, stops)
 	switch {
 	case found:
 		s.GoTo(step)
-	case direction == Forwards:
+	case direction == replay.Forward:
 		s.GoTo(len(r.Steps) - 1)
 	default:
 		s.GoTo(0)
@@ -232,7 +223,7 @@ func (s *Stepper) usualGoal(r *Record) int {
 	if s.mark != nil {
 		return s.mark.find(r)
 	}
-	step, _ := r.Search(0, true, func(step int) bool { return s.session.Breakpoints.stopsAt(r, step) })
+	step, _ := r.Search(0, replay.Forward, func(step int) bool { return s.session.Breakpoints.stopsAt(r, step) })
 	return step
 }
 

@@ -1,12 +1,13 @@
 package debugger
 
 import (
-	"encoding/binary"
 	"image"
 	"math"
 
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute/kernelcheck"
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/render"
 )
@@ -20,24 +21,23 @@ const (
 
 // vertexList holds the positions of vertices, and what is needed to place them in the result.
 type vertexList struct {
-	node                      *workspace.Node
-	data                      []byte
-	count, stride, components int
-	solid                     bool // The vertices are drawn with a depth test.
+	node          *workspace.Node
+	data          []byte
+	count, stride int
+	draw          *plan.Draw
 
 	projection     func([3]float64) (render.ProjectedPoint, bool)
 	scaleX, scaleY float64
 }
 
+// isSolid reports whether the vertices are drawn with a depth test.
+func (l vertexList) isSolid() bool { return l.draw.Style != binding.Glow }
+
 func (l vertexList) project(index int) (at render.ProjectedPoint, inView bool) {
 	if index >= l.count {
 		return at, false
 	}
-	var position [3]float64
-	for c := range l.components {
-		position[c] = float64(math.Float32frombits(binary.NativeEndian.Uint32(l.data[index*l.stride+4*c:])))
-	}
-	at, inView = l.projection(position)
+	at, inView = l.projection(l.draw.Position(l.data[index*l.stride:]))
 	at.X *= l.scaleX
 	at.Y *= l.scaleY
 	return at, inView
@@ -76,7 +76,7 @@ func (l vertexList) nearest(x, y float64) int {
 
 	front := math.Inf(1)
 	for _, c := range candidates {
-		if l.solid && c.distance <= least+occlusionRadius {
+		if l.isSolid() && c.distance <= least+occlusionRadius {
 			front = min(front, c.depth)
 		}
 	}

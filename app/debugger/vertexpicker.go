@@ -7,7 +7,6 @@ import (
 
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute/kernelcheck"
-	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/render"
 )
@@ -153,8 +152,7 @@ func (p *VertexPicker) readVertices(from, to int) vertexList {
 		data:       data,
 		count:      len(data) / stride,
 		stride:     stride,
-		components: min(draw.Components, 3),
-		solid:      draw.Style != binding.Glow,
+		draw:       draw,
 		projection: p.deps.Document.Camera.Projection(drawn),
 		scaleX:     float64(shown.W) / float64(drawn.W),
 		scaleY:     float64(shown.H) / float64(drawn.H),

@@ -40,19 +40,10 @@ func (s *Session) restoreView() {
 	if s.usersView == nil {
 		return
 	}
-	node := nodeNamed(doc, s.usersView.Name)
+	node := doc.NodeNamed(s.usersView.Name)
 	exists := node != nil && node.Kernel != nil && (s.usersView.Port == "" || slices.Contains(node.Kernel.Outputs, s.usersView.Port))
 	if exists && s.choseView(doc.Viewed()) {
 		s.view(*s.usersView)
 	}
 	s.usersView = nil
-}
-
-// nodeNamed returns a document's node, or nil.
-func nodeNamed(doc *workspace.Document, name string) *workspace.Node {
-	i := slices.IndexFunc(doc.Nodes, func(n *workspace.Node) bool { return n.Spec.Name == name })
-	if i < 0 {
-		return nil
-	}
-	return doc.Nodes[i]
 }

@@ -9,26 +9,9 @@ import (
 // Position is the moment just before a step of one of a session's passes. The zero Position is the start.
 type Position struct{ Pass, Step int }
 
-// Direction is the way in which a search goes through time.
-type Direction int
-
-// The directions.
-const (
-	Forward  Direction = 1
-	Backward Direction = -1
-)
-
-// DirectionOf returns the way in which a move goes.
-func DirectionOf(move replay.Move) Direction {
-	if move == replay.BackIn || move == replay.BackOver || move == replay.BackOut {
-		return Backward
-	}
-	return Forward
-}
-
 // IsPast reports whether a search in a direction comes to the other position before it comes to p.
-func (p Position) IsPast(other Position, direction Direction) bool {
-	return Direction(cmp.Or(cmp.Compare(p.Pass, other.Pass), cmp.Compare(p.Step, other.Step))) == direction
+func (p Position) IsPast(other Position, direction replay.Direction) bool {
+	return replay.Direction(cmp.Or(cmp.Compare(p.Pass, other.Pass), cmp.Compare(p.Step, other.Step))) == direction
 }
 
 // Step returns the step that is about to run at a position.
@@ -38,31 +21,26 @@ func (s *Session) Step(at Position) *replay.Step { return &s.Passes[at.Pass].Tra
 func (s *Session) Stack(at Position) []replay.Frame { return s.Passes[at.Pass].Trace.Stack(at.Step) }
 
 // Limit returns the last position in a direction.
-func (s *Session) Limit(direction Direction) Position {
-	if direction == Backward {
+func (s *Session) Limit(direction replay.Direction) Position {
+	if direction == replay.Backward {
 		return Position{}
 	}
 	return s.endOf(len(s.Passes) - 1)
 }
 
 func (s *Session) endOf(pass int) Position {
-	steps := s.Passes[pass].Trace.Steps
-	last := len(steps) - 1
-	for last > 0 && steps[last].Kind == replay.Resumed {
-		last--
-	}
-	return Position{pass, last}
+	return Position{pass, s.Passes[pass].Trace.LastStep()}
 }
 
 // Moved returns the position after a move. From either end of a pass it leads into the neighbouring pass, if there is one.
 func (s *Session) Moved(from Position, move replay.Move) Position {
 	to := Position{from.Pass, s.Passes[from.Pass].Trace.Moved(from.Step, move)}
-	direction := DirectionOf(move)
+	direction := move.Direction()
 	switch {
 	case to != from:
-	case direction == Forward && from.Pass < len(s.Passes)-1:
+	case direction == replay.Forward && from.Pass < len(s.Passes)-1:
 		return Position{Pass: from.Pass + 1}
-	case direction == Backward && from.Pass > 0:
+	case direction == replay.Backward && from.Pass > 0:
 		return s.endOf(from.Pass - 1)
 	}
 	return to
@@ -70,7 +48,7 @@ func (s *Session) Moved(from Position, move replay.Move) Position {
 
 // Search returns the first position that matches, after from and up to and including limit. It passes over the steps that
 // only finish a line after a call, since no move rests on those.
-func (s *Session) Search(from, limit Position, direction Direction, match func(Position) bool) (at Position, found bool) {
+func (s *Session) Search(from, limit Position, direction replay.Direction, match func(Position) bool) (at Position, found bool) {
 	at = from
 	for limit.IsPast(at, direction) {
 		at = s.neighbour(at, direction)
@@ -82,7 +60,7 @@ func (s *Session) Search(from, limit Position, direction Direction, match func(P
 }
 
 // neighbour returns the next position in a direction, of which there must be one.
-func (s *Session) neighbour(at Position, direction Direction) Position {
+func (s *Session) neighbour(at Position, direction replay.Direction) Position {
 	at.Step += int(direction)
 	switch at.Step {
 	case -1:
@@ -116,11 +94,11 @@ func (s *Session) CallSite(at Position, callsOut int) Position {
 
 // LeftOutBetween counts the statements that have run between two positions, in either order, and are not in the record.
 func (s *Session) LeftOutBetween(a, b Position) (count int) {
-	if a.IsPast(b, Forward) {
+	if a.IsPast(b, replay.Forward) {
 		a, b = b, a
 	}
 	for a != b {
-		a = s.neighbour(a, Forward)
+		a = s.neighbour(a, replay.Forward)
 		count += s.Step(a).LeftOut
 	}
 	return count

@@ -36,7 +36,7 @@ func parseIndex(text string) (index int, ok bool) {
 
 // Describe names a work-item of ParsePixel or ParseItem as the user has chosen it.
 func Describe(item kerneldebug.WorkItem) string {
-	if item == kerneldebug.AtPixel(item.X, item.Y) {
+	if item.Kind == kerneldebug.ByPixel {
 		return fmt.Sprintf("pixel %d,%d", item.X, item.Y)
 	}
 	return fmt.Sprintf("item %d", item.X)

@@ -284,7 +284,7 @@ func TestLongLoopsKeepTheirFirstAndLastRounds(t *testing.T) {
 	wantEqual(t, "the rounds", [2]int{table.Rows[0].Round, table.Rows[len(table.Rows)-1].Round}, [2]int{0, 99999})
 
 	watched := tracePixel(t, s, 1, 0, expressionAt("count", "n == 50000"))
-	hit, found := watched.Search(0, true, func(step int) bool {
+	hit, found := watched.Search(0, replay.Forward, func(step int) bool {
 		value, _ := watched.Watch(step, 0)
 		return value.IsTrue()
 	})

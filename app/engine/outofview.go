@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
@@ -43,7 +42,6 @@ func (s *vertexStats) isFine() bool { return s.anyInView && (s.low != s.high || 
 
 // surveyVertices stops as soon as it is clear that there is something to see.
 func (e *Engine) surveyVertices(draw *plan.Draw, camera render.Camera) (vertexStats, error) {
-	const floatBytes = 4
 	stride := e.Plan.Resources[draw.Positions].Layout.Element
 	size := e.Plan.Resources[draw.Target].Layout.Size
 	sees := camera.Sees(float64(size.W) / float64(size.H))
@@ -55,10 +53,7 @@ func (e *Engine) surveyVertices(draw *plan.Draw, camera render.Camera) (vertexSt
 			return survey, err
 		}
 		for vertex := range slices.Chunk(data, stride) {
-			var position [3]float64
-			for i := range min(draw.Components, len(position)) {
-				position[i] = float64(math.Float32frombits(binary.NativeEndian.Uint32(vertex[i*floatBytes:])))
-			}
+			position := draw.Position(vertex)
 			survey.add(position, sees(position))
 		}
 	}

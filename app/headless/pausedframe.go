@@ -210,8 +210,7 @@ func (f *PausedFrame) chooseLaunches(place int, pass string) error {
 	if err != nil {
 		return fmt.Errorf("--pass: %w", err)
 	}
-	reset := f.Node.Spec.Reset
-	if restarts := f.Number == 0 || reset > 0 && f.Number%reset == 0; launch.IsInit && !restarts {
+	if launch.IsInit && !f.Node.RestartsAt(f.Number) {
 		return usageErrorf("--pass: %s fills the state at the start, and does not run in frame %d; leave out --frames", launch.Kernel, f.Number)
 	}
 	f.Launches = []engine.Launch{launch}

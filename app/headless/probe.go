@@ -62,7 +62,7 @@ func locateProbe(w *workspace.Workspace, places []int, text string) ([]nodeProbe
 		if len(matches) > 1 {
 			return nil, usageErrorf("--probe: several files are named %s; give the path of one of: %s", reading.Path, joinPaths(matches))
 		}
-		lines := strings.Count(strings.TrimSuffix(matches[0].Text, "\n"), "\n") + 1
+		lines := matches[0].LineCount()
 		if reading.Line < 1 || reading.Line > lines {
 			return nil, usageErrorf("--probe: there is no line %d in %s, which has lines 1 to %d", reading.Line, matches[0].Path, lines)
 		}

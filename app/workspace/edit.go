@@ -108,7 +108,7 @@ func (g *Graph) SupplyArguments(n *Node) error {
 
 // Connect wires a picture to one of the input pins that Pins lists. A wire that closes a cycle carries the previous frame.
 func (g *Graph) Connect(from pipelinefile.Ref, to *Node, pin int) {
-	source := g.nodeNamed(from.Name)
+	source := g.NodeNamed(from.Name)
 	from.Previous = source != nil && slices.Contains(g.upstream(source), to)
 
 	pins, _ := to.Pins()
@@ -137,7 +137,7 @@ func (g *Graph) SetOutput(ref pipelinefile.Ref) {
 // inputs that are missing, and sorts the nodes so that each comes after the nodes that it reads.
 func (g *Graph) RepairWires() error {
 	g.rewire(func(ref pipelinefile.Ref) (pipelinefile.Ref, bool) {
-		if n := g.nodeNamed(ref.Name); n != nil && n.Kernel != nil {
+		if n := g.NodeNamed(ref.Name); n != nil && n.Kernel != nil {
 			ref.Port = n.currentPortName(ref.Port)
 		}
 		return ref, true

@@ -46,8 +46,8 @@ func (g *Graph) Chain() []*Node {
 	return slices.DeleteFunc(slices.Clone(g.Nodes), func(n *Node) bool { return !n.Runs() })
 }
 
-// nodeNamed returns the node of that name, or nil.
-func (g *Graph) nodeNamed(name string) *Node {
+// NodeNamed returns the node of that name, or nil.
+func (g *Graph) NodeNamed(name string) *Node {
 	i := slices.IndexFunc(g.Nodes, func(n *Node) bool { return n.Spec.Name == name })
 	if i < 0 || name == "" {
 		return nil
@@ -57,7 +57,7 @@ func (g *Graph) nodeNamed(name string) *Node {
 
 // Has reports whether an input or a node has that name.
 func (g *Graph) Has(name string) bool {
-	return slices.Contains(g.InputNames, name) || g.nodeNamed(name) != nil
+	return slices.Contains(g.InputNames, name) || g.NodeNamed(name) != nil
 }
 
 // separatorsInNames replaces the characters that have a meaning in wires and flags.
@@ -113,7 +113,7 @@ func (g *Graph) nameEverything() {
 	}
 	for _, n := range g.Nodes {
 		name := n.Spec.Name
-		taken := g.nodeNamed(name) != n || slices.Contains(g.InputNames, name)
+		taken := g.NodeNamed(name) != n || slices.Contains(g.InputNames, name)
 		if taken || !pipelinefile.ValidName(name) {
 			g.rename(n, n.kernelName)
 		}
@@ -179,7 +179,7 @@ func (g *Graph) upstream(nodes ...*Node) (sorted []*Node) {
 			return
 		}
 		for _, ref := range n.inputsAndSeed() {
-			if from := g.nodeNamed(ref.Name); from != nil && !ref.Previous {
+			if from := g.NodeNamed(ref.Name); from != nil && !ref.Previous {
 				visit(from)
 			}
 		}
@@ -194,7 +194,7 @@ func (g *Graph) upstream(nodes ...*Node) (sorted []*Node) {
 // skipBypassed follows a ref through the nodes that do not run, each of which passes on its first input.
 func (g *Graph) skipBypassed(ref pipelinefile.Ref) (pipelinefile.Ref, error) {
 	for g.explicit {
-		n := g.nodeNamed(ref.Name)
+		n := g.NodeNamed(ref.Name)
 		if n == nil || n.Runs() {
 			break
 		}

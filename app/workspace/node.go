@@ -132,3 +132,8 @@ func (n *Node) MoveSource(path string) {
 		n.previous.ref = path
 	}
 }
+
+// RestartsAt reports whether the node's feedback and state start from their seeds in a frame.
+func (n *Node) RestartsAt(frame int) bool {
+	return frame == 0 || n.Spec.Reset > 0 && frame%n.Spec.Reset == 0
+}

@@ -46,7 +46,7 @@ func (w *Workspace) AsFlags(file *pipelinefile.Document) (args []string, ok bool
 // simpleChain returns the nodes that lead to the file's output, and how many inputs they read. It returns nil unless each
 // node reads just what it would read after -k: the node before it, and then the further inputs in order.
 func (w *Workspace) simpleChain(file *pipelinefile.Document) (chain []pipelinefile.Node, inputs int) {
-	last := w.nodeNamed(file.Outputs[0].Name)
+	last := w.NodeNamed(file.Outputs[0].Name)
 	if last == nil || file.Outputs[0].Port != "" {
 		return nil, 0
 	}

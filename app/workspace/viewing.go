@@ -38,7 +38,7 @@ func (g *Graph) ViewedNode() *Node {
 		return nil
 	}
 	ref, _ := g.skipBypassed(g.Viewed())
-	return g.nodeNamed(ref.Name)
+	return g.NodeNamed(ref.Name)
 }
 
 // ViewIgnores reports whether the viewed picture comes from nodes of which none reads the named input.

@@ -19,6 +19,8 @@ package plan
 
 import (
 	"cmp"
+	"encoding/binary"
+	"math"
 	"slices"
 
 	"example.com/kernelscope/internal/graph/binding"
@@ -207,6 +209,15 @@ type Draw struct {
 	Components int // floats in a position
 	Colors     int // -1 for none
 	Target     int
+}
+
+// Position decodes the x, y and z of the vertex at the start of data from the Positions buffer.
+func (d *Draw) Position(data []byte) (position [3]float64) {
+	const floatBytes = 4
+	for i := range min(d.Components, len(position)) {
+		position[i] = float64(math.Float32frombits(binary.NativeEndian.Uint32(data[i*floatBytes:])))
+	}
+	return position
 }
 
 // Values are what changes between frames of one plan.

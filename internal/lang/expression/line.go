@@ -2,7 +2,6 @@ package expression
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/kernelscope/internal/lang/clc"
 	"example.com/kernelscope/internal/lang/source"
@@ -33,7 +32,7 @@ func findLine(tree *clc.Tree, kernel string, e Expression) ([]line, error) {
 	if at < 0 {
 		return nil, e.errorf("the kernel %s is not made of this file", kernel)
 	}
-	if count := strings.Count(strings.TrimSuffix(tree.Source.Files[at].Text, "\n"), "\n") + 1; e.Line < 1 || e.Line > count {
+	if count := tree.Source.Files[at].LineCount(); e.Line < 1 || e.Line > count {
 		return nil, e.errorf("there is no such line; the file has %d", count)
 	}
 	return nil, e.errorf("the line is not in a function, or an #if leaves it out")

@@ -26,7 +26,7 @@ func (t *Trace) FirstMistake(place Place) (step int, found bool) {
 
 // startOfLine returns the last step up to another one at which a line has started to run.
 func (t *Trace) startOfLine(step int, place Place) int {
-	start, found := t.Search(step+1, false, func(i int) bool { return t.Steps[i].Place == place })
+	start, found := t.Search(step+1, Backward, func(i int) bool { return t.Steps[i].Place == place })
 	if !found {
 		return max(step, 0)
 	}

@@ -2,6 +2,7 @@ package source
 
 import (
 	"iter"
+	"strconv"
 	"strings"
 )
 
@@ -46,4 +47,17 @@ func (s *Source) TextBefore(path string, row int) (before string, found bool) {
 		text.WriteString(line.Text + "\n")
 	}
 	return "", false
+}
+
+// LineCount returns the number of the file's last line.
+func (f File) LineCount() int { return strings.Count(strings.TrimSuffix(f.Text, "\n"), "\n") + 1 }
+
+// SplitPlace takes FILE:LINE apart. It reports false if the text does not end in a line's number.
+func SplitPlace(place string) (path string, line int, ok bool) {
+	colon := strings.LastIndex(place, ":")
+	line, err := strconv.Atoi(place[colon+1:])
+	if colon < 0 || err != nil {
+		return "", 0, false
+	}
+	return place[:colon], line, true
 }
