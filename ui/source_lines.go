@@ -21,10 +21,16 @@ type builtLines struct {
 
 func (b *builtLines) update(session *debugger.Session, buffer *editor.Buffer) {
 	file, isBuilt := session.FileWithKey(buffer.Key())
-	if file != b.file || buffer.Text != b.text {
-		*b = builtLines{file: file, text: buffer.Text, toBuilt: debugger.NewLineMap(buffer.Text, file.Text), isBuilt: isBuilt}
+	if file == b.file && buffer.Text == b.text {
+		return
+	}
+	if file != b.file {
 		b.outline = debugger.NewOutline(file.Text)
 	}
+	b.file = file
+	b.isBuilt = isBuilt
+	b.text = buffer.Text
+	b.toBuilt = debugger.NewLineMap(buffer.Text, file.Text)
 }
 
 // place returns the place of a line of the buffer, or the nearest place if the line has been edited since the build.
