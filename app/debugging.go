@@ -38,14 +38,14 @@ func (v *Viewer) DebugAt(p image.Point) {
 }
 
 // showProbe shows the probe's picture in place of the result. Nil shows the result again.
-func (v *Viewer) showProbe(picture *debugger.Picture) {
+func (v *Viewer) showProbe(picture *debugger.ProbePicture) {
 	if picture == nil {
 		v.Inspector.Substitute(nil)
 		return
 	}
 
 	v.Intermediates.HidePicture() // A preview replaces it too.
-	shown := inspector.Substitute{Texture: picture.Texture, Serial: picture.Serial, Label: "Statements run", Kind: inspector.Counts}
+	shown := inspector.DataPicture{Texture: picture.Texture, Serial: picture.Serial, Label: "Statements run", Kind: inspector.Counts}
 	if request := picture.Request; !picture.IsHeatMap() {
 		shown.Kind = inspector.Values
 		shown.Label = request.Expression.Text
@@ -65,7 +65,7 @@ func (v *Viewer) showIntermediate(picture *debugger.IntermediatePicture) {
 		v.Inspector.Substitute(nil)
 		return
 	}
-	v.Inspector.Substitute(&inspector.Substitute{
+	v.Inspector.Substitute(&inspector.DataPicture{
 		Texture: picture.Texture, Serial: picture.Serial, Label: picture.Name, Detail: "after " + picture.Launch,
 	})
 }

@@ -26,7 +26,7 @@ func (p *testWindow) substitute(size pixel.Size, bands [5]float32) (texture *ren
 	var err error
 	p.do(func(v *Viewer) {
 		texture, err = engine.Upload(picture)
-		v.Inspector.Substitute(&inspector.Substitute{Texture: texture, Label: "bands"})
+		v.Inspector.Substitute(&inspector.DataPicture{Texture: texture, Label: "bands"})
 	})
 	testkit.Must(p.t, err)
 	p.t.Cleanup(func() {

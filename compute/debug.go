@@ -24,7 +24,7 @@ type Debugger struct {
 	builds               debugBuilds
 	reportBuffer, buffer growingBuffer
 	// evaluated is the launch whose values are in the buffer, or nil.
-	evaluated  *valuesLaunch
+	evaluated  *probeLaunch
 	drawKernel cl.Kernel // zero until the first Evaluate
 }
 
@@ -37,7 +37,7 @@ func (c *Context) NewDebugger() *Debugger {
 }
 
 // Answer answers one question. The status page, which may be nil, is told of the kernels that run.
-func (d *Debugger) Answer(q kerneldebug.Question, status *child.StatusPage) (answer kerneldebug.Answer, err error) {
+func (d *Debugger) Answer(q kerneldebug.Query, status *child.StatusPage) (answer kerneldebug.QueryResult, err error) {
 	s, err := d.begin(q.Launch, status)
 	if err != nil {
 		return answer, err

@@ -15,11 +15,11 @@ import (
 // maxDebugBuilds is enough to move between the nodes of a pipeline, and between a few probes in each, without building again.
 const maxDebugBuilds = 24
 
-// debugPurpose says what one of the debugger's builds is for.
-type debugPurpose uint8
+// debugBuildKind says what one of the debugger's builds is for.
+type debugBuildKind uint8
 
 const (
-	forTrace debugPurpose = iota
+	forTrace debugBuildKind = iota
 	forProbe
 	forCondition
 	forCounts
@@ -64,7 +64,7 @@ func (d *debugBuilds) close() {
 func sameSource(a, b *source.Source) bool { return a == b || a.Same(b) }
 
 // build returns a snapshot's kernel for a purpose, with the given expressions in it.
-func (d *Debugger) build(s *snapshot, purpose debugPurpose, expressions ...kerneldebug.Expression) (*debugBuild, error) {
+func (d *Debugger) build(s *snapshot, purpose debugBuildKind, expressions ...kerneldebug.Expression) (*debugBuild, error) {
 	builds := &d.builds
 	b := &debugBuild{source: s.source, key: fmt.Sprintf("%s %d %s %#v", s.step.Kernel, purpose, s.widenedTest, append([]kerneldebug.Expression{}, expressions...))}
 	at := slices.IndexFunc(builds.recent, func(other *debugBuild) bool { return other.key == b.key && sameSource(other.source, b.source) })
@@ -84,7 +84,7 @@ func (d *Debugger) build(s *snapshot, purpose debugPurpose, expressions ...kerne
 	return b, b.refusal
 }
 
-func (d *Debugger) compile(b *debugBuild, s *snapshot, purpose debugPurpose, expressions []kerneldebug.Expression) (err error) {
+func (d *Debugger) compile(b *debugBuild, s *snapshot, purpose debugBuildKind, expressions []kerneldebug.Expression) (err error) {
 	c := d.context
 	if !sameSource(s.source, d.builds.source) {
 		tree, err := c.debuggedTree(s.source)
@@ -130,7 +130,7 @@ func (c *Context) KernelsWithLine(src *source.Source, path string, line int) ([]
 	return expression.KernelsWithLine(tree, path, line), nil
 }
 
-func (b *debugBuild) withExpressions(tree *clc.Tree, kernel string, purpose debugPurpose, expressions []kerneldebug.Expression) (*clc.Tree, error) {
+func (b *debugBuild) withExpressions(tree *clc.Tree, kernel string, purpose debugBuildKind, expressions []kerneldebug.Expression) (*clc.Tree, error) {
 	switch purpose {
 	case forProbe:
 		return expression.Probe(tree, kernel, expressions[0])

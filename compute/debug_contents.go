@@ -11,7 +11,7 @@ import (
 )
 
 // contents returns what a memory argument holds after the real launch.
-func (d *Debugger) contents(s *snapshot, index int) (*kerneldebug.Values, error) {
+func (d *Debugger) contents(s *snapshot, index int) (*kerneldebug.PixelValues, error) {
 	if index < 0 || index >= len(s.step.Args) || s.step.Args[index].Source != plan.FromResource {
 		return nil, fmt.Errorf("argument %d of %s is neither a buffer nor an image", index+1, s.step.Kernel)
 	}
@@ -35,7 +35,7 @@ func (d *Debugger) contents(s *snapshot, index int) (*kerneldebug.Values, error)
 		return s.bufferValues(index, layout, data), nil
 	}
 
-	values := &kerneldebug.Values{Size: layout.Size, Format: layout.Format, Scalar: kerneldebug.ScalarOf(layout.Format), Components: layout.Format.Channels}
+	values := &kerneldebug.PixelValues{Size: layout.Size, Format: layout.Format, Scalar: kerneldebug.ScalarOf(layout.Format), Components: layout.Format.Channels}
 	values.Data = data[len(data)-layout.Size.Pixels()*layout.Stride():] // An emulated image starts with its size.
 	switch {
 	case layout.Storage == plan.Image && memory.mem.Describe().Format != ImageFormat(layout.Format): // The driver holds GL's RGBA8 as BGRA.
@@ -50,9 +50,9 @@ func (d *Debugger) contents(s *snapshot, index int) (*kerneldebug.Values, error)
 }
 
 // bufferValues describes a buffer that holds no picture by the type of its parameter.
-func (s *snapshot) bufferValues(index int, layout plan.Layout, data []byte) *kerneldebug.Values {
+func (s *snapshot) bufferValues(index int, layout plan.Layout, data []byte) *kerneldebug.PixelValues {
 	arg := &s.step.Args[index]
-	values := &kerneldebug.Values{Size: layout.Size, Scalar: "uchar", Data: data[:cmp.Or(arg.ListBytes, len(data))]}
+	values := &kerneldebug.PixelValues{Size: layout.Size, Scalar: "uchar", Data: data[:cmp.Or(arg.ListBytes, len(data))]}
 	elementBytes := max(s.kernel.Params[index].Bytes, 1)
 	if arg.Type.Numeric() {
 		values.Scalar = arg.Type.Base
@@ -76,7 +76,7 @@ func (s *snapshot) bufferValues(index int, layout plan.Layout, data []byte) *ker
 }
 
 // dropFourthComponents removes the padding of vectors of three.
-func dropFourthComponents(values *kerneldebug.Values) {
+func dropFourthComponents(values *kerneldebug.PixelValues) {
 	bytes := values.ScalarBytes()
 	packed := values.Data[:0]
 	for vector := range slices.Chunk(values.Data, 4*bytes) {

@@ -11,7 +11,7 @@ import (
 // This file turns the counts of each work-group into the counts and the divergence of each line.
 
 // reserveGroupCounts lays out the counts of the work-groups. Where the driver chooses the groups, those of a GPU are assumed.
-func (l *valuesLaunch) reserveGroupCounts() {
+func (l *probeLaunch) reserveGroupCounts() {
 	step := &l.snapshot.step
 	group := [2]int{step.Local[0], max(step.Local[1], 1)}
 	if group[0] == 0 {
@@ -22,12 +22,12 @@ func (l *valuesLaunch) reserveGroupCounts() {
 	l.header.GroupsAt = l.reserveZeroed(len(l.groupSizes()) * l.groupWords())
 }
 
-func (l *valuesLaunch) groupWords() int {
+func (l *probeLaunch) groupWords() int {
 	return len(l.built.table.Debug.Steps) * instrument.GroupCountWords
 }
 
 // groupSizes returns the number of work-items in each group, row by row.
-func (l *valuesLaunch) groupSizes() (sizes []uint32) {
+func (l *probeLaunch) groupSizes() (sizes []uint32) {
 	h := &l.header
 	for y := uint32(0); y < h.Height; y += h.GroupHeight {
 		for x := uint32(0); x < h.Width; x += h.GroupWidth {
@@ -37,7 +37,7 @@ func (l *valuesLaunch) groupSizes() (sizes []uint32) {
 	return sizes
 }
 
-func (l *valuesLaunch) readLineCounts() ([]kerneldebug.LineCount, error) {
+func (l *probeLaunch) readLineCounts() ([]kerneldebug.LineCount, error) {
 	info := l.built.table.Debug
 	sizes := l.groupSizes()
 	data, err := l.read(l.header.GroupsAt, len(sizes)*l.groupWords())

@@ -30,7 +30,7 @@ const (
 )
 
 // Evaluate is like Answer for a probe or for counts, but leaves the values on the device for Draw.
-func (d *Debugger) Evaluate(id kerneldebug.LaunchID, request kerneldebug.ValuesRequest, status *child.StatusPage) (*kerneldebug.Values, error) {
+func (d *Debugger) Evaluate(id kerneldebug.LaunchID, request kerneldebug.ValuesRequest, status *child.StatusPage) (*kerneldebug.PixelValues, error) {
 	s, err := d.begin(id, status)
 	if err == nil {
 		err = d.buildDrawKernel()
@@ -58,7 +58,7 @@ func (d *Debugger) buildDrawKernel() error {
 	return err
 }
 
-// Draw writes the values of the last Evaluate into an image of floats, as Values.Picture would, and returns their Rounds.
+// Draw writes the values of the last Evaluate into an image of floats, as PixelValues.Picture would, and returns their Rounds.
 func (d *Debugger) Draw(picture *Memory) (rounds int, err error) {
 	l := d.evaluated
 	if l == nil {
@@ -84,7 +84,7 @@ func (d *Debugger) Draw(picture *Memory) (rounds int, err error) {
 	return int(wordAt(most, 0)), err
 }
 
-func (l *valuesLaunch) layout() valuesLayout {
+func (l *probeLaunch) layout() valuesLayout {
 	h := &l.header
 	layout := valuesLayout{
 		Pixels: l.pixels, Writers: h.Pixels, WritersAt: h.WritersAt, ReachedAt: h.ReachedAt, ValuesAt: h.ValuesAt, MostRoundsAt: l.mostRoundsAt,

@@ -59,7 +59,7 @@ func (l *debugLaunch) readRecord() (*replay.Record, error) {
 	return record, nil
 }
 
-func (l *debugLaunch) readTail() (tail replay.Tail, err error) {
+func (l *debugLaunch) readTail() (tail replay.RecordTail, err error) {
 	tailAt := l.header.HeadAt + instrument.RecordWords
 	tailEnd := l.outcome.TailEnd % instrument.RecordWords
 	olderWords := 0
@@ -78,7 +78,7 @@ func (l *debugLaunch) readTail() (tail replay.Tail, err error) {
 }
 
 // marksInGap returns, in order, the marked steps of the last run that are in neither its head nor its tail.
-func (l *debugLaunch) marksInGap(tail replay.Tail) (marks []uint32, err error) {
+func (l *debugLaunch) marksInGap(tail replay.RecordTail) (marks []uint32, err error) {
 	h := &l.outcome
 	if h.InTail == 0 {
 		return nil, nil
@@ -100,7 +100,7 @@ func (l *debugLaunch) marksInGap(tail replay.Tail) (marks []uint32, err error) {
 }
 
 // recordUpTo runs the launch again, and returns the entries before a step.
-func (l *debugLaunch) recordUpTo(step uint32) (replay.Tail, error) {
+func (l *debugLaunch) recordUpTo(step uint32) (replay.RecordTail, error) {
 	shorter := *l
 	shorter.header.LastStep = step
 	roundLimit := l.header.RoundLimit
@@ -108,21 +108,21 @@ func (l *debugLaunch) recordUpTo(step uint32) (replay.Tail, error) {
 		roundLimit = min(roundLimit, step)
 	}
 	if err := shorter.run(roundLimit, l.header.GroupRoundLimit); err != nil {
-		return replay.Tail{}, err
+		return replay.RecordTail{}, err
 	}
 	return shorter.readTail()
 }
 
 // pictures describes the arguments that are pictures, by their indices.
-func (s *snapshot) pictures() map[int]replay.Picture {
-	pictures := map[int]replay.Picture{}
+func (s *snapshot) pictures() map[int]replay.PictureLayout {
+	pictures := map[int]replay.PictureLayout{}
 	for i := range s.step.Args {
 		if s.step.Args[i].Source != plan.FromResource {
 			continue
 		}
 		layout := s.layoutOf(&s.step.Args[i])
 		if layout.Format != (pixel.Format{}) && layout.Storage != plan.Cube {
-			pictures[i] = replay.Picture{Size: layout.Size, Border: layout.Border, PixelBytes: layout.Stride()}
+			pictures[i] = replay.PictureLayout{Size: layout.Size, Border: layout.Border, PixelBytes: layout.Stride()}
 		}
 	}
 	return pictures

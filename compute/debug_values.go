@@ -11,9 +11,9 @@ import (
 	"example.com/kernelscope/internal/lang/instrument"
 )
 
-// valuesLaunch is a whole launch that has left a value for each work-item in the debugger's buffer. A pixel has the value of the
+// probeLaunch is a whole launch that has left a value for each work-item in the debugger's buffer. A pixel has the value of the
 // work-item that has written it, or else of the work-item at its place in the launch.
-type valuesLaunch struct {
+type probeLaunch struct {
 	*debugLaunch
 	pixels pixelMap
 	stored *clc.Type
@@ -22,7 +22,7 @@ type valuesLaunch struct {
 }
 
 // evaluate runs a Probe or Count build over the whole launch.
-func (d *Debugger) evaluate(s *snapshot, purpose debugPurpose, round int, expressions ...kerneldebug.Expression) (*valuesLaunch, error) {
+func (d *Debugger) evaluate(s *snapshot, purpose debugBuildKind, round int, expressions ...kerneldebug.Expression) (*probeLaunch, error) {
 	if round < kerneldebug.LastRound || round >= instrument.LastRound {
 		return nil, fmt.Errorf("there is no round %d; rounds count from 0", round)
 	}
@@ -35,7 +35,7 @@ func (d *Debugger) evaluate(s *snapshot, purpose debugPurpose, round int, expres
 		return nil, err
 	}
 
-	l := &valuesLaunch{debugLaunch: whole, pixels: pixelMapOf(&s.step), stored: instrument.StoredType(b.table.Debug.Value)}
+	l := &probeLaunch{debugLaunch: whole, pixels: pixelMapOf(&s.step), stored: instrument.StoredType(b.table.Debug.Value)}
 	l.header.Round = uint32(round) // LastRound becomes instrument.LastRound.
 	l.watchWriters(0, s.step.Domain.Pixels())
 	l.mostRoundsAt = l.reserveZeroed(1)
@@ -47,10 +47,10 @@ func (d *Debugger) evaluate(s *snapshot, purpose debugPurpose, round int, expres
 	return l, l.runWhole()
 }
 
-func (l *valuesLaunch) valueWords() int { return (int(l.pixels.Items)*l.stored.Bytes + 3) / 4 }
+func (l *probeLaunch) valueWords() int { return (int(l.pixels.Items)*l.stored.Bytes + 3) / 4 }
 
 // leastRounds returns how often a work-item must have reached the marker to have a value.
-func (l *valuesLaunch) leastRounds() uint32 {
+func (l *probeLaunch) leastRounds() uint32 {
 	if l.header.Round == instrument.LastRound {
 		return 1
 	}
@@ -58,7 +58,7 @@ func (l *valuesLaunch) leastRounds() uint32 {
 }
 
 // evaluateRequest runs a request, and returns its values without their Data, Reached and Rounds.
-func (d *Debugger) evaluateRequest(s *snapshot, request kerneldebug.ValuesRequest) (l *valuesLaunch, values *kerneldebug.Values, err error) {
+func (d *Debugger) evaluateRequest(s *snapshot, request kerneldebug.ValuesRequest) (l *probeLaunch, values *kerneldebug.PixelValues, err error) {
 	if request.Kind == kerneldebug.StatementCounts {
 		l, err = d.evaluate(s, forCounts, kerneldebug.LastRound)
 	} else {
@@ -68,7 +68,7 @@ func (d *Debugger) evaluateRequest(s *snapshot, request kerneldebug.ValuesReques
 		return nil, nil, err
 	}
 
-	values = &kerneldebug.Values{Size: s.step.Domain, Scalar: l.stored.Scalar().Name, Components: l.stored.Len, Notes: l.notes()}
+	values = &kerneldebug.PixelValues{Size: s.step.Domain, Scalar: l.stored.Scalar().Name, Components: l.stored.Len, Notes: l.notes()}
 	if l.built.table.Debug.Value.Name == "bool" {
 		values.Scalar = "bool"
 	}
@@ -78,7 +78,7 @@ func (d *Debugger) evaluateRequest(s *snapshot, request kerneldebug.ValuesReques
 	return l, values, err
 }
 
-func (l *valuesLaunch) notes() (notes []string) {
+func (l *probeLaunch) notes() (notes []string) {
 	if l.outcome.CutShort&instrument.SomeItemCut != 0 {
 		notes = append(notes, fmt.Sprintf("some work-items were stopped after %d rounds of loops that seem endless", l.header.RoundLimit))
 	}
@@ -93,7 +93,7 @@ func (l *valuesLaunch) notes() (notes []string) {
 }
 
 // eachPixel calls visit for each pixel whose work-item has reached the marker, with how often it has.
-func (l *valuesLaunch) eachPixel(visit func(index, item int, times uint32)) error {
+func (l *probeLaunch) eachPixel(visit func(index, item int, times uint32)) error {
 	writers, writersErr := l.read(l.header.WritersAt, int(l.header.Pixels))
 	reached, reachedErr := l.read(l.header.ReachedAt, int(l.pixels.Items))
 	if err := cmp.Or(writersErr, reachedErr); err != nil {
@@ -117,7 +117,7 @@ func (l *valuesLaunch) eachPixel(visit func(index, item int, times uint32)) erro
 	return nil
 }
 
-func (d *Debugger) valuesOnHost(s *snapshot, request kerneldebug.ValuesRequest) (*kerneldebug.Values, error) {
+func (d *Debugger) valuesOnHost(s *snapshot, request kerneldebug.ValuesRequest) (*kerneldebug.PixelValues, error) {
 	l, values, err := d.evaluateRequest(s, request)
 	if err != nil {
 		return nil, err
@@ -142,13 +142,13 @@ func (d *Debugger) valuesOnHost(s *snapshot, request kerneldebug.ValuesRequest) 
 	})
 }
 
-func (d *Debugger) find(s *snapshot, condition kerneldebug.Expression) (*kerneldebug.Matches, error) {
+func (d *Debugger) find(s *snapshot, condition kerneldebug.Expression) (*kerneldebug.MatchingPixels, error) {
 	l, err := d.evaluate(s, forCondition, kerneldebug.LastRound, condition)
 	if err != nil {
 		return nil, err
 	}
 	size := s.step.Domain
-	matches := &kerneldebug.Matches{Marks: kernelcheck.NewMarks(size), Notes: l.notes()}
+	matches := &kerneldebug.MatchingPixels{Marks: kernelcheck.NewMarks(size), Notes: l.notes()}
 	return matches, l.eachPixel(func(index, _ int, _ uint32) {
 		if matches.Count == 0 {
 			matches.First = image.Pt(index%size.W, index/size.W)

@@ -29,7 +29,7 @@ type Runner struct {
 	// OnFinding, if not nil, is called with each finding of the check, and with each warning of the guards.
 	OnFinding func(kernelcheck.Finding)
 	// Capture says of which launches Debugger gets a snapshot. Stage is the place of the runner's steps in their plan.
-	Capture  kerneldebug.Capture
+	Capture  kerneldebug.CaptureRequest
 	Debugger *Debugger
 	Stage    int
 

@@ -51,7 +51,7 @@ func (r pixelRead) needsConsent(session *debugger.Session) bool {
 // debugMarks draws the debugger's marks on the picture: the work-item's pixel, the pixels that it has read, and the pixels
 // that stop at a breakpoint.
 type debugMarks struct {
-	matches  stripes
+	matches  hatchOverlay
 	choices  []pixelRead // The reads that the menu offers, after a click that may mean several things.
 	clicked  image.Point
 	openMenu bool

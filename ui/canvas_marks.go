@@ -23,7 +23,7 @@ type pixelMarks struct {
 	selected playback.Finding // The finding that the user has last clicked.
 	toReveal bool             // The selected finding's pixel is to be brought into sight, once its picture is shown.
 
-	stripes stripes
+	stripes hatchOverlay
 }
 
 // selectFinding has the picture show a finding's pixel.

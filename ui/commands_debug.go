@@ -16,7 +16,7 @@ func debugCommands(ctx *drawContext, source *sourcePanel) []command {
 	isOn := func() bool { return session().On() }
 	hasRecord := func() bool { return session().Stepper.Record() != nil }
 	hasSource := func() bool { return source.current != nil }
-	move := func(name, keys string, chord imgui.Key, icon func(iconPainter), m replay.Move) command {
+	move := func(name, keys string, chord imgui.Key, icon func(iconPainter), m replay.StepCommand) command {
 		return command{
 			name: name, keys: keys, chord: chord, icon: icon, repeats: true, enabled: hasRecord,
 			run: func() { session().Stepper.Move(m) },

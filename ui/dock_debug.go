@@ -8,8 +8,8 @@ const (
 	sourceWidthShare    = 0.47
 )
 
-// enlargedNode is a dock node that has been made larger for the debugger.
-type enlargedNode struct {
+// enlargedDockNode is a dock node that has been made larger for the debugger.
+type enlargedDockNode struct {
 	id            imgui.ID
 	before, after imgui.Vec2
 }
@@ -18,7 +18,7 @@ type enlargedNode struct {
 // beside the source while the debugger is on.
 type debugLayout struct {
 	on       bool
-	enlarged []enlargedNode
+	enlarged []enlargedDockNode
 }
 
 // update must run before the dock is drawn.
@@ -51,7 +51,7 @@ func (l *debugLayout) enlarge(name panelName, axis imgui.Axis, least imgui.Vec2)
 	before := node.SizeRef()
 	after := imgui.Vec2{X: max(before.X, float32(int(least.X))), Y: max(before.Y, float32(int(least.Y)))}
 	node.SetSizeRef(after)
-	l.enlarged = append(l.enlarged, enlargedNode{id: node.ID(), before: before, after: after})
+	l.enlarged = append(l.enlarged, enlargedDockNode{id: node.ID(), before: before, after: after})
 }
 
 // restore gives the nodes their old sizes, except for a node that the user has resized since.

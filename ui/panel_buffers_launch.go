@@ -91,7 +91,7 @@ func drawLaunchNote(ctx *drawContext) {
 	}
 }
 
-func drawContents(ctx *drawContext, table *elementTable, contents *debugger.Contents, isPicture bool) {
+func drawContents(ctx *drawContext, table *elementTable, contents *debugger.BufferContents, isPicture bool) {
 	count := contents.Size.String()
 	if contents.Size.H == 1 {
 		count = fmt.Sprint(contents.Size.W)

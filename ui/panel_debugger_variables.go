@@ -82,7 +82,7 @@ func justChanged(ctx *drawContext) (names []string) {
 }
 
 // drawWatches draws a row for each watch, with a button that removes the watch.
-func drawWatches(ctx *drawContext, frame replay.Frame) {
+func drawWatches(ctx *drawContext, frame replay.StackFrame) {
 	watches := ctx.viewer.Debugger.Watches
 	for i, watch := range watches.List() {
 		imgui.PushIDInt(int32(i))

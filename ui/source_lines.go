@@ -9,23 +9,23 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// builtLines converts between the lines of a buffer and the debugger's places, which are lines of the text that was last
+// builtLineMap converts between the lines of a buffer and the debugger's places, which are lines of the text that was last
 // built. The two differ while the user is typing, and for as long as the text does not compile.
-type builtLines struct {
-	file    source.File
-	text    string // The buffer's text.
-	toBuilt debugger.LineMap
-	outline debugger.Outline // The outline of the built text.
-	isBuilt bool             // A kernel of the graph is built from the file.
+type builtLineMap struct {
+	file       source.File
+	text       string // The buffer's text.
+	toBuilt    debugger.LineMap
+	statements debugger.StatementMap // It describes the built text.
+	isBuilt    bool                  // A kernel of the graph is built from the file.
 }
 
-func (b *builtLines) update(session *debugger.Session, buffer *editor.Buffer) {
+func (b *builtLineMap) update(session *debugger.Session, buffer *editor.Buffer) {
 	file, isBuilt := session.FileWithKey(buffer.Key())
 	if file == b.file && buffer.Text == b.text {
 		return
 	}
 	if file != b.file {
-		b.outline = debugger.NewOutline(file.Text)
+		b.statements = debugger.NewStatementMap(file.Text)
 	}
 	b.file = file
 	b.isBuilt = isBuilt
@@ -34,13 +34,13 @@ func (b *builtLines) update(session *debugger.Session, buffer *editor.Buffer) {
 }
 
 // place returns the place of a line of the buffer, or the nearest place if the line has been edited since the build.
-func (b *builtLines) place(line int) replay.Place {
+func (b *builtLineMap) place(line int) replay.Place {
 	built, _ := b.toBuilt.Line(line)
 	return replay.Place{Path: b.file.Path, Line: built}
 }
 
 // line returns the buffer's line for a place in the file.
-func (b *builtLines) line(place replay.Place) int {
+func (b *builtLineMap) line(place replay.Place) int {
 	line, _ := b.toBuilt.Reversed().Line(place.Line)
 	return line
 }

@@ -24,17 +24,17 @@ type sourceExpression struct {
 	place replay.Place
 }
 
-// restingExpression tells when an expression has stayed the same for probeDelay.
-type restingExpression struct {
+// debouncedExpression tells when an expression has stayed the same for probeDelay.
+type debouncedExpression struct {
 	sourceExpression
 	since    time.Time
 	reported bool
 }
 
 // update takes the expression of this layout, which may be empty. It returns true once, when the expression has rested.
-func (r *restingExpression) update(ctx *drawContext, expression sourceExpression) bool {
+func (r *debouncedExpression) update(ctx *drawContext, expression sourceExpression) bool {
 	if expression != r.sourceExpression {
-		*r = restingExpression{sourceExpression: expression, since: time.Now()}
+		*r = debouncedExpression{sourceExpression: expression, since: time.Now()}
 	}
 	if r.text == "" || r.reported {
 		return false
@@ -49,7 +49,7 @@ func (r *restingExpression) update(ctx *drawContext, expression sourceExpression
 
 // sourceProbe turns the selection and the pointer in the source into probes, and draws the source's context menu.
 type sourceProbe struct {
-	selected, hovered restingExpression
+	selected, hovered debouncedExpression
 	hoveredNow        sourceExpression // The variable under the pointer in this layout.
 	parkedAt          imgui.Vec2       // Where the pointer was when the text last moved under it.
 	inMenu            sourceExpression // What the context menu is about. Its text may be empty.

@@ -16,8 +16,8 @@ var (
 	valueFill  = rgb(0x161a20)
 )
 
-// stepsDrawn says what drawSteps has put beside the text.
-type stepsDrawn struct {
+// drawnLineValues says what drawSteps has put beside the text.
+type drawnLineValues struct {
 	linesWithValues []int
 	pointerOnValues bool
 }
@@ -25,7 +25,7 @@ type stepsDrawn struct {
 // lineValues is what a line has set in one visit.
 type lineValues struct {
 	line   int
-	visit  debugger.Visit
+	visit  debugger.LineVisit
 	number int // The visit's number among those of the line.
 
 	// These say what is written, and where. The row is a line of the text, and the columns count from 0.
@@ -34,7 +34,7 @@ type lineValues struct {
 }
 
 // drawSteps draws the record over the text: the current line, the lines that did not run, and each line's values.
-func (v *textView) drawSteps(ctx *drawContext, grid textGrid, marks []mark) (drawn stepsDrawn) {
+func (v *textView) drawSteps(ctx *drawContext, grid textGrid, marks []mark) (drawn drawnLineValues) {
 	stepper := ctx.viewer.Debugger.Stepper
 	record := stepper.Record()
 	if record == nil {
@@ -66,13 +66,13 @@ func (v *textView) shadeLine(stepper *debugger.Stepper, grid textGrid, line int,
 	record := stepper.Record()
 	list := imgui.WindowDrawList()
 	from, to := grid.row(line)
-	isCaller := func(frame replay.Frame) bool { return frame.Place == place }
+	isCaller := func(frame replay.StackFrame) bool { return frame.Place == place }
 	switch {
 	case record.Steps[stepper.Position()].Place == place:
 		list.AddRectFilled(from, to, packColor(stepColor, 0.17))
 	case slices.ContainsFunc(stepper.Stack(), isCaller):
 		list.AddRectFilled(from, to, packColor(goodColor, 0.12))
-	case v.built.outline.Skipped(place, record.Lines):
+	case v.built.statements.Skipped(place, record.Lines):
 		list.AddRectFilled(from, to, packColor(editorFill, 0.68))
 	}
 }
@@ -106,7 +106,7 @@ func hasNonFinite(variable replay.Variable) bool {
 }
 
 // formatVisit leaves out a kernel's pointer that points to the start of its own buffer, which says nothing.
-func formatVisit(visit debugger.Visit) string {
+func formatVisit(visit debugger.LineVisit) string {
 	var parts []string
 	for _, variable := range visit.Set {
 		if text := formatBriefly(variable); text != "&"+variable.Name+"[0]" {
@@ -137,7 +137,7 @@ func formatBriefly(variable replay.Variable) string {
 }
 
 // drawVisitTooltip gives a visit's values exactly.
-func drawVisitTooltip(visit debugger.Visit, number int) {
+func drawVisitTooltip(visit debugger.LineVisit, number int) {
 	if !imgui.BeginTooltip() {
 		return
 	}

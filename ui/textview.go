@@ -41,7 +41,7 @@ type textView struct {
 	undoIndex int32 // The widget's position in its undo history when the text was last read. Any edit changes it.
 	text      string
 	syntax    [][]highlight.Kind // By line and column.
-	built     builtLines
+	built     builtLineMap
 }
 
 func newTextView(buffer *editor.Buffer) *textView {

@@ -19,12 +19,12 @@ import (
 	"example.com/kernelscope/internal/lang/replay"
 )
 
-// Configure returns the options for the flags of viewer debug that a launch request gives.
-type Configure func(program string, args []string) (debugsession.Options, error)
+// LaunchParser returns the options for the flags of viewer debug that a launch request gives.
+type LaunchParser func(program string, args []string) (debugsession.Options, error)
 
 // Server is one conversation with an editor.
 type Server struct {
-	configure Configure
+	configure LaunchParser
 	client    *client
 	home      string // The folder in which the process has started.
 
@@ -38,11 +38,11 @@ type Server struct {
 	session    *debugsession.Session // nil before a launch has worked, and after the end
 	sources    []sourceFile
 	position   debugsession.Position
-	containers []container // By variablesReference, from 1. They are valid until the next move.
+	containers []variableContainer // By variablesReference, from 1. They are valid until the next move.
 }
 
 // NewServer returns a server that writes to the editor through out.
-func NewServer(out io.Writer, configure Configure) *Server {
+func NewServer(out io.Writer, configure LaunchParser) *Server {
 	home, _ := os.Getwd() // Without it, a relative cwd is taken from the folder of the launch before.
 	return &Server{configure: configure, home: home, client: &client{out: out}, firstLine: 1, firstColumn: 1}
 }

@@ -40,10 +40,10 @@ func page(length, start, count int) (from, to int) {
 	return from, from + min(count, length-from)
 }
 
-func (s *Server) frame(id int) (replay.Frame, error) {
+func (s *Server) frame(id int) (replay.StackFrame, error) {
 	stack := s.session.Stack(s.position)
 	if id < 1 || id > len(stack) {
-		return replay.Frame{}, fmt.Errorf("there is no stack frame %d", id)
+		return replay.StackFrame{}, fmt.Errorf("there is no stack frame %d", id)
 	}
 	return stack[id-1], nil
 }
@@ -53,7 +53,7 @@ func (s *Server) scopes(arguments dap.ScopesArguments) (*dap.ScopesResponse, err
 	if err != nil {
 		return nil, err
 	}
-	var private, shared scope
+	var private, shared scopeVariables
 	for _, v := range frame.Variables {
 		if v.Space == "local" {
 			shared = append(shared, v)

@@ -30,7 +30,7 @@ func (s *Server) start() {
 	}
 }
 
-func (s *Server) step(move replay.Move) {
+func (s *Server) step(move replay.StepCommand) {
 	s.goTo(s.session.Moved(s.position, move), move.Direction())
 }
 

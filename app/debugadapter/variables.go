@@ -13,8 +13,8 @@ import (
 // maxUnpagedElements is the most elements that an editor gets which asks for all of an array at once.
 const maxUnpagedElements = 4096
 
-// container is a scope, or a variable with parts.
-type container struct {
+// variableContainer is a scope, or a variable with parts.
+type variableContainer struct {
 	variableList
 	expression string // It names the variable. It is empty for a scope.
 }
@@ -24,15 +24,15 @@ type variableList interface {
 	Child(i int) replay.Variable
 }
 
-// scope is the variableList of a scope.
-type scope []replay.Variable
+// scopeVariables is the variableList of a scope.
+type scopeVariables []replay.Variable
 
-func (s scope) Len() int                    { return len(s) }
-func (s scope) Child(i int) replay.Variable { return s[i] }
+func (s scopeVariables) Len() int                    { return len(s) }
+func (s scopeVariables) Child(i int) replay.Variable { return s[i] }
 
 // reference returns the number by which the editor asks for a list's variables.
 func (s *Server) reference(list variableList, expression string) int {
-	s.containers = append(s.containers, container{list, expression})
+	s.containers = append(s.containers, variableContainer{list, expression})
 	return len(s.containers)
 }
 
@@ -58,7 +58,7 @@ func (s *Server) variables(arguments dap.VariablesArguments) (*dap.VariablesResp
 }
 
 // expressionOf returns the expression with which the editor can watch one of the container's variables.
-func (c container) expressionOf(child replay.Variable) string {
+func (c variableContainer) expressionOf(child replay.Variable) string {
 	parent, _ := c.variableList.(replay.Variable)
 	switch {
 	case c.expression == "" || child.Name == "" || strings.HasPrefix(child.Name, "["):

@@ -24,7 +24,7 @@ func (b Breakpoint) expression() kerneldebug.Expression {
 // PixelSearch is the search for all pixels that stop at one breakpoint.
 type PixelSearch struct {
 	Breakpoint Breakpoint
-	Matches    kerneldebug.Matches
+	Matches    kerneldebug.MatchingPixels
 	Problem    error
 	Done       bool // Matches or Problem has arrived.
 
@@ -125,7 +125,7 @@ func (b *Breakpoints) update() {
 }
 
 // folded lays the matches of a long single row out as a probe's picture shows that row.
-func folded(matches kerneldebug.Matches) kerneldebug.Matches {
+func folded(matches kerneldebug.MatchingPixels) kerneldebug.MatchingPixels {
 	marks := kernelcheck.NewMarks(kerneldebug.FoldedSize(matches.Marks.Size))
 	copy(marks.Bits, matches.Marks.Bits)
 	matches.First = ScalePixel(matches.First, matches.Marks.Size, marks.Size)
@@ -133,7 +133,7 @@ func folded(matches kerneldebug.Matches) kerneldebug.Matches {
 	return matches
 }
 
-func (b *Breakpoints) takeAnswer(search *PixelSearch, matches kerneldebug.Matches, err error) {
+func (b *Breakpoints) takeAnswer(search *PixelSearch, matches kerneldebug.MatchingPixels, err error) {
 	search.Matches = matches
 	search.Problem = err
 	search.Done = true
@@ -153,7 +153,7 @@ func (b *Breakpoints) pickMatch(search *PixelSearch) {
 		p = search.Matches.First
 	}
 
-	stepper.choose(choice{item: kerneldebug.AtPixel(p.X, p.Y), picture: marks.Size}, func(r *Record) int {
+	stepper.choose(chosenWorkItem{item: kerneldebug.AtPixel(p.X, p.Y), picture: marks.Size}, func(r *Record) int {
 		for step := range r.Steps {
 			if search.Breakpoint.stopsAt(r, step) {
 				return step

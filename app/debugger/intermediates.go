@@ -43,20 +43,20 @@ type Intermediates struct {
 	showsPicture bool
 	pictures     int
 
-	asked     contentsQuestion
+	asked     contentsQuery
 	notBefore time.Time // When the table may be read again for a later frame.
-	contents  *Contents
+	contents  *BufferContents
 	problem   error
 }
 
-// contentsQuestion is all that a table or a picture depends on.
-type contentsQuestion struct {
-	subject contentsSubject
+// contentsQuery is all that a table or a picture depends on.
+type contentsQuery struct {
+	subject argumentSelection
 	serial  int
 }
 
-// contentsSubject is the part of a question that the user chooses.
-type contentsSubject struct {
+// argumentSelection is the part of a question that the user chooses.
+type argumentSelection struct {
 	node             *workspace.Node
 	launch, argument int
 	asPicture        bool
@@ -79,7 +79,7 @@ func (m *Intermediates) Node() *workspace.Node { return m.node }
 func (m *Intermediates) Select(node *workspace.Node, launch int) {
 	m.node = node
 	m.launch = launch
-	m.asked = contentsQuestion{}
+	m.asked = contentsQuery{}
 	m.contents = nil
 	m.problem = nil
 	if node == nil {
@@ -176,7 +176,7 @@ func (m *Intermediates) BeforeLayout() { m.inSight = false }
 
 // Table asks for the argument's elements, and must be repeated in each draw. It returns nil until they have been read, and
 // while the argument is shown as a picture.
-func (m *Intermediates) Table() *Contents {
+func (m *Intermediates) Table() *BufferContents {
 	m.inSight = true
 	return m.contents
 }
@@ -234,7 +234,7 @@ func (m *Intermediates) releaseTarget() {
 }
 
 func (m *Intermediates) forgetAnswer() {
-	m.asked = contentsQuestion{}
+	m.asked = contentsQuery{}
 	m.contents = nil
 	m.problem = nil
 	m.withdrawPicture()
@@ -243,7 +243,7 @@ func (m *Intermediates) forgetAnswer() {
 func (m *Intermediates) withdrawPicture() {
 	if m.showsPicture {
 		m.showsPicture = false
-		m.asked = contentsQuestion{}
+		m.asked = contentsQuery{}
 		m.OnPicture(nil)
 	}
 }
@@ -259,7 +259,7 @@ func (m *Intermediates) ask() {
 	}
 	m.launch = launch.Number
 
-	question := contentsQuestion{contentsSubject{m.node, launch.Number, argument.Index, m.wantsPicture}, m.target.Serial()}
+	question := contentsQuery{argumentSelection{m.node, launch.Number, argument.Index, m.wantsPicture}, m.target.Serial()}
 	wait := time.Until(m.notBefore)
 	switch {
 	case question == m.asked:
@@ -284,7 +284,7 @@ func (m *Intermediates) ask() {
 
 // askForPicture shows even the answer to an earlier question, since its texture has replaced the one on the screen.
 func (m *Intermediates) askForPicture(request kerneldebug.ValuesRequest, picture IntermediatePicture) {
-	m.target.Draw(request, func(texture *render.Texture, _ *kerneldebug.Values, err error) {
+	m.target.Draw(request, func(texture *render.Texture, _ *kerneldebug.PixelValues, err error) {
 		m.deps.Loop.DrawOnce()
 		if !m.wantsPicture {
 			return
@@ -316,7 +316,7 @@ func (m *Intermediates) askForTable(request kerneldebug.ValuesRequest, structs b
 			m.problem = err
 			m.contents = nil
 			if err == nil {
-				m.contents = newContents(values, structs)
+				m.contents = newBufferContents(values, structs)
 			}
 			m.deps.Loop.DrawOnce()
 		}

@@ -13,8 +13,8 @@ import (
 	"example.com/kernelscope/internal/graph/plan"
 )
 
-// Origin is where a picture that a launch reads was made.
-type Origin struct {
+// PictureOrigin is where a picture that a launch reads was made.
+type PictureOrigin struct {
 	Name string // It names the node, the pass or the input file, for the user.
 	// InPreviousFrame means that going there takes the timeline back by a frame.
 	InPreviousFrame bool
@@ -25,10 +25,10 @@ type Origin struct {
 	output string // The likely name of the argument through which the picture was written.
 }
 
-// departure is the place from which the user has followed a read.
-type departure struct {
-	from   Origin
-	choice choice
+// historyEntry is the place from which the user has followed a read.
+type historyEntry struct {
+	from   PictureOrigin
+	choice chosenWorkItem
 	mark   bookmark
 	frame  int
 	// wentBack means that the read has led to the previous frame.
@@ -36,7 +36,7 @@ type departure struct {
 }
 
 // OriginOf returns the origin of an argument of the debugged launch.
-func (s *Session) OriginOf(argument engine.LaunchArgument) (origin Origin, found bool) {
+func (s *Session) OriginOf(argument engine.LaunchArgument) (origin PictureOrigin, found bool) {
 	doc := s.deps.Document
 	chain := s.deps.Engine.Chain
 	launches := s.target.Launches()
@@ -44,14 +44,14 @@ func (s *Session) OriginOf(argument engine.LaunchArgument) (origin Origin, found
 	switch {
 	case wire == nil && argument.FromLaunch > 0 && argument.FromLaunch <= len(launches):
 		name := LaunchName(launches[argument.FromLaunch-1])
-		return Origin{Name: name, view: doc.Viewed(), node: s.Node(), launch: argument.FromLaunch, output: argument.Name}, true
+		return PictureOrigin{Name: name, view: doc.Viewed(), node: s.Node(), launch: argument.FromLaunch, output: argument.Name}, true
 	case wire == nil:
 		return s.feedbackOrigin(argument)
 	case wire.Node == plan.FromFile && wire.Index < min(len(doc.Inputs), len(doc.InputNames)):
-		origin = Origin{Name: filepath.Base(doc.Inputs[wire.Index].Name), view: pipelinefile.Ref{Name: doc.InputNames[wire.Index]}}
+		origin = PictureOrigin{Name: filepath.Base(doc.Inputs[wire.Index].Name), view: pipelinefile.Ref{Name: doc.InputNames[wire.Index]}}
 	case wire.Node >= 0 && wire.Node < len(chain) && wire.Index < len(chain[wire.Node].Kernel.Outputs):
 		node := chain[wire.Node]
-		origin = Origin{Name: node.Label(), view: node.Output(wire.Index), node: node, output: node.Kernel.Outputs[wire.Index]}
+		origin = PictureOrigin{Name: node.Label(), view: node.Output(wire.Index), node: node, output: node.Kernel.Outputs[wire.Index]}
 	default:
 		return origin, false
 	}
@@ -72,7 +72,7 @@ func (s *Session) FollowRead(argument engine.LaunchArgument, p image.Point) {
 		return
 	}
 
-	here := Origin{Name: s.Node().Label(), view: s.deps.Document.Viewed(), node: s.Node(), launch: record.Launch.Number}
+	here := PictureOrigin{Name: s.Node().Label(), view: s.deps.Document.Viewed(), node: s.Node(), launch: record.Launch.Number}
 	if origin.node == here.node {
 		here.Name = LaunchName(record.Launch)
 	}
@@ -80,7 +80,7 @@ func (s *Session) FollowRead(argument engine.LaunchArgument, p image.Point) {
 		here.Name += fmt.Sprint(" in frame ", s.deps.Document.Frame)
 		s.deps.Player.Seek(s.deps.Document.Frame - 1)
 	}
-	s.departures = append(s.departures, departure{
+	s.departures = append(s.departures, historyEntry{
 		from: here, choice: *s.Stepper.choice, mark: slices.Clone(s.Stepper.mark), frame: s.deps.Document.Frame,
 		wentBack: origin.InPreviousFrame,
 	})
@@ -92,7 +92,7 @@ func (s *Session) FollowRead(argument engine.LaunchArgument, p image.Point) {
 		return
 	}
 	goal := func(r *Record) int { return r.lastWrite(origin.output, p) }
-	s.Stepper.choose(choice{item: kerneldebug.AtPixel(p.X, p.Y), picture: argument.Size}, goal)
+	s.Stepper.choose(chosenWorkItem{item: kerneldebug.AtPixel(p.X, p.Y), picture: argument.Size}, goal)
 }
 
 // WayBack names the place to which GoBack returns. It is empty if the user has followed no read.
@@ -120,7 +120,7 @@ func (s *Session) GoBack() {
 	s.Stepper.choose(last.choice, last.mark.find)
 }
 
-func (s *Session) goTo(origin Origin) {
+func (s *Session) goTo(origin PictureOrigin) {
 	s.view(origin.view)
 	s.selectLaunch(origin.node, origin.launch)
 }

@@ -12,7 +12,7 @@ import (
 
 // feedbackOrigin returns the origin of an argument that holds a picture of the previous frame. In a frame in which feedback
 // starts, the argument holds the seed instead, and has no such origin.
-func (s *Session) feedbackOrigin(argument engine.LaunchArgument) (origin Origin, found bool) {
+func (s *Session) feedbackOrigin(argument engine.LaunchArgument) (origin PictureOrigin, found bool) {
 	doc := s.deps.Document
 	launch, known := s.target.Launch()
 	if !known || s.node == nil || !s.node.Runs() || launch.IsInit {
@@ -26,7 +26,7 @@ func (s *Session) feedbackOrigin(argument engine.LaunchArgument) (origin Origin,
 	if !found {
 		return origin, false
 	}
-	origin = Origin{Name: ref.Name, InPreviousFrame: true, view: ref, node: doc.NodeNamed(ref.Name)}
+	origin = PictureOrigin{Name: ref.Name, InPreviousFrame: true, view: ref, node: doc.NodeNamed(ref.Name)}
 	if origin.node != nil {
 		origin.Name = origin.node.Label()
 		origin.output = ref.Port

@@ -8,19 +8,19 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// Picture is what the probe shows in place of the result: an expression's values, or the heat map.
-type Picture struct {
+// ProbePicture is what the probe shows in place of the result: an expression's values, or the heat map.
+type ProbePicture struct {
 	Request kerneldebug.ValuesRequest
-	Values  *kerneldebug.Values // Its pixels may be missing, since the texture has them.
+	Values  *kerneldebug.PixelValues // Its pixels may be missing, since the texture has them.
 	Texture *render.Texture
 	Serial  int // It counts the pictures.
 }
 
 // IsHeatMap reports whether the picture counts statements.
-func (p *Picture) IsHeatMap() bool { return p.Request.Kind == kerneldebug.StatementCounts }
+func (p *ProbePicture) IsHeatMap() bool { return p.Request.Kind == kerneldebug.StatementCounts }
 
-// pictureQuestion is all that a Picture depends on.
-type pictureQuestion struct {
+// probeQuery is all that a ProbePicture depends on.
+type probeQuery struct {
 	serial  int
 	request kerneldebug.ValuesRequest
 }
@@ -29,7 +29,7 @@ type pictureQuestion struct {
 // it is closed. A preview covers that choice for as long as the pointer rests on a variable.
 type Probe struct {
 	// OnPicture is called with each picture to show, and with nil to show the result again.
-	OnPicture func(*Picture)
+	OnPicture func(*ProbePicture)
 	// OnChosen is called when the user has asked for a picture.
 	OnChosen func()
 
@@ -40,9 +40,9 @@ type Probe struct {
 	problem        error
 	previewProblem error
 
-	asked    pictureQuestion
+	asked    probeQuery
 	waiting  bool
-	shown    *Picture
+	shown    *ProbePicture
 	pictures int
 	rounds   int
 	profile  LineProfile
@@ -88,7 +88,7 @@ func (p *Probe) choose(request *kerneldebug.ValuesRequest) {
 	p.problem = nil
 	p.rounds = 0
 	p.profile = LineProfile{}
-	p.asked = pictureQuestion{}
+	p.asked = probeQuery{}
 	if request != nil {
 		p.OnChosen()
 	}
@@ -139,7 +139,7 @@ func (p *Probe) HeatMapChosen() bool {
 }
 
 // Shown returns the picture on the screen, or nil if that is the result.
-func (p *Probe) Shown() *Picture { return p.shown }
+func (p *Probe) Shown() *ProbePicture { return p.shown }
 
 // Rounds returns the most times that any pixel reaches the line of the chosen expression.
 func (p *Probe) Rounds() int { return p.rounds }
@@ -169,24 +169,24 @@ func (p *Probe) update() {
 		p.show(nil)
 	}
 	if wanted == nil || target.Serial() == 0 {
-		p.asked = pictureQuestion{}
+		p.asked = probeQuery{}
 		p.waiting = false
 		return
 	}
 
-	question := pictureQuestion{serial: target.Serial(), request: *wanted}
+	question := probeQuery{serial: target.Serial(), request: *wanted}
 	if question == p.asked {
 		return
 	}
 	p.asked = question
 	p.waiting = true
-	target.Draw(question.request, func(texture *render.Texture, values *kerneldebug.Values, err error) {
-		p.takeAnswer(question, Picture{Request: question.request, Values: values, Texture: texture}, err)
+	target.Draw(question.request, func(texture *render.Texture, values *kerneldebug.PixelValues, err error) {
+		p.takeAnswer(question, ProbePicture{Request: question.request, Values: values, Texture: texture}, err)
 	})
 }
 
 // takeAnswer shows a new picture. The answer to an earlier question is shown too, since its texture has replaced the last.
-func (p *Probe) takeAnswer(question pictureQuestion, picture Picture, err error) {
+func (p *Probe) takeAnswer(question probeQuery, picture ProbePicture, err error) {
 	isLatest := question == p.asked
 	p.waiting = p.waiting && !isLatest
 	p.session.deps.Loop.Redraw()
@@ -215,7 +215,7 @@ func (p *Probe) takeAnswer(question pictureQuestion, picture Picture, err error)
 	}
 }
 
-func (p *Probe) show(picture *Picture) {
+func (p *Probe) show(picture *ProbePicture) {
 	if picture != p.shown {
 		p.shown = picture
 		p.OnPicture(picture)
@@ -225,7 +225,7 @@ func (p *Probe) show(picture *Picture) {
 // textureGone takes the picture off the screen, and has it made again.
 func (p *Probe) textureGone() {
 	p.show(nil)
-	p.asked = pictureQuestion{}
+	p.asked = probeQuery{}
 }
 
 func (p *Probe) followEdits(edits sourceEdits) {

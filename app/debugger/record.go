@@ -16,11 +16,11 @@ type Record struct {
 	Inputs []InputPixels // The pixels that the work-item has read, for each picture of which it has read any.
 
 	watches []kerneldebug.Expression // The watches that the trace was made with.
-	visits  map[replay.Place][]Visit
+	visits  map[replay.Place][]LineVisit
 }
 
-// Visit is one execution of a line. A line with several statements, or with a call, takes several steps.
-type Visit struct {
+// LineVisit is one execution of a line. A line with several statements, or with a call, takes several steps.
+type LineVisit struct {
 	First, Last int // The steps.
 	Set         []replay.Variable
 }
@@ -33,7 +33,7 @@ type InputPixels struct {
 }
 
 func newRecord(trace *replay.Trace, launch engine.Launch, watches []kerneldebug.Expression) *Record {
-	r := &Record{Trace: trace, Launch: launch, watches: watches, visits: map[replay.Place][]Visit{}}
+	r := &Record{Trace: trace, Launch: launch, watches: watches, visits: map[replay.Place][]LineVisit{}}
 	r.indexVisits()
 	for _, argument := range launch.Arguments {
 		r.indexReads(argument)
@@ -53,13 +53,13 @@ func (r *Record) indexVisits() {
 			visit.Last = i
 			visit.Set = slices.Concat(visit.Set, step.Set)
 		} else {
-			r.visits[step.Place] = append(visits, Visit{First: i, Last: i, Set: step.Set})
+			r.visits[step.Place] = append(visits, LineVisit{First: i, Last: i, Set: step.Set})
 		}
 		lastPlace[step.Depth] = step.Place
 	}
 }
 
-func setsAgain(visit Visit, step replay.Step) bool {
+func setsAgain(visit LineVisit, step replay.Step) bool {
 	return slices.ContainsFunc(step.Set, func(v replay.Variable) bool {
 		return slices.ContainsFunc(visit.Set, func(earlier replay.Variable) bool { return earlier.Name == v.Name })
 	})
@@ -82,12 +82,12 @@ func (r *Record) indexReads(argument engine.LaunchArgument) {
 
 // VisitAt returns the latest visit of a line that has begun by a step, or else the line's first visit. Its number counts
 // from 0, among the visits that the record holds.
-func (r *Record) VisitAt(place replay.Place, step int) (visit Visit, number int, found bool) {
+func (r *Record) VisitAt(place replay.Place, step int) (visit LineVisit, number int, found bool) {
 	visits := r.visits[place]
 	if len(visits) == 0 {
 		return visit, 0, false
 	}
-	later, _ := slices.BinarySearchFunc(visits, step+1, func(v Visit, first int) int { return v.First - first })
+	later, _ := slices.BinarySearchFunc(visits, step+1, func(v LineVisit, first int) int { return v.First - first })
 	number = max(later-1, 0)
 	return visits[number], number, true
 }
@@ -132,10 +132,10 @@ func (r *Record) watchValue(expression kerneldebug.Expression, step int) (value 
 }
 
 // bookmark is a position that can be found again in another record, such as that of another pixel or of an edited kernel.
-type bookmark []markedVisit
+type bookmark []bookmarkedStep
 
-// markedVisit is a step, given as its line, the number of that line's visit and its distance from the visit's first step.
-type markedVisit struct {
+// bookmarkedStep is a step, given as its line, the number of that line's visit and its distance from the visit's first step.
+type bookmarkedStep struct {
 	place          replay.Place
 	number, offset int
 }
@@ -150,7 +150,7 @@ func (r *Record) bookmarkAt(step int) (b bookmark) {
 		if place := r.Steps[i].Place; !seen[place] {
 			seen[place] = true
 			visit, number, _ := r.VisitAt(place, i)
-			b = append(b, markedVisit{place: place, number: number, offset: i - visit.First})
+			b = append(b, bookmarkedStep{place: place, number: number, offset: i - visit.First})
 		}
 	}
 	return b

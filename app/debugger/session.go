@@ -30,7 +30,7 @@ type Session struct {
 	on         bool
 	node       *workspace.Node // The node that the parts' state belongs to.
 	files      builtFiles
-	departures []departure
+	departures []historyEntry
 	// usersView is what the user was viewing before the debugger went to ownView. It is nil until the debugger goes anywhere.
 	usersView *pipelinefile.Ref
 	ownView   pipelinefile.Ref
@@ -100,14 +100,14 @@ func (s *Session) leaveNode() {
 func (s *Session) DebugPixel(p image.Point, picture pixel.Size) {
 	s.Start()
 	s.pause()
-	s.Stepper.choose(choice{item: kerneldebug.AtPixel(p.X, p.Y), picture: picture}, nil)
+	s.Stepper.choose(chosenWorkItem{item: kerneldebug.AtPixel(p.X, p.Y), picture: picture}, nil)
 }
 
 // DebugItem steps through a work-item that is given by its ID or its number, such as that of a vertex.
 func (s *Session) DebugItem(item kerneldebug.WorkItem) {
 	s.Start()
 	s.pause()
-	s.Stepper.choose(choice{item: item}, nil)
+	s.Stepper.choose(chosenWorkItem{item: item}, nil)
 }
 
 // DebugVertexAt steps through the vertex that is drawn nearest to a pixel of the shown scene.
@@ -130,7 +130,7 @@ func (s *Session) DebugLine(node *workspace.Node, launch int, item kerneldebug.W
 	s.Start()
 	s.viewNode(node)
 	s.selectLaunch(node, launch)
-	s.Stepper.choose(choice{item: item}, func(r *Record) int {
+	s.Stepper.choose(chosenWorkItem{item: item}, func(r *Record) int {
 		if step, found := r.FirstMistake(place); found {
 			return step
 		}

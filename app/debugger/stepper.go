@@ -13,15 +13,15 @@ import (
 	"example.com/kernelscope/internal/lang/replay"
 )
 
-// choice is the work-item that the user has chosen.
-type choice struct {
+// chosenWorkItem is the work-item that the user has chosen.
+type chosenWorkItem struct {
 	item kerneldebug.WorkItem
 	// picture is the size of the picture on which a pixel was picked. It is zero if the item is not a pixel.
 	picture pixel.Size
 }
 
 // in returns the work-item for a launch, whose picture may be larger or smaller than the picture of the choice.
-func (c choice) in(launch engine.Launch) kerneldebug.WorkItem {
+func (c chosenWorkItem) in(launch engine.Launch) kerneldebug.WorkItem {
 	if c.picture == (pixel.Size{}) {
 		return c.item
 	}
@@ -43,23 +43,23 @@ func ScalePixel(p image.Point, from, to pixel.Size) image.Point {
 	return image.Pt((2*p.X+1)*to.W/(2*from.W), (2*p.Y+1)*to.H/(2*from.H))
 }
 
-// traceQuestion is all that a record depends on.
-type traceQuestion struct {
+// traceQuery is all that a record depends on.
+type traceQuery struct {
 	serial  int
 	item    kerneldebug.WorkItem
 	watches []kerneldebug.Expression
 }
 
-func (q traceQuestion) equal(other traceQuestion) bool {
+func (q traceQuery) equal(other traceQuery) bool {
 	return q.serial == other.serial && q.item == other.item && slices.Equal(q.watches, other.watches)
 }
 
 // Stepper keeps the record of the chosen work-item up to date, and holds the user's position in that record.
 type Stepper struct {
 	session *Session
-	choice  *choice // It is nil until the user has chosen.
+	choice  *chosenWorkItem // It is nil until the user has chosen.
 
-	asked    traceQuestion
+	asked    traceQuery
 	waiting  bool // The answer to the question has not arrived.
 	record   *Record
 	recordOf *workspace.Node
@@ -71,7 +71,7 @@ type Stepper struct {
 	jumps    int
 
 	// The state at the position is worked out on first use.
-	stack     []replay.Frame
+	stack     []replay.StackFrame
 	loop      *replay.LoopTable
 	loopKnown bool
 }
@@ -111,7 +111,7 @@ func (s *Stepper) Pixel(picture pixel.Size) (p image.Point, found bool) {
 }
 
 // Stack returns the calls at the position, with the innermost first.
-func (s *Stepper) Stack() []replay.Frame {
+func (s *Stepper) Stack() []replay.StackFrame {
 	if s.stack == nil && s.record != nil {
 		s.stack = s.record.Stack(s.position)
 	}
@@ -144,7 +144,7 @@ func (s *Stepper) Loop() *replay.LoopTable {
 }
 
 // Move takes one step in, over, out or back.
-func (s *Stepper) Move(move replay.Move) {
+func (s *Stepper) Move(move replay.StepCommand) {
 	if s.record != nil {
 		s.GoTo(s.record.Moved(s.position, move))
 	}
@@ -196,7 +196,7 @@ func (s *Stepper) RunTo(place replay.Place) {
 		s.session.deps.Messages.Inform(fmt.Sprintf("The record of this work-item has no step at %s.", PlaceName(place)))
 		return
 	}
-	next := slices.IndexFunc(visits, func(v Visit) bool { return v.First > s.position })
+	next := slices.IndexFunc(visits, func(v LineVisit) bool { return v.First > s.position })
 	if next < 0 {
 		next = len(visits) - 1
 	}
@@ -209,13 +209,13 @@ func PlaceName(place replay.Place) string {
 }
 
 // choose asks for the record of another work-item. Without a goal, the position stays as far as that record allows.
-func (s *Stepper) choose(c choice, goal func(*Record) int) {
+func (s *Stepper) choose(c chosenWorkItem, goal func(*Record) int) {
 	s.choice = &c
 	s.goal = goal
 	if goal == nil {
 		s.goal = s.usualGoal
 	}
-	s.asked = traceQuestion{}
+	s.asked = traceQuery{}
 }
 
 // usualGoal keeps the user's position. In the first record, it goes to the first breakpoint or else to the first step.
@@ -235,12 +235,12 @@ func (s *Stepper) update() {
 	}
 	launch, known := target.Launch()
 	if s.choice == nil || !known || target.Serial() == 0 {
-		s.asked = traceQuestion{}
+		s.asked = traceQuery{}
 		s.waiting = false
 		return
 	}
 
-	question := traceQuestion{serial: target.Serial(), item: s.choice.in(launch), watches: s.session.deviceWatches()}
+	question := traceQuery{serial: target.Serial(), item: s.choice.in(launch), watches: s.session.deviceWatches()}
 	if question.equal(s.asked) {
 		return
 	}
@@ -259,7 +259,7 @@ func (s *Stepper) update() {
 
 // takeAnswer shows a new record. The answer for an earlier snapshot is shown too, so that the values keep moving while
 // the user drags a slider.
-func (s *Stepper) takeAnswer(question traceQuestion, node *workspace.Node, record *Record, err error) {
+func (s *Stepper) takeAnswer(question traceQuery, node *workspace.Node, record *Record, err error) {
 	isLatest := question.equal(s.asked)
 	if s.choice == nil || !isLatest && (s.goal != nil || question.item != s.asked.item || err != nil) {
 		return

@@ -32,7 +32,7 @@ type Target struct {
 	captured, lostWorker bool
 	fromLaterState       bool
 
-	waiting       []question
+	waiting       []queuedQuery
 	working       bool
 	hasTexture    bool
 	onTextureGone []func()
@@ -43,7 +43,7 @@ type wantedLine struct {
 	number int
 }
 
-type question struct {
+type queuedQuery struct {
 	key  string
 	work func(engine.Snapshot) (then func())
 }
@@ -134,14 +134,14 @@ func (t *Target) Busy() bool {
 // Ask runs work on another goroutine once there is a snapshot. The function that work returns runs on the window's thread. The
 // question replaces one with the same key that is still waiting.
 func (t *Target) Ask(key string, work func(engine.Snapshot) (then func())) {
-	t.waiting = slices.DeleteFunc(t.waiting, func(q question) bool { return q.key == key })
-	t.waiting = append(t.waiting, question{key, work})
+	t.waiting = slices.DeleteFunc(t.waiting, func(q queuedQuery) bool { return q.key == key })
+	t.waiting = append(t.waiting, queuedQuery{key, work})
 	t.deps.Loop.WakeWithin("debugger", 0)
 }
 
 // Draw asks for values as a picture. The texture is valid until the next Draw has succeeded, or until OnTextureGone's functions
 // are called.
-func (t *Target) Draw(request kerneldebug.ValuesRequest, done func(*render.Texture, *kerneldebug.Values, error)) {
+func (t *Target) Draw(request kerneldebug.ValuesRequest, done func(*render.Texture, *kerneldebug.PixelValues, error)) {
 	t.Ask("the picture", func(s engine.Snapshot) func() {
 		pending, err := s.Evaluate(request)
 		return func() {

@@ -45,7 +45,7 @@ func (w *Watches) Add(text string, place replay.Place) {
 func (w *Watches) Remove(index int) { w.list = slices.Delete(slices.Clone(w.list), index, index+1) }
 
 // Value returns a watch's value at the stepper's position. Variables are looked up in that frame of the stack.
-func (w *Watches) Value(watch Watch, frame replay.Frame) (replay.Variable, error) {
+func (w *Watches) Value(watch Watch, frame replay.StackFrame) (replay.Variable, error) {
 	value, found := frame.Lookup(watch.Text)
 	switch {
 	case found:

@@ -18,7 +18,9 @@ func (p Position) IsPast(other Position, direction replay.Direction) bool {
 func (s *Session) Step(at Position) *replay.Step { return &s.Passes[at.Pass].Trace.Steps[at.Step] }
 
 // Stack returns the calls at a position, the innermost first.
-func (s *Session) Stack(at Position) []replay.Frame { return s.Passes[at.Pass].Trace.Stack(at.Step) }
+func (s *Session) Stack(at Position) []replay.StackFrame {
+	return s.Passes[at.Pass].Trace.Stack(at.Step)
+}
 
 // Limit returns the last position in a direction.
 func (s *Session) Limit(direction replay.Direction) Position {
@@ -33,7 +35,7 @@ func (s *Session) endOf(pass int) Position {
 }
 
 // Moved returns the position after a move. From either end of a pass it leads into the neighbouring pass, if there is one.
-func (s *Session) Moved(from Position, move replay.Move) Position {
+func (s *Session) Moved(from Position, move replay.StepCommand) Position {
 	to := Position{from.Pass, s.Passes[from.Pass].Trace.Moved(from.Step, move)}
 	direction := move.Direction()
 	switch {

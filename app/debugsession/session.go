@@ -20,7 +20,7 @@ import (
 
 // Options say what to debug.
 type Options struct {
-	headless.FrameJob
+	headless.PauseOptions
 	Item kerneldebug.WorkItem
 }
 
@@ -51,7 +51,7 @@ type capturedLaunch struct {
 
 // Open runs a pipeline up to the frame, and records the work-item.
 func Open(ctx context.Context, options Options) (*Session, error) {
-	frame, err := headless.PauseAtFrame(ctx, options.FrameJob)
+	frame, err := headless.PauseAtFrame(ctx, options.PauseOptions)
 	if err != nil {
 		return nil, err
 	}

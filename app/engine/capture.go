@@ -30,7 +30,7 @@ func (f *Frame) Captures(l Launch) bool {
 // setCapture gives a usual frame its capture, and frees the snapshots that are no longer wanted.
 func (e *Engine) setCapture() {
 	capture := &e.frame.capture
-	*capture = kerneldebug.Capture{Launches: capture.Launches[:0]}
+	*capture = kerneldebug.CaptureRequest{Launches: capture.Launches[:0]}
 	for _, l := range e.Captured {
 		capture.Launches = append(capture.Launches, l.id)
 	}
@@ -53,7 +53,7 @@ func (e *Engine) beginCapture(w *workspace.Workspace, step Step, l Launch, mode 
 	task := e.stepOf(l).Task
 	e.Schedule.ChooseUpTo(&frame.values, task, goal)
 
-	frame.capture = kerneldebug.Capture{Launches: []kerneldebug.LaunchID{l.id}, Mode: mode}
+	frame.capture = kerneldebug.CaptureRequest{Launches: []kerneldebug.LaunchID{l.id}, Mode: mode}
 	steps := e.Plan.Stages[l.id.Stage].Steps[:l.id.Step+1]
 	if mode == kerneldebug.StopBefore { // Only the clear and the copy of the last step run.
 		last := plan.Step{Task: task, Clear: steps[l.id.Step].Clear, Copy: steps[l.id.Step].Copy}

@@ -108,7 +108,7 @@ func firstStepAt(trace *replay.Trace, tag string) int {
 }
 
 // shown returns how a frame shows some expressions.
-func shown(frame replay.Frame, expressions ...string) (texts []string) {
+func shown(frame replay.StackFrame, expressions ...string) (texts []string) {
 	for _, expression := range expressions {
 		v, _ := frame.Lookup(expression)
 		texts = append(texts, v.String())

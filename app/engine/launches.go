@@ -53,7 +53,7 @@ func (e *Engine) Launches(node int) ([]Launch, error) {
 	}
 
 	var launches []Launch
-	origins := map[int]origin{}
+	origins := map[int]pictureOrigin{}
 	for s, stage := range e.Plan.Stages {
 		for i := range stage.Steps {
 			step := &stage.Steps[i]
@@ -74,7 +74,7 @@ func (e *Engine) Launches(node int) ([]Launch, error) {
 
 func (e *Engine) stepOf(l Launch) *plan.Step { return &e.Plan.Stages[l.id.Stage].Steps[l.id.Step] }
 
-func (e *Engine) describeLaunch(id kerneldebug.LaunchID, number int, origins map[int]origin) Launch {
+func (e *Engine) describeLaunch(id kerneldebug.LaunchID, number int, origins map[int]pictureOrigin) Launch {
 	step := &e.Plan.Stages[id.Stage].Steps[id.Step]
 	l := Launch{Node: step.Node, Number: number, Kernel: step.Kernel, IsInit: step.Every != 0, Size: step.Domain, id: id, source: e.sources[step.Node]}
 	pass := e.kernels[step.Node].Passes[step.Pass]
@@ -106,16 +106,16 @@ func (e *Engine) describeLaunch(id kerneldebug.LaunchID, number int, origins map
 	return l
 }
 
-// origin is what has made the picture that a resource holds. launch is 0 unless that is a launch of the node in question.
-type origin struct {
+// pictureOrigin is what has made the picture that a resource holds. launch is 0 unless that is a launch of the node in question.
+type pictureOrigin struct {
 	wire   plan.Wire
 	launch int
 }
 
 // originOf looks a resource up in the origins of the steps so far.
-func (e *Engine) originOf(resource int, origins map[int]origin) (origin, bool) {
+func (e *Engine) originOf(resource int, origins map[int]pictureOrigin) (pictureOrigin, bool) {
 	if r := e.Plan.Resources[resource]; r.Lifetime == plan.Input {
-		return origin{wire: plan.Wire{Node: plan.FromFile, Index: r.Input}}, true
+		return pictureOrigin{wire: plan.Wire{Node: plan.FromFile, Index: r.Input}}, true
 	}
 	from, known := origins[resource]
 	return from, known
@@ -123,7 +123,7 @@ func (e *Engine) originOf(resource int, origins map[int]origin) (origin, bool) {
 
 // followStep updates the origins after a step. A copy or a conversion passes on the origin of its source. The steps that seed
 // feedback are left out, so a picture of the previous frame has no origin.
-func (e *Engine) followStep(step *plan.Step, launch int, origins map[int]origin) {
+func (e *Engine) followStep(step *plan.Step, launch int, origins map[int]pictureOrigin) {
 	passOn := func(from, to int) {
 		delete(origins, to)
 		if source, known := e.originOf(from, origins); known {
@@ -148,21 +148,21 @@ func (e *Engine) followStep(step *plan.Step, launch int, origins map[int]origin)
 		case step.Node <= plan.Converter:
 			passOn(step.Args[0].Index, arg.Index)
 		case e.Plan.Resources[arg.Index].Layout.Format != pixel.Format{} && e.Plan.Resources[arg.Index].Lifetime != plan.Input:
-			origins[arg.Index] = origin{plan.Wire{Node: step.Node, Index: min(port, len(e.kernels[step.Node].Outputs)-1)}, launch}
+			origins[arg.Index] = pictureOrigin{plan.Wire{Node: step.Node, Index: min(port, len(e.kernels[step.Node].Outputs)-1)}, launch}
 			port++
 		}
 	}
 }
 
 // followGLWork updates the origins after a stage's draw and shaders.
-func followGLWork(stage *plan.Stage, origins map[int]origin) {
+func followGLWork(stage *plan.Stage, origins map[int]pictureOrigin) {
 	if stage.Draw != nil {
-		origins[stage.Draw.Target] = origin{wire: plan.Wire{Node: stage.Steps[len(stage.Steps)-1].Node}}
+		origins[stage.Draw.Target] = pictureOrigin{wire: plan.Wire{Node: stage.Steps[len(stage.Steps)-1].Node}}
 	}
 	for _, dispatch := range stage.Shaders {
 		for _, arg := range dispatch.Args {
 			if arg.Written() {
-				origins[arg.Index] = origin{wire: plan.Wire{Node: dispatch.Node}}
+				origins[arg.Index] = pictureOrigin{wire: plan.Wire{Node: dispatch.Node}}
 			}
 		}
 	}

@@ -37,7 +37,7 @@ func (e *Engine) HoldsSnapshots() bool {
 
 // Trace records a work-item, and returns its steps.
 func (s Snapshot) Trace(request kerneldebug.TraceRequest) (*replay.Trace, error) {
-	answer, err := s.ask(kerneldebug.Question{Trace: &request})
+	answer, err := s.ask(kerneldebug.Query{Trace: &request})
 	if err != nil {
 		return nil, err
 	}
@@ -45,21 +45,21 @@ func (s Snapshot) Trace(request kerneldebug.TraceRequest) (*replay.Trace, error)
 }
 
 // Values returns a value for each pixel or element.
-func (s Snapshot) Values(request kerneldebug.ValuesRequest) (*kerneldebug.Values, error) {
-	answer, err := s.ask(kerneldebug.Question{Values: &request})
+func (s Snapshot) Values(request kerneldebug.ValuesRequest) (*kerneldebug.PixelValues, error) {
+	answer, err := s.ask(kerneldebug.Query{Values: &request})
 	return answer.Values, err
 }
 
 // Find returns the pixels for which a condition holds.
-func (s Snapshot) Find(condition kerneldebug.Expression) (kerneldebug.Matches, error) {
-	answer, err := s.ask(kerneldebug.Question{Find: &condition})
+func (s Snapshot) Find(condition kerneldebug.Expression) (kerneldebug.MatchingPixels, error) {
+	answer, err := s.ask(kerneldebug.Query{Find: &condition})
 	if err != nil {
-		return kerneldebug.Matches{}, err
+		return kerneldebug.MatchingPixels{}, err
 	}
 	return *answer.Matches, nil
 }
 
-func (s Snapshot) ask(question kerneldebug.Question) (answer kerneldebug.Answer, err error) {
+func (s Snapshot) ask(question kerneldebug.Query) (answer kerneldebug.QueryResult, err error) {
 	e := s.engine
 	question.Launch = s.launch.id
 	link := e.workers.main
@@ -107,7 +107,7 @@ func (s Snapshot) inProcess(work func(*compute.Debugger) error) error {
 
 // PendingPicture is values on their way to a texture.
 type PendingPicture struct {
-	Values *kerneldebug.Values
+	Values *kerneldebug.PixelValues
 	// picture is nil if the values are still on the device.
 	picture *pixel.Image
 }

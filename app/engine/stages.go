@@ -19,7 +19,7 @@ type frameState struct {
 	camera   render.Camera
 	memory   []*compute.Memory // By resource.
 	acquired []*interop.Object
-	capture  kerneldebug.Capture
+	capture  kerneldebug.CaptureRequest
 	hasRun   int // The number of the last frame that was meant to run in full.
 
 	// swapPending means that the feedback buffers have swapped since a worker was last told.

@@ -106,7 +106,7 @@ func (b *kernelBuffer) planned() workspace.ResultFormat {
 	return workspace.ResultFormat{Buffer: &b.wire}
 }
 
-func (b *kernelBuffer) read(e *engine.Engine, result int) (*rawData, error) {
+func (b *kernelBuffer) read(e *engine.Engine, result int) (*outputNumbers, error) {
 	resource := result
 	if b.memoryName != "" {
 		resource = slices.IndexFunc(e.Plan.Resources, func(r plan.Resource) bool { return r.Name == b.memoryName })
@@ -120,7 +120,7 @@ func (b *kernelBuffer) read(e *engine.Engine, result int) (*rawData, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &rawData{table: newNumberTable(data, layout.Stride(), b.param.Type)}, nil
+	return &outputNumbers{table: newNumberTable(data, layout.Stride(), b.param.Type)}, nil
 }
 
 // newNumberTable makes a row of each element. The fields of a struct are not known, so a list of structs is given as its bytes.

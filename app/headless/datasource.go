@@ -16,7 +16,7 @@ type dataSource interface {
 	// planned returns the result that makes the plan run the source's node.
 	planned() workspace.ResultFormat
 	// read waits for the numbers of the frame that has just run. result is the plan's resource for planned.
-	read(e *engine.Engine, result int) (*rawData, error)
+	read(e *engine.Engine, result int) (*outputNumbers, error)
 }
 
 // snapshotSource is a dataSource that reads the snapshot of a launch.
@@ -26,8 +26,8 @@ type snapshotSource interface {
 	chooseLaunch(e *engine.Engine) (engine.Launch, error)
 }
 
-// rawData is what a dataSource has read. Either table or picture is set.
-type rawData struct {
+// outputNumbers is what a dataSource has read. Either table or picture is set.
+type outputNumbers struct {
 	table   *numberTable
 	picture *imagefile.DataPicture
 	notes   []string
@@ -41,7 +41,7 @@ type numberTable struct {
 }
 
 // save returns the notes of both the source and the file. depth is the user's choice for pictures, or zero.
-func (d *rawData) save(name string, depth pixel.SampleType) (notes []string, err error) {
+func (d *outputNumbers) save(name string, depth pixel.SampleType) (notes []string, err error) {
 	if d.table != nil {
 		return d.notes, imagefile.WriteArray(name, d.table.columns, d.table.samples, d.table.data)
 	}
@@ -56,7 +56,7 @@ var samplesOfScalars = map[string]pixel.SampleType{
 }
 
 // pictureOf describes values as a picture with a channel for each component. The picture shares their memory.
-func pictureOf(values *kerneldebug.Values) *imagefile.DataPicture {
+func pictureOf(values *kerneldebug.PixelValues) *imagefile.DataPicture {
 	picture := &imagefile.DataPicture{
 		Size: values.Size, Channels: channelNames(values.Components), Samples: samplesOfScalars[values.Scalar], Data: values.Data,
 	}

@@ -26,7 +26,7 @@ type Job struct {
 	Frames   frames.Range
 	Span     Span
 	// Measurement, if it is set, is what all Outputs get in place of the pipeline's pictures.
-	Measurement *Measurement
+	Measurement *ProbeOptions
 
 	Each         []string // Globs, folders or files. Each file is the first input of one task.
 	SkipExisting bool

@@ -122,14 +122,14 @@ func (a *passArgument) chooseLaunch(e *engine.Engine) (engine.Launch, error) {
 	return engine.Launch{}, usageErrorf(message, a.launch.Number, a.launch.Kernel, a.name, strings.Join(names, ", "))
 }
 
-func (a *passArgument) read(e *engine.Engine, _ int) (*rawData, error) {
+func (a *passArgument) read(e *engine.Engine, _ int) (*outputNumbers, error) {
 	values, err := e.Snapshot(a.launch).Values(kerneldebug.ValuesRequest{Kind: kerneldebug.ArgumentContents, Argument: a.index})
 	if err != nil {
 		return nil, err
 	}
 	if a.isPicture {
-		return &rawData{picture: pictureOf(values), notes: values.Notes}, nil
+		return &outputNumbers{picture: pictureOf(values), notes: values.Notes}, nil
 	}
 	table := &numberTable{columns: values.Components, samples: samplesOfScalars[values.Scalar], data: values.Data}
-	return &rawData{table: table, notes: values.Notes}, nil
+	return &outputNumbers{table: table, notes: values.Notes}, nil
 }

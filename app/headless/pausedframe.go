@@ -17,8 +17,8 @@ import (
 	"example.com/kernelscope/interop"
 )
 
-// FrameJob asks for one node in one frame. The fields that it shares with Job mean the same.
-type FrameJob struct {
+// PauseOptions asks for one node in one frame. The fields that it shares with Job mean the same.
+type PauseOptions struct {
 	Pipeline workspace.Pipeline
 	Frames   frames.Range // The last of them is the frame. With AllFrames it is frame 0.
 	Span     Span
@@ -49,7 +49,7 @@ type PausedFrame struct {
 }
 
 // PauseAtFrame opens the device and the inputs. If the node builds on earlier frames, it runs those.
-func PauseAtFrame(ctx context.Context, job FrameJob) (*PausedFrame, error) {
+func PauseAtFrame(ctx context.Context, job PauseOptions) (*PausedFrame, error) {
 	if job.Pipeline.IsEmpty() {
 		return nil, usageErrorf("there is nothing to debug; give a kernel with -k, or a pipeline file")
 	}
@@ -78,7 +78,7 @@ func PauseAtFrame(ctx context.Context, job FrameJob) (*PausedFrame, error) {
 }
 
 // openInputs opens the footage, and sets the frame's number, the rate and the length as a render's task does.
-func (f *PausedFrame) openInputs(ctx context.Context, job FrameJob) (err error) {
+func (f *PausedFrame) openInputs(ctx context.Context, job PauseOptions) (err error) {
 	w := f.workspace
 	t := new(task)
 	for i := range w.Inputs {
@@ -103,7 +103,7 @@ func (f *PausedFrame) openInputs(ctx context.Context, job FrameJob) (err error) 
 	return nil
 }
 
-func (f *PausedFrame) start(ctx context.Context, job FrameJob) error {
+func (f *PausedFrame) start(ctx context.Context, job PauseOptions) error {
 	e := f.engine
 	w := f.workspace
 	e.Mode = engine.RenderMode

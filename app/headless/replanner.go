@@ -47,12 +47,12 @@ func newReplanner(job *Job, e *engine.Engine, w *workspace.Workspace, usage *usa
 		data:      make([]dataSource, outputs),
 	}
 	if job.Measurement != nil {
-		measurer, err := newMeasurer(e, w, *job.Measurement, usage.report)
+		probe, err := newProbeSource(e, w, *job.Measurement, usage.report)
 		if err != nil {
 			return nil, err
 		}
 		for i := range job.Outputs {
-			p.data[i] = measurer
+			p.data[i] = probe
 		}
 	}
 	for i, buffer := range job.Buffers {

@@ -30,7 +30,7 @@ type result struct {
 
 	staging *stagingBuffer
 	picture *pixel.Image
-	numbers *rawData
+	numbers *outputNumbers
 }
 
 func (r *result) endsTask() bool { return r.staging == nil && r.picture == nil && r.numbers == nil }

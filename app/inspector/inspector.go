@@ -2,7 +2,7 @@
 // comparison with a reference picture.
 //
 // The interface hands the [Inspector] a [Request] in each draw. The [Readings] arrive a moment later, since reading from
-// the device must not stall the window. A [Substitute] is a picture of data that takes the result's place for a while.
+// the device must not stall the window. A [DataPicture] takes the result's place for a while.
 package inspector
 
 import (
@@ -56,10 +56,10 @@ type Inspector struct {
 	readings Readings
 	look     render.Look
 
-	substitute     *Substitute
+	substitute     *DataPicture
 	substitutions  int         // The number of times that the substitute has changed.
 	hiddenLook     render.Look // The result's look while a substitute is shown, and otherwise the last substitute's look.
-	lastSubstitute Substitute  // Its texture may have been freed.
+	lastSubstitute DataPicture // Its texture may have been freed.
 
 	reference        reference
 	referenceMoves   bool // The reference is a video or a sequence, which the player decodes.

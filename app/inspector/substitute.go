@@ -7,9 +7,9 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// Substitute is a picture of data that is drawn and measured in place of the result, such as the values of an expression.
+// DataPicture is a picture of data that is drawn and measured in place of the result, such as the values of an expression.
 // Its values get no colour conversion, and a pixel that holds pixel.NoValue is hatched.
-type Substitute struct {
+type DataPicture struct {
 	Texture *render.Texture // It is RGBA32F. The caller owns it, and must end the substitution before freeing it.
 	Serial  int             // It changes whenever the texture's contents do.
 	Label   string          // What the picture shows. A picture with another label than the last opens in a fresh look.
@@ -37,7 +37,7 @@ func (k DataKind) look() render.Look {
 }
 
 // Substitute shows a picture in place of the result, even if there is no result. Nil goes back to the result and its look.
-func (in *Inspector) Substitute(s *Substitute) {
+func (in *Inspector) Substitute(s *DataPicture) {
 	previous := in.substitute
 	if previous == nil && s == nil || previous != nil && s != nil && *previous == *s {
 		return
@@ -73,7 +73,7 @@ func (in *Inspector) startNewPicture() {
 }
 
 // Substituted returns the substitute that is shown, or nil if the result is shown. The caller must not change it.
-func (in *Inspector) Substituted() *Substitute { return in.substitute }
+func (in *Inspector) Substituted() *DataPicture { return in.substitute }
 
 // SubstituteCaption returns the substitute's label and detail. It is empty if the result is shown.
 func (in *Inspector) SubstituteCaption() string {

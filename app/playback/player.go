@@ -44,7 +44,7 @@ type Player struct {
 	videos    videoReaders
 	reference *workspace.Input // A video or a sequence that the result is compared with, or nil.
 	trials    trialRecord
-	hold      simulationHold
+	hold      retainedNodes
 
 	planOutdated bool
 	replanWanted bool            // The plan must be made again, but no state may change.

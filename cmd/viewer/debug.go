@@ -73,11 +73,11 @@ func (c *debugCommand) Run(s *session) error {
 func (c *debugCommand) options(s *session) (debugsession.Options, error) {
 	pipeline, err := c.Pipeline.pipeline(c.FPS)
 	pipeline.File = c.File
-	job := headless.FrameJob{
+	job := headless.PauseOptions{
 		Pipeline: pipeline, Frames: c.Frames.Range, Span: c.Frames.span, Node: c.Node, Pass: c.Pass,
 		Route: c.Route.options(), Timeout: time.Duration(c.Timeout), StatusPage: s.statusPage, OnTimeout: s.abort,
 	}
-	return debugsession.Options{FrameJob: job, Item: c.workItem()}, err
+	return debugsession.Options{PauseOptions: job, Item: c.workItem()}, err
 }
 
 // workItem returns the user's choice. An editor need not make one at the start.

@@ -27,7 +27,7 @@ type renderCommand struct {
 	Pipeline     pipelineFlags `embed:""`
 	Output       []string      `short:"o" sep:"none" placeholder:"FILE" help:"A picture, a video, a name such as out%04d.png, or - or png:- for standard output; repeat for a kernel's further outputs."`
 	Buffer       []string      `sep:"none" placeholder:"[NODE.][PASS.]ARG=FILE" help:"Write a buffer as .npy or .csv, or a pass's picture also as .exr, .tif or .png: after the last frame, or with a number in the name after each."`
-	Measure      measureFlags  `embed:""`
+	Measure      probeFlags    `embed:""`
 	Encoding     outputFlags   `embed:""`
 	Frames       framesFlag    `placeholder:"N|A-B" help:"The first N frames, or frames A to B, counted from 0 (default: all that the input or pipeline has, or 1)."`
 	FPS          rateFlag      `placeholder:"R" help:"Frames a second; time = frame / fps (default: the video's, or 30)."`
@@ -40,8 +40,8 @@ type renderCommand struct {
 	JSON         bool          `help:"Print a report on standard output."`
 }
 
-// measureFlags make the outputs get numbers from inside a kernel, in place of the picture.
-type measureFlags struct {
+// probeFlags make the outputs get numbers from inside a kernel, in place of the picture.
+type probeFlags struct {
 	Probe []string `sep:"none" placeholder:"FILE:LINE=EXPRESSION" help:"Write an expression's value just after a line, for each pixel, with a further channel, reached."`
 	Round *int     `placeholder:"N" help:"With --probe in a loop: the round, counted from 0 (default: each pixel's last)."`
 	Heat  bool     `help:"Write the number of statements that each pixel executes. --json gives each line's count and divergence."`
@@ -49,7 +49,7 @@ type measureFlags struct {
 	Pass  string   `placeholder:"N|KERNEL" help:"The launch of that node (default: the last that fits)."`
 }
 
-func (f measureFlags) Validate() error {
+func (f probeFlags) Validate() error {
 	switch {
 	case f.Probe != nil && f.Heat:
 		return errors.New("--probe and --heat would share the outputs; give one")
@@ -68,11 +68,11 @@ func (f measureFlags) Validate() error {
 }
 
 // measurement returns nil if the outputs get the picture.
-func (f measureFlags) measurement() *headless.Measurement {
+func (f probeFlags) measurement() *headless.ProbeOptions {
 	if f.Probe == nil && !f.Heat {
 		return nil
 	}
-	m := &headless.Measurement{Round: kerneldebug.LastRound, Node: f.Node, Pass: f.Pass}
+	m := &headless.ProbeOptions{Round: kerneldebug.LastRound, Node: f.Node, Pass: f.Pass}
 	if f.Probe != nil {
 		m.Probe = f.Probe[0]
 	}

@@ -13,19 +13,19 @@ import (
 // LaunchID names a launch by its place in a plan.
 type LaunchID struct{ Stage, Step int }
 
-// Question asks one thing about a launch. Exactly one of its pointers is set.
-type Question struct {
+// Query asks one thing about a launch. Exactly one of its pointers is set.
+type Query struct {
 	Launch LaunchID
 	Trace  *TraceRequest
 	Values *ValuesRequest
 	Find   *Expression
 }
 
-// Answer has the one field that goes with its Question.
-type Answer struct {
+// QueryResult has the one field that goes with its Query.
+type QueryResult struct {
 	Record  *replay.Record
-	Values  *Values
-	Matches *Matches
+	Values  *PixelValues
+	Matches *MatchingPixels
 }
 
 // Expression is an expression in OpenCL C, with the line that gives it its scope and its macros.
@@ -92,8 +92,8 @@ type ValuesRequest struct {
 	Argument int
 }
 
-// Matches are the pixels whose work-items find a condition true, just before its line, at least once.
-type Matches struct {
+// MatchingPixels are the pixels whose work-items find a condition true, just before its line, at least once.
+type MatchingPixels struct {
 	Marks *kernelcheck.Marks
 	Count int
 	First image.Point // in the order of the rows
@@ -110,8 +110,8 @@ const (
 	StopAfter                     // The frame ends after the launch.
 )
 
-// Capture asks a frame to keep a snapshot of the arguments of some launches. The zero Capture asks for nothing.
-type Capture struct {
+// CaptureRequest asks a frame to keep a snapshot of the arguments of some launches. Its zero value asks for nothing.
+type CaptureRequest struct {
 	Launches []LaunchID
 	// A frame that stops has only one launch. In that launch's stage, it works on copies of the Protected resources.
 	Mode      CaptureMode

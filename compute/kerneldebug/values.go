@@ -10,8 +10,8 @@ import (
 	"example.com/kernelscope/internal/lang/clc"
 )
 
-// Values holds a number or a vector for each pixel or element.
-type Values struct {
+// PixelValues holds a number or a vector for each pixel or element.
+type PixelValues struct {
 	// Size is that of the launch's picture or grid, or of the argument. A plain buffer is one row.
 	Size pixel.Size
 	// Scalar is the name of a type of OpenCL C, such as "uint". A pixel has Components of them, without padding.
@@ -40,15 +40,15 @@ type LineCount struct {
 }
 
 // ScalarBytes returns the size of one component.
-func (v *Values) ScalarBytes() int { return clc.Number(v.Scalar, 1).Bytes }
+func (v *PixelValues) ScalarBytes() int { return clc.Number(v.Scalar, 1).Bytes }
 
 // Number returns a component of the pixel with an index, as it is stored.
-func (v *Values) Number(index, component int) float64 {
+func (v *PixelValues) Number(index, component int) float64 {
 	return v.reader()(v.Data[(index*v.Components+component)*v.ScalarBytes():])
 }
 
 // reader returns the function that reads one component.
-func (v *Values) reader() func(data []byte) float64 {
+func (v *PixelValues) reader() func(data []byte) float64 {
 	order := binary.NativeEndian
 	switch v.Scalar {
 	case "char":
@@ -90,7 +90,7 @@ func FoldedSize(size pixel.Size) pixel.Size {
 
 // Picture returns the values as floats, in a picture of FoldedSize. A scalar fills all three colours, and a vector fills as many
 // channels as it has components. Alpha is 1 unless a component fills it. A pixel without a value holds pixel.NoValue.
-func (v *Values) Picture() *pixel.Image {
+func (v *PixelValues) Picture() *pixel.Image {
 	picture := pixel.NewImage(FoldedSize(v.Size), pixel.RGBA32F)
 	read := v.reader()
 	bytes := v.ScalarBytes()
@@ -115,7 +115,7 @@ func (v *Values) Picture() *pixel.Image {
 }
 
 // white returns the stored number that a kernel reads as 1.
-func (v *Values) white() float64 {
+func (v *PixelValues) white() float64 {
 	if v.Format == (pixel.Format{}) || v.Format.Integer() || v.Format.Floating() {
 		return 1
 	}

@@ -53,10 +53,10 @@ type LoadRequest struct {
 type RunRequest struct {
 	PlanID, Stage int
 	Values        plan.Values
-	Swap          bool                // swap the double-buffered resources first, because the frame number has advanced
-	Check         bool                // run the kernels under the checks of package kernelcheck
-	In, Out       []SharedRange       // the resources to copy from shared memory before the stage, and to it afterwards
-	Capture       kerneldebug.Capture // the launches to keep snapshots of; all other snapshots are freed
+	Swap          bool                       // swap the double-buffered resources first, because the frame number has advanced
+	Check         bool                       // run the kernels under the checks of package kernelcheck
+	In, Out       []SharedRange              // the resources to copy from shared memory before the stage, and to it afterwards
+	Capture       kerneldebug.CaptureRequest // the launches to keep snapshots of; all other snapshots are freed
 }
 
 // SharedRange is the range of bytes in shared memory that holds the whole of one resource.
@@ -74,7 +74,7 @@ type ReadRequest struct{ PlanID, Resource, From, To int }
 // DebugRequest is a question about a snapshot of a loaded plan.
 type DebugRequest struct {
 	PlanID   int
-	Question kerneldebug.Question
+	Question kerneldebug.Query
 }
 
 // Reply is the server's answer to any call. It carries the error itself, because net/rpc would reduce an error to

@@ -122,8 +122,8 @@ func (s *server) Run(request *RunRequest, reply *Reply[RunResult]) error {
 }
 
 // Debug serves [Worker.Debug].
-func (s *server) Debug(request *DebugRequest, reply *Reply[kerneldebug.Answer]) error {
-	return handle(s, &s.frameLock, reply, func() (kerneldebug.Answer, error) {
+func (s *server) Debug(request *DebugRequest, reply *Reply[kerneldebug.QueryResult]) error {
+	return handle(s, &s.frameLock, reply, func() (kerneldebug.QueryResult, error) {
 		s.context.KeepClangReady()
 		answer, err := s.plans[request.PlanID].debugger.Answer(request.Question, s.status)
 		return answer, s.explainFault(err)

@@ -149,8 +149,8 @@ func (w *Worker) SharedMemory(size int) (memory []byte, err error) {
 func (w *Worker) Run(s RunRequest) (RunResult, error) { return runKernels[RunResult](w, "Run", &s) }
 
 // Debug answers a question about a launch that Run has captured. If the worker dies meanwhile, the error is as for Run.
-func (w *Worker) Debug(request DebugRequest) (kerneldebug.Answer, error) {
-	return runKernels[kerneldebug.Answer](w, "Debug", &request)
+func (w *Worker) Debug(request DebugRequest) (kerneldebug.QueryResult, error) {
+	return runKernels[kerneldebug.QueryResult](w, "Debug", &request)
 }
 
 // runKernels makes a call that runs the user's kernels.

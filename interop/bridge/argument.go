@@ -42,7 +42,7 @@ func (p *Program) setArgument(k kernel, i int, args []any) error {
 		if err := b.checkOwned(o); err != nil {
 			return err
 		}
-		ask := func(about probeKind) bool { return p.ask(parameterProbe{k.Name, param.Name, about}) }
+		ask := func(about queryKind) bool { return p.ask(parameterQuery{k.Name, param.Name, about}) }
 		if err := o.checkFits(t, slices.ContainsFunc(args, isIntegerImage), ask); err != nil {
 			return fmt.Errorf("%v %w", o, err)
 		}
@@ -68,7 +68,7 @@ func isIntegerImage(arg any) bool {
 // checkFits refuses the mismatches between an object and a parameter that drivers accept and then get wrong.
 // The texel type is checked only if no argument is an integer image, because a kernel may choose by an image's channel
 // type how to read it. ask answers a question about the parameter.
-func (o *Object) checkFits(t signature.Type, anyInteger bool, ask func(probeKind) bool) error {
+func (o *Object) checkFits(t signature.Type, anyInteger bool, ask func(queryKind) bool) error {
 	reads := t.Access == "read_only" || t.Const
 	switch {
 	case t.Image() && !o.isImage():

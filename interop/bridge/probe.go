@@ -12,21 +12,21 @@ import (
 // that the driver complains if the answer is yes, and is built again. That happens once, and only for an argument that
 // would otherwise be in doubt.
 
-// parameterProbe is one thing that is asked about a kernel's parameter.
-type parameterProbe struct {
+// parameterQuery is one thing that is asked about a kernel's parameter.
+type parameterQuery struct {
 	kernel, param string
-	topic         probeKind
+	topic         queryKind
 }
 
-type probeKind int
+type queryKind int
 
 const (
-	isWritten probeKind = iota
+	isWritten queryKind = iota
 	isIntegerTexel
 )
 
 // ask returns the answer to a question, which it remembers.
-func (p *Program) ask(q parameterProbe) bool {
+func (p *Program) ask(q parameterQuery) bool {
 	answer, known := p.answers[q]
 	if known {
 		return answer

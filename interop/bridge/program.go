@@ -18,7 +18,7 @@ type Program struct {
 	bridge  *Bridge
 	text    string
 	built   *compute.Program
-	answers map[parameterProbe]bool
+	answers map[parameterQuery]bool
 	kernels map[string]kernel // nil once closed
 }
 
@@ -29,7 +29,7 @@ type kernel struct {
 
 // Build compiles OpenCL C. A compile error quotes the line at fault.
 func (b *Bridge) Build(text string) (*Program, error) {
-	p := &Program{bridge: b, text: text, answers: map[parameterProbe]bool{}, kernels: map[string]kernel{}}
+	p := &Program{bridge: b, text: text, answers: map[parameterQuery]bool{}, kernels: map[string]kernel{}}
 	err := b.do("build", func() (err error) {
 		p.built, err = b.inner.CL.Compile(source.ForDriver("source", text))
 		if err != nil {

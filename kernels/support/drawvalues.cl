@@ -1,4 +1,4 @@
-// Draws the values that a debugger's build has stored for each work-item into an image of floats. kerneldebug.Values.Picture does
+// Draws the values that a debugger's build has stored for each work-item into an image of floats. kerneldebug.PixelValues.Picture does
 // the same on the host.
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -7,8 +7,8 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// line is a line of the user's that lies within one function.
-type line struct {
+// sourceLine is a line of the user's that lies within one function.
+type sourceLine struct {
 	tree     *clc.Tree
 	function *clc.Node
 	path     string
@@ -16,10 +16,10 @@ type line struct {
 }
 
 // placeFinder chooses the places on a line for an expression that uses the given names.
-type placeFinder func(l line, names []string) []place
+type placeFinder func(l sourceLine, names []string) []markerPlace
 
 // findLine returns an expression's line in each function of the kernel that holds it. There is one, unless a file is included twice.
-func findLine(tree *clc.Tree, kernel string, e Expression) ([]line, error) {
+func findLine(tree *clc.Tree, kernel string, e Expression) ([]sourceLine, error) {
 	lines := linesIn(tree, clc.Reachable(tree.KernelNamed(kernel)), e.Path, e.Line)
 	if lines != nil {
 		return lines, nil
@@ -38,9 +38,9 @@ func findLine(tree *clc.Tree, kernel string, e Expression) ([]line, error) {
 	return nil, e.errorf("the line is not in a function, or an #if leaves it out")
 }
 
-func linesIn(tree *clc.Tree, functions []*clc.Node, path string, number int) (lines []line) {
+func linesIn(tree *clc.Tree, functions []*clc.Node, path string, number int) (lines []sourceLine) {
 	for _, f := range functions {
-		if l := (line{tree, f, path, number}); l.touches(f) && !f.IsGenerated() {
+		if l := (sourceLine{tree, f, path, number}); l.touches(f) && !f.IsGenerated() {
 			lines = append(lines, l)
 		}
 	}
@@ -57,13 +57,13 @@ func KernelsWithLine(tree *clc.Tree, path string, number int) (names []string) {
 	return names
 }
 
-func (l line) holds(offset int) bool {
+func (l sourceLine) holds(offset int) bool {
 	path, number := l.tree.LineAt(offset)
 	return path == l.path && number == l.number
 }
 
 // touches reports whether some of a node is on the line. A node may hold an included file, whose lines lie between its own.
-func (l line) touches(n *clc.Node) bool {
+func (l sourceLine) touches(n *clc.Node) bool {
 	if n.End == 0 {
 		return false
 	}
@@ -76,7 +76,7 @@ func (l line) touches(n *clc.Node) bool {
 }
 
 // offset returns an offset near the line, at which the same macros are defined.
-func (l line) offset() int {
+func (l sourceLine) offset() int {
 	offset := l.function.Begin
 	for n := range l.function.Walk() {
 		if n.IsExecutable() && l.touches(n) {
@@ -87,8 +87,8 @@ func (l line) offset() int {
 }
 
 // stepsOn returns those places of steps that are on the line.
-func (l line) stepsOn(steps []place) []place {
-	return slices.DeleteFunc(slices.Clone(steps), func(p place) bool {
+func (l sourceLine) stepsOn(steps []markerPlace) []markerPlace {
+	return slices.DeleteFunc(slices.Clone(steps), func(p markerPlace) bool {
 		switch {
 		case p.side == atEndOfBlock:
 			return !l.holds(p.node.End - 1)
@@ -100,7 +100,7 @@ func (l line) stepsOn(steps []place) []place {
 }
 
 // placesBefore is the placeFinder of a breakpoint's condition.
-func placesBefore(l line, names []string) []place {
+func placesBefore(l sourceLine, names []string) []markerPlace {
 	places := l.stepsOn(stepPlaces(l.function))
 	if len(places) == 0 {
 		return nil
@@ -109,7 +109,7 @@ func placesBefore(l line, names []string) []place {
 }
 
 // placesInScope is the placeFinder of a watch.
-func placesInScope(l line, names []string) []place {
+func placesInScope(l sourceLine, names []string) []markerPlace {
 	steps := stepPlaces(l.function)
 	models := l.stepsOn(steps)
 	if len(models) == 0 {
@@ -119,10 +119,10 @@ func placesInScope(l line, names []string) []place {
 }
 
 // placesAfter is the placeFinder of a probe. A work-item that runs the line passes exactly one of the places.
-func placesAfter(l line, names []string) []place {
+func placesAfter(l sourceLine, names []string) []markerPlace {
 	candidates := l.endsOfLine(l.function.Body())
 	if len(candidates) == 0 && (l.touchesHeader() || l.holds(l.function.Body().Begin)) {
-		candidates = []place{startOf(l.function.Body())}
+		candidates = []markerPlace{startOf(l.function.Body())}
 	}
 	if len(candidates) == 0 {
 		return nil
@@ -130,21 +130,21 @@ func placesAfter(l line, names []string) []place {
 
 	chosen := bestPlace(candidates, names)
 	// The jumps come first, so that other markers follow the brace that closes a jump at the same offset.
-	places := slices.Concat(l.jumpsBefore(chosen), l.otherBranches(chosen), []place{chosen})
+	places := slices.Concat(l.jumpsBefore(chosen), l.otherBranches(chosen), []markerPlace{chosen})
 	return withSameMeanings(places, chosen, names)
 }
 
-func (l line) touchesHeader() bool {
+func (l sourceLine) touchesHeader() bool {
 	_, bodyLine := l.tree.LineAt(l.function.Body().Begin)
 	return l.number < bodyLine
 }
 
 // endsOfLine returns the places within a statement that can count as just after the line. The best comes first.
-func (l line) endsOfLine(n *clc.Node) (places []place) {
+func (l sourceLine) endsOfLine(n *clc.Node) (places []markerPlace) {
 	if !l.touches(n) {
 		return nil
 	}
-	inParts := func(parts []*clc.Node) (found []place) {
+	inParts := func(parts []*clc.Node) (found []markerPlace) {
 		for _, part := range slices.Backward(parts) {
 			found = append(found, l.endsOfLine(part)...)
 		}
@@ -156,16 +156,16 @@ func (l line) endsOfLine(n *clc.Node) (places []place) {
 	case n.Kind == clc.CompoundStmt:
 		places = inParts(n.Children)
 		if places == nil && l.holds(n.Begin) {
-			return []place{{n, atStartOfBlock}}
+			return []markerPlace{{n, atStartOfBlock}}
 		}
 		if places == nil && endsHere {
-			return []place{{n, atEndOfBlock}}
+			return []markerPlace{{n, atEndOfBlock}}
 		}
 		return places
 	case n.Is(clc.CaseStmt, clc.DefaultStmt, clc.LabelStmt):
 		labelled := n.Children[len(n.Children)-1]
 		if l.holds(n.Begin) && !l.touches(labelled) {
-			return []place{startOf(labelled)}
+			return []markerPlace{startOf(labelled)}
 		}
 		return l.endsOfLine(labelled)
 	case n.IsLoop():
@@ -174,26 +174,26 @@ func (l line) endsOfLine(n *clc.Node) (places []place) {
 		places = inParts(n.Children[1:])
 		onHeader := l.holds(n.Begin) || l.touches(n.Children[0])
 		if onHeader && endsHere {
-			return append([]place{{n, afterStatement}}, places...)
+			return append([]markerPlace{{n, afterStatement}}, places...)
 		}
-		if onHeader && !slices.ContainsFunc(places, func(p place) bool { return p.side != atStartOfBlock }) {
-			return []place{{n.Children[0], afterCondition}}
+		if onHeader && !slices.ContainsFunc(places, func(p markerPlace) bool { return p.side != atStartOfBlock }) {
+			return []markerPlace{{n.Children[0], afterCondition}}
 		}
 		return places
 	case isJump(n):
-		return []place{{n, beforeStatement}}
+		return []markerPlace{{n, beforeStatement}}
 	}
-	return []place{{n, afterStatement}}
+	return []markerPlace{{n, afterStatement}}
 }
 
 // endsInLoop is endsOfLine for a loop. The line of a loop's header ends in each round, where the body starts.
-func (l line) endsInLoop(loop *clc.Node) []place {
+func (l sourceLine) endsInLoop(loop *clc.Node) []markerPlace {
 	places := l.endsOfLine(loop.LoopBody())
 	switch {
 	case loop.Kind == clc.DoStmt && l.touches(loop.Children[1]):
-		return append([]place{{loop.Children[1], afterCondition}}, places...)
+		return append([]markerPlace{{loop.Children[1], afterCondition}}, places...)
 	case places == nil:
-		return []place{startOf(loop.LoopBody())}
+		return []markerPlace{startOf(loop.LoopBody())}
 	}
 	return places
 }
@@ -203,7 +203,7 @@ func isJump(n *clc.Node) bool {
 }
 
 // jumpsBefore returns the place before each jump on the line by which a work-item would miss a later place.
-func (l line) jumpsBefore(p place) (places []place) {
+func (l sourceLine) jumpsBefore(p markerPlace) (places []markerPlace) {
 	for n := range l.function.Walk() {
 		if !isJump(n) || !l.holds(n.Begin) || n.Begin >= p.offset() {
 			continue
@@ -211,14 +211,14 @@ func (l line) jumpsBefore(p place) (places []place) {
 		scope := n.JumpScope()
 		leadsToPlace := n.Kind == clc.ContinueStmt && p.side == afterCondition && p.node.Parent == scope
 		if scope.Begin < p.node.Begin && p.node.End <= scope.End && !leadsToPlace {
-			places = append(places, place{n, beforeStatement})
+			places = append(places, markerPlace{n, beforeStatement})
 		}
 	}
 	return places
 }
 
 // otherBranches returns a place for each branch by which a work-item would miss a place, after it has tested a condition on the line.
-func (l line) otherBranches(p place) (places []place) {
+func (l sourceLine) otherBranches(p markerPlace) (places []markerPlace) {
 	for inner := p.node; inner.Parent != nil; inner = inner.Parent {
 		parts := inner.Parent.Children
 		if inner.Parent.Kind != clc.IfStmt || inner == parts[0] || !l.touches(parts[0]) {
@@ -226,9 +226,9 @@ func (l line) otherBranches(p place) (places []place) {
 		}
 		switch {
 		case inner != parts[1]:
-			places = append(places, place{parts[1], afterStatement})
+			places = append(places, markerPlace{parts[1], afterStatement})
 		case len(parts) == 2:
-			places = append(places, place{parts[0], afterFalseCondition})
+			places = append(places, markerPlace{parts[0], afterFalseCondition})
 		default:
 			places = append(places, startOf(parts[2]))
 		}

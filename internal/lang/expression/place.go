@@ -6,11 +6,11 @@ import (
 	"example.com/kernelscope/internal/lang/clc"
 )
 
-// side says where a marker goes in relation to a node.
-type side uint8
+// markerSide says where a marker goes in relation to a node.
+type markerSide uint8
 
 const (
-	beforeStatement side = iota
+	beforeStatement markerSide = iota
 	afterStatement
 	atStartOfBlock
 	atEndOfBlock
@@ -20,22 +20,22 @@ const (
 	afterFalseCondition
 )
 
-// place is a point in a function at which a marker can go.
-type place struct {
+// markerPlace is a point in a function at which a marker can go.
+type markerPlace struct {
 	node *clc.Node
-	side side
+	side markerSide
 }
 
 // startOf returns the place at which a loop's body or a branch begins.
-func startOf(statement *clc.Node) place {
+func startOf(statement *clc.Node) markerPlace {
 	if statement.Kind == clc.CompoundStmt {
-		return place{statement, atStartOfBlock}
+		return markerPlace{statement, atStartOfBlock}
 	}
-	return place{statement, beforeStatement}
+	return markerPlace{statement, beforeStatement}
 }
 
 // offset returns where the place is in the text, to within a brace.
-func (p place) offset() int {
+func (p markerPlace) offset() int {
 	if p.side == beforeStatement || p.side == atStartOfBlock || p.side == beforeExpression {
 		return p.node.Begin
 	}
@@ -43,7 +43,7 @@ func (p place) offset() int {
 }
 
 // edits returns the insertions that put a marker at the place.
-func (p place) edits(tree *clc.Tree, marker string) []clc.Edit {
+func (p markerPlace) edits(tree *clc.Tree, marker string) []clc.Edit {
 	n := p.node
 	insert := func(at int, text string) clc.Edit { return clc.Edit{Begin: at, End: at, Text: text} }
 	opening := " { "
@@ -75,7 +75,7 @@ func (p place) edits(tree *clc.Tree, marker string) []clc.Edit {
 }
 
 // meanings returns the variable that each name stands for at the place. It is nil for a name that is no variable there.
-func (p place) meanings(names []string) []*clc.Node {
+func (p markerPlace) meanings(names []string) []*clc.Node {
 	visible := p.node.VariablesBefore()
 	if p.side == atEndOfBlock || p.side == afterStatement && p.node.Kind != clc.CompoundStmt {
 		visible = p.node.VariablesAfter()
@@ -90,35 +90,35 @@ func (p place) meanings(names []string) []*clc.Node {
 }
 
 // bestPlace returns the first of the places that know the most names. There must be a place.
-func bestPlace(places []place, names []string) place {
-	known := func(p place) int {
+func bestPlace(places []markerPlace, names []string) markerPlace {
+	known := func(p markerPlace) int {
 		return len(slices.DeleteFunc(p.meanings(names), func(decl *clc.Node) bool { return decl == nil }))
 	}
-	return slices.MaxFunc(places, func(a, b place) int { return known(a) - known(b) })
+	return slices.MaxFunc(places, func(a, b markerPlace) int { return known(a) - known(b) })
 }
 
 // withSameMeanings returns the places at which the names stand for the same variables as at the model.
-func withSameMeanings(places []place, model place, names []string) []place {
+func withSameMeanings(places []markerPlace, model markerPlace, names []string) []markerPlace {
 	wanted := model.meanings(names)
-	return slices.DeleteFunc(slices.Clone(places), func(p place) bool { return !slices.Equal(p.meanings(names), wanted) })
+	return slices.DeleteFunc(slices.Clone(places), func(p markerPlace) bool { return !slices.Equal(p.meanings(names), wanted) })
 }
 
 // stepPlaces returns the place before each step of a function, in the order of the text.
-func stepPlaces(function *clc.Node) (places []place) {
+func stepPlaces(function *clc.Node) (places []markerPlace) {
 	for n := range function.Walk() {
 		if n.IsExecutable() && !n.Is(clc.WhileStmt, clc.DoStmt) {
-			places = append(places, place{n, beforeStatement})
+			places = append(places, markerPlace{n, beforeStatement})
 		}
 		switch {
 		case n.Kind == clc.WhileStmt:
-			places = append(places, place{n.Children[0], beforeExpression})
+			places = append(places, markerPlace{n.Children[0], beforeExpression})
 		case n.Kind == clc.DoStmt:
-			places = append(places, place{n.Children[1], beforeExpression})
+			places = append(places, markerPlace{n.Children[1], beforeExpression})
 		case n.Kind == clc.ForStmt && n.Children[2].Kind == clc.Absent:
-			places = append(places, place{n.Children[2], inEmptyIncrement})
+			places = append(places, markerPlace{n.Children[2], inEmptyIncrement})
 		case n.Kind == clc.ForStmt:
-			places = append(places, place{n.Children[2], beforeExpression})
+			places = append(places, markerPlace{n.Children[2], beforeExpression})
 		}
 	}
-	return append(places, place{function.Body(), atEndOfBlock})
+	return append(places, markerPlace{function.Body(), atEndOfBlock})
 }

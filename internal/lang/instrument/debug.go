@@ -60,8 +60,8 @@ _KS_INLINE bool _ks_is_outside(float4 at, int4 size) { return any(at.xyz < 0.0f 
 `,
 }
 
-// debugRewriter holds what the debugger's modes add to the state of a Rewrite.
-type debugRewriter struct {
+// debugState holds what the debugger's modes add to the state of a Rewrite.
+type debugState struct {
 	info      *DebugInfo
 	kernel    *clc.Node
 	reached   map[*clc.Node]bool      // the functions that the kernel reaches
@@ -78,7 +78,7 @@ type debugRewriter struct {
 
 func prepareDebugging(w *rewriter) {
 	w.table.Debug = &DebugInfo{Variables: map[int]Variable{}}
-	w.debug = debugRewriter{
+	w.debug = debugState{
 		info: w.table.Debug, kernel: w.Tree.KernelNamed(w.options.Kernel), barriers: findBarriers(w.Tree),
 		reached: map[*clc.Node]bool{}, steps: map[*clc.Node]int{}, loops: map[*clc.Node]int{}, storage: map[*clc.Node]int{},
 	}

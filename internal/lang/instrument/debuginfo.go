@@ -11,7 +11,7 @@ type DebugInfo struct {
 	Steps     []Step
 	Loops     []Loop
 	// Events lists what a record can hold. Variables describes the memory that events refer to, by the index in Table.Objects.
-	Events    []Event
+	Events    []RecordEvent
 	Variables map[int]Variable
 	// Value is the type of what a Probe or Count build stores for each work-item.
 	Value *DataType

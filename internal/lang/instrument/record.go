@@ -23,10 +23,10 @@ var recording = check{
 
 func prepareRecording(w *rewriter) {
 	d := &w.debug
-	d.info.Events = []Event{{Kind: FaultEvent, Step: None}, {Kind: LocalEvent, Step: None, Space: clc.Local}}
+	d.info.Events = []RecordEvent{{Kind: FaultEvent, Step: None}, {Kind: LocalEvent, Step: None, Space: clc.Local}}
 	d.markStep = func(step int) string { return fmt.Sprintf("_KS_STEP(%d)", d.info.Steps[step].Event) }
 	d.markRound = func(loop int, counter string) string {
-		return emit(w.addEvent(Event{Kind: RoundEvent, Step: None, Index: loop}), counter+"++", "0", "")
+		return emit(w.addEvent(RecordEvent{Kind: RoundEvent, Step: None, Index: loop}), counter+"++", "0", "")
 	}
 	w.searches = w.searches || w.hasLocalMemory() // The list of regions then tells a barrier in any function what to record.
 
@@ -50,7 +50,7 @@ func (w *rewriter) hasLocalMemory() bool {
 func (w *rewriter) describeSteps() {
 	d := &w.debug
 	for i := range d.info.Steps {
-		d.info.Steps[i].Event = w.addEvent(Event{Kind: StepEvent, Step: i})
+		d.info.Steps[i].Event = w.addEvent(RecordEvent{Kind: StepEvent, Step: i})
 	}
 	for _, f := range w.debuggedFunctions() {
 		for n := range f.Walk() {
@@ -101,7 +101,7 @@ func (w *rewriter) variableOf(decl *clc.Node) int {
 	return object
 }
 
-func (w *rewriter) addEvent(e Event) int {
+func (w *rewriter) addEvent(e RecordEvent) int {
 	w.debug.info.Events = append(w.debug.info.Events, e)
 	return len(w.debug.info.Events) - 1
 }
@@ -134,7 +134,7 @@ func (w *rewriter) recordVariable(decl, at *clc.Node, hasValue bool) string {
 	}
 	object := w.variableOf(decl)
 	v := w.debug.info.Variables[object]
-	event := w.addEvent(Event{Kind: DeclareEvent, Step: w.stepAround(at), Type: v.Type, Bytes: v.Type.Bytes, Space: clc.Private, Object: object})
+	event := w.addEvent(RecordEvent{Kind: DeclareEvent, Step: w.stepAround(at), Type: v.Type, Bytes: v.Type.Bytes, Space: clc.Private, Object: object})
 	address := "0"
 	if v.Addressable {
 		address = "(ulong)&" + decl.Name
@@ -180,7 +180,7 @@ func (w *rewriter) recordValuesOf(n *clc.Node) {
 		value := n.Children[0]
 		if t := value.Type; (t.IsNumber() || t.Kind == clc.Struct) && !value.Guessed {
 			w.wrap(value, func(text string) string {
-				event := w.addEvent(Event{Kind: ReturnEvent, Step: w.stepAround(n), Type: dataType(t)})
+				event := w.addEvent(RecordEvent{Kind: ReturnEvent, Step: w.stepAround(n), Type: dataType(t)})
 				return block(define(t, "_ks_returned", text), emitValue(event, "0", "0", t, "_ks_returned"), "_ks_returned;")
 			})
 		}
@@ -195,7 +195,7 @@ func recordAccess(w *rewriter, a *access) string {
 	if a.kind == reads && (isNamed || a.space == clc.Private) && !mayBeUnset {
 		return ""
 	}
-	event := Event{Kind: WriteEvent, Step: w.stepAround(a.node), Type: dataType(a.valueType), Bytes: a.count * a.element.Bytes, Space: a.space}
+	event := RecordEvent{Kind: WriteEvent, Step: w.stepAround(a.node), Type: dataType(a.valueType), Bytes: a.count * a.element.Bytes, Space: a.space}
 	if a.kind == reads {
 		event.Kind = ReadEvent
 	}
@@ -240,7 +240,7 @@ func roundedToHalves(a *access, name string) string {
 
 // recordImageCall returns the statement that records the position of an imageCall, and the colour that it writes.
 func (w *rewriter) recordImageCall(n *clc.Node, call imageCall) string {
-	event := Event{Kind: ImageRead, Step: w.stepAround(n)}
+	event := RecordEvent{Kind: ImageRead, Step: w.stepAround(n)}
 	if n.Type.Name != "void" {
 		flags := fmt.Sprint(uint64(NoSampler), "ul")
 		if call.sampler != "" {
@@ -270,7 +270,7 @@ func replaceForRecording(w *rewriter, n *clc.Node) (string, bool) {
 
 // recordWatch replaces a marker. What the watch itself does stays out of the record.
 func (w *rewriter) recordWatch(marker *clc.Node, index int, value *clc.Node) string {
-	event := Event{Kind: WatchEvent, Step: None, Index: index, Type: dataType(value.Type), Ahead: marker.Parent.Kind == clc.ExprStmt}
+	event := RecordEvent{Kind: WatchEvent, Step: None, Index: index, Type: dataType(value.Type), Ahead: marker.Parent.Kind == clc.ExprStmt}
 	var recorded string
 	if value.Type.Kind == clc.Pointer {
 		event.Type = trackedPointerType(value.Type)

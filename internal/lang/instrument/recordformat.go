@@ -56,8 +56,8 @@ type ImageAccess struct {
 	Size [4]int32
 }
 
-// Event is a place in the rewritten program that adds entries to the record.
-type Event struct {
+// RecordEvent is a place in the rewritten program that adds entries to the record.
+type RecordEvent struct {
 	Kind EventKind
 	// Step is the step that the event is, or is a part of.
 	Step int
@@ -75,8 +75,8 @@ type Event struct {
 	Ahead bool
 }
 
-// Entry is one occurrence of an event.
-type Entry struct {
+// RecordEntry is one occurrence of an event.
+type RecordEntry struct {
 	Event int
 	A     uint32
 	B     uint64
@@ -85,7 +85,7 @@ type Entry struct {
 
 // Entries returns the entries of a head or of a tail, in order. It leaves out the remains of an entry at the start, and stops at
 // an entry that a stray write of the kernel's has damaged.
-func (d *DebugInfo) Entries(part []byte) (entries []Entry) {
+func (d *DebugInfo) Entries(part []byte) (entries []RecordEntry) {
 	order := binary.NativeEndian
 	for len(part) >= 4*trailerWords {
 		trailer := part[len(part)-4*trailerWords:]
@@ -96,7 +96,7 @@ func (d *DebugInfo) Entries(part []byte) (entries []Entry) {
 			break
 		}
 		b := uint64(order.Uint32(trailer[8:])) | uint64(order.Uint32(trailer[12:]))<<32
-		entries = append(entries, Entry{Event: event, A: order.Uint32(trailer[4:]), B: b, Data: part[start : start+bytes]})
+		entries = append(entries, RecordEntry{Event: event, A: order.Uint32(trailer[4:]), B: b, Data: part[start : start+bytes]})
 		part = part[:start]
 	}
 	slices.Reverse(entries)
@@ -104,7 +104,7 @@ func (d *DebugInfo) Entries(part []byte) (entries []Entry) {
 }
 
 // CountSteps returns how many of the entries are steps.
-func (d *DebugInfo) CountSteps(entries []Entry) (count int) {
+func (d *DebugInfo) CountSteps(entries []RecordEntry) (count int) {
 	for _, entry := range entries {
 		if d.Events[entry.Event].Kind == StepEvent {
 			count++

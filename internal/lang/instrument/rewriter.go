@@ -33,7 +33,7 @@ type rewriter struct {
 	paths    map[*clc.Node]uint64 // the number of call paths that lead to a function
 	jumps    map[*clc.Node]string // the text that replaces a return, break, continue or goto
 
-	debug debugRewriter // zero except in a mode of the debugger
+	debug debugState // zero except in a mode of the debugger
 }
 
 // functionInfo is what the rewriter collects about one function.

@@ -14,15 +14,17 @@ import (
 
 // This file gives the value of a variable as numbers, as text and as JSON.
 
-// number is a scalar with the name of its type.
-type number struct {
+// scalarValue is a scalar with the name of its type.
+type scalarValue struct {
 	bits uint64
 	kind string
 }
 
-func (n number) isFloat() bool { return n.kind == "half" || n.kind == "float" || n.kind == "double" }
+func (n scalarValue) isFloat() bool {
+	return n.kind == "half" || n.kind == "float" || n.kind == "double"
+}
 
-func (n number) signed() (value int64, isSigned bool) {
+func (n scalarValue) signed() (value int64, isSigned bool) {
 	switch n.kind {
 	case "char":
 		return int64(int8(n.bits)), true
@@ -36,7 +38,7 @@ func (n number) signed() (value int64, isSigned bool) {
 	return 0, false
 }
 
-func (n number) float() float64 {
+func (n scalarValue) float() float64 {
 	switch n.kind {
 	case "half":
 		return float64(float16.Frombits(uint16(n.bits)).Float32())
@@ -52,7 +54,7 @@ func (n number) float() float64 {
 }
 
 // text returns the shortest text that gives the same value when it is read as a float of so many bits, or as the integer.
-func (n number) text(floatBits int) string {
+func (n scalarValue) text(floatBits int) string {
 	value := n.float()
 	integer, isSigned := n.signed()
 	switch {
@@ -73,10 +75,10 @@ func (n number) text(floatBits int) string {
 }
 
 // appendNumbers appends the scalars of a scalar, a vector or an array of them. It reports false if any of them is not known.
-func (v Variable) appendNumbers(numbers []number) ([]number, bool) {
+func (v Variable) appendNumbers(numbers []scalarValue) ([]scalarValue, bool) {
 	if v.is(clc.Scalar) {
 		bits, known := v.bits()
-		return append(numbers, number{bits, v.layout.Name}), known
+		return append(numbers, scalarValue{bits, v.layout.Name}), known
 	}
 	known := v.is(clc.Vector) || v.is(clc.Array) && v.layout.Bytes <= instrument.MaxEntryBytes
 	for i := 0; known && i < v.layout.Len; i++ {
@@ -166,9 +168,9 @@ func (v Variable) scalarText() string {
 	case v.layout.Name == "bool":
 		return strconv.FormatBool(bits != 0)
 	case v.layout.Name == "double":
-		return number{bits, v.layout.Name}.text(64)
+		return scalarValue{bits, v.layout.Name}.text(64)
 	}
-	return number{bits, v.layout.Name}.text(32)
+	return scalarValue{bits, v.layout.Name}.text(32)
 }
 
 func (v Variable) writeParts(text *strings.Builder, opening, closing string) {

@@ -49,7 +49,7 @@ func (r *replayer) playParts() {
 }
 
 // lastSteps returns the entries from the start of a step on, with at most so many steps.
-func (r *replayer) lastSteps(entries []instrument.Entry, maxSteps int) []instrument.Entry {
+func (r *replayer) lastSteps(entries []instrument.RecordEntry, maxSteps int) []instrument.RecordEntry {
 	start := len(entries)
 	steps := 0
 	for i := len(entries) - 1; i >= 0 && steps < maxSteps; i-- {

@@ -48,7 +48,7 @@ func (r *replayer) noteOnce(place Place, description string) {
 
 // noteIfUnset notes a read of a variable that has not been set. It also notes a read of local memory that comes before the first
 // barrier, since the work-item can then count only on what it has stored itself.
-func (r *replayer) noteIfUnset(event *instrument.Event, object int, offset int64) {
+func (r *replayer) noteIfUnset(event *instrument.RecordEvent, object int, offset int64) {
 	if event.Type.Kind == clc.Struct || event.Space != clc.Private && event.Space != clc.Local {
 		return
 	}
@@ -76,7 +76,7 @@ func (r *replayer) noteIfUnset(event *instrument.Event, object int, offset int64
 }
 
 // lanesOf lists the components that an access uses. A scalar has one.
-func lanesOf(event *instrument.Event) []int {
+func lanesOf(event *instrument.RecordEvent) []int {
 	if event.Lanes != nil {
 		return event.Lanes
 	}

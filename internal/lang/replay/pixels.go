@@ -11,8 +11,8 @@ import (
 
 // This file works out the pixels that the accesses of a record have used.
 
-// Picture is the layout of an argument that holds a picture.
-type Picture struct {
+// PictureLayout is the layout of an argument that holds a picture.
+type PictureLayout struct {
 	// Size includes a Border on each side, which repeats the picture's edge.
 	Size, Border pixel.Size
 	// PixelBytes is the distance between two pixels of a buffer.
@@ -52,7 +52,7 @@ func (r *replayer) accessBuffer(object int, offset int64, bytes int, isWrite boo
 	}
 }
 
-func (r *replayer) accessImage(event *instrument.Event, entry instrument.Entry) {
+func (r *replayer) accessImage(event *instrument.RecordEvent, entry instrument.RecordEntry) {
 	var access instrument.ImageAccess
 	used, err := binary.Decode(entry.Data, binary.NativeEndian, &access)
 	object := int(entry.A)

@@ -16,9 +16,9 @@ type Record struct {
 	Index  int
 	// Head has the first entries. Tails has the entries before some later moments, of which the last is the work-item's end.
 	Head  []byte
-	Tails []Tail
+	Tails []RecordTail
 	// Pictures describes the arguments that are pictures, by the index of the parameter.
-	Pictures map[int]Picture
+	Pictures map[int]PictureLayout
 	// WatchProblems says, for each watch, why it was left out. It is empty for the others.
 	WatchProblems []string
 	Notes         []string
@@ -27,8 +27,8 @@ type Record struct {
 	RoundLimit int
 }
 
-// Tail is the last entries before some moment, with the number of all entries of each event up to that moment.
-type Tail struct {
+// RecordTail is the last entries before some moment, with the number of all entries of each event up to that moment.
+type RecordTail struct {
 	Entries []byte
 	Counts  []uint32
 }
@@ -99,7 +99,7 @@ func (r *replayer) forgetSpace(space clc.Space) {
 	}
 }
 
-func (r *replayer) play(entries []instrument.Entry) {
+func (r *replayer) play(entries []instrument.RecordEntry) {
 	for _, entry := range entries {
 		event := &r.info.Events[entry.Event]
 		switch event.Kind {
@@ -195,7 +195,7 @@ func (r *replayer) callsOf(function int, path uint64) []int {
 
 // resume goes back to the caller that an event belongs to, if the work-item was last seen in a function that has since returned.
 // It reports whether the event is in a step of the trace.
-func (r *replayer) resume(event *instrument.Event) bool {
+func (r *replayer) resume(event *instrument.RecordEvent) bool {
 	function := r.info.Steps[event.Step].Function
 	if function == r.info.Steps[r.site].Function {
 		return !r.isGenerated(r.site) && len(r.Steps) > 0
@@ -215,7 +215,7 @@ func (r *replayer) resume(event *instrument.Event) bool {
 }
 
 // addSet notes a value that the step of an event has set.
-func (r *replayer) addSet(event *instrument.Event, v Variable) {
+func (r *replayer) addSet(event *instrument.RecordEvent, v Variable) {
 	if !r.resume(event) {
 		return
 	}
@@ -234,7 +234,7 @@ func (r *replayer) literal(name string, layout *instrument.DataType, data []byte
 	return r.view(name, layout, -r.literals, 0, r.memory.now)
 }
 
-func (r *replayer) addWatch(event *instrument.Event, entry instrument.Entry) {
+func (r *replayer) addWatch(event *instrument.RecordEvent, entry instrument.RecordEntry) {
 	watch := watchValue{index: event.Index, value: r.literal("", event.Type, entry.Data), outOfBounds: entry.A != 0}
 	if event.Ahead || len(r.Steps) == 0 {
 		r.watches = append(r.watches, watch)

@@ -11,21 +11,21 @@ const (
 	Backward Direction = -1
 )
 
-// Move is a command that goes from one step to another.
-type Move int
+// StepCommand is a command that goes from one step to another.
+type StepCommand int
 
 // The moves.
 const (
-	StepIn   Move = iota // to the next step
-	StepOver             // to the next step that is not in a called function
-	StepOut              // to the next step of a caller
+	StepIn   StepCommand = iota // to the next step
+	StepOver                    // to the next step that is not in a called function
+	StepOut                     // to the next step of a caller
 	BackIn
 	BackOver
 	BackOut
 )
 
 // Direction returns the way in which a move goes.
-func (m Move) Direction() Direction {
+func (m StepCommand) Direction() Direction {
 	if m < BackIn {
 		return Forward
 	}
@@ -33,7 +33,7 @@ func (m Move) Direction() Direction {
 }
 
 // Moved returns the step that a move leads to. If there is none, that is the first or the last step.
-func (t *Trace) Moved(from int, move Move) int {
+func (t *Trace) Moved(from int, move StepCommand) int {
 	depth := t.Steps[from].Depth
 	to, found := t.Search(from, move.Direction(), func(step int) bool {
 		switch move {

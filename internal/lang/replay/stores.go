@@ -15,7 +15,7 @@ type variableAddress struct {
 	address uint64
 }
 
-func (r *replayer) declare(event *instrument.Event, entry instrument.Entry) {
+func (r *replayer) declare(event *instrument.RecordEvent, entry instrument.RecordEntry) {
 	object := event.Object
 	if r.info.Variables[object].Addressable {
 		r.addresses = slices.DeleteFunc(r.addresses, func(a variableAddress) bool { return a.object == object })
@@ -42,7 +42,7 @@ func (r *replayer) variableAt(address uint64) (object int, offset int64) {
 	return instrument.UnknownObject, 0
 }
 
-func (r *replayer) access(event *instrument.Event, entry instrument.Entry) {
+func (r *replayer) access(event *instrument.RecordEvent, entry instrument.RecordEntry) {
 	isWrite := event.Kind == instrument.WriteEvent
 	object := int(entry.A)
 	offset := int64(entry.B)
@@ -88,7 +88,7 @@ func (r *replayer) access(event *instrument.Event, entry instrument.Entry) {
 
 // noteWrite adds what a write has set to its step. A write to some components of a vector sets the whole vector, if the other
 // components are known. A private variable is shown in its own type, whatever type the write has.
-func (r *replayer) noteWrite(event *instrument.Event, object int, offset int64) {
+func (r *replayer) noteWrite(event *instrument.RecordEvent, object int, offset int64) {
 	v := r.view(r.nameAt(object, offset, event.Type), event.Type, object, offset, r.memory.now)
 	v.Space = string(event.Space)
 	if declared, isOtherType := r.reinterpreted(v); isOtherType {
@@ -106,7 +106,7 @@ func (r *replayer) noteWrite(event *instrument.Event, object int, offset int64) 
 	}
 }
 
-func (r *replayer) noteSet(event *instrument.Event, v Variable) {
+func (r *replayer) noteSet(event *instrument.RecordEvent, v Variable) {
 	r.addSet(event, v)
 	r.loops.noteSet(v, r.info.Steps[event.Step].Header)
 }

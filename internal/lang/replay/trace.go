@@ -38,7 +38,7 @@ type Trace struct {
 	Lines map[Place]int
 
 	table         *instrument.Table
-	memory        memory
+	memory        memoryHistory
 	watchProblems []string
 	mistakes      map[Place]int // the step of each line's first mistake
 }
@@ -84,17 +84,17 @@ type watchValue struct {
 	outOfBounds bool
 }
 
-// Frame is one function on the call stack.
-type Frame struct {
+// StackFrame is one function on the call stack.
+type StackFrame struct {
 	Place
 	Function  string
 	Variables []Variable
 }
 
 // Stack returns the functions that are running before a step, the innermost first.
-func (t *Trace) Stack(step int) []Frame {
+func (t *Trace) Stack(step int) []StackFrame {
 	s := &t.Steps[step]
-	frames := []Frame{t.frame(s.site, s.time)}
+	frames := []StackFrame{t.frame(s.site, s.time)}
 	if s.Kind == Entry { // The caller has set the parameters by now.
 		frames[0] = t.frame(s.site, t.timeAfter(step))
 	}
@@ -111,10 +111,10 @@ func (t *Trace) timeAfter(step int) int {
 	return t.memory.now
 }
 
-func (t *Trace) frame(site, time int) Frame {
+func (t *Trace) frame(site, time int) StackFrame {
 	info := t.table.Debug
 	step := &info.Steps[site]
-	frame := Frame{Place: placeOf(step), Function: info.Functions[step.Function].Name}
+	frame := StackFrame{Place: placeOf(step), Function: info.Functions[step.Function].Name}
 	for _, object := range step.Scope {
 		frame.Variables = append(frame.Variables, t.variable(object, time))
 	}

@@ -206,7 +206,7 @@ func (v Variable) Leaves() (leaves []Variable) {
 var pathPart = regexp.MustCompile(`^\s*(?:(\.|->|)\s*([A-Za-z_]\w*)|\[\s*(0|[1-9]\d{0,14})\s*\])\s*`)
 
 // Lookup returns a variable or a part of one, such as a.b[3].x, if the record has it. It reports false for any other expression.
-func (f Frame) Lookup(expression string) (v Variable, found bool) {
+func (f StackFrame) Lookup(expression string) (v Variable, found bool) {
 	for rest := expression; rest != "" || !found; {
 		match := pathPart.FindStringSubmatch(rest)
 		if match == nil {

@@ -62,7 +62,7 @@ func TestLookupFindsEachPartAndNothingElse(t *testing.T) {
 		for offset := range paths {
 			trace.memory.set(0, int64(offset), []byte{byte(offset)})
 		}
-		frame := Frame{Variables: []Variable{trace.view("v", layout, 0, 0, trace.memory.now)}}
+		frame := StackFrame{Variables: []Variable{trace.view("v", layout, 0, 0, trace.memory.now)}}
 
 		offset := rapid.IntRange(0, len(paths)-1).Draw(t, "offset")
 		text := "v" + paths[offset]

@@ -75,24 +75,24 @@ func depthChange(directive string) int {
 	return 0
 }
 
-// commentedName is where something is declared, and what the comments beside it say.
-type commentedName struct {
+// annotatedName is where something is declared, and what the comments beside it say.
+type annotatedName struct {
 	place string
 	notes Notes
 }
 
 // declaration is a function's head as the user wrote it.
 type declaration struct {
-	commentedName
-	params []commentedName
+	annotatedName
+	params []annotatedName
 }
 
 // declarationOf reads the comments beside a function and its parameters. Whatever a macro declares has the place of the
 // macro's use.
 func (r *treeReader) declarationOf(function *clc.Node) declaration {
-	d := declaration{commentedName: commentedName{place: r.tree.Position(function.At).Place()}}
+	d := declaration{annotatedName: annotatedName{place: r.tree.Position(function.At).Place()}}
 	for _, param := range function.Params() {
-		d.params = append(d.params, commentedName{place: r.tree.Position(param.At).Place()})
+		d.params = append(d.params, annotatedName{place: r.tree.Position(param.At).Place()})
 	}
 	file, name := r.locate(function)
 	if name < 0 {
@@ -100,7 +100,7 @@ func (r *treeReader) declarationOf(function *clc.Node) declaration {
 	}
 
 	before := file.tokens[:name]
-	d.commentedName = file.annotate(file.tokens[name], leadingComments(before, r.lineAfterPrevious(function, file.path)))
+	d.annotatedName = file.annotate(file.tokens[name], leadingComments(before, r.lineAfterPrevious(function, file.path)))
 	groups := splitParameters(parameterList(file.tokens[name+1:], function))
 	for i, param := range function.Params() {
 		isName := func(t token) bool { return t.text == param.Name }
@@ -114,8 +114,8 @@ func (r *treeReader) declarationOf(function *clc.Node) declaration {
 }
 
 // annotate describes a name by the comments among some tokens.
-func (f tokenizedFile) annotate(name token, tokens []token) commentedName {
-	a := commentedName{place: fmt.Sprintf("%s:%d", f.path, name.line)}
+func (f tokenizedFile) annotate(name token, tokens []token) annotatedName {
+	a := annotatedName{place: fmt.Sprintf("%s:%d", f.path, name.line)}
 	for _, t := range tokens {
 		if t.isComment() {
 			a.notes = a.notes.With(f.path, t.line, t.text)

@@ -13,8 +13,8 @@ import (
 
 const floatBytes = 4
 
-// Contents holds all the elements of a memory argument, for a table.
-type Contents struct {
+// BufferContents holds all the elements of a memory argument, for a table.
+type BufferContents struct {
 	Size    pixel.Size // The height is 1 for a plain list.
 	Columns int
 	Element string // The elements' type, or the pixels' format.
@@ -23,9 +23,9 @@ type Contents struct {
 	scalar signature.Type
 }
 
-// newContents reads structs as floats, which are the best guess at their fields.
-func newContents(values *kerneldebug.Values, structs bool) *Contents {
-	c := &Contents{Size: values.Size, Columns: values.Components, data: values.Data, scalar: signature.Type{Base: values.Scalar, Width: 1}}
+// newBufferContents reads structs as floats, which are the best guess at their fields.
+func newBufferContents(values *kerneldebug.PixelValues, structs bool) *BufferContents {
+	c := &BufferContents{Size: values.Size, Columns: values.Components, data: values.Data, scalar: signature.Type{Base: values.Scalar, Width: 1}}
 	c.Element = signature.Type{Base: values.Scalar, Width: values.Components}.Element()
 	switch {
 	case values.Format != pixel.Format{}:
@@ -39,7 +39,7 @@ func newContents(values *kerneldebug.Values, structs bool) *Contents {
 }
 
 // Text returns one component of an element, as it is stored.
-func (c *Contents) Text(element, column int) string {
+func (c *BufferContents) Text(element, column int) string {
 	return binding.FormatScalar(c.data[(element*c.Columns+column)*c.scalar.ScalarBytes():], c.scalar)
 }
 

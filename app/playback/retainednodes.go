@@ -7,10 +7,10 @@ import (
 	"example.com/kernelscope/internal/graph/plan"
 )
 
-// simulationHold keeps a simulation's state through the new plans that debugging brings. State starts again from frame 0 if its
+// retainedNodes keeps a simulation's state through the new plans that debugging brings. State starts again from frame 0 if its
 // node drops out of the plan, or if its size changes. The debugger would cause both, since it views other nodes, and since its
 // panels make the pane smaller.
-type simulationHold struct {
+type retainedNodes struct {
 	on bool
 	// nodes have been viewed since the hold began. They stay in the plan, with all that they depend on.
 	nodes []*workspace.Node
@@ -18,7 +18,7 @@ type simulationHold struct {
 
 // HoldSimulation starts or ends a time in which the nodes that have run stay in the plan, and a scene keeps its size.
 func (p *Player) HoldSimulation(on bool) {
-	p.hold = simulationHold{on: on}
+	p.hold = retainedNodes{on: on}
 	p.deps.Viewport.holdSceneSize(on)
 }
 

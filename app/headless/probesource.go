@@ -17,18 +17,18 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// Measurement asks for a number from inside a kernel, for each pixel: the value of an expression, or the count of the
+// ProbeOptions asks for a number from inside a kernel, for each pixel: the value of an expression, or the count of the
 // statements that have run.
-type Measurement struct {
+type ProbeOptions struct {
 	Probe string // FILE:LINE=EXPRESSION, or empty for the count of statements.
 	Round int    // The time that a pixel reaches the probe's line, counted from 0, or kerneldebug.LastRound.
 	Node  string // Empty for the last node that runs the probe's line, or without a probe for the last node.
 	Pass  string // A launch's number or kernel. Empty is as for Node.
 }
 
-// measurer is the dataSource of a Measurement.
-type measurer struct {
-	Measurement
+// probeSource is the dataSource that carries out ProbeOptions.
+type probeSource struct {
+	ProbeOptions
 	report *Report
 
 	probe     nodeProbe // For the count of statements, it has only the node.
@@ -37,12 +37,12 @@ type measurer struct {
 	hasWorked bool // A frame has been measured.
 }
 
-func newMeasurer(e *engine.Engine, w *workspace.Workspace, measurement Measurement, report *Report) (*measurer, error) {
+func newProbeSource(e *engine.Engine, w *workspace.Workspace, measurement ProbeOptions, report *Report) (*probeSource, error) {
 	places, err := findNodes(w, measurement.Node)
 	if err != nil {
 		return nil, err
 	}
-	m := &measurer{Measurement: measurement, report: report, probe: nodeProbe{place: places[len(places)-1]}}
+	m := &probeSource{ProbeOptions: measurement, report: report, probe: nodeProbe{place: places[len(places)-1]}}
 	if m.Probe != "" {
 		probes, err := locateProbe(w, places, m.Probe)
 		if err != nil {
@@ -70,9 +70,9 @@ func lastThatRuns(e *engine.Engine, w *workspace.Workspace, probes []nodeProbe) 
 	return probes[len(probes)-1]
 }
 
-func (m *measurer) planned() workspace.ResultFormat { return m.result }
+func (m *probeSource) planned() workspace.ResultFormat { return m.result }
 
-func (m *measurer) chooseLaunch(e *engine.Engine) (engine.Launch, error) {
+func (m *probeSource) chooseLaunch(e *engine.Engine) (engine.Launch, error) {
 	launches, err := e.Launches(m.probe.place)
 	if err != nil {
 		return engine.Launch{}, workspace.UsageError{Err: err}
@@ -95,7 +95,7 @@ func (m *measurer) chooseLaunch(e *engine.Engine) (engine.Launch, error) {
 	return m.launch, nil
 }
 
-func (m *measurer) read(e *engine.Engine, _ int) (*rawData, error) {
+func (m *probeSource) read(e *engine.Engine, _ int) (*outputNumbers, error) {
 	flag := "--heat"
 	request := kerneldebug.ValuesRequest{Kind: kerneldebug.StatementCounts}
 	if m.Probe != "" {
@@ -111,10 +111,10 @@ func (m *measurer) read(e *engine.Engine, _ int) (*rawData, error) {
 
 	m.hasWorked = true
 	m.addToReport(values)
-	return &rawData{picture: measuredPicture(values), notes: append(values.Notes, m.unreachedWarning(values))}, nil
+	return &outputNumbers{picture: measuredPicture(values), notes: append(values.Notes, m.unreachedWarning(values))}, nil
 }
 
-func (m *measurer) addToReport(values *kerneldebug.Values) {
+func (m *probeSource) addToReport(values *kerneldebug.PixelValues) {
 	m.report.Width = values.Size.W
 	m.report.Height = values.Size.H
 	m.report.Lines = []LineCount{}
@@ -124,7 +124,7 @@ func (m *measurer) addToReport(values *kerneldebug.Values) {
 }
 
 // unreachedWarning explains a probe that has no value for any pixel. It is empty otherwise.
-func (m *measurer) unreachedWarning(values *kerneldebug.Values) string {
+func (m *probeSource) unreachedWarning(values *kerneldebug.PixelValues) string {
 	at := m.probe.expression
 	switch {
 	case m.Probe == "" || slices.Contains(values.Reached, 1):
@@ -136,7 +136,7 @@ func (m *measurer) unreachedWarning(values *kerneldebug.Values) string {
 }
 
 // measuredPicture lays values out for a file: a scalar in all three colours, and then the channel reached if they have one.
-func measuredPicture(values *kerneldebug.Values) *imagefile.DataPicture {
+func measuredPicture(values *kerneldebug.PixelValues) *imagefile.DataPicture {
 	picture := pictureOf(values)
 	pixelBytes := len(picture.Channels) * picture.Samples.Bytes()
 	copies := 1

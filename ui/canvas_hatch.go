@@ -13,15 +13,15 @@ import (
 	"example.com/kernelscope/ui/hatch"
 )
 
-// stripes draws sets of pixels over the picture.
-type stripes struct {
+// hatchOverlay draws sets of pixels over the picture.
+type hatchOverlay struct {
 	// texture holds the stripes for these sets and this view. It is nil while nothing is marked.
 	texture *render.Texture
 	sets    []*kernelcheck.Marks
 	view    hatch.View
 }
 
-func (s *stripes) draw(ctx *drawContext, sets []*kernelcheck.Marks, color [3]byte, clip image.Rectangle) {
+func (s *hatchOverlay) draw(ctx *drawContext, sets []*kernelcheck.Marks, color [3]byte, clip image.Rectangle) {
 	at := ctx.status.Placement
 	size := ctx.status.Size
 	view := hatch.View{Left: at.X, Top: at.Y, Width: at.Zoom * float64(size.W), Height: at.Zoom * float64(size.H), Clip: clip}
@@ -38,7 +38,7 @@ func (s *stripes) draw(ctx *drawContext, sets []*kernelcheck.Marks, color [3]byt
 	}
 }
 
-func (s *stripes) upload(picture *pixel.Image) (err error) {
+func (s *hatchOverlay) upload(picture *pixel.Image) (err error) {
 	if s.texture == nil || s.texture.Size() != picture.Size {
 		s.texture.Close()
 		s.texture, err = render.NewTexture(picture.Size, picture.Format, nil)
@@ -50,7 +50,7 @@ func (s *stripes) upload(picture *pixel.Image) (err error) {
 }
 
 // close frees the texture.
-func (s *stripes) close() {
+func (s *hatchOverlay) close() {
 	s.texture.Close()
 	s.texture = nil
 	s.sets = nil

@@ -7,7 +7,7 @@ import (
 	"example.com/kernelscope/internal/lang/replay"
 )
 
-func TestOutlineSkipsContinuedLinesAndUnusedBranches(t *testing.T) {
+func TestStatementMapSkipsContinuedLinesAndUnusedBranches(t *testing.T) {
 	const text = `kernel void k(global int *dst) {
 #ifdef FIX
 	dst[0] = 1; // #endif
@@ -21,7 +21,7 @@ func TestOutlineSkipsContinuedLinesAndUnusedBranches(t *testing.T) {
 			5;
 }`
 	counts := map[replay.Place]int{{Line: 1}: 1, {Line: 6}: 1, {Line: 9}: 1, {Line: 10}: 0, {Line: 12}: 1}
-	outline := NewOutline(text)
+	outline := NewStatementMap(text)
 	var skipped []int
 	for line := 1; line <= 13; line++ {
 		if outline.Skipped(replay.Place{Line: line}, counts) {

@@ -7,13 +7,13 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// Outline tells which lines of a file did not run, also among the lines at which no statement starts. A record knows nothing of
+// StatementMap tells which lines of a file did not run, also among the lines at which no statement starts. A record knows nothing of
 // those: they continue a statement, or the preprocessor has left them out.
-type Outline struct {
-	lines []outlineLine // By the line's number, from 1.
+type StatementMap struct {
+	lines []statementLine // By the line's number, from 1.
 }
 
-type outlineLine struct {
+type statementLine struct {
 	start int // The line on which this line's statement starts, or zero if this line has no code.
 	// branch holds the lines between the two nearest conditional directives. It is nil outside any #if.
 	branch *lineRange
@@ -21,14 +21,14 @@ type outlineLine struct {
 
 type lineRange struct{ first, last int }
 
-// NewOutline reads the text of a file.
-func NewOutline(text string) Outline {
-	o := Outline{lines: make([]outlineLine, 1)}
+// NewStatementMap reads the text of a file.
+func NewStatementMap(text string) StatementMap {
+	o := StatementMap{lines: make([]statementLine, 1)}
 	var branches []*lineRange // The open branches, from the outermost on.
 	start := 0                // The first line of the statement that has not ended, or zero.
 	for i, line := range codeLines(text) {
 		number := i + 1
-		o.lines = append(o.lines, outlineLine{})
+		o.lines = append(o.lines, statementLine{})
 		if directive, found := strings.CutPrefix(line, "#"); found {
 			branches = followDirective(branches, strings.TrimSpace(directive), number)
 			start = 0
@@ -83,7 +83,7 @@ func followDirective(branches []*lineRange, directive string, line int) []*lineR
 }
 
 // Skipped reports whether a line has code that the work-item did not run. counts is the Lines of a record.
-func (o Outline) Skipped(place replay.Place, counts map[replay.Place]int) bool {
+func (o StatementMap) Skipped(place replay.Place, counts map[replay.Place]int) bool {
 	if count, hasStatement := counts[place]; hasStatement || place.Line >= len(o.lines) {
 		return hasStatement && count == 0
 	}
