@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/lang/source"
 )
 
 var initWords = []string{"init", "initialize", "initialise", "setup", "seed", "reset"}
@@ -59,7 +58,7 @@ func Entry(file string, kernels []signature.Kernel, name, init string) (signatur
 		name = kernels[0].Name // The @then annotations form a cycle, which Bind reports.
 	case name == "" && len(entries) > 1:
 		return signature.Kernel{}, fmt.Errorf("%s has several kernels (%s); name one, as in -k %s:%s", file, strings.Join(entries, ", "), file, entries[0])
-	case name == "" || name == "main" && kernels[0].Language == source.GLSL:
+	case name == "" || name == "main" && kernels[0].FromShader:
 		name = entries[0]
 	}
 	return findKernel(file, kernels, name)

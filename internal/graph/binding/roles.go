@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/lang/usage"
 )
 
@@ -182,7 +181,7 @@ func guessNumberRole(k signature.Kernel, i int, args []Arg) Arg {
 	switch {
 	case param.Notes.Has("default") && !param.Zeroed || param.Notes.Has("range"):
 		return Arg{Role: Setting, Why: "its annotation"}
-	case i == 1 && k.Language == source.OpenCL && shapedLikeAProgram(k):
+	case i == 1 && !k.FromShader && shapedLikeAProgram(k):
 		return Arg{Role: Frame, Why: "FFmpeg's shape"}
 	case usage.CountsChannels(param.Name) && slices.Contains(roles, Channels):
 		return Arg{Role: Channels, Why: byName}
@@ -203,7 +202,7 @@ func guessNumberRole(k signature.Kernel, i int, args []Arg) Arg {
 	case isNamed:
 		return named
 	}
-	if i == 3 && k.Language == source.OpenCL && shapedLikeATransition(k) {
+	if i == 3 && !k.FromShader && shapedLikeATransition(k) {
 		return Arg{Role: Setting, fades: true, Why: "FFmpeg's shape"}
 	}
 	return Arg{Role: Setting, Why: byType}

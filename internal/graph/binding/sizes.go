@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/lang/usage"
 )
 
@@ -36,7 +35,7 @@ func guessSize(k signature.Kernel, param signature.Param) (arg Arg, ok bool) {
 	case param.Notes.Has(ValueTag):
 	case t.Width == 2 && tested:
 		return Arg{Role: Size, Why: byTest}, true
-	case k.Language == source.GLSL && t.Width == 3 && coreName(param.Name) == "resolution": // This is Shadertoy's iResolution.
+	case k.FromShader && t.Width == 3 && coreName(param.Name) == "resolution": // This is Shadertoy's iResolution.
 		return Arg{Role: Size, Why: byName}, true
 	case t.Width == 2:
 		name := coreName(param.Name)

@@ -103,7 +103,7 @@ func (s *Shader) Kernel() signature.Kernel {
 	file := filepath.Base(s.File)
 	k := signature.Kernel{
 		Name: cmp.Or(notWord.ReplaceAllString(strings.TrimSuffix(file, filepath.Ext(file)), "_"), "shader"), Place: s.Place, Notes: s.Notes,
-		Language: source.GLSL, Dims: s.Dims, DependsOnWorkGroup: true, MaxGroup: s.Group[0] * s.Group[1], RequiredGroup: [2]int(s.Group[:2]),
+		Language: source.GLSL, FromShader: true, Dims: s.Dims, DependsOnWorkGroup: true, MaxGroup: s.Group[0] * s.Group[1], RequiredGroup: [2]int(s.Group[:2]),
 	}
 	// GL drops a store outside the image, so any shader can be rounded up to whole groups.
 	k.Notes.Tags = append(slices.Clip(k.Notes.Tags), signature.Tag{Name: "checks_bounds", Place: s.Place})

@@ -26,7 +26,11 @@ type Kernel struct {
 	AsksThirdDimension bool // it asks for its place in dimension 2
 	// Function is set if the kernel was generated to call a per-pixel function.
 	Function *Function
-	Language source.Language
+	Language source.Language // that of the API which runs it
+	// FromShader means that its parameters are a shader's uniforms, whether GL runs the shader or OpenCL runs a translation.
+	FromShader bool
+	// Fragment means that GL draws it as a fragment shader, so it has no work-groups and runs once for each pixel.
+	Fragment bool
 
 	UsesLocalMemory       bool    // it has local memory or a barrier, so the size of its work-groups matters
 	DependsOnWorkGroup    bool    // it can tell one work-group from another, or may depend on the order of work-items
