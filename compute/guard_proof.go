@@ -83,7 +83,7 @@ func (r *Runner) isProven(i int, table *instrument.Table, lowered bool, values *
 	}
 	for n := range min(len(step.Args), 63) {
 		if arg := &step.Args[n]; kernel.IndexParams>>n&1 == 1 && arg.Source != plan.FromResource && arg.Source != plan.FromLocal {
-			p.key = append(p.key, values.Encode(arg, r.value[:])...)
+			p.key = append(p.key, values.Encode(arg, r.value)...)
 		}
 	}
 	if bytes.Equal(p.key, p.proven) {

@@ -54,7 +54,7 @@ func (r *Runner) setArgs(kernel cl.Kernel, lowered bool, step *plan.Step, memory
 			m := memory[arg.Index]
 			mem, err = m.Handle()
 			if err == nil && lowered && m.layout.Storage == plan.Image {
-				err = kernel.SetBytes(n, encodeLoweredImage(r.value[:], m))
+				err = kernel.SetBytes(n, encodeLoweredImage(r.value, m))
 			} else if err == nil {
 				err = kernel.SetMem(n, mem)
 			}
@@ -65,7 +65,7 @@ func (r *Runner) setArgs(kernel cl.Kernel, lowered bool, step *plan.Step, memory
 		case plan.FromBytes:
 			err = kernel.SetBytes(n, arg.Bytes)
 		default:
-			err = kernel.SetBytes(n, values.Encode(arg, r.value[:]))
+			err = kernel.SetBytes(n, values.Encode(arg, r.value))
 		}
 		if err != nil {
 			return fmt.Errorf("argument %d: %w", n+1, err)

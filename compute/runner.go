@@ -57,7 +57,7 @@ type Runner struct {
 	announced kernelKey          // the kernel that Status names
 	launched  map[cl.Kernel]bool // the kernels that have been launched at least once
 	runTime   time.Duration      // the total time of the runs that compiled nothing
-	value     [128]byte          // scratch space for encoding one argument, up to a double16
+	value     []byte             // scratch space for encoding any one argument
 }
 
 type kernelKey struct {
@@ -93,7 +93,19 @@ func (c *Context) newRunner(steps []plan.Step) *Runner {
 		tuned:           make([]bool, len(steps)),
 		states:          make([]stepState, len(steps)),
 		launched:        map[cl.Kernel]bool{},
+		value:           make([]byte, largestValue(steps)),
 	}
+}
+
+// largestValue returns the bytes that suffice to encode any argument of the steps.
+func largestValue(steps []plan.Step) int {
+	bytes := 128 // This holds a double16, and each value that the runner adds itself.
+	for i := range steps {
+		for _, arg := range steps[i].Args {
+			bytes = max(bytes, arg.Type.Bytes())
+		}
+	}
+	return bytes
 }
 
 // prepareStep makes the step's samplers and kernel, unless an earlier step has the same ones.

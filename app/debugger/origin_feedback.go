@@ -44,7 +44,7 @@ func previousPicture(node *workspace.Node, launch engine.Launch, argument engine
 
 	inputs := node.Spec.Inputs
 	switch arg := pass.Args[argument.Index]; {
-	case !arg.Role.Picture():
+	case !arg.Role.Picture(), arg.Previous != nil && arg.Previous.PassOutput != nil: // No wire names a picture between passes.
 		return ref, false
 	case arg.Previous != nil && arg.Previous.Output:
 		ref = node.Output(arg.Previous.Index)

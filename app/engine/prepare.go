@@ -187,8 +187,8 @@ func (e *Engine) upload(next *LoadedPlan, inputs []workspace.Input) (err error) 
 		switch {
 		case r.Lifetime == plan.Input && (e.Mode.Controls == LiveControls || !inputs[r.Input].Moves):
 			err = s.fill(inputs[r.Input].Picture)
-		case r.Lifetime == plan.List && !e.RunsInWorker():
-			err = e.Bridge.CL.Write(s.memory, next.Plan.Lists[r.Input])
+		case r.Lifetime == plan.List:
+			err = s.write(e.Bridge.CL, next.Plan.Lists[r.Input])
 		}
 		if err != nil {
 			return err

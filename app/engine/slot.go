@@ -29,7 +29,7 @@ func (e *Engine) newSlot(r plan.Resource) (s *slot, err error) {
 	neededByGL := r.GL && (r.Lifetime != plan.Input || r.UsedByShader)
 	switch {
 	case inWorker && !neededByGL:
-	case inWorker && r.Layout.Storage != plan.Image:
+	case (inWorker || r.GL && !r.CL) && r.Layout.Storage != plan.Image:
 		s.buffer, err = render.NewBuffer(r.Layout.Bytes(), nil)
 	case !inWorker && r.GL && r.CL:
 		s.shared, err = e.Bridge.NewObject(r.Name, r.Layout, r.Writes)

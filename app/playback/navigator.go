@@ -43,16 +43,20 @@ func (n *Navigator) moveCamera(to render.Camera) {
 
 // SetMouse tells the kernels where the pointer is, given in window pixels, and whether its button is down.
 func (n *Navigator) SetMouse(x, y float64, down bool) {
-	at := n.player.deps.Viewport.Placement()
-	mouse := [4]float64{(x - at.X) / at.Zoom, (y - at.Y) / at.Zoom}
-	if down {
-		mouse[2] = 1
-		mouse[3] = 1
+	doc := n.player.deps.Document
+	onlyHovers := !down && !n.player.usesHover()
+	if !n.player.UsesMouse() || onlyHovers && doc.Mouse[2] == 0 {
+		return
 	}
 
-	doc := n.player.deps.Document
-	if n.player.UsesMouse() && mouse != doc.Mouse {
-		doc.Mouse = mouse
+	before := doc.Mouse
+	if onlyHovers { // The pointer stays where the drag ended, which is also what a saved pipeline must have.
+		doc.SetMouse(doc.Mouse[0], doc.Mouse[1], false)
+	} else {
+		at := n.player.deps.Viewport.Placement()
+		doc.SetMouse((x-at.X)/at.Zoom, (y-at.Y)/at.Zoom, down)
+	}
+	if doc.Mouse != before {
 		n.player.ValuesChanged()
 	}
 }

@@ -49,6 +49,8 @@ func (p *Player) Stateful() bool { return p.planHas(isStateful) }
 // UsesMouse reports whether a kernel takes the mouse's position.
 func (p *Player) UsesMouse() bool { return p.planHas(func(p *plan.Plan) bool { return p.UsesMouse }) }
 
+func (p *Player) usesHover() bool { return p.planHas(func(p *plan.Plan) bool { return p.UsesHover }) }
+
 // Checking reports whether the kernels are being checked.
 func (p *Player) Checking() bool { return p.checking }
 

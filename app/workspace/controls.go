@@ -10,7 +10,7 @@ import (
 )
 
 // A kernel's arguments that the user can set are of two kinds. A control is one or more numbers. An option is a list, a
-// table, a sampler or a struct.
+// table, a sampler, a struct or a picture.
 
 var errNoSuchSetting = errors.New("there is no such control")
 
@@ -96,10 +96,10 @@ func (n *Node) MakeChoicesDefaults() {
 	}
 }
 
-// isTransition reports whether a control is a transition's progress, which falls from 1 to 0 unless the user has set it.
+// isTransition reports whether a control is a transition's progress, which follows the frames unless the user has set it.
 func (n *Node) isTransition(control int) bool {
 	c := &n.Kernel.Controls[control]
-	return c.Fades && !n.chosen[c.Name] && n.tracks[c.Name] == nil
+	return c.Progress != binding.NoProgress && !n.chosen[c.Name] && n.tracks[c.Name] == nil
 }
 
 // HasTransition reports whether any of the node's controls is a transition's progress.
@@ -126,7 +126,7 @@ func (n *Node) animate(frame, transitionLength int) {
 			n.tracks[c.Name].At(frame, n.Values[i])
 			c.Clamp(n.Values[i])
 		case n.isTransition(i) && transitionLength > 1:
-			n.Values[i][0] = max(1-float64(frame)/float64(transitionLength), 0)
+			n.Values[i][0] = c.Progress.At(frame, transitionLength)
 		case n.isTransition(i):
 			n.Values[i][0] = c.Default[0]
 		}

@@ -98,10 +98,13 @@ func newWorkspace(origin LoadRequest, file *pipelinefile.Document) *Workspace {
 			w.Camera = render.Camera{Yaw: camera[0], Pitch: camera[1], Distance: camera[2]}
 		}
 	}
-	for _, mouse := range [][]float64{file.Mouse, p.Mouse} {
-		if mouse != nil {
-			w.Mouse = [4]float64{mouse[0], mouse[1], mouse[2], mouse[2]}
-		}
+	mouse := file.Mouse
+	if p.Mouse != nil {
+		mouse = p.Mouse
+	}
+	if mouse != nil { // The button was pressed there, and may have been released since.
+		w.SetMouse(mouse[0], mouse[1], true)
+		w.SetMouse(mouse[0], mouse[1], mouse[2] != 0)
 	}
 
 	if origin.Purpose == ForWindow {
@@ -213,11 +216,13 @@ func (o *LoadRequest) MoveSource(key, path string) (moved bool) {
 }
 
 // FilesRead lists the files that the workspace may read, apart from its input pictures, so that no output overwrites them.
-// Any value may name a list's file, so the list also holds texts that name no file.
+// Any value may name a list's file, so the list also holds texts that name no file. A file that only a @default names
+// is listed once the workspace is bound.
 func (w *Workspace) FilesRead() []string {
 	paths := []string{w.Requested.File}
 	for _, n := range w.Nodes {
 		paths = append(paths, n.Source.Depends...)
+		paths = append(paths, n.optionFiles()...)
 		for _, entry := range slices.Concat(n.Spec.Set, n.tables) {
 			path := strings.TrimPrefix(entry.Text, "@")
 			paths = append(paths, path, files.Join(n.Spec.Folder, path))

@@ -38,6 +38,11 @@ func (w *Workspace) PlanRequest(size pixel.Size, results []ResultFormat) (reques
 	}
 
 	chain := w.Chain()
+	for _, n := range chain {
+		if err := n.readPictureOptions(); err != nil {
+			return request, err
+		}
+	}
 	var outputs []plan.Wire
 	request.Nodes, outputs, err = w.planGraph(chain)
 	if err != nil {
@@ -146,8 +151,8 @@ func (w *Workspace) planNode(chain []*Node, place int) (node plan.Node, err erro
 
 	for _, control := range n.Kernel.PlannedControls() {
 		if n.FollowsClock(control) {
-			const message = "%s cannot have keyframes, because the layout or the contents of a buffer depend on it; " +
-				"bind an input with its widest border, as in \"input,border=16\", or pass a struct by value"
+			const message = "%s cannot have keyframes, because the size of a pass, or the layout or the contents of a buffer, depends on it; " +
+				"for a buffer, bind an input with its widest border, as in \"input,border=16\", or pass a struct by value"
 			return node, AtPlace(spec.Place, fmt.Errorf(message, n.Kernel.Controls[control].Name))
 		}
 	}

@@ -46,7 +46,7 @@ func (n *Node) saveSettings() previousSettings {
 	}
 	for i, c := range n.Kernel.Controls {
 		setting := previousSetting{track: n.tracks[c.Name]}
-		if n.chosen[c.Name] && (c.Fades || !slices.Equal(n.Values[i], c.Default)) {
+		if n.chosen[c.Name] && (c.Progress != binding.NoProgress || !slices.Equal(n.Values[i], c.Default)) {
 			setting.values = slices.Clone(n.Values[i])
 		}
 		delete(saved.settings, controlKey(c))

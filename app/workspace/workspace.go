@@ -34,7 +34,8 @@ type Workspace struct {
 	FPS    float64
 	Length int // The number of frames in the whole run, or zero if the inputs decide that.
 	Camera render.Camera
-	Mouse  [4]float64
+	Mouse  [4]float64 // As in plan.Values. SetMouse sets it, and Drag too.
+	Drag   [4]float64
 
 	Size   pixel.Size   // Zero if the inputs decide the size.
 	Format pixel.Format // The format of the pictures between kernels.
@@ -82,6 +83,7 @@ func (w *Workspace) FillValues(v *plan.Values) {
 	v.DT = 1 / w.FPS
 	v.Period = 1 / w.FPS
 	v.Mouse = w.Mouse
+	v.Drag = w.Drag
 
 	v.Controls = v.Controls[:0]
 	for _, n := range w.Nodes {
@@ -89,6 +91,26 @@ func (w *Workspace) FillValues(v *plan.Values) {
 			n.animate(w.Frame, w.TransitionLength())
 			v.Controls = append(v.Controls, n.Values)
 		}
+	}
+}
+
+// SetMouse moves the pointer, in the picture's pixels, and says whether its left button is down.
+func (w *Workspace) SetMouse(x, y float64, down bool) {
+	wasDown := w.Mouse[2] != 0
+	switch {
+	case down && wasDown:
+		w.Drag = [4]float64{x, y, w.Drag[2], w.Drag[3]}
+	case down: // The sign of the press tells the button's state, so a press beside the picture counts as one on its edge.
+		w.Drag = [4]float64{x, y, max(x, 0), max(y, 0)}
+	case wasDown:
+		w.Drag[2] = -w.Drag[2]
+		w.Drag[3] = -w.Drag[3]
+	}
+
+	w.Mouse = [4]float64{x, y}
+	if down {
+		w.Mouse[2] = 1
+		w.Mouse[3] = 1
 	}
 }
 

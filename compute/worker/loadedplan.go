@@ -46,7 +46,7 @@ func (s *server) load(request *LoadRequest) (err error) {
 			m = compute.Adopt(mem, r.Layout, nil)
 		}
 		loaded.memory = append(loaded.memory, m)
-		if r.Lifetime == plan.List {
+		if r.Lifetime == plan.List && r.CL {
 			if err := s.context.Write(m, request.Plan.Lists[r.Input]); err != nil {
 				return err
 			}

@@ -44,14 +44,21 @@ const (
 	InverseHeight Role = "inverse_height"
 	InverseSize   Role = "inverse_size"
 
+	PictureFile Role = "picture"      // a constant image, read from a file
+	Drag        Role = "drag"         // where the pointer last was with its button down, and where that press began
+	FeedsShader Role = "feeds_shader" // 1 if the node's picture is read by a node that has this role too, and otherwise 0
+	White       Role = "white"        // the value of white in the node's integer images
+	ByteCount   Role = "bytes"        // the bytes that are used in a buffer
+
 	// Fields is the role of a struct whose fields are bound one by one. No @bind asks for it.
 	Fields Role = "fields"
 
 	// These roles exist only in the text of @bind. Once bound, such an argument has one of the roles above, together
-	// with an EarlierPass, a PreviousFrame, or a control that fades.
-	earlier  Role = "earlier"
-	previous Role = "previous"
-	progress Role = "progress"
+	// with an EarlierPass, a PreviousFrame, or a control that has a Progress.
+	earlier        Role = "earlier"
+	previous       Role = "previous"
+	progress       Role = "progress"
+	risingProgress Role = "rising_progress"
 )
 
 // Picture reports whether the argument holds pixels.
@@ -62,7 +69,7 @@ func (r Role) Geometry() bool { return r == Positions || r == Colors || r == Sta
 
 // Option reports whether the argument takes an OptionValue.
 func (r Role) Option() bool {
-	return r == Sampler || r == List || r == Table || r == Struct || r == Local
+	return r == Sampler || r == List || r == Table || r == Struct || r == Local || r == PictureFile
 }
 
 // describesPicture reports whether the argument is a number that can be taken from a particular picture.
@@ -107,7 +114,7 @@ type Arg struct {
 	Format   pixel.Format
 	Border   pixel.Size // the border that the user chose; Pass.BorderOf also knows a border that was inferred
 	White    int        // the value of white in an integer picture, if the user chose it
-	Of       string     // the picture that a size, stride or channel count is taken from
+	Of       string     // the picture or buffer that a size, stride, channel count or byte count is taken from
 	Previous *PreviousFrame
 	Earlier  *EarlierPass
 	Seed     InitialContents
@@ -122,7 +129,7 @@ type Arg struct {
 	inferred inferredBorder
 	numbered bool           // the user chose Index
 	channels int            // the channel count, if the user chose it
-	fades    bool           // the control is a transition's progress
+	progress Progress       // how the control follows a transition
 	tag      *signature.Tag // the @bind or override that chose the role; nil if the role was guessed
 }
 
@@ -131,7 +138,12 @@ type PreviousFrame struct {
 	Of     string // the other argument's name
 	Output bool   // Index counts the node's outputs instead of its inputs
 	Index  int    // which input or output; for a state buffer, which argument
+	// PassOutput is set, in place of Output and Index, if the other argument is an output of a pass before the last.
+	PassOutput *PassArg
 }
+
+// PassArg names an argument of one of a node's passes, by the indices of both.
+type PassArg struct{ Pass, Arg int }
 
 // InitialContents is what persistent memory starts from: an input's number from 1, or one of the constants.
 type InitialContents int

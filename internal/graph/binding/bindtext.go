@@ -61,7 +61,7 @@ func parseBind(text string) (arg Arg, err error) {
 			arg.Index, err = inputNumber(word)
 			arg.Index--
 			arg.numbered = true
-		case i == 0 && (arg.Role.describesPicture() || arg.Role == Size):
+		case i == 0 && (arg.Role.describesPicture() || arg.Role == Size || arg.Role == ByteCount):
 			arg.Of = word
 		default:
 			err = fmt.Errorf("%q is not channels=N, border=N, white=N, count=N or seed=S", word)

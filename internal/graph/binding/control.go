@@ -24,9 +24,28 @@ type Control struct {
 	Menu     []string // the names of the values from 0 up
 	Numbers  string   // the choice in Menu, if any, for which the kernel writes numbers that are not colours
 	Point    PointUnit
-	Fades    bool // unless the user sets it, it runs from 1 towards 0 over the frames
+	Progress Progress // unless the user sets the control, it follows the frames in this way
 	ListSize *ListSize
 	Guessed  bool // nothing in the source says what Default should be
+}
+
+// Progress is how a control follows the frames of a transition.
+type Progress uint8
+
+// The kinds of progress.
+const (
+	NoProgress Progress = iota
+	Falling             // from 1 towards 0, as in FFmpeg
+	Rising              // from 0 towards 1, as in gl-transitions
+)
+
+// At returns the progress in one frame of a transition that has the given number of frames.
+func (p Progress) At(frame, length int) float64 {
+	done := min(float64(frame)/float64(length), 1)
+	if p == Falling {
+		return 1 - done
+	}
+	return done
 }
 
 // guesses gives the starting value and the slider range of a control that has no annotations, chosen so that the

@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -21,8 +22,10 @@ func (n *Node) BindText(arg Arg) string {
 		return fmt.Sprintf("%s:%d", arg.Role, arg.Index+1)
 	case arg.Of != "":
 		return string(arg.Role) + ":" + arg.Of
-	case arg.Role == Setting && n.Controls[arg.Index].Fades:
+	case arg.Role == Setting && n.Controls[arg.Index].Progress == Falling:
 		return string(progress)
+	case arg.Role == Setting && n.Controls[arg.Index].Progress == Rising:
+		return string(risingProgress)
 	}
 	return string(arg.Role)
 }
@@ -92,8 +95,10 @@ func (n *Node) Describe(p Pass, i int) string {
 
 func (n *Node) describeControl(c Control) string {
 	switch {
-	case c.Fades:
-		return "1 - frame / length, or 0.5 for a still"
+	case c.Progress == Falling:
+		return fmt.Sprintf("1 - frame / length, or %g for a still", c.Default[0])
+	case c.Progress == Rising:
+		return fmt.Sprintf("frame / length, or %g for a still", c.Default[0])
 	case c.ListSize != nil:
 		return fmt.Sprintf("the %s of %s, unless set", c.ListSize.Measure, n.Options[c.ListSize.Option].Param.Name)
 	}
@@ -116,6 +121,8 @@ func (o Option) describe() string {
 		return "all that the device has, unless set"
 	case o.Role == Local:
 		return fmt.Sprintf("%d bytes", o.Default.Count)
+	case o.Role == PictureFile:
+		return cmp.Or(o.Default.File(), "one transparent pixel, unless set")
 	case o.Default != nil:
 		return fmt.Sprintf("%d element(s)", o.Default.Count)
 	case o.Role == Table:

@@ -23,12 +23,16 @@ func splitsIntoFields(param signature.Param) bool {
 }
 
 // withFields applies the overrides, and appends a parameter for each field of the kernel's structs, so that fields get
-// their roles as all other numbers do. It also returns where each parameter goes, which is nil for the kernel's own.
+// their roles as all other numbers do. A struct that is bound as one control gets that control's type.
+// It also returns where each parameter goes, which is nil for the kernel's own.
 func withFields(k signature.Kernel, overrides []Override) (signature.Kernel, []*Field) {
 	k = withOverrides(k, overrides)
 	places := make([]*Field, len(k.Params))
 	var fields signature.Kernel
 	for i, param := range k.Params {
+		if t, ok := arrayControlType(param); ok {
+			k.Params[i].Type = t
+		}
 		if !splitsIntoFields(param) {
 			continue
 		}

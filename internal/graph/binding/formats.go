@@ -81,6 +81,20 @@ func pictureFormat(param signature.Param, arg Arg) (pixel.Format, error) {
 	return format, nil
 }
 
+// readFormat gives an image parameter the format that its @format names, if it has that annotation.
+func readFormat(param *signature.Param) error {
+	tag, ok := param.Notes.Tag("format")
+	if !ok || !param.Type.Image() {
+		return nil
+	}
+	format, err := pixel.ParseFormat(tag.Text)
+	if err != nil {
+		return tag.Wrap(err)
+	}
+	param.Format = format
+	return nil
+}
+
 // imageFormat returns the smallest format for an integer image that can hold white. It returns zero for a float
 // image, which takes any format.
 func imageFormat(texel string, white int) pixel.Format {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // Bind binds the named kernel of a file, the passes that its @then names, and its init kernel.
@@ -74,9 +75,12 @@ func (n *Node) bindPass(k signature.Kernel, overrides []Override, init bool) (Pa
 	if err != nil {
 		return Pass{}, err
 	}
+	if geometry && k.Language == source.GLSL {
+		return Pass{}, fmt.Errorf("%s: %s would make geometry, and only an OpenCL kernel can; translate it with --shaders opencl", k.Place, k.Name)
+	}
 	for i, field := range fields {
 		args[i].Field = field
-		if field != nil && field.InMemory && slices.Contains([]Role{Frame, Time, DT, Mouse}, args[i].Role) {
+		if field != nil && field.InMemory && slices.Contains([]Role{Frame, Time, DT, Mouse, Drag}, args[i].Role) {
 			if args[i].tag != nil {
 				return Pass{}, args[i].tag.Wrap(errors.New("a struct behind a pointer cannot change from frame to frame; pass the struct by value"))
 			}
@@ -92,7 +96,8 @@ func (n *Node) bindPass(k signature.Kernel, overrides []Override, init bool) (Pa
 	switch {
 	case !geometry:
 		n.Warnings = append(n.Warnings, pass.readShape()...)
-		if !pass.onlyFillsScratch() {
+		err = pass.readSizeExpressions()
+		if err == nil && !pass.onlyFillsScratch() {
 			err = pass.checkOutputs()
 		}
 	case init:
@@ -138,7 +143,7 @@ func (n *Node) bindValues(p *Pass) (err error) {
 			}
 		}
 		if arg.Role == Setting {
-			arg.Index, err = n.addControl(param, arg.fades, follows)
+			arg.Index, err = n.addControl(param, arg.progress, follows)
 			if err != nil {
 				return err
 			}
@@ -147,9 +152,14 @@ func (n *Node) bindValues(p *Pass) (err error) {
 	return nil
 }
 
+// controlIndex returns the index of the named control, or -1.
+func (n *Node) controlIndex(name string) int {
+	return slices.IndexFunc(n.Controls, func(c Control) bool { return c.Name == name })
+}
+
 // addControl returns the index of a parameter's control. It makes the control unless an earlier pass has it.
-func (n *Node) addControl(param signature.Param, fades bool, follows *ListSize) (index int, err error) {
-	if i := slices.IndexFunc(n.Controls, func(c Control) bool { return c.Name == param.Name }); i >= 0 {
+func (n *Node) addControl(param signature.Param, progress Progress, follows *ListSize) (index int, err error) {
+	if i := n.controlIndex(param.Name); i >= 0 {
 		if n.Controls[i].Type != param.Type {
 			return 0, bindError(param, "an earlier pass has it as %v; give both one type", n.Controls[i].Type)
 		}
@@ -160,10 +170,10 @@ func (n *Node) addControl(param signature.Param, fades bool, follows *ListSize) 
 	if err == nil {
 		n.Warnings = append(n.Warnings, control.chooseWidget(param.Notes)...)
 	}
-	control.Fades = fades
+	control.Progress = progress
 	control.ListSize = follows
-	control.Guessed = !param.Notes.Has("default") && control.Menu == nil && !fades && follows == nil && !isIndexOffset(param)
-	if fades && !param.Notes.Has("default") {
+	control.Guessed = !param.Notes.Has("default") && control.Menu == nil && progress == NoProgress && follows == nil && !isIndexOffset(param)
+	if progress != NoProgress && !param.Notes.Has("default") {
 		control.Default = []float64{0.5}
 		control.Min = 0
 		control.Max = 1
@@ -177,8 +187,8 @@ func isIndexOffset(param signature.Param) bool {
 	return !param.Type.Floating() && hasWord(param.Name, "offset")
 }
 
-// PlannedControls returns the indices of the controls whose values are part of a plan: those on which a border
-// depends, and the fields of a struct in memory.
+// PlannedControls returns the indices of the controls whose values are part of a plan: those on which a border or
+// the size of a pass depends, and the fields of a struct in memory.
 func (n *Node) PlannedControls() (controls []int) {
 	for _, pass := range n.AllPasses() {
 		for i := range pass.Args {
@@ -187,11 +197,15 @@ func (n *Node) PlannedControls() (controls []int) {
 			}
 			controls = append(controls, pass.borderControls(i)...)
 		}
+		for _, name := range pass.sizeControls() {
+			controls = append(controls, n.controlIndex(name))
+		}
 	}
 	return controls
 }
 
-// finish resolves what depends on all the passes: the node's outputs, and the pictures that feedback reads.
+// finish resolves what depends on all the passes: the node's outputs, the pictures that feedback reads, and the
+// controls that sizes depend on.
 func (n *Node) finish() error {
 	last := n.Passes[len(n.Passes)-1]
 	for i, arg := range last.Args {
@@ -211,7 +225,7 @@ func (n *Node) finish() error {
 			return fmt.Errorf("%s: kernel %s has no positions to draw; name them with --bind %s=positions or \"// @bind positions\"",
 				pass.Kernel.Place, pass.Kernel.Name, pass.writablePointer())
 		}
-		if err := n.resolvePreviousFrames(pass); err != nil {
+		if err := cmp.Or(n.resolvePreviousFrames(pass), n.checkSizeControls(pass)); err != nil {
 			return err
 		}
 	}

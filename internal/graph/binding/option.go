@@ -13,7 +13,7 @@ import (
 )
 
 // Option is a value that the user gives as text and not with a slider: a list, a table, a struct, a size of local
-// memory, or a sampler.
+// memory, a sampler, or a picture's file.
 type Option struct {
 	Role    Role
 	Param   signature.Param
@@ -27,6 +27,16 @@ type OptionValue struct {
 	Side     int    // the entries along each side of a table
 	Sampling pixel.Sampling
 	Text     string // text that Parse turns into this value from the current folder; for a file, @ and the path
+	// Picture holds the pixels of a picture's file. Parse only names that file, and the caller reads it.
+	Picture *pixel.Image
+}
+
+// File returns the path of the file that the value comes from, or "".
+func (v OptionValue) File() string {
+	if path, isFile := strings.CutPrefix(v.Text, "@"); isFile {
+		return path
+	}
+	return ""
 }
 
 // addOption returns the index of a parameter's option. It makes the option unless an earlier pass has it.
@@ -42,7 +52,7 @@ func (n *Node) addOption(param signature.Param, role Role) (index int, err error
 	}
 
 	o := Option{Role: role, Param: param}
-	if role == Sampler || role == Local {
+	if role == Sampler || role == Local || role == PictureFile {
 		o.Default = new(OptionValue)
 	}
 	if tag, ok := param.Notes.Tag("default"); ok {
@@ -77,6 +87,12 @@ func (o Option) parse(text, folder string) (d OptionValue, err error) {
 	}
 
 	path, marked := strings.CutPrefix(text, "@")
+	if o.Role == PictureFile {
+		if path != "" {
+			d.Text = "@" + files.Join(folder, path)
+		}
+		return d, nil
+	}
 	path = files.Join(folder, path)
 	if !marked && o.Role == List && !o.Param.Type.Opaque() {
 		d, err = o.parseList(text)

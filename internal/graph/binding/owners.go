@@ -32,6 +32,12 @@ func namedAfter(k signature.Kernel, scalar signature.Param, fits func(i int) boo
 func (p *Pass) bindOwners() error {
 	for i := range p.Args {
 		arg := &p.Args[i]
+		if arg.Role == ByteCount {
+			if err := p.checkByteCount(*arg); err != nil {
+				return err
+			}
+			continue
+		}
 		if !arg.Role.describesPicture() && arg.Of == "" {
 			continue
 		}
@@ -61,7 +67,19 @@ func (p *Pass) canOwn(i int, role Role) bool {
 	if role == Stride || role == Channels {
 		return p.Kernel.Params[i].Type.Pointer && p.Args[i].Format.Channels > 0
 	}
-	return p.Args[i].Role.Picture()
+	owner := p.Args[i].Role
+	return owner.Picture() || owner.Geometry() || owner == PictureFile
+}
+
+// checkByteCount refuses a byte count that names no buffer.
+func (p *Pass) checkByteCount(arg Arg) error {
+	if owner := p.Kernel.Index(arg.Of); owner >= 0 {
+		t := p.Kernel.Params[owner].Type
+		if t.Pointer && t.Space != "local" && p.Args[owner].Role != Fields {
+			return nil
+		}
+	}
+	return arg.tag.Wrap(fmt.Errorf("%q is not a buffer of %s; write bytes:ARG with the name of a global or constant pointer", arg.Of, p.Kernel.Name))
 }
 
 // ownerOf guesses the picture that argument i describes. It returns -1 if there is none.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
@@ -15,54 +14,8 @@ const maxPassRepeat = 1000
 
 // EarlierPass makes an argument read a picture of an earlier pass of the same node.
 type EarlierPass struct {
-	Of        string // the picture's parameter name
-	Pass, Arg int    // where that parameter was found
-}
-
-// Span is the width or the height of a pass. At most one field is set, and the zero Span is the output's size.
-type Span struct {
-	Input    bool // the size of the first input
-	Pixels   int
-	Fraction [2]int // numerator and denominator of a fraction of the output's size
-}
-
-// Length returns the span in pixels, rounded up.
-func (s Span) Length(input, output int) int {
-	switch {
-	case s.Input:
-		return input
-	case s.Pixels > 0:
-		return s.Pixels
-	case s.Fraction[1] > 0:
-		return (output*s.Fraction[0] + s.Fraction[1] - 1) / s.Fraction[1]
-	}
-	return output
-}
-
-func parseSpan(text string) (Span, bool) {
-	if text == "input" || text == "output" {
-		return Span{Input: text == "input"}, true
-	}
-	numerator, denominator, fraction := strings.Cut(text, "/")
-	a, errA := strconv.ParseUint(numerator, 10, 16)
-	b, errB := strconv.ParseUint(denominator, 10, 16)
-	if fraction {
-		return Span{Fraction: [2]int{int(a), int(b)}}, errA == nil && errB == nil && min(a, b) > 0
-	}
-	return Span{Pixels: int(a)}, errA == nil && a > 0
-}
-
-func (p *Pass) readSize(text string) error {
-	words := strings.Fields(strings.NewReplacer("x", " ", ",", " ").Replace(strings.ToLower(text)))
-	if len(words) == 1 || len(words) == 2 {
-		across, okW := parseSpan(words[0])
-		down, okH := parseSpan(words[len(words)-1])
-		if okW && okH {
-			p.Sides = [2]Span{across, down}
-			return nil
-		}
-	}
-	return fmt.Errorf("%q is not one or two of input, output, a fraction such as 1/4, or a number", text)
+	Of      string // the picture's parameter name
+	PassArg        // where that parameter was found
 }
 
 func (p *Pass) readGrid(text string) error {

@@ -14,7 +14,10 @@ func (p *Pass) bindPictures() (err error) {
 	next := 0
 	for i, param := range p.Kernel.Params {
 		arg := &p.Args[i]
-		if arg.Role.Picture() || arg.Role == State && (arg.Seed > 0 || param.Type.Image()) {
+		if err := readFormat(&p.Kernel.Params[i]); err != nil {
+			return err
+		}
+		if arg.Role.Picture() || arg.Role == PictureFile || arg.Role == State && (arg.Seed > 0 || param.Type.Image()) {
 			arg.Format, err = pictureFormat(param, *arg)
 			if err != nil {
 				return err
@@ -77,12 +80,32 @@ func (n *Node) resolvePreviousFrames(p Pass) error {
 			past.Output = true
 			continue
 		}
+		past.PassOutput = n.lastWriterOf(past.Of)
+		if past.PassOutput != nil {
+			continue
+		}
 
 		other := p.Kernel.Index(past.Of)
 		if other < 0 || !p.Args[other].Reads() {
-			return arg.tag.Wrap(fmt.Errorf("%q is neither an input of %s nor one of the outputs %v", past.Of, p.Kernel.Name, n.Outputs))
+			return arg.tag.Wrap(fmt.Errorf("%q is neither an input of %s nor one of the outputs %v", past.Of, p.Kernel.Name, n.passOutputs()))
 		}
 		past.Index = p.Args[other].Index
 	}
 	return nil
+}
+
+// lastWriterOf returns the last output of that name in any pass, or nil.
+func (n *Node) lastWriterOf(name string) *PassArg {
+	for i, pass := range slices.Backward(n.Passes) {
+		if at := pass.Kernel.Index(name); at >= 0 && pass.Args[at].Writes() {
+			return &PassArg{Pass: i, Arg: at}
+		}
+	}
+	return nil
+}
+
+// passOutputs returns the names of the outputs of the node and of all its passes, each once.
+func (n *Node) passOutputs() []string {
+	earlier := slices.DeleteFunc(n.Params(), func(name string) bool { return n.lastWriterOf(name) == nil || slices.Contains(n.Outputs, name) })
+	return slices.Concat(earlier, n.Outputs)
 }

@@ -79,17 +79,13 @@ func chosenRole(param signature.Param, tag signature.Tag) (Arg, error) {
 	if roles := rolesFor(param.Type); arg.Role != "" && !slices.Contains(roles, arg.Role) {
 		return arg, fmt.Errorf("%s (%v) cannot be %q; it can be one of %v", param.Name, param.Type, arg.Role, roles)
 	}
-	if arg.Role == progress && !param.Type.Floating() {
-		return arg, fmt.Errorf("%s is %v, and progress is a fraction from 1 to 0", param.Name, param.Type)
-	}
-
-	if slices.Contains([]Role{InverseWidth, InverseHeight, InverseSize}, arg.Role) && !param.Type.Floating() {
+	if slices.Contains([]Role{InverseWidth, InverseHeight, InverseSize, progress, risingProgress}, arg.Role) && !param.Type.Floating() {
 		return arg, fmt.Errorf("%s is %v, and %s is a fraction", param.Name, param.Type, arg.Role)
 	}
 
-	if arg.Role == progress {
+	arg.progress = map[Role]Progress{progress: Falling, risingProgress: Rising}[arg.Role]
+	if arg.progress != NoProgress {
 		arg.Role = Setting
-		arg.fades = true
 	}
 	if arg.Role == earlier {
 		arg.Role = Input
@@ -103,7 +99,7 @@ func chosenRole(param signature.Param, tag signature.Tag) (Arg, error) {
 func rolesFor(t signature.Type) []Role {
 	switch {
 	case t.Base == "image2d_t":
-		return map[string][]Role{"read_only": {Input, previous, earlier}, "write_only": {Output}, "read_write": {InPlace, Input, Output, previous, State}}[t.Access]
+		return map[string][]Role{"read_only": {Input, previous, earlier, PictureFile}, "write_only": {Output}, "read_write": {InPlace, Input, Output, previous, State}}[t.Access]
 	case t.Base == "image3d_t" && t.Access == "read_only":
 		return []Role{Table}
 	case t.Image():
@@ -121,11 +117,13 @@ func rolesFor(t signature.Type) []Role {
 	case t.Pointer:
 		return []Role{Input, Output, InPlace, previous, Positions, Colors, State, List, Table, Scratch}
 	case t.Width == 1:
-		return []Role{Setting, Width, Height, Count, Stride, Channels, Frame, Time, DT, InverseWidth, InverseHeight, progress}
+		return []Role{Setting, Width, Height, Count, Stride, Channels, Frame, Time, DT, InverseWidth, InverseHeight, progress, risingProgress, FeedsShader, White, ByteCount}
 	case t.Width == 2:
 		return []Role{Setting, Mouse, Size, InverseSize}
-	case t.Width <= 4:
-		return []Role{Setting, Mouse}
+	case t.Width == 3:
+		return []Role{Setting, Mouse, Size}
+	case t.Width == 4:
+		return []Role{Setting, Mouse, Drag}
 	}
 	return []Role{Setting}
 }
@@ -203,7 +201,7 @@ func guessNumberRole(k signature.Kernel, i int, args []Arg) Arg {
 		return named
 	}
 	if i == 3 && !k.FromShader && shapedLikeATransition(k) {
-		return Arg{Role: Setting, fades: true, Why: "FFmpeg's shape"}
+		return Arg{Role: Setting, progress: Falling, Why: "FFmpeg's shape"}
 	}
 	return Arg{Role: Setting, Why: byType}
 }

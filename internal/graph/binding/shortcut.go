@@ -59,7 +59,7 @@ func (n *Node) readShortcut(kernels []signature.Kernel, text string, overrides [
 	}
 	low, lowErr := strconv.ParseFloat(m[3], 64)
 	high, highErr := strconv.ParseFloat(m[4], 64)
-	control := slices.IndexFunc(n.Controls, func(c Control) bool { return c.Name == m[2] })
+	control := n.controlIndex(m[2])
 	if lowErr != nil || highErr != nil || control < 0 {
 		return fmt.Errorf("%q does not name a control and two numbers", text)
 	}

@@ -14,13 +14,13 @@ const keptBudget = 1 << 30
 // allocator decides which resources a plan has. It counts references: a resource has one for each step, not yet
 // planned, that needs its contents. Scratch memory with no references left is used again.
 type allocator struct {
-	resources []Resource
-	refCounts []int          // by resource
-	textures  []int          // the scratch resources that were made for shaders
-	named     map[string]int // the persistent buffers and lists, by name
-	lists     [][]byte       // becomes Plan.Lists
-	swaps     [][2]int       // becomes Plan.Swaps
-	keptBytes int            // how much of keptBudget is spent
+	resources  []Resource
+	refCounts  []int          // by resource
+	forShaders []int          // the scratch resources that were made for shaders
+	named      map[string]int // the persistent buffers and lists, by name
+	lists      [][]byte       // becomes Plan.Lists
+	swaps      [][2]int       // becomes Plan.Swaps
+	keptBytes  int            // how much of keptBudget is spent
 }
 
 func newAllocator() *allocator { return &allocator{named: map[string]int{}} }
@@ -161,7 +161,7 @@ func (a *allocator) checkLimits(d Device) error {
 // be shared, because only OpenCL's side swaps them.
 func (a *allocator) shareWithShaders(resource int) bool {
 	r := &a.resources[resource]
-	if !isTexture(r.Layout) || slices.ContainsFunc(a.swaps, func(pair [2]int) bool { return slices.Contains(pair[:], resource) }) {
+	if slices.ContainsFunc(a.swaps, func(pair [2]int) bool { return slices.Contains(pair[:], resource) }) {
 		return false
 	}
 	r.GL = true
@@ -169,14 +169,14 @@ func (a *allocator) shareWithShaders(resource int) bool {
 	return true
 }
 
-// scratchTexture returns scratch memory for shaders, with one reference.
-func (a *allocator) scratchTexture(layout Layout) int {
-	for _, resource := range a.textures {
+// scratchForShaders returns a texture or a storage buffer as scratch memory, with one reference.
+func (a *allocator) scratchForShaders(layout Layout) int {
+	for _, resource := range a.forShaders {
 		if a.refCounts[resource] == 0 && a.layout(resource) == layout {
 			return a.retain(resource)
 		}
 	}
 	resource := a.add(Resource{Name: "a shader's picture", Layout: layout, GL: true, UsedByShader: true})
-	a.textures = append(a.textures, resource)
+	a.forShaders = append(a.forShaders, resource)
 	return resource
 }

@@ -26,9 +26,11 @@ func (v *Values) Encode(arg *Arg, buffer []byte) []byte {
 		numbers[0] = v.Period
 	case FromMouse:
 		numbers = v.Mouse[:]
+	case FromDrag:
+		numbers = v.Drag[:]
 	default:
 	}
-	bytes := buffer[:arg.Type.Bytes()]
+	bytes := slices.Grow(buffer[:0], arg.Type.Bytes())[:arg.Type.Bytes()]
 	binding.Encode(bytes, arg.Type, numbers)
 	return bytes
 }

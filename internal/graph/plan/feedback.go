@@ -13,14 +13,16 @@ import (
 // thisFrame, and the two buffers swap only when the frame number advances. So a frame can run again from the same
 // start after a control has changed.
 type feedback struct {
-	wire   Wire
-	input  int                    // the node's input that gets the picture, or none
-	arg    *binding.PreviousFrame // the argument that gets the picture, if no input does
-	seed   *Wire                  // the picture that the feedback starts from, if any
-	random bool                   // without a seed picture, it starts from random values instead of zeros
+	wire       Wire                     // its Index is none if passOutput is set
+	passOutput *binding.PassArg         // the picture, if that is the output of a pass before the last
+	input      int                      // the node's input that gets the picture, or none
+	args       []*binding.PreviousFrame // the arguments that get the picture, if no input does
+	seed       *Wire                    // the picture that the feedback starts from, if any
+	random     bool                     // without a seed picture, it starts from random values instead of zeros
 
 	thisFrame, lastFrame int // the resources of the double buffer
 	roundInput           int // the resource that the node's next round reads
+	roundOutput          int // for a passOutput, the resource that the current round has written
 }
 
 // findFeedback lists a node's uses of previous frames. A node that has no other input seeds its feedback from the
@@ -38,19 +40,9 @@ func (g *graph) findFeedback(node *resolvedNode, given []Wire) {
 	}
 	for _, pass := range node.Passes {
 		for _, arg := range pass.Args {
-			if arg.Previous == nil || !arg.Role.Picture() {
-				continue
+			if arg.Previous != nil && arg.Role.Picture() {
+				node.addFeedbackOfArg(arg, seed)
 			}
-			found := &feedback{wire: Wire{node.index, arg.Previous.Index, true}, input: none, arg: arg.Previous, random: arg.Seed == binding.Random}
-			if !arg.Previous.Output && arg.Previous.Index < len(node.Wires) {
-				found.wire = Wire{node.Wires[arg.Previous.Index].Node, node.Wires[arg.Previous.Index].Index, true}
-			}
-			if arg.Seed == binding.Unseeded {
-				found.seed = seed
-			} else if arg.Seed > 0 && int(arg.Seed) <= len(node.Wires) && !node.Wires[arg.Seed-1].Previous {
-				found.seed = &node.Wires[arg.Seed-1]
-			}
-			node.feedbacks = append(node.feedbacks, found)
 		}
 	}
 
@@ -59,14 +51,49 @@ func (g *graph) findFeedback(node *resolvedNode, given []Wire) {
 	}
 }
 
+// addFeedbackOfArg notes an argument that is bound to a previous frame. Arguments that get the same picture from the same
+// seed share one double buffer. A picture between passes does not start from the node's seed.
+func (node *resolvedNode) addFeedbackOfArg(arg binding.Arg, nodeSeed *Wire) {
+	past := arg.Previous
+	found := &feedback{wire: Wire{node.index, past.Index, true}, passOutput: past.PassOutput, input: none, random: arg.Seed == binding.Random}
+	if past.PassOutput != nil {
+		found.wire.Index = none
+	} else if !past.Output && past.Index < len(node.Wires) {
+		found.wire = Wire{node.Wires[past.Index].Node, node.Wires[past.Index].Index, true}
+	}
+	if arg.Seed == binding.Unseeded && past.PassOutput == nil {
+		found.seed = nodeSeed
+	} else if arg.Seed > 0 && int(arg.Seed) <= len(node.Wires) && !node.Wires[arg.Seed-1].Previous {
+		found.seed = &node.Wires[arg.Seed-1]
+	}
+
+	if i := slices.IndexFunc(node.feedbacks, found.canShareBuffers); i >= 0 {
+		found = node.feedbacks[i]
+	} else {
+		node.feedbacks = append(node.feedbacks, found)
+	}
+	found.args = append(found.args, past)
+}
+
+func (fb *feedback) canShareBuffers(other *feedback) bool {
+	samePicture := fb.wire == other.wire && pointToEqual(fb.passOutput, other.passOutput)
+	return samePicture && fb.input == other.input && fb.random == other.random && pointToEqual(fb.seed, other.seed)
+}
+
+// pointToEqual reports whether two pointers are both nil, or point to equal values.
+func pointToEqual[T Wire | binding.PassArg](a, b *T) bool {
+	return a == b || a != nil && b != nil && *a == *b
+}
+
 func (node *resolvedNode) feedbackOfInput(n int) *feedback {
 	return node.feedbacks[slices.IndexFunc(node.feedbacks, func(fb *feedback) bool { return fb.input == n })]
 }
 
 func (node *resolvedNode) feedbackOfArg(arg *binding.PreviousFrame) *feedback {
-	return node.feedbacks[slices.IndexFunc(node.feedbacks, func(fb *feedback) bool { return fb.arg == arg })]
+	return node.feedbacks[slices.IndexFunc(node.feedbacks, func(fb *feedback) bool { return slices.Contains(fb.args, arg) })]
 }
 
+// readsOwnPreviousFrame reports whether the node reads the previous frame of its own outputs or passes.
 func (node *resolvedNode) readsOwnPreviousFrame() bool {
 	return slices.ContainsFunc(node.feedbacks, func(fb *feedback) bool { return fb.wire.Node == node.index })
 }
@@ -81,7 +108,7 @@ func (p *planner) allocateFeedback() {
 			continue
 		}
 		for i, fb := range node.feedbacks {
-			r := Resource{Name: fmt.Sprintf("feedback %d of %s (#%d)", i+1, node.Name, node.ID), Lifetime: State, Layout: p.layouts.ofWire(fb.wire), CL: true, Writes: true}
+			r := Resource{Name: fmt.Sprintf("feedback %d of %s (#%d)", i+1, node.Name, node.ID), Lifetime: State, Layout: p.layouts.ofFeedback(node, fb), CL: true, Writes: true}
 			fb.thisFrame = p.alloc.add(r)
 			r.Name = "the earlier " + r.Name
 			fb.lastFrame = p.alloc.add(r)
@@ -148,7 +175,7 @@ func (p *nodePlanner) feedRoundBack(inputs, outputs []int) {
 		inputs[0] = p.alloc.retain(outputs[0])
 	}
 	for _, fb := range p.node.feedbacks {
-		if fb.wire.Node != p.node.index {
+		if fb.wire.Node != p.node.index || fb.passOutput != nil {
 			continue
 		}
 		p.alloc.release(fb.roundInput)

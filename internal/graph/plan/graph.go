@@ -8,6 +8,7 @@ import (
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/image/colorspace"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // Limits on one frame.
@@ -37,6 +38,7 @@ type resolvedNode struct {
 	needed       bool            // a target depends on the node
 	varies       bool            // its output changes from frame to frame
 	hasState     bool            // it has persistent buffers
+	feedsShader  bool            // the value of binding.FeedsShader
 	resizedLater bool            // a later node scales its output to the request's size, so that size does not apply here
 }
 
@@ -51,6 +53,16 @@ func (node *resolvedNode) reads() []Wire {
 	}
 	return wires
 }
+
+// hasRole reports whether any argument of the node has a role.
+func (node *resolvedNode) hasRole(role binding.Role) bool {
+	return slices.ContainsFunc(node.AllPasses(), func(pass binding.Pass) bool {
+		return slices.ContainsFunc(pass.Args, func(a binding.Arg) bool { return a.Role == role })
+	})
+}
+
+// isShader reports whether GL runs the node.
+func (node *resolvedNode) isShader() bool { return node.Passes[0].Kernel.Language == source.GLSL }
 
 // withPlace prefixes an error with the node's place in the pipeline file, if it has one.
 func (node *resolvedNode) withPlace(err error) error {
@@ -75,6 +87,7 @@ func (g *graph) resolve() error {
 	for _, target := range g.Targets {
 		g.markNeeded(target.Wire)
 	}
+	g.markShaderInputs()
 
 	for _, node := range g.nodes {
 		for _, pass := range node.Passes {
@@ -220,6 +233,21 @@ func (g *graph) markNeeded(w Wire) {
 	g.nodes[w.Node].needed = true
 	for _, input := range g.nodes[w.Node].reads() {
 		g.markNeeded(input)
+	}
+}
+
+// markShaderInputs sets feedsShader. A reader counts even if no target needs it, so that a picture does not change when
+// it is viewed on its own.
+func (g *graph) markShaderInputs() {
+	for _, reader := range g.nodes {
+		if !reader.hasRole(binding.FeedsShader) {
+			continue
+		}
+		for _, w := range reader.reads() {
+			if w.Node != FromFile && w.Index != none {
+				g.nodes[w.Node].feedsShader = true
+			}
+		}
 	}
 }
 

@@ -38,6 +38,11 @@ func (b stepBuilder) setLaunchSize(s *Step, node *resolvedNode, pass binding.Pas
 	if node.Init == nil || node.Init.Kernel.Name != pass.Kernel.Name {
 		l.Shape = node.Shape
 	}
+	if pass.Kernel.Fragment {
+		s.Dims = 2
+		s.Global = [2]int{domain.W, domain.H}
+		return refuseShape(node, pass)
+	}
 	if solo := pass.Tile.W > 0 && pass.Kernel.RequiredGroup == [2]int{1, 1}; solo && l.Chosen() {
 		l.Shape = Shape{}
 		b.warnings.add(fmt.Sprintf("%s: on %s, %s makes a tile in each work-group of one, whatever launch is asked for", pass.Kernel.Place, b.device.Name, node.Name))
@@ -82,6 +87,19 @@ func (b stepBuilder) setLaunchSize(s *Step, node *resolvedNode, pass binding.Pas
 		s.setGroup(l.local.full())
 	}
 	return nil
+}
+
+// refuseShape returns an error if the user has chosen the launch of a fragment shader.
+func refuseShape(node *resolvedNode, pass binding.Pass) error {
+	if !node.Shape.Chosen() {
+		return nil
+	}
+	chosen := "--local, --global and --groups"
+	if node.Shape.Place != "" {
+		node.Place = node.Shape.Place
+		chosen = "local, global and groups"
+	}
+	return fmt.Errorf("%s: GL draws %s as a fragment shader, once for each pixel, so %s do not apply", pass.Kernel.Place, node.Name, chosen)
 }
 
 // setGroup sets the work-group size, and rounds the global size up to a multiple of it.

@@ -95,6 +95,38 @@ func (l layouts) ofOutput(node *resolvedNode, port int) Layout {
 	return layout
 }
 
+// passFormat returns the format that suits an output of a pass before the last. Such a picture is floats, whatever the
+// format between nodes, unless its parameter declares a format. It reports whether that is so.
+func passFormat(node *resolvedNode, arg binding.Arg, param signature.Param) (format pixel.Format, declared bool) {
+	declared = param.Format != pixel.Format{} && param.Format.Texel() == arg.Format.Texel()
+	if !declared || node.isShader() && !slices.Contains(textureFormats, param.Format) { // GL applies any other format itself.
+		return pixel.RGBA32F, false
+	}
+	return param.Format, true
+}
+
+// ofPassOutput returns the layout in which an output of a pass before the last is passed to its readers.
+func (l layouts) ofPassOutput(node *resolvedNode, output binding.PassArg) Layout {
+	pass := node.Passes[output.Pass]
+	arg := pass.Args[output.Arg]
+	param := pass.Kernel.Params[output.Arg]
+	format, declared := passFormat(node, arg, param)
+	written := l.ofArg(node, arg, param, l.passSize(node, pass), format)
+	if !declared {
+		return written
+	}
+	layout := l.Device.imageLayout(written.Size, format)
+	layout.White = written.White
+	return layout
+}
+
+func (l layouts) ofFeedback(node *resolvedNode, fb *feedback) Layout {
+	if fb.passOutput != nil {
+		return l.ofPassOutput(node, *fb.passOutput)
+	}
+	return l.ofWire(fb.wire)
+}
+
 // ofFile returns the layout in which kernels get a file. Decoding to linear light makes it floats.
 func (l layouts) ofFile(file int) Layout {
 	layout := l.Files[file].Layout
@@ -117,5 +149,5 @@ func (l layouts) passSize(node *resolvedNode, pass binding.Pass) pixel.Size {
 	if len(node.Wires) > 0 && (pass.Sides[0].Input || pass.Sides[1].Input) {
 		input = l.ofWire(node.Wires[0]).Size
 	}
-	return pixel.Size{W: pass.Sides[0].Length(input.W, node.size.W), H: pass.Sides[1].Length(input.H, node.size.H)}
+	return node.PassSize(pass, input, node.size, node.Values)
 }

@@ -7,7 +7,6 @@ import (
 
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/lang/source"
 )
 
 // nodePlanner plans the steps of one node. A node runs in rounds, one for each repeat, and each round runs all the
@@ -19,7 +18,7 @@ type nodePlanner struct {
 }
 
 func newNodePlanner(p *planner, node *resolvedNode) *nodePlanner {
-	return &nodePlanner{planner: p, node: node, round: roundState{pictures: map[[2]int]int{}, buffers: map[string]int{}}}
+	return &nodePlanner{planner: p, node: node, round: newRoundState()}
 }
 
 // addNode plans every round of every pass, and publishes the node's outputs.
@@ -100,35 +99,42 @@ func (p *nodePlanner) gatherInputs(matched []wireValue) []int {
 // addRound plans the passes once, and releases a reference to the first input. It returns the last pass's outputs,
 // each with one reference. final is true in the node's last round.
 func (p *nodePlanner) addRound(inputs []int, final bool) (outputs []int, err error) {
+	p.round.final = final
+	if p.node.isShader() {
+		p.copyInputsToTextures(inputs)
+	}
 	for i, pass := range p.node.Passes {
 		p.round.pass = i
-		for range max(pass.Repeat, 1) {
+		repeats := max(pass.Repeat, 1)
+		for repeat := range repeats {
+			p.round.repeatsLeft = repeats - 1 - repeat
 			if outputs != nil {
 				inputs[0] = outputs[0]
 				p.alloc.release(outputs[1:]...)
 			}
-			outputs, err = p.addPass(inputs, final)
+			outputs, err = p.addPass(inputs)
 			if err != nil {
 				return nil, err
 			}
 		}
 		p.releaseAfterPass()
 	}
+	p.storePassFeedback()
 	return outputs, nil
 }
 
 // addPass plans the current pass. If the pass makes a picture or ends the round, addPass releases a reference to the
 // first input.
-func (p *nodePlanner) addPass(inputs []int, final bool) (outputs []int, err error) {
+func (p *nodePlanner) addPass(inputs []int) (outputs []int, err error) {
 	i := p.round.pass
 	pass := p.node.Passes[i]
-	last := i == len(p.node.Passes)-1
+	last := p.isLastPass()
 	switch {
-	case pass.Kernel.Language == source.GLSL:
-		outputs, err = p.addShader(pass, inputs, final)
+	case p.node.isShader():
+		outputs, err = p.addShader(pass, inputs)
 	case pass.Scene == nil:
-		outputs, err = p.addPictures(pass, inputs, last, last && final)
-	case final && (last || p.node.Passes[i+1].Scene != pass.Scene):
+		outputs, err = p.addPictures(pass, inputs)
+	case p.round.final && (last || p.node.Passes[i+1].Scene != pass.Scene):
 		err = p.addGeometry(pass, inputs, 0)
 		if err == nil {
 			outputs = []int{p.addDraw(pass.Scene, last)}

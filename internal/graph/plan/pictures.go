@@ -11,15 +11,17 @@ import (
 
 // passOutput is one picture that a pass makes.
 type passOutput struct {
+	arg         int // the index of its argument
 	written     int // the resource that the kernel writes
 	destination int // the resource in which the picture must end up, or none if it can stay where it is
 }
 
 // addPictures plans a picture kernel and returns its outputs, each with one reference. The node's last pass writes
 // the node's format. If it is also in the final round, it writes the node's own memory.
-func (p *nodePlanner) addPictures(pass binding.Pass, inputs []int, last, final bool) ([]int, error) {
+func (p *nodePlanner) addPictures(pass binding.Pass, inputs []int) ([]int, error) {
 	size := p.layouts.passSize(p.node, pass)
 	argResources, borrowed := p.readInputs(pass, inputs, size)
+	final := p.isLastPass() && p.round.final
 	kept := final && p.keepsOutputs()
 	var outputs []passOutput
 	for i, arg := range pass.Args {
@@ -28,17 +30,10 @@ func (p *nodePlanner) addPictures(pass binding.Pass, inputs []int, last, final b
 		}
 
 		param := pass.Kernel.Params[i]
-		format := pixel.RGBA32F // Pictures between passes are floats, whatever the format between nodes.
-		if last {
-			format = p.formatOf(p.node)
-		}
-		layout := p.layouts.ofArg(p.node, arg, param, size, format)
+		layout := p.writtenLayout(arg, param, size)
 		source := p.source(arg, inputs)
-		outputLayout := layout
-		destination := none
-		if last {
-			outputLayout = p.layouts.ofOutput(p.node, len(outputs))
-		}
+		outputLayout := p.outputLayout(i, len(outputs))
+		destination := p.passDestination(i)
 		if final {
 			destination = p.destination(len(outputs), outputLayout, kept)
 		}
@@ -62,15 +57,32 @@ func (p *nodePlanner) addPictures(pass binding.Pass, inputs []int, last, final b
 		if destination == none && outputLayout != layout {
 			destination = p.alloc.scratch(outputLayout)
 		}
-		outputs = append(outputs, passOutput{argResources[i], destination})
+		outputs = append(outputs, passOutput{arg: i, written: argResources[i], destination: destination})
 	}
 
 	if err := p.addLaunch(pass, argResources, size, 0); err != nil {
 		return nil, err
 	}
-	p.retainForLaterPasses(argResources)
-	p.alloc.release(borrowed...)
-	return p.deliver(outputs), nil
+	defer p.alloc.release(borrowed...)
+	return p.finishPass(argResources, outputs), nil
+}
+
+// writtenLayout returns the layout in which the current pass writes an output.
+func (p *nodePlanner) writtenLayout(arg binding.Arg, param signature.Param, size pixel.Size) Layout {
+	format, _ := passFormat(p.node, arg, param)
+	if p.isLastPass() {
+		format = p.formatOf(p.node)
+	}
+	return p.layouts.ofArg(p.node, arg, param, size, format)
+}
+
+// outputLayout returns the layout in which an output of the current pass goes to its readers. arg is its index among the
+// pass's arguments, and port among the pass's outputs.
+func (p *nodePlanner) outputLayout(arg, port int) Layout {
+	if p.isLastPass() {
+		return p.layouts.ofOutput(p.node, port)
+	}
+	return p.layouts.ofPassOutput(p.node, binding.PassArg{Pass: p.round.pass, Arg: arg})
 }
 
 // initializeOutput gives an output the contents that its kernel expects to find: the source picture if there is one,
@@ -135,11 +147,26 @@ func (p *nodePlanner) source(arg binding.Arg, inputs []int) int {
 	case arg.Reads():
 		return inputs[arg.Index]
 	case arg.Earlier != nil:
-		return p.round.pictures[[2]int{arg.Earlier.Pass, arg.Earlier.Arg}]
+		return p.round.pictures[arg.Earlier.PassArg]
 	case arg.Previous != nil && arg.Role.Picture():
 		return p.node.feedbackOfArg(arg.Previous).roundInput
+	case arg.Role == binding.PictureFile:
+		return p.pictureOption(arg.Index)
 	}
 	return none
+}
+
+// pictureOption returns the constant image of one of the node's options. Without a file it is one transparent pixel.
+func (p *nodePlanner) pictureOption(option int) int {
+	name := p.node.memoryName(p.node.Options[option].Param.Name)
+	if _, made := p.alloc.named[name]; !made {
+		picture := p.node.Data[option].Picture
+		if picture == nil {
+			picture = pixel.NewImage(pixel.Size{W: 1, H: 1}, pixel.RGBA8)
+		}
+		p.alloc.named[name] = p.alloc.addList(name, Layout{Size: picture.Size, Format: picture.Format}, picture.Pix)
+	}
+	return p.alloc.named[name]
 }
 
 // readInputs returns the resource of each argument that the pass does not write, and the references to release after
@@ -152,7 +179,7 @@ func (p *nodePlanner) readInputs(pass binding.Pass, inputs []int, size pixel.Siz
 			argResources[i] = p.alloc.named[p.node.stateName(arg)]
 		case arg.Role == binding.Scratch:
 			argResources[i] = p.scratchBuffer(arg.Buffer)
-		case arg.Role == binding.Input:
+		case arg.Role == binding.Input || arg.Role == binding.PictureFile:
 			argResources[i] = p.readable(p.source(arg, inputs), arg, pass.Kernel.Params[i], size)
 			borrowed = append(borrowed, argResources[i])
 		}
@@ -174,10 +201,10 @@ func (p *nodePlanner) readable(source int, arg binding.Arg, param signature.Para
 	private := param.Type.Const || param.Type.Access == "read_only" || p.alloc.exclusive(source)
 	compatibleImages := have.Storage == Image && want.Storage == Image && have.Format.Texel() == want.Format.Texel() && have.White == want.White &&
 		!followsFormat(arg, param, p.formatOf(p.node))
-	if private && (have == want || compatibleImages) {
+	if private && (have == want || compatibleImages) && (!p.node.isShader() || p.alloc.shareWithShaders(source)) {
 		return p.alloc.retain(source)
 	}
-	copied := p.alloc.scratch(want)
+	copied := p.scratch(want)
 	p.recorder.addStep(p.converter.convert(source, copied))
 	return copied
 }

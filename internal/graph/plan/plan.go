@@ -43,6 +43,7 @@ type Plan struct {
 	Animated    bool         // the clock changes the result
 	Stateful    bool         // a frame depends on the frames before it
 	UsesMouse   bool         // the mouse changes the result
+	UsesHover   bool         // the mouse changes the result even while its button is up
 	Warnings    []string
 }
 
@@ -177,6 +178,7 @@ const (
 	FromLocal
 	FromPeriod
 	FromFields
+	FromDrag
 )
 
 // Arg is one argument of a launch.
@@ -226,6 +228,7 @@ type Values struct {
 	Time, DT float64
 	Period   float64       // the time step of a frame; unlike DT, it is not zero when a frame runs again
 	Mouse    [4]float64    // x and y in pixels, and 1 while the button is down
+	Drag     [4]float64    // the last x and y with the button down, and then those of that press, negated while the button is up
 	Controls [][][]float64 // by node, then control
 	Skip     []bool        // by task; nil runs them all
 }

@@ -3,6 +3,8 @@ package plan
 import (
 	"fmt"
 	"slices"
+
+	"example.com/kernelscope/internal/graph/binding"
 )
 
 // planner drives the parts of this package through one frame: the input files, then each node, then the targets.
@@ -87,6 +89,7 @@ func (p *planner) finish(fusions []Fusion) *Plan {
 	for _, node := range p.graph.nodes {
 		plan.Sizes = append(plan.Sizes, node.size)
 		plan.Animated = plan.Animated || node.needed && node.Animated
+		plan.UsesHover = plan.UsesHover || node.needed && node.hasRole(binding.Mouse)
 	}
 	for _, t := range plan.Tasks {
 		plan.Animated = plan.Animated || t.UsesClock

@@ -117,5 +117,5 @@ func (p *nodePlanner) addDraw(scene *binding.Scene, last bool) int {
 	if !last {
 		return draw.Target
 	}
-	return p.deliver([]passOutput{{draw.Target, p.alloc.allocate(p.layouts.ofOutput(p.node, 0), true)}})[0]
+	return p.deliver([]passOutput{{written: draw.Target, destination: p.alloc.allocate(p.layouts.ofOutput(p.node, 0), true)}})[0]
 }

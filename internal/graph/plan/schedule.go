@@ -40,6 +40,7 @@ type Schedule struct {
 	// The values of the last frame.
 	frame    int
 	mouse    [4]float64
+	drag     [4]float64
 	controls [][]float64 // by node, with all its controls' components in one list
 
 	flat []float64 // a reused buffer for one node's controls
@@ -83,11 +84,12 @@ func (s *Schedule) invalidateChanged(v *Values) {
 	if v.Frame != s.frame {
 		s.ClockAdvanced()
 	}
-	if v.Mouse != s.mouse {
+	if v.Mouse != s.mouse || v.Drag != s.drag {
 		s.invalidate(func(t *Task) bool { return t.UsesMouse })
 	}
 	s.frame = v.Frame
 	s.mouse = v.Mouse
+	s.drag = v.Drag
 
 	for node, controls := range v.Controls {
 		s.flat = s.flat[:0]

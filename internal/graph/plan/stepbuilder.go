@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"example.com/kernelscope/internal/graph/binding"
@@ -21,7 +22,9 @@ const (
 	reservedLocalBytes   = 1024
 )
 
-var clockSources = map[binding.Role]Source{binding.Frame: FromFrame, binding.Time: FromTime, binding.DT: FromDT, binding.Mouse: FromMouse}
+var clockSources = map[binding.Role]Source{
+	binding.Frame: FromFrame, binding.Time: FromTime, binding.DT: FromDT, binding.Mouse: FromMouse, binding.Drag: FromDrag,
+}
 
 // stepBuilder turns a bound pass into a Step: it chooses the launch size, says where each argument's value comes
 // from, and checks both against the device's limits.
@@ -45,11 +48,12 @@ func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argRe
 		if node.owners != nil {
 			owner = node.owners[i]
 		}
-		if arg.Of != "" {
+		if arg.Of != "" && arg.Role != binding.ByteCount {
 			size = b.alloc.layout(argResources[pass.Kernel.Index(arg.Of)]).Size
 		}
 		constants := map[binding.Role]int{
 			binding.Width: size.W, binding.Height: size.H, binding.Count: size.Pixels(), binding.Stride: size.W * arg.Index, binding.Channels: arg.Index,
+			binding.White: cmp.Or(owner.white, math.MaxUint8),
 		}
 
 		param := pass.Kernel.Params[i]
@@ -61,6 +65,16 @@ func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argRe
 		case isConstant:
 			a.Source = FromConstant
 			a.Index = value
+		case arg.Role == binding.FeedsShader:
+			a.Source = FromConstant
+			a.Index = 0
+			if owner.feedsShader {
+				a.Index = 1
+			}
+		case arg.Role == binding.ByteCount:
+			a.Source = FromConstant
+			a.Index = b.usedBytes(owner, pass, argResources, pass.Kernel.Index(arg.Of))
+		case arg.Role == binding.PictureFile: // This option's resource is in argResources.
 		case numbers != nil:
 			a.Source = FromBytes
 			a.Bytes = make([]byte, a.Type.Bytes())
@@ -87,7 +101,7 @@ func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argRe
 			a.Source = clockSources[arg.Role]
 		}
 		t.UsesClock = t.UsesClock || a.Source == FromFrame || a.Source == FromTime
-		t.UsesMouse = t.UsesMouse || a.Source == FromMouse
+		t.UsesMouse = t.UsesMouse || a.Source == FromMouse || a.Source == FromDrag
 		if arg.Field == nil {
 			step.Args = append(step.Args, a)
 			continue
@@ -100,6 +114,14 @@ func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argRe
 	b.storeStructs(&step, node)
 	err := cmp.Or(b.shareLocal(&step, pass), b.checkReads(&step, pass))
 	return step, err
+}
+
+// usedBytes returns the size of the buffer that one of a pass's arguments gets, without any padding at its end.
+func (b stepBuilder) usedBytes(node *resolvedNode, pass binding.Pass, argResources []int, buffer int) int {
+	if arg := pass.Args[buffer]; arg.Role.Option() {
+		return len(node.Data[arg.Index].Bytes)
+	}
+	return b.alloc.layout(argResources[buffer]).UsedBytes()
 }
 
 // storeStructs turns each struct that the kernel takes by a pointer into a list, with the controls' present values.

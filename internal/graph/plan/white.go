@@ -7,7 +7,6 @@ import (
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
-	"example.com/kernelscope/internal/lang/source"
 )
 
 // chooseWhite sets the value of white in a node's integer images. White is 255, unless the node's pictures come from
@@ -31,7 +30,7 @@ func (g *graph) chooseWhite(node *resolvedNode) error {
 			}
 			file, deep := g.deepestSource(node.Wires[arg.Index])
 			if deep && (texel != format.Texel() || format.Highest() < file.Samples.Largest() && !file.RawIntegers) {
-				return ambiguousWhiteError(pass.Kernel, param, texel, file)
+				return ambiguousWhiteError(param, texel, file)
 			}
 			if deep && texel == "ui" && file.Samples.Signed() {
 				g.warnings.add(fmt.Sprintf("%s: %s reads unsigned numbers, so the negative values of %s become 0; read_imagei gets them", param.Place, param.Name, file.Name))
@@ -70,14 +69,14 @@ func texelOf(arg binding.Arg, param signature.Param) string {
 	switch {
 	case !param.Type.Image() || isEightBit(param.Format):
 		return "f"
-	case param.Format.Integer(): // Only a shader declares a format.
+	case param.Format.Integer(): // The kernel treats a float image as integers of the format that it declares.
 		return param.Format.Texel()
 	}
 	return arg.Format.Texel()
 }
 
 // ambiguousWhiteError explains that a kernel could expect either the file's own numbers or 0 to 255.
-func ambiguousWhiteError(kernel signature.Kernel, param signature.Param, texel string, file File) error {
+func ambiguousWhiteError(param signature.Param, texel string, file File) error {
 	wide := pixel.Format{Channels: 4, Type: pixel.Uint16}
 	if texel == "i" {
 		wide.Type = pixel.Int16
@@ -86,7 +85,7 @@ func ambiguousWhiteError(kernel signature.Kernel, param signature.Param, texel s
 		wide.Type = map[string]pixel.Type{"ui": pixel.Uint32, "i": pixel.Int32}[texel]
 	}
 	narrow := fmt.Sprintf("--bind %s=input,white=255", param.Name)
-	if kernel.Language == source.GLSL {
+	if param.Format.Integer() {
 		narrow = "--format rgba8"
 	}
 	return fmt.Errorf("%s: %s reads whole numbers, and those of %s go up to %d, where such kernels often expect 255; "+
