@@ -126,6 +126,7 @@ func (v *Viewer) wireDebugger() (err error) {
 // where a crash costs nothing. A GPU or a sharing route needs the kernels in this process.
 func (v *Viewer) placeKernels() error {
 	v.engine.Mode = engine.WindowMode
+	v.engine.NewShaderThread = v.window.NewThread
 	bridge := v.engine.Bridge
 	if bridge.CL.Device.GPU || bridge.Info().Route != interop.Copy {
 		return v.runKernelsInProcess()
@@ -176,12 +177,13 @@ func (v *Viewer) wireSession(start *session.InitialWorkspace) {
 	v.Saver = session.NewSaver(v.Opener, v.Graph)
 }
 
-// close frees everything. If a kernel or a build does not end, it leaves the handles to the operating system, since
-// freeing them would wait for that work.
+// close frees everything. If a kernel, a shader or a build does not end, it leaves the handles to the operating system,
+// since freeing them would wait for that work.
 func (v *Viewer) close() {
 	defer v.Opener.Close()
 	defer v.autosaver.Close()
 	v.watcher.Close()
+	v.Player.Cancel()
 	v.workers.Stop()
 	v.Gallery.StopWorker()
 	v.Exporter.Cancel()

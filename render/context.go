@@ -2,9 +2,9 @@
 //
 // A [Context] describes the current GL context, which package glcontext or package window has made. [Texture] and
 // [Buffer] hold pictures and vertices, and [Transfer] and [Staging] move them to and from the host. A [Painter] draws
-// them. A [Shader] runs a compute shader that the user has written.
+// them. A [Shader] runs a compute shader that the user has written. A [Thread] has a second context for slow shaders.
 //
-// Everything here must be called on the locked thread where the context is current. Row 0 of a texture is the top row.
+// Everything here must be called on a locked thread where a context is current. Row 0 of a texture is the top row.
 package render
 
 import (
@@ -57,10 +57,15 @@ func NewContext(native glcontext.Context) (*Context, error) {
 	if err := c.describe(); err != nil {
 		return nil, err
 	}
+	setDefaultState()
+	return c, nil
+}
+
+// setDefaultState sets the state of the current context that this package relies on.
+func setDefaultState() {
 	gl.PixelStorei(gl.PACK_ALIGNMENT, 1)
 	gl.PixelStorei(gl.UNPACK_ALIGNMENT, 1)
 	gl.Disable(gl.DITHER)
-	return c, nil
 }
 
 // functions records which binding GL's functions were loaded from. They serve all of that binding's contexts, and are

@@ -15,9 +15,10 @@ type BackgroundOptions struct {
 	Background func(work func() (then func()))
 	// TryFirst runs the frame in the worker before it runs in this process. AttachTrialWorker must have been called.
 	TryFirst bool
-	// Timeout limits the time of the frame's kernels. Zero means no limit.
+	// Timeout limits the time of the frame's kernels and shaders. Zero means no limit.
 	Timeout time.Duration
-	// OnFatalFault is called on another goroutine if a kernel in this process faults or passes the timeout.
+	// OnFatalFault is called on another goroutine if a kernel in this process faults or passes the timeout, or if a shader
+	// cannot be stopped.
 	OnFatalFault func(error)
 	// OnDone is called on the GL thread when the frame has ended. Without an error, the frame's result is the new Front.
 	OnDone func(error)
@@ -42,7 +43,8 @@ func (f *Frame) start(w *workspace.Workspace, begin func()) {
 		return
 	}
 	begin()
-	f.values = new(e.frame.values.Clone())
+	e.frame.values = e.frame.values.Clone()
+	f.values = &e.frame.values
 
 	if f.options.TryFirst {
 		f.waiting = trialInWorker
@@ -71,6 +73,10 @@ func (f *Frame) resume() {
 }
 
 func (f *Frame) waitInBackground() {
+	if f.waiting == shadersOnThread {
+		f.waitForShaders()
+		return
+	}
 	f.options.Background(func() func() {
 		f.wait()
 		return f.resume
@@ -85,9 +91,6 @@ func (f *Frame) pendingWorker() *workerLink {
 	return f.engine.workers.main
 }
 
-// InWorker reports whether a worker is running the frame. Such a frame can be stopped without harm.
-func (f *Frame) InWorker() bool { return f.pendingWorker() != nil }
-
 // statusPage returns the page of the process that is running the frame.
 func (f *Frame) statusPage() *child.StatusPage {
 	if link := f.pendingWorker(); link != nil {
@@ -96,22 +99,35 @@ func (f *Frame) statusPage() *child.StatusPage {
 	return f.engine.StatusPage
 }
 
-// KernelTime returns how long the frame's kernels have run so far.
+// KernelTime returns how long the frame's kernels and shaders have run so far.
 func (f *Frame) KernelTime() time.Duration { return f.statusPage().Elapsed() }
 
-// RunningKernel names the kernel that is running, for a message.
+// RunningKernel names the kernel or the shader that is running, for a message.
 func (f *Frame) RunningKernel() string { return f.statusPage().RunningKernel() }
 
-// Stop ends the frame with that error. A kernel in this process cannot be stopped, so there it counts as a fatal fault.
-func (f *Frame) Stop(reason error) {
-	if link := f.pendingWorker(); link != nil {
+// Cancel ends the frame with that error, as far as that does no harm. It kills a worker, and ends shaders after the dispatch
+// or the tile that is running. It leaves kernels in this process alone.
+func (f *Frame) Cancel(reason error) {
+	if f.shaders != nil {
+		f.shaders.cancel(reason)
+	} else if link := f.pendingWorker(); link != nil {
 		link.worker.Stop(reason)
-	} else {
+	}
+}
+
+// Stop ends the frame with that error. What Cancel cannot end counts as a fatal fault.
+func (f *Frame) Stop(reason error) {
+	switch {
+	case f.shaders != nil:
+		f.shaders.stop(reason, f.options.OnFatalFault)
+	case f.pendingWorker() != nil:
+		f.Cancel(reason)
+	default:
 		go f.options.OnFatalFault(reason)
 	}
 }
 
-// watchProcess applies the timeout to kernels or shaders in this process, until the returned function is called.
+// watchProcess applies the timeout to kernels in this process, until the returned function is called.
 func (f *Frame) watchProcess() (stop func()) {
 	page := f.engine.StatusPage
 	timeout := f.options.Timeout

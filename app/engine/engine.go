@@ -3,8 +3,8 @@
 //
 // [Engine.Prepare] makes a plan, builds its programs and allocates its memory. A [Frame] then takes the plan through its
 // stages: acquire the shared objects, run the kernels, release, draw geometry, run shaders. [Engine.Run] does that on the
-// calling thread, and [Frame.Start] waits for the kernels in the background. The [Mode] says what runs and who waits.
-// A [Tracer] records the events of each frame. A frame can keep a [Snapshot] of a [Launch] for the debugger.
+// calling thread, and [Frame.Start] waits for the kernels and the shaders in the background. The [Mode] says what runs and
+// who waits. A [Tracer] records the events of each frame. A frame can keep a [Snapshot] of a [Launch] for the debugger.
 //
 // All methods must be called on the thread that owns the GL context.
 package engine
@@ -43,8 +43,10 @@ type Engine struct {
 	Check bool
 	// OnFinding is given what the check and the guards find, from the next plan. It is called where the kernels are waited for.
 	OnFinding func(kernelcheck.Finding)
-	// OnShaderTimed is given the time of each shader that has run.
+	// OnShaderTimed is given the time of each shader that Run has run.
 	OnShaderTimed func(ShaderTiming)
+	// NewShaderThread starts the thread on which Frame.Start runs shaders. It is needed only if a plan has shaders.
+	NewShaderThread func() (*render.Thread, error)
 	// ReviseSource returns the source to run in place of a node's own. size is that of the node's picture.
 	ReviseSource func(n *workspace.Node, size pixel.Size) *source.Source
 	// GuardsOnlyWarn lets a frame go on after a write out of bounds, from the next plan. The guards drop such a write.
@@ -71,6 +73,8 @@ type Engine struct {
 	frame     frameState
 	inline    Frame // The frame of Run, which is kept here so that a frame allocates nothing.
 	shaderRun shaderRunner
+
+	shaderThread *render.Thread // nil until a background frame runs a shader
 }
 
 // LoadedPlan is a plan with its memory, and what the plan was made from. It is zero before the first Prepare.
@@ -154,6 +158,7 @@ func (e *Engine) Close() {
 	}
 	e.Unload()
 	e.dropProgramsExcept(nil)
+	e.shaderThread.Close()
 	e.Bridge.Close()
 	e.Painter.Close()
 	e.GL.Close()

@@ -10,10 +10,11 @@ import (
 
 // Frame is one run of the plan. This file is the only frame loop:
 //
-//	begin -> [trial in the worker] -> for each stage: [build] -> acquire -> [kernels] -> release -> draw -> shaders
+//	begin -> [trial in the worker] -> for each stage: [build] -> acquire -> [kernels] -> release -> draw -> [shaders]
 //
-// The steps in brackets are slow and make no GL call. advance does the GL thread's work up to the next slow step, and wait
-// does that step. Engine.Run calls the two in turn on one thread. Frame.Start calls wait on another goroutine.
+// The steps in brackets are slow and make no call in the GL thread's context. advance does the GL thread's work up to the next
+// slow step, and wait does that step. Engine.Run calls the two in turn on one thread, and runs the shaders there too.
+// Frame.Start calls wait on another goroutine, which hands the shaders to the shader thread.
 type Frame struct {
 	engine  *Engine
 	options BackgroundOptions // Zero for a frame of Engine.Run.
@@ -24,6 +25,7 @@ type Frame struct {
 	err     error
 
 	request  *stageRequest  // The stage that a worker is running, or nil.
+	shaders  *shaderStep    // The step that the shader thread is running, or nil.
 	spans    []compute.Span // The launches of the last slow step, if they were timed.
 	started  time.Time
 	queuedAt time.Duration // When the stage's kernels were queued, from the frame's start.
@@ -39,6 +41,7 @@ const (
 	buildPrograms
 	kernelsInProcess
 	kernelsInWorker
+	shadersOnThread
 )
 
 // Run runs the workspace's current frame. Under NoWait it returns as soon as the work is queued. It allocates nothing.
@@ -74,6 +77,10 @@ func (f *Frame) advance() (mustWait bool) {
 		}
 
 		f.err = f.runGLWork(s)
+		if f.shaders != nil {
+			f.waiting = shadersOnThread
+			return true
+		}
 		f.stage++
 		kernelsHaveRun = false
 	}
@@ -103,7 +110,7 @@ func (f *Frame) startKernels(s *stage) (next slowStep, err error) {
 	return kernelsInProcess, e.explainFault(e.acquire(s))
 }
 
-// wait does the slow step that advance has reached. It makes no GL call.
+// wait does the slow step that advance has reached. It may be called on any goroutine.
 func (f *Frame) wait() {
 	e := f.engine
 	f.queuedAt = f.now()
@@ -118,6 +125,8 @@ func (f *Frame) wait() {
 		f.err = f.runKernels(&e.stages[f.stage])
 	case kernelsInWorker:
 		f.err = f.runKernelsInWorker()
+	case shadersOnThread:
+		f.err = f.runShadersOnThread(&e.stages[f.stage])
 	}
 }
 
@@ -131,6 +140,10 @@ func (f *Frame) finishSlowStep() (kernelsHaveRun bool) {
 		return false
 	case trialInWorker, buildPrograms:
 		f.started = time.Now() // That time is no part of the frame's own.
+		return false
+	case shadersOnThread:
+		f.finishShaders()
+		f.stage++
 		return false
 	}
 
@@ -181,20 +194,22 @@ func (f *Frame) runKernels(s *stage) error {
 	return err
 }
 
-// runGLWork draws the stage's geometry and runs its shaders, as far as they are part of this frame.
+// runGLWork draws the stage's geometry and runs its shaders, as far as they are part of this frame. A background frame
+// only starts its shaders.
 func (f *Frame) runGLWork(s *stage) error {
+	e := f.engine
 	if s.Draw != nil && !f.values.Skips(s.Draw.Task) {
 		if err := f.drawGeometry(s); err != nil {
 			return err
 		}
 	}
-	if len(s.Shaders) == 0 {
+	if !e.hasShadersToRun(s) {
 		return nil
 	}
 	if f.inBackground() {
-		return f.runShadersTimed(s)
+		return f.startShaders()
 	}
-	return f.engine.runShaders(s)
+	return e.runShaders(s, shaderControl{status: e.StatusPage, tracer: e.Tracer, onTimed: e.OnShaderTimed})
 }
 
 func (f *Frame) drawGeometry(s *stage) error {

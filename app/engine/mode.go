@@ -34,8 +34,8 @@ const (
 	NoWait WaitPolicy = iota
 	// WaitInline waits on the GL thread, so that a kernel which faults gives an error and not a hang.
 	WaitInline
-	// WaitInBackground waits, and builds programs, on another goroutine. Frames are run with Frame.Start, and the result
-	// is double-buffered so that the window can draw meanwhile.
+	// WaitInBackground waits, and builds programs, on another goroutine, and runs shaders on the shader thread. Frames are
+	// run with Frame.Start, and the result is double-buffered so that the window can draw meanwhile.
 	WaitInBackground
 )
 

@@ -46,9 +46,6 @@ func (e *Engine) Prepare(w *workspace.Workspace, size pixel.Size, results ...wor
 		next.plannedValues = append(next.plannedValues, n.PlannedValues())
 	}
 
-	if err := e.programs.buildShaders(p, next.sources); err != nil {
-		return err
-	}
 	if err := e.load(next, w.Inputs); err != nil {
 		if e.markUnfusable(&next) {
 			return e.Prepare(w, size, results...)
@@ -151,12 +148,15 @@ func (e *Engine) allocate(next *LoadedPlan) (hasNewState bool, err error) {
 	return hasNewState, nil
 }
 
-// createStages builds the stages' programs too, unless the frames will do that in the background.
+// createStages builds the stages' programs and shaders too, unless the frames will do that in the background.
 func (e *Engine) createStages(next *LoadedPlan) error {
 	for i := range next.Plan.Stages {
 		next.stages = append(next.stages, stage{Stage: &next.Plan.Stages[i]})
 		if e.Mode.Wait == WaitInBackground {
 			continue
+		}
+		if err := e.programs.buildShaders(next.stages[i].Stage, next.sources); err != nil {
+			return err
 		}
 		if err := e.buildStage(&next.stages[i], next.sources); err != nil {
 			return err

@@ -62,17 +62,15 @@ func (c *programCache) converter(conversion plan.Conversion) *source.Source {
 	return c.converters[conversion]
 }
 
-// buildShaders builds all shaders of a plan. sources is indexed by Step.Node.
-func (c *programCache) buildShaders(p *plan.Plan, sources map[int]*source.Source) error {
-	for _, s := range p.Stages {
-		for _, dispatch := range s.Shaders {
-			shader, err := c.shader(sources[dispatch.Node])
-			if err != nil {
-				return err
-			}
-			if len(shader.Uniforms) != len(dispatch.Args) {
-				return fmt.Errorf("%s: the shader has other uniforms in this GL context than in the one that checked it", dispatch.Place)
-			}
+// buildShaders builds all shaders of a stage. sources is indexed by Step.Node.
+func (c *programCache) buildShaders(s *plan.Stage, sources map[int]*source.Source) error {
+	for _, dispatch := range s.Shaders {
+		shader, err := c.shader(sources[dispatch.Node])
+		if err != nil {
+			return err
+		}
+		if len(shader.Uniforms) != len(dispatch.Args) {
+			return fmt.Errorf("%s: the shader has other uniforms in this GL context than in the one that checked it", dispatch.Place)
 		}
 	}
 	return nil

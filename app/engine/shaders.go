@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/internal/graph/plan"
+	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/render"
 )
 
@@ -23,15 +24,25 @@ func (t ShaderTiming) name() string {
 	return t.Kernel
 }
 
+// shaderControl says who follows a stage's shaders, and how they are stopped. Each field may be nil.
+type shaderControl struct {
+	status    *child.StatusPage
+	tracer    *Tracer
+	onTimed   func(ShaderTiming)
+	cancelled func() error // It returns the reason to run no further shader, if there is one.
+}
+
 // shaderRunner is the memory that running shaders reuses from frame to frame.
 type shaderRunner struct {
+	shaderControl
 	stopwatch render.Stopwatch
 	args      []render.Argument
 	encoded   [][]byte // By argument, the room for its value.
 }
 
-// runShaders runs the stage's shaders that are part of this frame. They run on the GL thread, after the stage's kernels.
-func (e *Engine) runShaders(s *stage) (err error) {
+// runShaders runs the stage's shaders that are part of this frame. They run in the current context, after the stage's kernels.
+func (e *Engine) runShaders(s *stage, control shaderControl) (err error) {
+	e.shaderRun.shaderControl = control
 	var last *plan.Dispatch
 	for i := 0; i < len(s.Shaders) && err == nil; i++ {
 		next := &s.Shaders[i]
@@ -39,6 +50,9 @@ func (e *Engine) runShaders(s *stage) (err error) {
 			e.announceShader(last, next)
 			last = next
 			err = e.dispatch(next)
+		}
+		if err == nil && control.cancelled != nil {
+			err = control.cancelled()
 		}
 	}
 
@@ -52,16 +66,17 @@ func (e *Engine) runShaders(s *stage) (err error) {
 // announceShader tells the status page which shader runs next. It first waits for the last node's shader, so that a crash
 // or a hang is blamed on the right node. Either argument may be nil.
 func (e *Engine) announceShader(last, next *plan.Dispatch) {
+	status := e.shaderRun.status
 	sameNode := last != nil && next != nil && last.Node == next.Node
-	if e.StatusPage == nil || sameNode {
+	if status == nil || sameNode {
 		return
 	}
 	if last != nil {
 		render.Finish()
 	}
-	e.StatusPage.SetClockRunning(next != nil)
+	status.SetClockRunning(next != nil)
 	if next != nil {
-		e.StatusPage.SetActivity("shader " + next.Kernel + " (" + next.Place + ")")
+		status.SetActivity("shader " + next.Kernel + " (" + next.Place + ")")
 	}
 }
 
@@ -82,16 +97,13 @@ func (e *Engine) dispatch(d *plan.Dispatch) error {
 
 // timeIf issues GL commands. If they do any work and anyone is listening, it reports their time once GL knows it.
 func (e *Engine) timeIf(doesWork bool, timing ShaderTiming, commands func() error) error {
-	tracer := e.Tracer
-	onTimed := e.OnShaderTimed
+	tracer := e.shaderRun.tracer
+	onTimed := e.shaderRun.onTimed
 	if !doesWork || tracer == nil && onTimed == nil {
 		return commands()
 	}
 
-	event := tracer.begin(GLTrack, timing.name())
-	if !timing.IsConversion {
-		event.Group = plan.Extent(timing.Local).String()
-	}
+	event := tracer.beginShader(timing)
 	return e.shaderRun.stopwatch.Time(e.GL, commands, func(start, duration time.Duration) {
 		if tracer != nil {
 			event.Start = start

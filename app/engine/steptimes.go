@@ -54,27 +54,19 @@ func (f *Frame) recordLaunches(s *stage) {
 	}
 }
 
-// runShadersTimed waits for the stage's shaders on the GL thread. The window's own drawing would have to wait for them anyway.
-func (f *Frame) runShadersTimed(s *stage) error {
-	e := f.engine
-	if e.StatusPage != nil {
-		stopWatching := f.watchProcess()
-		defer stopWatching()
-	}
-
+// recordShaders records the shaders of the stage that has just run.
+func (f *Frame) recordShaders(timings []ShaderTiming) {
 	firstOfStage := len(f.times)
 	frameStart := trace.Now() - f.now()
-	e.OnShaderTimed = func(timing ShaderTiming) {
+	for _, timing := range timings {
 		f.addOrMerge(firstOfStage, StepTime{
 			Name:     timing.name(),
-			Node:     e.Labels[timing.Node],
+			Node:     f.engine.Labels[timing.Node],
 			Start:    timing.Start - frameStart,
 			Duration: timing.Duration,
 			Shader:   true,
 		})
 	}
-	defer func() { e.OnShaderTimed = nil }()
-	return e.runShaders(s)
 }
 
 // addOrMerge adds up the rounds of a repeated node. It looks for an earlier round among the times from the index first on.

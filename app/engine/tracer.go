@@ -209,6 +209,28 @@ func (t *Tracer) addLaunches(s *stage, spans []compute.Span) {
 	}
 }
 
+// beginShader returns the event of a shader or of its conversion, without its times.
+func (t *Tracer) beginShader(timing ShaderTiming) Event {
+	event := t.begin(GLTrack, timing.name())
+	if !timing.IsConversion {
+		event.Group = plan.Extent(timing.Local).String()
+	}
+	return event
+}
+
+// addShaders records the shaders that the shader thread has run.
+func (t *Tracer) addShaders(timings []ShaderTiming) {
+	if t == nil {
+		return
+	}
+	for _, timing := range timings {
+		event := t.beginShader(timing)
+		event.Start = timing.Start
+		event.Duration = timing.Duration
+		t.add(event)
+	}
+}
+
 // lastDisplayed returns the serial number of the newest run whose display has been timed.
 func (t *Tracer) lastDisplayed() (serial int) {
 	for _, event := range t.recent {

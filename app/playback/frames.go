@@ -1,6 +1,7 @@
 package playback
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -155,16 +156,23 @@ func (p *Player) frameFailed(frame int, err error) {
 
 func (p *Player) changedSinceStart() bool { return p.planOutdated || p.clock.pending >= rerunFrame }
 
-// watchSlowFrame keeps the window drawing during a slow frame. Once the user has changed something, it stops a frame in a
-// worker that seems endless.
+// watchSlowFrame keeps the window drawing during a slow frame. Once the user has changed something, it cancels a frame
+// that seems endless.
 func (p *Player) watchSlowFrame() {
 	p.deps.Loop.Within(slowFrameTimer, slowFrameRedraw, p.deps.Loop.DrawOnce)
 	frame := p.running
-	if frame == nil || !frame.InWorker() || !p.changedSinceStart() {
+	if frame == nil || !p.changedSinceStart() {
 		return
 	}
 	if frame.KernelTime() > max(minTimeToAbandon, 3*p.shown.KernelTime) {
-		frame.Stop(errSuperseded)
+		frame.Cancel(errSuperseded)
+	}
+}
+
+// Cancel ends the running frame as far as that does no harm, so that the window can close.
+func (p *Player) Cancel() {
+	if p.running != nil {
+		p.running.Cancel(context.Canceled)
 	}
 }
 

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"example.com/kernelscope/internal/testkit"
+)
+
+// slowQuarters is GLSL for a function that paints the quarters of quartersFolder's picture at a size of 1100x560, with row 0 at
+// the top. It takes minutes once the slider is at its left end.
+const slowQuarters = `
+uniform float gain = 1.0; // @range 0 2
+vec4 quarters(vec2 p) {
+    float x = p.x + p.y;
+    for (int i = 0; i < (gain == 0.0 ? 1 << 30 : 0); i++) x = sin(sin(sin(sin(x + 1.0))));
+    vec3 c = p.y < 280.0 ? (p.x < 550.0 ? vec3(1, 0, 0) : vec3(0, 1, 0)) : vec3(0, 0, p.x < 550.0);
+    return vec4(c.xyz * gain * 200.0 / 255.0, x > -2.0);
+}
+`
+
+// slowShaders holds the text of each kind of shader, by its file name.
+var slowShaders = map[string]string{
+	"slow.comp": "#version 430\nlayout(local_size_x = 8, local_size_y = 8) in;\nwriteonly uniform image2D dst;" + slowQuarters +
+		"void main() { ivec2 p = ivec2(gl_GlobalInvocationID.xy); imageStore(dst, p, quarters(vec2(p))); }\n",
+}
+
+// startSlowShader opens a window on one of slowShaders, and moves the slider that makes the shader slow.
+func startSlowShader(t *testing.T, name, flags string) *user {
+	t.Helper()
+	dir := t.TempDir()
+	testkit.Write(t, dir, name, slowShaders[name])
+	u := openWindow(t, dir, name+" --size 1100x560 "+flags)
+	u.seesQuarters("the picture", red, green, blue)
+	u.does(onSliderEnd + click)
+	return u
+}
+
+// area returns a rectangle of the latest screenshot.
+func (u *user) area(left, top, right, bottom int) (pixels []byte) {
+	for y := top; y < bottom; y++ {
+		pixels = append(pixels, u.shot.Row(y)[4*left:4*right]...)
+	}
+	return pixels
+}
+
+func TestWindowAnswersWhileAShaderHangs(t *testing.T) {
+	for name := range slowShaders {
+		t.Run(name, func(t *testing.T) {
+			u := startSlowShader(t, name, "--timeout 0")
+			for range 2 {
+				before := u.area(1100, 815, 1440, 840)
+				u.sees("the seconds of the frame go by", func() bool { return !bytes.Equal(u.area(1100, 815, 1440, 840), before) })
+			}
+
+			before := u.area(20, 60, 100, 140)
+			u.does("mousemove 20 10 " + click)
+			u.sees("a menu", func() bool { return !bytes.Equal(u.area(20, 60, 100, 140), before) })
+			u.does(onSource + click + onSource + click + "key ctrl+End")
+			u.types("// typed")
+			u.does("key ctrl+s")
+			testkit.Until(t, "the typing is saved", func() bool { return strings.HasSuffix(testkit.Read(t, u.Dir+"/"+name), "// typed") })
+			u.seesQuarters("the last finished picture", red, green, blue)
+			u.quits()
+		})
+	}
+}
+
+// Nothing can end the compute shader, so the viewer restarts itself.
+func TestShaderThatHangsTimesOut(t *testing.T) {
+	for name := range slowShaders {
+		t.Run(name, func(t *testing.T) {
+			u := startSlowShader(t, name, "--timeout 2s")
+			u.seesInLog("has not ended in 2s")
+			u.seesAnError(true)
+			u.does("mousemove 1398 94 " + click)
+			u.seesQuarters("a gain of 2", [3]byte{255, 0, 0}, [3]byte{0, 255, 0}, [3]byte{0, 0, 255})
+			u.seesAnError(false)
+			u.quits()
+			u.said(t, "shader slow ("+name)
+		})
+	}
+}
