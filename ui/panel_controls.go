@@ -127,8 +127,8 @@ func (p *controlsPanel) drawControl(ctx *drawContext, node *workspace.Node, inde
 	}
 }
 
-// drawOption draws the node's option of that index. An option is a list, a table, a struct or a sampler, and is typed as
-// it would be after --set.
+// drawOption draws the node's option of that index. An option is a list, a table, a struct, a sampler or a picture, and is
+// typed as it would be after --set.
 func (p *controlsPanel) drawOption(ctx *drawContext, node *workspace.Node, index int) {
 	kernel := node.Kernel
 	option := kernel.Options[index]
@@ -144,7 +144,7 @@ func (p *controlsPanel) drawOption(ctx *drawContext, node *workspace.Node, index
 	imgui.SameLine()
 	if imgui.ButtonV("…", imgui.Vec2{X: imgui.FrameHeight()}) {
 		ctx.chooseFile(fileRequest{
-			title:   "Choose a file of values",
+			title:   "Choose a file for " + option.Param.Name,
 			options: filechooser.Options{Verb: "Open", Filter: func(string) bool { return true }},
 			onChosen: func(path string) {
 				if node.Kernel == kernel { // A kernel that has been rebuilt meanwhile may have other options.

@@ -69,6 +69,9 @@ func Kernels(ctx context.Context, job KernelsJob) (Timing, error) {
 	if err := bindWithStills(ctx, w, e); err != nil {
 		return Timing{}, err
 	}
+	if err := job.checkOutput(w); err != nil { // Binding has found the files that annotations name.
+		return Timing{}, err
+	}
 	encoding, err := job.resultEncoding(w)
 	if err != nil {
 		return Timing{}, err

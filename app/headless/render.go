@@ -102,6 +102,9 @@ func (s *jobState) runOnDevice(ctx context.Context, w *workspace.Workspace, queu
 	if err := w.Bind(workspace.BindOptions{Compile: e.Compile}); err != nil {
 		return err
 	}
+	if err := s.claims.CheckUnclaimed(w.FilesRead()...); err != nil { // Binding has found the files that annotations name.
+		return ClashAsUsageError(err)
+	}
 	s.collectFindings(e, w, report)
 	stopWatching, err := watchKernels(e, s.job.StatusPage, s.job.Timeout, func(frame int, err error) {
 		s.job.OnTimeout(s.kernelCrashed(frame, err))

@@ -18,6 +18,11 @@ const (
 	Pixels
 )
 
+// noPointText is the text of a @point which says that the control is no point, whatever its name.
+const noPointText = "none"
+
+var centreWords = []string{"center", "centre"}
+
 // chooseWidget reads the annotations that say how a control looks and what its choices mean. An annotation that does
 // not suit the control is ignored, with a warning.
 func (c *Control) chooseWidget(notes signature.Notes) (warnings []string) {
@@ -34,12 +39,13 @@ func (c *Control) chooseWidget(notes signature.Notes) (warnings []string) {
 	point, _ := notes.Tag("point")
 	inUnit := c.Type.Floating() && slices.Min(c.Default) >= 0 && slices.Max(c.Default) <= 1
 	switch {
+	case strings.EqualFold(point.Text, noPointText):
 	case fits("point", c.Type.Width == 2, "two components"):
 		c.Point = Fractions
 		if !c.Type.Floating() || strings.HasPrefix(strings.ToLower(point.Text), "pixel") {
 			c.Point = Pixels
 		}
-	case c.Type.Width == 2 && inUnit && notes.Has("default") && slices.Max(c.Default) > 0 && hasWord(c.Name, "center", "centre"):
+	case c.Type.Width == 2 && inUnit && notes.Has("default") && slices.Max(c.Default) > 0 && hasWord(c.Name, centreWords...):
 		c.Point = Fractions
 	}
 	if c.Point == Fractions && !notes.Has("range") {

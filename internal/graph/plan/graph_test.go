@@ -3,7 +3,9 @@ package plan
 import (
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -76,24 +78,47 @@ func evaluate(r Request, m frameInputs, last map[Wire]int) map[Wire]int {
 				inputs = append(inputs, 0)
 			}
 		}
+		passWire := func(output binding.PassArg) Wire { return Wire{Node: i, Index: 100 + 10*output.Pass + output.Arg} }
+		lastRound := last
+		if m.frame == 0 || n.Reset > 0 && m.frame%n.Reset == 0 {
+			lastRound = nil
+		}
 		for range n.Repeat {
 			own := slices.Clone(inputs)
-			for _, pass := range n.Passes {
-				parts := []int{i}
-				for _, arg := range pass.Args {
-					switch {
-					case arg.Reads():
-						parts = append(parts, own[arg.Index])
-					case arg.Role == binding.Setting:
-						parts = append(parts, m.gains[i])
-					case arg.Role == binding.Frame:
-						parts = append(parts, m.frame)
-					}
-				}
-				outputs = []int{digest(append(parts, 0)...), digest(append(parts, 1)...)}
-				copy(own, outputs[:1])
-			}
 			fed := false
+			for at, pass := range n.Passes {
+				for range max(pass.Repeat, 1) {
+					parts := []int{i}
+					var written []Wire
+					for index, arg := range pass.Args {
+						self := passWire(binding.PassArg{Pass: at, Arg: index})
+						switch {
+						case arg.Reads():
+							now[self] = own[arg.Index]
+							parts = append(parts, now[self])
+						case arg.Earlier != nil:
+							now[self] = now[passWire(arg.Earlier.PassArg)]
+							parts = append(parts, now[self])
+						case arg.Previous != nil:
+							parts = append(parts, lastRound[passWire(*arg.Previous.PassOutput)])
+							fed = true
+						case arg.Role == binding.Setting:
+							parts = append(parts, m.gains[i])
+						case arg.Role == binding.Frame:
+							parts = append(parts, m.frame)
+						}
+						if arg.Writes() {
+							written = append(written, self)
+						}
+					}
+					outputs = []int{digest(append(parts, 0)...), digest(append(parts, 1)...)}
+					for port, w := range written {
+						now[w] = outputs[port]
+					}
+					copy(own, outputs[:1])
+				}
+			}
+			lastRound = maps.Clone(now)
 			for k, w := range n.Wires {
 				if w.Previous && w.Node == i {
 					inputs[k] = outputs[w.Index]
@@ -200,7 +225,8 @@ func drawGraph(t *rapid.T, kernels []signature.Kernel) Request {
 		all = append(all, Wire{Node: FromFile, Index: i})
 	}
 
-	for i, k := range rapid.SliceOfN(rapid.SampledFrom(kernels), 1, 7).Draw(t, "kernels") {
+	entries := slices.DeleteFunc(slices.Clone(kernels), func(k signature.Kernel) bool { return strings.HasPrefix(k.Name, laterPassPrefix) })
+	for i, k := range rapid.SliceOfN(rapid.SampledFrom(entries), 1, 7).Draw(t, "kernels") {
 		bound, err := binding.Bind("g.cl", kernels, k.Name)
 		if err != nil {
 			t.Fatal(err)

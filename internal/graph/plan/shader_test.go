@@ -44,6 +44,7 @@ func simulateShader(t *rapid.T, p *Plan, d Dispatch, memory []int, m frameInputs
 			parts = append(parts, m.gains[d.Node])
 		case a.Source == FromFrame:
 			parts = append(parts, m.frame)
+		case a.Type.Pointer && a.Uninitialized:
 		case start != none:
 			parts = append(parts, memory[start])
 			if !p.Resources[start].UsedByShader {
@@ -55,7 +56,9 @@ func simulateShader(t *rapid.T, p *Plan, d Dispatch, memory []int, m frameInputs
 		}
 	}
 	for port, resource := range writes {
-		if r := p.Resources[resource]; slices.Contains(d.Starts, resource) || !r.GL || !isTexture(r.Layout) {
+		r := p.Resources[resource]
+		readers := len(slices.DeleteFunc(slices.Clone(d.Starts), func(start int) bool { return start != resource }))
+		if !r.GL || !(isTexture(r.Layout) && readers == 0 || r.Layout.Storage == Buffer && readers == 1) {
 			t.Fatalf("%s cannot write %+v", d.Kernel, r)
 		}
 		memory[resource] = digest(append(parts, port)...)

@@ -33,7 +33,7 @@ const maxLength = 1000
 
 var (
 	foreignText = regexp.MustCompile(`[^\w\s$.,()+*/%^-]|/[/*]`)
-	// Go would read two signs in a row as one operator.
+	// The spaces keep Go from reading two signs in a row as one operator.
 	toGo = strings.NewReplacer("$", " "+variablePrefix, "^", powerToken.String()+" ", "--", "- - ", "++", "+ + ")
 )
 

@@ -53,6 +53,21 @@ func (c *OutputChecker) Protect(paths ...string) {
 	}
 }
 
+// CheckUnclaimed refuses an input that an output has claimed. It is for inputs that become known only after the claims.
+func (c *OutputChecker) CheckUnclaimed(paths ...string) error {
+	for _, path := range paths {
+		resolved, err := filepath.EvalSymlinks(files.Absolute(path))
+		if _, claimed := c.owners[resolved]; claimed && err == nil {
+			return replacesInput(resolved, path)
+		}
+	}
+	return nil
+}
+
+func replacesInput(output, input string) error {
+	return OverwriteError{fmt.Errorf("writing %s would replace the input %s; choose another name", output, input)}
+}
+
 // Claim reserves a file name for the result of owner, and reports whether that result already exists. An empty file
 // does not count as a result.
 func (c *OutputChecker) Claim(name, owner string) (done bool, err error) {
@@ -74,8 +89,7 @@ func (c *OutputChecker) Claim(name, owner string) (done bool, err error) {
 	case !old.Mode().IsRegular():
 		return false, fmt.Errorf("cannot write %s: it is a folder or a device; choose another name", name)
 	case c.inputs[fileIDOf(old)] != "":
-		input := c.inputs[fileIDOf(old)]
-		return false, OverwriteError{fmt.Errorf("writing %s would replace the input %s; choose another name", name, input)}
+		return false, replacesInput(name, c.inputs[fileIDOf(old)])
 	default:
 		resolved, _ = filepath.EvalSymlinks(resolved)
 	}
