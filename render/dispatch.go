@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/shader"
 )
 
@@ -17,6 +18,11 @@ type Argument struct {
 	Picture *Texture
 	// Initial is what Picture holds when the shader starts: Picture itself, another texture to copy, or nil for zeros.
 	Initial *Texture
+	// Buffer is a storage buffer or a set of counters, of which the shader sees the first Bytes.
+	Buffer *Buffer
+	Bytes  int
+	// Sampling is the value of a sampler's option.
+	Sampling pixel.Sampling
 	// White is the value of white in an image of integers, if that is not 255.
 	White int
 	// SkipClear means that a Picture without an Initial need not be set to zeros.
@@ -39,13 +45,25 @@ func (s *Shader) Converts(args []Argument) (before, after bool) {
 	return before, after
 }
 
-// Prepare sets the uniforms, and gives the pictures their initial contents.
-func (s *Shader) Prepare(args []Argument) error {
+// Prepare sets the uniforms for a pass, and gives the pictures their initial contents.
+func (s *Shader) Prepare(args []Argument, pass int) (err error) {
+	if s.Passes != nil && s.passIndex.Located {
+		gl.ProgramUniform1i(s.name, int32(s.passIndex.Location), int32(pass))
+	}
 	for i, a := range args {
-		u := &s.Uniforms[i]
-		if a.Picture == nil {
+		switch u := &s.Uniforms[i]; {
+		case a.Picture != nil:
+			err = s.preparePicture(i, a)
+		case a.Buffer != nil && u.Writes:
+			err = a.Buffer.token.WriteInGL()
+		case a.Buffer != nil:
+			err = a.Buffer.token.ReadInGL()
+		case u.Type.Opaque == shader.SamplerState:
+			setSampling(s.samplers[i-1], a.Sampling) // The option follows its sampler.
+		default:
 			s.setUniform(u, a.Value)
-		} else if err := s.preparePicture(i, a); err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -80,17 +98,21 @@ func (s *Shader) preparePicture(i int, a Argument) error {
 	return nil
 }
 
-// Dispatch queues the shader, with the given number of work-groups across and down.
+// Dispatch queues the shader, with the given number of work-groups across and down. For a fragment shader those are pixels.
 func (s *Shader) Dispatch(args []Argument, groups [2]int) error {
 	for axis, n := range groups {
-		if limit := maxGroups(axis); n > limit {
+		if limit := maxGroups(axis); n > limit && !s.IsFragment() {
 			return fmt.Errorf("%s: the shader needs %d work-groups along %c, and GL allows %d; make its local_size larger, or the picture smaller", s.Place, n, 'x'+axis, limit)
 		}
 	}
 
 	gl.UseProgram(s.name)
 	s.bind(args, func(name uint32) uint32 { return name })
-	gl.DispatchCompute(uint32(groups[0]), uint32(groups[1]), 1)
+	if s.IsFragment() {
+		s.draw(args, groups)
+	} else {
+		gl.DispatchCompute(uint32(groups[0]), uint32(groups[1]), 1)
+	}
 	gl.MemoryBarrier(gl.ALL_BARRIER_BITS)
 	s.bind(args, func(uint32) uint32 { return 0 }) // drawing relies on no sampler objects being bound
 	gl.UseProgram(0)
@@ -113,16 +135,21 @@ func (s *Shader) bind(args []Argument, boundName func(name uint32) uint32) {
 	}
 	for i, a := range args {
 		u := &s.Uniforms[i]
-		if a.Picture == nil || u.Unit == noUnit {
+		if u.Unit == noUnit {
 			continue
 		}
 		unit := uint32(u.Unit)
-		t := s.surfaceFor(i, a.Picture)
-		if u.Type.Opaque == shader.Sampler {
-			gl.BindTextureUnit(unit, boundName(t.name))
+		switch u.Type.Opaque {
+		case shader.Sampler:
+			gl.BindTextureUnit(unit, boundName(s.surfaceFor(i, a.Picture).name))
 			gl.BindSampler(unit, boundName(s.samplers[i]))
-		} else {
+		case shader.Image:
+			t := s.surfaceFor(i, a.Picture)
 			gl.BindImageTexture(unit, boundName(t.name), 0, false, 0, imageAccess(u), t.internal)
+		case shader.Buffer:
+			gl.BindBufferRange(gl.SHADER_STORAGE_BUFFER, unit, boundName(a.Buffer.name), 0, a.Bytes)
+		case shader.Counter:
+			gl.BindBufferRange(gl.ATOMIC_COUNTER_BUFFER, unit, boundName(a.Buffer.name), 0, a.Bytes)
 		}
 	}
 }

@@ -13,12 +13,14 @@ import (
 	"example.com/kernelscope/internal/lang/spirv"
 )
 
-// Shader is a compute shader that the user has written, built and ready to run.
+// Shader is a compute or fragment shader that the user has written, built and ready to run.
 type Shader struct {
-	*shader.Shader
+	*shader.Program
 	Warnings []string // from the compiler
 
 	name      uint32
+	discards  bool // a fragment shader may leave pixels unwritten
+	passIndex shader.Slot
 	blocks    []uniformBlock
 	samplers  []uint32          // by uniform
 	scratch   []*scratchTexture // by uniform
@@ -33,12 +35,20 @@ func (c *Context) NewShader(src *source.Source) (s *Shader, err error) {
 		}
 	}
 
-	s = &Shader{name: gl.CreateProgram()}
+	program, err := shader.Compile(src)
+	if err != nil {
+		return nil, err
+	}
+	if err := program.WhyNotGL(); err != nil {
+		return nil, fmt.Errorf("%w; run it with --shaders opencl", err)
+	}
+
+	s = &Shader{Program: program, name: gl.CreateProgram(), discards: program.Discards()}
 	build := s.compileGLSL
 	if src.Module != nil {
 		build = s.loadSPIRV
 	}
-	err = build(c, src)
+	err = build(c)
 	if err == nil {
 		err = s.createResources()
 	}
@@ -50,54 +60,48 @@ func (c *Context) NewShader(src *source.Source) (s *Shader, err error) {
 	return s, nil
 }
 
-// compileGLSL builds the program from GLSL, and asks the driver about its uniforms.
-func (s *Shader) compileGLSL(c *Context, src *source.Source) (err error) {
-	text := shader.NewText(src)
-	version := text.Version()
-	switch {
-	case version == 0:
-		return fmt.Errorf("%s:1: a shader needs a version; start it with \"#version 430\"", src.Name())
-	case version == 460 && !compiles("#version 460\nlayout(local_size_x = 1) in;\nvoid main() {}\n"):
-		text.SetVersion(450) // 4.50 lacks only a few of the functions of 4.60
+// compileGLSL builds the program from GLSL, and asks the driver where its uniforms go.
+func (s *Shader) compileGLSL(c *Context) error {
+	text := s.TextForGL()
+	kind := uint32(gl.COMPUTE_SHADER)
+	if s.IsFragment() {
+		kind = gl.FRAGMENT_SHADER
+		vertex := s.VertexTextForGL()
+		if log, ok := s.attach(compileStage(gl.VERTEX_SHADER, forThisDriver(vertex))); !ok {
+			return s.Source.BuildError(c.Renderer, vertex.Explain(log))
+		}
 	}
 
-	log, ok := s.link(compileStage(gl.COMPUTE_SHADER, text.String()))
+	log, ok := s.link(compileStage(kind, forThisDriver(text)))
 	if !ok {
-		return src.BuildError(c.Renderer, text.Explain(log))
+		return s.Source.BuildError(c.Renderer, text.Explain(log))
 	}
-
-	linked := s.reflect()
-	linked.Has = c.HasExtension
 	s.Warnings = text.Warnings(log)
-	s.Shader, err = text.Reflect(linked)
-	if err != nil {
-		return err
+	return s.locateUniforms()
+}
+
+// forThisDriver returns a text in a version that the driver has. 4.50 lacks only a few of the functions of 4.60.
+func forThisDriver(text *shader.Text) string {
+	if text.Version() == 460 && !compiles("#version 460\nlayout(local_size_x = 1) in;\nvoid main() {}\n") {
+		text.SetVersion(450)
 	}
-	s.assignUnits()
-	return nil
+	return text.String()
 }
 
 // loadSPIRV builds the program from a SPIR-V module, which describes its own uniforms.
-func (s *Shader) loadSPIRV(c *Context, src *source.Source) (err error) {
-	var entry string
-	s.Shader, entry, err = shader.FromModule(src)
-	if err != nil {
-		return err
-	}
+func (s *Shader) loadSPIRV(c *Context) error {
 	if !c.HasExtension("GL_ARB_gl_spirv") {
-		return fmt.Errorf("%s is a shader in SPIR-V, and %s lacks GL_ARB_gl_spirv; give its GLSL instead", src.Name(), c.Renderer)
+		return fmt.Errorf("%s is a shader in SPIR-V, and %s lacks GL_ARB_gl_spirv; run it with --shaders opencl", s.Source.Name(), c.Renderer)
 	}
 
 	stage := gl.CreateShader(gl.COMPUTE_SHADER)
-	module := spirv.WithoutLines(src.Module) // Mesa 22 refuses a module that has line information
+	module := spirv.WithoutLines(s.Binary) // Mesa 22 refuses a module that has line information
 	gl.ShaderBinary(1, &stage, gl.SHADER_BINARY_FORMAT_SPIR_V_ARB, unsafe.Pointer(&module[0]), int32(len(module)))
-	gl.SpecializeShaderARB(stage, gl.Str(entry+"\x00"), 0, nil, nil)
+	gl.SpecializeShaderARB(stage, gl.Str(s.Main.Entry.Name+"\x00"), 0, nil, nil)
 	if log, ok := s.link(stage); !ok {
-		return src.BuildError(c.Renderer,
+		return s.Source.BuildError(c.Renderer,
 			cmp.Or(strings.TrimSpace(log), "the driver gives no reason; check it with spirv-val --target-env opengl4.5"))
 	}
-
-	s.Group = s.workGroupSize() // specialization constants may have set the size
 	s.dropUnusedUniforms()
 	return nil
 }
@@ -109,26 +113,25 @@ func compiles(text string) bool {
 	return ok
 }
 
-// link links the program from one stage, and deletes that stage. It returns the linker's log if linking fails, and
-// otherwise the compiler's log.
-func (s *Shader) link(stage uint32) (log string, ok bool) {
+// attach hands a stage over to the program, and returns the compiler's log.
+func (s *Shader) attach(stage uint32) (log string, ok bool) {
 	defer gl.DeleteShader(stage)
-	log, ok = buildResult(stage, gl.COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog)
+	gl.AttachShader(s.name, stage)
+	return buildResult(stage, gl.COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog)
+}
+
+// link attaches the program's last stage, and links the program. It returns the linker's log if linking fails, and otherwise
+// the compiler's log.
+func (s *Shader) link(stage uint32) (log string, ok bool) {
+	log, ok = s.attach(stage)
 	if !ok {
 		return log, false
 	}
-	gl.AttachShader(s.name, stage)
 	gl.LinkProgram(s.name)
 	if linkLog, ok := buildResult(s.name, gl.LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog); !ok {
 		return linkLog, false
 	}
 	return log, true
-}
-
-func (s *Shader) workGroupSize() [3]int {
-	var sides [3]int32
-	gl.GetProgramiv(s.name, gl.COMPUTE_WORK_GROUP_SIZE, &sides[0])
-	return [3]int{int(sides[0]), int(sides[1]), int(sides[2])}
 }
 
 // Close frees the shader.

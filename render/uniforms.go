@@ -10,7 +10,7 @@ import (
 	"example.com/kernelscope/internal/lang/shader"
 )
 
-// noUnit is the unit of an image or sampler that the driver has optimised away.
+// noUnit is the unit of an image, a sampler, a buffer or an output that the driver has optimised away.
 const noUnit = -1
 
 // uniformBlock holds the contents of a uniform block, on the host and in GL.
@@ -27,7 +27,7 @@ func (s *Shader) createResources() error {
 
 	for _, b := range s.Blocks {
 		if limit := getInteger(gl.MAX_UNIFORM_BUFFER_BINDINGS); b.Binding >= limit {
-			return fmt.Errorf("%s: a block has binding %d, and GL has 0 to %d", s.File, b.Binding, limit-1)
+			return fmt.Errorf("%s: a block has binding %d, and GL has 0 to %d", s.Source.Name(), b.Binding, limit-1)
 		}
 		size := max(b.Bytes, 16)
 		buffer, err := NewBuffer(size, nil)
@@ -37,23 +37,24 @@ func (s *Shader) createResources() error {
 		s.blocks = append(s.blocks, uniformBlock{make([]byte, size), buffer})
 	}
 
-	units := map[string]int{shader.Image: getInteger(gl.MAX_IMAGE_UNITS), shader.Sampler: getInteger(gl.MAX_COMBINED_TEXTURE_IMAGE_UNITS)}
+	units := map[string]int{
+		shader.Image: getInteger(gl.MAX_IMAGE_UNITS), shader.Sampler: getInteger(gl.MAX_COMBINED_TEXTURE_IMAGE_UNITS),
+		shader.Buffer: getInteger(gl.MAX_SHADER_STORAGE_BUFFER_BINDINGS), shader.Counter: getInteger(gl.MAX_ATOMIC_COUNTER_BUFFER_BINDINGS),
+	}
 	for i, u := range s.Uniforms {
 		if limit, opaque := units[u.Type.Opaque]; opaque && u.Unit >= limit {
 			return fmt.Errorf("%s: %s has binding %d, and GL has 0 to %d", u.Place, u.Path, u.Unit, limit-1)
 		}
-		sampling, err := u.Sampling()
-		if err != nil {
-			return err
-		}
 		if u.Type.Opaque == shader.Sampler {
-			s.samplers[i] = newSampler(sampling)
+			sampling, _ := u.Sampling() // Compile has refused a bad annotation.
+			gl.CreateSamplers(1, &s.samplers[i])
+			setSampling(s.samplers[i], sampling)
 		}
 	}
-	return check("ready " + s.File)
+	return check("ready " + s.Source.Name())
 }
 
-func newSampler(how pixel.Sampling) (name uint32) {
+func setSampling(name uint32, how pixel.Sampling) {
 	filter := int32(gl.NEAREST)
 	if how.Linear {
 		filter = gl.LINEAR
@@ -68,12 +69,10 @@ func newSampler(how pixel.Sampling) (name uint32) {
 		wrap = gl.MIRRORED_REPEAT
 	}
 
-	gl.CreateSamplers(1, &name)
 	gl.SamplerParameteri(name, gl.TEXTURE_MIN_FILTER, filter)
 	gl.SamplerParameteri(name, gl.TEXTURE_MAG_FILTER, filter)
 	gl.SamplerParameteri(name, gl.TEXTURE_WRAP_S, wrap)
 	gl.SamplerParameteri(name, gl.TEXTURE_WRAP_T, wrap)
-	return name
 }
 
 // GL's functions for setting uniforms. Vectors are indexed by [rows-1], and matrices by [columns-2][rows-2].

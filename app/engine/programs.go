@@ -120,5 +120,5 @@ func (e *Engine) compileShader(src *source.Source) ([]signature.Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []signature.Kernel{shader.Kernel()}, nil
+	return shader.Kernels(), nil
 }

@@ -87,7 +87,7 @@ func (e *Engine) dispatch(d *plan.Dispatch) error {
 	convertsInputs, convertsOutputs := shader.Converts(args)
 	conversion := ShaderTiming{Dispatch: d, IsConversion: true}
 
-	if err := e.timeIf(convertsInputs, conversion, func() error { return shader.Prepare(args) }); err != nil {
+	if err := e.timeIf(convertsInputs, conversion, func() error { return shader.Prepare(args, d.Pass) }); err != nil {
 		return err
 	}
 	runErr := e.timeIf(true, ShaderTiming{Dispatch: d}, func() error { return shader.Dispatch(args, d.Groups()) })
@@ -123,7 +123,7 @@ func (e *Engine) shaderArguments(d *plan.Dispatch) []render.Argument {
 	run.args = run.args[:0]
 	for i := range d.Args {
 		arg := &d.Args[i]
-		given := render.Argument{SkipClear: !d.Clears, White: d.White}
+		given := render.Argument{SkipClear: !d.Clears, White: d.White, Sampling: arg.Sampling}
 		if i == len(run.encoded) {
 			run.encoded = append(run.encoded, nil)
 		}
@@ -132,7 +132,9 @@ func (e *Engine) shaderArguments(d *plan.Dispatch) []render.Argument {
 			s := e.slots[arg.Index]
 			s.drawnByGL = s.drawnByGL || arg.Written()
 			given.Picture = s.texture
-		} else {
+			given.Buffer = s.buffer
+			given.Bytes = cmp.Or(arg.ListBytes, s.resource.Layout.UsedBytes())
+		} else if arg.Source != plan.FromSampler {
 			if len(run.encoded[i]) < arg.Type.Bytes() {
 				run.encoded[i] = make([]byte, arg.Type.Bytes())
 			}

@@ -117,7 +117,7 @@ func selfContained(src *source.Source) string {
 	case src.Module != nil:
 		return string(src.Module)
 	case src.Language == source.GLSL:
-		return shader.NewText(src).String()
+		return shader.Flat(src)
 	}
 	return src.Flat()
 }

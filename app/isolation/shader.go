@@ -7,7 +7,6 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/worker"
-	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/internal/sys/problem"
@@ -59,6 +58,6 @@ func buildShaderHere(request shaderRequest) shaderReply {
 	if err != nil {
 		return shaderReply{Error: new(problem.Of(err))}
 	}
-	built := worker.BuildResult{ProgramInfo: compute.ProgramInfo{Kernels: []signature.Kernel{shader.Kernel()}}, Warnings: shader.Warnings}
+	built := worker.BuildResult{ProgramInfo: compute.ProgramInfo{Kernels: shader.Kernels()}, Warnings: shader.Warnings}
 	return shaderReply{BuiltShader: BuiltShader{BuildResult: built, Renderer: gl.Renderer}}
 }

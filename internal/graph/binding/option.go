@@ -80,6 +80,9 @@ func (o Option) Parse(text, folder string) (OptionValue, error) {
 func (o Option) parse(text, folder string) (d OptionValue, err error) {
 	switch o.Role {
 	case Sampler:
+		if o.Param.Notes.Has("normalized") {
+			text = "linear,normalized," + text
+		}
 		d.Sampling, err = pixel.ParseSampling(text)
 		return d, err
 	case Local:

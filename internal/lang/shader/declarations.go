@@ -1,214 +1,181 @@
 package shader
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// maxUniforms is more than any driver allows. It keeps nested structs from expanding without end.
-const maxUniforms = 4096
-
-var qualifiers = []string{
-	"uniform", "const", "buffer", "shared", "in", "readonly", "writeonly", "coherent", "volatile", "restrict", "highp", "mediump", "lowp", "precise",
+// declarations knows where in a text the uniforms and functions are declared. SPIR-V has neither the order of the uniforms nor
+// their comments.
+type declarations struct {
+	text *Text
+	// named is keyed by a name, which for a member comes after its struct's or block's name and a dot.
+	named     map[string]declaration
+	functions map[string]int // the line of each function's definition
+	firstCode int            // the first line that has code
 }
 
-// declaration is one name that a statement declares.
+// declaration is the lines of one declared name. If a statement declares several, only the first name has the statement's start.
 type declaration struct {
-	name, kind  string
-	words       []string // its qualifiers, including those in a layout
-	first, last int      // the statement's first and last line; for one of several names, that name's lines
-	line        int
-	lengths     []int         // the array lengths, the outermost first
-	value       tokens        // its initialiser
-	members     []declaration // of a struct or block
+	first, line, last int
+	order             int
+	isBool            bool
 }
 
-func (d declaration) is(word string) bool { return slices.Contains(d.words, word) }
-
-// parser reads the declarations outside functions.
-type parser struct {
-	*preprocessor
-	text      *Text
-	structs   map[string][]declaration
-	constants map[string]int
-	uses      map[string][]int // the indices in code at which each token appears
-	declared  []declaration    // the uniforms and buffers
-	main      int              // the line on which main starts
-	depth     int
-}
-
-func parse(text *Text, has func(extension string) bool) *parser {
-	p := &parser{preprocessor: preprocess(text, has), text: text, structs: map[string][]declaration{}, constants: map[string]int{}, uses: map[string][]int{}}
-	for i, t := range p.code {
-		p.uses[t.text] = append(p.uses[t.text], i)
+// findDeclarations reads code that has the same lines as the text. Code that has been preprocessed gives the best result.
+func findDeclarations(text *Text, code string) *declarations {
+	d := &declarations{text: text, named: map[string]declaration{}, functions: map[string]int{}}
+	tokens := codeTokens(code)
+	if at := slices.IndexFunc(tokens, func(t token) bool { return !text.isGenerated(t.line) }); at >= 0 {
+		d.firstCode = tokens[at].line
 	}
+	d.readStatements(tokens, "")
+	return d
+}
 
-	start := 0
-	for i := 0; i < len(p.code); i++ {
-		switch p.code.at(i) {
+// readStatements records the names that tokens declare: the members of an owner, or without an owner the global names.
+func (d *declarations) readStatements(tokens []token, owner string) {
+	start := 0      // of the statement
+	declarator := 0 // the start of the present declarator
+	name := -1
+	for i := 0; i < len(tokens); i++ {
+		mark := tokens[i].text
+		if name < 0 && i > declarator && strings.Contains("[=,;", mark) && !isTypeOf(tokens, i) {
+			name = i - 1
+		}
+		switch mark {
 		case "(", "[":
-			if p.code.at(i-1) == "main" {
-				p.main = p.code[start].line
-			}
-			i = p.code.closing(i)
+			i = closing(tokens, i)
 		case "{":
-			function := p.code.at(i-1) == ")"
-			i = p.code.closing(i)
-			if function {
-				start = i + 1
-			}
-		case ";":
-			for _, d := range p.statement(p.code[start:i]) {
-				if d.is("uniform") || d.is("buffer") {
-					p.declared = append(p.declared, d)
-				} else if d.is("const") && (d.kind == "int" || d.kind == "uint") {
-					p.constants[d.name] = p.number(d.value)
-				}
-			}
-			start = i + 1
-		}
-	}
-	return p
-}
-
-func (p *parser) number(code tokens) int {
-	return evaluate(code, func(name string) int { return p.constants[name] })
-}
-
-// statement reads QUALIFIERS TYPE NAME, NAME..., where the type may be a struct or a block. A block with an instance
-// name is given the name of the block, as GL names it.
-func (p *parser) statement(code tokens) (declared []declaration) {
-	var common declaration
-	i := 0
-	for ; code.at(i) == "layout" || code.at(i) == "struct" || slices.Contains(qualifiers, code.at(i)); i++ {
-		common.words = append(common.words, code.at(i))
-		if code.at(i) == "layout" {
-			end := code.closing(i + 1)
-			for _, part := range code[min(i+2, end):end].split(",") {
-				common.words = append(common.words, strings.ToLower(part.at(0)))
-			}
+			end := closing(tokens, i)
+			isFunction := d.readBraces(tokens[start:i], tokens[i+1:end], name >= 0)
 			i = end
-		}
-	}
-	if i >= len(code) {
-		return nil
-	}
-
-	common.first = code[0].line
-	common.line = code[i].line
-	common.last = code[len(code)-1].line
-	if code.at(i) != "{" {
-		common.kind = code.at(i)
-		i++
-	}
-	common.members = p.structs[common.kind]
-	if code.at(i) == "{" {
-		end := code.closing(i)
-		common.members = p.members(code[i+1 : end])
-		i = min(end+1, len(code))
-		if !common.is("struct") {
-			if i < len(code) {
-				common.name = common.kind
-				common.lengths, _ = p.lengths(code[i+1:])
+			if isFunction {
+				start = end + 1
+				declarator = start
 			}
-			return []declaration{common}
-		}
-		p.structs[common.kind] = common.members
-	}
-
-	inner, rest := p.lengths(code[i:])
-	parts := rest.split(",")
-	for n, part := range parts {
-		if len(part) == 0 || !part[0].isName() || part.at(1) == "(" {
-			continue
-		}
-		d := common
-		d.name = part[0].text
-		d.line = part[0].line
-		d.last = part[len(part)-1].line
-		if n > 0 {
-			d.first = d.line
-		}
-		outer, after := p.lengths(part[1:])
-		d.lengths = slices.Concat(outer, inner)
-		if after.at(0) == "=" {
-			d.value = after[1:]
-		}
-		declared = append(declared, d)
-	}
-	return declared
-}
-
-func (p *parser) members(code tokens) (members []declaration) {
-	p.depth++
-	if p.depth < maxNesting {
-		for _, statement := range code.split(";") {
-			members = append(members, p.statement(statement)...)
-		}
-	}
-	p.depth--
-	return members
-}
-
-// lengths reads the array lengths at the start of the code. A length that is not written out is 1 here, until the
-// driver reports it.
-func (p *parser) lengths(code tokens) (lengths []int, rest tokens) {
-	for code.at(0) == "[" {
-		end := code.closing(0)
-		lengths = append(lengths, min(max(p.number(code[1:end]), 1), 1<<24))
-		code = code[min(end+1, len(code)):]
-	}
-	return lengths, code
-}
-
-// leaves yields each image and value in a declaration, with the path that GL gives it. Each step uses up some budget.
-func (p *parser) leaves(d declaration, path string, budget *int, yield func(declaration, string)) {
-	*budget--
-	switch {
-	case *budget < 0:
-	case len(d.lengths) > 1 || len(d.lengths) == 1 && d.members != nil:
-		element := d
-		element.lengths = d.lengths[1:]
-		for i := 0; i < d.lengths[0] && *budget > 0; i++ {
-			p.leaves(element, fmt.Sprintf("%s[%d]", path, i), budget, yield)
-		}
-	case d.members == nil:
-		yield(d, path)
-	default:
-		for _, member := range d.members {
-			if d.value != nil {
-				member.value = d.value
+		case ",", ";":
+			if name >= declarator {
+				isBool := slices.ContainsFunc(tokens[start:name], func(t token) bool { return t.text == "bool" || strings.HasPrefix(t.text, "bvec") })
+				d.add(owner, tokens[name].text, declaration{first: tokens[declarator].line, line: tokens[name].line, last: tokens[i].line, isBool: isBool})
 			}
-			p.leaves(member, strings.TrimPrefix(path+"."+member.name, "."), budget, yield)
+			name = -1
+			declarator = i + 1
+			if mark == ";" {
+				start = declarator
+			}
 		}
 	}
 }
 
-// notes reads the comments on the lines from first to last, and the unbroken run of comment lines just above them.
-func (p *parser) notes(first, last int) signature.Notes {
-	from, _ := slices.BinarySearchFunc(p.comments, first, func(c token, line int) int { return c.line - line })
-	to := from
-	for to < len(p.comments) && p.comments[to].line <= last {
-		to++
+// isTypeOf reports whether the token with an index opens the length in a type, as in "float[3] taps".
+func isTypeOf(tokens []token, bracket int) bool {
+	after := closing(tokens, bracket) + 1
+	return tokens[bracket].text == "[" && after < len(tokens) && word.MatchString(tokens[after].text)
+}
+
+// readBraces records a function, a struct or a block, given the tokens before its braces and those between them.
+func (d *declarations) readBraces(head, body []token, isInitializer bool) (isFunction bool) {
+	if len(head) == 0 || isInitializer {
+		return false
 	}
-	for ; from > 0; from-- {
-		c := p.comments[from-1]
-		_, trails := slices.BinarySearchFunc(p.code, c.line, func(t token, line int) int { return t.line - line })
-		if trails || c.line+strings.Count(c.text, "\n") < first-1 || strings.HasPrefix(strings.TrimSpace(p.text.lines[c.line-1].Text), "#") {
+	last := head[len(head)-1]
+	if last.text == ")" {
+		open := slices.IndexFunc(head, func(t token) bool { return t.text == "(" })
+		if open > 0 {
+			d.functions[head[open-1].text] = head[0].line
+		}
+		return true
+	}
+	d.add("", last.text, declaration{first: head[0].line, line: last.line, last: last.line})
+	if !slices.ContainsFunc(body, func(t token) bool { return t.text == "{" }) { // GLSL has no nested definitions.
+		d.readStatements(body, last.text)
+	}
+	return false
+}
+
+func (d *declarations) add(owner, name string, found declaration) {
+	key := owner + "." + name
+	if _, known := d.named[key]; !known {
+		found.order = len(d.named)
+		d.named[key] = found
+	}
+}
+
+// describe gives a uniform the place and the comments of a declaration: that of a block if one is named, and otherwise that
+// of a name within its owner. It returns the declaration's position among all of them. The declarations may be nil.
+func (d *declarations) describe(u *Uniform, block, owner, name string) (order int) {
+	if d == nil {
+		return 0
+	}
+	found, known := d.named[owner+"."+name]
+	if blockFound, isBlock := d.named["."+block]; isBlock {
+		found = blockFound
+		known = true
+	}
+	if !known {
+		return len(d.named)
+	}
+	u.Place = d.text.place(found.line)
+	u.Notes = d.notes(found.first, found.last)
+	u.declaredBool = found.isBool
+	return found.order
+}
+
+// notes reads the comments on some lines, and the run of comments just above them.
+func (d *declarations) notes(first, last int) (notes signature.Notes) {
+	for above := first - 1; above > 1; above-- {
+		line := d.text.line(above)
+		if strings.TrimSpace(line.code) != "" || line.file != d.text.line(first).file {
 			break
 		}
-		first = c.line
+		if line.comments != nil {
+			if above+strings.Count(line.comments[len(line.comments)-1], "\n") < first-1 {
+				break
+			}
+			first = above
+		}
 	}
-	return p.notesOf(p.comments[from:to])
+
+	for number := first; number <= last; number++ {
+		notes = d.withComments(notes, number)
+	}
+	return notes
 }
 
-func (p *parser) notesOf(comments []token) (notes signature.Notes) {
-	for _, c := range comments {
-		file, row := p.text.origin(c.line)
-		notes = notes.With(file.Path, row, c.text)
+func (d *declarations) withComments(notes signature.Notes, number int) signature.Notes {
+	line := d.text.line(number)
+	for _, comment := range line.comments {
+		if d.text.isGenerated(number) {
+			notes = notes.With(d.text.files[0].Path, 1, comment)
+		} else {
+			notes = notes.With(d.text.files[line.file].Path, line.row, comment)
+		}
+	}
+	return notes
+}
+
+// entryNotes reads the comments above the shader's entry, or else those at the top of the file.
+func (d *declarations) entryNotes(entry string) signature.Notes {
+	line := d.functions[entry]
+	notes := d.notes(line, line)
+	if notes.Help != "" || notes.Tags != nil {
+		return notes
+	}
+
+	next := 0 // the line after the comments so far
+	for number := 2; number < d.firstCode && (next == 0 || number <= next); number++ {
+		if comments := d.text.line(number).comments; comments != nil && !d.text.isGenerated(number) {
+			notes = d.withComments(notes, number)
+			next = number + strings.Count(comments[len(comments)-1], "\n") + 1
+		}
+	}
+	for _, found := range d.named {
+		if found.first == next { // The comments belong to the first uniform.
+			return signature.Notes{}
+		}
 	}
 	return notes
 }

@@ -3,117 +3,160 @@ package shader
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
-	"strings"
+	"sync"
 
-	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/lang/spirv"
+	"example.com/kernelscope/internal/sys/problem"
 )
 
-// Linked is what a driver reports about a program that it has linked from GLSL.
-type Linked struct {
-	Uniforms []Uniform // the active uniforms, each with its path, type, slot and current value
-	Blocks   []Block
-	Group    [3]int
-	Has      func(extension string) bool
+// preludeFile is the path of the file that holds the text which a form adds.
+const preludeFile = source.BuiltInPrefix + "shader prelude"
+
+// compilation is a program in GLSL on its way to SPIR-V.
+type compilation struct {
+	*Program
+	main, vertex *Text  // vertex may be nil
+	entry        string // the function that the user has written as the entry
+	// finish completes the program's uniforms, once both stages have been reflected. It may be nil.
+	finish func(declared *declarations) error
 }
 
-// Reflect combines what the text declares with what the driver reports. It keeps a uniform that the driver has
-// optimised away, so that the controls and the order of inputs are the same on every driver.
-func (t *Text) Reflect(linked Linked) (*Shader, error) {
-	p := parse(t, linked.Has)
-	s := &Shader{File: t.src.Name(), Place: t.place(p.main), Notes: p.mainNotes(), Blocks: linked.Blocks, Dims: p.dimensions(), Group: linked.Group}
-	active := slices.Clone(linked.Uniforms)
-	budget := maxUniforms
-	for _, d := range p.declared {
-		whole := Uniform{Path: cmp.Or(d.name, d.kind), Place: t.place(d.line)}
-		block := d.members != nil && d.name == d.kind
-		switch {
-		case d.is("buffer") && d.members != nil:
-			return nil, whole.unsupported("a storage buffer")
-		case block && d.lengths != nil:
-			return nil, whole.unsupported("an array of blocks")
-		}
-		p.leaves(d, d.name, &budget, func(leaf declaration, path string) {
-			u := p.uniform(leaf, path)
-			if i := slices.IndexFunc(active, func(a Uniform) bool { return a.Path == path }); i >= 0 {
-				u.confirm(active[i], leaf.value != nil)
-				active = slices.Delete(active, i, i+1)
-			} else if u.check() != nil && len(p.uses[leaf.name]) < 2 {
-				return // It is unsupported but unused, as in a header that many shaders share.
-			}
-			s.Uniforms = append(s.Uniforms, u)
+func compileGLSL(src *source.Source) (*Program, error) {
+	c := &compilation{Program: &Program{Source: src}, main: newText(src), entry: "main"}
+	c.Files = append(slices.Clone(src.Files), source.File{Path: preludeFile, InMemory: true})
+	c.main.files = c.Files
+	if src.VertexText != "" {
+		c.vertex = newText(src.Edited(src.VertexText))
+		c.vertex.files = c.Files
+	}
+	if err := c.applyForm(); err != nil {
+		return nil, err
+	}
+
+	var vertexErr error
+	var running sync.WaitGroup
+	if c.vertex != nil {
+		c.Vertex = new(Stage)
+		running.Go(func() { _, vertexErr = c.compileStage(c.Vertex, c.vertex, "vert") })
+	}
+	kind := "frag"
+	if c.Form == Compute {
+		kind = "comp"
+	}
+	declared, err := c.compileStage(&c.Main, c.main, kind)
+	running.Wait()
+	if err := cmp.Or(err, vertexErr); err != nil {
+		return nil, err
+	}
+
+	c.Place = c.main.place(declared.functions[c.entry])
+	c.Notes = declared.entryNotes(c.entry)
+	c.collectUniforms()
+	if c.finish != nil {
+		err = c.finish(declared)
+	}
+	return c.Program, cmp.Or(err, c.checkInputs())
+}
+
+// vulkanOnly matches what only Vulkan's GLSL has.
+var vulkanOnly = regexp.MustCompile(`\blayout\s*\([^)]*\b(push_constant\b|constant_id\s*=|local_size_[xyz]_id\s*=|set\s*=)`)
+
+// changesDeclarations matches the directives by which the text may differ from what the compiler reads.
+var changesDeclarations = regexp.MustCompile(`(?m)^\s*#\s*(if|define)`)
+
+// compileStage compiles and reflects a text. kind is glslang's name for the stage.
+func (c *compilation) compileStage(s *Stage, text *Text, kind string) (*declarations, error) {
+	code := text.String()
+	flags := []string{"-G", "--target-env", "spirv1.3"}
+	if vulkanOnly.MatchString(code) {
+		flags = []string{"-V", "--target-env", "vulkan1.1"}
+	}
+
+	preprocessed := code
+	var running sync.WaitGroup
+	if c.Form != ISF && changesDeclarations.MatchString(code) {
+		running.Go(func() {
+			result, _ := runGlslang(code, "-S", kind, "-E") // The compiler will report any error.
+			preprocessed = cmp.Or(result.Output, code)
 		})
 	}
-	if budget <= 0 {
-		return nil, fmt.Errorf("%s: its uniforms are past the limit of %d", s.File, maxUniforms)
+	result, err := runGlslang(code, append(flags, "-S", kind, "-g", "--auto-map-locations", "--auto-map-bindings", "-o", moduleFile)...)
+	running.Wait()
+	name := c.Source.Name()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if result.Module == nil {
+		return nil, problem.WithLog(name+" does not build:", text.Explain(result.Output))
 	}
 
-	for _, u := range active { // The driver has these, so the parser has missed them.
-		u.Place = s.Place
-		u.Reads = true
-		u.Writes = u.Type.Opaque == Image
-		s.Uniforms = append(s.Uniforms, u)
+	binary, err := spirv.Specialize(result.Module, c.Source.Constants)
+	if err == nil {
+		s.Module, err = spirv.Parse(binary)
 	}
-	return s, s.check()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if len(s.Entries) != 1 {
+		return nil, fmt.Errorf("%s: the shader has no main", name)
+	}
+	s.Entry = s.Entries[0]
+	s.Text = text
+	declared := findDeclarations(text, preprocessed)
+	_, err = s.reflect(name, declared)
+	return declared, err
 }
 
-func (s *Shader) check() error {
-	for _, u := range s.Uniforms {
-		if err := u.check(); err != nil {
-			return err
+// collectUniforms lists what the stages declare. It leaves out a uniform that has the ifUsedTag and is not used.
+func (c *compilation) collectUniforms() {
+	used := map[string]bool{}
+	for _, s := range c.Stages() {
+		for _, u := range s.Declared {
+			used[u.Path] = used[u.Path] || s.Uses[u.Variable].Mentioned
 		}
 	}
-	if !slices.ContainsFunc(s.Uniforms, func(u Uniform) bool { return u.Writes }) {
-		return fmt.Errorf("%s: the shader has no output; give it a \"writeonly uniform image2D\" and call imageStore", s.Place)
+
+	listed := map[string]bool{PassIndex: c.Form == ISF}
+	for _, s := range c.Stages() {
+		for _, u := range s.Declared {
+			if !listed[u.Path] && (used[u.Path] || !u.Notes.Has(ifUsedTag)) {
+				u.Notes.Tags = withoutTag(u.Notes.Tags, ifUsedTag)
+				c.Uniforms = append(c.Uniforms, u)
+				listed[u.Path] = true
+			}
+		}
+	}
+	if c.Form != Compute {
+		c.Uniforms = withSamplerOptions(c.Uniforms)
+	}
+}
+
+// checkInputs refuses an input of a fragment shader that nothing supplies.
+func (c *compilation) checkInputs() error {
+	for _, v := range c.Main.Variables {
+		id := v.Word(1)
+		_, isBuiltIn := c.Main.BuiltInOf(id)
+		if spirv.StorageClass(v.Word(2)) != spirv.Input || isBuiltIn || !c.Main.Uses[id].Mentioned {
+			continue
+		}
+		name := c.Main.Name(id, spirv.NoMember)
+		if c.Vertex == nil || c.Vertex.OutputNamed(name) == 0 {
+			return fmt.Errorf("%s: the input %s needs a vertex shader that writes it, and only an ISF shader can have one, in a .vs file of the same name",
+				c.Place, UsersName(name))
+		}
 	}
 	return nil
 }
 
-func (p *parser) uniform(d declaration, path string) Uniform {
-	u := Uniform{Path: path, Place: p.text.place(d.line), Notes: p.notes(d.first, d.last), Type: ParseType(d.kind), Bound: p.bound(d.name)}
-	if len(d.lengths) > 0 {
-		u.Type.Length = d.lengths[0]
+// OutputNamed returns the stage's output variable with a name, or zero.
+func (s *Stage) OutputNamed(name string) spirv.ID {
+	for _, v := range s.Variables {
+		if spirv.StorageClass(v.Word(2)) == spirv.Output && s.Name(v.Word(1), spirv.NoMember) == name {
+			return v.Word(1)
+		}
 	}
-	if i := slices.IndexFunc(d.words, formatName.MatchString); i >= 0 {
-		u.Format = d.words[i]
-	}
-	switch {
-	case u.Type.Opaque != Image || d.is("readonly"):
-		u.Reads = u.Type.Opaque != ""
-	case d.is("writeonly"):
-		u.Writes = true
-	default:
-		u.Reads, u.Writes = p.imageUse(d.name)
-	}
-	return u
-}
-
-// confirm takes what the driver reports about a uniform. It keeps the declared length of an array, because a driver
-// may cut an array off after the last element that is used.
-func (u *Uniform) confirm(active Uniform, initialised bool) {
-	u.Slot = active.Slot
-	if active.Type != (Type{}) {
-		active.Type.Length = max(active.Type.Length, u.Type.Length)
-		u.Type = active.Type
-	}
-	if initialised {
-		u.Initial = active.Initial
-	}
-}
-
-// mainNotes reads the comments above main, or else those at the top of the file.
-func (p *parser) mainNotes() signature.Notes {
-	notes := p.notes(p.main, p.main)
-	if notes.Help != "" || notes.Tags != nil || len(p.comments) == 0 || len(p.code) == 0 {
-		return notes
-	}
-	end := 0
-	next := p.comments[0].line
-	for ; end < len(p.comments) && p.comments[end].line <= next && next < p.code[0].line; end++ {
-		next = p.comments[end].line + strings.Count(p.comments[end].text, "\n") + 1
-	}
-	if len(p.declared) > 0 && p.declared[0].first == next {
-		return notes // The comments belong to the first uniform.
-	}
-	return p.notesOf(p.comments[:end])
+	return 0
 }

@@ -2,14 +2,18 @@ package shader
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 )
 
 // The opaque types that a node can supply, without the i or u of those that hold integers.
 const (
-	Image   = "image2D"
-	Sampler = "sampler2D"
+	Image        = "image2D"
+	Sampler      = "sampler2D"
+	Texture      = "texture2D" // Vulkan's picture without a sampler
+	SamplerState = "sampler"   // how a picture is filtered and addressed
+	Buffer       = "buffer"
+	Counter      = "atomic_uint"
+	Attachment   = "out" // an output of a fragment shader
 )
 
 // Type is the type of a uniform.
@@ -20,39 +24,7 @@ type Type struct {
 	Opaque        string // the name of any type that is not made of numbers
 }
 
-var (
-	prefixes   = map[string]string{"float": "", "double": "d", "int": "i", "uint": "u", "bool": "b"}
-	typeName   = regexp.MustCompile(`^([diub]?)(?:vec([2-4])|mat([2-4])(?:x([2-4]))?|((?:image|sampler)\w+))$`)
-	formatName = regexp.MustCompile(`^(r|rg|rgba)(8|16|32)(f|i|ui|_snorm)?$|^r11f_g11f_b10f$|^rgb10_a2(ui)?$`)
-)
-
-// ParseType reads the name of a GLSL type. A type that it does not know is Opaque.
-func ParseType(name string) Type {
-	t := Type{Scalar: name, Rows: 1, Columns: 1}
-	if _, scalar := prefixes[name]; scalar {
-		return t
-	}
-	m := typeName.FindStringSubmatch(name)
-	if m == nil {
-		t.Scalar = "float"
-		t.Opaque = name
-		return t
-	}
-	for scalar, prefix := range prefixes {
-		if prefix == m[1] {
-			t.Scalar = scalar
-		}
-	}
-	t.Opaque = m[5]
-	if t.Opaque == "" {
-		sides := m[2] + m[3] + m[4]
-		t.Rows = int(sides[len(sides)-1] - '0')
-	}
-	if m[3] != "" {
-		t.Columns = int(m[3][0] - '0')
-	}
-	return t
-}
+var prefixes = map[string]string{"float": "", "double": "d", "int": "i", "uint": "u", "bool": "b"}
 
 // Numbers returns how many scalars a value has.
 func (t Type) Numbers() int { return t.Rows * t.Columns * max(t.Length, 1) }
@@ -71,6 +43,8 @@ func (t Type) Prefix() string { return prefixes[t.Scalar] }
 func (t Type) String() string {
 	name := t.Scalar
 	switch {
+	case t.Opaque == Attachment:
+		name = "out " + Type{Scalar: t.Scalar, Rows: t.Rows}.String()
 	case t.Opaque != "":
 		name = t.Prefix() + t.Opaque
 	case t.Columns > 1 && t.Columns == t.Rows:

@@ -1,30 +1,64 @@
 package source
 
-import "strings"
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
 
 // Language is what a program is written in, and so which API runs it.
 type Language uint8
 
-// The languages. A SPIR-V module counts as the language whose API runs it.
+// The languages. A SPIR-V module counts as the language that it was made for.
 const (
 	OpenCL Language = iota // OpenCL C kernels, which an OpenCL device runs
-	GLSL                   // a compute shader, which GL runs
+	GLSL                   // a shader, which GL runs unless it is translated
 )
 
-// languageOf returns the language of a source file, judged by its extension.
-func languageOf(path string) Language {
-	if IsGLSL(path) {
+// The extensions of source files.
+var (
+	openCLExtensions = []string{".cl", ".ocl", ".opencl"}
+	glslExtensions   = []string{".comp", ".glsl", ".frag", ".fs", ".fsh", ".isf"}
+	vertexExtensions = []string{".vs", ".vert", ".VS", ".VERT"}
+)
+
+const moduleExtension = ".spv"
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// glslEntry matches the start of a function that is the entry of some form of shader.
+var glslEntry = regexp.MustCompile(`(?m)^[ \t]*(void\s+main(Image)?|vec4\s+transition)\s*\(`)
+
+// LanguageOf returns the language of a source file. Its text decides if its extension does not.
+func LanguageOf(path, text string) Language {
+	if IsGLSL(path) || !slices.Contains(openCLExtensions, extension(path)) && glslEntry.MatchString(text) {
 		return GLSL
 	}
 	return OpenCL
 }
 
-func hasSuffixFold(path, ending string) bool {
-	return len(path) >= len(ending) && strings.EqualFold(path[len(path)-len(ending):], ending)
+// IsGLSL reports whether a path has the extension of a shader in GLSL.
+func IsGLSL(path string) bool {
+	return slices.Contains(glslExtensions, extension(path)) || slices.Contains(vertexExtensions, extension(path))
 }
 
-// IsGLSL reports whether a path has the extension of a compute shader in GLSL.
-func IsGLSL(path string) bool { return hasSuffixFold(path, ".comp") || hasSuffixFold(path, ".glsl") }
-
 // IsModule reports whether a path has the extension of a SPIR-V module.
-func IsModule(path string) bool { return hasSuffixFold(path, ".spv") }
+func IsModule(path string) bool { return extension(path) == moduleExtension }
+
+var kernelSuffix = regexp.MustCompile(`:\w+$`)
+
+// HasExtension reports whether a name is that of a kernel or shader file, with or without a :KERNEL after it.
+func HasExtension(name string) bool {
+	path := kernelSuffix.ReplaceAllString(name, "")
+	return slices.Contains(openCLExtensions, extension(path)) || IsGLSL(path) || IsModule(path)
+}
+
+// isfHeader matches the start of the comment that holds an ISF shader's JSON. Line comments may come before it.
+var isfHeader = regexp.MustCompile(`^(?:\s|//.*\n)*/\*[\s*]*\{\s*["}]`)
+
+// ISFHeader returns the offset at which the JSON of an ISF shader starts, and reports whether the text has any.
+func ISFHeader(text string) (offset int, found bool) {
+	start := isfHeader.FindString(text)
+	return strings.LastIndexByte(start, '{'), start != ""
+}

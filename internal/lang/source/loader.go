@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,7 +14,7 @@ import (
 // Load reads a file and the files that it includes. The options must have passed CheckDefine and CheckInclude.
 func (o Options) Load(path string) (*Source, error) {
 	if IsModule(path) {
-		return loadModule(path)
+		return o.loadModule(path)
 	}
 	return o.load(path, nil)
 }
@@ -25,7 +26,7 @@ func (o Options) LoadText(name, text string) (*Source, error) {
 
 func (o Options) load(path string, given []File) (*Source, error) {
 	macros, defines := o.macros()
-	l := loader{Options: o, source: Source{Files: given, Language: languageOf(path)}, once: map[string]bool{}, macros: macros, headerMacros: map[string]string{}}
+	l := loader{Options: o, source: Source{Files: given}, once: map[string]bool{}, macros: macros, headerMacros: map[string]string{}}
 	if err := l.expand(path); err != nil {
 		return nil, err
 	}
@@ -33,9 +34,17 @@ func (o Options) load(path string, given []File) (*Source, error) {
 	if o.Unguarded {
 		l.source.Guards = NoGuards
 	}
+	l.source.Language = LanguageOf(path, l.source.Files[0].Text)
 	l.source.Text = l.out.String()
+	if err := l.expandVertexShader(); err != nil {
+		return nil, err
+	}
 	if defines != "" {
-		l.source.Text = lineMarker(1, len(l.source.Files)) + defines + l.source.Text
+		start := lineMarker(1, len(l.source.Files)) + defines
+		l.source.Text = start + l.source.Text
+		if l.source.VertexText != "" {
+			l.source.VertexText = start + l.source.VertexText
+		}
 		l.source.Files = append(l.source.Files, File{Path: DefinesFile, Text: defines, InMemory: true})
 	}
 	if err := l.source.checkExpansion(); err != nil {
@@ -108,6 +117,25 @@ func (l *loader) expand(path string) error {
 		l.out.WriteString(line + "\n")
 		if l.out.Len() > maxBytes {
 			return fmt.Errorf("%s:%d: with its includes the program is past the limit of %d MiB", path, i+1, maxBytes>>20)
+		}
+	}
+	return nil
+}
+
+// expandVertexShader reads the vertex shader that lies beside an ISF shader, if there is one.
+func (l *loader) expandVertexShader() error {
+	main := l.source.Files[0]
+	if _, isISF := ISFHeader(main.Text); !isISF || main.InMemory || l.source.Language != GLSL {
+		return nil
+	}
+	stem := strings.TrimSuffix(main.Path, filepath.Ext(main.Path))
+	for _, ending := range vertexExtensions {
+		if path := l.inFolders([]string{""}, stem+ending); path != "" {
+			l.out.Reset()
+			clear(l.once)
+			err := l.expand(path)
+			l.source.VertexText = l.out.String()
+			return err
 		}
 	}
 	return nil

@@ -8,26 +8,39 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-func loadModule(path string) (*Source, error) {
+// loadModule reads a module. The macros of -D set a shader's specialization constants.
+func (o Options) loadModule(path string) (*Source, error) {
 	data, err := files.Read(path, maxBytes)
 	if err != nil {
 		return nil, err
 	}
-	return FromModule(path, data)
+	src, err := FromModule(path, data)
+	if err != nil || src.Language != GLSL {
+		return src, err
+	}
+
+	values, defines := o.macros()
+	src.Constants = values
+	src.Text += defines
+	if o.Unguarded {
+		src.Guards = NoGuards
+	}
+	return src, nil
 }
 
-// FromModule makes a program of a SPIR-V module. The module's entry points tell whether it is for GL or for OpenCL.
+// FromModule makes a program of a SPIR-V module. The module's entry points tell whether it is a shader or OpenCL kernels.
 func FromModule(path string, data []byte) (*Source, error) {
 	m, err := spirv.Parse(data)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
-	if !m.Has(spirv.GLCompute) && !m.Has(spirv.Kernel) {
-		return nil, fmt.Errorf("%s has neither a compute shader nor an OpenCL kernel, and no other entry point can be a node", path)
+	isShader := m.Has(spirv.GLCompute) || m.Has(spirv.Fragment)
+	if !isShader && !m.Has(spirv.Kernel) {
+		return nil, fmt.Errorf("%s has no compute shader, fragment shader or OpenCL kernel, and no other entry point can be a node", path)
 	}
 
 	language := OpenCL
-	if m.Has(spirv.GLCompute) {
+	if isShader {
 		language = GLSL
 	}
 	return &Source{

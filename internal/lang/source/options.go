@@ -60,8 +60,3 @@ func (s *Source) Edited(text string) *Source {
 	edited.Text = text
 	return &edited
 }
-
-var fileName = regexp.MustCompile(`(?i)\.(cl|ocl|opencl|comp|glsl|spv)(:\w+)?$`)
-
-// HasExtension reports whether a name is that of a kernel or shader file, with or without a :KERNEL after it.
-func HasExtension(name string) bool { return fileName.MatchString(name) }

@@ -5,6 +5,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -41,6 +42,12 @@ type Source struct {
 	Text string
 	// Module is the program's SPIR-V, if it is a module. Then Text holds only a digest, and the one File has no text.
 	Module []byte
+	// Constants holds values for a module's specialization constants, by name.
+	Constants map[string]string
+	// VertexText is like Text, for the vertex shader of an ISF shader. It is empty if there is none.
+	VertexText string
+	// Shader is the shader of which this program is the translation into OpenCL C, or nil.
+	Shader *Source
 
 	// Depends lists the paths whose change calls for a reload, including those of missing headers.
 	Depends []string
@@ -77,6 +84,9 @@ const (
 // Name returns the path of the main file.
 func (s *Source) Name() string { return s.Files[0].Path }
 
+// Original returns the program as the user gave it, which for a translation is its shader.
+func (s *Source) Original() *Source { return cmp.Or(s.Shader, s) }
+
 // IsBuiltIn reports whether the file is a built-in kernel or header.
 func (f File) IsBuiltIn() bool { return f.InMemory && strings.HasPrefix(f.Path, BuiltInPrefix) }
 
@@ -108,6 +118,9 @@ func (s *Source) PrintingIf(condition string) *Source {
 
 // UpToDate reports whether the program's files still hold what was loaded. unsaved is as in Options.
 func (s *Source) UpToDate(unsaved map[string]string) bool {
+	if s.Shader != nil {
+		return s.Shader.UpToDate(unsaved)
+	}
 	if s.Module != nil {
 		data, _ := files.Read(s.Name(), maxBytes)
 		return slices.Equal(data, s.Module)
@@ -155,6 +168,9 @@ func parseMarker(text string) (line, file int, ok bool) {
 
 // AtLine returns a #line directive that makes the text after it count as the given line of the main file.
 func AtLine(line int) string { return lineMarker(line, 0) }
+
+// AtLineOf is like AtLine, for the file with an index in Files.
+func AtLineOf(file, line int) string { return lineMarker(line, file) }
 
 // Append adds the files of another program to s. It returns text, which is from the other program, with its #line
 // directives renumbered to match.

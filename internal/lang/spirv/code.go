@@ -1,16 +1,13 @@
 package spirv
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
-// code returns the instructions of a function, followed by those of every function that it calls.
-func (m *Module) code(function ID) []Instruction {
+// Code returns the instructions of a function, followed by those of every function that it calls.
+func (m *Module) Code(function ID) []Instruction {
 	code := slices.Clone(m.functions[function])
 	seen := map[ID]bool{function: true}
 	for i := 0; i < len(code); i++ {
-		if called := code[i].Word(2); code[i].Op == opFunctionCall && !seen[called] {
+		if called := code[i].Word(2); code[i].Op == OpFunctionCall && !seen[called] {
 			seen[called] = true
 			code = append(code, m.functions[called]...)
 		}
@@ -18,104 +15,70 @@ func (m *Module) code(function ID) []Instruction {
 	return code
 }
 
-// Dimensions returns 1 if the entry point uses only the x component of its invocation IDs, and otherwise 2.
-func (m *Module) Dimensions(e Entry) int {
-	isInvocationID := func(id ID) bool {
-		which, _ := m.Decoration(id, NoMember, builtIn)
-		return which == workgroupID || which == localInvocationID || which == globalInvocationID
+// withoutResult lists the instructions of a function that have neither a result nor a result type.
+var withoutResult = []Op{
+	OpNop, OpStore, OpCopyMemory, OpImageWrite, OpControlBarrier, OpMemoryBarrier, OpAtomicStore, OpLoopMerge, OpSelectionMerge,
+	OpLabel, OpBranch, OpBranchConditional, OpSwitch, OpKill, OpReturn, OpReturnValue, OpUnreachable, OpTerminateInvocation,
+	OpDemoteToHelperInvocation,
+}
+
+// Result returns the ID that an instruction of a function defines, or zero. The ID of its type is then Word(0).
+func (in Instruction) Result() ID {
+	if slices.Contains(withoutResult, in.Op) {
+		return 0
 	}
-	tookX := map[ID]bool{} // for each load of a whole ID, whether x has been taken from it
-	for _, in := range m.code(e.Function) {
-		from := in.Word(2)
-		index := in.Word(3)
-		_, loaded := tookX[from]
-		switch {
-		case in.Op == opLoad && isInvocationID(from):
-			tookX[in.Word(1)] = false
-		case in.Op == opAccessChain && isInvocationID(from), in.Op == opVectorExtractDynamic && loaded:
-			if !slices.Equal(m.Numbers(index, 1), []float64{0}) {
-				return 2
-			}
-			tookX[from] = true
-		case in.Op == opCompositeExtract && loaded && index == 0:
-			tookX[from] = true
-		case loaded && (in.Op == opCompositeExtract || in.Op == opVectorShuffle):
-			return 2
+	return in.Word(1)
+}
+
+// Operands returns the IDs of the values that an instruction of a function uses. It leaves out literals, labels and types.
+func (in Instruction) Operands() []ID {
+	between := func(from, to int) []ID { return in.Words[min(from, len(in.Words)):min(to, len(in.Words))] }
+	skipping := func(from, literal int) []ID { return slices.Concat(between(from, literal), in.From(literal+1)) }
+	switch op := in.Op; {
+	case op == OpLabel, op == OpBranch, op == OpLoopMerge, op == OpSelectionMerge:
+		return nil
+	case op == OpBranchConditional, op == OpSwitch:
+		return between(0, 1)
+	case op == OpStore, op == OpCopyMemory:
+		return between(0, 2)
+	case op == OpLoad, op == OpCompositeExtract, op == OpArrayLength:
+		return between(2, 3)
+	case op == OpVectorShuffle, op == OpCompositeInsert:
+		return between(2, 4)
+	case op == OpVariable, op == OpFunctionCall:
+		return in.From(3)
+	case op == OpExtInst:
+		return in.From(4)
+	case op == OpImageWrite:
+		return skipping(0, 3)
+	case op == OpImageGather:
+		return skipping(2, 5)
+	case op >= OpImageSampleImplicitLod && op <= OpImageRead:
+		return skipping(2, 4)
+	case op == OpGroupNonUniformBallotBitCount, op >= OpGroupNonUniformIAdd && op <= OpGroupNonUniformLogicalXor:
+		return skipping(2, 3)
+	case op == OpPhi:
+		var values []ID
+		for pair := range slices.Chunk(in.From(2), 2) {
+			values = append(values, pair[0])
 		}
+		return values
+	case in.Result() == 0:
+		return in.Words
 	}
-
-	for _, took := range tookX {
-		if !took {
-			return 2
-		}
-	}
-	if len(tookX) == 0 {
-		return 2
-	}
-	return 1
+	return in.From(2)
 }
 
-// ImageUse reports whether a shader reads and writes the image in a variable. If the image is passed to a function,
-// it counts as both.
-func (m *Module) ImageUse(e Entry, variable ID) (reads, writes bool) {
-	loads := map[ID]bool{}
-	for _, in := range m.code(e.Function) {
-		switch {
-		case in.Op == opLoad && in.Word(2) == variable:
-			loads[in.Word(1)] = true
-		case in.Op == opImageRead && loads[in.Word(2)]:
-			reads = true
-		case in.Op == opImageWrite && loads[in.Word(0)]:
-			writes = true
-		case in.Op == opImageTexelPointer && in.Word(2) == variable,
-			in.Op == opFunctionCall && slices.ContainsFunc(in.From(3), func(id ID) bool { return id == variable || loads[id] }):
-			return true, true
-		}
-	}
-	return reads, writes
+// IsAtomic reports whether the opcode is an atomic operation.
+func (op Op) IsAtomic() bool { return op >= OpAtomicLoad && op <= OpAtomicXor }
+
+// IsSubgroup reports whether the opcode is a subgroup operation.
+func (op Op) IsSubgroup() bool {
+	return op >= OpGroupNonUniformElect && op <= OpGroupNonUniformQuadSwap
 }
 
-// Numbers returns the scalars of a constant. It returns nil if id is not a constant, or has more scalars than limit.
-func (m *Module) Numbers(id ID, limit int) (numbers []float64) {
-	pending := []ID{id}
-	for steps := 0; len(pending) > 0; steps++ {
-		in := m.definitions[pending[0]]
-		t := m.definitions[in.Word(0)]
-		pending = pending[1:]
-		switch {
-		case len(numbers) == limit || steps > 4*limit:
-			return nil
-		case in.Op == opConstantComposite:
-			pending = slices.Concat(in.From(2), pending)
-		case in.Op == opConstantTrue || in.Op == opConstantFalse:
-			numbers = append(numbers, float64(opConstantFalse-in.Op))
-		case in.Op != opConstant && in.Op != opSpecConstant:
-			return nil
-		case t.Op == OpTypeFloat && t.Word(1) == 64:
-			numbers = append(numbers, math.Float64frombits(uint64(in.Word(3))<<32|uint64(in.Word(2))))
-		case t.Op == OpTypeFloat:
-			numbers = append(numbers, float64(math.Float32frombits(in.Word(2))))
-		case t.Word(2) == 1:
-			numbers = append(numbers, float64(int32(in.Word(2))))
-		default:
-			numbers = append(numbers, float64(in.Word(2)))
-		}
-	}
-	return numbers
-}
+// IsDerivative reports whether the opcode takes a derivative across the screen.
+func (op Op) IsDerivative() bool { return op >= OpDPdx && op <= OpFwidthCoarse }
 
-// Member returns member i of a composite constant, or zero.
-func (m *Module) Member(constant ID, i int) ID {
-	if in := m.definitions[constant]; in.Op == opConstantComposite {
-		return in.Word(2 + i)
-	}
-	return 0
-}
-
-// Length returns the length of an array type, or zero if that is not a plain number.
-func (m *Module) Length(array Instruction) int {
-	if n := m.Numbers(array.Word(2), 1); n != nil && n[0] > 0 && n[0] <= math.MaxInt32 {
-		return int(n[0])
-	}
-	return 0
-}
+// IsAccessChain reports whether the opcode makes a pointer to a part of what another pointer points to.
+func (op Op) IsAccessChain() bool { return op == OpAccessChain || op == OpInBoundsAccessChain }

@@ -1,118 +1,140 @@
 package spirv
 
-// Op is an opcode. All numbers here are from section 3 of the SPIR-V specification.
-type Op uint32
+import "math"
 
-// The opcodes of types.
-const (
-	opTypeVoid Op = 19 + iota
-	OpTypeBool
-	OpTypeInt
-	OpTypeFloat
-	OpTypeVector
-	OpTypeMatrix
-	OpTypeImage
-	OpTypeSampler
-	OpTypeSampledImage
-	OpTypeArray
-	_
-	OpTypeStruct
-	_
-	opTypePointer
-)
+// Constant is the value of a constant or of a specialization constant. An undefined value counts as zero.
+type Constant struct {
+	Type  *Type
+	Bits  uint64 // of a scalar; 1 for true
+	Parts []ID   // of a composite; nil if all of it is zero
+}
 
-const (
-	opSource                 Op = 3
-	opName                   Op = 5
-	opMemberName             Op = 6
-	opString                 Op = 7
-	opLine                   Op = 8
-	opMemoryModel            Op = 14
-	opEntryPoint             Op = 15
-	opExecutionMode          Op = 16
-	opTypePipe               Op = 38
-	opConstantTrue           Op = 41
-	opConstantFalse          Op = 42
-	opConstant               Op = 43
-	opConstantComposite      Op = 44
-	opSpecConstant           Op = 50
-	opSpecConstantComposite  Op = 51
-	opFunction               Op = 54
-	opFunctionParameter      Op = 55
-	opFunctionEnd            Op = 56
-	opFunctionCall           Op = 57
-	opVariable               Op = 59
-	opImageTexelPointer      Op = 60
-	opLoad                   Op = 61
-	opStore                  Op = 62
-	opAccessChain            Op = 65
-	opDecorate               Op = 71
-	opMemberDecorate         Op = 72
-	opVectorExtractDynamic   Op = 77
-	opVectorShuffle          Op = 79
-	opCompositeExtract       Op = 81
-	opSampledImage           Op = 86
-	opImageSampleExplicitLod Op = 88
-	opImageRead              Op = 98
-	opImageWrite             Op = 99
-	opControlBarrier         Op = 224
-)
+// Constant returns the constant that an ID names. It reports false for any other ID, and for an operation on
+// specialization constants that is not one of integers or bools.
+func (m *Module) Constant(id ID) (Constant, bool) {
+	c, ok := m.constants[id]
+	return c, ok
+}
 
-// Model is what an entry point is for.
-type Model uint32
+// Number returns a scalar's value.
+func (c Constant) Number() float64 {
+	switch t := c.Type; {
+	case t.Kind == Float && t.Bits == 64:
+		return math.Float64frombits(c.Bits)
+	case t.Kind == Float:
+		return float64(math.Float32frombits(uint32(c.Bits)))
+	case t.Signed && t.Bits == 64:
+		return float64(int64(c.Bits))
+	case t.Signed:
+		return float64(int32(c.Bits))
+	}
+	return float64(c.Bits)
+}
 
-// The models that can be a node.
-const (
-	GLCompute Model = 5
-	Kernel    Model = 6
-)
+func (m *Module) addConstant(in Instruction) {
+	id := in.Word(1)
+	c := Constant{Type: m.Type(in.Word(0))}
+	_, defined := m.constants[id]
+	valid := !defined
+	switch in.Op {
+	case OpConstantTrue, OpSpecConstantTrue:
+		c.Bits = 1
+	case OpConstant, OpSpecConstant:
+		c.Bits = uint64(in.Word(3))<<32 | uint64(in.Word(2))
+	case OpConstantComposite, OpSpecConstantComposite:
+		c.Parts = in.From(2)
+		valid = valid && len(c.Parts) == c.Type.Len
+		for i, part := range c.Parts {
+			valid = valid && m.constants[part].Type == c.Type.Part(i)
+		}
+	case OpSpecConstantOp:
+		var folded bool
+		c, folded = m.fold(c.Type, Op(in.Word(2)), Instruction{Words: in.From(3)})
+		valid = valid && folded
+	default:
+	}
+	if !valid {
+		return
+	}
 
-// Decoration is a kind of decoration.
-type Decoration uint32
+	m.constants[id] = c
+	if which, _ := m.BuiltInOf(id); which == workgroupSize {
+		m.sizeConstants = append(m.sizeConstants, id)
+	}
+}
 
-// The decorations.
-const (
-	Block         Decoration = 2
-	BufferBlock   Decoration = 3
-	RowMajor      Decoration = 4
-	ArrayStride   Decoration = 6
-	MatrixStride  Decoration = 7
-	packed        Decoration = 10
-	builtIn       Decoration = 11
-	NonWritable   Decoration = 24
-	NonReadable   Decoration = 25
-	Location      Decoration = 30
-	Binding       Decoration = 33
-	DescriptorSet Decoration = 34
-	Offset        Decoration = 35
-	attribute     Decoration = 38
-)
+// fold works out an operation on specialization constants.
+func (m *Module) fold(t *Type, op Op, operands Instruction) (Constant, bool) {
+	first, known := m.constants[operands.Word(0)]
+	switch {
+	case op == OpCompositeExtract:
+		part := m.constants[m.Member(operands.Word(0), int(operands.Word(1)))]
+		return part, part.Type == t
+	case op == OpSelect && first.Bits != 0:
+		return m.constants[operands.Word(1)], m.constants[operands.Word(1)].Type == t
+	case op == OpSelect:
+		return m.constants[operands.Word(2)], known && m.constants[operands.Word(2)].Type == t
+	}
 
-// The storage classes.
-const (
-	UniformConstant = 0
-	Uniform         = 2
-	workgroup       = 4
-	crossWorkgroup  = 5
-	PushConstant    = 9
-	AtomicCounter   = 10
-	StorageBuffer   = 12
-)
+	second, hasSecond := m.constants[operands.Word(1)]
+	result, ok := foldIntegers(op, uint32(first.Bits), uint32(second.Bits))
+	complete := known && hasSecond == (len(operands.Words) == 2)
+	return Constant{Type: t, Bits: uint64(result)}, ok && complete && (t.Kind == Bool || t.Kind == Int && t.Bits == 32)
+}
 
-// modeLocalSize is the execution mode that gives the work-group size.
-const modeLocalSize = 17
+func foldIntegers(op Op, a, b uint32) (uint32, bool) {
+	x, y := int32(a), int32(b)
+	tests := map[Op]bool{
+		OpIEqual: a == b, OpINotEqual: a != b, OpLogicalEqual: a == b, OpLogicalNotEqual: a != b, OpLogicalNot: a == 0,
+		OpULessThan: a < b, OpULessThanEqual: a <= b, OpUGreaterThan: a > b, OpUGreaterThanEqual: a >= b,
+		OpSLessThan: x < y, OpSLessThanEqual: x <= y, OpSGreaterThan: x > y, OpSGreaterThanEqual: x >= y,
+	}
+	if holds, isTest := tests[op]; holds {
+		return 1, true
+	} else if isTest {
+		return 0, true
+	}
 
-// The attributes of a function's parameter.
-const (
-	attributeZext    = 0
-	attributeSext    = 1
-	attributeByValue = 2
-	attributeNoWrite = 6
-)
+	results := map[Op]uint32{
+		OpSNegate: -a, OpNot: ^a, OpIAdd: a + b, OpISub: a - b, OpIMul: a * b,
+		OpBitwiseAnd: a & b, OpBitwiseOr: a | b, OpBitwiseXor: a ^ b, OpLogicalAnd: a & b, OpLogicalOr: a | b,
+		OpShiftLeftLogical: a << b, OpShiftRightLogical: a >> b, OpShiftRightArithmetic: uint32(x >> b),
+	}
+	if b != 0 {
+		results[OpUDiv] = a / b
+		results[OpUMod] = a % b
+		results[OpSDiv] = uint32(x / y)
+		results[OpSRem] = uint32(x % y)
+		results[OpSMod] = uint32((int64(x%y) + int64(y)) % int64(y))
+	}
+	result, ok := results[op]
+	return result, ok
+}
 
-// The built-in variables.
-const (
-	workgroupID        = 26
-	localInvocationID  = 27
-	globalInvocationID = 28
-)
+// Numbers returns the scalars of a constant. It returns nil if id is not a constant, or has more scalars than limit.
+func (m *Module) Numbers(id ID, limit int) (numbers []float64) {
+	c, ok := m.constants[id]
+	switch {
+	case !ok || c.Type.Scalars > limit || c.Type.Scalars == 0:
+		return nil
+	case c.Type.IsScalar():
+		return []float64{c.Number()}
+	case c.Parts == nil:
+		return make([]float64, c.Type.Scalars)
+	}
+	for _, part := range c.Parts {
+		numbers = append(numbers, m.Numbers(part, limit)...)
+	}
+	return numbers
+}
+
+// Member returns member i of a composite constant, or zero.
+func (m *Module) Member(constant ID, i int) ID {
+	return Instruction{Words: m.constants[constant].Parts}.Word(i)
+}
+
+// Index returns the value of a constant integer that is not negative.
+func (m *Module) Index(id ID) (int, bool) {
+	c, ok := m.constants[id]
+	return int(int32(c.Bits)), ok && c.Type.Kind == Int && int32(c.Bits) >= 0
+}

@@ -28,8 +28,8 @@ func (m *Module) Parameters(e Entry) (params []Parameter) {
 		}
 	}
 
-	code := m.code(e.Function)
-	for i, in := range m.parameters(e.Function) {
+	code := m.Code(e.Function)
+	for i, in := range m.FormalParameters(e.Function) {
 		aliases := m.aliases(code, in.Word(1))
 		p := Parameter{Integer: m.holdsIntegers(code, aliases)}
 		attributes := map[uint32]bool{}
@@ -56,9 +56,10 @@ func (m *Module) Parameters(e Entry) (params []Parameter) {
 	return params
 }
 
-func (m *Module) parameters(function ID) []Instruction {
+// FormalParameters returns the instructions that declare a function's parameters.
+func (m *Module) FormalParameters(function ID) []Instruction {
 	code := m.functions[function]
-	if end := slices.IndexFunc(code, func(in Instruction) bool { return in.Op != opFunctionParameter }); end >= 0 {
+	if end := slices.IndexFunc(code, func(in Instruction) bool { return in.Op != OpFunctionParameter }); end >= 0 {
 		return code[:end]
 	}
 	return code
@@ -66,8 +67,8 @@ func (m *Module) parameters(function ID) []Instruction {
 
 // isWrapper reports whether a function has nothing but a label, a call and a return.
 func (m *Module) isWrapper(function ID) bool {
-	body := m.functions[function][len(m.parameters(function)):]
-	return len(body) == 3 && body[1].Op == opFunctionCall
+	body := m.functions[function][len(m.FormalParameters(function)):]
+	return len(body) == 3 && body[1].Op == OpFunctionCall
 }
 
 // aliases returns a parameter's ID, and the IDs that stand for it in called functions, in variables and in sampled
@@ -83,12 +84,12 @@ func (m *Module) aliases(code []Instruction, param ID) []ID {
 	}
 	for _, in := range code {
 		switch in.Op {
-		case opLoad, opSampledImage:
+		case OpLoad, OpSampledImage:
 			add(in.Word(2), in.Word(1))
-		case opStore:
+		case OpStore:
 			add(in.Word(1), in.Word(0))
-		case opFunctionCall:
-			for i, formal := range m.parameters(in.Word(2)) {
+		case OpFunctionCall:
+			for i, formal := range m.FormalParameters(in.Word(2)) {
 				add(in.Word(3+i), formal.Word(1))
 			}
 		default:
@@ -106,9 +107,9 @@ func (m *Module) holdsIntegers(code []Instruction, image []ID) bool {
 	isIntVector := map[ID]bool{} // the values that are vectors of integers
 	for _, in := range code {
 		switch {
-		case (in.Op == opImageRead || in.Op == opImageSampleExplicitLod) && slices.Contains(image, in.Word(2)):
+		case (in.Op == OpImageRead || in.Op == OpImageSampleExplicitLod) && slices.Contains(image, in.Word(2)):
 			return integers(in.Word(0))
-		case in.Op == opImageWrite && slices.Contains(image, in.Word(0)):
+		case in.Op == OpImageWrite && slices.Contains(image, in.Word(0)):
 			return isIntVector[in.Word(2)] || integers(m.definitions[in.Word(2)].Word(0))
 		case integers(in.Word(0)):
 			isIntVector[in.Word(1)] = true
@@ -119,14 +120,14 @@ func (m *Module) holdsIntegers(code []Instruction, image []ID) bool {
 
 // declare sets a parameter's Words from its type t, and for a struct its Bytes.
 func (m *Module) declare(p *Parameter, t Instruction, attributes map[uint32]bool, signed, unsigned bool) {
-	pointer := t.Op == opTypePointer && !attributes[attributeByValue]
+	pointer := t.Op == OpTypePointer && !attributes[attributeByValue]
 	if pointer {
-		p.Words = []string{map[uint32]string{UniformConstant: "constant", workgroup: "local", crossWorkgroup: "global"}[t.Word(1)]}
+		p.Words = []string{map[StorageClass]string{UniformConstant: "constant", Workgroup: "local", crossWorkgroup: "global"}[StorageClass(t.Word(1))]}
 		if attributes[attributeNoWrite] {
 			p.Words = append(p.Words, "const")
 		}
 	}
-	if t.Op == opTypePointer {
+	if t.Op == OpTypePointer {
 		t = m.definitions[t.Word(2)]
 	}
 
@@ -177,7 +178,7 @@ func (m *Module) measure(t Instruction, known map[ID][2]int, depth int) (bytes, 
 		alignment = max(bytes, 1)
 	case OpTypeArray:
 		bytes, alignment = part(1)
-		bytes *= m.Length(t)
+		bytes *= m.Type(t.Word(0)).Len
 	case OpTypeStruct:
 		bytes = 0
 		alignment = 1
@@ -199,5 +200,5 @@ func (m *Module) measure(t Instruction, known map[ID][2]int, depth int) (bytes, 
 
 // HasBarrier reports whether a kernel has a barrier.
 func (m *Module) HasBarrier(e Entry) bool {
-	return slices.ContainsFunc(m.code(e.Function), func(in Instruction) bool { return in.Op == opControlBarrier })
+	return slices.ContainsFunc(m.Code(e.Function), func(in Instruction) bool { return in.Op == OpControlBarrier })
 }

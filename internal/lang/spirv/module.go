@@ -1,5 +1,7 @@
-// Package spirv reads enough of a SPIR-V module to tell what its entry points take. It does not validate the code,
-// which is the driver's job. Parse returns a Module, which has an Entry for each entry point.
+// Package spirv reads a SPIR-V module: its entry points, types, constants and functions. It does not validate the code.
+// Instead, a question about an ID that a damaged module does not define gets a zero answer.
+//
+// Parse returns a Module, which has an Entry for each entry point. Specialize sets a module's specialization constants.
 package spirv
 
 import (
@@ -22,6 +24,13 @@ type ID = uint32
 type Instruction struct {
 	Op    Op
 	Words []uint32
+	Line  Line // zero without debug information
+}
+
+// Line is a place in the text from which a module was compiled.
+type Line struct {
+	File ID // the string that names the file
+	Row  int
 }
 
 // Word returns operand i, or zero if there are not that many.
@@ -47,7 +56,9 @@ type Entry struct {
 	Name     string
 	Model    Model
 	Function ID
-	Group    [3]int // the work-group size; zero unless the module gives it as plain numbers
+	Group    [3]int // the work-group size, if it has one
+	// OriginUpperLeft and PixelCenterInteger say how a fragment shader counts its coordinates.
+	OriginUpperLeft, PixelCenterInteger bool
 }
 
 // NoMember is the member index that asks Name and Decoration about an ID itself.
@@ -59,6 +70,12 @@ type target struct {
 	member int
 }
 
+// SourceText is a file from which a module was compiled.
+type SourceText struct {
+	File ID // the string that names the file
+	Text string
+}
+
 // Module is a parsed module.
 type Module struct {
 	Version     string // such as 1.0
@@ -66,12 +83,16 @@ type Module struct {
 	Entries     []Entry
 	Variables   []Instruction // those declared outside functions
 	Strings     []string
-	Source      string // the text that it was compiled from, if it carries that
+	Sources     []SourceText // the texts that it was compiled from, if it carries them
 
-	definitions map[ID]Instruction // of types, constants and variables
-	functions   map[ID][]Instruction
-	names       map[target]string
-	decorations map[target][]Instruction // each holds the kind of decoration in place of an opcode
+	definitions   map[ID]Instruction // of strings, imports, types, constants, global variables and functions
+	functions     map[ID][]Instruction
+	types         map[ID]*Type
+	constants     map[ID]Constant
+	modes         []Instruction
+	sizeConstants []ID // those that are decorated as the work-group size
+	names         map[target]string
+	decorations   map[target][]Instruction // each holds the kind of decoration in place of an opcode
 }
 
 // Parse reads a module in little-endian words.
@@ -90,20 +111,26 @@ func Parse(data []byte) (*Module, error) {
 	m := &Module{
 		Version:     fmt.Sprintf("%d.%d", data[6], data[5]),
 		definitions: map[ID]Instruction{}, functions: map[ID][]Instruction{}, names: map[target]string{}, decorations: map[target][]Instruction{},
+		types: map[ID]*Type{}, constants: map[ID]Constant{},
 	}
 	var function ID
+	var line Line
 	for at := headerWords; at < len(words); {
 		count := int(words[at] >> 16)
 		if count == 0 || at+count > len(words) {
 			return nil, fmt.Errorf("it is cut short or damaged, at byte %d", 4*at)
 		}
-		in := Instruction{Op: Op(words[at] & 0xffff), Words: words[at+1 : at+count]}
+		in := Instruction{Op: Op(words[at] & 0xffff), Words: words[at+1 : at+count], Line: line}
 		switch {
-		case in.Op == opFunction:
+		case in.Op == OpFunction:
 			function = in.Word(1)
-		case in.Op == opFunctionEnd:
+			m.definitions[function] = in
+		case in.Op == OpFunctionEnd:
 			function = 0
-		case in.Op == opLine:
+			line = Line{}
+		case in.Op == OpLine:
+			line = Line{File: in.Word(0), Row: int(in.Word(1))}
+		case in.Op == OpNoLine:
 		case function != 0:
 			m.functions[function] = append(m.functions[function], in)
 		default:
@@ -115,6 +142,9 @@ func Parse(data []byte) (*Module, error) {
 	if function != 0 || slices.ContainsFunc(m.Entries, func(e Entry) bool { return m.functions[e.Function] == nil }) {
 		return nil, fmt.Errorf("it is cut short, at %d bytes", len(data))
 	}
+	for i := range m.Entries {
+		m.applyModes(&m.Entries[i])
+	}
 	return m, nil
 }
 
@@ -124,33 +154,65 @@ func (m *Module) addGlobal(in Instruction) {
 	member := target{in.Word(0), int(in.Word(1))}
 	op := in.Op
 	switch {
-	case op == opMemoryModel && in.Word(0) <= 2:
+	case op == OpMemoryModel && in.Word(0) <= 2:
 		m.AddressBits = 32 * int(in.Word(0))
-	case op == opEntryPoint:
+	case op == OpEntryPoint:
 		m.Entries = append(m.Entries, Entry{Name: in.Text(2), Model: Model(in.Word(0)), Function: in.Word(1)})
-	case op == opExecutionMode && in.Word(1) == modeLocalSize:
-		if i := slices.IndexFunc(m.Entries, func(e Entry) bool { return e.Function == in.Word(0) }); i >= 0 {
-			m.Entries[i].Group = [3]int{int(in.Word(2)), int(in.Word(3)), int(in.Word(4))}
-		}
-	case op == opSource && m.Source == "":
-		m.Source = in.Text(3)
-	case op == opString:
+	case op == OpExecutionMode || op == OpExecutionModeID:
+		m.modes = append(m.modes, in)
+	case op == OpSource && in.Text(3) != "":
+		m.Sources = append(m.Sources, SourceText{File: in.Word(2), Text: in.Text(3)})
+	case op == OpSourceContinued && m.Sources != nil:
+		m.Sources[len(m.Sources)-1].Text += in.Text(0)
+	case op == OpString:
 		m.Strings = append(m.Strings, in.Text(1))
-	case op == opName:
-		m.names[whole] = in.Text(1)
-	case op == opMemberName:
-		m.names[member] = in.Text(2)
-	case op == opDecorate:
-		m.decorations[whole] = append(m.decorations[whole], Instruction{Op(in.Word(1)), in.From(2)})
-	case op == opMemberDecorate:
-		m.decorations[member] = append(m.decorations[member], Instruction{Op(in.Word(2)), in.From(3)})
-	case op >= opTypeVoid && op <= opTypePipe:
 		m.definitions[in.Word(0)] = in
-	case op >= opConstantTrue && op <= opSpecConstantComposite:
+	case op == OpExtInstImport:
+		m.definitions[in.Word(0)] = in
+	case op == OpName:
+		m.names[whole] = in.Text(1)
+	case op == OpMemberName:
+		m.names[member] = in.Text(2)
+	case op == OpDecorate:
+		m.decorations[whole] = append(m.decorations[whole], Instruction{Op: Op(in.Word(1)), Words: in.From(2)})
+	case op == OpMemberDecorate:
+		m.decorations[member] = append(m.decorations[member], Instruction{Op: Op(in.Word(2)), Words: in.From(3)})
+	case op >= OpTypeVoid && op <= OpTypePipe:
+		m.definitions[in.Word(0)] = in
+		m.addType(in)
+	case op >= OpConstantTrue && op <= OpSpecConstantOp || op == OpUndef:
 		m.definitions[in.Word(1)] = in
-	case op == opVariable:
+		m.addConstant(in)
+	case op == OpVariable:
 		m.definitions[in.Word(1)] = in
 		m.Variables = append(m.Variables, in)
+	}
+}
+
+// applyModes gives an entry point its execution modes. A constant that is decorated as the work-group size outranks them.
+func (m *Module) applyModes(e *Entry) {
+	setGroup := func(sides []ID) {
+		for i, side := range sides[:min(len(sides), len(e.Group))] {
+			e.Group[i] = int(uint32(m.constants[side].Bits))
+		}
+	}
+	for _, mode := range m.modes {
+		if mode.Word(0) != e.Function {
+			continue
+		}
+		switch mode.Word(1) {
+		case modePixelCenterInteger:
+			e.PixelCenterInteger = true
+		case modeOriginUpperLeft:
+			e.OriginUpperLeft = true
+		case modeLocalSize:
+			e.Group = [3]int{int(mode.Word(2)), int(mode.Word(3)), int(mode.Word(4))}
+		case modeLocalSizeID:
+			setGroup(mode.From(2))
+		}
+	}
+	for _, id := range m.sizeConstants {
+		setGroup(m.constants[id].Parts)
 	}
 }
 
@@ -159,7 +221,7 @@ func WithoutLines(data []byte) []byte {
 	kept := slices.Clone(data[:4*headerWords])
 	for rest := data[len(kept):]; len(rest) > 0; {
 		first := binary.LittleEndian.Uint32(rest)
-		if Op(first&0xffff) != opLine {
+		if Op(first&0xffff) != OpLine {
 			kept = append(kept, rest[:4*(first>>16)]...)
 		}
 		rest = rest[4*(first>>16):]
@@ -172,8 +234,14 @@ func (m *Module) Has(model Model) bool {
 	return slices.ContainsFunc(m.Entries, func(e Entry) bool { return e.Model == model })
 }
 
-// Definition returns the instruction that defines a type, a constant or a global variable. For any other ID it
-// returns the zero Instruction.
+// Function returns the instructions of a function, from its first parameter on.
+func (m *Module) Function(id ID) []Instruction { return m.functions[id] }
+
+// Text returns a string or the name of an imported set of instructions.
+func (m *Module) Text(id ID) string { return m.definitions[id].Text(1) }
+
+// Definition returns the instruction that defines a type, a constant, a global variable or a function. For any other ID
+// it returns the zero Instruction.
 func (m *Module) Definition(id ID) Instruction { return m.definitions[id] }
 
 // Name returns the name of an ID or of one of its members. It is empty if the module has been stripped.
@@ -193,4 +261,10 @@ func (m *Module) Decoration(id ID, member int, kind Decoration) (value int, ok b
 func (m *Module) HasDecoration(id ID, member int, kind Decoration) bool {
 	_, ok := m.Decoration(id, member, kind)
 	return ok
+}
+
+// BuiltInOf reports which built-in variable an ID is.
+func (m *Module) BuiltInOf(id ID) (BuiltIn, bool) {
+	which, ok := m.Decoration(id, NoMember, builtIn)
+	return BuiltIn(which), ok
 }

@@ -1,0 +1,65 @@
+package shader
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"example.com/kernelscope/internal/lang/source"
+)
+
+// Form is a convention by which a shader gets its inputs and gives its result.
+type Form string
+
+// The forms, named as reports name them.
+const (
+	Compute    Form = "compute"
+	Shadertoy  Form = "Shadertoy"
+	ISF        Form = "ISF"
+	Transition Form = "gl-transitions"
+	Plain      Form = "fragment"
+	Module     Form = "SPIR-V"
+)
+
+var (
+	computeOnly  = regexp.MustCompile(`\b(local_size_[xyz]|gl_(Global|Local)InvocationID|gl_WorkGroupID)`)
+	definesMain  = regexp.MustCompile(`\bvoid\s+main\s*\(`)
+	otherEntries = regexp.MustCompile(`\b(mainSound|mainCubemap|mainVR|gl_Position)\b`)
+)
+
+// applyForm finds the program's form from its content, and completes its texts as that form's host would.
+func (c *compilation) applyForm() error {
+	code := c.main.String()
+	used := words(code)
+	hasMain := definesMain.MatchString(code)
+	_, hasHeader := source.ISFHeader(c.Files[0].Text)
+	switch {
+	case computeOnly.MatchString(code) || strings.EqualFold(filepath.Ext(c.Source.Name()), ".comp"):
+		return c.applyCompute()
+	case hasHeader:
+		return c.applyISF()
+	case !hasMain && used["mainImage"]:
+		c.applyShadertoy()
+	case !hasMain && used["transition"]:
+		c.applyTransition()
+	case otherEntries.MatchString(code) && !used["gl_FragCoord"] && !used["gl_FragColor"]:
+		return fmt.Errorf("%s has %s, so it makes no picture; a node needs a fragment or a compute shader", c.Source.Name(), otherEntries.FindString(code))
+	case used["main"]:
+		c.applyPlain()
+	default:
+		return fmt.Errorf("%s has no entry; a shader defines main, Shadertoy's mainImage, or the transition of gl-transitions", c.Source.Name())
+	}
+	return nil
+}
+
+func (c *compilation) applyCompute() error {
+	c.Form = Compute
+	if c.main.Version() == 0 {
+		return fmt.Errorf("%s:1: a shader needs a version; start it with \"#version 430\"", c.Source.Name())
+	}
+	if c.main.isES() { // glslang makes no SPIR-V for GL from GLSL ES.
+		c.main.SetVersion(desktopVersion)
+	}
+	return nil
+}
