@@ -79,10 +79,10 @@ func (p *nodePlanner) addShader(pass binding.Pass, inputs []int) ([]int, error) 
 // a list, a buffer that is an output, and an image that starts empty.
 func (p *nodePlanner) shaderInput(arg binding.Arg, param signature.Param, inputs []int, size pixel.Size) int {
 	source := p.source(arg, inputs)
-	switch {
-	case arg.Role == binding.State:
+	if arg.Role == binding.State {
 		source = p.alloc.named[p.node.stateName(arg)]
-	case arg.Role == binding.Scratch:
+	}
+	if arg.Role == binding.Scratch {
 		source = p.scratchBuffer(arg.Buffer)
 	}
 

@@ -58,7 +58,8 @@ func simulateShader(t *rapid.T, p *Plan, d Dispatch, memory []int, m frameInputs
 	for port, resource := range writes {
 		r := p.Resources[resource]
 		readers := len(slices.DeleteFunc(slices.Clone(d.Starts), func(start int) bool { return start != resource }))
-		if !r.GL || !(isTexture(r.Layout) && readers == 0 || r.Layout.Storage == Buffer && readers == 1) {
+		unshared := isTexture(r.Layout) && readers == 0 || r.Layout.Storage == Buffer && readers == 1
+		if !r.GL || !unshared {
 			t.Fatalf("%s cannot write %+v", d.Kernel, r)
 		}
 		memory[resource] = digest(append(parts, port)...)
