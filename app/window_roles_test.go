@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
 
@@ -88,4 +89,26 @@ kernel void show(read_only image2d_t past /* @bind previous:sum */, write_only i
 		v.Player.Rewind()
 	})
 	p.waitForRed(5)
+}
+
+// OpenCL zeroes the buffer, in the worker, and GL then adds to it.
+func TestStateBufferOfAShaderInTheWindow(t *testing.T) {
+	p := openKernel(t, "my.comp", `#version 430
+layout(local_size_x = 1) in;
+writeonly uniform image2D dst;
+layout(std430, binding = 0) buffer State { uint sum[]; }; // @bind state,count=1
+void main() { imageStore(dst, ivec2(gl_GlobalInvocationID.xy), vec4(atomicAdd(sum[0], 10u) + 1) / 255); }`, pixel.Size{W: 1, H: 1})
+	for range 2 {
+		p.do(func(v *Viewer) {
+			v.Player.Play(false)
+			v.Player.Rewind()
+		})
+		p.waitUntilIdle()
+		p.waitForRed(1)
+		p.do(func(v *Viewer) {
+			v.Player.Step()
+			v.Player.Step()
+		})
+		p.waitForRed(21)
+	}
 }

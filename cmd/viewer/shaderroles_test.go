@@ -86,3 +86,37 @@ kernel void count(read_only image2d_t past /* @bind previous:sum,seed=zero */, w
 	renderValue(t, dir, "--frames 5-5", [4]float32{0, 5, 4, 1})
 	renderValue(t, dir, "--set quality=0.3", [4]float32{0, 0, 2, 1})
 }
+
+// In each frame two invocations add to each of the first two bins. The scratch buffer starts every frame from zero.
+func TestStorageBuffersOfAShaderThatGLRuns(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, dir, "k.comp", `#version 430
+layout(local_size_x = 2, local_size_y = 2) in;
+layout(std430, binding = 0) buffer A { vec4 result[]; };
+layout(std430, binding = 1) buffer B { uint bins[]; }; // @bind state,count=3
+layout(std430, binding = 2) readonly buffer C { float taps[]; }; // @bind list
+layout(std430, binding = 3) buffer D { uint spare[]; }; // @bind scratch,count=4
+void main() {
+    uint i = 2 * gl_GlobalInvocationID.y + gl_GlobalInvocationID.x;
+    atomicAdd(bins[gl_GlobalInvocationID.x], 1u);
+    spare[i] += 5u;
+    result[i] = vec4(i, taps[1], spare[i], taps.length());
+}`)
+	launch(t, dir, "render -k k.comp --size 2x2 --set taps=1,7 --frames 2-2 --buffer bins=bins.csv --buffer result=result.csv").exits(t, 0)
+	if got := testkit.Read(t, dir+"/bins.csv") + testkit.Read(t, dir+"/result.csv"); got != "6\n6\n0\n0,7,5,2\n1,7,5,2\n2,7,5,2\n3,7,5,2\n" {
+		t.Error(got)
+	}
+}
+
+func TestPersistentPassOfAShaderThatGLRuns(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, dir, "k.fs", `/*{"PASSES": [{"TARGET": "sum", "PERSISTENT": true, "FLOAT": true, "WIDTH": "$WIDTH/2", "HEIGHT": "1"}, {}]}*/
+void main() {
+    vec4 old = IMG_NORM_PIXEL(sum, vec2(0.5));
+    gl_FragColor = PASSINDEX == 0 ? old + vec4(1, 0, 0, 0) : vec4(old.x, IMG_SIZE(sum), 1);
+}`)
+	launch(t, dir, "render -k k.fs --size 8x2 --frames 2-2 --depth 32f -o out.npy").exits(t, 0)
+	if got := readImage(t, dir+"/out.npy").At(0, 0); got != [4]float32{3, 4, 1, 1} {
+		t.Error(got)
+	}
+}
