@@ -180,5 +180,7 @@ func (v *Viewer) present(overlay Overlay) error {
 		overlay.Paint()
 		return nil
 	}
-	return v.engine.Tracer.Present(v.Player.Shown().Run, draw, v.window.Swap)
+	return v.engine.BetweenTiles(func() error {
+		return v.engine.Tracer.Present(v.Player.Shown().Run, draw, v.window.Swap)
+	})
 }

@@ -57,16 +57,24 @@ func (p *testWindow) checkInteropStatus(status debugger.InteropStatus) {
 	}
 }
 
-// Unless KERNELSCOPE_TEST_ROUTES names the routes that must work, this test uses the emulation of sharing, which needs
-// a process of its own.
+// requiredRoutes returns the routes that must work. Unless KERNELSCOPE_TEST_ROUTES names them, the test uses the emulation of
+// sharing, which needs a process of its own. The result is empty if the test has already run in that process.
+func requiredRoutes(t *testing.T) string {
+	t.Helper()
+	if required := os.Getenv("KERNELSCOPE_TEST_ROUTES"); required != "" {
+		return required
+	}
+	if _, inside := testkit.InEmulationProcess(t); !inside {
+		return ""
+	}
+	testkit.Must(t, interop.Options{Emulate: true}.Prepare())
+	return "share,copy"
+}
+
 func TestRouteIsSwitchedLive(t *testing.T) {
-	required := os.Getenv("KERNELSCOPE_TEST_ROUTES")
+	required := requiredRoutes(t)
 	if required == "" {
-		if _, inside := testkit.InEmulationProcess(t); !inside {
-			return
-		}
-		required = "share,copy"
-		testkit.Must(t, interop.Options{Emulate: true}.Prepare())
+		return
 	}
 
 	p := openWindow(t, workspace.Pipeline{
@@ -109,6 +117,54 @@ func TestRouteIsSwitchedLive(t *testing.T) {
 	}
 	if switched < 5 {
 		t.Errorf("only %d switches were made", switched)
+	}
+}
+
+// A missing fence between the window's context and the shader thread's would show as the red of an earlier frame.
+func TestShaderThreadWorksOnEveryRoute(t *testing.T) {
+	required := requiredRoutes(t)
+	if required == "" {
+		return
+	}
+
+	dir := t.TempDir()
+	testkit.Write(t, dir, "level.h", "")
+	p := openWindow(t, workspace.Pipeline{Size: pixel.Size{W: 640, H: 360}, Kernels: []string{
+		testkit.Write(t, dir, "flat.cl", flatKernel(", int level", "level")),
+		testkit.Write(t, dir, "add.comp", flatShader("uniform sampler2D src;", "255 * texelFetch(src, p, 0).r + 5")),
+		"invert",
+	}})
+
+	level := 0
+	objectsAfterFrames := func(route interop.Options) (objects int) {
+		p.do(func(v *Viewer) { v.Router.Switch(route.Route, route.Sync) })
+		p.interopStatus()
+		for range 5 {
+			level++
+			p.setControl(0, float64(level))
+			p.waitForRed(byte(250 - level))
+		}
+		p.waitUntilIdle()
+		p.do(func(v *Viewer) {
+			if v.Router.Refusal() != "" {
+				t.Errorf("%s-%s: %s", route.Route, route.Sync, v.Router.Refusal())
+			}
+			v.engine.Tracer.Flush()
+			objects = v.engine.Usage().GLObjects
+		})
+		return objects
+	}
+
+	routes := slices.DeleteFunc(interop.Options{Route: interop.Auto}.Combinations(), func(o interop.Options) bool {
+		return !strings.Contains(required, string(o.Route))
+	})
+	var before int
+	for _, route := range routes {
+		before = objectsAfterFrames(route)
+	}
+	objectsAfterFrames(routes[0])
+	if after := objectsAfterFrames(routes[len(routes)-1]); after != before {
+		t.Errorf("there were %d GL objects, and now there are %d", before, after)
 	}
 }
 

@@ -1,9 +1,11 @@
 package app
 
 import (
+	"slices"
 	"testing"
 	"time"
 
+	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/internal/image/pixel"
 )
 
@@ -21,6 +23,7 @@ vec4 slowRed(float x) {
 var slowShaders = map[string]string{
 	"slow.comp": "#version 430\nlayout(local_size_x = 8, local_size_y = 8) in;\nwriteonly uniform image2D dst;" + slowRed +
 		"void main() { ivec2 p = ivec2(gl_GlobalInvocationID.xy); imageStore(dst, p, slowRed(p.x + p.y)); }\n",
+	"slow.frag": "#version 330\nout vec4 color;" + slowRed + "void main() { color = slowRed(gl_FragCoord.x + gl_FragCoord.y); }\n",
 }
 
 // slowSize is large enough for several tiles on a GPU, and for a slow frame within llvmpipe's limit of 65535 loop iterations.
@@ -30,6 +33,11 @@ func openSlowShader(t *testing.T, name string) *testWindow {
 	t.Helper()
 	p := openKernel(t, name, slowShaders[name], slowSize)
 	p.waitForRed(10)
+	p.do(func(v *Viewer) {
+		if !slices.ContainsFunc(v.Player.Shown().Times, func(step engine.StepTime) bool { return step.Shader }) {
+			t.Error("GL has not run the shader")
+		}
+	})
 	return p
 }
 
@@ -109,4 +117,29 @@ func (p *testWindow) countDrawsOfSlowFrame(steps, red int) (draws int) {
 	p.waitForRed(byte(red))
 	p.do(func(*Viewer) { p.onDraw = nil })
 	return draws
+}
+
+// If the tiles went on after Stop, the window would try to restart, which a test does not allow.
+func TestFragmentShaderIsStoppedAndSuperseded(t *testing.T) {
+	p := openSlowShader(t, "slow.frag")
+	steps := 32 * p.stepsThatTake(250*time.Millisecond)
+	isSlow := func(v *Viewer) bool { return v.Status().Slow > 0 }
+
+	p.setStepsAndRed(steps, 20)
+	p.waitFor("the frame is slow", isSlow)
+	p.do(func(v *Viewer) { v.Player.Stop() })
+	p.waitForProblem("was stopped after")
+	p.waitForRed(10)
+
+	var serial int
+	p.do(func(v *Viewer) { serial = v.Player.Shown().Serial })
+	p.setStepsAndRed(steps, 30)
+	p.waitFor("the next frame is slow", isSlow)
+	p.setStepsAndRed(0, 40)
+	p.waitForRed(40)
+	p.do(func(v *Viewer) {
+		if shown := v.Player.Shown().Serial - serial; shown != 1 {
+			t.Errorf("%d frames were shown, so the newer values did not cancel the slow frame", shown)
+		}
+	})
 }

@@ -98,18 +98,20 @@ func (s *Shader) preparePicture(i int, a Argument) error {
 	return nil
 }
 
-// Dispatch queues the shader, with the given number of work-groups across and down. For a fragment shader those are pixels.
-func (s *Shader) Dispatch(args []Argument, groups [2]int) error {
+// Dispatch queues the shader, with the given number of work-groups across and down. For a fragment shader those are pixels,
+// and the tiler, which may be nil, cuts up the draw.
+func (s *Shader) Dispatch(args []Argument, groups [2]int, tiler *Tiler) error {
 	for axis, n := range groups {
 		if limit := maxGroups(axis); n > limit && !s.IsFragment() {
 			return fmt.Errorf("%s: the shader needs %d work-groups along %c, and GL allows %d; make its local_size larger, or the picture smaller", s.Place, n, 'x'+axis, limit)
 		}
 	}
 
+	var cancelled error
 	gl.UseProgram(s.name)
 	s.bind(args, func(name uint32) uint32 { return name })
 	if s.IsFragment() {
-		s.draw(args, groups)
+		cancelled = s.draw(args, groups, tiler)
 	} else {
 		gl.DispatchCompute(uint32(groups[0]), uint32(groups[1]), 1)
 	}
@@ -119,7 +121,7 @@ func (s *Shader) Dispatch(args []Argument, groups [2]int) error {
 	if err := check("run the shader"); err != nil {
 		return fmt.Errorf("%s: %w", s.Place, err)
 	}
-	return nil
+	return cancelled
 }
 
 func maxGroups(axis int) int {

@@ -3,12 +3,13 @@ package render
 import (
 	"github.com/go-gl/gl/v4.5-core/gl"
 
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/shader"
 )
 
 // draw runs a fragment shader over outputs of the given size. The program and its inputs must be bound. The framebuffer and
-// the vertex array are made for each draw, because contexts do not share them.
-func (s *Shader) draw(args []Argument, size [2]int) {
+// the vertex array are made for each draw, because contexts do not share them. It fails only if the tiler is cancelled.
+func (s *Shader) draw(args []Argument, size [2]int, tiler *Tiler) error {
 	var framebuffer, array uint32
 	gl.CreateFramebuffers(1, &framebuffer)
 	defer gl.DeleteFramebuffers(1, &framebuffer)
@@ -38,7 +39,7 @@ func (s *Shader) draw(args []Argument, size [2]int) {
 		gl.ColorMaski(uint32(u.Unit), true, channels > 1, channels > 2, channels > 3)
 	}
 	if drawBuffers == nil {
-		return
+		return nil
 	}
 	defer gl.ColorMask(true, true, true, true)
 
@@ -46,5 +47,5 @@ func (s *Shader) draw(args []Argument, size [2]int) {
 	gl.BindFramebuffer(gl.FRAMEBUFFER, framebuffer)
 	gl.BindVertexArray(array)
 	gl.Viewport(0, 0, int32(size[0]), int32(size[1]))
-	gl.DrawArrays(gl.TRIANGLE_STRIP, 0, 4)
+	return tiler.draw(pixel.Size{W: size[0], H: size[1]}, func() { gl.DrawArrays(gl.TRIANGLE_STRIP, 0, 4) })
 }

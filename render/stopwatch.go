@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"time"
 
 	"github.com/go-gl/gl/v4.5-core/gl"
@@ -13,11 +14,15 @@ type Stopwatch struct {
 	laps       []lap
 	offset     time.Duration // added to the device's clock, it gives the host's
 	calibrated time.Duration // when the offset was last measured
+
+	// These fields describe the measurement that is under way.
+	queries  []uint32      // the timestamps so far; nil with software GL, and between measurements
+	excluded time.Duration // with software GL, the time that does not count
 }
 
 // lap is a measurement whose result has yet to be collected.
 type lap struct {
-	queries [2]uint32
+	queries []uint32 // the timestamps at the start and the end of each span that counts
 	offset  time.Duration
 	report  func(start, duration time.Duration)
 }
@@ -27,23 +32,43 @@ type lap struct {
 func (s *Stopwatch) Time(c *Context, commands func() error, report func(start, duration time.Duration)) error {
 	if c.Software() { // llvmpipe's queries leave out the time spent rasterising
 		gl.Finish()
+		s.excluded = 0
 		start := trace.Now()
 		err := commands()
 		gl.Finish()
-		report(start, trace.Now()-start)
+		report(start, trace.Now()-start-s.excluded)
 		return err
 	}
 
 	if trace.Now()-s.calibrated > time.Second/4 { // the clocks drift
 		s.calibrate()
 	}
-	l := lap{offset: s.offset, report: report}
-	gl.GenQueries(2, &l.queries[0])
-	gl.QueryCounter(l.queries[0], gl.TIMESTAMP)
+	s.addTimestamp()
 	err := commands()
-	gl.QueryCounter(l.queries[1], gl.TIMESTAMP)
-	s.laps = append(s.laps, l)
+	s.addTimestamp()
+	s.laps = append(s.laps, lap{queries: s.queries, offset: s.offset, report: report})
+	s.queries = nil
 	return err
+}
+
+func (s *Stopwatch) addTimestamp() {
+	var query uint32
+	gl.GenQueries(1, &query)
+	gl.QueryCounter(query, gl.TIMESTAMP)
+	s.queries = append(s.queries, query)
+}
+
+// exclude calls wait, and leaves that time out of the measurement that is under way. The commands before it count in full.
+func (s *Stopwatch) exclude(wait func()) {
+	if s.queries != nil {
+		s.addTimestamp()
+		wait()
+		s.addTimestamp()
+		return
+	}
+	start := trace.Now()
+	wait()
+	s.excluded += trace.Now() - start
 }
 
 // calibrate measures the offset between the two clocks. It uses the quickest of a few readings.
@@ -65,14 +90,25 @@ func (s *Stopwatch) calibrate() {
 func (s *Stopwatch) Collect(wait bool) {
 	for ; len(s.laps) > 0; s.laps = s.laps[1:] {
 		l := s.laps[0]
-		var ready, start, end uint64
-		gl.GetQueryObjectui64v(l.queries[1], gl.QUERY_RESULT_AVAILABLE, &ready)
+		var ready uint64
+		gl.GetQueryObjectui64v(l.queries[len(l.queries)-1], gl.QUERY_RESULT_AVAILABLE, &ready)
 		if ready == 0 && !wait {
 			return
 		}
-		gl.GetQueryObjectui64v(l.queries[0], gl.QUERY_RESULT, &start)
-		gl.GetQueryObjectui64v(l.queries[1], gl.QUERY_RESULT, &end)
-		gl.DeleteQueries(2, &l.queries[0])
-		l.report(time.Duration(start)+l.offset, time.Duration(end-start))
+
+		start := readTimestamp(l.queries[0])
+		var duration time.Duration
+		for span := range slices.Chunk(l.queries, 2) {
+			duration += readTimestamp(span[1]) - readTimestamp(span[0])
+		}
+		gl.DeleteQueries(int32(len(l.queries)), &l.queries[0])
+		l.report(start+l.offset, duration)
 	}
+}
+
+// readTimestamp waits for a query, and returns its time on the device's clock.
+func readTimestamp(query uint32) time.Duration {
+	var nanoseconds uint64
+	gl.GetQueryObjectui64v(query, gl.QUERY_RESULT, &nanoseconds)
+	return time.Duration(nanoseconds)
 }

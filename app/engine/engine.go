@@ -13,6 +13,8 @@ import (
 	"context"
 	"errors"
 	"os"
+	"sync"
+	"time"
 
 	"example.com/kernelscope/app/isolation"
 	"example.com/kernelscope/app/workspace"
@@ -75,6 +77,7 @@ type Engine struct {
 	shaderRun shaderRunner
 
 	shaderThread *render.Thread // nil until a background frame runs a shader
+	rasterizer   sync.Mutex     // The window and the shader thread hold it in turn while software GL draws.
 }
 
 // LoadedPlan is a plan with its memory, and what the plan was made from. It is zero before the first Prepare.
@@ -103,8 +106,9 @@ type LoadedPlan struct {
 // stage is a stage of the plan, with the OpenCL kernels that run it.
 type stage struct {
 	*plan.Stage
-	runner    *compute.Runner // nil until the stage's programs have been built
-	drawTimer render.Timer
+	runner     *compute.Runner // nil until the stage's programs have been built
+	drawTimer  render.Timer
+	shaderTime time.Duration // how long the shaders took when the shader thread last ran them, or zero
 }
 
 // New returns an engine on a bridge that is already open.

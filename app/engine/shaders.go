@@ -29,7 +29,8 @@ type shaderControl struct {
 	status    *child.StatusPage
 	tracer    *Tracer
 	onTimed   func(ShaderTiming)
-	cancelled func() error // It returns the reason to run no further shader, if there is one.
+	cancelled func() error  // It returns the reason to run no further shader, if there is one.
+	tiler     *render.Tiler // Without a tiler, a fragment shader is drawn in one piece.
 }
 
 // shaderRunner is the memory that running shaders reuses from frame to frame.
@@ -90,7 +91,7 @@ func (e *Engine) dispatch(d *plan.Dispatch) error {
 	if err := e.timeIf(convertsInputs, conversion, func() error { return shader.Prepare(args, d.Pass) }); err != nil {
 		return err
 	}
-	runErr := e.timeIf(true, ShaderTiming{Dispatch: d}, func() error { return shader.Dispatch(args, d.Groups()) })
+	runErr := e.timeIf(true, ShaderTiming{Dispatch: d}, func() error { return shader.Dispatch(args, d.Groups(), e.shaderRun.tiler) })
 	deliverErr := e.timeIf(convertsOutputs, conversion, func() error { return shader.StoreResults(args) })
 	return cmp.Or(runErr, deliverErr)
 }

@@ -72,6 +72,13 @@ func (f *Frame) runShadersOnThread(s *stage) error {
 		onTimed:   func(timing ShaderTiming) { step.timings = append(step.timings, timing) },
 		cancelled: func() error { return context.Cause(step.context) },
 	}
+	control.tiler = &render.Tiler{
+		Context:    e.GL,
+		Stopwatch:  &e.shaderRun.stopwatch,
+		Rasterizer: &e.rasterizer,
+		Expected:   s.shaderTime,
+		Cancelled:  control.cancelled,
+	}
 	return e.shaderThread.Do(&step.inputsReady, func() error {
 		if err := e.programs.buildShaders(s.Stage, e.sources); err != nil {
 			return err
@@ -91,6 +98,12 @@ func (f *Frame) finishShaders() {
 		e.StateIsBlank = e.Plan.Stateful // The feedback of this frame is only partly written.
 	}
 	step.cancel(nil)
+
+	s := &e.stages[f.stage]
+	s.shaderTime = 0
+	for _, timing := range step.timings {
+		s.shaderTime += timing.Duration
+	}
 	e.Tracer.addShaders(step.timings)
 	f.recordShaders(step.timings)
 }
@@ -105,6 +118,13 @@ func (s *shaderStep) stop(reason error, onFatalFault func(error)) {
 			onFatalFault(reason)
 		}
 	}()
+}
+
+// BetweenTiles calls draw, which draws the window. With software GL, a fragment shader that is running pauses meanwhile.
+func (e *Engine) BetweenTiles(draw func() error) error {
+	e.rasterizer.Lock()
+	defer e.rasterizer.Unlock()
+	return draw()
 }
 
 // waitForShaders does the step in the background, but resumes the frame at once if the frame turns out to be quick.

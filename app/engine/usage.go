@@ -25,7 +25,7 @@ type Usage struct {
 func (e *Engine) Usage() Usage {
 	descriptors, _ := os.ReadDir("/proc/self/fd")
 	usage := Usage{
-		GLObjects:   render.LiveObjects(),
+		GLObjects:   e.liveGLObjects(),
 		CLEvents:    cl.LiveEvents(),
 		Descriptors: len(descriptors),
 		DeviceBytes: -e.GL.FreeDeviceMemory(),
@@ -38,6 +38,18 @@ func (e *Engine) Usage() Usage {
 	usage.GoBytes = int(heap.HeapAlloc)
 	usage.CBytes = nativeheap.InUse()
 	return usage
+}
+
+// liveGLObjects adds up the objects that each GL context sees, so a shared object counts twice once there is a shader thread.
+func (e *Engine) liveGLObjects() int {
+	count := render.LiveObjects()
+	if e.shaderThread != nil {
+		_ = e.shaderThread.Do(new(render.Fence), func() error { // An empty fence cannot fail.
+			count += render.LiveObjects()
+			return nil
+		})
+	}
+	return count
 }
 
 // Since returns how much each count has grown.

@@ -24,6 +24,8 @@ vec4 quarters(vec2 p) {
 var slowShaders = map[string]string{
 	"slow.comp": "#version 430\nlayout(local_size_x = 8, local_size_y = 8) in;\nwriteonly uniform image2D dst;" + slowQuarters +
 		"void main() { ivec2 p = ivec2(gl_GlobalInvocationID.xy); imageStore(dst, p, quarters(vec2(p))); }\n",
+	"slow.frag": "#version 330\nout vec4 color;" + slowQuarters +
+		"void main() { color = quarters(vec2(gl_FragCoord.x, 560.0 - gl_FragCoord.y)); }\n",
 }
 
 // startSlowShader opens a window on one of slowShaders, and moves the slider that makes the shader slow.
@@ -67,13 +69,16 @@ func TestWindowAnswersWhileAShaderHangs(t *testing.T) {
 	}
 }
 
-// Nothing can end the compute shader, so the viewer restarts itself.
+// Nothing can end the compute shader, so the viewer restarts itself and loses the picture. The fragment shader ends after a tile.
 func TestShaderThatHangsTimesOut(t *testing.T) {
 	for name := range slowShaders {
 		t.Run(name, func(t *testing.T) {
 			u := startSlowShader(t, name, "--timeout 2s")
 			u.seesInLog("has not ended in 2s")
 			u.seesAnError(true)
+			if name == "slow.frag" && strings.Contains(u.stderr.String(), "GL on llvmpipe") { // On a GPU, even one tile hangs.
+				u.seesQuarters("the last good picture", red, green, blue)
+			}
 			u.does("mousemove 1398 94 " + click)
 			u.seesQuarters("a gain of 2", [3]byte{255, 0, 0}, [3]byte{0, 255, 0}, [3]byte{0, 0, 255})
 			u.seesAnError(false)
