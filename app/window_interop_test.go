@@ -120,7 +120,7 @@ func TestRouteIsSwitchedLive(t *testing.T) {
 	}
 }
 
-// A missing fence between the window's context and the shader thread's would show as the red of an earlier frame.
+// On a GPU, a missing fence between the window's context and the shader thread's would show as the red of an earlier frame.
 func TestShaderThreadWorksOnEveryRoute(t *testing.T) {
 	required := requiredRoutes(t)
 	if required == "" {

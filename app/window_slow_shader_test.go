@@ -7,6 +7,7 @@ import (
 
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/testkit"
 )
 
 // slowRed is GLSL for a function that returns the control red, after a time that is proportional to the control steps.
@@ -31,6 +32,7 @@ var slowSize = pixel.Size{W: 2048, H: 2048}
 
 func openSlowShader(t *testing.T, name string) *testWindow {
 	t.Helper()
+	testkit.Slow(t, "its frames take seconds")
 	p := openKernel(t, name, slowShaders[name], slowSize)
 	p.waitForRed(10)
 	p.do(func(v *Viewer) {
