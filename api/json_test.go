@@ -50,7 +50,8 @@ func TestJSON(t *testing.T) {
 
 	// A key that belongs to no listed document means that a document is missing from the list.
 	for path, p := range packages {
-		readsOtherPrograms := strings.HasSuffix(path, "/media/video") || strings.HasSuffix(path, "/lang/clc") // ffprobe and clang
+		// These packages read the JSON of ffprobe, clang, ISF and Shadertoy.
+		readsOtherPrograms := slices.Contains([]string{"video", "clc", "shader", "shadertoy"}, filepath.Base(path))
 		if !strings.HasPrefix(path, module) || readsOtherPrograms {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 
 	"example.com/kernelscope/app/editor"
 	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/lang/shadertoy"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/media/footage"
 	"example.com/kernelscope/internal/media/frames"
@@ -27,10 +28,10 @@ func inputFolder(ctx *drawContext) string {
 
 func askToOpen(ctx *drawContext) {
 	canOpen := func(name string) bool {
-		return footage.HasExtension(name) || footage.IsTable(name) || source.HasExtension(name) || pipelinefile.HasExtension(name)
+		return footage.HasExtension(name) || footage.IsTable(name) || source.HasExtension(name) || pipelinefile.HasExtension(name) || shadertoy.HasExtension(name)
 	}
 	ctx.chooseFile(fileRequest{
-		title:    "Open a picture, video, kernel, table or pipeline",
+		title:    "Open a picture, video, kernel, shader, table or pipeline",
 		options:  filechooser.Options{Verb: "Open", Start: inputFolder(ctx), Filter: canOpen, Footage: true},
 		onChosen: func(path string) { ctx.viewer.Browser.Open(path) },
 	})
@@ -38,7 +39,7 @@ func askToOpen(ctx *drawContext) {
 
 func askForKernel(ctx *drawContext, onChosen func(path string)) {
 	ctx.chooseFile(fileRequest{
-		title:    "Choose a kernel",
+		title:    "Choose a kernel or shader",
 		options:  filechooser.Options{Verb: "Open", Filter: source.HasExtension},
 		onChosen: onChosen,
 	})
@@ -73,7 +74,7 @@ func goToNewestBuffer(ctx *drawContext) {
 func saveSource(ctx *drawContext, buffer *editor.Buffer) {
 	switch {
 	case buffer == nil:
-	case buffer.Untitled || buffer.ReadOnly:
+	case buffer.Untitled || buffer.ReadOnly || buffer.InExport():
 		askToSaveSource(ctx, buffer)
 	default:
 		ctx.viewer.Editor.Save(buffer)
@@ -84,6 +85,8 @@ func askToSaveSource(ctx *drawContext, buffer *editor.Buffer) {
 	start := buffer.Path
 	if buffer.ReadOnly {
 		start = buffer.BuiltInName()
+	} else if buffer.InExport() {
+		start = filepath.Join(filepath.Dir(source.DiskFile(start)), filepath.Base(start))
 	}
 	extension := cmp.Or(filepath.Ext(start), ".cl")
 	ctx.chooseFile(fileRequest{

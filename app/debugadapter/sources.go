@@ -23,7 +23,7 @@ func sourcesOf(session *debugsession.Session) (sources []sourceFile) {
 	for i, file := range session.Frame.Node.Source.Files {
 		forEditor := dap.Source{Name: filepath.Base(file.Path)}
 		path, err := filepath.Abs(file.Path)
-		if file.InMemory || err != nil {
+		if file.InMemory || err != nil || source.DiskFile(path) != path {
 			forEditor.SourceReference = i + 1
 			if !source.HasExtension(file.Path) && filepath.Ext(file.Path) != ".h" { // Editors choose the language by the ending.
 				forEditor.Name += ".cl"

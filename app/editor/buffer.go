@@ -35,6 +35,9 @@ func (b *Buffer) BuiltInName() string { return strings.TrimPrefix(b.Path, source
 // Base returns the text that the file had when it was last read or written.
 func (b *Buffer) Base() string { return b.base }
 
+// InExport reports whether the buffer shows a pass in an export of Shadertoy's. Its text can be saved only to another file.
+func (b *Buffer) InExport() bool { return source.DiskFile(b.key) != b.key }
+
 // Dirty reports whether the buffer has been edited since it was last read or saved.
 func (b *Buffer) Dirty() bool { return b.Untitled || b.Text != b.base }
 

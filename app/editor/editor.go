@@ -99,7 +99,7 @@ func (e *Editor) closeIf(unwanted func(*Buffer) bool) {
 // Reread updates the buffers whose files have changed on disk.
 func (e *Editor) Reread(changedPaths []string) {
 	for _, b := range e.buffers {
-		if slices.Contains(changedPaths, b.key) {
+		if slices.Contains(changedPaths, source.DiskFile(b.key)) {
 			b.reread()
 			e.doc.NoteChange()
 			e.loop.Redraw()

@@ -35,6 +35,10 @@ func (e *Editor) Save(b *Buffer) (saved bool) {
 	if !b.Dirty() && (old != nil || b.ReadOnly) {
 		return true
 	}
+	if b.InExport() {
+		e.messages.Warn(fmt.Errorf("%s is part of an export, which is never changed; save it under another name", b.Path))
+		return false
+	}
 
 	note, err := backUpIfNotUTF8(b.key, old)
 	if err == nil {

@@ -2,7 +2,6 @@ package export
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 	"example.com/kernelscope/app/userfiles"
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/pipelinefile"
-	"example.com/kernelscope/internal/lang/shader"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/internal/sys/shell"
@@ -97,27 +95,10 @@ func pinSources(w *workspace.Workspace, file *pipelinefile.Document) error {
 		case workspace.IsBuiltInFile(n.Source.Name()):
 			spec.Kernel.Text = strings.TrimPrefix(n.Source.Name(), source.BuiltInPrefix)
 		case requested != n.Source.Name() || !n.Source.UpToDate(nil) || n.Source.FromCurrentFolder:
-			path, err := userfiles.SaveSnapshot(filepath.Base(n.Source.Name()), selfContained(n.Source))
-			if err != nil {
+			if err := useSnapshot(n, spec); err != nil {
 				return err
-			}
-			spec.Kernel.Text = path
-			spec.Build.Defines = nil
-			if !n.IsShader() { // A shader has no kernel to name.
-				spec.Kernel.Text += ":" + n.Kernel.Name
 			}
 		}
 	}
 	return nil
-}
-
-// selfContained returns the contents of one file that builds as the source does, with no header and no -D.
-func selfContained(src *source.Source) string {
-	switch {
-	case src.Module != nil:
-		return string(src.Module)
-	case src.Language == source.GLSL:
-		return shader.Flat(src)
-	}
-	return src.Flat()
 }

@@ -44,11 +44,11 @@ type Argument struct {
 // Inspect binds the pipeline's kernels. Given a file with several kernels and no flags, it describes each of them.
 // It needs GL only for shaders, and it works without OpenCL.
 func Inspect(pipeline workspace.Pipeline, device string) (Inspection, error) {
-	w, err := workspace.Load(workspace.LoadRequest{Pipeline: pipeline})
+	w, err := workspace.Load(workspace.LoadRequest{Pipeline: pipeline, Purpose: workspace.ForInspection})
 	if err != nil {
 		return Inspection{}, err
 	}
-	result := Inspection{Kernels: []Kernel{}, Warnings: []string{}}
+	result := Inspection{Kernels: []Kernel{}, Warnings: append([]string{}, w.Notes()...)}
 	compiler, err := newCompiler(device, &result)
 	if err != nil {
 		return result, err
@@ -57,7 +57,7 @@ func Inspect(pipeline workspace.Pipeline, device string) (Inspection, error) {
 
 	flags := pipeline.Flags
 	hasFlags := len(flags.Binds)+len(flags.Sets)+len(flags.Inits)+len(flags.Draws) > 0
-	if first := w.Nodes[0]; pipeline.File == "" && first.Entry == "" && !hasFlags {
+	if first := w.Nodes[0]; w.Requested.File == "" && first.Entry == "" && !hasFlags {
 		kernels, err := compiler.compile(first.Source)
 		if err != nil {
 			return result, err

@@ -11,6 +11,7 @@ import (
 	"example.com/kernelscope/app/playback"
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/lang/shadertoy"
 	"example.com/kernelscope/internal/sys/files"
 )
 
@@ -105,6 +106,9 @@ func (a *Autosaver) State() *State {
 	}
 	for _, input := range doc.Requested.Inputs {
 		state.Inputs = append(state.Inputs, pipelinefile.AbsoluteInput(input))
+	}
+	if shadertoy.IsExport(doc.Requested.File) { // It is not the document's file, and it opens as a first kernel too.
+		state.Kernels = append(state.Kernels, files.Absolute(doc.Requested.File))
 	}
 	for _, ref := range doc.Requested.Kernels {
 		state.Kernels = append(state.Kernels, workspace.AbsoluteRef(ref))

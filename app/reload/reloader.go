@@ -90,8 +90,12 @@ func (r *Reloader) Warnings(n *workspace.Node) []string { return r.stateOf(n).wa
 
 // NodesUsing lists the nodes that depend on any of the paths.
 func (r *Reloader) NodesUsing(paths []string) (nodes []*workspace.Node) {
+	var onDisk []string
+	for _, path := range paths {
+		onDisk = append(onDisk, source.DiskFile(path))
+	}
 	for _, n := range r.deps.Document.Nodes {
-		if Overlaps(r.stateOf(n).watched, paths) {
+		if Overlaps(r.stateOf(n).watched, onDisk) {
 			nodes = append(nodes, n)
 		}
 	}
@@ -104,7 +108,10 @@ func (r *Reloader) trackFiles(n *workspace.Node, src *source.Source, found []sig
 	defer r.SyncEditor()
 	state := r.stateOf(n)
 	file, _ := workspace.SplitRef(n.Ref)
-	paths := []string{file}
+	paths := []string{source.DiskFile(file)}
+	if common := n.Spec.Build.Common; common != "" {
+		paths = append(paths, source.DiskFile(common))
+	}
 	if src != nil {
 		paths = src.Depends
 		state.watched = nil

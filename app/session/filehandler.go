@@ -63,9 +63,9 @@ func (b *FileHandler) Open(paths ...string) {
 func sortByKind(paths []string) (p workspace.Pipeline, tables []string) {
 	for _, path := range paths {
 		switch {
-		case pipelinefile.HasExtension(path):
+		case workspace.IsPipelineFile(path):
 			p.File = path
-		case source.HasExtension(path):
+		case source.IsProgram(path):
 			p.Kernels = append(p.Kernels, path)
 		case footage.IsTable(path):
 			tables = append(tables, path)

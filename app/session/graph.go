@@ -178,11 +178,21 @@ func (g *GraphEditor) NodesRunning(b *editor.Buffer) (nodes []*workspace.Node) {
 	return nodes
 }
 
-// moveNodes makes the nodes that run a buffer run another file, with all their settings. It reports whether there are any.
+// moveNodes makes the nodes that run a buffer, or have it as their common file, use another file with all their settings. It
+// reports whether there are any.
 func (g *GraphEditor) moveNodes(b *editor.Buffer, path string) bool {
 	nodes := g.NodesRunning(b)
 	for _, n := range nodes {
 		n.MoveSource(path)
+	}
+	for _, n := range g.deps.Document.Nodes {
+		if common := n.Spec.Build.Common; common != "" && workspace.SourceKey(common) == b.Key() {
+			n.Spec.Build.Common = path
+			nodes = append(nodes, n)
+		}
+	}
+
+	for _, n := range nodes {
 		g.deps.Reloader.Rebuild(n)
 	}
 	return len(nodes) > 0

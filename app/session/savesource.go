@@ -36,10 +36,10 @@ func (s *Saver) followSource(b *editor.Buffer, path string) {
 	}
 }
 
-// saveSources saves every unsaved buffer. Untitled buffers go into the folder.
+// saveSources saves every unsaved buffer. Untitled buffers, and edited passes of an export, go into the folder.
 func (s *Saver) saveSources(folder string) bool {
 	for _, b := range s.deps.Editor.Buffers() {
-		if b.Untitled {
+		if b.Untitled || b.InExport() && b.Dirty() {
 			path := files.UnusedName(filepath.Join(folder, filepath.Base(b.Path)), nil)
 			if !s.SaveSourceAs(b, path) {
 				return false

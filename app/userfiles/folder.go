@@ -29,3 +29,15 @@ func SaveSnapshot(name, text string) (path string, err error) {
 	path = filepath.Join(StateFolder(), "snapshots", fmt.Sprintf("%x-%s", sum[:5], name))
 	return path, files.WriteInPrivateFolder(path, []byte(text))
 }
+
+// SaveSnapshotFolder is like SaveSnapshot, for texts that must lie side by side under their own names. It returns their folder.
+func SaveSnapshotFolder(texts map[string]string) (folder string, err error) {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", texts))
+	folder = filepath.Join(StateFolder(), "snapshots", fmt.Sprintf("%x", sum[:5]))
+	for name, text := range texts {
+		if err := files.WriteInPrivateFolder(filepath.Join(folder, name), []byte(text)); err != nil {
+			return "", err
+		}
+	}
+	return folder, nil
+}

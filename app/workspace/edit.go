@@ -71,10 +71,11 @@ func (g *Graph) RemoveNode(n *Node) {
 // ChangeKernel points a node at another kernel, and names the node after that kernel. The kernel must then be built.
 func (g *Graph) ChangeKernel(n *Node, ref string) {
 	old := n.Spec
-	if ref != n.Ref { // Values, bindings and keyframes were meant for the old kernel.
+	if ref != n.Ref { // Values, bindings, keyframes and the common file were meant for the old kernel.
 		n.overrides = nil
 		n.tables = nil
 		n.Spec = pipelinefile.Node{Inputs: old.Inputs, Size: old.Size, Format: old.Format, Bypass: old.Bypass, Build: old.Build}
+		n.Spec.Build.Common = ""
 	}
 	n.Ref = ref
 	g.rename(n, ref)

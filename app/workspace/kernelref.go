@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kernelscope/internal/lang/shadertoy"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/kernels"
@@ -44,6 +45,9 @@ func LoadKernel(ref string, options source.Options) (src *source.Source, kernel 
 	}
 	if !strings.ContainsAny(file, "./") && !files.Exists(file) {
 		return nil, "", fmt.Errorf("no built-in kernel is named %q; give a .cl file or one of: %s", file, strings.Join(kernels.Names(), ", "))
+	}
+	if shadertoy.IsExport(file) {
+		return nil, "", fmt.Errorf("%s is an export of Shadertoy's, which is a whole pipeline; give it before any other kernel, or run viewer import on it", file)
 	}
 
 	options.Headers = kernels.Headers

@@ -10,6 +10,7 @@ import (
 	"example.com/kernelscope/app/userfiles"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/shadertoy"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/render"
@@ -25,6 +26,8 @@ const (
 	ForWindow
 	// ForPreview makes a graph like ForWindow's, with results that are ready to draw.
 	ForPreview
+	// ForInspection is like ForRender, for a pipeline that will not run.
+	ForInspection
 )
 
 // LoadRequest is everything that a workspace is loaded from, apart from the files that it names.
@@ -38,11 +41,13 @@ type LoadRequest struct {
 
 // Load reads the pipeline file and the kernels' sources. It neither reads the input pictures nor builds anything.
 func Load(origin LoadRequest) (*Workspace, error) {
-	file, err := origin.readFile()
+	origin.Pipeline = origin.withExportAsFile()
+	file, notes, err := origin.readFile()
 	if err != nil {
 		return nil, err
 	}
 	w := newWorkspace(origin, file)
+	w.notes = notes
 	if err := w.addInputs(file.Inputs); err != nil {
 		return nil, err
 	}
@@ -64,17 +69,21 @@ func Load(origin LoadRequest) (*Workspace, error) {
 }
 
 // readFile returns an empty document for a pipeline that is made of flags alone.
-func (o LoadRequest) readFile() (*pipelinefile.Document, error) {
+func (o LoadRequest) readFile() (file *pipelinefile.Document, notes []string, err error) {
 	if err := o.checkBuildFlags(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	switch {
 	case o.Text != "":
-		return pipelinefile.Parse("the restored pipeline", []byte(o.Text))
-	case o.File != "":
-		return pipelinefile.Read(o.File)
+		file, err = pipelinefile.Parse("the restored pipeline", []byte(o.Text))
+	case o.File == "":
+		file = new(pipelinefile.Document)
+	case shadertoy.IsExport(o.File):
+		return o.readExport()
+	default:
+		file, err = pipelinefile.Read(o.File)
 	}
-	return new(pipelinefile.Document), nil
+	return file, nil, err
 }
 
 // newWorkspace takes each setting from its flag, or else from the file.
@@ -110,7 +119,8 @@ func newWorkspace(origin LoadRequest, file *pipelinefile.Document) *Workspace {
 	if origin.Purpose == ForWindow {
 		w.chosenFPS = w.FPS
 		w.FPS = cmp.Or(w.FPS, DefaultFPS)
-		if p.File != userfiles.LastPipeline() { // That file is the viewer's own, and saving must ask for a name.
+		// The last pipeline's file is the viewer's own, and an export is no pipeline file, so saving must ask for a name.
+		if p.File != userfiles.LastPipeline() && !shadertoy.IsExport(p.File) {
 			w.File = p.File
 		}
 	}
@@ -122,6 +132,7 @@ func (w *Workspace) BuildOptions(n *Node) source.Options {
 	return source.Options{
 		Defines:   slices.Concat(n.Spec.Build.Defines, w.build.Defines),
 		Includes:  slices.Concat(w.build.Includes, n.Spec.Build.Includes),
+		Common:    n.Spec.Build.Common,
 		Unsaved:   w.build.Unsaved,
 		Unguarded: w.build.Unguarded,
 	}
@@ -206,7 +217,7 @@ func (o *LoadRequest) MoveSource(key, path string) (moved bool) {
 	if o.Text == "" {
 		return moved
 	}
-	if file, err := o.readFile(); err == nil {
+	if file, _, err := o.readFile(); err == nil {
 		for i := range file.Nodes {
 			move(&file.Nodes[i].Kernel.Text)
 		}

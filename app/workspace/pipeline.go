@@ -7,6 +7,7 @@ import (
 	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/shadertoy"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/media/footage"
 )
@@ -36,6 +37,18 @@ type Pipeline struct {
 
 // IsEmpty reports whether the pipeline names no file, input or kernel.
 func (p Pipeline) IsEmpty() bool { return p.File == "" && len(p.Inputs) == 0 && len(p.Kernels) == 0 }
+
+// withExportAsFile makes an export of Shadertoy's that is given as the first kernel into the pipeline's file.
+func (p Pipeline) withExportAsFile() Pipeline {
+	if p.File != "" || len(p.Kernels) == 0 {
+		return p
+	}
+	if file, _ := SplitRef(p.Kernels[0]); shadertoy.IsExport(file) {
+		p.File = file
+		p.Kernels = p.Kernels[1:]
+	}
+	return p
+}
 
 // KernelsOrDefault returns the kernels. A pipeline of pictures alone gets copy, or lut if a table is among its inputs.
 func (p Pipeline) KernelsOrDefault() []string {

@@ -44,6 +44,7 @@ type Workspace struct {
 	File      string   // Where a window saves the pipeline. It is empty if the pipeline has no file yet.
 
 	purpose   LoadPurpose
+	notes     []string // Where the workspace differs from the export that it was loaded from.
 	build     source.Options
 	transfer  plan.Transfer
 	unclamped bool    // The user's kernels get a video's values outside 0..1, as the built-ins do.
@@ -65,8 +66,12 @@ func AtPlace(place string, err error) error {
 	return fmt.Errorf("%s: %w", place, err)
 }
 
+// Notes lists where the workspace differs from the export of Shadertoy's that it was loaded from.
+func (w *Workspace) Notes() []string { return w.notes }
+
 // Warnings lists what binding, planning and the inputs' colours give the user to think about. The plan may be nil.
 func (w *Workspace) Warnings(p *plan.Plan) (all []string) {
+	all = append(all, w.notes...)
 	for _, n := range w.Chain() {
 		all = append(all, n.Kernel.Warnings...)
 	}

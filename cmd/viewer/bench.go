@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"example.com/kernelscope/app/bench"
-	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/image/pixel"
 )
 
 // benchCommand times a frame on each route or, if it is given kernels or a pipeline file, times those kernels.
 type benchCommand struct {
-	File     string        `arg:"" optional:"" name:"pipeline" help:"A .toml pipeline file, whose kernels are timed."`
+	File     string        `arg:"" optional:"" name:"pipeline" help:"A .toml pipeline file or Shadertoy's .json, whose kernels are timed."`
 	Pipeline pipelineFlags `embed:""`
 	Output   string        `short:"o" placeholder:"FILE" help:"With kernels: write the last frame that was timed."`
 	Frames   int           `default:"200" placeholder:"N" help:"Frames for each figure (default: 200)."`
@@ -34,7 +34,7 @@ func (c *benchCommand) Validate() error {
 	switch {
 	case c.Frames < 1 || c.Frames > 1e6 || c.Soak < 0:
 		return errors.New("--frames must be from 1 to 1000000, and --soak at least 0")
-	case c.File != "" && !pipelinefile.HasExtension(c.File):
+	case c.File != "" && !workspace.IsPipelineFile(c.File):
 		return notAPipelineFile(c.File)
 	case !c.timesKernels() && (c.Output != "" || !onlySizeAndFormat):
 		return errors.New("-o, and all of a pipeline's flags but --size and --format, are for timing kernels; name one with -k")

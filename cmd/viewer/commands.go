@@ -28,6 +28,7 @@ type commands struct {
 	Doctor  doctorCommand  `cmd:"" help:"Say what shares on this machine, and why not."`
 	Watch   watchCommand   `cmd:"" help:"Run another program, and check its use of GL sharing."`
 	Inspect inspectCommand `cmd:"" help:"Show what each argument of a kernel would get."`
+	Import  importCommand  `cmd:"" help:"Write Shadertoy's JSON export as a pipeline, with a file for each pass."`
 	Diff    diffCommand    `cmd:"" help:"Measure how far two pictures are apart."`
 	List    listCommand    `cmd:"" help:"List the built-in kernels and their controls."`
 	Bench   benchCommand   `cmd:"" help:"Time a frame on each route (3840x2160 rgba8 by default) and count leaks; or with -k, time kernels."`

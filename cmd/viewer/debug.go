@@ -6,13 +6,13 @@ import (
 
 	"example.com/kernelscope/app/debugsession"
 	"example.com/kernelscope/app/headless"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute/kerneldebug"
-	"example.com/kernelscope/internal/graph/pipelinefile"
 )
 
 // debugCommand records one work-item. It prints the executed lines, or serves them to an editor.
 type debugCommand struct {
-	File     string        `arg:"" optional:"" name:"pipeline" help:"A .toml pipeline file."`
+	File     string        `arg:"" optional:"" name:"pipeline" help:"A .toml pipeline file, or Shadertoy's .json."`
 	Pipeline pipelineFlags `embed:""`
 	Pixel    *pixelFlag    `placeholder:"X,Y" help:"Follow the work-item that makes this pixel; 0,0 is at the top left."`
 	Item     *itemFlag     `placeholder:"N" help:"Follow the work-item or vertex with this number, counted along rows from 0."`
@@ -29,7 +29,7 @@ type debugCommand struct {
 
 func (c *debugCommand) Validate() error {
 	switch {
-	case c.File != "" && !pipelinefile.HasExtension(c.File):
+	case c.File != "" && !workspace.IsPipelineFile(c.File):
 		return notAPipelineFile(c.File)
 	case c.Pixel != nil && c.Item != nil:
 		return errors.New("--pixel and --item both choose the work-item; give one")

@@ -11,7 +11,6 @@ import (
 	"example.com/kernelscope/app/debugadapter"
 	"example.com/kernelscope/app/debugsession"
 	"example.com/kernelscope/app/workspace"
-	"example.com/kernelscope/internal/graph/pipelinefile"
 )
 
 // validateForEditor refuses the flags that make no sense with --dap.
@@ -74,7 +73,7 @@ func parseLaunch(args []string, program string) (*debugCommand, error) {
 	c := &all.Debug
 	isProgram := func(ref string) bool { return workspace.AbsoluteRef(ref) == workspace.AbsoluteRef(program) }
 	switch {
-	case pipelinefile.HasExtension(program):
+	case workspace.IsPipelineFile(program):
 		c.File = program
 	case program != "" && !slices.ContainsFunc(c.Pipeline.Kernel, isProgram):
 		c.Pipeline.Kernel = append(c.Pipeline.Kernel, program)

@@ -5,7 +5,6 @@ import (
 
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/nodeflag"
-	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/interop"
 )
@@ -33,7 +32,7 @@ func (f kernelFlags) pipeline() (workspace.Pipeline, error) {
 
 // pipelineFlags describe a pipeline for view, render, debug and bench.
 type pipelineFlags struct {
-	Kernel    []string    `short:"k" sep:"none" placeholder:"NAME|FILE.cl[:KERNEL]" help:"A kernel, a .comp shader, or either as .spv; repeat to chain."`
+	Kernel    []string    `short:"k" sep:"none" placeholder:"NAME|FILE.cl[:KERNEL]" help:"A kernel, a shader in GLSL, or either as .spv; repeat to chain."`
 	Input     []string    `short:"i" sep:"none" placeholder:"FILE" help:"A picture, a sequence such as in%04d.png, a video, a .cube table, or - for standard input; repeat for a kernel's further inputs."`
 	Kernels   kernelFlags `embed:""`
 	Size      sizeFlag    `placeholder:"WxH" help:"The output's size (default: the first input's, or 1280x720)."`
@@ -80,11 +79,11 @@ func (f pipelineFlags) pipeline(fps rateFlag) (workspace.Pipeline, error) {
 	return p, nil
 }
 
-// takePipelineFile stores the name of the .toml among the files, if there is one, in p. It returns the other files.
+// takePipelineFile stores the name of the pipeline among the files, if there is one, in p. It returns the other files.
 func takePipelineFile(p *workspace.Pipeline, files []string) (rest []string, err error) {
 	for _, file := range files {
 		switch {
-		case !pipelinefile.HasExtension(file):
+		case !workspace.IsPipelineFile(file):
 			rest = append(rest, file)
 		case p.File != "":
 			return nil, fmt.Errorf("%s and %s are both pipeline files; give one", p.File, file)

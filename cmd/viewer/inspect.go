@@ -11,7 +11,7 @@ import (
 
 // inspectCommand shows how each argument of a kernel would be bound.
 type inspectCommand struct {
-	File    string      `arg:"" help:"FILE.cl[:KERNEL], a .comp or .spv file, a built-in's name, or a .toml pipeline."`
+	File    string      `arg:"" help:"FILE.cl[:KERNEL], a shader, a .spv file, a built-in's name, a .toml pipeline or Shadertoy's .json."`
 	Kernels kernelFlags `embed:""`
 	Device  string      `placeholder:"N|NAME|cpu|gpu" help:"The OpenCL device whose compiler reads it (default: a GPU if there is one)."`
 	JSON    bool        `help:"Print the bindings as JSON."`

@@ -23,7 +23,7 @@ import (
 
 // renderCommand runs a pipeline without a display, and writes its results to files.
 type renderCommand struct {
-	Files        []string      `arg:"" optional:"" name:"pipeline" sep:"none" help:"A .toml pipeline file."`
+	Files        []string      `arg:"" optional:"" name:"pipeline" sep:"none" help:"A .toml pipeline file, or Shadertoy's .json."`
 	Pipeline     pipelineFlags `embed:""`
 	Output       []string      `short:"o" sep:"none" placeholder:"FILE" help:"A picture, a video, a name such as out%04d.png, or - or png:- for standard output; repeat for a kernel's further outputs."`
 	Buffer       []string      `sep:"none" placeholder:"[NODE.][PASS.]ARG=FILE" help:"Write a buffer as .npy or .csv, or a pass's picture also as .exr, .tif or .png: after the last frame, or with a number in the name after each."`

@@ -14,7 +14,7 @@ import (
 
 // viewCommand opens the window. It is the default command.
 type viewCommand struct {
-	Files    []string      `arg:"" optional:"" name:"file" sep:"none" help:"Pictures, .cl, .comp and .spv files, and a .toml pipeline."`
+	Files    []string      `arg:"" optional:"" name:"file" sep:"none" help:"Pictures, kernels, shaders, and a .toml pipeline or Shadertoy's .json."`
 	Pipeline pipelineFlags `embed:""`
 	FPS      rateFlag      `placeholder:"R" help:"Frames a second; time = frame / fps (default: the video's, or 30)."`
 	Check    bool          `help:"Start with the check for unwritten pixels, NaN and writes past a buffer's end switched on."`
@@ -44,7 +44,7 @@ func (c *viewCommand) Run(s *session) error {
 	var pictures, kernels []string
 	files, _ := takePipelineFile(&pipeline, c.Files)
 	for _, file := range files {
-		if source.HasExtension(file) {
+		if source.IsProgram(file) {
 			kernels = append(kernels, file)
 		} else {
 			pictures = append(pictures, file)

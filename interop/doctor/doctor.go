@@ -67,6 +67,7 @@ func Run(ctx context.Context, job Job) (*diagnosis.Report, error) {
 		System:      systemName(),
 		Full:        job.Full,
 		Environment: driverEnvironment(),
+		Glslang:     surveyGlslang(),
 		GL:          make([]diagnosis.GL, 2),
 		Pairs:       []diagnosis.Pair{},
 	}

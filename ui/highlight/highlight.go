@@ -43,10 +43,10 @@ func ColumnAfter(text string, column int) int {
 	return column
 }
 
-// Classify returns the kind of each column of each line. The path chooses the language.
+// Classify returns the kind of each column of each line. The path chooses the language, or else the text does.
 func Classify(path, text string) [][]Kind {
 	words := openCLWords
-	if source.IsGLSL(path) {
+	if source.LanguageOf(path, text) == source.GLSL {
 		words = glslWords
 	}
 

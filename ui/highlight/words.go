@@ -45,7 +45,8 @@ var glslWords = sync.OnceValue(func() []wordClass {
 	return []wordClass{
 		{Keyword, anyOf(`
 			layout uniform buffer shared in out inout readonly writeonly coherent volatile restrict precise precision
-			(high|medium|low)p if else for while do switch case default break continue return const struct`)},
+			(high|medium|low)p if else for while do switch case default break continue return const struct discard
+			varying attribute flat smooth noperspective invariant`)},
 		{Type, anyOf(`
 			void bool u?int float double [diub]?vec[234] d?mat[234](x[234])? [iu]?(image|sampler)([123]D|Cube|Buffer)\w*
 			atomic_uint`)},
@@ -56,6 +57,7 @@ var glslWords = sync.OnceValue(func() []wordClass {
 			subgroup\w+ a?(sin|cos|tan)h? (exp|log)2? pow (inverse)?sqrt abs sign floor ceil round(Even)? trunc fract
 			modf? min max clamp mix (smooth)?step fma ldexp frexp is(nan|inf) degrees radians dot cross length distance
 			normalize reflect refract faceforward transpose inverse determinant outerProduct matrixCompMult
-			(less|greater)Than(Equal)? (notE|e)qual any all not (un)?pack\w+ \w+BitsTo\w+ bitfield\w+ bitCount find[LM]SB`)},
+			(less|greater)Than(Equal)? (notE|e)qual any all not (un)?pack\w+ \w+BitsTo\w+ bitfield\w+ bitCount find[LM]SB
+			(dFd[xy]|fwidth)(Fine|Coarse)? IMG_\w+ get(From|To)Color`)},
 	}
 })

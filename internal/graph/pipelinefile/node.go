@@ -100,6 +100,7 @@ func (r *reader) node(table *value) Node {
 		"bypass":  func(v *value) { n.Bypass = r.boolean(v) },
 		"define":  func(v *value) { n.Build.Defines = r.defines(v) },
 		"include": func(v *value) { n.Build.Includes = r.includes(v) },
+		"common":  func(v *value) { n.Build.Common = r.path(v) },
 		"draw":    tag,
 		"init":    tag,
 	})

@@ -59,6 +59,11 @@ func (w *writer) sizeAndFormat(size pixel.Size, format pixel.Format) {
 }
 
 func (w *writer) input(in Input) {
+	if in.File == "" {
+		w.line(formatKey(in.Name), "{}", true)
+		return
+	}
+
 	value := quote(w.inputPath(in.File))
 	extraKeys := ""
 	if in.Data {
@@ -81,6 +86,7 @@ func (w *writer) node(n Node) {
 		kernel = asPath(w.path(kernel))
 	}
 	w.line("kernel", quote(kernel), true)
+	w.line("common", quote(w.path(n.Build.Common)), n.Build.Common != "")
 	w.line("inputs", formatList(n.Inputs, Ref.quoted), n.Inputs != nil)
 	if n.Seed != nil {
 		w.line("seed", n.Seed.quoted(), true)

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // Language is what a program is written in, and so which API runs it.
@@ -52,6 +54,19 @@ var kernelSuffix = regexp.MustCompile(`:\w+$`)
 func HasExtension(name string) bool {
 	path := kernelSuffix.ReplaceAllString(name, "")
 	return slices.Contains(openCLExtensions, extension(path)) || IsGLSL(path) || IsModule(path)
+}
+
+// IsProgram reports whether a name is that of a kernel or shader file. If its extension does not say so, its text decides.
+func IsProgram(name string) bool {
+	if HasExtension(name) {
+		return true
+	}
+	if files.IsSpecial(name) {
+		return false
+	}
+	isText := func(head []byte) bool { return !slices.Contains(head, 0) }
+	data, _ := files.ReadIf(name, maxBytes, isText)
+	return isText(data) && glslEntry.Match(data)
 }
 
 // isfHeader matches the start of the comment that holds an ISF shader's JSON. Line comments may come before it.

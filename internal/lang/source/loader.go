@@ -27,7 +27,7 @@ func (o Options) LoadText(name, text string) (*Source, error) {
 func (o Options) load(path string, given []File) (*Source, error) {
 	macros, defines := o.macros()
 	l := loader{Options: o, source: Source{Files: given}, once: map[string]bool{}, macros: macros, headerMacros: map[string]string{}}
-	if err := l.expand(path); err != nil {
+	if err := l.expandMain(path); err != nil {
 		return nil, err
 	}
 
@@ -71,6 +71,19 @@ type loader struct {
 	once         map[string]bool   // the files that have #pragma once
 	macros       map[string]string // the macros from -D
 	headerMacros map[string]string // the source's macros that name a header; "" if a macro has several different values
+}
+
+// expandMain appends the common file, if there is one, and then the main file. The main file stays the first of the Files.
+func (l *loader) expandMain(path string) error {
+	if _, err := l.read(path); err != nil {
+		return err
+	}
+	if l.Common != "" {
+		if err := l.expand(l.Common); err != nil {
+			return err
+		}
+	}
+	return l.expand(path)
 }
 
 // expand appends a file to the output, with its includes expanded.
@@ -185,7 +198,7 @@ func (l *loader) read(path string) (index int, err error) {
 		}
 	}
 
-	l.depend(path)
+	l.depend(DiskFile(path))
 	l.source.Files = append(l.source.Files, File{Path: path, Text: text})
 	return len(l.source.Files) - 1, nil
 }

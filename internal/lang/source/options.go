@@ -9,10 +9,11 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// Options are a compiler's -D and -I. They are applied to the text, so no driver has to parse them.
+// Options are a compiler's -D and -I, and a common file. They are applied to the text, so no driver has to parse them.
 type Options struct {
 	Defines   []string          // NAME or NAME=VALUE
 	Includes  []string          // folders
+	Common    string            // a file whose text comes before the program's own; may be empty
 	Unsaved   map[string]string // texts to use in place of the files on disk, by files.Canonical path
 	Headers   fs.FS             // the built-in headers, searched after the folders of -I; may be nil
 	Unguarded bool              // the program gets NoGuards

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/kernelscope/internal/lang/shadertoy"
 	"example.com/kernelscope/internal/sys/files"
 )
 
@@ -185,8 +186,21 @@ func (s *Source) Append(other *Source, text string) string {
 	})
 }
 
+// DiskFile returns the file on disk that holds a source. That is the source's own path, unless the source is a pass in an export
+// of Shadertoy's.
+func DiskFile(path string) string {
+	if export, isMember := shadertoy.ExportOf(path); isMember {
+		return export
+	}
+	return path
+}
+
 // Read returns a source file's bytes, and its text in the form that a File holds.
 func Read(path string) (data []byte, text string, err error) {
+	if DiskFile(path) != path {
+		text, err = shadertoy.ReadMember(path)
+		return []byte(text), text, err
+	}
 	data, err = files.Read(path, maxBytes)
 	if err != nil {
 		return nil, "", err

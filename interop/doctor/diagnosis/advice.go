@@ -33,6 +33,9 @@ func (r *Report) advice() []string {
 	if r.Clang.Outcome == Absent || r.Clang.Outcome == Fail {
 		a.add("The viewer needs clang 14 or newer to read kernels: sudo apt install clang, or set KERNELSCOPE_CLANG to its path.")
 	}
+	if r.Glslang.Outcome == Absent {
+		a.add("To run shaders in GLSL, the viewer needs glslang: sudo apt install glslang-tools, or set KERNELSCOPE_GLSLANG to its path.")
+	}
 
 	a.onDrivers()
 	for _, g := range r.GL {

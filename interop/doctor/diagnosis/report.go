@@ -38,7 +38,8 @@ type Report struct {
 	GL          []GL      `json:"gl"`
 	OpenCL      OpenCL    `json:"opencl"`
 	Vulkan      Vulkan    `json:"vulkan"`
-	Clang       Result    `json:"clang"` // the clang that reads kernels; its path is the detail of a pass
+	Clang       Result    `json:"clang"`   // the clang that reads kernels; its path is the detail of a pass
+	Glslang     Result    `json:"glslang"` // the same for the program that reads GLSL
 	Pairs       []Pair    `json:"pairs"`
 	Claims      []Claim   `json:"extension_flags"`
 	Verdict     Verdict   `json:"verdict"`

@@ -49,7 +49,7 @@ func deviceKind(gpu bool) string {
 
 // sections returns the sections that are not empty. The verdict is the last.
 func (r *Report) sections() []section {
-	all := []section{r.glSection(), r.openCLSection(), r.vulkanSection(), r.clangSection(), r.pairSection()}
+	all := []section{r.glSection(), r.openCLSection(), r.vulkanSection(), r.compilerSection(), r.pairSection()}
 	for _, p := range r.Pairs {
 		all = append(all, r.routeSection(p))
 		if r.Full {
@@ -122,17 +122,22 @@ func (r *Report) vulkanSection() section {
 	return s
 }
 
-// clangSection is empty for a report from a version that did not look for clang.
-func (r *Report) clangSection() section {
+func (r *Report) compilerSection() section {
 	s := section{Title: "Reading kernels"}
-	switch r.Clang.Outcome {
+	s.addProgram("clang", r.Clang)
+	s.addProgram("glslang", r.Glslang)
+	return s
+}
+
+// addProgram adds nothing for a report from a version that did not look for the program.
+func (s *section) addProgram(name string, found Result) {
+	switch found.Outcome {
 	case "":
 	case Pass:
-		s.addRows("clang", "", r.Clang.Detail)
+		s.addRows(name, "", found.Detail)
 	default:
-		s.addRows("clang", r.Clang.Outcome, r.Clang.Describe())
+		s.addRows(name, found.Outcome, found.Describe())
 	}
-	return s
 }
 
 func (r *Report) pairSection() section {
