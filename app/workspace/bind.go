@@ -70,9 +70,10 @@ func (w *Workspace) BindKernels(compile Compiler, invalid InvalidValuePolicy) er
 
 	kernels := make([][]signature.Kernel, len(w.Nodes))
 	for i, n := range w.Nodes {
-		var err error
-		kernels[i], err = compile(n.Source)
+		built, err := w.Shaders.Build(n.Source, compile)
 		if err == nil {
+			n.Source = built.Source
+			kernels[i] = built.Kernels
 			err = w.chooseEntry(n, kernels[i])
 		}
 		if err != nil {

@@ -97,6 +97,7 @@ func newWorkspace(origin LoadRequest, file *pipelinefile.Document) *Workspace {
 		Size:      cmp.Or(p.Size, file.Size),
 		Format:    cmp.Or(p.Format, file.Format, pixel.RGBA32F),
 		Requested: p,
+		Shaders:   ShaderPolicy{API: p.Shaders},
 		purpose:   origin.Purpose,
 		build:     source.Options{Defines: p.Defines, Includes: p.Includes, Unguarded: p.Unguarded, Unsaved: origin.Unsaved},
 		transfer:  cmp.Or(p.Transfer, file.Transfer),

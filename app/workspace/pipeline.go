@@ -24,6 +24,7 @@ type Pipeline struct {
 	Defines   []string
 	Includes  []string
 	Unguarded bool // The kernels run without guards.
+	Shaders   ShaderAPI
 
 	Size      pixel.Size
 	Format    pixel.Format

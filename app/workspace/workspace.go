@@ -40,8 +40,9 @@ type Workspace struct {
 	Size   pixel.Size   // Zero if the inputs decide the size.
 	Format pixel.Format // The format of the pictures between kernels.
 
-	Requested Pipeline // What the workspace was loaded from. Its flags are applied when the nodes are first bound.
-	File      string   // Where a window saves the pipeline. It is empty if the pipeline has no file yet.
+	Shaders   ShaderPolicy // The caller completes it before Bind.
+	Requested Pipeline     // What the workspace was loaded from. Its flags are applied when the nodes are first bound.
+	File      string       // Where a window saves the pipeline. It is empty if the pipeline has no file yet.
 
 	purpose   LoadPurpose
 	notes     []string // Where the workspace differs from the export that it was loaded from.

@@ -18,6 +18,7 @@ type kernelFlags struct {
 	Define  []string `short:"D" sep:"none" placeholder:"NAME[=VALUE]" help:"Define a macro."`
 	Include []string `short:"I" sep:"none" placeholder:"DIR" help:"A folder to look in for #include."`
 	Draw    []string `sep:"none" placeholder:"[NODE=]STYLE" help:"Draw geometry as points, glow, lines, strip or mesh."`
+	Shaders string   `default:"auto" enum:"auto,gl,opencl" placeholder:"gl|opencl|auto" help:"What runs shaders: GL, or OpenCL after a translation. With auto, a fragment shader takes the faster one."`
 	Init    []string `sep:"none" placeholder:"[NODE=]KERNEL" help:"The kernel that fills geometry before frame 0, or none."`
 }
 
@@ -27,7 +28,7 @@ func (f kernelFlags) texts() nodeflag.RawFlags {
 
 func (f kernelFlags) pipeline() (workspace.Pipeline, error) {
 	flags, err := f.texts().Parse()
-	return workspace.Pipeline{Flags: flags, Defines: f.Define, Includes: f.Include}, err
+	return workspace.Pipeline{Flags: flags, Defines: f.Define, Includes: f.Include, Shaders: workspace.ShaderAPI(f.Shaders)}, err
 }
 
 // pipelineFlags describe a pipeline for view, render, debug and bench.
@@ -61,6 +62,7 @@ func (f pipelineFlags) pipeline(fps rateFlag) (workspace.Pipeline, error) {
 	}
 
 	p := workspace.Pipeline{Flags: flags, Defines: f.Kernels.Define, Includes: f.Kernels.Include}
+	p.Shaders = workspace.ShaderAPI(f.Kernels.Shaders)
 	p.Inputs = f.Input
 	p.Kernels = f.Kernel
 	p.Data = f.Data

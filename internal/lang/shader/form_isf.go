@@ -34,7 +34,7 @@ type isfUniform struct {
 
 func (c *compilation) applyISF() error {
 	c.Form = ISF
-	c.entry = "ks_main"
+	c.Entry = "ks_main"
 	header, err := readISFHeader(c.Files[0])
 	if err != nil {
 		return err
@@ -83,7 +83,7 @@ func (c *compilation) applyISF() error {
 // completeISFStage adds the header's uniforms, ISF's own names and an entry to one stage. own holds the stage's own declarations.
 func (c *compilation) completeISFStage(t *Text, varying string, uniforms []isfUniform, own, entry string) {
 	c.modernize(t, varying)
-	t.rename(map[string]string{"main": c.entry, "vv_FragNormCoord": "isf_FragNormCoord", "vv_vertShaderInit": "isf_vertShaderInit"})
+	t.rename(map[string]string{"main": c.Entry, "vv_FragNormCoord": "isf_FragNormCoord", "vv_vertShaderInit": "isf_vertShaderInit"})
 
 	prelude := readPreludes("common", "isf")
 	firstMacro := slices.IndexFunc(prelude, func(line string) bool { return strings.HasPrefix(line, "#define") })

@@ -30,8 +30,8 @@ func (c *compilation) applyPlain() {
 	prelude, declared := c.main.takeOverUniforms(append(c.shadertoyPrelude(), readPreludes("plain")...))
 	after := ""
 	if words(c.main.String())["ks_gl_FragColor"] {
-		c.entry = "ks_main"
-		c.main.rename(map[string]string{"main": c.entry})
+		c.Entry = "ks_main"
+		c.main.rename(map[string]string{"main": c.Entry})
 		prelude = append(prelude, fragColor)
 		after = fragColorMain
 	}

@@ -19,7 +19,7 @@ var colorParameter = regexp.MustCompile(`(\bmainImage\s*\(\s*)out\b`)
 
 func (c *compilation) applyShadertoy() {
 	c.Form = Shadertoy
-	c.entry = "mainImage"
+	c.Entry = "mainImage"
 	c.modernize(c.main, "in")
 	// Many shaders add to their colour without setting it first, which in WebGL starts from zero.
 	c.main.replace(colorParameter, func(groups []string) string { return groups[1] + "inout" })

@@ -9,7 +9,7 @@ const transitionMain = "void main() { ks_dst = transition(gl_FragCoord.xy / ks_r
 
 func (c *compilation) applyTransition() {
 	c.Form = Transition
-	c.entry = "transition"
+	c.Entry = "transition"
 	c.modernize(c.main, "in")
 	c.surroundAsNeeded(c.main, readPreludes("common", "transition"), transitionMain, "ks_from", "ks_to", "progress")
 	c.finish = c.readTransitionDefaults

@@ -18,14 +18,13 @@ const preludeFile = source.BuiltInPrefix + "shader prelude"
 // compilation is a program in GLSL on its way to SPIR-V.
 type compilation struct {
 	*Program
-	main, vertex *Text  // vertex may be nil
-	entry        string // the function that the user has written as the entry
+	main, vertex *Text // vertex may be nil
 	// finish completes the program's uniforms, once both stages have been reflected. It may be nil.
 	finish func(declared *declarations) error
 }
 
 func compileGLSL(src *source.Source) (*Program, error) {
-	c := &compilation{Program: &Program{Source: src}, main: newText(src), entry: "main"}
+	c := &compilation{Program: &Program{Source: src, Entry: "main"}, main: newText(src)}
 	c.Files = append(slices.Clone(src.Files), source.File{Path: preludeFile, InMemory: true})
 	c.main.files = c.Files
 	if src.VertexText != "" {
@@ -52,8 +51,8 @@ func compileGLSL(src *source.Source) (*Program, error) {
 		return nil, err
 	}
 
-	c.Place = c.main.place(declared.functions[c.entry])
-	c.Notes = declared.entryNotes(c.entry)
+	c.Place = c.main.place(declared.functions[c.Entry])
+	c.Notes = declared.entryNotes(c.Entry)
 	c.collectUniforms()
 	if c.finish != nil {
 		err = c.finish(declared)

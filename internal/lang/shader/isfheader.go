@@ -15,6 +15,7 @@ import (
 // isfHeader is the JSON at the top of an ISF shader. Keys match in any letter case.
 type isfHeader struct {
 	Description string
+	Credit      isfText
 	Inputs      []isfInput
 	Passes      []isfPass
 	Imported    isfList

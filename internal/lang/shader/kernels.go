@@ -59,8 +59,11 @@ func (p *Program) nameParameters() {
 }
 
 // Kernels describes the program as GL runs it. There is a kernel for each pass, with a parameter for each of the Uniforms.
-func (p *Program) Kernels() []signature.Kernel {
-	k := signature.Kernel{Name: p.Name(), Place: p.Place, Notes: p.Notes, Language: source.GLSL, FromShader: true, Fragment: p.IsFragment(), Dims: 2}
+func (p *Program) Kernels() []signature.Kernel { return p.KernelsNamed(p.Name()) }
+
+// KernelsNamed is Kernels with another name for the first kernel.
+func (p *Program) KernelsNamed(name string) []signature.Kernel {
+	k := signature.Kernel{Name: name, Place: p.Place, Notes: p.Notes, Language: source.GLSL, FromShader: true, Fragment: p.IsFragment(), Dims: 2}
 	// A store outside the image is dropped, so any shader can be rounded up to whole groups.
 	k.Notes.Tags = append(slices.Clip(k.Notes.Tags), signature.Tag{Name: "checks_bounds", Place: p.Place})
 	if k.Fragment {

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
@@ -25,6 +26,7 @@ type Program struct {
 
 	// Files holds the source's files, and then the prelude or the texts that a module carries.
 	Files []source.File
+	Entry string // in GLSL, the function that the user has written as the entry
 	Place string // the file and line of the shader's entry
 	Notes signature.Notes
 
@@ -115,4 +117,24 @@ func (p *Program) PlaceOf(s *Stage, line spirv.Line) string {
 		return cmp.Or(p.Place, p.Source.Name())
 	}
 	return fmt.Sprintf("%s:%d", p.Files[file].Path, row)
+}
+
+// Credits returns the lines of the comments at the top of the shader's file, where its author and its licence stand. Of an ISF
+// header it returns only the CREDIT.
+func (p *Program) Credits() (lines []string) {
+	main := p.Files[0]
+	if p.Form == ISF {
+		header, _ := readISFHeader(main)
+		return []string{string(header.Credit)}
+	}
+	for _, token := range source.Tokens(main.Text) {
+		if source.IsComment(token) {
+			for line := range strings.Lines(strings.TrimSuffix(token, "*/")) {
+				lines = append(lines, strings.TrimLeft(line, "/* \t"))
+			}
+		} else if token[0] > ' ' {
+			break
+		}
+	}
+	return lines
 }

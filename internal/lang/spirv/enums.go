@@ -75,6 +75,7 @@ type BuiltIn uint32
 
 // The built-in variables.
 const (
+	VertexID                  BuiltIn = 5
 	FragCoord                 BuiltIn = 15
 	FrontFacing               BuiltIn = 17
 	FragDepth                 BuiltIn = 22

@@ -1,0 +1,100 @@
+package workspace
+
+import (
+	"errors"
+
+	"example.com/kernelscope/internal/lang/shader"
+	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/lang/translate"
+	"example.com/kernelscope/internal/sys/problem"
+	"example.com/kernelscope/kernels"
+)
+
+// ShaderAPI is what runs shaders, as --shaders names it.
+type ShaderAPI string
+
+// The choices. An empty ShaderAPI is the same as AutoShaders.
+const (
+	AutoShaders   ShaderAPI = "auto"
+	GLShaders     ShaderAPI = "gl"
+	OpenCLShaders ShaderAPI = "opencl"
+)
+
+// ShaderPolicy decides whether GL runs a shader, or OpenCL runs its translation.
+type ShaderPolicy struct {
+	API       ShaderAPI
+	GPU       bool // The OpenCL device is a GPU.
+	Inspected bool // The check or the debugger is on, and both need OpenCL.
+}
+
+// BuiltSource is the source that a node runs, with its kernels.
+type BuiltSource struct {
+	Source  *source.Source
+	Kernels []signature.Kernel
+	// Form and Why are set for a shader. Why says why it runs on the API that it does.
+	Form shader.Form
+	Why  string
+}
+
+// Build builds a source. For a shader, it builds either the shader or its translation.
+func (p ShaderPolicy) Build(src *source.Source, compile Compiler) (built BuiltSource, err error) {
+	src = src.Original()
+	built.Source = src
+	if src.Language == source.GLSL {
+		program, err := shader.Compile(src)
+		if err != nil {
+			return built, err
+		}
+		built.Form = program.Form
+
+		var api ShaderAPI
+		api, built.Why = p.choose(program)
+		if api == OpenCLShaders {
+			translated, err := p.buildTranslation(built, program, compile)
+			if err == nil || p.API == OpenCLShaders || program.WhyNotGL() != nil {
+				return translated, err
+			}
+			built.Why = problem.Of(err).Summary
+		}
+	}
+	built.Kernels, err = compile(src)
+	return built, err
+}
+
+// choose returns the API to try first, and the reason.
+func (p ShaderPolicy) choose(program *shader.Program) (ShaderAPI, string) {
+	switch {
+	case p.API == GLShaders || p.API == OpenCLShaders:
+		return p.API, "--shaders " + string(p.API)
+	case program.WhyNotGL() != nil:
+		return OpenCLShaders, program.WhyNotGL().Error()
+	case p.Inspected:
+		return OpenCLShaders, "the check and the debugger need OpenCL"
+	case program.UsesSubgroups() && !p.GPU:
+		return OpenCLShaders, "GL has no subgroups on a CPU"
+	case !program.IsFragment():
+		return GLShaders, "a compute shader stays on GL"
+	case p.GPU:
+		return OpenCLShaders, "OpenCL is faster on a GPU"
+	}
+	return GLShaders, "GL is faster on a CPU"
+}
+
+func (p ShaderPolicy) buildTranslation(built BuiltSource, program *shader.Program, compile Compiler) (BuiltSource, error) {
+	translation, err := translate.Program(program, kernels.Headers)
+	if err != nil {
+		return built, err
+	}
+	if translation.LimitsDerivatives && p.API != OpenCLShaders && !p.Inspected && program.WhyNotGL() == nil {
+		return built, errors.New("it takes derivatives in a loop, of which OpenCL keeps only so many")
+	}
+
+	compiled, err := compile(translation.Source)
+	if err != nil {
+		return built, err
+	}
+	built.Source = translation.Source
+	built.Kernels, err = translation.Describe(compiled)
+	return built, err
+}

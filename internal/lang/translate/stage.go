@@ -1,0 +1,204 @@
+package translate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/lang/shader"
+	"example.com/kernelscope/internal/lang/spirv"
+)
+
+// stage translates one shader of a program.
+type stage struct {
+	*translator
+	*shader.Stage
+	prefix string // starts the names of its functions
+	entry  *function
+
+	structs    map[*spirv.Type]*structType
+	tables     map[spirv.ID]string
+	globals    map[globalKey]*variable
+	pictures   map[spirv.ID]picture
+	translated map[string]*function // by specializationKey
+	calling    []spirv.ID           // the functions that are being translated, outermost first
+	byValue    map[spirv.ID]bool    // the parameters, and the variables that are passed to them, which need no pointer
+	divergent  map[spirv.ID]bool    // the blocks that only some invocations of a work-group may reach; nil until it is needed
+}
+
+// globalKey names a global variable, or one member of a block. member is spirv.NoMember for a whole variable.
+type globalKey struct {
+	id     spirv.ID
+	member int
+}
+
+func (t *translator) translateStage(compiled *shader.Stage, prefix string) *stage {
+	s := &stage{
+		translator: t, Stage: compiled, prefix: prefix,
+		structs: map[*spirv.Type]*structType{}, tables: map[spirv.ID]string{}, globals: map[globalKey]*variable{},
+		pictures: map[spirv.ID]picture{}, translated: map[string]*function{},
+	}
+	t.stage = s
+	t.line = spirv.Line{}
+	s.byValue = s.findValueParameters()
+	s.require(len(s.FormalParameters(s.Entry.Function)) == 0)
+	s.entry = s.functionFor(s.Entry.Function, nil)
+	t.line = spirv.Line{}
+	return s
+}
+
+// classOf returns the storage class and the type of a global variable.
+func (s *stage) classOf(id spirv.ID) (spirv.StorageClass, *spirv.Type) {
+	definition := s.Definition(id)
+	s.require(definition.Op == spirv.OpVariable)
+	return spirv.StorageClass(definition.Word(2)), s.Type(definition.Word(0)).Elem
+}
+
+// isBlock reports whether a global variable is a block. Each of its members becomes a variable of its own.
+func (s *stage) isBlock(id spirv.ID) bool {
+	_, t := s.classOf(id)
+	return t.Kind == spirv.Struct && s.HasDecoration(t.ID, spirv.NoMember, spirv.Block)
+}
+
+// global returns the variable for a global variable of the shader that is neither a picture nor a buffer.
+func (s *stage) global(key globalKey) *variable {
+	if known := s.globals[key]; known != nil {
+		return known
+	}
+	class, t := s.classOf(key.id)
+	v := variable{name: s.Name(key.id, spirv.NoMember), t: t, scope: supplied}
+	var indexes []int
+	if key.member != spirv.NoMember {
+		v.name = s.Name(t.ID, key.member)
+		v.t = t.Part(key.member)
+		indexes = []int{key.member}
+	}
+	s.declaration(v.t, "") // This refuses a type that C lacks, at the line that first uses it.
+
+	switch class {
+	case spirv.Private:
+		v.scope = privateGlobal
+	case spirv.Workgroup:
+		v.space = "local"
+	case spirv.Output:
+	case spirv.Input:
+		v.readOnly = true
+		v.supply = s.inputSupply(key.id, v.t)
+	case spirv.UniformConstant, spirv.Uniform, spirv.PushConstant:
+		v.readOnly = true
+		v.supply = func(k *kernel) string { return k.uniformInitializer(s, key.id, indexes, v.t) }
+		if i := s.uniformIndex(key.id, indexes); i >= 0 {
+			v.name = cmp.Or(v.name, s.Declared[i].Path)
+		}
+	default:
+		s.refuse("it has a variable in storage class %d", class)
+	}
+	s.globals[key] = s.newVariable(v)
+	return s.globals[key]
+}
+
+// uniformIndex returns the index in Declared of the uniform that is a part of a global variable, or -1.
+func (s *stage) uniformIndex(id spirv.ID, indexes []int) int {
+	return slices.IndexFunc(s.Declared, func(u shader.Uniform) bool { return u.Variable == id && slices.Equal(u.Indexes, indexes) })
+}
+
+// special returns a supplied variable that the shader does not declare. There is one of each name in a stage.
+func (s *stage) special(v variable) *variable {
+	for _, known := range s.variables {
+		if known.name == helperPrefix+v.name {
+			return known
+		}
+	}
+	v.name = helperPrefix + v.name
+	v.scope = supplied
+	return s.newVariable(v)
+}
+
+// inputSupply says how a kernel finds the value of an input variable.
+func (s *stage) inputSupply(id spirv.ID, t *spirv.Type) func(*kernel) string {
+	which, isBuiltIn := s.BuiltInOf(id)
+	name := cmp.Or(s.Name(id, spirv.NoMember), fmt.Sprint("number ", which))
+	switch {
+	case s.Entry.Model != spirv.GLCompute && (!isBuiltIn || which == spirv.FragCoord || which == spirv.VertexID):
+		return nil // The kernel sets it for each run of the stage.
+	case which >= spirv.SubgroupSize:
+		s.includeSubgroups()
+	}
+
+	ids := func(function string) string {
+		if s.Dimensions(s.Entry) == 1 && s.Entry.Group[1] == 1 { // A kernel that asks about dimension 1 would get a 2D launch.
+			return fmt.Sprintf("(uint3)((uint)%s(0), %d, %[2]d)", function, map[string]int{"get_num_groups": 1}[function])
+		}
+		return fmt.Sprintf("(uint3)((uint)%[1]s(0), (uint)%[1]s(1), %[2]d)", function, map[string]int{"get_num_groups": 1}[function])
+	}
+	value := expression{precedence: unary, t: uintType.Vector(t.Components())}
+	switch which {
+	case spirv.GlobalInvocationID:
+		value.text = ids("get_global_id")
+	case spirv.LocalInvocationID:
+		value.text = ids("get_local_id")
+	case spirv.WorkgroupID:
+		value.text = ids("get_group_id")
+	case spirv.NumWorkgroups:
+		value.text = ids("get_num_groups")
+	case spirv.LocalInvocationIndex:
+		value.text = "(uint)get_local_id(0)"
+		if s.Entry.Group[1] > 1 {
+			value.text = "(uint)(get_local_id(1) * get_local_size(0) + get_local_id(0))"
+		}
+	case spirv.FrontFacing, spirv.HelperInvocation:
+		return func(*kernel) string { return fmt.Sprint(which == spirv.FrontFacing) }
+	default:
+		value.text = s.subgroupBuiltIn(which)
+	}
+	if value.text == "" {
+		s.refuse("it reads the built-in variable %s", name)
+	}
+	value = s.reinterpret(value, t)
+	return func(*kernel) string { return value.text }
+}
+
+// findValueParameters finds the parameters that GLSL passes by value. In SPIR-V each is a pointer to a variable that the caller
+// sets once, passes once and never reads again.
+func (s *stage) findValueParameters() map[spirv.ID]bool {
+	code := s.Code(s.Entry.Function)
+	uses := map[spirv.ID]int{}
+	stores := map[spirv.ID]int{}
+	copies := map[spirv.ID]bool{}
+	for _, in := range code {
+		for _, id := range in.Operands() {
+			uses[id]++
+		}
+		switch {
+		case in.Op == spirv.OpStore:
+			stores[in.Word(0)]++
+		case in.Op == spirv.OpVariable && len(in.Words) == 3:
+			t := s.Type(in.Word(0)).Elem
+			copies[in.Word(1)] = t.Kind != spirv.Array && !t.IsOpaque() && isArgumentCopy(s.Name(in.Word(1), spirv.NoMember))
+		}
+	}
+
+	arguments := map[spirv.ID][]spirv.ID{} // by parameter
+	for _, in := range code {
+		if in.Op == spirv.OpFunctionCall {
+			for i, formal := range s.FormalParameters(in.Word(2)) {
+				arguments[formal.Word(1)] = append(arguments[formal.Word(1)], in.Word(3+i))
+			}
+		}
+	}
+	byValue := map[spirv.ID]bool{}
+	for formal, passed := range arguments {
+		if !slices.ContainsFunc(passed, func(id spirv.ID) bool { return !copies[id] || uses[id] != 2 || stores[id] != 1 }) {
+			for _, id := range append(passed, formal) {
+				byValue[id] = true
+			}
+		}
+	}
+	return byValue
+}
+
+// isArgumentCopy recognises the name that a compiler gives to its copy of an argument, or no name at all.
+func isArgumentCopy(name string) bool {
+	return name == "" || name == "param" || strings.HasPrefix(name, "param.")
+}
