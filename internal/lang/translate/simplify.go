@@ -34,7 +34,7 @@ func (f *function) simplify(original []spirv.Instruction) []spirv.Instruction {
 		case spirv.OpCompositeConstruct:
 			code[i].Words = slices.Concat(in.Words[:min(len(in.Words), 2)], f.withWholeVectors(in))
 		case spirv.OpPhi:
-			code[i].Words = withKnownConditions(in, block, conditions)
+			code[i].Words = f.withKnownConditions(in, block, conditions)
 		default:
 		}
 	}
@@ -71,13 +71,19 @@ func (f *function) withWholeVectors(construct spirv.Instruction) (parts []spirv.
 
 // withKnownConditions returns the words of a phi in a block. Where the phi takes the condition of the branch that leads to it,
 // as for && and ||, it takes a constant instead.
-func withKnownConditions(phi spirv.Instruction, block spirv.ID, conditions map[spirv.ID]spirv.Instruction) []uint32 {
+func (f *function) withKnownConditions(phi spirv.Instruction, block spirv.ID, conditions map[spirv.ID]spirv.Instruction) []uint32 {
 	words := slices.Clone(phi.Words)
 	for i := 2; i+1 < len(words); i += 2 {
 		branch := conditions[words[i+1]]
+		condition := branch.Word(0)
+		holds := branch.Word(1) == block
+		if negation := f.definitions[condition]; negation.Op == spirv.OpLogicalNot && condition != words[i] {
+			condition = negation.Word(2)
+			holds = !holds
+		}
 		switch {
-		case branch.Word(0) != words[i] || branch.Word(1) == branch.Word(2):
-		case branch.Word(1) == block:
+		case condition != words[i] || branch.Word(1) == branch.Word(2):
+		case holds:
 			words[i] = trueID
 		default:
 			words[i] = falseID
