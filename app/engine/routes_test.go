@@ -39,10 +39,10 @@ func TestEmulatedShare(t *testing.T) {
 	}
 }
 
-// runSuite runs every case on one route. A route that cannot be opened is skipped, unless it is required.
-func runSuite(t *testing.T, o interop.Options, required bool) {
-	onGL := glThread(t)
-	var e *Engine
+// openEngine opens an engine for the length of a test. onGL runs work on its thread. A route that cannot be opened skips the
+// test, unless it is required.
+func openEngine(t testing.TB, o interop.Options, required bool) (e *Engine, onGL func(func() error) error) {
+	onGL = glThread(t)
 	err := onGL(func() (err error) {
 		e, err = OpenHeadless(t.Context(), o)
 		return err
@@ -51,13 +51,18 @@ func runSuite(t *testing.T, o interop.Options, required bool) {
 		t.Skip(err)
 	}
 	testkit.Must(t, err)
-	defer func() {
+	t.Cleanup(func() {
 		_ = onGL(func() error {
 			e.Close()
 			return nil
 		})
-	}()
+	})
+	return e, onGL
+}
 
+// runSuite runs every case on one route.
+func runSuite(t *testing.T, o interop.Options, required bool) {
+	e, onGL := openEngine(t, o, required)
 	info := e.Bridge.Info()
 	t.Log(info)
 	if info.Route != o.Route || info.Sync != o.Sync || info.Emulated != o.Emulate {
@@ -76,7 +81,7 @@ func runSuite(t *testing.T, o interop.Options, required bool) {
 
 // glThread returns a function that runs work on one locked thread. GL needs that, and each subtest has a goroutine of
 // its own.
-func glThread(t *testing.T) func(func() error) error {
+func glThread(t testing.TB) func(func() error) error {
 	work := make(chan func() error)
 	done := make(chan error)
 	go func() {

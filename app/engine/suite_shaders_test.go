@@ -82,7 +82,7 @@ func onlyChangedShadersRun(e *Engine) error {
 }
 
 // shaderFormats passes a picture through each format that a shader's image can declare.
-func shaderFormats(e *Engine) error {
+func shaderFormats(e *Engine, api string) error {
 	m := pixel.Pattern(oddSize, pixel.RGBA8, 4)
 	// For each format, steps has the tolerance of each channel, and channels the number of channels.
 	steps := map[string]rgba{
@@ -114,7 +114,7 @@ func shaderFormats(e *Engine) error {
 
 		// The first column's red is inverted, which comes out right only if white has the right value.
 		t := startShader(e, fmt.Sprintf("layout(%s) uniform %simage2D src, dst;", format, kind),
-			fmt.Sprintf("%svec4 c = imageLoad(src, p); if (p.x == 0) c.r = %d - c.r; imageStore(dst, p, c);", kind, white), "", m)
+			fmt.Sprintf("%svec4 c = imageLoad(src, p); if (p.x == 0) c.r = %d - c.r; imageStore(dst, p, c);", kind, white), api, m)
 		t.withFloatOutput().run(0).checkResult(func(got *pixel.Image) error {
 			for i := range oddSize.Pixels() * 4 {
 				x := i / 4 % oddSize.W
@@ -145,8 +145,8 @@ func shaderFormats(e *Engine) error {
 }
 
 // shaderUniforms returns a case that checks every kind of uniform, first with its default and then with a set value.
-func shaderUniforms(name string) func(e *Engine) error {
-	return func(e *Engine) error {
+func shaderUniforms(name string) func(e *Engine, api string) error {
+	return func(e *Engine, api string) error {
 		const always = " color=1,2,3 power=4 slope=5,6,7 mixer=1,2,3,4,5,6 knots=9,8,7,6 idle=1 "
 		size := pixel.Size{W: 10, H: 1}
 		for _, c := range []struct {
@@ -162,7 +162,7 @@ func shaderUniforms(name string) func(e *Engine) error {
 				{4, 5, 6, 2}, {9, 8, 7, 6}, {7, 8, 9, 1}, {2, 60, 10, 1}, {},
 			}},
 		} {
-			t := startChain(e, name+always+c.settings).withOutput(size, pixel.RGBA32F)
+			t := startChain(e, name+api+always+c.settings).withOutput(size, pixel.RGBA32F)
 			t.run(60).expect(floatStep, func(x, _ int) rgba { return c.want[x] })
 			if t.err != nil {
 				return t.err
@@ -173,10 +173,10 @@ func shaderUniforms(name string) func(e *Engine) error {
 }
 
 // strippedModule runs SPIR-V that has no names, so that a uniform is known only by its location.
-func strippedModule(e *Engine) error {
+func strippedModule(e *Engine, api string) error {
 	a := pixel.Pattern(oddSize, pixel.RGBA8, 5)
 	b := pixel.Pattern(oddSize, pixel.RGBA16, 77)
-	t := startChain(e, "invert pair.spv location3=0.25", a, b).withFloatOutput()
+	t := startChain(e, "invert pair.spv location3=0.25"+api, a, b).withFloatOutput()
 	return t.run(0).expect(1.0/4096, func(x, y int) (want rgba) {
 		for c := range want {
 			want[c] = 0.75*testkit.Inverted(a)(x, y)[c] + 0.25*b.At(x, y)[c]
@@ -185,7 +185,7 @@ func strippedModule(e *Engine) error {
 	}).err
 }
 
-func shaderSamplers(e *Engine) error {
+func shaderSamplers(e *Engine, api string) error {
 	m := pixel.Pattern(oddSize, pixel.RGBA32F, 6)
 	for how, want := range map[string]func(x, y int) rgba{
 		"@sampler nearest,repeat": func(x, y int) rgba { return m.At((x+3)%oddSize.W, y) },
@@ -198,7 +198,7 @@ func shaderSamplers(e *Engine) error {
 		},
 	} {
 		t := startShader(e, "uniform sampler2D src; // "+how+"\nwriteonly uniform image2D dst;",
-			"imageStore(dst, p, texture(src, (p + vec2(3.25, 0.5)) / imageSize(dst)));", "", m)
+			"imageStore(dst, p, texture(src, (p + vec2(3.25, 0.5)) / imageSize(dst)));", api, m)
 		t.run(0).expect(filterStep, want)
 		if t.err != nil {
 			return fmt.Errorf("%q: %w", how, t.err)
@@ -208,7 +208,7 @@ func shaderSamplers(e *Engine) error {
 }
 
 // shaderMemory covers what an image can hold when the shader starts: an input, zeros, the previous frame, or state.
-func shaderMemory(e *Engine) error {
+func shaderMemory(e *Engine, api string) error {
 	m := pixel.Pattern(oddSize, pixel.RGBA32F, 7)
 	plus := func(n float32) func(x, y int) rgba {
 		return mapped(m, func(c rgba) rgba { return rgba{c[0] + n, c[1], c[2], c[3]} })
@@ -218,21 +218,21 @@ func shaderMemory(e *Engine) error {
 		add     = "imageStore(picture, p, imageLoad(picture, p) + vec4(1, 0, 0, 0));"
 	)
 	errs := []error{
-		startShader(e, inPlace, add, "", m).run(0).run(1).expect(floatStep, plus(1)).err,
-		startShader(e, inPlace, add, "bind:picture=previous", m).run(0).run(1).run(2).expect(floatStep, plus(3)).err,
+		startShader(e, inPlace, add, api, m).run(0).run(1).expect(floatStep, plus(1)).err,
+		startShader(e, inPlace, add, "bind:picture=previous"+api, m).run(0).run(1).run(2).expect(floatStep, plus(3)).err,
 	}
-	repeated := startShader(e, inPlace, add, "")
+	repeated := startShader(e, inPlace, add, api)
 	repeated.w.Nodes[0].Spec.Repeat = 5
 	errs = append(errs, repeated.withInputs(m).run(0).expect(floatStep, plus(5)).err)
 
 	counting := startShader(e,
 		"uniform sampler2D src; writeonly uniform image2D dst;\nlayout(r32ui) uniform uimage2D visits; // @bind state",
-		"imageStore(dst, p, texelFetch(src, p, 0) + vec4(imageAtomicAdd(visits, p, 1u), 0, 0, 0));", "", m)
+		"imageStore(dst, p, texelFetch(src, p, 0) + vec4(imageAtomicAdd(visits, p, 1u), 0, 0, 0));", api, m)
 	errs = append(errs, counting.run(0).run(1).run(2).expect(floatStep, plus(2)).run(0).expect(floatStep, plus(0)).err)
 
 	for _, format := range []string{"rgba32f", "rgba8"} {
 		part := startShader(e, "layout("+format+") writeonly uniform image2D dst; uniform int span;",
-			"if (p.x < span) imageStore(dst, p, vec4(1));", "span=30")
+			"if (p.x < span) imageStore(dst, p, vec4(1));", "span=30"+api)
 		part.withOutput(oddSize, pixel.RGBA32F).run(0)
 		part.do(func() error { return part.set("span=5") }).run(1).expect(0, func(x, _ int) rgba {
 			if x < 5 {
@@ -245,16 +245,12 @@ func shaderMemory(e *Engine) error {
 	return errors.Join(errs...)
 }
 
-// shaderMistakes checks that errors name their line, which also takes parsing the driver's own log.
+// shaderMistakes checks that errors name their line.
 func shaderMistakes(e *Engine) error {
 	const out = "writeonly uniform image2D dst;"
 	for _, c := range []struct{ declarations, body, message string }{
 		{out, "imageStore(dst, p, oops);", "my.comp:6:"},
 		{out + "\n#error not yet", "", "my.comp:4:"},
-		{
-			out + "\nlayout(std430) buffer Bins { uint bins[]; };", "imageStore(dst, p, vec4(bins[0]));",
-			"my.comp:4: Bins is a storage buffer",
-		},
 		{
 			out + "\nuniform sampler3D table;", "imageStore(dst, p, texture(table, vec3(p, 0)));",
 			"my.comp:4: table is of type sampler3D",

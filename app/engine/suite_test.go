@@ -56,12 +56,12 @@ var suite = []struct {
 	{"shaders among kernels", shadersAmongKernels},
 	{"shaders among kernels as render runs them", withInlineWait(shadersAmongKernels)},
 	{"shaders run only after a change", onlyChangedShadersRun},
-	{"shaders with every image format", shaderFormats},
-	{"shader uniforms from GLSL", shaderUniforms("uniforms.comp")},
-	{"shader uniforms from SPIR-V", shaderUniforms("uniforms.spv")},
-	{"shader from stripped SPIR-V", strippedModule},
-	{"shader samplers", shaderSamplers},
-	{"shaders in place, with feedback and with state", shaderMemory},
+	{"shaders with every image format", func(e *Engine) error { return shaderFormats(e, "shaders:gl") }},
+	{"shader uniforms from GLSL", onBothAPIs(shaderUniforms("uniforms.comp"))},
+	{"shader uniforms from SPIR-V", onBothAPIs(shaderUniforms("uniforms.spv"))},
+	{"shader from stripped SPIR-V", onBothAPIs(strippedModule)},
+	{"shader samplers", onBothAPIs(shaderSamplers)},
+	{"shaders in place, with feedback and with state", onBothAPIs(shaderMemory)},
 	{"shader mistakes name their line", shaderMistakes},
 	{"OpenCL SPIR-V runs, or is refused for want of IL", openCLModule},
 	{"a debugged frame keeps its pixels", debuggedFrame},
@@ -79,6 +79,18 @@ func withInlineWait(run func(*Engine) error) func(*Engine) error {
 		e.Mode.Wait = WaitInline
 		defer func() { e.Mode.Wait = NoWait }()
 		return run(e)
+	}
+}
+
+// onBothAPIs returns a case that runs once on GL and once translated. It gives run the word of a chain that chooses the API.
+func onBothAPIs(run func(e *Engine, api string) error) func(*Engine) error {
+	return func(e *Engine) error {
+		for _, api := range bothAPIs {
+			if err := run(e, " shaders:"+string(api)+" "); err != nil {
+				return fmt.Errorf("on %s: %w", api, err)
+			}
+		}
+		return nil
 	}
 }
 
@@ -124,6 +136,8 @@ func startChainWith(e *Engine, sources map[string]*source.Source, chain string, 
 		switch {
 		case flags[flag] != nil:
 			*flags[flag] = append(*flags[flag], value)
+		case flag == "shaders":
+			w.Shaders.API = workspace.ShaderAPI(value)
 		case flag == "format":
 			w.Format, _ = pixel.ParseFormat(value)
 		case strings.Contains(word, "="):

@@ -23,9 +23,11 @@ const (
 )
 
 var (
-	computeOnly  = regexp.MustCompile(`\b(local_size_[xyz]|gl_(Global|Local)InvocationID|gl_WorkGroupID)`)
-	definesMain  = regexp.MustCompile(`\bvoid\s+main\s*\(`)
-	otherEntries = regexp.MustCompile(`\b(mainSound|mainCubemap|mainVR|gl_Position)\b`)
+	computeOnly       = regexp.MustCompile(`\b(local_size_[xyz]|gl_(Global|Local)InvocationID|gl_WorkGroupID)`)
+	definesMain       = regexp.MustCompile(`\bvoid\s+main\s*\(`)
+	definesMainImage  = regexp.MustCompile(`\b(void|define)\s+mainImage\b`)
+	definesTransition = regexp.MustCompile(`\bvec4\s+transition\s*\(`)
+	otherEntries      = regexp.MustCompile(`\b(mainSound|mainCubemap|mainVR|gl_Position)\b`)
 )
 
 // applyForm finds the program's form from its content, and completes its texts as that form's host would.
@@ -39,10 +41,10 @@ func (c *compilation) applyForm() error {
 		return c.applyCompute()
 	case hasHeader:
 		return c.applyISF()
+	case !hasMain && definesTransition.MatchString(code) && !definesMainImage.MatchString(code):
+		c.applyTransition()
 	case !hasMain && used["mainImage"]:
 		c.applyShadertoy()
-	case !hasMain && used["transition"]:
-		c.applyTransition()
 	case otherEntries.MatchString(code) && !used["gl_FragCoord"] && !used["gl_FragColor"]:
 		return fmt.Errorf("%s has %s, so it makes no picture; a node needs a fragment or a compute shader", c.Source.Name(), otherEntries.FindString(code))
 	case used["main"]:

@@ -203,12 +203,19 @@ func (in isfInput) describeControl(u *Uniform, kind string) {
 	floats := Type{Scalar: "float"}
 	limits := slices.Concat(in.Min, in.Max, in.Values)
 	start := slices.Clone(in.Default)
-	switch {
+	hasRange := len(in.Min) == 1 && len(in.Max) == 1
+	switch { // A float starts as it does in ISF's reference host: within its range, and without a DEFAULT in the middle of it.
+	case kind == "float" && hasRange && len(start) == 1:
+		start[0] = min(max(start[0], slices.Min(limits)), slices.Max(limits))
 	case start != nil:
+	case kind == "float" && hasRange:
+		start = []float64{(in.Min[0] + in.Max[0]) / 2}
+	case kind == "float":
+		start = []float64{0.5}
 	case in.Values != nil:
 		start = in.Values[:1]
 	case len(in.Min) == 1:
-		start = []float64{max(in.Min[0], 0)}
+		start = in.Min
 	default:
 		start = []float64{0}
 	}

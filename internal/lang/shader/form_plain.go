@@ -24,6 +24,9 @@ func (c *compilation) applyPlain() {
 	c.Form = Plain
 	c.modernize(c.main, "in")
 	c.main.replace(vectorInput, func(groups []string) string {
+		if strings.HasPrefix(groups[2], "gl_") {
+			return groups[0]
+		}
 		return fmt.Sprintf("%[1]s %[2]s = %[1]s(%[3]s);", groups[1], groups[2], quadValue(groups[2]))
 	})
 

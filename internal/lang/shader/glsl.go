@@ -23,7 +23,7 @@ type compilation struct {
 	finish func(declared *declarations) error
 }
 
-func compileGLSL(src *source.Source) (*Program, error) {
+func newCompilation(src *source.Source) *compilation {
 	c := &compilation{Program: &Program{Source: src, Entry: "main"}, main: newText(src)}
 	c.Files = append(slices.Clone(src.Files), source.File{Path: preludeFile, InMemory: true})
 	c.main.files = c.Files
@@ -31,6 +31,11 @@ func compileGLSL(src *source.Source) (*Program, error) {
 		c.vertex = newText(src.Edited(src.VertexText))
 		c.vertex.files = c.Files
 	}
+	return c
+}
+
+func compileGLSL(src *source.Source) (*Program, error) {
+	c := newCompilation(src)
 	if err := c.applyForm(); err != nil {
 		return nil, err
 	}

@@ -4,25 +4,27 @@ import (
 	"encoding/binary"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/lang/spirv"
 	"example.com/kernelscope/internal/testkit"
 )
 
-func compiled(t *testing.T, text string, flags ...string) (*Shader, error) {
+func compiled(t *testing.T, text string, flags ...string) (*Program, error) {
 	t.Helper()
 	dir := t.TempDir()
 	testkit.Write(t, dir, "s.comp", "#version 450\nlayout(local_size_x = 64) in;\n"+text)
 	testkit.Run(t, dir, "glslangValidator", append(flags, "s.comp", "-o", "s.spv")...)
 	src, err := source.Options{}.Load(filepath.Join(dir, "s.spv"))
 	testkit.Must(t, err)
-	s, _, err := FromModule(src)
-	return s, err
+	return Compile(src)
 }
 
 func TestModulesBindByWhatTheyKeep(t *testing.T) {
@@ -42,15 +44,15 @@ func TestModulesBindByWhatTheyKeep(t *testing.T) {
 	} {
 		s, err := compiled(t, text, "-G", flag)
 		testkit.Must(t, err)
-		if diff := cmp.Diff(want, describeBinding(t, s)); diff != "" || s.Dims != 1 {
-			t.Errorf("%s: %d dimensions\n%s", flag, s.Dims, diff)
+		if diff := cmp.Diff(want, describeBinding(t, s)); diff != "" || s.Kernels()[0].Dims != 1 {
+			t.Errorf("%s: %d dimensions\n%s", flag, s.Kernels()[0].Dims, diff)
 		}
 	}
 }
 
 func TestEveryFormatIsReadFromAModule(t *testing.T) {
 	text := ""
-	for i, format := range imageFormats {
+	for i, format := range spirv.ImageFormats {
 		kind := map[bool]string{true: "i"}[format[len(format)-1] == 'i']
 		if kind != "" && format[len(format)-2] == 'u' {
 			kind = "u"
@@ -59,22 +61,21 @@ func TestEveryFormatIsReadFromAModule(t *testing.T) {
 	}
 	s, err := compiled(t, text+"void main() {}", "-G")
 	testkit.Must(t, err)
-	if len(s.Uniforms) != 39 || slices.ContainsFunc(s.Uniforms, func(u Uniform) bool { return u.Path != "as_"+u.Format || !formatName.MatchString(u.Format) }) {
+	if len(s.Uniforms) != 39 || slices.ContainsFunc(s.Uniforms, func(u Uniform) bool { return u.Path != "as_"+u.Format }) {
 		t.Errorf("got %+v", s.Uniforms)
 	}
 }
 
-func TestModulesThatCannotRunAreRefused(t *testing.T) {
+func TestModulesThatGLCannotRunSayWhy(t *testing.T) {
 	const out = "layout(binding = 0) writeonly uniform image2D dst;\n"
 	for _, c := range []struct{ flag, text, want string }{
 		{"-V", "layout(push_constant) uniform P { float x; };", "which are Vulkan's"},
-		{"-V", "layout(binding = 1) uniform texture2D t;", "t is of type texture2D"},
-		{"-G", "layout(binding = 1) buffer B { float x[]; };", "B is a storage buffer"},
-		{"-G", "layout(binding = 1) uniform sampler2DArray layers;", "layers is of type sampler2DArray"},
+		{"-V", "layout(binding = 1) uniform texture2D t;", "which are Vulkan's"},
 		{"-G", "layout(binding = 0) writeonly uniform image2D more;", "dst and more both have binding 0"},
 	} {
-		_, err := compiled(t, out+c.text+"\nvoid main() { imageStore(dst, ivec2(0), vec4(1)); }", c.flag)
-		testkit.WantError(t, err, "s.spv", c.want)
+		p, err := compiled(t, out+c.text+"\nvoid main() { imageStore(dst, ivec2(0), vec4(1)); }", c.flag)
+		testkit.Must(t, err)
+		testkit.WantError(t, p.WhyNotGL(), "s.spv", c.want)
 	}
 }
 
@@ -95,11 +96,30 @@ func TestDamagedModulesAreReadWithoutAPanic(t *testing.T) {
 				}
 				if src, err := source.FromModule(name, data); err == nil {
 					signature.InModule(src)
-					if s, _, err := FromModule(src); err == nil {
-						s.Kernel()
+					if src.Language == source.GLSL {
+						checkModule(t, src)
 					}
 				}
 			})
 		}
+	}
+}
+
+// checkModule requires either an error that names the file, or a program within the limits whose uniforms can be laid out.
+func checkModule(t *rapid.T, src *source.Source) {
+	p, err := Compile(src)
+	if err == nil {
+		for _, u := range p.Uniforms {
+			if u.Type.Opaque == "" && u.Type.Numbers() > maxNumbers || len(p.Uniforms) > maxUniforms {
+				t.Fatalf("%+v, one of %d", u, len(p.Uniforms))
+			}
+			if u.Block > 0 && u.Type.Opaque == "" {
+				u.CopyToBlock(make([]byte, p.Blocks[u.Block-1].Bytes), make([]byte, u.Type.Numbers()*u.Type.ScalarBytes()))
+			}
+		}
+		_, err = binding.Bind(src.Name(), p.Kernels(), "")
+	}
+	if err != nil && !strings.Contains(err.Error(), src.Name()) {
+		t.Fatalf("the error does not name the file: %v", err)
 	}
 }

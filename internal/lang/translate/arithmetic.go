@@ -122,16 +122,16 @@ func (f *function) operation(op spirv.Op, in spirv.Instruction, operands []expre
 
 	switch {
 	case isComparison:
-		return f.asBools(binary(t, left, how.symbol, right), left.t)
+		return f.asBools(infix(t, left, how.symbol, right), left.t)
 	case how.operands == notIntegers:
-		return binary(t, left, how.symbol, right)
+		return infix(t, left, how.symbol, right)
 	case op == spirv.OpSMod && f.Stage.Text == nil: // GLSL leaves the sign open, and its drivers do as C does. SPIR-V does not.
 		return f.reinterpret(call(left.t, f.helper("glsl_modulo", left.t), left, right), t)
 	case left.t.Scalar().Signed && f.mayOverflow(in):
 		name := map[string]string{"+": "glsl_add", "-": "glsl_subtract", "*": "glsl_multiply"}[how.symbol]
 		return call(t, f.helper(name, t), left, right)
 	}
-	return f.reinterpret(binary(left.t, left, how.symbol, right), t)
+	return f.reinterpret(infix(left.t, left, how.symbol, right), t)
 }
 
 // mayOverflow reports whether an operation on signed integers must wrap around, which in GLSL it does and in C it need not.
@@ -182,14 +182,14 @@ func (f *function) twoWordResult(op spirv.Op, t *spirv.Type, x, y expression) ex
 	var low, high expression
 	switch op {
 	case spirv.OpIAddCarry:
-		low = binary(word, x, "+", y)
+		low = infix(word, x, "+", y)
 		high = carries(x, low)
 	case spirv.OpISubBorrow:
-		low = binary(word, x, "-", y)
+		low = infix(word, x, "-", y)
 		high = carries(y, x)
 	default:
 		signed := op == spirv.OpSMulExtended
-		low = binary(word, x, "*", y)
+		low = infix(word, x, "*", y)
 		high = call(withSign(word, signed), "mul_hi", f.signed(x, signed), f.signed(y, signed))
 	}
 	return f.compose(t, []expression{f.reinterpret(low, t.Part(0)), f.reinterpret(high, t.Part(1))})

@@ -104,7 +104,7 @@ func (f *function) elementOfWords(p place, index expression) place {
 	stride, at := f.wordStride(p)
 	term := f.signed(index, true)
 	if stride != 1 {
-		term = binary(intType, term, "*", code(fmt.Sprint(stride)))
+		term = infix(intType, term, "*", code(fmt.Sprint(stride)))
 	}
 	if !p.t.Elem.IsScalar() {
 		term = f.copyToTemporary(term)
@@ -122,7 +122,7 @@ func (f *function) word(p place, later int) expression {
 		if i == 0 && index.text == "0" {
 			index = term
 		} else {
-			index = binary(intType, term, "+", index)
+			index = infix(intType, term, "+", index)
 		}
 	}
 	e := suffixed(uintType, p.root.value(), "["+index.text+"]")
@@ -176,9 +176,9 @@ func (f *function) arrayLength(in spirv.Instruction) expression {
 
 	bytes := f.globals[key].value()
 	if offset > 0 {
-		bytes = call(intType, "max", binary(intType, bytes, "-", code(fmt.Sprint(offset))), code("0"))
+		bytes = call(intType, "max", infix(intType, bytes, "-", code(fmt.Sprint(offset))), code("0"))
 	}
-	return f.reinterpret(binary(intType, bytes, "/", code(fmt.Sprint(u.Buffer.Stride))), f.Type(in.Word(0)))
+	return f.reinterpret(infix(intType, bytes, "/", code(fmt.Sprint(u.Buffer.Stride))), f.Type(in.Word(0)))
 }
 
 var atomicFunctions = map[spirv.Op]string{

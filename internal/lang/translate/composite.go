@@ -13,7 +13,7 @@ const componentNames = "xyzw"
 func (s *stage) part(whole expression, index int) expression {
 	stored := s.storedPart(whole, index)
 	if whole.t.Kind == spirv.Vector && stored.t.Kind == spirv.Bool {
-		return binary(boolType, stored, "!=", code("0"))
+		return infix(boolType, stored, "!=", code("0"))
 	}
 	return stored
 }

@@ -45,7 +45,7 @@ func (e expression) atLeast(least precedence) string {
 	return e.text
 }
 
-func binary(t *spirv.Type, left expression, operator string, right expression) expression {
+func infix(t *spirv.Type, left expression, operator string, right expression) expression {
 	own := precedences[operator]
 	leftLeast := own
 	rightLeast := own + 1
@@ -107,11 +107,11 @@ func choose(condition, ifTrue, ifFalse expression) expression {
 	isBool := ifTrue.t.Kind == spirv.Bool
 	switch {
 	case isBool && ifFalse.text == "false":
-		return binary(boolType, condition, "&&", ifTrue)
+		return infix(boolType, condition, "&&", ifTrue)
 	case isBool && ifFalse.text == "true":
-		return binary(boolType, not(condition), "||", ifTrue)
+		return infix(boolType, not(condition), "||", ifTrue)
 	case isBool && ifTrue.text == "true":
-		return binary(boolType, condition, "||", ifFalse)
+		return infix(boolType, condition, "||", ifFalse)
 	}
 	return expression{text: condition.atLeast(logicalOr) + " ? " + ifTrue.atLeast(logicalOr) + " : " + ifFalse.text, t: ifTrue.t}
 }

@@ -52,7 +52,7 @@ func (s *shading) runNeighbours(own expression) {
 
 	for run, across := range []string{"(int2)(1, 0)", "(int2)(0, 1)"} {
 		s.add(expressionStatement, fmt.Sprintf("%s.run = %d", quad, run))
-		s.runAt(binary(int2Type, own, "^", expression{text: across, precedence: unary}))
+		s.runAt(infix(int2Type, own, "^", expression{text: across, precedence: unary}))
 		for _, v := range s.entry.needs {
 			if s.entry.written[v] {
 				delete(s.given, v) // The next run starts from new outputs.
@@ -65,7 +65,7 @@ func (s *shading) runNeighbours(own expression) {
 // runAt runs the fragment shader for a position in whole pixels, counted as the shader counts them.
 func (s *shading) runAt(position expression) {
 	centre := s.declare("centre", float2Type, s.stage, s.convert(position, float2Type).text+" + 0.5f").value()
-	fraction := binary(float2Type, centre, "/", s.convert(s.size, float2Type))
+	fraction := infix(float2Type, centre, "/", s.convert(s.size, float2Type))
 	if s.vertex != nil {
 		// The vertex shader's y has been turned over for GL, which puts a picture's top row at the bottom.
 		arguments := append(s.cornerPositions(), code(fmt.Sprintf("(%s * 2 - 1) * (float2)(1, -1)", fraction.text)))
@@ -154,7 +154,7 @@ func (s *shading) interpolated(input *variable, id spirv.ID) expression {
 		// Adding differences keeps a value exact that is the same at all corners.
 		sum := values[1]
 		for _, corner := range []int{0, 2, 3} {
-			sum = binary(t, sum, "+", binary(t, binary(t, values[corner], "-", values[1]), "*", s.part(s.weights, corner)))
+			sum = infix(t, sum, "+", infix(t, infix(t, values[corner], "-", values[1]), "*", s.part(s.weights, corner)))
 		}
 		return sum.text
 	}

@@ -23,6 +23,7 @@ type function struct {
 
 	written     map[*variable]bool
 	hasEffects  bool // a call does more than return a value
+	hasBarrier  bool // a call may wait for other invocations
 	mayDiscard  bool // a call may end the invocation
 	derivatives int  // how often a call takes a derivative at most, if it takes none in a loop
 
@@ -238,6 +239,7 @@ func (f *function) finishCall(in spirv.Instruction, callee *function, called exp
 	for _, v := range changed {
 		f.willChange(v)
 	}
+	f.hasBarrier = f.hasBarrier || callee.hasBarrier
 	if callee.hasEffects {
 		f.willHaveEffect()
 	}

@@ -208,4 +208,6 @@ static uint glsl_findLane(uint4 mask, bool highest) {
     return found;
 }
 
-static $T glsl_subgroupShuffle$S(subgroup_t team, $T x, uint lane) { return subgroup_shuffle(team, x, min(lane, subgroup_size() - 1)); }
+static __attribute__((always_inline)) $T glsl_subgroupShuffle$S(subgroup_t team, $T x, uint lane) {
+    return subgroup_shuffle(team, x, min(lane, subgroup_size() - 1));
+}

@@ -69,12 +69,12 @@ func (f *function) samplePoint(p picture, in spirv.Instruction, maskIndex int) e
 	switch {
 	case in.Op == spirv.OpImageSampleProjImplicitLod || in.Op == spirv.OpImageSampleProjExplicitLod:
 		at = f.reusable(at)
-		at = binary(float2Type, suffixed(float2Type, at, ".xy"), "/", f.part(at, 2))
+		at = infix(float2Type, suffixed(float2Type, at, ".xy"), "/", f.part(at, 2))
 	case at.t.Len > 2:
 		at = suffixed(float2Type, at, ".xy")
 	}
 	if offset := f.offsetOf(in, maskIndex); offset.text != "" {
-		at = binary(float2Type, at, "+", binary(float2Type, f.convert(offset, float2Type), "/", f.convert(f.partOf(p, sizePart), float2Type)))
+		at = infix(float2Type, at, "+", infix(float2Type, f.convert(offset, float2Type), "/", f.convert(f.partOf(p, sizePart), float2Type)))
 	}
 	return at
 }
@@ -95,7 +95,7 @@ func (f *function) pixelPosition(p picture, at expression) expression {
 func (f *function) fetch(p picture, in spirv.Instruction) expression {
 	at := f.use(in.Word(3))
 	if offset := f.offsetOf(in, 4); offset.text != "" {
-		at = binary(int2Type, f.signed(at, true), "+", offset)
+		at = infix(int2Type, f.signed(at, true), "+", offset)
 	}
 	if p.kind.isBuffer() {
 		texel, inside := f.texelPlace(p, at)
@@ -121,7 +121,7 @@ func (f *function) texelPlace(p picture, at expression) (texel place, inside exp
 	f.require(p.kind.isBuffer())
 	at = f.reusable(f.pixelPosition(p, at))
 	image := f.partOf(p, imagePart)
-	index := binary(intType, binary(intType, f.part(at, 1), "*", f.part(f.partOf(p, sizePart), 0)), "+", f.part(at, 0))
+	index := infix(intType, infix(intType, f.part(at, 1), "*", f.part(f.partOf(p, sizePart), 0)), "+", f.part(at, 0))
 	texel = place{expression: suffixed(withSign(uintType, p.kind.scalar == "int"), image, "["+index.text+"]"), space: "global"}
 	texel.root = slices.Collect(f.mentioned(image.text))[0]
 	texel.cheap = false

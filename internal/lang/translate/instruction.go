@@ -88,6 +88,7 @@ func (f *function) barrier(in spirv.Instruction) {
 		f.add(expressionStatement, "mem_fence("+fences+")")
 		return
 	}
+	f.hasBarrier = true
 	if scope, _ := f.Index(in.Word(0)); scope == subgroupScope {
 		f.requireUniformFlow()
 	}

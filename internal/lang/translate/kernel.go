@@ -170,7 +170,7 @@ func (s *stage) number(param expression, index int, uniform shader.Type, t *spir
 		param = suffixed(t, param, fmt.Sprint(".s", index))
 	}
 	if uniform.Scalar == "bool" {
-		return s.convert(binary(boolType, param, "!=", code("0")), t)
+		return s.convert(infix(boolType, param, "!=", code("0")), t)
 	}
 	param.t = t
 	return param

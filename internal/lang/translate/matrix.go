@@ -47,7 +47,7 @@ func (f *function) matrixOperation(in spirv.Instruction) expression {
 		})
 	case spirv.OpOuterProduct:
 		return f.matrixHelper("glsl_outerProduct", t, operands, func(a, b expression) expression {
-			return f.tabulate(t, func(column int) expression { return binary(t.Elem, a, "*", f.part(b, column)) })
+			return f.tabulate(t, func(column int) expression { return infix(t.Elem, a, "*", f.part(b, column)) })
 		})
 	}
 	return f.product(t, operands[0], operands[1])
@@ -62,11 +62,11 @@ func (f *function) product(t *spirv.Type, left, right expression) expression {
 		case b.t.Kind == spirv.Matrix:
 			return f.tabulate(t, func(i int) expression { return f.product(t.Elem, a, f.part(b, i)) })
 		case b.t.Kind != spirv.Vector:
-			return f.tabulate(t, func(i int) expression { return binary(t.Elem, f.part(a, i), "*", b) })
+			return f.tabulate(t, func(i int) expression { return infix(t.Elem, f.part(a, i), "*", b) })
 		}
-		sum := binary(t, f.part(a, 0), "*", f.part(b, 0))
+		sum := infix(t, f.part(a, 0), "*", f.part(b, 0))
 		for i := 1; i < a.t.Len; i++ {
-			sum = binary(t, sum, "+", binary(t, f.part(a, i), "*", f.part(b, i)))
+			sum = infix(t, sum, "+", infix(t, f.part(a, i), "*", f.part(b, i)))
 		}
 		return sum
 	})
@@ -78,12 +78,12 @@ func (f *function) minor(m expression, columns, rows []int) expression {
 	for i, row := range rows {
 		term := f.part(f.part(m, columns[0]), row)
 		if len(rows) > 1 {
-			term = binary(term.t, term, "*", f.minor(m, columns[1:], without(rows, row)))
+			term = infix(term.t, term, "*", f.minor(m, columns[1:], without(rows, row)))
 		}
 		if i == 0 {
 			sum = term
 		} else {
-			sum = binary(term.t, sum, []string{"+", "-"}[i%2], term)
+			sum = infix(term.t, sum, []string{"+", "-"}[i%2], term)
 		}
 	}
 	return sum
@@ -117,6 +117,6 @@ func (f *function) inverse(m expression) expression {
 				return cofactor
 			})
 		})
-		return f.product(m.t, adjugate, binary(m.t.Scalar(), code("1"), "/", f.determinant(a)))
+		return f.product(m.t, adjugate, infix(m.t.Scalar(), code("1"), "/", f.determinant(a)))
 	})
 }

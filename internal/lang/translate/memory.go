@@ -147,7 +147,7 @@ func (f *function) load(p place) expression {
 		}
 		return f.compose(p.t, members)
 	case p.inBoolVector:
-		return binary(boolType, p.expression, "!=", code("0"))
+		return infix(boolType, p.expression, "!=", code("0"))
 	}
 	return p.expression
 }

@@ -147,9 +147,17 @@ func printFunction(f *function) []piece {
 	}
 
 	start := p.start()
-	p.put(fmt.Sprintf("static %s %s(%s) {", result, f.name, strings.Join(parameters, ", ")), start)
+	p.put(fmt.Sprintf("%s %s %s(%s) {", f.qualifiers(), result, f.name, strings.Join(parameters, ", ")), start)
 	p.printBody(atTop, start)
 	return p.pieces
+}
+
+// qualifiers returns what comes before a function's type. PoCL miscompiles a barrier in a function that has not been inlined.
+func (f *function) qualifiers() string {
+	if f.hasBarrier {
+		return "static __attribute__((always_inline))"
+	}
+	return "static"
 }
 
 // start returns the line on which a function begins. No statement from the same file lies before that line.

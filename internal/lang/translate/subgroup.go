@@ -75,7 +75,7 @@ func (f *function) subgroupOperation(in spirv.Instruction) expression {
 	hasLane := func(mask, index expression) expression {
 		mask = f.reusable(mask)
 		index = f.reusable(index)
-		return binary(t, count(mask, binary(uintType, index, "+", code("1"))), ">", count(mask, index))
+		return infix(t, count(mask, infix(uintType, index, "+", code("1"))), ">", count(mask, index))
 	}
 
 	// These need nothing from other invocations.
@@ -85,21 +85,22 @@ func (f *function) subgroupOperation(in spirv.Instruction) expression {
 	case spirv.OpGroupNonUniformBallotBitExtract:
 		return hasLane(operand(1), operand(2))
 	case spirv.OpGroupNonUniformBallotBitCount:
-		limits := []expression{spirv.Reduce: size, spirv.InclusiveScan: binary(uintType, lane, "+", code("1")), spirv.ExclusiveScan: lane}
+		limits := []expression{spirv.Reduce: size, spirv.InclusiveScan: infix(uintType, lane, "+", code("1")), spirv.ExclusiveScan: lane}
 		return count(operand(1), limits[min(in.Word(3), 2)])
 	case spirv.OpGroupNonUniformBallotFindLSB, spirv.OpGroupNonUniformBallotFindMSB:
 		return call(t, f.helper("glsl_findLane", nil), operand(1), code(fmt.Sprint(in.Op == spirv.OpGroupNonUniformBallotFindMSB)))
 	}
 
 	f.requireUniformFlow()
+	f.hasBarrier = true
 	f.willHaveEffect()
 	ballot := func(vote expression) expression {
 		return f.copyToTemporary(call(uint4Type, "subgroup_ballot", f.team(), vote))
 	}
-	none := func(vote expression) expression { return binary(t, count(ballot(vote), size), "==", code("0")) }
+	none := func(vote expression) expression { return infix(t, count(ballot(vote), size), "==", code("0")) }
 	switch op := in.Op; {
 	case op == spirv.OpGroupNonUniformElect:
-		return binary(t, lane, "==", code("0"))
+		return infix(t, lane, "==", code("0"))
 	case op == spirv.OpGroupNonUniformBallot:
 		return ballot(operand(1))
 	case op == spirv.OpGroupNonUniformAll:
@@ -108,7 +109,7 @@ func (f *function) subgroupOperation(in spirv.Instruction) expression {
 		return not(none(operand(1)))
 	case op == spirv.OpGroupNonUniformAllEqual:
 		value := f.reusable(operand(1))
-		differs := binary(value.t.WithScalar(boolType), value, "!=", f.fromLane(value, code("0")))
+		differs := infix(value.t.WithScalar(boolType), value, "!=", f.fromLane(value, code("0")))
 		if value.t.Kind == spirv.Vector {
 			differs = call(boolType, "any", differs)
 		}
@@ -122,15 +123,15 @@ func (f *function) subgroupOperation(in spirv.Instruction) expression {
 	other := f.signed(operand(2), false)
 	switch in.Op {
 	case spirv.OpGroupNonUniformShuffleXor:
-		other = binary(uintType, lane, "^", other)
+		other = infix(uintType, lane, "^", other)
 	case spirv.OpGroupNonUniformShuffleUp:
-		other = binary(uintType, lane, "-", other)
+		other = infix(uintType, lane, "-", other)
 	case spirv.OpGroupNonUniformShuffleDown:
-		other = binary(uintType, lane, "+", other)
+		other = infix(uintType, lane, "+", other)
 	case spirv.OpGroupNonUniformQuadBroadcast:
-		other = binary(uintType, binary(uintType, lane, "&", code("~3u")), "|", other)
+		other = infix(uintType, infix(uintType, lane, "&", code("~3u")), "|", other)
 	case spirv.OpGroupNonUniformQuadSwap:
-		other = binary(uintType, lane, "^", binary(uintType, other, "+", code("1")))
+		other = infix(uintType, lane, "^", infix(uintType, other, "+", code("1")))
 	default:
 	}
 	return f.fromLane(operand(1), other)
@@ -176,7 +177,7 @@ var subgroupFolds = map[spirv.Op]subgroupFold{
 }
 
 // foldTemplate combines the lanes from first to before end, for the operations and the ranges that subgroup.h lacks.
-const foldTemplate = `static %[1]s %[2]s(subgroup_t team, %[1]s x, uint first, uint end) {
+const foldTemplate = `static __attribute__((always_inline)) %[1]s %[2]s(subgroup_t team, %[1]s x, uint first, uint end) {
     %[1]s a = %[3]s;
     for (uint lane = 0; lane < glsl_subgroupSize(); lane++) {
         %[1]s b = %[4]s(team, x, lane);

@@ -23,7 +23,7 @@ func (f *function) requireUniformFlow() {
 type uniformity struct {
 	*stage
 	varying   map[spirv.ID]bool // values, variables, blocks, and functions by their results
-	inBranch  map[spirv.ID]bool // the functions that are called from a divergent block
+	inBranch  map[spirv.ID]bool // the functions that are called from a divergent block, and the merge blocks of divergent constructs
 	roots     map[spirv.ID]spirv.ID
 	converged bool
 }
@@ -69,9 +69,12 @@ func (u *uniformity) rootOf(id spirv.ID) spirv.ID {
 type span struct {
 	header, merge, continueTarget spirv.ID
 	isLoop                        bool
+	wasLeft                       bool // some invocations may have gone to the merge block already
 }
 
-// visit passes once over a function. A construct is divergent if the ID of its merge block is marked in inBranch.
+func (u *uniformity) isDivergent(s span) bool { return s.wasLeft || u.inBranch[s.merge] }
+
+// visit passes once over a function.
 func (u *uniformity) visit(function spirv.ID) {
 	var open []span
 	var block spirv.ID
@@ -86,7 +89,7 @@ func (u *uniformity) visit(function spirv.ID) {
 			if i := slices.IndexFunc(open, func(s span) bool { return s.merge == block }); i >= 0 {
 				open = open[:i]
 			}
-			divergent = hasReturned || slices.ContainsFunc(open, func(s span) bool { return u.inBranch[s.merge] })
+			divergent = hasReturned || slices.ContainsFunc(open, u.isDivergent)
 			u.mark(u.varying, block, divergent || u.inBranch[function])
 		case op == spirv.OpSelectionMerge || op == spirv.OpLoopMerge:
 			open = append(open, span{header: block, merge: in.Word(0), isLoop: op == spirv.OpLoopMerge})
@@ -101,7 +104,8 @@ func (u *uniformity) visit(function spirv.ID) {
 			u.mark(u.varying, function, leaves && (divergent || varies))
 			u.visitExit(in, block, open, divergent || varies && !leaves, varies && !leaves)
 		case op == spirv.OpPhi:
-			u.mark(u.varying, in.Result(), varies || u.inBranch[block] || slices.ContainsFunc(in.From(2), func(id spirv.ID) bool { return u.varying[id] }))
+			// Its operands are values and the blocks that they come from.
+			u.mark(u.varying, in.Result(), slices.ContainsFunc(in.From(2), func(id spirv.ID) bool { return u.varying[id] }))
 		case op == spirv.OpStore || op == spirv.OpCopyMemory:
 			u.mark(u.varying, u.rootOf(in.Word(0)), varies || u.varying[block])
 		case op == spirv.OpFunctionCall:
@@ -125,9 +129,12 @@ func (u *uniformity) visitExit(in spirv.Instruction, block spirv.ID, open []span
 	returns := in.Op == spirv.OpReturn || in.Op == spirv.OpReturnValue
 	for i, s := range open {
 		u.mark(u.inBranch, s.merge, s.header == block && varies)
-		fromInside := slices.ContainsFunc(open[i+1:], func(inner span) bool { return u.inBranch[inner.merge] })
+		fromInside := slices.ContainsFunc(open[i+1:], u.isDivergent)
 		leaves := returns || slices.Contains(targets, s.merge) || slices.Contains(targets, s.continueTarget)
-		u.mark(u.inBranch, s.merge, leaves && (fromInside || varies) || returns && partial && s.isLoop)
+		if leaves && (fromInside || varies) || returns && partial {
+			open[i].wasLeft = true
+			u.mark(u.inBranch, s.merge, s.isLoop) // The blocks before this one run again.
+		}
 	}
 }
 
