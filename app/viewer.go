@@ -63,6 +63,9 @@ type Viewer struct {
 	InteropMonitor *debugger.InteropMonitor
 	Lab            *debugger.Lab
 
+	// ShaderAPI is the user's choice for all shaders. They are rebuilt when it changes.
+	ShaderAPI workspace.ShaderAPI
+
 	job       WindowJob
 	window    *window.Window
 	engine    *engine.Engine
@@ -155,13 +158,15 @@ func (v *Viewer) wireSession(start *session.InitialWorkspace) {
 	v.Reloader = reload.New(reload.Dependencies{
 		Loop: v.Loop, Messages: v.Messages, Document: v.Document, Editor: v.Editor, Player: v.Player, Workers: v.workers, Watcher: v.watcher,
 	})
+	v.Reloader.FollowShaderPolicy(v.shaderPolicy())
+	v.DebugTarget.IsBuilding = v.Reloader.Building
 	v.autosaver = recovery.NewAutosaver(recovery.Dependencies{
 		Loop: v.Loop, Messages: v.Messages, Document: v.Document, Editor: v.Editor, Player: v.Player,
 	})
 	v.Document.OnChange = v.autosaver.Changed
 	v.Exporter = export.New(export.Dependencies{
 		Loop: v.Loop, Messages: v.Messages, Document: v.Document, Engine: v.engine, Player: v.Player,
-		Device: v.job.Route.Device, Timeout: v.job.Timeout,
+		Device: v.job.Route.Device, Timeout: v.job.Timeout, ShaderAPI: func() workspace.ShaderAPI { return v.ShaderAPI },
 	})
 	v.Recent = userfiles.LoadRecent()
 
@@ -175,6 +180,11 @@ func (v *Viewer) wireSession(start *session.InitialWorkspace) {
 	v.Inputs = session.NewInputLoader(v.Graph)
 	v.Browser = session.NewFileHandler(v.Opener, v.Graph, v.Inputs)
 	v.Saver = session.NewSaver(v.Opener, v.Graph)
+}
+
+// shaderPolicy returns the policy that the window's device and tools call for now.
+func (v *Viewer) shaderPolicy() workspace.ShaderPolicy {
+	return v.engine.ShaderPolicy(v.ShaderAPI, v.Player.Checking() || v.Debugger.On())
 }
 
 // close frees everything. If a kernel, a shader or a build does not end, it leaves the handles to the operating system,

@@ -59,7 +59,7 @@ func RunWindow(ctx context.Context, job WindowJob) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	v := &Viewer{job: job, Document: new(workspace.Document)}
+	v := &Viewer{job: job, Document: new(workspace.Document), ShaderAPI: cmp.Or(job.Pipeline.Shaders, workspace.AutoShaders)}
 	v.Loop = mainloop.New(ctx, func() { v.window.Wake() })
 	v.Messages = mainloop.NewMessages(v.Loop, job.Problem)
 	v.Editor = editor.New(v.Loop, v.Messages, v.Document)
@@ -155,6 +155,7 @@ func (v *Viewer) sleepTime() time.Duration { return v.Loop.SleepTime(v.Player.Sl
 
 // update lets each part start the work that is due. The router and the table need an idle engine, so they go before the player.
 func (v *Viewer) update() {
+	v.Reloader.FollowShaderPolicy(v.shaderPolicy())
 	v.Debugger.Update()
 	v.Inspector.Update()
 	v.Gallery.Update()

@@ -2,6 +2,7 @@ package app
 
 import (
 	"fmt"
+	"image"
 	"slices"
 	"strings"
 	"testing"
@@ -69,4 +70,68 @@ func TestRenderCommandKeepsAnISFShadersOtherFiles(t *testing.T) {
 	if program.Form != shader.ISF || !strings.Contains(program.Source.VertexText, "30.") || !slices.Contains(args, "1.table=@"+dir+"/table.png") {
 		t.Errorf("%v does not run the unsaved shader with its picture", args)
 	}
+}
+
+func TestCheckAndDebuggerMoveAShaderToOpenCLAndBack(t *testing.T) {
+	p := openKernel(t, "my.comp", `#version 430
+layout(local_size_x = 8, local_size_y = 8) in;
+writeonly uniform image2D dst;
+uniform int gain = 2;
+void main() {
+    float red = 10 * gain / 255.0;
+    imageStore(dst, ivec2(gl_GlobalInvocationID.xy), vec4(red, 0, 0, 1));
+}
+`, oddSize)
+	p.setControl(0, 3)
+	runsOn := func(api workspace.ShaderAPI) {
+		t.Helper()
+		p.waitFor("it runs on "+api.Title(), func(v *Viewer) bool {
+			n := v.Document.Nodes[0]
+			return n.Shader.API == api && n.RunsOnGL() == (api == workspace.GLShaders)
+		})
+		p.waitUntilIdle()
+		p.waitForRed(30)
+	}
+	runsOn(workspace.GLShaders)
+	p.do(func(v *Viewer) { v.Player.SetChecking(true) })
+	runsOn(workspace.OpenCLShaders)
+	p.do(func(v *Viewer) { v.Player.SetChecking(false) })
+	runsOn(workspace.GLShaders)
+
+	p.do(func(v *Viewer) { v.DebugAt(image.Pt(1, 1)) })
+	p.waitFor("the debugger is in main", func(v *Viewer) bool {
+		stack := v.Debugger.Stepper.Stack()
+		return len(stack) == 1 && stack[0].Function == "main"
+	})
+	p.do(func(v *Viewer) {
+		if tabs := len(v.Editor.Buffers()); tabs != 1 {
+			t.Errorf("the editor has %d tabs", tabs)
+		}
+		v.Debugger.Stop()
+	})
+	runsOn(workspace.GLShaders)
+
+	p.do(func(v *Viewer) { v.ShaderAPI = workspace.OpenCLShaders })
+	runsOn(workspace.OpenCLShaders)
+	p.do(func(v *Viewer) {
+		if command, _ := v.Exporter.Command(); !strings.Contains(command, "my.comp --set 1.gain=3") || !strings.Contains(command, "--shaders opencl") {
+			t.Errorf("the command is %s", command)
+		}
+	})
+}
+
+func TestFeedbackOutlastsAChangeOfAPI(t *testing.T) {
+	p := openKernel(t, "count.frag", `uniform sampler2D backbuffer;
+void main() { gl_FragColor = vec4(texture2D(backbuffer, vec2(0.5)).r + 1.0 / 255.0, 0, 0, 1); }
+`, oddSize)
+	p.do(func(v *Viewer) {
+		v.Player.Play(false)
+		v.Player.Seek(9)
+	})
+	p.waitForRed(10)
+	p.do(func(v *Viewer) { v.Player.SetChecking(true) })
+	p.waitFor("it runs on OpenCL", func(v *Viewer) bool { return !v.Document.Nodes[0].RunsOnGL() })
+	p.waitUntilIdle()
+	p.do(func(v *Viewer) { v.Player.Step() })
+	p.waitForRed(11)
 }

@@ -6,12 +6,14 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/instrument"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // Under the check, a step runs a build of its kernel that package instrument has rewritten. That build runs on the kernel's
@@ -81,8 +83,10 @@ func (l *checkedLaunch) checkLimits(kernel cl.Kernel) error {
 func (l *checkedLaunch) report(f kernelcheck.Finding) {
 	f.Kernel = l.step.Kernel
 	f.Frame = l.values.Frame
-	if f.Place == "" {
+	isGenerated := l.programs[l.step.Node].Source.Shader != nil && strings.HasPrefix(f.Place, source.BuiltInPrefix)
+	if f.Place == "" || isGenerated {
 		f.Place = l.step.Place
+		f.Source = ""
 	}
 	l.emit(l.step, f)
 }

@@ -60,8 +60,11 @@ func (d *Debugger) newLaunch(s *snapshot, b *debugBuild) (*debugLaunch, error) {
 	return l, nil
 }
 
-// needsGroup reports whether a work-item can tell that it runs without the rest of its work-group.
-func (s *snapshot) needsGroup() bool { return s.kernel.UsesLocalMemory || s.kernel.DependsOnWorkGroup }
+// needsGroup reports whether a work-item can tell that it runs without the rest of its work-group, or whether the driver
+// would refuse such a launch.
+func (s *snapshot) needsGroup() bool {
+	return s.kernel.UsesLocalMemory || s.kernel.DependsOnWorkGroup || s.kernel.RequiredGroup[0] > 0
+}
 
 // reserve adds an array to the buffer, aligned for any type, and returns its place.
 func (l *debugLaunch) reserve(words int) uint32 {

@@ -57,7 +57,7 @@ func (p *buffersPanel) drawSourceChoice(ctx *drawContext, buffers []debugger.Buf
 	for _, node := range ctx.viewer.Document.Nodes {
 		if node == intermediates.Node() {
 			chosen = len(names)
-		} else if !node.Runs() || node.IsShader() {
+		} else if !node.Runs() || node.RunsOnGL() {
 			continue
 		}
 		nodes = append(nodes, node)

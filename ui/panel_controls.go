@@ -55,6 +55,9 @@ func (p *controlsPanel) drawNode(ctx *drawContext, box app.Box) {
 	}
 
 	if node.Kernel != nil && runs {
+		if node.IsShader() {
+			drawShaderAPI(ctx, node)
+		}
 		for i := range node.Kernel.Controls {
 			p.drawControl(ctx, node, i)
 		}
@@ -82,6 +85,22 @@ func (*controlsPanel) drawKernelChoice(ctx *drawContext, node *workspace.Node) {
 	if node.Kernel != nil {
 		tooltip(node.Kernel.Help)
 	}
+}
+
+// drawShaderAPI says which API runs a shader node, and lets the user choose the API for all shaders.
+func drawShaderAPI(ctx *drawContext, node *workspace.Node) {
+	apis := []workspace.ShaderAPI{workspace.AutoShaders, workspace.GLShaders, workspace.OpenCLShaders}
+	choices := []string{"Choose for each shader", "All shaders on GL", "All shaders on OpenCL"}
+	shown := node.Shader.API.Title()
+	if ctx.viewer.ShaderAPI == workspace.AutoShaders {
+		shown += " (auto)"
+	}
+
+	ctx.rowLabel("Runs on")
+	if picked := dropDown("api", shown, choices, widthBesideIcon()); picked >= 0 {
+		ctx.viewer.ShaderAPI = apis[picked]
+	}
+	tooltip(node.DescribeShader().String())
 }
 
 // drawControl draws the node's control of that index: its name, its widget, and a button that resets it.

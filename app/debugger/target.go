@@ -14,6 +14,9 @@ import (
 // Target is the launch that is being debugged. It keeps a snapshot of that launch up to date with frames, edits and sliders, and
 // runs the questions about the snapshot between frames, one at a time.
 type Target struct {
+	// IsBuilding reports whether a new build of a node is on its way.
+	IsBuilding func(*workspace.Node) bool
+
 	deps Dependencies
 
 	node   *workspace.Node
@@ -196,7 +199,7 @@ func (t *Target) findLaunch() {
 	}
 	t.forgetLaunch()
 	e.Captured = nil
-	if t.node == nil {
+	if t.node == nil || t.node.RunsOnGL() && t.IsBuilding(t.node) { // A shader is being translated for the debugger.
 		return
 	}
 

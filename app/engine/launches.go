@@ -47,7 +47,7 @@ func (e *Engine) Launches(node int) ([]Launch, error) {
 	case e.IsFused(node):
 		return nil, fmt.Errorf("%s is fused with other nodes, so it has no launch of its own", name)
 	case src.Language == source.GLSL:
-		return nil, fmt.Errorf("%s is a shader, which GL runs, and only kernels in OpenCL C can be debugged", name)
+		return nil, fmt.Errorf("%s cannot be debugged: %s", name, e.Chain[node].Shader.WhyNotInspected())
 	case src.Module != nil:
 		return nil, fmt.Errorf("%s is SPIR-V, and only kernels in OpenCL C can be debugged", name)
 	}

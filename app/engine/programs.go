@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/app/isolation"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/signature"
@@ -95,6 +96,11 @@ func (c *programCache) dropExcept(keep []*source.Source) {
 func (e *Engine) dropProgramsExcept(keep []*source.Source) {
 	e.shaderRun.stopwatch.Collect(true) // The pending timings refer to the shaders.
 	e.programs.dropExcept(keep)
+}
+
+// ShaderPolicy returns the policy for the engine's device.
+func (e *Engine) ShaderPolicy(api workspace.ShaderAPI, inspected bool) workspace.ShaderPolicy {
+	return workspace.ShaderPolicy{API: api, GPU: e.Bridge.CL.Device.GPU, Inspected: inspected}
 }
 
 // Compile builds a source on the engine's device, and returns its kernels. It is a workspace.Compiler.

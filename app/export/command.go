@@ -73,6 +73,9 @@ func (x *Exporter) RenderArgs(span *frames.Range, output string) ([]string, erro
 		// A transition without a length stands still in the window, so it must stand still in the render too.
 		args = append(args, "--length", "1")
 	}
+	if api := x.deps.ShaderAPI(); api != workspace.AutoShaders && slices.ContainsFunc(w.Chain(), (*workspace.Node).IsShader) {
+		args = append(args, "--shaders", string(api))
+	}
 	if w.Requested.Unguarded {
 		args = append(args, "--unguarded")
 	}
@@ -94,7 +97,7 @@ func pinSources(w *workspace.Workspace, file *pipelinefile.Document) error {
 			spec.Bypass = true
 		case workspace.IsBuiltInFile(n.Source.Name()):
 			spec.Kernel.Text = strings.TrimPrefix(n.Source.Name(), source.BuiltInPrefix)
-		case requested != n.Source.Name() || !n.Source.UpToDate(nil) || n.Source.FromCurrentFolder:
+		case requested != n.Source.Name() || !n.Source.UpToDate(nil) || n.Source.Original().FromCurrentFolder:
 			if err := useSnapshot(n, spec); err != nil {
 				return err
 			}

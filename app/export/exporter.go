@@ -20,6 +20,9 @@ import (
 
 // Dependencies are the parts of the window that an Exporter works with.
 type Dependencies struct {
+	// ShaderAPI returns the API that the user has chosen for shaders.
+	ShaderAPI func() workspace.ShaderAPI
+
 	Loop     *mainloop.Loop
 	Messages *mainloop.Messages
 	Document *workspace.Document

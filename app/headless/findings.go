@@ -4,7 +4,6 @@ import (
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute/kernelcheck"
-	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/sys/remark"
 )
 
@@ -12,8 +11,8 @@ import (
 func (s *jobState) collectFindings(e *engine.Engine, w *workspace.Workspace, report *Report) {
 	e.Check = s.job.Check
 	for _, n := range w.Chain() {
-		if e.Check && n.Source.Language == source.GLSL {
-			report.NotChecked = remark.Add(report.NotChecked, n.Source.Name()+": it is a shader, which GL runs")
+		if e.Check && n.RunsOnGL() {
+			report.NotChecked = remark.Add(report.NotChecked, n.Source.Name()+": "+n.Shader.WhyNotInspected())
 		}
 	}
 

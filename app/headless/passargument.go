@@ -28,7 +28,7 @@ type passArgument struct {
 
 // argumentsOf lists the pictures and buffers of each pass of the node at a place in the chain.
 func argumentsOf(n *workspace.Node, place int) (arguments []*passArgument) {
-	if n.IsShader() {
+	if n.RunsOnGL() {
 		return nil
 	}
 	for _, pass := range n.EffectiveKernel().AllPasses() {

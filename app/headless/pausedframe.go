@@ -109,6 +109,7 @@ func (f *PausedFrame) start(ctx context.Context, job PauseOptions) error {
 	e.Mode = engine.RenderMode
 	e.NoFusion = true
 	f.Device = e.Bridge.Info()
+	w.Shaders = e.ShaderPolicy(w.Shaders.API, true)
 	if err := w.Bind(workspace.BindOptions{Compile: e.Compile}); err != nil {
 		return err
 	}

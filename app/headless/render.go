@@ -99,6 +99,7 @@ func (s *jobState) runOnDevice(ctx context.Context, w *workspace.Workspace, queu
 	e.StartTracing(tracer)
 	defer func() { err = errors.Join(err, e.SaveTrace()) }()
 
+	w.Shaders = e.ShaderPolicy(w.Shaders.API, s.job.Check || s.job.Measurement != nil)
 	if err := w.Bind(workspace.BindOptions{Compile: e.Compile}); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package headless
 import (
 	"fmt"
 
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/interop"
 )
@@ -21,7 +22,7 @@ type Report struct {
 	Runs     map[string]int        `json:"runs"`    // By node, the number of frames in which the node ran.
 	Fused    [][]string            `json:"fused"`   // The nodes of each launch that did the work of several.
 	Lowered  []string              `json:"lowered"` // The kernels that ran, in any frame, with their images lowered to buffers.
-	Shaders  []ShaderTime          `json:"shaders"`
+	Shaders  []ShaderReport        `json:"shaders"`
 	Findings []kernelcheck.Finding `json:"findings"` // What the check has found.
 	// NotChecked lists what the check could not look at.
 	NotChecked []string `json:"not_checked"`
@@ -44,9 +45,9 @@ type Failure struct {
 	Error string `json:"error"`
 }
 
-// ShaderTime is the time that GL took for a shader node, over all frames.
-type ShaderTime struct {
-	Node       string  `json:"node"`
+// ShaderReport says which API has run a shader node. Its device and its times over all frames are set only if that was GL.
+type ShaderReport struct {
+	workspace.NodeShader
 	GL         string  `json:"gl"` // The device that ran the shader.
 	Dispatches int     `json:"dispatches"`
 	Time       float64 `json:"ms"`
@@ -63,7 +64,7 @@ func newReport() Report {
 		Runs:       map[string]int{},
 		Fused:      [][]string{},
 		Lowered:    []string{},
-		Shaders:    []ShaderTime{},
+		Shaders:    []ShaderReport{},
 		Findings:   []kernelcheck.Finding{},
 		NotChecked: []string{},
 		Lines:      []LineCount{},

@@ -38,8 +38,25 @@ func newUsageRecorder(state *jobState, e *engine.Engine, w *workspace.Workspace,
 		if n.Runs() {
 			u.nodeNames = append(u.nodeNames, name)
 		}
+		if n.Runs() && n.IsShader() {
+			u.addShader(n)
+		}
 	}
 	return u
+}
+
+// addShader gives a node the next entry in Report.Shaders, which an earlier process may have made already.
+func (u *usageRecorder) addShader(n *workspace.Node) {
+	index := len(u.shaderIndex)
+	u.shaderIndex[n] = index
+	if index < len(u.report.Shaders) {
+		return
+	}
+	entry := ShaderReport{NodeShader: n.DescribeShader()}
+	if n.RunsOnGL() {
+		entry.GL = u.engine.GL.Renderer
+	}
+	u.report.Shaders = append(u.report.Shaders, entry)
 }
 
 func (u *usageRecorder) logReport() { u.state.log.add(logRecord{Report: u.report}) }
@@ -86,11 +103,6 @@ func (u *usageRecorder) frameRan() {
 
 func (u *usageRecorder) shaderRan(timing engine.ShaderTiming) {
 	n := u.engine.Chain[timing.Node]
-	if _, known := u.shaderIndex[n]; !known {
-		u.shaderIndex[n] = len(u.report.Shaders)
-		u.report.Shaders = append(u.report.Shaders, ShaderTime{Node: n.Label(), GL: u.engine.GL.Renderer})
-	}
-
 	total := &u.report.Shaders[u.shaderIndex[n]]
 	milliseconds := float64(timing.Duration.Nanoseconds()) / 1e6
 	if timing.IsConversion {

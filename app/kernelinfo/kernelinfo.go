@@ -24,12 +24,13 @@ type Inspection struct {
 
 // Kernel describes one kernel function. A kernel that cannot be bound has only a name and an error.
 type Kernel struct {
-	Name   string     `json:"name"`
-	Place  string     `json:"place,omitempty"`
-	Launch string     `json:"launch,omitempty"`
-	Shader bool       `json:"shader,omitempty"`
-	Args   []Argument `json:"args"`
-	Error  string     `json:"error,omitempty"`
+	Name   string `json:"name"`
+	Place  string `json:"place,omitempty"`
+	Launch string `json:"launch,omitempty"`
+	Shader bool   `json:"shader,omitempty"`
+	workspace.ShaderChoice
+	Args  []Argument `json:"args"`
+	Error string     `json:"error,omitempty"`
 }
 
 // Argument describes one parameter.
@@ -57,7 +58,7 @@ func Inspect(pipeline workspace.Pipeline, device string) (Inspection, error) {
 
 	flags := pipeline.Flags
 	hasFlags := len(flags.Binds)+len(flags.Sets)+len(flags.Inits)+len(flags.Draws) > 0
-	if first := w.Nodes[0]; w.Requested.File == "" && first.Entry == "" && !hasFlags {
+	if first := w.Nodes[0]; w.Requested.File == "" && first.Entry == "" && !first.IsShader() && !hasFlags {
 		kernels, err := compiler.compile(first.Source)
 		if err != nil {
 			return result, err
@@ -68,12 +69,13 @@ func Inspect(pipeline workspace.Pipeline, device string) (Inspection, error) {
 		}
 	}
 
+	w.Shaders.GPU = compiler.context != nil && compiler.context.Device.GPU
 	if err := w.BindKernels(compiler.compile, workspace.RefuseInvalid); err != nil {
 		return result, err
 	}
 	for _, n := range w.Nodes {
 		n.MakeChoicesDefaults()
-		result.add(n.Kernel)
+		result.add(n.Kernel, n.Shader)
 	}
 	return result, nil
 }
@@ -84,20 +86,21 @@ func (in *Inspection) addEach(src *source.Source, kernels []signature.Kernel) {
 		if err != nil {
 			in.Kernels = append(in.Kernels, Kernel{Name: name, Args: []Argument{}, Error: err.Error()})
 		} else {
-			in.add(node)
+			in.add(node, workspace.ShaderChoice{})
 		}
 	}
 }
 
 // add describes every pass of a node, and its init kernel.
-func (in *Inspection) add(node *binding.Node) {
+func (in *Inspection) add(node *binding.Node, shader workspace.ShaderChoice) {
 	for i, pass := range node.AllPasses() {
 		kernel := Kernel{
-			Name:   pass.Kernel.Name,
-			Place:  pass.Kernel.Place,
-			Launch: describeLaunch(pass),
-			Shader: pass.Kernel.Language == source.GLSL,
-			Args:   []Argument{},
+			Name:         pass.Kernel.Name,
+			Place:        pass.Kernel.Place,
+			Launch:       describeLaunch(pass, shader),
+			ShaderChoice: shader,
+			Shader:       shader.API != "",
+			Args:         []Argument{},
 		}
 		if i == 0 && node.Init != nil {
 			kernel.Launch = "before frame 0 of " + node.Name + "; " + kernel.Launch
@@ -121,12 +124,16 @@ func (in *Inspection) add(node *binding.Node) {
 	in.Warnings = append(in.Warnings, node.Warnings...)
 }
 
-func describeLaunch(pass binding.Pass) string {
+func describeLaunch(pass binding.Pass, shader workspace.ShaderChoice) string {
 	kernel := pass.Kernel
+	if shader.IsFragment {
+		return shader.Summary() + "; a fragment a pixel"
+	}
+
 	var text string
 	switch {
-	case kernel.Language == source.GLSL:
-		text = fmt.Sprintf("a shader that GL runs; %dD, an invocation a pixel", kernel.LaunchDims())
+	case shader.API != "":
+		text = fmt.Sprintf("%s; %dD, an invocation a pixel", shader.Summary(), kernel.LaunchDims())
 	case pass.Scene != nil:
 		text = fmt.Sprintf("%dD, a work-item for each of %v vertices, drawn as %s", kernel.LaunchDims(), pass.Scene.Grid, pass.Scene.Style)
 	default:

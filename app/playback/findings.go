@@ -67,8 +67,8 @@ func (l *findingList) setPlan(p *plan.Plan, chain []*workspace.Node, checked boo
 func (l *findingList) noteIfSkipped(index int, n *workspace.Node) {
 	f := kernelcheck.Finding{Kind: instrument.NotChecked, Severity: kernelcheck.NotChecked, Place: n.Source.Name()}
 	switch {
-	case n.IsShader():
-		f.Message = "it is a shader, which GL runs"
+	case n.RunsOnGL():
+		f.Message = n.Shader.WhyNotInspected()
 	case !slices.ContainsFunc(l.steps, func(step *plan.Step) bool { return step.Node == index }):
 		f.Message = "the picture that you are viewing does not need the node " + n.Label()
 	default:

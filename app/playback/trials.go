@@ -20,7 +20,7 @@ type trialRecord struct {
 func (t *trialRecord) needsTrial(e *engine.Engine, w *workspace.Workspace) bool {
 	var values []float64
 	for _, n := range e.Chain {
-		if n.IsShader() { // The worker has no GL, so it cannot try a shader.
+		if n.RunsOnGL() { // The worker has no GL, so it cannot try a shader.
 			continue
 		}
 		for i, c := range n.Kernel.Controls {

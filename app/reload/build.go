@@ -5,8 +5,8 @@ import (
 
 	"example.com/kernelscope/app/isolation"
 	"example.com/kernelscope/app/workspace"
-	"example.com/kernelscope/compute/worker"
 	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 )
 
@@ -16,15 +16,17 @@ type buildRequest struct {
 	running   string // The name of the kernel that the node runs now, if it runs one.
 	options   source.Options
 	overrides []binding.Override
+	shaders   workspace.ShaderPolicy
 }
 
 // buildResult holds as much as a build had made when it ended.
 type buildResult struct {
-	worker.BuildResult
-	source *source.Source
-	entry  string
-	kernel *binding.Node
-	err    error
+	workspace.BuiltSource
+	loaded   *source.Source // The source as the user wrote it.
+	warnings []string
+	entry    string
+	kernel   *binding.Node
+	err      error
 }
 
 // BuildPicked is Rebuild for a node that has been given a different kernel. Once the kernel has built, the node gets the
@@ -45,7 +47,8 @@ func (r *Reloader) Rebuild(n *workspace.Node) {
 	r.deps.Loop.DrawOnce()
 	r.deps.Player.RecycleWorker()
 
-	request := buildRequest{ref: n.Ref, options: r.deps.Document.BuildOptions(n), overrides: n.Overrides()}
+	request := buildRequest{ref: n.Ref, options: r.deps.Document.BuildOptions(n), overrides: n.Overrides(), shaders: r.shaders}
+	state.shaders = r.shaders
 	request.options.Unsaved = r.deps.Editor.UnsavedTexts()
 	if n.Kernel != nil {
 		request.running = n.Kernel.Name
@@ -57,11 +60,15 @@ func (r *Reloader) Rebuild(n *workspace.Node) {
 }
 
 func (q buildRequest) build(workers *isolation.WorkerSupervisor) (b buildResult) {
-	b.source, b.entry, b.err = workspace.LoadKernel(q.ref, q.options)
+	b.loaded, b.entry, b.err = workspace.LoadKernel(q.ref, q.options)
 	if b.err != nil {
 		return b
 	}
-	b.BuildResult, b.err = workers.Build(b.source)
+	b.BuiltSource, b.err = q.shaders.Build(b.loaded, func(src *source.Source) ([]signature.Kernel, error) {
+		built, err := workers.Build(src)
+		b.warnings = built.Warnings
+		return built.Kernels, err
+	})
 	if b.err != nil {
 		return b
 	}
@@ -74,7 +81,7 @@ func (q buildRequest) build(workers *isolation.WorkerSupervisor) (b buildResult)
 			b.entry = q.running
 		}
 	}
-	b.kernel, b.err = binding.Bind(b.source.Name(), b.Kernels, b.entry, q.overrides...)
+	b.kernel, b.err = binding.Bind(b.loaded.Name(), b.Kernels, b.entry, q.overrides...)
 	return b
 }
 
@@ -91,18 +98,19 @@ func (r *Reloader) applyBuild(n *workspace.Node, state *nodeState, b buildResult
 	}
 
 	state.problem = b.err
-	state.warnings = b.Warnings
-	r.trackFiles(n, b.source, b.Kernels)
+	state.warnings = b.warnings
+	r.trackFiles(n, b.loaded, b.Kernels)
 	if b.err != nil {
 		r.deps.Messages.Log(b.err)
 		return
 	}
-	unchanged := !state.picked && n.Kernel != nil && n.Source.Same(b.source)
+	unchanged := !state.picked && n.Kernel != nil && n.Source.Same(b.Source)
 	if unchanged {
+		n.Shader = b.Shader
 		return
 	}
 
-	n.SetBuild(b.source, b.entry, b.kernel)
+	n.SetBuild(b.BuiltSource, b.entry, b.kernel)
 	if state.picked {
 		state.picked = false
 		state.problem = r.deps.Document.SupplyArguments(n)

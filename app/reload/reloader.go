@@ -35,6 +35,7 @@ type Reloader struct {
 	deps    Dependencies
 	nodes   map[*workspace.Node]*nodeState
 	choices []string
+	shaders workspace.ShaderPolicy
 }
 
 // nodeState is what the Reloader knows about one node.
@@ -43,8 +44,9 @@ type nodeState struct {
 	files    []source.File  // The files that the last build read, whether or not it succeeded.
 	buffer   *editor.Buffer // The buffer of the first of those files.
 	building bool
-	stale    bool // A file has changed since the running build started.
-	picked   bool // The kernel is new to the node, so the node may lack inputs and tables for it.
+	stale    bool                   // A file has changed since the running build started.
+	picked   bool                   // The kernel is new to the node, so the node may lack inputs and tables for it.
+	shaders  workspace.ShaderPolicy // The policy of the last build that was started.
 	problem  error
 	warnings []string
 }
@@ -58,8 +60,8 @@ func New(deps Dependencies) *Reloader {
 func (r *Reloader) Reset(builds map[*source.Source]worker.BuildResult) {
 	r.nodes = map[*workspace.Node]*nodeState{}
 	for _, n := range r.deps.Document.Nodes {
-		r.nodes[n] = &nodeState{warnings: builds[n.Source].Warnings}
-		r.trackFiles(n, n.Source, builds[n.Source].Kernels)
+		r.nodes[n] = &nodeState{warnings: builds[n.Source].Warnings, shaders: r.deps.Document.Shaders}
+		r.trackFiles(n, n.Source.Original(), builds[n.Source].Kernels)
 	}
 }
 

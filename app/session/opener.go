@@ -37,6 +37,7 @@ type openRequest struct {
 	origin      workspace.LoadRequest
 	invalid     workspace.InvalidValuePolicy
 	knownInputs []workspace.Input
+	shaders     workspace.ShaderPolicy
 
 	// beforeInstall sees the result while the old workspace is still in the document. It may be nil.
 	beforeInstall func(openResult)
@@ -141,6 +142,7 @@ func (o *Opener) open(request openRequest) {
 	o.busy = true
 	request.origin.Unsaved = o.deps.Editor.UnsavedTexts()
 	request.origin.Unguarded = o.unguarded
+	request.shaders = o.deps.Reloader.ShaderPolicy()
 	request.origin.LastID = o.deps.Document.LastID()
 	request.knownInputs = slices.Clone(request.knownInputs)
 
@@ -168,6 +170,7 @@ func (o *Opener) loadAndBind(request openRequest) openResult {
 		builds[src] = built
 		return built.Kernels, err
 	}
+	w.Shaders = request.shaders
 	err = w.Bind(workspace.BindOptions{Compile: compile, Invalid: request.invalid})
 	return openResult{workspace: w, builds: builds, fileSum: fileSum, err: err}
 }

@@ -73,6 +73,7 @@ func (w *Workspace) BindKernels(compile Compiler, invalid InvalidValuePolicy) er
 		built, err := w.Shaders.Build(n.Source, compile)
 		if err == nil {
 			n.Source = built.Source
+			n.Shader = built.Shader
 			kernels[i] = built.Kernels
 			err = w.chooseEntry(n, kernels[i])
 		}

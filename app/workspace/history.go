@@ -134,6 +134,7 @@ func (d *Document) restoreStep(from, to *[]snapshot) (toBuild []*Node) {
 		}
 		// The source may have been edited since the step, and the node keeps its latest build.
 		n.Source = current.Source
+		n.Shader = current.Shader
 		n.Entry = current.Entry
 		n.setKernel(current.Kernel)
 	}

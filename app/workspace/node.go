@@ -20,6 +20,7 @@ type Node struct {
 	Source *source.Source    // The source of Kernel.
 	Entry  string            // The kernel that Ref names within its file, if Ref names one.
 	Kernel *binding.Node     // The last kernel that has built, or nil. It lags behind Ref while Ref does not build.
+	Shader ShaderChoice      // How Source came to run on its API. It is zero unless the node is a shader.
 	Values [][]float64       // By control.
 	Spec   pipelinefile.Node // The node as a pipeline file describes it, with the launch flags applied.
 
@@ -53,8 +54,11 @@ func (n *Node) BuiltIn() bool {
 	return file == ""
 }
 
-// IsShader reports whether GL runs the node, and not OpenCL.
-func (n *Node) IsShader() bool { return n.Source.Language == source.GLSL }
+// IsShader reports whether the user has given the node a shader, whichever API runs it.
+func (n *Node) IsShader() bool { return n.Source != nil && n.Source.Original().Language == source.GLSL }
+
+// RunsOnGL reports whether the node is a shader that has not been translated.
+func (n *Node) RunsOnGL() bool { return n.Source != nil && n.Source.Language == source.GLSL }
 
 // Bypassed reports whether the node passes on its first input in place of running.
 func (n *Node) Bypassed() bool { return n.Spec.Bypass }
@@ -116,8 +120,9 @@ func (n *Node) PlannedValues() (values []float64) {
 }
 
 // SetBuild gives the node a newly built kernel. The user's values are kept as far as the kernel has their controls.
-func (n *Node) SetBuild(src *source.Source, entry string, kernel *binding.Node) {
-	n.Source = src
+func (n *Node) SetBuild(build BuiltSource, entry string, kernel *binding.Node) {
+	n.Source = build.Source
+	n.Shader = build.Shader
 	n.Entry = entry
 	n.kernelName = kernel.Name
 	n.setKernel(kernel)

@@ -21,6 +21,8 @@ const (
 	OpenCLShaders ShaderAPI = "opencl"
 )
 
+var errLimitedDerivatives = errors.New("it takes derivatives in a loop, of which OpenCL keeps only so many")
+
 // ShaderPolicy decides whether GL runs a shader, or OpenCL runs its translation.
 type ShaderPolicy struct {
 	API       ShaderAPI
@@ -32,33 +34,34 @@ type ShaderPolicy struct {
 type BuiltSource struct {
 	Source  *source.Source
 	Kernels []signature.Kernel
-	// Form and Why are set for a shader. Why says why it runs on the API that it does.
-	Form shader.Form
-	Why  string
+	Shader  ShaderChoice
 }
 
 // Build builds a source. For a shader, it builds either the shader or its translation.
 func (p ShaderPolicy) Build(src *source.Source, compile Compiler) (built BuiltSource, err error) {
-	src = src.Original()
-	built.Source = src
-	if src.Language == source.GLSL {
-		program, err := shader.Compile(src)
-		if err != nil {
-			return built, err
-		}
-		built.Form = program.Form
-
-		var api ShaderAPI
-		api, built.Why = p.choose(program)
-		if api == OpenCLShaders {
-			translated, err := p.buildTranslation(built, program, compile)
-			if err == nil || p.API == OpenCLShaders || program.WhyNotGL() != nil {
-				return translated, err
-			}
-			built.Why = problem.Of(err).Summary
-		}
+	built.Source = src.Original()
+	if built.Source.Language != source.GLSL {
+		built.Kernels, err = compile(built.Source)
+		return built, err
 	}
-	built.Kernels, err = compile(src)
+
+	program, err := shader.Compile(built.Source)
+	if err != nil {
+		return built, err
+	}
+	built.Shader.Form = program.Form
+	built.Shader.IsFragment = program.IsFragment()
+	built.Shader.API, built.Shader.Why = p.choose(program)
+	if built.Shader.API == OpenCLShaders {
+		translated, err := p.buildTranslation(built, program, compile)
+		if err == nil || p.API == OpenCLShaders || program.WhyNotGL() != nil {
+			return translated, err
+		}
+		built.Shader.API = GLShaders
+		built.Shader.Why = problem.Of(err).Summary
+		built.Shader.Untranslated = !errors.Is(err, errLimitedDerivatives)
+	}
+	built.Kernels, err = compile(built.Source)
 	return built, err
 }
 
@@ -66,7 +69,7 @@ func (p ShaderPolicy) Build(src *source.Source, compile Compiler) (built BuiltSo
 func (p ShaderPolicy) choose(program *shader.Program) (ShaderAPI, string) {
 	switch {
 	case p.API == GLShaders || p.API == OpenCLShaders:
-		return p.API, "--shaders " + string(p.API)
+		return p.API, "it was chosen with --shaders " + string(p.API)
 	case program.WhyNotGL() != nil:
 		return OpenCLShaders, program.WhyNotGL().Error()
 	case p.Inspected:
@@ -87,7 +90,7 @@ func (p ShaderPolicy) buildTranslation(built BuiltSource, program *shader.Progra
 		return built, err
 	}
 	if translation.LimitsDerivatives && p.API != OpenCLShaders && !p.Inspected && program.WhyNotGL() == nil {
-		return built, errors.New("it takes derivatives in a loop, of which OpenCL keeps only so many")
+		return built, errLimitedDerivatives
 	}
 
 	compiled, err := compile(translation.Source)

@@ -75,6 +75,9 @@ func (w *Workspace) Warnings(p *plan.Plan) (all []string) {
 	all = append(all, w.notes...)
 	for _, n := range w.Chain() {
 		all = append(all, n.Kernel.Warnings...)
+		if n.Shader.Untranslated {
+			all = append(all, n.DescribeShader().String())
+		}
 	}
 	if p != nil {
 		all = append(all, p.Warnings...)

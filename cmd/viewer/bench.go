@@ -30,7 +30,7 @@ func (c *benchCommand) timesKernels() bool { return len(c.Pipeline.Kernel) > 0 |
 
 func (c *benchCommand) Validate() error {
 	format := c.Pipeline.Format
-	onlySizeAndFormat := reflect.DeepEqual(c.Pipeline, pipelineFlags{Size: c.Pipeline.Size, Format: format})
+	onlySizeAndFormat := reflect.DeepEqual(c.Pipeline, pipelineFlags{Size: c.Pipeline.Size, Format: format, Kernels: kernelFlags{Shaders: "auto"}})
 	switch {
 	case c.Frames < 1 || c.Frames > 1e6 || c.Soak < 0:
 		return errors.New("--frames must be from 1 to 1000000, and --soak at least 0")
@@ -96,6 +96,9 @@ func (c *benchCommand) timeKernels(s *session) error {
 	}
 
 	logRoute(timing.Info)
+	for _, shader := range timing.Shaders {
+		logf("%v", shader)
+	}
 	for _, warning := range timing.Warnings {
 		logf("warning: %s", warning)
 	}

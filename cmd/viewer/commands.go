@@ -22,16 +22,17 @@ type commands struct {
 	Completion completionFlag   `placeholder:"bash|zsh|fish" help:"Print the completion script for a shell."`
 	Man        manFlag          `help:"Print the manual page."`
 
-	View    viewCommand    `cmd:"" default:"withargs" help:"Open the window; a demo without any files. The word view may be left out."`
-	Render  renderCommand  `cmd:"" help:"Render to files, without a display."`
-	Debug   debugCommand   `cmd:"" help:"Print the lines that one pixel executes, with their values; or step through them in an editor."`
-	Doctor  doctorCommand  `cmd:"" help:"Say what shares on this machine, and why not."`
-	Watch   watchCommand   `cmd:"" help:"Run another program, and check its use of GL sharing."`
-	Inspect inspectCommand `cmd:"" help:"Show what each argument of a kernel would get."`
-	Import  importCommand  `cmd:"" help:"Write Shadertoy's JSON export as a pipeline, with a file for each pass."`
-	Diff    diffCommand    `cmd:"" help:"Measure how far two pictures are apart."`
-	List    listCommand    `cmd:"" help:"List the built-in kernels and their controls."`
-	Bench   benchCommand   `cmd:"" help:"Time a frame on each route (3840x2160 rgba8 by default) and count leaks; or with -k, time kernels."`
+	View      viewCommand      `cmd:"" default:"withargs" help:"Open the window; a demo without any files. The word view may be left out."`
+	Render    renderCommand    `cmd:"" help:"Render to files, without a display."`
+	Debug     debugCommand     `cmd:"" help:"Print the lines that one pixel executes, with their values; or step through them in an editor."`
+	Doctor    doctorCommand    `cmd:"" help:"Say what shares on this machine, and why not."`
+	Watch     watchCommand     `cmd:"" help:"Run another program, and check its use of GL sharing."`
+	Inspect   inspectCommand   `cmd:"" help:"Show what each argument of a kernel would get."`
+	Translate translateCommand `cmd:"" help:"Write a shader as a kernel in OpenCL C that stands alone."`
+	Import    importCommand    `cmd:"" help:"Write Shadertoy's JSON export as a pipeline, with a file for each pass."`
+	Diff      diffCommand      `cmd:"" help:"Measure how far two pictures are apart."`
+	List      listCommand      `cmd:"" help:"List the built-in kernels and their controls."`
+	Bench     benchCommand     `cmd:"" help:"Time a frame on each route (3840x2160 rgba8 by default) and count leaks; or with -k, time kernels."`
 }
 
 // newParser returns a parser that fills in all.

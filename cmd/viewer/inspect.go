@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/app/kernelinfo"
+	"example.com/kernelscope/app/workspace"
 )
 
 // inspectCommand shows how each argument of a kernel would be bound.
@@ -59,7 +60,7 @@ func printInspection(s *session, inspection kernelinfo.Inspection) error {
 	if inspection.GL != "" {
 		fmt.Fprintf(&page, "Shaders were built on %s. ", inspection.GL)
 	}
-	if inspection.Device != "" && slices.ContainsFunc(inspection.Kernels, func(k kernelinfo.Kernel) bool { return !k.Shader }) {
+	if inspection.Device != "" && slices.ContainsFunc(inspection.Kernels, func(k kernelinfo.Kernel) bool { return k.API != workspace.GLShaders }) {
 		fmt.Fprintf(&page, "Built on %s. ", inspection.Device)
 	}
 	page.WriteString("--bind ARGUMENT=ROLE overrides a role.\n")

@@ -213,8 +213,13 @@ func (c *renderCommand) outputFile(output string, inputs []string) (frames.Patte
 	return frames.ParsePattern(name), nil
 }
 
-// logSummary prints a render's findings and warnings, and says what was written. each is true for --each.
+// logSummary prints a render's shaders, findings and warnings, and says what was written. each is true for --each.
 func logSummary(report headless.Report, each bool) {
+	for _, shader := range report.Shaders {
+		if !slices.Contains(report.Warnings, shader.String()) {
+			logf("%v", shader.NodeShader)
+		}
+	}
 	for _, finding := range report.Findings {
 		logf("%v", finding)
 	}

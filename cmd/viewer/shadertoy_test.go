@@ -41,7 +41,7 @@ func TestShadertoyExportRunsItsBuffersInOrder(t *testing.T) {
 		t.Errorf("import wrote %v", names)
 	}
 
-	for _, pipeline := range []string{"toy.json --format rgba16f", "-k toy.txt", "toy/pipeline.toml"} {
+	for _, pipeline := range []string{"toy.json --format rgba16f", "-k toy.txt --shaders opencl", "toy/pipeline.toml"} {
 		p := launch(t, dir, "render "+pipeline+" --size 8x4 --frames 2-2 --depth 32f -o out.npy").exits(t, 0)
 		if got := readImage(t, dir+"/out.npy").At(3, 1); got != [4]float32{3, 4, 0.25, 1} {
 			t.Errorf("%s: frame 2 is %v", pipeline, got)

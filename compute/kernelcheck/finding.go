@@ -37,7 +37,7 @@ type Finding struct {
 	Cure    string `json:"cure"`
 
 	Place  string `json:"place"`  // FILE:LINE
-	Column int    `json:"column"` // from 1, or zero if the finding is about a whole kernel
+	Column int    `json:"column"` // from 1, or zero if the finding is about a whole kernel or a shader
 	Source string `json:"source"` // the text of that line
 	// OtherPlace is the other access of a race, the branch before a divergent barrier, or empty.
 	OtherPlace string `json:"other_place"`
@@ -114,11 +114,13 @@ func FromHit(h instrument.Hit) Finding {
 	return f
 }
 
-func (f Finding) location() string {
-	if f.Column == 0 {
-		return f.Place
+func (f Finding) location() string { return withColumn(f.Place, f.Column) }
+
+func withColumn(place string, column int) string {
+	if column == 0 {
+		return place
 	}
-	return fmt.Sprint(f.Place, ":", f.Column)
+	return fmt.Sprint(place, ":", column)
 }
 
 // Summary returns the finding on one line.
@@ -141,7 +143,7 @@ func (f Finding) String() string {
 	}
 	text := f.Summary() + f.Quote()
 	for _, call := range f.Calls {
-		text += fmt.Sprintf("\n  called by %s at %s:%d", call.Caller, call.Place, call.Column)
+		text += fmt.Sprintf("\n  called by %s at %s", call.Caller, withColumn(call.Place, call.Column))
 	}
 	if len(f.WorkItem) == 2 {
 		text += fmt.Sprintf("\n  first in work-item (%d, %d), and %d time(s) in all, in frame %d", f.WorkItem[0], f.WorkItem[1], f.Count, f.Frame)
@@ -151,13 +153,16 @@ func (f Finding) String() string {
 	return text + "\n  cure: " + f.Cure
 }
 
-// Quote returns the source line and a caret under the column, each after a line break. It is empty if there is no source.
+// Quote returns the source line and a caret under the column if there is one, each after a line break. It is empty if there is no source.
 func (f Finding) Quote() string {
 	const context = 80 // the most characters to show on each side of the column
 	if f.Source == "" {
 		return ""
 	}
-	at := min(max(f.Column-1, 0), len(f.Source))
+	if f.Column == 0 {
+		return fmt.Sprintf("\n    %.*s", 2*context, strings.TrimSpace(f.Source))
+	}
+	at := min(f.Column-1, len(f.Source))
 	before := []rune(strings.ReplaceAll(strings.TrimLeft(f.Source[:at], " \t"), "\t", " "))
 	before = before[max(len(before)-context, 0):]
 	return fmt.Sprintf("\n    %s%.*s\n    %s^", string(before), context, strings.TrimRight(f.Source[at:], " \t"), strings.Repeat(" ", len(before)))

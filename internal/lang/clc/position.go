@@ -14,7 +14,7 @@ import (
 // Position is a place in one of the files that the user wrote.
 type Position struct {
 	Path         string
-	Line, Column int // from 1; the column counts bytes
+	Line, Column int // from 1; the column counts bytes, and is zero in a translation
 	// Text is the line as the user wrote it.
 	Text string
 }
@@ -58,6 +58,9 @@ func (t *Tree) indexText() {
 		blankLine(code[line.begin:line.end])
 	}
 	t.code = string(code)
+	if t.IsTranslation() {
+		t.indexShaderWords()
+	}
 }
 
 // Paths returns the paths of the files that the text comes from, with any headers that clang has included.
@@ -137,6 +140,9 @@ func (t *Tree) Position(offset int) Position {
 		return Position{Path: t.Source.Name(), Line: 1, Column: 1}
 	}
 	line := t.lineAt(offset)
+	if t.IsTranslation() {
+		return Position{Path: line.path, Line: line.number, Text: line.written}
+	}
 	column := writtenColumn(t.Text[line.begin:line.end], offset-line.begin, line.written)
 	return Position{Path: line.path, Line: line.number, Column: column + 1, Text: line.written}
 }

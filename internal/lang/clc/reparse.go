@@ -32,17 +32,18 @@ func (t *Tree) Reparse(text string) (*Tree, error) {
 // expansionMark comes before and after the text that Expand has the preprocessor work on.
 const expansionMark = "kernelscope_expansion"
 
-// Expand replaces the macros in one line of text, as they are defined at an offset in the tree.
-func (t *Tree) Expand(text string, offset int) (string, error) {
+// Expand replaces the macros in one line of text, as they are defined at an offset in the tree. For a translation those are
+// the shader's macros. moreMacros holds further #define lines, which the program's own override.
+func (t *Tree) Expand(text string, offset int, moreMacros string) (string, error) {
 	at := t.Position(offset)
-	before, found := t.Source.TextBefore(at.Path, at.Line)
+	before, found := t.Source.Original().TextBefore(at.Path, at.Line)
 	if !found {
 		return text, nil
 	}
 	defer startSparesSoon(t.device)
 
 	// The rest of the program is cut off, so clang complains of any #if that is still open. That does no harm.
-	marked := t.Source.Edited(fmt.Sprintf("%s\n%s %s %[2]s\n", before, expansionMark, text))
+	marked := t.Source.Edited(fmt.Sprintf("%s%s\n%s %s %[3]s\n", moreMacros, before, expansionMark, text))
 	preprocessed, err := preprocess(marked, t.device)
 	if err != nil {
 		return "", err

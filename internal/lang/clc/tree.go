@@ -11,7 +11,6 @@ package clc
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"example.com/kernelscope/internal/lang/source"
 )
@@ -35,6 +34,8 @@ type Tree struct {
 	code    string // Text with its directives and the contents of its literals blanked
 	lines   []preprocessedLine
 	reached map[string][]int // by path, the sorted numbers of the lines that the preprocessor has kept
+
+	shaderWords map[string]bool // for a translation
 }
 
 // Kind is the sort of a node. The names are those of clang's classes.
@@ -213,16 +214,6 @@ func (n *Node) Function() *Node {
 // Functions returns the functions that the program defines.
 func (t *Tree) Functions() []*Node {
 	return slices.DeleteFunc(slices.Clone(t.Decls), func(n *Node) bool { return n.Body() == nil })
-}
-
-// IsGenerated reports whether a function is the kernel that was generated for a per-pixel function.
-func (n *Node) IsGenerated() bool {
-	for inner := range n.Walk() {
-		if n.Kernel && inner.Kind == CallExpr && strings.HasPrefix(inner.Name, source.FunctionPrefix) {
-			return true
-		}
-	}
-	return false
 }
 
 // KernelNamed returns the definition of a kernel, or nil.

@@ -17,7 +17,7 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// Expression is an expression in OpenCL C, with the line that gives it its scope and its macros.
+// Expression is an expression in OpenCL C, or in GLSL for the translation of a shader, with the line that gives it its scope and its macros.
 type Expression struct {
 	Text string
 	Path string // as in source.File
@@ -106,12 +106,15 @@ func insertion(tree *clc.Tree, kernel string, e Expression, find placeFinder, ma
 	if err != nil {
 		return nil, err
 	}
-	text, err = tree.Expand(text, lines[0].offset())
+	text, err = tree.Expand(text, lines[0].offset(), macrosFor(tree))
 	if err == nil {
 		text, err = oneExpression(text)
 	}
 	if err != nil {
 		return nil, e.errorf("%s: %w", e.Text, err)
+	}
+	if tree.IsTranslation() {
+		text = fromGLSL(tree, lines[0].function, text)
 	}
 
 	for _, line := range lines {

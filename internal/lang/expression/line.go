@@ -25,7 +25,7 @@ func findLine(tree *clc.Tree, kernel string, e Expression) ([]sourceLine, error)
 		return lines, nil
 	}
 	if other := linesIn(tree, tree.Functions(), e.Path, e.Line); other != nil {
-		return nil, e.errorf("the line is in %s, which the kernel %s does not call", source.WithoutPrefixes(other[0].function.Name), kernel)
+		return nil, e.errorf("the line is in %s, which the kernel %s does not call", tree.UsersName(other[0].function), kernel)
 	}
 
 	at := slices.IndexFunc(tree.Source.Files, func(f source.File) bool { return f.Path == e.Path })
@@ -40,7 +40,7 @@ func findLine(tree *clc.Tree, kernel string, e Expression) ([]sourceLine, error)
 
 func linesIn(tree *clc.Tree, functions []*clc.Node, path string, number int) (lines []sourceLine) {
 	for _, f := range functions {
-		if l := (sourceLine{tree, f, path, number}); l.touches(f) && !f.IsGenerated() {
+		if l := (sourceLine{tree, f, path, number}); l.touches(f) && !tree.IsGenerated(f) {
 			lines = append(lines, l)
 		}
 	}

@@ -10,7 +10,9 @@ import (
 var adviceCheck = check{prepare: func(w *rewriter) {
 	for _, f := range w.Tree.Functions() {
 		w.adviseOnLocalMemory(f)
-		w.adviseOnDoubles(f)
+		if !w.Tree.IsTranslation() { // In GLSL a literal such as 0.5 is a float.
+			w.adviseOnDoubles(f)
+		}
 	}
 }}
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/lang/clc"
-	"example.com/kernelscope/internal/lang/source"
 )
 
 // debugging is what all modes of the debugger share. It ends endless loops, prints nothing, lets a part of a launch run by itself,
@@ -160,5 +159,3 @@ func (w *rewriter) debuggedFunctions() []*clc.Node {
 	slices.Reverse(functions)
 	return functions
 }
-
-func userName(decl *clc.Node) string { return source.WithoutPrefixes(decl.Name) }

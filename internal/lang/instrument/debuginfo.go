@@ -20,7 +20,7 @@ type DebugInfo struct {
 // Function is a function that the kernel reaches.
 type Function struct {
 	Name string
-	// Generated marks the kernel of a per-pixel function, which the user has not written.
+	// Generated marks a function that the user has not written, as clc.Tree.IsGenerated does.
 	Generated bool
 	Calls     []CallSite
 }
@@ -74,6 +74,10 @@ type Variable struct {
 	Space clc.Space
 	// Addressable means that a pointer may point into the variable.
 	Addressable bool
+	// Hidden marks a variable that only the translation of a shader has.
+	Hidden bool
+	// IsReference marks a pointer that stands for a plain variable of a shader: an out parameter or a global.
+	IsReference bool
 }
 
 // DataType is the layout of a type in a record.

@@ -200,7 +200,8 @@ func (w *rewriter) numberCallPaths() {
 			w.offsets[n] = paths[n.Decl]
 			paths[n.Decl] += paths[caller]
 			key := w.functionKey(n.Decl)
-			call := Call{Caller: source.WithoutPrefixes(caller.Name), CallerKey: w.functionKey(caller), Offset: w.offsets[n], Paths: paths[caller]}
+			call := Call{Caller: w.Tree.UsersName(caller), CallerKey: w.functionKey(caller), Offset: w.offsets[n], Paths: paths[caller]}
+			call.Callee = n.Name
 			call.Generated = caller.Kernel && strings.HasPrefix(n.Name, source.FunctionPrefix)
 			if w.options.Mode.checks() {
 				call.Position = w.Tree.Position(n.At)

@@ -115,6 +115,9 @@ func Rewrite(tree *clc.Tree, options Options) (text string, table *Table, err er
 			c.prepare(w)
 		}
 	}
+	if tree.IsTranslation() && options.Mode != Guard {
+		w.muteNeighbourRuns()
+	}
 	if options.MarkJoins {
 		w.markJoins()
 	}
@@ -167,6 +170,7 @@ func newRewriter(tree *clc.Tree, options Options) *rewriter {
 		jumps:     map[*clc.Node]string{},
 	}
 	w.Rewriter = clc.Rewriter{Tree: tree, Replace: w.replace, Wrappers: map[*clc.Node]func(string) string{}}
+	w.table.FromShader = tree.IsTranslation()
 	maps.Copy(w.Wrappers, options.Wrappers)
 	w.survey()
 	if options.Mode == Guard {

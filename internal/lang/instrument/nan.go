@@ -39,6 +39,9 @@ var (
 )
 
 func describeBirth(h Hit) string {
+	if h.within != "" {
+		return fmt.Sprintf("makes a NaN in %s, which reaches %s", h.within, h.Object.Name)
+	}
 	operation := h.Site.Name
 	if h.Origin != nil {
 		var operands []string

@@ -24,7 +24,13 @@ var recording = check{
 func prepareRecording(w *rewriter) {
 	d := &w.debug
 	d.info.Events = []RecordEvent{{Kind: FaultEvent, Step: None}, {Kind: LocalEvent, Step: None, Space: clc.Local}}
-	d.markStep = func(step int) string { return fmt.Sprintf("_KS_STEP(%d)", d.info.Steps[step].Event) }
+	d.markStep = func(index int) string {
+		step := d.info.Steps[index]
+		if w.table.FromShader && d.info.Functions[step.Function].Generated && step.Kind != EntryStep {
+			return "(void)0"
+		}
+		return fmt.Sprintf("_KS_STEP(%d)", step.Event)
+	}
 	d.markRound = func(loop int, counter string) string {
 		return emit(w.addEvent(RecordEvent{Kind: RoundEvent, Step: None, Index: loop}), counter+"++", "0", "")
 	}
@@ -76,6 +82,11 @@ func isRecorded(decl *clc.Node) bool {
 	return decl.Is(clc.VarDecl, clc.ParmVarDecl) && decl.Name != "" && decl.Type.Bytes > 0 && decl.Type.Space != clc.Constant
 }
 
+// isNeverShown reports whether a variable is hidden, and no pointer can lead to it. The record leaves such a variable out.
+func (w *rewriter) isNeverShown(decl *clc.Node) bool {
+	return w.Tree.IsHidden(decl) && decl.Type.IsNumber() && !w.addressTaken[decl]
+}
+
 // variableOf returns the object that holds a variable. For a kernel's pointer it also describes the buffer.
 func (w *rewriter) variableOf(decl *clc.Node) int {
 	d := &w.debug
@@ -86,13 +97,15 @@ func (w *rewriter) variableOf(decl *clc.Node) int {
 	object := w.objectOf(decl)
 	if w.table.Objects[object].Param >= 0 {
 		elements := &DataType{Kind: clc.Array, Elem: dataType(decl.Type.Elem)}
-		d.info.Variables[object] = Variable{Name: userName(decl), Type: elements, Space: decl.Type.Elem.Space}
-		w.table.Objects = append(w.table.Objects, Object{Name: userName(decl), Param: -1})
+		d.info.Variables[object] = Variable{Name: w.Tree.UsersName(decl), Type: elements, Space: decl.Type.Elem.Space}
+		w.table.Objects = append(w.table.Objects, Object{Name: w.Tree.UsersName(decl), Param: -1})
 		object = len(w.table.Objects) - 1
 	}
 
-	v := Variable{Name: userName(decl), Type: dataType(decl.Type), Space: decl.Type.Space}
+	v := Variable{Name: w.Tree.UsersName(decl), Type: dataType(decl.Type), Space: decl.Type.Space}
 	v.Addressable = w.addressTaken[decl] || decl.Type.Kind == clc.Array || decl.Type.Kind == clc.Struct
+	v.Hidden = w.Tree.IsHidden(decl)
+	v.IsReference = w.Tree.IsReference(decl)
 	if w.keepsRegion(decl) {
 		v.Type = trackedPointerType(decl.Type)
 	}
@@ -129,7 +142,7 @@ func emitPointer(event int, a, b, region, pointer string) string {
 
 // recordVariable returns the statement that records a variable as a whole, in the step around a node.
 func (w *rewriter) recordVariable(decl, at *clc.Node, hasValue bool) string {
-	if !isRecorded(decl) || decl.Type.Space == clc.Local {
+	if !isRecorded(decl) || decl.Type.Space == clc.Local || w.isNeverShown(decl) {
 		return ""
 	}
 	object := w.variableOf(decl)
@@ -176,7 +189,7 @@ func (w *rewriter) recordValuesOf(n *clc.Node) {
 			}
 			return text
 		})
-	case n.Kind == clc.ReturnStmt && len(n.Children) > 0:
+	case n.Kind == clc.ReturnStmt && len(n.Children) > 0 && !w.Tree.IsGenerated(n.Function()):
 		value := n.Children[0]
 		if t := value.Type; (t.IsNumber() || t.Kind == clc.Struct) && !value.Guessed {
 			w.wrap(value, func(text string) string {
@@ -191,6 +204,9 @@ func (w *rewriter) recordValuesOf(n *clc.Node) {
 // that are declared without a value.
 func recordAccess(w *rewriter, a *access) string {
 	isNamed := a.variable != nil && a.variable.Type.Space != clc.Local
+	if isNamed && w.isNeverShown(a.variable) {
+		return ""
+	}
 	mayBeUnset := isNamed && a.variable.Kind == clc.VarDecl && len(a.variable.Children) == 0 && a.element.IsNumber() && a.space == clc.Private
 	if a.kind == reads && (isNamed || a.space == clc.Private) && !mayBeUnset {
 		return ""

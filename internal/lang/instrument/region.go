@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/lang/clc"
-	"example.com/kernelscope/internal/lang/source"
 )
 
 // This file works out the region of each pointer. A pointer that has been stored in memory, or made from an integer, has lost
@@ -108,15 +107,15 @@ func (w *rewriter) objectOf(decl *clc.Node) int {
 		return index
 	}
 	t := decl.Type
-	object := Object{Name: decl.Name, Param: -1, Space: t.Space, Bytes: t.Bytes, Element: t.Innermost().Bytes, IsScalar: t.Kind != clc.Array}
+	object := Object{Param: -1, Space: t.Space, Bytes: t.Bytes, Element: t.Innermost().Bytes, IsScalar: t.Kind != clc.Array}
 	if decl.Kind == clc.ParmVarDecl && decl.Parent.Kernel && w.hasRegion(t) {
-		object = Object{Name: decl.Name, Param: slices.Index(decl.Parent.Params(), decl)}
+		object = Object{Param: slices.Index(decl.Parent.Params(), decl)}
 		if t.Kind == clc.Pointer {
 			object.Space = t.Elem.Space
 			object.Element = t.Elem.Bytes
 		}
 	}
-	object.Name = source.WithoutPrefixes(object.Name)
+	object.Name = w.Tree.UsersName(decl)
 	object.Element = max(object.Element, 1)
 	w.objects[decl] = len(w.table.Objects)
 	w.table.Objects = append(w.table.Objects, object)

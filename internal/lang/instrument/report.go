@@ -133,21 +133,31 @@ type Hit struct {
 	// Origin is where the NaN of a hit was born, or nil.
 	Origin *Hit
 
-	index int
-	table *Table
-	width int
+	within string // the function of GLSL in which it has happened, if any
+	index  int
+	table  *Table
+	width  int
 }
 
 // Description says what has gone wrong, as a phrase of which the kernel is the subject.
 func (h Hit) Description() string { return rules[h.Site.Rule].describe(h) }
 
 // Cure says what to do about it.
-func (h Hit) Cure() string { return rules[h.Site.Rule].cure }
+func (h Hit) Cure() string {
+	broken := rules[h.Site.Rule]
+	if cure, differs := glslCures[broken]; differs && h.table.FromShader {
+		return cure
+	}
+	return broken.cure
+}
 
 // Hits returns the sites that have gone wrong, in the order of the source.
 func (r Report) Hits() (hits []Hit) {
 	for site := range r.table.Sites {
 		if hit, found := r.hit(site); found && hit.Kind != evidence && r.qualify(&hit) {
+			if r.table.FromShader {
+				hit.moveToUsersLine()
+			}
 			hits = append(hits, hit)
 		}
 	}

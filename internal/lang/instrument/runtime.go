@@ -86,6 +86,7 @@ typedef struct {
     uint first_in_group; // the number of work-items in the work-groups before its own
     uint local_epoch, global_epoch; // how many barriers have fenced each kind of memory
     bool stopped;  // the work-group has diverged at a barrier
+    bool muted;    // the work-item is running a shader for another pixel of its quad
 #endif
 #if _KS_DEBUGGING
     _ks_debug_state debug;
@@ -111,6 +112,7 @@ _KS_INLINE size_t _ks_get_num_groups(_ks_state *_ks, uint d) { return _ks_get_gl
 _KS_INLINE size_t _ks_get_group_id(_ks_state *_ks, uint d) { return (uint)get_global_id(d) / (uint)get_local_size(d); }
 
 _KS_INLINE void _ks_start(_ks_state *_ks, __global uint *report, __global ulong *cells) {
+    _ks->muted = false;
     _ks->report = report;
     _ks->cells = cells;
     _ks->group_cells = cells + 2 * (report[2] + (ulong)report[3] * (get_group_id(1) * get_num_groups(0) + get_group_id(0)));
@@ -142,7 +144,7 @@ static __attribute__((noinline)) void _ks_record(volatile __global uint *report,
 }
 
 _KS_INLINE void _ks_hit(_ks_state *_ks, uint site, ulong path, uint object, ulong a, ulong b, ulong c, ulong d) {
-    _ks_record(_ks->report, _ks->item, site, path, object, a, b, c, d);
+    if (!_ks->muted) _ks_record(_ks->report, _ks->item, site, path, object, a, b, c, d);
 }
 
 // Notes that a site was reached, without counting or details. Unlike a hit, this is cheap if all work-items do it.

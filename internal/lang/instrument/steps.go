@@ -14,7 +14,7 @@ func (w *rewriter) findSteps() {
 	d := &w.debug
 	functions := w.debuggedFunctions()
 	for i, f := range functions {
-		d.info.Functions = append(d.info.Functions, Function{Name: userName(f), Generated: f.IsGenerated()})
+		d.info.Functions = append(d.info.Functions, Function{Name: w.Tree.UsersName(f), Generated: w.Tree.IsGenerated(f)})
 		d.steps[f] = w.addStep(Step{Kind: EntryStep, Function: i, Loop: None}, f.At)
 	}
 
@@ -23,7 +23,7 @@ func (w *rewriter) findSteps() {
 		switch {
 		case n.IsLoop():
 			w.addLoop(n, function)
-		case n.IsExecutable() && !w.isMarker(n):
+		case n.IsExecutable() && !w.isMarker(n) && !w.onlyPreparesTemporary(n):
 			d.steps[n] = w.addStep(Step{Function: function, Loop: w.loopAround(n)}, n.Begin)
 			w.wrap(n, func(text string) string { return prefixed(n, w.stepAt(n)+"; ", text) })
 		}

@@ -18,6 +18,8 @@ type Table struct {
 	Callers map[string][]Call
 	// Debug is nil except in a mode of the debugger.
 	Debug *DebugInfo
+	// FromShader means that the program is the translation of a shader, and is to be shown as the GLSL.
+	FromShader bool
 }
 
 // The first two objects stand for no memory.
@@ -83,6 +85,7 @@ type Site struct {
 // Call is one call of a function. The call paths through it have the numbers from Offset to Offset + Paths - 1.
 type Call struct {
 	Caller, CallerKey string
+	Callee            string
 	Position          clc.Position
 	Offset, Paths     uint64
 	// Generated marks the call of a per-pixel function by its kernel, which the user has not written.
@@ -142,6 +145,9 @@ func (w *rewriter) site(n *clc.Node, r *rule) int {
 // namedSite is like site, and sets the site's Name.
 func (w *rewriter) namedSite(n *clc.Node, r *rule, name string) int {
 	site := w.site(n, r)
+	if w.table.FromShader && n.Kind == clc.CallExpr {
+		name = glslFunction(name)
+	}
 	w.table.Sites[site].Name = name
 	return site
 }

@@ -56,7 +56,7 @@ func (r *replayer) noteIfUnset(event *instrument.RecordEvent, object int, offset
 	if event.Type.Kind == clc.Vector {
 		laneBytes = min(event.Type.Elem.Bytes, event.Bytes/event.Type.Len) // It is less for halves that are read as floats.
 	}
-	place := placeOf(&r.info.Steps[event.Step])
+	place := placeOf(&r.info.Steps[r.siteOf(event)])
 	for _, lane := range lanesOf(event) {
 		last := r.memory.lastChange(object, offset+int64(lane*laneBytes))
 		if last != nil && !last.unset || last == nil && event.Space != clc.Local {

@@ -15,7 +15,12 @@ func (t *Trace) nameAt(object int, offset int64, wanted *instrument.DataType) st
 	if layout == nil { // It is a constant of the program's.
 		layout = &instrument.DataType{Kind: clc.Array, Elem: wanted}
 	}
-	found := objectPart{t.table.Objects[object].Name, layout, offset}.innermost(wanted)
+	return objectPart{t.table.Objects[object].Name, layout, offset}.nameOf(wanted)
+}
+
+// nameOf is nameAt within a part.
+func (p objectPart) nameOf(wanted *instrument.DataType) string {
+	found := p.innermost(wanted)
 	if found.layout.Kind == clc.Vector && wanted.Kind == clc.Scalar && found.holds(1) {
 		bytes := int64(found.layout.Elem.Bytes)
 		found = objectPart{found.name + "." + componentName(int(found.offset/bytes), found.layout.Len), found.layout.Elem, found.offset % bytes}

@@ -76,7 +76,7 @@ func (r *replayer) accessImage(event *instrument.RecordEvent, entry instrument.R
 	if (isWrite || entry.B == instrument.NoSampler) && (outside(0) || outside(1)) {
 		verb := map[bool]string{false: "reads", true: "writes"}[isWrite]
 		description := fmt.Sprintf("%s %s at (%g, %g), outside its %dx%d pixels", verb, name, access.At[0], access.At[1], access.Size[0], access.Size[1])
-		r.noteFault(placeOf(&r.info.Steps[event.Step]), description)
+		r.noteFault(placeOf(&r.info.Steps[r.siteOf(event)]), description)
 	}
 }
 

@@ -46,6 +46,7 @@ type replayer struct {
 	leftOut    int   // for the next step
 	passed     int   // the steps of the record so far, including those that are left out
 	watches    []watchValue
+	helperCall int // the user's step that has last called a generated function, or instrument.None
 
 	stacks    map[stackKey][]int
 	addresses []variableAddress // of the addressable variables, the newest last
@@ -67,7 +68,7 @@ func Replay(record *Record) (*Trace, error) {
 		Unfinished: record.Unfinished, RoundLimit: record.RoundLimit,
 		Lines: linesOf(record), table: record.Table, watchProblems: record.WatchProblems, mistakes: map[Place]int{},
 	}
-	r := &replayer{Trace: t, record: record, info: info, stacks: map[stackKey][]int{}, pixels: map[PixelAccess]bool{}}
+	r := &replayer{Trace: t, record: record, info: info, helperCall: instrument.None, stacks: map[stackKey][]int{}, pixels: map[PixelAccess]bool{}}
 	r.loops = newLoopTracker(t)
 
 	r.playParts()
@@ -134,10 +135,15 @@ func (r *replayer) isGenerated(site int) bool {
 // enterStep adds a step. A statement that follows another on the same line joins that statement's step.
 func (r *replayer) enterStep(site int, path uint64) {
 	described := &r.info.Steps[site]
-	followsOnLine := r.continuesLine(described)
+	calls := r.callsOf(described.Function, path)
 	r.passed++
+	if r.isGenerated(site) && r.noteHelperCall(calls) {
+		return
+	}
+
+	followsOnLine := r.continuesLine(described)
 	r.site = site
-	r.calls = r.callsOf(described.Function, path)
+	r.calls = calls
 	r.lastOffset = described.Offset
 	if r.isGenerated(site) {
 		return
@@ -167,7 +173,7 @@ func (r *replayer) current() *Step { return &r.Steps[len(r.Steps)-1] }
 func (r *replayer) addStep(kind StepKind) {
 	described := &r.info.Steps[r.site]
 	calls := r.calls
-	if len(calls) > 0 && r.isGenerated(calls[0]) {
+	for len(calls) > 0 && r.isGenerated(calls[0]) {
 		calls = calls[1:]
 	}
 	r.Steps = append(r.Steps, Step{
@@ -196,7 +202,8 @@ func (r *replayer) callsOf(function int, path uint64) []int {
 // resume goes back to the caller that an event belongs to, if the work-item was last seen in a function that has since returned.
 // It reports whether the event is in a step of the trace.
 func (r *replayer) resume(event *instrument.RecordEvent) bool {
-	function := r.info.Steps[event.Step].Function
+	site := r.siteOf(event)
+	function := r.info.Steps[site].Function
 	if function == r.info.Steps[r.site].Function {
 		return !r.isGenerated(r.site) && len(r.Steps) > 0
 	}
@@ -204,7 +211,7 @@ func (r *replayer) resume(event *instrument.RecordEvent) bool {
 	if depth < 0 {
 		return false
 	}
-	r.site = event.Step
+	r.site = site
 	r.calls = r.calls[:depth]
 	if r.isGenerated(r.site) {
 		return false

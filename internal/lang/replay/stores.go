@@ -107,6 +107,10 @@ func (r *replayer) noteWrite(event *instrument.RecordEvent, object int, offset i
 }
 
 func (r *replayer) noteSet(event *instrument.RecordEvent, v Variable) {
+	v, isShown := r.inUsersTerms(v, r.siteOf(event))
+	if !isShown {
+		return
+	}
 	r.addSet(event, v)
 	r.loops.noteSet(v, r.info.Steps[event.Step].Header)
 }

@@ -116,7 +116,9 @@ func (t *Trace) frame(site, time int) StackFrame {
 	step := &info.Steps[site]
 	frame := StackFrame{Place: placeOf(step), Function: info.Functions[step.Function].Name}
 	for _, object := range step.Scope {
-		frame.Variables = append(frame.Variables, t.variable(object, time))
+		if !info.Variables[object].Hidden {
+			frame.Variables = append(frame.Variables, t.usersVariable(object, time))
+		}
 	}
 	return frame
 }

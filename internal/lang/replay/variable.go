@@ -37,7 +37,11 @@ func (t *Trace) variable(object, time int) Variable {
 }
 
 func (t *Trace) view(name string, layout *instrument.DataType, object int, offset int64, time int) Variable {
-	return Variable{Name: name, Type: layout.Name, Space: string(clc.Private), trace: t, layout: layout, object: object, offset: offset, time: time}
+	v := Variable{Name: name, Type: t.typeName(layout), Space: string(clc.Private), trace: t, layout: layout, object: object, offset: offset, time: time}
+	if t.table.FromShader && len(layout.Fields) == 1 && clc.IsMatrixName(layout.Name) {
+		v.layout = layout.Fields[0].Type
+	}
+	return v
 }
 
 func (v Variable) part(name string, layout *instrument.DataType, offset int64) Variable {
