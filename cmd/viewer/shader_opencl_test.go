@@ -15,7 +15,7 @@ import (
 
 // quadToy has references, a global, helpers and a derivative. It makes a NaN on line 11, in the pixel at 2,5 of 8x8.
 const quadToy = `#define HALF 0.5
-float total = 0.;
+const float TWO = 2. * 1.; float total = 0.;
 uniform float gain = 2.; // @range 0 4
 void bump(inout vec2 p, out float k) {
     p.x += 1.;
@@ -93,7 +93,7 @@ func TestCheckSpeaksOfTheGLSL(t *testing.T) {
 func TestDebuggerSpeaksOfTheGLSL(t *testing.T) {
 	t.Parallel()
 	dir := shaderFolder(t)
-	const watch = "vec2(fract(uv.s*2.5),mod(local,HALF)).gr+fragColor.rg+m[1].y"
+	const watch = "vec2(fract(uv.s*2.5),mod(local,HALF)).gr+fragColor.rg+m[1].y*TWO/2."
 	var report struct {
 		Steps []struct {
 			Line, Depth     int

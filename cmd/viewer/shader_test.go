@@ -86,7 +86,7 @@ func TestInspectShowsAShadersUniforms(t *testing.T) {
 	p := launch(t, "", "inspect --set strength=0.25", examplePath(t, "vignette.comp")).exits(t, 0)
 	page := strings.Join(strings.Fields(p.stdout.String()), " ")
 	for _, want := range []string{
-		"a shader that GL runs", "groups of 32x8", "src sampler2D input:1",
+		"a compute shader that GL runs", "groups of 32x8", "src sampler2D input:1",
 		"strength float control its annotation 0.25, range 0 to 1", "Shaders were built on",
 	} {
 		if !strings.Contains(page, want) {

@@ -106,7 +106,7 @@ func insertion(tree *clc.Tree, kernel string, e Expression, find placeFinder, ma
 	if err != nil {
 		return nil, err
 	}
-	text, err = tree.Expand(text, lines[0].offset(), macrosFor(tree))
+	text, err = tree.Expand(text, lines[0].offset(), macrosFor(tree, lines[0].function))
 	if err == nil {
 		text, err = oneExpression(text)
 	}

@@ -1,6 +1,7 @@
 package expression
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,12 +34,22 @@ const glslMacros = `
 #define ivec4(...) convert_int4((float4)(__VA_ARGS__))
 `
 
-// macrosFor returns the macros that an expression has beside those of its line.
-func macrosFor(tree *clc.Tree) string {
-	if tree.IsTranslation() {
-		return glslMacros
+// globalConstant matches the declaration of one constant at the start of a line.
+var globalConstant = regexp.MustCompile(`(?m)^const\s+(float|int|uint|bool|i?vec[234])\s+(\w+)\s*=\s*((?:[^;,()\n]|\([^;\n]*\))+);`)
+
+// macrosFor returns the macros that an expression in a function has beside those of its line. A translation has only the values
+// of the shader's constants, so those become macros too.
+func macrosFor(tree *clc.Tree, function *clc.Node) string {
+	if !tree.IsTranslation() {
+		return ""
 	}
-	return ""
+	macros := glslMacros
+	for _, match := range globalConstant.FindAllStringSubmatch(tree.Source.Shader.Text, -1) {
+		if variableNamed(tree, function, match[2]) == nil {
+			macros += fmt.Sprintf("#define %s %s(%s)\n", match[2], match[1], match[3])
+		}
+	}
+	return macros
 }
 
 var (
@@ -62,11 +73,10 @@ func fromGLSL(tree *clc.Tree, function *clc.Node, text string) string {
 			written = toXYZW.Replace(token)
 		case previous != "." && source.InWord(rune(token[0])):
 			written = inTranslation(tree, function, token)
-			token = written
-		case token == "[" && isMatrix(function, strings.Trim(previous, "(*)")):
+		case token == "[" && isMatrix(variableNamed(tree, function, previous)):
 			written = ".c["
 		case token == "(":
-			calls = append(calls, openCall{name: previous})
+			calls = append(calls, openCall{name: inTranslation(tree, function, previous)})
 		case token == "," && len(calls) > 0:
 			calls[len(calls)-1].commas++
 		case token == ")":
@@ -79,16 +89,23 @@ func fromGLSL(tree *clc.Tree, function *clc.Node, text string) string {
 	return out.String()
 }
 
+// variableNamed returns the first of a function's variables that has a name in the shader, or nil.
+func variableNamed(tree *clc.Tree, function *clc.Node, name string) *clc.Node {
+	for n := range function.Walk() {
+		if n.Is(clc.VarDecl, clc.ParmVarDecl) && tree.UsersName(n) == name {
+			return n
+		}
+	}
+	return nil
+}
+
 // inTranslation returns the text that stands for one of the shader's names within a function.
 func inTranslation(tree *clc.Tree, function *clc.Node, name string) string {
-	for n := range function.Walk() {
-		if !n.Is(clc.VarDecl, clc.ParmVarDecl) || tree.UsersName(n) != name {
-			continue
+	if variable := variableNamed(tree, function, name); variable != nil {
+		if tree.IsReference(variable) {
+			return "(*" + variable.Name + ")"
 		}
-		if tree.IsReference(n) {
-			return "(*" + n.Name + ")"
-		}
-		return n.Name
+		return variable.Name
 	}
 	for _, f := range tree.Functions() {
 		if !f.Kernel && tree.UsersName(f) == name {
@@ -98,15 +115,13 @@ func inTranslation(tree *clc.Tree, function *clc.Node, name string) string {
 	return name
 }
 
-// isMatrix reports whether a function has a variable with a name that is a matrix, or that points to one.
-func isMatrix(function *clc.Node, name string) bool {
-	for n := range function.Walk() {
-		if !n.Is(clc.VarDecl, clc.ParmVarDecl) || n.Name != name {
-			continue
-		}
-		return clc.IsMatrixName(n.Type.Name) || n.Type.Kind == clc.Pointer && clc.IsMatrixName(n.Type.Elem.Name)
+// isMatrix reports whether a variable is a matrix, or points to one. The variable may be nil.
+func isMatrix(variable *clc.Node) bool {
+	if variable == nil {
+		return false
 	}
-	return false
+	t := variable.Type
+	return clc.IsMatrixName(t.Name) || t.Kind == clc.Pointer && clc.IsMatrixName(t.Elem.Name)
 }
 
 // hasField reports whether any struct that the program uses has a field with a name.

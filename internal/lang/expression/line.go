@@ -44,6 +44,13 @@ func linesIn(tree *clc.Tree, functions []*clc.Node, path string, number int) (li
 			lines = append(lines, l)
 		}
 	}
+	if tree.IsTranslation() && len(lines) > 1 {
+		// A translation may put a closing brace on the line at which the next function starts.
+		starting := slices.DeleteFunc(slices.Clone(lines), func(l sourceLine) bool { return !l.holds(l.function.At) })
+		if len(starting) > 0 {
+			return starting
+		}
+	}
 	return lines
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kernelscope/internal/lang/clc"
 	"example.com/kernelscope/internal/lang/instrument"
 )
 
@@ -47,20 +48,31 @@ func (t *Trace) usersVariable(object, time int) Variable {
 // inUsersTerms gives a value that has just been set the name by which the code at a step knows it. It reports false for a value
 // that the shader does not have.
 func (r *replayer) inUsersTerms(v Variable, site int) (_ Variable, isShown bool) {
+	if !r.table.FromShader {
+		return v, true
+	}
 	described := r.info.Variables[v.object]
 	if described.IsReference {
 		return r.usersVariable(v.object, v.time), !described.Hidden
 	}
 	for _, object := range r.info.Steps[site].Scope {
-		if reference := r.info.Variables[object]; !reference.IsReference || reference.Hidden {
+		pointer := r.info.Variables[object]
+		target, isKnown := r.variable(object, v.time).pointee()
+		if pointer.Hidden || !isKnown || target.object != v.object {
 			continue
 		}
-		target := r.usersVariable(object, v.time)
-		within := objectPart{target.Name, target.layout, v.offset - target.offset}
-		if target.object == v.object && within.holds(v.layout.Bytes) {
-			v.Name = within.nameOf(v.layout)
-			return v, true
+
+		within := objectPart{pointer.Name, target.layout, v.offset - target.offset}
+		if !pointer.IsReference && described.Hidden { // It is an array that has been passed in a temporary.
+			within.layout = &instrument.DataType{Kind: clc.Array, Elem: target.layout}
+		} else if !pointer.IsReference || !within.holds(v.layout.Bytes) {
+			continue
 		}
+		v.Name = within.nameOf(v.layout)
+		return v, true
+	}
+	if described.Type != nil && clc.IsMatrixName(described.Type.Name) {
+		v.Name = strings.Replace(v.Name, ".c[", "[", 1)
 	}
 	return v, !described.Hidden
 }

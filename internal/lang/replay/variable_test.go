@@ -58,7 +58,7 @@ func TestLookupFindsEachPartAndNothingElse(t *testing.T) {
 	endings := []string{".x", "->x", "[0]", "[", "]", ".", " v", "+1", "()", "[-1]", "[99999999999999999999]"}
 	rapid.Check(t, func(t *rapid.T) {
 		layout, paths := drawLayout(t, 0)
-		trace := new(Trace)
+		trace := &Trace{table: new(instrument.Table)}
 		for offset := range paths {
 			trace.memory.set(0, int64(offset), []byte{byte(offset)})
 		}
