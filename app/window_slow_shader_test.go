@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
@@ -33,7 +34,8 @@ var slowSize = pixel.Size{W: 2048, H: 2048}
 func openSlowShader(t *testing.T, name string) *testWindow {
 	t.Helper()
 	testkit.Slow(t, "its frames take seconds")
-	p := openKernel(t, name, slowShaders[name], slowSize)
+	path := testkit.Write(t, t.TempDir(), name, slowShaders[name])
+	p := openWindow(t, workspace.Pipeline{Kernels: []string{path}, Size: slowSize, Shaders: workspace.GLShaders})
 	p.waitForRed(10)
 	p.do(func(v *Viewer) {
 		if !slices.ContainsFunc(v.Player.Shown().Times, func(step engine.StepTime) bool { return step.Shader }) {

@@ -39,6 +39,7 @@ type Context struct {
 
 // NewHeadless makes a context that needs no display, and makes it current.
 func NewHeadless() (*Context, error) {
+	ConfigureSoftwareGL()
 	native, err := glcontext.NewEGL()
 	if err != nil {
 		return nil, err

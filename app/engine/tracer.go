@@ -212,7 +212,7 @@ func (t *Tracer) addLaunches(s *stage, spans []compute.Span) {
 // beginShader returns the event of a shader or of its conversion, without its times.
 func (t *Tracer) beginShader(timing ShaderTiming) Event {
 	event := t.begin(GLTrack, timing.name())
-	if !timing.IsConversion {
+	if !timing.IsConversion && timing.Local[0] > 0 {
 		event.Group = plan.Extent(timing.Local).String()
 	}
 	return event

@@ -33,7 +33,7 @@ func startSlowShader(t *testing.T, name, flags string) *user {
 	t.Helper()
 	dir := t.TempDir()
 	testkit.Write(t, dir, name, slowShaders[name])
-	u := openWindow(t, dir, name+" --size 1100x560 "+flags)
+	u := openWindow(t, dir, name+" --shaders gl --size 1100x560 "+flags)
 	u.seesQuarters("the picture", red, green, blue)
 	u.does(onSliderEnd + click)
 	return u

@@ -88,6 +88,7 @@ func initGLFW() error {
 	if display == "" {
 		return fmt.Errorf("%w: DISPLAY is not set", ErrNoDisplay)
 	}
+	render.ConfigureSoftwareGL()
 	err := catchErrors(func() error {
 		if err := glfw.Init(); err != nil {
 			return err

@@ -69,10 +69,10 @@ func (f *function) extended(in spirv.Instruction) expression {
 	case extendedModf, extendedModfStruct, extendedFrexp, extendedFrexpStruct:
 		return f.split(in)
 	case extendedPow:
-		// Drivers multiply out a small whole exponent, so shaders rely on that for a negative base.
+		// Many drivers multiply out a small whole exponent, so shaders rely on that for a negative base.
 		exponents := slices.Compact(f.Numbers(in.Word(5), 4))
-		if len(exponents) == 1 && slices.Contains([]float64{1, 2, 3, 4}, exponents[0]) {
-			return call(t, f.helper(fmt.Sprint("glsl_toThe", exponents[0]), t), f.use(in.Word(4)))
+		if len(exponents) == 1 && slices.Contains([]float64{1, 2, 3, 4, 5, 6, 7, 8}, exponents[0]) {
+			return call(t, f.helper("glsl_wholePow", t), f.use(in.Word(4)), code(fmt.Sprint(exponents[0])))
 		}
 	}
 

@@ -15,13 +15,11 @@ static $T glsl_smoothstep$S($T from, $T to, $T x) {
 
 static $T glsl_pow$S($T x, $T y) { return native_exp2(y * native_log2(x)); }
 
-static $T glsl_toThe1$S($T x) { return x; }
-
-static $T glsl_toThe2$S($T x) { return x * x; }
-
-static $T glsl_toThe3$S($T x) { return x * x * x; }
-
-static $T glsl_toThe4$S($T x) { return (x * x) * (x * x); }
+static $T glsl_wholePow$S($T x, int exponent) {
+    $T product = x;
+    for (int i = 1; i < exponent; i++) product *= x;
+    return product;
+}
 
 static $E glsl_length$S($T v) { return sqrt(dot(v, v)); }
 
