@@ -16,7 +16,7 @@ import (
 var corpusSize = pixel.Size{W: 199, H: 113}
 
 // TestOtherPeoplesShadersAgreeWithGL runs the shaders of gl-transitions and of ISF-Files both ways, for three frames. It takes a
-// sample, unless KERNELSCOPE_TEST_SHADERS is "all". With KERNELSCOPE_TEST_SHOTS it saves the pictures that differ.
+// sample, unless KERNELSCOPE_TEST_SHADERS is "all".
 func TestOtherPeoplesShadersAgreeWithGL(t *testing.T) {
 	const sampleEvery = 29
 	paths := slices.Concat(testkit.SharedImages(t, "../shaders/transitions/*.glsl"), testkit.SharedImages(t, "../shaders/isf/*.fs"))
@@ -32,42 +32,50 @@ func TestOtherPeoplesShadersAgreeWithGL(t *testing.T) {
 		if i%sampleEvery != 0 && os.Getenv("KERNELSCOPE_TEST_SHADERS") != "all" {
 			continue
 		}
-		name := filepath.Base(path)
-		t.Run(name, func(t *testing.T) {
-			var results []*pixel.Image
-			for _, api := range bothAPIs {
-				got, err := rig.render(shaderRun{path: path, pictures: pictures, size: corpusSize, format: pixel.RGBA8, frames: 3}, api)
-				if err != nil && strings.Contains(err.Error(), "is sound") {
-					t.Skip(err)
-				}
-				testkit.Must(t, err)
-				results = append(results, got)
-			}
-
-			if corner := results[0].At(0, 0); results[0].Every(func(c rgba) bool { return c == corner }) {
-				t.Log("flat: GL's picture has one colour, so its agreement shows little")
-			}
-			share := shareAgreeing(results[0], results[1], 2.5/255)
-			if share >= 0.99 {
-				return
-			}
-			saveDifference(t, name, results)
-			if cause, known := knownDifferences[name]; known {
-				t.Logf("differs: %.1f%% of the pixels agree; %s", 100*share, cause)
-			} else {
-				t.Errorf("only %.1f%% of the pixels are within 2/255", 100*share)
-			}
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			checkAgreement(t, rig, shaderRun{path: path, pictures: pictures, size: corpusSize, format: pixel.RGBA8, frames: 3})
 		})
 	}
 }
 
-var knownDifferences = map[string]string{}
-
-func saveDifference(t *testing.T, name string, results []*pixel.Image) {
-	folder := os.Getenv("KERNELSCOPE_TEST_SHOTS")
-	for i, api := range bothAPIs {
-		if folder != "" {
-			testkit.Must(t, imagefile.Write(filepath.Join(folder, name+"."+string(api)+".png"), results[i]))
-		}
+// checkAgreement requires that 99% of a shader's pixels agree both ways, or else that the cause is known.
+func checkAgreement(t *testing.T, rig shaderRig, run shaderRun) {
+	const enough = 0.99
+	share := agreement(t, rig, run)
+	if share >= enough {
+		return
 	}
+
+	for cause, names := range knownDifferences {
+		if !slices.Contains(names, filepath.Base(run.path)) {
+			continue
+		}
+		t.Logf("differs: %.1f%% of the pixels agree, because %s", 100*share, cause)
+		if cause != amplifiedSine {
+			return
+		}
+		run.text = largeFactor.ReplaceAllString(testkit.Read(t, run.path), "1.37")
+		share = agreement(t, rig, run)
+	}
+	if share < enough {
+		t.Errorf("only %.1f%% of the pixels are within 2/255", 100*share)
+	}
+}
+
+// agreement runs a shader both ways, and returns the share of its pixels that are within 2/255.
+func agreement(t *testing.T, rig shaderRig, run shaderRun) float64 {
+	var results []*pixel.Image
+	for _, api := range bothAPIs {
+		got, err := rig.render(run, api)
+		if err != nil && strings.Contains(err.Error(), "is sound") {
+			t.Skip(err)
+		}
+		testkit.Must(t, err)
+		results = append(results, got)
+	}
+
+	if corner := results[0].At(0, 0); results[0].Every(func(c rgba) bool { return c == corner }) {
+		t.Log("flat: GL's picture has one colour, so its agreement shows little")
+	}
+	return shareAgreeing(results[0], results[1], 2.5/255)
 }

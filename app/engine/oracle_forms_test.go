@@ -205,7 +205,7 @@ func TestComputeShadersHaveBuffersAndAtomics(t *testing.T) {
 			}
 			return rgba{float32(y%2*3 + x%3 + 1)}
 		}},
-		{"outside.comp", start + "layout(rgba32f) readonly uniform image2D src;\nlayout(rgba32f) writeonly uniform image2D dst;\n" +
+		{"outside.comp", start + "layout(rgba32f) readonly uniform image2D src;\nwriteonly uniform image2D dst;\n" +
 			"void put(writeonly image2D to, ivec2 at, vec4 c) { imageStore(to, at, c); }\nvoid main() { put(dst, p + 2, imageLoad(src, p + ivec2(5, 0))); }",
 			shaderRun{}, func(x, y int) rgba {
 				if x < 2 || y < 2 || x+3 >= formSize.W {

@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"strings"
 	"testing"
 
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/sys/files"
 	"example.com/kernelscope/internal/testkit"
 	"example.com/kernelscope/interop"
 )
@@ -32,6 +34,7 @@ func newShaderRig(t testing.TB) shaderRig {
 // shaderRun says how to run a shader. The clock has 3 frames a second, and a transition lasts for 5 frames.
 type shaderRun struct {
 	path     string
+	text     string         // If it is set, it is read in place of the file.
 	pictures []*pixel.Image // The shader gets as many as it takes, in turn.
 	size     pixel.Size
 	format   pixel.Format // of the result; zero for floats
@@ -47,7 +50,11 @@ func (r shaderRig) start(run shaderRun, api workspace.ShaderAPI) *chainTest {
 	request := workspace.Pipeline{Kernels: []string{run.path}, FPS: 3, Length: 5, Shaders: api, Defines: run.defines, Mouse: run.mouse}
 	request.Flags, t.err = run.flags.Parse()
 	t.do(func() (err error) {
-		t.w, err = workspace.Load(workspace.LoadRequest{Pipeline: request})
+		unsaved := map[string]string{}
+		if run.text != "" {
+			unsaved[files.Canonical(run.path)] = strings.ReplaceAll(run.text, "\r\n", "\n")
+		}
+		t.w, err = workspace.Load(workspace.LoadRequest{Pipeline: request, Unsaved: unsaved})
 		return err
 	})
 	t.do(func() error { return t.w.Bind(workspace.BindOptions{Compile: r.engine.Compile}) })
