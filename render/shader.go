@@ -62,11 +62,15 @@ func (c *Context) NewShader(src *source.Source) (s *Shader, err error) {
 
 // compileGLSL builds the program from GLSL, and asks the driver where its uniforms go.
 func (s *Shader) compileGLSL(c *Context) error {
-	text := s.TextForGL()
+	filtering := shader.SteppedWeights
+	if c.Software() {
+		filtering = shader.FloatWeights
+	}
+	text := s.TextForGL(filtering)
 	kind := uint32(gl.COMPUTE_SHADER)
 	if s.IsFragment() {
 		kind = gl.FRAGMENT_SHADER
-		vertex := s.VertexTextForGL()
+		vertex := s.VertexTextForGL(filtering)
 		if log, ok := s.attach(compileStage(gl.VERTEX_SHADER, forThisDriver(vertex))); !ok {
 			return s.Source.BuildError(c.Renderer, vertex.Explain(log))
 		}

@@ -51,10 +51,12 @@ func checkAgreement(t *testing.T, rig shaderRig, run shaderRun) {
 			continue
 		}
 		t.Logf("differs: %.1f%% of the pixels agree, because %s", 100*share, cause)
-		if cause != amplifiedSine {
+		if cause == negativePow {
+			run.defines = []string{"pow(x, y)=pow(abs(x), y)"}
+		} else if cause != amplifiedSine {
 			return
 		}
-		run.text = largeFactor.ReplaceAllString(testkit.Read(t, run.path), "1.37")
+		run.text = hashFactor.ReplaceAllString(testkit.Read(t, run.path), "1.37$1")
 		share = agreement(t, rig, run)
 	}
 	if share < enough {

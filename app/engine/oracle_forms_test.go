@@ -72,6 +72,8 @@ func TestShadertoyKeepsItsConventions(t *testing.T) {
 				_, up := centre(x, y)
 				return rgba{3 * up, 0, 0, 0.75}
 			}},
+		{"centres.frag", "void mainImage(out vec4 c, vec2 p) { c = vec4(texture(iChannel0, p / iResolution.xy) == texelFetch(iChannel0, ivec2(p), 0)); }",
+			shaderRun{}, func(int, int) rgba { return rgba{1, 1, 1, 1} }},
 		{"quads.frag", "float slope(float f) { return fwidth(f); }\n" +
 			"void mainImage(out vec4 c, vec2 p) { if (p.x > 4.) c = vec4(dFdx(p.x * p.x), dFdy(p.y * p.y), slope(p.x) + slope(-2. * p.y), 1); }",
 			shaderRun{}, func(x, y int) rgba {

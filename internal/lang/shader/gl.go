@@ -12,10 +12,28 @@ import (
 // quadVertexShader covers the picture with a strip of two triangles.
 const quadVertexShader = "void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0, 0, 1); }\n"
 
+// Filtering says how exactly a GL driver's linear filter reads the centre of a pixel.
+type Filtering bool
+
+// A GPU filters with weights in steps of 1/256, so a read at a pixel's centre gives exactly that pixel. Shaders rely on that.
+// With weights in floats, a trace of the neighbours would come with it.
+const (
+	SteppedWeights Filtering = false
+	FloatWeights   Filtering = true
+)
+
+// filteredReads holds the function through which flipped.glsl reads pictures.
+var filteredReads = map[Filtering]string{
+	SteppedWeights: "vec4 ks_filtered(sampler2D s, vec2 p) { return textureLod(s, p, 0.0); }\n",
+	FloatWeights: "vec4 ks_filtered(sampler2D s, vec2 p) { vec2 at = p * vec2(textureSize(s, 0)); " +
+		"bool centred = all(lessThan(abs(fract(at) - 0.5), vec2(1.0 / 512.0))) && p == clamp(p, 0.0, 1.0); " +
+		"return centred ? texelFetch(s, ivec2(at), 0) : textureLod(s, p, 0.0); }\n",
+}
+
 // VertexTextForGL returns the vertex shader that GL runs before a fragment shader. The caller may change the result.
-func (p *Program) VertexTextForGL() *Text {
+func (p *Program) VertexTextForGL(filtering Filtering) *Text {
 	if p.Vertex != nil {
-		return p.flipped(p.Vertex.Text, "")
+		return p.flipped(p.Vertex.Text, "", filtering)
 	}
 	text := &Text{files: p.Files, lines: []textLine{p.Main.Text.lines[0]}}
 	text.insert(1, quadVertexShader, len(p.Files)-1, 0)
@@ -25,7 +43,7 @@ func (p *Program) VertexTextForGL() *Text {
 var fragCoordDeclaration = regexp.MustCompile(`\blayout\s*\([^)]*\)\s*in\s+vec4\s+gl_FragCoord\s*;`)
 
 // TextForGL returns the main stage as GL must build it. The caller may change the result.
-func (p *Program) TextForGL() *Text {
+func (p *Program) TextForGL(filtering Filtering) *Text {
 	if !p.IsFragment() {
 		return p.Main.Text.clone()
 	}
@@ -42,11 +60,11 @@ func (p *Program) TextForGL() *Text {
 	if layout != nil {
 		redeclared = fmt.Sprintf("layout(%s) in vec4 gl_FragCoord;\n", strings.Join(layout, ", "))
 	}
-	return p.flipped(p.Main.Text, redeclared)
+	return p.flipped(p.Main.Text, redeclared, filtering)
 }
 
 // flipped returns a copy of a text that reads its pictures from the bottom row up, with one more declaration at its start.
-func (p *Program) flipped(text *Text, declaration string) *Text {
+func (p *Program) flipped(text *Text, declaration string, filtering Filtering) *Text {
 	t := text.clone()
 	t.replace(fragCoordDeclaration, func([]string) string { return "" })
 	prelude := readPreludes("flipped")
@@ -57,6 +75,7 @@ func (p *Program) flipped(text *Text, declaration string) *Text {
 		}
 	}
 	t.rename(names)
+	prelude = slices.Insert(prelude, 0, filteredReads[filtering])
 	t.insert(t.startOfDeclarations(), declaration+neededLines(prelude, words(t.String())), len(p.Files)-1, 0)
 	return t
 }

@@ -118,6 +118,20 @@ static float2 glsl_flip(float2 p) { return (float2)(p.x, 1 - p.y); }
 
 static int2 glsl_flipRow(int2 p, int2 size) { return (int2)(p.x, size.y - 1 - p.y); }
 
+// A GPU filters with weights in steps of 1/256, so a read at a pixel's centre gives exactly that pixel. Shaders rely on that.
+static float4 glsl_texture(read_only image2d_t image, sampler_t sampler, float2 p) {
+#ifdef KERNELSCOPE_CPU
+    float2 size = convert_float2(get_image_dim(image));
+    float2 at = p * size;
+    if (at.x >= 0 && at.x < size.x && at.y >= 0 && at.y < size.y) {
+        int2 pixel = (int2)((int)at.x, (int)at.y);
+        float2 off = at - 0.5f - convert_float2(pixel);
+        if (off.x * off.x < 0x1p-18f && off.y * off.y < 0x1p-18f) return read_imagef(image, pixel);
+    }
+#endif
+    return read_imagef(image, sampler, p);
+}
+
 static float4 glsl_texelFetch(read_only image2d_t image, int2 size, int2 p) {
     return glsl_isInside(p, size) ? read_imagef(image, p) : (float4)(0);
 }

@@ -32,7 +32,7 @@ func (f *function) imageValue(in spirv.Instruction) expression {
 		if f.program.YUp() {
 			at = call(float2Type, f.helper("glsl_flip", nil), at)
 		}
-		return f.decode(p, call(float4Type, "read_imagef", f.partOf(p, imagePart), f.partOf(p, samplerPart), at))
+		return f.decode(p, call(float4Type, f.helper("glsl_texture", nil), f.partOf(p, imagePart), f.partOf(p, samplerPart), at))
 	case spirv.OpImageGather:
 		up := code(fmt.Sprint(map[bool]int{true: 1}[f.program.YUp()]))
 		at := f.samplePoint(p, in, 5)

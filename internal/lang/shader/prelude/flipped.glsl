@@ -1,6 +1,6 @@
 // For GL alone. A picture's first row is its top row, and a fragment shader expects the bottom row there. So these functions
 // take the place of the built-in ones. A picture has one level, so a bias, a level and a gradient change nothing.
-vec4 ks_gl_texture(sampler2D s, vec2 p) { return textureLod(s, vec2(p.x, 1.0 - p.y), 0.0); }
+vec4 ks_gl_texture(sampler2D s, vec2 p) { return ks_filtered(s, vec2(p.x, 1.0 - p.y)); }
 vec4 ks_gl_texture(sampler2D s, vec2 p, float bias) { return ks_gl_texture(s, p); }
 vec4 ks_gl_textureLod(sampler2D s, vec2 p, float level) { return ks_gl_texture(s, p); }
 vec4 ks_gl_textureGrad(sampler2D s, vec2 p, vec2 dx, vec2 dy) { return ks_gl_texture(s, p); }
