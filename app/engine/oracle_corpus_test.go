@@ -38,7 +38,7 @@ func TestOtherPeoplesShadersAgreeWithGL(t *testing.T) {
 	}
 }
 
-// checkAgreement requires that 99% of a shader's pixels agree both ways, or else that the cause is known.
+// checkAgreement requires that 99% of a shader's pixels agree both ways, or else that they do once a known cause is taken out.
 func checkAgreement(t *testing.T, rig shaderRig, run shaderRun) {
 	const enough = 0.99
 	share := agreement(t, rig, run)
@@ -46,18 +46,13 @@ func checkAgreement(t *testing.T, rig shaderRig, run shaderRun) {
 		return
 	}
 
-	for cause, names := range knownDifferences {
-		if !slices.Contains(names, filepath.Base(run.path)) {
-			continue
+	for _, known := range knownDifferences {
+		if slices.Contains(known.shaders, filepath.Base(run.path)) {
+			t.Logf("differs: %.1f%% of the pixels agree, because %s", 100*share, known.cause)
+			run.defines = known.defines
+			run.text = hashFactor.ReplaceAllString(testkit.Read(t, run.path), "1.37$1")
+			share = agreement(t, rig, run)
 		}
-		t.Logf("differs: %.1f%% of the pixels agree, because %s", 100*share, cause)
-		if cause == negativePow {
-			run.defines = []string{"pow(x, y)=pow(abs(x), y)"}
-		} else if cause != amplifiedSine {
-			return
-		}
-		run.text = hashFactor.ReplaceAllString(testkit.Read(t, run.path), "1.37$1")
-		share = agreement(t, rig, run)
 	}
 	if share < enough {
 		t.Errorf("only %.1f%% of the pixels are within 2/255", 100*share)
