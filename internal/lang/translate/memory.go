@@ -18,6 +18,18 @@ type place struct {
 	block spirv.ID
 	// words is set for a place in a storage buffer that is addressed as an array of uint. It has no lvalue either.
 	words *wordAddress
+	// chosen is set for a component of a private vector whose index is not constant. Such a place has a value, but no lvalue.
+	chosen *chosenComponent
+}
+
+// chosenComponent is a component of a vector that an index picks.
+type chosenComponent struct {
+	vector place
+	index  expression
+}
+
+func (c *chosenComponent) is(i int) expression {
+	return infix(boolType, c.index, "==", code(fmt.Sprint(i)))
 }
 
 func (f *function) wholePlace(v *variable) place {
@@ -99,6 +111,10 @@ func (f *function) elementOfPlace(p place, index expression) place {
 		return f.elementOfWords(p, index)
 	}
 
+	if p.t.Kind == spirv.Vector && p.space == "" {
+		return f.componentOfPlace(p, index)
+	}
+
 	whole := p.expression
 	switch p.t.Kind {
 	case spirv.Vector: // OpenCL C has no index for a vector.
@@ -117,6 +133,25 @@ func (f *function) elementOfPlace(p place, index expression) place {
 	return p
 }
 
+// componentOfPlace picks a component of a private vector by comparisons. A pointer would force the vector out of its registers,
+// and NVIDIA's compiler has made wrong code from that.
+func (f *function) componentOfPlace(vector place, index expression) place {
+	chosen := &chosenComponent{vector: vector, index: f.reusable(index)}
+	value := f.part(vector.expression, vector.t.Len-1)
+	for i := vector.t.Len - 2; i >= 0; i-- {
+		value = choose(chosen.is(i), f.part(vector.expression, i), value)
+	}
+	return place{expression: value, root: vector.root, chosen: chosen}
+}
+
+func (f *function) assignComponent(chosen *chosenComponent, value expression) {
+	value = f.copyToTemporary(value)
+	chosen.index = f.copyToTemporary(chosen.index) // It may depend on the vector.
+	for i := range chosen.vector.t.Len {
+		f.addIf(chosen.is(i), f.collect(func() { f.assign(f.partOfPlace(chosen.vector, i), value) }), nil)
+	}
+}
+
 func qualified(space, typeName string) string {
 	if space == "" {
 		return typeName
@@ -126,7 +161,7 @@ func qualified(space, typeName string) string {
 
 func (f *function) addressOf(p place) expression {
 	switch {
-	case p.words != nil || p.block != 0:
+	case p.words != nil || p.block != 0 || p.chosen != nil:
 		f.require(false)
 	case p.root != nil && p.text == p.root.value().text:
 		return p.root.address()
@@ -171,6 +206,8 @@ func (f *function) assign(p place, value expression) {
 	switch {
 	case p.words != nil:
 		f.storeWords(p, f.copyToTemporary(value))
+	case p.chosen != nil:
+		f.assignComponent(p.chosen, value)
 	case p.t.Kind == spirv.Array:
 		f.copyArray(p.expression, value)
 	case p.inBoolVector:
