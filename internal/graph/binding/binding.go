@@ -125,6 +125,8 @@ type Arg struct {
 	Buffer  string     // the buffer's name within the node
 	Element int        // the bytes of one element
 	Grid    pixel.Size // the number of elements; zero for one element for each pixel or vertex
+	// HeaderElements is the further room, in elements, for the members that a storage buffer has before its open array.
+	HeaderElements int
 
 	inferred inferredBorder
 	numbered bool           // the user chose Index

@@ -86,6 +86,9 @@ func (n *Node) linkToEarlierPasses(p *Pass) error {
 		case arg.Role == Scratch:
 			arg.Buffer = param.Name
 			arg.Element = max(param.Bytes, param.Type.Bytes())
+			if err := arg.readHeader(param); err != nil {
+				return err
+			}
 		case arg.Earlier != nil:
 			if arg.Earlier.Of == "" {
 				arg.Earlier.Of = param.Name

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
@@ -22,6 +23,9 @@ func (n *Node) bindState(p *Pass) error {
 		}
 		arg.Buffer = param.Name
 		arg.Element = max(param.Bytes, channels/param.Type.Width*param.Type.Bytes())
+		if err := arg.readHeader(param); err != nil {
+			return err
+		}
 		if arg.Seed == Random && param.Type.Base != "float" && !param.Type.Image() {
 			return arg.tag.Wrap(errors.New("a random seed fills floats"))
 		}
@@ -46,6 +50,23 @@ func (n *Node) bindState(p *Pass) error {
 			}
 		}
 	}
+	return nil
+}
+
+// maxHeaderBytes limits a @header.
+const maxHeaderBytes = 1 << 30
+
+// readHeader reads a buffer's @header, which gives the bytes that come before its elements. The Element must be set.
+func (a *Arg) readHeader(param signature.Param) error {
+	tag, given := param.Notes.Tag("header")
+	if !given {
+		return nil
+	}
+	bytes, err := strconv.Atoi(tag.Text)
+	if err != nil || bytes < 0 || bytes > maxHeaderBytes || a.Element == 0 || a.Seed > 0 {
+		return tag.Wrap(fmt.Errorf("a header is a number of bytes up to %d MiB, in a buffer that no picture seeds", maxHeaderBytes>>20))
+	}
+	a.HeaderElements = (bytes + a.Element - 1) / a.Element
 	return nil
 }
 

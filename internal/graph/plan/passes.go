@@ -41,9 +41,11 @@ func (p *nodePlanner) scratchBuffer(name string) int {
 
 	counted := 0
 	perPixel := 0
+	header := 0
 	for _, pass := range p.node.AllPasses() {
 		for _, arg := range pass.Args {
 			if arg.Role == binding.Scratch && arg.Buffer == name {
+				header = max(header, arg.Element*arg.HeaderElements)
 				counted = max(counted, arg.Element*arg.Grid.Pixels())
 				perPixel = max(perPixel, arg.Element*max(p.layouts.passSize(p.node, pass).Pixels(), p.node.domain(pass).Pixels(), p.node.size.Pixels()))
 			}
@@ -53,7 +55,7 @@ func (p *nodePlanner) scratchBuffer(name string) int {
 		counted = perPixel
 	}
 
-	resource := p.scratch(BytesLayout(counted))
+	resource := p.scratch(BytesLayout(header + counted))
 	p.recorder.addStep(p.converter.zero(resource))
 	p.round.buffers[name] = resource
 	return resource

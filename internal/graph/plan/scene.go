@@ -56,6 +56,9 @@ func (p *nodePlanner) addState(pass binding.Pass, inputs []int) {
 		case pass.Scene == nil && layout.Size.Pixels() < binding.DefaultCount: // The buffer may hold particles or bins instead of pixels.
 			layout.Size = pixel.Size{W: binding.DefaultCount, H: 1}
 		}
+		if arg.HeaderElements > 0 && arg.Format == (pixel.Format{}) {
+			layout.Size = pixel.Size{W: layout.Size.Pixels() + arg.HeaderElements, H: 1}
+		}
 		if arg.Seed > 0 {
 			from = inputs[arg.Seed-1]
 		}

@@ -16,6 +16,7 @@ type BufferLayout struct {
 	Element signature.Type
 	Stride  int // the bytes of an element, or of the whole buffer if it has a fixed size and is no such array
 	Count   int // the number of elements, or zero if the buffer's size decides that
+	Header  int // the bytes of the members before an open array
 }
 
 // maxBufferBytes limits the fixed part of a storage buffer.
@@ -34,7 +35,7 @@ func (r *reflector) buffer(u Uniform, block *spirv.Type) error {
 	case block.Len == 1 && offset == 0 && isPlain && stride == packed.Bytes():
 		*layout = BufferLayout{Name: u.Path, Element: packed, Stride: stride, Count: last.Len}
 	case last.Kind == spirv.RuntimeArray:
-		*layout = BufferLayout{Name: u.Path, Stride: stride}
+		*layout = BufferLayout{Name: u.Path, Stride: stride, Header: offset}
 	}
 
 	u.Type = Type{Scalar: "float", Opaque: Buffer}
@@ -49,7 +50,7 @@ func (r *reflector) buffer(u Uniform, block *spirv.Type) error {
 		}
 	}
 	layout.Name = cmp.Or(layout.Name, u.Path)
-	if layout.Stride < 4 || layout.Stride%4 != 0 || layout.Stride*layout.Count > maxBufferBytes {
+	if layout.Stride < 4 || layout.Stride%4 != 0 || layout.Header+layout.Stride*layout.Count > maxBufferBytes {
 		return fmt.Errorf("%s: the size of %s is not a multiple of 4 bytes up to %d MiB", u.Place, u.Path, maxBufferBytes>>20)
 	}
 

@@ -142,6 +142,9 @@ func (u *Uniform) describeBuffer(p *signature.Param, writesPicture bool) {
 	p.Type.Space = "global"
 	p.Type.Const = !u.Writes
 	p.OnlyRead = !u.Writes
+	if layout.Header > 0 && u.Writes {
+		u.imply("header", fmt.Sprint(layout.Header))
+	}
 
 	switch {
 	case layout.Count > 0 && u.Writes:

@@ -1,6 +1,9 @@
 package spirv
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Constant is the value of a constant or of a specialization constant. An undefined value counts as zero.
 type Constant struct {
@@ -35,7 +38,7 @@ func (m *Module) addConstant(in Instruction) {
 	id := in.Word(1)
 	c := Constant{Type: m.Type(in.Word(0))}
 	_, defined := m.constants[id]
-	valid := !defined
+	valid := !defined && id < firstComputedID
 	switch in.Op {
 	case OpConstantTrue, OpSpecConstantTrue:
 		c.Bits = 1
@@ -67,19 +70,86 @@ func (m *Module) addConstant(in Instruction) {
 func (m *Module) fold(t *Type, op Op, operands Instruction) (Constant, bool) {
 	first, known := m.constants[operands.Word(0)]
 	switch {
+	case !known:
+		return Constant{}, false
 	case op == OpCompositeExtract:
-		part := m.constants[m.Member(operands.Word(0), int(operands.Word(1)))]
-		return part, part.Type == t
-	case op == OpSelect && first.Bits != 0:
-		return m.constants[operands.Word(1)], m.constants[operands.Word(1)].Type == t
-	case op == OpSelect:
-		return m.constants[operands.Word(2)], known && m.constants[operands.Word(2)].Type == t
+		for _, index := range operands.From(1) {
+			first = m.Part(first, int(index))
+		}
+		return first, first.Type == t
+	case op == OpSelect && first.Type.IsScalar():
+		chosen := m.constants[operands.Word(2)]
+		if first.Bits != 0 {
+			chosen = m.constants[operands.Word(1)]
+		}
+		return chosen, chosen.Type == t
+	case t.Kind == Vector:
+		return m.foldVector(t, op, operands)
 	}
 
 	second, hasSecond := m.constants[operands.Word(1)]
 	result, ok := foldIntegers(op, uint32(first.Bits), uint32(second.Bits))
-	complete := known && hasSecond == (len(operands.Words) == 2)
+	complete := hasSecond == (len(operands.Words) == 2)
 	return Constant{Type: t, Bits: uint64(result)}, ok && complete && (t.Kind == Bool || t.Kind == Int && t.Bits == 32)
+}
+
+// foldVector works out a shuffle, or an operation on each component.
+func (m *Module) foldVector(t *Type, op Op, operands Instruction) (Constant, bool) {
+	vectors := operands.Words
+	if op == OpVectorShuffle {
+		vectors = []ID{operands.Word(0), operands.Word(1)}
+	}
+	var components []ID // of all the vectors, in turn
+	for _, id := range vectors {
+		vector, known := m.constants[id]
+		if !known || vector.Type.Kind != Vector || op != OpVectorShuffle && vector.Type.Len != t.Len {
+			return Constant{}, false
+		}
+		for i := range vector.Type.Len {
+			components = append(components, m.addComputed(m.Part(vector, i)))
+		}
+	}
+
+	result := Constant{Type: t}
+	for i := range t.Len {
+		var component Constant
+		ok := false
+		if op != OpVectorShuffle {
+			var scalars Instruction
+			for vector := range slices.Chunk(components, t.Len) {
+				scalars.Words = append(scalars.Words, vector[i])
+			}
+			component, ok = m.fold(t.Elem, op, scalars)
+		} else if index := int(operands.Word(2 + i)); index < len(components) {
+			component, ok = m.constants[components[index]]
+		}
+		if !ok || component.Type != t.Elem {
+			return Constant{}, false
+		}
+		result.Parts = append(result.Parts, m.addComputed(component))
+	}
+	return result, true
+}
+
+// firstComputedID lies above the IDs that SPIR-V allows in a module.
+const firstComputedID = 1 << 30
+
+// addComputed gives an ID to a constant that the module does not declare.
+func (m *Module) addComputed(c Constant) ID {
+	id := ID(firstComputedID + len(m.constants))
+	m.constants[id] = c
+	return id
+}
+
+// Part returns a part of a composite constant. For an index that the constant lacks, the part's type is unknown.
+func (m *Module) Part(c Constant, i int) Constant {
+	switch {
+	case i >= c.Type.Len:
+		return Constant{Type: unknownType}
+	case c.Parts == nil:
+		return Constant{Type: c.Type.Part(i)}
+	}
+	return m.constants[c.Parts[i]]
 }
 
 func foldIntegers(op Op, a, b uint32) (uint32, bool) {

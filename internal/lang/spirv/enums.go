@@ -34,6 +34,7 @@ const (
 	DescriptorSet Decoration = 34
 	Offset        Decoration = 35
 	attribute     Decoration = 38
+	NoContraction Decoration = 42
 )
 
 // StorageClass is the kind of memory that a variable is in.

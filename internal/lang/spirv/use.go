@@ -47,37 +47,59 @@ func (m *Module) Uses(e Entry) map[ID]Use {
 
 // Dimensions returns 1 if the entry point uses only the x component of its invocation IDs, and otherwise 2.
 func (m *Module) Dimensions(e Entry) int {
-	isInvocationID := func(id ID) bool {
-		which, _ := m.BuiltInOf(id)
-		return which == WorkgroupID || which == LocalInvocationID || which == GlobalInvocationID
-	}
-	tookX := map[ID]bool{} // for each load of a whole ID, whether x has been taken from it
-	for _, in := range m.Code(e.Function) {
-		from := in.Word(2)
-		index := in.Word(3)
-		_, loaded := tookX[from]
-		switch {
-		case in.Op == OpLoad && isInvocationID(from):
-			tookX[in.Word(1)] = false
-		case in.Op == OpAccessChain && isInvocationID(from), in.Op == OpVectorExtractDynamic && loaded:
-			if !slices.Equal(m.Numbers(index, 1), []float64{0}) {
-				return 2
-			}
-			tookX[from] = true
-		case in.Op == OpCompositeExtract && loaded && index == 0:
-			tookX[from] = true
-		case loaded && (in.Op == OpCompositeExtract || in.Op == OpVectorShuffle):
+	code := m.Code(e.Function)
+	whole := m.wholeInvocationIDs(code)
+	usesX := false
+	for _, in := range code {
+		if !slices.ContainsFunc(in.Operands(), func(id ID) bool { return whole[id] }) {
+			continue
+		}
+		switch op := in.Op; {
+		case op == OpCompositeExtract && in.Word(3) == 0:
+			usesX = true
+		case (op.IsAccessChain() || op == OpVectorExtractDynamic) && slices.Equal(m.Numbers(in.Word(3), 1), []float64{0}):
+			usesX = true
+		case op != OpFunctionCall && !whole[in.Result()] && (op != OpStore || !whole[in.Word(0)]):
 			return 2
+		}
+	}
+	if usesX {
+		return 1
+	}
+	return 2
+}
+
+// wholeInvocationIDs finds the values, variables and parameters that hold all components of an invocation's or a work-group's ID.
+func (m *Module) wholeInvocationIDs(code []Instruction) map[ID]bool {
+	copies := map[ID][]ID{}
+	isLocal := map[ID]bool{}
+	for _, in := range code {
+		switch op := in.Op; {
+		case op == OpVariable:
+			isLocal[in.Result()] = true
+		case op == OpLoad, op == OpCopyObject, op >= OpConvertFToU && op <= OpBitcast:
+			copies[in.Word(2)] = append(copies[in.Word(2)], in.Result())
+		case op == OpStore && isLocal[in.Word(0)]:
+			copies[in.Word(1)] = append(copies[in.Word(1)], in.Word(0))
+		case op == OpFunctionCall:
+			for i, formal := range m.FormalParameters(in.Word(2)) {
+				copies[in.Word(3+i)] = append(copies[in.Word(3+i)], formal.Result())
+			}
 		}
 	}
 
-	for _, took := range tookX {
-		if !took {
-			return 2
+	var pending []ID
+	for _, v := range m.Variables {
+		if which, _ := m.BuiltInOf(v.Result()); which == WorkgroupID || which == LocalInvocationID || which == GlobalInvocationID {
+			pending = append(pending, v.Result())
 		}
 	}
-	if len(tookX) == 0 {
-		return 2
+	whole := map[ID]bool{}
+	for i := 0; i < len(pending); i++ {
+		if id := pending[i]; id != 0 && !whole[id] {
+			whole[id] = true
+			pending = append(pending, copies[id]...)
+		}
 	}
-	return 1
+	return whole
 }

@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -10,13 +11,14 @@ import (
 )
 
 // constant returns a constant as an expression. An array becomes a table in constant memory.
-func (s *stage) constant(id spirv.ID) expression {
+// The table gets the name of the variable that holds it, if there is one.
+func (s *stage) constant(id spirv.ID, variableName string) expression {
 	c, _ := s.Constant(id)
 	if c.Type.Kind != spirv.Array {
 		return s.literal(c)
 	}
 	if s.tables[id] == "" {
-		name := s.topLevelName("table")
+		name := s.topLevelName(cmp.Or(variableName, "table"))
 		s.tables[id] = s.define(name, func() string {
 			return fmt.Sprintf("constant %s = %s;", s.declaration(c.Type, name), s.constantInitializer(c))
 		})
@@ -33,21 +35,13 @@ func (s *stage) literal(c spirv.Constant) expression {
 	case t.Kind == spirv.Vector:
 		components := make([]expression, t.Len)
 		for i := range components {
-			components[i] = s.literal(s.partOfConstant(c, i))
+			components[i] = s.literal(s.Part(c, i))
 		}
 		vector := s.vectorOf(t, components)
 		vector.cheap = true
 		return vector
 	}
 	return expression{text: "(" + s.typeName(t) + ")" + s.constantInitializer(c), precedence: unary, t: t}
-}
-
-func (s *stage) partOfConstant(c spirv.Constant, i int) spirv.Constant {
-	if c.Parts == nil {
-		return spirv.Constant{Type: c.Type.Part(i)}
-	}
-	part, _ := s.Constant(c.Parts[i])
-	return part
 }
 
 func (s *stage) constantInitializer(c spirv.Constant) string {
@@ -57,7 +51,7 @@ func (s *stage) constantInitializer(c spirv.Constant) string {
 	case c.Parts == nil:
 		return "{0}"
 	}
-	return s.braced(c.Type, func(i int) string { return s.constantInitializer(s.partOfConstant(c, i)) })
+	return s.braced(c.Type, func(i int) string { return s.constantInitializer(s.Part(c, i)) })
 }
 
 // braced returns the initialiser of a matrix, an array or a struct, from the initialisers of its parts.

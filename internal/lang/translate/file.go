@@ -33,10 +33,12 @@ func layOut(pieces []piece) (lines []outputLine) {
 	for i, p := range pieces {
 		from := p.origin
 		if from.row == 0 && at.row > 0 {
-			// A closing brace gets a line of its own, unless the next statement needs that line.
+			// A closing brace gets a line of its own, unless the next statement needs that line or the function has only one line.
 			from = origin{at.file, at.row + 1}
 			next := slices.IndexFunc(pieces[i:], func(later piece) bool { return later.origin.row > 0 })
-			if next >= 0 && pieces[i+next].origin.file == at.file && pieces[i+next].origin.row-at.row <= next && pieces[i+next].origin.row >= at.row {
+			following := pieces[i+max(next, 0)].origin
+			isNeeded := following.file == at.file && following.row >= at.row && following.row-at.row <= next
+			if isNeeded || next < 0 && at == pieces[0].origin {
 				from = at
 			}
 		}
@@ -74,6 +76,9 @@ func (t *translator) lines(signatures []signature.Kernel, folder string) (lines 
 	}
 	if t.usesDoubles {
 		add("#pragma OPENCL EXTENSION cl_khr_fp64 : enable")
+	}
+	if t.isPrecise {
+		add("#pragma OPENCL FP_CONTRACT OFF")
 	}
 	if t.derivatives.count > 0 {
 		add(t.quadType())

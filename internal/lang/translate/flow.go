@@ -260,7 +260,7 @@ func (f *function) chosenValue(ifTrue, ifFalse []*statement, merge *block) spirv
 	}
 
 	const twoStoresAndALoad = 3
-	if len(merge.code) == 0 || target.name != "" {
+	if len(merge.code) == 0 || target.name != "" || target.scope != localVariable {
 		return 0
 	}
 	load := merge.code[0]

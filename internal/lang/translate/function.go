@@ -271,18 +271,23 @@ func (f *function) leave() {
 	}
 }
 
+// localName returns the name of a local variable, or "" if the compiler has made the variable up.
+func (f *function) localName(id spirv.ID) string {
+	name := f.Name(id, spirv.NoMember)
+	if isArgumentCopy(name) || name == "indexable" {
+		return ""
+	}
+	return name
+}
+
 // addLocal translates the declaration of a local variable.
 func (f *function) addLocal(in spirv.Instruction) {
 	id := in.Word(1)
-	name := f.Name(id, spirv.NoMember)
-	if isArgumentCopy(name) || name == "indexable" {
-		name = ""
-	}
 	t := f.Type(in.Word(0)).Elem
 	if t.IsOpaque() {
 		return // pictureOf follows the picture that is stored in it.
 	}
-	f.locals[id] = f.newVariable(variable{name: name, t: t, scope: localVariable})
+	f.locals[id] = f.newVariable(variable{name: f.localName(id), t: t, scope: localVariable})
 	if in.Word(3) != 0 {
 		f.store(f.placeOf(id), f.use(in.Word(3)))
 	}

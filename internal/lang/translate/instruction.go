@@ -11,6 +11,9 @@ const subgroupScope = 3
 
 // instruction translates an instruction that is not about control flow.
 func (f *function) instruction(in spirv.Instruction) {
+	if f.HasDecoration(in.Result(), spirv.NoMember, spirv.NoContraction) {
+		f.isPrecise = true
+	}
 	switch op := in.Op; {
 	case op == spirv.OpNop || f.isDeferred(in):
 	case op == spirv.OpExtInst && strings.HasPrefix(f.Module.Text(in.Word(2)), "NonSemantic."):

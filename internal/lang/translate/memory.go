@@ -14,6 +14,9 @@ type place struct {
 	space      string
 	// inBoolVector marks a component of a vector of bools, which is an int that holds -1 for true.
 	inBoolVector bool
+	// viaPointer is set for a component of a vector. It is the same lvalue, reached through a pointer to scalars. OpenCL C has no
+	// address of v.x, and may write all of v to set it.
+	viaPointer string
 	// block is the global variable, if the place is a whole block. A block has no lvalue.
 	block spirv.ID
 	// words is set for a place in a storage buffer that is addressed as an array of uint. It has no lvalue either.
@@ -41,7 +44,7 @@ func (f *function) placeOf(id spirv.ID) place {
 	in := f.definitions[id]
 	switch {
 	case f.constantArrays[id] != 0:
-		return place{expression: f.constant(f.constantArrays[id]), space: "constant"}
+		return place{expression: f.constant(f.constantArrays[id], f.localName(id)), space: "constant"}
 	case f.locals[id] != nil:
 		return f.wholePlace(f.locals[id])
 	case in.Op == spirv.OpCopyObject && f.isDeferred(in):
@@ -84,7 +87,10 @@ func (f *function) partOfPlace(p place, index int) place {
 		f.require(index < p.t.Len)
 		return f.wholePlace(f.global(globalKey{p.block, index}))
 	}
-	p.inBoolVector = p.t.Kind == spirv.Vector && p.t.Elem.Kind == spirv.Bool
+	if p.t.Kind == spirv.Vector {
+		p.inBoolVector = p.t.Elem.Kind == spirv.Bool
+		p.viaPointer = fmt.Sprintf("%s[%d]", f.componentPointer(p).atLeast(postfix), index)
+	}
 	p.expression = f.storedPart(p.expression, index)
 	return p
 }
@@ -115,15 +121,17 @@ func (f *function) elementOfPlace(p place, index expression) place {
 		return f.componentOfPlace(p, index)
 	}
 
+	// An array is set one element at a time, which must not change the index.
+	holdsArray := p.t.Elem.Kind == spirv.Array || p.t.Elem.Kind == spirv.Struct
+	if holdsArray && p.root != nil && f.mentions(index.text, p.root.mayOverlap) {
+		index = f.copyToTemporary(index)
+	}
+
 	whole := p.expression
 	switch p.t.Kind {
 	case spirv.Vector: // OpenCL C has no index for a vector.
 		p.inBoolVector = p.t.Elem.Kind == spirv.Bool
-		scalar := p.t.Elem
-		if p.inBoolVector {
-			scalar = intType
-		}
-		whole = prefixed(p.t, "("+qualified(p.space, f.typeName(scalar))+" *)", f.addressOf(p))
+		whole = f.componentPointer(p)
 	case spirv.Matrix:
 		whole = suffixed(p.t, whole, ".c")
 	default:
@@ -152,6 +160,15 @@ func (f *function) assignComponent(chosen *chosenComponent, value expression) {
 	}
 }
 
+// componentPointer returns a pointer to the first component of a vector.
+func (f *function) componentPointer(vector place) expression {
+	scalar := vector.t.Elem
+	if scalar.Kind == spirv.Bool {
+		scalar = intType
+	}
+	return prefixed(vector.t, "("+qualified(vector.space, f.typeName(scalar))+" *)", f.addressOf(vector))
+}
+
 func qualified(space, typeName string) string {
 	if space == "" {
 		return typeName
@@ -167,6 +184,8 @@ func (f *function) addressOf(p place) expression {
 		return p.root.address()
 	case p.t.Kind == spirv.Array:
 		return p.expression
+	case p.viaPointer != "":
+		return code("&" + p.viaPointer)
 	}
 	return code("&" + p.text)
 }
@@ -203,12 +222,18 @@ func (f *function) store(p place, value expression) {
 
 // assign sets a place.
 func (f *function) assign(p place, value expression) {
+	if p.viaPointer != "" && p.space != "" { // Another invocation may be setting another component.
+		p.text = p.viaPointer
+	}
 	switch {
 	case p.words != nil:
 		f.storeWords(p, f.copyToTemporary(value))
 	case p.chosen != nil:
 		f.assignComponent(p.chosen, value)
 	case p.t.Kind == spirv.Array:
+		if f.mentions(value.text, p.root.mayOverlap) { // The first elements of the copy could change what the later ones get.
+			value = f.copyToTemporary(value)
+		}
 		f.copyArray(p.expression, value)
 	case p.inBoolVector:
 		f.add(expressionStatement, p.text+" = "+asComponent(value).text)
@@ -234,7 +259,8 @@ func (f *function) translateStore(pointer, value spirv.ID) {
 	default:
 		target := f.placeOf(pointer)
 		stored := f.use(value)
-		if target.root == nil || target.text != target.root.value().text {
+		// The call stays apart from an unnamed variable, because selection may turn the assignment into an expression.
+		if target.root == nil || target.root.name == "" || target.text != target.root.value().text {
 			f.store(target, stored)
 			return
 		}

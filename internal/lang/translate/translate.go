@@ -59,7 +59,8 @@ type translator struct {
 	printed     []outputLine // the functions, once they have been printed
 	derivatives derivativeSites
 	usesDoubles bool
-	bytes       int // a rough count of the output so far
+	isPrecise   bool // the shader has an operation that must not be fused with another
+	bytes       int  // a rough count of the output so far
 
 	// stage and line say where the instruction in hand comes from.
 	stage *stage

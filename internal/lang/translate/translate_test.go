@@ -97,6 +97,59 @@ func TestNamesThatOpenCLReservesAreChanged(t *testing.T) {
 	}
 }
 
+func TestNamesOfLaterOpenCLVersionsAreChanged(t *testing.T) {
+	translation, err := translateText(t, "s.frag", `struct memory_order { float IMG_RO_AQ; };
+		float memory_scope_device(float queue_t) { return queue_t; }
+		void main() { gl_FragColor = vec4(memory_scope_device(memory_order(gl_FragCoord.x).IMG_RO_AQ)); }`)
+	testkit.Must(t, err)
+	wantTexts(t, translation, "} shader_memory_order;", "float IMG_RO_AQ_;", "shader_memory_scope_device(float queue_t_)")
+}
+
+func wantTexts(t *testing.T, translation *Translation, wanted ...string) {
+	t.Helper()
+	text := translation.Standalone(translation.Kernels, "out.cl")
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is not in:\n%s", want, text)
+		}
+	}
+}
+
+func TestTablesShortFunctionsAndSharedComponentsAreWrittenAsSuch(t *testing.T) {
+	translation, err := translateText(t, "s.comp", `#version 450
+layout(local_size_x = 2) in;
+writeonly uniform image2D dst;
+shared vec2 both;
+float twice(float x) { return 2 * x; }
+void main() {
+    float weights[2] = float[](1, 3);
+    both.y = twice(weights[gl_LocalInvocationID.x]);
+    imageStore(dst, ivec2(0), both.xyxy);
+}`)
+	testkit.Must(t, err)
+	parsed(t, translation.Source)
+	wantTexts(t, translation, "constant float weights[2] = {", "{ return 2.0f * x; }\n", "((local float *)both)[1] = ")
+}
+
+func TestLaunchFollowsCopiesOfTheInvocationID(t *testing.T) {
+	const start = "#version 450\nlayout(local_size_x = 8) in;\nwriteonly buffer B { float dst[]; };\nuint pick(uvec3 id) { return id.%s; }\nvoid main() { %s }"
+	for _, c := range []struct {
+		component, body string
+		want            int
+	}{
+		{"x", "ivec3 id = ivec3(gl_GlobalInvocationID); dst[id.x] = 1;", 1},
+		{"x", "dst[pick(gl_GlobalInvocationID)] = 1;", 1},
+		{"y", "dst[pick(gl_GlobalInvocationID) + gl_GlobalInvocationID.x] = 1;", 2},
+		{"x", "uvec3 id = gl_GlobalInvocationID; dst[id.x] = length(vec3(id));", 2},
+	} {
+		translation, err := translateText(t, "s.comp", fmt.Sprintf(start, c.component, c.body))
+		testkit.Must(t, err)
+		if got := translation.Kernels[0].Dims; got != c.want {
+			t.Errorf("%s has %d dimensions, not %d", c.body, got, c.want)
+		}
+	}
+}
+
 func TestWhatCannotBeTranslatedIsRefusedWithItsLine(t *testing.T) {
 	const compute = "#version 450\n#extension GL_KHR_shader_subgroup_arithmetic : require\nlayout(local_size_x = 64) in;\nwriteonly uniform image2D dst; uniform int n;\n" +
 		"#define id int(gl_LocalInvocationID.x)\nint sum() { return subgroupAdd(1); }\n"

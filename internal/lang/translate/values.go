@@ -29,13 +29,13 @@ func (f *function) use(id spirv.ID) expression {
 		return e
 	}
 	if _, isConstant := f.Constant(id); isConstant {
-		return f.constant(id)
+		return f.constant(id, "")
 	}
 	if id == trueID || id == falseID {
 		return scalarLiteral(spirv.Constant{Type: boolType, Bits: uint64(id - falseID)})
 	}
 	if f.Definition(id).Op == spirv.OpSpecConstantOp {
-		f.refuse("it computes a specialization constant that is not an integer or a bool")
+		f.refuse("it computes a specialization constant with an operation that is not one of 32-bit integers or bools")
 	}
 	f.require(false)
 	return expression{}
@@ -110,9 +110,7 @@ func (f *function) settleAll() { f.settle(func(expression) bool { return true })
 // willChange prepares for a statement that changes a variable.
 func (f *function) willChange(changed *variable) {
 	f.written[changed] = true
-	f.settle(func(e expression) bool {
-		return f.mentions(e.text, func(v *variable) bool { return v == changed || v.mayHaveAlias() && changed.mayHaveAlias() })
-	})
+	f.settle(func(e expression) bool { return f.mentions(e.text, changed.mayOverlap) })
 }
 
 // willHaveEffect prepares for a statement that may change shared memory, or that waits for other invocations.

@@ -78,6 +78,11 @@ func (v *variable) mayHaveAlias() bool {
 	return !v.readOnly && (v.isGlobal() || v.scope == referenceParameter)
 }
 
+// mayOverlap reports whether a change to one of two variables may change the other.
+func (v *variable) mayOverlap(other *variable) bool {
+	return v == other || v.mayHaveAlias() && other.mayHaveAlias()
+}
+
 // mentioned yields each variable in a text.
 func (t *translator) mentioned(text string) iter.Seq[*variable] {
 	return func(yield func(*variable) bool) {
