@@ -94,7 +94,7 @@ func findBarriers(tree *clc.Tree) map[*clc.Node]*clc.Node {
 }
 
 func addVotes(w *rewriter) {
-	v := barrierVoter{rewriter: w, barrierIn: findBarriers(w.Tree), stops: map[*clc.Node]bool{}}
+	v := barrierVoter{rewriter: w, barrierIn: w.barriers, stops: map[*clc.Node]bool{}}
 	if len(v.barrierIn) == 0 {
 		return
 	}

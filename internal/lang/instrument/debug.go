@@ -63,9 +63,8 @@ _KS_INLINE bool _ks_is_outside(float4 at, int4 size) { return any(at.xyz < 0.0f 
 type debugState struct {
 	info      *DebugInfo
 	kernel    *clc.Node
-	reached   map[*clc.Node]bool      // the functions that the kernel reaches
-	barriers  map[*clc.Node]*clc.Node // from findBarriers
-	steps     map[*clc.Node]int       // the step of each statement, of each function's entry, and of the later parts of each loop's header
+	reached   map[*clc.Node]bool // the functions that the kernel reaches
+	steps     map[*clc.Node]int  // the step of each statement, of each function's entry, and of the later parts of each loop's header
 	loops     map[*clc.Node]int
 	storage   map[*clc.Node]int  // the objects that hold the kernel's pointers themselves, as opposed to what they point to
 	outOfLine map[*clc.Node]bool // from outOfLineFunctions
@@ -78,7 +77,7 @@ type debugState struct {
 func prepareDebugging(w *rewriter) {
 	w.table.Debug = &DebugInfo{Variables: map[int]Variable{}}
 	w.debug = debugState{
-		info: w.table.Debug, kernel: w.Tree.KernelNamed(w.options.Kernel), barriers: findBarriers(w.Tree),
+		info: w.table.Debug, kernel: w.Tree.KernelNamed(w.options.Kernel),
 		reached: map[*clc.Node]bool{}, steps: map[*clc.Node]int{}, loops: map[*clc.Node]int{}, storage: map[*clc.Node]int{},
 	}
 	for _, f := range clc.Reachable(w.debug.kernel) {

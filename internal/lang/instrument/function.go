@@ -25,10 +25,14 @@ func (w *rewriter) function(n *clc.Node) (string, bool) {
 	}
 
 	if !definition.Kernel {
-		if w.debug.outOfLine[n] {
-			return w.head(n, w.helperParams(n)) + " __attribute__((noinline)) " + opening(body, ""), true
+		head := w.head(n, w.helperParams(n))
+		if w.options.Mode != Guard && w.barriers[definition] != nil {
+			head = withExternalLinkage(head, n.At-n.Begin)
 		}
-		return w.head(n, w.helperParams(n)) + opening(body, ""), true
+		if w.debug.outOfLine[n] {
+			head += " __attribute__((noinline)) "
+		}
+		return head + opening(body, ""), true
 	}
 	text := w.head(n, w.kernelParams(n)) + opening(body, w.kernelPrologue(n))
 	if len(w.table.Callers[n.Name]) == 0 {

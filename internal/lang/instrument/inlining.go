@@ -20,6 +20,16 @@ var (
 	staticKeyword = regexp.MustCompile(`\bstatic\b`)
 )
 
+// withExternalLinkage removes static, and inline with it, from the head of a function whose name starts at an offset. PoCL
+// miscompiles static functions with barriers that call each other, unless they have been inlined.
+func withExternalLinkage(head string, nameAt int) string {
+	specifiers := head[:nameAt]
+	if !staticKeyword.MatchString(specifiers) {
+		return head
+	}
+	return inlineKeyword.ReplaceAllString(staticKeyword.ReplaceAllString(specifiers, ""), "") + head[nameAt:]
+}
+
 // outOfLineFunctions returns the functions that the compiler is told not to inline.
 func (w *rewriter) outOfLineFunctions() map[*clc.Node]bool {
 	copies := map[*clc.Node]float64{w.debug.kernel: 1}
@@ -35,7 +45,7 @@ func (w *rewriter) outOfLineFunctions() map[*clc.Node]bool {
 
 	chosen := map[*clc.Node]bool{}
 	for f, count := range copies {
-		chosen[f] = (nodes > maxInlinedNodes && count > 1 || w.debug.barriers[f] != nil) && w.canStayACall(f)
+		chosen[f] = (nodes > maxInlinedNodes && count > 1 || w.barriers[f] != nil) && w.canStayACall(f)
 	}
 	return chosen
 }

@@ -162,6 +162,7 @@ func newRewriter(tree *clc.Tree, options Options) *rewriter {
 		options:   options,
 		checks:    checksOf(options.Mode),
 		table:     newTable(options.Mode),
+		barriers:  findBarriers(tree),
 		functions: map[*clc.Node]*functionInfo{},
 		objects:   map[*clc.Node]int{},
 		captures:  map[*clc.Node]string{},

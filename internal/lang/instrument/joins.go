@@ -15,15 +15,14 @@ const joinStatement = `__asm__ volatile("");`
 
 // markJoins puts joinStatement after each barrier, and at each way out of the blocks that hold one.
 func (w *rewriter) markJoins() {
-	barrierIn := findBarriers(w.Tree)
 	for n := range w.code() {
 		switch {
-		case barrierIn[n.Function()] == nil || n.Parent.Kind == clc.StmtExpr:
-		case barrierIn[n] == n && n.Decl == nil && n.Type.Name == "void":
+		case w.barriers[n.Function()] == nil || n.Parent.Kind == clc.StmtExpr:
+		case w.barriers[n] == n && n.Decl == nil && n.Type.Name == "void":
 			w.wrap(n, func(text string) string { return block(text+";", joinStatement, "(void)0;") })
-		case n.Is(clc.ReturnStmt, clc.GotoStmt), n.Is(clc.BreakStmt, clc.ContinueStmt) && barrierIn[n.JumpScope()] != nil:
+		case n.Is(clc.ReturnStmt, clc.GotoStmt), n.Is(clc.BreakStmt, clc.ContinueStmt) && w.barriers[n.JumpScope()] != nil:
 			w.wrap(n, func(text string) string { return "{ " + joinStatement + text + " }" })
-		case n.Kind == clc.CompoundStmt && barrierIn[n] != nil && len(n.Children) > 0:
+		case n.Kind == clc.CompoundStmt && w.barriers[n] != nil && len(n.Children) > 0:
 			w.wrap(n.Children[len(n.Children)-1], func(text string) string { return text + joinStatement })
 		}
 	}

@@ -36,7 +36,7 @@ _KS_INLINE bool _ks_group_may_loop(_ks_state *_ks, bool wanted) {
 
 // mayLoop returns a loop's condition with the limit on rounds. holder is the loop, or the function of a goto.
 func (w *rewriter) mayLoop(holder *clc.Node, condition string) string {
-	if w.debug.barriers[holder] != nil {
+	if w.barriers[holder] != nil {
 		return "_ks_group_may_loop(_ks, !!(" + condition + "))"
 	}
 	return "_ks_may_loop(_ks, !!(" + condition + "))"

@@ -23,6 +23,7 @@ type rewriter struct {
 	objects      map[*clc.Node]int           // the index in Table.Objects of each variable and kernel parameter
 	addressTaken map[*clc.Node]bool          // the variables that & is applied to, or that inline assembly uses
 	inAssembly   map[*clc.Node]bool          // the variables that inline assembly uses
+	barriers     map[*clc.Node]*clc.Node     // from findBarriers
 	castsPointer bool                        // the program reads memory as another type than it was declared with
 	searches     bool                        // some access has to find its region by address
 
