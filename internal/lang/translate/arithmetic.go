@@ -125,7 +125,7 @@ func (f *function) operation(op spirv.Op, in spirv.Instruction, operands []expre
 		return f.asBools(infix(t, left, how.symbol, right), left.t)
 	case how.operands == notIntegers:
 		return infix(t, left, how.symbol, right)
-	case op == spirv.OpSMod && f.Stage.Text == nil: // GLSL leaves the sign open, and its drivers do as C does. SPIR-V does not.
+	case op == spirv.OpSMod && f.Text == nil: // GLSL leaves the sign open, and its drivers do as C does. SPIR-V does not.
 		return f.reinterpret(call(left.t, f.helper("glsl_modulo", left.t), left, right), t)
 	case left.t.Scalar().Signed && f.mayOverflow(in):
 		name := map[string]string{"+": "glsl_add", "-": "glsl_subtract", "*": "glsl_multiply"}[how.symbol]

@@ -68,7 +68,7 @@ func (s *stage) functionFor(id spirv.ID, given map[int]picture) *function {
 	callersLine := s.line
 	s.calling = append(s.calling, id)
 	name := cmp.Or(s.Name(id, spirv.NoMember), "function")
-	if id == s.Entry.Function && s.Stage.Text != nil && s.program.IsFragment() && s.program.Entry != "main" {
+	if id == s.Entry.Function && s.Text != nil && s.program.IsFragment() && s.program.Entry != "main" {
 		name = "entry" // The form's own main calls the user's.
 	}
 	f := s.newFunction(s.topLevelName(s.prefix+plainName(name)), s.Type(header.Word(0)))
