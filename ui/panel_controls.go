@@ -61,8 +61,10 @@ func (p *controlsPanel) drawNode(ctx *drawContext, box app.Box) {
 		for i := range node.Kernel.Controls {
 			p.drawControl(ctx, node, i)
 		}
-		for i := range node.Kernel.Options {
-			p.drawOption(ctx, node, i)
+		for i, option := range node.Kernel.Options {
+			if !node.Kernel.IsPlaceholder(option) {
+				p.drawOption(ctx, node, i)
+			}
 		}
 	}
 	imgui.Spacing()

@@ -65,8 +65,17 @@ func TestShadertoyKeepsItsConventions(t *testing.T) {
 			return map[bool]rgba{true: {3, 10, 3, 1}, false: {10, 3, 10, 1}}[x < 12]
 		}},
 		{"untouched.frag", "void mainImage(out vec4 c, vec2 p) { c = iMouse + iDate.y; }", shaderRun{}, func(int, int) rgba { return rgba{0, 0, 0, 1} }},
-		{"zeros.frag", "float total;\nvoid mainImage(out vec4 c, vec2 p) { for (float i; i++ < 3.;) for (float j, sample; j++ < 2.;) c.x += ++sample, total++; c.y = total; }",
+		{"zeros.frag", "float total, packed;\nvoid mainImage(out vec4 c, vec2 p) { for (float i; i++ < 3.;) for (float j, sample; j++ < 2.;) c.x += ++sample, total++; c.y = total; }",
 			shaderRun{}, func(int, int) rgba { return rgba{9, 6, 0, 1} }},
+		{"aggregates.frag", "struct Ray { vec2 at, way; };\nstruct Hit { Ray ray; float far; };\nvoid add(out float sum, float x) { sum += x; }\n" +
+			"void mainImage(out vec4 c, vec2 p) { Hit hit, hits[2]; float sums[2]; c.x = 5.;\n" +
+			"for (int i = 0; i < 4 + iFrame; i++) { add(c.x, 1.); hit.ray.way += p; hits[i % 2].far += p.x; sums[i % 2] += hits[0].far; }\n" +
+			"c.yz = vec2(hit.ray.way.x, sums[1]) / p.x; }", shaderRun{}, func(int, int) rgba { return rgba{1, 4, 3, 1} }},
+		{"wrapped.frag", "#define mainImage once(out vec4 c, vec2 p); void mainImage(out vec4 c, vec2 p) { once(c, p); c *= 2.; } void once\n" +
+			"void mainImage(out vec4 c, vec2 p) { c += 3.; }", shaderRun{}, func(int, int) rgba { return rgba{6, 6, 6, 1} }},
+		{"portable.frag", "#define HW_PERFORMANCE 0\n#define w 2.\nfloat iGlobalTime = 7.;\n#ifndef GL_ES\nuniform vec2 iResolution;\n#endif\n" +
+			"void mainImage(out vec4 c, vec2 p) { c = vec4(HW_PERFORMANCE, iGlobalTime, iResolution.z, 0); }\n" +
+			"#ifdef STANDALONE\nvoid main() { mainImage(gl_FragColor, gl_FragCoord.xy); }\n#endif", shaderRun{}, func(int, int) rgba { return rgba{0, 7, 1, 1} }},
 		{"buffer.frag", "void mainImage(out vec4 c, vec2 p) { c = texelFetch(iChannel0, ivec2(p), 0) + vec4(p.y, 0, 0, 0.25); }",
 			shaderRun{frames: 3, flags: nodeflag.RawFlags{Bind: []string{"iChannel0=previous"}}}, func(x, y int) rgba {
 				_, up := centre(x, y)
@@ -124,9 +133,28 @@ func TestPlainShadersKeepTheirConventions(t *testing.T) {
 			_, v := fractions(x, y)
 			return rgba{v, 24, m.At(x, max(y-1, 0))[1], 1} // The first of the four pixels is the upper left.
 		}},
+		{"mice.frag", "uniform vec2 u_resolution, u_mouse; // by me@example.com\nuniform vec3 iMouse;\nuniform vec4 uMouse, mouse;\nlayout(location = 0) uniform float u_time;\n" +
+			"void main() { gl_FragColor = vec4(u_mouse.y, iMouse.y, uMouse.y, mouse.y * u_resolution.y + u_time); }", shaderRun{mouse: []float64{3, 4, 1}},
+			func(int, int) rgba { return rgba{10, 10, 10, 10} }},
+		{"either.frag", "#if __VERSION__ >= 130\nout vec4 c;\n#else\n#define c gl_FragColor\n#endif\nvoid main() { c = vec4(1, 2, 3, 4); }", shaderRun{},
+			func(int, int) rgba { return rgba{1, 2, 3, 4} }},
+		{"fixed.frag", "varying vec2 uv, st;\nvoid main() { gl_FragColor = vec4(uv.x, st.y, gl_TexCoord[0].t, gl_Color.a); }", shaderRun{}, func(x, y int) rgba {
+			u, v := fractions(x, y)
+			return rgba{u, v, v, 1}
+		}},
+		{"both.frag", "#version 410\nout vec4 c;\nvoid mainImage(out vec4 o, vec2 buffer) { o = iResolution.xyzz; }\nvoid main() { mainImage(c, gl_FragCoord.xy); }", shaderRun{},
+			func(int, int) rgba { return rgba{24, 14, 1, 1} }},
 		{"upper.frag", "#version 330 core\nlayout(origin_upper_left, pixel_center_integer) in vec4 gl_FragCoord;\nlayout(location = 0) out vec4 c;\nvoid main() { c = gl_FragCoord; }",
 			shaderRun{}, func(x, y int) rgba { return rgba{float32(x), float32(y), 0.5, 1} }},
 	}, m)
+}
+
+func TestAutoRunsWhatOnlyTheGLDriverRefuses(t *testing.T) {
+	const text = "float cross(vec2 a, vec2 b) { return a.x * b.y - a.y * b.x; }\n" +
+		"void main() { gl_FragColor = vec4(cross(vec3(1, 0, 0), vec3(0, 2, 0)), cross(vec2(1, 0), vec2(0, 3))); }"
+	checkForms(t, t.TempDir(), []workspace.ShaderAPI{workspace.AutoShaders}, []formCase{
+		{"overload.frag", text, shaderRun{}, func(int, int) rgba { return rgba{0, 0, 2, 3} }},
+	})
 }
 
 func TestISFKeepsItsConventions(t *testing.T) {
@@ -241,6 +269,15 @@ func TestSubgroupsGoThroughTheHeader(t *testing.T) {
 			put(bvec4(subgroupBallotExclusiveBitCount(odd) == lane / 2, subgroupShuffleXor(vec2(lane, 1), 1) == vec2(lane ^ 1, 1),
 			ivec2(subgroupAny(lane == 1), subgroupAll(lane == 1)) == ivec2(1, 0), subgroupElect() == (lane == subgroupBallotFindLSB(odd) - 1))); }`, shaderRun{}, ones},
 	})
+}
+
+func TestGLSLForVulkanCountsRowsFromTheTop(t *testing.T) {
+	m := pixel.Pattern(formSize, pixel.RGBA32F, 10)
+	const text = "#version 450\nlayout(location = 0) in vec2 uv;\nlayout(location = 0) out vec4 c;\nlayout(set = 0, binding = 0) uniform sampler2D src;\n" +
+		"void main() { c = vec4(texture(src, uv).x, gl_FragCoord.y, uv.y, 1); }"
+	checkForms(t, t.TempDir(), []workspace.ShaderAPI{workspace.AutoShaders}, []formCase{
+		{"down.frag", text, shaderRun{}, func(x, y int) rgba { return rgba{m.At(x, y)[0], float32(y) + 0.5, (float32(y) + 0.5) / 14, 1} }},
+	}, m)
 }
 
 func TestVulkanModulesRun(t *testing.T) {

@@ -52,7 +52,8 @@ func (p ShaderPolicy) Build(src *source.Source, compile Compiler) (built BuiltSo
 	built.Shader.Form = program.Form
 	built.Shader.IsFragment = program.IsFragment()
 	built.Shader.API, built.Shader.Why = p.choose(program)
-	if built.Shader.API == OpenCLShaders {
+	triesGLFirst := built.Shader.API == GLShaders
+	if !triesGLFirst {
 		translated, err := p.buildTranslation(built, program, compile)
 		if err == nil || p.API == OpenCLShaders || program.WhyNotGL() != nil {
 			return translated, err
@@ -62,7 +63,22 @@ func (p ShaderPolicy) Build(src *source.Source, compile Compiler) (built BuiltSo
 		built.Shader.Untranslated = !errors.Is(err, errLimitedDerivatives)
 	}
 	built.Kernels, err = compile(built.Source)
+	if err != nil && triesGLFirst && p.API != GLShaders && program.IsFragment() {
+		return p.buildAfterGLFailed(built, program, compile, err)
+	}
 	return built, err
+}
+
+// buildAfterGLFailed tries the translation of a shader that glslang has accepted and the GL driver has not. For example, Mesa
+// hides a built-in function once a shader overloads it, and WebGL does not. If that fails too, it returns GL's error.
+func (p ShaderPolicy) buildAfterGLFailed(built BuiltSource, program *shader.Program, compile Compiler, glErr error) (BuiltSource, error) {
+	translated, err := p.buildTranslation(built, program, compile)
+	if err != nil {
+		return built, glErr
+	}
+	translated.Shader.API = OpenCLShaders
+	translated.Shader.Why = "the GL driver does not build it"
+	return translated, nil
 }
 
 // choose returns the API to try first, and the reason.

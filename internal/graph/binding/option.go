@@ -66,6 +66,22 @@ func (n *Node) addOption(param signature.Param, role Role) (index int, err error
 	return len(n.Options) - 1, nil
 }
 
+// IsPlaceholder reports whether an option is only the blank picture that a pass sees in place of a later pass's input, such as
+// an ISF target that has not been drawn yet. The user has no reason to set it.
+func (n *Node) IsPlaceholder(o Option) bool {
+	if o.Role != PictureFile || o.Param.Notes.Has("default") {
+		return false
+	}
+	for _, pass := range n.Passes {
+		for i, param := range pass.Kernel.Params {
+			if param.Name == o.Param.Name && pass.Args[i].Role == Input {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // elementBytes returns the size of the value, or of one element that it points to.
 func (o Option) elementBytes() int { return cmp.Or(o.Param.Bytes, o.Param.Type.Bytes(), 1) }
 

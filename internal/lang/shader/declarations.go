@@ -42,7 +42,7 @@ func (d *declarations) readStatements(tokens []token, owner string) {
 	name := -1
 	for i := 0; i < len(tokens); i++ {
 		mark := tokens[i].text
-		if name < 0 && i > declarator && strings.Contains("[=,;", mark) && !isTypeOf(tokens, i) {
+		if name < 0 && i > declarator && isOneOf(mark, "[=,;") && !isTypeOf(tokens, i) {
 			name = i - 1
 		}
 		switch mark {

@@ -35,6 +35,9 @@ func (c *compilation) applyForm() error {
 	code := c.main.String()
 	used := words(code)
 	hasMain := definesMain.MatchString(code)
+	if hasMain && (used["mainImage"] || definesTransition.MatchString(code)) { // Such a main is often there for another host.
+		hasMain = definesMain.MatchString(c.main.activeCode())
+	}
 	_, hasHeader := source.ISFHeader(c.Files[0].Text)
 	switch {
 	case computeOnly.MatchString(code) || strings.EqualFold(filepath.Ext(c.Source.Name()), ".comp"):

@@ -3,6 +3,7 @@ package shader
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -65,7 +66,7 @@ func (c *compilation) applyISF() error {
 	c.completeISFStage(c.main, "in", uniforms, position+fragColor, fragmentMain)
 
 	c.finish = func(*declarations) error {
-		c.Notes.Help = strings.Join(strings.Fields(header.Description), " ")
+		c.Notes.Help = strings.Join(strings.Fields(string(header.Description)), " ")
 		c.Notes.Tags = nil
 		for _, declared := range uniforms {
 			i := slices.IndexFunc(c.Uniforms, func(u Uniform) bool { return u.Path == declared.Path })
@@ -219,7 +220,8 @@ func (in isfInput) describeControl(u *Uniform, kind string) {
 	default:
 		start = []float64{0}
 	}
-	u.Notes.Help = oneLine(in.Label)
+	start = fitToType(start, kind)
+	u.Notes.Help = oneLine(string(in.Label))
 
 	var names []string
 	countsFromZero := len(in.Values) > 0 && len(in.Labels) == len(in.Values)
@@ -238,6 +240,9 @@ func (in isfInput) describeControl(u *Uniform, kind string) {
 	case kind == "long" && countsFromZero:
 		u.imply("menu", strings.Join(names, ", "))
 	case kind == "long":
+		for i := range limits {
+			limits[i] = math.Trunc(limits[i])
+		}
 		for i, name := range names {
 			u.Notes.Help += fmt.Sprintf(" %v: %s.", in.Values[i], name)
 		}
@@ -250,4 +255,21 @@ func (in isfInput) describeControl(u *Uniform, kind string) {
 	if isfTypes[kind] != "bool" && limits != nil && slices.Min(limits) < slices.Max(limits) {
 		u.imply("range", floats.format([]float64{slices.Min(limits), slices.Max(limits)}))
 	}
+}
+
+// fitToType converts a default as ISF's hosts do: a long is truncated, a bool is true unless it is zero, and spare numbers are dropped.
+func fitToType(numbers []float64, kind string) []float64 {
+	switch kind {
+	case "long":
+		return []float64{math.Trunc(numbers[0])}
+	case "bool", "event":
+		if numbers[0] != 0 {
+			return []float64{1}
+		}
+	case "point2d":
+		return numbers[:min(len(numbers), 2)]
+	case "color":
+		return numbers[:min(len(numbers), 4)]
+	}
+	return numbers[:1]
 }

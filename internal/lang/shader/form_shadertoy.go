@@ -8,22 +8,34 @@ import (
 )
 
 // shadertoyMain shows the image pass without its alpha, as Shadertoy does. A buffer keeps its alpha.
+// It has no swizzles, because a shader may have a macro such as w.
 const shadertoyMain = `void main() {
     vec4 ks_color = vec4(0);
-    mainImage(ks_color, gl_FragCoord.xy);
-    ks_dst = vec4(ks_color.xyz, ks_is_buffer != 0 ? ks_color.w : 1.0);
+    mainImage(ks_color, vec2(gl_FragCoord));
+    ks_dst = vec4(vec3(ks_color), ks_is_buffer != 0 ? ks_color[3] : 1.0);
 }
 `
 
-var colorParameter = regexp.MustCompile(`(\bmainImage\s*\(\s*)out\b`)
+var (
+	colorParameter = regexp.MustCompile(`(\bmainImage\s*\(\s*)out\b`)
+	headInMacro    = regexp.MustCompile(`#\s*define\b(?:.|\\\n)*\bvoid\s+mainImage\b`)
+	// mainImageMacro matches the trick that renames the user's mainImage and wraps it, usually for antialiasing.
+	mainImageMacro = regexp.MustCompile(`#\s*define\s+mainImage\b`)
+)
 
 func (c *compilation) applyShadertoy() {
 	c.Form = Shadertoy
 	c.Entry = "mainImage"
 	c.modernize(c.main, "in")
-	// Many shaders add to their colour without setting it first, which in WebGL starts from zero.
-	c.main.replace(colorParameter, func(groups []string) string { return groups[1] + "inout" })
-	c.surroundAsNeeded(c.main, c.shadertoyPrelude(), shadertoyMain)
+	entry := shadertoyMain
+	switch code := c.main.String(); {
+	case !headInMacro.MatchString(code):
+	case mainImageMacro.MatchString(code):
+		entry = "#undef mainImage\n" + entry
+	default: // The colour must start as zero, and withZeroedVariables does not look into macros.
+		c.main.replace(colorParameter, func(groups []string) string { return groups[1] + "inout" })
+	}
+	c.surroundAsNeeded(c.main, c.shadertoyPrelude(), entry)
 }
 
 // shadertoyPrelude returns Shadertoy's declarations. iChannelResolution asks only for the sizes of the channels that are in use.

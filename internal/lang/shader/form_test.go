@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
 )
@@ -63,6 +64,46 @@ func TestISFHeaderGivesTheControls(t *testing.T) {
 	}
 }
 
+func TestISFHeaderMayBeLoose(t *testing.T) {
+	p, err := compileText(t, "s.fs", `/* A licence. */
+		#version 120
+		/*{ // Written by hand.
+		"DESCRIPTION": "See http://example.com,]
+			and more.", "CREDIT": ["A", "B"], "INPUTS": [
+			{"NAME": "steps", "TYPE": "long", "LABEL": 1, "DEFAULT": 2.5, "MIN": 0.5, "MAX": 4.5,},
+			{"NAME": "on", "TYPE": "bool", "DEFAULT": 0.5}, // The last.
+		],}*/
+		void main() { gl_FragColor = vec4(on ? steps : 0); }`)
+	testkit.Must(t, err)
+	rows := describeBinding(t, p)
+	if rows[1] != "steps, int, control, 2, range 0 to 4" || !strings.Contains(rows[2], "control, 1") || p.Notes.Help != "See http://example.com,] and more." {
+		t.Errorf("the help is %q, and the parameters are %q", p.Notes.Help, rows)
+	}
+}
+
+func TestAnISFTargetIsOnlyAPlaceholder(t *testing.T) {
+	p, err := compileText(t, "s.fs", `/*{"PASSES": [{"TARGET": "small"}, {}], "IMPORTED": {"mask": {"PATH": "mask.png"}}}*/
+		void main() { gl_FragColor = IMG_THIS_PIXEL(small) * IMG_THIS_PIXEL(mask); }`)
+	testkit.Must(t, err)
+	node, err := binding.Bind("s.fs", p.Kernels(), "")
+	testkit.Must(t, err)
+	got := map[string]bool{}
+	for _, option := range node.Options {
+		got[option.Param.Name] = node.IsPlaceholder(option)
+	}
+	if diff := cmp.Diff(map[string]bool{"small": true, "mask": false}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestNumberedTexturesTakeTheirInputs(t *testing.T) {
+	p, err := compileText(t, "s.frag", "uniform sampler2D u_tex1, u_tex0;\nvoid main() { gl_FragColor = texture(u_tex0, vec2(0)) - texture(u_tex1, vec2(0)); }")
+	testkit.Must(t, err)
+	if rows := describeBinding(t, p); !slices.Contains(rows, "u_tex0, sampler2D, input:1, texture") {
+		t.Errorf("the parameters are %q", rows)
+	}
+}
+
 func TestMistakesInAFormNameTheirPlace(t *testing.T) {
 	const body = "\nvoid main() { gl_FragColor = vec4(1); }"
 	for text, want := range map[string]string{
@@ -82,14 +123,22 @@ func TestMistakesInAFormNameTheirPlace(t *testing.T) {
 	}
 }
 
+func TestASilentGlslangIsNamed(t *testing.T) {
+	t.Setenv(GlslangVariable, "false")
+	_, err := Compile(source.FromText("s.frag", "void main() { gl_FragColor = vec4(1); }"))
+	testkit.WantError(t, err, "neither a module nor a message")
+}
+
 func TestVariablesStartAsZero(t *testing.T) {
 	for given, want := range map[string]string{
-		"float a, b = f(1, c), d[2], e;":                 "float a = float(0), b = f(1, c), d[2], e = float(0);",
-		"void f(float a, int b) { highp vec2 c; }":       "void f(float a, int b) { highp vec2 c = vec2(0); }",
-		"void f() { for (int i; ;) { mat2 m; } }":        "void f() { for (int i = int(0); ;) { mat2 m = mat2(0); } }",
-		"struct S { float a; }; uniform float b; S c;":   "",
-		"float f(); void g() { struct T { int a; } t; }": "",
-		"#define A float a; \\\n float b;\n":             "",
+		"float a, b = f(1, c), d[2], e;":                                       "float a = float(0), b = f(1, c), d[2], e = float(0);",
+		"void f(float a, int b) { highp vec2 c; }":                             "void f(float a, int b) { highp vec2 c = vec2(0); }",
+		"void f() { for (int i; ;) { mat2 m; } }":                              "void f() { for (int i = int(0); ;) { mat2 m = mat2(0); } }",
+		"void f(out highp vec2 a, out int b[2]) {}":                            "void f(out highp vec2 a, out int b[2]) { a = vec2(0);}",
+		"void f(out int a, out int b, out int c) { { a = 1; } b = 2; c = c; }": "void f(out int a, out int b, out int c) { a = int(0); c = int(0); { a = 1; } b = 2; c = c; }",
+		"struct S { float a; }; uniform float b; S c;":                         "",
+		"float f(); void g() { struct T { int a; } t; }":                       "",
+		"#define A float a; \\\n float b;\n":                                   "",
 	} {
 		if got := withZeroedVariables(given); got != want && (want != "" || got != given) {
 			t.Errorf("%q became %q", given, got)
@@ -111,6 +160,7 @@ func TestAnyTextKeepsItsLines(t *testing.T) {
 			if err := c.applyForm(); err != nil && !strings.Contains(err.Error(), "s.fs") {
 				t.Fatalf("the error does not name the file: %v", err)
 			}
+			c.main.edit(withZeroedAggregates)
 			findDeclarations(c.main, c.main.String()).entryNotes("main")
 
 			own := slices.DeleteFunc(slices.Clone(c.main.lines), func(line textLine) bool { return line.file != 0 })

@@ -66,6 +66,9 @@ func (p *Program) TextForGL(filtering Filtering) *Text {
 // flipped returns a copy of a text that reads its pictures from the bottom row up, with one more declaration at its start.
 func (p *Program) flipped(text *Text, declaration string, filtering Filtering) *Text {
 	t := text.clone()
+	if p.ZeroesVariables {
+		t.edit(withZeroedAggregates)
+	}
 	t.replace(fragCoordDeclaration, func([]string) string { return "" })
 	prelude := readPreludes("flipped")
 	names := map[string]string{}
@@ -88,7 +91,7 @@ func (p *Program) WhyNotGL() error {
 	if text := p.Main.Text; text != nil {
 		code := text.String()
 		switch {
-		case vulkanOnly.MatchString(code):
+		case p.isVulkanGLSL:
 			return fmt.Errorf("%s is GLSL for Vulkan, which GL does not take", p.Source.Name())
 		case p.IsFragment() && notFlipped.MatchString(code):
 			line := 1 + strings.Count(code[:notFlipped.FindStringIndex(code)[0]], "\n")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"example.com/kernelscope/internal/lang/source"
@@ -27,6 +28,7 @@ func newCompilation(src *source.Source) *compilation {
 	c := &compilation{Program: &Program{Source: src, Entry: "main"}, main: newText(src)}
 	c.Files = append(slices.Clone(src.Files), source.File{Path: preludeFile, InMemory: true})
 	c.main.files = c.Files
+	c.isVulkanGLSL = vulkanOnly.MatchString(c.main.String())
 	if src.VertexText != "" {
 		c.vertex = newText(src.Edited(src.VertexText))
 		c.vertex.files = c.Files
@@ -75,7 +77,7 @@ var changesDeclarations = regexp.MustCompile(`(?m)^\s*#\s*(if|define)`)
 func (c *compilation) compileStage(s *Stage, text *Text, kind string) (*declarations, error) {
 	code := text.String()
 	flags := []string{"-G", "--target-env", "spirv1.3"}
-	if vulkanOnly.MatchString(code) {
+	if c.isVulkanGLSL {
 		flags = []string{"-V", "--target-env", "vulkan1.1"}
 	}
 
@@ -92,6 +94,9 @@ func (c *compilation) compileStage(s *Stage, text *Text, kind string) (*declarat
 	name := c.Source.Name()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if result.Module == nil && strings.TrimSpace(result.Output) == "" {
+		return nil, fmt.Errorf("%s: glslang has given neither a module nor a message; check that %s, if it is set, names glslangValidator", name, GlslangVariable)
 	}
 	if result.Module == nil {
 		return nil, problem.WithLog(name+" does not build:", text.Explain(result.Output))
@@ -140,6 +145,9 @@ func (c *compilation) collectUniforms() {
 
 // checkInputs refuses an input of a fragment shader that nothing supplies.
 func (c *compilation) checkInputs() error {
+	if c.isVulkanGLSL { // The translation supplies or refuses them, as for a module.
+		return nil
+	}
 	for _, v := range c.Main.Variables {
 		id := v.Word(1)
 		_, isBuiltIn := c.Main.BuiltInOf(id)

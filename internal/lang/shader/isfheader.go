@@ -14,7 +14,7 @@ import (
 
 // isfHeader is the JSON at the top of an ISF shader. Keys match in any letter case.
 type isfHeader struct {
-	Description string
+	Description isfText
 	Credit      isfText
 	Inputs      []isfInput
 	Passes      []isfPass
@@ -24,7 +24,8 @@ type isfHeader struct {
 }
 
 type isfInput struct {
-	Name, Type, Label string
+	Name, Type        string
+	Label             isfText
 	Default, Min, Max isfNumbers
 	Values            isfNumbers
 	Labels            []isfText
@@ -38,17 +39,17 @@ type isfPass struct {
 	Persistent, Float isfNumbers
 }
 
-// isfText is a string, or a number as text.
+// isfText is a string, or any other value as its JSON spells it.
 type isfText string
 
 func (t *isfText) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' {
 		return json.Unmarshal(data, (*string)(t))
 	}
-	var number json.Number
-	err := json.Unmarshal(data, &number)
-	*t = isfText(number)
-	return err
+	if string(data) != "null" {
+		*t = isfText(data)
+	}
+	return nil
 }
 
 // isfNumbers is a number, a bool, either of them in a string, or an array of those.
@@ -96,11 +97,34 @@ func (l *isfList) UnmarshalJSON(data []byte) error {
 	return err
 }
 
+var (
+	stringOrComment       = regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*"|//[^\n]*`)
+	stringOrTrailingComma = regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*"|,\s*[\]}]`)
+	spacesInString        = strings.NewReplacer("\n", " ", "\t", " ")
+)
+
+// strictJSON blanks out what people write in a header and JSON forbids: line comments, a comma before a closing bracket, and
+// line breaks and tabs in a string. Every offset stays the same.
+func strictJSON(text string) string {
+	text = stringOrComment.ReplaceAllStringFunc(text, func(match string) string {
+		if match[0] == '"' {
+			return spacesInString.Replace(match)
+		}
+		return strings.Repeat(" ", len(match))
+	})
+	return stringOrTrailingComma.ReplaceAllStringFunc(text, func(match string) string {
+		if match[0] == '"' {
+			return match
+		}
+		return " " + match[1:]
+	})
+}
+
 // readISFHeader decodes the header of a file that has one. An error names its line.
 func readISFHeader(file source.File) (header isfHeader, err error) {
 	start, _ := source.ISFHeader(file.Text)
 	text, _, _ := strings.Cut(file.Text[start:], "*/")
-	err = json.NewDecoder(strings.NewReader(text)).Decode(&header)
+	err = json.NewDecoder(strings.NewReader(strictJSON(text))).Decode(&header)
 	if err == nil {
 		return header, nil
 	}

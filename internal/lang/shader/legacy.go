@@ -2,7 +2,6 @@ package shader
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -30,13 +29,19 @@ func (c *compilation) modernize(t *Text, varying string) {
 		"varying": varying, "gl_FragColor": "ks_gl_FragColor", "texture2DLod": "textureLod", "texture2DProj": "textureProj",
 		"texture2DLodEXT": "textureLod", "texture2DGradEXT": "textureGrad",
 	}
-	if !vulkanOnly.MatchString(t.String()) {
+	if !c.isVulkanGLSL {
 		names["texture2D"] = "texture"
 	}
 	if version < 310 || version == 330 {
 		for _, keyword := range laterKeywords {
 			names[keyword] = ownPrefix + keyword
 		}
+	}
+	if c.Form == Shadertoy || t.isES() { // GLSL ES 3.00 has freed this name, which Mesa takes for a layout.
+		names["packed"] = ownPrefix + "packed"
+	}
+	if version >= 400 && version < 430 {
+		names["buffer"] = ownPrefix + "buffer"
 	}
 	if version < 130 && c.Form != Shadertoy {
 		for _, keyword := range keywordsSince130 {
@@ -51,6 +56,9 @@ func (c *compilation) modernize(t *Text, varying string) {
 	}
 	t.replace(esExtension, func([]string) string { return "" })
 	t.replace(firstData, func([]string) string { return "gl_FragColor" })
+	if version == 100 || t.isES() || c.Form == Shadertoy {
+		c.defineESMacros(t, names)
+	}
 	t.rename(names)
 
 	if version <= 100 || t.isES() {
@@ -62,58 +70,16 @@ func (c *compilation) modernize(t *Text, varying string) {
 	}
 }
 
-var plainType = regexp.MustCompile(`^(float|u?int|bool|[iub]?vec[234]|mat[234](x[234])?)$`)
+// esMacros are defined in WebGL. Their names are reserved in desktop GLSL.
+var esMacros = strings.Fields("GL_ES GL_OES_standard_derivatives GL_EXT_shader_texture_lod")
 
-// withZeroedVariables gives an initialiser of zeros to each variable of a built-in type that has none, as WebGL does.
-func withZeroedVariables(code string) string {
-	tokens := codeTokens(code)
-	text := func(i int) string {
-		if i < 0 || i >= len(tokens) {
-			return ""
-		}
-		return tokens[i].text
-	}
-
-	var out strings.Builder
-	copied := 0
-	depth := 0
-	for i := 0; i < len(tokens); i++ {
-		before := i - 1
-		if slices.Contains([]string{"lowp", "mediump", "highp"}, text(before)) {
-			before--
-		}
-		startsStatement := strings.Contains("{};", text(before)) || text(before) == "(" && text(before-1) == "for"
-		switch {
-		case text(i) == "{" && (depth == 0 && text(i-1) != ")" || text(i-1) == "struct" || text(i-2) == "struct"):
-			i = closing(tokens, i) // Members have no initialisers.
-		case text(i) == "{":
-			depth++
-		case text(i) == "}":
-			depth--
-		case startsStatement && plainType.MatchString(text(i)):
-			for _, end := range uninitializedNames(tokens, i+1) {
-				out.WriteString(code[copied:end] + " = " + text(i) + "(0)")
-				copied = end
-			}
+// defineESMacros defines a stand-in for each of the esMacros that a text uses, and adds the stand-ins to the names to replace.
+func (c *compilation) defineESMacros(t *Text, names map[string]string) {
+	used := words(t.String())
+	for _, macro := range esMacros {
+		if used[macro] {
+			names[macro] = ownPrefix + macro
+			t.insert(1, "#define "+names[macro]+" 1\n", len(c.Files)-1, 0)
 		}
 	}
-	return out.String() + code[copied:]
-}
-
-// uninitializedNames reads the declarators from an index on. It returns the offset after each name that has nothing after it.
-func uninitializedNames(tokens []token, name int) (ends []int) {
-	for name+1 < len(tokens) && word.MatchString(tokens[name].text) && tokens[name+1].text != "(" {
-		end := name + 1
-		for end < len(tokens) && tokens[end].text != "," && tokens[end].text != ";" {
-			end = closing(tokens, end) + 1
-		}
-		if end == name+1 {
-			ends = append(ends, tokens[name].end)
-		}
-		if end >= len(tokens) || tokens[end].text == ";" {
-			break
-		}
-		name = end + 1
-	}
-	return ends
 }

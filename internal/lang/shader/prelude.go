@@ -2,6 +2,7 @@ package shader
 
 import (
 	"embed"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,36 +42,89 @@ func readPreludes(names ...string) (lines []string) {
 
 var (
 	preludeDeclaration = regexp.MustCompile(`^(?:(?:uniform|const|in|out) )?(#define|\w+) (\w+)`)
-	uniformDeclaration = regexp.MustCompile(`\buniform\s+(?:(?:lowp|mediump|highp)\s+)?(\w+)\s+(\w+)\s*(?:\[\s*\d+\s*\])?\s*;`)
+	// uniformDeclaration has groups for all that comes before the names, for the type, and for the names with their lengths.
+	uniformDeclaration = regexp.MustCompile(`((?:\blayout\s*\([^)]*\)\s*)?\buniform\s+(?:(?:lowp|mediump|highp)\s+)?(\w+)\s+)([\w\s,\[\]]+);`)
+	annotation         = regexp.MustCompile(`\B@\w`)
+	vectorType         = regexp.MustCompile(`^vec[234]$`)
+	mouseName          = regexp.MustCompile(`^(?i:(?:[iu]_?)?mouse)$`)
 )
 
 // takeOverUniforms deletes the user's declarations of uniforms that the prelude supplies, and returns their names. A declaration
-// stays if it has another type or an annotation. The prelude's line for that name is then left out of the returned lines.
+// stays if it has another type or an annotation. The returned prelude lacks the lines for the names that the user still declares.
 func (t *Text) takeOverUniforms(prelude []string) (rest []string, taken map[string]bool) {
-	supplied := map[string]bool{}
+	supplied := map[string]string{}
 	for _, line := range prelude {
 		if m := preludeDeclaration.FindStringSubmatch(line); m != nil {
-			supplied[m[1]+" "+m[2]] = true
+			supplied[m[2]] = m[1]
 		}
 	}
 
 	taken = map[string]bool{}
-	kept := map[string]bool{}
 	for i := range t.lines {
 		line := &t.lines[i]
-		annotated := strings.Contains(strings.Join(line.comments, ""), "@")
+		if annotation.MatchString(strings.Join(line.comments, " ")) {
+			continue
+		}
 		line.code = uniformDeclaration.ReplaceAllStringFunc(line.code, func(declaration string) string {
 			m := uniformDeclaration.FindStringSubmatch(declaration)
-			if annotated || !supplied[m[1]+" "+m[2]] {
-				kept[m[2]] = true
-				return declaration
+			glslType := m[2]
+			var kept []string
+			replacement := ""
+			for declarator := range strings.SplitSeq(m[3], ",") {
+				name := word.FindString(declarator)
+				switch {
+				case supplied[name] == glslType:
+					taken[name] = true
+				case mouseName.MatchString(name) && vectorType.MatchString(glslType) && name == strings.TrimSpace(declarator):
+					// A uniform would get the pointer by its name, but with y counted from the top.
+					replacement += fmt.Sprintf("%[1]s %[2]s = %[1]s(%[3]s); ", glslType, name, mouseValue(name))
+				default:
+					kept = append(kept, declarator)
+				}
 			}
-			taken[m[2]] = true
-			return ""
+			if kept != nil {
+				replacement += m[1] + strings.Join(kept, ",") + ";"
+			}
+			return replacement
 		})
 	}
-	return slices.DeleteFunc(prelude, func(line string) bool { return kept[declaredName(line)] }), taken
+	return t.withoutOwnNames(prelude), taken
 }
+
+// mouseValue returns the vec4 of the common prelude from which a name for the pointer takes its value.
+func mouseValue(name string) string {
+	switch name {
+	case "iMouse":
+		return "ks_last_drag"
+	case "mouse":
+		return "ks_hover / vec4(ks_resolution, 1, 1)"
+	}
+	return "ks_hover"
+}
+
+// withoutOwnNames removes the lines of a prelude whose names the text declares too, as variables or as macros.
+func (t *Text) withoutOwnNames(prelude []string) []string {
+	code := t.String()
+	declared := findDeclarations(t, code)
+	isDeclared := func(line string) bool {
+		_, found := declared.named["."+declaredName(line)]
+		return found
+	}
+	if slices.ContainsFunc(prelude, isDeclared) {
+		declared = findDeclarations(t, t.activeCode())
+	}
+
+	macros := map[string]bool{}
+	for _, m := range macroDefinition.FindAllStringSubmatch(code, -1) {
+		macros[m[2]] = macros[m[2]] || m[1] == ""
+	}
+	return slices.DeleteFunc(prelude, func(line string) bool {
+		return isDeclared(line) || strings.HasPrefix(line, "#define") && macros[declaredName(line)]
+	})
+}
+
+// macroDefinition matches a #define. Its first group is empty unless an #if or an #undef stands just before it.
+var macroDefinition = regexp.MustCompile(`(#\s*(?:if|undef).*\s*)?#\s*define\s+(\w+)`)
 
 func declaredName(preludeLine string) string {
 	if m := preludeDeclaration.FindStringSubmatch(preludeLine); m != nil {

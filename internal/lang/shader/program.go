@@ -38,6 +38,8 @@ type Program struct {
 
 	// ZeroesVariables means that the shader comes from a host such as WebGL, in which a variable starts as zero.
 	ZeroesVariables bool
+
+	isVulkanGLSL bool
 }
 
 // Stage is one shader of a program.
@@ -84,7 +86,7 @@ func (p *Program) IsFragment() bool { return p.Main.Entry.Model == spirv.Fragmen
 // YUp reports whether the shader counts rows from the bottom, as GL's fragment shaders do. Compute shaders and Vulkan's
 // fragment shaders count them from the top, as pictures do.
 func (p *Program) YUp() bool {
-	return p.IsFragment() && (p.Main.Text != nil || !p.Main.Entry.OriginUpperLeft)
+	return p.IsFragment() && (p.Main.Text != nil && !p.isVulkanGLSL || !p.Main.Entry.OriginUpperLeft)
 }
 
 // Stages returns the program's stages, with the main stage first.

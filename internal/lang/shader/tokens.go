@@ -35,9 +35,9 @@ func codeTokens(code string) (tokens []token) {
 func closing(tokens []token, open int) int {
 	depth := 0
 	for i := open; i < len(tokens); i++ {
-		if strings.Contains("([{", tokens[i].text) {
+		if isOneOf(tokens[i].text, "([{") {
 			depth++
-		} else if strings.Contains(")]}", tokens[i].text) {
+		} else if isOneOf(tokens[i].text, ")]}") {
 			depth--
 		}
 		if depth <= 0 {
@@ -46,3 +46,6 @@ func closing(tokens []token, open int) int {
 	}
 	return len(tokens)
 }
+
+// isOneOf reports whether a token's text is one of some punctuation marks.
+func isOneOf(text, marks string) bool { return len(text) == 1 && strings.Contains(marks, text) }

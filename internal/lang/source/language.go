@@ -69,11 +69,15 @@ func IsProgram(name string) bool {
 	return isText(data) && glslEntry.Match(data)
 }
 
-// isfHeader matches the start of the comment that holds an ISF shader's JSON. Line comments may come before it.
-var isfHeader = regexp.MustCompile(`^(?:\s|//.*\n)*/\*[\s*]*\{\s*["}]`)
+// isfHeader matches the start of the comment that holds an ISF shader's JSON, and its group is the opening brace. Other comments
+// and a #version may come before it.
+var isfHeader = regexp.MustCompile(`^(?:\s|//.*\n|#\s*version.*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*?/\*[\s*]*(\{)(?:\s|//.*\n)*["}]`)
 
 // ISFHeader returns the offset at which the JSON of an ISF shader starts, and reports whether the text has any.
 func ISFHeader(text string) (offset int, found bool) {
-	start := isfHeader.FindString(text)
-	return strings.LastIndexByte(start, '{'), start != ""
+	match := isfHeader.FindStringSubmatchIndex(text)
+	if match == nil {
+		return 0, false
+	}
+	return match[2], true
 }

@@ -4,5 +4,5 @@ uniform float u_delta; // @bind dt
 uniform int u_frame; // @bind frame
 uniform vec2 u_resolution; // @bind size
 vec4 u_date = ks_date + vec4(0, 0, 0, ks_seconds);
-vec2 u_mouse = ks_pointer.xy == vec2(0) ? vec2(0) : vec2(ks_pointer.x, ks_resolution.y - ks_pointer.y);
-vec2 mouse = ks_pointer.xy == vec2(0) ? vec2(0) : vec2(ks_pointer.x, ks_resolution.y - ks_pointer.y) / ks_resolution;
+vec2 u_mouse = ks_hover.xy;
+vec2 mouse = ks_hover.xy / ks_resolution;

@@ -9,9 +9,9 @@ uniform sampler2D iChannel1; // @if_used
 uniform sampler2D iChannel2; // @if_used
 uniform sampler2D iChannel3; // @if_used
 vec3 iResolution = vec3(ks_resolution, 1);
-float iGlobalTime = iTime;
+float iGlobalTime = ks_seconds;
 float iFrameRate = iTimeDelta > 0.0 ? 1.0 / iTimeDelta : 60.0;
 float iChannelTime[4] = float[4](iTime, iTime, iTime, iTime);
 const float iSampleRate = 44100.0;
 vec4 iDate = ks_date + vec4(0, -1, 0, iTime);
-vec4 iMouse = ks_drag == vec4(0) ? vec4(0) : vec4(ks_drag.x, ks_resolution.y - ks_drag.y, ks_drag.z, (ks_drag.z + ks_drag.w < 0.0 ? -1.0 : 1.0) * (ks_resolution.y - abs(ks_drag.w)));
+vec4 iMouse = ks_last_drag;
