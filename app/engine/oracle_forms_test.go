@@ -214,7 +214,7 @@ func TestComputeShadersHaveBuffersAndAtomics(t *testing.T) {
 		{"list.comp", image + "layout(std430) readonly buffer Taps { float taps[]; };\nvoid main() { imageStore(dst, p, vec4(taps[p.x % 3], taps.length(), 0, 1)); }",
 			shaderRun{flags: settings("taps=5,6,7")}, func(x, _ int) rgba { return rgba{float32(5 + x%3), 3, 0, 1} }},
 		{"counts.comp", image +
-			"layout(std430) buffer Rows { int least[16]; };\nlayout(binding = 0) uniform atomic_uint a;\nlayout(binding = 0) uniform atomic_uint b;\nshared uint sum;\nuniform int frame;\n" +
+			"layout(std430) buffer Rows { int least[16]; };\nlayout(binding = 2) uniform atomic_uint a;\nlayout(binding = 2) uniform atomic_uint b;\nshared uint sum;\nuniform int frame;\n" +
 			`void main() {
 				if (gl_LocalInvocationIndex == 0) sum = 0;
 				barrier();
@@ -235,6 +235,8 @@ func TestComputeShadersHaveBuffersAndAtomics(t *testing.T) {
 			}
 			return rgba{float32(y%2*3 + x%3 + 1)}
 		}},
+		{"alone.comp", start + "writeonly buffer B { vec4 o[]; };\nlayout(shared) uniform U { int width; };\nvoid main() { o[p.y * width + p.x] = vec4(p, 0, 1); }",
+			shaderRun{}, func(x, y int) rgba { return rgba{float32(x), float32(y), 0, 1} }},
 		{"outside.comp", start + "layout(rgba32f) readonly uniform image2D src;\nwriteonly uniform image2D dst;\n" +
 			"void put(writeonly image2D to, ivec2 at, vec4 c) { imageStore(to, at, c); }\nvoid main() { put(dst, p + 2, imageLoad(src, p + ivec2(5, 0))); }",
 			shaderRun{}, func(x, y int) rgba {
@@ -278,6 +280,18 @@ func TestGLSLForVulkanCountsRowsFromTheTop(t *testing.T) {
 	checkForms(t, t.TempDir(), []workspace.ShaderAPI{workspace.AutoShaders}, []formCase{
 		{"down.frag", text, shaderRun{}, func(x, y int) rgba { return rgba{m.At(x, y)[0], float32(y) + 0.5, (float32(y) + 0.5) / 14, 1} }},
 	}, m)
+}
+
+func TestSamplerInAStructRunsOnGL(t *testing.T) {
+	m := pixel.Pattern(formSize, pixel.RGBA32F, 10)
+	const text = "#version 430\nlayout(local_size_x = 8, local_size_y = 8) in;\nstruct Layer { sampler2D picture; int shift; };\nuniform Layer layer;\n" +
+		"writeonly uniform image2D dst;\nvoid main() { ivec2 p = ivec2(gl_GlobalInvocationID.xy); imageStore(dst, p, texelFetch(layer.picture, p >> layer.shift, 0)); }"
+	checkForms(t, t.TempDir(), bothAPIs[:1], []formCase{{"layer.comp", text, shaderRun{flags: settings("shift=1")}, func(x, y int) rgba { return m.At(x/2, y/2) }}}, m)
+}
+
+func TestSpecializationConstantOfGLSLIsSet(t *testing.T) {
+	const text = "#version 450\nlayout(constant_id = 3) const float level = 1;\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(level); }"
+	checkForms(t, t.TempDir(), bothAPIs[1:], []formCase{{"level.frag", text, shaderRun{defines: []string{"constant_id_3=4"}}, func(int, int) rgba { return rgba{4, 4, 4, 4} }}})
 }
 
 func TestVulkanModulesRun(t *testing.T) {

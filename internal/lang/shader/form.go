@@ -58,11 +58,15 @@ func (c *compilation) applyForm() error {
 	return nil
 }
 
+// driversLayout matches the layouts of a block that leave the offsets to the driver, which SPIR-V cannot do.
+var driversLayout = regexp.MustCompile(`(\blayout\s*\([^)]*?)\b(?:shared|packed)\b`)
+
 func (c *compilation) applyCompute() error {
 	c.Form = Compute
 	if c.main.Version() == 0 {
 		return fmt.Errorf("%s:1: a shader needs a version; start it with \"#version 430\"", c.Source.Name())
 	}
+	c.main.replace(driversLayout, func(groups []string) string { return groups[1] + "std140" })
 	if c.main.isES() { // glslang makes no SPIR-V for GL from GLSL ES.
 		c.main.SetVersion(desktopVersion)
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,6 +58,13 @@ func runGlslang(text string, flags ...string) (glslangResult, error) {
 		return glslangResult{}, err
 	}
 	defer os.RemoveAll(folder)
+	if strings.Contains(text, Counter) {
+		if err := writeLimits(path, folder); err != nil {
+			return glslangResult{}, fmt.Errorf("%s: %w", path, err)
+		}
+		flags = append(slices.Clip(flags), limitsFile)
+	}
+
 	ctx, cancel := context.WithTimeout(context.Background(), maxGlslangTime)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, path, append([]string{"--stdin"}, flags...)...)
@@ -75,5 +83,17 @@ func runGlslang(text string, flags ...string) (glslangResult, error) {
 	return result, nil
 }
 
-// moduleFile is the name that callers of runGlslang give after -o.
-const moduleFile = "out.spv"
+// The files in glslang's folder. Callers of runGlslang give the moduleFile after -o.
+const (
+	moduleFile = "out.spv"
+	limitsFile = "limits.conf"
+)
+
+// writeLimits writes glslang's own limits to the limitsFile, with more bindings for atomic counters than its single one.
+func writeLimits(glslang, folder string) error {
+	limits, err := exec.Command(glslang, "-c").Output()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(folder, limitsFile), append(limits, "MaxAtomicCounterBindings 64\n"...), 0o600)
+}

@@ -154,6 +154,8 @@ func (u *Uniform) describeBuffer(p *signature.Param, writesPicture bool) {
 		u.imply("bind", "list")
 	case u.Writes && (writesPicture || p.Type.Opaque()):
 		u.imply("bind", "state")
+	case u.Writes && !u.Reads:
+		u.imply("bind", "output")
 	}
 }
 

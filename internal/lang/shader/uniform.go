@@ -67,8 +67,8 @@ func (u Uniform) check() error {
 		return u.unsupported("an array of " + t.Opaque)
 	case t.Opaque != "" && t.Opaque != Image && t.Opaque != Sampler && t.Opaque != Texture && t.Opaque != SamplerState:
 		return u.unsupported("of type " + t.String())
-	case t.Opaque != "" && (u.Indexes != nil || t.Scalar == "double" || t.Scalar == "bool"):
-		return u.unsupported("a picture in a struct, or one of a type that GL lacks")
+	case t.Opaque != "" && (u.Block > 0 || t.Scalar == "double" || t.Scalar == "bool"):
+		return u.unsupported("a picture in a block, or one of a type that GL lacks")
 	case t.Numbers() > maxNumbers:
 		return fmt.Errorf("%s: %s has %d numbers, and the limit for one uniform is %d; pass them as a picture", u.Place, u.Path, t.Numbers(), maxNumbers)
 	}

@@ -36,6 +36,7 @@ func (o Options) load(path string, given []File) (*Source, error) {
 	}
 	l.source.Language = LanguageOf(path, l.source.Files[0].Text)
 	l.source.Text = l.out.String()
+	l.source.Constants = macros
 	if err := l.expandVertexShader(); err != nil {
 		return nil, err
 	}

@@ -43,7 +43,7 @@ type Source struct {
 	Text string
 	// Module is the program's SPIR-V, if it is a module. Then Text holds only a digest, and the one File has no text.
 	Module []byte
-	// Constants holds values for a module's specialization constants, by name.
+	// Constants holds values for a shader's specialization constants, by name.
 	Constants map[string]string
 	// VertexText is like Text, for the vertex shader of an ISF shader. It is empty if there is none.
 	VertexText string

@@ -66,7 +66,7 @@ func (f *function) pictureOf(id spirv.ID) picture {
 		combined.parts[samplerPart] = f.pictureOf(in.Word(3)).parts[samplerPart]
 		return combined
 	}
-	f.refuse("it chooses a picture while it runs")
+	f.refuse("it has a picture in a struct, or chooses one while it runs")
 	return picture{}
 }
 

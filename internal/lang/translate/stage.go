@@ -2,9 +2,7 @@ package translate
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/kernelscope/internal/lang/shader"
 	"example.com/kernelscope/internal/lang/spirv"
@@ -113,92 +111,4 @@ func (s *stage) special(v variable) *variable {
 	v.name = helperPrefix + v.name
 	v.scope = supplied
 	return s.newVariable(v)
-}
-
-// inputSupply says how a kernel finds the value of an input variable.
-func (s *stage) inputSupply(id spirv.ID, t *spirv.Type) func(*kernel) string {
-	which, isBuiltIn := s.BuiltInOf(id)
-	name := cmp.Or(s.Name(id, spirv.NoMember), fmt.Sprint("number ", which))
-	switch {
-	case s.Entry.Model != spirv.GLCompute && (!isBuiltIn || which == spirv.FragCoord || which == spirv.VertexID):
-		return nil // The kernel sets it for each run of the stage.
-	case which >= spirv.SubgroupSize:
-		s.includeSubgroups()
-	}
-
-	ids := func(function string) string {
-		if s.Dimensions(s.Entry) == 1 && s.Entry.Group[1] == 1 { // A kernel that asks about dimension 1 would get a 2D launch.
-			return fmt.Sprintf("(uint3)((uint)%s(0), %d, %[2]d)", function, map[string]int{"get_num_groups": 1}[function])
-		}
-		return fmt.Sprintf("(uint3)((uint)%[1]s(0), (uint)%[1]s(1), %[2]d)", function, map[string]int{"get_num_groups": 1}[function])
-	}
-	value := expression{precedence: unary, t: uintType.Vector(t.Components())}
-	switch which {
-	case spirv.GlobalInvocationID:
-		value.text = ids("get_global_id")
-	case spirv.LocalInvocationID:
-		value.text = ids("get_local_id")
-	case spirv.WorkgroupID:
-		value.text = ids("get_group_id")
-	case spirv.NumWorkgroups:
-		value.text = ids("get_num_groups")
-	case spirv.LocalInvocationIndex:
-		value.text = "(uint)get_local_id(0)"
-		if s.Entry.Group[1] > 1 {
-			value.text = "(uint)(get_local_id(1) * get_local_size(0) + get_local_id(0))"
-		}
-	case spirv.FrontFacing, spirv.HelperInvocation:
-		return func(*kernel) string { return fmt.Sprint(which == spirv.FrontFacing) }
-	default:
-		value.text = s.subgroupBuiltIn(which)
-	}
-	if value.text == "" {
-		s.refuse("it reads the built-in variable %s", name)
-	}
-	value = s.reinterpret(value, t)
-	return func(*kernel) string { return value.text }
-}
-
-// findValueParameters finds the parameters that GLSL passes by value. In SPIR-V each is a pointer to a variable that the caller
-// sets once, passes once and never reads again.
-func (s *stage) findValueParameters() map[spirv.ID]bool {
-	code := s.Code(s.Entry.Function)
-	uses := map[spirv.ID]int{}
-	stores := map[spirv.ID]int{}
-	copies := map[spirv.ID]bool{}
-	for _, in := range code {
-		for _, id := range in.Operands() {
-			uses[id]++
-		}
-		switch {
-		case in.Op == spirv.OpStore:
-			stores[in.Word(0)]++
-		case in.Op == spirv.OpVariable && len(in.Words) == 3:
-			t := s.Type(in.Word(0)).Elem
-			copies[in.Word(1)] = t.Kind != spirv.Array && !t.IsOpaque() && isArgumentCopy(s.Name(in.Word(1), spirv.NoMember))
-		}
-	}
-
-	arguments := map[spirv.ID][]spirv.ID{} // by parameter
-	for _, in := range code {
-		if in.Op == spirv.OpFunctionCall {
-			for i, formal := range s.FormalParameters(in.Word(2)) {
-				arguments[formal.Word(1)] = append(arguments[formal.Word(1)], in.Word(3+i))
-			}
-		}
-	}
-	byValue := map[spirv.ID]bool{}
-	for formal, passed := range arguments {
-		if !slices.ContainsFunc(passed, func(id spirv.ID) bool { return !copies[id] || uses[id] != 2 || stores[id] != 1 }) {
-			for _, id := range append(passed, formal) {
-				byValue[id] = true
-			}
-		}
-	}
-	return byValue
-}
-
-// isArgumentCopy recognises the name that a compiler gives to its copy of an argument, or no name at all.
-func isArgumentCopy(name string) bool {
-	return name == "" || name == "param" || strings.HasPrefix(name, "param.")
 }
