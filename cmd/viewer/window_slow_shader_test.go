@@ -35,7 +35,10 @@ func startSlowShader(t *testing.T, name, flags string) *user {
 	testkit.Write(t, dir, name, slowShaders[name])
 	u := openWindow(t, dir, name+" --shaders gl --size 1100x560 "+flags)
 	u.seesQuarters("the picture", red, green, blue)
-	u.does(onSliderEnd + click)
+	atLeftEnd := func() []byte { return u.area(1240, 114, 1256, 130) } // A shader's slider is below the row "Runs on".
+	before := atLeftEnd()
+	u.does("mousemove 1241 122 " + click)
+	u.sees("the slider move", func() bool { return !bytes.Equal(atLeftEnd(), before) })
 	return u
 }
 
@@ -79,7 +82,7 @@ func TestShaderThatHangsTimesOut(t *testing.T) {
 			if name == "slow.frag" && strings.Contains(u.stderr.String(), "GL on llvmpipe") { // On a GPU, even one tile hangs.
 				u.seesQuarters("the last good picture", red, green, blue)
 			}
-			u.does("mousemove 1398 94 " + click)
+			u.does("mousemove 1398 122 " + click)
 			u.seesQuarters("a gain of 2", [3]byte{255, 0, 0}, [3]byte{0, 255, 0}, [3]byte{0, 0, 255})
 			u.seesAnError(false)
 			u.quits()
