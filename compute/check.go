@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/compute/kernelcheck"
@@ -83,7 +82,7 @@ func (l *checkedLaunch) checkLimits(kernel cl.Kernel) error {
 func (l *checkedLaunch) report(f kernelcheck.Finding) {
 	f.Kernel = l.step.Kernel
 	f.Frame = l.values.Frame
-	isGenerated := l.programs[l.step.Node].Source.Shader != nil && strings.HasPrefix(f.Place, source.BuiltInPrefix)
+	isGenerated := l.programs[l.step.Node].Source.Shader != nil && source.IsBuiltInPath(f.Place)
 	if f.Place == "" || isGenerated {
 		f.Place = l.step.Place
 		f.Source = ""

@@ -83,11 +83,12 @@ func (p ShaderPolicy) buildAfterGLFailed(built BuiltSource, program *shader.Prog
 
 // choose returns the API to try first, and the reason.
 func (p ShaderPolicy) choose(program *shader.Program) (ShaderAPI, string) {
+	whyNotGL := program.WhyNotGL()
 	switch {
 	case p.API == GLShaders || p.API == OpenCLShaders:
 		return p.API, "it was chosen with --shaders " + string(p.API)
-	case program.WhyNotGL() != nil:
-		return OpenCLShaders, program.WhyNotGL().Error()
+	case whyNotGL != nil:
+		return OpenCLShaders, whyNotGL.Error()
 	case p.Inspected:
 		return OpenCLShaders, "the check and the debugger need OpenCL"
 	case program.UsesSubgroups() && !p.GPU:

@@ -28,7 +28,12 @@ func (f kernelFlags) texts() nodeflag.RawFlags {
 
 func (f kernelFlags) pipeline() (workspace.Pipeline, error) {
 	flags, err := f.texts().Parse()
-	return workspace.Pipeline{Flags: flags, Defines: f.Define, Includes: f.Include, Shaders: workspace.ShaderAPI(f.Shaders)}, err
+	return f.pipelineWith(flags), err
+}
+
+// pipelineWith returns a pipeline that has these options for building, and the given flags for its nodes.
+func (f kernelFlags) pipelineWith(flags nodeflag.Flags) workspace.Pipeline {
+	return workspace.Pipeline{Flags: flags, Defines: f.Define, Includes: f.Include, Shaders: workspace.ShaderAPI(f.Shaders)}
 }
 
 // pipelineFlags describe a pipeline for view, render, debug and bench.
@@ -61,8 +66,7 @@ func (f pipelineFlags) pipeline(fps rateFlag) (workspace.Pipeline, error) {
 		return workspace.Pipeline{}, err
 	}
 
-	p := workspace.Pipeline{Flags: flags, Defines: f.Kernels.Define, Includes: f.Kernels.Include}
-	p.Shaders = workspace.ShaderAPI(f.Kernels.Shaders)
+	p := f.Kernels.pipelineWith(flags)
 	p.Inputs = f.Input
 	p.Kernels = f.Kernel
 	p.Data = f.Data

@@ -9,7 +9,7 @@ import (
 
 // These are the names by which package translate marks what it adds to a shader.
 const (
-	HelperPrefix = "glsl_"
+	HelperPrefix = "glsl_" // It starts the name of each function and type that a translation adds.
 	QuadType     = "glsl_quad"
 )
 
@@ -21,7 +21,7 @@ func (t *Tree) IsTranslation() bool { return t.Source.Shader != nil }
 func (t *Tree) IsGenerated(function *Node) bool {
 	if t.IsTranslation() {
 		path, _ := t.LineAt(function.At)
-		return strings.HasPrefix(path, source.BuiltInPrefix)
+		return source.IsBuiltInPath(path)
 	}
 	for inner := range function.Walk() {
 		if function.Kernel && inner.Kind == CallExpr && strings.HasPrefix(inner.Name, source.FunctionPrefix) {

@@ -24,17 +24,15 @@ var glslCures = map[*rule]string{
 // moveToUsersLine moves a hit in a generated function to the user's line that has called the function. It also drops the calls
 // that the user has not written.
 func (h *Hit) moveToUsersLine() {
-	isUsers := func(call Call) bool { return !isGeneratedPath(call.Position.Path) }
+	isUsers := func(call Call) bool { return !source.IsBuiltInPath(call.Position.Path) }
 	first := slices.IndexFunc(h.Calls, isUsers)
-	if isGeneratedPath(h.Site.Position.Path) && first >= 0 {
+	if source.IsBuiltInPath(h.Site.Position.Path) && first >= 0 {
 		h.Site.Position = h.Calls[first].Position
 		h.within = glslFunction(h.Calls[first].Callee)
 		h.Calls = h.Calls[first+1:]
 	}
 	h.Calls = slices.DeleteFunc(h.Calls, func(call Call) bool { return !isUsers(call) })
 }
-
-func isGeneratedPath(path string) bool { return strings.HasPrefix(path, source.BuiltInPrefix) }
 
 // glslFunctions holds the built-in functions that GLSL calls by other names.
 var glslFunctions = map[string]string{

@@ -102,10 +102,7 @@ func (c *compilation) compileStage(s *Stage, text *Text, kind string) (*declarat
 		return nil, problem.WithLog(name+" does not build:", text.Explain(result.Output))
 	}
 
-	binary, err := spirv.Specialize(result.Module, c.Source.Constants)
-	if err == nil {
-		s.Module, err = spirv.Parse(binary)
-	}
+	s.Module, _, err = spirv.ParseSpecialized(result.Module, c.Source.Constants)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -12,11 +12,7 @@ import (
 
 // readModule makes a program of a module that the user has compiled.
 func readModule(src *source.Source) (*Program, error) {
-	binary, err := spirv.Specialize(src.Module, src.Constants)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", src.Name(), err)
-	}
-	m, err := spirv.Parse(binary)
+	m, binary, err := spirv.ParseSpecialized(src.Module, src.Constants)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", src.Name(), err)
 	}

@@ -89,7 +89,10 @@ func (s *Source) Name() string { return s.Files[0].Path }
 func (s *Source) Original() *Source { return cmp.Or(s.Shader, s) }
 
 // IsBuiltIn reports whether the file is a built-in kernel or header.
-func (f File) IsBuiltIn() bool { return f.InMemory && strings.HasPrefix(f.Path, BuiltInPrefix) }
+func (f File) IsBuiltIn() bool { return f.InMemory && IsBuiltInPath(f.Path) }
+
+// IsBuiltInPath reports whether a path, or a place that starts with a path, names a built-in or generated file.
+func IsBuiltInPath(path string) bool { return strings.HasPrefix(path, BuiltInPrefix) }
 
 // IsBuiltIn reports whether the program is made of built-in files alone.
 func (s *Source) IsBuiltIn() bool {

@@ -1,7 +1,7 @@
 // Package spirv reads a SPIR-V module: its entry points, types, constants and functions. It does not validate the code.
 // Instead, a question about an ID that a damaged module does not define gets a zero answer.
 //
-// Parse returns a Module, which has an Entry for each entry point. Specialize sets a module's specialization constants.
+// Parse returns a Module, which has an Entry for each entry point. ParseSpecialized also sets its specialization constants.
 package spirv
 
 import (

@@ -9,13 +9,24 @@ import (
 	"strings"
 )
 
-// Specialize returns a module in which specialization constants have other default values. A constant is looked up by its
-// name, and as constant_id_N. Values that name no constant are ignored.
-func Specialize(data []byte, values map[string]string) ([]byte, error) {
+// ParseSpecialized is like Parse, but gives specialization constants other default values. It also returns the module's bytes
+// with those values. A constant is looked up by its name, and as constant_id_N. Values that name no constant are ignored.
+func ParseSpecialized(data []byte, values map[string]string) (*Module, []byte, error) {
 	m, err := Parse(data)
-	if err != nil {
-		return nil, err
+	if err != nil || len(values) == 0 {
+		return m, data, err
 	}
+
+	edited, err := m.withConstants(data, values)
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err = Parse(edited)
+	return m, edited, err
+}
+
+// withConstants returns a copy of the module's bytes in which specialization constants have the given values.
+func (m *Module) withConstants(data []byte, values map[string]string) ([]byte, error) {
 
 	edited := slices.Clone(data)
 	for rest := edited[4*headerWords:]; len(rest) > 0; {

@@ -18,22 +18,22 @@ func (s *stage) inputSupply(id spirv.ID, t *spirv.Type) func(*kernel) string {
 		s.includeSubgroups()
 	}
 
-	ids := func(function string) string {
+	ids := func(function string, unusedDimension int) string {
 		if s.Dimensions(s.Entry) == 1 && s.Entry.Group[1] == 1 { // A kernel that asks about dimension 1 would get a 2D launch.
-			return fmt.Sprintf("(uint3)((uint)%s(0), %d, %[2]d)", function, map[string]int{"get_num_groups": 1}[function])
+			return fmt.Sprintf("(uint3)((uint)%s(0), %d, %[2]d)", function, unusedDimension)
 		}
-		return fmt.Sprintf("(uint3)((uint)%[1]s(0), (uint)%[1]s(1), %[2]d)", function, map[string]int{"get_num_groups": 1}[function])
+		return fmt.Sprintf("(uint3)((uint)%[1]s(0), (uint)%[1]s(1), %[2]d)", function, unusedDimension)
 	}
 	value := expression{precedence: unary, t: uintType.Vector(t.Components())}
 	switch which {
 	case spirv.GlobalInvocationID:
-		value.text = ids("get_global_id")
+		value.text = ids("get_global_id", 0)
 	case spirv.LocalInvocationID:
-		value.text = ids("get_local_id")
+		value.text = ids("get_local_id", 0)
 	case spirv.WorkgroupID:
-		value.text = ids("get_group_id")
+		value.text = ids("get_group_id", 0)
 	case spirv.NumWorkgroups:
-		value.text = ids("get_num_groups")
+		value.text = ids("get_num_groups", 1)
 	case spirv.LocalInvocationIndex:
 		value.text = "(uint)get_local_id(0)"
 		if s.Entry.Group[1] > 1 {

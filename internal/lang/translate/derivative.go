@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/kernelscope/internal/lang/clc"
 	"example.com/kernelscope/internal/lang/shader"
 	"example.com/kernelscope/internal/lang/spirv"
 )
@@ -24,7 +25,7 @@ type derivativeSites struct {
 
 // quad returns the variable that holds what the runs for the neighbours have recorded.
 func (s *stage) quad() *variable {
-	return s.special(variable{name: "neighbours", t: intType, cType: "glsl_quad *"})
+	return s.special(variable{name: "neighbours", t: intType, cType: clc.QuadType + " *"})
 }
 
 // countDerivatives notes that the instruction in hand takes that many derivatives.
@@ -63,5 +64,5 @@ typedef struct {
         int turns[3];
         float4 values[2][GLSL_TURNS];
     } sites[%d];
-} glsl_quad;`, max(turns, 1), t.derivatives.count)
+} %s;`, max(turns, 1), t.derivatives.count, clc.QuadType)
 }

@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kernelscope/internal/lang/clc"
 	"example.com/kernelscope/internal/lang/spirv"
 )
 
-// mathFunction is a function of OpenCL C, or one of helpers.cl if its name has the helperPrefix.
+// mathFunction is a function of OpenCL C, or one of helpers.cl if its name has the clc.HelperPrefix.
 type mathFunction struct {
 	name     string
 	arity    int
@@ -95,7 +96,7 @@ func (f *function) callMath(function mathFunction, t *spirv.Type, operands []exp
 	}
 
 	name := function.name
-	if strings.HasPrefix(name, helperPrefix) {
+	if strings.HasPrefix(name, clc.HelperPrefix) {
 		name = f.helper(name, operands[0].t)
 	}
 	called := call(result, name, operands...)

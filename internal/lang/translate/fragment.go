@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/kernelscope/internal/lang/clc"
 	"example.com/kernelscope/internal/lang/shader"
 	"example.com/kernelscope/internal/lang/spirv"
 )
@@ -43,7 +44,7 @@ func (k *kernel) shade(vertex *stage) {
 // runNeighbours runs the shader for the two neighbours of a position in its quad, and prepares the run for the position itself.
 func (s *shading) runNeighbours(own expression) {
 	quad := s.newVariable(variable{name: "quad", t: intType, scope: declaredInText}).value().text
-	s.add(otherStatement, "glsl_quad "+quad)
+	s.add(otherStatement, clc.QuadType+" "+quad)
 	s.add(expressionStatement, fmt.Sprintf("%s.toward = convert_float2(1 - 2 * (%s & 1))", quad, own.text))
 	for site := range s.translator.derivatives.count {
 		s.add(expressionStatement, fmt.Sprintf("%s.sites[%d].turns[0] = %[1]s.sites[%[2]d].turns[1] = %[1]s.sites[%[2]d].turns[2] = 0", quad, site))

@@ -1,7 +1,6 @@
 package translate
 
 import (
-	"fmt"
 	"math/bits"
 	"slices"
 	"strings"
@@ -34,7 +33,10 @@ func (f *function) imageValue(in spirv.Instruction) expression {
 		}
 		return f.decode(p, call(float4Type, f.helper("glsl_texture", nil), f.partOf(p, imagePart), f.partOf(p, samplerPart), at))
 	case spirv.OpImageGather:
-		up := code(fmt.Sprint(map[bool]int{true: 1}[f.program.YUp()]))
+		up := code("0")
+		if f.program.YUp() {
+			up = code("1")
+		}
 		at := f.samplePoint(p, in, 5)
 		return f.decode(p, call(float4Type, f.helper("glsl_textureGather", nil),
 			f.partOf(p, imagePart), f.partOf(p, samplerPart), f.partOf(p, sizePart), at, f.use(in.Word(4)), up))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kernelscope/internal/lang/clc"
 	"example.com/kernelscope/internal/lang/shader"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
@@ -82,7 +83,7 @@ func (k *kernel) addParameter(param signature.Param) *variable {
 
 // arrayStruct returns a struct that holds an array of scalars, named v.
 func (t *translator) arrayStruct(scalar string, length int) string {
-	name := fmt.Sprintf("%s%s_%d", helperPrefix, scalar, length)
+	name := fmt.Sprintf("%s%s_%d", clc.HelperPrefix, scalar, length)
 	return t.define(name, func() string { return fmt.Sprintf("typedef struct { %s v[%d]; } %s;", scalar, length, name) })
 }
 

@@ -8,9 +8,6 @@ import (
 	"example.com/kernelscope/internal/lang/shader"
 )
 
-// helperPrefix starts the name of each function and type that the translation adds.
-const helperPrefix = "glsl_"
-
 func setOf(words string) map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(words) {

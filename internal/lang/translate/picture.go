@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/clc"
 	"example.com/kernelscope/internal/lang/shader"
 	"example.com/kernelscope/internal/lang/spirv"
 )
@@ -144,7 +145,7 @@ func (f *function) addPictureParameter(index int, name string, argument picture)
 
 func (t *translator) constantSampler(how pixel.Sampling) string {
 	words := strings.Split(how.String(), ",")
-	name := helperPrefix + words[0] + "_" + words[2]
+	name := clc.HelperPrefix + words[0] + "_" + words[2]
 	return t.define(name, func() string {
 		return fmt.Sprintf("constant sampler_t %s = CLK_NORMALIZED_COORDS_TRUE | CLK_FILTER_%s | CLK_ADDRESS_%s;", name, strings.ToUpper(words[0]), strings.ToUpper(words[2]))
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/kernelscope/internal/lang/clc"
 	"example.com/kernelscope/internal/lang/shader"
 	"example.com/kernelscope/internal/lang/spirv"
 )
@@ -19,7 +20,7 @@ type stage struct {
 	tables     map[spirv.ID]string
 	globals    map[globalKey]*variable
 	pictures   map[spirv.ID]picture
-	translated map[string]*function // by specializationKey
+	translated map[string]*function // by the function's ID and the kinds of its pictures
 	calling    []spirv.ID           // the functions that are being translated, outermost first
 	byValue    map[spirv.ID]bool    // the parameters, and the variables that are passed to them, which need no pointer
 	divergent  map[spirv.ID]bool    // the blocks that only some invocations of a work-group may reach; nil until it is needed
@@ -104,11 +105,11 @@ func (s *stage) uniformIndex(id spirv.ID, indexes []int) int {
 // special returns a supplied variable that the shader does not declare. There is one of each name in a stage.
 func (s *stage) special(v variable) *variable {
 	for _, known := range s.variables {
-		if known.name == helperPrefix+v.name {
+		if known.name == clc.HelperPrefix+v.name {
 			return known
 		}
 	}
-	v.name = helperPrefix + v.name
+	v.name = clc.HelperPrefix + v.name
 	v.scope = supplied
 	return s.newVariable(v)
 }
