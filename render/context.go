@@ -2,7 +2,7 @@
 //
 // A [Context] describes the current GL context, which package glcontext or package window has made. [Texture] and
 // [Buffer] hold pictures and vertices, and [Transfer] and [Staging] move them to and from the host. A [Painter] draws
-// them. A [Shader] runs a compute shader that the user has written. A [Thread] has a second context for slow shaders.
+// them. A [Shader] runs a compute shader that the user has written. A [SharedContextThread] has a second context for slow shaders.
 //
 // Everything here must be called on a locked thread where a context is current. Row 0 of a texture is the top row.
 package render

@@ -16,7 +16,7 @@ func (s *Shader) locateUniforms() error {
 	s.Blocks = nil
 	for i := range s.resourceCount(gl.UNIFORM_BLOCK) {
 		gl.UniformBlockBinding(s.name, i, i)
-		s.Blocks = append(s.Blocks, shader.Block{Binding: int(i), Bytes: s.resourceProperty(gl.UNIFORM_BLOCK, i, gl.BUFFER_DATA_SIZE)})
+		s.Blocks = append(s.Blocks, shader.UniformBlock{Binding: int(i), Bytes: s.resourceProperty(gl.UNIFORM_BLOCK, i, gl.BUFFER_DATA_SIZE)})
 	}
 	active, err := s.activeUniforms()
 	if err != nil {
@@ -29,7 +29,7 @@ func (s *Shader) locateUniforms() error {
 		if u.Type.Opaque == shader.Counter { // A counter's binding cannot be changed.
 			continue
 		}
-		u.Slot = active[u.Path]
+		u.UniformLayout = active[u.Path]
 		u.Unit = noUnit
 		name := gl.Str(u.Path + "\x00")
 		switch kind := u.Type.Opaque; {
@@ -51,15 +51,15 @@ func (s *Shader) locateUniforms() error {
 }
 
 // activeUniforms returns the slot of each uniform that the driver has kept, by its path.
-func (s *Shader) activeUniforms() (map[string]shader.Slot, error) {
-	slots := map[string]shader.Slot{}
+func (s *Shader) activeUniforms() (map[string]shader.UniformLayout, error) {
+	slots := map[string]shader.UniformLayout{}
 	for index := range s.resourceCount(gl.UNIFORM) {
 		ask := func(key uint32) int { return s.resourceProperty(gl.UNIFORM, index, key) }
 		name := make([]byte, ask(gl.NAME_LENGTH)+1)
 		length := int32(0)
 		gl.GetProgramResourceName(s.name, gl.UNIFORM, index, int32(len(name)), &length, &name[0])
 		path := strings.TrimSuffix(string(name[:length]), "[0]")
-		slots[path] = shader.Slot{
+		slots[path] = shader.UniformLayout{
 			Location:     ask(gl.LOCATION),
 			Located:      ask(gl.LOCATION) >= 0,
 			Block:        ask(gl.BLOCK_INDEX) + 1,

@@ -20,7 +20,7 @@ type Shader struct {
 
 	name      uint32
 	discards  bool // a fragment shader may leave pixels unwritten
-	passIndex shader.Slot
+	passIndex shader.UniformLayout
 	blocks    []uniformBlock
 	samplers  []uint32          // by uniform
 	scratch   []*scratchTexture // by uniform

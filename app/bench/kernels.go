@@ -32,13 +32,13 @@ type KernelsJob struct {
 // Timing is in milliseconds of the device's own clock. Each figure is a median over the frames.
 type Timing struct {
 	interop.Info
-	Width    int                    `json:"width"`
-	Height   int                    `json:"height"`
-	Frames   int                    `json:"frames"`
-	Total    float64                `json:"device_ms"` // From the start of the first launch to the end of the last.
-	Launches []TimedLaunch          `json:"launches"`
-	Shaders  []workspace.NodeShader `json:"shaders"`
-	Warnings []string               `json:"warnings"`
+	Width    int                          `json:"width"`
+	Height   int                          `json:"height"`
+	Frames   int                          `json:"frames"`
+	Total    float64                      `json:"device_ms"` // From the start of the first launch to the end of the last.
+	Launches []TimedLaunch                `json:"launches"`
+	Shaders  []workspace.NodeShaderChoice `json:"shaders"`
+	Warnings []string                     `json:"warnings"`
 }
 
 // TimedLaunch is the sum of one kernel's launches in a frame.
@@ -175,7 +175,7 @@ func (job KernelsJob) timeFrames(ctx context.Context, e *engine.Engine, w *works
 	size := e.ResultSize()
 	timing := Timing{Info: e.Bridge.Info(), Width: size.W, Height: size.H, Frames: job.Frames}
 	timing.Warnings = append([]string{}, w.Warnings(e.Plan)...)
-	timing.Shaders = []workspace.NodeShader{}
+	timing.Shaders = []workspace.NodeShaderChoice{}
 	for _, n := range w.Chain() {
 		if n.IsShader() {
 			timing.Shaders = append(timing.Shaders, n.DescribeShader())

@@ -48,7 +48,7 @@ type Engine struct {
 	// OnShaderTimed is given the time of each shader that Run has run.
 	OnShaderTimed func(ShaderTiming)
 	// NewShaderThread starts the thread on which Frame.Start runs shaders. It is needed only if a plan has shaders.
-	NewShaderThread func() (*render.Thread, error)
+	NewShaderThread func() (*render.SharedContextThread, error)
 	// ReviseSource returns the source to run in place of a node's own. size is that of the node's picture.
 	ReviseSource func(n *workspace.Node, size pixel.Size) *source.Source
 	// GuardsOnlyWarn lets a frame go on after a write out of bounds, from the next plan. The guards drop such a write.
@@ -76,8 +76,8 @@ type Engine struct {
 	inline    Frame // The frame of Run, which is kept here so that a frame allocates nothing.
 	shaderRun shaderRunner
 
-	shaderThread *render.Thread // nil until a background frame runs a shader
-	rasterizer   sync.Mutex     // The window and the shader thread hold it in turn while software GL draws.
+	shaderThread *render.SharedContextThread // nil until a background frame runs a shader
+	rasterizer   sync.Mutex                  // The window and the shader thread hold it in turn while software GL draws.
 }
 
 // LoadedPlan is a plan with its memory, and what the plan was made from. It is zero before the first Prepare.

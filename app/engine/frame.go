@@ -24,9 +24,9 @@ type Frame struct {
 	waiting slowStep
 	err     error
 
-	request  *stageRequest  // The stage that a worker is running, or nil.
-	shaders  *shaderStep    // The step that the shader thread is running, or nil.
-	spans    []compute.Span // The launches of the last slow step, if they were timed.
+	request  *stageRequest         // The stage that a worker is running, or nil.
+	shaders  *backgroundShaderStep // The step that the shader thread is running, or nil.
+	spans    []compute.Span        // The launches of the last slow step, if they were timed.
 	started  time.Time
 	queuedAt time.Duration // When the stage's kernels were queued, from the frame's start.
 	times    []StepTime
@@ -209,7 +209,7 @@ func (f *Frame) runGLWork(s *stage) error {
 	if f.inBackground() {
 		return f.startShaders()
 	}
-	return e.runShaders(s, shaderControl{status: e.StatusPage, tracer: e.Tracer, onTimed: e.OnShaderTimed})
+	return e.runShaders(s, shaderRunOptions{status: e.StatusPage, tracer: e.Tracer, onTimed: e.OnShaderTimed})
 }
 
 func (f *Frame) drawGeometry(s *stage) error {

@@ -24,8 +24,8 @@ func (t ShaderTiming) name() string {
 	return t.Kernel
 }
 
-// shaderControl says who follows a stage's shaders, and how they are stopped. Each field may be nil.
-type shaderControl struct {
+// shaderRunOptions says who follows a stage's shaders, and how they are stopped. Each field may be nil.
+type shaderRunOptions struct {
 	status    *child.StatusPage
 	tracer    *Tracer
 	onTimed   func(ShaderTiming)
@@ -35,15 +35,15 @@ type shaderControl struct {
 
 // shaderRunner is the memory that running shaders reuses from frame to frame.
 type shaderRunner struct {
-	shaderControl
+	shaderRunOptions
 	stopwatch render.Stopwatch
 	args      []render.Argument
 	encoded   [][]byte // By argument, the room for its value.
 }
 
 // runShaders runs the stage's shaders that are part of this frame. They run in the current context, after the stage's kernels.
-func (e *Engine) runShaders(s *stage, control shaderControl) (err error) {
-	e.shaderRun.shaderControl = control
+func (e *Engine) runShaders(s *stage, control shaderRunOptions) (err error) {
+	e.shaderRun.shaderRunOptions = control
 	var last *plan.Dispatch
 	for i := 0; i < len(s.Shaders) && err == nil; i++ {
 		next := &s.Shaders[i]

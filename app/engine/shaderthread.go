@@ -18,8 +18,8 @@ const (
 	stopGracePeriod = 2 * time.Second
 )
 
-// shaderStep is the slow step that runs one stage's shaders.
-type shaderStep struct {
+// backgroundShaderStep is the slow step that runs one stage's shaders.
+type backgroundShaderStep struct {
 	inputsReady render.Fence // It follows all that the window's context has done for the frame.
 	timings     []ShaderTiming
 	ended       chan struct{}
@@ -48,7 +48,7 @@ func (f *Frame) startShaders() (err error) {
 		}
 	}
 
-	step := &shaderStep{ended: make(chan struct{})}
+	step := &backgroundShaderStep{ended: make(chan struct{})}
 	step.context, step.cancel = context.WithCancelCause(context.Background())
 	step.inputsReady.Insert()
 	f.shaders = step
@@ -67,7 +67,7 @@ func (f *Frame) runShadersOnThread(s *stage) error {
 	stopWatching := page.WatchTimeout(timeout, func() { step.stop(TimeoutError(page, timeout), f.options.OnFatalFault) })
 	defer stopWatching()
 
-	control := shaderControl{
+	control := shaderRunOptions{
 		status:    page,
 		onTimed:   func(timing ShaderTiming) { step.timings = append(step.timings, timing) },
 		cancelled: func() error { return context.Cause(step.context) },
@@ -109,7 +109,7 @@ func (f *Frame) finishShaders() {
 }
 
 // stop cancels the step. GL cannot end a dispatch or a tile that has begun, so onFatalFault is called if the step runs on.
-func (s *shaderStep) stop(reason error, onFatalFault func(error)) {
+func (s *backgroundShaderStep) stop(reason error, onFatalFault func(error)) {
 	s.cancel(reason)
 	go func() {
 		select {

@@ -47,7 +47,7 @@ type Failure struct {
 
 // ShaderReport says which API has run a shader node. Its device and its times over all frames are set only if that was GL.
 type ShaderReport struct {
-	workspace.NodeShader
+	workspace.NodeShaderChoice
 	GL         string  `json:"gl"` // The device that ran the shader.
 	Dispatches int     `json:"dispatches"`
 	Time       float64 `json:"ms"`

@@ -52,7 +52,7 @@ func (u *usageRecorder) addShader(n *workspace.Node) {
 	if index < len(u.report.Shaders) {
 		return
 	}
-	entry := ShaderReport{NodeShader: n.DescribeShader()}
+	entry := ShaderReport{NodeShaderChoice: n.DescribeShader()}
 	if n.RunsOnGL() {
 		entry.GL = u.engine.GL.Renderer
 	}

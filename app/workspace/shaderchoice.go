@@ -38,13 +38,15 @@ func (c ShaderChoice) WhyNotInspected() string {
 	return fmt.Sprintf("it is a shader, which GL runs (%s)", c.Why)
 }
 
-// NodeShader is the ShaderChoice of a node, for a report.
-type NodeShader struct {
+// NodeShaderChoice is the ShaderChoice of a node, for a report.
+type NodeShaderChoice struct {
 	Node string `json:"node"`
 	ShaderChoice
 }
 
 // DescribeShader returns the choice that has been made for a shader node.
-func (n *Node) DescribeShader() NodeShader { return NodeShader{n.Label(), n.Shader} }
+func (n *Node) DescribeShader() NodeShaderChoice { return NodeShaderChoice{n.Label(), n.Shader} }
 
-func (s NodeShader) String() string { return fmt.Sprintf("%s is %s: %s", s.Node, s.Summary(), s.Why) }
+func (s NodeShaderChoice) String() string {
+	return fmt.Sprintf("%s is %s: %s", s.Node, s.Summary(), s.Why)
+}

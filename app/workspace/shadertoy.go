@@ -21,28 +21,28 @@ func IsPipelineFile(path string) bool {
 	return pipelinefile.HasExtension(path) || shadertoy.IsExport(path)
 }
 
-// toyPipeline is an export of Shadertoy's as a pipeline, whose nodes read their code from the export.
-type toyPipeline struct {
+// shadertoyPipeline is an export of Shadertoy's as a pipeline, whose nodes read their code from the export.
+type shadertoyPipeline struct {
 	pipelinefile.Document
 	path     string
 	export   *shadertoy.Export
 	notes    []string
-	pictures []toyPicture
+	pictures []shadertoyPicture
 }
 
-// toyPicture is a texture, a video or the webcam.
-type toyPicture struct {
+// shadertoyPicture is a texture, a video or the webcam.
+type shadertoyPicture struct {
 	pipelinefile.Input
 	channel shadertoy.Channel // The first channel that reads the picture.
 }
 
-// readToyPipeline reads an export. The options decide which channels the code reaches.
-func readToyPipeline(path string, options source.Options) (*toyPipeline, error) {
+// readShadertoyPipeline reads an export. The options decide which channels the code reaches.
+func readShadertoyPipeline(path string, options source.Options) (*shadertoyPipeline, error) {
 	export, err := shadertoy.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	t := &toyPipeline{path: path, export: export, notes: export.Notes}
+	t := &shadertoyPipeline{path: path, export: export, notes: export.Notes}
 	t.Size = DefaultSize // Otherwise a node would take the size of its texture.
 	for i := range export.Passes {
 		if err := t.addNode(i, options); err != nil {
@@ -62,7 +62,7 @@ func readToyPipeline(path string, options source.Options) (*toyPipeline, error) 
 }
 
 // addNode adds the node for the pass with an index.
-func (t *toyPipeline) addNode(index int, options source.Options) error {
+func (t *shadertoyPipeline) addNode(index int, options source.Options) error {
 	pass := t.export.Passes[index]
 	node := pipelinefile.Node{Name: pass.Name(), Place: t.path + ": " + pass.Title}
 	node.Kernel.Text = shadertoy.MemberPath(t.path, pass.File())
@@ -117,7 +117,7 @@ func channelsInUse(path, code string, options source.Options) func(name string) 
 }
 
 // wireOf returns the picture that a channel of the pass with an index reads. A ref without a name stands for black.
-func (t *toyPipeline) wireOf(channel shadertoy.Channel, reader int, place string) (pipelinefile.Ref, error) {
+func (t *shadertoyPipeline) wireOf(channel shadertoy.Channel, reader int, place string) (pipelinefile.Ref, error) {
 	wire := pipelinefile.Ref{Place: place}
 	switch channel.Kind {
 	case shadertoy.Empty:
@@ -135,7 +135,7 @@ func (t *toyPipeline) wireOf(channel shadertoy.Channel, reader int, place string
 }
 
 // inputFor returns the name of the input that holds a channel's picture, and adds that input if it is new.
-func (t *toyPipeline) inputFor(channel shadertoy.Channel, place string) string {
+func (t *shadertoyPipeline) inputFor(channel shadertoy.Channel, place string) string {
 	sameKind := 0
 	for _, known := range t.pictures {
 		if known.channel.Kind != channel.Kind {
@@ -154,7 +154,7 @@ func (t *toyPipeline) inputFor(channel shadertoy.Channel, place string) string {
 	if files.Exists(path) && !files.IsSpecial(path) && staysInFolder {
 		input.File = path
 	}
-	t.pictures = append(t.pictures, toyPicture{input, channel})
+	t.pictures = append(t.pictures, shadertoyPicture{input, channel})
 	return input.Name
 }
 
@@ -170,7 +170,7 @@ func samplerOf(channel shadertoy.Channel) string {
 }
 
 // noteDifferences notes the settings of a channel's sampler that are not followed.
-func (t *toyPipeline) noteDifferences(channel shadertoy.Channel, place string) {
+func (t *shadertoyPipeline) noteDifferences(channel shadertoy.Channel, place string) {
 	if channel.Mipmap {
 		t.notes = append(t.notes, place+" asks for mipmaps, and is filtered linearly without them")
 	}
@@ -199,7 +199,7 @@ func withoutGaps(wires []pipelinefile.Ref) []pipelinefile.Ref {
 }
 
 // missingPictures describes each input that has no file, in the order of the inputs.
-func (t *toyPipeline) missingPictures() (missing []string) {
+func (t *shadertoyPipeline) missingPictures() (missing []string) {
 	for _, picture := range t.pictures {
 		switch {
 		case picture.File != "":
@@ -214,7 +214,7 @@ func (t *toyPipeline) missingPictures() (missing []string) {
 
 // readExport is readFile for an export of Shadertoy's. A window shows the sample picture in place of a picture that is missing.
 func (o LoadRequest) readExport() (file *pipelinefile.Document, notes []string, err error) {
-	t, err := readToyPipeline(o.File, source.Options{Defines: o.Defines, Includes: o.Includes, Unsaved: o.Unsaved})
+	t, err := readShadertoyPipeline(o.File, source.Options{Defines: o.Defines, Includes: o.Includes, Unsaved: o.Unsaved})
 	if err != nil {
 		return nil, nil, err
 	}

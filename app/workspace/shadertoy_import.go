@@ -15,7 +15,7 @@ import (
 // ImportShadertoy writes an export of Shadertoy's into a folder, as a pipeline file with a source file for each pass. It
 // writes nothing if one of those files is there already.
 func ImportShadertoy(export, folder string) (pipeline string, notes []string, err error) {
-	t, err := readToyPipeline(export, source.Options{})
+	t, err := readShadertoyPipeline(export, source.Options{})
 	if err != nil {
 		return "", nil, err
 	}

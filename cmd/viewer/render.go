@@ -217,7 +217,7 @@ func (c *renderCommand) outputFile(output string, inputs []string) (frames.Patte
 func logSummary(report headless.Report, each bool) {
 	for _, shader := range report.Shaders {
 		if !slices.Contains(report.Warnings, shader.String()) {
-			logf("%v", shader.NodeShader)
+			logf("%v", shader.NodeShaderChoice)
 		}
 	}
 	for _, finding := range report.Findings {

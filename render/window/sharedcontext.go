@@ -16,7 +16,7 @@ func (c sharedContext) Detach()      { glfw.DetachCurrentContext() }
 func (c sharedContext) Destroy()     { c.hidden.Destroy() }
 
 // NewThread starts a thread whose GL context shares its objects with the window's. The thread must be closed before the window.
-func (w *Window) NewThread() (*render.Thread, error) {
+func (w *Window) NewThread() (*render.SharedContextThread, error) {
 	// The other hints are still those with which Open has succeeded.
 	glfw.WindowHintString(glfw.X11ClassName, "shared-context")
 	glfw.WindowHintString(glfw.X11InstanceName, "shared-context")

@@ -96,12 +96,12 @@ type Node struct {
 type Pass struct {
 	Kernel       signature.Kernel
 	Args         []Arg
-	ChecksBounds bool       // the launch may be rounded up
-	WritesAll    bool       // the output needs no clearing
-	Scene        *Scene     // nil for a picture kernel; passes that fill the same scene share the pointer
-	Tile         pixel.Size // the pixels that one work-item makes; zero for a single pixel
-	Sides        [2]Span    // the width and height of the pass
-	Repeat       int        // zero means once
+	ChecksBounds bool             // the launch may be rounded up
+	WritesAll    bool             // the output needs no clearing
+	Scene        *Scene           // nil for a picture kernel; passes that fill the same scene share the pointer
+	Tile         pixel.Size       // the pixels that one work-item makes; zero for a single pixel
+	Sides        [2]PassDimension // the width and height of the pass
+	Repeat       int              // zero means once
 }
 
 // Arg is one bound parameter.
@@ -129,10 +129,10 @@ type Arg struct {
 	HeaderElements int
 
 	inferred inferredBorder
-	numbered bool           // the user chose Index
-	channels int            // the channel count, if the user chose it
-	progress Progress       // how the control follows a transition
-	tag      *signature.Tag // the @bind or override that chose the role; nil if the role was guessed
+	numbered bool                // the user chose Index
+	channels int                 // the channel count, if the user chose it
+	progress TransitionDirection // how the control follows a transition
+	tag      *signature.Tag      // the @bind or override that chose the role; nil if the role was guessed
 }
 
 // PreviousFrame makes an argument read what another argument held in the previous frame.

@@ -24,23 +24,23 @@ type Control struct {
 	Menu     []string // the names of the values from 0 up
 	Numbers  string   // the choice in Menu, if any, for which the kernel writes numbers that are not colours
 	Point    PointUnit
-	Progress Progress // unless the user sets the control, it follows the frames in this way
+	Progress TransitionDirection // unless the user sets the control, it follows the frames in this way
 	ListSize *ListSize
 	Guessed  bool // nothing in the source says what Default should be
 }
 
-// Progress is how a control follows the frames of a transition.
-type Progress uint8
+// TransitionDirection is how a control follows the frames of a transition.
+type TransitionDirection uint8
 
 // The kinds of progress.
 const (
-	NoProgress Progress = iota
-	Falling             // from 1 towards 0, as in FFmpeg
-	Rising              // from 0 towards 1, as in gl-transitions
+	NoProgress TransitionDirection = iota
+	Falling                        // from 1 towards 0, as in FFmpeg
+	Rising                         // from 0 towards 1, as in gl-transitions
 )
 
 // At returns the progress in one frame of a transition that has the given number of frames.
-func (p Progress) At(frame, length int) float64 {
+func (p TransitionDirection) At(frame, length int) float64 {
 	done := min(float64(frame)/float64(length), 1)
 	if p == Falling {
 		return 1 - done

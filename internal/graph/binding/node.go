@@ -158,7 +158,7 @@ func (n *Node) controlIndex(name string) int {
 }
 
 // addControl returns the index of a parameter's control. It makes the control unless an earlier pass has it.
-func (n *Node) addControl(param signature.Param, progress Progress, follows *ListSize) (index int, err error) {
+func (n *Node) addControl(param signature.Param, progress TransitionDirection, follows *ListSize) (index int, err error) {
 	if i := n.controlIndex(param.Name); i >= 0 {
 		if n.Controls[i].Type != param.Type {
 			return 0, bindError(param, "an earlier pass has it as %v; give both one type", n.Controls[i].Type)

@@ -21,7 +21,7 @@ type EarlierPass struct {
 func (p *Pass) readGrid(text string) error {
 	grid, err := parseGrid(text)
 	if err == nil {
-		p.Sides = [2]Span{{Pixels: grid.W}, {Pixels: grid.H}}
+		p.Sides = [2]PassDimension{{Pixels: grid.W}, {Pixels: grid.H}}
 	}
 	return err
 }

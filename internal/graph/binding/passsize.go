@@ -21,8 +21,8 @@ const (
 // maxSpan caps the value of a size expression. It is past every device's limit, and keeps the bytes of a picture within an int.
 const maxSpan = 1 << 24
 
-// Span is the width or the height of a pass. At most one field is set, and the zero Span is the output's size.
-type Span struct {
+// PassDimension is the width or the height of a pass. At most one field is set, and the zero value is the output's size.
+type PassDimension struct {
 	Input      bool // the size of the first input
 	Pixels     int
 	Fraction   [2]int // numerator and denominator of a fraction of the output's size
@@ -46,7 +46,7 @@ func (n *Node) PassSize(p Pass, input, output pixel.Size, values [][]float64) pi
 }
 
 // length returns the span in pixels. A fraction is rounded up, and an expression is truncated.
-func (s Span) length(input, output int, variable func(string) float64) int {
+func (s PassDimension) length(input, output int, variable func(string) float64) int {
 	switch {
 	case s.Input:
 		return input
@@ -64,17 +64,17 @@ func (s Span) length(input, output int, variable func(string) float64) int {
 	return output
 }
 
-func parseSpan(text string) (Span, bool) {
+func parseSpan(text string) (PassDimension, bool) {
 	if text == "input" || text == "output" {
-		return Span{Input: text == "input"}, true
+		return PassDimension{Input: text == "input"}, true
 	}
 	numerator, denominator, fraction := strings.Cut(text, "/")
 	a, errA := strconv.ParseUint(numerator, 10, 16)
 	b, errB := strconv.ParseUint(denominator, 10, 16)
 	if fraction {
-		return Span{Fraction: [2]int{int(a), int(b)}}, errA == nil && errB == nil && min(a, b) > 0
+		return PassDimension{Fraction: [2]int{int(a), int(b)}}, errA == nil && errB == nil && min(a, b) > 0
 	}
-	return Span{Pixels: int(a)}, errA == nil && a > 0
+	return PassDimension{Pixels: int(a)}, errA == nil && a > 0
 }
 
 // readSize reads a @size that has no expressions.
@@ -87,7 +87,7 @@ func (p *Pass) readSize(text string) error {
 		across, okW := parseSpan(words[0])
 		down, okH := parseSpan(words[len(words)-1])
 		if okW && okH {
-			p.Sides = [2]Span{across, down}
+			p.Sides = [2]PassDimension{across, down}
 			return nil
 		}
 	}
@@ -112,7 +112,7 @@ func (p *Pass) readSizeExpressions() error {
 		if err != nil {
 			return tag.Wrap(err)
 		}
-		p.Sides[side] = Span{Expression: expression}
+		p.Sides[side] = PassDimension{Expression: expression}
 	}
 	return nil
 }

@@ -83,7 +83,7 @@ func chosenRole(param signature.Param, tag signature.Tag) (Arg, error) {
 		return arg, fmt.Errorf("%s is %v, and %s is a fraction", param.Name, param.Type, arg.Role)
 	}
 
-	arg.progress = map[Role]Progress{progress: Falling, risingProgress: Rising}[arg.Role]
+	arg.progress = map[Role]TransitionDirection{progress: Falling, risingProgress: Rising}[arg.Role]
 	if arg.progress != NoProgress {
 		arg.Role = Setting
 	}

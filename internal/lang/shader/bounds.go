@@ -7,17 +7,17 @@ import (
 	"example.com/kernelscope/internal/lang/usage"
 )
 
-// origin is the part of a global variable of which a value is a copy, or to which a pointer points.
-type origin struct {
+// variablePart is the part of a global variable of which a value is a copy, or to which a pointer points.
+type variablePart struct {
 	variable spirv.ID
 	indexes  []int
 }
 
 // findBounds gives each uniform the side of the invocation's position that it is first compared with, as in p.x >= size.x.
 func (s *Stage) findBounds() {
-	origins := map[spirv.ID]origin{}
+	origins := map[spirv.ID]variablePart{}
 	for _, v := range s.Variables {
-		origins[v.Word(1)] = origin{variable: v.Word(1)}
+		origins[v.Word(1)] = variablePart{variable: v.Word(1)}
 	}
 	isTwoDimensional := s.Dimensions(s.Entry) == 2
 
@@ -49,7 +49,7 @@ func (s *Stage) findBounds() {
 	}
 }
 
-func (s *Stage) noteComparison(position, limit origin, isTwoDimensional bool) {
+func (s *Stage) noteComparison(position, limit variablePart, isTwoDimensional bool) {
 	if which, _ := s.BuiltInOf(position.variable); which != spirv.GlobalInvocationID {
 		return
 	}

@@ -186,7 +186,7 @@ func (c *compilation) isfUniforms(header isfHeader) (uniforms []isfUniform, err 
 		u.imply("bind", "picture")
 	}
 	for i, pass := range header.Passes {
-		if pass.Target != "" && !slices.ContainsFunc(header.Passes[:i], func(earlier isfPass) bool { return earlier.Target == pass.Target }) {
+		if pass.Target != "" && !slices.ContainsFunc(header.Passes[:i], func(earlier isfPassOrPicture) bool { return earlier.Target == pass.Target }) {
 			add(pass.Target, Sampler)
 		}
 	}

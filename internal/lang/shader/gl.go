@@ -12,18 +12,18 @@ import (
 // quadVertexShader covers the picture with a strip of two triangles.
 const quadVertexShader = "void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0, 0, 1); }\n"
 
-// Filtering says how exactly a GL driver's linear filter reads the centre of a pixel.
-type Filtering bool
+// FilterPrecision says how exactly a GL driver's linear filter reads the centre of a pixel.
+type FilterPrecision bool
 
 // A GPU filters with weights in steps of 1/256, so a read at a pixel's centre gives exactly that pixel. Shaders rely on that.
 // With weights in floats, a trace of the neighbours would come with it.
 const (
-	SteppedWeights Filtering = false
-	FloatWeights   Filtering = true
+	SteppedWeights FilterPrecision = false
+	FloatWeights   FilterPrecision = true
 )
 
 // filteredReads holds the function through which flipped.glsl reads pictures.
-var filteredReads = map[Filtering]string{
+var filteredReads = map[FilterPrecision]string{
 	SteppedWeights: "vec4 ks_filtered(sampler2D s, vec2 p) { return textureLod(s, p, 0.0); }\n",
 	FloatWeights: "vec4 ks_filtered(sampler2D s, vec2 p) { vec2 at = p * vec2(textureSize(s, 0)); " +
 		"bool centred = all(lessThan(abs(fract(at) - 0.5), vec2(1.0 / 512.0))) && p == clamp(p, 0.0, 1.0); " +
@@ -31,7 +31,7 @@ var filteredReads = map[Filtering]string{
 }
 
 // VertexTextForGL returns the vertex shader that GL runs before a fragment shader. The caller may change the result.
-func (p *Program) VertexTextForGL(filtering Filtering) *Text {
+func (p *Program) VertexTextForGL(filtering FilterPrecision) *Text {
 	if p.Vertex != nil {
 		return p.flipped(p.Vertex.Text, "", filtering)
 	}
@@ -43,7 +43,7 @@ func (p *Program) VertexTextForGL(filtering Filtering) *Text {
 var fragCoordDeclaration = regexp.MustCompile(`\blayout\s*\([^)]*\)\s*in\s+vec4\s+gl_FragCoord\s*;`)
 
 // TextForGL returns the main stage as GL must build it. The caller may change the result.
-func (p *Program) TextForGL(filtering Filtering) *Text {
+func (p *Program) TextForGL(filtering FilterPrecision) *Text {
 	if !p.IsFragment() {
 		return p.Main.Text.clone()
 	}
@@ -64,7 +64,7 @@ func (p *Program) TextForGL(filtering Filtering) *Text {
 }
 
 // flipped returns a copy of a text that reads its pictures from the bottom row up, with one more declaration at its start.
-func (p *Program) flipped(text *Text, declaration string, filtering Filtering) *Text {
+func (p *Program) flipped(text *Text, declaration string, filtering FilterPrecision) *Text {
 	t := text.clone()
 	if p.ZeroesVariables {
 		t.edit(withZeroedAggregates)

@@ -17,10 +17,10 @@ type isfHeader struct {
 	Description isfText
 	Credit      isfText
 	Inputs      []isfInput
-	Passes      []isfPass
-	Imported    isfList
+	Passes      []isfPassOrPicture
+	Imported    isfNamedList
 	// PersistentBuffers is how ISF 1 says which targets persist.
-	PersistentBuffers isfList `json:"PERSISTENT_BUFFERS"`
+	PersistentBuffers isfNamedList `json:"PERSISTENT_BUFFERS"`
 }
 
 type isfInput struct {
@@ -31,8 +31,8 @@ type isfInput struct {
 	Labels            []isfText
 }
 
-// isfPass describes a pass, a persistent buffer or an imported picture.
-type isfPass struct {
+// isfPassOrPicture describes a pass, a persistent buffer or an imported picture.
+type isfPassOrPicture struct {
 	Name, Target      string
 	Path              string
 	Width, Height     isfText
@@ -71,14 +71,14 @@ func (n *isfNumbers) UnmarshalJSON(data []byte) error {
 
 func (n isfNumbers) isTrue() bool { return len(n) > 0 && n[0] != 0 }
 
-// isfList is an object of descriptions by name, an array of descriptions that have a NAME, or an array of names. It keeps their order.
-type isfList []isfPass
+// isfNamedList is an object of descriptions by name, an array of descriptions that have a NAME, or an array of names. It keeps their order.
+type isfNamedList []isfPassOrPicture
 
-func (l *isfList) UnmarshalJSON(data []byte) error {
+func (l *isfNamedList) UnmarshalJSON(data []byte) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	opening, err := decoder.Token()
 	for err == nil && decoder.More() {
-		var entry isfPass
+		var entry isfPassOrPicture
 		if opening == json.Delim('{') {
 			key, _ := decoder.Token()
 			entry.Name, _ = key.(string)

@@ -32,9 +32,9 @@ type Program struct {
 
 	// Uniforms has an entry for each parameter of the program's kernels, in the same order.
 	Uniforms []Uniform
-	Blocks   []Block // of a module; for GLSL the driver lays the blocks out
-	Passes   []Pass  // nil for a single pass
-	Binary   []byte  // the module with its constants set, if the source is a module
+	Blocks   []UniformBlock // of a module; for GLSL the driver lays the blocks out
+	Passes   []Pass         // nil for a single pass
+	Binary   []byte         // the module with its constants set, if the source is a module
 
 	// ZeroesVariables means that the shader comes from a host such as WebGL, in which a variable starts as zero.
 	ZeroesVariables bool
@@ -49,7 +49,7 @@ type Stage struct {
 	Text  *Text // nil if the source is a module
 	// Declared lists all that the stage declares, including what is no parameter of the kernels.
 	Declared []Uniform
-	Uses     map[spirv.ID]spirv.Use
+	Uses     map[spirv.ID]spirv.VariableAccess
 
 	files map[spirv.ID]int // for a module, the index in Program.Files of each text that it carries
 }
@@ -103,7 +103,7 @@ func (s *Stage) Has(matches func(spirv.Op) bool) bool {
 }
 
 // Origin returns the index in Program.Files and the line that an instruction comes from. It reports false if that is not known.
-func (s *Stage) Origin(line spirv.Line) (file, row int, known bool) {
+func (s *Stage) Origin(line spirv.DebugLine) (file, row int, known bool) {
 	if s.Text == nil {
 		file, known = s.files[line.File]
 		return file, line.Row, known && line.Row > 0
@@ -113,7 +113,7 @@ func (s *Stage) Origin(line spirv.Line) (file, row int, known bool) {
 }
 
 // PlaceOf names the user's line that an instruction of a stage comes from, or else the program's entry.
-func (p *Program) PlaceOf(s *Stage, line spirv.Line) string {
+func (p *Program) PlaceOf(s *Stage, line spirv.DebugLine) string {
 	file, row, known := s.Origin(line)
 	if !known || p.Files[file].IsBuiltIn() {
 		return cmp.Or(p.Place, p.Source.Name())

@@ -20,13 +20,13 @@ type reflector struct {
 	*Stage
 	file     string
 	declared *declarations // nil for a module that does not carry its source
-	blocks   []Block
+	blocks   []UniformBlock
 	budget   int
 }
 
 // reflect fills in the stage's uniforms and their uses from its SPIR-V, and returns the uniform blocks. It keeps a uniform that
 // the code never uses, so that an edit changes neither the controls nor the order of the inputs.
-func (s *Stage) reflect(file string, declared *declarations) ([]Block, error) {
+func (s *Stage) reflect(file string, declared *declarations) ([]UniformBlock, error) {
 	s.Uses = s.Module.Uses(s.Entry)
 	r := &reflector{Stage: s, file: file, declared: declared, budget: maxUniforms}
 	for _, variable := range s.Variables {
@@ -89,7 +89,7 @@ func (r *reflector) variable(v spirv.Instruction) error {
 	if u.Path != "" { // GL names the members after the block's type, and not after its variable.
 		u.Path = cmp.Or(blockName, u.Path)
 	}
-	r.blocks = append(r.blocks, Block{Binding: u.Unit})
+	r.blocks = append(r.blocks, UniformBlock{Binding: u.Unit})
 	u.Block = len(r.blocks)
 	u.Located = false
 	return r.leaves(u, t, 0)

@@ -13,8 +13,8 @@ import (
 // maxNumbers limits the scalars in one uniform, because each of them gets a slider.
 const maxNumbers = 1024
 
-// Block is a uniform block.
-type Block struct{ Binding, Bytes int }
+// UniformBlock is a uniform block.
+type UniformBlock struct{ Binding, Bytes int }
 
 // Uniform is anything that a host gives a shader: an image, a sampler, a buffer, a fragment shader's output, or a value on its
 // own or in a struct or block.
@@ -37,15 +37,15 @@ type Uniform struct {
 	Buffer                *BufferLayout // of a storage buffer or a counter
 	SamplerOf             string        // for a SamplerState that the shader does not declare, the Path of its sampler
 
-	Slot
+	UniformLayout
 
 	order          int // its position among the declarations
 	declaredBool   bool
 	isPushConstant bool
 }
 
-// Slot is where a uniform's value goes. The zero Slot is nowhere, as for a uniform that the driver has optimised away.
-type Slot struct {
+// UniformLayout is where a uniform's value goes. The zero value is nowhere, as for a uniform that the driver has optimised away.
+type UniformLayout struct {
 	Located  bool
 	Location int
 	Unit     int // the binding point of anything but a value

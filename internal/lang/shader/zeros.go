@@ -16,7 +16,7 @@ var (
 
 // withZeroedVariables sets each out parameter of a built-in type to zero, and each such variable that has no initialiser.
 func withZeroedVariables(code string) string {
-	z := zeroer{code: code, tokens: codeTokens(code)}
+	z := zeroInitializer{code: code, tokens: codeTokens(code)}
 	z.walk(z.zeroOutParameters, func(typeAt int, _ bool) {
 		if glslType := z.text(typeAt); plainType.MatchString(glslType) {
 			z.initialize(typeAt, glslType+"(0)")
@@ -27,7 +27,7 @@ func withZeroedVariables(code string) string {
 
 // withZeroedAggregates does the same for structs and local arrays. Only GL needs it, since a translation zeroes them itself.
 func withZeroedAggregates(code string) string {
-	z := zeroer{code: code, tokens: codeTokens(code)}
+	z := zeroInitializer{code: code, tokens: codeTokens(code)}
 	z.findStructs()
 	z.walk(func(int) {}, func(typeAt int, isLocal bool) {
 		glslType := z.text(typeAt)
@@ -41,8 +41,8 @@ func withZeroedAggregates(code string) string {
 	return z.result()
 }
 
-// zeroer adds text to code, and adds no line.
-type zeroer struct {
+// zeroInitializer adds text to code, and adds no line.
+type zeroInitializer struct {
 	code       string
 	tokens     []token
 	structs    map[string]string // the initialiser of each struct, or "" if it is not known
@@ -55,18 +55,18 @@ type insertion struct {
 }
 
 // text returns the token with an index, or "" beyond the ends.
-func (z *zeroer) text(i int) string {
+func (z *zeroInitializer) text(i int) string {
 	if i < 0 || i >= len(z.tokens) {
 		return ""
 	}
 	return z.tokens[i].text
 }
 
-func (z *zeroer) insertAfter(i int, text string) {
+func (z *zeroInitializer) insertAfter(i int, text string) {
 	z.insertions = append(z.insertions, insertion{z.tokens[i].end, text})
 }
 
-func (z *zeroer) result() string {
+func (z *zeroInitializer) result() string {
 	slices.SortStableFunc(z.insertions, func(a, b insertion) int { return a.offset - b.offset })
 	var out strings.Builder
 	copied := 0
@@ -79,7 +79,7 @@ func (z *zeroer) result() string {
 
 // walk calls onBody with the index of each function's opening brace, and onStatement with the index of each statement's first
 // token after any precision. It passes over the members of structs and blocks.
-func (z *zeroer) walk(onBody func(brace int), onStatement func(first int, isLocal bool)) {
+func (z *zeroInitializer) walk(onBody func(brace int), onStatement func(first int, isLocal bool)) {
 	depth := 0
 	for i := 0; i < len(z.tokens); i++ {
 		before := i - 1
@@ -106,7 +106,7 @@ func (z *zeroer) walk(onBody func(brace int), onStatement func(first int, isLoca
 type declarator struct{ name, end int }
 
 // declarators lists what a statement declares, given the index of its type.
-func (z *zeroer) declarators(typeAt int) (found []declarator) {
+func (z *zeroInitializer) declarators(typeAt int) (found []declarator) {
 	for name := typeAt + 1; word.MatchString(z.text(name)) && z.text(name+1) != "("; {
 		end := name + 1
 		for end < len(z.tokens) && z.text(end) != "," && z.text(end) != ";" {
@@ -125,7 +125,7 @@ func (z *zeroer) declarators(typeAt int) (found []declarator) {
 }
 
 // initialize gives an initialiser to each name of a statement that has nothing after it.
-func (z *zeroer) initialize(typeAt int, value string) {
+func (z *zeroInitializer) initialize(typeAt int, value string) {
 	for _, d := range z.declarators(typeAt) {
 		if d.end == d.name+1 {
 			z.insertAfter(d.name, " = "+value)
@@ -134,12 +134,12 @@ func (z *zeroer) initialize(typeAt int, value string) {
 }
 
 // hasDirective reports whether a directive lies between two tokens, so that the compiler may not read all that is between them.
-func (z *zeroer) hasDirective(first, last int) bool {
+func (z *zeroInitializer) hasDirective(first, last int) bool {
 	return strings.Contains(z.code[z.tokens[first].end:z.tokens[last].end], "#")
 }
 
 // zeroOutParameters adds assignments after a function's opening brace.
-func (z *zeroer) zeroOutParameters(brace int) {
+func (z *zeroInitializer) zeroOutParameters(brace int) {
 	start := brace - 1
 	for start > 0 && !isOneOf(z.text(start-1), "{};") {
 		start--
@@ -162,7 +162,7 @@ func (z *zeroer) zeroOutParameters(brace int) {
 
 // isSetFirst reports whether the body that a brace opens is sure to assign a whole parameter before it reads it or returns.
 // A zero for such a parameter would only be one more step in the debugger.
-func (z *zeroer) isSetFirst(name string, brace int) bool {
+func (z *zeroInitializer) isSetFirst(name string, brace int) bool {
 	end := closing(z.tokens, brace)
 	isUse := func(t token) bool { return t.text == name || t.text == "return" }
 	first := brace + slices.IndexFunc(z.tokens[brace:end], isUse)
@@ -180,7 +180,7 @@ func (z *zeroer) isSetFirst(name string, brace int) bool {
 }
 
 // zerosOf returns the initialiser of a type, or "" if it is not known.
-func (z *zeroer) zerosOf(glslType string) string {
+func (z *zeroInitializer) zerosOf(glslType string) string {
 	if plainType.MatchString(glslType) {
 		return glslType + "(0)"
 	}
@@ -188,7 +188,7 @@ func (z *zeroer) zerosOf(glslType string) string {
 }
 
 // findStructs works out the initialiser of each struct. It gives none to a struct that is defined twice.
-func (z *zeroer) findStructs() {
+func (z *zeroInitializer) findStructs() {
 	z.structs = map[string]string{}
 	for i := range z.tokens {
 		if z.text(i) != "struct" || z.text(i+2) != "{" {
@@ -204,7 +204,7 @@ func (z *zeroer) findStructs() {
 }
 
 // zerosOfMembers returns the initialiser of the struct that a brace opens, or "" if it has an array or a member that is not known.
-func (z *zeroer) zerosOfMembers(brace int) string {
+func (z *zeroInitializer) zerosOfMembers(brace int) string {
 	end := closing(z.tokens, brace)
 	if end == len(z.tokens) || z.hasDirective(brace, end) {
 		return ""
@@ -226,7 +226,7 @@ func (z *zeroer) zerosOfMembers(brace int) string {
 }
 
 // fillArrays adds a loop after a statement for each array that it declares with one dimension and no initialiser.
-func (z *zeroer) fillArrays(typeAt int) {
+func (z *zeroInitializer) fillArrays(typeAt int) {
 	names := z.declarators(typeAt)
 	if names == nil || z.text(names[len(names)-1].end) != ";" || z.hasDirective(typeAt, names[len(names)-1].end) {
 		return

@@ -42,22 +42,22 @@ func (p Pass) Name() string { return strings.ToLower(strings.ReplaceAll(p.Title,
 // File returns the name of the file that holds the pass's code.
 func (p Pass) File() string { return p.Name() + ".frag" }
 
-// Kind is what a channel reads, as the export names it. Other kinds than those below are music, mic, cubemap and volume.
-type Kind string
+// ChannelKind is what a channel reads, as the export names it. Other kinds than those below are music, mic, cubemap and volume.
+type ChannelKind string
 
 // The kinds of channel that are 2D pictures.
 const (
-	Empty    Kind = ""
-	Buffer   Kind = "buffer"
-	Texture  Kind = "texture"
-	Video    Kind = "video"
-	Webcam   Kind = "webcam"
-	Keyboard Kind = "keyboard"
+	Empty    ChannelKind = ""
+	Buffer   ChannelKind = "buffer"
+	Texture  ChannelKind = "texture"
+	Video    ChannelKind = "video"
+	Webcam   ChannelKind = "webcam"
+	Keyboard ChannelKind = "keyboard"
 )
 
 // Channel is one of a pass's inputs.
 type Channel struct {
-	Kind Kind
+	Kind ChannelKind
 	Pass int    // for a Buffer, its index in Export.Passes
 	File string // the name of a picture's file, with no folder; it may be empty
 

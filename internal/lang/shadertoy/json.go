@@ -24,32 +24,32 @@ type jsonPass struct {
 	Code    string      `json:"code"`
 	Inputs  []jsonInput `json:"inputs"`
 	Outputs []struct {
-		ID scalar `json:"id"`
+		ID jsonScalar `json:"id"`
 	} `json:"outputs"`
 }
 
 // jsonInput has two spellings for two keys. The API writes ctype and src, and the site writes type and filepath.
 type jsonInput struct {
-	ID       scalar `json:"id"`
-	Channel  scalar `json:"channel"`
-	Type     string `json:"type"`
-	CType    string `json:"ctype"`
-	FilePath string `json:"filepath"`
-	Src      string `json:"src"`
+	ID       jsonScalar `json:"id"`
+	Channel  jsonScalar `json:"channel"`
+	Type     string     `json:"type"`
+	CType    string     `json:"ctype"`
+	FilePath string     `json:"filepath"`
+	Src      string     `json:"src"`
 	Sampler  struct {
-		Filter string `json:"filter"`
-		Wrap   string `json:"wrap"`
-		VFlip  scalar `json:"vflip"`
-		SRGB   scalar `json:"srgb"`
+		Filter string     `json:"filter"`
+		Wrap   string     `json:"wrap"`
+		VFlip  jsonScalar `json:"vflip"`
+		SRGB   jsonScalar `json:"srgb"`
 	} `json:"sampler"`
 }
 
-// scalar is the text of a value that exports write with or without quotes.
-type scalar string
+// jsonScalar is the text of a value that exports write with or without quotes.
+type jsonScalar string
 
-func (s *scalar) UnmarshalJSON(data []byte) error {
+func (s *jsonScalar) UnmarshalJSON(data []byte) error {
 	if string(data) != "null" {
-		*s = scalar(bytes.Trim(data, `"`))
+		*s = jsonScalar(bytes.Trim(data, `"`))
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ const (
 var slotTitles = [...]string{"Buffer A", "Buffer B", "Buffer C", "Buffer D", "Image"}
 
 // bufferSlots has the IDs that Shadertoy gives to its buffers, in older and newer exports.
-var bufferSlots = map[scalar]int{"257": 0, "258": 1, "259": 2, "260": 3, "4dXGR8": 0, "XsXGR8": 1, "4sXGR8": 2, "XdfGR8": 3}
+var bufferSlots = map[jsonScalar]int{"257": 0, "258": 1, "259": 2, "260": 3, "4dXGR8": 0, "XsXGR8": 1, "4sXGR8": 2, "XdfGR8": 3}
 
 var (
 	bufferTitle   = regexp.MustCompile(`^Buf(?:fer)? ?([A-D])$`)
@@ -125,7 +125,7 @@ func (p *parser) channels(pass *jsonPass) (channels [Channels]Channel, err error
 // channel reads an input. Shadertoy's defaults apply where it has no sampler. A buffer that has no pass is Empty.
 func (p *parser) channel(input jsonInput) Channel {
 	sampler := input.Sampler
-	c := Channel{Kind: Kind(cmp.Or(input.Type, input.CType))}
+	c := Channel{Kind: ChannelKind(cmp.Or(input.Type, input.CType))}
 	c.Nearest = sampler.Filter == "nearest"
 	c.Mipmap = sampler.Filter == "mipmap"
 	c.Repeat = sampler.Wrap == "repeat" || sampler.Wrap == "" && c.Kind == Texture

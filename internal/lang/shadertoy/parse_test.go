@@ -36,7 +36,7 @@ func drawExport(t *rapid.T) (want Export, text string) {
 		pass := Pass{Title: slotTitles[slot], Code: rapid.StringMatching(`[a-z"\\\n{} é]*`).Draw(t, "code")}
 		var inputs []string
 		for _, number := range rapid.SliceOfDistinct(rapid.IntRange(0, 3), rapid.ID).Draw(t, "channels") {
-			c := Channel{Kind: rapid.SampledFrom([]Kind{Buffer, Texture, Video, Keyboard, "music"}).Draw(t, "kind")}
+			c := Channel{Kind: rapid.SampledFrom([]ChannelKind{Buffer, Texture, Video, Keyboard, "music"}).Draw(t, "kind")}
 			filter := rapid.SampledFrom([]string{"nearest", "linear", "mipmap"}).Draw(t, "filter")
 			wrap := rapid.SampledFrom([]string{"clamp", "repeat"}).Draw(t, "wrap")
 			vflip := rapid.Bool().Draw(t, "vflip")

@@ -2,15 +2,15 @@ package spirv
 
 // All numbers in this file and in opcodes.go are from section 3 of the SPIR-V specification.
 
-// Model is what an entry point is for.
-type Model uint32
+// ExecutionModel is what an entry point is for.
+type ExecutionModel uint32
 
 // The models that a node can use.
 const (
-	Vertex    Model = 0
-	Fragment  Model = 4
-	GLCompute Model = 5
-	Kernel    Model = 6
+	Vertex    ExecutionModel = 0
+	Fragment  ExecutionModel = 4
+	GLCompute ExecutionModel = 5
+	Kernel    ExecutionModel = 6
 )
 
 // Decoration is a kind of decoration.

@@ -24,11 +24,11 @@ type ID = uint32
 type Instruction struct {
 	Op    Op
 	Words []uint32
-	Line  Line // zero without debug information
+	Line  DebugLine // zero without debug information
 }
 
-// Line is a place in the text from which a module was compiled.
-type Line struct {
+// DebugLine is a place in the text from which a module was compiled.
+type DebugLine struct {
 	File ID // the string that names the file
 	Row  int
 }
@@ -54,7 +54,7 @@ func (in Instruction) Text(i int) string {
 // Entry is an entry point.
 type Entry struct {
 	Name     string
-	Model    Model
+	Model    ExecutionModel
 	Function ID
 	Group    [3]int // the work-group size, if it has one
 	// OriginUpperLeft and PixelCenterInteger say how a fragment shader counts its coordinates.
@@ -114,7 +114,7 @@ func Parse(data []byte) (*Module, error) {
 		types: map[ID]*Type{}, constants: map[ID]Constant{},
 	}
 	var function ID
-	var line Line
+	var line DebugLine
 	for at := headerWords; at < len(words); {
 		count := int(words[at] >> 16)
 		if count == 0 || at+count > len(words) {
@@ -127,9 +127,9 @@ func Parse(data []byte) (*Module, error) {
 			m.definitions[function] = in
 		case in.Op == OpFunctionEnd:
 			function = 0
-			line = Line{}
+			line = DebugLine{}
 		case in.Op == OpLine:
-			line = Line{File: in.Word(0), Row: int(in.Word(1))}
+			line = DebugLine{File: in.Word(0), Row: int(in.Word(1))}
 		case in.Op == OpNoLine:
 		case function != 0:
 			m.functions[function] = append(m.functions[function], in)
@@ -157,7 +157,7 @@ func (m *Module) addGlobal(in Instruction) {
 	case op == OpMemoryModel && in.Word(0) <= 2:
 		m.AddressBits = 32 * int(in.Word(0))
 	case op == OpEntryPoint:
-		m.Entries = append(m.Entries, Entry{Name: in.Text(2), Model: Model(in.Word(0)), Function: in.Word(1)})
+		m.Entries = append(m.Entries, Entry{Name: in.Text(2), Model: ExecutionModel(in.Word(0)), Function: in.Word(1)})
 	case op == OpExecutionMode || op == OpExecutionModeID:
 		m.modes = append(m.modes, in)
 	case op == OpSource && in.Text(3) != "":
@@ -230,7 +230,7 @@ func WithoutLines(data []byte) []byte {
 }
 
 // Has reports whether any entry point is of that model.
-func (m *Module) Has(model Model) bool {
+func (m *Module) Has(model ExecutionModel) bool {
 	return slices.ContainsFunc(m.Entries, func(e Entry) bool { return e.Model == model })
 }
 

@@ -5,12 +5,12 @@ import (
 	"strings"
 )
 
-// Kind is a kind of type.
-type Kind uint8
+// TypeKind is a kind of type.
+type TypeKind uint8
 
 // The kinds. Unknown stands for an ID that is no type, and for a type that is malformed.
 const (
-	Unknown Kind = iota
+	Unknown TypeKind = iota
 	Void
 	Bool
 	Int
@@ -32,7 +32,7 @@ const maxScalars = 1 << 30
 // Type is a type. Types cannot form a cycle, and nest at most maxDepth deep.
 type Type struct {
 	ID     ID
-	Kind   Kind
+	Kind   TypeKind
 	Bits   int
 	Signed bool
 	// Len counts a vector's components, a matrix's columns, an array's elements or a struct's members.
@@ -71,7 +71,7 @@ func (m *Module) Type(id ID) *Type {
 }
 
 // NewScalar returns a scalar type that need not be in any module.
-func NewScalar(kind Kind, bits int, signed bool) *Type {
+func NewScalar(kind TypeKind, bits int, signed bool) *Type {
 	return &Type{Kind: kind, Bits: bits, Signed: signed, Elem: unknownType, Scalars: 1}
 }
 

@@ -2,8 +2,8 @@ package spirv
 
 import "slices"
 
-// Use is what an entry point does with a global variable.
-type Use struct {
+// VariableAccess is what an entry point does with a global variable.
+type VariableAccess struct {
 	Mentioned bool
 	// Reads and Writes are about an image's pixels, or the variable's memory. What is passed to a function counts as both.
 	Reads, Writes bool
@@ -11,8 +11,8 @@ type Use struct {
 }
 
 // Uses returns the use of each global variable that an entry point mentions.
-func (m *Module) Uses(e Entry) map[ID]Use {
-	uses := map[ID]Use{}
+func (m *Module) Uses(e Entry) map[ID]VariableAccess {
+	uses := map[ID]VariableAccess{}
 	roots := map[ID]ID{} // the variable that a pointer points into, or that an image was loaded from
 	for _, v := range m.Variables {
 		roots[v.Word(1)] = v.Word(1)
@@ -20,7 +20,7 @@ func (m *Module) Uses(e Entry) map[ID]Use {
 	note := func(id ID, reads, writes, atomic bool) {
 		if root := roots[id]; root != 0 {
 			old := uses[root]
-			uses[root] = Use{Mentioned: true, Reads: old.Reads || reads, Writes: old.Writes || writes, Atomic: old.Atomic || atomic}
+			uses[root] = VariableAccess{Mentioned: true, Reads: old.Reads || reads, Writes: old.Writes || writes, Atomic: old.Atomic || atomic}
 		}
 	}
 

@@ -54,7 +54,7 @@ func (f *function) atomic(in spirv.Instruction) {
 }
 
 // atomicTarget returns the place that an atomic operation works on. For a pixel it also returns whether that is within its image.
-func (f *function) atomicTarget(pointer spirv.ID) (target place, inside expression) {
+func (f *function) atomicTarget(pointer spirv.ID) (target memoryPlace, inside expression) {
 	if in := f.definitions[pointer]; in.Op == spirv.OpImageTexelPointer {
 		return f.texelPlace(f.pictureOf(in.Word(2)), f.use(in.Word(3)))
 	}

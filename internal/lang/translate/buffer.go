@@ -31,7 +31,7 @@ func (s *stage) bufferOf(id spirv.ID) shader.Uniform {
 }
 
 // bufferPlace returns the place of a whole storage buffer, or of a counter.
-func (f *function) bufferPlace(id spirv.ID) place {
+func (f *function) bufferPlace(id spirv.ID) memoryPlace {
 	u := f.bufferOf(id)
 	key := globalKey{u.Variable, spirv.NoMember}
 	element := u.Buffer.Element
@@ -67,7 +67,7 @@ func (f *function) bufferPlace(id spirv.ID) place {
 }
 
 // wordStride returns the words between the parts of an array, a matrix or a vector. It also returns the address as the parts have it.
-func (f *function) wordStride(p place) (stride int, at wordAddress) {
+func (f *function) wordStride(p memoryPlace) (stride int, at wordAddress) {
 	at = *p.words
 	scalar := p.t.Scalar().Bits / 32
 	switch {
@@ -83,7 +83,7 @@ func (f *function) wordStride(p place) (stride int, at wordAddress) {
 	return max(bytes/4, 1), at
 }
 
-func (f *function) partOfWords(p place, index int) place {
+func (f *function) partOfWords(p memoryPlace, index int) memoryPlace {
 	stride, at := f.wordStride(p)
 	if p.t.Kind == spirv.Struct {
 		offset, _ := f.Decoration(p.t.ID, index, spirv.Offset)
@@ -100,7 +100,7 @@ func (f *function) partOfWords(p place, index int) place {
 	return p
 }
 
-func (f *function) elementOfWords(p place, index expression) place {
+func (f *function) elementOfWords(p memoryPlace, index expression) memoryPlace {
 	stride, at := f.wordStride(p)
 	term := f.signed(index, true)
 	if stride != 1 {
@@ -116,7 +116,7 @@ func (f *function) elementOfWords(p place, index expression) place {
 }
 
 // word returns a word of a buffer as an lvalue: the first word of a place, or a later one.
-func (f *function) word(p place, later int) expression {
+func (f *function) word(p memoryPlace, later int) expression {
 	index := code(fmt.Sprint(p.words.offset + later))
 	for i, term := range p.words.variable {
 		if i == 0 && index.text == "0" {
@@ -130,7 +130,7 @@ func (f *function) word(p place, later int) expression {
 	return e
 }
 
-func (f *function) loadWords(p place) expression {
+func (f *function) loadWords(p memoryPlace) expression {
 	switch {
 	case p.t.IsScalar() && p.t.Bits == 64:
 		return f.reinterpret(f.vectorOf(uintType.Vector(2), []expression{f.word(p, 0), f.word(p, 1)}), p.t)
@@ -147,7 +147,7 @@ func (f *function) loadWords(p place) expression {
 }
 
 // storeWords stores a value that may be written several times.
-func (f *function) storeWords(p place, value expression) {
+func (f *function) storeWords(p memoryPlace, value expression) {
 	switch {
 	case p.t.IsScalar() && p.t.Bits == 64:
 		halves := f.reinterpret(value, uintType.Vector(2))

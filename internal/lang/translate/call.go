@@ -12,7 +12,7 @@ func (f *function) call(in spirv.Instruction) {
 	passed := in.From(3)
 	formals := f.FormalParameters(in.Word(2))
 	f.require(len(passed) == len(formals))
-	given := map[int]picture{}
+	given := map[int]pictureHandle{}
 	for i, formal := range formals {
 		if t := f.Type(formal.Word(0)); t.IsOpaque() || t.Kind == spirv.Pointer && t.Elem.IsOpaque() {
 			given[i] = f.pictureOf(passed[i])

@@ -2,21 +2,21 @@ package translate
 
 import "slices"
 
-// lifetime is the range of a variable's mentions, in positions that count through the statements in the order of the text.
-type lifetime struct {
-	first *statement // the statement that first mentions the variable, if that sets all of it
-	list  *extent    // of the statements among which first is
+// liveRange is the range of a variable's mentions, in positions that count through the statements in the order of the text.
+type liveRange struct {
+	first *statement        // the statement that first mentions the variable, if that sets all of it
+	list  *statementListEnd // of the statements among which first is
 	last  int
 }
 
-// extent is the position at which a list of statements ends.
-type extent struct{ end int }
+// statementListEnd is the position at which a list of statements ends.
+type statementListEnd struct{ end int }
 
-// declarer decides where a function declares its variables.
-type declarer struct {
+// declarationPlacer decides where a function declares its variables.
+type declarationPlacer struct {
 	*function
 	position  int
-	lifetimes map[*variable]*lifetime
+	lifetimes map[*variable]*liveRange
 	order     []*variable
 	ends      map[*statement]int
 }
@@ -24,7 +24,7 @@ type declarer struct {
 // placeDeclarations turns an assignment into a declaration if it is the first mention of its variable, and all other mentions
 // are within its scope. It returns the remaining variables, which are declared at the top of the function.
 func (f *function) placeDeclarations() (atTop []*variable) {
-	d := &declarer{function: f, lifetimes: map[*variable]*lifetime{}, ends: map[*statement]int{}}
+	d := &declarationPlacer{function: f, lifetimes: map[*variable]*liveRange{}, ends: map[*statement]int{}}
 	d.scan(f.body)
 	for _, v := range d.order {
 		if life := d.lifetimes[v]; life.first != nil && life.last <= life.list.end {
@@ -37,8 +37,8 @@ func (f *function) placeDeclarations() (atTop []*variable) {
 	return atTop
 }
 
-func (d *declarer) scan(list []*statement) {
-	whole := new(extent)
+func (d *declarationPlacer) scan(list []*statement) {
+	whole := new(statementListEnd)
 	for _, s := range list {
 		d.note(s.forHeader, nil, nil)
 		for _, b := range s.branches {
@@ -55,14 +55,14 @@ func (d *declarer) scan(list []*statement) {
 }
 
 // note records the mentions in a text. setting is the assignment whose target the text is, or nil.
-func (d *declarer) note(text string, setting *statement, list *extent) {
+func (d *declarationPlacer) note(text string, setting *statement, list *statementListEnd) {
 	d.position++
 	for v := range d.mentioned(text) {
 		if !d.owns(v) {
 			continue
 		}
 		if d.lifetimes[v] == nil {
-			d.lifetimes[v] = &lifetime{first: setting, list: list}
+			d.lifetimes[v] = &liveRange{first: setting, list: list}
 			d.order = append(d.order, v)
 		}
 		d.lifetimes[v].last = d.position
@@ -70,7 +70,7 @@ func (d *declarer) note(text string, setting *statement, list *extent) {
 }
 
 // withLoopStarts moves a declaration into the header of the for loop after it, if only that loop needs the variable.
-func (d *declarer) withLoopStarts(list []*statement) (kept []*statement) {
+func (d *declarationPlacer) withLoopStarts(list []*statement) (kept []*statement) {
 	for _, s := range list {
 		for i := range s.branches {
 			s.branches[i].body = d.withLoopStarts(s.branches[i].body)

@@ -18,7 +18,7 @@ const generatedFile = source.BuiltInPrefix + "translation"
 type outputLine struct {
 	text string
 	// origin is the shader's line that it counts as. It is zero for a line that counts as itself.
-	origin origin
+	origin shaderLine
 	// isShaders marks a line of one of the shader's own functions.
 	isShaders bool
 }
@@ -27,14 +27,14 @@ type outputLine struct {
 const maxBlankLines = 2
 
 // layOut puts the pieces of a function on lines. Pieces from one line of the shader share a line, as they do there.
-func layOut(pieces []piece) (lines []outputLine) {
-	var at origin // of the last line
+func layOut(pieces []printedStatement) (lines []outputLine) {
+	var at shaderLine // of the last line
 	for i, p := range pieces {
 		from := p.origin
 		if from.row == 0 && at.row > 0 {
 			// A closing brace gets a line of its own, unless the next statement needs that line or the function has only one line.
-			from = origin{at.file, at.row + 1}
-			next := slices.IndexFunc(pieces[i:], func(later piece) bool { return later.origin.row > 0 })
+			from = shaderLine{at.file, at.row + 1}
+			next := slices.IndexFunc(pieces[i:], func(later printedStatement) bool { return later.origin.row > 0 })
 			following := pieces[i+max(next, 0)].origin
 			isNeeded := following.file == at.file && following.row >= at.row && following.row-at.row <= next
 			if isNeeded || next < 0 && at == pieces[0].origin {
@@ -47,7 +47,7 @@ func layOut(pieces []piece) (lines []outputLine) {
 			continue
 		}
 		for gap := from.row - at.row - 1; from.file == at.file && at.row > 0 && gap > 0 && gap <= maxBlankLines; gap-- {
-			lines = append(lines, outputLine{origin: origin{at.file, from.row - gap}, isShaders: true})
+			lines = append(lines, outputLine{origin: shaderLine{at.file, from.row - gap}, isShaders: true})
 		}
 		lines = append(lines, outputLine{text: strings.Repeat("    ", p.depth) + p.text, origin: from, isShaders: true})
 		at = from
@@ -94,7 +94,7 @@ func (t *translator) lines(signatures []signature.Kernel, folder string) (lines 
 
 // joinLines writes lines out, with a #line wherever the count does not follow from the line before. directive returns that #line.
 // place gives each line its file and its number there, from the number of lines that have been written before it.
-func joinLines(lines []outputLine, at origin, place func(line outputLine, index, written int) origin, directive func(origin) string) string {
+func joinLines(lines []outputLine, at shaderLine, place func(line outputLine, index, written int) shaderLine, directive func(shaderLine) string) string {
 	var text strings.Builder
 	written := 0
 	for i, line := range lines {
@@ -127,16 +127,16 @@ func (t *translator) source(signatures []signature.Kernel) *source.Source {
 		src.Files = append(src.Files, source.File{Path: original.Name() + "(translation.cl)", Text: plain.String(), InMemory: true})
 	}
 
-	place := func(line outputLine, index, _ int) origin {
+	place := func(line outputLine, index, _ int) shaderLine {
 		switch {
 		case line.origin.row > 0:
 			return line.origin
 		case line.isShaders:
-			return origin{generated + 1, index + 1}
+			return shaderLine{generated + 1, index + 1}
 		}
-		return origin{generated, index + 1}
+		return shaderLine{generated, index + 1}
 	}
-	src.Text = joinLines(lines, origin{}, place, func(at origin) string { return source.AtLineOf(at.file, at.row) })
+	src.Text = joinLines(lines, shaderLine{}, place, func(at shaderLine) string { return source.AtLineOf(at.file, at.row) })
 	return src
 }
 
@@ -152,18 +152,18 @@ func (t *Translation) Standalone(signatures []signature.Kernel, path string) str
 	lines = slices.Concat(lines, []outputLine{{}}, t.translator.lines(signatures, files.Dir(path)))
 
 	const ownFile = -1
-	place := func(line outputLine, _, written int) origin {
+	place := func(line outputLine, _, written int) shaderLine {
 		if line.origin.row > 0 && !program.Files[line.origin.file].IsBuiltIn() {
 			return line.origin
 		}
-		return origin{ownFile, written + 1}
+		return shaderLine{ownFile, written + 1}
 	}
-	directive := func(at origin) string {
+	directive := func(at shaderLine) string {
 		name := path
 		if at.file != ownFile {
 			name = program.Files[at.file].Path
 		}
 		return fmt.Sprintf("#line %d \"%s\"\n", at.row, notInFileName.ReplaceAllString(filepath.Base(name), "_"))
 	}
-	return strings.TrimSuffix(joinLines(lines, origin{ownFile, 1}, place, directive), "\n")
+	return strings.TrimSuffix(joinLines(lines, shaderLine{ownFile, 1}, place, directive), "\n")
 }

@@ -10,15 +10,15 @@ import (
 // controlFlow turns a function's blocks back into statements. SPIR-V names the block at which each construct ends, so one walk
 // in the order of execution is enough.
 type controlFlow struct {
-	blocks     map[spirv.ID]*block
+	blocks     map[spirv.ID]*basicBlock
 	constructs []*construct // those around the block in hand, outermost first
 	phis       map[spirv.ID]*variable
 	label      spirv.ID // of the block in hand
 	depth      int
 }
 
-// block is a basic block.
-type block struct {
+// basicBlock is a basic block.
+type basicBlock struct {
 	label      spirv.ID
 	phis, code []spirv.Instruction
 	merge      spirv.Instruction // its OpLoopMerge or OpSelectionMerge, if it has one
@@ -43,14 +43,14 @@ func isTerminator(op spirv.Op) bool {
 
 // readBlocks splits code into blocks, and returns the label of the first.
 func (f *function) readBlocks(code []spirv.Instruction) spirv.ID {
-	f.blocks = map[spirv.ID]*block{}
+	f.blocks = map[spirv.ID]*basicBlock{}
 	f.phis = map[spirv.ID]*variable{}
 	f.require(len(code) > 0 && code[0].Op == spirv.OpLabel)
-	var open *block
+	var open *basicBlock
 	for _, in := range code {
 		switch {
 		case in.Op == spirv.OpLabel:
-			open = &block{label: in.Word(0)}
+			open = &basicBlock{label: in.Word(0)}
 			f.blocks[open.label] = open
 		case in.Op == spirv.OpPhi:
 			open.phis = append(open.phis, in)
@@ -65,7 +65,7 @@ func (f *function) readBlocks(code []spirv.Instruction) spirv.ID {
 	return code[0].Word(0)
 }
 
-func (f *function) blockAt(label spirv.ID) *block {
+func (f *function) blockAt(label spirv.ID) *basicBlock {
 	f.require(f.blocks[label] != nil && label != 0)
 	return f.blocks[label]
 }
@@ -88,7 +88,7 @@ func (f *function) region(label, end spirv.ID) {
 
 // translateBlock translates a block, with the construct that it starts if that is no loop. It returns the label at which the
 // region goes on, or zero.
-func (f *function) translateBlock(b *block, end spirv.ID) spirv.ID {
+func (f *function) translateBlock(b *basicBlock, end spirv.ID) spirv.ID {
 	f.label = b.label
 	for _, in := range b.code {
 		f.line = in.Line
@@ -131,7 +131,7 @@ func (f *function) returnValue(result expression) {
 }
 
 // branch translates an edge from a block to a label.
-func (f *function) branch(from *block, to, end spirv.ID) spirv.ID {
+func (f *function) branch(from *basicBlock, to, end spirv.ID) spirv.ID {
 	f.settleUnlessFor(from, to)
 	f.setPhis(from, to)
 	return f.follow(to, end)
@@ -192,7 +192,7 @@ func (f *function) within(c *construct, work func()) spirv.ID {
 }
 
 // arm returns the statements of one way out of a block.
-func (f *function) arm(from *block, to, end spirv.ID) []*statement {
+func (f *function) arm(from *basicBlock, to, end spirv.ID) []*statement {
 	return f.collect(func() {
 		f.line = from.terminator.Line
 		f.region(f.branch(from, to, end), end)
@@ -200,7 +200,7 @@ func (f *function) arm(from *block, to, end spirv.ID) []*statement {
 }
 
 // conditionalExit translates a branch that starts no construct. At least one of its ways leaves the region.
-func (f *function) conditionalExit(b *block, end spirv.ID) spirv.ID {
+func (f *function) conditionalExit(b *basicBlock, end spirv.ID) spirv.ID {
 	last := b.terminator
 	condition := f.use(last.Word(0))
 	f.settleAll()

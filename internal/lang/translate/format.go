@@ -13,7 +13,7 @@ import (
 // A translation reads and writes all pictures as floats. This file makes those floats behave as the format that an image declares.
 
 // decode turns a pixel of a picture into what the shader would read in the declared format.
-func (f *function) decode(p picture, read expression) expression {
+func (f *function) decode(p pictureHandle, read expression) expression {
 	if p.kind.scalar == "float" {
 		return f.rounded(p.kind.format, read)
 	}
@@ -27,7 +27,7 @@ func (f *function) decode(p picture, read expression) expression {
 }
 
 // encode turns what the shader writes into the pixel that the declared format would hold.
-func (f *function) encode(p picture, value expression) expression {
+func (f *function) encode(p pictureHandle, value expression) expression {
 	if p.kind.scalar == "float" {
 		return f.rounded(p.kind.format, value)
 	}

@@ -12,8 +12,8 @@ import (
 // corners is the number of vertices in the strip of two triangles that a vertex shader places.
 const corners = 4
 
-// shading is the body of a kernel that does for one pixel what GL does around a fragment shader.
-type shading struct {
+// fragmentKernel is the body of a kernel that does for one pixel what GL does around a fragment shader.
+type fragmentKernel struct {
 	*kernel
 	vertex      *stage // may be nil
 	pixel, size expression
@@ -23,7 +23,7 @@ type shading struct {
 }
 
 func (k *kernel) shade(vertex *stage) {
-	s := &shading{kernel: k, vertex: vertex, size: k.outputSize().value(), outputs: map[*variable][]expression{}}
+	s := &fragmentKernel{kernel: k, vertex: vertex, size: k.outputSize().value(), outputs: map[*variable][]expression{}}
 	s.pixel = k.declare("pixel", int2Type, k.stage, "(int2)((int)get_global_id(0), (int)get_global_id(1))").value()
 	k.add(otherStatement, fmt.Sprintf("if (%s.x >= %s.x || %[1]s.y >= %[2]s.y) return", s.pixel.text, s.size.text))
 	if vertex != nil {
@@ -42,7 +42,7 @@ func (k *kernel) shade(vertex *stage) {
 }
 
 // runNeighbours runs the shader for the two neighbours of a position in its quad, and prepares the run for the position itself.
-func (s *shading) runNeighbours(own expression) {
+func (s *fragmentKernel) runNeighbours(own expression) {
 	quad := s.newVariable(variable{name: "quad", t: intType, scope: declaredInText}).value().text
 	s.add(otherStatement, clc.QuadType+" "+quad)
 	s.add(expressionStatement, fmt.Sprintf("%s.toward = convert_float2(1 - 2 * (%s & 1))", quad, own.text))
@@ -64,7 +64,7 @@ func (s *shading) runNeighbours(own expression) {
 }
 
 // runAt runs the fragment shader for a position in whole pixels, counted as the shader counts them.
-func (s *shading) runAt(position expression) {
+func (s *fragmentKernel) runAt(position expression) {
 	centre := s.declare("centre", float2Type, s.stage, s.convert(position, float2Type).text+" + 0.5f").value()
 	fraction := infix(float2Type, centre, "/", s.convert(s.size, float2Type))
 	if s.vertex != nil {
@@ -92,7 +92,7 @@ func (s *shading) runAt(position expression) {
 	s.run(s.stage)
 }
 
-func (s *shading) fragCoord(centre expression) expression {
+func (s *fragmentKernel) fragCoord(centre expression) expression {
 	xy := centre.text
 	if s.Entry.OriginUpperLeft && s.program.YUp() {
 		xy = fmt.Sprintf("(float2)(%s.x, %s.y - %[1]s.y)", xy, s.size.text)
@@ -104,7 +104,7 @@ func (s *shading) fragCoord(centre expression) expression {
 }
 
 // runVertexShader runs the vertex shader for each corner, and keeps its outputs.
-func (s *shading) runVertexShader() {
+func (s *fragmentKernel) runVertexShader() {
 	for corner := range corners {
 		var outputs []*variable
 		for _, v := range s.vertex.entry.needs {
@@ -123,14 +123,14 @@ func (s *shading) runVertexShader() {
 }
 
 // cornerPositions returns gl_Position at each corner.
-func (s *shading) cornerPositions() []expression {
+func (s *fragmentKernel) cornerPositions() []expression {
 	i := slices.IndexFunc(s.vertex.entry.needs, func(v *variable) bool { return v.name == "gl_Position" })
 	s.require(i >= 0)
 	return slices.Clone(s.outputs[s.vertex.entry.needs[i]])
 }
 
 // interpolated returns an input of the fragment shader, from the vertex shader's output of the same name.
-func (s *shading) interpolated(input *variable, id spirv.ID) expression {
+func (s *fragmentKernel) interpolated(input *variable, id spirv.ID) expression {
 	output := s.vertex.globals[globalKey{s.vertex.OutputNamed(s.Name(id, spirv.NoMember)), spirv.NoMember}]
 	atCorners := s.outputs[output]
 	if atCorners == nil { // The vertex shader never sets it.
@@ -163,7 +163,7 @@ func (s *shading) interpolated(input *variable, id spirv.ID) expression {
 }
 
 // writeOutputs writes each of the shader's outputs to its picture. A pixel that is discarded or not covered is transparent.
-func (s *shading) writeOutputs() {
+func (s *fragmentKernel) writeOutputs() {
 	var blank []expression
 	if discarded, mayDiscard := s.given[s.discarded()]; mayDiscard {
 		blank = append(blank, discarded)

@@ -29,8 +29,8 @@ type function struct {
 
 	definitions map[spirv.ID]spirv.Instruction
 	locals      map[spirv.ID]*variable
-	pictures    map[spirv.ID]picture // those that are parameters
-	values
+	pictures    map[spirv.ID]pictureHandle // those that are parameters
+	valueTable
 	controlFlow
 }
 
@@ -38,20 +38,20 @@ type function struct {
 type parameter struct {
 	*variable
 	argument int
-	part     picturePart
+	part     pictureHandlePart
 }
 
 func (s *stage) newFunction(name string, result *spirv.Type) *function {
 	return &function{
 		stage: s, name: name, result: result, written: map[*variable]bool{},
-		definitions: map[spirv.ID]spirv.Instruction{}, locals: map[spirv.ID]*variable{}, pictures: map[spirv.ID]picture{},
-		values: values{known: map[spirv.ID]expression{}, remaining: map[spirv.ID]int{}},
+		definitions: map[spirv.ID]spirv.Instruction{}, locals: map[spirv.ID]*variable{}, pictures: map[spirv.ID]pictureHandle{},
+		valueTable: valueTable{known: map[spirv.ID]expression{}, remaining: map[spirv.ID]int{}},
 	}
 }
 
 // functionFor returns the translation of a function. given holds the pictures among the arguments, by index. A function is
 // translated once for each combination of their kinds, because C's type for an image says how it is accessed.
-func (s *stage) functionFor(id spirv.ID, given map[int]picture) *function {
+func (s *stage) functionFor(id spirv.ID, given map[int]pictureHandle) *function {
 	key := fmt.Sprint(id)
 	for _, i := range slices.Sorted(maps.Keys(given)) {
 		key += fmt.Sprint(" ", i, given[i].kind)
@@ -84,7 +84,7 @@ func (s *stage) functionFor(id spirv.ID, given map[int]picture) *function {
 
 func (f *function) isEntry() bool { return f.id == f.Entry.Function }
 
-func (f *function) translate(given map[int]picture) {
+func (f *function) translate(given map[int]pictureHandle) {
 	code := f.Function(f.id)
 	f.spend(len(code))
 	formals := f.FormalParameters(f.id)
@@ -106,7 +106,7 @@ func (f *function) translate(given map[int]picture) {
 	f.findNeeds()
 }
 
-func (f *function) addParameter(index int, formal spirv.Instruction, given map[int]picture) {
+func (f *function) addParameter(index int, formal spirv.Instruction, given map[int]pictureHandle) {
 	id := formal.Word(1)
 	name := f.Name(id, spirv.NoMember)
 	if argument, isPicture := given[index]; isPicture {

@@ -65,7 +65,7 @@ func (f *function) offsetOf(in spirv.Instruction, maskIndex int) (offset express
 }
 
 // samplePoint returns the point that an instruction samples, from 0 to 1.
-func (f *function) samplePoint(p picture, in spirv.Instruction, maskIndex int) expression {
+func (f *function) samplePoint(p pictureHandle, in spirv.Instruction, maskIndex int) expression {
 	at := f.use(in.Word(3))
 	f.require(at.t.Kind == spirv.Vector)
 	switch {
@@ -82,7 +82,7 @@ func (f *function) samplePoint(p picture, in spirv.Instruction, maskIndex int) e
 }
 
 // pixelPosition returns a position in whole pixels as the picture counts them.
-func (f *function) pixelPosition(p picture, at expression) expression {
+func (f *function) pixelPosition(p pictureHandle, at expression) expression {
 	at = f.signed(at, true)
 	if at.t.Components() > 2 {
 		at = suffixed(int2Type, at, ".xy")
@@ -94,7 +94,7 @@ func (f *function) pixelPosition(p picture, at expression) expression {
 }
 
 // fetch reads one pixel. Outside the picture that gives zeros.
-func (f *function) fetch(p picture, in spirv.Instruction) expression {
+func (f *function) fetch(p pictureHandle, in spirv.Instruction) expression {
 	at := f.use(in.Word(3))
 	if offset := f.offsetOf(in, 4); offset.text != "" {
 		at = infix(int2Type, f.signed(at, true), "+", offset)
@@ -114,17 +114,17 @@ func (f *function) fetch(p picture, in spirv.Instruction) expression {
 	return choose(f.isInside(p, at), read, f.zero(read.t))
 }
 
-func (f *function) isInside(p picture, at expression) expression {
+func (f *function) isInside(p pictureHandle, at expression) expression {
 	return call(boolType, f.helper("glsl_isInside", nil), at, f.partOf(p, sizePart))
 }
 
 // texelPlace returns the place of a pixel of a picture that is a buffer, and whether the pixel is within the picture.
-func (f *function) texelPlace(p picture, at expression) (texel place, inside expression) {
+func (f *function) texelPlace(p pictureHandle, at expression) (texel memoryPlace, inside expression) {
 	f.require(p.kind.isBuffer())
 	at = f.reusable(f.pixelPosition(p, at))
 	image := f.partOf(p, imagePart)
 	index := infix(intType, infix(intType, f.part(at, 1), "*", f.part(f.partOf(p, sizePart), 0)), "+", f.part(at, 0))
-	texel = place{expression: suffixed(withSign(uintType, p.kind.scalar == "int"), image, "["+index.text+"]"), space: "global"}
+	texel = memoryPlace{expression: suffixed(withSign(uintType, p.kind.scalar == "int"), image, "["+index.text+"]"), space: "global"}
 	texel.root = slices.Collect(f.mentioned(image.text))[0]
 	texel.cheap = false
 	return texel, f.isInside(p, at)

@@ -8,7 +8,7 @@ import (
 )
 
 // loop translates a loop into the plainest statement that fits it.
-func (f *function) loop(header *block) spirv.ID {
+func (f *function) loop(header *basicBlock) spirv.ID {
 	f.settleAll()
 	c := &construct{op: spirv.OpLoopMerge, merge: header.merge.Word(0), continueTarget: header.merge.Word(1)}
 	return f.within(c, func() {
@@ -46,14 +46,14 @@ func (f *function) loopStatement(body, step []*statement, hasContinue bool) *sta
 		}
 		s.forHeader = condition + "; " + strings.Join(steps, ", ")
 	case len(step) == 1 && step[0].loopCondition != "" && condition == "":
-		s.branches = []branch{{"do", body}}
+		s.branches = []bracedClause{{"do", body}}
 		s.text = "while (" + step[0].loopCondition + ");"
 		return s
 	case stepIsSimple || !hasContinue:
 		if condition == "" {
 			condition = "true"
 		}
-		s.branches = []branch{{"while (" + condition + ")", slices.Concat(body, step)}}
+		s.branches = []bracedClause{{"while (" + condition + ")", slices.Concat(body, step)}}
 		return s
 	default: // A continue must run the step, and no header can hold it. So each round but the first starts with it.
 		again := f.newTemporary(boolType)
@@ -61,7 +61,7 @@ func (f *function) loopStatement(body, step []*statement, hasContinue bool) *sta
 		s.forHeader = "; " + again.value().text + " = true"
 		body = slices.Concat(f.collect(func() { f.addIf(again.value(), step, nil) }), body)
 	}
-	s.branches = []branch{{body: body}}
+	s.branches = []bracedClause{{body: body}}
 	return s
 }
 

@@ -7,8 +7,8 @@ import (
 	"example.com/kernelscope/internal/lang/spirv"
 )
 
-// place is what a pointer points to.
-type place struct {
+// memoryPlace is what a pointer points to.
+type memoryPlace struct {
 	expression           // as an lvalue; its type is that of the contents
 	root       *variable // nil for a constant table
 	space      string
@@ -22,29 +22,29 @@ type place struct {
 	// words is set for a place in a storage buffer that is addressed as an array of uint. It has no lvalue either.
 	words *wordAddress
 	// chosen is set for a component of a private vector whose index is not constant. Such a place has a value, but no lvalue.
-	chosen *chosenComponent
+	chosen *dynamicComponent
 }
 
-// chosenComponent is a component of a vector that an index picks.
-type chosenComponent struct {
-	vector place
+// dynamicComponent is a component of a vector that an index picks.
+type dynamicComponent struct {
+	vector memoryPlace
 	index  expression
 }
 
-func (c *chosenComponent) is(i int) expression {
+func (c *dynamicComponent) is(i int) expression {
 	return infix(boolType, c.index, "==", code(fmt.Sprint(i)))
 }
 
-func (f *function) wholePlace(v *variable) place {
-	return place{expression: v.value(), root: v, space: v.space}
+func (f *function) wholePlace(v *variable) memoryPlace {
+	return memoryPlace{expression: v.value(), root: v, space: v.space}
 }
 
 // placeOf resolves a pointer, and counts a use of each of its indexes.
-func (f *function) placeOf(id spirv.ID) place {
+func (f *function) placeOf(id spirv.ID) memoryPlace {
 	in := f.definitions[id]
 	switch {
 	case f.constantArrays[id] != 0:
-		return place{expression: f.constant(f.constantArrays[id], f.localName(id)), space: "constant"}
+		return memoryPlace{expression: f.constant(f.constantArrays[id], f.localName(id)), space: "constant"}
 	case f.locals[id] != nil:
 		return f.wholePlace(f.locals[id])
 	case in.Op == spirv.OpCopyObject && f.isDeferred(in):
@@ -68,13 +68,13 @@ func (f *function) placeOf(id spirv.ID) place {
 		return f.bufferPlace(id)
 	}
 	if f.isBlock(id) {
-		return place{expression: expression{t: t}, block: id}
+		return memoryPlace{expression: expression{t: t}, block: id}
 	}
 	return f.wholePlace(f.global(globalKey{id, spirv.NoMember}))
 }
 
 // partOfPlace returns the part of a place that has a constant index.
-func (f *function) partOfPlace(p place, index int) place {
+func (f *function) partOfPlace(p memoryPlace, index int) memoryPlace {
 	switch {
 	case p.words != nil:
 		return f.partOfWords(p, index)
@@ -111,7 +111,7 @@ func (s *stage) storedPart(whole expression, index int) expression {
 }
 
 // elementOfPlace returns the part of a place whose index is known only when the shader runs.
-func (f *function) elementOfPlace(p place, index expression) place {
+func (f *function) elementOfPlace(p memoryPlace, index expression) memoryPlace {
 	f.require(index.t.Kind == spirv.Int && p.block == 0 && p.t.Kind != spirv.Struct && p.t.Elem.Kind != spirv.Unknown)
 	if p.words != nil {
 		return f.elementOfWords(p, index)
@@ -143,16 +143,16 @@ func (f *function) elementOfPlace(p place, index expression) place {
 
 // componentOfPlace picks a component of a private vector by comparisons. A pointer would force the vector out of its registers,
 // and NVIDIA's compiler has made wrong code from that.
-func (f *function) componentOfPlace(vector place, index expression) place {
-	chosen := &chosenComponent{vector: vector, index: f.reusable(index)}
+func (f *function) componentOfPlace(vector memoryPlace, index expression) memoryPlace {
+	chosen := &dynamicComponent{vector: vector, index: f.reusable(index)}
 	value := f.part(vector.expression, vector.t.Len-1)
 	for i := vector.t.Len - 2; i >= 0; i-- {
 		value = choose(chosen.is(i), f.part(vector.expression, i), value)
 	}
-	return place{expression: value, root: vector.root, chosen: chosen}
+	return memoryPlace{expression: value, root: vector.root, chosen: chosen}
 }
 
-func (f *function) assignComponent(chosen *chosenComponent, value expression) {
+func (f *function) assignComponent(chosen *dynamicComponent, value expression) {
 	value = f.copyToTemporary(value)
 	chosen.index = f.copyToTemporary(chosen.index) // It may depend on the vector.
 	for i := range chosen.vector.t.Len {
@@ -161,7 +161,7 @@ func (f *function) assignComponent(chosen *chosenComponent, value expression) {
 }
 
 // componentPointer returns a pointer to the first component of a vector.
-func (f *function) componentPointer(vector place) expression {
+func (f *function) componentPointer(vector memoryPlace) expression {
 	scalar := vector.t.Elem
 	if scalar.Kind == spirv.Bool {
 		scalar = intType
@@ -176,7 +176,7 @@ func qualified(space, typeName string) string {
 	return space + " " + typeName
 }
 
-func (f *function) addressOf(p place) expression {
+func (f *function) addressOf(p memoryPlace) expression {
 	switch {
 	case p.words != nil || p.block != 0 || p.chosen != nil:
 		f.require(false)
@@ -190,7 +190,7 @@ func (f *function) addressOf(p place) expression {
 	return code("&" + p.text)
 }
 
-func (f *function) load(p place) expression {
+func (f *function) load(p memoryPlace) expression {
 	switch {
 	case p.words != nil:
 		return f.loadWords(p)
@@ -207,7 +207,7 @@ func (f *function) load(p place) expression {
 }
 
 // store sets a place that pending values may depend on.
-func (f *function) store(p place, value expression) {
+func (f *function) store(p memoryPlace, value expression) {
 	if p.block != 0 {
 		value = f.copyToTemporary(value)
 		for i := range p.t.Len {
@@ -221,7 +221,7 @@ func (f *function) store(p place, value expression) {
 }
 
 // assign sets a place.
-func (f *function) assign(p place, value expression) {
+func (f *function) assign(p memoryPlace, value expression) {
 	if p.viaPointer != "" && p.space != "" { // Another invocation may be setting another component.
 		p.text = p.viaPointer
 	}

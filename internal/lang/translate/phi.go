@@ -5,7 +5,7 @@ import (
 )
 
 // settleUnlessFor ends a block. A value that only a phi of the next block needs can stay an expression.
-func (f *function) settleUnlessFor(from *block, to spirv.ID) {
+func (f *function) settleUnlessFor(from *basicBlock, to spirv.ID) {
 	incoming := f.incoming(from, to)
 	for _, id := range incoming {
 		f.remaining[id]--
@@ -17,7 +17,7 @@ func (f *function) settleUnlessFor(from *block, to spirv.ID) {
 }
 
 // incoming returns the value that each phi of a block takes on the edge from another block.
-func (f *function) incoming(from *block, to spirv.ID) (values []spirv.ID) {
+func (f *function) incoming(from *basicBlock, to spirv.ID) (values []spirv.ID) {
 	for _, phi := range f.blockAt(to).phis {
 		value := spirv.ID(0)
 		for i := 2; i+1 < len(phi.Words); i += 2 {
@@ -30,7 +30,7 @@ func (f *function) incoming(from *block, to spirv.ID) (values []spirv.ID) {
 	return values
 }
 
-func (f *function) setPhis(from *block, to spirv.ID) {
+func (f *function) setPhis(from *basicBlock, to spirv.ID) {
 	for i, value := range f.incoming(from, to) {
 		if value != 0 { // An edge from a block that cannot be reached may have no value.
 			f.assign(f.wholePlace(f.phiVariable(f.blocks[to].phis[i])), f.use(value))

@@ -11,19 +11,19 @@ import (
 	"example.com/kernelscope/internal/lang/spirv"
 )
 
-// picturePart is one of the values that stand for an image or a sampler of GLSL.
-type picturePart uint8
+// pictureHandlePart is one of the values that stand for an image or a sampler of GLSL.
+type pictureHandlePart uint8
 
 const (
-	noPart picturePart = iota
+	noPart pictureHandlePart = iota
 	imagePart
 	samplerPart
 	sizePart
 	pictureParts
 )
 
-// picture is an image, a sampler, or an image with its sampler. A part that it lacks has no text.
-type picture struct {
+// pictureHandle is an image, a sampler, or an image with its sampler. A part that it lacks has no text.
+type pictureHandle struct {
 	parts [pictureParts]expression
 	kind  pictureKind
 }
@@ -52,7 +52,7 @@ func kindOf(u shader.Uniform) pictureKind {
 }
 
 // pictureOf resolves an image or a sampler, or a pointer to one.
-func (f *function) pictureOf(id spirv.ID) picture {
+func (f *function) pictureOf(id spirv.ID) pictureHandle {
 	if known, isLocal := f.pictures[id]; isLocal {
 		return known
 	}
@@ -68,10 +68,10 @@ func (f *function) pictureOf(id spirv.ID) picture {
 		return combined
 	}
 	f.refuse("it has a picture in a struct, or chooses one while it runs")
-	return picture{}
+	return pictureHandle{}
 }
 
-func (s *stage) globalPicture(id spirv.ID) picture {
+func (s *stage) globalPicture(id spirv.ID) pictureHandle {
 	if known, made := s.pictures[id]; made {
 		return known
 	}
@@ -82,8 +82,8 @@ func (s *stage) globalPicture(id spirv.ID) picture {
 		s.refuse("it has an atomic operation on %s, which is an image of floats", u.Path)
 	}
 
-	p := picture{kind: kindOf(u)}
-	add := func(part picturePart, path string) {
+	p := pictureHandle{kind: kindOf(u)}
+	add := func(part pictureHandlePart, path string) {
 		v := p.newPart(part, u.Path)
 		v.scope = supplied
 		v.supply = func(k *kernel) string { return k.parameterFor(path).value().text }
@@ -111,7 +111,7 @@ func (s *stage) globalPicture(id spirv.ID) picture {
 }
 
 // newPart describes the variable for a part of a picture that has a name.
-func (p picture) newPart(part picturePart, name string) variable {
+func (p pictureHandle) newPart(part pictureHandlePart, name string) variable {
 	switch part {
 	case samplerPart:
 		return variable{name: name + "_sampler", t: intType, cType: "sampler_t", readOnly: true}
@@ -126,8 +126,8 @@ func (p picture) newPart(part picturePart, name string) variable {
 }
 
 // addPictureParameter adds a parameter for each part that the argument has, and returns the picture as the function has it.
-func (f *function) addPictureParameter(index int, name string, argument picture) picture {
-	own := picture{kind: argument.kind}
+func (f *function) addPictureParameter(index int, name string, argument pictureHandle) pictureHandle {
+	own := pictureHandle{kind: argument.kind}
 	for part := imagePart; part < pictureParts; part++ {
 		if argument.parts[part].text != "" {
 			described := argument.newPart(part, name)
@@ -152,7 +152,7 @@ func (t *translator) constantSampler(how pixel.Sampling) string {
 }
 
 // partOf returns a part that a picture must have.
-func (f *function) partOf(p picture, part picturePart) expression {
+func (f *function) partOf(p pictureHandle, part pictureHandlePart) expression {
 	f.require(p.parts[part].text != "")
 	return p.parts[part]
 }

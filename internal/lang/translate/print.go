@@ -10,21 +10,21 @@ import (
 	"example.com/kernelscope/internal/lang/spirv"
 )
 
-// piece is a statement, or a line that opens or closes one, as it is printed.
-type piece struct {
+// printedStatement is a statement, or a line that opens or closes one, as it is printed.
+type printedStatement struct {
 	text  string
 	depth int
 	// origin is the shader's line that the piece belongs on. It is zero for a piece that may go on any line, such as a closing brace.
-	origin origin
+	origin shaderLine
 }
 
-// origin is a line of one of the program's files.
-type origin struct{ file, row int }
+// shaderLine is a line of one of the program's files.
+type shaderLine struct{ file, row int }
 
 // printer writes out one function, and names its variables on the way.
 type printer struct {
 	*function
-	pieces      []piece
+	pieces      []printedStatement
 	names       map[*variable]string
 	visible     map[string]bool
 	scopes      [][]string // the names that each open scope has declared
@@ -113,20 +113,20 @@ func (p *printer) declared(v *variable) string {
 	return qualified(v.space, p.declaration(v.t, name))
 }
 
-func (p *printer) originOf(line spirv.Line) origin {
+func (p *printer) originOf(line spirv.DebugLine) shaderLine {
 	file, row, known := p.Origin(line)
 	if !known {
-		return origin{}
+		return shaderLine{}
 	}
-	return origin{file, row}
+	return shaderLine{file, row}
 }
 
-func (p *printer) put(text string, from origin) {
-	p.pieces = append(p.pieces, piece{text: text, depth: len(p.scopes) - 1, origin: from})
+func (p *printer) put(text string, from shaderLine) {
+	p.pieces = append(p.pieces, printedStatement{text: text, depth: len(p.scopes) - 1, origin: from})
 }
 
 // printFunction returns the pieces of one of the shader's functions.
-func printFunction(f *function) []piece {
+func printFunction(f *function) []printedStatement {
 	p := newPrinter(f)
 	atTop := f.placeDeclarations()
 	var parameters []string
@@ -161,7 +161,7 @@ func (f *function) qualifiers() string {
 }
 
 // start returns the line on which a function begins. No statement from the same file lies before that line.
-func (p *printer) start() origin {
+func (p *printer) start() shaderLine {
 	start := p.originOf(p.Definition(p.id).Line)
 	for s := range walk(p.body) {
 		from := p.originOf(s.line)
@@ -173,7 +173,7 @@ func (p *printer) start() origin {
 }
 
 // printBody prints what follows a function's opening brace.
-func (p *printer) printBody(atTop []*variable, start origin) {
+func (p *printer) printBody(atTop []*variable, start shaderLine) {
 	p.scoped(func() {
 		for _, v := range atTop {
 			text := p.declared(v)
@@ -184,7 +184,7 @@ func (p *printer) printBody(atTop []*variable, start origin) {
 		}
 		p.printAll(p.body)
 	})
-	p.put("}", origin{})
+	p.put("}", shaderLine{})
 }
 
 func (p *printer) printAll(list []*statement) {
@@ -209,7 +209,7 @@ func (p *printer) simple(s *statement) string {
 	return p.declared(s.target) + " = " + value
 }
 
-func (p *printer) printLoop(s *statement, from origin) {
+func (p *printer) printLoop(s *statement, from shaderLine) {
 	// The scope of a variable in the header ends with the loop.
 	declared := len(p.scopes[len(p.scopes)-1])
 	start := ""
@@ -219,7 +219,7 @@ func (p *printer) printLoop(s *statement, from origin) {
 	header := fmt.Sprintf("for (%s; %s)", start, strings.TrimSpace(p.resolve(s.forHeader)))
 	p.put(header+" {", from)
 	p.scoped(func() { p.printAll(s.branches[0].body) })
-	p.put("}", origin{})
+	p.put("}", shaderLine{})
 
 	if s.start != nil {
 		delete(p.visible, p.names[s.start.target])
@@ -228,7 +228,7 @@ func (p *printer) printLoop(s *statement, from origin) {
 }
 
 // printCompound prints an if, a while, a do, a switch or a case. before is what precedes its first header on the same line.
-func (p *printer) printCompound(s *statement, before string, from origin) {
+func (p *printer) printCompound(s *statement, before string, from shaderLine) {
 	first := s.branches[0]
 	p.put(before+p.resolve(first.header)+" {", from)
 	p.scoped(func() { p.printAll(first.body) })
@@ -238,8 +238,8 @@ func (p *printer) printCompound(s *statement, before string, from origin) {
 			p.printCompound(otherwise[0], "} else ", p.originOf(otherwise[0].line))
 			return
 		}
-		p.put("} else {", origin{})
+		p.put("} else {", shaderLine{})
 		p.scoped(func() { p.printAll(otherwise) })
 	}
-	p.put(strings.TrimSpace("} "+p.resolve(s.text)), origin{})
+	p.put(strings.TrimSpace("} "+p.resolve(s.text)), shaderLine{})
 }

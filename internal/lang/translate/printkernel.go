@@ -42,7 +42,7 @@ func (k *kernel) print(described signature.Kernel, folder string) string {
 	for _, v := range k.shared {
 		fmt.Fprintf(&text, "    %s;\n", p.declared(v))
 	}
-	p.printBody(nil, origin{})
+	p.printBody(nil, shaderLine{})
 	for _, each := range p.pieces {
 		text.WriteString(strings.Repeat("    ", each.depth) + each.text + "\n")
 	}

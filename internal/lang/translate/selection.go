@@ -16,9 +16,9 @@ func (f *function) addIf(condition expression, ifTrue, ifFalse []*statement) {
 		return
 	}
 
-	s := &statement{kind: compound, branches: []branch{{"if (" + condition.text + ")", ifTrue}}}
+	s := &statement{kind: compound, branches: []bracedClause{{"if (" + condition.text + ")", ifTrue}}}
 	if len(ifFalse) > 0 {
-		s.branches = append(s.branches, branch{"else", ifFalse})
+		s.branches = append(s.branches, bracedClause{"else", ifFalse})
 	} else if len(ifTrue) == 1 && ifTrue[0].kind == otherStatement && ifTrue[0].text == "break" {
 		s.loopCondition = not(condition).text
 	}
@@ -26,7 +26,7 @@ func (f *function) addIf(condition expression, ifTrue, ifFalse []*statement) {
 }
 
 // selection translates an if. One whose two arms only set the same unnamed variable was a ?:, && or || in the source.
-func (f *function) selection(b *block) spirv.ID {
+func (f *function) selection(b *basicBlock) spirv.ID {
 	last := b.terminator
 	condition := f.use(last.Word(0))
 	f.settleAll()
@@ -45,7 +45,7 @@ func (f *function) selection(b *block) spirv.ID {
 
 // chosenValue returns the ID of the value that two arms do nothing but choose, or zero. That is a phi of the block after them, or the
 // only load of a variable.
-func (f *function) chosenValue(ifTrue, ifFalse []*statement, merge *block) spirv.ID {
+func (f *function) chosenValue(ifTrue, ifFalse []*statement, merge *basicBlock) spirv.ID {
 	if len(ifTrue) != 1 || len(ifFalse) != 1 || ifTrue[0].kind != assignment || ifTrue[0].target != ifFalse[0].target {
 		return 0
 	}
@@ -67,7 +67,7 @@ func (f *function) chosenValue(ifTrue, ifFalse []*statement, merge *block) spirv
 }
 
 // switchStatement translates a switch. A case that falls into another is put just before that other case.
-func (f *function) switchStatement(b *block) spirv.ID {
+func (f *function) switchStatement(b *basicBlock) spirv.ID {
 	last := b.terminator
 	selector := f.use(last.Word(0))
 	if selector.t.Kind != spirv.Int || selector.t.Bits != 32 {
@@ -106,13 +106,13 @@ func (f *function) switchStatement(b *block) spirv.ID {
 		var cases []*statement
 		for _, first := range targets {
 			for target := first; target != 0 && !isFallenInto[first]; target = next[target] {
-				s := &statement{kind: compound, line: last.Line, branches: []branch{{headers[target], bodies[target]}}}
+				s := &statement{kind: compound, line: last.Line, branches: []bracedClause{{headers[target], bodies[target]}}}
 				if len(bodies[target]) > 0 {
 					s.line = bodies[target][0].line
 				}
 				cases = append(cases, s)
 			}
 		}
-		f.addStatement(&statement{kind: compound, line: last.Line, branches: []branch{{"switch (" + selector.text + ")", cases}}})
+		f.addStatement(&statement{kind: compound, line: last.Line, branches: []bracedClause{{"switch (" + selector.text + ")", cases}}})
 	})
 }

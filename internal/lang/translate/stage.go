@@ -19,7 +19,7 @@ type stage struct {
 	structs    map[*spirv.Type]*structType
 	tables     map[spirv.ID]string
 	globals    map[globalKey]*variable
-	pictures   map[spirv.ID]picture
+	pictures   map[spirv.ID]pictureHandle
 	translated map[string]*function // by the function's ID and the kinds of its pictures
 	calling    []spirv.ID           // the functions that are being translated, outermost first
 	byValue    map[spirv.ID]bool    // the parameters, and the variables that are passed to them, which need no pointer
@@ -36,14 +36,14 @@ func (t *translator) translateStage(compiled *shader.Stage, prefix string) *stag
 	s := &stage{
 		translator: t, Stage: compiled, prefix: prefix,
 		structs: map[*spirv.Type]*structType{}, tables: map[spirv.ID]string{}, globals: map[globalKey]*variable{},
-		pictures: map[spirv.ID]picture{}, translated: map[string]*function{},
+		pictures: map[spirv.ID]pictureHandle{}, translated: map[string]*function{},
 	}
 	t.stage = s
-	t.line = spirv.Line{}
+	t.line = spirv.DebugLine{}
 	s.byValue = s.findValueParameters()
 	s.require(len(s.FormalParameters(s.Entry.Function)) == 0)
 	s.entry = s.functionFor(s.Entry.Function, nil)
-	t.line = spirv.Line{}
+	t.line = spirv.DebugLine{}
 	return s
 }
 

@@ -23,11 +23,11 @@ const (
 // statement is a statement in OpenCL C.
 type statement struct {
 	kind     statementKind
-	line     spirv.Line
+	line     spirv.DebugLine
 	text     string // without the semicolon; for a compound, what follows its last brace
 	target   *variable
 	value    expression // of an assignment
-	branches []branch
+	branches []bracedClause
 
 	// loopCondition is set for "if (!condition) break", which may become the condition of its loop.
 	loopCondition string
@@ -37,8 +37,8 @@ type statement struct {
 	declares  bool
 }
 
-// branch is a header, such as "if (x)" or "else", and the statements in its braces.
-type branch struct {
+// bracedClause is a header, such as "if (x)" or "else", and the statements in its braces.
+type bracedClause struct {
 	header string
 	body   []*statement
 }

@@ -157,15 +157,15 @@ func (f *function) fromLane(value, lane expression) expression {
 	})
 }
 
-// subgroupFold is an operation that a subgroup applies across its lanes.
-type subgroupFold struct {
+// subgroupReduction is an operation that a subgroup applies across its lanes.
+type subgroupReduction struct {
 	name     string
 	combine  string // in terms of a and b
 	identity string
 	operands signedness
 }
 
-var subgroupFolds = map[spirv.Op]subgroupFold{
+var subgroupFolds = map[spirv.Op]subgroupReduction{
 	spirv.OpGroupNonUniformIAdd: {"add", "a + b", "0", asUnsigned}, spirv.OpGroupNonUniformFAdd: {"add", "a + b", "0", notIntegers},
 	spirv.OpGroupNonUniformIMul: {"mul", "a * b", "1", asUnsigned}, spirv.OpGroupNonUniformFMul: {"mul", "a * b", "1", notIntegers},
 	spirv.OpGroupNonUniformSMin: {"min", "min(a, b)", "INT_MAX", asSigned}, spirv.OpGroupNonUniformSMax: {"max", "max(a, b)", "INT_MIN", asSigned},

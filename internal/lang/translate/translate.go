@@ -64,16 +64,16 @@ type translator struct {
 
 	// stage and line say where the instruction in hand comes from.
 	stage *stage
-	line  spirv.Line
+	line  spirv.DebugLine
 }
 
-// refusal is the reason why a shader cannot be translated. The translator panics with it, and Program returns it.
-type refusal struct{ error }
+// untranslatableError is the reason why a shader cannot be translated. The translator panics with it, and Program returns it.
+type untranslatableError struct{ error }
 
 // refuse ends the translation, with a message about the instruction in hand.
 func (t *translator) refuse(format string, values ...any) {
 	place := t.program.PlaceOf(t.stage.Stage, t.line)
-	panic(refusal{fmt.Errorf("%s: cannot translate to OpenCL C: %s", place, fmt.Sprintf(format, values...))})
+	panic(untranslatableError{fmt.Errorf("%s: cannot translate to OpenCL C: %s", place, fmt.Sprintf(format, values...))})
 }
 
 // require refuses a module that breaks a rule of SPIR-V.
@@ -95,7 +95,7 @@ func (t *translator) spend(bytes int) {
 func Program(p *shader.Program, headers fs.FS) (result *Translation, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			refused, isRefusal := cause.(refusal)
+			refused, isRefusal := cause.(untranslatableError)
 			if !isRefusal {
 				panic(cause)
 			}

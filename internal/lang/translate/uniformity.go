@@ -18,9 +18,9 @@ func (f *function) requireUniformFlow() {
 	}
 }
 
-// uniformity finds the values that may differ within a work-group, and the blocks that such values lead to. It errs on the side
+// uniformityAnalysis finds the values that may differ within a work-group, and the blocks that such values lead to. It errs on the side
 // of finding too many.
-type uniformity struct {
+type uniformityAnalysis struct {
 	*stage
 	varying   map[spirv.ID]bool // values, variables, blocks, and functions by their results
 	inBranch  map[spirv.ID]bool // the functions that are called from a divergent block, and the merge blocks of divergent constructs
@@ -29,7 +29,7 @@ type uniformity struct {
 }
 
 func (s *stage) findDivergentBlocks() map[spirv.ID]bool {
-	u := &uniformity{stage: s, varying: map[spirv.ID]bool{}, inBranch: map[spirv.ID]bool{}, roots: map[spirv.ID]spirv.ID{}}
+	u := &uniformityAnalysis{stage: s, varying: map[spirv.ID]bool{}, inBranch: map[spirv.ID]bool{}, roots: map[spirv.ID]spirv.ID{}}
 	uniform := []spirv.BuiltIn{spirv.WorkgroupID, spirv.NumWorkgroups, spirv.SubgroupSize, spirv.NumSubgroups}
 	for _, v := range s.Variables {
 		which, _ := s.BuiltInOf(v.Word(1))
@@ -51,32 +51,34 @@ func (s *stage) findDivergentBlocks() map[spirv.ID]bool {
 	return u.varying
 }
 
-func (u *uniformity) mark(set map[spirv.ID]bool, id spirv.ID, holds bool) {
+func (u *uniformityAnalysis) mark(set map[spirv.ID]bool, id spirv.ID, holds bool) {
 	if holds && !set[id] {
 		set[id] = true
 		u.converged = false
 	}
 }
 
-func (u *uniformity) rootOf(id spirv.ID) spirv.ID {
+func (u *uniformityAnalysis) rootOf(id spirv.ID) spirv.ID {
 	if root, isPart := u.roots[id]; isPart {
 		return root
 	}
 	return id
 }
 
-// span is a construct: the blocks from its header on, in the order of the code, up to its merge block.
-type span struct {
+// openConstruct is a construct: the blocks from its header on, in the order of the code, up to its merge block.
+type openConstruct struct {
 	header, merge, continueTarget spirv.ID
 	isLoop                        bool
 	wasLeft                       bool // some invocations may have gone to the merge block already
 }
 
-func (u *uniformity) isDivergent(s span) bool { return s.wasLeft || u.inBranch[s.merge] }
+func (u *uniformityAnalysis) isDivergent(s openConstruct) bool {
+	return s.wasLeft || u.inBranch[s.merge]
+}
 
 // visit passes once over a function.
-func (u *uniformity) visit(function spirv.ID) {
-	var open []span
+func (u *uniformityAnalysis) visit(function spirv.ID) {
+	var open []openConstruct
 	var block spirv.ID
 	divergent := false
 	hasReturned := false // Some invocations may have left the function.
@@ -86,13 +88,13 @@ func (u *uniformity) visit(function spirv.ID) {
 		switch op := in.Op; {
 		case op == spirv.OpLabel:
 			block = in.Word(0)
-			if i := slices.IndexFunc(open, func(s span) bool { return s.merge == block }); i >= 0 {
+			if i := slices.IndexFunc(open, func(s openConstruct) bool { return s.merge == block }); i >= 0 {
 				open = open[:i]
 			}
 			divergent = hasReturned || slices.ContainsFunc(open, u.isDivergent)
 			u.mark(u.varying, block, divergent || u.inBranch[function])
 		case op == spirv.OpSelectionMerge || op == spirv.OpLoopMerge:
-			open = append(open, span{header: block, merge: in.Word(0), isLoop: op == spirv.OpLoopMerge})
+			open = append(open, openConstruct{header: block, merge: in.Word(0), isLoop: op == spirv.OpLoopMerge})
 			if op == spirv.OpLoopMerge {
 				open[len(open)-1].continueTarget = in.Word(1)
 				divergent = divergent || u.inBranch[in.Word(0)]
@@ -121,7 +123,7 @@ func (u *uniformity) visit(function spirv.ID) {
 
 // visitExit marks the constructs that a block's last instruction makes divergent: the one that the block starts, if the instruction
 // has a varying condition, and those that only some invocations leave early.
-func (u *uniformity) visitExit(in spirv.Instruction, block spirv.ID, open []span, partial, varies bool) {
+func (u *uniformityAnalysis) visitExit(in spirv.Instruction, block spirv.ID, open []openConstruct, partial, varies bool) {
 	targets := in.Words
 	if in.Op != spirv.OpBranch {
 		targets = in.From(1)
@@ -138,7 +140,7 @@ func (u *uniformity) visitExit(in spirv.Instruction, block spirv.ID, open []span
 	}
 }
 
-func (u *uniformity) visitCall(in spirv.Instruction, divergent bool) {
+func (u *uniformityAnalysis) visitCall(in spirv.Instruction, divergent bool) {
 	callee := in.Word(2)
 	u.mark(u.inBranch, callee, divergent)
 	u.mark(u.varying, in.Result(), u.varying[callee])

@@ -10,9 +10,9 @@ import (
 // maxExpressionBytes is the length past which an expression is put into a temporary.
 const maxExpressionBytes = 400
 
-// values keeps track of a function's values. A value is pending while it is only an expression, which is written where the value
+// valueTable keeps track of a function's values. A value is pending while it is only an expression, which is written where the value
 // is used. It is stored in a temporary before any statement that could change its result, and at the end of its block.
-type values struct {
+type valueTable struct {
 	known     map[spirv.ID]expression
 	remaining map[spirv.ID]int // the uses that have not been translated yet
 	pending   []spirv.ID
@@ -126,7 +126,7 @@ func (f *function) add(kind statementKind, text string) {
 
 func (f *function) addStatement(s *statement) {
 	f.spend(len(s.text) + 1)
-	if s.line == (spirv.Line{}) {
+	if s.line == (spirv.DebugLine{}) {
 		s.line = f.line
 	}
 	f.body = append(f.body, s)

@@ -9,12 +9,12 @@ import (
 	"example.com/kernelscope/internal/lang/spirv"
 )
 
-// scope says where a variable lives.
-type scope uint8
+// variableStorage says where a variable lives.
+type variableStorage uint8
 
 const (
 	// temporary holds a value of the translation's own, and is set once before it is read.
-	temporary scope = iota
+	temporary variableStorage = iota
 	localVariable
 	valueParameter
 	referenceParameter
@@ -32,7 +32,7 @@ type variable struct {
 	number int
 	name   string // the name that it should have; empty for one that the shader does not name
 	t      *spirv.Type
-	scope  scope
+	scope  variableStorage
 	space  string // local or global; empty for private memory
 	// cType, if it is set, is the variable's type in C, for an image, a sampler or a buffer.
 	cType    string
