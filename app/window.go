@@ -104,6 +104,7 @@ func (v *Viewer) openWindow(ctx context.Context) (err error) {
 		return err
 	}
 
+	v.window.GL.LimitLoops()
 	v.engine, err = engine.Open(ctx, v.window.GL, v.job.Route)
 	if err == nil {
 		v.wirePlayback()

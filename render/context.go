@@ -15,6 +15,7 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
+	"example.com/kernelscope/internal/lang/loopguard"
 	"example.com/kernelscope/render/glcontext"
 )
 
@@ -33,6 +34,10 @@ type Context struct {
 	glcontext.Context
 	Vendor, Renderer, Version string
 	UUID, DriverUUID          [16]byte // of the device and of its driver; zero if GL does not report them
+
+	// LoopLimit is how long one invocation of a shader may run before its loops are ended. It applies to the shaders that are
+	// built from then on. With zero, shaders are built as they are written.
+	LoopLimit loopguard.Cycles
 
 	extensions map[string]bool
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
+	"example.com/kernelscope/internal/lang/loopguard"
 	"example.com/kernelscope/internal/lang/shader"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/lang/spirv"
@@ -25,10 +26,11 @@ type Shader struct {
 	samplers  []uint32          // by uniform
 	scratch   []*scratchTexture // by uniform
 	converter converter
+	loopGuard loopGuard
 }
 
 // NewShader builds a shader from GLSL or SPIR-V. The error for a mistake in the source names the user's file and line.
-func (c *Context) NewShader(src *source.Source) (s *Shader, err error) {
+func (c *Context) NewShader(src *source.Source) (*Shader, error) {
 	for _, name := range []string{"GL_ARB_compute_shader", "GL_ARB_program_interface_query", "GL_ARB_clear_texture"} {
 		if !c.HasExtension(name) {
 			return nil, fmt.Errorf("%s needs GL 4.4, and %s (GL %s) lacks %s; update its driver, or set LIBGL_ALWAYS_SOFTWARE=1", src.Name(), c.Renderer, c.Version, name)
@@ -43,12 +45,30 @@ func (c *Context) NewShader(src *source.Source) (s *Shader, err error) {
 		return nil, fmt.Errorf("%w; run it with --shaders opencl", err)
 	}
 
-	s = &Shader{Program: program, name: gl.CreateProgram(), discards: program.Discards()}
+	if c.LoopLimit == 0 || !program.NeedsLoopGuard() {
+		return c.buildShader(program, 0)
+	}
+	if guarded, err := c.buildShader(program, c.LoopLimit); err == nil {
+		return guarded, nil
+	}
+
+	// The guard must not keep a valid shader from running, and an error must be about the user's own text.
+	s, err := c.buildShader(program, 0)
+	if err == nil {
+		s.Warnings = append(s.Warnings, program.Place+": GL does not build the shader with a time limit on its loops, so an endless loop would freeze the window")
+	}
+	return s, err
+}
+
+// buildShader has the driver build a program. Its loops are guarded, unless the limit is zero.
+func (c *Context) buildShader(program *shader.Program, limit loopguard.Cycles) (*Shader, error) {
+	s := &Shader{Program: program, name: gl.CreateProgram(), discards: program.Discards()}
+	s.loopGuard.limit = limit
 	build := s.compileGLSL
-	if src.Module != nil {
+	if program.Source.Module != nil {
 		build = s.loadSPIRV
 	}
-	err = build(c)
+	err := build(c)
 	if err == nil {
 		err = s.createResources()
 	}
@@ -71,21 +91,28 @@ func (s *Shader) compileGLSL(c *Context) error {
 	if s.IsFragment() {
 		kind = gl.FRAGMENT_SHADER
 		vertex := s.VertexTextForGL(filtering)
-		if log, ok := s.attach(compileStage(gl.VERTEX_SHADER, forThisDriver(vertex))); !ok {
+		if log, ok := s.attach(compileStage(gl.VERTEX_SHADER, s.finalText(vertex))); !ok {
 			return s.Source.BuildError(c.Renderer, vertex.Explain(log))
 		}
 	}
 
-	log, ok := s.link(compileStage(kind, forThisDriver(text)))
+	log, ok := s.link(compileStage(kind, s.finalText(text)))
 	if !ok {
 		return s.Source.BuildError(c.Renderer, text.Explain(log))
 	}
 	s.Warnings = text.Warnings(log)
-	return s.locateUniforms()
+	if err := s.locateUniforms(); err != nil {
+		return err
+	}
+	return s.loopGuard.locateFlag(s.name)
 }
 
-// forThisDriver returns a text in a version that the driver has. 4.50 lacks only a few of the functions of 4.60.
-func forThisDriver(text *shader.Text) string {
+// finalText returns a text with any guard on its loops, and in a version that the driver has. 4.50 lacks only a few of the
+// functions of 4.60.
+func (s *Shader) finalText(text *shader.Text) string {
+	if s.loopGuard.limit != 0 {
+		text.GuardLoops(s.loopGuard.limit)
+	}
 	if text.Version() == 460 && !compiles("#version 460\nlayout(local_size_x = 1) in;\nvoid main() {}\n") {
 		text.SetVersion(450)
 	}
@@ -98,8 +125,15 @@ func (s *Shader) loadSPIRV(c *Context) error {
 		return fmt.Errorf("%s is a shader in SPIR-V, and %s lacks GL_ARB_gl_spirv; run it with --shaders opencl", s.Source.Name(), c.Renderer)
 	}
 
+	module := spirv.List(s.Binary).Bytes() // A listing has no line information, which Mesa 22 would refuse.
+	if guard := &s.loopGuard; guard.limit != 0 {
+		if err := guard.createFlag(s.freeBufferBinding()); err != nil {
+			return err
+		}
+		module = loopguard.Module(s.Main.Module, module, guard.binding, guard.limit)
+	}
+
 	stage := gl.CreateShader(gl.COMPUTE_SHADER)
-	module := spirv.WithoutLines(s.Binary) // Mesa 22 refuses a module that has line information
 	gl.ShaderBinary(1, &stage, gl.SHADER_BINARY_FORMAT_SPIR_V_ARB, unsafe.Pointer(&module[0]), int32(len(module)))
 	gl.SpecializeShaderARB(stage, gl.Str(s.Main.Entry.Name+"\x00"), 0, nil, nil)
 	if log, ok := s.link(stage); !ok {
@@ -149,5 +183,6 @@ func (s *Shader) Close() {
 		s.scratch[i].close()
 	}
 	s.converter.close()
+	s.loopGuard.flag.Close()
 	*s = Shader{}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
@@ -15,11 +16,12 @@ import (
 // corpusSize is odd, so that few pixels lie exactly on an edge that a shader draws at a round fraction of the picture.
 var corpusSize = pixel.Size{W: 199, H: 113}
 
-// TestOtherPeoplesShadersAgreeWithGL runs the shaders of gl-transitions and of ISF-Files both ways, for three frames. It takes a
-// sample, unless KERNELSCOPE_TEST_SHADERS is "all".
-func TestOtherPeoplesShadersAgreeWithGL(t *testing.T) {
+// forEachSampledShader runs a subtest for some of the wanted shaders of gl-transitions and of ISF-Files, with a run of three
+// frames. It takes all of them if KERNELSCOPE_TEST_SHADERS is "all".
+func forEachSampledShader(t *testing.T, wanted func(path string) bool, test func(*testing.T, shaderRun)) {
 	const sampleEvery = 29
 	paths := slices.Concat(testkit.SharedImages(t, "../shaders/transitions/*.glsl"), testkit.SharedImages(t, "../shaders/isf/*.fs"))
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !wanted(path) })
 	var pictures []*pixel.Image
 	for _, path := range testkit.SharedImages(t, "photos/*") {
 		photo, err := imagefile.Read(path)
@@ -27,15 +29,30 @@ func TestOtherPeoplesShadersAgreeWithGL(t *testing.T) {
 		pictures = append(pictures, photo.Thumbnail(corpusSize))
 	}
 
-	rig := newShaderRig(t)
 	for i, path := range paths {
 		if i%sampleEvery != 0 && os.Getenv("KERNELSCOPE_TEST_SHADERS") != "all" {
 			continue
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			checkAgreement(t, rig, shaderRun{path: path, pictures: pictures, size: corpusSize, format: pixel.RGBA8, frames: 3})
+			test(t, shaderRun{path: path, pictures: pictures, size: corpusSize, format: pixel.RGBA8, frames: 3})
 		})
 	}
+}
+
+func TestOtherPeoplesShadersAgreeWithGL(t *testing.T) {
+	rig := newShaderRig(t)
+	forEachSampledShader(t, func(string) bool { return true }, func(t *testing.T, run shaderRun) { checkAgreement(t, rig, run) })
+}
+
+// mustRender is like render, but fails the test on an error. It skips a shader that needs sound.
+func (r shaderRig) mustRender(t testing.TB, run shaderRun, api workspace.ShaderAPI) *pixel.Image {
+	t.Helper()
+	got, err := r.render(run, api)
+	if err != nil && strings.Contains(err.Error(), "is sound") {
+		t.Skip(err)
+	}
+	testkit.Must(t, err)
+	return got
 }
 
 // checkAgreement requires that 99% of a shader's pixels agree both ways, or else that they do once a known cause is taken out.
@@ -63,12 +80,7 @@ func checkAgreement(t *testing.T, rig shaderRig, run shaderRun) {
 func agreement(t *testing.T, rig shaderRig, run shaderRun) float64 {
 	var results []*pixel.Image
 	for _, api := range bothAPIs {
-		got, err := rig.render(run, api)
-		if err != nil && strings.Contains(err.Error(), "is sound") {
-			t.Skip(err)
-		}
-		testkit.Must(t, err)
-		results = append(results, got)
+		results = append(results, rig.mustRender(t, run, api))
 	}
 
 	if corner := results[0].At(0, 0); results[0].Every(func(c rgba) bool { return c == corner }) {

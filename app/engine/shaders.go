@@ -93,7 +93,8 @@ func (e *Engine) dispatch(d *plan.Dispatch) error {
 	}
 	runErr := e.timeIf(true, ShaderTiming{Dispatch: d}, func() error { return shader.Dispatch(args, d.Groups(), e.shaderRun.tiler) })
 	deliverErr := e.timeIf(convertsOutputs, conversion, func() error { return shader.StoreResults(args) })
-	return cmp.Or(runErr, deliverErr)
+	loopErr := shader.CheckLoops()
+	return cmp.Or(runErr, deliverErr, loopErr)
 }
 
 // timeIf issues GL commands. If they do any work and anyone is listening, it reports their time once GL knows it.

@@ -95,6 +95,8 @@ func (f *Frame) finishShaders() {
 
 	if reason := context.Cause(step.context); reason != nil {
 		f.err = cmp.Or(f.err, reason)
+	}
+	if f.err != nil {
 		e.StateIsBlank = e.Plan.Stateful // The feedback of this frame is only partly written.
 	}
 	step.cancel(nil)

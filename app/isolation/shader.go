@@ -7,6 +7,7 @@ import (
 
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/compute/worker"
+	"example.com/kernelscope/internal/lang/loopguard"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/internal/sys/problem"
@@ -19,9 +20,20 @@ type BuiltShader struct {
 	Renderer string // The GL device that built the shader.
 }
 
+// ShaderTarget is what a child must know to build a shader as its parent's GL context would.
+type ShaderTarget struct {
+	Binding   render.Binding
+	LoopLimit loopguard.Cycles
+}
+
+// TargetOf describes a context for a child.
+func TargetOf(gl *render.Context) ShaderTarget {
+	return ShaderTarget{Binding: gl.Binding, LoopLimit: gl.LoopLimit}
+}
+
 type shaderRequest struct {
-	Source  *source.Source
-	Binding render.Binding
+	Source *source.Source
+	Target ShaderTarget
 }
 
 type shaderReply struct {
@@ -33,8 +45,8 @@ var shaderJob = child.Job[shaderRequest, shaderReply]{Name: "shader", Do: child.
 
 // BuildShader compiles a shader in a child, where the compiler holds up no window and its crash does no harm.
 // It is safe on any goroutine.
-func BuildShader(src *source.Source, binding render.Binding) (BuiltShader, error) {
-	reply, err := shaderJob.Run(context.Background(), shaderRequest{src, binding}, childDeadline)
+func BuildShader(src *source.Source, target ShaderTarget) (BuiltShader, error) {
+	reply, err := shaderJob.Run(context.Background(), shaderRequest{src, target}, childDeadline)
 	switch {
 	case err != nil:
 		return BuiltShader{}, fmt.Errorf("%s: GL's compiler has failed on it: %w", src.Name(), err)
@@ -46,7 +58,7 @@ func BuildShader(src *source.Source, binding render.Binding) (BuiltShader, error
 
 func buildShaderHere(request shaderRequest) shaderReply {
 	runtime.LockOSThread()
-	gl, err := OpenHiddenGL(request.Binding)
+	gl, err := OpenHiddenGL(request.Target.Binding)
 	if err != nil {
 		err = fmt.Errorf("%s is a shader, which only GL can build: %w", request.Source.Name(), err)
 		return shaderReply{Error: new(problem.Of(err))}
@@ -54,6 +66,7 @@ func buildShaderHere(request shaderRequest) shaderReply {
 	// Closing the context makes the driver finish writing its cache, from which the parent then builds.
 	defer gl.Close()
 
+	gl.LoopLimit = request.Target.LoopLimit
 	shader, err := gl.NewShader(request.Source)
 	if err != nil {
 		return shaderReply{Error: new(problem.Of(err))}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kernelscope/internal/lang/loopguard"
 	"example.com/kernelscope/internal/lang/spirv"
 )
 
@@ -81,6 +82,24 @@ func (p *Program) flipped(text *Text, declaration string, filtering FilterPrecis
 	prelude = slices.Insert(prelude, 0, filteredReads[filtering])
 	t.insert(t.startOfDeclarations(), declaration+neededLines(prelude, words(t.String())), len(p.Files)-1, 0)
 	return t
+}
+
+// NeedsLoopGuard reports whether the loops of any stage may run for long.
+func (p *Program) NeedsLoopGuard() bool {
+	return slices.ContainsFunc(p.Stages(), func(s *Stage) bool { return loopguard.Needed(s.Module, s.Entry.Function) })
+}
+
+// GuardLoops makes the loops of a text for GL end once an invocation has run for the limit. It leaves a text without loops as it is.
+func (t *Text) GuardLoops(limit loopguard.Cycles) {
+	code := t.String()
+	guarded := loopguard.GLSL(code)
+	if guarded == code {
+		return
+	}
+	t.setCode(0, guarded)
+	prelude := len(t.files) - 1
+	t.insert(1, loopguard.Extensions, prelude, 0)
+	t.insert(t.startOfDeclarations(), loopguard.Declarations(limit), prelude, 0)
 }
 
 // notFlipped matches the ways to read a picture that have no stand-in for a fragment shader on GL.

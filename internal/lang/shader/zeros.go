@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // In WebGL every variable and every out parameter starts as zero, and many shaders rely on that. Desktop GL leaves them undefined.
@@ -22,7 +24,7 @@ func withZeroedVariables(code string) string {
 			z.initialize(typeAt, glslType+"(0)")
 		}
 	})
-	return z.result()
+	return z.insertions.Apply(code)
 }
 
 // withZeroedAggregates does the same for structs and local arrays. Only GL needs it, since a translation zeroes them itself.
@@ -38,7 +40,7 @@ func withZeroedAggregates(code string) string {
 			z.fillArrays(typeAt)
 		}
 	})
-	return z.result()
+	return z.insertions.Apply(code)
 }
 
 // zeroInitializer adds text to code, and adds no line.
@@ -46,12 +48,7 @@ type zeroInitializer struct {
 	code       string
 	tokens     []token
 	structs    map[string]string // the initialiser of each struct, or "" if it is not known
-	insertions []insertion
-}
-
-type insertion struct {
-	offset int
-	text   string
+	insertions source.Insertions
 }
 
 // text returns the token with an index, or "" beyond the ends.
@@ -63,18 +60,7 @@ func (z *zeroInitializer) text(i int) string {
 }
 
 func (z *zeroInitializer) insertAfter(i int, text string) {
-	z.insertions = append(z.insertions, insertion{z.tokens[i].end, text})
-}
-
-func (z *zeroInitializer) result() string {
-	slices.SortStableFunc(z.insertions, func(a, b insertion) int { return a.offset - b.offset })
-	var out strings.Builder
-	copied := 0
-	for _, added := range z.insertions {
-		out.WriteString(z.code[copied:added.offset] + added.text)
-		copied = added.offset
-	}
-	return out.String() + z.code[copied:]
+	z.insertions.Add(z.tokens[i].end, text)
 }
 
 // walk calls onBody with the index of each function's opening brace, and onStatement with the index of each statement's first

@@ -27,6 +27,7 @@ const (
 	packed        Decoration = 10
 	builtIn       Decoration = 11
 	Flat          Decoration = 14
+	Coherent      Decoration = 23
 	NonWritable   Decoration = 24
 	NonReadable   Decoration = 25
 	Location      Decoration = 30

@@ -2,6 +2,7 @@
 // Instead, a question about an ID that a damaged module does not define gets a zero answer.
 //
 // Parse returns a Module, which has an Entry for each entry point. ParseSpecialized also sets its specialization constants.
+// List returns a Listing, in which a module can be edited.
 package spirv
 
 import (
@@ -214,19 +215,6 @@ func (m *Module) applyModes(e *Entry) {
 	for _, id := range m.sizeConstants {
 		setGroup(m.constants[id].Parts)
 	}
-}
-
-// WithoutLines returns a module without its OpLine instructions. Parse must have accepted the module.
-func WithoutLines(data []byte) []byte {
-	kept := slices.Clone(data[:4*headerWords])
-	for rest := data[len(kept):]; len(rest) > 0; {
-		first := binary.LittleEndian.Uint32(rest)
-		if Op(first&0xffff) != OpLine {
-			kept = append(kept, rest[:4*(first>>16)]...)
-		}
-		rest = rest[4*(first>>16):]
-	}
-	return kept
 }
 
 // Has reports whether any entry point is of that model.

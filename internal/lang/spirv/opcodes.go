@@ -31,10 +31,13 @@ const (
 	OpTypeRuntimeArray                Op = 29
 	OpTypeStruct                      Op = 30
 	OpTypePointer                     Op = 32
+	OpTypeFunction                    Op = 33
 	OpTypePipe                        Op = 38
 	OpConstantTrue                    Op = 41
+	OpConstantFalse                   Op = 42
 	OpConstant                        Op = 43
 	OpConstantComposite               Op = 44
+	OpConstantNull                    Op = 46
 	OpSpecConstantTrue                Op = 48
 	OpSpecConstantFalse               Op = 49
 	OpSpecConstant                    Op = 50

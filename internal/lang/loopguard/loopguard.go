@@ -1,0 +1,21 @@
+// Package loopguard rewrites a shader so that its loops end once an invocation has run for too long.
+//
+// GL cannot end a shader that has begun, and NVIDIA's GPUs turn to another context only between work-groups. So an endless
+// loop would freeze every window on that GPU. A guarded shader keeps track of its time in its loops. When an invocation is out
+// of time, it leaves its loops and sets a flag in a storage buffer. The other invocations then leave theirs, and the host
+// reports an error in place of the picture.
+//
+// [Needed] says whether a shader needs the guard. [GLSL] and [Declarations] guard a text, and [Module] guards SPIR-V.
+package loopguard
+
+// Cycles is a time in cycles of the GPU's clock.
+type Cycles uint32
+
+// WindowLimit is about one second on a GPU that runs at 2 GHz. NVIDIA's driver resets a GPU that is blocked for about 4 s.
+const WindowLimit Cycles = 1 << 31
+
+// FlagBytes is the size of the buffer that holds the flag. The flag is an integer, which must start as zero.
+const FlagBytes = 4
+
+// flagDelay is how long an invocation runs before it first reads the flag, so that a quick shader never reads it.
+const flagDelay Cycles = 1 << 20

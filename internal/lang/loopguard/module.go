@@ -1,0 +1,190 @@
+package loopguard
+
+import (
+	"slices"
+
+	"example.com/kernelscope/internal/lang/spirv"
+)
+
+// Module returns a module in which each loop is guarded. Its flag is in the storage buffer with the given binding. m must
+// have been parsed from the data, and must have a function.
+//
+// NVIDIA's GL crashes on a module that reads the clock. So each block adds an estimate of its own time to a counter instead.
+func Module(m *spirv.Module, data []byte, binding int, limit Cycles) []byte {
+	e, functions := newEditor(spirv.List(data))
+	g := &moduleGuard{editor: e, original: m, newParents: map[edge]spirv.ID{}}
+	g.boolType = e.typeID(spirv.OpTypeBool)
+	g.uintType = e.typeID(spirv.OpTypeInt, 32, 0)
+	g.recentCycles = e.variable(spirv.Private, g.uintType, g.number(0))
+	g.isOutOfTime = g.emitTimeCheck(g.declareFlag(binding), limit)
+	g.emitGuarded(functions)
+	g.updatePhis()
+	return e.module()
+}
+
+// moduleGuard adds the guard to a module.
+type moduleGuard struct {
+	*editor
+	original           *spirv.Module
+	boolType, uintType spirv.ID
+	recentCycles       spirv.ID // the variable that counts the time since the flag was last read
+	isOutOfTime        spirv.ID // the function that each iteration calls
+
+	// newParents has the block that now ends each edge into which a check has been put.
+	newParents map[edge]spirv.ID
+}
+
+// edge is a branch from one block to another.
+type edge struct{ from, to spirv.ID }
+
+// flag is the storage buffer that holds the flag.
+type flag struct {
+	variable      spirv.ID
+	memberPointer spirv.ID // the type of a pointer to its integer
+}
+
+func (g *moduleGuard) number(value Cycles) spirv.ID {
+	return g.constant(spirv.OpConstant, g.uintType, uint32(value))
+}
+
+func (g *moduleGuard) declareFlag(binding int) flag {
+	class := spirv.Uniform
+	kind := spirv.BufferBlock
+	if g.MinorVersion() >= 3 {
+		class = spirv.StorageBuffer
+		kind = spirv.Block
+	}
+
+	block := g.newType(spirv.OpTypeStruct, g.uintType)
+	g.decorate(spirv.OpDecorate, block, uint32(kind))
+	g.decorate(spirv.OpMemberDecorate, block, 0, uint32(spirv.Offset), 0)
+	g.decorate(spirv.OpMemberDecorate, block, 0, uint32(spirv.Coherent))
+	variable := g.variable(class, block)
+	g.decorate(spirv.OpDecorate, variable, uint32(spirv.DescriptorSet), 0)
+	g.decorate(spirv.OpDecorate, variable, uint32(spirv.Binding), uint32(binding))
+	return flag{variable, g.typeID(spirv.OpTypePointer, uint32(class), g.uintType)}
+}
+
+// emitTimeCheck emits a function that reports whether the invocation must leave its loops. Once it has said so, it always does.
+func (g *moduleGuard) emitTimeCheck(f flag, limit Cycles) (function spirv.ID) {
+	zero := g.number(0)
+	totalCycles := g.variable(spirv.Private, g.uintType, zero)
+	function = g.value(spirv.OpFunction, g.boolType, noControl, g.typeID(spirv.OpTypeFunction, g.boolType))
+	g.emit(spirv.OpLabel, g.NewID())
+
+	recent := g.value(spirv.OpLoad, g.uintType, g.recentCycles)
+	g.when(g.value(spirv.OpULessThan, g.boolType, recent, g.number(flagDelay)), func() {
+		g.emit(spirv.OpReturnValue, g.constant(spirv.OpConstantFalse, g.boolType))
+	})
+
+	total := g.emitIncrease(totalCycles, recent)
+	expired := g.value(spirv.OpAccessChain, f.memberPointer, f.variable, zero)
+	g.when(g.value(spirv.OpUGreaterThan, g.boolType, total, g.number(limit)), func() {
+		g.emit(spirv.OpStore, expired, g.number(1))
+		g.emit(spirv.OpReturnValue, g.constant(spirv.OpConstantTrue, g.boolType))
+	})
+
+	isSet := g.value(spirv.OpINotEqual, g.boolType, g.value(spirv.OpLoad, g.uintType, expired), zero)
+	g.emit(spirv.OpStore, g.recentCycles, g.value(spirv.OpSelect, g.uintType, isSet, recent, zero))
+	g.emit(spirv.OpReturnValue, isSet)
+	g.emit(spirv.OpFunctionEnd)
+	return function
+}
+
+// emitIncrease emits code that adds to a variable, and returns the sum.
+func (g *moduleGuard) emitIncrease(variable, amount spirv.ID) spirv.ID {
+	sum := g.value(spirv.OpIAdd, g.uintType, g.value(spirv.OpLoad, g.uintType, variable), amount)
+	g.emit(spirv.OpStore, variable, sum)
+	return sum
+}
+
+// emitGuarded emits functions in which each block counts its time. It puts a check on each edge that leads from a loop's
+// header into that loop.
+func (g *moduleGuard) emitGuarded(functions []spirv.Instruction) {
+	var returnType, block spirv.ID
+	var uncounted Cycles
+	for i := 0; i < len(functions); i++ {
+		in := functions[i]
+		uncounted += estimatedCycles(g.original, in)
+		if uncounted > 0 && endsBlock(in.Op) {
+			g.emitIncrease(g.recentCycles, g.number(uncounted))
+			uncounted = 0
+		}
+
+		switch {
+		case in.Op == spirv.OpFunction:
+			returnType = in.Word(0)
+		case in.Op == spirv.OpLabel:
+			block = in.Word(0)
+		case in.Op == spirv.OpLoopMerge && len(in.Words) >= 2 && i+1 < len(functions):
+			i++
+			g.emitEndOfHeader(block, in, functions[i], returnType)
+			continue
+		}
+		g.functions = append(g.functions, in)
+	}
+}
+
+// endsBlock reports whether an opcode is a branch, a return, or the merge instruction that comes just before a branch.
+func endsBlock(op spirv.Op) bool {
+	return op == spirv.OpLoopMerge || op == spirv.OpSelectionMerge || op >= spirv.OpBranch && op <= spirv.OpUnreachable
+}
+
+// emitEndOfHeader emits the last two instructions of a loop's header, and then the checks to which the header now branches.
+func (g *moduleGuard) emitEndOfHeader(header spirv.ID, loopMerge, branch spirv.Instruction, returnType spirv.ID) {
+	g.functions = append(g.functions, loopMerge, branch)
+	targets := branch.Words // Changes to these words reach the instruction that has just been emitted.
+	if branch.Op == spirv.OpBranchConditional {
+		targets = branch.From(1)
+	}
+
+	for i, target := range targets[:min(len(targets), 2)] {
+		if target == loopMerge.Word(0) {
+			continue
+		}
+		if i == 1 && g.newParents[edge{header, target}] != 0 { // Both ways lead to the same block.
+			targets[1] = targets[0]
+			continue
+		}
+		targets[i] = g.NewID()
+		g.emit(spirv.OpLabel, targets[i])
+		g.when(g.value(spirv.OpFunctionCall, g.boolType, g.isOutOfTime), func() { g.emitReturn(returnType) })
+
+		last := g.NewID()
+		g.emit(spirv.OpBranch, last)
+		g.emit(spirv.OpLabel, last)
+		g.emit(spirv.OpBranch, target)
+		g.newParents[edge{header, target}] = last
+		if target == header { // The loop was a single block, which was its own continue target.
+			loopMerge.Words[1] = last
+		}
+	}
+}
+
+// emitReturn emits a return from a function, with a result of zeros.
+func (g *moduleGuard) emitReturn(returnType spirv.ID) {
+	if returnType == g.typeID(spirv.OpTypeVoid) {
+		g.emit(spirv.OpReturn)
+		return
+	}
+	g.emit(spirv.OpReturnValue, g.constant(spirv.OpConstantNull, returnType))
+}
+
+// updatePhis makes each OpPhi name the blocks that now branch to its own block.
+func (g *moduleGuard) updatePhis() {
+	var block spirv.ID
+	for _, in := range g.functions {
+		if in.Op == spirv.OpLabel {
+			block = in.Word(0)
+		}
+		if in.Op != spirv.OpPhi {
+			continue
+		}
+		for valueAndParent := range slices.Chunk(in.From(2), 2) {
+			parent := &valueAndParent[len(valueAndParent)-1]
+			if replacement, changed := g.newParents[edge{*parent, block}]; changed {
+				*parent = replacement
+			}
+		}
+	}
+}
