@@ -76,6 +76,15 @@ func TestTranslationsKeepTheOrderOfEffects(t *testing.T) {
 	})
 }
 
+func TestBitCountsAreSigned(t *testing.T) {
+	checkEachBuild(t, []formCase{
+		{"bits.comp", languageStart + `void main() {
+				uint u = uint(p.x) | 256u;
+				imageStore(dst, p, vec4(min(bitCount(u), -7), max(findLSB(u & 0u), -3), min(findMSB(u), -2), bitCount(u >> 8) - 2));
+			}`, shaderRun{}, func(int, int) rgba { return rgba{-7, -1, -2, -1} }},
+	})
+}
+
 func TestTranslationsReachTheComponentsOfSharedVectors(t *testing.T) {
 	checkEachBuild(t, []formCase{
 		{"components.comp", languageStart + `shared uvec2 sums[2];

@@ -15,12 +15,13 @@ import (
 
 // productions lists the ways to make an expression of each type. <T> stands for another expression of the type T. They are chosen
 // so that GLSL defines every result, and so that every float is a small multiple of 1/8, which no rounding can change.
+// bitCount gets no uint, because NVIDIA's GL then takes the result for unsigned. TestBitCountsAreSigned has that case.
 var productions = map[string][]string{
 	"int": {
 		"(<int> + <int>)", "(<int> - <int>)", "(<int> * <int>)", "(<int> * 1103515245 + 12345 & 0x7fffffff)", "(<int> / (<int> & 7 | 1))",
 		"((<int> & 1023) % 7)", "(<int> >> (<int> & 15))", "(<int> << (<uint> & 15u))", "(<int> ^ ~<int>)", "(- <int>)", "abs(<int> >> 1)", "sign(<int>)",
 		"min(<int>, <int>)", "clamp(<int>, -5, 9)", "int(<float>)", "int(<uint>)", "int(<bool>)", "(<bool> ? <int> : <int>)", "<ivec2>.y",
-		"bitCount(<uint>)", "findMSB(<int>)", "findLSB(<uint>)", "findMSB(<uint>)", "bitfieldExtract(<int>, <int> & 7, <int> & 15)",
+		"bitCount(<int>)", "findMSB(<int>)", "findLSB(<uint>)", "findMSB(<uint>)", "bitfieldExtract(<int>, <int> & 7, <int> & 15)",
 		"list[<int> & 3]", "int[](3, 1, 4, 1)[<int> & 3]", "sum(list)", "pair(<int>)[1]", "thing.counts[<int> & 1]",
 	},
 	"uint": {
