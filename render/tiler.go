@@ -11,7 +11,7 @@ import (
 
 // Tiler cuts the draw of a fragment shader into scissored tiles, and waits for each tile. Between two tiles another context
 // can draw, and the draw can be cancelled. A second context alone is not enough, because all of llvmpipe's contexts queue for
-// the same threads.
+// the same threads, and NVIDIA's driver never interrupts a draw.
 type Tiler struct {
 	Context *Context
 	// Stopwatch is kept from counting the time between the tiles.

@@ -43,7 +43,7 @@ func everyPixelTakes(d time.Duration) func(int) time.Duration {
 
 var (
 	fullHD        = pixel.Size{W: 1920, H: 1080}
-	twoCoreLimits = tileLimits{fewest: 512, most: fullHD.Pixels() / 64}
+	twoCoreLimits = tileLimits{fewest: 512, most: fullHD.Pixels() / 64, fillsDevice: true}
 )
 
 func TestTilesCoverEachPixelOnce(t *testing.T) {
@@ -51,6 +51,7 @@ func TestTilesCoverEachPixelOnce(t *testing.T) {
 	for _, size := range []pixel.Size{{W: 1, H: 1}, {W: 37, H: 19}, {W: 1, H: 5000}, {W: 16384, H: 3}, {W: 1001, H: 333}} {
 		for _, pixelTime := range []func(int) time.Duration{everyPixelTakes(0), everyPixelTakes(time.Second), uneven} {
 			drawTiles(t, size, twoCoreLimits, pixelTime)
+			drawTiles(t, size, tileLimitsFor(&Context{Renderer: "a GPU"}, size, 0), pixelTime)
 		}
 	}
 }
@@ -73,8 +74,26 @@ func TestFastShaderTakesFewTilesInSoftware(t *testing.T) {
 }
 
 func TestFastShaderTakesFewTilesOnAGPU(t *testing.T) {
-	limits := tileLimitsFor(&Context{Renderer: "a GPU"}, fullHD, 0)
-	if times := drawTiles(t, fullHD, limits, everyPixelTakes(time.Nanosecond)); len(times) > 3 {
+	limits := tileLimitsFor(&Context{Renderer: "a GPU"}, fullHD, 2*time.Millisecond)
+	if times := drawTiles(t, fullHD, limits, everyPixelTakes(time.Nanosecond)); len(times) > 6 {
 		t.Errorf("it takes %d tiles", len(times))
+	}
+}
+
+// A GPU shades a number of pixels at once, in the time that one pixel takes.
+func TestSlowTilesFillAGPUAndTakeLittleLongerThanOnePixel(t *testing.T) {
+	const pixelTime = 100 * time.Millisecond
+	size := pixel.Size{W: 3840, H: 2160}
+	for _, atOnce := range []int{8192, 200_000} {
+		var total, longest time.Duration
+		for tiles := newTileSequence(size, tileLimitsFor(&Context{Renderer: "a GPU"}, size, 0)); !tiles.tile.Empty(); {
+			took := pixelTime * time.Duration((tiles.tile.Dx()*tiles.tile.Dy()+atOnce-1)/atOnce)
+			total += took
+			longest = max(longest, took)
+			tiles.advance(took)
+		}
+		if untiled := pixelTime * time.Duration(size.Pixels()/atOnce); longest > 2*pixelTime || total > 2*untiled {
+			t.Errorf("at %d pixels at once, a tile takes up to %v, and a draw of %v takes %v", atOnce, longest, untiled, total)
+		}
 	}
 }
