@@ -61,6 +61,7 @@ func (s *Shader) CheckLoops() error {
 	if s.loopGuard.flag == nil {
 		return nil
 	}
+	Finish() // A driver may lock the objects that contexts share while a read waits, which would hold up the window.
 	flag, err := s.loopGuard.flag.Read()
 	if err != nil || slices.Max(flag) == 0 {
 		return err
