@@ -36,7 +36,7 @@ type Context struct {
 	UUID, DriverUUID          [16]byte // of the device and of its driver; zero if GL does not report them
 
 	// LoopLimit is how long one invocation of a shader may run before its loops are ended. It applies to the shaders that are
-	// built from then on. With zero, shaders are built as they are written.
+	// built from then on. Zero means no limit.
 	LoopLimit loopguard.Cycles
 
 	extensions map[string]bool

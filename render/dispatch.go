@@ -135,8 +135,8 @@ func (s *Shader) bind(args []Argument, boundName func(name uint32) uint32) {
 	for i, b := range s.blocks {
 		gl.BindBufferBase(gl.UNIFORM_BUFFER, uint32(s.Blocks[i].Binding), boundName(b.buffer.name))
 	}
-	if guard := &s.loopGuard; guard.flag != nil {
-		gl.BindBufferBase(gl.SHADER_STORAGE_BUFFER, uint32(guard.binding), boundName(guard.flag.name))
+	if s.loops.flag != nil {
+		gl.BindBufferBase(gl.SHADER_STORAGE_BUFFER, uint32(s.loops.binding), boundName(s.loops.flag.name))
 	}
 	for i, a := range args {
 		u := &s.Uniforms[i]

@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-gl/gl/v4.5-core/gl"
 
-	"example.com/kernelscope/internal/lang/loopguard"
 	"example.com/kernelscope/internal/lang/shader"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/lang/spirv"
@@ -26,7 +25,7 @@ type Shader struct {
 	samplers  []uint32          // by uniform
 	scratch   []*scratchTexture // by uniform
 	converter converter
-	loopGuard loopGuard
+	loops     loopCheck
 }
 
 // NewShader builds a shader from GLSL or SPIR-V. The error for a mistake in the source names the user's file and line.
@@ -45,25 +44,23 @@ func (c *Context) NewShader(src *source.Source) (*Shader, error) {
 		return nil, fmt.Errorf("%w; run it with --shaders opencl", err)
 	}
 
-	if c.LoopLimit == 0 || !program.NeedsLoopGuard() {
-		return c.buildShader(program, 0)
-	}
-	if guarded, err := c.buildShader(program, c.LoopLimit); err == nil {
-		return guarded, nil
+	loops := c.loopCheckFor(program)
+	s, err := c.buildShader(program, loops)
+	if err == nil || loops == (loopCheck{}) {
+		return s, err
 	}
 
-	// The guard must not keep a valid shader from running, and an error must be about the user's own text.
-	s, err := c.buildShader(program, 0)
+	// The check must not keep a valid shader from running, and an error must be about the user's own text.
+	s, err = c.buildShader(program, loopCheck{})
 	if err == nil {
-		s.Warnings = append(s.Warnings, program.Place+": GL does not build the shader with a time limit on its loops, so an endless loop would freeze the window")
+		s.Warnings = append(s.Warnings, program.Place+": "+loops.missingWarning())
 	}
 	return s, err
 }
 
-// buildShader has the driver build a program. Its loops are guarded, unless the limit is zero.
-func (c *Context) buildShader(program *shader.Program, limit loopguard.Cycles) (*Shader, error) {
-	s := &Shader{Program: program, name: gl.CreateProgram(), discards: program.Discards()}
-	s.loopGuard.limit = limit
+// buildShader has the driver build a program, with a check of its loops.
+func (c *Context) buildShader(program *shader.Program, loops loopCheck) (*Shader, error) {
+	s := &Shader{Program: program, name: gl.CreateProgram(), discards: program.Discards(), loops: loops}
 	build := s.compileGLSL
 	if program.Source.Module != nil {
 		build = s.loadSPIRV
@@ -87,16 +84,23 @@ func (s *Shader) compileGLSL(c *Context) error {
 		filtering = shader.FloatWeights
 	}
 	text := s.TextForGL(filtering)
+	var vertex *shader.Text
+	if s.IsFragment() {
+		vertex = s.VertexTextForGL(filtering)
+	}
+	if err := s.loops.addToTexts(text, vertex); err != nil {
+		return err
+	}
+
 	kind := uint32(gl.COMPUTE_SHADER)
 	if s.IsFragment() {
 		kind = gl.FRAGMENT_SHADER
-		vertex := s.VertexTextForGL(filtering)
-		if log, ok := s.attach(compileStage(gl.VERTEX_SHADER, s.finalText(vertex))); !ok {
+		if log, ok := s.attach(compileStage(gl.VERTEX_SHADER, forThisDriver(vertex))); !ok {
 			return s.Source.BuildError(c.Renderer, vertex.Explain(log))
 		}
 	}
 
-	log, ok := s.link(compileStage(kind, s.finalText(text)))
+	log, ok := s.link(compileStage(kind, forThisDriver(text)))
 	if !ok {
 		return s.Source.BuildError(c.Renderer, text.Explain(log))
 	}
@@ -104,15 +108,11 @@ func (s *Shader) compileGLSL(c *Context) error {
 	if err := s.locateUniforms(); err != nil {
 		return err
 	}
-	return s.loopGuard.locateFlag(s.name)
+	return s.loops.locateFlag(s.name)
 }
 
-// finalText returns a text with any guard on its loops, and in a version that the driver has. 4.50 lacks only a few of the
-// functions of 4.60.
-func (s *Shader) finalText(text *shader.Text) string {
-	if s.loopGuard.limit != 0 {
-		text.GuardLoops(s.loopGuard.limit)
-	}
+// forThisDriver returns a text in a version that the driver has. 4.50 lacks only a few of the functions of 4.60.
+func forThisDriver(text *shader.Text) string {
 	if text.Version() == 460 && !compiles("#version 460\nlayout(local_size_x = 1) in;\nvoid main() {}\n") {
 		text.SetVersion(450)
 	}
@@ -125,13 +125,11 @@ func (s *Shader) loadSPIRV(c *Context) error {
 		return fmt.Errorf("%s is a shader in SPIR-V, and %s lacks GL_ARB_gl_spirv; run it with --shaders opencl", s.Source.Name(), c.Renderer)
 	}
 
-	module := spirv.List(s.Binary).Bytes() // A listing has no line information, which Mesa 22 would refuse.
-	if guard := &s.loopGuard; guard.limit != 0 {
-		if err := guard.createFlag(s.freeBufferBinding()); err != nil {
-			return err
-		}
-		module = loopguard.Module(s.Main.Module, module, guard.binding, guard.limit)
+	module, err := s.loops.addToModule(s.Program)
+	if err != nil {
+		return err
 	}
+	module = spirv.List(module).Bytes() // A listing has no line information, which Mesa 22 would refuse.
 
 	stage := gl.CreateShader(gl.COMPUTE_SHADER)
 	gl.ShaderBinary(1, &stage, gl.SHADER_BINARY_FORMAT_SPIR_V_ARB, unsafe.Pointer(&module[0]), int32(len(module)))
@@ -183,6 +181,6 @@ func (s *Shader) Close() {
 		s.scratch[i].close()
 	}
 	s.converter.close()
-	s.loopGuard.flag.Close()
+	s.loops.flag.Close()
 	*s = Shader{}
 }

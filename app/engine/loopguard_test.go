@@ -11,6 +11,8 @@ import (
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/loopguard"
+	"example.com/kernelscope/internal/lang/shader"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/testkit"
 )
 
@@ -34,6 +36,9 @@ var countingLoops = map[string]string{
 	"nested-for":   "for (int i = 0; i < steps / 5; i++) for (int j = 0; j < 5; j++) STEP;",
 	"nested-while": "while (n < steps) do STEP; while (n < steps && n % 16 != 0);",
 	"macro":        "\n#define EACH(i, end) for (int i = 0; i < end; i++)\nEACH(i, steps / 5) EACH(j, 5) STEP;",
+	"half-macro":   "\n#define UPTO for (int i = 0; i <\nif (steps < 0) UPTO 1; i++) n--; UPTO steps; i++) STEP;",
+	"directive":    "for (int i = 0;\n#ifdef TWICE\ni < 2 * steps; i++)\n#else\ni < steps; i++)\n#endif\nSTEP;",
+	"barrier":      "for (int i = 0; i < steps; i++) { STEP; BARRIER; }",
 	"else":         "if (steps > 0) for (int i = 0; i < steps; i++) STEP; else n = -1;",
 }
 
@@ -45,10 +50,10 @@ func writeCountingShader(t *testing.T, loop, kind string) (path string) {
 		vec4 counted(float x) { int n = 0; ` + loop + "\nreturn vec4(n, x > -2.0, 0, 1); }\n"
 	dir := t.TempDir()
 	if kind == "frag" {
-		return testkit.Write(t, dir, "loop.frag", "#version 450\nout vec4 color;"+counter+"void main() { color = counted(gl_FragCoord.x); }")
+		return testkit.Write(t, dir, "loop.frag", "#version 450\n#define BARRIER\nout vec4 color;"+counter+"void main() { color = counted(gl_FragCoord.x); }")
 	}
 
-	path = testkit.Write(t, dir, "loop.comp", languageStart+counter+"void main() { imageStore(dst, p, counted(p.x)); }")
+	path = testkit.Write(t, dir, "loop.comp", languageStart+"#define BARRIER barrier()"+counter+"void main() { imageStore(dst, p, counted(p.x)); }")
 	if kind == "spv" {
 		testkit.Run(t, dir, "glslangValidator", "-G", "loop.comp", "-o", "loop.spv")
 		return filepath.Join(dir, "loop.spv")
@@ -104,11 +109,33 @@ func TestLoopsPastTheLimitEndWithAnError(t *testing.T) {
 	})
 }
 
-// The guard's own declarations use the name min, which this shader's macro spoils.
+func TestLoopsThatLLVMPipeCutsShortEndWithAnError(t *testing.T) {
+	rig := newShaderRig(t)
+	if !strings.Contains(rig.engine.GL.Renderer, "llvmpipe") {
+		t.Skip("GL does not run on llvmpipe")
+	}
+	for _, kind := range []string{"comp", "frag", "spv"} {
+		run := shaderRun{path: writeCountingShader(t, countingLoops["for"], kind), size: formSize, flags: settings("steps=65000")}
+		rig.expect(t, run, bothAPIs, 0, func(int, int) rgba { return rgba{65000, 1, 0, 1} })
+		run.flags = settings("steps=66000")
+		rig.expect(t, run, bothAPIs[1:], 0, func(int, int) rgba { return rgba{66000, 1, 0, 1} })
+		_, err := rig.render(run, workspace.GLShaders)
+		testkit.WantError(t, err, "loop."+kind, "65535 iterations", "--shaders opencl")
+	}
+}
+
+func TestLongCountedLoopsRunWholeByDefault(t *testing.T) {
+	const loops = "for (int i = 0; i < 300; i++) for (int j = 0; j < 300; j++) STEP;"
+	run := shaderRun{path: writeCountingShader(t, loops, "frag"), size: formSize}
+	rig := newShaderRig(t)
+	rig.expect(t, run, []workspace.ShaderAPI{workspace.AutoShaders}, 0, func(int, int) rgba { return rgba{90000, 1, 0, 1} })
+}
+
+// The guard's own declarations use the name clamp, which this shader's macro spoils.
 func TestShaderRunsWithAWarningIfItsGuardDoesNotBuild(t *testing.T) {
 	rig := newGuardedRig(t, loopguard.WindowLimit)
 	run := shaderRun{path: writeCountingShader(t, countingLoops["for"], "comp"), size: formSize, flags: settings("steps=7")}
-	run.text = strings.Replace(testkit.Read(t, run.path), "\n", "\n#define min 0\n#extension GL_ARB_gpu_shader5 : enable\n", 1)
+	run.text = strings.Replace(testkit.Read(t, run.path), "\n", "\n#define clamp 0\n#extension GL_ARB_gpu_shader5 : enable\n", 1)
 	rig.expect(t, run, bothAPIs[:1], 0, func(int, int) rgba { return rgba{7, 1, 0, 1} })
 	if warnings := rig.shaderWarnings(); !strings.Contains(warnings, "an endless loop would freeze the window") {
 		t.Errorf("the warnings are %q", warnings)
@@ -125,8 +152,16 @@ func (r shaderRig) shaderWarnings() (all string) {
 
 func TestTheGuardKeepsThePixelsOfOtherPeoplesShaders(t *testing.T) {
 	rig := newGuardedRig(t, 0)
-	hasLoop := func(path string) bool { return loopguard.GLSL(testkit.Read(t, path)) != testkit.Read(t, path) }
-	forEachSampledShader(t, hasLoop, func(t *testing.T, run shaderRun) {
+	mayRunLong := func(path string) bool {
+		if !strings.Contains(testkit.Read(t, path), "for") {
+			return false
+		}
+		src, _, err := workspace.LoadKernel(path, source.Options{})
+		testkit.Must(t, err)
+		program, err := shader.Compile(src)
+		return err == nil && program.NeedsLoopGuard()
+	}
+	forEachSampledShader(t, mayRunLong, func(t *testing.T, run shaderRun) {
 		var results []*pixel.Image
 		for _, limit := range []loopguard.Cycles{0, loopguard.WindowLimit} {
 			rig.engine.GL.LoopLimit = limit

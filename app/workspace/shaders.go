@@ -2,7 +2,9 @@ package workspace
 
 import (
 	"errors"
+	"math"
 
+	"example.com/kernelscope/internal/lang/loopguard"
 	"example.com/kernelscope/internal/lang/shader"
 	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
@@ -97,8 +99,16 @@ func (p ShaderPolicy) choose(program *shader.Program) (ShaderAPI, string) {
 		return GLShaders, "a compute shader stays on GL"
 	case p.GPU:
 		return OpenCLShaders, "OpenCL is faster on a GPU"
+	case countsPastLLVMPipe(program):
+		return OpenCLShaders, "its loops are longer than GL allows on a CPU"
 	}
 	return GLShaders, "GL is faster on a CPU"
+}
+
+// countsPastLLVMPipe reports whether a program's loops have constant bounds that llvmpipe would not reach.
+func countsPastLLVMPipe(program *shader.Program) bool {
+	iterations := program.MaxIterations()
+	return iterations > loopguard.LLVMPipeIterations && !math.IsInf(iterations, 1)
 }
 
 func (p ShaderPolicy) buildTranslation(built BuiltSource, program *shader.Program, compile Compiler) (BuiltSource, error) {

@@ -10,24 +10,30 @@ import (
 // maxUnguardedInstructions is the most instructions that an invocation may run without a guard.
 const maxUnguardedInstructions = 1 << 23
 
-// Needed reports whether an entry function may run for long. It may not if all of its loops count between constants, and
-// so few times that the invocation is sure to be short. Such a shader is better left alone, since a guard keeps the compiler
+// Needed reports whether an entry function needs a guard. It needs none if all of its loops count between constants, and
+// it can run only a moderate number of instructions. Such a shader is better left alone, since a guard keeps the compiler
 // from working out a loop ahead of time.
 func Needed(m *spirv.Module, entry spirv.ID) bool {
-	isLoop := func(in spirv.Instruction) bool { return in.Op == spirv.OpLoopMerge }
-	counter := instructionCounter{Module: m, byFunction: map[spirv.ID]float64{}}
-	return slices.ContainsFunc(m.Code(entry), isLoop) && counter.inFunction(entry) > maxUnguardedInstructions
+	instructions := workCounter{Module: m, perInstruction: 1, byFunction: map[spirv.ID]float64{}}
+	return MaxIterations(m, entry) > 0 && instructions.inFunction(entry) > maxUnguardedInstructions
 }
 
-// instructionCounter finds the most instructions that some code can run. That is infinite where it cannot tell.
-type instructionCounter struct {
+// MaxIterations returns how often all the loops of an entry function can iterate in total. It is infinite unless all of
+// those loops count between constants.
+func MaxIterations(m *spirv.Module, entry spirv.ID) float64 {
+	return workCounter{Module: m, byFunction: map[spirv.ID]float64{}}.inFunction(entry)
+}
+
+// workCounter finds the most work that some code can do. That is infinite where it cannot tell. An iteration counts as 1.
+type workCounter struct {
 	*spirv.Module
-	byFunction map[spirv.ID]float64
+	perInstruction float64
+	byFunction     map[spirv.ID]float64
 }
 
 var unbounded = math.Inf(1)
 
-func (c instructionCounter) inFunction(function spirv.ID) float64 {
+func (c workCounter) inFunction(function spirv.ID) float64 {
 	if _, known := c.byFunction[function]; !known {
 		c.byFunction[function] = unbounded // A damaged module may be recursive.
 		c.byFunction[function] = c.inCode(c.Function(function))
@@ -35,8 +41,8 @@ func (c instructionCounter) inFunction(function spirv.ID) float64 {
 	return c.byFunction[function]
 }
 
-func (c instructionCounter) inCode(code []spirv.Instruction) (total float64) {
-	for i := 0; i < len(code) && total <= maxUnguardedInstructions; i++ {
+func (c workCounter) inCode(code []spirv.Instruction) (total float64) {
+	for i := 0; i < len(code) && total < unbounded; i++ {
 		switch in := code[i]; in.Op {
 		case spirv.OpFunctionCall:
 			total += c.inFunction(in.Word(2))
@@ -47,13 +53,13 @@ func (c instructionCounter) inCode(code []spirv.Instruction) (total float64) {
 			}
 			loop := code[i+1 : i+length]
 			iterations := c.iterations(code[:i], loop)
-			if iterations > maxUnguardedInstructions {
+			if iterations == unbounded {
 				return unbounded
 			}
 			total += iterations * (1 + c.inCode(loop))
 			i += length
 		default:
-			total++
+			total += c.perInstruction
 		}
 	}
 	return total
@@ -72,7 +78,7 @@ func matches(code []spirv.Instruction, pattern []spirv.Op) bool {
 }
 
 // iterations returns the most times that a loop can test its condition. before is the code up to its OpLoopMerge.
-func (c instructionCounter) iterations(before, loop []spirv.Instruction) float64 {
+func (c workCounter) iterations(before, loop []spirv.Instruction) float64 {
 	if len(before) < len(startPattern) || len(loop) < len(testPattern)+len(stepPattern) {
 		return unbounded
 	}
@@ -86,7 +92,7 @@ func (c instructionCounter) iterations(before, loop []spirv.Instruction) float64
 	variable := start[0].Word(0)
 	comparison := test[3]
 	addition := step[1]
-	isLocal := c.Definition(variable).Op != spirv.OpVariable
+	isGlobal := c.Definition(variable).Op == spirv.OpVariable // A local variable has no Definition.
 	isTested := test[2].Word(2) == variable && comparison.Word(2) == test[2].Result() && test[4].Word(0) == comparison.Result()
 	isStepped := step[0].Word(2) == variable && addition.Word(2) == step[0].Result() && slices.Equal(step[2].Words, []uint32{variable, addition.Result()})
 	body := loop[len(testPattern) : len(loop)-len(stepPattern)]
@@ -94,7 +100,7 @@ func (c instructionCounter) iterations(before, loop []spirv.Instruction) float64
 	mayChange := func(in spirv.Instruction) bool {
 		return in.Op != spirv.OpLoad && slices.Contains(in.Operands(), variable)
 	}
-	if !isLocal || !isTested || !isStepped || !endsWhenFalse || slices.ContainsFunc(body, mayChange) {
+	if isGlobal || !isTested || !isStepped || !endsWhenFalse || slices.ContainsFunc(body, mayChange) {
 		return unbounded
 	}
 
@@ -114,7 +120,7 @@ var comparisonDirections = map[spirv.Op]float64{
 var stepSigns = map[spirv.Op]float64{spirv.OpIAdd: 1, spirv.OpFAdd: 1, spirv.OpISub: -1, spirv.OpFSub: -1}
 
 // number returns the value of a constant of 32 bits or more, and NaN for any other ID.
-func (c instructionCounter) number(id spirv.ID) float64 {
+func (c workCounter) number(id spirv.ID) float64 {
 	if constant, ok := c.Constant(id); ok && constant.Type.Bits >= 32 {
 		return constant.Number()
 	}

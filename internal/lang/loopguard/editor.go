@@ -12,6 +12,8 @@ type editor struct {
 	preamble  []spirv.Instruction // all that comes before the first type, which ends with the decorations
 	globals   []spirv.Instruction // the types, the constants and the global variables
 	functions []spirv.Instruction // the code that has been emitted so far
+
+	boolType, uintType spirv.ID
 }
 
 // newEditor returns an editor without functions, and the module's functions for the caller to emit again.
@@ -24,6 +26,8 @@ func newEditor(l *spirv.Listing) (e *editor, functions []spirv.Instruction) {
 		preamble: slices.Clone(l.Instructions[:firstType]),
 		globals:  slices.Clone(l.Instructions[firstType:firstFunction]),
 	}
+	e.boolType = e.typeID(spirv.OpTypeBool)
+	e.uintType = e.typeID(spirv.OpTypeInt, 32, 0)
 	return e, l.Instructions[firstFunction:]
 }
 
@@ -59,6 +63,23 @@ func (e *editor) constant(op spirv.Op, resultType spirv.ID, operands ...uint32) 
 	return id
 }
 
+// number declares a constant of the uintType.
+func (e *editor) number(value Cycles) spirv.ID {
+	return e.constant(spirv.OpConstant, e.uintType, uint32(value))
+}
+
+// replaceEntry makes another function the entry point.
+func (e *editor) replaceEntry(old, replacement spirv.ID) {
+	for _, in := range e.preamble {
+		switch {
+		case in.Op == spirv.OpEntryPoint && in.Word(1) == old && len(in.Words) > 1:
+			in.Words[1] = replacement
+		case (in.Op == spirv.OpExecutionMode || in.Op == spirv.OpExecutionModeID) && in.Word(0) == old && len(in.Words) > 0:
+			in.Words[0] = replacement
+		}
+	}
+}
+
 // variable declares a global variable. It takes one initial value, or none.
 func (e *editor) variable(class spirv.StorageClass, valueType spirv.ID, initial ...spirv.ID) spirv.ID {
 	pointer := e.typeID(spirv.OpTypePointer, uint32(class), valueType)
@@ -86,6 +107,29 @@ func (e *editor) value(op spirv.Op, resultType spirv.ID, operands ...uint32) spi
 	return id
 }
 
+// increase emits code that adds to a variable of the uintType, and returns the sum.
+func (e *editor) increase(variable, amount spirv.ID) spirv.ID {
+	sum := e.value(spirv.OpIAdd, e.uintType, e.value(spirv.OpLoad, e.uintType, variable), amount)
+	e.emit(spirv.OpStore, variable, sum)
+	return sum
+}
+
+// while emits a loop. The functions emit its condition and its body, which must not branch.
+func (e *editor) while(condition func() spirv.ID, body func()) {
+	header := e.NewID()
+	inside := e.NewID()
+	after := e.NewID()
+	e.emit(spirv.OpBranch, header)
+	e.emit(spirv.OpLabel, header)
+	holds := condition()
+	e.emit(spirv.OpLoopMerge, after, inside, noControl)
+	e.emit(spirv.OpBranchConditional, holds, inside, after)
+	e.emit(spirv.OpLabel, inside)
+	body()
+	e.emit(spirv.OpBranch, header)
+	e.emit(spirv.OpLabel, after)
+}
+
 // when emits an if statement. The body must end with a return.
 func (e *editor) when(condition spirv.ID, body func()) {
 	then := e.NewID()
@@ -97,7 +141,7 @@ func (e *editor) when(condition spirv.ID, body func()) {
 	e.emit(spirv.OpLabel, after)
 }
 
-// noControl is the mask that gives the compiler no hint about a function or a selection.
+// noControl is the mask that gives the compiler no hint about a function, a loop or a selection.
 const noControl = 0
 
 // module returns the edited module.

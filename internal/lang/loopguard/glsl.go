@@ -7,24 +7,23 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// BlockName is the name of the storage block that holds the flag in GLSL.
-const BlockName = "ks_LoopGuard"
-
 // Extensions holds the directives that Declarations needs.
-const Extensions = "#extension GL_ARB_shader_clock : require\n#extension GL_ARB_shader_storage_buffer_object : enable\n"
+const Extensions = "#extension GL_ARB_shader_clock : require\n" + BufferExtension
 
 const (
 	// checkInterval is the number of iterations from one reading of the clock to the next.
 	checkInterval = 16
-	// maxStep is the most that counts between two readings. The clock jumps when a GPU suspends an invocation or moves it.
+	// maxStep is the longest time that is counted between two readings. The clock jumps when a GPU suspends an invocation.
 	maxStep Cycles = 1 << 26
 )
 
-const declarations = `layout(std430) coherent buffer %s { uint ks_expired; };
-uint ks_lastClock = 0u, ks_spent = 0u, ks_iterations = 0u;
+// In these declarations, a reading's lowest bit is set so that zero can stand for no reading. A step backwards counts as no
+// time, since a clock may have fewer than 32 bits and wrap early. Once the time is up, ks_iterations is no longer reset, so
+// every while loop ends at its next test.
+const declarations = `uint ks_lastClock = 0u, ks_spent = 0u, ks_iterations = 0u;
 bool ks_hasTime() {
 	uint ks_now = clock2x32ARB()[0] | 1u;
-	if (ks_lastClock != 0u) ks_spent += min(ks_now - ks_lastClock, %du);
+	if (ks_lastClock != 0u) ks_spent += uint(clamp(int(ks_now - ks_lastClock), 0, %d));
 	ks_lastClock = ks_now;
 	if (ks_spent > %du) { ks_expired = 1u; return false; }
 	if (ks_spent > %du && ks_expired != 0u) return false;
@@ -35,62 +34,73 @@ bool ks_hasTime() {
 
 // Declarations returns the GLSL that must come before guarded code.
 func Declarations(limit Cycles) string {
-	return fmt.Sprintf(declarations, BlockName, maxStep, limit, flagDelay)
+	return flagDeclaration + fmt.Sprintf(declarations, maxStep, limit, flagDelay)
 }
 
-// Each for loop has a counter of its own, so that the compiler drops the guard when it unrolls a short loop. A loop that
-// runs once declares the counter, because that needs no closing brace after the user's statement. The while loops share
-// one counter, since the while of a do loop has no place for a declaration.
+// Each for loop has a counter of its own, so that the compiler can drop the guard from a short loop. A loop that runs once
+// declares the counter, because that needs no closing brace after the user's statement. The while loops share one counter,
+// since the while of a do loop has no place for a declaration.
 var (
 	beforeFor      = "for (int ks_count = 0; ks_count >= 0; ks_count = -1) "
 	afterForHeader = fmt.Sprintf(" if ((++ks_count & %d) == 0 && !ks_hasTime()) break; else ", checkInterval-1)
 	afterCondition = fmt.Sprintf(") && (++ks_iterations < %du || ks_hasTime())", checkInterval)
 )
 
-var (
-	// keywordMacro matches a macro that is another name for a loop's keyword, as in shaders that are written to be short.
-	keywordMacro = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+(for|while)[ \t]*$`)
-	// conditionVariable matches the start of a condition that declares a variable.
-	conditionVariable = regexp.MustCompile(`^\s*bool\s+\w+\s*=`)
-)
+// conditionVariable matches the start of a condition that declares a variable.
+var conditionVariable = regexp.MustCompile(`^\s*bool\s+\w+\s*=`)
 
-// parenthesis is an opening parenthesis, with the word that comes before it.
-type parenthesis struct {
-	word       string
-	wordOffset int
-	end        int // the offset after the parenthesis
+// loopHeader is a loop's keyword and what stands in the parentheses after it.
+type loopHeader struct {
+	keyword       string
+	keywordOffset int
+	start         int // the offset after the opening parenthesis
+	depth         int // how many parentheses are open
 }
 
-// GLSL returns code in which each loop is guarded, including the loops in macros. The code must have no comments. No line is added.
-func GLSL(code string) string {
-	keywords := map[string]string{"for": "for", "while": "while"}
-	for _, macro := range keywordMacro.FindAllStringSubmatch(code, -1) {
-		keywords[macro[1]] = macro[2]
-	}
-
+// GLSL returns code in which each loop is guarded. The code must have no comments. No line is added. It reports false if a
+// macro or a directive makes up part of a loop's header, since such code must be preprocessed first.
+func GLSL(code string) (guarded string, ok bool) {
 	var edits source.Insertions
-	var open []parenthesis
-	var previous parenthesis
+	var header loopHeader // zero outside a header
+	inDirective := false
 	for offset, token := range source.Tokens(code) {
+		isKeyword := token == "for" || token == "while"
 		switch {
-		case token[0] <= ' ' || token == `\`:
-			continue
-		case token == "(":
-			previous.end = offset + 1
-			open = append(open, previous)
-		case token == ")" && len(open) > 0:
-			header := open[len(open)-1]
-			open = open[:len(open)-1]
-			switch keywords[header.word] {
-			case "for":
-				edits.Add(header.wordOffset, beforeFor)
-				edits.Add(offset+1, afterForHeader)
-			case "while":
-				edits.Add(header.end+len(conditionVariable.FindString(code[header.end:offset])), "(")
-				edits.Add(offset, afterCondition)
+		case token == "\n":
+			inDirective = inDirective && code[offset-1] == '\\'
+		case token[0] <= ' ':
+		case header.keyword == "":
+			if isKeyword && inDirective {
+				return "", false
 			}
+			if isKeyword {
+				header = loopHeader{keyword: token, keywordOffset: offset}
+			}
+			inDirective = inDirective || token == "#"
+		case token == "(":
+			if header.depth == 0 {
+				header.start = offset + 1
+			}
+			header.depth++
+		case isKeyword, token == "#", header.depth == 0:
+			return "", false
+		case token == ")" && header.depth > 1:
+			header.depth--
+		case token == ")":
+			header.addGuard(&edits, code, offset)
+			header = loopHeader{}
 		}
-		previous = parenthesis{word: token, wordOffset: offset}
 	}
-	return edits.Apply(code)
+	return edits.Apply(code), header.keyword == ""
+}
+
+// addGuard guards a loop whose header has its closing parenthesis at the offset end.
+func (h loopHeader) addGuard(edits *source.Insertions, code string, end int) {
+	if h.keyword == "for" {
+		edits.Add(h.keywordOffset, beforeFor)
+		edits.Add(end+1, afterForHeader)
+		return
+	}
+	edits.Add(h.start+len(conditionVariable.FindString(code[h.start:end])), "(")
+	edits.Add(end, afterCondition)
 }

@@ -14,12 +14,25 @@ func TestEachLoopOfATextIsGuarded(t *testing.T) {
 		"for (int i = f(0); i < 3; i++) for\n(;;);":  "<for (int i = f(0); i < 3; i++)> <for\n(;;)>;",
 		"while (a || f(b)) {} do x++; while (a, b);": "while ((a || f(b))?) {} do x++; while ((a, b)?);",
 		"while (bool more = next()) {}":              "while (bool more =( next())?) {}",
-		"#define EACH(i) for \\\n (int i;;)\n":       "#define EACH(i) <for \\\n (int i;;)>\n",
-		"#define F for\n#define W while\nF(;;)W(a);": "#define F for\n#define W while\n<F(;;)>W((a)?);",
-		"before(a); meanwhile(b); if (c) d();":       "before(a); meanwhile(b); if (c) d();",
+		"#define A(x) x\nfor (;A(b);) before(a);":    "#define A(x) x\n<for (;A(b);)> before(a);",
 	} {
-		if got := abbreviated.Replace(GLSL(code)); got != want {
+		guarded, ok := GLSL(code)
+		if got := abbreviated.Replace(guarded); !ok || got != want {
 			t.Errorf("%q has become %q, and not %q", code, got, want)
+		}
+	}
+}
+
+func TestLoopsThatNeedThePreprocessorAreRefused(t *testing.T) {
+	for _, code := range []string{
+		"#define EACH(i) \\\n for (int i;;)\n",
+		"#define END } while\n",
+		"for UPTO(i, n) x++;",
+		"for (int i = 0;\n#if A\ni < 2; i++)\n#else\ni < 1; i++)\n#endif\n",
+		"for (int i = 0; REST x++;",
+	} {
+		if guarded, ok := GLSL(code); ok {
+			t.Errorf("%q has become %q", code, guarded)
 		}
 	}
 }
@@ -32,7 +45,7 @@ func TestTheGuardKeepsTheLinesOfAnyText(t *testing.T) {
 		for range random.IntN(30) {
 			code.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		if guarded := GLSL(code.String()); strings.Count(guarded, "\n") != strings.Count(code.String(), "\n") {
+		if guarded, ok := GLSL(code.String()); ok && strings.Count(guarded, "\n") != strings.Count(code.String(), "\n") {
 			t.Fatalf("%q has become %q", code.String(), guarded)
 		}
 	}

@@ -6,6 +6,8 @@
 // reports an error in place of the picture.
 //
 // [Needed] says whether a shader needs the guard. [GLSL] and [Declarations] guard a text, and [Module] guards SPIR-V.
+//
+// llvmpipe has the opposite problem, since it ends long loops silently. [Sentinel] and [ModuleWithSentinel] set the flag when it has.
 package loopguard
 
 // Cycles is a time in cycles of the GPU's clock.
@@ -13,9 +15,6 @@ type Cycles uint32
 
 // WindowLimit is about one second on a GPU that runs at 2 GHz. NVIDIA's driver resets a GPU that is blocked for about 4 s.
 const WindowLimit Cycles = 1 << 31
-
-// FlagBytes is the size of the buffer that holds the flag. The flag is an integer, which must start as zero.
-const FlagBytes = 4
 
 // flagDelay is how long an invocation runs before it first reads the flag, so that a quick shader never reads it.
 const flagDelay Cycles = 1 << 20

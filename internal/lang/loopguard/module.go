@@ -13,8 +13,6 @@ import (
 func Module(m *spirv.Module, data []byte, binding int, limit Cycles) []byte {
 	e, functions := newEditor(spirv.List(data))
 	g := &moduleGuard{editor: e, original: m, newParents: map[edge]spirv.ID{}}
-	g.boolType = e.typeID(spirv.OpTypeBool)
-	g.uintType = e.typeID(spirv.OpTypeInt, 32, 0)
 	g.recentCycles = e.variable(spirv.Private, g.uintType, g.number(0))
 	g.isOutOfTime = g.emitTimeCheck(g.declareFlag(binding), limit)
 	g.emitGuarded(functions)
@@ -25,10 +23,9 @@ func Module(m *spirv.Module, data []byte, binding int, limit Cycles) []byte {
 // moduleGuard adds the guard to a module.
 type moduleGuard struct {
 	*editor
-	original           *spirv.Module
-	boolType, uintType spirv.ID
-	recentCycles       spirv.ID // the variable that counts the time since the flag was last read
-	isOutOfTime        spirv.ID // the function that each iteration calls
+	original     *spirv.Module
+	recentCycles spirv.ID // the variable that counts the time since the flag was last read
+	isOutOfTime  spirv.ID // the function that each iteration calls
 
 	// newParents has the block that now ends each edge into which a check has been put.
 	newParents map[edge]spirv.ID
@@ -36,34 +33,6 @@ type moduleGuard struct {
 
 // edge is a branch from one block to another.
 type edge struct{ from, to spirv.ID }
-
-// flag is the storage buffer that holds the flag.
-type flag struct {
-	variable      spirv.ID
-	memberPointer spirv.ID // the type of a pointer to its integer
-}
-
-func (g *moduleGuard) number(value Cycles) spirv.ID {
-	return g.constant(spirv.OpConstant, g.uintType, uint32(value))
-}
-
-func (g *moduleGuard) declareFlag(binding int) flag {
-	class := spirv.Uniform
-	kind := spirv.BufferBlock
-	if g.MinorVersion() >= 3 {
-		class = spirv.StorageBuffer
-		kind = spirv.Block
-	}
-
-	block := g.newType(spirv.OpTypeStruct, g.uintType)
-	g.decorate(spirv.OpDecorate, block, uint32(kind))
-	g.decorate(spirv.OpMemberDecorate, block, 0, uint32(spirv.Offset), 0)
-	g.decorate(spirv.OpMemberDecorate, block, 0, uint32(spirv.Coherent))
-	variable := g.variable(class, block)
-	g.decorate(spirv.OpDecorate, variable, uint32(spirv.DescriptorSet), 0)
-	g.decorate(spirv.OpDecorate, variable, uint32(spirv.Binding), uint32(binding))
-	return flag{variable, g.typeID(spirv.OpTypePointer, uint32(class), g.uintType)}
-}
 
 // emitTimeCheck emits a function that reports whether the invocation must leave its loops. Once it has said so, it always does.
 func (g *moduleGuard) emitTimeCheck(f flag, limit Cycles) (function spirv.ID) {
@@ -77,8 +46,8 @@ func (g *moduleGuard) emitTimeCheck(f flag, limit Cycles) (function spirv.ID) {
 		g.emit(spirv.OpReturnValue, g.constant(spirv.OpConstantFalse, g.boolType))
 	})
 
-	total := g.emitIncrease(totalCycles, recent)
-	expired := g.value(spirv.OpAccessChain, f.memberPointer, f.variable, zero)
+	total := g.increase(totalCycles, recent)
+	expired := g.flagPointer(f)
 	g.when(g.value(spirv.OpUGreaterThan, g.boolType, total, g.number(limit)), func() {
 		g.emit(spirv.OpStore, expired, g.number(1))
 		g.emit(spirv.OpReturnValue, g.constant(spirv.OpConstantTrue, g.boolType))
@@ -91,23 +60,18 @@ func (g *moduleGuard) emitTimeCheck(f flag, limit Cycles) (function spirv.ID) {
 	return function
 }
 
-// emitIncrease emits code that adds to a variable, and returns the sum.
-func (g *moduleGuard) emitIncrease(variable, amount spirv.ID) spirv.ID {
-	sum := g.value(spirv.OpIAdd, g.uintType, g.value(spirv.OpLoad, g.uintType, variable), amount)
-	g.emit(spirv.OpStore, variable, sum)
-	return sum
-}
-
 // emitGuarded emits functions in which each block counts its time. It puts a check on each edge that leads from a loop's
-// header into that loop.
+// header into that loop. A loop within a continue construct gets no check, because SPIR-V forbids a return from there.
 func (g *moduleGuard) emitGuarded(functions []spirv.Instruction) {
 	var returnType, block spirv.ID
 	var uncounted Cycles
+	var continueEnd spirv.ID               // the merge block that ends the continue construct which is being emitted, or zero
+	mergeBlocks := map[spirv.ID]spirv.ID{} // by continue target
 	for i := 0; i < len(functions); i++ {
 		in := functions[i]
 		uncounted += estimatedCycles(g.original, in)
 		if uncounted > 0 && endsBlock(in.Op) {
-			g.emitIncrease(g.recentCycles, g.number(uncounted))
+			g.increase(g.recentCycles, g.number(uncounted))
 			uncounted = 0
 		}
 
@@ -116,9 +80,17 @@ func (g *moduleGuard) emitGuarded(functions []spirv.Instruction) {
 			returnType = in.Word(0)
 		case in.Op == spirv.OpLabel:
 			block = in.Word(0)
-		case in.Op == spirv.OpLoopMerge && len(in.Words) >= 2 && i+1 < len(functions):
+			if continueEnd == 0 || continueEnd == block {
+				continueEnd = mergeBlocks[block]
+			}
+		case in.Op == spirv.OpLoopMerge && continueEnd == 0 && len(in.Words) >= 2 && i+1 < len(functions):
 			i++
+			isOwnContinueTarget := in.Word(1) == block
+			mergeBlocks[in.Word(1)] = in.Word(0)
 			g.emitEndOfHeader(block, in, functions[i], returnType)
+			if isOwnContinueTarget {
+				continueEnd = in.Word(0)
+			}
 			continue
 		}
 		g.functions = append(g.functions, in)
@@ -155,7 +127,7 @@ func (g *moduleGuard) emitEndOfHeader(header spirv.ID, loopMerge, branch spirv.I
 		g.emit(spirv.OpLabel, last)
 		g.emit(spirv.OpBranch, target)
 		g.newParents[edge{header, target}] = last
-		if target == header { // The loop was a single block, which was its own continue target.
+		if loopMerge.Word(1) == header { // The whole loop was its continue construct, which must now start after the check.
 			loopMerge.Words[1] = last
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/lang/loopguard"
 	"example.com/kernelscope/internal/lang/spirv"
 )
 
@@ -37,7 +36,7 @@ func (p *Program) VertexTextForGL(filtering FilterPrecision) *Text {
 		return p.flipped(p.Vertex.Text, "", filtering)
 	}
 	text := &Text{files: p.Files, lines: []textLine{p.Main.Text.lines[0]}}
-	text.insert(1, quadVertexShader, len(p.Files)-1, 0)
+	text.insertGenerated(1, quadVertexShader)
 	return text
 }
 
@@ -80,26 +79,8 @@ func (p *Program) flipped(text *Text, declaration string, filtering FilterPrecis
 	}
 	t.rename(names)
 	prelude = slices.Insert(prelude, 0, filteredReads[filtering])
-	t.insert(t.startOfDeclarations(), declaration+neededLines(prelude, words(t.String())), len(p.Files)-1, 0)
+	t.insertGenerated(t.startOfDeclarations(), declaration+neededLines(prelude, words(t.String())))
 	return t
-}
-
-// NeedsLoopGuard reports whether the loops of any stage may run for long.
-func (p *Program) NeedsLoopGuard() bool {
-	return slices.ContainsFunc(p.Stages(), func(s *Stage) bool { return loopguard.Needed(s.Module, s.Entry.Function) })
-}
-
-// GuardLoops makes the loops of a text for GL end once an invocation has run for the limit. It leaves a text without loops as it is.
-func (t *Text) GuardLoops(limit loopguard.Cycles) {
-	code := t.String()
-	guarded := loopguard.GLSL(code)
-	if guarded == code {
-		return
-	}
-	t.setCode(0, guarded)
-	prelude := len(t.files) - 1
-	t.insert(1, loopguard.Extensions, prelude, 0)
-	t.insert(t.startOfDeclarations(), loopguard.Declarations(limit), prelude, 0)
 }
 
 // notFlipped matches the ways to read a picture that have no stand-in for a fragment shader on GL.

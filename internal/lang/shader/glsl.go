@@ -110,6 +110,7 @@ func (c *compilation) compileStage(s *Stage, text *Text, kind string) (*declarat
 		return nil, fmt.Errorf("%s: the shader has no main", name)
 	}
 	s.Entry = s.Entries[0]
+	text.stage = kind
 	s.Text = text
 	declared := findDeclarations(text, preprocessed)
 	_, err = s.reflect(name, declared)

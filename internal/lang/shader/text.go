@@ -15,6 +15,7 @@ import (
 type Text struct {
 	files []source.File
 	lines []textLine
+	stage string // glslang's name for the stage, once the text has been compiled
 }
 
 // textLine is a line of a Text, with the file and the line that it comes from.
@@ -137,6 +138,9 @@ func (t *Text) insert(at int, text string, file, firstRow int) {
 	t.setLines(at, text)
 }
 
+// insertGenerated is like insert, for a text that counts as the prelude's, which is the last of the files.
+func (t *Text) insertGenerated(at int, text string) { t.insert(at, text, len(t.files)-1, 0) }
+
 var directive = regexp.MustCompile(`^\s*#\s*(\w*)`)
 
 // startOfDeclarations returns the index of the first line before which a declaration may be added. That is after the last
@@ -162,7 +166,9 @@ func (t *Text) startOfDeclarations() int {
 	return start
 }
 
-func (t *Text) clone() *Text { return &Text{files: t.files, lines: slices.Clone(t.lines)} }
+func (t *Text) clone() *Text {
+	return &Text{files: t.files, lines: slices.Clone(t.lines), stage: t.stage}
+}
 
 // Version returns the number after #version, or zero.
 func (t *Text) Version() int {

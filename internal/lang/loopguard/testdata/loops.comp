@@ -23,9 +23,9 @@ bool contains(float wanted) {
 void main() {
     float x = range().high;
     do x *= 0.5; while (x > 1.0);
-    for (;;) {
+    for (;; x += contains(-x) ? 2.0 : 1.0) {
+        if (x < 0.0) continue;
         if (!contains(x)) break;
-        x += 1.0;
     }
     values[gl_GlobalInvocationID.x] = x;
 }

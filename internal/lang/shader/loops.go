@@ -1,0 +1,67 @@
+package shader
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/lang/loopguard"
+)
+
+// NeedsLoopGuard reports whether the loops of any stage may run for long.
+func (p *Program) NeedsLoopGuard() bool {
+	return slices.ContainsFunc(p.Stages(), func(s *Stage) bool { return loopguard.Needed(s.Module, s.Entry.Function) })
+}
+
+// MaxIterations returns how often the loops of the main stage can iterate in one invocation. It is infinite if that is not known.
+func (p *Program) MaxIterations() float64 {
+	return loopguard.MaxIterations(p.Main.Module, p.Main.Entry.Function)
+}
+
+// GuardLoops makes the loops of a text for GL end once an invocation has run for the limit. It leaves a text without loops as it is.
+func (t *Text) GuardLoops(limit loopguard.Cycles) error {
+	code := t.String()
+	guarded, ok := loopguard.GLSL(code)
+	if !ok {
+		preprocessed, err := t.preprocessed()
+		if err != nil {
+			return err
+		}
+		guarded, ok = loopguard.GLSL(preprocessed)
+	}
+	if !ok {
+		return errors.New("the shader's loops cannot be found in its text")
+	}
+	if guarded == code {
+		return nil
+	}
+
+	for i := range t.lines {
+		t.lines[i].code = ""
+	}
+	t.setCode(0, guarded)
+	t.insertGenerated(1, loopguard.Extensions)
+	t.insertGenerated(t.startOfDeclarations(), loopguard.Declarations(limit))
+	return nil
+}
+
+// preprocessed returns the code with its macros expanded. Each line keeps its number.
+func (t *Text) preprocessed() (string, error) {
+	result, err := runGlslang(t.String(), "-S", t.stage, "-E")
+	if err != nil {
+		return "", err
+	}
+	code, _, _ := strings.Cut(result.Output, "\nWARNING: ") // glslang's messages follow the code.
+	code = strings.TrimRight(code, "\n")
+	if strings.Count(code, "\n") >= len(t.lines) {
+		return "", errors.New("glslang's preprocessor has added lines")
+	}
+	return code, nil
+}
+
+// AddLoopSentinel makes a text for GL report whether llvmpipe has cut its loops short.
+func (t *Text) AddLoopSentinel() {
+	t.rename(map[string]string{"main": loopguard.OwnMain})
+	t.insertGenerated(1, loopguard.BufferExtension)
+	t.insertGenerated(len(t.lines), loopguard.Sentinel())
+}
