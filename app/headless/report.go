@@ -2,6 +2,7 @@ package headless
 
 import (
 	"fmt"
+	"strings"
 
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute/kernelcheck"
@@ -76,9 +77,10 @@ func (r Report) DescribeOutputs() string {
 	if len(r.Outputs) == 0 {
 		return ""
 	}
-	names := r.Outputs[0]
-	if len(r.Outputs) > 1 {
-		names += " to " + r.Outputs[len(r.Outputs)-1]
+	const mostListed = 3
+	names := strings.Join(r.Outputs, ", ")
+	if count := len(r.Outputs); count > mostListed {
+		names = fmt.Sprintf("%d files, from %s to %s", count, r.Outputs[0], r.Outputs[count-1])
 	}
 	return fmt.Sprintf("wrote %s (%dx%d) in %.2f s", names, r.Width, r.Height, r.Seconds)
 }

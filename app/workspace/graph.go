@@ -236,11 +236,15 @@ func (n *Node) Pins() (ins, outs []Pin) {
 		return ins, []Pin{{Ref: n.Output(0)}}
 	}
 
+	unnamed := "seed"
+	if n.Shader.IsFragment { // Such a shader has no buffer to seed, but it may skip a channel.
+		unnamed = "unused"
+	}
 	for i := range n.Kernel.Inputs() {
 		if i == len(ins) {
 			ins = append(ins, Pin{})
 		}
-		ins[i].Name = cmp.Or(n.Kernel.InputName(i), "seed")
+		ins[i].Name = cmp.Or(n.Kernel.InputName(i), unnamed)
 	}
 	if n.Spec.Seed != nil {
 		ins = append(ins, Pin{"seed", *n.Spec.Seed})

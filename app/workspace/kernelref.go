@@ -47,7 +47,7 @@ func LoadKernel(ref string, options source.Options) (src *source.Source, kernel 
 		return nil, "", fmt.Errorf("no built-in kernel is named %q; give a .cl file or one of: %s", file, strings.Join(kernels.Names(), ", "))
 	}
 	if shadertoy.IsExport(file) {
-		return nil, "", fmt.Errorf("%s is an export of Shadertoy's, which is a whole pipeline; give it before any other kernel, or run viewer import on it", file)
+		return nil, "", fmt.Errorf("%s is an export of Shadertoy's, which is a whole pipeline; run viewer import to get its shaders as files, or give it to the window or to render before any other kernel", file)
 	}
 
 	options.Headers = kernels.Headers

@@ -51,7 +51,7 @@ type pipelineFlags struct {
 	Local     []string    `sep:"none" placeholder:"[NODE=]XxY" help:"The size of a work-group."`
 	Global    []string    `sep:"none" placeholder:"[NODE=]XxY" help:"The number of work-items (default: one a pixel or vertex)."`
 	Groups    []string    `sep:"none" placeholder:"[NODE=]XxY" help:"The number of work-groups."`
-	Length    countFlag   `placeholder:"N" help:"The frames of the whole run, over which a transition's progress falls from 1 to 0."`
+	Length    countFlag   `placeholder:"N" help:"The frames of the whole run, over which a transition's progress falls from 1 to 0, or rises for gl-transitions."`
 	Camera    cameraFlag  `placeholder:"YAW,PITCH,DISTANCE" help:"From where geometry is seen, in radians."`
 	Mouse     mouseFlag   `placeholder:"X,Y[,1]" help:"The pointer that kernels get, in pixels; with 1 its button is down."`
 }

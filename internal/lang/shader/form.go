@@ -61,10 +61,15 @@ func (c *compilation) applyForm() error {
 // driversLayout matches the layouts of a block that leave the offsets to the driver, which SPIR-V cannot do.
 var driversLayout = regexp.MustCompile(`(\blayout\s*\([^)]*?)\b(?:shared|packed)\b`)
 
+var localSize = regexp.MustCompile(`\blocal_size_`)
+
 func (c *compilation) applyCompute() error {
 	c.Form = Compute
 	if c.main.Version() == 0 {
 		return fmt.Errorf("%s:1: a shader needs a version; start it with \"#version 430\"", c.Source.Name())
+	}
+	if !localSize.MatchString(c.main.String()) {
+		return fmt.Errorf("%s:1: a compute shader needs the size of its work-group; add \"layout(local_size_x = 16, local_size_y = 16) in;\"", c.Source.Name())
 	}
 	c.main.replace(driversLayout, func(groups []string) string { return groups[1] + "std140" })
 	if c.main.isES() { // glslang makes no SPIR-V for GL from GLSL ES.
