@@ -112,7 +112,7 @@ func (s *Shader) CheckLoops() error {
 	if s.loops.flag == nil {
 		return nil
 	}
-	Finish() // A driver may lock the objects that contexts share while a read waits, which would hold up the window.
+	Finish() // If the read itself had to wait, NVIDIA's driver could keep the window from drawing meanwhile.
 	flag, err := s.loops.flag.Read()
 	if err != nil || slices.Max(flag) == 0 {
 		return err

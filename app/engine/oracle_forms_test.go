@@ -355,3 +355,19 @@ func TestTranslationsHaveEveryImageFormat(t *testing.T) {
 	rig := newShaderRig(t)
 	testkit.Must(t, rig.onGL(func() error { return shaderFormats(rig.engine, "shaders:opencl") }))
 }
+
+func TestPinsOfSkippedChannelsAreNamedUnused(t *testing.T) {
+	rig := newShaderRig(t)
+	path := testkit.Write(t, t.TempDir(), "second.frag", "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel1, p); }")
+	run := shaderRun{path: path, size: formSize, pictures: []*pixel.Image{pixel.Pattern(formSize, pixel.RGBA32F, 1)}}
+	testkit.Must(t, rig.onGL(func() error {
+		defer rig.engine.Unload()
+		chain := rig.start(run, workspace.GLShaders)
+		return chain.do(func() error {
+			if ins, _ := chain.w.Nodes[0].Pins(); len(ins) != 2 || ins[0].Name != "unused" || ins[1].Name != "iChannel1" {
+				t.Errorf("the pins are %v", ins)
+			}
+			return nil
+		}).err
+	}))
+}

@@ -89,7 +89,7 @@ func (e *editor) variable(class spirv.StorageClass, valueType spirv.ID, initial 
 	// Since SPIR-V 1.4, an entry point lists all of its global variables.
 	for i, in := range e.preamble {
 		if in.Op == spirv.OpEntryPoint && e.MinorVersion() >= 4 {
-			e.preamble[i].Words = append(in.Words, id)
+			e.preamble[i].Words = append(e.preamble[i].Words, id)
 		}
 	}
 	return id
