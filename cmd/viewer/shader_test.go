@@ -101,7 +101,7 @@ func TestBadShaders(t *testing.T) {
 	for _, c := range []struct{ name, text, flags, want string }{
 		{"a.comp", strings.TrimPrefix(vignette, "#version 430"), "", "a.comp:1: a shader needs a version"},
 		{"a.comp", "#version 430\nvoid main() {}", "", "a.comp:1: a compute shader needs the size of its work-group"},
-		{"b.comp", strings.Replace(vignette, "layout(", "// layout(", 1), "", "b.comp does not build on"},
+		{"b.comp", strings.Replace(vignette, "layout(", "#define UNUSED layout(", 1), "", "b.comp does not build on"},
 		{"c.comp", vignette, "--local 8x8", "--local is 8x8, and its local_size is 32x8"},
 		{"d.comp", strings.Replace(vignette, "src;", "src; // @sampler blurry", 1), "", `d.comp:6: @sampler: "blurry"`},
 		{"e.spv", vignette, "", "e.spv: it does not start with SPIR-V's magic number"},
