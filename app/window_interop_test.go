@@ -71,6 +71,26 @@ func requiredRoutes(t *testing.T) string {
 	return "share,copy"
 }
 
+func TestRecordingThatStartsDuringAFrameGetsAWholeFrame(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, dir, "level.h", "")
+	kernel := testkit.Write(t, dir, "flat.cl", flatKernel(", int level", "level"))
+	p := openWindow(t, workspace.Pipeline{Kernels: []string{kernel}, Size: pixel.Size{W: 8, H: 8}})
+	p.waitUntilIdle()
+	p.do(func(v *Viewer) {
+		v.Graph.SetControl(v.Document.Nodes[0], 0, []float64{7})
+		v.Player.Update()
+		if !v.Player.Busy() {
+			t.Error("no frame is running")
+		}
+		v.InteropMonitor.Status()
+	})
+	status, _ := p.interopStatus()
+	if !slices.ContainsFunc(status.Events, func(e engine.Event) bool { return e.Name == engine.AcquireEvent }) {
+		t.Errorf("the start of the frame is not among %+v", status.Events)
+	}
+}
+
 func TestRouteIsSwitchedLive(t *testing.T) {
 	required := requiredRoutes(t)
 	if required == "" {

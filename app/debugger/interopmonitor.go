@@ -20,6 +20,8 @@ type InteropStatus struct {
 type InteropMonitor struct {
 	deps      Dependencies
 	lastAsked time.Time
+	// lacksWholeFrame means that no frame has been asked to run in full since the recording began.
+	lacksWholeFrame bool
 }
 
 // NewInteropMonitor returns a monitor that records nothing until Status is called.
@@ -30,7 +32,11 @@ func (m *InteropMonitor) Status() InteropStatus {
 	e := m.deps.Engine
 	player := m.deps.Player
 	if e.Tracer == nil {
-		m.startRecording()
+		e.Tracer = engine.NewTracer(e.GL, player.Shown().Run)
+		m.lacksWholeFrame = true
+	}
+	if m.lacksWholeFrame && !player.Busy() {
+		m.recordWholeFrame()
 	}
 	m.lastAsked = time.Now()
 
@@ -45,12 +51,12 @@ func (m *InteropMonitor) Status() InteropStatus {
 	return InteropStatus{Objects: e.SharedObjects(player.Running()), Events: e.Tracer.RecentEvents(frames)}
 }
 
-// startRecording runs a still picture's whole frame once more, so that there are events to show.
-func (m *InteropMonitor) startRecording() {
+// recordWholeFrame runs a still picture's whole frame once more, so that there are events to show. No frame may be running.
+func (m *InteropMonitor) recordWholeFrame() {
 	e := m.deps.Engine
 	player := m.deps.Player
-	e.Tracer = engine.NewTracer(e.GL, player.Shown().Run)
-	if !player.Halted() && !player.Animating() && !player.Busy() && e.Plan != nil {
+	m.lacksWholeFrame = false
+	if !player.Halted() && !player.Animating() && e.Plan != nil {
 		e.Schedule.InvalidateAll()
 		player.RequestRerun()
 	}
