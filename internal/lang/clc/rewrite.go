@@ -1,16 +1,6 @@
 package clc
 
-import (
-	"cmp"
-	"slices"
-	"strings"
-)
-
-// Edit replaces a range of a tree's text. An empty range is an insertion.
-type Edit struct {
-	Begin, End int
-	Text       string
-}
+import "example.com/kernelscope/internal/lang/source"
 
 // Rewriter writes a tree's text with some of its nodes replaced.
 type Rewriter struct {
@@ -34,9 +24,9 @@ func (r *Rewriter) Text(n *Node) string { return r.Splice(n.Begin, n.End, r.Edit
 func (r *Rewriter) Inner(n *Node) string { return r.Splice(n.Begin, n.End, r.Edits(n.Children...)) }
 
 // Edits returns the edits that replace the given nodes, or the outermost nodes below them that change.
-func (r *Rewriter) Edits(nodes ...*Node) []Edit { return r.appendEdits(nil, nodes) }
+func (r *Rewriter) Edits(nodes ...*Node) []source.Edit { return r.appendEdits(nil, nodes) }
 
-func (r *Rewriter) appendEdits(edits []Edit, nodes []*Node) []Edit {
+func (r *Rewriter) appendEdits(edits []source.Edit, nodes []*Node) []source.Edit {
 	for _, n := range nodes {
 		text := ""
 		replaced := false
@@ -52,7 +42,7 @@ func (r *Rewriter) appendEdits(edits []Edit, nodes []*Node) []Edit {
 		}
 
 		if replaced {
-			edits = append(edits, Edit{n.Begin, n.End, text})
+			edits = append(edits, source.Edit{Begin: n.Begin, End: n.End, Text: text})
 		} else {
 			edits = r.appendEdits(edits, n.Children)
 		}
@@ -60,17 +50,7 @@ func (r *Rewriter) appendEdits(edits []Edit, nodes []*Node) []Edit {
 	return edits
 }
 
-// Splice returns a range of the tree's text with edits applied. It leaves out an edit that overlaps an earlier edit.
-func (r *Rewriter) Splice(begin, end int, edits []Edit) string {
-	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(a.Begin-b.Begin, a.End-b.End) })
-	var text strings.Builder
-	for _, edit := range edits {
-		if edit.Begin >= begin && edit.End <= end {
-			text.WriteString(r.Tree.Text[begin:edit.Begin])
-			text.WriteString(edit.Text)
-			begin = edit.End
-		}
-	}
-	text.WriteString(r.Tree.Text[begin:end])
-	return text.String()
+// Splice returns a range of the tree's text with edits applied, as source.Splice does.
+func (r *Rewriter) Splice(begin, end int, edits []source.Edit) string {
+	return source.Splice(r.Tree.Text, begin, end, edits)
 }

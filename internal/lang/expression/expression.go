@@ -63,7 +63,7 @@ func Condition(tree *clc.Tree, kernel string, e Expression) (*clc.Tree, error) {
 // The markers have the expressions' indices. An expression that cannot be watched is left out, and has an error.
 func Watches(tree *clc.Tree, kernel string, watches []Expression) (*clc.Tree, []error, error) {
 	problems := make([]error, len(watches))
-	var edits []clc.Edit
+	var edits []source.Edit
 	edited := tree
 	for i, e := range watches {
 		more, err := insertion(tree, kernel, e, placesInScope, func(text string) string { return markerText(i, text) })
@@ -97,7 +97,7 @@ func insertOne(tree *clc.Tree, kernel string, e Expression, find placeFinder, ma
 }
 
 // insertion returns the edits that put an expression's markers at the places that find chooses.
-func insertion(tree *clc.Tree, kernel string, e Expression, find placeFinder, marker func(text string) string) (edits []clc.Edit, err error) {
+func insertion(tree *clc.Tree, kernel string, e Expression, find placeFinder, marker func(text string) string) (edits []source.Edit, err error) {
 	text, err := oneExpression(e.Text)
 	if err != nil {
 		return nil, e.errorf("%w", err)
@@ -128,7 +128,7 @@ func insertion(tree *clc.Tree, kernel string, e Expression, find placeFinder, ma
 	return edits, nil
 }
 
-func reparse(tree *clc.Tree, edits []clc.Edit) (*clc.Tree, error) {
+func reparse(tree *clc.Tree, edits []source.Edit) (*clc.Tree, error) {
 	rewriter := clc.Rewriter{Tree: tree}
 	return tree.Reparse(clc.WithoutLoopHints(rewriter.Splice(0, len(tree.Text), edits)))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/lang/clc"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // markerSide says where a marker goes in relation to a node.
@@ -43,9 +44,9 @@ func (p markerPlace) offset() int {
 }
 
 // edits returns the insertions that put a marker at the place.
-func (p markerPlace) edits(tree *clc.Tree, marker string) []clc.Edit {
+func (p markerPlace) edits(tree *clc.Tree, marker string) []source.Edit {
 	n := p.node
-	insert := func(at int, text string) clc.Edit { return clc.Edit{Begin: at, End: at, Text: text} }
+
 	opening := " { "
 	closing := " } "
 	if n.Parent.Kind == clc.CompoundStmt { // Braces would end the scope of a declaration.
@@ -55,23 +56,23 @@ func (p markerPlace) edits(tree *clc.Tree, marker string) []clc.Edit {
 
 	switch p.side {
 	case beforeStatement:
-		return []clc.Edit{insert(n.Begin, opening+marker+"; "), insert(n.End, closing)}
+		return []source.Edit{source.Insertion(n.Begin, opening+marker+"; "), source.Insertion(n.End, closing)}
 	case afterStatement:
-		return []clc.Edit{insert(n.Begin, opening), insert(n.End, " "+marker+";"+closing)}
+		return []source.Edit{source.Insertion(n.Begin, opening), source.Insertion(n.End, " "+marker+";"+closing)}
 	case afterCondition, afterFalseCondition:
 		if p.side == afterFalseCondition {
 			marker = "if (!_ks_condition) " + marker
 		}
-		return []clc.Edit{insert(n.Begin, "__extension__ ({ __auto_type _ks_condition = ("), insert(n.End, "); "+marker+"; _ks_condition; })")}
+		return []source.Edit{source.Insertion(n.Begin, "__extension__ ({ __auto_type _ks_condition = ("), source.Insertion(n.End, "); "+marker+"; _ks_condition; })")}
 	case inEmptyIncrement:
 		_, end := tree.Parens(n.Parent.Begin)
-		return []clc.Edit{insert(end, marker)}
+		return []source.Edit{source.Insertion(end, marker)}
 	case atStartOfBlock:
-		return []clc.Edit{insert(n.Begin+1, " "+marker+"; ")}
+		return []source.Edit{source.Insertion(n.Begin+1, " "+marker+"; ")}
 	case atEndOfBlock:
-		return []clc.Edit{insert(n.End-1, " "+marker+"; ")}
+		return []source.Edit{source.Insertion(n.End-1, " "+marker+"; ")}
 	}
-	return []clc.Edit{insert(n.Begin, marker+", ")}
+	return []source.Edit{source.Insertion(n.Begin, marker+", ")}
 }
 
 // meanings returns the variable that each name stands for at the place. It is nil for a name that is no variable there.

@@ -104,11 +104,11 @@ func (w *rewriter) ownParams(n *clc.Node, after func(param *clc.Node) string) st
 	if len(n.Params()) == 0 {
 		return ""
 	}
-	var edits []clc.Edit
+	var edits []source.Edit
 	for _, param := range n.Params() {
-		edits = append(edits, clc.Edit{Begin: param.Begin, End: param.End, Text: w.Text(param)})
+		edits = append(edits, source.Edit{Begin: param.Begin, End: param.End, Text: w.Text(param)})
 		end := w.Tree.NextSeparator(param.End)
-		edits = append(edits, clc.Edit{Begin: end, End: end, Text: after(param) + " "})
+		edits = append(edits, source.Edit{Begin: end, End: end, Text: after(param) + " "})
 	}
 	begin, end := w.Tree.Parens(n.At)
 	return w.Splice(begin, end, edits) + ", "

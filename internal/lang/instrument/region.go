@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/lang/clc"
+	"example.com/kernelscope/internal/lang/source"
 )
 
 // This file works out the region of each pointer. A pointer that has been stored in memory, or made from an integer, has lost
@@ -133,9 +134,9 @@ func (w *rewriter) captured(n *clc.Node, variable string) string {
 
 // followRegions rewrites the declarations, choices and returns through which a region must follow its pointer.
 func (w *rewriter) followRegions(n *clc.Node) (string, bool) {
-	var edits []clc.Edit
+	var edits []source.Edit
 	capture := func(value *clc.Node, variable string) {
-		edits = append(edits, clc.Edit{Begin: value.Begin, End: value.End, Text: w.captured(value, variable)})
+		edits = append(edits, source.Edit{Begin: value.Begin, End: value.End, Text: w.captured(value, variable)})
 	}
 
 	switch {
@@ -164,7 +165,7 @@ func (w *rewriter) returnedValue(n *clc.Node) string {
 }
 
 // declare returns the edits for one variable of a declaration.
-func (w *rewriter) declare(decl *clc.Node) []clc.Edit {
+func (w *rewriter) declare(decl *clc.Node) []source.Edit {
 	f := w.functions[decl.Function()]
 	if decl.Kind != clc.VarDecl || decl.Type.Space != clc.Local && !w.keepsRegion(decl) {
 		return append(w.Edits(decl), w.startUnset(decl)...)
@@ -175,7 +176,7 @@ func (w *rewriter) declare(decl *clc.Node) []clc.Edit {
 	if decl.Type.Space == clc.Local {
 		f.locals = append(f.locals, w.objectOf(decl))
 		region := w.openRegion(clc.Local, "&"+decl.Name, "sizeof "+decl.Name, decl)
-		return []clc.Edit{{Begin: decl.Parent.End, End: decl.Parent.End, Text: " " + variable + " = " + region + ";"}}
+		return []source.Edit{{Begin: decl.Parent.End, End: decl.Parent.End, Text: " " + variable + " = " + region + ";"}}
 	}
 	if len(decl.Children) == 0 {
 		return w.startUnset(decl)
@@ -184,5 +185,5 @@ func (w *rewriter) declare(decl *clc.Node) []clc.Edit {
 	if value.Kind == clc.InitListExpr && len(value.Children) == 1 {
 		value = value.Children[0]
 	}
-	return []clc.Edit{{Begin: value.Begin, End: value.End, Text: w.captured(value, variable)}}
+	return []source.Edit{{Begin: value.Begin, End: value.End, Text: w.captured(value, variable)}}
 }

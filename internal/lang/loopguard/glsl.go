@@ -60,7 +60,7 @@ type loopHeader struct {
 // GLSL returns code in which each loop is guarded. The code must have no comments. No line is added. It reports false if a
 // macro or a directive makes up part of a loop's header, since such code must be preprocessed first.
 func GLSL(code string) (guarded string, ok bool) {
-	var edits source.Insertions
+	var edits []source.Edit
 	var header loopHeader // zero outside a header
 	inDirective := false
 	for offset, token := range source.Tokens(code) {
@@ -87,20 +87,18 @@ func GLSL(code string) (guarded string, ok bool) {
 		case token == ")" && header.depth > 1:
 			header.depth--
 		case token == ")":
-			header.addGuard(&edits, code, offset)
+			edits = append(edits, header.guardEdits(code, offset)...)
 			header = loopHeader{}
 		}
 	}
-	return edits.Apply(code), header.keyword == ""
+	return source.Splice(code, 0, len(code), edits), header.keyword == ""
 }
 
-// addGuard guards a loop whose header has its closing parenthesis at the offset end.
-func (h loopHeader) addGuard(edits *source.Insertions, code string, end int) {
+// guardEdits returns the edits that guard a loop whose header has its closing parenthesis at the offset end.
+func (h loopHeader) guardEdits(code string, end int) []source.Edit {
 	if h.keyword == "for" {
-		edits.Add(h.keywordOffset, beforeFor)
-		edits.Add(end+1, afterForHeader)
-		return
+		return []source.Edit{source.Insertion(h.keywordOffset, beforeFor), source.Insertion(end+1, afterForHeader)}
 	}
-	edits.Add(h.start+len(conditionVariable.FindString(code[h.start:end])), "(")
-	edits.Add(end, afterCondition)
+	condition := h.start + len(conditionVariable.FindString(code[h.start:end]))
+	return []source.Edit{source.Insertion(condition, "("), source.Insertion(end, afterCondition)}
 }

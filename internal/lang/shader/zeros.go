@@ -24,7 +24,7 @@ func withZeroedVariables(code string) string {
 			z.initialize(typeAt, glslType+"(0)")
 		}
 	})
-	return z.insertions.Apply(code)
+	return source.Splice(code, 0, len(code), z.insertions)
 }
 
 // withZeroedAggregates does the same for structs and local arrays. Only GL needs it, since a translation zeroes them itself.
@@ -40,7 +40,7 @@ func withZeroedAggregates(code string) string {
 			z.fillArrays(typeAt)
 		}
 	})
-	return z.insertions.Apply(code)
+	return source.Splice(code, 0, len(code), z.insertions)
 }
 
 // zeroInitializer adds text to code, and adds no line.
@@ -48,7 +48,7 @@ type zeroInitializer struct {
 	code       string
 	tokens     []token
 	structs    map[string]string // the initialiser of each struct, or "" if it is not known
-	insertions source.Insertions
+	insertions []source.Edit
 }
 
 // text returns the token with an index, or "" beyond the ends.
@@ -60,7 +60,7 @@ func (z *zeroInitializer) text(i int) string {
 }
 
 func (z *zeroInitializer) insertAfter(i int, text string) {
-	z.insertions.Add(z.tokens[i].end, text)
+	z.insertions = append(z.insertions, source.Insertion(z.tokens[i].end, text))
 }
 
 // walk calls onBody with the index of each function's opening brace, and onStatement with the index of each statement's first
