@@ -1,6 +1,7 @@
 package shader
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -11,6 +12,20 @@ var (
 	// probedDirectives are those that decide which lines the compiler reads.
 	probedDirectives = regexp.MustCompile(`^\s*#\s*(if|el|endif|define|undef)`)
 )
+
+// preprocessed returns the code with its macros expanded. Each line keeps its number.
+func (t *Text) preprocessed() (string, error) {
+	result, err := runGlslang(t.String(), "-S", t.stage, "-E")
+	if err != nil {
+		return "", err
+	}
+	code, _, _ := strings.Cut(result.Output, "\nWARNING: ") // glslang's messages follow the code.
+	code = strings.TrimRight(code, "\n")
+	if strings.Count(code, "\n") >= len(t.lines) {
+		return "", errors.New("glslang's preprocessor has added lines")
+	}
+	return code, nil
+}
 
 // activeCode returns the code without the lines that an #if leaves out. It may run glslang, so callers use it only once the whole
 // code has proved ambiguous. If glslang fails it returns the whole code, and the build then reports the error.

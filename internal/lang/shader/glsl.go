@@ -75,6 +75,7 @@ var changesDeclarations = regexp.MustCompile(`(?m)^\s*#\s*(if|define)`)
 
 // compileStage compiles and reflects a text. kind is glslang's name for the stage.
 func (c *compilation) compileStage(s *Stage, text *Text, kind string) (*declarations, error) {
+	text.stage = kind
 	code := text.String()
 	flags := []string{"-G", "--target-env", "spirv1.3"}
 	if c.isVulkanGLSL {
@@ -85,8 +86,8 @@ func (c *compilation) compileStage(s *Stage, text *Text, kind string) (*declarat
 	var running sync.WaitGroup
 	if c.Form != ISF && changesDeclarations.MatchString(code) {
 		running.Go(func() {
-			result, _ := runGlslang(code, "-S", kind, "-E") // The compiler will report any error.
-			preprocessed = cmp.Or(result.Output, code)
+			expanded, _ := text.preprocessed() // The compiler will report any error.
+			preprocessed = cmp.Or(expanded, code)
 		})
 	}
 	result, err := runGlslang(code, append(flags, "-S", kind, "-g", "--auto-map-locations", "--auto-map-bindings", "-o", moduleFile)...)
@@ -110,7 +111,6 @@ func (c *compilation) compileStage(s *Stage, text *Text, kind string) (*declarat
 		return nil, fmt.Errorf("%s: the shader has no main", name)
 	}
 	s.Entry = s.Entries[0]
-	text.stage = kind
 	s.Text = text
 	declared := findDeclarations(text, preprocessed)
 	_, err = s.reflect(name, declared)

@@ -57,7 +57,7 @@ func (c *compilation) modernize(t *Text, varying string) {
 	t.replace(esExtension, func([]string) string { return "" })
 	t.replace(firstData, func([]string) string { return "gl_FragColor" })
 	if version == 100 || t.isES() || c.Form == Shadertoy {
-		c.defineESMacros(t, names)
+		t.defineESMacros(names)
 	}
 	t.rename(names)
 
@@ -74,12 +74,12 @@ func (c *compilation) modernize(t *Text, varying string) {
 var esMacros = strings.Fields("GL_ES GL_OES_standard_derivatives GL_EXT_shader_texture_lod")
 
 // defineESMacros defines a stand-in for each of the esMacros that a text uses, and adds the stand-ins to the names to replace.
-func (c *compilation) defineESMacros(t *Text, names map[string]string) {
+func (t *Text) defineESMacros(names map[string]string) {
 	used := words(t.String())
 	for _, macro := range esMacros {
 		if used[macro] {
 			names[macro] = ownPrefix + macro
-			t.insert(1, "#define "+names[macro]+" 1\n", len(c.Files)-1, 0)
+			t.insertGenerated(1, "#define "+names[macro]+" 1\n")
 		}
 	}
 }

@@ -3,7 +3,6 @@ package shader
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"example.com/kernelscope/internal/lang/loopguard"
 )
@@ -43,20 +42,6 @@ func (t *Text) GuardLoops(limit loopguard.Cycles) error {
 	t.insertGenerated(1, loopguard.Extensions)
 	t.insertGenerated(t.startOfDeclarations(), loopguard.Declarations(limit))
 	return nil
-}
-
-// preprocessed returns the code with its macros expanded. Each line keeps its number.
-func (t *Text) preprocessed() (string, error) {
-	result, err := runGlslang(t.String(), "-S", t.stage, "-E")
-	if err != nil {
-		return "", err
-	}
-	code, _, _ := strings.Cut(result.Output, "\nWARNING: ") // glslang's messages follow the code.
-	code = strings.TrimRight(code, "\n")
-	if strings.Count(code, "\n") >= len(t.lines) {
-		return "", errors.New("glslang's preprocessor has added lines")
-	}
-	return code, nil
 }
 
 // AddLoopSentinel makes a text for GL report whether llvmpipe has cut its loops short.

@@ -15,7 +15,7 @@ import (
 type Text struct {
 	files []source.File
 	lines []textLine
-	stage string // glslang's name for the stage, once the text has been compiled
+	stage string // glslang's name for the stage, which compileStage sets
 }
 
 // textLine is a line of a Text, with the file and the line that it comes from.
