@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -152,8 +153,9 @@ func (r shaderRig) shaderWarnings() (all string) {
 
 func TestTheGuardKeepsThePixelsOfOtherPeoplesShaders(t *testing.T) {
 	rig := newGuardedRig(t, 0)
+	loopKeyword := regexp.MustCompile(`\b(for|while)\b`)
 	mayRunLong := func(path string) bool {
-		if !strings.Contains(testkit.Read(t, path), "for") {
+		if !loopKeyword.MatchString(testkit.Read(t, path)) {
 			return false
 		}
 		src, _, err := workspace.LoadKernel(path, source.Options{})

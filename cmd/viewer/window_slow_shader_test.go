@@ -114,7 +114,11 @@ func TestShaderThatHangsIsStopped(t *testing.T) {
 			u.seesQuarters("a gain of 2", [3]byte{255, 0, 0}, [3]byte{0, 255, 0}, [3]byte{0, 0, 255})
 			u.seesAnError(false)
 			u.quits()
-			u.said(t, name)
+			if u.guardsLoops() {
+				u.said(t, name)
+			} else {
+				u.said(t, "shader slow ("+name)
+			}
 		})
 	}
 }
