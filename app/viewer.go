@@ -77,7 +77,7 @@ type Viewer struct {
 
 // wirePlayback creates the parts that run frames and show them. The window and the engine must be open.
 func (v *Viewer) wirePlayback() {
-	v.workers = isolation.NewWorkerSupervisor(compute.Number(v.engine.Bridge.CL.Device), isolation.TargetOf(v.engine.GL))
+	v.workers = isolation.NewWorkerSupervisor(compute.Number(v.engine.Bridge.CL.Device), isolation.ShaderBuildOptionsOf(v.engine.GL))
 	v.Viewport = playback.NewViewport(v.window.Size())
 	v.Player = playback.NewPlayer(playback.Dependencies{
 		Loop: v.Loop, Messages: v.Messages, Document: v.Document, Engine: v.engine, Workers: v.workers, Viewport: v.Viewport,

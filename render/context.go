@@ -37,7 +37,7 @@ type Context struct {
 
 	// LoopLimit is how long one invocation of a shader may run before its loops are ended. It applies to the shaders that are
 	// built from then on. Zero means no limit.
-	LoopLimit loopguard.Cycles
+	LoopLimit loopguard.ClockCycles
 
 	extensions map[string]bool
 }

@@ -22,7 +22,7 @@ func (c *Context) LimitLoops() {
 // loopCheck is the host's side of what package loopguard adds to a shader, which is a time limit or a sentinel. The zero
 // value adds nothing.
 type loopCheck struct {
-	limit       loopguard.Cycles
+	limit       loopguard.ClockCycles
 	hasSentinel bool
 
 	flag    *Buffer // nil if the shader has no flag to set

@@ -129,7 +129,7 @@ func (s *Shader) loadSPIRV(c *Context) error {
 	if err != nil {
 		return err
 	}
-	module = spirv.List(module).Bytes() // A listing has no line information, which Mesa 22 would refuse.
+	module = spirv.List(module).Bytes() // List leaves out the line information, which Mesa 22 would refuse.
 
 	stage := gl.CreateShader(gl.COMPUTE_SHADER)
 	gl.ShaderBinary(1, &stage, gl.SHADER_BINARY_FORMAT_SPIR_V_ARB, unsafe.Pointer(&module[0]), int32(len(module)))

@@ -18,7 +18,7 @@ import (
 )
 
 // newGuardedRig returns a rig whose shaders are guarded as in a window on a GPU, with any limit.
-func newGuardedRig(t testing.TB, limit loopguard.Cycles) shaderRig {
+func newGuardedRig(t testing.TB, limit loopguard.ClockCycles) shaderRig {
 	rig := newShaderRig(t)
 	if !rig.engine.GL.HasExtension("GL_ARB_shader_clock") {
 		t.Skip("the GL driver gives shaders no clock")
@@ -165,7 +165,7 @@ func TestTheGuardKeepsThePixelsOfOtherPeoplesShaders(t *testing.T) {
 	}
 	forEachSampledShader(t, mayRunLong, func(t *testing.T, run shaderRun) {
 		var results []*pixel.Image
-		for _, limit := range []loopguard.Cycles{0, loopguard.WindowLimit} {
+		for _, limit := range []loopguard.ClockCycles{0, loopguard.WindowLimit} {
 			rig.engine.GL.LoopLimit = limit
 			results = append(results, rig.mustRender(t, run, workspace.GLShaders))
 		}
@@ -195,7 +195,7 @@ func BenchmarkLoopGuard(b *testing.B) {
 	for _, path := range paths {
 		b.Run(filepath.Base(path), func(b *testing.B) {
 			run := shaderRun{path: path, pictures: pictures, size: size, format: pixel.RGBA8}
-			for unit, limit := range map[string]loopguard.Cycles{"plain-ms": 0, "guarded-ms": loopguard.WindowLimit} {
+			for unit, limit := range map[string]loopguard.ClockCycles{"plain-ms": 0, "guarded-ms": loopguard.WindowLimit} {
 				rig.engine.GL.LoopLimit = limit
 				b.ReportMetric(1000*rig.medianShaderTime(b, run).Seconds(), unit)
 			}

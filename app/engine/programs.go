@@ -118,7 +118,7 @@ func (e *Engine) Compile(src *source.Source) ([]signature.Kernel, error) {
 // compileShader has a child try SPIR-V first, since drivers do not validate a module and may crash on a bad one.
 func (e *Engine) compileShader(src *source.Source) ([]signature.Kernel, error) {
 	if src.Module != nil && e.programs.shaders[src] == nil {
-		if _, err := isolation.BuildShader(src, isolation.TargetOf(e.GL)); err != nil {
+		if _, err := isolation.BuildShader(src, isolation.ShaderBuildOptionsOf(e.GL)); err != nil {
 			return nil, err
 		}
 	}

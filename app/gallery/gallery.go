@@ -60,7 +60,7 @@ type Gallery struct {
 
 // New returns a gallery on the device of the window's engine. The timeout limits each frame.
 func New(loop *mainloop.Loop, doc *workspace.Document, main *engine.Engine, timeout time.Duration) *Gallery {
-	workers := isolation.NewWorkerSupervisor(compute.Number(main.Bridge.CL.Device), isolation.TargetOf(main.GL))
+	workers := isolation.NewWorkerSupervisor(compute.Number(main.Bridge.CL.Device), isolation.ShaderBuildOptionsOf(main.GL))
 	return &Gallery{loop: loop, doc: doc, main: main, timeout: timeout, workers: workers}
 }
 

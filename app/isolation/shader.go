@@ -20,20 +20,20 @@ type BuiltShader struct {
 	Renderer string // The GL device that built the shader.
 }
 
-// ShaderTarget is what a child must know to build a shader as its parent's GL context would.
-type ShaderTarget struct {
+// ShaderBuildOptions are what a child must know to build a shader as its parent's GL context would.
+type ShaderBuildOptions struct {
 	Binding   render.Binding
-	LoopLimit loopguard.Cycles
+	LoopLimit loopguard.ClockCycles
 }
 
-// TargetOf describes a context for a child.
-func TargetOf(gl *render.Context) ShaderTarget {
-	return ShaderTarget{Binding: gl.Binding, LoopLimit: gl.LoopLimit}
+// ShaderBuildOptionsOf describes a context for a child.
+func ShaderBuildOptionsOf(gl *render.Context) ShaderBuildOptions {
+	return ShaderBuildOptions{Binding: gl.Binding, LoopLimit: gl.LoopLimit}
 }
 
 type shaderRequest struct {
-	Source *source.Source
-	Target ShaderTarget
+	Source  *source.Source
+	Options ShaderBuildOptions
 }
 
 type shaderReply struct {
@@ -45,8 +45,8 @@ var shaderJob = child.Job[shaderRequest, shaderReply]{Name: "shader", Do: child.
 
 // BuildShader compiles a shader in a child, where the compiler holds up no window and its crash does no harm.
 // It is safe on any goroutine.
-func BuildShader(src *source.Source, target ShaderTarget) (BuiltShader, error) {
-	reply, err := shaderJob.Run(context.Background(), shaderRequest{src, target}, childDeadline)
+func BuildShader(src *source.Source, options ShaderBuildOptions) (BuiltShader, error) {
+	reply, err := shaderJob.Run(context.Background(), shaderRequest{src, options}, childDeadline)
 	switch {
 	case err != nil:
 		return BuiltShader{}, fmt.Errorf("%s: GL's compiler has failed on it: %w", src.Name(), err)
@@ -58,7 +58,7 @@ func BuildShader(src *source.Source, target ShaderTarget) (BuiltShader, error) {
 
 func buildShaderHere(request shaderRequest) shaderReply {
 	runtime.LockOSThread()
-	gl, err := OpenHiddenGL(request.Target.Binding)
+	gl, err := OpenHiddenGL(request.Options.Binding)
 	if err != nil {
 		err = fmt.Errorf("%s is a shader, which only GL can build: %w", request.Source.Name(), err)
 		return shaderReply{Error: new(problem.Of(err))}
@@ -66,7 +66,7 @@ func buildShaderHere(request shaderRequest) shaderReply {
 	// Closing the context makes the driver finish writing its cache, from which the parent then builds.
 	defer gl.Close()
 
-	gl.LoopLimit = request.Target.LoopLimit
+	gl.LoopLimit = request.Options.LoopLimit
 	shader, err := gl.NewShader(request.Source)
 	if err != nil {
 		return shaderReply{Error: new(problem.Of(err))}

@@ -15,8 +15,8 @@ const MaxBuildsPerWorker = 100
 
 // WorkerSupervisor keeps a worker process running, and replaces a worker that has died. It is safe on any goroutine.
 type WorkerSupervisor struct {
-	device int
-	target ShaderTarget // For the children that build shaders.
+	device        int
+	shaderOptions ShaderBuildOptions // For the children that build shaders.
 
 	lock    sync.Mutex
 	stdout  io.Writer // Where kernels in the worker print, or nil for nowhere.
@@ -27,8 +27,8 @@ type WorkerSupervisor struct {
 }
 
 // NewWorkerSupervisor returns a supervisor for the OpenCL device of that number. The worker starts on first use.
-func NewWorkerSupervisor(device int, target ShaderTarget) *WorkerSupervisor {
-	return &WorkerSupervisor{device: device, target: target}
+func NewWorkerSupervisor(device int, shaderOptions ShaderBuildOptions) *WorkerSupervisor {
+	return &WorkerSupervisor{device: device, shaderOptions: shaderOptions}
 }
 
 // Worker returns a running worker, and starts one if there is none.
@@ -55,7 +55,7 @@ func (s *WorkerSupervisor) Warm() { _, _ = s.Worker() }
 // Build compiles a source in the worker, or a shader in a child of its own.
 func (s *WorkerSupervisor) Build(src *source.Source) (worker.BuildResult, error) {
 	if src.Language == source.GLSL {
-		shader, err := BuildShader(src, s.target)
+		shader, err := BuildShader(src, s.shaderOptions)
 		return shader.BuildResult, err
 	}
 	return s.buildInWorker(src, false)

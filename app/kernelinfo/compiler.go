@@ -61,7 +61,7 @@ func (c *compiler) compile(src *source.Source) ([]signature.Kernel, error) {
 
 func (c *compiler) build(src *source.Source) ([]signature.Kernel, error) {
 	if src.Language == source.GLSL {
-		shader, err := isolation.BuildShader(src, isolation.ShaderTarget{Binding: render.EGL})
+		shader, err := isolation.BuildShader(src, isolation.ShaderBuildOptions{Binding: render.EGL})
 		c.inspection.GL = shader.Renderer
 		return shader.Kernels, err
 	}

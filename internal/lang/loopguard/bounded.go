@@ -14,18 +14,18 @@ const maxUnguardedInstructions = 1 << 23
 // it can run only a moderate number of instructions. Such a shader is better left alone, since a guard keeps the compiler
 // from working out a loop ahead of time.
 func Needed(m *spirv.Module, entry spirv.ID) bool {
-	instructions := workCounter{Module: m, perInstruction: 1, byFunction: map[spirv.ID]float64{}}
+	instructions := worstCaseCounter{Module: m, perInstruction: 1, byFunction: map[spirv.ID]float64{}}
 	return MaxIterations(m, entry) > 0 && instructions.inFunction(entry) > maxUnguardedInstructions
 }
 
 // MaxIterations returns how often all the loops of an entry function can iterate in total. It is infinite unless all of
 // those loops count between constants.
 func MaxIterations(m *spirv.Module, entry spirv.ID) float64 {
-	return workCounter{Module: m, byFunction: map[spirv.ID]float64{}}.inFunction(entry)
+	return worstCaseCounter{Module: m, byFunction: map[spirv.ID]float64{}}.inFunction(entry)
 }
 
-// workCounter finds the most work that some code can do. That is infinite where it cannot tell. An iteration counts as 1.
-type workCounter struct {
+// worstCaseCounter finds the most work that some code can do. That is infinite where it cannot tell. An iteration counts as 1.
+type worstCaseCounter struct {
 	*spirv.Module
 	perInstruction float64
 	byFunction     map[spirv.ID]float64
@@ -33,7 +33,7 @@ type workCounter struct {
 
 var unbounded = math.Inf(1)
 
-func (c workCounter) inFunction(function spirv.ID) float64 {
+func (c worstCaseCounter) inFunction(function spirv.ID) float64 {
 	if _, known := c.byFunction[function]; !known {
 		c.byFunction[function] = unbounded // A damaged module may be recursive.
 		c.byFunction[function] = c.inCode(c.Function(function))
@@ -41,7 +41,7 @@ func (c workCounter) inFunction(function spirv.ID) float64 {
 	return c.byFunction[function]
 }
 
-func (c workCounter) inCode(code []spirv.Instruction) (total float64) {
+func (c worstCaseCounter) inCode(code []spirv.Instruction) (total float64) {
 	for i := 0; i < len(code) && total < unbounded; i++ {
 		switch in := code[i]; in.Op {
 		case spirv.OpFunctionCall:
@@ -78,7 +78,7 @@ func matches(code []spirv.Instruction, pattern []spirv.Op) bool {
 }
 
 // iterations returns the most times that a loop can test its condition. before is the code up to its OpLoopMerge.
-func (c workCounter) iterations(before, loop []spirv.Instruction) float64 {
+func (c worstCaseCounter) iterations(before, loop []spirv.Instruction) float64 {
 	if len(before) < len(startPattern) || len(loop) < len(testPattern)+len(stepPattern) {
 		return unbounded
 	}
@@ -120,7 +120,7 @@ var comparisonDirections = map[spirv.Op]float64{
 var stepSigns = map[spirv.Op]float64{spirv.OpIAdd: 1, spirv.OpFAdd: 1, spirv.OpISub: -1, spirv.OpFSub: -1}
 
 // number returns the value of a constant of 32 bits or more, and NaN for any other ID.
-func (c workCounter) number(id spirv.ID) float64 {
+func (c worstCaseCounter) number(id spirv.ID) float64 {
 	if constant, ok := c.Constant(id); ok && constant.Type.Bits >= 32 {
 		return constant.Number()
 	}

@@ -4,18 +4,18 @@ import "example.com/kernelscope/internal/lang/spirv"
 
 // These are rough times of one instruction on a GPU that is full, where 2048 invocations share one multiprocessor.
 const (
-	arithmeticCycles Cycles = 16  // for each scalar
-	functionCycles   Cycles = 64  // for each scalar of a built-in function, such as sin
-	memoryCycles     Cycles = 256 // for an access to an image, a buffer or shared memory
+	arithmeticCycles ClockCycles = 16  // for each scalar
+	functionCycles   ClockCycles = 64  // for each scalar of a built-in function, such as sin
+	memoryCycles     ClockCycles = 256 // for an access to an image, a buffer or shared memory
 )
 
 // maxCountedScalars is the size of the largest matrix.
 const maxCountedScalars = 16
 
 // estimatedCycles returns the time of an instruction. It is zero for the instructions that only move values between registers.
-func estimatedCycles(m *spirv.Module, in spirv.Instruction) Cycles {
+func estimatedCycles(m *spirv.Module, in spirv.Instruction) ClockCycles {
 	result := m.Type(in.Word(0))
-	scalars := Cycles(min(result.Scalars, maxCountedScalars))
+	scalars := ClockCycles(min(result.Scalars, maxCountedScalars))
 	switch op := in.Op; {
 	case op >= spirv.OpImageSampleImplicitLod && op <= spirv.OpImageWrite, op.IsAtomic(), op == spirv.OpControlBarrier:
 		return memoryCycles

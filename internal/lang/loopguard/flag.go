@@ -13,13 +13,13 @@ const BufferExtension = "#extension GL_ARB_shader_storage_buffer_object : enable
 
 const flagDeclaration = "layout(std430) coherent buffer " + BlockName + " { uint ks_expired; };\n"
 
-// flag is the storage buffer that holds the flag in a module.
-type flag struct {
+// flagBuffer is the storage buffer that holds the flag in a module.
+type flagBuffer struct {
 	variable spirv.ID
 	class    spirv.StorageClass
 }
 
-func (e *editor) declareFlag(binding int) flag {
+func (e *moduleEditor) declareFlag(binding int) flagBuffer {
 	class := spirv.Uniform
 	kind := spirv.BufferBlock
 	if e.MinorVersion() >= 3 {
@@ -34,11 +34,11 @@ func (e *editor) declareFlag(binding int) flag {
 	variable := e.variable(class, block)
 	e.decorate(spirv.OpDecorate, variable, uint32(spirv.DescriptorSet), 0)
 	e.decorate(spirv.OpDecorate, variable, uint32(spirv.Binding), uint32(binding))
-	return flag{variable, class}
+	return flagBuffer{variable, class}
 }
 
 // flagPointer emits code that gives a pointer to the flag's integer.
-func (e *editor) flagPointer(f flag) spirv.ID {
+func (e *moduleEditor) flagPointer(f flagBuffer) spirv.ID {
 	pointerType := e.typeID(spirv.OpTypePointer, uint32(f.class), e.uintType)
 	return e.value(spirv.OpAccessChain, pointerType, f.variable, e.number(0))
 }

@@ -14,7 +14,7 @@ const (
 	// checkInterval is the number of iterations from one reading of the clock to the next.
 	checkInterval = 16
 	// maxStep is the longest time that is counted between two readings. The clock jumps when a GPU suspends an invocation.
-	maxStep Cycles = 1 << 26
+	maxStep ClockCycles = 1 << 26
 )
 
 // In these declarations, a reading's lowest bit is set so that zero can stand for no reading. A step backwards counts as no
@@ -33,7 +33,7 @@ bool ks_hasTime() {
 `
 
 // Declarations returns the GLSL that must come before guarded code.
-func Declarations(limit Cycles) string {
+func Declarations(limit ClockCycles) string {
 	return flagDeclaration + fmt.Sprintf(declarations, maxStep, limit, flagDelay)
 }
 

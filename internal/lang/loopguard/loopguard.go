@@ -10,11 +10,11 @@
 // llvmpipe has the opposite problem, since it ends long loops silently. [Sentinel] and [ModuleWithSentinel] set the flag when it has.
 package loopguard
 
-// Cycles is a time in cycles of the GPU's clock.
-type Cycles uint32
+// ClockCycles is a time in cycles of the GPU's clock.
+type ClockCycles uint32
 
 // WindowLimit is about one second on a GPU that runs at 2 GHz. NVIDIA's driver resets a GPU that is blocked for about 4 s.
-const WindowLimit Cycles = 1 << 31
+const WindowLimit ClockCycles = 1 << 31
 
 // flagDelay is how long an invocation runs before it first reads the flag, so that a quick shader never reads it.
-const flagDelay Cycles = 1 << 20
+const flagDelay ClockCycles = 1 << 20

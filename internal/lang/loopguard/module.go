@@ -10,9 +10,9 @@ import (
 // have been parsed from the data, and must have a function.
 //
 // NVIDIA's GL crashes on a module that reads the clock. So each block adds an estimate of its own time to a counter instead.
-func Module(m *spirv.Module, data []byte, binding int, limit Cycles) []byte {
-	e, functions := newEditor(spirv.List(data))
-	g := &moduleGuard{editor: e, original: m, newParents: map[edge]spirv.ID{}}
+func Module(m *spirv.Module, data []byte, binding int, limit ClockCycles) []byte {
+	e, functions := newModuleEditor(spirv.List(data))
+	g := &guardEmitter{moduleEditor: e, original: m, newParents: map[controlFlowEdge]spirv.ID{}}
 	g.recentCycles = e.variable(spirv.Private, g.uintType, g.number(0))
 	g.isOutOfTime = g.emitTimeCheck(g.declareFlag(binding), limit)
 	g.emitGuarded(functions)
@@ -20,35 +20,35 @@ func Module(m *spirv.Module, data []byte, binding int, limit Cycles) []byte {
 	return e.module()
 }
 
-// moduleGuard adds the guard to a module.
-type moduleGuard struct {
-	*editor
+// guardEmitter adds the guard to a module.
+type guardEmitter struct {
+	*moduleEditor
 	original     *spirv.Module
 	recentCycles spirv.ID // the variable that counts the time since the flag was last read
 	isOutOfTime  spirv.ID // the function that each iteration calls
 
 	// newParents has the block that now ends each edge into which a check has been put.
-	newParents map[edge]spirv.ID
+	newParents map[controlFlowEdge]spirv.ID
 }
 
-// edge is a branch from one block to another.
-type edge struct{ from, to spirv.ID }
+// controlFlowEdge is a branch from one block to another.
+type controlFlowEdge struct{ from, to spirv.ID }
 
 // emitTimeCheck emits a function that reports whether the invocation must leave its loops. Once it has said so, it always does.
-func (g *moduleGuard) emitTimeCheck(f flag, limit Cycles) (function spirv.ID) {
+func (g *guardEmitter) emitTimeCheck(f flagBuffer, limit ClockCycles) (function spirv.ID) {
 	zero := g.number(0)
 	totalCycles := g.variable(spirv.Private, g.uintType, zero)
 	function = g.value(spirv.OpFunction, g.boolType, noControl, g.typeID(spirv.OpTypeFunction, g.boolType))
 	g.emit(spirv.OpLabel, g.NewID())
 
 	recent := g.value(spirv.OpLoad, g.uintType, g.recentCycles)
-	g.when(g.value(spirv.OpULessThan, g.boolType, recent, g.number(flagDelay)), func() {
+	g.when(g.value(spirv.OpULessThan, g.boolType, recent, g.number(uint32(flagDelay))), func() {
 		g.emit(spirv.OpReturnValue, g.constant(spirv.OpConstantFalse, g.boolType))
 	})
 
 	total := g.increase(totalCycles, recent)
 	expired := g.flagPointer(f)
-	g.when(g.value(spirv.OpUGreaterThan, g.boolType, total, g.number(limit)), func() {
+	g.when(g.value(spirv.OpUGreaterThan, g.boolType, total, g.number(uint32(limit))), func() {
 		g.emit(spirv.OpStore, expired, g.number(1))
 		g.emit(spirv.OpReturnValue, g.constant(spirv.OpConstantTrue, g.boolType))
 	})
@@ -62,16 +62,16 @@ func (g *moduleGuard) emitTimeCheck(f flag, limit Cycles) (function spirv.ID) {
 
 // emitGuarded emits functions in which each block counts its time. It puts a check on each edge that leads from a loop's
 // header into that loop. A loop within a continue construct gets no check, because SPIR-V forbids a return from there.
-func (g *moduleGuard) emitGuarded(functions []spirv.Instruction) {
+func (g *guardEmitter) emitGuarded(functions []spirv.Instruction) {
 	var returnType, block spirv.ID
-	var uncounted Cycles
+	var uncounted ClockCycles
 	var continueEnd spirv.ID               // the merge block that ends the continue construct which is being emitted, or zero
 	mergeBlocks := map[spirv.ID]spirv.ID{} // by continue target
 	for i := 0; i < len(functions); i++ {
 		in := functions[i]
 		uncounted += estimatedCycles(g.original, in)
 		if uncounted > 0 && endsBlock(in.Op) {
-			g.increase(g.recentCycles, g.number(uncounted))
+			g.increase(g.recentCycles, g.number(uint32(uncounted)))
 			uncounted = 0
 		}
 
@@ -103,7 +103,7 @@ func endsBlock(op spirv.Op) bool {
 }
 
 // emitEndOfHeader emits the last two instructions of a loop's header, and then the checks to which the header now branches.
-func (g *moduleGuard) emitEndOfHeader(header spirv.ID, loopMerge, branch spirv.Instruction, returnType spirv.ID) {
+func (g *guardEmitter) emitEndOfHeader(header spirv.ID, loopMerge, branch spirv.Instruction, returnType spirv.ID) {
 	g.functions = append(g.functions, loopMerge, branch)
 	targets := branch.Words // Changes to these words reach the instruction that has just been emitted.
 	if branch.Op == spirv.OpBranchConditional {
@@ -114,7 +114,7 @@ func (g *moduleGuard) emitEndOfHeader(header spirv.ID, loopMerge, branch spirv.I
 		if target == loopMerge.Word(0) {
 			continue
 		}
-		if i == 1 && g.newParents[edge{header, target}] != 0 { // Both ways lead to the same block.
+		if i == 1 && g.newParents[controlFlowEdge{header, target}] != 0 { // Both ways lead to the same block.
 			targets[1] = targets[0]
 			continue
 		}
@@ -126,7 +126,7 @@ func (g *moduleGuard) emitEndOfHeader(header spirv.ID, loopMerge, branch spirv.I
 		g.emit(spirv.OpBranch, last)
 		g.emit(spirv.OpLabel, last)
 		g.emit(spirv.OpBranch, target)
-		g.newParents[edge{header, target}] = last
+		g.newParents[controlFlowEdge{header, target}] = last
 		if loopMerge.Word(1) == header { // The whole loop was its continue construct, which must now start after the check.
 			loopMerge.Words[1] = last
 		}
@@ -134,7 +134,7 @@ func (g *moduleGuard) emitEndOfHeader(header spirv.ID, loopMerge, branch spirv.I
 }
 
 // emitReturn emits a return from a function, with a result of zeros.
-func (g *moduleGuard) emitReturn(returnType spirv.ID) {
+func (g *guardEmitter) emitReturn(returnType spirv.ID) {
 	if returnType == g.typeID(spirv.OpTypeVoid) {
 		g.emit(spirv.OpReturn)
 		return
@@ -143,7 +143,7 @@ func (g *moduleGuard) emitReturn(returnType spirv.ID) {
 }
 
 // updatePhis makes each OpPhi name the blocks that now branch to its own block.
-func (g *moduleGuard) updatePhis() {
+func (g *guardEmitter) updatePhis() {
 	var block spirv.ID
 	for _, in := range g.functions {
 		if in.Op == spirv.OpLabel {
@@ -154,7 +154,7 @@ func (g *moduleGuard) updatePhis() {
 		}
 		for valueAndParent := range slices.Chunk(in.From(2), 2) {
 			parent := &valueAndParent[len(valueAndParent)-1]
-			if replacement, changed := g.newParents[edge{*parent, block}]; changed {
+			if replacement, changed := g.newParents[controlFlowEdge{*parent, block}]; changed {
 				*parent = replacement
 			}
 		}

@@ -32,7 +32,7 @@ func Sentinel() string { return flagDeclaration + fmt.Sprintf(sentinel, OwnMain,
 // ModuleWithSentinel returns a module whose entry function is followed by the sentinel. Its flag is in the storage buffer with
 // the given binding. spirv.Parse must have accepted the module.
 func ModuleWithSentinel(data []byte, entry spirv.ID, binding int) []byte {
-	e, functions := newEditor(spirv.List(data))
+	e, functions := newModuleEditor(spirv.List(data))
 	e.functions = functions
 	f := e.declareFlag(binding)
 	zero := e.number(0)

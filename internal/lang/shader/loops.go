@@ -18,7 +18,7 @@ func (p *Program) MaxIterations() float64 {
 }
 
 // GuardLoops makes the loops of a text for GL end once an invocation has run for the limit. It leaves a text without loops as it is.
-func (t *Text) GuardLoops(limit loopguard.Cycles) error {
+func (t *Text) GuardLoops(limit loopguard.ClockCycles) error {
 	code := t.String()
 	guarded, ok := loopguard.GLSL(code)
 	if !ok {

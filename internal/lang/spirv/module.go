@@ -2,7 +2,7 @@
 // Instead, a question about an ID that a damaged module does not define gets a zero answer.
 //
 // Parse returns a Module, which has an Entry for each entry point. ParseSpecialized also sets its specialization constants.
-// List returns a Listing, in which a module can be edited.
+// List returns an InstructionList, in which a module can be edited.
 package spirv
 
 import (

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Listing is a module as a plain list of instructions, which can be edited and written back.
-type Listing struct {
+// InstructionList is a module as a plain list of instructions, which can be edited and written back.
+type InstructionList struct {
 	Instructions []Instruction
 	header       [headerWords]uint32
 }
@@ -18,10 +18,10 @@ const (
 )
 
 // List splits a module into its instructions, and leaves out the OpLine instructions. Parse must have accepted the module.
-func List(data []byte) *Listing {
+func List(data []byte) *InstructionList {
 	words := make([]uint32, len(data)/4)
 	_, _ = binary.Decode(data, binary.LittleEndian, words)
-	l := &Listing{header: [headerWords]uint32(words)}
+	l := &InstructionList{header: [headerWords]uint32(words)}
 	for rest := words[headerWords:]; len(rest) > 0; {
 		count := rest[0] >> 16
 		if op := Op(rest[0] & 0xffff); op != OpLine {
@@ -33,17 +33,17 @@ func List(data []byte) *Listing {
 }
 
 // MinorVersion returns the 3 of SPIR-V 1.3.
-func (l *Listing) MinorVersion() int { return int(l.header[versionWord] >> 8 & 0xff) }
+func (l *InstructionList) MinorVersion() int { return int(l.header[versionWord] >> 8 & 0xff) }
 
 // NewID returns an ID that the module does not use yet.
-func (l *Listing) NewID() ID {
+func (l *InstructionList) NewID() ID {
 	id := l.header[boundWord]
 	l.header[boundWord]++
 	return id
 }
 
 // Bytes returns the module.
-func (l *Listing) Bytes() []byte {
+func (l *InstructionList) Bytes() []byte {
 	words := slices.Clone(l.header[:])
 	for _, in := range l.Instructions {
 		words = append(words, uint32(1+len(in.Words))<<16|uint32(in.Op))
