@@ -371,3 +371,16 @@ func TestPinsOfSkippedChannelsAreNamedUnused(t *testing.T) {
 		}).err
 	}))
 }
+
+func TestArraysAndStructsStartAsZeroInEachIteration(t *testing.T) {
+	path := testkit.Write(t, t.TempDir(), "zeros.frag", `
+		struct Hit { float distance; vec2 at; };
+		void mainImage(out vec4 color, vec2 p) {
+			for (int i = 0; i < 3; i++) {
+				float counts[4];
+				Hit hit, hits[2];
+				color += vec4(++counts[int(p.x) % 4], ++hit.at.y, ++hits[int(p.y) % 2].distance, 1);
+			}
+		}`)
+	newShaderRig(t).expect(t, shaderRun{path: path, size: formSize}, bothAPIs, 0, func(int, int) rgba { return rgba{3, 3, 3, 1} })
+}

@@ -160,7 +160,7 @@ func TestAnyTextKeepsItsLines(t *testing.T) {
 			if err := c.applyForm(); err != nil && !strings.Contains(err.Error(), "s.fs") {
 				t.Fatalf("the error does not name the file: %v", err)
 			}
-			c.main.edit(withZeroedAggregates)
+			c.main.edit(withZeroedOuterAggregates)
 			findDeclarations(c.main, c.main.String()).entryNotes("main")
 
 			own := slices.DeleteFunc(slices.Clone(c.main.lines), func(line textLine) bool { return line.file != 0 })

@@ -67,7 +67,7 @@ func (p *Program) TextForGL(filtering FilterPrecision) *Text {
 func (p *Program) flipped(text *Text, declaration string, filtering FilterPrecision) *Text {
 	t := text.clone()
 	if p.ZeroesVariables {
-		t.edit(withZeroedAggregates)
+		t.edit(withZeroedOuterAggregates)
 	}
 	t.replace(fragCoordDeclaration, func([]string) string { return "" })
 	prelude := readPreludes("flipped")

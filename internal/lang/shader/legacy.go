@@ -64,6 +64,7 @@ func (c *compilation) modernize(t *Text, varying string) {
 	if version <= 100 || t.isES() {
 		c.ZeroesVariables = true
 		t.edit(withZeroedVariables)
+		t.edit(withZeroedInnerAggregates)
 	}
 	if version < desktopVersion {
 		t.SetVersion(desktopVersion)

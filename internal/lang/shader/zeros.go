@@ -19,7 +19,7 @@ var (
 // withZeroedVariables sets each out parameter of a built-in type to zero, and each such variable that has no initialiser.
 func withZeroedVariables(code string) string {
 	z := zeroInitializer{code: code, tokens: codeTokens(code)}
-	z.walk(z.zeroOutParameters, func(typeAt int, _ bool) {
+	z.walk(z.zeroOutParameters, func(typeAt, _ int) {
 		if glslType := z.text(typeAt); plainType.MatchString(glslType) {
 			z.initialize(typeAt, glslType+"(0)")
 		}
@@ -27,16 +27,32 @@ func withZeroedVariables(code string) string {
 	return source.Splice(code, 0, len(code), z.insertions)
 }
 
-// withZeroedAggregates does the same for structs and local arrays. Only GL needs it, since a translation zeroes them itself.
-func withZeroedAggregates(code string) string {
+// functionDepth is the number of braces around a statement that is in a function's outermost block.
+const functionDepth = 1
+
+// withZeroedInnerAggregates does the same for the structs and arrays of inner blocks, which a loop may declare again and again.
+func withZeroedInnerAggregates(code string) string {
+	return withZeroedAggregates(code, func(depth int) bool { return depth > functionDepth })
+}
+
+// withZeroedOuterAggregates does the same for the other structs and local arrays. Only GL needs it, since a translation sets each
+// variable to zero once by itself.
+func withZeroedOuterAggregates(code string) string {
+	return withZeroedAggregates(code, func(depth int) bool { return depth <= functionDepth })
+}
+
+func withZeroedAggregates(code string, includes func(depth int) bool) string {
 	z := zeroInitializer{code: code, tokens: codeTokens(code)}
 	z.findStructs()
-	z.walk(func(int) {}, func(typeAt int, isLocal bool) {
+	z.walk(func(int) {}, func(typeAt, depth int) {
+		if !includes(depth) {
+			return
+		}
 		glslType := z.text(typeAt)
 		if zeros := z.structs[glslType]; zeros != "" {
 			z.initialize(typeAt, zeros)
 		}
-		if isLocal && z.zerosOf(glslType) != "" && z.text(typeAt-1) != "(" {
+		if depth >= functionDepth && z.zerosOf(glslType) != "" && z.text(typeAt-1) != "(" {
 			z.fillArrays(typeAt)
 		}
 	})
@@ -64,8 +80,8 @@ func (z *zeroInitializer) insertAfter(i int, text string) {
 }
 
 // walk calls onBody with the index of each function's opening brace, and onStatement with the index of each statement's first
-// token after any precision. It passes over the members of structs and blocks.
-func (z *zeroInitializer) walk(onBody func(brace int), onStatement func(first int, isLocal bool)) {
+// token after any precision, and the number of braces around it. It passes over the members of structs and blocks.
+func (z *zeroInitializer) walk(onBody func(brace int), onStatement func(first, depth int)) {
 	depth := 0
 	for i := 0; i < len(z.tokens); i++ {
 		before := i - 1
@@ -83,7 +99,7 @@ func (z *zeroInitializer) walk(onBody func(brace int), onStatement func(first in
 		case mark == "}":
 			depth--
 		case before < 0 || isOneOf(z.text(before), "{};") || z.text(before) == "(" && z.text(before-1) == "for":
-			onStatement(i, depth > 0)
+			onStatement(i, depth)
 		}
 	}
 }
