@@ -40,28 +40,15 @@ func (c *Context) loopCheckFor(program *shader.Program) loopCheck {
 	return loopCheck{}
 }
 
-// missingWarning says what may happen to a shader that does not build with the check.
-func (l *loopCheck) missingWarning() string {
-	if l.hasSentinel {
-		return fmt.Sprintf("GL does not build the shader with a check of its loops, so llvmpipe may end them silently after %d iterations", loopguard.LLVMPipeIterations)
+// addToText adds the check to one stage of a program in GLSL.
+func (l *loopCheck) addToText(stage *shader.Text) error {
+	switch {
+	case l.limit != 0:
+		return stage.GuardLoops(l.limit)
+	case l.hasSentinel:
+		stage.AddLoopSentinel()
 	}
-	return "GL does not build the shader with a time limit on its loops, so an endless loop would freeze the window"
-}
-
-// addToTexts adds the check to the stages of a program in GLSL. vertex may be nil.
-func (l *loopCheck) addToTexts(main, vertex *shader.Text) error {
-	if l.hasSentinel {
-		main.AddLoopSentinel()
-	}
-	if l.limit == 0 {
-		return nil
-	}
-	if vertex != nil {
-		if err := vertex.GuardLoops(l.limit); err != nil {
-			return err
-		}
-	}
-	return main.GuardLoops(l.limit)
+	return nil
 }
 
 // addToModule returns a program's module with the check, and creates the flag.
@@ -127,7 +114,7 @@ func (s *Shader) CheckLoops() error {
 	}
 	cause := fmt.Sprintf("the loops of one %s ran for so long that they blocked the GPU", unit)
 	if s.loops.hasSentinel {
-		cause = fmt.Sprintf("the loops of one %s need more than the %d iterations that llvmpipe allows", unit, loopguard.LLVMPipeIterations)
+		cause = fmt.Sprintf("its loops have used up the %d iterations that llvmpipe gives a few neighbouring %ss together", loopguard.LLVMPipeIterations, unit)
 	}
 	return fmt.Errorf("%s: the shader was stopped, because %s; look for a loop that cannot end, or run it with --shaders opencl", s.Place, cause)
 }

@@ -50,12 +50,17 @@ func (c *Context) NewShader(src *source.Source) (*Shader, error) {
 		return s, err
 	}
 
-	// The check must not keep a valid shader from running, and an error must be about the user's own text.
+	// An error must be about the user's own text, so the shader is built again without the check.
 	s, err = c.buildShader(program, loopCheck{})
-	if err == nil {
-		s.Warnings = append(s.Warnings, program.Place+": "+loops.missingWarning())
+	if err != nil {
+		return nil, err
 	}
-	return s, err
+	if loops.hasSentinel {
+		s.Close()
+		return nil, fmt.Errorf("%s: llvmpipe may cut the shader's loops short, and does not build it with a check for that; run it with --shaders opencl", program.Place)
+	}
+	s.Warnings = append(s.Warnings, program.Place+": GL does not build the shader with a time limit on its loops, so an endless loop would freeze the window")
+	return s, nil
 }
 
 // buildShader has the driver build a program, with a check of its loops.
@@ -84,17 +89,17 @@ func (s *Shader) compileGLSL(c *Context) error {
 		filtering = shader.FloatWeights
 	}
 	text := s.TextForGL(filtering)
-	var vertex *shader.Text
-	if s.IsFragment() {
-		vertex = s.VertexTextForGL(filtering)
-	}
-	if err := s.loops.addToTexts(text, vertex); err != nil {
+	if err := s.loops.addToText(text); err != nil {
 		return err
 	}
 
 	kind := uint32(gl.COMPUTE_SHADER)
 	if s.IsFragment() {
 		kind = gl.FRAGMENT_SHADER
+		vertex := s.VertexTextForGL(filtering)
+		if err := s.loops.addToText(vertex); err != nil {
+			return err
+		}
 		if log, ok := s.attach(compileStage(gl.VERTEX_SHADER, forThisDriver(vertex))); !ok {
 			return s.Source.BuildError(c.Renderer, vertex.Explain(log))
 		}

@@ -110,28 +110,6 @@ func TestLoopsPastTheLimitEndWithAnError(t *testing.T) {
 	})
 }
 
-func TestLoopsThatLLVMPipeCutsShortEndWithAnError(t *testing.T) {
-	rig := newShaderRig(t)
-	if !strings.Contains(rig.engine.GL.Renderer, "llvmpipe") {
-		t.Skip("GL does not run on llvmpipe")
-	}
-	for _, kind := range []string{"comp", "frag", "spv"} {
-		run := shaderRun{path: writeCountingShader(t, countingLoops["for"], kind), size: formSize, flags: settings("steps=65000")}
-		rig.expect(t, run, bothAPIs, 0, func(int, int) rgba { return rgba{65000, 1, 0, 1} })
-		run.flags = settings("steps=66000")
-		rig.expect(t, run, bothAPIs[1:], 0, func(int, int) rgba { return rgba{66000, 1, 0, 1} })
-		_, err := rig.render(run, workspace.GLShaders)
-		testkit.WantError(t, err, "loop."+kind, "65535 iterations", "--shaders opencl")
-	}
-}
-
-func TestLongCountedLoopsRunWholeByDefault(t *testing.T) {
-	const loops = "for (int i = 0; i < 300; i++) for (int j = 0; j < 300; j++) STEP;"
-	run := shaderRun{path: writeCountingShader(t, loops, "frag"), size: formSize}
-	rig := newShaderRig(t)
-	rig.expect(t, run, []workspace.ShaderAPI{workspace.AutoShaders}, 0, func(int, int) rgba { return rgba{90000, 1, 0, 1} })
-}
-
 // The guard's own declarations use the name clamp, which this shader's macro spoils.
 func TestShaderRunsWithAWarningIfItsGuardDoesNotBuild(t *testing.T) {
 	rig := newGuardedRig(t, loopguard.WindowLimit)

@@ -100,12 +100,13 @@ func (p ShaderPolicy) choose(program *shader.Program) (ShaderAPI, string) {
 	case p.GPU:
 		return OpenCLShaders, "OpenCL is faster on a GPU"
 	case countsPastLLVMPipe(program):
-		return OpenCLShaders, "its loops are longer than GL allows on a CPU"
+		return OpenCLShaders, "its loops can run for longer than GL allows on a CPU"
 	}
 	return GLShaders, "GL is faster on a CPU"
 }
 
-// countsPastLLVMPipe reports whether a program's loops have constant bounds that llvmpipe would not reach.
+// countsPastLLVMPipe reports whether a program's loops have constant bounds that llvmpipe would not reach, even if they
+// may end earlier.
 func countsPastLLVMPipe(program *shader.Program) bool {
 	iterations := program.MaxIterations()
 	return iterations > loopguard.LLVMPipeIterations && !math.IsInf(iterations, 1)

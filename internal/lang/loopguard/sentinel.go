@@ -6,8 +6,8 @@ import (
 	"example.com/kernelscope/internal/lang/spirv"
 )
 
-// LLVMPipeIterations is the most iterations that llvmpipe gives all the loops of an invocation together. After those, it
-// silently ends each loop after one iteration.
+// LLVMPipeIterations is the most iterations that llvmpipe gives all loops together. After those, it silently ends each loop
+// after one iteration. The few invocations that it runs side by side share that number.
 //
 // A sentinel is a short loop that runs after the shader's own code. It sets the flag if it is cut short too.
 const LLVMPipeIterations = 65535
@@ -26,8 +26,13 @@ const sentinel = `void main() {
 }
 `
 
+// freeKeywords removes any macro of the shader's own that would change the sentinel's code.
+const freeKeywords = "#undef buffer\n#undef coherent\n#undef layout\n#undef std430\n#undef uint\n"
+
 // Sentinel returns the GLSL for a main that calls OwnMain, and then runs the sentinel. It needs the BufferExtension.
-func Sentinel() string { return flagDeclaration + fmt.Sprintf(sentinel, OwnMain, sentinelIterations) }
+func Sentinel() string {
+	return freeKeywords + flagDeclaration + fmt.Sprintf(sentinel, OwnMain, sentinelIterations)
+}
 
 // ModuleWithSentinel returns a module whose entry function is followed by the sentinel. Its flag is in the storage buffer with
 // the given binding. spirv.Parse must have accepted the module.
