@@ -9,8 +9,6 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-var autoAPI = []workspace.ShaderAPI{workspace.AutoShaders}
-
 func newLLVMPipeRig(t *testing.T) shaderRig {
 	rig := newShaderRig(t)
 	if !strings.Contains(rig.engine.GL.Renderer, "llvmpipe") {

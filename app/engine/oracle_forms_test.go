@@ -152,7 +152,7 @@ func TestPlainShadersKeepTheirConventions(t *testing.T) {
 func TestAutoRunsWhatOnlyTheGLDriverRefuses(t *testing.T) {
 	const text = "float cross(vec2 a, vec2 b) { return a.x * b.y - a.y * b.x; }\n" +
 		"void main() { gl_FragColor = vec4(cross(vec3(1, 0, 0), vec3(0, 2, 0)), cross(vec2(1, 0), vec2(0, 3))); }"
-	checkForms(t, t.TempDir(), []workspace.ShaderAPI{workspace.AutoShaders}, []formCase{
+	checkForms(t, t.TempDir(), autoAPI, []formCase{
 		{"overload.frag", text, shaderRun{}, func(int, int) rgba { return rgba{0, 0, 2, 3} }},
 	})
 }
@@ -277,7 +277,7 @@ func TestGLSLForVulkanCountsRowsFromTheTop(t *testing.T) {
 	m := pixel.Pattern(formSize, pixel.RGBA32F, 10)
 	const text = "#version 450\nlayout(location = 0) in vec2 uv;\nlayout(location = 0) out vec4 c;\nlayout(set = 0, binding = 0) uniform sampler2D src;\n" +
 		"void main() { c = vec4(texture(src, uv).x, gl_FragCoord.y, uv.y, 1); }"
-	checkForms(t, t.TempDir(), []workspace.ShaderAPI{workspace.AutoShaders}, []formCase{
+	checkForms(t, t.TempDir(), autoAPI, []formCase{
 		{"down.frag", text, shaderRun{}, func(x, y int) rgba { return rgba{m.At(x, y)[0], float32(y) + 0.5, (float32(y) + 0.5) / 14, 1} }},
 	}, m)
 }
@@ -345,7 +345,7 @@ func TestVulkanModulesRun(t *testing.T) {
 			c.run.path = filepath.Join(dir, c.name+".spv")
 			c.run.size = formSize
 			c.run.pictures = []*pixel.Image{m}
-			rig.expect(t, c.run, []workspace.ShaderAPI{workspace.AutoShaders}, filterStep, c.want)
+			rig.expect(t, c.run, autoAPI, filterStep, c.want)
 		})
 	}
 }

@@ -18,6 +18,8 @@ import (
 // bothAPIs lists the two ways to run a shader. GL is the oracle for the translation.
 var bothAPIs = []workspace.ShaderAPI{workspace.GLShaders, workspace.OpenCLShaders}
 
+var autoAPI = []workspace.ShaderAPI{workspace.AutoShaders}
+
 // shaderRig runs shaders from files on one engine.
 type shaderRig struct {
 	engine *Engine

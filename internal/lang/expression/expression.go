@@ -129,8 +129,7 @@ func insertion(tree *clc.Tree, kernel string, e Expression, find placeFinder, ma
 }
 
 func reparse(tree *clc.Tree, edits []source.Edit) (*clc.Tree, error) {
-	rewriter := clc.Rewriter{Tree: tree}
-	return tree.Reparse(clc.WithoutLoopHints(rewriter.Splice(0, len(tree.Text), edits)))
+	return tree.Reparse(clc.WithoutLoopHints(source.Splice(tree.Text, 0, len(tree.Text), edits)))
 }
 
 var character = regexp.MustCompile(`^'([^'\\\r\n]|\\[^\r\n])+'$`)

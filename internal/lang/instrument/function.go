@@ -108,7 +108,7 @@ func (w *rewriter) ownParams(n *clc.Node, after func(param *clc.Node) string) st
 	for _, param := range n.Params() {
 		edits = append(edits, source.Edit{Begin: param.Begin, End: param.End, Text: w.Text(param)})
 		end := w.Tree.NextSeparator(param.End)
-		edits = append(edits, source.Edit{Begin: end, End: end, Text: after(param) + " "})
+		edits = append(edits, source.Insertion(end, after(param)+" "))
 	}
 	begin, end := w.Tree.Parens(n.At)
 	return w.Splice(begin, end, edits) + ", "

@@ -176,7 +176,7 @@ func (w *rewriter) declare(decl *clc.Node) []source.Edit {
 	if decl.Type.Space == clc.Local {
 		f.locals = append(f.locals, w.objectOf(decl))
 		region := w.openRegion(clc.Local, "&"+decl.Name, "sizeof "+decl.Name, decl)
-		return []source.Edit{{Begin: decl.Parent.End, End: decl.Parent.End, Text: " " + variable + " = " + region + ";"}}
+		return []source.Edit{source.Insertion(decl.Parent.End, " "+variable+" = "+region+";")}
 	}
 	if len(decl.Children) == 0 {
 		return w.startUnset(decl)

@@ -109,7 +109,7 @@ func granuleShift(t *clc.Type) int {
 func (w *rewriter) startUnset(decl *clc.Node) []source.Edit {
 	end := w.Tree.NextSeparator(decl.End)
 	if !w.options.Mode.checks() && isZeroedUnderGuards(decl) {
-		return []source.Edit{{Begin: end, End: end, Text: " = 0"}}
+		return []source.Edit{source.Insertion(end, " = 0")}
 	}
 	if !w.tracksLanes(decl) && !w.tracksBytes(decl) {
 		return nil
@@ -118,13 +118,13 @@ func (w *rewriter) startUnset(decl *clc.Node) []source.Edit {
 	set := setVariable(decl)
 	if w.tracksLanes(decl) {
 		f.temporaries = append(f.temporaries, "uint "+set+" = 0;")
-		return []source.Edit{{Begin: end, End: end, Text: " = " + block(set+" = 0;", defineZero(decl.Type, "_ks_v", decl.Name), "_ks_v;")}}
+		return []source.Edit{source.Insertion(end, " = "+block(set+" = 0;", defineZero(decl.Type, "_ks_v", decl.Name), "_ks_v;"))}
 	}
 
 	words := decl.Type.Bytes>>granuleShift(decl.Type)/32 + 1
 	f.temporaries = append(f.temporaries, fmt.Sprintf("uint %s[%d];", set, words))
 	reset := fmt.Sprintf("for (int _ks_k = 0; _ks_k < %d; _ks_k++) %s[_ks_k] = 0; ", words, set)
-	return []source.Edit{{Begin: decl.Parent.Begin, End: decl.Parent.Begin, Text: reset}, {Begin: end, End: end, Text: " = " + zero(decl.Type)}}
+	return []source.Edit{source.Insertion(decl.Parent.Begin, reset), source.Insertion(end, " = "+zero(decl.Type))}
 }
 
 // trackPrivate marks private memory as set, or reports a read of it if it is not.
