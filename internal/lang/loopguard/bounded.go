@@ -10,8 +10,8 @@ import (
 // maxUnguardedInstructions is the most instructions that an invocation may run without a guard.
 const maxUnguardedInstructions = 1 << 23
 
-// Entry is a shader's entry function.
-type Entry struct {
+// LoopAnalysis works out how long the loops of a shader's entry function can run.
+type LoopAnalysis struct {
 	Module   *spirv.Module
 	Function spirv.ID
 	// ZeroesArrays means that GL may run loops that the module lacks, which set a function's arrays to zero once in each call.
@@ -21,21 +21,21 @@ type Entry struct {
 // NeedsGuard reports whether the function needs a guard. It needs none if all of its loops count between constants, and
 // it can run only a moderate number of instructions. Such a shader is better left alone, since a guard keeps the compiler
 // from working out a loop ahead of time.
-func (e Entry) NeedsGuard() bool {
-	instructions := worstCaseCounter{Entry: e, perInstruction: 1, byFunction: map[spirv.ID]float64{}}
-	return e.MaxIterations() > 0 && instructions.inFunction(e.Function) > maxUnguardedInstructions
+func (a LoopAnalysis) NeedsGuard() bool {
+	instructions := worstCaseCounter{LoopAnalysis: a, perInstruction: 1, byFunction: map[spirv.ID]float64{}}
+	return a.MaxIterations() > 0 && instructions.inFunction(a.Function) > maxUnguardedInstructions
 }
 
 // MaxIterations returns how often all of the function's loops can test their conditions in total. It is infinite unless all of
 // those loops count between constants.
-func (e Entry) MaxIterations() float64 {
-	return worstCaseCounter{Entry: e, byFunction: map[spirv.ID]float64{}}.inFunction(e.Function)
+func (a LoopAnalysis) MaxIterations() float64 {
+	return worstCaseCounter{LoopAnalysis: a, byFunction: map[spirv.ID]float64{}}.inFunction(a.Function)
 }
 
 // worstCaseCounter finds the most work that some code can do. That is infinite where it cannot tell. Each test of a loop's
 // condition counts as 1.
 type worstCaseCounter struct {
-	Entry
+	LoopAnalysis
 	perInstruction float64
 	byFunction     map[spirv.ID]float64
 }

@@ -10,7 +10,7 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-func compileEntry(t *testing.T, statements string) Entry {
+func analyze(t *testing.T, statements string) LoopAnalysis {
 	t.Helper()
 	dir := t.TempDir()
 	testkit.Write(t, dir, "loop.comp", `#version 450
@@ -26,7 +26,7 @@ func compileEntry(t *testing.T, statements string) Entry {
 	testkit.Run(t, dir, "glslangValidator", "-G", "-g", "loop.comp", "-o", "loop.spv")
 	m, err := spirv.Parse([]byte(testkit.Read(t, filepath.Join(dir, "loop.spv"))))
 	testkit.Must(t, err)
-	return Entry{Module: m, Function: m.Entries[0].Function}
+	return LoopAnalysis{Module: m, Function: m.Entries[0].Function}
 }
 
 func TestShortCountedLoopsNeedNoGuard(t *testing.T) {
@@ -37,7 +37,7 @@ func TestShortCountedLoopsNeedNoGuard(t *testing.T) {
 		"for (float f = 1.0; f > 0.0; f -= 0.01) { if (x > f) continue; if (x < 0.0) break; x += f; }",
 		"for (uint i = 0u; i < 64u; i += 2u) x++; for (int i = 0; i < 500; i++) x++;",
 	} {
-		if compileEntry(t, statements).NeedsGuard() {
+		if analyze(t, statements).NeedsGuard() {
 			t.Errorf("a guard is asked for %s", statements)
 		}
 	}
@@ -64,7 +64,7 @@ func TestLoopsThatMayRunLongNeedAGuard(t *testing.T) {
 		"for (float f = 1000.0; f < 1000.1; f += 0.00001) x++;",
 		"for (int i = 0; i < 2000; i++) sum(i);",
 	} {
-		if !compileEntry(t, statements).NeedsGuard() {
+		if !analyze(t, statements).NeedsGuard() {
 			t.Errorf("no guard is asked for %s", statements)
 		}
 	}
@@ -80,7 +80,7 @@ func TestWholeCountersGiveTheExactNumberOfTests(t *testing.T) {
 		"for (int i = -1; i <= 1; i++) sum(i);":    4 + 3*2001,
 		"for (int i = 0; i < 3; i++) x++; sum(0);": 4 + 2001,
 	} {
-		if got := compileEntry(t, statements).MaxIterations(); got != want {
+		if got := analyze(t, statements).MaxIterations(); got != want {
 			t.Errorf("%s has %v tests, want %v", statements, got, want)
 		}
 	}
@@ -103,12 +103,12 @@ func TestTheCountOfAFloatLoopAllowsForRounding(t *testing.T) {
 }
 
 func TestTheLoopsThatZeroArraysAreCounted(t *testing.T) {
-	entry := compileEntry(t, "for (int i = 0; i < 400; i++) count(i);")
-	if got := entry.MaxIterations(); got != 401 {
+	loops := analyze(t, "for (int i = 0; i < 400; i++) count(i);")
+	if got := loops.MaxIterations(); got != 401 {
 		t.Errorf("without zeroing there are %v tests, want 401", got)
 	}
-	entry.ZeroesArrays = true
-	if got := entry.MaxIterations(); got != 401+400*257 {
+	loops.ZeroesArrays = true
+	if got := loops.MaxIterations(); got != 401+400*257 {
 		t.Errorf("with zeroing there are %v tests, want 257 more for each call", got)
 	}
 }

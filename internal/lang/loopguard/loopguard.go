@@ -5,7 +5,7 @@
 // of time, it leaves its loops and sets a flag in a storage buffer. The other invocations then leave theirs, and the host
 // reports an error in place of the picture.
 //
-// [Entry.NeedsGuard] says whether a shader needs the guard. [GLSL] and [Declarations] guard a text, and [Module] guards SPIR-V.
+// [LoopAnalysis.NeedsGuard] says whether a shader needs the guard. [GLSL] and [Declarations] guard a text, and [Module] guards SPIR-V.
 //
 // llvmpipe has the opposite problem, since it ends long loops silently. [Sentinel] and [ModuleWithSentinel] set the flag when it has.
 package loopguard

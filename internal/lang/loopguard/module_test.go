@@ -58,7 +58,7 @@ func TestDamagedModulesNeverCrashTheGuard(t *testing.T) {
 		word := data[4*(5+random.IntN(len(data)/4-5)):]
 		binary.LittleEndian.PutUint16(word, uint16(random.IntN(256)))
 		if m, err := spirv.Parse(data); err == nil && len(m.Entries) > 0 {
-			Entry{Module: m, Function: m.Entries[0].Function, ZeroesArrays: true}.NeedsGuard()
+			LoopAnalysis{Module: m, Function: m.Entries[0].Function, ZeroesArrays: true}.NeedsGuard()
 			ModuleWithSentinel(data, m.Entries[0].Function, 1)
 			if count(Module(m, data, 1, WindowLimit), spirv.OpFunction) != count(data, spirv.OpFunction)+1 {
 				t.Fatal("the guard has not added its one function")

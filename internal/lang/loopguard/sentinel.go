@@ -26,12 +26,12 @@ const sentinel = `void main() {
 }
 `
 
-// freeKeywords removes any macro of the shader's own that would change the sentinel's code.
-const freeKeywords = "#undef buffer\n#undef coherent\n#undef layout\n#undef std430\n#undef uint\n"
+// undefineKeywords removes any macro of the shader's own that would change the sentinel's code.
+const undefineKeywords = "#undef buffer\n#undef coherent\n#undef layout\n#undef std430\n#undef uint\n"
 
 // Sentinel returns the GLSL for a main that calls OwnMain, and then runs the sentinel. It needs the BufferExtension.
 func Sentinel() string {
-	return freeKeywords + flagDeclaration + fmt.Sprintf(sentinel, OwnMain, sentinelIterations)
+	return undefineKeywords + flagDeclaration + fmt.Sprintf(sentinel, OwnMain, sentinelIterations)
 }
 
 // ModuleWithSentinel returns a module whose entry function is followed by the sentinel. Its flag is in the storage buffer with

@@ -9,19 +9,19 @@ import (
 
 // NeedsLoopGuard reports whether the loops of any stage may run for long.
 func (p *Program) NeedsLoopGuard() bool {
-	return slices.ContainsFunc(p.Stages(), func(s *Stage) bool { return p.loopEntry(s).NeedsGuard() })
+	return slices.ContainsFunc(p.Stages(), func(s *Stage) bool { return p.loopAnalysis(s).NeedsGuard() })
 }
 
 // MaxIterations returns how often the loops of any one invocation can iterate on GL. It is infinite if that is not known.
 func (p *Program) MaxIterations() (most float64) {
 	for _, s := range p.Stages() {
-		most = max(most, p.loopEntry(s).MaxIterations())
+		most = max(most, p.loopAnalysis(s).MaxIterations())
 	}
 	return most
 }
 
-func (p *Program) loopEntry(s *Stage) loopguard.Entry {
-	return loopguard.Entry{Module: s.Module, Function: s.Entry.Function, ZeroesArrays: p.ZeroesVariables}
+func (p *Program) loopAnalysis(s *Stage) loopguard.LoopAnalysis {
+	return loopguard.LoopAnalysis{Module: s.Module, Function: s.Entry.Function, ZeroesArrays: p.ZeroesVariables}
 }
 
 // GuardLoops makes the loops of a text for GL end once an invocation has run for the limit. It leaves a text without loops as it is.
