@@ -20,6 +20,7 @@ import (
 // only the document's name, so a type that is renamed or moved needs a change here and none in the record.
 var documents = []struct{ name, goPackage, goType string }{
 	{"bench", "cmd/viewer", "routesReport"},
+	{"bench-against", "app/bench", "Comparison"},
 	{"bench-kernels", "app/bench", "Timing"},
 	{"debug", "app/debugsession", "Report"},
 	{"debug-launch", "app/debugadapter", "launchArguments"},

@@ -96,7 +96,7 @@ func (c *Context) copy(from, to *Memory) error {
 	if from.layout.Storage == plan.Image {
 		return c.Queue.CopyImage(from.mem, to.mem, from.layout.Size)
 	}
-	return c.Queue.CopyBuffer(from.mem, to.mem, min(from.layout.Bytes(), to.layout.Bytes()))
+	return c.Queue.CopyBuffer(from.mem, to.mem, min(from.layout.Bytes(), to.layout.Bytes()), nil)
 }
 
 // Write replaces a whole image, or the start of a buffer, and waits until that is done.

@@ -21,8 +21,8 @@ const (
 	tuningCache = "work-groups"
 	// If the environment variable tuningVariable is "off", every launch keeps its planned work-group size.
 	tuningVariable = "KERNELSCOPE_TUNE"
-	// minItemsToTune is the number of work-items below which the fixed cost of a launch hides the effect of tuning.
-	minItemsToTune = 1 << 16
+	// MinItemsToTune is the number of work-items below which the fixed cost of a launch hides the effect of tuning.
+	MinItemsToTune = 1 << 16
 	// winningRatio is the fraction of the planned size's time that another size must beat, so that noise picks no winner.
 	winningRatio = 0.98
 )
@@ -34,6 +34,25 @@ var (
 		{32, 8}, {16, 8}, {8, 16}, {32, 4}, {16, 16}, {8, 8}, {4, 32}, {64, 4}, {8, 32}, {32, 2}, {4, 16}, {16, 4}, {2, 32}, {64, 2}, {128, 1}, {2, 64}, {4, 64}, {32, 16},
 	}
 )
+
+// PoCL compiles a kernel again for each work-group size, so only a few sizes are worth trying on a CPU.
+var (
+	cpuGroups1D = [][2]int{{64, 1}, {256, 1}, {1024, 1}}
+	cpuGroups2D = [][2]int{{256, 1}, {64, 4}, {16, 16}, {8, 8}}
+)
+
+// WorkGroupsToTry lists the work-group sizes that may suit a launch with that many dimensions on a device.
+func WorkGroupsToTry(device cl.Device, dims int) [][2]int {
+	switch {
+	case device.GPU && dims == 1:
+		return groups1D
+	case device.GPU:
+		return groups2D
+	case dims == 1:
+		return cpuGroups1D
+	}
+	return cpuGroups2D
+}
 
 // tuner holds a context's tuning state. It keeps the choices in memory too, in case the disk cache cannot be written.
 type tuner struct {
@@ -49,11 +68,7 @@ func (t *tuner) close() { t.queue.Close() }
 // The planned shape comes first.
 func candidates(step plan.Step, device cl.Device) []plan.Step {
 	steps := []plan.Step{step}
-	groups := groups2D
-	if step.Dims == 1 {
-		groups = groups1D
-	}
-	for _, group := range groups {
+	for _, group := range WorkGroupsToTry(device, step.Dims) {
 		s, ok := step.InGroups(group)
 		if ok && group != step.Local && group[0] <= device.MaxItems[0] && group[1] <= device.MaxItems[1] {
 			steps = append(steps, s)
@@ -86,7 +101,7 @@ func (r *Runner) tune(i int, memory []*Memory, values *plan.Values) error {
 		return nil
 	}
 	r.tuned[i] = true
-	if items := step.Tuning.Items; items[0]*items[1] < minItemsToTune || step.Every != 0 || os.Getenv(tuningVariable) == "off" {
+	if items := step.Tuning.Items; items[0]*items[1] < MinItemsToTune || step.Every != 0 || os.Getenv(tuningVariable) == "off" {
 		return nil
 	}
 

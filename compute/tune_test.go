@@ -60,7 +60,7 @@ func countTwice(t *testing.T, items int) (trials int) {
 func TestTuningLeavesNoTraceAndIsCached(t *testing.T) {
 	cache := t.TempDir()
 	t.Setenv("XDG_CACHE_HOME", cache)
-	const items = minItemsToTune + 64
+	const items = MinItemsToTune + 64
 	expect := func(when string, items int, tries bool) {
 		t.Helper()
 		trials := countTwice(t, items)
@@ -68,7 +68,7 @@ func TestTuningLeavesNoTraceAndIsCached(t *testing.T) {
 			t.Errorf("%s: %d trials", when, trials)
 		}
 	}
-	expect("a small launch", minItemsToTune/2, false)
+	expect("a small launch", MinItemsToTune/2, false)
 	expect("at first", items, true)
 	expect("in a new context", items, false)
 	expect("in the same class of sizes", items+1024, false)

@@ -160,13 +160,18 @@ func (e *Engine) Close() {
 	if e.Lost {
 		return
 	}
-	e.Unload()
-	e.dropProgramsExcept(nil)
-	e.shaderThread.Close()
+	e.CloseKeepingDevice()
 	e.Bridge.Close()
-	e.Painter.Close()
 	e.GL.Close()
 	if e.workers.trial != nil { // RunInProcess has made the page.
 		e.StatusPage.Close()
 	}
+}
+
+// CloseKeepingDevice frees everything but the bridge and the GL context, which another engine may be using.
+func (e *Engine) CloseKeepingDevice() {
+	e.Unload()
+	e.dropProgramsExcept(nil)
+	e.shaderThread.Close()
+	e.Painter.Close()
 }

@@ -36,9 +36,10 @@ type Event struct {
 	TracedRun
 	Start, Duration time.Duration
 
-	Objects string // For an acquire or a release, the objects that change hands.
-	Group   string // For a launch, the size of a work-group, unless the driver chose the size.
-	Lowered bool   // For a launch, whether its images were lowered to buffers.
+	Objects string     // For an acquire or a release, the objects that change hands.
+	Group   string     // For a launch, the size of a work-group, unless the driver chose the size.
+	Lowered bool       // For a launch, whether its images were lowered to buffers.
+	Step    *plan.Step // For a launch or a shader, its step in the plan. It is nil for a shader's conversion.
 }
 
 // TracedRun identifies one run of a frame. The same frame may run many times.
@@ -201,6 +202,7 @@ func (t *Tracer) addLaunches(s *stage, spans []compute.Span) {
 		event.Start = max(span.Began, previousEnd)
 		event.Duration = span.Duration
 		event.Lowered = span.Lowered
+		event.Step = &s.Steps[span.Step]
 		if span.Local != [2]int{} {
 			event.Group = plan.Extent(span.Local).String()
 		}
@@ -212,7 +214,11 @@ func (t *Tracer) addLaunches(s *stage, spans []compute.Span) {
 // beginShader returns the event of a shader or of its conversion, without its times.
 func (t *Tracer) beginShader(timing ShaderTiming) Event {
 	event := t.begin(GLTrack, timing.name())
-	if !timing.IsConversion && timing.Local[0] > 0 {
+	if timing.IsConversion {
+		return event
+	}
+	event.Step = &timing.Step
+	if timing.Local[0] > 0 {
 		event.Group = plan.Extent(timing.Local).String()
 	}
 	return event

@@ -17,6 +17,9 @@ type benchCommand struct {
 	File     string        `arg:"" optional:"" name:"pipeline" help:"A .toml pipeline file or Shadertoy's .json, whose kernels are timed."`
 	Pipeline pipelineFlags `embed:""`
 	Output   string        `short:"o" placeholder:"FILE" help:"With kernels: write the last frame that was timed."`
+	Against  *string       `placeholder:"NAME|FILE" help:"Compare the pixels and the speed with another version of the kernel, or of the pipeline file."`
+	NoAdvice bool          `help:"With kernels: do not try changes to your own kernels."`
+	FPS      rateFlag      `placeholder:"R" help:"With kernels: frames a second; time = frame / fps (default: 30)."`
 	Frames   int           `default:"200" placeholder:"N" help:"Frames for each figure (default: 200)."`
 	Soak     int           `default:"10000" placeholder:"N" help:"Small frames over which leaks are counted; 0 for none (default: 10000)."`
 	Route    routeFlags    `embed:""`
@@ -36,8 +39,12 @@ func (c *benchCommand) Validate() error {
 		return errors.New("--frames must be from 1 to 1000000, and --soak at least 0")
 	case c.File != "" && !workspace.IsPipelineFile(c.File):
 		return notAPipelineFile(c.File)
-	case !c.timesKernels() && (c.Output != "" || !onlySizeAndFormat):
-		return errors.New("-o, and all of a pipeline's flags but --size and --format, are for timing kernels; name one with -k")
+	case c.Against != nil && (*c.Against == "" || !c.timesKernels()):
+		return errors.New("--against compares two versions, as in: viewer bench -k a.cl --against b.cl")
+	case c.Against != nil && c.Output != "":
+		return errors.New("-o writes one version's picture, so it does not go with --against")
+	case !c.timesKernels() && (c.Output != "" || c.NoAdvice || c.FPS != 0 || !onlySizeAndFormat):
+		return errors.New("-o, --no-advice, --fps, and all of a pipeline's flags but --size and --format, are for timing kernels; name one with -k")
 	case format.Channels > 0 && len(c.Pipeline.Input) == 0 && (format.Channels != 4 || format.Type > pixel.Float):
 		return errors.New("--format must be rgba8, rgba16, rgba16f or rgba32f, as the shared textures are")
 	}
@@ -48,7 +55,10 @@ func (c *benchCommand) Run(s *session) error {
 	if len(c.Pipeline.Input) == 0 && c.File == "" {
 		c.Pipeline.Size.Size = cmp.Or(c.Pipeline.Size.Size, benchSize)
 	}
-	if c.timesKernels() {
+	switch {
+	case c.Against != nil:
+		return c.compareVersions(s)
+	case c.timesKernels():
 		return c.timeKernels(s)
 	}
 	return c.timeRoutes(s)
@@ -79,46 +89,6 @@ func (c *benchCommand) timeRoutes(s *session) error {
 		}
 	}
 	return nil
-}
-
-func (c *benchCommand) timeKernels(s *session) error {
-	pipeline, err := c.Pipeline.pipeline(0)
-	if err != nil {
-		return err
-	}
-	job := bench.KernelsJob{
-		Pipeline: pipeline, Frames: c.Frames, Output: c.Output, Route: c.Route.options(), StatusPage: s.statusPage,
-	}
-	job.Pipeline.File = c.File
-	timing, err := bench.Kernels(s.ctx, job)
-	if err != nil {
-		return err
-	}
-
-	logRoute(timing.Info)
-	for _, shader := range timing.Shaders {
-		logf("%v", shader)
-	}
-	for _, warning := range timing.Warnings {
-		logf("warning: %s", warning)
-	}
-	if c.JSON {
-		return printJSON(s, timing)
-	}
-
-	var page strings.Builder
-	fmt.Fprintf(&page, "%dx%d on %s; device time, the median of %d frames\n",
-		timing.Width, timing.Height, timing.Device, timing.Frames)
-	for _, l := range timing.Launches {
-		where := l.Track
-		if l.Lowered {
-			where += ", lowered"
-		}
-		fmt.Fprintf(&page, "%10.3f ms  %s (%s; work-group %s)\n", l.Time, l.Kernel, where, cmp.Or(l.Group, "not set"))
-	}
-	fmt.Fprintf(&page, "%10.3f ms  from the first start to the last end\n", timing.Total)
-	_, err = s.out.WriteString(page.String())
-	return err
 }
 
 // routesReport is the document that bench --json prints when it times routes.

@@ -118,7 +118,7 @@ func flagNames(flags []*kong.Flag) candidates {
 // flagValues returns the candidates for a flag's value. It derives most of them from the flag's placeholder, such as
 // N|FILE or N|NAME|cpu|gpu, in which a word without capitals is a literal value.
 func flagValues(f *kong.Flag) candidates {
-	if f.Name == "kernel" {
+	if f.Name == "kernel" || f.Name == "against" {
 		return candidates{addFiles, kernels.Names()}
 	}
 	c := candidates{addNothing, flagChoices[f.Name]}

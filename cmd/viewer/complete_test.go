@@ -65,6 +65,8 @@ func TestTabCompletesInEachShell(t *testing.T) {
 				"viewer render --skip":          "--skip-existing",
 				"viewer render -k gaus":         "gaussian",
 				"viewer render -k min":          "mine.cl",
+				"viewer bench --against min":    "mine.cl",
+				"viewer bench --against gaus":   "gaussian",
 				"viewer render --route=ex":      "--route=external",
 				"viewer render --alpha d":       "drop",
 				"viewer render --input=my":      "--input=my photo.png",

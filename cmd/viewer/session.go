@@ -27,8 +27,13 @@ func (s *session) abort(err error) {
 	if !errors.Is(err, headless.ErrCrashLogged) {
 		logf("%v", err)
 	}
+	s.exit(exitFailed)
+}
+
+// exit ends the process from any goroutine, without waiting for a kernel.
+func (s *session) exit(status int) {
 	s.statusPage.MarkCleanExit()
-	os.Exit(exitFailed)
+	os.Exit(status)
 }
 
 // initialEnvironment is the environment as it was at start-up, before anything in this process changed it.

@@ -35,7 +35,8 @@ type KernelInfo struct {
 	Args          []ArgInfo // nil unless the program was built from source with -cl-kernel-arg-info
 	MaxGroup      int       // the most work-items in a work-group
 	RequiredGroup [3]int    // from reqd_work_group_size, or zeros
-	LocalBytes    int
+	LocalBytes    int       // of a work-group, with the local arguments that have been set
+	PrivateBytes  int       // of a work-item
 }
 
 // ArgInfo is what the driver reports about one argument of a kernel.
@@ -64,6 +65,7 @@ func (k Kernel) Describe(d Device) KernelInfo {
 		MaxGroup:      int(info[C.size_t](askGroup(C.CL_KERNEL_WORK_GROUP_SIZE))),
 		RequiredGroup: [3]int{int(required[0]), int(required[1]), int(required[2])},
 		LocalBytes:    int(info[C.cl_ulong](askGroup(C.CL_KERNEL_LOCAL_MEM_SIZE))),
+		PrivateBytes:  int(info[C.cl_ulong](askGroup(C.CL_KERNEL_PRIVATE_MEM_SIZE))),
 	}
 	for i := range r.ArgCount {
 		arg := k.describeArg(i)

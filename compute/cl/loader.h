@@ -71,7 +71,8 @@
       (q, m, CL_TRUE, (size_t[3]){0}, (size_t[3]){w, h, d}, 0, 0, host, 0, NULL, NULL)) \
     X(cl_int, clEnqueueWriteImage, (cl_command_queue q, cl_mem m, size_t w, size_t h, size_t d, unsigned char *host), \
       (q, m, CL_TRUE, (size_t[3]){0}, (size_t[3]){w, h, d}, 0, 0, host, 0, NULL, NULL)) \
-    X(cl_int, clEnqueueCopyBuffer, (cl_command_queue q, cl_mem from, cl_mem to, size_t size), (q, from, to, 0, 0, size, 0, NULL, NULL)) \
+    X(cl_int, clEnqueueCopyBuffer, (cl_command_queue q, cl_mem from, cl_mem to, size_t size, cl_event *event), \
+      (q, from, to, 0, 0, size, 0, NULL, event)) \
     X(cl_int, clEnqueueCopyImage, (cl_command_queue q, cl_mem from, cl_mem to, size_t w, size_t h), \
       (q, from, to, (size_t[3]){0}, (size_t[3]){0}, (size_t[3]){w, h, 1}, 0, NULL, NULL)) \
     X(void *, clEnqueueMapBuffer, (cl_command_queue q, cl_mem m, size_t size, cl_int *err), \

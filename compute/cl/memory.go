@@ -104,8 +104,8 @@ func (q Queue) CopyImage(from, to Mem, size Size) error {
 }
 
 // CopyBuffer queues a copy between buffers.
-func (q Queue) CopyBuffer(from, to Mem, bytes int) error {
-	return check("clEnqueueCopyBuffer", C.ks_clEnqueueCopyBuffer(q.id, from.id, to.id, C.size_t(bytes)))
+func (q Queue) CopyBuffer(from, to Mem, bytes int, done *Event) error {
+	return done.received("clEnqueueCopyBuffer", C.ks_clEnqueueCopyBuffer(q.id, from.id, to.id, C.size_t(bytes), done.slot()))
 }
 
 // ReadBuffer fills host from a buffer and waits for it.

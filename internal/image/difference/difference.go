@@ -22,6 +22,9 @@ type Result struct {
 	Differing int     // the number of pixels that differ
 	Pixels    int     // the number of pixels that were compared
 
+	NotFinite int     // the number of pixels with an infinite error
+	MaxFinite float64 // the largest error that is not infinite
+
 	squares float64 // the sum of the squares of the finite errors
 	samples int     // the number of samples that were compared
 }
@@ -43,6 +46,8 @@ func (r *Result) add(more Result) (worst bool) {
 	}
 	r.Differing += more.Differing
 	r.Pixels += more.Pixels
+	r.NotFinite += more.NotFinite
+	r.MaxFinite = max(r.MaxFinite, more.MaxFinite)
 	r.squares += more.squares
 	r.samples += more.samples
 	return worst
@@ -124,7 +129,7 @@ func measure(pairs []channelPair, areas []image.Rectangle) Result {
 }
 
 func (r *Result) addPixel(pairs []channelPair, x, y int) {
-	differs := false
+	largest := 0.0
 	for _, p := range pairs {
 		distance := p.a.Distance(p.b, x, y)
 		if distance > r.Max {
@@ -135,12 +140,17 @@ func (r *Result) addPixel(pairs []channelPair, x, y int) {
 		}
 		if !math.IsInf(distance, 0) {
 			r.squares += distance * distance
+			r.MaxFinite = max(r.MaxFinite, distance)
 		}
-		differs = differs || distance > 0
+		largest = max(largest, distance)
 	}
+
 	r.Pixels++
-	if differs {
+	if largest > 0 {
 		r.Differing++
+	}
+	if math.IsInf(largest, 0) {
+		r.NotFinite++
 	}
 }
 

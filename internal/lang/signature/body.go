@@ -25,7 +25,6 @@ const largeBytes = 256
 // addFactsOfBody records what a function and its callees declare and call.
 func (k *Kernel) addFactsOfBody(function *clc.Node) {
 	k.Dims = 1
-	privateBytes := 0
 	seen := map[*clc.Node]bool{function: true}
 	for pending := []*clc.Node{function}; len(pending) > 0; pending = pending[1:] {
 		for n := range liveNodes(pending[0]) {
@@ -38,13 +37,13 @@ func (k *Kernel) addFactsOfBody(function *clc.Node) {
 			case n.Kind == clc.VarDecl && n.Type.Space == clc.Local:
 				k.UsesLocalMemory = true
 			case n.Kind == clc.VarDecl && n.Type.Space != clc.Constant && (n.Type.Kind == clc.Array || n.Type.Kind == clc.Struct):
-				privateBytes += n.Type.Bytes
+				k.PrivateArrayBytes += n.Type.Bytes
 			case isBuiltInCall(n):
 				k.addCall(n)
 			}
 		}
 	}
-	k.HasLargePrivateArrays = privateBytes >= largeBytes
+	k.HasLargePrivateArrays = k.PrivateArrayBytes >= largeBytes
 }
 
 // addCall records the call of a built-in function.

@@ -35,6 +35,7 @@ type Kernel struct {
 	UsesLocalMemory       bool    // it has local memory or a barrier, so the size of its work-groups matters
 	DependsOnWorkGroup    bool    // it can tell one work-group from another, or may depend on the order of work-items
 	LocalIDDims           [2]bool // the dimensions in which it asks for its local ID
+	PrivateArrayBytes     int     // the arrays and structs that it and its callees declare in private memory
 	HasLargePrivateArrays bool
 	Prints                bool // it calls printf
 	// ReturnBeforeBarrierLine is the line at which some work-items may return before a barrier, or 0.

@@ -169,7 +169,8 @@ func (r *symbolicRun) callOther(n *clc.Node, args []symbolicValue) symbolicValue
 		case t.Elem.Const && !n.Guessed:
 			r.noteRead(arg, elementOf(t.Elem), 1)
 			o |= fromMemory
-		default:
+		default: // The function may read as well as write, as an atomic does.
+			r.noteRead(arg, elementOf(t.Elem), 1)
 			r.noteWrite(arg, elementOf(t.Elem), 1)
 			o |= fromMemory
 		}

@@ -30,6 +30,7 @@ type Facts struct {
 	Scalar      string // half, float or ushort, if a pointer to bytes is only ever used as a pointer to that type
 	IndexedIn2D bool   // it is indexed by rows and columns, or by a counter that runs on through loops
 	OnlyRead    bool   // it is read, and nothing can write it
+	OnlyWritten bool   // it is written, and nothing can read it
 	Rows        []Row
 	Unguarded   bool // nothing in the kernel tests or clamps a row's number
 	// LastIndices holds the largest index of each access whose index is bounded by constants and arguments.

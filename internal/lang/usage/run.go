@@ -118,6 +118,7 @@ func (r *symbolicRun) describe(p *parameterUse) (f Facts) {
 	case t.Kind == clc.Pointer:
 		r.describePointer(&f, elementOf(t.Elem), p.accesses)
 		f.OnlyRead = p.read && !p.written
+		f.OnlyWritten = p.written && !p.read
 		f.Unguarded = !r.testsRow
 	case t.IsImage():
 		f.AsksChannelType = p.askedForType || r.asksChannelTypes && p.floats && p.integers

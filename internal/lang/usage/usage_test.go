@@ -87,6 +87,14 @@ func TestOnlyRead(t *testing.T) {
 	})
 }
 
+func TestOnlyWritten(t *testing.T) {
+	expect(t, "global float *m, global float *o", func(f Facts) bool { return f.OnlyWritten }, map[string]bool{
+		"m[x] = o[x]": true, "put(m)": true, "vstore4((float4)(1), x, m)": true,
+		"": false, "v = m[x]": false, "m[x] += 1": false, "m[x]++": false, "m[x] = m[x + 1]": false, "atomic_xchg(m, 1.0f)": false,
+		"global float *all[2] = {m, o}; v = all[x][0]": false,
+	})
+}
+
 func TestSides(t *testing.T) {
 	expect(t, "int n, global float *o, int w", func(f Facts) string { return fmt.Sprint(f.Bound, f.IsSide) }, map[string]string{
 		"if (x < n) o[x] = 1": "1 true", "if (n <= p.y) return; o[x] = 1": "2 true", "if (outside(x, n)) return; o[x] = 1": "1 true",

@@ -76,6 +76,7 @@ func (r *symbolicRun) merge(a, b symbolicValue) symbolicValue {
 // loseTrack notes that a pointer goes where it is not followed, so that anything may be done with it.
 func (r *symbolicRun) loseTrack(v symbolicValue) {
 	if v.target != nil {
+		v.target.read = true
 		v.target.written = true
 	}
 }

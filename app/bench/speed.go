@@ -1,0 +1,120 @@
+package bench
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"example.com/kernelscope/app/engine"
+)
+
+// Two versions are timed in rounds. In each round both run, and they take turns to go first, so a drift of the device's speed
+// affects both alike. Each round gives a ratio of the two times. The median of those ratios is the result, and the noise is the
+// farther end of the median's confidence interval. That interval needs no assumption about how the times are distributed.
+
+const (
+	minRounds = 10
+	maxRounds = 20
+	// turnTime is about how long a version runs in each round, if its frames are quick enough and the job has enough of them.
+	turnTime = 20 * time.Millisecond
+	// doubt is the chance that the true ratio lies outside the confidence interval.
+	doubt = 0.01
+	// minNoise covers what rounds cannot show. The two versions have different memory, and that alone can change their times.
+	minNoise = 0.03
+)
+
+// Side is one of two versions, or neither of them.
+type Side string
+
+// The sides. In a trial, A is the kernel before the change.
+const (
+	A       Side = "a"
+	B       Side = "b"
+	Neither Side = "neither"
+)
+
+// Speed compares the times of two versions.
+type Speed struct {
+	TimeA   float64 `json:"a_ms"`
+	TimeB   float64 `json:"b_ms"`
+	Speedup float64 `json:"speedup"` // How many times as fast as A version B is.
+	Noise   float64 `json:"noise"`   // As a fraction of Speedup.
+	Rounds  int     `json:"rounds"`
+	Faster  Side    `json:"faster"` // Neither, if the difference is within the noise.
+}
+
+// compareRounds takes each version's milliseconds in each round. It needs at least minRounds rounds.
+func compareRounds(a, b []float64) Speed {
+	const clockTick = 1e-6 // A time of zero has no ratio.
+	logs := make([]float64, len(a))
+	for i := range logs {
+		logs[i] = math.Log(max(a[i], clockTick) / max(b[i], clockTick))
+	}
+	slices.Sort(logs)
+
+	last := len(logs) - 1
+	middle := (logs[last/2] + logs[(last+1)/2]) / 2
+	outside := roundsOutsideInterval(len(logs))
+	spread := max(middle-logs[outside], logs[last-outside]-middle, math.Log1p(minNoise))
+
+	speed := Speed{TimeA: median(a), TimeB: median(b), Speedup: math.Exp(middle), Noise: math.Expm1(spread), Rounds: len(logs), Faster: Neither}
+	if middle > spread {
+		speed.Faster = B
+	} else if middle < -spread {
+		speed.Faster = A
+	}
+	return speed
+}
+
+// roundsOutsideInterval returns how many of the sorted rounds lie beyond each end of the median's confidence interval. The number
+// of rounds below the true median follows a binomial distribution.
+func roundsOutsideInterval(rounds int) (outside int) {
+	exactly := math.Pow(0.5, float64(rounds))
+	atMost := exactly
+	for {
+		exactly *= float64(rounds-outside) / float64(outside+1)
+		atMost += exactly
+		if atMost > doubt/2 {
+			return outside
+		}
+		outside++
+	}
+}
+
+// frameClock takes the time that matters from the launches of one of a run's frames.
+type frameClock func(run *pipelineRun, events []engine.Event) time.Duration
+
+// timeInRounds compares two versions that have warmed up.
+func (d *device) timeInRounds(ctx context.Context, a, b *pipelineRun, clock frameClock) (Speed, error) {
+	rounds := min(max(d.job.Frames, minRounds), maxRounds)
+	framesInTurnTime := int(turnTime / max(a.frameTime, b.frameTime))
+	frames := max(min(d.job.Frames/rounds, framesInTurnTime), 1)
+
+	times := map[*pipelineRun][]float64{}
+	order := []*pipelineRun{a, b}
+	for range rounds {
+		for _, run := range order {
+			ms, err := run.medianTime(ctx, frames, clock)
+			if err != nil {
+				return Speed{}, err
+			}
+			times[run] = append(times[run], ms)
+		}
+		slices.Reverse(order)
+	}
+	return compareRounds(times[a], times[b]), nil
+}
+
+// medianTime runs some frames, and returns their median in milliseconds.
+func (r *pipelineRun) medianTime(ctx context.Context, frames int, clock frameClock) (float64, error) {
+	var times []time.Duration
+	for range frames {
+		events, err := r.nextFrame(ctx)
+		if err != nil {
+			return 0, err
+		}
+		times = append(times, clock(r, events))
+	}
+	return medianMilliseconds(times), nil
+}

@@ -1,0 +1,71 @@
+package bench
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestOnlyRoundingErrorsAreAdvised(t *testing.T) {
+	rounding := Pixels{Differing: 9, MaxError: 1e-6, RMSE: 1e-7}
+	for name, c := range map[string]struct {
+		change Change
+		pixels Pixels
+		want   Verdict
+	}{
+		"native maths that rounds differently": {NativeMaths, rounding, Advised},
+		"native maths that makes a NaN":        {NativeMaths, Pixels{Differing: 1, NotFinite: 1}, ChangesPixels},
+		"literals that make another picture":   {Literals, Pixels{Differing: 9, MaxError: 1, RMSE: 0.3}, ChangesPixels},
+		"a work-group with the same pixels":    {WorkGroup, Pixels{Same: true}, Advised},
+		"a work-group with any error":          {WorkGroup, rounding, ChangesPixels},
+	} {
+		if got := verdictOnError(c.change, c.pixels); got != c.want {
+			t.Errorf("%s: %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestTrialsInWords(t *testing.T) {
+	faster := &Speed{TimeA: 2, TimeB: 1, Speedup: 2, Noise: 0.03, Faster: B}
+	same := &Pixels{Same: true, Format: "rgba8"}
+	timing := Timing{Trials: []Trial{
+		{Node: "k", Change: WorkGroup, Verdict: NotTried, Reason: "it is a shader"},
+		{Node: "k", Change: Literals, Verdict: NoGain, Speed: &Speed{TimeA: 1, TimeB: 1, Speedup: 1, Noise: 0.2, Faster: Neither}},
+		{Node: "k", Change: NativeMaths, Verdict: NoGain, Speed: &Speed{TimeA: 1, TimeB: 4, Speedup: 0.25, Noise: 0.05, Faster: A}},
+		{Node: "k", Change: WorkGroup, Verdict: Advised, Group: "8x8", Speed: faster, Pixels: same},
+		{
+			Node: "k", Change: NativeMaths, Verdict: Advised, OnTopOf: Literals, Speed: faster, Pixels: same,
+			Edits: []Edit{{"/a/k.cl:2", "sin", "native_sin"}, {"/a/k.cl:2", "exp", "native_exp"}, {"/a/k.cl:5", "log", "native_log"}},
+		},
+	}}
+	const want = `Advice
+k, work-group 8x8: 2 times as fast
+2.000 ms before and 1.000 ms after, with a noise of 3%
+the same pixels in rgba8
+give --local k=8x8
+k, native maths on top of single-precision literals: 2 times as fast
+2.000 ms before and 1.000 ms after, with a noise of 3%
+the same pixels in rgba8
+k.cl:2: write native_sin for sin, native_exp for exp
+k.cl:5: write native_log for log
+Tried, and not advised
+k, single-precision literals: the difference is within the noise
+1.000 ms before and 1.000 ms after, with a noise of 20%
+k, native maths: 4 times as slow
+1.000 ms before and 4.000 ms after, with a noise of 5%
+Not tried
+k, another work-group: it is a shader`
+
+	var lines []string
+	for _, section := range timing.TrialSections() {
+		lines = append(lines, section.Heading)
+		for _, trial := range section.Trials {
+			lines = append(lines, trial.Summary())
+			lines = append(lines, trial.Details()...)
+		}
+	}
+	if diff := cmp.Diff(want, strings.Join(lines, "\n")); diff != "" {
+		t.Error(diff)
+	}
+}
