@@ -197,6 +197,18 @@ linters:
             - example.com/kernelscope/app/mainloop
             - example.com/kernelscope/app/playback
           deny: *app
+        app/profiler:
+          files: ["${base-path}/app/profiler/**"]
+          list-mode: lax
+          allow:
+            - example.com/kernelscope/app/workspace
+            - example.com/kernelscope/app/engine
+            - example.com/kernelscope/app/headless
+            - example.com/kernelscope/app/bench
+            - example.com/kernelscope/app/mainloop
+            - example.com/kernelscope/app/playback
+            - example.com/kernelscope/app/export
+          deny: *app
         app/reload:
           files: ["${base-path}/app/reload/**", "${base-path}/app/recovery/**"]
           list-mode: lax

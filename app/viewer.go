@@ -18,6 +18,7 @@ import (
 	"example.com/kernelscope/app/isolation"
 	"example.com/kernelscope/app/mainloop"
 	"example.com/kernelscope/app/playback"
+	"example.com/kernelscope/app/profiler"
 	"example.com/kernelscope/app/recovery"
 	"example.com/kernelscope/app/reload"
 	"example.com/kernelscope/app/session"
@@ -62,6 +63,7 @@ type Viewer struct {
 	VertexPicker   *debugger.VertexPicker
 	InteropMonitor *debugger.InteropMonitor
 	Lab            *debugger.Lab
+	Profiler       *profiler.Profiler
 
 	// ShaderAPI is the user's choice for all shaders. They are rebuilt when it changes.
 	ShaderAPI workspace.ShaderAPI
@@ -163,11 +165,15 @@ func (v *Viewer) wireSession(start *session.InitialWorkspace) {
 	v.autosaver = recovery.NewAutosaver(recovery.Dependencies{
 		Loop: v.Loop, Messages: v.Messages, Document: v.Document, Editor: v.Editor, Player: v.Player,
 	})
-	v.Document.OnChange = v.autosaver.Changed
 	v.Exporter = export.New(export.Dependencies{
 		Loop: v.Loop, Messages: v.Messages, Document: v.Document, Engine: v.engine, Player: v.Player,
 		Device: v.job.Route.Device, Timeout: v.job.Timeout, ShaderAPI: func() workspace.ShaderAPI { return v.ShaderAPI },
 	})
+	v.Profiler = profiler.New(profiler.Dependencies{Loop: v.Loop, Document: v.Document, Player: v.Player, Engine: v.engine, Exporter: v.Exporter})
+	v.Document.OnChange = func() {
+		v.autosaver.Changed()
+		v.Profiler.NoteChange()
+	}
 	v.Recent = userfiles.LoadRecent()
 
 	parts := session.Dependencies{
@@ -197,6 +203,7 @@ func (v *Viewer) close() {
 	v.workers.Stop()
 	v.Gallery.StopWorker()
 	v.Exporter.Cancel()
+	v.Profiler.Cancel()
 	if ended := v.Loop.Close(); !ended || v.engine.Lost {
 		return
 	}

@@ -32,10 +32,17 @@ func laneOf(step engine.StepTime) lane {
 	return glLane
 }
 
-// profilePanel shows how long each step of the shown frame took, as a timeline and as a list.
+// profilePanel shows how long each step of the shown frame took, as a timeline and as a list. Above those it shows what the
+// profiler has measured.
 type profilePanel struct{}
 
 func (p profilePanel) draw(ctx *drawContext) {
+	p.drawButtons(ctx)
+	p.drawMeasurement(ctx)
+	p.drawFrame(ctx)
+}
+
+func (p profilePanel) drawFrame(ctx *drawContext) {
 	steps := ctx.status.Times
 	var end time.Duration
 	for _, step := range steps {

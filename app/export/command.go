@@ -40,8 +40,25 @@ func (x *Exporter) Command() (command string, ok bool) {
 }
 
 // RenderArgs returns the arguments with which viewer renders the viewed picture. span is nil for a still picture.
-// A graph that flags cannot describe is saved as a snapshot of its pipeline file.
 func (x *Exporter) RenderArgs(span *frames.Range, output string) ([]string, error) {
+	lastFrame := x.deps.Player.Shown().Frame
+	if span != nil {
+		lastFrame = span.Last
+	}
+	args, err := x.PipelineArgs(lastFrame)
+	if err != nil {
+		return nil, err
+	}
+
+	if span != nil {
+		args = append(args, "--frames", fmt.Sprintf("%d-%d", span.First, span.Last))
+	}
+	return slices.Concat([]string{"render"}, args, []string{"-o", output}), nil
+}
+
+// PipelineArgs returns the arguments that give a command the viewed picture's graph and device, for frames up to lastFrame.
+// A graph that flags cannot describe is saved as a snapshot of its pipeline file.
+func (x *Exporter) PipelineArgs(lastFrame int) ([]string, error) {
 	w := x.deps.Document.Workspace
 	if !w.Bound() || x.deps.Engine.Front() == nil {
 		return nil, engine.ErrNoPicture
@@ -64,11 +81,6 @@ func (x *Exporter) RenderArgs(span *frames.Range, output string) ([]string, erro
 		args = []string{path}
 	}
 
-	lastFrame := x.deps.Player.Shown().Frame
-	if span != nil {
-		lastFrame = span.Last
-		args = append(args, "--frames", fmt.Sprintf("%d-%d", span.First, span.Last))
-	}
 	if w.TransitionLength() == 0 && lastFrame > 0 && slices.ContainsFunc(w.Chain(), (*workspace.Node).HasTransition) {
 		// A transition without a length stands still in the window, so it must stand still in the render too.
 		args = append(args, "--length", "1")
@@ -82,7 +94,7 @@ func (x *Exporter) RenderArgs(span *frames.Range, output string) ([]string, erro
 	if x.deps.Device != "" {
 		args = append(args, "--device="+x.deps.Device)
 	}
-	return slices.Concat([]string{"render"}, args, []string{"-o", output}), nil
+	return args, nil
 }
 
 // pinSources makes the file's nodes name the very sources that are running. A source that is unsaved, or that depends on the
