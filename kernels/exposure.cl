@@ -2,5 +2,5 @@
 float3 exposure(float3 src,
                 float stops) // @default 0 @range -5 5
 {
-    return stops == 0.0f ? src : src * native_exp2(stops);
+    return src * (stops == 0.0f ? 1.0f : native_exp2(stops));
 }

@@ -37,9 +37,14 @@ float3 white_balance(float3 src,
                      float temperature, // Of that light, in kelvin; lower makes the picture bluer. @default 6500 @range 2000 15000 @log @limit 1500 15000
                      float tint)        // How green that light was. @default 0 @range -1 1 @limit -2 2
 {
-    if (temperature == DAYLIGHT && tint == 0.0f) return src;
-
     // Without the lower limit, a light that is both very red and very green would have a negative blue response.
     float3 light = fmax(black_body_cones(clamp(temperature, 1500.0f, 15000.0f), clamp(tint, -2.0f, 2.0f)), 0.05f);
-    return from_cones(to_cones(src) * quick_divide(black_body_cones(DAYLIGHT, 0.0f), light));
+    float3 gains = quick_divide(black_body_cones(DAYLIGHT, 0.0f), light);
+
+    // Find what each primary becomes. No branch comes before this, so a compiler can do it once for many pixels.
+    float3 red = from_cones(to_cones((float3)(1.0f, 0.0f, 0.0f)) * gains);
+    float3 green = from_cones(to_cones((float3)(0.0f, 1.0f, 0.0f)) * gains);
+    float3 blue = from_cones(to_cones((float3)(0.0f, 0.0f, 1.0f)) * gains);
+    float3 adapted = src.x * red + src.y * green + src.z * blue;
+    return select(adapted, src, (int3)(temperature == DAYLIGHT && tint == 0.0f ? -1 : 0));
 }
