@@ -125,7 +125,7 @@ func (c *Context) rewrite(tree *clc.Tree, build buildKind, options instrument.Op
 
 func (t *parsedSource) unguardedText(build buildKind) (DriverText, error) {
 	if len(treeEdits(t.tree, build)) == 0 {
-		return DriverText{Text: t.whole.Text}, nil
+		return DriverText{Text: t.context.withDirectWrites(t.whole)}, nil
 	}
 
 	tree, err := t.wholeTree(build)
@@ -134,6 +134,14 @@ func (t *parsedSource) unguardedText(build buildKind) (DriverText, error) {
 	}
 	rewriter := clc.Rewriter{Tree: tree, Wrappers: treeEdits(tree, build)}
 	return DriverText{Text: preludeFor(tree) + rewriter.Program(), Edited: true}, nil
+}
+
+// withDirectWrites returns a source's text. On NVIDIA's driver, a built-in or a fused program gets a quicker write_imagef.
+func (c *Context) withDirectWrites(src *source.Source) string {
+	if c.triple() != nvidiaTriple || len(src.Files) == 0 || !src.Files[0].IsBuiltIn() {
+		return src.Text
+	}
+	return kernels.DirectWrites + src.Text
 }
 
 // treeEdits returns the edits that a build makes to a program, as clc.Rewriter.Wrappers takes them.
@@ -222,10 +230,10 @@ func isShortImageLoop(loop *clc.Node) bool {
 // build it while clang runs.
 func (c *Context) likelyText(src *source.Source) (text string, ok bool) {
 	if !src.IsBuiltIn() {
-		return src.Text, src.Guards == source.NoGuards && src.PrintCondition == "" && strings.Contains(src.Text, "kernel void")
+		return c.withDirectWrites(src), src.Guards == source.NoGuards && src.PrintCondition == "" && strings.Contains(src.Text, "kernel void")
 	}
 	if kernel := kernels.RecordedKernel(src.Function); kernel != "" {
-		return perpixel.WithKernel(src, src.Function, kernel).Text, true
+		return c.withDirectWrites(perpixel.WithKernel(src, src.Function, kernel)), true
 	}
-	return src.Text, true
+	return c.withDirectWrites(src), true
 }

@@ -14,7 +14,10 @@ import (
 
 // This file describes a device to clang, so that clang preprocesses a program as the driver would.
 
-const macroCache = "macros"
+const (
+	macroCache   = "macros"
+	nvidiaTriple = "nvptx64-nvidia-nvcl"
+)
 
 // ownMacros lists the macros that every build on this device defines.
 func (c *Context) ownMacros() (names []string) {
@@ -36,7 +39,7 @@ func (c *Context) triple() string {
 	wide := d.AddressBits() == 64
 	switch {
 	case d.GPU && strings.Contains(d.Vendor, "NVIDIA") && wide:
-		return "nvptx64-nvidia-nvcl"
+		return nvidiaTriple
 	case d.GPU && strings.Contains(d.Vendor, "NVIDIA"):
 		return "nvptx-nvidia-nvcl"
 	case d.GPU && strings.Contains(d.Vendor, "Advanced Micro Devices") && wide:

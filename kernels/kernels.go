@@ -34,6 +34,11 @@ var ImageCalls string
 //go:embed support/readwrite.cl
 var ReadWrite string
 
+// DirectWrites is the prelude that gives NVIDIA's driver a quicker write_imagef.
+//
+//go:embed support/directwrites.cl
+var DirectWrites string
+
 // Lowered is the prelude for a program whose 2D images have been turned into buffers.
 //
 //go:embed support/lowered.cl
