@@ -35,7 +35,14 @@ func (e *Engine) fusedSource(fusion plan.Fusion, chain []*workspace.Node) *sourc
 		links = append(links, perpixel.FusedFunction{Source: n.Source, Kernel: n.Kernel.Passes[0].Kernel, From: member.From})
 	}
 
-	fused := perpixel.Fuse(fusion.Kernel, links, fusion.Strides)
+	var fused *source.Source
+	if filter := fusion.Filter; filter != nil {
+		fused = perpixel.FuseFilter(fusion.Kernel, links[:filter.Member], links[filter.Member+1:], perpixel.Filter{
+			Source: links[filter.Member].Source, Passes: filter.Passes, FusedNames: filter.FusedNames,
+		})
+	} else {
+		fused = perpixel.Fuse(fusion.Kernel, links, fusion.Batch)
+	}
 	for _, loaded := range e.sources {
 		if fused.Same(loaded) {
 			return loaded
@@ -73,6 +80,9 @@ func (e *Engine) FusedNodes() [][]string {
 		return launches
 	}
 	for _, fusion := range e.Plan.Fusions {
+		if len(fusion.Members) == 1 {
+			continue
+		}
 		var names []string
 		for _, member := range fusion.Members {
 			names = append(names, e.Labels[member.Node])

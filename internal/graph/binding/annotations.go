@@ -11,6 +11,7 @@ import (
 var annotations = []string{
 	"default", "range", "color", "colour", "bind", "channels", "then", "checks_bounds", "writes_all", "count", "grid", "draw", "init",
 	"log", "menu", "point", "resizes", "prefer", "repeat", "shortcut", "sampler", "limit", "numbers", "normalized", "format", "header",
+	"group_tile",
 }
 
 // evenWithColon are the annotations that hold even where they are written like the description of a parameter.

@@ -89,17 +89,19 @@ type Node struct {
 	Resizes  bool     // it scales its input to its own size
 	Warnings []string
 
-	shortcut *shortcut
+	shortcuts []shortcut
 }
 
 // Pass is one bound kernel. The fields of its structs follow its own parameters, in both Kernel.Params and Args.
 type Pass struct {
 	Kernel       signature.Kernel
 	Args         []Arg
-	ChecksBounds bool             // the launch may be rounded up
-	WritesAll    bool             // the output needs no clearing
-	Scene        *Scene           // nil for a picture kernel; passes that fill the same scene share the pointer
-	Tile         pixel.Size       // the pixels that one work-item makes; zero for a single pixel
+	ChecksBounds bool       // the launch may be rounded up
+	WritesAll    bool       // the output needs no clearing
+	Scene        *Scene     // nil for a picture kernel; passes that fill the same scene share the pointer
+	Tile         pixel.Size // the pixels that one work-item makes; zero for a single pixel
+	GroupTile    pixel.Size // the pixels that one work-group makes, if Tile does not give them; or zero
+	Fuses        FusableEnds
 	Sides        [2]PassDimension // the width and height of the pass
 	Repeat       int              // zero means once
 }

@@ -34,9 +34,11 @@ func Entries(kernels []signature.Kernel) (names []string) {
 		if !ok {
 			init.Text = guessInit(kernels, k)
 		}
-		prefer, _ := k.Notes.Tag("prefer")
-		for _, helper := range []string{then.Text, init.Text, prefer.Text, shortcutKernel(k)} {
+		for _, helper := range append(shortcutKernels(k), then.Text, init.Text) {
 			isHelper[helper] = true
+		}
+		for _, prefer := range k.Notes.All("prefer") {
+			isHelper[prefer.Text] = true
 		}
 	}
 	for _, k := range kernels {

@@ -3,6 +3,7 @@ package binding
 import (
 	"errors"
 
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
 )
 
@@ -25,6 +26,20 @@ func (p *Pass) readGroup(text string) error {
 		}
 	}
 	p.Kernel.RequiredGroup = [2]int{group.W, group.H}
+	return nil
+}
+
+// readGroupTile reads @group_tile, the pixels that one work-group makes.
+func (p *Pass) readGroupTile(text string) error {
+	if p.Kernel.RequiredGroup == [2]int{} {
+		return errors.New("the kernel needs a reqd_work_group_size, or a @group before this")
+	}
+	tile, err := pixel.ParseSize(text)
+	if err != nil {
+		return err
+	}
+	p.GroupTile = tile
+	p.ChecksBounds = true
 	return nil
 }
 

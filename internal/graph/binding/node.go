@@ -47,7 +47,7 @@ func Bind(file string, kernels []signature.Kernel, name string, overrides ...Ove
 	if err := node.finish(); err != nil {
 		return node, err
 	}
-	node.bindShortcut(kernels, entry, overrides)
+	node.bindShortcuts(kernels, entry, overrides)
 	return node, nil
 }
 

@@ -3,6 +3,7 @@ package binding
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -51,7 +52,10 @@ func (p *Pass) readRepeat(text string) error {
 // readShape reads the annotations that shape a picture kernel's launch. An annotation that cannot apply gives only a
 // warning, because comments in the kernel-doc style describe a parameter as "@size: ...".
 func (p *Pass) readShape() (warnings []string) {
-	readers := map[string]func(string) error{"tile": p.readTile, "group": p.readGroup, "size": p.readSize, "repeat": p.readRepeat}
+	readers := map[string]func(string) error{"tile": p.readTile, "group": p.readGroup, "group_tile": p.readGroupTile, "fuses": p.readFuses}
+	forAnyKernel := slices.Collect(maps.Keys(readers))
+	readers["size"] = p.readSize
+	readers["repeat"] = p.readRepeat
 	if !slices.ContainsFunc(p.Args, Arg.Writes) {
 		readers["count"] = p.readGrid
 		readers["grid"] = p.readGrid
@@ -63,7 +67,7 @@ func (p *Pass) readShape() (warnings []string) {
 			continue
 		}
 		err := errors.New("it is for a pass that has a @then")
-		if tag.Name == "tile" || tag.Name == "group" || p.Kernel.Notes.Has("then") {
+		if slices.Contains(forAnyKernel, tag.Name) || p.Kernel.Notes.Has("then") {
 			err = read(tag.Text)
 		}
 		if err != nil && p.Kernel.Index(tag.Name) < 0 {
@@ -112,19 +116,21 @@ func (n *Node) findEarlier(e *EarlierPass) bool {
 	return false
 }
 
-// preferred returns the kernel that k's @prefer names, if the program has it and the device can launch it, and
+// preferred returns the first kernel that a @prefer of k names, that the program has and that the device can launch, and
 // otherwise k. Parameters that have no annotations of their own take those of k's parameter with the same name.
 func preferred(kernels []signature.Kernel, k signature.Kernel) signature.Kernel {
-	tag, _ := k.Notes.Tag("prefer")
-	other, err := findKernel("", kernels, tag.Text)
-	if err != nil || !canLaunch(other) {
-		return k
-	}
-	other.Params = slices.Clone(other.Params)
-	for i, param := range other.Params {
-		if at := k.Index(param.Name); at >= 0 && len(param.Notes.Tags) == 0 {
-			other.Params[i].Notes = k.Params[at].Notes
+	for _, tag := range k.Notes.All("prefer") {
+		other, err := findKernel("", kernels, tag.Text)
+		if err != nil || !canLaunch(other) {
+			continue
 		}
+		other.Params = slices.Clone(other.Params)
+		for i, param := range other.Params {
+			if at := k.Index(param.Name); at >= 0 && len(param.Notes.Tags) == 0 {
+				other.Params[i].Notes = k.Params[at].Notes
+			}
+		}
+		return other
 	}
-	return other
+	return k
 }

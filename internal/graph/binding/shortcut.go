@@ -19,36 +19,40 @@ type shortcut struct {
 
 var shortcutText = regexp.MustCompile(`^(\w+)\s+(\w+)\s+(\S+)\s+(\S+)$`)
 
-// shortcutKernel returns the name of the kernel in k's @shortcut, or "".
-func shortcutKernel(k signature.Kernel) string {
-	tag, _ := k.Notes.Tag("shortcut")
-	if m := shortcutText.FindStringSubmatch(tag.Text); m != nil {
-		return m[1]
+// shortcutKernels returns the names of the kernels that k's shortcuts run.
+func shortcutKernels(k signature.Kernel) (names []string) {
+	for _, tag := range k.Notes.All("shortcut") {
+		if m := shortcutText.FindStringSubmatch(tag.Text); m != nil {
+			names = append(names, m[1])
+		}
 	}
-	return ""
+	return names
 }
 
-// For returns the node to run for the given values of its controls: its shortcut, or else itself. It returns the same
-// pointer for as long as the choice is the same.
+// For returns the node to run for the given values of its controls: the first shortcut that suits them, or else the
+// node itself. It returns the same pointer for as long as the choice is the same.
 func (n *Node) For(values [][]float64) *Node {
-	if s := n.shortcut; s != nil && values[s.control][0] >= s.low && values[s.control][0] <= s.high {
-		return s.node
+	for _, s := range n.shortcuts {
+		if value := values[s.control][0]; value >= s.low && value <= s.high {
+			return s.node
+		}
 	}
 	return n
 }
 
-// bindShortcut binds the kernel that @shortcut names, after the rest of the node. A node gets no shortcut if the user
+// bindShortcuts binds the kernels that @shortcut names, after the rest of the node. A node gets no shortcut if the user
 // has overridden a role, if the program lacks the kernel, or if the device cannot launch it.
-func (n *Node) bindShortcut(kernels []signature.Kernel, entry signature.Kernel, overrides []Override) {
-	tag, tagged := entry.Notes.Tag("shortcut")
+func (n *Node) bindShortcuts(kernels []signature.Kernel, entry signature.Kernel, overrides []Override) {
 	rebound := slices.ContainsFunc(n.Passes, func(p Pass) bool {
 		return slices.ContainsFunc(p.Args, func(a Arg) bool { return a.tag != nil && a.tag.By != signature.Annotation })
 	})
-	if !tagged || rebound {
+	if rebound {
 		return
 	}
-	if err := n.readShortcut(kernels, tag.Text, overrides); err != nil {
-		n.Warnings = append(n.Warnings, fmt.Sprintf("%s: @shortcut is ignored: %v", tag.Place, err))
+	for _, tag := range entry.Notes.All("shortcut") {
+		if err := n.readShortcut(kernels, tag.Text, overrides); err != nil {
+			n.Warnings = append(n.Warnings, fmt.Sprintf("%s: @shortcut is ignored: %v", tag.Place, err))
+		}
 	}
 }
 
@@ -70,6 +74,7 @@ func (n *Node) readShortcut(kernels []signature.Kernel, text string, overrides [
 	}
 
 	single := *n
+	single.shortcuts = nil
 	single.Passes = nil
 	single.Outputs = nil
 	single.Controls = slices.Clip(n.Controls)
@@ -85,6 +90,6 @@ func (n *Node) readShortcut(kernels []signature.Kernel, text string, overrides [
 	if len(single.Controls) > len(n.Controls) || len(single.Options) > len(n.Options) || single.Inputs() != n.Inputs() || !slices.Equal(single.Outputs, n.Outputs) {
 		return errors.New("its kernel must have the node's inputs and outputs, and no control of its own")
 	}
-	n.shortcut = &shortcut{control, low, high, &single}
+	n.shortcuts = append(n.shortcuts, shortcut{control, low, high, &single})
 	return nil
 }

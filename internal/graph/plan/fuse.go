@@ -20,16 +20,22 @@ const (
 	maxArgBytes  = 1024
 )
 
-// fusedPixelsPerItem is how many pixels one work-item makes on a GPU. Whatever depends on controls alone is computed
-// once for all of them.
-const fusedPixelsPerItem = 8
+// On a GPU, one work-item makes several pixels. Whatever depends on controls alone is computed once for all of them.
+const (
+	fusedPixelsPerItem = 12
+	// pixelsPerBatch is how many pixels a work-item reads before it computes any, so that it waits for memory only once.
+	pixelsPerBatch = 4
+	// maxCopiedOperations limits the functions that are inlined for each pixel of a batch, to bound the time of the build.
+	maxCopiedOperations = 1000
+)
 
-// Fusion is a group of per-pixel nodes that run as one launch. Its step has the last member's Node, and the kernel
-// that perpixel.Fuse writes.
+// Fusion is a group of per-pixel nodes that run as one launch, or within the launches of a filter. Its steps have the
+// last member's Node, and the kernels that package perpixel writes. It has only one member if its purpose is a batch.
 type Fusion struct {
 	Kernel  string
 	Members []FusedNode
-	Strides bool // a work-item makes several pixels
+	Batch   int          // the pixels that a work-item reads at a time; zero if it makes only one pixel
+	Filter  *FusedFilter // nil unless a member is a filter
 }
 
 // FusedNode is one node of a fusion.
@@ -44,7 +50,8 @@ func (f Fusion) Node() int { return f.Members[len(f.Members)-1].Node }
 // fuser merges per-pixel nodes of a graph into single launches.
 type fuser struct{ *graph }
 
-// fuse merges each per-pixel node into its reader, if nothing else needs the node's picture. It returns the groups.
+// fuse merges each per-pixel node into its reader, if nothing else needs the node's picture, and then merges the
+// results into neighbouring filters. It returns the groups.
 func (f fuser) fuse() (fusions []Fusion) {
 	if f.NoFusion || f.Checked {
 		return nil
@@ -66,12 +73,42 @@ func (f fuser) fuse() (fusions []Fusion) {
 		trees[node.index] = tree
 	}
 
+	for _, group := range f.takeFilterGroups(trees) {
+		fusions = append(fusions, group.merge())
+	}
 	for _, tree := range trees {
-		if len(tree) > 1 {
+		if len(tree) > 1 || len(tree) == 1 && f.batches(tree) && f.hasNarrowPixels(tree[0]) {
 			fusions = append(fusions, f.merge(tree))
 		}
 	}
 	return fusions
+}
+
+// operations returns the sum of signature.Function.Operations over per-pixel nodes.
+func operations(nodes []*resolvedNode) (sum int) {
+	for _, node := range nodes {
+		sum += node.Passes[0].Kernel.Function.Operations
+	}
+	return sum
+}
+
+// batches reports whether a tree's work-items take their pixels in batches. A window prefers the quicker build.
+func (f fuser) batches(tree []*resolvedNode) bool {
+	return f.Device.GPU && !f.Interactive && operations(tree) <= maxCopiedOperations
+}
+
+// hasNarrowPixels reports whether a node reads and writes pixels so small that one for each work-item cannot keep a
+// GPU's memory busy.
+func (f fuser) hasNarrowPixels(node *resolvedNode) bool {
+	const narrowBytes = 8
+	written := f.formatOf(node)
+	if target := f.directTarget(Wire{Node: node.index}); target != none && node.Format == (pixel.Format{}) {
+		written = f.Targets[target].Format
+	}
+	readsWide := func(w Wire) bool {
+		return w.Node == FromFile && layouts(f).ofFile(w.Index).Format.Bytes() > narrowBytes
+	}
+	return written.Bytes() <= narrowBytes && len(node.Wires) > 0 && !slices.ContainsFunc(node.Wires, readsWide)
 }
 
 // fusable reports whether the node is a plain per-pixel function that can share a launch with others.
@@ -103,7 +140,8 @@ func (f fuser) canInline(w Wire, reader *resolvedNode) bool {
 		return false
 	}
 	for i, arg := range pass.Args {
-		if arg.Reads() && reader.Wires[arg.Index] == w && (pass.Kernel.Function.Passes(i) || reader.colors[arg.Index].Changes()) {
+		takesImage := pass.Kernel.Function != nil && pass.Kernel.Function.Passes(i)
+		if arg.Reads() && reader.Wires[arg.Index] == w && (takesImage || reader.colors[arg.Index].Changes()) {
 			return false
 		}
 	}
@@ -132,13 +170,17 @@ func fitsOneLaunch(tree []*resolvedNode) bool {
 // merge turns the tree's last node into a node that does the work of the whole tree and reads all its inputs.
 func (f fuser) merge(tree []*resolvedNode) Fusion {
 	tail := tree[len(tree)-1]
-	fusion := Fusion{Kernel: "fused", Strides: f.Device.GPU}
+	fusion := Fusion{Kernel: fusedName(tree)}
 	own := tail.Passes[0]
 	out := len(own.Args) - 1
 	pass := binding.Pass{Kernel: own.Kernel, Args: []binding.Arg{own.Args[out], own.Args[out-1]}, ChecksBounds: true, WritesAll: true}
 	pass.Kernel.Params = []signature.Param{own.Kernel.Params[out], own.Kernel.Params[out-1]}
-	if fusion.Strides {
-		pass.Tile = pixel.Size{W: fusedPixelsPerItem, H: 1}
+	if f.Device.GPU {
+		fusion.Batch = 1
+		pass.Tile = pixel.Size{W: min(pixelsPerBatch*len(tree), fusedPixelsPerItem), H: 1}
+	}
+	if f.batches(tree) {
+		fusion.Batch = pixelsPerBatch
 	}
 
 	wires := []Wire{}
@@ -167,12 +209,6 @@ func (f fuser) merge(tree []*resolvedNode) Fusion {
 		pass.Kernel.HasLargePrivateArrays = pass.Kernel.HasLargePrivateArrays || k.HasLargePrivateArrays
 		pass.Kernel.MaxGroup = min(pass.Kernel.MaxGroup, k.MaxGroup)
 		fusion.Members = append(fusion.Members, member)
-		fusion.Kernel = fmt.Sprintf("%.*s", maxFusedName, fusion.Kernel+"_"+node.Name)
-		tail.Animated = tail.Animated || node.Animated
-		if node != tail {
-			node.needed = false
-			tail.fused = append(tail.fused, node.index)
-		}
 	}
 
 	pass.Kernel.Name = fusion.Kernel
@@ -181,7 +217,30 @@ func (f fuser) merge(tree []*resolvedNode) Fusion {
 	merged.Passes = []binding.Pass{pass}
 	tail.Node.Node = &merged
 	tail.Wires = wires
-	tail.owners = owners
+	tail.owners = map[string][]*resolvedNode{fusion.Kernel: owners}
 	tail.colors = colors
+	absorbIntoLast(tree)
 	return fusion
+}
+
+// fusedName returns the name of a kernel that does the work of the nodes.
+func fusedName(nodes []*resolvedNode) string {
+	if len(nodes) == 1 {
+		return nodes[0].Name
+	}
+	name := "fused"
+	for _, node := range nodes {
+		name += "_" + node.Name
+	}
+	return fmt.Sprintf("%.*s", maxFusedName, name)
+}
+
+// absorbIntoLast makes the last of the nodes stand for all of them in the plan.
+func absorbIntoLast(nodes []*resolvedNode) {
+	tail := nodes[len(nodes)-1]
+	for _, node := range nodes[:len(nodes)-1] {
+		node.needed = false
+		tail.fused = append(tail.fused, node.index)
+		tail.Animated = tail.Animated || node.Animated
+	}
 }

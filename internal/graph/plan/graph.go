@@ -33,13 +33,13 @@ type resolvedNode struct {
 	white        int                     // the value of white in its integer images; zero for 255
 	colors       []colorspace.Conversion // by input: the conversion into the colour space of the node's result
 	feedbacks    []*feedback
-	fused        []int           // the nodes that have been merged into this node
-	owners       []*resolvedNode // for a fused node, the member that each argument belongs to
-	needed       bool            // a target depends on the node
-	varies       bool            // its output changes from frame to frame
-	hasState     bool            // it has persistent buffers
-	feedsShader  bool            // the value of binding.FeedsShader
-	resizedLater bool            // a later node scales its output to the request's size, so that size does not apply here
+	fused        []int                      // the nodes that have been merged into this node
+	owners       map[string][]*resolvedNode // for each kernel of a fused node, the member that each argument belongs to
+	needed       bool                       // a target depends on the node
+	varies       bool                       // its output changes from frame to frame
+	hasState     bool                       // it has persistent buffers
+	feedsShader  bool                       // the value of binding.FeedsShader
+	resizedLater bool                       // a later node scales its output to the request's size, so that size does not apply here
 }
 
 // reads returns the wires that the node's frame depends on, including its seeds.

@@ -43,15 +43,20 @@ func (b stepBuilder) setLaunchSize(s *Step, node *resolvedNode, pass binding.Pas
 		s.Global = [2]int{domain.W, domain.H}
 		return refuseShape(node, pass)
 	}
-	if solo := pass.Tile.W > 0 && pass.Kernel.RequiredGroup == [2]int{1, 1}; solo && l.Chosen() {
+	k := pass.Kernel
+	tilesByGroup := pass.GroupTile.W > 0 || pass.Tile.W > 0 && k.RequiredGroup == [2]int{1, 1}
+	if tilesByGroup && l.Chosen() {
 		l.Shape = Shape{}
-		b.warnings.add(fmt.Sprintf("%s: on %s, %s makes a tile in each work-group of one, whatever launch is asked for", pass.Kernel.Place, b.device.Name, node.Name))
+		b.warnings.add(fmt.Sprintf("%s: on %s, %s makes a tile in each work-group of its own size, whatever launch is asked for", k.Place, b.device.Name, node.Name))
 	}
-	if tile := pass.Tile; tile.W > 0 {
-		domain = pixel.Size{W: (domain.W + tile.W - 1) / tile.W, H: (domain.H + tile.H - 1) / tile.H}
+	switch {
+	case pass.GroupTile.W > 0:
+		groups := tilesOver(domain, pass.GroupTile)
+		domain = pixel.Size{W: groups.W * k.RequiredGroup[0], H: groups.H * k.RequiredGroup[1]}
+	case pass.Tile.W > 0:
+		domain = tilesOver(domain, pass.Tile)
 	}
 
-	k := pass.Kernel
 	if err := l.resolve(domain); err != nil {
 		if l.Place != "" { // The shape is from a pipeline file, whose keys are the flags' names without the dashes.
 			node.Place = l.Place
@@ -87,6 +92,11 @@ func (b stepBuilder) setLaunchSize(s *Step, node *resolvedNode, pass binding.Pas
 		s.setGroup(l.local.full())
 	}
 	return nil
+}
+
+// tilesOver returns how many tiles cover a domain, across and down.
+func tilesOver(domain, tile pixel.Size) pixel.Size {
+	return pixel.Size{W: (domain.W + tile.W - 1) / tile.W, H: (domain.H + tile.H - 1) / tile.H}
 }
 
 // refuseShape returns an error if the user has chosen the launch of a fragment shader.

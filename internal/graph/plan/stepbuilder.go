@@ -45,8 +45,8 @@ func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argRe
 	for i, arg := range pass.Args {
 		size := domain
 		owner := node
-		if node.owners != nil {
-			owner = node.owners[i]
+		if owners := node.owners[pass.Kernel.Name]; owners != nil {
+			owner = owners[i]
 		}
 		if arg.Of != "" && arg.Role != binding.ByteCount {
 			size = b.alloc.layout(argResources[pass.Kernel.Index(arg.Of)]).Size

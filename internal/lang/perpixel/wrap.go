@@ -1,5 +1,6 @@
 // Package perpixel generates the kernels that call per-pixel functions. KernelFor generates a kernel for one function,
-// and Fuse a kernel for several functions that feed each other, each described by a FusedFunction.
+// and Fuse a kernel for several functions that feed each other, each described by a FusedFunction. FuseFilter
+// puts such functions into the reads and writes of a filter.
 package perpixel
 
 import (
@@ -23,23 +24,21 @@ func KernelFor(f *signature.Function) string {
 	body := callText("kernelscope_c", source.FunctionPrefix+f.Name, f, f.Names, nil)
 	size := f.Names[f.OwnParams()]
 	output := f.Names[f.OwnParams()+1]
-	return source.AtLine(f.Line) + kernelText(f.Name, f.Declared, size, output, body, "kernelscope_c", singlePixel)
+	return source.AtLine(f.Line) + kernelText(f.Name, f.Declared, size, onePixel(body, output, "kernelscope_c"))
 }
 
-// The statements that walk over a work-item's pixels: only its own pixel, or also every pixel of its row that lies a
-// whole launch width further on.
-const (
-	singlePixel = "if (kernelscope_p.x < kernelscope_size.x)"
-	stridedRow  = "for (; kernelscope_p.x < kernelscope_size.x; kernelscope_p.x += get_global_size(0))"
-)
+// onePixel returns the statement that makes the work-item's own pixel.
+func onePixel(body, output, result string) string {
+	return fmt.Sprintf("if (kernelscope_p.x < kernelscope_size.x) { %swrite_imagef(%s, kernelscope_p, %s); }", body, output, result)
+}
 
-// kernelText returns a generated kernel. It is all on one line, so that a compiler's message about any part of it names
-// the line of the function.
-func kernelText(name string, params []string, size, output, body, result, walk string) string {
+// kernelText returns a generated kernel, whose work-items run the statement `work` if they are within the picture's
+// height. It is all on one line, so that a compiler's message about any part of it names the line of the function.
+func kernelText(name string, params []string, size, work string) string {
 	return fmt.Sprintf("kernel void %s(%s) { "+
 		"const sampler_t kernelscope_edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST; (void)kernelscope_edge; "+
 		"int2 kernelscope_p = (int2)(get_global_id(0), get_global_id(1)), kernelscope_size = %s; "+
-		"if (kernelscope_p.y < kernelscope_size.y) %s { %swrite_imagef(%s, kernelscope_p, %s); } }\n", name, strings.Join(params, ", "), size, walk, body, output, result)
+		"if (kernelscope_p.y < kernelscope_size.y) %s }\n", name, strings.Join(params, ", "), size, work)
 }
 
 // supplied holds the expression for each argument that the generated kernel works out by itself.

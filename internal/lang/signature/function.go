@@ -39,6 +39,9 @@ type Function struct {
 	Names    []string // the names of the kernel's parameters
 	// Program is the function's program after preprocessing, with source.FunctionPrefix before each top-level name.
 	Program string
+	// Operations counts the operators and calls that the function comes to when it is inlined. It is Unbounded for a
+	// function that has a loop or that indexes memory.
+	Operations int
 }
 
 // OwnParams returns how many of the kernel's parameters belong to the function.
@@ -88,6 +91,7 @@ func (r *treeReader) describePerPixel(function *clc.Node) Kernel {
 	k.Dims = 2
 	k.ReturnBeforeBarrierLine = 0
 	f := &Function{Name: k.Name, Line: r.tree.Position(function.At).Line, Alpha: function.Type.Len == 4, Program: withPrefixedNames(r.tree)}
+	f.Operations = countOperations(function, map[*clc.Node]int{})
 	var params []Param
 	for i, param := range k.Params {
 		gets := supplyFor(param, f)

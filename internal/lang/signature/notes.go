@@ -3,6 +3,7 @@ package signature
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -55,6 +56,11 @@ func (n Notes) Tag(name string) (found Tag, ok bool) {
 		}
 	}
 	return found, ok
+}
+
+// All returns the annotations with that name, in the order in which they are written.
+func (n Notes) All(name string) []Tag {
+	return slices.DeleteFunc(slices.Clone(n.Tags), func(tag Tag) bool { return tag.Name != name })
 }
 
 // Has reports whether the annotation is there.

@@ -30,6 +30,7 @@ func InTree(tree *clc.Tree) (kernels []Kernel, err error) {
 		}
 	}
 	if kernels != nil {
+		addFusablePrograms(tree, kernels)
 		return kernels, nil
 	}
 

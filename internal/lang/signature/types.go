@@ -26,7 +26,9 @@ type Kernel struct {
 	AsksThirdDimension bool // it asks for its place in dimension 2
 	// Function is set if the kernel was generated to call a per-pixel function.
 	Function *Function
-	Language source.Language // that of the API which runs it
+	// FusableProgram is set for a kernel with @fuses. It is the kernel's whole program, with the hooks of fusable.go.
+	FusableProgram string
+	Language       source.Language // that of the API which runs it
 	// FromShader means that its parameters are a shader's uniforms, whether GL runs the shader or OpenCL runs a translation.
 	FromShader bool
 	// Fragment means that GL draws it as a fragment shader, so it has no work-groups and runs once for each pixel.
