@@ -92,7 +92,7 @@ type job struct {
 	settings settings
 	inputs   []*pixel.Image
 	size     pixel.Size  // The output's size. Zero means the size of the first input.
-	local    plan.Extent // The work-group size.
+	local    plan.Extent // The work-group size, unless the kernel requires one.
 	mouse    [4]float64
 
 	mode      mode
@@ -144,7 +144,7 @@ func start(t *testing.T, j job) *session {
 	data := s.applySettings(j.settings)
 
 	request := plan.Request{
-		Nodes:            []plan.Node{{Node: s.node, Data: data, Shape: plan.Shape{Local: j.local}}},
+		Nodes:            []plan.Node{{Node: s.node, Data: data}},
 		Targets:          []plan.Target{{Format: pixel.RGBA32F}},
 		Size:             j.size,
 		Default:          pixel.Size{W: 64, H: 48},
@@ -169,6 +169,10 @@ func (s *session) prepare(request plan.Request, j job) {
 	s.memory = nil
 	s.stages = nil
 	request.Nodes[0].Node = s.variant
+	request.Nodes[0].Shape = plan.Shape{}
+	if s.variant.Passes[0].Kernel.RequiredGroup == [2]int{} {
+		request.Nodes[0].Shape.Local = j.local
+	}
 
 	var err error
 	s.plan, err = plan.Make(request)

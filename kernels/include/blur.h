@@ -38,4 +38,13 @@ float4 blurred_weighted(read_only image2d_t src, int2 p, int2 along, float sigma
     return weigh_alpha && !is_opaque(mean.w) ? gaussian_mean(src, p, along, sigma, true) : mean;
 }
 
+// Returns the pixel c with `amount` times its difference from a blur added, wherever that difference is at least
+// `threshold`. Alpha stays, and with weigh_alpha so does all of a transparent pixel.
+float4 sharpened(float4 c, float4 blur, float amount, float threshold, bool weigh_alpha) {
+    if (weigh_alpha && c.w <= 0.0f) return c;
+    float4 detail = c - blur;
+    float4 sharp = select(c, c + amount * detail, fabs(detail) >= threshold);
+    return (float4)(sharp.xyz, c.w);
+}
+
 #endif
