@@ -164,6 +164,14 @@ func hasImages(k cl.Kernel, d cl.Device) bool {
 // Lowered reports whether the step's last launch ran with its images lowered to buffers.
 func (r *Runner) Lowered(step int) bool { return r.states[step].ranLowered }
 
+// LowerAtOnce makes each step that a long run would lower run lowered from its first launch. It is for timing two versions of a
+// kernel, which might otherwise be lowered at different moments.
+func (c *Context) LowerAtOnce() {
+	if c.lowering == loweringAuto {
+		c.lowering = loweringAlways
+	}
+}
+
 // loweringModeFor returns the mode for a device. Only a device that works on the host's memory can run lowered kernels.
 func loweringModeFor(d cl.Device) loweringMode {
 	setting := strings.ToLower(os.Getenv(loweringVariable))

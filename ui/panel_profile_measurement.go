@@ -71,7 +71,7 @@ func (profilePanel) drawLaunch(ctx *drawContext, launch bench.TimedLaunch) {
 	}
 	for _, line := range []string{launch.DescribeShare(), launch.DescribeBytes(), launch.DescribeMemory(), launch.DescribeGroup()} {
 		if line != "" {
-			wrappedText(dimColor, line)
+			wrappedFigures(dimColor, line)
 		}
 	}
 	imgui.EndGroup()
@@ -83,8 +83,8 @@ func (profilePanel) drawTrial(trial bench.Trial) {
 	if trial.Verdict == bench.Advised {
 		color = goodColor
 	}
-	wrappedText(color, trial.Summary())
+	wrappedFigures(color, trial.Summary())
 	for _, line := range trial.Details() {
-		wrappedText(dimColor, line)
+		wrappedFigures(dimColor, line)
 	}
 }

@@ -1,6 +1,10 @@
 package ui
 
-import "github.com/AllenDang/cimgui-go/imgui"
+import (
+	"strings"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+)
 
 // ImGui treats % in most texts as a format, and ## in labels as the start of an ID. Text that comes from the user must
 // therefore be drawn only by the functions in this file and in native.go.
@@ -25,6 +29,20 @@ func wrappedText(color imgui.Vec4, text string) {
 	imgui.PushTextWrapPos()
 	coloredText(color, text)
 	imgui.PopTextWrapPos()
+}
+
+// wrappedFigures is wrappedText for text with numbers. It breaks lines only at spaces, whereas ImGui breaks after a decimal point too.
+func wrappedFigures(color imgui.Vec4, text string) {
+	width := imgui.ContentRegionAvail().X
+	var lines []string
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && textWidth(lines[last]+" "+word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	coloredText(color, strings.Join(lines, "\n"))
 }
 
 // valueRow draws a name, with its value at the right edge.

@@ -30,11 +30,12 @@ type advisor struct {
 	pictures []*pixel.Image // Its results, or nil until a trial needs them.
 }
 
-// runTrials returns the trials of every node that is not a built-in. measured is the run that timing comes from.
+// runTrials returns the trials of every node that has a kernel of the user's. measured is the run that timing comes from.
 func (job KernelsJob) runTrials(ctx context.Context, measured *pipelineRun, timing Timing) ([]Trial, error) {
 	a := &advisor{job: job, device: measured.device, report: timing, original: measured}
+	a.device.owner.Bridge.CL.LowerAtOnce()
 	for index, n := range measured.workspace.Nodes {
-		if n.BuiltIn() || !n.Runs() {
+		if n.BuiltIn() || n.IsShader() || !n.Runs() {
 			continue
 		}
 		a.tryRewrites(ctx, index)
@@ -51,16 +52,11 @@ func (a *advisor) attempt(index int, change Change, try func(*Trial) error) Tria
 	watchdog := a.startWatchdog(t)
 	defer watchdog.Stop()
 
-	switch {
-	case a.device.owner.Lost:
+	if a.device.owner.Lost {
 		t.skip("an earlier trial has crashed the device")
-	case a.node(index).IsShader():
-		t.skip("it is a shader")
-	default:
-		if err := try(&t); err != nil {
-			firstLine, _, _ := strings.Cut(err.Error(), "\n")
-			t.fail(firstLine)
-		}
+	} else if err := try(&t); err != nil {
+		firstLine, _, _ := strings.Cut(err.Error(), "\n")
+		t.fail(firstLine)
 	}
 	a.report.Trials = append(a.report.Trials, t)
 	return t

@@ -85,6 +85,8 @@ func Against(ctx context.Context, job Job, other string) (Comparison, error) {
 	defer d.close()
 	defer a.close()
 	defer b.close()
+	d.owner.Bridge.CL.LowerAtOnce()
+
 	if err := a.start(ctx, d); err != nil {
 		return Comparison{}, err
 	}

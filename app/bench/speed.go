@@ -14,14 +14,19 @@ import (
 // farther end of the median's confidence interval. That interval needs no assumption about how the times are distributed.
 
 const (
-	minRounds = 10
-	maxRounds = 20
-	// turnTime is about how long a version runs in each round, if its frames are quick enough and the job has enough of them.
-	turnTime = 20 * time.Millisecond
+	// The job's frames are the number of rounds, within these bounds. Slow versions stop at enoughRounds once roundsTime is up.
+	minRounds    = 10
+	enoughRounds = 20
+	maxRounds    = 500
+	roundsTime   = 3 * time.Second
+	// coldFrameTime is the time below which a frame is slowed noticeably if the other version has just filled the caches. A turn
+	// of such frames starts with a frame that is not timed.
+	coldFrameTime = 200 * time.Millisecond
 	// doubt is the chance that the true ratio lies outside the confidence interval.
 	doubt = 0.01
-	// minNoise covers what rounds cannot show. The two versions have different memory, and that alone can change their times.
-	minNoise = 0.03
+	// minNoise covers what rounds cannot show. The two versions have different memory, and on a CPU that alone has made the same
+	// kernel differ by 3%.
+	minNoise = 0.05
 )
 
 // Side is one of two versions, or neither of them.
@@ -87,15 +92,20 @@ type frameClock func(run *pipelineRun, events []engine.Event) time.Duration
 
 // timeInRounds compares two versions that have warmed up.
 func (d *device) timeInRounds(ctx context.Context, a, b *pipelineRun, clock frameClock) (Speed, error) {
-	rounds := min(max(d.job.Frames, minRounds), maxRounds)
-	framesInTurnTime := int(turnTime / max(a.frameTime, b.frameTime))
-	frames := max(min(d.job.Frames/rounds, framesInTurnTime), 1)
+	untimed := 0
+	if min(a.frameTime, b.frameTime) < coldFrameTime {
+		untimed = 1
+	}
 
 	times := map[*pipelineRun][]float64{}
 	order := []*pipelineRun{a, b}
-	for range rounds {
+	start := time.Now()
+	for round := range min(max(d.job.Frames, minRounds), maxRounds) {
+		if round >= enoughRounds && time.Since(start) > roundsTime {
+			break
+		}
 		for _, run := range order {
-			ms, err := run.medianTime(ctx, frames, clock)
+			ms, err := run.medianTime(ctx, untimed, 1, clock)
 			if err != nil {
 				return Speed{}, err
 			}
@@ -106,15 +116,15 @@ func (d *device) timeInRounds(ctx context.Context, a, b *pipelineRun, clock fram
 	return compareRounds(times[a], times[b]), nil
 }
 
-// medianTime runs some frames, and returns their median in milliseconds.
-func (r *pipelineRun) medianTime(ctx context.Context, frames int, clock frameClock) (float64, error) {
+// medianTime runs some untimed frames and then some timed frames, whose median it returns in milliseconds.
+func (r *pipelineRun) medianTime(ctx context.Context, untimed, timed int, clock frameClock) (float64, error) {
 	var times []time.Duration
-	for range frames {
+	for range untimed + timed {
 		events, err := r.nextFrame(ctx)
 		if err != nil {
 			return 0, err
 		}
 		times = append(times, clock(r, events))
 	}
-	return medianMilliseconds(times), nil
+	return medianMilliseconds(times[untimed:]), nil
 }

@@ -9,7 +9,7 @@ import (
 
 func TestIntervalMatchesTheSignTest(t *testing.T) {
 	// The critical values of the two-sided sign test at 1%.
-	for rounds, want := range map[int]int{10: 0, 11: 0, 12: 1, 15: 2, 18: 3, 20: 3} {
+	for rounds, want := range map[int]int{10: 0, 11: 0, 12: 1, 15: 2, 18: 3, 20: 3, 50: 15, 100: 36} {
 		if got := roundsOutsideInterval(rounds); got != want {
 			t.Errorf("%d rounds: %d are outside, want %d", rounds, got, want)
 		}
@@ -17,9 +17,9 @@ func TestIntervalMatchesTheSignTest(t *testing.T) {
 }
 
 func TestWhichVersionIsFaster(t *testing.T) {
-	cycle := func(times ...float64) []float64 { return slices.Repeat(times, maxRounds/len(times)) }
+	cycle := func(times ...float64) []float64 { return slices.Repeat(times, enoughRounds/len(times)) }
 	drifting := func(scale float64) (times []float64) {
-		for round := range maxRounds {
+		for round := range enoughRounds {
 			times = append(times, scale*float64(1+round))
 		}
 		return times
@@ -54,7 +54,7 @@ func TestNoiseAloneRarelyNamesAWinner(t *testing.T) {
 		}
 		return times
 	}
-	for _, rounds := range []int{minRounds, maxRounds} {
+	for _, rounds := range []int{minRounds, enoughRounds, 100} {
 		winners := 0
 		for range comparisons {
 			if compareRounds(noisy(rounds), noisy(rounds)).Faster != Neither {

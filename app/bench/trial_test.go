@@ -30,7 +30,7 @@ func TestTrialsInWords(t *testing.T) {
 	faster := &Speed{TimeA: 2, TimeB: 1, Speedup: 2, Noise: 0.03, Faster: B}
 	same := &Pixels{Same: true, Format: "rgba8"}
 	timing := Timing{Trials: []Trial{
-		{Node: "k", Change: WorkGroup, Verdict: NotTried, Reason: "it is a shader"},
+		{Node: "k", Change: WorkGroup, Verdict: NotTried, Reason: "it has a reqd_work_group_size"},
 		{Node: "k", Change: Literals, Verdict: NoGain, Speed: &Speed{TimeA: 1, TimeB: 1, Speedup: 1, Noise: 0.2, Faster: Neither}},
 		{Node: "k", Change: NativeMaths, Verdict: NoGain, Speed: &Speed{TimeA: 1, TimeB: 4, Speedup: 0.25, Noise: 0.05, Faster: A}},
 		{Node: "k", Change: WorkGroup, Verdict: Advised, Group: "8x8", Speed: faster, Pixels: same},
@@ -55,7 +55,7 @@ k, single-precision literals: the difference is within the noise
 k, native maths: 4 times as slow
 1.000 ms before and 4.000 ms after, with a noise of 5%
 Not tried
-k, another work-group: it is a shader`
+k, another work-group: it has a reqd_work_group_size`
 
 	var lines []string
 	for _, section := range timing.TrialSections() {
