@@ -3,6 +3,7 @@ package compute
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -13,9 +14,15 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
+// compileSlots limits the sources that are compiled at once, since each has a clang and a syntax tree of its own.
+var compileSlots = make(chan struct{}, max(runtime.GOMAXPROCS(0), 2))
+
 // Compile is like Build without the disk cache. It is for source that will not be built again, because PoCL takes half a
 // second to make the binary for the cache.
 func (c *Context) Compile(src *source.Source) (*Program, error) {
+	compileSlots <- struct{}{}
+	defer func() { <-compileSlots }()
+
 	switch {
 	case src.Module != nil:
 		return c.compileIL(src)

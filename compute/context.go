@@ -21,6 +21,7 @@ type Context struct {
 	lowering           loweringMode
 	lightGuardsSetting string // the value of lightGuardsVariable
 	limits             plan.Device
+	binaryChildren     *binaryChildren // nil if this process makes the binaries for the disk cache
 }
 
 // NewContext opens a device. The context shares with GL unless gl is zero, and times its kernels if profiling is set.
@@ -56,6 +57,10 @@ func (c *Context) Limits() plan.Device { return c.limits }
 
 // Close frees the context. Its memory and programs must be closed first.
 func (c *Context) Close() {
+	if c.binaryChildren != nil {
+		c.binaryChildren.finish()
+		c.binaryChildren = nil
+	}
 	c.tuner.close()
 	c.Queue.Close()
 	c.CL.Close()

@@ -6,7 +6,6 @@ import (
 
 	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/internal/sys/diskcache"
 	"example.com/kernelscope/kernels"
 )
 
@@ -15,8 +14,6 @@ import (
 // kernels.Lowered, in which an image is the address of its pixels. It is built for the formats that one launch uses.
 //
 // This file builds lowered programs, and lower_step.go decides when a step uses one.
-
-const loweredCache = "lowered"
 
 // typeSet is a set of channel types, with a bit for each pixel.Type.
 type typeSet uint16
@@ -99,18 +96,15 @@ func (c *Context) buildLowered(p *Program, which variant) cl.Program {
 	text := fmt.Sprintf("#define KERNELSCOPE_READ(t) %s\n#define KERNELSCOPE_WRITTEN(t) %s\n%s%s",
 		which.read.macro(), which.written.macro(), kernels.Lowered, p.Lowered.Text)
 
-	key := diskcache.Key(c.Device.Name, c.Device.Driver, c.buildOptions(), text)
-	if binary, ok := diskcache.Get[[]byte](loweredCache, key); ok {
+	if binary := c.cachedBinary(text); binary != nil {
 		if built, err := c.CL.BuildBinary(c.Device, binary, c.buildOptions()); err == nil {
 			return built
 		}
 	}
 
 	built, _, err := c.buildQuietly(text)
-	if err == nil && p.cached && !binaryIsSlow(c.Device, len(p.Kernels)) {
-		if binary := built.Binary(); binary != nil {
-			diskcache.Put(loweredCache, key, binary)
-		}
+	if err == nil && p.cached {
+		c.cacheBinary(built, text, len(p.Kernels))
 	}
 	return built
 }

@@ -40,12 +40,6 @@ type Program struct {
 	lowered  variants
 }
 
-// cachedProgram is an entry of the disk cache.
-type cachedProgram struct {
-	Binary      []byte
-	Description ProgramInfo
-}
-
 // Build compiles a program or loads it from the disk cache. It is safe on any goroutine.
 // The error for a mistake in the source names the user's file and line.
 func (c *Context) Build(src *source.Source) (*Program, error) {
@@ -56,9 +50,13 @@ func (c *Context) Build(src *source.Source) (*Program, error) {
 		parts = append(parts, file.Path) // signatures say in which file each kernel is
 	}
 	key := diskcache.Key(parts...)
-	if cached, ok := diskcache.Get[cachedProgram](programCache, key); ok {
-		if p, err := c.Adopt(src, cached.Binary, cached.Description); err == nil {
+	if info, ok := diskcache.Get[ProgramInfo](programCache, key); ok {
+		binary := c.cachedBinary(info.Plain.Text)
+		if p, err := c.Adopt(src, binary, info); err == nil {
 			p.cached = true
+			if binary == nil {
+				c.cacheBinary(p.CL, p.Plain.Text, len(p.Kernels))
+			}
 			return p, nil
 		}
 	}
@@ -69,11 +67,8 @@ func (c *Context) Build(src *source.Source) (*Program, error) {
 	}
 	p.cached = len(p.Kernels) > 0 && src.Module == nil && !src.Incomplete
 	if p.cached {
-		cached := cachedProgram{Description: p.ProgramInfo}
-		if !binaryIsSlow(c.Device, len(p.Kernels)) {
-			cached.Binary = p.CL.Binary()
-		}
-		diskcache.Put(programCache, key, cached)
+		diskcache.Put(programCache, key, p.ProgramInfo)
+		c.cacheBinary(p.CL, p.Plain.Text, len(p.Kernels))
 	}
 	return p, nil
 }

@@ -167,7 +167,11 @@ func (e *Engine) createStages(next *LoadedPlan) error {
 
 // buildStage makes no GL call, so it may run on any goroutine.
 func (e *Engine) buildStage(s *stage, sources map[int]*source.Source) error {
-	runner, err := e.Bridge.CL.NewRunner(s.Steps, func(node int) (*compute.Program, error) { return e.programs.program(sources[node]) })
+	programs, err := compute.BuildAll(s.Steps, sources, e.programs.program)
+	if err != nil {
+		return err
+	}
+	runner, err := e.Bridge.CL.NewRunner(s.Steps, func(node int) (*compute.Program, error) { return programs[node], nil })
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"example.com/kernelscope/app/isolation"
 	"example.com/kernelscope/app/workspace"
@@ -18,9 +19,10 @@ type programCache struct {
 	gl    *render.Context
 	build func(*source.Source) (*compute.Program, error)
 
-	programs   map[*source.Source]*compute.Program
-	shaders    map[*source.Source]*render.Shader
-	converters map[plan.Conversion]*source.Source
+	programsLock sync.Mutex // guards programs, which are built side by side
+	programs     map[*source.Source]*compute.Program
+	shaders      map[*source.Source]*render.Shader
+	converters   map[plan.Conversion]*source.Source
 }
 
 func newProgramCache(gl *render.Context, build func(*source.Source) (*compute.Program, error)) programCache {
@@ -33,15 +35,23 @@ func newProgramCache(gl *render.Context, build func(*source.Source) (*compute.Pr
 	}
 }
 
+// program is safe on any goroutine, as long as no two goroutines ask for the same source at once.
 func (c *programCache) program(src *source.Source) (*compute.Program, error) {
-	if c.programs[src] == nil {
-		program, err := c.build(src)
-		if err != nil {
-			return nil, err
-		}
-		c.programs[src] = program
+	c.programsLock.Lock()
+	program := c.programs[src]
+	c.programsLock.Unlock()
+	if program != nil {
+		return program, nil
 	}
-	return c.programs[src], nil
+
+	program, err := c.build(src)
+	if err != nil {
+		return nil, err
+	}
+	c.programsLock.Lock()
+	defer c.programsLock.Unlock()
+	c.programs[src] = program
+	return program, nil
 }
 
 func (c *programCache) shader(src *source.Source) (*render.Shader, error) {

@@ -96,6 +96,7 @@ func (s *jobState) runOnDevice(ctx context.Context, w *workspace.Workspace, queu
 	}
 	defer e.Close()
 	e.Mode = engine.RenderMode
+	e.Bridge.CL.CacheBinariesInChildren(ctx)
 	e.StartTracing(tracer)
 	defer func() { err = errors.Join(err, e.SaveTrace()) }()
 

@@ -18,6 +18,9 @@ type WorkerSupervisor struct {
 	device        int
 	shaderOptions ShaderBuildOptions // For the children that build shaders.
 
+	// Builds run side by side under the read lock. A build that must run alone takes the write lock.
+	building sync.RWMutex
+
 	lock    sync.Mutex
 	stdout  io.Writer // Where kernels in the worker print, or nil for nowhere.
 	current *worker.Worker
@@ -72,8 +75,22 @@ func (s *WorkerSupervisor) Kernels(src *source.Source) ([]signature.Kernel, erro
 	return built.Kernels, err
 }
 
-// buildInWorker tries again if a running kernel kills the worker during the build.
-func (s *WorkerSupervisor) buildInWorker(src *source.Source, wantBinary bool) (built worker.BuildResult, err error) {
+// buildInWorker repeats a build alone if the compiler dies, so that the error names only the source that has killed it.
+func (s *WorkerSupervisor) buildInWorker(src *source.Source, wantBinary bool) (worker.BuildResult, error) {
+	s.building.RLock()
+	built, err := s.buildUntilAnswered(src, wantBinary)
+	s.building.RUnlock()
+	if !errors.Is(err, worker.ErrCompilerDied) {
+		return built, err
+	}
+
+	s.building.Lock()
+	defer s.building.Unlock()
+	return s.buildUntilAnswered(src, wantBinary)
+}
+
+// buildUntilAnswered tries again if a running kernel kills the worker during the build.
+func (s *WorkerSupervisor) buildUntilAnswered(src *source.Source, wantBinary bool) (built worker.BuildResult, err error) {
 	const attempts = 5
 	for range attempts {
 		var w *worker.Worker

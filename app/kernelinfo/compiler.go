@@ -3,6 +3,7 @@ package kernelinfo
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"example.com/kernelscope/app/isolation"
 	"example.com/kernelscope/compute"
@@ -15,6 +16,7 @@ import (
 
 // compiler builds each source once, with no GL in this process. It notes the devices that it uses in the inspection.
 type compiler struct {
+	lock       sync.Mutex // held during compile
 	inspection *Inspection
 	context    *compute.Context // nil on a machine without OpenCL
 	built      map[*source.Source][]signature.Kernel
@@ -49,6 +51,8 @@ func (c *compiler) close() {
 }
 
 func (c *compiler) compile(src *source.Source) ([]signature.Kernel, error) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
 	if kernels, known := c.built[src]; known {
 		return kernels, nil
 	}

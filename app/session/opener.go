@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"example.com/kernelscope/app/recovery"
 	"example.com/kernelscope/app/reload"
@@ -165,8 +166,11 @@ func (o *Opener) loadAndBind(request openRequest) openResult {
 	}
 
 	builds := map[*source.Source]worker.BuildResult{}
+	var buildsLock sync.Mutex
 	compile := func(src *source.Source) ([]signature.Kernel, error) {
 		built, err := o.deps.Workers.Build(src)
+		buildsLock.Lock()
+		defer buildsLock.Unlock()
 		builds[src] = built
 		return built.Kernels, err
 	}

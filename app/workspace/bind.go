@@ -13,7 +13,8 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// Compiler builds a source, and returns the signatures of its kernels.
+// Compiler builds a source, and returns the signatures of its kernels. It is called on several goroutines at once, but
+// for a shader only on the goroutine that binds.
 type Compiler func(*source.Source) ([]signature.Kernel, error)
 
 // InvalidValuePolicy says what happens to a stored value or a flag that does not fit its kernel.
@@ -69,8 +70,9 @@ func (w *Workspace) BindKernels(compile Compiler, invalid InvalidValuePolicy) er
 	}
 
 	kernels := make([][]signature.Kernel, len(w.Nodes))
-	for i, n := range w.Nodes {
-		built, err := w.Shaders.Build(n.Source, compile)
+	for i, built := range w.buildNodes(compile) {
+		n := w.Nodes[i]
+		err := built.err
 		if err == nil {
 			n.Source = built.Source
 			n.Shader = built.Shader

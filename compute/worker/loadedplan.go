@@ -54,7 +54,11 @@ func (s *server) load(request *LoadRequest) (err error) {
 	}
 
 	for index, stage := range request.Plan.Stages {
-		runner, err := s.context.NewRunner(stage.Steps, func(node int) (*compute.Program, error) { return s.program(request.Sources[node]) })
+		programs, err := compute.BuildAll(stage.Steps, request.Sources, s.program)
+		if err != nil {
+			return err
+		}
+		runner, err := s.context.NewRunner(stage.Steps, func(node int) (*compute.Program, error) { return programs[node], nil })
 		if err != nil {
 			return err
 		}

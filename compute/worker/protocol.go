@@ -1,7 +1,7 @@
 // Package worker builds and runs kernels in a child process, so that a crash or a hang costs only that process.
 //
 // [Worker] is the parent's end. It calls the methods of the child's server by net/rpc, over a socket pair. The child
-// has an OpenCL context and no GL. A build and a frame can run at the same time, so neither waits for the other.
+// has an OpenCL context and no GL. Builds and a frame can all run at the same time, so none waits for another.
 // Pictures and vertices do not go through the socket, but through shared memory.
 package worker
 

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/rpc"
@@ -26,9 +27,7 @@ type server struct {
 	status  *child.StatusPage
 	openErr error // why the device could not be opened; every call fails with this error
 
-	buildLock sync.Mutex // held during Build
-
-	frameLock sync.Mutex // held during every other call
+	frameLock sync.Mutex // held during every call but Build
 	shared    sharedMemory
 	plans     map[int]*loadedPlan // by ID
 
@@ -42,8 +41,9 @@ type cachedProgram struct {
 }
 
 // Serve must be among the first calls of main. If this process was started as a worker, Serve answers the parent's
-// calls until the parent closes the socket, and then exits. Otherwise it returns.
+// calls until the parent closes the socket, and then exits. It serves the worker's own children too. Otherwise it returns.
 func Serve() {
+	compute.ServeBinaryJob()
 	if !child.HasRole(role) {
 		return
 	}
@@ -72,16 +72,26 @@ func (s *server) open() error {
 		return errors.New("cannot map shared memory")
 	}
 	devices, err := compute.Devices(os.Args[1])
-	if err == nil {
-		s.context, err = compute.NewContext(devices[0], cl.GLContext{}, true)
+	if err != nil {
+		return err
 	}
-	return err
+	s.context, err = compute.NewContext(devices[0], cl.GLContext{}, true)
+	if err != nil {
+		return err
+	}
+	s.context.CacheBinariesInChildren(context.Background())
+	return nil
 }
 
-// handle does the work of one call under a lock, and stores its outcome in the reply.
-func handle[T any](s *server, lock *sync.Mutex, reply *Reply[T], work func() (T, error)) error {
-	lock.Lock()
-	defer lock.Unlock()
+// handleInTurn is handle for a call that uses the loaded plans.
+func handleInTurn[T any](s *server, reply *Reply[T], work func() (T, error)) error {
+	s.frameLock.Lock()
+	defer s.frameLock.Unlock()
+	return handle(s, reply, work)
+}
+
+// handle does the work of one call, and stores its outcome in the reply.
+func handle[T any](s *server, reply *Reply[T], work func() (T, error)) error {
 	err := s.openErr
 	if err == nil {
 		reply.Value, err = work()
@@ -92,7 +102,7 @@ func handle[T any](s *server, lock *sync.Mutex, reply *Reply[T], work func() (T,
 
 // Build serves [Worker.Build].
 func (s *server) Build(request *BuildRequest, reply *Reply[BuildResult]) error {
-	return handle(s, &s.buildLock, reply, func() (BuildResult, error) {
+	return handle(s, reply, func() (BuildResult, error) {
 		p, err := s.program(request.Source)
 		if err != nil {
 			return BuildResult{}, err
@@ -107,7 +117,7 @@ func (s *server) Build(request *BuildRequest, reply *Reply[BuildResult]) error {
 
 // Load serves [Worker.Load].
 func (s *server) Load(request *LoadRequest, reply *Reply[struct{}]) error {
-	return handle(s, &s.frameLock, reply, func() (struct{}, error) {
+	return handleInTurn(s, reply, func() (struct{}, error) {
 		defer s.dropOldPrograms()
 		return struct{}{}, s.load(request)
 	})
@@ -115,7 +125,7 @@ func (s *server) Load(request *LoadRequest, reply *Reply[struct{}]) error {
 
 // Run serves [Worker.Run].
 func (s *server) Run(request *RunRequest, reply *Reply[RunResult]) error {
-	return handle(s, &s.frameLock, reply, func() (RunResult, error) {
+	return handleInTurn(s, reply, func() (RunResult, error) {
 		result, err := s.run(request)
 		return result, s.explainFault(err)
 	})
@@ -123,7 +133,7 @@ func (s *server) Run(request *RunRequest, reply *Reply[RunResult]) error {
 
 // Debug serves [Worker.Debug].
 func (s *server) Debug(request *DebugRequest, reply *Reply[kerneldebug.QueryResult]) error {
-	return handle(s, &s.frameLock, reply, func() (kerneldebug.QueryResult, error) {
+	return handleInTurn(s, reply, func() (kerneldebug.QueryResult, error) {
 		s.context.KeepClangReady()
 		answer, err := s.plans[request.PlanID].debugger.Answer(request.Question, s.status)
 		return answer, s.explainFault(err)
@@ -139,36 +149,44 @@ func (s *server) explainFault(err error) error {
 
 // Read serves [Worker.Read].
 func (s *server) Read(request *ReadRequest, reply *Reply[[]byte]) error {
-	return handle(s, &s.frameLock, reply, func() ([]byte, error) {
+	return handleInTurn(s, reply, func() ([]byte, error) {
 		data := make([]byte, request.To-request.From)
 		buffer := s.plans[request.PlanID].memory[request.Resource]
 		return data, s.context.Read(buffer, request.From, data)
 	})
 }
 
-// program returns the program for a source, from the cache or newly built, and marks it as the most recently used.
-func (s *server) program(src *source.Source) (p *compute.Program, err error) {
-	s.programLock.Lock()
-	if i := slices.IndexFunc(s.programs, func(k cachedProgram) bool { return k.source.Same(src) }); i >= 0 {
-		p = s.programs[i].Program
-		s.programs = slices.Delete(s.programs, i, i+1)
+// program returns the program for a source, from the cache or newly built. It is safe on any goroutine.
+func (s *server) program(src *source.Source) (*compute.Program, error) {
+	if p := s.useCachedProgram(src); p != nil {
+		return p, nil
 	}
-	s.programLock.Unlock()
 
-	if p == nil {
-		p, err = s.context.BuildLive(src)
-		if mayBeEdited := len(src.Depends) > 0; mayBeEdited {
-			s.context.KeepClangReady()
-		}
-		if err != nil {
-			return nil, err
-		}
+	p, err := s.context.BuildLive(src)
+	if mayBeEdited := len(src.Depends) > 0; mayBeEdited {
+		s.context.KeepClangReady()
+	}
+	if err != nil {
+		return nil, err
 	}
 
 	s.programLock.Lock()
 	defer s.programLock.Unlock()
 	s.programs = append(s.programs, cachedProgram{src, p})
 	return p, nil
+}
+
+// useCachedProgram marks a source's program as the most recently used, and returns it. It returns nil if there is none.
+func (s *server) useCachedProgram(src *source.Source) *compute.Program {
+	s.programLock.Lock()
+	defer s.programLock.Unlock()
+	i := slices.IndexFunc(s.programs, func(k cachedProgram) bool { return k.source.Same(src) })
+	if i < 0 {
+		return nil
+	}
+	cached := s.programs[i]
+	s.programs = append(slices.Delete(s.programs, i, i+1), cached)
+	return cached.Program
 }
 
 // dropOldPrograms trims the cache. It may close a program that is in use, because its kernels keep that program alive.

@@ -23,6 +23,10 @@ const buildTimeout = 2 * time.Minute
 // ErrGone is the error of a call whose worker has ended for a reason that has nothing to do with that call.
 var ErrGone = errors.New("the process that runs the kernels has ended")
 
+// ErrCompilerDied marks the error of a call during which the worker has died while it ran no kernel. If several builds were
+// under way, any of them may have been the cause.
+var ErrCompilerDied = errors.New("the compiler")
+
 // Worker is the parent's handle on a worker process. Its methods block, and are safe on any goroutine.
 // A worker that is Dead cannot be restarted.
 type Worker struct {
@@ -118,7 +122,7 @@ func (w *Worker) Build(src *source.Source, binary bool) (BuildResult, error) {
 }
 
 func (w *Worker) compilerCrash(what string) error {
-	return fmt.Errorf("%s: the compiler %s", what, w.process.DescribeDriverCrash())
+	return fmt.Errorf("%s: %w %s", what, ErrCompilerDied, w.process.DescribeDriverCrash())
 }
 
 // Load prepares a plan for running, and builds the programs that the worker does not have yet.
