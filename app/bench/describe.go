@@ -123,6 +123,9 @@ func (t Trial) Summary() string {
 	if t.OnTopOf != "" && t.Verdict != NotTried {
 		subject += " on top of " + t.OnTopOf.Title()
 	}
+	if t.TogetherWith != "" {
+		subject += " together with " + t.TogetherWith.Title()
+	}
 
 	switch {
 	case t.Verdict == NotTried:
@@ -164,14 +167,17 @@ func (t Trial) Details() (lines []string) {
 // describeEdits returns a line for each line of the source that has edits, up to a limit.
 func describeEdits(edits []Edit) (lines []string) {
 	const maxLines = 8
-	for i, edit := range edits {
+	lineOf := map[string]int{}
+	for _, edit := range edits {
 		change := edit.To + " for " + edit.From
-		if i > 0 && edit.Place == edits[i-1].Place {
-			lines[len(lines)-1] += ", " + change
+		if at, seen := lineOf[edit.Place]; seen {
+			lines[at] += ", " + change
 		} else {
+			lineOf[edit.Place] = len(lines)
 			lines = append(lines, filepath.Base(edit.Place)+": write "+change)
 		}
 	}
+
 	if more := len(lines) - maxLines; more > 1 {
 		lines = append(lines[:maxLines], fmt.Sprintf("and so on in %d more lines, which viewer bench --json lists", more))
 	}

@@ -34,7 +34,9 @@ type Trial struct {
 
 	// OnTopOf is an advised change that both sides of Speed have. Pixels always compares with the kernel as it was written.
 	OnTopOf Change `json:"on_top_of,omitempty"`
-	Edits   []Edit `json:"edits,omitempty"`
+	// TogetherWith is a change that has gained nothing alone, and that is part of this trial's Edits.
+	TogetherWith Change `json:"together_with,omitempty"`
+	Edits        []Edit `json:"edits,omitempty"`
 
 	// Groups lists the work-groups that have run, and Group is the fastest of them. defaultGroup stands for no --local.
 	Groups []string `json:"work_groups,omitempty"`

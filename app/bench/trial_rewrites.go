@@ -5,82 +5,102 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/lang/clc"
+	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/lang/speedup"
 )
 
-// sourceChange is a change to a kernel's source.
-type sourceChange struct {
-	change  Change
-	rewrite func(tree *clc.Tree, functions []string) speedup.Rewrite
-	nothing string // Why a kernel without any edit is not tried.
+// rewriteTrials holds the trials that change one node's source. The literals come first, because a call on a double has no
+// native form.
+type rewriteTrials struct {
+	*advisor
+	index int // The node's index in Nodes.
+
+	literals     speedup.Rewrite
+	withLiterals *pipelineRun   // The pipeline with that rewrite, or nil.
+	variants     []*pipelineRun // Every pipeline that the trials have built.
 }
 
-// sourceChanges has the literals first, because a call on a double has no native form.
-var sourceChanges = []sourceChange{
-	{Literals, speedup.SingleLiterals, "no literal makes it compute in double"},
-	{NativeMaths, speedup.NativeMaths, "it calls no function on floats that has a native form"},
-}
-
-// tryRewrites tries each source change on a node. A change that is advised stays in place for the next change.
 func (a *advisor) tryRewrites(ctx context.Context, index int) {
-	best := a.original
-	var lastAdvised Change
-	for _, c := range sourceChanges {
-		var changed *pipelineRun
-		trial := a.attempt(index, c.change, func(t *Trial) (err error) {
-			t.OnTopOf = lastAdvised
-			changed, err = a.tryRewrite(ctx, index, t, c, best)
-			return err
-		})
-
-		if trial.Verdict == Advised {
-			a.closeVariant(best)
-			best = changed
-			lastAdvised = c.change
-		} else {
-			a.closeVariant(changed)
-		}
-	}
-	a.closeVariant(best)
-}
-
-// closeVariant closes a run, unless it is the original or nil.
-func (a *advisor) closeVariant(run *pipelineRun) {
-	if run != nil && run != a.original {
+	r := &rewriteTrials{advisor: a, index: index}
+	literals := a.attempt(index, Literals, func(t *Trial) error { return r.tryLiterals(ctx, t) })
+	a.attempt(index, NativeMaths, func(t *Trial) error { return r.tryNativeMaths(ctx, t, literals.Verdict) })
+	for _, run := range r.variants {
 		run.close()
 	}
 }
 
-// tryRewrite returns the changed pipeline if it has been built, even together with an error.
-func (a *advisor) tryRewrite(ctx context.Context, index int, t *Trial, c sourceChange, before *pipelineRun) (*pipelineRun, error) {
-	n := before.workspace.Nodes[index]
-	tree, refusal := a.device.owner.Bridge.CL.ParseForRewriting(n.Source)
-	if refusal != nil {
-		t.skip(refusal.Error())
-		return nil, nil
+func (r *rewriteTrials) tryLiterals(ctx context.Context, t *Trial) (err error) {
+	r.literals, err = r.rewrite(r.node(r.index).Source, speedup.SingleLiterals)
+	if skipWithoutEdits(t, r.literals, err, "no literal makes it compute in double") {
+		return nil
+	}
+	r.withLiterals, err = r.buildAndJudge(ctx, t, r.literals, r.original)
+	return err
+}
+
+// tryNativeMaths builds on the literals if they are advised. If they have gained nothing alone, but give more calls a native
+// form, it tries both changes together.
+func (r *rewriteTrials) tryNativeMaths(ctx context.Context, t *Trial, literals Verdict) error {
+	before := r.original
+	if literals == Advised {
+		before = r.withLiterals
+		t.OnTopOf = Literals
+	}
+	native, err := r.rewrite(before.workspace.Nodes[r.index].Source, speedup.NativeMaths)
+
+	if literals == NoGain {
+		both, bothErr := r.rewrite(r.literals.Source, speedup.NativeMaths)
+		if bothErr == nil && len(both.Edits) > len(native.Edits) {
+			native = speedup.Rewrite{Source: both.Source, Edits: slices.Concat(r.literals.Edits, both.Edits)}
+			t.TogetherWith = Literals
+		}
 	}
 
-	var functions []string
-	for _, pass := range n.EffectiveKernel().Passes {
-		functions = append(functions, pass.Kernel.Name)
+	if skipWithoutEdits(t, native, err, "it calls no function on floats that has a native form") {
+		return nil
 	}
-	rewrite := c.rewrite(tree, functions)
-	if rewrite.Edits == nil {
-		t.skip(c.nothing)
-		return nil, nil
+	_, err = r.buildAndJudge(ctx, t, native, before)
+	return err
+}
+
+// rewrite applies a change to the node's kernels in a source. The error says why the source cannot be rewritten.
+func (r *rewriteTrials) rewrite(src *source.Source, change func(*clc.Tree, []string) speedup.Rewrite) (speedup.Rewrite, error) {
+	tree, err := r.device.owner.Bridge.CL.ParseForRewriting(src)
+	if err != nil {
+		return speedup.Rewrite{}, err
 	}
+	var kernels []string
+	for _, pass := range r.node(r.index).EffectiveKernel().Passes {
+		kernels = append(kernels, pass.Kernel.Name)
+	}
+	return change(tree, kernels), nil
+}
+
+// skipWithoutEdits marks the trial as not tried, and reports true, if the rewrite was refused or has changed nothing.
+func skipWithoutEdits(t *Trial, rewrite speedup.Rewrite, refusal error, whyNoEdits string) bool {
+	if refusal != nil {
+		t.skip(refusal.Error())
+	} else if rewrite.Edits == nil {
+		t.skip(whyNoEdits)
+	}
+	return t.Verdict == NotTried
+}
+
+// buildAndJudge returns the pipeline with the rewritten source, once it has been timed against before.
+func (r *rewriteTrials) buildAndJudge(ctx context.Context, t *Trial, rewrite speedup.Rewrite, before *pipelineRun) (*pipelineRun, error) {
 	for _, edit := range rewrite.Edits {
 		if !slices.Contains(t.Edits, Edit(edit)) {
 			t.Edits = append(t.Edits, Edit(edit))
 		}
 	}
-
-	if err := a.startOriginal(ctx); err != nil {
+	if err := r.startOriginal(ctx); err != nil {
 		return nil, err
 	}
-	changed, err := a.bindVariant(ctx, index, rewrite.Source, c.change)
+
+	changed, err := r.bindVariant(ctx, r.index, rewrite.Source, t.Change)
 	if err != nil {
 		return nil, err
 	}
-	return changed, a.judge(ctx, index, t, before, changed)
+	r.variants = append(r.variants, changed)
+	return changed, r.judge(ctx, r.index, t, before, changed)
 }

@@ -36,7 +36,7 @@ func TestTrialsInWords(t *testing.T) {
 		{Node: "k", Change: WorkGroup, Verdict: Advised, Group: "8x8", Speed: faster, Pixels: same},
 		{
 			Node: "k", Change: NativeMaths, Verdict: Advised, OnTopOf: Literals, Speed: faster, Pixels: same,
-			Edits: []Edit{{"/a/k.cl:2", "sin", "native_sin"}, {"/a/k.cl:2", "exp", "native_exp"}, {"/a/k.cl:5", "log", "native_log"}},
+			Edits: []Edit{{"/a/k.cl:2", "sin", "native_sin"}, {"/a/k.cl:5", "log", "native_log"}, {"/a/k.cl:2", "exp", "native_exp"}},
 		},
 	}}
 	const want = `Advice

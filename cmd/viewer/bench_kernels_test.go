@@ -56,8 +56,8 @@ func TestBenchHoldsEachLaunchAgainstACopy(t *testing.T) {
 	}
 }
 
-// wavesKernel has something for each trial to change.
-var wavesKernel = generatorKernel("write_imagef(dst, p, (float4)(p.x * 0.001, sin(p.y * 0.01f), 0, 1))")
+// wavesKernel has something for each trial to change. Its sine has a native form only once the literal is a float.
+var wavesKernel = generatorKernel("write_imagef(dst, p, (float4)(0, sin(p.y * 0.001), 0, 1))")
 
 func TestBenchTriesChangesToUsersKernelsOnly(t *testing.T) {
 	testkit.Slow(t, "it builds a kernel for each trial and each work-group")
@@ -69,9 +69,13 @@ func TestBenchTriesChangesToUsersKernelsOnly(t *testing.T) {
 		t.Fatalf("%+v", trials)
 	}
 	for i, want := range []bench.Edit{{Place: "waves.cl:3", From: "0.001", To: "0.001f"}, {Place: "waves.cl:3", From: "sin", To: "native_sin"}} {
-		if !slices.Equal(trials[i].Edits, []bench.Edit{want}) {
+		if !slices.Contains(trials[i].Edits, want) {
 			t.Errorf("%+v, want the edit %v", trials[i], want)
 		}
+	}
+	literalsAreAdvised := trials[0].Verdict == bench.Advised
+	if native := trials[1]; literalsAreAdvised != (native.OnTopOf != "") || literalsAreAdvised == (native.TogetherWith != "") {
+		t.Errorf("the literals are %s, and native maths is %+v", trials[0].Verdict, native)
 	}
 	if !slices.Contains(trials[2].Groups, "16x16") || !slices.Contains(trials[2].Groups, trials[2].Group) {
 		t.Errorf("%+v", trials[2])
