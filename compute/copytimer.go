@@ -47,25 +47,35 @@ type copyMethod struct {
 	group        int
 }
 
-func (c *Context) copyMethods() (one, many copyMethod) {
-	one = copyMethod{name: "a kernel with 16 bytes a work-item", kernel: "copy_one", wordsPerItem: 1, group: 256}
-	many = copyMethod{name: "a kernel with 64 bytes a work-item", kernel: "copy_many", wordsPerItem: 4, group: 256}
-	if slices.Contains(c.ownMacros(), "KERNELSCOPE_CPU") {
-		many = copyMethod{name: "a kernel with streaming stores", kernel: "copy_many", wordsPerItem: 4096, group: 1}
+// copyMethods lists the ways to copy on this device. wordsPerItem is what copy_many must be built for.
+func (c *Context) copyMethods() (methods []copyMethod, wordsPerItem int) {
+	inGroups := func(kernel string, words, group int) copyMethod {
+		name := fmt.Sprintf("a kernel with %d bytes a work-item, in groups of %d", words*copyWordBytes, group)
+		return copyMethod{name: name, kernel: kernel, wordsPerItem: words, group: group}
 	}
-	return one, many
+	methods = []copyMethod{{name: "clEnqueueCopyBuffer"}}
+
+	if slices.Contains(c.ownMacros(), "KERNELSCOPE_CPU") {
+		streaming := copyMethod{name: "a kernel with streaming stores", kernel: "copy_many", wordsPerItem: 4096, group: 1}
+		return append(methods, inGroups("copy_one", 1, 256), streaming), streaming.wordsPerItem
+	}
+	wordsPerItem = 2
+	for _, group := range []int{128, 256, 512} {
+		methods = append(methods, inGroups("copy_one", 1, group), inGroups("copy_many", wordsPerItem, group))
+	}
+	return methods, wordsPerItem
 }
 
 // NewCopyTimer allocates two buffers, for copies of up to maxBytes.
 func (c *Context) NewCopyTimer(maxBytes int) (*CopyTimer, error) {
-	one, many := c.copyMethods()
-	text := fmt.Sprintf("#define WORDS_PER_ITEM %d\n%s", many.wordsPerItem, copyKernels)
+	methods, wordsPerItem := c.copyMethods()
+	text := fmt.Sprintf("#define WORDS_PER_ITEM %d\n%s", wordsPerItem, copyKernels)
 	program, err := c.Build(source.ForDriver("the copy", text))
 	if err != nil {
 		return nil, err
 	}
 
-	t := &CopyTimer{context: c, program: program, methods: []copyMethod{one, many, {name: "clEnqueueCopyBuffer"}}}
+	t := &CopyTimer{context: c, program: program, methods: methods}
 	if err := t.allocate(copyWords(maxBytes)); err != nil {
 		t.Close()
 		return nil, err

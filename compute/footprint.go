@@ -34,7 +34,9 @@ func (r *Runner) Footprint(i int, resources []plan.Resource) Footprint {
 
 	reported := r.lastKernel(i).Describe(r.context.Device)
 	f.Private = reported.PrivateBytes
-	f.Local = reported.LocalBytes
+	if reported.LocalBytes > 1 { // NVIDIA's driver reports one byte for a kernel that has no local memory.
+		f.Local = reported.LocalBytes
+	}
 	f.Origin = FromDriver
 	if r.context.Device.IsPoCL() {
 		f.Private = declared.PrivateArrayBytes

@@ -24,9 +24,13 @@ const (
 	coldFrameTime = 200 * time.Millisecond
 	// doubt is the chance that the true ratio lies outside the confidence interval.
 	doubt = 0.01
-	// minNoise covers what rounds cannot show. The two versions have different memory, and on a CPU that alone has made the same
-	// kernel differ by 3%.
-	minNoise = 0.05
+)
+
+// The least noise covers what rounds cannot show. The two versions have different memory, and on a CPU that alone has made the
+// same kernel differ by 3%.
+const (
+	minNoiseOnGPU = 0.03
+	minNoiseOnCPU = 0.05
 )
 
 // Side is one of two versions, or neither of them.
@@ -50,7 +54,7 @@ type Speed struct {
 }
 
 // compareRounds takes each version's milliseconds in each round. It needs at least minRounds rounds.
-func compareRounds(a, b []float64) Speed {
+func compareRounds(a, b []float64, minNoise float64) Speed {
 	const clockTick = 1e-6 // A time of zero has no ratio.
 	logs := make([]float64, len(a))
 	for i := range logs {
@@ -113,7 +117,11 @@ func (d *device) timeInRounds(ctx context.Context, a, b *pipelineRun, clock fram
 		}
 		slices.Reverse(order)
 	}
-	return compareRounds(times[a], times[b]), nil
+
+	if d.owner.Bridge.CL.Device.GPU {
+		return compareRounds(times[a], times[b], minNoiseOnGPU), nil
+	}
+	return compareRounds(times[a], times[b], minNoiseOnCPU), nil
 }
 
 // medianTime runs some untimed frames and then some timed frames, whose median it returns in milliseconds.

@@ -38,7 +38,7 @@ func TestWhichVersionIsFaster(t *testing.T) {
 		"the device slows down for both":    {drifting(1.1), drifting(1), B, 1.1},
 		"too quick for the clock":           {cycle(0), cycle(0), Neither, 1},
 	} {
-		got := compareRounds(c.a, c.b)
+		got := compareRounds(c.a, c.b, minNoiseOnGPU)
 		if isNear := math.Abs(got.Speedup-c.speedup) < 1e-9; got.Faster != c.faster || !isNear {
 			t.Errorf("%s: %+v, want %s and a speed-up of %g", name, got, c.faster, c.speedup)
 		}
@@ -57,7 +57,7 @@ func TestNoiseAloneRarelyNamesAWinner(t *testing.T) {
 	for _, rounds := range []int{minRounds, enoughRounds, 100} {
 		winners := 0
 		for range comparisons {
-			if compareRounds(noisy(rounds), noisy(rounds)).Faster != Neither {
+			if compareRounds(noisy(rounds), noisy(rounds), 0).Faster != Neither {
 				winners++
 			}
 		}
