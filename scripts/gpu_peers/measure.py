@@ -1,6 +1,7 @@
 """What a worker process does: it prepares peers, compares their results with the viewer's, and times them."""
 
 import os
+import time
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -90,8 +91,11 @@ def distance_from_reference(reference: Callable[[torch.Tensor], torch.Tensor], s
     return float(differences(reference(picture.double() / white), result).max())
 
 
-def prepare(job: Job) -> None:
+def prepare(job: Job) -> float:
+    """Prepares a job for `measure`, and returns the seconds that this has taken."""
+    start = time.monotonic()
     prepared[job.key] = job.peer.prepare(upload(job.source))
+    return time.monotonic() - start
 
 
 def measure(job: Job, result: Path, best: float) -> Outcome:

@@ -1,5 +1,6 @@
 """The rows of the GPU table: what the viewer runs, its peers, and its targets."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -142,8 +143,13 @@ def other_rows() -> Iterator[Row]:
     yield Row("Photo pipeline", Bench(filters.PHOTO_FLAGS), peers, targets, reference=photo)
 
 
+# The rows that come first, so that a run which is cut short has them.
+LEADING_ROWS = "Photo|Median 7x7|Median, radius 7|Dilate, radius 2|Gaussian, sigma 2|Invert, 8|Eight|Non-local"
+
+
 def all_rows() -> list[Row]:
-    return [*per_pixel_rows(), *gaussian_rows(), *median_rows(), *window_rows(), *resize_rows(), *other_rows()]
+    rows = [*per_pixel_rows(), *gaussian_rows(), *window_rows(), *median_rows(), *resize_rows(), *other_rows()]
+    return sorted(rows, key=lambda row: not re.match(LEADING_ROWS, row.name))
 
 
 # What the second table times at several sizes.

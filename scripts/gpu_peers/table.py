@@ -1,14 +1,14 @@
 """Measures and prints the GPU table.
 
-One thing runs on the GPU at a time: first the viewer for every row, then the peers that need no compiler, and last
-those of torch.compile, which other cores have compiled meanwhile.
+One thing runs on the GPU at a time. Each row times the viewer and then its peers. Those of torch.compile are timed
+whenever other cores have compiled them. A row is logged as it grows, and an interrupted run prints what it has.
 """
 
 import contextlib
-import itertools
 import math
 import os
 import re
+import signal
 import tempfile
 import time
 from collections.abc import Iterator
@@ -17,10 +17,12 @@ from pathlib import Path
 from programs import ProgramError
 
 from . import measure, npp
+from .compilers import CompilerPool
 from .measure import Job
 from .peer import TORCH_COMPILE
 from .rows import SCALING, Row, all_rows
 from .targets import Figures, PeerTime
+from .torch_peers import NOT_TRIED
 from .viewer import Bench, Viewer, write_inputs
 from .workers import Worker, WorkerError
 
@@ -39,26 +41,31 @@ class Comparison:
         self.row = row
         self.viewer = viewer
         self.source = viewer.folder / row.bench.source.value
-        self.failure = ""  # why the viewer has no time that counts
+        self.has_run = False  # whether the viewer has had its turn
+        self.failure = "NOT RUN"  # why the viewer has no time that counts, or empty
         self.best: dict[str, PeerTime] = {}
 
         jobs = [Job(row.name, peer, self.source) for peer in row.peers]
         self.compiled_jobs = [job for job in jobs if job.peer.library == TORCH_COMPILE]
         self.other_jobs = [job for job in jobs if job.peer.library != TORCH_COMPILE]
+        self.left_out = {job.peer.name: "the run has ended before its turn" for job in jobs}  # the reasons, by peer
 
     def time_viewer(self, worker: Worker) -> None:
+        """Exits if the viewer fails and has not worked for any row yet."""
+        self.has_run = True
         try:
             timed = self.viewer.run(self.row.bench)
             log(f"{self.row.name}: the viewer takes {timed.milliseconds:.4f} ms ({timed.launches})")
-            if not self.row.reference:
-                return
-            distance = worker.call(measure.distance_from_reference, self.row.reference, self.source, timed.result)
+            distance = 0.0
+            if self.row.reference:
+                distance = worker.call(measure.distance_from_reference, self.row.reference, self.source, timed.result)
         except (ProgramError, WorkerError) as error:
+            if not self.viewer.timed:
+                raise SystemExit(f"peers: {error}") from error
             log(f"{self.row.name}: {error}")
             self.failure = "FAILED"
             return
-        if not distance <= self.row.tolerance:  # This is also true for NaN.
-            self.failure = f"WRONG by {distance:.2g}"
+        self.failure = "" if distance <= self.row.tolerance else f"WRONG by {distance:.2g}"
 
     def time_peer(self, job: Job, worker: Worker) -> None:
         if self.failure:
@@ -68,7 +75,7 @@ class Comparison:
         try:
             outcome = worker.call(measure.measure, job, self.viewer.run(self.row.bench).result, best.milliseconds)
         except WorkerError as error:
-            log(f"{job.row}: {peer.name} fails: {error}")
+            self.leave_out(job, str(error))
             return
 
         agrees = outcome.max_difference <= self.row.tolerance
@@ -77,7 +84,18 @@ class Comparison:
         difference = f"by {outcome.max_difference:.2g}, {outcome.mean_difference:.2g} on average"
         log(f"{job.row}: {peer.name} takes {outcome.milliseconds:.4f} ms, {'off' if agrees else 'WRONG'} {difference}")
         if agrees:
+            del self.left_out[peer.name]
             self.best[peer.library] = min(best, PeerTime(outcome.milliseconds, peer.name))
+        else:
+            self.left_out[peer.name] = f"it takes {outcome.milliseconds:.3f} ms, but differs {difference}"
+
+    def leave_out(self, job: Job, reason: str) -> None:
+        log(f"{job.row}: {job.peer.name} is left out: {reason}")
+        self.left_out[job.peer.name] = reason.splitlines()[0]
+
+    def notes(self) -> list[str]:
+        reasons = {} if self.failure else self.left_out
+        return [f"- {self.row.name}: {peer} is left out: {reason}." for peer, reason in reasons.items()]
 
     def figures(self) -> Figures:
         return Figures(self.viewer.run(self.row.bench).milliseconds, self.best)
@@ -123,15 +141,37 @@ def describe_peers(worker: Worker) -> str:
     return description
 
 
-def time_compiled_peers(comparisons: list[Comparison], compilers: dict[tuple[str, str], Worker]) -> None:
+def start_compilers(comparisons: list[Comparison], workers: list[Worker]) -> CompilerPool:
+    by_name = {comparison.row.name: comparison for comparison in comparisons}
+
+    def time_job(job: Job, worker: Worker) -> bool:
+        comparison = by_name[job.row]
+        if comparison.has_run:
+            comparison.time_peer(job, worker)
+            log(comparison.markdown())
+        return comparison.has_run
+
+    def on_compiled(job: Job, seconds: float) -> None:
+        log(f"{job.row}: {job.peer.name} has compiled in {seconds:.1f} s")
+
+    jobs = [job for comparison in comparisons for job in comparison.compiled_jobs]
+    pool = CompilerPool(workers, jobs, time_job, on_compiled, lambda job, why: by_name[job.row].leave_out(job, why))
+    pool.advance()
+    return pool
+
+
+def measure_rows(comparisons: list[Comparison], worker: Worker, compilers: CompilerPool) -> None:
     for comparison in comparisons:
-        for job in comparison.compiled_jobs:
-            try:
-                compilers[job.key].wait_until_prepared(job)
-            except WorkerError as error:
-                log(f"{job.row}: {job.peer.name} does not compile: {error}")
-                continue
-            comparison.time_peer(job, compilers[job.key])
+        comparison.time_viewer(worker)
+        for job in comparison.other_jobs:
+            compilers.advance()
+            comparison.time_peer(job, worker)
+        log(comparison.markdown())
+        compilers.advance()
+
+    while not compilers.is_done():
+        time.sleep(0.1)
+        compilers.advance()
 
 
 def run(program: Path, sample: Path, only: str) -> int:
@@ -140,34 +180,28 @@ def run(program: Path, sample: Path, only: str) -> int:
     if not rows:
         raise SystemExit(f"no row matches {only!r}")
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.ExitStack() as stack:
         viewer = Viewer(program, Path(stack.enter_context(tempfile.TemporaryDirectory())))
         comparisons = [Comparison(row, viewer) for row in rows]
-        compiled_jobs = [job for comparison in comparisons for job in comparison.compiled_jobs]
 
+        compiled_jobs = sum(len(comparison.compiled_jobs) for comparison in comparisons)
         spare_cores = max(len(os.sched_getaffinity(0)) - 3, 1)
-        workers = [Worker() for _ in range(1 + min(spare_cores, len(compiled_jobs)))]
-        for started in workers:
-            stack.callback(started.stop)
-        worker, *spare_workers = workers
+        workers = [Worker() for _ in range(1 + min(spare_cores, compiled_jobs))]
+        for worker in workers:
+            stack.callback(worker.stop)
         write_inputs(sample, viewer.folder)
-        machine = describe_peers(worker)
+        machine = describe_peers(workers[0])
 
-        compilers = dict(zip((job.key for job in compiled_jobs), itertools.cycle(spare_workers)))
-        for job in compiled_jobs:
-            compilers[job.key].prepare(job)
-        log(f"{len(compiled_jobs)} peers compile in {len(spare_workers)} processes")
+        scaling: list[str] = []
+        with contextlib.suppress(KeyboardInterrupt):
+            measure_rows(comparisons, workers[0], start_compilers(comparisons, workers[1:]))
+            scaling = [] if only else list(scaling_table(viewer))
 
-        for comparison in comparisons:
-            comparison.time_viewer(worker)
-        scaling = [] if only else list(scaling_table(viewer))
-        for comparison in comparisons:
-            for job in comparison.other_jobs:
-                comparison.time_peer(job, worker)
-        time_compiled_peers(comparisons, compilers)
-        lines = [comparison.markdown() for comparison in comparisons]
-
-    print(f"\nThe viewer on {viewer.route}. Peers on {machine}.\n")
-    print("| 4K RGBA, floats unless said | Ours, ms | Strongest peer, ms | Our speed | Target |\n|---|---|---|---|---|")
-    print(*lines, *scaling, sep="\n")
-    return 0 if all(comparison.is_complete() for comparison in comparisons) else 1
+        print(f"\nThe viewer on {viewer.route}. Peers on {machine}.\n")
+        print("| 4K RGBA, floats unless said | Ours, ms | Strongest peer, ms | Our speed | Target |")
+        print("|---|---|---|---|---|")
+        print(*(comparison.markdown() for comparison in comparisons), *scaling, sep="\n")
+        notes = [note for comparison in comparisons for note in comparison.notes()]
+        print(f"\n- {NOT_TRIED}", *notes, sep="\n", flush=True)
+        return 0 if all(comparison.is_complete() for comparison in comparisons) else 1

@@ -13,20 +13,28 @@ from .peer import COPY, LAYOUTS, PLANAR, TORCH_COMPILE, Call, Layout, Peer
 
 Operation: TypeAlias = Callable[[torch.Tensor, Layout], torch.Tensor]
 
-# Try more block sizes than by default, and let a whole sorting network become one kernel. The workers are the threads.
-INDUCTOR_OPTIONS = {"max_autotune_pointwise": True, "max_fusion_size": 4096, "compile_threads": 1}
+# Let a whole sorting network become one kernel. The workers compile side by side, so each needs only one thread.
+INDUCTOR_OPTIONS = {"max_fusion_size": 4096, "compile_threads": 1}
+
+# A Gaussian of 193 taps takes over two minutes to compile as slices.
+MAX_SLICES = 49
+
+NOT_TRIED = (
+    f"torch.compile is not tried with slices for a Gaussian of over {MAX_SLICES} taps, or with a sorting network for a"
+    " median above 7x7, because such large graphs take too long to compile."
+)
 
 
 class Compiled(Exception):
     """Ends the first call of a compiled function before it runs anything."""
 
 
-def prepare_compiled(operation: Operation, layout: Layout, picture: torch.Tensor) -> Call:
+def prepare_compiled(operation: Operation, layout: Layout, options: dict[str, int], picture: torch.Tensor) -> Call:
     """Compiles the operation without running it, so that the GPU stays free for what is being timed meanwhile."""
     may_run = False
 
     def inductor(graph: torch.fx.GraphModule, examples: list[torch.Tensor]) -> Callable[..., object]:
-        run = torch._inductor.compile(graph, examples, INDUCTOR_OPTIONS)
+        run = torch._inductor.compile(graph, examples, options)
 
         def run_if_allowed(*tensors: torch.Tensor) -> object:
             if not may_run:
@@ -50,7 +58,16 @@ def prepare_compiled(operation: Operation, layout: Layout, picture: torch.Tensor
 def compiled(form: str, operation: Operation, layouts: Iterable[Layout] = LAYOUTS) -> Iterator[Peer]:
     for layout in layouts:
         name = f"{form}, {layout.name}" if form else layout.name
-        yield Peer(TORCH_COMPILE, name, partial(prepare_compiled, operation, layout))
+        yield Peer(TORCH_COMPILE, name, partial(prepare_compiled, operation, layout, INDUCTOR_OPTIONS))
+
+
+def autotuned(form: str, operation: Operation) -> Iterator[Peer]:
+    """Tries more block sizes than by default, and so takes several times as long to compile."""
+    options = INDUCTOR_OPTIONS | {"max_autotune_pointwise": True}
+    for layout in LAYOUTS:
+        yield Peer(
+            TORCH_COMPILE, f"{form}, {layout.name}, autotuned", partial(prepare_compiled, operation, layout, options)
+        )
 
 
 def eager(prepare: Callable[[Layout, torch.Tensor], Call]) -> Iterator[Peer]:
@@ -91,14 +108,19 @@ def eager_gaussian(sigma: int) -> Iterator[Peer]:
 
 
 def gaussian(sigma: int) -> Iterator[Peer]:
-    yield from compiled("slices", partial(filters.gaussian_by_slices, sigma=sigma))
+    slices = partial(filters.gaussian_by_slices, sigma=sigma)
+    if sigma <= 2:
+        yield from autotuned("slices", slices)
+    elif 6 * sigma + 1 <= MAX_SLICES:
+        yield from compiled("slices", slices)
     yield from compiled("convolutions", partial(filters.gaussian_by_convolution, sigma=sigma), [PLANAR])
 
 
 def median(radius: int) -> Iterator[Peer]:
     if radius <= 3:
-        return compiled("sorting network", partial(filters.median_by_network, radius=radius), [PLANAR])
-    return compiled("bit by bit", partial(filters.median_by_bits, radius=radius), [PLANAR])
+        yield from compiled("sorting network", partial(filters.median_by_network, radius=radius), [PLANAR])
+    else:
+        yield from compiled("bit by bit", partial(filters.median_by_bits, radius=radius), [PLANAR])
 
 
 def window(kernel: str, radius: int) -> Iterator[Peer]:

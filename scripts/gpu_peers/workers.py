@@ -9,7 +9,7 @@ from typing import ParamSpec, TypeVar
 
 from . import measure
 
-TIMEOUT_SECONDS = 90
+TIMEOUT_SECONDS = 30
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -28,7 +28,6 @@ class Worker:
     def start(self) -> None:
         self.executor = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), measure.start)
         self.pid = self.executor.submit(os.getpid)
-        self.preparing: dict[tuple[str, str], Future[None]] = {}
 
     def stop(self) -> None:
         """Kills the process, which may be hanging."""
@@ -42,22 +41,17 @@ class Worker:
         self.stop()
         self.start()
 
-    def prepare(self, job: measure.Job) -> None:
-        """Has the process prepare the job in the background."""
-        self.preparing[job.key] = self.executor.submit(measure.prepare, job)
-
-    def wait_until_prepared(self, job: measure.Job) -> None:
-        """Raises the error with which the job's preparation has ended, if any."""
-        if job.key in self.preparing:
-            self.wait(self.preparing.pop(job.key))
+    def submit(
+        self, function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Future[Result]:
+        try:
+            return self.executor.submit(function, *args, **kwargs)
+        except BrokenProcessPool:  # The process has been killed while it was idle.
+            self.restart()
+            return self.executor.submit(function, *args, **kwargs)
 
     def call(self, function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        try:
-            future = self.executor.submit(function, *args, **kwargs)
-        except BrokenProcessPool:  # The process has died in the background, while it prepared another job.
-            self.restart()
-            future = self.executor.submit(function, *args, **kwargs)
-
+        future = self.submit(function, *args, **kwargs)
         try:
             return self.wait(future)
         except WorkerError:
