@@ -1,7 +1,7 @@
 #include <separable.h>
 
 // Sharpens by adding the difference between the picture and a Gaussian blur of it. Alpha stays.
-// @shortcut unsharp_4 sigma 0 1.33 @shortcut unsharp_6 sigma 1.33 2 @shortcut unsharp_8 sigma 2 2.66
+// @shortcut unsharp_4 sigma 0 1.33 @shortcut unsharp_6 sigma 1.67 2 @shortcut unsharp_8 sigma 1.33 2.66
 // @then unsharp_down @checks_bounds @writes_all
 kernel void unsharp(read_only image2d_t photo, write_only image2d_t dst, int2 dims,
                     float sigma,     // The size of the detail, in pixels. @default 2 @range 0 32 @limit 0 100
@@ -50,7 +50,7 @@ SEPARABLE_KERNEL void unsharp_6(read_only image2d_t photo, write_only image2d_t 
                                 float amount, float threshold) {
     local Batch batches[2];
     local UnfilteredBatch unfiltered[2];
-    SeparableFilter filter = unsharp_mask(gaussian_filter(sigma, 4, 6, weigh_alpha), amount, threshold);
+    SeparableFilter filter = unsharp_mask(gaussian_filter(sigma, 6, 6, weigh_alpha), amount, threshold);
     filter_band(filter, 6, photo, dst, dims, batches, unfiltered);
 }
 
@@ -59,7 +59,7 @@ SEPARABLE_KERNEL void unsharp_8(read_only image2d_t photo, write_only image2d_t 
                                 float amount, float threshold) {
     local Batch batches[2];
     local UnfilteredBatch unfiltered[2];
-    SeparableFilter filter = unsharp_mask(gaussian_filter(sigma, 6, 8, weigh_alpha), amount, threshold);
+    SeparableFilter filter = unsharp_mask(gaussian_filter(sigma, 4, 8, weigh_alpha), amount, threshold);
     filter_band(filter, 8, photo, dst, dims, batches, unfiltered);
 }
 #endif

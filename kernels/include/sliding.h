@@ -36,8 +36,9 @@ int own_line(void) { return get_local_id(0) % SLIDING_LINES; }
 int own_chunk(void) { return get_local_id(0) / SLIDING_LINES; }
 
 // Returns the position of a pixel of this work-item's line. The offset counts from the start of the work-group's segment.
+// A pass down starts with the bottom row of work-groups, because the pass before it has left those rows in the cache.
 int2 in_segment(int2 along, int offset) {
-    int2 group = (int2)(get_group_id(0), get_group_id(1));
+    int2 group = (int2)(get_group_id(0), along.y ? get_num_groups(1) - 1 - get_group_id(1) : get_group_id(1));
     return along * (group * SEGMENT + offset) + along.yx * (group * SLIDING_LINES + own_line());
 }
 
