@@ -122,8 +122,10 @@ func (c *Context) describe() error {
 func (c *Context) HasExtension(extension string) bool { return c.extensions[extension] }
 
 // Software reports whether GL runs on the CPU.
-func (c *Context) Software() bool {
-	return strings.Contains(c.Renderer, "llvmpipe") || strings.Contains(c.Renderer, "softpipe")
+func (c *Context) Software() bool { return isSoftwareRenderer(c.Renderer) }
+
+func isSoftwareRenderer(renderer string) bool {
+	return strings.Contains(renderer, "llvmpipe") || strings.Contains(renderer, "softpipe")
 }
 
 // Finish waits until all GL commands so far have run.

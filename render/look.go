@@ -105,8 +105,11 @@ func boolToFloat(b bool) float64 {
 	return 0
 }
 
-// lookFeatures selects a variant of look.glsl. Each field turns on the macro of the same name.
-type lookFeatures struct{ shrunk, difference, linear, ranged, adjusted, mapped, hatched bool }
+// lookFeatures selects a variant of look.glsl. Each flag turns on the macro of the same name.
+type lookFeatures struct {
+	method                                                        paneMethod
+	shrunk, difference, linear, ranged, adjusted, mapped, hatched bool
+}
 
 func (f lookFeatures) macros() (lines string) {
 	define := func(name string, on bool) {
@@ -126,10 +129,12 @@ func (f lookFeatures) macros() (lines string) {
 
 func (p *Painter) lookProgram(features lookFeatures) *program {
 	if p.looks[features] == nil {
-		p.looks[features] = &program{
-			files:  []string{"fullscreen.vert", "picture.frag picture.glsl values.glsl look.glsl"},
-			macros: features.macros(),
+		const shading = " picture.glsl values.glsl look.glsl"
+		files := []string{"fullscreen.vert", "picture.frag" + shading}
+		if features.method == computeAndBlit {
+			files = []string{"picture.comp" + shading}
 		}
+		p.looks[features] = &program{files: files, macros: features.macros()}
 	}
 	return p.looks[features]
 }
@@ -152,52 +157,61 @@ func (r Range) mapping(colors ColorMap) (zero, scale float64) {
 	return zero, min(1/(r.High-zero), math.MaxFloat32)
 }
 
-// ShowPane draws a pane over what Show has drawn on the window.
-func (p *Painter) ShowPane(window pixel.Size, pane Pane, look Look) error {
-	at := pane.At
-	showsDifference := pane.Reference.Texture != nil
-	area := at.coveredArea(pane.Size, window).Intersect(pane.Clip)
-	if area.Empty() {
-		return nil
-	}
+// referenceUnit is the texture unit of the reference, while a difference is drawn.
+const referenceUnit = 1
 
-	if look.ColorMap != NoColorMap {
-		look.Channel = cmp.Or(look.Channel, Luma)
+// zoom returns the number of the screen's pixels for each pixel of the texture.
+func (p *Pane) zoom() float64 { return p.At.Zoom * float64(p.Size.W) / float64(p.Texture.size.W) }
+
+// shownChannel is the look's channel. A colour map takes luma in place of colour.
+func (l Look) shownChannel() Channel {
+	if l.ColorMap != NoColorMap {
+		return cmp.Or(l.Channel, Luma)
 	}
-	zoom := at.Zoom * float64(pane.Size.W) / float64(pane.Texture.size.W)
-	shader := p.lookProgram(lookFeatures{
-		shrunk:     zoom < 1,
+	return l.Channel
+}
+
+func (d *paneDraw) features(method paneMethod) lookFeatures {
+	look := d.look
+	showsDifference := d.Reference.Texture != nil
+	return lookFeatures{
+		method:     method,
+		shrunk:     d.zoom() < 1,
 		difference: showsDifference,
-		linear:     pane.Linear && !showsDifference,
-		ranged:     pane.Range != Range{} || look.Offset != 0,
-		hatched:    pane.Hatched,
+		linear:     d.Linear && !showsDifference,
+		ranged:     d.Range != Range{} || look.Offset != 0,
+		hatched:    d.Hatched,
 		adjusted:   look.Exposure != 0 || look.Gamma != 1 || look.Tone != Clipped,
-		mapped:     look.Channel != Color,
-	})
+		mapped:     look.shownChannel() != Color,
+	}
+}
+
+// useLook makes the program for a pane current, sets its uniforms, and binds the reference if there is one.
+func (p *Painter) useLook(d *paneDraw, method paneMethod) (*program, error) {
+	pane := &d.Pane
+	look := d.look
+	at := pane.At
+	features := d.features(method)
+	shader := p.lookProgram(features)
 	if err := cmp.Or(pane.Texture.token.ReadInGL(), shader.use()); err != nil {
-		return err
+		return nil, err
 	}
 
-	taps := min(math.Ceil(0.5/zoom), 4)
-	w := channelWeights[look.Channel]
+	taps := min(math.Ceil(0.5/pane.zoom()), 4)
+	w := channelWeights[look.shownChannel()]
 	zero, scale := pane.Range.mapping(look.ColorMap)
 	across := 1 / (at.Zoom * float64(pane.Size.W))
 	down := 1 / (at.Zoom * float64(pane.Size.H))
-	shader.set("place", across, -down, -at.X*across, (float64(window.H)-at.Y)*down) // a window's rows are counted from the bottom
+	shader.set("place", across, -down, -at.X*across, (float64(d.screen.Size.H)-at.Y)*down) // a screen's rows are counted from the bottom
 	shader.set("taps", taps, 1/taps, 0, 0)
 	shader.set("range", zero, scale, look.Offset, 0)
 	shader.set("adjust", math.Exp2(look.Exposure), 1/look.Gamma, float64(look.Tone), 0)
-	shader.set("shown", boolToFloat(look.MarkInvalid), boolToFloat(look.MarkBelow), boolToFloat(look.Checker && look.Channel == Color), float64(look.ColorMap))
+	shader.set("shown", boolToFloat(look.MarkInvalid), boolToFloat(look.MarkBelow), boolToFloat(look.Checker && !features.mapped), float64(look.ColorMap))
 	shader.set("weights", w[0], w[1], w[2], w[3])
-	if showsDifference {
+	if features.difference {
 		shader.set("compare", pane.Gain, pane.recodeFrom(pane.Reference), 0, 0)
-		gl.Uniform1i(shader.uniform("reference"), 1)
-		gl.BindTextureUnit(1, pane.Reference.Texture.name)
-		defer gl.BindTextureUnit(1, 0)
+		gl.Uniform1i(shader.uniform("reference"), referenceUnit)
+		gl.BindTextureUnit(referenceUnit, pane.Reference.Texture.name)
 	}
-
-	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
-	gl.Viewport(int32(area.Min.X), int32(window.H-area.Max.Y), int32(area.Dx()), int32(area.Dy()))
-	p.drawFullscreen(pane.Texture)
-	return nil
+	return shader, nil
 }

@@ -16,10 +16,14 @@ type Painter struct {
 	stats, convertColors      program
 	looks                     map[lookFeatures]*program
 	hasCompute                bool   // GL has compute shaders
+	isSoftware                bool   // GL runs on the CPU
 	emptyArray, geometryArray uint32 // vertex arrays: one without attributes, and one for geometry
 	matrix                    [16]float32
 	canvas                    canvas
 	grid                      meshGrid
+	forcedMethod              paneMethod // fasterMethod, except in tests
+	trials                    map[lookFeatures]methodTrial
+	blitSource                *Texture // what computeAndBlit draws into, or nil
 }
 
 // picturePrograms draws a plain picture at any zoom.
@@ -44,7 +48,9 @@ func NewPainter() *Painter {
 		stats:         program{files: []string{"stats.comp values.glsl"}},
 		convertColors: program{files: []string{"fullscreen.vert", "color.frag values.glsl"}, macros: colorspace.ShaderSource},
 		looks:         map[lookFeatures]*program{},
+		trials:        map[lookFeatures]methodTrial{},
 		hasCompute:    10*getInteger(gl.MAJOR_VERSION)+getInteger(gl.MINOR_VERSION) >= 43,
+		isSoftware:    isSoftwareRenderer(gl.GoStr(gl.GetString(gl.RENDERER))),
 	}
 	gl.CreateVertexArrays(1, &p.emptyArray)
 	gl.CreateVertexArrays(1, &p.geometryArray)
@@ -77,4 +83,5 @@ func (p *Painter) Close() {
 	p.geometryArray = 0
 	p.canvas.close()
 	p.grid.close()
+	p.closeBlitSource()
 }

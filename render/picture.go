@@ -14,48 +14,30 @@ import (
 // target's, and Zoom is the number of target pixels for each pixel of the picture.
 type Placement struct{ X, Y, Zoom float64 }
 
-// Show clears the window and draws a picture on it, unless the picture is nil. window is the size of the framebuffer.
-func (p *Painter) Show(window pixel.Size, picture *Texture, at Placement) error {
-	return p.present(0, window, picture, at, nil)
-}
-
-// ShowOn is like Show, but draws on a texture. It uses a compute shader where it can, because a data-centre GPU has
-// few raster units: an H200 takes 15 times as long to fill a 4K target by rasterising.
+// ShowOn clears a texture and draws a picture on it, unless the picture is nil. It uses a compute shader where it can, because a
+// data-centre GPU has few raster units: an H200 takes 15 times as long to fill a 4K target by rasterising.
 func (p *Painter) ShowOn(target, picture *Texture, at Placement) error {
-	if !p.hasCompute || target.format != pixel.RGBA8 || target.token != nil {
-		return p.RasteriseOn(target, picture, at)
-	}
-	framebuffer, _ := target.asTarget()
-	return p.present(framebuffer, target.size, picture, at, target)
-}
-
-// RasteriseOn is like ShowOn, but always rasterises, exactly as Show does.
-func (p *Painter) RasteriseOn(target, picture *Texture, at Placement) error {
 	framebuffer, err := target.asTarget()
 	if err != nil {
 		return err
 	}
-	return p.present(framebuffer, target.size, picture, at, nil)
-}
+	size := target.size
+	computes := p.hasCompute && target.format == pixel.RGBA8 && target.token == nil
 
-// present draws a picture on a framebuffer. If computeInto is not nil, it is the framebuffer's texture, and a compute
-// shader does the drawing.
-func (p *Painter) present(framebuffer uint32, size pixel.Size, picture *Texture, at Placement, computeInto *Texture) error {
 	gl.BindFramebuffer(gl.FRAMEBUFFER, framebuffer)
 	var area image.Rectangle
 	if picture != nil {
 		area = at.coveredArea(picture.size, size)
 	}
 	if area.Dx()*area.Dy() < size.Pixels() {
-		gl.ClearColor(0.075, 0.078, 0.09, 1)
-		gl.Clear(gl.COLOR_BUFFER_BIT)
+		clearToBackground()
 	}
 	if area.Empty() {
 		return nil
 	}
 
 	programs := &p.rasterised
-	if computeInto != nil {
+	if computes {
 		programs = &p.computed
 	}
 	shader := &programs.enlarge
@@ -72,20 +54,21 @@ func (p *Painter) present(framebuffer uint32, size pixel.Size, picture *Texture,
 	}
 	across := 1 / (at.Zoom * float64(picture.size.W))
 	down := 1 / (at.Zoom * float64(picture.size.H))
-	if framebuffer == 0 { // a window's rows are counted from the bottom
-		shader.set("place", across, -down, -at.X*across, (float64(size.H)-at.Y)*down)
-		area = image.Rect(area.Min.X, size.H-area.Max.Y, area.Max.X, size.H-area.Min.Y)
-	} else {
-		shader.set("place", across, down, -at.X*across, -at.Y*down)
-	}
+	shader.set("place", across, down, -at.X*across, -at.Y*down)
 
-	if computeInto != nil {
-		dispatchPicture(shader, computeInto, picture, area)
+	if computes {
+		dispatchPicture(shader, target, picture, area)
 	} else {
 		gl.Viewport(int32(area.Min.X), int32(area.Min.Y), int32(area.Dx()), int32(area.Dy()))
 		p.drawFullscreen(picture)
 	}
 	return check("draw a picture")
+}
+
+// clearToBackground fills the bound framebuffer with the grey that lies around a picture.
+func clearToBackground() {
+	gl.ClearColor(0.075, 0.078, 0.09, 1)
+	gl.Clear(gl.COLOR_BUFFER_BIT)
 }
 
 // coveredArea returns the part of the target that the picture lies on.

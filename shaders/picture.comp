@@ -1,9 +1,9 @@
 #version 430 core
 
-// Draws a picture without rasterising. shade comes from enlarge.glsl or shrink.glsl.
+// Draws a picture without rasterising. shade comes from enlarge.glsl, shrink.glsl or look.glsl.
 layout(local_size_x = 32, local_size_y = 8) in;
 layout(binding = 0, rgba8) writeonly uniform image2D target;
-uniform vec4 area; // left, top, right and bottom
+uniform vec4 area; // the first column and row, and those just past the last
 vec4 shade(vec2 at);
 
 void main() {

@@ -32,7 +32,7 @@ type RouteRow struct {
 	P95         float64 `json:"p95_ms"`
 	BackToBack  float64 `json:"back_to_back_ms"`         // Only the last frame is waited for.
 	NewInput    float64 `json:"new_input_ms"`            // Like Median, but GL draws the input anew for each frame.
-	WindowWay   float64 `json:"window_way_ms"`           // Like Median, but with clFinish before the release, and a rasterised draw.
+	WindowWay   float64 `json:"window_way_ms"`           // Like Median, but with clFinish before the release, and the window's draw.
 	Naive       float64 `json:"naive_copy_ms,omitempty"` // A copy both ways through pageable memory, with no draw.
 	Allocations float64 `json:"allocations_per_frame"`
 	Leaks       *Leaks  `json:"leaks,omitempty"`

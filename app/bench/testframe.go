@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"image"
 	"math"
 
 	"example.com/kernelscope/app/engine"
@@ -18,7 +19,7 @@ type testFrame struct {
 	workspace *workspace.Workspace
 	input     *pixel.Image
 	screen    *render.Texture
-	draw      func(target, picture *render.Texture, at render.Placement) error
+	asWindow  bool // The result is drawn as the window draws it, which puts the top row last.
 }
 
 var actualSize = render.Placement{Zoom: 1}
@@ -38,7 +39,7 @@ func newTestFrame(e *engine.Engine, size pixel.Size, format pixel.Format) (*test
 	}
 
 	screen, err := render.NewTexture(size, pixel.RGBA8, nil)
-	return &testFrame{engine: e, workspace: w, input: input, screen: screen, draw: e.Painter.ShowOn}, err
+	return &testFrame{engine: e, workspace: w, input: input, screen: screen}, err
 }
 
 // opaquePattern has no alpha, so that the checkerboard under a drawn picture does not show.
@@ -54,7 +55,14 @@ func (f *testFrame) run() error {
 	if err := f.engine.Run(f.workspace, engine.NextFrame, plan.Show); err != nil {
 		return err
 	}
-	return f.draw(f.screen, f.engine.Result(), actualSize)
+	result := f.engine.Result()
+	if !f.asWindow {
+		return f.engine.Painter.ShowOn(f.screen, result, actualSize)
+	}
+
+	size := result.Size()
+	pane := render.Pane{Layer: render.Layer{Texture: result}, Size: size, At: actualSize, Clip: image.Rect(0, 0, size.W, size.H)}
+	return f.engine.Painter.ShowPanes(render.Screen{Size: size, Texture: f.screen}, render.DefaultLook(), pane)
 }
 
 func (f *testFrame) runAndWait() error {
@@ -73,9 +81,13 @@ func (f *testFrame) verify() error {
 
 	const tolerance = 0.5 / 255
 	for y := range drawn.Size.H {
+		drawnY := y
+		if f.asWindow {
+			drawnY = drawn.Size.H - 1 - y
+		}
 		for x := range drawn.Size.W {
 			in := f.input.At(x, y)
-			out := drawn.At(x, y)
+			out := drawn.At(x, drawnY)
 			for c := range 3 {
 				isRight := math.Abs(float64(1-in[c]-out[c])) < tolerance
 				if !isRight {

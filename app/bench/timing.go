@@ -79,13 +79,13 @@ func (f *testFrame) timeWithNewInput(ctx context.Context, frames int) (ms float6
 	return median(times), nil
 }
 
-// timeAsWindow waits for the kernel before the release, and rasterises the result, as the window does.
+// timeAsWindow waits for the kernel before the release, and draws the result with the inspector's look, as the window does.
 func (f *testFrame) timeAsWindow(ctx context.Context, frames int) (ms float64, err error) {
 	f.engine.Mode.Wait = engine.WaitInline
-	f.draw = f.engine.Painter.RasteriseOn
+	f.asWindow = true
 	defer func() {
 		f.engine.Mode.Wait = engine.NoWait
-		f.draw = f.engine.Painter.ShowOn
+		f.asWindow = false
 	}()
 
 	times, err := f.timeAndVerify(ctx, frames, nil)

@@ -157,11 +157,15 @@ func frontResult(e *Engine) error {
 func drawnAtAnyZoom(e *Engine) error {
 	picture := pixel.Pattern(pixel.Size{W: 40, H: 24}, pixel.RGBA8, 10)
 	got := pixel.NewImage(pixel.Size{W: 101, H: 67}, pixel.RGBA8)
-	target, err := render.NewTexture(got.Size, got.Format, nil)
-	if err != nil {
-		return err
+	var targets []*render.Texture
+	for _, format := range []pixel.Format{pixel.RGBA8, pixel.RGBA16} { // The second one takes the rasteriser.
+		target, err := render.NewTexture(got.Size, format, nil)
+		if err != nil {
+			return err
+		}
+		defer target.Close()
+		targets = append(targets, target)
 	}
-	defer target.Close()
 
 	t := startChain(e, "copy", picture).run(0)
 	for _, zoom := range []float64{0.25, 1, 3} {
@@ -189,11 +193,11 @@ func drawnAtAnyZoom(e *Engine) error {
 		if zoom < 1 {
 			tolerance = 0.02
 		}
-		for _, draw := range []func(_, _ *render.Texture, _ render.Placement) error{e.Painter.ShowOn, e.Painter.RasteriseOn} {
+		for _, target := range targets {
 			t.do(func() error {
 				return cmp.Or(
-					draw(target, nil, render.Placement{}),
-					draw(target, e.Result(), render.Placement{X: 5, Y: -2, Zoom: zoom}),
+					e.Painter.ShowOn(target, nil, render.Placement{}),
+					e.Painter.ShowOn(target, e.Result(), render.Placement{X: 5, Y: -2, Zoom: zoom}),
 					target.Read(got),
 					testkit.Compare(got, tolerance, want))
 			})

@@ -18,25 +18,16 @@ func (in *Inspector) Draw(window pixel.Size) error {
 	e := in.deps.Engine
 	in.displayTimer.Begin(e.GL)
 	defer in.displayTimer.End()
-	if err := e.Painter.Show(window, nil, render.Placement{}); err != nil {
-		return err
-	}
+	screen := render.Screen{Size: window}
 	if !in.HasPicture() {
-		return nil
+		return e.Painter.ShowPanes(screen, in.look)
 	}
-
 	resultLayer, referenceLayer, err := in.layersToDraw()
 	if err != nil {
 		return err
 	}
 	result, reference := in.arrangePanes(resultLayer, referenceLayer)
-	if err := e.Painter.ShowPane(window, result, in.look); err != nil {
-		return err
-	}
-	if reference.Clip.Empty() {
-		return nil
-	}
-	return e.Painter.ShowPane(window, reference, in.look)
+	return e.Painter.ShowPanes(screen, in.look, result, reference)
 }
 
 // layersToDraw converts each picture from its own colour space to the screen's. For a difference, both pictures are in the
