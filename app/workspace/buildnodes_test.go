@@ -23,7 +23,7 @@ func TestNodesBuildSideBySideAndTheFirstNodesErrorCounts(t *testing.T) {
 		for _, n := range w.Nodes {
 			mayEnd[n.Source] = make(chan struct{})
 		}
-		fail := func(src *source.Source) ([]signature.Kernel, error) {
+		var fail Compiler = func(src *source.Source) ([]signature.Kernel, error) {
 			lock.Lock()
 			started = append(started, src)
 			lock.Unlock()
