@@ -1,4 +1,4 @@
-"""Compiles the peers of torch.compile on the spare cores, while other things are timed on the GPU."""
+"""Compiles the peers of CuPy and torch.compile on the spare cores, while other things are timed on the GPU."""
 
 import time
 from collections import deque
@@ -10,7 +10,7 @@ from . import measure
 from .measure import Job
 from .workers import Worker, WorkerError
 
-LIMIT_SECONDS = 60
+LIMIT_SECONDS = 120
 
 
 @dataclass

@@ -7,7 +7,7 @@ import cupy
 import cupyx.scipy.ndimage
 import torch
 
-from .peer import LAYOUTS, PLANAR, Call, Layout, Peer
+from .peer import CUPY, LAYOUTS, PLANAR, Call, Layout, Peer
 
 WINDOW_FILTERS = {"box": "uniform_filter", "erode": "minimum_filter", "dilate": "maximum_filter"}
 
@@ -21,12 +21,14 @@ def prepare_filter(name: str, extent: int, layout: Layout, picture: torch.Tensor
     if name == "gaussian_filter":
         extents[layout.channel] = 0
         function = partial(function, truncate=3)
+    small = cupy.asarray(layout.arrange(picture[:2, :2]))
+    function(small, tuple(extents), mode="nearest")  # This compiles the kernels, and leaves the GPU almost idle.
     return lambda: function(array, tuple(extents), mode="nearest").transpose(layout.y, layout.x, layout.channel)
 
 
 def filter_peers(name: str, extent: int, layouts: Iterable[Layout]) -> Iterator[Peer]:
     for layout in layouts:
-        yield Peer("CuPy", layout.name, partial(prepare_filter, name, extent, layout))
+        yield Peer(CUPY, layout.name, partial(prepare_filter, name, extent, layout))
 
 
 def gaussian(sigma: int) -> Iterator[Peer]:
@@ -47,4 +49,4 @@ def prepare_histogram(picture: torch.Tensor) -> Call:
 
 
 def histogram() -> Iterator[Peer]:
-    yield Peer("CuPy", PLANAR.name, prepare_histogram)
+    yield Peer(CUPY, PLANAR.name, prepare_histogram)

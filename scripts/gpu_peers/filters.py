@@ -88,6 +88,15 @@ def gaussian_by_slices(tensor: torch.Tensor, layout: Layout, sigma: int) -> torc
     return to_type(weighted_sum(shifts(across, layout.y, 3 * sigma), weights), tensor)
 
 
+def gaussian_by_padding(tensor: torch.Tensor, layout: Layout, sigma: int) -> torch.Tensor:
+    """Sums slices too, but of a picture that PyTorch's own function has padded on all sides."""
+    weights = gaussian_weights(sigma)
+    blurred = from_batch(functional.pad(as_batch(tensor, layout), (3 * sigma,) * 4, "replicate"), layout)
+    for axis in layout.x, layout.y:
+        blurred = weighted_sum([blurred.narrow(axis, i, tensor.shape[axis]) for i in range(len(weights))], weights)
+    return to_type(blurred, tensor)
+
+
 def gaussian_by_convolution(tensor: torch.Tensor, layout: Layout, sigma: int) -> torch.Tensor:
     padded = functional.pad(as_batch(tensor.float(), layout), (3 * sigma,) * 4, "replicate")
     across, down = depthwise_taps(gaussian_weights(sigma), padded)
@@ -243,7 +252,7 @@ def bilateral(tensor: torch.Tensor, layout: Layout, sigma: int, tolerance: float
         squared_distance = (place % side - radius) ** 2 + (place // side - radius) ** 2
         if squared_distance > radius**2:
             continue
-        difference = (neighbour - tensor).narrow(layout.channel, 0, 3).abs().sum(layout.channel, keepdim=True)
+        difference = reduce(torch.add, (neighbour - tensor).abs().split(1, layout.channel)[:3])
         weight = torch.exp(difference * difference * (-0.5 / tolerance**2) - 0.5 * squared_distance / sigma**2)
         weights.append(weight)
         sums.append(weight * neighbour)
@@ -275,6 +284,10 @@ def retouch(tensor: torch.Tensor, layout: Layout, blur: Blur) -> torch.Tensor:
 
 def photo_by_slices(tensor: torch.Tensor, layout: Layout) -> torch.Tensor:
     return halve_by_slices(retouch(tensor, layout, gaussian_by_slices), layout)
+
+
+def photo_by_padding(tensor: torch.Tensor, layout: Layout) -> torch.Tensor:
+    return halve_by_slices(retouch(tensor, layout, gaussian_by_padding), layout)
 
 
 def photo_by_convolution(tensor: torch.Tensor, layout: Layout) -> torch.Tensor:

@@ -105,7 +105,8 @@ BLURS = {"FilterGaussAdvanced": gauss_advanced, "FilterRow and FilterColumn": ro
 
 def gaussian(sigma: int, caveat: Caveat | None = None) -> Iterator[Peer]:
     for name, blur in BLURS.items():
-        yield from peers(name, partial(blur, sigma=sigma), FORMS, caveat)
+        if sigma <= 2 or blur is row_and_column:  # At sigma 8 the other one takes 27 times as long on an H200.
+            yield from peers(name, partial(blur, sigma=sigma), FORMS, caveat)
 
 
 def filter_median(program: Program, source: Image, radius: int) -> Image:
@@ -121,7 +122,8 @@ def filter_median(program: Program, source: Image, radius: int) -> Image:
 
 
 def median(radius: int) -> Iterator[Peer]:
-    return peers("FilterMedian", partial(filter_median, radius=radius), FORMS if radius <= 3 else PADDED)
+    """At 7x7, FilterMedianBorder of NPP 13.0.1 faults on floats, and on bytes takes five times as long."""
+    return peers("FilterMedian", partial(filter_median, radius=radius), FORMS if radius <= 2 else PADDED)
 
 
 def rectangle(program: Program, source: Image, function: str, radii: tuple[int, int], extra_rows: int = 0) -> Image:

@@ -14,8 +14,12 @@ Picture: TypeAlias = torch.Tensor | cupy.ndarray | cv2.UMat
 Call: TypeAlias = Callable[[], Picture]
 
 COPY = "A device copy"
+CUPY = "CuPy"
 NPP = "NPP"
 TORCH_COMPILE = "torch.compile"
+
+# The libraries that take seconds to compile a peer.
+COMPILING_LIBRARIES = CUPY, TORCH_COMPILE
 
 
 class Caveat(NamedTuple):

@@ -70,9 +70,9 @@ def median_bench(radius: int, source: Input = Input.FLOATS) -> Bench:
 
 def median_row(radius: int, source: Input, targets: list[Target]) -> Row:
     peers = [*torch_peers.median(radius)]
-    if radius <= 7:  # Beyond that, these two take seconds for a frame.
+    if radius <= 7:  # Their cost grows faster than the area of the window.
         peers += [*npp_peers.median(radius), *cupy_peers.median(radius)]
-    if radius <= 2 or source is Input.BYTES:
+    if radius <= 2 or (source is Input.BYTES and radius in (3, 7)):
         peers += opencv_peers.median(radius)
     name = f"Median {2 * radius + 1}x{2 * radius + 1}" if radius <= 3 else f"Median, radius {radius}"
     return Row(named(name, source), median_bench(radius, source), peers, targets, tolerance=0)

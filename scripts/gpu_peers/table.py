@@ -1,7 +1,7 @@
 """Measures and prints the GPU table.
 
-One thing runs on the GPU at a time. Each row times the viewer and then its peers. Those of torch.compile are timed
-whenever other cores have compiled them. A row is logged as it grows, and an interrupted run prints what it has.
+One thing runs on the GPU at a time. Each row times the viewer and then its peers. Those of CuPy and torch.compile
+are timed whenever other cores have compiled them. A row is logged as it grows. An interrupted run prints what it has.
 """
 
 import contextlib
@@ -19,7 +19,7 @@ from programs import ProgramError
 from . import measure, npp
 from .compilers import CompilerPool
 from .measure import Job
-from .peer import TORCH_COMPILE
+from .peer import COMPILING_LIBRARIES
 from .rows import SCALING, Row, all_rows
 from .targets import Figures, PeerTime
 from .torch_peers import NOT_TRIED
@@ -46,8 +46,8 @@ class Comparison:
         self.best: dict[str, PeerTime] = {}
 
         jobs = [Job(row.name, peer, self.source) for peer in row.peers]
-        self.compiled_jobs = [job for job in jobs if job.peer.library == TORCH_COMPILE]
-        self.other_jobs = [job for job in jobs if job.peer.library != TORCH_COMPILE]
+        self.compiled_jobs = [job for job in jobs if job.peer.library in COMPILING_LIBRARIES]
+        self.other_jobs = [job for job in jobs if job.peer.library not in COMPILING_LIBRARIES]
         self.left_out = {job.peer.name: "the run has ended before its turn" for job in jobs}  # the reasons, by peer
 
     def time_viewer(self, worker: Worker) -> None:
@@ -174,13 +174,19 @@ def measure_rows(comparisons: list[Comparison], worker: Worker, compilers: Compi
         compilers.advance()
 
 
+def interrupt_once(_signal: int, _frame: object) -> None:
+    """Ignores the signals that follow, because `timeout` sends one to the process and another to its group."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def run(program: Path, sample: Path, only: str) -> int:
     """Measures the rows whose names match the regular expression `only`, prints them, and returns the exit status."""
     rows = [row for row in all_rows() if re.search(only, row.name)]
     if not rows:
         raise SystemExit(f"no row matches {only!r}")
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, interrupt_once)
     with contextlib.ExitStack() as stack:
         viewer = Viewer(program, Path(stack.enter_context(tempfile.TemporaryDirectory())))
         comparisons = [Comparison(row, viewer) for row in rows]

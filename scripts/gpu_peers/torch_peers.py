@@ -9,7 +9,7 @@ import torch
 import torch.nn.functional as functional
 
 from . import colour, filters
-from .peer import COPY, LAYOUTS, PLANAR, TORCH_COMPILE, Call, Layout, Peer
+from .peer import COPY, INTERLEAVED, LAYOUTS, PLANAR, TORCH_COMPILE, Call, Layout, Peer
 
 Operation: TypeAlias = Callable[[torch.Tensor, Layout], torch.Tensor]
 
@@ -111,16 +111,21 @@ def gaussian(sigma: int) -> Iterator[Peer]:
     slices = partial(filters.gaussian_by_slices, sigma=sigma)
     if sigma <= 2:
         yield from autotuned("slices", slices)
+        yield from autotuned("slices of a padded picture", partial(filters.gaussian_by_padding, sigma=sigma))
     elif 6 * sigma + 1 <= MAX_SLICES:
         yield from compiled("slices", slices)
     yield from compiled("convolutions", partial(filters.gaussian_by_convolution, sigma=sigma), [PLANAR])
 
 
 def median(radius: int) -> Iterator[Peer]:
+    bit_by_bit = partial(filters.median_by_bits, radius=radius)
     if radius <= 3:
-        yield from compiled("sorting network", partial(filters.median_by_network, radius=radius), [PLANAR])
-    else:
-        yield from compiled("bit by bit", partial(filters.median_by_bits, radius=radius), [PLANAR])
+        yield from compiled("sorting network", partial(filters.median_by_network, radius=radius))
+    elif radius <= 7:
+        yield from compiled("bit by bit", bit_by_bit, [PLANAR])
+    else:  # Even the default choice among block sizes would keep the GPU busy for many seconds.
+        options = INDUCTOR_OPTIONS | {"triton.autotune_pointwise": False}
+        yield Peer(TORCH_COMPILE, "bit by bit, planar, untuned", partial(prepare_compiled, bit_by_bit, PLANAR, options))
 
 
 def window(kernel: str, radius: int) -> Iterator[Peer]:
@@ -176,9 +181,10 @@ def bilateral(sigma: int, tolerance: float) -> Iterator[Peer]:
 
 
 def non_local_means() -> Iterator[Peer]:
-    return compiled("", filters.non_local_means, [PLANAR])
+    return compiled("", filters.non_local_means)
 
 
 def photo() -> Iterator[Peer]:
-    yield from compiled("slices", filters.photo_by_slices)
+    yield from compiled("slices", filters.photo_by_slices, [INTERLEAVED])
+    yield from compiled("slices of a padded picture", filters.photo_by_padding)
     yield from compiled("convolutions", filters.photo_by_convolution, [PLANAR])
