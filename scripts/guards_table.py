@@ -53,7 +53,7 @@ class Bench:
     """Runs `viewer bench` in the folder that the commands' paths start from."""
 
     def __init__(self, viewer: Path, device: str, folder: Path) -> None:
-        self.command = [str(viewer.resolve()), "bench", "--json", "--device", device]
+        self.command = [str(viewer.resolve()), "bench", "--no-advice", "--json", "--device", device]
         self.folder = folder
         self.route = ""  # the device and route of the latest run
 

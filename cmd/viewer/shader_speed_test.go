@@ -72,7 +72,7 @@ func BenchmarkTwins(b *testing.B) {
 				var report struct {
 					Milliseconds float64 `json:"device_ms"`
 				}
-				launch(b, dir, fmt.Sprint("bench --json --frames ", frames, flags), more...).exits(b, 0).decodeJSON(b, &report)
+				launch(b, dir, fmt.Sprint("bench --no-advice --json --frames ", frames, flags), more...).exits(b, 0).decodeJSON(b, &report)
 				times[way] = report.Milliseconds
 				b.ReportMetric(report.Milliseconds, way+"-ms")
 			}
