@@ -1,6 +1,7 @@
 #include <window.h>
 
 // Gives each channel its greatest value in a square, so that bright shapes grow.
+// @prefer dilate_tiled
 // @then dilate_down @tile 4x1 @writes_all
 kernel void dilate(read_only image2d_t src, write_only image2d_t dst, int2 dims,
                    int radius,      // The square's side is 2 radius + 1. @default 2 @range 0 32 @limit 0 1000
@@ -13,3 +14,13 @@ kernel void dilate(read_only image2d_t src, write_only image2d_t dst, int2 dims,
 kernel void dilate_down(read_only image2d_t src, write_only image2d_t dst, int2 dims, int radius, int weigh_alpha) {
     write_windows_down(GREATEST, src, dst, dims, radius, weigh_alpha);
 }
+
+#ifdef KERNELSCOPE_CPU
+#include <window_tiled.h>
+
+// @tile 1920x120 @writes_all
+__attribute__((reqd_work_group_size(1, 1, 1)))
+kernel void dilate_tiled(read_only image2d_t src, write_only image2d_t dst, int radius, int weigh_alpha) {
+    filter_squares(SQUARE_MAX, src, dst, radius, weigh_alpha);
+}
+#endif

@@ -243,14 +243,6 @@ void convolve(float4 *out, int count, const float4 *in, const int *taps, const f
     }
 }
 
-// Reports whether every pixel has an alpha of exactly 1. count must be at least 4.
-bool row_is_opaque(const float4 *pixels, int count) {
-    int16 differing = as_int16(FOUR(pixels + count - 4)) ^ as_int(1.0f);
-    #pragma unroll 4
-    for (int x = 0; x < count - 4; x += 4) differing |= as_int16(FOUR(pixels + x)) ^ as_int(1.0f);
-    return (differing.s3 | differing.s7 | differing.sb | differing.sf) == 0;
-}
-
 // @tile 128x360 @writes_all
 __attribute__((reqd_work_group_size(1, 1, 1)))
 kernel void gaussian_tiled(read_only image2d_t src, write_only image2d_t dst, float sigma, int weigh_alpha) {
@@ -278,19 +270,14 @@ kernel void gaussian_tiled(read_only image2d_t src, write_only image2d_t dst, fl
         for (int y = first.y; y < end.y; y++) {
             // Blur horizontally, into the ring, the rows that row y needs and that are not there yet.
             for (; next_row <= min(y + radius, last_row); next_row++) {
-                read_row(src, (int2)(x - radius, next_row), strip + 2 * radius, line);
-                if (weigh_alpha && !row_is_opaque(line, strip + 2 * radius)) {
-                    for (int i = 0; i < strip + 2 * radius; i++) line[i] = to_premultiplied(line[i]);
-                    premultiplied = true;
-                }
+                int2 p = (int2)(x - radius, next_row);
+                premultiplied |= read_weighted_row(FLOATS, src, p, strip + 2 * radius, (uint *)line, weigh_alpha);
                 convolve(ring + next_row % slots * strip, count, line, across + radius, weights, radius);
             }
 
             // Blur vertically out of the ring.
             convolve(line, count, ring, down + radius + y - first.y, weights, radius);
-            if (premultiplied)
-                for (int i = 0; i < count; i++) line[i] = to_straight(line[i]);
-            write_row(dst, (int2)(x, y), count, line);
+            write_weighted_row(FLOATS, dst, (int2)(x, y), count, (uint *)line, premultiplied);
         }
     }
 }

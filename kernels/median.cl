@@ -120,6 +120,7 @@ INLINE float4 median_by_bisection(read_only image2d_t src, int2 p, int radius, b
 }
 
 // Gives each channel its median over a square of side 2 radius + 1. Edges are clamped.
+// @prefer median_tiled
 // @tile 4x1 @writes_all
 kernel void median(read_only image2d_t src, write_only image2d_t dst,
                    int2 size,       // @bind size
@@ -145,3 +146,339 @@ kernel void median(read_only image2d_t src, write_only image2d_t dst,
         for (; p.x < end; p.x++) write_imagef(dst, p, median_by_bisection(src, p, radius, false));
     }
 }
+
+#ifdef KERNELSCOPE_CPU
+#include <rows.h>
+
+// On a CPU, one work-item filters a tile. Radii 1 and 2 take sorting networks, and the other radii take histograms of
+// ranks. Both work on rows of keys, which are either BYTES or FLOATS whose bits sort as signed integers.
+#define TILE_WIDTH 1920
+#define TILE_HEIGHT 120
+#define RUN_WORDS 480                // the words of a row that a network takes at a time
+#define SORTED_WORDS (RUN_WORDS + 16) // the same with a block of margin at each end
+
+// An unrolled loop along a network's `side`, which is a constant only after inlining.
+#define ALONG_SIDE(i) _Pragma("unroll") for (int i = 0; i < 5; i++) if (i < side)
+
+// Converts pixels to keys, or keys to pixels. A NaN sorts beyond the infinity of its sign.
+ROWS_INLINE uint8 flip_keys(Packing packing, uint8 block) {
+    return packing == BYTES ? block : block ^ as_uint8(as_int8(block) >> 31) >> 1;
+}
+
+// Puts the lesser of each pair of keys into v[i], and the greater into v[j].
+ROWS_INLINE void order_keys(Packing packing, uint8 *v, int i, int j) {
+    int8 a = as_int8(v[i]);
+    int8 b = as_int8(v[j]);
+    v[i] = packing == BYTES ? min_bytes(as_uint8(a), as_uint8(b)) : as_uint8(a < b ? a : b);
+    v[j] = packing == BYTES ? max_bytes(as_uint8(a), as_uint8(b)) : as_uint8(a < b ? b : a);
+}
+
+// Sorts 3 or 5 blocks of keys that are `step` apart. The compiler drops the comparisons whose results are not used.
+ROWS_INLINE void sort_keys(Packing packing, uint8 *v, int count, int step) {
+    order_keys(packing, v, 0, step);
+    if (count == 3) {
+        order_keys(packing, v, step, 2 * step);
+        order_keys(packing, v, 0, step);
+        return;
+    }
+    order_keys(packing, v, 3 * step, 4 * step);
+    order_keys(packing, v, 2 * step, 4 * step);
+    order_keys(packing, v, 2 * step, 3 * step);
+    order_keys(packing, v, 0, 3 * step);
+    order_keys(packing, v, 0, 2 * step);
+    order_keys(packing, v, step, 4 * step);
+    order_keys(packing, v, step, 3 * step);
+    order_keys(packing, v, step, 2 * step);
+}
+
+// Returns the median of a square of side 3 or 5 whose rows and columns are sorted. For side 3 that is the median of the
+// rising diagonal. For side 5 it is then limited by the greatest key above that diagonal and the least key below it.
+ROWS_INLINE uint8 median_of_sorted_square(Packing packing, uint8 *square, int side) {
+    sort_keys(packing, square + side - 1, side, side - 1);
+    if (side == 3) return square[4];
+
+    #pragma unroll
+    for (int i = 1; i < 4; i++) {
+        order_keys(packing, square, 3 + 4 * i, 3);
+        order_keys(packing, square, 9, 9 + 4 * i);
+    }
+    uint8 candidates[3] = {square[3], square[12], square[9]};
+    sort_keys(packing, candidates, 3, 1);
+    return candidates[1];
+}
+
+// Sorts each column of the `side` rows from p downwards, for `length` words. It reports whether the last row is opaque.
+ROWS_INLINE bool sort_columns(Packing packing, int side, read_only image2d_t src, int2 p, int length, bool premultiply,
+                              uint *sorted) {
+    uint8 translucencies = 0;
+    for (int i = 0; i < length; i += 8) {
+        uint8 column[5];
+        ALONG_SIDE(y) read_blocks(packing, src, (int2)(p.x + i / packing, p.y + y), 1, column + y);
+        translucencies |= translucency(packing, column[side - 1]);
+        ALONG_SIDE(y) column[y] = flip_keys(packing, premultiply ? premultiply_block(column[y]) : column[y]);
+        sort_keys(packing, column, side, 1);
+        ALONG_SIDE(y) BLOCK(sorted + y * SORTED_WORDS + i) = column[y];
+    }
+    return !any_translucent(packing, translucencies);
+}
+
+// Writes `length` words of medians at p, from the sorted columns that neighbouring windows share.
+ROWS_INLINE void write_medians(Packing packing, int side, read_only image2d_t src, write_only image2d_t dst, int2 p,
+                               int length, bool premultiplied, const uint *sorted) {
+    for (int i = 0; i < length; i += 16) {
+        uint8 medians[2];
+        prefetch_pixels(src, (int2)(p.x + i / packing, p.y + side / 2 + 1), 16 / packing);
+        #pragma unroll
+        for (int n = 0; n < 2; n++) {
+            uint8 square[25];
+            const uint *corner = sorted + i + 8 * n + 8 - side / 2 * packing;
+            ALONG_SIDE(y) {
+                ALONG_SIDE(x) square[y * side + x] = BLOCK(corner + y * SORTED_WORDS + x * packing);
+                sort_keys(packing, square + y * side, side, 1);
+            }
+            medians[n] = flip_keys(packing, median_of_sorted_square(packing, square, side));
+            if (premultiplied) medians[n] = straighten_block(medians[n]);
+        }
+        write_blocks(packing, dst, (int2)(p.x + i / packing, p.y), 2, medians);
+    }
+}
+
+// Filters from first up to end with a window of side 3 or 5. It reports false if BYTES turn out to need weighting by alpha.
+ROWS_INLINE bool filter_by_network(Packing packing, int side, read_only image2d_t src, write_only image2d_t dst, int2 first,
+                                   int2 end, bool weigh_alpha) {
+    uint sorted[5 * SORTED_WORDS] __attribute__((aligned(64)));
+    bool premultiply = false;
+
+    // The rows above the first are visited only to test their opacity. Once a pixel is translucent, its row starts again.
+    for (int y = first.y - side + 1; y < end.y; y++) {
+        for (int x = first.x; x < end.x;) {
+            int length = min(round_up((end.x - x) * packing, 16), RUN_WORDS);
+            int2 corner = (int2)(x - 8 / packing, y - side / 2);
+            bool opaque = sort_columns(packing, side, src, corner, length + 16, premultiply, sorted);
+            if (weigh_alpha && !opaque && !premultiply) {
+                if (packing == BYTES) return false;
+                premultiply = true;
+                continue;
+            }
+            if (y >= first.y) write_medians(packing, side, src, dst, (int2)(x, y), length, premultiply, sorted);
+            x += length / packing;
+        }
+    }
+    return true;
+}
+
+// For the other radii, the tile is cut into patches of at most PATCH x PATCH keys, margins included. Each channel of a
+// patch is sorted once, which gives every key a rank of its own. The ranks fall into 16 bins of 256. A sliding histogram
+// finds the bin of a window's median, and a bit set of the window's ranks finds the median within that bin. Neither step
+// costs more for a larger window. A place in a patch is y * PATCH + x.
+#define PATCH 64
+#define PLACES (PATCH * PATCH)
+#define RANK_WORDS (PLACES / 64) // the ulongs in a set of ranks
+
+// Sorts places by the bits of their keys that `mask` selects, with a radix sort. Both halves of `order` are used, and
+// the function returns the index of the half that holds the result. keys[place * packing] is the key of a place.
+int sort_places(ushort *order, Packing packing, const uint *keys, uint mask, int2 size) {
+    int count = 0;
+    uint differing = 0;
+    for (int y = 0; y < size.y; y++) {
+        for (int place = y * PATCH; place < y * PATCH + size.x; place++) {
+            order[count++] = place;
+            differing |= keys[place * packing] ^ keys[0];
+        }
+    }
+
+    int from = 0;
+    for (int shift = 0; shift < 32; shift += 8) {
+        if (((differing & mask) >> shift & 0xff) == 0) continue;
+        uint sign = packing == FLOATS ? 0x80000000 : 0;
+        uchar digits[PLACES];
+        int starts[256] = {0};
+        for (int i = 0; i < count; i++) {
+            digits[i] = (keys[order[from + i] * packing] ^ sign) >> shift;
+            starts[digits[i]]++;
+        }
+        int next = PLACES - from;
+        for (int digit = 0; digit < 256; digit++) {
+            int frequency = starts[digit];
+            starts[digit] = next;
+            next += frequency;
+        }
+        for (int i = 0; i < count; i++) order[starts[digits[i]]++] = order[from + i];
+        from = PLACES - from;
+    }
+    return from;
+}
+
+// Returns the position of the set bit that has n set bits below it.
+ROWS_INLINE int nth_set_bit(ulong bits, int n) {
+    int position = 0;
+    #pragma unroll
+    for (int width = 32; width > 0; width /= 2) {
+        int below = popcount(bits & ((1UL << (position + width)) - 1));
+        position += below <= n ? width : 0;
+    }
+    return position;
+}
+
+// Finds the place of the median of each window in a patch. `order` lists the patch's places by rank. A window is known by
+// the place of its top left corner.
+void find_medians(ushort *medians, const ushort *order, int2 size, int side) {
+    // Find each place's bin, and the sets of the ranks that lie left of each column and above each row.
+    uchar bins[PLACES];
+    ulong left_of[PATCH + 1][RANK_WORDS + 4] __attribute__((aligned(32)));
+    ulong above[PATCH + 1][RANK_WORDS + 4] __attribute__((aligned(32)));
+    int count = size.x * size.y;
+    int words = round_up(count, 256) / 64;
+    for (int word = 0; word < words; word++) {
+        ulong in_column[PATCH] = {0};
+        ulong in_row[PATCH] = {0};
+        for (int rank = 64 * word; rank < min(64 * word + 64, count); rank++) {
+            uint place = order[rank];
+            bins[place] = word / 4;
+            in_column[place % PATCH] |= 1UL << rank % 64;
+            in_row[place / PATCH] |= 1UL << rank % 64;
+        }
+        ulong columns = 0;
+        ulong rows = 0;
+        for (int i = 0; i < PATCH; i++) {
+            left_of[i][word] = columns;
+            above[i][word] = rows;
+            columns |= in_column[i];
+            rows |= in_row[i];
+        }
+        left_of[PATCH][word] = columns;
+        above[PATCH][word] = rows;
+    }
+
+    // The histograms are cumulative: lane b counts the keys in the bins before b.
+    const short16 lanes = (short16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    short16 one_key[16];
+    for (short bin = 0; bin < 16; bin++) one_key[bin] = clamp(lanes - bin, (short16)(0), (short16)(1));
+    short16 columns[PATCH];
+    short16 windows[PATCH];
+    for (int x = 0; x < size.x; x++) columns[x] = 0;
+    int middle = side * side / 2;
+
+    for (int bottom = 0; bottom < size.y; bottom++) {
+        int top = bottom - side + 1;
+        for (int x = 0; x < size.x; x++) columns[x] += one_key[bins[bottom * PATCH + x]];
+        if (top < 0) continue;
+
+        short16 window = 0;
+        for (int x = 0; x < side - 1; x++) window += columns[x];
+        for (int x = 0; x + side <= size.x; x++) {
+            window += columns[x + side - 1];
+            windows[x] = window;
+            window -= columns[x];
+        }
+        for (int x = 0; x < size.x; x++) columns[x] -= one_key[bins[top * PATCH + x]];
+
+        // The search is in three short loops, so that the processor can overlap the work of several windows.
+        int found[PATCH];   // the first word of the median's bin, and then the median's word
+        int skipped[PATCH]; // the keys to skip from there
+        ulong ranks[PATCH]; // the window's ranks in the median's word
+        for (int x = 0; x + side <= size.x; x++) {
+            const short *before = (const short *)(windows + x);
+            int bin = 0;
+            #pragma unroll
+            for (int step = 8; step > 0; step /= 2) bin += before[bin + step] <= middle ? step : 0;
+            found[x] = 4 * bin;
+            skipped[x] = middle - before[bin];
+        }
+        for (int x = 0; x + side <= size.x; x++) {
+            int word = found[x];
+            ulong inside[4];
+            vstore4((vload4(0, left_of[x + side] + word) ^ vload4(0, left_of[x] + word)) &
+                    (vload4(0, above[bottom + 1] + word) ^ vload4(0, above[top] + word)), 0, inside);
+            int before[4] = {0};
+            int passed = 0;
+            #pragma unroll
+            for (int k = 1; k < 4; k++) {
+                before[k] = before[k - 1] + popcount(inside[k - 1]);
+                passed += before[k] <= skipped[x];
+            }
+            found[x] = word + passed;
+            skipped[x] -= before[passed];
+            ranks[x] = inside[passed];
+        }
+        for (int x = 0; x + side <= size.x; x++)
+            medians[top * PATCH + x] = order[64 * found[x] + nth_set_bit(ranks[x], skipped[x])];
+    }
+}
+
+// Filters the patch from first up to end. It reports false if BYTES turn out to need weighting by alpha.
+ROWS_INLINE
+bool filter_by_ranks(Packing packing, read_only image2d_t src, write_only image2d_t dst, int2 first, int2 end,
+                     int radius, bool weigh_alpha, uint *keys, uint *results) {
+    int2 windows = end - first;
+    int2 size = windows + 2 * radius;
+    int pitch = PATCH * packing;
+    bool premultiplied = false;
+    for (int y = 0; y < size.y; y++) {
+        premultiplied |= read_weighted_row(packing, src, first - radius + y * DOWN, PATCH, keys + y * pitch, weigh_alpha);
+        if (premultiplied && packing == BYTES) return false;
+        for (int i = y * pitch; i < (y + 1) * pitch; i += 8) {
+            BLOCK(keys + i) = flip_keys(packing, BLOCK(keys + i));
+            BLOCK(results + i) = BLOCK(keys + i);
+        }
+    }
+
+    for (int channel = 0; channel < 4; channel++) {
+        int word = packing == FLOATS ? channel : 0;
+        uint mask = packing == FLOATS ? UINT_MAX : 0xffu << 8 * channel;
+        ushort order[2 * PLACES];
+        ushort medians[PLACES];
+        int sorted = sort_places(order, packing, keys + word, mask, size);
+        uint least = keys[order[sorted] * packing + word];
+        uint greatest = keys[order[sorted + size.x * size.y - 1] * packing + word];
+        if (((least ^ greatest) & mask) == 0) continue; // The results hold the channel's only key already.
+
+        find_medians(medians, order + sorted, size, 2 * radius + 1);
+        for (int y = 0; y < windows.y; y++) {
+            for (int place = y * PATCH; place < y * PATCH + windows.x; place++) {
+                int i = place * packing + word;
+                results[i] = (results[i] & ~mask) | (keys[medians[place] * packing + word] & mask);
+            }
+        }
+    }
+
+    for (int y = 0; y < windows.y; y++) {
+        uint *row = results + y * pitch;
+        for (int i = 0; i < pitch; i += 8) BLOCK(row + i) = flip_keys(packing, BLOCK(row + i));
+        write_weighted_row(packing, dst, first + y * DOWN, windows.x, row, premultiplied);
+    }
+    return true;
+}
+
+// @tile 1920x120 @writes_all
+__attribute__((reqd_work_group_size(1, 1, 1)))
+kernel void median_tiled(read_only image2d_t src, write_only image2d_t dst, int radius, int weigh_alpha) {
+    int2 first = here() * (int2)(TILE_WIDTH, TILE_HEIGHT);
+    int2 end = min(first + (int2)(TILE_WIDTH, TILE_HEIGHT), get_image_dim(dst));
+    if (beyond(first, end)) return;
+
+    radius = clamp(radius, 0, MAX_RADIUS);
+    bool as_bytes = holds_bytes(src, dst);
+    if (radius == 1) {
+        if (as_bytes && filter_by_network(BYTES, 3, src, dst, first, end, weigh_alpha)) return;
+        filter_by_network(FLOATS, 3, src, dst, first, end, weigh_alpha);
+        return;
+    }
+    if (radius == 2) {
+        if (as_bytes && filter_by_network(BYTES, 5, src, dst, first, end, weigh_alpha)) return;
+        filter_by_network(FLOATS, 5, src, dst, first, end, weigh_alpha);
+        return;
+    }
+
+    uint keys[FLOATS * PLACES] __attribute__((aligned(64)));
+    uint results[FLOATS * PLACES] __attribute__((aligned(64)));
+    int step = PATCH - 2 * radius;
+    for (int2 p = first; p.y < end.y; p.y += step) {
+        for (p.x = first.x; p.x < end.x; p.x += step) {
+            int2 patch_end = min(p + step, end);
+            if (as_bytes && filter_by_ranks(BYTES, src, dst, p, patch_end, radius, weigh_alpha, keys, results)) continue;
+            filter_by_ranks(FLOATS, src, dst, p, patch_end, radius, weigh_alpha, keys, results);
+        }
+    }
+}
+#endif

@@ -141,157 +141,235 @@ kernel void resize_area(read_only image2d_t src, write_only image2d_t dst, int w
 #include <rows.h>
 
 // On a CPU, one work-item takes a tile through both directions, so that the intermediate picture stays in the cache.
-// It reads the tile's input in blocks of a fixed size, whatever the scale is:
+// It makes a band of BAND rows at a time, and reads their input in pieces of a fixed size, whatever the scale is:
 //
-//   block --filter down--> columns --transpose--> transposed --filter across--> sums
-#define TILE_WIDTH 128
-#define TILE_HEIGHT 64
-#define BLOCK_WIDTH 144
-#define BLOCK_HEIGHT 16
+//   piece of CHUNK x STEP pixels --filter down--> columns of a strip --filter across--> sums
+//
+// In `columns` and `sums`, the BAND pixels of a column are adjacent, so that they share a horizontal weight.
+#define TILE_WIDTH 240
+#define TILE_HEIGHT 72
+#define BAND 8
+#define CHUNK 32
+#define STEP (2 * MAX_BLOCKS)
+#define STRIP 640
 
-// The stride of a transposed column. The padding keeps neighbouring columns from competing for one set of the cache.
-#define PITCH (TILE_HEIGHT + 4)
+// An input pixel has a weight in at most 7 output pixels, or else the reverse is true. The last 8 are for a partial vector.
+#define STRIP_WEIGHTS (7 * (STRIP + TILE_WIDTH) + 8)
 
-// Returns the first and last input pixel that contribute to output pixel p under either filter.
-int2 input_span(int filter, int p, int from, int to) {
-    return filter == AREA ? (int2)(p * from / to, ((p + 1) * from - 1) / to) : lanczos_span(p, from, to);
+// The input pixels that contribute to an output pixel along one axis.
+typedef struct {
+    int p, from, to;
+    int first, last;
+    float scale; // the reciprocal of the total of their weights
+    float sum;   // the sum of the scaled weights that next_weights has given so far
+} Taps;
+
+// Returns |sin(pi x)| for x from -1 to 1, by its Taylor series, which is several times as fast as PoCL's sinpi.
+ROWS_INLINE float8 half_wave(float8 x) {
+    float8 angle = M_PI_F * min(fabs(x), 1.0f - fabs(x));
+    float8 series = 1.0f;
+    #pragma unroll
+    for (int n = 13; n > 1; n -= 2) series = 1.0f - series * (angle * angle * (1.0f / (n * (n - 1))));
+    return angle * series;
 }
 
-// Fills weights with the weight in output pixel p of each input pixel of a span, sixteen at a time. It returns total
-// plus the sum of those weights. The formulas are those of `overlap` and `lanczos`.
-float compute_weights(float *weights, int2 span, int filter, int p, int from, int to, float total) {
-    for (int first = span.x; first <= span.y; first += 16) {
-        int16 i = first + (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-        int16 apart = 2 * (i * to - p * from) + to - from;
-        float16 x = convert_float16(apart) * (0.5f / max(from, to));
-        float16 w;
-        if (filter == AREA) {
-            w = convert_float16(min((i + 1) * to, (p + 1) * from) - max(i * to, p * from));
-        } else {
-            float16 s = sinpi(x * (1.0f / LOBES));
-            w = apart == 0 ? 1.0f : s * s * (3.0f - 4.0f * s * s) * (LOBES / (M_PI_F * M_PI_F)) / (x * x);
+// Returns the weights of eight input pixels from `first` on, or 0 beyond the last. The formulas are those of `overlap`
+// and `lanczos`.
+ROWS_INLINE float8 eight_weights(const Taps *t, int filter, int first) {
+    int8 i = first + (int8)(0, 1, 2, 3, 4, 5, 6, 7);
+    float8 weights;
+    if (filter == AREA) {
+        weights = convert_float8(min((i + 1) * t->to, (t->p + 1) * t->from) - max(i * t->to, t->p * t->from));
+    } else {
+        int8 apart = 2 * (i * t->to - t->p * t->from) + t->to - t->from;
+        float8 x = convert_float8(apart) * (0.5f / max(t->from, t->to));
+        float8 s = half_wave(x * (1.0f / LOBES));
+        weights = apart == 0 ? 1.0f : s * s * (3.0f - 4.0f * s * s) * (LOBES / (M_PI_F * M_PI_F)) / (x * x);
+    }
+    return i <= t->last ? weights : 0.0f;
+}
+
+void find_taps(Taps *t, int filter, int p, int from, int to) {
+    int2 span = filter == AREA ? (int2)(p * from / to, ((p + 1) * from - 1) / to) : lanczos_span(p, from, to);
+    t->p = p;
+    t->from = from;
+    t->to = to;
+    t->first = span.x;
+    t->last = span.y;
+    float8 totals = 0.0f;
+    for (int i = span.x; i <= span.y; i += 8) totals += eight_weights(t, filter, i);
+    t->scale = 1.0f / dot(totals.lo + totals.hi, (float4)(1.0f));
+}
+
+// Fills weights for the input pixels from `first` to `last`, which go on where the previous call ended, or start again.
+// Added up in order, all of an output pixel's weights give exactly 1, so an opaque pixel stays exactly opaque.
+void next_weights(float *weights, Taps *t, int filter, int first, int last) {
+    for (int i = first; i <= last; i += 8) vstore8(t->scale * eight_weights(t, filter, i), 0, weights + i - first);
+    float sum = first == t->first ? 0.0f : t->sum;
+    for (int i = first; i <= last; i++) {
+        if (i == t->last) weights[i - first] = 1.0f - sum;
+        sum += weights[i - first];
+    }
+    t->sum = sum;
+}
+
+// Filters `width` columns from `left` on vertically, for the rows of a band.
+ROWS_INLINE void filter_down(float4 *columns, read_only image2d_t src, int left, int width, Taps *down, int filter,
+                             bool weigh_alpha) {
+    for (int top = down[0].first; top <= down[BAND - 1].last; top += CHUNK) {
+        int bottom = min(top + CHUNK - 1, down[BAND - 1].last);
+        float weights[BAND][CHUNK + 8];
+        for (int j = 0; j < BAND; j++)
+            next_weights(weights[j], down + j, filter, max(down[j].first, top), min(down[j].last, bottom));
+
+        for (int x = 0; x < width; x += STEP) {
+            float8 piece[CHUNK][MAX_BLOCKS];
+            for (int y = top; y <= bottom; y++) {
+                uint8 blocks[MAX_BLOCKS];
+                prefetch_pixels(src, (int2)(left + x + 2 * STEP, y), STEP);
+                read_blocks(FLOATS, src, (int2)(left + x, y), MAX_BLOCKS, blocks);
+                if (weigh_alpha) EACH_BLOCK(n) blocks[n] = premultiply_block(blocks[n]);
+                EACH_BLOCK(n) piece[y - top][n] = as_float8(blocks[n]);
+            }
+
+            for (int j = 0; j < BAND; j++) {
+                int first = max(down[j].first, top);
+                int count = min(down[j].last, bottom) - first + 1;
+                if (count <= 0) continue;
+
+                float4 *column = columns + x * BAND + j;
+                float8 sums[MAX_BLOCKS];
+                EACH_BLOCK(n) sums[n] = 0.0f;
+                if (first > down[j].first) EACH_BLOCK(n) sums[n] = (float8)(column[2 * n * BAND], column[(2 * n + 1) * BAND]);
+                #pragma nounroll
+                for (int k = 0; k < count; k++) EACH_BLOCK(n) sums[n] += weights[j][k] * piece[first - top + k][n];
+                EACH_BLOCK(n) {
+                    column[2 * n * BAND] = sums[n].lo;
+                    column[(2 * n + 1) * BAND] = sums[n].hi;
+                }
+            }
         }
-        vstore16(w, 0, weights + first - span.x);
-    }
-    for (int i = 0; i <= span.y - span.x; i++) total += weights[i];
-    return total;
-}
-
-void premultiply(float4 *pixels, int count) {
-    for (int x = 0; x < count; x += 4) {
-        float16 c = FOUR(pixels + x);
-        float16 scale = c.s33337777bbbbffff;
-        scale.s37bf = 1.0f;
-        FOUR(pixels + x) = c * scale;
     }
 }
 
-// Adds the weighted sum of `taps` rows of a block to one row of count pixels.
-void add_down(float4 *column, int count, const float4 *block, const float *weights, int taps) {
-    for (int x = 0; x < count; x += 16) {
-        float16 sums[4];
-        #pragma unroll
-        for (int n = 0; n < 4; n++) sums[n] = FOUR(column + x + 4 * n);
-        for (int k = 0; k < taps; k++)
-            #pragma unroll
-            for (int n = 0; n < 4; n++) sums[n] += weights[k] * FOUR(block + k * BLOCK_WIDTH + x + 4 * n);
-        #pragma unroll
-        for (int n = 0; n < 4; n++) FOUR(column + x + 4 * n) = sums[n];
-    }
-}
-
-// Adds the weighted sum of `taps` transposed columns to sum. In both arrays the pixels of eight rows are adjacent, and
-// they are processed as two vectors of four.
-void add_across(float4 *sum, const float4 *transposed, const float *weights, int taps) {
-    float16 upper = FOUR(sum);
-    float16 lower = FOUR(sum + 4);
-    for (int k = 0; k < taps; k++) {
-        upper += weights[k] * FOUR(transposed + k * PITCH);
-        lower += weights[k] * FOUR(transposed + k * PITCH + 4);
+// Adds the weighted sum of `count` columns to a column of sums, or starts that column.
+ROWS_INLINE void add_across(float4 *sum, bool starts, const float4 *columns, const float *weights, int count) {
+    float16 upper = starts ? 0.0f : FOUR(sum);
+    float16 lower = starts ? 0.0f : FOUR(sum + 4);
+    #pragma nounroll
+    for (int k = 0; k < count; k++) {
+        upper += weights[k] * FOUR(columns + k * BAND);
+        lower += weights[k] * FOUR(columns + k * BAND + 4);
     }
     FOUR(sum) = upper;
     FOUR(sum + 4) = lower;
 }
 
-// @resizes @tile 128x64 @writes_all
+// Writes a row of a band at p. An opaque pixel needs no conversion to straight alpha.
+ROWS_INLINE void write_band_row(write_only image2d_t dst, int2 p, int width, const float4 *sums, bool weigh_alpha) {
+    for (int x = 0; x < width; x += STEP) {
+        uint8 blocks[MAX_BLOCKS];
+        uint8 translucencies = 0;
+        const float4 *column = sums + x * BAND;
+        EACH_BLOCK(n) {
+            blocks[n] = as_uint8((float8)(column[2 * n * BAND], column[(2 * n + 1) * BAND]));
+            translucencies |= translucency(FLOATS, blocks[n]);
+        }
+        if (!weigh_alpha || !any_translucent(FLOATS, translucencies)) {
+            write_blocks(FLOATS, dst, (int2)(p.x + x, p.y), MAX_BLOCKS, blocks);
+            continue;
+        }
+        for (int i = 0; i < min(STEP, width - x); i++)
+            write_imagef(dst, (int2)(p.x + x + i, p.y), finish_alpha(column[i * BAND], true));
+    }
+}
+
+// Returns the means of the squares of four pixels in two blocks of one row, and two blocks of the next.
+ROWS_INLINE uint8 halve_blocks(Packing packing, const uint8 *upper, const uint8 *lower) {
+    if (packing == FLOATS) {
+        float16 sums = 0.25f * as_float16((uint16)(upper[0], upper[1])) + 0.25f * as_float16((uint16)(lower[0], lower[1]));
+        return as_uint8(sums.s012389ab + sums.s4567cdef);
+    }
+
+    // Every other byte is masked out, which leaves room for the sums.
+    uint8 means = 0;
+    #pragma unroll
+    for (int shift = 0; shift <= 8; shift += 8) {
+        uint16 sums = ((uint16)(upper[0], upper[1]) >> shift & 0xff00ff) + ((uint16)(lower[0], lower[1]) >> shift & 0xff00ff);
+        means |= ((sums.even + sums.odd + 0x20002) >> 2 & 0xff00ff) << shift;
+    }
+    return means;
+}
+
+// Makes the pixels from first up to end for the Area filter at exactly half the size, which needs no weights. It stops
+// and reports false if the pixels turn out to need weighting by alpha.
+ROWS_INLINE bool halve(Packing packing, read_only image2d_t src, write_only image2d_t dst, int2 first, int2 end,
+                       bool weigh_alpha) {
+    for (int y = first.y; y < end.y; y++) {
+        uint8 translucencies = 0;
+        for (int x = first.x; x < end.x; x += 16 / packing) {
+            uint8 upper[4];
+            uint8 lower[4];
+            prefetch_pixels(src, (int2)(2 * x, 2 * y + 2), 32 / packing);
+            prefetch_pixels(src, (int2)(2 * x, 2 * y + 3), 32 / packing);
+            read_blocks(packing, src, (int2)(2 * x, 2 * y), 4, upper);
+            read_blocks(packing, src, (int2)(2 * x, 2 * y + 1), 4, lower);
+            #pragma unroll
+            for (int n = 0; n < 4; n++) translucencies |= translucency(packing, upper[n]) | translucency(packing, lower[n]);
+            uint8 means[2] = {halve_blocks(packing, upper, lower), halve_blocks(packing, upper + 2, lower + 2)};
+            write_blocks(packing, dst, (int2)(x, y), 2, means);
+        }
+        if (weigh_alpha && any_translucent(packing, translucencies)) return false;
+    }
+    return true;
+}
+
+// @resizes @tile 240x72 @writes_all
 __attribute__((reqd_work_group_size(1, 1, 1)))
 kernel void resize_tiled(read_only image2d_t src, write_only image2d_t dst, int filter, int weigh_alpha) {
-    float4 block[BLOCK_HEIGHT][BLOCK_WIDTH] __attribute__((aligned(64)));
-    float4 columns[TILE_HEIGHT][BLOCK_WIDTH] __attribute__((aligned(64)));
-    float4 transposed[BLOCK_WIDTH][PITCH] __attribute__((aligned(64)));
-    float4 sums[TILE_WIDTH][PITCH] __attribute__((aligned(64)));
-    float4 line[TILE_WIDTH];
-    float weights[BLOCK_WIDTH];
-    float totals_across[TILE_WIDTH];
-    float totals_down[TILE_HEIGHT];
-    int2 spans_across[TILE_WIDTH];
-    int2 spans_down[TILE_HEIGHT];
+    float4 columns[(STRIP + STEP) * BAND] __attribute__((aligned(64)));
+    float4 sums[TILE_WIDTH * BAND] __attribute__((aligned(64)));
+    float weights[STRIP_WEIGHTS];
+    Taps across[TILE_WIDTH];
+    Taps down[BAND];
 
     int2 from = get_image_dim(src);
     int2 to = get_image_dim(dst);
-    int2 tile = (int2)(TILE_WIDTH, TILE_HEIGHT);
-    int2 first = here() * tile;
-    int2 count = min(tile, to - first);
-    if (count.x <= 0 || count.y <= 0) return;
+    int2 first = here() * (int2)(TILE_WIDTH, TILE_HEIGHT);
+    int2 end = min(first + (int2)(TILE_WIDTH, TILE_HEIGHT), to);
+    if (beyond(first, end)) return;
 
-    // Find the input that each column and row of the tile needs, and clear the sums.
-    for (int i = 0; i < count.x; i++) {
-        spans_across[i] = input_span(filter, first.x + i, from.x, to.x);
-        totals_across[i] = 0.0f;
-        for (int j = 0; j < TILE_HEIGHT; j += 4) FOUR(sums[i] + j) = 0.0f;
-    }
-    for (int j = 0; j < count.y; j++) spans_down[j] = input_span(filter, first.y + j, from.y, to.y);
-    int2 last = (int2)(spans_across[count.x - 1].y, spans_down[count.y - 1].y);
-
-    for (int left = spans_across[0].x; left <= last.x; left += BLOCK_WIDTH) {
-        int width = min(BLOCK_WIDTH, (last.x - left) / 16 * 16 + 16);
-        int rows = (count.y + 7) / 8 * 8;
-        for (int j = 0; j < rows; j++) {
-            totals_down[j] = j < count.y ? 0.0f : 1.0f;
-            for (int x = 0; x < width; x += 4) FOUR(columns[j] + x) = 0.0f;
-        }
-
-        // Read the blocks of this strip from top to bottom, and filter them vertically.
-        for (int top = spans_down[0].x; top <= last.y; top += BLOCK_HEIGHT) {
-            for (int k = 0; k < BLOCK_HEIGHT && top + k <= last.y; k++) {
-                read_row(src, (int2)(left, top + k), width, block[k]);
-                if (weigh_alpha) premultiply(block[k], width);
-            }
-            for (int j = 0; j < count.y; j++) {
-                int2 span = (int2)(max(spans_down[j].x, top), min(spans_down[j].y, top + BLOCK_HEIGHT - 1));
-                if (span.x > span.y) continue;
-                totals_down[j] = compute_weights(weights, span, filter, first.y + j, from.y, to.y, totals_down[j]);
-                add_down(columns[j], width, block[span.x - top], weights, span.y - span.x + 1);
-            }
-        }
-
-        // Normalise and transpose, so that the horizontal filter can work on several rows at once.
-        for (int j = 0; j < rows; j += 4) {
-            float16 totals = vload4(0, totals_down + j).s0000111122223333;
-            for (int x = 0; x < width; x++) {
-                float16 four_rows = (float16)(columns[j][x], columns[j + 1][x], columns[j + 2][x], columns[j + 3][x]);
-                FOUR(transposed[x] + j) = four_rows / totals;
-            }
-        }
-
-        // Filter horizontally.
-        for (int i = 0; i < count.x; i++) {
-            int2 span = (int2)(max(spans_across[i].x, left), min(spans_across[i].y, left + BLOCK_WIDTH - 1));
-            if (span.x > span.y) continue;
-            totals_across[i] = compute_weights(weights, span, filter, first.x + i, from.x, to.x, totals_across[i]);
-            for (int j = 0; j < rows; j += 8)
-                add_across(sums[i] + j, transposed[span.x - left] + j, weights, span.y - span.x + 1);
-        }
+    if (filter == AREA && from.x == 2 * to.x && from.y == 2 * to.y) {
+        if (holds_bytes(src, dst) ? halve(BYTES, src, dst, first, end, weigh_alpha)
+                                  : halve(FLOATS, src, dst, first, end, weigh_alpha)) return;
     }
 
-    // Normalise and write the tile. An opaque pixel needs no conversion to straight alpha.
-    for (int j = 0; j < count.y; j++) {
-        for (int i = 0; i < count.x; i++) {
-            float4 mean = sums[i][j] / totals_across[i];
-            if (sums[i][j].w == totals_across[i]) line[i] = mean;
-            else line[i] = finish_alpha(mean, weigh_alpha);
+    int width = end.x - first.x;
+    for (int i = width * BAND; i < round_up(width, STEP) * BAND; i++) sums[i] = 1.0f; // These fill the last step.
+    for (int i = 0; i < width; i++) find_taps(across + i, filter, first.x + i, from.x, to.x);
+    int right = across[width - 1].last;
+    bool one_strip = right - across[0].first < STRIP;
+
+    for (int top = first.y; top < end.y; top += BAND) {
+        for (int j = 0; j < BAND; j++) find_taps(down + j, filter, min(top + j, end.y - 1), from.y, to.y);
+        for (int left = across[0].first; left <= right; left += STRIP) {
+            filter_down(columns, src, left, min(STRIP, right + 1 - left), down, filter, weigh_alpha);
+
+            // Filter horizontally. If there is only one strip, the first band's weights serve all the bands.
+            int used = 0;
+            for (int i = 0; i < width; i++) {
+                int start = max(across[i].first, left);
+                int count = min(across[i].last, left + STRIP - 1) - start + 1;
+                if (count <= 0) continue;
+
+                if (top == first.y || !one_strip) next_weights(weights + used, across + i, filter, start, start + count - 1);
+                add_across(sums + i * BAND, start == across[i].first, columns + (start - left) * BAND, weights + used, count);
+                used += count;
+            }
         }
-        write_row(dst, first + (int2)(0, j), count.x, line);
+
+        for (int j = 0; j < min(BAND, end.y - top); j++)
+            write_band_row(dst, (int2)(first.x, top + j), width, sums + j, weigh_alpha);
     }
 }
 #endif

@@ -34,7 +34,7 @@ KERNELSCOPE_DEFINE_CLAMP(int)
 KERNELSCOPE_DEFINE_CLAMP(int4)
 KERNELSCOPE_DEFINE_CLAMP(uint4)
 KERNELSCOPE_DEFINE_CLAMP(float4)
-KERNELSCOPE_DEFINE_CLAMP(float8)
+KERNELSCOPE_DEFINE_CLAMP(float16)
 
 #define KERNELSCOPE_ROUNDING(name, each) \
     KERNELSCOPE_INLINE float4 name(float4 v) { return (float4)(each(v.x), each(v.y), each(v.z), each(v.w)); }
@@ -240,42 +240,87 @@ KERNELSCOPE_INLINE int2 get_image_dim(kernelscope_flat m) { return (int2)(m.widt
 KERNELSCOPE_INLINE int get_image_channel_order(kernelscope_flat m) { return CLK_RGBA; }
 KERNELSCOPE_INLINE int get_image_channel_data_type(kernelscope_flat m) { return m.type; }
 
-// The next two functions are the fast paths of rows.h. Each copies as many 8-bit pixels as it can, four at a time, and
-// returns how many it copied. x must not be negative.
+// The functions from here to kernelscope_min_bytes are the fast paths of rows.h. Clang reads that header without this
+// file, and takes each of them for a function that returns an int. A block is 32 bytes of pixels. `packing` is the
+// number of words that a pixel has in a block: 1 for bytes, which needs an 8-bit image, or 4 for floats.
+typedef uint8 kernelscope_block __attribute__((aligned(4)));
 typedef uchar8 kernelscope_pair __attribute__((aligned(4)));
+typedef uchar kernelscope_uchar32 __attribute__((ext_vector_type(32)));
 
-// A tile's rows are too short for the processor to predict the next row, so this macro prefetches from four rows ahead.
-#define KERNELSCOPE_PREFETCH(writes) __builtin_prefetch((void *)(ulong)(row + i + 4 * (size_t)m.width), writes)
+// An unrolled loop whose count, up to 16, is a constant only after inlining. The compiler would unroll a plain loop before.
+#define KERNELSCOPE_EACH(n, count) _Pragma("unroll") for (int n = 0; n < 16; n++) if (n < (count))
 
-KERNELSCOPE_INLINE int kernelscope_read_run(kernelscope_flat m, int x, int y, int count, float4 *pixels) {
-    if (KERNELSCOPE_READ(m.type) != CLK_UNORM_INT8 || (uint)y >= (uint)m.height) return 0;
-    global uchar4 *row = &KERNELSCOPE_TEXEL(uchar4);
-    long i = 0;
-    for (count = count < m.width - x ? count : m.width - x; i + 4 <= count; i += 4) {
-        KERNELSCOPE_PREFETCH(0);
-        #pragma unroll
-        for (int k = 0; k < 4; k += 2) {
-            int8 levels = KERNELSCOPE_CAST(*(global kernelscope_pair *)(row + i + k), int8);
-            vstore8(KERNELSCOPE_CAST(levels, float8) * (1.0f / UCHAR_MAX), 0, (float *)(pixels + i + k));
-        }
-    }
-    return i;
+// Returns the number of words in an image's pixel, or 0 if the channel type has no fast path.
+KERNELSCOPE_INLINE int kernelscope_packing(int type) { return type == CLK_UNORM_INT8 ? 1 : type == CLK_FLOAT ? 4 : 0; }
+
+KERNELSCOPE_INLINE global uint *kernelscope_words(kernelscope_flat m, int x, int y, int packing) {
+    return (global uint *)m.address + ((long)y * m.width + x) * packing;
 }
 
-KERNELSCOPE_INLINE int kernelscope_write_run(kernelscope_flat m, int x, int y, int count, const float4 *pixels) {
-    if (KERNELSCOPE_WRITTEN(m.type) != CLK_UNORM_INT8 || !kernelscope_inside(m, x, y) || count > m.width - x) return 0;
-    global uchar4 *row = &KERNELSCOPE_TEXEL(uchar4);
-    long i = 0;
-    for (; i + 4 <= count; i += 4) {
-        KERNELSCOPE_PREFETCH(1);
-        #pragma unroll
-        for (int k = 0; k < 4; k += 2) {
-            float8 c = vload8(0, (const float *)(pixels + i + k)) * (float)UCHAR_MAX;
-            c = kernelscope_clamp(c, (float8)(0.0f), (float8)(UCHAR_MAX));
-            *(global kernelscope_pair *)(row + i + k) = KERNELSCOPE_CAST(as_int8(c + 0x1.8p23f), uchar8);
+// Reports whether count pixels from x on lie within a row. It takes one comparison in a loop over x.
+KERNELSCOPE_INLINE bool kernelscope_fits(kernelscope_flat m, int x, int count) {
+    return __builtin_expect((long)(uint)x <= (long)m.width - count, true);
+}
+
+KERNELSCOPE_INLINE int kernelscope_holds_bytes(kernelscope_flat src, kernelscope_flat dst) {
+    return KERNELSCOPE_READ(src.type) == CLK_UNORM_INT8 && KERNELSCOPE_WRITTEN(dst.type) == CLK_UNORM_INT8;
+}
+
+KERNELSCOPE_INLINE void kernelscope_prefetch(kernelscope_flat m, int x, int y, int count) {
+    int stored = kernelscope_packing(KERNELSCOPE_READ(m.type));
+    KERNELSCOPE_EACH(n, (count * stored + 15) / 16)
+        __builtin_prefetch((void *)(ulong)(kernelscope_words(m, x, y, stored) + 16 * n));
+}
+
+// Reads blocks from the row nearest to y. It returns 0 if they are not all inside that row, or if there is no fast path.
+KERNELSCOPE_INLINE int kernelscope_read_blocks(kernelscope_flat m, int x, int y, int count, uint8 *blocks, int packing) {
+    int stored = kernelscope_packing(KERNELSCOPE_READ(m.type));
+    if (stored == 0 || !kernelscope_fits(m, x, count * 8 / packing)) return 0;
+
+    global const uint *words = kernelscope_words(m, x, kernelscope_clamp(y, 0, m.height - 1), stored);
+    KERNELSCOPE_EACH(n, count) {
+        if (stored == packing) {
+            blocks[n] = ((global const kernelscope_block *)words)[n];
+        } else {
+            int8 levels = KERNELSCOPE_CAST(((global const kernelscope_pair *)words)[n], int8);
+            blocks[n] = as_uint8(KERNELSCOPE_CAST(levels, float8) * (1.0f / UCHAR_MAX));
         }
     }
-    return i;
+    return 1;
+}
+
+// Converts two blocks of floats to bytes, as kernelscope_quantize does.
+KERNELSCOPE_INLINE uint4 kernelscope_quantize_blocks(const uint8 *blocks) {
+    float16 c = as_float16((uint16)(blocks[0], blocks[1])) * (float)UCHAR_MAX;
+    c = kernelscope_clamp(c, (float16)(0.0f), (float16)(UCHAR_MAX));
+    return as_uint4(KERNELSCOPE_CAST(as_int16(c + 0x1.8p23f), uchar16));
+}
+
+// Writes 2, 4, 6 or 8 blocks. It returns 0 if they are not all inside the image, or if there is no fast path.
+// Aligned stores bypass the cache, which saves reading the old pixels.
+KERNELSCOPE_INLINE
+int kernelscope_write_blocks(kernelscope_flat m, int x, int y, int count, const uint8 *blocks, int packing) {
+    int stored = kernelscope_packing(KERNELSCOPE_WRITTEN(m.type));
+    if (stored == 0 || (uint)y >= (uint)m.height || !kernelscope_fits(m, x, count * 8 / packing)) return 0;
+
+    global uint *words = kernelscope_words(m, x, y, stored);
+    uint4 parts[16];
+    count = 2 * count * stored / packing;
+    KERNELSCOPE_EACH(n, count)
+        parts[n] = stored == packing ? ((const uint4 *)blocks)[n] : kernelscope_quantize_blocks(blocks + 2 * n);
+    if ((ulong)words % sizeof(uint4) == 0) {
+        KERNELSCOPE_EACH(n, count) __builtin_nontemporal_store(parts[n], (global uint4 *)words + n);
+    } else {
+        KERNELSCOPE_EACH(n, count) vstore4(parts[n], n, words);
+    }
+    return 1;
+}
+
+// Lowers each byte of *a to that of b. OpenCL C has no vector of 32 bytes, and the compiler does not join two of 16.
+KERNELSCOPE_INLINE void kernelscope_min_bytes(uint8 *a, uint8 b) {
+    kernelscope_uchar32 x = __builtin_astype(*a, kernelscope_uchar32);
+    kernelscope_uchar32 y = __builtin_astype(b, kernelscope_uchar32);
+    *a = __builtin_astype(x < y ? x : y, uint8);
 }
 
 // When PoCL's sin and cos are inlined they use private memory, so they run once for each work-item even if all the
