@@ -1,7 +1,7 @@
 #include <window.h>
 
 // Gives each channel its mean over a square. Edges are clamped.
-// @prefer box_tiled
+// @prefer box_tiled @prefer box_sliding
 // @then box_down @tile 4x1 @writes_all
 kernel void box(read_only image2d_t src, write_only image2d_t dst, int2 dims,
                 int radius,      // The square's side is 2 radius + 1. @default 4 @range 0 64 @limit 0 1000
@@ -22,5 +22,36 @@ kernel void box_down(read_only image2d_t src, write_only image2d_t dst, int2 dim
 __attribute__((reqd_work_group_size(1, 1, 1)))
 kernel void box_tiled(read_only image2d_t src, write_only image2d_t dst, int radius, int weigh_alpha) {
     filter_squares(SQUARE_MEAN, src, dst, radius, weigh_alpha);
+}
+
+#else
+#include <separable.h>
+#include <sliding.h>
+
+// @shortcut box_4 radius 0 4 @shortcut box_8 radius 5 8
+// @then box_sliding_down @group_tile 384x4 @writes_all @fuses reads
+SLIDING_KERNEL void box_sliding(read_only image2d_t src, write_only image2d_t dst, int2 dims, int radius, int weigh_alpha) {
+    local float4 memory[SLIDING_MEMORY];
+    write_sliding_windows((SlidingWindow){MEAN, ACROSS, radius, weigh_alpha}, src, dst, dims, false, memory);
+}
+
+// @group_tile 4x384 @writes_all @fuses writes
+SLIDING_KERNEL void box_sliding_down(read_only image2d_t src, write_only image2d_t dst, int2 dims, int radius, int weigh_alpha) {
+    local float4 memory[SLIDING_MEMORY];
+    write_sliding_windows((SlidingWindow){MEAN, DOWN, radius, false}, src, dst, dims, weigh_alpha, memory);
+}
+
+// The next kernels take one pass. Each is named after its largest radius.
+
+// @group_tile 120x16 @writes_all @fuses reads writes
+SEPARABLE_KERNEL void box_4(read_only image2d_t src, write_only image2d_t dst, int2 dims, int radius, int weigh_alpha) {
+    local Batch batches[2];
+    filter_band(square_filter(WEIGHTED_MEAN, radius, weigh_alpha), 4, src, dst, dims, batches, 0);
+}
+
+// @group_tile 112x16 @writes_all @fuses reads writes
+SEPARABLE_KERNEL void box_8(read_only image2d_t src, write_only image2d_t dst, int2 dims, int radius, int weigh_alpha) {
+    local Batch batches[2];
+    filter_band(square_filter(WEIGHTED_MEAN, max(radius, 5), weigh_alpha), 8, src, dst, dims, batches, 0);
 }
 #endif

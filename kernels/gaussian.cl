@@ -1,7 +1,7 @@
 // This file has three implementations of the same blur, and the annotations of `gaussian` choose among them:
 //
 //   gaussian, gaussian_down   two passes, for any device and any sigma
-//   gaussian_near             one pass through local memory, for a small sigma on a GPU
+//   gaussian_4, _6 and _8     one pass through local memory, for a small sigma on a GPU
 //   gaussian_tiled            one pass over large tiles, for a CPU
 
 #include <alpha.h>
@@ -85,7 +85,8 @@ bool blur_run(read_only image2d_t src, write_only image2d_t dst, float sigma, in
 }
 
 // Blurs with a Gaussian of radius ceil(3 sigma). Edges are clamped.
-// @prefer gaussian_tiled @shortcut gaussian_near sigma 0 2.66
+// @prefer gaussian_tiled
+// @shortcut gaussian_4 sigma 0 1.33 @shortcut gaussian_6 sigma 1.67 2 @shortcut gaussian_8 sigma 1.33 2.66
 // @then gaussian_down @tile 16x1 @writes_all
 kernel void gaussian(read_only image2d_t src, write_only image2d_t dst,
                      float sigma,     // Standard deviation in pixels. @default 2 @range 0 32 @limit 0 1000
@@ -96,102 +97,33 @@ kernel void gaussian(read_only image2d_t src, write_only image2d_t dst,
     if (weigh_alpha && !opaque) blur_run(src, dst, sigma, ACROSS, true, false);
 }
 
-// @tile 1x16 @writes_all
+// @tile 1x16 @writes_all @fuses writes
 kernel void gaussian_down(read_only image2d_t across, write_only image2d_t dst, float sigma, int weigh_alpha) {
     blur_run(across, dst, sigma, DOWN, false, weigh_alpha);
 }
 
 #ifndef KERNELSCOPE_CPU
+#include <separable.h>
 
-// A short filter is limited by memory bandwidth, so one work-group takes a band of the picture through both directions.
-// It blurs COLUMNS x ROWS pixels vertically into local memory. From there it blurs horizontally, which gives results
-// for all but REACH columns at each side.
-#define REACH 8 // the largest radius
-#define COLUMNS 64
-#define ROWS 16
-#define DOWN_RUN 8   // the pixels that a work-item blurs vertically
-#define ACROSS_RUN 6 // the pixels that a work-item blurs horizontally
+// A short filter is limited by memory bandwidth, so these kernels take one pass. Each is named after its largest radius.
+// The kernel for the default sigma takes no other radius, which makes it a sixth faster in 8 bits.
 
-// Some compilers cannot unroll a loop that contains a break, and warn about it. Do not replace the break below with
-// continue: an H100 then takes a third longer.
-#pragma clang diagnostic ignored "-Wpass-failed"
-
-// Blurs the count pixels in the middle of a line that has REACH more pixels at each end.
-__attribute__((always_inline)) void blur_line(float4 *sums, const float4 *line, int count, int radius, float falloff) {
-    float total = 1.0f;
-    #pragma unroll
-    for (int i = 0; i < count; i++) sums[i] = line[REACH + i];
-    #pragma unroll
-    for (int k = 1; k <= REACH; k++) {
-        if (k > radius) break;
-        float weight = native_exp2(falloff * (k * k));
-        total += 2.0f * weight;
-        #pragma unroll
-        for (int i = 0; i < count; i++) sums[i] += weight * (line[REACH + i - k] + line[REACH + i + k]);
-    }
-    #pragma unroll
-    for (int i = 0; i < count; i++)
-        sums[i] = (float4)(sums[i].xyz * (1.0f / total), sums[i].w == total ? 1.0f : sums[i].w * (1.0f / total));
+// @group_tile 120x16 @writes_all @fuses reads writes
+SEPARABLE_KERNEL void gaussian_4(read_only image2d_t src, write_only image2d_t dst, int2 dims, float sigma, int weigh_alpha) {
+    local Batch batches[2];
+    filter_band(gaussian_filter(sigma, 0, 4, weigh_alpha), 4, src, dst, dims, batches, 0);
 }
 
-__attribute__((always_inline)) bool are_opaque(const float4 *pixels, int count) {
-    bool opaque = true;
-    #pragma unroll
-    for (int i = 0; i < count; i++) opaque &= pixels[i].w == 1.0f;
-    return opaque;
+// @group_tile 116x16 @writes_all @fuses reads writes
+SEPARABLE_KERNEL void gaussian_6(read_only image2d_t src, write_only image2d_t dst, int2 dims, float sigma, int weigh_alpha) {
+    local Batch batches[2];
+    filter_band(gaussian_filter(sigma, 6, 6, weigh_alpha), 6, src, dst, dims, batches, 0);
 }
 
-// Blurs DOWN_RUN pixels of a column vertically, starting at p.
-__attribute__((always_inline))
-void blur_column(float4 *sums, read_only image2d_t src, int2 p, int height, int radius, float falloff,
-                 bool premultiply) {
-    float4 line[DOWN_RUN + 2 * REACH];
-    int top = p.y - radius;
-    int bottom = min(p.y + DOWN_RUN + radius, height) - 1;
-    #pragma unroll
-    for (int i = 0; i < DOWN_RUN + 2 * REACH; i++)
-        line[i] = read_weighted(src, (int2)(p.x, min(max(p.y + i - REACH, top), bottom)), premultiply);
-    blur_line(sums, line, DOWN_RUN, radius, falloff);
-}
-
-// @tile 6x1 @writes_all
-__attribute__((reqd_work_group_size(8, ROWS, 1)))
-kernel void gaussian_near(read_only image2d_t src, write_only image2d_t dst, float sigma, int weigh_alpha,
-                          int2 size) // @bind size
-{
-    local float4 band[ROWS][COLUMNS + 1]; // The spare column keeps the rows in different memory banks.
-    int2 corner = (int2)(get_group_id(0) * (COLUMNS - 2 * REACH), get_group_id(1) * ROWS);
-    int item = get_local_id(0) + 8 * get_local_id(1);
-    int radius = (int)ceil(3.0f * sigma);
-    float falloff = -0.5f * M_LOG2E_F / max(sigma * sigma, 1e-6f);
-    float4 line[ACROSS_RUN + 2 * REACH];
-    float4 sums[DOWN_RUN] = {0};
-
-    // Blur vertically into the band. The columns that the radius does not reach get zeros.
-    int2 in_band = (int2)(item % COLUMNS, item / COLUMNS * DOWN_RUN);
-    int2 p = corner + in_band - (int2)(REACH, 0);
-    if (in_band.x >= REACH - radius && in_band.x < COLUMNS - REACH + radius) {
-        blur_column(sums, src, p, size.y, radius, falloff, false);
-        if (weigh_alpha && !are_opaque(sums, DOWN_RUN)) blur_column(sums, src, p, size.y, radius, falloff, true);
-    }
-    #pragma unroll
-    for (int i = 0; i < DOWN_RUN; i++) band[in_band.y + i][in_band.x] = sums[i];
-    barrier(CLK_LOCAL_MEM_FENCE);
-
-    // Blur horizontally out of the band.
-    in_band = (int2)(item / ROWS * ACROSS_RUN, item % ROWS);
-    p = corner + in_band;
-    #pragma unroll
-    for (int i = 0; i < ACROSS_RUN + 2 * REACH; i++) line[i] = band[in_band.y][in_band.x + i];
-    blur_line(sums, line, ACROSS_RUN, radius, falloff);
-    if (weigh_alpha && !are_opaque(sums, ACROSS_RUN)) {
-        #pragma unroll
-        for (int i = 0; i < ACROSS_RUN; i++) sums[i] = to_straight(sums[i]);
-    }
-
-    #pragma unroll
-    for (int i = 0; i < ACROSS_RUN; i++)
-        if (p.x + i < size.x && p.y < size.y) write_imagef(dst, p + (int2)(i, 0), sums[i]);
+// @group_tile 112x16 @writes_all @fuses reads writes
+SEPARABLE_KERNEL void gaussian_8(read_only image2d_t src, write_only image2d_t dst, int2 dims, float sigma, int weigh_alpha) {
+    local Batch batches[2];
+    filter_band(gaussian_filter(sigma, 4, 8, weigh_alpha), 8, src, dst, dims, batches, 0);
 }
 
 #else
