@@ -154,11 +154,6 @@ kernel void median(read_only image2d_t src, write_only image2d_t dst,
 // ranks. Both work on rows of keys, which are either BYTES or FLOATS whose bits sort as signed integers.
 #define TILE_WIDTH 1920
 #define TILE_HEIGHT 120
-#define RUN_WORDS 480                // the words of a row that a network takes at a time
-#define SORTED_WORDS (RUN_WORDS + 16) // the same with a block of margin at each end
-
-// An unrolled loop along a network's `side`, which is a constant only after inlining.
-#define ALONG_SIDE(i) _Pragma("unroll") for (int i = 0; i < 5; i++) if (i < side)
 
 // Converts pixels to keys, or keys to pixels. A NaN sorts beyond the infinity of its sign.
 ROWS_INLINE uint8 flip_keys(Packing packing, uint8 block) {
@@ -173,22 +168,20 @@ ROWS_INLINE void order_keys(Packing packing, uint8 *v, int i, int j) {
     v[j] = packing == BYTES ? max_bytes(as_uint8(a), as_uint8(b)) : as_uint8(a < b ? b : a);
 }
 
-// Sorts 3 or 5 blocks of keys that are `step` apart. The compiler drops the comparisons whose results are not used.
+// Sorts 3 or 5 blocks of keys that are `step` apart, by inserting the last among the others. The compiler drops the
+// comparisons whose results are not used.
 ROWS_INLINE void sort_keys(Packing packing, uint8 *v, int count, int step) {
     order_keys(packing, v, 0, step);
-    if (count == 3) {
+    if (count == 5) {
+        order_keys(packing, v, 2 * step, 3 * step);
+        order_keys(packing, v, 0, 2 * step);
+        order_keys(packing, v, step, 3 * step);
         order_keys(packing, v, step, 2 * step);
-        order_keys(packing, v, 0, step);
-        return;
+        order_keys(packing, v, 3 * step, 4 * step);
+        order_keys(packing, v, 2 * step, 3 * step);
     }
-    order_keys(packing, v, 3 * step, 4 * step);
-    order_keys(packing, v, 2 * step, 4 * step);
-    order_keys(packing, v, 2 * step, 3 * step);
-    order_keys(packing, v, 0, 3 * step);
-    order_keys(packing, v, 0, 2 * step);
-    order_keys(packing, v, step, 4 * step);
-    order_keys(packing, v, step, 3 * step);
     order_keys(packing, v, step, 2 * step);
+    order_keys(packing, v, 0, step);
 }
 
 // Returns the median of a square of side 3 or 5 whose rows and columns are sorted. For side 3 that is the median of the
@@ -207,70 +200,73 @@ ROWS_INLINE uint8 median_of_sorted_square(Packing packing, uint8 *square, int si
     return candidates[1];
 }
 
-// Sorts each column of the `side` rows from p downwards, for `length` words. It reports whether the last row is opaque.
-ROWS_INLINE bool sort_columns(Packing packing, int side, read_only image2d_t src, int2 p, int length, bool premultiply,
-                              uint *sorted) {
-    uint8 translucencies = 0;
-    for (int i = 0; i < length; i += 8) {
-        uint8 column[5];
-        ALONG_SIDE(y) read_blocks(packing, src, (int2)(p.x + i / packing, p.y + y), 1, column + y);
-        translucencies |= translucency(packing, column[side - 1]);
-        ALONG_SIDE(y) column[y] = flip_keys(packing, premultiply ? premultiply_block(column[y]) : column[y]);
-        sort_keys(packing, column, side, 1);
-        ALONG_SIDE(y) BLOCK(sorted + y * SORTED_WORDS + i) = column[y];
+// Reads two blocks of each of the `side` rows from p downwards into rows[y][at] and the next, and sorts each column.
+// Floats that are opaque and not negative are their own keys, and other floats need `convert`. The function returns the
+// translucency of the last row, which also holds its signs.
+ROWS_INLINE uint8 read_sorted_columns(Packing packing, int side, read_only image2d_t src, int2 p, bool convert,
+                                      bool weigh_alpha, uint8 (*rows)[4], int at) {
+    UNROLLED(y, side) read_blocks(packing, src, (int2)(p.x, p.y + y), 2, rows[y] + at);
+    uint8 translucencies = translucency(packing, rows[side - 1][at]) | translucency(packing, rows[side - 1][at + 1]);
+    if (convert) UNROLLED(y, side) UNROLLED(n, 2) {
+        uint8 block = rows[y][at + n];
+        rows[y][at + n] = flip_keys(packing, weigh_alpha ? premultiply_block(block) : block);
     }
-    return !any_translucent(packing, translucencies);
+    UNROLLED(n, 2) sort_keys(packing, (uint8 *)rows + at + n, side, 4);
+    return translucencies;
 }
 
-// Writes `length` words of medians at p, from the sorted columns that neighbouring windows share.
-ROWS_INLINE void write_medians(Packing packing, int side, read_only image2d_t src, write_only image2d_t dst, int2 p,
-                               int length, bool premultiplied, const uint *sorted) {
-    for (int i = 0; i < length; i += 16) {
-        uint8 medians[2];
-        prefetch_pixels(src, (int2)(p.x + i / packing, p.y + side / 2 + 1), 16 / packing);
-        #pragma unroll
-        for (int n = 0; n < 2; n++) {
-            uint8 square[25];
-            const uint *corner = sorted + i + 8 * n + 8 - side / 2 * packing;
-            ALONG_SIDE(y) {
-                ALONG_SIDE(x) square[y * side + x] = BLOCK(corner + y * SORTED_WORDS + x * packing);
-                sort_keys(packing, square + y * side, side, 1);
-            }
-            medians[n] = flip_keys(packing, median_of_sorted_square(packing, square, side));
-            if (premultiplied) medians[n] = straighten_block(medians[n]);
+// Returns the medians of block `at` of some rows whose columns are sorted.
+ROWS_INLINE uint8 median_of_columns(Packing packing, int side, uint8 (*rows)[4], int at) {
+    const uint8 lanes = (uint8)(0, 1, 2, 3, 4, 5, 6, 7);
+    uint8 square[25];
+    UNROLLED(y, side) {
+        UNROLLED(x, side) {
+            int word = 8 * at + (x - side / 2) * packing;
+            square[y * side + x] = shuffle2(rows[y][word / 8], rows[y][(word + 7) / 8], lanes + word % 8);
         }
-        write_blocks(packing, dst, (int2)(p.x + i / packing, p.y), 2, medians);
+        sort_keys(packing, square + y * side, side, 1);
     }
+    return median_of_sorted_square(packing, square, side);
 }
 
-// Filters from first up to end with a window of side 3 or 5. It reports false if BYTES turn out to need weighting by alpha.
-ROWS_INLINE bool filter_by_network(Packing packing, int side, read_only image2d_t src, write_only image2d_t dst, int2 first,
-                                   int2 end, bool weigh_alpha) {
-    uint sorted[5 * SORTED_WORDS] __attribute__((aligned(64)));
-    bool premultiply = false;
-
-    // The rows above the first are visited only to test their opacity. Once a pixel is translucent, its row starts again.
-    for (int y = first.y - side + 1; y < end.y; y++) {
-        for (int x = first.x; x < end.x;) {
-            int length = min(round_up((end.x - x) * packing, 16), RUN_WORDS);
-            int2 corner = (int2)(x - 8 / packing, y - side / 2);
-            bool opaque = sort_columns(packing, side, src, corner, length + 16, premultiply, sorted);
-            if (weigh_alpha && !opaque && !premultiply) {
-                if (packing == BYTES) return false;
-                premultiply = true;
-                continue;
+// Filters from first up to end with a window of side 3 or 5. Each column is sorted once, and then serves all the
+// windows that hold it. The function reports false if BYTES turn out to need weighting by alpha.
+ROWS_INLINE bool filter_by_network(Packing packing, int side, read_only image2d_t src, write_only image2d_t dst,
+                                   int2 first, int2 end, bool weigh_alpha) {
+    // The rows above the first are visited only to test their pixels. A row that fails the test is filtered again.
+    int step = 8 / packing;
+    bool convert = false;
+    for (int y = first.y - side + 1; y < end.y;) {
+        uint8 rows[5][4]; // The two middle blocks of each row are filtered next.
+        int top = y - side / 2;
+        int2 corner = (int2)(first.x - step, top);
+        uint8 translucencies = read_sorted_columns(packing, side, src, corner, convert, weigh_alpha, rows, 0);
+        for (int x = first.x; x < end.x; x += 2 * step) {
+            uint8 medians[2];
+            prefetch_pixels(src, (int2)(x, top + side), 2 * step);
+            corner = (int2)(x + step, top);
+            translucencies |= read_sorted_columns(packing, side, src, corner, convert, weigh_alpha, rows, 2);
+            UNROLLED(n, 2) medians[n] = median_of_columns(packing, side, rows, n + 1);
+            if (convert) UNROLLED(n, 2) {
+                medians[n] = flip_keys(packing, medians[n]);
+                if (weigh_alpha) medians[n] = straighten_block(medians[n]);
             }
-            if (y >= first.y) write_medians(packing, side, src, dst, (int2)(x, y), length, premultiply, sorted);
-            x += length / packing;
+            if (y >= first.y) write_blocks(packing, dst, (int2)(x, y), 2, medians);
+            UNROLLED(i, side) UNROLLED(n, 2) rows[i][n] = rows[i][n + 2];
         }
+
+        bool translucent = weigh_alpha && any_translucent(packing, translucencies);
+        if (packing == BYTES && translucent) return false;
+        if (packing == FLOATS && !convert && (translucent || any(as_int8(translucencies)))) convert = true;
+        else y++;
     }
     return true;
 }
 
 // For the other radii, the tile is cut into patches of at most PATCH x PATCH keys, margins included. Each channel of a
-// patch is sorted once, which gives every key a rank of its own. The ranks fall into 16 bins of 256. A sliding histogram
-// finds the bin of a window's median, and a bit set of the window's ranks finds the median within that bin. Neither step
-// costs more for a larger window. A place in a patch is y * PATCH + x.
+// patch is sorted once, which gives every key a rank of its own. The ranks fall into 16 bins of 256. A sliding
+// histogram finds the bin of a window's median, and a bit set of the window's ranks finds the median within that bin.
+// Neither step costs more for a larger window. A place in a patch is y * PATCH + x.
 #define PATCH 64
 #define PLACES (PATCH * PATCH)
 #define RANK_WORDS (PLACES / 64) // the ulongs in a set of ranks
@@ -282,7 +278,8 @@ int sort_places(ushort *order, Packing packing, const uint *keys, uint mask, int
     uint differing = 0;
     for (int y = 0; y < size.y; y++) {
         for (int place = y * PATCH; place < y * PATCH + size.x; place++) {
-            order[count++] = place;
+            order[count] = place;
+            count++;
             differing |= keys[place * packing] ^ keys[0];
         }
     }
@@ -303,7 +300,10 @@ int sort_places(ushort *order, Packing packing, const uint *keys, uint mask, int
             starts[digit] = next;
             next += frequency;
         }
-        for (int i = 0; i < count; i++) order[starts[digits[i]]++] = order[from + i];
+        for (int i = 0; i < count; i++) {
+            order[starts[digits[i]]] = order[from + i];
+            starts[digits[i]]++;
+        }
         from = PLACES - from;
     }
     return from;
@@ -320,8 +320,8 @@ ROWS_INLINE int nth_set_bit(ulong bits, int n) {
     return position;
 }
 
-// Finds the place of the median of each window in a patch. `order` lists the patch's places by rank. A window is known by
-// the place of its top left corner.
+// Finds the place of the median of each window in a patch. `order` lists the patch's places by rank. A window is known
+// by the place of its top left corner.
 void find_medians(ushort *medians, const ushort *order, int2 size, int side) {
     // Find each place's bin, and the sets of the ranks that lie left of each column and above each row.
     uchar bins[PLACES];
@@ -415,7 +415,8 @@ bool filter_by_ranks(Packing packing, read_only image2d_t src, write_only image2
     int pitch = PATCH * packing;
     bool premultiplied = false;
     for (int y = 0; y < size.y; y++) {
-        premultiplied |= read_weighted_row(packing, src, first - radius + y * DOWN, PATCH, keys + y * pitch, weigh_alpha);
+        int2 p = first - radius + y * DOWN;
+        premultiplied |= read_weighted_row(packing, src, p, PATCH, keys + y * pitch, weigh_alpha);
         if (premultiplied && packing == BYTES) return false;
         for (int i = y * pitch; i < (y + 1) * pitch; i += 8) {
             BLOCK(keys + i) = flip_keys(packing, BLOCK(keys + i));
@@ -460,13 +461,13 @@ kernel void median_tiled(read_only image2d_t src, write_only image2d_t dst, int 
     radius = clamp(radius, 0, MAX_RADIUS);
     bool as_bytes = holds_bytes(src, dst);
     if (radius == 1) {
-        if (as_bytes && filter_by_network(BYTES, 3, src, dst, first, end, weigh_alpha)) return;
-        filter_by_network(FLOATS, 3, src, dst, first, end, weigh_alpha);
+        bool done = as_bytes && filter_by_network(BYTES, 3, src, dst, first, end, weigh_alpha);
+        if (!done) filter_by_network(FLOATS, 3, src, dst, first, end, weigh_alpha);
         return;
     }
     if (radius == 2) {
-        if (as_bytes && filter_by_network(BYTES, 5, src, dst, first, end, weigh_alpha)) return;
-        filter_by_network(FLOATS, 5, src, dst, first, end, weigh_alpha);
+        bool done = as_bytes && filter_by_network(BYTES, 5, src, dst, first, end, weigh_alpha);
+        if (!done) filter_by_network(FLOATS, 5, src, dst, first, end, weigh_alpha);
         return;
     }
 
@@ -476,8 +477,8 @@ kernel void median_tiled(read_only image2d_t src, write_only image2d_t dst, int 
     for (int2 p = first; p.y < end.y; p.y += step) {
         for (p.x = first.x; p.x < end.x; p.x += step) {
             int2 patch_end = min(p + step, end);
-            if (as_bytes && filter_by_ranks(BYTES, src, dst, p, patch_end, radius, weigh_alpha, keys, results)) continue;
-            filter_by_ranks(FLOATS, src, dst, p, patch_end, radius, weigh_alpha, keys, results);
+            bool done = as_bytes && filter_by_ranks(BYTES, src, dst, p, patch_end, radius, weigh_alpha, keys, results);
+            if (!done) filter_by_ranks(FLOATS, src, dst, p, patch_end, radius, weigh_alpha, keys, results);
         }
     }
 }

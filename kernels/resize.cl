@@ -153,7 +153,8 @@ kernel void resize_area(read_only image2d_t src, write_only image2d_t dst, int w
 #define STEP (2 * MAX_BLOCKS)
 #define STRIP 640
 
-// An input pixel has a weight in at most 7 output pixels, or else the reverse is true. The last 8 are for a partial vector.
+// An input pixel has a weight in at most 7 output pixels, or else the reverse is true. The last 8 are for a partial
+// vector.
 #define STRIP_WEIGHTS (7 * (STRIP + TILE_WIDTH) + 8)
 
 // The input pixels that contribute to an output pixel along one axis.
@@ -216,8 +217,11 @@ void next_weights(float *weights, Taps *t, int filter, int first, int last) {
 // Filters `width` columns from `left` on vertically, for the rows of a band.
 ROWS_INLINE void filter_down(float4 *columns, read_only image2d_t src, int left, int width, Taps *down, int filter,
                              bool weigh_alpha) {
-    for (int top = down[0].first; top <= down[BAND - 1].last; top += CHUNK) {
-        int bottom = min(top + CHUNK - 1, down[BAND - 1].last);
+    // Memory is faster for fewer rows at a time. A tall piece pays only for Lanczos, whose output rows share their
+    // input.
+    int chunk = filter == AREA ? CHUNK / 4 : CHUNK;
+    for (int top = down[0].first; top <= down[BAND - 1].last; top += chunk) {
+        int bottom = min(top + chunk - 1, down[BAND - 1].last);
         float weights[BAND][CHUNK + 8];
         for (int j = 0; j < BAND; j++)
             next_weights(weights[j], down + j, filter, max(down[j].first, top), min(down[j].last, bottom));
@@ -240,7 +244,8 @@ ROWS_INLINE void filter_down(float4 *columns, read_only image2d_t src, int left,
                 float4 *column = columns + x * BAND + j;
                 float8 sums[MAX_BLOCKS];
                 EACH_BLOCK(n) sums[n] = 0.0f;
-                if (first > down[j].first) EACH_BLOCK(n) sums[n] = (float8)(column[2 * n * BAND], column[(2 * n + 1) * BAND]);
+                if (first > down[j].first)
+                    EACH_BLOCK(n) sums[n] = (float8)(column[2 * n * BAND], column[(2 * n + 1) * BAND]);
                 #pragma nounroll
                 for (int k = 0; k < count; k++) EACH_BLOCK(n) sums[n] += weights[j][k] * piece[first - top + k][n];
                 EACH_BLOCK(n) {
@@ -286,8 +291,10 @@ ROWS_INLINE void write_band_row(write_only image2d_t dst, int2 p, int width, con
 
 // Returns the means of the squares of four pixels in two blocks of one row, and two blocks of the next.
 ROWS_INLINE uint8 halve_blocks(Packing packing, const uint8 *upper, const uint8 *lower) {
+    uint16 a = (uint16)(upper[0], upper[1]);
+    uint16 b = (uint16)(lower[0], lower[1]);
     if (packing == FLOATS) {
-        float16 sums = 0.25f * as_float16((uint16)(upper[0], upper[1])) + 0.25f * as_float16((uint16)(lower[0], lower[1]));
+        float16 sums = 0.25f * as_float16(a) + 0.25f * as_float16(b);
         return as_uint8(sums.s012389ab + sums.s4567cdef);
     }
 
@@ -295,33 +302,54 @@ ROWS_INLINE uint8 halve_blocks(Packing packing, const uint8 *upper, const uint8 
     uint8 means = 0;
     #pragma unroll
     for (int shift = 0; shift <= 8; shift += 8) {
-        uint16 sums = ((uint16)(upper[0], upper[1]) >> shift & 0xff00ff) + ((uint16)(lower[0], lower[1]) >> shift & 0xff00ff);
+        uint16 sums = (a >> shift & 0xff00ff) + (b >> shift & 0xff00ff);
         means |= ((sums.even + sums.odd + 0x20002) >> 2 & 0xff00ff) << shift;
     }
     return means;
 }
 
-// Makes the pixels from first up to end for the Area filter at exactly half the size, which needs no weights. It stops
-// and reports false if the pixels turn out to need weighting by alpha.
-ROWS_INLINE bool halve(Packing packing, read_only image2d_t src, write_only image2d_t dst, int2 first, int2 end,
-                       bool weigh_alpha) {
-    for (int y = first.y; y < end.y; y++) {
-        uint8 translucencies = 0;
-        for (int x = first.x; x < end.x; x += 16 / packing) {
-            uint8 upper[4];
-            uint8 lower[4];
-            prefetch_pixels(src, (int2)(2 * x, 2 * y + 2), 32 / packing);
-            prefetch_pixels(src, (int2)(2 * x, 2 * y + 3), 32 / packing);
-            read_blocks(packing, src, (int2)(2 * x, 2 * y), 4, upper);
-            read_blocks(packing, src, (int2)(2 * x, 2 * y + 1), 4, lower);
-            #pragma unroll
-            for (int n = 0; n < 4; n++) translucencies |= translucency(packing, upper[n]) | translucency(packing, lower[n]);
-            uint8 means[2] = {halve_blocks(packing, upper, lower), halve_blocks(packing, upper + 2, lower + 2)};
-            write_blocks(packing, dst, (int2)(x, y), 2, means);
+// Makes row y for the Area filter at exactly half the size, which needs no weights. It reports whether its input is
+// opaque.
+ROWS_INLINE
+bool halve_row(Packing packing, read_only image2d_t src, write_only image2d_t dst, int y, bool premultiply) {
+    uint8 translucencies = 0;
+    for (int x = 0; x < get_image_width(dst); x += 16 / packing) {
+        uint8 blocks[MAX_BLOCKS]; // four of the upper row, and four of the lower
+        #pragma unroll
+        for (int row = 0; row < 2; row++) {
+            prefetch_pixels(src, (int2)(2 * x + 512 / packing, 2 * y + row), 32 / packing);
+            read_blocks(packing, src, (int2)(2 * x, 2 * y + row), 4, blocks + 4 * row);
         }
-        if (weigh_alpha && any_translucent(packing, translucencies)) return false;
+        EACH_BLOCK(n) translucencies |= translucency(packing, blocks[n]);
+        if (premultiply) EACH_BLOCK(n) blocks[n] = premultiply_block(blocks[n]);
+
+        uint8 means[2] = {halve_blocks(packing, blocks, blocks + 4), halve_blocks(packing, blocks + 2, blocks + 6)};
+        if (premultiply) {
+            means[0] = straighten_block(means[0]);
+            means[1] = straighten_block(means[1]);
+        }
+        write_blocks(packing, dst, (int2)(x, y), 2, means);
     }
-    return true;
+    return !any_translucent(packing, translucencies);
+}
+
+// Halving is limited by the speed of memory, which is highest along whole rows. So the work-items divide the picture's
+// rows among them, instead of taking their tiles.
+ROWS_INLINE void halve(read_only image2d_t src, write_only image2d_t dst, bool weigh_alpha) {
+    int2 tile = (int2)(TILE_WIDTH, TILE_HEIGHT);
+    int2 tiles = (get_image_dim(dst) + tile - 1) / tile;
+    if (beyond(here(), tiles)) return;
+
+    long items = tiles.x * tiles.y;
+    long item = here().x + tiles.x * here().y;
+    int height = get_image_height(dst);
+    bool premultiply = false;
+    for (int y = item * height / items; y < (item + 1) * height / items;) {
+        bool opaque = holds_bytes(src, dst) && !premultiply ? halve_row(BYTES, src, dst, y, false)
+                                                            : halve_row(FLOATS, src, dst, y, premultiply);
+        if (weigh_alpha && !opaque && !premultiply) premultiply = true;
+        else y++;
+    }
 }
 
 // @resizes @tile 240x72 @writes_all
@@ -335,14 +363,14 @@ kernel void resize_tiled(read_only image2d_t src, write_only image2d_t dst, int 
 
     int2 from = get_image_dim(src);
     int2 to = get_image_dim(dst);
+    if (filter == AREA && from.x == 2 * to.x && from.y == 2 * to.y) {
+        halve(src, dst, weigh_alpha);
+        return;
+    }
+
     int2 first = here() * (int2)(TILE_WIDTH, TILE_HEIGHT);
     int2 end = min(first + (int2)(TILE_WIDTH, TILE_HEIGHT), to);
     if (beyond(first, end)) return;
-
-    if (filter == AREA && from.x == 2 * to.x && from.y == 2 * to.y) {
-        if (holds_bytes(src, dst) ? halve(BYTES, src, dst, first, end, weigh_alpha)
-                                  : halve(FLOATS, src, dst, first, end, weigh_alpha)) return;
-    }
 
     int width = end.x - first.x;
     for (int i = width * BAND; i < round_up(width, STEP) * BAND; i++) sums[i] = 1.0f; // These fill the last step.
@@ -362,8 +390,10 @@ kernel void resize_tiled(read_only image2d_t src, write_only image2d_t dst, int 
                 int count = min(across[i].last, left + STRIP - 1) - start + 1;
                 if (count <= 0) continue;
 
-                if (top == first.y || !one_strip) next_weights(weights + used, across + i, filter, start, start + count - 1);
-                add_across(sums + i * BAND, start == across[i].first, columns + (start - left) * BAND, weights + used, count);
+                if (top == first.y || !one_strip)
+                    next_weights(weights + used, across + i, filter, start, start + count - 1);
+                const float4 *column = columns + (start - left) * BAND;
+                add_across(sums + i * BAND, start == across[i].first, column, weights + used, count);
                 used += count;
             }
         }

@@ -37,22 +37,39 @@ var tiledPictures = []tiledPicture{
 	{"translucent bytes", pixel.RGBA8, pixel.RGBA8, true, makeCornerTranslucent},
 	{"bytes of data", pixel.RGBA8, pixel.RGBA8, false, func(*pixel.Image) {}},
 	{"translucent floats", pixel.RGBA32F, pixel.RGBA32F, true, makeCornerTranslucent},
+	{"negative floats", pixel.RGBA32F, pixel.RGBA32F, true, makeCornerNegative},
 	{"extreme floats", pixel.RGBA32F, pixel.RGBA32F, false, addExtremes},
 }
 
-// makeCornerTranslucent leaves a picture opaque except at its bottom right, so that a tile finds out late.
+// inCorner reports whether a pixel is at the bottom right, which a tile reaches late.
+func inCorner(m *pixel.Image, x, y int) bool { return x >= m.Size.W*3/4 && y >= m.Size.H*3/4 }
+
+// makeCornerTranslucent leaves a picture opaque except at its bottom right.
 func makeCornerTranslucent(m *pixel.Image) {
 	for i := range m.Size.Pixels() {
 		x := i % m.Size.W
 		y := i / m.Size.W
 		c := m.At(x, y)
 		switch {
-		case x < m.Size.W*3/4 || y < m.Size.H*3/4:
+		case !inCorner(m, x, y):
 			c[3] = 1
 		case c[3] < 0.25:
 			c[3] = 0
 		}
 		m.Set(x, y, c)
+	}
+}
+
+// makeCornerNegative makes a picture opaque, with negative colours at its bottom right.
+func makeCornerNegative(m *pixel.Image) {
+	for i := range m.Size.Pixels() {
+		x := i % m.Size.W
+		y := i / m.Size.W
+		c := m.At(x, y)
+		if inCorner(m, x, y) {
+			c[1] = -c[1]
+		}
+		m.Set(x, y, [4]float32{c[0], c[1], c[2], 1})
 	}
 }
 
@@ -185,11 +202,12 @@ func alongBothAxes(in field, radius int, filter func(values []float64) float64) 
 	return along(along(in, 1, 0), 0, 1)
 }
 
-// squareCases reach each number of levels, both vertical methods, several groups, tiles and strips of window_tiled.h.
+// squareCases reach the short and long windows of window_tiled.h, and several of its groups, strips and tiles. Radius
+// 128 is the largest at which box sums bytes.
 func squareCases(filter func(values []float64) float64) (cases []tiledCase) {
 	for _, c := range []struct{ w, h, radius int }{
 		{1, 1, 2}, {37, 19, 0}, {491, 125, 1}, {1931, 5, 2}, {3, 70, 3}, {83, 37, 4}, {496, 41, 7}, {21, 250, 19}, {1925, 3, 90},
-		{9, 330, 150}, {170, 3, 1000},
+		{9, 330, 128}, {40, 5, 129}, {170, 3, 1000},
 	} {
 		cases = append(cases, tiledCase{
 			settings:  settings{"radius": fmt.Sprint(c.radius)},

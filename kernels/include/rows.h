@@ -12,6 +12,8 @@
 
 // Such a function is compiled only where it is called, with the caller's constants.
 #define ROWS_INLINE static __attribute__((always_inline))
+// Such a function stays out of its callers' loops, which keeps their values in registers and shortens the build.
+#define ROWS_SLOW_PATH static __attribute__((noinline))
 
 // FOUR accesses four consecutive pixels of a float4 array as one vector. They may start at any index.
 typedef float16 four_pixels __attribute__((aligned(16)));
@@ -26,8 +28,12 @@ enum { BYTES = 1, FLOATS = 4 };
 typedef uint8 eight_words __attribute__((aligned(4)));
 #define BLOCK(words) (*(eight_words *)(words))
 
-// read_blocks and write_blocks take up to MAX_BLOCKS. EACH_BLOCK is an unrolled loop over as many, which stay in registers.
+// read_blocks and write_blocks take up to MAX_BLOCKS.
 #define MAX_BLOCKS 8
+
+// UNROLLED counts i up to a count of at most 8, and leaves no loop, so that the arrays it indexes become registers. The
+// count may become a constant only by inlining. Clang would unroll a plain loop before that, and only in part.
+#define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < 8; i++) if (i < (count))
 #define EACH_BLOCK(n) _Pragma("unroll") for (int n = 0; n < MAX_BLOCKS; n++)
 
 ROWS_INLINE int round_up(int n, int multiple) { return (n + multiple - 1) / multiple * multiple; }
@@ -90,7 +96,7 @@ ROWS_INLINE void prefetch_pixels(read_only image2d_t src, int2 p, int count) {
 }
 
 // Reads count pixels one at a time, starting at p and going right. Edges are clamped.
-ROWS_INLINE void read_singly(Packing packing, read_only image2d_t src, int2 p, int count, uint *words) {
+ROWS_SLOW_PATH void read_singly(Packing packing, read_only image2d_t src, int2 p, int count, uint *words) {
     #pragma nounroll
     for (int i = 0; i < count; i++) {
         float4 c = read_imagef(src, nearest, (int2)(p.x + i, p.y));
@@ -100,11 +106,12 @@ ROWS_INLINE void read_singly(Packing packing, read_only image2d_t src, int2 p, i
 }
 
 // Writes count pixels one at a time, starting at p and going right.
-ROWS_INLINE void write_singly(Packing packing, write_only image2d_t dst, int2 p, int count, const uint *words) {
+ROWS_SLOW_PATH void write_singly(Packing packing, write_only image2d_t dst, int2 p, int count, const uint *words) {
     #pragma nounroll
     for (int i = 0; i < count; i++) {
-        if (packing == BYTES) write_imagef(dst, (int2)(p.x + i, p.y), convert_float4(as_uchar4(words[i])) * (1.0f / UCHAR_MAX));
-        else write_imagef(dst, (int2)(p.x + i, p.y), ((const float4 *)words)[i]);
+        float4 c = packing == BYTES ? convert_float4(as_uchar4(words[i])) * (1.0f / UCHAR_MAX)
+                                    : ((const float4 *)words)[i];
+        write_imagef(dst, (int2)(p.x + i, p.y), c);
     }
 }
 
@@ -115,7 +122,7 @@ ROWS_INLINE void read_blocks(Packing packing, read_only image2d_t src, int2 p, i
 #endif
     uint8 copies[MAX_BLOCKS]; // The caller's blocks could not stay in registers if they were filled by a loop.
     read_singly(packing, src, p, count * 8 / packing, (uint *)copies);
-    EACH_BLOCK(n) if (n < count) blocks[n] = copies[n];
+    UNROLLED(n, count) blocks[n] = copies[n];
 }
 
 // Writes a constant number of blocks, starting at p and going right, but nothing beyond the image's right edge.
@@ -124,7 +131,7 @@ ROWS_INLINE void write_blocks(Packing packing, write_only image2d_t dst, int2 p,
     if (kernelscope_write_blocks(dst, p.x, p.y, count, blocks, packing)) return;
 #endif
     uint8 copies[MAX_BLOCKS];
-    EACH_BLOCK(n) if (n < count) copies[n] = blocks[n];
+    UNROLLED(n, count) copies[n] = blocks[n];
     write_singly(packing, dst, p, min(count * 8 / packing, get_image_width(dst) - p.x), (const uint *)copies);
 }
 
@@ -132,13 +139,15 @@ ROWS_INLINE void write_blocks(Packing packing, write_only image2d_t dst, int2 p,
 ROWS_INLINE void read_row(Packing packing, read_only image2d_t src, int2 p, int count, uint *words) {
     int i = 0;
     for (; i + 16 / packing <= count; i += 16 / packing) {
-        prefetch_pixels(src, (int2)(p.x + i, p.y + 2), 16 / packing); // A tile's rows are too short for the processor to predict the next ones.
+        // A tile's rows are too short for the processor to predict the next ones.
+        prefetch_pixels(src, (int2)(p.x + i, p.y + 2), 16 / packing);
         read_blocks(packing, src, (int2)(p.x + i, p.y), 2, (uint8 *)(words + i * packing));
     }
     read_singly(packing, src, (int2)(p.x + i, p.y), count - i, words + i * packing);
 }
 
-// Writes count pixels, starting at p and going right. They must lie inside the image, and the row must be aligned to 32 bytes.
+// Writes count pixels, starting at p and going right. They must lie inside the image, and the row must be aligned to 32
+// bytes.
 ROWS_INLINE void write_row(Packing packing, write_only image2d_t dst, int2 p, int count, const uint *words) {
     int i = 0;
     for (; i + 16 / packing <= count; i += 16 / packing)
@@ -154,14 +163,15 @@ ROWS_INLINE bool row_is_opaque(Packing packing, const uint *words, int count) {
     return !any_translucent(packing, translucencies);
 }
 
-// Reads whole blocks for a filter that may weight colours by alpha, and reports whether they need that weighting. If so,
-// FLOATS are premultiplied. BYTES cannot hold the products, so the caller must then start again with FLOATS.
+// Reads whole blocks for a filter that may weight colours by alpha, and reports whether they need that weighting. If
+// so, FLOATS are premultiplied. BYTES cannot hold the products, so the caller must then start again with FLOATS.
 ROWS_INLINE
 bool read_weighted_row(Packing packing, read_only image2d_t src, int2 p, int count, uint *words, bool weigh_alpha) {
     read_row(packing, src, p, count, words);
     if (!weigh_alpha || row_is_opaque(packing, words, count)) return false;
 
-    for (int i = 0; packing == FLOATS && i < count * FLOATS; i += 8) BLOCK(words + i) = premultiply_block(BLOCK(words + i));
+    for (int i = 0; packing == FLOATS && i < count * FLOATS; i += 8)
+        BLOCK(words + i) = premultiply_block(BLOCK(words + i));
     return true;
 }
 

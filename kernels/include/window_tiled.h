@@ -17,9 +17,8 @@ enum SquareFilter { SQUARE_MEAN, SQUARE_MIN, SQUARE_MAX };
 #define SQUARE_MAX_RADIUS 1000
 #define SQUARE_STEP (8 * MAX_BLOCKS) // the words that a loop takes at a time
 #define SQUARE_TAPS 8                // the most pixels or rows that are combined directly
-#define SQUARE_LEVELS 5              // enough for the largest radius
-#define SQUARE_LEVEL_WORDS (FLOATS * (SQUARE_STRIP_WIDTH + 2 * SQUARE_MAX_RADIUS) + SQUARE_STEP)
-#define SQUARE_WORDS (350 * 1024) // all of a work-item's rows
+#define SQUARE_LINE_WORDS (FLOATS * (SQUARE_STRIP_WIDTH + 2 * SQUARE_MAX_RADIUS) + SQUARE_STEP)
+#define SQUARE_WORDS (330 * 1024) // all of a work-item's rows
 #define NO_ROW (-1)
 
 // How a strip treats alpha.
@@ -34,86 +33,103 @@ typedef struct {
     int left, right; // the columns that are written, of which `right` is not included
 } Strip;
 
-// Combines two blocks. Of two floats, a minimum or maximum keeps the first if the second is NaN.
-ROWS_INLINE uint8 combine_blocks(Strip s, uint8 a, uint8 b) {
-    if (s.packing == BYTES) return s.filter == SQUARE_MIN ? min_bytes(a, b) : max_bytes(a, b);
-    float8 x = as_float8(a);
-    float8 y = as_float8(b);
-    if (s.filter == SQUARE_MEAN) return as_uint8(x + y);
-    return as_uint8(s.filter == SQUARE_MIN ? (y < x ? y : x) : (y > x ? y : x));
+ROWS_INLINE bool premultiplies(Strip s) { return s.packing == FLOATS && s.alpha == ALPHA_PREMULTIPLIED; }
+
+// RESULT is BLOCK for the type of results, which is float8 even for BYTES. The compiler would otherwise not use the
+// processor's minimum and maximum of floats.
+typedef float8 eight_floats __attribute__((aligned(4)));
+#define RESULT(words) (*(eight_floats *)(words))
+
+// Adds a block to a result. A minimum or maximum of floats stays as it is where the block is NaN.
+ROWS_INLINE float8 combine(Strip s, float8 result, uint8 block) {
+    if (s.packing == BYTES && s.filter == SQUARE_MIN) return as_float8(min_bytes(as_uint8(result), block));
+    if (s.packing == BYTES) return as_float8(max_bytes(as_uint8(result), block));
+    float8 v = as_float8(block);
+    if (s.filter == SQUARE_MEAN) return result + v;
+    return s.filter == SQUARE_MIN ? (v < result ? v : result) : (v > result ? v : result);
 }
 
-// Returns the block that changes nothing when it is combined with another.
-ROWS_INLINE uint8 neutral_block(Strip s) {
-    if (s.packing == BYTES) return s.filter == SQUARE_MIN ? UINT_MAX : 0;
-    return as_uint(s.filter == SQUARE_MEAN ? 0.0f : s.filter == SQUARE_MIN ? INFINITY : -INFINITY);
+// Returns the result for no pixels.
+ROWS_INLINE float8 empty_result(Strip s) {
+    if (s.packing == BYTES) return as_float8((uint8)(s.filter == SQUARE_MIN ? UINT_MAX : 0));
+    return s.filter == SQUARE_MEAN ? 0.0f : s.filter == SQUARE_MIN ? INFINITY : -INFINITY;
 }
 
-// Combines `count` rows of the picture, from p downwards, with rows[in], and stores `length` words at rows[out]. These are
-// also combined with rows[suffix] into rows[line]. `in` and `suffix` may be NO_ROW. The function reports whether the last
-// of the picture's rows is opaque.
-ROWS_INLINE bool combine_down(Strip s, read_only image2d_t src, int2 p, int count, uint *rows, int length, int in, int out,
-                              int suffix, int line) {
+// Combines `count` rows of the picture, from p downwards, with rows[in], and stores `length` words at rows[out]. These
+// are also combined with rows[suffix] into rows[line]. `in` and `suffix` may be NO_ROW. The function reports whether
+// the last of the picture's rows is opaque.
+ROWS_INLINE bool combine_down(Strip s, read_only image2d_t src, int2 p, int count, uint *rows, int length, int in,
+                              int out, int suffix, int line) {
+    int step = s.packing == BYTES ? 8 : 4; // FLOATS need spare registers to be premultiplied.
     uint8 translucencies = 0;
-    for (int next = 0; next < length; next += SQUARE_STEP) {
-        int i = min(next, length - SQUARE_STEP); // The last step overlaps the one before, to stay inside the picture.
-        uint8 results[MAX_BLOCKS];
+    for (int next = 0; next < length; next += 8 * step) {
+        int i = min(next, length - 8 * step); // The last step overlaps the one before, to stay inside the picture.
+        float8 results[MAX_BLOCKS];
         uint8 blocks[MAX_BLOCKS];
-        EACH_BLOCK(n) results[n] = in == NO_ROW ? neutral_block(s) : BLOCK(rows + in + i + 8 * n);
+        UNROLLED(n, step) results[n] = in == NO_ROW ? empty_result(s) : RESULT(rows + in + i + 8 * n);
         #pragma nounroll
         for (int k = count - 1; k >= 0; k--) {
-            read_blocks(s.packing, src, (int2)(p.x + i / s.packing, p.y + k), MAX_BLOCKS, blocks);
-            if (k == count - 1) EACH_BLOCK(n) translucencies |= translucency(s.packing, blocks[n]);
-            if (s.packing == FLOATS && s.alpha == ALPHA_PREMULTIPLIED) EACH_BLOCK(n) blocks[n] = premultiply_block(blocks[n]);
-            EACH_BLOCK(n) results[n] = combine_blocks(s, results[n], blocks[n]);
+            read_blocks(s.packing, src, (int2)(p.x + (uint)i / s.packing, p.y + k), step, blocks);
+            if (k == count - 1) UNROLLED(n, step) translucencies |= translucency(s.packing, blocks[n]);
+            if (premultiplies(s)) UNROLLED(n, step) blocks[n] = premultiply_block(blocks[n]);
+            UNROLLED(n, step) results[n] = combine(s, results[n], blocks[n]);
         }
-        EACH_BLOCK(n) BLOCK(rows + out + i + 8 * n) = results[n];
+        UNROLLED(n, step) RESULT(rows + out + i + 8 * n) = results[n];
         if (suffix == NO_ROW) continue;
-        EACH_BLOCK(n) BLOCK(rows + line + i + 8 * n) = combine_blocks(s, results[n], BLOCK(rows + suffix + i + 8 * n));
+        UNROLLED(n, step) RESULT(rows + line + i + 8 * n) = combine(s, results[n], BLOCK(rows + suffix + i + 8 * n));
     }
     return !any_translucent(s.packing, translucencies);
 }
 
-// Combines the `count` runs of blocks that start at in[taps[k]].
-ROWS_INLINE void combine_taps(Strip s, uint8 *results, const uint *in, const int *taps, int count) {
-    EACH_BLOCK(n) results[n] = BLOCK(in + taps[0] + 8 * n);
-    #pragma nounroll
-    for (int k = 1; k < count; k++) EACH_BLOCK(n) results[n] = combine_blocks(s, results[n], BLOCK(in + taps[k] + 8 * n));
+// Returns a block in which each pixel combines as many pixels as a block has, from its own place on.
+ROWS_INLINE uint8 combine_neighbours(Strip s, const uint *words) {
+    float8 result = RESULT(words);
+    UNROLLED(n, 8 / s.packing - 1) result = combine(s, result, BLOCK(words + (n + 1) * s.packing));
+    return as_uint8(result);
 }
 
-// Filters a row horizontally, and writes it to row y. The row has `length` words, and starts `margin` pixels left of the
-// strip. It is level 0 of `levels`, and each pixel of level n combines 4^n pixels of the row. A window then takes a pixel
-// of level n for each unit in digit n of its side in base 4. The top level takes all the remaining digits.
-ROWS_INLINE void write_across(Strip s, read_only image2d_t src, write_only image2d_t dst, int y, uint *levels, int length,
-                              int margin) {
+// Filters a line horizontally, and writes it to row y. The line starts `radius` pixels left of the strip.
+//
+// A short window combines its pixels directly. A long window is a segment of whole blocks and a few more pixels. The
+// line is cut into such segments, and the window takes a suffix of one segment and a prefix of the next.
+ROWS_INLINE void write_across(Strip s, read_only image2d_t src, write_only image2d_t dst, int y, uint *line) {
     int side = 2 * s.radius + 1;
-    int taps[3 * SQUARE_LEVELS + SQUARE_TAPS];
-    int count = 0;
-    int covered = 0;
-    uint8 results[MAX_BLOCKS];
-    for (int level = 0; covered < side; level++) {
-        int span = 1 << 2 * level;
-        int digits = side >> 2 * level;
-        for (int k = digits > SQUARE_TAPS ? digits % 4 : digits; k > 0; k--) {
-            taps[count++] = level * SQUARE_LEVEL_WORDS + (margin - s.radius + covered) * s.packing;
-            covered += span;
-        }
-
-        int quarters[4] = {0, span * s.packing, 2 * span * s.packing, 3 * span * s.packing};
-        length -= quarters[3];
-        for (int next = 0; covered < side && next < length; next += SQUARE_STEP) {
-            uint *words = levels + level * SQUARE_LEVEL_WORDS + min(next, length - SQUARE_STEP);
-            combine_taps(s, results, words, quarters, 4);
-            EACH_BLOCK(n) BLOCK(words + SQUARE_LEVEL_WORDS + 8 * n) = results[n];
+    int length = round_up((s.right - s.left) * s.packing, SQUARE_STEP);
+    int segment = side > SQUARE_TAPS ? side * s.packing / 8 * 8 : 0;
+    uint *suffixes = line + SQUARE_LINE_WORDS;
+    uint *prefixes = suffixes + SQUARE_LINE_WORDS;
+    for (int start = 0; segment > 0 && start < length; start += segment) {
+        float8 suffix = empty_result(s);
+        float8 prefix = empty_result(s);
+        for (int i = start; i < start + segment; i += 8) {
+            int back = 2 * start + segment - 8 - i;
+            suffix = combine(s, suffix, combine_neighbours(s, line + back));
+            RESULT(suffixes + back) = suffix;
+            RESULT(prefixes + i) = prefix;
+            if (i + 8 < length) prefix = combine(s, prefix, combine_neighbours(s, line + i + segment));
         }
     }
 
-    for (int x = s.left; x < s.right; x += SQUARE_STEP / s.packing) {
+    float area = side * side;
+    for (int i = 0; i < length; i += SQUARE_STEP) {
+        int x = s.left + i / s.packing;
+        float8 results[MAX_BLOCKS];
         prefetch_pixels(src, (int2)(x, y + s.radius + 1), SQUARE_STEP / s.packing);
-        combine_taps(s, results, levels + (x - s.left) * s.packing, taps, count);
-        if (s.filter == SQUARE_MEAN) EACH_BLOCK(n) results[n] = as_uint8(as_float8(results[n]) / (side * side));
-        if (s.packing == FLOATS && s.alpha == ALPHA_PREMULTIPLIED) EACH_BLOCK(n) results[n] = straighten_block(results[n]);
-        write_blocks(s.packing, dst, (int2)(x, y), MAX_BLOCKS, results);
+        EACH_BLOCK(n) results[n] = combine(s, empty_result(s), BLOCK(line + i + segment + 8 * n));
+        #pragma nounroll
+        for (int k = segment + s.packing; k < side * s.packing; k += s.packing)
+            EACH_BLOCK(n) results[n] = combine(s, results[n], BLOCK(line + i + k + 8 * n));
+        if (segment > 0) EACH_BLOCK(n) {
+            results[n] = combine(s, results[n], BLOCK(suffixes + i + 8 * n));
+            results[n] = combine(s, results[n], BLOCK(prefixes + i + 8 * n));
+        }
+
+        // An opaque pixel stays exactly opaque, despite rounding.
+        uint8 blocks[MAX_BLOCKS];
+        if (s.filter == SQUARE_MEAN) EACH_BLOCK(n) results[n] = results[n] == area ? 1.0f : results[n] * (1.0f / area);
+        EACH_BLOCK(n) blocks[n] = as_uint8(results[n]);
+        if (premultiplies(s)) EACH_BLOCK(n) blocks[n] = straighten_block(blocks[n]);
+        write_blocks(s.packing, dst, (int2)(x, y), MAX_BLOCKS, blocks);
     }
 }
 
@@ -128,30 +144,34 @@ ROWS_INLINE void repeat_pixel(Packing packing, uint *words, int first, int end, 
 // Columns are filtered by the method of van Herk, Gil and Werman. The windows of a group of rows all contain the last
 // row of the group's first window. So each window is a suffix that ends in that row, combined with a prefix of the rows
 // below it. For a small radius a group is one row, whose suffix is its whole window.
-ROWS_INLINE bool filter_strip(Strip s, read_only image2d_t src, write_only image2d_t dst, int top, int bottom, uint *rows) {
-    // Only the columns inside the picture are filtered vertically, into the part of level 0 that starts at `line`.
+ROWS_INLINE
+bool filter_strip(Strip s, read_only image2d_t src, write_only image2d_t dst, int top, int bottom, uint *rows) {
+    // Only the columns inside the picture are filtered vertically, into the part of the line that starts at rows[line].
     int margin = round_up(s.radius, 8 / s.packing);
     int left = max(s.left - margin, 0);
     int length = max((min(s.right + margin, get_image_width(src)) - left) * s.packing, SQUARE_STEP);
     int line = (left - s.left + margin) * s.packing;
-    int level_length = round_up((s.right - s.left) * s.packing, SQUARE_STEP) + 2 * margin * s.packing;
+    int line_end = round_up((s.right - s.left) * s.packing, SQUARE_STEP) + 2 * margin * s.packing;
 
-    // After the levels come two rows that take turns at holding a partial result, and then the suffixes from the second on.
+    // After the line and its suffixes and prefixes come two rows that take turns at holding a partial result, and
+    // then the vertical suffixes from the second on.
     int pitch = round_up(length, 16);
-    int partial = SQUARE_LEVELS * SQUARE_LEVEL_WORDS;
+    int partial = 3 * SQUARE_LINE_WORDS;
     int suffixes = partial + pitch;
     int group = 2 * s.radius < SQUARE_TAPS ? 1 : min(2 * s.radius + 1, (SQUARE_WORDS - suffixes) / pitch);
 
     bool opaque = true;
     for (int first = top; first < bottom; first += group) {
-        // Make the suffixes from the last to the first. In the first group, every row is tested for opacity.
+        // Make the suffixes from the last to the first. `start` and `end` count rows from the top of the group's first
+        // window. The first group takes one row at a time if it must test them all for opacity.
         int count = min(group, bottom - first);
         int most = first == top && s.alpha == ALPHA_EXPECTED_OPAQUE ? 1 : SQUARE_TAPS;
         int in = NO_ROW;
         for (int end = 2 * s.radius + 1; end > 0;) {
             int j = min(end, count) - 1;
             int start = max(end - most, j);
-            int out = start > j ? partial + (in == partial) * pitch : j > 0 ? suffixes + j * pitch : line;
+            int out = j > 0 ? suffixes + j * pitch : line;
+            if (start > j) out = in == partial ? partial + pitch : partial; // Suffix j is not complete yet.
             int2 p = (int2)(left, first - s.radius + start);
             opaque &= combine_down(s, src, p, end - start, rows, length, in, out, NO_ROW, line);
             in = out;
@@ -170,52 +190,77 @@ ROWS_INLINE bool filter_strip(Strip s, read_only image2d_t src, write_only image
             if (s.alpha == ALPHA_EXPECTED_OPAQUE && !opaque) return false;
 
             repeat_pixel(s.packing, rows, 0, line, line);
-            repeat_pixel(s.packing, rows, line + length, level_length, line + length - s.packing);
-            write_across(s, src, dst, first + j, rows, level_length, margin);
+            repeat_pixel(s.packing, rows, line + length, line_end, line + length - s.packing);
+            write_across(s, src, dst, first + j, rows + (margin - s.radius) * s.packing);
         }
     }
     return true;
 }
 
-// Returns the channels of two pixels of BYTES.
-ROWS_INLINE int8 widen(const uint *words) { return convert_int8(*(const uchar8 *)words); }
+typedef ushort8 eight_ushorts __attribute__((aligned(8)));
 
-// Computes the means of 8-bit pixels from first up to end, by running sums of integers, which are exact. It reports
-// false if the pixels turn out to need weighting by alpha.
+// Returns the sums of columns x and x + 1.
+ROWS_INLINE int8 two_columns(const ushort16 *columns, int x) {
+    return convert_int8(*(const eight_ushorts *)((const ushort4 *)columns + x));
+}
+
+// Returns a block of the lowest bytes of the words of four blocks.
+ROWS_INLINE uint8 low_bytes(const uint8 *blocks) {
+    uchar16 first = convert_uchar16((uint16)(blocks[0], blocks[1]));
+    uchar16 second = convert_uchar16((uint16)(blocks[2], blocks[3]));
+    return (uint8)(as_uint4(first), as_uint4(second));
+}
+
+// Computes the means of 8-bit pixels from first up to end, by running sums of integers, which are exact. The sum of a
+// column must fit in a ushort. The function reports false if the pixels turn out to need weighting by alpha.
 ROWS_INLINE bool average_bytes(read_only image2d_t src, write_only image2d_t dst, int2 first, int2 end, int radius,
-                               bool weigh_alpha, uint *rows) {
+                               bool weigh_alpha, ushort16 *columns) {
     int side = 2 * radius + 1;
-    int width = round_up(end.x - first.x, 8);
-    int count = round_up(width + side + 1, 16);
-    uint *entering = rows;
-    uint *leaving = rows + count;
-    uint *columns = rows + 2 * count;
-    for (int i = 0; i < 5 * count; i += 8) BLOCK(leaving + i) = 0;
+    int width = round_up(end.x - first.x, 16);
+    int margin = round_up(radius + 2, 8);
+    int left = max(first.x - margin, 0);
+    int count = round_up(min(first.x + width + margin, get_image_width(src)) - left, 8);
+    int before = left - first.x + margin; // the columns that lie left of the picture
+    for (int i = 0; i < count / 4; i++) columns[before / 4 + i] = 0;
 
-    for (int row = 0; row < end.y - first.y + 2 * radius; row++) {
+    for (int y = first.y - 2 * radius; y < end.y; y++) {
         // Move the sums of the columns down by one row.
-        int2 p = first - radius + row * DOWN;
-        if (read_weighted_row(BYTES, src, p, count, entering, weigh_alpha)) return false;
-        if (row >= side) read_row(BYTES, src, p - side * DOWN, count, leaving);
-        #pragma unroll 4
-        for (int i = 0; i < count; i += 2)
-            BLOCK(columns + 4 * i) += as_uint8(widen(entering + i) - widen(leaving + i));
-        if (row < 2 * radius) continue;
+        uint8 translucencies = 0;
+        for (int x = 0; x < count; x += 8) {
+            uint8 entering;
+            uint8 leaving = 0;
+            read_blocks(BYTES, src, (int2)(left + x, y + radius), 1, &entering);
+            if (y > first.y) read_blocks(BYTES, src, (int2)(left + x, y - radius - 1), 1, &leaving);
+            translucencies |= translucency(BYTES, entering);
+            ushort16 *sums = columns + (uint)(before + x) / 4;
+            sums[0] += convert_ushort16(as_uchar16(entering.lo)) - convert_ushort16(as_uchar16(leaving.lo));
+            sums[1] += convert_ushort16(as_uchar16(entering.hi)) - convert_ushort16(as_uchar16(leaving.hi));
+        }
+        if (weigh_alpha && any_translucent(BYTES, translucencies)) return false;
+        if (y < first.y) continue;
+
+        // Repeat the first and last columns beyond the picture's edges.
+        for (int i = 0; i < before / 4; i++) columns[i] = columns[before / 4].s0123012301230123;
+        for (int i = (before + count) / 4; i < (width + 2 * margin) / 4; i++)
+            columns[i] = columns[i - 1].scdefcdefcdefcdef;
 
         // Move the sums of two neighbouring windows along the row, by two pixels at a time.
-        uint8 sums = BLOCK(columns);
-        for (int k = 1; k < side; k++) sums += BLOCK(columns + 4 * k);
-        float scale = 1.0f / (side * side * 255.0f);
-        for (int x = 0; x < width; x += 8) {
-            uint8 means[4];
-            #pragma unroll
-            for (int n = 0; n < 4; n++) {
-                const uint *left = columns + 4 * x + 8 * n;
-                const uint *right = left + 4 * side;
-                means[n] = as_uint8(convert_float8(as_int8(sums)) * scale);
-                sums += BLOCK(right) + BLOCK(right + 4) - BLOCK(left) - BLOCK(left + 4);
+        int8 sums = 0;
+        for (int k = -radius; k <= radius; k++) sums += two_columns(columns, margin + k);
+        float scale = 1.0f / (side * side);
+        for (int x = 0; x < width; x += 16) {
+            uint8 means[MAX_BLOCKS];
+            uint8 blocks[2];
+            prefetch_pixels(src, (int2)(first.x + x, y + radius + 1), 16);
+            EACH_BLOCK(n) {
+                int leaving = margin - radius + x + 2 * n;
+                means[n] = as_uint8(convert_float8(sums) * scale + 0x1.8p23f); // The low bits hold the rounded mean.
+                sums += two_columns(columns, leaving + side) + two_columns(columns, leaving + side + 1) -
+                        two_columns(columns, leaving) - two_columns(columns, leaving + 1);
             }
-            write_blocks(FLOATS, dst, (int2)(first.x + x, p.y - radius), 4, means);
+            blocks[0] = low_bytes(means);
+            blocks[1] = low_bytes(means + 4);
+            write_blocks(BYTES, dst, (int2)(first.x + x, y), 2, blocks);
         }
     }
     return true;
@@ -238,16 +283,19 @@ ROWS_INLINE void filter_squares(enum SquareFilter filter, read_only image2d_t sr
     if (radius == 0) return;
 
     Strip s = {filter, BYTES, weigh_alpha ? ALPHA_EXPECTED_OPAQUE : ALPHA_AS_DATA, radius, first.x, end.x};
-    if (holds_bytes(src, dst)) {
-        if (filter == SQUARE_MEAN ? average_bytes(src, dst, first, end, radius, weigh_alpha, rows)
-                                  : filter_strip(s, src, dst, first.y, end.y, rows)) return;
+    if (holds_bytes(src, dst) && (filter != SQUARE_MEAN || (2 * radius + 1) * UCHAR_MAX <= USHRT_MAX)) {
+        bool done = filter == SQUARE_MEAN ? average_bytes(src, dst, first, end, radius, weigh_alpha, (ushort16 *)rows)
+                                          : filter_strip(s, src, dst, first.y, end.y, rows);
+        if (done) return;
         s.alpha = ALPHA_PREMULTIPLIED;
     }
 
+    // A strip that is not opaque as expected starts again.
     s.packing = FLOATS;
     while (s.left < end.x) {
         s.right = min(s.left + SQUARE_STRIP_WIDTH, end.x);
-        if (filter_strip(s, src, dst, first.y, end.y, rows)) s.left = s.right;
+        bool done = filter_strip(s, src, dst, first.y, end.y, rows);
+        if (done) s.left = s.right;
         else s.alpha = ALPHA_PREMULTIPLIED;
     }
 }

@@ -247,7 +247,8 @@ typedef uint8 kernelscope_block __attribute__((aligned(4)));
 typedef uchar8 kernelscope_pair __attribute__((aligned(4)));
 typedef uchar kernelscope_uchar32 __attribute__((ext_vector_type(32)));
 
-// An unrolled loop whose count, up to 16, is a constant only after inlining. The compiler would unroll a plain loop before.
+// An unrolled loop whose count, up to 16, is a constant only after inlining. The compiler would unroll a plain loop
+// before.
 #define KERNELSCOPE_EACH(n, count) _Pragma("unroll") for (int n = 0; n < 16; n++) if (n < (count))
 
 // Returns the number of words in an image's pixel, or 0 if the channel type has no fast path.
@@ -272,8 +273,10 @@ KERNELSCOPE_INLINE void kernelscope_prefetch(kernelscope_flat m, int x, int y, i
         __builtin_prefetch((void *)(ulong)(kernelscope_words(m, x, y, stored) + 16 * n));
 }
 
-// Reads blocks from the row nearest to y. It returns 0 if they are not all inside that row, or if there is no fast path.
-KERNELSCOPE_INLINE int kernelscope_read_blocks(kernelscope_flat m, int x, int y, int count, uint8 *blocks, int packing) {
+// Reads blocks from the row nearest to y. It returns 0 if they are not all inside that row, or if there is no fast
+// path.
+KERNELSCOPE_INLINE
+int kernelscope_read_blocks(kernelscope_flat m, int x, int y, int count, uint8 *blocks, int packing) {
     int stored = kernelscope_packing(KERNELSCOPE_READ(m.type));
     if (stored == 0 || !kernelscope_fits(m, x, count * 8 / packing)) return 0;
 
