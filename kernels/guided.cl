@@ -5,10 +5,9 @@
 //
 // With weigh_alpha, the fit for a colour weights each pixel by its alpha. A transparent window gets the identity model.
 //
-// The passes whose names have `sliding` cost the same for any radius. The others are for a device that does not allow
-// their work-groups.
+// The passes whose names have `sliding` are for a GPU, and cost the same for any radius.
 
-#include <sliding.h>
+#include <window.h>
 
 // Fits the model of one window to its means, and writes it at p.
 void write_model(write_only image2d_t slopes, write_only image2d_t bases, int2 p, float4 mean, float4 square,
@@ -91,6 +90,9 @@ kernel void guided_apply(read_only image2d_t row_slopes, write_only image2d_t ds
             write_imagef(dst, p, apply_model(read_imagef(photo, nearest, p), slope[i], base[i], weigh_alpha));
 }
 
+#ifndef KERNELSCOPE_CPU
+#include <sliding.h>
+
 // @then guided_sliding_fit @group_tile 384x4 @writes_all
 SLIDING_KERNEL void guided_sliding(read_only image2d_t photo, write_only image2d_t means, write_only image2d_t squares,
                                    int2 dims, int radius, int weigh_alpha, float epsilon) {
@@ -101,7 +103,7 @@ SLIDING_KERNEL void guided_sliding(read_only image2d_t photo, write_only image2d
 }
 
 // Computes the work-item's means down each of two pictures.
-__attribute__((always_inline))
+static __attribute__((always_inline))
 void slide_down_both(read_only image2d_t a, read_only image2d_t b, int radius, local float4 *memory, float4 *means_a,
                      float4 *means_b) {
     SlidingWindow window = {MEAN, DOWN, radius, false};
@@ -155,3 +157,4 @@ SLIDING_KERNEL void guided_sliding_apply(read_only image2d_t row_slopes, write_o
             write_imagef(dst, p, apply_model(read_imagef(photo, nearest, p), slope[i], base[i], weigh_alpha));
     }
 }
+#endif

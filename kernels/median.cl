@@ -1,94 +1,15 @@
+// This file has four implementations, and the annotations of `median` choose among them:
+//
+//   median               bisection, for any device
+//   median_bit_planes    a search through bit planes, whose cost is linear in the radius, for a GPU
+//   median_1, _2 and _3  sorting networks for those radii, for a GPU
+//   median_tiled         sorting networks and histograms over large tiles, for a CPU
+
 #include <alpha.h>
 
 #define MAX_RADIUS 16
 
-// Each work-item computes a row of RUN pixels, which must match the kernel's tile.
-#define RUN 4
-
-// Once these functions are inlined and their loops unrolled, every index is a constant. The arrays then become
-// registers, and the compiler drops the comparisons that cannot affect a median.
-#define INLINE __attribute__((always_inline))
-
-// Merges the sorted runs v[-before..-1] and v[0..after-1], of up to 10 values each, by Batcher's odd-even merge.
-INLINE void merge(float4 *v, int before, int after) {
-    #pragma unroll
-    for (int level = 4; level >= 0; level--) {
-        #pragma unroll
-        for (int i = -10; i < 10; i++) {
-            int j = i + (1 << level);
-            if (i < -before || j >= after || !(i & 1 << level)) continue;
-            float4 low = fmin(v[i], v[j]);
-            v[j] = fmax(v[i], v[j]);
-            v[i] = low;
-        }
-    }
-}
-
-// Copies up to 10 values.
-INLINE void copy_values(float4 *to, const float4 *from, int count) {
-    #pragma unroll
-    for (int i = 0; i < 10; i++)
-        if (i < count) to[i] = from[i];
-}
-
-// Merges the sorted runs a and b into `to`.
-INLINE void merge_into(float4 *to, const float4 *a, int count_a, const float4 *b, int count_b) {
-    copy_values(to, a, count_a);
-    copy_values(to + count_a, b, count_b);
-    merge(to + count_a, count_a, count_b);
-}
-
-// Reads the column of 3 or 5 pixels that is centred on p, and sorts each channel.
-INLINE void read_sorted_column(float4 *v, read_only image2d_t src, int2 p, int side, bool premultiply) {
-    #pragma unroll
-    for (int i = 0; i < 5; i++)
-        if (i < side) v[i] = read_weighted(src, p + (i - side / 2) * DOWN, premultiply);
-    merge(v + 1, 1, 1);
-    merge(v + 2, 2, 1);
-    if (side == 3) return;
-    merge(v + 4, 1, 1);
-    merge(v + 3, 3, 2);
-}
-
-// Filters RUN pixels with a window of side 3 or 5, using a sorting network. Each column is sorted once. The windows
-// of two adjacent pixels share all their columns but one, and only the middle side + 1 of the shared values can be a
-// median. Each pixel merges these values with the one column that it does not share.
-// The function reports whether all the pixels that it read were opaque.
-INLINE bool median_by_network(read_only image2d_t src, write_only image2d_t dst, int2 p, int width, int side,
-                              bool premultiply) {
-    float4 columns[RUN + 4][5];    // sorted columns
-    float4 pairs[RUN / 2 + 1][10]; // pairs of adjacent columns, merged
-    float4 common[20];             // the columns that two adjacent windows share, merged
-    float4 candidates[11];         // the values that can be the median of one window
-    int radius = side / 2;
-    #pragma unroll
-    for (int i = 0; i < 4; i++)
-        if (i < side - 1) read_sorted_column(columns[i], src, p + (i - radius) * ACROSS, side, premultiply);
-    if (side == 5) merge_into(pairs[0], columns[1], 5, columns[2], 5);
-
-    #pragma unroll
-    for (int x = 0; x < RUN; x += 2) {
-        int next = x + side - 1;
-        read_sorted_column(columns[next], src, p + (x + radius) * ACROSS, side, premultiply);
-        read_sorted_column(columns[next + 1], src, p + (x + radius + 1) * ACROSS, side, premultiply);
-        merge_into(pairs[x / 2 + 1], columns[next - 1], side, columns[next], side);
-        if (side == 5) merge_into(common, pairs[x / 2], 10, pairs[x / 2 + 1], 10);
-        else copy_values(common, pairs[x / 2 + 1], 6);
-        #pragma unroll
-        for (int i = 0; i < 2; i++) {
-            merge_into(candidates, common + side * side / 2 - side, side + 1, columns[x + i * side], side);
-            if (p.x + x + i < width)
-                write_imagef(dst, p + (x + i) * ACROSS, premultiply ? to_straight(candidates[side]) : candidates[side]);
-        }
-    }
-
-    // The first value of a sorted column has the lowest alpha, so the sum of those values shows whether all are opaque.
-    float4 sum_of_minima = 0.0f;
-    #pragma unroll
-    for (int i = 0; i < RUN + 4; i++)
-        if (i < RUN + side - 1) sum_of_minima += columns[i][0];
-    return sum_of_minima.w == RUN + side - 1;
-}
+#define INLINE static __attribute__((always_inline))
 
 // Maps a float's bits to an integer that sorts in the same order as the float. The function is its own inverse.
 int4 sortable_bits(int4 bits) { return bits ^ (bits >> 31 & INT_MAX); }
@@ -120,31 +41,18 @@ INLINE float4 median_by_bisection(read_only image2d_t src, int2 p, int radius, b
 }
 
 // Gives each channel its median over a square of side 2 radius + 1. Edges are clamped.
-// @prefer median_tiled
-// @tile 4x1 @writes_all
+// @prefer median_tiled @prefer median_bit_planes
+// @checks_bounds @writes_all
 kernel void median(read_only image2d_t src, write_only image2d_t dst,
                    int2 size,       // @bind size
-                   int radius,      // In pixels. 1 and 2 are by far the fastest. @default 1 @range 0 8 @limit 0 16
+                   int radius,      // In pixels. @default 1 @range 0 8 @limit 0 16
                    int weigh_alpha) // Off treats alpha as data, like any other channel. @menu Off, On @default 1 @limit 0 1
 {
-    int2 p = here() * (int2)(RUN, 1);
+    int2 p = here();
     if (beyond(p, size)) return;
 
-    radius = clamp(radius, 0, MAX_RADIUS);
-    int end = min(p.x + RUN, size.x);
-
-    // Pixels are filtered a second time, with weighting by alpha, only if they turn out not to be opaque.
-    if (radius == 1) {
-        bool opaque = median_by_network(src, dst, p, size.x, 3, false);
-        if (weigh_alpha && !opaque) median_by_network(src, dst, p, size.x, 3, true);
-    } else if (radius == 2) {
-        bool opaque = median_by_network(src, dst, p, size.x, 5, false);
-        if (weigh_alpha && !opaque) median_by_network(src, dst, p, size.x, 5, true);
-    } else if (weigh_alpha && !all_opaque(src, p - radius, (int2)(end - 1, p.y) + radius)) {
-        for (; p.x < end; p.x++) write_imagef(dst, p, to_straight(median_by_bisection(src, p, radius, true)));
-    } else {
-        for (; p.x < end; p.x++) write_imagef(dst, p, median_by_bisection(src, p, radius, false));
-    }
+    float4 c = median_by_bisection(src, p, clamp(radius, 0, MAX_RADIUS), weigh_alpha);
+    write_imagef(dst, p, weigh_alpha ? to_straight(c) : c);
 }
 
 #ifdef KERNELSCOPE_CPU
@@ -480,6 +388,355 @@ kernel void median_tiled(read_only image2d_t src, write_only image2d_t dst, int 
             bool done = as_bytes && filter_by_ranks(BYTES, src, dst, p, patch_end, radius, weigh_alpha, keys, results);
             if (!done) filter_by_ranks(FLOATS, src, dst, p, patch_end, radius, weigh_alpha, keys, results);
         }
+    }
+}
+
+#else
+
+// Some compilers warn that they have not unrolled a loop whose bounds become constants only after inlining.
+#pragma clang diagnostic ignored "-Wpass-failed"
+
+// The sorting networks. A work-group loads its tile into one plane of local memory for each channel, and each work-item
+// filters four pixels of a row. Once these functions are inlined and their loops unrolled, every index is a constant. The
+// arrays then become registers, and the compiler drops the comparisons that cannot affect a median.
+#define NETWORK_WIDTH 32 // of the tile
+#define NETWORK_HEIGHT 16
+#define NETWORK_ITEMS (NETWORK_WIDTH / 4 * NETWORK_HEIGHT)
+#define NETWORK_PITCH (NETWORK_WIDTH + 8)
+#define NETWORK_PLANE (NETWORK_PITCH * (NETWORK_HEIGHT + 6))
+#define NETWORK_KERNEL __attribute__((reqd_work_group_size(NETWORK_WIDTH / 4, NETWORK_HEIGHT, 1))) kernel
+
+typedef struct {
+    int channels[4][NETWORK_PLANE] __attribute__((aligned(16))); // as sortable bits, which give a NaN a place
+    int translucent;
+} NetworkTile;
+
+// Merges the sorted runs v[-before..-1] and v[0..after-1], of up to 32 values each, by Batcher's odd-even merge.
+INLINE void merge(int *v, int before, int after) {
+    #pragma unroll
+    for (int level = 5; level >= 0; level--) {
+        #pragma unroll
+        for (int i = -before; i < after; i++) {
+            int j = i + (1 << level);
+            if (j >= after || !(i & 1 << level)) continue;
+            int low = min(v[i], v[j]);
+            v[j] = max(v[i], v[j]);
+            v[i] = low;
+        }
+    }
+}
+
+// Merges the sorted runs a and b into `to`.
+INLINE void merge_into(int *to, const int *a, int count_a, const int *b, int count_b) {
+    #pragma unroll
+    for (int i = 0; i < count_a; i++) to[i] = a[i];
+    #pragma unroll
+    for (int i = 0; i < count_b; i++) to[count_a + i] = b[i];
+    merge(to + count_a, count_a, count_b);
+}
+
+// Sorts 3, 5 or 7 values.
+INLINE void sort_column(int *v, int side) {
+    merge(v + 1, 1, 1);
+    merge(v + 2, 2, 1);
+    if (side == 3) return;
+    merge(v + 4, 1, 1);
+    if (side == 7) {
+        merge(v + 6, 1, 1);
+        merge(v + 5, 2, 2);
+    }
+    merge(v + 3, 3, side - 3);
+}
+
+// Returns the medians of four adjacent windows in a plane, the first of which starts at `corner`. Each column is sorted
+// once. The columns that all four windows share are merged, then those that two share, and last each window's own column.
+// After each merge, the values that are too low or too high to be a median are left out.
+INLINE float4 four_medians(local const int *corner, int side) {
+    int columns[12][7];
+    #pragma unroll
+    for (int y = 0; y < side; y++) {
+        #pragma unroll
+        for (int x = 0; x < side + 3; x += 4) {
+            int4 four = *(local const int4 *)(corner + y * NETWORK_PITCH + x);
+            columns[x][y] = four.x;
+            columns[x + 1][y] = four.y;
+            columns[x + 2][y] = four.z;
+            columns[x + 3][y] = four.w;
+        }
+    }
+    #pragma unroll
+    for (int x = 0; x < side + 3; x++) sort_column(columns[x], side);
+
+    int pairs[2][14];
+    int of_four[28];
+    if (side == 5) merge_into(of_four, columns[3], 5, columns[4], 5);
+    if (side == 7) {
+        merge_into(pairs[0], columns[3], 7, columns[4], 7);
+        merge_into(pairs[1], columns[5], 7, columns[6], 7);
+        merge_into(of_four, pairs[0], 14, pairs[1], 14);
+    }
+    int left_out = side == 7 ? 3 : 0; // at each end
+
+    int medians[4];
+    #pragma unroll
+    for (int n = 0; n < 2; n++) {
+        int of_two[36];
+        int of_one[15];
+        merge_into(pairs[n], columns[n == 0 ? 1 : side], side, columns[n == 0 ? 2 : side + 1], side);
+        merge_into(of_two, of_four + left_out, side * (side - 3) - 2 * left_out, pairs[n], 2 * side);
+        #pragma unroll
+        for (int i = 0; i < 2; i++) {
+            merge_into(of_one, of_two + side * side / 2 - left_out - side, side + 1, columns[2 * n + i * side], side);
+            medians[2 * n + i] = of_one[side];
+        }
+    }
+    return as_float4(sortable_bits((int4)(medians[0], medians[1], medians[2], medians[3])));
+}
+
+// Loads the work-group's tile with a margin, and reports whether all of it is opaque.
+INLINE bool load_network_tile(local NetworkTile *tile, read_only image2d_t src, int radius, bool premultiply) {
+    uint item = get_local_id(0) + NETWORK_WIDTH / 4 * get_local_id(1);
+    int2 corner = (int2)(get_group_id(0) * NETWORK_WIDTH, get_group_id(1) * NETWORK_HEIGHT) - radius;
+    int count = NETWORK_PITCH * (NETWORK_HEIGHT + 2 * radius);
+    if (item == 0) tile->translucent = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    bool opaque = true;
+    #pragma unroll
+    for (int first = 0; first < count; first += NETWORK_ITEMS) {
+        uint i = first + item;
+        float4 c = read_weighted(src, corner + (int2)(i % NETWORK_PITCH, i / NETWORK_PITCH), premultiply);
+        if (i >= (uint)count) continue;
+        opaque &= c.w == 1.0f;
+        int4 keys = sortable_bits(as_int4(c));
+        tile->channels[0][i] = keys.x;
+        tile->channels[1][i] = keys.y;
+        tile->channels[2][i] = keys.z;
+        tile->channels[3][i] = keys.w;
+    }
+    if (!opaque) atomic_or(&tile->translucent, 1);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return !tile->translucent;
+}
+
+INLINE void median_by_network(read_only image2d_t src, write_only image2d_t dst, int2 size, int radius, bool weigh_alpha,
+                              local NetworkTile *tile) {
+    bool opaque = load_network_tile(tile, src, radius, weigh_alpha);
+
+    // Each channel, from the last, pushes the ones before it along. That needs no array with a variable index.
+    int corner = get_local_id(1) * NETWORK_PITCH + 4 * get_local_id(0);
+    float4 r = 1.0f;
+    float4 g = 1.0f;
+    float4 b = 1.0f;
+    float4 a = 1.0f;
+    #pragma unroll 1
+    for (int channel = opaque ? 2 : 3; channel >= 0; channel--) {
+        a = b;
+        b = g;
+        g = r;
+        r = four_medians(tile->channels[channel] + corner, 2 * radius + 1);
+    }
+
+    float4 pixels[4] = {{r.x, g.x, b.x, a.x}, {r.y, g.y, b.y, a.y}, {r.z, g.z, b.z, a.z}, {r.w, g.w, b.w, a.w}};
+    int2 p = here() * (int2)(4, 1);
+    #pragma unroll
+    for (int i = 0; i < 4; i++, p.x++)
+        if (!beyond(p, size)) write_imagef(dst, p, weigh_alpha && !opaque ? to_straight(pixels[i]) : pixels[i]);
+}
+
+// @tile 4x1 @writes_all @fuses reads writes
+NETWORK_KERNEL void median_1(read_only image2d_t src, write_only image2d_t dst, int2 dims, int weigh_alpha) {
+    local NetworkTile tile;
+    median_by_network(src, dst, dims, 1, weigh_alpha, &tile);
+}
+
+// @tile 4x1 @writes_all @fuses reads writes
+NETWORK_KERNEL void median_2(read_only image2d_t src, write_only image2d_t dst, int2 dims, int weigh_alpha) {
+    local NetworkTile tile;
+    median_by_network(src, dst, dims, 2, weigh_alpha, &tile);
+}
+
+// @tile 4x1 @writes_all @fuses reads writes
+NETWORK_KERNEL void median_3(read_only image2d_t src, write_only image2d_t dst, int2 dims, int weigh_alpha) {
+    local NetworkTile tile;
+    median_by_network(src, dst, dims, 3, weigh_alpha, &tile);
+}
+
+// The search through bit planes. Each value has a key that sorts as it does. A plane holds one bit of every key of the
+// tile, so that one word covers a row of a window. The search goes down from the highest bit. It counts the candidates
+// that have the bit, and keeps either those or the others, until one value is left.
+#define TILE_SIDE 32
+#define GROUP_ROWS 4
+#define PLANE_ROWS (TILE_SIDE + 2 * MAX_RADIUS + 2) // The spare rows are for the searches that round the side up.
+#define WIDEST (2 * MAX_RADIUS + 1)
+
+typedef struct {
+    uint2 planes[32][PLANE_ROWS];
+    uint varying[4]; // for each channel, the bits in which the tile's keys differ
+    int has_fractions; // It is zero if every value is one of the 256 levels of 8 bits, which then are the keys.
+} BitPlanes;
+
+uint4 keys_of(float4 c) { return as_uint4(sortable_bits(as_int4(c)) ^ INT_MIN); }
+
+float channel_of(float4 c, int channel) { return channel == 0 ? c.x : channel == 1 ? c.y : channel == 2 ? c.z : c.w; }
+
+// Reports whether each channel is exactly a level of 8 bits over 255. The fma makes the quotient correctly rounded.
+bool has_only_levels(float4 c) {
+    float4 level = rint(clamp(c, 0.0f, 1.0f) * 255.0f);
+    float4 estimate = level * (1.0f / 255.0f);
+    float4 quotient = fma(fma(estimate, -255.0f, level), 1.0f / 255.0f, estimate);
+    return all(as_int4(quotient) == as_int4(c));
+}
+
+int plane_item(void) { return get_local_id(0) + TILE_SIDE * get_local_id(1); }
+
+// Returns the pixel at a place in the work-group's tile, whose margin starts at (0, 0).
+INLINE float4 read_in_tile(read_only image2d_t src, int2 at, int radius, bool premultiply) {
+    int2 corner = (int2)(get_group_id(0), get_group_id(1)) * TILE_SIDE - radius;
+    return read_weighted(src, corner + (int2)(min(at.x, TILE_SIDE - 1 + 2 * radius), at.y), premultiply);
+}
+
+// Finds which keys the tile needs, and which of their bits.
+INLINE void survey_tile(local BitPlanes *tile, read_only image2d_t src, int radius, bool premultiply) {
+    int item = plane_item();
+    if (item < 4) tile->varying[item] = 0;
+    if (item == 0) tile->has_fractions = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    uint4 first = keys_of(read_in_tile(src, (int2)(0), radius, premultiply));
+    uint4 varying = 0;
+    bool only_levels = true;
+    #pragma unroll 4
+    for (int y = item / 64; y < TILE_SIDE + 2 * radius; y += GROUP_ROWS / 2) {
+        float4 c = read_in_tile(src, (int2)(item % 64, y), radius, premultiply);
+        varying |= keys_of(c) ^ first;
+        only_levels &= has_only_levels(c);
+    }
+    atomic_or(tile->varying, varying.x);
+    atomic_or(tile->varying + 1, varying.y);
+    atomic_or(tile->varying + 2, varying.z);
+    atomic_or(tile->varying + 3, varying.w);
+    if (!only_levels) atomic_or(&tile->has_fractions, 1);
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+// Transposes a matrix of 32x32 bits, by swapping ever smaller blocks.
+INLINE void transpose_bits(uint *words) {
+    #pragma unroll
+    for (int level = 4; level >= 0; level--) {
+        int apart = 1 << level;
+        uint lower_blocks = UINT_MAX / ((1u << apart) + 1);
+        #pragma unroll
+        for (int k = 0; k < 32; k++) {
+            if (k & apart) continue;
+            uint first = words[k];
+            uint second = words[k + apart];
+            words[k] = bitselect(second << apart, first, lower_blocks);
+            words[k + apart] = bitselect(second, first >> apart, lower_blocks);
+        }
+    }
+}
+
+// Fills the planes with one channel's keys. A work-item takes half a row at a time.
+INLINE void fill_planes(local BitPlanes *tile, read_only image2d_t src, int channel, int radius, bool premultiply) {
+    bool has_fractions = tile->has_fractions;
+    for (int i = plane_item(); i < 2 * (TILE_SIDE - 1 + max(2 * radius + 3, 11)); i += TILE_SIDE * GROUP_ROWS) {
+        uint words[32];
+        #pragma unroll
+        for (int k = 0; k < 32; k++) {
+            float v = channel_of(read_in_tile(src, (int2)(i % 2 * 32 + k, i / 2), radius, premultiply), channel);
+            words[k] = has_fractions ? keys_of((float4)(v)).x : as_uint(fma(v, 255.0f, 0x1p23f));
+        }
+        transpose_bits(words);
+        #pragma unroll
+        for (int bit = 0; bit < 32; bit++) ((local uint *)tile->planes[bit])[i] = words[bit];
+    }
+}
+
+// Returns where the median lies within the window that starts at `corner`. `bits` are the planes to search, and `rows` is a
+// constant that the side does not exceed. The widest window has one more column than a word has bits.
+INLINE int2 search_planes(local const BitPlanes *tile, uint bits, int2 corner, int side, int rows) {
+    uint candidates[WIDEST];
+    uint words[WIDEST];
+    ulong column_candidates = rows == WIDEST ? (1ul << WIDEST) - 1 : 0;
+    #pragma unroll
+    for (int y = 0; y < rows; y++) candidates[y] = rows == WIDEST ? UINT_MAX : y < side ? (1u << side) - 1 : 0;
+
+    int count = side * side;
+    int rank = count / 2;
+    while (bits != 0 && count > 1) {
+        int bit = 31 - clz(bits);
+        bits ^= 1u << bit;
+        int ones = 0;
+        ulong column = 0;
+        #pragma unroll
+        for (int y = 0; y < rows; y++) {
+            ulong row = as_ulong(tile->planes[bit][corner.y + y]) >> (corner.x & 31);
+            words[y] = (uint)row;
+            ones += popcount(candidates[y] & words[y]);
+            column = upsample((uint)(row >> 32), (uint)column) >> (y < 32 ? 1 : 0);
+        }
+        ones += popcount(column_candidates & column);
+
+        int zeros = count - ones;
+        bool keeps_zeros = rank < zeros;
+        int flip = keeps_zeros ? -1 : 0;
+        count = keeps_zeros ? zeros : ones;
+        rank -= keeps_zeros ? 0 : zeros;
+        #pragma unroll
+        for (int y = 0; y < rows; y++) candidates[y] &= words[y] ^ flip;
+        column_candidates &= column ^ (long)flip;
+    }
+
+    // The candidates that are left are all equal, so any of them will do.
+    int2 at = (int2)(32, 63 - clz(column_candidates));
+    uint found = 0;
+    #pragma unroll
+    for (int y = 0; y < rows; y++) {
+        at.y = candidates[y] ? y : at.y;
+        found = candidates[y] ? candidates[y] : found;
+    }
+    if (found) at.x = 31 - clz(found);
+    return at;
+}
+
+// Calls search_planes with the side rounded up to one of a few constants.
+INLINE int2 find_median(local const BitPlanes *tile, uint bits, int2 corner, int side) {
+    if (side <= 11) return search_planes(tile, bits, corner, side, 11);
+    if (side <= 15) return search_planes(tile, bits, corner, side, 15);
+    if (side <= 19) return search_planes(tile, bits, corner, side, 19);
+    if (side <= 23) return search_planes(tile, bits, corner, side, 23);
+    if (side <= 27) return search_planes(tile, bits, corner, side, 27);
+    if (side <= 31) return search_planes(tile, bits, corner, side, 31);
+    return search_planes(tile, bits, corner, WIDEST, WIDEST);
+}
+
+// @shortcut median_1 radius 1 1 @shortcut median_2 radius 2 2 @shortcut median_3 radius 3 3
+// @tile 1x8 @writes_all @fuses writes
+__attribute__((reqd_work_group_size(TILE_SIDE, GROUP_ROWS, 1)))
+kernel void median_bit_planes(read_only image2d_t src, write_only image2d_t dst, int2 dims, int radius, int weigh_alpha) {
+    local BitPlanes tile;
+    float medians[TILE_SIDE / GROUP_ROWS][4];
+    radius = clamp(radius, 0, MAX_RADIUS);
+    survey_tile(&tile, src, radius, weigh_alpha);
+
+    for (int channel = 0; channel < 4; channel++) {
+        uint bits = tile.varying[channel];
+        if (bits != 0 && !tile.has_fractions) bits = 255;
+        if (bits != 0) fill_planes(&tile, src, channel, radius, weigh_alpha);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int i = 0; i < TILE_SIDE / GROUP_ROWS; i++) {
+            int2 at = (int2)(get_local_id(0), get_local_id(1) + i * GROUP_ROWS);
+            if (bits != 0) at += find_median(&tile, bits, at, 2 * radius + 1);
+            medians[i][channel] = channel_of(read_in_tile(src, at, radius, weigh_alpha), channel);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+
+    for (int i = 0; i < TILE_SIDE / GROUP_ROWS; i++) {
+        int2 p = (int2)(get_global_id(0), get_group_id(1) * TILE_SIDE + get_local_id(1) + i * GROUP_ROWS);
+        float4 c = vload4(0, medians[i]);
+        if (!beyond(p, dims)) write_imagef(dst, p, weigh_alpha ? to_straight(c) : c);
     }
 }
 #endif

@@ -27,7 +27,7 @@ float4 patch_weights(float falloff, float4 sums) { return native_exp2(fmax(fallo
 // For each of the 4x4 pixels from `corner`, sums the squared colour differences between the patch around the pixel and
 // the patch that is `shift` away. The patches overlap, so each difference is computed once and added to every patch
 // that contains it. Each float4 of sums holds the results for one row.
-__attribute__((always_inline))
+static __attribute__((always_inline))
 void compare_patches(read_only image2d_t src, int2 corner, int2 shift, int patch, bool premultiply, float4 *sums) {
     for (int j = 0; j < 4; j++) sums[j] = 0.0f;
     for (int y = -patch; y < 4 + patch; y++) {
@@ -44,7 +44,7 @@ void compare_patches(read_only image2d_t src, int2 corner, int2 shift, int patch
 }
 
 // Filters the 4x4 pixels that start at `corner`.
-__attribute__((always_inline)) void denoise(read_only image2d_t src, write_only image2d_t dst, int2 corner, int2 size,
+static __attribute__((always_inline)) void denoise(read_only image2d_t src, write_only image2d_t dst, int2 corner, int2 size,
                                             float strength, int search, int patch, bool premultiply) {
     float falloff = patch_falloff(strength, patch);
     float4 sum[16];
@@ -111,7 +111,7 @@ float4 four_floats(const float *from) { return (float4)(from[0], from[1], from[2
 
 // Filters the work-group's tile. `reach` is a constant that the patch's radius does not exceed. column_sums has two
 // rows, so that each shift needs only one barrier.
-__attribute__((always_inline))
+static __attribute__((always_inline))
 void denoise_together(read_only image2d_t src, write_only image2d_t dst, int2 size, float strength, int search,
                       int patch, int reach, bool premultiply, local float4 *column_sums) {
     int item = get_local_id(0);

@@ -1,6 +1,7 @@
-// This file has three implementations, and the annotations of `resize` choose among them:
+// This file has four implementations, and the annotations of `resize` choose among them:
 //
 //   resize, resize_down   two passes, for any device and either filter
+//   resize_lanczos        one pass through local memory, for the Lanczos filter on a GPU
 //   resize_area           one pass, for the Area filter on a GPU
 //   resize_tiled          one pass over large tiles, for a CPU
 //
@@ -37,11 +38,13 @@ int2 lanczos_span(int p, int from, int to) {
 // too coarse far along a row.
 float lanczos(int i, int p, int from, int to) {
     int apart = 2 * (i * to - p * from) + to - from;
-    if (apart == 0) return 1.0f;
-    float x = apart * (0.5f / max(from, to));
-    float s = sinpi(x * (1.0f / LOBES));
-    // One sine serves for both sinc factors, since sin 3a = sin a (3 - 4 sin^2 a).
-    return s * s * (3.0f - 4.0f * s * s) * (LOBES / (M_PI_F * M_PI_F)) / (x * x);
+    float t = apart * (0.5f / LOBES / max(from, to));
+    float u = t * t;
+
+    // This polynomial is within 4e-9 of sinc(t). It serves for both sinc factors, since sin 3a = sin a (3 - 4 sin^2 a).
+    float sinc = (1.0f - u) * (1.0f + u * (-0.644933915f + u * (0.166806217f + u * (-0.0239336057f + u * (0.00218442508f - u * 0.000123125173f)))));
+    float square = sinc * sinc;
+    return square * (1.0f - (4.0f / 3.0f * M_PI_F * M_PI_F) * u * square);
 }
 
 // Returns the fraction of output pixel p that lies in input pixel i, multiplied by `from`.
@@ -61,7 +64,7 @@ float4 area_mean(read_only image2d_t src, int2 p, int2 from, int2 to, bool weigh
 }
 
 // Scales the picture to --size, without aliasing.
-// @prefer resize_tiled @shortcut resize_area filter 1 1
+// @prefer resize_tiled @shortcut resize_lanczos filter 0 0 @shortcut resize_area filter 1 1
 // @resizes @then resize_down @size output input @tile 1x8 @writes_all
 kernel void resize(read_only image2d_t src, write_only image2d_t dst,
                    int2 size,       // @bind size
@@ -128,7 +131,122 @@ kernel void resize_down(read_only image2d_t across, write_only image2d_t dst,
 
 #ifndef KERNELSCOPE_CPU
 
-// @checks_bounds @writes_all
+// A work-group makes a tile from bands of BAND_WIDTH input columns. Each work-item filters one column down, for all the
+// tile's rows at once, into local memory. It then filters half of an output column across. One band is enough for a tile
+// as long as the picture shrinks to no less than half.
+#define BAND_WIDTH 128
+#define GROUP_WIDTH 58
+#define GROUP_HEIGHT 8
+#define WEIGHT_ROWS 48 // the input rows whose weights local memory holds
+
+// Adds `rows` pixels of a column to the sums of the tile's rows, starting at p. rows must be even. With skip_zeros, a
+// NaN or infinite pixel stays out of the rows that give it no weight.
+static __attribute__((always_inline))
+void add_column(float4 *sums, read_only image2d_t src, int2 p, int rows, local const float *weights, bool weigh_alpha,
+                bool skip_zeros) {
+    float4 ahead[2] = {read_imagef(src, nearest, p), read_imagef(src, nearest, p + DOWN)};
+    #pragma unroll 1
+    for (int k = 0; k < rows; k += 2) {
+        #pragma unroll
+        for (int j = 0; j < 2; j++) {
+            float4 c = (float4)(ahead[j].xyz * (weigh_alpha ? ahead[j].w : 1.0f), ahead[j].w);
+            ahead[j] = read_imagef(src, nearest, p + (k + j + 2) * DOWN);
+            #pragma unroll
+            for (int i = 0; i < GROUP_HEIGHT; i++) {
+                float weight = weights[(k + j) * GROUP_HEIGHT + i];
+                if (!skip_zeros || weight != 0.0f) sums[i] += weight * c;
+            }
+        }
+    }
+}
+
+// Adds pixels of a column to the work-item's place in a band. They are added a second time, with more care, only if
+// they turn out not to be finite. A pixel that is not finite spoils all sums, so the first sum is enough to tell.
+static __attribute__((always_inline))
+void add_to_band(local float4 *band, bool is_first, read_only image2d_t src, int2 p, int rows, local const float *weights,
+                 bool weigh_alpha) {
+    float4 sums[GROUP_HEIGHT] = {0};
+    add_column(sums, src, p, rows, weights, weigh_alpha, false);
+    if (!isfinite(sums[0].x + sums[0].y + sums[0].z + sums[0].w)) {
+        #pragma unroll
+        for (int i = 0; i < GROUP_HEIGHT; i++) sums[i] = 0.0f;
+        add_column(sums, src, p, rows, weights, weigh_alpha, true);
+    }
+    #pragma unroll
+    for (int i = 0; i < GROUP_HEIGHT; i++) {
+        if (!is_first) sums[i] += band[i * (BAND_WIDTH + 1)];
+        band[i * (BAND_WIDTH + 1)] = sums[i];
+    }
+}
+
+// @group_tile 58x8 @writes_all @fuses reads writes
+__attribute__((reqd_work_group_size(BAND_WIDTH, 1, 1)))
+kernel void resize_lanczos(read_only image2d_t src, write_only image2d_t dst, int weigh_alpha,
+                           int2 size,  // @bind size
+                           int2 whole) // @bind size:src
+{
+    local float4 band[GROUP_HEIGHT][BAND_WIDTH + 1]; // The spare column keeps the rows in different memory banks.
+    local float weights[WEIGHT_ROWS * GROUP_HEIGHT] __attribute__((aligned(16)));
+    local float totals_down[GROUP_HEIGHT];
+    uint item = get_local_id(0);
+    int2 tile = (int2)(GROUP_WIDTH, GROUP_HEIGHT);
+    int2 corner = (int2)(get_group_id(0), get_group_id(1)) * tile;
+    int2 last = min(corner + tile, size) - 1;
+    int2 first_input = (int2)(lanczos_span(corner.x, whole.x, size.x).x, lanczos_span(corner.y, whole.y, size.y).x);
+    int2 last_input = (int2)(lanczos_span(last.x, whole.x, size.x).y, lanczos_span(last.y, whole.y, size.y).y);
+
+    // The work-item computes the vertical weights of one row. It makes every second pixel of one column, because a GPU
+    // writes pairs of rows fastest.
+    int weighted_row = min(corner.y + (int)(item % GROUP_HEIGHT), last.y);
+    int2 span_down = lanczos_span(weighted_row, whole.y, size.y);
+    int2 p = corner + (int2)(item / 2, item % 2);
+    int2 span_across = lanczos_span(p.x, whole.x, size.x);
+    float4 sums[GROUP_HEIGHT / 2] = {0};
+    float total_across = 0.0f;
+
+    #pragma unroll 1
+    for (int left = first_input.x; left <= last_input.x; left += BAND_WIDTH) {
+        float total_down = 0.0f;
+        #pragma unroll 1
+        for (int top = first_input.y; top <= last_input.y; top += WEIGHT_ROWS) {
+            int rows = min(WEIGHT_ROWS, (last_input.y - top + 2) & ~1);
+            barrier(CLK_LOCAL_MEM_FENCE);
+            #pragma unroll 1
+            for (int i = item; i < rows * GROUP_HEIGHT; i += BAND_WIDTH) {
+                int y = top + i / GROUP_HEIGHT;
+                weights[i] = y >= span_down.x && y <= span_down.y ? lanczos(y, weighted_row, whole.y, size.y) : 0.0f;
+            }
+            barrier(CLK_LOCAL_MEM_FENCE);
+
+            if (left + (int)item <= last_input.x)
+                add_to_band(band[0] + item, top == first_input.y, src, (int2)(left + item, top), rows, weights, weigh_alpha);
+            if (item < GROUP_HEIGHT) {
+                #pragma unroll 2
+                for (int k = 0; k < rows; k += 2) total_down += weights[k * GROUP_HEIGHT + item] + weights[(k + 1) * GROUP_HEIGHT + item];
+                totals_down[item] = total_down;
+            }
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        // Do not unroll this loop. NVIDIA's driver 580 then gets its number of iterations wrong.
+        int end = p.x <= last.x ? min(span_across.y + 1, left + BAND_WIDTH) : 0;
+        #pragma unroll 1
+        for (int x = max(span_across.x, left); x < end; x++) {
+            float weight = lanczos(x, p.x, whole.x, size.x);
+            total_across += weight;
+            #pragma unroll
+            for (int i = 0; i < GROUP_HEIGHT / 2; i++) sums[i] += weight * band[item % 2 + 2 * i][x - left];
+        }
+    }
+
+    #pragma unroll
+    for (int i = 0; i < GROUP_HEIGHT / 2; i++, p.y += 2) {
+        float scale = 1.0f / (total_across * totals_down[item % 2 + 2 * i]);
+        if (!beyond(p, last + 1)) write_imagef(dst, p, finish_alpha(sums[i] * scale, weigh_alpha));
+    }
+}
+
+// @checks_bounds @writes_all @fuses reads writes
 kernel void resize_area(read_only image2d_t src, write_only image2d_t dst, int weigh_alpha,
                         int2 size,  // @bind size
                         int2 whole) // @bind size:src

@@ -64,7 +64,7 @@ bool takes_extreme(SeparableFilter f) { return f.kind == MINIMUM || f.kind == MA
 float4 extreme(SeparableFilter f, float4 a, float4 b) { return f.kind == MINIMUM ? fmin(a, b) : fmax(a, b); }
 
 // Fills weights from the centre outwards, so that those within the radius add up to 1.
-__attribute__((always_inline)) void compute_separable_weights(SeparableFilter f, int reach, float *weights) {
+static __attribute__((always_inline)) void compute_separable_weights(SeparableFilter f, int reach, float *weights) {
     float ratio = native_exp2(f.falloff);
     float ratio_step = ratio * ratio;
     float total = 1.0f;
@@ -83,7 +83,7 @@ __attribute__((always_inline)) void compute_separable_weights(SeparableFilter f,
 
 // Filters the count pixels in the middle of a line that has `reach` more pixels at each end. Taps beyond the radius are
 // skipped and not weighted with zero, because zero times an infinite pixel would give NaN.
-__attribute__((always_inline))
+static __attribute__((always_inline))
 void filter_line(SeparableFilter f, int reach, const float *weights, const float4 *line, int count, float4 *results) {
     #pragma unroll
     for (int i = 0; i < count; i++) results[i] = takes_extreme(f) ? line[reach + i] : weights[0] * line[reach + i];
@@ -102,7 +102,7 @@ void filter_line(SeparableFilter f, int reach, const float *weights, const float
 
 // Filters a batch of one column, which starts at p, straight from the image. This is the slower way, for a column that
 // is not opaque.
-__attribute__((always_inline))
+static __attribute__((always_inline))
 void filter_translucent_column(SeparableFilter f, float centre_weight, read_only image2d_t src, int2 p, int height,
                                float4 *results) {
     float weights[BATCH_ROWS] = {0};
@@ -121,7 +121,7 @@ void filter_translucent_column(SeparableFilter f, float centre_weight, read_only
 }
 
 // Stores a batch of one column in the first `channels` planes.
-__attribute__((always_inline)) void store_column(local float *planes, int channels, const float4 *pixels) {
+static __attribute__((always_inline)) void store_column(local float *planes, int channels, const float4 *pixels) {
     #pragma unroll
     for (int i = 0; i < BATCH_ROWS; i++) {
         local float *to = planes + i * PLANE_PITCH + get_local_id(0);
@@ -134,7 +134,7 @@ __attribute__((always_inline)) void store_column(local float *planes, int channe
 
 // Loads count pixels of a row, `width` floats at a time. Their colours come from three planes that are `apart` floats
 // apart. The compiler drops the arithmetic on the fourth channel, which nothing uses.
-__attribute__((always_inline)) void load_row(local const float *from, int apart, int width, int count, float4 *pixels) {
+static __attribute__((always_inline)) void load_row(local const float *from, int apart, int width, int count, float4 *pixels) {
     #pragma unroll
     for (int i = 0; i < count; i += width) {
         float4 c[3];
@@ -152,7 +152,7 @@ __attribute__((always_inline)) void load_row(local const float *from, int apart,
 }
 
 // Filters a run of pixels across, from the place `offset` in the planes. The results have straight alpha.
-__attribute__((always_inline))
+static __attribute__((always_inline))
 void filter_run(SeparableFilter f, int reach, const float *weights, local const Batch *batch, int offset, int run,
                 float4 *results) {
     float4 line[4 + 2 * MAX_REACH];
@@ -174,7 +174,7 @@ void filter_run(SeparableFilter f, int reach, const float *weights, local const 
 
 // Filters a batch across, and writes it. corner is its first pixel in the picture. Neighbouring work-items take
 // different rows, because a GPU stores an image in small blocks, and writes whole blocks fastest.
-__attribute__((always_inline))
+static __attribute__((always_inline))
 void write_batch(SeparableFilter f, int reach, const float *weights, read_only image2d_t src, write_only image2d_t dst,
                  int2 size, int2 corner, local const Batch *batch, local const UnfilteredBatch *unfiltered) {
     // A longer run takes fewer loads from the planes, and a shorter run scatters its writes less.
@@ -205,7 +205,7 @@ void write_batch(SeparableFilter f, int reach, const float *weights, read_only i
 }
 
 // Filters the work-group's band. batches has two elements. So has unfiltered for UNSHARP_MASK, and it is 0 otherwise.
-__attribute__((always_inline))
+static __attribute__((always_inline))
 void filter_band(SeparableFilter f, int reach, read_only image2d_t src, write_only image2d_t dst, int2 size,
                  local Batch *batches, local UnfilteredBatch *unfiltered) {
     int item = get_local_id(0);

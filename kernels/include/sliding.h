@@ -50,14 +50,14 @@ int2 window_position(int2 along, int i) { return in_segment(along, i * CHUNKS + 
 float4 empty_fold(enum Fold how) { return how == LEAST ? INFINITY : how == GREATEST ? -INFINITY : 0.0f; }
 
 // Returns what a pixel contributes to a window. The offset counts from the first pixel of the segment's first window.
-__attribute__((always_inline)) float4 sliding_term(SlidingWindow w, read_only image2d_t src, int offset) {
+static __attribute__((always_inline)) float4 sliding_term(SlidingWindow w, read_only image2d_t src, int offset) {
     float4 c = read_imagef(src, nearest, in_segment(w.along, offset - w.radius));
     float4 weighted = (float4)(c.xyz * (w.premultiply ? c.w : 1.0f), c.w);
     return w.how == MEAN_SQUARE ? c * weighted : weighted;
 }
 
 // Returns the fold of the totals of this line's chunks from `first` up to, but not including, `end`.
-__attribute__((always_inline)) float4 fold_totals(enum Fold how, local const float4 *totals, int first, int end) {
+static __attribute__((always_inline)) float4 fold_totals(enum Fold how, local const float4 *totals, int first, int end) {
     float4 folded = empty_fold(how);
     for (int j = first; j < end; j++) folded = fold(how, folded, totals[j * SLIDING_LINES + own_line()]);
     return folded;
@@ -67,7 +67,7 @@ __attribute__((always_inline)) float4 fold_totals(enum Fold how, local const flo
 // or their suffixes, with the windows.
 
 // This one is for windows that are shorter than a chunk. It folds their pixels one by one.
-__attribute__((always_inline)) void fold_short_windows(SlidingWindow w, local const float4 *pixels, float4 *chunk) {
+static __attribute__((always_inline)) void fold_short_windows(SlidingWindow w, local const float4 *pixels, float4 *chunk) {
     #pragma unroll 1
     for (int k = 1; k <= 2 * w.radius; k++) {
         #pragma unroll
@@ -79,7 +79,7 @@ __attribute__((always_inline)) void fold_short_windows(SlidingWindow w, local co
 }
 
 // This one is for windows that end within local memory.
-__attribute__((always_inline)) void fold_medium_windows(SlidingWindow w, local const float4 *prefixes, float4 *suffixes) {
+static __attribute__((always_inline)) void fold_medium_windows(SlidingWindow w, local const float4 *prefixes, float4 *suffixes) {
     local const float4 *totals = prefixes + (CHUNK - 1) * SLIDING_ITEMS;
     int last = own_chunk() + 2 * w.radius / CHUNK;
     float4 whole = fold_totals(w.how, totals, own_chunk() + 1, last);
@@ -98,7 +98,7 @@ __attribute__((always_inline)) void fold_medium_windows(SlidingWindow w, local c
 
 // This one is for longer windows. The totals of the further chunks pass through local memory in batches, and each
 // work-item reads the ends of its windows from the image. Every work-item must call it.
-__attribute__((always_inline))
+static __attribute__((always_inline))
 void fold_long_windows(SlidingWindow w, read_only image2d_t src, local float4 *totals, float4 *suffixes) {
     int last = own_chunk() + 2 * w.radius / CHUNK;
     float4 whole = fold_totals(w.how, totals, own_chunk() + 1, min(last, CHUNKS));
@@ -128,7 +128,7 @@ int window_slot(uint offset) { return (offset + offset / CHUNK) * SLIDING_LINES 
 
 // Computes the work-item's WINDOWS_PER_ITEM windows. Every work-item must call it. A kernel that calls it twice needs a
 // barrier between the calls.
-__attribute__((always_inline))
+static __attribute__((always_inline))
 void slide_window(SlidingWindow w, read_only image2d_t src, local float4 *memory, float4 *windows) {
     w.radius = clamp(w.radius, 0, MAX_WINDOW_RADIUS);
     bool is_short = 2 * w.radius < CHUNK;
@@ -172,7 +172,7 @@ void slide_window(SlidingWindow w, read_only image2d_t src, local float4 *memory
 }
 
 // Runs one direction of a filter over a square. With unpremultiply, it converts the results back to straight alpha.
-__attribute__((always_inline))
+static __attribute__((always_inline))
 void write_sliding_windows(SlidingWindow w, read_only image2d_t src, write_only image2d_t dst, int2 size,
                            bool unpremultiply, local float4 *memory) {
     float4 windows[WINDOWS_PER_ITEM];
