@@ -17,7 +17,7 @@ var mixers = map[string][]settings{
 	"bilateral":  {{"tolerance": "1"}},
 	"blend":      {{"mode": "Multiply", "opacity": "0.5"}},
 	"bloom":      {{"threshold": "0.1"}},
-	"box":        {{"radius": "2"}},
+	"box":        {{"radius": "2"}, {"radius": "9"}},
 	"canny":      {{}},
 	"dilate":     {{}},
 	"equalize":   {{}, {"by": "Channels"}},
@@ -25,7 +25,7 @@ var mixers = map[string][]settings{
 	"gaussian":   {{"sigma": "1"}, {"sigma": "3"}},
 	"guided":     {{"radius": "2", "epsilon": "0.1"}},
 	"histogram":  {{}},
-	"median":     {{"radius": "1"}, {"radius": "2"}, {"radius": "3"}},
+	"median":     {{"radius": "1"}, {"radius": "2"}, {"radius": "3"}, {"radius": "4"}},
 	"nlm":        {{"search": "2", "strength": "0.5"}},
 	"resize":     {{}, {"filter": "Area"}},
 	"sobel":      {{}},
@@ -35,7 +35,7 @@ var mixers = map[string][]settings{
 		{"progress": "0.7", "kind": "FadeBlack"},
 		{"progress": "0.5", "kind": "Luma", "softness": "1"},
 	},
-	"unsharp": {{}},
+	"unsharp": {{}, {"sigma": "3"}},
 }
 
 var mixedSize = pixel.Size{W: 37, H: 19}
@@ -65,13 +65,7 @@ func eachMixer(t *testing.T, test func(t *testing.T, kernel string, mix mixFunc)
 			}
 		}
 
-		t.Run(kernel, func(t *testing.T) {
-			if kernel == "gaussian" || kernel == "resize" {
-				eachImplementation(t, kernel, check)
-			} else {
-				check(t, job{kernel: kernel})
-			}
-		})
+		t.Run(kernel, func(t *testing.T) { eachImplementation(t, kernel, check) })
 	}
 }
 

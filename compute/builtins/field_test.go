@@ -169,13 +169,24 @@ func asData(values settings) settings {
 	return values
 }
 
-// expectFilter checks a built-in against a reference implementation, on a random picture of each of the oddSizes.
+// expectFilter checks each implementation of a built-in against a reference, on a random picture of each of the oddSizes.
 func expectFilter(t *testing.T, kernel string, values settings, tolerance float32, want func(in field) field) {
 	t.Helper()
-	for _, size := range oddSizes {
-		in := fieldOf(randomImage(size.W, size.H, 7))
+	expectFilterAt(t, oddSizes, kernel, values, tolerance, want)
+}
+
+func expectFilterAt(t *testing.T, sizes []pixel.Size, kernel string, values settings, tolerance float32, want func(in field) field) {
+	t.Helper()
+	for _, size := range sizes {
+		in := randomImage(size.W, size.H, 7)
+		wanted := want(fieldOf(in))
 		t.Run(fmt.Sprint(kernel, values, size), func(t *testing.T) {
-			expect(t, runFilter(t, kernel, values, in), tolerance, want(in).at)
+			eachImplementation(t, kernel, func(t *testing.T, j job) {
+				j.settings = values
+				j.local = fixedGroup
+				j.inputs = []*pixel.Image{in}
+				expect(t, run(t, j), tolerance, wanted.at)
+			})
 		})
 	}
 }

@@ -11,6 +11,9 @@ import (
 // windowRadii exercise each code path of window.h. The largest radius exceeds the picture's height.
 var windowRadii = []int{0, 1, 2, 5, 23}
 
+// groupSizes span several work-groups of the kernels that share their sums.
+var groupSizes = append([]pixel.Size{{W: 387, H: 5}, {W: 5, H: 387}}, oddSizes...)
+
 func TestBoxIsTheMeanOfASquare(t *testing.T) {
 	for _, radius := range windowRadii {
 		values := asData(settings{"radius": fmt.Sprint(radius)})
@@ -44,7 +47,7 @@ func TestErodeAndDilateTakeTheExtremesOfASquare(t *testing.T) {
 func TestGuidedFollowsItsDefinition(t *testing.T) {
 	for radius, epsilon := range map[int]float64{1: 0.002, 6: 0.1} {
 		values := asData(settings{"radius": fmt.Sprint(radius), "epsilon": fmt.Sprint(epsilon)})
-		expectFilter(t, "guided", values, 2e-5, func(in field) field {
+		expectFilterAt(t, groupSizes, "guided", values, 2e-5, func(in field) field {
 			// As in the paper, each window's model is a*value + b.
 			mean := in.boxed(radius)
 			a := in.mapChannels(func(x, y, c int) float64 {
@@ -64,11 +67,11 @@ func TestGuidedFollowsItsDefinition(t *testing.T) {
 
 func TestNonLocalMeansFollowsItsDefinition(t *testing.T) {
 	const search, strength = 3, 0.3
-	for _, patch := range []int{0, 2} {
+	for _, patch := range []int{0, 1, 2} {
 		values := asData(settings{
 			"search": fmt.Sprint(search), "patch": fmt.Sprint(patch), "strength": fmt.Sprint(strength),
 		})
-		expectFilter(t, "nlm", values, 1e-5, func(in field) field {
+		expectFilterAt(t, groupSizes, "nlm", values, 1e-5, func(in field) field {
 			return newField(in.size, func(x, y int) rgba {
 				var sum rgba
 				var total float64
@@ -102,9 +105,9 @@ func TestNonLocalMeansAtItsDefaultsLowersNoiseBesideEdges(t *testing.T) {
 }
 
 func TestUnsharpAddsTheDifferenceFromABlur(t *testing.T) {
-	for sigma, threshold := range map[float64]float64{0: 0, 0.7: 0.1, 8: 0} {
+	for sigma, threshold := range map[float64]float64{0: 0, 0.7: 0.1, 2: 0, 2.5: 0, 8: 0} {
 		values := asData(settings{"sigma": fmt.Sprint(sigma), "amount": "1.5", "threshold": fmt.Sprint(threshold)})
-		expectFilter(t, "unsharp", values, 1e-5, func(in field) field {
+		expectFilterAt(t, groupSizes, "unsharp", values, 1e-5, func(in field) field {
 			blur := in.blurred(sigma)
 			return in.mapColours(func(x, y, c int) float64 {
 				v := in.at(x, y)[c]

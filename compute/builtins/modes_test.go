@@ -155,8 +155,8 @@ func (s *session) loweredSteps() (count int) {
 // furtherSettings reach the kernels and branches of a built-in that neither its defaults nor its menus do.
 var furtherSettings = map[string][]settings{
 	"gaussian": {{"sigma": "1.5"}, {"sigma": "4"}, {"sigma": "40"}},
-	"median":   {{"radius": "2"}, {"radius": "3"}},
-	"box":      {{"radius": "1"}, {"radius": "50"}},
+	"median":   {{"radius": "2"}, {"radius": "3"}, {"radius": "4"}},
+	"box":      {{"radius": "1"}, {"radius": "50"}, {"radius": "70"}},
 	"erode":    {{"radius": "1"}, {"radius": "50"}},
 	"nlm":      {{"search": "2", "patch": "5"}},
 }

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"example.com/kernelscope/internal/image/pixel"
-	"example.com/kernelscope/kernels"
 )
 
 // partialTileSizes are smaller than a tile, or end partway through a tile.
@@ -38,18 +37,6 @@ func exactGaussian(in *pixel.Image, sigma float64) func(x, y int) [4]float64 {
 	}
 	return func(x, y int) [4]float64 {
 		return along(func(d int) [4]float64 { return rows[min(max(y+d, 0), in.Size.H-1)*in.Size.W+x] })
-	}
-}
-
-// eachImplementation runs a test on the implementation of a built-in that the device selects. On a CPU it also runs the
-// test on the implementation for GPUs.
-func eachImplementation(t *testing.T, kernel string, test func(t *testing.T, j job)) {
-	t.Run("own", func(t *testing.T) { test(t, job{kernel: kernel}) })
-	text, _ := kernels.Source(kernel)
-	if !device(t).Device.GPU {
-		t.Run("a GPU's", func(t *testing.T) {
-			test(t, job{kernel: kernel, text: "#undef KERNELSCOPE_CPU\n" + text})
-		})
 	}
 }
 
@@ -93,7 +80,9 @@ func checkGaussianNaN(t *testing.T, j job) {
 	}
 }
 
-func TestMedian(t *testing.T) {
+func TestMedian(t *testing.T) { eachImplementation(t, "median", checkMedian) }
+
+func checkMedian(t *testing.T, j job) {
 	for _, size := range partialTileSizes {
 		noise := randomImage(size.W, size.H, 2)
 		// The channels test plain values, negative values, many ties, and only two levels.
@@ -102,7 +91,9 @@ func TestMedian(t *testing.T) {
 			return [4]float32{c[0], 8*c[1] - 4, float32(int(c[2] * 5)), float32(int(c[3] * 2))}
 		})
 
-		s := start(t, job{kernel: "median", settings: asData(settings{}), inputs: []*pixel.Image{in}})
+		j.settings = asData(settings{})
+		j.inputs = []*pixel.Image{in}
+		s := start(t, j)
 		for radius := range 5 {
 			s.setControl("radius", fmt.Sprint(radius))
 			expect(t, s.advance(1).picture(), 0, func(x, y int) (median [4]float64) {

@@ -14,8 +14,8 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
-// The implementations for a CPU work in tiles, strips and blocks, on bytes or on floats. These tests use pictures that
-// span several of those parts, and run each case with and without lowering.
+// The filters work in tiles, strips, bands and blocks, on bytes or on floats. These tests use pictures that span several
+// of those parts, and run each case with every implementation.
 
 // tiledCase is one launch of a filter, and its reference implementation for independent channels.
 type tiledCase struct {
@@ -98,10 +98,11 @@ func (p tiledPicture) input(size pixel.Size) *pixel.Image {
 	return m
 }
 
-// runTiled runs a job into a picture of the given format, and checks that its CPU kernel ran as the test intends.
-func runTiled(t *testing.T, j job, format pixel.Format, lowering string) *pixel.Image {
+// runTiled runs a job into a picture of the given format, and checks that its kernel ran as the test intends.
+func runTiled(t *testing.T, j job, format pixel.Format, way implementation) *pixel.Image {
 	t.Helper()
-	j.context = contextWithLowering(t, lowering)
+	j.text = way.text
+	j.context = contextWithLowering(t, way.lowering)
 	s := start(t, j)
 	in := j.inputs[0]
 	s.prepare(plan.Request{
@@ -114,10 +115,10 @@ func runTiled(t *testing.T, j job, format pixel.Format, lowering string) *pixel.
 	}, j)
 	got := s.advance(1).picture()
 
-	if kernel := s.variant.Passes[0].Kernel.Name; !strings.HasSuffix(kernel, "_tiled") || got.Format != format {
+	if kernel := s.variant.Passes[0].Kernel.Name; strings.HasSuffix(kernel, "_tiled") != way.forCPU || got.Format != format {
 		t.Fatalf("the kernel %s has written %v", kernel, got.Format)
 	}
-	if want := lowering == "always" && s.context.Device.WorksInPlace(); (s.loweredSteps() > 0) != want {
+	if want := way.lowering == "always" && s.context.Device.WorksInPlace(); (s.loweredSteps() > 0) != want {
 		t.Fatalf("%d steps ran lowered", s.loweredSteps())
 	}
 	return got
@@ -148,7 +149,7 @@ func expectRounded(t *testing.T, got *pixel.Image, want field, premultiplied boo
 			}
 			if got.Format == pixel.RGBA8 {
 				w = saturate(w)
-				allowed += 0.5 / 255
+				allowed += roundingOfBytes(t)
 			}
 			if cmp.Compare(g, w) != 0 && !(math.Abs(g-w) <= allowed && !math.IsInf(w, 0)) {
 				t.Fatalf("channel %d of (%d, %d) is %v, want %v", c, x, y, g, w)
@@ -159,9 +160,6 @@ func expectRounded(t *testing.T, got *pixel.Image, want field, premultiplied boo
 
 func checkTiled(t *testing.T, kernel string, tolerance float64, pictures []tiledPicture, cases []tiledCase) {
 	testkit.Slow(t, "it builds the kernel for each format, and its reference filters large pictures in Go")
-	if !device(t).Device.CPU {
-		t.Skip("the device is no CPU")
-	}
 	for _, p := range pictures {
 		for _, c := range cases {
 			t.Run(fmt.Sprint(p.name, " ", c.settings, " ", c.from, " ", c.to), func(t *testing.T) {
@@ -174,10 +172,10 @@ func checkTiled(t *testing.T, kernel string, tolerance float64, pictures []tiled
 				}
 				want := c.reference(source)
 
-				for _, lowering := range []string{"off", "always"} {
+				for _, way := range implementationsOf(t, kernel) {
 					j := job{kernel: kernel, settings: values, inputs: []*pixel.Image{in}, size: c.to}
-					got := runTiled(t, j, p.out, lowering)
-					t.Log("KERNELSCOPE_LOWER is", lowering)
+					got := runTiled(t, j, p.out, way)
+					t.Log("this is the", way.name)
 					expectRounded(t, got, want, p.weighAlpha, tolerance)
 					if in.Opaque() && !got.Opaque() {
 						t.Error("it is no longer opaque")
@@ -207,7 +205,7 @@ func alongBothAxes(in field, radius int, filter func(values []float64) float64) 
 func squareCases(filter func(values []float64) float64) (cases []tiledCase) {
 	for _, c := range []struct{ w, h, radius int }{
 		{1, 1, 2}, {37, 19, 0}, {491, 125, 1}, {1931, 5, 2}, {3, 70, 3}, {83, 37, 4}, {496, 41, 7}, {21, 250, 19}, {1925, 3, 90},
-		{9, 330, 128}, {40, 5, 129}, {170, 3, 1000},
+		{9, 330, 128}, {40, 5, 129}, {170, 3, 1000}, {130, 35, 5}, {130, 35, 8}, {391, 5, 64}, {5, 391, 9}, {5, 391, 67},
 	} {
 		cases = append(cases, tiledCase{
 			settings:  settings{"radius": fmt.Sprint(c.radius)},
@@ -246,7 +244,7 @@ func TestTiledMedian(t *testing.T) {
 	var cases []tiledCase
 	for _, c := range []struct{ w, h, radius int }{
 		{1, 1, 1}, {1, 1, 5}, {67, 19, 0}, {1931, 9, 1}, {19, 125, 1}, {496, 11, 2}, {3, 125, 2}, {1925, 3, 3},
-		{70, 66, 3}, {5, 130, 7}, {37, 35, 16},
+		{70, 66, 3}, {5, 130, 7}, {37, 35, 16}, {35, 34, 4}, {33, 9, 9}, {33, 9, 10}, {9, 33, 13}, {33, 9, 15},
 	} {
 		reference := func(in field) field {
 			var negated []float64 // Go sorts NaN first, and the kernel sorts it last.
@@ -268,7 +266,7 @@ func TestTiledGaussian(t *testing.T) {
 	for _, c := range []struct {
 		w, h  int
 		sigma float64
-	}{{1, 1, 2}, {37, 19, 0}, {261, 371, 1.5}, {67, 45, 5}, {131, 420, 70}, {23, 9, 1000}} {
+	}{{1, 1, 2}, {37, 19, 0}, {131, 35, 1.2}, {131, 35, 2}, {131, 35, 2.6}, {261, 371, 1.5}, {67, 45, 5}, {131, 420, 70}, {23, 9, 1000}} {
 		cases = append(cases, tiledCase{
 			settings:  settings{"sigma": fmt.Sprint(c.sigma)},
 			from:      pixel.Size{W: c.w, H: c.h},
