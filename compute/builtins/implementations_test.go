@@ -53,3 +53,12 @@ func roundingOfBytes(t *testing.T) float64 {
 	}
 	return 0.5 / 255
 }
+
+// roundingOfDivision returns the largest relative error of premultiplying and dividing again. OpenCL allows a division
+// 2.5 units in the last place, and a CPU uses half a unit.
+func roundingOfDivision(t *testing.T) float64 {
+	if device(t).Device.GPU {
+		return 3 * 0x1p-23
+	}
+	return 1e-7
+}

@@ -145,7 +145,7 @@ func expectRounded(t *testing.T, got *pixel.Image, want field, premultiplied boo
 				w = 0
 			default:
 				w /= alpha
-				allowed = (tolerance + 1e-7) * max(math.Abs(w), 1) / alpha
+				allowed = (tolerance + roundingOfDivision(t)) * max(math.Abs(w), 1) / alpha
 			}
 			if got.Format == pixel.RGBA8 {
 				w = saturate(w)
