@@ -702,13 +702,12 @@ INLINE int2 search_planes(local const BitPlanes *tile, uint bits, int2 corner, i
 
 // Calls search_planes with the side rounded up to one of a few constants.
 INLINE int2 find_median(local const BitPlanes *tile, uint bits, int2 corner, int side) {
-    if (side <= 11) return search_planes(tile, bits, corner, side, 11);
-    if (side <= 15) return search_planes(tile, bits, corner, side, 15);
-    if (side <= 19) return search_planes(tile, bits, corner, side, 19);
-    if (side <= 23) return search_planes(tile, bits, corner, side, 23);
-    if (side <= 27) return search_planes(tile, bits, corner, side, 27);
-    if (side <= 31) return search_planes(tile, bits, corner, side, 31);
-    return search_planes(tile, bits, corner, WIDEST, WIDEST);
+    int rounded = max(side, 11) | 3;
+    int2 at = 0;
+    #pragma unroll
+    for (int rows = 11; rows <= (WIDEST | 3); rows += 4)
+        if (rows == rounded) at = search_planes(tile, bits, corner, side, rows < WIDEST ? rows : WIDEST);
+    return at;
 }
 
 // @shortcut median_1 radius 1 1 @shortcut median_2 radius 2 2 @shortcut median_3 radius 3 3
