@@ -35,6 +35,16 @@ func (c *Context) cachedBinary(text string) []byte {
 	return binary
 }
 
+// buildFromCache makes a program from the binary of a text. It reports false if there is none, or if the driver refuses it.
+func (c *Context) buildFromCache(text string) (cl.Program, bool) {
+	binary := c.cachedBinary(text)
+	if binary == nil {
+		return cl.Program{}, false
+	}
+	built, err := c.CL.BuildBinary(c.Device, binary, c.buildOptions())
+	return built, err == nil
+}
+
 // cacheBinary stores the binary of a program that has been built from the text, and has that many kernels.
 func (c *Context) cacheBinary(built cl.Program, text string, kernels int) {
 	switch {

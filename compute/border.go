@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -105,7 +106,7 @@ func withOpaqueBorder(text, test string) string {
 }
 
 func (c *Context) buildOpaqueBorder(p *Program, name borderKernelKey) (cl.Kernel, error) {
-	built, _, err := c.buildQuietly(withOpaqueBorder(p.Plain.Text, name.test))
+	built, _, err := c.buildQuietly(withOpaqueBorder(cmp.Or(p.KernelTexts[name.name], p.Plain.Text), name.test))
 	if err != nil {
 		return cl.Kernel{}, err
 	}

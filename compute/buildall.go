@@ -14,6 +14,7 @@ import (
 func BuildAll(steps []plan.Step, sources map[int]*source.Source, build func(*source.Source) (*Program, error)) (map[int]*Program, error) {
 	var needed []*source.Source
 	indexOfNode := map[int]int{}
+	kernelsOf := map[int][]string{} // by index in needed
 	for i := range steps {
 		step := &steps[i]
 		if step.Kernel == "" {
@@ -26,13 +27,25 @@ func BuildAll(steps []plan.Step, sources map[int]*source.Source, build func(*sou
 			needed = append(needed, src)
 		}
 		indexOfNode[step.Node] = index
+		if !slices.Contains(kernelsOf[index], step.Kernel) {
+			kernelsOf[index] = append(kernelsOf[index], step.Kernel)
+		}
 	}
 
 	programs := make([]*Program, len(needed))
 	errs := make([]error, len(needed))
 	var builds sync.WaitGroup
 	for i, src := range needed {
-		builds.Go(func() { programs[i], errs[i] = build(src) })
+		builds.Go(func() {
+			programs[i], errs[i] = build(src)
+			if errs[i] != nil {
+				return
+			}
+			for _, kernel := range kernelsOf[i] {
+				// The program keeps the outcome, and NewRunner reports an error.
+				builds.Go(func() { _, _ = programs[i].programOf(kernel) })
+			}
+		})
 	}
 	builds.Wait()
 

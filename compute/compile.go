@@ -31,7 +31,7 @@ func (c *Context) Compile(src *source.Source) (*Program, error) {
 	}
 
 	var early *driverBuild
-	if text, ok := c.likelyText(src); ok {
+	if text, ok := c.likelyText(src); ok && !c.buildsKernelsApart(src) {
 		early = c.startBuild(text)
 	}
 	defer early.discard()
@@ -52,6 +52,11 @@ func (c *Context) compileTranslation(src *source.Source, t *parsedSource, early 
 	if err != nil {
 		return nil, err
 	}
+	var kernelTexts map[string]string
+	if c.buildsKernelsApart(src) && !t.tree.Failed {
+		plain.Text, kernelTexts = t.separateKernels()
+		plain.Edited = true
+	}
 	build := early
 	if build == nil || build.text != plain.Text {
 		build = c.startBuild(plain.Text)
@@ -61,6 +66,8 @@ func (c *Context) compileTranslation(src *source.Source, t *parsedSource, early 
 	// The lowered text is written now, while the driver works, so that no later build waits for clang.
 	p := &Program{Source: src}
 	p.Plain = plain
+	p.KernelTexts = kernelTexts
+	c.deferKernelBuilds(p)
 	p.HasBorderSampler = t.tree.Failed || hasNode(t.tree, isBorderMode)
 	if c.lowering != loweringOff && slices.ContainsFunc(t.kernels, takesImage) {
 		p.Lowered, err = t.driverText(loweredBuild)

@@ -20,6 +20,7 @@ type Context struct {
 	tuner              tuner
 	lowering           loweringMode
 	lightGuardsSetting string // the value of lightGuardsVariable
+	separatesVariants  bool   // see buildsKernelsApart
 	limits             plan.Device
 	binaryChildren     *binaryChildren // nil if this process makes the binaries for the disk cache
 }
@@ -28,6 +29,7 @@ type Context struct {
 func NewContext(d cl.Device, gl cl.GLContext, profiling bool) (*Context, error) {
 	child.NoteDriverCache(DriverCache(d))
 	c := &Context{Device: d, profiling: profiling, lowering: loweringModeFor(d), lightGuardsSetting: strings.ToLower(os.Getenv(lightGuardsVariable))}
+	c.separatesVariants = d.GPU
 	var err error
 	c.CL, err = cl.NewContext(d, gl)
 	if err == nil {

@@ -96,10 +96,8 @@ func (c *Context) buildLowered(p *Program, which variant) cl.Program {
 	text := fmt.Sprintf("#define KERNELSCOPE_READ(t) %s\n#define KERNELSCOPE_WRITTEN(t) %s\n%s%s",
 		which.read.macro(), which.written.macro(), kernels.Lowered, p.Lowered.Text)
 
-	if binary := c.cachedBinary(text); binary != nil {
-		if built, err := c.CL.BuildBinary(c.Device, binary, c.buildOptions()); err == nil {
-			return built
-		}
+	if built, ok := c.buildFromCache(text); ok {
+		return built
 	}
 
 	built, _, err := c.buildQuietly(text)

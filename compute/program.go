@@ -26,6 +26,8 @@ type ProgramInfo struct {
 	// Plain and Lowered are the texts of the program's builds. Both are empty for SPIR-V, which is neither cached nor lowered.
 	// Lowered is also empty if the program will never be lowered.
 	Plain, Lowered DriverText
+	// KernelTexts holds a text for each kernel, if the kernels are built one by one. Plain is then only their outline.
+	KernelTexts map[string]string
 	// HasBorderSampler means that the program may name CLK_ADDRESS_CLAMP.
 	HasBorderSampler bool
 }
@@ -38,6 +40,8 @@ type Program struct {
 	Warnings []string       // from the compiler; empty if the program came from the cache
 	cached   bool           // the program is kept in the disk cache
 	lowered  variants
+
+	kernelBuilds map[string]*kernelBuild // for KernelTexts
 }
 
 // Build compiles a program or loads it from the disk cache. It is safe on any goroutine.
@@ -45,7 +49,7 @@ type Program struct {
 func (c *Context) Build(src *source.Source) (*Program, error) {
 	// MaxItems is in the key because signatures hold the largest work-group size, which a driver setting can change.
 	parts := []string{c.Device.Name, c.Device.Driver, fmt.Sprint(c.Device.MaxItems), c.buildOptions(), src.Text}
-	parts = append(parts, src.Function, src.PrintCondition, fmt.Sprint(src.DriverOnly, src.Guards, c.lowering == loweringOff))
+	parts = append(parts, src.Function, src.PrintCondition, fmt.Sprint(src.DriverOnly, src.Guards, c.lowering == loweringOff, c.separatesVariants))
 	for _, file := range src.Files {
 		parts = append(parts, file.Path) // signatures say in which file each kernel is
 	}
@@ -88,6 +92,7 @@ func (c *Context) Adopt(src *source.Source, binary []byte, description ProgramIn
 		return c.compileIL(src)
 	}
 	p = &Program{ProgramInfo: description, Source: src}
+	c.deferKernelBuilds(p)
 	if binary != nil {
 		p.CL, err = c.CL.BuildBinary(c.Device, binary, c.buildOptions())
 	} else {
@@ -123,9 +128,13 @@ func (p *Program) signatureOf(name string) signature.Kernel {
 
 // newKernel makes a kernel by the name that it has in the source, even if PoCL has renamed it.
 func (p *Program) newKernel(name string) (cl.Kernel, error) {
-	kernel, err := p.CL.NewKernel(name)
+	built, err := p.programOf(name)
 	if err != nil {
-		if renamed, err := p.CL.NewKernel(renamedPrefix + name); err == nil {
+		return cl.Kernel{}, err
+	}
+	kernel, err := built.NewKernel(name)
+	if err != nil {
+		if renamed, err := built.NewKernel(renamedPrefix + name); err == nil {
 			return renamed, nil
 		}
 	}
@@ -151,5 +160,8 @@ func (p *Program) NewKernels() ([]cl.Kernel, error) {
 // Close releases the program. Runners that use it keep working, because their kernels keep it alive.
 func (p *Program) Close() {
 	p.lowered.close()
+	for _, b := range p.kernelBuilds {
+		b.close()
+	}
 	p.CL.Close()
 }
