@@ -8,7 +8,7 @@ from typing import NamedTuple
 import torch
 
 from . import colour, cupy_peers, filters, npp_peers, opencv_peers, torch_peers
-from .peer import INTERLEAVED, NPP, TORCH_COMPILE, Caveat, Peer
+from .peer import CUPY, INTERLEAVED, NPP, TORCH_COMPILE, Caveat, Peer
 from .targets import FasterThanBefore, FasterThanPeer, NearCopy, NearRadius, Target
 from .viewer import Bench, Input
 
@@ -55,7 +55,7 @@ def gaussian_rows() -> Iterator[Row]:
     for sigma in 2, 8, 32:
         peers = [*torch_peers.copy(), *npp_peers.gaussian(sigma), *cupy_peers.gaussian(sigma)]
         peers += [*torch_peers.eager_gaussian(sigma), *torch_peers.gaussian(sigma)]
-        target: Target = NearCopy(1.5) if sigma == 2 else FasterThanPeer(4)
+        target: Target = NearCopy(1.5) if sigma == 2 else FasterThanPeer(4, CUPY)
         yield Row(f"Gaussian, sigma {sigma}", gaussian_bench(sigma), peers, [target], reference=reference(sigma))
 
     rounding = Caveat("NPP's own rounding", mean_tolerance=1.1 * LEVEL)
@@ -83,8 +83,11 @@ def median_rows() -> Iterator[Row]:
         yield median_row(radius, Input.FLOATS, [FasterThanPeer(factor)])
 
     yield median_row(3, Input.BYTES, [FasterThanPeer(8)])
-    for radius in 4, 7, 11, 15, 16:
-        linear = NearRadius(radius / 3, 3, median_bench(3, Input.BYTES))
+
+    # Up to radius 3 there is a sorting network for each radius. The method for any radius starts at 4.
+    yield median_row(4, Input.BYTES, [])
+    for radius in 7, 11, 15, 16:
+        linear = NearRadius(radius / 4, 4, median_bench(4, Input.BYTES))
         yield median_row(radius, Input.BYTES, [FasterThanPeer(5), linear] if radius == 7 else [linear])
 
 
