@@ -132,12 +132,13 @@ SEPARABLE_KERNEL void gaussian_8(read_only image2d_t src, write_only image2d_t d
 // On a CPU, one work-item takes a tile through both directions, so that the intermediate picture stays in the cache.
 // Rows that have been blurred horizontally are kept in a ring buffer. If the radius is so large that the ring cannot
 // hold enough whole rows, the tile is processed in narrower strips.
-#define TILE_WIDTH 128
-#define TILE_HEIGHT 360
+#define TILE_WIDTH 120 // With a power of two, the ring's rows would compete for a few sets of the cache.
+#define TILE_HEIGHT 540
+#define BAND_ROWS 4 // It must divide TILE_HEIGHT.
 #define MAX_RADIUS 3000
-#define RING_PIXELS ((2 * MAX_RADIUS + 1) * 8)
+#define RING_PIXELS ((2 * MAX_RADIUS + BAND_ROWS) * 8)
 
-// Fills weights from the centre outwards, and returns the radius. Added up in the order in which convolve uses them,
+// Fills weights from the centre outwards, and returns the radius. Added up in the order in which the filter uses them,
 // the weights give exactly 1, so an opaque pixel stays exactly opaque.
 int compute_weights(float sigma, float *weights) {
     sigma = sigma > 0.0f ? min(sigma, MAX_SIGMA) : 0.0f;
@@ -159,28 +160,50 @@ int compute_weights(float sigma, float *weights) {
     return radius;
 }
 
-// Filters count pixels, eight at a time. in[taps[k]] is the first pixel's neighbour at the signed distance k.
-void convolve(float4 *out, int count, const float4 *in, const int *taps, const float *weights, int radius) {
-    for (int x = 0; x < count; x += 8, in += 8) {
-        float16 first_four = 0.0f;
-        float16 second_four = 0.0f;
-        for (int k = radius; k > 0; k--) {
-            const float4 *before = in + taps[-k];
-            const float4 *after = in + taps[k];
-            first_four += weights[k] * (FOUR(before) + FOUR(after));
-            second_four += weights[k] * (FOUR(before + 4) + FOUR(after + 4));
-        }
-        FOUR(out + x) = first_four + weights[0] * FOUR(in + taps[0]);
-        FOUR(out + x + 4) = second_four + weights[0] * FOUR(in + taps[0] + 4);
+// Filters eight pixels horizontally. `in` points at the first.
+ROWS_INLINE void convolve_across(float4 *out, const float4 *in, const float *weights, int radius) {
+    float16 first_four = 0.0f;
+    float16 second_four = 0.0f;
+    #pragma unroll 2
+    for (long k = radius; k > 0; k--) {
+        first_four += weights[k] * (FOUR(in - k) + FOUR(in + k));
+        second_four += weights[k] * (FOUR(in + 4 - k) + FOUR(in + 4 + k));
     }
+    FOUR(out) = first_four + weights[0] * FOUR(in);
+    FOUR(out + 4) = second_four + weights[0] * FOUR(in + 4);
 }
 
-// @tile 128x360 @writes_all
+// Filters two columns of a band vertically. in[taps[k]] is the first pixel's neighbour at the signed distance k. From
+// one distance to the next, each of the band's rows takes over its taps from a neighbouring row, so only two are
+// loaded.
+ROWS_INLINE void convolve_down(float4 *out, const float4 *in, const int *taps, const float *weights, int radius) {
+    float8 sums[BAND_ROWS];
+    float8 above[BAND_ROWS];
+    float8 below[BAND_ROWS];
+    UNROLLED(j, BAND_ROWS) {
+        sums[j] = 0.0f;
+        above[j] = *(const float8 *)(in + taps[j - radius]);
+        below[j] = *(const float8 *)(in + taps[j + radius]);
+    }
+    #pragma unroll 2
+    for (long k = radius; k > 0; k--) {
+        UNROLLED(j, BAND_ROWS) sums[j] += weights[k] * (above[j] + below[j]);
+        UNROLLED(j, BAND_ROWS - 1) {
+            above[j] = above[j + 1];
+            below[BAND_ROWS - 1 - j] = below[BAND_ROWS - 2 - j];
+        }
+        above[BAND_ROWS - 1] = *(const float8 *)(in + taps[BAND_ROWS - k]);
+        below[0] = *(const float8 *)(in + taps[k - 1]);
+    }
+    UNROLLED(j, BAND_ROWS) *(float8 *)(out + j * TILE_WIDTH) = sums[j] + weights[0] * above[j];
+}
+
+// @tile 120x540 @writes_all
 __attribute__((reqd_work_group_size(1, 1, 1)))
 kernel void gaussian_tiled(read_only image2d_t src, write_only image2d_t dst, float sigma, int weigh_alpha) {
     float4 ring[RING_PIXELS] __attribute__((aligned(64)));
     float4 line[TILE_WIDTH + 2 * MAX_RADIUS] __attribute__((aligned(64)));
-    int across[2 * MAX_RADIUS + 1];         // the horizontal taps, which are indices into line
+    float4 band[BAND_ROWS * TILE_WIDTH] __attribute__((aligned(64)));
     int down[TILE_HEIGHT + 2 * MAX_RADIUS]; // the vertical taps, which are indices into ring
     float weights[MAX_RADIUS + 1];
 
@@ -189,9 +212,9 @@ kernel void gaussian_tiled(read_only image2d_t src, write_only image2d_t dst, fl
     int2 end = min(first + tile, get_image_dim(dst));
     int radius = compute_weights(sigma, weights);
     int last_row = get_image_height(dst) - 1;
-    int slots = min(2 * radius, last_row) + 1;                // the number of rows in the ring
+    int slots = min(2 * radius + BAND_ROWS, last_row + 1);    // the number of rows in the ring
     int strip = min(RING_PIXELS / slots / 8 * 8, TILE_WIDTH); // the width of each
-    for (int k = 0; k <= 2 * radius; k++) across[k] = k;
+    int length = round_up(strip + 2 * radius, 8);             // the pixels that are read for each
     for (int k = 0; k < TILE_HEIGHT + 2 * radius; k++)
         down[k] = clamp(first.y - radius + k, 0, last_row) % slots * strip;
 
@@ -199,17 +222,21 @@ kernel void gaussian_tiled(read_only image2d_t src, write_only image2d_t dst, fl
         int count = min(strip, end.x - x);
         int next_row = max(first.y - radius, 0);
         bool premultiplied = false; // whether any row of this strip has been premultiplied
-        for (int y = first.y; y < end.y; y++) {
-            // Blur horizontally, into the ring, the rows that row y needs and that are not there yet.
-            for (; next_row <= min(y + radius, last_row); next_row++) {
+        for (int y = first.y; y < end.y; y += BAND_ROWS) {
+            // Blur horizontally, into the ring, the rows that the band from y on needs and that are not there yet.
+            int rows = min(BAND_ROWS, end.y - y);
+            for (; next_row <= min(y + rows - 1 + radius, last_row); next_row++) {
                 int2 p = (int2)(x - radius, next_row);
-                premultiplied |= read_weighted_row(FLOATS, src, p, strip + 2 * radius, (uint *)line, weigh_alpha);
-                convolve(ring + next_row % slots * strip, count, line, across + radius, weights, radius);
+                premultiplied |= read_weighted_row(FLOATS, src, p, length, (uint *)line, weigh_alpha);
+                float4 *slot = ring + next_row % slots * strip;
+                for (int i = 0; i < count; i += 8) convolve_across(slot + i, line + radius + i, weights, radius);
             }
 
             // Blur vertically out of the ring.
-            convolve(line, count, ring, down + radius + y - first.y, weights, radius);
-            write_weighted_row(FLOATS, dst, (int2)(x, y), count, (uint *)line, premultiplied);
+            for (int i = 0; i < count; i += 2)
+                convolve_down(band + i, ring + i, down + radius + y - first.y, weights, radius);
+            for (int j = 0; j < rows; j++)
+                write_weighted_row(FLOATS, dst, (int2)(x, y + j), count, (uint *)(band + j * TILE_WIDTH), premultiplied);
         }
     }
 }

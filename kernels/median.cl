@@ -58,8 +58,8 @@ kernel void median(read_only image2d_t src, write_only image2d_t dst,
 #ifdef KERNELSCOPE_CPU
 #include <rows.h>
 
-// On a CPU, one work-item filters a tile. Radii 1 and 2 take sorting networks, and the other radii take histograms of
-// ranks. Both work on rows of keys, which are either BYTES or FLOATS whose bits sort as signed integers.
+// On a CPU, one work-item filters a tile. Radii 1 and 2 take sorting networks, and the other radii take histograms.
+// All work on rows of keys, which are either BYTES or FLOATS whose bits sort as signed integers.
 #define TILE_WIDTH 1920
 #define TILE_HEIGHT 120
 
@@ -171,7 +171,114 @@ ROWS_INLINE bool filter_by_network(Packing packing, int side, read_only image2d_
     return true;
 }
 
-// For the other radii, the tile is cut into patches of at most PATCH x PATCH keys, margins included. Each channel of a
+// The other radii use cumulative histograms of 16 bins, in which lane b counts the keys in the bins before b. This
+// function fills in the histogram of a single key, for each bin.
+ROWS_INLINE void fill_single_keys(short16 *single_key) {
+    const short16 lanes = (short16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    for (short bin = 0; bin < 16; bin++) single_key[bin] = clamp(lanes - bin, (short16)(0), (short16)(1));
+}
+
+// Returns the bin of the key that has n keys before it.
+ROWS_INLINE int bin_of(short16 histogram, short n) {
+    ulong2 reached = as_ulong2(convert_char16(histogram <= n));
+    return (popcount(reached.x) + popcount(reached.y)) / 8 - 1;
+}
+
+// BYTES take the method of Perreault and Hebert, in strips. Each column has a coarse histogram of its keys' upper four
+// bits, and for each coarse bin a fine histogram of the lower four. A window's fine histogram is brought up to date
+// only when its bin holds the median.
+#define STRIP_WIDTH 128
+#define STRIP_PITCH (STRIP_WIDTH + 2 * MAX_RADIUS)
+
+// Filters one channel of a strip, which has `size` pixels with its margins. A median goes to its window's top left
+// corner.
+void filter_byte_channel(uchar *medians, const uchar *keys, int2 size, int side) {
+    short16 single_key[16];
+    short16 coarse[STRIP_PITCH];
+    short16 fine[16][STRIP_PITCH + 1];
+    fill_single_keys(single_key);
+    for (int x = 0; x < size.x; x++) {
+        coarse[x] = 0;
+        for (int bin = 0; bin < 16; bin++) fine[bin][x] = 0;
+    }
+
+    for (int bottom = 0; bottom < size.y; bottom++) {
+        int top = bottom - side + 1;
+        for (int x = 0; x < size.x; x++) {
+            uint entering = keys[4 * (bottom * STRIP_PITCH + x)];
+            coarse[x] += single_key[entering / 16];
+            fine[entering / 16][x] += single_key[entering % 16];
+            if (top <= 0) continue;
+            uint leaving = keys[4 * ((top - 1) * STRIP_PITCH + x)];
+            coarse[x] -= single_key[leaving / 16];
+            fine[leaving / 16][x] -= single_key[leaving % 16];
+        }
+        if (top < 0) continue;
+
+        // Find each median's coarse bin, and how many of the window's keys in that bin come before the median.
+        int bins[STRIP_WIDTH];
+        short skipped[STRIP_WIDTH];
+        short middle = side * side / 2;
+        short16 window = 0;
+        for (int x = 0; x < side - 1; x++) window += coarse[x];
+        for (int x = 0; x + side <= size.x; x++) {
+            window += coarse[x + side - 1];
+            short before[16];
+            vstore16(window, 0, before);
+            bins[x] = bin_of(window, middle);
+            skipped[x] = middle - before[bins[x]];
+            window -= coarse[x];
+        }
+
+        // Go along each run of medians that have the same coarse bin. A run starts from its bin's last window, if that
+        // is near enough.
+        short16 last_windows[16];
+        int last_x[16];
+        for (int bin = 0; bin < 16; bin++) last_x[bin] = -side;
+        for (int x = 0; x + side <= size.x;) {
+            int bin = bins[x];
+            const short16 *columns = fine[bin];
+            if (2 * (x - last_x[bin]) > side) {
+                window = 0;
+                for (int k = x; k < x + side - 1; k++) window += columns[k];
+            } else {
+                window = last_windows[bin];
+                for (int k = last_x[bin]; k < x; k++) window += columns[k + side - 1] - columns[k];
+            }
+            for (; x + side <= size.x && bins[x] == bin; x++) {
+                window += columns[x + side - 1];
+                medians[4 * (top * STRIP_PITCH + x)] = 16 * bin + bin_of(window, skipped[x]);
+                window -= columns[x];
+            }
+            last_windows[bin] = window;
+            last_x[bin] = x;
+        }
+    }
+}
+
+// Filters a strip of BYTES from first up to end. It reports false if they turn out to need weighting by alpha.
+ROWS_INLINE bool filter_by_histograms(read_only image2d_t src, write_only image2d_t dst, int2 first, int2 end,
+                                      int radius, bool weigh_alpha) {
+    uint keys[(TILE_HEIGHT + 2 * MAX_RADIUS) * STRIP_PITCH] __attribute__((aligned(64)));
+    uint medians[TILE_HEIGHT * STRIP_PITCH] __attribute__((aligned(64)));
+    int2 size = end - first + 2 * radius;
+    bool opaque = true;
+    for (int y = 0; y < size.y; y++) {
+        read_row(BYTES, src, first - radius + y * DOWN, STRIP_PITCH, keys + y * STRIP_PITCH);
+        opaque &= row_is_opaque(BYTES, keys + y * STRIP_PITCH, STRIP_PITCH);
+    }
+    if (weigh_alpha && !opaque) return false;
+
+    // An opaque strip needs no medians of alpha.
+    for (int i = 0; i < TILE_HEIGHT * STRIP_PITCH; i += 8) BLOCK(medians + i) = UINT_MAX;
+    for (int channel = 0; channel < (opaque ? 3 : 4); channel++)
+        filter_byte_channel((uchar *)medians + channel, (const uchar *)keys + channel, size, 2 * radius + 1);
+    for (int y = 0; y < end.y - first.y; y++)
+        write_row(BYTES, dst, first + y * DOWN, end.x - first.x, medians + y * STRIP_PITCH);
+    return true;
+}
+
+// For FLOATS, the tile is cut into patches of at most PATCH x PATCH keys, margins included. Each channel of a
 // patch is sorted once, which gives every key a rank of its own. The ranks fall into 16 bins of 256. A sliding
 // histogram finds the bin of a window's median, and a bit set of the window's ranks finds the median within that bin.
 // Neither step costs more for a larger window. A place in a patch is y * PATCH + x.
@@ -179,27 +286,26 @@ ROWS_INLINE bool filter_by_network(Packing packing, int side, read_only image2d_
 #define PLACES (PATCH * PATCH)
 #define RANK_WORDS (PLACES / 64) // the ulongs in a set of ranks
 
-// Sorts places by the bits of their keys that `mask` selects, with a radix sort. Both halves of `order` are used, and
-// the function returns the index of the half that holds the result. keys[place * packing] is the key of a place.
-int sort_places(ushort *order, Packing packing, const uint *keys, uint mask, int2 size) {
+// Sorts places by their keys, keys[FLOATS * place], with a radix sort. Both halves of `order` are used, and the
+// function returns the index of the half that holds the result.
+int sort_places(ushort *order, const uint *keys, int2 size) {
     int count = 0;
     uint differing = 0;
     for (int y = 0; y < size.y; y++) {
         for (int place = y * PATCH; place < y * PATCH + size.x; place++) {
             order[count] = place;
             count++;
-            differing |= keys[place * packing] ^ keys[0];
+            differing |= keys[FLOATS * place] ^ keys[0];
         }
     }
 
     int from = 0;
     for (int shift = 0; shift < 32; shift += 8) {
-        if (((differing & mask) >> shift & 0xff) == 0) continue;
-        uint sign = packing == FLOATS ? 0x80000000 : 0;
+        if ((differing >> shift & 0xff) == 0) continue;
         uchar digits[PLACES];
         int starts[256] = {0};
         for (int i = 0; i < count; i++) {
-            digits[i] = (keys[order[from + i] * packing] ^ sign) >> shift;
+            digits[i] = (keys[FLOATS * order[from + i]] ^ 0x80000000) >> shift;
             starts[digits[i]]++;
         }
         int next = PLACES - from;
@@ -258,10 +364,8 @@ void find_medians(ushort *medians, const ushort *order, int2 size, int side) {
         above[PATCH][word] = rows;
     }
 
-    // The histograms are cumulative: lane b counts the keys in the bins before b.
-    const short16 lanes = (short16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-    short16 one_key[16];
-    for (short bin = 0; bin < 16; bin++) one_key[bin] = clamp(lanes - bin, (short16)(0), (short16)(1));
+    short16 single_key[16];
+    fill_single_keys(single_key);
     short16 columns[PATCH];
     short16 windows[PATCH];
     for (int x = 0; x < size.x; x++) columns[x] = 0;
@@ -269,7 +373,7 @@ void find_medians(ushort *medians, const ushort *order, int2 size, int side) {
 
     for (int bottom = 0; bottom < size.y; bottom++) {
         int top = bottom - side + 1;
-        for (int x = 0; x < size.x; x++) columns[x] += one_key[bins[bottom * PATCH + x]];
+        for (int x = 0; x < size.x; x++) columns[x] += single_key[bins[bottom * PATCH + x]];
         if (top < 0) continue;
 
         short16 window = 0;
@@ -279,7 +383,7 @@ void find_medians(ushort *medians, const ushort *order, int2 size, int side) {
             windows[x] = window;
             window -= columns[x];
         }
-        for (int x = 0; x < size.x; x++) columns[x] -= one_key[bins[top * PATCH + x]];
+        for (int x = 0; x < size.x; x++) columns[x] -= single_key[bins[top * PATCH + x]];
 
         // The search is in three short loops, so that the processor can overlap the work of several windows.
         int found[PATCH];   // the first word of the median's bin, and then the median's word
@@ -314,49 +418,43 @@ void find_medians(ushort *medians, const ushort *order, int2 size, int side) {
     }
 }
 
-// Filters the patch from first up to end. It reports false if BYTES turn out to need weighting by alpha.
-ROWS_INLINE
-bool filter_by_ranks(Packing packing, read_only image2d_t src, write_only image2d_t dst, int2 first, int2 end,
-                     int radius, bool weigh_alpha, uint *keys, uint *results) {
+// Filters a patch of FLOATS from first up to end.
+ROWS_INLINE void filter_by_ranks(read_only image2d_t src, write_only image2d_t dst, int2 first, int2 end, int radius,
+                                 bool weigh_alpha) {
+    uint keys[FLOATS * PLACES] __attribute__((aligned(64)));
+    uint results[FLOATS * PLACES] __attribute__((aligned(64)));
     int2 windows = end - first;
     int2 size = windows + 2 * radius;
-    int pitch = PATCH * packing;
+    int pitch = FLOATS * PATCH;
     bool premultiplied = false;
     for (int y = 0; y < size.y; y++) {
         int2 p = first - radius + y * DOWN;
-        premultiplied |= read_weighted_row(packing, src, p, PATCH, keys + y * pitch, weigh_alpha);
-        if (premultiplied && packing == BYTES) return false;
+        premultiplied |= read_weighted_row(FLOATS, src, p, PATCH, keys + y * pitch, weigh_alpha);
         for (int i = y * pitch; i < (y + 1) * pitch; i += 8) {
-            BLOCK(keys + i) = flip_keys(packing, BLOCK(keys + i));
+            BLOCK(keys + i) = flip_keys(FLOATS, BLOCK(keys + i));
             BLOCK(results + i) = BLOCK(keys + i);
         }
     }
 
     for (int channel = 0; channel < 4; channel++) {
-        int word = packing == FLOATS ? channel : 0;
-        uint mask = packing == FLOATS ? UINT_MAX : 0xffu << 8 * channel;
         ushort order[2 * PLACES];
         ushort medians[PLACES];
-        int sorted = sort_places(order, packing, keys + word, mask, size);
-        uint least = keys[order[sorted] * packing + word];
-        uint greatest = keys[order[sorted + size.x * size.y - 1] * packing + word];
-        if (((least ^ greatest) & mask) == 0) continue; // The results hold the channel's only key already.
+        int sorted = sort_places(order, keys + channel, size);
+        uint least = keys[FLOATS * order[sorted] + channel];
+        uint greatest = keys[FLOATS * order[sorted + size.x * size.y - 1] + channel];
+        if (least == greatest) continue; // The results hold the channel's only key already.
 
         find_medians(medians, order + sorted, size, 2 * radius + 1);
-        for (int y = 0; y < windows.y; y++) {
-            for (int place = y * PATCH; place < y * PATCH + windows.x; place++) {
-                int i = place * packing + word;
-                results[i] = (results[i] & ~mask) | (keys[medians[place] * packing + word] & mask);
-            }
-        }
+        for (int y = 0; y < windows.y; y++)
+            for (int place = y * PATCH; place < y * PATCH + windows.x; place++)
+                results[FLOATS * place + channel] = keys[FLOATS * medians[place] + channel];
     }
 
     for (int y = 0; y < windows.y; y++) {
         uint *row = results + y * pitch;
-        for (int i = 0; i < pitch; i += 8) BLOCK(row + i) = flip_keys(packing, BLOCK(row + i));
-        write_weighted_row(packing, dst, first + y * DOWN, windows.x, row, premultiplied);
+        for (int i = 0; i < pitch; i += 8) BLOCK(row + i) = flip_keys(FLOATS, BLOCK(row + i));
+        write_weighted_row(FLOATS, dst, first + y * DOWN, windows.x, row, premultiplied);
     }
-    return true;
 }
 
 // @tile 1920x120 @writes_all
@@ -379,16 +477,15 @@ kernel void median_tiled(read_only image2d_t src, write_only image2d_t dst, int 
         return;
     }
 
-    uint keys[FLOATS * PLACES] __attribute__((aligned(64)));
-    uint results[FLOATS * PLACES] __attribute__((aligned(64)));
-    int step = PATCH - 2 * radius;
-    for (int2 p = first; p.y < end.y; p.y += step) {
-        for (p.x = first.x; p.x < end.x; p.x += step) {
-            int2 patch_end = min(p + step, end);
-            bool done = as_bytes && filter_by_ranks(BYTES, src, dst, p, patch_end, radius, weigh_alpha, keys, results);
-            if (!done) filter_by_ranks(FLOATS, src, dst, p, patch_end, radius, weigh_alpha, keys, results);
-        }
+    for (; as_bytes && first.x < end.x; first.x += STRIP_WIDTH) {
+        int2 strip_end = (int2)(min(first.x + STRIP_WIDTH, end.x), end.y);
+        bool done = filter_by_histograms(src, dst, first, strip_end, radius, weigh_alpha);
+        if (!done) break;
     }
+    int step = PATCH - 2 * radius;
+    for (int y = first.y; y < end.y; y += step)
+        for (int x = first.x; x < end.x; x += step)
+            filter_by_ranks(src, dst, (int2)(x, y), min((int2)(x, y) + step, end), radius, weigh_alpha);
 }
 
 #else

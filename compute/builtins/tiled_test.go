@@ -244,7 +244,7 @@ func TestTiledMedian(t *testing.T) {
 	var cases []tiledCase
 	for _, c := range []struct{ w, h, radius int }{
 		{1, 1, 1}, {1, 1, 5}, {67, 19, 0}, {1931, 9, 1}, {19, 125, 1}, {496, 11, 2}, {3, 125, 2}, {1925, 3, 3},
-		{70, 66, 3}, {5, 130, 7}, {37, 35, 16}, {35, 34, 4}, {33, 9, 9}, {33, 9, 10}, {9, 33, 13}, {33, 9, 15},
+		{70, 66, 3}, {5, 130, 7}, {37, 35, 16}, {135, 9, 9}, {35, 34, 4}, {33, 9, 9}, {33, 9, 10}, {9, 33, 13}, {33, 9, 15},
 	} {
 		reference := func(in field) field {
 			var negated []float64 // Go sorts NaN first, and the kernel sorts it last.
@@ -266,7 +266,7 @@ func TestTiledGaussian(t *testing.T) {
 	for _, c := range []struct {
 		w, h  int
 		sigma float64
-	}{{1, 1, 2}, {37, 19, 0}, {131, 35, 1.2}, {131, 35, 2}, {131, 35, 2.6}, {261, 371, 1.5}, {67, 45, 5}, {131, 420, 70}, {23, 9, 1000}} {
+	}{{1, 1, 2}, {37, 19, 0}, {131, 35, 1.2}, {131, 35, 2}, {131, 35, 2.6}, {141, 551, 1.5}, {67, 45, 5}, {131, 420, 70}, {23, 9, 1000}} {
 		cases = append(cases, tiledCase{
 			settings:  settings{"sigma": fmt.Sprint(c.sigma)},
 			from:      pixel.Size{W: c.w, H: c.h},

@@ -138,10 +138,10 @@ ROWS_INLINE void write_blocks(Packing packing, write_only image2d_t dst, int2 p,
 // Reads count pixels, starting at p and going right. Edges are clamped. The row must be aligned to 32 bytes.
 ROWS_INLINE void read_row(Packing packing, read_only image2d_t src, int2 p, int count, uint *words) {
     int i = 0;
-    for (; i + 16 / packing <= count; i += 16 / packing) {
+    for (; i + 32 / packing <= count; i += 32 / packing) {
         // A tile's rows are too short for the processor to predict the next ones.
-        prefetch_pixels(src, (int2)(p.x + i, p.y + 2), 16 / packing);
-        read_blocks(packing, src, (int2)(p.x + i, p.y), 2, (uint8 *)(words + i * packing));
+        prefetch_pixels(src, (int2)(p.x + i, p.y + 2), 32 / packing);
+        read_blocks(packing, src, (int2)(p.x + i, p.y), 4, (uint8 *)(words + i * packing));
     }
     read_singly(packing, src, (int2)(p.x + i, p.y), count - i, words + i * packing);
 }
@@ -150,8 +150,8 @@ ROWS_INLINE void read_row(Packing packing, read_only image2d_t src, int2 p, int 
 // bytes.
 ROWS_INLINE void write_row(Packing packing, write_only image2d_t dst, int2 p, int count, const uint *words) {
     int i = 0;
-    for (; i + 16 / packing <= count; i += 16 / packing)
-        write_blocks(packing, dst, (int2)(p.x + i, p.y), 2, (const uint8 *)(words + i * packing));
+    for (; i + 32 / packing <= count; i += 32 / packing)
+        write_blocks(packing, dst, (int2)(p.x + i, p.y), 4, (const uint8 *)(words + i * packing));
     write_singly(packing, dst, (int2)(p.x + i, p.y), count - i, words + i * packing);
 }
 
