@@ -797,13 +797,15 @@ INLINE int2 search_planes(local const BitPlanes *tile, uint bits, int2 corner, i
     return at;
 }
 
-// Calls search_planes with the side rounded up to one of a few constants.
+// Calls search_planes with the side rounded up to one of a few constants. If this loop tested for equality, NVIDIA's
+// compiler would make it a single call without a constant, which takes over twice as long.
 INLINE int2 find_median(local const BitPlanes *tile, uint bits, int2 corner, int side) {
-    int rounded = max(side, 11) | 3;
     int2 at = 0;
     #pragma unroll
-    for (int rows = 11; rows <= (WIDEST | 3); rows += 4)
-        if (rows == rounded) at = search_planes(tile, bits, corner, side, rows < WIDEST ? rows : WIDEST);
+    for (int rows = 11; rows < WIDEST + 4; rows += 4) {
+        bool fits_best = side <= rows && (rows == 11 || side > rows - 4);
+        if (fits_best) at = search_planes(tile, bits, corner, side, rows < WIDEST ? rows : WIDEST);
+    }
     return at;
 }
 
