@@ -59,6 +59,7 @@ func runUnderOclgrind(t *testing.T, cases map[string]func(*testing.T)) (reports 
 		"OCLGRIND_CHECK_API=1",
 		"OCLGRIND_DATA_RACES=1",
 		"OCLGRIND_MAX_ERRORS=10000",
+		"OCLGRIND_LOCAL_MEM_SIZE=131072", // It charges a kernel for the local memory of all kernels whose names start with its name.
 	)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
