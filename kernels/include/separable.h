@@ -63,6 +63,9 @@ bool takes_extreme(SeparableFilter f) { return f.kind == MINIMUM || f.kind == MA
 
 float4 extreme(SeparableFilter f, float4 a, float4 b) { return f.kind == MINIMUM ? fmin(a, b) : fmax(a, b); }
 
+// Returns the extreme of no pixels, which is also what a window of nothing but NaN gives. A window of one pixel keeps it.
+float4 no_extreme(SeparableFilter f) { return f.radius == 0 ? NAN : f.kind == MINIMUM ? INFINITY : -INFINITY; }
+
 // Fills weights from the centre outwards, so that those within the radius add up to 1.
 static __attribute__((always_inline)) void compute_separable_weights(SeparableFilter f, int reach, float *weights) {
     float ratio = native_exp2(f.falloff);
@@ -86,7 +89,8 @@ static __attribute__((always_inline)) void compute_separable_weights(SeparableFi
 static __attribute__((always_inline))
 void filter_line(SeparableFilter f, int reach, const float *weights, const float4 *line, int count, float4 *results) {
     #pragma unroll
-    for (int i = 0; i < count; i++) results[i] = takes_extreme(f) ? line[reach + i] : weights[0] * line[reach + i];
+    for (int i = 0; i < count; i++)
+        results[i] = takes_extreme(f) ? extreme(f, no_extreme(f), line[reach + i]) : weights[0] * line[reach + i];
     #pragma unroll
     for (int k = 1; k <= reach; k++) {
         if (k > f.radius) break;
@@ -107,7 +111,7 @@ void filter_translucent_column(SeparableFilter f, float centre_weight, read_only
                                float4 *results) {
     float weights[BATCH_ROWS] = {0};
     #pragma unroll
-    for (int i = 0; i < BATCH_ROWS; i++) results[i] = takes_extreme(f) ? NAN : 0.0f;
+    for (int i = 0; i < BATCH_ROWS; i++) results[i] = takes_extreme(f) ? no_extreme(f) : 0.0f;
     #pragma unroll 1
     for (int k = -f.radius; k < BATCH_ROWS + f.radius; k++) {
         float4 c = read_weighted(src, (int2)(p.x, min(p.y + k, height - 1)), f.weigh_alpha);

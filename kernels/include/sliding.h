@@ -68,6 +68,9 @@ static __attribute__((always_inline)) float4 fold_totals(enum Fold how, local co
 
 // This one is for windows that are shorter than a chunk. It folds their pixels one by one.
 static __attribute__((always_inline)) void fold_short_windows(SlidingWindow w, local const float4 *pixels, float4 *chunk) {
+    if (w.radius == 0) return;
+    #pragma unroll
+    for (int i = 0; i < CHUNK; i++) chunk[i] = fold(w.how, empty_fold(w.how), chunk[i]);
     #pragma unroll 1
     for (int k = 1; k <= 2 * w.radius; k++) {
         #pragma unroll

@@ -65,7 +65,7 @@ func (f fuser) fuse() (fusions []Fusion) {
 		}
 		tree := []*resolvedNode{node}
 		for _, w := range node.Wires {
-			if w.Node != FromFile && trees[w.Node] != nil && f.canInline(w, node) && fitsOneLaunch(slices.Concat(trees[w.Node], tree)) {
+			if w.Node != FromFile && trees[w.Node] != nil && f.canInlinePerPixel(w, node) && fitsOneLaunch(slices.Concat(trees[w.Node], tree)) {
 				tree = slices.Concat(trees[w.Node], tree)
 				trees[w.Node] = nil
 			}
@@ -129,6 +129,11 @@ func (node *resolvedNode) fusable() bool {
 	return true
 }
 
+// canInlinePerPixel is canInline for a reader that takes the pixel at its own position.
+func (f fuser) canInlinePerPixel(w Wire, reader *resolvedNode) bool {
+	return f.nodes[w.Node].size == reader.size && f.canInline(w, reader)
+}
+
 // canInline reports whether a picture can be computed inside its reader and never stored. A picture that stays the
 // same while its reader changes is cheaper to keep. In a window so is a generator's picture, which may be slow to make.
 func (f fuser) canInline(w Wire, reader *resolvedNode) bool {
@@ -136,7 +141,7 @@ func (f fuser) canInline(w Wire, reader *resolvedNode) bool {
 	pass := reader.Passes[0]
 	readers, _ := f.readers(w)
 	cheaperKept := reader.varies && !node.varies || f.Interactive && len(node.Wires) == 0
-	if readers > 1 || node.size != reader.size || f.formatOf(node) != pixel.RGBA32F || cheaperKept {
+	if readers > 1 || f.formatOf(node) != pixel.RGBA32F || cheaperKept {
 		return false
 	}
 	for i, arg := range pass.Args {

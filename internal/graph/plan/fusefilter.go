@@ -110,7 +110,7 @@ func (f fuser) fitsInWrites(tree []*resolvedNode, filter *resolvedNode) bool {
 	last := filter.Passes[len(filter.Passes)-1]
 	output := Wire{Node: filter.index}
 	return last.Fuses.Writes && last.WritesAll && isChainOfColors(tree) && tree[0].Wires[0] == output &&
-		operations(tree) <= maxCopiedOperations && f.canInline(output, tree[0])
+		operations(tree) <= maxCopiedOperations && f.canInlinePerPixel(output, tree[0])
 }
 
 func (g filterGroup) members() []*resolvedNode {

@@ -97,7 +97,7 @@ func TestFunctionsGoIntoTheFiltersThatCanTakeThem(t *testing.T) {
 	}
 }
 
-func TestPicturesThatMustExistAreNotFusedIntoAFilter(t *testing.T) {
+func TestOnlyPicturesThatNeedNotExistAreFusedIntoAFilter(t *testing.T) {
 	for name, c := range map[string]struct {
 		change func(r *Request)
 		want   string
@@ -106,6 +106,8 @@ func TestPicturesThatMustExistAreNotFusedIntoAFilter(t *testing.T) {
 		"rounded":         {func(r *Request) { r.Nodes[0].Format = pixel.RGBA16F }, "gain fused_both_gain"},
 		"repeated":        {func(r *Request) { r.Nodes[1].Repeat = 2 }, "gain both both gain"},
 		"cropped":         {func(r *Request) { r.Size = pixel.Size{W: 9, H: 9} }, "gain fused_both_gain"},
+		"resized":         {func(r *Request) { r.Nodes[1].Size = pixel.Size{W: 9, H: 9} }, "fused_gain_both_gain"},
+		"cropped after":   {func(r *Request) { r.Nodes[2].Size = pixel.Size{W: 9, H: 9} }, "fused_gain_both gain"},
 		"a second target": {func(r *Request) { r.Targets = append(r.Targets, Target{Wire: Wire{Node: 1}, Format: pixel.RGBA32F}) }, "fused_gain_both gain"},
 	} {
 		t.Run(name, func(t *testing.T) {
