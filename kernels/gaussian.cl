@@ -127,7 +127,7 @@ SEPARABLE_KERNEL void gaussian_8(read_only image2d_t src, write_only image2d_t d
 }
 
 #else
-#include <rows.h>
+#include <blocks.h>
 
 // On a CPU, one work-item takes a tile through both directions, so that the intermediate picture stays in the cache.
 // Rows that have been blurred horizontally are kept in a ring buffer. If the radius is so large that the ring cannot
@@ -161,7 +161,7 @@ int compute_weights(float sigma, float *weights) {
 }
 
 // Filters eight pixels horizontally. `in` points at the first.
-ROWS_INLINE void convolve_across(float4 *out, const float4 *in, const float *weights, int radius) {
+CPU_INLINE void convolve_across(float4 *out, const float4 *in, const float *weights, int radius) {
     float16 first_four = 0.0f;
     float16 second_four = 0.0f;
     #pragma unroll 2
@@ -176,7 +176,7 @@ ROWS_INLINE void convolve_across(float4 *out, const float4 *in, const float *wei
 // Filters two columns of a band vertically. in[taps[k]] is the first pixel's neighbour at the signed distance k. From
 // one distance to the next, each of the band's rows takes over its taps from a neighbouring row, so only two are
 // loaded.
-ROWS_INLINE void convolve_down(float4 *out, const float4 *in, const int *taps, const float *weights, int radius) {
+CPU_INLINE void convolve_down(float4 *out, const float4 *in, const int *taps, const float *weights, int radius) {
     float8 sums[BAND_ROWS];
     float8 above[BAND_ROWS];
     float8 below[BAND_ROWS];

@@ -56,7 +56,7 @@ kernel void median(read_only image2d_t src, write_only image2d_t dst,
 }
 
 #ifdef KERNELSCOPE_CPU
-#include <rows.h>
+#include <blocks.h>
 
 // On a CPU, one work-item filters a tile. Radii 1 and 2 take sorting networks, and the other radii take histograms.
 // All work on rows of keys, which are either BYTES or FLOATS whose bits sort as signed integers.
@@ -64,12 +64,12 @@ kernel void median(read_only image2d_t src, write_only image2d_t dst,
 #define TILE_HEIGHT 120
 
 // Converts pixels to keys, or keys to pixels. A NaN sorts beyond the infinity of its sign.
-ROWS_INLINE uint8 flip_keys(Packing packing, uint8 block) {
+CPU_INLINE uint8 flip_keys(Packing packing, uint8 block) {
     return packing == BYTES ? block : block ^ as_uint8(as_int8(block) >> 31) >> 1;
 }
 
 // Puts the lesser of each pair of keys into v[i], and the greater into v[j].
-ROWS_INLINE void order_keys(Packing packing, uint8 *v, int i, int j) {
+CPU_INLINE void order_keys(Packing packing, uint8 *v, int i, int j) {
     int8 a = as_int8(v[i]);
     int8 b = as_int8(v[j]);
     v[i] = packing == BYTES ? min_bytes(as_uint8(a), as_uint8(b)) : as_uint8(a < b ? a : b);
@@ -78,7 +78,7 @@ ROWS_INLINE void order_keys(Packing packing, uint8 *v, int i, int j) {
 
 // Sorts 3 or 5 blocks of keys that are `step` apart, by inserting the last among the others. The compiler drops the
 // comparisons whose results are not used.
-ROWS_INLINE void sort_keys(Packing packing, uint8 *v, int count, int step) {
+CPU_INLINE void sort_keys(Packing packing, uint8 *v, int count, int step) {
     order_keys(packing, v, 0, step);
     if (count == 5) {
         order_keys(packing, v, 2 * step, 3 * step);
@@ -94,7 +94,7 @@ ROWS_INLINE void sort_keys(Packing packing, uint8 *v, int count, int step) {
 
 // Returns the median of a square of side 3 or 5 whose rows and columns are sorted. For side 3 that is the median of the
 // rising diagonal. For side 5 it is then limited by the greatest key above that diagonal and the least key below it.
-ROWS_INLINE uint8 median_of_sorted_square(Packing packing, uint8 *square, int side) {
+CPU_INLINE uint8 median_of_sorted_square(Packing packing, uint8 *square, int side) {
     sort_keys(packing, square + side - 1, side, side - 1);
     if (side == 3) return square[4];
 
@@ -111,7 +111,7 @@ ROWS_INLINE uint8 median_of_sorted_square(Packing packing, uint8 *square, int si
 // Reads two blocks of each of the `side` rows from p downwards into rows[y][at] and the next, and sorts each column.
 // Floats that are opaque and not negative are their own keys, and other floats need `convert`. The function returns the
 // translucency of the last row, which also holds its signs.
-ROWS_INLINE uint8 read_sorted_columns(Packing packing, int side, read_only image2d_t src, int2 p, bool convert,
+CPU_INLINE uint8 read_sorted_columns(Packing packing, int side, read_only image2d_t src, int2 p, bool convert,
                                       bool weigh_alpha, uint8 (*rows)[4], int at) {
     UNROLLED(y, side) read_blocks(packing, src, (int2)(p.x, p.y + y), 2, rows[y] + at);
     uint8 translucencies = translucency(packing, rows[side - 1][at]) | translucency(packing, rows[side - 1][at + 1]);
@@ -124,7 +124,7 @@ ROWS_INLINE uint8 read_sorted_columns(Packing packing, int side, read_only image
 }
 
 // Returns the medians of block `at` of some rows whose columns are sorted.
-ROWS_INLINE uint8 median_of_columns(Packing packing, int side, uint8 (*rows)[4], int at) {
+CPU_INLINE uint8 median_of_columns(Packing packing, int side, uint8 (*rows)[4], int at) {
     const uint8 lanes = (uint8)(0, 1, 2, 3, 4, 5, 6, 7);
     uint8 square[25];
     UNROLLED(y, side) {
@@ -139,7 +139,7 @@ ROWS_INLINE uint8 median_of_columns(Packing packing, int side, uint8 (*rows)[4],
 
 // Filters from first up to end with a window of side 3 or 5. Each column is sorted once, and then serves all the
 // windows that hold it. The function reports false if BYTES turn out to need weighting by alpha.
-ROWS_INLINE bool filter_by_network(Packing packing, int side, read_only image2d_t src, write_only image2d_t dst,
+CPU_INLINE bool filter_by_network(Packing packing, int side, read_only image2d_t src, write_only image2d_t dst,
                                    int2 first, int2 end, bool weigh_alpha) {
     // The rows above the first are visited only to test their pixels. A row that fails the test is filtered again.
     int step = 8 / packing;
@@ -173,13 +173,13 @@ ROWS_INLINE bool filter_by_network(Packing packing, int side, read_only image2d_
 
 // The other radii use cumulative histograms of 16 bins, in which lane b counts the keys in the bins before b. This
 // function fills in the histogram of a single key, for each bin.
-ROWS_INLINE void fill_single_keys(short16 *single_key) {
+CPU_INLINE void fill_single_keys(short16 *single_key) {
     const short16 lanes = (short16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
     for (short bin = 0; bin < 16; bin++) single_key[bin] = clamp(lanes - bin, (short16)(0), (short16)(1));
 }
 
 // Returns the bin of the key that has n keys before it.
-ROWS_INLINE int bin_of(short16 histogram, short n) {
+CPU_INLINE int bin_of(short16 histogram, short n) {
     ulong2 reached = as_ulong2(convert_char16(histogram <= n));
     return (popcount(reached.x) + popcount(reached.y)) / 8 - 1;
 }
@@ -257,14 +257,14 @@ void filter_byte_channel(uchar *medians, const uchar *keys, int2 size, int side)
 }
 
 // Filters a strip of BYTES from first up to end. It reports false if they turn out to need weighting by alpha.
-ROWS_INLINE bool filter_by_histograms(read_only image2d_t src, write_only image2d_t dst, int2 first, int2 end,
+CPU_INLINE bool filter_by_histograms(read_only image2d_t src, write_only image2d_t dst, int2 first, int2 end,
                                       int radius, bool weigh_alpha) {
     uint keys[(TILE_HEIGHT + 2 * MAX_RADIUS) * STRIP_PITCH] __attribute__((aligned(64)));
     uint medians[TILE_HEIGHT * STRIP_PITCH] __attribute__((aligned(64)));
     int2 size = end - first + 2 * radius;
     bool opaque = true;
     for (int y = 0; y < size.y; y++) {
-        read_row(BYTES, src, first - radius + y * DOWN, STRIP_PITCH, keys + y * STRIP_PITCH);
+        read_packed_row(BYTES, src, first - radius + y * DOWN, STRIP_PITCH, keys + y * STRIP_PITCH);
         opaque &= row_is_opaque(BYTES, keys + y * STRIP_PITCH, STRIP_PITCH);
     }
     if (weigh_alpha && !opaque) return false;
@@ -274,7 +274,7 @@ ROWS_INLINE bool filter_by_histograms(read_only image2d_t src, write_only image2
     for (int channel = 0; channel < (opaque ? 3 : 4); channel++)
         filter_byte_channel((uchar *)medians + channel, (const uchar *)keys + channel, size, 2 * radius + 1);
     for (int y = 0; y < end.y - first.y; y++)
-        write_row(BYTES, dst, first + y * DOWN, end.x - first.x, medians + y * STRIP_PITCH);
+        write_packed_row(BYTES, dst, first + y * DOWN, end.x - first.x, medians + y * STRIP_PITCH);
     return true;
 }
 
@@ -324,7 +324,7 @@ int sort_places(ushort *order, const uint *keys, int2 size) {
 }
 
 // Returns the position of the set bit that has n set bits below it.
-ROWS_INLINE int nth_set_bit(ulong bits, int n) {
+CPU_INLINE int nth_set_bit(ulong bits, int n) {
     int position = 0;
     #pragma unroll
     for (int width = 32; width > 0; width /= 2) {
@@ -419,7 +419,7 @@ void find_medians(ushort *medians, const ushort *order, int2 size, int side) {
 }
 
 // Filters a patch of FLOATS from first up to end.
-ROWS_INLINE void filter_by_ranks(read_only image2d_t src, write_only image2d_t dst, int2 first, int2 end, int radius,
+CPU_INLINE void filter_by_ranks(read_only image2d_t src, write_only image2d_t dst, int2 first, int2 end, int radius,
                                  bool weigh_alpha) {
     uint keys[FLOATS * PLACES] __attribute__((aligned(64)));
     uint results[FLOATS * PLACES] __attribute__((aligned(64)));

@@ -256,7 +256,7 @@ kernel void resize_area(read_only image2d_t src, write_only image2d_t dst, int w
 }
 
 #else
-#include <rows.h>
+#include <blocks.h>
 
 // On a CPU, one work-item takes a tile through both directions, so that the intermediate picture stays in the cache.
 // It makes a band of BAND rows at a time, and reads their input in pieces of a fixed size, whatever the scale is:
@@ -284,7 +284,7 @@ typedef struct {
 } Taps;
 
 // Returns |sin(pi x)| for x from -1 to 1, by its Taylor series, which is several times as fast as PoCL's sinpi.
-ROWS_INLINE float8 half_wave(float8 x) {
+CPU_INLINE float8 half_wave(float8 x) {
     float8 angle = M_PI_F * min(fabs(x), 1.0f - fabs(x));
     float8 series = 1.0f;
     #pragma unroll
@@ -294,7 +294,7 @@ ROWS_INLINE float8 half_wave(float8 x) {
 
 // Returns the weights of eight input pixels from `first` on, or 0 beyond the last. The formulas are those of `overlap`
 // and `lanczos`.
-ROWS_INLINE float8 eight_weights(const Taps *t, int filter, int first) {
+CPU_INLINE float8 eight_weights(const Taps *t, int filter, int first) {
     int8 i = first + (int8)(0, 1, 2, 3, 4, 5, 6, 7);
     float8 weights;
     if (filter == AREA) {
@@ -333,7 +333,7 @@ void next_weights(float *weights, Taps *t, int filter, int first, int last) {
 }
 
 // Filters `width` columns from `left` on vertically, for the rows of a band.
-ROWS_INLINE void filter_down(float4 *columns, read_only image2d_t src, int left, int width, Taps *down, int filter,
+CPU_INLINE void filter_down(float4 *columns, read_only image2d_t src, int left, int width, Taps *down, int filter,
                              bool weigh_alpha) {
     // Memory is faster for fewer rows at a time. A tall piece pays only for Lanczos, whose output rows share their
     // input.
@@ -376,7 +376,7 @@ ROWS_INLINE void filter_down(float4 *columns, read_only image2d_t src, int left,
 }
 
 // Adds the weighted sum of `count` columns to a column of sums, or starts that column.
-ROWS_INLINE void add_across(float4 *sum, bool starts, const float4 *columns, const float *weights, int count) {
+CPU_INLINE void add_across(float4 *sum, bool starts, const float4 *columns, const float *weights, int count) {
     float16 upper = starts ? 0.0f : FOUR(sum);
     float16 lower = starts ? 0.0f : FOUR(sum + 4);
     #pragma nounroll
@@ -389,7 +389,7 @@ ROWS_INLINE void add_across(float4 *sum, bool starts, const float4 *columns, con
 }
 
 // Writes a row of a band at p. An opaque pixel needs no conversion to straight alpha.
-ROWS_INLINE void write_band_row(write_only image2d_t dst, int2 p, int width, const float4 *sums, bool weigh_alpha) {
+CPU_INLINE void write_band_row(write_only image2d_t dst, int2 p, int width, const float4 *sums, bool weigh_alpha) {
     for (int x = 0; x < width; x += STEP) {
         uint8 blocks[MAX_BLOCKS];
         uint8 translucencies = 0;
@@ -408,7 +408,7 @@ ROWS_INLINE void write_band_row(write_only image2d_t dst, int2 p, int width, con
 }
 
 // Returns the means of the squares of four pixels in two blocks of one row, and two blocks of the next.
-ROWS_INLINE uint8 halve_blocks(Packing packing, const uint8 *upper, const uint8 *lower) {
+CPU_INLINE uint8 halve_blocks(Packing packing, const uint8 *upper, const uint8 *lower) {
     uint16 a = (uint16)(upper[0], upper[1]);
     uint16 b = (uint16)(lower[0], lower[1]);
     if (packing == FLOATS) {
@@ -428,7 +428,7 @@ ROWS_INLINE uint8 halve_blocks(Packing packing, const uint8 *upper, const uint8 
 
 // Makes row y for the Area filter at exactly half the size, which needs no weights. It reports whether its input is
 // opaque.
-ROWS_INLINE
+CPU_INLINE
 bool halve_row(Packing packing, read_only image2d_t src, write_only image2d_t dst, int y, bool premultiply) {
     uint8 translucencies = 0;
     for (int x = 0; x < get_image_width(dst); x += 16 / packing) {
@@ -453,7 +453,7 @@ bool halve_row(Packing packing, read_only image2d_t src, write_only image2d_t ds
 
 // Halving is limited by the speed of memory, which is highest along whole rows. So the work-items divide the picture's
 // rows among them, instead of taking their tiles.
-ROWS_INLINE void halve(read_only image2d_t src, write_only image2d_t dst, bool weigh_alpha) {
+CPU_INLINE void halve(read_only image2d_t src, write_only image2d_t dst, bool weigh_alpha) {
     int2 tile = (int2)(TILE_WIDTH, TILE_HEIGHT);
     int2 tiles = (get_image_dim(dst) + tile - 1) / tile;
     if (beyond(here(), tiles)) return;

@@ -4,7 +4,7 @@
 #ifndef KERNELSCOPE_WINDOW_TILED_H
 #define KERNELSCOPE_WINDOW_TILED_H
 
-#include <rows.h>
+#include <blocks.h>
 
 // How the pixels of a square are combined.
 enum SquareFilter { SQUARE_MEAN, SQUARE_MIN, SQUARE_MAX };
@@ -31,9 +31,10 @@ typedef struct {
     enum SquareAlpha alpha;
     int radius;
     int left, right; // the columns that are written, of which `right` is not included
+    int last_row;    // of the output. The rows below it are not read, as in the kernels of two passes.
 } Strip;
 
-ROWS_INLINE bool premultiplies(Strip s) { return s.packing == FLOATS && s.alpha == ALPHA_PREMULTIPLIED; }
+CPU_INLINE bool premultiplies(Strip s) { return s.packing == FLOATS && s.alpha == ALPHA_PREMULTIPLIED; }
 
 // RESULT is BLOCK for the type of results, which is float8 even for BYTES. The compiler would otherwise not use the
 // processor's minimum and maximum of floats.
@@ -41,7 +42,7 @@ typedef float8 eight_floats __attribute__((aligned(4)));
 #define RESULT(words) (*(eight_floats *)(words))
 
 // Adds a block to a result. A minimum or maximum of floats stays as it is where the block is NaN.
-ROWS_INLINE float8 combine(Strip s, float8 result, uint8 block) {
+CPU_INLINE float8 combine(Strip s, float8 result, uint8 block) {
     if (s.packing == BYTES && s.filter == SQUARE_MIN) return as_float8(min_bytes(as_uint8(result), block));
     if (s.packing == BYTES) return as_float8(max_bytes(as_uint8(result), block));
     float8 v = as_float8(block);
@@ -50,7 +51,7 @@ ROWS_INLINE float8 combine(Strip s, float8 result, uint8 block) {
 }
 
 // Returns the result for no pixels.
-ROWS_INLINE float8 empty_result(Strip s) {
+CPU_INLINE float8 empty_result(Strip s) {
     if (s.packing == BYTES) return as_float8((uint8)(s.filter == SQUARE_MIN ? UINT_MAX : 0));
     return s.filter == SQUARE_MEAN ? 0.0f : s.filter == SQUARE_MIN ? INFINITY : -INFINITY;
 }
@@ -58,7 +59,7 @@ ROWS_INLINE float8 empty_result(Strip s) {
 // Combines `count` rows of the picture, from p downwards, with rows[in], and stores `length` words at rows[out]. These
 // are also combined with rows[suffix] into rows[line]. `in` and `suffix` may be NO_ROW. The function reports whether
 // the last of the picture's rows is opaque.
-ROWS_INLINE bool combine_down(Strip s, read_only image2d_t src, int2 p, int count, uint *rows, int length, int in,
+CPU_INLINE bool combine_down(Strip s, read_only image2d_t src, int2 p, int count, uint *rows, int length, int in,
                               int out, int suffix, int line) {
     int step = s.packing == BYTES ? 8 : 4; // FLOATS need spare registers to be premultiplied.
     uint8 translucencies = 0;
@@ -69,7 +70,7 @@ ROWS_INLINE bool combine_down(Strip s, read_only image2d_t src, int2 p, int coun
         UNROLLED(n, step) results[n] = in == NO_ROW ? empty_result(s) : RESULT(rows + in + i + 8 * n);
         #pragma nounroll
         for (int k = count - 1; k >= 0; k--) {
-            read_blocks(s.packing, src, (int2)(p.x + (uint)i / s.packing, p.y + k), step, blocks);
+            read_blocks(s.packing, src, (int2)(p.x + (uint)i / s.packing, min(p.y + k, s.last_row)), step, blocks);
             if (k == count - 1) UNROLLED(n, step) translucencies |= translucency(s.packing, blocks[n]);
             if (premultiplies(s)) UNROLLED(n, step) blocks[n] = premultiply_block(blocks[n]);
             UNROLLED(n, step) results[n] = combine(s, results[n], blocks[n]);
@@ -82,7 +83,7 @@ ROWS_INLINE bool combine_down(Strip s, read_only image2d_t src, int2 p, int coun
 }
 
 // Returns a block in which each pixel combines as many pixels as a block has, from its own place on.
-ROWS_INLINE uint8 combine_neighbours(Strip s, const uint *words) {
+CPU_INLINE uint8 combine_neighbours(Strip s, const uint *words) {
     float8 result = RESULT(words);
     UNROLLED(n, 8 / s.packing - 1) result = combine(s, result, BLOCK(words + (n + 1) * s.packing));
     return as_uint8(result);
@@ -92,7 +93,7 @@ ROWS_INLINE uint8 combine_neighbours(Strip s, const uint *words) {
 //
 // A short window combines its pixels directly. A long window is a segment of whole blocks and a few more pixels. The
 // line is cut into such segments, and the window takes a suffix of one segment and a prefix of the next.
-ROWS_INLINE void write_across(Strip s, read_only image2d_t src, write_only image2d_t dst, int y, uint *line) {
+CPU_INLINE void write_across(Strip s, read_only image2d_t src, write_only image2d_t dst, int y, uint *line) {
     int side = 2 * s.radius + 1;
     int length = round_up((s.right - s.left) * s.packing, SQUARE_STEP);
     int segment = side > SQUARE_TAPS ? side * s.packing / 8 * 8 : 0;
@@ -134,7 +135,7 @@ ROWS_INLINE void write_across(Strip s, read_only image2d_t src, write_only image
 }
 
 // Fills whole blocks from words[first] on, up to at least words[end], with the pixel at words[from].
-ROWS_INLINE void repeat_pixel(Packing packing, uint *words, int first, int end, int from) {
+CPU_INLINE void repeat_pixel(Packing packing, uint *words, int first, int end, int from) {
     uint4 pixel = packing == BYTES ? (uint4)(words[from]) : vload4(0, words + from);
     for (int i = first; i < end; i += 8) BLOCK(words + i) = (uint8)(pixel, pixel);
 }
@@ -144,7 +145,7 @@ ROWS_INLINE void repeat_pixel(Packing packing, uint *words, int first, int end, 
 // Columns are filtered by the method of van Herk, Gil and Werman. The windows of a group of rows all contain the last
 // row of the group's first window. So each window is a suffix that ends in that row, combined with a prefix of the rows
 // below it. For a small radius a group is one row, whose suffix is its whole window.
-ROWS_INLINE
+CPU_INLINE
 bool filter_strip(Strip s, read_only image2d_t src, write_only image2d_t dst, int top, int bottom, uint *rows) {
     // Only the columns inside the picture are filtered vertically, into the part of the line that starts at rows[line].
     int margin = round_up(s.radius, 8 / s.packing);
@@ -200,12 +201,12 @@ bool filter_strip(Strip s, read_only image2d_t src, write_only image2d_t dst, in
 typedef ushort8 eight_ushorts __attribute__((aligned(8)));
 
 // Returns the sums of columns x and x + 1.
-ROWS_INLINE int8 two_columns(const ushort16 *columns, int x) {
+CPU_INLINE int8 two_columns(const ushort16 *columns, int x) {
     return convert_int8(*(const eight_ushorts *)((const ushort4 *)columns + x));
 }
 
 // Returns a block of the lowest bytes of the words of four blocks.
-ROWS_INLINE uint8 low_bytes(const uint8 *blocks) {
+CPU_INLINE uint8 low_bytes(const uint8 *blocks) {
     uchar16 first = convert_uchar16((uint16)(blocks[0], blocks[1]));
     uchar16 second = convert_uchar16((uint16)(blocks[2], blocks[3]));
     return (uint8)(as_uint4(first), as_uint4(second));
@@ -213,13 +214,14 @@ ROWS_INLINE uint8 low_bytes(const uint8 *blocks) {
 
 // Computes the means of 8-bit pixels from first up to end, by running sums of integers, which are exact. The sum of a
 // column must fit in a ushort. The function reports false if the pixels turn out to need weighting by alpha.
-ROWS_INLINE bool average_bytes(read_only image2d_t src, write_only image2d_t dst, int2 first, int2 end, int radius,
+CPU_INLINE bool average_bytes(read_only image2d_t src, write_only image2d_t dst, int2 first, int2 end, int radius,
                                bool weigh_alpha, ushort16 *columns) {
     int side = 2 * radius + 1;
     int width = round_up(end.x - first.x, 16);
     int margin = round_up(radius + 2, 8);
     int left = max(first.x - margin, 0);
-    int count = round_up(min(first.x + width + margin, get_image_width(src)) - left, 8);
+    int count = round_up(max(min(first.x + width + margin, get_image_width(src)) - left, 1), 8);
+    int last_row = get_image_height(dst) - 1;
     int before = left - first.x + margin; // the columns that lie left of the picture
     for (int i = 0; i < count / 4; i++) columns[before / 4 + i] = 0;
 
@@ -229,7 +231,7 @@ ROWS_INLINE bool average_bytes(read_only image2d_t src, write_only image2d_t dst
         for (int x = 0; x < count; x += 8) {
             uint8 entering;
             uint8 leaving = 0;
-            read_blocks(BYTES, src, (int2)(left + x, y + radius), 1, &entering);
+            read_blocks(BYTES, src, (int2)(left + x, min(y + radius, last_row)), 1, &entering);
             if (y > first.y) read_blocks(BYTES, src, (int2)(left + x, y - radius - 1), 1, &leaving);
             translucencies |= translucency(BYTES, entering);
             ushort16 *sums = columns + (uint)(before + x) / 4;
@@ -267,7 +269,7 @@ ROWS_INLINE bool average_bytes(read_only image2d_t src, write_only image2d_t dst
 }
 
 // Filters this work-item's tile with a square of side 2 radius + 1. Edges are clamped.
-ROWS_INLINE void filter_squares(enum SquareFilter filter, read_only image2d_t src, write_only image2d_t dst, int radius,
+CPU_INLINE void filter_squares(enum SquareFilter filter, read_only image2d_t src, write_only image2d_t dst, int radius,
                                 bool weigh_alpha) {
     uint rows[SQUARE_WORDS] __attribute__((aligned(64)));
     int2 first = here() * (int2)(SQUARE_TILE_WIDTH, SQUARE_TILE_HEIGHT);
@@ -282,7 +284,8 @@ ROWS_INLINE void filter_squares(enum SquareFilter filter, read_only image2d_t sr
     }
     if (radius == 0) return;
 
-    Strip s = {filter, BYTES, weigh_alpha ? ALPHA_EXPECTED_OPAQUE : ALPHA_AS_DATA, radius, first.x, end.x};
+    Strip s = {filter, BYTES, weigh_alpha ? ALPHA_EXPECTED_OPAQUE : ALPHA_AS_DATA, radius, first.x, end.x,
+               get_image_height(dst) - 1};
     if (holds_bytes(src, dst) && (filter != SQUARE_MEAN || (2 * radius + 1) * UCHAR_MAX <= USHRT_MAX)) {
         bool done = filter == SQUARE_MEAN ? average_bytes(src, dst, first, end, radius, weigh_alpha, (ushort16 *)rows)
                                           : filter_strip(s, src, dst, first.y, end.y, rows);

@@ -240,7 +240,7 @@ KERNELSCOPE_INLINE int2 get_image_dim(kernelscope_flat m) { return (int2)(m.widt
 KERNELSCOPE_INLINE int get_image_channel_order(kernelscope_flat m) { return CLK_RGBA; }
 KERNELSCOPE_INLINE int get_image_channel_data_type(kernelscope_flat m) { return m.type; }
 
-// The functions from here to kernelscope_min_bytes are the fast paths of rows.h. Clang reads that header without this
+// The functions from here to kernelscope_min_bytes are the fast paths of rows.h and blocks.h. Clang reads those headers without this
 // file, and takes each of them for a function that returns an int. A block is 32 bytes of pixels. `packing` is the
 // number of words that a pixel has in a block: 1 for bytes, which needs an 8-bit image, or 4 for floats.
 typedef uint8 kernelscope_block __attribute__((aligned(4)));
