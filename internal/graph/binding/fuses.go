@@ -43,8 +43,11 @@ func (p *Pass) hasOneFloatImage(role Role) bool {
 	count := 0
 	for i, arg := range p.Args {
 		param := p.Kernel.Params[i]
-		reads := arg.Role == Input || param.Type.Access == "read_only"
-		if !(role == Input && reads || role == Output && arg.Writes()) {
+		counts := arg.Writes()
+		if role == Input {
+			counts = arg.Role == Input || param.Type.Access == "read_only"
+		}
+		if !counts {
 			continue
 		}
 		if arg.Role != role || !param.Type.Image() || param.Texel != "f" || param.AsksChannelType || arg.Previous != nil {
