@@ -141,7 +141,7 @@ kernel void resize_down(read_only image2d_t across, write_only image2d_t dst,
 
 // Adds `rows` pixels of a column to the sums of the tile's rows, starting at p. rows must be even. With skip_zeros, a
 // NaN or infinite pixel stays out of the rows that give it no weight.
-static __attribute__((always_inline))
+__attribute__((always_inline))
 void add_column(float4 *sums, read_only image2d_t src, int2 p, int rows, local const float *weights, bool weigh_alpha,
                 bool skip_zeros) {
     float4 ahead[2] = {read_imagef(src, nearest, p), read_imagef(src, nearest, p + DOWN)};
@@ -162,7 +162,7 @@ void add_column(float4 *sums, read_only image2d_t src, int2 p, int rows, local c
 
 // Adds pixels of a column to the work-item's place in a band. They are added a second time, with more care, only if
 // they turn out not to be finite. A pixel that is not finite spoils all sums, so the first sum is enough to tell.
-static __attribute__((always_inline))
+__attribute__((always_inline))
 void add_to_band(local float4 *band, bool is_first, read_only image2d_t src, int2 p, int rows, local const float *weights,
                  bool weigh_alpha) {
     float4 sums[GROUP_HEIGHT] = {0};
