@@ -115,7 +115,7 @@ func (t *parsedSource) instrumented(build buildKind, mode instrument.Mode) (stri
 func (c *Context) rewrite(tree *clc.Tree, build buildKind, options instrument.Options) (string, *instrument.Table, error) {
 	options.Wrappers = treeEdits(tree, build)
 	options.Atomics64 = c.Device.HasExtension("cl_khr_int64_base_atomics")
-	options.MarkJoins = c.Device.IsPoCL() && c.Device.CPU
+	options.ForPoCL = c.Device.IsPoCL() && c.Device.CPU
 	text, table, err := instrument.Rewrite(tree, options)
 	if text == "" {
 		return "", nil, err

@@ -265,3 +265,12 @@ kernel void lost_pointer(global int *a) {
     int v = 1, *pointers[1] = {&v};
     a[I] = *pointers[0]; // not checked: a pointer to private memory
 }
+
+static int sum_of_row(local const int *row, int n) { int sum = 0; for (int i = 0; i < n; i++) sum += row[i]; return sum; }
+static int either_sum(local const int *row, int n) { int sum = sum_of_row(row, n); return sum < 0 ? sum_of_row(row, n / 2) : sum; }
+kernel void static_helpers_of_local_memory(global int *a, global int *b) {
+    local int row[8];
+    row[L] = a[I];
+    SYNC;
+    a[I] = either_sum(row, b[8]);
+}

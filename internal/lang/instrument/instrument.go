@@ -68,8 +68,8 @@ type Options struct {
 	Atomics64 bool
 	// SkipRepeatable leaves out, in Guard mode, the guards of the accesses that dependence.go calls repeatable.
 	SkipRepeatable bool
-	// MarkJoins works around a fault of PoCL that joins.go describes.
-	MarkJoins bool
+	// ForPoCL works around the faults of PoCL that joins.go and localpointers.go describe.
+	ForPoCL bool
 }
 
 // check is one kind of mistake that a program can be made to look for. Any of its functions may be nil.
@@ -118,8 +118,9 @@ func Rewrite(tree *clc.Tree, options Options) (text string, table *Table, err er
 	if tree.IsTranslation() && options.Mode != Guard {
 		w.muteNeighbourRuns()
 	}
-	if options.MarkJoins {
+	if options.ForPoCL {
 		w.markJoins()
+		w.keepLocalPointersAsArguments()
 	}
 	program := w.Program()
 	w.listKernels()

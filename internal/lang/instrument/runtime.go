@@ -31,7 +31,7 @@ func (w *rewriter) runtime() string {
 	}
 
 	text.WriteString("#define _KS_JOIN ")
-	if w.options.MarkJoins {
+	if w.options.ForPoCL {
 		text.WriteString(joinStatement)
 	}
 
