@@ -14,7 +14,9 @@ import (
 // keepLocalPointersAsArguments makes each static function that takes a pointer to local memory an ordinary function, about whose
 // arguments the optimiser assumes nothing.
 func (w *rewriter) keepLocalPointersAsArguments() {
-	pointsToLocal := func(param *clc.Node) bool { return param.Type.Kind == clc.Pointer && param.Type.Elem.Space == clc.Local }
+	pointsToLocal := func(param *clc.Node) bool {
+		return param.Type.Kind == clc.Pointer && param.Type.Elem.Space == clc.Local
+	}
 	for _, decl := range w.Tree.Decls {
 		if decl.Kind == clc.FunctionDecl && slices.ContainsFunc(decl.Params(), pointsToLocal) {
 			specifiers := w.Tree.Text[decl.Begin:decl.At]
