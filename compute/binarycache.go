@@ -49,8 +49,8 @@ func (c *Context) buildFromCache(text string) (cl.Program, bool) {
 func (c *Context) cacheBinary(built cl.Program, text string, kernels int) {
 	switch {
 	case binaryIsSlow(c.Device, kernels):
-	case c.binaryChildren != nil:
-		c.binaryChildren.start(binaryRequest{Device: Number(c.Device), Text: []byte(text)})
+	case c.binaryCacheProcesses != nil:
+		c.binaryCacheProcesses.start(binaryRequest{Device: Number(c.Device), Text: []byte(text)})
 	default:
 		c.storeBinary(built, text)
 	}
@@ -68,19 +68,19 @@ func (c *Context) storeBinary(built cl.Program, text string) {
 func (c *Context) CacheBinariesInChildren(ctx context.Context) {
 	cores := runtime.GOMAXPROCS(0)
 	if c.Device.IsPoCL() && cores > 1 {
-		c.binaryChildren = newBinaryChildren(ctx, min(cores-1, maxBinaryChildren))
+		c.binaryCacheProcesses = newBinaryChildren(ctx, min(cores-1, maxBinaryChildren))
 	}
 }
 
-// binaryChildren runs a child for each binary, and a limited number of children at a time.
-type binaryChildren struct {
+// binaryCacheProcesses runs a child for each binary, and a limited number of children at a time.
+type binaryCacheProcesses struct {
 	makeBinary func(binaryRequest)
 	freeCores  chan struct{}
 	running    sync.WaitGroup
 }
 
-func newBinaryChildren(ctx context.Context, cores int) *binaryChildren {
-	b := &binaryChildren{freeCores: make(chan struct{}, cores+1)}
+func newBinaryChildren(ctx context.Context, cores int) *binaryCacheProcesses {
+	b := &binaryCacheProcesses{freeCores: make(chan struct{}, cores+1)}
 	b.makeBinary = func(request binaryRequest) {
 		if ctx.Err() == nil {
 			// After a failure the binary is still missing, so the next run asks for it again.
@@ -93,7 +93,7 @@ func newBinaryChildren(ctx context.Context, cores int) *binaryChildren {
 	return b
 }
 
-func (b *binaryChildren) start(request binaryRequest) {
+func (b *binaryCacheProcesses) start(request binaryRequest) {
 	b.running.Go(func() {
 		<-b.freeCores
 		b.makeBinary(request)
@@ -102,7 +102,7 @@ func (b *binaryChildren) start(request binaryRequest) {
 }
 
 // finish gives the children the caller's core too, and waits for all of them. It must be called only once.
-func (b *binaryChildren) finish() {
+func (b *binaryCacheProcesses) finish() {
 	b.freeCores <- struct{}{}
 	b.running.Wait()
 }

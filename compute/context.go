@@ -16,13 +16,13 @@ type Context struct {
 	CL     cl.Context
 	Queue  cl.Queue
 
-	profiling          bool
-	tuner              tuner
-	lowering           loweringMode
-	lightGuardsSetting string // the value of lightGuardsVariable
-	separatesVariants  bool   // see buildsKernelsApart
-	limits             plan.Device
-	binaryChildren     *binaryChildren // nil if this process makes the binaries for the disk cache
+	profiling            bool
+	tuner                tuner
+	lowering             loweringMode
+	lightGuardsSetting   string // the value of lightGuardsVariable
+	separatesVariants    bool   // see buildsKernelsApart
+	limits               plan.Device
+	binaryCacheProcesses *binaryCacheProcesses // nil if this process makes the binaries for the disk cache
 }
 
 // NewContext opens a device. The context shares with GL unless gl is zero, and times its kernels if profiling is set.
@@ -59,9 +59,9 @@ func (c *Context) Limits() plan.Device { return c.limits }
 
 // Close frees the context. Its memory and programs must be closed first.
 func (c *Context) Close() {
-	if c.binaryChildren != nil {
-		c.binaryChildren.finish()
-		c.binaryChildren = nil
+	if c.binaryCacheProcesses != nil {
+		c.binaryCacheProcesses.finish()
+		c.binaryCacheProcesses = nil
 	}
 	c.tuner.close()
 	c.Queue.Close()

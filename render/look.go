@@ -107,7 +107,7 @@ func boolToFloat(b bool) float64 {
 
 // lookFeatures selects a variant of look.glsl. Each flag turns on the macro of the same name.
 type lookFeatures struct {
-	method                                                        paneMethod
+	method                                                        paneDrawMethod
 	shrunk, difference, linear, ranged, adjusted, mapped, hatched bool
 }
 
@@ -171,7 +171,7 @@ func (l Look) shownChannel() Channel {
 	return l.Channel
 }
 
-func (d *paneDraw) features(method paneMethod) lookFeatures {
+func (d *paneDraw) features(method paneDrawMethod) lookFeatures {
 	look := d.look
 	showsDifference := d.Reference.Texture != nil
 	return lookFeatures{
@@ -187,7 +187,7 @@ func (d *paneDraw) features(method paneMethod) lookFeatures {
 }
 
 // useLook makes the program for a pane current, sets its uniforms, and binds the reference if there is one.
-func (p *Painter) useLook(d *paneDraw, method paneMethod) (*program, error) {
+func (p *Painter) useLook(d *paneDraw, method paneDrawMethod) (*program, error) {
 	pane := &d.Pane
 	look := d.look
 	at := pane.At

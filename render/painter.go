@@ -21,8 +21,8 @@ type Painter struct {
 	matrix                    [16]float32
 	canvas                    canvas
 	grid                      meshGrid
-	forcedMethod              paneMethod // fasterMethod, except in tests
-	trials                    map[lookFeatures]methodTrial
+	forcedMethod              paneDrawMethod // fasterMethod, except in tests
+	trials                    map[lookFeatures]drawMethodTrial
 	blitSource                *Texture // what computeAndBlit draws into, or nil
 }
 
@@ -48,7 +48,7 @@ func NewPainter() *Painter {
 		stats:         program{files: []string{"stats.comp values.glsl"}},
 		convertColors: program{files: []string{"fullscreen.vert", "color.frag values.glsl"}, macros: colorspace.ShaderSource},
 		looks:         map[lookFeatures]*program{},
-		trials:        map[lookFeatures]methodTrial{},
+		trials:        map[lookFeatures]drawMethodTrial{},
 		hasCompute:    10*getInteger(gl.MAJOR_VERSION)+getInteger(gl.MINOR_VERSION) >= 43,
 		isSoftware:    isSoftwareRenderer(gl.GoStr(gl.GetString(gl.RENDERER))),
 	}

@@ -8,12 +8,12 @@ import (
 	"github.com/go-gl/gl/v4.5-core/gl"
 )
 
-// paneMethod is a way to bring a pane to the screen. Both ways run the same shader.
-type paneMethod int
+// paneDrawMethod is a way to bring a pane to the screen. Both ways run the same shader.
+type paneDrawMethod int
 
 const (
 	// fasterMethod times both ways on a GPU, and takes the faster. Software GL always rasterises.
-	fasterMethod paneMethod = iota
+	fasterMethod paneDrawMethod = iota
 	// rasterise runs a fragment shader on the screen.
 	rasterise
 	// computeAndBlit runs a compute shader into a texture, and blits that to the screen. A data-centre GPU runs fragment
@@ -21,10 +21,10 @@ const (
 	computeAndBlit
 )
 
-// methodTrial is the outcome of timing both methods with one variant of the shader.
-type methodTrial struct {
+// drawMethodTrial is the outcome of timing both methods with one variant of the shader.
+type drawMethodTrial struct {
 	pixels int // of the pane that was timed
-	faster paneMethod
+	faster paneDrawMethod
 }
 
 const (
@@ -37,7 +37,7 @@ const (
 )
 
 // methodFor returns rasterise or computeAndBlit.
-func (p *Painter) methodFor(d *paneDraw) paneMethod {
+func (p *Painter) methodFor(d *paneDraw) paneDrawMethod {
 	pixels := d.area.Dx() * d.area.Dy()
 	switch {
 	case p.forcedMethod != fasterMethod:
@@ -51,7 +51,7 @@ func (p *Painter) methodFor(d *paneDraw) paneMethod {
 		return last.faster
 	}
 
-	trial := methodTrial{pixels: pixels, faster: rasterise}
+	trial := drawMethodTrial{pixels: pixels, faster: rasterise}
 	if d.screen.hasEightBits() && p.timePane(d, computeAndBlit) < winningRatio*p.timePane(d, rasterise) {
 		trial.faster = computeAndBlit
 	} else {
@@ -63,7 +63,7 @@ func (p *Painter) methodFor(d *paneDraw) paneMethod {
 
 // timePane returns the least seconds of a few draws, since the first one links a program and a kernel may delay any of them.
 // A method that fails takes for ever.
-func (p *Painter) timePane(d *paneDraw, method paneMethod) float64 {
+func (p *Painter) timePane(d *paneDraw, method paneDrawMethod) float64 {
 	least := math.Inf(1)
 	for range 5 {
 		gl.Finish()

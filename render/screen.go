@@ -98,7 +98,7 @@ func (s Screen) clearAround(panes []Pane, region image.Rectangle) {
 	s.clearAround(others, image.Rect(covered.Max.X, covered.Min.Y, region.Max.X, covered.Max.Y))
 }
 
-func (p *Painter) drawPane(d *paneDraw, method paneMethod) error {
+func (p *Painter) drawPane(d *paneDraw, method paneDrawMethod) error {
 	shader, err := p.useLook(d, method)
 	if err != nil {
 		return err

@@ -75,7 +75,7 @@ func TestEveryMethodDrawsTheSamePanes(t *testing.T) {
 			}
 
 			p.isSoftware = false
-			for _, method := range []paneMethod{fasterMethod, rasterise, computeAndBlit} {
+			for _, method := range []paneDrawMethod{fasterMethod, rasterise, computeAndBlit} {
 				p.forcedMethod = method
 				if err := testkit.Compare(show(screenSize, look, left, right), 1.01/255, want.At); err != nil {
 					t.Errorf("%s by method %d on a screen of %v: %v", name, method, screenSize, err)

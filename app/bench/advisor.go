@@ -23,7 +23,7 @@ const (
 // advisor tries changes to the user's kernels, one node at a time.
 type advisor struct {
 	job    KernelsJob
-	device *device
+	device *benchDevice
 	report Timing // The figures, with the trials so far.
 
 	original *pipelineRun   // The pipeline as the user gave it.
@@ -47,7 +47,7 @@ func (job KernelsJob) runTrials(ctx context.Context, measured *pipelineRun, timi
 func (a *advisor) node(index int) *workspace.Node { return a.original.workspace.Nodes[index] }
 
 // attempt runs one trial and adds it to the report. An error is that trial's failure, and leaves the other figures standing.
-func (a *advisor) attempt(index int, change Change, try func(*Trial) error) Trial {
+func (a *advisor) attempt(index int, change Optimization, try func(*Trial) error) Trial {
 	t := Trial{Node: a.node(index).Label(), Change: change}
 	watchdog := a.startWatchdog(t)
 	defer watchdog.Stop()
@@ -84,7 +84,7 @@ func (a *advisor) startOriginal(ctx context.Context) (err error) {
 }
 
 // bindVariant builds the pipeline again, with a source in place of one node's own.
-func (a *advisor) bindVariant(ctx context.Context, index int, src *source.Source, change Change) (*pipelineRun, error) {
+func (a *advisor) bindVariant(ctx context.Context, index int, src *source.Source, change Optimization) (*pipelineRun, error) {
 	w, err := a.job.loadWorkspace(ctx, a.job.Pipeline)
 	if err != nil {
 		return nil, err
@@ -134,7 +134,7 @@ func (a *advisor) judge(ctx context.Context, index int, t *Trial, before, change
 }
 
 // nodeClock adds up the launches of the node with an index in Nodes. For a fused node, that is the launch that it shares.
-func nodeClock(index int) frameClock {
+func nodeClock(index int) frameTimeFunc {
 	return func(run *pipelineRun, events []engine.Event) (sum time.Duration) {
 		node := run.launchingNode(index)
 		for _, event := range events {

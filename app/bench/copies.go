@@ -12,8 +12,8 @@ import (
 // be near, because caches and the fixed cost of a launch make the bandwidth depend on the size.
 const comparableSizes = 1.1
 
-// Copy is the fastest copy between two buffers that moves about as many bytes as one launch.
-type Copy struct {
+// ReferenceCopy is the fastest copy between two buffers that moves about as many bytes as one launch.
+type ReferenceCopy struct {
 	Method    string  `json:"method"`
 	Bytes     int     `json:"bytes_moved"` // The bytes read and the bytes written together.
 	Time      float64 `json:"ms"`
@@ -22,7 +22,7 @@ type Copy struct {
 }
 
 // addCopies times a copy for each launch that moves bytes on the OpenCL device. Launches of comparable sizes share a copy.
-func (d *device) addCopies(launches []TimedLaunch) error {
+func (d *benchDevice) addCopies(launches []TimedLaunch) error {
 	sizes := make([]int, len(launches))
 	for i, l := range launches {
 		if l.Track == engine.OpenCLTrack || d.runsGL() {
@@ -61,15 +61,15 @@ func (d *device) addCopies(launches []TimedLaunch) error {
 
 func areComparable(a, b int) bool { return float64(max(a, b)) <= comparableSizes*float64(min(a, b)) }
 
-func copyFor(launch TimedLaunch, timed compute.CopyTime) *Copy {
-	c := &Copy{Method: timed.Method, Bytes: 2 * timed.Bytes, Time: milliseconds(timed.Time)}
+func copyFor(launch TimedLaunch, timed compute.CopyTime) *ReferenceCopy {
+	c := &ReferenceCopy{Method: timed.Method, Bytes: 2 * timed.Bytes, Time: milliseconds(timed.Time)}
 	c.Bandwidth = gigabytesPerSecond(c.Bytes, c.Time)
 	c.Share = launch.Bandwidth / c.Bandwidth
 	return c
 }
 
 // runsGL reports whether GL's shaders are known to run on the OpenCL device.
-func (d *device) runsGL() bool {
+func (d *benchDevice) runsGL() bool {
 	gl := d.owner.GL
 	device := d.owner.Bridge.CL.Device
 	if gl.Software() {

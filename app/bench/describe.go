@@ -78,7 +78,7 @@ func (l TimedLaunch) DescribeMemory() string {
 }
 
 // Title returns the change's name in a sentence.
-func (c Change) Title() string {
+func (c Optimization) Title() string {
 	switch c {
 	case Literals:
 		return "single-precision literals"
@@ -96,7 +96,7 @@ type TrialSection struct {
 
 // TrialSections sorts the trials into the advice, what did not help, and what was not tried. It leaves out an empty section.
 func (t Timing) TrialSections() (sections []TrialSection) {
-	byVerdict := map[Verdict][]Trial{}
+	byVerdict := map[TrialOutcome][]Trial{}
 	for _, trial := range t.Trials {
 		byVerdict[trial.Verdict] = append(byVerdict[trial.Verdict], trial)
 	}
@@ -165,7 +165,7 @@ func (t Trial) Details() (lines []string) {
 }
 
 // describeEdits returns a line for each line of the source that has edits, up to a limit.
-func describeEdits(edits []Edit) (lines []string) {
+func describeEdits(edits []SourceEdit) (lines []string) {
 	const maxLines = 8
 	lineOf := map[string]int{}
 	for _, edit := range edits {
@@ -184,7 +184,7 @@ func describeEdits(edits []Edit) (lines []string) {
 	return lines
 }
 
-func (p Pixels) String() string {
+func (p PixelComparison) String() string {
 	if p.Same {
 		return "the same pixels in " + p.Format
 	}

@@ -11,8 +11,8 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// device is the GL context and the OpenCL device on which all of a job's pipelines run.
-type device struct {
+// benchDevice is the GL context and the OpenCL device on which all of a job's pipelines run.
+type benchDevice struct {
 	job      Job
 	owner    *engine.Engine // It owns the context and the bridge, and runs nothing.
 	patterns map[patternKey]*pixel.Image
@@ -24,16 +24,16 @@ type patternKey struct {
 	input  int
 }
 
-func openDevice(ctx context.Context, job Job) (*device, error) {
+func openDevice(ctx context.Context, job Job) (*benchDevice, error) {
 	job.Route.Profile = true
 	owner, err := engine.OpenHeadless(ctx, job.Route)
 	if err != nil {
 		return nil, err
 	}
-	return &device{job: job, owner: owner, patterns: map[patternKey]*pixel.Image{}}, nil
+	return &benchDevice{job: job, owner: owner, patterns: map[patternKey]*pixel.Image{}}, nil
 }
 
-func (d *device) close() { d.owner.Close() }
+func (d *benchDevice) close() { d.owner.Close() }
 
 // loadWorkspace reads a pipeline's files, and needs no device.
 func (job Job) loadWorkspace(ctx context.Context, pipeline workspace.Pipeline) (*workspace.Workspace, error) {
@@ -46,7 +46,7 @@ func (job Job) loadWorkspace(ctx context.Context, pipeline workspace.Pipeline) (
 }
 
 // bind builds a workspace's kernels in an engine of their own.
-func (d *device) bind(ctx context.Context, w *workspace.Workspace) (*pipelineRun, error) {
+func (d *benchDevice) bind(ctx context.Context, w *workspace.Workspace) (*pipelineRun, error) {
 	e := engine.New(d.owner.Bridge, d.owner.GL)
 	run := &pipelineRun{device: d, engine: e, workspace: w, activity: "a kernel"}
 	e.Mode.Wait = engine.WaitInline
@@ -63,7 +63,7 @@ func (d *device) bind(ctx context.Context, w *workspace.Workspace) (*pipelineRun
 }
 
 // bindWithStills binds the workspace with patterns if it has no inputs. A video stands still at its first frame.
-func (d *device) bindWithStills(ctx context.Context, w *workspace.Workspace, e *engine.Engine) error {
+func (d *benchDevice) bindWithStills(ctx context.Context, w *workspace.Workspace, e *engine.Engine) error {
 	w.Shaders = e.ShaderPolicy(w.Shaders.API, false)
 	options := workspace.BindOptions{Compile: e.Compile}
 	if len(w.Inputs) == 0 {
@@ -89,7 +89,7 @@ func (d *device) bindWithStills(ctx context.Context, w *workspace.Workspace, e *
 	return nil
 }
 
-func (d *device) pattern(key patternKey) *pixel.Image {
+func (d *benchDevice) pattern(key patternKey) *pixel.Image {
 	if d.patterns[key] == nil {
 		d.patterns[key] = opaquePattern(key.size, key.format, key.input)
 	}

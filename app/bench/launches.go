@@ -28,8 +28,8 @@ type TimedLaunch struct {
 	BytesWritten int     `json:"bytes_written"`
 	Bandwidth    float64 `json:"gb_per_s"`
 
-	Copy   *Copy         `json:"copy"`   // nil if no copy was timed on the launch's device
-	Memory *KernelMemory `json:"memory"` // nil for GL, which does not report it
+	Copy   *ReferenceCopy `json:"copy"`   // nil if no copy was timed on the launch's device
+	Memory *KernelMemory  `json:"memory"` // nil for GL, which does not report it
 }
 
 // KernelMemory is the memory that a kernel needs besides its images and buffers.
@@ -51,7 +51,7 @@ func gigabytesPerSecond(bytes int, ms float64) float64 {
 }
 
 func medianMilliseconds(times []time.Duration) float64 {
-	return milliseconds(slices.Sorted(slices.Values(times))[len(times)/2])
+	return milliseconds(median(times))
 }
 
 // timeFromFirstToLast returns the time from the start of a frame's first launch to the end of its last.

@@ -16,7 +16,7 @@ import (
 
 // pipelineRun is one version of a pipeline on the device. It has memory of its own, so several versions can run in turns.
 type pipelineRun struct {
-	device    *device
+	device    *benchDevice
 	engine    *engine.Engine
 	workspace *workspace.Workspace
 	activity  string // What the supervisor says has crashed, if a frame kills the process.

@@ -8,8 +8,8 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// Pixels compares the outputs of two versions. The errors are those of package difference, in which two NaNs are equal.
-type Pixels struct {
+// PixelComparison compares the outputs of two versions. The errors are those of package difference, in which two NaNs are equal.
+type PixelComparison struct {
 	Same      bool   `json:"same"`
 	Format    string `json:"format"` // The format in which the outputs were compared.
 	Frame     int    `json:"frame"`
@@ -17,14 +17,14 @@ type Pixels struct {
 	Compared  int    `json:"compared_pixels"`
 	Differing int    `json:"differing_pixels"`
 	// NotFinite counts the differing pixels that have a NaN or an infinity on either side.
-	NotFinite int     `json:"not_finite_pixels"`
-	MaxError  float64 `json:"max_finite_error"`
-	RMSE      float64 `json:"rmse"`  // That of the output with the largest RMSE.
-	Worst     *Sample `json:"worst"` // nil if the pixels are the same
+	NotFinite int            `json:"not_finite_pixels"`
+	MaxError  float64        `json:"max_finite_error"`
+	RMSE      float64        `json:"rmse"`  // That of the output with the largest RMSE.
+	Worst     *ErrorLocation `json:"worst"` // nil if the pixels are the same
 }
 
-// Sample is the place of the largest error. A NaN against a number is the largest error of all.
-type Sample struct {
+// ErrorLocation is the place of the largest error. A NaN against a number is the largest error of all.
+type ErrorLocation struct {
 	Output  int    `json:"output"` // It counts from 1.
 	X       int    `json:"x"`
 	Y       int    `json:"y"`
@@ -32,12 +32,12 @@ type Sample struct {
 }
 
 // comparePixels compares the results of two warm-ups.
-func comparePixels(a, b []*pixel.Image) (Pixels, error) {
+func comparePixels(a, b []*pixel.Image) (PixelComparison, error) {
 	if len(a) != len(b) {
-		return Pixels{}, fmt.Errorf("one has %d outputs and the other %d", len(a), len(b))
+		return PixelComparison{}, fmt.Errorf("one has %d outputs and the other %d", len(a), len(b))
 	}
 
-	p := Pixels{Format: a[0].Format.String(), Frame: warmUpFrames - 1, Outputs: len(a)}
+	p := PixelComparison{Format: a[0].Format.String(), Frame: warmUpFrames - 1, Outputs: len(a)}
 	largest := 0.0
 	for i := range a {
 		p.Compared += a[i].Size.Pixels()
@@ -46,7 +46,7 @@ func comparePixels(a, b []*pixel.Image) (Pixels, error) {
 		}
 		r, err := difference.Measure(a[i], b[i])
 		if err != nil {
-			return Pixels{}, err
+			return PixelComparison{}, err
 		}
 
 		p.Differing += r.Differing
@@ -55,7 +55,7 @@ func comparePixels(a, b []*pixel.Image) (Pixels, error) {
 		p.RMSE = max(p.RMSE, r.RMSE())
 		if r.Max > largest {
 			largest = r.Max
-			p.Worst = &Sample{Output: i + 1, X: r.X, Y: r.Y, Channel: r.Channel}
+			p.Worst = &ErrorLocation{Output: i + 1, X: r.X, Y: r.Y, Channel: r.Channel}
 		}
 	}
 	p.Same = p.Differing == 0

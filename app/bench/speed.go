@@ -33,28 +33,28 @@ const (
 	minNoiseOnCPU = 0.05
 )
 
-// Side is one of two versions, or neither of them.
-type Side string
+// FasterVersion is one of two versions, or neither of them.
+type FasterVersion string
 
 // The sides. In a trial, A is the kernel before the change.
 const (
-	A       Side = "a"
-	B       Side = "b"
-	Neither Side = "neither"
+	A       FasterVersion = "a"
+	B       FasterVersion = "b"
+	Neither FasterVersion = "neither"
 )
 
-// Speed compares the times of two versions.
-type Speed struct {
-	TimeA   float64 `json:"a_ms"`
-	TimeB   float64 `json:"b_ms"`
-	Speedup float64 `json:"speedup"` // How many times as fast as A version B is.
-	Noise   float64 `json:"noise"`   // As a fraction of Speedup.
-	Rounds  int     `json:"rounds"`
-	Faster  Side    `json:"faster"` // Neither, if the difference is within the noise.
+// SpeedComparison compares the times of two versions.
+type SpeedComparison struct {
+	TimeA   float64       `json:"a_ms"`
+	TimeB   float64       `json:"b_ms"`
+	Speedup float64       `json:"speedup"` // How many times as fast as A version B is.
+	Noise   float64       `json:"noise"`   // As a fraction of Speedup.
+	Rounds  int           `json:"rounds"`
+	Faster  FasterVersion `json:"faster"` // Neither, if the difference is within the noise.
 }
 
 // compareRounds takes each version's milliseconds in each round. It needs at least minRounds rounds.
-func compareRounds(a, b []float64, minNoise float64) Speed {
+func compareRounds(a, b []float64, minNoise float64) SpeedComparison {
 	const clockTick = 1e-6 // A time of zero has no ratio.
 	logs := make([]float64, len(a))
 	for i := range logs {
@@ -67,7 +67,7 @@ func compareRounds(a, b []float64, minNoise float64) Speed {
 	outside := roundsOutsideInterval(len(logs))
 	spread := max(middle-logs[outside], logs[last-outside]-middle, math.Log1p(minNoise))
 
-	speed := Speed{TimeA: median(a), TimeB: median(b), Speedup: math.Exp(middle), Noise: math.Expm1(spread), Rounds: len(logs), Faster: Neither}
+	speed := SpeedComparison{TimeA: median(a), TimeB: median(b), Speedup: math.Exp(middle), Noise: math.Expm1(spread), Rounds: len(logs), Faster: Neither}
 	if middle > spread {
 		speed.Faster = B
 	} else if middle < -spread {
@@ -91,11 +91,11 @@ func roundsOutsideInterval(rounds int) (outside int) {
 	}
 }
 
-// frameClock takes the time that matters from the launches of one of a run's frames.
-type frameClock func(run *pipelineRun, events []engine.Event) time.Duration
+// frameTimeFunc takes the time that matters from the launches of one of a run's frames.
+type frameTimeFunc func(run *pipelineRun, events []engine.Event) time.Duration
 
 // timeInRounds compares two versions that have warmed up.
-func (d *device) timeInRounds(ctx context.Context, a, b *pipelineRun, clock frameClock) (Speed, error) {
+func (d *benchDevice) timeInRounds(ctx context.Context, a, b *pipelineRun, clock frameTimeFunc) (SpeedComparison, error) {
 	untimed := 0
 	if min(a.frameTime, b.frameTime) < coldFrameTime {
 		untimed = 1
@@ -111,7 +111,7 @@ func (d *device) timeInRounds(ctx context.Context, a, b *pipelineRun, clock fram
 		for _, run := range order {
 			ms, err := run.medianTime(ctx, untimed, 1, clock)
 			if err != nil {
-				return Speed{}, err
+				return SpeedComparison{}, err
 			}
 			times[run] = append(times[run], ms)
 		}
@@ -125,7 +125,7 @@ func (d *device) timeInRounds(ctx context.Context, a, b *pipelineRun, clock fram
 }
 
 // medianTime runs some untimed frames and then some timed frames, whose median it returns in milliseconds.
-func (r *pipelineRun) medianTime(ctx context.Context, untimed, timed int, clock frameClock) (float64, error) {
+func (r *pipelineRun) medianTime(ctx context.Context, untimed, timed int, clock frameTimeFunc) (float64, error) {
 	var times []time.Duration
 	for range untimed + timed {
 		events, err := r.nextFrame(ctx)

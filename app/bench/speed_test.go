@@ -26,7 +26,7 @@ func TestWhichVersionIsFaster(t *testing.T) {
 	}
 	for name, c := range map[string]struct {
 		a, b    []float64
-		faster  Side
+		faster  FasterVersion
 		speedup float64
 	}{
 		"equal":                             {cycle(1), cycle(1), Neither, 1},

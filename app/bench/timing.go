@@ -17,7 +17,7 @@ const warmUpFrames = 10
 
 func milliseconds(d time.Duration) float64 { return float64(d.Nanoseconds()) / 1e6 }
 
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // timeEach returns the milliseconds of each of n frames, sorted. before is called ahead of each frame, and is not timed.
 // It may be nil.

@@ -1,25 +1,25 @@
 package bench
 
-// Change is a way in which the viewer changes a user's kernel, to see whether that makes it faster.
-type Change string
+// Optimization is a way in which the viewer changes a user's kernel, to see whether that makes it faster.
+type Optimization string
 
 // The changes.
 const (
-	Literals    Change = "literals"
-	NativeMaths Change = "native_maths"
-	WorkGroup   Change = "work_group"
+	Literals    Optimization = "literals"
+	NativeMaths Optimization = "native_maths"
+	WorkGroup   Optimization = "work_group"
 )
 
-// Verdict is what has come of a trial.
-type Verdict string
+// TrialOutcome is what has come of a trial.
+type TrialOutcome string
 
 // The verdicts.
 const (
-	Advised       Verdict = "advised"
-	NoGain        Verdict = "no_gain"        // The change is slower, or the difference is within the noise.
-	ChangesPixels Verdict = "changes_pixels" // The change is faster, but its error is too large to advise it.
-	Failed        Verdict = "failed"         // The changed kernel did not build, run or end.
-	NotTried      Verdict = "not_tried"
+	Advised       TrialOutcome = "advised"
+	NoGain        TrialOutcome = "no_gain"        // The change is slower, or the difference is within the noise.
+	ChangesPixels TrialOutcome = "changes_pixels" // The change is faster, but its error is too large to advise it.
+	Failed        TrialOutcome = "failed"         // The changed kernel did not build, run or end.
+	NotTried      TrialOutcome = "not_tried"
 )
 
 // maxAdvisedRMSE is one level of an 8-bit picture. A larger error is no longer a matter of rounding.
@@ -27,34 +27,34 @@ const maxAdvisedRMSE = 1.0 / 255
 
 // Trial is one change to one node.
 type Trial struct {
-	Node    string  `json:"node"`
-	Change  Change  `json:"change"`
-	Verdict Verdict `json:"verdict"`
-	Reason  string  `json:"reason,omitempty"` // Why the trial has failed, or was not tried.
+	Node    string       `json:"node"`
+	Change  Optimization `json:"change"`
+	Verdict TrialOutcome `json:"verdict"`
+	Reason  string       `json:"reason,omitempty"` // Why the trial has failed, or was not tried.
 
 	// OnTopOf is an advised change that both sides of Speed have. Pixels always compares with the kernel as it was written.
-	OnTopOf Change `json:"on_top_of,omitempty"`
+	OnTopOf Optimization `json:"on_top_of,omitempty"`
 	// TogetherWith is a change that has gained nothing alone, and that is part of this trial's Edits.
-	TogetherWith Change `json:"together_with,omitempty"`
-	Edits        []Edit `json:"edits,omitempty"`
+	TogetherWith Optimization `json:"together_with,omitempty"`
+	Edits        []SourceEdit `json:"edits,omitempty"`
 
 	// Groups lists the work-groups that have run, and Group is the fastest of them. defaultGroup stands for no --local.
 	Groups []string `json:"work_groups,omitempty"`
 	Group  string   `json:"work_group,omitempty"`
 
-	Speed  *Speed  `json:"speed"`  // The node's own launches before and after the change. It is nil unless both have run.
-	Pixels *Pixels `json:"pixels"` // It is nil unless the change is faster.
+	Speed  *SpeedComparison `json:"speed"`  // The node's own launches before and after the change. It is nil unless both have run.
+	Pixels *PixelComparison `json:"pixels"` // It is nil unless the change is faster.
 }
 
-// Edit is one word that a trial has replaced in the source.
-type Edit struct {
+// SourceEdit is one word that a trial has replaced in the source.
+type SourceEdit struct {
 	Place string `json:"place"`
 	From  string `json:"from"`
 	To    string `json:"to"`
 }
 
 // verdictOnError judges a change that is faster beyond the noise. Another work-group has no reason to change any pixel.
-func verdictOnError(change Change, p Pixels) Verdict {
+func verdictOnError(change Optimization, p PixelComparison) TrialOutcome {
 	isRounding := change != WorkGroup && p.NotFinite == 0 && p.RMSE <= maxAdvisedRMSE
 	if p.Same || isRounding {
 		return Advised

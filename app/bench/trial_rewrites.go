@@ -40,7 +40,7 @@ func (r *rewriteTrials) tryLiterals(ctx context.Context, t *Trial) (err error) {
 
 // tryNativeMaths builds on the literals if they are advised. If they have gained nothing alone, but give more calls a native
 // form, it tries both changes together.
-func (r *rewriteTrials) tryNativeMaths(ctx context.Context, t *Trial, literals Verdict) error {
+func (r *rewriteTrials) tryNativeMaths(ctx context.Context, t *Trial, literals TrialOutcome) error {
 	before := r.original
 	if literals == Advised {
 		before = r.withLiterals
@@ -89,8 +89,8 @@ func skipWithoutEdits(t *Trial, rewrite speedup.Rewrite, refusal error, whyNoEdi
 // buildAndJudge returns the pipeline with the rewritten source, once it has been timed against before.
 func (r *rewriteTrials) buildAndJudge(ctx context.Context, t *Trial, rewrite speedup.Rewrite, before *pipelineRun) (*pipelineRun, error) {
 	for _, edit := range rewrite.Edits {
-		if !slices.Contains(t.Edits, Edit(edit)) {
-			t.Edits = append(t.Edits, Edit(edit))
+		if !slices.Contains(t.Edits, SourceEdit(edit)) {
+			t.Edits = append(t.Edits, SourceEdit(edit))
 		}
 	}
 	if err := r.startOriginal(ctx); err != nil {

@@ -8,16 +8,16 @@ import (
 )
 
 func TestOnlyRoundingErrorsAreAdvised(t *testing.T) {
-	rounding := Pixels{Differing: 9, MaxError: 1e-6, RMSE: 1e-7}
+	rounding := PixelComparison{Differing: 9, MaxError: 1e-6, RMSE: 1e-7}
 	for name, c := range map[string]struct {
-		change Change
-		pixels Pixels
-		want   Verdict
+		change Optimization
+		pixels PixelComparison
+		want   TrialOutcome
 	}{
 		"native maths that rounds differently": {NativeMaths, rounding, Advised},
-		"native maths that makes a NaN":        {NativeMaths, Pixels{Differing: 1, NotFinite: 1}, ChangesPixels},
-		"literals that make another picture":   {Literals, Pixels{Differing: 9, MaxError: 1, RMSE: 0.3}, ChangesPixels},
-		"a work-group with the same pixels":    {WorkGroup, Pixels{Same: true}, Advised},
+		"native maths that makes a NaN":        {NativeMaths, PixelComparison{Differing: 1, NotFinite: 1}, ChangesPixels},
+		"literals that make another picture":   {Literals, PixelComparison{Differing: 9, MaxError: 1, RMSE: 0.3}, ChangesPixels},
+		"a work-group with the same pixels":    {WorkGroup, PixelComparison{Same: true}, Advised},
 		"a work-group with any error":          {WorkGroup, rounding, ChangesPixels},
 	} {
 		if got := verdictOnError(c.change, c.pixels); got != c.want {
@@ -27,16 +27,16 @@ func TestOnlyRoundingErrorsAreAdvised(t *testing.T) {
 }
 
 func TestTrialsInWords(t *testing.T) {
-	faster := &Speed{TimeA: 2, TimeB: 1, Speedup: 2, Noise: 0.03, Faster: B}
-	same := &Pixels{Same: true, Format: "rgba8"}
+	faster := &SpeedComparison{TimeA: 2, TimeB: 1, Speedup: 2, Noise: 0.03, Faster: B}
+	same := &PixelComparison{Same: true, Format: "rgba8"}
 	timing := Timing{Trials: []Trial{
 		{Node: "k", Change: WorkGroup, Verdict: NotTried, Reason: "it has a reqd_work_group_size"},
-		{Node: "k", Change: Literals, Verdict: NoGain, Speed: &Speed{TimeA: 1, TimeB: 1, Speedup: 1, Noise: 0.2, Faster: Neither}},
-		{Node: "k", Change: NativeMaths, Verdict: NoGain, Speed: &Speed{TimeA: 1, TimeB: 4, Speedup: 0.25, Noise: 0.05, Faster: A}},
+		{Node: "k", Change: Literals, Verdict: NoGain, Speed: &SpeedComparison{TimeA: 1, TimeB: 1, Speedup: 1, Noise: 0.2, Faster: Neither}},
+		{Node: "k", Change: NativeMaths, Verdict: NoGain, Speed: &SpeedComparison{TimeA: 1, TimeB: 4, Speedup: 0.25, Noise: 0.05, Faster: A}},
 		{Node: "k", Change: WorkGroup, Verdict: Advised, Group: "8x8", Speed: faster, Pixels: same},
 		{
 			Node: "k", Change: NativeMaths, Verdict: Advised, OnTopOf: Literals, Speed: faster, Pixels: same,
-			Edits: []Edit{{"/a/k.cl:2", "sin", "native_sin"}, {"/a/k.cl:5", "log", "native_log"}, {"/a/k.cl:2", "exp", "native_exp"}},
+			Edits: []SourceEdit{{"/a/k.cl:2", "sin", "native_sin"}, {"/a/k.cl:5", "log", "native_log"}, {"/a/k.cl:2", "exp", "native_exp"}},
 		},
 	}}
 	const want = `Advice

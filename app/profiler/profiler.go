@@ -56,8 +56,8 @@ type Status struct {
 type Profiler struct {
 	deps   Dependencies
 	status Status
-	child  *childBench // nil while the profiler is idle
-	plan   *plan.Plan  // The window's plan when the last task started.
+	child  *benchProcess // nil while the profiler is idle
+	plan   *plan.Plan    // The window's plan when the last task started.
 }
 
 // New returns a profiler for the window.

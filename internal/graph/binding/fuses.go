@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// FusableEnds says where a kernel takes the work of neighbouring per-pixel nodes, as its @fuses declares.
-type FusableEnds struct {
+// FusionPoints says where a kernel takes the work of neighbouring per-pixel nodes, as its @fuses declares.
+type FusionPoints struct {
 	Reads  bool // the functions before the node may be applied to each pixel that the kernel reads
 	Writes bool // the functions after the node may be applied to each pixel that the kernel writes
 }
@@ -17,7 +17,7 @@ func (p *Pass) readFuses(text string) error {
 		return errors.New("it is for a kernel in OpenCL C that has no read_write image")
 	}
 
-	var ends FusableEnds
+	var ends FusionPoints
 	for word := range strings.FieldsSeq(strings.ToLower(text)) {
 		ends.Reads = ends.Reads || word == "reads"
 		ends.Writes = ends.Writes || word == "writes"
@@ -26,7 +26,7 @@ func (p *Pass) readFuses(text string) error {
 		}
 	}
 	switch {
-	case ends == FusableEnds{}:
+	case ends == FusionPoints{}:
 		return errors.New("it needs reads, writes or both")
 	case ends.Reads && !p.hasOneFloatImage(Input):
 		return errors.New("a kernel that fuses reads must read one image, of floats, and no other picture")

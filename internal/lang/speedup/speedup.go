@@ -21,11 +21,11 @@ type Edit struct {
 	From, To string
 }
 
-// rule returns the word with which a node starts, and its replacement. It reports false for a node that stays as it is.
-type rule func(tree *clc.Tree, n *clc.Node) (from, to string, applies bool)
+// rewriteRule returns the word with which a node starts, and its replacement. It reports false for a node that stays as it is.
+type rewriteRule func(tree *clc.Tree, n *clc.Node) (from, to string, applies bool)
 
 // rewrite applies a rule to the named functions, and to the user's functions that they call.
-func rewrite(tree *clc.Tree, functions []string, replace rule) Rewrite {
+func rewrite(tree *clc.Tree, functions []string, replace rewriteRule) Rewrite {
 	roots := slices.DeleteFunc(tree.Functions(), func(f *clc.Node) bool { return !slices.Contains(functions, f.Name) })
 	reachable := clc.Reachable(roots...)
 

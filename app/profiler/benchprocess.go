@@ -14,16 +14,16 @@ import (
 	"example.com/kernelscope/internal/sys/child"
 )
 
-// childBench is a viewer bench command that the window has started.
-type childBench struct {
+// benchProcess is a viewer bench command that the window has started.
+type benchProcess struct {
 	supervisor *headless.Supervisor
 	stdout     bytes.Buffer
 	stderr     tailBuffer
 	cancelled  bool
 }
 
-func startBench(args []string) (*childBench, error) {
-	c := new(childBench)
+func startBench(args []string) (*benchProcess, error) {
+	c := new(benchProcess)
 	var err error
 	c.supervisor, err = headless.Supervise(func() *exec.Cmd {
 		cmd := child.Command("", args...)
@@ -38,7 +38,7 @@ func startBench(args []string) (*childBench, error) {
 }
 
 // wait returns the command's report, or its last message as an error.
-func (c *childBench) wait() (*bench.Timing, error) {
+func (c *benchProcess) wait() (*bench.Timing, error) {
 	status, err := c.supervisor.Wait()
 	if err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func (c *childBench) wait() (*bench.Timing, error) {
 }
 
 // cancel kills the child, which writes no file and so has nothing to finish.
-func (c *childBench) cancel() {
+func (c *benchProcess) cancel() {
 	c.cancelled = true
 	c.supervisor.Stop(os.Kill)
 }
