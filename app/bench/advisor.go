@@ -9,7 +9,6 @@ import (
 
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/app/workspace"
-	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
 )
@@ -149,10 +148,8 @@ func nodeClock(index int) frameTimeFunc {
 // launchingNode returns the Step.Node of the steps that do the work of the node with an index in Nodes.
 func (r *pipelineRun) launchingNode(index int) int {
 	node := slices.Index(r.engine.Chain, r.workspace.Nodes[index])
-	for _, fusion := range r.engine.Plan.Fusions {
-		if slices.ContainsFunc(fusion.Members, func(member plan.FusedNode) bool { return member.Node == node }) {
-			return fusion.Node()
-		}
+	if fusion := r.engine.Plan.FusionOf(node); fusion != nil {
+		return fusion.Node()
 	}
 	return node
 }

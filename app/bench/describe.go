@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/kernelscope/internal/lang/speedup"
 )
 
 // This file puts the figures into words, for the command line and the window alike.
@@ -165,7 +167,7 @@ func (t Trial) Details() (lines []string) {
 }
 
 // describeEdits returns a line for each line of the source that has edits, up to a limit.
-func describeEdits(edits []SourceEdit) (lines []string) {
+func describeEdits(edits []speedup.Edit) (lines []string) {
 	const maxLines = 8
 	lineOf := map[string]int{}
 	for _, edit := range edits {

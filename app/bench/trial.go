@@ -1,5 +1,7 @@
 package bench
 
+import "example.com/kernelscope/internal/lang/speedup"
+
 // Optimization is a way in which the viewer changes a user's kernel, to see whether that makes it faster.
 type Optimization string
 
@@ -35,8 +37,8 @@ type Trial struct {
 	// OnTopOf is an advised change that both sides of Speed have. Pixels always compares with the kernel as it was written.
 	OnTopOf Optimization `json:"on_top_of,omitempty"`
 	// TogetherWith is a change that has gained nothing alone, and that is part of this trial's Edits.
-	TogetherWith Optimization `json:"together_with,omitempty"`
-	Edits        []SourceEdit `json:"edits,omitempty"`
+	TogetherWith Optimization   `json:"together_with,omitempty"`
+	Edits        []speedup.Edit `json:"edits,omitempty"`
 
 	// Groups lists the work-groups that have run, and Group is the fastest of them. defaultGroup stands for no --local.
 	Groups []string `json:"work_groups,omitempty"`
@@ -44,13 +46,6 @@ type Trial struct {
 
 	Speed  *SpeedComparison `json:"speed"`  // The node's own launches before and after the change. It is nil unless both have run.
 	Pixels *PixelComparison `json:"pixels"` // It is nil unless the change is faster.
-}
-
-// SourceEdit is one word that a trial has replaced in the source.
-type SourceEdit struct {
-	Place string `json:"place"`
-	From  string `json:"from"`
-	To    string `json:"to"`
 }
 
 // verdictOnError judges a change that is faster beyond the noise. Another work-group has no reason to change any pixel.

@@ -89,8 +89,8 @@ func skipWithoutEdits(t *Trial, rewrite speedup.Rewrite, refusal error, whyNoEdi
 // buildAndJudge returns the pipeline with the rewritten source, once it has been timed against before.
 func (r *rewriteTrials) buildAndJudge(ctx context.Context, t *Trial, rewrite speedup.Rewrite, before *pipelineRun) (*pipelineRun, error) {
 	for _, edit := range rewrite.Edits {
-		if !slices.Contains(t.Edits, SourceEdit(edit)) {
-			t.Edits = append(t.Edits, SourceEdit(edit))
+		if !slices.Contains(t.Edits, edit) {
+			t.Edits = append(t.Edits, edit)
 		}
 	}
 	if err := r.startOriginal(ctx); err != nil {

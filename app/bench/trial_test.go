@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"example.com/kernelscope/internal/lang/speedup"
 )
 
 func TestOnlyRoundingErrorsAreAdvised(t *testing.T) {
@@ -36,7 +38,11 @@ func TestTrialsInWords(t *testing.T) {
 		{Node: "k", Change: WorkGroup, Verdict: Advised, Group: "8x8", Speed: faster, Pixels: same},
 		{
 			Node: "k", Change: NativeMaths, Verdict: Advised, OnTopOf: Literals, Speed: faster, Pixels: same,
-			Edits: []SourceEdit{{"/a/k.cl:2", "sin", "native_sin"}, {"/a/k.cl:5", "log", "native_log"}, {"/a/k.cl:2", "exp", "native_exp"}},
+			Edits: []speedup.Edit{
+				{Place: "/a/k.cl:2", From: "sin", To: "native_sin"},
+				{Place: "/a/k.cl:5", From: "log", To: "native_log"},
+				{Place: "/a/k.cl:2", From: "exp", To: "native_exp"},
+			},
 		},
 	}}
 	const want = `Advice

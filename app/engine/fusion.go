@@ -67,11 +67,7 @@ func (e *Engine) markUnfusable(failed *LoadedPlan) bool {
 }
 
 // IsFused reports whether the node with an index in Chain shares a launch with other nodes.
-func (e *Engine) IsFused(node int) bool {
-	return slices.ContainsFunc(e.Plan.Fusions, func(f plan.Fusion) bool {
-		return slices.ContainsFunc(f.Members, func(member plan.FusedNode) bool { return member.Node == node })
-	})
-}
+func (e *Engine) IsFused(node int) bool { return e.Plan.FusionOf(node) != nil }
 
 // FusedNodes lists, for each launch that does the work of several nodes, the names of those nodes. It is never nil.
 func (e *Engine) FusedNodes() [][]string {

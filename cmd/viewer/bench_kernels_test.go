@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/kernelscope/app/bench"
+	"example.com/kernelscope/internal/lang/speedup"
 	"example.com/kernelscope/internal/testkit"
 )
 
@@ -68,7 +69,7 @@ func TestBenchTriesChangesToUsersKernelsOnly(t *testing.T) {
 	if len(trials) != 3 {
 		t.Fatalf("%+v", trials)
 	}
-	for i, want := range []bench.SourceEdit{{Place: "waves.cl:3", From: "0.001", To: "0.001f"}, {Place: "waves.cl:3", From: "sin", To: "native_sin"}} {
+	for i, want := range []speedup.Edit{{Place: "waves.cl:3", From: "0.001", To: "0.001f"}, {Place: "waves.cl:3", From: "sin", To: "native_sin"}} {
 		if !slices.Contains(trials[i].Edits, want) {
 			t.Errorf("%+v, want the edit %v", trials[i], want)
 		}

@@ -47,6 +47,16 @@ type FusedNode struct {
 // Node returns the node that stands for the fusion in its step.
 func (f Fusion) Node() int { return f.Members[len(f.Members)-1].Node }
 
+// FusionOf returns the fusion of which a node is a member, or nil.
+func (p *Plan) FusionOf(node int) *Fusion {
+	for i, fusion := range p.Fusions {
+		if slices.ContainsFunc(fusion.Members, func(member FusedNode) bool { return member.Node == node }) {
+			return &p.Fusions[i]
+		}
+	}
+	return nil
+}
+
 // fuser merges per-pixel nodes of a graph into single launches.
 type fuser struct{ *graph }
 
@@ -102,7 +112,7 @@ func (f fuser) batches(tree []*resolvedNode) bool {
 func (f fuser) hasNarrowPixels(node *resolvedNode) bool {
 	const narrowBytes = 8
 	written := f.formatOf(node)
-	if target := f.directTarget(Wire{Node: node.index}); target != none && node.Format == (pixel.Format{}) {
+	if target := f.directTarget(Wire{Node: node.index}); target != none {
 		written = f.Targets[target].Format
 	}
 	readsWide := func(w Wire) bool {

@@ -298,9 +298,10 @@ func (g *graph) wireSize(w Wire) pixel.Size {
 	return g.nodes[w.Node].size
 }
 
-// directTarget returns the target that can take a picture exactly as its kernel writes it, or none.
+// directTarget returns the target that can take a picture exactly as its kernel writes it, or none. A node that
+// has a format of its own writes no target directly.
 func (g *graph) directTarget(w Wire) int {
-	if count, _ := g.readers(w); count > 1 {
+	if count, _ := g.readers(w); count > 1 || g.nodes[w.Node].Format != (pixel.Format{}) {
 		return none
 	}
 	return slices.IndexFunc(g.Targets, func(t Target) bool { return t.Wire == w && !t.Raw && !g.encoding(t).Changes() })

@@ -132,7 +132,7 @@ func (p *nodePlanner) destination(port int, layout Layout, kept bool) int {
 	if p.Interactive && p.node.hasState {
 		return p.alloc.add(Resource{Name: p.node.memoryName(fmt.Sprint("output ", port+1)), Lifetime: StateOutput, Layout: layout})
 	}
-	if target := p.graph.directTarget(w); target != none && p.node.Format == (pixel.Format{}) {
+	if target := p.graph.directTarget(w); target != none {
 		return p.addResult(target)
 	}
 	if kept {

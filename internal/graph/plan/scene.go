@@ -104,7 +104,7 @@ func (p *nodePlanner) addDraw(scene *binding.Scene, last bool) int {
 		}
 	}
 
-	if target := p.graph.directTarget(Wire{Node: p.node.index}); last && target != none && p.node.Format == (pixel.Format{}) {
+	if target := p.graph.directTarget(Wire{Node: p.node.index}); last && target != none {
 		draw.Target = p.addResult(target)
 	} else {
 		draw.Target = p.alloc.add(Resource{Name: "the drawn scene", GL: true, Layout: Layout{Size: p.node.size, Format: pixel.RGBA32F}})

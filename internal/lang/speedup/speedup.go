@@ -17,8 +17,9 @@ type Rewrite struct {
 
 // Edit is one replaced word. If the word comes from a macro, Place is where the macro is used.
 type Edit struct {
-	Place    string // FILE:LINE
-	From, To string
+	Place string `json:"place"` // FILE:LINE
+	From  string `json:"from"`
+	To    string `json:"to"`
 }
 
 // rewriteRule returns the word with which a node starts, and its replacement. It reports false for a node that stays as it is.
