@@ -171,6 +171,71 @@ CPU_INLINE bool filter_by_network(Packing packing, int side, read_only image2d_t
     return true;
 }
 
+// Reads the keys of the block at p and of the blocks above and below it, and sorts each column of three.
+CPU_INLINE void read_aligned_columns(Packing packing, read_only image2d_t src, int2 p, uint8 *columns) {
+    UNROLLED(i, 3) columns[i] = flip_keys(packing, read_aligned_block(packing, src, (int2)(p.x, p.y + i - 1)));
+    sort_keys(packing, columns, 3, 1);
+}
+
+// Returns the translucency of sorted columns of three. Only a float can be greater than an opaque alpha.
+CPU_INLINE uint8 translucency_of_columns(Packing packing, const uint8 *columns) {
+    uint8 of_least = translucency(packing, columns[0]);
+    return packing == BYTES ? of_least : of_least | translucency(packing, columns[2]);
+}
+
+// Filters a row from p up to end_x with a window of side 3, and reports whether all of its windows are opaque. The images
+// must hold aligned blocks. The network is that of filter_by_network, but this loop fits in a CPU's 16 vector registers.
+CPU_INLINE bool filter_aligned_row(Packing packing, read_only image2d_t src, write_only image2d_t dst, int2 p, int end_x) {
+    int step = 8 / packing;
+    uint8 current[3];
+    uint8 straddling[3]; // the second half of the block before the current one, and the first half of the current one
+    read_aligned_columns(packing, src, p, current);
+    if (p.x > 0) read_aligned_columns(packing, src, (int2)(p.x - step, p.y), straddling);
+    else UNROLLED(i, 3) straddling[i] = packing == BYTES ? (uint8)(current[i].s0) : current[i].s01230123;
+    UNROLLED(i, 3) straddling[i] = (uint8)(straddling[i].hi, current[i].lo);
+    uint8 translucencies = translucency_of_columns(packing, straddling) | translucency_of_columns(packing, current);
+
+    for (int x = p.x; x < end_x; x += step) {
+        uint8 next[3];
+        prefetch_pixels(src, (int2)(x, p.y + 2), step);
+        if (x + step < get_image_width(src)) read_aligned_columns(packing, src, (int2)(x + step, p.y), next);
+        else UNROLLED(i, 3) next[i] = packing == BYTES ? (uint8)(current[i].s7) : current[i].s45674567;
+        translucencies |= translucency_of_columns(packing, next);
+
+        uint8 square[9];
+        UNROLLED(i, 3) {
+            uint8 left = straddling[i];
+            uint8 right = (uint8)(current[i].hi, next[i].lo);
+            straddling[i] = right;
+            if (packing == BYTES) {
+                left = (uint8)(left.s3, current[i].s012, left.s7, current[i].s456);
+                right = (uint8)(current[i].s123, right.s0, current[i].s567, right.s4);
+            }
+            square[3 * i] = left;
+            square[3 * i + 1] = current[i];
+            square[3 * i + 2] = right;
+            sort_keys(packing, square + 3 * i, 3, 1);
+            current[i] = next[i];
+        }
+        uint8 medians = median_of_sorted_square(packing, square, 3);
+        write_aligned_block(packing, dst, (int2)(x, p.y), flip_keys(packing, medians));
+    }
+    return !any_translucent(packing, translucencies);
+}
+
+// Filters from first up to end with a window of side 3, for as long as no pixel needs weighting by alpha. It returns the
+// first row that remains to be filtered, which is first.y if the images do not hold aligned blocks.
+CPU_INLINE int filter_aligned_rows(Packing packing, read_only image2d_t src, write_only image2d_t dst, int2 first,
+                                    int2 end, bool weigh_alpha) {
+    if (!holds_aligned_blocks(packing, src, dst)) return first.y;
+
+    for (int y = first.y; y < end.y; y++) {
+        bool opaque = filter_aligned_row(packing, src, dst, (int2)(first.x, y), end.x);
+        if (weigh_alpha && !opaque) return y;
+    }
+    return end.y;
+}
+
 // The other radii use cumulative histograms of 16 bins, in which lane b counts the keys in the bins before b. This
 // function fills in the histogram of a single key, for each bin.
 CPU_INLINE void fill_single_keys(short16 *single_key) {
@@ -467,6 +532,10 @@ kernel void median_tiled(read_only image2d_t src, write_only image2d_t dst, int 
     radius = clamp(radius, 0, MAX_RADIUS);
     bool as_bytes = holds_bytes(src, dst);
     if (radius == 1) {
+        first.y = as_bytes ? filter_aligned_rows(BYTES, src, dst, first, end, weigh_alpha)
+                           : filter_aligned_rows(FLOATS, src, dst, first, end, weigh_alpha);
+        if (first.y == end.y) return;
+
         bool done = as_bytes && filter_by_network(BYTES, 3, src, dst, first, end, weigh_alpha);
         if (!done) filter_by_network(FLOATS, 3, src, dst, first, end, weigh_alpha);
         return;

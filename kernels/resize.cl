@@ -435,7 +435,7 @@ bool halve_row(Packing packing, read_only image2d_t src, write_only image2d_t ds
         uint8 blocks[MAX_BLOCKS]; // four of the upper row, and four of the lower
         #pragma unroll
         for (int row = 0; row < 2; row++) {
-            prefetch_pixels(src, (int2)(2 * x + 256 / packing, 2 * y + row), 32 / packing);
+            prefetch_pixels(src, (int2)(2 * x, 2 * (y + 1) + row), 32 / packing);
             read_blocks(packing, src, (int2)(2 * x, 2 * y + row), 4, blocks + 4 * row);
         }
         EACH_BLOCK(n) translucencies |= translucency(packing, blocks[n]);

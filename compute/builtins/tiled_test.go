@@ -245,6 +245,8 @@ func TestTiledMedian(t *testing.T) {
 	for _, c := range []struct{ w, h, radius int }{
 		{1, 1, 1}, {1, 1, 5}, {67, 19, 0}, {1931, 9, 1}, {19, 125, 1}, {496, 11, 2}, {3, 125, 2}, {1925, 3, 3},
 		{70, 66, 3}, {5, 130, 7}, {37, 35, 16}, {135, 9, 9}, {35, 34, 4}, {33, 9, 9}, {33, 9, 10}, {9, 33, 13}, {33, 9, 15},
+		// These widths are whole blocks, for which a CPU has another loop.
+		{2, 1, 1}, {8, 3, 1}, {1936, 9, 1}, {24, 125, 1},
 	} {
 		reference := func(in field) field {
 			var negated []float64 // Go sorts NaN first, and the kernel sorts it last.

@@ -130,6 +130,32 @@ CPU_INLINE void write_blocks(Packing packing, write_only image2d_t dst, int2 p, 
     write_singly(packing, dst, p, min(count * 8 / packing, get_image_width(dst) - p.x), (const uint *)copies);
 }
 
+// Reports whether both images are plain memory with this packing and one width, whose rows consist of aligned blocks.
+// Only then may the next two functions be used. They have no slow path, so a loop over them keeps its values in registers.
+CPU_INLINE bool holds_aligned_blocks(Packing packing, read_only image2d_t src, write_only image2d_t dst) {
+#ifdef KERNELSCOPE_LOWERED
+    return kernelscope_holds_aligned_blocks(src, dst, packing);
+#else
+    return false;
+#endif
+}
+
+// Returns the block that starts at p, where p.x must be the start of one of a row's blocks. p.y is clamped.
+CPU_INLINE uint8 read_aligned_block(Packing packing, read_only image2d_t src, int2 p) {
+    uint8 block = 0;
+#ifdef KERNELSCOPE_LOWERED
+    kernelscope_read_aligned_block(src, p.x, p.y, &block, packing);
+#endif
+    return block;
+}
+
+// Writes the block that starts at p, which must be the start of one of the image's blocks.
+CPU_INLINE void write_aligned_block(Packing packing, write_only image2d_t dst, int2 p, uint8 block) {
+#ifdef KERNELSCOPE_LOWERED
+    kernelscope_write_aligned_block(dst, p.x, p.y, block, packing);
+#endif
+}
+
 // Reads count pixels, starting at p and going right. Edges are clamped. The row must be aligned to 32 bytes.
 CPU_INLINE void read_packed_row(Packing packing, read_only image2d_t src, int2 p, int count, uint *words) {
     int i = 0;

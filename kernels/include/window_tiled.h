@@ -144,7 +144,7 @@ CPU_INLINE void repeat_pixel(Packing packing, uint *words, int first, int end, i
 //
 // Columns are filtered by the method of van Herk, Gil and Werman. The windows of a group of rows all contain the last
 // row of the group's first window. So each window is a suffix that ends in that row, combined with a prefix of the rows
-// below it. For a small radius a group is one row, whose suffix is its whole window.
+// below it. For radius 1 a group is one row, whose suffix is its whole window.
 CPU_INLINE
 bool filter_strip(Strip s, read_only image2d_t src, write_only image2d_t dst, int top, int bottom, uint *rows) {
     // Only the columns inside the picture are filtered vertically, into the part of the line that starts at rows[line].
@@ -159,7 +159,7 @@ bool filter_strip(Strip s, read_only image2d_t src, write_only image2d_t dst, in
     int pitch = round_up(length, 16);
     int partial = 3 * SQUARE_LINE_WORDS;
     int suffixes = partial + pitch;
-    int group = 2 * s.radius < SQUARE_TAPS ? 1 : min(2 * s.radius + 1, (SQUARE_WORDS - suffixes) / pitch);
+    int group = s.radius == 1 ? 1 : min(2 * s.radius + 1, (SQUARE_WORDS - suffixes) / pitch);
 
     bool opaque = true;
     for (int first = top; first < bottom; first += group) {

@@ -319,6 +319,21 @@ int kernelscope_write_blocks(kernelscope_flat m, int x, int y, int count, const 
     return 1;
 }
 
+// Reports whether both images have this packing and one width, and all their rows consist of aligned blocks.
+KERNELSCOPE_INLINE int kernelscope_holds_aligned_blocks(kernelscope_flat src, kernelscope_flat dst, int packing) {
+    return kernelscope_packing(KERNELSCOPE_READ(src.type)) == packing &&
+           kernelscope_packing(KERNELSCOPE_WRITTEN(dst.type)) == packing && src.width == dst.width &&
+           dst.width * packing % 8 == 0 && (src.address | dst.address) % sizeof(uint8) == 0;
+}
+
+KERNELSCOPE_INLINE void kernelscope_read_aligned_block(kernelscope_flat m, int x, int y, uint8 *block, int packing) {
+    *block = *(global const uint8 *)kernelscope_words(m, x, kernelscope_clamp(y, 0, m.height - 1), packing);
+}
+
+KERNELSCOPE_INLINE void kernelscope_write_aligned_block(kernelscope_flat m, int x, int y, uint8 block, int packing) {
+    __builtin_nontemporal_store(block, (global uint8 *)kernelscope_words(m, x, y, packing));
+}
+
 // Lowers each byte of *a to that of b. OpenCL C has no vector of 32 bytes, and the compiler does not join two of 16.
 KERNELSCOPE_INLINE void kernelscope_min_bytes(uint8 *a, uint8 b) {
     kernelscope_uchar32 x = __builtin_astype(*a, kernelscope_uchar32);
