@@ -177,7 +177,8 @@ CPU_INLINE void read_aligned_columns(Packing packing, read_only image2d_t src, i
     sort_keys(packing, columns, 3, 1);
 }
 
-// Returns the translucency of sorted columns of three. Only a float can be greater than an opaque alpha.
+// Returns the translucency of sorted columns of three. For bytes, the least alpha is enough. A float's alpha may exceed 1,
+// so its greatest is tested too.
 CPU_INLINE uint8 translucency_of_columns(Packing packing, const uint8 *columns) {
     uint8 of_least = translucency(packing, columns[0]);
     return packing == BYTES ? of_least : of_least | translucency(packing, columns[2]);
@@ -202,6 +203,8 @@ CPU_INLINE bool filter_aligned_row(Packing packing, read_only image2d_t src, wri
         else UNROLLED(i, 3) next[i] = packing == BYTES ? (uint8)(current[i].s7) : current[i].s45674567;
         translucencies |= translucency_of_columns(packing, next);
 
+        // The neighbours are first shifted by half a block, which is one pixel of FLOATS. BYTES then take single pixels from
+        // those blocks, because a CPU shuffles fastest within each half of a register.
         uint8 square[9];
         UNROLLED(i, 3) {
             uint8 left = straddling[i];
@@ -225,8 +228,8 @@ CPU_INLINE bool filter_aligned_row(Packing packing, read_only image2d_t src, wri
 
 // Filters from first up to end with a window of side 3, for as long as no pixel needs weighting by alpha. It returns the
 // first row that remains to be filtered, which is first.y if the images do not hold aligned blocks.
-CPU_INLINE int filter_aligned_rows(Packing packing, read_only image2d_t src, write_only image2d_t dst, int2 first,
-                                    int2 end, bool weigh_alpha) {
+CPU_INLINE int filter_rows_while_opaque(Packing packing, read_only image2d_t src, write_only image2d_t dst, int2 first,
+                                         int2 end, bool weigh_alpha) {
     if (!holds_aligned_blocks(packing, src, dst)) return first.y;
 
     for (int y = first.y; y < end.y; y++) {
@@ -532,8 +535,8 @@ kernel void median_tiled(read_only image2d_t src, write_only image2d_t dst, int 
     radius = clamp(radius, 0, MAX_RADIUS);
     bool as_bytes = holds_bytes(src, dst);
     if (radius == 1) {
-        first.y = as_bytes ? filter_aligned_rows(BYTES, src, dst, first, end, weigh_alpha)
-                           : filter_aligned_rows(FLOATS, src, dst, first, end, weigh_alpha);
+        first.y = as_bytes ? filter_rows_while_opaque(BYTES, src, dst, first, end, weigh_alpha)
+                           : filter_rows_while_opaque(FLOATS, src, dst, first, end, weigh_alpha);
         if (first.y == end.y) return;
 
         bool done = as_bytes && filter_by_network(BYTES, 3, src, dst, first, end, weigh_alpha);

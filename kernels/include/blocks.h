@@ -130,8 +130,9 @@ CPU_INLINE void write_blocks(Packing packing, write_only image2d_t dst, int2 p, 
     write_singly(packing, dst, p, min(count * 8 / packing, get_image_width(dst) - p.x), (const uint *)copies);
 }
 
-// Reports whether both images are plain memory with this packing and one width, whose rows consist of aligned blocks.
-// Only then may the next two functions be used. They have no slow path, so a loop over them keeps its values in registers.
+// Reports whether both images are plain memory with this packing and the same width, and each row consists of whole blocks
+// that are aligned to 32 bytes. Only then may read_aligned_block and write_aligned_block be used. They have no slow path, so a
+// loop that calls them keeps its values in registers.
 CPU_INLINE bool holds_aligned_blocks(Packing packing, read_only image2d_t src, write_only image2d_t dst) {
 #ifdef KERNELSCOPE_LOWERED
     return kernelscope_holds_aligned_blocks(src, dst, packing);

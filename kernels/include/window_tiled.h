@@ -31,7 +31,7 @@ typedef struct {
     enum SquareAlpha alpha;
     int radius;
     int left, right; // the columns that are written, of which `right` is not included
-    int last_row;    // of the output. The rows below it are not read, as in the kernels of two passes.
+    int last_row;    // of the output. The rows below it are not read, because the two-pass kernels cannot read them either.
 } Strip;
 
 CPU_INLINE bool premultiplies(Strip s) { return s.packing == FLOATS && s.alpha == ALPHA_PREMULTIPLIED; }

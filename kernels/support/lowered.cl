@@ -319,7 +319,7 @@ int kernelscope_write_blocks(kernelscope_flat m, int x, int y, int count, const 
     return 1;
 }
 
-// Reports whether both images have this packing and one width, and all their rows consist of aligned blocks.
+// Reports whether both images have this packing and the same width, and each row is whole blocks at a multiple of 32 bytes.
 KERNELSCOPE_INLINE int kernelscope_holds_aligned_blocks(kernelscope_flat src, kernelscope_flat dst, int packing) {
     return kernelscope_packing(KERNELSCOPE_READ(src.type)) == packing &&
            kernelscope_packing(KERNELSCOPE_WRITTEN(dst.type)) == packing && src.width == dst.width &&
