@@ -459,9 +459,7 @@ void find_medians(ushort *medians, const ushort *order, int2 size, int side) {
         ulong ranks[PATCH]; // the window's ranks in the median's word
         for (int x = 0; x + side <= size.x; x++) {
             const short *before = (const short *)(windows + x);
-            int bin = 0;
-            #pragma unroll
-            for (int step = 8; step > 0; step /= 2) bin += before[bin + step] <= middle ? step : 0;
+            int bin = bin_of(windows[x], middle);
             found[x] = 4 * bin;
             skipped[x] = middle - before[bin];
         }
