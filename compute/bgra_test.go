@@ -17,10 +17,7 @@ import (
 
 // cl_khr_gl_sharing lets a driver present a GL_RGBA8 texture as CL_BGRA.
 func TestTuningAndCheckingWorkOnBGRA(t *testing.T) {
-	devices, err := Devices(os.Getenv("KERNELSCOPE_TEST_DEVICE"))
-	testkit.Must(t, err)
-	c, err := NewContext(devices[0], cl.GLContext{}, false)
-	testkit.Must(t, err)
+	c := newTestContext(t, os.Getenv("KERNELSCOPE_TEST_DEVICE"), false)
 	defer c.Close()
 	t.Setenv("XDG_CACHE_HOME", t.TempDir()) // only now, because PoCL has chosen its own cache folder, which must outlast the test
 	program, err := c.Compile(source.FromText("k.cl",

@@ -23,10 +23,7 @@ import (
 // openTestDevice opens the device that KERNELSCOPE_TEST_DEVICE names, or the CPU.
 func openTestDevice(t *testing.T) *Context {
 	t.Helper()
-	devices, err := Devices(cmp.Or(os.Getenv("KERNELSCOPE_TEST_DEVICE"), "cpu"))
-	testkit.Must(t, err)
-	c, err := NewContext(devices[0], cl.GLContext{}, false)
-	testkit.Must(t, err)
+	c := newTestContext(t, cmp.Or(os.Getenv("KERNELSCOPE_TEST_DEVICE"), "cpu"), false)
 	t.Cleanup(c.Close)
 	return c
 }

@@ -16,12 +16,19 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
+// newTestContext opens the first device that matches a name, in the syntax of --device. The caller closes the context.
+func newTestContext(t *testing.T, device string, profiling bool) *Context {
+	t.Helper()
+	devices, err := Devices(device)
+	testkit.Must(t, err)
+	c, err := NewContext(devices[0], cl.GLContext{}, profiling)
+	testkit.Must(t, err)
+	return c
+}
+
 func openCPU(t *testing.T) *Context {
 	t.Helper()
-	devices, err := Devices("cpu")
-	testkit.Must(t, err)
-	c, err := NewContext(devices[0], cl.GLContext{}, false)
-	testkit.Must(t, err)
+	c := newTestContext(t, "cpu", false)
 	t.Cleanup(c.Close)
 	return c
 }

@@ -5,16 +5,12 @@ import (
 	"os"
 	"testing"
 
-	"example.com/kernelscope/compute/cl"
 	"example.com/kernelscope/internal/testkit"
 )
 
 // A copy that skipped any bytes would overstate the device's limit.
 func TestEachTimedCopyCopiesItsBytesAndNoMore(t *testing.T) {
-	devices, err := Devices(os.Getenv("KERNELSCOPE_TEST_DEVICE"))
-	testkit.Must(t, err)
-	c, err := NewContext(devices[0], cl.GLContext{}, true)
-	testkit.Must(t, err)
+	c := newTestContext(t, os.Getenv("KERNELSCOPE_TEST_DEVICE"), true)
 	defer c.Close()
 
 	const words = 9001

@@ -10,10 +10,7 @@ import (
 )
 
 func TestAVariantIsBuiltOnlyWhenItIsNeeded(t *testing.T) {
-	devices, err := Devices(os.Getenv("KERNELSCOPE_TEST_DEVICE"))
-	testkit.Must(t, err)
-	c, err := NewContext(devices[0], cl.GLContext{}, false)
-	testkit.Must(t, err)
+	c := newTestContext(t, os.Getenv("KERNELSCOPE_TEST_DEVICE"), false)
 	defer c.Close()
 	c.separatesVariants = true
 

@@ -18,10 +18,7 @@ import (
 // It returns the number of trial launches that tuning made.
 func countTwice(t *testing.T, items int) (trials int) {
 	t.Helper()
-	devices, err := Devices(os.Getenv("KERNELSCOPE_TEST_DEVICE"))
-	testkit.Must(t, err)
-	c, err := NewContext(devices[0], cl.GLContext{}, false)
-	testkit.Must(t, err)
+	c := newTestContext(t, os.Getenv("KERNELSCOPE_TEST_DEVICE"), false)
 	defer c.Close()
 	program, err := c.Compile(source.FromText("k.cl", "kernel void count(global uint *state) { state[get_global_id(0)] += 1 + get_global_id(0); }"))
 	testkit.Must(t, err)
