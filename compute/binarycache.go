@@ -21,8 +21,8 @@ const binaryCache = "binaries"
 
 // The limits of the children that make binaries.
 const (
-	maxBinaryChildren = 8
-	binaryTimeout     = time.Minute
+	maxBinaryCacheProcesses = 8
+	binaryTimeout           = time.Minute
 )
 
 func (c *Context) binaryKey(text string) string {
@@ -68,7 +68,7 @@ func (c *Context) storeBinary(built cl.Program, text string) {
 func (c *Context) CacheBinariesInChildren(ctx context.Context) {
 	cores := runtime.GOMAXPROCS(0)
 	if c.Device.IsPoCL() && cores > 1 {
-		c.binaryCacheProcesses = newBinaryChildren(ctx, min(cores-1, maxBinaryChildren))
+		c.binaryCacheProcesses = newBinaryCacheProcesses(ctx, min(cores-1, maxBinaryCacheProcesses))
 	}
 }
 
@@ -79,7 +79,7 @@ type binaryCacheProcesses struct {
 	running    sync.WaitGroup
 }
 
-func newBinaryChildren(ctx context.Context, cores int) *binaryCacheProcesses {
+func newBinaryCacheProcesses(ctx context.Context, cores int) *binaryCacheProcesses {
 	b := &binaryCacheProcesses{freeCores: make(chan struct{}, cores+1)}
 	b.makeBinary = func(request binaryRequest) {
 		if ctx.Err() == nil {

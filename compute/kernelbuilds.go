@@ -45,30 +45,30 @@ func (t *parsedSource) separateKernels() (outline string, texts map[string]strin
 // emptyBodiesPragma allows a function that nothing calls to return no value.
 const emptyBodiesPragma = "#pragma clang diagnostic ignored \"-Wreturn-type\"\n"
 
-// kernelBuild is the program of one kernel, which is built once and only if it is needed.
-type kernelBuild struct {
+// lazyKernelProgram is the program of one kernel, which is built once and only if it is needed.
+type lazyKernelProgram struct {
 	once    sync.Once
 	build   func() (cl.Program, error)
 	program cl.Program
 	err     error
 }
 
-func (b *kernelBuild) get() (cl.Program, error) {
+func (b *lazyKernelProgram) get() (cl.Program, error) {
 	b.once.Do(func() { b.program, b.err = b.build() })
 	return b.program, b.err
 }
 
 // close waits for a build that is under way, and frees the program.
-func (b *kernelBuild) close() {
+func (b *lazyKernelProgram) close() {
 	b.once.Do(func() {})
 	b.program.Close()
 }
 
 // deferKernelBuilds makes a program build each of its KernelTexts when that kernel is first needed.
 func (c *Context) deferKernelBuilds(p *Program) {
-	p.kernelBuilds = map[string]*kernelBuild{}
+	p.kernelPrograms = map[string]*lazyKernelProgram{}
 	for name, text := range p.KernelTexts {
-		p.kernelBuilds[name] = &kernelBuild{build: func() (cl.Program, error) { return c.buildKernelText(p.Source, text) }}
+		p.kernelPrograms[name] = &lazyKernelProgram{build: func() (cl.Program, error) { return c.buildKernelText(p.Source, text) }}
 	}
 }
 
@@ -86,7 +86,7 @@ func (c *Context) buildKernelText(src *source.Source, text string) (cl.Program, 
 
 // programOf returns the driver's program that has a kernel's body. It is safe on any goroutine.
 func (p *Program) programOf(kernel string) (cl.Program, error) {
-	if b := p.kernelBuilds[kernel]; b != nil {
+	if b := p.kernelPrograms[kernel]; b != nil {
 		return b.get()
 	}
 	return p.CL, nil

@@ -41,7 +41,7 @@ type Program struct {
 	cached   bool           // the program is kept in the disk cache
 	lowered  variants
 
-	kernelBuilds map[string]*kernelBuild // for KernelTexts
+	kernelPrograms map[string]*lazyKernelProgram // for KernelTexts
 }
 
 // Build compiles a program or loads it from the disk cache. It is safe on any goroutine.
@@ -160,7 +160,7 @@ func (p *Program) NewKernels() ([]cl.Kernel, error) {
 // Close releases the program. Runners that use it keep working, because their kernels keep it alive.
 func (p *Program) Close() {
 	p.lowered.close()
-	for _, b := range p.kernelBuilds {
+	for _, b := range p.kernelPrograms {
 		b.close()
 	}
 	p.CL.Close()

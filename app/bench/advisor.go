@@ -113,7 +113,7 @@ func (a *advisor) judge(ctx context.Context, index int, t *Trial, before, change
 	if err != nil {
 		return err
 	}
-	speed, err := a.device.timeInRounds(ctx, before, changed, nodeClock(index))
+	speed, err := a.device.timeInRounds(ctx, before, changed, nodeLaunchTime(index))
 	if err != nil {
 		return err
 	}
@@ -132,8 +132,8 @@ func (a *advisor) judge(ctx context.Context, index int, t *Trial, before, change
 	return nil
 }
 
-// nodeClock adds up the launches of the node with an index in Nodes. For a fused node, that is the launch that it shares.
-func nodeClock(index int) frameTimeFunc {
+// nodeLaunchTime adds up the launches of the node with an index in Nodes. For a fused node, that is the launch that it shares.
+func nodeLaunchTime(index int) launchTimeFunc {
 	return func(run *pipelineRun, events []engine.Event) (sum time.Duration) {
 		node := run.launchingNode(index)
 		for _, event := range events {

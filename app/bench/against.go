@@ -26,8 +26,8 @@ type Comparison struct {
 	Warnings []string        `json:"warnings"`
 }
 
-// pipelineVersion is one side of a comparison.
-type pipelineVersion struct {
+// comparedPipeline is one side of a comparison.
+type comparedPipeline struct {
 	name     string // The kernel or the pipeline file in which it differs from the other side.
 	pipeline workspace.Pipeline
 
@@ -38,9 +38,9 @@ type pipelineVersion struct {
 
 // versionsOf returns the pipeline, and the pipeline with other in place of one part. A pipeline file replaces the pipeline's
 // file. A kernel replaces the last kernel that is a file, or the last kernel if all are built-ins.
-func versionsOf(p workspace.Pipeline, other string) (a, b *pipelineVersion, err error) {
-	a = &pipelineVersion{pipeline: p}
-	b = &pipelineVersion{pipeline: p, name: other}
+func versionsOf(p workspace.Pipeline, other string) (a, b *comparedPipeline, err error) {
+	a = &comparedPipeline{pipeline: p}
+	b = &comparedPipeline{pipeline: p, name: other}
 	switch {
 	case workspace.IsPipelineFile(other) && p.File == "":
 		return nil, nil, errors.New("it is a pipeline file, so compare it with another: viewer bench A.toml --against B.toml")
@@ -96,13 +96,13 @@ func Against(ctx context.Context, job Job, other string) (Comparison, error) {
 	return d.compare(ctx, a, b)
 }
 
-func (v *pipelineVersion) load(ctx context.Context, job Job) (err error) {
+func (v *comparedPipeline) load(ctx context.Context, job Job) (err error) {
 	v.workspace, err = job.loadWorkspace(ctx, v.pipeline)
 	return err
 }
 
 // start builds the version, and warms it up.
-func (v *pipelineVersion) start(ctx context.Context, d *benchDevice) (err error) {
+func (v *comparedPipeline) start(ctx context.Context, d *benchDevice) (err error) {
 	v.run, err = d.bind(ctx, v.workspace)
 	if err != nil {
 		return err
@@ -115,13 +115,13 @@ func (v *pipelineVersion) start(ctx context.Context, d *benchDevice) (err error)
 	return err
 }
 
-func (v *pipelineVersion) close() {
+func (v *comparedPipeline) close() {
 	if v.run != nil {
 		v.run.close()
 	}
 }
 
-func (d *benchDevice) compare(ctx context.Context, a, b *pipelineVersion) (c Comparison, err error) {
+func (d *benchDevice) compare(ctx context.Context, a, b *comparedPipeline) (c Comparison, err error) {
 	size := a.run.engine.ResultSize()
 	c = Comparison{Info: d.owner.Bridge.Info(), A: a.name, B: b.name, Width: size.W, Height: size.H, Warnings: []string{}}
 	c.Pixels, err = comparePixels(a.pictures, b.pictures)
@@ -134,7 +134,7 @@ func (d *benchDevice) compare(ctx context.Context, a, b *pipelineVersion) (c Com
 		return c, err
 	}
 
-	for _, v := range []*pipelineVersion{a, b} {
+	for _, v := range []*comparedPipeline{a, b} {
 		c.Warnings = remark.Add(c.Warnings, v.run.warnings()...)
 		if c.Pixels.Same {
 			continue

@@ -98,7 +98,7 @@ type TrialSection struct {
 
 // TrialSections sorts the trials into the advice, what did not help, and what was not tried. It leaves out an empty section.
 func (t Timing) TrialSections() (sections []TrialSection) {
-	byVerdict := map[TrialOutcome][]Trial{}
+	byVerdict := map[TrialVerdict][]Trial{}
 	for _, trial := range t.Trials {
 		byVerdict[trial.Verdict] = append(byVerdict[trial.Verdict], trial)
 	}

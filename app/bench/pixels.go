@@ -17,14 +17,14 @@ type PixelComparison struct {
 	Compared  int    `json:"compared_pixels"`
 	Differing int    `json:"differing_pixels"`
 	// NotFinite counts the differing pixels that have a NaN or an infinity on either side.
-	NotFinite int            `json:"not_finite_pixels"`
-	MaxError  float64        `json:"max_finite_error"`
-	RMSE      float64        `json:"rmse"`  // That of the output with the largest RMSE.
-	Worst     *ErrorLocation `json:"worst"` // nil if the pixels are the same
+	NotFinite int         `json:"not_finite_pixels"`
+	MaxError  float64     `json:"max_finite_error"`
+	RMSE      float64     `json:"rmse"`  // That of the output with the largest RMSE.
+	Worst     *WorstPixel `json:"worst"` // nil if the pixels are the same
 }
 
-// ErrorLocation is the place of the largest error. A NaN against a number is the largest error of all.
-type ErrorLocation struct {
+// WorstPixel is the place of the largest error. A NaN against a number is the largest error of all.
+type WorstPixel struct {
 	Output  int    `json:"output"` // It counts from 1.
 	X       int    `json:"x"`
 	Y       int    `json:"y"`
@@ -55,7 +55,7 @@ func comparePixels(a, b []*pixel.Image) (PixelComparison, error) {
 		p.RMSE = max(p.RMSE, r.RMSE())
 		if r.Max > largest {
 			largest = r.Max
-			p.Worst = &ErrorLocation{Output: i + 1, X: r.X, Y: r.Y, Channel: r.Channel}
+			p.Worst = &WorstPixel{Output: i + 1, X: r.X, Y: r.Y, Channel: r.Channel}
 		}
 	}
 	p.Same = p.Differing == 0

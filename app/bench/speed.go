@@ -33,10 +33,10 @@ const (
 	minNoiseOnCPU = 0.05
 )
 
-// FasterVersion is one of two versions, or neither of them.
+// FasterVersion says which of two versions is the faster.
 type FasterVersion string
 
-// The sides. In a trial, A is the kernel before the change.
+// The versions. In a trial, A is the kernel before the change.
 const (
 	A       FasterVersion = "a"
 	B       FasterVersion = "b"
@@ -91,11 +91,11 @@ func roundsOutsideInterval(rounds int) (outside int) {
 	}
 }
 
-// frameTimeFunc takes the time that matters from the launches of one of a run's frames.
-type frameTimeFunc func(run *pipelineRun, events []engine.Event) time.Duration
+// launchTimeFunc takes the time that matters from the launches of one of a run's frames.
+type launchTimeFunc func(run *pipelineRun, events []engine.Event) time.Duration
 
 // timeInRounds compares two versions that have warmed up.
-func (d *benchDevice) timeInRounds(ctx context.Context, a, b *pipelineRun, clock frameTimeFunc) (SpeedComparison, error) {
+func (d *benchDevice) timeInRounds(ctx context.Context, a, b *pipelineRun, launchTime launchTimeFunc) (SpeedComparison, error) {
 	untimed := 0
 	if min(a.frameTime, b.frameTime) < coldFrameTime {
 		untimed = 1
@@ -109,7 +109,7 @@ func (d *benchDevice) timeInRounds(ctx context.Context, a, b *pipelineRun, clock
 			break
 		}
 		for _, run := range order {
-			ms, err := run.medianTime(ctx, untimed, 1, clock)
+			ms, err := run.medianTime(ctx, untimed, 1, launchTime)
 			if err != nil {
 				return SpeedComparison{}, err
 			}
@@ -125,14 +125,14 @@ func (d *benchDevice) timeInRounds(ctx context.Context, a, b *pipelineRun, clock
 }
 
 // medianTime runs some untimed frames and then some timed frames, whose median it returns in milliseconds.
-func (r *pipelineRun) medianTime(ctx context.Context, untimed, timed int, clock frameTimeFunc) (float64, error) {
+func (r *pipelineRun) medianTime(ctx context.Context, untimed, timed int, launchTime launchTimeFunc) (float64, error) {
 	var times []time.Duration
 	for range untimed + timed {
 		events, err := r.nextFrame(ctx)
 		if err != nil {
 			return 0, err
 		}
-		times = append(times, clock(r, events))
+		times = append(times, launchTime(r, events))
 	}
 	return medianMilliseconds(times[untimed:]), nil
 }

@@ -5,23 +5,23 @@ import "example.com/kernelscope/internal/lang/speedup"
 // Optimization is a way in which the viewer changes a user's kernel, to see whether that makes it faster.
 type Optimization string
 
-// The changes.
+// The optimizations.
 const (
 	Literals    Optimization = "literals"
 	NativeMaths Optimization = "native_maths"
 	WorkGroup   Optimization = "work_group"
 )
 
-// TrialOutcome is what has come of a trial.
-type TrialOutcome string
+// TrialVerdict is what has come of a trial.
+type TrialVerdict string
 
 // The verdicts.
 const (
-	Advised       TrialOutcome = "advised"
-	NoGain        TrialOutcome = "no_gain"        // The change is slower, or the difference is within the noise.
-	ChangesPixels TrialOutcome = "changes_pixels" // The change is faster, but its error is too large to advise it.
-	Failed        TrialOutcome = "failed"         // The changed kernel did not build, run or end.
-	NotTried      TrialOutcome = "not_tried"
+	Advised       TrialVerdict = "advised"
+	NoGain        TrialVerdict = "no_gain"        // The change is slower, or the difference is within the noise.
+	ChangesPixels TrialVerdict = "changes_pixels" // The change is faster, but its error is too large to advise it.
+	Failed        TrialVerdict = "failed"         // The changed kernel did not build, run or end.
+	NotTried      TrialVerdict = "not_tried"
 )
 
 // maxAdvisedRMSE is one level of an 8-bit picture. A larger error is no longer a matter of rounding.
@@ -31,7 +31,7 @@ const maxAdvisedRMSE = 1.0 / 255
 type Trial struct {
 	Node    string       `json:"node"`
 	Change  Optimization `json:"change"`
-	Verdict TrialOutcome `json:"verdict"`
+	Verdict TrialVerdict `json:"verdict"`
 	Reason  string       `json:"reason,omitempty"` // Why the trial has failed, or was not tried.
 
 	// OnTopOf is an advised change that both sides of Speed have. Pixels always compares with the kernel as it was written.
@@ -49,7 +49,7 @@ type Trial struct {
 }
 
 // verdictOnError judges a change that is faster beyond the noise. Another work-group has no reason to change any pixel.
-func verdictOnError(change Optimization, p PixelComparison) TrialOutcome {
+func verdictOnError(change Optimization, p PixelComparison) TrialVerdict {
 	isRounding := change != WorkGroup && p.NotFinite == 0 && p.RMSE <= maxAdvisedRMSE
 	if p.Same || isRounding {
 		return Advised

@@ -40,7 +40,7 @@ func (r *rewriteTrials) tryLiterals(ctx context.Context, t *Trial) (err error) {
 
 // tryNativeMaths builds on the literals if they are advised. If they have gained nothing alone, but give more calls a native
 // form, it tries both changes together.
-func (r *rewriteTrials) tryNativeMaths(ctx context.Context, t *Trial, literals TrialOutcome) error {
+func (r *rewriteTrials) tryNativeMaths(ctx context.Context, t *Trial, literals TrialVerdict) error {
 	before := r.original
 	if literals == Advised {
 		before = r.withLiterals

@@ -14,7 +14,7 @@ func TestOnlyRoundingErrorsAreAdvised(t *testing.T) {
 	for name, c := range map[string]struct {
 		change Optimization
 		pixels PixelComparison
-		want   TrialOutcome
+		want   TrialVerdict
 	}{
 		"native maths that rounds differently": {NativeMaths, rounding, Advised},
 		"native maths that makes a NaN":        {NativeMaths, PixelComparison{Differing: 1, NotFinite: 1}, ChangesPixels},

@@ -140,7 +140,7 @@ func screenGroup(ctx context.Context, run *pipelineRun, index int) (ms float64, 
 	if err := run.prepareAllOutputs(); err != nil {
 		return 0, err
 	}
-	return run.medianTime(ctx, settlingFrames, screeningFrames, nodeClock(index))
+	return run.medianTime(ctx, settlingFrames, screeningFrames, nodeLaunchTime(index))
 }
 
 func groupName(group plan.Extent) string {

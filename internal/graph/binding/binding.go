@@ -101,7 +101,7 @@ type Pass struct {
 	Scene        *Scene     // nil for a picture kernel; passes that fill the same scene share the pointer
 	Tile         pixel.Size // the pixels that one work-item makes; zero for a single pixel
 	GroupTile    pixel.Size // the pixels that one work-group makes, if Tile does not give them; or zero
-	Fuses        FusionPoints
+	Fuses        FusableAccesses
 	Sides        [2]PassDimension // the width and height of the pass
 	Repeat       int              // zero means once
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// FusionPoints says where a kernel takes the work of neighbouring per-pixel nodes, as its @fuses declares.
-type FusionPoints struct {
+// FusableAccesses says where a kernel takes the work of neighbouring per-pixel nodes, as its @fuses declares.
+type FusableAccesses struct {
 	Reads  bool // the functions before the node may be applied to each pixel that the kernel reads
 	Writes bool // the functions after the node may be applied to each pixel that the kernel writes
 }
@@ -17,23 +17,23 @@ func (p *Pass) readFuses(text string) error {
 		return errors.New("it is for a kernel in OpenCL C that has no read_write image")
 	}
 
-	var ends FusionPoints
+	var accesses FusableAccesses
 	for word := range strings.FieldsSeq(strings.ToLower(text)) {
-		ends.Reads = ends.Reads || word == "reads"
-		ends.Writes = ends.Writes || word == "writes"
+		accesses.Reads = accesses.Reads || word == "reads"
+		accesses.Writes = accesses.Writes || word == "writes"
 		if word != "reads" && word != "writes" {
 			return fmt.Errorf("%q is neither reads nor writes", word)
 		}
 	}
 	switch {
-	case ends == FusionPoints{}:
+	case accesses == FusableAccesses{}:
 		return errors.New("it needs reads, writes or both")
-	case ends.Reads && !p.hasOneFloatImage(Input):
+	case accesses.Reads && !p.hasOneFloatImage(Input):
 		return errors.New("a kernel that fuses reads must read one image, of floats, and no other picture")
-	case ends.Writes && !p.hasOneFloatImage(Output):
+	case accesses.Writes && !p.hasOneFloatImage(Output):
 		return errors.New("a kernel that fuses writes must write one image, of floats, and no other picture")
 	}
-	p.Fuses = ends
+	p.Fuses = accesses
 	return nil
 }
 

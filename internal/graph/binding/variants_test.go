@@ -46,7 +46,7 @@ func TestAnnotationsThatCannotApplyGiveAWarning(t *testing.T) {
 		node, err := bind(c[0], c[1])
 		testkit.Must(t, err)
 		pass := node.Passes[0]
-		if got := strings.Join(node.Warnings, "\n"); !strings.Contains(got, c[2]) || pass.Fuses != (FusionPoints{}) || pass.GroupTile.W != 0 {
+		if got := strings.Join(node.Warnings, "\n"); !strings.Contains(got, c[2]) || pass.Fuses != (FusableAccesses{}) || pass.GroupTile.W != 0 {
 			t.Errorf("%s on (%s) warns %q", c[0], c[1], got)
 		}
 	}

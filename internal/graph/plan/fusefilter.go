@@ -19,8 +19,8 @@ type FusedFilter struct {
 	FusedNames []string           // by pass: the name of its kernel in the fused program
 }
 
-// filterWithFunctions is a filter with the chains of per-pixel nodes that it takes in. Either chain may be empty.
-type filterWithFunctions struct {
+// filterWithPerPixelNodes is a filter with the chains of per-pixel nodes that it takes in. Either chain may be empty.
+type filterWithPerPixelNodes struct {
 	before []*resolvedNode
 	filter *resolvedNode
 	after  []*resolvedNode
@@ -29,13 +29,13 @@ type filterWithFunctions struct {
 // takeFilterGroups finds the trees that can run within a filter, and removes them from trees. A tree between two filters
 // goes to the writes of the first, which come only once for each pixel. A window fuses no filter, because an edit to a
 // function would then wait for the filter's build.
-func (f fuser) takeFilterGroups(trees [][]*resolvedNode) (groups []filterWithFunctions) {
+func (f fuser) takeFilterGroups(trees [][]*resolvedNode) (groups []filterWithPerPixelNodes) {
 	for _, filter := range f.nodes {
 		if f.Interactive || !filter.isPlainFilter() {
 			continue
 		}
 
-		group := filterWithFunctions{filter: filter}
+		group := filterWithPerPixelNodes{filter: filter}
 		if w := filter.Wires[0]; w.Node != FromFile && f.fitsInReads(trees[w.Node], filter) {
 			group.before = trees[w.Node]
 			trees[w.Node] = nil
@@ -113,12 +113,12 @@ func (f fuser) fitsInWrites(tree []*resolvedNode, filter *resolvedNode) bool {
 		operations(tree) <= maxCopiedOperations && f.canInlinePerPixel(output, tree[0])
 }
 
-func (g filterWithFunctions) members() []*resolvedNode {
+func (g filterWithPerPixelNodes) members() []*resolvedNode {
 	return slices.Concat(g.before, []*resolvedNode{g.filter}, g.after)
 }
 
 // merge turns the group's last node into a node that has the filter's passes, and that reads the first node's input.
-func (g filterWithFunctions) merge() Fusion {
+func (g filterWithPerPixelNodes) merge() Fusion {
 	members := g.members()
 	tail := members[len(members)-1]
 	fusion := Fusion{Kernel: fusedName(members), Filter: &FusedFilter{Member: len(g.before)}}
@@ -151,7 +151,7 @@ func (g filterWithFunctions) merge() Fusion {
 
 // withFunctionArgs returns a pass with the arguments that perpixel.FuseFilter adds, and the node that each of its
 // arguments belongs to.
-func (g filterWithFunctions) withFunctionArgs(pass binding.Pass) (binding.Pass, []*resolvedNode) {
+func (g filterWithPerPixelNodes) withFunctionArgs(pass binding.Pass) (binding.Pass, []*resolvedNode) {
 	size := signature.Param{Name: "kernelscope_size", Type: signature.Type{Base: "int", Width: 2}}
 	pass.Args = append(slices.Clone(pass.Args), binding.Arg{Role: binding.Size})
 	pass.Kernel.Params = append(slices.Clone(pass.Kernel.Params), size)
