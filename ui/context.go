@@ -23,6 +23,7 @@ type drawContext struct {
 	status   app.Status
 	messages []message // The problems, findings and warnings of the status.
 
+	selection   selection
 	marksHidden bool // The user has switched off the marks on the picture.
 
 	request   inspector.Request  // How to show the picture and what to measure. The parts of the interface edit it.

@@ -123,6 +123,7 @@ func (o *overlay) Layout(v *app.Viewer) image.Rectangle {
 	o.beginLayout()
 	ctx.viewer = v
 	ctx.status = v.Status()
+	ctx.selection.keepOnly(v.Document.Nodes)
 	ctx.messages = messagesOf(&ctx.status, v.Editor)
 	ctx.readings = v.Inspector.Inspect(ctx.request)
 	ctx.request.Measure = false // The Inspect panel sets it again if that panel is in sight.

@@ -98,13 +98,28 @@ func (p *graphPanel) handleButtons(ctx *drawContext, boxes []app.Box) {
 		p.pressedBox = hoveredBox
 		p.onBox = overBox
 	case imgui.IsMouseReleased(imgui.MouseButtonLeft) && !mouseDragged() && p.onBox && int(p.pressedBox) < len(boxes):
-		ctx.viewer.Graph.View(boxes[p.pressedBox].Outs[0].Ref)
+		clickBox(ctx, boxes[p.pressedBox])
 	case imgui.IsMouseReleased(imgui.MouseButtonRight) && overBox:
 		p.menuBox = boxes[hoveredBox].Name
 		imgui.OpenPopupStr("box")
 	case imgui.IsMouseReleased(imgui.MouseButtonRight):
 		imgui.OpenPopupStr("add")
 	}
+}
+
+// clickBox selects a box and views it. With Shift or Ctrl, it adds the box to the selection or takes it out.
+func clickBox(ctx *drawContext, box app.Box) {
+	io := imgui.CurrentIO()
+	switch {
+	case box.Node == nil:
+		ctx.selection.set()
+	case io.KeyShift() || io.KeyCtrl():
+		ctx.selection.toggle(box.Node)
+		return
+	default:
+		ctx.selection.set(box.Node)
+	}
+	ctx.viewer.Graph.View(box.Outs[0].Ref)
 }
 
 // handleWheel pans the graph. Shift swaps the axes.
