@@ -1,6 +1,7 @@
 package playback
 
 import (
+	"fmt"
 	"math"
 
 	"example.com/kernelscope/render"
@@ -12,10 +13,12 @@ type Navigator struct{ player *Player }
 // NewNavigator returns a navigator for the player's document.
 func NewNavigator(player *Player) *Navigator { return &Navigator{player} }
 
-// Reset shows the whole picture, and puts the camera back where it started.
+// Reset shows the whole picture, and puts the camera back where it started, unless it has keyframes.
 func (n *Navigator) Reset() {
 	n.player.deps.Viewport.Fit()
-	n.moveCamera(render.DefaultCamera())
+	if n.player.deps.Document.CameraKeys() == nil {
+		n.moveCamera(render.DefaultCamera())
+	}
 }
 
 // Orbit turns the camera about the scene. The angles are in radians.
@@ -33,12 +36,21 @@ func (n *Navigator) Dolly(factor float64) {
 	n.moveCamera(camera)
 }
 
+// moveCamera moves a camera that has keyframes by setting the current frame's keyframe. It pauses first, so that one drag
+// sets one keyframe.
 func (n *Navigator) moveCamera(to render.Camera) {
 	doc := n.player.deps.Document
-	if to != doc.Camera && doc.ShowsScene() {
-		doc.Camera = to
-		n.player.request(redrawScene)
+	if to == doc.Camera || !doc.ShowsScene() {
+		return
 	}
+
+	doc.Camera = to
+	if doc.CameraKeys() != nil {
+		n.player.Play(false)
+		doc.BeginEdit(fmt.Sprint("camera at ", doc.Frame))
+		doc.KeyCamera(to)
+	}
+	n.player.request(redrawScene)
 }
 
 // SetMouse tells the kernels where the pointer is, given in window pixels, and whether its button is down.

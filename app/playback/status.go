@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/instrument"
@@ -100,8 +101,8 @@ func (p *Player) Compiling() bool {
 func (p *Player) PipelineAsShown() *pipelinefile.Document {
 	w := p.deps.Document.Workspace
 	file := w.ToFile()
-	if w.HasScene() {
-		file.Camera = []float64{w.Camera.Yaw, w.Camera.Pitch, w.Camera.Distance}
+	if w.HasScene() && w.CameraKeys() == nil {
+		file.Camera = workspace.CameraValues(w.Camera)
 	}
 	if p.UsesMouse() {
 		file.Mouse = slices.Clone(w.Mouse[:3])

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/kernelscope/internal/graph/keyframe"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 )
 
@@ -25,10 +26,12 @@ type snapshot struct {
 	outputs    []pipelinefile.Ref
 	viewed     *pipelinefile.Ref
 	settings   Settings
+	cameraKeys keyframe.Track
 }
 
 func (w *Workspace) snapshot() snapshot {
 	s := snapshot{nodes: slices.Clone(w.Nodes), inputNames: w.InputNames, outputs: w.outputs, viewed: w.viewed, settings: w.Settings()}
+	s.cameraKeys = w.cameraKeys
 	for _, n := range w.Nodes {
 		s.nodeStates = append(s.nodeStates, n.clone())
 	}
@@ -122,6 +125,7 @@ func (d *Document) restoreStep(from, to *[]snapshot) (toBuild []*Node) {
 	d.outputs = step.outputs
 	d.viewed = step.viewed
 	d.SetSettings(step.settings)
+	d.SetCameraKeys(step.cameraKeys)
 
 	nodesBefore := d.Nodes
 	d.Nodes = step.nodes

@@ -13,7 +13,6 @@ import (
 	"example.com/kernelscope/internal/lang/shadertoy"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/sys/files"
-	"example.com/kernelscope/render"
 )
 
 // LoadPurpose is what a workspace is loaded for.
@@ -93,7 +92,6 @@ func newWorkspace(origin LoadRequest, file *pipelinefile.Document) *Workspace {
 		Graph:     Graph{lastID: origin.LastID, outputs: file.Outputs},
 		FPS:       cmp.Or(p.FPS, file.FPS),
 		Length:    cmp.Or(p.Length, file.Frames),
-		Camera:    render.DefaultCamera(),
 		Size:      cmp.Or(p.Size, file.Size),
 		Format:    cmp.Or(p.Format, file.Format, pixel.RGBA32F),
 		Requested: p,
@@ -103,11 +101,7 @@ func newWorkspace(origin LoadRequest, file *pipelinefile.Document) *Workspace {
 		transfer:  cmp.Or(p.Transfer, file.Transfer),
 		unclamped: p.Unclamped || file.Unclamped,
 	}
-	for _, camera := range [][]float64{file.Camera, p.Camera} {
-		if camera != nil {
-			w.Camera = render.Camera{Yaw: camera[0], Pitch: camera[1], Distance: camera[2]}
-		}
-	}
+	w.loadCamera(file)
 	mouse := file.Mouse
 	if p.Mouse != nil {
 		mouse = p.Mouse

@@ -144,7 +144,7 @@ func (w *Workspace) planNode(chain []*Node, place int) (node plan.Node, err erro
 		Shape:         spec.Shape,
 		Repeat:        spec.Repeat,
 		Reset:         spec.Reset,
-		Animated:      len(n.tracks) > 0 || w.TransitionLength() > 1 && n.HasTransition(),
+		Animated:      len(n.tracks) > 0 || w.TransitionLength() > 1 && n.HasTransition() || w.cameraKeys != nil && n.DrawsGeometry(),
 		WritesNumbers: n.Kernel.WritesNumbers(n.Values),
 		Alpha:         n.alphaHandling(),
 	}

@@ -9,7 +9,7 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 )
 
-// ToFile returns an explicit graph as a pipeline file, without the camera and the mouse.
+// ToFile returns an explicit graph as a pipeline file, without the mouse or a camera that stands still.
 func (w *Workspace) ToFile() *pipelinefile.Document {
 	file := &pipelinefile.Document{
 		Size:      w.Size,
@@ -18,6 +18,8 @@ func (w *Workspace) ToFile() *pipelinefile.Document {
 		Transfer:  w.transfer,
 		Unclamped: w.unclamped,
 		Outputs:   w.outputs,
+
+		CameraKeys: w.cameraKeys,
 	}
 	if w.Format != pixel.RGBA32F {
 		file.Format = w.Format

@@ -16,7 +16,7 @@ import (
 // that the file says.
 func (w *Workspace) AsFlags(file *pipelinefile.Document) (args []string, ok bool) {
 	chain, inputs := w.simpleChain(file)
-	if chain == nil {
+	if chain == nil || file.CameraKeys != nil {
 		return nil, false
 	}
 

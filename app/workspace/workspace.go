@@ -14,6 +14,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"example.com/kernelscope/internal/graph/keyframe"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
@@ -50,6 +51,8 @@ type Workspace struct {
 	transfer  plan.Transfer
 	unclamped bool    // The user's kernels get a video's values outside 0..1, as the built-ins do.
 	chosenFPS float64 // The rate that the user has set in a window, or zero.
+
+	cameraKeys keyframe.Track
 }
 
 // UsageError is a mistake in what the user asked for, as opposed to a failure to do it.
@@ -85,7 +88,8 @@ func (w *Workspace) Warnings(p *plan.Plan) (all []string) {
 	return append(all, w.colorWarnings()...)
 }
 
-// FillValues sets the values that the kernels get in the current frame. It allocates nothing.
+// FillValues sets the values that the kernels get in the current frame, and moves a camera that has keyframes. It allocates
+// nothing.
 func (w *Workspace) FillValues(v *plan.Values) {
 	v.Frame = w.Frame
 	v.Time = float64(w.Frame) / w.FPS
@@ -93,6 +97,7 @@ func (w *Workspace) FillValues(v *plan.Values) {
 	v.Period = 1 / w.FPS
 	v.Mouse = w.Mouse
 	v.Drag = w.Drag
+	w.animateCamera()
 
 	v.Controls = v.Controls[:0]
 	for _, n := range w.Nodes {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"example.com/kernelscope/internal/graph/keyframe"
 )
 
 // ParseCamera reads YAW,PITCH,DISTANCE, with the angles in radians.
@@ -44,4 +46,19 @@ func (r *reader) numbers(v *value, parse func(string) ([]float64, error)) []floa
 	values, err := parse(r.flagText(v))
 	r.check(v, err)
 	return values
+}
+
+func (r *reader) cameraKeys(list *value) (track keyframe.Track) {
+	for i, key := range r.keys(list) {
+		values, err := ParseCamera(key.Value.Text)
+		r.check(list.children[i], err)
+		track = append(track, keyframe.Key{Frame: key.Frame, Value: values, Ease: key.Ease})
+	}
+	return track
+}
+
+func (w *writer) cameraKeys(track keyframe.Track) {
+	w.line("camera_keys", formatList(track, func(k keyframe.Key) string {
+		return w.key(Key{Frame: k.Frame, Value: Entry{Text: FormatNumbers(k.Value)}, Ease: k.Ease})
+	}), track != nil)
 }

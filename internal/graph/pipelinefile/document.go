@@ -14,6 +14,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"example.com/kernelscope/internal/graph/keyframe"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/media/frames"
@@ -41,6 +42,8 @@ type Document struct {
 	Inputs    []Input
 	Nodes     []Node
 	Outputs   []Ref
+
+	CameraKeys keyframe.Track // each value is like Camera; nil if the camera stands still
 }
 
 // Input is an input file and the name by which nodes refer to it.
@@ -86,6 +89,8 @@ func Parse(path string, data []byte) (*Document, error) {
 		"inputs":    func(v *value) { d.Inputs = r.inputs(v) },
 		"nodes":     func(v *value) { d.Nodes = r.nodes(v) },
 		"output":    func(v *value) { d.Outputs = r.refs(v) },
+
+		"camera_keys": func(v *value) { d.CameraKeys = r.cameraKeys(v) },
 	})
 	if len(d.Nodes) == 0 {
 		r.check(root, errors.New("nodes: there are none; start one with [[nodes]]"))

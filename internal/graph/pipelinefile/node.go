@@ -193,23 +193,26 @@ func (r *reader) includes(v *value) (folders []string) {
 
 func (r *reader) tracks(table *value) (tracks []Track) {
 	for name, list := range r.arguments(table) {
-		track := Track{Name: name, Place: list.place()}
-		if !r.expect(list, "a list, as in [{ frame = 0, value = 1 }, { frame = 30, value = 8 }]", unstable.Array) {
-			return nil
-		}
-		for _, v := range list.children {
-			key := r.key(v)
-			if n := len(track.Keys); n > 0 && key.Frame <= track.Keys[n-1].Frame {
-				r.check(v, fmt.Errorf("frame %d follows frame %d; keys go in rising order", key.Frame, track.Keys[n-1].Frame))
-			}
-			track.Keys = append(track.Keys, key)
-		}
-		if track.Keys == nil {
-			r.check(list, errors.New("there are no keys in it"))
-		}
-		tracks = append(tracks, track)
+		tracks = append(tracks, Track{Name: name, Place: list.place(), Keys: r.keys(list)})
 	}
 	return tracks
+}
+
+func (r *reader) keys(list *value) (keys []Key) {
+	if !r.expect(list, "a list, as in [{ frame = 0, value = 1 }, { frame = 30, value = 8 }]", unstable.Array) {
+		return nil
+	}
+	for _, v := range list.children {
+		key := r.key(v)
+		if n := len(keys); n > 0 && key.Frame <= keys[n-1].Frame {
+			r.check(v, fmt.Errorf("frame %d follows frame %d; keys go in rising order", key.Frame, keys[n-1].Frame))
+		}
+		keys = append(keys, key)
+	}
+	if keys == nil {
+		r.check(list, errors.New("there are no keys in it"))
+	}
+	return keys
 }
 
 func (r *reader) key(table *value) Key {

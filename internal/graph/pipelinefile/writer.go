@@ -25,6 +25,7 @@ func (d *Document) Text(folder string) string {
 	w.line("linear", "true", d.Transfer == plan.LinearTransfer)
 	w.line("unclamped", "true", d.Unclamped)
 	w.line("camera", formatNumbers(d.Camera...), d.Camera != nil)
+	w.cameraKeys(d.CameraKeys)
 	w.line("mouse", formatNumbers(d.Mouse...), d.Mouse != nil)
 	w.line("output", formatList(d.Outputs, Ref.quoted), len(d.Outputs) > 0)
 
@@ -113,14 +114,16 @@ func (w *writer) node(n Node) {
 		w.line("set."+formatKey(e.Name), w.value(e.Text), true)
 	}
 	for _, track := range n.Keys {
-		w.line("keys."+formatKey(track.Name), formatList(track.Keys, func(k Key) string {
-			ease := ""
-			if k.Ease != keyframe.Linear {
-				ease = ", ease = " + quote(string(k.Ease))
-			}
-			return fmt.Sprintf("{ frame = %d, value = %s%s }", k.Frame, w.value(k.Value.Text), ease)
-		}), true)
+		w.line("keys."+formatKey(track.Name), formatList(track.Keys, w.key), true)
 	}
+}
+
+func (w *writer) key(k Key) string {
+	ease := ""
+	if k.Ease != keyframe.Linear {
+		ease = ", ease = " + quote(string(k.Ease))
+	}
+	return fmt.Sprintf("{ frame = %d, value = %s%s }", k.Frame, w.value(k.Value.Text), ease)
 }
 
 var (
