@@ -28,7 +28,7 @@ func Adopt(mem cl.Mem, layout plan.Layout, token *ownership.Token) *Memory {
 func (c *Context) Allocate(layout plan.Layout, access cl.Access) (mem cl.Mem, err error) {
 	switch {
 	case layout.Storage == plan.Cube:
-		mem, err = c.CL.NewCube(layout.Size.W)
+		mem, err = c.CL.NewImage(cl.Size{W: layout.Size.W, H: layout.Size.W, D: layout.Size.W}, ImageFormat(layout.Format), access)
 	case layout.Storage == plan.Image && c.Device.CPU:
 		mem, err = c.CL.NewGuardedImage(layout.Size, ImageFormat(layout.Format), layout.Bytes(), access)
 	case layout.Storage == plan.Image:
@@ -106,7 +106,7 @@ func (c *Context) Write(m *Memory, data []byte) error {
 	case err != nil:
 		return err
 	case m.layout.Storage == plan.Cube:
-		return c.Queue.WriteCube(mem, m.layout.Size.W, data)
+		return c.Queue.WriteImage(mem, cl.Size{W: m.layout.Size.W, H: m.layout.Size.W, D: m.layout.Size.W}, data)
 	case m.layout.Storage == plan.Image:
 		return c.Queue.WriteImage(mem, m.layout.Size, data)
 	}

@@ -88,9 +88,9 @@ func (d Device) assumesLinearImages() bool {
 // layout is the driver's own, and only a trial can show whether that layout is Vulkan's optimal tiling.
 func (x *External) AssumesLinear() bool { return x.linear }
 
-// ImportImage makes a 2D image on memory that has optimal tiling.
+// ImportImage makes a 2D or 3D image on memory that has optimal tiling.
 func (x *External) ImportImage(c Context, fd int, size Size, f ImageFormat, access Access) (Mem, error) {
-	format, desc := nativeImage2D(size, f)
+	format, desc := ShapeOf(size, f).native()
 	return x.importImage(c, fd, format, desc, access)
 }
 

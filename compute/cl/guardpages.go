@@ -57,7 +57,7 @@ func (c Context) NewGuardedBuffer(bytes int, access Access) (Mem, error) {
 // NewGuardedImage is like NewImage, with guard pages. It is for CPU devices. bytes is the size of all the pixels.
 func (c Context) NewGuardedImage(size Size, f ImageFormat, bytes int, access Access) (Mem, error) {
 	var code C.cl_int
-	format, desc := nativeImage2D(size, f)
+	format, desc := ShapeOf(size, f).native()
 	id := C.create_guarded(c.id, C.cl_mem_flags(access), C.size_t(bytes), format, desc, &code)
 	return Mem{id}, check("clCreateImage", code)
 }

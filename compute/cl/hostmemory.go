@@ -12,7 +12,7 @@ func (d Device) WorksInPlace() bool { return d.CPU && d.IsPoCL() }
 // NewImageOver makes an image that lives in the caller's memory. That memory must outlast the image, and must not move.
 func (c Context) NewImageOver(host []byte, size Size, f ImageFormat, access Access) (Mem, error) {
 	var code C.cl_int
-	format, desc := nativeImage2D(size, f)
+	format, desc := ShapeOf(size, f).native()
 	id := C.ks_clCreateImage(c.id, C.cl_mem_flags(access)|C.CL_MEM_USE_HOST_PTR, format, desc, unsafe.Pointer(&host[0]), &code)
 	return Mem{id}, check("clCreateImage", code)
 }

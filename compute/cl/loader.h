@@ -62,8 +62,8 @@
     X(cl_int, clEnqueueNDRangeKernel, (cl_command_queue q, cl_kernel k, cl_uint dims, const size_t *offset, const size_t *global, const size_t *local, cl_event *event), \
       (q, k, dims, offset, global, local, 0, NULL, event)) \
     X(cl_int, clEnqueueFillBuffer, (cl_command_queue q, cl_mem m, size_t size), (q, m, (cl_uint[1]){0}, size % 4 ? 1 : 4, 0, size, 0, NULL, NULL)) \
-    X(cl_int, clEnqueueFillImage, (cl_command_queue q, cl_mem m, size_t w, size_t h), \
-      (q, m, (cl_uint[4]){0}, (size_t[3]){0}, (size_t[3]){w, h, 1}, 0, NULL, NULL)) \
+    X(cl_int, clEnqueueFillImage, (cl_command_queue q, cl_mem m, size_t w, size_t h, size_t d), \
+      (q, m, (cl_uint[4]){0}, (size_t[3]){0}, (size_t[3]){w, h, d}, 0, NULL, NULL)) \
     X(cl_int, clEnqueueReadBuffer, (cl_command_queue q, cl_mem m, size_t from, size_t size, unsigned char *host), \
       (q, m, CL_TRUE, from, size, host, 0, NULL, NULL)) \
     X(cl_int, clEnqueueWriteBuffer, (cl_command_queue q, cl_mem m, size_t size, unsigned char *host), (q, m, CL_TRUE, 0, size, host, 0, NULL, NULL)) \
@@ -73,8 +73,8 @@
       (q, m, CL_TRUE, (size_t[3]){0}, (size_t[3]){w, h, d}, 0, 0, host, 0, NULL, NULL)) \
     X(cl_int, clEnqueueCopyBuffer, (cl_command_queue q, cl_mem from, cl_mem to, size_t size, cl_event *event), \
       (q, from, to, 0, 0, size, 0, NULL, event)) \
-    X(cl_int, clEnqueueCopyImage, (cl_command_queue q, cl_mem from, cl_mem to, size_t w, size_t h), \
-      (q, from, to, (size_t[3]){0}, (size_t[3]){0}, (size_t[3]){w, h, 1}, 0, NULL, NULL)) \
+    X(cl_int, clEnqueueCopyImage, (cl_command_queue q, cl_mem from, cl_mem to, size_t w, size_t h, size_t d), \
+      (q, from, to, (size_t[3]){0}, (size_t[3]){0}, (size_t[3]){w, h, d}, 0, NULL, NULL)) \
     X(void *, clEnqueueMapBuffer, (cl_command_queue q, cl_mem m, size_t size, cl_int *err), \
       (q, m, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, err)) \
     X(cl_int, clEnqueueUnmapMemObject, (cl_command_queue q, cl_mem m, unsigned char *host), (q, m, host, 0, NULL, NULL)) \

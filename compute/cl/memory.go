@@ -17,15 +17,20 @@ const (
 	ReadOnly  Access = C.CL_MEM_READ_ONLY
 )
 
-// Size is a width and a height in pixels. It is an alias of an unnamed struct, so that a caller's own size type can be
-// passed without a conversion.
-type Size = struct{ W, H int }
+// Size is the size of an image in pixels. The depth is zero for a 2D image. Size is an alias of an unnamed struct, so that
+// a caller's own size type can be passed without a conversion.
+type Size = struct{ W, H, D int }
 
-// nativeImage2D returns the two structs by which OpenCL describes a 2D image.
-func nativeImage2D(size Size, f ImageFormat) (*C.cl_image_format, *C.cl_image_desc) {
-	return f.native(),
-		&C.cl_image_desc{image_type: C.CL_MEM_OBJECT_IMAGE2D, image_width: C.size_t(size.W), image_height: C.size_t(size.H)}
+// ShapeOf describes a 2D or a 3D image.
+func ShapeOf(size Size, f ImageFormat) Shape {
+	if size.D > 0 {
+		return Shape{Type: MemImage3D, Format: f, Size: [3]int{size.W, size.H, size.D}}
+	}
+	return Shape{Type: MemImage2D, Format: f, Size: [3]int{size.W, size.H, 1}}
 }
+
+// sliceCount returns the third side of the region that covers an image.
+func sliceCount(size Size) C.size_t { return C.size_t(max(size.D, 1)) }
 
 // ImageFormats lists the formats of 2D images that kernels can both read and write.
 func (c Context) ImageFormats() []ImageFormat {
@@ -38,21 +43,11 @@ func (c Context) ImageFormats() []ImageFormat {
 	return formats
 }
 
-// NewImage makes a 2D image with undefined contents.
+// NewImage makes a 2D or 3D image with undefined contents.
 func (c Context) NewImage(size Size, f ImageFormat, access Access) (Mem, error) {
 	var code C.cl_int
-	format, desc := nativeImage2D(size, f)
+	format, desc := ShapeOf(size, f).native()
 	id := C.ks_clCreateImage(c.id, C.cl_mem_flags(access), format, desc, nil, &code)
-	return Mem{id}, check("clCreateImage", code)
-}
-
-// NewCube makes a read-only 3D image of RGBA floats with undefined contents.
-func (c Context) NewCube(side int) (Mem, error) {
-	var code C.cl_int
-	format, desc := nativeImage2D(Size{W: side, H: side}, ImageFormat{Order: OrderRGBA, Type: TypeFloat})
-	desc.image_type = C.CL_MEM_OBJECT_IMAGE3D
-	desc.image_depth = C.size_t(side)
-	id := C.ks_clCreateImage(c.id, C.CL_MEM_READ_ONLY, format, desc, nil, &code)
 	return Mem{id}, check("clCreateImage", code)
 }
 
@@ -75,7 +70,7 @@ func bytePointer(host []byte) *C.uchar { return (*C.uchar)(unsafe.SliceData(host
 
 // ZeroImage queues the clearing of an image.
 func (q Queue) ZeroImage(m Mem, size Size) error {
-	return check("clEnqueueFillImage", C.ks_clEnqueueFillImage(q.id, m.id, C.size_t(size.W), C.size_t(size.H)))
+	return check("clEnqueueFillImage", C.ks_clEnqueueFillImage(q.id, m.id, C.size_t(size.W), C.size_t(size.H), sliceCount(size)))
 }
 
 // ZeroBuffer queues the clearing of a buffer.
@@ -85,22 +80,17 @@ func (q Queue) ZeroBuffer(m Mem, bytes int) error {
 
 // ReadImage copies a whole image to the host and waits for it.
 func (q Queue) ReadImage(m Mem, size Size, host []byte) error {
-	return check("clEnqueueReadImage", C.ks_clEnqueueReadImage(q.id, m.id, C.size_t(size.W), C.size_t(size.H), 1, bytePointer(host)))
+	return check("clEnqueueReadImage", C.ks_clEnqueueReadImage(q.id, m.id, C.size_t(size.W), C.size_t(size.H), sliceCount(size), bytePointer(host)))
 }
 
 // WriteImage copies a whole image from the host and waits for it.
 func (q Queue) WriteImage(m Mem, size Size, host []byte) error {
-	return check("clEnqueueWriteImage", C.ks_clEnqueueWriteImage(q.id, m.id, C.size_t(size.W), C.size_t(size.H), 1, bytePointer(host)))
-}
-
-// WriteCube copies a whole 3D image from the host and waits for it.
-func (q Queue) WriteCube(m Mem, side int, host []byte) error {
-	return check("clEnqueueWriteImage", C.ks_clEnqueueWriteImage(q.id, m.id, C.size_t(side), C.size_t(side), C.size_t(side), bytePointer(host)))
+	return check("clEnqueueWriteImage", C.ks_clEnqueueWriteImage(q.id, m.id, C.size_t(size.W), C.size_t(size.H), sliceCount(size), bytePointer(host)))
 }
 
 // CopyImage queues a copy between two images of the same size and format.
 func (q Queue) CopyImage(from, to Mem, size Size) error {
-	return check("clEnqueueCopyImage", C.ks_clEnqueueCopyImage(q.id, from.id, to.id, C.size_t(size.W), C.size_t(size.H)))
+	return check("clEnqueueCopyImage", C.ks_clEnqueueCopyImage(q.id, from.id, to.id, C.size_t(size.W), C.size_t(size.H), sliceCount(size)))
 }
 
 // CopyBuffer queues a copy between buffers.

@@ -138,7 +138,7 @@ func parseChannels(text string) (int, error) {
 // parseGrid reads N or WxH.
 func parseGrid(text string) (pixel.Size, error) {
 	if strings.ContainsAny(text, "xX×") {
-		grid, err := pixel.ParseSize(text)
+		grid, err := pixel.ParseFlatSize(text)
 		if err == nil && grid.Pixels() > maxVertices {
 			err = fmt.Errorf("%v is past the limit of %d vertices", grid, maxVertices)
 		}

@@ -34,7 +34,7 @@ func (p *Pass) readGroupTile(text string) error {
 	if p.Kernel.RequiredGroup == [2]int{} {
 		return errors.New("the kernel needs a reqd_work_group_size, or a @group before this")
 	}
-	tile, err := pixel.ParseSize(text)
+	tile, err := pixel.ParseFlatSize(text)
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func (p *Pass) readTile(text string) error {
 	if p.Kernel.Function != nil {
 		return errors.New("a per-pixel function makes one pixel")
 	}
-	tile, err := pixel.ParseSize(text)
+	tile, err := pixel.ParseFlatSize(text)
 	if err != nil {
 		return err
 	}

@@ -59,7 +59,7 @@ func readHDRHeader(data []byte) (h hdrHeader, body []byte, err error) {
 				return h, nil, fmt.Errorf("line %d: %.40q is not a size such as -Y 1080 +X 1920", number, line)
 			}
 			h.orientation = hdrOrientations[axes[1]+axes[3]]
-			h.size, err = pixel.ParseSize(axes[4] + "x" + axes[2])
+			h.size, err = pixel.ParseFlatSize(axes[4] + "x" + axes[2])
 			return h, rest, err
 		}
 

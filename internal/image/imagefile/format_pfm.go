@@ -23,7 +23,7 @@ func decodePFM(r Reader, data []byte) (*pixel.Image, error) {
 	if header == nil {
 		return nil, errors.New("the header does not give a width, a height and a scale")
 	}
-	size, err := pixel.ParseSize(header[2] + "x" + header[3])
+	size, err := pixel.ParseFlatSize(header[2] + "x" + header[3])
 	if err != nil {
 		return nil, err
 	}

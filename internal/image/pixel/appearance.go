@@ -31,13 +31,13 @@ const (
 func (m *Image) Appearance(values ValueRange) Appearance {
 	const faintest = 1.001 / math.MaxUint8
 	at := func(x, y int) [4]float32 { return values.limit(m.At(x, y)) }
-	last := at(m.Size.W-1, m.Size.H-1)
+	last := at(m.Size.W-1, m.Size.Rows()-1)
 	transparent := true
 	faint := true
 	flat := true
 	flatInside := min(m.Size.W, m.Size.H) > 4*EdgeLines
 
-	for y := range m.Size.H {
+	for y := range m.Size.Rows() {
 		for x := range m.Size.W {
 			c := at(x, y)
 			transparent = transparent && c[3] == 0

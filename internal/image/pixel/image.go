@@ -8,6 +8,7 @@ import (
 )
 
 // Image is an RGBA picture in host memory: top row first, no padding, straight alpha, native byte order.
+// In a volume the slices follow each other, so row y of slice z has the number z*Size.H + y.
 type Image struct {
 	Size       Size
 	Format     Format
@@ -32,6 +33,13 @@ func (m *Image) Bytes() int {
 func (m *Image) Row(y int) []byte {
 	stride := m.Size.W * m.Format.Bytes()
 	return m.Pix[y*stride : (y+1)*stride]
+}
+
+// Slice returns slice z of a volume as a picture that shares the volume's memory.
+func (m *Image) Slice(z int) *Image {
+	size := m.Size.Flat()
+	bytes := size.Pixels() * m.Format.Bytes()
+	return &Image{Size: size, Format: m.Format, Pix: m.Pix[z*bytes : (z+1)*bytes : (z+1)*bytes], SourceInfo: m.SourceInfo}
 }
 
 // At returns a pixel as a kernel reads it.
@@ -71,7 +79,7 @@ func (m *Image) Set(x, y int, rgba [4]float32) {
 
 // Every reports whether all pixels pass the test. It stops at the first pixel that fails.
 func (m *Image) Every(test func(rgba [4]float32) bool) bool {
-	for y := range m.Size.H {
+	for y := range m.Size.Rows() {
 		for x := range m.Size.W {
 			if !test(m.At(x, y)) {
 				return false
@@ -87,7 +95,7 @@ func (m *Image) ToFloats() *Image {
 		return m
 	}
 	out := NewImage(m.Size, RGBA32F)
-	for y := range m.Size.H {
+	for y := range m.Size.Rows() {
 		for x := range m.Size.W {
 			out.Set(x, y, m.At(x, y))
 		}

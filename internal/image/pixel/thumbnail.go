@@ -1,8 +1,10 @@
 package pixel
 
 // Thumbnail scales the picture to cover the given size, and crops it to the middle. Each pixel averages a few samples.
+// The thumbnail of a volume shows its middle slice.
 func (m *Image) Thumbnail(size Size) *Image {
 	const taps = 3
+	m = m.Slice(m.Size.D / 2)
 	out := NewImage(size, m.Format)
 	out.SourceInfo = m.SourceInfo
 
