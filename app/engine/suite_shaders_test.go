@@ -222,7 +222,7 @@ func shaderMemory(e *Engine, api string) error {
 		startShader(e, inPlace, add, "bind:picture=previous"+api, m).run(0).run(1).run(2).expect(floatStep, plus(3)).err,
 	}
 	repeated := startShader(e, inPlace, add, api)
-	repeated.w.Nodes[0].Spec.Repeat = 5
+	repeated.w.Nodes[0].Spec.Repeat.Number = 5
 	errs = append(errs, repeated.withInputs(m).run(0).expect(floatStep, plus(5)).err)
 
 	counting := startShader(e,

@@ -142,7 +142,7 @@ func (w *Workspace) planNode(chain []*Node, place int) (node plan.Node, err erro
 		Size:          spec.Size,
 		Format:        spec.Format,
 		Shape:         spec.Shape,
-		Repeat:        spec.Repeat,
+		Repeat:        spec.Repeat.Number,
 		Reset:         spec.Reset,
 		Animated:      len(n.tracks) > 0 || w.TransitionLength() > 1 && n.HasTransition() || w.cameraKeys != nil && n.DrawsGeometry(),
 		WritesNumbers: n.Kernel.WritesNumbers(n.Values),

@@ -40,6 +40,8 @@ type Document struct {
 	Camera    []float64 // yaw, pitch and distance; nil if not given
 	Mouse     []float64 // x, y, and 1 if the button is down; nil if not given
 	Inputs    []Input
+	Controls  []Control
+	Groups    []Group
 	Nodes     []Node
 	Outputs   []Ref
 
@@ -87,6 +89,8 @@ func Parse(path string, data []byte) (*Document, error) {
 		"camera":    func(v *value) { d.Camera = r.numbers(v, ParseCamera) },
 		"mouse":     func(v *value) { d.Mouse = r.numbers(v, ParseMouse) },
 		"inputs":    func(v *value) { d.Inputs = r.inputs(v) },
+		"controls":  func(v *value) { d.Controls = r.controls(v) },
+		"groups":    func(v *value) { d.Groups = r.groups(v) },
 		"nodes":     func(v *value) { d.Nodes = r.nodes(v) },
 		"output":    func(v *value) { d.Outputs = r.refs(v) },
 

@@ -34,10 +34,14 @@ type Node struct {
 	Size   pixel.Size
 	Format pixel.Format
 	Shape  plan.Shape
-	Repeat int
+	Repeat Count
 	Reset  int
 	Bypass bool
 	Places map[string]string // the place of each key in the table
+
+	Relative    RelativeSize // it applies if Size is zero
+	Group       string       // the name of the Group that the node repeats with, if any
+	Expressions []Entry      // by the name of the control that each one sets
 
 	named bool // the file gives the name; otherwise it is taken from the kernel
 }
@@ -90,12 +94,12 @@ func (r *reader) node(table *value) Node {
 		"set":     func(v *value) { n.Set = r.settings(v) },
 		"bind":    func(v *value) { n.Bind = r.settings(v) },
 		"keys":    func(v *value) { n.Keys = r.tracks(v) },
-		"size":    func(v *value) { n.Size = parsed(r, v, pixel.ParseSize) },
+		"size":    func(v *value) { r.nodeSize(v, &n) },
 		"format":  func(v *value) { n.Format = parsed(r, v, pixel.ParseFormat) },
 		"local":   func(v *value) { n.Shape.Local = parsed(r, v, plan.ParseExtent) },
 		"global":  func(v *value) { n.Shape.Global = parsed(r, v, plan.ParseExtent) },
 		"groups":  func(v *value) { n.Shape.Groups = parsed(r, v, plan.ParseExtent) },
-		"repeat":  func(v *value) { n.Repeat = r.integer(v, 1, plan.MaxRepeat) },
+		"repeat":  func(v *value) { n.Repeat = r.count(v) },
 		"reset":   func(v *value) { n.Reset = r.integer(v, 1, math.MaxInt32) },
 		"bypass":  func(v *value) { n.Bypass = r.boolean(v) },
 		"define":  func(v *value) { n.Build.Defines = r.defines(v) },
@@ -103,6 +107,9 @@ func (r *reader) node(table *value) Node {
 		"common":  func(v *value) { n.Build.Common = r.path(v) },
 		"draw":    tag,
 		"init":    tag,
+		"group":   func(v *value) { n.Group = r.text(v) },
+
+		"expressions": func(v *value) { n.Expressions = r.expressions(v) },
 	})
 	n.Shape.Place = cmp.Or(n.Places["local"], n.Places["groups"], n.Places["global"])
 

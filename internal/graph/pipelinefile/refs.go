@@ -86,8 +86,8 @@ func (d *Document) checkNames() error {
 				return err
 			}
 		}
-		if n.Seed != nil {
-			if err := d.checkRef(*n.Seed, names, len(d.Inputs)+i, false); err != nil {
+		for _, ref := range n.SeedAndSize() {
+			if err := d.checkRef(ref, names, len(d.Inputs)+i, false); err != nil {
 				return err
 			}
 		}
@@ -97,7 +97,18 @@ func (d *Document) checkNames() error {
 			return err
 		}
 	}
-	return nil
+	return d.checkGroups(names)
+}
+
+// SeedAndSize lists the pictures that a node refers to besides its inputs.
+func (n *Node) SeedAndSize() (refs []Ref) {
+	if n.Seed != nil {
+		refs = append(refs, *n.Seed)
+	}
+	if n.Relative.Of.Name != "" {
+		refs = append(refs, n.Relative.Of)
+	}
+	return refs
 }
 
 // checkRef checks one reference. The first `above` names may be read in this frame, and feedback says whether a

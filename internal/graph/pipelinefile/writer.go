@@ -19,7 +19,8 @@ import (
 func (d *Document) Text(folder string) string {
 	w := writer{folder: folder}
 	w.line("version", strconv.Itoa(newestVersion), true)
-	w.sizeAndFormat(d.Size, d.Format)
+	w.line("size", quote(d.Size.String()), d.Size != pixel.Size{})
+	w.format(d.Format)
 	w.line("fps", formatNumbers(d.FPS), d.FPS > 0)
 	w.line("frames", strconv.Itoa(d.Frames), d.Frames > 0)
 	w.line("linear", "true", d.Transfer == plan.LinearTransfer)
@@ -34,6 +35,15 @@ func (d *Document) Text(folder string) string {
 	}
 	for _, in := range d.Inputs {
 		w.input(in)
+	}
+	if len(d.Controls) > 0 {
+		w.WriteString("\n[controls]\n")
+	}
+	for _, c := range d.Controls {
+		w.control(c)
+	}
+	for _, g := range d.Groups {
+		w.group(g)
 	}
 	for _, n := range d.Nodes {
 		w.node(n)
@@ -54,8 +64,7 @@ func (w *writer) line(key, value string, wanted bool) {
 	}
 }
 
-func (w *writer) sizeAndFormat(size pixel.Size, format pixel.Format) {
-	w.line("size", quote(size.String()), size != pixel.Size{})
+func (w *writer) format(format pixel.Format) {
 	w.line("format", quote(format.String()), format != pixel.Format{})
 }
 
@@ -94,12 +103,14 @@ func (w *writer) node(n Node) {
 	}
 
 	w.line("bypass", "true", n.Bypass)
-	w.sizeAndFormat(n.Size, n.Format)
+	w.line("group", quote(n.Group), n.Group != "")
+	w.line("size", quote(n.SizeText()), n.SizeText() != "")
+	w.format(n.Format)
 	for _, part := range plan.ShapeParts {
 		extent := *n.Shape.Part(part)
 		w.line(string(part), quote(extent.String()), extent != plan.Extent{})
 	}
-	w.line("repeat", strconv.Itoa(n.Repeat), n.Repeat > 0)
+	w.count(n.Repeat)
 	w.line("reset", strconv.Itoa(n.Reset), n.Reset > 0)
 	w.line("define", formatList(n.Build.Defines, quote), len(n.Build.Defines) > 0)
 	w.line("include", formatList(n.Build.Includes, func(folder string) string { return quote(w.path(folder)) }), len(n.Build.Includes) > 0)
@@ -112,6 +123,9 @@ func (w *writer) node(n Node) {
 	}
 	for _, e := range n.Set {
 		w.line("set."+formatKey(e.Name), w.value(e.Text), true)
+	}
+	for _, e := range n.Expressions {
+		w.line("expressions."+formatKey(e.Name), quote(e.Text), true)
 	}
 	for _, track := range n.Keys {
 		w.line("keys."+formatKey(track.Name), formatList(track.Keys, w.key), true)

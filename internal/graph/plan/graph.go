@@ -130,6 +130,9 @@ func (g *graph) resolveNode(node *resolvedNode) error {
 		return err
 	}
 	node.size = g.sizeOf(node, given)
+	if err := node.size.Check(); err != nil && node.Scale != (Scale{}) {
+		return err
+	}
 	node.Wires = given[:n]
 	g.findFeedback(node, given)
 	g.matchColors(node)
@@ -197,8 +200,9 @@ func (g *graph) nodesBeforeResize() []bool {
 		if wires == nil {
 			wires = Chained(i, len(g.Files))
 		}
+		takesRequestedSize := node.Size == g.Size && g.Size != (pixel.Size{}) || node.Size == (pixel.Size{}) && node.Scale == (Scale{})
 		for _, w := range wires {
-			if w.Node != FromFile && !w.Previous && (marks[i] || node.Resizes && cmp.Or(node.Size, g.Size) == g.Size) {
+			if w.Node != FromFile && !w.Previous && (marks[i] || node.Resizes && takesRequestedSize) {
 				marks[w.Node] = true
 			}
 		}
@@ -209,6 +213,9 @@ func (g *graph) nodesBeforeResize() []bool {
 // sizeOf returns the size of a node's output: the size that was asked for, or else the size of its first input from
 // this frame.
 func (g *graph) sizeOf(node *resolvedNode, wires []Wire) pixel.Size {
+	if node.Size == (pixel.Size{}) && node.Scale != (Scale{}) {
+		return g.relativeSize(node, wires)
+	}
 	asked := g.Size
 	if node.resizedLater {
 		asked = pixel.Size{}

@@ -64,8 +64,11 @@ type Node struct {
 	Data     []binding.OptionValue // the value of each option
 	Values   [][]float64           // the value of each control; the plan depends only on the PlannedControls
 	Size     pixel.Size
+	Scale    Scale // if Size is zero, it makes the size relative to that of SizeOf, or else of the first input
+	SizeOf   *Wire
 	Format   pixel.Format
 	Shape    Shape
+	Round    int  // the round of the group that it is in, from 0
 	Repeat   int  // how many times it runs in a frame; zero means once
 	Reset    int  // frames after which feedback and state start again; zero for never
 	Animated bool // the clock changes its controls

@@ -1,5 +1,6 @@
-// Package sizeexpr parses and evaluates the arithmetic that gives the size of a pass, such as floor($WIDTH / 4).
-// The syntax is that of ISF's WIDTH and HEIGHT keys. Go's parser reads it, after two substitutions.
+// Package sizeexpr parses and evaluates arithmetic. Parse reads the size of a pass, such as floor($WIDTH / 4), in the syntax
+// of ISF's WIDTH and HEIGHT keys. ParseList reads the expressions of a pipeline, such as 2 * blur.sigma. Go's parser reads
+// both, after some substitutions.
 package sizeexpr
 
 import (
@@ -37,29 +38,33 @@ var (
 	toGo = strings.NewReplacer("$", " "+variablePrefix, "^", powerToken.String()+" ", "--", "- - ", "++", "+ + ")
 )
 
-// Parse reads an expression.
+var (
+	errSyntax  = errors.New("it is not arithmetic such as floor($WIDTH / 4)")
+	errTooLong = fmt.Errorf("an expression has at most %d characters", maxLength)
+)
+
+// Parse reads an expression whose variables start with a $.
 func Parse(text string) (*Expr, error) {
 	if len(text) > maxLength {
-		return nil, fmt.Errorf("an expression has at most %d characters", maxLength)
+		return nil, errTooLong
 	}
-	if foreign := foreignText.FindString(text); foreign != "" {
-		return nil, fmt.Errorf("%q has %q, which is no operator; there are + - * / %% and ^", text, foreign)
-	}
-
-	var e *Expr
-	tree, err := parser.ParseExpr(toGo.Replace(text))
-	if err == nil {
-		e, err = fromTree(tree)
-	} else {
-		err = errSyntax
-	}
+	e, err := parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%q: %w", text, err)
 	}
 	return e, nil
 }
 
-var errSyntax = errors.New("it is not arithmetic such as floor($WIDTH / 4)")
+func parse(text string) (*Expr, error) {
+	if foreign := foreignText.FindString(text); foreign != "" {
+		return nil, fmt.Errorf("it has %q, which is no operator; there are + - * / %% and ^", foreign)
+	}
+	tree, err := parser.ParseExpr(toGo.Replace(text))
+	if err != nil {
+		return nil, errSyntax
+	}
+	return fromTree(tree)
+}
 
 func fromTree(tree ast.Expr) (*Expr, error) {
 	switch node := tree.(type) {
