@@ -4,6 +4,8 @@ go 1.26.8
 
 require (
 	github.com/AllenDang/cimgui-go v1.4.0
+	github.com/EliCDavis/polyform v0.20.0
+	github.com/EliCDavis/vector v1.8.0
 	github.com/alecthomas/kong v1.17.0
 	github.com/fsnotify/fsnotify v1.10.1
 	github.com/go-gl/gl v0.0.0-20231021071112-07e5d0ea2e71
@@ -23,6 +25,7 @@ require (
 )
 
 require (
+	github.com/EliCDavis/iter v1.0.2 // indirect
 	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
 	github.com/rivo/uniseg v0.4.7 // indirect
 )
